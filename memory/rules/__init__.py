@@ -1,0 +1,1 @@
+"""Product rules in plain Python: no Django, no storage."""

@@ -1,0 +1,50 @@
+"""How texts are compared and measured."""
+
+import hashlib
+import math
+import unicodedata
+
+from memory.rules.limits import BYTES_PER_TOKEN, TITLE_CHARS
+
+
+def fold(text: str) -> str:
+    """Drop letter case and accents, so that `ecole` matches `École` on any database."""
+    if text.isascii():
+        return text.lower()
+    decomposed = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
+    return "".join(char for char in decomposed if not unicodedata.combining(char))
+
+
+def squeeze(text: str) -> str:
+    return " ".join(text.split())
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(unicodedata.normalize("NFC", text).encode()).hexdigest()
+
+
+def content_key(content: str) -> str:
+    """Equal for contents that differ only in spacing."""
+    return digest(squeeze(content))
+
+
+def repeat_key(title: str, content: str) -> str:
+    """Equal for repeats: the title in any letter case, the content in any spacing."""
+    return digest(f"{squeeze(title).casefold()}\n{squeeze(content)}")
+
+
+def byte_size(text: str) -> int:
+    return len(text.encode())
+
+
+def tokens(size: int) -> int:
+    """An estimate of the tokens in that many bytes of UTF-8."""
+    return math.ceil(size / BYTES_PER_TOKEN)
+
+
+def title_from(content: str, limit: int = TITLE_CHARS // 2) -> str:
+    """The start of the first line, ending on a whole word where there is one."""
+    line = squeeze(content.strip().splitlines()[0])
+    if len(line) <= limit:
+        return line
+    return line[:limit].rsplit(" ", 1)[0]

@@ -1,0 +1,66 @@
+"""The words that describe a memory."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Wording(NamedTuple):
+    label: str
+    badge: str
+    purpose: str
+
+
+class Category(StrEnum):
+    SITE_STRUCTURE = "site_structure"
+    TEST_INSIGHTS = "test_insights"
+    USER_PREFERENCES = "user_preferences"
+    FEEDBACK = "feedback"
+    TERMINOLOGY = "terminology"
+    INFRA = "infra"
+    PROJECT = "project"
+
+    @property
+    def wording(self) -> Wording:
+        return _WORDING[self]
+
+
+_WORDING = {
+    Category.SITE_STRUCTURE: Wording("Site Structure", "site", "Routes, menus and where to find a feature"),
+    Category.TEST_INSIGHTS: Wording("Test Insights", "test", "Waits, timing and flows that are flaky"),
+    Category.USER_PREFERENCES: Wording("User Preferences", "general", "The team's accounts and conventions"),
+    Category.FEEDBACK: Wording("Correction", "feedback", "A mistake that agents should not make again"),
+    Category.TERMINOLOGY: Wording("Terminology", "term", "What a word or acronym means here"),
+    Category.INFRA: Wording("Infrastructure", "infra", "Where and how the system runs"),
+    Category.PROJECT: Wording("Project Fact", "project", "Anything true across services"),
+}
+
+
+class Importance(StrEnum):
+    HIGH = "high"
+    MEDIUM = "medium"
+    LOW = "low"
+
+    @property
+    def weight(self) -> int:
+        return _WEIGHTS[self]
+
+
+_WEIGHTS = {Importance.LOW: 0, Importance.MEDIUM: 1, Importance.HIGH: 2}
+
+
+class Source(StrEnum):
+    MANUAL = "manual"
+    LEARNED = "learned"
+
+
+class Status(StrEnum):
+    ACTIVE = "active"
+    ARCHIVED = "archived"
+    TRASHED = "trashed"
+
+
+class ArchiveReason(StrEnum):
+    PERSON = "person"
+    PRUNED = "pruned"
+    TRIMMED = "trimmed"
+    SUPERSEDED = "superseded"

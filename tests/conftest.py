@@ -1,4 +1,7 @@
+import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.factories import OrganizationFactory, ProjectFactory, make_person
 
 settings.register_profile(
     "seeded",
@@ -9,3 +12,34 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def organization(db):
+    return OrganizationFactory(name="Acme", short_id="acme")
+
+
+@pytest.fixture
+def project(organization):
+    return ProjectFactory(organization=organization, name="Shop", short_id="shop")
+
+
+@pytest.fixture
+def admin(organization):
+    return make_person(organization, "admin")
+
+
+@pytest.fixture
+def reviewer(organization):
+    return make_person(organization, "reviewer")
+
+
+@pytest.fixture
+def member(organization):
+    return make_person(organization, "member")
+
+
+@pytest.fixture
+def outsider(db):
+    """An admin, but of another organization."""
+    return make_person(OrganizationFactory(), "admin")

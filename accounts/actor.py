@@ -1,0 +1,62 @@
+"""Who is asking, for which organization, through which door."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from uuid import UUID
+
+from accounts.models import ApiKey, Membership, Organization, User
+from accounts.refusals import Forbidden, NotFound
+from accounts.rights import ROLE_RIGHTS, Right, Role
+
+
+class Door(StrEnum):
+    WEB = "web"
+    ADMIN = "admin"
+    REST = "rest"
+    MCP = "mcp"
+    CLI = "cli"
+    SERVER = "server"
+
+
+@dataclass(frozen=True)
+class Actor:
+    """A person or a key: exactly one of `user` and `key` is set."""
+
+    organization: Organization
+    door: Door
+    rights: frozenset[Right]
+    user: User | None = None
+    key: ApiKey | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.key} (key)" if self.key else str(self.user)
+
+    @property
+    def only_project_id(self) -> UUID | None:
+        return self.key.project_id if self.key else None
+
+    @property
+    def can(self) -> dict[str, bool]:
+        """For templates, as in `actor.can.review`."""
+        return {right.name.lower(): right in self.rights for right in Right}
+
+    def require(self, right: Right) -> None:
+        if right not in self.rights:
+            raise Forbidden(right.value)
+
+
+def for_member(membership: Membership, door: Door) -> Actor:
+    return Actor(membership.organization, door, ROLE_RIGHTS[Role(membership.role)], user=membership.user)
+
+
+def for_person(user: User, organization_short_id: str, door: Door) -> Actor:
+    """An outsider learns nothing, not even that the organization exists."""
+    membership = (
+        Membership.objects.select_related("organization", "user")
+        .filter(user=user, organization__short_id=organization_short_id)
+        .first()
+    )
+    if membership is None:
+        raise NotFound("There is no such organization.")
+    return for_member(membership, door)

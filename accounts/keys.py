@@ -1,0 +1,101 @@
+"""Making, revoking and recognising API keys."""
+
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.utils import timezone
+
+from accounts.actor import Actor, Door
+from accounts.inputs import clean_choice, clean_line
+from accounts.models import NAME_CHARS, ApiKey, Membership, Project
+from accounts.projects import get_project
+from accounts.refusals import Invalid, NotFound, Unauthorized
+from accounts.rights import Access, Right, Role, key_rights
+from accounts.tokens import hash_token, new_token
+
+PREFIX = "cok_"
+# Coarse, so that reading through a key is not a write on every request.
+LAST_USED_PRECISION = timedelta(minutes=1)
+
+
+def create_key(
+    actor: Actor,
+    *,
+    name: str,
+    project: Project | None,
+    access: str = Access.AGENT,
+    service: bool = False,
+    expires_at: datetime | None = None,
+) -> tuple[ApiKey, str]:
+    """Returns the key and its token, which cannot be read again. No project means organization-wide."""
+    actor.require(Right.ADMINISTER if service or project is None else Right.MAKE_KEYS)
+    if expires_at and expires_at <= timezone.now():
+        raise Invalid("The expiry must be in the future.", field="expires_at")
+    token = PREFIX + new_token()
+    key = ApiKey.objects.create(
+        organization=actor.organization,
+        project=get_project(actor, str(project.pk)) if project else None,
+        maker=None if service else actor.user,
+        name=clean_line(name, "name", limit=NAME_CHARS),
+        access=clean_choice(access, "access", Access),
+        prefix=token[: len(PREFIX) + 6],
+        token_hash=hash_token(token),
+        expires_at=expires_at,
+    )
+    return key, token
+
+
+def visible_keys(actor: Actor) -> QuerySet[ApiKey]:
+    """An admin sees every key of the organization, anyone else their own."""
+    actor.require(Right.MAKE_KEYS)
+    keys = ApiKey.objects.filter(organization=actor.organization)
+    if Right.ADMINISTER not in actor.rights:
+        keys = keys.filter(maker=actor.user)
+    return keys.select_related("project", "maker").order_by("-created_at")
+
+
+def get_key(actor: Actor, key_id: UUID) -> ApiKey:
+    key = visible_keys(actor).filter(pk=key_id).first()
+    if key is None:
+        raise NotFound("There is no such key.")
+    return key
+
+
+def revoke_key(actor: Actor, key_id: UUID) -> ApiKey:
+    key = get_key(actor, key_id)
+    if key.revoked_at is None:
+        key.revoked_at = timezone.now()
+        key.save(update_fields=["revoked_at"])
+    return key
+
+
+def authenticate(authorization: str, door: Door) -> Actor:
+    """The actor behind an `Authorization` header."""
+    scheme, _, token = authorization.strip().partition(" ")
+    token = token.strip()
+    if scheme.lower() != "bearer" or not token:
+        raise Unauthorized("No API key was sent: send the header 'Authorization: Bearer KEY'.")
+    if token.startswith("$"):
+        raise Unauthorized(
+            "The API key arrived as an unexpanded variable: set it in the environment that starts the client."
+        )
+    maker = Membership.objects.filter(organization=OuterRef("organization"), user=OuterRef("maker"))
+    key = (
+        ApiKey.objects.select_related("organization")
+        .annotate(maker_role=Subquery(maker.values("role")))
+        .filter(token_hash=hash_token(token))
+        .first()
+    )
+    if key is None:
+        raise Unauthorized("This API key is not known here: check it, or make a new one in the dashboard.")
+    now = timezone.now()
+    role = key.maker_role if key.maker_id else Role.ADMIN
+    if key.revoked_at or role is None:
+        raise Unauthorized("This API key was revoked: make a new one in the dashboard.")
+    if key.expires_at and key.expires_at <= now:
+        raise Unauthorized("This API key has expired: make a new one in the dashboard.")
+    if key.last_used_at is None or now - key.last_used_at > LAST_USED_PRECISION:
+        ApiKey.objects.filter(pk=key.pk).update(last_used_at=now)
+    rights = key_rights(Access(key.access), organization_wide=key.project_id is None, maker=Role(role))
+    return Actor(key.organization, door, rights, key=key)

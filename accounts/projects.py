@@ -1,0 +1,79 @@
+"""Reaching, making and describing projects."""
+
+from django.core.exceptions import ValidationError
+from django.core.validators import URLValidator
+from django.db import transaction
+from django.db.models import QuerySet
+
+from accounts.actor import Actor
+from accounts.inputs import clean_line, clean_text, storable
+from accounts.models import NAME_CHARS, Organization, Project
+from accounts.refusals import Invalid, NotFound
+from accounts.rights import Right
+from accounts.short_ids import as_uuid, free_short_id
+
+
+def visible_projects(actor: Actor) -> QuerySet[Project]:
+    projects = Project.objects.filter(organization=actor.organization).order_by("name", "short_id")
+    return projects.filter(pk=actor.only_project_id) if actor.only_project_id else projects
+
+
+def get_project(actor: Actor, ref: str) -> Project:
+    """`ref` is a UUID or a short id."""
+    uuid = as_uuid(storable(ref, "project"))
+    lookup = {"pk": uuid} if uuid else {"short_id": ref.lower()}
+    project = visible_projects(actor).filter(**lookup).first()
+    if project is None:
+        raise NotFound("There is no such project, or you have no access to it. List the projects to see.")
+    return project
+
+
+def create_project(
+    actor: Actor, *, name: str, url: str = "", project_type: str = "web", description: str = ""
+) -> Project:
+    actor.require(Right.MANAGE_PROJECTS)
+    project = Project(organization=actor.organization)
+    _describe(project, name=name, url=url, project_type=project_type, description=description)
+    with transaction.atomic():
+        organization = Organization.objects.select_for_update(no_key=True).get(pk=actor.organization.pk)
+        taken = set(organization.projects.values_list("short_id", flat=True))
+        project.short_id = free_short_id(project.name, taken, fallback="project")
+        project.save()
+    return project
+
+
+def update_project(actor: Actor, project: Project, **details: str) -> Project:
+    """Takes any of `name`, `url`, `project_type` and `description`. The short id stays."""
+    project = get_project(actor, str(project.pk))
+    actor.require(Right.MANAGE_PROJECTS)
+    _describe(project, **details)
+    project.save(update_fields=list(details))
+    return project
+
+
+def _describe(
+    project: Project,
+    *,
+    name: str | None = None,
+    url: str | None = None,
+    project_type: str | None = None,
+    description: str | None = None,
+) -> None:
+    if name is not None:
+        project.name = clean_line(name, "name", limit=NAME_CHARS)
+    if url is not None:
+        project.url = _clean_url(url)
+    if project_type is not None:
+        project.project_type = clean_line(project_type, "project_type", limit=40)
+    if description is not None:
+        project.description = clean_text(description, "description", limit=2_000, required=False)
+
+
+def _clean_url(value: str) -> str:
+    url = clean_line(value, "url", limit=2_000, required=False)
+    if url:
+        try:
+            URLValidator(schemes=["http", "https"])(url)
+        except ValidationError:
+            raise Invalid("The URL must be a full http or https address.", field="url") from None
+    return url

@@ -1,0 +1,55 @@
+"""What the environment variables mean: where data lives, and the secret key."""
+
+import contextlib
+import os
+import secrets
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import environ
+import platformdirs
+
+env = environ.Env()
+
+
+def data_dir() -> Path:
+    path = Path(os.environ.get("CARRYOVER_DATA_DIR") or platformdirs.user_data_dir("carryover"))
+    path = path.expanduser().resolve()
+    path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return path
+
+
+def secret_key() -> str:
+    if given := os.environ.get("CARRYOVER_SECRET_KEY"):
+        return given
+    path = data_dir() / "secret_key"
+    if not path.exists():
+        # Linking a finished file means that processes starting together all read the same key.
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            os.fsync(draft.fileno())
+            with contextlib.suppress(FileExistsError):
+                os.link(draft.name, path)
+    return path.read_text().strip()
+
+
+def database() -> dict[str, Any]:
+    reused = {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+    if url := os.environ.get("DATABASE_URL"):
+        return {**env.db_url_config(url), **reused}
+    path = data_dir() / "carryover.sqlite3"
+    if not path.exists():
+        path.touch(mode=0o600)
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": path,
+        "OPTIONS": {
+            # A deferred transaction that later writes fails at once when busy, whatever the timeout.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
+        },
+        **reused,
+    }

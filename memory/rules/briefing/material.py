@@ -1,0 +1,142 @@
+"""What a briefing is made from, and the plan of what it will say."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum, StrEnum
+
+from memory.rules.text import byte_size, squeeze
+from memory.rules.vocabulary import Category, Importance
+
+SHORT_ID_CHARS = 8
+
+# Deep enough to stay inside the list item, and too deep to be read as a top-level heading or bullet.
+_INDENT = "    "
+_END_OF_TIME_MICROSECONDS = 10**18 - 1
+
+
+class Mark(StrEnum):
+    DISPUTED = "disputed"
+    OUTDATED = "outdated"
+
+    @property
+    def suffix(self) -> str:
+        return ", disputed" if self is Mark.DISPUTED else ", possibly outdated"
+
+
+class DocumentKind(StrEnum):
+    """In the order printed."""
+
+    CONTEXT = "context"
+    ORGANIZATION_RULES = "organization_rules"
+    RULES = "rules"
+
+
+class Tier(IntEnum):
+    HIGH_MEMORY = 0
+    OTHER_MEMORY = 1
+    NOTE = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A memory or a learned note. `size` is its bytes in the text, without a mark."""
+
+    id: str
+    version: int
+    title: str
+    content: str
+    category: Category
+    importance: Importance
+    learned: bool
+    organization: bool
+    created: float
+    size: int = field(init=False, repr=False, compare=False)
+    sort_key: str = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        # One ASCII string sorts several times faster than a tuple of the same fields.
+        lightness = Importance.HIGH.weight - self.importance.weight
+        is_plain = self.category != Category.FEEDBACK
+        age = _END_OF_TIME_MICROSECONDS - round(self.created * 1e6)
+        object.__setattr__(self, "sort_key", f"{self.tier}{lightness}{is_plain:d}{age:019}{self.id}")
+        object.__setattr__(self, "size", byte_size(self.bullet()))
+
+    @property
+    def tier(self) -> Tier:
+        if self.learned:
+            return Tier.NOTE
+        return Tier.HIGH_MEMORY if self.importance == Importance.HIGH else Tier.OTHER_MEMORY
+
+    def bullet(self, mark: Mark | None = None) -> str:
+        """The entry as one Markdown list item."""
+        labels = f"{self.id[:SHORT_ID_CHARS]} {self.category.wording.badge} {self.importance}"
+        if self.organization:
+            labels += " org"
+        if mark:
+            labels += mark.suffix
+        title = squeeze(self.title)
+        lines = self.content.splitlines()
+        if self.learned and lines and squeeze(lines[0]).startswith(title):
+            title = lines.pop(0)
+        body = "".join([f"{_INDENT}{line}\n" if line else "\n" for line in lines])
+        return f"- [{labels}] {title}\n{body}"
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """An always-loaded file."""
+
+    id: str
+    version: int
+    kind: DocumentKind
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Material:
+    """Everything that a briefing could say.
+
+    `marks` is keyed by the ids of these entries and documents, and no others. `relevance` comes only with a
+    task: a higher score is more relevant, and an entry without a score above zero is irrelevant.
+    """
+
+    project: str
+    documents: Sequence[Document]
+    entries: Sequence[Entry]
+    file_names: Sequence[str] = ()
+    open_findings: int = 0
+    marks: Mapping[str, Mark] = field(default_factory=dict)
+    relevance: Mapping[str, float] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """The first `chars` characters of a document. With none, the document is left out."""
+
+    document: Document
+    chars: int
+
+    @property
+    def is_cut(self) -> bool:
+        return self.chars < len(self.document.text)
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """Every packing decision, so that the same text can be written again later."""
+
+    project: str
+    budget: int
+    documents: Sequence[Excerpt]
+    entries: Sequence[Entry]
+    marks: Mapping[str, Mark]
+    omitted: Sequence[Entry]
+    omitted_count: int
+    titles_listed: int
+    file_names: Sequence[str]
+    file_count: int
+    open_findings: int
+
+    @property
+    def is_cut(self) -> bool:
+        return self.omitted_count > 0 or any(excerpt.is_cut for excerpt in self.documents)

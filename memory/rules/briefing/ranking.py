@@ -1,0 +1,45 @@
+"""The order in which entries are given room."""
+
+from bisect import bisect_left
+from collections.abc import Mapping
+from operator import attrgetter
+from typing import NamedTuple
+
+from memory.rules.briefing.material import Entry, Material, Tier
+
+
+class Queue(NamedTuple):
+    high: list[Entry]
+    others: list[Entry]
+    note_count: int
+
+
+def ranked(material: Material) -> list[Entry]:
+    """All entries, the most deserving first."""
+    high, others, _ = queue(material)
+    return high + others
+
+
+def queue(material: Material) -> Queue:
+    """The ranking, split at the point where files get their second share of room."""
+    entries = sorted(material.entries, key=attrgetter("sort_key"))
+    first_other = bisect_left(entries, Tier.OTHER_MEMORY, key=attrgetter("tier"))
+    first_note = bisect_left(entries, Tier.NOTE, key=attrgetter("tier"))
+    high, memories, notes = entries[:first_other], entries[first_other:first_note], entries[first_note:]
+    if not material.relevance:
+        return Queue(high, memories + notes, len(notes))
+    relevant_high, other_high = _by_relevance(high, material.relevance)
+    relevant_memories, other_memories = _by_relevance(memories, material.relevance)
+    relevant_notes, other_notes = _by_relevance(notes, material.relevance)
+    others = relevant_memories + relevant_notes + other_memories + other_notes
+    return Queue(relevant_high + other_high, others, len(notes))
+
+
+def _by_relevance(entries: list[Entry], scores: Mapping[str, float]) -> tuple[list[Entry], list[Entry]]:
+    """The relevant entries, best first, and the rest. Ties keep their order."""
+    relevant: list[Entry] = []
+    irrelevant: list[Entry] = []
+    for entry in entries:
+        (relevant if scores.get(entry.id, 0) > 0 else irrelevant).append(entry)
+    relevant.sort(key=lambda entry: -scores[entry.id])
+    return relevant, irrelevant

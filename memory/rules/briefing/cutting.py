@@ -27,7 +27,7 @@ def size_of(excerpts: Sequence[Excerpt], marks: Mapping[str, Mark]) -> int:
 
 
 def share(files: Sequence[Excerpt], marks: Mapping[str, Mark], room: int) -> list[Excerpt]:
-    """Split the room evenly, so that one long file cannot crowd out another. A short file passes on what it spares.
+    """Split the room evenly, so that a long file cannot crowd out another. Short files pass on the rest.
 
     Where there is too little to split, instructions come before context.
     """

@@ -112,7 +112,7 @@ def _frame_size(material: Material, files: Sequence[Excerpt]) -> int:
 
 
 def _fill(room: _Room, files: list[Excerpt], waiting: Queue, first_share: int) -> list[Excerpt]:
-    """Give room to the files, the high memories, the rest of the files and the other entries, in that order."""
+    """Give room in turn to the files, the high memories, the rest of the files and the other entries."""
     excerpts = cutting.share(files, room.marks, min(first_share, room.free))
     taken = cutting.size_of(excerpts, room.marks)
     room.free -= taken

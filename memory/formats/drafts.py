@@ -1,0 +1,29 @@
+"""What a reader makes of a file: memories that are not stored yet."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from memory.rules.vocabulary import Category, Importance
+
+
+class Split(StrEnum):
+    SECTION = "section"
+    BULLET = "bullet"
+
+
+@dataclass(frozen=True)
+class Draft:
+    """`heading` is the Markdown that the title stands for. It is empty when the content lacks nothing."""
+
+    title: str
+    content: str
+    category: Category | None = None
+    importance: Importance | None = None
+    place: str = ""
+    heading: str = ""
+
+
+@dataclass(frozen=True)
+class Reading:
+    drafts: list[Draft]
+    warnings: list[str]

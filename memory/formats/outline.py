@@ -1,0 +1,83 @@
+"""Where Markdown may be cut. Works on offsets, since a full parse of a large file takes minutes."""
+
+import re
+from collections.abc import Iterator
+
+from memory.rules.limits import CONTENT_CHARS
+
+BULLET = r"(?![-*][ \t][-*][ \t][-*])(?:[-*+•]|\d{1,9}[.)])[ \t]++(?=\S)"
+_VISIBLE = re.compile(r"\S")
+
+
+def heading(deepest: int) -> str:
+    return rf"#{{1,{deepest}}}(?![^ \t\n])"
+
+
+def body_line(deepest: int) -> re.Pattern[str]:
+    return re.compile(rf"^(?!{heading(deepest)})[^\S\n]*+\S", re.MULTILINE)
+
+
+_ANY_BODY_LINE = body_line(6)
+
+_FRONT_MATTER = re.compile(r"\s*+---[ \t]*+\n(?=\s*+(?:#.*+\s++){0,9}[\w-]++:)(?s:.*?)\n---[ \t]*+(?![^\n])")
+_FENCE = re.compile(r"^([ \t]*+(?:(?:[-*+]|\d{1,9}[.)]) ++)?)(`{3,}+(?!.*`)|~{3,}+)(.*+)", re.MULTILINE)
+_HIDDEN = "\0"
+
+# Best first. Each match ends where the next piece may start.
+_CUTS_OUTSIDE_CODE = [
+    re.compile(rf"(?s:.*){cut}")
+    for cut in (
+        *(rf"\n(?={heading(depth)})" for depth in (3, 4, 6)),
+        r"\n[ \t]*+\n(?=\S)",
+        rf"\n(?={BULLET})",
+        r"\n",
+    )
+]
+_CUTS_ANYWHERE = [re.compile(rf"(?s:.*){cut}") for cut in (r"\n\n", r"\n", r"(?:[.!?] |[。！？])", r"\s")]
+
+
+def _fenced(text: str, start: int) -> Iterator[tuple[int, int]]:
+    opening = None
+    for fence in _FENCE.finditer(text, start):
+        if opening is None:
+            opening, indent, mark = fence.start(2), len(fence[1]), fence[2]
+        elif fence[2].startswith(mark) and len(fence[1]) <= indent + 3 and not (fence[1] + fence[3]).strip():
+            yield opening, fence.end()
+            opening = None
+    if opening is not None:
+        yield opening, len(text)
+
+
+class Outline:
+    """`shape` is the text with front matter and fenced code blanked out, offset for offset."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        front_matter = _FRONT_MATTER.match(text)
+        self.front_matter_end = position = front_matter.end() if front_matter else 0
+        parts = [_HIDDEN * position]
+        for start, end in _fenced(text, position):
+            parts += text[position:start], _HIDDEN * (end - start)
+            position = end
+        self.shape = "".join([*parts, text[position:]])
+
+    def pieces(self, start: int, end: int) -> Iterator[tuple[int, str]]:
+        """That span as trimmed contents that fit a memory, each with its offset."""
+        end = start + len(self.text[start:end].rstrip())
+        while visible := _VISIBLE.search(self.text, start, end):
+            start = visible.start()
+            cut = end if end - start <= CONTENT_CHARS else self._best_cut(start)
+            yield start, self.text[start:cut].rstrip()
+            start = cut
+
+    def _best_cut(self, start: int) -> int:
+        limit = start + CONTENT_CHARS
+        # Headings stay with the first of their text.
+        body = _ANY_BODY_LINE.search(self.shape, start, limit) if self.shape[start] == "#" else None
+        earliest = body.end() if body else start + 1
+        for view, cuts in ((self.shape, _CUTS_OUTSIDE_CODE), (self.text, _CUTS_ANYWHERE)):
+            for cut in cuts:
+                # A separator just past the limit still serves, since it is trimmed away.
+                if found := cut.match(view, earliest, limit + view[limit].isspace()):
+                    return found.end()
+        return limit

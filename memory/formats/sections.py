@@ -1,0 +1,140 @@
+"""Markdown or text as one memory per section, or per top-level bullet. No line is lost."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from memory.formats.drafts import Draft, Split
+from memory.formats.outline import BULLET, Outline, body_line, heading
+from memory.formats.titles import extended, heading_title, opening_words
+from memory.rules.limits import CONTENT_CHARS, TITLE_CHARS
+from memory.rules.text import repeat_key
+
+_DEEPEST_CUT = {Split.SECTION: 2, Split.BULLET: 6}
+_BULLET = re.compile(rf"^{BULLET}", re.MULTILINE)
+_AFTER_BULLET = re.compile(rf"\n(?={BULLET})|\n[ \t]*+\n(?=[^\s\0#])")
+_HEADING = re.compile(heading(6))
+_DESCRIPTION = re.compile(r"""^description:[ \t"']*+(\w.*)""", re.MULTILINE)
+
+
+class _Section(NamedTuple):
+    start: int
+    body: int
+    end: int
+
+
+class _Piece(NamedTuple):
+    offset: int
+    title: str
+    content: str
+    heading: str
+    is_whole_section: bool
+
+
+def _sections(outline: Outline, deepest: int) -> Iterator[_Section]:
+    """Headings with no body join the next section, or the last one if they end the file."""
+    shape = outline.shape
+    bodies, headings = body_line(deepest), re.compile(f"^{heading(deepest)}", re.MULTILINE)
+    start = outline.front_matter_end
+    body = bodies.search(shape, start)
+    if not body:
+        yield _Section(start, start, len(shape))
+    while body:
+        cut = headings.search(shape, body.end())
+        next_body = bodies.search(shape, cut.start()) if cut else None
+        end = cut.start() if cut and next_body else len(shape)
+        yield _Section(start, body.start(), end)
+        start, body = end, next_body
+
+
+def _bullet_starts(shape: str, section: _Section) -> Iterator[int]:
+    """Where each bullet and each run of other text starts. A line that introduces a list joins its first."""
+    start = section.body
+    while True:
+        yield start
+        if not _BULLET.match(shape, start):
+            bullet = _BULLET.search(shape, start, section.end)
+            if not bullet:
+                return
+            is_introduction = shape[start : bullet.start()].rstrip("* \t\n").endswith((":", "："))
+            start = bullet.start()
+            if not is_introduction:
+                continue
+        cut = _AFTER_BULLET.search(shape, start, section.end)
+        if not cut:
+            return
+        start = cut.end()
+
+
+def _spans(outline: Outline, section: _Section, split: Split) -> Iterator[tuple[int, int]]:
+    start = section.body
+    if split is Split.BULLET:
+        for cut in _bullet_starts(outline.shape, section):
+            if cut > start:
+                yield start, cut
+                start = cut
+    yield start, section.end
+
+
+def _subject(outline: Outline, section: _Section) -> str:
+    """A name for a section whose headings do not give one."""
+    description = _DESCRIPTION.search(outline.text, 0, min(outline.front_matter_end, CONTENT_CHARS))
+    if description and section.start == outline.front_matter_end:
+        return opening_words(description[1].rstrip("\"' "))
+    text = outline.text[section.start : section.end].strip() or outline.text.strip()
+    return opening_words(text[:CONTENT_CHARS])
+
+
+def _section_pieces(outline: Outline, section: _Section, split: Split) -> Iterator[_Piece]:
+    headings = outline.text[section.start : section.body].strip()
+    name = heading_title(headings[:CONTENT_CHARS])
+    has_front_matter = 0 < outline.front_matter_end == section.start
+    fits_title = 0 < len(name) <= TITLE_CHARS and len(headings) <= CONTENT_CHARS
+    # Headings stay in the content if a title cannot hold them, or if front matter comes before them.
+    replaced = headings if fits_title and not has_front_matter else ""
+    subject = name if fits_title else _subject(outline, section)
+
+    for start, end in _spans(outline, section, split):
+        title = subject
+        if split is Split.BULLET and (start > section.body or _BULLET.search(outline.shape, start, end)):
+            words = opening_words(outline.text[start:end].strip()[:CONTENT_CHARS])
+            if not name:
+                title = words
+            elif not replaced or len(f"{subject}: {words}") <= TITLE_CHARS:
+                title = extended(subject, f": {words}")
+        is_whole = (start, end) == (section.body, section.end) and end - start <= CONTENT_CHARS
+        if start == section.body and not replaced:
+            start = 0 if has_front_matter else section.start
+        for part, (offset, content) in enumerate(outline.pieces(start, end), 1):
+            if part > 1:
+                yield _Piece(offset, _continued(outline, offset, content, title, part), content, "", False)
+            elif replaced:
+                yield _Piece(outline.text.index("#", section.start), title, content, replaced, is_whole)
+                replaced = ""
+            else:
+                yield _Piece(offset, title, content, "", is_whole)
+
+
+def _continued(outline: Outline, offset: int, content: str, title: str, part: int) -> str:
+    if outline.shape[offset - 1] == "\n" and _HEADING.match(outline.shape, offset):
+        return extended(title, f" › {opening_words(content)}")
+    return extended(title, f" (part {part})")
+
+
+def read_sections(text: str, split: Split, place: Callable[[int], str]) -> Iterator[Draft]:
+    """Drafts of a text that is not blank and has LF line ends. `place` words a line number for people."""
+    outline = Outline(text)
+    seen: Counter[str] = Counter()
+    line, counted = 1, 0
+    for section in _sections(outline, _DEEPEST_CUT[split]):
+        for piece in _section_pieces(outline, section, split):
+            line += text.count("\n", counted, piece.offset)
+            counted = piece.offset
+            title = piece.title
+            key = repeat_key(title, piece.content)
+            seen[key] += 1
+            # Pieces that only the cutting made alike would be dropped as repeats.
+            if seen[key] > 1 and not piece.is_whole_section:
+                title = extended(title, f" ({seen[key]})")
+            yield Draft(title, piece.content, place=place(line), heading=piece.heading)

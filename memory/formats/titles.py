@@ -1,0 +1,45 @@
+"""Titles for pieces of Markdown."""
+
+import re
+
+from memory.formats.outline import BULLET, heading
+from memory.rules.limits import TITLE_CHARS
+from memory.rules.text import squeeze
+
+_OPENING_CHARS = 80
+_MARKER = re.compile(rf"^(?:{heading(6)}|{BULLET}(?:\[[ xX]\])?|>)")
+_LINK = re.compile(r"!?\[([^\[\]]*+)\]\([^()]*+\)")
+_WORDY_LINE = re.compile(r"^(?![ \t]*+(?:```|~~~|</?\w[^<>\n]*+>$))[^\w\n]*+\w.*", re.MULTILINE)
+_SENTENCE = re.compile(r".{20,}?(?<!e\.g)(?<!i\.e)(?=[.!?] [A-Z]|[。！？])")
+
+
+def shorten(text: str, limit: int) -> str:
+    if len(text) <= limit:
+        return text
+    space = text.rfind(" ", limit * 2 // 3, limit)
+    return text[: space if space > 0 else limit - 1].rstrip() + "…"
+
+
+def heading_title(headings: str) -> str:
+    """All the words of one or more heading lines."""
+    names = []
+    for line in headings.split("\n"):
+        words = line.lstrip("#").split()
+        if words and not words[-1].strip("#"):
+            words.pop()
+        if words:
+            names.append(" ".join(words))
+    return " › ".join(names)
+
+
+def opening_words(content: str) -> str:
+    """The first sentence of the first line that says something, without its markup."""
+    found = _WORDY_LINE.search(content)
+    line = squeeze(found[0] if found else content)[:TITLE_CHARS]
+    plain = squeeze(_LINK.sub(r"\1", _MARKER.sub("", line)).replace("**", ""))
+    sentence = _SENTENCE.match(plain)
+    return shorten((sentence[0] if sentence else plain).rstrip(".:： ") or line.strip(), _OPENING_CHARS)
+
+
+def extended(title: str, ending: str) -> str:
+    return shorten(title, TITLE_CHARS - len(ending)) + ending

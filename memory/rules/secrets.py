@@ -1,0 +1,199 @@
+"""Finding credentials in text.
+
+Every pattern reads a stretch of text a fixed number of times, so that time is linear whatever the input.
+"""
+
+import hashlib
+import re
+from collections.abc import Callable, Container, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from memory.rules.placeholders import is_code, is_masked, is_placeholder
+
+REDACTED = "[redacted]"
+
+
+@dataclass(frozen=True, slots=True)
+class Secret:
+    """Where a secret stands. It never holds the value, so it is safe to show and to log."""
+
+    kind: str
+    line: int
+    start: int
+    end: int
+    fingerprint: str
+
+
+class _Rule(NamedTuple):
+    """The secret is the last group that matched, or the whole match where there is none."""
+
+    kind: str
+    pattern: re.Pattern[str]
+    confirms: Callable[[re.Match[str]], object]
+
+
+def _rule(kind: str, pattern: str, confirms: Callable[[re.Match[str]], object]) -> _Rule:
+    return _Rule(kind, re.compile(pattern, re.ASCII), confirms)
+
+
+def _token(kind: str, prefix: str, rest: str) -> _Rule:
+    # The word boundary is checked after the prefix, since `re` skips fast only to a leading literal.
+    start = re.escape(prefix)
+    return _rule(kind, f"{start}(?<![A-Za-z0-9]{start}){rest}", lambda found: not is_masked(found[0]))
+
+
+_LETTER = re.compile("[A-Za-z]")
+_DIGIT = re.compile("[0-9]")
+_KEY_MATERIAL = re.compile("[A-Za-z0-9+/]{16}")
+
+
+def _is_mixed(value: str) -> bool:
+    return bool(_LETTER.search(value) and _DIGIT.search(value))
+
+
+def _is_random(value: str) -> bool:
+    """Long, and with digits or with as many capitals as chance gives."""
+    if len(value) < 16:
+        return False
+    return _is_mixed(value) or 16 <= sum(map(str.isupper, value[:24])) * 2 <= 32
+
+
+def _is_credential(found: re.Match[str]) -> bool:
+    name, value = found["name"], found["double"] or found["single"] or found["bare"]
+    if name.isupper() and found["sign"] == "=":
+        plausible = _is_mixed(value) or (len(value) >= 8 and (bool(found["password"]) or not value.isdigit()))
+    elif found["password"]:
+        plausible = " " not in value and (_is_mixed(value) or _is_random(value))
+    else:
+        plausible = " " not in value and len(value) >= 10 and (_is_mixed(value) or _is_random(value))
+    return plausible and not is_placeholder(value) and not is_code(value)
+
+
+def _is_random_value(found: re.Match[str]) -> bool:
+    return _is_random(found[1]) and not is_placeholder(found[1]) and not is_code(found[1])
+
+
+def _is_random_key(found: re.Match[str]) -> bool:
+    """Any name may end in `_KEY`, so a hash or an id, which has one letter case, is let through."""
+    return not found[1].islower() and not found[1].isupper() and _is_random_value(found)
+
+
+_PRIVATE_KEY = (
+    r"-----BEGIN[ A-Z0-9]{0,20} PRIVATE KEY(?: BLOCK)?-----(?:"
+    r"[^-]*+(?:-(?!----)[^-]*+){0,20}-----END[ A-Z0-9]{0,20} PRIVATE KEY(?: BLOCK)?-----"
+    # A key pasted without its last line.
+    r"|(?:\s++[\w-]++: \S++){0,3}(?:(?:[\s>]|\\[rn]){0,40}[A-Za-z0-9+/=]{16,}+){1,999})"
+)
+_ASSIGNMENT = (
+    r"(?=[ACELMPSTacelmpst])(?P<name>(?i:(?P<password>pass(?:word|wd|phrase)|(?<=_)(?:pass|pwd))|secret|token"
+    r"|credentials?|secret_key_base"
+    r"|(?:api|access|account|app|auth|encryption|license|master|private|secret|signing)[_ -]?key))"
+    r"""["'`*]{0,2}(?P<sign>[ \t]{0,20}(?::=|=>|=|:\*{0,2})[ \t]{0,20})"""
+    r"""(?:"(?P<double>[^"\n]{6,999}+)"|'(?P<single>[^'\n]{6,999}+)'"""
+    # A bare value ends before the next query parameter, and leaves out a sentence's punctuation.
+    r"""|["'`]?(?P<bare>(?:[!#-%(-+\--:<-_a-~]|&(?!\w{1,30}=)){5,999}[\w!#-&+/=?@^~(\[-]))"""
+)
+
+# Where two rules find the same value, the earlier one names it.
+_RULES = (
+    _rule("private key", _PRIVATE_KEY, lambda found: _KEY_MATERIAL.search(found[0])),
+    _token("Carryover key", "cok_", "[A-Za-z0-9]{43,}+"),
+    _token("AWS access key", "AKIA", "[A-Z0-9]{16}(?![A-Za-z0-9])"),
+    _token("AWS access key", "ASIA", "[A-Z0-9]{16}(?![A-Za-z0-9])"),
+    _token("GitHub token", "gh", "[opsur]_[A-Za-z0-9]{30,}+"),
+    _token("GitHub token", "github_pat_", r"\w{40,}+"),
+    _token("GitLab token", "gl", r"(?:pat|dt|rt|ptt|cbt|oas|soat)-[\w-]{20,}+(?:\.\w\w\.\w{9,}+)?"),
+    _token("Anthropic key", "sk-ant-", r"[\w-]{24,}+"),
+    _token("OpenRouter key", "sk-or-v1-", "[A-Za-z0-9]{32,}+"),
+    _token("OpenAI key", "sk-", r"(?:(?:proj|svcacct|admin)-[\w-]{20,}+|[A-Za-z0-9]{32,}+)"),
+    _token("Google API key", "AIza", r"[\w-]{35,}+"),
+    _token("Google OAuth secret", "GOCSPX-", r"[\w-]{24,}+"),
+    _token("Google access token", "ya29.", r"[\w.-]{30,}[\w-]"),
+    _token("Slack token", "xox", r"[abeprs]-\d[A-Za-z0-9-]{16,}+"),
+    _token("Slack token", "xapp-", r"\d-[A-Za-z0-9-]{20,}+"),
+    _token("Slack webhook", "https://hooks.slack.com/", r"(?:services|workflows|triggers)/[\w/]{30,}+"),
+    _token("Discord webhook", "https://discord.com/api/webhooks/", r"\d++/[\w-]{40,}+"),
+    _token("Stripe key", "sk_", "(?:live|test)_[A-Za-z0-9]{20,}+"),
+    _token("Stripe key", "rk_", "(?:live|test)_[A-Za-z0-9]{20,}+"),
+    _token("Stripe webhook secret", "whsec_", "[A-Za-z0-9+/=]{24,}+"),
+    _token("SendGrid key", "SG.", r"[\w-]{16,40}+\.[\w-]{30,}+"),
+    _token("npm token", "npm_", "[A-Za-z0-9]{36,}+"),
+    _token("PyPI token", "pypi-AgE", r"[\w-]{40,}+"),
+    _token("Hugging Face token", "hf_", "[A-Za-z0-9]{30,}+"),
+    _token("Groq key", "gsk_", "[A-Za-z0-9]{40,}+"),
+    _token("xAI key", "xai-", "[A-Za-z0-9]{60,}+"),
+    _token("Docker token", "dckr_", r"[po]at_[\w-]{24,}+"),
+    _token("DigitalOcean token", "do", "[opr]_v1_[A-Za-z0-9]{64,}+"),
+    _token("Shopify token", "shp", "(?:at|ca|pa|ss)_[A-Za-z0-9]{32,}+"),
+    _token("Linear key", "lin_api_", "[A-Za-z0-9]{40,}+"),
+    _token("Notion token", "ntn_", "[A-Za-z0-9]{40,}+"),
+    _token("Supabase key", "sb", r"(?:p_[A-Za-z0-9]{40,}+|_secret_[\w-]{24,}+)"),
+    _token("Sentry token", "sntry", "[su]_[A-Za-z0-9+/=_]{40,}+"),
+    _token("Atlassian token", "ATATT3", r"[\w=-]{40,}+"),
+    _token("Vault token", "hvs.", r"[\w-]{24,}+"),
+    # The tail is optional so that a near miss is consumed, not read again from each `eyJ` inside it.
+    _rule(
+        "JSON Web Token",
+        r"eyJ(?<![A-Za-z0-9]eyJ)[\w-]{8,}+(?:\.[\w-]{3,}+\.[\w-]{8,}+)?",
+        lambda found: "." in found[0],
+    ),
+    _rule(
+        "password in a URL",
+        r"""://[^\s:/"'<>\[]{0,200}+:([^\s/"`]{1,300})@(?=[\w\[${<])""",
+        lambda found: not is_placeholder(found[1]),
+    ),
+    _rule("bearer token", r"[Bb](?i:earer)[ \t]{1,20}+([\w.~+/-]{15,}[\w+/=-]=?)", _is_random_value),
+    _rule(
+        "password in an Authorization header",
+        r"""uthorization["']?: ?["']?Basic ([A-Za-z0-9+/]{12,}+={0,2})""",
+        lambda found: not is_placeholder(found[1]) and not found[1].islower(),
+    ),
+    _rule("password or key in a setting", _ASSIGNMENT, _is_credential),
+    _rule(
+        "password or key in a setting",
+        r"""_KEY(?<!PUBLIC_KEY)(?<!PUBLISHABLE_KEY)(?<!SITE_KEY) ?[=:] ?["']?([\w+/-]{20,}+={0,2})""",
+        _is_random_key,
+    ),
+)
+
+
+def _spans(text: str) -> Iterator[tuple[int, int, str]]:
+    for kind, pattern, confirms in _RULES:
+        for found in pattern.finditer(text):
+            if confirms(found):
+                yield *found.span(found.lastindex or 0), kind
+
+
+def _merged_spans(text: str) -> list[tuple[int, int, str]]:
+    merged: list[tuple[int, int, str]] = []
+    for start, end, kind in sorted(_spans(text), key=lambda span: span[0]):
+        if merged and start < merged[-1][1]:
+            first_start, first_end, first_kind = merged[-1]
+            merged[-1] = first_start, max(first_end, end), first_kind
+        else:
+            merged.append((start, end, kind))
+    return merged
+
+
+def find_secrets(text: str) -> list[Secret]:
+    """Every secret, in order. Values that overlap count as one."""
+    secrets = []
+    line, counted = 1, 0
+    for start, end, kind in _merged_spans(text):
+        line += text.count("\n", counted, start)
+        counted = start
+        fingerprint = hashlib.sha256(text[start:end].encode(errors="surrogatepass")).hexdigest()
+        secrets.append(Secret(kind, line, start, end, fingerprint))
+    return secrets
+
+
+def redact(text: str, allowed: Container[str] = ()) -> tuple[str, list[Secret]]:
+    """Replace each value whose fingerprint is not allowed. Returns those, placed as in the given text."""
+    secrets = [secret for secret in find_secrets(text) if secret.fingerprint not in allowed]
+    kept = []
+    position = 0
+    for secret in secrets:
+        kept.append(text[position : secret.start])
+        position = secret.end
+    return REDACTED.join([*kept, text[position:]]), secrets

@@ -1,0 +1,43 @@
+"""Making, listing and renaming organizations."""
+
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+
+from accounts.actor import Actor, Door, for_member
+from accounts.inputs import clean_line
+from accounts.models import NAME_CHARS, Membership, Organization, User
+from accounts.rights import Right, Role
+from accounts.short_ids import free_short_id
+
+
+def organizations_of(user: User) -> QuerySet[Organization]:
+    return Organization.objects.filter(memberships__user=user).order_by("name", "short_id")
+
+
+def create_organization(user: User, *, name: str, door: Door) -> Actor:
+    """Anyone with an account may start an organization, and becomes its admin."""
+    name = clean_line(name, "name", limit=NAME_CHARS)
+    with transaction.atomic():
+        organization = _with_free_short_id(name)
+        membership = Membership.objects.create(organization=organization, user=user, role=Role.ADMIN)
+    return for_member(membership, door)
+
+
+def rename_organization(actor: Actor, *, name: str) -> Organization:
+    """The short id stays, so links keep working."""
+    actor.require(Right.ADMINISTER)
+    actor.organization.name = clean_line(name, "name", limit=NAME_CHARS)
+    actor.organization.save(update_fields=["name"])
+    return actor.organization
+
+
+def _with_free_short_id(name: str) -> Organization:
+    taken = set(Organization.objects.values_list("short_id", flat=True))
+    while True:
+        short_id = free_short_id(name, taken, fallback="organization")
+        # There is no parent row to lock, so the unique constraint settles a race.
+        try:
+            with transaction.atomic():
+                return Organization.objects.create(name=name, short_id=short_id)
+        except IntegrityError:
+            taken.add(short_id)

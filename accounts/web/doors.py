@@ -1,0 +1,80 @@
+"""How a page gets its actor, and how a refusal becomes a web reply."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, cast
+
+from django.conf import settings
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+
+from accounts.actor import Door, for_person
+from accounts.models import User
+from accounts.refusals import Forbidden, NotFound, Refusal
+
+View = Callable[..., HttpResponseBase]
+
+LAST_PLACE_COOKIE = "last_place"
+_YEAR = 365 * 24 * 60 * 60
+
+
+def current_user(request: HttpRequest) -> User:
+    """For views behind the login, which is all that do not opt out."""
+    return cast(User, request.user)
+
+
+def refusal_reply(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    """An error page; for htmx, a toast that leaves the page as it is."""
+    if request.headers.get("HX-Request"):
+        context = {"text": refusal.message, "level": "error"}
+        response = render(request, "parts/status.html", context, status=refusal.status)
+        response["HX-Reswap"] = "none"
+        response["HX-Push-Url"] = "false"
+        return response
+    return render(request, "refusal.html", {"refusal": refusal}, status=refusal.status)
+
+
+def answers_refusals(view: View) -> View:
+    @wraps(view)
+    def door(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
+        try:
+            return view(request, **kwargs)
+        except Refusal as refusal:
+            return refusal_reply(request, refusal)
+
+    return door
+
+
+def in_organization(view: View) -> View:
+    """Calls `view(request, actor, **kwargs)` with the actor for the URL's `org`, and answers refusals."""
+
+    @answers_refusals
+    @wraps(view)
+    def door(request: HttpRequest, org: str, **kwargs: Any) -> HttpResponseBase:
+        response = view(request, for_person(current_user(request), org, Door.WEB), **kwargs)
+        if response.status_code == 200:
+            place = f"{org}.{kwargs.get('project', '')}"
+            secure = settings.SESSION_COOKIE_SECURE
+            response.set_cookie(LAST_PLACE_COOKIE, place, _YEAR, secure=secure, httponly=True, samesite="Lax")
+        return response
+
+    return door
+
+
+def add_refusal(form: BaseForm, refusal: Refusal) -> None:
+    """Shows the refusal in a bound form, at its field if the form has it."""
+    form.add_error(refusal.field if refusal.field in form.fields else None, refusal.message)
+
+
+def submit(form: BaseForm, action: Callable[..., HttpResponse]) -> HttpResponse | None:
+    """Calls `action` with a valid form's values. None means that the form has to be shown (again)."""
+    if not form.is_valid():
+        return None
+    try:
+        return action(**form.cleaned_data)
+    except (Forbidden, NotFound):
+        raise
+    except Refusal as refusal:
+        add_refusal(form, refusal)
+        return None

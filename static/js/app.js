@@ -1,0 +1,87 @@
+// Behaviour that every page shares. The CSP forbids inline handlers, so every listener is delegated.
+(() => {
+  "use strict";
+
+  const on = (type, listener) => document.addEventListener(type, listener);
+
+  function showError(text) {
+    const toast = document.getElementById("error-toast").content.cloneNode(true);
+    toast.querySelector("p").textContent = text;
+    document.getElementById("status").replaceChildren(toast);
+  }
+
+  // A refusal that is meant to be swapped in is an HTML fragment. A whole error page, or a proxy's reply, is not.
+  on("htmx:beforeSwap", ({ detail }) => {
+    const { xhr } = detail;
+    if (xhr.status < 400) return;
+    const isHtml = xhr.getResponseHeader("Content-Type")?.startsWith("text/html");
+    const isPage = /^\s*<(!doctype|html)/i.test(xhr.responseText);
+    if (detail.shouldSwap && isHtml && !isPage) return;
+    detail.shouldSwap = false;
+    const page = new DOMParser().parseFromString(xhr.responseText, "text/html");
+    const fallback = xhr.status === 413 ? "That is too large to send." : `The server answered with error ${xhr.status}.`;
+    showError(page.getElementById("error-message")?.textContent ?? fallback);
+  });
+
+  on("htmx:sendError", () => showError("The server could not be reached. What you typed is still here: try again."));
+
+  function updateCounter(field) {
+    const counter = document.querySelector(`[data-counter-for="${CSS.escape(field.id)}"]`);
+    if (!counter) return;
+    // Code points after trimming, as the server counts.
+    const length = [...field.value.trim()].length;
+    const limit = Number(field.dataset.limit);
+    counter.textContent = `${length.toLocaleString("en")} / ${limit.toLocaleString("en")}`;
+    counter.classList.toggle("over", length > limit);
+  }
+
+  on("input", ({ target }) => target.matches("[data-limit]") && updateCounter(target));
+
+  // Fires for the page, and for each element that a swap brings in.
+  on("htmx:load", ({ target }) => {
+    target.querySelectorAll("[data-limit]").forEach(updateCounter);
+    const first = (selector) => (target.matches(selector) ? target : target.querySelector(selector));
+    (first('[aria-invalid="true"]') ?? first("[data-form-error]") ?? first("[autofocus]"))?.focus();
+  });
+
+  on("DOMContentLoaded", () => {
+    const tab = document.querySelector(".tabs [aria-current]");
+    if (tab) tab.parentElement.scrollLeft = tab.offsetLeft - (tab.parentElement.clientWidth - tab.clientWidth) / 2;
+  });
+
+  // `data-copy` holds the selector of the element whose text is copied.
+  async function copy(button) {
+    const source = document.querySelector(button.dataset.copy);
+    try {
+      await navigator.clipboard.writeText(source.textContent);
+    } catch {
+      // Browsers offer the clipboard only over HTTPS and on localhost.
+      getSelection().selectAllChildren(source);
+      showError("The browser would not copy. The text is selected: copy it with the keyboard.");
+      return;
+    }
+    button.dataset.label ??= button.textContent;
+    button.textContent = "Copied";
+    setTimeout(() => (button.textContent = button.dataset.label), 2000);
+  }
+
+  function closeMenusAwayFrom(element) {
+    for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(element);
+  }
+
+  on("click", ({ target }) => {
+    closeMenusAwayFrom(target);
+    target.closest("[data-dismiss]")?.closest(".toast").remove();
+    const copyButton = target.closest("[data-copy]");
+    if (copyButton) copy(copyButton);
+  });
+
+  on("keyup", ({ key, target }) => key === "Tab" && closeMenusAwayFrom(target));
+
+  on("keydown", ({ key }) => {
+    const menu = key === "Escape" && document.querySelector(".menu[open]");
+    if (!menu) return;
+    menu.open = false;
+    menu.querySelector("summary").focus();
+  });
+})();

@@ -1,0 +1,62 @@
+"""A real Chromium against the live server. Any console error or CSP violation fails the test."""
+
+import re
+import shutil
+
+import pytest
+from django.conf import settings
+from django.test import Client
+from playwright.sync_api import sync_playwright
+
+FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# Chromium logs every refusal and every request made offline, even those that the page handles.
+HANDLED = re.compile(r"Failed to load resource: (.* status of 4\d\d|net::ERR_INTERNET_DISCONNECTED)")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Playwright keeps an event loop running in this thread, so it must not outlive the module."""
+    chromium = shutil.which("chromium")
+    if chromium is None:
+        pytest.skip("chromium is not on PATH")
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def open_page(browser, live_server, transactional_db):
+    """`open_page(actor, "/path/")` is a page logged in as the actor (None: nobody), in a browser of its own.
+
+    Other keywords go to Playwright's `new_context`, as in `color_scheme="dark"`.
+    """
+    contexts, errors = [], []
+
+    def note(message):
+        handled = HANDLED.match(message.text) and settings.STATIC_URL not in message.location["url"]
+        if message.type == "error" and not handled:
+            errors.append(message.text)
+
+    def open_page(actor=None, path=None, **options):
+        context = browser.new_context(base_url=live_server.url, **options)
+        contexts.append(context)
+        context.set_default_timeout(15_000)
+        if actor:
+            client = Client()
+            client.force_login(actor.user)
+            name = settings.SESSION_COOKIE_NAME
+            context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": live_server.url}])
+        page = context.new_page()
+        page.on("console", note)
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.console_errors = errors
+        if path:
+            page.goto(path)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []

@@ -1,0 +1,19 @@
+from axe_playwright_python.sync_playwright import Axe
+
+PHONE = {"width": 375, "height": 740}
+
+
+def assert_accessible(page):
+    """No serious or critical axe finding."""
+    findings = [
+        (violation["id"], [node["html"] for node in violation["nodes"]])
+        for violation in Axe().run(page).response["violations"]
+        if violation["impact"] in ("serious", "critical")
+    ]
+    assert findings == [], findings
+
+
+def assert_fits(page):
+    """The page does not scroll sideways."""
+    overflow = page.evaluate("document.documentElement.scrollWidth - document.documentElement.clientWidth")
+    assert overflow <= 0, f"{page.url} is {overflow} px too wide"

@@ -13,7 +13,7 @@ from memory.rules.text import repeat_key
 
 _DEEPEST_CUT = {Split.SECTION: 2, Split.BULLET: 6}
 _BULLET = re.compile(rf"^{BULLET}", re.MULTILINE)
-_AFTER_BULLET = re.compile(rf"\n(?={BULLET})|\n[ \t]*+\n(?=[^\s\0#])")
+_AFTER_BULLET = re.compile(rf"\n(?={BULLET})|\n[ \t]*+\n(?=[^\s\0#])(?![-*_ ]{{3,}}+(?![^\n]))")
 _HEADING = re.compile(heading(6))
 _DESCRIPTION = re.compile(r"""^description:[ \t"']*+(\w.*)""", re.MULTILINE)
 
@@ -102,7 +102,7 @@ def _section_pieces(outline: Outline, section: _Section, split: Split) -> Iterat
             if not name:
                 title = words
             elif not replaced or len(f"{subject}: {words}") <= TITLE_CHARS:
-                title = extended(subject, f": {words}")
+                title = extended(subject.rstrip(":：") or subject, f": {words}")
         is_whole = (start, end) == (section.body, section.end) and end - start <= CONTENT_CHARS
         if start == section.body and not replaced:
             start = 0 if has_front_matter else section.start

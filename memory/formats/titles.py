@@ -9,7 +9,11 @@ from memory.rules.text import squeeze
 _OPENING_CHARS = 80
 _MARKER = re.compile(rf"^(?:{heading(6)}|{BULLET}(?:\[[ xX]\])?|>)")
 _LINK = re.compile(r"!?\[([^\[\]]*+)\]\([^()]*+\)")
-_WORDY_LINE = re.compile(r"^(?![ \t]*+(?:```|~~~|</?\w[^<>\n]*+>$))[^\w\n]*+\w.*", re.MULTILINE)
+# Takes the next line too where a sentence was wrapped onto it.
+_WORDY_LINE = re.compile(
+    r"^(?![ \t]*+(?:```|~~~|</?\w[^<>\n]*+>$))(?:#.*\w.*|[^\w\n]*+\w.*(?:(?<=[\w,`])\n *+[a-z`](?!``).*)?)",
+    re.MULTILINE,
+)
 _SENTENCE = re.compile(r".{20,}?(?<!e\.g)(?<!i\.e)(?=[.!?] [A-Z]|[。！？])")
 
 

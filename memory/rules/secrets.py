@@ -92,7 +92,7 @@ _ASSIGNMENT = (
     r"""["'`*]{0,2}(?P<sign>[ \t]{0,20}(?::=|=>|=|:\*{0,2})[ \t]{0,20})"""
     r"""(?:"(?P<double>[^"\n]{6,999}+)"|'(?P<single>[^'\n]{6,999}+)'"""
     # A bare value ends before the next query parameter, and leaves out a sentence's punctuation.
-    r"""|["'`]?(?P<bare>(?:[!#-%(-+\--:<-_a-~]|&(?!\w{1,30}=)){5,999}[\w!#-&+/=?@^~(\[-]))"""
+    r"""|["'`]?(?P<bare>(?:[!#-%(-+\--:<-_a-~]|&(?!\w{1,30}=)){5,999}[\w!#$%+/=?@^~(\[-]))"""
 )
 
 # Where two rules find the same value, the earlier one names it.

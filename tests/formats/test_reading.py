@@ -1,0 +1,82 @@
+import pytest
+
+from accounts.refusals import Invalid, TooLarge
+from memory.formats.drafts import Split
+from memory.formats.reading import read_file
+from memory.formats.synced_block import BEGIN, END
+from memory.rules.limits import MOST_SLOTS, UPLOAD_BYTES
+from memory.rules.secrets import find_secrets
+
+TEXT = "# Café\nOpens at nine.\n\n## Menu\nTea.\n"
+TOKEN = "ghp_" + "a1B2" * 9
+
+
+@pytest.mark.parametrize("saved", ["\ufeff" + TEXT, TEXT.replace("\n", "\r\n"), TEXT.replace("\n", "\r")])
+def test_a_bom_or_other_line_ends_change_nothing(saved):
+    assert read_file("a.md", saved.encode()) == read_file("a.md", TEXT.encode())
+
+
+@pytest.mark.parametrize("data", [TEXT.encode("cp1252"), TEXT.encode("utf-16"), "Tea".encode("utf-16-le")])
+def test_another_encoding_is_refused_with_the_remedy(data):
+    with pytest.raises(Invalid, match=r"a\.md .*Save it as UTF-8"):
+        read_file("a.md", data)
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl", "A.CSV", "a.tsv"])
+def test_record_files_are_refused(name):
+    with pytest.raises(Invalid, match="not a Markdown or text file"):
+        read_file(name, b"text")
+
+
+def test_an_oversized_file_is_refused():
+    with pytest.raises(TooLarge, match="20 MiB"):
+        read_file("a.md", b"a" * (UPLOAD_BYTES + 1))
+
+
+def test_more_drafts_than_any_project_holds_are_refused():
+    assert len(read_file("a.md", b"- a\n" * MOST_SLOTS, split=Split.BULLET).drafts) == MOST_SLOTS
+    with pytest.raises(TooLarge, match="more than 10,000"):
+        read_file("a.md", b"- a\n" * (MOST_SLOTS + 1), split=Split.BULLET)
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        (" \n", "is empty"),
+        ("@AGENTS.md\n\n@docs/style.md\n", "only points to @AGENTS.md, @docs/style.md"),
+        (f"{BEGIN}\n# Synced\ntext\n{END}\n", "has no other text"),
+    ],
+)
+def test_a_file_with_nothing_to_import_says_why(text, why):
+    reading = read_file("CLAUDE.md", text.encode())
+    assert reading.drafts == []
+    assert why in reading.warnings[-1]
+
+
+def test_places_are_the_files_own_lines_after_a_synced_block_and_a_key():
+    label = "PRIVATE" + " KEY-----"
+    key = f"-----BEGIN {label}\n{'a1B2' * 16}\n-----END {label}"
+    reading = read_file("a.md", f"{BEGIN}\n# Synced\n{END}\n# One\n{key}\n# Two\n{TOKEN}".encode())
+    assert [(draft.title, draft.content, draft.place) for draft in reading.drafts] == [
+        ("One", "[redacted]", "a.md, line 4"),
+        ("Two", "[redacted]", "a.md, line 8"),
+    ]
+    assert reading.warnings == [
+        "a.md: the block that Carryover synced into this file was skipped.",
+        "a.md, line 5: a secret (private key) was replaced by [redacted].",
+        "a.md, line 9: a secret (GitHub token) was replaced by [redacted].",
+    ]
+
+
+def test_a_block_that_never_ends_hides_nothing():
+    assert read_file("a.md", f"{BEGIN}\nMine.".encode()).drafts[0].content == f"{BEGIN}\nMine."
+
+
+def test_an_allowed_secret_is_kept():
+    reading = read_file("a.md", TOKEN.encode(), allowed_secrets={find_secrets(TOKEN)[0].fingerprint})
+    assert (reading.drafts[0].content, reading.warnings) == (TOKEN, [])
+
+
+def test_a_flood_of_secrets_is_counted_not_listed():
+    warnings = read_file("a.md", f"{TOKEN}\n".encode() * 130).warnings
+    assert (len(warnings), warnings[-1]) == (101, "a.md: further secrets replaced by [redacted]: 30.")

@@ -10,7 +10,7 @@ _VISIBLE = re.compile(r"\S")
 
 
 def heading(deepest: int) -> str:
-    return rf"#{{1,{deepest}}}(?![^ \t\n])"
+    return rf"#{{1,{deepest}}}(?!\S)"
 
 
 def body_line(deepest: int) -> re.Pattern[str]:

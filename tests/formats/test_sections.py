@@ -41,6 +41,10 @@ def test_a_heading_with_no_body_joins_the_next_piece():
     assert draft.place == "AGENTS.md, line 2"
 
 
+def test_a_no_break_space_may_follow_the_hashes():
+    assert pairs("#\xa0One\na") == [("One", "a")]
+
+
 def test_a_heading_that_ends_the_file_is_kept():
     assert pairs("# One\na\n## Later") == [("One", "a\n## Later")]
     assert pairs("# Alone") == [("Alone", "# Alone")]

@@ -53,6 +53,7 @@ SETTINGS = [
     ("client_secret: {}\nport: 80", noise(24)),
     ("SECRET_KEY = '{}'", "k3(!" + noise(30)),
     ("/hook?token={}&page=2", noise(24)),
+    ("TOKEN=$BASE/hook?token={}", noise(24)),
     ("MAPS_KEY={}", noise(24)),
     ("curl -H 'Authorization: Bearer {}'", noise(32)),
     ("Authorization: Basic {}", noise(22) + "=="),

@@ -92,7 +92,7 @@ _ASSIGNMENT = (
     r"""["'`*]{0,2}(?P<sign>[ \t]{0,20}(?::=|=>|=|:\*{0,2})[ \t]{0,20})"""
     r"""(?:"(?P<double>[^"\n]{6,999}+)"|'(?P<single>[^'\n]{6,999}+)'"""
     # A bare value ends before the next setting or query parameter, and leaves out a sentence's punctuation.
-    r"""|["'`]?(?P<bare>(?:(?!(?i:password|secret|token|api_?key)[=:]|&\w{1,30}=)"""
+    r"""|["'`]?(?P<bare>(?:(?!(?i:password|secret|token|key) ?[=:]|&\w{1,30}=)"""
     r"""[!#-&(-+\--:<-_a-~]){6,999}(?<=[\w!#$%+/=?@^~(\[-])))"""
 )
 

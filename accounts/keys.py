@@ -3,12 +3,14 @@
 from datetime import datetime, timedelta
 from uuid import UUID
 
+from django.db import transaction
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from accounts.actor import Actor, Door
 from accounts.inputs import clean_choice, clean_line
 from accounts.models import NAME_CHARS, ApiKey, Membership, Project
+from accounts.organizations import lock_membership
 from accounts.projects import get_project
 from accounts.refusals import Invalid, NotFound, Unauthorized
 from accounts.rights import Access, Right, Role, key_rights
@@ -19,6 +21,7 @@ PREFIX = "cok_"
 LAST_USED_PRECISION = timedelta(minutes=1)
 
 
+@transaction.atomic
 def create_key(
     actor: Actor,
     *,
@@ -29,7 +32,9 @@ def create_key(
     expires_at: datetime | None = None,
 ) -> tuple[ApiKey, str]:
     """Returns the key and its token, which cannot be read again. No project means organization-wide."""
-    actor.require(Right.ADMINISTER if service or project is None else Right.MAKE_KEYS)
+    actor.require(Right.MAKE_KEYS)
+    # Under the lock, so that a key cannot slip past the removal of its maker.
+    lock_membership(actor).require(Right.ADMINISTER if service or project is None else Right.MAKE_KEYS)
     if expires_at and expires_at <= timezone.now():
         raise Invalid("The expiry must be in the future.", field="expires_at")
     token = PREFIX + new_token()
@@ -93,7 +98,7 @@ def authenticate(authorization: str, door: Door) -> Actor:
     role = key.maker_role if key.maker_id else Role.ADMIN
     if key.revoked_at or role is None:
         raise Unauthorized("This API key was revoked: make a new one in the dashboard.")
-    if key.expires_at and key.expires_at <= now:
+    if key.expired:
         raise Unauthorized("This API key has expired: make a new one in the dashboard.")
     if key.last_used_at is None or now - key.last_used_at > LAST_USED_PRECISION:
         ApiKey.objects.filter(pk=key.pk).update(last_used_at=now)

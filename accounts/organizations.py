@@ -3,9 +3,10 @@
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
-from accounts.actor import Actor, Door, for_member
+from accounts.actor import Actor, Door, for_member, for_person
 from accounts.inputs import clean_line
 from accounts.models import NAME_CHARS, Membership, Organization, User
+from accounts.refusals import Forbidden
 from accounts.rights import Right, Role
 from accounts.short_ids import free_short_id
 
@@ -29,6 +30,14 @@ def rename_organization(actor: Actor, *, name: str) -> Organization:
     actor.organization.name = clean_line(name, "name", limit=NAME_CHARS)
     actor.organization.save(update_fields=["name"])
     return actor.organization
+
+
+def lock_membership(actor: Actor) -> Actor:
+    """Holds off changes of membership until the transaction ends. Returns the person with today's rights."""
+    organization = Organization.objects.select_for_update(no_key=True).get(pk=actor.organization.pk)
+    if actor.user is None:
+        raise Forbidden("This is done by people, in the dashboard.")
+    return for_person(actor.user, organization.short_id, actor.door)
 
 
 def _with_free_short_id(name: str) -> Organization:

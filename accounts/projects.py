@@ -42,9 +42,9 @@ def create_project(
     return project
 
 
-def update_project(actor: Actor, project: Project, **details: str) -> Project:
+def update_project(actor: Actor, ref: str, **details: str) -> Project:
     """Takes any of `name`, `url`, `project_type` and `description`. The short id stays."""
-    project = get_project(actor, str(project.pk))
+    project = get_project(actor, ref)
     actor.require(Right.MANAGE_PROJECTS)
     _describe(project, **details)
     project.save(update_fields=list(details))

@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from django.conf import settings
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import render
 
 from accounts.actor import Door, for_person
@@ -60,6 +60,20 @@ def in_organization(view: View) -> View:
         return response
 
     return door
+
+
+def render_form(request: HttpRequest, template: str, form: BaseForm, **context: Any) -> HttpResponse:
+    return render(request, template, {"form": form, **context}, status=400 if form.errors else 200)
+
+
+def page_or_body(request: HttpRequest, template: str) -> str:
+    """For htmx, only the template's `body` partial."""
+    return f"{template}#body" if request.headers.get("HX-Request") else template
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    """A form's data. `request.POST or None` would take an empty post for a first visit."""
+    return request.POST if request.method == "POST" else None
 
 
 def add_refusal(form: BaseForm, refusal: Refusal) -> None:

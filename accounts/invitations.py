@@ -1,0 +1,96 @@
+"""Single-use, expiring links that let one email address join an organization."""
+
+from datetime import timedelta
+from typing import cast
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from accounts.actor import Actor
+from accounts.inputs import clean_choice
+from accounts.models import Invitation, Membership, Organization, User
+from accounts.organizations import lock_membership
+from accounts.refusals import Duplicate, Forbidden, NotFound
+from accounts.rights import Right, Role
+from accounts.tokens import hash_token, new_token
+from accounts.users import clean_email, create_user
+
+LIFETIME = timedelta(days=7)
+
+
+@transaction.atomic
+def invite(actor: Actor, *, email: str, role: str) -> tuple[Invitation, str]:
+    """Returns the invitation and its token, which cannot be read again. Replaces an earlier invitation."""
+    lock_membership(actor).require(Right.ADMINISTER)
+    email = clean_email(email)
+    if actor.organization.memberships.filter(user__email=email).exists():
+        raise Duplicate(f"{email} is already a member.", field="email")
+    actor.organization.invitations.filter(email=email).delete()
+    token = new_token()
+    invitation = Invitation.objects.create(
+        organization=actor.organization,
+        email=email,
+        role=clean_choice(role, "role", Role),
+        token_hash=hash_token(token),
+        invited_by=cast(User, actor.user),
+        expires_at=timezone.now() + LIFETIME,
+    )
+    return invitation, token
+
+
+def pending_invitations(actor: Actor) -> QuerySet[Invitation]:
+    actor.require(Right.ADMINISTER)
+    return _live().filter(organization=actor.organization).order_by("email")
+
+
+def withdraw_invitation(actor: Actor, invitation_id: UUID) -> Invitation:
+    invitation = pending_invitations(actor).filter(pk=invitation_id).first()
+    if invitation is None:
+        raise NotFound("There is no such invitation. It may have been accepted or withdrawn.")
+    invitation.delete()
+    return invitation
+
+
+def get_invitation(token: str) -> Invitation:
+    invitation = _live().filter(token_hash=hash_token(token)).first()
+    if invitation is None:
+        raise NotFound("This invitation has expired, or was used or withdrawn. Ask an admin for a new link.")
+    return invitation
+
+
+def has_account(invitation: Invitation) -> bool:
+    return User.objects.filter(email=invitation.email).exists()
+
+
+@transaction.atomic
+def accept(user: User, token: str) -> Membership:
+    invitation = _claim(token)
+    if user.email != invitation.email:
+        raise Forbidden(f"This invitation is for {invitation.email}. Log in with that address to accept it.")
+    return _join(user, invitation)
+
+
+@transaction.atomic
+def accept_as_new_user(token: str, *, password: str, name: str) -> Membership:
+    invitation = _claim(token)
+    return _join(create_user(email=invitation.email, password=password, name=name), invitation)
+
+
+def _live() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(expires_at__gt=timezone.now()).select_related(
+        "organization", "invited_by"
+    )
+
+
+def _claim(token: str) -> Invitation:
+    Organization.objects.select_for_update(no_key=True).get(pk=get_invitation(token).organization_id)
+    # Read again: it may have been used or withdrawn during the wait for the lock.
+    invitation = get_invitation(token)
+    invitation.delete()
+    return invitation
+
+
+def _join(user: User, invitation: Invitation) -> Membership:
+    return Membership.objects.create(organization=invitation.organization, user=user, role=invitation.role)

@@ -1,0 +1,67 @@
+"""Who belongs to an organization, and in which role."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from accounts.actor import Actor
+from accounts.inputs import clean_choice
+from accounts.models import ApiKey, Invitation, Membership
+from accounts.organizations import lock_membership
+from accounts.refusals import Invalid, NotFound
+from accounts.rights import Right, Role
+
+
+def list_members(actor: Actor) -> QuerySet[Membership]:
+    return actor.organization.memberships.select_related("user").order_by("user__email")
+
+
+def get_member(actor: Actor, member_id: int) -> Membership:
+    member = list_members(actor).filter(pk=member_id).first()
+    if member is None:
+        raise NotFound("There is no such member.")
+    return member
+
+
+@transaction.atomic
+def change_role(actor: Actor, member_id: int, *, role: str) -> Membership:
+    lock_membership(actor).require(Right.ADMINISTER)
+    member = get_member(actor, member_id)
+    role = clean_choice(role, "role", Role)
+    if role != Role.ADMIN:
+        _keep_an_admin(member)
+        _withdraw_invitations(member)
+    member.role = role
+    member.save(update_fields=["role"])
+    return member
+
+
+def preview_removal(actor: Actor, member_id: int) -> tuple[Membership, QuerySet[ApiKey]]:
+    """The member, and the keys that would stop. Anyone may leave; only an admin removes somebody else."""
+    member = get_member(actor, member_id)
+    if member.user != actor.user:
+        actor.require(Right.ADMINISTER)
+    _keep_an_admin(member)
+    keys = actor.organization.keys.filter(maker=member.user, revoked_at=None)
+    return member, keys.select_related("project", "maker").order_by("-created_at")
+
+
+@transaction.atomic
+def remove_member(actor: Actor, member_id: int) -> Membership:
+    """Revokes the member's keys, so that they stay dead if the person joins again."""
+    member, keys = preview_removal(lock_membership(actor), member_id)
+    keys.update(revoked_at=timezone.now())
+    _withdraw_invitations(member)
+    member.delete()
+    return member
+
+
+def _keep_an_admin(member: Membership) -> None:
+    admins = Membership.objects.filter(organization=member.organization_id, role=Role.ADMIN)
+    if not admins.exclude(pk=member.pk).exists():
+        raise Invalid(f"{member.user} is the only admin. Make somebody else an admin first.", field="role")
+
+
+def _withdraw_invitations(member: Membership) -> None:
+    """Otherwise an admin could keep a link as a way back in."""
+    Invitation.objects.filter(organization=member.organization_id, invited_by=member.user).delete()

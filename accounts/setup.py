@@ -1,0 +1,45 @@
+"""The first run: a link that makes the first admin, and works only while there is no account."""
+
+from django.contrib.contenttypes.models import ContentType
+from django.db import transaction
+from django.urls import reverse
+from django.utils.crypto import constant_time_compare, salted_hmac
+
+from accounts.actor import Door
+from accounts.inputs import clean_line
+from accounts.models import NAME_CHARS, Project, User
+from accounts.organizations import create_organization
+from accounts.projects import create_project
+from accounts.refusals import NotFound
+from accounts.users import create_user
+
+
+def needs_setup() -> bool:
+    return not User.objects.exists()
+
+
+def setup_path() -> str | None:
+    return reverse("accounts:setup", args=[_token()]) if needs_setup() else None
+
+
+def check_setup_token(token: str) -> None:
+    if not (constant_time_compare(token, _token()) and needs_setup()):
+        raise NotFound("This setup link is incomplete, or setup is already done.")
+
+
+@transaction.atomic
+def complete_setup(
+    token: str, *, email: str, password: str, name: str, organization: str, project: str
+) -> tuple[User, Project]:
+    # No row of ours exists yet, so two racing requests queue on the user model's content type.
+    ContentType.objects.select_for_update().get(app_label="accounts", model="user")
+    check_setup_token(token)
+    user = create_user(email=email, password=password, name=name)
+    organization = clean_line(organization, "organization", limit=NAME_CHARS)
+    actor = create_organization(user, name=organization, door=Door.WEB)
+    return user, create_project(actor, name=clean_line(project, "project", limit=NAME_CHARS))
+
+
+def _token() -> str:
+    """Derived from the secret key, so every worker knows it."""
+    return salted_hmac("accounts.setup", "first admin", algorithm="sha256").hexdigest()[:32]

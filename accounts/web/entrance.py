@@ -1,0 +1,56 @@
+"""The ways in: the first run's setup link, and invitations."""
+
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.cache import never_cache
+
+from accounts import invitations
+from accounts.models import Membership
+from accounts.setup import check_setup_token, complete_setup
+from accounts.web.doors import answers_refusals, current_user, posted, render_form, submit
+from accounts.web.forms import AccountForm, SetupForm
+from accounts.web.links import project_path
+
+
+@login_not_required
+@never_cache
+@answers_refusals
+def setup(request: HttpRequest, token: str) -> HttpResponse:
+    def finish(**values: str) -> HttpResponse:
+        user, project = complete_setup(token, **values)
+        login(request, user)
+        return redirect(project_path(project))
+
+    check_setup_token(token)
+    form = SetupForm(posted(request))
+    return submit(form, finish) or render_form(request, "accounts/setup.html", form)
+
+
+@login_not_required
+@never_cache
+@answers_refusals
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    def sign_up(**values: str) -> HttpResponse:
+        membership = invitations.accept_as_new_user(token, **values)
+        login(request, membership.user)
+        return _welcome(request, membership)
+
+    invitation = invitations.get_invitation(token)
+    if request.method == "POST" and request.user.is_authenticated:
+        return _welcome(request, invitations.accept(current_user(request), token))
+    form = AccountForm(posted(request))
+    return submit(form, sign_up) or render_form(
+        request,
+        "accounts/join.html",
+        form,
+        invitation=invitation,
+        has_account=invitations.has_account(invitation),
+    )
+
+
+def _welcome(request: HttpRequest, membership: Membership) -> HttpResponse:
+    messages.success(request, f"You joined {membership.organization}.")
+    return redirect("accounts:projects", membership.organization.short_id)

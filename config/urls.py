@@ -2,4 +2,5 @@ from django.urls import include, path
 
 urlpatterns = [
     path("", include("accounts.web.urls")),
+    path("", include("memory.web.urls")),
 ]

@@ -1,7 +1,8 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.factories import OrganizationFactory, ProjectFactory, make_person
+from memory.core.access import organization_scope, project_scope
+from tests.factories import OrganizationFactory, ProjectFactory, make_key_actor, make_person
 
 settings.register_profile(
     "seeded",
@@ -43,3 +44,18 @@ def member(organization):
 def outsider(db):
     """An admin, but of another organization."""
     return make_person(OrganizationFactory(), "admin")
+
+
+@pytest.fixture
+def scope(admin, project):
+    return project_scope(admin, "shop")
+
+
+@pytest.fixture
+def org_scope(admin):
+    return organization_scope(admin)
+
+
+@pytest.fixture
+def agent(admin, project):
+    return make_key_actor(admin, "agent", project, name="Night run")

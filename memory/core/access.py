@@ -1,0 +1,78 @@
+"""How an actor reaches a scope, and what it may do there."""
+
+from enum import Enum
+
+from django.db.models import Q, QuerySet
+
+from accounts.actor import Actor
+from accounts.models import Project
+from accounts.projects import get_project
+from accounts.refusals import Invalid, NotFound
+from accounts.rights import Right
+from memory.models import Scope
+
+
+class Need(Enum):
+    """The right that a kind of work takes: in a project, and in the organization's own scope."""
+
+    READ = (Right.READ, Right.READ)
+    REPORT = (Right.REPORT, Right.REPORT)
+    WRITE = (Right.WRITE, Right.WRITE_ORGANIZATION)
+    ARCHIVE = (Right.WRITE, Right.ARCHIVE_ORGANIZATION)
+    REVIEW = (Right.REVIEW, Right.REVIEW)
+    CONFIGURE = (Right.MANAGE_PROJECTS, Right.MANAGE_PROJECTS)
+    ADMINISTER = (Right.ADMINISTER, Right.ADMINISTER)
+
+    def right_in(self, scope: Scope) -> Right:
+        in_project, in_organization = self.value
+        return in_organization if scope.is_organization else in_project
+
+
+def allows(actor: Actor, scope: Scope, need: Need) -> bool:
+    return _covers(actor, scope) and need.right_in(scope) in actor.rights
+
+
+def require(actor: Actor, scope: Scope, need: Need) -> None:
+    if not _covers(actor, scope):
+        raise NotFound(f"There is no such {scope.kind}.")
+    actor.require(need.right_in(scope))
+
+
+def require_project(scope: Scope, what: str) -> None:
+    if scope.is_organization:
+        raise Invalid(f"Only a project has {what}; the organization does not.")
+
+
+def _covers(actor: Actor, scope: Scope) -> bool:
+    return scope.organization_id == actor.organization.pk and (
+        scope.is_organization or actor.only_project_id in (None, scope.project_id)
+    )
+
+
+def project_scope(actor: Actor, ref: str) -> Scope:
+    """`ref` is the project's UUID or short id."""
+    return _scope(actor, get_project(actor, ref))
+
+
+def organization_scope(actor: Actor) -> Scope:
+    return _scope(actor, None)
+
+
+def _scope(actor: Actor, project: Project | None) -> Scope:
+    # Made on first use, because accounts makes projects and knows nothing of memory.
+    scope, _ = Scope.objects.get_or_create(organization=actor.organization, project=project)
+    scope.organization, scope.project = actor.organization, project
+    return scope
+
+
+def with_inherited(actor: Actor, scope: Scope) -> list[Scope]:
+    """The scopes whose memories count in `scope`: the organization's first, then a project's own."""
+    require(actor, scope, Need.READ)
+    return [scope] if scope.is_organization else [organization_scope(actor), scope]
+
+
+def visible_scopes(actor: Actor) -> QuerySet[Scope]:
+    scopes = Scope.objects.filter(organization=actor.organization)
+    if actor.only_project_id:
+        return scopes.filter(Q(project=None) | Q(project=actor.only_project_id))
+    return scopes

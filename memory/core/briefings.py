@@ -1,0 +1,75 @@
+"""Gathering what a briefing is made of. The layout itself is in `memory.rules.briefing`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from accounts.actor import Actor
+from accounts.inputs import clean_number
+from memory.core import index
+from memory.core.access import require_project, with_inherited
+from memory.core.index import ScopeIndex
+from memory.models import Scope
+from memory.rules import limits
+from memory.rules.briefing import Entry, Material, Plan, budget_needed, pack, render
+from memory.rules.text import byte_size, tokens
+
+
+@dataclass(frozen=True)
+class Briefing:
+    plan: Plan
+    text: str
+
+    @property
+    def tokens(self) -> int:
+        return tokens(byte_size(self.text))
+
+
+def budgets(scope: Scope) -> dict[str, int]:
+    """The budget that each kind of client gets unless it asks for another."""
+    return {
+        "default": scope.briefing_budget,
+        "MCP": min(scope.briefing_budget, limits.MCP_BUDGET),
+        "hook": limits.HOOK_BUDGET,
+    }
+
+
+def compose(actor: Actor, scope: Scope, *, budget: int | None = None, stable: bool = False) -> Briefing:
+    """What an agent gets. `stable` leaves out the parts that agents themselves change."""
+    scopes = with_inherited(actor, scope)
+    require_project(scope, "a briefing")
+    budget = scope.briefing_budget if budget is None else budget
+    clean_number(budget, "budget", least=limits.LEAST_BUDGET, most=limits.MOST_BUDGET)
+    with index.current(scopes) as indexes:
+        entries = [entry for found in indexes for entry in found.memories.values()]
+        entries += [] if stable else _notes(scope, indexes)
+        material = replace(_frame(scope, indexes), entries=entries)
+    plan = pack(material, budget)
+    return Briefing(plan, render(plan))
+
+
+def budget_warnings(actor: Actor, scope: Scope) -> list[str]:
+    """A sentence for each budget that no longer holds everything."""
+    with index.current(with_inherited(actor, scope)) as indexes:
+        notes = _notes(scope, indexes)
+        needed = budget_needed(
+            _frame(scope, indexes),
+            entry_bytes=sum(found.memory_bytes for found in indexes) + sum(note.size for note in notes),
+            memory_count=sum(len(found.memories) for found in indexes),
+            note_count=len(notes),
+        )
+    return [
+        f"The {name} budget of {budget:,} tokens no longer holds everything (about {needed:,} tokens), "
+        "so that briefing leaves out the least important."
+        for name, budget in budgets(scope).items()
+        if needed > budget
+    ]
+
+
+def _notes(scope: Scope, indexes: Sequence[ScopeIndex]) -> list[Entry]:
+    return [] if scope.hold_learned else list(indexes[-1].notes.values())
+
+
+def _frame(scope: Scope, indexes: Sequence[ScopeIndex]) -> Material:
+    """All of the material but its entries."""
+    documents = [document for found in indexes for document in found.documents.values()]
+    return Material(project=str(scope), documents=documents, entries=())

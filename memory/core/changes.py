@@ -1,0 +1,108 @@
+"""The frame of every write: the scopes' locks, one transaction, and the events that record it."""
+
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from django.db import models, transaction
+from django.utils import timezone
+
+from accounts.actor import Actor
+from accounts.refusals import NotFound
+from memory.core.access import Need, require
+from memory.models import Action, Event, Scope
+
+Item = TypeVar("Item")
+State = dict[str, Any]
+
+_IDS_A_QUERY = 500
+
+
+def in_chunks(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
+    """Keeps an IN list under every database's limit on parameters."""
+    for start in range(0, len(items), _IDS_A_QUERY):
+        yield items[start : start + _IDS_A_QUERY]
+
+
+class Change:
+    """One batch of writes by one actor. Holding one means that its scopes are locked."""
+
+    def __init__(self, actor: Actor, need: Need, scopes: Sequence[Scope]) -> None:
+        self.actor = actor
+        self.need = need
+        self.scopes = {scope.pk: scope for scope in scopes}
+        self.batch = uuid.uuid4()
+        self.now = timezone.now()
+        self.events: list[Event] = []
+        self._subjects: list[models.Model] = []
+
+    @property
+    def signature(self) -> dict[str, Any]:
+        """The fields that say who wrote a version."""
+        return {"editor": self.actor.name, "door": self.actor.door.value, "updated_at": self.now}
+
+    def record(
+        self,
+        scope_id: uuid.UUID,
+        subject: models.Model,
+        action: Action,
+        before: State | None = None,
+        after: State | None = None,
+    ) -> None:
+        self._subjects.append(subject)
+        self.events.append(
+            Event(
+                scope_id=scope_id,
+                scope_version=self.scopes[scope_id].version + 1,
+                batch=self.batch,
+                action=action,
+                need=self.need.name,
+                actor=self.actor.name,
+                user=self.actor.user,
+                key=self.actor.key,
+                door=self.actor.door,
+                created_at=self.now,
+                subject=subject._meta.model_name or "",
+                subject_id=subject.pk,
+                before=before,
+                after=after,
+            )
+        )
+
+    def touched(self, action: Action) -> list[Any]:
+        """What this change has done `action` to, in order."""
+        pairs = zip(self._subjects, self.events, strict=True)
+        return [subject for subject, event in pairs if event.action == action]
+
+    def _finish(self) -> None:
+        Event.objects.bulk_create(self.events)
+        for scope_id in {event.scope_id for event in self.events}:
+            scope = self.scopes[scope_id]
+            scope.version += 1
+            Scope.objects.filter(pk=scope_id).update(version=scope.version)
+
+
+_LOCKED_FIELDS = ["version", "max_memories", "hold_learned", "briefing_budget", "review_after_days"]
+
+
+@contextmanager
+def writing(actor: Actor, need: Need, *scopes: Scope) -> Iterator[Change]:
+    """Check access, lock the scopes and bring the given objects up to date. A refusal rolls all back."""
+    for scope in scopes:
+        require(actor, scope, need)
+    # Durable: indexes are refreshed right after, and must never see a write that could still roll back.
+    with transaction.atomic(durable=True):
+        # Always in the same order, so that two writers cannot wait for each other.
+        rows = Scope.objects.select_for_update(no_key=True).filter(pk__in=[scope.pk for scope in scopes])
+        current = {pk: values for pk, *values in rows.order_by("pk").values_list("pk", *_LOCKED_FIELDS)}
+        for scope in scopes:
+            if scope.pk not in current:
+                raise NotFound(f"This {scope.kind} has been deleted.")
+            for field, value in zip(_LOCKED_FIELDS, current[scope.pk], strict=True):
+                setattr(scope, field, value)
+        change = Change(actor, need, scopes)
+        yield change
+        change._finish()
+    for scope in scopes:
+        scope.version = change.scopes[scope.pk].version

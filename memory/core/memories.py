@@ -1,0 +1,109 @@
+"""Adding and editing manual memories."""
+
+from collections.abc import Sequence
+
+from accounts.actor import Actor
+from accounts.refusals import Invalid, StaleEdit
+from memory.core import admission, lifecycle, records
+from memory.core.access import Need, require
+from memory.core.briefings import budget_warnings
+from memory.core.changes import Change, writing
+from memory.core.likeness import similar_memories
+from memory.core.outcomes import Outcome
+from memory.core.reading import changing
+from memory.core.screening import clean_fields, refuse_secrets
+from memory.models import Action, Memory, Scope
+from memory.rules.vocabulary import Importance, Source, Status
+
+
+def create_memory(
+    actor: Actor,
+    scope: Scope,
+    *,
+    title: str,
+    content: str,
+    category: str,
+    importance: str = Importance.MEDIUM,
+    not_secret: bool = False,
+) -> Outcome:
+    """A repeat is no error: the outcome holds the existing memory, marked `duplicate`."""
+    require(actor, scope, Need.WRITE)
+    fields = clean_fields(title=title, content=content, category=category, importance=importance)
+    memory = records.draft(scope, **fields)
+    with writing(actor, Need.WRITE, scope) as change:
+        refuse_secrets(actor, {"title": memory.title, "content": memory.content}, not_secret=not_secret)
+        twins = admission.Twins(scope, [memory])
+        if existing := twins.repeated_by(memory):
+            admission.absorb(change, existing, memory)
+        else:
+            admission.make_room(change, scope, memory)
+            twins.add(memory)
+            twins.supersede_notes(change)
+            records.sign(change, memory)
+            records.insert(change, [memory], Action.CREATE)
+    return Outcome.of(
+        change,
+        [existing or memory],
+        duplicate=existing is not None,
+        similar=[] if existing else similar_memories(actor, scope, memory.content, but=str(memory.pk)),
+        warnings=budget_warnings(actor, scope),
+    )
+
+
+def edit_memory(
+    actor: Actor,
+    memory: Memory,
+    *,
+    title: str | None = None,
+    content: str | None = None,
+    category: str | None = None,
+    importance: str | None = None,
+    status: str | None = None,
+    version: int | None = None,
+    not_secret: bool = False,
+) -> Outcome:
+    """Changes what is given. `version`, if given, must be the current one."""
+    only_status = status is not None and (title, content, category, importance) == (None,) * 4
+    with changing(actor, Need.ARCHIVE if only_status else Need.WRITE, [memory]) as (change, [memory]):
+        fields = clean_fields(title=title, content=content, category=category, importance=importance)
+        if status not in (None, Status.ACTIVE, Status.ARCHIVED):
+            raise Invalid("Status must be one of: active, archived.", field="status")
+        refuse_stale(memory, version)
+        if status == Status.ARCHIVED:
+            lifecycle.put_away(change, [memory])
+        if fields:
+            rewrite(change, memory, fields, not_secret=not_secret)
+        if status == Status.ACTIVE:
+            lifecycle.bring_back(change, memory)
+    return Outcome.of(change, [memory], warnings=budget_warnings(actor, memory.scope))
+
+
+def set_importance(actor: Actor, memories: Sequence[Memory], importance: str) -> Outcome:
+    with changing(actor, Need.WRITE, memories) as (change, memories):
+        for memory in memories:
+            rewrite(change, memory, clean_fields(importance=importance))
+    return Outcome.of(change, memories)
+
+
+def refuse_stale(memory: Memory, version: int | None) -> None:
+    if version is not None and version != memory.version:
+        raise StaleEdit(
+            f"This edit was made from version {version}, but {memory.editor} has saved version "
+            f"{memory.version}. Read that one, then edit again.",
+            version=memory.version,
+            title=memory.title,
+            content=memory.content,
+        )
+
+
+def rewrite(change: Change, memory: Memory, fields: dict[str, str], *, not_secret: bool = False) -> None:
+    """Store cleaned `fields` as the memory's next version."""
+    if memory.source == Source.LEARNED:
+        raise Invalid(f"“{memory.title}” is a learned note, which is read-only. Approve it to edit it.")
+    if memory.status == Status.TRASHED:
+        raise Invalid(f"“{memory.title}” is in the trash. Restore it to edit it.")
+    texts = {name: value for name, value in fields.items() if name in ("title", "content")}
+    refuse_secrets(change.actor, texts, not_secret=not_secret)
+    records.revise(change, memory, Action.EDIT, **fields)
+    if texts and memory.status == Status.ACTIVE:
+        admission.refuse_repeat(change, memory.scope, memory)

@@ -1,0 +1,97 @@
+"""The few ways in which a memory's row changes. Each leaves an event; none checks a rule."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from memory.core.changes import Change, State, in_chunks
+from memory.models import Action, Memory, Revision, Scope
+from memory.rules import text
+from memory.rules.vocabulary import ArchiveReason, Status
+
+VERSIONED_FIELDS = ("title", "content", "category", "importance", "source")
+_REVISION_FIELDS = (*VERSIONED_FIELDS, "version", "editor", "door", "updated_at")
+
+_ARCHIVE_ACTIONS = {
+    ArchiveReason.PERSON: Action.ARCHIVE,
+    ArchiveReason.PRUNED: Action.PRUNE,
+    ArchiveReason.TRIMMED: Action.TRIM,
+    ArchiveReason.SUPERSEDED: Action.SUPERSEDE,
+}
+
+
+def state(memory: Memory) -> State:
+    return {
+        "scope": str(memory.scope_id),
+        "status": memory.status,
+        "archive_reason": memory.archive_reason,
+        "version": memory.version,
+    }
+
+
+def derive(memory: Memory) -> None:
+    memory.repeat_key = text.repeat_key(memory.title, memory.content)
+    memory.content_key = text.content_key(memory.content)
+    memory.folded = text.fold(f"{memory.title}\n{memory.content}")
+    memory.size = text.byte_size(memory.title) + text.byte_size(memory.content)
+
+
+def draft(scope: Scope, **fields: Any) -> Memory:
+    """A memory that is not stored yet."""
+    memory = Memory(scope=scope, **fields)
+    derive(memory)
+    return memory
+
+
+def sign(change: Change, memory: Memory) -> None:
+    """Make a draft this change's own work."""
+    memory.author, memory.key = change.actor.name, change.actor.key
+    memory.created_at = memory.active_since = change.now
+    for field, value in change.signature.items():
+        setattr(memory, field, value)
+
+
+def insert(change: Change, memories: Sequence[Memory], action: Action) -> None:
+    Memory.objects.bulk_create(memories, batch_size=500)
+    for memory in memories:
+        change.record(memory.scope_id, memory, action, after=state(memory))
+
+
+def revise(change: Change, memory: Memory, action: Action, **fields: str) -> None:
+    """Store a new version and keep the old one. Values that are already there change nothing."""
+    if all(getattr(memory, field) == value for field, value in fields.items()):
+        return
+    before = state(memory)
+    Revision.objects.create(memory=memory, **{field: getattr(memory, field) for field in _REVISION_FIELDS})
+    for field, value in {**fields, **change.signature, "version": memory.version + 1}.items():
+        setattr(memory, field, value)
+    derive(memory)
+    memory.save()
+    change.record(memory.scope_id, memory, action, before, state(memory))
+
+
+def update(change: Change, memories: Sequence[Memory], action: Action, **fields: Any) -> None:
+    """Change status or scope, which makes no new version."""
+    for chunk in in_chunks(memories):
+        Memory.objects.filter(pk__in=[memory.pk for memory in chunk]).update(**fields)
+    for memory in memories:
+        before, old_scope_id = state(memory), memory.scope_id
+        for field, value in fields.items():
+            setattr(memory, field, value)
+        for scope_id in dict.fromkeys([old_scope_id, memory.scope_id]):
+            change.record(scope_id, memory, action, before, state(memory))
+
+
+def archive(change: Change, memories: Sequence[Memory], reason: ArchiveReason) -> None:
+    update(change, memories, _ARCHIVE_ACTIONS[reason], status=Status.ARCHIVED, archive_reason=reason)
+
+
+def trash(change: Change, memories: Sequence[Memory], action: Action = Action.DELETE) -> None:
+    update(change, memories, action, status=Status.TRASHED, trashed_at=change.now)
+
+
+def destroy(change: Change, memories: Sequence[Memory], action: Action) -> None:
+    """Remove the rows, and with them everything that holds their text."""
+    for memory in memories:
+        change.record(memory.scope_id, memory, action, before=state(memory))
+    for chunk in in_chunks(memories):
+        Memory.objects.filter(pk__in=[memory.pk for memory in chunk]).delete()

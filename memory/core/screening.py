@@ -1,0 +1,80 @@
+"""What every stored text is checked for: its form, and secrets."""
+
+from collections.abc import Mapping
+
+from accounts.actor import Actor
+from accounts.inputs import clean_choice, clean_line, clean_text
+from accounts.refusals import Forbidden, SecretFound
+from memory.models import AllowedSecret
+from memory.rules import limits
+from memory.rules.secrets import find_secrets, redact
+from memory.rules.vocabulary import Category, Importance
+
+
+def clean_fields(
+    *,
+    title: str | None = None,
+    content: str | None = None,
+    category: str | None = None,
+    importance: str | None = None,
+) -> dict[str, str]:
+    """Those of a memory's four fields that were given, as they will be stored."""
+    fields: dict[str, str] = {}
+    if category is not None:
+        fields["category"] = clean_choice(category, "category", Category).value
+    if importance is not None:
+        fields["importance"] = clean_choice(importance, "importance", Importance).value
+    if title is not None:
+        fields["title"] = clean_line(title, "title", limit=limits.TITLE_CHARS)
+    if content is not None:
+        fields["content"] = clean_text(content, "content", limit=limits.CONTENT_CHARS)
+    return fields
+
+
+def allowed_secrets(actor: Actor) -> set[str]:
+    allowed = AllowedSecret.objects.filter(organization=actor.organization)
+    return set(allowed.values_list("fingerprint", flat=True))
+
+
+def refuse_secrets(actor: Actor, texts: Mapping[str, str], *, not_secret: bool = False) -> None:
+    """`not_secret` is a person's word that what was found is harmless. Call it in the write's transaction."""
+    found = [(field, secret) for field, text in texts.items() for secret in find_secrets(text)]
+    if found:
+        allowed = allowed_secrets(actor)
+        found = [(field, secret) for field, secret in found if secret.fingerprint not in allowed]
+    if not found:
+        return
+    if not not_secret:
+        # All of them, since "This is not a secret" will vouch for all of them.
+        named = list(dict.fromkeys(f"{s.kind} on line {s.line} of the {field}" for field, s in found))
+        more = f", and {len(named) - 5} more" if len(named) > 5 else ""
+        raise SecretFound(
+            f"This seems to hold a secret: {', '.join(named[:5])}{more}. "
+            "Remove it, or write a placeholder such as $TOKEN.",
+            field=found[0][0],
+        )
+    if actor.user is None:
+        raise Forbidden("Only a person, in the dashboard, can say that a value is not a secret.")
+    AllowedSecret.objects.bulk_create(
+        [
+            AllowedSecret(organization=actor.organization, fingerprint=fingerprint, allowed_by=actor.user)
+            for fingerprint in {secret.fingerprint for _, secret in found}
+        ],
+        ignore_conflicts=True,
+    )
+
+
+def redact_secrets(actor: Actor, text: str, field: str) -> tuple[str, list[str]]:
+    """The text with each secret replaced, and a warning for each."""
+    if not find_secrets(text):
+        return text, []
+    text, found = redact(text, allowed_secrets(actor))
+    return text, [f"Redacted from the {field}: {secret.kind} on line {secret.line}." for secret in found]
+
+
+def clean_run(actor: Actor, run: str) -> tuple[str, list[str]]:
+    """The label that an agent gives its run, and warnings about it."""
+    label = clean_line(run, "run", limit=limits.RUN_CHARS, required=False)
+    label, warnings = redact_secrets(actor, label, "run")
+    # The mark can be longer than the value that it replaces.
+    return label[: limits.RUN_CHARS], warnings

@@ -1,0 +1,63 @@
+"""Projects, and the memory settings of a project or the organization."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from accounts import projects
+from accounts.actor import Actor
+from accounts.inputs import clean_number, storable
+from accounts.refusals import Invalid
+from accounts.rights import Right
+from memory.core.access import Need, project_scope, require_project
+from memory.core.admission import slots_used
+from memory.core.changes import Change, writing
+from memory.core.screening import refuse_secrets
+from memory.models import Action, Scope
+from memory.rules import limits
+
+_RANGES = {
+    "max_memories": (limits.LEAST_SLOTS, limits.MOST_SLOTS),
+    "briefing_budget": (limits.LEAST_BUDGET, limits.MOST_BUDGET),
+    "review_after_days": (1, limits.MOST_REVIEW_DAYS),
+}
+SETTINGS = (*_RANGES, "hold_learned")
+
+
+def create_project(actor: Actor, *, name: str, **details: str) -> Scope:
+    """`details` are any of `url`, `project_type` and `description`."""
+    actor.require(Right.MANAGE_PROJECTS)
+    _screen(actor, {"name": name, **details})
+    return project_scope(actor, str(projects.create_project(actor, name=name, **details).pk))
+
+
+def configure(actor: Actor, scope: Scope, **values: Any) -> Scope:
+    """Change any of `SETTINGS`, and of a project's `name`, `url`, `project_type` and `description`."""
+    details = {name: value for name, value in values.items() if name not in SETTINGS}
+    with writing(actor, Need.CONFIGURE, scope) as change:
+        apply_settings(change, scope, {name: values[name] for name in SETTINGS if name in values})
+        if details:
+            require_project(scope, "these details")
+            _screen(actor, details)
+            scope.project = projects.update_project(actor, str(scope.project_id), **details)
+    return scope
+
+
+def apply_settings(change: Change, scope: Scope, settings: Mapping[str, Any]) -> None:
+    for name, (least, most) in _RANGES.items():
+        if name in settings:
+            clean_number(settings[name], name, least=least, most=most)
+    if "max_memories" in settings and settings["max_memories"] < (used := slots_used(scope)):
+        raise Invalid(
+            f"{used:,} slots are in use, so the limit cannot be lower. Archive some memories first.",
+            field="max_memories",
+        )
+    changed = {name: value for name, value in settings.items() if getattr(scope, name) != value}
+    if changed:
+        change.record(scope.pk, scope, Action.CONFIGURE, {n: getattr(scope, n) for n in changed}, changed)
+        for name, value in changed.items():
+            setattr(scope, name, value)
+        scope.save(update_fields=list(changed))
+
+
+def _screen(actor: Actor, details: Mapping[str, str]) -> None:
+    refuse_secrets(actor, {field: storable(value, field) for field, value in details.items()})

@@ -1,0 +1,8 @@
+"""Fields and constraints only. `memory.core` is the one package that writes them."""
+
+from memory.models.event import Action, Event
+from memory.models.file import FileRevision, KnowledgeFile
+from memory.models.memory import Memory, Revision
+from memory.models.scope import AllowedSecret, Scope
+
+__all__ = ["Action", "AllowedSecret", "Event", "FileRevision", "KnowledgeFile", "Memory", "Revision", "Scope"]

@@ -1,0 +1,67 @@
+import uuid
+
+from django.db import models
+from django.utils import timezone
+
+from accounts.models import ApiKey, choices
+from memory.models.scope import Scope
+from memory.models.versioned import Versioned
+from memory.rules.limits import RUN_CHARS, TITLE_CHARS
+from memory.rules.vocabulary import ArchiveReason, Category, Importance, Source, Status
+
+
+class Fact(Versioned):
+    """What a version of a memory says."""
+
+    title = models.CharField(max_length=TITLE_CHARS)
+    content = models.TextField()
+    category = models.CharField(max_length=32, choices=[(c.value, c.wording.label) for c in Category])
+    importance = models.CharField(max_length=16, choices=choices(Importance))
+    source = models.CharField(max_length=16, choices=choices(Source), default=Source.MANUAL.value)
+
+    class Meta:
+        abstract = True
+
+
+class Memory(Fact):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    scope = models.ForeignKey(Scope, models.CASCADE, related_name="memories", db_index=False)
+    status = models.CharField(max_length=16, choices=choices(Status), default=Status.ACTIVE.value)
+    # Kept in the trash too, so that an archived memory comes back archived.
+    archive_reason = models.CharField(max_length=16, choices=choices(ArchiveReason), blank=True)
+    # A name, not a link: it has to outlast the person or key.
+    author = models.TextField()
+    key = models.ForeignKey(ApiKey, models.SET_NULL, null=True, related_name="+")
+    run = models.CharField(max_length=RUN_CHARS, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    active_since = models.DateTimeField(default=timezone.now)
+    trashed_at = models.DateTimeField(null=True)
+
+    # Derived from title and content.
+    repeat_key = models.CharField(max_length=64)
+    content_key = models.CharField(max_length=64)
+    folded = models.TextField()
+    size = models.PositiveIntegerField()
+
+    class Meta:
+        verbose_name_plural = "memories"
+        indexes = [
+            models.Index(fields=["scope", "status", "source", "created_at"], name="memory_listing"),
+            models.Index(fields=["scope", "content_key", "status", "source"], name="memory_repeats"),
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def short_id(self) -> str:
+        return self.id.hex[:8]
+
+
+class Revision(Fact):
+    """An earlier version of a memory."""
+
+    memory = models.ForeignKey(Memory, models.CASCADE, related_name="revisions", db_index=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["memory", "version"], name="one_revision")]

@@ -1,0 +1,53 @@
+import uuid
+
+from django.db import models
+from django.utils import timezone
+
+from accounts.models import Organization, Project, User
+from memory.rules import limits
+
+
+class Scope(models.Model):
+    """Where memories live: a project, or the organization itself. Its row is the lock for every write."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    organization = models.ForeignKey(Organization, models.CASCADE, related_name="+")
+    project = models.OneToOneField(Project, models.CASCADE, null=True, related_name="+")
+    max_memories = models.PositiveIntegerField(default=limits.DEFAULT_SLOTS)
+    hold_learned = models.BooleanField(default=False)
+    briefing_budget = models.PositiveIntegerField(default=limits.DEFAULT_BUDGET)
+    review_after_days = models.PositiveIntegerField(default=limits.DEFAULT_REVIEW_DAYS)
+    # Rises with every change, so that a worker can tell whether its index is current.
+    version = models.PositiveBigIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["organization"], condition=models.Q(project=None), name="one_organization_scope"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return str(self.project or self.organization)
+
+    @property
+    def is_organization(self) -> bool:
+        return self.project_id is None
+
+    @property
+    def kind(self) -> str:
+        return "organization" if self.is_organization else "project"
+
+
+class AllowedSecret(models.Model):
+    """The hash of a value about which a person said "This is not a secret"."""
+
+    organization = models.ForeignKey(Organization, models.CASCADE, related_name="+")
+    fingerprint = models.CharField(max_length=64)
+    allowed_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["organization", "fingerprint"], name="one_allowed_secret")
+        ]

@@ -1,0 +1,13 @@
+from typing import Any
+
+from django import template
+
+from memory.web.doors import scope_url
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def here(context: template.Context, name: str, **kwargs: Any) -> str:
+    """The address of the page `memory:<name>` in the scope being shown."""
+    return scope_url(context["scope"], name, **kwargs)

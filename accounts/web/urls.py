@@ -1,5 +1,5 @@
 from allauth.account import views as allauth
-from django.urls import include, path, reverse_lazy
+from django.urls import URLPattern, URLResolver, include, path, reverse_lazy
 
 from accounts.setup import needs_setup
 from accounts.web import entrance, keys, members, organizations
@@ -17,7 +17,7 @@ _in_organization = [
     path("keys/<uuid:key_id>/revoke/", keys.revoke, name="revoke-key"),
 ]
 
-_pages = [
+_pages: list[URLPattern | URLResolver] = [
     path("setup/<str:token>/", entrance.setup, name="setup"),
     path("join/<str:token>/", entrance.join, name="join"),
     path("organizations/", organizations.organizations, name="organizations"),

@@ -1,0 +1,117 @@
+"""The Import page: choose files, look over the rows, confirm."""
+
+from collections import Counter
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.template.defaultfilters import pluralize
+from django.template.loader import render_to_string
+from django.views.decorators.csrf import csrf_exempt, csrf_protect
+from django_htmx.http import HttpResponseClientRedirect, reswap
+
+from accounts.actor import Actor
+from accounts.refusals import Invalid, MemoryFull, TooLarge
+from accounts.web.doors import refusal_reply
+from memory.core.access import Need, require
+from memory.core.imports import Choice, Destination, Import, preview_import, run_import
+from memory.models import Scope
+from memory.rules import limits
+from memory.rules.vocabulary import Category, Importance
+from memory.web.doors import in_scope, render_in, scope_url
+from memory.web.import_form import TOO_LARGE, Submission, pack_choices, read_submission
+
+# A row has five fields, and a page has to stay under Django's limit of 1,000.
+ROWS_PER_PAGE = 100
+_FORM_BYTES = 2 * limits.MIB
+_VOCABULARY = {"categories": list(Category), "importances": list(Importance)}
+_PREVIEW = "memory/import_preview.html"
+
+
+@csrf_exempt
+def page(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
+    """The size is checked ahead of the CSRF token, because looking for the token parses the whole body."""
+    length = request.headers.get("Content-Length", "")
+    if length.isdecimal() and int(length) > limits.UPLOAD_BYTES + _FORM_BYTES:
+        return refusal_reply(request, TooLarge(TOO_LARGE))
+    return _page(request, **kwargs)
+
+
+@csrf_protect
+@in_scope
+def _page(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    require(actor, scope, Need.WRITE)
+    if request.method != "POST":
+        context = {"tab": "memory", "most_bytes": limits.UPLOAD_BYTES, "too_large": TOO_LARGE, **_VOCABULARY}
+        return render_in(request, actor, scope, "memory/import.html", context)
+    try:
+        submission = read_submission(request)
+        if submission.is_previewed and request.POST.get("action") == "confirm":
+            return _confirm(request, actor, scope, submission)
+        return _preview(request, actor, scope, submission)
+    except (Invalid, TooLarge) as refusal:
+        return render_in(request, actor, scope, _PREVIEW, {"refusal": refusal}, refusal.status)
+
+
+def _preview(
+    request: HttpRequest, actor: Actor, scope: Scope, submission: Submission, status: int = 200
+) -> HttpResponse:
+    result = preview_import(actor, scope, submission.request)
+    choices, action = submission.request.choices, request.POST.get("action")
+    number = request.POST.get("turn_to") or request.POST.get("page") if submission.is_previewed else 1
+    rows = Paginator(result.rows, ROWS_PER_PAGE).get_page(number)
+    context = {
+        "result": result,
+        "page": rows,
+        "rows": [(row, choices.get(row.index, Choice())) for row in rows],
+        "choices": pack_choices(choices),
+        "fingerprint": submission.fingerprint,
+        "destinations": _destinations(scope),
+        "effects": _effects(scope, result),
+        "was_refused": status != 200,
+        "was_outdated": action == "confirm" and not submission.is_previewed,
+        **_VOCABULARY,
+    }
+    if action == "recount" and submission.is_previewed:
+        # The rows stay in place, since a person may already be at the next control.
+        return reswap(render_in(request, actor, scope, f"{_PREVIEW}#recount", context), "none")
+    return render_in(request, actor, scope, _PREVIEW, context, status)
+
+
+def _confirm(request: HttpRequest, actor: Actor, scope: Scope, submission: Submission) -> HttpResponse:
+    try:
+        result = run_import(actor, scope, submission.request)
+    except (Invalid, MemoryFull) as refusal:
+        return _preview(request, actor, scope, submission, refusal.status)
+    context = {
+        "effects": _effects(scope, result),
+        "undo_url": result.batch and scope_url(scope, "undo", batch=result.batch),
+    }
+    messages.success(request, render_to_string("memory/import_done.html", context))
+    return HttpResponseClientRedirect(scope_url(scope, "list"))
+
+
+def _destinations(scope: Scope) -> dict[str, str]:
+    if scope.is_organization:
+        return {Destination.MEMORY: "Memory", Destination.RULES: "Organization instructions"}
+    return {
+        Destination.MEMORY: "Memory",
+        Destination.RULES: "Agent instructions",
+        Destination.CONTEXT: "Project context",
+    }
+
+
+def _effects(scope: Scope, result: Import) -> str:
+    """As in "5 new memories, 2 rows to Agent instructions, 1 repeat skipped"."""
+    counts = Counter[str](row.destination for row in result.rows if row.repeats is None)
+    created = counts.pop(Destination.MEMORY, 0)
+    parts = [f"{created:,} new memor{pluralize(created, 'y,ies')}"]
+    for destination, label in _destinations(scope).items():
+        if count := counts[destination]:
+            parts.append(f"{count:,} row{pluralize(count)} to {label}")
+    if result.duplicates:
+        parts.append(f"{result.duplicates:,} repeat{pluralize(result.duplicates)} skipped")
+    if count := counts[Destination.SKIP]:
+        parts.append(f"{count:,} row{pluralize(count)} left out")
+    return ", ".join(parts)

@@ -1,0 +1,91 @@
+"""Making a project, and the settings of a project or of the organization's memory."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from accounts.actor import Actor
+from accounts.rights import Right
+from accounts.web.doors import in_organization, posted, render_form, submit
+from memory.core.access import Need, allows, require
+from memory.core.settings import SETTINGS, configure, create_project
+from memory.models import Scope
+from memory.rules import limits
+from memory.web.doors import in_scope, render_in, scope_url
+
+
+class ProjectForm(forms.Form):
+    name = forms.CharField()
+    url = forms.CharField(
+        label="URL",
+        required=False,
+        help_text="Optional. Where the product runs.",
+        widget=forms.TextInput({"inputmode": "url", "placeholder": "https://staging.example.com"}),
+    )
+    description = forms.CharField(
+        required=False,
+        help_text="Optional. What agents should know belongs in Project context.",
+        widget=forms.Textarea({"rows": 3}),
+    )
+
+
+class SlotsForm(forms.Form):
+    max_memories = forms.IntegerField(
+        label="Memory slots",
+        help_text=f"The most active memories, from {limits.LEAST_SLOTS} to {limits.MOST_SLOTS:,}. "
+        "Archived memories and learned notes take no slot.",
+    )
+
+
+class ProjectSettingsForm(SlotsForm, ProjectForm):
+    hold_learned = forms.BooleanField(
+        label="Hold learned memories for review",
+        required=False,
+        help_text="What agents learn stays out of briefings until a reviewer approves it.",
+    )
+    briefing_budget = forms.IntegerField(
+        help_text="In tokens, for agents that ask for no other size. "
+        f"A token is estimated as {limits.BYTES_PER_TOKEN} bytes of UTF-8."
+    )
+    review_after_days = forms.IntegerField(help_text="How long a memory may go unchecked.")
+
+
+@in_organization
+def new_project(request: HttpRequest, actor: Actor) -> HttpResponse:
+    def create(name: str, **details: str) -> HttpResponse:
+        scope = create_project(actor, name=name, **details)
+        messages.success(request, f"Created {scope}.")
+        return redirect(scope_url(scope, "list"))
+
+    actor.require(Right.MANAGE_PROJECTS)
+    form = ProjectForm(posted(request))
+    form.fields["name"].widget.attrs["autofocus"] = True
+    return submit(form, create) or render_form(
+        request, "memory/new_project.html", form, actor=actor, tab="projects"
+    )
+
+
+@in_scope
+def edit(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    def save(**values: Any) -> HttpResponse:
+        configure(actor, scope, **values)
+        messages.success(request, "Settings saved.")
+        return redirect(request.path)
+
+    if request.method == "POST":
+        require(actor, scope, Need.CONFIGURE)
+    form_class = SlotsForm if scope.is_organization else ProjectSettingsForm
+    initial = {
+        name: getattr(scope if name in SETTINGS else scope.project, name) for name in form_class.base_fields
+    }
+    form = form_class(posted(request), initial=initial)
+    writable = allows(actor, scope, Need.CONFIGURE)
+    for field in form.fields.values():
+        field.disabled = not writable
+    context = {"tab": "settings", "form": form, "writable": writable}
+    return submit(form, save) or render_in(
+        request, actor, scope, "memory/settings.html", context, 400 if form.errors else 200
+    )

@@ -1,0 +1,32 @@
+// The file editor's meters, and a warning before unsaved text is lost.
+(() => {
+  "use strict";
+
+  const text = document.getElementById("editor-text");
+  let saved = text.value;
+  let sent;
+
+  function show(numberId, meterId, value) {
+    const meter = document.getElementById(meterId);
+    document.getElementById(numberId).textContent = value.toLocaleString("en");
+    meter.value = value;
+    meter.classList.toggle("meter-danger", value > meter.max);
+  }
+
+  // Code points and bytes after trimming, as the server counts.
+  function measure() {
+    const content = text.value.trim();
+    const bytes = new TextEncoder().encode(content).length;
+    show("editor-characters", "editor-character-meter", [...content].length);
+    show("editor-tokens", "editor-token-meter", Math.ceil(bytes / text.dataset.bytesPerToken));
+  }
+
+  measure();
+  text.addEventListener("input", measure);
+  text.form.addEventListener("htmx:beforeSend", () => (sent = text.value));
+  text.form.addEventListener("htmx:afterRequest", ({ detail: { xhr } }) => {
+    // An expired login also answers 200, with a redirect.
+    if (xhr.status === 200 && !xhr.getResponseHeader("HX-Redirect")) saved = sent;
+  });
+  addEventListener("beforeunload", (event) => text.value !== saved && event.preventDefault());
+})();

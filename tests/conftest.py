@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -59,3 +61,13 @@ def org_scope(admin):
 @pytest.fixture
 def agent(admin, project):
     return make_key_actor(admin, "agent", project, name="Night run")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs every program, so a skip there would only hide tests."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"A skip fails in CI. {report.longrepr[-1]}"
+    return report

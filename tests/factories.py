@@ -5,7 +5,8 @@ from factory.django import DjangoModelFactory, Password
 
 from accounts import actor, keys
 from accounts.models import Membership, Organization, Project, User
-from memory.core import imports, memories
+from memory.core import imports, memories, settings
+from memory.core.access import project_scope
 
 PASSWORD = "a long test passphrase"
 
@@ -78,3 +79,9 @@ def add_many(actor, scope, count, importance="medium", content="Detail"):
 def fake_token():
     """Looks like a GitHub token. Built here so that no scanner trips on the source."""
     return "ghp_" + "a1B2c3D4e5F6" * 3
+
+
+def new_scope(admin, **values):
+    """A fresh project, for a test that needs one for each of its examples."""
+    project = ProjectFactory(organization=admin.organization)
+    return settings.configure(admin, project_scope(admin, project.short_id), **values)

@@ -12,8 +12,8 @@ MOST_NAMED = 3
 
 
 def comparable(content: str) -> str:
-    """The words in sorted order, so that a reordered sentence still matches."""
-    return " ".join(sorted(re.findall(r"\w+", fold(content))))
+    """The words alone, without case or punctuation."""
+    return " ".join(re.findall(r"\w+", fold(content)))
 
 
 def look_alikes(content: str, others: Mapping[str, str]) -> list[str]:

@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/pip install --quiet --constraint constraints.txt
+
+.PHONY: run test test-postgres lint
+
+run: .venv/.run
+	$(BIN)/carryover serve $(ARGS)
+
+test: .venv/.dev
+	$(BIN)/pytest --numprocesses auto --dist loadfile $(ARGS)
+
+# The tests marked `server` start their own databases, so `make test` has already run them on both.
+test-postgres: .venv/.dev
+	$(BIN)/python -m tests.postgres $(MAKE) test ARGS='-m "not server" $(ARGS)'
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) --editable .
+	touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) --editable '.[dev]'
+	touch $@ .venv/.run

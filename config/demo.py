@@ -1,0 +1,88 @@
+"""The example project of `carryover serve --demo`."""
+
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+
+from accounts import keys
+from accounts.actor import Door, for_member
+from accounts.models import Membership
+from accounts.projects import visible_projects
+from accounts.rights import Role
+from memory.core import files, learned, memories, settings
+from memory.rules import paths
+
+NAME, SHORT_ID = "Example shop", "example-shop"
+
+CONTEXT = """\
+Example shop sells refurbished bicycles to commuters in the EU. A visitor picks a bike, reserves it for \
+30 minutes and pays by card or invoice. Checkout matters most: every bike is one of a kind, so selling \
+one twice is the worst thing that can happen."""
+
+RULES = """\
+- Test on staging only. Never place an order in production.
+- Prices are whole cents, and always include VAT.
+- Run `make check` before you propose a change."""
+
+MEMORIES = [
+    ("project", "low", "Release train", "Releases leave on Tuesdays and Thursdays at 10:00 UTC."),
+    ("infra", "medium", "Staging resets nightly", "The staging database is rebuilt from seeds at 02:00 UTC."),
+    ("terminology", "medium", "Hold", "A hold is the 30-minute reservation of a bike in somebody's cart."),
+    (
+        "user_preferences",
+        "medium",
+        "Test buyer",
+        "Sign in as buyer@example.com; its password is in $BUYER_PW.",
+    ),
+    (
+        "test_insights",
+        "medium",
+        "The payment frame is slow",
+        "Wait for the card field to appear before typing. It can take five seconds on staging.",
+    ),
+    (
+        "feedback",
+        "high",
+        "An emptied cart is not a bug",
+        "The cart empties when its hold runs out. Look at the hold's timer before reporting lost items.",
+    ),
+    ("site_structure", "high", "Auth route", "Login is at /login. After it, buyers land on /account/orders."),
+]
+
+NOTES = [
+    "The cookie banner covers the Pay button on narrow screens until it is dismissed.",
+    "Search ignores frame sizes written with a comma, such as 54,5.",
+]
+
+
+def add_example_project() -> None:
+    """Adds it to the first admin's organization, if there is one and it lacks the project."""
+    membership = Membership.objects.filter(role=Role.ADMIN).order_by("created_at").first()
+    if membership is None:
+        return
+    admin = for_member(membership, Door.SERVER)
+    if visible_projects(admin).filter(short_id=SHORT_ID).exists():
+        return
+    scope = settings.create_project(admin, name=NAME, description="Made-up facts to try Carryover with.")
+    files.write_file(admin, scope, paths.CONTEXT, content=CONTEXT)
+    files.write_file(admin, scope, paths.RULES, content=RULES)
+    for category, importance, title, content in MEMORIES:
+        memories.create_memory(
+            admin, scope, category=category, importance=importance, title=title, content=content
+        )
+    key, token = keys.create_key(admin, name="Example agent", project=scope.project)
+    agent = keys.authenticate(f"Bearer {token}", Door.SERVER)
+    for note in NOTES:
+        learned.remember(agent, scope, content=note, run="nightly-42")
+    keys.revoke_key(admin, key.pk)
+
+
+def after_setup(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        match = request.resolver_match
+        if request.method == "POST" and match and match.view_name == "accounts:setup":
+            add_example_project()
+        return response
+
+    return middleware

@@ -1,0 +1,63 @@
+import pytest
+
+from accounts.refusals import Invalid, MemoryFull, NotFound
+from memory.core import files, memories, reading
+from memory.core.imports import Choice, ImportRequest, Upload, preview_import, run_import
+from memory.core.undo import undo_import
+from memory.models import Event, Memory
+from tests.factories import add_many, fake_token
+
+AGENTS = Upload("AGENTS.md", b"## Build\nRun make.\n## Style\nUse tabs.\n## Product\nWe sell bikes.\n")
+
+
+def titles(actor, scope):
+    return [memory.title for memory in reading.list_memories(actor, scope)]
+
+
+def test_a_preview_stores_nothing_and_a_repeat_adds_nothing(member, scope):
+    assert len(preview_import(member, scope, ImportRequest([AGENTS])).created) == 3
+    assert not Event.objects.exists()
+    run_import(member, scope, ImportRequest([AGENTS, AGENTS]))
+    again = run_import(member, scope, ImportRequest([AGENTS]))
+    assert (again.created, again.duplicates, again.batch) == ([], 3, None)
+    assert titles(member, scope) == ["Build", "Style", "Product"]
+
+
+def test_sections_can_be_left_out_or_sent_to_a_file(member, scope):
+    files.write_file(member, scope, "rules.md", content="Be brief.")
+    request = ImportRequest([AGENTS], choices={1: Choice("rules.md"), 2: Choice("skip")})
+    batch = run_import(member, scope, request).batch
+    run_import(member, scope, request)
+    assert titles(member, scope) == ["Build"]
+    assert files.get_file(member, scope, "rules.md").content == "Be brief.\n\n## Style\n\nUse tabs."
+
+    undo_import(member, scope, str(batch))
+    assert (titles(member, scope), files.get_file(member, scope, "rules.md").content) == ([], "Be brief.")
+
+
+def test_an_import_never_prunes_and_gives_both_numbers(member, scope):
+    add_many(member, scope, 98, "low")
+    with pytest.raises(MemoryFull, match="needs 3 slots, and 2 are free"):
+        run_import(member, scope, ImportRequest([AGENTS], importance="high"))
+    assert Memory.objects.count() == 98
+
+
+def test_an_import_is_all_or_nothing(member, scope):
+    files.write_file(member, scope, "rules.md", content="r" * 7_995)
+    with pytest.raises(Invalid, match="limit is 8,000"):
+        run_import(member, scope, ImportRequest([AGENTS], choices={2: Choice("rules.md")}))
+    assert not Memory.objects.exists()
+
+
+def test_undo_spares_what_was_edited_since(member, scope):
+    done = run_import(member, scope, ImportRequest([AGENTS]))
+    edit = memories.edit_memory(member, done.created[1], content="Use spaces.")
+    assert undo_import(member, scope, str(done.batch)).spared == titles(member, scope) == ["Style"]
+    with pytest.raises(NotFound):
+        undo_import(member, scope, str(edit.batch))
+
+
+def test_a_secret_is_redacted_and_the_rest_goes_through(member, scope):
+    done = run_import(member, scope, ImportRequest([Upload("a.md", f"# CI\nUse {fake_token()}".encode())]))
+    assert done.created[0].content == "Use [redacted]"
+    assert "line 2" in done.warnings[0]

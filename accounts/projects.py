@@ -12,6 +12,10 @@ from accounts.refusals import Invalid, NotFound
 from accounts.rights import Right
 from accounts.short_ids import as_uuid, free_short_id
 
+URL_CHARS = 2_000
+TYPE_CHARS = 40
+DESCRIPTION_CHARS = 2_000
+
 
 def visible_projects(actor: Actor) -> QuerySet[Project]:
     projects = Project.objects.filter(organization=actor.organization).order_by("name", "short_id")
@@ -64,13 +68,13 @@ def _describe(
     if url is not None:
         project.url = _clean_url(url)
     if project_type is not None:
-        project.project_type = clean_line(project_type, "project_type", limit=40)
+        project.project_type = clean_line(project_type, "project_type", limit=TYPE_CHARS)
     if description is not None:
-        project.description = clean_text(description, "description", limit=2_000, required=False)
+        project.description = clean_text(description, "description", limit=DESCRIPTION_CHARS, required=False)
 
 
 def _clean_url(value: str) -> str:
-    url = clean_line(value, "url", limit=2_000, required=False)
+    url = clean_line(value, "url", limit=URL_CHARS, required=False)
     if url:
         try:
             URLValidator(schemes=["http", "https"])(url)

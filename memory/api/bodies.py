@@ -1,0 +1,74 @@
+"""Reading a request's body: its size, then its JSON."""
+
+import io
+import json
+from typing import Any, NoReturn
+
+from django.conf import settings
+from django.http import HttpRequest
+from ninja.parser import Parser
+
+from accounts.refusals import Invalid, TooLarge
+from memory.rules.limits import MIB, UPLOAD_BYTES
+
+# Room for the boundaries, headers and options around the files.
+_MULTIPART_BYTES = UPLOAD_BYTES + MIB
+
+
+def too_large() -> TooLarge:
+    return TooLarge(
+        f"The request body is too large: JSON may have {settings.DATA_UPLOAD_MAX_MEMORY_SIZE // MIB} MiB, "
+        f"and the files of a multipart upload {UPLOAD_BYTES // MIB} MiB in all."
+    )
+
+
+def admit_body(request: HttpRequest) -> None:
+    """Refuse a body past its limit without reading it, and make a chunked one readable."""
+    # Django would decode the query and the fields with any codec that Content-Type names.
+    request.encoding = "utf-8"
+    multipart = request.content_type == "multipart/form-data"
+    limit = _MULTIPART_BYTES if multipart else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    if "chunked" in request.META.get("HTTP_TRANSFER_ENCODING", "").lower():
+        _buffer_chunks(request, limit + 1)
+    try:
+        length = int(request.META.get("CONTENT_LENGTH") or 0)
+    except ValueError:
+        raise Invalid("The Content-Length header must be a number.") from None
+    if length > limit:
+        raise too_large()
+
+
+def _buffer_chunks(request: HttpRequest, most: int) -> None:
+    """Django reads Content-Length bytes, so without this a chunked body would seem empty."""
+    if not request.META.get("wsgi.input_terminated"):
+        raise Invalid("This server cannot read a chunked body: send a Content-Length header.")
+    try:
+        body = request.META["wsgi.input"].read(most)
+    except OSError:
+        raise Invalid("The chunked body is malformed or incomplete.") from None
+    request._stream = io.BytesIO(body)
+    request.META["CONTENT_LENGTH"] = str(len(body))
+
+
+class JsonParser(Parser):
+    """Takes no notice of Content-Type, which a plain `curl -d` gets wrong."""
+
+    def parse_body(self, request: HttpRequest) -> dict[str, Any]:
+        try:
+            body = json.loads(request.body.decode("utf-8-sig"), parse_constant=_refuse_constant)
+        except UnicodeDecodeError as error:
+            raise Invalid(f"The body is not valid UTF-8, at byte {error.start:,}.") from None
+        except json.JSONDecodeError as error:
+            where = f"line {error.lineno}, column {error.colno}"
+            raise Invalid(f"The body is not valid JSON ({error.msg}: {where}).") from None
+        except RecursionError:
+            raise Invalid("The body's JSON is nested too deeply.") from None
+        except ValueError:
+            raise Invalid("The body's JSON holds a number with too many digits.") from None
+        if not isinstance(body, dict):
+            raise Invalid("The body must be a JSON object.")
+        return body
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise Invalid(f"The body is not valid JSON: {name} is not a JSON number.")

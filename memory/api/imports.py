@@ -1,0 +1,58 @@
+import re
+from typing import Annotated
+
+from ninja import File, Form, Query, UploadedFile
+
+from accounts.actor import Actor
+from accounts.refusals import Invalid
+from memory.api.inputs import Params
+from memory.api.routing import BOTH, Routes
+from memory.core import imports, undo
+from memory.formats.drafts import Split
+from memory.models import Scope
+from memory.wire import imports as wire
+from memory.wire.values import CategoryName, Id, ImportanceName, one_of, stated
+
+routes = Routes("Import")
+
+Indexes = Annotated[str, stated(pattern=r"^[0-9]{1,9}(,[0-9]{1,9})*$")]
+
+
+class ImportOptions(Params):
+    dry_run: Annotated[bool, stated("Store nothing, and say what would happen.")] = False
+    split: Annotated[str, one_of(Split, "What makes one memory.")] = Split.SECTION.value
+    skip: Annotated[list[Indexes], stated("Rows to leave out, by `index`: repeated, or with commas.")] = []
+    category: CategoryName | None = None
+    importance: ImportanceName | None = None
+
+
+@routes.on("POST", "/import", BOTH)
+def import_files(
+    actor: Actor,
+    scope: Scope,
+    file: File[list[UploadedFile]],
+    form: Form[ImportOptions],
+    query: Query[ImportOptions],
+) -> wire.ImportReply:
+    """All or nothing, and it never prunes. Each option may be a form field or a query parameter."""
+    request = imports.ImportRequest(
+        uploads=[imports.Upload(upload.name or "", upload.read()) for upload in file],
+        choices=_skipping(query.skip + form.skip),
+        **(query.given("dry_run", "skip") | form.given("dry_run", "skip")),
+    )
+    if query.dry_run or form.dry_run:
+        return wire.import_previewed(imports.preview_import(actor, scope, request))
+    return wire.import_done(imports.run_import(actor, scope, request), scope)
+
+
+@routes.on("DELETE", "/imports/{id}", BOTH)
+def undo_import(actor: Actor, scope: Scope, id: Id) -> wire.ImportUndone:
+    """Moves what the import added to the trash, but spares what has been edited since."""
+    return wire.import_undone(id, undo.undo_import(actor, scope, id))
+
+
+def _skipping(values: list[str]) -> dict[int, imports.Choice]:
+    indexes = " ".join(values).replace(",", " ").split()
+    if not all(re.fullmatch("[0-9]{1,9}", index) for index in indexes):
+        raise Invalid("skip must be row indexes, counted from 0, such as 0,3.", field="skip")
+    return dict.fromkeys(map(int, indexes), imports.Choice(imports.Destination.SKIP))

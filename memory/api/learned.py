@@ -1,0 +1,25 @@
+from typing import Annotated
+
+from accounts.actor import Actor
+from memory.api.inputs import JsonBody
+from memory.api.routing import Routes
+from memory.core import learned
+from memory.models import Scope
+from memory.rules.limits import TITLE_CHARS
+from memory.wire.memories import Remembered, remembered
+from memory.wire.values import CategoryName, Content, Run, stated
+
+routes = Routes("Learned notes")
+
+
+class NewNote(JsonBody):
+    content: Content
+    title: Annotated[str, stated("By default, the content's start.", maxLength=TITLE_CHARS)] | None = None
+    category: CategoryName | None = None
+    run: Run | None = None
+
+
+@routes.on("POST", "/learned", status=201)
+def remember(actor: Actor, scope: Scope, body: NewNote) -> Remembered:
+    """Stores an agent's own note. It takes no slot; `message` says what became of it."""
+    return remembered(learned.remember(actor, scope, **body.given()))

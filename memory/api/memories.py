@@ -1,0 +1,79 @@
+from typing import Annotated
+
+from ninja import Query
+
+from accounts.actor import Actor
+from memory.api.inputs import Count, JsonBody, Params, Patch
+from memory.api.routing import BOTH, Routes
+from memory.core import memories, reading, trash
+from memory.models import Scope
+from memory.rules.limits import QUERY_CHARS
+from memory.rules.vocabulary import Importance, Status
+from memory.wire import memories as wire
+from memory.wire.values import CategoryName, Content, ImportanceName, StatusName, Title, one_of, stated
+
+routes = Routes("Memories")
+
+MemoryRef = Annotated[str, stated("The memory's UUID, or its first 8 or more characters.")]
+
+
+class Filters(Params):
+    q: Annotated[str, stated("A literal substring, in any letter case.", maxLength=QUERY_CHARS)] = ""
+    category: CategoryName | None = None
+    importance: ImportanceName | None = None
+    status: Annotated[str, one_of([Status.ACTIVE, Status.ARCHIVED, reading.ALL])] = Status.ACTIVE.value
+    limit: Count | None = None
+    offset: Count = 0
+
+
+class NewMemory(JsonBody):
+    category: CategoryName
+    title: Title
+    content: Content
+    importance: ImportanceName | None = Importance.MEDIUM.value
+
+
+class MemoryPatch(Patch):
+    category: CategoryName | None = None
+    title: Title | None = None
+    content: Content | None = None
+    importance: ImportanceName | None = None
+    status: StatusName | None = None
+    version: Count | None = None
+
+
+@routes.on("GET", "/memories", BOTH)
+def list_memories(actor: Actor, scope: Scope, filters: Query[Filters]) -> wire.MemoryList:
+    """Its own manual memories, newest first; all of them unless `limit` is given. `count` is all matches."""
+    matches = reading.list_memories(actor, scope, query=filters.q, **filters.given("q", "limit", "offset"))
+    return wire.memory_list(matches, scope, offset=filters.offset, limit=filters.limit)
+
+
+@routes.on("POST", "/memories", BOTH, status=201)
+def create_memory(actor: Actor, scope: Scope, body: NewMemory) -> wire.MemoryCreated:
+    """When the slots are full this prunes a memory. A repeat gives the existing one, with `duplicate`."""
+    return wire.memory_created(memories.create_memory(actor, scope, **body.given()), scope)
+
+
+@routes.on("GET", "/memories/{id}", BOTH)
+def get_memory(actor: Actor, scope: Scope, id: MemoryRef) -> wire.MemoryReply:
+    return {"memory": wire.memory_json(reading.get_memory(actor, scope, id), scope)}
+
+
+@routes.on("PATCH", "/memories/{id}", BOTH)
+def update_memory(actor: Actor, scope: Scope, id: MemoryRef, body: MemoryPatch) -> wire.MemoryEdited:
+    """Edits, archives or restores. With `version`, an edit made from an older one is refused."""
+    memory = reading.get_memory(actor, scope, id)
+    return wire.memory_edited(memories.edit_memory(actor, memory, **body.changes()), scope)
+
+
+@routes.on("DELETE", "/memories/{id}", BOTH)
+def delete_memory(actor: Actor, scope: Scope, id: MemoryRef) -> wire.MemoryDeleted:
+    """Moves it to the trash, from which a person can restore it."""
+    return wire.memory_deleted(trash.delete(actor, [reading.get_memory(actor, scope, id)]))
+
+
+@routes.on("GET", "/memories/{id}/revisions", BOTH)
+def list_revisions(actor: Actor, scope: Scope, id: MemoryRef) -> wire.RevisionList:
+    """The earlier versions, newest first."""
+    return wire.revision_list(reading.list_revisions(actor, reading.get_memory(actor, scope, id)))

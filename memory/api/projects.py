@@ -1,0 +1,57 @@
+from typing import Annotated
+
+from accounts.actor import Actor
+from accounts.models import NAME_CHARS
+from accounts.projects import DESCRIPTION_CHARS, TYPE_CHARS, URL_CHARS, visible_projects
+from memory.api.inputs import JsonBody, Patch
+from memory.api.routing import ROOT, Routes
+from memory.core import settings
+from memory.models import Scope
+from memory.rules import limits
+from memory.wire.projects import ProjectList, ProjectReply, project_list, project_reply
+from memory.wire.values import Budget, stated
+
+routes = Routes("Projects")
+
+Name = Annotated[str, stated("One line.", minLength=1, maxLength=NAME_CHARS)]
+
+
+class Details(JsonBody):
+    url: Annotated[str, stated("An http or https address, or empty.", maxLength=URL_CHARS)] | None = None
+    project_type: Annotated[str, stated("`web` at first.", minLength=1, maxLength=TYPE_CHARS)] | None = None
+    description: Annotated[str, stated(maxLength=DESCRIPTION_CHARS)] | None = None
+
+
+class NewProject(Details):
+    name: Name
+
+
+class ProjectPatch(Details, Patch):
+    name: Name | None = None
+    max_memories: Annotated[int, stated(minimum=limits.LEAST_SLOTS, maximum=limits.MOST_SLOTS)] | None = None
+    hold_learned: bool | None = None
+    briefing_budget: Budget | None = None
+    review_after_days: Annotated[int, stated(minimum=1, maximum=limits.MOST_REVIEW_DAYS)] | None = None
+
+
+@routes.on("GET", "/projects", ROOT)
+def list_projects(actor: Actor) -> ProjectList:
+    """The projects that the key covers."""
+    return project_list(visible_projects(actor))
+
+
+@routes.on("POST", "/projects", ROOT, status=201)
+def create_project(actor: Actor, body: NewProject) -> ProjectReply:
+    """Needs an organization-wide `write` key."""
+    return project_reply(settings.create_project(actor, **body.given()))
+
+
+@routes.on("GET", "")
+def get_project(actor: Actor, scope: Scope) -> ProjectReply:
+    return project_reply(scope)
+
+
+@routes.on("PATCH", "")
+def update_project(actor: Actor, scope: Scope, body: ProjectPatch) -> ProjectReply:
+    """Needs an organization-wide `write` key. The short id survives a new name."""
+    return project_reply(settings.configure(actor, scope, **body.changes()))

@@ -1,0 +1,76 @@
+"""The API, put together. To add a topic, list its module in `TOPICS`."""
+
+from collections.abc import Callable
+from importlib.metadata import version
+from typing import Any, NoReturn
+
+from django.contrib.auth.decorators import login_not_required
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.urls import URLPattern, path, re_path
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_safe
+from ninja import NinjaAPI, Swagger
+from ninja.errors import HttpError, ValidationError
+from ninja.security.http import HttpAuthBase
+
+from accounts.actor import Actor, Door
+from accounts.keys import authenticate
+from memory.api import briefings, files, imports, learned, memories, projects
+from memory.api.bodies import JsonParser, admit_body
+from memory.api.errors import MethodNotAllowed, error_reply
+
+TOPICS = [projects, memories, learned, briefings, files, imports]
+
+View = Callable[..., HttpResponseBase]
+
+
+class ApiKey(HttpAuthBase):
+    openapi_scheme = "bearer"
+
+    def __call__(self, request: HttpRequest) -> Actor:
+        actor = authenticate(request.META.get("HTTP_AUTHORIZATION", ""), Door.REST)
+        # After the key, so that no stranger's body is ever read.
+        admit_body(request)
+        return actor
+
+
+def _without_session(view: View) -> View:
+    """Keys need neither a login nor a CSRF token. Also gives what ninja answers by itself our error shape."""
+
+    @csrf_exempt
+    @login_not_required
+    def wrapped(request: HttpRequest, **params: Any) -> HttpResponseBase:
+        try:
+            reply = view(request, **params)
+        except Http404 as failure:
+            return error_reply(request, failure)
+        return error_reply(request, MethodNotAllowed(reply["Allow"])) if reply.status_code == 405 else reply
+
+    return wrapped
+
+
+def _unknown_path(request: HttpRequest) -> NoReturn:
+    raise Http404
+
+
+api = NinjaAPI(
+    title="Carryover",
+    version=version("carryover"),
+    description="A self-hosted memory for a team's AI agents. Send `Authorization: Bearer KEY`.",
+    urls_namespace="api",
+    auth=ApiKey(),
+    parser=JsonParser(),
+    docs=Swagger(settings={"validatorUrl": None}),
+    docs_decorator=require_safe,
+)
+for _failure in (Exception, Http404, HttpError, ValidationError):
+    api.add_exception_handler(_failure, error_reply)
+for _topic in TOPICS:
+    api.add_router("", _topic.routes)
+
+_urls = api.urls
+for _pattern in _urls[0]:
+    assert isinstance(_pattern, URLPattern)
+    _pattern.callback = _without_session(_pattern.callback)
+
+urlpatterns = [path("api/v1/", _urls), re_path(r"^api/v1(?:/|$)", _without_session(_unknown_path))]

@@ -1,0 +1,30 @@
+from typing import Annotated
+
+from typing_extensions import TypedDict
+
+from memory.core.briefings import Briefing
+from memory.rules.limits import OMITTED_IDS
+from memory.wire.values import Budget, Id, stated
+
+
+class BriefingJson(TypedDict):
+    text: str
+    tokens: int
+    budget: Budget
+    included: list[Id]
+    omitted: Annotated[list[Id], stated(maxItems=OMITTED_IDS)]
+    omittedCount: int
+    receiptId: Id | None
+
+
+def briefing_json(briefing: Briefing) -> BriefingJson:
+    plan = briefing.plan
+    return {
+        "text": briefing.text,
+        "tokens": briefing.tokens,
+        "budget": plan.budget,
+        "included": [entry.id for entry in plan.entries],
+        "omitted": [entry.id for entry in plan.omitted[:OMITTED_IDS]],
+        "omittedCount": plan.omitted_count,
+        "receiptId": None,
+    }

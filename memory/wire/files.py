@@ -1,0 +1,58 @@
+from collections.abc import Iterable
+from typing import Annotated
+
+from typing_extensions import TypedDict
+
+from memory.core.files import Written
+from memory.models import KnowledgeFile, Scope
+from memory.rules import paths
+from memory.wire.values import Time, stated, time
+
+
+class FileJson(TypedDict):
+    path: str
+    size: Annotated[int, stated("In bytes of UTF-8.")]
+    version: Annotated[int, stated("0 for a file that was never written.")]
+    alwaysLoaded: bool
+    rulesSource: bool
+    updatedAt: Time | None
+
+
+class FileWithContent(FileJson):
+    content: str
+
+
+class FileList(TypedDict):
+    files: list[FileJson]
+
+
+class FileReply(TypedDict):
+    file: FileWithContent
+
+
+class FileWritten(FileReply):
+    warnings: list[str]
+
+
+def file_json(file: KnowledgeFile, scope: Scope) -> FileJson:
+    always_loaded = file.path in paths.always_loaded(organization=scope.is_organization)
+    return {
+        "path": file.path,
+        "size": file.size,
+        "version": file.version,
+        "alwaysLoaded": always_loaded,
+        "rulesSource": always_loaded,
+        "updatedAt": time(file.updated_at) if file.version else None,
+    }
+
+
+def file_list(files: Iterable[KnowledgeFile], scope: Scope) -> FileList:
+    return {"files": [file_json(file, scope) for file in files]}
+
+
+def file_reply(file: KnowledgeFile, scope: Scope) -> FileReply:
+    return {"file": {**file_json(file, scope), "content": file.content}}
+
+
+def file_written(written: Written, scope: Scope) -> FileWritten:
+    return {**file_reply(written.file, scope), "warnings": written.warnings}

@@ -1,0 +1,43 @@
+"""Values as a schema describes them. Nothing here enforces a limit: the core does."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from memory.rules import limits
+from memory.rules.vocabulary import Category, Importance, Source, Status
+
+
+def stated(description: str | None = None, **keywords: Any) -> Any:
+    """JSON Schema keywords that are published, not checked."""
+    return Field(description=description, json_schema_extra=keywords)
+
+
+def one_of(choices: Iterable[str], description: str | None = None) -> Any:
+    return stated(description, enum=[str(choice) for choice in choices])
+
+
+Id = Annotated[str, stated(format="uuid")]
+Time = Annotated[str, stated(format="date-time")]
+Title = Annotated[str, stated("One line.", minLength=1, maxLength=limits.TITLE_CHARS)]
+Content = Annotated[str, stated(minLength=1, maxLength=limits.CONTENT_CHARS)]
+Run = Annotated[str, stated("A label for the agent's run.", maxLength=limits.RUN_CHARS)]
+CategoryName = Annotated[str, one_of(Category)]
+ImportanceName = Annotated[str, one_of(Importance)]
+SourceName = Annotated[str, one_of(Source)]
+StatusName = Annotated[str, one_of([Status.ACTIVE, Status.ARCHIVED])]
+ScopeName = Annotated[str, one_of(["project", "organization"])]
+Budget = Annotated[
+    int,
+    stated(
+        f"In tokens, estimated as {limits.BYTES_PER_TOKEN} bytes of UTF-8 each.",
+        minimum=limits.LEAST_BUDGET,
+        maximum=limits.MOST_BUDGET,
+    ),
+]
+
+
+def time(moment: datetime) -> str:
+    return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -1,0 +1,79 @@
+import pytest
+
+from memory.rules.limits import MIB
+from tests.api.client import ok, refused
+from tests.factories import fake_token
+
+URL = "/projects/shop/import"
+
+
+def sections(*names):
+    return "".join(f"# {name}\nAbout {name}.\n" for name in names)
+
+
+def test_an_import_is_previewed_run_repeated_and_undone(api, place):
+    texts = sections("A", "B"), sections("A")
+    preview = ok(api.upload(f"{place}/import", *texts, dryRun="true"))
+    assert (preview["created"], preview["duplicates"], preview["importId"]) == (2, 1, None)
+    assert not any("id" in row for row in preview["memories"])
+    assert ok(api.get(f"{place}/memories"))["count"] == 0
+
+    done = ok(api.upload(f"{place}/import", *texts))
+    assert [(row["index"], row["duplicate"]) for row in done["memories"]] == [
+        (0, False),
+        (1, False),
+        (2, True),
+    ]
+    assert done["memories"][2]["id"] == done["memories"][0]["id"]
+    again = ok(api.upload(f"{place}/import", *texts))
+    assert (again["created"], again["duplicates"], again["importId"]) == (0, 3, None)
+
+    ok(api.patch(f"{place}/memories/{done['memories'][1]['id']}", {"content": "Edited"}))
+    undone = ok(api.delete(f"{place}/imports/{done['importId']}"))
+    assert (undone["reversed"], undone["spared"]) == (1, ["B"])
+    assert ok(api.get(f"{place}/memories"))["count"] == 1
+    refused(api.delete(f"{place}/imports/nonsense"), 404, "not_found")
+
+
+def test_options_come_as_fields_or_in_the_query(api):
+    reply = api.upload(
+        f"{URL}?skip=0,1&importance=high", sections(*"ABCDE"), skip=["2", "4"], category="infra"
+    )
+    [row] = ok(reply)["memories"]
+    assert (row["index"], row["title"], row["importance"], row["category"]) == (3, "D", "high", "infra")
+    assert ok(api.upload(f"{URL}?dryRun=1&split=bullet", "- one\n- two\n"))["created"] == 2
+
+
+def test_a_dry_run_reports_what_would_stop_the_import(api):
+    text = sections(*range(101))
+    assert "101 slots" in ok(api.upload(URL, text, dryRun="true"))["warnings"][-1]
+    assert "101 slots" in refused(api.upload(URL, text), 409, "memory_full")
+
+
+def test_a_secret_is_redacted(api):
+    reply = api.upload(URL, f"# CI\nUse {fake_token()}")
+    assert "[redacted]" in ok(reply)["warnings"][0]
+    assert fake_token() not in reply.text
+
+
+@pytest.mark.parametrize(
+    ("fields", "named"),
+    [
+        ({"skip": "-1"}, "skip"),
+        ({"skip": "9" * 5000}, "skip"),
+        ({"skip": "7"}, "row 7"),
+        ({"split": "word"}, "split"),
+        ({"dryRun": "perhaps"}, "dryRun"),
+        ({"category": "misc"}, "category"),
+    ],
+)
+def test_a_bad_option_is_named(api, fields, named):
+    assert named in refused(api.upload(URL, sections("A"), **fields), 400, "invalid")
+
+
+def test_a_bad_upload_is_refused(api):
+    assert "multipart" in refused(api.post(URL, {"file": "text"}), 400, "invalid")
+    assert "boundary" in refused(api.post(URL, b"x", "multipart/form-data"), 400, "invalid")
+    assert "100 files" in refused(api.upload(URL, *["x"] * 101), 413, "too_large")
+    assert "20 MiB" in refused(api.upload(URL, "x" * (20 * MIB + 1)), 413, "too_large")
+    assert ok(api.upload(URL, sections("A") + "\n" * (3 * MIB)))["created"] == 1

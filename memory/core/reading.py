@@ -56,6 +56,12 @@ def get_memory(actor: Actor, scope: Scope, ref: str, *, inherited: bool = False)
     return memory
 
 
+def matching(memories: QuerySet[Memory], query: str) -> QuerySet[Memory]:
+    """Those whose title or content holds `query`, whatever its letter case and accents."""
+    query = clean_text(query, "query", limit=QUERY_CHARS, required=False)
+    return memories.filter(folded__contains=fold(query)) if query else memories
+
+
 def list_memories(
     actor: Actor,
     scope: Scope,
@@ -72,15 +78,22 @@ def list_memories(
         raise Invalid("Status must be one of: active, archived, all.", field="status")
     statuses = [Status.ACTIVE, Status.ARCHIVED] if status == ALL else [status]
     memories = _managed(actor, _reach(actor, scope, inherited)).filter(status__in=statuses)
-    if query := clean_text(query, "query", limit=QUERY_CHARS, required=False):
-        memories = memories.filter(folded__contains=fold(query))
+    memories = narrow(memories, query=query, category=category, importance=importance, source=source)
+    return memories.order_by("-created_at", "id")
+
+
+def narrow(
+    memories: QuerySet[Memory], *, query: str = "", category: str = "", importance: str = "", source: str = ""
+) -> QuerySet[Memory]:
+    """Those of a listing that match the search and the filters."""
+    memories = matching(memories, query)
     if category:
         memories = memories.filter(category=clean_choice(category, "category", Category))
     if importance:
         memories = memories.filter(importance=clean_choice(importance, "importance", Importance))
     if source:
         memories = memories.filter(source=clean_choice(source, "source", Source))
-    return memories.order_by("-created_at", "id")
+    return memories
 
 
 def list_trash(actor: Actor, scope: Scope) -> QuerySet[Memory]:

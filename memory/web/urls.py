@@ -1,22 +1,34 @@
 from django.urls import URLPattern, include, path
 
-from memory.web import briefing, importing, settings, standing_files
+from memory.web import actions, briefing, editing, importing, listing, settings, standing_files, undo
 
 app_name = "memory"
 
 # Pages that a project and the organization both have.
 in_both: list[URLPattern] = [
+    path("memories/", editing.add, name="add"),
+    path("memories/clear/", actions.clear, name="clear"),
+    path("memories/<str:ref>/edit/", editing.edit, name="edit"),
+    path("memories/<str:ref>/archive/", actions.archive, name="archive"),
+    path("memories/<str:ref>/restore/", actions.restore, name="restore"),
+    path("memories/<str:ref>/delete/", actions.delete, name="delete"),
+    path("memories/<str:ref>/erase/", actions.erase, name="erase"),
+    path("undo/<str:batch>/", undo.undo_batch, name="undo"),
     path("import/", importing.page, name="import"),
     path("instructions/", standing_files.instructions, name="instructions"),
 ]
 
 in_project: list[URLPattern] = [
+    path("", listing.memory_tab, name="list"),
+    path("memories/clear-auto/", actions.clear, {"only_learned": True}, name="clear-auto"),
+    path("memories/<str:ref>/approve/", actions.approve, name="approve"),
     path("context/", standing_files.context, name="context"),
     path("briefing/", briefing.show, name="briefing"),
     path("settings/", settings.edit, name="settings"),
 ]
 
 in_organization: list[URLPattern] = [
+    path("memory/", listing.memory_tab, name="list"),
     path("projects/new/", settings.new_project, name="new-project"),
     path("settings/memory/", settings.edit, name="settings"),
 ]

@@ -1,0 +1,64 @@
+"""The reply to a write, with its Undo, and the view that the Undo button calls."""
+
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+from django_htmx.http import trigger_client_event
+
+from accounts.actor import Actor
+from memory.core.undo import Undone, undo
+from memory.models import Scope
+from memory.web.doors import in_scope, scope_url
+
+_NAMED = 3
+
+
+def done(
+    request: HttpRequest,
+    scope: Scope,
+    text: str,
+    batch: UUID | None = None,
+    *,
+    template: str = "parts/status.html",
+    **context: Any,
+) -> HttpResponse:
+    """A toast, with Undo if there is a `batch`. Without htmx, a redirect to the Memory tab.
+
+    The reply fires `memory-changed` on the body, so that whatever shows memories can load itself again.
+    Another `template` has to include `parts/status.html`.
+    """
+    if not request.headers.get("HX-Request"):
+        messages.success(request, text)
+        return redirect(scope_url(scope, "list"))
+    undo_url = scope_url(scope, "undo", batch=batch) if batch else ""
+    response = render(request, template, {"scope": scope, "text": text, "undo_url": undo_url, **context})
+    return trigger_client_event(response, "memory-changed", {"target": "body"})
+
+
+def naming(titles: Sequence[str]) -> str:
+    """The first few titles, quoted, and how many more there are."""
+    names = [f"“{title}”" for title in titles[:_NAMED]]
+    if len(titles) > _NAMED:
+        names.append(f"{len(titles) - _NAMED:,} more")
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+@require_POST
+@in_scope
+def undo_batch(request: HttpRequest, actor: Actor, scope: Scope, batch: str) -> HttpResponse:
+    return done(request, scope, _describe(undo(actor, batch)))
+
+
+def _describe(undone: Undone) -> str:
+    sentences = ["Undone." if undone.reversed else "Nothing was undone."]
+    if undone.archived:
+        titles = naming([memory.title for memory in undone.archived])
+        sentences.append(f"{titles} came back archived, for lack of room or as a repeat.")
+    if undone.spared:
+        sentences.append(f"Left alone, having changed since: {naming(undone.spared)}.")
+    return " ".join(sentences)

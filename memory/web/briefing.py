@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.actor import Actor
 from accounts.refusals import Invalid
-from accounts.web.doors import add_refusal
+from accounts.web.doors import add_refusal, page_or_body
 from accounts.web.links import absolute_url
 from memory.core import briefings
 from memory.models import Scope
@@ -33,7 +33,8 @@ def show(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
             context |= _describe(request, actor, scope, form.cleaned_data["budget"])
         except Invalid as refusal:
             add_refusal(form, refusal)
-    return render_in(request, actor, scope, "memory/briefing.html", context, 400 if form.errors else 200)
+    template = page_or_body(request, "memory/briefing.html")
+    return render_in(request, actor, scope, template, context, 400 if form.errors else 200)
 
 
 def _describe(request: HttpRequest, actor: Actor, scope: Scope, budget: int | None) -> dict[str, Any]:

@@ -21,7 +21,7 @@ TOO_LARGE = (
 class Submission:
     request: ImportRequest
     fingerprint: str
-    # False once the files or the split differ from the preview on screen, whose row numbers then mean nothing.
+    # False once the files or the split differ from the preview on screen. Its choices are then dropped.
     is_previewed: bool
 
 

@@ -15,6 +15,7 @@ from accounts.actor import Actor
 from accounts.refusals import Invalid, MemoryFull, TooLarge
 from accounts.web.doors import refusal_reply
 from memory.core.access import Need, require
+from memory.core.briefings import budget_warnings
 from memory.core.imports import Choice, Destination, Import, preview_import, run_import
 from memory.models import Scope
 from memory.rules import limits
@@ -59,7 +60,8 @@ def _preview(
 ) -> HttpResponse:
     result = preview_import(actor, scope, submission.request)
     choices, action = submission.request.choices, request.POST.get("action")
-    number = request.POST.get("turn_to") or request.POST.get("page") if submission.is_previewed else 1
+    turn_to = request.POST.get("turn_to")
+    number = turn_to or request.POST.get("page") if submission.is_previewed else 1
     rows = Paginator(result.rows, ROWS_PER_PAGE).get_page(number)
     context = {
         "result": result,
@@ -70,11 +72,12 @@ def _preview(
         "destinations": _destinations(scope),
         "effects": _effects(scope, result),
         "was_refused": status != 200,
+        "was_turned": bool(turn_to),
         "was_outdated": action == "confirm" and not submission.is_previewed,
         **_VOCABULARY,
     }
-    if action == "recount" and submission.is_previewed:
-        # The rows stay in place, since a person may already be at the next control.
+    if submission.is_previewed and not action and not turn_to:
+        # Only a choice changed. The rows stay in place, since a person may already be at the next control.
         return reswap(render_in(request, actor, scope, f"{_PREVIEW}#recount", context), "none")
     return render_in(request, actor, scope, _PREVIEW, context, status)
 
@@ -86,6 +89,7 @@ def _confirm(request: HttpRequest, actor: Actor, scope: Scope, submission: Submi
         return _preview(request, actor, scope, submission, refusal.status)
     context = {
         "effects": _effects(scope, result),
+        "outgrows_budget": bool(budget_warnings(actor, scope)),
         "undo_url": result.batch and scope_url(scope, "undo", batch=result.batch),
     }
     messages.success(request, render_to_string("memory/import_done.html", context))

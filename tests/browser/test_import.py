@@ -1,0 +1,89 @@
+import pytest
+from playwright.sync_api import expect
+
+from memory.core.files import get_file
+from memory.models import Memory
+from memory.rules import limits
+from tests.browser.helpers import PHONE, assert_accessible, assert_fits
+
+URL = "/o/acme/p/shop/import/"
+NOTES = "# Login\n- Use SSO.\n- Wait for it.\n\n# Style\nNo tabs.\n\n# Old\n<script>alert(1)</script>"
+
+
+def choose(page, *texts):
+    files = [{"name": f"{n}.md", "mimeType": "text/plain", "buffer": t.encode()} for n, t in enumerate(texts)]
+    page.get_by_label("Files", exact=True).set_input_files(files)
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def test_preview_choose_import_and_undo_by_mouse(open_page, member, scope):
+    page = open_page(member, URL)
+    summary = page.locator("#import-summary")
+    choose(page, NOTES, "# Style\nNo tabs.")
+    expect(summary).to_contain_text("3 new memories, 1 repeat skipped")
+    page.get_by_role("checkbox", name="Style").first.uncheck()
+    expect(page.locator("#repeat-3")).to_be_empty()
+    page.get_by_label("Destination of Old").select_option(label="Agent instructions")
+    expect(summary).to_contain_text("1 row to Agent instructions")
+    page.get_by_label("Category of Login").select_option(label="Correction")
+    page.get_by_label("Default importance", exact=True).select_option("high")
+    button(page, "Import").click()
+    expect(page.get_by_role("status")).to_contain_text("2 new memories")
+    stored = set(Memory.objects.values_list("title", "category", "importance"))
+    assert stored == {("Login", "feedback", "high"), ("Style", "project", "high")}
+    assert "<script>" in get_file(member, scope, "rules.md").content
+    expect(page.get_by_role("main")).to_contain_text("Use SSO.")
+    button(page, "Undo").click()
+    expect(page.get_by_role("main")).not_to_contain_text("Use SSO.")
+    assert get_file(member, scope, "rules.md").content == ""
+
+
+def test_a_long_preview_by_keyboard(open_page, member, scope):
+    page = open_page(member, URL)
+    summary = page.locator("#import-summary")
+    choose(page, "# Facts\n" + "\n".join(f"- Fact {n}" for n in range(250)))
+    expect(summary).to_contain_text("1 needed")
+    page.get_by_label("One memory per").press("ArrowDown")
+    expect(summary).to_contain_text("250 needed, 100 free")
+    button(page, "Import").press("Enter")
+    expect(page.get_by_text("Nothing was imported")).to_be_focused()
+    button(page, "Untick all").press("Enter")
+    expect(summary).to_contain_text("Slots: 0 needed")
+    button(page, "Tick all").press("Enter")
+    expect(summary).to_contain_text("250 needed")
+    button(page, "Untick all").press("Enter")
+    expect(summary).to_contain_text("Slots: 0 needed")
+    page.locator("#keep-0").press("Space")
+    expect(summary).to_contain_text("1 needed")
+    expect(page.locator("#keep-0")).to_be_focused()
+    button(page, "Next").press("Enter")
+    expect(page.locator("#keep-100")).to_be_focused()
+    page.keyboard.press("Space")
+    button(page, "Import").press("Enter")
+    expect(page.get_by_role("status")).to_contain_text("2 new memories, 248 rows left out")
+
+
+def test_an_oversized_file_is_never_sent(open_page, member, scope, tmp_path):
+    path = tmp_path / "large.md"
+    path.write_bytes(b"x" * (limits.UPLOAD_BYTES + 1))
+    page = open_page(member, URL)
+    posts = []
+    page.on("request", lambda request: request.method == "POST" and posts.append(request))
+    page.get_by_label("Files", exact=True).set_input_files(path)
+    expect(page.get_by_role("alert")).to_contain_text("20 MiB")
+    assert posts == []
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"color_scheme": "dark", "viewport": PHONE}], ids=["light", "dark phone"]
+)
+def test_the_preview_is_accessible_and_fits(open_page, member, scope, options):
+    page = open_page(member, URL, **options)
+    choose(page, NOTES, NOTES, f"# {'W' * 200}\n{'W' * 900}", "@AGENTS.md")
+    page.locator(".import-row summary").first.press("Enter")
+    expect(page.locator(".import-row pre").first).to_be_visible()
+    assert_accessible(page)
+    assert_fits(page)

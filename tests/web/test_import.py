@@ -1,0 +1,136 @@
+import html
+import re
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+
+from memory.core.files import get_file
+from memory.models import Memory
+from memory.rules import limits
+from tests.factories import add_memory, fake_token
+
+URL = "/o/acme/p/shop/import/"
+NOTES = "# Login\nUse SSO.\n\n# Style\nNo tabs.\n\n# Buyers\nMostly in the EU.\n\n# Old\nIgnore."
+
+
+def send(client, text=NOTES, url=URL, **fields):
+    file = SimpleUploadedFile("AGENTS.md", text.encode() if isinstance(text, str) else text)
+    return client.post(url, {"file": file, **fields}, headers={"HX-Request": "true"})
+
+
+def carried(reply):
+    """The hidden fields that a preview hands to the next request."""
+    found = re.findall(r'name="(previewed|choices|row_count|page)" value="(.*?)"', reply.text)
+    return {name: html.unescape(value) for name, value in found}
+
+
+@pytest.fixture
+def client(client, member, scope):
+    client.force_login(member.user)
+    return client
+
+
+def test_a_preview_shows_rows_slots_and_repeats_and_stores_nothing(client, member, scope):
+    add_memory(member, scope, title="Login", content="Use SSO.")
+    reply = send(client)
+    assert "3 new memories, 1 repeat skipped" in reply.text
+    assert "3 needed, 99 free" in reply.text
+    assert "Mostly in the EU." in reply.text
+    assert Memory.objects.count() == 1
+
+
+def test_confirming_follows_each_rows_choice_and_offers_undo(client, member, scope):
+    rows = {"row": [0, 1, 2, 3], "keep-0": "on", "keep-1": "on", "keep-2": "on", "importance-0": "high"}
+    rows |= {"destination-1": "rules.md", "destination-2": "business.md"}
+    reply = send(client, **carried(send(client)), **rows, category="infra", action="confirm")
+    assert list(Memory.objects.values_list("title", "category", "importance")) == [("Login", "infra", "high")]
+    assert "No tabs." in get_file(member, scope, "rules.md").content
+    assert "in the EU" in get_file(member, scope, "business.md").content
+    landing = client.get(reply["HX-Redirect"]).text
+    assert "1 new memory, 1 row to Agent instructions, 1 row to Project context, 1 row left out" in landing
+    assert ">Undo</button>" in landing
+
+
+@pytest.mark.parametrize("change", [{"text": "# Other\nText."}, {"split": "bullet"}])
+def test_a_changed_file_or_split_is_previewed_before_it_can_be_confirmed(client, change):
+    reply = send(client, **carried(send(client)), **change, action="confirm")
+    assert "Check this new preview" in reply.text
+    assert not Memory.objects.exists()
+
+
+def test_choices_last_across_the_pages_of_a_long_preview(client):
+    text = "\n".join(f"# Fact {n}\nDetail {n}" for n in range(3_000))
+    first = send(client, text)
+    assert len(re.findall(r"<(?:input|select) ", first.text)) < 600
+    refused = send(client, text, **carried(first), action="confirm")
+    assert refused.status_code == 409
+    assert "needs 3,000 slots, and 100 are free" in refused.text
+    unticked = send(client, text, **carried(first), action="untick")
+    last = send(client, text, **carried(unticked), row=[0], **{"keep-0": "on"}, turn_to=30)
+    send(client, text, **carried(last), row=[2_999], **{"keep-2999": "on"}, action="confirm")
+    assert set(Memory.objects.values_list("title", flat=True)) == {"Fact 0", "Fact 2999"}
+
+
+def test_a_changed_choice_updates_the_counts_and_leaves_the_rows_in_place(client):
+    reply = send(client, **carried(send(client)), row=[0])
+    assert reply["HX-Reswap"] == "none"
+    assert "3 new memories, 1 row left out" in reply.text
+
+
+def test_warnings_are_shown_and_markup_stays_text(client):
+    assert "only points to @AGENTS.md" in send(client, "@AGENTS.md").text
+    reply = send(client, f"# <script>a</script>\n<script>b</script> {fake_token()}")
+    assert "was replaced by" in reply.text
+    assert fake_token() not in reply.text
+    assert "<script>" not in reply.text
+    assert "&lt;script&gt;b" in reply.text
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"text": b"caf\xe9"}, "not UTF-8"),
+        ({"file": ""}, "Choose a file"),
+        ({"category": "nope"}, "Category must be one of"),
+        ({"choices": "[1]"}, "could not be read"),
+        ({"choices": '{"0": 1}'}, "could not be read"),
+        ({"row": "x"}, "could not be read"),
+        ({"row": "99"}, "no row 99"),
+    ],
+)
+def test_bad_input_names_its_cause(client, fields, cause):
+    reply = send(client, **{**carried(send(client)), **fields}, action="confirm")
+    assert (reply.status_code, cause in reply.text) == (400, True)
+    assert not Memory.objects.exists()
+
+
+def test_an_oversized_upload_is_refused_from_its_header(client):
+    reply = client.post(URL, {}, CONTENT_LENGTH=str(2 * limits.UPLOAD_BYTES), headers={"HX-Request": "true"})
+    assert reply.status_code == 413
+    assert "20 MiB" in reply.text
+    assert send(client, b"x" * (limits.UPLOAD_BYTES + 1)).status_code == 413
+
+
+def test_the_csrf_token_is_still_required(member, scope):
+    client = Client(enforce_csrf_checks=True)
+    client.force_login(member.user)
+    assert send(client).status_code == 403
+
+
+def test_only_an_admin_imports_for_the_organization(client, admin, outsider, org_scope):
+    url = "/o/acme/import/"
+    assert (client.get(url).status_code, send(client, url=url).status_code) == (403, 403)
+    client.force_login(outsider.user)
+    assert (client.get(URL).status_code, send(client).status_code) == (404, 404)
+    client.force_login(admin.user)
+    preview = send(client, url=url)
+    assert "Project context" not in preview.text
+    send(client, url=url, **carried(preview), action="confirm")
+    assert Memory.objects.filter(scope=org_scope).count() == 4
+
+
+def test_an_import_that_outgrows_a_budget_says_so(client):
+    text = "\n".join(f"# Fact {n}\n" + "word " * 700 for n in range(5))
+    reply = send(client, text, **carried(send(client, text)), action="confirm")
+    assert "no longer hold everything" in client.get(reply["HX-Redirect"]).text

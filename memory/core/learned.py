@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Sequence
+from contextlib import suppress
 
 from django.db.models import Q
 
@@ -76,6 +77,19 @@ def approve(actor: Actor, notes: Sequence[Memory], importance: str) -> Outcome:
         for note in notes:
             promote(change, note, clean_fields(importance=importance))
     return Outcome.of(change, notes)
+
+
+class _Rehearsed(Exception):
+    """Rolls back a write that was only tried."""
+
+
+def approval_would_prune(actor: Actor, notes: Sequence[Memory], importance: str) -> list[Memory]:
+    """Tries the approval and takes it back, so the answer, or the refusal, is that of the real rule."""
+    with suppress(_Rehearsed), changing(actor, Need.REVIEW, notes) as (change, notes):
+        for note in notes:
+            promote(change, note, clean_fields(importance=importance))
+        raise _Rehearsed
+    return change.touched(Action.PRUNE)
 
 
 def promote(change: Change, note: Memory, fields: dict[str, str]) -> None:

@@ -1,0 +1,92 @@
+"""Bulk actions. Each is one call of the core, so it changes all of the selection or none."""
+
+from django.contrib.admin import ModelAdmin, action
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+
+from accounts.actor import Actor
+from accounts.refusals import Invalid, Refusal
+from memory.admin.access import actor_of
+from memory.admin.feedback import named, report
+from memory.admin.pages import page
+from memory.core import learned, lifecycle, memories, trash
+from memory.core.access import organization_scope
+from memory.models import Memory
+from memory.rules.vocabulary import Importance
+
+Admin = ModelAdmin[Memory]
+Selection = QuerySet[Memory]
+
+DELETED = "Moved {} to the trash."
+
+
+@action(description="Archive")
+def archive(admin: Admin, request: HttpRequest, selection: Selection) -> None:
+    report(request, lifecycle.archive(actor_of(request), list(selection)), "Archived {}.")
+
+
+@action(description="Restore")
+def restore(admin: Admin, request: HttpRequest, selection: Selection) -> None:
+    report(request, lifecycle.restore(actor_of(request), list(selection)), "Restored {}.")
+
+
+@action(description="Approve learned notes…")
+def approve(admin: Admin, request: HttpRequest, selection: Selection) -> HttpResponse | None:
+    actor, notes = actor_of(request), _as_shown(request, selection)
+    if importance := request.POST.get("importance"):
+        report(request, learned.approve(actor, notes, importance), "Approved {}.")
+        return None
+    forecasts = {level: _forecast(actor, notes, level) for level in Importance}
+    return _ask_importance(admin, request, notes, "Approve", forecasts)
+
+
+@action(description="Set importance…")
+def set_importance(admin: Admin, request: HttpRequest, selection: Selection) -> HttpResponse | None:
+    chosen = _as_shown(request, selection)
+    if importance := request.POST.get("importance"):
+        outcome = memories.set_importance(actor_of(request), chosen, importance)
+        report(request, outcome, f"Set {{}} to {importance} importance.")
+        return None
+    return _ask_importance(admin, request, chosen, "Set importance", dict.fromkeys(Importance, ""))
+
+
+@action(description="Move to the organization")
+def move_to_organization(admin: Admin, request: HttpRequest, selection: Selection) -> None:
+    actor = actor_of(request)
+    outcome = lifecycle.move(actor, list(selection), organization_scope(actor))
+    report(request, outcome, "Moved {} to the organization.")
+
+
+@action(description="Delete (to the trash)")
+def delete(admin: Admin, request: HttpRequest, selection: Selection) -> None:
+    report(request, trash.delete(actor_of(request), list(selection)), DELETED)
+
+
+ACTIONS = (archive, restore, approve, set_importance, move_to_organization, delete)
+
+
+def _as_shown(request: HttpRequest, selection: Selection) -> list[Memory]:
+    """After "Select all", a note that arrived while the question was open must not be approved unseen."""
+    shown = set(request.POST.get("shown", "").split())
+    return [memory for memory in selection if not shown or memory.pk.hex in shown]
+
+
+def _forecast(actor: Actor, notes: list[Memory], importance: Importance) -> str:
+    try:
+        pruned = learned.approval_would_prune(actor, notes, importance)
+    except Invalid:
+        # No importance would help, so there is nothing to ask.
+        raise
+    except Refusal as refusal:
+        return f"Would be refused. {refusal.message}"
+    return f"Would prune {named(pruned)}." if pruned else "Would prune nothing."
+
+
+def _ask_importance(
+    admin: Admin, request: HttpRequest, chosen: list[Memory], title: str, hints: dict[Importance, str]
+) -> HttpResponse:
+    names = ("action", "select_across", ACTION_CHECKBOX_NAME)
+    carried = [(name, value) for name in names for value in request.POST.getlist(name)]
+    carried.append(("shown", " ".join(memory.pk.hex for memory in chosen)))
+    return page(admin, request, "importance", title=title, memories=chosen, hints=hints, carried=carried)

@@ -1,0 +1,117 @@
+"""The list of an organization's memories."""
+
+from functools import partial
+from typing import Any
+
+from django.contrib import admin, messages
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.contrib.admin.options import IncorrectLookupParameters
+from django.contrib.admin.views.main import ALL_VAR, ORDER_VAR, PAGE_VAR, SEARCH_VAR, ChangeList
+from django.db.models import Case, QuerySet, When
+from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern, path
+from django.utils.text import Truncator
+
+from accounts.inputs import storable
+from accounts.refusals import Invalid, NotFound, Refusal
+from accounts.short_ids import as_uuid
+from accounts.web.doors import View
+from memory.admin import views
+from memory.admin.access import actor_of
+from memory.admin.actions import ACTIONS
+from memory.admin.filters import FILTERS
+from memory.core.reading import matching, organization_memories
+from memory.models import Memory
+from memory.rules.vocabulary import Importance, Status
+
+_PARAMETERS = {ALL_VAR, ORDER_VAR, PAGE_VAR, SEARCH_VAR, *(kind.parameter_name for kind in FILTERS)}
+_BY_WEIGHT = Case(*(When(importance=level.value, then=level.weight) for level in Importance))
+
+
+class MemoryList(ChangeList):
+    def get_results(self, request: HttpRequest) -> None:
+        try:
+            super().get_results(request)
+        except IncorrectLookupParameters:
+            # An action can empty the last page. Django would drop the filters.
+            self.page_num = 1
+            super().get_results(request)
+
+
+class MemoryAdmin(admin.ModelAdmin[Memory]):
+    list_display = ["title", "excerpt", "place", "category", "level", "source", "state", "author", "added"]
+    list_filter = FILTERS
+    list_per_page = 50
+    search_fields = ["folded"]
+    show_facets = admin.ShowFacets.NEVER
+    show_full_result_count = False
+    actions = ACTIONS
+    change_list_template = "admin/memory/list.html"
+
+    def get_urls(self) -> list[URLPattern]:
+        pages: dict[str, tuple[str, View]] = {
+            "changelist": ("", self.changelist_view),
+            "add": ("add/", partial(views.add, self)),
+            "change": ("<object_id>/change/", partial(views.change, self)),
+            "delete": ("<object_id>/delete/", partial(views.delete, self)),
+            "history": ("<object_id>/history/", partial(views.history, self)),
+        }
+        return [
+            path(route, self.admin_site.admin_view(view), name=f"memory_memory_{name}")
+            for name, (route, view) in pages.items()
+        ]
+
+    def has_view_permission(self, request: HttpRequest, obj: Memory | None = None) -> bool:
+        return self.admin_site.has_permission(request)
+
+    has_add_permission = has_change_permission = has_delete_permission = has_view_permission
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Memory]:
+        return organization_memories(actor_of(request)).order_by("-created_at", "id")
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Memory], search_term: str
+    ) -> tuple[QuerySet[Memory], bool]:
+        return matching(queryset, search_term), False
+
+    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
+        return MemoryList
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        # Django would take any other parameter for a lookup on the model.
+        if unknown := sorted(request.GET.keys() - _PARAMETERS):
+            raise Invalid(f"The list has no filter named {unknown[0]!r}.")
+        storable(request.GET.get(SEARCH_VAR, ""), "query")
+        return super().changelist_view(request, {"title": "Memories"})
+
+    def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse | None:
+        # Also with "Select all": the page may be from before a switch to another organization.
+        ticked = {as_uuid(value) for value in request.POST.getlist(ACTION_CHECKBOX_NAME)}
+        if self.get_queryset(request).filter(pk__in=[pk for pk in ticked if pk]).count() < len(ticked):
+            raise NotFound(f"A selected memory is not in {actor_of(request).organization}. Reload the list.")
+        try:
+            return super().response_action(request, *args, **kwargs)
+        except Refusal as refusal:
+            messages.error(request, f"Nothing was changed. {refusal.message}")
+            return None
+
+    @admin.display(description="Content")
+    def excerpt(self, memory: Memory) -> str:
+        return Truncator(memory.content).chars(100)
+
+    @admin.display(description="Scope", ordering="scope__project__name")
+    def place(self, memory: Memory) -> str:
+        return str(memory.scope.project or "Organization")
+
+    @admin.display(description="Importance", ordering=_BY_WEIGHT)
+    def level(self, memory: Memory) -> str:
+        return memory.get_importance_display()
+
+    @admin.display(description="Status", ordering="status")
+    def state(self, memory: Memory) -> str:
+        reason = f" ({memory.archive_reason})" if memory.status == Status.ARCHIVED else ""
+        return memory.get_status_display() + reason
+
+    @admin.display(description="Added", ordering="created_at")
+    def added(self, memory: Memory) -> str:
+        return memory.created_at.date().isoformat()

@@ -1,0 +1,74 @@
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.conf import settings
+from django.contrib.admin import AdminSite
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern, URLResolver, include, path
+from django.views.decorators.http import require_POST
+from django.views.generic import RedirectView
+
+from accounts.refusals import NotFound
+from accounts.web.doors import LAST_PLACE_COOKIE, answers_refusals
+from memory.admin.access import actor_of, actors_of, enter
+from memory.models import Memory
+
+
+class CurationSite(AdminSite):
+    """It has no login, password or log pages: anonymous visitors are sent to the dashboard's login."""
+
+    site_header = site_title = "Carryover admin"
+    enable_nav_sidebar = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.disable_action("delete_selected")
+
+    def has_permission(self, request: HttpRequest) -> bool:
+        return actor_of(request).can["administer"]
+
+    def admin_view(self, view: Callable[..., Any], cacheable: bool = False) -> Any:
+        guarded = super().admin_view(view, cacheable)
+
+        @answers_refusals
+        @wraps(guarded)
+        def door(request: HttpRequest, **kwargs: Any) -> Any:
+            enter(request)
+            return guarded(request, **kwargs)
+
+        return door
+
+    def get_urls(self) -> list[URLResolver | URLPattern]:
+        to_list = self.admin_view(RedirectView.as_view(pattern_name="admin:memory_memory_changelist"))
+        return [
+            path("", to_list, name="index"),
+            path("login/", to_list, name="login"),
+            path("switch/", self.admin_view(switch), name="switch"),
+            path("jsi18n/", self.admin_view(self.i18n_javascript, cacheable=True), name="jsi18n"),
+            path("memory/memory/", include(self.get_model_admin(Memory).urls)),
+        ]
+
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
+        """The list of memories is the home page, so there is no index of apps."""
+        return []
+
+    def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        return {
+            **super().each_context(request),
+            "organization": actor_of(request).organization,
+            "organizations": [actor.organization for actor in actors_of(request)],
+        }
+
+
+@require_POST
+def switch(request: HttpRequest) -> HttpResponse:
+    """The dashboard and the admin share one current organization."""
+    short_id = request.POST.get("organization")
+    if short_id not in [actor.organization.short_id for actor in actors_of(request)]:
+        raise NotFound("You are not an admin of such an organization.")
+    response = redirect("admin:memory_memory_changelist")
+    secure = settings.SESSION_COOKIE_SECURE
+    response.set_cookie(LAST_PLACE_COOKIE, f"{short_id}.", secure=secure, httponly=True, samesite="Lax")
+    return response

@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 from django.conf import settings
-from django.core.handlers.wsgi import WSGIHandler
 from django.db import connections
 from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
 
 from accounts.setup import setup_path
 from config.demo import add_example_project
+from config.wsgi import Application
 
 THREADS_A_WORKER = 8
 
@@ -25,8 +25,8 @@ class Server(BaseApplication):  # type: ignore[misc]
         for name, value in self.options.items():
             self.cfg.set(name, value)
 
-    def load(self) -> WSGIHandler:
-        application = WSGIHandler()
+    def load(self) -> Application:
+        application = Application()
         # Load every view before forking, and keep the collector off those pages, so workers share them.
         get_resolver().check()
         gc.freeze()
@@ -54,6 +54,8 @@ def serve(*, host: str, port: int, workers: int, demo: bool) -> None:
         threads=THREADS_A_WORKER,
         preload_app=True,
         control_socket_disable=True,
+        # The most that gunicorn allows: a search or a task travels in the URL.
+        limit_request_line=8190,
         loglevel="warning",
         when_ready=lambda _: click.echo("\n".join(lines)),
     ).run()

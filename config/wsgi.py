@@ -1,0 +1,17 @@
+from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
+
+
+class Utf8Request(WSGIRequest):
+    """Always UTF-8. Django would decode with any codec that Content-Type names, `base64` included."""
+
+    @property  # type: ignore[misc]
+    def encoding(self) -> None:  # type: ignore[override]
+        return None
+
+    @encoding.setter
+    def encoding(self, value: str) -> None:
+        pass
+
+
+class Application(WSGIHandler):
+    request_class = Utf8Request

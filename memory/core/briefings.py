@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from uuid import UUID
 
 from accounts.actor import Actor
 from accounts.inputs import clean_number
@@ -18,6 +19,10 @@ from memory.rules.text import byte_size, tokens
 class Briefing:
     plan: Plan
     text: str
+    # Notes that await review, and so are not in the plan at all.
+    withheld: int = 0
+    receipt_id: UUID | None = None
+    warnings: Sequence[str] = ()
 
     @property
     def tokens(self) -> int:
@@ -41,10 +46,11 @@ def compose(actor: Actor, scope: Scope, *, budget: int | None = None, stable: bo
     clean_number(budget, "budget", least=limits.LEAST_BUDGET, most=limits.MOST_BUDGET)
     with index.current(scopes) as indexes:
         entries = [entry for found in indexes for entry in found.memories.values()]
-        entries += [] if stable else _notes(scope, indexes)
-        material = replace(_frame(scope, indexes), entries=entries)
+        notes = _notes(scope, indexes)
+        withheld = len(indexes[-1].notes) - len(notes)
+        material = replace(_frame(scope, indexes), entries=entries if stable else entries + notes)
     plan = pack(material, budget)
-    return Briefing(plan, render(plan))
+    return Briefing(plan, render(plan), withheld)
 
 
 def budget_warnings(actor: Actor, scope: Scope) -> list[str]:

@@ -3,6 +3,18 @@
 from memory.models.event import Action, Event
 from memory.models.file import FileRevision, KnowledgeFile
 from memory.models.memory import Memory, Revision
+from memory.models.receipt import LastSent, Receipt
 from memory.models.scope import AllowedSecret, Scope
 
-__all__ = ["Action", "AllowedSecret", "Event", "FileRevision", "KnowledgeFile", "Memory", "Revision", "Scope"]
+__all__ = [
+    "Action",
+    "AllowedSecret",
+    "Event",
+    "FileRevision",
+    "KnowledgeFile",
+    "LastSent",
+    "Memory",
+    "Receipt",
+    "Revision",
+    "Scope",
+]

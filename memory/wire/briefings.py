@@ -15,6 +15,7 @@ class BriefingJson(TypedDict):
     omitted: Annotated[list[Id], stated(maxItems=OMITTED_IDS)]
     omittedCount: int
     receiptId: Id | None
+    warnings: list[str]
 
 
 def briefing_json(briefing: Briefing) -> BriefingJson:
@@ -26,5 +27,6 @@ def briefing_json(briefing: Briefing) -> BriefingJson:
         "included": [entry.id for entry in plan.entries],
         "omitted": [entry.id for entry in plan.omitted[:OMITTED_IDS]],
         "omittedCount": plan.omitted_count,
-        "receiptId": None,
+        "receiptId": str(briefing.receipt_id) if briefing.receipt_id else None,
+        "warnings": list(briefing.warnings),
     }

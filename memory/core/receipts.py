@@ -1,0 +1,90 @@
+"""Serving a briefing, and the receipt that this leaves."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from functools import lru_cache
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from accounts.actor import Actor
+from accounts.inputs import clean_text, storable
+from memory.core.access import Need, require
+from memory.core.briefings import Briefing, compose
+from memory.core.ids import by_id
+from memory.core.index import SCOPES_A_WORKER
+from memory.core.replay import references
+from memory.core.screening import clean_run, redact_secrets
+from memory.models import LastSent, Receipt, Scope
+from memory.rules import limits
+from memory.rules.briefing import Entry
+
+
+def serve_briefing(
+    actor: Actor,
+    scope: Scope,
+    *,
+    budget: int | None = None,
+    task: str = "",
+    run: str = "",
+    stable: bool = False,
+) -> Briefing:
+    """A key's briefing leaves a receipt, unless it is the `stable` one that goes into a synced file."""
+    task = clean_text(task, "task", limit=limits.QUERY_CHARS, required=False)
+    task, task_warnings = redact_secrets(actor, task, "task")
+    run, run_warnings = clean_run(actor, run)
+    briefing = compose(actor, scope, budget=budget, stable=stable)
+    briefing = replace(briefing, warnings=task_warnings + run_warnings)
+    if stable or actor.key is None:
+        return briefing
+    plan = briefing.plan
+    with transaction.atomic():
+        receipt = Receipt.objects.create(
+            scope=scope,
+            key=actor.key,
+            door=actor.door,
+            run=run,
+            task=task,
+            budget=plan.budget,
+            tokens=briefing.tokens,
+            included_count=len(plan.entries),
+            omitted_count=plan.omitted_count,
+            withheld_count=briefing.withheld,
+            references=references(plan),
+        )
+        own = Receipt.objects.filter(key=actor.key, scope=scope).order_by("-created_at")
+        Receipt.objects.filter(pk__in=own.values("pk")[limits.RECEIPTS_PER_KEY :]).delete()
+        _note_sent(scope, plan.entries, receipt.created_at)
+    return replace(briefing, receipt_id=receipt.pk)
+
+
+@lru_cache(maxsize=SCOPES_A_WORKER)
+def _noted(scope_id: UUID, minute: datetime) -> set[str]:
+    """What this worker has already marked as sent in that minute, and need not write again."""
+    return set()
+
+
+def _note_sent(scope: Scope, entries: Sequence[Entry], now: datetime) -> None:
+    noted = _noted(scope.pk, now.replace(second=0, microsecond=0))
+    # Sorted, so that two of these cannot wait for each other's rows.
+    due = sorted({entry.id for entry in entries} - noted)
+    LastSent.objects.bulk_create(
+        [LastSent(memory_id=memory_id, at=now) for memory_id in due],
+        update_conflicts=True,
+        update_fields=["at"],
+        unique_fields=["memory"],
+    )
+    noted.update(due)
+
+
+def list_receipts(actor: Actor, scope: Scope, *, run: str = "") -> QuerySet[Receipt]:
+    """Newest first."""
+    require(actor, scope, Need.READ)
+    receipts = scope.receipts.select_related("key").defer("references").order_by("-created_at")
+    return receipts.filter(run=storable(run, "run").strip()) if run else receipts
+
+
+def get_receipt(actor: Actor, scope: Scope, ref: str) -> Receipt:
+    return by_id(list_receipts(actor, scope).defer(None), ref, "receipt")

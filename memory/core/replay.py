@@ -1,0 +1,99 @@
+"""A briefing as references, and the way back from them to what the agent was sent."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from accounts.actor import Actor
+from memory.core.access import Need, require
+from memory.core.changes import in_chunks
+from memory.models import FileRevision, KnowledgeFile, Memory, Receipt, Revision
+from memory.rules.briefing import Document, DocumentKind, Entry, Excerpt, Mark, Plan
+from memory.rules.vocabulary import Category, Importance, Source, Status
+
+WITHHELD = "[withheld]"
+GONE = "[no longer stored]"
+
+
+def references(plan: Plan) -> dict[str, Any]:
+    def refer(entries: Iterable[Entry]) -> list[tuple[str, int, bool, bool]]:
+        return [(entry.id, entry.version, entry.learned, entry.organization) for entry in entries]
+
+    return {
+        "project": plan.project,
+        "documents": [
+            (e.document.id, e.document.version, e.document.kind, e.chars, e.is_cut) for e in plan.documents
+        ],
+        "entries": refer(plan.entries),
+        "omitted": refer(plan.omitted),
+        "marks": dict(plan.marks),
+        "titles_listed": plan.titles_listed,
+        "file_names": list(plan.file_names),
+        "file_count": plan.file_count,
+        "open_findings": plan.open_findings,
+    }
+
+
+def replay(actor: Actor, receipt: Receipt) -> Plan:
+    """The plan at the versions sent. Text that is gone, or that this actor may not read, is replaced."""
+    require(actor, receipt.scope, Need.READ)
+    stored = receipt.references
+    sent = len(stored["entries"])
+    entries = _entries(actor, receipt, stored["entries"] + stored["omitted"])
+    return Plan(
+        project=stored["project"],
+        budget=receipt.budget,
+        documents=[_excerpt(*reference) for reference in stored["documents"]],
+        entries=entries[:sent],
+        marks={subject: Mark(mark) for subject, mark in stored["marks"].items()},
+        omitted=entries[sent:],
+        omitted_count=receipt.omitted_count,
+        titles_listed=stored["titles_listed"],
+        file_names=stored["file_names"],
+        file_count=stored["file_count"],
+        open_findings=stored["open_findings"],
+    )
+
+
+def _entries(actor: Actor, receipt: Receipt, wanted: Sequence[Any]) -> list[Entry]:
+    versions = {memory_id: version for memory_id, version, *_ in wanted}
+    current = {
+        str(memory.pk): memory
+        for ids in in_chunks(list(versions))
+        for memory in Memory.objects.filter(pk__in=ids).defer("folded")
+    }
+    edited = [memory_id for memory_id, memory in current.items() if memory.version != versions[memory_id]]
+    as_sent: dict[str, Memory | Revision] = dict(current)
+    for ids in in_chunks(edited):
+        for revision in Revision.objects.filter(memory__in=ids):
+            if revision.version == versions[str(revision.memory_id)]:
+                as_sent[str(revision.memory_id)] = revision
+
+    entries = []
+    for memory_id, version, learned, organization in wanted:
+        title, content, category, importance = GONE, "", Category.PROJECT, Importance.LOW
+        if fact := as_sent.get(memory_id):
+            category, importance = Category(fact.category), Importance(fact.importance)
+            hidden = actor.key and _kept_from_keys(receipt, current[memory_id], fact)
+            title, content = (WITHHELD, "") if hidden else (fact.title, fact.content)
+        entries.append(
+            Entry(memory_id, version, title, content, category, importance, learned, organization, 0)
+        )
+    return entries
+
+
+def _kept_from_keys(receipt: Receipt, memory: Memory, as_sent: Memory | Revision) -> bool:
+    approved_as_sent = memory.source == Source.MANUAL and memory.content == as_sent.content
+    held = receipt.scope.hold_learned and as_sent.source == Source.LEARNED and not approved_as_sent
+    return held or memory.status == Status.TRASHED
+
+
+def _excerpt(file_id: str, version: int, kind: str, chars: int, is_cut: bool) -> Excerpt:
+    text = (
+        KnowledgeFile.objects.filter(pk=file_id, version=version).first()
+        or FileRevision.objects.filter(file=file_id, version=version).first()
+    )
+    if text:
+        return Excerpt(Document(file_id, version, DocumentKind(kind), text.content), chars)
+    # A trailing space keeps a cut file marked as cut.
+    stand_in = Document(file_id, version, DocumentKind(kind), GONE + " " * is_cut)
+    return Excerpt(stand_in, len(GONE) if chars else 0)

@@ -1,0 +1,44 @@
+import uuid
+
+from django.db import models
+from django.utils import timezone
+
+from accounts.models import ApiKey
+from memory.models.memory import Memory
+from memory.models.scope import Scope
+from memory.rules.limits import RUN_CHARS
+
+
+class Receipt(models.Model):
+    """A briefing that a key was served."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    scope = models.ForeignKey(Scope, models.CASCADE, related_name="receipts", db_index=False)
+    key = models.ForeignKey(ApiKey, models.CASCADE, related_name="+", db_index=False)
+    door = models.CharField(max_length=16)
+    run = models.CharField(max_length=RUN_CHARS, blank=True)
+    task = models.TextField(blank=True)
+    budget = models.PositiveIntegerField()
+    tokens = models.PositiveIntegerField()
+    included_count = models.PositiveIntegerField()
+    omitted_count = models.PositiveIntegerField()
+    # Notes that were kept from the agent because they awaited review, not for lack of room.
+    withheld_count = models.PositiveIntegerField()
+    # The plan as ids and versions. It holds no text, so erasing never has to touch it.
+    references = models.JSONField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["scope", "created_at"], name="receipt_listing"),
+            models.Index(fields=["key", "scope", "created_at"], name="receipt_retention"),
+        ]
+
+
+class LastSent(models.Model):
+    """Apart from the memory, so that serving one neither changes it nor waits for its scope's lock."""
+
+    memory = models.OneToOneField(
+        Memory, models.CASCADE, primary_key=True, related_name="last_sent", db_constraint=False
+    )
+    at = models.DateTimeField()

@@ -1,0 +1,75 @@
+import pytest
+
+from accounts.refusals import NotFound
+from memory.core import files, learned, lifecycle, memories, settings, trash
+from memory.core.receipts import get_receipt, list_receipts, serve_briefing
+from memory.core.replay import replay
+from memory.models import LastSent, Memory
+from memory.rules import limits
+from memory.rules.briefing import render
+from tests.factories import add_many, add_memory, fake_token, make_key_actor
+
+
+def replayed(actor, scope, briefing):
+    return render(replay(actor, get_receipt(actor, scope, str(briefing.receipt_id))))
+
+
+@pytest.mark.parametrize("budget", [200, 900, 16_000])
+def test_a_receipt_gives_the_bytes_that_were_sent_whatever_changed_since(
+    admin, agent, scope, org_scope, budget
+):
+    files.write_file(admin, scope, "rules.md", content="A rule.\n\n" * 200)
+    held = [add_memory(admin, org_scope, importance="high"), *add_many(admin, scope, 30)]
+    note = learned.remember(agent, scope, content="A note").memory
+    briefing = serve_briefing(agent, scope, budget=budget)
+
+    files.write_file(admin, scope, "rules.md", content="Another rule.")
+    memories.edit_memory(admin, held[0], title="Changed", content="Changed", importance="low")
+    lifecycle.archive(admin, held[1:5])
+    learned.approve(admin, [note], "high")
+    assert replayed(agent, scope, briefing) == briefing.text
+
+
+def test_trashed_and_held_text_is_withheld_from_keys_and_erased_text_from_all(admin, agent, scope):
+    trashed, erased = (add_memory(admin, scope, content=word) for word in ("Trashed", "Erased"))
+    learned.remember(agent, scope, content="Unchecked")
+    briefing = serve_briefing(agent, scope)
+    trash.delete(admin, [trashed])
+    trash.erase(admin, [erased])
+    settings.configure(admin, scope, hold_learned=True)
+
+    def seen_by(actor):
+        return [
+            word for word in ("Trashed", "Erased", "Unchecked") if word in replayed(actor, scope, briefing)
+        ]
+
+    assert (seen_by(admin), seen_by(agent)) == (["Trashed", "Unchecked"], [])
+    assert replayed(agent, scope, briefing).count("[withheld]") == 2
+    assert serve_briefing(agent, scope).withheld == 1
+
+
+def test_only_a_keys_own_run_leaves_a_receipt_with_secrets_redacted(member, outsider, agent, scope):
+    serve_briefing(member, scope)
+    serve_briefing(agent, scope, stable=True)
+    briefing = serve_briefing(agent, scope, run="r1", task=f"Try {fake_token()}")
+    [receipt] = list_receipts(member, scope)
+    assert (receipt.run, receipt.task, len(briefing.warnings)) == ("r1", "Try [redacted]", 1)
+    assert not list_receipts(member, scope, run="r2")
+    with pytest.raises(NotFound):
+        replay(outsider, receipt)
+
+
+def test_each_key_keeps_its_newest_receipts(admin, agent, scope, monkeypatch):
+    monkeypatch.setattr(limits, "RECEIPTS_PER_KEY", 2)
+    serve_briefing(make_key_actor(admin), scope, run="other")
+    for run in "abc":
+        serve_briefing(agent, scope, run=run)
+    assert [receipt.run for receipt in list_receipts(admin, scope)] == ["c", "b", "other"]
+
+
+def test_serving_notes_the_time_and_leaves_the_memory_as_it_was(admin, agent, scope):
+    memory = add_memory(admin, scope)
+    before = Memory.objects.values().get()
+    serve_briefing(agent, scope)
+    assert LastSent.objects.get().memory == memory
+    assert Memory.objects.values().get() == before

@@ -34,6 +34,11 @@ def _managed(actor: Actor, scopes: Sequence[Scope] | QuerySet[Scope]) -> QuerySe
     return memories
 
 
+def may_name(actor: Actor, memory: Memory) -> bool:
+    """Whether a reply may give the title of a memory that the actor did not ask for."""
+    return actor.key is None or (memory.source == Source.MANUAL and memory.status != Status.TRASHED)
+
+
 def _unexpired(memories: QuerySet[Memory]) -> QuerySet[Memory]:
     return memories.exclude(trashed_at__lt=trash_cutoff())
 

@@ -12,7 +12,7 @@ from accounts.short_ids import as_uuid
 from memory.core import admission, files, records
 from memory.core.access import Need, require, visible_scopes
 from memory.core.changes import Change, State, in_chunks, writing
-from memory.core.reading import trash_cutoff
+from memory.core.reading import may_name, trash_cutoff
 from memory.models import Action, Event, KnowledgeFile, Memory, Scope
 from memory.rules.limits import LEARNED_BYTES, TRASH_DAYS
 from memory.rules.vocabulary import ArchiveReason, Importance, Source, Status
@@ -92,12 +92,15 @@ def _undo_memories(change: Change, steps: Steps, undone: Undone) -> None:
         if before is None and memory.status == Status.TRASHED:
             continue
         if not _unchanged(memory, before, after):
-            undone.spared.append(memory.title)
+            if may_name(change.actor, memory):
+                undone.spared.append(memory.title)
             continue
         undone.reversed += 1
         if before is None:
             made.append(memory)
             continue
+        if before["status"] == Status.TRASHED:
+            require(change.actor, change.scopes[memory.scope_id], Need.WRITE)
         _revert(change, memory, before)
         if before["status"] == Status.ACTIVE:
             returning.append(memory)

@@ -1,11 +1,11 @@
 import pytest
 
 from accounts.refusals import Invalid, MemoryFull, NotFound
-from memory.core import files, memories, reading
+from memory.core import files, learned, lifecycle, memories, reading, settings, trash
 from memory.core.imports import Choice, ImportRequest, Upload, preview_import, run_import
 from memory.core.undo import undo_import
 from memory.models import Event, Memory
-from tests.factories import add_many, fake_token
+from tests.factories import add_many, add_memory, fake_token, make_key_actor
 
 AGENTS = Upload("AGENTS.md", b"## Build\nRun make.\n## Style\nUse tabs.\n## Product\nWe sell bikes.\n")
 
@@ -61,3 +61,15 @@ def test_a_secret_is_redacted_and_the_rest_goes_through(member, scope):
     done = run_import(member, scope, ImportRequest([Upload("a.md", f"# CI\nUse {fake_token()}".encode())]))
     assert done.created[0].content == "Use [redacted]"
     assert "line 2" in done.warnings[0]
+
+
+def test_undo_names_neither_a_held_note_nor_the_trash_to_a_key(admin, agent, scope):
+    settings.configure(admin, scope, hold_learned=True)
+    note = learned.remember(agent, scope, title="Held", content="Run make.").memory
+    repeated = add_memory(admin, scope, title="Style", content="Use tabs.", importance="low")
+    key = make_key_actor(admin)
+    done = run_import(key, scope, ImportRequest([AGENTS]))
+    trash.delete(admin, [repeated, done.created[0]])
+    lifecycle.restore(admin, [note])
+    assert undo_import(key, scope, str(done.batch)).spared == []
+    assert sorted(undo_import(admin, scope, str(done.batch)).spared) == ["Held", "Style"]

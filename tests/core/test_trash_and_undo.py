@@ -98,3 +98,14 @@ def test_erase_is_for_admins_and_leaves_no_text(admin, reviewer, scope):
     trash.erase(admin, [memory])
     assert (Memory.objects.count(), Revision.objects.count()) == (0, 0)
     assert "egrettable" not in compose(admin, scope).text
+
+
+def test_undo_is_no_way_for_a_reviewer_to_delete_an_organization_memory(admin, reviewer, org_scope):
+    memory = add_memory(admin, org_scope)
+    trash.delete(admin, [memory])
+    batch = str(lifecycle.restore(admin, [memory]).batch)
+    with pytest.raises(Forbidden):
+        undo(reviewer, batch)
+    assert status_of(memory) == ("active", "")
+    undo(admin, batch)
+    assert status_of(memory) == ("trashed", "")

@@ -4,8 +4,8 @@ from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
 class Utf8Request(WSGIRequest):
     """Always UTF-8. Django would decode with any codec that Content-Type names, `base64` included."""
 
-    @property  # type: ignore[misc]
-    def encoding(self) -> None:  # type: ignore[override]
+    @property
+    def encoding(self) -> None:
         return None
 
     @encoding.setter

@@ -1,5 +1,6 @@
-"""The `carryover` command. Django loads only inside the commands that need it."""
+"""The `carryover` command. A command loads only what it needs, so most never load Django."""
 
+import importlib
 import json
 import os
 import sys
@@ -8,6 +9,21 @@ import click
 
 from accounts.refusals import Refusal
 from accounts.rights import Access
+
+# Each command's name, and its "module:function" under `memory.cli`.
+CLIENT_COMMANDS: dict[str, str] = {}
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted([*self.commands, *CLIENT_COMMANDS])
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in CLIENT_COMMANDS:
+            return super().get_command(ctx, cmd_name)
+        module, name = CLIENT_COMMANDS[cmd_name].split(":")
+        command: click.Command = getattr(importlib.import_module(f"memory.cli.{module}"), name)
+        return command
 
 
 def _use_settings() -> None:
@@ -21,7 +37,7 @@ def _start_django() -> None:
     startup.prepare()
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="carryover")
 def main() -> None:
     """A self-hosted memory for a team's AI agents."""

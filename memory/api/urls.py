@@ -15,11 +15,11 @@ from ninja.security.http import HttpAuthBase
 
 from accounts.actor import Actor, Door
 from accounts.keys import authenticate
-from memory.api import briefings, files, imports, learned, memories, projects
+from memory.api import briefings, files, imports, learned, memories, projects, receipts
 from memory.api.bodies import JsonParser, admit_body
 from memory.api.errors import MethodNotAllowed, error_reply
 
-TOPICS = [projects, memories, learned, briefings, files, imports]
+TOPICS = [projects, memories, learned, briefings, receipts, files, imports]
 
 View = Callable[..., HttpResponseBase]
 
@@ -28,7 +28,8 @@ class ApiKey(HttpAuthBase):
     openapi_scheme = "bearer"
 
     def __call__(self, request: HttpRequest) -> Actor:
-        actor = authenticate(request.META.get("HTTP_AUTHORIZATION", ""), Door.REST)
+        door = Door.CLI if request.headers.get("User-Agent", "").startswith("carryover-cli/") else Door.REST
+        actor = authenticate(request.META.get("HTTP_AUTHORIZATION", ""), door)
         # After the key, so that no stranger's body is ever read.
         admit_body(request)
         return actor

@@ -1,0 +1,43 @@
+"""Reading and replacing the user's files, so that a failure leaves them as they were."""
+
+import os
+import stat
+from pathlib import Path
+
+from memory.cli.failures import Failure
+
+
+def read_if_there(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise Failure(f"Cannot read {path} ({error.strerror}): check the path and its permissions.") from None
+
+
+def replace_file(path: Path, content: bytes, *, private: bool = False) -> None:
+    """All at once, and through a symbolic link. The file keeps its mode, unless it is `private`."""
+    try:
+        _replace(Path(os.path.realpath(path)), content, private)
+    except OSError as error:
+        raise Failure(
+            f"Cannot write {path} ({error.strerror}): check the path and its permissions."
+        ) from None
+
+
+def _replace(target: Path, content: bytes, private: bool) -> None:
+    target.parent.mkdir(mode=0o700 if private else 0o777, parents=True, exist_ok=True)
+    kept_mode = None if private or not target.exists() else stat.S_IMODE(target.stat().st_mode)
+    first_mode = 0o600 if private or kept_mode is not None else 0o666
+    draft = target.with_name(f".carryover-{os.urandom(8).hex()}")
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, first_mode)) as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if kept_mode is not None:
+            draft.chmod(kept_mode)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

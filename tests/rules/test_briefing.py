@@ -224,12 +224,23 @@ def test_a_file_is_cut_at_the_best_break_and_says_so(unit, ending):
         ("````\n", "```\n"),
         ("- Run:\n  ```\n", "  ls\n"),
         ("1. ```\n", "   a\n"),
+        ("<!--\n", "old\n"),
+        ("<!-- a -->\n\n<!-- b\n```\n", "old\n"),
+        ("```html\n<!--\n", "old\n"),
+        ("<PRE>\n", "old\n"),
+        ("<script>\n", "a()\n"),
+        ("<style>\n", "a{}\n"),
     ],
 )
 @pytest.mark.parametrize("budget", [300, 4_000])
-def test_an_open_code_fence_does_not_swallow_the_rest(opening, line, budget):
+def test_an_open_fence_or_comment_does_not_swallow_the_rest(opening, line, budget):
     text = render(pack(Material("Shop", [document(opening + line * 900)], [], open_findings=1), budget))
     assert len(top_level(text, "heading_open")) == len(re.findall(r"^#", text, re.MULTILINE))
+
+
+@pytest.mark.parametrize("text", ["<!-- Old -->", "Comments start with `<!--`.", "```\n<!--\n```"])
+def test_a_file_that_leaves_no_comment_open_is_sent_as_it_is(text):
+    assert render(pack(Material("Shop", [document(text)], []), 200)).endswith(f"\n{text}\n")
 
 
 def test_the_largest_frame_fits_the_least_budget():

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from markdown_it import MarkdownIt
+
 from memory.rules.briefing.material import SHORT_ID_CHARS, DocumentKind, Entry, Excerpt, Mark, Plan
 from memory.rules.text import byte_size, squeeze
 
@@ -38,6 +40,9 @@ _PROJECT_BYTES = 120
 _FENCE = re.compile(
     r"^(?P<lead>[ \t]*(?:(?:[-+*]|\d+[.)])[ \t]+)?)(?P<fence>`{3,}(?!.*`)|~{3,})(?P<info>.*)", re.M
 )
+# The HTML blocks that a blank line does not end.
+_HTML_ENDINGS = {"<!--": "-->", "<pre": "</pre>", "<script": "</script>", "<style": "</style>"}
+_BLOCK_PARSER = MarkdownIt().disable("inline")
 
 
 def render(plan: Plan) -> str:
@@ -132,7 +137,18 @@ def _bullets(plan: Plan, *, learned: bool) -> str:
 
 def _document_body(excerpt: Excerpt) -> str:
     text = excerpt.document.text[: excerpt.chars].rstrip()
-    return f"{text}\n{_closing_fence(text)}" if text else ""
+    return f"{text}\n{_closing_html(text) or _closing_fence(text)}" if text else ""
+
+
+def _closing_html(text: str) -> str:
+    """The line that ends an HTML comment or the like left open, which would hide the rest of the briefing."""
+    lowered = text.lower()
+    if not any(opening in lowered for opening in _HTML_ENDINGS):
+        return ""
+    # A heading put after the text comes last, unless an open block takes it in.
+    last = _BLOCK_PARSER.parse(f"{lowered}\n\n#")[-1]
+    block = last.content.lstrip() if last.type == "html_block" else ""
+    return "".join(f"{ending}\n" for opening, ending in _HTML_ENDINGS.items() if block.startswith(opening))
 
 
 def _closing_fence(text: str) -> str:

@@ -238,7 +238,7 @@ def test_an_open_fence_or_comment_does_not_swallow_the_rest(opening, line, budge
     assert len(top_level(text, "heading_open")) == len(re.findall(r"^#", text, re.MULTILINE))
 
 
-@pytest.mark.parametrize("text", ["<!-- Old -->", "Comments start with `<!--`.", "```\n<!--\n```"])
+@pytest.mark.parametrize("text", ["<!--\n```\n-->", "Comments start with `<!--`.", "```\n<!--\n```"])
 def test_a_file_that_leaves_no_comment_open_is_sent_as_it_is(text):
     assert render(pack(Material("Shop", [document(text)], []), 200)).endswith(f"\n{text}\n")
 

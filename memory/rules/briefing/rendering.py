@@ -3,8 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from markdown_it import MarkdownIt
-
 from memory.rules.briefing.material import SHORT_ID_CHARS, DocumentKind, Entry, Excerpt, Mark, Plan
 from memory.rules.text import byte_size, squeeze
 
@@ -37,12 +35,12 @@ _DOCUMENT_NAMES = {
 
 # A name of 100 four-byte characters would take half of the least budget.
 _PROJECT_BYTES = 120
-_FENCE = re.compile(
-    r"^(?P<lead>[ \t]*(?:(?:[-+*]|\d+[.)])[ \t]+)?)(?P<fence>`{3,}(?!.*`)|~{3,})(?P<info>.*)", re.M
+# Code fences, and the HTML blocks that a blank line does not end.
+_BLOCK_EDGE = re.compile(
+    r"^(?P<lead>[ \t]*(?:(?:[-+*]|\d+[.)])[ \t]+)?)"
+    r"(?:(?P<fence>`{3,}(?!.*`)|~{3,})(?P<info>.*)|<!--|<(?P<tag>pre|script|style|textarea)(?![^\s>]))",
+    re.MULTILINE | re.IGNORECASE,
 )
-# The HTML blocks that a blank line does not end.
-_HTML_ENDINGS = {"<!--": "-->", "<pre": "</pre>", "<script": "</script>", "<style": "</style>"}
-_BLOCK_PARSER = MarkdownIt().disable("inline")
 
 
 def render(plan: Plan) -> str:
@@ -137,29 +135,26 @@ def _bullets(plan: Plan, *, learned: bool) -> str:
 
 def _document_body(excerpt: Excerpt) -> str:
     text = excerpt.document.text[: excerpt.chars].rstrip()
-    return f"{text}\n{_closing_html(text) or _closing_fence(text)}" if text else ""
+    return f"{text}\n{_closing_line(text)}" if text else ""
 
 
-def _closing_html(text: str) -> str:
-    """The line that ends an HTML comment or the like left open, which would hide the rest of the briefing."""
-    lowered = text.lower()
-    if not any(opening in lowered for opening in _HTML_ENDINGS):
-        return ""
-    # A heading put after the text comes last, unless an open block takes it in.
-    last = _BLOCK_PARSER.parse(f"{lowered}\n\n#")[-1]
-    block = last.content.lstrip() if last.type == "html_block" else ""
-    return "".join(f"{ending}\n" for opening, ending in _HTML_ENDINGS.items() if block.startswith(opening))
-
-
-def _closing_fence(text: str) -> str:
-    """The line that ends a code block left open, which would otherwise swallow the rest of the briefing."""
-    if "```" not in text and "~~~" not in text:
-        return ""
-    indent, fence = 0, ""
-    for line in _FENCE.finditer(text):
+def _closing_line(text: str) -> str:
+    """Ends a code block or HTML comment left open, which would otherwise swallow the rest of the briefing."""
+    indent, fence, html_end = 0, "", 0
+    for line in _BLOCK_EDGE.finditer(text):
+        if line.start() < html_end:
+            continue
         lead = line["lead"].expandtabs(4)
-        if not fence:
+        if fence:
+            closes = (line["fence"] or "").startswith(fence) and not (lead + line["info"]).strip()
+            if closes and len(lead) < indent + 4:
+                fence = ""
+        elif line["fence"]:
             indent, fence = len(lead), line["fence"]
-        elif line["fence"].startswith(fence) and not (lead + line["info"]).strip() and len(lead) < indent + 4:
-            fence = ""
+        else:
+            ending = f"</{line['tag']}>" if line["tag"] else "-->"
+            found = re.compile(ending, re.IGNORECASE).search(text, line.start())
+            if not found:
+                return f"{' ' * len(lead)}{ending}\n"
+            html_end = found.end()
     return f"{' ' * indent}{fence}\n" if fence else ""

@@ -9,6 +9,8 @@ from accounts.refusals import Invalid
 Choice = TypeVar("Choice", bound=StrEnum)
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+# Zero-width characters come along with pasted text, and `strip` leaves them.
+_VISIBLE = re.compile(r"[^\s\u200b-\u200f\u2060\ufeff]")
 
 
 def _label(field: str) -> str:
@@ -26,7 +28,7 @@ def storable(value: str, field: str) -> str:
 def clean_text(value: str, field: str, *, limit: int, required: bool = True) -> str:
     """Trim and turn CRLF into LF. Text over the limit is refused, never cut."""
     text = storable(value, field).replace("\r\n", "\n").replace("\r", "\n").strip()
-    if required and not text:
+    if required and not _VISIBLE.search(text):
         raise Invalid(f"{_label(field)} must not be blank.", field=field)
     if len(text) > limit:
         raise Invalid(f"{_label(field)} has {len(text):,} characters; the limit is {limit:,}.", field=field)

@@ -19,6 +19,7 @@ def test_lengths_count_after_trimming_and_crlf(member, scope):
     ("field", "value", "cause"),
     [
         ("title", " ", "blank"),
+        ("content", "\ufeff \u200b", "blank"),
         ("title", "t" * 201, "201 characters"),
         ("title", "two\nlines", "one line"),
         ("content", "c" * 4001, "limit is 4,000"),

@@ -11,7 +11,15 @@ from accounts.refusals import Refusal
 from accounts.rights import Access
 
 # Each command's name, and its "module:function" under `memory.cli`.
-CLIENT_COMMANDS: dict[str, str] = {}
+CLIENT_COMMANDS: dict[str, str] = {
+    "briefing": "briefing:briefing",
+    "import": "importing:import_files",
+    "login": "login:login",
+    "memories": "memories:memories",
+    "projects": "projects:projects",
+    "remember": "remember:remember",
+    "sync": "sync:sync",
+}
 
 
 class LazyGroup(click.Group):

@@ -128,18 +128,15 @@ class Client:
                 response = connection.getresponse()
                 return self._read(response, response.read().decode(errors="replace"))
         except TimeoutError:
-            raise self.too_slow() from None
+            raise Outage(
+                f"{self.base_url} did not answer within {self.timeout:g} s: check the server."
+            ) from None
         except (OSError, http.client.HTTPException) as error:
             cause = getattr(error, "strerror", None) or "its answer was broken"
             raise Outage(
                 f"Cannot reach {self.base_url} ({cause}): check that the server is running, "
                 "and that --base-url or CARRYOVER_URL names it."
             ) from None
-
-    def too_slow(self) -> Outage:
-        return Outage(
-            f"{self.base_url} did not answer within {self.timeout:g} s: check the server and try again."
-        )
 
     def _read(self, response: http.client.HTTPResponse, text: str) -> Reply:
         status = response.status

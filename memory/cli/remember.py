@@ -1,0 +1,27 @@
+from typing import Any
+
+import click
+
+from memory.cli.memories import category_option, named
+from memory.cli.options import Remote, example, remote_options
+from memory.cli.stdin import read_text
+from memory.cli.terminal import say, show
+
+
+@click.command(epilog=example('carryover remember "The cart needs 2 s to load" --run nightly-42'))
+@click.argument("text")
+@click.option("--title", help="By default, the start of the text.")
+@category_option
+@click.option("--run", help="A label for the run that learned it.")
+@remote_options
+def remember(remote: Remote, text: str, **fields: str | None) -> None:
+    """Store a learned note. A TEXT of - reads stdin."""
+    content = read_text("pipe in the note, or give it as TEXT") if text == "-" else text
+    remote.present(
+        remote.client.call("POST", f"{remote.place()}/learned", {"content": content, **fields}), _show
+    )
+
+
+def _show(reply: dict[str, Any]) -> None:
+    show(named(reply["memory"]))
+    say(reply["message"])

@@ -1,0 +1,49 @@
+"""Tables and progress bars. `rich` is slow to load, so only a terminal pays for it."""
+
+import contextlib
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from memory.cli.terminal import one_line, show
+
+
+def show_table(
+    headings: Sequence[str], rows: Iterable[Sequence[object]], *, wrap: Sequence[str] = ()
+) -> None:
+    """The `wrap` columns give way on a narrow terminal. A pipe gets whole cells, with tabs between."""
+    cells = [[one_line("" if cell is None else str(cell)) for cell in row] for row in rows]
+    if not sys.stdout.isatty():
+        show("\n".join("\t".join(row) for row in [headings, *cells]))
+        return
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for heading in headings:
+        table.add_column(heading, no_wrap=heading not in wrap, overflow="fold")
+    for row in cells:
+        table.add_row(*map(Text, row))
+    Console().print(table)
+
+
+@contextlib.contextmanager
+def progress_bar(label: str, *, then: str) -> Iterator[Callable[[float], None]]:
+    """Yields a function that takes the share done. At 1 the bar pulses under `then`, until the block ends."""
+    if not sys.stderr.isatty():
+        yield lambda share: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(one_line(label), total=1)
+
+        def advance(share: float) -> None:
+            bar.update(task, completed=share, visible=share < 1)
+            if share >= 1:
+                bar.add_task(one_line(then), total=None)
+
+        yield advance

@@ -2,6 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from memory.core import receipts
 from memory.core.settings import configure
 from tests.api.client import FACT, Api, ok, refused
 from tests.factories import ProjectFactory, add_many, fake_token, make_token
@@ -135,10 +136,14 @@ def test_the_briefing_as_json_and_markdown(api, admin, scope):
 
 
 @pytest.mark.parametrize("count", [10, 1000])
-def test_query_counts_do_not_grow(api, admin, scope, count):
+def test_query_counts_do_not_grow(api, admin, scope, count, monkeypatch):
+    # Keeps the test inside one minute, in which a memory is marked as sent only once.
+    noted = set()
+    monkeypatch.setattr(receipts, "_noted", lambda scope_id, minute: noted)
     configure(admin, scope, max_memories=2000)
     add_many(admin, scope, count)
     api.add(title="Warms the key and the index")
+    ok(api.get(f"{SHOP}/briefing"))
 
     def queries(call, *args):
         with CaptureQueriesContext(connection) as captured:
@@ -146,7 +151,8 @@ def test_query_counts_do_not_grow(api, admin, scope, count):
         return len(captured)
 
     assert {
-        "add": queries(api.post, f"{SHOP}/memories", FACT),
+        "repeated briefing": queries(api.get, f"{SHOP}/briefing"),
+        "add": queries(api.post, f"{SHOP}/memories", FACT | {"importance": "high"}),
         "list": queries(api.get, f"{SHOP}/memories"),
-        "briefing": queries(api.get, f"{SHOP}/briefing"),
-    } == {"add": 15, "list": 4, "briefing": 4}
+        "briefing with a new memory": queries(api.get, f"{SHOP}/briefing"),
+    } == {"repeated briefing": 8, "add": 15, "list": 4, "briefing with a new memory": 9}

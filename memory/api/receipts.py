@@ -1,0 +1,36 @@
+from typing import Annotated
+
+from ninja import Query
+
+from accounts.actor import Actor
+from memory.api.inputs import Count, Params
+from memory.api.routing import Routes
+from memory.core import receipts
+from memory.core.replay import replay
+from memory.models import Scope
+from memory.wire import receipts as wire
+from memory.wire.values import Run, stated
+
+routes = Routes("Receipts")
+
+ReceiptRef = Annotated[str, stated("The receipt's UUID, or its first 8 or more characters.")]
+
+
+class ReceiptFilters(Params):
+    run: Run = ""
+    limit: Count = 100
+    offset: Count = 0
+
+
+@routes.on("GET", "/receipts")
+def list_receipts(actor: Actor, scope: Scope, filters: Query[ReceiptFilters]) -> wire.ReceiptList:
+    """The briefings that keys were served, newest first. `run` is a whole label; `count` is all matches."""
+    matches = receipts.list_receipts(actor, scope, run=filters.run)
+    return wire.receipt_list(matches, offset=filters.offset, limit=filters.limit)
+
+
+@routes.on("GET", "/receipts/{id}")
+def get_receipt(actor: Actor, scope: Scope, id: ReceiptRef) -> wire.ReceiptReply:
+    """What was sent, at the versions sent, and what was left out. Trashed or held text reads `[withheld]`."""
+    receipt = receipts.get_receipt(actor, scope, id)
+    return wire.receipt_reply(receipt, replay(actor, receipt))

@@ -88,3 +88,9 @@ def list_receipts(actor: Actor, scope: Scope, *, run: str = "") -> QuerySet[Rece
 
 def get_receipt(actor: Actor, scope: Scope, ref: str) -> Receipt:
     return by_id(list_receipts(actor, scope).defer(None), ref, "receipt")
+
+
+def previous_receipt(actor: Actor, receipt: Receipt) -> Receipt | None:
+    """The one that the same key got before this one."""
+    earlier = list_receipts(actor, receipt.scope).filter(created_at__lt=receipt.created_at)
+    return earlier.filter(key=receipt.key).first()

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from accounts.actor import Actor
-from memory.core.access import Need, require
+from memory.core.access import Need, require, with_inherited
 from memory.core.changes import in_chunks
+from memory.core.reading import organization_memories
 from memory.models import FileRevision, KnowledgeFile, Memory, Receipt, Revision
 from memory.rules.briefing import Document, DocumentKind, Entry, Excerpt, Mark, Plan
 from memory.rules.vocabulary import Category, Importance, Source, Status
@@ -51,6 +52,18 @@ def replay(actor: Actor, receipt: Receipt) -> Plan:
         file_names=stored["file_names"],
         file_count=stored["file_count"],
         open_findings=stored["open_findings"],
+    )
+
+
+def sources_now(actor: Actor, receipt: Receipt) -> tuple[dict[str, Memory], dict[str, KnowledgeFile]]:
+    """The memories and files that were sent, by id, as they are today. Those that are gone are missing."""
+    require(actor, receipt.scope, Need.READ)
+    memory_ids, file_ids = ([sent[0] for sent in receipt.references[of]] for of in ("entries", "documents"))
+    memories = organization_memories(actor).select_related(None).defer("folded")
+    files = KnowledgeFile.objects.filter(scope__in=with_inherited(actor, receipt.scope), pk__in=file_ids)
+    return (
+        {str(memory.pk): memory for ids in in_chunks(memory_ids) for memory in memories.filter(pk__in=ids)},
+        {str(file.pk): file for file in files},
     )
 
 

@@ -11,12 +11,14 @@ from accounts.actor import Actor
 from accounts.refusals import Invalid
 from accounts.web.doors import add_refusal, page_or_body
 from accounts.web.links import absolute_url
-from memory.core import briefings
+from memory.core import briefings, receipts
 from memory.models import Scope
 from memory.rules import limits
 from memory.rules.briefing import spending
 from memory.rules.text import tokens
 from memory.web.doors import in_scope, render_in
+
+RECENT_RUNS = 5
 
 
 class BudgetForm(forms.Form):
@@ -27,7 +29,13 @@ class BudgetForm(forms.Form):
 @in_scope
 def show(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     form = BudgetForm({"budget": request.GET.get("budget") or scope.briefing_budget})
-    context = {"tab": "briefing", "form": form, "bytes_per_token": limits.BYTES_PER_TOKEN}
+    context = {
+        "tab": "briefing",
+        "form": form,
+        "bytes_per_token": limits.BYTES_PER_TOKEN,
+        "budgets": briefings.budgets(scope),
+        "recent": receipts.list_receipts(actor, scope)[:RECENT_RUNS],
+    }
     if form.is_valid():
         try:
             context |= _describe(request, actor, scope, form.cleaned_data["budget"])
@@ -50,7 +58,6 @@ def _describe(request: HttpRequest, actor: Actor, scope: Scope, budget: int | No
         "spending": [(part, tokens(size)) for part, size in spending(plan)],
         "cut_files": [excerpt for excerpt in plan.documents if excerpt.is_cut],
         "unlisted": plan.omitted_count - len(plan.omitted),
-        "budgets": briefings.budgets(scope),
         "warnings": briefings.budget_warnings(actor, scope),
         "shell_url": shlex.quote(absolute_url(request, path)),
     }

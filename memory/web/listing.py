@@ -102,4 +102,4 @@ def _memories(actor: Actor, scope: Scope, selection: Selection) -> QuerySet[Memo
             memories = reading.list_memories(actor, scope, status=status, source=Source.LEARNED)
         case View.TRASH:
             memories = reading.list_trash(actor, scope)
-    return reading.narrow(memories, **selection.filters).defer("folded")
+    return reading.narrow(memories, **selection.filters).defer("folded").select_related("last_sent")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.utils import timezone
 from django.utils.timesince import timesince
@@ -38,6 +38,8 @@ class Row:
     # When it was deleted, or else when it was made.
     moment: str
     age: str
+    # Empty if no key was ever sent it.
+    last_sent: str
     actions: list[str]
 
 
@@ -51,6 +53,7 @@ def rows_of(actor: Actor, scope: Scope, memories: Iterable[Memory]) -> list[Row]
 
 def _row(memory: Memory, scope: Scope, allowed: set[Need]) -> Row:
     moment, now = memory.trashed_at or memory.created_at, timezone.now()
+    sent = getattr(memory, "last_sent", None)
     return Row(
         id=memory.id.hex,
         title=memory.title,
@@ -64,9 +67,14 @@ def _row(memory: Memory, scope: Scope, allowed: set[Need]) -> Row:
         learned=memory.source == Source.LEARNED,
         inherited=memory.scope_id != scope.pk,
         moment=moment.isoformat(timespec="minutes"),
-        age="just now" if now - moment < timedelta(minutes=1) else f"{timesince(moment, now, depth=1)} ago",
+        age=_age(moment, now),
+        last_sent=_age(sent.at, now) if sent else "",
         actions=[action for action, need in _actions(memory).items() if need in allowed],
     )
+
+
+def _age(moment: datetime, now: datetime) -> str:
+    return "just now" if now - moment < timedelta(minutes=1) else f"{timesince(moment, now, depth=1)} ago"
 
 
 def _actions(memory: Memory) -> dict[str, Need]:

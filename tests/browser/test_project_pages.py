@@ -69,7 +69,7 @@ def test_try_budgets_and_copy_the_briefing(open_page, member, scope):
     assert page.evaluate("navigator.clipboard.readText()") == compose(member, scope, budget=250).text
     page.get_by_role("link", name="Hook budget").click()
     expect(budget).to_have_value("2400")
-    page.get_by_role("link", name="Default budget").press("Enter")
+    page.get_by_role("link", name="API budget").press("Enter")
     expect(budget).to_have_value("16000")
     page.get_by_role("button", name="Copy command").press("Enter")
     expect(page.get_by_role("button", name="Copied")).to_be_visible()

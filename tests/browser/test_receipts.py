@@ -1,0 +1,44 @@
+from playwright.sync_api import expect
+
+from memory.core import lifecycle, memories
+from memory.core.files import write_file
+from memory.core.receipts import serve_briefing
+from tests.browser.helpers import PHONE, assert_accessible, assert_fits
+from tests.factories import add_memory
+
+
+def check(page):
+    assert_accessible(page)
+    assert_fits(page)
+
+
+def test_open_a_run_and_compare_two(open_page, admin, agent, scope):
+    write_file(admin, scope, "rules.md", content="Ask first.\n每周二发布新版本")
+    login = add_memory(admin, scope, title="Auth route", content="Login is at /login")
+    retired = add_memory(admin, scope, title="W" * 200)
+    add_memory(admin, scope, title="Catalogue", content="word " * 700)
+    serve_briefing(agent, scope, run="monday", task="Check the checkout", budget=600)
+    write_file(admin, scope, "rules.md", content="Ask first.\n每周四发布新版本")
+    memories.edit_memory(admin, login, content="Login is at /signin")
+    lifecycle.archive(admin, [retired])
+    serve_briefing(agent, scope, run="tuesday")
+
+    page = open_page(admin, "/o/acme/p/shop/briefing/", viewport=PHONE)
+    page.get_by_role("link", name="monday").press("Enter")
+    expect(page.get_by_text("archived since")).to_be_visible()
+    expect(page.locator("#left-out")).to_contain_text("Catalogue")
+    row = page.get_by_role("listitem").filter(has_text="Auth route")
+    row.get_by_text("What changed").press("Enter")
+    expect(row.locator(".diff-added mark")).to_be_visible()
+    check(page)
+
+    page.get_by_role("link", name="All runs").press("Enter")
+    page.get_by_label("Compare monday").press("Space")
+    page.get_by_role("button", name="Compare two").press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("Tick two runs")
+    check(page)
+    page.get_by_label("Compare tuesday").press("Space")
+    page.get_by_role("button", name="Compare two").press("Enter")
+    expect(page.locator("mark")).to_have_text(["二", "四", "login", "signin"])
+    expect(page.get_by_role("region", name="Only in the later run")).to_contain_text("no room")
+    check(page)

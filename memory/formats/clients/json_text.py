@@ -1,0 +1,91 @@
+"""Sets one value in JSON text and leaves the rest as it is, comments included.
+
+Comments and trailing commas are masked with spaces, so that the standard parser gives every position.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+Step = str | int
+
+# Unclosed strings and comments match too, so that the scan stays linear.
+_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
+_COMMENT = re.compile(rf"{_STRING}|(//[^\r\n]*+|/\*.*?\*/)|/\*.*", re.DOTALL)
+_TRAILING_COMMA = re.compile(rf"{_STRING}|[\[{{,]\s*+,|(,)(?=\s*+[\]}}])", re.DOTALL)
+_BETWEEN = re.compile(r"[\s,:]*+")
+_INDENT = re.compile(r'^[ \t]++(?=")', re.MULTILINE)
+_DECODER = json.JSONDecoder()
+
+
+class _Member(NamedTuple):
+    step: Step
+    start: int
+    end: int
+
+
+def masked(text: str) -> str:
+    """Plain JSON with the same length and lines."""
+    return _mask(_TRAILING_COMMA, _mask(_COMMENT, text))
+
+
+def put(text: str, path: Sequence[Step], value: Any) -> str:
+    """Makes whatever is missing on the way. An index that a list lacks adds to its end."""
+    plain = masked(text)
+    start = _skip(plain, 0)
+    end = len(plain.rstrip())
+    for depth, step in enumerate(path):
+        members = list(_members(plain, start))
+        # Of a repeated name the last one counts, as it does for the clients.
+        found = next((member for member in reversed(members) if member.step == step), None)
+        if found is None:
+            for inner in reversed(path[depth + 1 :]):
+                value = {inner: value} if isinstance(inner, str) else [value]
+            name = f"{json.dumps(step)}: " if isinstance(step, str) else ""
+            last_end = members[-1].end if members else None
+            return _add(text, name + _dump(text, value, depth + 1), depth, last_end, end - 1)
+        start, end = found.start, found.end
+    return text[:start] + _dump(text, value, len(path)) + text[end:]
+
+
+def _mask(pattern: re.Pattern[str], text: str) -> str:
+    return pattern.sub(lambda match: re.sub(r"[^\r\n]", " ", match[1]) if match[1] else match[0], text)
+
+
+def _skip(plain: str, position: int) -> int:
+    between = _BETWEEN.match(plain, position)
+    assert between, "the pattern matches the empty string"
+    return between.end()
+
+
+def _members(plain: str, opening: int) -> Iterator[_Member]:
+    position, index = _skip(plain, opening + 1), 0
+    while plain[position] not in "]}":
+        step: Step = index
+        if plain[opening] == "{":
+            step, position = _DECODER.raw_decode(plain, position)
+            position = _skip(plain, position)
+        end = _DECODER.raw_decode(plain, position)[1]
+        yield _Member(step, position, end)
+        position, index = _skip(plain, end), index + 1
+
+
+def _add(text: str, member: str, depth: int, last_end: int | None, closing: int) -> str:
+    head = text[:closing].rstrip()
+    if last_end is not None and "," not in _mask(_COMMENT, text[last_end:closing]):
+        head = f"{head[:last_end]},{head[last_end:]}"
+    return head + _line_start(text, depth + 1) + member + _line_start(text, depth) + text[closing:]
+
+
+def _indent(text: str) -> str:
+    first = _INDENT.search(text)
+    return first[0] if first else "  "
+
+
+def _line_start(text: str, depth: int) -> str:
+    return ("\r\n" if "\r\n" in text else "\n") + _indent(text) * depth
+
+
+def _dump(text: str, value: Any, depth: int) -> str:
+    return json.dumps(value, indent=_indent(text)).replace("\n", _line_start(text, depth))

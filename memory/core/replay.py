@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from typing import Any
+from uuid import UUID
 
 from accounts.actor import Actor
 from memory.core.access import Need, require, with_inherited
@@ -74,7 +75,7 @@ def _entries(actor: Actor, receipt: Receipt, wanted: Sequence[Any]) -> list[Entr
         for ids in in_chunks(list(versions))
         for memory in Memory.objects.filter(pk__in=ids).defer("folded")
     }
-    edited = [memory_id for memory_id, memory in current.items() if memory.version != versions[memory_id]]
+    edited = [memory.pk for memory_id, memory in current.items() if memory.version != versions[memory_id]]
     as_sent: dict[str, Memory | Revision] = dict(current)
     for ids in in_chunks(edited):
         for revision in Revision.objects.filter(memory__in=ids):
@@ -103,7 +104,7 @@ def _kept_from_keys(receipt: Receipt, memory: Memory, as_sent: Memory | Revision
 def _excerpt(file_id: str, version: int, kind: str, chars: int, is_cut: bool) -> Excerpt:
     text = (
         KnowledgeFile.objects.filter(pk=file_id, version=version).first()
-        or FileRevision.objects.filter(file=file_id, version=version).first()
+        or FileRevision.objects.filter(file=UUID(file_id), version=version).first()
     )
     if text:
         return Excerpt(Document(file_id, version, DocumentKind(kind), text.content), chars)

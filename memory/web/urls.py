@@ -1,6 +1,17 @@
 from django.urls import URLPattern, include, path
 
-from memory.web import actions, briefing, editing, importing, listing, settings, standing_files, undo
+from memory.web import (
+    actions,
+    briefing,
+    connect,
+    editing,
+    importing,
+    listing,
+    receipts,
+    settings,
+    standing_files,
+    undo,
+)
 
 app_name = "memory"
 
@@ -24,6 +35,11 @@ in_project: list[URLPattern] = [
     path("memories/<str:ref>/approve/", actions.approve, name="approve"),
     path("context/", standing_files.context, name="context"),
     path("briefing/", briefing.show, name="briefing"),
+    path("briefing/runs/", receipts.runs, name="runs"),
+    path("briefing/runs/compare/", receipts.compare_two, name="compare-runs"),
+    path("briefing/runs/<str:ref>/", receipts.show, name="receipt"),
+    path("connect/", connect.page, name="connect"),
+    path("connect/<uuid:key_id>/", connect.status, name="connect-status"),
     path("settings/", settings.edit, name="settings"),
 ]
 

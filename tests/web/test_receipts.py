@@ -10,7 +10,7 @@ from memory.core.files import write_file
 from memory.core.receipts import serve_briefing
 from memory.core.settings import configure
 from memory.web import receipts
-from tests.factories import ProjectFactory, add_many, add_memory
+from tests.factories import ProjectFactory, add_many, add_memory, make_key_actor
 
 SHOP = "/o/acme/p/shop/"
 RUNS = f"{SHOP}briefing/runs/"
@@ -152,3 +152,11 @@ def test_more_runs_and_memories_take_no_more_queries(client, admin, scope, serve
             assert {client.get(url).status_code for url in urls} == {200}
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_a_receipt_offers_the_previous_run_of_the_same_key(client, admin, scope, serve):
+    first = serve()
+    serve_briefing(make_key_actor(admin), scope)
+    second = serve()
+    assert f"compare/?receipt={first}&amp;receipt={second}" in client.get(f"{RUNS}{second}/").text
+    assert "compare/" not in client.get(f"{RUNS}{first}/").text

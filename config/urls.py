@@ -1,11 +1,13 @@
-from django.urls import include, path
+from django.urls import include, path, re_path
 
 from config.health import healthz
 from memory.admin import curation
+from memory.mcp.view import endpoint
 
 urlpatterns = [
     path("admin/", curation.urls),
     path("healthz", healthz, name="healthz"),
+    re_path(r"^mcp/?$", endpoint, name="mcp"),
     path("", include("memory.api.urls")),
     path("", include("accounts.web.urls")),
     path("", include("memory.web.urls")),

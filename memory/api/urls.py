@@ -11,13 +11,15 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
 from ninja import NinjaAPI, Swagger
 from ninja.errors import HttpError, ValidationError
+from ninja.parser import Parser
 from ninja.security.http import HttpAuthBase
 
 from accounts.actor import Actor, Door
 from accounts.keys import authenticate
 from memory.api import briefings, files, imports, learned, memories, projects, receipts
-from memory.api.bodies import JsonParser, admit_body
-from memory.api.errors import MethodNotAllowed, error_reply
+from memory.api.errors import error_reply
+from memory.wire.bodies import admit_body, json_object
+from memory.wire.failures import MethodNotAllowed
 
 TOPICS = [projects, memories, learned, briefings, receipts, files, imports]
 
@@ -33,6 +35,11 @@ class ApiKey(HttpAuthBase):
         # After the key, so that no stranger's body is ever read.
         admit_body(request)
         return actor
+
+
+class JsonParser(Parser):
+    def parse_body(self, request: HttpRequest) -> dict[str, Any]:
+        return json_object(request)
 
 
 def _without_session(view: View) -> View:

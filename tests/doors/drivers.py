@@ -1,20 +1,13 @@
 """Each door, driven as its users drive it. A driver is made for a person, and uses their key if it needs one."""
 
 import html
-from typing import NamedTuple
 
 from django.test import Client
 
 from tests.admin.helpers import LIST
 from tests.api.client import Api
-from tests.factories import make_token
-
-
-class Reply(NamedTuple):
-    accepted: bool
-    text: str
-    # None for a door that has no status codes.
-    status: int | None = None
+from tests.doors.common import Reply, widest_token
+from tests.doors.mcp_driver import Mcp
 
 
 def _page(response):
@@ -38,12 +31,6 @@ class Admin(Web):
         return _page(self.client.post(f"{LIST}add/", {"scope": place, **fields}, follow=True))
 
 
-def widest_token(person):
-    """The write key that reaches furthest among those that this person can make."""
-    project = None if person.can["administer"] else person.organization.projects.first()
-    return make_token(person, "write", project)
-
-
 class Rest:
     def __init__(self, person, request):
         self.api = Api(widest_token(person))
@@ -54,4 +41,4 @@ class Rest:
         return Reply(response.status_code == 201, response.text, response.status_code)
 
 
-DRIVERS = [Web, Admin, Rest]
+DRIVERS = [Web, Admin, Rest, Mcp]

@@ -6,7 +6,6 @@ from typing import Any, NoReturn
 
 from django.conf import settings
 from django.http import HttpRequest
-from ninja.parser import Parser
 
 from accounts.refusals import Invalid, TooLarge
 from memory.rules.limits import MIB, UPLOAD_BYTES
@@ -50,24 +49,22 @@ def _buffer_chunks(request: HttpRequest, most: int) -> None:
     request.META["CONTENT_LENGTH"] = str(len(body))
 
 
-class JsonParser(Parser):
+def json_object(request: HttpRequest) -> dict[str, Any]:
     """Takes no notice of Content-Type, which a plain `curl -d` gets wrong."""
-
-    def parse_body(self, request: HttpRequest) -> dict[str, Any]:
-        try:
-            body = json.loads(request.body.decode("utf-8-sig"), parse_constant=_refuse_constant)
-        except UnicodeDecodeError as error:
-            raise Invalid(f"The body is not valid UTF-8, at byte {error.start:,}.") from None
-        except json.JSONDecodeError as error:
-            where = f"line {error.lineno}, column {error.colno}"
-            raise Invalid(f"The body is not valid JSON ({error.msg}: {where}).") from None
-        except RecursionError:
-            raise Invalid("The body's JSON is nested too deeply.") from None
-        except ValueError:
-            raise Invalid("The body's JSON holds a number with too many digits.") from None
-        if not isinstance(body, dict):
-            raise Invalid("The body must be a JSON object.")
-        return body
+    try:
+        body = json.loads(request.body.decode("utf-8-sig"), parse_constant=_refuse_constant)
+    except UnicodeDecodeError as error:
+        raise Invalid(f"The body is not valid UTF-8, at byte {error.start:,}.") from None
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        raise Invalid(f"The body is not valid JSON ({error.msg}: {where}).") from None
+    except RecursionError:
+        raise Invalid("The body's JSON is nested too deeply.") from None
+    except ValueError:
+        raise Invalid("The body's JSON holds a number with too many digits.") from None
+    if not isinstance(body, dict):
+        raise Invalid("The body must be a JSON object.")
+    return body
 
 
 def _refuse_constant(name: str) -> NoReturn:

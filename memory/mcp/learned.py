@@ -1,0 +1,37 @@
+from accounts.actor import Actor
+from accounts.rights import Right
+from memory.core import learned
+from memory.mcp.arguments import CategoryName, Content, Run, Title
+from memory.mcp.paging import PAGE_ROWS
+from memory.mcp.tools import Effect, Tools
+from memory.models import Scope
+from memory.wire.memories import Remembered, remembered
+
+tools = Tools()
+
+
+@tools.add(
+    Right.REPORT,
+    Effect.ADDS,
+    advice="When you learn something that will matter next time, save it with remember, one fact a call.",
+)
+def remember(
+    actor: Actor,
+    scope: Scope,
+    content: Content,
+    title: Title = "",
+    category: CategoryName = "",
+    run: Run = "",
+) -> Remembered:
+    """Save something you learned, for the agents that work on this project after you. Call it when a fact
+    took effort to find or a person corrected you, and it will still be true next week. Good: "Checkout tests
+    need the payment stub: run `make stub` first." Not worth saving: progress on your task, guesses, or what
+    the briefing already says. It becomes an unreviewed note in later briefings; the oldest notes make way
+    for new ones, and nothing that a person wrote is displaced. The reply's `message` says whether it was
+    stored, held for review or already known."""
+    reply = remembered(
+        learned.remember(actor, scope, content=content, title=title, category=category, run=run)
+    )
+    # One long note can trim thousands of tiny ones; `trimmed` counts them all.
+    del reply["trimmedIds"][PAGE_ROWS:]
+    return reply

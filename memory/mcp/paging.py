@@ -1,0 +1,77 @@
+"""Keeping a result within what clients pass on to their model. A page's `nextOffset` is null at the end."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Mapping, Sequence
+from typing import Annotated, Any, TypeVar
+
+from django.db.models import QuerySet
+from pydantic import Field
+
+from memory.wire.encoding import encode
+
+Row = TypeVar("Row")
+Shape = Mapping[str, object]
+
+RESULT_BYTES = 38_000
+PAGE_ROWS = 100
+# The rest is for what the protocol puts around a result's text.
+_TEXT_BYTES = RESULT_BYTES - 500
+
+Offset = Annotated[
+    int, Field(ge=0, le=2**31 - 1, description="To get the next page, the `nextOffset` of the last reply.")
+]
+Limit = Annotated[int, Field(ge=1, description=f"The most to return. A page never has over {PAGE_ROWS}.")]
+
+
+def as_text(shape: Shape) -> str:
+    return encode(shape).decode()
+
+
+def list_page(
+    name: str,
+    rows: Sequence[Row] | QuerySet[Any],
+    present: Callable[[Row], object],
+    *,
+    offset: int,
+    limit: int = PAGE_ROWS,
+    **beside: object,
+) -> Shape:
+    """`{name: [...], **beside, nextOffset}`, with as many whole rows from `offset` on as fit."""
+    limit = min(limit, PAGE_ROWS)
+    items = [present(row) for row in rows[offset : offset + limit + 1]]
+
+    def page(count: int) -> Shape:
+        return {name: items[:count], **beside, "nextOffset": offset + count if count < len(items) else None}
+
+    return page(_most(min(limit, len(items)), lambda count: as_text(page(count))))
+
+
+def text_page(text: str, present: Callable[[str], Shape], *, offset: int) -> Shape:
+    """`{**present(piece), nextOffset}`, with as many characters from `offset` on as fit."""
+
+    def page(count: int) -> Shape:
+        end = offset + count
+        return {**present(text[offset:end]), "nextOffset": end if end < len(text) else None}
+
+    return page(_most(len(text) - offset, lambda count: as_text(page(count))))
+
+
+def fitting(text: str) -> str:
+    """For a text that has no next page. It says so if it was cut."""
+
+    def start(count: int) -> str:
+        return text if count >= len(text) else f"{text[:count]}\n[Cut here.]"
+
+    return start(_most(len(text), start))
+
+
+def _most(available: int, result: Callable[[int], str]) -> int:
+    """The largest count whose result fits, as it is sent: escaped. At least 1, so that paging moves on."""
+
+    def size(count: int) -> int:
+        return len(encode(result(count)))
+
+    available = min(available, _TEXT_BYTES)
+    if available <= 1 or size(available) <= _TEXT_BYTES:
+        return max(available, 0)
+    return 1 + bisect_right(range(2, available), _TEXT_BYTES, key=size)

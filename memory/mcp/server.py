@@ -1,0 +1,140 @@
+"""What the protocol's methods answer: the tools, and the briefing as a resource and as a prompt."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import Any
+
+from asgiref.sync import sync_to_async
+from mcp import MCPError, types
+from mcp.server.lowlevel import Server
+
+from accounts.actor import Actor
+from accounts.projects import visible_projects
+from memory.mcp.errors import tool_error
+from memory.mcp.registry import TOOLS, instructions, tools_for
+from memory.mcp.tools import Effect, Tool
+
+_VERSION = version("carryover")
+_BRIEFING = TOOLS["get_briefing"]
+_BRIEFING_URI = "carryover://projects/{project_id}/briefing"
+_MARKDOWN = "text/markdown"
+_ABOUT = "What the team wants an agent to know about a project before it starts."
+_PROMPT = types.Prompt(
+    name="briefing",
+    description=_ABOUT,
+    arguments=[
+        types.PromptArgument(name=name, description=_BRIEFING.input_schema["properties"][name]["description"])
+        for name in ("task", "project_id")
+    ],
+)
+
+
+@dataclass(frozen=True)
+class Service:
+    """Made anew for each request, so that no caller's key can reach another's.
+
+    Work on the database goes through `sync_to_async`, back to the request's own thread and connection.
+    """
+
+    actor: Actor
+    default_project: str
+
+    def server(self) -> Server[Any]:
+        return Server(
+            "carryover",
+            title="Carryover",
+            version=_VERSION,
+            instructions=instructions(self.actor),
+            get_tool_input_schema=lambda name: TOOLS[name].input_schema if name in TOOLS else None,
+            on_list_tools=self._list_tools,
+            on_call_tool=self._call_tool,
+            on_list_resources=self._list_resources,
+            on_list_resource_templates=self._list_resource_templates,
+            on_read_resource=self._read_resource,
+            on_list_prompts=self._list_prompts,
+            on_get_prompt=self._get_prompt,
+        )
+
+    async def _list_tools(self, context: object, params: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[_described(tool) for tool in tools_for(self.actor)])
+
+    async def _call_tool(self, context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
+        if params.name not in TOOLS:
+            names = ", ".join(tool.name for tool in tools_for(self.actor))
+            raise MCPError(types.INVALID_PARAMS, f"There is no such tool. Your key may call: {names}.")
+        texts, refused = await self._run(TOOLS[params.name], params.arguments or {})
+        return types.CallToolResult(
+            content=[types.TextContent(text=text) for text in texts], is_error=refused
+        )
+
+    async def _list_resources(self, context: object, params: object) -> types.ListResourcesResult:
+        resources = [
+            types.Resource(
+                uri=_BRIEFING_URI.format(project_id=project.short_id),
+                name=f"{project.short_id}-briefing",
+                title=f"Briefing: {project.name}",
+                description=_ABOUT,
+                mime_type=_MARKDOWN,
+            )
+            async for project in visible_projects(self.actor)
+        ]
+        return types.ListResourcesResult(resources=resources)
+
+    async def _list_resource_templates(
+        self, context: object, params: object
+    ) -> types.ListResourceTemplatesResult:
+        template = types.ResourceTemplate(
+            uri_template=_BRIEFING_URI, name="briefing", description=_ABOUT, mime_type=_MARKDOWN
+        )
+        return types.ListResourceTemplatesResult(resource_templates=[template])
+
+    async def _read_resource(
+        self, context: object, params: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult:
+        named = re.fullmatch(_BRIEFING_URI.format(project_id="(?P<project_id>[^/]+)"), params.uri)
+        if named is None:
+            raise MCPError(types.INVALID_PARAMS, f"There is no such resource. A briefing is {_BRIEFING_URI}.")
+        text = await self._briefing(named.groupdict())
+        return types.ReadResourceResult(
+            contents=[types.TextResourceContents(uri=params.uri, mime_type=_MARKDOWN, text=text)]
+        )
+
+    async def _list_prompts(self, context: object, params: object) -> types.ListPromptsResult:
+        return types.ListPromptsResult(prompts=[_PROMPT])
+
+    async def _get_prompt(
+        self, context: object, params: types.GetPromptRequestParams
+    ) -> types.GetPromptResult:
+        if params.name != _PROMPT.name:
+            raise MCPError(types.INVALID_PARAMS, f"There is no such prompt. The only one is {_PROMPT.name}.")
+        content = types.TextContent(text=await self._briefing(params.arguments or {}))
+        return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=content)])
+
+    async def _briefing(self, arguments: Mapping[str, Any]) -> str:
+        texts, refused = await self._run(_BRIEFING, arguments)
+        if refused:
+            raise MCPError(types.INVALID_PARAMS, texts[0])
+        return "\n".join(texts)
+
+    async def _run(self, tool: Tool, arguments: Mapping[str, Any]) -> tuple[list[str], bool]:
+        """The texts of the result, and whether it is a refusal."""
+        try:
+            return await sync_to_async(tool.call)(self.actor, arguments, self.default_project), False
+        except Exception as failure:
+            return [tool_error(failure, tool.names)], True
+
+
+def _described(tool: Tool) -> types.Tool:
+    return types.Tool(
+        name=tool.name,
+        title=tool.name.replace("_", " ").capitalize(),
+        description=tool.description,
+        input_schema=tool.input_schema,
+        annotations=types.ToolAnnotations(
+            read_only_hint=tool.effect is Effect.READS,
+            destructive_hint=tool.effect is Effect.OVERWRITES,
+            open_world_hint=False,
+        ),
+    )

@@ -1,0 +1,141 @@
+"""The tools that follow Superlog's: organization and project memories together, and the context."""
+
+from typing import Annotated
+
+from accounts.actor import Actor
+from accounts.refusals import Invalid
+from accounts.rights import Right
+from memory.core import files, memories, reading, trash
+from memory.core.access import organization_scope, project_scope
+from memory.core.ids import by_id
+from memory.mcp.arguments import CategoryName, Content, ImportanceName, MemoryRef, Title, Version
+from memory.mcp.paging import Offset, Shape, list_page, text_page
+from memory.mcp.tools import Effect, ProjectRef, Tools, chosen_project
+from memory.models import Memory, Scope
+from memory.rules import paths
+from memory.rules.limits import ALWAYS_LOADED_CHARS
+from memory.rules.vocabulary import Status
+from memory.wire.memories import memory_created, memory_edited
+from memory.wire.superlog import NAMES, agent_memory
+from memory.wire.values import one_of, stated
+
+tools = Tools()
+
+ScopeName = Annotated[
+    str,
+    one_of(
+        ["project", "organization"],
+        "organization reaches every project's briefing. It needs an organization-wide key, and is the "
+        "default with one; otherwise the default is project.",
+    ),
+]
+StatusName = Annotated[
+    str, one_of([Status.ACTIVE, Status.ARCHIVED], "archived keeps it out of briefings; active restores it.")
+]
+Context = Annotated[
+    str,
+    stated(
+        f"The whole new text, in Markdown, up to {ALWAYS_LOADED_CHARS:,} characters. Empty clears it.",
+        maxLength=ALWAYS_LOADED_CHARS,
+    ),
+]
+
+
+@tools.add(Right.READ, Effect.READS)
+def list_agent_memories(actor: Actor, scope: Scope, offset: Offset = 0) -> Shape:
+    """List the facts (memories) that the team has saved for the project and for the whole organization
+    (`projectId` is null), oldest first, archived ones too. Use it to find one to update or delete. Agents'
+    notes are not listed. While `nextOffset` is not null there are more pages."""
+    matches = reading.list_memories(actor, scope, status=reading.ALL, inherited=True)
+    rows = matches.select_related("scope").defer("folded").reverse()
+    return list_page("memories", rows, agent_memory, offset=offset)
+
+
+@tools.add(Right.WRITE, Effect.ADDS, names=NAMES)
+def create_agent_memory(
+    actor: Actor,
+    kind: CategoryName,
+    title: Title,
+    body: Content,
+    scope: ScopeName = "",
+    project_id: ProjectRef = "",
+) -> Shape:
+    """Save a lasting fact on the team's behalf, with no review, for the whole organization or one project:
+    see `scope`. Use it when a person asks you to; for what you found out yourself, use remember. When the
+    slots are full, an older memory is archived (`prunedIds`) or the call is refused."""
+    place = _place(actor, scope, project_id)
+    outcome = memories.create_memory(actor, place, category=kind, title=title, content=body)
+    return {**memory_created(outcome, place), "memory": agent_memory(outcome.memory)}
+
+
+@tools.add(Right.WRITE, Effect.OVERWRITES, names=NAMES)
+def update_agent_memory(
+    actor: Actor,
+    id: MemoryRef,
+    kind: CategoryName | None = None,
+    title: Title | None = None,
+    body: Content | None = None,
+    status: StatusName | None = None,
+    importance: ImportanceName | None = None,
+    version: Version | None = None,
+    project_id: ProjectRef = "",
+) -> Shape:
+    """Correct, archive or restore a memory of the project or the organization. Send only what should change;
+    `body` replaces the whole text, and the old one is kept as a revision. Agents' notes cannot be edited."""
+    if not (kind or title or body or status or importance):
+        raise Invalid("There is nothing to change. Send one of: kind, title, body, status, importance.")
+    memory = _memory(actor, id, project_id)
+    outcome = memories.edit_memory(
+        actor,
+        memory,
+        category=kind,
+        title=title,
+        content=body,
+        status=status,
+        importance=importance,
+        version=version,
+    )
+    return {**memory_edited(outcome, memory.scope), "memory": agent_memory(outcome.memory)}
+
+
+@tools.add(Right.WRITE, Effect.OVERWRITES)
+def delete_agent_memory(actor: Actor, id: MemoryRef, project_id: ProjectRef = "") -> Shape:
+    """Delete a memory of the project or the organization, when a person asks you to. It goes to the trash,
+    from which only a person can restore it. To retire one that is merely outdated, archive it with
+    update_agent_memory instead."""
+    trash.delete(actor, [_memory(actor, id, project_id)])
+    return {"ok": True}
+
+
+@tools.add(Right.READ, Effect.READS)
+def get_project_context(actor: Actor, scope: Scope, offset: Offset = 0) -> Shape:
+    """Read the team's description of the project: what it does, for whom, and its business rules. The
+    briefing opens with this text, so call this only if it was cut there, or before you replace it."""
+    return _context(files.get_file(actor, scope, paths.CONTEXT).content, offset)
+
+
+@tools.add(Right.WRITE, Effect.OVERWRITES, names={"content": "context"})
+def set_project_context(actor: Actor, scope: Scope, context: Context) -> Shape:
+    """Replace all of the project's description, with which every briefing opens. Read it with
+    get_project_context first, and send back the parts that should stay. For a single fact, save a memory."""
+    written = files.write_file(actor, scope, paths.CONTEXT, content=context)
+    return _context(written.file.content, 0, warnings=written.warnings)
+
+
+def _context(text: str, offset: int, **beside: object) -> Shape:
+    return text_page(text, lambda piece: {"projectContext": piece, **beside}, offset=offset)
+
+
+def _place(actor: Actor, name: str, project_id: str) -> Scope:
+    match name or ("project" if actor.only_project_id else "organization"):
+        case "project":
+            return chosen_project(actor, project_id)
+        case "organization":
+            return organization_scope(actor)
+    raise Invalid("scope must be one of: project, organization.")
+
+
+def _memory(actor: Actor, ref: str, project_id: str) -> Memory:
+    if project_id:
+        return reading.get_memory(actor, project_scope(actor, project_id), ref, inherited=True)
+    return by_id(reading.organization_memories(actor), ref, "memory")

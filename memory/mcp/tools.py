@@ -1,0 +1,144 @@
+"""Turning a plain function into a tool.
+
+A handler takes `actor`, then `scope` if it works in one project, then its arguments, annotated as pydantic
+fields. Its docstring is what the model reads. It returns one JSON object, or a list of texts.
+"""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+
+from accounts.actor import Actor
+from accounts.projects import visible_projects
+from accounts.refusals import Invalid, NotFound
+from accounts.rights import Right
+from memory.core.access import project_scope
+from memory.mcp.paging import Shape, as_text
+from memory.models import Scope
+from memory.wire.failures import mistyped
+from memory.wire.values import stated
+
+Handler = TypeVar("Handler", bound=Callable[..., Shape | list[str]])
+
+ProjectRef = Annotated[
+    str, stated("A project's id or shortId, from list_projects. Needed only if your key covers several.")
+]
+
+
+class Effect(Enum):
+    """What clients are told, so that they know when to ask their user first."""
+
+    READS = auto()
+    ADDS = auto()
+    OVERWRITES = auto()
+
+
+class _Flat(GenerateJsonSchema):
+    """One type a property, since several clients reject `anyOf` and null."""
+
+    def nullable_schema(self, schema: Any) -> JsonSchemaValue:
+        return self.generate_inner(schema["schema"])
+
+    def default_schema(self, schema: Any) -> JsonSchemaValue:
+        return self.generate_inner(schema["schema"])
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+
+@dataclass(frozen=True)
+class Tool:
+    handler: Callable[..., Shape | list[str]]
+    right: Right
+    effect: Effect
+    advice: str
+    names: Mapping[str, str]
+
+    @property
+    def name(self) -> str:
+        return self.handler.__name__
+
+    @property
+    def description(self) -> str:
+        return " ".join((self.handler.__doc__ or "").split())
+
+    @cached_property
+    def input_schema(self) -> dict[str, Any]:
+        schema = self._arguments.model_json_schema(schema_generator=_Flat)
+        del schema["title"]
+        return schema
+
+    @cached_property
+    def _parameters(self) -> list[inspect.Parameter]:
+        return list(inspect.signature(self.handler).parameters.values())
+
+    @cached_property
+    def _takes_scope(self) -> bool:
+        return any(parameter.annotation is Scope for parameter in self._parameters)
+
+    @cached_property
+    def _arguments(self) -> type[BaseModel]:
+        fields: dict[str, Any] = {
+            p.name: (p.annotation, ... if p.default is p.empty else p.default)
+            for p in self._parameters
+            if p.annotation not in (Actor, Scope)
+        }
+        if self._takes_scope:
+            fields["project_id"] = (ProjectRef, "")
+        return create_model(self.name, __config__=ConfigDict(coerce_numbers_to_str=True), **fields)
+
+    def call(self, actor: Actor, sent: Mapping[str, Any], default_project: str) -> list[str]:
+        actor.require(self.right)
+        arguments = self._read(sent)
+        if "project_id" in arguments:
+            arguments["project_id"] = arguments["project_id"] or default_project
+        if self._takes_scope:
+            arguments["scope"] = chosen_project(actor, arguments.pop("project_id"))
+        result = self.handler(actor, **arguments)
+        return result if isinstance(result, list) else [as_text(result)]
+
+    def _read(self, sent: Mapping[str, Any]) -> dict[str, Any]:
+        """Some clients fill in every optional argument, with null or an empty string."""
+        required = self.input_schema.get("required", ())
+        given = {name: v for name, v in sent.items() if v is not None and (v != "" or name in required)}
+        known = self._arguments.model_fields
+        if unknown := [name for name in given if name not in known]:
+            raise Invalid(f"{self.name} has no argument {unknown[0]!r:.60}. It takes: {', '.join(known)}.")
+        try:
+            return dict(self._arguments.model_validate(given))
+        except ValidationError as failure:
+            error = failure.errors()[0]
+            raise mistyped(str(error["loc"][0]), error) from None
+
+
+class Tools(list[Tool]):
+    """One topic's tools."""
+
+    def add(
+        self, right: Right, effect: Effect, *, advice: str = "", names: Mapping[str, str] | None = None
+    ) -> Callable[[Handler], Handler]:
+        """`advice` is a line of the server's instructions. `names` maps the core's inputs to arguments."""
+
+        def register(handler: Handler) -> Handler:
+            self.append(Tool(handler, right, effect, advice, names or {}))
+            return handler
+
+        return register
+
+
+def chosen_project(actor: Actor, ref: str) -> Scope:
+    """The project that `ref` names, or else the only one that the key covers."""
+    if ref:
+        return project_scope(actor, ref.strip())
+    covered = list(visible_projects(actor).values_list("pk", flat=True)[:2])
+    if not covered:
+        raise NotFound("This organization has no project yet: a person makes one in the dashboard.")
+    if len(covered) > 1:
+        raise Invalid("Your key covers several projects, so project_id is required: list_projects has them.")
+    return project_scope(actor, str(covered[0]))

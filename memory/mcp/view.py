@@ -1,0 +1,46 @@
+"""`/mcp`: checks the origin, the key and the body, then hands the request to the SDK."""
+
+import codecs
+
+from django.conf import settings
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.csrf import csrf_exempt
+
+from accounts.actor import Door
+from accounts.keys import authenticate
+from accounts.refusals import Forbidden
+from memory.mcp.errors import http_error
+from memory.wire.bodies import admit_body, json_object
+from memory.wire.failures import MethodNotAllowed
+
+
+@csrf_exempt
+@login_not_required
+def endpoint(request: HttpRequest) -> HttpResponse:
+    try:
+        _refuse_foreign_origin(request)
+        actor = authenticate(request.META.get("HTTP_AUTHORIZATION", ""), Door.MCP)
+        # Without sessions there is no stream to GET and nothing to DELETE.
+        if request.method != "POST":
+            raise MethodNotAllowed("POST")
+        admit_body(request)
+        # The SDK would only say "Parse error".
+        json_object(request)
+
+        # Here, so that a worker which serves no MCP never spends the SDK's memory.
+        from memory.mcp import server, transport
+
+        service = server.Service(actor, default_project=request.GET.get("project", ""))
+        return transport.exchange(service.server(), request, request.body.removeprefix(codecs.BOM_UTF8))
+    except Exception as failure:
+        return http_error(failure)
+
+
+def _refuse_foreign_origin(request: HttpRequest) -> None:
+    own = [f"{request.scheme}://{request.get_host()}", *settings.CSRF_TRUSTED_ORIGINS]
+    if request.headers.get("Origin") not in (None, *own):
+        raise Forbidden(
+            "The Origin header names another site, whose pages may not call this server: "
+            "connect from an MCP client that sends no Origin."
+        )

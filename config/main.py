@@ -13,6 +13,7 @@ from accounts.rights import Access
 # Each command's name, and its "module:function" under `memory.cli`.
 CLIENT_COMMANDS: dict[str, str] = {
     "briefing": "briefing:briefing",
+    "connect": "connect:connect",
     "import": "importing:import_files",
     "login": "login:login",
     "memories": "memories:memories",

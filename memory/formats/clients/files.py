@@ -37,10 +37,10 @@ class ClientFile(ABC):
 
     def _lookup(self, document: Any, path: tuple[Step, ...]) -> Any:
         for depth, step in enumerate(path):
-            kind, shape = (dict, "named values") if isinstance(step, str) else (list, "a list")
-            if not isinstance(document, kind):
+            named = isinstance(step, str)
+            if type(document) is not (dict if named else list):
                 place = ".".join(map(str, path[:depth])) or "its top level"
-                raise self._refusal(f"should have {shape} at {place}")
+                raise self._refusal(f"should have {'named values' if named else 'a list'} at {place}")
             try:
                 document = document[step]
             except LookupError:

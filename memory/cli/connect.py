@@ -1,0 +1,117 @@
+"""`carryover connect`: sets up an agent client in the current folder."""
+
+import codecs
+import json
+import os
+import re
+import shutil
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+
+from accounts.refusals import Invalid
+from memory.cli.disk import read_if_there, replace_file
+from memory.cli.failures import Failure
+from memory.cli.options import Remote, example, remote_options
+from memory.cli.terminal import say, show, show_json
+from memory.formats.clients import commands
+from memory.formats.clients.catalog import CLIENTS, KEY_VARIABLE, Client, Target
+from memory.formats.clients.files import ClientFile
+
+
+class Edit(NamedTuple):
+    path: str
+    before: bytes | None
+    after: bytes
+
+    @property
+    def outcome(self) -> str:
+        if self.before is None:
+            return "created"
+        return "unchanged" if self.before == self.after else "updated"
+
+
+@click.command(
+    epilog=example(
+        "carryover connect claude-code --base-url https://memory.example.com --project shop",
+        "carryover connect cursor --check",
+    )
+)
+@click.argument("name", metavar="CLIENT", type=click.Choice(list(CLIENTS), case_sensitive=False))
+@click.option("--check", is_flag=True, help="Write nothing: try the files, the key and the server.")
+@remote_options
+def connect(remote: Remote, name: str, check: bool) -> None:
+    """Set up an agent client in this folder.
+
+    CLIENT is claude-code, cursor, vscode, codex or gemini. What its files already hold is kept, and the
+    key is never written.
+    """
+    client = CLIENTS[name]
+    if not re.fullmatch(r"[\w-]+", remote.project, re.ASCII):
+        raise Failure(f"{remote.project} is not a project's id: `carryover projects list` shows them.")
+    target = Target(remote.base_url, remote.project)
+    edits = [_plan(file) for file in client.files(target)]
+    if check:
+        _check(remote, client, target, edits)
+        return
+    _write(edits)
+    if remote.as_json:
+        show_json(json.dumps({"files": [{"path": edit.path, "status": edit.outcome} for edit in edits]}))
+    else:
+        show("\n".join(f"{edit.outcome.capitalize()} {edit.path}" for edit in edits))
+    say(client.next_step)
+    say(f"To try the set-up: {commands.connect(client, target)} --check")
+
+
+def _plan(file: ClientFile) -> Edit:
+    before = read_if_there(Path(file.path))
+    content = before or b""
+    mark = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
+    try:
+        return Edit(file.path, before, mark + file.merge(content.decode("utf-8-sig")).encode())
+    except UnicodeDecodeError:
+        raise Failure(
+            f"{file.path} is not UTF-8, so nothing was changed: save it as UTF-8 and try again."
+        ) from None
+    except Invalid as refusal:
+        raise Failure(refusal.message) from None
+
+
+def _write(edits: list[Edit]) -> None:
+    written: list[Edit] = []
+    try:
+        for edit in edits:
+            if edit.after != edit.before:
+                replace_file(Path(edit.path), edit.after)
+                written.append(edit)
+    except Failure:
+        for edit in written:
+            if edit.before is None:
+                Path(edit.path).resolve().unlink()
+            else:
+                replace_file(Path(edit.path), edit.before)
+        raise
+
+
+def _check(remote: Remote, client: Client, target: Target, edits: list[Edit]) -> None:
+    for edit in edits:
+        if edit.after != edit.before:
+            raise Failure(
+                f"{edit.path} is not set up for {target.project} at {target.address}: "
+                f"run `{commands.connect(client, target)}`, or name another address or project."
+            )
+    if not client.asks_for_key:
+        # The client sees neither --api-key nor the saved login.
+        key = os.environ.get(KEY_VARIABLE)
+        if not key:
+            raise Failure(f"{KEY_VARIABLE} is not set, and {client.label} reads the key from it: export it.")
+        remote = Remote(target.project, target.address, key, remote.as_json)
+    if client.runs_hook and not shutil.which("carryover"):
+        raise Failure("The hook runs `carryover`, which is not on the PATH: add its folder to the PATH.")
+    remote.present(
+        remote.client.get(remote.place()),
+        lambda _: show(
+            f"{client.label} is set up for {target.project}, and {target.address} accepts the key."
+        ),
+    )

@@ -14,9 +14,8 @@ class _NeverFailsAsHook(click.Command):
         except click.UsageError as error:
             if not as_hook:
                 raise
-            show(
-                f"Carryover sent no briefing: its hook's command is wrong. {one_line(error.format_message())[:500]}"
-            )
+            cause = one_line(error.format_message())[:500]
+            show(f"Carryover sent no briefing: its hook's command is wrong. {cause}")
             ctx.exit(0)
 
 

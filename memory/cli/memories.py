@@ -8,9 +8,8 @@ from memory.cli.options import Remote, example, remote_options
 from memory.cli.stdin import read_object
 from memory.cli.tables import show_table
 from memory.cli.terminal import counted, one_line, say, show
+from memory.rules.briefing.material import SHORT_ID_CHARS
 from memory.rules.vocabulary import Category, Importance
-
-_SHORT_ID_CHARS = 8
 
 org_option = click.option("--org", is_flag=True, help="The organization's memories, not a project's.")
 category_option = click.option(
@@ -52,7 +51,7 @@ def list_memories(remote: Remote, org: bool, **filters: object) -> None:
 @memories.command(
     epilog=example(
         'carryover memories create --category infra --title Deploys --content "From main only"',
-        """echo '{"category":"infra","title":"Deploys","content":"From main only"}' | carryover memories create""",
+        "carryover memories create --json < memory.json",
     )
 )
 @_field_options
@@ -112,7 +111,7 @@ def delete(remote: Remote, id: str, org: bool) -> None:
 
 
 def short_id(id: str) -> str:
-    return id[:_SHORT_ID_CHARS]
+    return id[:SHORT_ID_CHARS]
 
 
 def named(memory: dict[str, Any]) -> str:

@@ -33,11 +33,8 @@ def sync(remote: Remote, file: Path, check: bool, budget: int | None) -> None:
         replace_file(file, new)
     remote.present(reply, lambda _: None)
     if len(new) > _CODEX_BYTES:
-        warn(
-            [
-                f"With the block {file} has {len(new):,} bytes, and Codex reads only 32 KiB: give a lower --budget."
-            ]
-        )
+        size = f"With its block, {file} has {len(new):,} bytes"
+        warn([f"{size}, and Codex reads only the first 32 KiB: give a lower --budget."])
     if new != old and check:
         raise Failure(
             f"The briefing in {file} is missing or out of date: run this without --check, and commit it."

@@ -29,7 +29,8 @@ _NEXT_STEPS = {
 def tool_error(failure: Exception, names: Mapping[str, str]) -> str:
     """`names` are the tool's names for those inputs that the core calls something else."""
     refusal = _logged(failure)
-    message = naming(refusal, names[refusal.field]) if refusal.field in names else refusal.message
+    name = names.get(refusal.field or "")
+    message = naming(refusal, name) if name else refusal.message
     if isinstance(refusal, StaleEdit):
         stored = f"{refusal.title}\n{refusal.content}".strip()
         step = f"Merge your change into the text below, and send version {refusal.version}.\n\n{stored}"

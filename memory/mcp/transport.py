@@ -1,5 +1,6 @@
 """One Django request, put through the SDK's streamable HTTP transport, which speaks ASGI."""
 
+import json
 from typing import Any
 
 import anyio
@@ -7,6 +8,8 @@ from asgiref.sync import async_to_sync
 from django.http import HttpRequest, HttpResponse
 from mcp.server.lowlevel import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+
+from memory.wire.encoding import encode
 
 # As over REST, a body is read as JSON and answered in JSON, whatever a plain `curl -d` claims.
 _JSON = [(b"content-type", b"application/json"), (b"accept", b"application/json, text/event-stream")]
@@ -37,4 +40,8 @@ async def exchange(server: Server[Any], request: HttpRequest, body: bytes) -> Ht
     manager = StreamableHTTPSessionManager(server, stateless=True, json_response=True)
     async with manager.run():
         await manager.handle_request(scope, receive, send)
+    if b"\\u" in reply.content:
+        # For newer protocol versions the SDK escapes all but ASCII, which doubles the size of Chinese.
+        reply.content = encode(json.loads(reply.content))
+        del reply["Content-Length"]
     return reply

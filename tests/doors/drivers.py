@@ -1,4 +1,4 @@
-"""Each door, driven as its users drive it. A driver is made for a person, and uses their key if it needs one."""
+"""Each door, driven as its users drive it. A driver acts for a person, with their key if it needs one."""
 
 import html
 

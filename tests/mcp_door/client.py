@@ -20,6 +20,16 @@ class Agent:
     def send(self, method, params=None, **headers):
         return self.post({"jsonrpc": "2.0", "id": 1, "method": method, "params": params or {}}, **headers)
 
+    def send_without_handshake(self, method, **params):
+        """In the later protocol, where each request says what `initialize` used to."""
+        version = "2026-07-28"
+        meta = {
+            "io.modelcontextprotocol/protocolVersion": version,
+            "io.modelcontextprotocol/clientCapabilities": {},
+        }
+        headers = {"MCP-Protocol-Version": version, "Mcp-Method": method, "Mcp-Name": params.get("name", "")}
+        return self.send(method, {"_meta": meta, **params}, **headers)
+
     def ask(self, method, **params):
         reply = self.send(method, params).json()
         assert "result" in reply, reply

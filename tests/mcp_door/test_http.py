@@ -76,13 +76,7 @@ def test_a_notification_is_accepted(writer):
 
 
 def test_a_listen_request_is_answered_and_holds_no_thread(writer):
-    version, method = "2026-07-28", "subscriptions/listen"
-    meta = {
-        "io.modelcontextprotocol/protocolVersion": version,
-        "io.modelcontextprotocol/clientCapabilities": {},
-    }
-    params = {"_meta": meta, "notifications": {"toolsListChanged": True}}
-    reply = writer.send(method, params, **{"MCP-Protocol-Version": version, "Mcp-Method": method})
+    reply = writer.send_without_handshake("subscriptions/listen", notifications={"toolsListChanged": True})
     assert reply.json()["error"]["code"] == -32601
 
 

@@ -19,6 +19,9 @@ def test_a_full_project_fits_every_result_and_paging_reaches_all(writer, admin, 
         add_memory(admin, scope, content=content)
 
     assert "Left out" in writer.text("get_briefing")
+    later = writer.send_without_handshake("tools/call", name="list_project_memories")
+    assert contents[-1] in later.text
+    assert len(later.content) <= RESULT_BYTES
     newest_first = [m["content"] for page in writer.pages("list_project_memories") for m in page["memories"]]
     assert newest_first == contents[::-1]
     assert [m["body"] for page in writer.pages("list_agent_memories") for m in page["memories"]] == contents

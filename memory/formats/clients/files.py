@@ -38,7 +38,8 @@ class ClientFile(ABC):
     def _lookup(self, document: Any, path: tuple[Step, ...]) -> Any:
         for depth, step in enumerate(path):
             named = isinstance(step, str)
-            if type(document) is not (dict if named else list):
+            fits = isinstance(document, dict if named else list)
+            if not fits:
                 place = ".".join(map(str, path[:depth])) or "its top level"
                 raise self._refusal(f"should have {'named values' if named else 'a list'} at {place}")
             try:

@@ -6,6 +6,7 @@ from django.test import Client
 
 from tests.admin.helpers import LIST
 from tests.api.client import Api
+from tests.doors.cli_driver import Cli
 from tests.doors.common import Reply, widest_token
 from tests.doors.mcp_driver import Mcp
 
@@ -41,4 +42,4 @@ class Rest:
         return Reply(response.status_code == 201, response.text, response.status_code)
 
 
-DRIVERS = [Web, Admin, Rest, Mcp]
+DRIVERS = [Web, Admin, Rest, Mcp, Cli]

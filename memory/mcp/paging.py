@@ -65,6 +65,11 @@ def fitting(text: str) -> str:
     return start(_most(len(text), start))
 
 
+def overflow(text: str) -> float:
+    """How many times over the text fills a result, as it is sent: escaped. It fits at 1 or less."""
+    return len(encode(text)) / _TEXT_BYTES
+
+
 def _most(available: int, result: Callable[[int], str]) -> int:
     """The largest count whose result fits, as it is sent: escaped. At least 1, so that paging moves on."""
 

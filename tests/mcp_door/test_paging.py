@@ -27,6 +27,16 @@ def test_a_full_project_fits_every_result_and_paging_reaches_all(writer, admin, 
     assert [m["body"] for page in writer.pages("list_agent_memories") for m in page["memories"]] == contents
 
 
+@pytest.mark.parametrize("phrase", ['{"a":"C:\\b"}\n', "\x01"], ids=["quotes", "controls"])
+def test_a_briefing_that_escapes_badly_fits_and_leaves_one_receipt(writer, admin, scope, phrase):
+    for number in range(40):
+        add_memory(admin, scope, content=f"{number}{phrase * 999}"[:999] + ".")
+    reply = writer.send_without_handshake("tools/call", name="get_briefing")
+    assert RESULT_BYTES * 0.7 < len(reply.content) <= RESULT_BYTES
+    assert "Left out" in reply.text
+    assert scope.receipts.count() == 1
+
+
 def test_a_context_that_escapes_badly_comes_in_pages(writer):
     context = "\x01" * 8000
     assert writer.json("set_project_context", context=context)["nextOffset"]

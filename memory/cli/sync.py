@@ -7,10 +7,9 @@ from memory.cli.disk import read_if_there, replace_file
 from memory.cli.failures import Failure
 from memory.cli.options import Remote, example, remote_options
 from memory.cli.terminal import inert, say, warn
-from memory.formats.synced_block import BEGIN, END, find_blocks
+from memory.formats.synced_block import BEGIN, CODEX_READ_BYTES, END, find_blocks
 from memory.rules.limits import KIB
 
-_CODEX_BYTES = 32 * KIB
 _NOTICE = (
     "<!-- Written by `carryover sync`. Edit the memories in Carryover: changes here are overwritten. -->"
 )
@@ -32,9 +31,11 @@ def sync(remote: Remote, file: Path, check: bool, budget: int | None) -> None:
     if new != old and not check:
         replace_file(file, new)
     remote.present(reply, lambda _: None)
-    if len(new) > _CODEX_BYTES:
+    if len(new) > CODEX_READ_BYTES:
         size = f"With its block, {file} has {len(new):,} bytes"
-        warn([f"{size}, and Codex reads only the first 32 KiB: give a lower --budget."])
+        warn(
+            [f"{size}, and Codex reads only the first {CODEX_READ_BYTES // KIB} KiB: give a lower --budget."]
+        )
     if new != old and check:
         raise Failure(
             f"The briefing in {file} is missing or out of date: run this without --check, and commit it."

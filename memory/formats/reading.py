@@ -7,8 +7,9 @@ from itertools import islice
 from accounts.refusals import Invalid, TooLarge
 from memory.formats.drafts import Draft, Reading, Split
 from memory.formats.line_numbers import LineNumbers
+from memory.formats.outline import Outline
 from memory.formats.sections import read_sections
-from memory.formats.synced_block import find_blocks
+from memory.formats.synced_block import find_blocks, find_rules
 from memory.formats.titles import shorten
 from memory.rules.limits import MIB, MOST_SLOTS, UPLOAD_BYTES
 from memory.rules.secrets import REDACTED, redact
@@ -55,11 +56,12 @@ def _without(text: str, spans: list[tuple[int, int]]) -> str:
 
 
 def _read_markdown(name: str, text: str, split: Split, allowed_secrets: Container[str]) -> Reading:
-    blocks = list(find_blocks(text))
-    own_text = _without(text, blocks)
+    blocks, rules = list(find_blocks(text)), list(find_rules(text))
+    skipped = sorted(blocks + rules)
+    own_text = _without(text, skipped)
     # Before any cutting, so that no key is cut in two and the lengths are final.
     safe_text, secrets = redact(own_text, allowed_secrets)
-    in_file = LineNumbers(text, blocks)
+    in_file = LineNumbers(text, skipped)
     in_own_text = LineNumbers(own_text, ((secret.start, secret.end) for secret in secrets))
 
     def place(line: int) -> str:
@@ -68,13 +70,17 @@ def _read_markdown(name: str, text: str, split: Split, allowed_secrets: Containe
     warnings = []
     if blocks:
         warnings.append(f"{name}: the block that Carryover synced into this file was skipped.")
+    if rules:
+        warnings.append(f"{name}: the rule that `carryover connect` wrote into this file was skipped.")
     for secret in secrets[:_LISTED_SECRETS]:
         warnings.append(f"{place(secret.line)}: a secret ({secret.kind}) was replaced by {REDACTED}.")
     if unlisted := len(secrets[_LISTED_SECRETS:]):
         warnings.append(f"{name}: further secrets replaced by {REDACTED}: {unlisted:,}.")
 
-    if not safe_text.strip():
-        why = "has no other text" if blocks else "is empty"
+    # Cursor's rule comes with front matter, which says nothing without it.
+    body = safe_text[Outline(safe_text).front_matter_end :] if rules else safe_text
+    if not body.strip():
+        why = "has no other text" if skipped else "is empty"
         return Reading([], [*warnings, f"{name} {why}, so there is nothing to import."])
     if not _NOT_A_POINTER.search(safe_text):
         targets = shorten(", ".join(safe_text.split(maxsplit=100)[:100]), 100)

@@ -1,11 +1,18 @@
-"""The block that `carryover sync` keeps in an agent's instruction file."""
+"""What Carryover keeps in an agent's instruction file: the block of `sync`, and the rule of `connect`."""
 
 import re
 from collections.abc import Iterator
 
+from memory.rules.limits import KIB
+
+CODEX_READ_BYTES = 32 * KIB
+
+RULE_MARKER = "<!-- carryover:rule -->"
 BEGIN = "<!-- carryover:begin -->"
 END = "<!-- carryover:end -->"
 
+# Under a marker whose rule was deleted, the next line is the person's own.
+_RULE = re.compile(rf"{RULE_MARKER}\r?\n(?=[^\r\n]{{0,200}}get_briefing)[^\r\n]*+")
 _MARKER = re.compile(rf"^[ \t]*+({re.escape(BEGIN)}|{re.escape(END)})[ \t\r]*+$", re.MULTILINE)
 
 
@@ -18,3 +25,11 @@ def find_blocks(text: str) -> Iterator[tuple[int, int]]:
         elif start is not None:
             yield start, marker.end()
             start = None
+
+
+def find_rules(text: str) -> Iterator[tuple[int, int]]:
+    """The span of each standing rule outside the blocks, its marker included."""
+    position = 0
+    for start, end in [*find_blocks(text), (len(text), len(text))]:
+        yield from (rule.span() for rule in _RULE.finditer(text, position, start))
+        position = end

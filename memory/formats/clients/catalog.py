@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from memory.formats.clients.files import ClientFile, JsonFile, RuleFile, Setting, TomlFile
-from memory.rules.limits import KIB
+from memory.formats.synced_block import CODEX_READ_BYTES
 
 KEY_VARIABLE = "CARRYOVER_API_KEY"
 SERVER = "carryover"
@@ -16,7 +16,6 @@ HOOK = "carryover briefing --hook"
 RULE = (
     f"Before any other work, call the `get_briefing` tool of the `{SERVER}` MCP server and read the result."
 )
-CODEX_READ_BYTES = 32 * KIB
 _TARGET_FLAGS = re.compile(r" --(?:base-url|project)[ =][^\s;|&]+")
 _KEY_INPUT = "carryover-api-key"
 

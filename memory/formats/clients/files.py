@@ -14,13 +14,11 @@ from tomlkit.items import InlineTable
 from accounts.refusals import Invalid
 from memory.formats.clients import json_text
 from memory.formats.clients.json_text import Step
-from memory.formats.synced_block import find_blocks
+from memory.formats.synced_block import RULE_MARKER, find_rules
 
 # A value, and the names and indexes that lead to it.
 Setting = tuple[tuple[Step, ...], Any]
 
-RULE_MARKER = "<!-- carryover:rule -->"
-_RULE = re.compile(rf"{RULE_MARKER}\r?\n[^\r\n]*+")
 _ABSENT = object()
 
 
@@ -112,10 +110,8 @@ class RuleFile(ClientFile):
     def merge(self, text: str) -> str:
         newline = "\r\n" if "\r\n" in text else "\n"
         marked = RULE_MARKER + newline + self.rule
-        synced = [range(*span) for span in find_blocks(text)]
-        for found in _RULE.finditer(text):
-            if not any(found.start() in block for block in synced):
-                return text[: found.start()] + marked + text[found.end() :]
+        if found := next(find_rules(text), None):
+            return text[: found[0]] + marked + text[found[1] :]
         if not text:
             return self.front_matter + marked + newline
         merged = _after_blank_line(text, newline) + marked + newline

@@ -56,11 +56,12 @@ def segment(text: str) -> str:
 
 @dataclass(frozen=True)
 class Client:
-    """Paths start after `/api/v1`. Anything but a successful JSON reply raises a `Failure`."""
+    """Paths start after `root`. Anything but a successful JSON reply raises a `Failure`."""
 
     base_url: str
     api_key: str = field(repr=False)
     timeout: float = 60
+    root: str = "/api/v1"
 
     def get(self, path: str, **query: object) -> Reply:
         return self.call("GET", path, query=query)
@@ -110,16 +111,17 @@ class Client:
     ) -> Reply:
         address = urlsplit(self.base_url)
         given = {name: value for name, value in query.items() if value is not None}
-        target = f"{address.path}/api/v1{path}?{urlencode(given, doseq=True, errors='replace')}".rstrip("?")
+        target = f"{address.path}{self.root}{path}?{urlencode(given, doseq=True, errors='replace')}".rstrip(
+            "?"
+        )
         headers = {
             "Authorization": f"Bearer {self.api_key}",
             "User-Agent": f"carryover-cli/{version('carryover')}",
             "Content-Type": content_type,
             "Content-Length": str(len(payload)),
         }
-        kind = http.client.HTTPSConnection if address.scheme == "https" else http.client.HTTPConnection
         try:
-            with contextlib.closing(kind(address.netloc, timeout=self.timeout)) as connection:
+            with contextlib.closing(self._connection()) as connection:
                 # A server that refuses the key hangs up before a large body is sent, but has answered.
                 with contextlib.suppress(BrokenPipeError, ConnectionResetError):
                     connection.request(method, target, _chunks(payload, progress), headers)
@@ -133,10 +135,22 @@ class Client:
             ) from None
         except (OSError, http.client.HTTPException) as error:
             cause = getattr(error, "strerror", None) or "its answer was broken"
+            if str(error).startswith("Tunnel connection failed"):
+                raise Outage(
+                    f"The proxy did not connect to {self.base_url} ({error}): check HTTPS_PROXY and NO_PROXY."
+                ) from None
             raise Outage(
                 f"Cannot reach {self.base_url} ({cause}): check that the server is running, "
                 "and that --base-url or CARRYOVER_URL names it."
             ) from None
+
+    def _connection(self) -> http.client.HTTPConnection:
+        address = urlsplit(self.base_url)
+        if address.scheme == "http":
+            return http.client.HTTPConnection(address.netloc, timeout=self.timeout)
+        from memory.cli.proxy import https_connection
+
+        return https_connection(address.netloc, self.timeout)
 
     def _read(self, response: http.client.HTTPResponse, text: str) -> Reply:
         status = response.status

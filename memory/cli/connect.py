@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -109,9 +110,30 @@ def _check(remote: Remote, client: Client, target: Target, edits: list[Edit]) ->
         remote = Remote(target.project, target.address, key, remote.as_json)
     if client.runs_hook and not shutil.which("carryover"):
         raise Failure("The hook runs `carryover`, which is not on the PATH: add its folder to the PATH.")
+    reply = remote.client.get(remote.place())
+    _check_mcp(remote, target)
     remote.present(
-        remote.client.get(remote.place()),
+        reply,
         lambda _: show(
             f"{client.label} is set up for {target.project}, and {target.address} accepts the key."
         ),
+    )
+
+
+def _check_mcp(remote: Remote, target: Target) -> None:
+    """Lists the tools, which leaves no receipt."""
+    request = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
+    try:
+        reply = replace(remote.client, root="/mcp").call(
+            "POST", "", request, query={"project": target.project}
+        )
+    except Failure as failure:
+        fault = f"HTTP {failure.status}" if failure.status else "no answer"
+    else:
+        if "result" in reply.data:
+            return
+        fault = "no list of tools"
+    raise Failure(
+        f"The REST API accepts the key, but {target.mcp_url} gave {fault}: "
+        "check the server's log, and that any proxy in front of it passes /mcp on."
     )

@@ -42,6 +42,7 @@ class Stub(http.server.ThreadingHTTPServer):
         self.answer = (200, '{"text": "# Briefing: Shop\\n", "projects": []}')
         self.headers = {}
         self.keys = []
+        self.tunnels = []
         self.stopped = threading.Event()
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
@@ -64,6 +65,12 @@ class _Handler(http.server.BaseHTTPRequestHandler):
                 self.send_header(*header)
             self.end_headers()
             self.wfile.write(body.encode())
+
+    def do_CONNECT(self):
+        self.server.tunnels.append(
+            (self.path, self.headers["Proxy-Authorization"], self.headers["Authorization"])
+        )
+        self.send_error(407)
 
     def log_message(self, *_):
         pass

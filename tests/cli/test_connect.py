@@ -121,3 +121,10 @@ def test_check_names_what_the_client_would_trip_on(carryover, folder, token):
     assert_refused(carryover(*check, CARRYOVER_PROJECT="blog"), ".mcp.json is not set up for blog")
     carryover("connect", "claude-code", CARRYOVER_PROJECT="blog")
     assert_refused(carryover(*check, CARRYOVER_PROJECT="blog"), "project")
+
+
+def test_check_notices_a_server_whose_mcp_is_out_of_reach(carryover, stub):
+    carryover("connect", "cursor", CARRYOVER_URL=stub.url)
+    assert_refused(
+        carryover("connect", "cursor", "--check", CARRYOVER_URL=stub.url), "/mcp?project=shop gave HTTP 501"
+    )

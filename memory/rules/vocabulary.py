@@ -64,3 +64,10 @@ class ArchiveReason(StrEnum):
     PRUNED = "pruned"
     TRIMMED = "trimmed"
     SUPERSEDED = "superseded"
+
+
+class FindingStatus(StrEnum):
+    OPEN = "open"
+    QUESTION = "question"
+    RESOLVED = "resolved"
+    DISMISSED = "dismissed"

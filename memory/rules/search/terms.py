@@ -1,0 +1,76 @@
+"""What a text and a query are searched by."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+import Stemmer
+
+from memory.rules.text import fold, squeeze
+
+MOST_LITERALS = 16
+
+# Scripts written without spaces, and Korean, which joins particles to its words.
+UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U0003134f"
+_WORD = re.compile(rf"[^\W_{UNSPACED}]+")
+_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
+_CHUNK = re.compile(rf'"([^"]+)"|`([^`]+)`|([^\s{UNSPACED}。、]+)')
+_ORDINARY = re.compile(r"[^\W_]+(?:['’][^\W_]*)?|(?:\w\.)+\w|[-–—&/*]")
+
+_STOP_WORDS = frozenset(
+    """a about after again all also am an and any are as at be because been before being between both but by
+    can could d did do does doing don during each for from had has have having he her here hers herself him
+    himself his how i if in into is it its itself just ll m me might more most my myself of on or other our
+    ours re s she should so some such t than that the their theirs them themselves then there these they this
+    those to too us ve very was we were what when where which while who whom whose why will with would you
+    your yours""".split()  # noqa: SIM905
+)
+
+
+class Query(NamedTuple):
+    terms: list[str]
+    # What was quoted, or holds punctuation, as `txn_id` and `/api/v1` do.
+    literals: list[str]
+
+
+def searchable(text: str) -> str:
+    """The form that `terms` takes. Folding splits Korean syllables, so they are put back together."""
+    return squeeze(unicodedata.normalize("NFC", fold(text)))
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    # A stemmer is not thread-safe, and costs little to make.
+    return str(Stemmer.Stemmer("english", 0).stemWord(word))
+
+
+def terms(text: str) -> list[str]:
+    """Stemmed words, and for unspaced scripts each character and each pair."""
+    found = list(map(stem, _WORD.findall(text)))
+    for run in () if text.isascii() else _UNSPACED_RUN.findall(text):
+        found += [*run, *_pairs(run)]
+    return found
+
+
+def parse(query: str) -> Query:
+    text = searchable(query)
+    words = _WORD.findall(text)
+    pairs = [pair for run in _UNSPACED_RUN.findall(text) for pair in _pairs(run) or [run]]
+    literals = _literals(text)
+    telling = [word for word in words if word not in _STOP_WORDS]
+    if not (telling or pairs or literals):
+        telling, literals = words, [text] if text and not words else []
+    return Query(list(dict.fromkeys([*map(stem, telling), *pairs])), literals)
+
+
+def _pairs(run: str) -> list[str]:
+    return [run[start : start + 2] for start in range(len(run) - 1)]
+
+
+def _literals(text: str) -> list[str]:
+    found = []
+    for quoted, code, bare in _CHUNK.findall(text):
+        word = bare.lstrip("\"'“‘([").rstrip("\"'”’()].,:;!?")
+        found.append((quoted + code).strip() or ("" if _ORDINARY.fullmatch(word) else word))
+    return list(dict.fromkeys(filter(None, found)))[:MOST_LITERALS]

@@ -9,6 +9,8 @@ from accounts.inputs import clean_number
 from memory.core import index
 from memory.core.access import require_project, with_inherited
 from memory.core.index import ScopeIndex
+from memory.core.rules_sources import answered_questions
+from memory.core.search import relevance
 from memory.models import Scope
 from memory.rules import limits
 from memory.rules.briefing import Entry, Material, Plan, budget_needed, pack, render
@@ -38,17 +40,23 @@ def budgets(scope: Scope) -> dict[str, int]:
     }
 
 
-def compose(actor: Actor, scope: Scope, *, budget: int | None = None, stable: bool = False) -> Briefing:
+def compose(
+    actor: Actor, scope: Scope, *, budget: int | None = None, task: str = "", stable: bool = False
+) -> Briefing:
     """What an agent gets. `stable` leaves out the parts that agents themselves change."""
     scopes = with_inherited(actor, scope)
     require_project(scope, "a briefing")
     budget = scope.briefing_budget if budget is None else budget
     clean_number(budget, "budget", least=limits.LEAST_BUDGET, most=limits.MOST_BUDGET)
     with index.current(scopes) as indexes:
-        entries = [entry for found in indexes for entry in found.memories.values()]
+        entries = [entry for found in indexes for entry in found.entries.memories.values()]
         notes = _notes(scope, indexes)
-        withheld = len(indexes[-1].notes) - len(notes)
-        material = replace(_frame(scope, indexes), entries=entries if stable else entries + notes)
+        withheld = len(indexes[-1].entries.notes) - len(notes)
+        material = replace(_frame(scope, indexes), entries=entries + notes)
+        if stable:
+            material = replace(material, entries=entries, file_names=(), open_findings=0)
+        if task:
+            material = replace(material, relevance=relevance(indexes, task, notes=bool(notes) and not stable))
     plan = pack(material, budget)
     return Briefing(plan, render(plan), withheld)
 
@@ -59,8 +67,9 @@ def budget_warnings(actor: Actor, scope: Scope) -> list[str]:
         notes = _notes(scope, indexes)
         needed = budget_needed(
             _frame(scope, indexes),
-            entry_bytes=sum(found.memory_bytes for found in indexes) + sum(note.size for note in notes),
-            memory_count=sum(len(found.memories) for found in indexes),
+            entry_bytes=sum(found.entries.memory_bytes for found in indexes)
+            + sum(note.size for note in notes),
+            memory_count=sum(len(found.entries.memories) for found in indexes),
             note_count=len(notes),
         )
     return [
@@ -72,10 +81,15 @@ def budget_warnings(actor: Actor, scope: Scope) -> list[str]:
 
 
 def _notes(scope: Scope, indexes: Sequence[ScopeIndex]) -> list[Entry]:
-    return [] if scope.hold_learned else list(indexes[-1].notes.values())
+    return [] if scope.hold_learned else list(indexes[-1].entries.notes.values())
 
 
 def _frame(scope: Scope, indexes: Sequence[ScopeIndex]) -> Material:
     """All of the material but its entries."""
-    documents = [document for found in indexes for document in found.documents.values()]
-    return Material(project=str(scope), documents=documents, entries=())
+    return Material(
+        project=str(scope),
+        documents=[document for found in indexes for document in found.files.documents.values()],
+        entries=(),
+        file_names=indexes[-1].files.on_demand_names,
+        open_findings=indexes[-1].open_findings + len(answered_questions(indexes)),
+    )

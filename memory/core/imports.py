@@ -10,7 +10,7 @@ from uuid import UUID
 from accounts.actor import Actor
 from accounts.inputs import clean_choice
 from accounts.refusals import Invalid, MemoryFull, Refusal, TooLarge
-from memory.core import admission, files, records
+from memory.core import admission, file_records, files, records
 from memory.core.access import Need, require
 from memory.core.briefings import budget_warnings
 from memory.core.changes import writing
@@ -92,7 +92,7 @@ def preview_import(actor: Actor, scope: Scope, request: ImportRequest) -> Import
     result = _read(actor, scope, request)
     _match_memories(scope, result)
     try:
-        _extend_files(actor, scope, result)
+        _extend_files(scope, result)
     except Refusal as refusal:
         result.obstacle = refusal
     return result
@@ -113,8 +113,8 @@ def run_import(actor: Actor, scope: Scope, request: ImportRequest) -> Import:
         for row in result.rows:
             if isinstance(row.repeats, Memory):
                 admission.absorb(change, row.repeats, row.memory)
-        for file, content in _extend_files(actor, scope, result):
-            files.store(change, file, content, Action.IMPORT)
+        for file, content in _extend_files(scope, result):
+            file_records.store(change, file, content, Action.IMPORT)
     result.batch = change.batch if change.touched(Action.IMPORT) else None
     result.warnings += budget_warnings(actor, scope)
     return result
@@ -179,15 +179,16 @@ def _match_memories(scope: Scope, result: Import) -> admission.Twins:
     return twins
 
 
-def _extend_files(actor: Actor, scope: Scope, result: Import) -> list[tuple[KnowledgeFile, str]]:
+def _extend_files(scope: Scope, result: Import) -> list[tuple[KnowledgeFile, str]]:
     """The files that rows are sent to, each with its new text."""
     extended = []
     for destination in (Destination.RULES, Destination.CONTEXT):
         rows = [row for row in result.rows if row.destination == destination]
         if not rows:
             continue
-        file = files.get_file(actor, scope, destination)
-        present = f" {squeeze(file.content)} "
+        files.kind_at(scope, destination)
+        file = file_records.row_for(scope, destination)
+        present = f" {squeeze(file_records.live_text(file))} "
         sections = []
         for row in rows:
             section = f"{row.draft.heading}\n\n{row.draft.content}".strip()

@@ -12,8 +12,8 @@ def similar_memories(actor: Actor, scope: Scope, content: str, *, but: str = "")
     """`but` is the id of the memory that has this content, if it is stored."""
     with index.current(with_inherited(actor, scope)) as indexes:
         return [
-            found.memories[memory_id]
+            found.entries.memories[memory_id]
             for found in reversed(indexes)
-            for memory_id in look_alikes(content, found.comparables)
+            for memory_id in look_alikes(content, found.entries.comparables)
             if memory_id != but
         ]

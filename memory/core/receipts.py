@@ -35,7 +35,7 @@ def serve_briefing(
     task = clean_text(task, "task", limit=limits.QUERY_CHARS, required=False)
     task, task_warnings = redact_secrets(actor, task, "task")
     run, run_warnings = clean_run(actor, run)
-    briefing = compose(actor, scope, budget=budget, stable=stable)
+    briefing = compose(actor, scope, budget=budget, task=task, stable=stable)
     briefing = replace(briefing, warnings=task_warnings + run_warnings)
     if stable or actor.key is None:
         return briefing

@@ -9,7 +9,7 @@ from accounts.actor import Actor
 from accounts.refusals import NotFound
 from accounts.rights import Right
 from accounts.short_ids import as_uuid
-from memory.core import admission, files, records
+from memory.core import admission, file_records, records
 from memory.core.access import Need, require, visible_scopes
 from memory.core.changes import Change, State, in_chunks, writing
 from memory.core.reading import may_name, trash_cutoff
@@ -76,11 +76,20 @@ def _undo_files(change: Change, steps: Steps, undone: Undone) -> None:
     for file in KnowledgeFile.objects.filter(pk__in=steps):
         before, after = steps[file.pk]
         earlier = file.revisions.filter(version=before["version"]).first() if before else None
-        if after and file.version == after["version"]:
-            files.store(change, file, earlier.content if earlier else "", Action.UNDO)
-            undone.reversed += 1
-        else:
+        edited = before is not None and before["version"] != file.version
+        if file_records.state(file) != after or (edited and earlier is None):
             undone.spared.append(file.path)
+            continue
+        undone.reversed += 1
+        if earlier:
+            file_records.store(change, file, earlier.content, Action.UNDO)
+        file_records.update(
+            change,
+            file,
+            Action.UNDO,
+            trashed_at=change.now if before is None or before["trashed"] else None,
+            rules_source=bool(before and before["rules_source"]),
+        )
 
 
 def _undo_memories(change: Change, steps: Steps, undone: Undone) -> None:

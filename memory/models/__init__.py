@@ -1,7 +1,9 @@
 """Fields and constraints only. `memory.core` is the one package that writes them."""
 
+from memory.models.code_map import CodeMap
 from memory.models.event import Action, Event
 from memory.models.file import FileRevision, KnowledgeFile
+from memory.models.finding import Finding
 from memory.models.memory import Memory, Revision
 from memory.models.receipt import LastSent, Receipt
 from memory.models.scope import AllowedSecret, Scope
@@ -9,8 +11,10 @@ from memory.models.scope import AllowedSecret, Scope
 __all__ = [
     "Action",
     "AllowedSecret",
+    "CodeMap",
     "Event",
     "FileRevision",
+    "Finding",
     "KnowledgeFile",
     "LastSent",
     "Memory",

@@ -23,6 +23,11 @@ class Action(StrEnum):
     EXPIRE = "expire"
     UNDO = "undo"
     CONFIGURE = "configure"
+    APPEND = "append"
+    UPLOAD = "upload"
+    MAP = "map"
+    REPORT = "report"
+    DECIDE = "decide"
 
 
 class Event(models.Model):

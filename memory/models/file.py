@@ -1,9 +1,11 @@
 import uuid
+from typing import cast
 
 from django.db import models
 
 from memory.models.scope import Scope
 from memory.models.versioned import Versioned
+from memory.rules.paths import Kind, kind_of
 
 
 class FileText(Versioned):
@@ -19,9 +21,25 @@ class KnowledgeFile(FileText):
     scope = models.ForeignKey(Scope, models.CASCADE, related_name="files", db_index=False)
     path = models.CharField(max_length=255)
     size = models.PositiveIntegerField(default=0)
+    # A document's switch. Always-loaded files are sources of rules without it.
+    rules_source = models.BooleanField(default=False)
+    # Where each append to a notes file begins, so that overflow moves entries whole.
+    entry_starts = models.JSONField(default=list)
+    trashed_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["scope", "path"], name="one_file_a_path")]
+
+    def __str__(self) -> str:
+        return self.path
+
+    @property
+    def kind(self) -> Kind:
+        return cast(Kind, kind_of(self.path))
+
+    @property
+    def is_rules_source(self) -> bool:
+        return self.rules_source or self.kind == Kind.ALWAYS_LOADED
 
 
 class FileRevision(FileText):

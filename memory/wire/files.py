@@ -41,7 +41,7 @@ def file_json(file: KnowledgeFile, scope: Scope) -> FileJson:
         "size": file.size,
         "version": file.version,
         "alwaysLoaded": always_loaded,
-        "rulesSource": always_loaded,
+        "rulesSource": file.is_rules_source,
         "updatedAt": time(file.updated_at) if file.version else None,
     }
 

@@ -47,7 +47,7 @@ def test_an_index_that_caught_up_equals_a_fresh_one(admin, agent, scope):
     edited, archived, _ = add_many(admin, scope, 3)
     with index.current([scope]) as [lagging]:
         pass
-    index._index.cache_clear()
+    index.scopes._index.cache_clear()
     memories.edit_memory(admin, edited, content="Changed elsewhere")
     lifecycle.archive(admin, [archived])
     learned.remember(agent, scope, content="New")
@@ -55,10 +55,11 @@ def test_an_index_that_caught_up_equals_a_fresh_one(admin, agent, scope):
 
     scope = project_scope(admin, "shop")
     lagging.catch_up(scope)
-    index._index.cache_clear()
+    index.scopes._index.cache_clear()
     with index.current([scope]) as [fresh]:
-        for part in ("memories", "notes", "memory_bytes", "documents"):
-            assert getattr(lagging, part) == getattr(fresh, part)
+        for part in ("memories", "notes", "memory_bytes"):
+            assert getattr(lagging.entries, part) == getattr(fresh.entries, part)
+        assert lagging.files.documents == fresh.files.documents
 
 
 def test_a_warning_for_each_budget_that_no_longer_holds_everything(admin, scope):

@@ -1,0 +1,65 @@
+"""A scope's active memories and learned notes."""
+
+from collections.abc import Iterable
+
+from django.db.models import QuerySet
+
+from memory.models import Memory, Scope
+from memory.rules.briefing import Entry
+from memory.rules.likeness import comparable
+from memory.rules.quotes import QuoteFinder
+from memory.rules.search import TextIndex
+from memory.rules.vocabulary import Category, Importance, Source, Status
+
+
+class EntryIndex:
+    def __init__(self) -> None:
+        self.memories: dict[str, Entry] = {}
+        self.notes: dict[str, Entry] = {}
+        self.memory_bytes = 0
+        self.comparables: dict[str, str] = {}
+        # Apart, so that notes which a caller may not read have no part in its scores.
+        self.memory_words = TextIndex()
+        self.note_words = TextIndex()
+        self.quotes = QuoteFinder()
+
+    def load(self, scope: Scope, memories: QuerySet[Memory], replacing: Iterable[str] = ()) -> None:
+        active = memories.filter(scope=scope, status=Status.ACTIVE)
+        fields = ("pk", "version", "title", "content", "category", "importance", "source", "created_at")
+        rows = list(active.values_list(*fields))
+        for memory_id in replacing:
+            self._forget(memory_id)
+        for pk, version, title, content, category, importance, source, created_at in rows:
+            entry = Entry(
+                id=str(pk),
+                version=version,
+                title=title,
+                content=content,
+                category=Category(category),
+                importance=Importance(importance),
+                learned=source == Source.LEARNED,
+                organization=scope.is_organization,
+                created=created_at.timestamp(),
+            )
+            self._add(entry)
+
+    def _add(self, entry: Entry) -> None:
+        self._forget(entry.id)
+        if entry.learned:
+            self.notes[entry.id] = entry
+            self.note_words.add(entry.id, entry.title, entry.content)
+            return
+        self.memories[entry.id] = entry
+        self.memory_bytes += entry.size
+        self.comparables[entry.id] = comparable(entry.content)
+        self.memory_words.add(entry.id, entry.title, entry.content)
+        self.quotes.add(entry.id, f"{entry.title} {entry.content}")
+
+    def _forget(self, memory_id: str) -> None:
+        if self.notes.pop(memory_id, None):
+            self.note_words.remove(memory_id)
+        if entry := self.memories.pop(memory_id, None):
+            self.memory_bytes -= entry.size
+            del self.comparables[memory_id]
+            self.memory_words.remove(memory_id)
+            self.quotes.remove(memory_id)

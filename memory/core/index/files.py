@@ -1,0 +1,75 @@
+"""A scope's knowledge files. On-demand text is read only once a search or a quote needs it."""
+
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from memory.core.changes import in_chunks
+from memory.models import KnowledgeFile, Scope
+from memory.rules import paths
+from memory.rules.briefing import Document, DocumentKind
+from memory.rules.quotes import QuoteFinder
+from memory.rules.search import Passage, TextIndex, passages
+
+
+class Listed(NamedTuple):
+    id: str
+    version: int
+    path: str
+    is_rules_source: bool
+
+
+class FileIndex:
+    def __init__(self) -> None:
+        self.documents: dict[str, Document] = {}
+        self.on_demand_names: list[str] = []
+        # Each passage with its file's path, by its key in `words()`.
+        self.passages: dict[str, tuple[str, Passage]] = {}
+        self._listed: set[Listed] = set()
+        self._words = TextIndex()
+        self._searchable: dict[Listed, list[str]] = {}
+        self._quotes = QuoteFinder()
+        self._quotable: set[Listed] = set()
+
+    def load(self, scope: Scope) -> None:
+        live = scope.files.filter(trashed_at=None)
+        files = list(live.only("scope", "version", "path", "rules_source"))
+        rules = DocumentKind.ORGANIZATION_RULES if scope.is_organization else DocumentKind.RULES
+        kinds = {paths.CONTEXT: DocumentKind.CONTEXT, paths.RULES: rules}
+        self.documents = {
+            file.path: Document(str(file.pk), file.version, kinds[file.path], file.content)
+            for file in live.filter(path__in=kinds).exclude(content="")
+        }
+        self.on_demand_names = sorted((f.path for f in files if f.path not in kinds), key=paths.order)
+        self._listed = {Listed(str(f.pk), f.version, f.path, f.is_rules_source) for f in files}
+        for file in self._searchable.keys() - self._listed:
+            for key in self._searchable.pop(file):
+                self._words.remove(key)
+                del self.passages[key]
+        for file in self._quotable - self._listed:
+            self._quotes.remove(file.path)
+        self._quotable &= self._listed
+
+    def words(self) -> TextIndex:
+        for file, text in _texts(self._listed - self._searchable.keys()):
+            cut = {f"{file.id}:{passage.offset}": passage for passage in passages(text)}
+            for key, passage in cut.items():
+                self.passages[key] = (file.path, passage)
+                self._words.add(key, f"{PurePosixPath(file.path).stem} {passage.heading}", passage.text)
+            self._searchable[file] = list(cut)
+        return self._words
+
+    def quotes(self) -> QuoteFinder:
+        """The sources of rules, by path."""
+        for file, text in _texts({file for file in self._listed if file.is_rules_source} - self._quotable):
+            self._quotes.add(file.path, text)
+            self._quotable.add(file)
+        return self._quotes
+
+
+def _texts(files: set[Listed]) -> Iterator[tuple[Listed, str]]:
+    """A text may be newer than its listing, in which case the next request reads it again."""
+    by_id = {file.id: file for file in files}
+    for ids in in_chunks(list(by_id)):
+        for pk, text in KnowledgeFile.objects.filter(pk__in=ids).values_list("pk", "content"):
+            yield by_id[str(pk)], text

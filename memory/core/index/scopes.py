@@ -1,0 +1,63 @@
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import lru_cache
+from uuid import UUID
+
+from memory.core.index.entries import EntryIndex
+from memory.core.index.files import FileIndex
+from memory.models import Event, Finding, KnowledgeFile, Memory, Scope
+from memory.rules.vocabulary import FindingStatus
+
+SCOPES_A_WORKER = 256
+
+
+class ScopeIndex:
+    def __init__(self) -> None:
+        self.lock = threading.RLock()
+        self.version: int | None = None
+        self.entries = EntryIndex()
+        self.files = FileIndex()
+        self.open_findings = 0
+        # The quote of each finding that is stored as a question, by the finding's id.
+        self.questions: dict[UUID, str] = {}
+
+    def catch_up(self, scope: Scope) -> None:
+        if self.version is None:
+            self.entries.load(scope, Memory.objects.all())
+            self.files.load(scope)
+            self._load_findings(scope)
+        elif self.version < scope.version:
+            events = Event.objects.filter(scope=scope, scope_version__gt=self.version)
+            changed = set(events.values_list("subject", "subject_id"))
+            subjects = {subject for subject, _ in changed}
+            if Memory._meta.model_name in subjects:
+                rows = Memory.objects.filter(pk__in=events.values("subject_id"))
+                self.entries.load(scope, rows, replacing=[str(subject_id) for _, subject_id in changed])
+            if KnowledgeFile._meta.model_name in subjects:
+                self.files.load(scope)
+            if Finding._meta.model_name in subjects:
+                self._load_findings(scope)
+        self.version = max(self.version or 0, scope.version)
+
+    def _load_findings(self, scope: Scope) -> None:
+        live = scope.findings.filter(status__in=[FindingStatus.OPEN, FindingStatus.QUESTION])
+        rows = list(live.values_list("pk", "status", "rule"))
+        self.questions = {pk: rule for pk, status, rule in rows if status == FindingStatus.QUESTION}
+        self.open_findings = len(rows) - len(self.questions)
+
+
+@lru_cache(maxsize=SCOPES_A_WORKER)
+def _index(scope_id: UUID) -> ScopeIndex:
+    return ScopeIndex()
+
+
+@contextmanager
+def current(scopes: Sequence[Scope]) -> Iterator[list[ScopeIndex]]:
+    """The scopes' indexes, up to date and locked. Pass scopes as `with_inherited` orders them."""
+    with ExitStack() as locks:
+        indexes = [_index(scope.pk) for scope in scopes]
+        for scope, index in zip(scopes, indexes, strict=True):
+            locks.enter_context(index.lock)
+            index.catch_up(scope)
+        yield indexes

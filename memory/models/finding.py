@@ -1,0 +1,34 @@
+import uuid
+
+from django.db import models
+from django.utils import timezone
+
+from accounts.models import ApiKey, choices
+from memory.models.scope import Scope
+from memory.rules.limits import RUN_CHARS, TITLE_CHARS
+from memory.rules.vocabulary import FindingStatus
+
+
+class Finding(models.Model):
+    """A problem that an agent or a person saw."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    scope = models.ForeignKey(Scope, models.CASCADE, related_name="findings", db_index=False)
+    title = models.CharField(max_length=TITLE_CHARS)
+    detail = models.TextField()
+    # The rule that it says is broken, as a quote.
+    rule = models.TextField(blank=True)
+    # A stored `question` reads as open for as long as its quote stands in a rules source.
+    status = models.CharField(max_length=16, choices=choices(FindingStatus))
+    author = models.TextField()
+    key = models.ForeignKey(ApiKey, models.SET_NULL, null=True, related_name="+")
+    run = models.CharField(max_length=RUN_CHARS, blank=True)
+    decided_by = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    updated_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["scope", "status", "created_at"], name="finding_listing")]
+
+    def __str__(self) -> str:
+        return self.title

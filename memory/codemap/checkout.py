@@ -1,0 +1,155 @@
+"""The source files of a folder, and their syntax trees. Nothing in the folder is ever run."""
+
+import os
+import re
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+import tree_sitter_javascript
+import tree_sitter_python
+import tree_sitter_typescript
+from pathspec import GitIgnoreSpec
+from tree_sitter import Language, Node, Parser
+
+from memory.codemap.shapes import Collector
+
+MAX_FILE_BYTES = 1024 * 1024
+
+_GRAMMARS = {
+    ".py": tree_sitter_python.language,
+    **dict.fromkeys([".js", ".jsx", ".mjs", ".cjs"], tree_sitter_javascript.language),
+    **dict.fromkeys([".ts", ".mts", ".cts"], tree_sitter_typescript.language_typescript),
+    ".tsx": tree_sitter_typescript.language_tsx,
+}
+_FOREIGN_FOLDER = re.compile(r"node_modules|bower_components|site-packages|__\w+__|\.(?!well-known$).*")
+_USUALLY_FOREIGN_FOLDER = re.compile(r"_?vendor(ed)?|third_party|dist|build|tests?|e2e|cypress")
+# A Django app or a Next.js route may be called "vendor" or "build".
+_OWN_CODE = re.compile(r"apps\.py|(page|route)\.[jt]sx?")
+_FOREIGN_FILE = re.compile(
+    r"(test_.*|.*_test|tests|conftest)\.py|.*\.(test|spec|stories|min|d)\.[cm]?[jt]sx?"
+)
+
+_Ignores = list[tuple[str, GitIgnoreSpec]]
+
+
+def text(node: Node) -> str:
+    return (node.text or b"").decode(errors="replace")
+
+
+def line(node: Node) -> int:
+    return node.start_point[0] + 1
+
+
+class Checkout:
+    """Files are named by their path from the root, with forward slashes."""
+
+    def __init__(self, root: Path, found: Collector) -> None:
+        self.root = root
+        self._found = found
+        self._sources: dict[str, bytes] = {}
+        self._trees: dict[str, Node | None] = {}
+        self.paths = sorted(self._walk())
+
+    def files(self, *suffixes: str) -> list[str]:
+        return [path for path in self.paths if path.endswith(suffixes)]
+
+    def source(self, path: str) -> bytes:
+        """Empty, with a warning, for a file that is too large or cannot be read."""
+        if path not in self._sources:
+            self._sources[path] = self._read(path)
+        return self._sources[path]
+
+    def tree(self, path: str) -> Node | None:
+        """None for a language with no grammar. A file with a syntax error gives the parts that parse."""
+        if path not in self._trees:
+            self._trees[path] = self._parse(path)
+        return self._trees[path]
+
+    def commit(self) -> str | None:
+        # rev-parse reads refs only: unlike status or diff, it starts no hook, filter or file monitor.
+        command = ["git", "-C", str(self.root), "rev-parse", "--verify", "--quiet", "HEAD"]
+        # Inside a git hook these name the hook's repository, whatever the folder.
+        env = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_WORK_TREE")}
+        try:
+            done = subprocess.run(command, capture_output=True, check=True, timeout=10, env=env)
+        except (OSError, subprocess.SubprocessError):
+            return None
+        return done.stdout.decode().strip()
+
+    def _read(self, path: str) -> bytes:
+        try:
+            with (self.root / path).open("rb") as file:
+                source = file.read(MAX_FILE_BYTES + 1)
+        except OSError as error:
+            self._found.warn(path, f"skipped: {error.strerror}")
+            return b""
+        if len(source) > MAX_FILE_BYTES:
+            self._found.warn(path, f"skipped: larger than {MAX_FILE_BYTES // 2**20} MiB")
+            return b""
+        return source
+
+    def _parse(self, path: str) -> Node | None:
+        grammar = _GRAMMARS.get(PurePosixPath(path).suffix)
+        if grammar is None:
+            return None
+        root = Parser(Language(grammar())).parse(self.source(path)).root_node
+        if root.has_error:
+            broken = root
+            while child := next((child for child in broken.children if child.has_error), None):
+                broken = child
+            self._found.warn(path, "does not parse, so the map may miss some of it", line(broken))
+        return root
+
+    def _walk(self) -> Iterator[str]:
+        pending: list[tuple[str, _Ignores]] = [("", [])]
+        while pending:
+            folder, ignores = pending.pop()
+            entries = self._entries(folder)
+            if folder and _is_foreign(PurePosixPath(folder).name, [entry.name for entry in entries]):
+                continue
+            if any(entry.name == ".gitignore" and entry.is_file() for entry in entries):
+                ignores = [(folder, self._ignore_rules(f"{folder}.gitignore")), *ignores]
+            for entry in entries:
+                path = folder + entry.name
+                if entry.is_dir():
+                    if not _FOREIGN_FOLDER.fullmatch(entry.name) and not _is_ignored(f"{path}/", ignores):
+                        pending.append((f"{path}/", ignores))
+                elif entry.is_file() and not (
+                    _FOREIGN_FILE.fullmatch(entry.name) or _is_ignored(path, ignores)
+                ):
+                    yield path
+
+    def _entries(self, folder: str) -> list[os.DirEntry[str]]:
+        """A link leads out of the checkout, or to something that is listed anyway."""
+        try:
+            with os.scandir(self.root / folder) as entries:
+                return [entry for entry in entries if not entry.is_symlink() and entry.name.isprintable()]
+        except OSError as error:
+            self._found.warn(folder or ".", f"skipped: {error.strerror}")
+            return []
+
+    def _ignore_rules(self, path: str) -> GitIgnoreSpec:
+        rules = self.source(path).decode("utf-8-sig", errors="replace").splitlines()
+        return GitIgnoreSpec.from_lines(filter(_is_pattern, rules))
+
+
+def _is_pattern(rule: str) -> bool:
+    """Git passes over a malformed rule, where pathspec raises."""
+    try:
+        GitIgnoreSpec.from_lines([rule])
+    except (ValueError, re.error):
+        return False
+    return True
+
+
+def _is_foreign(folder: str, names: list[str]) -> bool:
+    if "pyvenv.cfg" in names or "conda-meta" in names:
+        return True
+    return bool(_USUALLY_FOREIGN_FOLDER.fullmatch(folder)) and not any(map(_OWN_CODE.fullmatch, names))
+
+
+def _is_ignored(path: str, ignores: _Ignores) -> bool:
+    """The nearest .gitignore with a matching rule decides."""
+    verdicts = (spec.check_file(path.removeprefix(folder)).include for folder, spec in ignores)
+    return next((verdict for verdict in verdicts if verdict is not None), False)

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from typing import Any
-from uuid import UUID
 
 from accounts.actor import Actor
 from memory.core.access import Need, require, with_inherited
 from memory.core.changes import in_chunks
 from memory.core.reading import organization_memories
-from memory.models import FileRevision, KnowledgeFile, Memory, Receipt, Revision
+from memory.models import KnowledgeFile, Memory, Receipt, Revision
 from memory.rules.briefing import Document, DocumentKind, Entry, Excerpt, Mark, Plan
 from memory.rules.vocabulary import Category, Importance, Source, Status
 
@@ -44,7 +43,7 @@ def replay(actor: Actor, receipt: Receipt) -> Plan:
     return Plan(
         project=stored["project"],
         budget=receipt.budget,
-        documents=[_excerpt(*reference) for reference in stored["documents"]],
+        documents=[_excerpt(actor, *reference) for reference in stored["documents"]],
         entries=entries[:sent],
         marks={subject: Mark(mark) for subject, mark in stored["marks"].items()},
         omitted=entries[sent:],
@@ -61,7 +60,9 @@ def sources_now(actor: Actor, receipt: Receipt) -> tuple[dict[str, Memory], dict
     require(actor, receipt.scope, Need.READ)
     memory_ids, file_ids = ([sent[0] for sent in receipt.references[of]] for of in ("entries", "documents"))
     memories = organization_memories(actor).select_related(None).defer("folded")
-    files = KnowledgeFile.objects.filter(scope__in=with_inherited(actor, receipt.scope), pk__in=file_ids)
+    files = KnowledgeFile.objects.filter(
+        scope__in=with_inherited(actor, receipt.scope), pk__in=file_ids, trashed_at=None
+    )
     return (
         {str(memory.pk): memory for ids in in_chunks(memory_ids) for memory in memories.filter(pk__in=ids)},
         {str(file.pk): file for file in files},
@@ -101,13 +102,13 @@ def _kept_from_keys(receipt: Receipt, memory: Memory, as_sent: Memory | Revision
     return held or memory.status == Status.TRASHED
 
 
-def _excerpt(file_id: str, version: int, kind: str, chars: int, is_cut: bool) -> Excerpt:
-    text = (
-        KnowledgeFile.objects.filter(pk=file_id, version=version).first()
-        or FileRevision.objects.filter(file=UUID(file_id), version=version).first()
-    )
-    if text:
+def _excerpt(actor: Actor, file_id: str, version: int, kind: str, chars: int, is_cut: bool) -> Excerpt:
+    file = KnowledgeFile.objects.filter(pk=file_id).first()
+    text = file if file is None or file.version == version else file.revisions.filter(version=version).first()
+    withheld = file and file.trashed_at and actor.key
+    if text and not withheld:
         return Excerpt(Document(file_id, version, DocumentKind(kind), text.content), chars)
+    stand_in = WITHHELD if withheld else GONE
     # A trailing space keeps a cut file marked as cut.
-    stand_in = Document(file_id, version, DocumentKind(kind), GONE + " " * is_cut)
-    return Excerpt(stand_in, len(GONE) if chars else 0)
+    document = Document(file_id, version, DocumentKind(kind), stand_in + " " * is_cut)
+    return Excerpt(document, len(stand_in) if chars else 0)

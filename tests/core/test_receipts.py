@@ -1,7 +1,7 @@
 import pytest
 
 from accounts.refusals import NotFound
-from memory.core import files, learned, lifecycle, memories, settings, trash
+from memory.core import file_trash, files, learned, lifecycle, memories, settings, trash
 from memory.core.receipts import get_receipt, list_receipts, serve_briefing
 from memory.core.replay import replay
 from memory.models import LastSent, Memory
@@ -73,3 +73,13 @@ def test_serving_notes_the_time_and_leaves_the_memory_as_it_was(admin, agent, sc
     serve_briefing(agent, scope)
     assert LastSent.objects.get().memory == memory
     assert Memory.objects.values().get() == before
+
+
+def test_a_deleted_file_is_withheld_from_keys_and_an_erased_one_from_all(admin, agent, scope):
+    files.write_file(admin, scope, "rules.md", content="Never on Fridays")
+    briefing = serve_briefing(agent, scope)
+    file_trash.delete_file(admin, scope, "rules.md")
+    assert "[withheld]" in replayed(agent, scope, briefing)
+    assert "Fridays" in replayed(admin, scope, briefing)
+    file_trash.erase_file(admin, scope, "rules.md")
+    assert "Fridays" not in replayed(admin, scope, briefing)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from uuid import UUID
 
 from accounts.actor import Actor
-from accounts.inputs import clean_number
+from accounts.inputs import clean_number, clean_text
 from memory.core import index
 from memory.core.access import require_project, with_inherited
 from memory.core.index import ScopeIndex
@@ -48,6 +48,7 @@ def compose(
     require_project(scope, "a briefing")
     budget = scope.briefing_budget if budget is None else budget
     clean_number(budget, "budget", least=limits.LEAST_BUDGET, most=limits.MOST_BUDGET)
+    task = clean_text(task, "task", limit=limits.QUERY_CHARS, required=False)
     with index.current(scopes) as indexes:
         entries = [entry for found in indexes for entry in found.entries.memories.values()]
         notes = _notes(scope, indexes)

@@ -38,16 +38,16 @@ def get_briefing(
     """Call this first, once for each task. Returns what the team wants you to know about the project, as
     Markdown: what the project is, standing instructions, saved facts (memories) and earlier agents' notes.
     If not everything fits, its last section says what was left out and how to get it."""
-    budget = _default_budget(actor, scope) if budget is None else budget
+    budget = _default_budget(actor, scope, task) if budget is None else budget
     briefing = receipts.serve_briefing(actor, scope, budget=budget, task=task, run=run)
     return [briefing.text, *briefing.warnings]
 
 
-def _default_budget(actor: Actor, scope: Scope) -> int:
+def _default_budget(actor: Actor, scope: Scope, task: str) -> int:
     """Lowered if escaping would overfill the result. Cutting the text instead would falsify its receipt."""
     budget = briefings.budgets(scope)["MCP"]
     while budget > limits.LEAST_BUDGET:
-        trial = briefings.compose(actor, scope, budget=budget)
+        trial = briefings.compose(actor, scope, budget=budget, task=task)
         if (excess := overflow(trial.text)) <= 1:
             break
         budget = max(int(trial.tokens / excess), limits.LEAST_BUDGET)

@@ -13,6 +13,8 @@ TAB = "/o/acme/p/shop/"
 @pytest.fixture(params=["mouse", "keyboard"])
 def press(request):
     def press(page, name, role="button"):
+        # A list that is being refreshed would take the control away mid-press.
+        expect(page.locator(".htmx-request, .htmx-settling")).to_have_count(0)
         control = page.get_by_role(role, name=name, exact=True)
         if request.param == "mouse":
             control.click()

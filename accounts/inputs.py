@@ -25,10 +25,14 @@ def storable(value: str, field: str) -> str:
     return value
 
 
+def is_blank(text: str) -> bool:
+    return not _VISIBLE.search(text)
+
+
 def clean_text(value: str, field: str, *, limit: int, required: bool = True) -> str:
     """Trim and turn CRLF into LF. Text over the limit is refused, never cut."""
     text = storable(value, field).replace("\r\n", "\n").replace("\r", "\n").strip()
-    if required and not _VISIBLE.search(text):
+    if required and is_blank(text):
         raise Invalid(f"{_label(field)} must not be blank.", field=field)
     if len(text) > limit:
         raise Invalid(f"{_label(field)} has {len(text):,} characters; the limit is {limit:,}.", field=field)

@@ -11,7 +11,8 @@ from memory.formats.outline import Outline
 from memory.formats.sections import read_sections
 from memory.formats.synced_block import find_blocks, find_rules
 from memory.formats.titles import shorten
-from memory.rules.limits import MIB, MOST_SLOTS, UPLOAD_BYTES
+from memory.formats.uploads import check_upload_size, decode
+from memory.rules.limits import MOST_SLOTS
 from memory.rules.secrets import REDACTED, redact
 
 _RECORD_SUFFIXES = (".json", ".jsonl", ".csv", ".tsv")
@@ -23,23 +24,10 @@ def read_file(
     name: str, data: bytes, *, split: Split = Split.SECTION, allowed_secrets: Container[str] = ()
 ) -> Reading:
     """`allowed_secrets` are the fingerprints of values that a person said are not secrets."""
-    if len(data) > UPLOAD_BYTES:
-        raise TooLarge(f"{name} is larger than the limit of {UPLOAD_BYTES // MIB} MiB.")
+    check_upload_size(name, data)
     if name.lower().endswith(_RECORD_SUFFIXES):
         raise Invalid(f"{name} is not a Markdown or text file. Only those can be imported.")
-    return _read_markdown(name, _decode(name, data), split, allowed_secrets)
-
-
-def _decode(name: str, data: bytes) -> str:
-    advice = "Save it as UTF-8 text and try again."
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise Invalid(f"{name} is not UTF-8: line {line:,} has bytes of another encoding. {advice}") from None
-    if "\0" in text:
-        raise Invalid(f"{name} contains NUL characters, so it is binary or UTF-16. {advice}")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return _read_markdown(name, decode(name, data), split, allowed_secrets)
 
 
 def _within_slots(name: str, drafts: Iterable[Draft]) -> list[Draft]:

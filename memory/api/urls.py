@@ -16,12 +16,12 @@ from ninja.security.http import HttpAuthBase
 
 from accounts.actor import Actor, Door
 from accounts.keys import authenticate
-from memory.api import briefings, files, imports, learned, memories, projects, receipts, search
+from memory.api import briefings, documents, files, imports, learned, memories, projects, receipts, search
 from memory.api.errors import error_reply
 from memory.wire.bodies import admit_body, json_object
 from memory.wire.failures import MethodNotAllowed
 
-TOPICS = [projects, memories, learned, briefings, search, receipts, files, imports]
+TOPICS = [projects, memories, learned, briefings, search, receipts, files, documents, imports]
 
 View = Callable[..., HttpResponseBase]
 

@@ -16,12 +16,36 @@ from ninja.security.http import HttpAuthBase
 
 from accounts.actor import Actor, Door
 from accounts.keys import authenticate
-from memory.api import briefings, documents, files, imports, learned, memories, projects, receipts, search
+from memory.api import (
+    briefings,
+    code_maps,
+    documents,
+    files,
+    findings,
+    imports,
+    learned,
+    memories,
+    projects,
+    receipts,
+    search,
+)
 from memory.api.errors import error_reply
 from memory.wire.bodies import admit_body, json_object
 from memory.wire.failures import MethodNotAllowed
 
-TOPICS = [projects, memories, learned, briefings, search, receipts, files, documents, imports]
+TOPICS = [
+    projects,
+    memories,
+    learned,
+    briefings,
+    search,
+    receipts,
+    files,
+    documents,
+    findings,
+    imports,
+    code_maps,
+]
 
 View = Callable[..., HttpResponseBase]
 
@@ -33,7 +57,7 @@ class ApiKey(HttpAuthBase):
         door = Door.CLI if request.headers.get("User-Agent", "").startswith("carryover-cli/") else Door.REST
         actor = authenticate(request.META.get("HTTP_AUTHORIZATION", ""), door)
         # After the key, so that no stranger's body is ever read.
-        admit_body(request)
+        admit_body(request, files.BODY_BYTES if files.takes_a_file(request) else 0)
         return actor
 
 

@@ -1,0 +1,96 @@
+from typing import Annotated, cast
+
+from ninja import Query
+from pydantic import BeforeValidator
+
+from accounts.actor import Actor
+from accounts.refusals import Invalid
+from memory.api.inputs import Count, JsonBody, Params
+from memory.api.routing import Routes
+from memory.core import code_maps
+from memory.models import Scope
+from memory.rules.limits import MAP_ENTRIES, MAP_TEXT_CHARS
+from memory.rules.map_shape import MapData
+from memory.wire import code_maps as wire
+from memory.wire.values import stated
+
+routes = Routes("Code map")
+
+
+def _joined(auth: object) -> object:
+    is_names = isinstance(auth, list) and all(isinstance(name, str) for name in auth)
+    return ", ".join(cast(list[str], auth)) if is_names else auth
+
+
+def _name_alone(field: object) -> object:
+    return field.get("name") if isinstance(field, dict) else field
+
+
+Text = Annotated[str, stated(maxLength=MAP_TEXT_CHARS)]
+DryRun = Annotated[bool, stated("Store nothing, and say what would happen. A `read` key is enough.")]
+_BOUNDED = stated(maxItems=MAP_ENTRIES)
+
+
+class _Located(JsonBody):
+    file: Text = ""
+    line: Count | None = None
+
+
+class GivenRoute(_Located):
+    methods: list[Text] = []
+    path: Text
+    auth: Annotated[Text, BeforeValidator(_joined, json_schema_input_type=str | list[str])] = ""
+
+
+class GivenModel(_Located):
+    name: Text
+    fields: Annotated[list[Annotated[Text, BeforeValidator(_name_alone)]], _BOUNDED] = []
+
+
+class GivenComponent(_Located):
+    name: Text
+
+
+class GivenMap(JsonBody):
+    commit: Text = ""
+    routes: Annotated[list[GivenRoute], _BOUNDED] = []
+    models: Annotated[list[GivenModel], _BOUNDED] = []
+    components: Annotated[list[GivenComponent], _BOUNDED] = []
+    warnings: Annotated[list[Text], _BOUNDED] = []
+    dry_run: DryRun = False
+
+    def data(self) -> MapData:
+        """Refuses a body that is no map at all, which would otherwise empty the stored one."""
+        if not self.model_fields_set & {"routes", "models", "components"}:
+            raise Invalid("This is not a code map. Send at least one of: routes, models, components.")
+        return cast(MapData, self.model_dump(exclude={"dry_run"}))
+
+
+class MapOptions(Params):
+    dry_run: DryRun = False
+
+
+@routes.on("GET", "/code")
+def list_code_maps(actor: Actor, scope: Scope) -> wire.MapList:
+    return wire.map_list(code_maps.list_maps(actor, scope))
+
+
+@routes.on("GET", "/code/{repo}")
+def get_code_map(actor: Actor, scope: Scope, repo: str) -> wire.MapReply:
+    return wire.map_reply(code_maps.get_map(actor, scope, repo))
+
+
+@routes.on("PUT", "/code/{repo}")
+def replace_code_map(
+    actor: Actor, scope: Scope, repo: str, body: GivenMap, query: Query[MapOptions]
+) -> wire.MapWritten:
+    """Takes what `carryover map --json` prints, and writes its four pages. Secrets are redacted."""
+    dry_run = query.dry_run or body.dry_run
+    return wire.map_written(code_maps.put_map(actor, scope, repo, body.data(), dry_run=dry_run))
+
+
+@routes.on("DELETE", "/code/{repo}")
+def delete_code_map(actor: Actor, scope: Scope, repo: str) -> wire.MapDeleted:
+    """Removes the map and its pages for good."""
+    code_maps.delete_map(actor, scope, repo)
+    return {"deleted": True, "repo": repo}

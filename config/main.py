@@ -14,11 +14,15 @@ from accounts.rights import Access
 CLIENT_COMMANDS: dict[str, str] = {
     "briefing": "briefing:briefing",
     "connect": "connect:connect",
+    "findings": "findings:findings",
     "import": "importing:import_files",
+    "knowledge": "knowledge:knowledge",
     "login": "login:login",
+    "map": "map:map_code",
     "memories": "memories:memories",
     "projects": "projects:projects",
     "remember": "remember:remember",
+    "search": "search:search",
     "sync": "sync:sync",
 }
 

@@ -1,0 +1,58 @@
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import click
+
+from memory.cli.client import segment
+from memory.cli.options import Remote, example, remote_options
+from memory.cli.tables import progress_bar
+from memory.cli.terminal import counted, one_line, say, show, show_json, warn
+from memory.rules import paths
+
+
+@click.command("map", epilog=example("carryover map . --name shop", "carryover map . --dry-run --json"))
+@click.argument("folder", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--name", metavar="REPO", help="The map's name in the project. By default, the folder's.")
+@click.option("--dry-run", is_flag=True, help="Upload nothing. Needs no server or key.")
+@remote_options
+def map_code(remote: Remote, folder: Path, name: str | None, dry_run: bool) -> None:
+    """Find a checkout's routes, auth, models and components, and upload that map.
+
+    The code is parsed here and never run. With --json, the map is printed.
+    """
+    root = folder.resolve()
+    repo = root.name if name is None else name
+    if dry_run:
+        _present(remote, _parse(root))
+        say("Dry run: nothing was uploaded.")
+        return
+    if not paths.is_name(repo):
+        raise click.UsageError(
+            one_line(f'"{repo}" cannot name a map: give another --name. {paths.NAME_RULE}')
+        )
+    # Before parsing, so that a missing key is reported at once.
+    client, place = remote.client, remote.place()
+    reply = client.call("PUT", f"{place}/code/{segment(repo)}", _parse(root)).data
+    _present(remote, reply["map"])
+    warn(reply["warnings"])
+    say(f"Stored under code/{repo}/." if reply["changed"] else f"code/{repo}/ is already up to date.")
+
+
+def _parse(root: Path) -> Mapping[str, Any]:
+    # `carryover --help` imports every command, and must not pay for the parsers.
+    from memory.codemap import map_checkout
+
+    with progress_bar(f"Reading {root.name}", then="Finishing") as progress:
+        return map_checkout(root, lambda done, total: progress(done / total))
+
+
+def _present(remote: Remote, found: Mapping[str, Any]) -> None:
+    if remote.as_json:
+        show_json(json.dumps(found))
+        return
+    routes, models, components = (counted(len(found[f"{k}s"]), k) for k in ("route", "model", "component"))
+    at_commit = f" at commit {found['commit'][:12]}" if found.get("commit") else ""
+    show(one_line(f"Found {routes}, {models} and {components}{at_commit}."))
+    warn(found["warnings"])

@@ -5,6 +5,7 @@ from memory.web import (
     briefing,
     connect,
     editing,
+    findings,
     importing,
     listing,
     receipts,
@@ -12,6 +13,7 @@ from memory.web import (
     standing_files,
     undo,
 )
+from memory.web.knowledge import urls as knowledge
 
 app_name = "memory"
 
@@ -27,6 +29,7 @@ in_both: list[URLPattern] = [
     path("undo/<str:batch>/", undo.undo_batch, name="undo"),
     path("import/", importing.page, name="import"),
     path("instructions/", standing_files.instructions, name="instructions"),
+    *knowledge.in_both,
 ]
 
 in_project: list[URLPattern] = [
@@ -34,10 +37,19 @@ in_project: list[URLPattern] = [
     path("memories/clear-auto/", actions.clear, {"only_learned": True}, name="clear-auto"),
     path("memories/<str:ref>/approve/", actions.approve, name="approve"),
     path("context/", standing_files.context, name="context"),
+    *knowledge.in_project,
     path("briefing/", briefing.show, name="briefing"),
     path("briefing/runs/", receipts.runs, name="runs"),
     path("briefing/runs/compare/", receipts.compare_two, name="compare-runs"),
     path("briefing/runs/<str:ref>/", receipts.show, name="receipt"),
+    path("findings/", findings.tab, name="findings"),
+    path("findings/new/", findings.report, name="report-finding"),
+    path("findings/<str:ref>/", findings.decide),
+    path("findings/<str:ref>/intended/", findings.decide, {"offer": "finding-correction"}),
+    path("findings/<str:ref>/bug/", findings.decide, {"offer": "finding-rule"}),
+    path("findings/<str:ref>/correction/", findings.save_correction, name="finding-correction"),
+    path("findings/<str:ref>/rule/", findings.add_rule, name="finding-rule"),
+    path("findings/<str:ref>/erase/", findings.erase),
     path("connect/", connect.page, name="connect"),
     path("connect/<uuid:key_id>/", connect.status, name="connect-status"),
     path("settings/", settings.edit, name="settings"),

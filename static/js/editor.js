@@ -8,6 +8,7 @@
 
   function show(numberId, meterId, value) {
     const meter = document.getElementById(meterId);
+    if (!meter) return;
     document.getElementById(numberId).textContent = value.toLocaleString("en");
     meter.value = value;
     meter.classList.toggle("meter-danger", value > meter.max);
@@ -18,11 +19,15 @@
     const content = text.value.trim();
     const bytes = new TextEncoder().encode(content).length;
     show("editor-characters", "editor-character-meter", [...content].length);
+    show("editor-bytes", "editor-byte-meter", bytes);
     show("editor-tokens", "editor-token-meter", Math.ceil(bytes / text.dataset.bytesPerToken));
   }
 
   measure();
   text.addEventListener("input", measure);
+  text.form.addEventListener("htmx:configRequest", ({ detail }) => {
+    if (text.form.hasAttribute("hx-encoding")) detail.formData.set("content", new File([text.value], "content"));
+  });
   text.form.addEventListener("htmx:beforeSend", () => (sent = text.value));
   text.form.addEventListener("htmx:afterRequest", ({ detail: { xhr } }) => {
     // An expired login also answers 200, with a redirect.

@@ -1,0 +1,1 @@
+"""The Knowledge tab: files, their history, uploads and the ranked search."""

@@ -1,0 +1,47 @@
+"""What the tab does to a file without changing its text."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from accounts.actor import Actor
+from memory.core import file_trash, files
+from memory.core.access import Need, require
+from memory.models import Scope
+from memory.web.doors import in_scope, render_in, scope_url
+from memory.web.knowledge.viewing import about
+from memory.web.undo import done
+
+
+@require_POST
+@in_scope
+def delete(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpResponse:
+    written = file_trash.delete_file(actor, scope, path)
+    if not written.file.version:
+        return done(request, scope, f"{path} is already empty.")
+    return done(request, scope, f"Moved {path} to the trash.", written.batch)
+
+
+@require_POST
+@in_scope
+def restore(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpResponse:
+    return done(request, scope, f"Restored {path}.", file_trash.restore_file(actor, scope, path).batch)
+
+
+@in_scope
+def erase(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpResponse:
+    require(actor, scope, Need.ADMINISTER)
+    if request.method != "POST":
+        return render_in(request, actor, scope, "memory/knowledge/erase.html", about(actor, scope, path))
+    file_trash.erase_file(actor, scope, path)
+    messages.success(request, "The file and its earlier versions are erased.")
+    return redirect(scope_url(scope, "instructions" if scope.is_organization else "knowledge"))
+
+
+@require_POST
+@in_scope
+def switch_rules_source(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpResponse:
+    on = request.POST.get("on") == "true"
+    files.set_rules_source(actor, scope, path, on=on)
+    return done(request, scope, f"{path} is {'now' if on else 'no longer'} a source of rules.")

@@ -1,23 +1,53 @@
 from typing import Annotated
 
+from django.http import HttpRequest
+
 from accounts.actor import Actor
 from memory.api.inputs import Count, JsonBody
 from memory.api.routing import BOTH, Routes
-from memory.core import files
+from memory.core import file_trash, files
 from memory.models import Scope
 from memory.rules import paths
-from memory.rules.limits import ALWAYS_LOADED_CHARS
+from memory.rules.limits import ALWAYS_LOADED_CHARS, DOCUMENT_BYTES, KIB, MIB, NOTES_BYTES
 from memory.wire import files as wire
 from memory.wire.values import stated
 
 routes = Routes("Files")
 
-FilePath = Annotated[str, stated(examples=[paths.RULES])]
+# JSON can spell one byte with six, as in \u0041.
+BODY_BYTES = 6 * DOCUMENT_BYTES + MIB
+
+FilePath = Annotated[
+    str,
+    stated(
+        "`business.md`, `rules.md`, `api.md`, `ui.md`, `notes/NAME.md`, `imported/NAME.md`, or a file under "
+        "`code/` or `archive/`. The organization has only `rules.md`.",
+        examples=[paths.RULES],
+    ),
+]
+Text = Annotated[
+    str,
+    stated(
+        f"An always-loaded file holds {ALWAYS_LOADED_CHARS:,} characters, a notes file "
+        f"{NOTES_BYTES // KIB} KiB of UTF-8, and a document {DOCUMENT_BYTES // MIB} MiB.",
+        maxLength=DOCUMENT_BYTES,
+    ),
+]
 
 
 class FileText(JsonBody):
-    content: Annotated[str, stated(maxLength=ALWAYS_LOADED_CHARS)]
+    content: Text
     version: Count | None = None
+
+
+class FilePatch(JsonBody):
+    rules_source: bool
+
+
+def takes_a_file(request: HttpRequest) -> bool:
+    """Whether the body may have `BODY_BYTES`."""
+    route = getattr(request.resolver_match, "route", "")
+    return request.method in ("PUT", "POST") and route.endswith("/files/<path:path>")
 
 
 @routes.on("GET", "/files", BOTH)
@@ -33,11 +63,23 @@ def get_file(actor: Actor, scope: Scope, path: FilePath) -> wire.FileReply:
 
 @routes.on("PUT", "/files/{path:path}", BOTH)
 def replace_file(actor: Actor, scope: Scope, path: FilePath, body: FileText) -> wire.FileWritten:
-    """With `version`, a write made from an older one is refused."""
+    """Makes the file if it is missing. With `version`, a write made from an older one is refused."""
     return wire.file_written(files.write_file(actor, scope, path, **body.given()), scope)
 
 
 @routes.on("POST", "/files/{path:path}", BOTH)
 def append_to_file(actor: Actor, scope: Scope, path: FilePath, body: FileText) -> wire.FileWritten:
-    """Adds `content` as a new paragraph."""
+    """Adds `content` as a new paragraph. A full notes file moves its oldest entries to `archive/`."""
     return wire.file_written(files.write_file(actor, scope, path, append=True, **body.given()), scope)
+
+
+@routes.on("PATCH", "/files/{path:path}")
+def set_rules_source(actor: Actor, scope: Scope, path: FilePath, body: FilePatch) -> wire.FileWritten:
+    """Whether findings may quote this document as a rule. Only documents have the switch."""
+    return wire.file_written(files.set_rules_source(actor, scope, path, on=body.rules_source), scope)
+
+
+@routes.on("DELETE", "/files/{path:path}", BOTH)
+def delete_file(actor: Actor, scope: Scope, path: FilePath) -> wire.FileDeleted:
+    """Moves it to the trash, from which a person can restore it. The archive is read-only."""
+    return wire.file_deleted(file_trash.delete_file(actor, scope, path))

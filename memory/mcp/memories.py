@@ -19,12 +19,7 @@ StatusFilter = Annotated[
 ]
 
 
-@tools.add(
-    Right.READ,
-    Effect.READS,
-    advice="Search before you ask a person: list_project_memories finds saved facts by a word or phrase.",
-    names={"query": "q"},
-)
+@tools.add(Right.READ, Effect.READS, names={"query": "q"})
 def list_project_memories(
     actor: Actor,
     scope: Scope,
@@ -36,7 +31,7 @@ def list_project_memories(
     offset: Offset = 0,
 ) -> Shape:
     """List the facts (memories) that the team has saved for the project, in full, newest first. Use it to
-    look one up, or to read what the briefing left out. Agents' notes and organization-wide memories are not
+    browse them, or to read what the briefing left out. Agents' notes and organization-wide memories are not
     listed. `count` is the number that match; while `nextOffset` is not null there are more pages."""
     matches = reading.list_memories(
         actor, scope, query=q, category=category, importance=importance, status=status

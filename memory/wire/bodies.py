@@ -14,19 +14,23 @@ from memory.rules.limits import MIB, UPLOAD_BYTES
 _MULTIPART_BYTES = UPLOAD_BYTES + MIB
 
 
-def too_large() -> TooLarge:
+def too_large(json_bytes: int = 0) -> TooLarge:
+    json_bytes = json_bytes or settings.DATA_UPLOAD_MAX_MEMORY_SIZE
     return TooLarge(
-        f"The request body is too large: JSON may have {settings.DATA_UPLOAD_MAX_MEMORY_SIZE // MIB} MiB, "
+        f"The request body is too large: JSON may have {json_bytes // MIB} MiB, "
         f"and the files of a multipart upload {UPLOAD_BYTES // MIB} MiB in all."
     )
 
 
-def admit_body(request: HttpRequest) -> None:
-    """Refuse a body past its limit without reading it, and make a chunked one readable."""
+def admit_body(request: HttpRequest, json_bytes: int = 0) -> None:
+    """Refuse a body past its limit without reading it, and make a chunked one readable.
+
+    `json_bytes` takes the place of the usual limit, for a route that needs more.
+    """
     # Django would decode the query and the fields with any codec that Content-Type names.
     request.encoding = "utf-8"
     multipart = request.content_type == "multipart/form-data"
-    limit = _MULTIPART_BYTES if multipart else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    limit = _MULTIPART_BYTES if multipart else json_bytes or settings.DATA_UPLOAD_MAX_MEMORY_SIZE
     if "chunked" in request.META.get("HTTP_TRANSFER_ENCODING", "").lower():
         _buffer_chunks(request, limit + 1)
     try:
@@ -34,7 +38,10 @@ def admit_body(request: HttpRequest) -> None:
     except ValueError:
         raise Invalid("The Content-Length header must be a number.") from None
     if length > limit:
-        raise too_large()
+        raise too_large(json_bytes)
+    if json_bytes and not multipart:
+        # Read here, because `request.body` would apply the usual limit.
+        request._body = request.read()
 
 
 def _buffer_chunks(request: HttpRequest, most: int) -> None:

@@ -18,7 +18,8 @@ def openapi():
 
 def assert_documented(method, path, reply):
     for template, operations in openapi()["paths"].items():
-        if re.fullmatch(re.sub(r"{\w+}", "[^/]+", template), path) and method.lower() in operations:
+        pattern = re.sub(r"{\w+}", "[^/]+", template.replace("{path}", ".+"))
+        if re.fullmatch(pattern, path) and method.lower() in operations:
             content = operations[method.lower()]["responses"][str(reply.status_code)]["content"]
             media_type = reply["Content-Type"].partition(";")[0]
             schema = {**content[media_type]["schema"], "components": openapi()["components"]}

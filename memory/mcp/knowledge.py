@@ -1,0 +1,99 @@
+from enum import StrEnum
+from typing import Annotated
+
+from pydantic import Field
+
+from accounts.actor import Actor
+from accounts.inputs import clean_choice
+from accounts.refusals import Invalid
+from accounts.rights import Right
+from memory.core import files
+from memory.core.access import organization_scope, with_inherited
+from memory.mcp.arguments import Version
+from memory.mcp.paging import Offset, Shape, list_page, text_page
+from memory.mcp.tools import Effect, ProjectRef, Tools, chosen_project
+from memory.models import KnowledgeFile, Scope
+from memory.rules.limits import KIB, NOTES_BYTES
+from memory.wire.files import file_json
+from memory.wire.values import one_of, stated
+
+tools = Tools()
+
+
+class Owner(StrEnum):
+    PROJECT = "project"
+    ORGANIZATION = "organization"
+
+
+class Mode(StrEnum):
+    APPEND = "append"
+    REPLACE = "replace"
+
+
+OwnerName = Annotated[
+    str, one_of(Owner, "Whose file: the project's by default. The organization has only rules.md.")
+]
+Line = Annotated[int, Field(ge=0, description="The line to start at, counted from 1. `offset` overrides it.")]
+Text = Annotated[
+    str,
+    stated(f"Markdown. A notes file holds {NOTES_BYTES // KIB} KiB. Passwords and tokens are refused."),
+]
+ModeName = Annotated[
+    str, one_of(Mode, "append, the default, adds an entry at the end. replace overwrites the whole file.")
+]
+
+
+@tools.add(Right.READ, Effect.READS)
+def read_knowledge(
+    actor: Actor,
+    path: Annotated[str, stated("Such as api.md or imported/spec.md. Leave it out to list the files.")] = "",
+    line: Line = 1,
+    offset: Offset = 0,
+    scope: OwnerName = Owner.PROJECT,
+    project_id: ProjectRef = "",
+) -> Shape:
+    """Read one of the project's knowledge files, or list them. They hold what is too large for the briefing:
+    the team's documents (imported/), the code map (code/), and agents' unreviewed notes (api.md, ui.md,
+    notes/, archive/). In a long file, find the place with search_memory and start a little above its `line`.
+    While `nextOffset` is not null there is more: pass it as `offset`."""
+    of_project = clean_choice(scope, "scope", Owner) == Owner.PROJECT
+    owner = chosen_project(actor, project_id) if of_project else organization_scope(actor)
+    if not path:
+        return _listing(actor, owner, offset)
+    file = files.get_file(actor, owner, path)
+    start = offset or _start_of(file, line)
+    about, first_line = file_json(file, owner), file.content.count("\n", 0, start) + 1
+    return text_page(
+        file.content, lambda piece: {"file": {**about, "content": piece}, "line": first_line}, offset=start
+    )
+
+
+@tools.add(Right.REPORT, Effect.OVERWRITES)
+def write_knowledge(
+    actor: Actor,
+    scope: Scope,
+    path: Annotated[str, stated("api.md, ui.md or notes/NAME.md. A missing file is made.")],
+    content: Text,
+    mode: ModeName = Mode.APPEND,
+    version: Version | None = None,
+) -> Shape:
+    """Write down reference material that later agents can search for and read, but that need not be in every
+    briefing: endpoints in api.md, screens and selectors in ui.md, other topics in notes/NAME.md. For a single
+    fact, use remember. Appending is safe beside other agents; when a file is full, its oldest entries move to
+    archive/. To replace a file, read all of it first and send its `version`. Only a key with write access may
+    also change the project's business.md, rules.md and imported/ documents."""
+    append = clean_choice(mode, "mode", Mode) == Mode.APPEND
+    written = files.write_file(actor, scope, path, content=content, append=append, version=version)
+    return {"file": file_json(written.file, scope), "warnings": written.warnings}
+
+
+def _listing(actor: Actor, scope: Scope, offset: int) -> Shape:
+    owners = with_inherited(actor, scope)
+    rows = [file_json(file, owner) for owner in owners for file in files.list_files(actor, owner)]
+    return list_page("files", rows, dict, offset=offset)
+
+
+def _start_of(file: KnowledgeFile, line: int) -> int:
+    if line > (last := file.content.count("\n") + 1):
+        raise Invalid(f"Line must be at most {last:,}, the last of {file.path}.", field="line")
+    return len(file.content) - len(file.content.split("\n", max(line - 1, 0))[-1])

@@ -1,0 +1,46 @@
+from typing import Annotated, cast
+
+from accounts.actor import Actor
+from accounts.rights import Right
+from memory.core.search import ResultType, search
+from memory.mcp.paging import PAGE_ROWS, Limit, Offset, Shape, list_page
+from memory.mcp.tools import Effect, Tools
+from memory.models import Scope
+from memory.rules.limits import QUERY_CHARS, SEARCH_RESULTS
+from memory.wire.search import result_json
+from memory.wire.values import one_of, stated
+
+tools = Tools()
+
+Query = Annotated[
+    str,
+    stated(
+        f"A whole question, some words, or a phrase in double quotes. Up to {QUERY_CHARS:,} characters.",
+        maxLength=QUERY_CHARS,
+    ),
+]
+
+
+@tools.add(
+    Right.READ,
+    Effect.READS,
+    advice="Search before you ask a person: search_memory takes a whole question.",
+    names={"q": "query"},
+)
+def search_memory(
+    actor: Actor,
+    scope: Scope,
+    query: Query,
+    type: Annotated[str, one_of(ResultType, "Only results of this type. Both by default.")] = "",
+    limit: Limit = SEARCH_RESULTS,
+    offset: Offset = 0,
+) -> Shape:
+    """Search all that the team knows about the project, best match first: saved facts (memories), agents'
+    notes, and passages of documents and other files. Use it before you ask a person or work something out
+    again. If nothing fits, try the other words that the team might have used. To read around a passage, give
+    its `path`, `line` and `scope` to read_knowledge. An `unreviewed` result may be an agent's, and nobody
+    has approved it. While `nextOffset` is not null there are more results."""
+    found = search(actor, scope, query, limit=min(limit, PAGE_ROWS), offset=offset, only=type)
+    page = list_page("results", found.hits, result_json, offset=0, count=found.count)
+    end = offset + len(cast(list[object], page["results"]))
+    return {**page, "nextOffset": end if end < found.count else None}

@@ -1,0 +1,42 @@
+import json
+from pathlib import Path
+
+from tests.cli.running import failed, ok
+
+
+def test_a_file_is_put_extended_switched_and_deleted(cli):
+    path = "imported/退款.md"
+    assert ok(cli("knowledge", "put", path, stdin="\ufeff# Refunds\r\n")) == f"{path}: version 1, 9 bytes\n"
+    ok(cli("knowledge", "append", path, "--content", "Five days."))
+    assert ok(cli("knowledge", "cat", path)) == "# Refunds\n\nFive days.\n"
+    assert "version 2" in failed(cli("knowledge", "put", path, "--version", 1, stdin="Late"))
+    assert "Nothing came on stdin" in failed(cli("knowledge", "put", path), 2)
+    ok(cli("knowledge", "rules-source", path, "on"))
+    assert ok(cli("knowledge", "list")).splitlines()[1] == f"{path}\t21\t2\ton demand\tyes"
+    ok(cli("knowledge", "delete", path))
+    assert "no such file" in failed(cli("knowledge", "cat", path))
+    assert "'..'" in failed(cli("knowledge", "delete", "../memories"))
+
+
+def test_search_says_where_each_result_is_from(cli):
+    ok(cli("knowledge", "put", "rules.md", "--org", "--content", "Test on staging.\n\nNever live."))
+    note = json.loads(ok(cli("remember", "Staging is slow.", "--title", "Speed", "--json")))["memory"]
+    found = ok(cli("search", "where", "is", "staging?"))
+    assert "rules.md:1 (organization)\n    Test on staging.\n\n    Never live.\n" in found
+    assert f"{note['id'][:8]} (unreviewed) Speed\n    Staging is slow.\n" in found
+    assert "1 of 2 results" in cli("search", "staging", "--limit", 1).stderr
+    assert ok(cli("search", "unheard")) == ""
+
+
+def test_a_refused_upload_does_not_stop_the_others(cli):
+    for name in ("a.md", "b.exe", "c.txt", "a.txt"):
+        Path(name).write_text(f"The text of {name}")
+    assert "both become imported/a.md" in failed(cli("knowledge", "upload", "a.md", "a.txt"))
+    result = cli("knowledge", "upload", "a.md", "b.exe", "c.txt")
+    assert result.exit_code == 1
+    assert [line.partition(":")[0] for line in result.stdout.splitlines()] == [
+        "imported/a.md",
+        "imported/c.md",
+    ]
+    assert "Refused b.exe" in result.stderr
+    assert "Stored 2 of 3 files" in result.stderr

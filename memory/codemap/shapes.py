@@ -3,7 +3,8 @@
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-NO_AUTH = "none detected"
+from memory.rules.map_shape import NO_AUTH
+
 ANY_METHOD = "ANY"
 
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
+
 from accounts.actor import Actor
 from accounts.refusals import Invalid, LimitReached, NotFound
 from memory.core import file_records
@@ -23,15 +25,19 @@ class Mapped:
     warnings: list[str]
 
 
+def _maps(scope: Scope) -> QuerySet[CodeMap]:
+    return CodeMap.objects.filter(scope=scope)
+
+
 def list_maps(actor: Actor, scope: Scope) -> list[CodeMap]:
     """By name, without their data."""
     require(actor, scope, Need.READ)
-    return sorted(scope.code_maps.defer("data", "vanished"), key=lambda code_map: code_map.repo)
+    return sorted(_maps(scope).defer("data", "vanished"), key=lambda code_map: code_map.repo)
 
 
 def get_map(actor: Actor, scope: Scope, repo: str) -> CodeMap:
     require(actor, scope, Need.READ)
-    if paths.is_name(repo) and (code_map := scope.code_maps.filter(repo=repo).first()):
+    if paths.is_name(repo) and (code_map := _maps(scope).filter(repo=repo).first()):
         return code_map
     raise NotFound(f"This {scope.kind} has no code map of that name. `carryover map` uploads one.")
 
@@ -65,9 +71,9 @@ def put_map(actor: Actor, scope: Scope, repo: str, given: MapData, *, dry_run: b
 
 def _next_map(scope: Scope, repo: str, data: MapData) -> tuple[CodeMap, bool]:
     """The row as it would be with `data`, unsaved, and whether that differs from what is stored."""
-    code_map = scope.code_maps.filter(repo=repo).first()
+    code_map = _maps(scope).filter(repo=repo).first()
     if code_map is None:
-        if scope.code_maps.count() >= limits.CODE_MAPS:
+        if _maps(scope).count() >= limits.CODE_MAPS:
             raise LimitReached(
                 f"This project has {limits.CODE_MAPS} code maps, which is the limit. "
                 "Replace one of those, or delete one."

@@ -1,0 +1,63 @@
+from typing import Annotated
+
+from accounts.actor import Actor
+from accounts.rights import Right
+from memory.core import findings
+from memory.core.reading import ALL
+from memory.mcp.arguments import Run
+from memory.mcp.paging import PAGE_ROWS, Limit, Offset, Shape, list_page
+from memory.mcp.tools import Effect, Tools
+from memory.models import Scope
+from memory.rules.limits import CONTENT_CHARS, TITLE_CHARS
+from memory.wire import findings as wire
+from memory.wire.values import stated
+
+tools = Tools()
+
+Title = Annotated[
+    str, stated(f"One line that names the problem, up to {TITLE_CHARS} characters.", maxLength=TITLE_CHARS)
+]
+Detail = Annotated[
+    str,
+    stated(
+        "What you did, what happened and what should have, so that a person can repeat it. "
+        f"Up to {CONTENT_CHARS:,} characters, with no passwords or tokens.",
+        maxLength=CONTENT_CHARS,
+    ),
+]
+
+
+@tools.add(Right.READ, Effect.READS)
+def list_findings(
+    actor: Actor, scope: Scope, status: wire.StatusFilter = ALL, limit: Limit = PAGE_ROWS, offset: Offset = 0
+) -> Shape:
+    """List the problems that have been reported in the project, newest first. Check it before you report
+    one. open is a known problem, question awaits a person's answer, resolved has been fixed, and dismissed
+    is intended or not worth fixing. `count` is the number that match; while `nextOffset` is not null there
+    are more pages."""
+    matches = findings.list_findings(actor, scope, status=status)
+    read = findings.reader(actor, scope)
+    return list_page(
+        "findings",
+        matches,
+        lambda finding: wire.finding_json(read(finding)),
+        offset=offset,
+        limit=limit,
+        count=matches.count(),
+    )
+
+
+@tools.add(
+    Right.REPORT,
+    Effect.ADDS,
+    advice="Report a bug in the product with report_finding, quoting any rule that it breaks.",
+)
+def report_finding(
+    actor: Actor, scope: Scope, title: Title, detail: Detail, rule: wire.Rule = "", run: Run = ""
+) -> wire.FindingReported:
+    """Report a problem that you saw in the product, for a person to decide. If you say that it breaks a
+    rule, quote the rule exactly: the finding is open, with the quote's place as `source`, when the team has
+    written that rule, and otherwise a person is asked whether the behaviour is intended. A problem that
+    needs no rule, such as a crash, is open. An exact repeat of a live finding stores nothing."""
+    reported = findings.report_finding(actor, scope, title=title, detail=detail, rule=rule, run=run)
+    return wire.finding_reported(reported)

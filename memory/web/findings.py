@@ -1,0 +1,178 @@
+"""The Findings tab. Each of its pages carries the list's query along, to return to the same view."""
+
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import urlencode
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.text import Truncator
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.actor import Actor
+from accounts.refusals import SecretFound
+from accounts.web.doors import posted, submit
+from memory.core import files, findings, memories
+from memory.core.access import Need, require
+from memory.core.rules_sources import Place
+from memory.models import Scope
+from memory.rules import paths
+from memory.rules.limits import CONTENT_CHARS, LEAST_QUOTE_CHARS, TITLE_CHARS
+from memory.rules.vocabulary import Category, FindingStatus
+from memory.web.doors import in_scope, render_in, scope_url
+from memory.web.feedback import with_effects
+from memory.web.memory_forms import MemoryForm
+
+PAGE_SIZE = 50
+
+_VIEWS = {
+    findings.LIVE: "Live",
+    FindingStatus.OPEN: "Open",
+    FindingStatus.QUESTION: "Questions",
+    FindingStatus.RESOLVED: "Resolved",
+    FindingStatus.DISMISSED: "Dismissed",
+}
+
+
+class FindingForm(forms.Form):
+    title = forms.CharField(widget=forms.TextInput({"data-limit": TITLE_CHARS, "autofocus": True}))
+    detail = forms.CharField(
+        help_text="What you did, what happened and what should have.",
+        widget=forms.Textarea({"data-limit": CONTENT_CHARS, "rows": 5}),
+    )
+    rule = forms.CharField(
+        label="The rule that it breaks",
+        required=False,
+        help_text=f"Optional. Quote it word for word, in {LEAST_QUOTE_CHARS} characters or more.",
+        widget=forms.Textarea({"data-limit": CONTENT_CHARS, "rows": 2}),
+    )
+    not_secret = MemoryForm.base_fields["not_secret"]
+
+
+class RuleForm(forms.Form):
+    content = forms.CharField(label="Rule", widget=forms.Textarea({"rows": 3, "autofocus": True}))
+    not_secret = MemoryForm.base_fields["not_secret"]
+
+
+@require_safe
+@in_scope
+def tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    status = request.GET.get("status") or findings.LIVE
+    matches = findings.list_findings(actor, scope, status=status)
+    page = Paginator(matches, PAGE_SIZE).get_page(request.GET.get("page"))
+    readings = map(findings.reader(actor, scope), page)
+    rows = [(reading, reading.source and _place_url(scope, reading.source)) for reading in readings]
+    return _render(request, actor, scope, "tab", views=_VIEWS, view=status, page=page, rows=rows)
+
+
+def _place_url(scope: Scope, place: Place) -> str:
+    if place.memory:
+        query = urlencode({"q": place.memory.title})
+        return f"{scope_url(scope, 'list')}?{query}#memory-{UUID(place.memory.id).hex}"
+    if place.organization:
+        return reverse("memory:instructions", kwargs={"org": scope.organization.short_id})
+    return f"{scope_url(scope, 'file', path=place.path)}?line={place.line}"
+
+
+@in_scope
+def report(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    def save(**values: Any) -> HttpResponse:
+        reported = findings.report_finding(actor, scope, **values)
+        return _done(request, scope, findings.what_became_of(reported))
+
+    return _form_page(request, actor, scope, "report", FindingForm(posted(request)), save)
+
+
+@require_POST
+@in_scope
+def decide(request: HttpRequest, actor: Actor, scope: Scope, ref: str, offer: str = "") -> HttpResponse:
+    """An answer to "Is this intended?" leads on to the page named `offer`."""
+    reading = findings.decide_finding(actor, scope, ref, status=request.POST.get("status", ""))
+    if offer:
+        return redirect(_with_query(request, scope_url(scope, offer, ref=ref)))
+    now = "a question again" if reading.status == FindingStatus.QUESTION else reading.status
+    return _done(request, scope, f"“{reading.finding.title}” is {now}.")
+
+
+@in_scope
+def save_correction(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
+    finding = findings.get_finding(actor, scope, ref)
+
+    def save(**values: Any) -> HttpResponse:
+        outcome = memories.create_memory(actor, scope, **values)
+        lead = "Already saved as" if outcome.duplicate else "Saved the memory"
+        return _done(request, scope, with_effects(f"{lead} “{outcome.memory.title}”.", outcome))
+
+    # Without the rule, or the detail that may repeat it: a memory is a source of rules.
+    draft = {
+        "category": Category.FEEDBACK.value,
+        "title": Truncator(f"Intended: {finding.title}").chars(TITLE_CHARS),
+        "content": f"“{finding.title}” is intended. Do not report it as a bug.",
+    }
+    form = MemoryForm(posted(request), initial=draft)
+    form.fields["category"].help_text = ""
+    return _form_page(request, actor, scope, "correction", form, save, finding=finding)
+
+
+@in_scope
+def add_rule(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
+    finding = findings.get_finding(actor, scope, ref)
+
+    def save(**values: Any) -> HttpResponse:
+        written = files.write_file(actor, scope, paths.RULES, append=True, **values)
+        return _done(request, scope, " ".join(["Added the rule to Agent instructions.", *written.warnings]))
+
+    form = RuleForm(posted(request), initial={"content": finding.rule})
+    return _form_page(request, actor, scope, "rule", form, save, finding=finding)
+
+
+@in_scope
+def erase(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
+    require(actor, scope, Need.ADMINISTER)
+    if request.method != "POST":
+        return _render(request, actor, scope, "erase", finding=findings.get_finding(actor, scope, ref))
+    findings.erase_finding(actor, scope, ref)
+    return _done(request, scope, "Erased the finding.")
+
+
+def _form_page(
+    request: HttpRequest,
+    actor: Actor,
+    scope: Scope,
+    name: str,
+    form: forms.Form,
+    save: Callable[..., HttpResponse],
+    **context: Any,
+) -> HttpResponse:
+    context |= {"form": form, "suspected": form["not_secret"].value()}
+
+    def noting_secrets(**values: Any) -> HttpResponse:
+        try:
+            return save(**values)
+        except SecretFound:
+            context["suspected"] = True
+            raise
+
+    saved = submit(form, noting_secrets)
+    return saved or _render(request, actor, scope, name, 400 if form.errors else 200, **context)
+
+
+def _render(
+    request: HttpRequest, actor: Actor, scope: Scope, name: str, status: int = 200, **context: Any
+) -> HttpResponse:
+    context |= {"tab": "findings", "query": _with_query(request, "")}
+    return render_in(request, actor, scope, f"memory/findings/{name}.html", context, status)
+
+
+def _done(request: HttpRequest, scope: Scope, text: str) -> HttpResponse:
+    messages.success(request, text)
+    return redirect(_with_query(request, scope_url(scope, "findings")))
+
+
+def _with_query(request: HttpRequest, path: str) -> str:
+    return f"{path}?{request.GET.urlencode()}" if request.GET else path

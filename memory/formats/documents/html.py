@@ -6,6 +6,7 @@ from markdownify import ATX, MarkdownConverter
 from memory.formats.documents.converted import Converted, check_text_size
 
 _NOT_TEXT = {"title", "script", "style", "template", "svg", "img", "video", "audio", "iframe", "object"}
+_MOST_SPAN = 1_000
 
 
 def convert(name: str, data: bytes | str) -> Converted:
@@ -17,11 +18,55 @@ def convert(name: str, data: bytes | str) -> Converted:
             del tag["href"]
     check_text_size(name, sum(len(word) for text in page.strings for word in text.split()))
     # Unescaped, so that a search finds txn_id and a quote matches as it was written.
-    converter = MarkdownConverter(
-        heading_style=ATX,
-        bullets="-",
-        escape_underscores=False,
-        escape_asterisks=False,
-        table_infer_header=True,
-    )
+    converter = _Converter(heading_style=ATX, bullets="-", escape_underscores=False, escape_asterisks=False)
     return Converted(converter.convert_soup(page).replace("\xa0", " "))
+
+
+class _Converter(MarkdownConverter):
+    """The library's own tables put cells in the wrong column after a `rowspan` or a `|`."""
+
+    def convert_table(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        rows = _grid([row for row in el.find_all("tr") if row.find_parent("table") is el])
+        if "td" in parent_tags or "th" in parent_tags or not rows:
+            return " ".join([text, *(cell for row in rows for cell in row), ""])
+        width = max(map(len, rows))
+        header = rows[0] + [""] * (width - len(rows[0]))
+        lines = [
+            " | ".join(c.replace("|", r"\|") for c in row) for row in [header, ["---"] * width, *rows[1:]]
+        ]
+        return f"\n\n{text.strip()}\n\n" + "".join(f"| {line} |\n" for line in lines) + "\n"
+
+    def convert_tr(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        return text
+
+    def convert_td(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        """Leaves the text on the cell, for its table to lay out."""
+        if "table" not in parent_tags or el.parent is None or el.parent.name != "tr":
+            return f"{text} "
+        el["markdown"] = " ".join(text.split())
+        return ""
+
+    convert_th = convert_td
+
+
+def _span(cell: Tag, direction: str) -> int:
+    value = str(cell.get(direction))
+    return max(1, min(int(value[:5]), _MOST_SPAN)) if value.isdecimal() else 1
+
+
+def _grid(rows: list[Tag]) -> list[list[str]]:
+    """A merged cell's text stands in its first place, and the others are empty."""
+    grid = []
+    covered_until: dict[int, int] = {}
+    for index, row in enumerate(rows):
+        texts: list[str] = []
+        for cell in row.children:
+            if isinstance(cell, Tag) and cell.name in ("td", "th"):
+                while covered_until.get(len(texts), 0) > index:
+                    texts.append("")
+                for text in [str(cell["markdown"]), *[""] * (_span(cell, "colspan") - 1)]:
+                    covered_until[len(texts)] = index + _span(cell, "rowspan")
+                    texts.append(text)
+        if any(texts):
+            grid.append(texts)
+    return grid

@@ -10,6 +10,8 @@ from accounts.refusals import Invalid
 from memory.formats.documents.converted import Converted, check_text_size
 
 _LISTED_PAGES = 20
+# A scanner may add its name or a page number as text.
+_STAMP_CHARS = 60
 _SECTION_NUMBER = re.compile(r"^\d+(\.\d+)*\.?\s+")
 _MARKDOWN_BLOCK = re.compile(r"^(?=#|```|~~~|[-=]+$)")
 
@@ -24,13 +26,13 @@ def convert(name: str, data: bytes) -> Converted:
                 pages.append(_markdown(text, headings[index]))
                 size += len(pages[-1])
                 check_text_size(name, size)
-            elif _has_drawing(page):
+            if _is_picture(page, text):
                 scanned.append(str(index + 1))
     advice = "Run it through text recognition (OCR) and upload it again."
     if scanned and not pages:
         raise Invalid(f"{name} is scanned: its pages are pictures, with no text. {advice}")
     listed = ", ".join(scanned[:_LISTED_PAGES]) + (", …" if len(scanned) > _LISTED_PAGES else "")
-    warning = f"{name} is partly scanned. Pages left out for having only pictures: {listed}. {advice}"
+    warning = f"{name} is partly scanned. Pages whose pictures were not read: {listed}. {advice}"
     return Converted("\n\n".join(pages), [warning] if scanned else [])
 
 
@@ -43,8 +45,14 @@ def _open(name: str, data: bytes) -> PdfDocument:
         raise
 
 
-def _has_drawing(page: PdfPage) -> bool:
-    return any(page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH]))
+def _is_picture(page: PdfPage, text: str) -> bool:
+    if not text:
+        return any(page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH]))
+    if len(text) > _STAMP_CHARS:
+        return False
+    boxes = (image.get_bounds() for image in page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE]))
+    half_page = page.get_width() * page.get_height() / 2
+    return any((right - left) * (top - bottom) > half_page for left, bottom, right, top in boxes)
 
 
 def _heading_key(line: str) -> str:

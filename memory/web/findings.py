@@ -67,7 +67,8 @@ def tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     page = Paginator(matches, PAGE_SIZE).get_page(request.GET.get("page"))
     readings = map(findings.reader(actor, scope), page)
     rows = [(reading, reading.source and _place_url(scope, reading.source)) for reading in readings]
-    return _render(request, actor, scope, "tab", views=_VIEWS, view=status, page=page, rows=rows)
+    context = {"views": _VIEWS, "view": status, "page": page, "rows": rows, "least_quote": LEAST_QUOTE_CHARS}
+    return _render(request, actor, scope, "tab", 200, **context)
 
 
 def _place_url(scope: Scope, place: Place) -> str:

@@ -1,0 +1,91 @@
+import pytest
+
+from memory.core.files import get_file, write_file
+from memory.core.findings import report_finding
+from memory.models import Finding
+from tests.factories import add_memory, fake_token
+
+TAB = "/o/acme/p/shop/findings/"
+RULE = "Every invoice shows VAT"
+
+
+@pytest.fixture
+def client(client, member, scope):
+    client.force_login(member.user)
+    return client
+
+
+@pytest.fixture
+def url(agent, scope):
+    """Of a question."""
+    reported = report_finding(agent, scope, title="<b>No VAT</b>", detail="None on 7", rule=RULE)
+    return f"{TAB}{reported.reading.finding.pk}/"
+
+
+def test_a_finding_links_to_the_place_of_its_rule(client, admin, scope, org_scope, url):
+    page = client.get(TAB).text
+    assert "Is this intended?" in page
+    assert "&lt;b&gt;No VAT" in page
+    write_file(admin, org_scope, "rules.md", content=RULE)
+    assert '"/o/acme/instructions/">the organization’s rules.md, line 1' in client.get(TAB).text
+    memory = add_memory(admin, scope, title="VAT & tax", content=RULE)
+    assert f"?q=VAT+%26+tax#memory-{memory.pk.hex}" in client.get(TAB).text
+    write_file(admin, scope, "business.md", content=f"We sell bikes.\n{RULE}")
+    page = client.get(TAB).text
+    assert "business.md?line=2" in page
+    assert "Is this intended?" not in page
+
+
+def test_intended_offers_a_correction_that_does_not_make_the_quote_a_rule(client, agent, scope, url):
+    offer = client.post(f"{url}intended/?status=question", {"status": "dismissed"}, follow=True)
+    assert (Finding.objects.get().status, scope.memories.count()) == ("dismissed", 0)
+    draft = offer.context["form"].initial | {"importance": "medium"}
+    assert client.post(offer.redirect_chain[0][0], draft).url == f"{TAB}?status=question"
+    assert scope.memories.get().category == "feedback"
+    assert "a question again" in client.post(url, {"status": "question"}, follow=True).text
+
+
+def test_a_rule_that_does_not_fit_stays_in_the_form(client, member, scope, url):
+    write_file(member, scope, "rules.md", content="x" * 7990)
+    reply = client.post(f"{url}rule/", {"content": "My own wording of it"})
+    assert reply.status_code == 400
+    assert "8,000" in reply.text
+    assert "My own wording of it" in reply.text
+    assert get_file(member, scope, "rules.md").version == 1
+
+
+def test_a_person_reports_and_may_vouch_for_a_value(client):
+    typed = {"title": "Leak", "detail": f"The page shows {fake_token()}"}
+    reply = client.post(f"{TAB}new/", typed)
+    assert (reply.status_code, Finding.objects.count()) == (400, 0)
+    assert "This is not a secret" in reply.text
+    assert typed["detail"] in reply.text
+    assert "Stored as open." in client.post(f"{TAB}new/", typed | {"not_secret": "on"}, follow=True).text
+
+
+def test_only_an_admin_erases_and_an_outsider_sees_nothing(client, admin, outsider, url):
+    assert "Erase" not in client.get(TAB).text
+    assert client.post(f"{url}erase/").status_code == 403
+    assert client.post(url, {"status": "done"}).status_code == 400
+    client.force_login(outsider.user)
+    assert {client.get(path).status_code for path in (TAB, f"{url}rule/", f"{url}correction/")} == {404}
+    client.force_login(admin.user)
+    assert "no Undo" in client.get(f"{url}erase/").text
+    assert "No VAT" not in client.post(f"{url}erase/", follow=True).text
+    assert not Finding.objects.exists()
+
+
+@pytest.mark.parametrize("count", [1, 51])
+def test_more_findings_take_no_more_queries(client, admin, agent, scope, count, django_assert_num_queries):
+    add_memory(admin, scope, content=RULE)
+    for number in range(count):
+        report_finding(agent, scope, title=f"Invoice {number}", detail="No VAT", rule=RULE)
+    with django_assert_num_queries(10):
+        page = client.get(TAB).text
+    assert page.count("The rule stands in") == min(count, 50)
+    assert ('rel="next"' in page) == (count > 50)
+
+
+def test_a_quote_that_is_too_short_says_so(client, agent, scope):
+    report_finding(agent, scope, title="No VAT", detail="None on 7", rule="Show VAT")
+    assert "too short" in client.get(TAB).text

@@ -2,12 +2,13 @@
 
 import gc
 import json
+import os
 import re
 import resource
 import sys
 from importlib import import_module
 
-from accounts.refusals import Invalid, Refusal, TooLarge
+from accounts.refusals import Invalid, Refusal
 from memory.formats.documents.converted import Converted, check_text_size
 from memory.rules import limits
 
@@ -31,21 +32,17 @@ def _convert(kind: str, name: str, data: bytes) -> Converted:
     except Refusal:
         raise
     except MemoryError:
-        refusal: Refusal = TooLarge(
-            f"{name} needs more memory to convert than the limit of "
-            f"{limits.CONVERSION_BYTES // limits.MIB:,} MiB. Split it."
-        )
+        # There may be no memory left to write a reply with.
+        os._exit(1)
     except RecursionError:
-        refusal = Invalid(f"{name} is nested too deeply to be read.")
+        raise Invalid(f"{name} is nested too deeply to be read.") from None
     except Exception:  # The libraries document no set of errors for damaged files.
-        refusal = Invalid(f"{name} is damaged: it cannot be read as {kind}. Save it again from its source.")
-    else:
-        markdown = _UNPRINTABLE.sub("", markdown).strip()
-        check_text_size(name, len(markdown))
-        return Converted(markdown, warnings)
-    # Outside the handlers, whose tracebacks keep the parser's memory in use.
-    gc.collect()
-    raise refusal
+        raise Invalid(
+            f"{name} is damaged: it cannot be read as {kind}. Save it again from its source."
+        ) from None
+    markdown = _UNPRINTABLE.sub("", markdown).strip()
+    check_text_size(name, len(markdown))
+    return Converted(markdown, warnings)
 
 
 def main(kind: str, quoted_name: str) -> None:

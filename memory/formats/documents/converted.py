@@ -1,10 +1,10 @@
-"""What every converter returns."""
+"""What every converter returns, and the limits that they share."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from accounts.refusals import TooLarge
-from memory.rules.limits import DOCUMENT_BYTES, MIB
+from memory.rules.limits import DOCUMENT_BYTES, DOCUMENT_TAGS, MIB
 
 
 class Converted(NamedTuple):
@@ -15,3 +15,9 @@ class Converted(NamedTuple):
 def check_text_size(name: str, size: int) -> None:
     if size > DOCUMENT_BYTES:
         raise TooLarge(f"{name} has more text than the limit of {DOCUMENT_BYTES // MIB} MiB. Split it.")
+
+
+def check_tag_count(name: str, markup: bytes) -> None:
+    """Parsing costs by the tag, so this spares the wait for the limit on time or memory."""
+    if markup.count(b"<") > DOCUMENT_TAGS:
+        raise TooLarge(f"{name} has more markup than the limit of {DOCUMENT_TAGS:,} tags. Split it.")

@@ -3,14 +3,19 @@
 from bs4 import BeautifulSoup, Tag
 from markdownify import ATX, MarkdownConverter
 
-from memory.formats.documents.converted import Converted, check_text_size
+from memory.formats.documents.converted import Converted, check_tag_count, check_text_size
 
 _NOT_TEXT = {"title", "script", "style", "template", "svg", "img", "video", "audio", "iframe", "object"}
 _MOST_SPAN = 1_000
 
 
-def convert(name: str, data: bytes | str) -> Converted:
-    page = BeautifulSoup(data, "lxml")
+def convert(name: str, data: bytes) -> Converted:
+    check_tag_count(name, data)
+    return from_markup(name, data)
+
+
+def from_markup(name: str, markup: bytes | str) -> Converted:
+    page = BeautifulSoup(markup, "lxml")
     for tag in [node for node in page.descendants if isinstance(node, Tag)]:
         if tag.name in _NOT_TEXT:
             tag.extract()

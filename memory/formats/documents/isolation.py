@@ -1,6 +1,7 @@
 """Runs a converter in a child process, so that no file can hang, crash or bloat a worker."""
 
 import json
+import logging
 import subprocess
 import sys
 from threading import BoundedSemaphore
@@ -8,6 +9,8 @@ from threading import BoundedSemaphore
 from accounts.refusals import Invalid, LimitReached, TooLarge
 from memory.formats.documents.converted import Converted
 from memory.rules import limits
+
+logger = logging.getLogger(__name__)
 
 _turns = BoundedSemaphore(limits.CONVERSIONS_AT_ONCE)
 
@@ -20,7 +23,7 @@ def convert_in_child(kind: str, name: str, data: bytes) -> Converted:
             # -P keeps the working directory off the import path.
             [sys.executable, "-P", "-m", "memory.formats.documents.child", kind, json.dumps(name)],
             input=data,
-            stdout=subprocess.PIPE,
+            capture_output=True,
             timeout=limits.CONVERSION_SECONDS,
         )
     except subprocess.TimeoutExpired:
@@ -29,13 +32,13 @@ def convert_in_child(kind: str, name: str, data: bytes) -> Converted:
         ) from None
     finally:
         _turns.release()
-    if child.returncode < 0:
-        # Native code aborts when it is denied memory.
+    if child.returncode:
+        last_words = child.stderr[-1000:].decode(errors="replace")
+        logger.warning("The %s reader ended with status %s. %s", kind, child.returncode, last_words)
         raise Invalid(
             f"{name} stopped the {kind} reader: it is damaged, or needs more than "
             f"{limits.CONVERSION_BYTES // limits.MIB:,} MiB of memory."
         )
-    child.check_returncode()
     reply = json.loads(child.stdout)
     if "refusal" in reply:
         raise (TooLarge if reply["code"] == TooLarge.code else Invalid)(reply["refusal"])

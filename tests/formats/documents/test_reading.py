@@ -1,3 +1,4 @@
+import shutil
 import struct
 import subprocess
 import sys
@@ -52,7 +53,7 @@ def test_merged_and_nested_cells_stay_in_their_columns():
         "<table><caption>Fees</caption><tr><th colspan=2>Plan<th>Fee<tr><td rowspan=2>Pro<td>month<td>5"
         "<tr><td>year<td><table><tr><td>50<td>net</table></table>"
     )
-    assert html.convert("a.html", source).markdown.strip() == (
+    assert html.from_markup("a.html", source).markdown.strip() == (
         "Fees\n\n| Plan |  | Fee |\n| --- | --- | --- |\n| Pro | month | 5 |\n|  | year | 50 net |"
     )
 
@@ -60,7 +61,7 @@ def test_merged_and_nested_cells_stay_in_their_columns():
 @given(st.lists(st.lists(st.text("ab|语", min_size=1), min_size=1, max_size=4), min_size=1, max_size=4))
 def test_every_cell_of_a_table_renders(rows):
     source = "<table>" + "".join("<tr>" + "".join(f"<td>{cell}" for cell in row) for row in rows)
-    tokens = MarkdownIt().enable("table").parse(html.convert("a.html", source).markdown)
+    tokens = MarkdownIt().enable("table").parse(html.from_markup("a.html", source).markdown)
     assert [token.content for token in tokens if token.content] == [cell for row in rows for cell in row]
 
 
@@ -88,6 +89,8 @@ REFUSED = [
     ("empty.pdf", b"", Invalid, "is empty"),
     ("blank.md", b"\xef\xbb\xbf \n", Invalid, "has no text"),
     ("long.md", "é".encode() * (limits.MIB + 1), TooLarge, "2 MiB"),
+    ("long.docx", docx(paragraph("a" * (limits.DOCUMENT_BYTES + 1))), TooLarge, "2 MiB"),
+    ("tags.html", b"<b>" * (limits.DOCUMENT_TAGS + 1), TooLarge, "more markup"),
     ("long.html", b"a" * (limits.DOCUMENT_BYTES + 1), TooLarge, "2 MiB"),
 ]
 
@@ -105,6 +108,12 @@ def test_a_slow_conversion_is_stopped_and_gives_up_its_turn(monkeypatch):
         with pytest.raises(TooLarge, match="takes longer"):
             read_document("a.html", b"Text")
     with isolation._turns, pytest.raises(LimitReached, match="busy"):
+        read_document("a.html", b"Text")
+
+
+def test_a_child_that_dies_is_a_refusal(monkeypatch):
+    monkeypatch.setattr(sys, "executable", shutil.which("false"))
+    with pytest.raises(Invalid, match="stopped the HTML reader"):
         read_document("a.html", b"Text")
 
 

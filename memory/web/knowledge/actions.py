@@ -6,7 +6,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from accounts.actor import Actor
-from memory.core import file_trash, files
+from memory.core import code_maps, file_trash, files
 from memory.core.access import Need, require
 from memory.models import Scope
 from memory.web.doors import in_scope, render_in, scope_url
@@ -45,3 +45,13 @@ def switch_rules_source(request: HttpRequest, actor: Actor, scope: Scope, path: 
     on = request.POST.get("on") == "true"
     files.set_rules_source(actor, scope, path, on=on)
     return done(request, scope, f"{path} is {'now' if on else 'no longer'} a source of rules.")
+
+
+@in_scope
+def delete_map(request: HttpRequest, actor: Actor, scope: Scope, repo: str) -> HttpResponse:
+    if request.method != "POST":
+        context = {"tab": "knowledge", "repo": code_maps.get_map(actor, scope, repo).repo}
+        return render_in(request, actor, scope, "memory/knowledge/delete_map.html", context)
+    code_maps.delete_map(actor, scope, repo)
+    messages.success(request, f"Deleted the code map of {repo}.")
+    return redirect(scope_url(scope, "knowledge"))

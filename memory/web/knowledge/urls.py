@@ -1,6 +1,6 @@
 from django.urls import URLPattern, path
 
-from memory.web.knowledge import actions, editing, history, tree, viewing
+from memory.web.knowledge import actions, editing, history, tree, uploading, viewing
 
 # The organization has one file, its instructions.
 in_both: list[URLPattern] = [
@@ -15,6 +15,8 @@ in_both: list[URLPattern] = [
 in_project: list[URLPattern] = [
     path("knowledge/", tree.page, name="knowledge"),
     path("knowledge/new/", editing.new_note, name="new-note"),
+    path("knowledge/upload/", uploading.upload, name="upload-document"),
+    path("knowledge/delete-map/<str:repo>/", actions.delete_map, name="delete-map"),
     path("knowledge/delete/<path:path>", actions.delete, name="delete-file"),
     path("knowledge/restore/<path:path>", actions.restore, name="restore-file"),
     path("knowledge/rules-source/<path:path>", actions.switch_rules_source, name="rules-source"),

@@ -1,0 +1,71 @@
+// Sends the chosen documents one after another, each with its own progress and result.
+(() => {
+  "use strict";
+
+  const input = document.getElementById("documents-input");
+  let queue = Promise.resolve();
+  let waiting = 0;
+
+  function refuse(row, reason) {
+    const state = row.querySelector(".upload-state");
+    state.classList.add("refused");
+    state.textContent = `Not uploaded. ${reason}`;
+    row.querySelector("progress").remove();
+  }
+
+  function showReply(row, xhr) {
+    if (xhr.status === 0) return refuse(row, "The server could not be reached. Choose the file again.");
+    if (xhr.getResponseHeader("HX-Redirect")) return refuse(row, "Your login has expired. Reload the page.");
+    const reply = new DOMParser().parseFromString(xhr.responseText, "text/html");
+    const result = reply.querySelector(".upload-result");
+    if (!result) {
+      const reason = reply.querySelector("#error-message, .toast p")?.textContent;
+      return refuse(row, reason ?? `The server answered with error ${xhr.status}.`);
+    }
+    row.querySelector("progress").remove();
+    row.querySelector(".upload-state").replaceWith(result);
+    if (xhr.status === 200) htmx.trigger(document.body, "memory-changed");
+  }
+
+  async function send(file, row) {
+    const progress = row.querySelector("progress");
+    const state = row.querySelector(".upload-state");
+    const body = new FormData();
+    body.set("file", file);
+    body.set("csrfmiddlewaretoken", input.dataset.csrfToken);
+    const xhr = new XMLHttpRequest();
+    xhr.upload.onprogress = ({ loaded, total }) => (progress.value = loaded / total);
+    xhr.upload.onload = () => {
+      progress.removeAttribute("value");
+      state.textContent = "Converting…";
+    };
+    xhr.open("POST", input.dataset.url);
+    xhr.setRequestHeader("HX-Request", "true");
+    state.textContent = "Sending…";
+    await new Promise((resolve) => {
+      xhr.onloadend = resolve;
+      xhr.send(body);
+    });
+    waiting -= 1;
+    showReply(row, xhr);
+  }
+
+  input.addEventListener("change", () => {
+    for (const file of input.files) {
+      const row = document.getElementById("upload-row").content.firstElementChild.cloneNode(true);
+      row.querySelector(".row-title").textContent = row.querySelector("progress").ariaLabel = file.name;
+      document.getElementById("uploads").append(row);
+      // A browser that is still sending may never read the server's refusal.
+      if (file.size > Number(input.dataset.mostBytes)) {
+        refuse(row, input.dataset.tooLarge);
+        continue;
+      }
+      waiting += 1;
+      queue = queue.then(() => send(file, row));
+    }
+    input.value = "";
+  });
+
+  document.getElementById("choose-documents").addEventListener("click", () => input.click());
+  addEventListener("beforeunload", (event) => waiting > 0 && event.preventDefault());
+})();

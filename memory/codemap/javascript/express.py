@@ -10,7 +10,8 @@ from memory.codemap.javascript import syntax
 from memory.codemap.javascript.guards import guard_name
 from memory.codemap.javascript.tracer import Tracer
 from memory.codemap.javascript.values import Call, Function, Item, Outside, flattened, strings
-from memory.codemap.shapes import ANY_METHOD, NO_AUTH, Collector, Route
+from memory.codemap.shapes import ANY_METHOD, Collector, Route
+from memory.rules.map_shape import NO_AUTH
 
 MAX_LAYERS = 200_000
 
@@ -18,7 +19,7 @@ _PACKAGE = re.compile(r"express|express-promise-router")
 _METHODS = {name: name.upper() for name in ("get", "post", "put", "patch", "delete", "head", "options")}
 _METHODS["all"] = ANY_METHOD
 _VERBS = "|".join([*_METHODS, "route"]).encode()
-_BUILDS_ROUTES = re.compile(rb"express\(|Router\(|\.use\(|\.(?:%s)\(\s*['\"`]/" % _VERBS)
+_BUILDS_ROUTES = re.compile(rb"express\(|Router\(|\.use\(|\(app[,)]|\.(?:%s)\(\s*['\"`]/" % _VERBS)
 _LOOKS_LIKE_ROUTE = re.compile(rb"(?:\bapp|[rR]outer)\.(%s)\(\s*['\"`]/" % _VERBS)
 _GIVES_TEXT = {"get", "getOrThrow", "replace", "trim", "concat", "toString", "asString", "format"}
 

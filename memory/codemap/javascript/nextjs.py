@@ -12,7 +12,8 @@ from memory.codemap.javascript.imports import section, settings
 from memory.codemap.javascript.nextjs_auth import checks_in, layout_checks, middleware_in
 from memory.codemap.javascript.tracer import Tracer
 from memory.codemap.javascript.values import strings
-from memory.codemap.shapes import ANY_METHOD, NO_AUTH, Collector, Route
+from memory.codemap.shapes import ANY_METHOD, Collector, Route
+from memory.rules.map_shape import NO_AUTH
 
 _METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 _EXTENSIONS = ["tsx", "ts", "jsx", "js"]

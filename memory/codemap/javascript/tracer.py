@@ -140,7 +140,8 @@ class Tracer:
         if isinstance(owner, Function):
             return self._forced(owner.members.get(name))
         if isinstance(owner, list) and name.isdecimal() and int(name) < len(owner):
-            return owner[int(name)].value
+            item: Item = owner[int(name)]
+            return item.value
         return None
 
     def _forced(self, value: Value) -> Value:
@@ -219,7 +220,7 @@ class Tracer:
         return "".join(pieces)
 
     def _items(self, node: Node | None, scope: Scope) -> list[Item]:
-        items = []
+        items: list[Item] = []
         for part in parts(node):
             is_spread = part.type == "spread_element"
             source = parts(part)[0] if is_spread else part
@@ -383,6 +384,8 @@ class Tracer:
             return self._array_method(name, owner, arguments)
         if isinstance(owner, Function) and name == "bind":
             return owner
+        if name == "then" and arguments:
+            return self._apply(first, [Item(owner, node)])
         if not isinstance(callee, Outside):
             return self._apply(callee, arguments)
         if callee.package in ("path", "node:path"):

@@ -43,7 +43,7 @@ def registered(program: Program, router: Call, call: Expr) -> Iterator[Endpoint]
         return joined and joined + slash
 
     inherited = inherited_actions(program, viewset)
-    grouped = defaultdict(list)
+    grouped: dict[tuple[str, tuple[str, ...]], list[str]] = defaultdict(list)
     for action, method in ACTION_METHODS.items():
         if action in inherited or isinstance(program.attribute(viewset, action), Scope):
             checks = tuple(class_guards(program, viewset, [action]))

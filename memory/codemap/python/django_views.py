@@ -33,7 +33,7 @@ def allowed(program: Program, cls: object, methods: list[str]) -> list[str]:
 
 
 def methods_and_guards(program: Program, view: Expr | None) -> tuple[list[str], list[str]]:
-    wrappers = []
+    wrappers: list[Expr] = []
     while view and view.node.type == "call" and last_name(view.node) != "as_view" and positional(view):
         wrappers += filter(None, [view.child("function")])
         view = positional(view)[0]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from memory.codemap.python.scopes import Expr, last_name
-from memory.codemap.shapes import NO_AUTH
+from memory.rules.map_shape import NO_AUTH
 
 _GUARD = re.compile(
     r"auth(?!or(?!i[sz]))|permission|passes_?test|jwt|api_?key|superuser|sudo|bearer|current_?\w*(user|admin)"

@@ -49,7 +49,9 @@ class Modules:
         while folder:
             folder = posixpath.dirname(folder)
             nearby = posixpath.join(folder, path)
-            if nearby in self._paths and f"{nearby}.py" != importer and self._may_start(folder, top):
+            # In a package, celery.py imports the library and not itself.
+            itself = f"{nearby}.py" == importer and f"{folder}/__init__.py" in self.scopes
+            if nearby in self._paths and not itself and self._may_start(folder, top):
                 return Module(nearby)
         elsewhere = [
             posixpath.join(start, below).rstrip("/")

@@ -229,7 +229,9 @@ class Program:
             if scope.node.type == "function_definition":
                 before = None
             scope = scope.parent
-        return None
+        stars = self.modules.scopes[expr.scope.file].bindings.get("*", [])
+        libraries = [module for module in map(self._imported, stars) if isinstance(module, External)]
+        return self.attribute(libraries[0], name) if len(libraries) == 1 else None
 
     def _parameter(self, function: Scope, index: int) -> object:
         """Known when every caller passes the same thing."""
@@ -266,7 +268,8 @@ class Program:
                     Expr(node, callee) for node, _ in callee.statements() if node.type == "return_statement"
                 ]
                 result = _agreed([self.value(statement.items[0]) for statement in returns if statement.items])
-                if isinstance(result, str | list) or (isinstance(result, Call) and result.callee is not None):
+                made = isinstance(result, Call) and isinstance(result.callee, Scope | External | Member)
+                if made or isinstance(result, str | list):
                     return result
                 if promised := self._instance(
                     expr, Expr(callee.node, callee.parent or callee).child("return_type")

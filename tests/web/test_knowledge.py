@@ -57,8 +57,8 @@ def test_search_links_each_hit_to_its_place_and_pages(client, admin, scope, org_
     add_memory(admin, scope, title="Basket timeout")
     reply = client.get(TAB, {"q": "basket"}, headers=HTMX)
     assert reply["HX-Replace-Url"] == f"{TAB}?q=basket"
-    assert "Basket timeout" in reply.text
-    assert "&lt;b&gt;basket" in reply.text
+    assert "<mark>Basket</mark> timeout" in reply.text
+    assert "&lt;b&gt;<mark>basket</mark>" in reply.text
     assert "/o/acme/knowledge/file/rules.md?line=3" in reply.text
     assert '"marked">Two' in client.get("/o/acme/knowledge/file/rules.md?line=3").text
     write_file(admin, scope, "api.md", content="# Part\nbasket\n" * 20)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memory.rules.search.terms import UNSPACED, parse, searchable, terms
+from memory.rules.search.terms import parse, searchable, standing_alone, terms
 
 # BM25's constants. Facts are short, so repeating a word and being long both count for little.
 SATURATION = 0.9
@@ -51,11 +51,7 @@ class TextIndex:
 
     def holding(self, literal: str) -> list[str]:
         """The keys of texts that have `literal`, other than as part of a longer word or number."""
-        letter = rf"[^\W_{UNSPACED}]"
-        before, after = (re.match(letter, edge) for edge in (literal[0], literal[-1]))
-        whole = re.compile(
-            (f"(?<!{letter})" if before else "") + re.escape(literal) + (f"(?!{letter})" if after else "")
-        )
+        whole = re.compile(standing_alone(literal))
         return [key for key, text in self._texts.items() if literal in text and whole.search(text)]
 
 

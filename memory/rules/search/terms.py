@@ -64,6 +64,13 @@ def parse(query: str) -> Query:
     return Query(list(dict.fromkeys([*map(stem, telling), *pairs])), literals)
 
 
+def standing_alone(literal: str) -> str:
+    """A pattern for `literal`, other than as part of a longer word or number."""
+    letter = rf"[^\W_{UNSPACED}]"
+    before, after = (re.match(letter, edge) for edge in (literal[0], literal[-1]))
+    return (f"(?<!{letter})" if before else "") + re.escape(literal) + (f"(?!{letter})" if after else "")
+
+
 def _pairs(run: str) -> list[str]:
     return [run[start : start + 2] for start in range(len(run) - 1)]
 

@@ -16,6 +16,7 @@ from memory.core.search import search
 from memory.models import KnowledgeFile, Scope
 from memory.rules import limits
 from memory.rules.paths import Kind
+from memory.rules.search.terms import parse
 from memory.web.doors import in_scope, render_in
 from memory.web.knowledge.parameters import number_in
 
@@ -65,4 +66,4 @@ def _results(actor: Actor, scope: Scope, query: str, number: int) -> dict[str, A
     pages = ceil(results.count / PAGE_SIZE)
     if 0 < pages < number:
         return _results(actor, scope, query, pages)
-    return {"results": results, "number": number, "pages": pages}
+    return {"results": results, "number": number, "pages": pages, "wanted": parse(query)}

@@ -5,7 +5,7 @@ from accounts.rights import Right
 from memory.core import findings
 from memory.core.reading import ALL
 from memory.mcp.arguments import Run
-from memory.mcp.paging import PAGE_ROWS, Limit, Offset, Shape, list_page
+from memory.mcp.paging import PAGE_ROWS, Limit, Offset, Shape, as_text, list_page, overflow
 from memory.mcp.tools import Effect, Tools
 from memory.models import Scope
 from memory.rules.limits import CONTENT_CHARS, TITLE_CHARS
@@ -13,6 +13,10 @@ from memory.wire import findings as wire
 from memory.wire.values import stated
 
 tools = Tools()
+
+# The rest is for the fields of the reply around a finding.
+_MOST_OF_A_RESULT = 0.95
+_CONTROL_SYMBOLS = {code: ord("␀") + code for code in range(ord(" ")) if chr(code) not in "\t\n"}
 
 Title = Annotated[
     str, stated(f"One line that names the problem, up to {TITLE_CHARS} characters.", maxLength=TITLE_CHARS)
@@ -40,7 +44,7 @@ def list_findings(
     return list_page(
         "findings",
         matches,
-        lambda finding: wire.finding_json(read(finding)),
+        lambda finding: _fitted(wire.finding_json(read(finding))),
         offset=offset,
         limit=limit,
         count=matches.count(),
@@ -60,4 +64,13 @@ def report_finding(
     written that rule, and otherwise a person is asked whether the behaviour is intended. A problem that
     needs no rule, such as a crash, is open. An exact repeat of a live finding stores nothing."""
     reported = findings.report_finding(actor, scope, title=title, detail=detail, rule=rule, run=run)
-    return wire.finding_reported(reported)
+    reply = wire.finding_reported(reported)
+    return {**reply, "finding": _fitted(reply["finding"])}
+
+
+def _fitted(finding: wire.FindingJson) -> wire.FindingJson:
+    """A control character is sent as seven bytes and its symbol as three, with which any finding fits."""
+    if overflow(as_text(finding)) <= _MOST_OF_A_RESULT:
+        return finding
+    rule = finding["rule"] and finding["rule"].translate(_CONTROL_SYMBOLS)
+    return {**finding, "detail": finding["detail"].translate(_CONTROL_SYMBOLS), "rule": rule}

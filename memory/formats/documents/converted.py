@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from accounts.refusals import TooLarge
-from memory.rules.limits import DOCUMENT_BYTES, DOCUMENT_TAGS, MIB
+from memory.rules.limits import DOCUMENT_BYTES, MIB
 
 
 class Converted(NamedTuple):
@@ -17,7 +17,7 @@ def check_text_size(name: str, size: int) -> None:
         raise TooLarge(f"{name} has more text than the limit of {DOCUMENT_BYTES // MIB} MiB. Split it.")
 
 
-def check_tag_count(name: str, markup: bytes) -> None:
+def check_tag_count(name: str, count: int, limit: int) -> None:
     """Parsing costs by the tag, so this spares the wait for the limit on time or memory."""
-    if markup.count(b"<") > DOCUMENT_TAGS:
-        raise TooLarge(f"{name} has more markup than the limit of {DOCUMENT_TAGS:,} tags. Split it.")
+    if count > limit:
+        raise TooLarge(f"{name} has more markup than the limit of {limit:,} tags. Split it.")

@@ -4,13 +4,14 @@ from bs4 import BeautifulSoup, Tag
 from markdownify import ATX, MarkdownConverter
 
 from memory.formats.documents.converted import Converted, check_tag_count, check_text_size
+from memory.rules.limits import HTML_TAGS
 
 _NOT_TEXT = {"title", "script", "style", "template", "svg", "img", "video", "audio", "iframe", "object"}
 _MOST_SPAN = 1_000
 
 
 def convert(name: str, data: bytes) -> Converted:
-    check_tag_count(name, data)
+    check_tag_count(name, data.count(b"<"), HTML_TAGS)
     return from_markup(name, data)
 
 

@@ -90,7 +90,9 @@ REFUSED = [
     ("blank.md", b"\xef\xbb\xbf \n", Invalid, "has no text"),
     ("long.md", "é".encode() * (limits.MIB + 1), TooLarge, "2 MiB"),
     ("long.docx", docx(paragraph("a" * (limits.DOCUMENT_BYTES + 1))), TooLarge, "2 MiB"),
-    ("tags.html", b"<b>" * (limits.DOCUMENT_TAGS + 1), TooLarge, "more markup"),
+    ("tags.html", b"<b>" * (limits.HTML_TAGS + 1), TooLarge, "more markup"),
+    ("tags.docx", docx("<w:p/>" * limits.DOCX_TAGS), TooLarge, "more markup"),
+    ("notes.docx", archive({"word/footnotes.xml": "<a/>" * (limits.DOCX_TAGS + 1)}), TooLarge, "more markup"),
     ("long.html", b"a" * (limits.DOCUMENT_BYTES + 1), TooLarge, "2 MiB"),
 ]
 

@@ -9,7 +9,13 @@ from memory.rules.text import squeeze
 
 _REMEMBERED_QUOTES = 2_000
 # Spacing, and the marks that Markdown or typesetting adds to a sentence.
-_IGNORED = re.compile(r"[^\S\n]|[*_`\\'\"‘’“”\u00ad]")
+_IGNORED = re.compile(
+    r"^ *>[ >]*"  # a block quote
+    r"|\]\([^()\s]*\)"  # a link's address
+    r"|(?<=[^\W\d_])-(?!\d)"  # a word's hyphen, which a PDF loses at the end of a line
+    r"|[^\S\n]|[][*_`\\'\"‘’“”\u00ad]",
+    re.M,
+)
 
 
 def _bare_lines(text: str) -> list[str]:

@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 
 from accounts.actor import Actor
 from accounts.models import Project
-from accounts.projects import get_project
+from accounts.projects import get_project, visible_projects
 from accounts.refusals import Invalid, NotFound
 from accounts.rights import Right
 from memory.models import Scope
@@ -76,3 +76,12 @@ def visible_scopes(actor: Actor) -> QuerySet[Scope]:
     if actor.only_project_id:
         return scopes.filter(Q(project=None) | Q(project=actor.only_project_id))
     return scopes
+
+
+def all_scopes(actor: Actor) -> list[Scope]:
+    """The organization's, then that of each project which the actor covers, by name."""
+    known = {scope.project_id: scope for scope in visible_scopes(actor).select_related("project")}
+    for scope in known.values():
+        scope.organization = actor.organization
+    projects: list[Project | None] = [None, *visible_projects(actor)]
+    return [known.get(project.pk if project else None) or _scope(actor, project) for project in projects]

@@ -9,6 +9,7 @@ from accounts.inputs import clean_number, clean_text
 from memory.core import index
 from memory.core.access import require_project, with_inherited
 from memory.core.index import ScopeIndex
+from memory.core.review import doubts
 from memory.core.rules_sources import answered_questions
 from memory.core.search import relevance
 from memory.models import Scope
@@ -53,11 +54,12 @@ def compose(
         entries = [entry for found in indexes for entry in found.entries.memories.values()]
         notes = _notes(scope, indexes)
         withheld = len(indexes[-1].entries.notes) - len(notes)
-        material = replace(_frame(scope, indexes), entries=entries + notes)
+        notes = [] if stable else notes
+        material = replace(_frame(scope, indexes, notes), entries=entries + notes)
         if stable:
-            material = replace(material, entries=entries, file_names=(), open_findings=0)
+            material = replace(material, file_names=(), open_findings=0)
         if task:
-            material = replace(material, relevance=relevance(indexes, task, notes=bool(notes) and not stable))
+            material = replace(material, relevance=relevance(indexes, task, notes=bool(notes)))
     plan = pack(material, budget)
     return Briefing(plan, render(plan), withheld)
 
@@ -67,7 +69,7 @@ def budget_warnings(actor: Actor, scope: Scope) -> list[str]:
     with index.current(with_inherited(actor, scope)) as indexes:
         notes = _notes(scope, indexes)
         needed = budget_needed(
-            _frame(scope, indexes),
+            _frame(scope, indexes, notes),
             entry_bytes=sum(found.entries.memory_bytes for found in indexes)
             + sum(note.size for note in notes),
             memory_count=sum(len(found.entries.memories) for found in indexes),
@@ -82,15 +84,20 @@ def budget_warnings(actor: Actor, scope: Scope) -> list[str]:
 
 
 def _notes(scope: Scope, indexes: Sequence[ScopeIndex]) -> list[Entry]:
-    return [] if scope.hold_learned else list(indexes[-1].entries.notes.values())
+    withheld = doubts.withheld_notes(indexes)
+    return (
+        [] if scope.hold_learned else [n for n in indexes[-1].entries.notes.values() if n.id not in withheld]
+    )
 
 
-def _frame(scope: Scope, indexes: Sequence[ScopeIndex]) -> Material:
-    """All of the material but its entries."""
+def _frame(scope: Scope, indexes: Sequence[ScopeIndex], notes: Sequence[Entry]) -> Material:
+    """All of the material but its entries, of which `notes` are the learned ones."""
+    unsent = indexes[-1].entries.notes.keys() - {note.id for note in notes}
     return Material(
         project=str(scope),
         documents=[document for found in indexes for document in found.files.documents.values()],
         entries=(),
+        marks={marked: mark for marked, mark in doubts.marks(indexes).items() if marked not in unsent},
         file_names=indexes[-1].files.on_demand_names,
         open_findings=indexes[-1].open_findings + len(answered_questions(indexes)),
     )

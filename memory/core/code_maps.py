@@ -10,6 +10,8 @@ from memory.core import file_records
 from memory.core.access import Need, require, require_project
 from memory.core.changes import writing
 from memory.core.map_screening import screen_map
+from memory.core.review.items import Item
+from memory.core.review.map_effects import put_in_doubt
 from memory.core.screening import allowed_secrets, refuse_secrets
 from memory.formats.code_pages import code_pages
 from memory.models import Action, CodeMap, KnowledgeFile, Scope
@@ -23,6 +25,7 @@ class Mapped:
     code_map: CodeMap
     changed: bool
     warnings: list[str]
+    drift: list[Item]
 
 
 def _maps(scope: Scope) -> QuerySet[CodeMap]:
@@ -53,8 +56,10 @@ def put_map(actor: Actor, scope: Scope, repo: str, given: MapData, *, dry_run: b
     pages = {paths.code_path(repo, page): text for page, text in code_pages(repo, data).items()}
     for path, text in pages.items():
         file_records.check_size(KnowledgeFile(path=path), text)
+    code_map, changed = _next_map(scope, repo, data)
+    drift = put_in_doubt(actor, scope, code_map)
     if dry_run:
-        return Mapped(*_next_map(scope, repo, data), warnings)
+        return Mapped(code_map, changed, warnings, drift)
     with writing(actor, Need.WRITE, scope) as change:
         code_map, changed = _next_map(scope, repo, data)
         if changed:
@@ -66,7 +71,7 @@ def put_map(actor: Actor, scope: Scope, repo: str, given: MapData, *, dry_run: b
         # Also for an unchanged map, which brings back a page that was deleted.
         for path, text in pages.items():
             file_records.store(change, file_records.row_for(scope, path), text, Action.MAP)
-    return Mapped(code_map, changed, warnings)
+    return Mapped(code_map, changed, warnings, drift)
 
 
 def _next_map(scope: Scope, repo: str, data: MapData) -> tuple[CodeMap, bool]:

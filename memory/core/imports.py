@@ -14,6 +14,7 @@ from memory.core import admission, file_records, files, records
 from memory.core.access import Need, require
 from memory.core.briefings import budget_warnings
 from memory.core.changes import writing
+from memory.core.review.pairs import compare_after_write
 from memory.core.screening import allowed_secrets, clean_fields
 from memory.formats.drafts import Draft, Split
 from memory.formats.reading import read_file
@@ -115,6 +116,7 @@ def run_import(actor: Actor, scope: Scope, request: ImportRequest) -> Import:
                 admission.absorb(change, row.repeats, row.memory)
         for file, content in _extend_files(scope, result):
             file_records.store(change, file, content, Action.IMPORT)
+    compare_after_write(actor, scope)
     result.batch = change.batch if change.touched(Action.IMPORT) else None
     result.warnings += budget_warnings(actor, scope)
     return result

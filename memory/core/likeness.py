@@ -1,19 +1,25 @@
 """Finding a text's look-alikes among the active memories."""
 
+from typing import NamedTuple
+
 from accounts.actor import Actor
 from memory.core import index
 from memory.core.access import with_inherited
 from memory.models import Scope
 from memory.rules.briefing import Entry
-from memory.rules.likeness import look_alikes
+from memory.rules.vocabulary import Reason
 
 
-def similar_memories(actor: Actor, scope: Scope, content: str, *, but: str = "") -> list[Entry]:
-    """`but` is the id of the memory that has this content, if it is stored."""
+class LookAlike(NamedTuple):
+    entry: Entry
+    reason: Reason
+
+
+def look_alikes(actor: Actor, scope: Scope, title: str, content: str, *, but: str = "") -> list[LookAlike]:
+    """`but` is the id of the memory that has this text, if it is stored."""
     with index.current(with_inherited(actor, scope)) as indexes:
         return [
-            found.entries.memories[memory_id]
+            LookAlike(found.entries.memories[memory_id], reason)
             for found in reversed(indexes)
-            for memory_id in look_alikes(content, found.entries.comparables)
-            if memory_id != but
+            for memory_id, reason in found.entries.likeness.look_alikes(title, content, but=but)
         ]

@@ -8,9 +8,10 @@ from memory.core import admission, lifecycle, records
 from memory.core.access import Need, require
 from memory.core.briefings import budget_warnings
 from memory.core.changes import Change, writing
-from memory.core.likeness import similar_memories
+from memory.core.likeness import look_alikes
 from memory.core.outcomes import Outcome
 from memory.core.reading import changing
+from memory.core.review.pairs import compare_after_write
 from memory.core.screening import clean_fields, refuse_secrets
 from memory.models import Action, Memory, Scope
 from memory.rules.vocabulary import Importance, Source, Status
@@ -41,11 +42,13 @@ def create_memory(
             twins.supersede_notes(change)
             records.sign(change, memory)
             records.insert(change, [memory], Action.CREATE)
+    compare_after_write(actor, scope)
+    alike = [] if existing else look_alikes(actor, scope, memory.title, memory.content, but=str(memory.pk))
     return Outcome.of(
         change,
         [existing or memory],
         duplicate=existing is not None,
-        similar=[] if existing else similar_memories(actor, scope, memory.content, but=str(memory.pk)),
+        similar=[entry for entry, _ in alike],
         warnings=budget_warnings(actor, scope),
     )
 
@@ -75,6 +78,7 @@ def edit_memory(
             rewrite(change, memory, fields, not_secret=not_secret)
         if status == Status.ACTIVE:
             lifecycle.bring_back(change, memory)
+    compare_after_write(actor, memory.scope)
     return Outcome.of(change, [memory], warnings=budget_warnings(actor, memory.scope))
 
 

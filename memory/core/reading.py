@@ -110,7 +110,9 @@ def list_trash(actor: Actor, scope: Scope) -> QuerySet[Memory]:
 
 def list_revisions(actor: Actor, memory: Memory) -> QuerySet[Revision]:
     """The earlier versions, newest first."""
-    return get_memory(actor, memory.scope, str(memory.pk)).revisions.order_by("-version")
+    revisions = get_memory(actor, memory.scope, str(memory.pk)).revisions.order_by("-version")
+    # What a reviewer edited out of a held note was never approved.
+    return revisions.filter(source=Source.MANUAL) if actor.key and memory.scope.hold_learned else revisions
 
 
 @contextmanager

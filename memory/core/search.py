@@ -11,6 +11,7 @@ from accounts.refusals import Invalid
 from memory.core import index
 from memory.core.access import with_inherited
 from memory.core.index import ScopeIndex
+from memory.core.review.doubts import withheld_notes
 from memory.models import Scope
 from memory.rules import limits
 from memory.rules.briefing import Entry
@@ -65,6 +66,8 @@ def search(
         if ResultType.FILE in types:
             words += [found.files.words() for found in indexes]
         scores = match(query, words).ranked()
+        for note_id in withheld_notes(indexes) if actor.key else ():
+            scores.pop(note_id, None)
         least = min(heapq.nlargest(min(offset + limit, len(scores)), scores.values()), default=0)
         hits = [_hit(scopes, indexes, key, score) for key, score in scores.items() if score >= least]
     return Results(sorted(hits, key=_order)[offset : offset + limit], len(scores))

@@ -13,7 +13,7 @@ from memory.core import admission, file_records, records
 from memory.core.access import Need, require, visible_scopes
 from memory.core.changes import Change, State, in_chunks, writing
 from memory.core.reading import may_name, trash_cutoff
-from memory.models import Action, Event, KnowledgeFile, Memory, Scope
+from memory.models import Action, Decision, Event, KnowledgeFile, Memory, Scope
 from memory.rules.limits import LEARNED_BYTES, TRASH_DAYS
 from memory.rules.vocabulary import ArchiveReason, Importance, Source, Status
 
@@ -59,10 +59,11 @@ def _undo(actor: Actor, events: Sequence[Event]) -> Undone:
     with writing(actor, need, *scopes) as change:
         _undo_memories(change, _steps(events, Memory), undone)
         _undo_files(change, _steps(events, KnowledgeFile), undone)
+        _reopen(change, _steps(events, Decision), undone)
     return undone
 
 
-def _steps(events: Sequence[Event], model: type[Memory | KnowledgeFile]) -> Steps:
+def _steps(events: Sequence[Event], model: type[Memory | KnowledgeFile | Decision]) -> Steps:
     """Each subject's state before the batch and after it."""
     steps: Steps = {}
     for event in events:
@@ -70,6 +71,18 @@ def _steps(events: Sequence[Event], model: type[Memory | KnowledgeFile]) -> Step
             before = steps[event.subject_id][0] if event.subject_id in steps else event.before
             steps[event.subject_id] = (before, event.after)
     return steps
+
+
+def _reopen(change: Change, steps: Steps, undone: Undone) -> None:
+    reopened = 0
+    for ids in in_chunks(list(steps)):
+        decisions = Decision.objects.filter(pk__in=ids)
+        for decision in decisions:
+            change.record(decision.scope_id, decision, Action.UNDO, before=steps[decision.pk][1])
+            reopened += 1
+        decisions.delete()
+    # A decision that also changed its memory is one thing undone, not two.
+    undone.reversed = max(undone.reversed, reopened)
 
 
 def _undo_files(change: Change, steps: Steps, undone: Undone) -> None:

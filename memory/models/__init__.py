@@ -6,18 +6,22 @@ from memory.models.file import FileRevision, KnowledgeFile
 from memory.models.finding import Finding
 from memory.models.memory import Memory, Revision
 from memory.models.receipt import LastSent, Receipt
+from memory.models.review import Decision, Flag, Pair
 from memory.models.scope import AllowedSecret, Scope
 
 __all__ = [
     "Action",
     "AllowedSecret",
     "CodeMap",
+    "Decision",
     "Event",
     "FileRevision",
     "Finding",
+    "Flag",
     "KnowledgeFile",
     "LastSent",
     "Memory",
+    "Pair",
     "Receipt",
     "Revision",
     "Scope",

@@ -27,6 +27,7 @@ class Action(StrEnum):
     UPLOAD = "upload"
     MAP = "map"
     REPORT = "report"
+    FLAG = "flag"
     DECIDE = "decide"
 
 

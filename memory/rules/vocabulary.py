@@ -71,3 +71,14 @@ class FindingStatus(StrEnum):
     QUESTION = "question"
     RESOLVED = "resolved"
     DISMISSED = "dismissed"
+
+
+class Reason(StrEnum):
+    """Why something is in the review queue, most pressing first."""
+
+    FLAGGED = "flagged"
+    CONFLICT = "conflict"
+    DRIFT = "drift"
+    DUPLICATE = "duplicate"
+    LEARNED = "learned"
+    STALE = "stale"

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from memory.models import Memory, Scope
 from memory.rules.briefing import Entry
-from memory.rules.likeness import comparable
+from memory.rules.likeness import LikenessIndex
 from memory.rules.quotes import QuoteFinder
 from memory.rules.search import TextIndex
 from memory.rules.vocabulary import Category, Importance, Source, Status
@@ -17,7 +17,7 @@ class EntryIndex:
         self.memories: dict[str, Entry] = {}
         self.notes: dict[str, Entry] = {}
         self.memory_bytes = 0
-        self.comparables: dict[str, str] = {}
+        self.likeness = LikenessIndex()
         # Apart, so that notes which a caller may not read have no part in its scores.
         self.memory_words = TextIndex()
         self.note_words = TextIndex()
@@ -51,7 +51,7 @@ class EntryIndex:
             return
         self.memories[entry.id] = entry
         self.memory_bytes += entry.size
-        self.comparables[entry.id] = comparable(entry.content)
+        self.likeness.add(entry.id, entry.title, entry.content)
         self.memory_words.add(entry.id, entry.title, entry.content)
         self.quotes.add(entry.id, f"{entry.title} {entry.content}")
 
@@ -60,6 +60,6 @@ class EntryIndex:
             self.note_words.remove(memory_id)
         if entry := self.memories.pop(memory_id, None):
             self.memory_bytes -= entry.size
-            del self.comparables[memory_id]
+            self.likeness.remove(memory_id)
             self.memory_words.remove(memory_id)
             self.quotes.remove(memory_id)

@@ -1,15 +1,19 @@
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import lru_cache
+from typing import Any, TypeVar, cast
 from uuid import UUID
 
+from memory.core.index.doubts import DoubtIndex
 from memory.core.index.entries import EntryIndex
 from memory.core.index.files import FileIndex
-from memory.models import Event, Finding, KnowledgeFile, Memory, Scope
+from memory.models import CodeMap, Decision, Event, Finding, Flag, KnowledgeFile, Memory, Scope
 from memory.rules.vocabulary import FindingStatus
 
 SCOPES_A_WORKER = 256
+
+Value = TypeVar("Value")
 
 
 class ScopeIndex:
@@ -18,6 +22,8 @@ class ScopeIndex:
         self.version: int | None = None
         self.entries = EntryIndex()
         self.files = FileIndex()
+        self.doubts = DoubtIndex()
+        self._derived: dict[str, tuple[object, Any]] = {}
         self.open_findings = 0
         # The quote of each finding that is stored as a question, by the finding's id.
         self.questions: dict[UUID, str] = {}
@@ -27,6 +33,8 @@ class ScopeIndex:
             self.entries.load(scope, Memory.objects.all())
             self.files.load(scope)
             self._load_findings(scope)
+            self.doubts.load_decisions(scope)
+            self.doubts.load_maps(scope)
         elif self.version < scope.version:
             events = Event.objects.filter(scope=scope, scope_version__gt=self.version)
             changed = set(events.values_list("subject", "subject_id"))
@@ -38,7 +46,17 @@ class ScopeIndex:
                 self.files.load(scope)
             if Finding._meta.model_name in subjects:
                 self._load_findings(scope)
+            if subjects & {Flag._meta.model_name, Decision._meta.model_name}:
+                self.doubts.load_decisions(scope)
+            if CodeMap._meta.model_name in subjects:
+                self.doubts.load_maps(scope)
         self.version = max(self.version or 0, scope.version)
+
+    def derived(self, name: str, stamp: object, compute: Callable[[], Value]) -> Value:
+        """Kept until this scope's version or `stamp`, which stands for all else that it reads, changes."""
+        if name not in self._derived or self._derived[name][0] != (self.version, stamp):
+            self._derived[name] = ((self.version, stamp), compute())
+        return cast(Value, self._derived[name][1])
 
     def _load_findings(self, scope: Scope) -> None:
         live = scope.findings.filter(status__in=[FindingStatus.OPEN, FindingStatus.QUESTION])

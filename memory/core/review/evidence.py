@@ -1,0 +1,84 @@
+"""The rows behind some items of the queue, for showing them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from accounts.actor import Actor
+from memory.core.access import Need, require, visible_scopes
+from memory.core.changes import in_chunks
+from memory.core.review.items import Item
+from memory.core.review.queue import Queued
+from memory.models import Flag, Memory, Scope
+from memory.rules import paths
+from memory.rules.briefing import Document, DocumentKind
+from memory.rules.drift import Mention
+from memory.rules.vocabulary import Reason
+
+
+@dataclass(frozen=True)
+class Case:
+    """`scope` is the queue's. `memory` is None for a file."""
+
+    scope: Scope
+    item: Item
+    memory: Memory | None
+    related: Memory | None
+    flags: list[Flag]
+
+    @property
+    def path(self) -> str | None:
+        if not isinstance(self.item.subject, Document):
+            return None
+        return paths.CONTEXT if self.item.subject.kind == DocumentKind.CONTEXT else paths.RULES
+
+    @property
+    def detail(self) -> str:
+        """The evidence in a sentence or two."""
+        match self.item.reason:
+            case Reason.FLAGGED:
+                return " ".join(map(_reported, self.flags))
+            case Reason.CONFLICT:
+                return "The two say nearly the same, but differ in a path, number, name or negation."
+            case Reason.DRIFT:
+                return " ".join(map(what_vanished, self.item.mentions))
+            case Reason.DUPLICATE:
+                return "The two say the same in nearly the same words."
+            case Reason.LEARNED:
+                return "An agent wrote this note, and nobody has reviewed it."
+            case Reason.STALE:
+                return f"Not edited or confirmed for {self.scope.review_after_days:,} days or more."
+
+
+def _reported(flag: Flag) -> str:
+    return f"{flag.author}{f' in run {flag.run}' if flag.run else ''}: {flag.reason}"
+
+
+def what_vanished(mention: Mention) -> str:
+    hint = f" {mention.resembles} appeared in its place." if mention.resembles else ""
+    return f"The {mention.kind} {mention.name} is no longer in {mention.repo}.{hint}"
+
+
+def cases(actor: Actor, queued: Sequence[Queued]) -> list[Case]:
+    """An item whose memory has just been erased is left out."""
+    for scope in {scope for scope, _ in queued}:
+        require(actor, scope, Need.READ)
+    memory_ids = list({entry.id for _, item in queued for entry in item.entries})
+    flag_ids = [flag_id for _, item in queued for flag_id in item.flag_ids]
+    rows = (
+        Memory.objects.filter(scope__in=visible_scopes(actor))
+        .select_related("scope__project")
+        .defer("folded")
+    )
+    memories = {str(row.pk): row for ids in in_chunks(memory_ids) for row in rows.filter(pk__in=ids)}
+    flags = {str(row.pk): row for ids in in_chunks(flag_ids) for row in Flag.objects.filter(pk__in=ids)}
+    return [
+        Case(
+            scope,
+            item,
+            memories.get(item.subject.id),
+            memories[item.related.id] if item.related else None,
+            [flags[flag_id] for flag_id in item.flag_ids if flag_id in flags],
+        )
+        for scope, item in queued
+        if all(entry.id in memories for entry in item.entries)
+    ]

@@ -1,0 +1,78 @@
+"""Reporting that a memory is wrong."""
+
+from dataclasses import dataclass
+
+from accounts.actor import Actor
+from accounts.inputs import clean_text
+from accounts.refusals import Invalid, LimitReached
+from memory.core.access import Need, require, with_inherited
+from memory.core.changes import writing
+from memory.core.ids import by_id
+from memory.core.screening import clean_run, refuse_secrets
+from memory.models import Action, Flag, Memory, Scope
+from memory.rules import limits
+from memory.rules.vocabulary import Source, Status
+
+
+@dataclass(frozen=True)
+class Flagged:
+    flag: Flag
+    duplicate: bool
+    warnings: list[str]
+
+    @property
+    def message(self) -> str:
+        if self.flag.decision_id:
+            return "Not stored: a reviewer has already decided this same flag."
+        effect = "withheld" if self.flag.memory.source == Source.LEARNED else "marked as disputed"
+        return (
+            f"{'Already flagged' if self.duplicate else 'Flagged'}: it is {effect} until a reviewer decides."
+        )
+
+
+def flag_memory(
+    actor: Actor,
+    scope: Scope,
+    ref: str,
+    *,
+    reason: str,
+    correction: str = "",
+    run: str = "",
+    not_secret: bool = False,
+) -> Flagged:
+    """`ref` is any id that a briefing of `scope` shows. `correction` is the content that it should have."""
+    require(actor, scope, Need.REPORT)
+    if scope.is_organization and actor.key:
+        require(actor, scope, Need.WRITE)
+    texts = {
+        "reason": clean_text(reason, "reason", limit=limits.CONTENT_CHARS),
+        "correction": clean_text(correction, "correction", limit=limits.CONTENT_CHARS, required=False),
+    }
+    run, warnings = clean_run(actor, run)
+    scopes = with_inherited(actor, scope)
+    with writing(actor, Need.REPORT, scope) as change:
+        shown = Memory.objects.filter(scope__in=scopes).exclude(status=Status.TRASHED)
+        held = actor.key and scope.hold_learned
+        memory = by_id(shown.filter(source=Source.MANUAL) if held else shown, ref, "memory")
+        if memory.status != Status.ACTIVE:
+            raise Invalid(f"Memory {memory.short_id} is archived, so it already reaches no briefing.")
+        refuse_secrets(actor, texts, not_secret=not_secret)
+        if same := memory.flags.filter(scope=scope, memory_version=memory.version, **texts).first():
+            return Flagged(same, True, warnings)
+        undecided = scope.flags.filter(key=actor.key, decision=None, memory__status=Status.ACTIVE)
+        if actor.key and undecided.count() >= limits.UNDECIDED_PER_KEY:
+            raise LimitReached(
+                f"This key has {limits.UNDECIDED_PER_KEY} undecided flags here, which is the limit. "
+                "A reviewer has to decide some first."
+            )
+        flag = Flag.objects.create(
+            scope=scope,
+            memory=memory,
+            memory_version=memory.version,
+            author=actor.name,
+            key=actor.key,
+            run=run,
+            **texts,
+        )
+        change.record(scope.pk, flag, Action.FLAG, after={"memory": str(memory.pk)})
+    return Flagged(flag, False, warnings)

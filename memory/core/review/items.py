@@ -1,0 +1,66 @@
+"""An item of the queue, and the actions that each kind takes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from memory.rules.briefing import Document, Entry
+from memory.rules.drift import Mention
+from memory.rules.text import digest
+from memory.rules.vocabulary import Reason
+
+
+class Verdict(StrEnum):
+    # Also "still true" and "keep both".
+    KEEP = "keep"
+    ARCHIVE = "archive"
+    # For a learned note, this approves it too.
+    EDIT = "edit"
+    ACCEPT = "accept"
+    APPROVE = "approve"
+    KEEP_FIRST = "keep_first"
+    KEEP_SECOND = "keep_second"
+    MERGE = "merge"
+
+
+_VERDICTS = {
+    Reason.FLAGGED: (Verdict.ACCEPT, Verdict.EDIT, Verdict.ARCHIVE, Verdict.KEEP),
+    Reason.CONFLICT: (Verdict.KEEP_FIRST, Verdict.KEEP_SECOND, Verdict.MERGE, Verdict.KEEP),
+    Reason.DRIFT: (Verdict.EDIT, Verdict.ARCHIVE, Verdict.KEEP),
+    Reason.DUPLICATE: (Verdict.MERGE, Verdict.KEEP_FIRST, Verdict.KEEP_SECOND, Verdict.KEEP),
+    Reason.LEARNED: (Verdict.APPROVE, Verdict.EDIT, Verdict.ARCHIVE),
+    Reason.STALE: (Verdict.KEEP, Verdict.EDIT, Verdict.ARCHIVE),
+}
+
+
+@dataclass(frozen=True)
+class Item:
+    """`subject` is a memory, a note or an always-loaded file. Of a pair, it is the wider or older one."""
+
+    reason: Reason
+    subject: Entry | Document
+    related: Entry | None = None
+    flag_ids: Sequence[str] = ()
+    mentions: Sequence[Mention] = ()
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for entry in (self.subject, self.related) if isinstance(entry, Entry)]
+
+    @property
+    def is_note(self) -> bool:
+        return isinstance(self.subject, Entry) and self.subject.learned
+
+    @property
+    def verdicts(self) -> Sequence[Verdict]:
+        # A file is edited in its own editor.
+        return _VERDICTS[self.reason] if self.entries else [Verdict.KEEP]
+
+    @cached_property
+    def key(self) -> str:
+        """Names the item for as long as its texts and evidence stay as they are."""
+        texts = sorted((entry.id, entry.title, entry.content) for entry in self.entries)
+        file = [self.subject.id, self.subject.text] if isinstance(self.subject, Document) else []
+        gone = sorted((m.repo, m.name, m.version) for m in self.mentions)
+        return digest(ascii((self.reason.value, texts, file, list(self.flag_ids), gone)))[:32]

@@ -1,0 +1,96 @@
+"""What awaits a decision."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.utils import timezone
+
+from accounts.actor import Actor
+from accounts.inputs import clean_choice
+from accounts.refusals import NotFound
+from memory.core import admission, index
+from memory.core.access import all_scopes, with_inherited
+from memory.core.index import ScopeIndex
+from memory.core.review import doubts, pairs
+from memory.core.review.items import Item
+from memory.models import Scope
+from memory.rules.vocabulary import Reason, Source
+
+Queued = tuple[Scope, Item]
+
+_URGENCY = {reason: place for place, reason in enumerate(Reason)}
+
+
+def review_queue(actor: Actor, scope: Scope, *, reason: str = "") -> list[Item]:
+    """The most pressing reason first. A project's has what it raised about organization memories too."""
+    scopes = with_inherited(actor, scope)
+    wanted = [clean_choice(reason, "reason", Reason)] if reason else list(Reason)
+    pairs.catch_up(scopes)
+    with index.current(scopes) as indexes:
+        stamp = (indexes[0].version, scope.compared_version, scope.compared_inherited_version)
+        items = indexes[-1].derived("queue", stamp, lambda: _raised(scope, indexes))
+        if Reason.STALE in wanted:
+            items = items + _stale(scope, indexes[-1])
+    held = actor.key and scope.hold_learned
+    return [item for item in items if item.reason in wanted and not (held and item.is_note)]
+
+
+def organization_queue(actor: Actor, *, reason: str = "") -> list[Queued]:
+    """The items of every scope that the actor covers, each with its scope."""
+    queued = [
+        (scope, item) for scope in all_scopes(actor) for item in review_queue(actor, scope, reason=reason)
+    ]
+    return sorted(queued, key=lambda entry: _URGENCY[entry[1].reason])
+
+
+def waiting_count(actor: Actor, scope: Scope) -> int:
+    """For the navigation. Only a memory's turning stale can take a minute to show in it."""
+    scopes = with_inherited(actor, scope)
+    with index.current(scopes) as indexes:
+        stamp = (indexes[0].version, actor.key is None, timezone.now().replace(second=0, microsecond=0))
+        return indexes[-1].derived("waiting", stamp, lambda: len(review_queue(actor, scope)))
+
+
+def find_items(actor: Actor, scope: Scope, keys: Sequence[str]) -> list[Queued]:
+    """`keys` are those of items as they were shown."""
+    queue = {item.key: item for item in review_queue(actor, scope)}
+    if not queue.keys() >= set(keys):
+        raise NotFound(
+            "An item has been decided, or has changed, since it was shown. Look at the queue again."
+        )
+    return [(scope, queue[key]) for key in dict.fromkeys(keys)]
+
+
+def _raised(scope: Scope, indexes: Sequence[ScopeIndex]) -> list[Item]:
+    withheld = doubts.withheld_notes(indexes)
+    notes = sorted(indexes[-1].entries.notes.values(), key=lambda note: note.created)
+    items = [
+        *doubts.flagged(indexes),
+        *doubts.drifted(indexes),
+        *_look_alikes(scope, indexes),
+        *(Item(Reason.LEARNED, note) for note in notes if note.id not in withheld),
+    ]
+    return sorted(items, key=lambda item: _URGENCY[item.reason])
+
+
+def _look_alikes(scope: Scope, indexes: Sequence[ScopeIndex]) -> list[Item]:
+    items = []
+    for *ids, reason in scope.pairs.values_list("first", "second", "reason"):
+        entries = [entry for pk in ids if (entry := doubts.entry_in(indexes, str(pk)))]
+        if len(entries) == len(ids):
+            first, second = sorted(entries, key=lambda entry: (not entry.organization, entry.created))
+            items.append(Item(Reason(reason), first, second))
+    undecided = (item for item in items if item.key not in indexes[-1].doubts.decided)
+    return sorted(undecided, key=lambda item: [entry.created for entry in reversed(item.entries)])
+
+
+def _stale(scope: Scope, found: ScopeIndex) -> list[Item]:
+    cutoff = timezone.now() - timedelta(days=scope.review_after_days)
+    confirmed = scope.decisions.filter(reason=Reason.STALE, created_at__gte=cutoff, memory__isnull=False)
+    old = admission.active(scope, Source.MANUAL).filter(updated_at__lt=cutoff)
+    ids = (
+        old.exclude(pk__in=confirmed.values("memory"))
+        .order_by("updated_at", "pk")
+        .values_list("pk", flat=True)
+    )
+    return [Item(Reason.STALE, entry) for pk in ids if (entry := found.entries.memories.get(str(pk)))]

@@ -1,0 +1,54 @@
+import uuid
+
+from django.db import models
+from django.utils import timezone
+
+from accounts.models import ApiKey, choices
+from memory.models.memory import Memory
+from memory.models.scope import Scope
+from memory.rules.limits import RUN_CHARS
+from memory.rules.vocabulary import Reason
+
+
+class Decision(models.Model):
+    """A reviewer has dealt with an item of the queue. Undo deletes the row, which reopens the item."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    scope = models.ForeignKey(Scope, models.CASCADE, related_name="decisions", db_index=False)
+    reason = models.CharField(max_length=16, choices=choices(Reason))
+    # A hash of the texts and the evidence, so the decision lapses when either changes.
+    item = models.CharField(max_length=32)
+    memory = models.ForeignKey(Memory, models.CASCADE, null=True, related_name="decisions")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["scope", "reason", "created_at"], name="decision_lookup")]
+
+
+class Flag(models.Model):
+    """A report that a memory is wrong. Its scope is where it was raised, which may not be the memory's."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    scope = models.ForeignKey(Scope, models.CASCADE, related_name="flags")
+    memory = models.ForeignKey(Memory, models.CASCADE, related_name="flags")
+    memory_version = models.PositiveIntegerField()
+    reason = models.TextField()
+    correction = models.TextField(blank=True)
+    author = models.TextField()
+    key = models.ForeignKey(ApiKey, models.SET_NULL, null=True, related_name="+")
+    run = models.CharField(max_length=RUN_CHARS, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    decision = models.ForeignKey(Decision, models.SET_NULL, null=True, related_name="flags")
+
+
+class Pair(models.Model):
+    """Two active memories that look alike. Derived: found after a write, and outside its lock."""
+
+    scope = models.ForeignKey(Scope, models.CASCADE, related_name="pairs", db_index=False)
+    first = models.UUIDField()
+    second = models.UUIDField()
+    reason = models.CharField(max_length=16, choices=choices(Reason))
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["scope", "first", "second"], name="one_pair")]
+        indexes = [models.Index(fields=["scope", "second"], name="pair_by_second")]

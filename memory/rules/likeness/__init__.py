@@ -8,7 +8,7 @@ from memory.rules.briefing import Entry
 from memory.rules.text import fold
 from memory.rules.vocabulary import Reason
 
-LEAST_SCORE = 80
+LEAST_SCORE = 78
 MOST_NAMED = 3
 
 
@@ -18,9 +18,13 @@ def _words(content: str) -> str:
 
 def compare(first: Entry, second: Entry) -> Reason | None:
     """`DUPLICATE`, `CONFLICT`, or None for memories that are unrelated."""
-    return (
-        Reason.DUPLICATE if fuzz.ratio(_words(first.content), _words(second.content)) >= LEAST_SCORE else None
-    )
+    words = _words(first.content), _words(second.content)
+    return _reason(*words) if fuzz.ratio(*words) >= LEAST_SCORE else None
+
+
+def _reason(first: str, second: str) -> Reason:
+    one, other = set(first.split()), set(second.split())
+    return Reason.CONFLICT if one - other and other - one else Reason.DUPLICATE
 
 
 class LikenessIndex:
@@ -42,4 +46,6 @@ class LikenessIndex:
             score_cutoff=LEAST_SCORE,
             limit=MOST_NAMED + 1,
         )
-        return [(key, Reason.DUPLICATE) for _, _, key in matches if key != but][:MOST_NAMED]
+        return [(key, _reason(_words(content), words)) for words, _, key in matches if key != but][
+            :MOST_NAMED
+        ]

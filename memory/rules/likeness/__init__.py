@@ -1,6 +1,7 @@
 """Which memories look alike, and whether they agree."""
 
 import re
+from collections import Counter
 
 from rapidfuzz import fuzz, process
 
@@ -23,7 +24,7 @@ def compare(first: Entry, second: Entry) -> Reason | None:
 
 
 def _reason(first: str, second: str) -> Reason:
-    one, other = set(first.split()), set(second.split())
+    one, other = Counter(first.split()), Counter(second.split())
     return Reason.CONFLICT if one - other and other - one else Reason.DUPLICATE
 
 

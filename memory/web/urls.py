@@ -1,4 +1,4 @@
-from django.urls import URLPattern, include, path
+from django.urls import URLPattern, include, path, re_path
 
 from memory.web import (
     actions,
@@ -6,6 +6,7 @@ from memory.web import (
     connect,
     editing,
     findings,
+    history,
     importing,
     listing,
     receipts,
@@ -21,6 +22,7 @@ app_name = "memory"
 in_both: list[URLPattern] = [
     path("memories/", editing.add, name="add"),
     path("memories/clear/", actions.clear, name="clear"),
+    re_path(r"^memories/(?P<ref>[0-9a-fA-F-]+)/$", history.show, name="memory"),
     path("memories/<str:ref>/edit/", editing.edit, name="edit"),
     path("memories/<str:ref>/archive/", actions.archive, name="archive"),
     path("memories/<str:ref>/restore/", actions.restore, name="restore"),

@@ -13,7 +13,7 @@ from accounts.refusals import Invalid, MemoryFull, Refusal, TooLarge
 from memory.core import admission, file_records, files, records
 from memory.core.access import Need, require
 from memory.core.briefings import budget_warnings
-from memory.core.changes import writing
+from memory.core.changes import in_chunks, writing
 from memory.core.review.pairs import compare_after_write
 from memory.core.screening import allowed_secrets, clean_fields
 from memory.formats.drafts import Draft, Split
@@ -21,7 +21,7 @@ from memory.formats.reading import read_file
 from memory.models import Action, KnowledgeFile, Memory, Scope
 from memory.rules import limits, paths
 from memory.rules.text import squeeze
-from memory.rules.vocabulary import Category, Importance
+from memory.rules.vocabulary import ArchiveReason, Category, Importance, Source, Status
 
 
 class Upload(NamedTuple):
@@ -69,6 +69,10 @@ class Row:
     def is_new_memory(self) -> bool:
         return self.destination == Destination.MEMORY and self.repeats is None
 
+    @property
+    def is_archived(self) -> bool:
+        return self.memory.status == Status.ARCHIVED
+
 
 @dataclass
 class Import:
@@ -83,6 +87,10 @@ class Import:
     @property
     def created(self) -> list[Memory]:
         return [row.memory for row in self.rows if row.is_new_memory]
+
+    @property
+    def needed_slots(self) -> int:
+        return sum(row.is_new_memory and not row.is_archived for row in self.rows)
 
     @property
     def duplicates(self) -> int:
@@ -112,7 +120,7 @@ def run_import(actor: Actor, scope: Scope, request: ImportRequest) -> Import:
         records.insert(change, result.created, Action.IMPORT)
         twins.supersede_notes(change)
         for row in result.rows:
-            if isinstance(row.repeats, Memory):
+            if isinstance(row.repeats, Memory) and not row.is_archived:
                 admission.absorb(change, row.repeats, row.memory)
         for file, content in _extend_files(scope, result):
             file_records.store(change, file, content, Action.IMPORT)
@@ -161,24 +169,40 @@ def _row(scope: Scope, index: int, draft: Draft, choice: Choice, defaults: Mappi
         )
     except Invalid as refusal:
         raise Invalid(f"{draft.place}: {refusal.message}", field="file") from None
+    if draft.status == Status.ARCHIVED:
+        fields |= {"status": Status.ARCHIVED.value, "archive_reason": ArchiveReason.PERSON.value}
     return Row(index, draft, destination, records.draft(scope, **fields))
 
 
 def _match_memories(scope: Scope, result: Import) -> admission.Twins:
     """Mark the rows that are repeats, and see whether the rest fit. An import never prunes."""
     rows = [row for row in result.rows if row.destination == Destination.MEMORY]
-    twins = admission.Twins(scope, [row.memory for row in rows])
-    for row in rows:
+    active = [row for row in rows if not row.is_archived]
+    twins = admission.Twins(scope, [row.memory for row in active])
+    for row in active:
         row.repeats = twins.repeated_by(row.memory)
         if row.repeats is None:
             twins.add(row.memory)
+    _match_archived(scope, rows)
     result.free_slots = scope.max_memories - admission.slots_used(scope)
-    if (needed := len(result.created)) > result.free_slots:
+    if (needed := result.needed_slots) > result.free_slots:
         result.obstacle = MemoryFull(
             f"This import needs {needed:,} slots, and {result.free_slots:,} are free. "
             "Leave some rows out, archive some memories, or ask an admin to raise the limit."
         )
     return twins
+
+
+def _match_archived(scope: Scope, rows: Sequence[Row]) -> None:
+    """An archived row repeats any memory outside the trash, active or not."""
+    archived = [row for row in rows if row.is_archived]
+    known = {row.memory.repeat_key: row.memory for row in rows if row.is_new_memory and not row.is_archived}
+    held = scope.memories.filter(source=Source.MANUAL).exclude(status=Status.TRASHED)
+    for keys in in_chunks(list({row.memory.content_key for row in archived})):
+        known |= {memory.repeat_key: memory for memory in held.filter(content_key__in=keys)}
+    for row in archived:
+        row.repeats = known.get(row.memory.repeat_key)
+        known.setdefault(row.memory.repeat_key, row.memory)
 
 
 def _extend_files(scope: Scope, result: Import) -> list[tuple[KnowledgeFile, str]]:

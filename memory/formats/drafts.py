@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from memory.rules.vocabulary import Category, Importance
+from memory.rules.vocabulary import Category, Importance, Status
 
 
 class Split(StrEnum):
@@ -21,6 +21,7 @@ class Draft:
     importance: Importance | None = None
     place: str = ""
     heading: str = ""
+    status: Status = Status.ACTIVE
 
 
 @dataclass(frozen=True)

@@ -23,12 +23,6 @@ def test_another_encoding_is_refused_with_the_remedy(data):
         read_file("a.md", data)
 
 
-@pytest.mark.parametrize("name", ["a.json", "a.jsonl", "A.CSV", "a.tsv"])
-def test_record_files_are_refused(name):
-    with pytest.raises(Invalid, match="not a Markdown or text file"):
-        read_file(name, b"text")
-
-
 def test_an_oversized_file_is_refused():
     with pytest.raises(TooLarge, match="20 MiB"):
         read_file("a.md", b"a" * (UPLOAD_BYTES + 1))

@@ -1,0 +1,104 @@
+"""JSON and JSON Lines: lists of records, and graphs."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from accounts.refusals import Invalid, TooLarge
+from memory.formats.drafts import Draft
+from memory.formats.records.graph import is_entity, is_relation, read_graph
+from memory.formats.records.record import CONTENT_FIELDS, Record, read_record
+from memory.formats.redaction import Redactor
+
+# A parsed object or list takes some thirty times the room of its text.
+_MOST_CONTAINERS = 1_000_000
+_MOST_RECORDS = 100_000
+_LISTS = {
+    "memories": "record",
+    "results": "record",
+    "entities": "entity",
+    "relations": "relation",
+}
+_VISIBLE = re.compile(r"\S")
+_DECODER = json.JSONDecoder(
+    object_pairs_hook=lambda pairs: {name.strip().lower(): value for name, value in pairs}, parse_int=float
+)
+
+
+def read_json(name: str, text: str, redactor: Redactor) -> Iterator[Draft]:
+    if text.count("{") + text.count("[") > _MOST_CONTAINERS:
+        raise TooLarge(f"{name} has more than {_MOST_CONTAINERS:,} brackets, too many to read as JSON.")
+    records = list(islice(_records(name, text), _MOST_RECORDS + 1))
+    if len(records) > _MOST_RECORDS:
+        raise TooLarge(f"{name} has more than {_MOST_RECORDS:,} records.")
+    graph = []
+    for record in records:
+        if _has_content(record):
+            yield read_record(record, redactor)
+        elif is_entity(record) or is_relation(record):
+            graph.append(record)
+        else:
+            raise _unknown_shape(record.place)
+    yield from read_graph(graph, redactor)
+
+
+def _has_content(record: Record) -> bool:
+    return any(name in record.fields for name in CONTENT_FIELDS)
+
+
+def _unknown_shape(place: str) -> Invalid:
+    return Invalid(
+        f"{place}: this is not a shape that can be imported. Expected are objects with a content, body or "
+        "memory field, a list of them (also under memories or results), or a graph's entities and relations."
+    )
+
+
+def _records(name: str, text: str) -> Iterator[Record]:
+    for line, value, is_whole_file in _values(name, text):
+        place = f"{name}, line {line}"
+        prefix = name if is_whole_file else place
+        if isinstance(value, list):
+            lists = [("record", value)]
+        else:
+            record = _record(place, value)
+            wrapped = ((noun, record.fields.get(key)) for key, noun in _LISTS.items())
+            lists = [(noun, items) for noun, items in wrapped if isinstance(items, list)]
+            if not lists or _has_content(record) or is_entity(record):
+                yield record
+                continue
+        for noun, items in lists:
+            for number, item in enumerate(items, 1):
+                yield _record(f"{prefix}, {noun} {number}", item)
+
+
+def _record(place: str, value: object) -> Record:
+    if not isinstance(value, dict):
+        raise _unknown_shape(place)
+    # mem0 has its own names for the parts of a relation.
+    if "relationship" in value:
+        end = value.get("target") or value.get("destination")
+        return Record(place, {"from": value.get("source"), "relationtype": value["relationship"], "to": end})
+    return Record(place, value)
+
+
+def _values(name: str, text: str) -> Iterator[tuple[int, object, bool]]:
+    """Each top-level value, with its line and whether it is the only one."""
+    line, counted = 1, 0
+    start = _VISIBLE.search(text)
+    while start:
+        line += text.count("\n", counted, start.start())
+        is_first, counted = start.pos == 0, start.start()
+        try:
+            value, end = _DECODER.raw_decode(text, counted)
+        except json.JSONDecodeError as error:
+            # In JSON Lines, a value that breaks off is only noticed on the next line.
+            begun = f", in the value that starts on line {line}" if error.lineno != line else ""
+            raise Invalid(
+                f"{name}, line {error.lineno}: this is not valid JSON "
+                f"({error.msg.removesuffix(' at')} at column {error.colno}{begun})."
+            ) from None
+        except RecursionError:
+            raise Invalid(f"{name}, line {line}: the JSON is nested too deeply.") from None
+        start = _VISIBLE.search(text, end)
+        yield line, value, is_first and not start

@@ -1,0 +1,91 @@
+"""One JSON object or one row of a table as a draft."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple, TypeVar
+
+from accounts.refusals import Invalid
+from memory.formats.drafts import Draft
+from memory.formats.redaction import Redactor
+from memory.formats.titles import opening_words, shorten
+from memory.rules.limits import CONTENT_CHARS
+from memory.rules.text import squeeze
+from memory.rules.vocabulary import Category, Importance, Status
+
+CONTENT_FIELDS = ("content", "body", "memory")
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_Word = TypeVar("_Word", Category, Importance, Status)
+
+
+def _plain(word: str) -> str:
+    return squeeze(word.replace("_", " ").replace("-", " ")).casefold()
+
+
+_CATEGORIES = {
+    _plain(word): category
+    for category in Category
+    for word in (category, category.wording.label, category.wording.badge)
+}
+_IMPORTANCES = {importance.value: importance for importance in Importance}
+_STATUSES = {status.value: status for status in (Status.ACTIVE, Status.ARCHIVED)}
+
+
+class Record(NamedTuple):
+    """The names of `fields` are in lower case."""
+
+    place: str
+    fields: Mapping[str, object]
+
+    def text(self, *names: str) -> str:
+        """The first of those fields that says something."""
+        texts = (self.as_text(name, self.fields.get(name)) for name in names)
+        return next(filter(None, texts), "")
+
+    def required(self, *names: str) -> str:
+        if text := self.text(*names):
+            return text
+        raise Invalid(f"{self.place}: {names[0]} is missing or empty.")
+
+    def as_text(self, name: str, value: object) -> str:
+        if value is None:
+            return ""
+        if not isinstance(value, str):
+            raise Invalid(f"{self.place}: {name} must be text.")
+        if found := _UNSTORABLE.search(value):
+            raise Invalid(f"{self.place}: {name} holds U+{ord(found[0]):04X}, which is not text.")
+        return value.replace("\r\n", "\n").replace("\r", "\n").strip()
+
+
+def read_record(record: Record, redactor: Redactor) -> Draft:
+    content = record.required(*CONTENT_FIELDS)
+    if len(content) > CONTENT_CHARS:
+        raise Invalid(
+            f"{record.place}: content has {len(content):,} characters, and the limit is {CONTENT_CHARS:,}. "
+            "Shorten it, or divide it among several rows."
+        )
+    content = redactor.clean(content, record.place)
+    title = squeeze(redactor.clean(record.text("title"), record.place))
+    # `type` is free text in the files that have it: a category if it names one, or else a subject.
+    subject = redactor.clean(record.text("type"), record.place)
+    implied = _CATEGORIES.get(_plain(subject))
+    if not title and not implied:
+        title = squeeze(subject.replace("_", " "))
+        title = title[:1].upper() + title[1:]
+    return Draft(
+        title or opening_words(content),
+        content,
+        category=_word(record, redactor, _CATEGORIES, "category", "kind") or implied,
+        importance=_word(record, redactor, _IMPORTANCES, "importance"),
+        status=_word(record, redactor, _STATUSES, "status") or Status.ACTIVE,
+        place=record.place,
+        heading=title and f"## {title}",
+    )
+
+
+def _word(record: Record, redactor: Redactor, words: Mapping[str, _Word], *names: str) -> _Word | None:
+    given = record.text(*names)
+    if given and _plain(given) not in words:
+        shown = shorten(squeeze(redactor.clean(given, record.place)), 40)
+        known = ", ".join(dict.fromkeys(words.values()))
+        raise Invalid(f"{record.place}: “{shown}” is not a known {names[0]}. Use one of {known}, or none.")
+    return words.get(_plain(given))

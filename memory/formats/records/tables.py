@@ -1,0 +1,64 @@
+"""CSV and TSV: one memory per row."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from accounts.refusals import Invalid
+from memory.formats.drafts import Draft
+from memory.formats.records.record import CONTENT_FIELDS, Record, read_record
+from memory.formats.redaction import Redactor
+from memory.rules.limits import CONTENT_CHARS
+
+_SEPARATORS = ",;\t|"
+_ROWS_BEFORE_HEADER = 50
+_COLUMNS = ("title", *CONTENT_FIELDS, "category", "kind", "type", "importance", "status")
+# An export puts an apostrophe before what a spreadsheet would run. A CR has become LF by now.
+_FORMULA_GUARD = re.compile(r"\A'(?=[=+\-@\t\n'])")
+
+
+def read_table(name: str, text: str, redactor: Redactor) -> Iterator[Draft]:
+    start, number, separator, header = _find_header(name, text)
+    if repeated := [column for column in _COLUMNS if header.count(column) > 1]:
+        raise Invalid(f"{name}, row {number}: there are two {repeated[0]} columns. Rename or remove one.")
+    rows = csv.reader(io.StringIO(text[start:]), delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        for cells in rows:
+            number += 1
+            if not "".join(cells).strip() or _names(cells) == header:
+                continue
+            place = f"{name}, row {number}"
+            if "".join(cells[len(header) :]).strip():
+                raise Invalid(
+                    f"{place}: there are more cells than columns. Put double quotes around a text "
+                    "that holds the separator."
+                )
+            fields = dict(zip(header, (_FORMULA_GUARD.sub("", cell) for cell in cells), strict=False))
+            yield read_record(Record(place, fields), redactor)
+    except csv.Error as error:
+        cause = (
+            f"a cell is far longer than {CONTENT_CHARS:,} characters, or its double quote is never closed"
+            if "field limit" in str(error)
+            else "a double quote is never closed, or text follows it. Inside quotes, write a quote twice"
+        )
+        raise Invalid(f"{name}, row {number + 1}: {cause}.") from None
+
+
+def _names(cells: list[str]) -> list[str]:
+    return [cell.strip().lower() for cell in cells]
+
+
+def _find_header(name: str, text: str) -> tuple[int, int, str, list[str]]:
+    """Where the rows start, and the header's row number, separator and names. `sep=` is one more title."""
+    for number, line in enumerate(islice(re.finditer(r".*\n?", text), _ROWS_BEFORE_HEADER), 1):
+        for separator in _SEPARATORS:
+            cells = next(csv.reader([line[0][:CONTENT_CHARS]], delimiter=separator, skipinitialspace=True))
+            header = _names(cells)
+            if "title" in header and any(column in header for column in CONTENT_FIELDS):
+                return line.end(), number, separator, header
+    raise Invalid(
+        f"{name} has no header with the columns title and content in its first {_ROWS_BEFORE_HEADER} rows. "
+        "Add one, or rename the columns."
+    )

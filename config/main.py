@@ -15,6 +15,7 @@ CLIENT_COMMANDS: dict[str, str] = {
     "briefing": "briefing:briefing",
     "connect": "connect:connect",
     "findings": "findings:findings",
+    "flag": "review:flag",
     "import": "importing:import_files",
     "knowledge": "knowledge:knowledge",
     "login": "login:login",
@@ -22,6 +23,7 @@ CLIENT_COMMANDS: dict[str, str] = {
     "memories": "memories:memories",
     "projects": "projects:projects",
     "remember": "remember:remember",
+    "review": "review:review",
     "search": "search:search",
     "sync": "sync:sync",
 }

@@ -9,9 +9,11 @@ from accounts.actor import Actor
 from accounts.refusals import Invalid, Refusal
 from memory.admin.access import actor_of
 from memory.admin.feedback import named, report
+from memory.admin.forms import MergeForm
 from memory.admin.pages import page
 from memory.core import learned, lifecycle, memories, trash
 from memory.core.access import organization_scope
+from memory.core.review import decisions
 from memory.models import Memory
 from memory.rules.vocabulary import Importance
 
@@ -41,6 +43,26 @@ def approve(admin: Admin, request: HttpRequest, selection: Selection) -> HttpRes
     return _ask_importance(admin, request, notes, "Approve", forecasts)
 
 
+@action(description="Confirm as still true")
+def confirm(admin: Admin, request: HttpRequest, selection: Selection) -> None:
+    report(request, decisions.confirm(actor_of(request), list(selection)), "Confirmed {}.")
+
+
+@action(description="Merge…")
+def merge(admin: Admin, request: HttpRequest, selection: Selection) -> HttpResponse | None:
+    chosen = _as_shown(request, selection)
+    if len(chosen) < 2:
+        raise Invalid("Choose two or more memories to merge.")
+    form = MergeForm(actor_of(request), request.POST if "shown" in request.POST else None, chosen)
+    if outcome := form.submit():
+        report(request, outcome, "Merged {} into one.")
+        return None
+    status, carried = 400 if form.errors else 200, _carried(request, chosen)
+    return page(
+        admin, request, "merge", status=status, title="Merge", form=form, memories=chosen, carried=carried
+    )
+
+
 @action(description="Set importance…")
 def set_importance(admin: Admin, request: HttpRequest, selection: Selection) -> HttpResponse | None:
     chosen = _as_shown(request, selection)
@@ -63,7 +85,7 @@ def delete(admin: Admin, request: HttpRequest, selection: Selection) -> None:
     report(request, trash.delete(actor_of(request), list(selection)), DELETED)
 
 
-ACTIONS = (archive, restore, approve, set_importance, move_to_organization, delete)
+ACTIONS = (archive, restore, approve, confirm, merge, set_importance, move_to_organization, delete)
 
 
 def _as_shown(request: HttpRequest, selection: Selection) -> list[Memory]:
@@ -83,10 +105,15 @@ def _forecast(actor: Actor, notes: list[Memory], importance: Importance) -> str:
     return f"Would prune {named(pruned)}." if pruned else "Would prune nothing."
 
 
+def _carried(request: HttpRequest, chosen: list[Memory]) -> list[tuple[str, str]]:
+    """The hidden fields with which a question's answer comes back to the same action and selection."""
+    names = ("action", "select_across", ACTION_CHECKBOX_NAME)
+    carried = [(name, value) for name in names for value in request.POST.getlist(name)]
+    return [*carried, ("shown", " ".join(memory.pk.hex for memory in chosen))]
+
+
 def _ask_importance(
     admin: Admin, request: HttpRequest, chosen: list[Memory], title: str, hints: dict[Importance, str]
 ) -> HttpResponse:
-    names = ("action", "select_across", ACTION_CHECKBOX_NAME)
-    carried = [(name, value) for name in names for value in request.POST.getlist(name)]
-    carried.append(("shown", " ".join(memory.pk.hex for memory in chosen)))
+    carried = _carried(request, chosen)
     return page(admin, request, "importance", title=title, memories=chosen, hints=hints, carried=carried)

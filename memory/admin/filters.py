@@ -12,8 +12,9 @@ from django.utils import timezone
 from accounts.projects import visible_projects
 from accounts.refusals import Invalid
 from memory.admin.access import actor_of
+from memory.core.review.queue import organization_queue
 from memory.models import Memory
-from memory.rules.vocabulary import Category, Importance, Source, Status
+from memory.rules.vocabulary import Category, Importance, Reason, Source, Status
 
 # By value in the query string: a label, and the condition that it stands for.
 Options = dict[str, tuple[str, Q]]
@@ -103,8 +104,24 @@ class AgeFilter(OptionFilter):
         return options
 
 
+class ReviewFilter(OptionFilter):
+    title = "review reason"
+    parameter_name = "review"
+
+    def options(self, request: HttpRequest) -> Options:
+        # The queue is read only for the reason that is chosen.
+        return {reason.value: (reason.capitalize(), Q()) for reason in Reason}
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Memory]) -> QuerySet[Memory]:
+        if not (reason := self.value()):
+            return queryset
+        queued = organization_queue(actor_of(request), reason=reason)
+        return queryset.filter(pk__in={entry.id for _, item in queued for entry in item.entries})
+
+
 FILTERS = (
     ProjectFilter,
+    ReviewFilter,
     ScopeFilter,
     StatusFilter,
     SourceFilter,

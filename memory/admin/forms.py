@@ -1,4 +1,4 @@
-"""The add and edit forms. They carry what was typed; the core checks it."""
+"""The add, edit and merge forms. They carry what was typed; the core checks it."""
 
 from typing import Any
 
@@ -12,6 +12,7 @@ from accounts.web.doors import add_refusal
 from memory.core import memories
 from memory.core.access import organization_scope, project_scope
 from memory.core.outcomes import Outcome
+from memory.core.review import decisions
 from memory.models import Memory
 from memory.rules.limits import CONTENT_CHARS, TITLE_CHARS
 from memory.rules.vocabulary import Category, Importance
@@ -83,3 +84,24 @@ class EditForm(MemoryForm):
             # Both texts are shown now, so saving again is a decision.
             self.data = {**dict(self.data.items()), "version": stale.version}
             raise
+
+
+class MergeForm(forms.Form):
+    def __init__(self, actor: Actor, data: Any, chosen: list[Memory]) -> None:
+        super().__init__(data)
+        self.actor, self.chosen = actor, chosen
+        self.fields["kept"] = forms.ChoiceField(
+            choices=[(memory.pk.hex, memory.title) for memory in chosen],
+            error_messages=dict.fromkeys(["required", "invalid_choice"], "Choose one of these to keep."),
+        )
+
+    def submit(self) -> Outcome | None:
+        """None means that the form has to be shown (again)."""
+        if not self.is_valid():
+            return None
+        kept_first = sorted(self.chosen, key=lambda memory: memory.pk.hex != self.cleaned_data["kept"])
+        try:
+            return decisions.merge(self.actor, kept_first)
+        except Refusal as refusal:
+            add_refusal(self, refusal)
+            return None

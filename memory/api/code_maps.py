@@ -86,7 +86,8 @@ def replace_code_map(
 ) -> wire.MapWritten:
     """Takes what `carryover map --json` prints, and writes its four pages. Secrets are redacted."""
     dry_run = query.dry_run or body.dry_run
-    return wire.map_written(code_maps.put_map(actor, scope, repo, body.data(), dry_run=dry_run))
+    mapped = code_maps.put_map(actor, scope, repo, body.data(), dry_run=dry_run)
+    return wire.map_written(actor, scope, mapped)
 
 
 @routes.on("DELETE", "/code/{repo}")

@@ -27,6 +27,7 @@ from memory.api import (
     memories,
     projects,
     receipts,
+    review,
     search,
 )
 from memory.api.errors import error_reply
@@ -43,6 +44,7 @@ TOPICS = [
     files,
     documents,
     findings,
+    review,
     imports,
     code_maps,
 ]

@@ -3,11 +3,13 @@ from typing import Annotated
 
 from typing_extensions import TypedDict
 
+from accounts.actor import Actor
 from memory.core.code_maps import Mapped
-from memory.models import CodeMap
+from memory.models import CodeMap, Scope
 from memory.rules import paths
 from memory.rules.map_changes import Vanished
 from memory.rules.map_shape import MapData
+from memory.wire.review import ReviewItem, review_items
 from memory.wire.values import Time, stated, time
 
 
@@ -30,6 +32,7 @@ class MapReply(MapSummary):
 class MapWritten(MapReply):
     changed: Annotated[bool, stated("False if the same map was already stored.")]
     warnings: list[str]
+    drift: Annotated[list[ReviewItem], stated("What this map puts in doubt that was not so before.")]
 
 
 class MapDeleted(TypedDict):
@@ -54,5 +57,10 @@ def map_reply(code_map: CodeMap) -> MapReply:
     return {**map_summary(code_map), "map": code_map.data, "vanished": code_map.vanished}
 
 
-def map_written(mapped: Mapped) -> MapWritten:
-    return {**map_reply(mapped.code_map), "changed": mapped.changed, "warnings": mapped.warnings}
+def map_written(actor: Actor, scope: Scope, mapped: Mapped) -> MapWritten:
+    return {
+        **map_reply(mapped.code_map),
+        "changed": mapped.changed,
+        "warnings": mapped.warnings,
+        "drift": review_items(actor, [(scope, item) for item in mapped.drift]),
+    }

@@ -116,5 +116,5 @@ def test_names_and_limits(api, monkeypatch):
 @pytest.mark.parametrize("routes", [1, 200])
 def test_queries_do_not_grow_with_the_map(api, routes, django_assert_max_num_queries):
     ok(api.put(URL, MAP))
-    with django_assert_max_num_queries(25):
+    with django_assert_max_num_queries(28):
         ok(api.put(URL, MAP | {"routes": [ROUTE | {"path": f"/{n}"} for n in range(routes)]}))

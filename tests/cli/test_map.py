@@ -4,8 +4,10 @@ import sys
 
 import pytest
 
+from memory.core import files
 from memory.models import CodeMap
 from tests.cli.running import failed, ok, run
+from tests.factories import add_memory, make_token
 
 APP = """\
 from flask import Flask
@@ -46,7 +48,12 @@ def test_a_map_is_uploaded_under_the_name_of_its_folder(cli, checkout):
 
 def test_wrong_usage_names_its_cause(checkout, stub):
     assert "no API key" in failed(run("map", checkout, url=stub.url))
-    for arguments, cause in [([checkout, "--name", "a/b"], "--name"), ([checkout / "app.py"], "is a file")]:
+    for arguments, cause in [
+        ([checkout, "--name", "a/b"], "--name"),
+        ([checkout, "--accept", "rules.md"], "--check"),
+        ([checkout, "--check", "--dry-run"], "leave out"),
+        ([checkout / "app.py"], "is a file"),
+    ]:
         result = run("map", *arguments, url=stub.url)
         assert (result.exit_code, cause in result.stderr) == (2, True)
 
@@ -54,3 +61,29 @@ def test_wrong_usage_names_its_cause(checkout, stub):
 def test_listing_the_commands_loads_no_parser():
     script = "import sys, memory.cli.map; sys.exit('tree_sitter' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_a_check_fails_on_drift_until_all_of_it_is_accepted(cli, checkout, admin, scope):
+    memory = add_memory(admin, scope, title="Orders", content="They are listed at /orders.")
+    files.write_file(admin, scope, "rules.md", content="Test /orders first.")
+    reader = make_token(admin, "read")
+
+    def check(*arguments):
+        return cli("map", checkout, "--check", *arguments, key=reader)
+
+    assert "nothing to compare with" in check().stderr
+    ok(cli("map", checkout))
+    assert "No drift" in check().stderr
+    (checkout / "app.py").write_text(APP.replace("/orders", "/order-list"))
+    result = check()
+    assert result.exit_code == 1
+    assert f"{memory.short_id} Orders" in result.stdout
+    assert "/order-list appeared" in result.stdout
+    assert len(json.loads(check("--json").stdout)["drift"]) == 2
+    for too_short in ("", memory.short_id[:7]):
+        result = check("--accept", "rules.md", "--accept", too_short)
+        assert (result.exit_code, "names nothing" in result.stderr) == (1, True)
+    assert ok(check("--accept", "rules.md", "--accept", memory.short_id.upper())).count("(accepted)") == 2
+    assert CodeMap.objects.get().version == 1
+    assert memory.short_id in ok(cli("map", checkout))
+    assert "No drift" in check().stderr

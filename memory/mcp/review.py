@@ -1,0 +1,37 @@
+from accounts.actor import Actor
+from accounts.rights import Right
+from memory.core.review import flags
+from memory.mcp.arguments import MemoryRef, Run
+from memory.mcp.paging import Shape, as_text, overflow
+from memory.mcp.tools import Effect, Tools
+from memory.models import Scope
+from memory.wire import review as wire
+
+tools = Tools()
+
+_TEXTS = ("reason", "correction")
+
+
+@tools.add(
+    Right.REPORT,
+    Effect.ADDS,
+    advice="When a memory or note proves wrong, report it with flag_memory, and correct it if you can.",
+)
+def flag_memory(
+    actor: Actor,
+    scope: Scope,
+    id: MemoryRef,
+    reason: wire.FlagReason,
+    correction: wire.Correction = "",
+    run: Run = "",
+) -> Shape:
+    """Report that a memory or note from the briefing or a search proved wrong or out of date, so that later
+    agents are not misled. Call it when you saw the evidence yourself, instead of saving a second fact that
+    contradicts the first. Nothing is edited or deleted: until a person decides, briefings mark the memory as
+    disputed, or leave the note out."""
+    flagged = flags.flag_memory(actor, scope, id, reason=reason, correction=correction, run=run)
+    reply = wire.flag_raised(flagged)
+    if overflow(as_text(reply)) <= 1:
+        return reply
+    # The agent has just sent these texts, so it loses nothing.
+    return {**reply, "flag": {name: value for name, value in reply["flag"].items() if name not in _TEXTS}}

@@ -3,6 +3,7 @@ from django.urls import URLPattern, include, path, re_path
 from memory.web import (
     actions,
     briefing,
+    bulk,
     connect,
     editing,
     findings,
@@ -10,11 +11,13 @@ from memory.web import (
     importing,
     listing,
     receipts,
+    run_cleanup,
     settings,
     standing_files,
     undo,
 )
 from memory.web.knowledge import urls as knowledge
+from memory.web.review import urls as review
 
 app_name = "memory"
 
@@ -28,16 +31,26 @@ in_both: list[URLPattern] = [
     path("memories/<str:ref>/restore/", actions.restore, name="restore"),
     path("memories/<str:ref>/delete/", actions.delete, name="delete"),
     path("memories/<str:ref>/erase/", actions.erase, name="erase"),
+    path("look-alikes/", editing.alike, name="look-alikes"),
+    path("selected/archive/", bulk.archive, name="archive-selected"),
+    path("selected/restore/", bulk.restore, name="restore-selected"),
+    path("selected/delete/", bulk.delete, name="delete-selected"),
+    path("selected/importance/", bulk.importance, name="importance-selected"),
     path("undo/<str:batch>/", undo.undo_batch, name="undo"),
     path("import/", importing.page, name="import"),
     path("instructions/", standing_files.instructions, name="instructions"),
     *knowledge.in_both,
+    *review.in_both,
 ]
 
 in_project: list[URLPattern] = [
     path("", listing.memory_tab, name="list"),
     path("memories/clear-auto/", actions.clear, {"only_learned": True}, name="clear-auto"),
     path("memories/<str:ref>/approve/", actions.approve, name="approve"),
+    path("selected/approve/", bulk.approve, name="approve-selected"),
+    path("selected/move/", bulk.move, name="move-selected"),
+    path("notes/archive/", run_cleanup.archive, name="archive-notes"),
+    path("notes/sent/", run_cleanup.sent, name="notes-sent"),
     path("context/", standing_files.context, name="context"),
     *knowledge.in_project,
     path("briefing/", briefing.show, name="briefing"),

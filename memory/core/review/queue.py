@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.actor import Actor
@@ -13,7 +14,7 @@ from memory.core.access import all_scopes, with_inherited
 from memory.core.index import ScopeIndex
 from memory.core.review import doubts, pairs
 from memory.core.review.items import Item
-from memory.models import Scope
+from memory.models import Memory, Scope
 from memory.rules.vocabulary import Reason, Source
 
 Queued = tuple[Scope, Item]
@@ -23,16 +24,10 @@ _URGENCY = {reason: place for place, reason in enumerate(Reason)}
 
 def review_queue(actor: Actor, scope: Scope, *, reason: str = "") -> list[Item]:
     """The most pressing reason first. A project's has what it raised about organization memories too."""
-    scopes = with_inherited(actor, scope)
+    items = _visible_raised(actor, scope)
     wanted = [clean_choice(reason, "reason", Reason)] if reason else list(Reason)
-    pairs.catch_up(scopes)
-    with index.current(scopes) as indexes:
-        stamp = (indexes[0].version, scope.compared_version, scope.compared_inherited_version)
-        items = indexes[-1].derived("queue", stamp, lambda: _raised(scope, indexes))
-        if Reason.STALE in wanted:
-            items = items + _stale(scope, indexes[-1])
-    held = actor.key and scope.hold_learned
-    return [item for item in items if item.reason in wanted and not (held and item.is_note)]
+    stale = _stale(scope) if Reason.STALE in wanted else []
+    return [item for item in items if item.reason in wanted] + stale
 
 
 def organization_queue(actor: Actor, *, reason: str = "") -> list[Queued]:
@@ -44,11 +39,8 @@ def organization_queue(actor: Actor, *, reason: str = "") -> list[Queued]:
 
 
 def waiting_count(actor: Actor, scope: Scope) -> int:
-    """For the navigation. Only a memory's turning stale can take a minute to show in it."""
-    scopes = with_inherited(actor, scope)
-    with index.current(scopes) as indexes:
-        stamp = (indexes[0].version, actor.key is None, timezone.now().replace(second=0, microsecond=0))
-        return indexes[-1].derived("waiting", stamp, lambda: len(review_queue(actor, scope)))
+    """For the navigation. Until the next write, only the stale are counted again."""
+    return len(_visible_raised(actor, scope)) + _overdue(scope).count()
 
 
 def find_items(actor: Actor, scope: Scope, keys: Sequence[str]) -> list[Queued]:
@@ -59,6 +51,16 @@ def find_items(actor: Actor, scope: Scope, keys: Sequence[str]) -> list[Queued]:
             "An item has been decided, or has changed, since it was shown. Look at the queue again."
         )
     return [(scope, queue[key]) for key in dict.fromkeys(keys)]
+
+
+def _visible_raised(actor: Actor, scope: Scope) -> list[Item]:
+    """What writes have put in the queue, as opposed to the passing of time."""
+    scopes = with_inherited(actor, scope)
+    pairs.catch_up(scopes)
+    with index.current(scopes) as indexes:
+        stamp = (indexes[0].version, scope.compared_version, scope.compared_inherited_version)
+        items = indexes[-1].derived("queue", stamp, lambda: _raised(scope, indexes))
+    return [item for item in items if not item.is_note] if actor.key and scope.hold_learned else items
 
 
 def _raised(scope: Scope, indexes: Sequence[ScopeIndex]) -> list[Item]:
@@ -84,13 +86,14 @@ def _look_alikes(scope: Scope, indexes: Sequence[ScopeIndex]) -> list[Item]:
     return sorted(undecided, key=lambda item: [entry.created for entry in reversed(item.entries)])
 
 
-def _stale(scope: Scope, found: ScopeIndex) -> list[Item]:
+def _overdue(scope: Scope) -> QuerySet[Memory]:
     cutoff = timezone.now() - timedelta(days=scope.review_after_days)
     confirmed = scope.decisions.filter(reason=Reason.STALE, created_at__gte=cutoff, memory__isnull=False)
     old = admission.active(scope, Source.MANUAL).filter(updated_at__lt=cutoff)
-    ids = (
-        old.exclude(pk__in=confirmed.values("memory"))
-        .order_by("updated_at", "pk")
-        .values_list("pk", flat=True)
-    )
-    return [Item(Reason.STALE, entry) for pk in ids if (entry := found.entries.memories.get(str(pk)))]
+    return old.exclude(pk__in=confirmed.values("memory"))
+
+
+def _stale(scope: Scope) -> list[Item]:
+    ids = list(_overdue(scope).order_by("updated_at", "pk").values_list("pk", flat=True))
+    with index.current([scope]) as (found,):
+        return [Item(Reason.STALE, entry) for pk in ids if (entry := found.entries.memories.get(str(pk)))]

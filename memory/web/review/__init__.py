@@ -1,0 +1,1 @@
+"""The Review tab, of a project and of the whole organization."""

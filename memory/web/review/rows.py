@@ -1,0 +1,110 @@
+"""What a row of the queue shows."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from django.urls import reverse
+
+from memory.core.review.evidence import Case
+from memory.models import Flag, Memory, Scope
+from memory.rules.briefing import Document, DocumentKind
+from memory.rules.diffs import Diff, Span, diff_lines, mark_words
+from memory.rules.drift import Mention
+from memory.web.doors import scope_url
+from memory.web.review.offers import Offer, offers_for
+from memory.web.review.references import reference_to
+
+_FILE_LINES = 5
+_FILE_NAMES = {
+    DocumentKind.CONTEXT: "Project context",
+    DocumentKind.RULES: "Agent instructions",
+    DocumentKind.ORGANIZATION_RULES: "The organization’s instructions",
+}
+
+
+@dataclass(frozen=True)
+class Text:
+    """`memory` is None for a file."""
+
+    title: Sequence[Span]
+    content: Sequence[Span]
+    memory: Memory | None = None
+    run_url: str = ""
+
+
+@dataclass(frozen=True)
+class Report:
+    flag: Flag
+    run_url: str
+    correction: Diff | None
+
+
+@dataclass(frozen=True)
+class Row:
+    reference: str
+    case: Case
+    texts: list[Text]
+    # Newest first.
+    reports: list[Report]
+    offers: list[Offer]
+    editor_url: str
+
+    @property
+    def has_rival_corrections(self) -> bool:
+        return sum(report.correction is not None for report in self.reports) > 1
+
+
+def row_of(case: Case) -> Row:
+    subject = case.item.subject
+    if isinstance(subject, Document):
+        texts, editor_url = [_file_text(subject, case.item.mentions)], _editor_url(case.scope, subject)
+    else:
+        texts, editor_url = _memory_texts(case), ""
+    reports = [
+        Report(
+            flag,
+            _run_url(case.scope, flag.run),
+            diff_lines(case.memory.content, flag.correction) if case.memory and flag.correction else None,
+        )
+        for flag in sorted(case.flags, key=lambda flag: flag.created_at, reverse=True)
+    ]
+    return Row(reference_to(case), case, texts, reports, offers_for(case), editor_url)
+
+
+def _memory_texts(case: Case) -> list[Text]:
+    memories = list(filter(None, (case.memory, case.related)))
+    titles, contents = [m.title for m in memories], [m.content for m in memories]
+    marked: list[Sequence[list[Span]]] = [
+        mark_words(*texts) if case.related else [_mark_mentions(texts[0], case.item.mentions)]
+        for texts in (titles, contents)
+    ]
+    return [
+        Text(title, content, memory, _run_url(case.scope, memory.run))
+        for memory, title, content in zip(memories, marked[0], marked[1], strict=True)
+    ]
+
+
+def _file_text(file: Document, mentions: Sequence[Mention]) -> Text:
+    lines = [line for line in file.text.splitlines() if any(gone.written in line for gone in mentions)]
+    return Text([Span(_FILE_NAMES[file.kind])], _mark_mentions("\n".join(lines[:_FILE_LINES]), mentions))
+
+
+def _mark_mentions(text: str, mentions: Sequence[Mention]) -> list[Span]:
+    if not mentions:
+        return [Span(text)]
+    longest_first = sorted({gone.written for gone in mentions}, key=len, reverse=True)
+    pieces = re.split(rf"(?<![\w/])({'|'.join(map(re.escape, longest_first))})(?!\w)", text, flags=re.ASCII)
+    return [Span(piece, changed=place % 2 == 1) for place, piece in enumerate(pieces)]
+
+
+def _editor_url(scope: Scope, file: Document) -> str:
+    if file.kind == DocumentKind.ORGANIZATION_RULES:
+        return reverse("memory:instructions", kwargs={"org": scope.organization.short_id})
+    return scope_url(scope, "context" if file.kind == DocumentKind.CONTEXT else "instructions")
+
+
+def _run_url(scope: Scope, run: str) -> str:
+    """Only projects keep receipts."""
+    return f"{scope_url(scope, 'runs')}?{urlencode({'run': run})}" if run and scope.project else ""

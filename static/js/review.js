@@ -1,0 +1,128 @@
+// The Review tab: its keys, the selection, and keeping the person's place when the queue loads itself again.
+(() => {
+  "use strict";
+
+  const on = (type, listener, options) => document.addEventListener(type, listener, options);
+  const byId = (id) => document.getElementById(id);
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const items = () => all(".review-item");
+  const picked = () => all(".pick:checked");
+  const itemOf = (element) => element.closest(".review-item");
+  const queue = byId("queue");
+
+  // The selection
+
+  function showSelection() {
+    const box = byId("pick-all");
+    if (!box) return;
+    const chosen = picked().map(itemOf);
+    box.checked = chosen.length === items().length;
+    box.indeterminate = chosen.length > 0 && !box.checked;
+    byId("picked").textContent = chosen.length ? `${chosen.length} selected` : "Select all on this page";
+    byId("bulk-actions").hidden = !chosen.length;
+    for (const button of all("#bulk-actions button")) {
+      button.disabled = !chosen.every((item) => item.querySelector(`[data-verdict="${button.dataset.verdict}"]`));
+    }
+  }
+
+  function pickAll(checked) {
+    for (const box of all(".pick")) box.checked = checked;
+    showSelection();
+  }
+
+  on("change", ({ target }) => (target.id === "pick-all" ? pickAll(target.checked) : showSelection()));
+
+  // Open forms, the selection and the focus all outlast a new queue
+
+  let currentId = null;
+  let decidedId = null;
+  let place = null;
+
+  on("focusin", ({ target }) => (currentId = itemOf(target)?.id ?? currentId));
+
+  on("htmx:beforeSwap", ({ detail }) => {
+    if (detail.target !== queue || detail.xhr.status !== 200) return;
+    const ids = items().map((item) => item.id);
+    place = {
+      focused: document.activeElement,
+      onward: ids.slice(Math.max(ids.indexOf(currentId), 0)),
+      ids,
+      values: picked().map((box) => box.value),
+      forms: all("#queue form").map((form) => [form.parentElement.id, form]),
+    };
+    // Out of the swap's way, so that htmx leaves their listeners alone.
+    for (const [, form] of place.forms) form.remove();
+  });
+
+  on("htmx:afterSettle", ({ target }) => {
+    if (target !== queue || !place) return;
+    const { focused, onward, ids, values, forms } = place;
+    place = null;
+    for (const box of all(".pick")) box.checked = values.includes(box.value);
+    for (const [slot, form] of forms) {
+      // What was typed about an item that is gone stays on the page.
+      if (byId(slot)) byId(slot).append(form);
+      else if (holdsTyping(form)) byId("bulk-slot").append(form);
+    }
+    showSelection();
+    const undone = !ids.includes(decidedId) && byId(decidedId);
+    decidedId = ids.find((id) => !byId(id)) ?? decidedId;
+    const typing = focused.isConnected && focused.closest("#queue form") && focused;
+    const next = onward.map(byId).find(Boolean) ?? items()[ids.length - onward.length] ?? items().at(-1);
+    (typing || undone || next || queue).focus();
+  });
+
+  // Forms
+
+  function holdsTyping(form) {
+    const refused = form.querySelector('[aria-invalid="true"], [data-form-error]');
+    return [...form.querySelectorAll("[data-limit]")].some((text) => refused || text.value !== text.defaultValue);
+  }
+
+  function close(form) {
+    (itemOf(form) ?? byId(currentId) ?? queue).focus();
+    form.remove();
+  }
+
+  on("click", ({ target }) => target.matches("[data-close]") && close(target.form));
+
+  // Another action's reply would take the place of what is being typed.
+  on("htmx:beforeRequest", (event) => {
+    const { elt, target } = event.detail;
+    const form = elt.matches("button") && target.matches(".review-slot") && target.querySelector("form");
+    if (!form || !holdsTyping(form)) return;
+    event.preventDefault();
+    form.querySelector("[data-limit]").focus();
+  });
+
+  // A double-click's second half would hit the item that has moved up.
+  on("click", (event) => event.detail > 1 && event.target.closest("[hx-post]:not(form)") && event.stopPropagation(), true);
+
+  // Keys
+
+  function move(step) {
+    const list = items();
+    const at = list.indexOf(byId(currentId));
+    list[at < 0 ? 0 : at + step]?.focus();
+  }
+
+  // With a selection an action's key applies to all of it, and otherwise to the item that has the focus.
+  function controlFor(key, item) {
+    if (key === "u") return document.querySelector("#status [hx-post]");
+    const within = key !== "x" && picked().length ? byId("bulk-actions") : item;
+    return within?.querySelector(`[aria-keyshortcuts="${CSS.escape(key)}"]`);
+  }
+
+  on("keydown", (event) => {
+    const { key, target } = event;
+    const form = target.closest("#queue form");
+    if (form && key === "Enter" && (event.ctrlKey || event.metaKey)) {
+      event.preventDefault();
+      form.requestSubmit();
+    } else if (form && key === "Escape" && !holdsTyping(form)) close(form);
+    if (form || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (key === "Escape") pickAll(false);
+    else if (key === "j" || key === "k") move(key === "j" ? 1 : -1);
+    else if (!event.repeat) controlFor(key, itemOf(target))?.click();
+  });
+})();

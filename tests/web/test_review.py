@@ -1,0 +1,145 @@
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from memory.core import files, learned, memories, settings
+from memory.core.review.flags import flag_memory
+from memory.core.review.queue import review_queue
+from memory.models import Memory
+from tests.factories import add_many, add_memory, fake_token, new_scope
+from tests.review_items import raise_one_of_each, upload_routes
+
+TAB = "/o/acme/p/shop/review/"
+EVERYWHERE = "/o/acme/review/"
+
+
+@pytest.fixture
+def client(client, reviewer, scope):
+    client.force_login(reviewer.user)
+    return client
+
+
+@pytest.fixture
+def items(client, admin, agent, scope):
+    """The reference of each reason's item."""
+    raise_one_of_each(admin, agent, scope)
+    return {row.case.item.reason.value: row.reference for row in client.get(TAB).context["rows"]}
+
+
+def references(client, tab=TAB):
+    return [row.reference for row in client.get(tab).context["rows"]]
+
+
+def decide(client, verdict, item, tab=TAB, **typed):
+    data = {"item": item, **typed} | ({"answered": "yes"} if typed else {})
+    return client.post(f"{tab}decide/{verdict}/", data, headers={"HX-Request": "true"})
+
+
+def test_each_reason_shows_its_evidence(client, items):
+    assert list(items) == ["flagged", "conflict", "drift", "duplicate", "learned", "stale"]
+    page = client.get(TAB).text
+    assert "<strong>Night run" in page
+    assert '<a href="/o/acme/p/shop/briefing/runs/?run=ci-7">' in page
+    assert "&lt;b&gt;Refused" in page
+    for word in ("443", "signin", "/cart"):
+        assert f'<mark class="diff-mark">{word}</mark>' in page
+    assert "<code>/shop/cart</code> appeared in its place" in page
+    assert references(client, f"{TAB}?reason=drift") == [items["drift"]]
+    assert client.get(f"{TAB}?reason=odd").status_code == 400
+
+
+def test_a_drifted_file_links_to_its_editor_and_can_be_kept(client, admin, scope, org_scope):
+    files.write_file(admin, org_scope, "rules.md", content="Be brief.\nNever empty /cart")
+    upload_routes(admin, scope, "/cart")
+    upload_routes(admin, scope, "/other")
+    page = client.get(TAB).text
+    assert 'href="/o/acme/instructions/" aria-keyshortcuts="e"' in page
+    assert "Be brief" not in page
+    assert decide(client, "edit", references(client)).status_code == 400
+    assert "Kept the file" in decide(client, "keep", references(client)).text
+
+
+@pytest.mark.parametrize(
+    ("verdict", "reason"), [("edit", "stale"), ("merge", "duplicate"), ("edit", "learned")]
+)
+def test_a_refused_form_keeps_what_was_typed(client, items, verdict, reason):
+    typed = {"title": "My title", "content": f"Use {fake_token()}", "importance": "high"}
+    reply = decide(client, verdict, items[reason], **typed)
+    assert reply.status_code == 400
+    assert all(text in reply.text for text in ("My title", typed["content"], "This is not a secret"))
+    assert "“My title”" in decide(client, verdict, items[reason], not_secret="on", **typed).text
+    assert items[reason] not in references(client)
+
+
+def test_approving_names_what_it_would_prune_and_undo_brings_that_back(client, admin, agent, scope):
+    settings.configure(admin, scope, max_memories=10)
+    add_many(admin, scope, 8, importance="high")
+    for title in ("Old", "Older"):
+        add_memory(admin, scope, title=title, importance="low")
+        learned.remember(agent, scope, content=f"A note after {title}")
+    both = references(client, notes := f"{TAB}?reason=learned")
+    assert "High: prunes “Old” and “Older”" in decide(client, "approve", both).text
+    assert references(client, notes) == both
+    reply = decide(client, "approve", both, importance="high")
+    assert "Pruned to make room" in reply.text
+    client.post(reply.context["undo_url"])
+    assert references(client, notes) == both
+    assert scope.memories.filter(status="active").count() == 12
+
+
+def test_one_of_several_corrections_can_be_chosen(client, admin, agent, scope):
+    memory = add_memory(admin, scope)
+    older = flag_memory(agent, scope, memory.short_id, reason="No", correction="One").flag
+    flag_memory(agent, scope, memory.short_id, reason="No", correction="Two")
+    assert client.get(TAB).text.count("Accept this one") == 2
+    decide(client, "accept", references(client), flag=older.pk)
+    assert Memory.objects.get().content == "One"
+
+
+def test_the_organization_decides_across_projects(client, admin, agent, scope, org_scope):
+    for place in (org_scope, scope, new_scope(admin)):
+        flag_memory(admin, place, add_memory(admin, place).short_id, reason="Wrong")
+    assert ">3<" in client.get(f"{EVERYWHERE}count/").text
+    assert 'badge-warning">1<' in client.get("/o/acme/p/shop/settings/").text
+    reply = decide(client, "archive", references(client, EVERYWHERE), EVERYWHERE)
+    assert client.get(f"{EVERYWHERE}count/").text == ""
+    client.post(reply.context["undo_url"])
+    assert len(references(client, EVERYWHERE)) == 3
+
+
+def test_what_cannot_be_decided_changes_nothing(client, items, admin, member, outsider, scope):
+    stale = items["stale"]
+    for verdict, item, status in [
+        ("archive", [stale, items["conflict"]], 400),
+        ("edit", [stale, items["drift"]], 400),
+        ("burn", stale, 400),
+        ("keep", [], 400),
+        ("keep", [stale, "shop:gone"], 404),
+        ("keep", "elsewhere:", 404),
+    ]:
+        assert decide(client, verdict, item).status_code == status, (verdict, item)
+    memories.edit_memory(admin, scope.memories.get(title="Basket"), content="See /cart")
+    assert "has changed" in decide(client, "keep", items["drift"]).text
+    client.force_login(member.user)
+    assert len(references(client)) == 6
+    assert {decide(client, verdict, stale).status_code for verdict in ("keep", "edit")} == {403}
+    client.force_login(outsider.user)
+    assert {client.get(path).status_code for path in (TAB, EVERYWHERE, f"{TAB}count/")} == {404}
+    assert decide(client, "keep", stale).status_code == 404
+    assert len(review_queue(admin, scope)) == 6
+
+
+@pytest.mark.parametrize("tab", [TAB, EVERYWHERE])
+def test_more_items_take_no_more_queries(client, items, admin, agent, scope, tab):
+    def queries():
+        client.get(tab)
+        with CaptureQueriesContext(connection) as captured:
+            client.get(tab)
+        return len(captured)
+
+    few = queries()
+    for _ in range(22):
+        flag_memory(agent, scope, add_memory(admin, scope).short_id, reason="No", correction="Yes", run="r")
+    assert queries() == few
+    assert len(references(client, tab)) == 25
+    assert references(client, f"{tab}?page=999")[-1] == items["stale"]

@@ -33,7 +33,7 @@ def report(request: HttpRequest, outcome: Outcome, done: str) -> None:
     side_effects: dict[str, Sequence[Memory | Entry]] = {
         "Pruned to make room": outcome.pruned,
         "Notes trimmed to make room": outcome.trimmed,
-        "Notes superseded": outcome.superseded,
+        "Superseded": outcome.superseded,
         "Looks like": outcome.similar,
     }
     for label, memories in side_effects.items():

@@ -53,4 +53,4 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 
 def _welcome(request: HttpRequest, membership: Membership) -> HttpResponse:
     messages.success(request, f"You joined {membership.organization}.")
-    return redirect("accounts:projects", membership.organization.short_id)
+    return redirect("memory:projects", membership.organization.short_id)

@@ -25,7 +25,7 @@ def home(request: HttpRequest) -> HttpResponse:
     by_short_id = {each.short_id: each for each in visible_projects(for_person(user, org, Door.WEB))}
     if project := _last_or_only(last_project, list(by_short_id)):
         return redirect(project_path(by_short_id[project]))
-    return redirect("accounts:projects", org)
+    return redirect("memory:projects", org)
 
 
 def _last_or_only(last: str, short_ids: list[str]) -> str | None:
@@ -43,17 +43,10 @@ def organizations(request: HttpRequest) -> HttpResponse:
 def new_organization(request: HttpRequest) -> HttpResponse:
     def create(name: str) -> HttpResponse:
         actor = create_organization(current_user(request), name=name, door=Door.WEB)
-        return redirect("accounts:projects", actor.organization.short_id)
+        return redirect("memory:projects", actor.organization.short_id)
 
     form = OrganizationForm(posted(request))
     return submit(form, create) or render_form(request, "accounts/new_organization.html", form)
-
-
-@require_safe
-@in_organization
-def projects(request: HttpRequest, actor: Actor) -> HttpResponse:
-    context = {"actor": actor, "tab": "projects", "projects": visible_projects(actor)}
-    return render(request, "accounts/projects.html", context)
 
 
 @in_organization

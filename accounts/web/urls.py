@@ -5,7 +5,6 @@ from accounts.setup import needs_setup
 from accounts.web import entrance, keys, members, organizations
 
 _in_organization = [
-    path("", organizations.projects, name="projects"),
     path("settings/", organizations.settings, name="settings"),
     path("members/", members.index, name="members"),
     path("members/invite/", members.invite, name="invite"),

@@ -42,6 +42,11 @@ def undo_import(actor: Actor, scope: Scope, batch: str) -> Undone:
     return _undo(actor, events)
 
 
+def need_to_undo(event: Event) -> Need:
+    # Taking back an agent's report is more than an agent may do.
+    return Need.WRITE if event.need == Need.REPORT.name else Need[event.need]
+
+
 def _events(actor: Actor, batch: str) -> list[Event]:
     uuid = as_uuid(batch)
     recent = Event.objects.filter(scope__in=visible_scopes(actor), created_at__gte=trash_cutoff())
@@ -53,10 +58,8 @@ def _events(actor: Actor, batch: str) -> list[Event]:
 
 def _undo(actor: Actor, events: Sequence[Event]) -> Undone:
     scopes = Scope.objects.filter(pk__in={event.scope_id for event in events})
-    # Taking back an agent's report is more than an agent may do.
-    need = Need.WRITE if events[0].need == Need.REPORT.name else Need[events[0].need]
     undone = Undone()
-    with writing(actor, need, *scopes) as change:
+    with writing(actor, need_to_undo(events[0]), *scopes) as change:
         _undo_memories(change, _steps(events, Memory), undone)
         _undo_files(change, _steps(events, KnowledgeFile), undone)
         _reopen(change, _steps(events, Decision), undone)

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 from typing import Any
-from urllib.parse import urlencode
-from uuid import UUID
 
 from django import forms
 from django.contrib import messages
@@ -73,8 +71,7 @@ def tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
 
 def _place_url(scope: Scope, place: Place) -> str:
     if place.memory:
-        query = urlencode({"q": place.memory.title})
-        return f"{scope_url(scope, 'list')}?{query}#memory-{UUID(place.memory.id).hex}"
+        return scope_url(scope, "memory", ref=place.memory.id)
     if place.organization:
         return reverse("memory:instructions", kwargs={"org": scope.organization.short_id})
     return f"{scope_url(scope, 'file', path=place.path)}?line={place.line}"

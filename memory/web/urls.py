@@ -2,6 +2,7 @@ from django.urls import URLPattern, include, path, re_path
 
 from memory.web import (
     actions,
+    activity,
     briefing,
     bulk,
     connect,
@@ -10,6 +11,7 @@ from memory.web import (
     history,
     importing,
     listing,
+    overview,
     receipts,
     run_cleanup,
     settings,
@@ -36,6 +38,14 @@ in_both: list[URLPattern] = [
     path("selected/restore/", bulk.restore, name="restore-selected"),
     path("selected/delete/", bulk.delete, name="delete-selected"),
     path("selected/importance/", bulk.importance, name="importance-selected"),
+    path("memories/<str:ref>/move/", history.move, name="move-memory"),
+    path(
+        "memories/<str:ref>/restore-version/<int:version>/over/<int:current>/",
+        history.restore_version,
+        name="restore-memory-version",
+    ),
+    path("activity/", activity.tab, name="activity"),
+    path("activity/<uuid:batch>/", activity.batch),
     path("undo/<str:batch>/", undo.undo_batch, name="undo"),
     path("import/", importing.page, name="import"),
     path("instructions/", standing_files.instructions, name="instructions"),
@@ -71,6 +81,8 @@ in_project: list[URLPattern] = [
 ]
 
 in_organization: list[URLPattern] = [
+    path("", overview.projects, name="projects"),
+    path("shared-facts/<slug:fact>/", overview.share, name="share-fact"),
     path("memory/", listing.memory_tab, name="list"),
     path("projects/new/", settings.new_project, name="new-project"),
     path("settings/memory/", settings.edit, name="settings"),

@@ -29,7 +29,7 @@ def test_a_finding_links_to_the_place_of_its_rule(client, admin, scope, org_scop
     write_file(admin, org_scope, "rules.md", content=RULE)
     assert '"/o/acme/instructions/">the organization’s rules.md, line 1' in client.get(TAB).text
     memory = add_memory(admin, scope, title="VAT & tax", content=RULE)
-    assert f"?q=VAT+%26+tax#memory-{memory.pk.hex}" in client.get(TAB).text
+    assert f"/p/shop/memories/{memory.pk}/" in client.get(TAB).text
     write_file(admin, scope, "business.md", content=f"We sell bikes.\n{RULE}")
     page = client.get(TAB).text
     assert "business.md?line=2" in page

@@ -1,0 +1,156 @@
+"""Every change, read from the events. Names are looked up as they are now, so erased text never shows."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db.models import Count, Exists, Min, OuterRef, QuerySet
+
+from accounts.actor import Actor, Door
+from accounts.inputs import clean_choice, clean_line
+from accounts.refusals import NotFound
+from accounts.rights import Right
+from memory.core.access import Need, allows, require, visible_scopes
+from memory.core.reading import organization_memories, trash_cutoff
+from memory.core.undo import need_to_undo
+from memory.models import Action, CodeMap, Event, Finding, KnowledgeFile, Memory, Scope
+from memory.rules.limits import QUERY_CHARS
+
+PAGE_SIZE = 50
+
+Thing = Memory | KnowledgeFile | Finding | CodeMap
+
+_REVERSIBLE = ("memory", "knowledgefile", "decision")
+
+
+@dataclass(frozen=True)
+class Deed:
+    """One action on `count` things of one kind. `event` is the first; `thing` is None once gone."""
+
+    event: Event
+    count: int
+    thing: Thing | None
+
+
+@dataclass(frozen=True)
+class Line:
+    deeds: list[Deed]
+    scopes: list[Scope]
+    can_undo: bool = False
+
+    @property
+    def event(self) -> Event:
+        return self.deeds[0].event
+
+
+@dataclass(frozen=True)
+class Page:
+    lines: list[Line]
+    # The `start` of the next page, if there is one.
+    next_start: int | None
+
+
+def list_activity(
+    actor: Actor, scope: Scope, *, who: str = "", door: str = "", action: str = "", start: int | None = None
+) -> Page:
+    """A line for each batch, newest first. The organization's has those of its projects too."""
+    events = _events(actor, scope)
+    same_batch = events.filter(batch=OuterRef("batch"))
+    heads = events.filter(~Exists(same_batch.filter(pk__lt=OuterRef("pk"))))
+    if who := clean_line(who, "who", limit=QUERY_CHARS, required=False):
+        heads = heads.filter(actor__icontains=who)
+    if door:
+        heads = heads.filter(door=clean_choice(door, "door", Door))
+    if action:
+        heads = heads.filter(Exists(same_batch.filter(action=clean_choice(action, "action", Action))))
+    # Each has an index in this order, so that a page reads no further back than its own batches.
+    place = "pk" if scope.is_organization else "scope_version"
+    if start:
+        heads = heads.filter(**{f"{place}__lte": start})
+    found = list(heads.order_by(f"-{place}").values_list("batch", place)[: PAGE_SIZE + 1])
+    batches = [batch for batch, _ in found[:PAGE_SIZE]]
+    return Page(_summaries(actor, events, batches), found[-1][1] if len(found) > PAGE_SIZE else None)
+
+
+def list_batch(actor: Actor, scope: Scope, batch: UUID, *, start: int | None = None) -> Page:
+    """A line for each event of one batch, in the order in which they happened."""
+    events = _events(actor, scope).filter(batch=batch, pk__gte=start or 0)
+    found = list(events.select_related("scope__project").order_by("pk")[: PAGE_SIZE + 1])
+    if not found:
+        raise NotFound(f"This {scope.kind} has no such change.")
+    things = _things(actor, found)
+    lines = [Line([Deed(event, 1, things.get(_about(event)))], [event.scope]) for event in found]
+    return Page(lines[:PAGE_SIZE], found[-1].pk if len(found) > PAGE_SIZE else None)
+
+
+def _events(actor: Actor, scope: Scope) -> QuerySet[Event]:
+    require(actor, scope, Need.READ)
+    # The lines name what is in the trash, and held notes.
+    actor.require(Right.USE_TRASH)
+    if scope.is_organization:
+        return Event.objects.filter(Exists(visible_scopes(actor).filter(pk=OuterRef("scope"))))
+    return Event.objects.filter(scope=scope)
+
+
+def _summaries(actor: Actor, events: QuerySet[Event], batches: Sequence[UUID]) -> list[Line]:
+    groups = events.filter(batch__in=batches).values("batch", "action", "subject")
+    sized = groups.annotate(first=Min("pk"), count=Count("subject_id", distinct=True))
+    counts = {group["first"]: group["count"] for group in sized}
+    firsts = list(Event.objects.filter(pk__in=counts).order_by("pk"))
+    things = _things(actor, firsts)
+    deeds: dict[UUID, list[Deed]] = defaultdict(list)
+    for event in firsts:
+        deeds[event.batch].append(Deed(event, counts[event.pk], things.get(_about(event))))
+    scopes, standing = _scopes(actor, batches), _still_standing(firsts)
+    return [
+        Line(deeds[batch], scopes[batch], batch in standing and _may_undo(actor, deeds[batch], scopes[batch]))
+        for batch in batches
+    ]
+
+
+def _scopes(actor: Actor, batches: Sequence[UUID]) -> dict[UUID, list[Scope]]:
+    pairs = list(Event.objects.filter(batch__in=batches).values_list("batch", "scope").distinct())
+    known = visible_scopes(actor).select_related("project", "organization").in_bulk({pk for _, pk in pairs})
+    scopes: dict[UUID, list[Scope]] = defaultdict(list)
+    for batch, pk in sorted(pairs, key=lambda pair: str(known[pair[1]])):
+        scopes[batch].append(known[pk])
+    return scopes
+
+
+def _still_standing(events: Sequence[Event]) -> set[UUID]:
+    """The recent ones of their batches that had the last word on something that Undo reverses."""
+    later = Event.objects.filter(subject_id=OuterRef("subject_id"), pk__gt=OuterRef("pk"))
+    last_word = Event.objects.filter(
+        ~Exists(later), batch=OuterRef("batch"), subject__in=_REVERSIBLE, after__isnull=False
+    )
+    one_each = {event.batch: event.pk for event in events if event.created_at >= trash_cutoff()}
+    standing = Event.objects.filter(Exists(last_word), pk__in=list(one_each.values()))
+    return set(standing.values_list("batch", flat=True))
+
+
+def _may_undo(actor: Actor, deeds: Sequence[Deed], scopes: Sequence[Scope]) -> bool:
+    # Undo would put back a map's pages, but not the map.
+    if any(deed.event.subject == "codemap" for deed in deeds):
+        return False
+    return all(allows(actor, scope, need_to_undo(deeds[0].event)) for scope in scopes)
+
+
+def _about(event: Event) -> str:
+    """The id of the thing to name. A flag or a decision goes by its memory's title."""
+    return str((event.after or event.before or {}).get("memory") or event.subject_id)
+
+
+def _things(actor: Actor, events: Sequence[Event]) -> dict[str, Thing]:
+    ids = {_about(event) for event in events}
+    here = {"pk__in": ids, "scope__in": visible_scopes(actor)}
+    files = KnowledgeFile.objects.filter(**here).exclude(trashed_at__lt=trash_cutoff())
+    things: list[Thing] = [
+        *organization_memories(actor).filter(pk__in=ids).defer("content", "folded"),
+        *files.select_related("scope__project").defer("content", "entry_starts"),
+        *Finding.objects.filter(**here).select_related("scope__project").defer("detail", "rule"),
+        *CodeMap.objects.filter(**here).select_related("scope__project").defer("data", "vanished"),
+    ]
+    for thing in things:
+        thing.scope.organization = actor.organization
+    return {str(thing.pk): thing for thing in things}

@@ -1,0 +1,128 @@
+"""The Activity tab."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from accounts.actor import Actor, Door
+from memory.core.activity import Deed, Page, Thing, list_activity, list_batch
+from memory.models import Action, Event, Finding, KnowledgeFile, Memory, Scope
+from memory.web.doors import in_scope, render_in, scope_url
+from memory.web.knowledge.parameters import number_in
+
+VERBS = {
+    Action.CREATE: "Added",
+    Action.IMPORT: "Imported",
+    Action.REMEMBER: "Learned",
+    Action.EDIT: "Edited",
+    Action.APPROVE: "Approved",
+    Action.MOVE: "Moved",
+    Action.ARCHIVE: "Archived",
+    Action.PRUNE: "Pruned",
+    Action.TRIM: "Trimmed",
+    Action.SUPERSEDE: "Superseded",
+    Action.RESTORE: "Restored",
+    Action.DELETE: "Deleted",
+    Action.ERASE: "Erased",
+    Action.EXPIRE: "Expired",
+    Action.UNDO: "Reverted",
+    Action.CONFIGURE: "Configured",
+    Action.APPEND: "Appended to",
+    Action.UPLOAD: "Uploaded",
+    Action.MAP: "Mapped",
+    Action.REPORT: "Reported",
+    Action.FLAG: "Flagged",
+    Action.DECIDE: "Decided",
+}
+
+# By the event's subject: before a name, without one, and several.
+_NOUNS = {
+    "memory": ("", "a memory", "memories"),
+    "knowledgefile": ("", "a file", "files"),
+    "finding": ("the finding", "a finding", "findings"),
+    "codemap": ("the repository", "a repository", "repositories"),
+    "flag": ("", "a memory", "memories"),
+    "decision": ("the review of", "a review", "reviews"),
+    "scope": ("", "the settings", "settings"),
+}
+
+_SETTINGS = {
+    "max_memories": "slots",
+    "briefing_budget": "briefing budget",
+    "review_after_days": "days until review",
+    "hold_learned": "holding learned memories",
+}
+
+
+@dataclass(frozen=True)
+class Phrase:
+    words: str
+    name: str = ""
+    url: str = ""
+    detail: str = ""
+
+
+@require_safe
+@in_scope
+def tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    filters = {name: request.GET.get(name, "") for name in ("who", "door", "action")}
+    page = list_activity(actor, scope, start=number_in(request, "start"), **filters)
+    choices = {"doors": [door.value for door in Door], "actions": sorted(VERBS.items(), key=lambda v: v[1])}
+    return _render(request, actor, scope, page, filters=filters, filtered=any(filters.values()), **choices)
+
+
+@require_safe
+@in_scope
+def batch(request: HttpRequest, actor: Actor, scope: Scope, batch: UUID) -> HttpResponse:
+    page = list_batch(actor, scope, batch, start=number_in(request, "start"))
+    return _render(request, actor, scope, page, batch=batch)
+
+
+def _render(request: HttpRequest, actor: Actor, scope: Scope, page: Page, **context: object) -> HttpResponse:
+    rows = [
+        (line, [_phrase(deed) for deed in line.deeds], any(deed.count > 1 for deed in line.deeds))
+        for line in page.lines
+    ]
+    context |= {"tab": "activity", "rows": rows, "next_start": page.next_start}
+    return render_in(request, actor, scope, "memory/history/activity.html", context)
+
+
+def _phrase(deed: Deed) -> Phrase:
+    verb = VERBS[Action(deed.event.action)]
+    lead, nameless, several = _NOUNS[deed.event.subject]
+    if deed.count > 1:
+        return Phrase(f"{verb} {deed.count:,} {several}")
+    if deed.thing is None:
+        return Phrase(f"{verb} {nameless}", detail=_detail(deed.event))
+    return Phrase(f"{verb} {lead}".strip(), str(deed.thing), _url(deed.thing), _detail(deed.event))
+
+
+def _detail(event: Event) -> str:
+    before, after = event.before or {}, event.after or {}
+    if event.subject == "scope":
+        return ", ".join(
+            f"{_SETTINGS[name]} from {_value(before[name])} to {_value(value)}"
+            for name, value in after.items()
+        )
+    if event.action == Action.DECIDE:
+        return str(after.get("reason") or after.get("status", ""))
+    return ""
+
+
+def _value(setting: int) -> str:
+    return ("on" if setting else "off") if isinstance(setting, bool) else f"{setting:,}"
+
+
+def _url(thing: Thing) -> str:
+    match thing:
+        case Memory():
+            return scope_url(thing.scope, "memory", ref=thing.pk.hex)
+        case KnowledgeFile() if not thing.trashed_at:
+            return scope_url(thing.scope, "file-history", path=thing.path)
+        case Finding():
+            closed = thing.status in ("resolved", "dismissed")
+            query = f"?status={thing.status}" if closed else ""
+            return f"{scope_url(thing.scope, 'findings')}{query}#finding-{thing.pk}"
+    return ""

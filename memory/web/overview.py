@@ -1,0 +1,42 @@
+"""The organization's first page: its projects, and the facts that several of them hold."""
+
+from dataclasses import replace
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.actor import Actor
+from memory.core import shared_facts
+from memory.core.access import Need, all_scopes, allows
+from memory.core.overview import standings
+from memory.models import Scope
+from memory.web.doors import in_scope, render_in
+from memory.web.feedback import with_effects
+from memory.web.undo import done
+
+PAGE_SIZE = 25
+
+
+@require_safe
+@in_scope
+def projects(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    page = Paginator(all_scopes(actor)[1:], PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {
+        "tab": "projects",
+        "page": page,
+        "standings": standings(actor, list(page)),
+        "facts": shared_facts.shared_facts(actor),
+        "may_share": allows(actor, scope, Need.WRITE),
+    }
+    return render_in(request, actor, scope, "memory/overview.html", context)
+
+
+@require_POST
+@in_scope
+def share(request: HttpRequest, actor: Actor, scope: Scope, fact: str) -> HttpResponse:
+    outcome = shared_facts.share(actor, fact)
+    title, count = outcome.memory.title, len(outcome.superseded)
+    lead = f"The organization already has “{title}”" if outcome.duplicate else f"Moved “{title}” to {scope}"
+    text = f"{lead}. Archived {count:,} {'copy' if count == 1 else 'copies'} as superseded."
+    return done(request, scope, with_effects(text, replace(outcome, superseded=[])), outcome.batch)

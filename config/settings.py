@@ -6,7 +6,7 @@ import django_stubs_ext
 from csp.constants import NONE, SELF
 
 from config import environment
-from memory.rules.limits import MIB
+from memory.rules.limits import MIB, UPLOAD_FILES
 
 # Lets annotations such as ModelAdmin[Memory] run.
 django_stubs_ext.monkeypatch()
@@ -114,6 +114,7 @@ CONTENT_SECURITY_POLICY = {
 }
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * MIB
+DATA_UPLOAD_MAX_NUMBER_FILES = UPLOAD_FILES
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]

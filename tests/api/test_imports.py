@@ -74,6 +74,6 @@ def test_a_bad_option_is_named(api, fields, named):
 def test_a_bad_upload_is_refused(api):
     assert "multipart" in refused(api.post(URL, {"file": "text"}), 400, "invalid")
     assert "boundary" in refused(api.post(URL, b"x", "multipart/form-data"), 400, "invalid")
-    assert "100 files" in refused(api.upload(URL, *["x"] * 101), 413, "too_large")
+    assert "500 files" in refused(api.upload(URL, *["x"] * 501), 413, "too_large")
     assert "20 MiB" in refused(api.upload(URL, "x" * (20 * MIB + 1)), 413, "too_large")
     assert ok(api.upload(URL, sections("A") + "\n" * (3 * MIB)))["created"] == 1

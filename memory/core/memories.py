@@ -7,14 +7,14 @@ from accounts.refusals import Invalid, StaleEdit
 from memory.core import admission, lifecycle, records
 from memory.core.access import Need, require
 from memory.core.briefings import budget_warnings
-from memory.core.changes import Change, writing
+from memory.core.changes import Change
 from memory.core.likeness import look_alikes
 from memory.core.outcomes import Outcome
 from memory.core.reading import changing
 from memory.core.review.pairs import compare_after_write
 from memory.core.screening import clean_fields, refuse_secrets
 from memory.models import Action, Memory, Scope
-from memory.rules.vocabulary import Importance, Source, Status
+from memory.rules.vocabulary import ArchiveReason, Importance, Source, Status
 
 
 def create_memory(
@@ -26,15 +26,26 @@ def create_memory(
     category: str,
     importance: str = Importance.MEDIUM,
     not_secret: bool = False,
+    replaces: Memory | None = None,
 ) -> Outcome:
-    """A repeat is no error: the outcome holds the existing memory, marked `duplicate`."""
+    """A repeat is no error: the outcome holds the existing memory, marked `duplicate`.
+
+    The memory that it `replaces` is archived first, so the newcomer takes that slot and prunes nothing.
+    """
     require(actor, scope, Need.WRITE)
     fields = clean_fields(title=title, content=content, category=category, importance=importance)
     memory = records.draft(scope, **fields)
-    with writing(actor, Need.WRITE, scope) as change:
+    if replaces and replaces.scope_id != scope.pk:
+        raise Invalid(f"A new memory can only replace one of this {scope.kind}'s own.")
+    if replaces and replaces.source == Source.LEARNED:
+        raise Invalid(f"“{replaces.title}” is a learned note. Approve or archive it instead.")
+    with changing(actor, Need.WRITE, [replaces] if replaces else [], scope) as (change, replaced):
         refuse_secrets(actor, {"title": memory.title, "content": memory.content}, not_secret=not_secret)
         twins = admission.Twins(scope, [memory])
-        if existing := twins.repeated_by(memory):
+        existing = twins.repeated_by(memory)
+        leaving = [old for old in replaced if old.status == Status.ACTIVE and old != existing]
+        records.archive(change, leaving, ArchiveReason.SUPERSEDED)
+        if existing:
             admission.absorb(change, existing, memory)
         else:
             admission.make_room(change, scope, memory)

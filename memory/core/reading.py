@@ -11,10 +11,14 @@ from accounts.actor import Actor
 from accounts.inputs import clean_choice, clean_text
 from accounts.refusals import Invalid, NotFound
 from accounts.rights import Right
+from accounts.short_ids import as_uuid
+from memory.core import index
 from memory.core.access import Need, require, visible_scopes, with_inherited
 from memory.core.changes import Change, in_chunks, writing
 from memory.core.ids import by_id
+from memory.core.review import doubts
 from memory.models import Memory, Revision, Scope
+from memory.rules.briefing import Mark
 from memory.rules.limits import QUERY_CHARS, TRASH_DAYS
 from memory.rules.text import fold
 from memory.rules.vocabulary import Category, Importance, Source, Status
@@ -59,6 +63,27 @@ def get_memory(actor: Actor, scope: Scope, ref: str, *, inherited: bool = False)
     memory = by_id(_unexpired(_managed(actor, scopes)), ref, "memory")
     memory.scope = next(scope for scope in scopes if scope.pk == memory.scope_id)
     return memory
+
+
+def get_memories(actor: Actor, scope: Scope, ids: Sequence[str]) -> list[Memory]:
+    """All of them, the inherited included, or a refusal. Each id is a whole one."""
+    scopes = {owner.pk: owner for owner in with_inherited(actor, scope)}
+    wanted = list(dict.fromkeys(map(as_uuid, ids)))
+    if not wanted:
+        raise Invalid("Select at least one memory.")
+    rows = _unexpired(_managed(actor, list(scopes.values())))
+    found = {memory.pk: memory for chunk in in_chunks(wanted) for memory in rows.filter(pk__in=chunk)}
+    if len(found) < len(wanted):
+        raise NotFound("A selected memory is not here: it may have been moved or erased.")
+    for memory in found.values():
+        memory.scope = scopes[memory.scope_id]
+    return [found[pk] for pk in wanted if pk]
+
+
+def marks_in(actor: Actor, scope: Scope) -> dict[str, Mark]:
+    """What this scope's briefing would mark as disputed or possibly outdated, by id."""
+    with index.current(with_inherited(actor, scope)) as indexes:
+        return doubts.marks(indexes)
 
 
 def matching(memories: QuerySet[Memory], query: str) -> QuerySet[Memory]:

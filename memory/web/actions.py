@@ -12,7 +12,7 @@ from memory.core.usage import usage
 from memory.models import Scope
 from memory.rules.vocabulary import Status
 from memory.web.doors import in_scope
-from memory.web.feedback import with_effects
+from memory.web.feedback import counted, with_effects
 from memory.web.memory_forms import ApproveForm, render_tab_form
 from memory.web.undo import done
 
@@ -55,8 +55,8 @@ def clear(request: HttpRequest, actor: Actor, scope: Scope, only_learned: bool =
     outcome = trash.clear(actor, scope, only_learned=only_learned)
     if not (count := len(outcome.memories)):
         return done(request, scope, "There was nothing to clear.")
-    one, many = ("note", "notes") if only_learned else ("memory", "memories")
-    return done(request, scope, f"Moved {count:,} {one if count == 1 else many} to the trash.", outcome.batch)
+    cleared = counted(count, "note", "notes") if only_learned else counted(count)
+    return done(request, scope, f"Moved {cleared} to the trash.", outcome.batch)
 
 
 @in_scope

@@ -5,17 +5,20 @@ from typing import Any
 
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_POST
 
 from accounts.actor import Actor
 from accounts.refusals import Forbidden, NotFound, Refusal, SecretFound, StaleEdit
 from accounts.web.doors import add_refusal, posted
 from memory.core import memories
 from memory.core.access import Need, require
+from memory.core.likeness import look_alikes
 from memory.core.reading import get_memory
 from memory.models import Scope
-from memory.web.doors import in_scope
+from memory.rules.limits import CONTENT_CHARS, TITLE_CHARS
+from memory.web.doors import in_scope, render_in
 from memory.web.feedback import with_effects
-from memory.web.memory_forms import EditForm, MemoryForm, render_tab_form
+from memory.web.memory_forms import AddForm, EditForm, render_tab_form
 from memory.web.undo import done
 
 
@@ -23,22 +26,34 @@ from memory.web.undo import done
 def add(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     require(actor, scope, Need.WRITE)
 
-    def save(**values: Any) -> HttpResponse:
-        outcome = memories.create_memory(actor, scope, **values)
+    def save(replaces: str, **values: Any) -> HttpResponse:
+        replaced = get_memory(actor, scope, replaces, inherited=True) if replaces else None
+        outcome = memories.create_memory(actor, scope, replaces=replaced, **values)
         memory = outcome.memory
         if outcome.duplicate:
             text = f"Not added: “{memory.title}” already says this, at {memory.importance} importance."
         else:
-            text = with_effects(f"Added “{memory.title}”.", outcome)
-        batch = None if outcome.duplicate else outcome.batch
-        next_form = MemoryForm(initial={"category": memory.category})
+            text = f"Added “{memory.title}”."
+        text = with_effects(text, outcome)
+        batch = None if outcome.duplicate and not outcome.superseded else outcome.batch
+        next_form = AddForm(initial={"category": memory.category})
         return done(request, scope, text, batch, template="memory/tab/add.html", form=next_form)
 
-    form = MemoryForm(posted(request))
+    form = AddForm(posted(request))
     result = _attempt(form, save)
     if isinstance(result, HttpResponse):
         return result
     return _show(request, actor, scope, "add", form, result)
+
+
+@require_POST
+@in_scope
+def alike(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    """What the add form shows while it is filled in. A POST, which keeps the draft out of logs."""
+    require(actor, scope, Need.WRITE)
+    title, content = (request.POST.get(name, "").strip() for name in ("title", "content"))
+    found = look_alikes(actor, scope, title[:TITLE_CHARS], content[:CONTENT_CHARS]) if content else []
+    return render_in(request, actor, scope, "memory/tab/look_alikes.html", {"look_alikes": found})
 
 
 @in_scope

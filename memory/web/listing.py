@@ -13,8 +13,8 @@ from django_htmx.http import push_url, replace_url
 
 from accounts.actor import Actor
 from accounts.inputs import clean_choice
-from memory.core import reading
-from memory.core.access import Need, allows, require_project
+from memory.core import reading, runs
+from memory.core.access import Need, allows
 from memory.core.briefings import budget_warnings
 from memory.core.usage import usage
 from memory.models import Memory, Scope
@@ -41,6 +41,8 @@ class Selection:
     category: str = ""
     importance: str = ""
     source: str = ""
+    key: str = ""
+    run: str = ""
     archived: str = ""
     page: str = "1"
 
@@ -51,7 +53,9 @@ class Selection:
     @property
     def filters(self) -> dict[str, str]:
         filters = {"query": self.q.strip(), "category": self.category, "importance": self.importance}
-        return filters if self.view == View.AUTO else {**filters, "source": self.source}
+        if self.view == View.AUTO:
+            return {**filters, "key": self.key, "run": self.run}
+        return {**filters, "source": self.source}
 
     def url(self, path: str, **changes: str) -> str:
         defaults = asdict(Selection())
@@ -64,17 +68,20 @@ class Selection:
 @in_scope
 def memory_tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     selection = Selection.of(request.GET)
-    page = Paginator(_memories(actor, scope, selection), PAGE_SIZE).get_page(selection.page)
+    memories = _memories(actor, scope, selection).defer("folded").select_related("last_sent")
+    page = Paginator(memories, PAGE_SIZE).get_page(selection.page)
+    rows = rows_of(actor, scope, page)
     path = request.path
     context: dict[str, Any] = {
         "tab": "memory",
         "selection": selection,
         "filtered": any(selection.filters.values()),
         "page": page,
-        "rows": rows_of(actor, scope, page),
+        "rows": rows,
+        "selectable": any(row.bulk_actions for row in rows),
         # A row's addresses start with this, which spares reversing several URLs a row.
         "rows_url": scope_url(scope, "add"),
-        "view_urls": {view.value: selection.url(path, view=view, page="1") for view in View},
+        "view_urls": {view.value: selection.url(path, view=view, key="", run="", page="1") for view in View},
         "previous_url": page.has_previous() and selection.url(path, page=str(page.number - 1)),
         "next_url": page.has_next() and selection.url(path, page=str(page.number + 1)),
         "usage": usage(actor, scope),
@@ -83,6 +90,8 @@ def memory_tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse
         "warnings": budget_warnings(actor, scope),
         "may_write": allows(actor, scope, Need.WRITE),
     }
+    if selection.view == View.AUTO and (selection.key or selection.run):
+        context["origin"] = _origin(actor, scope, selection, path)
     if not request.headers.get("HX-Request"):
         context |= {"categories": list(Category), "importances": list(Importance), "sources": list(Source)}
         return render_in(request, actor, scope, "memory/tab/page.html", context)
@@ -92,14 +101,27 @@ def memory_tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse
     return keep_in_url(response, selection.url(path, page=str(page.number)))
 
 
+def _origin(actor: Actor, scope: Scope, selection: Selection, path: str) -> dict[str, Any]:
+    """The key or run that Auto memory is narrowed to, and what can be done about its notes."""
+    of_key = runs.find_notes(actor, scope, key=selection.key)
+    return {
+        "key_name": of_key.values_list("author", flat=True).first(),
+        "active": runs.find_notes(actor, scope, **selection.filters).filter(status=Status.ACTIVE).count(),
+        "any_key_url": selection.url(path, key="", page="1"),
+        "any_run_url": selection.url(path, run="", page="1"),
+        "archive_url": selection.url(scope_url(scope, "archive-notes"), page="1"),
+        "spread_url": selection.url(scope_url(scope, "notes-sent"), page="1"),
+    }
+
+
 def _memories(actor: Actor, scope: Scope, selection: Selection) -> QuerySet[Memory]:
-    status = reading.ALL if selection.archived else Status.ACTIVE
     match clean_choice(selection.view, "view", View):
         case View.MEMORIES:
+            status = reading.ALL if selection.archived else Status.ACTIVE
             memories = reading.list_memories(actor, scope, status=status, inherited=True)
         case View.AUTO:
-            require_project(scope, "auto memory")
-            memories = reading.list_memories(actor, scope, status=status, source=Source.LEARNED)
+            statuses = [Status.ACTIVE, Status.ARCHIVED] if selection.archived else [Status.ACTIVE]
+            return runs.find_notes(actor, scope, **selection.filters).filter(status__in=statuses)
         case View.TRASH:
             memories = reading.list_trash(actor, scope)
-    return reading.narrow(memories, **selection.filters).defer("folded").select_related("last_sent")
+    return reading.narrow(memories, **selection.filters)

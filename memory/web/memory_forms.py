@@ -50,6 +50,11 @@ class MemoryForm(forms.Form):
     )
 
 
+class AddForm(MemoryForm):
+    # Never drawn: a look-alike's button sends it.
+    replaces = forms.CharField(required=False)
+
+
 class EditForm(MemoryForm):
     version = forms.IntegerField(widget=forms.HiddenInput)
 

@@ -1,0 +1,45 @@
+// The forms that add, edit, approve and erase.
+import { byId, on } from "./page.js";
+
+function close(form) {
+  const row = form.closest("li");
+  const opener = form.closest("#bulk")?.querySelector("[data-bulk]:not([hidden])") ?? byId("open-add");
+  form.remove();
+  (row ?? opener).focus();
+  // The row behind it may be out of date, or no longer belong in this list.
+  if (row) htmx.trigger(document.body, "memory-changed");
+}
+
+function explainCategory(select) {
+  const purpose = select.form.querySelector(`[data-purpose="${select.value}"]`);
+  byId(`${select.id}_helptext`).textContent = purpose.textContent;
+}
+
+const CATEGORY = '.memory-form [name="category"]';
+on("htmx:load", ({ target }) => target.querySelectorAll(CATEGORY).forEach(explainCategory));
+on("change", ({ target }) => target.matches(CATEGORY) && explainCategory(target));
+
+function holdsTyping(form) {
+  const texts = [...form.querySelectorAll("[data-limit]")];
+  const refused = form.querySelector('[aria-invalid="true"], [data-form-error]');
+  return texts.some((text) => text.value !== text.defaultValue || (refused && text.value));
+}
+
+// The same look-alikes again are not drawn again, nor read out again.
+const shown = new WeakMap();
+on("htmx:beforeSwap", ({ detail }) => {
+  if (detail.target.id !== "look-alikes" || detail.xhr.status !== 200) return;
+  detail.shouldSwap = shown.get(detail.target) !== detail.serverResponse;
+  shown.set(detail.target, detail.serverResponse);
+});
+
+on("click", ({ target }) => target.matches("[data-close]") && close(target.form));
+
+on("keydown", (event) => {
+  const form = event.target.closest(".memory-form");
+  if (!form) return;
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
+    event.preventDefault();
+    form.requestSubmit();
+  } else if (event.key === "Escape" && !holdsTyping(form)) close(form);
+});

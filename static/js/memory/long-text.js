@@ -1,0 +1,21 @@
+// "Show more" on a row whose content is cut.
+import { all, on } from "./page.js";
+
+export function offerMore() {
+  const texts = all("#rows .clamp");
+  // Every read comes before any write, so that the page is laid out once.
+  const cut = texts.map((text) => text.scrollHeight > text.clientHeight || text.textContent.includes("\n"));
+  texts.forEach((text, index) => (text.closest("li").querySelector(".more").hidden = !cut[index]));
+}
+
+export function toggleMore(row) {
+  const clamped = row.querySelector(".row-text").classList.toggle("clamp");
+  const button = row.querySelector(".more");
+  button.textContent = clamped ? "Show more" : "Show less";
+  button.ariaExpanded = String(!clamped);
+  button.hidden = false;
+}
+
+on("click", ({ target }) => target.matches(".more") && toggleMore(target.closest("li")));
+addEventListener("resize", offerMore);
+offerMore();

@@ -1,0 +1,88 @@
+// Selecting rows, and the bar that acts on them. Only rows that are on the page can be selected.
+import { all, byId, isTyping, on } from "./page.js";
+
+const bar = byId("bulk");
+const boxes = () => all("#rows input.select");
+const checked = () => boxes().filter((box) => box.checked);
+const fitFor = (action) => checked().filter((box) => box.dataset.actions.split(" ").includes(action));
+
+let selected = [];
+let anchor = null;
+
+function update() {
+  const now = checked().map((box) => box.id);
+  // An open question is about the rows that were selected when it was asked.
+  if (String(now) !== String(selected)) byId("bulk-question").replaceChildren();
+  selected = now;
+  bar.hidden = !now.length;
+  byId("selected-count").textContent = `${now.length} selected`;
+  for (const button of all("[data-bulk]")) {
+    const count = fitFor(button.dataset.bulk).length;
+    button.hidden = !count;
+    button.querySelector("span").textContent = count < now.length ? ` (${count})` : "";
+  }
+  const master = byId("select-all");
+  if (!master) return;
+  master.checked = now.length === boxes().length;
+  master.indeterminate = now.length > 0 && !master.checked;
+}
+
+function set(some, state) {
+  for (const box of some) box.checked = state;
+  update();
+}
+
+function deselect() {
+  if (bar.contains(document.activeElement)) (byId(anchor) ?? byId("listing")).focus({ preventScroll: true });
+  set(boxes(), false);
+}
+
+function pick(box, extend) {
+  const ends = [box, (extend && byId(anchor)) || box].map((end) => boxes().indexOf(end));
+  anchor = box.id;
+  set(boxes().slice(Math.min(...ends), Math.max(...ends) + 1), box.checked);
+}
+
+function step(from, by, extend) {
+  const next = boxes()[boxes().indexOf(from) + by];
+  if (!next) return;
+  next.focus();
+  if (!extend) return;
+  anchor = next.id;
+  set([from, next], true);
+}
+
+on("click", ({ target, shiftKey }) => {
+  if (target.matches("input.select")) pick(target, shiftKey);
+  else if (target.id === "select-all") set(boxes(), target.checked);
+  else if (target.matches("[data-deselect]")) deselect();
+});
+
+on("keydown", (event) => {
+  const { key, target } = event;
+  if (isTyping(target) || event.ctrlKey || event.metaKey || event.altKey) return;
+  const by = { ArrowDown: 1, ArrowUp: -1 }[key];
+  if (by && target.matches("input.select, #select-all")) step(target, by, event.shiftKey);
+  else if (bar.hidden || target.closest(".memory-form")) return;
+  else if (key.toLowerCase() === "a") bar.querySelector("[data-bulk]:not([hidden])").focus();
+  else if (key === "Escape") deselect();
+  else return;
+  event.preventDefault();
+});
+
+// A button acts on those of the selection that it suits, and says how many if that is not all.
+on("htmx:configRequest", ({ target, detail }) => {
+  if (target.dataset.bulk) detail.parameters.ids = fitFor(target.dataset.bulk).map((box) => box.value);
+});
+
+// Only a write that went through announces a change. A question or a refusal keeps the selection.
+on("htmx:beforeSwap", ({ detail }) => {
+  if (bar.contains(detail.target) && detail.xhr.getResponseHeader("HX-Trigger")) deselect();
+});
+
+on("htmx:afterSettle", ({ target }) => {
+  if (target.id === "listing") set(selected.map(byId).filter(Boolean), true);
+});
+
+// Toasts and focused rows stay clear of the bar.
+new ResizeObserver(() => document.documentElement.style.setProperty("--bar", `${bar.offsetHeight}px`)).observe(bar);

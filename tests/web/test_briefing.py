@@ -55,6 +55,7 @@ def test_more_memories_take_no_more_queries(client, admin, scope):
     counts = []
     for more in (10, 990):
         add_many(admin, scope, more, content="Detail " * 20)
+        client.get(URL)
         with CaptureQueriesContext(connection) as queries:
             assert client.get(URL).status_code == 200
         counts.append(len(queries))

@@ -148,6 +148,7 @@ def test_more_runs_and_memories_take_no_more_queries(client, admin, scope, serve
             f"{RUNS}{ref}/",
             f"{RUNS}compare/?receipt={ref}&receipt={serve()}",
         ]
+        client.get(SHOP)
         with CaptureQueriesContext(connection) as queries:
             assert {client.get(url).status_code for url in urls} == {200}
         counts.append(len(queries))

@@ -1,0 +1,78 @@
+"""Finding a text's look-alikes without comparing it with every memory."""
+
+from collections import Counter
+from zlib import crc32
+
+from memory.rules.likeness.judging import judge
+from memory.rules.likeness.statements import Statement, read
+from memory.rules.vocabulary import Reason
+
+MOST_NAMED = 3
+# The bounds on one look-up: terms looked up, their holders counted, and memories and terms compared.
+MOST_MARKS = 32
+MOST_COUNTED = 600
+MOST_COMPARED = 12
+MOST_TERMS_COMPARED = 1_500
+
+
+def _marks(statement: Statement) -> list[str]:
+    """The terms that it is filed under. Of many, those that hash lowest: like texts choose alike."""
+    terms = list(dict.fromkeys(statement.terms))
+    if len(terms) > MOST_MARKS:
+        by_hash = dict(zip(map(crc32, map(str.encode, terms)), terms, strict=True))
+        return [by_hash[number] for number in sorted(by_hash)[:MOST_MARKS]]
+    return terms
+
+
+class LikenessIndex:
+    """Titled texts by key. A text is analysed by the first look-up after it was added."""
+
+    def __init__(self) -> None:
+        self._waiting: dict[str, tuple[str, str]] = {}
+        self._statements: dict[str, Statement] = {}
+        self._holders: dict[str, list[str]] = {}
+
+    def add(self, key: str, title: str, content: str) -> None:
+        self.remove(key)
+        self._waiting[key] = (title, content)
+
+    def remove(self, key: str) -> None:
+        self._waiting.pop(key, None)
+        if statement := self._statements.pop(key, None):
+            for mark in _marks(statement):
+                self._holders[mark].remove(key)
+                if not self._holders[mark]:
+                    del self._holders[mark]
+
+    def look_alikes(self, title: str, content: str, *, but: str = "") -> list[tuple[str, Reason]]:
+        """The closest few, best first."""
+        self._settle()
+        if not self._statements:
+            return []
+        statement = read(title, content)
+        found = [
+            (-likeness.share, key, likeness.reason)
+            for key in self._candidates(statement, but)
+            if (likeness := judge(statement, self._statements[key]))
+        ]
+        return [(key, reason) for _, key, reason in sorted(found)[:MOST_NAMED]]
+
+    def _settle(self) -> None:
+        for key, texts in self._waiting.items():
+            self._statements[key] = statement = read(*texts)
+            for mark in _marks(statement):
+                self._holders.setdefault(mark, []).append(key)
+        self._waiting.clear()
+
+    def _candidates(self, statement: Statement, but: str) -> list[str]:
+        """Those that have the most of its rarest terms."""
+        hits: Counter[str] = Counter()
+        room = MOST_COUNTED
+        for holders in sorted((self._holders.get(mark, []) for mark in _marks(statement)), key=len):
+            hits.update(holders[-room:])
+            room -= len(holders)
+            if room <= 0:
+                break
+        hits.pop(but, None)
+        affordable = max(MOST_NAMED, MOST_TERMS_COMPARED // (len(statement.terms) or 1))
+        return sorted(hits, key=hits.__getitem__, reverse=True)[: min(MOST_COMPARED, affordable)]

@@ -2,6 +2,7 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NoReturn
+from uuid import UUID
 
 import click
 
@@ -11,30 +12,34 @@ from memory.cli.options import Remote, example, remote_options
 from memory.cli.tables import progress_bar, show_table
 from memory.cli.terminal import counted, say
 from memory.formats.drafts import Split
-from memory.rules.limits import MIB, UPLOAD_BYTES
-
-_TAKEN_FROM_FOLDERS = (".md", ".markdown", ".mdc", ".txt", ".cursorrules")
-_AGENT_FOLDERS = (".claude", ".cursor", ".github")
+from memory.formats.uploads import AGENT_FOLDERS, TAKEN_FROM_FOLDERS, TOO_MANY_FILES
+from memory.rules.limits import MIB, UPLOAD_BYTES, UPLOAD_FILES
 
 
 @click.command("import", epilog=example("carryover import AGENTS.md .cursor/rules --dry-run"))
-@click.argument(
-    "paths", metavar="FILE_OR_DIR...", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path)
-)
+@click.argument("paths", metavar="FILE_OR_DIR...", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("--dry-run", is_flag=True, help="Store nothing, and show what would be stored.")
 @click.option("--split", type=click.Choice([split.value for split in Split]), help="What makes one memory.")
 @click.option("--skip", metavar="ROWS", multiple=True, help="Rows of the dry run to leave out, such as 0,3.")
+@click.option("--undo", metavar="IMPORT_ID", type=click.UUID, help="Take an earlier import back instead.")
 @category_option
 @importance_option
 @org_option
 @remote_options
 def import_files(
-    remote: Remote, paths: tuple[Path, ...], dry_run: bool, org: bool, **options: object
+    remote: Remote, paths: tuple[Path, ...], dry_run: bool, undo: UUID | None, org: bool, **options: object
 ) -> None:
     """Turn files into memories, all or nothing.
 
-    A folder gives its Markdown and text files, those of its subfolders too.
+    A folder gives its Markdown and text files, those of its subfolders too. Name JSON and CSV files one by one.
     """
+    if undo:
+        if paths or dry_run:
+            raise click.UsageError("--undo goes without files and without --dry-run.")
+        remote.present(remote.client.call("DELETE", f"{remote.place(org=org)}/imports/{undo}"), _show_undone)
+        return
+    if not paths:
+        raise click.UsageError("Name a file or folder to import.")
     files = _read(file for path in paths for file in _files_at(path))
     with progress_bar(f"Sending {counted(len(files), 'file')}", then="Importing") as progress:
         reply = remote.client.upload(
@@ -53,11 +58,9 @@ def _files_at(path: Path) -> list[Path]:
 def _walk(top: Path) -> Iterator[Path]:
     for folder, subfolders, names in os.walk(top, onerror=_unreadable):
         subfolders[:] = sorted(
-            name
-            for name in subfolders
-            if name in _AGENT_FOLDERS or not name.startswith((".", "node_modules"))
+            name for name in subfolders if name in AGENT_FOLDERS or not name.startswith((".", "node_modules"))
         )
-        files = (Path(folder, name) for name in sorted(names) if name.lower().endswith(_TAKEN_FROM_FOLDERS))
+        files = (Path(folder, name) for name in sorted(names) if name.lower().endswith(TAKEN_FROM_FOLDERS))
         # A link in a checkout could point at any file of this user's.
         yield from (file for file in files if file.is_file() and not file.is_symlink())
 
@@ -75,6 +78,8 @@ def _read(paths: Iterable[Path]) -> list[tuple[str, bytes]]:
             raise Failure(
                 f"With {path} the import passes its limit of {UPLOAD_BYTES // MIB} MiB: import less at once."
             )
+        if len(files) == UPLOAD_FILES:
+            raise Failure(TOO_MANY_FILES)
         files.append((path.name, content))
     return files
 
@@ -85,14 +90,30 @@ def _unreadable(error: OSError) -> NoReturn:
 
 def _show(result: dict[str, Any], dry_run: bool) -> None:
     rows = [
-        (row["index"], row["title"], row["place"], "repeat" if row["duplicate"] else "new")
+        (row["index"], row["title"], row["category"], row["importance"], row["place"], _fate(row))
         for row in result["memories"]
     ]
     if rows:
-        show_table(["Row", "Title", "From", "Is"], rows, wrap=["Title", "From"])
+        show_table(["Row", "Title", "Category", "Importance", "From", "Is"], rows, wrap=["Title", "From"])
     added, repeats = counted(result["created"], "memory", "memories"), counted(result["duplicates"], "repeat")
     say(
         f"Dry run: would add {added} and skip {repeats}."
         if dry_run
         else f"Added {added} and skipped {repeats}."
     )
+    if also := [f"{name}: {count:,}" for name, count in result.get("also", {}).items() if count]:
+        say(f"With them come {', '.join(also)}.")
+    if result["importId"]:
+        say(f"To take it back, run this command with --undo {result['importId']} in place of the files.")
+
+
+def _fate(row: dict[str, Any]) -> str:
+    if row["duplicate"]:
+        return "repeat"
+    return "archived" if row["status"] == "archived" else "new"
+
+
+def _show_undone(result: dict[str, Any]) -> None:
+    say(f"Took back {counted(result['reversed'], 'change')}.")
+    for name in result["spared"]:
+        say(f"Kept, as it has changed since: {name}")

@@ -1,7 +1,12 @@
 """What imports and documents both do with an uploaded file's bytes."""
 
 from accounts.refusals import Invalid, TooLarge
-from memory.rules.limits import MIB, UPLOAD_BYTES
+from memory.rules.limits import MIB, UPLOAD_BYTES, UPLOAD_FILES
+
+# JSON and CSV are read only when named: in a folder, most of them are not memories.
+TAKEN_FROM_FOLDERS = (".md", ".markdown", ".mdc", ".txt", ".cursorrules")
+AGENT_FOLDERS = (".claude", ".cursor", ".github")
+TOO_MANY_FILES = f"An import may have {UPLOAD_FILES} files. Import fewer at once."
 
 
 def check_upload_size(name: str, data: bytes) -> None:

@@ -12,11 +12,12 @@ from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django_htmx.http import HttpResponseClientRedirect, reswap
 
 from accounts.actor import Actor
-from accounts.refusals import Invalid, MemoryFull, TooLarge
+from accounts.refusals import Invalid, LimitReached, MemoryFull, TooLarge
 from accounts.web.doors import refusal_reply
 from memory.core.access import Need, require
 from memory.core.briefings import budget_warnings
 from memory.core.imports import Choice, Destination, Import, preview_import, run_import
+from memory.formats.uploads import AGENT_FOLDERS, TAKEN_FROM_FOLDERS, TOO_MANY_FILES
 from memory.models import Scope
 from memory.rules import limits
 from memory.rules.vocabulary import Category, Importance
@@ -27,6 +28,15 @@ from memory.web.import_form import TOO_LARGE, Submission, pack_choices, read_sub
 ROWS_PER_PAGE = 100
 _FORM_BYTES = 2 * limits.MIB
 _VOCABULARY = {"categories": list(Category), "importances": list(Importance)}
+_CHOOSING = {
+    "most_bytes": limits.UPLOAD_BYTES,
+    "too_large": TOO_LARGE,
+    "most_files": limits.UPLOAD_FILES,
+    "too_many": TOO_MANY_FILES,
+    "folder_suffixes": " ".join(TAKEN_FROM_FOLDERS),
+    "agent_folders": " ".join(AGENT_FOLDERS),
+}
+_ALSO = {"files": "file", "findings": "finding", "codeMaps": "code map", "settings": "setting"}
 _PREVIEW = "memory/import_preview.html"
 
 
@@ -44,7 +54,7 @@ def page(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
 def _page(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     require(actor, scope, Need.WRITE)
     if request.method != "POST":
-        context = {"tab": "memory", "most_bytes": limits.UPLOAD_BYTES, "too_large": TOO_LARGE, **_VOCABULARY}
+        context = {"tab": "memory", **_CHOOSING, **_VOCABULARY}
         return render_in(request, actor, scope, "memory/import.html", context)
     try:
         submission = read_submission(request)
@@ -69,7 +79,7 @@ def _preview(
         "rows": [(row, choices.get(row.index, Choice())) for row in rows],
         "choices": pack_choices(choices),
         "fingerprint": submission.fingerprint,
-        "destinations": _destinations(scope),
+        "destinations": {Destination.MEMORY: "Memory"} if result.also else _destinations(scope),
         "effects": _effects(scope, result),
         "was_refused": status != 200,
         "was_turned": bool(turn_to),
@@ -85,7 +95,7 @@ def _preview(
 def _confirm(request: HttpRequest, actor: Actor, scope: Scope, submission: Submission) -> HttpResponse:
     try:
         result = run_import(actor, scope, submission.request)
-    except (Invalid, MemoryFull) as refusal:
+    except (Invalid, LimitReached, MemoryFull) as refusal:
         return _preview(request, actor, scope, submission, refusal.status)
     context = {
         "effects": _effects(scope, result),
@@ -111,9 +121,14 @@ def _effects(scope: Scope, result: Import) -> str:
     counts = Counter[str](row.destination for row in result.rows if row.repeats is None)
     created = counts.pop(Destination.MEMORY, 0)
     parts = [f"{created:,} new memor{pluralize(created, 'y,ies')}"]
+    if archived := sum(row.is_new_memory and row.is_archived for row in result.rows):
+        parts[0] += f" ({archived:,} archived)"
     for destination, label in _destinations(scope).items():
         if count := counts[destination]:
             parts.append(f"{count:,} row{pluralize(count)} to {label}")
+    for name, count in (result.also or {}).items():
+        if count:
+            parts.append(f"{count:,} {_ALSO[name]}{pluralize(count)}")
     if result.duplicates:
         parts.append(f"{result.duplicates:,} repeat{pluralize(result.duplicates)} skipped")
     if count := counts[Destination.SKIP]:

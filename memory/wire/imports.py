@@ -1,18 +1,19 @@
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
 from memory.core.imports import Destination, Import, Row
 from memory.core.undo import Undone
 from memory.models import Memory, Scope
+from memory.rules.vocabulary import Status
 from memory.wire.memories import MemoryJson, ids, memory_json
-from memory.wire.values import CategoryName, Content, Id, ImportanceName, Title, stated
+from memory.wire.values import CategoryName, Content, Id, ImportanceName, Title, one_of, stated
 
 
 class RowJson(TypedDict):
     index: Annotated[int, stated("What `skip` takes. Counted from 0 across all files.")]
     duplicate: bool
-    place: Annotated[str, stated("The file and line that the row came from.")]
+    place: Annotated[str, stated("The file, and the line, row or record, that it came from.")]
 
 
 class PreviewedMemory(RowJson):
@@ -20,6 +21,7 @@ class PreviewedMemory(RowJson):
     title: Title
     content: Content
     importance: ImportanceName
+    status: Annotated[str, one_of([Status.ACTIVE, Status.ARCHIVED], "An archived row takes no slot.")]
 
 
 class ImportedMemory(RowJson, MemoryJson):
@@ -32,6 +34,7 @@ class ImportReply(TypedDict):
     memories: list[ImportedMemory] | list[PreviewedMemory]
     warnings: list[str]
     importId: Annotated[Id | None, stated("Null for a dry run, and if nothing was added.")]
+    also: NotRequired[Annotated[dict[str, int], stated("For an export: its new files, findings and so on.")]]
 
 
 class ImportUndone(TypedDict):
@@ -43,23 +46,25 @@ class ImportUndone(TypedDict):
 
 
 def import_previewed(result: Import) -> ImportReply:
-    return {
+    reply: ImportReply = {
         "created": len(result.created),
         "duplicates": result.duplicates,
         "memories": [_previewed(row) for row in _memory_rows(result)],
         "warnings": result.warnings + ([result.obstacle.message] if result.obstacle else []),
         "importId": None,
     }
+    return _with_also(reply, result)
 
 
 def import_done(result: Import, scope: Scope) -> ImportReply:
-    return {
+    reply: ImportReply = {
         "created": len(result.created),
         "duplicates": result.duplicates,
         "memories": [_imported(row, scope) for row in _memory_rows(result)],
         "warnings": result.warnings,
         "importId": str(result.batch) if result.batch else None,
     }
+    return _with_also(reply, result)
 
 
 def import_undone(import_id: str, undone: Undone) -> ImportUndone:
@@ -70,6 +75,12 @@ def import_undone(import_id: str, undone: Undone) -> ImportUndone:
         "archivedIds": ids(undone.archived),
         "spared": undone.spared,
     }
+
+
+def _with_also(reply: ImportReply, result: Import) -> ImportReply:
+    if result.also is not None:
+        reply["also"] = result.also
+    return reply
 
 
 def _memory_rows(result: Import) -> list[Row]:
@@ -87,6 +98,7 @@ def _previewed(row: Row) -> PreviewedMemory:
         "title": row.memory.title,
         "content": row.memory.content,
         "importance": row.memory.importance,
+        "status": row.memory.status,
     }
 
 

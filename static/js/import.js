@@ -1,17 +1,50 @@
-// Stops an oversized upload before it starts: a browser that is still sending may never read the refusal.
+// Choosing what to import: a folder's files, and no more than the server takes.
 (() => {
   "use strict";
 
   const input = document.getElementById("files");
+  const folder = document.getElementById("folder");
+  const suffixes = folder.dataset.suffixes.split(" ");
+  const agentFolders = folder.dataset.agentFolders.split(" ");
 
-  input.form.addEventListener("htmx:beforeRequest", (event) => {
-    const bytes = [...input.files].reduce((sum, file) => sum + file.size, 0);
-    if (bytes <= Number(input.dataset.mostBytes)) return;
-    event.preventDefault();
+  function refuse(message) {
     const notice = document.createElement("p");
     notice.className = "notice notice-danger";
     notice.role = "alert";
-    notice.textContent = input.dataset.tooLarge;
+    notice.textContent = message;
     document.getElementById("preview").replaceChildren(notice);
+  }
+
+  function isTaken(file) {
+    const subfolders = file.webkitRelativePath.split("/").slice(1, -1);
+    return (
+      suffixes.some((suffix) => file.name.toLowerCase().endsWith(suffix)) &&
+      subfolders.every((name) => agentFolders.includes(name) || !/^(\.|node_modules)/.test(name))
+    );
+  }
+
+  // The folder's own input has no name, so only what is moved to the other one is sent.
+  folder.addEventListener("change", (event) => {
+    const taken = [...folder.files].filter(isTaken);
+    taken.sort((a, b) => a.webkitRelativePath.localeCompare(b.webkitRelativePath));
+    const transfer = new DataTransfer();
+    for (const file of taken) transfer.items.add(new File([file], file.name));
+    input.files = transfer.files;
+    if (taken.length) return;
+    event.stopPropagation();
+    refuse("That folder has no Markdown or text file. Choose JSON and CSV files under Files.");
+  });
+
+  input.addEventListener("change", () => {
+    folder.value = "";
+  });
+
+  // Before the upload starts: a browser that is still sending may never read the refusal.
+  input.form.addEventListener("htmx:beforeRequest", (event) => {
+    const tooMany = input.files.length > Number(input.dataset.mostFiles);
+    const bytes = [...input.files].reduce((sum, file) => sum + file.size, 0);
+    if (!tooMany && bytes <= Number(input.dataset.mostBytes)) return;
+    event.preventDefault();
+    refuse(tooMany ? input.dataset.tooMany : input.dataset.tooLarge);
   });
 })();

@@ -87,3 +87,20 @@ def test_the_preview_is_accessible_and_fits(open_page, member, scope, options):
     expect(page.locator(".import-row pre").first).to_be_visible()
     assert_accessible(page)
     assert_fits(page)
+
+
+def test_a_folder_gives_its_topic_files_and_a_table_its_archived_rows(open_page, member, scope, tmp_path):
+    (tmp_path / ".git").mkdir()
+    (tmp_path / ".git/hidden.md").write_text("Not this.")
+    (tmp_path / "MEMORY.md").write_text("- [Tabs](tabs.md) — none\n")
+    (tmp_path / "tabs.md").write_text("---\nname: Tabs\ntype: feedback\n---\nUse none.")
+    (tmp_path / "old.csv").write_text("title;content;status\nOld;Gone;Archived\nNew;Here;")
+    page = open_page(member, URL)
+    summary = page.locator("#import-summary")
+    page.get_by_label("Files", exact=True).set_input_files(tmp_path / "old.csv")
+    expect(summary).to_contain_text("2 new memories (1 archived). Slots: 1 needed")
+    page.get_by_label("Or a folder").set_input_files(tmp_path)
+    expect(summary).to_contain_text("1 new memory.")
+    button(page, "Import").click()
+    expect(page.get_by_role("status")).to_contain_text("1 new memory")
+    assert list(Memory.objects.values_list("title", "category")) == [("Tabs", "feedback")]

@@ -56,6 +56,19 @@ def test_import_reads_a_folder(cli, home):
     assert "Added 1 memory and skipped 1 repeat." in cli("import", "rules").stderr
 
 
+def test_import_takes_a_large_folder_and_records_and_undoes_them(cli, home):
+    (home / "topics").mkdir()
+    for number in range(101):
+        (home / f"topics/{number}.md").write_text("---\nname: Tabs\ntype: feedback\n---\nUse none.")
+    (home / "list.json").write_text('[{"kind": "infra", "title": "A", "body": "B", "status": "archived"}]')
+
+    assert "archived" in ok(cli("import", "list.json", "--dry-run"))
+    done = json.loads(ok(cli("import", "topics", "list.json", "--json")))
+    assert (done["created"], done["duplicates"]) == (2, 100)
+    assert "Took back 2 changes." in cli("import", "--undo", done["importId"]).stderr
+    assert not Memory.objects.exclude(status="trashed").exists()
+
+
 def test_import_refuses_too_much_before_sending(stub, home):
     with (home / "big.md").open("wb") as file:
         file.truncate(UPLOAD_BYTES + 1)

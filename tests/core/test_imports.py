@@ -73,3 +73,21 @@ def test_undo_names_neither_a_held_note_nor_the_trash_to_a_key(admin, agent, sco
     lifecycle.restore(admin, [note])
     assert undo_import(key, scope, str(done.batch)).spared == []
     assert sorted(undo_import(admin, scope, str(done.batch)).spared) == ["Held", "Style"]
+
+
+def test_archived_rows_take_no_slot_repeat_nothing_and_are_undone(member, scope):
+    add_many(member, scope, scope.max_memories)
+    request = ImportRequest([Upload("a.csv", b"title,content,status\nOld,Gone,archived\nold,Gone,archived")])
+    done = run_import(member, scope, request)
+    assert (done.needed_slots, done.duplicates) == (0, 1)
+    assert Memory.objects.get(title="Old").status == "archived"
+    assert run_import(member, scope, request).batch is None
+    undo_import(member, scope, str(done.batch))
+    assert Memory.objects.get(title="Old").status == "trashed"
+
+
+def test_an_archived_row_leaves_its_active_twin_alone(member, scope):
+    add_memory(member, scope, title="A", content="B", importance="low")
+    table = Upload("a.csv", b"title,content,status,importance\nA,B,archived,high")
+    assert run_import(member, scope, ImportRequest([table])).duplicates == 1
+    assert list(Memory.objects.values_list("status", "importance")) == [("active", "low")]

@@ -14,6 +14,7 @@ from accounts.rights import Access
 CLIENT_COMMANDS: dict[str, str] = {
     "briefing": "briefing:briefing",
     "connect": "connect:connect",
+    "export": "export:export",
     "findings": "findings:findings",
     "flag": "review:flag",
     "import": "importing:import_files",

@@ -20,6 +20,7 @@ from memory.api import (
     briefings,
     code_maps,
     documents,
+    exports,
     files,
     findings,
     imports,
@@ -46,6 +47,7 @@ TOPICS = [
     findings,
     review,
     imports,
+    exports,
     code_maps,
 ]
 

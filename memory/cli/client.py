@@ -66,6 +66,14 @@ class Client:
     def get(self, path: str, **query: object) -> Reply:
         return self.call("GET", path, query=query)
 
+    def download(self, path: str, **query: object) -> bytes:
+        """A file, byte for byte."""
+        response, body = self._exchange("GET", path, query, b"", "application/json")
+        if response.status == 200 and response.getheader("Content-Disposition", "").startswith("attachment"):
+            return body
+        self._read(response, body)
+        raise Failure(f"{self.base_url} {_foreign_answer(response)}.", status=response.status)
+
     def call(
         self,
         method: str,
@@ -75,7 +83,7 @@ class Client:
         query: Mapping[str, object] | None = None,
     ) -> Reply:
         payload = b"" if body is None else json.dumps(body).encode()
-        return self._send(method, path, query or {}, payload, "application/json")
+        return self._read(*self._exchange(method, path, query or {}, payload, "application/json"))
 
     def upload(
         self,
@@ -96,11 +104,10 @@ class Client:
                 b"\r\n",
             ]
         payload = b"".join([*parts, f"--{boundary}--\r\n".encode()])
-        return self._send(
-            "POST", path, query or {}, payload, f"multipart/form-data; boundary={boundary}", progress
-        )
+        content_type = f"multipart/form-data; boundary={boundary}"
+        return self._read(*self._exchange("POST", path, query or {}, payload, content_type, progress))
 
-    def _send(
+    def _exchange(
         self,
         method: str,
         path: str,
@@ -108,7 +115,7 @@ class Client:
         payload: bytes,
         content_type: str,
         progress: Callable[[float], None] | None = None,
-    ) -> Reply:
+    ) -> tuple[http.client.HTTPResponse, bytes]:
         address = urlsplit(self.base_url)
         given = {name: value for name, value in query.items() if value is not None}
         target = f"{address.path}{self.root}{path}?{urlencode(given, doseq=True, errors='replace')}".rstrip(
@@ -128,7 +135,7 @@ class Client:
                 if connection.sock is None:
                     raise ConnectionResetError
                 response = connection.getresponse()
-                return self._read(response, response.read().decode(errors="replace"))
+                return response, response.read()
         except TimeoutError:
             raise Outage(
                 f"{self.base_url} did not answer within {self.timeout:g} s: check the server."
@@ -152,8 +159,8 @@ class Client:
 
         return https_connection(address.netloc, self.timeout)
 
-    def _read(self, response: http.client.HTTPResponse, text: str) -> Reply:
-        status = response.status
+    def _read(self, response: http.client.HTTPResponse, body: bytes) -> Reply:
+        status, text = response.status, body.decode(errors="replace")
         data = None
         with contextlib.suppress(ValueError, RecursionError):
             data = json.loads(text)

@@ -1,6 +1,6 @@
 """Bringing files in: a preview, then all of it or nothing."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 from enum import StrEnum
@@ -16,8 +16,12 @@ from memory.core.briefings import budget_warnings
 from memory.core.changes import in_chunks, writing
 from memory.core.review.pairs import compare_after_write
 from memory.core.screening import allowed_secrets, clean_fields
+from memory.core.transfer import restoring, unpacking
+from memory.core.transfer.memories import takes_a_slot
 from memory.formats.drafts import Draft, Split
+from memory.formats.export.parsing import is_export
 from memory.formats.reading import read_file
+from memory.formats.uploads import check_upload_size
 from memory.models import Action, KnowledgeFile, Memory, Scope
 from memory.rules import limits, paths
 from memory.rules.text import squeeze
@@ -83,6 +87,8 @@ class Import:
     obstacle: Refusal | None = None
     # None for a preview, and for an import that added nothing.
     batch: UUID | None = None
+    # For Carryover's own export: how many files, findings, codeMaps and settings come with it.
+    also: dict[str, int] | None = None
 
     @property
     def created(self) -> list[Memory]:
@@ -90,7 +96,7 @@ class Import:
 
     @property
     def needed_slots(self) -> int:
-        return sum(row.is_new_memory and not row.is_archived for row in self.rows)
+        return sum(map(takes_a_slot, self.created))
 
     @property
     def duplicates(self) -> int:
@@ -98,6 +104,8 @@ class Import:
 
 
 def preview_import(actor: Actor, scope: Scope, request: ImportRequest) -> Import:
+    if _holds_an_export(request):
+        return _import_export(actor, scope, request, restoring.rehearse)
     result = _read(actor, scope, request)
     _match_memories(scope, result)
     try:
@@ -108,6 +116,8 @@ def preview_import(actor: Actor, scope: Scope, request: ImportRequest) -> Import
 
 
 def run_import(actor: Actor, scope: Scope, request: ImportRequest) -> Import:
+    if _holds_an_export(request):
+        return _import_export(actor, scope, request, restoring.restore)
     result = _read(actor, scope, request)
     with writing(actor, Need.WRITE, scope) as change:
         twins = _match_memories(scope, result)
@@ -130,6 +140,40 @@ def run_import(actor: Actor, scope: Scope, request: ImportRequest) -> Import:
     return result
 
 
+def _holds_an_export(request: ImportRequest) -> bool:
+    return any(is_export(upload.data) for upload in request.uploads)
+
+
+def _import_export(
+    actor: Actor,
+    scope: Scope,
+    request: ImportRequest,
+    bring_in: Callable[[Actor, Scope, unpacking.Unpacked], restoring.Restored],
+) -> Import:
+    (name, data), *others = request.uploads
+    if others:
+        raise Invalid("One of these files is a Carryover export. Import it on its own.", field="file")
+    check_upload_size(name, data)
+    unpacked = unpacking.unpack(actor, scope, name, data)
+    _check_choices(request, len(unpacked.memories))
+    rows = []
+    for index, arriving in enumerate(unpacked.memories):
+        memory, choice = arriving.memory, request.choices.get(index, Choice())
+        if choice.destination not in (Destination.MEMORY, Destination.SKIP):
+            raise Invalid(f"{arriving.place}: an export's memory cannot be sent to a file.", field="file")
+        stated = Category(memory.category), Importance(memory.importance)
+        draft = Draft(memory.title, memory.content, *stated, arriving.place)
+        chosen = clean_fields(category=choice.category or None, importance=choice.importance or None)
+        for attribute, value in chosen.items():
+            setattr(memory, attribute, value)
+        arriving.left_out = choice.destination == Destination.SKIP
+        rows.append(Row(index, draft, Destination(choice.destination), memory))
+    done = bring_in(actor, scope, unpacked)
+    for row, arriving in zip(rows, unpacked.memories, strict=True):
+        row.repeats = arriving.repeats
+    return Import(rows, done.warnings, done.free_slots, done.obstacle, done.batch, done.also)
+
+
 def _read(actor: Actor, scope: Scope, request: ImportRequest) -> Import:
     require(actor, scope, Need.WRITE)
     if not request.uploads:
@@ -149,13 +193,17 @@ def _read(actor: Actor, scope: Scope, request: ImportRequest) -> Import:
         warnings += reading.warnings
         if len(drafts) > limits.MOST_SLOTS:
             raise TooLarge(f"These files hold more than {limits.MOST_SLOTS:,} memories.", field="file")
-    if unknown := [index for index in request.choices if not 0 <= index < len(drafts)]:
-        raise Invalid(f"There is no row {unknown[0]}: the files have {len(drafts):,}, counted from 0.")
+    _check_choices(request, len(drafts))
     rows = [
         _row(scope, index, draft, request.choices.get(index, Choice()), defaults)
         for index, draft in enumerate(drafts)
     ]
     return Import(rows, warnings)
+
+
+def _check_choices(request: ImportRequest, count: int) -> None:
+    if unknown := [index for index in request.choices if not 0 <= index < count]:
+        raise Invalid(f"There is no row {unknown[0]}: the files have {count:,}, counted from 0.")
 
 
 def _row(scope: Scope, index: int, draft: Draft, choice: Choice, defaults: Mapping[str, str]) -> Row:

@@ -42,10 +42,16 @@ def configure(actor: Actor, scope: Scope, **values: Any) -> Scope:
     return scope
 
 
-def apply_settings(change: Change, scope: Scope, settings: Mapping[str, Any]) -> None:
+def check_settings(settings: Mapping[str, Any]) -> None:
     for name, (least, most) in _RANGES.items():
         if name in settings:
             clean_number(settings[name], name, least=least, most=most)
+
+
+def apply_settings(
+    change: Change, scope: Scope, settings: Mapping[str, Any], action: Action = Action.CONFIGURE
+) -> None:
+    check_settings(settings)
     if "max_memories" in settings and settings["max_memories"] < (used := slots_used(scope)):
         raise Invalid(
             f"{used:,} slots are in use, so the limit cannot be lower. Archive some memories first.",
@@ -53,7 +59,7 @@ def apply_settings(change: Change, scope: Scope, settings: Mapping[str, Any]) ->
         )
     changed = {name: value for name, value in settings.items() if getattr(scope, name) != value}
     if changed:
-        change.record(scope.pk, scope, Action.CONFIGURE, {n: getattr(scope, n) for n in changed}, changed)
+        change.record(scope.pk, scope, action, {n: getattr(scope, n) for n in changed}, changed)
         for name, value in changed.items():
             setattr(scope, name, value)
         scope.save(update_fields=list(changed))

@@ -13,6 +13,7 @@ from memory.core import admission, file_records, records
 from memory.core.access import Need, require, visible_scopes
 from memory.core.changes import Change, State, in_chunks, writing
 from memory.core.reading import may_name, trash_cutoff
+from memory.core.transfer.undoing import take_back
 from memory.models import Action, Decision, Event, KnowledgeFile, Memory, Scope
 from memory.rules.limits import LEARNED_BYTES, TRASH_DAYS
 from memory.rules.vocabulary import ArchiveReason, Importance, Source, Status
@@ -61,7 +62,10 @@ def _undo(actor: Actor, events: Sequence[Event]) -> Undone:
     undone = Undone()
     with writing(actor, need_to_undo(events[0]), *scopes) as change:
         _undo_memories(change, _steps(events, Memory), undone)
-        _undo_files(change, _steps(events, KnowledgeFile), undone)
+        taken = take_back(change, events)
+        undone.reversed += taken.count
+        undone.spared += taken.spared
+        _undo_files(change, _steps(events, KnowledgeFile), undone, taken.kept_paths)
         _reopen(change, _steps(events, Decision), undone)
     return undone
 
@@ -88,8 +92,9 @@ def _reopen(change: Change, steps: Steps, undone: Undone) -> None:
     undone.reversed = max(undone.reversed, reopened)
 
 
-def _undo_files(change: Change, steps: Steps, undone: Undone) -> None:
-    for file in KnowledgeFile.objects.filter(pk__in=steps):
+def _undo_files(change: Change, steps: Steps, undone: Undone, kept_paths: set[str]) -> None:
+    files = KnowledgeFile.objects.filter(pk__in=steps).exclude(path__in=kept_paths)
+    for file in files.defer("content"):
         before, after = steps[file.pk]
         earlier = file.revisions.filter(version=before["version"]).first() if before else None
         edited = before is not None and before["version"] != file.version

@@ -7,6 +7,7 @@ from memory.web import (
     bulk,
     connect,
     editing,
+    exporting,
     findings,
     history,
     importing,
@@ -48,6 +49,7 @@ in_both: list[URLPattern] = [
     path("activity/<uuid:batch>/", activity.batch),
     path("undo/<str:batch>/", undo.undo_batch, name="undo"),
     path("import/", importing.page, name="import"),
+    path("export/", exporting.export_file, name="export"),
     path("instructions/", standing_files.instructions, name="instructions"),
     *knowledge.in_both,
     *review.in_both,
@@ -82,6 +84,7 @@ in_project: list[URLPattern] = [
 
 in_organization: list[URLPattern] = [
     path("", overview.projects, name="projects"),
+    path("projects/waiting/", overview.waiting, name="waiting-reviews"),
     path("shared-facts/<slug:fact>/", overview.share, name="share-fact"),
     path("memory/", listing.memory_tab, name="list"),
     path("projects/new/", settings.new_project, name="new-project"),

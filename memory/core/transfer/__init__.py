@@ -1,0 +1,1 @@
+"""Taking a whole scope out as an export, and bringing one back in."""

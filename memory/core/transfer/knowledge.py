@@ -1,0 +1,65 @@
+"""Storing an export's files, code maps and findings. What a scope already has is never overwritten."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from accounts.refusals import LimitReached
+from memory.core import file_records
+from memory.core.changes import Change
+from memory.core.transfer.unpacking import ArrivingFile
+from memory.models import Action, CodeMap, FileRevision, Finding, KnowledgeFile, Scope
+from memory.rules import limits, paths
+
+
+def store_maps(change: Change, scope: Scope, code_maps: Sequence[CodeMap]) -> list[str]:
+    """Returns the names of the maps that the scope has in another version."""
+    differing = []
+    for code_map in code_maps:
+        if present := scope.code_maps.filter(repo=code_map.repo).first():
+            differing += [code_map.repo] if present.data != code_map.data else []
+            continue
+        if scope.code_maps.count() >= limits.CODE_MAPS:
+            raise LimitReached(f"With this import the project would pass its {limits.CODE_MAPS} code maps.")
+        code_map.save(force_insert=True)
+        change.record(scope.pk, code_map, Action.IMPORT, after={"version": code_map.version})
+    return differing
+
+
+def store_files(change: Change, scope: Scope, rows: Sequence[ArrivingFile]) -> list[str]:
+    """Returns the paths at which the scope has another text."""
+    differing = []
+    live = scope.files.filter(trashed_at=None).values_list("path", flat=True)
+    counts = Counter(map(paths.kind_of, {*live, *(row.file.path for row in rows)}))
+    for kind, allowance in paths.ALLOWANCES.items():
+        if counts[kind] > allowance.files:
+            raise LimitReached(
+                f"With this import the project would have {counts[kind]:,} files under {kind}; "
+                f"the limit is {allowance.files:,}."
+            )
+    for row in rows:
+        file, present = row.file, file_records.row_for(scope, row.file.path)
+        if not present.version:
+            file.save(force_insert=True)
+            FileRevision.objects.bulk_create(row.revisions, batch_size=20)
+            change.record(scope.pk, file, Action.IMPORT, after=file_records.state(file))
+        elif present.trashed_at or (file.content and not present.content):
+            _refill(change, present, file)
+        elif present.content != file.content:
+            differing.append(file.path)
+    return differing
+
+
+def _refill(change: Change, present: KnowledgeFile, file: KnowledgeFile) -> None:
+    """A file that is empty or in the trash keeps its own history, and takes the export's text."""
+    if present.content != file.content:
+        file_records.store(change, present, file.content, Action.IMPORT, file.entry_starts)
+    file_records.update(change, present, Action.IMPORT, trashed_at=None, rules_source=file.rules_source)
+
+
+def store_findings(change: Change, scope: Scope, findings: Sequence[Finding]) -> None:
+    known = set(scope.findings.values_list("title", "detail", "rule"))
+    new = [finding for finding in findings if (finding.title, finding.detail, finding.rule) not in known]
+    for finding in new:
+        finding.key = change.actor.key
+        change.record(scope.pk, finding, Action.IMPORT, after={"status": finding.status})
+    Finding.objects.bulk_create(new, batch_size=500)

@@ -1,0 +1,124 @@
+"""Bringing an unpacked export into a scope: all of it, or nothing."""
+
+import copy
+from contextlib import suppress
+from dataclasses import dataclass, field
+from uuid import UUID
+
+from pydantic.alias_generators import to_camel
+
+from accounts.actor import Actor
+from accounts.refusals import LimitReached, MemoryFull, Refusal
+from memory.core import admission
+from memory.core.access import Need, allows
+from memory.core.briefings import budget_warnings
+from memory.core.changes import Change, writing
+from memory.core.review.pairs import compare_after_write
+from memory.core.settings import apply_settings
+from memory.core.transfer import knowledge, memories
+from memory.core.transfer.unpacking import Unpacked
+from memory.models import Action, CodeMap, Finding, KnowledgeFile, Scope
+from memory.rules import limits, paths
+from memory.rules.vocabulary import FindingStatus, Status
+
+_BESIDES_MEMORIES = {"files": KnowledgeFile, "findings": Finding, "codeMaps": CodeMap}
+
+
+@dataclass
+class Restored:
+    warnings: list[str]
+    free_slots: int = 0
+    # How many files, findings, codeMaps and settings it brings.
+    also: dict[str, int] = field(default_factory=lambda: dict.fromkeys([*_BESIDES_MEMORIES, "settings"], 0))
+    obstacle: Refusal | None = None
+    batch: UUID | None = None
+
+
+class _Rehearsed(Exception):
+    """Rolls back an import that was only tried."""
+
+
+def rehearse(actor: Actor, scope: Scope, unpacked: Unpacked) -> Restored:
+    """Tries the import and takes it back, so a preview says what the real one will do."""
+    result, scope = Restored([*unpacked.warnings]), copy.copy(scope)
+    try:
+        with suppress(_Rehearsed), writing(actor, Need.WRITE, scope) as change:
+            _bring_in(change, scope, unpacked, result)
+            raise _Rehearsed
+    except (MemoryFull, LimitReached) as refusal:
+        result.obstacle = refusal
+    return result
+
+
+def restore(actor: Actor, scope: Scope, unpacked: Unpacked) -> Restored:
+    result = Restored([*unpacked.warnings])
+    with writing(actor, Need.WRITE, scope) as change:
+        _bring_in(change, scope, unpacked, result)
+    compare_after_write(actor, scope)
+    result.batch = change.batch if change.events else None
+    result.warnings += budget_warnings(actor, scope)
+    return result
+
+
+def _bring_in(change: Change, scope: Scope, unpacked: Unpacked, result: Restored) -> None:
+    wanted = [row for row in unpacked.memories if not row.left_out]
+    twins = memories.match(scope, wanted)
+    new = [row for row in wanted if row.repeats is None]
+    used, needed = admission.slots_used(scope), sum(memories.takes_a_slot(row.memory) for row in new)
+    _apply_settings(change, scope, unpacked, used + needed, result)
+    result.free_slots = scope.max_memories - used
+    if needed > result.free_slots:
+        raise MemoryFull(
+            f"This import needs {needed:,} slots, and {result.free_slots:,} are free. "
+            "Leave some rows out, archive some memories, or ask an admin to raise the limit."
+        )
+    twins.supersede_notes(change)
+    result.warnings += memories.fit_notes(scope, [row.memory for row in new])
+    memories.store(change, new)
+    repos = knowledge.store_maps(change, scope, unpacked.code_maps)
+    their_pages = {paths.code_path(repo, page) for repo in repos for page in paths.CODE_PAGES}
+    files = [row for row in unpacked.files if row.file.path not in their_pages]
+    for name in [*(f"The code map {repo}" for repo in repos), *knowledge.store_files(change, scope, files)]:
+        result.warnings.append(f"{name} differs from the export's, and stays as it is here.")
+    knowledge.store_findings(change, scope, unpacked.findings)
+    _keep_key_within_limits(change.actor, scope)
+    brought = set(change.touched(Action.IMPORT))
+    for name, model in _BESIDES_MEMORIES.items():
+        result.also[name] = sum(isinstance(subject, model) for subject in brought)
+
+
+def _apply_settings(change: Change, scope: Scope, unpacked: Unpacked, slots: int, result: Restored) -> None:
+    changed = {name: value for name, value in unpacked.settings.items() if getattr(scope, name) != value}
+    if not changed:
+        return
+    if unpacked.kind != scope.kind:
+        result.warnings.append("The export's settings are not applied: they are an organization's.")
+        return
+    if not allows(change.actor, scope, Need.CONFIGURE):
+        why = Need.CONFIGURE.right_in(scope).value
+        result.warnings.append(f"The export's settings are not applied. {why}")
+        return
+    if changed.get("max_memories", slots) < min(slots, scope.max_memories):
+        del changed["max_memories"]
+        result.warnings.append(f"The limit stays at {scope.max_memories:,} slots: the export's is too low.")
+    for name, value in changed.items():
+        step = f"from {getattr(scope, name)} to {value}".lower()
+        result.warnings.append(f"The export changes {to_camel(name)} {step}.")
+    apply_settings(change, scope, changed, Action.IMPORT)
+    result.also["settings"] = len(changed)
+
+
+def _keep_key_within_limits(actor: Actor, scope: Scope) -> None:
+    if actor.key is None:
+        return
+    live = [FindingStatus.OPEN, FindingStatus.QUESTION]
+    counts = {
+        "findings": scope.findings.filter(key=actor.key, status__in=live, decided_by="").count(),
+        "flags": scope.flags.filter(key=actor.key, decision=None, memory__status=Status.ACTIVE).count(),
+    }
+    for what, count in counts.items():
+        if count > limits.UNDECIDED_PER_KEY:
+            raise LimitReached(
+                f"With this import the key would have {count:,} undecided {what}; the limit is "
+                f"{limits.UNDECIDED_PER_KEY}. A person can import it in the dashboard."
+            )

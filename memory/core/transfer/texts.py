@@ -1,0 +1,103 @@
+"""Screening an export's values, and saying where a bad one stands."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from itertools import pairwise
+from typing import Any, TypeVar
+
+from django.utils import timezone
+
+from accounts.actor import Actor, Door
+from accounts.inputs import clean_choice, clean_line, clean_text
+from accounts.refusals import Invalid, Refusal
+from memory.core.screening import allowed_secrets
+from memory.formats.export.shape import Versioned
+from memory.rules import limits
+from memory.rules.secrets import REDACTED, redact
+
+Item = TypeVar("Item")
+
+_SIGNATURE_CHARS = 500
+_LISTED_SECRETS = 100
+_EARLIEST = datetime(1970, 1, 1, tzinfo=UTC)
+_CLOCK_SKEW = timedelta(days=1)
+
+
+class Screen:
+    def __init__(self, actor: Actor, name: str) -> None:
+        self.allowed = allowed_secrets(actor)
+        self.redactions: list[str] = []
+        self._name = name
+        self._steps: list[str] = []
+        self._latest = timezone.now() + _CLOCK_SKEW
+
+    @property
+    def place(self) -> str:
+        return ", ".join(filter(None, [self._name, ".".join(self._steps)]))
+
+    @property
+    def warnings(self) -> list[str]:
+        unlisted = len(self.redactions[_LISTED_SECRETS:])
+        more = [f"{self._name}: further secrets replaced by {REDACTED}: {unlisted:,}."] if unlisted else []
+        return self.redactions[:_LISTED_SECRETS] + more
+
+    @contextmanager
+    def locating(self) -> Iterator[None]:
+        """Puts the row that `each` had reached in front of a refusal."""
+        try:
+            yield
+        except Refusal as refusal:
+            raise Invalid(f"{self.place}: {refusal.message}", field="file") from None
+
+    def each(self, name: str, rows: Sequence[Item]) -> Iterator[Item]:
+        for index, row in enumerate(rows):
+            self._steps.append(f"{name}[{index}]")
+            yield row
+            self._steps.pop()
+
+    def redacted(self, text: str, field: str) -> str:
+        text, secrets = redact(text, self.allowed)
+        self.redactions += [
+            f"{self.place}: a secret ({secret.kind}) in the {field} was replaced by {REDACTED}."
+            for secret in secrets
+        ]
+        return text
+
+    def text(
+        self, value: str, field: str, limit: int = limits.CONTENT_CHARS, *, required: bool = True
+    ) -> str:
+        text = self.redacted(clean_text(value, field, limit=limit, required=required), field)
+        # Again, since the mark can be longer than the value that it replaces.
+        return clean_text(text, field, limit=limit, required=required)
+
+    def line(self, value: str, field: str, limit: int = _SIGNATURE_CHARS, *, required: bool = True) -> str:
+        return clean_line(
+            self.text(value, field, limit, required=required), field, limit=limit, required=required
+        )
+
+    def time(self, value: datetime, field: str) -> datetime:
+        """A time in the future would keep a memory from ever being pruned or reviewed."""
+        if not _EARLIEST <= value <= self._latest:
+            raise Invalid(f"{field} must be a time between 1970 and now.")
+        return value.astimezone(UTC)
+
+    def origin(self, author: str, run: str, created_at: datetime) -> dict[str, Any]:
+        return {
+            "author": self.line(author, "author"),
+            "run": self.line(run, "run", limits.RUN_CHARS, required=False),
+            "created_at": self.time(created_at, "createdAt"),
+        }
+
+    def signature(self, record: Versioned) -> dict[str, Any]:
+        return {
+            "version": record.version,
+            "editor": self.line(record.editor, "editor"),
+            "door": clean_choice(record.door, "door", Door).value,
+            "updated_at": self.time(record.updated_at, "updatedAt"),
+        }
+
+
+def check_history(revisions: Sequence[Versioned], current: Versioned) -> None:
+    if any(earlier.version >= later.version for earlier, later in pairwise([*revisions, current])):
+        raise Invalid("The versions of its revisions must rise, and stay below its own.")

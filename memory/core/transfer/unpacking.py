@@ -1,0 +1,202 @@
+"""From an export to unsaved rows that have passed the same rules as any write."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from accounts.actor import Actor
+from accounts.inputs import clean_choice, storable
+from accounts.refusals import Invalid
+from memory.core import file_records, records
+from memory.core.access import Need, require, require_project
+from memory.core.files import kind_at
+from memory.core.map_screening import screen_map
+from memory.core.screening import clean_fields, refuse_secrets
+from memory.core.settings import check_settings
+from memory.core.transfer.texts import Screen, check_history
+from memory.formats.code_pages import code_pages
+from memory.formats.export import shape
+from memory.formats.export.parsing import parse_export
+from memory.models import CodeMap, FileRevision, Finding, Flag, KnowledgeFile, Memory, Revision, Scope
+from memory.rules import limits, paths
+from memory.rules.map_changes import Vanished
+from memory.rules.text import byte_size
+from memory.rules.vocabulary import ArchiveReason, FindingStatus, Source, Status
+
+
+@dataclass
+class ArrivingMemory:
+    memory: Memory
+    revisions: list[Revision]
+    flags: list[Flag]
+    place: str
+    left_out: bool = False
+    repeats: Memory | None = None
+
+
+@dataclass(frozen=True)
+class ArrivingFile:
+    file: KnowledgeFile
+    revisions: list[FileRevision]
+
+
+@dataclass(frozen=True)
+class Unpacked:
+    kind: str
+    settings: dict[str, Any]
+    memories: list[ArrivingMemory]
+    files: list[ArrivingFile]
+    findings: list[Finding]
+    code_maps: list[CodeMap]
+    warnings: list[str]
+
+
+def unpack(actor: Actor, scope: Scope, name: str, data: bytes) -> Unpacked:
+    require(actor, scope, Need.WRITE)
+    export = parse_export(name, data)
+    if scope.is_organization and export.scope != scope.kind:
+        raise Invalid(
+            f"{name} is a project's export, and the organization has no place for notes, files or findings. "
+            "Import it into a project, or bring the memories alone as CSV.",
+            field="file",
+        )
+    screen = Screen(actor, name)
+    settings = export.settings.model_dump(by_alias=False)
+    with screen.locating():
+        check_settings(settings)
+        if export.findings or export.code_maps:
+            require_project(scope, "findings and code maps")
+        memories = [_memory(screen, scope, row) for row in screen.each("memories", export.memories)]
+        findings = [_finding(screen, scope, row) for row in screen.each("findings", export.findings)]
+        maps: dict[str, CodeMap] = {}
+        pages: dict[str, str] = {}
+        for mapped in screen.each("codeMaps", export.code_maps):
+            _check_name(actor, mapped.repo, maps)
+            maps[mapped.repo] = code_map = _map(screen, scope, mapped)
+            for page, text in code_pages(code_map.repo, code_map.data).items():
+                pages[path := paths.code_path(code_map.repo, page)] = text
+                file_records.check_size(KnowledgeFile(path=path), text)
+        files: dict[str, ArrivingFile] = {}
+        for row in screen.each("files", export.files):
+            _check_name(actor, row.path, files)
+            if kind_at(scope, row.path) == paths.Kind.CODE:
+                if row.path not in pages:
+                    raise Invalid("This page has no code map in the export.")
+                # Nobody writes these pages by hand, here or elsewhere.
+                row.content = pages[row.path]
+            files[row.path] = _file(screen, scope, row)
+    return Unpacked(
+        export.scope, settings, memories, [*files.values()], findings, [*maps.values()], screen.warnings
+    )
+
+
+def _check_name(actor: Actor, name: str, taken: dict[str, Any]) -> None:
+    refuse_secrets(actor, {"name": name})
+    if name in taken:
+        raise Invalid("An earlier row has the same name.")
+
+
+def _fact(screen: Screen, row: shape.Fact) -> dict[str, Any]:
+    return {
+        **clean_fields(category=row.category, importance=row.importance),
+        "title": screen.line(row.title, "title", limits.TITLE_CHARS),
+        "content": screen.text(row.content, "content"),
+        "source": clean_choice(row.source, "source", Source).value,
+        **screen.signature(row),
+    }
+
+
+def _memory(screen: Screen, scope: Scope, row: shape.MemoryRecord) -> ArrivingMemory:
+    if row.status == Status.ARCHIVED:
+        clean_choice(row.archive_reason, "archive_reason", ArchiveReason)
+    elif row.archive_reason:
+        raise Invalid("An active memory has no archive reason.")
+    if row.source == Source.LEARNED:
+        require_project(scope, "learned notes")
+    check_history(row.revisions, row)
+    memory = records.draft(
+        scope,
+        **_fact(screen, row),
+        **screen.origin(row.author, row.run, row.created_at),
+        status=row.status,
+        archive_reason=row.archive_reason,
+        active_since=screen.time(row.active_since, "activeSince"),
+    )
+    revisions = [Revision(memory=memory, **_fact(screen, r)) for r in screen.each("revisions", row.revisions)]
+    flags = [_flag(screen, memory, flag) for flag in screen.each("flags", row.flags)]
+    return ArrivingMemory(memory, revisions, flags, screen.place)
+
+
+def _flag(screen: Screen, memory: Memory, row: shape.FlagRecord) -> Flag:
+    if row.memory_version > memory.version:
+        raise Invalid("It is about a version that the memory has not reached.")
+    return Flag(
+        scope=memory.scope,
+        memory=memory,
+        memory_version=row.memory_version,
+        reason=screen.text(row.reason, "reason"),
+        correction=screen.text(row.correction, "correction", required=False),
+        **screen.origin(row.author, row.run, row.created_at),
+    )
+
+
+def _file_text(screen: Screen, file: KnowledgeFile, row: shape.FileText) -> dict[str, Any]:
+    file_records.check_size(file, storable(row.content, "content"))
+    content = screen.redacted(row.content, "content")
+    file_records.check_size(file, content)
+    return {"content": content, "by_key": row.by_key, **screen.signature(row)}
+
+
+def _file(screen: Screen, scope: Scope, row: shape.FileRecord) -> ArrivingFile:
+    blank = KnowledgeFile(path=row.path)
+    if row.rules_source and blank.kind != paths.Kind.DOCUMENT:
+        raise Invalid("Only a document has the rulesSource switch.")
+    if sorted(edges := [0, *row.entry_starts, len(row.content)]) != edges:
+        raise Invalid("entryStarts must be rising offsets into the content.")
+    if sum(revision.by_key for revision in row.revisions) > limits.KEY_REVISIONS_PER_FILE:
+        raise Invalid(f"A file keeps at most {limits.KEY_REVISIONS_PER_FILE} revisions made by keys.")
+    check_history(row.revisions, row)
+    file = KnowledgeFile(
+        scope=scope, path=row.path, rules_source=row.rules_source, **_file_text(screen, blank, row)
+    )
+    file.size = byte_size(file.content)
+    # A redaction moves the offsets.
+    file.entry_starts = row.entry_starts if file.content == row.content else []
+    history = screen.each("revisions", row.revisions)
+    return ArrivingFile(file, [FileRevision(file=file, **_file_text(screen, file, r)) for r in history])
+
+
+def _finding(screen: Screen, scope: Scope, row: shape.FindingRecord) -> Finding:
+    finding = Finding(
+        scope=scope,
+        title=screen.line(row.title, "title", limits.TITLE_CHARS),
+        detail=screen.text(row.detail, "detail"),
+        rule=screen.text(row.rule, "rule", required=False),
+        status=clean_choice(row.status, "status", FindingStatus).value,
+        decided_by=screen.line(row.decided_by, "decided_by", required=False),
+        updated_at=screen.time(row.updated_at, "updatedAt"),
+        **screen.origin(row.author, row.run, row.created_at),
+    )
+    if finding.status == FindingStatus.QUESTION and not finding.rule:
+        raise Invalid("Only a finding that quotes a rule can be a question.")
+    return finding
+
+
+def _map(screen: Screen, scope: Scope, row: shape.MapRecord) -> CodeMap:
+    if not paths.is_name(row.repo):
+        raise Invalid(f"That is not a name for a repository. {paths.NAME_RULE}")
+    if len(row.vanished) > limits.VANISHED_PER_MAP:
+        raise Invalid(f"A map remembers at most {limits.VANISHED_PER_MAP:,} vanished entries.")
+    data, warnings = screen_map(row.data, screen.allowed)
+    screen.redactions += [f"{screen.place}: {warning}" for warning in warnings]
+    vanished = [_vanished(screen, entry) for entry in screen.each("vanished", row.vanished)]
+    return CodeMap(scope=scope, repo=row.repo, data=data, vanished=vanished, **screen.signature(row))
+
+
+def _vanished(screen: Screen, entry: Vanished) -> Vanished:
+    successor = entry["resembles"]
+    return {
+        **entry,
+        "name": screen.line(entry["name"], "name", limits.MAP_TEXT_CHARS),
+        "file": screen.line(entry["file"], "file", limits.MAP_TEXT_CHARS, required=False),
+        "resembles": screen.line(successor, "resembles", limits.MAP_TEXT_CHARS) if successor else None,
+    }

@@ -1,0 +1,1 @@
+"""Carryover's own export: its shape, and writing and reading it."""

@@ -1,0 +1,15 @@
+from tests.cli.running import failed, ok, run
+from tests.transfer.helpers import VERSION_1, comparable, sample
+
+
+def test_an_export_goes_in_and_comes_out(cli, tmp_path):
+    assert "files: 4" in cli("import", VERSION_1).stderr
+    assert comparable(ok(cli("export"))) == sample()
+    ok(cli("export", "--format", "csv", "--output", "shop.csv"))
+    assert (tmp_path / "shop.csv").read_bytes().startswith(b'\xef\xbb\xbf"title"')
+    assert "no such project" in failed(cli("export", "--project", "other", "-o", "none.json")).lower()
+    assert not (tmp_path / "none.json").exists()
+
+
+def test_another_servers_page_is_not_saved_as_an_export(stub):
+    assert "did not answer as Carryover" in failed(run("export", "--org", url=stub.url, key="key"))

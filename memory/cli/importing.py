@@ -31,7 +31,7 @@ def import_files(
 ) -> None:
     """Turn files into memories, all or nothing.
 
-    A folder gives its Markdown and text files, those of its subfolders too. Name JSON and CSV files one by one.
+    A folder gives its Markdown and text files, those of its subfolders too. Name any JSON or CSV file.
     """
     if undo:
         if paths or dry_run:

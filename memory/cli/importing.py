@@ -66,7 +66,8 @@ def _walk(top: Path) -> Iterator[Path]:
 
 
 def _read(paths: Iterable[Path]) -> list[tuple[str, bytes]]:
-    files, room = [], UPLOAD_BYTES
+    files: list[tuple[str, bytes]] = []
+    room = UPLOAD_BYTES
     for path in dict.fromkeys(paths):
         try:
             with path.open("rb") as file:

@@ -106,7 +106,7 @@ def _fact(screen: Screen, row: shape.Fact) -> dict[str, Any]:
 
 
 def _memory(screen: Screen, scope: Scope, row: shape.MemoryRecord) -> ArrivingMemory:
-    if row.status == Status.ARCHIVED:
+    if Status(row.status) == Status.ARCHIVED:
         clean_choice(row.archive_reason, "archive_reason", ArchiveReason)
     elif row.archive_reason:
         raise Invalid("An active memory has no archive reason.")

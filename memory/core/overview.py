@@ -10,7 +10,6 @@ from django.db.models import Count, OuterRef, Subquery
 from accounts.actor import Actor
 from memory.core.access import visible_scopes
 from memory.core.reading import organization_memories
-from memory.core.review.queue import waiting_count
 from memory.core.usage import NEARLY_FULL
 from memory.models import Receipt, Scope
 from memory.rules.vocabulary import Source, Status
@@ -21,7 +20,6 @@ class Standing:
     scope: Scope
     used: int
     notes: int
-    waiting: int
     last_briefing: datetime | None
 
     @property
@@ -42,7 +40,6 @@ def standings(actor: Actor, scopes: Sequence[Scope]) -> list[Standing]:
             scope,
             used=held[scope.pk, Source.MANUAL],
             notes=held[scope.pk, Source.LEARNED],
-            waiting=waiting_count(actor, scope),
             last_briefing=briefed.get(scope.pk),
         )
         for scope in scopes

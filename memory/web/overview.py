@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from django.core.paginator import Paginator
+from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST, require_safe
 
@@ -10,6 +10,7 @@ from accounts.actor import Actor
 from memory.core import shared_facts
 from memory.core.access import Need, all_scopes, allows
 from memory.core.overview import standings
+from memory.core.review.queue import waiting_count
 from memory.models import Scope
 from memory.web.doors import in_scope, render_in
 from memory.web.feedback import with_effects
@@ -21,7 +22,7 @@ PAGE_SIZE = 25
 @require_safe
 @in_scope
 def projects(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
-    page = Paginator(all_scopes(actor)[1:], PAGE_SIZE).get_page(request.GET.get("page"))
+    page = _page(request, actor)
     context = {
         "tab": "projects",
         "page": page,
@@ -32,6 +33,14 @@ def projects(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     return render_in(request, actor, scope, "memory/overview.html", context)
 
 
+@require_safe
+@in_scope
+def waiting(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    """Fetched after the page, because counting takes each project's index."""
+    counts = [(each, waiting_count(actor, each)) for each in _page(request, actor)]
+    return render_in(request, actor, scope, "memory/overview.html#waiting", {"counts": counts})
+
+
 @require_POST
 @in_scope
 def share(request: HttpRequest, actor: Actor, scope: Scope, fact: str) -> HttpResponse:
@@ -40,3 +49,7 @@ def share(request: HttpRequest, actor: Actor, scope: Scope, fact: str) -> HttpRe
     lead = f"The organization already has “{title}”" if outcome.duplicate else f"Moved “{title}” to {scope}"
     text = f"{lead}. Archived {count:,} {'copy' if count == 1 else 'copies'} as superseded."
     return done(request, scope, with_effects(text, replace(outcome, superseded=[])), outcome.batch)
+
+
+def _page(request: HttpRequest, actor: Actor) -> "Page[Scope]":
+    return Paginator(all_scopes(actor)[1:], PAGE_SIZE).get_page(request.GET.get("page"))

@@ -58,6 +58,8 @@ def test_more_rows_mean_no_more_queries(client_of, admin, organization, ids, pat
     client = client_of(admin)
 
     def queries():
+        # The first visit makes the scope of each project that has none yet.
+        client.get(f"/o/acme/{path}")
         with CaptureQueriesContext(connection) as captured:
             client.get(f"/o/acme/{path}")
         return len(captured)

@@ -103,5 +103,5 @@ def test_the_overview_shows_how_each_project_stands(client, agent, scope, memory
     serve_briefing(agent, scope)
     page = client.get("/o/acme/").text
     assert "1 of 100" in page
-    assert "1 waiting" in page
+    assert "1 waiting" in client.get("/o/acme/projects/waiting/", headers=HTMX).text
     assert "never" not in page

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, QueryDict
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from django_htmx.http import push_url, replace_url
 
@@ -64,6 +65,8 @@ class Selection:
         return f"{path}?{query}" if query else path
 
 
+# Or Back would show the list as it was before the changes made in it.
+@never_cache
 @require_safe
 @in_scope
 def memory_tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:

@@ -17,6 +17,7 @@ def test_a_look_alike_shows_while_typing_and_is_replaced(open_page, admin, scope
     add_memory(admin, scope, title="Database", content="The staging database runs Postgres 14")
     page = open_page(admin, TAB)
     button(page, "Add memory").click()
+    expect(page.locator(".htmx-request, .htmx-settling")).to_have_count(0)
     page.get_by_label("Title").fill("Staging database")
     content = page.get_by_label("Content")
     content.fill("The staging database runs Postgres 15")

@@ -33,7 +33,7 @@ function set(some, state) {
 }
 
 function deselect() {
-  if (bar.contains(document.activeElement)) (byId(anchor) ?? byId("listing")).focus({ preventScroll: true });
+  if (document.activeElement.matches("body, #bulk *")) (byId(anchor) ?? byId("listing")).focus({ preventScroll: true });
   set(boxes(), false);
 }
 
@@ -76,8 +76,8 @@ on("htmx:configRequest", ({ target, detail }) => {
 });
 
 // Only a write that went through announces a change. A question or a refusal keeps the selection.
-on("htmx:beforeSwap", ({ detail }) => {
-  if (bar.contains(detail.target) && detail.xhr.getResponseHeader("HX-Trigger")) deselect();
+on("htmx:afterSwap", ({ target, detail }) => {
+  if (target.id === "bulk-question" && detail.xhr.getResponseHeader("HX-Trigger")) deselect();
 });
 
 on("htmx:afterSettle", ({ target }) => {

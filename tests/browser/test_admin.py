@@ -17,7 +17,7 @@ def test_filter_approve_and_archive(open_page, admin, agent, scope):
     oldest = fill(admin, scope, "low")
     learned.remember(agent, scope, content="Wait for the spinner")
     page = open_page(admin, "/admin/")
-    page.get_by_role("link", name="Learned").click()
+    page.get_by_role("link", name="Learned").last.click()
     run(page, "approve")
     assert_accessible(page)
     page.get_by_label(f"High Would prune “{oldest.title}”").check()

@@ -83,12 +83,17 @@ def _entries(actor: Actor, receipt: Receipt, wanted: Sequence[Any]) -> list[Entr
             if revision.version == versions[str(revision.memory_id)]:
                 as_sent[str(revision.memory_id)] = revision
 
+    flags = receipt.scope.flags.filter(decision=None, memory__source=Source.LEARNED)
+    has_notes = any(memory.source == Source.LEARNED for memory in current.values())
+    flagged = set(flags.values_list("memory", flat=True)) if actor.key and has_notes else set()
+
     entries = []
     for memory_id, version, learned, organization in wanted:
         title, content, category, importance = GONE, "", Category.PROJECT, Importance.LOW
         if fact := as_sent.get(memory_id):
             category, importance = Category(fact.category), Importance(fact.importance)
-            hidden = actor.key and _kept_from_keys(receipt, current[memory_id], fact)
+            memory = current[memory_id]
+            hidden = actor.key and (memory.pk in flagged or _kept_from_keys(receipt, memory, fact))
             title, content = (WITHHELD, "") if hidden else (fact.title, fact.content)
         entries.append(
             Entry(memory_id, version, title, content, category, importance, learned, organization, 0)
@@ -97,7 +102,8 @@ def _entries(actor: Actor, receipt: Receipt, wanted: Sequence[Any]) -> list[Entr
 
 
 def _kept_from_keys(receipt: Receipt, memory: Memory, as_sent: Memory | Revision) -> bool:
-    approved_as_sent = memory.source == Source.MANUAL and memory.content == as_sent.content
+    unchanged = (memory.title, memory.content) == (as_sent.title, as_sent.content)
+    approved_as_sent = memory.source == Source.MANUAL and unchanged
     held = receipt.scope.hold_learned and as_sent.source == Source.LEARNED and not approved_as_sent
     return held or memory.status == Status.TRASHED
 

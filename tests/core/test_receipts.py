@@ -4,6 +4,10 @@ from accounts.refusals import NotFound
 from memory.core import file_trash, files, learned, lifecycle, memories, settings, trash
 from memory.core.receipts import get_receipt, list_receipts, serve_briefing
 from memory.core.replay import replay
+from memory.core.review.decisions import Wording, decide
+from memory.core.review.flags import flag_memory
+from memory.core.review.items import Verdict
+from memory.core.review.queue import review_queue
 from memory.models import LastSent, Memory
 from memory.rules import limits
 from memory.rules.briefing import render
@@ -83,3 +87,21 @@ def test_a_deleted_file_is_withheld_from_keys_and_an_erased_one_from_all(admin, 
     assert "Fridays" in replayed(admin, scope, briefing)
     file_trash.erase_file(admin, scope, "rules.md")
     assert "Fridays" not in replayed(admin, scope, briefing)
+
+
+def test_a_flagged_note_is_withheld_from_keys_until_it_is_decided(admin, agent, scope):
+    note = learned.remember(agent, scope, content="Cache is Redis").memory
+    briefing = serve_briefing(agent, scope)
+    flag_memory(agent, scope, note.short_id, reason="No")
+    assert "Redis" not in replayed(agent, scope, briefing)
+    assert replayed(admin, scope, briefing) == briefing.text
+    decide(admin, [(scope, review_queue(admin, scope)[0])], Verdict.KEEP)
+    assert replayed(agent, scope, briefing) == briefing.text
+
+
+def test_a_held_title_that_was_not_approved_is_withheld_from_keys(admin, agent, scope):
+    learned.remember(agent, scope, title="Unchecked", content="Cache is Redis")
+    briefing = serve_briefing(agent, scope)
+    settings.configure(admin, scope, hold_learned=True)
+    decide(admin, [(scope, review_queue(admin, scope)[0])], Verdict.EDIT, Wording(title="Cache"))
+    assert "Unchecked" not in replayed(agent, scope, briefing)

@@ -136,3 +136,19 @@ def test_an_item_that_changed_since_it_was_shown_is_not_decided(reviewer, agent,
         find_items(reviewer, scope, [item.key])
     with pytest.raises(StaleEdit):
         decide(reviewer, [(scope, item)], Verdict.ARCHIVE)
+
+
+def test_undoing_an_edit_leaves_a_stale_memory_stale(reviewer, scope):
+    memory = add_memory(reviewer, scope, content="Old")
+    Memory.objects.update(updated_at=timezone.now() - timedelta(days=91))
+    for _ in range(2):
+        outcome = decide_first(reviewer, scope, Verdict.EDIT, content="New")
+        assert reasons(reviewer, scope) == []
+        undo.undo(reviewer, str(outcome.batch))
+        scope.refresh_from_db()
+        assert (reasons(reviewer, scope), waiting_count(reviewer, scope)) == (["stale"], 1)
+
+    for content in ("New", "Old"):
+        memory.refresh_from_db()
+        memories.edit_memory(reviewer, memory, content=content)
+    assert reasons(reviewer, scope) == []

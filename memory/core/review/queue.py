@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from accounts.actor import Actor
 from accounts.inputs import clean_choice
 from accounts.refusals import NotFound
-from memory.core import admission, index
+from memory.core import admission, index, records
 from memory.core.access import all_scopes, with_inherited
 from memory.core.index import ScopeIndex
 from memory.core.review import doubts, pairs
 from memory.core.review.items import Item
-from memory.models import Memory, Scope
+from memory.models import Action, Event, Memory, Revision, Scope
 from memory.rules.vocabulary import Reason, Source
 
 Queued = tuple[Scope, Item]
@@ -89,7 +89,12 @@ def _look_alikes(scope: Scope, indexes: Sequence[ScopeIndex]) -> list[Item]:
 def _overdue(scope: Scope) -> QuerySet[Memory]:
     cutoff = timezone.now() - timedelta(days=scope.review_after_days)
     confirmed = scope.decisions.filter(reason=Reason.STALE, created_at__gte=cutoff, memory__isnull=False)
-    old = admission.active(scope, Source.MANUAL).filter(updated_at__lt=cutoff)
+    # Undo stores a new version, but an edit that was taken back does not make the old text any fresher.
+    same = {field: OuterRef(field) for field in records.VERSIONED_FIELDS}
+    as_before = Revision.objects.filter(memory=OuterRef("pk"), updated_at__lt=cutoff, **same)
+    undos = Event.objects.filter(scope=scope, action=Action.UNDO, created_at__gte=cutoff)
+    taken_back = Q(version__gt=1) & Exists(as_before) & Q(updated_at__in=undos.values("created_at"))
+    old = admission.active(scope, Source.MANUAL).filter(Q(updated_at__lt=cutoff) | taken_back)
     return old.exclude(pk__in=confirmed.values("memory"))
 
 

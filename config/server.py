@@ -12,6 +12,7 @@ from gunicorn.app.base import BaseApplication
 from accounts.setup import setup_path
 from config.demo import add_example_project
 from config.wsgi import Application
+from memory.core.semantic import backlog
 
 THREADS_A_WORKER = 8
 
@@ -57,5 +58,6 @@ def serve(*, host: str, port: int, workers: int, demo: bool) -> None:
         # The most that gunicorn allows: a search or a task travels in the URL.
         limit_request_line=8190,
         loglevel="warning",
+        post_worker_init=lambda _: backlog.start(),
         when_ready=lambda _: click.echo("\n".join(lines)),
     ).run()

@@ -18,6 +18,7 @@ ASSETS_DIR = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 DEBUG = False
 SECRET_KEY = environment.secret_key()
 
+EMBEDDING_MODEL = os.environ.get("CARRYOVER_EMBEDDING_MODEL", "").strip()
 PUBLIC_URL = os.environ.get("CARRYOVER_URL", "").rstrip("/")
 _public = urlsplit(PUBLIC_URL)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]

@@ -11,7 +11,7 @@ from memory.core.access import require_project, with_inherited
 from memory.core.index import ScopeIndex
 from memory.core.review import doubts
 from memory.core.rules_sources import answered_questions
-from memory.core.search import relevance
+from memory.core.scoring import entry_collections, meaning_of, score
 from memory.models import Scope
 from memory.rules import limits
 from memory.rules.briefing import Entry, Material, Plan, budget_needed, pack, render
@@ -50,6 +50,7 @@ def compose(
     budget = scope.briefing_budget if budget is None else budget
     clean_number(budget, "budget", least=limits.LEAST_BUDGET, most=limits.MOST_BUDGET)
     task = clean_text(task, "task", limit=limits.QUERY_CHARS, required=False)
+    meaning = meaning_of(task)
     with index.current(scopes) as indexes:
         entries = [entry for found in indexes for entry in found.entries.memories.values()]
         notes = _notes(scope, indexes)
@@ -59,7 +60,8 @@ def compose(
         if stable:
             material = replace(material, file_names=(), open_findings=0)
         if task:
-            material = replace(material, relevance=relevance(indexes, task, notes=bool(notes)))
+            relevance, _ = score(task, meaning, entry_collections(scopes, indexes, notes=bool(notes)))
+            material = replace(material, relevance=relevance)
     plan = pack(material, budget)
     return Briefing(plan, render(plan), withheld)
 

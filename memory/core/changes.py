@@ -1,5 +1,6 @@
 """The frame of every write: the scopes' locks, one transaction, and the events that record it."""
 
+import threading
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -17,6 +18,9 @@ Item = TypeVar("Item")
 State = dict[str, Any]
 
 _IDS_A_QUERY = 500
+
+# Set after each write, to wake this worker's background work.
+committed = threading.Event()
 
 
 def in_chunks(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
@@ -106,3 +110,4 @@ def writing(actor: Actor, need: Need, *scopes: Scope) -> Iterator[Change]:
         change._finish()
     for scope in scopes:
         scope.version = change.scopes[scope.pk].version
+    committed.set()

@@ -5,7 +5,7 @@ from typing import Any
 
 from accounts.refusals import Invalid, LimitReached, TooLarge
 from memory.core.changes import Change, State
-from memory.models import Action, FileRevision, KnowledgeFile, Scope
+from memory.models import Action, FileRevision, KnowledgeFile, Scope, StoredVector
 from memory.rules import limits, paths
 from memory.rules.paths import Kind
 from memory.rules.text import byte_size
@@ -103,3 +103,4 @@ def destroy(change: Change, files: Sequence[KnowledgeFile], action: Action) -> N
     for file in files:
         change.record(file.scope_id, file, action, before=state(file))
         KnowledgeFile.objects.filter(pk=file.pk).only("pk").delete()
+        StoredVector.objects.filter(subject_id=file.pk).delete()

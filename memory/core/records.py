@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from memory.core.changes import Change, State, in_chunks
-from memory.models import Action, Memory, Revision, Scope
+from memory.models import Action, Memory, Revision, Scope, StoredVector
 from memory.rules import text
 from memory.rules.vocabulary import ArchiveReason, Status
 
@@ -94,4 +94,6 @@ def destroy(change: Change, memories: Sequence[Memory], action: Action) -> None:
     for memory in memories:
         change.record(memory.scope_id, memory, action, before=state(memory))
     for chunk in in_chunks(memories):
-        Memory.objects.filter(pk__in=[memory.pk for memory in chunk]).delete()
+        ids = [memory.pk for memory in chunk]
+        Memory.objects.filter(pk__in=ids).delete()
+        StoredVector.objects.filter(subject_id__in=ids).delete()

@@ -12,10 +12,13 @@ from memory.core import index
 from memory.core.access import with_inherited
 from memory.core.index import ScopeIndex
 from memory.core.review.doubts import withheld_notes
+from memory.core.scoring import Collection, entry_collections, meaning_of, score
 from memory.models import Scope
 from memory.rules import limits
 from memory.rules.briefing import Entry
-from memory.rules.search import Passage, TextIndex, match
+from memory.rules.search import Passage
+
+_ENTRY, _PROJECT_FILE, _ORGANIZATION_FILE = range(3)
 
 
 class ResultType(StrEnum):
@@ -45,6 +48,8 @@ class Results:
     hits: list[Hit]
     # How many match, on all pages.
     count: int
+    # How many texts await their vectors. None: no model took part.
+    pending: int | None
 
 
 def search(
@@ -59,41 +64,39 @@ def search(
     if offset < 0:
         raise Invalid("Offset must be 0 or more.", field="offset")
     types = [clean_choice(only, "type", ResultType)] if only else list(ResultType)
+    meaning = meaning_of(query)
     with index.current(scopes) as indexes:
-        words: list[TextIndex] = []
+        collections: list[Collection] = []
         if ResultType.MEMORY in types:
-            words += _entry_words(indexes, notes=not (actor.key and scope.hold_learned))
+            collections += entry_collections(scopes, indexes, notes=not (actor.key and scope.hold_learned))
         if ResultType.FILE in types:
-            words += [found.files.words() for found in indexes]
-        scores = match(query, words).ranked()
+            collections += [(home, found.files.words()) for home, found in zip(scopes, indexes, strict=True)]
+        scores, pending = score(query, meaning, collections)
         for note_id in withheld_notes(indexes) if actor.key else ():
             scores.pop(note_id, None)
-        least = min(heapq.nlargest(min(offset + limit, len(scores)), scores.values()), default=0)
-        hits = [_hit(scopes, indexes, key, score) for key, score in scores.items() if score >= least]
-    return Results(sorted(hits, key=_order)[offset : offset + limit], len(scores))
+        hits = _best(scopes, indexes, scores, offset + limit)
+    return Results(hits[offset:], len(scores), pending)
 
 
-def relevance(indexes: Sequence[ScopeIndex], task: str, *, notes: bool) -> dict[str, float]:
-    """A score for each memory, and each note if asked, that bears on `task`."""
-    return match(task, _entry_words(indexes, notes=notes)).ranked()
-
-
-def _entry_words(indexes: Sequence[ScopeIndex], *, notes: bool) -> list[TextIndex]:
-    memories = [found.entries.memory_words for found in indexes]
-    return [*memories, indexes[-1].entries.note_words] if notes else memories
-
-
-def _hit(scopes: Sequence[Scope], indexes: Sequence[ScopeIndex], key: str, score: float) -> Hit:
-    for scope, found in zip(scopes, indexes, strict=True):
-        if entry := found.entries.memories.get(key) or found.entries.notes.get(key):
-            return MemoryHit(score, entry)
-        if key in found.files.passages:
-            return FileHit(score, *found.files.passages[key], scope.is_organization)
-    raise KeyError(key)
-
-
-def _order(hit: Hit) -> tuple[float, int, str, int]:
+def _best(
+    scopes: Sequence[Scope], indexes: Sequence[ScopeIndex], scores: dict[str, float], count: int
+) -> list[Hit]:
     """Ties go as in a briefing, then to files in reading order, so that every worker pages alike."""
-    if isinstance(hit, MemoryHit):
-        return -hit.score, 0, hit.entry.sort_key, 0
-    return -hit.score, 1 + hit.organization, hit.path, hit.passage.offset
+    least = min(heapq.nlargest(min(count, len(scores)), scores.values()), default=0)
+    keys = [key for key, value in scores.items() if value >= least]
+    ranking: list[tuple[float, int, str, int, Entry | Passage]] = []
+    for scope, found in zip(scopes, indexes, strict=True):
+        for entries in (found.entries.memories, found.entries.notes):
+            ranking += [
+                (-scores[e.id], _ENTRY, e.sort_key, 0, e) for e in filter(None, map(entries.get, keys))
+            ]
+        home = _ORGANIZATION_FILE if scope.is_organization else _PROJECT_FILE
+        for key in found.files.passages.keys() & keys:
+            path, passage = found.files.passages[key]
+            ranking.append((-scores[key], home, path, passage.offset, passage))
+    return [
+        MemoryHit(-rank, text)
+        if isinstance(text, Entry)
+        else FileHit(-rank, name, text, home == _ORGANIZATION_FILE)
+        for rank, home, name, _, text in heapq.nsmallest(count, ranking)
+    ]

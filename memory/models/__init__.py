@@ -8,6 +8,7 @@ from memory.models.memory import Memory, Revision
 from memory.models.receipt import LastSent, Receipt
 from memory.models.review import Decision, Flag, Pair
 from memory.models.scope import AllowedSecret, Scope
+from memory.models.vector import StoredVector
 
 __all__ = [
     "Action",
@@ -25,4 +26,5 @@ __all__ = [
     "Receipt",
     "Revision",
     "Scope",
+    "StoredVector",
 ]

@@ -22,6 +22,9 @@ class Scope(models.Model):
     # The versions, its own and the organization's, up to which its look-alike pairs are known.
     compared_version = models.PositiveBigIntegerField(default=0)
     compared_inherited_version = models.PositiveBigIntegerField(default=0)
+    # The model, and the version, for which every text last had its vector.
+    embedded_model = models.CharField(max_length=16, blank=True)
+    embedded_version = models.PositiveBigIntegerField(default=0)
 
     class Meta:
         constraints = [

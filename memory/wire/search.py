@@ -39,10 +39,19 @@ class FileResult(TypedDict):
 class SearchReply(TypedDict):
     results: list[MemoryResult | FileResult]
     count: Annotated[int, stated("How many match, on all pages.")]
+    semantic: Annotated[bool, stated("Whether a model ranked by meaning too.")]
+    pending: Annotated[
+        int, stated("How many texts still await their vectors, and were matched by words alone.")
+    ]
 
 
 def search_reply(found: Results) -> SearchReply:
-    return {"results": [result_json(hit) for hit in found.hits], "count": found.count}
+    return {
+        "results": [result_json(hit) for hit in found.hits],
+        "count": found.count,
+        "semantic": found.pending is not None,
+        "pending": found.pending or 0,
+    }
 
 
 def result_json(hit: Hit) -> MemoryResult | FileResult:

@@ -3,10 +3,12 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import filterfalse, pairwise
 from typing import NamedTuple
 
 import Stemmer
 
+from memory.rules.search.english import BASE_FORMS, STOP_WORDS
 from memory.rules.text import fold, squeeze
 
 MOST_LITERALS = 16
@@ -18,20 +20,13 @@ _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _CHUNK = re.compile(rf'"([^"]+)"|`([^`]+)`|([^\s{UNSPACED}。、]+)')
 _ORDINARY = re.compile(r"[^\W_]+(?:['’][^\W_]*)?|(?:\w\.)+\w|[-–—&/*]")
 
-_STOP_WORDS = frozenset(
-    """a about after again all also am an and any are as at be because been before being between both but by
-    can could d did do does doing don during each for from had has have having he her here hers herself him
-    himself his how i if in into is it its itself just ll m me might more most my myself of on or other our
-    ours re s she should so some such t than that the their theirs them themselves then there these they this
-    those to too us ve very was we were what when where which while who whom whose why will with would you
-    your yours""".split()  # noqa: SIM905
-)
-
 
 class Query(NamedTuple):
     terms: list[str]
     # What was quoted, or holds punctuation, as `txn_id` and `/api/v1` do.
     literals: list[str]
+    # Terms that stand next to each other, stop words aside.
+    neighbours: list[tuple[str, str]]
 
 
 def searchable(text: str) -> str:
@@ -42,7 +37,7 @@ def searchable(text: str) -> str:
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     # A stemmer is not thread-safe, and costs little to make.
-    return str(Stemmer.Stemmer("english", 0).stemWord(word))
+    return str(Stemmer.Stemmer("english", 0).stemWord(BASE_FORMS.get(word, word)))
 
 
 def terms(text: str) -> list[str]:
@@ -53,15 +48,21 @@ def terms(text: str) -> list[str]:
     return found
 
 
+def phrasing(text: str) -> str:
+    """The stems but for stop words, between spaces, so that finding two neighbours is a substring test."""
+    return f" {' '.join(map(stem, filterfalse(STOP_WORDS.__contains__, _WORD.findall(text))))} "
+
+
 def parse(query: str) -> Query:
     text = searchable(query)
     words = _WORD.findall(text)
     pairs = [pair for run in _UNSPACED_RUN.findall(text) for pair in _pairs(run) or [run]]
     literals = _literals(text)
-    telling = [word for word in words if word not in _STOP_WORDS]
+    telling = [word for word in words if word not in STOP_WORDS]
     if not (telling or pairs or literals):
         telling, literals = words, [text] if text and not words else []
-    return Query(list(dict.fromkeys([*map(stem, telling), *pairs])), literals)
+    stems = list(map(stem, telling))
+    return Query(list(dict.fromkeys(stems + pairs)), literals, list(dict.fromkeys(pairwise(stems))))
 
 
 def standing_alone(literal: str) -> str:

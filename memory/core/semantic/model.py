@@ -1,0 +1,52 @@
+"""This worker's embedding model. Only the background thread loads it, so no request waits for that."""
+
+import logging
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+from django.conf import settings
+
+if TYPE_CHECKING:
+    from memory.embedding.encoder import Encoder
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Model:
+    """With neither `encoder` nor `problem`, it is still loading."""
+
+    name: str
+    encoder: "Encoder | None" = None
+    problem: str = ""
+
+    def load(self) -> None:
+        try:
+            from memory.embedding.encoder import Encoder
+
+            self.encoder, self.problem = Encoder(self.name), ""
+        except ImportError as error:
+            self._fail(f"{error.name} is not installed. Install Carryover with its `semantic` extra.")
+        # The hub, the tokenizer and the runtime share no narrower type.
+        except Exception as error:
+            self._fail(" ".join(str(error).split())[:300] or type(error).__name__)
+
+    def _fail(self, problem: str) -> None:
+        if not self.problem:
+            logger.warning(
+                "The embedding model %s did not load; keyword search goes on. %s", self.name, problem
+            )
+        self.problem = problem
+
+
+_named = cache(Model)
+
+
+def configured() -> Model | None:
+    return _named(settings.EMBEDDING_MODEL) if settings.EMBEDDING_MODEL else None
+
+
+def ready_encoder() -> "Encoder | None":
+    model = configured()
+    return model.encoder if model else None

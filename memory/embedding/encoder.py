@@ -1,0 +1,96 @@
+"""A sentence model in ONNX form, from a folder or the Hugging Face Hub."""
+
+import hashlib
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from tokenizers import Tokenizer, Truncation
+
+Vector = NDArray[np.float32]
+
+# The first that a model has is used: int8 is a quarter of the size, and faster.
+WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+TOKENIZER = "tokenizer.json"
+MOST_TOKENS = 256
+TITLE_WEIGHT = 0.2
+# How far from unrelated towards identical two texts must be to count as related.
+RELATED = 0.3
+# Raise it when `of_text` changes, so that stored vectors are made again.
+_RECIPE = b"1"
+_UNRELATED = (
+    "The invoice is due on Friday.",
+    "Glaciers carve deep valleys.",
+    "Restart the web server.",
+    "She plays the cello.",
+    "Simmer the onions in butter.",
+    "xq vrrk plomb",
+)
+
+
+class Encoder:
+    def __init__(self, name: str) -> None:
+        tokenizer, weights = _files(name)
+        self._tokenizer = Tokenizer.from_file(tokenizer).compile()
+        options = onnxruntime.SessionOptions()
+        # Requests already run side by side, and spare threads would spin between them.
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_cpu_mem_arena = False
+        self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        self._inputs = [given.name for given in self._session.get_inputs()]
+        with weights.open("rb") as file:
+            # By content, so that a model keeps its vectors under any name, and a changed folder does not.
+            self.id = hashlib.file_digest(file, lambda: hashlib.sha256(_RECIPE)).hexdigest()[:16]
+        # Models differ in how alike they find unrelated texts.
+        samples = np.array([self.of_query(text) for text in _UNRELATED])
+        unrelated = float((samples @ samples.T)[np.triu_indices(len(samples), 1)].mean())
+        self.least_similarity = unrelated + RELATED * (1 - unrelated)
+        self.dimensions = int(samples.shape[1])
+
+    def of_query(self, text: str) -> Vector:
+        """The mean of the tokens' vectors, at length 1.
+
+        One text at a time: an int8 model scales by its whole batch, so neighbours would change a vector.
+        """
+        ids = np.array([self._tokenizer.encode(text, padding=None, truncation=Truncation(MOST_TOKENS)).ids])
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        [tokens] = self._session.run(None, {name: inputs[name].astype(np.int64) for name in self._inputs})[0]
+        return _unit(tokens.sum(axis=0))
+
+    def of_text(self, title: str, text: str) -> bytes:
+        """As it is stored. The title is read apart, so that a vague one cannot blur a short fact."""
+        vector = _unit(self.of_query(text) + TITLE_WEIGHT * self.of_query(title))
+        return vector.astype("<f2").tobytes()
+
+
+def _unit(vector: Vector) -> Vector:
+    return (vector / (np.linalg.norm(vector) or 1)).astype(np.float32)
+
+
+def _files(name: str) -> tuple[Path, Path]:
+    folder = Path(name).expanduser()
+    if folder.is_dir():
+        return _files_in(folder)
+    if folder.is_absolute() or name.startswith("."):
+        raise FileNotFoundError(f"There is no folder {name}.")
+    return _files_from_hub(name)
+
+
+def _files_in(folder: Path) -> tuple[Path, Path]:
+    weights = next((folder / path for path in WEIGHTS if (folder / path).is_file()), None)
+    if weights is None or not (folder / TOKENIZER).is_file():
+        raise FileNotFoundError(f"A model needs {TOKENIZER} and one of: {', '.join(WEIGHTS)}.")
+    return folder / TOKENIZER, weights
+
+
+def _files_from_hub(name: str) -> tuple[Path, Path]:
+    """Once downloaded, a model loads without the network, and never changes behind the operator's back."""
+    import huggingface_hub as hub
+
+    try:
+        return _files_in(Path(hub.hf_hub_download(name, TOKENIZER, local_files_only=True)).parent)
+    except FileNotFoundError:
+        offered = hub.list_repo_files(name)
+        wanted = [TOKENIZER, *[path for path in WEIGHTS if path in offered][:1]]
+        return _files_in(Path(hub.snapshot_download(name, allow_patterns=wanted)))

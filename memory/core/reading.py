@@ -72,7 +72,8 @@ def get_memories(actor: Actor, scope: Scope, ids: Sequence[str]) -> list[Memory]
     if not wanted:
         raise Invalid("Select at least one memory.")
     rows = _unexpired(_managed(actor, list(scopes.values())))
-    found = {memory.pk: memory for chunk in in_chunks(wanted) for memory in rows.filter(pk__in=chunk)}
+    chunks = in_chunks([pk for pk in wanted if pk])
+    found = {memory.pk: memory for chunk in chunks for memory in rows.filter(pk__in=chunk)}
     if len(found) < len(wanted):
         raise NotFound("A selected memory is not here: it may have been moved or erased.")
     for memory in found.values():

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from uuid import UUID
 
 from accounts.actor import Actor
@@ -45,25 +46,38 @@ def compose(
     actor: Actor, scope: Scope, *, budget: int | None = None, task: str = "", stable: bool = False
 ) -> Briefing:
     """What an agent gets. `stable` leaves out the parts that agents themselves change."""
-    scopes = with_inherited(actor, scope)
-    require_project(scope, "a briefing")
+    material, withheld = gather(actor, scope, task=task, stable=stable)
     budget = scope.briefing_budget if budget is None else budget
     clean_number(budget, "budget", least=limits.LEAST_BUDGET, most=limits.MOST_BUDGET)
+    plan = pack(material, budget)
+    return Briefing(plan, render(plan), len(withheld))
+
+
+def gather(actor: Actor, scope: Scope, task: str = "", stable: bool = False) -> tuple[Material, list[Entry]]:
+    """All that a briefing could say, and the notes that are kept out of it because they await review."""
+    scopes = with_inherited(actor, scope)
+    require_project(scope, "a briefing")
     task = clean_text(task, "task", limit=limits.QUERY_CHARS, required=False)
     meaning = meaning_of(task)
     with index.current(scopes) as indexes:
-        entries = [entry for found in indexes for entry in found.entries.memories.values()]
+        memories = indexes[-1].derived("memories", indexes[0].version, lambda: _memories(indexes))
         notes = _notes(scope, indexes)
-        withheld = len(indexes[-1].entries.notes) - len(notes)
+        sent = {note.id for note in notes}
+        withheld = [note for note in indexes[-1].entries.notes.values() if note.id not in sent]
         notes = [] if stable else notes
-        material = replace(_frame(scope, indexes, notes), entries=entries + notes)
+        material = replace(_frame(scope, indexes, notes), entries=memories + notes)
         if stable:
             material = replace(material, file_names=(), open_findings=0)
         if task:
             relevance, _ = score(task, meaning, entry_collections(scopes, indexes, notes=bool(notes)))
             material = replace(material, relevance=relevance)
-    plan = pack(material, budget)
-    return Briefing(plan, render(plan), withheld)
+    return material, withheld
+
+
+def _memories(indexes: Sequence[ScopeIndex]) -> list[Entry]:
+    """Already in order, which makes each briefing's own sort a single pass."""
+    memories = (entry for found in indexes for entry in found.entries.memories.values())
+    return sorted(memories, key=attrgetter("sort_key"))
 
 
 def budget_warnings(actor: Actor, scope: Scope) -> list[str]:

@@ -1,0 +1,121 @@
+"""Carryover as the benchmarks use it: the real server with one worker, through HTTP."""
+
+import contextlib
+import http.client
+import json
+import re
+import time
+from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlencode
+from urllib.request import HTTPCookieProcessor, build_opener
+
+from memory.rules.limits import MOST_SLOTS
+from tests.installation import PASSWORD, Installation
+
+API = "/api/v1/projects/shop"
+PAGES = "/o/acme/p/shop/"
+LISTED = 50
+
+
+def log_in(url, cookies):
+    browser = build_opener(cookies)
+    with browser.open(url) as page:
+        token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', page.read().decode())[1]
+    form = {"login": "admin@example.com", "password": PASSWORD, "csrfmiddlewaretoken": token}
+    browser.open(page.url, urlencode(form).encode()).close()
+    return browser
+
+
+class Connection(http.client.HTTPConnection):
+    """Kept alive, as an agent's client would."""
+
+    def __init__(self, port, key):
+        super().__init__("127.0.0.1", port, timeout=300)
+        self.headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
+
+    def fetch(self, method, path, body=None, headers=None):
+        self.request(method, path, body, self.headers | (headers or {}))
+        response = self.getresponse()
+        reply = response.read()
+        assert response.status < 300, (path, response.status, reply[:500])
+        return reply
+
+    def get(self, path, **query):
+        return json.loads(self.fetch("GET", f"{API}/{path}?{urlencode(query)}"))
+
+    def write(self, method, path, body):
+        return json.loads(self.fetch(method, API + path, json.dumps(body).encode()))
+
+
+class Carryover:
+    def __init__(self, folder, model=""):
+        self.model = model
+        self.installation = Installation(folder, CARRYOVER_RATE_LIMIT="0", CARRYOVER_EMBEDDING_MODEL=model)
+        self.key = self.installation.bootstrap()
+
+    @contextlib.contextmanager
+    def running(self):
+        with self.installation.serve("--workers", "1") as self.server, self.connect() as self.connection:
+            self.pid = self.server.process.pid
+            yield
+
+    def connect(self):
+        return contextlib.closing(Connection(self.server.port, self.key))
+
+    def fill(self, facts):
+        self.connection.write("PATCH", "", {"maxMemories": MOST_SLOTS})
+        file = json.dumps([as_memory(*fact) for fact in facts])
+        head = '--edge\r\nContent-Disposition: form-data; name="file"; filename="facts.json"\r\n\r\n'
+        multipart = {"Content-Type": "multipart/form-data; boundary=edge"}
+        body = f"{head}{file}\r\n--edge--\r\n".encode()
+        reply = json.loads(self.connection.fetch("POST", f"{API}/import", body, multipart))
+        assert reply["created"] == len(facts), reply["warnings"]
+
+    def settle(self):
+        """Waits until the model is loaded and every memory has its vector."""
+        while self.model:
+            reply = self.connection.get("search", q="ready", limit=1)
+            if reply["semantic"] and not reply["pending"]:
+                return
+            assert "did not load" not in self.server.output, self.server.output
+            time.sleep(0.5 if reply["pending"] > 100 else 0.05)
+
+    def add(self, title, text):
+        self.connection.write("POST", "/memories", as_memory(title, text))
+
+    def search(self, query, limit):
+        return [found["title"] for found in self.connection.get("search", q=query, limit=limit)["results"]]
+
+    def other_reads(self):
+        """What the peers have no match for. Each takes a query."""
+        cookies = HTTPCookieProcessor()
+        log_in(self.server.url, cookies)
+        session = {"Cookie": "; ".join(f"{cookie.name}={cookie.value}" for cookie in cookies.cookiejar)}
+        # The server may have dropped it while it was idle.
+        self.connection.close()
+        return {
+            "list": lambda _: self.connection.get("memories", limit=LISTED),
+            "Memory tab": lambda _: self.connection.fetch("GET", PAGES, headers=session),
+            "briefing": lambda _: self.brief(),
+            "briefing, task": lambda query: self.brief(task=query),
+        }
+
+    def brief(self, **options):
+        assert self.connection.get("briefing", **options)["receiptId"]
+
+    def searches_a_second(self, batches):
+        """One client for each batch of queries, all at once."""
+
+        def ask(queries):
+            with self.connect() as connection:
+                for query in queries:
+                    connection.get("search", q=query)
+
+        start = time.perf_counter()
+        with ThreadPoolExecutor(len(batches)) as clients:
+            list(clients.map(ask, batches))
+        return sum(map(len, batches)) / (time.perf_counter() - start)
+
+
+def as_memory(title, text):
+    return {"category": "project", "title": title, "content": text}

@@ -1,0 +1,74 @@
+"""The same work for every product. A product is a function from an empty folder to a store like `Carryover`."""
+
+import re
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+
+from tests.bench.workload import take
+
+RESULTS = 10
+DEPTH = 5
+WARM_UP = 3
+CLIENTS, SEARCHES_A_CLIENT = 32, 15
+THROUGHPUT = f"searches a second, {CLIENTS} clients"
+MEMORY = "memory, MB"
+START = "first answer, s"
+
+
+def costs(product, workload, size, rounds, skip):
+    """By measure: a list of milliseconds, or one figure."""
+    facts, queries = workload.facts(), workload.queries()
+    found = defaultdict(list)
+    with tempfile.TemporaryDirectory() as folder:
+        store = product(Path(folder))
+        with store.running():
+            store.fill(take(facts, size - rounds - WARM_UP))
+            store.settle()
+        # A new process, so that what the bulk fill took does not count as memory.
+        start = time.perf_counter()
+        with store.running():
+            store.search(next(queries), RESULTS)
+            found[START] = time.perf_counter() - start
+            store.settle()
+            found["add"] = [timed(store.add, *fact) for fact in take(facts, WARM_UP + rounds)][WARM_UP:]
+            store.settle()
+            reads = {"search": lambda query: store.search(query, RESULTS)}
+            reads |= {} if "pages" in skip else store.other_reads()
+            for _ in range(WARM_UP + rounds):
+                for name, read in reads.items():
+                    found[name].append(timed(read, next(queries)))
+            found |= {name: found[name][WARM_UP:] for name in reads}
+            found[MEMORY] = kilobytes(store.pid) / 1024
+            if "clients" not in skip:
+                batches = [take(queries, SEARCHES_A_CLIENT) for _ in range(CLIENTS)]
+                found[THROUGHPUT] = store.searches_a_second(batches)
+    return dict(found)
+
+
+def hits(product, file):
+    """For each of the file's questions, whether a relevant memory is among the first results."""
+    with tempfile.TemporaryDirectory() as folder:
+        store = product(Path(folder))
+        with store.running():
+            store.fill([(memory["key"], memory["text"]) for memory in file["memories"]])
+            store.settle()
+            return [
+                not set(question["relevant"]).isdisjoint(store.search(question["query"], DEPTH))
+                for question in file["questions"]
+            ]
+
+
+def timed(call, *arguments):
+    start = time.perf_counter()
+    call(*arguments)
+    return (time.perf_counter() - start) * 1000
+
+
+def kilobytes(pid):
+    """The proportional set size of a process and its descendants. Linux only."""
+    process = Path("/proc", str(pid))
+    own = int(re.search(r"^Pss: +(\d+)", (process / "smaps_rollup").read_text(), re.MULTILINE)[1])
+    children = [child for task in process.glob("task/*/children") for child in task.read_text().split()]
+    return own + sum(map(kilobytes, children))

@@ -59,7 +59,7 @@ def test_try_budgets_and_copy_the_briefing(open_page, member, scope):
     budget = page.get_by_label("Budget in tokens")
     budget.fill("5")
     page.get_by_role("button", name="Show").click()
-    expect(budget).to_have_attribute("aria-invalid", "true")
+    expect(page.get_by_role("alert")).to_contain_text("from 200")
     budget.fill("250")
     budget.press("Enter")
     expect(page.locator("#left-out")).to_contain_text("do not fit")

@@ -1,3 +1,7 @@
+import re
+import shlex
+from html import unescape
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -5,8 +9,11 @@ from django.utils.html import escape
 
 from memory.core.briefings import compose
 from memory.core.files import write_file
+from memory.core.learned import remember
+from memory.core.review.flags import flag_memory
 from memory.core.settings import configure
-from tests.factories import add_many, add_memory
+from memory.models import Receipt
+from tests.factories import add_many, add_memory, make_token
 
 URL = "/o/acme/p/shop/briefing/"
 
@@ -32,7 +39,8 @@ def test_a_small_budget_lists_what_is_cut_and_left_out(client, member, scope):
     page = client.get(URL, {"budget": 400}).text
     assert "is cut after" in page
     assert "1 memory or note does not fit" in page
-    assert '<span class="row-main">Long &lt;b&gt;one' in page
+    assert ">Long &lt;b&gt;one</a>" in page
+    assert "Did not fit: it needs" in page
     assert "&amp;budget=400" in page
 
 
@@ -60,3 +68,60 @@ def test_more_memories_take_no_more_queries(client, admin, scope):
             assert client.get(URL).status_code == 200
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def shown(reply, element):
+    return unescape(re.search(f'<pre id="{element}"[^>]*>(.*?)</pre>', reply.text, re.DOTALL)[1])
+
+
+def rows(reply):
+    return [(row["entry"].title, row["rank"], row["outcome"]) for row in reply.context["rows"]]
+
+
+@pytest.mark.parametrize("task", ["", ' refund\'s "€" & $(date) #1\r\n<b>+100% '])
+@pytest.mark.parametrize("budget", ["", 300])
+def test_the_preview_is_what_its_command_gets_and_leaves_no_receipt(client, admin, scope, task, budget):
+    add_memory(admin, scope, title="Refunds", content="A refund takes 5 days & <costs> 2 €", importance="low")
+    add_many(admin, scope, 20)
+    reply = client.get(URL, {"task": task, "budget": budget})
+    assert not Receipt.objects.exists()
+    address = shlex.split(shown(reply, "briefing-command"))[-1]
+    sent = client.get(address, headers={"Authorization": f"Bearer {make_token(admin)}"})
+    assert shown(reply, "briefing-text").encode() == sent.content
+    assert ("A refund takes" in sent.text) == bool(task or not budget)
+    said_in = [row["entry"].id[:8] for row in reply.context["rows"] if row["outcome"] == "sent"]
+    assert said_in == re.findall(r"^- \[(\w{8}) ", sent.text, re.MULTILINE)
+
+
+def test_held_and_flagged_notes_have_no_rank(client, admin, agent, scope):
+    notes = [remember(agent, scope, content=text).memory for text in ("Wrong", "Plain")]
+    flag_memory(agent, scope, str(notes[0].pk), reason="It is not so")
+    reply = client.get(URL)
+    assert rows(reply) == [("Plain", 1, "sent"), ("Wrong", None, "flagged")]
+    assert "Flagged as wrong" in reply.text
+    configure(admin, scope, hold_learned=True)
+    reply = client.get(URL)
+    assert rows(reply) == [("Plain", None, "held"), ("Wrong", None, "flagged")]
+    assert "Held for" in reply.text
+
+
+def test_filters_and_pages_keep_the_ranks(client, admin, scope, org_scope):
+    memory = add_memory(admin, org_scope, title="École", importance="low")
+    add_many(admin, scope, 30)
+    for query in ("ECOLE", str(memory.pk)[:8].upper()):
+        assert rows(client.get(URL, {"query": query})) == [("École", 31, "sent")]
+    assert [rank for _, rank, _ in rows(client.get(URL, {"page": 2}))] == list(range(26, 32))
+    assert {outcome for *_, outcome in rows(client.get(URL, {"budget": 300, "only": "out"}))} == {"no_room"}
+    assert "matches “&lt;zebra&gt;”" in client.get(URL, {"query": "<zebra>", "page": "x"}).text
+    assert client.get(f"/o/acme/p/shop/memories/{memory.pk}/", follow=True).status_code == 200
+
+
+@pytest.mark.parametrize("field", ["task", "query"])
+@pytest.mark.parametrize(
+    ("text", "cause"), [("x" * 4001, "the limit is"), ("a\0", "Null")], ids=["long", "nul"]
+)
+def test_bad_text_names_its_cause_and_is_kept(client, field, text, cause):
+    reply = client.get(URL, {field: text})
+    assert reply.status_code == 400
+    assert cause in reply.text
+    assert text in reply.text

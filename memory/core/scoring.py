@@ -4,19 +4,17 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from django.db import OperationalError
+from django.db import DatabaseError
 
 from memory.core.index import ScopeIndex
+from memory.core.semantic.backlog import embed_the_last_few
 from memory.core.semantic.meanings import meanings_of
-from memory.core.semantic.model import ready_encoder
+from memory.core.semantic.model import configured
 from memory.models import Scope
 from memory.rules.search import TextIndex, match
 
 if TYPE_CHECKING:
     from memory.embedding.encoder import Encoder, Vector
-
-# So few are quicker made than waited for, and then a search right after a write finds it by meaning.
-_EMBEDDED_ON_THE_SPOT = 8
 
 Collection = tuple[Scope, TextIndex]
 
@@ -26,10 +24,19 @@ class Meaning(NamedTuple):
     vector: "Vector"
 
 
-def meaning_of(query: str) -> Meaning | None:
-    """The slow part of scoring, so ask for it before locking any index."""
-    encoder = ready_encoder()
-    return Meaning(encoder, encoder.of_query(query)) if encoder and any(map(str.isalnum, query)) else None
+def meaning_of(query: str, scopes: Sequence[Scope]) -> Meaning | None:
+    """All that runs the model. Ask for it before locking any index, since writes need those locks too."""
+    model = configured()
+    if not (model and model.encoder and any(map(str.isalnum, query))):
+        return None
+    try:
+        # If the database takes no write just now, those texts are matched by their words.
+        with suppress(DatabaseError):
+            embed_the_last_few(scopes, model.encoder)
+        return Meaning(model.encoder, model.encoder.of_query(query))
+    except Exception as error:
+        model.fail(error)
+        return None
 
 
 def entry_collections(
@@ -49,11 +56,6 @@ def score(
     from memory.embedding.fusion import fuse
 
     parts = [meanings_of(scope, words, meaning.encoder) for scope, words in collections]
-    for part, (_, words) in zip(parts, collections, strict=True):
-        if 0 < len(part.missing) <= _EMBEDDED_ON_THE_SPOT:
-            with suppress(OperationalError):
-                part.embed(list(part.missing.values()))
-                part.follow(words)
     fused = fuse(
         meaning.vector, [part.table for part in parts], matches.scores, meaning.encoder.least_similarity
     )

@@ -64,7 +64,7 @@ def search(
     if offset < 0:
         raise Invalid("Offset must be 0 or more.", field="offset")
     types = [clean_choice(only, "type", ResultType)] if only else list(ResultType)
-    meaning = meaning_of(query)
+    meaning = meaning_of(query, scopes)
     with index.current(scopes) as indexes:
         collections: list[Collection] = []
         if ResultType.MEMORY in types:

@@ -39,9 +39,10 @@ class Encoder:
         options.enable_cpu_mem_arena = False
         self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
         self._inputs = [given.name for given in self._session.get_inputs()]
-        with weights.open("rb") as file:
-            # By content, so that a model keeps its vectors under any name, and a changed folder does not.
-            self.id = hashlib.file_digest(file, lambda: hashlib.sha256(_RECIPE)).hexdigest()[:16]
+        # By content, so that a model keeps its vectors under any name, and a changed folder does not.
+        self.id = hashlib.sha256(_RECIPE + _digest(tokenizer) + _digest(weights)).hexdigest()[:16]
+        # A model that cannot take the longest input fails here, and not in the middle of the backlog.
+        self.of_query("a " * MOST_TOKENS)
         # Models differ in how alike they find unrelated texts.
         samples = np.array([self.of_query(text) for text in _UNRELATED])
         unrelated = float((samples @ samples.T)[np.triu_indices(len(samples), 1)].mean())
@@ -56,6 +57,8 @@ class Encoder:
         ids = np.array([self._tokenizer.encode(text, padding=None, truncation=Truncation(MOST_TOKENS)).ids])
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         [tokens] = self._session.run(None, {name: inputs[name].astype(np.int64) for name in self._inputs})[0]
+        if tokens.ndim != 2:
+            raise ValueError("The model's first output must be a vector for each token.")
         return _unit(tokens.sum(axis=0))
 
     def of_text(self, title: str, text: str) -> bytes:
@@ -68,11 +71,16 @@ def _unit(vector: Vector) -> Vector:
     return (vector / (np.linalg.norm(vector) or 1)).astype(np.float32)
 
 
+def _digest(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
+
+
 def _files(name: str) -> tuple[Path, Path]:
     folder = Path(name).expanduser()
     if folder.is_dir():
         return _files_in(folder)
-    if folder.is_absolute() or name.startswith("."):
+    if folder.is_absolute() or name.startswith((".", "~")):
         raise FileNotFoundError(f"There is no folder {name}.")
     return _files_from_hub(name)
 

@@ -46,4 +46,4 @@ def _similarities(matrix: Vector, query: Vector, centre: Vector) -> tuple[Vector
     centre_squared = centre @ centre
     products = similarity - to_centre - query @ centre + centre_squared
     lengths = np.sqrt(1 - 2 * to_centre + centre_squared) * np.linalg.norm(query - centre)
-    return similarity, products / lengths
+    return similarity, products / np.maximum(lengths, 1e-9)

@@ -11,6 +11,7 @@ from accounts.actor import Actor
 from accounts.rights import Right
 from accounts.web.doors import in_organization, posted, render_form, submit
 from memory.core.access import Need, allows, require
+from memory.core.semantic import backlog
 from memory.core.settings import SETTINGS, configure, create_project
 from memory.models import Scope
 from memory.rules import limits
@@ -85,7 +86,18 @@ def edit(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     writable = allows(actor, scope, Need.CONFIGURE)
     for field in form.fields.values():
         field.disabled = not writable
-    context = {"tab": "settings", "form": form, "writable": writable}
+    context = {
+        "tab": "settings",
+        "form": form,
+        "writable": writable,
+        "semantic": backlog.progress(actor, scope),
+    }
     return submit(form, save) or render_in(
         request, actor, scope, "memory/settings.html", context, 400 if form.errors else 200
     )
+
+
+@in_scope
+def semantic_status(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    context = {"semantic": backlog.progress(actor, scope)}
+    return render_in(request, actor, scope, "memory/semantic_search.html#status", context)

@@ -34,6 +34,7 @@ in_both: list[URLPattern] = [
     path("memories/<str:ref>/restore/", actions.restore, name="restore"),
     path("memories/<str:ref>/delete/", actions.delete, name="delete"),
     path("memories/<str:ref>/erase/", actions.erase, name="erase"),
+    path("semantic-status/", settings.semantic_status, name="semantic-status"),
     path("look-alikes/", editing.alike, name="look-alikes"),
     path("selected/archive/", bulk.archive, name="archive-selected"),
     path("selected/restore/", bulk.restore, name="restore-selected"),

@@ -1,9 +1,9 @@
 """Working off the texts that have no vector yet, in a thread of each worker."""
 
-import logging
 import random
 import threading
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -14,17 +14,16 @@ from accounts.actor import Actor
 from memory.core import index
 from memory.core.access import with_inherited
 from memory.core.changes import committed, in_chunks
-from memory.core.index import ScopeIndex
-from memory.core.semantic.meanings import Meanings, meanings_of
+from memory.core.semantic.meanings import all_meanings
 from memory.core.semantic.model import Model, configured
 from memory.models import Scope, StoredVector
 
 if TYPE_CHECKING:
     from memory.embedding.encoder import Encoder
 
-logger = logging.getLogger(__name__)
-
 BATCH = 32
+# So few are quicker made than waited for.
+FEW = 8
 _LOOK_SECONDS = 5
 _RETRY_SECONDS = 300
 # Lets a run of writes gather into one batch.
@@ -37,6 +36,10 @@ class Progress:
     done: int = 0
     total: int = 0
 
+    @property
+    def under_way(self) -> bool:
+        return not self.model.problem and (self.model.encoder is None or self.done < self.total)
+
 
 def progress(actor: Actor, scope: Scope) -> Progress | None:
     """Over the texts that a search in `scope` covers. None: no model is configured."""
@@ -45,8 +48,20 @@ def progress(actor: Actor, scope: Scope) -> Progress | None:
     if model is None or model.encoder is None:
         return Progress(model) if model else None
     with index.current(scopes) as indexes:
-        parts = [part for pair in zip(scopes, indexes, strict=True) for part in _parts(*pair, model.encoder)]
+        pairs = zip(scopes, indexes, strict=True)
+        parts = [part for home, found in pairs for part in all_meanings(home, found, model.encoder)]
         return Progress(model, sum(len(p.table.keys) for p in parts), sum(len(p.text_keys) for p in parts))
+
+
+def embed_the_last_few(scopes: Sequence[Scope], encoder: "Encoder") -> None:
+    """So that a search right after a write finds it by meaning. Call it with no index locked."""
+    for scope in scopes:
+        if (scope.embedded_model, scope.embedded_version) != (encoder.id, scope.version):
+            with index.current([scope]) as [found]:
+                parts = all_meanings(scope, found, encoder)
+                few = [(part, list(part.missing.values())) for part in parts if 0 < len(part.missing) <= FEW]
+            for part, texts in few:
+                part.embed(texts)
 
 
 def start() -> None:
@@ -65,11 +80,12 @@ def _run(model: Model) -> None:
         try:
             if work(model.encoder):
                 committed.set()
+            model.problem = ""
         except DatabaseError:
             # Requests report the outage. This only has to outlast it.
             connection.close()
-        except Exception:
-            logger.exception("Embedding failed, and will be tried again. Keyword search goes on.")
+        except Exception as error:
+            model.fail(error)
             time.sleep(_RETRY_SECONDS)
         committed.wait(_LOOK_SECONDS)
         time.sleep(_PAUSE_SECONDS)
@@ -87,7 +103,7 @@ def work(encoder: "Encoder") -> bool:
 
 def _step(scope: Scope, encoder: "Encoder") -> None:
     with index.current([scope]) as [found]:
-        parts = _parts(scope, found, encoder)
+        parts = all_meanings(scope, found, encoder)
         version = found.version or 0
         waiting = next((part for part in parts if part.missing), parts[0])
         # At random, so that workers seldom do the same work.
@@ -102,11 +118,6 @@ def _step(scope: Scope, encoder: "Encoder") -> None:
             embedded_model=encoder.id, embedded_version=version
         ):
             _drop_unused(scope, encoder, used)
-
-
-def _parts(scope: Scope, found: ScopeIndex, encoder: "Encoder") -> list[Meanings]:
-    indexes = (found.entries.memory_words, found.entries.note_words, found.files.words())
-    return [meanings_of(scope, words, encoder) for words in indexes]
 
 
 def _drop_unused(scope: Scope, encoder: "Encoder", used: set[str]) -> None:

@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
+from django.db import transaction
+
 from memory.core.changes import in_chunks
+from memory.core.index import ScopeIndex
 from memory.models import Scope, StoredVector
 from memory.rules.search import TextIndex
 from memory.rules.text import digest
@@ -31,6 +34,8 @@ class Meanings:
         self.table = VectorTable(encoder.dimensions)
         self.text_keys: dict[str, str] = {}
         self.missing: dict[str, Text] = {}
+        self._unasked: set[str] = set()
+        self._last_seen = 0
 
     def follow(self, words: TextIndex) -> None:
         """Take in what has changed in `words`, with any vectors that some worker has already stored."""
@@ -41,17 +46,29 @@ class Meanings:
             if source := words.sources.get(key):
                 self.text_keys[key] = digest(ascii((key[:_ID_CHARS], *source)))[:32]
                 self.missing[key] = Text(key, self.text_keys[key], *source)
+                self._unasked.add(key)
+        if self.missing:
+            self._fetch()
+
+    def _fetch(self) -> None:
+        """A text is looked up once, and again only when its vector appears, so a backlog slows no search."""
         stored = StoredVector.objects.filter(scope=self.scope_id, model=self.encoder.id)
-        for texts in in_chunks(list(self.missing.values())):
+        fresh = dict(stored.filter(pk__gt=self._last_seen).values_list("text_key", "pk"))
+        wanted = [
+            text for key, text in self.missing.items() if key in self._unasked or text.text_key in fresh
+        ]
+        for texts in in_chunks(wanted):
             rows = stored.filter(text_key__in=[text.text_key for text in texts])
             vectors = dict(rows.values_list("text_key", "data"))
             for text in texts:
                 if text.text_key in vectors:
                     self.table.put(text.key, bytes(vectors[text.text_key]))
                     del self.missing[text.key]
+        self._unasked.clear()
+        self._last_seen = max(fresh.values(), default=self._last_seen)
 
     def embed(self, texts: Sequence[Text]) -> None:
-        """Store their vectors for the next `follow` to find. This alone needs no lock."""
+        """Store their vectors for the next `follow` to find. Slow, so call it with no index locked."""
         vectors = [
             StoredVector(
                 scope_id=self.scope_id,
@@ -62,7 +79,11 @@ class Meanings:
             )
             for text in texts
         ]
-        StoredVector.objects.bulk_create(vectors, ignore_conflicts=True)
+        with transaction.atomic():
+            # The mark has the backlog look again, and drop the vector of a text that was erased meanwhile.
+            # Its row lock makes a scope's vectors commit in the order of their ids, which `_fetch` needs.
+            if Scope.objects.filter(pk=self.scope_id).update(embedded_model=""):
+                StoredVector.objects.bulk_create(vectors, ignore_conflicts=True)
 
 
 _by_index = WeakKeyDictionary[TextIndex, Meanings]()
@@ -75,3 +96,8 @@ def meanings_of(scope: Scope, words: TextIndex, encoder: "Encoder") -> Meanings:
         _by_index[words] = Meanings(scope, encoder)
     _by_index[words].follow(words)
     return _by_index[words]
+
+
+def all_meanings(scope: Scope, found: ScopeIndex, encoder: "Encoder") -> list[Meanings]:
+    indexes = (found.entries.memory_words, found.entries.note_words, found.files.words())
+    return [meanings_of(scope, words, encoder) for words in indexes]

@@ -26,18 +26,23 @@ class Model:
             from memory.embedding.encoder import Encoder
 
             self.encoder, self.problem = Encoder(self.name), ""
-        except ImportError as error:
-            self._fail(f"{error.name} is not installed. Install Carryover with its `semantic` extra.")
         # The hub, the tokenizer and the runtime share no narrower type.
         except Exception as error:
-            self._fail(" ".join(str(error).split())[:300] or type(error).__name__)
+            self.fail(error)
 
-    def _fail(self, problem: str) -> None:
+    def fail(self, error: Exception) -> None:
+        """Keep the cause for the settings page, and log it once."""
         if not self.problem:
             logger.warning(
-                "The embedding model %s did not load; keyword search goes on. %s", self.name, problem
+                "The embedding model %s does not work; keyword search goes on. %s", self.name, _cause(error)
             )
-        self.problem = problem
+        self.problem = _cause(error)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, ModuleNotFoundError):
+        return f"{error.name} is not installed. Install Carryover with its `semantic` extra."
+    return " ".join(str(error).split())[:300] or type(error).__name__
 
 
 _named = cache(Model)
@@ -45,8 +50,3 @@ _named = cache(Model)
 
 def configured() -> Model | None:
     return _named(settings.EMBEDDING_MODEL) if settings.EMBEDDING_MODEL else None
-
-
-def ready_encoder() -> "Encoder | None":
-    model = configured()
-    return model.encoder if model else None

@@ -89,7 +89,7 @@ class Matches(NamedTuple):
         """Scores in which one more literal outweighs any words."""
         if not self.literals:
             return self.scores
-        step = max(self.scores.values(), default=1.0)
+        step = max(self.scores.values(), default=0) + 1
         lifted = {key: self.scores.get(key, 0) + step * count for key, count in self.literals.items()}
         return self.scores | lifted
 

@@ -20,6 +20,12 @@ PREFIX = "cok_"
 # Coarse, so that reading through a key is not a write on every request.
 LAST_USED_PRECISION = timedelta(minutes=1)
 
+# Built once, since building it takes longer than running it.
+_MAKER = Membership.objects.filter(organization=OuterRef("organization"), user=OuterRef("maker"))
+_KEYS_WITH_ROLE = ApiKey.objects.select_related("organization").annotate(
+    maker_role=Subquery(_MAKER.values("role"))
+)
+
 
 @transaction.atomic
 def create_key(
@@ -85,13 +91,7 @@ def authenticate(authorization: str, door: Door) -> Actor:
         raise Unauthorized(
             "The API key arrived as an unexpanded variable: set it in the environment that starts the client."
         )
-    maker = Membership.objects.filter(organization=OuterRef("organization"), user=OuterRef("maker"))
-    key = (
-        ApiKey.objects.select_related("organization")
-        .annotate(maker_role=Subquery(maker.values("role")))
-        .filter(token_hash=hash_token(token))
-        .first()
-    )
+    key = next(iter(_KEYS_WITH_ROLE.filter(token_hash=hash_token(token))), None)
     if key is None:
         raise Unauthorized("This API key is not known here: check it, or make a new one in the dashboard.")
     now = timezone.now()

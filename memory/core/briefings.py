@@ -42,14 +42,17 @@ def budgets(scope: Scope) -> dict[str, int]:
     }
 
 
+def clean_budget(scope: Scope, budget: int | None) -> int:
+    budget = scope.briefing_budget if budget is None else budget
+    return clean_number(budget, "budget", least=limits.LEAST_BUDGET, most=limits.MOST_BUDGET)
+
+
 def compose(
     actor: Actor, scope: Scope, *, budget: int | None = None, task: str = "", stable: bool = False
 ) -> Briefing:
     """What an agent gets. `stable` leaves out the parts that agents themselves change."""
     material, withheld = gather(actor, scope, task=task, stable=stable)
-    budget = scope.briefing_budget if budget is None else budget
-    clean_number(budget, "budget", least=limits.LEAST_BUDGET, most=limits.MOST_BUDGET)
-    plan = pack(material, budget)
+    plan = pack(material, clean_budget(scope, budget))
     return Briefing(plan, render(plan), len(withheld))
 
 
@@ -58,7 +61,7 @@ def gather(actor: Actor, scope: Scope, task: str = "", stable: bool = False) -> 
     scopes = with_inherited(actor, scope)
     require_project(scope, "a briefing")
     task = clean_text(task, "task", limit=limits.QUERY_CHARS, required=False)
-    meaning = meaning_of(task)
+    meaning = meaning_of(task, scopes)
     with index.current(scopes) as indexes:
         memories = indexes[-1].derived("memories", indexes[0].version, lambda: _memories(indexes))
         notes = _notes(scope, indexes)
@@ -82,7 +85,12 @@ def _memories(indexes: Sequence[ScopeIndex]) -> list[Entry]:
 
 def budget_warnings(actor: Actor, scope: Scope) -> list[str]:
     """A sentence for each budget that no longer holds everything."""
-    with index.current(with_inherited(actor, scope)) as indexes:
+    return budget_warnings_in(with_inherited(actor, scope))
+
+
+def budget_warnings_in(scopes: Sequence[Scope]) -> list[str]:
+    scope = scopes[-1]
+    with index.current(scopes) as indexes:
         notes = _notes(scope, indexes)
         needed = budget_needed(
             _frame(scope, indexes, notes),

@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from accounts.actor import Actor
-from accounts.inputs import clean_number
 from memory.core import briefings, index, reading
 from memory.core.access import with_inherited
 from memory.core.review import doubts
 from memory.models import Memory, Scope
-from memory.rules import limits
 from memory.rules.briefing import Material, pack, render
 from memory.rules.briefing.explaining import Outcome, Verdict, verdicts, withheld_verdicts
 from memory.rules.briefing.material import SHORT_ID_CHARS
@@ -31,9 +29,7 @@ def explain(
 ) -> Explanation:
     """The text and the verdicts come from one reading, so a write in between cannot set them at odds."""
     material, withheld = briefings.gather(actor, scope, task=task)
-    budget = scope.briefing_budget if budget is None else budget
-    clean_number(budget, "budget", least=limits.LEAST_BUDGET, most=limits.MOST_BUDGET)
-    plan = pack(material, budget)
+    plan = pack(material, briefings.clean_budget(scope, budget))
     scopes = with_inherited(actor, scope)
     with index.current(scopes) as indexes:
         flagged = doubts.withheld_notes(indexes)

@@ -11,7 +11,7 @@ from accounts.actor import Actor
 from accounts.inputs import clean_choice
 from accounts.refusals import Invalid, MemoryFull, Refusal, TooLarge
 from memory.core import admission, file_records, files, records
-from memory.core.access import Need, require
+from memory.core.access import Need, require, with_inherited
 from memory.core.briefings import budget_warnings
 from memory.core.changes import in_chunks, writing
 from memory.core.review.pairs import compare_after_write
@@ -134,7 +134,7 @@ def run_import(actor: Actor, scope: Scope, request: ImportRequest) -> Import:
                 admission.absorb(change, row.repeats, row.memory)
         for file, content in _extend_files(scope, result):
             file_records.store(change, file, content, Action.IMPORT)
-    compare_after_write(actor, scope)
+    compare_after_write(with_inherited(actor, scope))
     result.batch = change.batch if change.touched(Action.IMPORT) else None
     result.warnings += budget_warnings(actor, scope)
     return result

@@ -1,5 +1,6 @@
 """Finding a text's look-alikes among the active memories."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from accounts.actor import Actor
@@ -15,9 +16,13 @@ class LookAlike(NamedTuple):
     reason: Reason
 
 
-def look_alikes(actor: Actor, scope: Scope, title: str, content: str, *, but: str = "") -> list[LookAlike]:
+def look_alikes(actor: Actor, scope: Scope, title: str, content: str) -> list[LookAlike]:
+    return look_alikes_in(with_inherited(actor, scope), title, content)
+
+
+def look_alikes_in(scopes: Sequence[Scope], title: str, content: str, *, but: str = "") -> list[LookAlike]:
     """`but` is the id of the memory that has this text, if it is stored."""
-    with index.current(with_inherited(actor, scope)) as indexes:
+    with index.current(scopes) as indexes:
         return [
             LookAlike(found.entries.memories[memory_id], reason)
             for found in reversed(indexes)

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from accounts.actor import Actor
 from accounts.refusals import Invalid, StaleEdit
 from memory.core import admission, lifecycle, records
-from memory.core.access import Need, require
-from memory.core.briefings import budget_warnings
+from memory.core.access import Need, require, with_inherited
+from memory.core.briefings import budget_warnings, budget_warnings_in
 from memory.core.changes import Change
-from memory.core.likeness import look_alikes
+from memory.core.likeness import look_alikes_in
 from memory.core.outcomes import Outcome
 from memory.core.reading import changing
 from memory.core.review.pairs import compare_after_write
@@ -53,14 +53,15 @@ def create_memory(
             twins.supersede_notes(change)
             records.sign(change, memory)
             records.insert(change, [memory], Action.CREATE)
-    compare_after_write(actor, scope)
-    alike = [] if existing else look_alikes(actor, scope, memory.title, memory.content, but=str(memory.pk))
+    scopes = with_inherited(actor, scope)
+    alike = [] if existing else look_alikes_in(scopes, memory.title, memory.content, but=str(memory.pk))
+    compare_after_write(scopes, no_new_pair=not alike)
     return Outcome.of(
         change,
         [existing or memory],
         duplicate=existing is not None,
         similar=[entry for entry, _ in alike],
-        warnings=budget_warnings(actor, scope),
+        warnings=budget_warnings_in(scopes),
     )
 
 
@@ -89,7 +90,7 @@ def edit_memory(
             rewrite(change, memory, fields, not_secret=not_secret)
         if status == Status.ACTIVE:
             lifecycle.bring_back(change, memory)
-    compare_after_write(actor, memory.scope)
+    compare_after_write(with_inherited(actor, memory.scope))
     return Outcome.of(change, [memory], warnings=budget_warnings(actor, memory.scope))
 
 

@@ -48,6 +48,10 @@ class Memory(Fact):
         indexes = [
             models.Index(fields=["scope", "status", "source", "created_at"], name="memory_listing"),
             models.Index(fields=["scope", "content_key", "status", "source"], name="memory_repeats"),
+            models.Index(fields=["scope", "status", "-created_at", "id"], name="memory_tab"),
+            models.Index(
+                fields=["scope", "status", "source", "importance", "active_since"], name="memory_pruning"
+            ),
         ]
 
     def __str__(self) -> str:

@@ -71,9 +71,11 @@ class Selection:
 @in_scope
 def memory_tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     selection = Selection.of(request.GET)
-    memories = _memories(actor, scope, selection).defer("folded").select_related("last_sent")
-    page = Paginator(memories, PAGE_SIZE).get_page(selection.page)
-    rows = rows_of(actor, scope, page)
+    memories = _memories(actor, scope, selection)
+    # Ids first: asked for whole rows, the database reads and sorts all of them to find one page.
+    page = Paginator(memories.values_list("pk", flat=True), PAGE_SIZE).get_page(selection.page)
+    shown = Memory.objects.defer("folded").select_related("last_sent").in_bulk(list(page))
+    rows = rows_of(actor, scope, [shown[pk] for pk in page if pk in shown])
     path = request.path
     context: dict[str, Any] = {
         "tab": "memory",

@@ -152,7 +152,14 @@ def test_query_counts_do_not_grow(api, admin, scope, count, monkeypatch):
 
     assert {
         "repeated briefing": queries(api.get, f"{SHOP}/briefing"),
-        "add": queries(api.post, f"{SHOP}/memories", FACT | {"importance": "high"}),
+        "add a look-alike": queries(api.post, f"{SHOP}/memories", FACT | {"importance": "high"}),
+        "add": queries(api.post, f"{SHOP}/memories", FACT | {"title": "Other", "content": "Unlike any"}),
         "list": queries(api.get, f"{SHOP}/memories"),
         "briefing with a new memory": queries(api.get, f"{SHOP}/briefing"),
-    } == {"repeated briefing": 8, "add": 23, "list": 4, "briefing with a new memory": 9}
+    } == {
+        "repeated briefing": 8,
+        "add a look-alike": 21,
+        "add": 14,
+        "list": 4,
+        "briefing with a new memory": 9,
+    }

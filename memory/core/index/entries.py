@@ -1,15 +1,29 @@
 """A scope's active memories and learned notes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
+from uuid import UUID
 
-from django.db.models import QuerySet
-
+from memory.core.changes import in_chunks
 from memory.models import Memory, Scope
 from memory.rules.briefing import Entry
 from memory.rules.likeness import LikenessIndex
 from memory.rules.quotes import QuoteFinder
 from memory.rules.search import TextIndex
 from memory.rules.vocabulary import Category, Importance, Source, Status
+
+_FIELDS = (
+    "pk",
+    "scope",
+    "status",
+    "version",
+    "title",
+    "content",
+    "category",
+    "importance",
+    "source",
+    "created_at",
+)
 
 
 class EntryIndex:
@@ -23,13 +37,22 @@ class EntryIndex:
         self.note_words = TextIndex()
         self.quotes = QuoteFinder()
 
-    def load(self, scope: Scope, memories: QuerySet[Memory], replacing: Iterable[str] = ()) -> None:
-        active = memories.filter(scope=scope, status=Status.ACTIVE)
-        fields = ("pk", "version", "title", "content", "category", "importance", "source", "created_at")
-        rows = list(active.values_list(*fields))
-        for memory_id in replacing:
-            self._forget(memory_id)
-        for pk, version, title, content, category, importance, source, created_at in rows:
+    def load(self, scope: Scope) -> None:
+        self._take(scope, scope.memories.filter(status=Status.ACTIVE).values_list(*_FIELDS))
+
+    def reload(self, scope: Scope, ids: Sequence[UUID]) -> None:
+        # By id alone: given the scope too, SQLite reads all of the scope's rows.
+        rows = [
+            row for pks in in_chunks(ids) for row in Memory.objects.filter(pk__in=pks).values_list(*_FIELDS)
+        ]
+        for pk in ids:
+            self._forget(str(pk))
+        self._take(scope, rows)
+
+    def _take(self, scope: Scope, rows: Iterable[Any]) -> None:
+        for pk, scope_id, status, version, title, content, category, importance, source, created_at in rows:
+            if (scope_id, status) != (scope.pk, Status.ACTIVE):
+                continue
             entry = Entry(
                 id=str(pk),
                 version=version,

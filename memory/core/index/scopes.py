@@ -30,7 +30,7 @@ class ScopeIndex:
 
     def catch_up(self, scope: Scope) -> None:
         if self.version is None:
-            self.entries.load(scope, Memory.objects.all())
+            self.entries.load(scope)
             self.files.load(scope)
             self._load_findings(scope)
             self.doubts.load_decisions(scope)
@@ -39,9 +39,7 @@ class ScopeIndex:
             events = Event.objects.filter(scope=scope, scope_version__gt=self.version)
             changed = set(events.values_list("subject", "subject_id"))
             subjects = {subject for subject, _ in changed}
-            if Memory._meta.model_name in subjects:
-                rows = Memory.objects.filter(pk__in=events.values("subject_id"))
-                self.entries.load(scope, rows, replacing=[str(subject_id) for _, subject_id in changed])
+            self.entries.reload(scope, [pk for subject, pk in changed if subject == Memory._meta.model_name])
             if KnowledgeFile._meta.model_name in subjects:
                 self.files.load(scope)
             if Finding._meta.model_name in subjects:

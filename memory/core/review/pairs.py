@@ -6,9 +6,7 @@ from contextlib import suppress
 from django.db import OperationalError, transaction
 from django.db.models import Q, QuerySet
 
-from accounts.actor import Actor
 from memory.core import index
-from memory.core.access import with_inherited
 from memory.core.changes import in_chunks
 from memory.core.index import ScopeIndex
 from memory.core.review.doubts import entry_in
@@ -18,11 +16,16 @@ from memory.rules.vocabulary import Reason
 
 Found = dict[tuple[str, ...], Reason]
 
+# Recording that an add made no pair would cost it a second commit, so that is done for many at once.
+_UNRECORDED_WRITES = 25
 
-def compare_after_write(actor: Actor, scope: Scope) -> None:
+
+def compare_after_write(scopes: Sequence[Scope], *, no_new_pair: bool = False) -> None:
     """The write stands whatever happens here: the queue catches up again before it is read."""
+    if no_new_pair and scopes[-1].version - scopes[-1].compared_version < _UNRECORDED_WRITES:
+        return
     with suppress(OperationalError):
-        catch_up(with_inherited(actor, scope))
+        catch_up(scopes)
 
 
 def catch_up(scopes: Sequence[Scope]) -> None:

@@ -10,7 +10,7 @@ from pydantic.alias_generators import to_camel
 from accounts.actor import Actor
 from accounts.refusals import LimitReached, MemoryFull, Refusal
 from memory.core import admission
-from memory.core.access import Need, allows
+from memory.core.access import Need, allows, with_inherited
 from memory.core.briefings import budget_warnings
 from memory.core.changes import Change, writing
 from memory.core.review.pairs import compare_after_write
@@ -54,7 +54,7 @@ def restore(actor: Actor, scope: Scope, unpacked: Unpacked) -> Restored:
     result = Restored([*unpacked.warnings])
     with writing(actor, Need.WRITE, scope) as change:
         _bring_in(change, scope, unpacked, result)
-    compare_after_write(actor, scope)
+    compare_after_write(with_inherited(actor, scope))
     result.batch = change.batch if change.events else None
     result.warnings += budget_warnings(actor, scope)
     return result

@@ -63,6 +63,11 @@ class Carryover:
         return contextlib.closing(Connection(self.server.port, self.key))
 
     def fill(self, facts):
+        with self.running():
+            self.upload(facts)
+            self.settle()
+
+    def upload(self, facts):
         self.connection.write("PATCH", "", {"maxMemories": MOST_SLOTS})
         file = json.dumps([as_memory(*fact) for fact in facts])
         head = '--edge\r\nContent-Disposition: form-data; name="file"; filename="facts.json"\r\n\r\n'

@@ -1,4 +1,4 @@
-"""The same work for every product. A product is a function from an empty folder to a store like `Carryover`."""
+"""The same work for every product. A product turns an empty folder into a store like `Carryover`."""
 
 import re
 import tempfile
@@ -23,9 +23,7 @@ def costs(product, workload, size, rounds, skip):
     found = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder:
         store = product(Path(folder))
-        with store.running():
-            store.fill(take(facts, size - rounds - WARM_UP))
-            store.settle()
+        store.fill(take(facts, size - rounds - WARM_UP))
         # A new process, so that what the bulk fill took does not count as memory.
         start = time.perf_counter()
         with store.running():
@@ -51,8 +49,8 @@ def hits(product, file):
     """For each of the file's questions, whether a relevant memory is among the first results."""
     with tempfile.TemporaryDirectory() as folder:
         store = product(Path(folder))
+        store.fill([(memory["key"], memory["text"]) for memory in file["memories"]])
         with store.running():
-            store.fill([(memory["key"], memory["text"]) for memory in file["memories"]])
             store.settle()
             return [
                 not set(question["relevant"]).isdisjoint(store.search(question["query"], DEPTH))

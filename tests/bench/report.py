@@ -7,7 +7,7 @@ import statistics
 from tests.bench.measures import DEPTH, MEMORY, START, THROUGHPUT
 
 KEYWORDS, MODEL = "Carryover", "Carryover, model"
-MEM0, BASIC_MEMORY, REFERENCE = "mem0", "basic-memory", "reference server"
+MEM0, BASIC_MEMORY, REFERENCE = "mem0", "basic-memory", "server-memory"
 RECALL = f"hit@{DEPTH}"
 TIMED = ["add", "list", "Memory tab", "search", "briefing", "briefing, task"]
 PEER_SIZE = 3_000
@@ -29,7 +29,8 @@ def cell(measure, value):
     if value is None:
         return ""
     if measure in TIMED:
-        return f"{statistics.median(value):.1f} / {statistics.quantiles(value, n=20, method='inclusive')[-1]:.1f}"
+        slow = statistics.quantiles(value, n=20, method="inclusive")[-1]
+        return f"{statistics.median(value):.1f} / {slow:.1f}"
     if measure == RECALL:
         share = statistics.mean(value)
         return f"{share:.3f} ± {math.sqrt(share * (1 - share) / len(value)):.3f}"

@@ -7,10 +7,10 @@ import string
 import tempfile
 import time
 from pathlib import Path
-from urllib.parse import urlencode
-from urllib.request import HTTPCookieProcessor, build_opener
+from urllib.request import HTTPCookieProcessor
 
-from tests.installation import PASSWORD, Installation
+from tests.bench.carryover import log_in
+from tests.installation import Installation
 
 ROUNDS = 31
 PAIRS, SINGLES = 250, 500
@@ -27,15 +27,6 @@ def facts():
         yield f"# {title}\n{content} on port 80\n"
         if number < PAIRS:
             yield f"# {title}\n{content} on port {'443' if number % 2 else '80.'}\n"
-
-
-def log_in(url):
-    browser = build_opener(HTTPCookieProcessor())
-    with browser.open(url) as page:
-        token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', page.read().decode())[1]
-    form = {"login": "admin@example.com", "password": PASSWORD, "csrfmiddlewaretoken": token}
-    browser.open(page.url, urlencode(form).encode()).close()
-    return browser
 
 
 def fetch(browser, url):
@@ -59,7 +50,7 @@ def main():
                 "CARRYOVER_PROJECT": "shop",
             }
             installation.run("import", file, check=True)
-            browser = log_in(server.url)
+            browser = log_in(server.url, HTTPCookieProcessor())
             urls = [f"{server.url}/o/acme/p/shop/{page}" for page in PAGES]
             first, text = fetch(browser, urls[1])
             print(f"first page after the import: {first * 1000:.0f} ms")

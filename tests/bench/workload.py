@@ -6,18 +6,19 @@ from itertools import accumulate, count, islice, product
 
 GLUE = "the the the a to of in is and for on when with before after must never only from by every".split()  # noqa: SIM905
 WORDS = """
-user order test page account service request payment error login build customer release email database server
-cart invoice token report price search queue file admin session deploy cache job team checkout product refund
-branch review form button key address status message limit plan event record field update staging browser log
-export import retry timeout password stock discount tax currency shipping warehouse coupon receipt profile role
-permission schema migration index backup restore alert metric dashboard ticket contract vendor region cluster
-worker schedule batch upload image preview draft label filter column table header cookie redirect domain proxy
-certificate gateway balance ledger audit policy consent trial renewal seat quota banner menu dialog theme font
-locale calendar reminder survey rating comment thread channel archive folder template script fixture snapshot
-pipeline package version rollback flag experiment sample signal sensor device mobile tablet printer scanner
-courier parcel route depot supplier catalog bundle variant margin budget forecast salary holiday meeting agenda
-fails returns expires blocks sends stores checks skips needs shows hides locks opens closes runs waits counts
-slow empty stale hidden public private nightly weekly manual legacy shared remote local broken pending urgent
+user order test page account service request payment error login build customer release email database
+server cart invoice token report price search queue file admin session deploy cache job team checkout
+product refund branch review form button key address status message limit plan event record field update
+staging browser log export import retry timeout password stock discount tax currency shipping warehouse
+coupon receipt profile role permission schema migration index backup restore alert metric dashboard ticket
+contract vendor region cluster worker schedule batch upload image preview draft label filter column table
+header cookie redirect domain proxy certificate gateway balance ledger audit policy consent trial renewal
+seat quota banner menu dialog theme font locale calendar reminder survey rating comment thread channel
+archive folder template script fixture snapshot pipeline package version rollback flag experiment sample
+signal sensor device mobile tablet printer scanner courier parcel route depot supplier catalog bundle
+variant margin budget forecast salary holiday meeting agenda fails returns expires blocks sends stores
+checks skips needs shows hides locks opens closes runs waits counts slow empty stale hidden public private
+nightly weekly manual legacy shared remote local broken pending urgent
 """.split()  # noqa: SIM905
 ASKING = [
     "How does the",

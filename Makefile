@@ -1,8 +1,9 @@
 PYTHON ?= python3
+MODEL ?= Xenova/all-MiniLM-L6-v2
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 
-.PHONY: run test test-postgres lint
+.PHONY: run test test-postgres lint bench bench-peers
 
 run: .venv/.run
 	$(BIN)/carryover serve $(ARGS)
@@ -19,6 +20,14 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+BENCH = $(BIN)/python -m tests.bench.costs $(if $(DATA),--data '$(DATA)') --model '$(MODEL)'
+
+bench: .venv/.dev
+	$(BENCH) $(ARGS)
+
+bench-peers: .venv/.dev
+	$(BENCH) --peer all $(ARGS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -62,7 +62,7 @@ def main(data, model, sizes, rounds, skip, peers):
             figures.update({(name, what, size): value for what, value in found.items()})
         if files and "recall" not in skip:
             click.echo(f"{time.strftime('%X')} {name}: {report.RECALL}", err=True)
-            figures[name, report.RECALL, 0] = [hit for file in files for hit in measures.hits(product, file)]
+            figures[name, report.RECALL, 0] = measures.recall(product, files)
 
     if "keywords" not in skip:
         measure(report.KEYWORDS, Carryover, sizes, skip)

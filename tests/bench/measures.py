@@ -4,6 +4,7 @@ import re
 import tempfile
 import time
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tests.bench.workload import take
@@ -43,6 +44,12 @@ def costs(product, workload, size, rounds, skip):
                 batches = [take(queries, SEARCHES_A_CLIENT) for _ in range(CLIENTS)]
                 found[THROUGHPUT] = store.searches_a_second(batches)
     return dict(found)
+
+
+def recall(product, files):
+    """Nothing here is timed, so two files are worked on at once."""
+    with ThreadPoolExecutor(2) as pool:
+        return [hit for found in pool.map(lambda file: hits(product, file), files) for hit in found]
 
 
 def hits(product, file):

@@ -16,16 +16,19 @@ def run(*command, **options):
     assert done.returncode == 0, f"{Path(command[0]).name}: {(done.stdout + done.stderr)[-1500:]}"
 
 
-def built(name, commands):
-    """`commands` gives the steps for a folder. When they change, another folder is built."""
-    recipe = hashlib.sha256(repr(commands(Path())).encode()).hexdigest()[:8]
-    folder = user_cache_path("carryover-bench") / f"{name}-{recipe}"
+def kept(name, recipe, build):
+    """The folder that `build` fills. Another recipe gets another folder."""
+    digest = hashlib.sha256(repr(recipe).encode()).hexdigest()[:8]
+    folder = user_cache_path("carryover-bench", ensure_exists=True) / f"{name}-{digest}"
     if not (folder / "complete").exists():
         shutil.rmtree(folder, ignore_errors=True)
-        for command in commands(folder):
-            run(*command)
+        build(folder)
         (folder / "complete").touch()
     return folder
+
+
+def built(name, commands):
+    return kept(name, commands(Path()), lambda folder: [run(*command) for command in commands(folder)])
 
 
 def python_with(name, pins, conda_pins=()):

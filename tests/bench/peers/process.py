@@ -13,7 +13,7 @@ HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"na
 
 class Peer:
     def __init__(self, folder, command, variables):
-        self.folder, self.command = folder, command
+        self.folder, self.command, self.variables = folder, command, variables
         # Nothing of the user's own settings or keys reaches a peer.
         self.env = {"PATH": os.environ["PATH"], "HOME": str(folder), "TMPDIR": str(folder), **variables}
 

@@ -1,9 +1,12 @@
 """The peers and their settings. `prepare` installs one, and gives the arguments that follow its folder."""
 
+import contextlib
+import shutil
+import sqlite3
 from pathlib import Path
 
 from tests.bench import report
-from tests.bench.peers.environments import model_variables, node_package, python_with, run
+from tests.bench.peers.environments import kept, model_variables, node_package, python_with, run
 from tests.bench.peers.process import Peer
 
 INSIDE = Path(__file__).with_name("inside")
@@ -52,6 +55,20 @@ class BasicMemory(Peer):
         return [python, INSIDE / "run_basic_memory.py", "mcp"], model_variables(model) | cls.SETTINGS
 
     def fill(self, facts):
+        """Its indexing takes minutes, so each run starts from a copy of a store that was indexed once."""
+        recipe = (self.command[0], self.variables, facts)
+        indexed = kept(
+            "notes", recipe, lambda folder: BasicMemory(folder, self.command, self.variables).index(facts)
+        )
+        shutil.copytree(indexed, self.folder, dirs_exist_ok=True)
+        (self.folder / ".basic-memory/config.json").unlink()
+        with (
+            contextlib.closing(sqlite3.connect(self.folder / ".basic-memory/memory.db")) as database,
+            database,
+        ):
+            database.execute("UPDATE project SET path = ?", [str(self.folder / "basic-memory")])
+
+    def index(self, facts):
         notes = self.folder / "basic-memory/facts"
         notes.mkdir(parents=True)
         for number, (title, text) in enumerate(facts):

@@ -1,9 +1,10 @@
 """Making, revoking and recognising API keys."""
 
+from contextlib import suppress
 from datetime import datetime, timedelta
 from uuid import UUID
 
-from django.db import transaction
+from django.db import OperationalError, transaction
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
@@ -12,6 +13,7 @@ from accounts.inputs import clean_choice, clean_line
 from accounts.models import NAME_CHARS, ApiKey, Membership, Project
 from accounts.organizations import lock_membership
 from accounts.projects import get_project
+from accounts.rate_limit import count_request
 from accounts.refusals import Invalid, NotFound, Unauthorized
 from accounts.rights import Access, Right, Role, key_rights
 from accounts.tokens import hash_token, new_token
@@ -100,7 +102,10 @@ def authenticate(authorization: str, door: Door) -> Actor:
         raise Unauthorized("This API key was revoked: make a new one in the dashboard.")
     if key.expired:
         raise Unauthorized("This API key has expired: make a new one in the dashboard.")
+    count_request(key.pk)
     if key.last_used_at is None or now - key.last_used_at > LAST_USED_PRECISION:
-        ApiKey.objects.filter(pk=key.pk).update(last_used_at=now)
+        # A full disk must not stop a key from reading.
+        with suppress(OperationalError):
+            ApiKey.objects.filter(pk=key.pk).update(last_used_at=now)
     rights = key_rights(Access(key.access), organization_wide=key.project_id is None, maker=Role(role))
     return Actor(key.organization, door, rights, key=key)

@@ -4,11 +4,13 @@ import contextlib
 import os
 import secrets
 import tempfile
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any
 
 import environ
 import platformdirs
+from django.core.exceptions import ImproperlyConfigured
 
 env = environ.Env()
 
@@ -35,10 +37,31 @@ def secret_key() -> str:
     return path.read_text().strip()
 
 
+def rate_limit() -> int:
+    given = os.environ.get("CARRYOVER_RATE_LIMIT", "").strip() or "1200"
+    if not given.isdecimal():
+        raise ImproperlyConfigured("CARRYOVER_RATE_LIMIT must be a whole number, such as 1200, or 0 for off.")
+    return int(given)
+
+
+def trusted_proxies(default: str) -> list[IPv4Network | IPv6Network]:
+    given = os.environ.get("CARRYOVER_TRUSTED_PROXIES", default)
+    try:
+        return [ip_network(entry, strict=False) for entry in given.replace(",", " ").split()]
+    except ValueError:
+        raise ImproperlyConfigured(
+            "CARRYOVER_TRUSTED_PROXIES must list addresses or networks, such as 127.0.0.1,10.0.0.0/8."
+        ) from None
+
+
 def database() -> dict[str, Any]:
     reused = {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
     if url := os.environ.get("DATABASE_URL"):
-        return {**env.db_url_config(url), **reused}
+        given = env.db_url_config(url)
+        if given.get("ENGINE") == "django.db.backends.postgresql":
+            given["ENGINE"] = "config.postgresql"
+            given["OPTIONS"] = {"connect_timeout": 5, "reply_timeout": 30, **given.get("OPTIONS", {})}
+        return {**given, **reused}
     path = data_dir() / "carryover.sqlite3"
     if not path.exists():
         path.touch(mode=0o600)

@@ -2,13 +2,14 @@
 
 import click
 import django
-from django.core.management import call_command
 from django.db import OperationalError
+
+from config.migrating import migrate
 
 
 def prepare() -> None:
     django.setup()
     try:
-        call_command("migrate", interactive=False, verbosity=0)
+        migrate()
     except OperationalError as error:
         raise click.ClickException(f"The database cannot be used: {error}") from None

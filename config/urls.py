@@ -4,6 +4,8 @@ from config.health import healthz
 from memory.admin import curation
 from memory.mcp.view import endpoint
 
+handler500 = "config.outages.server_error"
+
 urlpatterns = [
     path("admin/", curation.urls),
     path("healthz", healthz, name="healthz"),

@@ -1,12 +1,11 @@
 """Serving a briefing, and the receipt that this leaves."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 from uuid import UUID
 
-from django.db import transaction
+from django.db import OperationalError, transaction
 from django.db.models import QuerySet
 
 from accounts.actor import Actor
@@ -17,9 +16,9 @@ from memory.core.ids import by_id
 from memory.core.index import SCOPES_A_WORKER
 from memory.core.replay import references
 from memory.core.screening import clean_run, redact_secrets
+from memory.core.storage import storage_problem
 from memory.models import LastSent, Receipt, Scope
 from memory.rules import limits
-from memory.rules.briefing import Entry
 
 
 def serve_briefing(
@@ -39,6 +38,15 @@ def serve_briefing(
     briefing = replace(briefing, warnings=task_warnings + run_warnings)
     if stable or actor.key is None:
         return briefing
+    try:
+        receipt = _leave_receipt(actor, scope, briefing, task=task, run=run)
+    except OperationalError as error:
+        warning = f"This briefing left no receipt. {storage_problem(error)}"
+        return replace(briefing, warnings=[*briefing.warnings, warning])
+    return replace(briefing, receipt_id=receipt.pk)
+
+
+def _leave_receipt(actor: Actor, scope: Scope, briefing: Briefing, *, task: str, run: str) -> Receipt:
     plan = briefing.plan
     with transaction.atomic():
         receipt = Receipt.objects.create(
@@ -56,8 +64,12 @@ def serve_briefing(
         )
         own = Receipt.objects.filter(key=actor.key, scope=scope).order_by("-created_at")
         Receipt.objects.filter(pk__in=own.values("pk")[limits.RECEIPTS_PER_KEY :]).delete()
-        _note_sent(scope, plan.entries, receipt.created_at)
-    return replace(briefing, receipt_id=receipt.pk)
+        noted = _noted(scope.pk, receipt.created_at.replace(second=0, microsecond=0))
+        due = {entry.id for entry in plan.entries} - noted
+        _note_sent(due, receipt.created_at)
+    # Only now, since the commit is where a full disk shows.
+    noted.update(due)
+    return receipt
 
 
 @lru_cache(maxsize=SCOPES_A_WORKER)
@@ -66,17 +78,14 @@ def _noted(scope_id: UUID, minute: datetime) -> set[str]:
     return set()
 
 
-def _note_sent(scope: Scope, entries: Sequence[Entry], now: datetime) -> None:
-    noted = _noted(scope.pk, now.replace(second=0, microsecond=0))
+def _note_sent(due: set[str], now: datetime) -> None:
     # Sorted, so that two of these cannot wait for each other's rows.
-    due = sorted({entry.id for entry in entries} - noted)
     LastSent.objects.bulk_create(
-        [LastSent(memory_id=memory_id, at=now) for memory_id in due],
+        [LastSent(memory_id=memory_id, at=now) for memory_id in sorted(due)],
         update_conflicts=True,
         update_fields=["at"],
         unique_fields=["memory"],
     )
-    noted.update(due)
 
 
 def list_receipts(actor: Actor, scope: Scope, *, run: str = "") -> QuerySet[Receipt]:

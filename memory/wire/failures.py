@@ -5,10 +5,12 @@ from typing import Any
 
 from django import db
 from django.conf import settings
-from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.http import HttpResponse, UnreadablePostError
+from django.http.multipartparser import MultiPartParserError
 
-from accounts.refusals import Invalid, Refusal, Unauthorized
+from accounts.refusals import Invalid, RateLimited, Refusal, TooLarge, Unauthorized
+from memory.core.storage import storage_problem
 from memory.wire.bodies import too_large
 from memory.wire.encoding import encode
 
@@ -53,10 +55,14 @@ def as_refusal(failure: BaseException | None) -> Refusal:
             return too_large()
         case TooManyFieldsSent():
             return Invalid(f"A request may have {settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:,} parameters.")
+        case TooManyFilesSent():
+            return TooLarge(f"A request may have {settings.DATA_UPLOAD_MAX_NUMBER_FILES:,} files.")
+        case MultiPartParserError():
+            return Invalid("The body is not valid multipart/form-data: check its boundary.")
         case UnreadablePostError():
             return Invalid("The body did not arrive in full.")
         case db.Error():
-            return Unavailable("The database is busy or cannot be reached. Try again shortly.")
+            return Unavailable(storage_problem(failure))
     return Failed("The server failed unexpectedly. Its log has the cause.")
 
 
@@ -80,4 +86,6 @@ def refusal_reply(refusal: Refusal, body: object) -> HttpResponse:
         reply["WWW-Authenticate"] = 'Bearer realm="Carryover"'
     if isinstance(refusal, MethodNotAllowed):
         reply["Allow"] = refusal.allow
+    if isinstance(refusal, RateLimited):
+        reply["Retry-After"] = refusal.retry_after
     return reply

@@ -1,0 +1,23 @@
+"""The dashboard's reply when the database fails. REST and MCP answer for themselves."""
+
+import sys
+
+from django import db
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.views import defaults
+
+from accounts.web.doors import refusal_reply
+from memory.wire.failures import as_refusal
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """As `handler500` this also sees what fails in middleware, such as reading the session."""
+    failure = sys.exception()
+    if not isinstance(failure, db.Error):
+        return defaults.server_error(request)
+    refusal = as_refusal(failure)
+    if request.headers.get("HX-Request"):
+        return refusal_reply(request, refusal)
+    # Without the request, since showing who is logged in would ask the database again.
+    return HttpResponse(render_to_string("503.html", {"refusal": refusal}), status=refusal.status)

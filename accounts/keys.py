@@ -2,15 +2,17 @@
 
 from contextlib import suppress
 from datetime import datetime, timedelta
+from typing import Any
 from uuid import UUID
 
 from django.db import OperationalError, transaction
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.actor import Actor, Door
+from accounts.direct_sql import select
 from accounts.inputs import clean_choice, clean_line
-from accounts.models import NAME_CHARS, ApiKey, Membership, Project
+from accounts.models import NAME_CHARS, ApiKey, Organization, Project
 from accounts.organizations import lock_membership
 from accounts.projects import get_project
 from accounts.rate_limit import count_request
@@ -22,11 +24,13 @@ PREFIX = "cok_"
 # Coarse, so that reading through a key is not a write on every request.
 LAST_USED_PRECISION = timedelta(minutes=1)
 
-# Built once, since building it takes longer than running it.
-_MAKER = Membership.objects.filter(organization=OuterRef("organization"), user=OuterRef("maker"))
-_KEYS_WITH_ROLE = ApiKey.objects.select_related("organization").annotate(
-    maker_role=Subquery(_MAKER.values("role"))
-)
+_KEY_BY_HASH = """
+    SELECT k.*, o.name AS organization_name, o.short_id AS organization_short_id, m.role AS maker_role
+    FROM accounts_apikey k
+    JOIN accounts_organization o ON o.id = k.organization_id
+    LEFT JOIN accounts_membership m ON m.organization_id = k.organization_id AND m.user_id = k.maker_id
+    WHERE k.token_hash = %s
+"""
 
 
 @transaction.atomic
@@ -93,7 +97,7 @@ def authenticate(authorization: str, door: Door) -> Actor:
         raise Unauthorized(
             "The API key arrived as an unexpanded variable: set it in the environment that starts the client."
         )
-    key = next(iter(_KEYS_WITH_ROLE.filter(token_hash=hash_token(token))), None)
+    key: Any = next(iter(select(ApiKey, _KEY_BY_HASH, hash_token(token))), None)
     if key is None:
         raise Unauthorized("This API key is not known here: check it, or make a new one in the dashboard.")
     now = timezone.now()
@@ -108,4 +112,6 @@ def authenticate(authorization: str, door: Door) -> Actor:
         with suppress(OperationalError):
             ApiKey.objects.filter(pk=key.pk).update(last_used_at=now)
     rights = key_rights(Access(key.access), organization_wide=key.project_id is None, maker=Role(role))
+    named = [key.organization_id, key.organization_name, key.organization_short_id]
+    key.organization = Organization.from_db(key._state.db, ["id", "name", "short_id"], named)
     return Actor(key.organization, door, rights, key=key)

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from accounts.actor import Actor
+from accounts.direct_sql import select
 from accounts.inputs import clean_line, clean_text, storable
 from accounts.models import NAME_CHARS, Organization, Project
 from accounts.refusals import Invalid, NotFound
@@ -25,9 +26,9 @@ def visible_projects(actor: Actor) -> QuerySet[Project]:
 def get_project(actor: Actor, ref: str) -> Project:
     """`ref` is a UUID or a short id."""
     uuid = as_uuid(storable(ref, "project"))
-    lookup = {"pk": uuid} if uuid else {"short_id": ref.lower()}
-    project = visible_projects(actor).filter(**lookup).first()
-    if project is None:
+    sql = f"SELECT * FROM accounts_project WHERE organization_id = %s AND {'id' if uuid else 'short_id'} = %s"
+    project = next(iter(select(Project, sql, actor.organization.pk, uuid or ref.lower())), None)
+    if project is None or actor.only_project_id not in (None, project.pk):
         raise NotFound("There is no such project, or you have no access to it. List the projects to see.")
     return project
 

@@ -5,6 +5,7 @@ from enum import Enum
 from django.db.models import Q, QuerySet
 
 from accounts.actor import Actor
+from accounts.direct_sql import select
 from accounts.models import Project
 from accounts.projects import get_project, visible_projects
 from accounts.refusals import Invalid, NotFound
@@ -59,8 +60,13 @@ def organization_scope(actor: Actor) -> Scope:
 
 
 def _scope(actor: Actor, project: Project | None) -> Scope:
+    if project:
+        found = select(Scope, "SELECT * FROM memory_scope WHERE project_id = %s", project.pk)
+    else:
+        sql = "SELECT * FROM memory_scope WHERE organization_id = %s AND project_id IS NULL"
+        found = select(Scope, sql, actor.organization.pk)
     # Made on first use, because accounts makes projects and knows nothing of memory.
-    scope, _ = Scope.objects.get_or_create(organization=actor.organization, project=project)
+    scope = (found or Scope.objects.get_or_create(organization=actor.organization, project=project))[0]
     scope.organization, scope.project = actor.organization, project
     return scope
 

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
+from accounts.direct_sql import execute, places, select
 from accounts.refusals import Duplicate, MemoryFull
 from memory.core import records
 from memory.core.changes import Change, in_chunks
@@ -14,13 +15,16 @@ from memory.rules.limits import TRIMMED_NOTES_PER_KEY
 from memory.rules.pruning import gives_way_to, notes_to_trim
 from memory.rules.vocabulary import ArchiveReason, Importance, Source, Status
 
+_WITH_STATUS = "SELECT * FROM memory_memory WHERE scope_id = %s AND status = %s"
+
 
 def active(scope: Scope, source: Source) -> QuerySet[Memory]:
     return Memory.objects.filter(scope=scope, status=Status.ACTIVE, source=source)
 
 
 def slots_used(scope: Scope) -> int:
-    return active(scope, Source.MANUAL).count()
+    sql = "SELECT COUNT(*) FROM memory_memory WHERE scope_id = %s AND status = %s AND source = %s"
+    return int(execute(sql, scope.pk, Status.ACTIVE.value, Source.MANUAL.value)[0][0])
 
 
 def next_to_give_way(scope: Scope, newcomer: Importance) -> Memory | None:
@@ -37,7 +41,9 @@ class Twins:
         self._outdated_notes: dict[UUID, Memory] = {}
         own = {memory.pk for memory in newcomers}
         for keys in in_chunks(list({memory.content_key for memory in newcomers})):
-            for twin in scope.memories.filter(status=Status.ACTIVE, content_key__in=keys):
+            sql = f"{_WITH_STATUS} AND content_key IN ({places(keys)})"
+            for twin in select(Memory, sql, scope.pk, Status.ACTIVE.value, *keys):
+                twin.scope = scope
                 if twin.pk not in own:
                     self._by_content[twin.content_key].append(twin)
 

@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from django.db import models, transaction
+from django.db import connection, models, transaction
 from django.utils import timezone
 
 from accounts.actor import Actor
+from accounts.direct_sql import execute, places, select
 from accounts.refusals import NotFound
 from memory.core.access import Need, require
 from memory.models import Action, Event, Scope
@@ -84,7 +85,7 @@ class Change:
         for scope_id in {event.scope_id for event in self.events}:
             scope = self.scopes[scope_id]
             scope.version += 1
-            Scope.objects.filter(pk=scope_id).update(version=scope.version)
+            execute("UPDATE memory_scope SET version = %s WHERE id = %s", scope.version, scope_id)
 
 
 _LOCKED_FIELDS = ["version", "max_memories", "hold_learned", "briefing_budget", "review_after_days"]
@@ -97,17 +98,25 @@ def writing(actor: Actor, need: Need, *scopes: Scope) -> Iterator[Change]:
         require(actor, scope, need)
     # Durable: indexes are refreshed right after, and must never see a write that could still roll back.
     with transaction.atomic(durable=True):
-        # Always in the same order, so that two writers cannot wait for each other.
-        rows = Scope.objects.select_for_update(no_key=True).filter(pk__in=[scope.pk for scope in scopes])
-        current = {pk: values for pk, *values in rows.order_by("pk").values_list("pk", *_LOCKED_FIELDS)}
+        current = _lock(scopes)
         for scope in scopes:
             if scope.pk not in current:
                 raise NotFound(f"This {scope.kind} has been deleted.")
-            for field, value in zip(_LOCKED_FIELDS, current[scope.pk], strict=True):
-                setattr(scope, field, value)
+            for field in _LOCKED_FIELDS:
+                setattr(scope, field, getattr(current[scope.pk], field))
         change = Change(actor, need, scopes)
         yield change
         change._finish()
     for scope in scopes:
         scope.version = change.scopes[scope.pk].version
     committed.set()
+
+
+def _lock(scopes: Sequence[Scope]) -> dict[uuid.UUID, Scope]:
+    """Always in the same order, so that two writers cannot wait for each other."""
+    if not scopes:
+        return {}
+    # On SQLite the transaction itself is the lock.
+    locking = " FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
+    sql = f"SELECT * FROM memory_scope WHERE id IN ({places(scopes)}) ORDER BY id{locking}"
+    return {row.pk: row for row in select(Scope, sql, *(scope.pk for scope in scopes))}

@@ -149,8 +149,11 @@ def changing(
     scopes = {memory.scope_id: memory.scope for memory in memories}
     ids = list(dict.fromkeys(memory.pk for memory in memories))
     with writing(actor, need, *scopes.values(), *also) as change:
-        rows = _unexpired(_managed(actor, list(scopes.values())))
-        current = {memory.pk: memory for chunk in in_chunks(ids) for memory in rows.filter(pk__in=chunk)}
+        current = {
+            memory.pk: memory
+            for chunk in in_chunks(ids)
+            for memory in _unexpired(_managed(actor, list(scopes.values()))).filter(pk__in=chunk)
+        }
         if len(current) < len(ids):
             raise NotFound("A memory has been moved or deleted in the meantime.")
         for memory in current.values():

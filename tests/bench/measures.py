@@ -35,10 +35,9 @@ def costs(product, workload, size, rounds, skip):
             store.settle()
             reads = {"search": lambda query: store.search(query, RESULTS)}
             reads |= {} if "pages" in skip else store.other_reads()
-            for _ in range(WARM_UP + rounds):
-                for name, read in reads.items():
-                    found[name].append(timed(read, next(queries)))
-            found |= {name: found[name][WARM_UP:] for name in reads}
+            # Each in a run of its own, as the peers' searches are.
+            for name, read in reads.items():
+                found[name] = [timed(read, query) for query in take(queries, WARM_UP + rounds)][WARM_UP:]
             found[MEMORY] = kilobytes(store.pid) / 1024
             if "clients" not in skip:
                 batches = [take(queries, SEARCHES_A_CLIENT) for _ in range(CLIENTS)]

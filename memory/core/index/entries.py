@@ -1,9 +1,10 @@
 """A scope's active memories and learned notes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
+from accounts.direct_sql import places, select
 from memory.core.changes import in_chunks
 from memory.models import Memory, Scope
 from memory.rules.briefing import Entry
@@ -12,18 +13,7 @@ from memory.rules.quotes import QuoteFinder
 from memory.rules.search import TextIndex
 from memory.rules.vocabulary import Category, Importance, Source, Status
 
-_FIELDS = (
-    "pk",
-    "scope",
-    "status",
-    "version",
-    "title",
-    "content",
-    "category",
-    "importance",
-    "source",
-    "created_at",
-)
+_FIELDS = ("id", "version", "title", "content", "category", "importance", "source", "created_at")
 
 
 class EntryIndex:
@@ -38,33 +28,18 @@ class EntryIndex:
         self.quotes = QuoteFinder()
 
     def load(self, scope: Scope) -> None:
-        self._take(scope, scope.memories.filter(status=Status.ACTIVE).values_list(*_FIELDS))
+        for row in scope.memories.filter(status=Status.ACTIVE).values_list(*_FIELDS, named=True):
+            self._add(_entry(scope, row))
 
     def reload(self, scope: Scope, ids: Sequence[UUID]) -> None:
         # By id alone: given the scope too, SQLite reads all of the scope's rows.
-        rows = [
-            row for pks in in_chunks(ids) for row in Memory.objects.filter(pk__in=pks).values_list(*_FIELDS)
-        ]
+        sql = f"SELECT scope_id, status, {', '.join(_FIELDS)} FROM memory_memory WHERE id IN "
+        rows = [row for pks in in_chunks(ids) for row in select(Memory, f"{sql}({places(pks)})", *pks)]
         for pk in ids:
             self._forget(str(pk))
-        self._take(scope, rows)
-
-    def _take(self, scope: Scope, rows: Iterable[Any]) -> None:
-        for pk, scope_id, status, version, title, content, category, importance, source, created_at in rows:
-            if (scope_id, status) != (scope.pk, Status.ACTIVE):
-                continue
-            entry = Entry(
-                id=str(pk),
-                version=version,
-                title=title,
-                content=content,
-                category=Category(category),
-                importance=Importance(importance),
-                learned=source == Source.LEARNED,
-                organization=scope.is_organization,
-                created=created_at.timestamp(),
-            )
-            self._add(entry)
+        for row in rows:
+            if (row.scope_id, row.status) == (scope.pk, Status.ACTIVE):
+                self._add(_entry(scope, row))
 
     def _add(self, entry: Entry) -> None:
         self._forget(entry.id)
@@ -86,3 +61,17 @@ class EntryIndex:
             self.likeness.remove(memory_id)
             self.memory_words.remove(memory_id)
             self.quotes.remove(memory_id)
+
+
+def _entry(scope: Scope, row: Any) -> Entry:
+    return Entry(
+        id=str(row.id),
+        version=row.version,
+        title=row.title,
+        content=row.content,
+        category=Category(row.category),
+        importance=Importance(row.importance),
+        learned=row.source == Source.LEARNED,
+        organization=scope.is_organization,
+        created=row.created_at.timestamp(),
+    )

@@ -5,13 +5,15 @@ from functools import lru_cache
 from typing import Any, TypeVar, cast
 from uuid import UUID
 
+from accounts.direct_sql import execute
 from memory.core.index.doubts import DoubtIndex
 from memory.core.index.entries import EntryIndex
 from memory.core.index.files import FileIndex
-from memory.models import CodeMap, Decision, Event, Finding, Flag, KnowledgeFile, Memory, Scope
+from memory.models import CodeMap, Decision, Finding, Flag, KnowledgeFile, Memory, Scope
 from memory.rules.vocabulary import FindingStatus
 
 SCOPES_A_WORKER = 256
+_CHANGED = "SELECT DISTINCT subject, subject_id FROM memory_event WHERE scope_id = %s AND scope_version > %s"
 
 Value = TypeVar("Value")
 
@@ -36,8 +38,7 @@ class ScopeIndex:
             self.doubts.load_decisions(scope)
             self.doubts.load_maps(scope)
         elif self.version < scope.version:
-            events = Event.objects.filter(scope=scope, scope_version__gt=self.version)
-            changed = set(events.values_list("subject", "subject_id"))
+            changed = [(subject, UUID(str(pk))) for subject, pk in execute(_CHANGED, scope.pk, self.version)]
             subjects = {subject for subject, _ in changed}
             self.entries.reload(scope, [pk for subject, pk in changed if subject == Memory._meta.model_name])
             if KnowledgeFile._meta.model_name in subjects:

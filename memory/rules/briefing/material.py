@@ -97,7 +97,7 @@ class Material:
     """Everything that a briefing could say.
 
     `marks` is keyed by the ids of these entries and documents, and no others. `relevance` comes only with a
-    task: a higher score is more relevant, and an entry without a score above zero is irrelevant.
+    task: a higher score is more relevant, and an entry with none, or with zero, is irrelevant.
     """
 
     project: str

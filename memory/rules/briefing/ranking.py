@@ -2,7 +2,8 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping
-from operator import attrgetter
+from itertools import compress, repeat
+from operator import attrgetter, not_
 from typing import NamedTuple
 
 from memory.rules.briefing.material import Entry, Material, Tier
@@ -37,9 +38,6 @@ def queue(material: Material) -> Queue:
 
 def _by_relevance(entries: list[Entry], scores: Mapping[str, float]) -> tuple[list[Entry], list[Entry]]:
     """The relevant entries, best first, and the rest. Ties keep their order."""
-    relevant: list[Entry] = []
-    irrelevant: list[Entry] = []
-    for entry in entries:
-        (relevant if scores.get(entry.id, 0) > 0 else irrelevant).append(entry)
-    relevant.sort(key=lambda entry: -scores[entry.id])
-    return relevant, irrelevant
+    found = list(map(scores.get, map(attrgetter("id"), entries), repeat(0.0)))
+    places = sorted(compress(range(len(found)), found), key=found.__getitem__, reverse=True)
+    return [entries[place] for place in places], list(compress(entries, map(not_, found)))

@@ -12,7 +12,7 @@ from psycopg.errors import _WaitTimeout
 
 
 class TimedConnection(psycopg.Connection[Any]):
-    seconds: float | None
+    seconds: float | None = None
 
     def wait(self, *args: Any, **kwargs: Any) -> Any:
         try:

@@ -59,3 +59,11 @@ class StaleEdit(Refusal):
 
 class TooLarge(Refusal):
     code, status = "too_large", 413
+
+
+class RateLimited(Refusal):
+    code, status = "rate_limited", 429
+
+    def __init__(self, message: str, *, retry_after: int) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after

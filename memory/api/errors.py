@@ -3,15 +3,12 @@
 import logging
 from typing import Annotated, Any, NotRequired
 
-from django.conf import settings
-from django.core.exceptions import TooManyFilesSent
 from django.http import Http404, HttpRequest, HttpResponse
-from django.http.multipartparser import MultiPartParserError
 from ninja.errors import HttpError, ValidationError
 from pydantic.alias_generators import to_camel
 from typing_extensions import TypedDict
 
-from accounts.refusals import Invalid, NotFound, Refusal, StaleEdit, TooLarge
+from accounts.refusals import Invalid, NotFound, Refusal, StaleEdit
 from memory.wire.failures import as_refusal, mistyped, naming, refusal_reply
 from memory.wire.values import stated
 
@@ -33,6 +30,7 @@ READ_ERRORS = {
     403: "`forbidden`",
     404: "`not_found`",
     413: "`too_large`",
+    429: "`rate_limited`: the `Retry-After` header has the seconds to wait",
     503: "`unavailable`",
 }
 WRITE_ERRORS = {**READ_ERRORS, 409: "`memory_full`, `stale_edit`, `duplicate` or `limit_reached`"}
@@ -60,10 +58,6 @@ def _as_refusal(failure: BaseException | None) -> Refusal:
             return _mistyped(failure.errors[0])
         case Http404():
             return NotFound("There is no such path. Paths have no trailing slash; /api/v1/docs lists them.")
-        case TooManyFilesSent():
-            return TooLarge(f"A request may have {settings.DATA_UPLOAD_MAX_NUMBER_FILES:,} files.")
-        case MultiPartParserError():
-            return Invalid("The body is not valid multipart/form-data: check its boundary.")
     return as_refusal(failure)
 
 

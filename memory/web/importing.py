@@ -1,19 +1,16 @@
 """The Import page: choose files, look over the rows, confirm."""
 
 from collections import Counter
-from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import pluralize
 from django.template.loader import render_to_string
-from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django_htmx.http import HttpResponseClientRedirect, reswap
 
 from accounts.actor import Actor
 from accounts.refusals import Invalid, LimitReached, MemoryFull, TooLarge
-from accounts.web.doors import refusal_reply
 from memory.core.access import Need, require
 from memory.core.briefings import budget_warnings
 from memory.core.imports import Choice, Destination, Import, preview_import, run_import
@@ -26,7 +23,6 @@ from memory.web.import_form import TOO_LARGE, Submission, pack_choices, read_sub
 
 # A row has five fields, and a page has to stay under Django's limit of 1,000.
 ROWS_PER_PAGE = 100
-_FORM_BYTES = 2 * limits.MIB
 _VOCABULARY = {"categories": list(Category), "importances": list(Importance)}
 _CHOOSING = {
     "most_bytes": limits.UPLOAD_BYTES,
@@ -40,18 +36,8 @@ _ALSO = {"files": "file", "findings": "finding", "codeMaps": "code map", "settin
 _PREVIEW = "memory/import_preview.html"
 
 
-@csrf_exempt
-def page(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
-    """The size is checked ahead of the CSRF token, because looking for the token parses the whole body."""
-    length = request.headers.get("Content-Length", "")
-    if length.isdecimal() and int(length) > limits.UPLOAD_BYTES + _FORM_BYTES:
-        return refusal_reply(request, TooLarge(TOO_LARGE))
-    return _page(request, **kwargs)
-
-
-@csrf_protect
 @in_scope
-def _page(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+def page(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     require(actor, scope, Need.WRITE)
     if request.method != "POST":
         context = {"tab": "memory", **_CHOOSING, **_VOCABULARY}

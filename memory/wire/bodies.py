@@ -9,6 +9,7 @@ from django.http import HttpRequest
 
 from accounts.refusals import Invalid, TooLarge
 from memory.rules.limits import MIB, UPLOAD_BYTES
+from memory.rules.nesting import TOO_DEEP, is_too_deep
 
 # Room for the boundaries, headers and options around the files.
 _MULTIPART_BYTES = UPLOAD_BYTES + MIB
@@ -33,15 +34,18 @@ def admit_body(request: HttpRequest, json_bytes: int = 0) -> None:
     limit = _MULTIPART_BYTES if multipart else json_bytes or settings.DATA_UPLOAD_MAX_MEMORY_SIZE
     if "chunked" in request.META.get("HTTP_TRANSFER_ENCODING", "").lower():
         _buffer_chunks(request, limit + 1)
-    try:
-        length = int(request.META.get("CONTENT_LENGTH") or 0)
-    except ValueError:
-        raise Invalid("The Content-Length header must be a number.") from None
-    if length > limit:
+    if declared_length(request) > limit:
         raise too_large(json_bytes)
     if json_bytes and not multipart:
         # Read here, because `request.body` would apply the usual limit.
         request._body = request.read()
+
+
+def declared_length(request: HttpRequest) -> int:
+    try:
+        return int(request.META.get("CONTENT_LENGTH") or 0)
+    except ValueError:
+        raise Invalid("The Content-Length header must be a number.") from None
 
 
 def _buffer_chunks(request: HttpRequest, most: int) -> None:
@@ -66,11 +70,13 @@ def json_object(request: HttpRequest) -> dict[str, Any]:
         where = f"line {error.lineno}, column {error.colno}"
         raise Invalid(f"The body is not valid JSON ({error.msg}: {where}).") from None
     except RecursionError:
-        raise Invalid("The body's JSON is nested too deeply.") from None
+        raise Invalid(f"The body's JSON is {TOO_DEEP}.") from None
     except ValueError:
         raise Invalid("The body's JSON holds a number with too many digits.") from None
     if not isinstance(body, dict):
         raise Invalid("The body must be a JSON object.")
+    if is_too_deep(body):
+        raise Invalid(f"The body's JSON is {TOO_DEEP}.")
     return body
 
 

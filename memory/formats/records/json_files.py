@@ -10,6 +10,7 @@ from memory.formats.drafts import Draft
 from memory.formats.records.graph import is_entity, is_relation, read_graph
 from memory.formats.records.record import CONTENT_FIELDS, Record, read_record
 from memory.formats.redaction import Redactor
+from memory.rules.nesting import TOO_DEEP, is_too_deep
 
 # A parsed object or list takes some thirty times the room of its text.
 _MOST_CONTAINERS = 1_000_000
@@ -99,6 +100,8 @@ def _values(name: str, text: str) -> Iterator[tuple[int, object, bool]]:
                 f"({error.msg.removesuffix(' at')} at column {error.colno}{begun})."
             ) from None
         except RecursionError:
-            raise Invalid(f"{name}, line {line}: the JSON is nested too deeply.") from None
+            raise Invalid(f"{name}, line {line}: the JSON is {TOO_DEEP}.") from None
+        if is_too_deep(value):
+            raise Invalid(f"{name}, line {line}: the JSON is {TOO_DEEP}.")
         start = _VISIBLE.search(text, end)
         yield line, value, is_first and not start

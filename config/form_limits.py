@@ -1,0 +1,50 @@
+"""Refuses a page's form or upload that is past a limit, in words that name the limit."""
+
+from typing import Any
+
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
+from django.http import HttpRequest, HttpResponse, UnreadablePostError
+from django.http.multipartparser import MultiPartParserError
+from django.utils.deprecation import MiddlewareMixin
+
+from accounts.refusals import Refusal, TooLarge
+from accounts.web.doors import View, refusal_reply
+from memory.rules.limits import BODY_BYTES, KIB, MIB, UPLOAD_BYTES
+from memory.wire.bodies import declared_length
+from memory.wire.failures import as_refusal
+
+_MOST_BYTES = UPLOAD_BYTES + BODY_BYTES
+_TOO_LARGE = (
+    f"That is too large to send: a form may have {BODY_BYTES // MIB} MiB, "
+    f"and its files {UPLOAD_BYTES // MIB} MiB in all."
+)
+
+
+class FormLimits(MiddlewareMixin):
+    """Stands ahead of the CSRF check, which parses the body and would log a traceback."""
+
+    def process_view(self, request: HttpRequest, view: View, *_: Any) -> HttpResponse | None:
+        # REST and MCP read a body themselves, after the key.
+        if getattr(view, "csrf_exempt", False):
+            return None
+        try:
+            _parse(request)
+        except Refusal as refusal:
+            return refusal_reply(request, refusal)
+        return None
+
+
+def _parse(request: HttpRequest) -> None:
+    if declared_length(request) > _MOST_BYTES:
+        raise TooLarge(_TOO_LARGE)
+    try:
+        try:
+            request.GET, request.POST  # noqa: B018
+        finally:
+            # A browser that is still sending would report a broken connection in place of the refusal.
+            while request.method == "POST" and request.read(64 * KIB):
+                pass
+    except RequestDataTooBig:
+        raise TooLarge(_TOO_LARGE) from None
+    except (TooManyFieldsSent, TooManyFilesSent, MultiPartParserError, UnreadablePostError) as failure:
+        raise as_refusal(failure) from None

@@ -37,7 +37,9 @@ class Twins:
     """The active memories and notes of a scope that have the same content as some newcomers."""
 
     def __init__(self, scope: Scope, newcomers: Sequence[Memory]) -> None:
-        self._by_content: dict[str, list[Memory]] = defaultdict(list)
+        self._by_content: dict[str, Memory] = {}
+        self._manual: dict[str, Memory] = {}
+        self._notes: dict[str, list[Memory]] = defaultdict(list)
         self._outdated_notes: dict[UUID, Memory] = {}
         own = {memory.pk for memory in newcomers}
         for keys in in_chunks(list({memory.content_key for memory in newcomers})):
@@ -45,26 +47,29 @@ class Twins:
             for twin in select(Memory, sql, scope.pk, Status.ACTIVE.value, *keys):
                 twin.scope = scope
                 if twin.pk not in own:
-                    self._by_content[twin.content_key].append(twin)
+                    self._hold(twin)
 
     def repeated_by(self, memory: Memory) -> Memory | None:
         """A note repeats anything with its content; a manual memory, one with its title too."""
-        for twin in self._by_content[memory.content_key]:
-            if memory.source == Source.LEARNED or (
-                twin.source == Source.MANUAL and twin.repeat_key == memory.repeat_key
-            ):
-                return twin
-        return None
+        if memory.source == Source.LEARNED:
+            return self._by_content.get(memory.content_key)
+        return self._manual.get(memory.repeat_key)
 
     def add(self, memory: Memory) -> None:
         """Count a newcomer as active."""
-        twins = self._by_content[memory.content_key]
-        self._outdated_notes |= {twin.pk: twin for twin in twins if twin.source == Source.LEARNED}
-        twins.append(memory)
+        self._outdated_notes |= {note.pk: note for note in self._notes.pop(memory.content_key, [])}
+        self._hold(memory)
 
     def supersede_notes(self, change: Change) -> None:
         """Archive the notes whose content an added memory has."""
         records.archive(change, list(self._outdated_notes.values()), ArchiveReason.SUPERSEDED)
+
+    def _hold(self, memory: Memory) -> None:
+        self._by_content.setdefault(memory.content_key, memory)
+        if memory.source == Source.LEARNED:
+            self._notes[memory.content_key].append(memory)
+        else:
+            self._manual.setdefault(memory.repeat_key, memory)
 
 
 def absorb(change: Change, existing: Memory, repeat: Memory) -> None:

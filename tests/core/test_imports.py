@@ -2,6 +2,7 @@ import pytest
 
 from accounts.refusals import Invalid, MemoryFull, NotFound
 from memory.core import files, learned, lifecycle, memories, reading, settings, trash
+from memory.core.admission import Twins
 from memory.core.imports import Choice, ImportRequest, Upload, preview_import, run_import
 from memory.core.undo import undo_import
 from memory.models import Event, Memory
@@ -91,3 +92,21 @@ def test_an_archived_row_leaves_its_active_twin_alone(member, scope):
     table = Upload("a.csv", b"title,content,status,importance\nA,B,archived,high")
     assert run_import(member, scope, ImportRequest([table])).duplicates == 1
     assert list(Memory.objects.values_list("status", "importance")) == [("active", "low")]
+
+
+def test_rows_with_one_content_are_not_compared_in_pairs(scope):
+    class Key(str):
+        comparisons = 0
+        __hash__ = str.__hash__
+
+        def __eq__(self, other):
+            Key.comparisons += 1
+            return super().__eq__(other)
+
+    rows = [Memory(source="manual", content_key="same", repeat_key=Key(n)) for n in range(200)]
+    twins = Twins(scope, rows)
+    for row in rows:
+        assert twins.repeated_by(row) is None
+        twins.add(row)
+    assert twins.repeated_by(rows[7]) is rows[7]
+    assert Key.comparisons <= len(rows)

@@ -15,6 +15,8 @@ from tree_sitter import Language, Node, Parser
 from memory.codemap.shapes import Collector
 
 MAX_FILE_BYTES = 1024 * 1024
+# A tree-sitter query takes quadratic time over a run of punctuation that fits no rule.
+MAX_STRAY_TOKENS = 5000
 
 _GRAMMARS = {
     ".py": tree_sitter_python.language,
@@ -94,6 +96,9 @@ class Checkout:
         if grammar is None:
             return None
         root = Parser(Language(grammar())).parse(self.source(path)).root_node
+        if _stray_tokens(root) > MAX_STRAY_TOKENS:
+            self._found.warn(path, "skipped: too much of it does not parse")
+            return None
         if root.has_error:
             broken = root
             while child := next((child for child in broken.children if child.has_error), None):
@@ -132,6 +137,16 @@ class Checkout:
     def _ignore_rules(self, path: str) -> GitIgnoreSpec:
         rules = self.source(path).decode("utf-8-sig", errors="replace").splitlines()
         return GitIgnoreSpec.from_lines(filter(_is_pattern, rules))
+
+
+def _stray_tokens(root: Node) -> int:
+    count, broken = 0, [root] if root.has_error else []
+    while broken:
+        node = broken.pop()
+        if node.is_error:
+            count += node.child_count - node.named_child_count
+        broken += [child for child in node.named_children if child.has_error]
+    return count
 
 
 def _is_pattern(rule: str) -> bool:

@@ -55,3 +55,9 @@ def test_the_commit_and_progress_are_reported(tmp_path):
     steps = []
     assert map_checkout(tmp_path, lambda *step: steps.append(step))["commit"] == head
     assert steps[-1] == (len(steps), len(steps))
+
+
+def test_a_file_of_stray_punctuation_is_skipped(tmp_path):
+    result = mapped(tmp_path, {"app.py": APP, "noise.py": "call" + "(" * 60_000})
+    assert list(routes(result)) == ["GET /café"]
+    assert result["warnings"] == ["noise.py: skipped: too much of it does not parse"]

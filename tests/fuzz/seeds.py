@@ -1,0 +1,38 @@
+"""Sound inputs, for the fuzzer to damage."""
+
+import re
+from pathlib import Path
+
+from tests.factories import fake_token
+from tests.rules.test_secrets import SETTINGS, TOKENS
+
+_HERE = Path(__file__).parent
+
+
+def _bundle(name):
+    """The files of a bundle, each under a line such as `==> path <==`."""
+    parts = re.split(rb"(?m)^==> (.+) <==\n", (_HERE / name).read_bytes())
+    contents = (part.replace(b"FAKE_TOKEN", fake_token().encode()) for part in parts[2::2])
+    return dict(zip(map(bytes.decode, parts[1::2]), contents, strict=True))
+
+
+def _numbered(texts):
+    return {str(number): text.encode() for number, text in enumerate(texts)}
+
+
+_EXPORT = (_HERE.parent / "transfer" / "version_1.json").read_bytes()
+# The export has the most fields, so it gets more turns.
+IMPORTS = _bundle("imports.txt") | dict.fromkeys(["export.json", "second.json", "third.json"], _EXPORT)
+CHECKOUTS = _bundle("checkouts.txt")
+SECRETS = _numbered(
+    [f"Use {token} here.\n" for _, token in TOKENS] + [form.format(value) for form, value in SETTINGS]
+)
+QUERIES = _numbered(
+    [
+        "where is the login page?",
+        '"never pay twice" -cart OR staging*',
+        "/api/v1/orders/:id /signin src/app.py user_id getUserName",
+        "ERR_CONN_42 v1.2.3 --dry-run C++ ops@example.com https://example.com/a?b=c#d",
+        "Café Straße İstanbul ログイン画面 登录 вход",
+    ]
+)

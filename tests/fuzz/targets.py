@@ -1,0 +1,73 @@
+"""Each target takes a scratch folder, and gives its seed inputs and the function that reads one."""
+
+import json
+import zlib
+
+from memory.codemap import map_checkout
+from memory.core import imports, search
+from memory.formats.drafts import Split
+from memory.rules.search.highlights import highlights
+from memory.rules.search.terms import parse
+from memory.rules.secrets import redact
+from tests.factories import OrganizationFactory, make_person, new_scope
+from tests.fuzz import seeds
+
+
+def _project():
+    admin = make_person(OrganizationFactory(), "admin")
+    return admin, new_scope(admin)
+
+
+def importing(_):
+    admin, scope = _project()
+    splits = list(Split)
+
+    def read(name, data):
+        split = splits[zlib.crc32(data) % len(splits)]
+        imports.preview_import(admin, scope, imports.ImportRequest([imports.Upload(name, data)], split))
+
+    return seeds.IMPORTS, read
+
+
+def secrets(_):
+    def read(_, data):
+        text = data.decode(errors="surrogateescape")
+        end = 0
+        for secret in redact(text)[1]:
+            assert end <= secret.start < secret.end <= len(text)
+            end = secret.end
+
+    return seeds.SECRETS, read
+
+
+def searching(_):
+    admin, scope = _project()
+    for name in ("export.json", "AGENTS.md"):
+        imports.run_import(admin, scope, imports.ImportRequest([imports.Upload(name, seeds.IMPORTS[name])]))
+    text = b"\n".join(seeds.QUERIES.values()).decode()
+
+    def read(_, data):
+        query = data.decode(errors="surrogateescape")
+        search.search(admin, scope, query)
+        assert "".join(piece for piece, _ in highlights(text, parse(query))) == text
+
+    return seeds.QUERIES, read
+
+
+def code_map(folder):
+    """A seed's first folder is its checkout. One file is damaged, among its whole neighbours."""
+    for name, data in seeds.CHECKOUTS.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+
+    def read(name, data):
+        (folder / name).write_bytes(data)
+        try:
+            json.dumps(map_checkout(folder / name.partition("/")[0]), ensure_ascii=False).encode()
+        finally:
+            (folder / name).write_bytes(seeds.CHECKOUTS[name])
+
+    return seeds.CHECKOUTS, read
+
+
+TARGETS = {"import": importing, "secrets": secrets, "search": searching, "codemap": code_map}

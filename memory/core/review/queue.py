@@ -1,8 +1,10 @@
 """What awaits a decision."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import timedelta
 
+from django.db import OperationalError
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
@@ -56,7 +58,9 @@ def find_items(actor: Actor, scope: Scope, keys: Sequence[str]) -> list[Queued]:
 def _visible_raised(actor: Actor, scope: Scope) -> list[Item]:
     """What writes have put in the queue, as opposed to the passing of time."""
     scopes = with_inherited(actor, scope)
-    pairs.catch_up(scopes)
+    # On a full disk the pages still open, without the newest look-alikes.
+    with suppress(OperationalError):
+        pairs.catch_up(scopes)
     with index.current(scopes) as indexes:
         stamp = (indexes[0].version, scope.compared_version, scope.compared_inherited_version)
         items = indexes[-1].derived("queue", stamp, lambda: _raised(scope, indexes))

@@ -1,7 +1,7 @@
 from typing import Annotated, cast
 
 from ninja import Query
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, Field
 
 from accounts.actor import Actor
 from accounts.refusals import Invalid
@@ -28,7 +28,8 @@ def _name_alone(field: object) -> object:
 
 Text = Annotated[str, stated(maxLength=MAP_TEXT_CHARS)]
 DryRun = Annotated[bool, stated("Store nothing, and say what would happen. A `read` key is enough.")]
-_BOUNDED = stated(maxItems=MAP_ENTRIES)
+# Checked here too, so that a list past the limit is not validated to its end.
+_BOUNDED = Field(max_length=MAP_ENTRIES)
 
 
 class _Located(JsonBody):

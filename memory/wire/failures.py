@@ -24,6 +24,7 @@ _PROBLEMS = {
     "bool_type": "must be true or false",
     "bool_parsing": "must be true or false",
     "list_type": "must be an array",
+    "too_long": "has {actual_length:,} entries; the limit is {max_length:,}",
     "model_type": "must be an object",
     "literal_error": "must be {expected}",
     "greater_than_equal": "must be at least {ge:,}",

@@ -8,9 +8,10 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from accounts import mail
 from accounts.actor import Actor
 from accounts.inputs import clean_choice
-from accounts.models import Invitation, Membership, Organization, User
+from accounts.models import NAME_CHARS, Invitation, Membership, Organization, User
 from accounts.organizations import lock_membership
 from accounts.refusals import Duplicate, Forbidden, NotFound
 from accounts.rights import Right, Role
@@ -40,6 +41,15 @@ def invite(actor: Actor, *, email: str, role: str) -> tuple[Invitation, str]:
     return invitation, token
 
 
+def mail_invitation(invitation: Invitation, link: str) -> bool:
+    """Whether it was sent. If so, the link must be shown to nobody."""
+    sent = mail.send(
+        invitation.email, "You are invited to Carryover", "invitation", invitation=invitation, link=link
+    )
+    Invitation.objects.filter(pk=invitation.pk).update(mailed=sent)
+    return sent
+
+
 def pending_invitations(actor: Actor) -> QuerySet[Invitation]:
     actor.require(Right.ADMINISTER)
     return _live().filter(organization=actor.organization).order_by("email")
@@ -51,6 +61,10 @@ def withdraw_invitation(actor: Actor, invitation_id: UUID) -> Invitation:
         raise NotFound("There is no such invitation. It may have been accepted or withdrawn.")
     invitation.delete()
     return invitation
+
+
+def drop_expired_invitations() -> None:
+    Invitation.objects.filter(expires_at__lte=timezone.now()).delete()
 
 
 def get_invitation(token: str) -> Invitation:
@@ -75,7 +89,27 @@ def accept(user: User, token: str) -> Membership:
 @transaction.atomic
 def accept_as_new_user(token: str, *, password: str, name: str) -> Membership:
     invitation = _claim(token)
-    return _join(create_user(email=invitation.email, password=password, name=name), invitation)
+    user = create_user(
+        email=invitation.email, password=password, name=name, email_confirmed=invitation.mailed
+    )
+    return _join(user, invitation)
+
+
+@transaction.atomic
+def accept_all_as_new_user(email: str, *, name: str) -> User:
+    """For a proven address, which needs no link."""
+    waiting = _live().filter(email=email)
+    inviting = Organization.objects.filter(pk__in=waiting.values("organization"))
+    locked = list(inviting.select_for_update(no_key=True).order_by("pk"))
+    accepted = list(waiting.filter(organization__in=locked))
+    if not accepted:
+        raise Forbidden(f"{email} has no account here. Ask an admin for an invitation.")
+    name = " ".join(name.split())[:NAME_CHARS]
+    user = create_user(email=email, password=None, name=name, email_confirmed=True)
+    for invitation in accepted:
+        _join(user, invitation)
+        invitation.delete()
+    return user
 
 
 def _live() -> QuerySet[Invitation]:
@@ -85,7 +119,8 @@ def _live() -> QuerySet[Invitation]:
 
 
 def _claim(token: str) -> Invitation:
-    Organization.objects.select_for_update(no_key=True).get(pk=get_invitation(token).organization_id)
+    organization_id = get_invitation(token).organization_id
+    Organization.objects.select_for_update(no_key=True).filter(pk=organization_id).first()
     # Read again: it may have been used or withdrawn during the wait for the lock.
     invitation = get_invitation(token)
     invitation.delete()

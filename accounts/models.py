@@ -16,6 +16,8 @@ def choices(values: type[StrEnum]) -> list[tuple[str, str]]:
 
 class User(AbstractBaseUser):
     email = models.EmailField(unique=True)
+    # Whether the address is known to be this person's: see `accounts.ownership`.
+    email_confirmed = models.BooleanField(default=False, db_default=False)
     name = models.CharField(max_length=NAME_CHARS, blank=True)
     is_active = models.BooleanField(default=True)
     created_at = models.DateTimeField(default=timezone.now)
@@ -54,6 +56,8 @@ class Invitation(models.Model):
     email = models.EmailField()
     role = models.CharField(max_length=16, choices=choices(Role))
     token_hash = models.CharField(max_length=64, unique=True)
+    # The link went to the address and was shown to nobody, so using it proves the address.
+    mailed = models.BooleanField(default=False, db_default=False)
     invited_by = models.ForeignKey(User, models.CASCADE, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField()

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from accounts.actor import Actor, Door, for_member, for_person
 from accounts.inputs import clean_line
 from accounts.models import NAME_CHARS, Membership, Organization, User
-from accounts.refusals import Forbidden
+from accounts.refusals import Forbidden, NotFound
 from accounts.rights import Right, Role
 from accounts.short_ids import free_short_id
 
@@ -32,12 +32,24 @@ def rename_organization(actor: Actor, *, name: str) -> Organization:
     return actor.organization
 
 
+def lock_organization(actor: Actor) -> Organization:
+    organization = (
+        Organization.objects.select_for_update(no_key=True).filter(pk=actor.organization.pk).first()
+    )
+    if organization is None:
+        raise NotFound("This organization has been deleted.")
+    return organization
+
+
 def lock_membership(actor: Actor) -> Actor:
     """Holds off changes of membership until the transaction ends. Returns the person with today's rights."""
-    organization = Organization.objects.select_for_update(no_key=True).get(pk=actor.organization.pk)
+    organization = lock_organization(actor)
     if actor.user is None:
         raise Forbidden("This is done by people, in the dashboard.")
-    return for_person(actor.user, organization.short_id, actor.door)
+    current = for_person(actor.user, organization.short_id, actor.door)
+    if current.user and current.user.password != actor.user.password:
+        raise Forbidden("The account's password has just changed. Log in again.")
+    return current
 
 
 def _with_free_short_id(name: str) -> Organization:

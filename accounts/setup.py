@@ -34,7 +34,7 @@ def complete_setup(
     # No row of ours exists yet, so two racing requests queue on the user model's content type.
     ContentType.objects.select_for_update().get(app_label="accounts", model="user")
     check_setup_token(token)
-    user = create_user(email=email, password=password, name=name)
+    user = create_user(email=email, password=password, name=name, email_confirmed=True)
     organization = clean_line(organization, "organization", limit=NAME_CHARS)
     actor = create_organization(user, name=organization, door=Door.WEB)
     return user, create_project(actor, name=clean_line(project, "project", limit=NAME_CHARS))

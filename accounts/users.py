@@ -21,13 +21,23 @@ def clean_email(value: str) -> str:
     return email
 
 
-def create_user(*, email: str, password: str, name: str = "") -> User:
-    user = User(email=clean_email(email), name=clean_line(name, "name", limit=NAME_CHARS, required=False))
+def set_password(user: User, password: str) -> None:
+    """Does not save."""
     try:
         validate_password(storable(password, "password"), user)
     except ValidationError as error:
         raise Invalid(" ".join(error.messages), field="password") from None
     user.set_password(password)
+
+
+def create_user(*, email: str, password: str | None, name: str = "", email_confirmed: bool = False) -> User:
+    """No password: the person logs in through single sign-on."""
+    name = clean_line(name, "name", limit=NAME_CHARS, required=False)
+    user = User(email=clean_email(email), name=name, email_confirmed=email_confirmed)
+    if password is None:
+        user.set_unusable_password()
+    else:
+        set_password(user, password)
     try:
         with transaction.atomic():
             user.save()

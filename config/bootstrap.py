@@ -23,7 +23,7 @@ def ensure(
     # Asked before the transaction, so that a waiting prompt does not hold the write lock.
     new_password = "" if user else password()
     with transaction.atomic():
-        actor = _admin_of(user or create_user(email=email, password=new_password), org)
+        actor = _admin_of(user or create_user(email=email, password=new_password, email_confirmed=True), org)
         actor.require(Right.ADMINISTER)
         found = projects.visible_projects(actor).filter(_named(project)).first()
         found = found or projects.create_project(actor, name=project)

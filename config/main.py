@@ -4,6 +4,7 @@ import importlib
 import json
 import os
 import sys
+from pathlib import Path
 
 import click
 
@@ -42,15 +43,20 @@ class LazyGroup(click.Group):
         return command
 
 
-def _use_settings() -> None:
+def _start_django(*, migrate: bool = True) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
-
-
-def _start_django() -> None:
-    _use_settings()
     from config import startup
 
-    startup.prepare()
+    if migrate:
+        startup.prepare()
+    else:
+        startup.load_settings()
+
+
+def _password() -> str:
+    return os.environ.get("CARRYOVER_PASSWORD") or str(
+        click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True)
+    )
 
 
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
@@ -66,6 +72,10 @@ def main() -> None:
 @click.option("--demo", is_flag=True, help="Add an example project.")
 def serve(host: str, port: int, workers: int, demo: bool) -> None:
     """Migrate the database, then serve."""
+    from config.checks import check_port
+
+    # First, so that a new release does not migrate under an old server that was left running.
+    check_port(host, port)
     _start_django()
     from config import server
 
@@ -87,13 +97,8 @@ def bootstrap(email: str, org: str, project: str, access: str, project_key: bool
     _start_django()
     from config.bootstrap import ensure
 
-    def password() -> str:
-        return os.environ.get("CARRYOVER_PASSWORD") or str(
-            click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True)
-        )
-
     try:
-        made = ensure(email, password, org, project, access=access, project_key=project_key)
+        made = ensure(email, _password, org, project, access=access, project_key=project_key)
     except Refusal as refusal:
         raise click.ClickException(refusal.message) from None
     click.echo(json.dumps(made, indent=None if as_json else 2))
@@ -101,11 +106,55 @@ def bootstrap(email: str, org: str, project: str, access: str, project_key: bool
         click.echo("Keep the key now: it is not shown again.", err=True)
 
 
+@main.command(epilog="Example: carryover reset-password you@example.com")
+@click.argument("email")
+def reset_password(email: str) -> None:
+    """Set an account's password, and log it out everywhere.
+
+    The password comes from CARRYOVER_PASSWORD, or else from a prompt.
+    """
+    _start_django()
+    from accounts import ownership
+
+    try:
+        user = ownership.find_user(email)
+        if user is None:
+            raise click.ClickException("No account has this email.")
+        revoked = ownership.reset_password(user, _password())
+    except Refusal as refusal:
+        raise click.ClickException(refusal.message) from None
+    click.echo(f"The password of {user.email} was changed.")
+    if revoked:
+        click.echo(f"Keys made before the address was confirmed were revoked: {revoked}.")
+
+
+@main.command(epilog="Example: carryover backup /var/backups/carryover.sqlite3")
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+def backup(file: Path) -> None:
+    """Copy the SQLite database to FILE. Safe while serving."""
+    _start_django(migrate=False)
+    from config import backups
+
+    backups.back_up(file)
+    click.echo(f"Backed up to {file}.")
+
+
+@main.command(epilog="Example: carryover restore /var/backups/carryover.sqlite3")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def restore(file: Path) -> None:
+    """Replace the SQLite database with the backup FILE. Stop the server first."""
+    _start_django(migrate=False)
+    from config import backups
+
+    kept = backups.restore(file)
+    click.echo(f"Restored {file}." + (f" What it replaced is kept as {kept}." if kept else ""))
+
+
 @main.command(context_settings={"ignore_unknown_options": True}, add_help_option=False)
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
 def manage(arguments: tuple[str, ...]) -> None:
     """Run a Django management command."""
-    _use_settings()
+    _start_django(migrate=False)
     from django.core.management import execute_from_command_line
 
     execute_from_command_line([f"{os.path.basename(sys.argv[0])} manage", *arguments])

@@ -24,7 +24,7 @@ def mail_server() -> dict[str, Any]:
         parts = urlsplit(url)
         port = ports[parts.scheme] if parts.hostname else None
         server = environ.Env.email_url_config(url)
-    except (KeyError, ValueError):
+    except (KeyError, ValueError, ImproperlyConfigured):
         port = None
     if port is None:
         raise ImproperlyConfigured(

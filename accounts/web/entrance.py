@@ -13,6 +13,7 @@ from accounts.setup import check_setup_token, complete_setup
 from accounts.web.doors import answers_refusals, current_user, posted, render_form, submit
 from accounts.web.forms import AccountForm, SetupForm
 from accounts.web.links import project_path
+from accounts.web.single_sign_on import provider_name
 
 
 @login_not_required
@@ -47,6 +48,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         "accounts/join.html",
         form,
         invitation=invitation,
+        provider_name=provider_name(),
         has_account=invitations.has_account(invitation),
     )
 

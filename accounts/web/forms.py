@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.utils import timezone
 
+from accounts import mail
 from accounts.actor import Actor
 from accounts.projects import visible_projects
 from accounts.rights import Access, Right, Role
@@ -15,17 +16,26 @@ def _email(help_text: str = "", **attrs: Any) -> forms.CharField:
     return forms.CharField(widget=forms.EmailInput({"autofocus": True, **attrs}), help_text=help_text)
 
 
-class AccountForm(forms.Form):
+class EmailForm(forms.Form):
+    email = _email(autocomplete="username")
+
+
+class NewPasswordForm(forms.Form):
+    password = forms.CharField(
+        strip=False,
+        help_text="At least 8 characters, and not a common password.",
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+    )
+
+
+class AccountForm(NewPasswordForm):
+    field_order = ["name"]
+
     name = forms.CharField(
         label="Your name",
         required=False,
         help_text="Optional. Shown beside what you write.",
         widget=forms.TextInput({"autocomplete": "name"}),
-    )
-    password = forms.CharField(
-        strip=False,
-        help_text="At least 8 characters, and not a common password.",
-        widget=forms.PasswordInput({"autocomplete": "new-password"}),
     )
 
 
@@ -39,6 +49,10 @@ class SetupForm(AccountForm):
 
 class OrganizationForm(forms.Form):
     name = forms.CharField()
+
+
+class DeletionForm(forms.Form):
+    name = forms.CharField(label="Type its name to confirm", widget=forms.TextInput({"autocomplete": "off"}))
 
 
 class RoleForm(forms.Form):
@@ -57,6 +71,17 @@ class InvitationForm(RoleForm):
     field_order = ["email"]
 
     email = _email("Only this address can use the link.", autocomplete="off")
+    by_mail = forms.BooleanField(
+        label="Send the link by email",
+        required=False,
+        initial=True,
+        help_text="Otherwise you get the link, to pass on yourself.",
+    )
+
+    def __init__(self, data: Any) -> None:
+        super().__init__(data)
+        if not mail.is_set_up():
+            del self.fields["by_mail"]
 
 
 def _days_from_now(days: str) -> datetime:

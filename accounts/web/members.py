@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from allauth.core import ratelimit
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -34,10 +35,18 @@ def index(request: HttpRequest, actor: Actor) -> HttpResponse:
 def invite(request: HttpRequest, actor: Actor) -> HttpResponse:
     template = page_or_body(request, "accounts/invite.html")
 
-    def make_link(**values: str) -> HttpResponse:
+    def make_link(by_mail: bool = False, **values: str) -> HttpResponse:
         invitation, token = invitations.invite(actor, **values)
         link = absolute_url(request, reverse("accounts:join", args=[token]))
-        context = {"actor": actor, "tab": "members", "invitation": invitation, "invitation_link": link}
+        # Anyone with an account can invite, so the rate of mail is limited.
+        sent = (
+            by_mail
+            and ratelimit.consume(request, action="manage_email")
+            and invitations.mail_invitation(invitation, link)
+        )
+        context = {"actor": actor, "tab": "members", "invitation": invitation}
+        if not sent:
+            context |= {"invitation_link": link, "mail_failed": by_mail}
         return render(request, template, context)
 
     actor.require(Right.ADMINISTER)

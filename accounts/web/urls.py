@@ -1,11 +1,14 @@
 from allauth.account import views as allauth
-from django.urls import URLPattern, URLResolver, include, path, reverse_lazy
+from django.urls import URLPattern, URLResolver, include, path
 
+from accounts import mail
 from accounts.setup import needs_setup
-from accounts.web import entrance, keys, members, organizations
+from accounts.web import deletion, entrance, keys, members, organizations, passwords, single_sign_on
 
 _in_organization = [
     path("settings/", organizations.settings, name="settings"),
+    path("delete/", deletion.of_organization, name="delete-organization"),
+    path("p/<slug:project>/delete-project/", deletion.of_project, name="delete-project"),
     path("members/", members.index, name="members"),
     path("members/invite/", members.invite, name="invite"),
     path("members/<int:member_id>/role/", members.role, name="role"),
@@ -19,22 +22,26 @@ _in_organization = [
 _pages: list[URLPattern | URLResolver] = [
     path("setup/<str:token>/", entrance.setup, name="setup"),
     path("join/<str:token>/", entrance.join, name="join"),
+    path("password/forgotten/", passwords.forgotten, name="forgotten-password"),
+    path("password/reset/<int:user_id>/<str:token>/", passwords.reset, name="reset-password"),
+    path("login/sso/", single_sign_on.step, {"returning": False}, name="sso"),
+    path("login/sso/callback/", single_sign_on.step, {"returning": True}, name="sso-callback"),
     path("organizations/", organizations.organizations, name="organizations"),
     path("organizations/new/", organizations.new_organization, name="new-organization"),
     path("o/<slug:org>/", include(_in_organization)),
 ]
 
-# allauth's other pages stay unmounted: sign-up is closed, and the rest need a mail server.
+_ways_in = {
+    "needs_setup": needs_setup,
+    "sends_mail": mail.is_set_up,
+    "provider_name": single_sign_on.provider_name,
+}
+
+# allauth's other pages stay unmounted: sign-up is closed, and an account's address never changes.
 urlpatterns = [
     path("", organizations.home, name="home"),
-    path(
-        "login/", allauth.LoginView.as_view(extra_context={"needs_setup": needs_setup}), name="account_login"
-    ),
+    path("login/", allauth.LoginView.as_view(extra_context=_ways_in), name="account_login"),
     path("logout/", allauth.LogoutView.as_view(), name="account_logout"),
-    path(
-        "password/",
-        allauth.PasswordChangeView.as_view(success_url=reverse_lazy("home")),
-        name="account_change_password",
-    ),
+    path("password/", passwords.change, name="account_change_password"),
     path("", include((_pages, "accounts"))),
 ]

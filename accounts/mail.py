@@ -1,0 +1,24 @@
+"""The mail that the server sends, where it has a mail server."""
+
+import logging
+
+from django.conf import settings
+from django.core.mail import send_mail
+from django.template.loader import render_to_string
+
+logger = logging.getLogger(__name__)
+
+
+def is_set_up() -> bool:
+    return bool(settings.MAIL_SERVER)
+
+
+def send(to: str, subject: str, template: str, **context: object) -> bool:
+    """Whether the mail server took the message."""
+    try:
+        send_mail(subject, render_to_string(f"accounts/mail/{template}.txt", context), None, [to])
+    # SMTP's errors are OSErrors. A ValueError is an address or password that cannot be encoded.
+    except (OSError, ValueError) as error:
+        logger.error("Mail could not be sent: %r", error)
+        return False
+    return True

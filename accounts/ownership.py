@@ -1,0 +1,63 @@
+"""Handing an account to the person who has shown that its address is theirs.
+
+Whoever holds an invitation link can make the account for its address. So the first proof of the address ends
+every other way into the account.
+"""
+
+from django.contrib.auth.tokens import default_token_generator
+from django.db import transaction
+from django.utils import timezone
+
+from accounts import invitations
+from accounts.models import Invitation, Organization, User
+from accounts.refusals import Forbidden, NotFound
+from accounts.users import clean_email, set_password
+
+
+def find_user(email: str) -> User | None:
+    return User.objects.filter(email=clean_email(email), is_active=True).first()
+
+
+def reset_token(user: User) -> str:
+    """Stops working when the password changes, at the next login, or after PASSWORD_RESET_TIMEOUT."""
+    return default_token_generator.make_token(user)
+
+
+def user_to_reset(user_id: int, token: str) -> User:
+    user = User.objects.filter(pk=user_id, is_active=True).first()
+    if user is None or not default_token_generator.check_token(user, token):
+        raise NotFound("This link has expired or was used. Ask for a new one on the login page.")
+    return user
+
+
+@transaction.atomic
+def reset_password(user: User, password: str) -> int:
+    """Ends the account's sessions. Returns how many keys were revoked."""
+    revoked = _confirm_address(user)
+    set_password(user, password)
+    user.save(update_fields=["password"])
+    return revoked
+
+
+@transaction.atomic
+def admit(email: str, *, name: str) -> tuple[User, int]:
+    """The account for an address that the identity provider verified, and how many keys were revoked."""
+    # Lower-casing turns some other letters into ASCII ones, and so into somebody else's address.
+    if not email.isascii():
+        raise Forbidden("Single sign-on needs an email address written in ASCII.")
+    if user := find_user(email):
+        return user, _confirm_address(user)
+    return invitations.accept_all_as_new_user(clean_email(email), name=name), 0
+
+
+def _confirm_address(user: User) -> int:
+    if user.email_confirmed:
+        return 0
+    # The lock of `lock_membership`, so that no key or invitation that is being made slips past.
+    list(Organization.objects.filter(memberships__user=user).select_for_update(no_key=True).order_by("pk"))
+    user.email_confirmed = True
+    # A session is tied to the password's hash, so this ends them all.
+    user.set_unusable_password()
+    user.save(update_fields=["email_confirmed", "password"])
+    Invitation.objects.filter(invited_by=user).delete()
+    return user.keys.filter(revoked_at=None).update(revoked_at=timezone.now())

@@ -1,0 +1,74 @@
+"""OpenID Connect. allauth speaks the protocol, and `ownership.admit` decides who gets in."""
+
+import logging
+from typing import Any, NoReturn
+
+from allauth.account.utils import get_next_redirect_url
+from allauth.core.exceptions import ImmediateHttpResponse
+from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
+from allauth.socialaccount.providers.oauth2.views import OAuth2CallbackView
+from allauth.socialaccount.providers.openid_connect.views import OpenIDConnectOAuth2Adapter
+from django.conf import settings
+from django.contrib.auth import login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from accounts.ownership import admit
+from accounts.refusals import Forbidden
+from accounts.web.links import absolute_url
+from accounts.web.passwords import tell_of_revoked_keys
+
+logger = logging.getLogger(__name__)
+
+# The provider is out of reach, its reply is not JSON, or the reply lacks a field.
+_PROVIDER_FAULTS = (OSError, ValueError, KeyError)
+
+
+def start(request: HttpRequest) -> HttpResponse:
+    provider = _Protocol(request, settings.OIDC_PROVIDER["provider_id"]).get_provider()
+    provider.oauth2_adapter_class = _Protocol
+    try:
+        response: HttpResponse = provider.redirect(request, "login", get_next_redirect_url(request))
+    except _PROVIDER_FAULTS as error:
+        _fail(error)
+    return response
+
+
+def finish(request: HttpRequest) -> HttpResponse:
+    view = OAuth2CallbackView.adapter_view(_Protocol(request, settings.OIDC_PROVIDER["provider_id"]))
+    try:
+        response: HttpResponse = view(request)
+    except _PROVIDER_FAULTS as error:
+        _fail(error)
+    return response
+
+
+class _Protocol(OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
+    def get_callback_url(self, request: HttpRequest, app: Any) -> str:
+        return absolute_url(request, reverse("accounts:sso-callback"))
+
+
+class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
+    def pre_social_login(self, request: HttpRequest, sociallogin: Any) -> NoReturn:
+        """Ends allauth's flow here, before its own sign-up and linking."""
+        if not any(address.verified for address in sociallogin.email_addresses):
+            raise Forbidden("Your identity provider did not say that your email address is verified.")
+        # The address as it was sent: allauth's copy is already lower-cased.
+        claims = sociallogin.account.get_provider_account().get_user_data()
+        user, revoked = admit(claims["email"], name=str(claims.get("name") or ""))
+        login(request, user)
+        tell_of_revoked_keys(request, revoked)
+        raise ImmediateHttpResponse(redirect(sociallogin.get_redirect_url(request) or "home"))
+
+    def on_authentication_error(
+        self, request: HttpRequest, provider: Any, error: Any = None, exception: Any = None, **_: Any
+    ) -> NoReturn:
+        if exception:
+            _fail(exception)
+        raise Forbidden("Single sign-on was cancelled, turned down or took too long. Log in again.")
+
+
+def _fail(error: Exception) -> NoReturn:
+    logger.error("Single sign-on failed: %r", error)
+    raise Forbidden("The identity provider gave no usable answer. Try again; the server's log has the cause.")

@@ -1,0 +1,66 @@
+"""Changing a password, and resetting one by mail."""
+
+from allauth.account.views import PasswordChangeView
+from allauth.core import ratelimit
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import reverse, reverse_lazy
+from django.views.decorators.cache import never_cache
+
+from accounts import mail, ownership
+from accounts.refusals import Invalid, NotFound
+from accounts.users import clean_email
+from accounts.web.doors import View, answers_refusals, current_user, posted, render_form, submit
+from accounts.web.forms import EmailForm, NewPasswordForm
+from accounts.web.links import absolute_url
+
+_change: View = PasswordChangeView.as_view(success_url=reverse_lazy("home"))
+
+
+@answers_refusals
+def change(request: HttpRequest) -> HttpResponseBase:
+    if not current_user(request).has_usable_password():
+        raise Invalid("You log in through single sign-on, and have no password here.")
+    return _change(request)
+
+
+@login_not_required
+@answers_refusals
+def forgotten(request: HttpRequest) -> HttpResponse:
+    def send_link(email: str) -> HttpResponse:
+        email = clean_email(email)
+        if not ratelimit.consume(request, action="reset_password", key=email):
+            return render(request, "429.html", status=429)
+        if user := ownership.find_user(email):
+            path = reverse("accounts:reset-password", args=[user.pk, ownership.reset_token(user)])
+            mail.send(email, "Reset your Carryover password", "reset", link=absolute_url(request, path))
+        return render(request, "accounts/forgotten.html", {"sent_to": email})
+
+    if not mail.is_set_up():
+        raise NotFound("This server sends no mail. Ask whoever runs it to reset your password.")
+    form = EmailForm(posted(request))
+    return submit(form, send_link) or render_form(request, "accounts/forgotten.html", form)
+
+
+@login_not_required
+@never_cache
+@answers_refusals
+def reset(request: HttpRequest, user_id: int, token: str) -> HttpResponse:
+    def finish(password: str) -> HttpResponse:
+        revoked = ownership.reset_password(user, password)
+        login(request, user)
+        messages.success(request, "Your password was changed.")
+        tell_of_revoked_keys(request, revoked)
+        return redirect("home")
+
+    user = ownership.user_to_reset(user_id, token)
+    form = NewPasswordForm(posted(request))
+    return submit(form, finish) or render_form(request, "accounts/reset.html", form, account=user)
+
+
+def tell_of_revoked_keys(request: HttpRequest, count: int) -> None:
+    if count:
+        messages.warning(request, f"Keys made before your address was confirmed were revoked: {count}.")

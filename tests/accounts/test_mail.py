@@ -1,0 +1,99 @@
+import re
+
+import pytest
+from django.core.exceptions import ImproperlyConfigured
+
+from accounts import invitations, keys, ownership
+from accounts.actor import Door
+from accounts.models import Invitation, User
+from accounts.refusals import Forbidden, Unauthorized
+from config import sign_in
+from tests.factories import PASSWORD, make_token
+from tests.postgres import free_port
+
+INVITE = "/o/acme/members/invite/"
+FORGOTTEN = "/password/forgotten/"
+NEW = {"email": "new@example.com", "role": "member"}
+
+
+@pytest.fixture(autouse=True)
+def mail_server(settings):
+    settings.MAIL_SERVER = {"EMAIL_HOST": "127.0.0.1"}
+
+
+def path_in(text):
+    return re.search(r"/(join|password/reset)/[\w/-]+", text)[0]
+
+
+@pytest.mark.parametrize("mailed", [True, False])
+def test_only_a_link_that_nobody_else_saw_confirms_the_address(admin, client_of, client, mailoutbox, mailed):
+    page = client_of(admin).post(INVITE, {**NEW, "by_mail": mailed}).text
+    assert ("/join/" in page, len(mailoutbox)) == (not mailed, int(mailed))
+    client.post(path_in(mailoutbox[0].body if mailed else page), {"password": PASSWORD})
+    assert User.objects.get(email=NEW["email"]).email_confirmed == mailed
+
+
+def test_a_mail_failure_shows_the_link(admin, client_of, settings):
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
+    page = client_of(admin).post(INVITE, {**NEW, "by_mail": True}).text
+    assert "could not be sent" in page
+    assert not invitations.get_invitation(path_in(page).split("/")[2]).mailed
+
+
+def test_a_first_reset_ends_every_other_way_in(admin, client_of, client, mailoutbox):
+    earlier, token = client_of(admin), make_token(admin)
+    invitations.invite(admin, **NEW)
+    client.post(FORGOTTEN, {"email": admin.user.email.upper()})
+    link = path_in(mailoutbox[0].body)
+    assert client.post(link, {"password": "short"}).status_code == 400
+    assert keys.authenticate(f"Bearer {token}", Door.REST)
+
+    assert "were revoked: 1" in client.post(link, {"password": "another long phrase"}, follow=True).text
+    assert User.objects.get().check_password("another long phrase")
+    assert (client.get(link).status_code, earlier.get(INVITE).status_code) == (404, 302)
+    assert not Invitation.objects.exists()
+    with pytest.raises(Unauthorized):
+        keys.authenticate(f"Bearer {token}", Door.REST)
+    # As a request would that was already under way.
+    with pytest.raises(Forbidden):
+        make_token(admin)
+
+
+def test_a_confirmed_account_keeps_its_keys(admin):
+    make_token(admin)
+    admin.user.email_confirmed = True
+    assert ownership.reset_password(admin.user, "another long phrase") == 0
+
+
+def test_asking_for_resets_tells_nothing_and_is_limited(member, client, mailoutbox):
+    assert "Check your mail" in client.post(FORGOTTEN, {"email": "nobody@example.com"}).text
+    statuses = [client.post(FORGOTTEN, {"email": member.user.email}).status_code for _ in range(6)]
+    assert (statuses, len(mailoutbox)) == ([200] * 5 + [429], 5)
+
+
+def test_what_is_not_set_up_is_not_offered(db, client, settings):
+    settings.MAIL_SERVER = {}
+    assert "carryover reset-password" in client.get("/login/").text
+    assert [client.get(path).status_code for path in (FORGOTTEN, "/login/sso/")] == [404, 404]
+    assert "allauth.socialaccount" not in settings.INSTALLED_APPS
+
+
+def test_the_mail_url(monkeypatch):
+    monkeypatch.setenv("CARRYOVER_EMAIL_URL", "smtp+tls://me%40example.com:a%2Fb@mail.example.com")
+    with pytest.raises(ImproperlyConfigured, match="Set CARRYOVER_EMAIL_FROM"):
+        sign_in.mail_server()
+    monkeypatch.setenv("CARRYOVER_EMAIL_FROM", "carryover@example.com")
+    names = ("HOST_USER", "HOST_PASSWORD", "PORT", "USE_TLS")
+    assert [sign_in.mail_server()[f"EMAIL_{name}"] for name in names] == ["me@example.com", "a/b", 587, True]
+    for wrong in ("mail.example.com", "smtp://", "smtp://me:a/b@mail.example.com"):
+        monkeypatch.setenv("CARRYOVER_EMAIL_URL", wrong)
+        with pytest.raises(ImproperlyConfigured, match="must look like"):
+            sign_in.mail_server()
+
+
+def test_the_issuer_needs_https(monkeypatch):
+    for name in ("ISSUER", "CLIENT_ID", "CLIENT_SECRET"):
+        monkeypatch.setenv(f"CARRYOVER_OIDC_{name}", "http://id.example.com")
+    with pytest.raises(ImproperlyConfigured, match="https"):
+        sign_in.oidc_provider()

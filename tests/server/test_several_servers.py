@@ -1,0 +1,77 @@
+import contextlib
+
+import psycopg
+import pytest
+
+from tests.installation import Installation, Server
+from tests.server.callers import SHOP, add, browser, log_in
+from tests.server.test_parallel_writers import check_parallel_writers
+
+pytestmark = pytest.mark.server
+
+
+@contextlib.contextmanager
+def started_together(*installations):
+    with contextlib.ExitStack() as running:
+        servers = [Server(installation.env, ["--workers", "1"]) for installation in installations]
+        for server in servers:
+            running.callback(server.stop)
+        for server in servers:
+            server.wait_until_up()
+        yield servers
+
+
+@pytest.fixture(scope="module")
+def machines(postgres, tmp_path_factory):
+    """They share the database and the secret key, and no folder."""
+    shared = {"DATABASE_URL": postgres.new_database(), "CARRYOVER_SECRET_KEY": "shared by both machines" * 3}
+    return [Installation(tmp_path_factory.mktemp("machine"), **shared) for _ in range(2)]
+
+
+@pytest.fixture(scope="module")
+def servers(machines):
+    with started_together(*machines) as running:
+        yield running
+
+
+def test_servers_that_start_together_on_postgresql_migrate_once(machines, servers):
+    with psycopg.connect(machines[0].env["DATABASE_URL"]) as database:
+        applied = database.execute("SELECT app, name FROM django_migrations").fetchall()
+    assert len(applied) == len(set(applied)) > 0
+
+
+def test_servers_that_start_together_on_sqlite_both_serve(on_sqlite):
+    with started_together(on_sqlite, on_sqlite) as servers:
+        assert not any("Traceback" in server.output for server in servers)
+
+
+def test_two_servers_never_pass_the_limit_or_lose_a_write(machines, servers):
+    check_parallel_writers(servers, machines[0].bootstrap(org="Writers"))
+
+
+def test_a_write_on_one_is_in_the_next_briefing_and_search_of_the_other(machines, servers):
+    key = machines[0].bootstrap(org="Readers")
+
+    def seen(server, word):
+        paths = [f"{SHOP}/briefing", f"{SHOP}/search?q={word}"]
+        return [f"Fact {word}" in str(server.call("GET", path, key)[1]) for path in paths]
+
+    for (writer, reader), word in zip([servers, servers[::-1]], ["walrus", "heron"], strict=True):
+        assert seen(reader, word) == [False, False]
+        memory = add(writer, key, word)[1]["memory"]
+        assert seen(reader, word) == [True, True]
+        assert writer.call("DELETE", f"{SHOP}/memories/{memory['id']}", key)[0] == 200
+        assert seen(reader, word) == [False, False]
+
+
+def test_a_login_and_a_lockout_hold_on_both(machines, servers):
+    machines[0].bootstrap()
+    with browser() as person:
+        log_in(person, servers[0])
+        assert person.get(f"{servers[1].url}/o/acme/p/shop/").url.path == "/o/acme/p/shop/"
+    with browser() as forgetful:
+        # Three on each: too few for either to lock the account by its own count.
+        for server in servers * 3:
+            log_in(forgetful, server, "not the password")
+        for server in servers:
+            assert "Too many" in log_in(forgetful, server).text

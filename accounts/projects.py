@@ -8,7 +8,8 @@ from django.db.models import QuerySet
 from accounts.actor import Actor
 from accounts.direct_sql import select
 from accounts.inputs import clean_line, clean_text, storable
-from accounts.models import NAME_CHARS, Organization, Project
+from accounts.models import NAME_CHARS, Project
+from accounts.organizations import lock_organization
 from accounts.refusals import Invalid, NotFound
 from accounts.rights import Right
 from accounts.short_ids import as_uuid, free_short_id
@@ -40,7 +41,7 @@ def create_project(
     project = Project(organization=actor.organization)
     _describe(project, name=name, url=url, project_type=project_type, description=description)
     with transaction.atomic():
-        organization = Organization.objects.select_for_update(no_key=True).get(pk=actor.organization.pk)
+        organization = lock_organization(actor)
         taken = set(organization.projects.values_list("short_id", flat=True))
         project.short_id = free_short_id(project.name, taken, fallback="project")
         project.save()

@@ -20,7 +20,7 @@ class Door(StrEnum):
 
 @dataclass(frozen=True)
 class Actor:
-    """A person or a key: exactly one of `user` and `key` is set."""
+    """A person or a key. With neither, it is the server doing its own housekeeping."""
 
     organization: Organization
     door: Door
@@ -30,7 +30,7 @@ class Actor:
 
     @property
     def name(self) -> str:
-        return f"{self.key} (key)" if self.key else str(self.user)
+        return f"{self.key} (key)" if self.key else str(self.user or "Carryover")
 
     @property
     def only_project_id(self) -> UUID | None:
@@ -48,6 +48,10 @@ class Actor:
 
 def for_member(membership: Membership, door: Door) -> Actor:
     return Actor(membership.organization, door, ROLE_RIGHTS[Role(membership.role)], user=membership.user)
+
+
+def for_server(organization: Organization) -> Actor:
+    return Actor(organization, Door.SERVER, frozenset({Right.ADMINISTER}))
 
 
 def for_person(user: User, organization_short_id: str, door: Door) -> Actor:

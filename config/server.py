@@ -1,6 +1,7 @@
 """Serving under gunicorn."""
 
 import gc
+import logging
 from typing import Any
 
 import click
@@ -10,7 +11,9 @@ from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
 
 from accounts.setup import setup_path
+from config import housekeeping
 from config.demo import add_example_project
+from config.logs import Discreet
 from config.wsgi import Application
 from memory.core.semantic import backlog
 
@@ -34,6 +37,11 @@ class Server(BaseApplication):  # type: ignore[misc]
         return application
 
 
+def _start_background_work(_worker: object) -> None:
+    backlog.start()
+    housekeeping.start()
+
+
 def serve(*, host: str, port: int, workers: int, demo: bool) -> None:
     if demo:
         # With no organization yet, the project has to wait for the set-up link to be used.
@@ -47,6 +55,7 @@ def serve(*, host: str, port: int, workers: int, demo: bool) -> None:
         lines.append("Set CARRYOVER_URL to its public address, or it answers only as localhost.")
     if path := setup_path():
         lines.append(f"Open this one-time link to make the first admin: {address}{path}")
+    logging.getLogger("gunicorn.error").addFilter(Discreet())
     connections.close_all()
     Server(
         bind=bind,
@@ -58,6 +67,6 @@ def serve(*, host: str, port: int, workers: int, demo: bool) -> None:
         # The most that gunicorn allows: a search or a task travels in the URL.
         limit_request_line=8190,
         loglevel="warning",
-        post_worker_init=lambda _: backlog.start(),
+        post_worker_init=_start_background_work,
         when_ready=lambda _: click.echo("\n".join(lines)),
     ).run()

@@ -17,12 +17,17 @@ def append_entry(change: Change, scope: Scope, file: KnowledgeFile, entry: str) 
     if not result.overflow:
         return []
     archive = _archive(change, scope, file.path, result.overflow)
-    dropped = file_records.of_kind(scope, paths.Kind.ARCHIVE)[limits.ARCHIVE_FILES :]
-    file_records.destroy(change, dropped, Action.EXPIRE)
+    dropped = drop_surplus_archives(change, scope)
     return [
         f"{file.path} was full, so its oldest entries moved to {archive.path}.",
         *(f"{old.path} was dropped: a project keeps its newest {limits.ARCHIVE_FILES}." for old in dropped),
     ]
+
+
+def drop_surplus_archives(change: Change, scope: Scope) -> list[KnowledgeFile]:
+    dropped = file_records.of_kind(scope, paths.Kind.ARCHIVE)[limits.ARCHIVE_FILES :]
+    file_records.destroy(change, dropped, Action.EXPIRE)
+    return dropped
 
 
 def _archive(change: Change, scope: Scope, notes_path: str, text: str) -> KnowledgeFile:

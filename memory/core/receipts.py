@@ -62,14 +62,18 @@ def _leave_receipt(actor: Actor, scope: Scope, briefing: Briefing, *, task: str,
             withheld_count=briefing.withheld,
             references=references(plan),
         )
-        own = Receipt.objects.filter(key=actor.key, scope=scope).order_by("-created_at")
-        Receipt.objects.filter(pk__in=own.values("pk")[limits.RECEIPTS_PER_KEY :]).delete()
+        drop_surplus_receipts(actor.key.pk, scope.pk)
         noted = _noted(scope.pk, receipt.created_at.replace(second=0, microsecond=0))
         due = {entry.id for entry in plan.entries} - noted
         _note_sent(due, receipt.created_at)
     # Only now, since the commit is where a full disk shows.
     noted.update(due)
     return receipt
+
+
+def drop_surplus_receipts(key_id: UUID, scope_id: UUID) -> None:
+    own = Receipt.objects.filter(key=key_id, scope=scope_id).order_by("-created_at")
+    Receipt.objects.filter(pk__in=own.values("pk")[limits.RECEIPTS_PER_KEY :]).delete()
 
 
 @lru_cache(maxsize=SCOPES_A_WORKER)

@@ -120,4 +120,4 @@ def test_a_failure_is_logged_and_answered_in_json(api, caplog, failure, status, 
     with connection.execute_wrapper(fail):
         reply = api.client.get("/api/v1/projects")
     assert "inner cause" not in refused(reply, status, code)
-    assert "inner cause" in caplog.text
+    assert failure.__name__ in caplog.text

@@ -33,8 +33,8 @@ def convert_in_child(kind: str, name: str, data: bytes) -> Converted:
     finally:
         _turns.release()
     if child.returncode:
-        last_words = child.stderr[-1000:].decode(errors="replace")
-        logger.warning("The %s reader ended with status %s. %s", kind, child.returncode, last_words)
+        # Not what it wrote to stderr, which may quote the document.
+        logger.warning("The %s reader ended with status %s.", kind, child.returncode)
         raise Invalid(
             f"{name} stopped the {kind} reader: it is damaged, or needs more than "
             f"{limits.CONVERSION_BYTES // limits.MIB:,} MiB of memory."

@@ -1,0 +1,152 @@
+"""Copying the SQLite database out, and putting a copy back."""
+
+import fcntl
+import os
+import sqlite3
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from click import ClickException
+from django.conf import settings
+from django.db import connection
+
+from config.checks import OWN_APPS, check_not_newer
+
+_IN_USE = "The database is in use. Stop the server, and any other carryover command, then restore."
+
+
+def hold_database() -> None:
+    """Keeps `restore` away until this process and its forks end: their indexes would go stale."""
+    if connection.vendor == "sqlite":
+        fcntl.flock(_open_lock(), fcntl.LOCK_SH)
+
+
+def back_up(target: Path) -> None:
+    database, target = _database(), Path(os.path.realpath(target))
+    if target.parent == database.parent and target.name.startswith((database.name, "secret_key")):
+        raise ClickException(f"{target} is one of the server's own files. Choose another name.")
+    if not database.stat().st_size:
+        raise ClickException(f"There is no data in {database.parent}. Is CARRYOVER_DATA_DIR the server's?")
+    with _explained(f"Cannot back up to {target}"), _draft_beside(target) as draft:
+        _copy(database, draft)
+        _check_whole(draft, "The database")
+        _put_in_place(draft, target)
+
+
+def restore(source: Path) -> Path | None:
+    """Returns where the replaced database is kept, if there was one."""
+    database = _database()
+    with _explained(f"Cannot restore {source}"), _alone(), _draft_beside(database) as draft:
+        _copy(source, draft)
+        _check_whole(draft, str(source))
+        _check_ours(draft, str(source))
+        owner = database.parent.stat()
+        if os.geteuid() == 0:
+            # Or a restore under sudo would leave a file that the server cannot open.
+            for path in (draft, _lock_path()):
+                os.chown(path, owner.st_uid, owner.st_gid)
+        kept = _set_aside(database)
+        _put_in_place(draft, database)
+    return kept
+
+
+def _database() -> Path:
+    if connection.vendor != "sqlite":
+        raise ClickException("This command is for SQLite. With DATABASE_URL set, use pg_dump and pg_restore.")
+    return Path(str(settings.DATABASES["default"]["NAME"]))
+
+
+def _lock_path() -> Path:
+    return _database().with_name("in-use.lock")
+
+
+def _open_lock() -> int:
+    return os.open(_lock_path(), os.O_RDWR | os.O_CREAT, 0o600)
+
+
+@contextmanager
+def _alone() -> Iterator[None]:
+    with open(_open_lock()) as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise ClickException(_IN_USE) from None
+        yield
+
+
+@contextmanager
+def _explained(failure: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise ClickException(f"{failure}: {error.strerror}.") from None
+    except sqlite3.Error as error:
+        raise ClickException(f"{failure}: {error}.") from None
+
+
+@contextmanager
+def _draft_beside(target: Path) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix=".carryover-", dir=target.parent) as folder:
+        draft = Path(folder, "draft")
+        draft.touch(mode=0o600)
+        yield draft
+
+
+def _copy(source: Path, draft: Path) -> None:
+    """One consistent snapshot, which holds up no writer."""
+    with (
+        closing(sqlite3.connect(f"{source.resolve().as_uri()}?mode=ro", uri=True)) as original,
+        closing(sqlite3.connect(draft)) as copy,
+    ):
+        original.backup(copy)
+        # So that the copy is one file, wherever it is opened.
+        copy.execute("PRAGMA journal_mode=DELETE")
+
+
+def _check_whole(draft: Path, what: str) -> None:
+    with closing(sqlite3.connect(draft)) as copy:
+        if copy.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+            raise ClickException(f"{what} is damaged, so nothing was changed. Use an earlier backup.")
+
+
+def _check_ours(draft: Path, what: str) -> None:
+    applied = []
+    with closing(sqlite3.connect(draft)) as copy, suppress(sqlite3.OperationalError):
+        # Other Django projects have apps of these names too, but not this table.
+        copy.execute("SELECT max_memories FROM memory_scope LIMIT 1")
+        applied = copy.execute("SELECT app, name FROM django_migrations").fetchall()
+    if not {app for app, _ in applied}.issuperset(OWN_APPS):
+        raise ClickException(f"{what} is not a Carryover database. Give a file made by `carryover backup`.")
+    check_not_newer(applied, what)
+
+
+def _set_aside(database: Path) -> Path | None:
+    """By a link and not a copy, so that it works on a damaged database too."""
+    try:
+        # Folds the write-ahead log into the file, and fails while any other program has it open.
+        with closing(sqlite3.connect(database, timeout=0)) as current:
+            current.execute("PRAGMA journal_mode=DELETE")
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            raise ClickException(_IN_USE) from None
+    kept = None
+    if database.stat().st_size:
+        kept = database.with_name(f"before-restore-{datetime.now(UTC):%Y%m%dT%H%M%S.%f}.sqlite3")
+        os.link(database, kept)
+        # A log left beside the restored file would be replayed into it.
+        with suppress(FileNotFoundError):
+            os.rename(f"{database}-wal", f"{kept}-wal")
+    return kept
+
+
+def _put_in_place(draft: Path, target: Path) -> None:
+    """SQLite has synced the draft; the rename needs its folder synced."""
+    draft.replace(target)
+    folder = os.open(target.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)

@@ -1,0 +1,38 @@
+"""The hourly sweep, in a thread of each worker, so that a server needs no cron job."""
+
+import logging
+import random
+import threading
+import time
+
+from django.contrib.sessions.backends.db import SessionStore
+from django.db import connection
+
+from accounts.invitations import drop_expired_invitations
+from memory.core import retention
+
+logger = logging.getLogger(__name__)
+
+_SECONDS_BETWEEN = 3600
+
+
+def start() -> None:
+    """Call it once in each worker, after the fork."""
+    threading.Thread(target=_run, name="housekeeping", daemon=True).start()
+
+
+def sweep() -> None:
+    SessionStore.clear_expired()
+    drop_expired_invitations()
+    retention.sweep()
+
+
+def _run() -> None:
+    while True:
+        try:
+            sweep()
+        except Exception:
+            logger.exception("The sweep of old data failed, and will be tried again in about an hour.")
+        connection.close()
+        # Uneven, so that workers which started together drift apart.
+        time.sleep(_SECONDS_BETWEEN * random.uniform(0.75, 1.25))

@@ -1,0 +1,104 @@
+"""A log line for each request, and the rule that no line quotes a key, a token or anybody's text."""
+
+import logging
+import re
+import secrets
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
+from functools import cache
+
+from django.conf import settings
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponseBase
+
+logger = logging.getLogger("carryover.request")
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
+
+_request_id = ContextVar("request_id", default="-")
+# A UUID, or the hex that proxies make. No key or sentence fits it.
+_CALLERS_ID = re.compile(r"[0-9a-fA-F-]{8,64}")
+
+_PARAMETER = re.compile(r"\(\?P<(\w+)>[^)]*\)|<(?:\w+:)?(\w+)>")
+_REGEX_SYNTAX = re.compile(r"\(\?:[^)]*\)|/\?|[\^$\\]")
+# Any other parameter, such as a token or a file's path, is logged by its name alone.
+_ID_PARAMETER = re.compile(r"org|project|ref|batch|id|\w+_id")
+_ID = re.compile(r"[a-z0-9-]{1,50}")
+
+# Their messages quote the path, a header or the body.
+_QUOTING_LOGGERS = ("django.request", "django.security", "mcp")
+
+
+def log_requests(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        started = time.perf_counter()
+        given = request.META.get("HTTP_X_REQUEST_ID", "")
+        request_id = given if _CALLERS_ID.fullmatch(given) else secrets.token_hex(8)
+        earlier = _request_id.set(request_id)
+        try:
+            response = get_response(request)
+            response["X-Request-ID"] = request_id
+            status, milliseconds = response.status_code, (time.perf_counter() - started) * 1000
+            logger.info("%s %s %d %.1fms", request.method, _path(request, status), status, milliseconds)
+            return response
+        finally:
+            _request_id.reset(earlier)
+
+    return middleware
+
+
+def _path(request: HttpRequest, status: int) -> str:
+    """Built from the route, so that a new kind of link is private without anybody thinking of it."""
+    match = request.resolver_match
+    if match is None:
+        is_asset = status in (200, 304) and request.path.startswith(str(settings.STATIC_URL))
+        return request.path if is_asset else "<unrouted>"
+    path, ids = _template(match.route)
+    for name in ids:
+        if _ID.fullmatch(value := str(match.kwargs.get(name, ""))):
+            path = path.replace(f"<{name}>", value)
+    return path
+
+
+@cache
+def _template(route: str) -> tuple[str, list[str]]:
+    """The route as `/join/<token>/`, and which of its parameters are ids."""
+    path = _REGEX_SYNTAX.sub("", _PARAMETER.sub(r"<\1\2>", route))
+    return f"/{path}", [name for name in re.findall(r"<(\w+)>", path) if _ID_PARAMETER.fullmatch(name)]
+
+
+class Discreet(logging.Filter):
+    """Adds the request's id to a record, and takes out what may quote the request."""
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        record.request_id = _request_id.get()
+        unreadable_request = record.name == "gunicorn.error" and record.funcName == "handle_error"
+        if unreadable_request or record.name.startswith(_QUOTING_LOGGERS):
+            record.msg, record.args = "A request was refused or failed.", ()
+        if record.exc_info and record.exc_info[1]:
+            # A formatter prints this in place of its own traceback.
+            record.exc_text = "\nwhich came from:\n".join(map(_traceback, _chain(record.exc_info[1])))
+        return True
+
+
+def _chain(error: BaseException) -> Iterator[BaseException]:
+    waiting, seen = [error], {id(error)}
+    for current in waiting:
+        yield current
+        members = current.exceptions if isinstance(current, BaseExceptionGroup) else ()
+        for cause in (current.__cause__ or current.__context__, *members):
+            if cause is not None and id(cause) not in seen:
+                seen.add(id(cause))
+                waiting.append(cause)
+
+
+def _traceback(error: BaseException) -> str:
+    """An exception's message often holds the value at fault, so only those about the machine are kept."""
+    name = f"{type(error).__module__}.{type(error).__qualname__}".removeprefix("builtins.")
+    if isinstance(error, OperationalError | InterfaceError):
+        name += ": " + str(error).partition("\n")[0]
+    elif isinstance(error, OSError) and error.strerror:
+        name += f": {error.strerror}"
+    return f"Traceback (most recent call last):\n{''.join(traceback.format_tb(error.__traceback__))}{name}"

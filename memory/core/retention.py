@@ -1,0 +1,54 @@
+"""Removing what is past its age or count, also where nobody writes any more."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from django.db.models import Count
+
+from accounts.actor import for_server
+from accounts.refusals import NotFound
+from memory.core import file_records, records
+from memory.core.access import Need
+from memory.core.changes import Change, writing
+from memory.core.notes import drop_surplus_archives
+from memory.core.reading import trash_cutoff
+from memory.core.receipts import drop_surplus_receipts
+from memory.models import Action, KnowledgeFile, Memory, Receipt, Scope
+from memory.rules import limits
+from memory.rules.vocabulary import Status
+
+# Keeps each hold of a scope's lock short.
+ROWS_A_WRITE = 200
+
+
+def sweep() -> None:
+    """Any number may run at once: what goes is chosen again under the scope's lock."""
+    cutoff = trash_cutoff()
+    memories = Memory.objects.filter(status=Status.TRASHED, trashed_at__lt=cutoff)
+    files = KnowledgeFile.objects.filter(trashed_at__lt=cutoff).defer("content")
+    archives = KnowledgeFile.objects.filter(path__startswith="archive/", trashed_at=None)
+    crowded = archives.values("scope").annotate(count=Count("pk")).filter(count__gt=limits.ARCHIVE_FILES)
+
+    def expire(change: Change, scope: Scope) -> None:
+        records.destroy(change, list(memories.filter(scope=scope)[:ROWS_A_WRITE]), Action.EXPIRE)
+        file_records.destroy(change, list(files.filter(scope=scope)[:ROWS_A_WRITE]), Action.EXPIRE)
+        drop_surplus_archives(change, scope)
+
+    due = {row["scope"] for rows in (memories, files) for row in rows.values("scope").distinct()}
+    due.update(row["scope"] for row in crowded)
+    for scope in Scope.objects.filter(pk__in=due).select_related("organization"):
+        _until_done(scope, expire)
+
+    counted = Receipt.objects.values_list("key", "scope").annotate(count=Count("*"))
+    for key_id, scope_id, _ in counted.filter(count__gt=limits.RECEIPTS_PER_KEY):
+        drop_surplus_receipts(key_id, scope_id)
+
+
+def _until_done(scope: Scope, step: Callable[[Change, Scope], None]) -> None:
+    # The project may be deleted meanwhile.
+    with suppress(NotFound):
+        while True:
+            with writing(for_server(scope.organization), Need.ADMINISTER, scope) as change:
+                step(change, scope)
+            if not change.events:
+                return

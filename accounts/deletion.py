@@ -1,6 +1,7 @@
 """Deleting a project or an organization, with everything that refers to it."""
 
 from django.db import transaction
+from django.db.models import ForeignObjectRel
 
 from accounts.actor import Actor
 from accounts.models import Organization, Project
@@ -36,7 +37,6 @@ def _delete(place: Organization | Project, typed_name: str) -> None:
 def _wait_for_writers(place: Organization | Project) -> None:
     """Other apps write under a lock on their row for the place. Take it, or the cascade may miss rows."""
     for relation in place._meta.get_fields(include_hidden=True):
-        model = relation.related_model
-        if isinstance(model, type) and model._meta.app_label != place._meta.app_label:
-            rows = model._default_manager.filter(**{relation.remote_field.name: place})
+        if isinstance(relation, ForeignObjectRel) and relation.field.model._meta.app_label != "accounts":
+            rows = relation.field.model._default_manager.filter(**{relation.field.name: place})
             list(rows.select_for_update().order_by("pk").values_list("pk"))

@@ -7,7 +7,9 @@ from contextlib import closing, contextmanager
 
 from django.core.management import call_command
 from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
 
+from config.checks import check_not_newer
 from config.environment import data_dir
 
 # Any number that nothing else in this database locks.
@@ -16,6 +18,8 @@ _ADVISORY_LOCK = int.from_bytes(b"carryovr")
 
 def migrate() -> None:
     with _advisory_lock() if connection.vendor == "postgresql" else _folder_lock():
+        # Under the lock too: two first connections to a new SQLite file race to set its journal mode.
+        check_not_newer(MigrationRecorder(connection).applied_migrations(), "The database")
         call_command("migrate", interactive=False, verbosity=0)
 
 

@@ -1,0 +1,108 @@
+"""Has the product fill a database, and saves it: `python -m tests.upgrades.make_fixture version_2`.
+
+A released fixture is never made again. Add one when a release stores a new kind of thing.
+"""
+
+import json
+import os
+import sqlite3
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from tests.installation import Installation
+
+SHOP = "/api/v1/projects/shop"
+# Replies that do not depend on the day. A later release may add to them, and take nothing away.
+READS = [
+    "/api/v1/projects",
+    "/api/v1/organization/memories",
+    "/api/v1/organization/files/rules.md",
+    f"{SHOP}/memories?status=all",
+    f"{SHOP}/files/rules.md",
+    f"{SHOP}/files/api.md",
+    f"{SHOP}/findings",
+    f"{SHOP}/code/web",
+    f"{SHOP}/receipts",
+]
+
+
+def fill(installation):
+    """Returns the keys."""
+    keys = {"write": installation.bootstrap()}
+    os.environ.update(installation.env, DJANGO_SETTINGS_MODULE="config.settings")
+    os.environ.pop("DATABASE_URL", None)
+    import django
+
+    django.setup()
+    from accounts import invitations
+    from accounts import keys as api_keys
+    from accounts.actor import Door, for_person
+    from accounts.models import User
+    from memory.core import file_trash, files, findings, lifecycle, memories, receipts, trash
+    from memory.core.access import organization_scope, project_scope
+    from memory.core.review import decisions, queue
+    from memory.core.review.items import Verdict
+    from memory.core.semantic import backlog
+    from memory.embedding.encoder import Encoder
+    from tests import tiny_model
+    from tests.factories import PASSWORD, add_memory, fake_token, make_token
+    from tests.review_items import raise_one_of_each
+
+    admin = for_person(User.objects.get(), "acme", Door.WEB)
+    scope, shared = project_scope(admin, "shop"), organization_scope(admin)
+    keys["agent"] = make_token(admin, "agent", scope.project, "Night run")
+    agent = api_keys.authenticate(f"Bearer {keys['agent']}", Door.REST)
+    revoked, keys["revoked"] = api_keys.create_key(admin, name="Old", project=None, service=True)
+    api_keys.revoke_key(admin, revoked.pk)
+    _, token = invitations.invite(admin, email="reviewer@example.com", role="reviewer")
+    invitations.accept_as_new_user(token, password=PASSWORD, name="")
+    invitations.invite(admin, email="invited@example.com", role="member")
+
+    add_memory(admin, shared, title="Währung", content="Prices are in €, 价格含税")
+    files.write_file(admin, shared, "rules.md", content="Never test in production.")
+    edited = add_memory(admin, scope, title="Releases", content="Releases leave on Monday")
+    memories.edit_memory(admin, edited, content="Releases leave on Tuesday")
+    lifecycle.archive(admin, [add_memory(admin, scope, title="Fax", content="Orders come by fax")])
+    trash.delete(admin, [add_memory(admin, scope, title="Typo", content="Entered twice")])
+    # Allowed and then erased, so that its fingerprint is stored and nothing in the dump looks like a secret.
+    trash.erase(admin, [add_memory(admin, scope, content=fake_token(), not_secret=True)])
+    for content in ("Carts last an hour.", "A cart empties after 30 minutes."):
+        files.write_file(admin, scope, "rules.md", content=content)
+    files.write_file(admin, scope, "api.md", content="# Refunds\nA refund takes five days.")
+    files.write_file(admin, scope, "notes/old.md", content="Out of date")
+    file_trash.delete_file(admin, scope, "notes/old.md")
+    findings.report_finding(
+        agent, scope, title="Cart stays", detail="Full after a day", rule="A cart empties after 30 minutes."
+    )
+    raise_one_of_each(admin, agent, scope)
+    decisions.confirm(admin, [edited])
+    [repeat] = queue.review_queue(admin, scope, reason="duplicate")
+    decisions.decide(admin, queue.find_items(admin, scope, [repeat.key]), Verdict.KEEP)
+    receipts.serve_briefing(agent, scope, task="Check the cart", run="nightly-1")
+    with tempfile.TemporaryDirectory() as folder:
+        encoder = Encoder(str(tiny_model.build(Path(folder, "tiny"))))
+        while backlog.work(encoder):
+            pass
+    return keys
+
+
+def main(name):
+    target = Path(__file__).with_name(name)
+    with tempfile.TemporaryDirectory() as folder:
+        installation = Installation(folder)
+        keys = fill(installation)
+        with installation.serve() as server:
+            replies = {path: server.call("GET", path, keys["write"]) for path in READS}
+        assert {status for status, _ in replies.values()} == {200}, replies
+        with closing(sqlite3.connect(Path(folder, "carryover.sqlite3"))) as database:
+            dump = "\n".join(database.iterdump())
+    expected = {"keys": keys, "replies": {path: reply for path, (_, reply) in replies.items()}}
+    for suffix, text in ((".sql", dump), (".json", json.dumps(expected, ensure_ascii=False))):
+        with target.with_suffix(suffix).open("x", encoding="utf-8") as file:
+            file.write(text + "\n")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

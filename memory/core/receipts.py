@@ -8,8 +8,9 @@ from uuid import UUID
 from django.db import OperationalError, transaction
 from django.db.models import QuerySet
 
-from accounts.actor import Actor
+from accounts.actor import Actor, Door
 from accounts.inputs import clean_text, storable
+from accounts.models import ApiKey
 from memory.core.access import Need, require
 from memory.core.briefings import Briefing, compose
 from memory.core.ids import by_id
@@ -39,20 +40,22 @@ def serve_briefing(
     if stable or actor.key is None:
         return briefing
     try:
-        receipt = _leave_receipt(actor, scope, briefing, task=task, run=run)
+        receipt = _leave_receipt(actor.key, actor.door, scope, briefing, task=task, run=run)
     except OperationalError as error:
         warning = f"This briefing left no receipt. {storage_problem(error)}"
         return replace(briefing, warnings=[*briefing.warnings, warning])
     return replace(briefing, receipt_id=receipt.pk)
 
 
-def _leave_receipt(actor: Actor, scope: Scope, briefing: Briefing, *, task: str, run: str) -> Receipt:
+def _leave_receipt(
+    key: ApiKey, door: Door, scope: Scope, briefing: Briefing, *, task: str, run: str
+) -> Receipt:
     plan = briefing.plan
     with transaction.atomic():
         receipt = Receipt.objects.create(
             scope=scope,
-            key=actor.key,
-            door=actor.door,
+            key=key,
+            door=door,
             run=run,
             task=task,
             budget=plan.budget,
@@ -62,7 +65,7 @@ def _leave_receipt(actor: Actor, scope: Scope, briefing: Briefing, *, task: str,
             withheld_count=briefing.withheld,
             references=references(plan),
         )
-        drop_surplus_receipts(actor.key.pk, scope.pk)
+        drop_surplus_receipts(key.pk, scope.pk)
         noted = _noted(scope.pk, receipt.created_at.replace(second=0, microsecond=0))
         due = {entry.id for entry in plan.entries} - noted
         _note_sent(due, receipt.created_at)

@@ -10,13 +10,15 @@ import tree_sitter_javascript
 import tree_sitter_python
 import tree_sitter_typescript
 from pathspec import GitIgnoreSpec
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
 from memory.codemap.shapes import Collector
 
 MAX_FILE_BYTES = 1024 * 1024
 # A tree-sitter query takes quadratic time over a run of punctuation that fits no rule.
 MAX_STRAY_TOKENS = 5000
+# Each of a function's route decorators is read against all the others.
+MAX_DECORATORS = 100
 
 _GRAMMARS = {
     ".py": tree_sitter_python.language,
@@ -99,6 +101,10 @@ class Checkout:
         if _stray_tokens(root) > MAX_STRAY_TOKENS:
             self._found.warn(path, "skipped: too much of it does not parse")
             return None
+        crowded = path.endswith(".py") and self.source(path).count(b"@") > MAX_DECORATORS
+        if crowded and _most_decorators(root) > MAX_DECORATORS:
+            self._found.warn(path, f"skipped: a definition has more than {MAX_DECORATORS} decorators")
+            return None
         if root.has_error:
             broken = root
             while child := next((child for child in broken.children if child.has_error), None):
@@ -147,6 +153,13 @@ def _stray_tokens(root: Node) -> int:
             count += node.child_count - node.named_child_count
         broken += [child for child in node.named_children if child.has_error]
     return count
+
+
+def _most_decorators(root: Node) -> int:
+    cursor = QueryCursor(Query(Language(tree_sitter_python.language()), "(decorated_definition) @stack"))
+    cursor.set_max_start_depth(100)
+    stacks = cursor.captures(root).get("stack", [])
+    return max((sum(child.type == "decorator" for child in stack.children) for stack in stacks), default=0)
 
 
 def _is_pattern(rule: str) -> bool:

@@ -4,7 +4,6 @@ import pytest
 
 from memory.codemap import map_checkout
 from memory.codemap.checkout import MAX_FILE_BYTES, Checkout
-from memory.codemap.python import guards
 from memory.codemap.shapes import Collector
 from tests.codemap.python_apps import mapped, routes
 
@@ -64,13 +63,10 @@ def test_a_file_of_stray_punctuation_is_skipped(tmp_path):
     assert result["warnings"] == ["noise.py: skipped: too much of it does not parse"]
 
 
-@pytest.mark.parametrize("app", ["flask.Flask", "fastapi.FastAPI"])
-def test_stacked_routes_do_not_each_read_every_decorator(tmp_path, monkeypatch, app):
-    asked, is_guard = [], guards.is_guard
-    monkeypatch.setattr(guards, "is_guard", lambda name: asked.append(name) or is_guard(name))
-    stack = "".join(f'@app.get("/{number}")\n' for number in range(50))
-    source = f"import flask, fastapi\napp = {app}()\n{stack}@login_required\ndef home(): ..."
-    assert [route["auth"] for route in mapped(tmp_path, {"app.py": source})["routes"]] == [
-        "login_required"
-    ] * 50
-    assert len(asked) < 200
+def test_a_file_with_too_many_decorators_on_one_function_is_skipped(tmp_path):
+    def stacked(count):
+        return APP + '@app.get("/more")\n' * count + "def more(): ..."
+
+    result = mapped(tmp_path, {"app.py": stacked(100), "tower.py": stacked(101)})
+    assert {route["file"] for route in result["routes"]} == {"app.py"}
+    assert result["warnings"] == ["tower.py: skipped: a definition has more than 100 decorators"]

@@ -1,7 +1,7 @@
 """FastAPI's routes, and the dependencies that guard them."""
 
 from memory.codemap.checkout import Checkout
-from memory.codemap.python.guards import guarding_decorators, guards, is_guard
+from memory.codemap.python.guards import guards, is_guard
 from memory.codemap.python.program import Program, program_of
 from memory.codemap.python.routing import HTTP_METHODS, UNKNOWN_APP, Endpoint, Mount, Routing, decorated
 from memory.codemap.python.scopes import Expr, Scope, last_name
@@ -46,7 +46,7 @@ def read(checkout: Checkout, found: Collector) -> None:
             if listed and listed.node.type != "dictionary_splat":
                 methods = strings(program.value(listed)) or [ANY_METHOD]
             checks += dependencies.of(handler or program.value(argument(call, "endpoint", 1)))
-            checks += guards(guarding_decorators(handler)) if handler else []
+            checks += guards(item for item in handler.decorators if item.node != call.node) if handler else []
             path = under(router, program.string(argument(call, "path", 0)))
             routing.entries[router].append(Endpoint(methods, path, checks, call))
             continue

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from memory.codemap.checkout import Checkout
-from memory.codemap.python.guards import guarding_decorators, guards, is_guard
+from memory.codemap.python.guards import guards, is_guard
 from memory.codemap.python.program import Program, program_of
 from memory.codemap.python.routing import HTTP_METHODS, UNKNOWN_APP, Endpoint, Mount, Routing, decorated
 from memory.codemap.python.scopes import Expr, Scope, last_name
@@ -69,7 +69,7 @@ def _endpoints(program: Program, call: Expr, handler: Scope | None) -> Iterator[
         methods = strings(program.value(listed)) or [ANY_METHOD]
     if handler:
         # A decorator above the route wraps the function too late to guard it.
-        below = [item for item in guarding_decorators(handler) if item.node.start_byte > call.node.start_byte]
+        below = [item for item in handler.decorators if item.node.start_byte > call.node.start_byte]
         yield Endpoint(methods or ["GET"], path, guards(below), call)
         return
     view_func = argument(call, "view_func", 2)

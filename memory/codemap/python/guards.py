@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 
-from memory.codemap.python.scopes import Expr, Scope, last_name
+from memory.codemap.python.scopes import Expr, last_name
 from memory.rules.map_shape import NO_AUTH
 
 _GUARD = re.compile(
@@ -25,12 +24,6 @@ def is_guard(name: str) -> bool:
 
 def guards(candidates: Iterable[Expr]) -> list[str]:
     return [expr.label for expr in candidates if is_guard(last_name(expr.node))]
-
-
-@lru_cache(maxsize=16)
-def guarding_decorators(function: Scope) -> tuple[Expr, ...]:
-    """Cached, because each of a function's route decorators asks."""
-    return tuple(item for item in function.decorators if is_guard(last_name(item.node)))
 
 
 def describe(labels: Iterable[str]) -> str:

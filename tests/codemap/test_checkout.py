@@ -70,3 +70,13 @@ def test_a_file_with_too_many_decorators_on_one_function_is_skipped(tmp_path):
     result = mapped(tmp_path, {"app.py": stacked(100), "tower.py": stacked(101)})
     assert {route["file"] for route in result["routes"]} == {"app.py"}
     assert result["warnings"] == ["tower.py: skipped: a definition has more than 100 decorators"]
+
+
+def test_a_long_chain_of_paths_in_middleware_is_read(tmp_path):
+    chain = '.startsWith("/cart")' * 2000
+    files = {
+        "package.json": '{"dependencies": {"next": "15"}}',
+        "middleware.ts": f"export default (r) => {{ if (r{chain} && !auth()) return redirect('/login') }}",
+        "app/cart/page.tsx": "export default function Page() {}",
+    }
+    assert list(routes(mapped(tmp_path, files))) == ["GET /cart"]

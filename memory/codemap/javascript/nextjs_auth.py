@@ -75,7 +75,7 @@ def middleware_in(checkout: Checkout, tracer: Tracer, path: str) -> Middleware |
     names = tracer.module(path).names
     for node in syntax.descendants(root):
         if node.type == "string" and text(node)[1:2] == "/":
-            _role(middleware, node).append(text(node)[1:-1])
+            _role(middleware, root, node).append(text(node)[1:-1])
         elif node.type == "import_specifier":
             name = syntax.field_text(node, "alias", "name")
             _named_role(middleware, name).extend(strings(tracer.member(names, name)) or [])
@@ -97,10 +97,22 @@ def _named_role(middleware: Middleware, name: str) -> list[str]:
     return middleware.closed if _CLOSED.search(name) else middleware.unexplained
 
 
-def _role(middleware: Middleware, literal: Node) -> list[str]:
+def _ancestors(root: Node, node: Node) -> list[Node]:
+    """Nearest first, and none for a node too deep to explain. `Node.parent` walks from the root each time."""
+    found = [root]
+    while (child := found[-1].child_with_descendant(node)) and child != node:
+        if len(found) == 100:
+            return []
+        found.append(child)
+    return found[::-1]
+
+
+def _role(middleware: Middleware, root: Node, literal: Node) -> list[str]:
     """The list that a path in the middleware's code belongs in, going by where it stands."""
-    node, negated = literal, False
-    while (parent := node.parent) and parent.type != "statement_block":
+    negated = False
+    for parent in _ancestors(root, literal):
+        if parent.type == "statement_block":
+            break
         name = syntax.field_text(parent, "key", "name")
         if name in ("matcher", "source"):
             return []
@@ -115,7 +127,6 @@ def _role(middleware: Middleware, literal: Node) -> list[str]:
             turns_away = _TURNS_AWAY.search(then.text or b"") and _MENTIONS_AUTH.search(parent.text or b"")
             is_open = negated or not turns_away or _OPEN.search(text(literal).replace("-", ""))
             return middleware.open if is_open else middleware.closed
-        node = parent
     return middleware.unexplained
 
 

@@ -35,7 +35,7 @@ Text = Annotated[
 ]
 
 
-class FileText(JsonBody):
+class FileBody(JsonBody):
     content: Text
     version: Count | None = None
 
@@ -62,13 +62,13 @@ def get_file(actor: Actor, scope: Scope, path: FilePath) -> wire.FileReply:
 
 
 @routes.on("PUT", "/files/{path:path}", BOTH)
-def replace_file(actor: Actor, scope: Scope, path: FilePath, body: FileText) -> wire.FileWritten:
+def replace_file(actor: Actor, scope: Scope, path: FilePath, body: FileBody) -> wire.FileWritten:
     """Makes the file if it is missing. With `version`, a write made from an older one is refused."""
     return wire.file_written(files.write_file(actor, scope, path, **body.given()), scope)
 
 
 @routes.on("POST", "/files/{path:path}", BOTH)
-def append_to_file(actor: Actor, scope: Scope, path: FilePath, body: FileText) -> wire.FileWritten:
+def append_to_file(actor: Actor, scope: Scope, path: FilePath, body: FileBody) -> wire.FileWritten:
     """Adds `content` as a new paragraph. A full notes file moves its oldest entries to `archive/`."""
     return wire.file_written(files.write_file(actor, scope, path, append=True, **body.given()), scope)
 

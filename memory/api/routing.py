@@ -69,6 +69,7 @@ class Routes(Router):
                     _view(handler, place, status),
                     response={status: get_args(returns)[0] if also_gives else returns, 400: Error},
                     operation_id=name,
+                    by_alias=True,
                     url_name=name,
                     summary=handler.__name__.replace("_", " ").capitalize(),
                     description=inspect.getdoc(handler),

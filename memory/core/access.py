@@ -44,6 +44,11 @@ def require_project(scope: Scope, what: str) -> None:
         raise Invalid(f"Only a project has {what}; the organization does not.")
 
 
+def notes_held_from(actor: Actor, scope: Scope) -> bool:
+    """Under the hold, no key reads a learned note until a reviewer has approved it."""
+    return actor.key is not None and scope.hold_learned
+
+
 def _covers(actor: Actor, scope: Scope) -> bool:
     return scope.organization_id == actor.organization.pk and (
         scope.is_organization or actor.only_project_id in (None, scope.project_id)

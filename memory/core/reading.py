@@ -13,7 +13,7 @@ from accounts.refusals import Invalid, NotFound
 from accounts.rights import Right
 from accounts.short_ids import as_uuid
 from memory.core import index
-from memory.core.access import Need, require, visible_scopes, with_inherited
+from memory.core.access import Need, notes_held_from, require, visible_scopes, with_inherited
 from memory.core.changes import Change, in_chunks, writing
 from memory.core.ids import by_id
 from memory.core.review import doubts
@@ -138,7 +138,7 @@ def list_revisions(actor: Actor, memory: Memory) -> QuerySet[Revision]:
     """The earlier versions, newest first."""
     revisions = get_memory(actor, memory.scope, str(memory.pk)).revisions.order_by("-version")
     # What a reviewer edited out of a held note was never approved.
-    return revisions.filter(source=Source.MANUAL) if actor.key and memory.scope.hold_learned else revisions
+    return revisions.filter(source=Source.MANUAL) if notes_held_from(actor, memory.scope) else revisions
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from accounts.actor import Actor
 from accounts.inputs import clean_choice, clean_number, clean_text
 from accounts.refusals import Invalid
 from memory.core import index
-from memory.core.access import with_inherited
+from memory.core.access import notes_held_from, with_inherited
 from memory.core.index import ScopeIndex
 from memory.core.review.doubts import withheld_notes
 from memory.core.scoring import Collection, entry_collections, meaning_of, score
@@ -68,7 +68,7 @@ def search(
     with index.current(scopes) as indexes:
         collections: list[Collection] = []
         if ResultType.MEMORY in types:
-            collections += entry_collections(scopes, indexes, notes=not (actor.key and scope.hold_learned))
+            collections += entry_collections(scopes, indexes, notes=not notes_held_from(actor, scope))
         if ResultType.FILE in types:
             collections += [(home, found.files.words()) for home, found in zip(scopes, indexes, strict=True)]
         scores, pending = score(query, meaning, collections)

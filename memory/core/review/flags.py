@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from accounts.actor import Actor
 from accounts.inputs import clean_text
 from accounts.refusals import Invalid, LimitReached
-from memory.core.access import Need, require, with_inherited
+from memory.core.access import Need, notes_held_from, require, with_inherited
 from memory.core.changes import writing
 from memory.core.ids import by_id
 from memory.core.screening import clean_run, refuse_secrets
@@ -52,7 +52,7 @@ def flag_memory(
     scopes = with_inherited(actor, scope)
     with writing(actor, Need.REPORT, scope) as change:
         shown = Memory.objects.filter(scope__in=scopes).exclude(status=Status.TRASHED)
-        held = actor.key and scope.hold_learned
+        held = notes_held_from(actor, scope)
         memory = by_id(shown.filter(source=Source.MANUAL) if held else shown, ref, "memory")
         if memory.status != Status.ACTIVE:
             raise Invalid(f"Memory {memory.short_id} is archived, so it already reaches no briefing.")

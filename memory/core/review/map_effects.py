@@ -2,7 +2,7 @@
 
 from accounts.actor import Actor
 from memory.core import index
-from memory.core.access import with_inherited
+from memory.core.access import notes_held_from, with_inherited
 from memory.core.index.doubts import stored_maps
 from memory.core.review import doubts
 from memory.core.review.items import Item
@@ -22,5 +22,5 @@ def put_in_doubt(actor: Actor, scope: Scope, code_map: CodeMap) -> list[Item]:
             old = {gone.name for gone in indexes[-1].doubts.mentions(subject.id, subject.version, *texts)}
             if mentions := [gone for gone in drift.mentions("\n".join(texts)) if gone.name not in old]:
                 items.append(Item(Reason.DRIFT, subject, mentions=mentions))
-    held = actor.key and scope.hold_learned
+    held = notes_held_from(actor, scope)
     return sorted((item for item in items if not (held and item.is_note)), key=lambda item: item.subject.id)

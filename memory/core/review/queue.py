@@ -12,7 +12,7 @@ from accounts.actor import Actor
 from accounts.inputs import clean_choice
 from accounts.refusals import NotFound
 from memory.core import admission, index, records
-from memory.core.access import all_scopes, with_inherited
+from memory.core.access import all_scopes, notes_held_from, with_inherited
 from memory.core.index import ScopeIndex
 from memory.core.review import doubts, pairs
 from memory.core.review.items import Item
@@ -64,7 +64,7 @@ def _visible_raised(actor: Actor, scope: Scope) -> list[Item]:
     with index.current(scopes) as indexes:
         stamp = (indexes[0].version, scope.compared_version, scope.compared_inherited_version)
         items = indexes[-1].derived("queue", stamp, lambda: _raised(scope, indexes))
-    return [item for item in items if not item.is_note] if actor.key and scope.hold_learned else items
+    return [item for item in items if not item.is_note] if notes_held_from(actor, scope) else items
 
 
 def _raised(scope: Scope, indexes: Sequence[ScopeIndex]) -> list[Item]:

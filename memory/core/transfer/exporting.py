@@ -11,7 +11,7 @@ from django.db.models import Prefetch
 
 from accounts.actor import Actor
 from accounts.inputs import clean_choice
-from memory.core.access import Need, require
+from memory.core.access import Need, notes_held_from, require
 from memory.core.files import list_files
 from memory.formats.export import shape
 from memory.formats.export.kinds import Format
@@ -69,8 +69,7 @@ def _memories(actor: Actor, scope: Scope) -> Iterator[shape.MemoryRecord]:
     memories = scope.memories.exclude(status=Status.TRASHED).defer("folded")
     revisions = Revision.objects.order_by("version")
     flags = scope.flags.filter(decision=None).order_by("created_at", "reason")
-    held = actor.key and scope.hold_learned
-    if held:
+    if notes_held_from(actor, scope):
         memories, revisions = memories.filter(source=Source.MANUAL), revisions.filter(source=Source.MANUAL)
     elif actor.key:
         memories = memories.exclude(source=Source.LEARNED, pk__in=flags.values("memory"))

@@ -17,7 +17,11 @@ def send(to: str, subject: str, template: str, **context: object) -> bool:
     """Whether the mail server took the message."""
     try:
         send_mail(subject, render_to_string(f"accounts/mail/{template}.txt", context), None, [to])
-    # SMTP's errors are OSErrors. A ValueError is an address or password that cannot be encoded.
+    except UnicodeError:
+        # Not the error itself, which quotes the whole text: that may be the mail server's password.
+        logger.error("Mail could not be sent: an address, or the mail server's login, is not plain ASCII.")
+        return False
+    # SMTP's errors are OSErrors. A ValueError is an address or header that is not valid.
     except (OSError, ValueError) as error:
         logger.error("Mail could not be sent: %r", error)
         return False

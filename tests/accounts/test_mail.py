@@ -1,9 +1,10 @@
 import re
+import smtplib
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from accounts import invitations, keys, ownership
+from accounts import invitations, keys, mail, ownership
 from accounts.actor import Door
 from accounts.models import Invitation, User
 from accounts.refusals import Forbidden, Unauthorized
@@ -39,6 +40,18 @@ def test_a_mail_failure_shows_the_link(admin, client_of, settings):
     page = client_of(admin).post(INVITE, {**NEW, "by_mail": True}).text
     assert "could not be sent" in page
     assert not invitations.get_invitation(path_in(page).split("/")[2]).mailed
+
+
+def test_a_password_that_smtp_cannot_encode_stays_out_of_the_log(monkeypatch, caplog):
+    def log_in(*_):
+        smtp = smtplib.SMTP(local_hostname="localhost")
+        smtp.user, smtp.password = "carryover", "gr\u00fcn-and-private"
+        smtp.auth("PLAIN", smtp.auth_plain)
+
+    monkeypatch.setattr(mail, "send_mail", log_in)
+    assert not mail.send(NEW["email"], "Reset", "reset", link="/")
+    assert "and-private" not in caplog.text
+    assert "ASCII" in caplog.text
 
 
 def test_a_first_reset_ends_every_other_way_in(admin, client_of, client, mailoutbox):

@@ -15,14 +15,15 @@ from memory.core.ids import by_id
 from memory.core.reading import ALL
 from memory.core.rules_sources import Place, answered_questions, place_of
 from memory.core.screening import clean_run, refuse_secrets
+from memory.core.undecided import undecided_findings
 from memory.models import Action, Finding, Scope
 from memory.rules import limits
-from memory.rules.vocabulary import FindingStatus
+from memory.rules.vocabulary import LIVE_FINDING_STATUSES, FindingStatus
 
 LIVE = "live"
 STATUS_FILTERS = [*FindingStatus, LIVE, ALL]
 
-_IS_LIVE = Q(status__in=[FindingStatus.OPEN, FindingStatus.QUESTION])
+_IS_LIVE = Q(status__in=LIVE_FINDING_STATUSES)
 
 
 @dataclass(frozen=True)
@@ -119,8 +120,7 @@ def report_finding(
 
 
 def _refuse_past_limit(actor: Actor, scope: Scope) -> None:
-    undecided = scope.findings.filter(_IS_LIVE, key=actor.key, decided_by="")
-    if actor.key and undecided.count() >= limits.UNDECIDED_PER_KEY:
+    if actor.key and undecided_findings(actor.key, scope) >= limits.UNDECIDED_PER_KEY:
         raise LimitReached(
             f"This key has {limits.UNDECIDED_PER_KEY} undecided findings in this project, which is the "
             "limit. Some must be answered, resolved or dismissed first."

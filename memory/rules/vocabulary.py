@@ -73,6 +73,9 @@ class FindingStatus(StrEnum):
     DISMISSED = "dismissed"
 
 
+LIVE_FINDING_STATUSES = (FindingStatus.OPEN, FindingStatus.QUESTION)
+
+
 class Reason(StrEnum):
     """Why something is in the review queue, most pressing first."""
 

@@ -10,7 +10,7 @@ from memory.core.index.doubts import DoubtIndex
 from memory.core.index.entries import EntryIndex
 from memory.core.index.files import FileIndex
 from memory.models import CodeMap, Decision, Finding, Flag, KnowledgeFile, Memory, Scope
-from memory.rules.vocabulary import FindingStatus
+from memory.rules.vocabulary import LIVE_FINDING_STATUSES, FindingStatus
 
 SCOPES_A_WORKER = 256
 _CHANGED = "SELECT DISTINCT subject, subject_id FROM memory_event WHERE scope_id = %s AND scope_version > %s"
@@ -58,7 +58,7 @@ class ScopeIndex:
         return cast(Value, self._derived[name][1])
 
     def _load_findings(self, scope: Scope) -> None:
-        live = scope.findings.filter(status__in=[FindingStatus.OPEN, FindingStatus.QUESTION])
+        live = scope.findings.filter(status__in=LIVE_FINDING_STATUSES)
         rows = list(live.values_list("pk", "status", "rule"))
         self.questions = {pk: rule for pk, status, rule in rows if status == FindingStatus.QUESTION}
         self.open_findings = len(rows) - len(self.questions)

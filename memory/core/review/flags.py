@@ -9,6 +9,7 @@ from memory.core.access import Need, notes_held_from, require, with_inherited
 from memory.core.changes import writing
 from memory.core.ids import by_id
 from memory.core.screening import clean_run, refuse_secrets
+from memory.core.undecided import undecided_flags
 from memory.models import Action, Flag, Memory, Scope
 from memory.rules import limits
 from memory.rules.vocabulary import Source, Status
@@ -59,8 +60,7 @@ def flag_memory(
         refuse_secrets(actor, texts, not_secret=not_secret)
         if same := memory.flags.filter(scope=scope, memory_version=memory.version, **texts).first():
             return Flagged(same, True, warnings)
-        undecided = scope.flags.filter(key=actor.key, decision=None, memory__status=Status.ACTIVE)
-        if actor.key and undecided.count() >= limits.UNDECIDED_PER_KEY:
+        if actor.key and undecided_flags(actor.key, scope) >= limits.UNDECIDED_PER_KEY:
             raise LimitReached(
                 f"This key has {limits.UNDECIDED_PER_KEY} undecided flags here, which is the limit. "
                 "A reviewer has to decide some first."

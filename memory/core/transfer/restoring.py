@@ -17,9 +17,9 @@ from memory.core.review.pairs import compare_after_write
 from memory.core.settings import apply_settings
 from memory.core.transfer import knowledge, memories
 from memory.core.transfer.unpacking import Unpacked
+from memory.core.undecided import undecided_findings, undecided_flags
 from memory.models import Action, CodeMap, Finding, KnowledgeFile, Scope
 from memory.rules import limits, paths
-from memory.rules.vocabulary import FindingStatus, Status
 
 _BESIDES_MEMORIES = {"files": KnowledgeFile, "findings": Finding, "codeMaps": CodeMap}
 
@@ -111,11 +111,7 @@ def _apply_settings(change: Change, scope: Scope, unpacked: Unpacked, slots: int
 def _keep_key_within_limits(actor: Actor, scope: Scope) -> None:
     if actor.key is None:
         return
-    live = [FindingStatus.OPEN, FindingStatus.QUESTION]
-    counts = {
-        "findings": scope.findings.filter(key=actor.key, status__in=live, decided_by="").count(),
-        "flags": scope.flags.filter(key=actor.key, decision=None, memory__status=Status.ACTIVE).count(),
-    }
+    counts = {"findings": undecided_findings(actor.key, scope), "flags": undecided_flags(actor.key, scope)}
     for what, count in counts.items():
         if count > limits.UNDECIDED_PER_KEY:
             raise LimitReached(

@@ -15,9 +15,9 @@ from memory.core.reading import get_memories
 from memory.models import Memory, Scope
 from memory.rules.vocabulary import Importance, Status
 from memory.web.doors import in_scope
-from memory.web.feedback import counted, with_effects
+from memory.web.feedback import counted, naming, with_effects
 from memory.web.memory_forms import render_tab_form
-from memory.web.undo import done, naming
+from memory.web.undo import done
 
 
 def _selected(request: HttpRequest, actor: Actor, scope: Scope) -> list[Memory]:

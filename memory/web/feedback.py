@@ -1,12 +1,23 @@
-"""The words that tell a person what else a write did."""
+"""The words that tell a person what a write did."""
+
+from collections.abc import Sequence
 
 from memory.core.outcomes import Outcome
 from memory.rules.vocabulary import Source
-from memory.web.undo import naming
+
+_NAMED = 3
 
 
 def counted(count: int, one: str = "memory", many: str = "memories") -> str:
     return f"{count:,} {one if count == 1 else many}"
+
+
+def naming(titles: Sequence[str]) -> str:
+    """The first few titles, quoted, and how many more there are."""
+    names = [f"“{title}”" for title in titles[:_NAMED]]
+    if len(titles) > _NAMED:
+        names.append(f"{len(titles) - _NAMED:,} more")
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def with_effects(result: str, outcome: Outcome) -> str:

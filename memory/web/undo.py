@@ -1,6 +1,5 @@
 """The reply to a write, with its Undo, and the view that the Undo button calls."""
 
-from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
@@ -14,8 +13,7 @@ from accounts.actor import Actor
 from memory.core.undo import Undone, undo
 from memory.models import Scope
 from memory.web.doors import in_scope, scope_url
-
-_NAMED = 3
+from memory.web.feedback import naming
 
 
 def done(
@@ -38,14 +36,6 @@ def done(
     undo_url = scope_url(scope, "undo", batch=batch) if batch else ""
     response = render(request, template, {"scope": scope, "text": text, "undo_url": undo_url, **context})
     return trigger_client_event(response, "memory-changed", {"target": "body"})
-
-
-def naming(titles: Sequence[str]) -> str:
-    """The first few titles, quoted, and how many more there are."""
-    names = [f"“{title}”" for title in titles[:_NAMED]]
-    if len(titles) > _NAMED:
-        names.append(f"{len(titles) - _NAMED:,} more")
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 @require_POST

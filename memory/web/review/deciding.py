@@ -16,10 +16,10 @@ from memory.core.review.items import Verdict
 from memory.core.review.queue import Queued
 from memory.models import Scope
 from memory.web.doors import in_scope, render_in
-from memory.web.feedback import with_effects
+from memory.web.feedback import naming, with_effects
 from memory.web.review.forms import form_for
 from memory.web.review.references import referred_to
-from memory.web.undo import done, naming
+from memory.web.undo import done
 
 _RESULTS = {
     Verdict.KEEP: "Kept {}.",

@@ -14,8 +14,8 @@ from memory.core.review.items import Verdict
 from memory.core.review.queue import Queued
 from memory.models import Memory
 from memory.rules.vocabulary import Importance
+from memory.web.feedback import naming
 from memory.web.memory_forms import MemoryForm
-from memory.web.undo import naming
 
 _APPROVING = (Verdict.APPROVE, Verdict.ACCEPT, Verdict.EDIT)
 

@@ -39,6 +39,7 @@ def ranking(query, index):
     ("query", "first"),
     [
         ("how do I sign in on staging?", "staging"),
+        ("how do I check out?", "tier"),
         ("txn_id", "txn"),
         ("where is `TXN_ID` used?", "txn"),
         ("/api/v1", "api"),

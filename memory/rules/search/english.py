@@ -9,6 +9,9 @@ STOP_WORDS = frozenset(
     your yours""".split()  # noqa: SIM905
 )
 
+# To "log in" is a "login", and to "set up" a "setup".
+PARTICLES = frozenset({"back", "down", "in", "off", "on", "out", "over", "up"})
+
 # A question asks "what did we build?" of a fact that says "we built". No stemmer joins those.
 _IRREGULAR = """
     become became, begin began begun, bind bound, break broke broken, bring brought, build built,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import Stemmer
 
-from memory.rules.search.english import BASE_FORMS, STOP_WORDS
+from memory.rules.search.english import BASE_FORMS, PARTICLES, STOP_WORDS
 from memory.rules.text import fold, squeeze
 
 MOST_LITERALS = 16
@@ -62,7 +62,10 @@ def parse(query: str) -> Query:
     if not (telling or pairs or literals):
         telling, literals = words, [text] if text and not words else []
     stems = list(map(stem, telling))
-    return Query(list(dict.fromkeys(stems + pairs)), literals, list(dict.fromkeys(pairwise(stems))))
+    compounds = [stem(verb + particle) for verb, particle in pairwise(words) if particle in PARTICLES]
+    return Query(
+        list(dict.fromkeys(stems + compounds + pairs)), literals, list(dict.fromkeys(pairwise(stems)))
+    )
 
 
 def standing_alone(literal: str) -> str:

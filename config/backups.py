@@ -26,7 +26,9 @@ def hold_database() -> None:
 
 def back_up(target: Path) -> None:
     database, target = _database(), Path(os.path.realpath(target))
-    if target.parent == database.parent and target.name.startswith((database.name, "secret_key")):
+    if target.parent == database.parent and target.name.startswith(
+        (database.name, "secret_key", _lock_path().name)
+    ):
         raise ClickException(f"{target} is one of the server's own files. Choose another name.")
     if not database.stat().st_size:
         raise ClickException(f"There is no data in {database.parent}. Is CARRYOVER_DATA_DIR the server's?")

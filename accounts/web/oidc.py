@@ -70,5 +70,6 @@ class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
 
 
 def _fail(error: Exception) -> NoReturn:
-    logger.error("Single sign-on failed: %r", error)
+    # Not the repr, which for an encoding error quotes the whole text: that may be the client secret.
+    logger.error("Single sign-on failed: %s: %s", type(error).__name__, error)
     raise Forbidden("The identity provider gave no usable answer. Try again; the server's log has the cause.")

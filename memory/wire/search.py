@@ -36,8 +36,7 @@ class FileResult(TypedDict):
     unreviewed: Unreviewed
 
 
-class SearchReply(TypedDict):
-    results: list[MemoryResult | FileResult]
+class SearchTotals(TypedDict):
     count: Annotated[int, stated("How many match, on all pages.")]
     semantic: Annotated[bool, stated("Whether a model ranked by meaning too.")]
     pending: Annotated[
@@ -45,13 +44,16 @@ class SearchReply(TypedDict):
     ]
 
 
+class SearchReply(SearchTotals):
+    results: list[MemoryResult | FileResult]
+
+
+def search_totals(found: Results) -> SearchTotals:
+    return {"count": found.count, "semantic": found.pending is not None, "pending": found.pending or 0}
+
+
 def search_reply(found: Results) -> SearchReply:
-    return {
-        "results": [result_json(hit) for hit in found.hits],
-        "count": found.count,
-        "semantic": found.pending is not None,
-        "pending": found.pending or 0,
-    }
+    return {"results": [result_json(hit) for hit in found.hits], **search_totals(found)}
 
 
 def result_json(hit: Hit) -> MemoryResult | FileResult:

@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import time
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
@@ -19,6 +20,9 @@ MAX_FILE_BYTES = 1024 * 1024
 MAX_STRAY_TOKENS = 5000
 # Each of a function's route decorators is read against all the others.
 MAX_DECORATORS = 100
+# Recovering from a long run of errors can take the parser hours.
+MAX_PARSE_CPU_SECONDS = 1
+_CHUNK_BYTES = 512
 
 _GRAMMARS = {
     ".py": tree_sitter_python.language,
@@ -97,8 +101,8 @@ class Checkout:
         grammar = _GRAMMARS.get(PurePosixPath(path).suffix)
         if grammar is None:
             return None
-        root = Parser(Language(grammar())).parse(self.source(path)).root_node
-        if _stray_tokens(root) > MAX_STRAY_TOKENS:
+        root = _parse_in_time(Parser(Language(grammar())), self.source(path))
+        if root is None or _stray_tokens(root) > MAX_STRAY_TOKENS:
             self._found.warn(path, "skipped: too much of it does not parse")
             return None
         crowded = path.endswith(".py") and self.source(path).count(b"@") > MAX_DECORATORS
@@ -143,6 +147,18 @@ class Checkout:
     def _ignore_rules(self, path: str) -> GitIgnoreSpec:
         rules = self.source(path).decode("utf-8-sig", errors="replace").splitlines()
         return GitIgnoreSpec.from_lines(filter(_is_pattern, rules))
+
+
+def _parse_in_time(parser: Parser, source: bytes) -> Node | None:
+    deadline = time.thread_time() + MAX_PARSE_CPU_SECONDS
+
+    def read(offset: int, _: object) -> bytes:
+        """The parser stops when the text seems to end."""
+        return source[offset : offset + _CHUNK_BYTES] if time.thread_time() < deadline else b""
+
+    tree = parser.parse(read)
+    # The second pass reuses the tree, and lets its nodes take their text from `source`.
+    return parser.parse(source, tree).root_node if time.thread_time() < deadline else None
 
 
 def _stray_tokens(root: Node) -> int:

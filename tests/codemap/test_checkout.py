@@ -57,8 +57,13 @@ def test_the_commit_and_progress_are_reported(tmp_path):
     assert steps[-1] == (len(steps), len(steps))
 
 
-def test_a_file_of_stray_punctuation_is_skipped(tmp_path):
-    result = mapped(tmp_path, {"app.py": APP, "noise.py": "call" + "(" * 60_000})
+@pytest.mark.parametrize(
+    "noise",
+    ["call" + "(" * 60_000, "class Base()\n    class Meta:\n        abstract = False" + "<!--" * 25_000],
+    ids=["slow to query", "slow to parse"],
+)
+def test_a_file_of_stray_punctuation_is_skipped(tmp_path, noise):
+    result = mapped(tmp_path, {"app.py": APP, "noise.py": noise})
     assert list(routes(result)) == ["GET /café"]
     assert result["warnings"] == ["noise.py: skipped: too much of it does not parse"]
 

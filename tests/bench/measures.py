@@ -12,6 +12,8 @@ from tests.bench.workload import take
 RESULTS = 10
 DEPTH = 5
 WARM_UP = 3
+# Or a quick read would be timed within a fraction of a second, which one busy moment can spoil.
+LEAST_SECONDS = 3
 CLIENTS, SEARCHES_A_CLIENT = 32, 15
 THROUGHPUT = f"searches a second, {CLIENTS} clients"
 MEMORY = "memory, MB"
@@ -37,7 +39,7 @@ def costs(product, workload, size, rounds, skip):
             reads |= {} if "pages" in skip else store.other_reads()
             # Each in a run of its own, as the peers' searches are.
             for name, read in reads.items():
-                found[name] = [timed(read, query) for query in take(queries, WARM_UP + rounds)][WARM_UP:]
+                found[name] = timings(read, queries, rounds)
             found[MEMORY] = kilobytes(store.pid) / 1024
             if "clients" not in skip:
                 batches = [take(queries, SEARCHES_A_CLIENT) for _ in range(CLIENTS)]
@@ -62,6 +64,15 @@ def hits(product, file):
                 not set(question["relevant"]).isdisjoint(store.search(question["query"], DEPTH))
                 for question in file["questions"]
             ]
+
+
+def timings(read, queries, rounds):
+    for query in take(queries, WARM_UP):
+        read(query)
+    found = []
+    while len(found) < rounds or sum(found) < LEAST_SECONDS * 1000:
+        found.append(timed(read, next(queries)))
+    return found
 
 
 def timed(call, *arguments):

@@ -23,6 +23,8 @@ MAX_DECORATORS = 100
 # Recovering from a long run of errors can take the parser hours.
 MAX_PARSE_CPU_SECONDS = 1
 _CHUNK_BYTES = 512
+# Matching a .gitignore rule takes time exponential in its wildcards.
+MAX_WILDCARDS = 7
 
 _GRAMMARS = {
     ".py": tree_sitter_python.language,
@@ -146,7 +148,10 @@ class Checkout:
 
     def _ignore_rules(self, path: str) -> GitIgnoreSpec:
         rules = self.source(path).decode("utf-8-sig", errors="replace").splitlines()
-        return GitIgnoreSpec.from_lines(filter(_is_pattern, rules))
+        usable = [rule for rule in rules if rule.startswith("#") or rule.count("*") <= MAX_WILDCARDS]
+        if len(usable) < len(rules):
+            self._found.warn(path, f"rules with more than {MAX_WILDCARDS} asterisks are not applied")
+        return GitIgnoreSpec.from_lines(filter(_is_pattern, usable))
 
 
 def _parse_in_time(parser: Parser, source: bytes) -> Node | None:

@@ -85,3 +85,9 @@ def test_a_long_chain_of_paths_in_middleware_is_read(tmp_path):
         "app/cart/page.tsx": "export default function Page() {}",
     }
     assert list(routes(mapped(tmp_path, files))) == ["GET /cart"]
+
+
+def test_an_ignore_rule_with_too_many_wildcards_is_left_out(tmp_path):
+    result = mapped(tmp_path, {"app.py": APP, ".gitignore": f"# {'*' * 60}\n{'*' * 60}x"})
+    assert list(routes(result)) == ["GET /café"]
+    assert result["warnings"] == [".gitignore: rules with more than 7 asterisks are not applied"]

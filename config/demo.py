@@ -9,7 +9,9 @@ from accounts.actor import Door, for_member
 from accounts.models import Membership
 from accounts.projects import visible_projects
 from accounts.rights import Role
-from memory.core import files, learned, memories, settings
+from memory.core import settings
+from memory.core.files import knowledge
+from memory.core.memories import editing, notes
 from memory.rules import paths
 
 NAME, SHORT_ID = "Example shop", "example-shop"
@@ -64,16 +66,16 @@ def add_example_project() -> None:
     if visible_projects(admin).filter(short_id=SHORT_ID).exists():
         return
     scope = settings.create_project(admin, name=NAME, description="Made-up facts to try Carryover with.")
-    files.write_file(admin, scope, paths.CONTEXT, content=CONTEXT)
-    files.write_file(admin, scope, paths.RULES, content=RULES)
+    knowledge.write_file(admin, scope, paths.CONTEXT, content=CONTEXT)
+    knowledge.write_file(admin, scope, paths.RULES, content=RULES)
     for category, importance, title, content in MEMORIES:
-        memories.create_memory(
+        editing.create_memory(
             admin, scope, category=category, importance=importance, title=title, content=content
         )
     key, token = keys.create_key(admin, name="Example agent", project=scope.project)
     agent = keys.authenticate(f"Bearer {token}", Door.SERVER)
     for note in NOTES:
-        learned.remember(agent, scope, content=note, run="nightly-42")
+        notes.remember(agent, scope, content=note, run="nightly-42")
     keys.revoke_key(admin, key.pk)
 
 

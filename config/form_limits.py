@@ -8,7 +8,7 @@ from django.http.multipartparser import MultiPartParserError
 from django.utils.deprecation import MiddlewareMixin
 
 from accounts.refusals import Refusal, TooLarge
-from accounts.web.doors import View, refusal_reply
+from accounts.web.pages import View, refusal_reply
 from memory.rules.limits import BODY_BYTES, KIB, MIB, UPLOAD_BYTES
 from memory.wire.bodies import declared_length
 from memory.wire.failures import as_refusal

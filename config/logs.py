@@ -69,7 +69,7 @@ def _template(route: str) -> tuple[str, list[str]]:
     return f"/{path}", [name for name in re.findall(r"<(\w+)>", path) if _ID_PARAMETER.fullmatch(name)]
 
 
-class Discreet(logging.Filter):
+class WithoutStoredText(logging.Filter):
     """Adds the request's id to a record, and takes out what may quote the request."""
 
     def filter(self, record: logging.LogRecord) -> bool:

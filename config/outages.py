@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.views import defaults
 
-from accounts.web.doors import refusal_reply
+from accounts.web.pages import refusal_reply
 from memory.wire.failures import as_refusal
 
 

@@ -13,9 +13,9 @@ from gunicorn.app.base import BaseApplication
 from accounts.setup import setup_path
 from config import housekeeping
 from config.demo import add_example_project
-from config.logs import Discreet
+from config.logs import WithoutStoredText
 from config.wsgi import Application
-from memory.core.semantic import backlog
+from memory.core.search import backlog
 
 THREADS_A_WORKER = 8
 
@@ -55,7 +55,7 @@ def serve(*, host: str, port: int, workers: int, demo: bool) -> None:
         lines.append("Set CARRYOVER_URL to its public address, or it answers only as localhost.")
     if path := setup_path():
         lines.append(f"Open this one-time link to make the first admin: {address}{path}")
-    logging.getLogger("gunicorn.error").addFilter(Discreet())
+    logging.getLogger("gunicorn.error").addFilter(WithoutStoredText())
     connections.close_all()
     Server(
         bind=bind,

@@ -5,8 +5,10 @@ from factory.django import DjangoModelFactory, Password
 
 from accounts import actor, keys
 from accounts.models import Membership, Organization, Project, User
-from memory.core import imports, memories, settings
+from memory.core import settings
 from memory.core.access import project_scope
+from memory.core.memories import editing
+from memory.core.transfer import imports
 
 PASSWORD = "a long test passphrase"
 
@@ -65,7 +67,7 @@ def add_memory(actor, scope, **fields):
     """Through the core, as every write goes. Returns the stored memory."""
     number = next(_facts)
     fields = {"title": f"Fact {number}", "content": f"Detail {number}", "category": "project", **fields}
-    return memories.create_memory(actor, scope, **fields).memory
+    return editing.create_memory(actor, scope, **fields).memory
 
 
 def add_many(actor, scope, count, importance="medium", content="Detail"):

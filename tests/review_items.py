@@ -4,7 +4,8 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from memory.core import code_maps, learned
+from memory.core.files import code_maps
+from memory.core.memories import notes
 from memory.core.review.flags import flag_memory
 from memory.models import Memory
 from tests.factories import add_memory
@@ -37,6 +38,6 @@ def raise_one_of_each(person, agent, scope):
     upload_routes(person, scope, "/shop/cart")
     add("Deploys", DEPLOYS)
     add("Deploys", f"{DEPLOYS}.")
-    learned.remember(agent, scope, content="The cache is Redis", run="ci-8")
+    notes.remember(agent, scope, content="The cache is Redis", run="ci-8")
     old = add("Support hours", "Nobody answers on Sundays")
     Memory.objects.filter(pk=old.pk).update(updated_at=timezone.now() - timedelta(days=91))

@@ -10,9 +10,9 @@ from django.views.decorators.cache import never_cache
 from accounts import invitations
 from accounts.models import Membership
 from accounts.setup import check_setup_token, complete_setup
-from accounts.web.doors import answers_refusals, current_user, posted, render_form, submit
 from accounts.web.forms import AccountForm, SetupForm
 from accounts.web.links import project_path
+from accounts.web.pages import answers_refusals, current_user, posted, render_form, submit
 from accounts.web.single_sign_on import provider_name
 
 

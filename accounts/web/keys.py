@@ -14,9 +14,9 @@ from django.views.decorators.http import require_safe
 from accounts import keys
 from accounts.actor import Actor
 from accounts.projects import get_project
-from accounts.web.doors import in_organization, page_or_body, posted, render_form, submit
 from accounts.web.forms import KeyForm
 from accounts.web.links import absolute_url
+from accounts.web.pages import in_organization, page_or_body, posted, render_form, submit
 
 PAGE_SIZE = 50
 

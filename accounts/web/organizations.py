@@ -9,9 +9,9 @@ from accounts.actor import Actor, Door, for_person
 from accounts.members import list_members
 from accounts.organizations import create_organization, organizations_of, rename_organization
 from accounts.projects import visible_projects
-from accounts.web.doors import LAST_PLACE_COOKIE, current_user, in_organization, posted, render_form, submit
 from accounts.web.forms import OrganizationForm
 from accounts.web.links import project_path
+from accounts.web.pages import LAST_PLACE_COOKIE, current_user, in_organization, posted, render_form, submit
 
 
 @require_safe

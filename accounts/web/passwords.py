@@ -13,9 +13,9 @@ from django.views.decorators.cache import never_cache
 from accounts import mail, ownership
 from accounts.refusals import Invalid, NotFound
 from accounts.users import clean_email
-from accounts.web.doors import View, answers_refusals, current_user, posted, render_form, submit
 from accounts.web.forms import EmailForm, NewPasswordForm
 from accounts.web.links import absolute_url
+from accounts.web.pages import View, answers_refusals, current_user, posted, render_form, submit
 
 _change: View = PasswordChangeView.as_view(success_url=reverse_lazy("home"))
 

@@ -7,7 +7,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
 from accounts.refusals import NotFound
-from accounts.web.doors import answers_refusals
+from accounts.web.pages import answers_refusals
 
 
 def provider_name() -> str:

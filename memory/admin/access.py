@@ -8,7 +8,7 @@ from accounts.actor import Actor, Door, for_member
 from accounts.models import Membership
 from accounts.refusals import Forbidden
 from accounts.rights import Right
-from accounts.web.doors import LAST_PLACE_COOKIE, current_user
+from accounts.web.pages import LAST_PLACE_COOKIE, current_user
 
 
 class AdminRequest(HttpRequest):

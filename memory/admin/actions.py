@@ -11,8 +11,9 @@ from memory.admin.access import actor_of
 from memory.admin.feedback import named, report
 from memory.admin.forms import MergeForm
 from memory.admin.pages import page
-from memory.core import learned, lifecycle, memories, trash
 from memory.core.access import organization_scope
+from memory.core.memories import archiving, editing, moving, notes, trash
+from memory.core.memories.notes import approval_would_prune
 from memory.core.review import decisions
 from memory.models import Memory
 from memory.rules.vocabulary import Importance
@@ -25,22 +26,22 @@ DELETED = "Moved {} to the trash."
 
 @action(description="Archive")
 def archive(admin: Admin, request: HttpRequest, selection: Selection) -> None:
-    report(request, lifecycle.archive(actor_of(request), list(selection)), "Archived {}.")
+    report(request, archiving.archive(actor_of(request), list(selection)), "Archived {}.")
 
 
 @action(description="Restore")
 def restore(admin: Admin, request: HttpRequest, selection: Selection) -> None:
-    report(request, lifecycle.restore(actor_of(request), list(selection)), "Restored {}.")
+    report(request, archiving.restore(actor_of(request), list(selection)), "Restored {}.")
 
 
 @action(description="Approve learned notes…")
 def approve(admin: Admin, request: HttpRequest, selection: Selection) -> HttpResponse | None:
-    actor, notes = actor_of(request), _as_shown(request, selection)
+    actor, chosen = actor_of(request), _as_shown(request, selection)
     if importance := request.POST.get("importance"):
-        report(request, learned.approve(actor, notes, importance), "Approved {}.")
+        report(request, notes.approve(actor, chosen, importance), "Approved {}.")
         return None
-    forecasts = {level: _forecast(actor, notes, level) for level in Importance}
-    return _ask_importance(admin, request, notes, "Approve", forecasts)
+    forecasts = {level: _forecast(actor, chosen, level) for level in Importance}
+    return _ask_importance(admin, request, chosen, "Approve", forecasts)
 
 
 @action(description="Confirm as still true")
@@ -67,7 +68,7 @@ def merge(admin: Admin, request: HttpRequest, selection: Selection) -> HttpRespo
 def set_importance(admin: Admin, request: HttpRequest, selection: Selection) -> HttpResponse | None:
     chosen = _as_shown(request, selection)
     if importance := request.POST.get("importance"):
-        outcome = memories.set_importance(actor_of(request), chosen, importance)
+        outcome = editing.set_importance(actor_of(request), chosen, importance)
         report(request, outcome, f"Set {{}} to {importance} importance.")
         return None
     return _ask_importance(admin, request, chosen, "Set importance", dict.fromkeys(Importance, ""))
@@ -76,7 +77,7 @@ def set_importance(admin: Admin, request: HttpRequest, selection: Selection) -> 
 @action(description="Move to the organization")
 def move_to_organization(admin: Admin, request: HttpRequest, selection: Selection) -> None:
     actor = actor_of(request)
-    outcome = lifecycle.move(actor, list(selection), organization_scope(actor))
+    outcome = moving.move(actor, list(selection), organization_scope(actor))
     report(request, outcome, "Moved {} to the organization.")
 
 
@@ -94,9 +95,9 @@ def _as_shown(request: HttpRequest, selection: Selection) -> list[Memory]:
     return [memory for memory in selection if not shown or memory.pk.hex in shown]
 
 
-def _forecast(actor: Actor, notes: list[Memory], importance: Importance) -> str:
+def _forecast(actor: Actor, chosen: list[Memory], importance: Importance) -> str:
     try:
-        pruned = learned.approval_would_prune(actor, notes, importance)
+        pruned = approval_would_prune(actor, chosen, importance)
     except Invalid:
         # No importance would help, so there is nothing to ask.
         raise

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.contrib import messages
 from django.http import HttpRequest
 
-from memory.core.outcomes import Outcome
+from memory.core.memories.outcomes import Outcome
 from memory.models import Memory
 from memory.rules.briefing import Entry
 

@@ -8,10 +8,10 @@ from accounts.actor import Actor
 from accounts.models import choices
 from accounts.projects import visible_projects
 from accounts.refusals import Refusal, SecretFound, StaleEdit
-from accounts.web.doors import add_refusal
-from memory.core import memories
+from accounts.web.pages import add_refusal
 from memory.core.access import organization_scope, project_scope
-from memory.core.outcomes import Outcome
+from memory.core.memories import editing
+from memory.core.memories.outcomes import Outcome
 from memory.core.review import decisions
 from memory.models import Memory
 from memory.rules.limits import CONTENT_CHARS, TITLE_CHARS
@@ -66,7 +66,7 @@ class AddForm(MemoryForm):
         place = values.pop("scope")
         whole = place == str(self.actor.organization.pk)
         scope = organization_scope(self.actor) if whole else project_scope(self.actor, place)
-        return memories.create_memory(self.actor, scope, **values)
+        return editing.create_memory(self.actor, scope, **values)
 
 
 class EditForm(MemoryForm):
@@ -79,7 +79,7 @@ class EditForm(MemoryForm):
 
     def write(self, **values: Any) -> Outcome:
         try:
-            return memories.edit_memory(self.actor, self.memory, **values)
+            return editing.edit_memory(self.actor, self.memory, **values)
         except StaleEdit as stale:
             # Both texts are shown now, so saving again is a decision.
             self.data = {**dict(self.data.items()), "version": stale.version}

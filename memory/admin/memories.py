@@ -15,12 +15,13 @@ from django.utils.text import Truncator
 from accounts.inputs import storable
 from accounts.refusals import Invalid, NotFound, Refusal
 from accounts.short_ids import as_uuid
-from accounts.web.doors import View
+from accounts.web.pages import View
 from memory.admin import views
 from memory.admin.access import actor_of
 from memory.admin.actions import ACTIONS
 from memory.admin.filters import FILTERS
-from memory.core.reading import matching, organization_memories
+from memory.core.search.literal import matching
+from memory.core.visibility import organization_memories
 from memory.models import Memory
 from memory.rules.vocabulary import Importance, Status
 

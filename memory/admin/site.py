@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from django.views.generic import RedirectView
 
 from accounts.refusals import NotFound
-from accounts.web.doors import LAST_PLACE_COOKIE, answers_refusals
+from accounts.web.pages import LAST_PLACE_COOKIE, answers_refusals
 from memory.admin.access import actor_of, actors_of, enter
 from memory.models import Memory
 

@@ -5,15 +5,15 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from accounts.web.doors import posted
+from accounts.web.pages import posted
 from memory.admin.access import actor_of
 from memory.admin.actions import DELETED
 from memory.admin.feedback import report
 from memory.admin.forms import AddForm, EditForm, MemoryForm
 from memory.admin.pages import list_url, page
-from memory.core import trash
-from memory.core.ids import by_id
-from memory.core.reading import list_revisions
+from memory.core.access import by_id
+from memory.core.memories import trash
+from memory.core.memories.reading import list_revisions
 from memory.models import Memory
 from memory.rules.vocabulary import Source, Status
 

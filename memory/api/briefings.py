@@ -6,7 +6,7 @@ from ninja import Query
 from accounts.actor import Actor
 from memory.api.inputs import Params
 from memory.api.routing import Routes
-from memory.core import receipts
+from memory.core.briefings import receipts
 from memory.models import Scope
 from memory.rules.limits import QUERY_CHARS
 from memory.wire.briefings import BriefingJson, briefing_json

@@ -7,7 +7,7 @@ from accounts.actor import Actor
 from accounts.refusals import Invalid
 from memory.api.inputs import Count, JsonBody, Params
 from memory.api.routing import Routes
-from memory.core import code_maps
+from memory.core.files import code_maps
 from memory.models import Scope
 from memory.rules.limits import MAP_ENTRIES, MAP_TEXT_CHARS
 from memory.rules.map_shape import MapData

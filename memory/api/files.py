@@ -5,7 +5,7 @@ from django.http import HttpRequest
 from accounts.actor import Actor
 from memory.api.inputs import Count, JsonBody
 from memory.api.routing import BOTH, Routes
-from memory.core import file_trash, files
+from memory.core.files import file_trash, knowledge
 from memory.models import Scope
 from memory.rules import paths
 from memory.rules.limits import ALWAYS_LOADED_CHARS, DOCUMENT_BYTES, KIB, MIB, NOTES_BYTES
@@ -52,31 +52,31 @@ def takes_a_file(request: HttpRequest) -> bool:
 
 @routes.on("GET", "/files", BOTH)
 def list_files(actor: Actor, scope: Scope) -> wire.FileList:
-    return wire.file_list(files.list_files(actor, scope), scope)
+    return wire.file_list(knowledge.list_files(actor, scope), scope)
 
 
 @routes.on("GET", "/files/{path:path}", BOTH)
 def get_file(actor: Actor, scope: Scope, path: FilePath) -> wire.FileReply:
     """An always-loaded file that was never written reads as empty, at version 0."""
-    return wire.file_reply(files.get_file(actor, scope, path), scope)
+    return wire.file_reply(knowledge.get_file(actor, scope, path), scope)
 
 
 @routes.on("PUT", "/files/{path:path}", BOTH)
 def replace_file(actor: Actor, scope: Scope, path: FilePath, body: FileBody) -> wire.FileWritten:
     """Makes the file if it is missing. With `version`, a write made from an older one is refused."""
-    return wire.file_written(files.write_file(actor, scope, path, **body.given()), scope)
+    return wire.file_written(knowledge.write_file(actor, scope, path, **body.given()), scope)
 
 
 @routes.on("POST", "/files/{path:path}", BOTH)
 def append_to_file(actor: Actor, scope: Scope, path: FilePath, body: FileBody) -> wire.FileWritten:
     """Adds `content` as a new paragraph. A full notes file moves its oldest entries to `archive/`."""
-    return wire.file_written(files.write_file(actor, scope, path, append=True, **body.given()), scope)
+    return wire.file_written(knowledge.write_file(actor, scope, path, append=True, **body.given()), scope)
 
 
 @routes.on("PATCH", "/files/{path:path}")
 def set_rules_source(actor: Actor, scope: Scope, path: FilePath, body: FilePatch) -> wire.FileWritten:
     """Whether findings may quote this document as a rule. Only documents have the switch."""
-    return wire.file_written(files.set_rules_source(actor, scope, path, on=body.rules_source), scope)
+    return wire.file_written(knowledge.set_rules_source(actor, scope, path, on=body.rules_source), scope)
 
 
 @routes.on("DELETE", "/files/{path:path}", BOTH)

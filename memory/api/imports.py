@@ -7,7 +7,8 @@ from accounts.actor import Actor
 from accounts.refusals import Invalid
 from memory.api.inputs import Params
 from memory.api.routing import BOTH, Routes
-from memory.core import imports, undo
+from memory.core import undo
+from memory.core.transfer import imports
 from memory.formats.drafts import Split
 from memory.models import Scope
 from memory.wire import imports as wire

@@ -3,7 +3,7 @@ from typing import Annotated
 from accounts.actor import Actor
 from memory.api.inputs import JsonBody
 from memory.api.routing import Routes
-from memory.core import learned
+from memory.core.memories import notes
 from memory.models import Scope
 from memory.rules.limits import TITLE_CHARS
 from memory.wire.memories import Remembered, remembered
@@ -22,4 +22,4 @@ class NewNote(JsonBody):
 @routes.on("POST", "/learned", status=201)
 def remember(actor: Actor, scope: Scope, body: NewNote) -> Remembered:
     """Stores an agent's own note. It takes no slot; `message` says what became of it."""
-    return remembered(learned.remember(actor, scope, **body.given()))
+    return remembered(notes.remember(actor, scope, **body.given()))

@@ -5,7 +5,7 @@ from ninja import Query
 from accounts.actor import Actor
 from memory.api.inputs import Count, JsonBody, Params, Patch
 from memory.api.routing import BOTH, Routes
-from memory.core import memories, reading, trash
+from memory.core.memories import editing, reading, trash
 from memory.models import Scope
 from memory.rules.limits import QUERY_CHARS
 from memory.rules.vocabulary import Importance, Status
@@ -52,7 +52,7 @@ def list_memories(actor: Actor, scope: Scope, filters: Query[Filters]) -> wire.M
 @routes.on("POST", "/memories", BOTH, status=201)
 def create_memory(actor: Actor, scope: Scope, body: NewMemory) -> wire.MemoryCreated:
     """When the slots are full this prunes a memory. A repeat gives the existing one, with `duplicate`."""
-    return wire.memory_created(memories.create_memory(actor, scope, **body.given()), scope)
+    return wire.memory_created(editing.create_memory(actor, scope, **body.given()), scope)
 
 
 @routes.on("GET", "/memories/{id}", BOTH)
@@ -64,7 +64,7 @@ def get_memory(actor: Actor, scope: Scope, id: MemoryRef) -> wire.MemoryReply:
 def update_memory(actor: Actor, scope: Scope, id: MemoryRef, body: MemoryPatch) -> wire.MemoryEdited:
     """Edits, archives or restores. With `version`, an edit made from an older one is refused."""
     memory = reading.get_memory(actor, scope, id)
-    return wire.memory_edited(memories.edit_memory(actor, memory, **body.changes()), scope)
+    return wire.memory_edited(editing.edit_memory(actor, memory, **body.changes()), scope)
 
 
 @routes.on("DELETE", "/memories/{id}", BOTH)

@@ -5,8 +5,8 @@ from ninja import Query
 from accounts.actor import Actor
 from memory.api.inputs import Count, Params
 from memory.api.routing import Routes
-from memory.core import receipts
-from memory.core.replay import replay
+from memory.core.briefings import receipts
+from memory.core.briefings.replay import replay
 from memory.models import Scope
 from memory.wire import receipts as wire
 from memory.wire.values import Run, stated

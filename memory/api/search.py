@@ -5,7 +5,7 @@ from ninja import Query
 from accounts.actor import Actor
 from memory.api.inputs import Count, Params
 from memory.api.routing import Routes
-from memory.core import search as core
+from memory.core.search import results as core
 from memory.models import Scope
 from memory.rules import limits
 from memory.wire.search import SearchReply, search_reply

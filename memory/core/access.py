@@ -1,8 +1,11 @@
 """How an actor reaches a scope, and what it may do there."""
 
+import re
 from enum import Enum
+from typing import TypeVar
+from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Model, Q, QuerySet
 
 from accounts.actor import Actor
 from accounts.direct_sql import select
@@ -42,11 +45,6 @@ def require(actor: Actor, scope: Scope, need: Need) -> None:
 def require_project(scope: Scope, what: str) -> None:
     if scope.is_organization:
         raise Invalid(f"Only a project has {what}; the organization does not.")
-
-
-def notes_held_from(actor: Actor, scope: Scope) -> bool:
-    """Under the hold, no key reads a learned note until a reviewer has approved it."""
-    return actor.key is not None and scope.hold_learned
 
 
 def _covers(actor: Actor, scope: Scope) -> bool:
@@ -96,3 +94,19 @@ def all_scopes(actor: Actor) -> list[Scope]:
         scope.organization = actor.organization
     projects: list[Project | None] = [None, *visible_projects(actor)]
     return [known.get(project.pk if project else None) or _scope(actor, project) for project in projects]
+
+
+Row = TypeVar("Row", bound=Model)
+
+
+def by_id(rows: QuerySet[Row], ref: str, what: str) -> Row:
+    digits = ref.strip().replace("-", "")
+    if not re.fullmatch(r"[0-9a-fA-F]{8,32}", digits):
+        raise NotFound(f"That is not the id of a {what}: an id is a UUID, or its first 8 or more characters.")
+    # A range, because PostgreSQL cannot match the start of a UUID through its index.
+    found = list(rows.filter(pk__range=(UUID(digits.ljust(32, "0")), UUID(digits.ljust(32, "f"))))[:2])
+    if not found:
+        raise NotFound(f"There is no {what} with the id {ref.strip()} here.")
+    if len(found) > 1:
+        raise Invalid(f"More than one {what} has an id that starts with {ref.strip()}: give more of it.")
+    return found[0]

@@ -12,8 +12,8 @@ from accounts.inputs import clean_choice, clean_line
 from accounts.refusals import NotFound
 from accounts.rights import Right
 from memory.core.access import Need, allows, require, visible_scopes
-from memory.core.reading import organization_memories, trash_cutoff
 from memory.core.undo import need_to_undo
+from memory.core.visibility import organization_memories, trash_cutoff
 from memory.models import Action, CodeMap, Event, Finding, KnowledgeFile, Memory, Scope
 from memory.rules.limits import QUERY_CHARS
 
@@ -25,7 +25,7 @@ _REVERSIBLE = ("memory", "knowledgefile", "decision")
 
 
 @dataclass(frozen=True)
-class Deed:
+class Step:
     """One action on `count` things of one kind. `event` is the first; `thing` is None once gone."""
 
     event: Event
@@ -35,13 +35,13 @@ class Deed:
 
 @dataclass(frozen=True)
 class Line:
-    deeds: list[Deed]
+    steps: list[Step]
     scopes: list[Scope]
     can_undo: bool = False
 
     @property
     def event(self) -> Event:
-        return self.deeds[0].event
+        return self.steps[0].event
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def list_batch(actor: Actor, scope: Scope, batch: UUID, *, start: int | None = N
     if not found:
         raise NotFound(f"This {scope.kind} has no such change.")
     things = _things(actor, found)
-    lines = [Line([Deed(event, 1, things.get(_about(event)))], [event.scope]) for event in found]
+    lines = [Line([Step(event, 1, things.get(_about(event)))], [event.scope]) for event in found]
     return Page(lines[:PAGE_SIZE], found[-1].pk if len(found) > PAGE_SIZE else None)
 
 
@@ -99,12 +99,12 @@ def _summaries(actor: Actor, events: QuerySet[Event], batches: Sequence[UUID]) -
     counts = {group["first"]: group["count"] for group in sized}
     firsts = list(Event.objects.filter(pk__in=counts).order_by("pk"))
     things = _things(actor, firsts)
-    deeds: dict[UUID, list[Deed]] = defaultdict(list)
+    steps: dict[UUID, list[Step]] = defaultdict(list)
     for event in firsts:
-        deeds[event.batch].append(Deed(event, counts[event.pk], things.get(_about(event))))
+        steps[event.batch].append(Step(event, counts[event.pk], things.get(_about(event))))
     scopes, standing = _scopes(actor, batches), _still_standing(firsts)
     return [
-        Line(deeds[batch], scopes[batch], batch in standing and _may_undo(actor, deeds[batch], scopes[batch]))
+        Line(steps[batch], scopes[batch], batch in standing and _may_undo(actor, steps[batch], scopes[batch]))
         for batch in batches
     ]
 
@@ -129,11 +129,11 @@ def _still_standing(events: Sequence[Event]) -> set[UUID]:
     return set(standing.values_list("batch", flat=True))
 
 
-def _may_undo(actor: Actor, deeds: Sequence[Deed], scopes: Sequence[Scope]) -> bool:
+def _may_undo(actor: Actor, steps: Sequence[Step], scopes: Sequence[Scope]) -> bool:
     # Undo would put back a map's pages, but not the map.
-    if any(deed.event.subject == "codemap" for deed in deeds):
+    if any(step.event.subject == "codemap" for step in steps):
         return False
-    return all(allows(actor, scope, need_to_undo(deeds[0].event)) for scope in scopes)
+    return all(allows(actor, scope, need_to_undo(steps[0].event)) for scope in scopes)
 
 
 def _about(event: Event) -> str:

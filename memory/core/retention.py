@@ -7,12 +7,13 @@ from django.db.models import Count
 
 from accounts.actor import for_server
 from accounts.refusals import NotFound
-from memory.core import file_records, records
 from memory.core.access import Need
+from memory.core.briefings.receipts import drop_surplus_receipts
 from memory.core.changes import Change, writing
-from memory.core.notes import drop_surplus_archives
-from memory.core.reading import trash_cutoff
-from memory.core.receipts import drop_surplus_receipts
+from memory.core.files import file_records
+from memory.core.files.appending import drop_surplus_archives
+from memory.core.memories import records
+from memory.core.visibility import trash_cutoff
 from memory.models import Action, KnowledgeFile, Memory, Receipt, Scope
 from memory.rules import limits
 from memory.rules.vocabulary import Status

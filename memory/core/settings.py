@@ -9,8 +9,8 @@ from accounts.inputs import clean_number, storable
 from accounts.refusals import Invalid
 from accounts.rights import Right
 from memory.core.access import Need, project_scope, require_project
-from memory.core.admission import slots_used
 from memory.core.changes import Change, writing
+from memory.core.memories.slots import slots_used
 from memory.core.screening import refuse_secrets
 from memory.models import Action, Scope
 from memory.rules import limits

@@ -9,11 +9,12 @@ from accounts.actor import Actor
 from accounts.refusals import NotFound
 from accounts.rights import Right
 from accounts.short_ids import as_uuid
-from memory.core import admission, file_records, records
 from memory.core.access import Need, require, visible_scopes
 from memory.core.changes import Change, State, in_chunks, writing
-from memory.core.reading import may_name, trash_cutoff
+from memory.core.files import file_records
+from memory.core.memories import records, slots
 from memory.core.transfer.undoing import take_back
+from memory.core.visibility import may_name, trash_cutoff
 from memory.models import Action, Decision, Event, KnowledgeFile, Memory, Scope
 from memory.rules.limits import LEARNED_BYTES, TRASH_DAYS
 from memory.rules.vocabulary import ArchiveReason, Importance, Source, Status
@@ -177,7 +178,7 @@ def _readmit(change: Change, scope: Scope, returning: list[Memory]) -> list[Memo
         Source.MANUAL: scope.max_memories - sum(source == Source.MANUAL for source, _ in others),
         Source.LEARNED: LEARNED_BYTES - sum(size for source, size in others if source == Source.LEARNED),
     }
-    twins = admission.Twins(scope, returning)
+    twins = slots.Repeats(scope, returning)
     verdicts: dict[str, list[Memory]] = defaultdict(list)
     for memory in sorted(returning, key=_precedence, reverse=True):
         manual = memory.source == Source.MANUAL

@@ -2,7 +2,7 @@ from typing import Annotated
 
 from accounts.actor import Actor
 from accounts.rights import Right
-from memory.core import briefings, receipts
+from memory.core.briefings import composing, receipts
 from memory.mcp.arguments import Run
 from memory.mcp.paging import overflow
 from memory.mcp.tools import Effect, Tools
@@ -45,9 +45,9 @@ def get_briefing(
 
 def _default_budget(actor: Actor, scope: Scope, task: str) -> int:
     """Lowered if escaping would overfill the result. Cutting the text instead would falsify its receipt."""
-    budget = briefings.budgets(scope)["MCP"]
+    budget = composing.budgets(scope)["MCP"]
     while budget > limits.LEAST_BUDGET:
-        trial = briefings.compose(actor, scope, budget=budget, task=task)
+        trial = composing.compose(actor, scope, budget=budget, task=task)
         if (excess := overflow(trial.text)) <= 1:
             break
         budget = max(int(trial.tokens / excess), limits.LEAST_BUDGET)

@@ -2,8 +2,8 @@ from typing import Annotated
 
 from accounts.actor import Actor
 from accounts.rights import Right
-from memory.core import findings
-from memory.core.reading import ALL
+from memory.core.findings import reports
+from memory.core.memories.reading import ALL
 from memory.mcp.arguments import Run
 from memory.mcp.paging import PAGE_ROWS, Limit, Offset, Shape, as_text, list_page, overflow
 from memory.mcp.tools import Effect, Tools
@@ -39,8 +39,8 @@ def list_findings(
     one. open is a known problem, question awaits a person's answer, resolved has been fixed, and dismissed
     is intended or not worth fixing. `count` is the number that match; while `nextOffset` is not null there
     are more pages."""
-    matches = findings.list_findings(actor, scope, status=status)
-    read = findings.reader(actor, scope)
+    matches = reports.list_findings(actor, scope, status=status)
+    read = reports.reader(actor, scope)
     return list_page(
         "findings",
         matches,
@@ -63,7 +63,7 @@ def report_finding(
     rule, quote the rule exactly: the finding is open, with the quote's place as `source`, when the team has
     written that rule, and otherwise a person is asked whether the behaviour is intended. A problem that
     needs no rule, such as a crash, is open. An exact repeat of a live finding stores nothing."""
-    reported = findings.report_finding(actor, scope, title=title, detail=detail, rule=rule, run=run)
+    reported = reports.report_finding(actor, scope, title=title, detail=detail, rule=rule, run=run)
     reply = wire.finding_reported(reported)
     return {**reply, "finding": _fitted(reply["finding"])}
 

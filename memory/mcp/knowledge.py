@@ -7,8 +7,8 @@ from accounts.actor import Actor
 from accounts.inputs import clean_choice
 from accounts.refusals import Invalid
 from accounts.rights import Right
-from memory.core import files
 from memory.core.access import organization_scope, with_inherited
+from memory.core.files import knowledge
 from memory.mcp.arguments import Version
 from memory.mcp.paging import Offset, Shape, list_page, text_page
 from memory.mcp.tools import Effect, ProjectRef, Tools, chosen_project
@@ -60,7 +60,7 @@ def read_knowledge(
     owner = chosen_project(actor, project_id) if of_project else organization_scope(actor)
     if not path:
         return _listing(actor, owner, offset)
-    file = files.get_file(actor, owner, path)
+    file = knowledge.get_file(actor, owner, path)
     start = offset or _start_of(file, line)
     about, first_line = file_json(file, owner), file.content.count("\n", 0, start) + 1
     return text_page(
@@ -83,13 +83,13 @@ def write_knowledge(
     archive/. To replace a file, read all of it first and send its `version`. Only a key with write access may
     also change the project's business.md, rules.md and imported/ documents."""
     append = clean_choice(mode, "mode", Mode) == Mode.APPEND
-    written = files.write_file(actor, scope, path, content=content, append=append, version=version)
+    written = knowledge.write_file(actor, scope, path, content=content, append=append, version=version)
     return {"file": file_json(written.file, scope), "warnings": written.warnings}
 
 
 def _listing(actor: Actor, scope: Scope, offset: int) -> Shape:
     owners = with_inherited(actor, scope)
-    rows = [file_json(file, owner) for owner in owners for file in files.list_files(actor, owner)]
+    rows = [file_json(file, owner) for owner in owners for file in knowledge.list_files(actor, owner)]
     return list_page("files", rows, dict, offset=offset)
 
 

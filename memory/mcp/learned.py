@@ -1,6 +1,6 @@
 from accounts.actor import Actor
 from accounts.rights import Right
-from memory.core import learned
+from memory.core.memories import notes
 from memory.mcp.arguments import CategoryName, Content, Run, Title
 from memory.mcp.paging import PAGE_ROWS
 from memory.mcp.tools import Effect, Tools
@@ -29,9 +29,7 @@ def remember(
     the briefing already says. It becomes an unreviewed note in later briefings; the oldest notes make way
     for new ones, and nothing that a person wrote is displaced. The reply's `message` says whether it was
     stored, held for review or already known."""
-    reply = remembered(
-        learned.remember(actor, scope, content=content, title=title, category=category, run=run)
-    )
+    reply = remembered(notes.remember(actor, scope, content=content, title=title, category=category, run=run))
     # One long note can trim thousands of tiny ones; `trimmed` counts them all.
     del reply["trimmedIds"][PAGE_ROWS:]
     return reply

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from accounts.actor import Actor
 from accounts.rights import Right
-from memory.core import memories, reading, trash
+from memory.core.memories import editing, reading, trash
 from memory.mcp.arguments import CategoryName, Content, ImportanceName, MemoryRef, Title
 from memory.mcp.paging import PAGE_ROWS, Limit, Offset, Shape, list_page
 from memory.mcp.tools import Effect, Tools
@@ -60,7 +60,7 @@ def create_project_memory(
     you to; for what you found out yourself, use remember. Importance is medium by default. A project has a
     limited number of slots: when they are full, the oldest of the least important memories is archived
     (`prunedIds`), or the call is refused. An exact repeat stores nothing (`duplicate`)."""
-    outcome = memories.create_memory(
+    outcome = editing.create_memory(
         actor, scope, category=category, title=title, content=content, importance=importance
     )
     return wire.memory_created(outcome, scope)

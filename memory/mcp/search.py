@@ -2,7 +2,7 @@ from typing import Annotated, cast
 
 from accounts.actor import Actor
 from accounts.rights import Right
-from memory.core.search import ResultType, search
+from memory.core.search.results import ResultType, search
 from memory.mcp.paging import PAGE_ROWS, Limit, Offset, Shape, list_page
 from memory.mcp.tools import Effect, Tools
 from memory.models import Scope

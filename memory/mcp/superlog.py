@@ -5,9 +5,10 @@ from typing import Annotated
 from accounts.actor import Actor
 from accounts.refusals import Invalid
 from accounts.rights import Right
-from memory.core import files, memories, reading, trash
-from memory.core.access import organization_scope, project_scope
-from memory.core.ids import by_id
+from memory.core import visibility
+from memory.core.access import by_id, organization_scope, project_scope
+from memory.core.files import knowledge
+from memory.core.memories import editing, reading, trash
 from memory.mcp.arguments import CategoryName, Content, ImportanceName, MemoryRef, Title, Version
 from memory.mcp.paging import Offset, Shape, list_page, text_page
 from memory.mcp.tools import Effect, ProjectRef, Tools, chosen_project
@@ -64,7 +65,7 @@ def create_agent_memory(
     see `scope`. Use it when a person asks you to; for what you found out yourself, use remember. When the
     slots are full, an older memory is archived (`prunedIds`) or the call is refused."""
     place = _place(actor, scope, project_id)
-    outcome = memories.create_memory(actor, place, category=kind, title=title, content=body)
+    outcome = editing.create_memory(actor, place, category=kind, title=title, content=body)
     return {**memory_created(outcome, place), "memory": agent_memory(outcome.memory)}
 
 
@@ -85,7 +86,7 @@ def update_agent_memory(
     if not (kind or title or body or status or importance):
         raise Invalid("There is nothing to change. Send one of: kind, title, body, status, importance.")
     memory = _memory(actor, id, project_id)
-    outcome = memories.edit_memory(
+    outcome = editing.edit_memory(
         actor,
         memory,
         category=kind,
@@ -111,14 +112,14 @@ def delete_agent_memory(actor: Actor, id: MemoryRef, project_id: ProjectRef = ""
 def get_project_context(actor: Actor, scope: Scope, offset: Offset = 0) -> Shape:
     """Read the team's description of the project: what it does, for whom, and its business rules. The
     briefing opens with this text, so call this only if it was cut there, or before you replace it."""
-    return _context(files.get_file(actor, scope, paths.CONTEXT).content, offset)
+    return _context(knowledge.get_file(actor, scope, paths.CONTEXT).content, offset)
 
 
 @tools.add(Right.WRITE, Effect.OVERWRITES, names={"content": "context"})
 def set_project_context(actor: Actor, scope: Scope, context: Context) -> Shape:
     """Replace all of the project's description, with which every briefing opens. Read it with
     get_project_context first, and send back the parts that should stay. For a single fact, save a memory."""
-    written = files.write_file(actor, scope, paths.CONTEXT, content=context)
+    written = knowledge.write_file(actor, scope, paths.CONTEXT, content=context)
     return _context(written.file.content, 0, warnings=written.warnings)
 
 
@@ -138,4 +139,4 @@ def _place(actor: Actor, name: str, project_id: str) -> Scope:
 def _memory(actor: Actor, ref: str, project_id: str) -> Memory:
     if project_id:
         return reading.get_memory(actor, project_scope(actor, project_id), ref, inherited=True)
-    return by_id(reading.organization_memories(actor), ref, "memory")
+    return by_id(visibility.organization_memories(actor), ref, "memory")

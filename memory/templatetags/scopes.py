@@ -2,7 +2,7 @@ from typing import Any
 
 from django import template
 
-from memory.web.doors import scope_url
+from memory.web.scopes import scope_url
 
 register = template.Library()
 

@@ -7,10 +7,10 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from accounts.actor import Actor, Door
-from memory.core.activity import Deed, Page, Thing, list_activity, list_batch
+from memory.core.activity import Page, Step, Thing, list_activity, list_batch
 from memory.models import Action, Event, Finding, KnowledgeFile, Memory, Scope
-from memory.web.doors import in_scope, render_in, scope_url
-from memory.web.knowledge.parameters import number_in
+from memory.web.files.parameters import number_in
+from memory.web.scopes import in_scope, render_in, scope_url
 
 VERBS = {
     Action.CREATE: "Added",
@@ -82,21 +82,21 @@ def batch(request: HttpRequest, actor: Actor, scope: Scope, batch: UUID) -> Http
 
 def _render(request: HttpRequest, actor: Actor, scope: Scope, page: Page, **context: object) -> HttpResponse:
     rows = [
-        (line, [_phrase(deed) for deed in line.deeds], any(deed.count > 1 for deed in line.deeds))
+        (line, [_phrase(step) for step in line.steps], any(step.count > 1 for step in line.steps))
         for line in page.lines
     ]
     context |= {"tab": "activity", "rows": rows, "next_start": page.next_start}
     return render_in(request, actor, scope, "memory/history/activity.html", context)
 
 
-def _phrase(deed: Deed) -> Phrase:
-    verb = VERBS[Action(deed.event.action)]
-    lead, nameless, several = _NOUNS[deed.event.subject]
-    if deed.count > 1:
-        return Phrase(f"{verb} {deed.count:,} {several}")
-    if deed.thing is None:
-        return Phrase(f"{verb} {nameless}", detail=_detail(deed.event))
-    return Phrase(f"{verb} {lead}".strip(), str(deed.thing), _url(deed.thing), _detail(deed.event))
+def _phrase(step: Step) -> Phrase:
+    verb = VERBS[Action(step.event.action)]
+    lead, nameless, several = _NOUNS[step.event.subject]
+    if step.count > 1:
+        return Phrase(f"{verb} {step.count:,} {several}")
+    if step.thing is None:
+        return Phrase(f"{verb} {nameless}", detail=_detail(step.event))
+    return Phrase(f"{verb} {lead}".strip(), str(step.thing), _url(step.thing), _detail(step.event))
 
 
 def _detail(event: Event) -> str:

@@ -10,12 +10,12 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts import keys
 from accounts.actor import Actor
-from accounts.web.doors import posted, submit
 from accounts.web.links import absolute_url
+from accounts.web.pages import posted, submit
 from memory.formats.clients import commands
 from memory.formats.clients.catalog import CLIENTS, Target
 from memory.models import Scope
-from memory.web.doors import in_scope, render_in
+from memory.web.scopes import in_scope, render_in
 
 TEMPLATE = "memory/connect.html"
 LABELS = {name: client.label for name, client in CLIENTS.items()} | {"curl": "curl"}

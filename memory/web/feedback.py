@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from memory.core.outcomes import Outcome
+from memory.core.memories.outcomes import Outcome
 from memory.rules.vocabulary import Source
 
 _NAMED = 3

@@ -14,22 +14,24 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.actor import Actor
 from accounts.refusals import SecretFound
-from accounts.web.doors import posted, submit
-from memory.core import files, findings, memories
+from accounts.web.pages import posted, submit
 from memory.core.access import Need, require
-from memory.core.rules_sources import Place
+from memory.core.files import knowledge
+from memory.core.findings import reports
+from memory.core.findings.sources import Place
+from memory.core.memories import editing
 from memory.models import Scope
 from memory.rules import paths
 from memory.rules.limits import CONTENT_CHARS, LEAST_QUOTE_CHARS, TITLE_CHARS
 from memory.rules.vocabulary import Category, FindingStatus
-from memory.web.doors import in_scope, render_in, scope_url
 from memory.web.feedback import with_effects
-from memory.web.memory_forms import MemoryForm
+from memory.web.memories.forms import MemoryForm
+from memory.web.scopes import in_scope, render_in, scope_url
 
 PAGE_SIZE = 50
 
 _VIEWS = {
-    findings.LIVE: "Live",
+    reports.LIVE: "Live",
     FindingStatus.OPEN: "Open",
     FindingStatus.QUESTION: "Questions",
     FindingStatus.RESOLVED: "Resolved",
@@ -60,10 +62,10 @@ class RuleForm(forms.Form):
 @require_safe
 @in_scope
 def tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
-    status = request.GET.get("status") or findings.LIVE
-    matches = findings.list_findings(actor, scope, status=status)
+    status = request.GET.get("status") or reports.LIVE
+    matches = reports.list_findings(actor, scope, status=status)
     page = Paginator(matches, PAGE_SIZE).get_page(request.GET.get("page"))
-    readings = map(findings.reader(actor, scope), page)
+    readings = map(reports.reader(actor, scope), page)
     rows = [(reading, reading.source and _place_url(scope, reading.source)) for reading in readings]
     context = {"views": _VIEWS, "view": status, "page": page, "rows": rows, "least_quote": LEAST_QUOTE_CHARS}
     return _render(request, actor, scope, "tab", 200, **context)
@@ -80,8 +82,8 @@ def _place_url(scope: Scope, place: Place) -> str:
 @in_scope
 def report(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     def save(**values: Any) -> HttpResponse:
-        reported = findings.report_finding(actor, scope, **values)
-        return _done(request, scope, findings.what_became_of(reported))
+        reported = reports.report_finding(actor, scope, **values)
+        return _done(request, scope, reports.what_became_of(reported))
 
     return _form_page(request, actor, scope, "report", FindingForm(posted(request)), save)
 
@@ -90,7 +92,7 @@ def report(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
 @in_scope
 def decide(request: HttpRequest, actor: Actor, scope: Scope, ref: str, offer: str = "") -> HttpResponse:
     """An answer to "Is this intended?" leads on to the page named `offer`."""
-    reading = findings.decide_finding(actor, scope, ref, status=request.POST.get("status", ""))
+    reading = reports.decide_finding(actor, scope, ref, status=request.POST.get("status", ""))
     if offer:
         return redirect(_with_query(request, scope_url(scope, offer, ref=ref)))
     now = "a question again" if reading.status == FindingStatus.QUESTION else reading.status
@@ -99,10 +101,10 @@ def decide(request: HttpRequest, actor: Actor, scope: Scope, ref: str, offer: st
 
 @in_scope
 def save_correction(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
-    finding = findings.get_finding(actor, scope, ref)
+    finding = reports.get_finding(actor, scope, ref)
 
     def save(**values: Any) -> HttpResponse:
-        outcome = memories.create_memory(actor, scope, **values)
+        outcome = editing.create_memory(actor, scope, **values)
         lead = "Already saved as" if outcome.duplicate else "Saved the memory"
         return _done(request, scope, with_effects(f"{lead} “{outcome.memory.title}”.", outcome))
 
@@ -119,10 +121,10 @@ def save_correction(request: HttpRequest, actor: Actor, scope: Scope, ref: str) 
 
 @in_scope
 def add_rule(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
-    finding = findings.get_finding(actor, scope, ref)
+    finding = reports.get_finding(actor, scope, ref)
 
     def save(**values: Any) -> HttpResponse:
-        written = files.write_file(actor, scope, paths.RULES, append=True, **values)
+        written = knowledge.write_file(actor, scope, paths.RULES, append=True, **values)
         return _done(request, scope, " ".join(["Added the rule to Agent instructions.", *written.warnings]))
 
     form = RuleForm(posted(request), initial={"content": finding.rule})
@@ -133,8 +135,8 @@ def add_rule(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> Http
 def erase(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
     require(actor, scope, Need.ADMINISTER)
     if request.method != "POST":
-        return _render(request, actor, scope, "erase", finding=findings.get_finding(actor, scope, ref))
-    findings.erase_finding(actor, scope, ref)
+        return _render(request, actor, scope, "erase", finding=reports.get_finding(actor, scope, ref))
+    reports.erase_finding(actor, scope, ref)
     return _done(request, scope, "Erased the finding.")
 
 

@@ -7,13 +7,13 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.actor import Actor
-from memory.core import shared_facts
 from memory.core.access import Need, all_scopes, allows
-from memory.core.overview import standings
+from memory.core.memories import shared_facts
+from memory.core.memories.usage import usage_by_project
 from memory.core.review.queue import waiting_count
 from memory.models import Scope
-from memory.web.doors import in_scope, render_in
 from memory.web.feedback import with_effects
+from memory.web.scopes import in_scope, render_in
 from memory.web.undo import done
 
 PAGE_SIZE = 25
@@ -26,7 +26,7 @@ def projects(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     context = {
         "tab": "projects",
         "page": page,
-        "standings": standings(actor, list(page)),
+        "standings": usage_by_project(actor, list(page)),
         "facts": shared_facts.shared_facts(actor),
         "may_share": allows(actor, scope, Need.WRITE),
     }

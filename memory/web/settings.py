@@ -9,13 +9,13 @@ from django.shortcuts import redirect
 
 from accounts.actor import Actor
 from accounts.rights import Right
-from accounts.web.doors import in_organization, posted, render_form, submit
+from accounts.web.pages import in_organization, posted, render_form, submit
 from memory.core.access import Need, allows, require
-from memory.core.semantic import backlog
+from memory.core.search import backlog
 from memory.core.settings import SETTINGS, configure, create_project
 from memory.models import Scope
 from memory.rules import limits
-from memory.web.doors import in_scope, render_in, scope_url
+from memory.web.scopes import in_scope, render_in, scope_url
 
 
 class ProjectForm(forms.Form):

@@ -12,8 +12,8 @@ from django_htmx.http import trigger_client_event
 from accounts.actor import Actor
 from memory.core.undo import Undone, undo
 from memory.models import Scope
-from memory.web.doors import in_scope, scope_url
 from memory.web.feedback import naming
+from memory.web.scopes import in_scope, scope_url
 
 
 def done(

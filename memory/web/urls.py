@@ -1,26 +1,12 @@
 from django.urls import URLPattern, include, path, re_path
 
-from memory.web import (
-    actions,
-    activity,
-    briefing,
-    bulk,
-    connect,
-    editing,
-    exporting,
-    findings,
-    history,
-    importing,
-    listing,
-    overview,
-    receipts,
-    run_cleanup,
-    settings,
-    standing_files,
-    undo,
-)
-from memory.web.knowledge import urls as knowledge
+from memory.web import activity, connect, findings, overview, settings, undo
+from memory.web.briefings import preview, receipts
+from memory.web.files import always_loaded
+from memory.web.files import urls as knowledge
+from memory.web.memories import actions, bulk, editing, history, listing, run_cleanup
 from memory.web.review import urls as review
+from memory.web.transfer import exporting, importing
 
 app_name = "memory"
 
@@ -51,7 +37,7 @@ in_both: list[URLPattern] = [
     path("undo/<str:batch>/", undo.undo_batch, name="undo"),
     path("import/", importing.page, name="import"),
     path("export/", exporting.export_file, name="export"),
-    path("instructions/", standing_files.instructions, name="instructions"),
+    path("instructions/", always_loaded.instructions, name="instructions"),
     *knowledge.in_both,
     *review.in_both,
 ]
@@ -63,10 +49,10 @@ in_project: list[URLPattern] = [
     path("selected/approve/", bulk.approve, name="approve-selected"),
     path("selected/move/", bulk.move, name="move-selected"),
     path("notes/archive/", run_cleanup.archive, name="archive-notes"),
-    path("notes/sent/", run_cleanup.sent, name="notes-sent"),
-    path("context/", standing_files.context, name="context"),
+    path("notes/sent/", run_cleanup.where_sent, name="notes-sent"),
+    path("context/", always_loaded.context, name="context"),
     *knowledge.in_project,
-    path("briefing/", briefing.show, name="briefing"),
+    path("briefing/", preview.show, name="briefing"),
     path("briefing/runs/", receipts.runs, name="runs"),
     path("briefing/runs/compare/", receipts.compare_two, name="compare-runs"),
     path("briefing/runs/<str:ref>/", receipts.show, name="receipt"),

@@ -2,7 +2,7 @@ from typing import Annotated
 
 from typing_extensions import TypedDict
 
-from memory.core.briefings import Briefing
+from memory.core.briefings.composing import Briefing
 from memory.rules.limits import OMITTED_IDS
 from memory.wire.values import Budget, Id, stated
 

@@ -4,7 +4,7 @@ from typing import Annotated
 from typing_extensions import TypedDict
 
 from accounts.actor import Actor
-from memory.core.code_maps import Mapped
+from memory.core.files.code_maps import Mapped
 from memory.models import CodeMap, Scope
 from memory.rules import paths
 from memory.rules.map_changes import Vanished

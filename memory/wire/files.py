@@ -3,7 +3,7 @@ from typing import Annotated, Literal
 
 from typing_extensions import TypedDict
 
-from memory.core.files import Written
+from memory.core.files.knowledge import Written
 from memory.models import KnowledgeFile, Scope
 from memory.rules import paths
 from memory.wire.values import ScopeName, Time, stated, time

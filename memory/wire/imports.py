@@ -2,7 +2,7 @@ from typing import Annotated, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from memory.core.imports import Destination, Import, Row
+from memory.core.transfer.imports import Destination, Import, Row
 from memory.core.undo import Undone
 from memory.models import Memory, Scope
 from memory.rules.vocabulary import Status

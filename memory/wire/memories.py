@@ -4,8 +4,8 @@ from typing import Literal
 from django.db.models import QuerySet
 from typing_extensions import TypedDict
 
-from memory.core.learned import what_became_of
-from memory.core.outcomes import Outcome
+from memory.core.memories.notes import what_became_of
+from memory.core.memories.outcomes import Outcome
 from memory.models import Memory, Revision, Scope
 from memory.wire.values import (
     CategoryName,

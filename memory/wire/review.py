@@ -4,11 +4,11 @@ from typing import Annotated
 from typing_extensions import TypedDict
 
 from accounts.actor import Actor
-from memory.core.replay import WITHHELD
+from memory.core.briefings.replay import WITHHELD
 from memory.core.review.evidence import Case, cases
 from memory.core.review.flags import Flagged
 from memory.core.review.queue import Queued
-from memory.core.review.withheld import withheld_from
+from memory.core.visibility import withheld_from
 from memory.models import Flag
 from memory.rules.limits import CONTENT_CHARS
 from memory.rules.vocabulary import Reason

@@ -2,7 +2,7 @@ from typing import Annotated, Literal
 
 from typing_extensions import TypedDict
 
-from memory.core.search import FileHit, Hit, MemoryHit, Results
+from memory.core.search.results import FileHit, Hit, MemoryHit, Results
 from memory.rules.paths import Kind, kind_of
 from memory.rules.vocabulary import Source
 from memory.wire.values import CategoryName, Id, ImportanceName, ScopeName, SourceName, stated

@@ -7,11 +7,14 @@ from django.db import connection, transaction
 
 from accounts import invitations, keys, ownership
 from accounts.models import Membership
-from memory.core import documents, file_trash, files, findings, imports, learned, lifecycle, memories
 from memory.core.access import organization_scope, project_scope
+from memory.core.files import documents, file_trash, knowledge
+from memory.core.findings import reports
 from memory.core.index import scopes as indexes
+from memory.core.memories import archiving, editing, notes
 from memory.core.review.flags import flag_memory
 from memory.core.review.queue import organization_queue, review_queue
+from memory.core.transfer import imports
 from memory.models import Finding, Receipt
 from tests.api.client import Api
 from tests.factories import ProjectFactory, UserFactory, add_memory, make_key_actor, make_person, make_token
@@ -31,12 +34,12 @@ def build(admin, member, project):
     for each in (scope, project_scope(admin, blog.short_id)):
         shared = add_memory(admin, each, title="Shared", content=f"{PRIVATE} crossings are striped")
     for path in ("business.md", "api.md", "ui.md"):
-        files.write_file(admin, scope, path, content=f"{PRIVATE} in {path}")
+        knowledge.write_file(admin, scope, path, content=f"{PRIVATE} in {path}")
     file_trash.delete_file(admin, scope, "ui.md")
     documents.upload_document(admin, scope, "spec.md", f"{PRIVATE} specification".encode())
     upload_routes(admin, scope, "/cart")
-    note = learned.remember(agent, scope, content=f"{PRIVATE} is the cache", run="night").memory
-    findings.report_finding(agent, scope, title=PRIVATE, detail="It broke", rule="No source says this")
+    note = notes.remember(agent, scope, content=f"{PRIVATE} is the cache", run="night").memory
+    reports.report_finding(agent, scope, title=PRIVATE, detail="It broke", rule="No source says this")
     reader = Api(make_token(admin, "read", project))
     for _ in range(2):
         reader.get(f"/projects/{project.pk}/briefing")
@@ -66,13 +69,13 @@ def build(admin, member, project):
 def _fill(admin, scope):
     """What a project and the organization both have."""
     memory = add_memory(admin, scope, title=PRIVATE, content=f"First draft in the {scope.kind}")
-    edit = memories.edit_memory(admin, memory, content=f"{PRIVATE} herds graze in the {scope.kind}")
+    edit = editing.edit_memory(admin, memory, content=f"{PRIVATE} herds graze in the {scope.kind}")
     archived = add_memory(admin, scope)
-    lifecycle.archive(admin, [archived])
+    archiving.archive(admin, [archived])
     flagged = add_memory(admin, scope)
     flag_memory(admin, scope, flagged.short_id, reason=f"{PRIVATE} disagrees")
     for version in (1, 2):
-        files.write_file(admin, scope, "rules.md", content=f"{PRIVATE} rule {version}")
+        knowledge.write_file(admin, scope, "rules.md", content=f"{PRIVATE} rule {version}")
     upload = imports.Upload("facts.md", f"# Imported\nInto the {scope.kind}".encode())
     [item] = review_queue(admin, scope, reason="flagged")
     return {

@@ -1,6 +1,6 @@
 from django.contrib.admin.models import LogEntry
 
-from memory.core import learned, lifecycle
+from memory.core.memories import archiving, notes
 from memory.models import Event
 from tests.admin.helpers import act, fill, said, stored
 from tests.factories import add_memory
@@ -16,7 +16,7 @@ def test_archive_delete_and_restore_across_scopes(client, admin, scope, org_scop
 
 
 def test_restore_names_what_it_pruned(client, admin, scope):
-    shelved = lifecycle.archive(admin, [add_memory(admin, scope)]).memory
+    shelved = archiving.archive(admin, [add_memory(admin, scope)]).memory
     oldest = fill(admin, scope, "low")
     assert f"Pruned to make room: “{oldest.title}”" in said(act(client, "restore", [shelved]))
 
@@ -32,7 +32,7 @@ def test_a_refused_move_changes_none_of_the_selection(client, admin, scope, org_
 
 def test_approve_asks_first_and_names_what_would_go(client, admin, agent, scope):
     oldest = fill(admin, scope, "medium")
-    note = learned.remember(agent, scope, content="Wait for the spinner").memory
+    note = notes.remember(agent, scope, content="Wait for the spinner").memory
     events = Event.objects.count()
     hints = act(client, "approve", [note]).context["hints"]
     assert hints["high"] == hints["medium"] == f"Would prune “{oldest.title}”."
@@ -48,9 +48,9 @@ def test_approve_asks_first_and_names_what_would_go(client, admin, agent, scope)
 
 
 def test_a_note_that_came_after_the_question_is_not_approved(client, agent, scope):
-    seen = learned.remember(agent, scope, content="Seen").memory
+    seen = notes.remember(agent, scope, content="Seen").memory
     carried = dict(act(client, "approve", [seen], select_across="1").context["carried"])
-    late = learned.remember(agent, scope, content="Late").memory
+    late = notes.remember(agent, scope, content="Late").memory
     act(client, "approve", [seen], select_across="1", shown=carried["shown"], importance="low")
     assert (stored(seen).source, stored(late).source) == ("manual", "learned")
 

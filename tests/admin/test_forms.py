@@ -1,7 +1,7 @@
 import pytest
 from django.contrib.admin.models import LogEntry
 
-from memory.core import learned, memories
+from memory.core.memories import editing, notes
 from memory.models import Memory
 from tests.admin.helpers import LIST, fill, said, stored, url
 from tests.factories import add_memory, fake_token
@@ -50,7 +50,7 @@ def test_a_secret_needs_a_persons_word(client, add):
 
 def test_a_stale_edit_shows_both_texts_and_can_then_be_saved(client, admin, scope):
     memory = add_memory(admin, scope)
-    memories.edit_memory(admin, memory, content="Saved meanwhile")
+    editing.edit_memory(admin, memory, content="Saved meanwhile")
     stale = client.post(url(memory), {**FIELDS, "version": 1})
     assert stale.status_code == 409
     assert "Saved meanwhile" in stale.text
@@ -62,7 +62,7 @@ def test_a_stale_edit_shows_both_texts_and_can_then_be_saved(client, admin, scop
 
 
 def test_a_learned_note_is_read_only(client, agent, scope):
-    note = learned.remember(agent, scope, content="A note").memory
+    note = notes.remember(agent, scope, content="A note").memory
     assert "<textarea" not in client.get(url(note)).text
     assert "read-only" in client.post(url(note), {**FIELDS, "version": 1}).text
     assert stored(note).content == "A note"

@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from memory.core import learned, lifecycle, trash
+from memory.core.memories import archiving, notes, trash
 from memory.models import Memory
 from tests.admin.helpers import LIST, listed
 from tests.factories import add_many, add_memory
@@ -22,8 +22,8 @@ def test_filters(client, admin, agent, scope, org_scope):
     old = add_memory(admin, scope, title="old", category="infra", importance="high")
     Memory.objects.filter(pk=old.pk).update(created_at=timezone.now() - timedelta(days=100))
     add_memory(admin, org_scope, title="shared")
-    learned.remember(agent, scope, content="note")
-    lifecycle.archive(admin, [add_memory(admin, scope, title="shelved")])
+    notes.remember(agent, scope, content="note")
+    archiving.archive(admin, [add_memory(admin, scope, title="shelved")])
     trash.delete(admin, [add_memory(admin, scope, title="gone")])
     assert listed(client) == ["shelved", "note", "shared", "old"]
     assert listed(client, project="shop") == ["shelved", "note", "old"]

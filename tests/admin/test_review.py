@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from memory.core import learned
+from memory.core.memories import notes
 from memory.core.review.flags import flag_memory
 from memory.models import Memory
 from tests.admin.helpers import act, listed, said, stored
@@ -19,7 +19,7 @@ def test_the_filter_lists_both_of_a_pair_and_what_a_project_flagged(client, admi
 
 
 def test_confirming_takes_a_memory_off_the_stale_list(client, admin, agent, scope):
-    old, note = add_memory(admin, scope), learned.remember(agent, scope, content="Note").memory
+    old, note = add_memory(admin, scope), notes.remember(agent, scope, content="Note").memory
     Memory.objects.update(updated_at=timezone.now() - timedelta(days=100))
     assert "Nothing was changed. “Note” is not" in said(act(client, "confirm", [old, note]))
     assert listed(client, review="stale") == [old.title]

@@ -1,6 +1,6 @@
 import pytest
 
-from memory.core.search import search
+from memory.core.search.results import search
 from memory.models import CodeMap, Event, KnowledgeFile
 from memory.rules import limits
 from tests.api.client import Api, ok, refused

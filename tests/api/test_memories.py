@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from memory.core import receipts
+from memory.core.briefings import receipts
 from memory.core.settings import configure
 from tests.api.client import FACT, Api, ok, refused
 from tests.factories import ProjectFactory, add_many, fake_token, make_token

@@ -1,7 +1,7 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from memory.core.files import write_file
+from memory.core.files.knowledge import write_file
 from memory.core.settings import configure
 from tests.api.client import Api, ok, refused
 from tests.factories import ProjectFactory, add_many, make_token

@@ -1,4 +1,5 @@
-from memory.core import learned, settings
+from memory.core import settings
+from memory.core.memories import notes
 from memory.models import Memory
 from tests.api.client import FACT, Api, ok, refused
 from tests.factories import ProjectFactory, add_many, fake_token, make_token
@@ -37,7 +38,7 @@ def test_a_pair_names_both_memories(api):
 
 def test_no_item_shows_a_key_the_text_of_a_flagged_or_held_note(api, admin, agent, scope):
     put_map(api, "/login")
-    note = learned.remember(agent, scope, content="Zebras enter at /login").memory
+    note = notes.remember(agent, scope, content="Zebras enter at /login").memory
     assert "Zebras" in api.get(f"{SHOP}/review").text
     ok(flag(api, str(note.pk)), 201)
     drift = put_map(api, "/log-in")["drift"]
@@ -60,7 +61,7 @@ def test_a_dry_run_gives_the_drift_that_the_upload_then_queues(api, admin):
 
 def test_a_page_takes_a_fixed_number_of_queries(api, agent, scope, django_assert_num_queries):
     for number in range(6):
-        learned.remember(agent, scope, content=str(number))
+        notes.remember(agent, scope, content=str(number))
     api.get(f"{SHOP}/review")
     for limit, size in [(1, 1), (9, 5)]:
         with django_assert_num_queries(7):

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from memory.core import learned
+from memory.core.memories import notes
 from tests.admin.helpers import fill
 from tests.browser.helpers import PHONE, assert_accessible, assert_fits
 from tests.factories import MembershipFactory, add_memory, fake_token
@@ -15,7 +15,7 @@ def run(page, action):
 
 def test_filter_approve_and_archive(open_page, admin, agent, scope):
     oldest = fill(admin, scope, "low")
-    learned.remember(agent, scope, content="Wait for the spinner")
+    notes.remember(agent, scope, content="Wait for the spinner")
     page = open_page(admin, "/admin/")
     page.get_by_role("link", name="Learned").last.click()
     run(page, "approve")

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from memory.core.findings import report_finding
+from memory.core.findings.reports import report_finding
 from tests.browser.helpers import PHONE, assert_accessible, assert_fits
 
 

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from memory.core.memories import edit_memory
+from memory.core.memories.editing import edit_memory
 from tests.browser.helpers import PHONE, assert_accessible, assert_fits
 from tests.factories import add_memory, new_scope
 

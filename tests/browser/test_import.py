@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from memory.core.files import get_file
+from memory.core.files.knowledge import get_file
 from memory.models import Memory
 from memory.rules import limits
 from tests.browser.helpers import PHONE, assert_accessible, assert_fits

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from memory.core.files import get_file, write_file
+from memory.core.files.knowledge import get_file, write_file
 from memory.rules.limits import UPLOAD_BYTES
 from tests.browser.helpers import PHONE, assert_accessible, assert_fits
 

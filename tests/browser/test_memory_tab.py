@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from memory.core import learned, lifecycle, memories, trash
+from memory.core.memories import archiving, editing, notes, trash
 from memory.core.settings import configure
 from memory.models import Memory
 from tests.browser.helpers import PHONE, assert_accessible, assert_fits
@@ -100,7 +100,7 @@ def test_typing_outlasts_other_actions_and_a_stale_edit(open_page, admin, review
     press(page, "Reset search and filters")
     expect(page).to_have_url(TAB)
 
-    memories.edit_memory(reviewer, first, content="Their text")
+    editing.edit_memory(reviewer, first, content="Their text")
     press(page, "Save")
     expect(page.get_by_role("alert")).to_contain_text("Their text")
     expect(mine).to_have_value("My text")
@@ -155,7 +155,7 @@ def test_clear_all_takes_two_deliberate_presses(open_page, admin, scope, press):
 
 def test_approve_one_note_and_clear_the_rest(open_page, admin, agent, scope, press):
     for content in ("Keep this", "Drop this"):
-        learned.remember(agent, scope, content=content)
+        notes.remember(agent, scope, content=content)
     page = open_page(admin)
     page.clock.install()
     page.goto(TAB)
@@ -181,9 +181,9 @@ def test_every_view_is_accessible_and_fits(open_page, admin, agent, scope, org_s
     configure(admin, scope, max_memories=10)
     add_memory(admin, scope, title="W" * 200, content="W" * 4000, importance="low")
     first, *_ = add_many(admin, scope, 9)
-    lifecycle.archive(admin, [add_memory(admin, org_scope)])
+    archiving.archive(admin, [add_memory(admin, org_scope)])
     trash.delete(admin, [first])
-    learned.remember(agent, scope, content="Noted")
+    notes.remember(agent, scope, content="Noted")
     page = open_page(admin, **options)
     for path, buttons in {
         f"{TAB}?archived=1": ["Add memory", "Edit W"],

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from memory.core import learned, trash
-from memory.core.receipts import serve_briefing
+from memory.core.briefings.receipts import serve_briefing
+from memory.core.memories import notes, trash
 from tests.browser.helpers import PHONE, assert_accessible, assert_fits
 from tests.factories import add_many, add_memory
 
@@ -48,7 +48,7 @@ def test_selecting_by_keyboard(open_page, admin, scope):
 
 def test_a_selection_outlasts_a_refusal_and_a_refresh(open_page, admin, agent, scope):
     facts = add_many(admin, scope, 3)
-    learned.remember(agent, scope, content="Noted")
+    notes.remember(agent, scope, content="Noted")
     page = open_page(admin, TAB, viewport=PHONE, color_scheme="dark")
     page.locator("input.select").first.click()
     page.locator("input.select").last.click(modifiers=["Shift"])
@@ -66,7 +66,7 @@ def test_a_selection_outlasts_a_refusal_and_a_refresh(open_page, admin, agent, s
 
 def test_cleaning_up_a_run(open_page, admin, agent, scope):
     for content, run in [("Sound", "good"), ("Wrong", "bad"), ("Worse", "bad")]:
-        learned.remember(agent, scope, content=content, run=run)
+        notes.remember(agent, scope, content=content, run=run)
     serve_briefing(agent, scope, run="later")
     page = open_page(admin, TAB)
     page.get_by_role("link", name="run bad").first.click()

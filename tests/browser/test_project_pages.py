@@ -2,8 +2,8 @@ import pytest
 from playwright.sync_api import expect
 
 from memory.core.access import project_scope
-from memory.core.briefings import compose
-from memory.core.files import get_file, write_file
+from memory.core.briefings.composing import compose
+from memory.core.files.knowledge import get_file, write_file
 from tests.browser.helpers import PHONE, assert_accessible, assert_fits
 from tests.factories import add_many, add_memory, fake_token
 

@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
-from memory.core import lifecycle, memories
-from memory.core.files import write_file
-from memory.core.receipts import serve_briefing
+from memory.core.briefings.receipts import serve_briefing
+from memory.core.files.knowledge import write_file
+from memory.core.memories import archiving, editing
 from tests.browser.helpers import PHONE, assert_accessible, assert_fits
 from tests.factories import add_memory
 
@@ -19,8 +19,8 @@ def test_open_a_run_and_compare_two(open_page, admin, agent, scope):
     add_memory(admin, scope, title="Catalogue", content="word " * 700)
     serve_briefing(agent, scope, run="monday", task="Check the checkout", budget=600)
     write_file(admin, scope, "rules.md", content="Ask first.\n每周四发布新版本")
-    memories.edit_memory(admin, login, content="Login is at /signin")
-    lifecycle.archive(admin, [retired])
+    editing.edit_memory(admin, login, content="Login is at /signin")
+    archiving.archive(admin, [retired])
     serve_briefing(agent, scope, run="tuesday")
 
     page = open_page(admin, "/o/acme/p/shop/briefing/", viewport=PHONE)

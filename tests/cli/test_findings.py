@@ -1,6 +1,6 @@
 import json
 
-from memory.core.files import write_file
+from memory.core.files.knowledge import write_file
 from tests.cli.running import ok
 
 

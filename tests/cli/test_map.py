@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from memory.core import files
+from memory.core.files import knowledge
 from memory.models import CodeMap
 from tests.cli.running import failed, ok, run
 from tests.factories import add_memory, make_token
@@ -65,7 +65,7 @@ def test_listing_the_commands_loads_no_parser():
 
 def test_a_check_fails_on_drift_until_all_of_it_is_accepted(cli, checkout, admin, scope):
     memory = add_memory(admin, scope, title="Orders", content="They are listed at /orders.")
-    files.write_file(admin, scope, "rules.md", content="Test /orders first.")
+    knowledge.write_file(admin, scope, "rules.md", content="Test /orders first.")
     reader = make_token(admin, "read")
 
     def check(*arguments):

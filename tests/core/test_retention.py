@@ -6,7 +6,10 @@ from django.utils import timezone
 from accounts import invitations
 from accounts.models import Invitation
 from config import housekeeping
-from memory.core import file_trash, files, receipts, retention, trash
+from memory.core import retention
+from memory.core.briefings import receipts
+from memory.core.files import file_trash, knowledge
+from memory.core.memories import trash
 from memory.models import Event, FileRevision, KnowledgeFile, Memory, Receipt
 from memory.rules import limits
 from tests.factories import add_memory, make_key_actor
@@ -21,8 +24,8 @@ def test_old_trash_goes_with_events_and_nothing_else(admin, scope, org_scope, cl
     active, recent, *old = [add_memory(admin, home) for home in (scope, scope, scope, scope, org_scope)]
     trash.delete(admin, [recent, *old])
     for path in ("notes/old.md", "notes/recent.md"):
-        files.write_file(admin, scope, path, content="One")
-        files.write_file(admin, scope, path, content="Two")
+        knowledge.write_file(admin, scope, path, content="One")
+        knowledge.write_file(admin, scope, path, content="Two")
         file_trash.delete_file(admin, scope, path)
     Memory.objects.filter(pk=recent.pk).update(trashed_at=days_ago(29))
     Memory.objects.filter(pk__in=[memory.pk for memory in old]).update(trashed_at=days_ago(31))

@@ -1,5 +1,5 @@
 from tests.doors.common import Reply, widest_token
-from tests.mcp_door.client import Agent
+from tests.mcp.client import Agent
 
 
 class Mcp:

@@ -2,7 +2,8 @@
 
 import pytest
 
-from memory.core import reading, settings
+from memory.core import settings
+from memory.core.memories import reading
 from memory.models import Event, Memory
 from tests.doors.drivers import DRIVERS
 from tests.factories import add_many, add_memory, fake_token

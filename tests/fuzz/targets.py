@@ -4,7 +4,8 @@ import json
 import zlib
 
 from memory.codemap import map_checkout
-from memory.core import imports, search
+from memory.core.search import results
+from memory.core.transfer import imports
 from memory.formats.drafts import Split
 from memory.rules.search.highlights import highlights
 from memory.rules.search.terms import parse
@@ -48,7 +49,7 @@ def searching(_):
 
     def read(_, data):
         query = data.decode(errors="surrogateescape")
-        search.search(admin, scope, query)
+        results.search(admin, scope, query)
         assert "".join(piece for piece, _ in highlights(text, parse(query))) == text
 
     return seeds.QUERIES, read

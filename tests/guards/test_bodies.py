@@ -10,7 +10,7 @@ from memory.rules.limits import BODY_BYTES, JSON_DEPTH, UPLOAD_BYTES, UPLOAD_FIL
 from memory.rules.nesting import is_too_deep
 from tests.api.client import Api, refused
 from tests.factories import make_token
-from tests.mcp_door.client import Agent
+from tests.mcp.client import Agent
 
 ADD = "/o/acme/p/shop/memories/"
 FORM = "application/x-www-form-urlencoded"

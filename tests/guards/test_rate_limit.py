@@ -6,7 +6,7 @@ from accounts import rate_limit
 from tests.api.client import Api, ok, refused
 from tests.cli.running import failed, run
 from tests.factories import make_token
-from tests.mcp_door.client import Agent
+from tests.mcp.client import Agent
 
 
 @pytest.fixture(autouse=True)

@@ -1,7 +1,7 @@
 import json
 from pathlib import Path
 
-from memory.core import imports
+from memory.core.transfer import imports
 from memory.core.transfer.exporting import export
 
 # Never edited: every release has to open it.

@@ -9,11 +9,14 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from accounts.refusals import NotFound, Refusal
-from memory.core import code_maps, file_trash, files, findings, imports, learned, lifecycle, memories, trash
 from memory.core.access import Need
-from memory.core.reading import changing
+from memory.core.files import code_maps, file_trash, knowledge
+from memory.core.findings import reports
+from memory.core.memories import archiving, editing, notes, trash
+from memory.core.memories.locking import writing_memories
 from memory.core.review.flags import flag_memory
 from memory.core.settings import configure
+from memory.core.transfer import imports
 from tests.factories import add_many, add_memory, new_scope
 from tests.transfer.helpers import bring, comparable, exported, sample
 
@@ -29,21 +32,21 @@ def perform(admin, scope, act, text, number):
     if act == "add":
         add_memory(admin, scope, title=text, content=text)
     elif act == "remember":
-        learned.remember(admin, scope, content=text, run=text)
+        notes.remember(admin, scope, content=text, run=text)
     elif act == "write":
-        files.write_file(admin, scope, PATHS[number % len(PATHS)], content=text, append=number % 2 == 0)
+        knowledge.write_file(admin, scope, PATHS[number % len(PATHS)], content=text, append=number % 2 == 0)
     elif act == "report":
-        findings.report_finding(admin, scope, title=text, detail=text, rule=text * (number % 2))
+        reports.report_finding(admin, scope, title=text, detail=text, rule=text * (number % 2))
     elif act == "map":
         code_maps.put_map(
             admin, scope, "web", {"routes": [route], "models": [], "components": [], "warnings": []}
         )
     elif memory:
         {
-            "edit": lambda: memories.edit_memory(admin, memory, content=text),
-            "archive": lambda: lifecycle.archive(admin, [memory]),
+            "edit": lambda: editing.edit_memory(admin, memory, content=text),
+            "archive": lambda: archiving.archive(admin, [memory]),
             "delete": lambda: trash.delete(admin, [memory]),
-            "approve": lambda: learned.approve(admin, [memory], "high"),
+            "approve": lambda: notes.approve(admin, [memory], "high"),
             "flag": lambda: flag_memory(admin, scope, str(memory.pk), reason=text),
         }[act]()
 
@@ -67,15 +70,15 @@ def test_export_import_export_is_equal_but_for_ids(admin, steps, hold):
 
 def test_a_key_gets_no_held_or_deleted_text(admin, agent, scope):
     configure(admin, scope, hold_learned=True)
-    learned.remember(agent, scope, content="Unreviewed one")
-    note = learned.remember(agent, scope, title="Cart", content="Unreviewed two").memory
-    with changing(admin, Need.REVIEW, [note]) as (change, [note]):
-        learned.promote(change, note, {"content": "Reviewed"})
+    notes.remember(agent, scope, content="Unreviewed one")
+    note = notes.remember(agent, scope, title="Cart", content="Unreviewed two").memory
+    with writing_memories(admin, Need.REVIEW, [note]) as (change, [note]):
+        notes.promote(change, note, {"content": "Reviewed"})
     trash.delete(admin, [add_memory(admin, scope, content="Deleted memory")])
     for path in ("api.md", "ui.md"):
-        files.write_file(admin, scope, path, content="Deleted file")
+        knowledge.write_file(admin, scope, path, content="Deleted file")
         file_trash.delete_file(admin, scope, path)
-    files.write_file(admin, scope, "api.md", content="Rewritten")
+    knowledge.write_file(admin, scope, "api.md", content="Rewritten")
     for format in ("json", "markdown", "csv"):
         text = exported(agent, scope, format).decode()
         assert "Reviewed" in text
@@ -86,7 +89,7 @@ def test_a_key_gets_no_held_or_deleted_text(admin, agent, scope):
 
 
 def test_a_flagged_note_is_kept_from_keys(admin, agent, scope):
-    note = learned.remember(agent, scope, content="Doubtful").memory
+    note = notes.remember(agent, scope, content="Doubtful").memory
     assert b"Doubtful" in exported(agent, scope)
     flag_memory(admin, scope, str(note.pk), reason="Wrong")
     assert b"Doubtful" not in exported(agent, scope)

@@ -3,9 +3,12 @@ import json
 import pytest
 
 from accounts.refusals import Forbidden, Invalid, LimitReached, MemoryFull
-from memory.core import code_maps, files, findings, imports, learned, memories
-from memory.core.briefings import compose
+from memory.core.briefings.composing import compose
+from memory.core.files import code_maps, knowledge
+from memory.core.findings import reports
+from memory.core.memories import editing, notes
 from memory.core.settings import configure
+from memory.core.transfer import imports
 from memory.core.undo import undo_import
 from memory.models import Event
 from memory.rules import limits
@@ -115,7 +118,7 @@ def test_it_never_prunes_and_settings_come_first(admin, member, scope):
 
 def test_notes_past_the_cap_arrive_archived(admin, agent, scope):
     for number in range(6):
-        learned.remember(agent, scope, title="t", content=f"{number} " + "x" * 3990)
+        notes.remember(agent, scope, title="t", content=f"{number} " + "x" * 3990)
     result = bring(admin, scope, changed("memories.2.content", "y" * 3000))
     assert any("arrive archived" in warning for warning in result.warnings)
     assert [note.title for note in scope.memories.filter(archive_reason="trimmed")] == ["Slow cart"]
@@ -123,12 +126,12 @@ def test_notes_past_the_cap_arrive_archived(admin, agent, scope):
 
 def test_what_differs_here_stays(admin, scope):
     bring(admin, scope, sample())
-    files.write_file(admin, scope, "rules.md", content="Ours")
-    memories.edit_memory(admin, scope.memories.get(title="Login"), content="Ours")
+    knowledge.write_file(admin, scope, "rules.md", content="Ours")
+    editing.edit_memory(admin, scope.memories.get(title="Login"), content="Ours")
     result = bring(admin, scope, sample())
     assert (result.batch, result.duplicates) == (None, 3)
     assert result.warnings == ["rules.md differs from the export's, and stays as it is here."]
-    assert files.get_file(admin, scope, "rules.md").content == "Ours"
+    assert knowledge.get_file(admin, scope, "rules.md").content == "Ours"
 
 
 def test_undo_takes_all_of_it_back_and_it_can_come_again(admin, scope):
@@ -142,7 +145,7 @@ def test_undo_takes_all_of_it_back_and_it_can_come_again(admin, scope):
 
 def test_undo_spares_later_work_and_a_member_cannot_undo_settings(admin, member, scope):
     batch = bring(admin, scope, sample()).batch
-    findings.decide_finding(admin, scope, str(scope.findings.get().pk), status="resolved")
+    reports.decide_finding(admin, scope, str(scope.findings.get().pk), status="resolved")
     code_maps.put_map(admin, scope, "web", {"routes": [], "models": [], "components": [], "warnings": []})
     spared = undo_import(member, scope, str(batch)).spared
     assert {"Paid twice", "the code map web", "the setting maxMemories"} <= set(spared)

@@ -40,12 +40,15 @@ def fill(installation):
     from accounts import keys as api_keys
     from accounts.actor import Door, for_person
     from accounts.models import User
-    from memory.core import file_trash, files, findings, lifecycle, memories, receipts, trash
     from memory.core.access import organization_scope, project_scope
+    from memory.core.briefings import receipts
+    from memory.core.files import file_trash, knowledge
+    from memory.core.findings import reports
+    from memory.core.memories import archiving, editing, trash
     from memory.core.review import decisions, queue
-    from memory.core.review.items import Verdict
-    from memory.core.semantic import backlog
+    from memory.core.search import backlog
     from memory.embedding.encoder import Encoder
+    from memory.rules.review import Verdict
     from tests import tiny_model
     from tests.factories import PASSWORD, add_memory, fake_token, make_token
     from tests.review_items import raise_one_of_each
@@ -61,19 +64,19 @@ def fill(installation):
     invitations.invite(admin, email="invited@example.com", role="member")
 
     add_memory(admin, shared, title="Währung", content="Prices are in €, 价格含税")
-    files.write_file(admin, shared, "rules.md", content="Never test in production.")
+    knowledge.write_file(admin, shared, "rules.md", content="Never test in production.")
     edited = add_memory(admin, scope, title="Releases", content="Releases leave on Monday")
-    memories.edit_memory(admin, edited, content="Releases leave on Tuesday")
-    lifecycle.archive(admin, [add_memory(admin, scope, title="Fax", content="Orders come by fax")])
+    editing.edit_memory(admin, edited, content="Releases leave on Tuesday")
+    archiving.archive(admin, [add_memory(admin, scope, title="Fax", content="Orders come by fax")])
     trash.delete(admin, [add_memory(admin, scope, title="Typo", content="Entered twice")])
     # Allowed and then erased, so that its fingerprint is stored and nothing in the dump looks like a secret.
     trash.erase(admin, [add_memory(admin, scope, content=fake_token(), not_secret=True)])
     for content in ("Carts last an hour.", "A cart empties after 30 minutes."):
-        files.write_file(admin, scope, "rules.md", content=content)
-    files.write_file(admin, scope, "api.md", content="# Refunds\nA refund takes five days.")
-    files.write_file(admin, scope, "notes/old.md", content="Out of date")
+        knowledge.write_file(admin, scope, "rules.md", content=content)
+    knowledge.write_file(admin, scope, "api.md", content="# Refunds\nA refund takes five days.")
+    knowledge.write_file(admin, scope, "notes/old.md", content="Out of date")
     file_trash.delete_file(admin, scope, "notes/old.md")
-    findings.report_finding(
+    reports.report_finding(
         agent, scope, title="Cart stays", detail="Full after a day", rule="A cart empties after 30 minutes."
     )
     raise_one_of_each(admin, agent, scope)

@@ -1,7 +1,7 @@
 import pytest
 
-from memory.core.files import get_file, write_file
-from memory.core.findings import report_finding
+from memory.core.files.knowledge import get_file, write_file
+from memory.core.findings.reports import report_finding
 from memory.models import Finding
 from tests.factories import add_memory, fake_token
 

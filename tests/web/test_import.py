@@ -5,7 +5,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from memory.core.files import get_file
+from memory.core.files.knowledge import get_file
 from memory.models import Memory
 from memory.rules import limits
 from tests.factories import add_memory, fake_token

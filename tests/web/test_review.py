@@ -2,7 +2,10 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from memory.core import files, learned, memories, settings
+from memory.core import settings
+from memory.core.files import knowledge
+from memory.core.memories import editing
+from memory.core.memories.notes import remember
 from memory.core.review.flags import flag_memory
 from memory.core.review.queue import review_queue
 from memory.models import Memory
@@ -49,7 +52,7 @@ def test_each_reason_shows_its_evidence(client, items):
 
 
 def test_a_drifted_file_links_to_its_editor_and_can_be_kept(client, admin, scope, org_scope):
-    files.write_file(admin, org_scope, "rules.md", content="Be brief.\nNever empty /cart")
+    knowledge.write_file(admin, org_scope, "rules.md", content="Be brief.\nNever empty /cart")
     upload_routes(admin, scope, "/cart")
     upload_routes(admin, scope, "/other")
     page = client.get(TAB).text
@@ -76,7 +79,7 @@ def test_approving_names_what_it_would_prune_and_undo_brings_that_back(client, a
     add_many(admin, scope, 8, importance="high")
     for title in ("Old", "Older"):
         add_memory(admin, scope, title=title, importance="low")
-        learned.remember(agent, scope, content=f"A note after {title}")
+        remember(agent, scope, content=f"A note after {title}")
     both = references(client, notes := f"{TAB}?reason=learned")
     assert "High: prunes “Old” and “Older”" in decide(client, "approve", both).text
     assert references(client, notes) == both
@@ -118,7 +121,7 @@ def test_what_cannot_be_decided_changes_nothing(client, items, admin, member, ou
         ("keep", "elsewhere:", 404),
     ]:
         assert decide(client, verdict, item).status_code == status, (verdict, item)
-    memories.edit_memory(admin, scope.memories.get(title="Basket"), content="See /cart")
+    editing.edit_memory(admin, scope.memories.get(title="Basket"), content="See /cart")
     assert "has changed" in decide(client, "keep", items["drift"]).text
     client.force_login(member.user)
     assert len(references(client)) == 6

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 
 from accounts.actor import Actor
 from accounts.refusals import Invalid, StaleEdit
-from memory.core import records
 from memory.core.access import Need, organization_scope
 from memory.core.changes import Change, in_chunks, writing
-from memory.core.learned import promote
-from memory.core.lifecycle import put_away
-from memory.core.memories import refuse_stale, rewrite
-from memory.core.outcomes import Outcome
-from memory.core.reading import changing
-from memory.core.review.items import Item, Verdict
+from memory.core.memories import records
+from memory.core.memories.archiving import archive_active
+from memory.core.memories.editing import refuse_stale, rewrite
+from memory.core.memories.locking import writing_memories
+from memory.core.memories.notes import promote
+from memory.core.memories.outcomes import Outcome
 from memory.core.review.queue import Queued
 from memory.core.screening import clean_fields, refuse_secrets
 from memory.models import Action, Decision, Flag, Memory, Scope
+from memory.rules.review import Item, Verdict
 from memory.rules.text import title_from
 from memory.rules.vocabulary import ArchiveReason, Importance, Reason, Source, Status
 
@@ -71,7 +71,7 @@ def decide(actor: Actor, queued: Sequence[Queued], verdict: Verdict, wording: Wo
 
 def confirm(actor: Actor, memories: Sequence[Memory]) -> Outcome:
     """Say that they are still true, which starts their time until review again."""
-    with changing(actor, Need.REVIEW, memories) as (change, memories):
+    with writing_memories(actor, Need.REVIEW, memories) as (change, memories):
         _require_active_manual(memories, "confirmed")
         for memory in memories:
             _close(change, memory.scope, Reason.STALE, "", memory)
@@ -80,7 +80,7 @@ def confirm(actor: Actor, memories: Sequence[Memory]) -> Outcome:
 
 def merge(actor: Actor, memories: Sequence[Memory], wording: Wording = _AS_IT_IS) -> Outcome:
     """Keep the first, at the highest importance of them all, and archive the rest as superseded."""
-    with changing(actor, Need.REVIEW, memories) as (change, memories):
+    with writing_memories(actor, Need.REVIEW, memories) as (change, memories):
         _require_active_manual(memories, "merged")
         if len(memories) < 2:
             raise Invalid("Choose two or more memories to merge.")
@@ -103,7 +103,7 @@ def _carry_out(
 ) -> None:
     match verdict:
         case Verdict.ARCHIVE:
-            put_away(change, memories)
+            archive_active(change, memories)
         case Verdict.EDIT | Verdict.APPROVE:
             _reword(change, memories[0], wording.fields(), wording.not_secret)
         case Verdict.ACCEPT:

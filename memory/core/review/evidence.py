@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from accounts.actor import Actor
 from memory.core.access import Need, require, visible_scopes
 from memory.core.changes import in_chunks
-from memory.core.review.items import Item
 from memory.core.review.queue import Queued
 from memory.models import Flag, Memory, Scope
 from memory.rules import paths
 from memory.rules.briefing import Document, DocumentKind
 from memory.rules.drift import Mention
+from memory.rules.review import Item
 from memory.rules.vocabulary import Reason
 
 

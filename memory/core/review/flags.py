@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from accounts.actor import Actor
 from accounts.inputs import clean_text
+from accounts.models import ApiKey
 from accounts.refusals import Invalid, LimitReached
-from memory.core.access import Need, notes_held_from, require, with_inherited
+from memory.core.access import Need, by_id, require, with_inherited
 from memory.core.changes import writing
-from memory.core.ids import by_id
 from memory.core.screening import clean_run, refuse_secrets
-from memory.core.undecided import undecided_flags
+from memory.core.visibility import notes_held_from
 from memory.models import Action, Flag, Memory, Scope
 from memory.rules import limits
 from memory.rules.vocabulary import Source, Status
@@ -76,3 +76,7 @@ def flag_memory(
         )
         change.record(scope.pk, flag, Action.FLAG, after={"memory": str(memory.pk)})
     return Flagged(flag, False, warnings)
+
+
+def undecided_flags(key: ApiKey, scope: Scope) -> int:
+    return scope.flags.filter(key=key, decision=None, memory__status=Status.ACTIVE).count()

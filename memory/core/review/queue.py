@@ -11,12 +11,13 @@ from django.utils import timezone
 from accounts.actor import Actor
 from accounts.inputs import clean_choice
 from accounts.refusals import NotFound
-from memory.core import admission, index, records
-from memory.core.access import all_scopes, notes_held_from, with_inherited
+from memory.core import index, visibility
+from memory.core.access import all_scopes, with_inherited
 from memory.core.index import ScopeIndex
-from memory.core.review import doubts, pairs
-from memory.core.review.items import Item
+from memory.core.memories import pairs, records, slots
+from memory.core.visibility import notes_held_from
 from memory.models import Action, Event, Memory, Revision, Scope
+from memory.rules.review import Item
 from memory.rules.vocabulary import Reason, Source
 
 Queued = tuple[Scope, Item]
@@ -68,11 +69,11 @@ def _visible_raised(actor: Actor, scope: Scope) -> list[Item]:
 
 
 def _raised(scope: Scope, indexes: Sequence[ScopeIndex]) -> list[Item]:
-    withheld = doubts.withheld_notes(indexes)
+    withheld = visibility.withheld_notes(indexes)
     notes = sorted(indexes[-1].entries.notes.values(), key=lambda note: note.created)
     items = [
-        *doubts.flagged(indexes),
-        *doubts.drifted(indexes),
+        *visibility.flagged(indexes),
+        *visibility.drifted(indexes),
         *_look_alikes(scope, indexes),
         *(Item(Reason.LEARNED, note) for note in notes if note.id not in withheld),
     ]
@@ -82,7 +83,7 @@ def _raised(scope: Scope, indexes: Sequence[ScopeIndex]) -> list[Item]:
 def _look_alikes(scope: Scope, indexes: Sequence[ScopeIndex]) -> list[Item]:
     items = []
     for *ids, reason in scope.pairs.values_list("first", "second", "reason"):
-        entries = [entry for pk in ids if (entry := doubts.entry_in(indexes, str(pk)))]
+        entries = [entry for pk in ids if (entry := visibility.entry_in(indexes, str(pk)))]
         if len(entries) == len(ids):
             first, second = sorted(entries, key=lambda entry: (not entry.organization, entry.created))
             items.append(Item(Reason(reason), first, second))
@@ -98,7 +99,7 @@ def _overdue(scope: Scope) -> QuerySet[Memory]:
     as_before = Revision.objects.filter(memory=OuterRef("pk"), updated_at__lt=cutoff, **same)
     undos = Event.objects.filter(scope=scope, action=Action.UNDO, created_at__gte=cutoff)
     taken_back = Q(version__gt=1) & Exists(as_before) & Q(updated_at__in=undos.values("created_at"))
-    old = admission.active(scope, Source.MANUAL).filter(Q(updated_at__lt=cutoff) | taken_back)
+    old = slots.active(scope, Source.MANUAL).filter(Q(updated_at__lt=cutoff) | taken_back)
     return old.exclude(pk__in=confirmed.values("memory"))
 
 

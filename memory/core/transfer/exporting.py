@@ -11,8 +11,9 @@ from django.db.models import Prefetch
 
 from accounts.actor import Actor
 from accounts.inputs import clean_choice
-from memory.core.access import Need, notes_held_from, require
-from memory.core.files import list_files
+from memory.core.access import Need, require
+from memory.core.files.knowledge import list_files
+from memory.core.visibility import notes_held_from
 from memory.formats.export import shape
 from memory.formats.export.kinds import Format
 from memory.formats.export.writing import write

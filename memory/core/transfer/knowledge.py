@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from accounts.refusals import LimitReached
-from memory.core import file_records
 from memory.core.changes import Change
+from memory.core.files import file_records
 from memory.core.transfer.unpacking import ArrivingFile
 from memory.models import Action, CodeMap, FileRevision, Finding, KnowledgeFile, Scope
 from memory.rules import limits, paths

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from django.db.models import Sum
 
-from memory.core import admission, records
 from memory.core.changes import Change
+from memory.core.memories import records, slots
 from memory.core.transfer.unpacking import ArrivingMemory
 from memory.models import Action, Flag, Memory, Revision, Scope
 from memory.rules.limits import LEARNED_BYTES
@@ -13,7 +13,7 @@ from memory.rules.text import repeat_key
 from memory.rules.vocabulary import ArchiveReason, Source, Status
 
 
-def match(scope: Scope, rows: Sequence[ArrivingMemory]) -> admission.Twins:
+def match(scope: Scope, rows: Sequence[ArrivingMemory]) -> slots.Repeats:
     """Mark the rows that add nothing."""
     kept = scope.memories.exclude(status=Status.TRASHED)
     # A memory that was edited or archived since it was exported is still the same memory.
@@ -23,7 +23,7 @@ def match(scope: Scope, rows: Sequence[ArrivingMemory]) -> admission.Twins:
     same |= {(at, key): pk for pk, at, key in kept.values_list("pk", "created_at", "repeat_key")}
     texts = dict(kept.values_list("repeat_key", "pk"))
     rejected = dict(kept.filter(archive_reason=ArchiveReason.PERSON).values_list("content_key", "pk"))
-    twins = admission.Twins(scope, [row.memory for row in rows])
+    twins = slots.Repeats(scope, [row.memory for row in rows])
     for row in sorted(rows, key=lambda row: row.memory.source == Source.LEARNED):
         memory = row.memory
         known = same.get((memory.created_at, memory.repeat_key))
@@ -47,7 +47,7 @@ def takes_a_slot(memory: Memory) -> bool:
 
 def fit_notes(scope: Scope, memories: Sequence[Memory]) -> list[str]:
     """The scope's own notes stay, so the oldest newcomers that pass the cap arrive archived."""
-    room = LEARNED_BYTES - (admission.active(scope, Source.LEARNED).aggregate(sum=Sum("size"))["sum"] or 0)
+    room = LEARNED_BYTES - (slots.active(scope, Source.LEARNED).aggregate(sum=Sum("size"))["sum"] or 0)
     notes = [m for m in memories if m.status == Status.ACTIVE and m.source == Source.LEARNED]
     trimmed = 0
     for note in sorted(notes, key=lambda note: note.active_since, reverse=True):

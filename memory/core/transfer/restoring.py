@@ -9,15 +9,16 @@ from pydantic.alias_generators import to_camel
 
 from accounts.actor import Actor
 from accounts.refusals import LimitReached, MemoryFull, Refusal
-from memory.core import admission
 from memory.core.access import Need, allows, with_inherited
-from memory.core.briefings import budget_warnings
+from memory.core.briefings.composing import budget_warnings
 from memory.core.changes import Change, writing
-from memory.core.review.pairs import compare_after_write
+from memory.core.findings.reports import undecided_findings
+from memory.core.memories.pairs import compare_after_write
+from memory.core.memories.slots import slots_used
+from memory.core.review.flags import undecided_flags
 from memory.core.settings import apply_settings
 from memory.core.transfer import knowledge, memories
 from memory.core.transfer.unpacking import Unpacked
-from memory.core.undecided import undecided_findings, undecided_flags
 from memory.models import Action, CodeMap, Finding, KnowledgeFile, Scope
 from memory.rules import limits, paths
 
@@ -64,7 +65,7 @@ def _bring_in(change: Change, scope: Scope, unpacked: Unpacked, result: Restored
     wanted = [row for row in unpacked.memories if not row.left_out]
     twins = memories.match(scope, wanted)
     new = [row for row in wanted if row.repeats is None]
-    used, needed = admission.slots_used(scope), sum(memories.takes_a_slot(row.memory) for row in new)
+    used, needed = slots_used(scope), sum(memories.takes_a_slot(row.memory) for row in new)
     _apply_settings(change, scope, unpacked, used + needed, result)
     result.free_slots = scope.max_memories - used
     if needed > result.free_slots:

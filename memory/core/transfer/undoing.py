@@ -7,8 +7,8 @@ from uuid import UUID
 from pydantic.alias_generators import to_camel
 
 from memory.core.access import Need, allows
-from memory.core.admission import slots_used
 from memory.core.changes import Change, in_chunks
+from memory.core.memories.slots import slots_used
 from memory.core.settings import apply_settings
 from memory.models import Action, CodeMap, Event, Finding, Scope
 from memory.rules import paths

@@ -6,10 +6,11 @@ from typing import Any
 from accounts.actor import Actor
 from accounts.inputs import clean_choice, storable
 from accounts.refusals import Invalid
-from memory.core import file_records, records
 from memory.core.access import Need, require, require_project
-from memory.core.files import kind_at
-from memory.core.map_screening import screen_map
+from memory.core.files import file_records
+from memory.core.files.knowledge import kind_at
+from memory.core.files.map_screening import screen_map
+from memory.core.memories import records
 from memory.core.screening import clean_fields, refuse_secrets
 from memory.core.settings import check_settings
 from memory.core.transfer.texts import Screen, check_history

@@ -9,16 +9,16 @@ from django.views.decorators.http import require_POST
 from accounts.actor import Actor
 from accounts.inputs import clean_choice
 from accounts.refusals import SecretFound
-from accounts.web.doors import submit
+from accounts.web.pages import submit
 from memory.core.access import Need, require
 from memory.core.review import decisions
-from memory.core.review.items import Verdict
 from memory.core.review.queue import Queued
 from memory.models import Scope
-from memory.web.doors import in_scope, render_in
+from memory.rules.review import Verdict
 from memory.web.feedback import naming, with_effects
 from memory.web.review.forms import form_for
 from memory.web.review.references import referred_to
+from memory.web.scopes import in_scope, render_in
 from memory.web.undo import done
 
 _RESULTS = {

@@ -8,14 +8,14 @@ from django.http import QueryDict
 
 from accounts.actor import Actor
 from accounts.refusals import Invalid, Refusal
-from memory.core.learned import approval_would_prune
+from memory.core.memories.notes import approval_would_prune
 from memory.core.review.evidence import cases
-from memory.core.review.items import Verdict
 from memory.core.review.queue import Queued
 from memory.models import Memory
+from memory.rules.review import Verdict
 from memory.rules.vocabulary import Importance
 from memory.web.feedback import naming
-from memory.web.memory_forms import MemoryForm
+from memory.web.memories.forms import MemoryForm
 
 _APPROVING = (Verdict.APPROVE, Verdict.ACCEPT, Verdict.EDIT)
 

@@ -9,15 +9,15 @@ from django.views.decorators.http import require_safe
 
 from accounts.actor import Actor
 from accounts.inputs import clean_choice
-from accounts.web.doors import page_or_body
+from accounts.web.pages import page_or_body
 from memory.core.access import Need, all_scopes, allows
 from memory.core.review.evidence import cases
 from memory.core.review.queue import organization_queue, review_queue, waiting_count
 from memory.models import Scope
 from memory.rules.vocabulary import Reason
-from memory.web.doors import in_scope, render_in
 from memory.web.review.offers import IN_BULK
 from memory.web.review.rows import row_of
+from memory.web.scopes import in_scope, render_in
 
 PAGE_SIZE = 25
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from memory.core.review.evidence import Case
-from memory.core.review.items import Verdict
+from memory.rules.review import Verdict
 from memory.rules.vocabulary import Reason
 
 

@@ -12,9 +12,9 @@ from memory.models import Flag, Memory, Scope
 from memory.rules.briefing import Document, DocumentKind
 from memory.rules.diffs import Diff, Span, diff_lines, mark_words
 from memory.rules.drift import Mention
-from memory.web.doors import scope_url
 from memory.web.review.offers import Offer, offers_for
 from memory.web.review.references import reference_to
+from memory.web.scopes import scope_url
 
 _FILE_LINES = 5
 _FILE_NAMES = {

@@ -1,0 +1,1 @@
+"""What an agent is sent, and the receipts that show it afterwards."""

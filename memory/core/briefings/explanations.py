@@ -1,0 +1,52 @@
+"""Would the agent see this? A briefing with a verdict on each memory and note. It leaves no receipt."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from accounts.actor import Actor
+from memory.core import index, visibility
+from memory.core.access import with_inherited
+from memory.core.briefings import composing
+from memory.core.search.literal import matching
+from memory.models import Memory, Scope
+from memory.rules.briefing import Material, pack, render
+from memory.rules.briefing.explaining import Outcome, Verdict, verdicts, withheld_verdicts
+from memory.rules.briefing.material import SHORT_ID_CHARS
+from memory.rules.vocabulary import Status
+
+
+@dataclass(frozen=True)
+class Explanation:
+    briefing: composing.Briefing
+    material: Material
+    # Those that the query finds.
+    verdicts: Sequence[Verdict]
+    # The bytes of all the entries sent.
+    spent: int
+
+
+def explain(
+    actor: Actor, scope: Scope, *, budget: int | None = None, task: str = "", query: str = ""
+) -> Explanation:
+    """The text and the verdicts come from one reading, so a write in between cannot set them at odds."""
+    material, withheld = composing.gather(actor, scope, task=task)
+    plan = pack(material, composing.clean_budget(scope, budget))
+    scopes = with_inherited(actor, scope)
+    with index.current(scopes) as indexes:
+        flagged = visibility.withheld_notes(indexes)
+    found = verdicts(material, plan) + withheld_verdicts(withheld, flagged)
+    return Explanation(
+        briefing=composing.Briefing(plan, render(plan), len(withheld)),
+        material=material,
+        verdicts=_matching(found, scopes, query) if query else found,
+        spent=sum(verdict.size for verdict in found if verdict.outcome is Outcome.SENT),
+    )
+
+
+def _matching(found: Sequence[Verdict], scopes: Sequence[Scope], query: str) -> list[Verdict]:
+    """By words, as the Memory tab's filter finds them, or by the id that a briefing prints."""
+    active = Memory.objects.filter(scope__in=scopes, status=Status.ACTIVE).order_by()
+    ids = set(map(str, matching(active, query).values_list("pk", flat=True)))
+    may_be_id = len(query) >= SHORT_ID_CHARS
+    start = query.lower()
+    return [each for each in found if each.entry.id in ids or (may_be_id and each.entry.id.startswith(start))]

@@ -1,0 +1,1 @@
+"""Knowledge files, uploaded documents and code maps."""

@@ -1,0 +1,40 @@
+"""Appending to a notes file, and the archive that takes its overflow."""
+
+from itertools import count
+
+from memory.core.changes import Change
+from memory.core.files import file_records
+from memory.models import Action, KnowledgeFile, Scope
+from memory.rules import limits, overflow, paths
+from memory.rules.text import byte_size
+
+
+def append_entry(change: Change, scope: Scope, file: KnowledgeFile, entry: str) -> list[str]:
+    """Returns a sentence on what moved to the archive, if anything did."""
+    starts = [] if file.trashed_at else file.entry_starts
+    result = overflow.append(file_records.live_text(file), starts, entry, limits.NOTES_BYTES)
+    file_records.store(change, file, result.text, Action.APPEND, result.entry_starts)
+    if not result.overflow:
+        return []
+    archive = _archive(change, scope, file.path, result.overflow)
+    dropped = drop_surplus_archives(change, scope)
+    return [
+        f"{file.path} was full, so its oldest entries moved to {archive.path}.",
+        *(f"{old.path} was dropped: a project keeps its newest {limits.ARCHIVE_FILES}." for old in dropped),
+    ]
+
+
+def drop_surplus_archives(change: Change, scope: Scope) -> list[KnowledgeFile]:
+    dropped = file_records.of_kind(scope, paths.Kind.ARCHIVE)[limits.ARCHIVE_FILES :]
+    file_records.destroy(change, dropped, Action.EXPIRE)
+    return dropped
+
+
+def _archive(change: Change, scope: Scope, notes_path: str, text: str) -> KnowledgeFile:
+    room = limits.ARCHIVE_BYTES - byte_size(overflow.GAP + text)
+    parts = (
+        file_records.row_for(scope, paths.archive_path(notes_path, change.now.date(), n)) for n in count(1)
+    )
+    archive = next(part for part in parts if part.size <= room and not part.trashed_at)
+    file_records.store(change, archive, (archive.content + overflow.GAP + text).strip(), Action.APPEND)
+    return archive

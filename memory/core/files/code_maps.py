@@ -1,0 +1,102 @@
+"""Storing a repository's code map together with its readable pages."""
+
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from accounts.actor import Actor
+from accounts.refusals import Invalid, LimitReached, NotFound
+from memory.core.access import Need, require, require_project
+from memory.core.changes import writing
+from memory.core.files import file_records
+from memory.core.files.map_effects import put_in_doubt
+from memory.core.files.map_screening import screen_map
+from memory.core.screening import allowed_secrets, refuse_secrets
+from memory.formats.code_pages import code_pages
+from memory.models import Action, CodeMap, KnowledgeFile, Scope
+from memory.rules import limits, paths
+from memory.rules.map_changes import vanished_after
+from memory.rules.map_shape import MapData
+from memory.rules.review import Item
+
+
+@dataclass(frozen=True)
+class Mapped:
+    code_map: CodeMap
+    changed: bool
+    warnings: list[str]
+    drift: list[Item]
+
+
+def _maps(scope: Scope) -> QuerySet[CodeMap]:
+    return CodeMap.objects.filter(scope=scope)
+
+
+def list_maps(actor: Actor, scope: Scope) -> list[CodeMap]:
+    """By name, without their data."""
+    require(actor, scope, Need.READ)
+    return sorted(_maps(scope).defer("data", "vanished"), key=lambda code_map: code_map.repo)
+
+
+def get_map(actor: Actor, scope: Scope, repo: str) -> CodeMap:
+    require(actor, scope, Need.READ)
+    if paths.is_name(repo) and (code_map := _maps(scope).filter(repo=repo).first()):
+        return code_map
+    raise NotFound(f"This {scope.kind} has no code map of that name. `carryover map` uploads one.")
+
+
+def put_map(actor: Actor, scope: Scope, repo: str, given: MapData, *, dry_run: bool = False) -> Mapped:
+    """Replace the map and its pages. A dry run gives the same answer or refusal, and stores nothing."""
+    require(actor, scope, Need.READ if dry_run else Need.WRITE)
+    require_project(scope, "code maps")
+    if not paths.is_name(repo):
+        raise Invalid(f"That is not a name for a repository. {paths.NAME_RULE}", field="repo")
+    refuse_secrets(actor, {"repo": repo})
+    data, warnings = screen_map(given, allowed_secrets(actor))
+    pages = {paths.code_path(repo, page): text for page, text in code_pages(repo, data).items()}
+    for path, text in pages.items():
+        file_records.check_size(KnowledgeFile(path=path), text)
+    code_map, changed = _next_map(scope, repo, data)
+    drift = put_in_doubt(actor, scope, code_map)
+    if dry_run:
+        return Mapped(code_map, changed, warnings, drift)
+    with writing(actor, Need.WRITE, scope) as change:
+        code_map, changed = _next_map(scope, repo, data)
+        if changed:
+            for field, value in change.signature.items():
+                setattr(code_map, field, value)
+            code_map.save()
+            before = {"version": code_map.version - 1} if code_map.version > 1 else None
+            change.record(scope.pk, code_map, Action.MAP, before, {"version": code_map.version})
+        # Also for an unchanged map, which brings back a page that was deleted.
+        for path, text in pages.items():
+            file_records.store(change, file_records.row_for(scope, path), text, Action.MAP)
+    return Mapped(code_map, changed, warnings, drift)
+
+
+def _next_map(scope: Scope, repo: str, data: MapData) -> tuple[CodeMap, bool]:
+    """The row as it would be with `data`, unsaved, and whether that differs from what is stored."""
+    code_map = _maps(scope).filter(repo=repo).first()
+    if code_map is None:
+        if _maps(scope).count() >= limits.CODE_MAPS:
+            raise LimitReached(
+                f"This project has {limits.CODE_MAPS} code maps, which is the limit. "
+                "Replace one of those, or delete one."
+            )
+        return CodeMap(scope=scope, repo=repo, data=data), True
+    if code_map.data == data:
+        return code_map, False
+    code_map.version += 1
+    code_map.vanished = vanished_after(code_map.vanished, code_map.data, data, code_map.version)
+    code_map.data = data
+    return code_map, True
+
+
+def delete_map(actor: Actor, scope: Scope, repo: str) -> None:
+    """Its pages go too, and not to the trash: mapping the checkout again makes them anew."""
+    with writing(actor, Need.WRITE, scope) as change:
+        code_map = get_map(actor, scope, repo)
+        pages = scope.files.filter(path__in=[paths.code_path(repo, page) for page in paths.CODE_PAGES])
+        file_records.destroy(change, list(pages.defer("content")), Action.DELETE)
+        change.record(scope.pk, code_map, Action.DELETE, before={"version": code_map.version})
+        CodeMap.objects.filter(pk=code_map.pk).delete()

@@ -1,0 +1,50 @@
+"""Deleting files to the trash, restoring them, and erasing them for good."""
+
+from django.db.models import QuerySet
+
+from accounts.actor import Actor
+from accounts.refusals import Forbidden, NotFound
+from accounts.rights import Right
+from memory.core.access import Need, require
+from memory.core.changes import writing
+from memory.core.files import file_records
+from memory.core.files.knowledge import Written, get_file, kind_at
+from memory.core.visibility import trash_cutoff
+from memory.models import Action, KnowledgeFile, Scope
+from memory.rules.paths import Kind
+
+
+def delete_file(actor: Actor, scope: Scope, path: str) -> Written:
+    with writing(actor, Need.WRITE, scope) as change:
+        file = get_file(actor, scope, path)
+        if file.kind == Kind.ARCHIVE:
+            raise Forbidden("The archive is read-only. An admin can erase one of its files in the dashboard.")
+        if file.version:
+            file_records.update(change, file, Action.DELETE, trashed_at=change.now)
+    return Written(file, change.batch)
+
+
+def list_trashed_files(actor: Actor, scope: Scope) -> QuerySet[KnowledgeFile]:
+    require(actor, scope, Need.READ)
+    actor.require(Right.USE_TRASH)
+    return scope.files.filter(trashed_at__gte=trash_cutoff()).defer("content").order_by("-trashed_at")
+
+
+def restore_file(actor: Actor, scope: Scope, path: str) -> Written:
+    with writing(actor, Need.WRITE, scope) as change:
+        kind_at(scope, path)
+        file = list_trashed_files(actor, scope).filter(path=path).first()
+        if file is None:
+            raise NotFound(f"{path} is not in the trash.")
+        file_records.update(change, file, Action.RESTORE, trashed_at=None)
+    return Written(file, change.batch)
+
+
+def erase_file(actor: Actor, scope: Scope, path: str) -> None:
+    """With all its versions, in the trash or not. It cannot reach exports, backups or synced files."""
+    with writing(actor, Need.ADMINISTER, scope) as change:
+        kind_at(scope, path)
+        file = file_records.row_for(scope, path)
+        if not file.version:
+            raise NotFound(f"This {scope.kind} has no {path}.")
+        file_records.destroy(change, [file], Action.ERASE)

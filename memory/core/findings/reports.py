@@ -1,0 +1,173 @@
+"""Reporting findings, deciding them, and reading them against the sources of rules."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.db.models import Q, QuerySet
+
+from accounts.actor import Actor
+from accounts.inputs import clean_choice, clean_line, clean_text
+from accounts.models import ApiKey
+from accounts.refusals import Invalid, LimitReached
+from memory.core import index
+from memory.core.access import Need, by_id, require, require_project, with_inherited
+from memory.core.changes import State, writing
+from memory.core.findings.sources import Place, answered_questions, place_of
+from memory.core.memories.reading import ALL
+from memory.core.screening import clean_run, refuse_secrets
+from memory.models import Action, Finding, Scope
+from memory.rules import limits
+from memory.rules.vocabulary import LIVE_FINDING_STATUSES, FindingStatus
+
+LIVE = "live"
+STATUS_FILTERS = [*FindingStatus, LIVE, ALL]
+
+_IS_LIVE = Q(status__in=LIVE_FINDING_STATUSES)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A finding as it reads now. `source` is where its quote stands, if anywhere."""
+
+    finding: Finding
+    source: Place | None
+
+    @property
+    def status(self) -> FindingStatus:
+        stored = FindingStatus(self.finding.status)
+        return FindingStatus.OPEN if stored == FindingStatus.QUESTION and self.source else stored
+
+
+@dataclass(frozen=True)
+class Reported:
+    reading: Reading
+    duplicate: bool
+    warnings: list[str]
+
+
+def reader(actor: Actor, scope: Scope) -> Callable[[Finding], Reading]:
+    """Reads any number of the scope's findings with no query each. Not for use inside a write."""
+    scopes = with_inherited(actor, scope)
+
+    def read(finding: Finding) -> Reading:
+        if not finding.rule:
+            return Reading(finding, None)
+        with index.current(scopes) as indexes:
+            return Reading(finding, place_of(indexes, finding.rule))
+
+    return read
+
+
+def list_findings(actor: Actor, scope: Scope, *, status: str = ALL) -> QuerySet[Finding]:
+    """Newest first. `status` is as a finding reads, not as it is stored; `live` is open or question."""
+    require(actor, scope, Need.READ)
+    if status not in STATUS_FILTERS:
+        raise Invalid(f"Status must be one of: {', '.join(STATUS_FILTERS)}.", field="status")
+    findings = scope.findings.order_by("-created_at", "id")
+    if status == ALL:
+        return findings
+    if status == LIVE:
+        return findings.filter(_IS_LIVE)
+    if status in (FindingStatus.RESOLVED, FindingStatus.DISMISSED):
+        return findings.filter(status=status)
+    with index.current(with_inherited(actor, scope)) as indexes:
+        reads_open = Q(status=FindingStatus.OPEN) | Q(pk__in=answered_questions(indexes))
+    return findings.filter(_IS_LIVE, reads_open if status == FindingStatus.OPEN else ~reads_open)
+
+
+def get_finding(actor: Actor, scope: Scope, ref: str) -> Finding:
+    """`ref` is an id, or its first 8 or more characters."""
+    return by_id(list_findings(actor, scope), ref, "finding")
+
+
+def report_finding(
+    actor: Actor,
+    scope: Scope,
+    *,
+    title: str,
+    detail: str,
+    rule: str = "",
+    run: str = "",
+    not_secret: bool = False,
+) -> Reported:
+    """A repeat of a live finding is no error: it stores nothing, and gives that one."""
+    require(actor, scope, Need.REPORT)
+    require_project(scope, "findings")
+    texts = {
+        "title": clean_line(title, "title", limit=limits.TITLE_CHARS),
+        "detail": clean_text(detail, "detail", limit=limits.CONTENT_CHARS),
+        "rule": clean_text(rule, "rule", limit=limits.CONTENT_CHARS, required=False),
+    }
+    run, warnings = clean_run(actor, run)
+    with writing(actor, Need.REPORT, scope) as change:
+        refuse_secrets(actor, texts, not_secret=not_secret)
+        finding = scope.findings.filter(_IS_LIVE, **texts).first()
+        duplicate = finding is not None
+        if finding is None:
+            _refuse_past_limit(actor, scope)
+            finding = scope.findings.create(
+                **texts,
+                status=FindingStatus.QUESTION if texts["rule"] else FindingStatus.OPEN,
+                author=actor.name,
+                key=actor.key,
+                run=run,
+                created_at=change.now,
+                updated_at=change.now,
+            )
+            change.record(scope.pk, finding, Action.REPORT, after=_state(finding))
+    return Reported(reader(actor, scope)(finding), duplicate, warnings)
+
+
+def _refuse_past_limit(actor: Actor, scope: Scope) -> None:
+    if actor.key and undecided_findings(actor.key, scope) >= limits.UNDECIDED_PER_KEY:
+        raise LimitReached(
+            f"This key has {limits.UNDECIDED_PER_KEY} undecided findings in this project, which is the "
+            "limit. Some must be answered, resolved or dismissed first."
+        )
+
+
+def what_became_of(reported: Reported) -> str:
+    """One sentence for whoever reported it."""
+    reading = reported.reading
+    if reported.duplicate:
+        return "Not stored again: this finding has already been reported."
+    if reading.status == FindingStatus.OPEN:
+        return (
+            "Stored as open: the rule stands in a source of rules." if reading.source else "Stored as open."
+        )
+    return (
+        "Stored as a question for a person: no source of rules has that quote "
+        f"(it takes {limits.LEAST_QUOTE_CHARS} characters or more, word for word)."
+    )
+
+
+def decide_finding(actor: Actor, scope: Scope, ref: str, *, status: str) -> Reading:
+    """`open` holds whatever the sources say. `question` takes a decision back, so that the quote decides."""
+    with writing(actor, Need.WRITE, scope) as change:
+        finding = get_finding(actor, scope, ref)
+        asking = clean_choice(status, "status", FindingStatus) == FindingStatus.QUESTION
+        if asking and not finding.rule:
+            raise Invalid("Only a finding that quotes a rule can be a question.", field="status")
+        if status != finding.status:
+            before = _state(finding)
+            finding.status, finding.updated_at = status, change.now
+            finding.decided_by = "" if asking else actor.name
+            finding.save(update_fields=["status", "decided_by", "updated_at"])
+            change.record(scope.pk, finding, Action.DECIDE, before, _state(finding))
+    return reader(actor, scope)(finding)
+
+
+def erase_finding(actor: Actor, scope: Scope, ref: str) -> None:
+    """It cannot reach exports, backups, or a memory or rule that was written from the finding."""
+    with writing(actor, Need.ADMINISTER, scope) as change:
+        finding = get_finding(actor, scope, ref)
+        change.record(scope.pk, finding, Action.ERASE, before=_state(finding))
+        finding.delete()
+
+
+def _state(finding: Finding) -> State:
+    return {"status": finding.status}
+
+
+def undecided_findings(key: ApiKey, scope: Scope) -> int:
+    return scope.findings.filter(key=key, status__in=LIVE_FINDING_STATUSES, decided_by="").count()

@@ -1,0 +1,1 @@
+"""Memories and agents' notes: adding, editing, archiving, moving and deleting them, within the slots."""

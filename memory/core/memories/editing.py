@@ -1,0 +1,125 @@
+"""Adding and editing manual memories."""
+
+from collections.abc import Sequence
+
+from accounts.actor import Actor
+from accounts.refusals import Invalid, StaleEdit
+from memory.core.access import Need, require, with_inherited
+from memory.core.briefings.composing import budget_warnings, budget_warnings_in
+from memory.core.changes import Change
+from memory.core.memories import archiving, records, slots
+from memory.core.memories.locking import writing_memories
+from memory.core.memories.look_alikes import look_alikes_in
+from memory.core.memories.outcomes import Outcome
+from memory.core.memories.pairs import compare_after_write
+from memory.core.screening import clean_fields, refuse_secrets
+from memory.models import Action, Memory, Scope
+from memory.rules.vocabulary import ArchiveReason, Importance, Source, Status
+
+
+def create_memory(
+    actor: Actor,
+    scope: Scope,
+    *,
+    title: str,
+    content: str,
+    category: str,
+    importance: str = Importance.MEDIUM,
+    not_secret: bool = False,
+    replaces: Memory | None = None,
+) -> Outcome:
+    """A repeat is no error: the outcome holds the existing memory, marked `duplicate`.
+
+    The memory that it `replaces` is archived first, so the newcomer takes that slot and prunes nothing.
+    """
+    require(actor, scope, Need.WRITE)
+    fields = clean_fields(title=title, content=content, category=category, importance=importance)
+    memory = records.draft(scope, **fields)
+    if replaces and replaces.scope_id != scope.pk:
+        raise Invalid(f"A new memory can only replace one of this {scope.kind}'s own.")
+    if replaces and replaces.source == Source.LEARNED:
+        raise Invalid(f"“{replaces.title}” is a learned note. Approve or archive it instead.")
+    with writing_memories(actor, Need.WRITE, [replaces] if replaces else [], scope) as (change, replaced):
+        refuse_secrets(actor, {"title": memory.title, "content": memory.content}, not_secret=not_secret)
+        twins = slots.Repeats(scope, [memory])
+        existing = twins.repeated_by(memory)
+        leaving = [old for old in replaced if old.status == Status.ACTIVE and old != existing]
+        records.archive(change, leaving, ArchiveReason.SUPERSEDED)
+        if existing:
+            slots.absorb(change, existing, memory)
+        else:
+            slots.make_room(change, scope, memory)
+            twins.add(memory)
+            twins.supersede_notes(change)
+            records.sign(change, memory)
+            records.insert(change, [memory], Action.CREATE)
+    scopes = with_inherited(actor, scope)
+    alike = [] if existing else look_alikes_in(scopes, memory.title, memory.content, but=str(memory.pk))
+    compare_after_write(scopes, no_new_pair=not alike)
+    return Outcome.of(
+        change,
+        [existing or memory],
+        duplicate=existing is not None,
+        similar=[entry for entry, _ in alike],
+        warnings=budget_warnings_in(scopes),
+    )
+
+
+def edit_memory(
+    actor: Actor,
+    memory: Memory,
+    *,
+    title: str | None = None,
+    content: str | None = None,
+    category: str | None = None,
+    importance: str | None = None,
+    status: str | None = None,
+    version: int | None = None,
+    not_secret: bool = False,
+) -> Outcome:
+    """Changes what is given. `version`, if given, must be the current one."""
+    only_status = status is not None and (title, content, category, importance) == (None,) * 4
+    with writing_memories(actor, Need.ARCHIVE if only_status else Need.WRITE, [memory]) as (change, [memory]):
+        fields = clean_fields(title=title, content=content, category=category, importance=importance)
+        if status not in (None, Status.ACTIVE, Status.ARCHIVED):
+            raise Invalid("Status must be one of: active, archived.", field="status")
+        refuse_stale(memory, version)
+        if status == Status.ARCHIVED:
+            archiving.archive_active(change, [memory])
+        if fields:
+            rewrite(change, memory, fields, not_secret=not_secret)
+        if status == Status.ACTIVE:
+            archiving.restore_one(change, memory)
+    compare_after_write(with_inherited(actor, memory.scope))
+    return Outcome.of(change, [memory], warnings=budget_warnings(actor, memory.scope))
+
+
+def set_importance(actor: Actor, memories: Sequence[Memory], importance: str) -> Outcome:
+    with writing_memories(actor, Need.WRITE, memories) as (change, memories):
+        for memory in memories:
+            rewrite(change, memory, clean_fields(importance=importance))
+    return Outcome.of(change, memories)
+
+
+def refuse_stale(memory: Memory, version: int | None) -> None:
+    if version is not None and version != memory.version:
+        raise StaleEdit(
+            f"This edit was made from version {version}, but {memory.editor} has saved version "
+            f"{memory.version}. Read that one, then edit again.",
+            version=memory.version,
+            title=memory.title,
+            content=memory.content,
+        )
+
+
+def rewrite(change: Change, memory: Memory, fields: dict[str, str], *, not_secret: bool = False) -> None:
+    """Store cleaned `fields` as the memory's next version."""
+    if memory.source == Source.LEARNED:
+        raise Invalid(f"“{memory.title}” is a learned note, which is read-only. Approve it to edit it.")
+    if memory.status == Status.TRASHED:
+        raise Invalid(f"“{memory.title}” is in the trash. Restore it to edit it.")
+    texts = {name: value for name, value in fields.items() if name in ("title", "content")}
+    refuse_secrets(change.actor, texts, not_secret=not_secret)
+    records.revise(change, memory, Action.EDIT, **fields)
+    if texts and memory.status == Status.ACTIVE:
+        slots.refuse_repeat(change, memory.scope, memory)

@@ -1,0 +1,52 @@
+"""What has happened to one memory, and going back to an earlier version."""
+
+from collections.abc import Sequence
+
+from django.db.models import F, QuerySet
+
+from accounts.actor import Actor
+from accounts.refusals import NotFound
+from memory.core.access import by_id, visible_scopes
+from memory.core.memories.editing import edit_memory
+from memory.core.memories.outcomes import Outcome
+from memory.core.memories.reading import get_memory, list_revisions
+from memory.core.visibility import organization_memories
+from memory.models import Event, Flag, Memory
+from memory.rules.vocabulary import Status
+
+RESTORED_FIELDS = ("title", "content", "category", "importance")
+STATUS_CHANGES = 50
+
+
+def find_memory(actor: Actor, ref: str) -> Memory:
+    """Wherever in the organization it lives now, so that a link outlasts a move."""
+    memory = by_id(organization_memories(actor).select_related("last_sent"), ref, "memory")
+    memory.scope.organization = actor.organization
+    return memory
+
+
+def status_changes(actor: Actor, memory: Memory) -> Sequence[Event]:
+    """The latest events that made, archived, deleted, restored or moved it, newest first."""
+    memory = get_memory(actor, memory.scope, str(memory.pk))
+    events = Event.objects.filter(subject_id=memory.pk, scope__in=visible_scopes(actor))
+    unversioned = events.filter(before__isnull=True) | events.filter(before__version=F("after__version"))
+    latest = unversioned.select_related("scope__project").order_by("-pk")[: 2 * STATUS_CHANGES]
+    # A move is recorded in both scopes.
+    return [e for e in latest if e.after and e.after["scope"] == str(e.scope_id)][:STATUS_CHANGES]
+
+
+def open_flags(actor: Actor, memory: Memory) -> QuerySet[Flag]:
+    """Those that wait in a queue. Any project can raise one about an organization memory."""
+    memory = get_memory(actor, memory.scope, str(memory.pk))
+    scopes = visible_scopes(actor) if memory.scope.is_organization else [memory.scope]
+    flags = memory.flags.filter(scope__in=scopes, decision=None, memory__status=Status.ACTIVE)
+    return flags.select_related("scope__project").order_by("created_at")
+
+
+def restore_version(actor: Actor, memory: Memory, version: int, *, current: int) -> Outcome:
+    """Save what `version` said as a new version. `current` is the one that the caller last saw."""
+    earlier = list_revisions(actor, memory).filter(version=version).first()
+    if earlier is None:
+        raise NotFound(f"“{memory.title}” has no earlier version {version}.")
+    fields = {name: getattr(earlier, name) for name in RESTORED_FIELDS}
+    return edit_memory(actor, memory, version=current, **fields)

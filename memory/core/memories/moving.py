@@ -1,0 +1,29 @@
+"""Moving memories to another project, or to the organization."""
+
+from collections.abc import Sequence
+
+from accounts.actor import Actor
+from accounts.refusals import Invalid
+from memory.core.access import Need
+from memory.core.changes import Change
+from memory.core.memories import records, slots
+from memory.core.memories.locking import writing_memories
+from memory.core.memories.outcomes import Outcome
+from memory.models import Action, Memory, Scope
+from memory.rules.vocabulary import Source, Status
+
+
+def move(actor: Actor, memories: Sequence[Memory], target: Scope) -> Outcome:
+    with writing_memories(actor, Need.WRITE, memories, target) as (change, memories):
+        moving = [memory for memory in memories if memory.scope_id != target.pk]
+        for memory in moving:
+            relocate(change, memory, target)
+    return Outcome.of(change, moving)
+
+
+def relocate(change: Change, memory: Memory, target: Scope) -> None:
+    if memory.source == Source.LEARNED:
+        raise Invalid(f"“{memory.title}” is a learned note. Approve it before moving it.")
+    if memory.status == Status.ACTIVE:
+        slots.admit(change, target, memory)
+    records.update(change, [memory], Action.MOVE, scope=target, active_since=change.now)

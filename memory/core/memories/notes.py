@@ -1,0 +1,137 @@
+"""Agents' own notes: remembering, and approving."""
+
+import copy
+from collections.abc import Sequence
+from contextlib import suppress
+
+from django.db.models import Q, QuerySet
+
+from accounts.actor import Actor
+from accounts.inputs import storable
+from accounts.refusals import Invalid
+from accounts.short_ids import as_uuid
+from memory.core import visibility
+from memory.core.access import Need, require, require_project, with_inherited
+from memory.core.briefings.composing import budget_warnings
+from memory.core.changes import Change, writing
+from memory.core.memories import archiving, reading, records, slots
+from memory.core.memories.locking import writing_memories
+from memory.core.memories.outcomes import Outcome
+from memory.core.screening import clean_fields, clean_run, refuse_secrets
+from memory.models import Action, Memory, Scope
+from memory.rules.text import title_from
+from memory.rules.vocabulary import ArchiveReason, Category, Importance, Source, Status
+
+
+def remember(
+    actor: Actor, scope: Scope, *, content: str, title: str = "", category: str = "", run: str = ""
+) -> Outcome:
+    require(actor, scope, Need.REPORT)
+    require_project(scope, "learned notes")
+    fields = clean_fields(
+        title=title.strip() or None,
+        content=content,
+        category=category or Category.PROJECT,
+        importance=Importance.LOW,
+    )
+    refuse_secrets(actor, {"content": fields["content"], "title": fields.get("title", "")})
+    fields.setdefault("title", title_from(fields["content"]))
+    run, warnings = clean_run(actor, run)
+    note = records.draft(scope, source=Source.LEARNED, run=run, **fields)
+    scopes = with_inherited(actor, scope)
+    with writing(actor, Need.REPORT, scope) as change:
+        records.sign(change, note)
+        known = _already_known(scopes, note)
+        if known is None:
+            slots.make_room(change, scope, note)
+            records.insert(change, [note], Action.REMEMBER)
+    stored = known or note
+    held = scope.hold_learned and stored.source == Source.LEARNED
+    if known and held:
+        # Even a repeat must not reveal a held note, so the reply shows what the caller sent.
+        note.id, note.status, note.archive_reason = known.id, known.status, known.archive_reason
+        stored = note
+    warnings += budget_warnings(actor, scope)
+    return Outcome.of(change, [stored], duplicate=known is not None, held=held, warnings=warnings)
+
+
+def _already_known(scopes: Sequence[Scope], note: Memory) -> Memory | None:
+    """An active memory with the note's content, else one that a person has turned down."""
+    twins = Memory.objects.filter(scope__in=scopes, content_key=note.content_key).filter(
+        Q(status=Status.ACTIVE) | Q(status=Status.ARCHIVED, archive_reason=ArchiveReason.PERSON)
+    )
+    return min(twins, key=lambda twin: (twin.status != Status.ACTIVE, twin.created_at), default=None)
+
+
+def what_became_of(outcome: Outcome) -> str:
+    """One sentence for the agent that called `remember`."""
+    if outcome.duplicate and outcome.memory.status == Status.ARCHIVED:
+        return "Not stored: a person has archived this same text, so it does not come back."
+    if outcome.duplicate:
+        return f"Not stored again: memory {outcome.memory.short_id} already says this."
+    if outcome.held:
+        return "Stored, and held: no agent gets it until a reviewer approves it."
+    return "Stored: later briefings carry it as an unreviewed note."
+
+
+def approve(actor: Actor, notes: Sequence[Memory], importance: str) -> Outcome:
+    """Make the notes manual memories. Each takes a slot, and may prune."""
+    with writing_memories(actor, Need.REVIEW, notes) as (change, notes):
+        for note in notes:
+            promote(change, note, clean_fields(importance=importance))
+    return Outcome.of(change, notes)
+
+
+class _Rehearsed(Exception):
+    """Rolls back a write that was only tried."""
+
+
+def approval_would_prune(actor: Actor, notes: Sequence[Memory], importance: str) -> list[Memory]:
+    """Tries the approval and takes it back, so the answer, or the refusal, is that of the real rule."""
+    with suppress(_Rehearsed), writing_memories(actor, Need.REVIEW, notes) as (change, notes):
+        for note in notes:
+            promote(change, note, clean_fields(importance=importance))
+        raise _Rehearsed
+    return change.touched(Action.PRUNE)
+
+
+def promote(change: Change, note: Memory, fields: dict[str, str]) -> None:
+    if note.source != Source.LEARNED or note.status != Status.ACTIVE:
+        raise Invalid(f"“{note.title}” is not an active learned note, so there is nothing to approve.")
+    approved = copy.copy(note)
+    for field, value in {**fields, "source": Source.MANUAL}.items():
+        setattr(approved, field, value)
+    records.derive(approved)
+    slots.admit(change, note.scope, approved)
+    note.active_since = change.now
+    records.revise(change, note, Action.APPROVE, source=Source.MANUAL, **fields)
+
+
+def find_notes(
+    actor: Actor, scope: Scope, *, key: str = "", run: str = "", **filters: str
+) -> QuerySet[Memory]:
+    """Learned notes in any status, newest first. `key` is a key's id; `filters` are those of `narrow`."""
+    require(actor, scope, Need.READ)
+    require_project(scope, "auto memory")
+    notes = (
+        visibility.organization_memories(actor)
+        .select_related(None)
+        .filter(scope=scope, source=Source.LEARNED)
+    )
+    if key:
+        if not (key_id := as_uuid(key)):
+            raise Invalid("Key must be the id of a key, which is a UUID.", field="key")
+        notes = notes.filter(key=key_id)
+    if run:
+        notes = notes.filter(run=storable(run, "run").strip())
+    return reading.narrow(notes, **filters).order_by("-created_at", "id")
+
+
+def archive_notes(actor: Actor, scope: Scope, *, key: str = "", run: str = "", **filters: str) -> Outcome:
+    """Every active note that matches, as one batch."""
+    with writing(actor, Need.ARCHIVE, scope) as change:
+        if not (key or run):
+            raise Invalid("Name the key or the run whose notes are to be archived.")
+        notes = list(find_notes(actor, scope, key=key, run=run, **filters).filter(status=Status.ACTIVE))
+        archiving.archive_active(change, notes)
+    return Outcome.of(change, notes)

@@ -1,0 +1,86 @@
+"""Keeping the list of look-alike pairs current, by comparing only what has changed."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from django.db import OperationalError, transaction
+from django.db.models import Q, QuerySet
+
+from memory.core import index
+from memory.core.changes import in_chunks
+from memory.core.index import ScopeIndex
+from memory.core.visibility import entry_in
+from memory.models import Event, Memory, Pair, Scope
+from memory.rules.likeness import compare
+from memory.rules.vocabulary import Reason
+
+Found = dict[tuple[str, ...], Reason]
+
+# Recording that an add made no pair would cost it a second commit, so that is done for many at once.
+_UNRECORDED_WRITES = 25
+
+
+def compare_after_write(scopes: Sequence[Scope], *, no_new_pair: bool = False) -> None:
+    """The write stands whatever happens here: the queue catches up again before it is read."""
+    if no_new_pair and scopes[-1].version - scopes[-1].compared_version < _UNRECORDED_WRITES:
+        return
+    with suppress(OperationalError):
+        catch_up(scopes)
+
+
+def catch_up(scopes: Sequence[Scope]) -> None:
+    """The last scope owns the pairs in which one of its memories has a part."""
+    organization, scope = scopes[0], scopes[-1]
+    if scope.compared_version >= scope.version and scope.compared_inherited_version >= organization.version:
+        return
+    with index.current(scopes) as indexes:
+        own, inherited = indexes[-1].version or 0, indexes[0].version or 0
+        events = Event.objects.filter(
+            Q(scope=scope, scope_version__gt=scope.compared_version)
+            | Q(scope=organization, scope_version__gt=scope.compared_inherited_version),
+            subject=Memory._meta.model_name or "",
+        )
+        changed = list({str(memory_id) for memory_id in events.values_list("subject_id", flat=True)})
+        known = [(str(pair.first), str(pair.second)) for rows in _pairs_of(scope, changed) for pair in rows]
+        found = _still_alike(indexes, known) | _newly_alike(indexes, changed)
+    with transaction.atomic():
+        # Whoever has seen less than the last to store its findings stores nothing.
+        behind = Scope.objects.filter(
+            pk=scope.pk, compared_version__lte=own, compared_inherited_version__lte=inherited
+        )
+        if behind.update(compared_version=own, compared_inherited_version=inherited):
+            for rows in _pairs_of(scope, changed):
+                rows.delete()
+            pairs = [Pair(scope=scope, first=a, second=b, reason=reason) for (a, b), reason in found.items()]
+            Pair.objects.bulk_create(pairs, ignore_conflicts=True)
+    scope.compared_version, scope.compared_inherited_version = own, inherited
+
+
+def _pairs_of(scope: Scope, memory_ids: Sequence[str]) -> list[QuerySet[Pair]]:
+    return [
+        Pair.objects.filter(Q(scope=scope, first__in=ids) | Q(scope=scope, second__in=ids))
+        for ids in in_chunks(memory_ids)
+    ]
+
+
+def _still_alike(indexes: Sequence[ScopeIndex], pairs: Sequence[tuple[str, str]]) -> Found:
+    found: Found = {}
+    for pair in set(pairs):
+        first, second = (entry_in(indexes, memory_id) for memory_id in pair)
+        if first and second and not (first.learned or second.learned):
+            owned = any(memory_id in indexes[-1].entries.memories for memory_id in pair)
+            if owned and (reason := compare(first, second)):
+                found[pair] = reason
+    return found
+
+
+def _newly_alike(indexes: Sequence[ScopeIndex], changed: Sequence[str]) -> Found:
+    found: Found = {}
+    for home in indexes:
+        for entry in filter(None, map(home.entries.memories.get, changed)):
+            for among in indexes if home is indexes[-1] else indexes[-1:]:
+                for other, reason in among.entries.likeness.look_alikes(
+                    entry.title, entry.content, but=entry.id
+                ):
+                    found[tuple(sorted((entry.id, other)))] = reason
+    return found

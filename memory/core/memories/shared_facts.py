@@ -1,0 +1,72 @@
+"""Facts that several projects hold, and making one the organization's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import Count, QuerySet
+
+from accounts.actor import Actor
+from accounts.inputs import storable
+from accounts.refusals import NotFound
+from memory.core.access import Need, organization_scope, require
+from memory.core.memories import moving, records, slots
+from memory.core.memories.locking import writing_memories
+from memory.core.memories.outcomes import Outcome
+from memory.core.visibility import organization_memories
+from memory.models import Memory
+from memory.rules.vocabulary import ArchiveReason, Importance, Source, Status
+
+OFFERED = 10
+
+
+@dataclass(frozen=True)
+class SharedFact:
+    """`memory` is the copy that would move."""
+
+    memory: Memory
+    projects: list[str]
+
+
+def shared_facts(actor: Actor) -> list[SharedFact]:
+    """Those that the most projects hold."""
+    counted = _in_projects(actor).values("content_key").annotate(projects=Count("scope", distinct=True))
+    widest = counted.filter(projects__gt=1).order_by("-projects", "content_key")[:OFFERED]
+    copies: dict[str, list[Memory]] = {row["content_key"]: [] for row in widest}
+    for memory in _in_projects(actor).filter(content_key__in=copies):
+        copies[memory.content_key].append(memory)
+    return [
+        SharedFact(_best(same), sorted(map(str, {memory.scope for memory in same})))
+        for same in copies.values()
+        if same
+    ]
+
+
+def share(actor: Actor, content_key: str) -> Outcome:
+    """Move one copy and archive the others. If the organization has the fact already, none moves."""
+    organization = organization_scope(actor)
+    require(actor, organization, Need.WRITE)
+    held = _in_projects(actor).filter(content_key=storable(content_key, "fact"))
+    with writing_memories(actor, Need.WRITE, list(held), organization) as (change, _):
+        copies = list(held.filter(scope__in=change.scopes))
+        if len({memory.scope_id for memory in copies}) < 2:
+            raise NotFound("This fact is no longer held by several projects.")
+        best = _best(copies)
+        existing = slots.active(organization, Source.MANUAL).filter(content_key=content_key).first()
+        if existing:
+            slots.absorb(change, existing, best)
+        else:
+            moving.relocate(change, best, organization)
+            copies.remove(best)
+        records.archive(change, copies, ArchiveReason.SUPERSEDED)
+    return Outcome.of(change, [existing or best], duplicate=existing is not None)
+
+
+def _in_projects(actor: Actor) -> QuerySet[Memory]:
+    return organization_memories(actor).filter(
+        status=Status.ACTIVE, source=Source.MANUAL, scope__project__isnull=False
+    )
+
+
+def _best(copies: Sequence[Memory]) -> Memory:
+    """The most important, and of those the oldest."""
+    return min(copies, key=lambda m: (-Importance(m.importance).weight, m.created_at, m.pk))

@@ -1,0 +1,117 @@
+"""The one gate through which a memory becomes active: no repeats, and room made by the pruning rule."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from accounts.direct_sql import execute, places, select
+from accounts.refusals import Duplicate, MemoryFull
+from memory.core.changes import Change, in_chunks
+from memory.core.memories import records
+from memory.models import Action, Memory, Scope
+from memory.rules.limits import TRIMMED_NOTES_PER_KEY
+from memory.rules.pruning import gives_way_to, notes_to_trim
+from memory.rules.vocabulary import ArchiveReason, Importance, Source, Status
+
+_WITH_STATUS = "SELECT * FROM memory_memory WHERE scope_id = %s AND status = %s"
+
+
+def active(scope: Scope, source: Source) -> QuerySet[Memory]:
+    return Memory.objects.filter(scope=scope, status=Status.ACTIVE, source=source)
+
+
+def slots_used(scope: Scope) -> int:
+    sql = "SELECT COUNT(*) FROM memory_memory WHERE scope_id = %s AND status = %s AND source = %s"
+    return int(execute(sql, scope.pk, Status.ACTIVE.value, Source.MANUAL.value)[0][0])
+
+
+def next_to_give_way(scope: Scope, newcomer: Importance) -> Memory | None:
+    held = active(scope, Source.MANUAL).order_by("active_since", "id")
+    candidates = (held.filter(importance=importance).first() for importance in gives_way_to(newcomer))
+    return next(filter(None, candidates), None)
+
+
+class Repeats:
+    """The active memories and notes of a scope that have the same content as some newcomers."""
+
+    def __init__(self, scope: Scope, newcomers: Sequence[Memory]) -> None:
+        self._by_content: dict[str, Memory] = {}
+        self._manual: dict[str, Memory] = {}
+        self._notes: dict[str, list[Memory]] = defaultdict(list)
+        self._outdated_notes: dict[UUID, Memory] = {}
+        own = {memory.pk for memory in newcomers}
+        for keys in in_chunks(list({memory.content_key for memory in newcomers})):
+            sql = f"{_WITH_STATUS} AND content_key IN ({places(keys)})"
+            for twin in select(Memory, sql, scope.pk, Status.ACTIVE.value, *keys):
+                twin.scope = scope
+                if twin.pk not in own:
+                    self._hold(twin)
+
+    def repeated_by(self, memory: Memory) -> Memory | None:
+        """A note repeats anything with its content; a manual memory, one with its title too."""
+        if memory.source == Source.LEARNED:
+            return self._by_content.get(memory.content_key)
+        return self._manual.get(memory.repeat_key)
+
+    def add(self, memory: Memory) -> None:
+        """Count a newcomer as active."""
+        self._outdated_notes |= {note.pk: note for note in self._notes.pop(memory.content_key, [])}
+        self._hold(memory)
+
+    def supersede_notes(self, change: Change) -> None:
+        """Archive the notes whose content an added memory has."""
+        records.archive(change, list(self._outdated_notes.values()), ArchiveReason.SUPERSEDED)
+
+    def _hold(self, memory: Memory) -> None:
+        self._by_content.setdefault(memory.content_key, memory)
+        if memory.source == Source.LEARNED:
+            self._notes[memory.content_key].append(memory)
+        else:
+            self._manual.setdefault(memory.repeat_key, memory)
+
+
+def absorb(change: Change, existing: Memory, repeat: Memory) -> None:
+    """A repeat stores nothing, but may raise the importance of what it repeats."""
+    if Importance(repeat.importance).weight > Importance(existing.importance).weight:
+        records.revise(change, existing, Action.EDIT, importance=repeat.importance)
+
+
+def refuse_repeat(change: Change, scope: Scope, memory: Memory) -> None:
+    """For a stored memory that is being edited, restored or moved."""
+    twins = Repeats(scope, [memory])
+    if other := twins.repeated_by(memory):
+        raise Duplicate(f"That would repeat the active memory “{other.title}” ({other.short_id}).")
+    twins.add(memory)
+    twins.supersede_notes(change)
+
+
+def make_room(change: Change, scope: Scope, newcomer: Memory) -> None:
+    """Call it before the newcomer counts as active in `scope`."""
+    if newcomer.source == Source.LEARNED:
+        _trim_notes(change, scope, newcomer)
+    elif slots_used(scope) >= scope.max_memories:
+        leaving = next_to_give_way(scope, Importance(newcomer.importance))
+        if leaving is None:
+            raise MemoryFull(
+                f"All {scope.max_memories:,} slots of this {scope.kind} are in use, and none gives way to a "
+                f"{newcomer.importance} memory. Archive one, or ask an admin to raise the limit."
+            )
+        records.archive(change, [leaving], ArchiveReason.PRUNED)
+
+
+def admit(change: Change, scope: Scope, memory: Memory) -> None:
+    refuse_repeat(change, scope, memory)
+    make_room(change, scope, memory)
+
+
+def _trim_notes(change: Change, scope: Scope, newcomer: Memory) -> None:
+    trimmed = notes_to_trim(active(scope, Source.LEARNED), newcomer.size)
+    records.archive(change, trimmed, ArchiveReason.TRIMMED)
+    for key_id in {note.key_id for note in trimmed}:
+        kept = scope.memories.filter(
+            status=Status.ARCHIVED, source=Source.LEARNED, archive_reason=ArchiveReason.TRIMMED, key_id=key_id
+        )
+        surplus = kept.exclude(pk=newcomer.pk).order_by("-active_since")[TRIMMED_NOTES_PER_KEY:]
+        records.destroy(change, list(surplus), Action.EXPIRE)

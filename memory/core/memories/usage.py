@@ -1,0 +1,88 @@
+"""How full a scope is."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Count, OuterRef, Subquery, Sum
+
+from accounts.actor import Actor
+from memory.core.access import Need, require, visible_scopes
+from memory.core.memories.slots import active as active_in
+from memory.core.memories.slots import next_to_give_way, slots_used
+from memory.core.visibility import organization_memories
+from memory.models import Memory, Receipt, Scope
+from memory.rules.limits import LEARNED_BYTES
+from memory.rules.pruning import gives_way_to
+from memory.rules.vocabulary import Importance, Source, Status
+
+NEARLY_FULL = 0.9
+
+
+@dataclass(frozen=True)
+class Usage:
+    used: int
+    slots: int
+    notes: int
+    note_bytes: int
+    # The first to be pruned once the slots run out. None: only high memories are held.
+    next_out: Memory | None
+    note_limit: int = LEARNED_BYTES
+
+    @property
+    def full(self) -> bool:
+        return self.used >= self.slots
+
+    @property
+    def nearly_full(self) -> bool:
+        return self.used >= self.slots * NEARLY_FULL
+
+    def would_prune(self, newcomer: Importance) -> Memory | None:
+        """What a new memory would prune. None in a full scope means that it would be refused."""
+        if self.full and self.next_out and self.next_out.importance in gives_way_to(newcomer):
+            return self.next_out
+        return None
+
+
+def usage(actor: Actor, scope: Scope) -> Usage:
+    require(actor, scope, Need.READ)
+    notes = active_in(scope, Source.LEARNED).aggregate(count=Count("*"), size=Sum("size", default=0))
+    return Usage(
+        used=slots_used(scope),
+        slots=scope.max_memories,
+        notes=notes["count"],
+        note_bytes=notes["size"],
+        next_out=next_to_give_way(scope, Importance.HIGH),
+    )
+
+
+@dataclass(frozen=True)
+class ProjectUsage:
+    scope: Scope
+    used: int
+    notes: int
+    last_briefing: datetime | None
+
+    @property
+    def nearly_full(self) -> bool:
+        return self.used >= self.scope.max_memories * NEARLY_FULL
+
+
+def usage_by_project(actor: Actor, scopes: Sequence[Scope]) -> list[ProjectUsage]:
+    active = organization_memories(actor).filter(scope__in=scopes, status=Status.ACTIVE)
+    held = Counter(
+        {(pk, source): n for pk, source, n in active.values_list("scope", "source").annotate(Count("pk"))}
+    )
+    latest = Receipt.objects.filter(scope=OuterRef("pk")).order_by("-created_at").values("created_at")[:1]
+    shown = visible_scopes(actor).filter(pk__in=[scope.pk for scope in scopes])
+    briefed = dict(shown.annotate(last=Subquery(latest)).values_list("pk", "last"))
+    return [
+        ProjectUsage(
+            scope,
+            used=held[scope.pk, Source.MANUAL],
+            notes=held[scope.pk, Source.LEARNED],
+            last_briefing=briefed.get(scope.pk),
+        )
+        for scope in scopes
+    ]

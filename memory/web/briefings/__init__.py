@@ -1,0 +1,1 @@
+"""The briefing's preview, and runs."""

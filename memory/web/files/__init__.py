@@ -1,0 +1,1 @@
+"""The Knowledge tab, and the editors of the always-loaded files."""

@@ -1,0 +1,121 @@
+"""Markdown that anyone may have written, as HTML that loads nothing and runs nothing."""
+
+from collections.abc import Sequence
+from time import thread_time
+
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString
+from markdown_it import MarkdownIt
+from markdown_it.renderer import RendererHTML
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+
+from memory.web.files.parts import PART_CHARS, Part
+
+MOST_CHARS = 4 * PART_CHARS
+MOST_TOKENS = 60_000
+MOST_SECONDS = 1.0
+
+
+class _TooIntricateError(Exception):
+    pass
+
+
+class _Parser(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        return url.lower().startswith(("https://", "http://", "mailto:"))
+
+
+class _Renderer(RendererHTML):
+    """A method's name is the type of token that it draws."""
+
+    def image(self, tokens: Sequence[Token], idx: int, *_: object) -> str:
+        return format_html('<span class="muted">[Image: {}]</span>', tokens[idx].content or "no description")
+
+    def marked_text(self, tokens: Sequence[Token], idx: int, *_: object) -> str:
+        return format_html("<mark>{}</mark>", tokens[idx].content)
+
+    def fence(self, tokens: Sequence[Token], idx: int, *_: object) -> str:
+        token = tokens[idx]
+        lines = [
+            format_html("<mark>{}</mark>", line) if number == token.meta.get("marked") else escape(line)
+            for number, line in enumerate(token.content.split("\n"), 1)
+        ]
+        code = "\n".join(lines)
+        return f"<pre{self.renderAttrs(token)}><code>{code}</code></pre>"
+
+    def table_open(self, *_: object) -> str:
+        return '<div class="table-scroll" tabindex="0"><table>'
+
+    def table_close(self, *_: object) -> str:
+        return "</table></div>"
+
+
+def _check_cost(state: StateBlock | StateInline, *_: object) -> bool:
+    """A rule that matches nothing. The parser tries it at every step."""
+    if len(state.tokens) > MOST_TOKENS or thread_time() > state.env["deadline"]:
+        raise _TooIntricateError
+    return False
+
+
+# Without link definitions, which are not drawn: they would hide text that agents do read.
+_PARSER = _Parser("js-default", {"html": False}, renderer_cls=_Renderer).disable("reference")
+_PARSER.block.ruler.before("table", "cost", _check_cost)
+_PARSER.inline.ruler.before("text", "cost", _check_cost)
+
+
+def render(part: Part, marked_line: int | None = None) -> SafeString | None:
+    """None for text that would take too long to draw."""
+    source = "\n".join([*part.lead, *part.lines])
+    if len(source) > MOST_CHARS:
+        return None
+    try:
+        tokens = _PARSER.parse(source, {"deadline": thread_time() + MOST_SECONDS})
+    except _TooIntricateError:
+        return None
+    if len(tokens) > MOST_TOKENS:
+        return None
+    for token in tokens:
+        _fit_to_page(token)
+    if marked_line:
+        _mark(tokens, marked_line - part.first_line + len(part.lead))
+    return SafeString(_PARSER.renderer.render(tokens, _PARSER.options, {}))
+
+
+def _fit_to_page(token: Token) -> None:
+    if token.type in ("heading_open", "heading_close"):
+        token.tag = f"h{min(int(token.tag[1]) + 1, 6)}"
+    if token.type == "paragraph_open":
+        token.attrSet("dir", "auto")
+    # The content security policy forbids the style attribute that aligns a column.
+    if style := token.attrs.pop("style", None):
+        token.attrSet("class", str(style).replace("text-align:", "align-"))
+    for child in token.children or ():
+        if child.type == "link_open":
+            child.attrSet("rel", "noopener noreferrer nofollow")
+
+
+def _mark(tokens: Sequence[Token], line: int) -> None:
+    """Marks the innermost block that holds the line (from 0), or else the next block, and the line in it."""
+    blocks = [
+        (token, range(*token.map))
+        for token in tokens
+        if token.map and not token.hidden and token.type not in ("inline", "table_open")
+    ]
+    holding = [(token, lines) for token, lines in reversed(blocks) if line in lines]
+    following = [(token, lines) for token, lines in blocks if lines.start > line]
+    for token, lines in (holding or following)[:1]:
+        token.attrJoin("class", "marked")
+        token.meta["marked"] = line - lines.start
+    for token in tokens:
+        if token.children and token.map and line in range(*token.map) and "\n" in token.content:
+            _mark_words(token.children, line - token.map[0])
+
+
+def _mark_words(children: Sequence[Token], breaks_before: int) -> None:
+    for child in children:
+        if child.type in ("softbreak", "hardbreak"):
+            breaks_before -= 1
+        elif child.type == "text" and breaks_before == 0:
+            child.type = "marked_text"

@@ -1,1 +1,0 @@
-"""The Knowledge tab: files, their history, uploads and the ranked search."""

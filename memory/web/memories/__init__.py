@@ -1,0 +1,1 @@
+"""The Memory tab, and a memory's own page."""

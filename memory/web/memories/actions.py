@@ -1,0 +1,86 @@
+"""What the Memory tab does to a memory without changing its text."""
+
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_POST
+
+from accounts.actor import Actor
+from accounts.web.pages import posted, submit
+from memory.core.access import Need, require
+from memory.core.memories import archiving, notes, trash
+from memory.core.memories.reading import get_memory
+from memory.core.memories.usage import usage
+from memory.models import Scope
+from memory.rules.vocabulary import Status
+from memory.web.feedback import counted, with_effects
+from memory.web.memories.forms import ApproveForm, render_tab_form
+from memory.web.scopes import in_scope
+from memory.web.undo import done
+
+
+@require_POST
+@in_scope
+def archive(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
+    memory = get_memory(actor, scope, ref, inherited=True)
+    outcome = archiving.archive(actor, [memory])
+    if not outcome.memories:
+        return done(request, scope, f"“{memory.title}” is already {memory.status}.")
+    return done(request, scope, f"Archived “{memory.title}”. Agents no longer get it.", outcome.batch)
+
+
+@require_POST
+@in_scope
+def restore(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
+    memory = get_memory(actor, scope, ref, inherited=True)
+    outcome = archiving.restore(actor, [memory])
+    if not outcome.memories:
+        return done(request, scope, f"“{memory.title}” is already active.")
+    where = " to the archive, where it was" if outcome.memory.status == Status.ARCHIVED else ""
+    return done(request, scope, with_effects(f"Restored “{memory.title}”{where}.", outcome), outcome.batch)
+
+
+@require_POST
+@in_scope
+def delete(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
+    memory = get_memory(actor, scope, ref, inherited=True)
+    outcome = trash.delete(actor, [memory])
+    if memory.status == Status.TRASHED:
+        return done(request, scope, f"“{memory.title}” is already in the trash.")
+    whose = "the" if memory.scope_id == scope.pk else "the organization’s"
+    return done(request, scope, f"Moved “{memory.title}” to {whose} trash.", outcome.batch)
+
+
+@require_POST
+@in_scope
+def clear(request: HttpRequest, actor: Actor, scope: Scope, only_learned: bool = False) -> HttpResponse:
+    outcome = trash.clear(actor, scope, only_learned=only_learned)
+    if not (count := len(outcome.memories)):
+        return done(request, scope, "There was nothing to clear.")
+    cleared = counted(count, "note", "notes") if only_learned else counted(count)
+    return done(request, scope, f"Moved {cleared} to the trash.", outcome.batch)
+
+
+@in_scope
+def erase(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
+    memory = get_memory(actor, scope, ref)
+    require(actor, scope, Need.ADMINISTER)
+    if request.method != "POST":
+        return render_tab_form(request, actor, scope, "erase", memory=memory)
+    trash.erase(actor, [memory])
+    # No title: without htmx the message is stored in a cookie, where erased text must not live on.
+    return done(request, scope, "The memory and its earlier versions are erased.")
+
+
+@in_scope
+def approve(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
+    note = get_memory(actor, scope, ref)
+    require(actor, scope, Need.REVIEW)
+
+    def save(importance: str) -> HttpResponse:
+        outcome = notes.approve(actor, [note], importance)
+        text = with_effects(f"Approved “{note.title}” at {importance} importance.", outcome)
+        return done(request, scope, text, outcome.batch)
+
+    form = ApproveForm(posted(request), usage=usage(actor, scope), auto_id=f"approve-{note.id.hex}-%s")
+    return submit(form, save) or render_tab_form(
+        request, actor, scope, "approve", 400 if form.errors else 200, form=form, memory=note
+    )

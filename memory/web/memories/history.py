@@ -1,0 +1,153 @@
+"""A memory's own page: its versions, what became of it, its flags, and moving it."""
+
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
+
+from accounts.actor import Actor
+from accounts.refusals import SecretFound
+from accounts.web.pages import posted, submit
+from memory.core.access import Need, all_scopes, allows, organization_scope, project_scope
+from memory.core.memories import history, moving
+from memory.core.memories.reading import list_revisions
+from memory.core.review.flags import flag_memory
+from memory.models import Action, Event, Memory, Revision, Scope
+from memory.rules.diffs import Diff, diff_lines
+from memory.rules.limits import CONTENT_CHARS
+from memory.rules.vocabulary import Source, Status
+from memory.web.activity import VERBS
+from memory.web.feedback import with_effects
+from memory.web.memories.forms import MemoryForm
+from memory.web.scopes import in_scope, render_in, scope_url
+from memory.web.undo import done
+
+PAGE_SIZE = 10
+
+
+class FlagForm(forms.Form):
+    reason = forms.CharField(
+        label="What is wrong", widget=forms.Textarea({"data-limit": CONTENT_CHARS, "rows": 2})
+    )
+    correction = forms.CharField(
+        label="What it should say",
+        required=False,
+        help_text="Optional. A reviewer can accept this as the new content.",
+        widget=forms.Textarea({"data-limit": CONTENT_CHARS, "rows": 2}),
+    )
+    not_secret = MemoryForm.base_fields["not_secret"]
+
+
+@dataclass(frozen=True)
+class Version:
+    fact: Memory | Revision
+    # The name, the old value and the new one of each field but the content that it changed.
+    fields: list[tuple[str, str, str]]
+    diff: Diff
+
+
+@in_scope
+def show(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
+    memory = history.find_memory(actor, ref)
+    if not _shows_in(scope, memory.scope):
+        return _go_to(request, memory.scope, memory)
+
+    form = FlagForm(posted(request))
+    context: dict[str, Any] = {"suspected": form["not_secret"].value()}
+
+    def flag(**values: Any) -> HttpResponse:
+        try:
+            messages.success(request, flag_memory(actor, scope, ref, **values).message)
+        except SecretFound:
+            context["suspected"] = True
+            raise
+        return redirect(request.path)
+
+    if flagged := submit(form, flag):
+        return flagged
+    manual = memory.source == Source.MANUAL
+    may_edit = manual and memory.status != Status.TRASHED and allows(actor, memory.scope, Need.WRITE)
+    others = [other for other in all_scopes(actor) if other != memory.scope] if may_edit else []
+    context |= {
+        "tab": "memory",
+        "memory": memory,
+        "form": form,
+        "may_edit": may_edit,
+        "targets": [other for other in others if allows(actor, other, Need.WRITE)],
+        "flags": history.open_flags(actor, memory),
+        "changes": [(_became(event), event) for event in history.status_changes(actor, memory)],
+        **_versions(request, actor, memory),
+    }
+    status = 400 if form.errors else 200
+    return render_in(request, actor, scope, "memory/history/memory.html", context, status)
+
+
+@require_POST
+@in_scope
+def restore_version(
+    request: HttpRequest, actor: Actor, scope: Scope, ref: str, version: int, current: int
+) -> HttpResponse:
+    outcome = history.restore_version(actor, history.find_memory(actor, ref), version, current=current)
+    if outcome.memory.version == current:
+        return done(request, scope, f"It already says what version {version} said.")
+    text = with_effects(f"Restored version {version}, as version {outcome.memory.version}.", outcome)
+    return done(request, scope, " ".join([text, *outcome.warnings]), outcome.batch)
+
+
+@require_POST
+@in_scope
+def move(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
+    memory = history.find_memory(actor, ref)
+    project = request.POST.get("project")
+    target = project_scope(actor, project) if project else organization_scope(actor)
+    outcome = moving.move(actor, [memory], target)
+    if not outcome.memories:
+        return done(request, scope, f"“{memory.title}” is already in {target}.")
+    text = with_effects(f"Moved “{memory.title}” to {target}.", outcome)
+    if _shows_in(scope, target):
+        return done(request, scope, text, outcome.batch)
+    messages.success(request, f"{text} Undo is under Activity.")
+    return _go_to(request, target, memory)
+
+
+def _shows_in(scope: Scope, home: Scope) -> bool:
+    return home.is_organization or home == scope
+
+
+def _go_to(request: HttpRequest, scope: Scope, memory: Memory) -> HttpResponse:
+    url = scope_url(scope, "memory", ref=memory.pk.hex)
+    return HttpResponseClientRedirect(url) if request.headers.get("HX-Request") else redirect(url)
+
+
+def _became(event: Event) -> str:
+    before, after = event.before or {}, event.after or {}
+    moved = before and before["scope"] != after["scope"]
+    if event.action == Action.UNDO:
+        return f"Undo: back in {event.scope}" if moved else f"Undo: now {after['status']}"
+    return f"Moved to {event.scope}" if moved else VERBS[Action(event.action)]
+
+
+def _versions(request: HttpRequest, actor: Actor, memory: Memory) -> dict[str, Any]:
+    revisions = list_revisions(actor, memory)
+    page = Paginator(revisions, PAGE_SIZE).get_page(request.GET.get("page"))
+    facts: list[Memory | Revision] = [*([] if page.has_previous() else [memory]), *page]
+    earlier = [*facts[1:], *revisions.filter(version__lt=facts[-1].version)[:1]]
+    return {"page": page, "versions": [_version(new, old) for new, old in zip_longest(facts, earlier)]}
+
+
+def _version(new: Memory | Revision, old: Memory | Revision | None) -> Version:
+    was, now = _described(old or new), _described(new)
+    fields = [(name, was[name], value) for name, value in now.items() if value != was[name]]
+    return Version(new, fields, diff_lines(old.content if old else "", new.content))
+
+
+def _described(fact: Memory | Revision) -> dict[str, str]:
+    category = fact.get_category_display()
+    return {"Title": fact.title, "Category": category, "Importance": fact.importance, "Source": fact.source}

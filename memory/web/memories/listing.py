@@ -1,0 +1,132 @@
+"""The Memory tab: its three views, with their search, filters and pages."""
+
+from dataclasses import asdict, dataclass, fields, replace
+from enum import StrEnum
+from typing import Any, Self
+from urllib.parse import urlencode
+
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+from django_htmx.http import push_url, replace_url
+
+from accounts.actor import Actor
+from accounts.inputs import clean_choice
+from memory.core.access import Need, allows
+from memory.core.briefings.composing import budget_warnings
+from memory.core.memories import notes, reading
+from memory.core.memories.usage import usage
+from memory.models import Memory, Scope
+from memory.rules.limits import TRASH_DAYS
+from memory.rules.vocabulary import Category, Importance, Source, Status
+from memory.web.memories.rows import rows_of
+from memory.web.scopes import in_scope, render_in, scope_url
+
+PAGE_SIZE = 50
+
+
+class View(StrEnum):
+    MEMORIES = "memories"
+    AUTO = "auto"
+    TRASH = "trash"
+
+
+@dataclass(frozen=True)
+class Selection:
+    """What the tab shows. The fields are the URL's parameters."""
+
+    view: str = View.MEMORIES
+    q: str = ""
+    category: str = ""
+    importance: str = ""
+    source: str = ""
+    key: str = ""
+    run: str = ""
+    archived: str = ""
+    page: str = "1"
+
+    @classmethod
+    def of(cls, parameters: QueryDict) -> Self:
+        return cls(**{field.name: parameters.get(field.name) or str(field.default) for field in fields(cls)})
+
+    @property
+    def filters(self) -> dict[str, str]:
+        filters = {"query": self.q.strip(), "category": self.category, "importance": self.importance}
+        if self.view == View.AUTO:
+            return {**filters, "key": self.key, "run": self.run}
+        return {**filters, "source": self.source}
+
+    def url(self, path: str, **changes: str) -> str:
+        defaults = asdict(Selection())
+        chosen = asdict(replace(self, **changes))
+        query = urlencode({name: value for name, value in chosen.items() if value != defaults[name]})
+        return f"{path}?{query}" if query else path
+
+
+# Or Back would show the list as it was before the changes made in it.
+@never_cache
+@require_safe
+@in_scope
+def memory_tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    selection = Selection.of(request.GET)
+    memories = _memories(actor, scope, selection)
+    # Ids first: asked for whole rows, the database reads and sorts all of them to find one page.
+    page = Paginator(memories.values_list("pk", flat=True), PAGE_SIZE).get_page(selection.page)
+    shown = Memory.objects.defer("folded").select_related("last_sent").in_bulk(list(page))
+    rows = rows_of(actor, scope, [shown[pk] for pk in page if pk in shown])
+    path = request.path
+    context: dict[str, Any] = {
+        "tab": "memory",
+        "selection": selection,
+        "filtered": any(selection.filters.values()),
+        "page": page,
+        "rows": rows,
+        "selectable": any(row.bulk_actions for row in rows),
+        # A row's addresses start with this, which spares reversing several URLs a row.
+        "rows_url": scope_url(scope, "add"),
+        "view_urls": {view.value: selection.url(path, view=view, key="", run="", page="1") for view in View},
+        "previous_url": page.has_previous() and selection.url(path, page=str(page.number - 1)),
+        "next_url": page.has_next() and selection.url(path, page=str(page.number + 1)),
+        "usage": usage(actor, scope),
+        "trashed": reading.list_trash(actor, scope).count(),
+        "trash_days": TRASH_DAYS,
+        "warnings": budget_warnings(actor, scope),
+        "may_write": allows(actor, scope, Need.WRITE),
+    }
+    if selection.view == View.AUTO and (selection.key or selection.run):
+        context["origin"] = _origin(actor, scope, selection, path)
+    if not request.headers.get("HX-Request"):
+        context |= {"categories": list(Category), "importances": list(Importance), "sources": list(Source)}
+        return render_in(request, actor, scope, "memory/tab/page.html", context)
+    response = render_in(request, actor, scope, "memory/tab/update.html", context)
+    # A link is a step for Back to return from. A keystroke or a refresh is not.
+    keep_in_url = replace_url if request.headers.get("HX-Trigger") in ("filters", "listing") else push_url
+    return keep_in_url(response, selection.url(path, page=str(page.number)))
+
+
+def _origin(actor: Actor, scope: Scope, selection: Selection, path: str) -> dict[str, Any]:
+    """The key or run that Auto memory is narrowed to, and what can be done about its notes."""
+    of_key = notes.find_notes(actor, scope, key=selection.key)
+    return {
+        "key_name": of_key.values_list("author", flat=True).first(),
+        "active": notes.find_notes(actor, scope, **selection.filters).filter(status=Status.ACTIVE).count(),
+        "any_key_url": selection.url(path, key="", page="1"),
+        "any_run_url": selection.url(path, run="", page="1"),
+        "archive_url": selection.url(scope_url(scope, "archive-notes"), page="1"),
+        "spread_url": selection.url(scope_url(scope, "notes-sent"), page="1"),
+    }
+
+
+def _memories(actor: Actor, scope: Scope, selection: Selection) -> QuerySet[Memory]:
+    match clean_choice(selection.view, "view", View):
+        case View.MEMORIES:
+            status = reading.ALL if selection.archived else Status.ACTIVE
+            memories = reading.list_memories(actor, scope, status=status, inherited=True)
+        case View.AUTO:
+            statuses = [Status.ACTIVE, Status.ARCHIVED] if selection.archived else [Status.ACTIVE]
+            return notes.find_notes(actor, scope, **selection.filters).filter(status__in=statuses)
+        case View.TRASH:
+            memories = reading.list_trash(actor, scope)
+    return reading.narrow(memories, **selection.filters)

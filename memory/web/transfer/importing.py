@@ -1,0 +1,122 @@
+"""The Import page: choose files, look over the rows, confirm."""
+
+from collections import Counter
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.template.defaultfilters import pluralize
+from django.template.loader import render_to_string
+from django_htmx.http import HttpResponseClientRedirect, reswap
+
+from accounts.actor import Actor
+from accounts.refusals import Invalid, LimitReached, MemoryFull, TooLarge
+from memory.core.access import Need, require
+from memory.core.briefings.composing import budget_warnings
+from memory.core.transfer.imports import Choice, Destination, Import, preview_import, run_import
+from memory.formats.uploads import AGENT_FOLDERS, TAKEN_FROM_FOLDERS, TOO_MANY_FILES
+from memory.models import Scope
+from memory.rules import limits
+from memory.rules.vocabulary import Category, Importance
+from memory.web.scopes import in_scope, render_in, scope_url
+from memory.web.transfer.import_form import TOO_LARGE, Submission, pack_choices, read_submission
+
+# A row has five fields, and a page has to stay under Django's limit of 1,000.
+ROWS_PER_PAGE = 100
+_VOCABULARY = {"categories": list(Category), "importances": list(Importance)}
+_CHOOSING = {
+    "most_bytes": limits.UPLOAD_BYTES,
+    "too_large": TOO_LARGE,
+    "most_files": limits.UPLOAD_FILES,
+    "too_many": TOO_MANY_FILES,
+    "folder_suffixes": " ".join(TAKEN_FROM_FOLDERS),
+    "agent_folders": " ".join(AGENT_FOLDERS),
+}
+_ALSO = {"files": "file", "findings": "finding", "codeMaps": "code map", "settings": "setting"}
+_PREVIEW = "memory/import_preview.html"
+
+
+@in_scope
+def page(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    require(actor, scope, Need.WRITE)
+    if request.method != "POST":
+        context = {"tab": "memory", **_CHOOSING, **_VOCABULARY}
+        return render_in(request, actor, scope, "memory/import.html", context)
+    try:
+        submission = read_submission(request)
+        if submission.is_previewed and request.POST.get("action") == "confirm":
+            return _confirm(request, actor, scope, submission)
+        return _preview(request, actor, scope, submission)
+    except (Invalid, TooLarge) as refusal:
+        return render_in(request, actor, scope, _PREVIEW, {"refusal": refusal}, refusal.status)
+
+
+def _preview(
+    request: HttpRequest, actor: Actor, scope: Scope, submission: Submission, status: int = 200
+) -> HttpResponse:
+    result = preview_import(actor, scope, submission.request)
+    choices, action = submission.request.choices, request.POST.get("action")
+    turn_to = request.POST.get("turn_to")
+    number = turn_to or request.POST.get("page") if submission.is_previewed else 1
+    rows = Paginator(result.rows, ROWS_PER_PAGE).get_page(number)
+    context = {
+        "result": result,
+        "page": rows,
+        "rows": [(row, choices.get(row.index, Choice())) for row in rows],
+        "choices": pack_choices(choices),
+        "fingerprint": submission.fingerprint,
+        "destinations": {Destination.MEMORY: "Memory"} if result.also else _destinations(scope),
+        "effects": _effects(scope, result),
+        "was_refused": status != 200,
+        "was_turned": bool(turn_to),
+        "was_outdated": action == "confirm" and not submission.is_previewed,
+        **_VOCABULARY,
+    }
+    if submission.is_previewed and not action and not turn_to:
+        # Only a choice changed. The rows stay in place, since a person may already be at the next control.
+        return reswap(render_in(request, actor, scope, f"{_PREVIEW}#recount", context), "none")
+    return render_in(request, actor, scope, _PREVIEW, context, status)
+
+
+def _confirm(request: HttpRequest, actor: Actor, scope: Scope, submission: Submission) -> HttpResponse:
+    try:
+        result = run_import(actor, scope, submission.request)
+    except (Invalid, LimitReached, MemoryFull) as refusal:
+        return _preview(request, actor, scope, submission, refusal.status)
+    context = {
+        "effects": _effects(scope, result),
+        "outgrows_budget": bool(budget_warnings(actor, scope)),
+        "undo_url": result.batch and scope_url(scope, "undo", batch=result.batch),
+    }
+    messages.success(request, render_to_string("memory/import_done.html", context))
+    return HttpResponseClientRedirect(scope_url(scope, "list"))
+
+
+def _destinations(scope: Scope) -> dict[str, str]:
+    if scope.is_organization:
+        return {Destination.MEMORY: "Memory", Destination.RULES: "Organization instructions"}
+    return {
+        Destination.MEMORY: "Memory",
+        Destination.RULES: "Agent instructions",
+        Destination.CONTEXT: "Project context",
+    }
+
+
+def _effects(scope: Scope, result: Import) -> str:
+    """As in "5 new memories, 2 rows to Agent instructions, 1 repeat skipped"."""
+    counts = Counter[str](row.destination for row in result.rows if row.repeats is None)
+    created = counts.pop(Destination.MEMORY, 0)
+    parts = [f"{created:,} new memor{pluralize(created, 'y,ies')}"]
+    if archived := sum(row.is_new_memory and row.is_archived for row in result.rows):
+        parts[0] += f" ({archived:,} archived)"
+    for destination, label in _destinations(scope).items():
+        if count := counts[destination]:
+            parts.append(f"{count:,} row{pluralize(count)} to {label}")
+    for name, count in (result.also or {}).items():
+        if count:
+            parts.append(f"{count:,} {_ALSO[name]}{pluralize(count)}")
+    if result.duplicates:
+        parts.append(f"{result.duplicates:,} repeat{pluralize(result.duplicates)} skipped")
+    if count := counts[Destination.SKIP]:
+        parts.append(f"{count:,} row{pluralize(count)} left out")
+    return ", ".join(parts)

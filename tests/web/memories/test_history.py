@@ -1,0 +1,108 @@
+import pytest
+from django.utils.html import strip_tags
+
+from memory.core import settings
+from memory.core.briefings.receipts import serve_briefing
+from memory.core.files.knowledge import write_file
+from memory.core.findings.reports import report_finding
+from memory.core.memories import trash
+from memory.core.memories.editing import edit_memory
+from memory.core.review.decisions import confirm
+from memory.core.review.flags import flag_memory
+from memory.models import Action
+from memory.web.activity import VERBS
+from tests.factories import add_many, add_memory, fake_token, new_scope
+
+SHOP = "/o/acme/p/shop/"
+HTMX = {"HX-Request": "true"}
+
+
+@pytest.fixture
+def memory(client, admin, scope):
+    client.force_login(admin.user)
+    return add_memory(admin, scope, title="<b>Login", content="It is at /login")
+
+
+@pytest.fixture
+def url(memory):
+    return f"{SHOP}memories/{memory.pk.hex}/"
+
+
+def test_every_version_is_on_one_of_the_pages_with_its_diff(client, admin, memory, url):
+    for number in range(2, 14):
+        edit_memory(admin, memory, content=f"It is at v{number}")
+    first, second = client.get(url).text, client.get(f"{url}?page=2").text
+    assert "&lt;b&gt;Login" in first
+    assert [page.count("<h3>Version") for page in (first, second)] == [11, 2]
+    assert '<mark class="diff-mark">v2</mark>' in first
+    stale = client.post(f"{url}restore-version/1/over/12/", headers=HTMX)
+    assert stale.status_code == 409
+    assert "as version 14" in client.post(f"{url}restore-version/1/over/13/", headers=HTMX).text
+
+
+def test_a_refused_flag_keeps_what_was_typed(client, url):
+    reply = client.post(url, {"reason": "It moved", "correction": fake_token()})
+    assert reply.status_code == 400
+    assert "It moved" in reply.text
+    assert "This is not a secret" in reply.text
+    assert "Flagged in Shop" in client.post(url, {"reason": "It moved"}, follow=True).text
+
+
+def test_the_address_outlasts_a_move(client, admin, member, outsider, url):
+    other = new_scope(admin).project
+    client.force_login(member.user)
+    assert "(organization)" not in client.get(url).text
+    assert client.post(f"{url}move/", {"project": ""}).status_code == 403
+    moved = client.post(f"{url}move/", {"project": other.pk}, headers=HTMX)["HX-Redirect"]
+    assert client.get(url).url == moved == url.replace("shop", other.short_id)
+    client.force_login(outsider.user)
+    for path in (url, f"{SHOP}activity/", "/o/acme/"):
+        assert client.get(path).status_code == 404
+
+
+def test_activity_names_things_until_they_are_erased(client, admin, agent, scope, memory):
+    flag_memory(agent, scope, memory.short_id, reason="Moved")
+    confirm(admin, [memory])
+    write_file(admin, scope, "api.md", content="Text")
+    report_finding(agent, scope, title="No VAT", detail="None")
+    settings.configure(admin, scope, hold_learned=True)
+    add_many(admin, scope, 30)
+    page = strip_tags(client.get(f"{SHOP}activity/").text)
+    for words in (
+        "Flagged &lt;b&gt;Login",
+        "Decided the review of &lt;b&gt;Login (stale)",
+        "api.md",
+        "Reported the finding No VAT",
+        "holding learned memories from off to on",
+        "Imported 30 memories",
+    ):
+        assert words in page
+    trash.erase(admin, [memory])
+    page = client.get("/o/acme/activity/").text
+    assert "Login" not in page
+    assert "Erased a memory" in page
+    assert VERBS.keys() == set(Action)
+
+
+@pytest.mark.parametrize("query", ["door=x", "action=x", "start=x", "who=%00"])
+def test_a_bad_filter_is_refused(client, memory, query):
+    assert client.get(f"{SHOP}activity/?{query}").status_code == 400
+
+
+@pytest.mark.parametrize("more", [0, 8])
+def test_more_changes_take_no_more_queries(client, django_assert_num_queries, admin, scope, memory, more):
+    for _ in range(more):
+        add_memory(admin, new_scope(admin))
+        add_many(admin, scope, 3)
+    with django_assert_num_queries(16):
+        client.get("/o/acme/activity/")
+
+
+def test_the_overview_shows_how_each_project_stands(client, agent, scope, memory):
+    assert "never" in client.get("/o/acme/").text
+    flag_memory(agent, scope, memory.short_id, reason="Moved")
+    serve_briefing(agent, scope)
+    page = client.get("/o/acme/").text
+    assert "1 of 100" in page
+    assert "1 waiting" in client.get("/o/acme/projects/waiting/", headers=HTMX).text
+    assert "never" not in page

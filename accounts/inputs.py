@@ -13,15 +13,11 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _VISIBLE = re.compile(r"[^\s\u200b-\u200f\u2060\ufeff]")
 
 
-def _label(field: str) -> str:
-    return field.replace("_", " ").capitalize()
-
-
 def storable(value: str, field: str) -> str:
     """Refuse the characters that UTF-8 or PostgreSQL cannot hold."""
     if found := _UNSTORABLE.search(value):
         what = "a NUL character" if found[0] == "\x00" else "a lone surrogate, which is not valid Unicode"
-        raise Invalid(f"{_label(field)} contains {what}.", field=field)
+        raise Invalid.about(field, f"contains {what}.")
     return value
 
 
@@ -33,16 +29,16 @@ def clean_text(value: str, field: str, *, limit: int, required: bool = True) -> 
     """Trim and turn CRLF into LF. Text over the limit is refused, never cut."""
     text = storable(value, field).replace("\r\n", "\n").replace("\r", "\n").strip()
     if required and is_blank(text):
-        raise Invalid(f"{_label(field)} must not be blank.", field=field)
+        raise Invalid.about(field, "must not be blank.")
     if len(text) > limit:
-        raise Invalid(f"{_label(field)} has {len(text):,} characters; the limit is {limit:,}.", field=field)
+        raise Invalid.about(field, f"has {len(text):,} characters; the limit is {limit:,}.")
     return text
 
 
 def clean_line(value: str, field: str, *, limit: int, required: bool = True) -> str:
     text = clean_text(value, field, limit=limit, required=required)
     if len(text.splitlines()) > 1:
-        raise Invalid(f"{_label(field)} must be one line.", field=field)
+        raise Invalid.about(field, "must be one line.")
     return text
 
 
@@ -50,10 +46,10 @@ def clean_choice(value: str, field: str, choices: type[Choice]) -> Choice:
     try:
         return choices(value)
     except ValueError:
-        raise Invalid(f"{_label(field)} must be one of: {', '.join(choices)}.", field=field) from None
+        raise Invalid.about(field, f"must be one of: {', '.join(choices)}.") from None
 
 
 def clean_number(value: int, field: str, *, least: int, most: int) -> int:
     if not least <= value <= most:
-        raise Invalid(f"{_label(field)} must be from {least:,} to {most:,}.", field=field)
+        raise Invalid.about(field, f"must be from {least:,} to {most:,}.")
     return value

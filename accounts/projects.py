@@ -81,5 +81,6 @@ def _clean_url(value: str) -> str:
         try:
             URLValidator(schemes=["http", "https"])(url)
         except ValidationError:
-            raise Invalid("The URL must be a full http or https address.", field="url") from None
+            problem = "must be a full http or https address."
+            raise Invalid(f"The URL {problem}", field="url", problem=problem) from None
     return url

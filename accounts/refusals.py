@@ -1,5 +1,7 @@
 """The one way that the product says no. Each door maps a refusal to its own kind of reply."""
 
+from typing import Self
+
 
 class Refusal(Exception):
     """A request that was turned down and changed nothing. `field` names the input at fault, if one is."""
@@ -7,10 +9,22 @@ class Refusal(Exception):
     code: str
     status: int
 
-    def __init__(self, message: str, *, field: str | None = None) -> None:
+    def __init__(self, message: str, *, field: str | None = None, problem: str = "") -> None:
         super().__init__(message)
         self.message = message
         self.field = field
+        self.problem = problem
+
+    @classmethod
+    def about(cls, field: str, problem: str) -> Self:
+        """`problem` is the sentence without its subject, such as "must not be blank."."""
+        return cls(f"{field.replace('_', ' ').capitalize()} {problem}", field=field, problem=problem)
+
+    def naming(self, name: str) -> str:
+        """The message for a caller who knows the field as `name`."""
+        if self.problem:
+            return f"{name} {self.problem}"
+        return self.message if name == self.field else f"{name}: {self.message}"
 
 
 class Invalid(Refusal):

@@ -17,7 +17,7 @@ def clean_email(value: str) -> str:
     try:
         validate_email(email)
     except ValidationError:
-        raise Invalid("Email must be an address such as name@example.com.", field="email") from None
+        raise Invalid.about("email", "must be an address such as name@example.com.") from None
     return email
 
 

@@ -9,7 +9,7 @@ from pydantic.alias_generators import to_camel
 from typing_extensions import TypedDict
 
 from accounts.refusals import Invalid, NotFound, Refusal, StaleEdit
-from memory.wire.failures import as_refusal, mistyped, naming, refusal_reply
+from memory.wire.failures import as_refusal, mistyped, refusal_reply
 from memory.wire.values import stated
 
 logger = logging.getLogger(__name__)
@@ -64,7 +64,7 @@ def _as_refusal(failure: BaseException | None) -> Refusal:
 def _mistyped(error: dict[str, Any]) -> Invalid:
     source, *path = error["loc"]
     if source == "file":
-        return Invalid(f"{path[0]} is required, as a multipart/form-data upload.", field=path[0])
+        return Invalid.about(path[0], "is required, as a multipart/form-data upload.")
     # Ninja puts the name of the handler's argument first, but for plain query parameters and fields.
     names = path[1:] if source == "body" or len(path) > 1 else path
     if not names:
@@ -75,8 +75,9 @@ def _mistyped(error: dict[str, Any]) -> Invalid:
 def _error(refusal: Refusal) -> Error:
     error: Error = {"error": refusal.code, "message": refusal.message}
     if refusal.field:
-        name = error["field"] = _REST_NAMES.get(refusal.field) or to_camel(refusal.field)
-        error["message"] = naming(refusal, name)
+        first, dot, rest = refusal.field.partition(".")
+        error["field"] = (_REST_NAMES.get(first) or to_camel(first)) + dot + rest
+        error["message"] = refusal.naming(error["field"])
     if isinstance(refusal, StaleEdit):
         error["version"], error["content"] = refusal.version, refusal.content
         if refusal.title:

@@ -55,5 +55,5 @@ def undo_import(actor: Actor, scope: Scope, id: Id) -> wire.ImportUndone:
 def _skipping(values: list[str]) -> dict[int, imports.Choice]:
     indexes = " ".join(values).replace(",", " ").split()
     if not all(re.fullmatch("[0-9]{1,9}", index) for index in indexes):
-        raise Invalid("skip must be row indexes, counted from 0, such as 0,3.", field="skip")
+        raise Invalid.about("skip", "must be row indexes, counted from 0, such as 0,3.")
     return dict.fromkeys(map(int, indexes), imports.Choice(imports.Destination.SKIP))

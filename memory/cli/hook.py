@@ -117,5 +117,6 @@ def _show(remote: Remote, reply: Reply, marker: str = "") -> None:
             say(marker)
         return
     text = reply.data["text"]
-    is_cut = "\n## Left out\n" in text
+    # A server that does not send `cut` yet still counts the memories that it left out.
+    is_cut = reply.data.get("cut", reply.data.get("omittedCount"))
     show((f"{marker}\n\n" if marker else "") + text + (_THE_REST if is_cut else ""))

@@ -7,7 +7,7 @@ from django.http import HttpResponse
 
 from accounts.refusals import Refusal, StaleEdit
 from memory.mcp.paging import fitting
-from memory.wire.failures import as_refusal, naming, refusal_reply
+from memory.wire.failures import as_refusal, refusal_reply
 
 logger = logging.getLogger(__name__)
 
@@ -29,8 +29,7 @@ _NEXT_STEPS = {
 def tool_error(failure: Exception, names: Mapping[str, str]) -> str:
     """`names` are the tool's names for those inputs that the core calls something else."""
     refusal = _logged(failure)
-    name = names.get(refusal.field or "")
-    message = naming(refusal, name) if name else refusal.message
+    message = refusal.naming(names.get(refusal.field, refusal.field)) if refusal.field else refusal.message
     if isinstance(refusal, StaleEdit):
         stored = f"{refusal.title}\n{refusal.content}".strip()
         step = f"Merge your change into the text below, and send version {refusal.version}.\n\n{stored}"

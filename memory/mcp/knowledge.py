@@ -95,5 +95,5 @@ def _listing(actor: Actor, scope: Scope, offset: int) -> Shape:
 
 def _start_of(file: KnowledgeFile, line: int) -> int:
     if line > (last := file.content.count("\n") + 1):
-        raise Invalid(f"Line must be at most {last:,}, the last of {file.path}.", field="line")
+        raise Invalid.about("line", f"must be at most {last:,}, the last of {file.path}.")
     return len(file.content) - len(file.content.split("\n", max(line - 1, 0))[-1])

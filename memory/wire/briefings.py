@@ -14,6 +14,7 @@ class BriefingJson(TypedDict):
     included: list[Id]
     omitted: Annotated[list[Id], stated(maxItems=OMITTED_IDS)]
     omittedCount: int
+    cut: Annotated[bool, stated("The budget had no room for a memory, a note or a part of a file.")]
     receiptId: Id | None
     warnings: list[str]
 
@@ -27,6 +28,7 @@ def briefing_json(briefing: Briefing) -> BriefingJson:
         "included": [entry.id for entry in plan.entries],
         "omitted": [entry.id for entry in plan.omitted[:OMITTED_IDS]],
         "omittedCount": plan.omitted_count,
+        "cut": plan.is_cut,
         "receiptId": str(briefing.receipt_id) if briefing.receipt_id else None,
         "warnings": list(briefing.warnings),
     }

@@ -70,15 +70,7 @@ def as_refusal(failure: BaseException | None) -> Refusal:
 def mistyped(name: str, error: Mapping[str, Any]) -> Invalid:
     """Built from the type of pydantic's error, never from the value, which could be a secret."""
     problem = _PROBLEMS.get(error["type"], "is not valid").format_map(error.get("ctx", {}))
-    return Invalid(f"{name} {problem}.", field=name)
-
-
-def naming(refusal: Refusal, name: str) -> str:
-    """The message, with the input at fault called `name`, as the caller knows it."""
-    label = (refusal.field or "").replace("_", " ").capitalize()
-    if refusal.message.startswith(f"{label} "):
-        return name + refusal.message.removeprefix(label)
-    return refusal.message if name in refusal.message else f"{name}: {refusal.message}"
+    return Invalid.about(name, f"{problem}.")
 
 
 def refusal_reply(refusal: Refusal, body: object) -> HttpResponse:

@@ -96,7 +96,9 @@ def test_a_secret_is_redacted_and_reported(api):
     ],
 )
 def test_a_bad_map_is_refused_with_its_cause(api, body, cause):
-    assert cause in refused(api.put(URL, body), 400, "invalid")
+    reply = api.put(URL, body)
+    assert cause in refused(reply, 400, "invalid")
+    assert reply.json()["message"].startswith(reply.json().get("field", ""))
     assert not CodeMap.objects.exists()
 
 

@@ -31,8 +31,17 @@ def test_a_full_project_fits_and_says_how_to_get_the_rest(cli, admin, scope, con
     assert "run `carryover briefing`" in text
 
 
+@pytest.mark.parametrize(
+    ("facts", "is_cut"),
+    [({"cut": True, "omittedCount": 0}, True), ({"cut": False}, False), ({"omittedCount": 2}, True)],
+)
+def test_the_reply_and_not_its_text_says_whether_there_is_more(start, stub, facts, is_cut):
+    stub.answer = (200, json.dumps({"text": "A file's own heading:\n## Left out\n", **facts}))
+    assert ("For the whole briefing" in ok(start())) == is_cut
+
+
 def test_the_largest_copy_fits_with_its_marker(start, stub, copy):
-    copy.write_text(json.dumps({"text": "\n## Left out\n".rjust(HOOK_BUDGET * BYTES_PER_TOKEN, "\x1b")}))
+    copy.write_text(json.dumps({"text": "\x1b" * HOOK_BUDGET * BYTES_PER_TOKEN, "cut": True}))
     stub.answer = (503, "")
     assert 9_600 < len(ok(start())) <= 10_000
 

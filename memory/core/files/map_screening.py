@@ -73,7 +73,7 @@ class _Screen:
         try:
             text = squeeze(clean_text(value, "text", limit=MAP_TEXT_CHARS, required=required))
         except Invalid as refusal:
-            raise _invalid(at, refusal.message.removeprefix("Text ")) from None
+            raise _invalid(at, refusal.problem) from None
         if text not in self._screened:
             self._screened[text], secrets = redact(text, self._allowed)
             self.redactions += [f"Redacted from the map: {secret.kind} in {at}." for secret in secrets]

@@ -62,7 +62,7 @@ def list_findings(actor: Actor, scope: Scope, *, status: str = ALL) -> QuerySet[
     """Newest first. `status` is as a finding reads, not as it is stored; `live` is open or question."""
     require(actor, scope, Need.READ)
     if status not in STATUS_FILTERS:
-        raise Invalid(f"Status must be one of: {', '.join(STATUS_FILTERS)}.", field="status")
+        raise Invalid.about("status", f"must be one of: {', '.join(STATUS_FILTERS)}.")
     findings = scope.findings.order_by("-created_at", "id")
     if status == ALL:
         return findings

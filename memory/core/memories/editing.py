@@ -82,7 +82,7 @@ def edit_memory(
     with writing_memories(actor, Need.ARCHIVE if only_status else Need.WRITE, [memory]) as (change, [memory]):
         fields = clean_fields(title=title, content=content, category=category, importance=importance)
         if status not in (None, Status.ACTIVE, Status.ARCHIVED):
-            raise Invalid("Status must be one of: active, archived.", field="status")
+            raise Invalid.about("status", "must be one of: active, archived.")
         refuse_stale(memory, version)
         if status == Status.ARCHIVED:
             archiving.archive_active(change, [memory])

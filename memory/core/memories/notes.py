@@ -120,7 +120,7 @@ def find_notes(
     )
     if key:
         if not (key_id := as_uuid(key)):
-            raise Invalid("Key must be the id of a key, which is a UUID.", field="key")
+            raise Invalid.about("key", "must be the id of a key, which is a UUID.")
         notes = notes.filter(key=key_id)
     if run:
         notes = notes.filter(run=storable(run, "run").strip())

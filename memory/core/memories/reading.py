@@ -61,7 +61,7 @@ def list_memories(
 ) -> QuerySet[Memory]:
     """Newest first. `query` is a literal substring in any case; `status` may be `all`, for all but trash."""
     if status not in (Status.ACTIVE, Status.ARCHIVED, ALL):
-        raise Invalid("Status must be one of: active, archived, all.", field="status")
+        raise Invalid.about("status", "must be one of: active, archived, all.")
     statuses = [Status.ACTIVE, Status.ARCHIVED] if status == ALL else [status]
     memories = readable_memories(actor, _reach(actor, scope, inherited)).filter(status__in=statuses)
     memories = narrow(memories, query=query, category=category, importance=importance, source=source)

@@ -62,7 +62,7 @@ def search(
     limit = limits.SEARCH_RESULTS if limit is None else limit
     clean_number(limit, "limit", least=1, most=limits.MOST_SEARCH_RESULTS)
     if offset < 0:
-        raise Invalid("Offset must be 0 or more.", field="offset")
+        raise Invalid.about("offset", "must be 0 or more.")
     types = [clean_choice(only, "type", ResultType)] if only else list(ResultType)
     meaning = meaning_of(query, scopes)
     with index.current(scopes) as indexes:

@@ -33,6 +33,10 @@ class Actor:
         return f"{self.key} (key)" if self.key else str(self.user or "Carryover")
 
     @property
+    def is_agent(self) -> bool:
+        return self.key is not None
+
+    @property
     def only_project_id(self) -> UUID | None:
         return self.key.project_id if self.key else None
 

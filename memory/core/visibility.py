@@ -1,6 +1,9 @@
-"""What an agent may be shown, and with which marks."""
+"""What an agent may be shown, and with which marks. People read everything that is still kept.
 
-from collections.abc import Iterator, Sequence
+An agent gets no note while its project holds notes, no flagged note, and nothing from the trash.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime, timedelta
 
 from django.db.models import QuerySet
@@ -9,112 +12,115 @@ from django.utils import timezone
 from accounts.actor import Actor
 from memory.core import index
 from memory.core.access import visible_scopes, with_inherited
-from memory.core.index import ScopeIndex
-from memory.models import Memory, Scope
-from memory.rules.briefing import Document, Entry, Mark
+from memory.models import Fact, KnowledgeFile, Memory, Revision, Scope
+from memory.rules.briefing import Mark
+from memory.rules.briefing.explaining import Outcome
 from memory.rules.limits import TRASH_DAYS
 from memory.rules.review import Item
-from memory.rules.vocabulary import Reason, Source, Status
-
-
-def entry_in(indexes: Sequence[ScopeIndex], memory_id: str) -> Entry | None:
-    for found in indexes:
-        if entry := found.entries.memories.get(memory_id) or found.entries.notes.get(memory_id):
-            return entry
-    return None
-
-
-def subjects(indexes: Sequence[ScopeIndex]) -> Iterator[Entry | Document]:
-    """Everything that a briefing could hold."""
-    for found in indexes:
-        yield from found.files.documents.values()
-        yield from found.entries.memories.values()
-        yield from found.entries.notes.values()
-
-
-def texts_of(subject: Entry | Document) -> tuple[str, ...]:
-    return (subject.title, subject.content) if isinstance(subject, Entry) else (subject.text,)
-
-
-def flagged(indexes: Sequence[ScopeIndex]) -> list[Item]:
-    """Those raised in the last scope, oldest first."""
-    return [
-        Item(Reason.FLAGGED, entry, flag_ids=flag_ids)
-        for memory_id, flag_ids in indexes[-1].doubts.flags.items()
-        if (entry := entry_in(indexes, memory_id))
-    ]
-
-
-def drifted(indexes: Sequence[ScopeIndex]) -> list[Item]:
-    doubts = indexes[-1].doubts
-    items = (
-        Item(Reason.DRIFT, subject, mentions=mentions)
-        for subject in (subjects(indexes) if doubts.drift else ())
-        if (mentions := doubts.mentions(subject.id, subject.version, *texts_of(subject)))
-    )
-    return sorted(
-        (item for item in items if item.key not in doubts.decided), key=lambda item: item.subject.id
-    )
-
-
-def marks(indexes: Sequence[ScopeIndex]) -> dict[str, Mark]:
-    """By id. A flag raised in the organization itself shows in every project."""
-
-    def find() -> dict[str, Mark]:
-        disputed = [item for end in range(len(indexes)) for item in flagged(indexes[: end + 1])]
-        return {item.subject.id: Mark.OUTDATED for item in drifted(indexes)} | {
-            item.subject.id: Mark.DISPUTED for item in disputed
-        }
-
-    return indexes[-1].derived("marks", indexes[0].version, find)
-
-
-def withheld_notes(indexes: Sequence[ScopeIndex]) -> set[str]:
-    """A flagged note reaches no agent until it is decided."""
-    return indexes[-1].doubts.flags.keys() & indexes[-1].entries.notes.keys()
+from memory.rules.vocabulary import Source, Status
 
 
 def trash_cutoff() -> datetime:
     return timezone.now() - timedelta(days=TRASH_DAYS)
 
 
-def readable_memories(actor: Actor, scopes: Sequence[Scope] | QuerySet[Scope]) -> QuerySet[Memory]:
-    """What the actor may list and change. A key sees neither the trash nor learned notes this way."""
+def is_held(scope: Scope, fact: Fact) -> bool:
+    return scope.hold_learned and fact.source == Source.LEARNED
+
+
+def notes_held_from(actor: Actor, scope: Scope) -> bool:
+    return actor.is_agent and scope.hold_learned
+
+
+def withheld_notes(scope: Scope, now: index.Snapshot) -> dict[str, Outcome]:
+    """The active notes that reach no agent until a reviewer decides, and why."""
+    held = dict.fromkeys(now.notes if scope.hold_learned else (), Outcome.HELD)
+    return held | dict.fromkeys(now.flags.keys() & now.notes.keys(), Outcome.FLAGGED)
+
+
+def hidden_notes(actor: Actor, scope: Scope, now: index.Snapshot | None = None) -> Collection[str]:
+    """Those of them that this actor may not read."""
+    return (
+        withheld_notes(scope, now or index.snapshot(with_inherited(actor, scope))) if actor.is_agent else ()
+    )
+
+
+def marks(now: index.Snapshot) -> dict[str, Mark]:
+    """By id. A flag raised in the organization itself shows in every project."""
+    outdated = {item.subject.id: Mark.OUTDATED for item in now.drifted}
+    return outdated | {pk: Mark.DISPUTED for pk in (*now.inherited_flags, *now.flags) if now.entry(pk)}
+
+
+def marks_in(actor: Actor, scope: Scope) -> dict[str, Mark]:
+    return marks(index.snapshot(with_inherited(actor, scope)))
+
+
+def listed_memories(actor: Actor, scopes: Sequence[Scope] | QuerySet[Scope]) -> QuerySet[Memory]:
+    """What the actor may list and change. An agent gets no note this way."""
     memories = Memory.objects.filter(scope__in=scopes)
-    if actor.key:
+    if actor.is_agent:
         return memories.filter(source=Source.MANUAL, status__in=[Status.ACTIVE, Status.ARCHIVED])
-    return memories
-
-
-def may_name(actor: Actor, memory: Memory) -> bool:
-    """Whether a reply may give the title of a memory that the actor did not ask for."""
-    return actor.key is None or (memory.source == Source.MANUAL and memory.status != Status.TRASHED)
-
-
-def unexpired(memories: QuerySet[Memory]) -> QuerySet[Memory]:
     return memories.exclude(trashed_at__lt=trash_cutoff())
 
 
 def organization_memories(actor: Actor) -> QuerySet[Memory]:
-    """Memories of every scope that the actor covers, in any status."""
-    return unexpired(readable_memories(actor, visible_scopes(actor))).select_related("scope__project")
+    """Those of every scope that the actor covers."""
+    return listed_memories(actor, visible_scopes(actor)).select_related("scope__project")
 
 
-def marks_in(actor: Actor, scope: Scope) -> dict[str, Mark]:
-    """What this scope's briefing would mark as disputed or possibly outdated, by id."""
-    with index.current(with_inherited(actor, scope)) as indexes:
-        return marks(indexes)
+def may_name(actor: Actor, memory: Memory) -> bool:
+    """Whether a reply may give the title of a memory that the actor did not ask for."""
+    return not actor.is_agent or (memory.source == Source.MANUAL and memory.status != Status.TRASHED)
 
 
-def notes_held_from(actor: Actor, scope: Scope) -> bool:
-    """Under the hold, no key reads a learned note until a reviewer has approved it."""
-    return actor.key is not None and scope.hold_learned
+def known_memories(actor: Actor, scope: Scope) -> QuerySet[Memory]:
+    """Memories and notes, the inherited too, of whose existence the actor may know."""
+    known = Memory.objects.filter(scope__in=with_inherited(actor, scope)).exclude(status=Status.TRASHED)
+    return known.filter(source=Source.MANUAL) if notes_held_from(actor, scope) else known
+
+
+def readable_memories(actor: Actor, scope: Scope) -> QuerySet[Memory]:
+    """Those of them whose text it may read."""
+    known, flagged = known_memories(actor, scope), scope.flags.filter(decision=None).values("memory")
+    return known.exclude(source=Source.LEARNED, pk__in=flagged) if actor.is_agent else known
+
+
+def readable_revisions(actor: Actor, scope: Scope) -> QuerySet[Revision]:
+    # What a reviewer edited out of a held note was never approved.
+    revisions = Revision.objects.all()
+    return revisions.filter(source=Source.MANUAL) if notes_held_from(actor, scope) else revisions
+
+
+def unreadable_versions(actor: Actor, scope: Scope, sent: Sequence[tuple[Memory, Fact]]) -> set[Memory]:
+    """Of memories, each with the version that a run was sent, those that the actor may not read again."""
+    if not actor.is_agent:
+        return set()
+    notes = [memory.pk for memory, _ in sent if memory.source == Source.LEARNED]
+    flagged = set(scope.flags.filter(decision=None, memory__in=notes).values_list("memory", flat=True))
+
+    def approved(memory: Memory, fact: Fact) -> bool:
+        return memory.source == Source.MANUAL and (memory.title, memory.content) == (fact.title, fact.content)
+
+    return {
+        memory
+        for memory, fact in sent
+        if memory.pk in flagged
+        or memory.status == Status.TRASHED
+        or (is_held(scope, fact) and not approved(memory, fact))
+    }
+
+
+def may_read_file(actor: Actor, file: KnowledgeFile) -> bool:
+    return not (actor.is_agent and file.trashed_at)
+
+
+def known_items(actor: Actor, scope: Scope, items: Iterable[Item]) -> list[Item]:
+    held = notes_held_from(actor, scope)
+    return [item for item in items if not (held and item.is_note)]
 
 
 def withheld_from(actor: Actor, queued: Sequence[tuple[Scope, Item]]) -> set[str]:
-    """The ids of flagged notes, under whichever reason they are listed. People read them all."""
-    ids: set[str] = set()
-    for scope in {scope for scope, item in queued if actor.key and item.is_note}:
-        with index.current(with_inherited(actor, scope)) as indexes:
-            ids |= withheld_notes(indexes)
-    return ids
+    """The ids of the notes, among these items, whose text the actor may not read."""
+    return {
+        pk for scope in {scope for scope, item in queued if item.is_note} for pk in hidden_notes(actor, scope)
+    }

@@ -4,7 +4,7 @@ from memory.models.code_map import CodeMap
 from memory.models.event import Action, Event
 from memory.models.file import FileRevision, KnowledgeFile
 from memory.models.finding import Finding
-from memory.models.memory import Memory, Revision
+from memory.models.memory import Fact, Memory, Revision
 from memory.models.receipt import LastSent, Receipt
 from memory.models.review import Decision, Flag, Pair
 from memory.models.scope import AllowedSecret, Scope
@@ -16,6 +16,7 @@ __all__ = [
     "CodeMap",
     "Decision",
     "Event",
+    "Fact",
     "FileRevision",
     "Finding",
     "Flag",

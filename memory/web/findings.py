@@ -18,7 +18,7 @@ from accounts.web.pages import posted, submit
 from memory.core.access import Need, require
 from memory.core.files import knowledge
 from memory.core.findings import reports
-from memory.core.findings.sources import Place
+from memory.core.index import Place
 from memory.core.memories import editing
 from memory.models import Scope
 from memory.rules import paths

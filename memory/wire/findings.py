@@ -3,7 +3,7 @@ from typing import Annotated, Literal
 from typing_extensions import TypedDict
 
 from memory.core.findings.reports import STATUS_FILTERS, Reading, Reported, what_became_of
-from memory.core.findings.sources import Place
+from memory.core.index import Place
 from memory.rules.limits import CONTENT_CHARS, LEAST_QUOTE_CHARS
 from memory.rules.vocabulary import FindingStatus
 from memory.wire.values import Content, Id, Run, ScopeName, Time, Title, one_of, stated, time

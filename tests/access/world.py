@@ -7,10 +7,10 @@ from django.db import connection, transaction
 
 from accounts import invitations, keys, ownership
 from accounts.models import Membership
+from memory.core import index
 from memory.core.access import organization_scope, project_scope
 from memory.core.files import documents, file_trash, knowledge
 from memory.core.findings import reports
-from memory.core.index import scopes as indexes
 from memory.core.memories import archiving, editing, notes
 from memory.core.review.flags import flag_memory
 from memory.core.review.queue import organization_queue, review_queue
@@ -121,4 +121,4 @@ def undone_afterwards():
         transaction.set_rollback(True)
     if any("memory_scope" in sql for sql in writes):
         # The next write takes the same version number, which an index would take for no news.
-        indexes._index.cache_clear()
+        index.forget_all()

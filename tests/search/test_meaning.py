@@ -165,8 +165,8 @@ def test_a_write_does_not_wait_for_a_slow_model(admin, scope, model, caller):
         using = pool.submit(use_the_model)
         assert reading.wait(20)
         add_memory(admin, scope, content="Refund")
-        with index.current([scope]):
-            written.set()
+        index.snapshot([scope])
+        written.set()
         using.result()
     assert not model.problem
 

@@ -1,20 +1,18 @@
 """Gathering what a briefing is made of. The layout itself is in `memory.rules.briefing`."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
-from operator import attrgetter
 from uuid import UUID
 
 from accounts.actor import Actor
 from accounts.inputs import clean_number, clean_text
 from memory.core import index, visibility
 from memory.core.access import require_project, with_inherited
-from memory.core.findings.sources import answered_questions
-from memory.core.index import ScopeIndex
-from memory.core.search.scoring import entry_collections, meaning_of, score
+from memory.core.search.backlog import meaning_of
 from memory.models import Scope
 from memory.rules import limits
-from memory.rules.briefing import Entry, Material, Plan, budget_needed, pack, render
+from memory.rules.briefing import Material, Plan, budget_needed, pack, render
+from memory.rules.briefing.explaining import Withheld
 from memory.rules.text import byte_size, tokens
 
 
@@ -55,31 +53,23 @@ def compose(
     return Briefing(plan, render(plan), len(withheld))
 
 
-def gather(actor: Actor, scope: Scope, task: str = "", stable: bool = False) -> tuple[Material, list[Entry]]:
+def gather(actor: Actor, scope: Scope, task: str = "", stable: bool = False) -> tuple[Material, Withheld]:
     """All that a briefing could say, and the notes that are kept out of it because they await review."""
     scopes = with_inherited(actor, scope)
     require_project(scope, "a briefing")
     task = clean_text(task, "task", limit=limits.QUERY_CHARS, required=False)
-    meaning = meaning_of(task, scopes)
-    with index.current(scopes) as indexes:
-        memories = indexes[-1].derived("memories", indexes[0].version, lambda: _memories(indexes))
-        notes = _notes(scope, indexes)
-        sent = {note.id for note in notes}
-        withheld = [note for note in indexes[-1].entries.notes.values() if note.id not in sent]
-        notes = [] if stable else notes
-        material = replace(_frame(scope, indexes, notes), entries=memories + notes)
-        if stable:
-            material = replace(material, file_names=(), open_findings=0)
-        if task:
-            relevance, _ = score(task, meaning, entry_collections(scopes, indexes, notes=bool(notes)))
-            material = replace(material, relevance=relevance)
-    return material, withheld
-
-
-def _memories(indexes: Sequence[ScopeIndex]) -> list[Entry]:
-    """Already in order, which makes each briefing's own sort a single pass."""
-    memories = (entry for found in indexes for entry in found.entries.memories.values())
-    return sorted(memories, key=attrgetter("sort_key"))
+    now, relevance = index.snapshot(scopes), None
+    if task:
+        notes = not stable and len(now.notes) > len(visibility.withheld_notes(scope, now))
+        now, relevance, *_ = index.score(
+            scopes, task, meaning_of(task, scopes), memories=True, notes=notes, files=False
+        )
+    withheld = visibility.withheld_notes(scope, now)
+    material = _with_notes(scope, now, now.notes if stable else withheld)
+    material = replace(material, entries=[*now.memories, *material.entries], relevance=relevance)
+    if stable:
+        material = replace(material, file_names=(), open_findings=0)
+    return material, {now.notes[note_id]: why for note_id, why in withheld.items()}
 
 
 def budget_warnings(actor: Actor, scope: Scope) -> list[str]:
@@ -88,16 +78,14 @@ def budget_warnings(actor: Actor, scope: Scope) -> list[str]:
 
 
 def budget_warnings_in(scopes: Sequence[Scope]) -> list[str]:
-    scope = scopes[-1]
-    with index.current(scopes) as indexes:
-        notes = _notes(scope, indexes)
-        needed = budget_needed(
-            _frame(scope, indexes, notes),
-            entry_bytes=sum(found.entries.memory_bytes for found in indexes)
-            + sum(note.size for note in notes),
-            memory_count=sum(len(found.entries.memories) for found in indexes),
-            note_count=len(notes),
-        )
+    scope, now = scopes[-1], index.snapshot(scopes)
+    material = _with_notes(scope, now, visibility.withheld_notes(scope, now))
+    needed = budget_needed(
+        material,
+        entry_bytes=now.memory_bytes + sum(note.size for note in material.entries),
+        memory_count=len(now.own) + len(now.inherited),
+        note_count=len(material.entries),
+    )
     return [
         f"The {name} budget of {budget:,} tokens no longer holds everything (about {needed:,} tokens), "
         "so that briefing leaves out the least important."
@@ -106,21 +94,13 @@ def budget_warnings_in(scopes: Sequence[Scope]) -> list[str]:
     ]
 
 
-def _notes(scope: Scope, indexes: Sequence[ScopeIndex]) -> list[Entry]:
-    withheld = visibility.withheld_notes(indexes)
-    return (
-        [] if scope.hold_learned else [n for n in indexes[-1].entries.notes.values() if n.id not in withheld]
-    )
-
-
-def _frame(scope: Scope, indexes: Sequence[ScopeIndex], notes: Sequence[Entry]) -> Material:
-    """All of the material but its entries, of which `notes` are the learned ones."""
-    unsent = indexes[-1].entries.notes.keys() - {note.id for note in notes}
+def _with_notes(scope: Scope, now: index.Snapshot, unsent: Container[str]) -> Material:
+    """All of the material but the memories."""
     return Material(
         project=str(scope),
-        documents=[document for found in indexes for document in found.files.documents.values()],
-        entries=(),
-        marks={marked: mark for marked, mark in visibility.marks(indexes).items() if marked not in unsent},
-        file_names=indexes[-1].files.on_demand_names,
-        open_findings=indexes[-1].open_findings + len(answered_questions(indexes)),
+        documents=now.documents,
+        entries=[note for note in now.notes.values() if note.id not in unsent],
+        marks={marked: mark for marked, mark in visibility.marks(now).items() if marked not in unsent},
+        file_names=now.file_names,
+        open_findings=now.open_findings,
     )

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from accounts.actor import Actor
-from memory.core import index, visibility
 from memory.core.access import with_inherited
 from memory.core.briefings import composing
 from memory.core.search.literal import matching
@@ -32,9 +31,7 @@ def explain(
     material, withheld = composing.gather(actor, scope, task=task)
     plan = pack(material, composing.clean_budget(scope, budget))
     scopes = with_inherited(actor, scope)
-    with index.current(scopes) as indexes:
-        flagged = visibility.withheld_notes(indexes)
-    found = verdicts(material, plan) + withheld_verdicts(withheld, flagged)
+    found = verdicts(material, plan) + withheld_verdicts(withheld)
     return Explanation(
         briefing=composing.Briefing(plan, render(plan), len(withheld)),
         material=material,

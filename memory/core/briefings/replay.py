@@ -1,18 +1,21 @@
 """A briefing as references, and the way back from them to what the agent was sent."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from accounts.actor import Actor
+from memory.core import index
 from memory.core.access import Need, require, with_inherited
 from memory.core.changes import in_chunks
-from memory.core.visibility import organization_memories
+from memory.core.visibility import may_read_file, organization_memories, unreadable_versions
 from memory.models import KnowledgeFile, Memory, Receipt, Revision
 from memory.rules.briefing import Document, DocumentKind, Entry, Excerpt, Mark, Plan
-from memory.rules.vocabulary import Category, Importance, Source, Status
+from memory.rules.vocabulary import Category, Importance
 
 WITHHELD = "[withheld]"
 GONE = "[no longer stored]"
+_GONE = Revision(title=GONE, category=Category.PROJECT, importance=Importance.LOW)
 
 
 def references(plan: Plan) -> dict[str, Any]:
@@ -83,35 +86,20 @@ def _entries(actor: Actor, receipt: Receipt, wanted: Sequence[Any]) -> list[Entr
             if revision.version == versions[str(revision.memory_id)]:
                 as_sent[str(revision.memory_id)] = revision
 
-    flags = receipt.scope.flags.filter(decision=None, memory__source=Source.LEARNED)
-    has_notes = any(memory.source == Source.LEARNED for memory in current.values())
-    flagged = set(flags.values_list("memory", flat=True)) if actor.key and has_notes else set()
-
+    hidden = unreadable_versions(actor, receipt.scope, [(current[pk], fact) for pk, fact in as_sent.items()])
     entries = []
     for memory_id, version, learned, organization in wanted:
-        title, content, category, importance = GONE, "", Category.PROJECT, Importance.LOW
-        if fact := as_sent.get(memory_id):
-            category, importance = Category(fact.category), Importance(fact.importance)
-            memory = current[memory_id]
-            hidden = actor.key and (memory.pk in flagged or _kept_from_keys(receipt, memory, fact))
-            title, content = (WITHHELD, "") if hidden else (fact.title, fact.content)
-        entries.append(
-            Entry(memory_id, version, title, content, category, importance, learned, organization, 0)
-        )
+        entry = index.entry_of(as_sent.get(memory_id, _GONE), memory_id, organization)
+        if current.get(memory_id) in hidden:
+            entry = replace(entry, title=WITHHELD, content="")
+        entries.append(replace(entry, version=version, learned=learned))
     return entries
-
-
-def _kept_from_keys(receipt: Receipt, memory: Memory, as_sent: Memory | Revision) -> bool:
-    unchanged = (memory.title, memory.content) == (as_sent.title, as_sent.content)
-    approved_as_sent = memory.source == Source.MANUAL and unchanged
-    held = receipt.scope.hold_learned and as_sent.source == Source.LEARNED and not approved_as_sent
-    return held or memory.status == Status.TRASHED
 
 
 def _excerpt(actor: Actor, file_id: str, version: int, kind: str, chars: int, is_cut: bool) -> Excerpt:
     file = KnowledgeFile.objects.filter(pk=file_id).first()
     text = file if file is None or file.version == version else file.revisions.filter(version=version).first()
-    withheld = file and file.trashed_at and actor.key
+    withheld = file and not may_read_file(actor, file)
     if text and not withheld:
         return Excerpt(Document(file_id, version, DocumentKind(kind), text.content), chars)
     stand_in = WITHHELD if withheld else GONE

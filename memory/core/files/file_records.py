@@ -77,7 +77,7 @@ def store(
         by_keys = file.revisions.filter(by_key=True).order_by("-version")
         if surplus := list(by_keys.values_list("pk", flat=True)[limits.KEY_REVISIONS_PER_FILE :]):
             FileRevision.objects.filter(pk__in=surplus).only("pk").delete()
-    file.content, file.size, file.by_key = content, byte_size(content), change.actor.key is not None
+    file.content, file.size, file.by_key = content, byte_size(content), change.actor.is_agent
     file.entry_starts = list(entry_starts)
     file.version += 1
     for field, value in change.signature.items():

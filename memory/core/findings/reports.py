@@ -7,12 +7,10 @@ from django.db.models import Q, QuerySet
 
 from accounts.actor import Actor
 from accounts.inputs import clean_choice, clean_line, clean_text
-from accounts.models import ApiKey
 from accounts.refusals import Invalid, LimitReached
 from memory.core import index
 from memory.core.access import Need, by_id, require, require_project, with_inherited
 from memory.core.changes import State, writing
-from memory.core.findings.sources import Place, answered_questions, place_of
 from memory.core.memories.reading import ALL
 from memory.core.screening import clean_run, refuse_secrets
 from memory.models import Action, Finding, Scope
@@ -30,7 +28,7 @@ class Reading:
     """A finding as it reads now. `source` is where its quote stands, if anywhere."""
 
     finding: Finding
-    source: Place | None
+    source: index.Place | None
 
     @property
     def status(self) -> FindingStatus:
@@ -48,14 +46,7 @@ class Reported:
 def reader(actor: Actor, scope: Scope) -> Callable[[Finding], Reading]:
     """Reads any number of the scope's findings with no query each. Not for use inside a write."""
     scopes = with_inherited(actor, scope)
-
-    def read(finding: Finding) -> Reading:
-        if not finding.rule:
-            return Reading(finding, None)
-        with index.current(scopes) as indexes:
-            return Reading(finding, place_of(indexes, finding.rule))
-
-    return read
+    return lambda finding: Reading(finding, index.place_of(scopes, finding.rule) if finding.rule else None)
 
 
 def list_findings(actor: Actor, scope: Scope, *, status: str = ALL) -> QuerySet[Finding]:
@@ -70,8 +61,8 @@ def list_findings(actor: Actor, scope: Scope, *, status: str = ALL) -> QuerySet[
         return findings.filter(_IS_LIVE)
     if status in (FindingStatus.RESOLVED, FindingStatus.DISMISSED):
         return findings.filter(status=status)
-    with index.current(with_inherited(actor, scope)) as indexes:
-        reads_open = Q(status=FindingStatus.OPEN) | Q(pk__in=answered_questions(indexes))
+    answered = index.snapshot(with_inherited(actor, scope)).answered_questions
+    reads_open = Q(status=FindingStatus.OPEN) | Q(pk__in=answered)
     return findings.filter(_IS_LIVE, reads_open if status == FindingStatus.OPEN else ~reads_open)
 
 
@@ -119,7 +110,7 @@ def report_finding(
 
 
 def _refuse_past_limit(actor: Actor, scope: Scope) -> None:
-    if actor.key and undecided_findings(actor.key, scope) >= limits.UNDECIDED_PER_KEY:
+    if undecided_findings(actor, scope) >= limits.UNDECIDED_PER_KEY:
         raise LimitReached(
             f"This key has {limits.UNDECIDED_PER_KEY} undecided findings in this project, which is the "
             "limit. Some must be answered, resolved or dismissed first."
@@ -169,5 +160,6 @@ def _state(finding: Finding) -> State:
     return {"status": finding.status}
 
 
-def undecided_findings(key: ApiKey, scope: Scope) -> int:
-    return scope.findings.filter(key=key, status__in=LIVE_FINDING_STATUSES, decided_by="").count()
+def undecided_findings(actor: Actor, scope: Scope) -> int:
+    """Those that count against an agent's limit. People have none."""
+    return scope.findings.filter(_IS_LIVE, key=actor.key, decided_by="").count() if actor.is_agent else 0

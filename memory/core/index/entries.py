@@ -6,14 +6,14 @@ from uuid import UUID
 
 from accounts.direct_sql import places, select
 from memory.core.changes import in_chunks
-from memory.models import Memory, Scope
+from memory.models import Fact, Memory, Scope
 from memory.rules.briefing import Entry
 from memory.rules.likeness import LikenessIndex
 from memory.rules.quotes import QuoteFinder
 from memory.rules.search import TextIndex
 from memory.rules.vocabulary import Category, Importance, Source, Status
 
-_FIELDS = ("id", "version", "title", "content", "category", "importance", "source", "created_at")
+_FIELDS = ("id", "created_at", *(field.name for field in Fact._meta.fields))
 
 
 class EntryIndex:
@@ -29,17 +29,19 @@ class EntryIndex:
 
     def load(self, scope: Scope) -> None:
         for row in scope.memories.filter(status=Status.ACTIVE).values_list(*_FIELDS, named=True):
-            self._add(_entry(scope, row))
+            self._add(entry_of(row, str(row.id), scope.is_organization, row.created_at.timestamp()))
 
     def reload(self, scope: Scope, ids: Sequence[UUID]) -> None:
         # By id alone: given the scope too, SQLite reads all of the scope's rows.
         sql = f"SELECT scope_id, status, {', '.join(_FIELDS)} FROM memory_memory WHERE id IN "
         rows = [row for pks in in_chunks(ids) for row in select(Memory, f"{sql}({places(pks)})", *pks)]
+        # New dicts, since snapshots hold the old ones.
+        self.memories, self.notes = dict(self.memories), dict(self.notes)
         for pk in ids:
             self._forget(str(pk))
         for row in rows:
             if (row.scope_id, row.status) == (scope.pk, Status.ACTIVE):
-                self._add(_entry(scope, row))
+                self._add(entry_of(row, str(row.id), scope.is_organization, row.created_at.timestamp()))
 
     def _add(self, entry: Entry) -> None:
         self._forget(entry.id)
@@ -63,15 +65,16 @@ class EntryIndex:
             self.quotes.remove(memory_id)
 
 
-def _entry(scope: Scope, row: Any) -> Entry:
+def entry_of(fact: Any, memory_id: str, organization: bool, created: float = 0) -> Entry:
+    """`fact` has the fields of a memory or of a revision."""
     return Entry(
-        id=str(row.id),
-        version=row.version,
-        title=row.title,
-        content=row.content,
-        category=Category(row.category),
-        importance=Importance(row.importance),
-        learned=row.source == Source.LEARNED,
-        organization=scope.is_organization,
-        created=row.created_at.timestamp(),
+        id=memory_id,
+        version=fact.version,
+        title=fact.title,
+        content=fact.content,
+        category=Category(fact.category),
+        importance=Importance(fact.importance),
+        learned=fact.source == Source.LEARNED,
+        organization=organization,
+        created=created,
     )

@@ -23,7 +23,7 @@ class FileIndex:
     def __init__(self) -> None:
         self.documents: dict[str, Document] = {}
         self.on_demand_names: list[str] = []
-        # Each passage with its file's path, by its key in `words()`.
+        # Each passage with its file's path, by its key in `words()`. Copied on change: searches hold it.
         self.passages: dict[str, tuple[str, Passage]] = {}
         self._listed: set[Listed] = set()
         self._words = TextIndex()
@@ -43,6 +43,7 @@ class FileIndex:
         self.on_demand_names = sorted((f.path for f in files if f.path not in kinds), key=paths.order)
         self._listed = {Listed(str(f.pk), f.version, f.path, f.is_rules_source) for f in files}
         for file in self._searchable.keys() - self._listed:
+            self.passages = dict(self.passages)
             for key in self._searchable.pop(file):
                 self._words.remove(key)
                 del self.passages[key]
@@ -51,7 +52,9 @@ class FileIndex:
         self._quotable &= self._listed
 
     def words(self) -> TextIndex:
-        for file, text in _texts(self._listed - self._searchable.keys()):
+        if unread := self._listed - self._searchable.keys():
+            self.passages = dict(self.passages)
+        for file, text in _texts(unread):
             cut = {f"{file.id}:{passage.offset}": passage for passage in passages(text)}
             for key, passage in cut.items():
                 self.passages[key] = (file.path, passage)

@@ -1,8 +1,8 @@
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import lru_cache
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING
 from uuid import UUID
 
 from accounts.direct_sql import execute
@@ -12,20 +12,24 @@ from memory.core.index.files import FileIndex
 from memory.models import CodeMap, Decision, Finding, Flag, KnowledgeFile, Memory, Scope
 from memory.rules.vocabulary import LIVE_FINDING_STATUSES, FindingStatus
 
+if TYPE_CHECKING:
+    from memory.core.index.snapshots import Snapshot
+
 SCOPES_A_WORKER = 256
 _CHANGED = "SELECT DISTINCT subject, subject_id FROM memory_event WHERE scope_id = %s AND scope_version > %s"
-
-Value = TypeVar("Value")
 
 
 class ScopeIndex:
     def __init__(self) -> None:
-        self.lock = threading.RLock()
+        self.lock = threading.Lock()
+        self.clear()
+
+    def clear(self) -> None:
         self.version: int | None = None
         self.entries = EntryIndex()
         self.files = FileIndex()
         self.doubts = DoubtIndex()
-        self._derived: dict[str, tuple[object, Any]] = {}
+        self.snapshot: Snapshot | None = None
         self.open_findings = 0
         # The quote of each finding that is stored as a question, by the finding's id.
         self.questions: dict[UUID, str] = {}
@@ -51,12 +55,6 @@ class ScopeIndex:
                 self.doubts.load_maps(scope)
         self.version = max(self.version or 0, scope.version)
 
-    def derived(self, name: str, stamp: object, compute: Callable[[], Value]) -> Value:
-        """Kept until this scope's version or `stamp`, which stands for all else that it reads, changes."""
-        if name not in self._derived or self._derived[name][0] != (self.version, stamp):
-            self._derived[name] = ((self.version, stamp), compute())
-        return cast(Value, self._derived[name][1])
-
     def _load_findings(self, scope: Scope) -> None:
         live = scope.findings.filter(status__in=LIVE_FINDING_STATUSES)
         rows = list(live.values_list("pk", "status", "rule"))
@@ -69,9 +67,12 @@ def _index(scope_id: UUID) -> ScopeIndex:
     return ScopeIndex()
 
 
+forget_all = _index.cache_clear
+
+
 @contextmanager
-def current(scopes: Sequence[Scope]) -> Iterator[list[ScopeIndex]]:
-    """The scopes' indexes, up to date and locked. Pass scopes as `with_inherited` orders them."""
+def locked(scopes: Sequence[Scope]) -> Iterator[list[ScopeIndex]]:
+    """The scopes' indexes, up to date, for this package alone."""
     with ExitStack() as locks:
         indexes = [_index(scope.pk) for scope in scopes]
         for scope, index in zip(scopes, indexes, strict=True):

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from accounts.actor import Actor
 from accounts.refusals import Invalid, StaleEdit
+from memory.core import index
 from memory.core.access import Need, require, with_inherited
 from memory.core.briefings.composing import budget_warnings, budget_warnings_in
 from memory.core.changes import Change
 from memory.core.memories import archiving, records, slots
 from memory.core.memories.locking import writing_memories
-from memory.core.memories.look_alikes import look_alikes_in
 from memory.core.memories.outcomes import Outcome
 from memory.core.memories.pairs import compare_after_write
 from memory.core.screening import clean_fields, refuse_secrets
@@ -54,7 +54,7 @@ def create_memory(
             records.sign(change, memory)
             records.insert(change, [memory], Action.CREATE)
     scopes = with_inherited(actor, scope)
-    alike = [] if existing else look_alikes_in(scopes, memory.title, memory.content, but=str(memory.pk))
+    alike = [] if existing else index.look_alikes(scopes, memory.title, memory.content, but=str(memory.pk))
     compare_after_write(scopes, no_new_pair=not alike)
     return Outcome.of(
         change,

@@ -7,7 +7,7 @@ from accounts.actor import Actor
 from accounts.refusals import NotFound
 from memory.core.access import Need
 from memory.core.changes import Change, in_chunks, writing
-from memory.core.visibility import readable_memories, unexpired
+from memory.core.visibility import listed_memories
 from memory.models import Memory, Scope
 
 
@@ -22,7 +22,7 @@ def writing_memories(
         current = {
             memory.pk: memory
             for chunk in in_chunks(ids)
-            for memory in unexpired(readable_memories(actor, list(scopes.values()))).filter(pk__in=chunk)
+            for memory in listed_memories(actor, list(scopes.values())).filter(pk__in=chunk)
         }
         if len(current) < len(ids):
             raise NotFound("A memory has been moved or deleted in the meantime.")

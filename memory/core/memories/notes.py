@@ -18,6 +18,7 @@ from memory.core.memories import archiving, reading, records, slots
 from memory.core.memories.locking import writing_memories
 from memory.core.memories.outcomes import Outcome
 from memory.core.screening import clean_fields, clean_run, refuse_secrets
+from memory.core.visibility import is_held
 from memory.models import Action, Memory, Scope
 from memory.rules.text import title_from
 from memory.rules.vocabulary import ArchiveReason, Category, Importance, Source, Status
@@ -46,7 +47,7 @@ def remember(
             slots.make_room(change, scope, note)
             records.insert(change, [note], Action.REMEMBER)
     stored = known or note
-    held = scope.hold_learned and stored.source == Source.LEARNED
+    held = is_held(scope, stored)
     if known and held:
         # Even a repeat must not reveal a held note, so the reply shows what the caller sent.
         note.id, note.status, note.archive_reason = known.id, known.status, known.archive_reason

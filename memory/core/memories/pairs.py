@@ -8,8 +8,6 @@ from django.db.models import Q, QuerySet
 
 from memory.core import index
 from memory.core.changes import in_chunks
-from memory.core.index import ScopeIndex
-from memory.core.visibility import entry_in
 from memory.models import Event, Memory, Pair, Scope
 from memory.rules.likeness import compare
 from memory.rules.vocabulary import Reason
@@ -33,16 +31,16 @@ def catch_up(scopes: Sequence[Scope]) -> None:
     organization, scope = scopes[0], scopes[-1]
     if scope.compared_version >= scope.version and scope.compared_inherited_version >= organization.version:
         return
-    with index.current(scopes) as indexes:
-        own, inherited = indexes[-1].version or 0, indexes[0].version or 0
-        events = Event.objects.filter(
-            Q(scope=scope, scope_version__gt=scope.compared_version)
-            | Q(scope=organization, scope_version__gt=scope.compared_inherited_version),
-            subject=Memory._meta.model_name or "",
-        )
-        changed = list({str(memory_id) for memory_id in events.values_list("subject_id", flat=True)})
-        known = [(str(pair.first), str(pair.second)) for rows in _pairs_of(scope, changed) for pair in rows]
-        found = _still_alike(indexes, known) | _newly_alike(indexes, changed)
+    now = index.snapshot(scopes)
+    own, inherited = now.version, now.organization_version
+    events = Event.objects.filter(
+        Q(scope=scope, scope_version__gt=scope.compared_version)
+        | Q(scope=organization, scope_version__gt=scope.compared_inherited_version),
+        subject=Memory._meta.model_name or "",
+    )
+    changed = list({str(memory_id) for memory_id in events.values_list("subject_id", flat=True)})
+    known = [(str(pair.first), str(pair.second)) for rows in _pairs_of(scope, changed) for pair in rows]
+    found = _still_alike(now, known) | _newly_alike(scopes, now, changed)
     with transaction.atomic():
         # Whoever has seen less than the last to store its findings stores nothing.
         behind = Scope.objects.filter(
@@ -63,24 +61,21 @@ def _pairs_of(scope: Scope, memory_ids: Sequence[str]) -> list[QuerySet[Pair]]:
     ]
 
 
-def _still_alike(indexes: Sequence[ScopeIndex], pairs: Sequence[tuple[str, str]]) -> Found:
+def _still_alike(now: index.Snapshot, pairs: Sequence[tuple[str, str]]) -> Found:
     found: Found = {}
     for pair in set(pairs):
-        first, second = (entry_in(indexes, memory_id) for memory_id in pair)
+        first, second = map(now.entry, pair)
         if first and second and not (first.learned or second.learned):
-            owned = any(memory_id in indexes[-1].entries.memories for memory_id in pair)
+            owned = any(memory_id in now.own for memory_id in pair)
             if owned and (reason := compare(first, second)):
                 found[pair] = reason
     return found
 
 
-def _newly_alike(indexes: Sequence[ScopeIndex], changed: Sequence[str]) -> Found:
-    found: Found = {}
-    for home in indexes:
-        for entry in filter(None, map(home.entries.memories.get, changed)):
-            for among in indexes if home is indexes[-1] else indexes[-1:]:
-                for other, reason in among.entries.likeness.look_alikes(
-                    entry.title, entry.content, but=entry.id
-                ):
-                    found[tuple(sorted((entry.id, other)))] = reason
-    return found
+def _newly_alike(scopes: Sequence[Scope], now: index.Snapshot, changed: Sequence[str]) -> Found:
+    return {
+        tuple(sorted((entry.id, other.id))): reason
+        for home, among in ((now.inherited, scopes[-1:]), (now.own, scopes))
+        for entry in filter(None, map(home.get, changed))
+        for other, reason in index.look_alikes(among, entry.title, entry.content, but=entry.id)
+    }

@@ -9,10 +9,11 @@ from accounts.inputs import clean_choice
 from accounts.refusals import Invalid, NotFound
 from accounts.rights import Right
 from accounts.short_ids import as_uuid
+from memory.core import index
 from memory.core.access import Need, by_id, require, with_inherited
 from memory.core.changes import in_chunks
 from memory.core.search.literal import matching
-from memory.core.visibility import notes_held_from, readable_memories, unexpired
+from memory.core.visibility import listed_memories, readable_revisions
 from memory.models import Memory, Revision, Scope
 from memory.rules.vocabulary import Category, Importance, Source, Status
 
@@ -27,7 +28,7 @@ def _reach(actor: Actor, scope: Scope, inherited: bool) -> list[Scope]:
 def get_memory(actor: Actor, scope: Scope, ref: str, *, inherited: bool = False) -> Memory:
     """`ref` is an id, or its first 8 or more characters."""
     scopes = _reach(actor, scope, inherited)
-    memory = by_id(unexpired(readable_memories(actor, scopes)), ref, "memory")
+    memory = by_id(listed_memories(actor, scopes), ref, "memory")
     memory.scope = next(scope for scope in scopes if scope.pk == memory.scope_id)
     return memory
 
@@ -38,7 +39,7 @@ def get_memories(actor: Actor, scope: Scope, ids: Sequence[str]) -> list[Memory]
     wanted = list(dict.fromkeys(map(as_uuid, ids)))
     if not wanted:
         raise Invalid("Select at least one memory.")
-    rows = unexpired(readable_memories(actor, list(scopes.values())))
+    rows = listed_memories(actor, list(scopes.values()))
     chunks = in_chunks([pk for pk in wanted if pk])
     found = {memory.pk: memory for chunk in chunks for memory in rows.filter(pk__in=chunk)}
     if len(found) < len(wanted):
@@ -63,7 +64,7 @@ def list_memories(
     if status not in (Status.ACTIVE, Status.ARCHIVED, ALL):
         raise Invalid.about("status", "must be one of: active, archived, all.")
     statuses = [Status.ACTIVE, Status.ARCHIVED] if status == ALL else [status]
-    memories = readable_memories(actor, _reach(actor, scope, inherited)).filter(status__in=statuses)
+    memories = listed_memories(actor, _reach(actor, scope, inherited)).filter(status__in=statuses)
     memories = narrow(memories, query=query, category=category, importance=importance, source=source)
     return memories.order_by("-created_at", "id")
 
@@ -85,12 +86,15 @@ def narrow(
 def list_trash(actor: Actor, scope: Scope) -> QuerySet[Memory]:
     require(actor, scope, Need.READ)
     actor.require(Right.USE_TRASH)
-    trashed = unexpired(scope.memories.filter(status=Status.TRASHED))
+    trashed = listed_memories(actor, [scope]).filter(status=Status.TRASHED)
     return trashed.order_by("-trashed_at", "-created_at", "id")
 
 
 def list_revisions(actor: Actor, memory: Memory) -> QuerySet[Revision]:
     """The earlier versions, newest first."""
-    revisions = get_memory(actor, memory.scope, str(memory.pk)).revisions.order_by("-version")
-    # What a reviewer edited out of a held note was never approved.
-    return revisions.filter(source=Source.MANUAL) if notes_held_from(actor, memory.scope) else revisions
+    memory = get_memory(actor, memory.scope, str(memory.pk))
+    return readable_revisions(actor, memory.scope).filter(memory=memory).order_by("-version")
+
+
+def look_alikes(actor: Actor, scope: Scope, title: str, content: str) -> list[index.LookAlike]:
+    return index.look_alikes(with_inherited(actor, scope), title, content)

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 from accounts.actor import Actor
 from accounts.inputs import clean_text
-from accounts.models import ApiKey
 from accounts.refusals import Invalid, LimitReached
-from memory.core.access import Need, by_id, require, with_inherited
+from memory.core.access import Need, by_id, require
 from memory.core.changes import writing
 from memory.core.screening import clean_run, refuse_secrets
-from memory.core.visibility import notes_held_from
-from memory.models import Action, Flag, Memory, Scope
+from memory.core.visibility import known_memories
+from memory.models import Action, Flag, Scope
 from memory.rules import limits
 from memory.rules.vocabulary import Source, Status
 
@@ -43,24 +42,21 @@ def flag_memory(
 ) -> Flagged:
     """`ref` is any id that a briefing of `scope` shows. `correction` is the content that it should have."""
     require(actor, scope, Need.REPORT)
-    if scope.is_organization and actor.key:
+    if scope.is_organization and actor.is_agent:
         require(actor, scope, Need.WRITE)
     texts = {
         "reason": clean_text(reason, "reason", limit=limits.CONTENT_CHARS),
         "correction": clean_text(correction, "correction", limit=limits.CONTENT_CHARS, required=False),
     }
     run, warnings = clean_run(actor, run)
-    scopes = with_inherited(actor, scope)
     with writing(actor, Need.REPORT, scope) as change:
-        shown = Memory.objects.filter(scope__in=scopes).exclude(status=Status.TRASHED)
-        held = notes_held_from(actor, scope)
-        memory = by_id(shown.filter(source=Source.MANUAL) if held else shown, ref, "memory")
+        memory = by_id(known_memories(actor, scope), ref, "memory")
         if memory.status != Status.ACTIVE:
             raise Invalid(f"Memory {memory.short_id} is archived, so it already reaches no briefing.")
         refuse_secrets(actor, texts, not_secret=not_secret)
         if same := memory.flags.filter(scope=scope, memory_version=memory.version, **texts).first():
             return Flagged(same, True, warnings)
-        if actor.key and undecided_flags(actor.key, scope) >= limits.UNDECIDED_PER_KEY:
+        if undecided_flags(actor, scope) >= limits.UNDECIDED_PER_KEY:
             raise LimitReached(
                 f"This key has {limits.UNDECIDED_PER_KEY} undecided flags here, which is the limit. "
                 "A reviewer has to decide some first."
@@ -78,5 +74,7 @@ def flag_memory(
     return Flagged(flag, False, warnings)
 
 
-def undecided_flags(key: ApiKey, scope: Scope) -> int:
-    return scope.flags.filter(key=key, decision=None, memory__status=Status.ACTIVE).count()
+def undecided_flags(actor: Actor, scope: Scope) -> int:
+    """Those that count against an agent's limit. People have none."""
+    own = scope.flags.filter(key=actor.key, decision=None, memory__status=Status.ACTIVE)
+    return own.count() if actor.is_agent else 0

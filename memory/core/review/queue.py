@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
+from weakref import WeakKeyDictionary
 
 from django.db import OperationalError
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -13,15 +14,15 @@ from accounts.inputs import clean_choice
 from accounts.refusals import NotFound
 from memory.core import index, visibility
 from memory.core.access import all_scopes, with_inherited
-from memory.core.index import ScopeIndex
 from memory.core.memories import pairs, records, slots
-from memory.core.visibility import notes_held_from
 from memory.models import Action, Event, Memory, Revision, Scope
 from memory.rules.review import Item
 from memory.rules.vocabulary import Reason, Source
 
 Queued = tuple[Scope, Item]
 
+# Kept for as long as the snapshot, by how far the pairs had been compared.
+_RAISED = WeakKeyDictionary[index.Snapshot, dict[tuple[int, int], list[Item]]]()
 _URGENCY = {reason: place for place, reason in enumerate(Reason)}
 
 
@@ -29,7 +30,7 @@ def review_queue(actor: Actor, scope: Scope, *, reason: str = "") -> list[Item]:
     """The most pressing reason first. A project's has what it raised about organization memories too."""
     items = _visible_raised(actor, scope)
     wanted = [clean_choice(reason, "reason", Reason)] if reason else list(Reason)
-    stale = _stale(scope) if Reason.STALE in wanted else []
+    stale = _stale(actor, scope) if Reason.STALE in wanted else []
     return [item for item in items if item.reason in wanted] + stale
 
 
@@ -62,32 +63,36 @@ def _visible_raised(actor: Actor, scope: Scope) -> list[Item]:
     # On a full disk the pages still open, without the newest look-alikes.
     with suppress(OperationalError):
         pairs.catch_up(scopes)
-    with index.current(scopes) as indexes:
-        stamp = (indexes[0].version, scope.compared_version, scope.compared_inherited_version)
-        items = indexes[-1].derived("queue", stamp, lambda: _raised(scope, indexes))
-    return [item for item in items if not item.is_note] if notes_held_from(actor, scope) else items
+    now, compared = index.snapshot(scopes), (scope.compared_version, scope.compared_inherited_version)
+    known = _RAISED.setdefault(now, {})
+    if compared not in known:
+        known[compared] = _raised(scope, now)
+    return visibility.known_items(actor, scope, known[compared])
 
 
-def _raised(scope: Scope, indexes: Sequence[ScopeIndex]) -> list[Item]:
-    withheld = visibility.withheld_notes(indexes)
-    notes = sorted(indexes[-1].entries.notes.values(), key=lambda note: note.created)
+def _raised(scope: Scope, now: index.Snapshot) -> list[Item]:
+    notes = sorted(now.notes.values(), key=lambda note: note.created)
     items = [
-        *visibility.flagged(indexes),
-        *visibility.drifted(indexes),
-        *_look_alikes(scope, indexes),
-        *(Item(Reason.LEARNED, note) for note in notes if note.id not in withheld),
+        *(
+            Item(Reason.FLAGGED, entry, flag_ids=ids)
+            for pk, ids in now.flags.items()
+            if (entry := now.entry(pk))
+        ),
+        *now.drifted,
+        *_look_alikes(scope, now),
+        *(Item(Reason.LEARNED, note) for note in notes if note.id not in now.flags),
     ]
     return sorted(items, key=lambda item: _URGENCY[item.reason])
 
 
-def _look_alikes(scope: Scope, indexes: Sequence[ScopeIndex]) -> list[Item]:
+def _look_alikes(scope: Scope, now: index.Snapshot) -> list[Item]:
     items = []
     for *ids, reason in scope.pairs.values_list("first", "second", "reason"):
-        entries = [entry for pk in ids if (entry := visibility.entry_in(indexes, str(pk)))]
+        entries = [entry for pk in ids if (entry := now.entry(str(pk)))]
         if len(entries) == len(ids):
             first, second = sorted(entries, key=lambda entry: (not entry.organization, entry.created))
             items.append(Item(Reason(reason), first, second))
-    undecided = (item for item in items if item.key not in indexes[-1].doubts.decided)
+    undecided = (item for item in items if item.key not in now.decided)
     return sorted(undecided, key=lambda item: [entry.created for entry in reversed(item.entries)])
 
 
@@ -103,7 +108,7 @@ def _overdue(scope: Scope) -> QuerySet[Memory]:
     return old.exclude(pk__in=confirmed.values("memory"))
 
 
-def _stale(scope: Scope) -> list[Item]:
-    ids = list(_overdue(scope).order_by("updated_at", "pk").values_list("pk", flat=True))
-    with index.current([scope]) as (found,):
-        return [Item(Reason.STALE, entry) for pk in ids if (entry := found.entries.memories.get(str(pk)))]
+def _stale(actor: Actor, scope: Scope) -> list[Item]:
+    ids = _overdue(scope).order_by("updated_at", "pk").values_list("pk", flat=True)
+    entries = map(index.snapshot(with_inherited(actor, scope)).own.get, map(str, ids)) if ids else ()
+    return [Item(Reason.STALE, entry) for entry in entries if entry]

@@ -4,6 +4,7 @@ import random
 import threading
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,6 @@ from accounts.actor import Actor
 from memory.core import index
 from memory.core.access import with_inherited
 from memory.core.changes import committed, in_chunks
-from memory.core.search.meanings import all_meanings
 from memory.core.search.model import Model, configured
 from memory.models import Scope, StoredVector
 
@@ -47,21 +47,46 @@ def progress(actor: Actor, scope: Scope) -> Progress | None:
     model = configured()
     if model is None or model.encoder is None:
         return Progress(model) if model else None
-    with index.current(scopes) as indexes:
-        pairs = zip(scopes, indexes, strict=True)
-        parts = [part for home, found in pairs for part in all_meanings(home, found, model.encoder)]
-        return Progress(model, sum(len(p.table.keys) for p in parts), sum(len(p.text_keys) for p in parts))
+    found = [index.vectors_of(home, model.encoder) for home in scopes]
+    total = sum(vectors.total for vectors in found)
+    return Progress(model, total - sum(len(texts) for vectors in found for texts in vectors.missing), total)
 
 
-def embed_the_last_few(scopes: Sequence[Scope], encoder: "Encoder") -> None:
-    """So that a search right after a write finds it by meaning. Call it with no index locked."""
-    for scope in scopes:
-        if (scope.embedded_model, scope.embedded_version) != (encoder.id, scope.version):
-            with index.current([scope]) as [found]:
-                parts = all_meanings(scope, found, encoder)
-                few = [(part, list(part.missing.values())) for part in parts if 0 < len(part.missing) <= FEW]
-            for part, texts in few:
-                part.embed(texts)
+def meaning_of(query: str, scopes: Sequence[Scope]) -> index.Meaning | None:
+    """The last few texts get their vectors first, so that a search finds what was just written."""
+    model = configured()
+    if not (model and model.encoder and any(map(str.isalnum, query))):
+        return None
+    try:
+        # If the database takes no write just now, those texts are matched by their words.
+        with suppress(DatabaseError):
+            for scope in scopes:
+                if (scope.embedded_model, scope.embedded_version) != (model.encoder.id, scope.version):
+                    for texts in index.vectors_of(scope, model.encoder).missing:
+                        if 0 < len(texts) <= FEW:
+                            _embed(scope, model.encoder, texts)
+        return index.Meaning(model.encoder, model.encoder.of_query(query))
+    except Exception as error:
+        model.fail(error)
+        return None
+
+
+def _embed(scope: Scope, encoder: "Encoder", texts: Sequence[index.Text]) -> None:
+    vectors = [
+        StoredVector(
+            scope_id=scope.pk,
+            model=encoder.id,
+            text_key=text.text_key,
+            subject_id=text.subject_id,
+            data=encoder.of_text(text.title, text.text),
+        )
+        for text in texts
+    ]
+    with transaction.atomic():
+        # The mark has the backlog look again, and drop the vector of a text that was erased meanwhile.
+        # Its row lock makes a scope's vectors commit in the order of their ids, which the index needs.
+        if Scope.objects.filter(pk=scope.pk).update(embedded_model=""):
+            StoredVector.objects.bulk_create(vectors, ignore_conflicts=True)
 
 
 def start() -> None:
@@ -102,15 +127,10 @@ def work(encoder: "Encoder") -> bool:
 
 
 def _step(scope: Scope, encoder: "Encoder") -> None:
-    with index.current([scope]) as [found]:
-        parts = all_meanings(scope, found, encoder)
-        version = found.version or 0
-        waiting = next((part for part in parts if part.missing), parts[0])
+    version, _, missing, used = index.vectors_of(scope, encoder, in_use=True)
+    if waiting := next(filter(None, missing), None):
         # At random, so that workers seldom do the same work.
-        texts = random.sample(list(waiting.missing.values()), min(BATCH, len(waiting.missing)))
-        used = set() if texts else {text_key for part in parts for text_key in part.text_keys.values()}
-    if texts:
-        waiting.embed(texts)
+        _embed(scope, encoder, random.sample(waiting, min(BATCH, len(waiting))))
         return
     with transaction.atomic():
         # Only if nothing has been written since: a newer text's vector would look unused.

@@ -10,9 +10,8 @@ from accounts.inputs import clean_choice, clean_number, clean_text
 from accounts.refusals import Invalid
 from memory.core import index
 from memory.core.access import with_inherited
-from memory.core.index import ScopeIndex
-from memory.core.search.scoring import Collection, entry_collections, meaning_of, score
-from memory.core.visibility import notes_held_from, withheld_notes
+from memory.core.search.backlog import meaning_of
+from memory.core.visibility import hidden_notes, notes_held_from
 from memory.models import Scope
 from memory.rules import limits
 from memory.rules.briefing import Entry
@@ -64,35 +63,26 @@ def search(
     if offset < 0:
         raise Invalid.about("offset", "must be 0 or more.")
     types = [clean_choice(only, "type", ResultType)] if only else list(ResultType)
-    meaning = meaning_of(query, scopes)
-    with index.current(scopes) as indexes:
-        collections: list[Collection] = []
-        if ResultType.MEMORY in types:
-            collections += entry_collections(scopes, indexes, notes=not notes_held_from(actor, scope))
-        if ResultType.FILE in types:
-            collections += [(home, found.files.words()) for home, found in zip(scopes, indexes, strict=True)]
-        scores, pending = score(query, meaning, collections)
-        for note_id in withheld_notes(indexes) if actor.key else ():
-            scores.pop(note_id, None)
-        hits = _best(scopes, indexes, scores, offset + limit)
-    return Results(hits[offset:], len(scores), pending)
+    memories, files = ResultType.MEMORY in types, ResultType.FILE in types
+    notes = memories and not notes_held_from(actor, scope)
+    found = index.score(scopes, query, meaning_of(query, scopes), memories=memories, notes=notes, files=files)
+    for note_id in hidden_notes(actor, scope, found.snapshot):
+        found.scores.pop(note_id, None)
+    return Results(_best(scopes, found, offset + limit)[offset:], len(found.scores), found.pending)
 
 
-def _best(
-    scopes: Sequence[Scope], indexes: Sequence[ScopeIndex], scores: dict[str, float], count: int
-) -> list[Hit]:
+def _best(scopes: Sequence[Scope], found: index.Scored, count: int) -> list[Hit]:
     """Ties go as in a briefing, then to files in reading order, so that every worker pages alike."""
+    scores = found.scores
     least = min(heapq.nlargest(min(count, len(scores)), scores.values()), default=0)
     keys = [key for key, value in scores.items() if value >= least]
-    ranking: list[tuple[float, int, str, int, Entry | Passage]] = []
-    for scope, found in zip(scopes, indexes, strict=True):
-        for entries in (found.entries.memories, found.entries.notes):
-            ranking += [
-                (-scores[e.id], _ENTRY, e.sort_key, 0, e) for e in filter(None, map(entries.get, keys))
-            ]
+    ranking: list[tuple[float, int, str, int, Entry | Passage]] = [
+        (-scores[e.id], _ENTRY, e.sort_key, 0, e) for e in filter(None, map(found.snapshot.entry, keys))
+    ]
+    for scope, passages in zip(scopes, found.passages, strict=True):
         home = _ORGANIZATION_FILE if scope.is_organization else _PROJECT_FILE
-        for key in found.files.passages.keys() & keys:
-            path, passage = found.files.passages[key]
+        for key in passages.keys() & keys:
+            path, passage = passages[key]
             ranking.append((-scores[key], home, path, passage.offset, passage))
     return [
         MemoryHit(-rank, text)

@@ -13,12 +13,11 @@ from accounts.actor import Actor
 from accounts.inputs import clean_choice
 from memory.core.access import Need, require
 from memory.core.files.knowledge import list_files
-from memory.core.visibility import notes_held_from
+from memory.core.visibility import readable_memories, readable_revisions
 from memory.formats.export import shape
 from memory.formats.export.kinds import Format
 from memory.formats.export.writing import write
-from memory.models import KnowledgeFile, Revision, Scope
-from memory.rules.vocabulary import Source, Status
+from memory.models import KnowledgeFile, Scope
 
 Record = TypeVar("Record", bound=shape.Record)
 
@@ -49,7 +48,7 @@ def export(actor: Actor, scope: Scope, format: str = Format.JSON) -> Exported:
         format=shape.FORMAT,
         version=shape.VERSION,
         scope=scope.kind,
-        left_out=[*_LEFT_OUT, _KEPT_FROM_KEYS] if actor.key else _LEFT_OUT,
+        left_out=[*_LEFT_OUT, _KEPT_FROM_KEYS] if actor.is_agent else _LEFT_OUT,
         settings=_record(shape.Settings, scope),
     )
     contents = shape.Contents(
@@ -67,13 +66,9 @@ def _record(kind: type[Record], row: models.Model, **given: Any) -> Record:
 
 
 def _memories(actor: Actor, scope: Scope) -> Iterator[shape.MemoryRecord]:
-    memories = scope.memories.exclude(status=Status.TRASHED).defer("folded")
-    revisions = Revision.objects.order_by("version")
+    memories = readable_memories(actor, scope).filter(scope=scope).defer("folded")
+    revisions = readable_revisions(actor, scope).order_by("version")
     flags = scope.flags.filter(decision=None).order_by("created_at", "reason")
-    if notes_held_from(actor, scope):
-        memories, revisions = memories.filter(source=Source.MANUAL), revisions.filter(source=Source.MANUAL)
-    elif actor.key:
-        memories = memories.exclude(source=Source.LEARNED, pk__in=flags.values("memory"))
     # Ids come last in each order, because an import changes them.
     memories = memories.order_by("created_at", "repeat_key", "status", "id")
     history = Prefetch("revisions", revisions), Prefetch("flags", flags)
@@ -91,7 +86,7 @@ def _memories(actor: Actor, scope: Scope) -> Iterator[shape.MemoryRecord]:
 
 
 def _files(actor: Actor, scope: Scope) -> Iterator[tuple[shape.FileRecord, Iterable[shape.FileText]]]:
-    deleted_up_to = _deleted_versions(scope) if actor.key else {}
+    deleted_up_to = _deleted_versions(scope) if actor.is_agent else {}
     for listed in list_files(actor, scope):
         if file := scope.files.filter(pk=listed.pk, trashed_at=None).first():
             yield _record(shape.FileRecord, file, revisions=[]), _history(file, deleted_up_to.get(file.pk, 0))

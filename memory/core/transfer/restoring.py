@@ -110,9 +110,7 @@ def _apply_settings(change: Change, scope: Scope, unpacked: Unpacked, slots: int
 
 
 def _keep_key_within_limits(actor: Actor, scope: Scope) -> None:
-    if actor.key is None:
-        return
-    counts = {"findings": undecided_findings(actor.key, scope), "flags": undecided_flags(actor.key, scope)}
+    counts = {"findings": undecided_findings(actor, scope), "flags": undecided_flags(actor, scope)}
     for what, count in counts.items():
         if count > limits.UNDECIDED_PER_KEY:
             raise LimitReached(

@@ -1,6 +1,6 @@
 """Why each entry is in a briefing or out of it, read from what ranking and packing really do."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Mapping
 from dataclasses import replace
 from enum import StrEnum
 from itertools import zip_longest
@@ -17,6 +17,9 @@ class Outcome(StrEnum):
     NO_ROOM = "no_room"
     HELD = "held"
     FLAGGED = "flagged"
+
+
+Withheld = Mapping[Entry, Outcome]
 
 
 class Advantage(StrEnum):
@@ -58,12 +61,9 @@ def verdicts(material: Material, plan: Plan) -> list[Verdict]:
     return found
 
 
-def withheld_verdicts(notes: Iterable[Entry], flagged: Container[str]) -> list[Verdict]:
+def withheld_verdicts(notes: Withheld) -> list[Verdict]:
     """These notes never reach the ranking, so they have no rank."""
-    return [
-        Verdict(note, Outcome.FLAGGED if note.id in flagged else Outcome.HELD)
-        for note in sorted(notes, key=attrgetter("sort_key"))
-    ]
+    return [Verdict(note, notes[note]) for note in sorted(notes, key=attrgetter("sort_key"))]
 
 
 def advantage(material: Material, first: Entry, second: Entry) -> Advantage:

@@ -62,6 +62,10 @@ class Entry:
         object.__setattr__(self, "size", byte_size(self.bullet()))
 
     @property
+    def text(self) -> str:
+        return f"{self.title}\n{self.content}"
+
+    @property
     def tier(self) -> Tier:
         if self.learned:
             return Tier.NOTE

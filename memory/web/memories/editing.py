@@ -12,8 +12,7 @@ from accounts.refusals import Forbidden, NotFound, Refusal, SecretFound, StaleEd
 from accounts.web.pages import add_refusal, posted
 from memory.core.access import Need, require
 from memory.core.memories import editing
-from memory.core.memories.look_alikes import look_alikes
-from memory.core.memories.reading import get_memory
+from memory.core.memories.reading import get_memory, look_alikes
 from memory.models import Scope
 from memory.rules.limits import CONTENT_CHARS, TITLE_CHARS
 from memory.web.feedback import with_effects

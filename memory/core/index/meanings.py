@@ -1,13 +1,10 @@
-"""The vectors that go with a keyword index. Use them only while that index is locked."""
+"""The vectors that go with a keyword index."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
-from django.db import transaction
-
 from memory.core.changes import in_chunks
-from memory.core.index import ScopeIndex
+from memory.core.index.scopes import locked
 from memory.models import Scope, StoredVector
 from memory.rules.search import TextIndex
 from memory.rules.text import digest
@@ -24,6 +21,10 @@ class Text(NamedTuple):
     text_key: str
     title: str
     text: str
+
+    @property
+    def subject_id(self) -> str:
+        return self.key[:_ID_CHARS]
 
 
 class Meanings:
@@ -67,24 +68,6 @@ class Meanings:
         self._unasked.clear()
         self._last_seen = max(fresh.values(), default=self._last_seen)
 
-    def embed(self, texts: Sequence[Text]) -> None:
-        """Store their vectors for the next `follow` to find. Slow, so call it with no index locked."""
-        vectors = [
-            StoredVector(
-                scope_id=self.scope_id,
-                model=self.encoder.id,
-                text_key=text.text_key,
-                subject_id=text.key[:_ID_CHARS],
-                data=self.encoder.of_text(text.title, text.text),
-            )
-            for text in texts
-        ]
-        with transaction.atomic():
-            # The mark has the backlog look again, and drop the vector of a text that was erased meanwhile.
-            # Its row lock makes a scope's vectors commit in the order of their ids, which `_fetch` needs.
-            if Scope.objects.filter(pk=self.scope_id).update(embedded_model=""):
-                StoredVector.objects.bulk_create(vectors, ignore_conflicts=True)
-
 
 _by_index = WeakKeyDictionary[TextIndex, Meanings]()
 
@@ -98,6 +81,21 @@ def meanings_of(scope: Scope, words: TextIndex, encoder: "Encoder") -> Meanings:
     return _by_index[words]
 
 
-def all_meanings(scope: Scope, found: ScopeIndex, encoder: "Encoder") -> list[Meanings]:
-    indexes = (found.entries.memory_words, found.entries.note_words, found.files.words())
-    return [meanings_of(scope, words, encoder) for words in indexes]
+class Vectors(NamedTuple):
+    version: int
+    total: int
+    # The texts without a vector: of memories, of notes and of files.
+    missing: list[list[Text]]
+    # The `text_key` of every text, if they were asked for and none is missing.
+    in_use: set[str]
+
+
+def vectors_of(scope: Scope, encoder: "Encoder", *, in_use: bool = False) -> Vectors:
+    with locked([scope]) as [found]:
+        indexes = (found.entries.memory_words, found.entries.note_words, found.files.words())
+        parts = [meanings_of(scope, words, encoder) for words in indexes]
+        missing = [list(part.missing.values()) for part in parts]
+        keys = (
+            {k for part in parts for k in part.text_keys.values()} if in_use and not any(missing) else set()
+        )
+        return Vectors(found.version or 0, sum(len(part.text_keys) for part in parts), missing, keys)

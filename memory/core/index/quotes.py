@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from uuid import UUID
 
-from memory.core.index import ScopeIndex
+from memory.core.index.scopes import ScopeIndex, locked
+from memory.models import Scope
 from memory.rules.briefing import Entry
 
 
@@ -18,8 +18,12 @@ class Place:
     memory: Entry | None = None
 
 
-def place_of(indexes: Sequence[ScopeIndex], quote: str) -> Place | None:
-    """`indexes` are a project's, with the organization's first."""
+def place_of(scopes: Sequence[Scope], quote: str) -> Place | None:
+    with locked(scopes) as indexes:
+        return find_place(indexes, quote)
+
+
+def find_place(indexes: Sequence[ScopeIndex], quote: str) -> Place | None:
     for found in reversed(indexes):
         organization = found is not indexes[-1]
         if spot := found.files.quotes().find(quote):
@@ -27,8 +31,3 @@ def place_of(indexes: Sequence[ScopeIndex], quote: str) -> Place | None:
         if spot := found.entries.quotes.find(quote):
             return Place(organization, memory=found.entries.memories[spot[0]])
     return None
-
-
-def answered_questions(indexes: Sequence[ScopeIndex]) -> list[UUID]:
-    """The findings that are stored as questions and read as open, because their quote stands in a source."""
-    return [pk for pk, quote in indexes[-1].questions.items() if place_of(indexes, quote)]

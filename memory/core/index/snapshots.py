@@ -1,0 +1,85 @@
+"""What is active in a scope and what it inherits, at one version of each."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from operator import attrgetter
+from uuid import UUID
+
+from memory.core.index.quotes import find_place
+from memory.core.index.scopes import ScopeIndex, locked
+from memory.models import Scope
+from memory.rules.briefing import Document, Entry
+from memory.rules.drift import Mention
+from memory.rules.review import Item
+from memory.rules.vocabulary import Reason
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """The same object is handed out until a write. Mappings are by id."""
+
+    version: int
+    organization_version: int
+    own: Mapping[str, Entry]
+    inherited: Mapping[str, Entry]
+    notes: Mapping[str, Entry]
+    memory_bytes: int
+    documents: Sequence[Document]
+    file_names: Sequence[str]
+    # The ids of a memory's undecided flags, oldest first: those raised here, and in the organization.
+    flags: Mapping[str, Sequence[str]]
+    inherited_flags: Mapping[str, Sequence[str]]
+    # What a text names that the code maps no longer have.
+    mentions: Mapping[str, Sequence[Mention]]
+    # The keys of the items that reviewers have kept as they are.
+    decided: frozenset[str]
+    # The findings that are stored as questions and read as open, because their quote stands in a source.
+    answered_questions: Sequence[UUID]
+    open_findings: int
+
+    def entry(self, memory_id: str) -> Entry | None:
+        return self.own.get(memory_id) or self.inherited.get(memory_id) or self.notes.get(memory_id)
+
+    @cached_property
+    def memories(self) -> list[Entry]:
+        """Already in order, which makes each briefing's own sort a single pass."""
+        return sorted([*self.inherited.values(), *self.own.values()], key=attrgetter("sort_key"))
+
+    @cached_property
+    def drifted(self) -> list[Item]:
+        documents = {document.id: document for document in self.documents}
+        found = sorted(self.mentions.items())
+        items = (Item(Reason.DRIFT, self.entry(pk) or documents[pk], mentions=gone) for pk, gone in found)
+        return [item for item in items if item.key not in self.decided]
+
+
+def snapshot(scopes: Sequence[Scope]) -> Snapshot:
+    with locked(scopes) as indexes:
+        return snapshot_of(indexes)
+
+
+def snapshot_of(indexes: Sequence[ScopeIndex]) -> Snapshot:
+    *wider, index = indexes
+    versions = (index.version or 0, indexes[0].version or 0)
+    if index.snapshot and (index.snapshot.version, index.snapshot.organization_version) == versions:
+        return index.snapshot
+    documents = [document for found in indexes for document in found.files.documents.values()]
+    answered = [pk for pk, quote in index.questions.items() if find_place(indexes, quote)]
+    entries = [index.entries.notes, *(found.entries.memories for found in indexes)]
+    index.snapshot = Snapshot(
+        *versions,
+        own=index.entries.memories,
+        inherited=wider[0].entries.memories if wider else {},
+        notes=index.entries.notes,
+        memory_bytes=sum(found.entries.memory_bytes for found in indexes),
+        documents=documents,
+        file_names=index.files.on_demand_names,
+        flags=index.doubts.flags,
+        inherited_flags=wider[0].doubts.flags if wider else {},
+        mentions=index.doubts.mentions(documents, *(found.values() for found in entries)),
+        decided=index.doubts.decided,
+        answered_questions=answered,
+        open_findings=index.open_findings + len(answered),
+    )
+    return index.snapshot

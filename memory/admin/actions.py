@@ -13,7 +13,6 @@ from memory.admin.forms import MergeForm
 from memory.admin.pages import page
 from memory.core.access import organization_scope
 from memory.core.memories import archiving, editing, moving, notes, trash
-from memory.core.memories.notes import approval_would_prune
 from memory.core.review import decisions
 from memory.models import Memory
 from memory.rules.vocabulary import Importance
@@ -97,7 +96,7 @@ def _as_shown(request: HttpRequest, selection: Selection) -> list[Memory]:
 
 def _forecast(actor: Actor, chosen: list[Memory], importance: Importance) -> str:
     try:
-        pruned = approval_would_prune(actor, chosen, importance)
+        pruned = notes.approve(actor, chosen, importance, dry_run=True).pruned
     except Invalid:
         # No importance would help, so there is nothing to ask.
         raise

@@ -92,8 +92,11 @@ _LOCKED_FIELDS = ["version", "max_memories", "hold_learned", "briefing_budget", 
 
 
 @contextmanager
-def writing(actor: Actor, need: Need, *scopes: Scope) -> Iterator[Change]:
-    """Check access, lock the scopes and bring the given objects up to date. A refusal rolls all back."""
+def writing(actor: Actor, need: Need, *scopes: Scope, dry_run: bool = False) -> Iterator[Change]:
+    """Check access, lock the scopes and bring the given objects up to date. A refusal rolls all back.
+
+    So does a `dry_run`, whose answer is therefore that of the real rule.
+    """
     for scope in scopes:
         require(actor, scope, need)
     # Durable: indexes are refreshed right after, and must never see a write that could still roll back.
@@ -106,6 +109,9 @@ def writing(actor: Actor, need: Need, *scopes: Scope) -> Iterator[Change]:
                 setattr(scope, field, getattr(current[scope.pk], field))
         change = Change(actor, need, scopes)
         yield change
+        if dry_run:
+            transaction.set_rollback(True)
+            return
         change._finish()
     for scope in scopes:
         scope.version = change.scopes[scope.pk].version

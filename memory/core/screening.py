@@ -3,32 +3,11 @@
 from collections.abc import Mapping
 
 from accounts.actor import Actor
-from accounts.inputs import clean_choice, clean_line, clean_text
+from accounts.inputs import clean_line
 from accounts.refusals import Forbidden, SecretFound
 from memory.models import AllowedSecret
 from memory.rules import limits
 from memory.rules.secrets import find_secrets, redact
-from memory.rules.vocabulary import Category, Importance
-
-
-def clean_fields(
-    *,
-    title: str | None = None,
-    content: str | None = None,
-    category: str | None = None,
-    importance: str | None = None,
-) -> dict[str, str]:
-    """Those of a memory's four fields that were given, as they will be stored."""
-    fields: dict[str, str] = {}
-    if category is not None:
-        fields["category"] = clean_choice(category, "category", Category).value
-    if importance is not None:
-        fields["importance"] = clean_choice(importance, "importance", Importance).value
-    if title is not None:
-        fields["title"] = clean_line(title, "title", limit=limits.TITLE_CHARS)
-    if content is not None:
-        fields["content"] = clean_text(content, "content", limit=limits.CONTENT_CHARS)
-    return fields
 
 
 def allowed_secrets(actor: Actor) -> set[str]:

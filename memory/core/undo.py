@@ -13,6 +13,7 @@ from memory.core.access import Need, require, visible_scopes
 from memory.core.changes import Change, State, in_chunks, writing
 from memory.core.files import file_records
 from memory.core.memories import records, slots
+from memory.core.memories.fields import VERSIONED, fields_of
 from memory.core.transfer.undoing import take_back
 from memory.core.visibility import may_name, trash_cutoff
 from memory.models import Action, Decision, Event, KnowledgeFile, Memory, Scope
@@ -155,8 +156,7 @@ def _unchanged(memory: Memory, before: State | None, after: State | None) -> boo
 def _revert(change: Change, memory: Memory, before: State) -> None:
     if before["version"] != memory.version:
         earlier = memory.revisions.get(version=before["version"])
-        fields = {name: getattr(earlier, name) for name in records.VERSIONED_FIELDS}
-        records.revise(change, memory, Action.UNDO, **fields)
+        records.revise(change, memory, Action.UNDO, **fields_of(earlier, VERSIONED))
     if before["scope"] != str(memory.scope_id):
         records.update(change, [memory], Action.UNDO, scope=change.scopes[UUID(before["scope"])])
 

@@ -73,15 +73,15 @@ def may_name(actor: Actor, memory: Memory) -> bool:
     return not actor.is_agent or (memory.source == Source.MANUAL and memory.status != Status.TRASHED)
 
 
-def known_memories(actor: Actor, scope: Scope) -> QuerySet[Memory]:
-    """Memories and notes, the inherited too, of whose existence the actor may know."""
-    known = Memory.objects.filter(scope__in=with_inherited(actor, scope)).exclude(status=Status.TRASHED)
-    return known.filter(source=Source.MANUAL) if notes_held_from(actor, scope) else known
+def known_memories(actor: Actor, scopes: Sequence[Scope]) -> QuerySet[Memory]:
+    """Memories and notes of whose existence the actor may know. The last scope is the one that it asks in."""
+    known = Memory.objects.filter(scope__in=scopes).exclude(status=Status.TRASHED)
+    return known.filter(source=Source.MANUAL) if notes_held_from(actor, scopes[-1]) else known
 
 
 def readable_memories(actor: Actor, scope: Scope) -> QuerySet[Memory]:
-    """Those of them whose text it may read."""
-    known, flagged = known_memories(actor, scope), scope.flags.filter(decision=None).values("memory")
+    """Those of a scope's own whose text it may read."""
+    known, flagged = known_memories(actor, [scope]), scope.flags.filter(decision=None).values("memory")
     return known.exclude(source=Source.LEARNED, pk__in=flagged) if actor.is_agent else known
 
 

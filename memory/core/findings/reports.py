@@ -11,13 +11,12 @@ from accounts.refusals import Invalid, LimitReached
 from memory.core import index
 from memory.core.access import Need, by_id, require, require_project, with_inherited
 from memory.core.changes import State, writing
-from memory.core.memories.reading import ALL
 from memory.core.screening import clean_run, refuse_secrets
 from memory.models import Action, Finding, Scope
 from memory.rules import limits
 from memory.rules.vocabulary import LIVE_FINDING_STATUSES, FindingStatus
 
-LIVE = "live"
+LIVE, ALL = "live", "all"
 STATUS_FILTERS = [*FindingStatus, LIVE, ALL]
 
 _IS_LIVE = Q(status__in=LIVE_FINDING_STATUSES)

@@ -1,6 +1,7 @@
 """Adding and editing manual memories."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from accounts.actor import Actor
 from accounts.refusals import Invalid, StaleEdit
@@ -9,38 +10,31 @@ from memory.core.access import Need, require, with_inherited
 from memory.core.briefings.composing import budget_warnings, budget_warnings_in
 from memory.core.changes import Change
 from memory.core.memories import archiving, records, slots
+from memory.core.memories.fields import Fields, clean_fields, texts_in
 from memory.core.memories.locking import writing_memories
 from memory.core.memories.outcomes import Outcome
 from memory.core.memories.pairs import compare_after_write
-from memory.core.screening import clean_fields, refuse_secrets
+from memory.core.screening import refuse_secrets
 from memory.models import Action, Memory, Scope
 from memory.rules.vocabulary import ArchiveReason, Importance, Source, Status
 
 
 def create_memory(
-    actor: Actor,
-    scope: Scope,
-    *,
-    title: str,
-    content: str,
-    category: str,
-    importance: str = Importance.MEDIUM,
-    not_secret: bool = False,
-    replaces: Memory | None = None,
+    actor: Actor, scope: Scope, *, not_secret: bool = False, replaces: Memory | None = None, **given: Any
 ) -> Outcome:
     """A repeat is no error: the outcome holds the existing memory, marked `duplicate`.
 
     The memory that it `replaces` is archived first, so the newcomer takes that slot and prunes nothing.
     """
     require(actor, scope, Need.WRITE)
-    fields = clean_fields(title=title, content=content, category=category, importance=importance)
+    fields = clean_fields(**{"importance": Importance.MEDIUM} | given)
     memory = records.draft(scope, **fields)
     if replaces and replaces.scope_id != scope.pk:
         raise Invalid(f"A new memory can only replace one of this {scope.kind}'s own.")
     if replaces and replaces.source == Source.LEARNED:
         raise Invalid(f"“{replaces.title}” is a learned note. Approve or archive it instead.")
     with writing_memories(actor, Need.WRITE, [replaces] if replaces else [], scope) as (change, replaced):
-        refuse_secrets(actor, {"title": memory.title, "content": memory.content}, not_secret=not_secret)
+        refuse_secrets(actor, texts_in(fields), not_secret=not_secret)
         twins = slots.Repeats(scope, [memory])
         existing = twins.repeated_by(memory)
         leaving = [old for old in replaced if old.status == Status.ACTIVE and old != existing]
@@ -69,18 +63,15 @@ def edit_memory(
     actor: Actor,
     memory: Memory,
     *,
-    title: str | None = None,
-    content: str | None = None,
-    category: str | None = None,
-    importance: str | None = None,
     status: str | None = None,
     version: int | None = None,
     not_secret: bool = False,
+    **given: Any,
 ) -> Outcome:
     """Changes what is given. `version`, if given, must be the current one."""
-    only_status = status is not None and (title, content, category, importance) == (None,) * 4
+    only_status = status is not None and all(value is None for value in given.values())
     with writing_memories(actor, Need.ARCHIVE if only_status else Need.WRITE, [memory]) as (change, [memory]):
-        fields = clean_fields(title=title, content=content, category=category, importance=importance)
+        fields = clean_fields(**given)
         if status not in (None, Status.ACTIVE, Status.ARCHIVED):
             raise Invalid.about("status", "must be one of: active, archived.")
         refuse_stale(memory, version)
@@ -112,13 +103,13 @@ def refuse_stale(memory: Memory, version: int | None) -> None:
         )
 
 
-def rewrite(change: Change, memory: Memory, fields: dict[str, str], *, not_secret: bool = False) -> None:
+def rewrite(change: Change, memory: Memory, fields: Fields, *, not_secret: bool = False) -> None:
     """Store cleaned `fields` as the memory's next version."""
     if memory.source == Source.LEARNED:
         raise Invalid(f"“{memory.title}” is a learned note, which is read-only. Approve it to edit it.")
     if memory.status == Status.TRASHED:
         raise Invalid(f"“{memory.title}” is in the trash. Restore it to edit it.")
-    texts = {name: value for name, value in fields.items() if name in ("title", "content")}
+    texts = texts_in(fields)
     refuse_secrets(change.actor, texts, not_secret=not_secret)
     records.revise(change, memory, Action.EDIT, **fields)
     if texts and memory.status == Status.ACTIVE:

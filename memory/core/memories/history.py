@@ -8,13 +8,13 @@ from accounts.actor import Actor
 from accounts.refusals import NotFound
 from memory.core.access import by_id, visible_scopes
 from memory.core.memories.editing import edit_memory
+from memory.core.memories.fields import fields_of
 from memory.core.memories.outcomes import Outcome
 from memory.core.memories.reading import get_memory, list_revisions
 from memory.core.visibility import organization_memories
 from memory.models import Event, Flag, Memory
 from memory.rules.vocabulary import Status
 
-RESTORED_FIELDS = ("title", "content", "category", "importance")
 STATUS_CHANGES = 50
 
 
@@ -48,5 +48,4 @@ def restore_version(actor: Actor, memory: Memory, version: int, *, current: int)
     earlier = list_revisions(actor, memory).filter(version=version).first()
     if earlier is None:
         raise NotFound(f"“{memory.title}” has no earlier version {version}.")
-    fields = {name: getattr(earlier, name) for name in RESTORED_FIELDS}
-    return edit_memory(actor, memory, version=current, **fields)
+    return edit_memory(actor, memory, version=current, **fields_of(earlier))

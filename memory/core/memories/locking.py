@@ -13,12 +13,12 @@ from memory.models import Memory, Scope
 
 @contextmanager
 def writing_memories(
-    actor: Actor, need: Need, memories: Sequence[Memory], *also: Scope
+    actor: Actor, need: Need, memories: Sequence[Memory], *also: Scope, dry_run: bool = False
 ) -> Iterator[tuple[Change, list[Memory]]]:
     """Lock the memories' scopes and read the memories again, as they are under that lock."""
     scopes = {memory.scope_id: memory.scope for memory in memories}
     ids = list(dict.fromkeys(memory.pk for memory in memories))
-    with writing(actor, need, *scopes.values(), *also) as change:
+    with writing(actor, need, *scopes.values(), *also, dry_run=dry_run) as change:
         current = {
             memory.pk: memory
             for chunk in in_chunks(ids)

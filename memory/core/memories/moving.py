@@ -13,8 +13,8 @@ from memory.models import Action, Memory, Scope
 from memory.rules.vocabulary import Source, Status
 
 
-def move(actor: Actor, memories: Sequence[Memory], target: Scope) -> Outcome:
-    with writing_memories(actor, Need.WRITE, memories, target) as (change, memories):
+def move(actor: Actor, memories: Sequence[Memory], target: Scope, *, dry_run: bool = False) -> Outcome:
+    with writing_memories(actor, Need.WRITE, memories, target, dry_run=dry_run) as (change, memories):
         moving = [memory for memory in memories if memory.scope_id != target.pk]
         for memory in moving:
             relocate(change, memory, target)

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Sequence
-from contextlib import suppress
+from typing import Any
 
 from django.db.models import Q, QuerySet
 
@@ -15,9 +15,10 @@ from memory.core.access import Need, require, require_project, with_inherited
 from memory.core.briefings.composing import budget_warnings
 from memory.core.changes import Change, writing
 from memory.core.memories import archiving, reading, records, slots
+from memory.core.memories.fields import Fields, clean_fields, texts_in
 from memory.core.memories.locking import writing_memories
 from memory.core.memories.outcomes import Outcome
-from memory.core.screening import clean_fields, clean_run, refuse_secrets
+from memory.core.screening import clean_run, refuse_secrets
 from memory.core.visibility import is_held
 from memory.models import Action, Memory, Scope
 from memory.rules.text import title_from
@@ -25,17 +26,14 @@ from memory.rules.vocabulary import ArchiveReason, Category, Importance, Source,
 
 
 def remember(
-    actor: Actor, scope: Scope, *, content: str, title: str = "", category: str = "", run: str = ""
+    actor: Actor, scope: Scope, *, title: str = "", category: str = "", run: str = "", **given: Any
 ) -> Outcome:
     require(actor, scope, Need.REPORT)
     require_project(scope, "learned notes")
     fields = clean_fields(
-        title=title.strip() or None,
-        content=content,
-        category=category or Category.PROJECT,
-        importance=Importance.LOW,
+        title=title.strip() or None, category=category or Category.PROJECT, importance=Importance.LOW, **given
     )
-    refuse_secrets(actor, {"content": fields["content"], "title": fields.get("title", "")})
+    refuse_secrets(actor, texts_in(fields))
     fields.setdefault("title", title_from(fields["content"]))
     run, warnings = clean_run(actor, run)
     note = records.draft(scope, source=Source.LEARNED, run=run, **fields)
@@ -75,28 +73,15 @@ def what_became_of(outcome: Outcome) -> str:
     return "Stored: later briefings carry it as an unreviewed note."
 
 
-def approve(actor: Actor, notes: Sequence[Memory], importance: str) -> Outcome:
+def approve(actor: Actor, notes: Sequence[Memory], importance: str, *, dry_run: bool = False) -> Outcome:
     """Make the notes manual memories. Each takes a slot, and may prune."""
-    with writing_memories(actor, Need.REVIEW, notes) as (change, notes):
+    with writing_memories(actor, Need.REVIEW, notes, dry_run=dry_run) as (change, notes):
         for note in notes:
             promote(change, note, clean_fields(importance=importance))
     return Outcome.of(change, notes)
 
 
-class _Rehearsed(Exception):
-    """Rolls back a write that was only tried."""
-
-
-def approval_would_prune(actor: Actor, notes: Sequence[Memory], importance: str) -> list[Memory]:
-    """Tries the approval and takes it back, so the answer, or the refusal, is that of the real rule."""
-    with suppress(_Rehearsed), writing_memories(actor, Need.REVIEW, notes) as (change, notes):
-        for note in notes:
-            promote(change, note, clean_fields(importance=importance))
-        raise _Rehearsed
-    return change.touched(Action.PRUNE)
-
-
-def promote(change: Change, note: Memory, fields: dict[str, str]) -> None:
+def promote(change: Change, note: Memory, fields: Fields) -> None:
     if note.source != Source.LEARNED or note.status != Status.ACTIVE:
         raise Invalid(f"“{note.title}” is not an active learned note, so there is nothing to approve.")
     approved = copy.copy(note)

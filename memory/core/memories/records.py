@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from memory.core.changes import Change, State, in_chunks
+from memory.core.memories.fields import VERSIONED, fields_of
 from memory.models import Action, Memory, Revision, Scope, StoredVector
 from memory.rules import text
 from memory.rules.vocabulary import ArchiveReason, Status
 
-VERSIONED_FIELDS = ("title", "content", "category", "importance", "source")
-_REVISION_FIELDS = (*VERSIONED_FIELDS, "version", "editor", "door", "updated_at")
+_REVISION_FIELDS = (*VERSIONED, "version", "editor", "door", "updated_at")
 
 _ARCHIVE_ACTIONS = {
     ArchiveReason.PERSON: Action.ARCHIVE,
@@ -56,12 +56,12 @@ def insert(change: Change, memories: Sequence[Memory], action: Action) -> None:
         change.record(memory.scope_id, memory, action, after=state(memory))
 
 
-def revise(change: Change, memory: Memory, action: Action, **fields: str) -> None:
+def revise(change: Change, memory: Memory, action: Action, **fields: Any) -> None:
     """Store a new version and keep the old one. Values that are already there change nothing."""
-    if all(getattr(memory, field) == value for field, value in fields.items()):
+    if fields_of(memory, fields) == fields:
         return
     before = state(memory)
-    Revision.objects.create(memory=memory, **{field: getattr(memory, field) for field in _REVISION_FIELDS})
+    Revision.objects.create(memory=memory, **fields_of(memory, _REVISION_FIELDS))
     for field, value in {**fields, **change.signature, "version": memory.version + 1}.items():
         setattr(memory, field, value)
     derive(memory)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from accounts.actor import Actor
 from accounts.inputs import clean_text
 from accounts.refusals import Invalid, LimitReached
-from memory.core.access import Need, by_id, require
+from memory.core.access import Need, by_id, require, with_inherited
 from memory.core.changes import writing
 from memory.core.screening import clean_run, refuse_secrets
 from memory.core.visibility import known_memories
@@ -50,7 +50,7 @@ def flag_memory(
     }
     run, warnings = clean_run(actor, run)
     with writing(actor, Need.REPORT, scope) as change:
-        memory = by_id(known_memories(actor, scope), ref, "memory")
+        memory = by_id(known_memories(actor, with_inherited(actor, scope)), ref, "memory")
         if memory.status != Status.ACTIVE:
             raise Invalid(f"Memory {memory.short_id} is archived, so it already reaches no briefing.")
         refuse_secrets(actor, texts, not_secret=not_secret)

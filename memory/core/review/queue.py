@@ -14,7 +14,8 @@ from accounts.inputs import clean_choice
 from accounts.refusals import NotFound
 from memory.core import index, visibility
 from memory.core.access import all_scopes, with_inherited
-from memory.core.memories import pairs, records, slots
+from memory.core.memories import pairs, slots
+from memory.core.memories.fields import VERSIONED
 from memory.models import Action, Event, Memory, Revision, Scope
 from memory.rules.review import Item
 from memory.rules.vocabulary import Reason, Source
@@ -100,7 +101,7 @@ def _overdue(scope: Scope) -> QuerySet[Memory]:
     cutoff = timezone.now() - timedelta(days=scope.review_after_days)
     confirmed = scope.decisions.filter(reason=Reason.STALE, created_at__gte=cutoff, memory__isnull=False)
     # Undo stores a new version, but an edit that was taken back does not make the old text any fresher.
-    same = {field: OuterRef(field) for field in records.VERSIONED_FIELDS}
+    same = {field: OuterRef(field) for field in VERSIONED}
     as_before = Revision.objects.filter(memory=OuterRef("pk"), updated_at__lt=cutoff, **same)
     undos = Event.objects.filter(scope=scope, action=Action.UNDO, created_at__gte=cutoff)
     taken_back = Q(version__gt=1) & Exists(as_before) & Q(updated_at__in=undos.values("created_at"))

@@ -66,7 +66,7 @@ def _record(kind: type[Record], row: models.Model, **given: Any) -> Record:
 
 
 def _memories(actor: Actor, scope: Scope) -> Iterator[shape.MemoryRecord]:
-    memories = readable_memories(actor, scope).filter(scope=scope).defer("folded")
+    memories = readable_memories(actor, scope).defer("folded")
     revisions = readable_revisions(actor, scope).order_by("version")
     flags = scope.flags.filter(decision=None).order_by("created_at", "reason")
     # Ids come last in each order, because an import changes them.

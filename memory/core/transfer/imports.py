@@ -15,8 +15,9 @@ from memory.core.briefings.composing import budget_warnings
 from memory.core.changes import in_chunks, writing
 from memory.core.files import file_records, knowledge
 from memory.core.memories import records, slots
+from memory.core.memories.fields import clean_fields
 from memory.core.memories.pairs import compare_after_write
-from memory.core.screening import allowed_secrets, clean_fields
+from memory.core.screening import allowed_secrets
 from memory.core.transfer import restoring, unpacking
 from memory.core.transfer.memories import takes_a_slot
 from memory.formats.drafts import Draft, Split

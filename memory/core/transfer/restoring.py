@@ -1,7 +1,6 @@
 """Bringing an unpacked export into a scope: all of it, or nothing."""
 
 import copy
-from contextlib import suppress
 from dataclasses import dataclass, field
 from uuid import UUID
 
@@ -35,17 +34,12 @@ class Restored:
     batch: UUID | None = None
 
 
-class _Rehearsed(Exception):
-    """Rolls back an import that was only tried."""
-
-
 def rehearse(actor: Actor, scope: Scope, unpacked: Unpacked) -> Restored:
     """Tries the import and takes it back, so a preview says what the real one will do."""
     result, scope = Restored([*unpacked.warnings]), copy.copy(scope)
     try:
-        with suppress(_Rehearsed), writing(actor, Need.WRITE, scope) as change:
+        with writing(actor, Need.WRITE, scope, dry_run=True) as change:
             _bring_in(change, scope, unpacked, result)
-            raise _Rehearsed
     except (MemoryFull, LimitReached) as refusal:
         result.obstacle = refusal
     return result

@@ -11,7 +11,8 @@ from memory.core.files import file_records
 from memory.core.files.knowledge import kind_at
 from memory.core.files.map_screening import screen_map
 from memory.core.memories import records
-from memory.core.screening import clean_fields, refuse_secrets
+from memory.core.memories.fields import clean_fields
+from memory.core.screening import refuse_secrets
 from memory.core.settings import check_settings
 from memory.core.transfer.texts import Screen, check_history
 from memory.formats.code_pages import code_pages

@@ -10,7 +10,6 @@ from accounts.refusals import Duplicate, MemoryFull
 from memory.core.access import organization_scope
 from memory.core.memories import archiving, moving, notes, trash
 from memory.core.memories.editing import set_importance
-from memory.core.memories.notes import approval_would_prune
 from memory.core.memories.outcomes import Outcome
 from memory.core.memories.reading import get_memories
 from memory.models import Memory, Scope
@@ -79,7 +78,7 @@ def approve(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
 
     def cost(level: Importance) -> str:
         try:
-            pruned = approval_would_prune(actor, selected, level)
+            pruned = notes.approve(actor, selected, level, dry_run=True).pruned
         except (MemoryFull, Duplicate) as refusal:
             return f"would be refused. {refusal.message}"
         return f"prunes {naming([memory.title for memory in pruned])}" if pruned else "prunes nothing"

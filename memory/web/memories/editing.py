@@ -12,6 +12,7 @@ from accounts.refusals import Forbidden, NotFound, Refusal, SecretFound, StaleEd
 from accounts.web.pages import add_refusal, posted
 from memory.core.access import Need, require
 from memory.core.memories import editing
+from memory.core.memories.fields import fields_of
 from memory.core.memories.reading import get_memory, look_alikes
 from memory.models import Scope
 from memory.rules.limits import CONTENT_CHARS, TITLE_CHARS
@@ -66,9 +67,7 @@ def edit(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResp
             return done(request, scope, f"“{memory.title}” is unchanged.")
         return done(request, scope, with_effects(f"Saved “{outcome.memory.title}”.", outcome), outcome.batch)
 
-    stored = {
-        name: getattr(memory, name) for name in ("category", "importance", "title", "content", "version")
-    }
+    stored = {**fields_of(memory), "version": memory.version}
     form = EditForm(posted(request), initial=stored, auto_id=f"edit-{memory.id.hex}-%s")
     result = _attempt(form, save)
     if isinstance(result, HttpResponse):

@@ -47,7 +47,7 @@ def decide(request: HttpRequest, actor: Actor, scope: Scope, verdict: str) -> Ht
     def save(**values: Any) -> HttpResponse:
         nonlocal suspected
         try:
-            outcome = decisions.decide(actor, queued, chosen, decisions.Wording(flag_id=flag_id, **values))
+            outcome = decisions.decide(actor, queued, chosen, flag_id=flag_id, **values)
         except SecretFound:
             suspected = True
             raise

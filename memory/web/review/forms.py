@@ -8,7 +8,7 @@ from django.http import QueryDict
 
 from accounts.actor import Actor
 from accounts.refusals import Invalid, Refusal
-from memory.core.memories.notes import approval_would_prune
+from memory.core.memories.notes import approve
 from memory.core.review.evidence import cases
 from memory.core.review.queue import Queued
 from memory.models import Memory
@@ -43,7 +43,7 @@ def form_for(actor: Actor, queued: Sequence[Queued], verdict: Verdict, data: Que
 
 def _cost(actor: Actor, notes: Sequence[Memory], importance: Importance) -> str:
     try:
-        pruned = approval_would_prune(actor, notes, importance)
+        pruned = approve(actor, notes, importance, dry_run=True).pruned
     except Refusal as refusal:
         return refusal.message
     return f"prunes {naming([memory.title for memory in pruned])}" if pruned else "prunes nothing"

@@ -1,8 +1,10 @@
+from dataclasses import asdict
+
 import pytest
 
 from accounts.refusals import Forbidden, Invalid, StaleEdit
 from memory.core import index
-from memory.core.access import project_scope
+from memory.core.access import with_inherited
 from memory.core.briefings.composing import budget_warnings, compose
 from memory.core.files import knowledge
 from memory.core.memories import archiving, editing, notes
@@ -48,21 +50,17 @@ def test_the_briefing_holds_every_part_in_order(admin, agent, scope, org_scope):
 
 def test_an_index_that_caught_up_equals_a_fresh_one(admin, agent, scope):
     edited, archived, _ = add_many(admin, scope, 3)
-    with index.current([scope]) as [lagging]:
-        pass
-    index.scopes._index.cache_clear()
+    scopes = with_inherited(admin, scope)
+    earlier = index.snapshot(scopes)
     editing.edit_memory(admin, edited, content="Changed elsewhere")
     archiving.archive(admin, [archived])
     notes.remember(agent, scope, content="New")
     knowledge.write_file(admin, scope, "rules.md", content="Rule")
 
-    scope = project_scope(admin, "shop")
-    lagging.catch_up(scope)
-    index.scopes._index.cache_clear()
-    with index.current([scope]) as [fresh]:
-        for part in ("memories", "notes", "memory_bytes"):
-            assert getattr(lagging.entries, part) == getattr(fresh.entries, part)
-        assert lagging.files.documents == fresh.files.documents
+    caught_up = asdict(index.snapshot(scopes))
+    index.forget_all()
+    assert caught_up == asdict(index.snapshot(scopes))
+    assert (len(earlier.own), len(caught_up["own"])) == (3, 2)
 
 
 def test_a_warning_for_each_budget_that_no_longer_holds_everything(admin, scope):

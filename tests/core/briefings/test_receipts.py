@@ -6,7 +6,7 @@ from memory.core.briefings.receipts import get_receipt, list_receipts, serve_bri
 from memory.core.briefings.replay import replay
 from memory.core.files import file_trash, knowledge
 from memory.core.memories import archiving, editing, notes, trash
-from memory.core.review.decisions import Wording, decide
+from memory.core.review.decisions import decide
 from memory.core.review.flags import flag_memory
 from memory.core.review.queue import review_queue
 from memory.models import LastSent, Memory
@@ -105,5 +105,5 @@ def test_a_held_title_that_was_not_approved_is_withheld_from_keys(admin, agent, 
     notes.remember(agent, scope, title="Unchecked", content="Cache is Redis")
     briefing = serve_briefing(agent, scope)
     settings.configure(admin, scope, hold_learned=True)
-    decide(admin, [(scope, review_queue(admin, scope)[0])], Verdict.EDIT, Wording(title="Cache"))
+    decide(admin, [(scope, review_queue(admin, scope)[0])], Verdict.EDIT, title="Cache")
     assert "Unchecked" not in replayed(agent, scope, briefing)

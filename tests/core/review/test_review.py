@@ -8,7 +8,7 @@ from memory.core import settings, undo
 from memory.core.briefings.composing import compose
 from memory.core.files import code_maps, knowledge
 from memory.core.memories import archiving, editing, notes
-from memory.core.review.decisions import Wording, decide
+from memory.core.review.decisions import decide
 from memory.core.review.evidence import cases
 from memory.core.review.flags import flag_memory
 from memory.core.review.queue import find_items, organization_queue, review_queue, waiting_count
@@ -26,7 +26,7 @@ def reasons(actor, scope):
 
 
 def decide_first(actor, scope, verdict, **wording):
-    return decide(actor, [(scope, review_queue(actor, scope)[0])], verdict, Wording(**wording))
+    return decide(actor, [(scope, review_queue(actor, scope)[0])], verdict, **wording)
 
 
 def upload(actor, scope, *routes, **options):

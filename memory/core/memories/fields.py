@@ -1,0 +1,38 @@
+"""The one list of the fields that a writer gives a memory, and how each is checked."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from accounts.inputs import clean_choice, clean_line, clean_text
+from memory.models import Fact
+from memory.rules import limits
+from memory.rules.vocabulary import Category, Importance
+
+Fields = dict[str, Any]
+
+_CLEANERS: dict[str, Callable[[Any, str], Any]] = {
+    "category": lambda value, name: clean_choice(value, name, Category).value,
+    "importance": lambda value, name: clean_choice(value, name, Importance).value,
+    "title": lambda value, name: clean_line(value, name, limit=limits.TITLE_CHARS),
+    "content": lambda value, name: clean_text(value, name, limit=limits.CONTENT_CHARS),
+}
+
+EDITABLE = tuple(_CLEANERS)
+# What a new version keeps of the old one, and Undo puts back.
+VERSIONED = (*EDITABLE, "source")
+# Screened for secrets.
+TEXTS = ("title", "content")
+
+
+def clean_fields(**given: Any) -> Fields:
+    """Those that are not None, as they will be stored."""
+    names = sorted(given, key=EDITABLE.index)
+    return {name: _CLEANERS[name](given[name], name) for name in names if given[name] is not None}
+
+
+def fields_of(fact: Fact, names: Iterable[str] = EDITABLE) -> Fields:
+    return {name: getattr(fact, name) for name in names}
+
+
+def texts_in(fields: Mapping[str, Any]) -> dict[str, str]:
+    return {name: fields[name] for name in TEXTS if name in fields}

@@ -1,9 +1,9 @@
 from ipaddress import ip_network
 
 import pytest
+from allauth.account.adapter import get_adapter
 from django.test import Client
 
-from config.proxies import client_address
 from tests.factories import PASSWORD
 
 LOCKED = "Too many failed login attempts"
@@ -30,7 +30,7 @@ def log_in(email, password="wrong", path="/login/", **meta):
 )
 def test_only_trusted_proxies_are_believed(rf, peer, forwarded, client):
     request = rf.get("/", REMOTE_ADDR=peer, HTTP_X_FORWARDED_FOR=forwarded)
-    assert client_address(lambda request: request.META["REMOTE_ADDR"])(request) == client
+    assert get_adapter().get_client_ip(request) == client
 
 
 def test_an_address_is_throttled_whatever_it_claims_to_be(member):

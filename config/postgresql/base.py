@@ -8,7 +8,7 @@ from typing import Any, cast
 
 import psycopg
 from django.db.backends.postgresql import base
-from psycopg.errors import _WaitTimeout
+from psycopg.pq import TransactionStatus
 
 
 class TimedConnection(psycopg.Connection[Any]):
@@ -17,7 +17,10 @@ class TimedConnection(psycopg.Connection[Any]):
     def wait(self, *args: Any, **kwargs: Any) -> Any:
         try:
             return super().wait(*args, **{"timeout": self.seconds, **kwargs})
-        except _WaitTimeout:
+        except psycopg.OperationalError:
+            # Only a wait that timed out leaves its query in progress.
+            if self.info.transaction_status != TransactionStatus.ACTIVE:
+                raise
             self.close()
             raise psycopg.OperationalError(f"No reply from the database in {self.seconds} s.") from None
 

@@ -34,11 +34,19 @@ class FormLimits(MiddlewareMixin):
         return None
 
 
+def _form_bytes(request: HttpRequest) -> int:
+    if request.content_type != "multipart/form-data":
+        return declared_length(request)
+    return sum(len((name + value).encode()) for name, values in request.POST.lists() for value in values)
+
+
 def _parse(request: HttpRequest) -> None:
     if declared_length(request) > _MOST_BYTES:
         raise TooLarge(_TOO_LARGE)
     try:
         try:
+            if _form_bytes(request) > BODY_BYTES:
+                raise RequestDataTooBig
             request.GET, request.POST  # noqa: B018
         finally:
             # A browser that is still sending would report a broken connection in place of the refusal.

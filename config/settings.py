@@ -6,7 +6,7 @@ import django_stubs_ext
 from csp.constants import NONE, SELF
 
 from config import environment, sign_in
-from memory.rules.limits import BODY_BYTES, UPLOAD_FILES
+from memory.rules.limits import FILE_BODY_BYTES, UPLOAD_FILES
 
 # Lets annotations such as ModelAdmin[Memory] run.
 django_stubs_ext.monkeypatch()
@@ -144,7 +144,8 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
-DATA_UPLOAD_MAX_MEMORY_SIZE = BODY_BYTES
+# The most of any route. `form_limits` and `admit_body` hold the others to less.
+DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_BODY_BYTES
 DATA_UPLOAD_MAX_NUMBER_FILES = UPLOAD_FILES
 
 STATIC_URL = "/static/"

@@ -14,9 +14,6 @@ from memory.wire.values import stated
 
 routes = Routes("Files")
 
-# JSON can spell one byte with six, as in \u0041.
-BODY_BYTES = 6 * DOCUMENT_BYTES + MIB
-
 FilePath = Annotated[
     str,
     stated(
@@ -45,7 +42,7 @@ class FilePatch(JsonBody):
 
 
 def takes_a_file(request: HttpRequest) -> bool:
-    """Whether the body may have `BODY_BYTES`."""
+    """Whether the body may have `FILE_BODY_BYTES`."""
     route = getattr(request.resolver_match, "route", "")
     return request.method in ("PUT", "POST") and route.endswith("/files/<path:path>")
 

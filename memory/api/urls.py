@@ -61,7 +61,7 @@ class ApiKey(HttpAuthBase):
         door = Door.CLI if request.headers.get("User-Agent", "").startswith("carryover-cli/") else Door.REST
         actor = authenticate(request.META.get("HTTP_AUTHORIZATION", ""), door)
         # After the key, so that no stranger's body is ever read.
-        admit_body(request, files.BODY_BYTES if files.takes_a_file(request) else 0)
+        admit_body(request, takes_a_file=files.takes_a_file(request))
         return actor
 
 

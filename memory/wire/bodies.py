@@ -4,41 +4,33 @@ import io
 import json
 from typing import Any, NoReturn
 
-from django.conf import settings
 from django.http import HttpRequest
 
 from accounts.refusals import Invalid, TooLarge
-from memory.rules.limits import MIB, UPLOAD_BYTES
+from memory.rules.limits import BODY_BYTES, FILE_BODY_BYTES, MIB, UPLOAD_BYTES
 from memory.rules.nesting import TOO_DEEP, is_too_deep
 
 # Room for the boundaries, headers and options around the files.
 _MULTIPART_BYTES = UPLOAD_BYTES + MIB
 
 
-def too_large(json_bytes: int = 0) -> TooLarge:
-    json_bytes = json_bytes or settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+def too_large(json_bytes: int = BODY_BYTES) -> TooLarge:
     return TooLarge(
         f"The request body is too large: JSON may have {json_bytes // MIB} MiB, "
         f"and the files of a multipart upload {UPLOAD_BYTES // MIB} MiB in all."
     )
 
 
-def admit_body(request: HttpRequest, json_bytes: int = 0) -> None:
-    """Refuse a body past its limit without reading it, and make a chunked one readable.
-
-    `json_bytes` takes the place of the usual limit, for a route that needs more.
-    """
+def admit_body(request: HttpRequest, *, takes_a_file: bool = False) -> None:
+    """Refuse a body past its limit without reading it, and make a chunked one readable."""
     # Django would decode the query and the fields with any codec that Content-Type names.
     request.encoding = "utf-8"
-    multipart = request.content_type == "multipart/form-data"
-    limit = _MULTIPART_BYTES if multipart else json_bytes or settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    json_bytes = FILE_BODY_BYTES if takes_a_file else BODY_BYTES
+    limit = _MULTIPART_BYTES if request.content_type == "multipart/form-data" else json_bytes
     if "chunked" in request.META.get("HTTP_TRANSFER_ENCODING", "").lower():
         _buffer_chunks(request, limit + 1)
     if declared_length(request) > limit:
         raise too_large(json_bytes)
-    if json_bytes and not multipart:
-        # Read here, because `request.body` would apply the usual limit.
-        request._body = request.read()
 
 
 def declared_length(request: HttpRequest) -> int:
@@ -56,7 +48,8 @@ def _buffer_chunks(request: HttpRequest, most: int) -> None:
         body = request.META["wsgi.input"].read(most)
     except OSError:
         raise Invalid("The chunked body is malformed or incomplete.") from None
-    request._stream = io.BytesIO(body)
+    # Not around the WSGI application, which would read the body before the key is checked.
+    request.read = io.BytesIO(body).read  # type: ignore[method-assign]
     request.META["CONTENT_LENGTH"] = str(len(body))
 
 

@@ -31,6 +31,14 @@ def user_to_reset(user_id: int, token: str) -> User:
 
 
 @transaction.atomic
+def reset_by_link(user_id: int, token: str, password: str) -> tuple[User, int]:
+    """Checks the link under a lock, so that of two requests at once the second finds it used."""
+    User.objects.filter(pk=user_id).select_for_update(no_key=True).first()
+    user = user_to_reset(user_id, token)
+    return user, reset_password(user, password)
+
+
+@transaction.atomic
 def reset_password(user: User, password: str) -> int:
     """Ends the account's sessions. Returns how many keys were revoked."""
     revoked = _confirm_address(user)
@@ -53,11 +61,11 @@ def admit(email: str, *, name: str) -> tuple[User, int]:
 def _confirm_address(user: User) -> int:
     if user.email_confirmed:
         return 0
-    # The lock of `lock_membership`, so that no key or invitation that is being made slips past.
-    list(Organization.objects.filter(memberships__user=user).select_for_update(no_key=True).order_by("pk"))
     user.email_confirmed = True
     # A session is tied to the password's hash, so this ends them all.
     user.set_unusable_password()
     user.save(update_fields=["email_confirmed", "password"])
+    # The lock of `lock_membership`, so that no key or invitation that is being made slips past.
+    list(Organization.objects.filter(memberships__user=user).select_for_update(no_key=True).order_by("pk"))
     Invitation.objects.filter(invited_by=user).delete()
     return user.keys.filter(revoked_at=None).update(revoked_at=timezone.now())

@@ -1,4 +1,8 @@
-"""Changing a password, and resetting one by mail."""
+"""Changing a password, and resetting one by mail.
+
+allauth's reset pages are not used: they would answer 500 for a known address alone while mail is down,
+and confirm no address.
+"""
 
 from allauth.account.views import PasswordChangeView
 from allauth.core import ratelimit
@@ -50,15 +54,15 @@ def forgotten(request: HttpRequest) -> HttpResponse:
 @answers_refusals
 def reset(request: HttpRequest, user_id: int, token: str) -> HttpResponse:
     def finish(password: str) -> HttpResponse:
-        revoked = ownership.reset_password(user, password)
+        user, revoked = ownership.reset_by_link(user_id, token, password)
         login(request, user)
         messages.success(request, "Your password was changed.")
         tell_of_revoked_keys(request, revoked)
         return redirect("home")
 
-    user = ownership.user_to_reset(user_id, token)
+    account = ownership.user_to_reset(user_id, token)
     form = NewPasswordForm(posted(request))
-    return submit(form, finish) or render_form(request, "accounts/reset.html", form, account=user)
+    return submit(form, finish) or render_form(request, "accounts/reset.html", form, account=account)
 
 
 def tell_of_revoked_keys(request: HttpRequest, count: int) -> None:

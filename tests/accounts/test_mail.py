@@ -73,6 +73,17 @@ def test_a_first_reset_ends_every_other_way_in(admin, client_of, client, mailout
         make_token(admin)
 
 
+def test_a_link_that_another_request_has_just_used_is_refused(member, client, mailoutbox, monkeypatch):
+    def overtaken(request):
+        ownership.reset_password(member.user, "the phrase that came first")
+        return request.POST
+
+    client.post(FORGOTTEN, {"email": member.user.email})
+    monkeypatch.setattr("accounts.web.passwords.posted", overtaken)
+    assert client.post(path_in(mailoutbox[0].body), {"password": "another long phrase"}).status_code == 404
+    assert User.objects.get(pk=member.user.pk).check_password("the phrase that came first")
+
+
 def test_a_confirmed_account_keeps_its_keys(admin):
     make_token(admin)
     admin.user.email_confirmed = True

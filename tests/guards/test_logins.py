@@ -4,6 +4,7 @@ import pytest
 from allauth.account.adapter import get_adapter
 from django.test import Client
 
+from accounts.ownership import reset_password
 from tests.factories import PASSWORD
 
 LOCKED = "Too many failed login attempts"
@@ -46,6 +47,12 @@ def test_an_account_is_locked_from_every_address_and_under_every_host_name(membe
     for n in range(5):
         log_in(member.user.email, REMOTE_ADDR=f"192.0.2.{n}", HTTP_HOST=f"localhost:{8000 + n}")
     assert LOCKED in log_in(member.user.email, PASSWORD).text
+
+
+def test_a_reset_ends_a_lockout(member):
+    assert [LOCKED in log_in(member.user.email.upper()).text for _ in range(6)] == [False] * 5 + [True]
+    reset_password(member.user, "another long phrase")
+    assert log_in(member.user.email, "another long phrase").url == "/"
 
 
 def test_the_admin_has_no_login_of_its_own(admin):

@@ -3,21 +3,22 @@
 import sys
 
 from django import db
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.template.loader import render_to_string
 from django.views import defaults
 
 from accounts.web.pages import refusal_reply
+from config.htmx import HtmxRequest
 from memory.wire.failures import as_refusal
 
 
-def server_error(request: HttpRequest) -> HttpResponse:
+def server_error(request: HtmxRequest) -> HttpResponse:
     """As `handler500` this also sees what fails in middleware, such as reading the session."""
     failure = sys.exception()
     if not isinstance(failure, db.Error):
         return defaults.server_error(request)
     refusal = as_refusal(failure)
-    if request.headers.get("HX-Request"):
+    if request.htmx:
         return refusal_reply(request, refusal)
     # Without the request, since showing who is logged in would ask the database again.
     return HttpResponse(render_to_string("503.html", {"refusal": refusal}), status=refusal.status)

@@ -1,4 +1,5 @@
 import json
+from functools import partialmethod
 
 from tests.cli.running import run
 from tests.doors.common import Reply, widest_token
@@ -11,6 +12,20 @@ class Cli:
         self.server = {"url": request.getfixturevalue("live_server").url, "key": widest_token(person)}
 
     def add(self, scope, **fields):
+        return self._run(scope, "create", stdin=json.dumps(fields))
+
+    def edit(self, memory, **fields):
+        flags = [f"--{name}={value}" for name, value in fields.items()]
+        return self._run(memory.scope, "update", memory.short_id, *flags)
+
+    def _on(self, command, memory):
+        return self._run(memory.scope, command, memory.short_id)
+
+    archive = partialmethod(_on, "archive")
+    restore = partialmethod(_on, "restore")
+    delete = partialmethod(_on, "delete")
+
+    def _run(self, scope, *arguments, **more):
         place = ["--project", scope.project_id] if scope.project else ["--org"]
-        result = run("memories", "create", *place, stdin=json.dumps(fields), **self.server)
+        result = run("memories", *arguments, *place, **more, **self.server)
         return Reply(result.exit_code == 0, result.output)

@@ -1,8 +1,10 @@
-"""What every driver uses."""
+"""What the drivers and the scenarios share."""
 
 from typing import NamedTuple
 
 from tests.factories import make_token
+
+FACT = {"category": "infra", "title": "Deploys", "content": "Deploys run from main.", "importance": "medium"}
 
 
 class Reply(NamedTuple):
@@ -10,6 +12,9 @@ class Reply(NamedTuple):
     text: str
     # None for a door that has no status codes.
     status: int | None = None
+
+    def refuses(self, *statuses, naming=""):
+        return not self.accepted and self.status in (None, *statuses) and naming in self.text
 
 
 def widest_token(person):

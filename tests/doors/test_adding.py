@@ -1,28 +1,16 @@
-"""One set of scenarios, through every door."""
+"""Adding a memory, through every door."""
 
 import pytest
 
 from memory.core import settings
 from memory.core.memories import reading
 from memory.models import Event, Memory
-from tests.doors.drivers import DRIVERS
+from tests.doors.common import FACT
 from tests.factories import add_many, add_memory, fake_token
-
-FACT = {"category": "infra", "title": "Deploys", "content": "Deploys run from main.", "importance": "medium"}
-
-
-@pytest.fixture(params=DRIVERS, ids=lambda driver: driver.__name__.lower())
-def door(request):
-    if getattr(request.param, "needs_live_server", False):
-        # Before any data is made, so that it is committed where the server can see it.
-        request.getfixturevalue("live_server")
-    return lambda person: request.param(person, request)
 
 
 def assert_refused(reply, *statuses, naming=""):
-    assert not reply.accepted
-    assert reply.status in (None, *statuses)
-    assert naming in reply.text
+    assert reply.refuses(*statuses, naming=naming), reply
     assert not Memory.objects.filter(title=FACT["title"]).exists()
 
 

@@ -12,7 +12,7 @@ from accounts.models import User
 from accounts.organizations import create_organization, organizations_of
 from accounts.rights import Right
 from accounts.users import clean_email, create_user
-from memory.wire.projects import project_json
+from memory.wire.projects import ProjectJson
 
 
 def ensure(
@@ -37,7 +37,7 @@ def ensure(
             "shortId": organization.short_id,
             "name": organization.name,
         },
-        "project": project_json(found),
+        "project": ProjectJson.of(found).model_dump(mode="json"),
         "apiKey": token,
     }
 

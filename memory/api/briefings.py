@@ -9,7 +9,7 @@ from memory.api.routing import Routes
 from memory.core.briefings import receipts
 from memory.models import Scope
 from memory.rules.limits import QUERY_CHARS
-from memory.wire.briefings import BriefingJson, briefing_json
+from memory.wire.briefings import BriefingJson
 from memory.wire.values import Budget, Run, stated
 
 routes = Routes("Briefing")
@@ -29,4 +29,4 @@ def get_briefing(actor: Actor, scope: Scope, options: Query[BriefingOptions]) ->
     briefing = receipts.serve_briefing(actor, scope, **options.given("format"))
     if options.format == "markdown":
         return HttpResponse(briefing.text, content_type="text/markdown; charset=utf-8")
-    return briefing_json(briefing)
+    return BriefingJson.of(briefing)

@@ -12,6 +12,7 @@ from memory.models import Scope
 from memory.rules.limits import MAP_ENTRIES, MAP_TEXT_CHARS
 from memory.rules.map_shape import MapData
 from memory.wire import code_maps as wire
+from memory.wire.review import review_items
 from memory.wire.values import stated
 
 routes = Routes("Code map")
@@ -73,12 +74,12 @@ class MapOptions(Params):
 
 @routes.on("GET", "/code")
 def list_code_maps(actor: Actor, scope: Scope) -> wire.MapList:
-    return wire.map_list(code_maps.list_maps(actor, scope))
+    return wire.MapList.of(maps=code_maps.list_maps(actor, scope))
 
 
 @routes.on("GET", "/code/{repo}")
 def get_code_map(actor: Actor, scope: Scope, repo: str) -> wire.MapReply:
-    return wire.map_reply(code_maps.get_map(actor, scope, repo))
+    return wire.MapReply.of(code_maps.get_map(actor, scope, repo))
 
 
 @routes.on("PUT", "/code/{repo}")
@@ -88,11 +89,12 @@ def replace_code_map(
     """Takes what `carryover map --json` prints, and writes its four pages. Secrets are redacted."""
     dry_run = query.dry_run or body.dry_run
     mapped = code_maps.put_map(actor, scope, repo, body.data(), dry_run=dry_run)
-    return wire.map_written(actor, scope, mapped)
+    drift = review_items(actor, [(scope, item) for item in mapped.drift])
+    return wire.MapWritten.of(mapped.code_map, changed=mapped.changed, warnings=mapped.warnings, drift=drift)
 
 
 @routes.on("DELETE", "/code/{repo}")
 def delete_code_map(actor: Actor, scope: Scope, repo: str) -> wire.MapDeleted:
     """Removes the map and its pages for good."""
     code_maps.delete_map(actor, scope, repo)
-    return {"deleted": True, "repo": repo}
+    return wire.MapDeleted(deleted=True, repo=repo)

@@ -16,4 +16,4 @@ def upload_document(actor: Actor, scope: Scope, file: File[list[UploadedFile]]) 
     if len(file) > 1:
         raise Invalid("Send one file in each request.", field="file")
     written = documents.upload_document(actor, scope, file[0].name or "", file[0].read())
-    return wire.file_written(written, scope)
+    return wire.FileWritten.of(written)

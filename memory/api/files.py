@@ -49,34 +49,34 @@ def takes_a_file(request: HttpRequest) -> bool:
 
 @routes.on("GET", "/files", BOTH)
 def list_files(actor: Actor, scope: Scope) -> wire.FileList:
-    return wire.file_list(knowledge.list_files(actor, scope), scope)
+    return wire.FileList.of(files=knowledge.list_files(actor, scope))
 
 
 @routes.on("GET", "/files/{path:path}", BOTH)
 def get_file(actor: Actor, scope: Scope, path: FilePath) -> wire.FileReply:
     """An always-loaded file that was never written reads as empty, at version 0."""
-    return wire.file_reply(knowledge.get_file(actor, scope, path), scope)
+    return wire.FileReply.of(file=knowledge.get_file(actor, scope, path))
 
 
 @routes.on("PUT", "/files/{path:path}", BOTH)
 def replace_file(actor: Actor, scope: Scope, path: FilePath, body: FileBody) -> wire.FileWritten:
     """Makes the file if it is missing. With `version`, a write made from an older one is refused."""
-    return wire.file_written(knowledge.write_file(actor, scope, path, **body.given()), scope)
+    return wire.FileWritten.of(knowledge.write_file(actor, scope, path, **body.given()))
 
 
 @routes.on("POST", "/files/{path:path}", BOTH)
 def append_to_file(actor: Actor, scope: Scope, path: FilePath, body: FileBody) -> wire.FileWritten:
     """Adds `content` as a new paragraph. A full notes file moves its oldest entries to `archive/`."""
-    return wire.file_written(knowledge.write_file(actor, scope, path, append=True, **body.given()), scope)
+    return wire.FileWritten.of(knowledge.write_file(actor, scope, path, append=True, **body.given()))
 
 
 @routes.on("PATCH", "/files/{path:path}")
 def set_rules_source(actor: Actor, scope: Scope, path: FilePath, body: FilePatch) -> wire.FileWritten:
     """Whether findings may quote this document as a rule. Only documents have the switch."""
-    return wire.file_written(knowledge.set_rules_source(actor, scope, path, on=body.rules_source), scope)
+    return wire.FileWritten.of(knowledge.set_rules_source(actor, scope, path, on=body.rules_source))
 
 
 @routes.on("DELETE", "/files/{path:path}", BOTH)
 def delete_file(actor: Actor, scope: Scope, path: FilePath) -> wire.FileDeleted:
     """Moves it to the trash, from which a person can restore it. The archive is read-only."""
-    return wire.file_deleted(file_trash.delete_file(actor, scope, path))
+    return wire.FileDeleted.of(file_trash.delete_file(actor, scope, path))

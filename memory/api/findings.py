@@ -39,7 +39,7 @@ def list_findings(actor: Actor, scope: Scope, filters: Query[FindingFilters]) ->
     matches = reports.list_findings(actor, scope, status=filters.status)
     read = reports.reader(actor, scope)
     page = matches[filters.offset : filters.offset + filters.limit]
-    return {"findings": [wire.finding_json(read(finding)) for finding in page], "count": matches.count()}
+    return wire.FindingList(findings=[wire.finding_json(read(row)) for row in page], count=matches.count())
 
 
 @routes.on("POST", "/findings", status=201)
@@ -51,4 +51,6 @@ def report_finding(actor: Actor, scope: Scope, body: NewFinding) -> wire.Finding
 @routes.on("PATCH", "/findings/{id}")
 def decide_finding(actor: Actor, scope: Scope, id: FindingRef, body: FindingDecision) -> wire.FindingReply:
     """`open` calls it a bug, whatever the sources say. `question` leaves that to the quote again."""
-    return {"finding": wire.finding_json(reports.decide_finding(actor, scope, id, status=body.status))}
+    return wire.FindingReply(
+        finding=wire.finding_json(reports.decide_finding(actor, scope, id, status=body.status))
+    )

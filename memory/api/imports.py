@@ -49,7 +49,7 @@ def import_files(
 @routes.on("DELETE", "/imports/{id}", BOTH)
 def undo_import(actor: Actor, scope: Scope, id: Id) -> wire.ImportUndone:
     """Moves what the import added to the trash, but spares what has been edited since."""
-    return wire.import_undone(id, undo.undo_import(actor, scope, id))
+    return wire.ImportUndone.of(undo.undo_import(actor, scope, id), id=id)
 
 
 def _skipping(values: list[str]) -> dict[int, imports.Choice]:

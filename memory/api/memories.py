@@ -1,6 +1,7 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 from ninja import Query
+from pydantic import create_model
 
 from accounts.actor import Actor
 from memory.api.inputs import Count, JsonBody, Params, Patch
@@ -8,9 +9,10 @@ from memory.api.routing import BOTH, Routes
 from memory.core.memories import editing, reading, trash
 from memory.models import Scope
 from memory.rules.limits import QUERY_CHARS
-from memory.rules.vocabulary import Importance, Status
+from memory.rules.vocabulary import Status
 from memory.wire import memories as wire
-from memory.wire.values import CategoryName, Content, ImportanceName, StatusName, Title, one_of, stated
+from memory.wire.fields import WRITABLE
+from memory.wire.values import CategoryName, ImportanceName, StatusName, one_of, stated
 
 routes = Routes("Memories")
 
@@ -26,18 +28,15 @@ class Filters(Params):
     offset: Count = 0
 
 
-class NewMemory(JsonBody):
-    category: CategoryName
-    title: Title
-    content: Content
-    importance: ImportanceName | None = Importance.MEDIUM.value
+_NEW: dict[str, Any] = {name: (field.rest, field.default) for name, field in WRITABLE.items()}
+_CHANGED: dict[str, Any] = {name: (field.rest | None, None) for name, field in WRITABLE.items()}
 
 
-class MemoryPatch(Patch):
-    category: CategoryName | None = None
-    title: Title | None = None
-    content: Content | None = None
-    importance: ImportanceName | None = None
+class NewMemory(create_model("New", __base__=JsonBody, **_NEW)):  # type: ignore[misc]
+    pass
+
+
+class MemoryPatch(create_model("Changed", __base__=Patch, **_CHANGED)):  # type: ignore[misc]
     status: StatusName | None = None
     version: Count | None = None
 
@@ -46,34 +45,36 @@ class MemoryPatch(Patch):
 def list_memories(actor: Actor, scope: Scope, filters: Query[Filters]) -> wire.MemoryList:
     """Its own manual memories, newest first; all of them unless `limit` is given. `count` is all matches."""
     matches = reading.list_memories(actor, scope, query=filters.q, **filters.given("q", "limit", "offset"))
-    return wire.memory_list(matches, scope, offset=filters.offset, limit=filters.limit)
+    memories = [wire.listed(row, scope) for row in wire.columns(matches)[filters.offset :][: filters.limit]]
+    count = matches.count() if filters.offset or filters.limit is not None else len(memories)
+    return wire.MemoryList(memories=memories, count=count, max_memories=scope.max_memories)
 
 
 @routes.on("POST", "/memories", BOTH, status=201)
 def create_memory(actor: Actor, scope: Scope, body: NewMemory) -> wire.MemoryCreated:
     """When the slots are full this prunes a memory. A repeat gives the existing one, with `duplicate`."""
-    return wire.memory_created(editing.create_memory(actor, scope, **body.given()), scope)
+    return wire.MemoryCreated.of(editing.create_memory(actor, scope, **body.given()))
 
 
 @routes.on("GET", "/memories/{id}", BOTH)
 def get_memory(actor: Actor, scope: Scope, id: MemoryRef) -> wire.MemoryReply:
-    return {"memory": wire.memory_json(reading.get_memory(actor, scope, id), scope)}
+    return wire.MemoryReply.of(memory=reading.get_memory(actor, scope, id))
 
 
 @routes.on("PATCH", "/memories/{id}", BOTH)
 def update_memory(actor: Actor, scope: Scope, id: MemoryRef, body: MemoryPatch) -> wire.MemoryEdited:
     """Edits, archives or restores. With `version`, an edit made from an older one is refused."""
     memory = reading.get_memory(actor, scope, id)
-    return wire.memory_edited(editing.edit_memory(actor, memory, **body.changes()), scope)
+    return wire.MemoryEdited.of(editing.edit_memory(actor, memory, **body.changes()))
 
 
 @routes.on("DELETE", "/memories/{id}", BOTH)
 def delete_memory(actor: Actor, scope: Scope, id: MemoryRef) -> wire.MemoryDeleted:
     """Moves it to the trash, from which a person can restore it."""
-    return wire.memory_deleted(trash.delete(actor, [reading.get_memory(actor, scope, id)]))
+    return wire.MemoryDeleted.of(trash.delete(actor, [reading.get_memory(actor, scope, id)]))
 
 
 @routes.on("GET", "/memories/{id}/revisions", BOTH)
 def list_revisions(actor: Actor, scope: Scope, id: MemoryRef) -> wire.RevisionList:
     """The earlier versions, newest first."""
-    return wire.revision_list(reading.list_revisions(actor, reading.get_memory(actor, scope, id)))
+    return wire.RevisionList.of(revisions=reading.list_revisions(actor, reading.get_memory(actor, scope, id)))

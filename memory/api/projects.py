@@ -8,7 +8,7 @@ from memory.api.routing import ROOT, Routes
 from memory.core import settings
 from memory.models import Scope
 from memory.rules import limits
-from memory.wire.projects import ProjectList, ProjectReply, project_list, project_reply
+from memory.wire.projects import ProjectList, ProjectReply, project_reply
 from memory.wire.values import Budget, stated
 
 routes = Routes("Projects")
@@ -37,7 +37,7 @@ class ProjectPatch(Details, Patch):
 @routes.on("GET", "/projects", ROOT)
 def list_projects(actor: Actor) -> ProjectList:
     """The projects that the key covers."""
-    return project_list(visible_projects(actor))
+    return ProjectList.of(projects=visible_projects(actor))
 
 
 @routes.on("POST", "/projects", ROOT, status=201)

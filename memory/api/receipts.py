@@ -26,11 +26,11 @@ class ReceiptFilters(Params):
 def list_receipts(actor: Actor, scope: Scope, filters: Query[ReceiptFilters]) -> wire.ReceiptList:
     """The briefings that keys were served, newest first. `run` is a whole label; `count` is all matches."""
     matches = receipts.list_receipts(actor, scope, run=filters.run)
-    return wire.receipt_list(matches, offset=filters.offset, limit=filters.limit)
+    return wire.ReceiptList.of(receipts=matches[filters.offset :][: filters.limit], count=matches.count())
 
 
 @routes.on("GET", "/receipts/{id}")
 def get_receipt(actor: Actor, scope: Scope, id: ReceiptRef) -> wire.ReceiptReply:
     """What was sent, at the versions sent, and what was left out. Trashed or held text reads `[withheld]`."""
     receipt = receipts.get_receipt(actor, scope, id)
-    return wire.receipt_reply(receipt, replay(actor, receipt))
+    return wire.ReceiptReply(receipt=wire.ReceiptDetails.of(receipt, plan=replay(actor, receipt)))

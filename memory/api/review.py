@@ -32,7 +32,7 @@ class ReviewFilters(Params):
 @routes.on("POST", "/memories/{id}/flags", BOTH, status=201)
 def flag_memory(actor: Actor, scope: Scope, id: ShownRef, body: NewFlag) -> wire.FlagRaised:
     """Reports a memory or note as wrong. Until a reviewer decides, it is marked as disputed or withheld."""
-    return wire.flag_raised(flags.flag_memory(actor, scope, id, **body.given()))
+    return wire.FlagRaised.of(flags.flag_memory(actor, scope, id, **body.given()))
 
 
 @routes.on("GET", "/review", BOTH)
@@ -44,4 +44,4 @@ def list_review_items(actor: Actor, scope: Scope, filters: Query[ReviewFilters])
     else:
         queued = [(scope, item) for item in queue.review_queue(actor, scope, reason=reason)]
     page = queued[filters.offset : filters.offset + filters.limit]
-    return {"items": wire.review_items(actor, page), "count": len(queued)}
+    return wire.ReviewList(items=wire.review_items(actor, page), count=len(queued))

@@ -90,7 +90,7 @@ def _view(handler: Callable[..., Any], place: Under, status: int) -> Callable[..
         reply = handler(actor, **inputs)
         if isinstance(reply, HttpResponseBase):
             return reply
-        # A finished response, so that ninja does not validate what was built by typed functions.
+        # A finished response, so that ninja does not validate the reply a second time.
         return HttpResponse(encode(reply), status=status, content_type="application/json")
 
     declared = inspect.signature(handler).parameters.values()

@@ -8,7 +8,7 @@ from memory.api.routing import Routes
 from memory.core.search import results as core
 from memory.models import Scope
 from memory.rules import limits
-from memory.wire.search import SearchReply, search_reply
+from memory.wire.search import SearchReply
 from memory.wire.values import one_of, stated
 
 routes = Routes("Search")
@@ -24,7 +24,7 @@ class SearchOptions(Params):
 @routes.on("GET", "/search")
 def search(actor: Actor, scope: Scope, options: Query[SearchOptions]) -> SearchReply:
     """Active memories, learned notes and file passages, best first. The organization's are included."""
-    return search_reply(
+    return SearchReply.of(
         core.search(
             actor, scope, options.q, limit=options.limit, offset=options.offset, only=options.type or ""
         )

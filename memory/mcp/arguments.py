@@ -4,27 +4,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from memory.rules.limits import CONTENT_CHARS, RUN_CHARS, TITLE_CHARS
-from memory.rules.vocabulary import Category, Importance
-from memory.wire.values import one_of, stated
+from memory.rules.limits import RUN_CHARS
+from memory.wire.values import stated
 
-_CATEGORIES = " ".join(f"{category}: {category.wording.purpose}." for category in Category)
-
-Title = Annotated[
-    str, stated(f"One line that names the fact, up to {TITLE_CHARS} characters.", maxLength=TITLE_CHARS)
-]
-Content = Annotated[
-    str,
-    stated(
-        "One fact, with exact names and paths, clear to a reader who has not seen your task. "
-        f"Up to {CONTENT_CHARS:,} characters; longer text is refused, and so are passwords and tokens.",
-        maxLength=CONTENT_CHARS,
-    ),
-]
-CategoryName = Annotated[str, one_of(Category, f"The kind of fact. {_CATEGORIES}")]
-ImportanceName = Annotated[
-    str, one_of(Importance, "When room is short, low gives way first. high is never pruned.")
-]
 MemoryRef = Annotated[str, stated("The memory's id, or its first 8 characters as the briefing shows them.")]
 Run = Annotated[
     str,

@@ -65,12 +65,13 @@ def report_finding(
     needs no rule, such as a crash, is open. An exact repeat of a live finding stores nothing."""
     reported = reports.report_finding(actor, scope, title=title, detail=detail, rule=rule, run=run)
     reply = wire.finding_reported(reported)
-    return {**reply, "finding": _fitted(reply["finding"])}
+    reply.finding = _fitted(reply.finding)
+    return reply
 
 
 def _fitted(finding: wire.FindingJson) -> wire.FindingJson:
     """A control character is sent as seven bytes and its symbol as three, with which any finding fits."""
     if overflow(as_text(finding)) <= _MOST_OF_A_RESULT:
         return finding
-    rule = finding["rule"] and finding["rule"].translate(_CONTROL_SYMBOLS)
-    return {**finding, "detail": finding["detail"].translate(_CONTROL_SYMBOLS), "rule": rule}
+    rule = finding.rule and finding.rule.translate(_CONTROL_SYMBOLS)
+    return finding.model_copy(update={"detail": finding.detail.translate(_CONTROL_SYMBOLS), "rule": rule})

@@ -14,7 +14,7 @@ from memory.mcp.paging import Offset, Shape, list_page, text_page
 from memory.mcp.tools import Effect, ProjectRef, Tools, chosen_project
 from memory.models import KnowledgeFile, Scope
 from memory.rules.limits import KIB, NOTES_BYTES
-from memory.wire.files import file_json
+from memory.wire.files import FileJson
 from memory.wire.values import one_of, stated
 
 tools = Tools()
@@ -62,7 +62,7 @@ def read_knowledge(
         return _listing(actor, owner, offset)
     file = knowledge.get_file(actor, owner, path)
     start = offset or _start_of(file, line)
-    about, first_line = file_json(file, owner), file.content.count("\n", 0, start) + 1
+    about, first_line = FileJson.of(file).model_dump(), file.content.count("\n", 0, start) + 1
     return text_page(
         file.content, lambda piece: {"file": {**about, "content": piece}, "line": first_line}, offset=start
     )
@@ -84,13 +84,13 @@ def write_knowledge(
     also change the project's business.md, rules.md and imported/ documents."""
     append = clean_choice(mode, "mode", Mode) == Mode.APPEND
     written = knowledge.write_file(actor, scope, path, content=content, append=append, version=version)
-    return {"file": file_json(written.file, scope), "warnings": written.warnings}
+    return {"file": FileJson.of(written.file), "warnings": written.warnings}
 
 
 def _listing(actor: Actor, scope: Scope, offset: int) -> Shape:
     owners = with_inherited(actor, scope)
-    rows = [file_json(file, owner) for owner in owners for file in knowledge.list_files(actor, owner)]
-    return list_page("files", rows, dict, offset=offset)
+    rows = [file for owner in owners for file in knowledge.list_files(actor, owner)]
+    return list_page("files", rows, FileJson.of, offset=offset)
 
 
 def _start_of(file: KnowledgeFile, line: int) -> int:

@@ -1,10 +1,11 @@
 from accounts.actor import Actor
 from accounts.rights import Right
 from memory.core.memories import notes
-from memory.mcp.arguments import CategoryName, Content, Run, Title
+from memory.mcp.arguments import Run
 from memory.mcp.paging import PAGE_ROWS
 from memory.mcp.tools import Effect, Tools
 from memory.models import Scope
+from memory.wire.fields import CategoryName, Content, Title
 from memory.wire.memories import Remembered, remembered
 
 tools = Tools()
@@ -31,5 +32,5 @@ def remember(
     stored, held for review or already known."""
     reply = remembered(notes.remember(actor, scope, content=content, title=title, category=category, run=run))
     # One long note can trim thousands of tiny ones; `trimmed` counts them all.
-    del reply["trimmedIds"][PAGE_ROWS:]
+    del reply.trimmed_ids[PAGE_ROWS:]
     return reply

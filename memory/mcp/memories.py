@@ -1,15 +1,16 @@
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 from accounts.actor import Actor
 from accounts.rights import Right
 from memory.core.memories import editing, reading, trash
-from memory.mcp.arguments import CategoryName, Content, ImportanceName, MemoryRef, Title
+from memory.mcp.arguments import MemoryRef
 from memory.mcp.paging import PAGE_ROWS, Limit, Offset, Shape, list_page
 from memory.mcp.tools import Effect, Tools
 from memory.models import Scope
 from memory.rules.vocabulary import Category, Importance, Status
 from memory.wire import memories as wire
+from memory.wire.fields import WRITABLE
 from memory.wire.values import one_of, stated
 
 tools = Tools()
@@ -38,8 +39,8 @@ def list_project_memories(
     )
     return list_page(
         "memories",
-        matches.defer("folded"),
-        partial(wire.memory_json, scope=scope),
+        wire.columns(matches),
+        partial(wire.listed, scope=scope),
         offset=offset,
         limit=limit,
         count=matches.count(),
@@ -47,27 +48,17 @@ def list_project_memories(
     )
 
 
-@tools.add(Right.WRITE, Effect.ADDS)
-def create_project_memory(
-    actor: Actor,
-    scope: Scope,
-    category: CategoryName,
-    title: Title,
-    content: Content,
-    importance: ImportanceName = Importance.MEDIUM,
-) -> wire.MemoryCreated:
+@tools.add(Right.WRITE, Effect.ADDS, fields={name: (f.mcp, f.default) for name, f in WRITABLE.items()})
+def create_project_memory(actor: Actor, scope: Scope, **fields: Any) -> wire.MemoryCreated:
     """Save a lasting fact for the project on the team's behalf, with no review. Use it when a person asks
     you to; for what you found out yourself, use remember. Importance is medium by default. A project has a
     limited number of slots: when they are full, the oldest of the least important memories is archived
     (`prunedIds`), or the call is refused. An exact repeat stores nothing (`duplicate`)."""
-    outcome = editing.create_memory(
-        actor, scope, category=category, title=title, content=content, importance=importance
-    )
-    return wire.memory_created(outcome, scope)
+    return wire.MemoryCreated.of(editing.create_memory(actor, scope, **fields))
 
 
 @tools.add(Right.WRITE, Effect.OVERWRITES)
 def delete_project_memory(actor: Actor, scope: Scope, id: MemoryRef) -> wire.MemoryDeleted:
     """Delete one of the memories that list_project_memories shows, so that no agent gets it again. Use it
     when a person asks you to. It goes to the trash, from which only a person can restore it."""
-    return wire.memory_deleted(trash.delete(actor, [reading.get_memory(actor, scope, id)]))
+    return wire.MemoryDeleted.of(trash.delete(actor, [reading.get_memory(actor, scope, id)]))

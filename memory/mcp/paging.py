@@ -8,9 +8,10 @@ from django.db.models import QuerySet
 from pydantic import Field
 
 from memory.wire.encoding import encode
+from memory.wire.replies import Reply
 
 Row = TypeVar("Row")
-Shape = Mapping[str, object]
+Shape = Mapping[str, object] | Reply
 
 RESULT_BYTES = 38_000
 PAGE_ROWS = 100
@@ -29,24 +30,24 @@ def as_text(shape: Shape) -> str:
 
 def list_page(
     name: str,
-    rows: Sequence[Row] | QuerySet[Any],
+    rows: Sequence[Row] | QuerySet[Any, Row],
     present: Callable[[Row], object],
     *,
     offset: int,
     limit: int = PAGE_ROWS,
     **beside: object,
-) -> Shape:
+) -> dict[str, object]:
     """`{name: [...], **beside, nextOffset}`, with as many whole rows from `offset` on as fit."""
     limit = min(limit, PAGE_ROWS)
     items = [present(row) for row in rows[offset : offset + limit + 1]]
 
-    def page(count: int) -> Shape:
+    def page(count: int) -> dict[str, object]:
         return {name: items[:count], **beside, "nextOffset": offset + count if count < len(items) else None}
 
     return page(_most(min(limit, len(items)), lambda count: as_text(page(count))))
 
 
-def text_page(text: str, present: Callable[[str], Shape], *, offset: int) -> Shape:
+def text_page(text: str, present: Callable[[str], Mapping[str, object]], *, offset: int) -> Shape:
     """`{**present(piece), nextOffset}`, with as many characters from `offset` on as fit."""
 
     def page(count: int) -> Shape:

@@ -3,7 +3,7 @@ from accounts.projects import visible_projects
 from accounts.rights import Right
 from memory.mcp.paging import Offset, Shape, list_page
 from memory.mcp.tools import Effect, Tools
-from memory.wire.projects import project_json
+from memory.wire.projects import ProjectJson
 
 tools = Tools()
 
@@ -12,4 +12,4 @@ tools = Tools()
 def list_projects(actor: Actor, offset: Offset = 0) -> Shape:
     """List the projects that your key covers; each has a memory of its own. If there are several, pass the
     shortId of the one you are working on to the other tools as project_id."""
-    return list_page("projects", visible_projects(actor), project_json, offset=offset)
+    return list_page("projects", visible_projects(actor), ProjectJson.of, offset=offset)

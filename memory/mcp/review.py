@@ -9,8 +9,6 @@ from memory.wire import review as wire
 
 tools = Tools()
 
-_TEXTS = ("reason", "correction")
-
 
 @tools.add(
     Right.REPORT,
@@ -30,8 +28,8 @@ def flag_memory(
     contradicts the first. Nothing is edited or deleted: until a person decides, briefings mark the memory as
     disputed, or leave the note out."""
     flagged = flags.flag_memory(actor, scope, id, reason=reason, correction=correction, run=run)
-    reply = wire.flag_raised(flagged)
+    reply = wire.FlagRaised.of(flagged)
     if overflow(as_text(reply)) <= 1:
         return reply
     # The agent has just sent these texts, so it loses nothing.
-    return {**reply, "flag": {name: value for name, value in reply["flag"].items() if name not in _TEXTS}}
+    return reply.model_dump(exclude={"flag": {"reason", "correction"}})

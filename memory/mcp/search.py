@@ -7,7 +7,7 @@ from memory.mcp.paging import PAGE_ROWS, Limit, Offset, Shape, list_page
 from memory.mcp.tools import Effect, Tools
 from memory.models import Scope
 from memory.rules.limits import QUERY_CHARS, SEARCH_RESULTS
-from memory.wire.search import result_json, search_totals
+from memory.wire.search import SearchTotals, result_json
 from memory.wire.values import one_of, stated
 
 tools = Tools()
@@ -41,6 +41,7 @@ def search_memory(
     its `path`, `line` and `scope` to read_knowledge. An `unreviewed` result may be an agent's, and nobody
     has approved it. While `nextOffset` is not null there are more results."""
     found = search(actor, scope, query, limit=min(limit, PAGE_ROWS), offset=offset, only=type)
-    page = list_page("results", found.hits, result_json, offset=0, limit=limit, **search_totals(found))
+    totals = SearchTotals.of(found).model_dump()
+    page = list_page("results", found.hits, result_json, offset=0, limit=limit, **totals)
     end = offset + len(cast(list[object], page["results"]))
     return {**page, "nextOffset": end if end < found.count else None}

@@ -1,6 +1,6 @@
 """The tools that follow Superlog's: organization and project memories together, and the context."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from accounts.actor import Actor
 from accounts.refusals import Invalid
@@ -9,15 +9,16 @@ from memory.core import visibility
 from memory.core.access import by_id, organization_scope, project_scope
 from memory.core.files import knowledge
 from memory.core.memories import editing, reading, trash
-from memory.mcp.arguments import CategoryName, Content, ImportanceName, MemoryRef, Title, Version
+from memory.mcp.arguments import MemoryRef, Version
 from memory.mcp.paging import Offset, Shape, list_page, text_page
 from memory.mcp.tools import Effect, ProjectRef, Tools, chosen_project
 from memory.models import Memory, Scope
 from memory.rules import paths
 from memory.rules.limits import ALWAYS_LOADED_CHARS
 from memory.rules.vocabulary import Status
-from memory.wire.memories import memory_created, memory_edited
-from memory.wire.superlog import NAMES, agent_memory
+from memory.wire.fields import WRITABLE, CategoryName, Content, Title
+from memory.wire.memories import MemoryCreated, MemoryEdited
+from memory.wire.superlog import NAMES, AgentMemory
 from memory.wire.values import one_of, stated
 
 tools = Tools()
@@ -40,6 +41,7 @@ Context = Annotated[
         maxLength=ALWAYS_LOADED_CHARS,
     ),
 ]
+_CHANGES = {name: (field.mcp, None) for name, field in WRITABLE.items()} | {"status": (StatusName, None)}
 
 
 @tools.add(Right.READ, Effect.READS)
@@ -49,7 +51,7 @@ def list_agent_memories(actor: Actor, scope: Scope, offset: Offset = 0) -> Shape
     notes are not listed. While `nextOffset` is not null there are more pages."""
     matches = reading.list_memories(actor, scope, status=reading.ALL, inherited=True)
     rows = matches.select_related("scope").defer("folded").reverse()
-    return list_page("memories", rows, agent_memory, offset=offset)
+    return list_page("memories", rows, AgentMemory.of, offset=offset)
 
 
 @tools.add(Right.WRITE, Effect.ADDS, names=NAMES)
@@ -66,37 +68,20 @@ def create_agent_memory(
     slots are full, an older memory is archived (`prunedIds`) or the call is refused."""
     place = _place(actor, scope, project_id)
     outcome = editing.create_memory(actor, place, category=kind, title=title, content=body)
-    return {**memory_created(outcome, place), "memory": agent_memory(outcome.memory)}
+    return {**MemoryCreated.of(outcome).model_dump(), "memory": AgentMemory.of(outcome.memory)}
 
 
-@tools.add(Right.WRITE, Effect.OVERWRITES, names=NAMES)
+@tools.add(Right.WRITE, Effect.OVERWRITES, names=NAMES, fields=_CHANGES)
 def update_agent_memory(
-    actor: Actor,
-    id: MemoryRef,
-    kind: CategoryName | None = None,
-    title: Title | None = None,
-    body: Content | None = None,
-    status: StatusName | None = None,
-    importance: ImportanceName | None = None,
-    version: Version | None = None,
-    project_id: ProjectRef = "",
+    actor: Actor, id: MemoryRef, version: Version | None = None, project_id: ProjectRef = "", **changes: Any
 ) -> Shape:
     """Correct, archive or restore a memory of the project or the organization. Send only what should change;
     `body` replaces the whole text, and the old one is kept as a revision. Agents' notes cannot be edited."""
-    if not (kind or title or body or status or importance):
-        raise Invalid("There is nothing to change. Send one of: kind, title, body, status, importance.")
-    memory = _memory(actor, id, project_id)
-    outcome = editing.edit_memory(
-        actor,
-        memory,
-        category=kind,
-        title=title,
-        content=body,
-        status=status,
-        importance=importance,
-        version=version,
-    )
-    return {**memory_edited(outcome, memory.scope), "memory": agent_memory(outcome.memory)}
+    if all(value is None for value in changes.values()):
+        names = ", ".join(NAMES.get(name, name) for name in changes)
+        raise Invalid(f"There is nothing to change. Send one of: {names}.")
+    outcome = editing.edit_memory(actor, _memory(actor, id, project_id), version=version, **changes)
+    return {**MemoryEdited.of(outcome).model_dump(), "memory": AgentMemory.of(outcome.memory)}
 
 
 @tools.add(Right.WRITE, Effect.OVERWRITES)

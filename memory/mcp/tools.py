@@ -25,6 +25,8 @@ from memory.wire.failures import mistyped
 from memory.wire.values import stated
 
 Handler = TypeVar("Handler", bound=Callable[..., Shape | list[str]])
+# The type and default of each argument that a handler takes as `**fields`, by the core's name for it.
+Fields = Mapping[str, tuple[Any, Any]]
 
 ProjectRef = Annotated[
     str, stated("A project's id or shortId, from list_projects. Needed only if your key covers several.")
@@ -59,6 +61,7 @@ class Tool:
     effect: Effect
     advice: str
     names: Mapping[str, str]
+    fields: Fields
 
     @property
     def name(self) -> str:
@@ -87,8 +90,8 @@ class Tool:
         fields: dict[str, Any] = {
             p.name: (p.annotation, ... if p.default is p.empty else p.default)
             for p in self._parameters
-            if p.annotation not in (Actor, Scope)
-        }
+            if p.annotation not in (Actor, Scope) and p.kind != p.VAR_KEYWORD
+        } | {self.names.get(name, name): field for name, field in self.fields.items()}
         if self._takes_scope:
             fields["project_id"] = (ProjectRef, "")
         return create_model(self.name, __config__=ConfigDict(coerce_numbers_to_str=True), **fields)
@@ -96,6 +99,8 @@ class Tool:
     def call(self, actor: Actor, sent: Mapping[str, Any], default_project: str) -> list[str]:
         actor.require(self.right)
         arguments = self._read(sent)
+        for name in self.fields:
+            arguments[name] = arguments.pop(self.names.get(name, name))
         if "project_id" in arguments:
             arguments["project_id"] = arguments["project_id"] or default_project
         if self._takes_scope:
@@ -121,12 +126,18 @@ class Tools(list[Tool]):
     """One topic's tools."""
 
     def add(
-        self, right: Right, effect: Effect, *, advice: str = "", names: Mapping[str, str] | None = None
+        self,
+        right: Right,
+        effect: Effect,
+        *,
+        advice: str = "",
+        names: Mapping[str, str] | None = None,
+        fields: Fields | None = None,
     ) -> Callable[[Handler], Handler]:
         """`advice` is a line of the server's instructions. `names` maps the core's inputs to arguments."""
 
         def register(handler: Handler) -> Handler:
-            self.append(Tool(handler, right, effect, advice, names or {}))
+            self.append(Tool(handler, right, effect, advice, names or {}, fields or {}))
             return handler
 
         return register

@@ -1,1 +1,1 @@
-"""The JSON shapes that REST and MCP share: typed dicts, and the plain functions that build them."""
+"""What REST and MCP share: the shapes of replies and of a memory's fields, bodies, and failures."""

@@ -1,34 +1,20 @@
 from typing import Annotated
+from uuid import UUID
 
-from typing_extensions import TypedDict
-
-from memory.core.briefings.composing import Briefing
 from memory.rules.limits import OMITTED_IDS
-from memory.wire.values import Budget, Id, stated
+from memory.wire.replies import Reply, at, via
+from memory.wire.values import Budget, Ids, stated
 
 
-class BriefingJson(TypedDict):
+class BriefingJson(Reply):
     text: str
     tokens: int
-    budget: Budget
-    included: list[Id]
-    omitted: Annotated[list[Id], stated(maxItems=OMITTED_IDS)]
-    omittedCount: int
-    cut: Annotated[bool, stated("The budget had no room for a memory, a note or a part of a file.")]
-    receiptId: Id | None
+    budget: Annotated[Budget, at("plan.budget")]
+    included: Annotated[Ids, at("plan.entries")]
+    omitted: Annotated[
+        Ids, stated(maxItems=OMITTED_IDS), at("plan.omitted"), via(lambda rows: rows[:OMITTED_IDS])
+    ]
+    omitted_count: Annotated[int, at("plan.omitted_count")]
+    cut: Annotated[bool, stated("A memory, a note or a part of a file did not fit."), at("plan.is_cut")]
+    receipt_id: UUID | None
     warnings: list[str]
-
-
-def briefing_json(briefing: Briefing) -> BriefingJson:
-    plan = briefing.plan
-    return {
-        "text": briefing.text,
-        "tokens": briefing.tokens,
-        "budget": plan.budget,
-        "included": [entry.id for entry in plan.entries],
-        "omitted": [entry.id for entry in plan.omitted[:OMITTED_IDS]],
-        "omittedCount": plan.omitted_count,
-        "cut": plan.is_cut,
-        "receiptId": str(briefing.receipt_id) if briefing.receipt_id else None,
-        "warnings": list(briefing.warnings),
-    }

@@ -1,31 +1,30 @@
-from collections.abc import Iterable
 from typing import Annotated
 
-from typing_extensions import TypedDict
-
-from accounts.actor import Actor
-from memory.core.files.code_maps import Mapped
-from memory.models import CodeMap, Scope
 from memory.rules import paths
 from memory.rules.map_changes import Vanished
 from memory.rules.map_shape import MapData
-from memory.wire.review import ReviewItem, review_items
-from memory.wire.values import Time, stated, time
+from memory.wire.replies import Reply, at, via
+from memory.wire.review import ReviewItem
+from memory.wire.values import Time, stated
 
 
-class MapSummary(TypedDict):
+def _pages(repo: str) -> list[str]:
+    return [paths.code_path(repo, page) for page in paths.CODE_PAGES]
+
+
+class MapSummary(Reply):
     repo: str
     version: int
-    updatedAt: Time
-    pages: Annotated[list[str], stated("The paths of its knowledge files.")]
+    updated_at: Time
+    pages: Annotated[list[str], stated("The paths of its knowledge files."), at("repo"), via(_pages)]
 
 
-class MapList(TypedDict):
+class MapList(Reply):
     maps: list[MapSummary]
 
 
 class MapReply(MapSummary):
-    map: MapData
+    map: Annotated[MapData, at("data")]
     vanished: Annotated[list[Vanished], stated("What an earlier map had and this has not, newest first.")]
 
 
@@ -35,32 +34,6 @@ class MapWritten(MapReply):
     drift: Annotated[list[ReviewItem], stated("What this map puts in doubt that was not so before.")]
 
 
-class MapDeleted(TypedDict):
+class MapDeleted(Reply):
     deleted: bool
     repo: str
-
-
-def map_summary(code_map: CodeMap) -> MapSummary:
-    return {
-        "repo": code_map.repo,
-        "version": code_map.version,
-        "updatedAt": time(code_map.updated_at),
-        "pages": [paths.code_path(code_map.repo, page) for page in paths.CODE_PAGES],
-    }
-
-
-def map_list(code_maps: Iterable[CodeMap]) -> MapList:
-    return {"maps": [map_summary(code_map) for code_map in code_maps]}
-
-
-def map_reply(code_map: CodeMap) -> MapReply:
-    return {**map_summary(code_map), "map": code_map.data, "vanished": code_map.vanished}
-
-
-def map_written(actor: Actor, scope: Scope, mapped: Mapped) -> MapWritten:
-    return {
-        **map_reply(mapped.code_map),
-        "changed": mapped.changed,
-        "warnings": mapped.warnings,
-        "drift": review_items(actor, [(scope, item) for item in mapped.drift]),
-    }

@@ -1,12 +1,11 @@
 from typing import Annotated, Literal
-
-from typing_extensions import TypedDict
+from uuid import UUID
 
 from memory.core.findings.reports import STATUS_FILTERS, Reading, Reported, what_became_of
-from memory.core.index import Place
 from memory.rules.limits import CONTENT_CHARS, LEAST_QUOTE_CHARS
 from memory.rules.vocabulary import FindingStatus
-from memory.wire.values import Content, Id, Run, ScopeName, Time, Title, one_of, stated, time
+from memory.wire.replies import Reply, at
+from memory.wire.values import Content, Id, OrNull, Run, ScopeOf, Time, Title, one_of, stated
 
 FindingStatusName = Annotated[str, one_of(FindingStatus)]
 StatusFilter = Annotated[str, one_of(STATUS_FILTERS, "all by default. live is open and question together.")]
@@ -20,40 +19,40 @@ Rule = Annotated[
 ]
 
 
-class FileSource(TypedDict):
-    type: Literal["file"]
-    scope: ScopeName
+class FileSource(Reply):
+    type: Literal["file"] = "file"
+    scope: Annotated[ScopeOf, at("organization")]
     path: str
     line: int
 
 
-class MemorySource(TypedDict):
-    type: Literal["memory"]
-    scope: ScopeName
-    id: Id
-    title: Title
+class MemorySource(Reply):
+    type: Literal["memory"] = "memory"
+    scope: Annotated[ScopeOf, at("organization")]
+    id: Annotated[Id, at("memory.id")]
+    title: Annotated[Title, at("memory.title")]
 
 
-class FindingJson(TypedDict):
-    id: Id
+class FindingJson(Reply):
+    id: UUID
     title: Title
     detail: Content
-    rule: str | None
+    rule: OrNull
     status: FindingStatusName
     source: Annotated[FileSource | MemorySource | None, stated("Where the quoted rule stands now.")]
     author: str
     run: Run
-    decidedBy: str | None
-    createdAt: Time
-    updatedAt: Time
+    decided_by: OrNull
+    created_at: Time
+    updated_at: Time
 
 
-class FindingList(TypedDict):
+class FindingList(Reply):
     findings: list[FindingJson]
     count: int
 
 
-class FindingReply(TypedDict):
+class FindingReply(Reply):
     finding: FindingJson
 
 
@@ -64,33 +63,11 @@ class FindingReported(FindingReply):
 
 
 def finding_json(reading: Reading) -> FindingJson:
-    finding = reading.finding
-    return {
-        "id": str(finding.pk),
-        "title": finding.title,
-        "detail": finding.detail,
-        "rule": finding.rule or None,
-        "status": reading.status,
-        "source": _source(reading.source) if reading.source else None,
-        "author": finding.author,
-        "run": finding.run,
-        "decidedBy": finding.decided_by or None,
-        "createdAt": time(finding.created_at),
-        "updatedAt": time(finding.updated_at),
-    }
+    source = reading.source and (MemorySource if reading.source.memory else FileSource).of(reading.source)
+    return FindingJson.of(reading.finding, status=reading.status, source=source)
 
 
 def finding_reported(reported: Reported) -> FindingReported:
-    return {
-        "finding": finding_json(reported.reading),
-        "duplicate": reported.duplicate,
-        "message": what_became_of(reported),
-        "warnings": reported.warnings,
-    }
-
-
-def _source(place: Place) -> FileSource | MemorySource:
-    scope = "organization" if place.organization else "project"
-    if place.memory:
-        return {"type": "memory", "scope": scope, "id": place.memory.id, "title": place.memory.title}
-    return {"type": "file", "scope": scope, "path": place.path, "line": place.line}
+    return FindingReported.of(
+        reported, finding=finding_json(reported.reading), message=what_became_of(reported)
+    )

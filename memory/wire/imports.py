@@ -1,107 +1,74 @@
-from typing import Annotated, Literal, NotRequired
+from typing import Annotated, Literal
+from uuid import UUID
 
-from typing_extensions import TypedDict
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from memory.core.transfer.imports import Destination, Import, Row
-from memory.core.undo import Undone
 from memory.models import Memory, Scope
 from memory.rules.vocabulary import Status
-from memory.wire.memories import MemoryJson, ids, memory_json
-from memory.wire.values import CategoryName, Content, Id, ImportanceName, Title, one_of, stated
+from memory.wire.fields import MemoryFields
+from memory.wire.memories import MemoryJson
+from memory.wire.replies import Reply, at, via
+from memory.wire.values import Ids, one_of, stated
 
 
-class RowJson(TypedDict):
+class RowJson(Reply):
     index: Annotated[int, stated("What `skip` takes. Counted from 0 across all files.")]
     duplicate: bool
     place: Annotated[str, stated("The file, and the line, row or record, that it came from.")]
 
 
-class PreviewedMemory(RowJson):
-    category: CategoryName
-    title: Title
-    content: Content
-    importance: ImportanceName
+class PreviewedMemory(MemoryFields, RowJson):
     status: Annotated[str, one_of([Status.ACTIVE, Status.ARCHIVED], "An archived row takes no slot.")]
 
 
-class ImportedMemory(RowJson, MemoryJson):
+class ImportedMemory(MemoryJson, RowJson):
     pass
 
 
-class ImportReply(TypedDict):
-    created: int
+class ImportReply(Reply):
+    created: Annotated[int, via(len)]
     duplicates: int
     memories: list[ImportedMemory] | list[PreviewedMemory]
     warnings: list[str]
-    importId: Annotated[Id | None, stated("Null for a dry run, and if nothing was added.")]
-    also: NotRequired[Annotated[dict[str, int], stated("For an export: its new files, findings and so on.")]]
+    import_id: Annotated[UUID | None, stated("Null for a dry run, and if nothing was added."), at("batch")]
+    also: Annotated[
+        dict[str, int] | SkipJsonSchema[None],
+        stated("For an export: its new files, findings and so on."),
+        Field(exclude_if=lambda also: also is None),
+    ]
 
 
-class ImportUndone(TypedDict):
-    deleted: Literal[True]
+class ImportUndone(Reply):
+    deleted: Literal[True] = True
     id: str
     reversed: int
-    archivedIds: Annotated[list[Id], stated("What came back archived, for want of room or as a repeat.")]
+    archived_ids: Annotated[
+        Ids, stated("What came back archived, for want of room or as a repeat."), at("archived")
+    ]
     spared: Annotated[list[str], stated("Titles and paths of what has changed since, and stays.")]
 
 
 def import_previewed(result: Import) -> ImportReply:
-    reply: ImportReply = {
-        "created": len(result.created),
-        "duplicates": result.duplicates,
-        "memories": [_previewed(row) for row in _memory_rows(result)],
-        "warnings": result.warnings + ([result.obstacle.message] if result.obstacle else []),
-        "importId": None,
-    }
-    return _with_also(reply, result)
+    memories = [PreviewedMemory.of(row.memory, **_about(row)) for row in _memory_rows(result)]
+    warnings = result.warnings + ([result.obstacle.message] if result.obstacle else [])
+    return ImportReply.of(result, memories=memories, warnings=warnings, batch=None)
 
 
 def import_done(result: Import, scope: Scope) -> ImportReply:
-    reply: ImportReply = {
-        "created": len(result.created),
-        "duplicates": result.duplicates,
-        "memories": [_imported(row, scope) for row in _memory_rows(result)],
-        "warnings": result.warnings,
-        "importId": str(result.batch) if result.batch else None,
-    }
-    return _with_also(reply, result)
-
-
-def import_undone(import_id: str, undone: Undone) -> ImportUndone:
-    return {
-        "deleted": True,
-        "id": import_id,
-        "reversed": undone.reversed,
-        "archivedIds": ids(undone.archived),
-        "spared": undone.spared,
-    }
-
-
-def _with_also(reply: ImportReply, result: Import) -> ImportReply:
-    if result.also is not None:
-        reply["also"] = result.also
-    return reply
+    memories = [
+        ImportedMemory.of(
+            row.repeats if isinstance(row.repeats, Memory) else row.memory, scope=scope, **_about(row)
+        )
+        for row in _memory_rows(result)
+    ]
+    return ImportReply.of(result, memories=memories)
 
 
 def _memory_rows(result: Import) -> list[Row]:
     return [row for row in result.rows if row.destination == Destination.MEMORY]
 
 
-def _row(row: Row) -> RowJson:
+def _about(row: Row) -> dict[str, object]:
     return {"index": row.index, "duplicate": row.repeats is not None, "place": row.draft.place}
-
-
-def _previewed(row: Row) -> PreviewedMemory:
-    return {
-        **_row(row),
-        "category": row.memory.category,
-        "title": row.memory.title,
-        "content": row.memory.content,
-        "importance": row.memory.importance,
-        "status": row.memory.status,
-    }
-
-
-def _imported(row: Row, scope: Scope) -> ImportedMemory:
-    stored = row.repeats if isinstance(row.repeats, Memory) else row.memory
-    return {**_row(row), **memory_json(stored, scope)}

@@ -1,59 +1,34 @@
-from collections.abc import Iterable
+from typing import Annotated
+from uuid import UUID
 
-from typing_extensions import TypedDict
-
-from accounts.models import Project
 from memory.models import Scope
-from memory.wire.values import Budget, Id
+from memory.wire.replies import Reply, at
+from memory.wire.values import Budget, OrNull
 
 
-class ProjectJson(TypedDict):
-    id: Id
-    shortId: str
+class ProjectJson(Reply):
+    id: UUID
+    short_id: str
     name: str
-    url: str | None
-    projectType: str
+    url: OrNull
+    project_type: str
 
 
 class ProjectDetails(ProjectJson):
     description: str
-    maxMemories: int
-    holdLearned: bool
-    briefingBudget: Budget
-    reviewAfterDays: int
+    max_memories: Annotated[int, at("scope.max_memories")]
+    hold_learned: Annotated[bool, at("scope.hold_learned")]
+    briefing_budget: Annotated[Budget, at("scope.briefing_budget")]
+    review_after_days: Annotated[int, at("scope.review_after_days")]
 
 
-class ProjectList(TypedDict):
+class ProjectList(Reply):
     projects: list[ProjectJson]
 
 
-class ProjectReply(TypedDict):
+class ProjectReply(Reply):
     project: ProjectDetails
 
 
-def project_json(project: Project) -> ProjectJson:
-    return {
-        "id": str(project.pk),
-        "shortId": project.short_id,
-        "name": project.name,
-        "url": project.url or None,
-        "projectType": project.project_type,
-    }
-
-
-def project_list(projects: Iterable[Project]) -> ProjectList:
-    return {"projects": [project_json(project) for project in projects]}
-
-
 def project_reply(scope: Scope) -> ProjectReply:
-    assert scope.project is not None
-    return {
-        "project": {
-            **project_json(scope.project),
-            "description": scope.project.description,
-            "maxMemories": scope.max_memories,
-            "holdLearned": scope.hold_learned,
-            "briefingBudget": scope.briefing_budget,
-            "reviewAfterDays": scope.review_after_days,
-        }
-    }
+    return ProjectReply(project=ProjectDetails.of(scope.project, scope=scope))

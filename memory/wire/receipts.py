@@ -1,113 +1,63 @@
 from typing import Annotated, Literal
+from uuid import UUID
 
-from django.db.models import QuerySet
-from typing_extensions import TypedDict
-
-from memory.models import Receipt
 from memory.rules import paths
-from memory.rules.briefing import DocumentKind, Entry, Excerpt, Plan, render
+from memory.rules.briefing import DocumentKind, render
 from memory.rules.limits import OMITTED_IDS
-from memory.rules.vocabulary import Source
-from memory.wire.values import Budget, Id, Run, ScopeName, SourceName, Time, stated, time
+from memory.wire.replies import Reply, at, via
+from memory.wire.values import Budget, Run, ScopeOf, SourceOf, Time, stated
 
 
-class ReceiptJson(TypedDict):
-    id: Id
-    createdAt: Time
-    key: Annotated[str, stated("The name of the key that was served.")]
+class ReceiptJson(Reply):
+    id: UUID
+    created_at: Time
+    key: Annotated[str, stated("The name of the key that was served."), at("key.name")]
     door: str
     run: Run
     task: str
     budget: Budget
     tokens: int
-    includedCount: int
-    omittedCount: Annotated[int, stated("Memories and notes for which the budget had no room.")]
-    heldCount: Annotated[int, stated("Notes that were left out because they were held for review.")]
+    included_count: int
+    omitted_count: Annotated[int, stated("Memories and notes for which the budget had no room.")]
+    held_count: Annotated[
+        int, stated("Notes that were left out because they were held for review."), at("withheld_count")
+    ]
 
 
-class MemoryAtVersion(TypedDict):
-    id: Id
+class MemoryAtVersion(Reply):
+    id: UUID
     version: int
     title: str
-    scope: ScopeName
-    source: SourceName
+    scope: Annotated[ScopeOf, at("organization")]
+    source: Annotated[SourceOf, at("learned")]
 
 
 class OmittedMemory(MemoryAtVersion):
-    reason: Literal["budget"]
+    reason: Literal["budget"] = "budget"
 
 
-class SentFile(TypedDict):
-    path: str
-    scope: ScopeName
-    version: int
-    cut: Annotated[bool, stated("The budget had room for only a part of it, or for none.")]
+class SentFile(Reply):
+    path: Annotated[
+        str,
+        at("document.kind"),
+        via(lambda kind: paths.CONTEXT if kind == DocumentKind.CONTEXT else paths.RULES),
+    ]
+    scope: Annotated[ScopeOf, at("document.kind"), via(lambda kind: kind == DocumentKind.ORGANIZATION_RULES)]
+    version: Annotated[int, at("document.version")]
+    cut: Annotated[bool, stated("The budget had room for only a part of it, or for none."), at("is_cut")]
 
 
 class ReceiptDetails(ReceiptJson):
-    text: str
-    memories: list[MemoryAtVersion]
-    files: list[SentFile]
-    omitted: Annotated[list[OmittedMemory], stated(maxItems=OMITTED_IDS)]
+    text: Annotated[str, at("plan"), via(render)]
+    memories: Annotated[list[MemoryAtVersion], at("plan.entries")]
+    files: Annotated[list[SentFile], at("plan.documents")]
+    omitted: Annotated[list[OmittedMemory], stated(maxItems=OMITTED_IDS), at("plan.omitted")]
 
 
-class ReceiptList(TypedDict):
+class ReceiptList(Reply):
     receipts: list[ReceiptJson]
     count: int
 
 
-class ReceiptReply(TypedDict):
+class ReceiptReply(Reply):
     receipt: ReceiptDetails
-
-
-def receipt_json(receipt: Receipt) -> ReceiptJson:
-    return {
-        "id": str(receipt.pk),
-        "createdAt": time(receipt.created_at),
-        "key": receipt.key.name,
-        "door": receipt.door,
-        "run": receipt.run,
-        "task": receipt.task,
-        "budget": receipt.budget,
-        "tokens": receipt.tokens,
-        "includedCount": receipt.included_count,
-        "omittedCount": receipt.omitted_count,
-        "heldCount": receipt.withheld_count,
-    }
-
-
-def receipt_list(matches: QuerySet[Receipt], *, offset: int, limit: int) -> ReceiptList:
-    page = matches[offset : offset + limit]
-    return {"receipts": [receipt_json(receipt) for receipt in page], "count": matches.count()}
-
-
-def receipt_reply(receipt: Receipt, plan: Plan) -> ReceiptReply:
-    return {
-        "receipt": {
-            **receipt_json(receipt),
-            "text": render(plan),
-            "memories": [_memory(entry) for entry in plan.entries],
-            "files": [_file(excerpt) for excerpt in plan.documents],
-            "omitted": [{**_memory(entry), "reason": "budget"} for entry in plan.omitted],
-        }
-    }
-
-
-def _memory(entry: Entry) -> MemoryAtVersion:
-    return {
-        "id": entry.id,
-        "version": entry.version,
-        "title": entry.title,
-        "scope": "organization" if entry.organization else "project",
-        "source": Source.LEARNED if entry.learned else Source.MANUAL,
-    }
-
-
-def _file(excerpt: Excerpt) -> SentFile:
-    kind = excerpt.document.kind
-    return {
-        "path": paths.CONTEXT if kind == DocumentKind.CONTEXT else paths.RULES,
-        "scope": "organization" if kind == DocumentKind.ORGANIZATION_RULES else "project",
-        "version": excerpt.document.version,
-        "cut": excerpt.is_cut,
-    }

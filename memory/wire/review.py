@@ -1,19 +1,17 @@
 from collections.abc import Sequence
 from typing import Annotated
-
-from typing_extensions import TypedDict
+from uuid import UUID
 
 from accounts.actor import Actor
 from memory.core.briefings.replay import WITHHELD
 from memory.core.review.evidence import Case, cases
-from memory.core.review.flags import Flagged
 from memory.core.review.queue import Queued
 from memory.core.visibility import withheld_from
-from memory.models import Flag
 from memory.rules.limits import CONTENT_CHARS
 from memory.rules.vocabulary import Reason
-from memory.wire.memories import MemoryJson, memory_json
-from memory.wire.values import Content, Id, Run, Time, one_of, stated, time
+from memory.wire.memories import MemoryJson
+from memory.wire.replies import Reply, at, via
+from memory.wire.values import Content, OrNull, Run, Time, one_of, stated
 
 ReasonName = Annotated[str, one_of(Reason)]
 FlagReason = Annotated[
@@ -33,53 +31,49 @@ Correction = Annotated[
 ]
 
 
-class FlagJson(TypedDict):
-    id: Id
-    memoryId: Id
+class FlagJson(Reply):
+    id: UUID
+    memory_id: UUID
     reason: Content
-    correction: str | None
+    correction: OrNull
     author: str
     run: Run
-    createdAt: Time
+    created_at: Time
 
 
-class FlagRaised(TypedDict):
+class FlagRaised(Reply):
     flag: FlagJson
     duplicate: bool
     message: str
     warnings: list[str]
 
 
-class VanishedName(TypedDict):
+class VanishedName(Reply):
     kind: str
     name: str
     repo: str
     resembles: Annotated[str | None, stated("What appeared in its place: a hint, not proof.")]
 
 
-class ReviewItem(TypedDict):
-    reason: ReasonName
+class ReviewItem(Reply):
+    reason: Annotated[ReasonName, at("item.reason")]
     memory: Annotated[MemoryJson | None, stated("Null for a file. A flagged note's text reads `[withheld]`.")]
     related: Annotated[MemoryJson | None, stated("The other memory of a conflict or duplicate.")]
     detail: str
     path: Annotated[str | None, stated("The always-loaded file that has drifted.")]
-    project: Annotated[str | None, stated("The short id of the project in whose queue it waits.")]
+    project: Annotated[
+        str | None,
+        stated("The short id of the project in whose queue it waits."),
+        at("scope.project"),
+        via(lambda project: project and project.short_id),
+    ]
     flags: list[FlagJson]
-    vanished: list[VanishedName]
+    vanished: Annotated[list[VanishedName], at("item.mentions")]
 
 
-class ReviewList(TypedDict):
+class ReviewList(Reply):
     items: list[ReviewItem]
     count: int
-
-
-def flag_raised(flagged: Flagged) -> FlagRaised:
-    return {
-        "flag": _flag(flagged.flag),
-        "duplicate": flagged.duplicate,
-        "message": flagged.message,
-        "warnings": flagged.warnings,
-    }
 
 
 def review_items(actor: Actor, queued: Sequence[Queued]) -> list[ReviewItem]:
@@ -88,31 +82,7 @@ def review_items(actor: Actor, queued: Sequence[Queued]) -> list[ReviewItem]:
 
 
 def _item(case: Case, withheld: bool) -> ReviewItem:
-    memory, related = (memory_json(row, row.scope) if row else None for row in (case.memory, case.related))
-    if memory and withheld:
-        memory["title"] = memory["content"] = WITHHELD
-    return {
-        "reason": case.item.reason.value,
-        "memory": memory,
-        "related": related,
-        "detail": case.detail,
-        "path": case.path,
-        "project": case.scope.project.short_id if case.scope.project else None,
-        "flags": [_flag(flag) for flag in case.flags],
-        "vanished": [
-            {"kind": gone.kind, "name": gone.name, "repo": gone.repo, "resembles": gone.resembles}
-            for gone in case.item.mentions
-        ],
-    }
-
-
-def _flag(flag: Flag) -> FlagJson:
-    return {
-        "id": str(flag.pk),
-        "memoryId": str(flag.memory_id),
-        "reason": flag.reason,
-        "correction": flag.correction or None,
-        "author": flag.author,
-        "run": flag.run,
-        "createdAt": time(flag.created_at),
-    }
+    item = ReviewItem.of(case)
+    if item.memory and withheld:
+        item.memory.title = item.memory.content = WITHHELD
+    return item

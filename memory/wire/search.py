@@ -1,94 +1,68 @@
 from typing import Annotated, Literal
 
-from typing_extensions import TypedDict
-
-from memory.core.search.results import FileHit, Hit, MemoryHit, Results
+from memory.core.search.results import Hit, MemoryHit
 from memory.rules.paths import Kind, kind_of
-from memory.rules.vocabulary import Source
-from memory.wire.values import CategoryName, Id, ImportanceName, ScopeName, SourceName, stated
+from memory.wire.replies import Reply, at, via
+from memory.wire.values import CategoryName, Id, ImportanceName, ScopeOf, SourceOf, stated
 
-Score = Annotated[float, stated("Higher is better. Comparable only within one search.")]
+Score = Annotated[
+    float,
+    stated("Higher is better. Comparable only within one search."),
+    via(lambda score: float(f"{score:.4g}")),
+]
 Unreviewed = Annotated[bool, stated("Agents write it, and nobody has to approve it.")]
 
 
-class MemoryResult(TypedDict):
-    type: Literal["memory"]
-    id: Id
-    title: str
-    text: str
+class MemoryResult(Reply):
+    type: Literal["memory"] = "memory"
+    id: Annotated[Id, at("entry.id")]
+    title: Annotated[str, at("entry.title")]
+    text: Annotated[str, at("entry.content")]
     score: Score
-    scope: ScopeName
-    unreviewed: Unreviewed
-    source: SourceName
-    category: CategoryName
-    importance: ImportanceName
+    scope: Annotated[ScopeOf, at("entry.organization")]
+    unreviewed: Annotated[Unreviewed, at("entry.learned")]
+    source: Annotated[SourceOf, at("entry.learned")]
+    category: Annotated[CategoryName, at("entry.category")]
+    importance: Annotated[ImportanceName, at("entry.importance")]
 
 
-class FileResult(TypedDict):
-    type: Literal["file"]
+class FileResult(Reply):
+    type: Literal["file"] = "file"
     path: str
-    line: Annotated[int, stated("Where the passage starts, counted from 1.")]
-    offset: Annotated[int, stated("The same place in characters, counted from 0.")]
-    title: Annotated[str, stated("The heading above the passage, or else the path.")]
-    text: str
+    line: Annotated[int, stated("Where the passage starts, counted from 1."), at("passage.line")]
+    offset: Annotated[int, stated("The same place in characters, counted from 0."), at("passage.offset")]
+    title: Annotated[
+        str,
+        stated("The heading above the passage, or else the path."),
+        at("passage.heading"),
+        via(lambda heading, result: heading or result.data["path"]),
+    ]
+    text: Annotated[str, at("passage.text")]
     score: Score
-    scope: ScopeName
-    unreviewed: Unreviewed
-
-
-class SearchTotals(TypedDict):
-    count: Annotated[int, stated("How many match, on all pages.")]
-    semantic: Annotated[bool, stated("Whether a model ranked by meaning too.")]
-    pending: Annotated[
-        int, stated("How many texts still await their vectors, and were matched by words alone.")
+    scope: Annotated[ScopeOf, at("organization")]
+    unreviewed: Annotated[
+        Unreviewed, at("path"), via(lambda path: kind_of(path) in (Kind.NOTES, Kind.ARCHIVE))
     ]
 
 
-class SearchReply(SearchTotals):
-    results: list[MemoryResult | FileResult]
-
-
-def search_totals(found: Results) -> SearchTotals:
-    return {"count": found.count, "semantic": found.pending is not None, "pending": found.pending or 0}
-
-
-def search_reply(found: Results) -> SearchReply:
-    return {"results": [result_json(hit) for hit in found.hits], **search_totals(found)}
+class SearchTotals(Reply):
+    count: Annotated[int, stated("How many match, on all pages.")]
+    semantic: Annotated[
+        bool,
+        stated("Whether a model ranked by meaning too."),
+        at("pending"),
+        via(lambda pending: pending is not None),
+    ]
+    pending: Annotated[
+        int,
+        stated("How many texts still await their vectors, and were matched by words alone."),
+        via(lambda pending: pending or 0),
+    ]
 
 
 def result_json(hit: Hit) -> MemoryResult | FileResult:
-    return _memory_result(hit) if isinstance(hit, MemoryHit) else _file_result(hit)
+    return MemoryResult.of(hit) if isinstance(hit, MemoryHit) else FileResult.of(hit)
 
 
-def _memory_result(hit: MemoryHit) -> MemoryResult:
-    entry = hit.entry
-    return {
-        "type": "memory",
-        "id": entry.id,
-        "title": entry.title,
-        "text": entry.content,
-        "score": _score(hit),
-        "scope": "organization" if entry.organization else "project",
-        "unreviewed": entry.learned,
-        "source": Source.LEARNED if entry.learned else Source.MANUAL,
-        "category": entry.category,
-        "importance": entry.importance,
-    }
-
-
-def _file_result(hit: FileHit) -> FileResult:
-    return {
-        "type": "file",
-        "path": hit.path,
-        "line": hit.passage.line,
-        "offset": hit.passage.offset,
-        "title": hit.passage.heading or hit.path,
-        "text": hit.passage.text,
-        "score": _score(hit),
-        "scope": "organization" if hit.organization else "project",
-        "unreviewed": kind_of(hit.path) in (Kind.NOTES, Kind.ARCHIVE),
-    }
-
-
-def _score(hit: Hit) -> float:
-    return float(f"{hit.score:.4g}")
+class SearchReply(SearchTotals):
+    results: Annotated[list[MemoryResult | FileResult], at("hits"), via(lambda hits: map(result_json, hits))]

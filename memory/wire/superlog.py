@@ -1,38 +1,22 @@
 """The shapes of the tools that follow Superlog's."""
 
-from typing import Literal
+from typing import Annotated, Literal
+from uuid import UUID
 
-from typing_extensions import TypedDict
-
-from memory.models import Memory
-from memory.wire.values import CategoryName, Content, Id, StatusName, Time, Title, time
+from memory.wire.replies import Reply, at, via
+from memory.wire.values import CategoryName, Content, StatusName, Time, Title
 
 # What these tools call a memory's fields.
 NAMES = {"category": "kind", "content": "body"}
 
 
-class AgentMemory(TypedDict):
-    id: Id
-    kind: CategoryName
-    projectId: Id | None
+class AgentMemory(Reply):
+    id: UUID
+    kind: Annotated[CategoryName, at("category")]
+    project_id: Annotated[UUID | None, at("scope.project_id")]
     title: Title
-    body: Content
+    body: Annotated[Content, at("content")]
     status: StatusName
-    source: Literal["user"]
-    createdAt: Time
-    updatedAt: Time
-
-
-def agent_memory(memory: Memory) -> AgentMemory:
-    project_id = memory.scope.project_id
-    return {
-        "id": str(memory.pk),
-        "kind": memory.category,
-        "projectId": str(project_id) if project_id else None,
-        "title": memory.title,
-        "body": memory.content,
-        "status": memory.status,
-        "source": "user",
-        "createdAt": time(memory.created_at),
-        "updatedAt": time(memory.updated_at),
-    }
+    source: Annotated[Literal["user"], via(lambda source: "user")]
+    created_at: Time
+    updated_at: Time

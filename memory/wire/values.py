@@ -8,6 +8,7 @@ from pydantic import Field
 
 from memory.rules import limits
 from memory.rules.vocabulary import Category, Importance, Source, Status
+from memory.wire.replies import via
 
 
 def stated(description: str | None = None, **keywords: Any) -> Any:
@@ -19,8 +20,12 @@ def one_of(choices: Iterable[str], description: str | None = None) -> Any:
     return stated(description, enum=[str(choice) for choice in choices])
 
 
+def _time(moment: datetime) -> str:
+    return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
 Id = Annotated[str, stated(format="uuid")]
-Time = Annotated[str, stated(format="date-time")]
+Time = Annotated[str, stated(format="date-time"), via(_time)]
 Title = Annotated[str, stated("One line.", minLength=1, maxLength=limits.TITLE_CHARS)]
 Content = Annotated[str, stated(minLength=1, maxLength=limits.CONTENT_CHARS)]
 Run = Annotated[str, stated("A label for the agent's run.", maxLength=limits.RUN_CHARS)]
@@ -38,6 +43,8 @@ Budget = Annotated[
     ),
 ]
 
-
-def time(moment: datetime) -> str:
-    return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+# These read what the core holds: rows, an empty text, and an index entry's `organization` and `learned`.
+Ids = Annotated[list[Id], via(lambda rows: [str(row.id) for row in rows])]
+OrNull = Annotated[str | None, via(lambda text: text or None)]
+ScopeOf = Annotated[ScopeName, via(lambda organization: "organization" if organization else "project")]
+SourceOf = Annotated[SourceName, via(lambda learned: Source.LEARNED if learned else Source.MANUAL)]

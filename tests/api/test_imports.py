@@ -1,6 +1,8 @@
 import pytest
 
 from memory.rules.limits import MIB
+from memory.wire.encoding import encode
+from memory.wire.imports import RowJson
 from tests.api.client import ok, refused
 from tests.factories import fake_token
 
@@ -77,3 +79,8 @@ def test_a_bad_upload_is_refused(api):
     assert "500 files" in refused(api.upload(URL, *["x"] * 501), 413, "too_large")
     assert "20 MiB" in refused(api.upload(URL, "x" * (20 * MIB + 1)), 413, "too_large")
     assert ok(api.upload(URL, sections("A") + "\n" * (3 * MIB)))["created"] == 1
+
+
+def test_a_lone_surrogate_in_a_reply_becomes_a_question_mark():
+    row = RowJson(index=0, duplicate=False, place="a\udc80.md")
+    assert encode({"rows": [row]}) == b'{"rows":[{"index":0,"duplicate":false,"place":"a?.md"}]}'

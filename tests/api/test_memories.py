@@ -3,7 +3,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from memory.core.briefings import receipts
+from memory.core.memories.fields import EDITABLE
 from memory.core.settings import configure
+from memory.wire.fields import WRITABLE, MemoryFields
 from tests.api.client import FACT, Api, ok, refused
 from tests.factories import ProjectFactory, add_many, fake_token, make_token
 
@@ -163,3 +165,7 @@ def test_query_counts_do_not_grow(api, admin, scope, count, monkeypatch):
         "list": 4,
         "briefing with a new memory": 9,
     }
+
+
+def test_rest_and_mcp_take_and_give_every_field_that_the_core_has():
+    assert set(WRITABLE) == set(MemoryFields.model_fields) == set(EDITABLE)

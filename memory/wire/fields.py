@@ -1,0 +1,51 @@
+"""A memory's own fields, as REST and MCP take and give them."""
+
+from typing import Annotated, Any, NamedTuple
+
+from memory.rules.limits import CONTENT_CHARS, TITLE_CHARS
+from memory.rules.vocabulary import Category, Importance
+from memory.wire import values
+from memory.wire.replies import Reply
+from memory.wire.values import one_of, stated
+
+# Described for a model. Limits are in the words too, since some MCP clients drop `maxLength`.
+_CATEGORIES = " ".join(f"{category}: {category.wording.purpose}." for category in Category)
+
+Title = Annotated[
+    str, stated(f"One line that names the fact, up to {TITLE_CHARS} characters.", maxLength=TITLE_CHARS)
+]
+Content = Annotated[
+    str,
+    stated(
+        "One fact, with exact names and paths, clear to a reader who has not seen your task. "
+        f"Up to {CONTENT_CHARS:,} characters; longer text is refused, and so are passwords and tokens.",
+        maxLength=CONTENT_CHARS,
+    ),
+]
+CategoryName = Annotated[str, one_of(Category, f"The kind of fact. {_CATEGORIES}")]
+ImportanceName = Annotated[
+    str, one_of(Importance, "When room is short, low gives way first. high is never pruned.")
+]
+
+
+class Writable(NamedTuple):
+    """A field's type for each door. Without a default, a new memory must have it."""
+
+    rest: Any
+    mcp: Any
+    default: Any = ...
+
+
+WRITABLE = {
+    "category": Writable(values.CategoryName, CategoryName),
+    "title": Writable(values.Title, Title),
+    "content": Writable(values.Content, Content),
+    "importance": Writable(values.ImportanceName | None, ImportanceName, Importance.MEDIUM.value),
+}
+
+
+class MemoryFields(Reply):
+    category: values.CategoryName
+    title: values.Title
+    content: values.Content
+    importance: values.ImportanceName

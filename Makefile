@@ -3,10 +3,13 @@ MODEL ?= Xenova/all-MiniLM-L6-v2
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 
-.PHONY: run test test-postgres lint bench bench-peers
+.PHONY: run dev test test-postgres lint bench bench-peers
 
 run: .venv/.run
 	$(BIN)/carryover serve $(ARGS)
+
+dev: .venv/.dev
+	$(BIN)/carryover serve --dev $(ARGS)
 
 test: .venv/.dev
 	$(BIN)/pytest --numprocesses auto --dist loadfile $(ARGS)

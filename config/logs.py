@@ -74,6 +74,8 @@ class WithoutStoredText(logging.Filter):
 
     def filter(self, record: logging.LogRecord) -> bool:
         record.request_id = _request_id.get()
+        if settings.DEBUG:
+            return True
         unreadable_request = record.name == "gunicorn.error" and record.funcName == "handle_error"
         if unreadable_request or record.name.startswith(_QUOTING_LOGGERS):
             record.msg, record.args = "A request was refused or failed.", ()

@@ -70,10 +70,16 @@ def main() -> None:
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(1, 65535))
 @click.option("--workers", default=2, show_default=True, type=click.IntRange(1), help="Server processes.")
 @click.option("--demo", is_flag=True, help="Add an example project.")
-def serve(host: str, port: int, workers: int, demo: bool) -> None:
+@click.option("--dev", is_flag=True, help="For contributors: reload on edits, and show full tracebacks.")
+def serve(host: str, port: int, workers: int, demo: bool, dev: bool) -> None:
     """Migrate the database, then serve."""
     from config.checks import check_port
 
+    if dev:
+        from config.development import serve_with_reload
+
+        serve_with_reload(host=host, port=port, demo=demo)
+        return
     # First, so that a new release does not migrate under an old server that was left running.
     check_port(host, port)
     _start_django()

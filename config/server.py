@@ -1,4 +1,4 @@
-"""Serving under gunicorn."""
+"""Serving: under gunicorn, or in development mode."""
 
 import gc
 import logging
@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 from django.conf import settings
+from django.core.servers import basehttp
 from django.db import connections
 from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
@@ -42,23 +43,48 @@ def _start_background_work(_worker: object) -> None:
     housekeeping.start()
 
 
-def serve(*, host: str, port: int, workers: int, demo: bool) -> None:
-    if demo:
-        # With no organization yet, the project has to wait for the set-up link to be used.
-        settings.MIDDLEWARE.append("config.demo.after_setup")
-        add_example_project()
+def _add_demo() -> None:
+    # With no organization yet, the project has to wait for the set-up link to be used.
+    settings.MIDDLEWARE.append("config.demo.after_setup")
+    add_example_project()
+
+
+def _bind(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def _greeting(host: str, port: int) -> str:
     everywhere = host in ("0.0.0.0", "::")
-    bind = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
-    address = settings.PUBLIC_URL or f"http://{f'localhost:{port}' if everywhere else bind}"
+    address = settings.PUBLIC_URL or f"http://{_bind('localhost' if everywhere else host, port)}"
     lines = [f"Carryover is serving at {address}"]
     if everywhere and not settings.PUBLIC_URL:
         lines.append("Set CARRYOVER_URL to its public address, or it answers only as localhost.")
     if path := setup_path():
         lines.append(f"Open this one-time link to make the first admin: {address}{path}")
+    return "\n".join(lines)
+
+
+def develop(*, host: str, port: int, demo: bool) -> None:
+    """Under Django's own server, since gunicorn cannot run in the reloader's thread."""
+    settings.DEBUG = True
+    # Each request has its line already.
+    logging.getLogger("django.server").disabled = True
+    if demo:
+        _add_demo()
+    get_resolver().check()
+    _start_background_work(None)
+    click.echo(_greeting(host, port))
+    basehttp.run(host, port, Application(), ipv6=":" in host, threading=True)
+
+
+def serve(*, host: str, port: int, workers: int, demo: bool) -> None:
+    if demo:
+        _add_demo()
+    greeting = _greeting(host, port)
     logging.getLogger("gunicorn.error").addFilter(WithoutStoredText())
     connections.close_all()
     Server(
-        bind=bind,
+        bind=_bind(host, port),
         workers=workers,
         worker_class="gthread",
         threads=THREADS_A_WORKER,
@@ -68,5 +94,5 @@ def serve(*, host: str, port: int, workers: int, demo: bool) -> None:
         limit_request_line=8190,
         loglevel="warning",
         post_worker_init=_start_background_work,
-        when_ready=lambda _: click.echo("\n".join(lines)),
+        when_ready=lambda _: click.echo(greeting),
     ).run()

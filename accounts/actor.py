@@ -37,6 +37,11 @@ class Actor:
         return self.key is not None
 
     @property
+    def person_id(self) -> int | None:
+        """Who acts, in person or through a key of theirs."""
+        return self.key.maker_id if self.key else self.user.pk if self.user else None
+
+    @property
     def only_project_id(self) -> UUID | None:
         return self.key.project_id if self.key else None
 

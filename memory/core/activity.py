@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import Count, Exists, Min, OuterRef, QuerySet
+from django.db.models import Count, Exists, Max, Min, OuterRef, QuerySet
 
 from accounts.actor import Actor, Door
 from accounts.inputs import clean_choice, clean_line
 from accounts.refusals import NotFound
 from accounts.rights import Right
 from memory.core.access import Need, allows, require, visible_scopes
-from memory.core.undo import need_to_undo
+from memory.core.undo import is_as_left, is_reversible, need_to_undo
 from memory.core.visibility import organization_memories, trash_cutoff
 from memory.models import Action, CodeMap, Event, Finding, KnowledgeFile, Memory, Scope
 from memory.rules.limits import QUERY_CHARS
@@ -102,7 +102,7 @@ def _summaries(actor: Actor, events: QuerySet[Event], batches: Sequence[UUID]) -
     steps: dict[UUID, list[Step]] = defaultdict(list)
     for event in firsts:
         steps[event.batch].append(Step(event, counts[event.pk], things.get(_about(event))))
-    scopes, standing = _scopes(actor, batches), _still_standing(firsts)
+    scopes, standing = _scopes(actor, batches), _still_standing(firsts, things)
     return [
         Line(steps[batch], scopes[batch], batch in standing and _may_undo(actor, steps[batch], scopes[batch]))
         for batch in batches
@@ -118,22 +118,34 @@ def _scopes(actor: Actor, batches: Sequence[UUID]) -> dict[UUID, list[Scope]]:
     return scopes
 
 
-def _still_standing(events: Sequence[Event]) -> set[UUID]:
-    """The recent ones of their batches that had the last word on something that Undo reverses."""
+def _still_standing(events: Sequence[Event], things: dict[str, Thing]) -> set[UUID]:
+    """The recent ones of their batches that had the last word on something that Undo reverses.
+
+    A batch has it again once the later ones are undone.
+    """
     later = Event.objects.filter(subject_id=OuterRef("subject_id"), pk__gt=OuterRef("pk"))
     last_word = Event.objects.filter(
         ~Exists(later), batch=OuterRef("batch"), subject__in=_REVERSIBLE, after__isnull=False
     )
     one_each = {event.batch: event.pk for event in events if event.created_at >= trash_cutoff()}
     standing = Event.objects.filter(Exists(last_word), pk__in=list(one_each.values()))
-    return set(standing.values_list("batch", flat=True))
+    batches = set(standing.values_list("batch", flat=True))
+    undos = Event.objects.filter(action=Action.UNDO, subject_id__in=[event.subject_id for event in events])
+    undone = dict(undos.values_list("subject_id").annotate(Max("pk")))
+    for event in events:
+        thing = things.get(str(event.subject_id))
+        if event.batch in one_each.keys() - batches and undone.get(event.subject_id, 0) > event.pk:
+            batches |= (
+                {event.batch}
+                if isinstance(thing, Memory | KnowledgeFile) and is_as_left(thing, event.after)
+                else set()
+            )
+    return batches
 
 
 def _may_undo(actor: Actor, steps: Sequence[Step], scopes: Sequence[Scope]) -> bool:
-    # Undo would put back a map's pages, but not the map.
-    if any(step.event.subject == "codemap" for step in steps):
-        return False
-    return all(allows(actor, scope, need_to_undo(steps[0].event)) for scope in scopes)
+    reversible = is_reversible(step.event for step in steps)
+    return reversible and all(allows(actor, scope, need_to_undo(steps[0].event)) for scope in scopes)
 
 
 def _about(event: Event) -> str:

@@ -13,6 +13,7 @@ from accounts.actor import Actor
 from accounts.direct_sql import execute, places, select
 from accounts.refusals import NotFound
 from memory.core.access import Need, require
+from memory.core.storage import empty_write_ahead_log
 from memory.models import Action, Event, Scope
 
 Item = TypeVar("Item")
@@ -36,7 +37,7 @@ class Change:
     def __init__(self, actor: Actor, need: Need, scopes: Sequence[Scope]) -> None:
         self.actor = actor
         self.need = need
-        self.scopes = {scope.pk: scope for scope in scopes}
+        self.scopes = {scope.pk: scope for scope in reversed(scopes)}
         self.batch = uuid.uuid4()
         self.now = timezone.now()
         self.events: list[Event] = []
@@ -116,6 +117,8 @@ def writing(actor: Actor, need: Need, *scopes: Scope, dry_run: bool = False) -> 
     for scope in scopes:
         scope.version = change.scopes[scope.pk].version
     committed.set()
+    if change.touched(Action.ERASE):
+        transaction.on_commit(empty_write_ahead_log, robust=True)
 
 
 def _lock(scopes: Sequence[Scope]) -> dict[uuid.UUID, Scope]:

@@ -13,6 +13,7 @@ from memory.core.changes import Change, writing
 from memory.core.files import file_records
 from memory.core.files.appending import drop_surplus_archives
 from memory.core.memories import records
+from memory.core.storage import empty_write_ahead_log
 from memory.core.visibility import trash_cutoff
 from memory.models import Action, KnowledgeFile, Memory, Receipt, Scope
 from memory.rules import limits
@@ -43,6 +44,7 @@ def sweep() -> None:
     counted = Receipt.objects.values_list("key", "scope").annotate(count=Count("*"))
     for key_id, scope_id, _ in counted.filter(count__gt=limits.RECEIPTS_PER_KEY):
         drop_surplus_receipts(key_id, scope_id)
+    empty_write_ahead_log()
 
 
 def _until_done(scope: Scope, step: Callable[[Change, Scope], None]) -> None:

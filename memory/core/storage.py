@@ -1,4 +1,4 @@
-"""Why the database failed, in words that are safe to show to any caller."""
+"""What differs between the databases."""
 
 import sqlite3
 
@@ -7,7 +7,15 @@ from django import db
 _POSTGRESQL_DISK_FULL = "53100"
 
 
+def empty_write_ahead_log() -> None:
+    """SQLite's log holds the pages as they were, erased text included, until it is written over."""
+    if db.connection.vendor == "sqlite" and not db.connection.in_atomic_block:
+        with db.connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
 def storage_problem(error: db.Error) -> str:
+    """Why the database failed, in words that are safe to show to any caller."""
     cause = error.__cause__
     # The low byte is the kind of error, without its detail.
     sqlite_code = getattr(cause, "sqlite_errorcode", 0) & 0xFF

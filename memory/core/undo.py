@@ -1,24 +1,25 @@
 """Reversing a batch. It never prunes, and spares whatever has changed since."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from uuid import UUID
 
 from accounts.actor import Actor
-from accounts.refusals import NotFound
+from accounts.refusals import Invalid, NotFound
 from accounts.rights import Right
 from accounts.short_ids import as_uuid
 from memory.core.access import Need, require, visible_scopes
 from memory.core.changes import Change, State, in_chunks, writing
 from memory.core.files import file_records
-from memory.core.memories import records, slots
+from memory.core.memories import flags, records, slots
 from memory.core.memories.fields import VERSIONED, fields_of
 from memory.core.transfer.undoing import take_back
 from memory.core.visibility import may_name, trash_cutoff
-from memory.models import Action, Decision, Event, KnowledgeFile, Memory, Scope
+from memory.models import Action, Decision, Event, Flag, KnowledgeFile, Memory, Scope
 from memory.rules.limits import LEARNED_BYTES, TRASH_DAYS
-from memory.rules.vocabulary import ArchiveReason, Importance, Source, Status
+from memory.rules.vocabulary import ArchiveReason, Importance, Reason, Source, Status
 
 Steps = dict[UUID, tuple[State | None, State | None]]
 
@@ -45,6 +46,13 @@ def undo_import(actor: Actor, scope: Scope, batch: str) -> Undone:
     return _undo(actor, events)
 
 
+def is_reversible(events: Iterable[Event]) -> bool:
+    """Undo would put back a code map's pages, but not the map. Only an import's can be taken back whole."""
+    return not any(
+        e.action == Action.MAP or (e.subject == "codemap" and e.action != Action.IMPORT) for e in events
+    )
+
+
 def need_to_undo(event: Event) -> Need:
     # Taking back an agent's report is more than an agent may do.
     return Need.WRITE if event.need == Need.REPORT.name else Need[event.need]
@@ -60,19 +68,29 @@ def _events(actor: Actor, batch: str) -> list[Event]:
 
 
 def _undo(actor: Actor, events: Sequence[Event]) -> Undone:
-    scopes = Scope.objects.filter(pk__in={event.scope_id for event in events})
-    undone = Undone()
-    with writing(actor, need_to_undo(events[0]), *scopes) as change:
-        _undo_memories(change, _steps(events, Memory), undone)
+    if not is_reversible(events):
+        raise Invalid("A code map has no Undo. Run `carryover map` on the code as it should be mapped.")
+    scopes = list(Scope.objects.filter(pk__in={event.scope_id for event in events}))
+    memories, undone = _steps(events, Memory), Undone()
+    if {before["scope"] for before, _ in memories.values() if before} - {str(scope.pk) for scope in scopes}:
+        raise Invalid("This move cannot be undone: the project that it came from has been deleted.")
+    shared = {scope.pk for scope in scopes if scope.is_organization}
+    flagging = flags.scopes_with_flags([e.subject_id for e in events if e.scope_id in shared])
+    with writing(actor, need_to_undo(events[0]), *scopes, *flagging) as change:
+        reverted = _undo_memories(change, memories, undone)
+        _undo_flags(change, _steps(events, Flag), memories, reverted)
         taken = take_back(change, events)
         undone.reversed += taken.count
         undone.spared += taken.spared
         _undo_files(change, _steps(events, KnowledgeFile), undone, taken.kept_paths)
-        _reopen(change, _steps(events, Decision), undone)
+        _reopen(change, _steps(events, Decision), memories.keys() - reverted.keys(), undone)
+        if any(event.action == Action.UNDO and event.subject == "decision" for event in events):
+            for memory in reverted.values():
+                flags.settle(change, memory)
     return undone
 
 
-def _steps(events: Sequence[Event], model: type[Memory | KnowledgeFile | Decision]) -> Steps:
+def _steps(events: Sequence[Event], model: type[Memory | KnowledgeFile | Decision | Flag]) -> Steps:
     """Each subject's state before the batch and after it."""
     steps: Steps = {}
     for event in events:
@@ -82,16 +100,44 @@ def _steps(events: Sequence[Event], model: type[Memory | KnowledgeFile | Decisio
     return steps
 
 
-def _reopen(change: Change, steps: Steps, undone: Undone) -> None:
+def _reopen(change: Change, steps: Steps, spared: Collection[UUID], undone: Undone) -> None:
+    """A decision stands for as long as what it did to its memory does."""
     reopened = 0
     for ids in in_chunks(list(steps)):
-        decisions = Decision.objects.filter(pk__in=ids)
-        for decision in decisions:
+        for decision in Decision.objects.filter(pk__in=ids).select_related("memory"):
+            memory = decision.memory
+            if memory and memory.pk in spared:
+                continue
+            merged = (
+                decision.reason == Reason.FLAGGED
+                and memory
+                and memory.archive_reason == ArchiveReason.SUPERSEDED
+            )
+            if decision.scope_id not in change.scopes or (merged and memory not in undone.archived):
+                undone.spared.append(str(memory))
+                continue
             change.record(decision.scope_id, decision, Action.UNDO, before=steps[decision.pk][1])
+            decision.delete()
             reopened += 1
-        decisions.delete()
     # A decision that also changed its memory is one thing undone, not two.
     undone.reversed = max(undone.reversed, reopened)
+
+
+def _undo_flags(change: Change, steps: Steps, memories: Steps, reverted: Mapping[UUID, Memory]) -> None:
+    """Each goes back with its memory. Those raised since a move go where the memory has gone."""
+    returned = set()
+    for flag in (flag for ids in in_chunks(list(steps)) for flag in Flag.objects.filter(pk__in=ids)):
+        before, after = steps[flag.pk]
+        if not before or flags.state(flag) != after or not (memory := reverted.get(UUID(before["memory"]))):
+            continue
+        if memory.pk == flag.memory_id or (memory.status == Status.ACTIVE and not flag.decision_id):
+            raised_in = before["scope"] if UUID(before["scope"]) in change.scopes else memory.scope_id
+            flags.refile(change, flag, Action.UNDO, **before | {"scope": raised_in})
+            returned.add(flag.pk)
+    for memory in reverted.values():
+        before, after = memories[memory.pk]
+        if before and after and before["scope"] != after["scope"]:
+            flags.take_along(change, memory, but=returned)
 
 
 def _undo_files(change: Change, steps: Steps, undone: Undone, kept_paths: set[str]) -> None:
@@ -100,7 +146,7 @@ def _undo_files(change: Change, steps: Steps, undone: Undone, kept_paths: set[st
         before, after = steps[file.pk]
         earlier = file.revisions.filter(version=before["version"]).first() if before else None
         edited = before is not None and before["version"] != file.version
-        if file_records.state(file) != after or (edited and earlier is None):
+        if not is_as_left(file, after) or (edited and earlier is None):
             undone.spared.append(file.path)
             continue
         undone.reversed += 1
@@ -115,7 +161,9 @@ def _undo_files(change: Change, steps: Steps, undone: Undone, kept_paths: set[st
         )
 
 
-def _undo_memories(change: Change, steps: Steps, undone: Undone) -> None:
+def _undo_memories(change: Change, steps: Steps, undone: Undone) -> dict[UUID, Memory]:
+    """Returns those that were not spared."""
+    reverted: dict[UUID, Memory] = {}
     made: list[Memory] = []
     returning: list[Memory] = []
     by_status: dict[tuple[str, str], list[Memory]] = defaultdict(list)
@@ -123,11 +171,14 @@ def _undo_memories(change: Change, steps: Steps, undone: Undone) -> None:
         before, after = steps[memory.pk]
         if before is None and memory.status == Status.TRASHED:
             continue
-        if not _unchanged(memory, before, after):
+        if before is None and after:
+            # A new memory that was only archived or pruned since holds nobody's work.
+            after = {name: after[name] for name in ("scope", "version")}
+        if not is_as_left(memory, after):
             if may_name(change.actor, memory):
                 undone.spared.append(memory.title)
             continue
-        undone.reversed += 1
+        reverted[memory.pk] = memory
         if before is None:
             made.append(memory)
             continue
@@ -143,14 +194,19 @@ def _undo_memories(change: Change, steps: Steps, undone: Undone) -> None:
         _set_status(change, memories, Status(status), reason)
     for scope in change.scopes.values():
         undone.archived += _readmit(change, scope, [m for m in returning if m.scope_id == scope.pk])
+    undone.reversed += len(reverted)
+    return reverted
 
 
-def _unchanged(memory: Memory, before: State | None, after: State | None) -> bool:
-    now = records.state(memory)
-    if before is None and after is not None:
-        # A new memory that was only archived or pruned since holds nobody's work.
-        return bool(now["version"] == after["version"] and now["scope"] == after["scope"])
-    return now == after
+def is_as_left(thing: Memory | KnowledgeFile, after: State | None) -> bool:
+    """By what it says, not by its version's number, since undoing a later change makes a new version."""
+    now = records.state(thing) if isinstance(thing, Memory) else file_records.state(thing)
+    if after is None or any(now[name] != after[name] for name in after.keys() - {"version", "active_since"}):
+        return False
+    if now["version"] == after["version"]:
+        return True
+    said = fields_of(thing, VERSIONED) if isinstance(thing, Memory) else {"content": thing.content}
+    return thing.revisions.filter(version=after["version"], **said).exists()
 
 
 def _revert(change: Change, memory: Memory, before: State) -> None:
@@ -159,6 +215,10 @@ def _revert(change: Change, memory: Memory, before: State) -> None:
         records.revise(change, memory, Action.UNDO, **fields_of(earlier, VERSIONED))
     if before["scope"] != str(memory.scope_id):
         records.update(change, [memory], Action.UNDO, scope=change.scopes[UUID(before["scope"])])
+    # Its age decides when it is pruned. Older events do not have it.
+    if (since := before.get("active_since")) and since != memory.active_since.isoformat():
+        memory.active_since = datetime.fromisoformat(since)
+        memory.save(update_fields=["active_since"])
 
 
 def _set_status(change: Change, memories: Sequence[Memory], status: Status, reason: str = "") -> None:
@@ -183,7 +243,8 @@ def _readmit(change: Change, scope: Scope, returning: list[Memory]) -> list[Memo
     for memory in sorted(returning, key=_precedence, reverse=True):
         manual = memory.source == Source.MANUAL
         cost = 1 if manual else memory.size
-        if twins.repeated_by(memory):
+        if twin := twins.repeated_by(memory):
+            flags.hand_over(change, [memory], twin)
             verdicts[ArchiveReason.SUPERSEDED].append(memory)
         elif cost > room[memory.source]:
             verdicts[ArchiveReason.PRUNED if manual else ArchiveReason.TRIMMED].append(memory)

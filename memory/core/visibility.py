@@ -48,7 +48,7 @@ def hidden_notes(actor: Actor, scope: Scope, now: index.Snapshot | None = None) 
 def marks(now: index.Snapshot) -> dict[str, Mark]:
     """By id. A flag raised in the organization itself shows in every project."""
     outdated = {item.subject.id: Mark.OUTDATED for item in now.drifted}
-    return outdated | {pk: Mark.DISPUTED for pk in (*now.inherited_flags, *now.flags) if now.entry(pk)}
+    return outdated | dict.fromkeys([*now.inherited_flags, *now.flags], Mark.DISPUTED)
 
 
 def marks_in(actor: Actor, scope: Scope) -> dict[str, Mark]:

@@ -3,7 +3,7 @@ import uuid
 from django.db import models
 from django.utils import timezone
 
-from accounts.models import ApiKey, choices
+from accounts.models import ApiKey, User, choices
 from memory.models.memory import Memory
 from memory.models.scope import Scope
 from memory.rules.limits import RUN_CHARS
@@ -35,6 +35,8 @@ class Flag(models.Model):
     reason = models.TextField()
     correction = models.TextField(blank=True)
     author = models.TextField()
+    # Who raised it, in person or through a key of theirs.
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
     key = models.ForeignKey(ApiKey, models.SET_NULL, null=True, related_name="+")
     run = models.CharField(max_length=RUN_CHARS, blank=True)
     created_at = models.DateTimeField(default=timezone.now)

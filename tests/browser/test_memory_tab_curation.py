@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from memory.core.briefings.receipts import serve_briefing
-from memory.core.memories import notes, trash
+from memory.core.memories import erasing, notes
 from tests.browser.helpers import PHONE, assert_accessible, assert_fits
 from tests.factories import add_many, add_memory
 
@@ -54,7 +54,7 @@ def test_a_selection_outlasts_a_refusal_and_a_refresh(open_page, admin, agent, s
     page.locator("input.select").last.click(modifiers=["Shift"])
     expect(button(page, "Approve… (1)")).to_be_visible()
     assert_fits(page)
-    trash.erase(admin, facts[:1])
+    erasing.erase(admin, facts[:1])
     button(page, "Archive").click()
     expect(page.get_by_role("status")).to_contain_text("moved or erased")
     expect(page.get_by_text("4 selected")).to_be_visible()

@@ -8,7 +8,7 @@ from django.db import connection
 from memory.core import index, settings
 from memory.core.briefings.composing import compose
 from memory.core.files import file_trash, knowledge
-from memory.core.memories import archiving, notes, trash
+from memory.core.memories import archiving, erasing, notes
 from memory.core.review.flags import flag_memory
 from memory.core.search import backlog
 from memory.core.search.results import search
@@ -117,7 +117,7 @@ def test_erasing_removes_the_vectors_of_every_model(admin, scope, model, turn_on
     work_off(model)
     work_off(turn_on(tiny_model.build(tmp_path / "other", spare_dimensions=2)))
     assert StoredVector.objects.count() == 4
-    trash.erase(admin, [memory])
+    erasing.erase(admin, [memory])
     file_trash.erase_file(admin, scope, "api.md")
     assert not StoredVector.objects.exists()
 
@@ -126,7 +126,7 @@ def test_a_text_erased_while_the_model_reads_it_leaves_no_vector(admin, scope, m
     memory, of_text = add_memory(admin, scope, content="Login"), model.encoder.of_text
 
     def overtaken(title, text):
-        trash.erase(admin, [memory])
+        erasing.erase(admin, [memory])
         work_off(model)
         return of_text(title, text)
 

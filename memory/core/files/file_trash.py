@@ -19,6 +19,7 @@ def delete_file(actor: Actor, scope: Scope, path: str) -> Written:
         file = get_file(actor, scope, path)
         if file.kind == Kind.ARCHIVE:
             raise Forbidden("The archive is read-only. An admin can erase one of its files in the dashboard.")
+        _refuse_map_page(file)
         if file.version:
             file_records.update(change, file, Action.DELETE, trashed_at=change.now)
     return Written(file, change.batch)
@@ -36,6 +37,7 @@ def restore_file(actor: Actor, scope: Scope, path: str) -> Written:
         file = list_trashed_files(actor, scope).filter(path=path).first()
         if file is None:
             raise NotFound(f"{path} is not in the trash.")
+        _refuse_map_page(file)
         file_records.update(change, file, Action.RESTORE, trashed_at=None)
     return Written(file, change.batch)
 
@@ -48,3 +50,10 @@ def erase_file(actor: Actor, scope: Scope, path: str) -> None:
         if not file.version:
             raise NotFound(f"This {scope.kind} has no {path}.")
         file_records.destroy(change, [file], Action.ERASE)
+
+
+def _refuse_map_page(file: KnowledgeFile) -> None:
+    if file.kind == Kind.CODE:
+        raise Forbidden(
+            "A code map's pages come and go with the map. Delete the map, or run `carryover map`."
+        )

@@ -7,6 +7,7 @@ from itertools import chain
 from memory.models import Scope
 from memory.rules.briefing import Document, Entry
 from memory.rules.drift import Drift, Mention, RepoMap
+from memory.rules.review import Item
 from memory.rules.vocabulary import Reason
 
 
@@ -18,7 +19,8 @@ class DoubtIndex:
     def __init__(self) -> None:
         # The ids of the undecided flags, oldest first, by their memory's id.
         self.flags: dict[str, list[str]] = {}
-        self.decided: frozenset[str] = frozenset()
+        # The keys of the drifted items that are still true.
+        self.kept: set[str] = set()
         self._drift = Drift([])
         self._mentions: dict[tuple[str, int], list[Mention]] = {}
 
@@ -27,16 +29,18 @@ class DoubtIndex:
         undecided = scope.flags.filter(decision=None).order_by("created_at")
         for pk, memory_id in undecided.values_list("pk", "memory"):
             flags[str(memory_id)].append(str(pk))
-        lasting = scope.decisions.filter(reason__in=[Reason.CONFLICT, Reason.DUPLICATE, Reason.DRIFT])
-        self.flags, self.decided = dict(flags), frozenset(lasting.values_list("item", flat=True))
+        kept = scope.decisions.filter(reason=Reason.DRIFT)
+        self.flags, self.kept = dict(flags), set(kept.values_list("item", flat=True))
 
     def load_maps(self, scope: Scope) -> None:
         self._drift, self._mentions = Drift(stored_maps(scope)), {}
 
-    def mentions(self, *subjects: Iterable[Entry | Document]) -> dict[str, list[Mention]]:
-        """What has vanished of the names in each one, by id. Each version is read once."""
-        known, self._mentions = self._mentions, {}
+    def drifted(self, *subjects: Iterable[Entry | Document]) -> list[Item]:
+        """Those that name something which has vanished. Each version is read once."""
+        known, self._mentions, items = self._mentions, {}, []
         for subject in chain(*subjects) if self._drift else ():
             key = (subject.id, subject.version)
             self._mentions[key] = known[key] if key in known else self._drift.mentions(subject.text)
-        return {subject_id: gone for (subject_id, _), gone in self._mentions.items() if gone}
+            if self._mentions[key]:
+                items.append(Item(Reason.DRIFT, subject, mentions=self._mentions[key]))
+        return sorted(items, key=lambda item: item.subject.id)

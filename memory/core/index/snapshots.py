@@ -12,7 +12,6 @@ from memory.models import Scope
 from memory.rules.briefing import Document, Entry
 from memory.rules.drift import Mention
 from memory.rules.review import Item
-from memory.rules.vocabulary import Reason
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,13 +26,13 @@ class Snapshot:
     memory_bytes: int
     documents: Sequence[Document]
     file_names: Sequence[str]
-    # The ids of a memory's undecided flags, oldest first: those raised here, and in the organization.
+    # The ids of an active memory's undecided flags, oldest first: those raised here, and in the organization.
     flags: Mapping[str, Sequence[str]]
     inherited_flags: Mapping[str, Sequence[str]]
     # What a text names that the code maps no longer have.
     mentions: Mapping[str, Sequence[Mention]]
-    # The keys of the items that reviewers have kept as they are.
-    decided: frozenset[str]
+    # Those of them that no reviewer has kept as they are.
+    drifted: Sequence[Item]
     # The findings that are stored as questions and read as open, because their quote stands in a source.
     answered_questions: Sequence[UUID]
     open_findings: int
@@ -45,13 +44,6 @@ class Snapshot:
     def memories(self) -> list[Entry]:
         """Already in order, which makes each briefing's own sort a single pass."""
         return sorted([*self.inherited.values(), *self.own.values()], key=attrgetter("sort_key"))
-
-    @cached_property
-    def drifted(self) -> list[Item]:
-        documents = {document.id: document for document in self.documents}
-        found = sorted(self.mentions.items())
-        items = (Item(Reason.DRIFT, self.entry(pk) or documents[pk], mentions=gone) for pk, gone in found)
-        return [item for item in items if item.key not in self.decided]
 
 
 def snapshot(scopes: Sequence[Scope]) -> Snapshot:
@@ -67,6 +59,7 @@ def snapshot_of(indexes: Sequence[ScopeIndex]) -> Snapshot:
     documents = [document for found in indexes for document in found.files.documents.values()]
     answered = [pk for pk, quote in index.questions.items() if find_place(indexes, quote)]
     entries = [index.entries.notes, *(found.entries.memories for found in indexes)]
+    drifted = index.doubts.drifted(documents, *(found.values() for found in entries))
     index.snapshot = Snapshot(
         *versions,
         own=index.entries.memories,
@@ -75,10 +68,12 @@ def snapshot_of(indexes: Sequence[ScopeIndex]) -> Snapshot:
         memory_bytes=sum(found.entries.memory_bytes for found in indexes),
         documents=documents,
         file_names=index.files.on_demand_names,
-        flags=index.doubts.flags,
-        inherited_flags=wider[0].doubts.flags if wider else {},
-        mentions=index.doubts.mentions(documents, *(found.values() for found in entries)),
-        decided=index.doubts.decided,
+        flags={pk: ids for pk, ids in index.doubts.flags.items() if any(pk in found for found in entries)},
+        inherited_flags={
+            pk: ids for i in wider for pk, ids in i.doubts.flags.items() if pk in i.entries.memories
+        },
+        mentions={item.subject.id: item.mentions for item in drifted},
+        drifted=[item for item in drifted if item.key not in index.doubts.kept],
         answered_questions=answered,
         open_findings=index.open_findings + len(answered),
     )

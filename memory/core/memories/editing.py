@@ -9,14 +9,14 @@ from memory.core import index
 from memory.core.access import Need, require, with_inherited
 from memory.core.briefings.composing import budget_warnings, budget_warnings_in
 from memory.core.changes import Change
-from memory.core.memories import archiving, records, slots
-from memory.core.memories.fields import Fields, clean_fields, texts_in
+from memory.core.memories import archiving, flags, records, slots
+from memory.core.memories.fields import Fields, clean_fields, retitled, texts_in
 from memory.core.memories.locking import writing_memories
 from memory.core.memories.outcomes import Outcome
 from memory.core.memories.pairs import compare_after_write
 from memory.core.screening import refuse_secrets
 from memory.models import Action, Memory, Scope
-from memory.rules.vocabulary import ArchiveReason, Importance, Source, Status
+from memory.rules.vocabulary import Importance, Source, Status
 
 
 def create_memory(
@@ -38,7 +38,7 @@ def create_memory(
         twins = slots.Repeats(scope, [memory])
         existing = twins.repeated_by(memory)
         leaving = [old for old in replaced if old.status == Status.ACTIVE and old != existing]
-        records.archive(change, leaving, ArchiveReason.SUPERSEDED)
+        records.supersede(change, leaving, existing or memory)
         if existing:
             slots.absorb(change, existing, memory)
         else:
@@ -47,6 +47,8 @@ def create_memory(
             twins.supersede_notes(change)
             records.sign(change, memory)
             records.insert(change, [memory], Action.CREATE)
+        if leaving:
+            flags.settle(change, existing or memory)
     scopes = with_inherited(actor, scope)
     alike = [] if existing else index.look_alikes(scopes, memory.title, memory.content, but=str(memory.pk))
     compare_after_write(scopes, no_new_pair=not alike)
@@ -111,6 +113,12 @@ def rewrite(change: Change, memory: Memory, fields: Fields, *, not_secret: bool 
         raise Invalid(f"“{memory.title}” is in the trash. Restore it to edit it.")
     texts = texts_in(fields)
     refuse_secrets(change.actor, texts, not_secret=not_secret)
+    said = memory.content_key
+    # A program that sends a title means it. A form sends one whether or not it was looked at.
+    if not (change.actor.is_agent and "title" in fields):
+        fields = retitled(memory, fields)
     records.revise(change, memory, Action.EDIT, **fields)
+    if memory.content_key != said:
+        flags.settle(change, memory)
     if texts and memory.status == Status.ACTIVE:
         slots.refuse_repeat(change, memory.scope, memory)

@@ -1,11 +1,13 @@
 """The one list of the fields that a writer gives a memory, and how each is checked."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from accounts.inputs import clean_choice, clean_line, clean_text
 from memory.models import Fact
 from memory.rules import limits
+from memory.rules.text import title_from
 from memory.rules.vocabulary import Category, Importance
 
 Fields = dict[str, Any]
@@ -16,6 +18,7 @@ _CLEANERS: dict[str, Callable[[Any, str], Any]] = {
     "title": lambda value, name: clean_line(value, name, limit=limits.TITLE_CHARS),
     "content": lambda value, name: clean_text(value, name, limit=limits.CONTENT_CHARS),
 }
+_VALUE = re.compile(r"/[\w/-]*\w|\d+(?:\.\d+)*")
 
 EDITABLE = tuple(_CLEANERS)
 # What a new version keeps of the old one, and Undo puts back.
@@ -36,3 +39,16 @@ def fields_of(fact: Fact, names: Iterable[str] = EDITABLE) -> Fields:
 
 def texts_in(fields: Mapping[str, Any]) -> dict[str, str]:
     return {name: fields[name] for name in TEXTS if name in fields}
+
+
+def retitled(fact: Fact, fields: Fields, *, corrected: bool = False) -> Fields:
+    """A title that only repeated the old content follows the new.
+
+    So does one with a path or number that a correction has taken out, since nobody is asked for a title then.
+    """
+    if "content" not in fields or fields.get("title", fact.title) != fact.title:
+        return fields
+    title, old, new = (set(_VALUE.findall(text)) for text in (fact.title, fact.content, fields["content"]))
+    if fact.title == title_from(fact.content) or (corrected and title & (old - new)):
+        return fields | {"title": title_from(fields["content"])}
+    return fields

@@ -7,6 +7,7 @@ from accounts.actor import Actor
 from accounts.refusals import NotFound
 from memory.core.access import Need
 from memory.core.changes import Change, in_chunks, writing
+from memory.core.memories.flags import scopes_with_flags
 from memory.core.visibility import listed_memories
 from memory.models import Memory, Scope
 
@@ -18,7 +19,8 @@ def writing_memories(
     """Lock the memories' scopes and read the memories again, as they are under that lock."""
     scopes = {memory.scope_id: memory.scope for memory in memories}
     ids = list(dict.fromkeys(memory.pk for memory in memories))
-    with writing(actor, need, *scopes.values(), *also, dry_run=dry_run) as change:
+    flagging = scopes_with_flags([memory.pk for memory in memories if memory.scope.is_organization])
+    with writing(actor, need, *scopes.values(), *also, *flagging, dry_run=dry_run) as change:
         current = {
             memory.pk: memory
             for chunk in in_chunks(ids)

@@ -6,7 +6,7 @@ from accounts.actor import Actor
 from accounts.refusals import Invalid
 from memory.core.access import Need
 from memory.core.changes import Change
-from memory.core.memories import records, slots
+from memory.core.memories import flags, records, slots
 from memory.core.memories.locking import writing_memories
 from memory.core.memories.outcomes import Outcome
 from memory.models import Action, Memory, Scope
@@ -27,3 +27,4 @@ def relocate(change: Change, memory: Memory, target: Scope) -> None:
     if memory.status == Status.ACTIVE:
         slots.admit(change, target, memory)
     records.update(change, [memory], Action.MOVE, scope=target, active_since=change.now)
+    flags.take_along(change, memory)

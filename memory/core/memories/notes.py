@@ -15,9 +15,10 @@ from memory.core.access import Need, require, require_project, with_inherited
 from memory.core.briefings.composing import budget_warnings
 from memory.core.changes import Change, writing
 from memory.core.memories import archiving, reading, records, slots
-from memory.core.memories.fields import Fields, clean_fields, texts_in
+from memory.core.memories.fields import Fields, clean_fields, retitled, texts_in
 from memory.core.memories.locking import writing_memories
 from memory.core.memories.outcomes import Outcome
+from memory.core.memories.rejected import rejected_keys
 from memory.core.screening import clean_run, refuse_secrets
 from memory.core.visibility import is_held
 from memory.models import Action, Memory, Scope
@@ -55,17 +56,22 @@ def remember(
 
 
 def _already_known(scopes: Sequence[Scope], note: Memory) -> Memory | None:
-    """An active memory with the note's content, else one that a person has turned down."""
+    """An active memory with the note's content, else one that was turned down."""
     twins = Memory.objects.filter(scope__in=scopes, content_key=note.content_key).filter(
         Q(status=Status.ACTIVE) | Q(status=Status.ARCHIVED, archive_reason=ArchiveReason.PERSON)
     )
-    return min(twins, key=lambda twin: (twin.status != Status.ACTIVE, twin.created_at), default=None)
+    known = min(twins, key=lambda twin: (twin.status != Status.ACTIVE, twin.created_at), default=None)
+    if known is None and rejected_keys(scopes, note.content_key):
+        # That one has been deleted since, so the reply shows what the caller sent.
+        note.status, note.archive_reason = Status.ARCHIVED, ArchiveReason.PERSON
+        return note
+    return known
 
 
 def what_became_of(outcome: Outcome) -> str:
     """One sentence for the agent that called `remember`."""
     if outcome.duplicate and outcome.memory.status == Status.ARCHIVED:
-        return "Not stored: a person has archived this same text, so it does not come back."
+        return "Not stored: the team has archived this same text, so it does not come back."
     if outcome.duplicate:
         return f"Not stored again: memory {outcome.memory.short_id} already says this."
     if outcome.held:
@@ -84,13 +90,13 @@ def approve(actor: Actor, notes: Sequence[Memory], importance: str, *, dry_run: 
 def promote(change: Change, note: Memory, fields: Fields) -> None:
     if note.source != Source.LEARNED or note.status != Status.ACTIVE:
         raise Invalid(f"“{note.title}” is not an active learned note, so there is nothing to approve.")
+    fields = retitled(note, fields)
     approved = copy.copy(note)
     for field, value in {**fields, "source": Source.MANUAL}.items():
         setattr(approved, field, value)
     records.derive(approved)
     slots.admit(change, note.scope, approved)
-    note.active_since = change.now
-    records.revise(change, note, Action.APPROVE, source=Source.MANUAL, **fields)
+    records.revise(change, note, Action.APPROVE, source=Source.MANUAL, active_since=change.now, **fields)
 
 
 def find_notes(

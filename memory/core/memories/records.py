@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from memory.core.changes import Change, State, in_chunks
+from memory.core.memories import flags
 from memory.core.memories.fields import VERSIONED, fields_of
+from memory.core.memories.rejected import reject
 from memory.models import Action, Memory, Revision, Scope, StoredVector
 from memory.rules import text
 from memory.rules.vocabulary import ArchiveReason, Status
@@ -25,6 +27,7 @@ def state(memory: Memory) -> State:
         "status": memory.status,
         "archive_reason": memory.archive_reason,
         "version": memory.version,
+        "active_since": memory.active_since.isoformat(),
     }
 
 
@@ -85,6 +88,13 @@ def archive(change: Change, memories: Sequence[Memory], reason: ArchiveReason) -
     update(change, memories, _ARCHIVE_ACTIONS[reason], status=Status.ARCHIVED, archive_reason=reason)
 
 
+def supersede(change: Change, copies: Sequence[Memory], kept: Memory) -> None:
+    """Archive memories whose fact lives on in `kept`."""
+    if copies:
+        archive(change, copies, ArchiveReason.SUPERSEDED)
+        flags.hand_over(change, copies, kept)
+
+
 def trash(change: Change, memories: Sequence[Memory], action: Action = Action.DELETE) -> None:
     update(change, memories, action, status=Status.TRASHED, trashed_at=change.now)
 
@@ -93,6 +103,11 @@ def destroy(change: Change, memories: Sequence[Memory], action: Action) -> None:
     """Remove the rows, and with them everything that holds their text."""
     for memory in memories:
         change.record(memory.scope_id, memory, action, before=state(memory))
+    turned_down = [memory for memory in memories if memory.archive_reason == ArchiveReason.PERSON]
+    for scope_id in {memory.scope_id for memory in turned_down}:
+        reject(
+            change, change.scopes[scope_id], [m.content_key for m in turned_down if m.scope_id == scope_id]
+        )
     for chunk in in_chunks(memories):
         ids = [memory.pk for memory in chunk]
         Memory.objects.filter(pk__in=ids).delete()

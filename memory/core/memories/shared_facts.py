@@ -14,7 +14,7 @@ from memory.core.memories.locking import writing_memories
 from memory.core.memories.outcomes import Outcome
 from memory.core.visibility import organization_memories
 from memory.models import Memory
-from memory.rules.vocabulary import ArchiveReason, Importance, Source, Status
+from memory.rules.vocabulary import Importance, Source, Status
 
 OFFERED = 10
 
@@ -57,7 +57,7 @@ def share(actor: Actor, content_key: str) -> Outcome:
         else:
             moving.relocate(change, best, organization)
             copies.remove(best)
-        records.archive(change, copies, ArchiveReason.SUPERSEDED)
+        records.supersede(change, copies, existing or best)
     return Outcome.of(change, [existing or best], duplicate=existing is not None)
 
 

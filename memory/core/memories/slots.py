@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from uuid import UUID
 
 from django.db.models import QuerySet
 
@@ -40,7 +39,7 @@ class Repeats:
         self._by_content: dict[str, Memory] = {}
         self._manual: dict[str, Memory] = {}
         self._notes: dict[str, list[Memory]] = defaultdict(list)
-        self._outdated_notes: dict[UUID, Memory] = {}
+        self._outdated_notes: list[tuple[list[Memory], Memory]] = []
         own = {memory.pk for memory in newcomers}
         for keys in in_chunks(list({memory.content_key for memory in newcomers})):
             sql = f"{_WITH_STATUS} AND content_key IN ({places(keys)})"
@@ -57,12 +56,14 @@ class Repeats:
 
     def add(self, memory: Memory) -> None:
         """Count a newcomer as active."""
-        self._outdated_notes |= {note.pk: note for note in self._notes.pop(memory.content_key, [])}
+        if notes := self._notes.pop(memory.content_key, []):
+            self._outdated_notes.append((notes, memory))
         self._hold(memory)
 
     def supersede_notes(self, change: Change) -> None:
         """Archive the notes whose content an added memory has."""
-        records.archive(change, list(self._outdated_notes.values()), ArchiveReason.SUPERSEDED)
+        for notes, memory in self._outdated_notes:
+            records.supersede(change, notes, memory)
 
     def _hold(self, memory: Memory) -> None:
         self._by_content.setdefault(memory.content_key, memory)

@@ -1,4 +1,4 @@
-"""Deleting to the trash, and erasing for good."""
+"""Deleting to the trash."""
 
 from collections.abc import Sequence
 
@@ -31,13 +31,6 @@ def clear(actor: Actor, scope: Scope, *, only_learned: bool = False) -> Outcome:
         records.trash(change, memories)
         _empty_old_trash(change)
     return Outcome.of(change, memories)
-
-
-def erase(actor: Actor, memories: Sequence[Memory]) -> int:
-    """Cannot be undone, and cannot reach exports, backups or synced files."""
-    with writing_memories(actor, Need.ADMINISTER, memories) as (change, memories):
-        records.destroy(change, memories, Action.ERASE)
-    return len(memories)
 
 
 def _empty_old_trash(change: Change) -> None:

@@ -3,22 +3,25 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.db.models import QuerySet
+
 from accounts.actor import Actor
-from accounts.refusals import Invalid, StaleEdit
-from memory.core.access import Need, organization_scope
+from accounts.refusals import Forbidden, Invalid, StaleEdit
+from accounts.rights import Right
+from memory.core.access import Need, organization_scope, require
 from memory.core.changes import Change, in_chunks, writing
-from memory.core.memories import records
+from memory.core.memories import flags, records
 from memory.core.memories.archiving import archive_active
 from memory.core.memories.editing import refuse_stale, rewrite
-from memory.core.memories.fields import Fields, clean_fields, texts_in
+from memory.core.memories.fields import Fields, clean_fields, fields_of, retitled, texts_in
 from memory.core.memories.locking import writing_memories
 from memory.core.memories.notes import promote
 from memory.core.memories.outcomes import Outcome
 from memory.core.review.queue import Queued
 from memory.core.screening import refuse_secrets
-from memory.models import Action, Decision, Flag, Memory, Scope
+from memory.models import Flag, Memory
+from memory.rules.briefing import Entry
 from memory.rules.review import Item, Verdict
-from memory.rules.text import title_from
 from memory.rules.vocabulary import ArchiveReason, Importance, Reason, Source, Status
 
 
@@ -41,7 +44,8 @@ def decide(
     if any(entry.organization for entry in entries.values()):
         organization = organization_scope(actor)
         scopes.setdefault(organization.pk, organization)
-    with writing(actor, Need.REVIEW, *scopes.values()) as change:
+    flagging = flags.scopes_with_flags([entry.id for entry in entries.values() if entry.organization])
+    with writing(actor, Need.REVIEW, *scopes.values(), *flagging) as change:
         rows = Memory.objects.filter(scope__in=scopes, status=Status.ACTIVE)
         memories = {str(m.pk): m for ids in in_chunks(list(entries)) for m in rows.filter(pk__in=ids)}
         for entry in entries.values():
@@ -56,12 +60,38 @@ def decide(
             own = [memories[entry.id] for entry in item.entries]
             if all(memory.status == Status.ACTIVE for memory in own):
                 fields = clean_fields(**given)
+                if own and (verdict == Verdict.EDIT or fields != fields_of(own[0], fields)):
+                    require(actor, own[0].scope, Need.WRITE)
                 if verdict == Verdict.ACCEPT:
-                    fields["content"] = _correction(item, flag_id)
-                _carry_out(change, own, verdict, fields, not_secret)
+                    fields["content"] = _correction(actor, item, flag_id)
+                    fields = retitled(own[0], fields, corrected=True)
+                _carry_out(change, item, own, verdict, fields, not_secret)
                 if verdict == Verdict.KEEP or item.reason in (Reason.FLAGGED, Reason.STALE):
-                    _close(change, scope, item.reason, item.key, own[0] if own else None, item.flag_ids)
+                    flags.close(
+                        change, scope.pk, item.reason, item.key, own[0] if own else None, item.flag_ids
+                    )
     return Outcome.of(change, list(memories.values()))
+
+
+def may_reword(actor: Actor, item: Item) -> bool:
+    """Only an admin writes text that reaches every project."""
+    shared = any(entry.organization for entry in item.entries)
+    return not shared or Right.WRITE_ORGANIZATION in actor.rights
+
+
+def allowed_verdicts(actor: Actor, item: Item) -> list[Verdict]:
+    if may_reword(actor, item):
+        return list(item.verdicts)
+    barred = [Verdict.EDIT] if item.flag_ids and _corrections(actor, item) else [Verdict.EDIT, Verdict.ACCEPT]
+    return [verdict for verdict in item.verdicts if verdict not in barred]
+
+
+def lost_elsewhere(queued: Sequence[Queued], verdict: Verdict) -> list[Entry]:
+    """The organization memories that this verdict on a project's items would take from every project."""
+    if verdict not in (Verdict.ARCHIVE, Verdict.KEEP_SECOND):
+        return []
+    firsts = (entry for scope, item in queued if not scope.is_organization for entry in item.entries[:1])
+    return list(dict.fromkeys(entry for entry in firsts if entry.organization))
 
 
 def confirm(actor: Actor, memories: Sequence[Memory]) -> Outcome:
@@ -69,7 +99,7 @@ def confirm(actor: Actor, memories: Sequence[Memory]) -> Outcome:
     with writing_memories(actor, Need.REVIEW, memories) as (change, memories):
         _require_active_manual(memories, "confirmed")
         for memory in memories:
-            _close(change, memory.scope, Reason.STALE, "", memory)
+            flags.close(change, memory.scope_id, Reason.STALE, "", memory)
     return Outcome.of(change, memories)
 
 
@@ -94,27 +124,39 @@ def _require_active_manual(memories: Sequence[Memory], done: str) -> None:
 
 
 def _carry_out(
-    change: Change, memories: list[Memory], verdict: Verdict, fields: Fields, not_secret: bool
+    change: Change, item: Item, memories: list[Memory], verdict: Verdict, fields: Fields, not_secret: bool
 ) -> None:
     match verdict:
         case Verdict.ARCHIVE:
             archive_active(change, memories)
         case Verdict.EDIT | Verdict.APPROVE | Verdict.ACCEPT:
             _reword(change, memories[0], fields, not_secret)
-        case Verdict.KEEP_FIRST:
-            records.archive(change, memories[1:], ArchiveReason.SUPERSEDED)
-        case Verdict.KEEP_SECOND:
-            records.archive(change, memories[:1], ArchiveReason.SUPERSEDED)
+        case Verdict.KEEP_FIRST | Verdict.KEEP_SECOND:
+            kept, other = memories if verdict == Verdict.KEEP_FIRST else reversed(memories)
+            if item.reason == Reason.DUPLICATE:
+                records.supersede(change, [other], kept)
+            else:
+                # Its flags dispute what the kept one does not say, so they rest in the archive with it.
+                records.archive(change, [other], ArchiveReason.SUPERSEDED)
         case Verdict.MERGE:
             _merge(change, memories, fields, not_secret)
 
 
-def _correction(item: Item, chosen: str) -> str:
-    ids = [flag_id for flag_id in item.flag_ids if chosen in ("", flag_id)]
-    flag = Flag.objects.filter(pk__in=ids).exclude(correction="").order_by("-created_at").first()
-    if flag is None:
+def _corrections(actor: Actor, item: Item) -> QuerySet[Flag]:
+    """Those that the actor may accept: a reviewer's own would be a way to rewrite an organization memory."""
+    offered = Flag.objects.filter(pk__in=item.flag_ids).exclude(correction="").order_by("-created_at")
+    return offered if may_reword(actor, item) else offered.exclude(user=actor.person_id)
+
+
+def _correction(actor: Actor, item: Item, chosen: str) -> str:
+    for flag in _corrections(actor, item):
+        if chosen in ("", str(flag.pk)):
+            return flag.correction
+    if may_reword(actor, item):
         raise Invalid("This flag offers no correction to accept. Edit the memory instead.")
-    return flag.correction
+    raise Forbidden(
+        "For an organization memory, a reviewer can accept only someone else's correction. Ask an admin."
+    )
 
 
 def _reword(change: Change, memory: Memory, fields: Fields, not_secret: bool) -> None:
@@ -122,30 +164,11 @@ def _reword(change: Change, memory: Memory, fields: Fields, not_secret: bool) ->
         rewrite(change, memory, fields, not_secret=not_secret)
         return
     refuse_secrets(change.actor, texts_in(fields), not_secret=not_secret)
-    # A note's title is often just the start of its text, which must not outlive a correction.
-    if "title" not in fields and "content" in fields and memory.title == title_from(memory.content):
-        fields = fields | {"title": title_from(fields["content"])}
     promote(change, memory, fields)
 
 
 def _merge(change: Change, memories: Sequence[Memory], fields: Fields, not_secret: bool) -> None:
     kept, *others = memories
     importance = max((Importance(memory.importance) for memory in memories), key=lambda level: level.weight)
-    records.archive(change, others, ArchiveReason.SUPERSEDED)
+    records.supersede(change, others, kept)
     rewrite(change, kept, {"importance": importance.value} | fields, not_secret=not_secret)
-
-
-def _close(
-    change: Change,
-    scope: Scope,
-    reason: Reason,
-    key: str,
-    memory: Memory | None,
-    flag_ids: Sequence[str] = (),
-) -> None:
-    decision = Decision.objects.create(
-        scope=scope, reason=reason, item=key, memory=memory, created_at=change.now
-    )
-    Flag.objects.filter(pk__in=flag_ids).update(decision=decision)
-    about = {"reason": reason.value, "memory": str(memory.pk) if memory else None}
-    change.record(scope.pk, decision, Action.DECIDE, after=about)

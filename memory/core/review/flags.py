@@ -49,12 +49,14 @@ def flag_memory(
         "correction": clean_text(correction, "correction", limit=limits.CONTENT_CHARS, required=False),
     }
     run, warnings = clean_run(actor, run)
-    with writing(actor, Need.REPORT, scope) as change:
-        memory = by_id(known_memories(actor, with_inherited(actor, scope)), ref, "memory")
+    scopes = with_inherited(actor, scope)
+    # The organization too, so that its memory cannot move while the flag is stored.
+    with writing(actor, Need.REPORT, *scopes) as change:
+        memory = by_id(known_memories(actor, scopes), ref, "memory")
         if memory.status != Status.ACTIVE:
             raise Invalid(f"Memory {memory.short_id} is archived, so it already reaches no briefing.")
         refuse_secrets(actor, texts, not_secret=not_secret)
-        if same := memory.flags.filter(scope=scope, memory_version=memory.version, **texts).first():
+        if same := memory.flags.filter(scope__in=scopes, memory_version=memory.version, **texts).first():
             return Flagged(same, True, warnings)
         if undecided_flags(actor, scope) >= limits.UNDECIDED_PER_KEY:
             raise LimitReached(
@@ -66,6 +68,7 @@ def flag_memory(
             memory=memory,
             memory_version=memory.version,
             author=actor.name,
+            user_id=actor.person_id,
             key=actor.key,
             run=run,
             **texts,

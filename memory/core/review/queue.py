@@ -16,7 +16,7 @@ from memory.core import index, visibility
 from memory.core.access import all_scopes, with_inherited
 from memory.core.memories import pairs, slots
 from memory.core.memories.fields import VERSIONED
-from memory.models import Action, Event, Memory, Revision, Scope
+from memory.models import Action, Decision, Event, Memory, Revision, Scope
 from memory.rules.review import Item
 from memory.rules.vocabulary import Reason, Source
 
@@ -68,7 +68,18 @@ def _visible_raised(actor: Actor, scope: Scope) -> list[Item]:
     known = _RAISED.setdefault(now, {})
     if compared not in known:
         known[compared] = _raised(scope, now)
-    return visibility.known_items(actor, scope, known[compared])
+    return visibility.known_items(actor, scope, _without_kept_pairs(scope, known[compared]))
+
+
+def _without_kept_pairs(scope: Scope, items: list[Item]) -> list[Item]:
+    """A decision to keep both holds wherever in the organization the two have moved since."""
+    if not any(item.related for item in items):
+        return items
+    decisions = Decision.objects.filter(
+        scope__organization=scope.organization_id, reason__in=[Reason.CONFLICT, Reason.DUPLICATE]
+    )
+    kept = set(decisions.values_list("item", flat=True))
+    return [item for item in items if not (item.related and item.key in kept)]
 
 
 def _raised(scope: Scope, now: index.Snapshot) -> list[Item]:
@@ -93,8 +104,7 @@ def _look_alikes(scope: Scope, now: index.Snapshot) -> list[Item]:
         if len(entries) == len(ids):
             first, second = sorted(entries, key=lambda entry: (not entry.organization, entry.created))
             items.append(Item(Reason(reason), first, second))
-    undecided = (item for item in items if item.key not in now.decided)
-    return sorted(undecided, key=lambda item: [entry.created for entry in reversed(item.entries)])
+    return sorted(items, key=lambda item: [entry.created for entry in reversed(item.entries)])
 
 
 def _overdue(scope: Scope) -> QuerySet[Memory]:

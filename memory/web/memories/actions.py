@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 from accounts.actor import Actor
 from accounts.web.pages import posted, submit
 from memory.core.access import Need, require
-from memory.core.memories import archiving, notes, trash
+from memory.core.memories import archiving, erasing, notes, trash
 from memory.core.memories.reading import get_memory
 from memory.core.memories.usage import usage
 from memory.models import Scope
@@ -65,7 +65,7 @@ def erase(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpRes
     require(actor, scope, Need.ADMINISTER)
     if request.method != "POST":
         return render_tab_form(request, actor, scope, "erase", memory=memory)
-    trash.erase(actor, [memory])
+    erasing.erase(actor, [memory])
     # No title: without htmx the message is stored in a cookie, where erased text must not live on.
     return done(request, scope, "The memory and its earlier versions are erased.")
 

@@ -5,7 +5,7 @@ from memory.core import settings
 from memory.core.briefings.receipts import get_receipt, list_receipts, serve_briefing
 from memory.core.briefings.replay import replay
 from memory.core.files import file_trash, knowledge
-from memory.core.memories import archiving, editing, notes, trash
+from memory.core.memories import archiving, editing, erasing, notes, trash
 from memory.core.review.decisions import decide
 from memory.core.review.flags import flag_memory
 from memory.core.review.queue import review_queue
@@ -41,7 +41,7 @@ def test_trashed_and_held_text_is_withheld_from_keys_and_erased_text_from_all(ad
     notes.remember(agent, scope, content="Unchecked")
     briefing = serve_briefing(agent, scope)
     trash.delete(admin, [trashed])
-    trash.erase(admin, [erased])
+    erasing.erase(admin, [erased])
     settings.configure(admin, scope, hold_learned=True)
 
     def seen_by(actor):

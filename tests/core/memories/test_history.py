@@ -3,7 +3,7 @@ import pytest
 from accounts.refusals import Forbidden, MemoryFull, NotFound, StaleEdit
 from memory.core import activity, settings
 from memory.core.activity import list_activity, list_batch
-from memory.core.memories import archiving, history, moving, shared_facts, trash
+from memory.core.memories import archiving, erasing, history, moving, shared_facts
 from memory.core.memories.editing import edit_memory
 from memory.core.undo import undo
 from memory.models import Memory
@@ -64,7 +64,7 @@ def test_filters_and_other_places(admin, outsider, project, scope, org_scope):
 
 
 def test_undo_is_offered_only_where_it_would_work(admin, member, scope, org_scope):
-    trash.erase(admin, [add_memory(admin, scope)])
+    erasing.erase(admin, [add_memory(admin, scope)])
     settings.configure(admin, scope, max_memories=50)
     add_memory(admin, org_scope)
     edit_memory(admin, add_memory(admin, scope), content="Other")

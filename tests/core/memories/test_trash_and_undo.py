@@ -6,7 +6,7 @@ from django.utils import timezone
 from accounts.refusals import Forbidden, NotFound
 from memory.core import settings
 from memory.core.briefings.composing import compose
-from memory.core.memories import archiving, editing, moving, notes, reading, trash
+from memory.core.memories import archiving, editing, erasing, moving, notes, reading, trash
 from memory.core.undo import undo
 from memory.models import Memory, Revision
 from tests.factories import add_many, add_memory, make_key_actor
@@ -95,8 +95,8 @@ def test_erase_is_for_admins_and_leaves_no_text(admin, reviewer, scope):
     memory = add_memory(admin, scope, content="Regrettable")
     editing.edit_memory(admin, memory, content="Still regrettable")
     with pytest.raises(Forbidden):
-        trash.erase(reviewer, [memory])
-    trash.erase(admin, [memory])
+        erasing.erase(reviewer, [memory])
+    erasing.erase(admin, [memory])
     assert (Memory.objects.count(), Revision.objects.count()) == (0, 0)
     assert "egrettable" not in compose(admin, scope).text
 

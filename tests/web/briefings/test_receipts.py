@@ -7,7 +7,7 @@ from django.utils.html import escape
 
 from memory.core.briefings.receipts import serve_briefing
 from memory.core.files.knowledge import write_file
-from memory.core.memories import archiving, editing, notes, trash
+from memory.core.memories import archiving, editing, erasing, notes, trash
 from memory.core.settings import configure
 from memory.web.briefings import receipts
 from tests.factories import ProjectFactory, add_many, add_memory, make_key_actor
@@ -73,7 +73,7 @@ def test_erased_text_is_gone_from_a_receipt(client, admin, scope, serve):
     memory = add_memory(admin, scope, title="Private")
     ref = serve()
     trash.delete(admin, [memory])
-    trash.erase(admin, [memory])
+    erasing.erase(admin, [memory])
     page = client.get(f"{RUNS}{ref}/").text
     assert "Private" not in page
     assert "[no longer stored]" in page

@@ -5,7 +5,7 @@ from memory.core import settings
 from memory.core.briefings.receipts import serve_briefing
 from memory.core.files.knowledge import write_file
 from memory.core.findings.reports import report_finding
-from memory.core.memories import trash
+from memory.core.memories import erasing
 from memory.core.memories.editing import edit_memory
 from memory.core.review.decisions import confirm
 from memory.core.review.flags import flag_memory
@@ -77,7 +77,7 @@ def test_activity_names_things_until_they_are_erased(client, admin, agent, scope
         "Imported 30 memories",
     ):
         assert words in page
-    trash.erase(admin, [memory])
+    erasing.erase(admin, [memory])
     page = client.get("/o/acme/activity/").text
     assert "Login" not in page
     assert "Erased a memory" in page

@@ -1,0 +1,96 @@
+"""Keeping flags with the fact that they dispute, and closing them."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from accounts.refusals import Invalid
+from memory.core.changes import Change, State, in_chunks
+from memory.models import Action, Decision, Flag, Memory, Scope
+from memory.rules.text import content_key
+from memory.rules.vocabulary import Reason
+
+
+def scopes_with_flags(memory_ids: Sequence[Any]) -> list[Scope]:
+    """Any project can flag an organization memory, so a write to one locks those projects too."""
+    chunks = (Scope.objects.filter(flags__memory__in=ids) for ids in in_chunks(memory_ids))
+    return list({scope for chunk in chunks for scope in chunk})
+
+
+def state(flag: Flag) -> State:
+    return {"memory": str(flag.memory_id), "scope": str(flag.scope_id), "memory_version": flag.memory_version}
+
+
+def refile(change: Change, flag: Flag, action: Action = Action.MOVE, **to: Any) -> None:
+    """`to` are keys of `state`. A decision goes with the flags that it closed."""
+    before = state(flag)
+    after: State = before | {
+        name: value if isinstance(value, int) else str(value) for name, value in to.items()
+    }
+    if after == before:
+        return
+    old_scope_id = _locked(change, flag.scope_id)
+    flag.memory_id, flag.scope_id = UUID(after["memory"]), UUID(after["scope"])
+    flag.memory_version = after["memory_version"]
+    flag.save(update_fields=["memory", "scope", "memory_version"])
+    Decision.objects.filter(flags=flag).update(scope=flag.scope_id)
+    for scope_id in dict.fromkeys([old_scope_id, flag.scope_id]):
+        change.record(scope_id, flag, action, before, after)
+
+
+def take_along(change: Change, memory: Memory, *, but: Collection[UUID] = ()) -> None:
+    """For a memory that has just moved: its flags, and the word that it is still true."""
+    for flag in memory.flags.exclude(pk__in=but):
+        refile(change, flag, scope=memory.scope_id)
+    memory.decisions.filter(reason=Reason.STALE).update(scope=memory.scope_id)
+
+
+def hand_over(change: Change, copies: Sequence[Memory], kept: Memory) -> None:
+    """For memories whose fact lives on in `kept`."""
+    homes = {copy.pk: copy.scope_id for copy in copies}
+    for flag in _open(Flag.objects.filter(memory__in=copies)):
+        scope_id = flag.scope_id if homes[flag.memory_id] == kept.scope_id else kept.scope_id
+        refile(change, flag, memory=kept.pk, scope=scope_id, memory_version=kept.version)
+
+
+def settle(change: Change, memory: Memory) -> None:
+    """Close, in every project, the flags whose correction the memory now says."""
+    by_scope = defaultdict(list)
+    for flag in _open(Flag.objects.filter(memory=memory.pk).exclude(correction="")):
+        if content_key(flag.correction) == memory.content_key:
+            by_scope[_locked(change, flag.scope_id)].append(str(flag.pk))
+    for scope_id, flag_ids in by_scope.items():
+        close(change, scope_id, Reason.FLAGGED, "", memory, flag_ids)
+
+
+def close(
+    change: Change,
+    scope_id: UUID,
+    reason: Reason,
+    key: str,
+    memory: Memory | None,
+    flag_ids: Sequence[str] = (),
+) -> None:
+    """Store a decision about an item of the review queue."""
+    flags = _open(Flag.objects.filter(pk__in=flag_ids))
+    if flag_ids and not flags.exists():
+        return
+    decision = Decision.objects.create(
+        scope_id=scope_id, reason=reason, item=key, memory=memory, created_at=change.now
+    )
+    flags.update(decision=decision)
+    about = {"reason": reason.value, "memory": str(memory.pk) if memory else None}
+    change.record(scope_id, decision, Action.DECIDE, after=about)
+
+
+def _open(flags: QuerySet[Flag]) -> QuerySet[Flag]:
+    return flags.filter(decision=None).order_by("created_at")
+
+
+def _locked(change: Change, scope_id: UUID) -> UUID:
+    if scope_id not in change.scopes:
+        raise Invalid("Someone flagged a memory at this very moment, so nothing was changed. Try again.")
+    return scope_id

@@ -2,18 +2,19 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from django.conf import settings
-from django.forms import BaseForm
+from django.forms import BaseForm, Form
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import render
 
 from accounts.actor import Door, for_person
 from accounts.models import User
-from accounts.refusals import Forbidden, NotFound, Refusal
+from accounts.refusals import Forbidden, NotFound, Refusal, StaleEdit
 
 View = Callable[..., HttpResponseBase]
+Result = TypeVar("Result")
 
 LAST_PLACE_COOKIE = "last_place"
 _YEAR = 365 * 24 * 60 * 60
@@ -76,12 +77,30 @@ def posted(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
 
 
+class WriteForm(Form):
+    """A form whose page depends on which refusal it met."""
+
+    refusal: Refusal | None = None
+
+    @property
+    def status(self) -> int:
+        return self.refusal.status if self.refusal else 400 if self.errors else 200
+
+    def refused(self, refusal: Refusal) -> None:
+        self.refusal = refusal
+        if isinstance(refusal, StaleEdit):
+            # Both texts are shown now, so saving again is a decision.
+            self.data = {**dict(self.data.items()), "version": refusal.version}
+
+
 def add_refusal(form: BaseForm, refusal: Refusal) -> None:
     """Shows the refusal in a bound form, at its field if the form has it."""
     form.add_error(refusal.field if refusal.field in form.fields else None, refusal.message)
+    if isinstance(form, WriteForm):
+        form.refused(refusal)
 
 
-def submit(form: BaseForm, action: Callable[..., HttpResponse]) -> HttpResponse | None:
+def submit(form: BaseForm, action: Callable[..., Result]) -> Result | None:
     """Calls `action` with a valid form's values. None means that the form has to be shown (again)."""
     if not form.is_valid():
         return None

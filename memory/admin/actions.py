@@ -5,10 +5,10 @@ from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
-from accounts.actor import Actor
-from accounts.refusals import Invalid, Refusal
+from accounts.refusals import Invalid
+from accounts.web.pages import submit
 from memory.admin.access import actor_of
-from memory.admin.feedback import named, report
+from memory.admin.feedback import report
 from memory.admin.forms import MergeForm
 from memory.admin.pages import page
 from memory.core.access import organization_scope
@@ -16,6 +16,7 @@ from memory.core.memories import archiving, editing, moving, notes, trash
 from memory.core.review import decisions
 from memory.models import Memory
 from memory.rules.vocabulary import Importance
+from memory.web.feedback import approval_costs
 
 Admin = ModelAdmin[Memory]
 Selection = QuerySet[Memory]
@@ -39,7 +40,7 @@ def approve(admin: Admin, request: HttpRequest, selection: Selection) -> HttpRes
     if importance := request.POST.get("importance"):
         report(request, notes.approve(actor, chosen, importance), "Approved {}.")
         return None
-    forecasts = {level: _forecast(actor, chosen, level) for level in Importance}
+    forecasts = dict(approval_costs(actor, chosen))
     return _ask_importance(admin, request, chosen, "Approve", forecasts)
 
 
@@ -54,7 +55,7 @@ def merge(admin: Admin, request: HttpRequest, selection: Selection) -> HttpRespo
     if len(chosen) < 2:
         raise Invalid("Choose two or more memories to merge.")
     form = MergeForm(actor_of(request), request.POST if "shown" in request.POST else None, chosen)
-    if outcome := form.submit():
+    if outcome := submit(form, form.merge):
         report(request, outcome, "Merged {} into one.")
         return None
     status, carried = 400 if form.errors else 200, _carried(request, chosen)
@@ -92,17 +93,6 @@ def _as_shown(request: HttpRequest, selection: Selection) -> list[Memory]:
     """After "Select all", a note that arrived while the question was open must not be approved unseen."""
     shown = set(request.POST.get("shown", "").split())
     return [memory for memory in selection if not shown or memory.pk.hex in shown]
-
-
-def _forecast(actor: Actor, chosen: list[Memory], importance: Importance) -> str:
-    try:
-        pruned = notes.approve(actor, chosen, importance, dry_run=True).pruned
-    except Invalid:
-        # No importance would help, so there is nothing to ask.
-        raise
-    except Refusal as refusal:
-        return f"Would be refused. {refusal.message}"
-    return f"Would prune {named(pruned)}." if pruned else "Would prune nothing."
 
 
 def _carried(request: HttpRequest, chosen: list[Memory]) -> list[tuple[str, str]]:

@@ -1,9 +1,13 @@
 """The words that tell a person what a write did."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from accounts.actor import Actor
+from accounts.refusals import Duplicate, MemoryFull
+from memory.core.memories.notes import approve
 from memory.core.memories.outcomes import Outcome
-from memory.rules.vocabulary import Source
+from memory.models import Memory
+from memory.rules.vocabulary import Importance, Source
 
 _NAMED = 3
 
@@ -32,3 +36,20 @@ def with_effects(result: str, outcome: Outcome) -> str:
     if outcome.similar:
         sentences.append(f"It looks like {naming([entry.title for entry in outcome.similar])}.")
     return " ".join([result, *sentences])
+
+
+def what_was_added(outcome: Outcome) -> str:
+    memory = outcome.memory
+    repeat = f"Not added: “{memory.title}” already says this, at {memory.importance} importance."
+    return with_effects(repeat if outcome.duplicate else f"Added “{memory.title}”.", outcome)
+
+
+def approval_costs(actor: Actor, notes: Sequence[Memory]) -> Iterator[tuple[Importance, str]]:
+    """What approving would prune, at each importance."""
+    for level in Importance:
+        try:
+            pruned = approve(actor, notes, level, dry_run=True).pruned
+        except (MemoryFull, Duplicate) as refusal:
+            yield level, f"would be refused. {refusal.message}"
+        else:
+            yield level, f"prunes {naming([m.title for m in pruned]) if pruned else 'nothing'}"

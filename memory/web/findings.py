@@ -13,7 +13,6 @@ from django.utils.text import Truncator
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.actor import Actor
-from accounts.refusals import SecretFound
 from accounts.web.pages import posted, submit
 from memory.core.access import Need, require
 from memory.core.files import knowledge
@@ -25,7 +24,7 @@ from memory.rules import paths
 from memory.rules.limits import CONTENT_CHARS, LEAST_QUOTE_CHARS, TITLE_CHARS
 from memory.rules.vocabulary import Category, FindingStatus
 from memory.web.feedback import with_effects
-from memory.web.memories.forms import MemoryForm
+from memory.web.memories.forms import MemoryForm, ScreenedForm
 from memory.web.scopes import in_scope, render_in, scope_url
 
 PAGE_SIZE = 50
@@ -39,7 +38,7 @@ _VIEWS = {
 }
 
 
-class FindingForm(forms.Form):
+class FindingForm(ScreenedForm):
     title = forms.CharField(widget=forms.TextInput({"data-limit": TITLE_CHARS, "autofocus": True}))
     detail = forms.CharField(
         help_text="What you did, what happened and what should have.",
@@ -51,12 +50,10 @@ class FindingForm(forms.Form):
         help_text=f"Optional. Quote it word for word, in {LEAST_QUOTE_CHARS} characters or more.",
         widget=forms.Textarea({"data-limit": CONTENT_CHARS, "rows": 2}),
     )
-    not_secret = MemoryForm.base_fields["not_secret"]
 
 
-class RuleForm(forms.Form):
+class RuleForm(ScreenedForm):
     content = forms.CharField(label="Rule", widget=forms.Textarea({"rows": 3, "autofocus": True}))
-    not_secret = MemoryForm.base_fields["not_secret"]
 
 
 @require_safe
@@ -149,17 +146,8 @@ def _form_page(
     save: Callable[..., HttpResponse],
     **context: Any,
 ) -> HttpResponse:
-    context |= {"form": form, "suspected": form["not_secret"].value()}
-
-    def noting_secrets(**values: Any) -> HttpResponse:
-        try:
-            return save(**values)
-        except SecretFound:
-            context["suspected"] = True
-            raise
-
-    saved = submit(form, noting_secrets)
-    return saved or _render(request, actor, scope, name, 400 if form.errors else 200, **context)
+    saved = submit(form, save)
+    return saved or _render(request, actor, scope, name, 400 if form.errors else 200, form=form, **context)
 
 
 def _render(

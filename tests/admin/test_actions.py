@@ -18,7 +18,9 @@ def test_archive_delete_and_restore_across_scopes(client, admin, scope, org_scop
 def test_restore_names_what_it_pruned(client, admin, scope):
     shelved = archiving.archive(admin, [add_memory(admin, scope)]).memory
     oldest = fill(admin, scope, "low")
-    assert f"Pruned to make room: “{oldest.title}”" in said(act(client, "restore", [shelved]))
+    assert f"Pruned to make room, and now in the archive: “{oldest.title}”" in said(
+        act(client, "restore", [shelved])
+    )
 
 
 def test_a_refused_move_changes_none_of_the_selection(client, admin, scope, org_scope):
@@ -35,8 +37,8 @@ def test_approve_asks_first_and_names_what_would_go(client, admin, agent, scope)
     note = notes.remember(agent, scope, content="Wait for the spinner").memory
     events = Event.objects.count()
     hints = act(client, "approve", [note]).context["hints"]
-    assert hints["high"] == hints["medium"] == f"Would prune “{oldest.title}”."
-    assert hints["low"].startswith("Would be refused")
+    assert hints["high"] == hints["medium"] == f"prunes “{oldest.title}”"
+    assert hints["low"].startswith("would be refused")
     assert (stored(note).source, stored(oldest).status, Event.objects.count()) == (
         "learned",
         "active",

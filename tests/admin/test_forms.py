@@ -16,7 +16,7 @@ def add(client, project):
 
 def test_add_and_repeat(add, organization):
     assert said(add()) == "Added “Deploys”."
-    assert "repeats “Deploys”" in said(add(title="DEPLOYS"))
+    assert "“Deploys” already says this" in said(add(title="DEPLOYS"))
     assert Memory.objects.get().door == "admin"
     add(scope=organization.pk)
     assert Memory.objects.filter(scope__project=None).count() == 1
@@ -27,7 +27,7 @@ def test_a_full_project_prunes_or_refuses(add, admin, scope):
     oldest = fill(admin, scope, "medium")
     refused = add(importance="low")
     assert (refused.status_code, "All 10 slots" in refused.text) == (409, True)
-    assert f"Pruned to make room: “{oldest.title}”" in said(add())
+    assert f"Pruned to make room, and now in the archive: “{oldest.title}”" in said(add())
 
 
 @pytest.mark.parametrize(

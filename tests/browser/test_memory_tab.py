@@ -162,7 +162,7 @@ def test_approve_one_note_and_clear_the_rest(open_page, admin, agent, scope, pre
     press(page, "Auto memory 2", "link")
     expect(page).to_have_url(f"{TAB}?view=auto")
     press(page, "Approve Keep this")
-    press(page, "High: takes a free slot", "radio")
+    press(page, "High: prunes nothing", "radio")
     press(page, "Approve note")
     expect_toast(page, "at high importance")
     expect(titles(page)).to_have_text(["Drop this"])

@@ -14,7 +14,6 @@ from memory.core.memories.slots import next_to_give_way, slots_used
 from memory.core.visibility import organization_memories
 from memory.models import Memory, Receipt, Scope
 from memory.rules.limits import LEARNED_BYTES
-from memory.rules.pruning import gives_way_to
 from memory.rules.vocabulary import Importance, Source, Status
 
 NEARLY_FULL = 0.9
@@ -37,12 +36,6 @@ class Usage:
     @property
     def nearly_full(self) -> bool:
         return self.used >= self.slots * NEARLY_FULL
-
-    def would_prune(self, newcomer: Importance) -> Memory | None:
-        """What a new memory would prune. None in a full scope means that it would be refused."""
-        if self.full and self.next_out and self.next_out.importance in gives_way_to(newcomer):
-            return self.next_out
-        return None
 
 
 def usage(actor: Actor, scope: Scope) -> Usage:

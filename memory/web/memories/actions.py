@@ -1,5 +1,6 @@
 """What the Memory tab does to a memory without changing its text."""
 
+from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
@@ -8,11 +9,10 @@ from accounts.web.pages import posted, submit
 from memory.core.access import Need, require
 from memory.core.memories import archiving, erasing, notes, trash
 from memory.core.memories.reading import get_memory
-from memory.core.memories.usage import usage
 from memory.models import Scope
 from memory.rules.vocabulary import Status
 from memory.web.feedback import counted, with_effects
-from memory.web.memories.forms import ApproveForm, render_tab_form
+from memory.web.memories.forms import approval_field, render_tab_form
 from memory.web.scopes import in_scope
 from memory.web.undo import done
 
@@ -80,7 +80,8 @@ def approve(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpR
         text = with_effects(f"Approved “{note.title}” at {importance} importance.", outcome)
         return done(request, scope, text, outcome.batch)
 
-    form = ApproveForm(posted(request), usage=usage(actor, scope), auto_id=f"approve-{note.id.hex}-%s")
+    form = Form(posted(request), auto_id=f"approve-{note.id.hex}-%s")
+    form.fields["importance"] = approval_field(actor, [note])
     return submit(form, save) or render_tab_form(
         request, actor, scope, "approve", 400 if form.errors else 200, form=form, memory=note
     )

@@ -1,12 +1,11 @@
 """What the Memory tab's bar does to the selected memories. Each action is one batch: all of them, or none."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from accounts.actor import Actor
-from accounts.refusals import Duplicate, MemoryFull
 from memory.core.access import organization_scope
 from memory.core.memories import archiving, moving, notes, trash
 from memory.core.memories.editing import set_importance
@@ -14,7 +13,7 @@ from memory.core.memories.outcomes import Outcome
 from memory.core.memories.reading import get_memories
 from memory.models import Memory, Scope
 from memory.rules.vocabulary import Importance, Status
-from memory.web.feedback import counted, naming, with_effects
+from memory.web.feedback import approval_costs, counted, with_effects
 from memory.web.memories.forms import render_tab_form
 from memory.web.scopes import in_scope
 from memory.web.undo import done
@@ -65,7 +64,7 @@ def move(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
 def importance(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     selected = _selected(request, actor, scope)
     if not (level := request.POST.get("importance")):
-        return _ask(request, actor, scope, selected, "Set importance", lambda level: "")
+        return _ask(request, actor, scope, selected, "Set importance", [(level, "") for level in Importance])
     outcome = set_importance(actor, selected, level)
     changed = sum(memory.importance != level for memory in selected)
     return _report(request, scope, outcome, changed, f"Set {{}} to {level} importance.")
@@ -75,16 +74,8 @@ def importance(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse
 @in_scope
 def approve(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     selected = _selected(request, actor, scope)
-
-    def cost(level: Importance) -> str:
-        try:
-            pruned = notes.approve(actor, selected, level, dry_run=True).pruned
-        except (MemoryFull, Duplicate) as refusal:
-            return f"would be refused. {refusal.message}"
-        return f"prunes {naming([memory.title for memory in pruned])}" if pruned else "prunes nothing"
-
     if not (level := request.POST.get("importance")):
-        return _ask(request, actor, scope, selected, "Approve", cost)
+        return _ask(request, actor, scope, selected, "Approve", approval_costs(actor, selected))
     outcome = notes.approve(actor, selected, level)
     return _report(request, scope, outcome, len(selected), f"Approved {{}} at {level} importance.")
 
@@ -95,9 +86,8 @@ def _ask(
     scope: Scope,
     memories: Sequence[Memory],
     action: str,
-    cost: Callable[[Importance], str],
+    levels: Iterable[tuple[Importance, str]],
 ) -> HttpResponse:
-    levels = [(level, cost(level)) for level in Importance]
     return render_tab_form(
-        request, actor, scope, "bulk_importance", memories=memories, action=action, levels=levels
+        request, actor, scope, "bulk_importance", memories=memories, action=action, levels=list(levels)
     )

@@ -1,19 +1,42 @@
 """The Memory tab's forms only parse. Lengths and rules are checked by the core."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
 
 from accounts.actor import Actor
-from memory.core.memories.usage import Usage
-from memory.models import Scope
+from accounts.refusals import SecretFound
+from accounts.web.pages import WriteForm
+from memory.core.memories.fields import fields_of
+from memory.models import Memory, Scope
 from memory.rules.limits import CONTENT_CHARS, TITLE_CHARS
 from memory.rules.vocabulary import Category, Importance
+from memory.web.feedback import approval_costs
 from memory.web.scopes import render_in
 
 
-class MemoryForm(forms.Form):
+class ScreenedForm(WriteForm):
+    """For text that is screened for secrets. Its checkbox shows once one is suspected."""
+
+    not_secret = forms.BooleanField(
+        label="This is not a secret",
+        required=False,
+        help_text="Agents will read it, and the same value will pass anywhere in this organization.",
+        template_name="forms/not_secret.html",
+    )
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, label_suffix="", **options)
+        self.order_fields([name for name in self.fields if name != "not_secret"])
+
+    @property
+    def suspected(self) -> bool:
+        return isinstance(self.refusal, SecretFound) or bool(self["not_secret"].value())
+
+
+class MemoryForm(ScreenedForm):
     categories = list(Category)
 
     category = forms.CharField(
@@ -43,35 +66,23 @@ class MemoryForm(forms.Form):
             }
         ),
     )
-    not_secret = forms.BooleanField(
-        label="This is not a secret",
-        required=False,
-        help_text="Agents will read it, and the same value will pass anywhere in this organization.",
-    )
 
 
 class AddForm(MemoryForm):
     # Never drawn: a look-alike's button sends it.
-    replaces = forms.CharField(required=False)
+    replaces = forms.CharField(required=False, widget=forms.HiddenInput)
 
 
 class EditForm(MemoryForm):
     version = forms.IntegerField(widget=forms.HiddenInput)
 
-
-class ApproveForm(forms.Form):
-    importance = forms.CharField(initial=Importance.MEDIUM.value)
-
-    def __init__(self, data: Any, *, usage: Usage, **options: Any) -> None:
-        super().__init__(data, **options)
-        choices = [(level.value, f"{level.title()}: {_cost(usage, level)}") for level in Importance]
-        self.fields["importance"].widget = forms.RadioSelect(choices=choices)
+    def __init__(self, data: Any, memory: Memory, **options: Any) -> None:
+        super().__init__(data, initial={**fields_of(memory), "version": memory.version}, **options)
 
 
-def _cost(usage: Usage, importance: Importance) -> str:
-    if pruned := usage.would_prune(importance):
-        return f"prunes “{pruned.title}”"
-    return "no room, since nothing gives way to it" if usage.full else "takes a free slot"
+def approval_field(actor: Actor, notes: Sequence[Memory]) -> forms.Field:
+    choices = [(level.value, f"{level.title()}: {cost}") for level, cost in approval_costs(actor, notes)]
+    return forms.CharField(initial=Importance.MEDIUM.value, widget=forms.RadioSelect(choices=choices))
 
 
 def render_tab_form(

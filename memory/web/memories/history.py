@@ -13,10 +13,10 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.actor import Actor
-from accounts.refusals import SecretFound
 from accounts.web.pages import posted, submit
 from memory.core.access import Need, all_scopes, allows, organization_scope, project_scope
 from memory.core.memories import history, moving
+from memory.core.memories.fields import VERSIONED, fields_of
 from memory.core.memories.reading import list_revisions
 from memory.core.review.flags import flag_memory
 from memory.models import Action, Event, Memory, Revision, Scope
@@ -25,14 +25,14 @@ from memory.rules.limits import CONTENT_CHARS
 from memory.rules.vocabulary import Source, Status
 from memory.web.activity import VERBS
 from memory.web.feedback import with_effects
-from memory.web.memories.forms import MemoryForm
+from memory.web.memories.forms import ScreenedForm
 from memory.web.scopes import in_scope, render_in, scope_url
 from memory.web.undo import done
 
 PAGE_SIZE = 10
 
 
-class FlagForm(forms.Form):
+class FlagForm(ScreenedForm):
     reason = forms.CharField(
         label="What is wrong", widget=forms.Textarea({"data-limit": CONTENT_CHARS, "rows": 2})
     )
@@ -42,7 +42,6 @@ class FlagForm(forms.Form):
         help_text="Optional. A reviewer can accept this as the new content.",
         widget=forms.Textarea({"data-limit": CONTENT_CHARS, "rows": 2}),
     )
-    not_secret = MemoryForm.base_fields["not_secret"]
 
 
 @dataclass(frozen=True)
@@ -60,14 +59,9 @@ def show(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResp
         return _go_to(request, memory.scope, memory)
 
     form = FlagForm(posted(request))
-    context: dict[str, Any] = {"suspected": form["not_secret"].value()}
 
     def flag(**values: Any) -> HttpResponse:
-        try:
-            messages.success(request, flag_memory(actor, scope, ref, **values).message)
-        except SecretFound:
-            context["suspected"] = True
-            raise
+        messages.success(request, flag_memory(actor, scope, ref, **values).message)
         return redirect(request.path)
 
     if flagged := submit(form, flag):
@@ -75,7 +69,7 @@ def show(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResp
     manual = memory.source == Source.MANUAL
     may_edit = manual and memory.status != Status.TRASHED and allows(actor, memory.scope, Need.WRITE)
     others = [other for other in all_scopes(actor) if other != memory.scope] if may_edit else []
-    context |= {
+    context = {
         "tab": "memory",
         "memory": memory,
         "form": form,
@@ -148,6 +142,6 @@ def _version(new: Memory | Revision, old: Memory | Revision | None) -> Version:
     return Version(new, fields, diff_lines(old.content if old else "", new.content))
 
 
-def _described(fact: Memory | Revision) -> dict[str, str]:
-    category = fact.get_category_display()
-    return {"Title": fact.title, "Category": category, "Importance": fact.importance, "Source": fact.source}
+def _described(fact: Memory | Revision) -> dict[str, Any]:
+    values = fields_of(fact, VERSIONED) | {"category": fact.get_category_display()}
+    return {name.replace("_", " ").capitalize(): value for name, value in values.items() if name != "content"}

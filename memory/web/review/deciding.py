@@ -8,7 +8,6 @@ from django.views.decorators.http import require_POST
 
 from accounts.actor import Actor
 from accounts.inputs import clean_choice
-from accounts.refusals import SecretFound
 from accounts.web.pages import submit
 from memory.core.access import Need, require
 from memory.core.review import decisions
@@ -42,15 +41,9 @@ def decide(request: HttpRequest, actor: Actor, scope: Scope, verdict: str) -> Ht
     references, flag_id = request.POST.getlist("item"), request.POST.get("flag", "")
     queued = referred_to(actor, references)
     form = form_for(actor, queued, chosen, request.POST if "answered" in request.POST else None)
-    suspected = "not_secret" in request.POST
 
     def save(**values: Any) -> HttpResponse:
-        nonlocal suspected
-        try:
-            outcome = decisions.decide(actor, queued, chosen, flag_id=flag_id, **values)
-        except SecretFound:
-            suspected = True
-            raise
+        outcome = decisions.decide(actor, queued, chosen, flag_id=flag_id, **values)
         titles = {str(memory.pk): memory.title for memory in outcome.memories}
         text = _RESULTS[chosen].format(_subjects(queued, chosen, titles))
         return done(request, scope, with_effects(text, outcome), outcome.batch)
@@ -64,7 +57,6 @@ def decide(request: HttpRequest, actor: Actor, scope: Scope, verdict: str) -> Ht
         "verdict": chosen,
         "references": references,
         "flag_id": flag_id,
-        "suspected": suspected,
         "shared": any(entry.organization for entry in queued[0][1].entries),
     }
     return render_in(request, actor, scope, "memory/review/form.html", context, 400 if form.errors else 200)

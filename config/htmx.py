@@ -3,16 +3,13 @@
 from urllib.parse import urlsplit
 
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpResponseBase
 from django.urls import reverse
 from django.utils.cache import patch_vary_headers
 from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRedirect
-from django_htmx.middleware import HtmxDetails
 
-
-class HtmxRequest(HttpRequest):
-    htmx: HtmxDetails
+from accounts.web.pages import HtmxRequest
 
 
 class HtmxReplies(MiddlewareMixin):

@@ -7,8 +7,7 @@ from django.http import HttpResponse
 from django.template.loader import render_to_string
 from django.views import defaults
 
-from accounts.web.pages import refusal_reply
-from config.htmx import HtmxRequest
+from accounts.web.pages import HtmxRequest, refusal_reply
 from memory.wire.failures import as_refusal
 
 

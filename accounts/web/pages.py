@@ -8,6 +8,8 @@ from django.conf import settings
 from django.forms import BaseForm, Form
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import render
+from django_htmx.http import push_url, reswap
+from django_htmx.middleware import HtmxDetails
 
 from accounts.actor import Door, for_person
 from accounts.models import User
@@ -20,6 +22,14 @@ LAST_PLACE_COOKIE = "last_place"
 _YEAR = 365 * 24 * 60 * 60
 
 
+class HtmxRequest(HttpRequest):
+    htmx: HtmxDetails
+
+
+def htmx(request: HttpRequest) -> HtmxDetails:
+    return cast(HtmxRequest, request).htmx
+
+
 def current_user(request: HttpRequest) -> User:
     """For views behind the login, which is all that do not opt out."""
     return cast(User, request.user)
@@ -27,24 +37,22 @@ def current_user(request: HttpRequest) -> User:
 
 def refusal_reply(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     """An error page; for htmx, a toast that leaves the page as it is."""
-    if request.headers.get("HX-Request"):
+    if htmx(request):
         context = {"text": refusal.message, "level": "error"}
         response = render(request, "parts/status.html", context, status=refusal.status)
-        response["HX-Reswap"] = "none"
-        response["HX-Push-Url"] = "false"
-        return response
+        return push_url(reswap(response, "none"), False)
     return render(request, "refusal.html", {"refusal": refusal}, status=refusal.status)
 
 
 def answers_refusals(view: View) -> View:
     @wraps(view)
-    def door(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
+    def wrapped(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
         try:
             return view(request, **kwargs)
         except Refusal as refusal:
             return refusal_reply(request, refusal)
 
-    return door
+    return wrapped
 
 
 def in_organization(view: View) -> View:
@@ -52,7 +60,7 @@ def in_organization(view: View) -> View:
 
     @answers_refusals
     @wraps(view)
-    def door(request: HttpRequest, org: str, **kwargs: Any) -> HttpResponseBase:
+    def wrapped(request: HttpRequest, org: str, **kwargs: Any) -> HttpResponseBase:
         response = view(request, for_person(current_user(request), org, Door.WEB), **kwargs)
         if response.status_code == 200:
             place = f"{org}.{kwargs.get('project', '')}"
@@ -60,7 +68,7 @@ def in_organization(view: View) -> View:
             response.set_cookie(LAST_PLACE_COOKIE, place, _YEAR, secure=secure, httponly=True, samesite="Lax")
         return response
 
-    return door
+    return wrapped
 
 
 def render_form(request: HttpRequest, template: str, form: BaseForm, **context: Any) -> HttpResponse:
@@ -69,7 +77,7 @@ def render_form(request: HttpRequest, template: str, form: BaseForm, **context: 
 
 def page_or_body(request: HttpRequest, template: str) -> str:
     """For htmx, only the template's `body` partial."""
-    return f"{template}#body" if request.headers.get("HX-Request") else template
+    return f"{template}#body" if htmx(request) else template
 
 
 def posted(request: HttpRequest) -> QueryDict | None:

@@ -34,11 +34,11 @@ class CurationSite(AdminSite):
 
         @answers_refusals
         @wraps(guarded)
-        def door(request: HttpRequest, **kwargs: Any) -> Any:
+        def wrapped(request: HttpRequest, **kwargs: Any) -> Any:
             enter(request)
             return guarded(request, **kwargs)
 
-        return door
+        return wrapped
 
     def get_urls(self) -> list[URLResolver | URLPattern]:
         to_list = self.admin_view(RedirectView.as_view(pattern_name="admin:memory_memory_changelist"))

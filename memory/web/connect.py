@@ -11,7 +11,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from accounts import keys
 from accounts.actor import Actor
 from accounts.web.links import absolute_url
-from accounts.web.pages import posted, submit
+from accounts.web.pages import htmx, posted, submit
 from memory.formats.clients import commands
 from memory.formats.clients.catalog import CLIENTS, Target
 from memory.models import Scope
@@ -38,7 +38,7 @@ def page(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     form = KeyNameForm(posted(request))
     context = {"tab": "connect", "labels": LABELS, "form": form, **_set_up(request, scope, chosen)}
     template = TEMPLATE
-    if request.headers.get("HX-Request"):
+    if htmx(request):
         # Choosing another client leaves the key on the page, since it cannot be shown again.
         template += "#key" if form.is_bound else "#set-up"
 

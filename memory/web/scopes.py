@@ -19,11 +19,11 @@ def in_scope(view: View) -> View:
 
     @in_organization
     @wraps(view)
-    def door(request: HttpRequest, actor: Actor, project: str = "", **kwargs: Any) -> HttpResponseBase:
+    def wrapped(request: HttpRequest, actor: Actor, project: str = "", **kwargs: Any) -> HttpResponseBase:
         scope = project_scope(actor, project) if project else organization_scope(actor)
         return view(request, actor, scope, **kwargs)
 
-    return door
+    return wrapped
 
 
 def scope_url(scope: Scope, name: str, **kwargs: Any) -> str:

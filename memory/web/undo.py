@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
 from accounts.actor import Actor
+from accounts.web.pages import htmx
 from memory.core.undo import Undone, undo
 from memory.models import Scope
 from memory.web.feedback import naming
@@ -30,7 +31,7 @@ def done(
     The reply fires `memory-changed` on the body, so that whatever shows memories can load itself again.
     Another `template` has to include `parts/status.html`.
     """
-    if not request.headers.get("HX-Request"):
+    if not htmx(request):
         messages.success(request, text)
         return redirect(scope_url(scope, "list"))
     undo_url = scope_url(scope, "undo", batch=batch) if batch else ""

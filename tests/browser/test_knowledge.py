@@ -43,7 +43,7 @@ def test_a_hit_opens_a_long_file_at_its_line(open_page, member, scope):
 
 def test_a_note_is_written_restored_deleted_and_brought_back(open_page, member, scope):
     page = open_page(member, TAB)
-    page.get_by_role("link", name="New note").click()
+    page.get_by_role("link", name="New file").click()
     page.get_by_label("Name").fill("checkout")
     page.keyboard.press("Enter")
     for version, text in enumerate(["| 数 |\n|--:|\n| 1 |", "Second"], 1):

@@ -1,4 +1,4 @@
-"""Editing a file, and naming a new note."""
+"""Editing a file, and naming a new one."""
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
@@ -14,14 +14,14 @@ from memory.web.files.viewing import about
 from memory.web.scopes import in_scope, render_in, scope_url
 
 
-class NoteForm(forms.Form):
+class NewFileForm(forms.Form):
     name = forms.CharField(
         help_text="Such as checkout, for notes/checkout.md. The names api and ui give api.md and ui.md.",
         widget=forms.TextInput({"autofocus": True}),
     )
 
     def clean_name(self) -> str:
-        """Returns the note's path."""
+        """Returns the file's path."""
         name = "-".join(self.cleaned_data["name"].split()).removesuffix(".md")
         for path in (f"{name}.md", f"notes/{name}.md"):
             if paths.kind_of(path) == paths.Kind.NOTES:
@@ -30,13 +30,13 @@ class NoteForm(forms.Form):
 
 
 @in_scope
-def new_note(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
-    form = NoteForm(posted(request))
+def new_file(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    form = NewFileForm(posted(request))
     if form.is_valid():
         return redirect(scope_url(scope, "edit-file", path=form.cleaned_data["name"]))
     context = {"tab": "knowledge", "form": form}
     status = 400 if form.errors else 200
-    return render_in(request, actor, scope, "memory/knowledge/new_note.html", context, status)
+    return render_in(request, actor, scope, "memory/knowledge/new_file.html", context, status)
 
 
 @in_scope

@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 
 from accounts.actor import Actor
 from accounts.refusals import Invalid, LimitReached, SecretFound, StaleEdit, TooLarge
+from accounts.web.pages import htmx
 from memory.core.briefings.composing import budget_warnings
 from memory.core.files import knowledge
 from memory.models import Scope
@@ -43,7 +44,7 @@ def edit_file(
     }
     if request.method == "POST":
         editor |= _save(request, actor, scope, path)
-        if request.headers.get("HX-Request"):
+        if htmx(request):
             template = "memory/editor_reply.html"
     elif always_loaded:
         editor["warnings"] = budget_warnings(actor, scope)

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_safe
 from django_htmx.http import replace_url
 
 from accounts.actor import Actor
+from accounts.web.pages import htmx
 from memory.core.access import Need, allows
 from memory.core.files import knowledge
 from memory.core.files.file_trash import list_trashed_files
@@ -41,7 +42,7 @@ def page(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
         ),
     }
     context["body"] = body = f"memory/knowledge/{'results' if searching else 'tree'}.html"
-    if not request.headers.get("HX-Request"):
+    if not htmx(request):
         return render_in(request, actor, scope, "memory/knowledge/page.html", context)
     url = f"{request.path}?{urlencode({'q': query})}" if searching else request.path
     return replace_url(render_in(request, actor, scope, body, context), url)

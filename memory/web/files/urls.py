@@ -14,7 +14,7 @@ in_both: list[URLPattern] = [
 
 in_project: list[URLPattern] = [
     path("knowledge/", tree.page, name="knowledge"),
-    path("knowledge/new/", editing.new_note, name="new-note"),
+    path("knowledge/new/", editing.new_file, name="new-file"),
     path("knowledge/upload/", uploading.upload, name="upload-document"),
     path("knowledge/delete-map/<str:repo>/", actions.delete_map, name="delete-map"),
     path("knowledge/delete/<path:path>", actions.delete, name="delete-file"),

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 
 from accounts.actor import Actor
 from accounts.refusals import SecretFound
-from accounts.web.pages import WriteForm
+from accounts.web.pages import WriteForm, htmx
 from memory.core.memories.fields import fields_of
 from memory.models import Memory, Scope
 from memory.rules.limits import CONTENT_CHARS, TITLE_CHARS
@@ -28,7 +28,8 @@ class ScreenedForm(WriteForm):
     )
 
     def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, label_suffix="", **options)
+        super().__init__(*args, **options)
+        self.label_suffix = ""
         self.order_fields([name for name in self.fields if name != "not_secret"])
 
     @property
@@ -90,7 +91,7 @@ def render_tab_form(
 ) -> HttpResponse:
     """The form alone for htmx, and otherwise on a page of its own."""
     template = f"memory/tab/{name}.html"
-    if request.headers.get("HX-Request"):
+    if htmx(request):
         return render_in(request, actor, scope, template, context, status)
     context |= {"tab": "memory", "form_template": template}
     return render_in(request, actor, scope, "memory/tab/form_page.html", context, status)

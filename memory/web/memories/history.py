@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.actor import Actor
-from accounts.web.pages import posted, submit
+from accounts.web.pages import htmx, posted, submit
 from memory.core.access import Need, all_scopes, allows, organization_scope, project_scope
 from memory.core.memories import history, moving
 from memory.core.memories.fields import VERSIONED, fields_of
@@ -117,7 +117,7 @@ def _shows_in(scope: Scope, home: Scope) -> bool:
 
 def _go_to(request: HttpRequest, scope: Scope, memory: Memory) -> HttpResponse:
     url = scope_url(scope, "memory", ref=memory.pk.hex)
-    return HttpResponseClientRedirect(url) if request.headers.get("HX-Request") else redirect(url)
+    return HttpResponseClientRedirect(url) if htmx(request) else redirect(url)
 
 
 def _became(event: Event) -> str:

@@ -14,6 +14,7 @@ from django_htmx.http import push_url, replace_url
 
 from accounts.actor import Actor
 from accounts.inputs import clean_choice
+from accounts.web.pages import htmx
 from memory.core.access import Need, allows
 from memory.core.briefings.composing import budget_warnings
 from memory.core.memories import notes, reading
@@ -97,12 +98,12 @@ def memory_tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse
     }
     if selection.view == View.AUTO and (selection.key or selection.run):
         context["origin"] = _origin(actor, scope, selection, path)
-    if not request.headers.get("HX-Request"):
+    if not htmx(request):
         context |= {"categories": list(Category), "importances": list(Importance), "sources": list(Source)}
         return render_in(request, actor, scope, "memory/tab/page.html", context)
     response = render_in(request, actor, scope, "memory/tab/update.html", context)
     # A link is a step for Back to return from. A keystroke or a refresh is not.
-    keep_in_url = replace_url if request.headers.get("HX-Trigger") in ("filters", "listing") else push_url
+    keep_in_url = replace_url if htmx(request).trigger in ("filters", "listing") else push_url
     return keep_in_url(response, selection.url(path, page=str(page.number)))
 
 

@@ -28,7 +28,7 @@ def test_each_group_has_its_own_empty_state(client):
     text = client.get(TAB).text
     for words in (
         "Nothing yet",
-        "No notes yet",
+        "No files yet",
         "No map yet",
         "No documents",
         "has overflowed",
@@ -104,7 +104,7 @@ def test_a_download_is_an_attachment(client, member, scope):
     assert reply["X-Content-Type-Options"] == "nosniff"
 
 
-def test_a_new_note_is_named_and_a_refusal_keeps_what_was_typed(client):
+def test_a_new_file_is_named_and_a_refusal_keeps_what_was_typed(client):
     assert client.post(f"{TAB}new/", {"name": "sign in.md"}).url == f"{TAB}edit/notes/sign-in.md"
     assert client.post(f"{TAB}new/", {"name": "api"}).url == f"{TAB}edit/api.md"
     assert 'value="../a"' in client.post(f"{TAB}new/", {"name": "../a"}).text

@@ -6,7 +6,7 @@ from accounts.actor import Actor
 from accounts.refusals import Invalid
 from accounts.rights import Right
 from memory.core import visibility
-from memory.core.access import by_id, organization_scope, project_scope
+from memory.core.access import by_id, organization_scope
 from memory.core.files import knowledge
 from memory.core.memories import editing, reading, trash
 from memory.mcp.arguments import MemoryRef, Version
@@ -41,6 +41,10 @@ Context = Annotated[
         maxLength=ALWAYS_LOADED_CHARS,
     ),
 ]
+_PROJECT_IGNORED = (
+    "project_id was ignored: this memory is the organization's, and reaches every project. To keep it to one "
+    "project, delete it and save it again with scope set to project."
+)
 _CHANGES = {name: (field.mcp, None) for name, field in WRITABLE.items()} | {"status": (StatusName, None)}
 
 
@@ -68,6 +72,8 @@ def create_agent_memory(
     slots are full, an older memory is archived (`prunedIds`) or the call is refused."""
     place = _place(actor, scope, project_id)
     outcome = editing.create_memory(actor, place, category=kind, title=title, content=body)
+    if project_id and place.is_organization:
+        outcome.warnings.insert(0, _PROJECT_IGNORED)
     return {**MemoryCreated.of(outcome).model_dump(), "memory": AgentMemory.of(outcome.memory)}
 
 
@@ -123,5 +129,5 @@ def _place(actor: Actor, name: str, project_id: str) -> Scope:
 
 def _memory(actor: Actor, ref: str, project_id: str) -> Memory:
     if project_id:
-        return reading.get_memory(actor, project_scope(actor, project_id), ref, inherited=True)
+        return reading.get_memory(actor, chosen_project(actor, project_id), ref, inherited=True)
     return by_id(visibility.organization_memories(actor), ref, "memory")

@@ -101,7 +101,7 @@ class Tool:
         arguments = self._read(sent)
         for name in self.fields:
             arguments[name] = arguments.pop(self.names.get(name, name))
-        if "project_id" in arguments:
+        if "project_id" in arguments and arguments.get("scope") != "organization":
             arguments["project_id"] = arguments["project_id"] or default_project
         if self._takes_scope:
             arguments["scope"] = chosen_project(actor, arguments.pop("project_id"))

@@ -127,6 +127,25 @@ def test_agent_memories_go_where_the_key_reaches(writer, admin, project):
     assert narrow.json("list_agent_memories")["memories"] == [own]
 
 
+@pytest.mark.parametrize(
+    ("path", "arguments", "shared", "warned"),
+    [
+        ("/mcp", {"project_id": "shop"}, True, True),
+        ("/mcp", {"project_id": "shop", "scope": "organization"}, True, True),
+        ("/mcp", {"project_id": "shop", "scope": "project"}, False, False),
+        ("/mcp", {}, True, False),
+        ("/mcp?project=shop", {}, True, True),
+        ("/mcp?project=shop", {"scope": "organization"}, True, False),
+    ],
+)
+def test_a_project_that_was_named_and_not_used_is_warned_of(admin, project, path, arguments, shared, warned):
+    agent = Agent(make_token(admin), path)
+    for _ in range(2):
+        reply = agent.json("create_agent_memory", **NOTE, **arguments)
+        assert (reply["memory"]["projectId"] is None) == shared
+        assert any("project_id was ignored" in warning for warning in reply["warnings"]) == warned
+
+
 def test_a_stale_edit_shows_what_is_stored(writer, admin, scope):
     ref = add_memory(admin, scope).short_id
     writer.json("update_agent_memory", id=ref, body="Newer text", version="1")

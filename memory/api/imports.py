@@ -9,6 +9,7 @@ from memory.api.inputs import Params
 from memory.api.routing import BOTH, Routes
 from memory.core import undo
 from memory.core.transfer import imports
+from memory.core.transfer.rows import Destination
 from memory.formats.drafts import Split
 from memory.models import Scope
 from memory.wire import imports as wire
@@ -56,4 +57,4 @@ def _skipping(values: list[str]) -> dict[int, imports.Choice]:
     indexes = " ".join(values).replace(",", " ").split()
     if not all(re.fullmatch("[0-9]{1,9}", index) for index in indexes):
         raise Invalid.about("skip", "must be row indexes, counted from 0, such as 0,3.")
-    return dict.fromkeys(map(int, indexes), imports.Choice(imports.Destination.SKIP))
+    return dict.fromkeys(map(int, indexes), imports.Choice(Destination.SKIP))

@@ -4,7 +4,7 @@ from uuid import UUID
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
-from memory.core.transfer.imports import Destination, Import, Row
+from memory.core.transfer.rows import Destination, Import, Row
 from memory.models import Memory, Scope
 from memory.rules.vocabulary import Status
 from memory.wire.fields import MemoryFields

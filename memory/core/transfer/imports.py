@@ -1,45 +1,35 @@
 """Bringing files in: a preview, then all of it or nothing."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
-from enum import StrEnum
 from typing import NamedTuple
-from uuid import UUID
 
 from accounts.actor import Actor
 from accounts.inputs import clean_choice
-from accounts.refusals import Invalid, MemoryFull, Refusal, TooLarge
-from memory.core.access import Need, require, with_inherited
-from memory.core.briefings.composing import budget_warnings
-from memory.core.changes import in_chunks, writing
+from accounts.refusals import Invalid, Refusal, TooLarge
+from memory.core.access import Need, require
+from memory.core.changes import writing
 from memory.core.files import file_records, knowledge
 from memory.core.memories import records, slots
 from memory.core.memories.fields import clean_fields
-from memory.core.memories.pairs import compare_after_write
 from memory.core.screening import allowed_secrets
-from memory.core.transfer import restoring, unpacking
-from memory.core.transfer.memories import takes_a_slot
+from memory.core.transfer.restoring import restore
+from memory.core.transfer.rows import Destination, Import, Row, mark_repeats
+from memory.core.transfer.unpacking import Unpacked, unpack
 from memory.formats.drafts import Draft, Split
 from memory.formats.export.parsing import is_export
 from memory.formats.reading import read_file
 from memory.formats.uploads import check_upload_size
 from memory.models import Action, KnowledgeFile, Memory, Scope
-from memory.rules import limits, paths
+from memory.rules import limits
 from memory.rules.text import squeeze
-from memory.rules.vocabulary import ArchiveReason, Category, Importance, Source, Status
+from memory.rules.vocabulary import ArchiveReason, Category, Importance, Status
 
 
 class Upload(NamedTuple):
     name: str
     data: bytes
-
-
-class Destination(StrEnum):
-    MEMORY = "memory"
-    SKIP = "skip"
-    RULES = paths.RULES
-    CONTEXT = paths.CONTEXT
 
 
 @dataclass(frozen=True)
@@ -62,69 +52,26 @@ class ImportRequest:
     choices: Mapping[int, Choice] = field(default_factory=dict)
 
 
-@dataclass
-class Row:
-    index: int
-    draft: Draft
-    destination: Destination
-    memory: Memory
-    # Set if the row adds nothing: the memory that it repeats, or the file that already holds its text.
-    repeats: Memory | KnowledgeFile | None = None
-
-    @property
-    def is_new_memory(self) -> bool:
-        return self.destination == Destination.MEMORY and self.repeats is None
-
-    @property
-    def is_archived(self) -> bool:
-        return self.memory.status == Status.ARCHIVED
-
-
-@dataclass
-class Import:
-    rows: list[Row]
-    warnings: list[str]
-    free_slots: int = 0
-    # Why it cannot go through as it stands. A preview reports this; an import raises it.
-    obstacle: Refusal | None = None
-    # None for a preview, and for an import that added nothing.
-    batch: UUID | None = None
-    # For Carryover's own export: how many files, findings, codeMaps and settings come with it.
-    also: dict[str, int] | None = None
-
-    @property
-    def created(self) -> list[Memory]:
-        return [row.memory for row in self.rows if row.is_new_memory]
-
-    @property
-    def needed_slots(self) -> int:
-        return sum(map(takes_a_slot, self.created))
-
-    @property
-    def duplicates(self) -> int:
-        return sum(row.repeats is not None for row in self.rows)
-
-
 def preview_import(actor: Actor, scope: Scope, request: ImportRequest) -> Import:
     if _holds_an_export(request):
-        return _import_export(actor, scope, request, restoring.rehearse)
+        return restore(actor, scope, _unpack(actor, scope, request), dry_run=True)
     result = _read(actor, scope, request)
-    _match_memories(scope, result)
-    try:
-        _extend_files(scope, result)
-    except Refusal as refusal:
-        result.obstacle = refusal
+    mark_repeats(scope, result)
+    for check in (Import.require_slots, _extend_files):
+        try:
+            check(result, scope)
+        except Refusal as refusal:
+            result.obstacle = refusal
     return result
 
 
 def run_import(actor: Actor, scope: Scope, request: ImportRequest) -> Import:
     if _holds_an_export(request):
-        return _import_export(actor, scope, request, restoring.restore)
+        return restore(actor, scope, _unpack(actor, scope, request))
     result = _read(actor, scope, request)
     with writing(actor, Need.WRITE, scope) as change:
-        twins = _match_memories(scope, result)
-        if result.obstacle:
-            raise result.obstacle
+        twins = mark_repeats(scope, result)
+        result.require_slots(scope)
         for position, memory in enumerate(result.created):
             records.sign(change, memory)
             # Lists and briefings go newest first, so this keeps a file's own order in both.
@@ -134,11 +81,9 @@ def run_import(actor: Actor, scope: Scope, request: ImportRequest) -> Import:
         for row in result.rows:
             if isinstance(row.repeats, Memory) and not row.is_archived:
                 slots.absorb(change, row.repeats, row.memory)
-        for file, content in _extend_files(scope, result):
+        for file, content in _extend_files(result, scope):
             file_records.store(change, file, content, Action.IMPORT)
-    compare_after_write(with_inherited(actor, scope))
-    result.batch = change.batch if change.touched(Action.IMPORT) else None
-    result.warnings += budget_warnings(actor, scope)
+    result.finish(change, scope)
     return result
 
 
@@ -146,34 +91,22 @@ def _holds_an_export(request: ImportRequest) -> bool:
     return any(is_export(upload.data) for upload in request.uploads)
 
 
-def _import_export(
-    actor: Actor,
-    scope: Scope,
-    request: ImportRequest,
-    bring_in: Callable[[Actor, Scope, unpacking.Unpacked], restoring.Restored],
-) -> Import:
+def _unpack(actor: Actor, scope: Scope, request: ImportRequest) -> Unpacked:
     (name, data), *others = request.uploads
     if others:
         raise Invalid("One of these files is a Carryover export. Import it on its own.", field="file")
     check_upload_size(name, data)
-    unpacked = unpacking.unpack(actor, scope, name, data)
-    _check_choices(request, len(unpacked.memories))
-    rows = []
-    for index, arriving in enumerate(unpacked.memories):
-        memory, choice = arriving.memory, request.choices.get(index, Choice())
+    unpacked = unpack(actor, scope, name, data)
+    _check_choices(request, len(unpacked.rows))
+    for index, choice in request.choices.items():
+        row = unpacked.rows[index]
         if choice.destination not in (Destination.MEMORY, Destination.SKIP):
-            raise Invalid(f"{arriving.place}: an export's memory cannot be sent to a file.", field="file")
-        stated = Category(memory.category), Importance(memory.importance)
-        draft = Draft(memory.title, memory.content, *stated, arriving.place)
+            raise Invalid(f"{row.draft.place}: an export's memory cannot be sent to a file.", field="file")
+        row.destination = Destination(choice.destination)
         chosen = clean_fields(category=choice.category or None, importance=choice.importance or None)
         for attribute, value in chosen.items():
-            setattr(memory, attribute, value)
-        arriving.left_out = choice.destination == Destination.SKIP
-        rows.append(Row(index, draft, Destination(choice.destination), memory))
-    done = bring_in(actor, scope, unpacked)
-    for row, arriving in zip(rows, unpacked.memories, strict=True):
-        row.repeats = arriving.repeats
-    return Import(rows, done.warnings, done.free_slots, done.obstacle, done.batch, done.also)
+            setattr(row.memory, attribute, value)
+    return unpacked
 
 
 def _read(actor: Actor, scope: Scope, request: ImportRequest) -> Import:
@@ -224,38 +157,7 @@ def _row(scope: Scope, index: int, draft: Draft, choice: Choice, defaults: Mappi
     return Row(index, draft, destination, records.draft(scope, **fields))
 
 
-def _match_memories(scope: Scope, result: Import) -> slots.Repeats:
-    """Mark the rows that are repeats, and see whether the rest fit. An import never prunes."""
-    rows = [row for row in result.rows if row.destination == Destination.MEMORY]
-    active = [row for row in rows if not row.is_archived]
-    twins = slots.Repeats(scope, [row.memory for row in active])
-    for row in active:
-        row.repeats = twins.repeated_by(row.memory)
-        if row.repeats is None:
-            twins.add(row.memory)
-    _match_archived(scope, rows)
-    result.free_slots = scope.max_memories - slots.slots_used(scope)
-    if (needed := result.needed_slots) > result.free_slots:
-        result.obstacle = MemoryFull(
-            f"This import needs {needed:,} slots, and {result.free_slots:,} are free. "
-            "Leave some rows out, archive some memories, or ask an admin to raise the limit."
-        )
-    return twins
-
-
-def _match_archived(scope: Scope, rows: Sequence[Row]) -> None:
-    """An archived row repeats any memory outside the trash, active or not."""
-    archived = [row for row in rows if row.is_archived]
-    known = {row.memory.repeat_key: row.memory for row in rows if row.is_new_memory and not row.is_archived}
-    held = scope.memories.filter(source=Source.MANUAL).exclude(status=Status.TRASHED)
-    for keys in in_chunks(list({row.memory.content_key for row in archived})):
-        known |= {memory.repeat_key: memory for memory in held.filter(content_key__in=keys)}
-    for row in archived:
-        row.repeats = known.get(row.memory.repeat_key)
-        known.setdefault(row.memory.repeat_key, row.memory)
-
-
-def _extend_files(scope: Scope, result: Import) -> list[tuple[KnowledgeFile, str]]:
+def _extend_files(result: Import, scope: Scope) -> list[tuple[KnowledgeFile, str]]:
     """The files that rows are sent to, each with its new text."""
     extended = []
     for destination in (Destination.RULES, Destination.CONTEXT):

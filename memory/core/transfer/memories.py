@@ -6,14 +6,14 @@ from django.db.models import Sum
 
 from memory.core.changes import Change
 from memory.core.memories import records, slots
-from memory.core.transfer.unpacking import ArrivingMemory
+from memory.core.transfer.rows import Destination, Import, Row, mark_repeats
 from memory.models import Action, Flag, Memory, Revision, Scope
 from memory.rules.limits import LEARNED_BYTES
 from memory.rules.text import repeat_key
 from memory.rules.vocabulary import ArchiveReason, Source, Status
 
 
-def match(scope: Scope, rows: Sequence[ArrivingMemory]) -> slots.Repeats:
+def match(scope: Scope, result: Import) -> slots.Repeats:
     """Mark the rows that add nothing."""
     kept = scope.memories.exclude(status=Status.TRASHED)
     # A memory that was edited or archived since it was exported is still the same memory.
@@ -21,28 +21,19 @@ def match(scope: Scope, rows: Sequence[ArrivingMemory]) -> slots.Repeats:
     versions = history.values_list("memory", "memory__created_at", "title", "content").iterator()
     same = {(created_at, repeat_key(title, content)): pk for pk, created_at, title, content in versions}
     same |= {(at, key): pk for pk, at, key in kept.values_list("pk", "created_at", "repeat_key")}
-    texts = dict(kept.values_list("repeat_key", "pk"))
     rejected = dict(kept.filter(archive_reason=ArchiveReason.PERSON).values_list("content_key", "pk"))
-    twins = slots.Repeats(scope, [row.memory for row in rows])
-    for row in sorted(rows, key=lambda row: row.memory.source == Source.LEARNED):
-        memory = row.memory
-        known = same.get((memory.created_at, memory.repeat_key))
-        if memory.status == Status.ARCHIVED:
-            known = known or texts.get(memory.repeat_key)
-        elif twin := twins.repeated_by(memory):
-            known = twin.pk
-        elif memory.source == Source.LEARNED:
-            known = known or rejected.get(memory.content_key)
-        if known:
+    rows = [row for row in result.rows if row.destination == Destination.MEMORY]
+    for row in rows:
+        known = same.get((row.memory.created_at, row.memory.repeat_key))
+        if row.memory.source == Source.LEARNED and not row.is_archived:
+            known = known or rejected.get(row.memory.content_key)
+        row.repeats = Memory(id=known) if known else None
+    twins = mark_repeats(scope, result)
+    for row in rows:
+        if row.repeats:
             # What it repeats may be a held note, so the reply shows what the caller sent, under that id.
-            memory.id, row.repeats = known, memory
-        elif memory.status == Status.ACTIVE:
-            twins.add(memory)
+            row.memory.id, row.repeats = row.repeats.pk, row.memory
     return twins
-
-
-def takes_a_slot(memory: Memory) -> bool:
-    return memory.status == Status.ACTIVE and memory.source == Source.MANUAL
 
 
 def fit_notes(scope: Scope, memories: Sequence[Memory]) -> list[str]:
@@ -59,7 +50,7 @@ def fit_notes(scope: Scope, memories: Sequence[Memory]) -> list[str]:
     return [f"Notes that arrive archived, because {why}: {trimmed:,}."] if trimmed else []
 
 
-def store(change: Change, rows: Sequence[ArrivingMemory]) -> None:
+def store(change: Change, rows: Sequence[Row]) -> None:
     """Authors keep their names, but each row is tied to the key that brought it, if one did."""
     flags = [flag for row in rows for flag in row.flags]
     for row in rows:

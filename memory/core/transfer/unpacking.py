@@ -11,28 +11,20 @@ from memory.core.files import file_records
 from memory.core.files.knowledge import kind_at
 from memory.core.files.map_screening import screen_map
 from memory.core.memories import records
-from memory.core.memories.fields import clean_fields
+from memory.core.memories.fields import EDITABLE, clean_fields, texts_in
 from memory.core.screening import refuse_secrets
 from memory.core.settings import check_settings
+from memory.core.transfer.rows import Destination, Row
 from memory.core.transfer.texts import Screen, check_history
 from memory.formats.code_pages import code_pages
+from memory.formats.drafts import Draft
 from memory.formats.export import shape
 from memory.formats.export.parsing import parse_export
 from memory.models import CodeMap, FileRevision, Finding, Flag, KnowledgeFile, Memory, Revision, Scope
 from memory.rules import limits, paths
 from memory.rules.map_changes import Vanished
 from memory.rules.text import byte_size
-from memory.rules.vocabulary import ArchiveReason, FindingStatus, Source, Status
-
-
-@dataclass
-class ArrivingMemory:
-    memory: Memory
-    revisions: list[Revision]
-    flags: list[Flag]
-    place: str
-    left_out: bool = False
-    repeats: Memory | None = None
+from memory.rules.vocabulary import ArchiveReason, Category, FindingStatus, Importance, Source, Status
 
 
 @dataclass(frozen=True)
@@ -45,7 +37,7 @@ class ArrivingFile:
 class Unpacked:
     kind: str
     settings: dict[str, Any]
-    memories: list[ArrivingMemory]
+    rows: list[Row]
     files: list[ArrivingFile]
     findings: list[Finding]
     code_maps: list[CodeMap]
@@ -67,7 +59,7 @@ def unpack(actor: Actor, scope: Scope, name: str, data: bytes) -> Unpacked:
         check_settings(settings)
         if export.findings or export.code_maps:
             require_project(scope, "findings and code maps")
-        memories = [_memory(screen, scope, row) for row in screen.each("memories", export.memories)]
+        memories = [_row(screen, scope, *row) for row in enumerate(screen.each("memories", export.memories))]
         findings = [_finding(screen, scope, row) for row in screen.each("findings", export.findings)]
         maps: dict[str, CodeMap] = {}
         pages: dict[str, str] = {}
@@ -98,16 +90,15 @@ def _check_name(actor: Actor, name: str, taken: dict[str, Any]) -> None:
 
 
 def _fact(screen: Screen, row: shape.Fact) -> dict[str, Any]:
-    return {
-        **clean_fields(category=row.category, importance=row.importance),
-        "title": screen.line(row.title, "title", limits.TITLE_CHARS),
-        "content": screen.text(row.content, "content"),
-        "source": clean_choice(row.source, "source", Source).value,
-        **screen.signature(row),
-    }
+    given = row.model_dump(include=set(EDITABLE), by_alias=False)
+    fields = clean_fields(**given)
+    redacted = {name: screen.redacted(text, name) for name, text in texts_in(fields).items()}
+    source = clean_choice(row.source, "source", Source).value
+    # Again, since the mark can be longer than the value that it replaces.
+    return fields | clean_fields(**redacted) | {"source": source} | screen.signature(row)
 
 
-def _memory(screen: Screen, scope: Scope, row: shape.MemoryRecord) -> ArrivingMemory:
+def _row(screen: Screen, scope: Scope, index: int, row: shape.MemoryRecord) -> Row:
     if Status(row.status) == Status.ARCHIVED:
         clean_choice(row.archive_reason, "archive_reason", ArchiveReason)
     elif row.archive_reason:
@@ -125,7 +116,10 @@ def _memory(screen: Screen, scope: Scope, row: shape.MemoryRecord) -> ArrivingMe
     )
     revisions = [Revision(memory=memory, **_fact(screen, r)) for r in screen.each("revisions", row.revisions)]
     flags = [_flag(screen, memory, flag) for flag in screen.each("flags", row.flags)]
-    return ArrivingMemory(memory, revisions, flags, screen.place)
+    draft = Draft(
+        memory.title, memory.content, Category(row.category), Importance(row.importance), screen.place
+    )
+    return Row(index, draft, Destination.MEMORY, memory, None, revisions, flags)
 
 
 def _flag(screen: Screen, memory: Memory, row: shape.FlagRecord) -> Flag:

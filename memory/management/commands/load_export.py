@@ -9,7 +9,7 @@ from accounts.models import User
 from accounts.refusals import Refusal
 from memory.cli.terminal import one_line
 from memory.core.access import organization_scope, project_scope
-from memory.core.transfer.restoring import rehearse, restore
+from memory.core.transfer.restoring import restore
 from memory.core.transfer.unpacking import unpack
 
 
@@ -33,7 +33,7 @@ class Command(BaseCommand):
             actor = for_person(user, org, Door.SERVER)
             scope = project_scope(actor, project) if project else organization_scope(actor)
             unpacked = unpack(actor, scope, file.name, file.read_bytes())
-            result = (rehearse if dry_run else restore)(actor, scope, unpacked)
+            result = restore(actor, scope, unpacked, dry_run=dry_run)
             if result.obstacle:
                 raise result.obstacle
         except OSError as error:
@@ -42,7 +42,7 @@ class Command(BaseCommand):
             raise CommandError(one_line(refusal.message)) from None
         for warning in result.warnings:
             self.stderr.write(f"Warning: {one_line(warning)}")
-        counts = {"memories": sum(row.repeats is None for row in unpacked.memories), **result.also}
+        counts = {"memories": len(result.created), **(result.also or {})}
         listed = ", ".join(f"{name}: {count:,}" for name, count in counts.items())
         self.stdout.write(f"{'Would import' if dry_run else 'Imported'} {listed}.")
         if result.batch:

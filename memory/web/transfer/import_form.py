@@ -8,7 +8,8 @@ from dataclasses import astuple, dataclass, replace
 from django.http import HttpRequest, QueryDict
 
 from accounts.refusals import Invalid, TooLarge
-from memory.core.transfer.imports import Choice, Destination, ImportRequest, Upload
+from memory.core.transfer.imports import Choice, ImportRequest, Upload
+from memory.core.transfer.rows import Destination
 from memory.formats.drafts import Split
 from memory.rules import limits
 

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from accounts.refusals import Invalid
 from accounts.web.pages import submit
 from memory.admin.access import actor_of
-from memory.admin.feedback import report
+from memory.admin.feedback import report, tell
 from memory.admin.forms import MergeForm
 from memory.admin.pages import page
 from memory.core.access import organization_scope
@@ -16,7 +16,8 @@ from memory.core.memories import archiving, editing, moving, notes, trash
 from memory.core.review import decisions
 from memory.models import Memory
 from memory.rules.vocabulary import Importance
-from memory.web.feedback import approval_costs
+from memory.web.feedback import approval_costs, counted, what_was_restored, with_effects
+from memory.web.memories.pruning import unanswered
 
 Admin = ModelAdmin[Memory]
 Selection = QuerySet[Memory]
@@ -30,8 +31,13 @@ def archive(admin: Admin, request: HttpRequest, selection: Selection) -> None:
 
 
 @action(description="Restore")
-def restore(admin: Admin, request: HttpRequest, selection: Selection) -> None:
-    report(request, archiving.restore(actor_of(request), list(selection)), "Restored {}.")
+def restore(admin: Admin, request: HttpRequest, selection: Selection) -> HttpResponse | None:
+    actor, chosen = actor_of(request), _as_shown(request, selection)
+    if question := unanswered(request, archiving.restore(actor, chosen, dry_run=True)):
+        return page(admin, request, "pruning", title="Restore", carried=_carried(request, chosen), **question)
+    outcome = archiving.restore(actor, chosen)
+    tell(request, outcome, what_was_restored(outcome))
+    return None
 
 
 @action(description="Approve learned notes…")
@@ -56,7 +62,11 @@ def merge(admin: Admin, request: HttpRequest, selection: Selection) -> HttpRespo
         raise Invalid("Choose two or more memories to merge.")
     form = MergeForm(actor_of(request), request.POST if "shown" in request.POST else None, chosen)
     if outcome := submit(form, form.merge):
-        report(request, outcome, "Merged {} into one.")
+        tell(
+            request,
+            outcome,
+            with_effects(f"Merged {counted(len(chosen))} into “{outcome.memory.title}”.", outcome),
+        )
         return None
     status, carried = 400 if form.errors else 200, _carried(request, chosen)
     return page(
@@ -75,10 +85,13 @@ def set_importance(admin: Admin, request: HttpRequest, selection: Selection) -> 
 
 
 @action(description="Move to the organization")
-def move_to_organization(admin: Admin, request: HttpRequest, selection: Selection) -> None:
-    actor = actor_of(request)
-    outcome = moving.move(actor, list(selection), organization_scope(actor))
-    report(request, outcome, "Moved {} to the organization.")
+def move_to_organization(admin: Admin, request: HttpRequest, selection: Selection) -> HttpResponse | None:
+    actor, chosen = actor_of(request), _as_shown(request, selection)
+    target = organization_scope(actor)
+    if question := unanswered(request, moving.move(actor, chosen, target, dry_run=True)):
+        return page(admin, request, "pruning", title="Move", carried=_carried(request, chosen), **question)
+    report(request, moving.move(actor, chosen, target), "Moved {} to the organization.")
+    return None
 
 
 @action(description="Delete (to the trash)")

@@ -4,19 +4,17 @@ from django.contrib import messages
 from django.http import HttpRequest
 
 from memory.core.memories.outcomes import Outcome
-from memory.web.feedback import counted, naming, with_effects
+from memory.web.feedback import what_changed
 
 
 def report(request: HttpRequest, outcome: Outcome, done: str) -> None:
     """`done` is a sentence with `{}` where the memories go."""
-    if count := len(outcome.memories):
-        subject = naming([outcome.memory.title]) if count == 1 else counted(count)
-        tell(request, outcome, with_effects(done.format(subject), outcome))
-    else:
-        messages.warning(request, "Nothing changed: the selection was that way already.")
+    tell(request, outcome, what_changed(outcome, done))
 
 
 def tell(request: HttpRequest, outcome: Outcome, text: str) -> None:
-    messages.success(request, text)
+    level = messages.SUCCESS if outcome.undoable else messages.WARNING
+    # The page draws an Undo button for a message that is tagged with a batch.
+    messages.add_message(request, level, text, extra_tags=str(outcome.undoable or ""))
     for warning in outcome.warnings:
         messages.warning(request, warning)

@@ -20,10 +20,11 @@ from memory.admin import views
 from memory.admin.access import actor_of
 from memory.admin.actions import ACTIONS
 from memory.admin.filters import FILTERS
+from memory.core.memories.history import last_archivings
 from memory.core.search.literal import matching
 from memory.core.visibility import organization_memories
 from memory.models import Memory
-from memory.rules.vocabulary import Importance, Status
+from memory.rules.vocabulary import ArchiveReason, Importance, Status
 
 _PARAMETERS = {ALL_VAR, ORDER_VAR, PAGE_VAR, SEARCH_VAR, *(kind.parameter_name for kind in FILTERS)}
 _BY_WEIGHT = Case(*(When(importance=level.value, then=level.weight) for level in Importance))
@@ -37,6 +38,9 @@ class MemoryList(ChangeList):
             # An action can empty the last page. Django would drop the filters.
             self.page_num = 1
             super().get_results(request)
+        archivings = last_archivings(actor_of(request), list(self.result_list))
+        for memory in self.result_list:
+            memory.archiving = archivings.get(memory.pk)
 
 
 class MemoryAdmin(admin.ModelAdmin[Memory]):
@@ -53,6 +57,7 @@ class MemoryAdmin(admin.ModelAdmin[Memory]):
         pages: dict[str, tuple[str, View]] = {
             "changelist": ("", self.changelist_view),
             "add": ("add/", partial(views.add, self)),
+            "undo": ("undo/<batch>/", partial(views.undo_batch, self)),
             "change": ("<object_id>/change/", partial(views.change, self)),
             "delete": ("<object_id>/delete/", partial(views.delete, self)),
             "history": ("<object_id>/history/", partial(views.history, self)),
@@ -110,8 +115,12 @@ class MemoryAdmin(admin.ModelAdmin[Memory]):
 
     @admin.display(description="Status", ordering="status")
     def state(self, memory: Memory) -> str:
-        reason = f" ({memory.archive_reason})" if memory.status == Status.ARCHIVED else ""
-        return memory.get_status_display() + reason
+        if memory.status != Status.ARCHIVED:
+            return memory.get_status_display()
+        if memory.archive_reason != ArchiveReason.PERSON:
+            return f"Archived ({memory.archive_reason})"
+        archiving = vars(memory).get("archiving")
+        return f"Archived by {archiving.actor}" if archiving else "Archived"
 
     @admin.display(description="Added", ordering="created_at")
     def added(self, memory: Memory) -> str:

@@ -2,9 +2,10 @@
 
 from functools import partial
 
+from django.contrib import messages
 from django.contrib.admin import ModelAdmin
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.shortcuts import redirect
 
 from accounts.web.pages import posted, submit
@@ -16,10 +17,12 @@ from memory.admin.pages import list_url, page
 from memory.core.access import by_id
 from memory.core.memories import editing, trash
 from memory.core.memories.reading import list_revisions
+from memory.core.undo import undo
 from memory.models import Memory
 from memory.rules.vocabulary import Source, Status
 from memory.web.feedback import what_was_added
 from memory.web.memories.forms import EditForm
+from memory.web.undo import what_was_undone
 
 Admin = ModelAdmin[Memory]
 
@@ -58,6 +61,13 @@ def history(admin: Admin, request: HttpRequest, object_id: str) -> HttpResponse:
     pages = Paginator(list_revisions(actor_of(request), memory), REVISIONS_A_PAGE)
     revisions = pages.get_page(request.GET.get("p"))
     return page(admin, request, "revisions", title="Revisions", memory=memory, revisions=revisions)
+
+
+def undo_batch(admin: Admin, request: HttpRequest, batch: str) -> HttpResponse:
+    if request.method != "POST":
+        return HttpResponseNotAllowed(["POST"])
+    messages.success(request, what_was_undone(undo(actor_of(request), batch)))
+    return redirect(list_url(admin, request))
 
 
 def _memory(admin: Admin, request: HttpRequest, object_id: str) -> Memory:

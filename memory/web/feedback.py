@@ -7,7 +7,7 @@ from accounts.refusals import Duplicate, MemoryFull
 from memory.core.memories.notes import approve
 from memory.core.memories.outcomes import Outcome
 from memory.models import Memory
-from memory.rules.vocabulary import Importance, Source
+from memory.rules.vocabulary import Importance, Source, Status
 
 _NAMED = 3
 
@@ -29,6 +29,7 @@ def with_effects(result: str, outcome: Outcome) -> str:
     effects = {
         "Pruned to make room, and now in the archive": outcome.pruned,
         "Trimmed to make room, and now in the archive": outcome.trimmed,
+        "In the archive, for lack of room": outcome.crowded_out,
         "It takes the place of the learned note": notes,
         "Replaced, and now in the archive": [m for m in outcome.superseded if m.source == Source.MANUAL],
     }
@@ -36,6 +37,30 @@ def with_effects(result: str, outcome: Outcome) -> str:
     if outcome.similar:
         sentences.append(f"It looks like {naming([entry.title for entry in outcome.similar])}.")
     return " ".join([result, *sentences])
+
+
+def what_changed(outcome: Outcome, done: str) -> str:
+    """`done` is a sentence with `{}` where the memories go."""
+    if not outcome.changed:
+        return "Nothing changed: the selection was that way already."
+    return with_effects(done.format(_subject(outcome.changed)), outcome)
+
+
+def what_was_restored(outcome: Outcome) -> str:
+    if not outcome.memories:
+        return what_changed(outcome, "")
+    back = [memory for memory in outcome.changed if memory not in outcome.superseded]
+    sentences = {
+        "Restored {}.": [memory for memory in back if memory.status == Status.ACTIVE],
+        "Took {} out of the trash, back to the archive.": [m for m in back if m.status != Status.ACTIVE],
+    }
+    return with_effects(
+        " ".join(s.format(_subject(found)) for s, found in sentences.items() if found), outcome
+    )
+
+
+def _subject(memories: Sequence[Memory]) -> str:
+    return naming([memories[0].title]) if len(memories) == 1 else counted(len(memories))
 
 
 def what_was_added(outcome: Outcome) -> str:
@@ -48,7 +73,7 @@ def approval_costs(actor: Actor, notes: Sequence[Memory]) -> Iterator[tuple[Impo
     """What approving would prune, at each importance."""
     for level in Importance:
         try:
-            pruned = approve(actor, notes, level, dry_run=True).pruned
+            pruned = approve(actor, notes, level, dry_run=True).displaced
         except (MemoryFull, Duplicate) as refusal:
             yield level, f"would be refused. {refusal.message}"
         else:

@@ -13,6 +13,7 @@ from memory.core.memories.usage import usage_by_project
 from memory.core.review.queue import waiting_count
 from memory.models import Scope
 from memory.web.feedback import with_effects
+from memory.web.memories.pruning import ask_first
 from memory.web.scopes import in_scope, render_in
 from memory.web.undo import done
 
@@ -44,6 +45,8 @@ def waiting(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
 @require_POST
 @in_scope
 def share(request: HttpRequest, actor: Actor, scope: Scope, fact: str) -> HttpResponse:
+    if question := ask_first(request, actor, scope, shared_facts.share(actor, fact, dry_run=True), "Move"):
+        return question
     outcome = shared_facts.share(actor, fact)
     title, count = outcome.memory.title, len(outcome.superseded)
     lead = f"The organization already has “{title}”" if outcome.duplicate else f"Moved “{title}” to {scope}"

@@ -42,10 +42,10 @@ def done(
 @require_POST
 @in_scope
 def undo_batch(request: HttpRequest, actor: Actor, scope: Scope, batch: str) -> HttpResponse:
-    return done(request, scope, _describe(undo(actor, batch)))
+    return done(request, scope, what_was_undone(undo(actor, batch)))
 
 
-def _describe(undone: Undone) -> str:
+def what_was_undone(undone: Undone) -> str:
     sentences = ["Undone." if undone.reversed else "Nothing was undone."]
     if undone.archived:
         titles = naming([memory.title for memory in undone.archived])

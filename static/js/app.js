@@ -71,7 +71,7 @@
 
   on("click", ({ target }) => {
     closeMenusAwayFrom(target);
-    target.closest("[data-dismiss]")?.closest(".toast").remove();
+    target.closest("[data-dismiss]")?.closest(".toast, .question").remove();
     const copyButton = target.closest("[data-copy]");
     if (copyButton) copy(copyButton);
   });

@@ -130,6 +130,7 @@ GET,POST  ~/add/                                      admin admin-fact
 GET,POST  ~/{memory}/change/                          admin edit
 GET,POST  ~/{memory}/delete/                          admin
 GET,POST? ~/{memory}/history/                         admin
+POST      ~/undo/{batch}/                             admin
 POST      ~/  admin action=archive&_selected_action={memory}
 POST      ~/  admin action=restore&_selected_action={archived}
 POST      ~/  admin action=approve&_selected_action={note}&importance=low

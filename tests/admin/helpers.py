@@ -1,3 +1,5 @@
+from django.utils.datastructures import MultiValueDict
+
 from memory.core import settings
 from tests.factories import add_many
 
@@ -15,6 +17,14 @@ def listed(client, **query):
 def act(client, action, memories, **more):
     data = {"action": action, "_selected_action": [memory.pk for memory in memories], **more}
     return client.post(LIST, data, follow=True)
+
+
+def agree(client, question):
+    """Answers a question about pruning with yes."""
+    data = MultiValueDict({"agreed": [question.context["agreed"]]})
+    for name, value in question.context["carried"]:
+        data.appendlist(name, value)
+    return client.post(question.request["PATH_INFO"], dict(data.lists()), follow=True)
 
 
 def said(response):

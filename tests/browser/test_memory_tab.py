@@ -118,7 +118,7 @@ def test_archive_restore_trash_and_erase(open_page, admin, scope, press):
     press(page, "Show archived", "checkbox")
     expect(page).to_have_url(f"{TAB}?archived=1")
     press(page, "Archive Long")
-    expect(page.get_by_text("archived by a person")).to_be_visible()
+    expect(page.get_by_text(f"archived by {admin.name}")).to_be_visible()
     press(page, "Show less")
     press(page, "Restore Long")
     expect(page.get_by_text("1 of 100")).to_be_visible()

@@ -146,3 +146,14 @@ def test_more_items_take_no_more_queries(client, items, admin, agent, scope, tab
     assert queries() == few
     assert len(references(client, tab)) == 25
     assert references(client, f"{tab}?page=999")[-1] == items["stale"]
+
+
+def test_merging_three_names_only_the_one_that_stays(client, admin, scope):
+    for title in ("Deploys", "Deploy days", "On deploys"):
+        add_memory(admin, scope, title=title, content="They go out from main every weekday morning")
+    references = [row.reference for row in client.get(TAB).context["rows"]]
+    assert len(references) == 3
+    for order in (references, references[::-1]):
+        reply = decide(client, "merge", order)
+        assert f"Merged into “{Memory.objects.get(status='active').title}”." in reply.text
+        client.post(reply.context["undo_url"])

@@ -1,4 +1,4 @@
-"""Archiving, restoring and moving memories, one or many at a time."""
+"""Archiving and restoring memories, one or many at a time."""
 
 from collections.abc import Sequence
 
@@ -18,9 +18,9 @@ def archive(actor: Actor, memories: Sequence[Memory]) -> Outcome:
     return Outcome.of(change, change.touched(Action.ARCHIVE))
 
 
-def restore(actor: Actor, memories: Sequence[Memory]) -> Outcome:
+def restore(actor: Actor, memories: Sequence[Memory], *, dry_run: bool = False) -> Outcome:
     """Out of the archive or the trash. What was archived before it was deleted goes back to the archive."""
-    with writing_memories(actor, Need.ARCHIVE, memories) as (change, memories):
+    with writing_memories(actor, Need.ARCHIVE, memories, dry_run=dry_run) as (change, memories):
         for memory in memories:
             restore_one(change, memory)
     return Outcome.of(change, change.touched(Action.RESTORE))

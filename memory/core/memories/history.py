@@ -1,6 +1,7 @@
 """What has happened to one memory, and going back to an earlier version."""
 
 from collections.abc import Sequence
+from uuid import UUID
 
 from django.db.models import F, QuerySet
 
@@ -12,8 +13,8 @@ from memory.core.memories.fields import fields_of
 from memory.core.memories.outcomes import Outcome
 from memory.core.memories.reading import get_memory, list_revisions
 from memory.core.visibility import organization_memories
-from memory.models import Event, Flag, Memory
-from memory.rules.vocabulary import Status
+from memory.models import Action, Event, Flag, Memory
+from memory.rules.vocabulary import ArchiveReason, Status
 
 STATUS_CHANGES = 50
 
@@ -33,6 +34,13 @@ def status_changes(actor: Actor, memory: Memory) -> Sequence[Event]:
     latest = unversioned.select_related("scope__project").order_by("-pk")[: 2 * STATUS_CHANGES]
     # A move is recorded in both scopes.
     return [e for e in latest if e.after and e.after["scope"] == str(e.scope_id)][:STATUS_CHANGES]
+
+
+def last_archivings(actor: Actor, memories: Sequence[Memory]) -> dict[UUID, Event]:
+    """By the memory's id, the event in which someone last chose to archive it, if that is still kept."""
+    ids = [memory.pk for memory in memories if memory.archive_reason == ArchiveReason.PERSON]
+    events = Event.objects.filter(subject_id__in=ids, action=Action.ARCHIVE, scope__in=visible_scopes(actor))
+    return {event.subject_id: event for event in events.order_by("pk")}
 
 
 def open_flags(actor: Actor, memory: Memory) -> QuerySet[Flag]:

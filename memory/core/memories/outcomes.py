@@ -9,10 +9,14 @@ from memory.rules.briefing import Entry
 
 @dataclass
 class Outcome:
-    """What a write to memories did. `batch` is what Undo takes."""
+    """What a write to memories came to in the end, whatever its steps were. `batch` is what Undo takes."""
 
     batch: UUID
     memories: list[Memory]
+    # Those of `memories` that it changed or decided on, and those that gave way to others of the same write.
+    changed: list[Memory]
+    crowded_out: list[Memory]
+    # Others, which made room.
     pruned: list[Memory]
     trimmed: list[Memory]
     superseded: list[Memory]
@@ -23,9 +27,35 @@ class Outcome:
 
     @classmethod
     def of(cls, change: Change, memories: list[Memory], **more: Any) -> Self:
-        side_effects = (change.touched(action) for action in (Action.PRUNE, Action.TRIM, Action.SUPERSEDE))
-        pruned, trimmed, superseded = side_effects
-        return cls(change.batch, memories, pruned, trimmed, superseded, **more)
+        ends = {event.subject_id: event.after or {} for event in change.events}
+        decided = {end.get("memory") for end in ends.values()}
+        for memory in memories:
+            # Making room reads its own copy of a row, so the caller's may be behind.
+            if end := ends.get(memory.pk):
+                memory.status, memory.archive_reason = end["status"], end["archive_reason"]
+        own = set(memories)
+        pruned, trimmed = change.touched(Action.PRUNE), change.touched(Action.TRIM)
+        gave_way = {*pruned, *trimmed}
+        return cls(
+            change.batch,
+            memories,
+            changed=[m for m in memories if (m.pk in ends or str(m.pk) in decided) and m not in gave_way],
+            crowded_out=[m for m in memories if m in gave_way],
+            pruned=[m for m in pruned if m not in own],
+            trimmed=[m for m in trimmed if m not in own],
+            superseded=change.touched(Action.SUPERSEDE),
+            **more,
+        )
+
+    @property
+    def undoable(self) -> UUID | None:
+        """The batch, unless the write changed nothing."""
+        return self.batch if self.changed or self.superseded else None
+
+    @property
+    def displaced(self) -> list[Memory]:
+        """All that lack of room left in the archive."""
+        return [*self.pruned, *self.trimmed, *self.crowded_out]
 
     @property
     def memory(self) -> Memory:

@@ -41,12 +41,12 @@ def shared_facts(actor: Actor) -> list[SharedFact]:
     ]
 
 
-def share(actor: Actor, content_key: str) -> Outcome:
+def share(actor: Actor, content_key: str, *, dry_run: bool = False) -> Outcome:
     """Move one copy and archive the others. If the organization has the fact already, none moves."""
     organization = organization_scope(actor)
     require(actor, organization, Need.WRITE)
     held = _in_projects(actor).filter(content_key=storable(content_key, "fact"))
-    with writing_memories(actor, Need.WRITE, list(held), organization) as (change, _):
+    with writing_memories(actor, Need.WRITE, list(held), organization, dry_run=dry_run) as (change, _):
         copies = list(held.filter(scope__in=change.scopes))
         if len({memory.scope_id for memory in copies}) < 2:
             raise NotFound("This fact is no longer held by several projects.")

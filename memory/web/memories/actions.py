@@ -11,7 +11,7 @@ from memory.core.memories import archiving, erasing, notes, trash
 from memory.core.memories.reading import get_memory
 from memory.models import Scope
 from memory.rules.vocabulary import Status
-from memory.web.feedback import counted, with_effects
+from memory.web.feedback import counted, what_was_restored, with_effects
 from memory.web.memories.forms import approval_field, render_tab_form
 from memory.web.scopes import in_scope
 from memory.web.undo import done
@@ -34,8 +34,7 @@ def restore(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpR
     outcome = archiving.restore(actor, [memory])
     if not outcome.memories:
         return done(request, scope, f"“{memory.title}” is already active.")
-    where = " to the archive, where it was" if outcome.memory.status == Status.ARCHIVED else ""
-    return done(request, scope, with_effects(f"Restored “{memory.title}”{where}.", outcome), outcome.batch)
+    return done(request, scope, what_was_restored(outcome), outcome.batch)
 
 
 @require_POST

@@ -1,6 +1,7 @@
 """What the Memory tab's bar does to the selected memories. Each action is one batch: all of them, or none."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
@@ -12,9 +13,10 @@ from memory.core.memories.editing import set_importance
 from memory.core.memories.outcomes import Outcome
 from memory.core.memories.reading import get_memories
 from memory.models import Memory, Scope
-from memory.rules.vocabulary import Importance, Status
-from memory.web.feedback import approval_costs, counted, with_effects
+from memory.rules.vocabulary import Importance
+from memory.web.feedback import approval_costs, what_changed, what_was_restored
 from memory.web.memories.forms import render_tab_form
+from memory.web.memories.pruning import ask_first
 from memory.web.scopes import in_scope
 from memory.web.undo import done
 
@@ -23,40 +25,40 @@ def _selected(request: HttpRequest, actor: Actor, scope: Scope) -> list[Memory]:
     return get_memories(actor, scope, request.POST.getlist("ids"))
 
 
-def _report(request: HttpRequest, scope: Scope, outcome: Outcome, changed: int, text: str) -> HttpResponse:
-    """`text` has a {} for the number of memories."""
-    if not changed:
-        return done(request, scope, "Nothing changed: the selection was that way already.")
-    return done(request, scope, with_effects(text.format(counted(changed)), outcome), outcome.batch)
+def _report(request: HttpRequest, scope: Scope, outcome: Outcome, text: str) -> HttpResponse:
+    return done(request, scope, what_changed(outcome, text), outcome.undoable)
 
 
 @require_POST
 @in_scope
 def archive(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     outcome = archiving.archive(actor, _selected(request, actor, scope))
-    return _report(request, scope, outcome, len(outcome.memories), "Archived {}.")
+    return _report(request, scope, outcome, "Archived {}.")
 
 
 @require_POST
 @in_scope
 def restore(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
-    outcome = archiving.restore(actor, _selected(request, actor, scope))
-    return _report(request, scope, outcome, len(outcome.memories), "Restored {}.")
+    restoring = partial(archiving.restore, actor, _selected(request, actor, scope))
+    if question := ask_first(request, actor, scope, restoring(dry_run=True), "Restore", ["ids"]):
+        return question
+    outcome = restoring()
+    return done(request, scope, what_was_restored(outcome), outcome.undoable)
 
 
 @require_POST
 @in_scope
 def delete(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     selected = _selected(request, actor, scope)
-    changed = sum(memory.status != Status.TRASHED for memory in selected)
-    return _report(request, scope, trash.delete(actor, selected), changed, "Moved {} to the trash.")
+    return _report(request, scope, trash.delete(actor, selected), "Moved {} to the trash.")
 
 
 @require_POST
 @in_scope
 def move(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
-    outcome = moving.move(actor, _selected(request, actor, scope), organization_scope(actor))
-    return _report(request, scope, outcome, len(outcome.memories), "Moved {} to the organization.")
+    moved = partial(moving.move, actor, _selected(request, actor, scope), organization_scope(actor))
+    question = ask_first(request, actor, scope, moved(dry_run=True), "Move", ["ids"])
+    return question or _report(request, scope, moved(), "Moved {} to the organization.")
 
 
 @require_POST
@@ -66,8 +68,7 @@ def importance(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse
     if not (level := request.POST.get("importance")):
         return _ask(request, actor, scope, selected, "Set importance", [(level, "") for level in Importance])
     outcome = set_importance(actor, selected, level)
-    changed = sum(memory.importance != level for memory in selected)
-    return _report(request, scope, outcome, changed, f"Set {{}} to {level} importance.")
+    return _report(request, scope, outcome, f"Set {{}} to {level} importance.")
 
 
 @require_POST
@@ -77,7 +78,7 @@ def approve(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     if not (level := request.POST.get("importance")):
         return _ask(request, actor, scope, selected, "Approve", approval_costs(actor, selected))
     outcome = notes.approve(actor, selected, level)
-    return _report(request, scope, outcome, len(selected), f"Approved {{}} at {level} importance.")
+    return _report(request, scope, outcome, f"Approved {{}} at {level} importance.")
 
 
 def _ask(

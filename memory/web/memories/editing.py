@@ -26,9 +26,8 @@ def add(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
         replaced = get_memory(actor, scope, replaces, inherited=True) if replaces else None
         outcome = editing.create_memory(actor, scope, replaces=replaced, **values)
         text = what_was_added(outcome)
-        batch = None if outcome.duplicate and not outcome.superseded else outcome.batch
         next_form = AddForm(initial={"category": outcome.memory.category})
-        return done(request, scope, text, batch, template="memory/tab/add.html", form=next_form)
+        return done(request, scope, text, outcome.undoable, template="memory/tab/add.html", form=next_form)
 
     form = AddForm(posted(request))
     return submit(form, save) or render_tab_form(request, actor, scope, "add", form.status, form=form)

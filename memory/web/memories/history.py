@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.actor import Actor
+from accounts.refusals import Invalid, NotFound
 from accounts.web.pages import htmx, posted, submit
 from memory.core.access import Need, all_scopes, allows, organization_scope, project_scope
 from memory.core.memories import history, moving
@@ -26,6 +27,7 @@ from memory.rules.vocabulary import Source, Status
 from memory.web.activity import VERBS
 from memory.web.feedback import with_effects
 from memory.web.memories.forms import ScreenedForm
+from memory.web.memories.pruning import ask_first
 from memory.web.scopes import in_scope, render_in, scope_url
 from memory.web.undo import done
 
@@ -56,13 +58,19 @@ class Version:
 def show(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
     memory = history.find_memory(actor, ref)
     if not _shows_in(scope, memory.scope):
-        return _go_to(request, memory.scope, memory)
+        if request.method != "POST":
+            return _go_to(request, memory.scope, memory)
+        # It was moved while the flag was being typed.
+        scope = memory.scope
 
     form = FlagForm(posted(request))
 
     def flag(**values: Any) -> HttpResponse:
-        messages.success(request, flag_memory(actor, scope, ref, **values).message)
-        return redirect(request.path)
+        try:
+            messages.success(request, flag_memory(actor, scope, ref, **values).message)
+        except NotFound as gone:
+            raise Invalid("The memory has just been moved or deleted, so the flag was not stored.") from gone
+        return _go_to(request, scope, memory)
 
     if flagged := submit(form, flag):
         return flagged
@@ -101,6 +109,9 @@ def move(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResp
     memory = history.find_memory(actor, ref)
     project = request.POST.get("project")
     target = project_scope(actor, project) if project else organization_scope(actor)
+    forecast = moving.move(actor, [memory], target, dry_run=True)
+    if question := ask_first(request, actor, scope, forecast, "Move", ["project"]):
+        return question
     outcome = moving.move(actor, [memory], target)
     if not outcome.memories:
         return done(request, scope, f"“{memory.title}” is already in {target}.")

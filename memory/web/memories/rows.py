@@ -1,6 +1,6 @@
 """What a row of the Memory tab says, and which actions it offers."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from urllib.parse import urlencode
@@ -10,13 +10,14 @@ from django.utils.timesince import timesince
 
 from accounts.actor import Actor
 from memory.core.access import Need, allows, with_inherited
+from memory.core.memories.history import last_archivings
 from memory.core.visibility import marks_in
-from memory.models import Memory, Scope
+from memory.models import Event, Memory, Scope
 from memory.rules.briefing import Mark
 from memory.rules.vocabulary import ArchiveReason, Category, Source, Status, Wording
 
 _WHY_ARCHIVED: dict[str, str] = {
-    ArchiveReason.PERSON: "archived by a person",
+    ArchiveReason.PERSON: "archived",
     ArchiveReason.PRUNED: "archived: pruned to free a slot",
     ArchiveReason.TRIMMED: "archived: trimmed for newer notes",
     ArchiveReason.SUPERSEDED: "archived: superseded by a memory",
@@ -52,20 +53,35 @@ class Row:
     bulk_actions: str
 
 
-def rows_of(actor: Actor, scope: Scope, memories: Iterable[Memory]) -> list[Row]:
+def rows_of(actor: Actor, scope: Scope, memories: Sequence[Memory]) -> list[Row]:
     allowed = {
         owner.pk: {need for need in Need if allows(actor, owner, need)}
         for owner in with_inherited(actor, scope)
     }
     marks = marks_in(actor, scope)
+    archivings = last_archivings(actor, memories)
     may_share = all(Need.WRITE in needs for needs in allowed.values()) and not scope.is_organization
     return [
-        _row(memory, scope, allowed[memory.scope_id], may_share, marks.get(str(memory.pk)))
+        _row(
+            memory,
+            scope,
+            allowed[memory.scope_id],
+            may_share,
+            marks.get(str(memory.pk)),
+            archivings.get(memory.pk),
+        )
         for memory in memories
     ]
 
 
-def _row(memory: Memory, scope: Scope, allowed: set[Need], may_share: bool, mark: Mark | None) -> Row:
+def _row(
+    memory: Memory,
+    scope: Scope,
+    allowed: set[Need],
+    may_share: bool,
+    mark: Mark | None,
+    archiving: Event | None,
+) -> Row:
     moment, now = memory.trashed_at or memory.created_at, timezone.now()
     sent = getattr(memory, "last_sent", None)
     learned, inherited = memory.source == Source.LEARNED, memory.scope_id != scope.pk
@@ -84,7 +100,9 @@ def _row(memory: Memory, scope: Scope, allowed: set[Need], may_share: bool, mark
         author=memory.author,
         run=memory.run,
         status=memory.status,
-        why_archived=_WHY_ARCHIVED.get(memory.archive_reason, ""),
+        why_archived=f"archived by {archiving.actor}"
+        if archiving
+        else _WHY_ARCHIVED.get(memory.archive_reason, ""),
         learned=learned,
         inherited=inherited,
         moment=moment.isoformat(timespec="minutes"),

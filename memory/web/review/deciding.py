@@ -10,6 +10,7 @@ from accounts.actor import Actor
 from accounts.inputs import clean_choice
 from accounts.web.pages import submit
 from memory.core.access import Need, require
+from memory.core.memories.outcomes import Outcome
 from memory.core.review import decisions
 from memory.core.review.queue import Queued
 from memory.models import Scope
@@ -30,6 +31,7 @@ _RESULTS = {
     Verdict.KEEP_SECOND: "Kept {}, and archived the other.",
     Verdict.MERGE: "Merged into {}.",
 }
+_OF_A_PAIR = (Verdict.KEEP_FIRST, Verdict.KEEP_SECOND, Verdict.MERGE)
 
 
 @require_POST
@@ -44,8 +46,7 @@ def decide(request: HttpRequest, actor: Actor, scope: Scope, verdict: str) -> Ht
 
     def save(**values: Any) -> HttpResponse:
         outcome = decisions.decide(actor, queued, chosen, flag_id=flag_id, **values)
-        titles = {str(memory.pk): memory.title for memory in outcome.memories}
-        text = _RESULTS[chosen].format(_subjects(queued, chosen, titles))
+        text = _RESULTS[chosen].format(_subjects(queued, chosen, outcome))
         return done(request, scope, with_effects(text, outcome), outcome.batch)
 
     if not form.fields:
@@ -62,10 +63,18 @@ def decide(request: HttpRequest, actor: Actor, scope: Scope, verdict: str) -> Ht
     return render_in(request, actor, scope, "memory/review/form.html", context, 400 if form.errors else 200)
 
 
-def _subjects(queued: Sequence[Queued], verdict: Verdict, titles: dict[str, str]) -> str:
-    """Of a pair, it names what stays."""
-    part = {Verdict.KEEP: slice(None), Verdict.KEEP_SECOND: slice(1, None)}.get(verdict, slice(1))
-    names = {entry.id: titles[entry.id] for _, item in queued for entry in item.entries[part]}
-    if all(item.entries for _, item in queued):
-        return naming(list(names.values()))
-    return "the file as it is" if len(queued) == 1 else f"{len(queued):,} items"
+def _subjects(queued: Sequence[Queued], verdict: Verdict, outcome: Outcome) -> str:
+    """Of a pair, it names what took the other's place and still stands."""
+    if not all(item.entries for _, item in queued):
+        return "the file as it is" if len(queued) == 1 else f"{len(queued):,} items"
+    gone: set[str] = {str(memory.pk) for memory in outcome.crowded_out}
+    named: list[str] = []
+    for _, item in queued:
+        ids = [entry.id for entry in item.entries][:: -1 if verdict == Verdict.KEEP_SECOND else 1]
+        if verdict == Verdict.KEEP:
+            named += ids
+        elif gone.isdisjoint(ids):
+            named.append(ids[0])
+            gone.update(ids[1:] if verdict in _OF_A_PAIR else ())
+    titles = {str(memory.pk): memory.title for memory in outcome.memories}
+    return naming([titles[pk] for pk in dict.fromkeys(named) if pk not in gone])

@@ -94,7 +94,7 @@ def test_more_changes_take_no_more_queries(client, django_assert_num_queries, ad
     for _ in range(more):
         add_memory(admin, new_scope(admin))
         add_many(admin, scope, 3)
-    with django_assert_num_queries(16):
+    with django_assert_num_queries(17):
         client.get("/o/acme/activity/")
 
 

@@ -37,7 +37,8 @@ def test_adding_names_a_repeat_and_a_look_alike(post):
     assert "memory-changed" in added["HX-Trigger"]
     repeat = post(**{**FACT, "importance": "high"})
     assert "already says this, at high importance" in repeat.text
-    assert "Undo" not in repeat.text
+    assert "Undo" in repeat.text
+    assert "Undo" not in post(**FACT).text
     assert "It looks like “Deploys”" in post(**{**FACT, "title": "Releases"}).text
     assert Memory.objects.count() == 2
 

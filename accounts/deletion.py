@@ -31,6 +31,8 @@ def _delete(place: Organization | Project, typed_name: str) -> None:
     if typed_name.split() != place.name.split():
         raise Invalid(f"Type the name exactly: {place.name}", field="name")
     _wait_for_writers(place)
+    # From here on no new row can come to refer to it.
+    list(type(place).objects.select_for_update().filter(pk=place.pk))
     place.delete()
 
 

@@ -83,7 +83,7 @@ def revoke_key(actor: Actor, key_id: UUID) -> ApiKey:
     key = get_key(actor, key_id)
     if key.revoked_at is None:
         key.revoked_at = timezone.now()
-        key.save(update_fields=["revoked_at"])
+        ApiKey.objects.filter(pk=key.pk).update(revoked_at=key.revoked_at)
     return key
 
 

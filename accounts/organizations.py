@@ -24,9 +24,11 @@ def create_organization(user: User, *, name: str, door: Door) -> Actor:
     return for_member(membership, door)
 
 
+@transaction.atomic
 def rename_organization(actor: Actor, *, name: str) -> Organization:
     """The short id stays, so links keep working."""
     actor.require(Right.ADMINISTER)
+    lock_organization(actor)
     actor.organization.name = clean_line(name, "name", limit=NAME_CHARS)
     actor.organization.save(update_fields=["name"])
     return actor.organization

@@ -53,7 +53,10 @@ def update_project(actor: Actor, ref: str, **details: str) -> Project:
     project = get_project(actor, ref)
     actor.require(Right.MANAGE_PROJECTS)
     _describe(project, **details)
-    project.save(update_fields=list(details))
+    if details and not Project.objects.filter(pk=project.pk).update(
+        **{name: getattr(project, name) for name in details}
+    ):
+        raise NotFound("This project has been deleted.")
     return project
 
 

@@ -5,6 +5,7 @@ from enum import Enum
 from typing import TypeVar
 from uuid import UUID
 
+from django.db import IntegrityError
 from django.db.models import Model, Q, QuerySet
 
 from accounts.actor import Actor
@@ -68,8 +69,11 @@ def _scope(actor: Actor, project: Project | None) -> Scope:
     else:
         sql = "SELECT * FROM memory_scope WHERE organization_id = %s AND project_id IS NULL"
         found = select(Scope, sql, actor.organization.pk)
-    # Made on first use, because accounts makes projects and knows nothing of memory.
-    scope = (found or Scope.objects.get_or_create(organization=actor.organization, project=project))[0]
+    try:
+        # Made on first use, because accounts makes projects and knows nothing of memory.
+        scope = (found or Scope.objects.get_or_create(organization=actor.organization, project=project))[0]
+    except IntegrityError:
+        raise NotFound(f"This {'project' if project else 'organization'} has been deleted.") from None
     scope.organization, scope.project = actor.organization, project
     return scope
 

@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_right
-from itertools import accumulate
+from collections.abc import Callable
+from itertools import accumulate, filterfalse
 
 from memory.rules.limits import LEAST_QUOTE_CHARS
 from memory.rules.text import squeeze
@@ -20,6 +21,10 @@ _IGNORED = re.compile(
 
 def _bare_lines(text: str) -> list[str]:
     return _IGNORED.sub("", text.casefold()).split("\n")
+
+
+def holds(text: str, quote: str) -> bool:
+    return "".join(_bare_lines(quote)) in "".join(_bare_lines(text))
 
 
 class QuoteFinder:
@@ -40,7 +45,9 @@ class QuoteFinder:
             for holders in self._holders.values():
                 holders.discard(key)
 
-    def find(self, quote: str) -> tuple[str, int] | None:
+    def find(
+        self, quote: str, passing_over: Callable[[str], bool] = lambda key: False
+    ) -> tuple[str, int] | None:
         """The key of a text that holds the quote in any case and spacing, and the line where it starts."""
         bare = "".join(_bare_lines(quote))
         if len(squeeze(quote)) < LEAST_QUOTE_CHARS or len(bare) < LEAST_QUOTE_CHARS // 2:
@@ -50,9 +57,9 @@ class QuoteFinder:
             if len(self._holders) >= _REMEMBERED_QUOTES:
                 self._holders.clear()
             self._holders[bare] = {key for key, (text, _) in self._texts.items() if bare in text}
-        if not self._holders[bare]:
+        key = next(filterfalse(passing_over, sorted(self._holders[bare])), None)
+        if key is None:
             return None
-        key = min(self._holders[bare])
         text, line_ends = self._texts[key]
         return key, bisect_right(line_ends, text.index(bare)) + 1
 

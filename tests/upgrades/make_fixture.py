@@ -44,7 +44,7 @@ def fill(installation):
     from memory.core.briefings import receipts
     from memory.core.files import file_trash, knowledge
     from memory.core.findings import reports
-    from memory.core.memories import archiving, editing, trash
+    from memory.core.memories import archiving, editing, erasing, trash
     from memory.core.review import decisions, queue
     from memory.core.search import backlog
     from memory.embedding.encoder import Encoder
@@ -70,7 +70,7 @@ def fill(installation):
     archiving.archive(admin, [add_memory(admin, scope, title="Fax", content="Orders come by fax")])
     trash.delete(admin, [add_memory(admin, scope, title="Typo", content="Entered twice")])
     # Allowed and then erased, so that its fingerprint is stored and nothing in the dump looks like a secret.
-    trash.erase(admin, [add_memory(admin, scope, content=fake_token(), not_secret=True)])
+    erasing.erase(admin, [add_memory(admin, scope, content=fake_token(), not_secret=True)])
     for content in ("Carts last an hour.", "A cart empties after 30 minutes."):
         knowledge.write_file(admin, scope, "rules.md", content=content)
     knowledge.write_file(admin, scope, "api.md", content="# Refunds\nA refund takes five days.")

@@ -5,12 +5,13 @@ from datetime import datetime
 from functools import lru_cache
 from uuid import UUID
 
-from django.db import OperationalError, transaction
+from django.db import IntegrityError, OperationalError, transaction
 from django.db.models import QuerySet
 
 from accounts.actor import Actor, Door
 from accounts.inputs import clean_text, storable
 from accounts.models import ApiKey
+from accounts.refusals import NotFound
 from memory.core.access import Need, by_id, require
 from memory.core.briefings.composing import Briefing, compose
 from memory.core.briefings.replay import references
@@ -40,6 +41,8 @@ def serve_briefing(
         return briefing
     try:
         receipt = _leave_receipt(actor.key, actor.door, scope, briefing, task=task, run=run)
+    except IntegrityError:
+        raise NotFound("This project, or this key, has been deleted.") from None
     except OperationalError as error:
         warning = f"This briefing left no receipt. {storage_problem(error)}"
         return replace(briefing, warnings=[*briefing.warnings, warning])

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from memory.core.index.scopes import ScopeIndex, locked
 from memory.models import Scope
 from memory.rules.briefing import Entry
+from memory.rules.quotes import holds
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,15 @@ def find_place(indexes: Sequence[ScopeIndex], quote: str) -> Place | None:
         organization = found is not indexes[-1]
         if spot := found.files.quotes().find(quote):
             return Place(organization, *spot)
-        if spot := found.entries.quotes.find(quote):
+        if spot := found.entries.quotes.find(quote, partial(_repeats_a_finding, indexes[-1], found, quote)):
             return Place(organization, memory=found.entries.memories[spot[0]])
     return None
+
+
+def _repeats_a_finding(project: ScopeIndex, home: ScopeIndex, quote: str, memory_id: str) -> bool:
+    """A Correction that names a dismissed finding makes no rule of the words in that finding's title."""
+    memory = home.entries.memories[memory_id]
+    return any(
+        title in memory.text and reported.timestamp() < memory.created and holds(title, quote)
+        for title, reported in project.dismissed
+    )

@@ -1,6 +1,7 @@
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from datetime import datetime
 from functools import lru_cache
 from typing import TYPE_CHECKING
 from uuid import UUID
@@ -33,6 +34,8 @@ class ScopeIndex:
         self.open_findings = 0
         # The quote of each finding that is stored as a question, by the finding's id.
         self.questions: dict[UUID, str] = {}
+        # The title and time of each dismissed finding that quoted a rule.
+        self.dismissed: list[tuple[str, datetime]] = []
 
     def catch_up(self, scope: Scope) -> None:
         if self.version is None:
@@ -60,6 +63,8 @@ class ScopeIndex:
         rows = list(live.values_list("pk", "status", "rule"))
         self.questions = {pk: rule for pk, status, rule in rows if status == FindingStatus.QUESTION}
         self.open_findings = len(rows) - len(self.questions)
+        dismissed = scope.findings.filter(status=FindingStatus.DISMISSED).exclude(rule="")
+        self.dismissed = list(dismissed.order_by("created_at").values_list("title", "created_at"))
 
 
 @lru_cache(maxsize=SCOPES_A_WORKER)
@@ -75,7 +80,14 @@ def locked(scopes: Sequence[Scope]) -> Iterator[list[ScopeIndex]]:
     """The scopes' indexes, up to date, for this package alone."""
     with ExitStack() as locks:
         indexes = [_index(scope.pk) for scope in scopes]
-        for scope, index in zip(scopes, indexes, strict=True):
+        for index in indexes:
             locks.enter_context(index.lock)
-            index.catch_up(scope)
-        yield indexes
+        try:
+            for scope, index in zip(scopes, indexes, strict=True):
+                index.catch_up(scope)
+            yield indexes
+        except BaseException:
+            # Half a load has no version to catch up from, so it would keep what is erased next.
+            for index in indexes:
+                index.clear()
+            raise

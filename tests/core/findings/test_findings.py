@@ -123,3 +123,16 @@ def test_access(admin, member, agent, outsider, scope):
         list_findings(outsider, scope)
     with pytest.raises(NotFound):
         decide_finding(admin, new_scope(admin), ref, status="resolved")
+
+
+def test_a_correction_does_not_make_a_rule_of_what_a_dismissed_finding_invented(admin, agent, scope):
+    rule = "Guests must never check out"
+    claim = {"title": f"Broken: {rule}", "detail": "One did", "rule": rule}
+    finding = report_finding(agent, scope, **claim).reading.finding
+    decide_finding(admin, scope, str(finding.pk), status="dismissed")
+    add_memory(admin, scope, content=f"“{finding.title}” is intended. Guests pay by card only.")
+    assert report_finding(agent, scope, **claim).reading.status == "question"
+    by_card = claim | {"rule": "Guests pay by card only"}
+    assert report_finding(agent, scope, **by_card).reading.status == "open"
+    add_memory(admin, scope, content=rule)
+    assert report_finding(agent, scope, **claim).reading.status == "open"

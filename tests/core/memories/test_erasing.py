@@ -1,0 +1,70 @@
+import pytest
+
+from memory.core import index, retention
+from memory.core.access import with_inherited
+from memory.core.files import knowledge
+from memory.core.findings.reports import report_finding
+from memory.core.index.files import FileIndex
+from memory.core.memories import archiving, editing, erasing, notes, shared_facts, trash
+from memory.core.review.flags import flag_memory
+from memory.core.search.results import search
+from memory.core.undo import undo
+from memory.models import Event, Finding, Flag, Memory
+from tests.factories import add_memory, new_scope
+
+TEXT = "The vault opens with the word swordfish"
+
+
+def test_the_copies_are_found_and_go_with_it(admin, agent, scope):
+    memory, twin = (add_memory(admin, home, content=TEXT) for home in (scope, new_scope(admin)))
+    memory = shared_facts.share(admin, memory.content_key).memory
+    editing.edit_memory(admin, memory, content="Ask the porter")
+    reworded = add_memory(admin, scope, content=f"Mind:  {TEXT.upper()}.")
+    editing.edit_memory(admin, reworded, content="Something else")
+    unrelated = add_memory(admin, scope, content=f"{TEXT}es")
+    report_finding(agent, scope, title="Open", detail="It is", rule="opens with the word swordfish")
+    report_finding(agent, scope, title="Other", detail="Crash")
+    flag_memory(agent, scope, unrelated.short_id, reason="Typo", correction=TEXT)
+    knowledge.write_file(admin, scope, "api.md", content=f"# Vault\n{TEXT}")
+
+    copies = erasing.copies_of(admin, memory)
+    assert copies.memories == [twin, reworded]
+    assert [[str(row) for row in rows] for rows in (copies.findings, copies.files)] == [["Open"], ["api.md"]]
+    erasing.erase(admin, [memory], with_copies=True)
+    assert list(Memory.objects.all()) == [unrelated]
+    assert (Finding.objects.get().title, Flag.objects.count()) == ("Other", 0)
+
+
+def test_a_short_text_is_a_copy_only_as_a_whole_and_copies_stay_unless_asked(admin, scope):
+    memory, twin, _ = (add_memory(admin, scope, content=text) for text in ("Yes", "yes", "Yes and no"))
+    assert erasing.copies_of(admin, memory).memories == [twin]
+    erasing.erase(admin, [memory])
+    assert Memory.objects.count() == 2
+
+
+def test_an_interrupted_load_does_not_go_on_serving_erased_text(admin, scope, monkeypatch):
+    memory = add_memory(admin, scope, content=TEXT)
+    index.forget_all()
+    with monkeypatch.context() as patch:
+        patch.setattr(FileIndex, "load", lambda *_: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            index.snapshot(with_inherited(admin, scope))
+    erasing.erase(admin, [memory])
+    assert search(admin, scope, "swordfish").count == 0
+
+
+@pytest.mark.parametrize("then", ["in the trash", "expired", "erased"])
+def test_a_rejected_note_stays_away_once_it_is_deleted(admin, agent, scope, then):
+    note = notes.remember(agent, scope, title="Kept from agents", content=TEXT).memory
+    archiving.archive(admin, [note])
+    trash.delete(admin, [note])
+    if then == "expired":
+        Memory.objects.update(trashed_at="2020-01-01T00:00Z")
+        retention.sweep()
+    elif then == "erased":
+        erasing.erase(admin, [note])
+        undo(admin, str(Event.objects.latest("pk").batch))
+    again = notes.remember(agent, scope, content=TEXT)
+    assert notes.what_became_of(again).startswith("Not stored: the team has archived")
+    assert again.memory.title == TEXT
+    assert not Memory.objects.filter(status="active").exists()

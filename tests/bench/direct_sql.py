@@ -1,0 +1,76 @@
+"""Whether each query that is written as SQL still earns it: python -m tests.bench.direct_sql"""
+
+import os
+import tempfile
+import time
+
+
+def microseconds(query):
+    """Of CPU, in the best of five rounds."""
+    rounds = []
+    for _ in range(5):
+        start = time.process_time()
+        for _ in range(100):
+            query()
+        rounds.append((time.process_time() - start) * 10_000)
+    return min(rounds)
+
+
+def main():
+    from accounts import keys, projects
+    from accounts.direct_sql import execute, select
+    from accounts.models import ApiKey, Project
+    from memory.core import access, changes, settings
+    from memory.core.index import scopes
+    from memory.core.memories import slots
+    from memory.models import Event, Memory, Scope
+    from tests.factories import OrganizationFactory, add_many, make_key_actor, make_person
+
+    admin = make_person(OrganizationFactory(), "admin")
+    scope = settings.configure(admin, settings.create_project(admin, name="Shop"), max_memories=1_000)
+    memory, key = add_many(admin, scope, 1_000)[0], make_key_actor(admin).key
+    this, events = Scope.objects.filter(pk=scope.pk), Event.objects.values_list("subject", "subject_id")
+    queries = {
+        "key": (
+            lambda: select(ApiKey, keys._KEY_BY_HASH, key.token_hash),
+            lambda: ApiKey.objects.select_related("organization").get(token_hash=key.token_hash),
+        ),
+        "project": (
+            lambda: projects.get_project(admin, "shop"),
+            lambda: Project.objects.get(short_id="shop"),
+        ),
+        "scope": (lambda: access.organization_scope(admin), lambda: Scope.objects.get(project=None)),
+        "lock": (
+            lambda: changes._lock([scope]),
+            lambda: list(Scope.objects.filter(pk__in=[scope.pk]).order_by("pk")),
+        ),
+        "version": (
+            lambda: execute("UPDATE memory_scope SET version = 2 WHERE id = %s", scope.pk),
+            lambda: this.update(version=2),
+        ),
+        "slots": (lambda: slots.slots_used(scope), lambda: slots.active(scope, "manual").count()),
+        "repeats": (
+            lambda: slots.Repeats(scope, [memory]),
+            lambda: list(scope.memories.filter(status="active", content_key__in=[memory.content_key])),
+        ),
+        "changes": (
+            lambda: execute(scopes._CHANGED, scope.pk, 9),
+            lambda: list(events.filter(scope=scope, scope_version__gt=9).distinct()),
+        ),
+        "changed rows": (
+            lambda: select(Memory, "SELECT * FROM memory_memory WHERE id IN (%s)", memory.pk),
+            lambda: list(Memory.objects.filter(pk__in=[memory.pk])),
+        ),
+    }
+    for name, (direct, through_the_orm) in queries.items():
+        print(f"{name:<14}SQL {microseconds(direct):4.0f} µs   ORM {microseconds(through_the_orm):4.0f} µs")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update(CARRYOVER_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="config.settings")
+        os.environ.pop("DATABASE_URL", None)
+        from config import startup
+
+        startup.prepare()
+        main()

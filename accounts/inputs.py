@@ -25,6 +25,11 @@ def is_blank(text: str) -> bool:
     return not _VISIBLE.search(text)
 
 
+def from_first_visible(text: str) -> str:
+    found = _VISIBLE.search(text)
+    return text[found.start() :] if found else ""
+
+
 def clean_text(value: str, field: str, *, limit: int, required: bool = True) -> str:
     """Trim and turn CRLF into LF. Text over the limit is refused, never cut."""
     text = storable(value, field).replace("\r\n", "\n").replace("\r", "\n").strip()

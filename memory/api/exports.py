@@ -11,16 +11,19 @@ from memory.formats.export.kinds import Format
 from memory.formats.export.shape import Export
 from memory.models import Scope
 from memory.wire.downloads import download
-from memory.wire.values import one_of
+from memory.wire.values import one_of, stated
 
 routes = Routes("Export")
 
 
 class ExportOptions(Params):
     format: Annotated[str, one_of(Format, "Only JSON holds everything.")] = Format.JSON.value
+    version: Annotated[
+        int | None, stated("Of the JSON. 2 adds project details and review decisions. Default: 1.")
+    ] = None
 
 
 @routes.on("GET", "/export", BOTH, also_gives=["text/markdown", "text/csv"])
 def export(actor: Actor, scope: Scope, options: Query[ExportOptions]) -> Export | FileResponse:
-    """A file to download. `POST /import` takes the JSON back without loss."""
-    return download(exporting.export(actor, scope, options.format))
+    """A file to download; this schema is version 1's. `POST /import` takes the JSON back."""
+    return download(exporting.export(actor, scope, options.format, options.version))

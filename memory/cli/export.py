@@ -17,13 +17,19 @@ from memory.formats.export.kinds import Format
 @click.option(
     "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write this file, not stdout."
 )
+@click.option(
+    "--export-version",
+    type=int,
+    metavar="N",
+    help="Of the JSON. To move a project use 2, which adds its details and review decisions.  [default: 1]",
+)
 @org_option
 @remote_options
-def export(remote: Remote, format: str, output: Path | None, org: bool) -> None:
-    """Download a project's memories and knowledge. `import` takes the JSON back without loss."""
+def export(remote: Remote, format: str, output: Path | None, export_version: int | None, org: bool) -> None:
+    """Download a project's memories and knowledge. `import` takes the JSON back."""
     if remote.as_json and format != Format.JSON:
         raise click.UsageError(f"--json cannot go with --format {format}.")
-    content = remote.client.download(f"{remote.place(org=org)}/export", format=format)
+    content = remote.client.download(f"{remote.place(org=org)}/export", format=format, version=export_version)
     if output:
         replace_file(output, content)
         say(f"Wrote {output}.")

@@ -4,6 +4,7 @@ import hashlib
 import math
 import unicodedata
 
+from accounts.inputs import from_first_visible
 from memory.rules.limits import BYTES_PER_TOKEN, TITLE_CHARS
 
 
@@ -43,8 +44,8 @@ def tokens(size: int) -> int:
 
 
 def title_from(content: str, limit: int = TITLE_CHARS // 2) -> str:
-    """The start of the first line, ending on a whole word where there is one."""
-    line = squeeze(content.strip().splitlines()[0])
+    """The start of the first line that shows something, ending on a whole word where there is one."""
+    line = squeeze("".join(from_first_visible(content).splitlines()[:1]))
     if len(line) <= limit:
         return line
     return line[:limit].rsplit(" ", 1)[0]

@@ -45,6 +45,7 @@ _NOUNS = {
     "codemap": ("the repository", "a repository", "repositories"),
     "flag": ("", "a memory", "memories"),
     "decision": ("the review of", "a review", "reviews"),
+    "project": ("", "the project’s details", "projects’ details"),
     "scope": ("", "the settings", "settings"),
 }
 

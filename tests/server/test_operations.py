@@ -14,7 +14,7 @@ from click import ClickException
 from config import backups, checks
 from tests.postgres import free_port
 from tests.server.test_semantic import eventually
-from tests.upgrades.test_upgrades import DUMPS, load
+from tests.upgrades.test_upgrades import RELEASES, load
 
 pytestmark = pytest.mark.server
 
@@ -37,7 +37,7 @@ def database(tmp_path, monkeypatch):
     """A filled database, which is also that of `on_sqlite`."""
     path = tmp_path / "data" / "carryover.sqlite3"
     path.parent.mkdir()
-    load(DUMPS[0], path)
+    load(RELEASES[0], path)
     monkeypatch.setattr(backups, "_database", lambda: path)
     return path
 

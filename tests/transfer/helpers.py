@@ -12,8 +12,8 @@ def sample():
     return json.loads(VERSION_1.read_bytes())
 
 
-def exported(actor, scope, format="json"):
-    with export(actor, scope, format).file as file:
+def exported(actor, scope, format="json", version=None):
+    with export(actor, scope, format, version).file as file:
         return file.read()
 
 

@@ -17,6 +17,8 @@ def test_rest_takes_an_export_and_gives_it_back(admin, scope):
     assert reply["Content-Disposition"] == 'attachment; filename="carryover-shop.json"'
     assert (reply["Cache-Control"], reply["X-Content-Type-Options"]) == ("no-store", "nosniff")
     assert comparable(reply.getvalue()) == sample()
+    assert json.loads(api.client.get("/api/v1/projects/shop/export?version=2").getvalue())["project"]["name"]
+    assert "from 1 to 2" in refused(api.get("/organization/export?version=3"), 400, "invalid")
     assert "json, markdown, csv" in refused(api.get("/organization/export?format=xml"), 400, "invalid")
 
 

@@ -14,15 +14,24 @@ from memory.core.files import code_maps, file_trash, knowledge
 from memory.core.findings import reports
 from memory.core.memories import archiving, editing, notes, trash
 from memory.core.memories.locking import writing_memories
+from memory.core.review.decisions import confirm, decide
 from memory.core.review.flags import flag_memory
+from memory.core.review.queue import review_queue
 from memory.core.settings import configure
 from memory.core.transfer import imports
+from memory.rules.review import Verdict
 from tests.factories import add_many, add_memory, new_scope
 from tests.transfer.helpers import bring, comparable, exported, sample
 
 ACTS = ["add", "add", "edit", "archive", "delete", "remember", "approve", "flag", "write", "report", "map"]
+ACTS += ["remember", "keep", "confirm"]
 PATHS = ["rules.md", "business.md", "api.md", "notes/é.md", "imported/a.md"]
-TEXTS = st.sampled_from(["same", "Same", "=1+1"]) | st.text(min_size=1, max_size=12)
+PIECES = ["a", " ", "\n", "\r", "\u200b", "\ufeff", "\u2028", "\x1c", "\x85", "\u200b" * 100, "é" * 99]
+TEXTS = st.one_of(
+    st.sampled_from(["same", "Same", "=1+1"]),
+    st.text(min_size=1, max_size=12),
+    st.lists(st.sampled_from(PIECES), max_size=4).map(lambda pieces: "".join(pieces) + "z"),
+)
 
 
 def perform(admin, scope, act, text, number):
@@ -32,7 +41,7 @@ def perform(admin, scope, act, text, number):
     if act == "add":
         add_memory(admin, scope, title=text, content=text)
     elif act == "remember":
-        notes.remember(admin, scope, content=text, run=text)
+        notes.remember(admin, scope, content=text, run=text * (number % 2))
     elif act == "write":
         knowledge.write_file(admin, scope, PATHS[number % len(PATHS)], content=text, append=number % 2 == 0)
     elif act == "report":
@@ -41,12 +50,16 @@ def perform(admin, scope, act, text, number):
         code_maps.put_map(
             admin, scope, "web", {"routes": [route], "models": [], "components": [], "warnings": []}
         )
+    elif act == "keep":
+        items = [item for item in review_queue(admin, scope) if Verdict.KEEP in item.verdicts]
+        decide(admin, [(scope, item) for item in items[:1]], Verdict.KEEP)
     elif memory:
         {
             "edit": lambda: editing.edit_memory(admin, memory, content=text),
             "archive": lambda: archiving.archive(admin, [memory]),
             "delete": lambda: trash.delete(admin, [memory]),
             "approve": lambda: notes.approve(admin, [memory], "high"),
+            "confirm": lambda: confirm(admin, [memory]),
             "flag": lambda: flag_memory(admin, scope, str(memory.pk), reason=text),
         }[act]()
 
@@ -61,11 +74,27 @@ def test_export_import_export_is_equal_but_for_ids(admin, steps, hold):
     for step in steps:
         with suppress(Refusal):
             perform(admin, source, *step)
-    first = exported(admin, source)
-    bring(admin, target, first)
-    assert comparable(exported(admin, target)) == comparable(first)
+    first = exported(admin, source, version=2)
+    bring(admin, configure(admin, target, name=source.project.name), first)
+    for version in (1, 2):
+        there, here = (comparable(exported(admin, scope, version=version)) for scope in (source, target))
+        assert here == there
     assert bring(admin, target, first).batch is None
     assert bring(admin, source, first).batch is None
+
+
+@pytest.mark.parametrize("start", ["\u200b\n", "\ufeff \u2028\n", "\u200b" * 150, "\u200b" * 99 + " "])
+def test_a_notes_title_is_never_blank(agent, scope, start):
+    assert notes.remember(agent, scope, content=f"{start}Taxes\nround up").memory.title == "Taxes"
+
+
+@pytest.mark.parametrize("format", ["json", "csv"])
+def test_blank_titles_and_odd_names_that_are_already_stored_import(admin, scope, format):
+    memory = add_memory(admin, scope, content="\u200b\nTaxes round up")
+    scope.memories.filter(pk=memory.pk).update(title="\u200b", author="\u200b", editor="Ada\nLovelace")
+    upload = imports.Upload(f"shop.{format}", exported(admin, scope, format))
+    [created] = imports.run_import(admin, new_scope(admin), imports.ImportRequest([upload])).created
+    assert created.title == "Taxes round up"
 
 
 def test_a_key_gets_no_held_or_deleted_text(admin, agent, scope):

@@ -50,7 +50,7 @@ def test_a_preview_stores_nothing(admin, scope):
 @pytest.mark.parametrize(
     ("path", "value", "message"),
     [
-        ("version", 2, "version 2.*Upgrade"),
+        ("version", 3, "version 3.*Upgrade"),
         ("memories.1.content", "x" * 4001, r"memories\[1\]: Content has 4,001"),
         ("memories.1.title", "a\nb", r"memories\[1\]: Title must be one line"),
         ("memories.1.status", "trashed", r"memories\[1\].status"),

@@ -1,6 +1,7 @@
-"""Has the product fill a database, and saves it: `python -m tests.upgrades.make_fixture version_2`.
+"""Has a release fill a database and export it.
 
-A released fixture is never made again. Add one when a release stores a new kind of thing.
+In its checkout, `python -m tests.upgrades.make_fixture COMMIT` makes a folder under `releases/`.
+That folder is never made again or edited.
 """
 
 import json
@@ -10,7 +11,9 @@ import sys
 import tempfile
 from contextlib import closing
 from pathlib import Path
+from urllib.request import Request, urlopen
 
+from memory.formats.export.shape import VERSION
 from tests.installation import Installation
 
 SHOP = "/api/v1/projects/shop"
@@ -26,6 +29,7 @@ READS = [
     f"{SHOP}/code/web",
     f"{SHOP}/receipts",
 ]
+PLACES = {"organization": "/api/v1/organization", "project": SHOP}
 
 
 def fill(installation):
@@ -91,20 +95,37 @@ def fill(installation):
     return keys
 
 
-def main(name):
-    target = Path(__file__).with_name(name)
+def export_path(place, version):
+    return f"{PLACES[place]}/export" + (f"?version={version}" if version > 1 else "")
+
+
+def download(server, path, key):
+    with urlopen(Request(server.url + path, headers={"Authorization": f"Bearer {key}"})) as reply:
+        return reply.read().decode()
+
+
+def main(commit):
     with tempfile.TemporaryDirectory() as folder:
         installation = Installation(folder)
         keys = fill(installation)
         with installation.serve() as server:
+            # Its first line is blank, and so was the title that the first release gave it.
+            server.call("POST", f"{SHOP}/learned", keys["agent"], {"content": "\u200b\nTaxes are rounded up"})
             replies = {path: server.call("GET", path, keys["write"]) for path in READS}
+            files = {
+                f"{name}-{version}.json": download(server, export_path(name, version), keys["write"])
+                for name in PLACES
+                for version in range(1, VERSION + 1)
+            }
         assert {status for status, _ in replies.values()} == {200}, replies
         with closing(sqlite3.connect(Path(folder, "carryover.sqlite3"))) as database:
-            dump = "\n".join(database.iterdump())
+            files["database.sql"] = "\n".join(database.iterdump()) + "\n"
     expected = {"keys": keys, "replies": {path: reply for path, (_, reply) in replies.items()}}
-    for suffix, text in ((".sql", dump), (".json", json.dumps(expected, ensure_ascii=False))):
-        with target.with_suffix(suffix).open("x", encoding="utf-8") as file:
-            file.write(text + "\n")
+    files["replies.json"] = json.dumps(expected, ensure_ascii=False) + "\n"
+    target = Path(__file__).with_name("releases") / commit
+    target.mkdir(parents=True)
+    for name, text in files.items():
+        (target / name).write_text(text, encoding="utf-8")
 
 
 if __name__ == "__main__":

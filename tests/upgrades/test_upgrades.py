@@ -1,4 +1,4 @@
-"""Each fixture here is a database as a release left it. None is ever edited."""
+"""Each folder of `releases/` has a database and exports as that commit left them. None is ever edited."""
 
 import json
 import sqlite3
@@ -12,14 +12,16 @@ from django.apps import apps
 
 from tests.bench.carryover import log_in
 from tests.installation import Installation
+from tests.transfer.helpers import bring, comparable, exported
+from tests.upgrades.make_fixture import PLACES, SHOP, download, export_path
 
-DUMPS = sorted(Path(__file__).parent.glob("version_*.sql"))
-SHOP = "/api/v1/projects/shop"
+RELEASES = sorted(Path(__file__).with_name("releases").iterdir())
+EXPORTS = [export for release in RELEASES for export in sorted(release.glob("project-*.json"))]
 
 
-def load(dump, path):
+def load(release, path):
     with closing(sqlite3.connect(path)) as database:
-        database.executescript(dump.read_text(encoding="utf-8"))
+        database.executescript((release / "database.sql").read_text(encoding="utf-8"))
 
 
 def row_counts(path):
@@ -39,11 +41,11 @@ def as_known_then(now, then):
 
 
 @pytest.mark.server
-@pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.stem)
-def test_an_old_database_is_migrated_and_everything_is_whole(tmp_path, dump):
-    expected = json.loads(dump.with_suffix(".json").read_bytes())
+@pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
+def test_an_old_database_is_migrated_and_everything_is_whole(tmp_path, release):
+    expected = json.loads((release / "replies.json").read_bytes())
     keys, database = expected["keys"], tmp_path / "carryover.sqlite3"
-    load(dump, database)
+    load(release, database)
     before = row_counts(database)
     installation = Installation(tmp_path)
     # Counted before serving, since a server empties old trash.
@@ -54,6 +56,9 @@ def test_an_old_database_is_migrated_and_everything_is_whole(tmp_path, dump):
     with installation.serve("--workers", "1") as server:
         for path, then in expected["replies"].items():
             assert as_known_then(server.call("GET", path, keys["write"])[1], then) == then
+        for place in PLACES:
+            then = (release / f"{place}-1.json").read_text(encoding="utf-8")
+            assert download(server, export_path(place, 1), keys["write"]) == then
         assert server.call("GET", f"{SHOP}/memories", keys["revoked"])[0] == 401
         briefing = server.call("GET", f"{SHOP}/briefing", keys["agent"])[1]["text"]
         assert all(text in briefing for text in ("价格含税", "leave on Tuesday", "The cache is Redis"))
@@ -66,10 +71,22 @@ def test_an_old_database_is_migrated_and_everything_is_whole(tmp_path, dump):
         assert "Releases" in browser.open(f"{server.url}/o/acme/p/shop/activity/").read().decode()
 
 
+@pytest.mark.parametrize("export", EXPORTS, ids=lambda path: f"{path.parent.name} {path.stem}")
+def test_an_old_export_imports_whole(admin, scope, org_scope, export):
+    organization = export.with_name(export.name.replace("project", "organization"))
+    for place, file in ((org_scope, organization), (scope, export)):
+        then = comparable(file.read_bytes())
+        for memory in then["memories"]:
+            if memory["title"] == "\u200b":
+                memory["title"] = "Taxes are rounded up"
+        bring(admin, place, file.read_bytes())
+        assert as_known_then(comparable(exported(admin, place, version=then["version"])), then) == then
+
+
 def test_the_fixtures_hold_every_kind_of_object(tmp_path):
     filled = set()
-    for dump in DUMPS:
-        load(dump, tmp_path / dump.stem)
-        filled |= {table for table, count in row_counts(tmp_path / dump.stem).items() if count}
+    for release in RELEASES:
+        load(release, tmp_path / release.name)
+        filled |= {table for table, count in row_counts(tmp_path / release.name).items() if count}
     models = [model for app in ("accounts", "memory") for model in apps.get_app_config(app).get_models()]
     assert {model._meta.db_table for model in models} <= filled

@@ -77,7 +77,8 @@ class _Screen:
         if text not in self._screened:
             self._screened[text], secrets = redact(text, self._allowed)
             self.redactions += [f"Redacted from the map: {secret.kind} in {at}." for secret in secrets]
-        return self._screened[text]
+        # The mark can be longer than the value that it replaces.
+        return self._screened[text][:MAP_TEXT_CHARS]
 
     def texts(self, values: Sequence[str], at: str) -> list[str]:
         return [self.text(value, place) for place, value in _numbered(values, at)]

@@ -58,6 +58,20 @@ def find_items(actor: Actor, scope: Scope, keys: Sequence[str]) -> list[Queued]:
     return [(scope, queue[key]) for key in dict.fromkeys(keys)]
 
 
+def kept_items(actor: Actor, scope: Scope) -> list[Item]:
+    """Those that would be in the queue, had no reviewer left them as they are."""
+    scopes = with_inherited(actor, scope)
+    pairs.compare_after_write(scopes)
+    now = index.snapshot(scopes)
+    documents = {document.id: document for document in now.documents}
+    drifted = [
+        Item(Reason.DRIFT, now.entry(pk) or documents[pk], mentions=gone) for pk, gone in now.mentions.items()
+    ]
+    alike = _look_alikes(scope, now)
+    waiting = {item.key for item in (*now.drifted, *_without_kept_pairs(scope, alike))}
+    return visibility.known_items(actor, scope, [item for item in drifted + alike if item.key not in waiting])
+
+
 def _visible_raised(actor: Actor, scope: Scope) -> list[Item]:
     """What writes have put in the queue, as opposed to the passing of time."""
     scopes = with_inherited(actor, scope)

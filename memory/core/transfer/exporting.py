@@ -3,32 +3,48 @@
 import io
 import tempfile
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import IO, Any, NamedTuple, TypeVar
 from uuid import UUID
 
 from django.db import models
-from django.db.models import Prefetch
+from django.db.models import Max, Prefetch
 
 from accounts.actor import Actor
-from accounts.inputs import clean_choice
+from accounts.inputs import clean_choice, clean_number
 from memory.core.access import Need, require
 from memory.core.files.knowledge import list_files
+from memory.core.memories.rejected import KEY_CHARS, rejected_keys
+from memory.core.screening import allowed_secrets
+from memory.core.transfer.reviews import describe_kept, text_hash
+from memory.core.transfer.texts import fingerprints_in
 from memory.core.visibility import readable_memories, readable_revisions
 from memory.formats.export import shape
 from memory.formats.export.kinds import Format
 from memory.formats.export.writing import write
-from memory.models import KnowledgeFile, Scope
+from memory.models import Flag, KnowledgeFile, Scope
+from memory.rules.vocabulary import ArchiveReason, Reason, Status
 
 Record = TypeVar("Record", bound=shape.Record)
 
 _ROWS_AT_ONCE = 200
-_LEFT_OUT = [
-    "the trash",
-    "receipts and the activity log",
-    "review decisions, decided flags, and flags raised in another scope or about another scope's memories",
-    "members, keys, the project's name and details, and values marked as not secret",
-    "whatever belongs to another project, or is inherited from the organization",
-]
+_LEFT_OUT = {
+    1: [
+        "the trash",
+        "receipts and the activity log",
+        "review decisions, decided flags, and flags raised in another scope "
+        "or about another scope's memories",
+        "members, keys, the project's name and details, and values marked as not secret",
+        "whatever belongs to another project, or is inherited from the organization",
+    ],
+    2: [
+        "the trash",
+        "receipts and the activity log",
+        "decisions to keep a pair or an outdated text that has since been changed or archived",
+        "members and keys",
+        "whatever belongs to another project, or is inherited from the organization",
+    ],
+}
 _KEPT_FROM_KEYS = "notes that await review, their earlier versions, and the earlier text of deleted files"
 
 
@@ -40,19 +56,34 @@ class Exported(NamedTuple):
     media_type: str
 
 
-def export(actor: Actor, scope: Scope, format: str = Format.JSON) -> Exported:
+def default_version(scope: Scope) -> int:
+    """For a program that asks for none: the oldest that holds every field of the scope's memories."""
+    return 1
+
+
+def export(actor: Actor, scope: Scope, format: str = Format.JSON, version: int | None = None) -> Exported:
     """Written to disk in full first, so that a failure is a refusal and never half a download."""
     require(actor, scope, Need.READ)
     format = clean_choice(format, "format", Format)
+    version = default_version(scope) if version is None else version
+    clean_number(version, "version", least=1, most=shape.VERSION)
     head = shape.Head.model_construct(
         format=shape.FORMAT,
-        version=shape.VERSION,
+        version=version,
         scope=scope.kind,
-        left_out=[*_LEFT_OUT, _KEPT_FROM_KEYS] if actor.is_agent else _LEFT_OUT,
+        left_out=[*_LEFT_OUT[version], _KEPT_FROM_KEYS] if actor.is_agent else _LEFT_OUT[version],
         settings=_record(shape.Settings, scope),
     )
+    extended = version > 1 and format == Format.JSON
+    vouched = _Vouched(allowed_secrets(actor) if extended else set())
     contents = shape.Contents(
-        str(scope), head, _memories(actor, scope), _files(actor, scope), _findings(scope), _maps(scope)
+        str(scope),
+        head,
+        map(vouched.note, _memories(actor, scope, extended)),
+        ((vouched.note(file), map(vouched.note, history)) for file, history in _files(actor, scope)),
+        map(vouched.note, _findings(scope)),
+        map(vouched.note, _maps(scope)),
+        partial(_tail, actor, scope, vouched) if extended else None,
     )
     text = io.TextIOWrapper(tempfile.TemporaryFile(), encoding="utf-8", newline="")  # noqa: SIM115
     write(contents, format, text)
@@ -61,28 +92,72 @@ def export(actor: Actor, scope: Scope, format: str = Format.JSON) -> Exported:
     return Exported(text.detach(), name, format.media_type)
 
 
+class _Vouched:
+    """Which values marked as no secret an export holds. The hash of any other could be guessed at."""
+
+    def __init__(self, allowed: set[str]) -> None:
+        self._allowed = allowed
+        self.found: set[str] = set()
+
+    def note(self, record: Record) -> Record:
+        if self._allowed:
+            self.found |= self._allowed & fingerprints_in(record)
+        return record
+
+
 def _record(kind: type[Record], row: models.Model, **given: Any) -> Record:
-    return kind.model_construct(**{name: getattr(row, name) for name in kind.model_fields} | given)
+    stored = {name: getattr(row, name) for name in kind.model_fields if name not in given}
+    return kind.model_construct(**stored, **given)
 
 
-def _memories(actor: Actor, scope: Scope) -> Iterator[shape.MemoryRecord]:
+def _flag(kind: type[Record], flag: Flag, **given: Any) -> Record:
+    return _record(kind, flag, decided_at=flag.decision.created_at if flag.decision else None, **given)
+
+
+def _flags(scope: Scope) -> models.QuerySet[Flag]:
+    return scope.flags.select_related("decision").order_by("created_at", "reason")
+
+
+def _memories(actor: Actor, scope: Scope, extended: bool) -> Iterator[shape.MemoryRecord]:
     memories = readable_memories(actor, scope).defer("folded")
     revisions = readable_revisions(actor, scope).order_by("version")
-    flags = scope.flags.filter(decision=None).order_by("created_at", "reason")
+    confirmations = scope.decisions.filter(reason=Reason.STALE).values_list("memory")
+    confirmed = dict(confirmations.annotate(Max("created_at"))) if extended else {}
     # Ids come last in each order, because an import changes them.
     memories = memories.order_by("created_at", "repeat_key", "status", "id")
-    history = Prefetch("revisions", revisions), Prefetch("flags", flags)
+    history = Prefetch("revisions", revisions), Prefetch("flags", _flags(scope))
     for memory in memories.prefetch_related(*history).iterator(_ROWS_AT_ONCE):
         # An export takes no lock, so it leaves out what was written after it read the memory.
         earlier = [revision for revision in memory.revisions.all() if revision.version < memory.version]
         shown = {memory.version, *(revision.version for revision in earlier)}
-        yield _record(
-            shape.MemoryRecord,
-            memory,
-            id=str(memory.pk),
-            revisions=[_record(shape.Fact, revision) for revision in earlier],
-            flags=[_record(shape.FlagRecord, f) for f in memory.flags.all() if f.memory_version in shown],
-        )
+        flags = [flag for flag in memory.flags.all() if flag.memory_version in shown]
+        parts: dict[str, Any] = {
+            "id": str(memory.pk),
+            "revisions": [_record(shape.Fact, revision) for revision in earlier],
+            "flags": [_record(shape.FlagRecord, flag) for flag in flags if not flag.decision],
+        }
+        if extended:
+            parts["decided_flags"] = [_flag(shape.FlagRecord2, flag) for flag in flags if flag.decision]
+            parts["confirmed_at"] = confirmed.get(memory.pk)
+        yield _record(shape.MemoryRecord2 if extended else shape.MemoryRecord, memory, **parts)
+
+
+def _tail(actor: Actor, scope: Scope, vouched: _Vouched) -> shape.Tail:
+    inherited = _flags(scope).exclude(memory__scope=scope).filter(memory__status=Status.ACTIVE)
+    # The refusal of an archived memory goes with its row, where the export has that.
+    archived = readable_memories(actor, scope).filter(archive_reason=ArchiveReason.PERSON)
+    with_rows = {key[:KEY_CHARS] for key in archived.values_list("content_key", flat=True)}
+    review = shape.Review.model_construct(
+        kept=describe_kept(actor, scope),
+        inherited_flags=[
+            _flag(shape.InheritedFlag, flag, text_hash=text_hash(flag.memory))
+            for flag in inherited.select_related("memory")
+        ],
+        rejected=sorted(rejected_keys([scope]) - with_rows),
+    )
+    details = vouched.note(_record(shape.Details, scope.project)) if scope.project else None
+    vouched.note(review)
+    return shape.Tail.model_construct(project=details, review=review, not_secrets=sorted(vouched.found))
 
 
 def _files(actor: Actor, scope: Scope) -> Iterator[tuple[shape.FileRecord, Iterable[shape.FileText]]]:

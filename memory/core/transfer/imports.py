@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from accounts.actor import Actor
-from accounts.inputs import clean_choice
+from accounts.inputs import clean_choice, is_blank
 from accounts.refusals import Invalid, Refusal, TooLarge
 from memory.core.access import Need, require
 from memory.core.changes import writing
@@ -23,7 +23,7 @@ from memory.formats.reading import read_file
 from memory.formats.uploads import check_upload_size
 from memory.models import Action, KnowledgeFile, Memory, Scope
 from memory.rules import limits
-from memory.rules.text import squeeze
+from memory.rules.text import squeeze, title_from
 from memory.rules.vocabulary import ArchiveReason, Category, Importance, Status
 
 
@@ -145,7 +145,7 @@ def _row(scope: Scope, index: int, draft: Draft, choice: Choice, defaults: Mappi
     try:
         destination = clean_choice(choice.destination, "destination", Destination)
         fields = clean_fields(
-            title=draft.title,
+            title=title_from(draft.content) if is_blank(draft.title) else draft.title,
             content=draft.content,
             category=choice.category or draft.category or defaults["category"],
             importance=choice.importance or draft.importance or defaults["importance"],

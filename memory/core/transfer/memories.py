@@ -6,11 +6,12 @@ from django.db.models import Sum
 
 from memory.core.changes import Change
 from memory.core.memories import records, slots
+from memory.core.memories.rejected import KEY_CHARS, rejected_keys
 from memory.core.transfer.rows import Destination, Import, Row, mark_repeats
-from memory.models import Action, Flag, Memory, Revision, Scope
+from memory.models import Action, Decision, Flag, Memory, Revision, Scope
 from memory.rules.limits import LEARNED_BYTES
-from memory.rules.text import repeat_key
-from memory.rules.vocabulary import ArchiveReason, Source, Status
+from memory.rules.text import content_key
+from memory.rules.vocabulary import ArchiveReason, Reason, Source, Status
 
 
 def match(scope: Scope, result: Import) -> slots.Repeats:
@@ -18,15 +19,17 @@ def match(scope: Scope, result: Import) -> slots.Repeats:
     kept = scope.memories.exclude(status=Status.TRASHED)
     # A memory that was edited or archived since it was exported is still the same memory.
     history = Revision.objects.filter(memory__in=kept)
-    versions = history.values_list("memory", "memory__created_at", "title", "content").iterator()
-    same = {(created_at, repeat_key(title, content)): pk for pk, created_at, title, content in versions}
-    same |= {(at, key): pk for pk, at, key in kept.values_list("pk", "created_at", "repeat_key")}
-    rejected = dict(kept.filter(archive_reason=ArchiveReason.PERSON).values_list("content_key", "pk"))
+    versions = history.values_list("memory", "memory__created_at", "content").iterator()
+    same = {(created_at, content_key(content)): pk for pk, created_at, content in versions}
+    same |= {(at, key): pk for pk, at, key in kept.values_list("pk", "created_at", "content_key")}
+    archived = dict(kept.filter(archive_reason=ArchiveReason.PERSON).values_list("content_key", "pk"))
+    rejected = rejected_keys([scope])
     rows = [row for row in result.rows if row.destination == Destination.MEMORY]
     for row in rows:
-        known = same.get((row.memory.created_at, row.memory.repeat_key))
-        if row.memory.source == Source.LEARNED and not row.is_archived:
-            known = known or rejected.get(row.memory.content_key)
+        key = row.memory.content_key
+        known = same.get((row.memory.created_at, key))
+        if row.memory.source == Source.LEARNED and not row.is_archived and key[:KEY_CHARS] in rejected:
+            known = known or archived.get(key, row.memory.pk)
         row.repeats = Memory(id=known) if known else None
     twins = mark_repeats(scope, result)
     for row in rows:
@@ -52,12 +55,25 @@ def fit_notes(scope: Scope, memories: Sequence[Memory]) -> list[str]:
 
 def store(change: Change, rows: Sequence[Row]) -> None:
     """Authors keep their names, but each row is tied to the key that brought it, if one did."""
-    flags = [flag for row in rows for flag in row.flags]
     for row in rows:
         row.memory.key = change.actor.key
     records.insert(change, [row.memory for row in rows], Action.IMPORT)
     Revision.objects.bulk_create((revision for row in rows for revision in row.revisions), batch_size=500)
+    store_flags(change, [flag for row in rows for flag in row.flags])
+    confirmations = (
+        Decision(scope=row.memory.scope, reason=Reason.STALE, memory=row.memory, created_at=row.confirmed_at)
+        for row in rows
+        if row.confirmed_at
+    )
+    Decision.objects.bulk_create(confirmations, batch_size=500)
+
+
+def store_flags(change: Change, flags: Sequence[Flag]) -> None:
+    """Their decisions leave no events: an Undo that deleted them would open the flags again."""
     for flag in flags:
-        flag.key = change.actor.key
+        flag.key, flag.user_id = change.actor.key, change.actor.person_id
+        if flag.decision:
+            flag.decision.memory = flag.memory
         change.record(flag.scope_id, flag, Action.IMPORT, after={"memory": str(flag.memory_id)})
+    Decision.objects.bulk_create([flag.decision for flag in flags if flag.decision], batch_size=500)
     Flag.objects.bulk_create(flags, batch_size=500)

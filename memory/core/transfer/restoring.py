@@ -9,13 +9,14 @@ from accounts.refusals import LimitReached, MemoryFull
 from memory.core.access import Need, allows
 from memory.core.changes import Change, writing
 from memory.core.findings.reports import undecided_findings
+from memory.core.memories.rejected import reject, rejected_keys
 from memory.core.memories.slots import slots_used
 from memory.core.review.flags import undecided_flags
 from memory.core.settings import apply_settings
-from memory.core.transfer import knowledge, memories
+from memory.core.transfer import details, knowledge, memories, reviews
 from memory.core.transfer.rows import Import
-from memory.core.transfer.unpacking import Unpacked
-from memory.models import Action, CodeMap, Finding, KnowledgeFile, Scope
+from memory.core.transfer.unpacking import Additions, Unpacked
+from memory.models import Action, CodeMap, Decision, Finding, Flag, KnowledgeFile, Scope
 from memory.rules import limits, paths
 
 _BESIDES_MEMORIES = {"files": KnowledgeFile, "findings": Finding, "codeMaps": CodeMap}
@@ -51,12 +52,33 @@ def _bring_in(change: Change, scope: Scope, unpacked: Unpacked, result: Import) 
     for name in [*(f"The code map {repo}" for repo in repos), *knowledge.store_files(change, scope, files)]:
         result.warnings.append(f"{name} differs from the export's, and stays as it is here.")
     knowledge.store_findings(change, scope, unpacked.findings)
+    added = _bring_additions(change, scope, unpacked.additions, result) if unpacked.additions else {}
     _keep_key_within_limits(change.actor, scope)
     brought = set(change.touched(Action.IMPORT))
     counts = {
         name: sum(isinstance(row, model) for row in brought) for name, model in _BESIDES_MEMORIES.items()
     }
-    return counts | {"settings": settings}
+    return counts | {"settings": settings} | added
+
+
+def _bring_additions(change: Change, scope: Scope, additions: Additions, result: Import) -> dict[str, int]:
+    missed = reviews.store_kept(change, scope, additions.kept)
+    missed += reviews.store_inherited_flags(change, scope, additions.inherited_flags)
+    if missed:
+        result.warnings.append(
+            f"Review decisions and flags that are left out: {missed:,}. What they are about is missing or "
+            "differs here, or only a reviewer may decide it. The organization's export goes in first."
+        )
+    reject(change, scope, set(additions.rejected) - rejected_keys([scope]), Action.IMPORT)
+    filled = details.fill_details(change, scope, additions.details, result.warnings)
+    brought = change.touched(Action.IMPORT)
+    if brought:
+        details.allow_values(change, additions.not_secrets)
+    decisions = sum(
+        isinstance(row, Decision) or bool(isinstance(row, Flag) and row.decision) for row in brought
+    )
+    decisions += sum(bool(row.is_new_memory and row.confirmed_at) for row in result.rows)
+    return {"decisions": decisions, "details": filled}
 
 
 def _apply_settings(change: Change, scope: Scope, unpacked: Unpacked, result: Import) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
 from uuid import UUID
 
@@ -35,6 +36,7 @@ class Row:
     # What an export brings along with the memory.
     revisions: Sequence[Revision] = ()
     flags: Sequence[Flag] = ()
+    confirmed_at: datetime | None = None
 
     @property
     def is_new_memory(self) -> bool:
@@ -54,7 +56,7 @@ class Import:
     obstacle: Refusal | None = None
     # None for a preview, and for an import that added nothing.
     batch: UUID | None = None
-    # For Carryover's own export: how many files, findings, codeMaps and settings come with it.
+    # For Carryover's own export: how many files, findings and so on come with it.
     also: dict[str, int] | None = None
 
     @property

@@ -12,9 +12,10 @@ from accounts.actor import Actor, Door
 from accounts.inputs import clean_choice, clean_line, clean_text
 from accounts.refusals import Invalid, Refusal
 from memory.core.screening import allowed_secrets
-from memory.formats.export.shape import Versioned
+from memory.formats.export.shape import Record, Versioned
 from memory.rules import limits
-from memory.rules.secrets import REDACTED, redact
+from memory.rules.secrets import REDACTED, find_secrets, redact
+from memory.rules.text import squeeze
 
 Item = TypeVar("Item")
 
@@ -71,10 +72,17 @@ class Screen:
         # Again, since the mark can be longer than the value that it replaces.
         return clean_text(text, field, limit=limit, required=required)
 
-    def line(self, value: str, field: str, limit: int = _SIGNATURE_CHARS, *, required: bool = True) -> str:
+    def line(self, value: str, field: str, limit: int, *, required: bool = True) -> str:
         return clean_line(
             self.text(value, field, limit, required=required), field, limit=limit, required=required
         )
+
+    def label(self, value: str, field: str, limit: int = _SIGNATURE_CHARS) -> str:
+        """A name may come from an identity provider, so it can be blank or have several lines."""
+        text = clean_text(value, field, limit=limit, required=False)
+        line = squeeze(text) if len(text.splitlines()) > 1 else text
+        # The mark can be longer than the value that it replaces.
+        return self.redacted(line, field)[:limit]
 
     def time(self, value: datetime, field: str) -> datetime:
         """A time in the future would keep a memory from ever being pruned or reviewed."""
@@ -84,18 +92,32 @@ class Screen:
 
     def origin(self, author: str, run: str, created_at: datetime) -> dict[str, Any]:
         return {
-            "author": self.line(author, "author"),
-            "run": self.line(run, "run", limits.RUN_CHARS, required=False),
+            "author": self.label(author, "author"),
+            "run": self.label(run, "run", limits.RUN_CHARS),
             "created_at": self.time(created_at, "createdAt"),
         }
 
     def signature(self, record: Versioned) -> dict[str, Any]:
         return {
             "version": record.version,
-            "editor": self.line(record.editor, "editor"),
+            "editor": self.label(record.editor, "editor"),
             "door": clean_choice(record.door, "door", Door).value,
             "updated_at": self.time(record.updated_at, "updatedAt"),
         }
+
+
+def fingerprints_in(value: object) -> set[str]:
+    """Of whatever looks like a secret, anywhere in a part of an export."""
+    match value:
+        case str():
+            return {secret.fingerprint for secret in find_secrets(value)}
+        case Record():
+            return fingerprints_in(vars(value))
+        case dict():
+            return fingerprints_in([*value.values()])
+        case list():
+            return {fingerprint for item in value for fingerprint in fingerprints_in(item)}
+    return set()
 
 
 def check_history(revisions: Sequence[Versioned], current: Versioned) -> None:

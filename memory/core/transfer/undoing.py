@@ -1,17 +1,22 @@
-"""Taking back what only an export's import makes: findings, code maps and settings."""
+"""Taking back what only an export's import makes: findings, code maps, settings and the like."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from uuid import UUID
 
+from django.db.models import F, Model
 from pydantic.alias_generators import to_camel
 
+from accounts.models import Project
 from memory.core.access import Need, allows
 from memory.core.changes import Change, in_chunks
+from memory.core.memories import records
 from memory.core.memories.slots import slots_used
 from memory.core.settings import apply_settings
-from memory.models import Action, CodeMap, Event, Finding, Scope
+from memory.core.transfer.details import clear_details, disallow_values
+from memory.models import Action, CodeMap, Decision, Event, Finding, Flag, Scope
 from memory.rules import paths
+from memory.rules.vocabulary import ArchiveReason
 
 
 @dataclass
@@ -40,14 +45,38 @@ def take_back(change: Change, events: Sequence[Event]) -> TakenBack:
             taken.kept_paths |= {paths.code_path(code_map.repo, page) for page in paths.CODE_PAGES}
     for scope_id in _ids(imported.values(), Scope):
         _reset_settings(change, change.scopes[scope_id], imported[scope_id], taken)
+    for project_id in _ids(imported.values(), Project):
+        taken.count += clear_details(change, imported[project_id], taken.spared)
+    for ids in in_chunks(_ids(imported.values(), Flag)):
+        # The others went to the trash with their memories.
+        for flag in Flag.objects.filter(pk__in=ids, scope__in=change.scopes).exclude(
+            memory__scope=F("scope")
+        ):
+            if not flag.decision or flag.decision.created_at < imported[flag.pk].created_at:
+                Decision.objects.filter(flags=flag).delete()
+                _remove(change, flag, imported[flag.pk], taken)
+    _lift_refusals(change, imported)
+    if imported:
+        disallow_values(change, next(iter(imported.values())), taken.spared)
     return taken
 
 
-def _ids(events: Iterable[Event], model: type[Finding | CodeMap | Scope]) -> list[UUID]:
+def _lift_refusals(change: Change, imported: Mapping[UUID, Event]) -> None:
+    """A memory that came archived by a person would keep its text from agents even in the trash."""
+    came_archived = {
+        pk
+        for pk, event in imported.items()
+        if (event.after or {}).get("archive_reason") == ArchiveReason.PERSON
+    }
+    trashed = [memory for memory in change.touched(Action.UNDO) if memory.pk in came_archived]
+    records.update(change, trashed, Action.UNDO, archive_reason=ArchiveReason.SUPERSEDED)
+
+
+def _ids(events: Iterable[Event], model: type[Model]) -> list[UUID]:
     return [event.subject_id for event in events if event.subject == model._meta.model_name]
 
 
-def _remove(change: Change, subject: Finding | CodeMap, event: Event, taken: TakenBack) -> None:
+def _remove(change: Change, subject: Finding | CodeMap | Flag, event: Event, taken: TakenBack) -> None:
     change.record(subject.scope_id, subject, Action.UNDO, before=event.after)
     type(subject).objects.filter(pk=subject.pk).delete()
     taken.count += 1

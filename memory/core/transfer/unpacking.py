@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from accounts.actor import Actor
-from accounts.inputs import clean_choice, storable
+from accounts.inputs import clean_choice, is_blank, storable
 from accounts.refusals import Invalid
-from memory.core.access import Need, require, require_project
+from memory.core.access import Need, allows, require, require_project
 from memory.core.files import file_records
 from memory.core.files.knowledge import kind_at
 from memory.core.files.map_screening import screen_map
@@ -15,22 +15,44 @@ from memory.core.memories.fields import EDITABLE, clean_fields, texts_in
 from memory.core.screening import refuse_secrets
 from memory.core.settings import check_settings
 from memory.core.transfer.rows import Destination, Row
-from memory.core.transfer.texts import Screen, check_history
+from memory.core.transfer.texts import Screen, check_history, fingerprints_in
 from memory.formats.code_pages import code_pages
 from memory.formats.drafts import Draft
 from memory.formats.export import shape
 from memory.formats.export.parsing import parse_export
-from memory.models import CodeMap, FileRevision, Finding, Flag, KnowledgeFile, Memory, Revision, Scope
+from memory.models import (
+    CodeMap,
+    Decision,
+    FileRevision,
+    Finding,
+    Flag,
+    KnowledgeFile,
+    Memory,
+    Revision,
+    Scope,
+)
 from memory.rules import limits, paths
 from memory.rules.map_changes import Vanished
-from memory.rules.text import byte_size
-from memory.rules.vocabulary import ArchiveReason, Category, FindingStatus, Importance, Source, Status
+from memory.rules.text import byte_size, title_from
+from memory.rules.vocabulary import ArchiveReason, Category, FindingStatus, Importance, Reason, Source, Status
 
 
 @dataclass(frozen=True)
 class ArrivingFile:
     file: KnowledgeFile
     revisions: list[FileRevision]
+
+
+@dataclass(frozen=True)
+class Additions:
+    """What version 2 adds, besides what its memories bring."""
+
+    details: dict[str, str]
+    kept: list[shape.Kept]
+    # Each with the hash of its memory's text.
+    inherited_flags: list[tuple[str, Flag]]
+    rejected: list[str]
+    not_secrets: set[str]
 
 
 @dataclass(frozen=True)
@@ -42,6 +64,7 @@ class Unpacked:
     findings: list[Finding]
     code_maps: list[CodeMap]
     warnings: list[str]
+    additions: Additions | None
 
 
 def unpack(actor: Actor, scope: Scope, name: str, data: bytes) -> Unpacked:
@@ -54,6 +77,8 @@ def unpack(actor: Actor, scope: Scope, name: str, data: bytes) -> Unpacked:
             field="file",
         )
     screen = Screen(actor, name)
+    not_secrets, warnings = _not_secrets(actor, scope, export, screen.allowed)
+    screen.allowed |= not_secrets
     settings = export.settings.model_dump(by_alias=False)
     with screen.locating():
         check_settings(settings)
@@ -64,33 +89,67 @@ def unpack(actor: Actor, scope: Scope, name: str, data: bytes) -> Unpacked:
         maps: dict[str, CodeMap] = {}
         pages: dict[str, str] = {}
         for mapped in screen.each("codeMaps", export.code_maps):
-            _check_name(actor, mapped.repo, maps)
+            _check_name(actor, not_secrets, mapped.repo, maps)
             maps[mapped.repo] = code_map = _map(screen, scope, mapped)
             for page, text in code_pages(code_map.repo, code_map.data).items():
                 pages[path := paths.code_path(code_map.repo, page)] = text
                 file_records.check_size(KnowledgeFile(path=path), text)
         files: dict[str, ArrivingFile] = {}
         for row in screen.each("files", export.files):
-            _check_name(actor, row.path, files)
+            _check_name(actor, not_secrets, row.path, files)
             if kind_at(scope, row.path) == paths.Kind.CODE:
                 if row.path not in pages:
                     raise Invalid("This page has no code map in the export.")
                 # Nobody writes these pages by hand, here or elsewhere.
                 row.content = pages[row.path]
             files[row.path] = _file(screen, scope, row)
-    return Unpacked(
-        export.scope, settings, memories, [*files.values()], findings, [*maps.values()], screen.warnings
+        additions = (
+            _additions(screen, scope, export, not_secrets) if isinstance(export, shape.Export2) else None
+        )
+    parts = memories, [*files.values()], findings, [*maps.values()]
+    return Unpacked(export.scope, settings, *parts, warnings + screen.warnings, additions)
+
+
+def _not_secrets(
+    actor: Actor, scope: Scope, export: shape.Export, allowed: set[str]
+) -> tuple[set[str], list[str]]:
+    """The values that this import marks as no secret, and warnings. It marks none that it does not hold."""
+    marked = set(export.not_secrets) - allowed if isinstance(export, shape.Export2) else set()
+    if marked:
+        marked &= fingerprints_in(export)
+    if not marked:
+        return marked, []
+    if not allows(actor, scope, Need.ADMINISTER):
+        why = Need.ADMINISTER.right_in(scope).value
+        return set(), [f"Values that the export marks as no secret are treated as secrets. {why}"]
+    return marked, [
+        f"Values that the export marks as no secret, for the whole organization: {len(marked):,}."
+    ]
+
+
+def _additions(screen: Screen, scope: Scope, export: shape.Export2, not_secrets: set[str]) -> Additions:
+    details = export.project.model_dump(by_alias=False) if export.project and scope.project else {}
+    flags = screen.each("review.inheritedFlags", export.review.inherited_flags)
+    return Additions(
+        {name: screen.redacted(storable(value, name), name) for name, value in details.items()},
+        export.review.kept,
+        [(flag.text_hash, _flag(screen, scope, flag)) for flag in flags],
+        export.review.rejected,
+        not_secrets,
     )
 
 
-def _check_name(actor: Actor, name: str, taken: dict[str, Any]) -> None:
-    refuse_secrets(actor, {"name": name})
+def _check_name(actor: Actor, not_secrets: set[str], name: str, taken: dict[str, Any]) -> None:
+    refuse_secrets(actor, {"name": name} if fingerprints_in(name) - not_secrets else {})
     if name in taken:
         raise Invalid("An earlier row has the same name.")
 
 
 def _fact(screen: Screen, row: shape.Fact) -> dict[str, Any]:
     given = row.model_dump(include=set(EDITABLE), by_alias=False)
+    if is_blank(row.title):
+        # The first release gave some notes such a title.
+        given["title"] = title_from(row.content)
     fields = clean_fields(**given)
     redacted = {name: screen.redacted(text, name) for name, text in texts_in(fields).items()}
     source = clean_choice(row.source, "source", Source).value
@@ -115,19 +174,34 @@ def _row(screen: Screen, scope: Scope, index: int, row: shape.MemoryRecord) -> R
         active_since=screen.time(row.active_since, "activeSince"),
     )
     revisions = [Revision(memory=memory, **_fact(screen, r)) for r in screen.each("revisions", row.revisions)]
-    flags = [_flag(screen, memory, flag) for flag in screen.each("flags", row.flags)]
+    flags = [_own_flag(screen, memory, flag) for flag in screen.each("flags", row.flags)]
+    confirmed_at = None
+    if isinstance(row, shape.MemoryRecord2):
+        flags += [_own_flag(screen, memory, flag) for flag in screen.each("decidedFlags", row.decided_flags)]
+        confirmed_at = row.confirmed_at and screen.time(row.confirmed_at, "confirmedAt")
     draft = Draft(
         memory.title, memory.content, Category(row.category), Importance(row.importance), screen.place
     )
-    return Row(index, draft, Destination.MEMORY, memory, None, revisions, flags)
+    return Row(index, draft, Destination.MEMORY, memory, None, revisions, flags, confirmed_at)
 
 
-def _flag(screen: Screen, memory: Memory, row: shape.FlagRecord) -> Flag:
+def _own_flag(screen: Screen, memory: Memory, row: shape.FlagRecord) -> Flag:
     if row.memory_version > memory.version:
         raise Invalid("It is about a version that the memory has not reached.")
+    flag = _flag(screen, memory.scope, row)
+    flag.memory = memory
+    return flag
+
+
+def _flag(screen: Screen, scope: Scope, row: shape.FlagRecord) -> Flag:
+    decision = None
+    if isinstance(row, shape.FlagRecord2) and row.decided_at:
+        decision = Decision(
+            scope=scope, reason=Reason.FLAGGED, created_at=screen.time(row.decided_at, "decidedAt")
+        )
     return Flag(
-        scope=memory.scope,
-        memory=memory,
+        scope=scope,
+        decision=decision,
         memory_version=row.memory_version,
         reason=screen.text(row.reason, "reason"),
         correction=screen.text(row.correction, "correction", required=False),
@@ -168,7 +242,7 @@ def _finding(screen: Screen, scope: Scope, row: shape.FindingRecord) -> Finding:
         detail=screen.text(row.detail, "detail"),
         rule=screen.text(row.rule, "rule", required=False),
         status=clean_choice(row.status, "status", FindingStatus).value,
-        decided_by=screen.line(row.decided_by, "decided_by", required=False),
+        decided_by=screen.label(row.decided_by, "decided_by"),
         updated_at=screen.time(row.updated_at, "updatedAt"),
         **screen.origin(row.author, row.run, row.created_at),
     )

@@ -6,7 +6,7 @@ from typing import Literal, TypeVar
 from pydantic import BaseModel, StrictInt, ValidationError
 
 from accounts.refusals import Invalid
-from memory.formats.export.shape import FORMAT, VERSION, Export
+from memory.formats.export.shape import FORMAT, VERSION, VERSIONS, Export, Export2
 from memory.formats.uploads import decode
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -31,13 +31,13 @@ def is_export(data: bytes) -> bool:
 def parse_export(name: str, data: bytes) -> Export:
     text = decode(name, data)
     version = _parse(name, text, _Declaration).version
-    if version != VERSION:
+    if version not in VERSIONS:
         advice = "Upgrade Carryover to import it." if version > VERSION else "No release wrote that."
         raise Invalid(
-            f"{name} is an export of version {version}, and this server reads version {VERSION}. {advice}",
+            f"{name} is an export of version {version}, and this server reads up to {VERSION}. {advice}",
             field="file",
         )
-    return _parse(name, text, Export)
+    return _parse(name, text, Export if version == 1 else Export2)
 
 
 def _parse(name: str, text: str, shape: type[Shape]) -> Shape:

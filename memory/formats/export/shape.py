@@ -1,9 +1,9 @@
-"""Version 1 of the JSON export. Every later release has to read it, so any change here is a new version.
+"""The JSON export. Every later release has to read a released version, so a new one only adds to the last.
 
 These are types only: lengths, choices and paths are the core's rules.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Annotated, Literal, TypeVar
 
@@ -14,12 +14,14 @@ from memory.rules.map_changes import Vanished
 from memory.rules.map_shape import MapData
 
 FORMAT = "carryover"
-VERSION = 1
+VERSION = 2
+VERSIONS = range(1, VERSION + 1)
 
 Item = TypeVar("Item")
 Rows = Annotated[list[Item], FailFast()]
 # Well under the databases' largest integer, so that later edits can still raise it.
 Version = Annotated[int, Field(ge=1, le=1_000_000_000)]
+Hash = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 
 
 class Record(BaseModel):
@@ -115,6 +117,67 @@ class Export(Head):
     code_maps: Rows[MapRecord]
 
 
+class FlagRecord2(FlagRecord):
+    decided_at: AwareDatetime | None
+
+
+class MemoryRecord2(MemoryRecord):
+    decided_flags: Rows[FlagRecord2]
+    confirmed_at: AwareDatetime | None
+
+
+class InheritedFlag(FlagRecord2):
+    """Raised in a project about one of the organization's memories."""
+
+    text_hash: Hash
+
+
+class Subject(Record):
+    """An active memory or an always-loaded file. It goes by its text, since an import changes ids."""
+
+    text_hash: Hash
+    inherited: bool
+
+
+class Gone(Record):
+    repo: str
+    name: str
+    version: Version
+
+
+class Kept(Record):
+    """An item of the review queue that a reviewer left as it is."""
+
+    reason: Literal["conflict", "duplicate", "drift"]
+    subjects: Annotated[list[Subject], Field(min_length=1, max_length=2)]
+    vanished: Rows[Gone]
+
+
+class Review(Record):
+    kept: Rows[Kept]
+    inherited_flags: Rows[InheritedFlag]
+    rejected: Rows[Annotated[str, Field(pattern="^[0-9a-f]{32}$")]]
+
+
+class Details(Record):
+    name: str
+    url: str
+    project_type: str
+    description: str
+
+
+class Tail(Record):
+    """What version 2 has after the code maps."""
+
+    project: Details | None
+    review: Review
+    not_secrets: Rows[Hash]
+
+
+class Export2(Tail, Export):
+    memories: Rows[MemoryRecord2]  # type: ignore[assignment]
+
+
 @dataclass(frozen=True)
 class Contents:
     """An export on its way out. Each part is fetched as it is written, and a file's history apart from it."""
@@ -125,3 +188,5 @@ class Contents:
     files: Iterable[tuple[FileRecord, Iterable[FileText]]]
     findings: Iterable[FindingRecord]
     code_maps: Iterable[MapRecord]
+    # Called once the rest is written. Version 1 has none.
+    tail: Callable[[], Tail] | None = None

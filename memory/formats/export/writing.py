@@ -45,6 +45,8 @@ def _json(contents: Contents, out: TextIO) -> None:
     out.write("]")
     _array("findings", contents.findings, out)
     _array("codeMaps", contents.code_maps, out)
+    if contents.tail:
+        out.write(",\n" + contents.tail().model_dump_json()[1:-1])
     out.write("}\n")
 
 

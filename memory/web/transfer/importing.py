@@ -33,7 +33,14 @@ _CHOOSING = {
     "folder_suffixes": " ".join(TAKEN_FROM_FOLDERS),
     "agent_folders": " ".join(AGENT_FOLDERS),
 }
-_ALSO = {"files": "file", "findings": "finding", "codeMaps": "code map", "settings": "setting"}
+_ALSO = {
+    "files": "file",
+    "findings": "finding",
+    "codeMaps": "code map",
+    "settings": "setting",
+    "decisions": "review decision",
+    "details": "project detail",
+}
 _PREVIEW = "memory/import_preview.html"
 
 

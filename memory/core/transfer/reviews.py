@@ -1,0 +1,115 @@
+"""Review decisions that are about texts, which have other ids wherever they are imported."""
+
+from collections.abc import Sequence
+
+from accounts.actor import Actor
+from memory.core import index
+from memory.core.access import Need, allows, with_inherited
+from memory.core.changes import Change
+from memory.core.review.queue import kept_items
+from memory.core.transfer.memories import store_flags
+from memory.formats.export import shape
+from memory.models import Action, CodeMap, Decision, Flag, Memory, Scope
+from memory.rules import paths
+from memory.rules.briefing import Document, DocumentKind, Entry
+from memory.rules.drift import Drift
+from memory.rules.review import Item
+from memory.rules.text import digest
+from memory.rules.vocabulary import Reason, Status
+
+
+def text_hash(memory: Memory) -> str:
+    return digest(index.entry_of(memory, str(memory.pk), False).text)
+
+
+def describe_kept(actor: Actor, scope: Scope) -> list[shape.Kept]:
+    return sorted((_describe(scope, item) for item in kept_items(actor, scope)), key=repr)
+
+
+def _describe(scope: Scope, item: Item) -> shape.Kept:
+    subjects: Sequence[Entry | Document] = item.entries or [item.subject]
+    return shape.Kept.model_construct(
+        reason=item.reason.value,
+        subjects=[_subject(scope, subject) for subject in subjects],
+        vanished=[shape.Gone(repo=m.repo, name=m.name, version=m.version) for m in item.mentions],
+    )
+
+
+def _subject(scope: Scope, subject: Entry | Document) -> shape.Subject:
+    shared = (
+        subject.organization
+        if isinstance(subject, Entry)
+        else subject.kind == DocumentKind.ORGANIZATION_RULES
+    )
+    return shape.Subject.model_construct(
+        text_hash=digest(subject.text), inherited=shared and not scope.is_organization
+    )
+
+
+def store_kept(change: Change, scope: Scope, records: Sequence[shape.Kept]) -> int:
+    """Call it once the texts and code maps are in. Returns how many could not be stored."""
+    if not records:
+        return 0
+    texts = {repr(_subject(scope, text)): text for text in _texts(change.actor, scope)}
+    drift = Drift(index.stored_maps(scope))
+    known = set(scope.decisions.values_list("item", flat=True))
+    brought = {row.repo if isinstance(row, CodeMap) else str(row.pk) for row in change.touched(Action.IMPORT)}
+    decisions, missed = [], 0
+    for record in records:
+        found = [text for subject in record.subjects if (text := texts.get(repr(subject)))]
+        item = _item(Reason(record.reason), found, drift)
+        if item is None or _describe(scope, item).vanished != record.vanished:
+            missed += 1
+        elif item.key not in known:
+            # Whoever may not review decides nothing about what was here before.
+            causes = {*(text.id for text in found), *(mention.repo for mention in item.mentions)}
+            if not (causes & brought or allows(change.actor, scope, Need.REVIEW)):
+                missed += 1
+                continue
+            known.add(item.key)
+            memory_id = item.entries[0].id if item.entries else None
+            decision = Decision(scope=scope, reason=item.reason, item=item.key, memory_id=memory_id)
+            change.record(
+                scope.pk, decision, Action.IMPORT, after={"reason": record.reason, "memory": memory_id}
+            )
+            decisions.append(decision)
+    Decision.objects.bulk_create(decisions, batch_size=500)
+    return missed
+
+
+def _texts(actor: Actor, scope: Scope) -> list[Entry | Document]:
+    """From the rows, since an index must not see a write that could still roll back."""
+    texts: list[Entry | Document] = []
+    for home in with_inherited(actor, scope):
+        active = home.memories.filter(status=Status.ACTIVE).defer("folded")
+        texts += [index.entry_of(memory, str(memory.pk), home.is_organization) for memory in active]
+        rules = DocumentKind.ORGANIZATION_RULES if home.is_organization else DocumentKind.RULES
+        for file in home.files.filter(trashed_at=None, path__in=[paths.CONTEXT, paths.RULES]):
+            kind = rules if file.path == paths.RULES else DocumentKind.CONTEXT
+            texts.append(Document(str(file.pk), file.version, kind, file.content))
+    return texts
+
+
+def _item(reason: Reason, texts: Sequence[Entry | Document], drift: Drift) -> Item | None:
+    match texts:
+        case [subject] if reason == Reason.DRIFT:
+            return Item(reason, subject, mentions=drift.mentions(subject.text))
+        case [Entry() as first, Entry() as second] if reason != Reason.DRIFT:
+            return Item(reason, first, second)
+    return None
+
+
+def store_inherited_flags(change: Change, scope: Scope, flags: Sequence[tuple[str, Flag]]) -> int:
+    """Each comes with the hash of its memory's text. Returns how many found no such memory."""
+    if not flags:
+        return 0
+    shared = Memory.objects.filter(scope__in=with_inherited(change.actor, scope)[:-1], status=Status.ACTIVE)
+    memories = {text_hash(memory): memory for memory in shared.defer("folded")}
+    known = set(scope.flags.values_list("memory", "created_at", "reason"))
+    new = []
+    for hashed, flag in flags:
+        if (memory := memories.get(hashed)) and (memory.pk, flag.created_at, flag.reason) not in known:
+            flag.memory, flag.memory_version = memory, min(flag.memory_version, memory.version)
+            new.append(flag)
+    store_flags(change, new)
+    return sum(hashed not in memories for hashed, _ in flags)

@@ -78,12 +78,13 @@ def _undo(actor: Actor, events: Sequence[Event]) -> Undone:
     flagging = flags.scopes_with_flags([e.subject_id for e in events if e.scope_id in shared])
     with writing(actor, need_to_undo(events[0]), *scopes, *flagging) as change:
         reverted = _undo_memories(change, memories, undone)
-        _undo_flags(change, _steps(events, Flag), memories, reverted)
         taken = take_back(change, events)
         undone.reversed += taken.count
         undone.spared += taken.spared
         _undo_files(change, _steps(events, KnowledgeFile), undone, taken.kept_paths)
         _reopen(change, _steps(events, Decision), memories.keys() - reverted.keys(), undone)
+        # Only now, since a closed flag stays with the memory that it was decided on.
+        _undo_flags(change, _steps(events, Flag), memories, reverted)
         if any(event.action == Action.UNDO and event.subject == "decision" for event in events):
             for memory in reverted.values():
                 flags.settle(change, memory)

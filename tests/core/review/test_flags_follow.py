@@ -91,6 +91,21 @@ def test_a_memory_takes_the_flag_of_the_note_or_the_memory_that_it_replaces(admi
     assert not queued(admin, "flagged")
 
 
+def test_undoing_a_replacement_gives_back_the_flag_that_it_settled(admin, agent, scope):
+    memory = add_memory(admin, scope, content="Port 80")
+    flag(agent, scope, memory, "Port 443")
+    fact = {"category": "infra", "title": "Port", "content": "Port 443"}
+    undo(admin, str(editing.create_memory(admin, scope, replaces=memory, **fact).batch))
+    assert [item.subject.id for _, item in queued(admin, "flagged")] == [str(memory.pk)]
+
+
+def test_a_conflict_of_titles_alone_leaves_the_flag_on_the_content(admin, agent, scope):
+    first, second = (add_memory(admin, scope, title=f"Step {n}", content=DEPLOYS) for n in (1, 2))
+    flag(agent, scope, second)
+    decisions.decide(admin, queued(admin, "conflict"), Verdict.KEEP_FIRST)
+    assert [item.subject.id for _, item in queued(admin, "flagged")] == [str(first.pk)]
+
+
 def test_decisions_outlast_a_move_and_the_old_project(admin, agent, scope, other):
     memory = add_memory(admin, scope)
     flag(agent, scope, memory)

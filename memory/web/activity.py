@@ -93,6 +93,8 @@ def _render(request: HttpRequest, actor: Actor, scope: Scope, page: Page, **cont
 def _phrase(step: Step) -> Phrase:
     verb = VERBS[Action(step.event.action)]
     lead, nameless, several = _NOUNS[step.event.subject]
+    if step.event.subject == "flag" and step.event.action != Action.FLAG:
+        lead, nameless, several = "the flag on", "a flag", "flags"
     if step.count > 1:
         return Phrase(f"{verb} {step.count:,} {several}")
     if step.thing is None:

@@ -157,3 +157,42 @@ def test_merging_three_names_only_the_one_that_stays(client, admin, scope):
         reply = decide(client, "merge", order)
         assert f"Merged into “{Memory.objects.get(status='active').title}”." in reply.text
         client.post(reply.context["undo_url"])
+
+
+def offered(client):
+    return [offer.verdict for offer in client.get(TAB).context["rows"][0].offers]
+
+
+def test_a_reviewer_is_not_offered_to_rewrite_for_every_project(
+    client, admin, reviewer, agent, scope, org_scope
+):
+    shared = add_memory(admin, org_scope)
+    flag_memory(reviewer, scope, shared.short_id, reason="Wrong", correction="My own words")
+    assert offered(client) == ["archive", "keep"]
+    assert decide(client, "edit", references(client)).status_code == 403
+    flag_memory(agent, scope, shared.short_id, reason="Wrong", correction="The agent's words")
+    assert offered(client) == ["accept", "archive", "keep"]
+    assert "Accept this one" not in client.get(TAB).text
+    client.force_login(admin.user)
+    assert offered(client) == ["accept", "edit", "archive", "keep"]
+    assert "Accept this one" in client.get(TAB).text
+
+
+def test_a_reviewer_merges_into_an_organization_memory_as_it_is(client, admin, scope, org_scope):
+    for home, title in [(org_scope, "Deploys"), (scope, "On deploys")]:
+        add_memory(admin, home, title=title, content="They go out from main every weekday morning")
+    assert "Merged into “Deploys”." in decide(client, "merge", references(client)).text
+
+
+@pytest.mark.parametrize("verdict", ["keep_second", "archive"])
+def test_taking_a_memory_from_every_project_asks_first(client, admin, agent, scope, org_scope, verdict):
+    shared = add_memory(admin, org_scope, title="Node", content="The build runs on Node 20 in every pipeline")
+    if verdict == "archive":
+        flag_memory(agent, scope, shared.short_id, reason="Not here")
+    else:
+        add_memory(admin, scope, title="Node", content="The build runs on Node 18 in every pipeline")
+    question = decide(client, verdict, references(client))
+    assert "Every project would lose" in question.text
+    assert Memory.objects.get(pk=shared.pk).status == "active"
+    decide(client, verdict, references(client), answered="yes")
+    assert Memory.objects.get(pk=shared.pk).status == "archived"

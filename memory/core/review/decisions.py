@@ -82,7 +82,11 @@ def may_reword(actor: Actor, item: Item) -> bool:
 def allowed_verdicts(actor: Actor, item: Item) -> list[Verdict]:
     if may_reword(actor, item):
         return list(item.verdicts)
-    barred = [Verdict.EDIT] if item.flag_ids and _corrections(actor, item) else [Verdict.EDIT, Verdict.ACCEPT]
+    barred = (
+        [Verdict.EDIT]
+        if item.flag_ids and acceptable_corrections(actor, item)
+        else [Verdict.EDIT, Verdict.ACCEPT]
+    )
     return [verdict for verdict in item.verdicts if verdict not in barred]
 
 
@@ -142,14 +146,14 @@ def _carry_out(
             _merge(change, memories, fields, not_secret)
 
 
-def _corrections(actor: Actor, item: Item) -> QuerySet[Flag]:
+def acceptable_corrections(actor: Actor, item: Item) -> QuerySet[Flag]:
     """Those that the actor may accept: a reviewer's own would be a way to rewrite an organization memory."""
     offered = Flag.objects.filter(pk__in=item.flag_ids).exclude(correction="").order_by("-created_at")
     return offered if may_reword(actor, item) else offered.exclude(user=actor.person_id)
 
 
 def _correction(actor: Actor, item: Item, chosen: str) -> str:
-    for flag in _corrections(actor, item):
+    for flag in acceptable_corrections(actor, item):
         if chosen in ("", str(flag.pk)):
             return flag.correction
     if may_reword(actor, item):

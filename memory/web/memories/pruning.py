@@ -1,9 +1,10 @@
 """The question that comes before a move or a restore that would prune."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from typing import Any
 
+from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 
 from accounts.actor import Actor
@@ -12,9 +13,14 @@ from memory.models import Scope
 from memory.web.memories.forms import render_tab_form
 
 
+def digest(rows: Iterable[Model]) -> str:
+    """Comes back with an answer, which then counts only for the list that the question showed."""
+    return sha256(b"".join(sorted(row.pk.bytes for row in rows))).hexdigest()
+
+
 def unanswered(request: HttpRequest, forecast: Outcome) -> dict[str, Any]:
-    """What the question shows, or nothing if there is none. A yes counts only for the list that was shown."""
-    agreed = sha256(b"".join(sorted(memory.pk.bytes for memory in forecast.displaced))).hexdigest()
+    """What the question shows, or nothing if there is none."""
+    agreed = digest(forecast.displaced)
     if not forecast.displaced or request.POST.get("agreed") == agreed:
         return {}
     return {"displaced": forecast.displaced, "crowded_out": set(forecast.crowded_out), "agreed": agreed}

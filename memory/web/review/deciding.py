@@ -49,7 +49,9 @@ def decide(request: HttpRequest, actor: Actor, scope: Scope, verdict: str) -> Ht
         text = _RESULTS[chosen].format(_subjects(queued, chosen, outcome))
         return done(request, scope, with_effects(text, outcome), outcome.batch)
 
-    if not form.fields:
+    applies = all(chosen in item.verdicts for _, item in queued)
+    lost = decisions.lost_elsewhere(queued, chosen) if applies else []
+    if not (form.fields or lost):
         return save()
     if saved := submit(form, save):
         return saved
@@ -58,6 +60,7 @@ def decide(request: HttpRequest, actor: Actor, scope: Scope, verdict: str) -> Ht
         "verdict": chosen,
         "references": references,
         "flag_id": flag_id,
+        "lost": lost,
         "shared": any(entry.organization for entry in queued[0][1].entries),
     }
     return render_in(request, actor, scope, "memory/review/form.html", context, 400 if form.errors else 200)

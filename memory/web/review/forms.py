@@ -9,6 +9,7 @@ from django.http import QueryDict
 from accounts.actor import Actor
 from accounts.refusals import Invalid
 from memory.core.memories.fields import TEXTS
+from memory.core.review.decisions import allowed_verdicts, may_reword
 from memory.core.review.evidence import cases
 from memory.core.review.queue import Queued
 from memory.rules.review import Verdict
@@ -18,14 +19,14 @@ _APPROVING = (Verdict.APPROVE, Verdict.ACCEPT, Verdict.EDIT)
 
 
 def form_for(actor: Actor, queued: Sequence[Queued], verdict: Verdict, data: QueryDict | None) -> forms.Form:
-    """It has no fields if there is nothing to ask. Several merges keep each first text as it is."""
+    """It has no fields if there is nothing to ask. A merge that cannot be reworded keeps the first text."""
     first = queued[0][1]
     form = forms.Form(data, auto_id=f"{verdict}-{first.key}-{len(queued)}-%s")
-    if any(verdict not in item.verdicts for _, item in queued):
+    if any(verdict not in allowed_verdicts(actor, item) for _, item in queued):
         return form
     if verdict == Verdict.EDIT and len(queued) > 1:
         raise Invalid("Items are edited one at a time.")
-    if verdict in (Verdict.EDIT, Verdict.MERGE) and len(queued) == 1:
+    if verdict in (Verdict.EDIT, Verdict.MERGE) and len(queued) == 1 and may_reword(actor, first):
         form = ScreenedForm(data, auto_id=form.auto_id)
         form.fields = {name: copy.deepcopy(MemoryForm.base_fields[name]) for name in TEXTS} | form.fields
         form.initial = {name: getattr(first.entries[0], name) for name in TEXTS}

@@ -40,7 +40,7 @@ def tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
         "counts": [(reason.value, counts[reason]) for reason in Reason],
         "total": len(queued),
         "page": page,
-        "rows": [row_of(case) for case in cases(actor, list(page))],
+        "rows": [row_of(actor, case) for case in cases(actor, list(page))],
         "bulk_offers": IN_BULK,
         "may_decide": allows(actor, scope, Need.REVIEW),
     }

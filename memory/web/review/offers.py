@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from accounts.actor import Actor
+from memory.core.review.decisions import allowed_verdicts
 from memory.core.review.evidence import Case
 from memory.rules.review import Verdict
 from memory.rules.vocabulary import Reason
@@ -37,8 +39,8 @@ _OFFERS = {
 IN_BULK = (_KEEP, _APPROVE, _MERGE, _ARCHIVE)
 
 
-def offers_for(case: Case) -> list[Offer]:
-    possible = set(case.item.verdicts)
+def offers_for(actor: Actor, case: Case) -> list[Offer]:
+    possible = set(allowed_verdicts(actor, case.item))
     if not any(flag.correction for flag in case.flags):
         possible.discard(Verdict.ACCEPT)
     return [offer for offer in _OFFERS[case.item.reason] if offer.verdict in possible]

@@ -7,6 +7,8 @@ from urllib.parse import urlencode
 
 from django.urls import reverse
 
+from accounts.actor import Actor
+from memory.core.review.decisions import acceptable_corrections, may_reword
 from memory.core.review.evidence import Case
 from memory.models import Flag, Memory, Scope
 from memory.rules.briefing import Document, DocumentKind
@@ -39,6 +41,7 @@ class Report:
     flag: Flag
     run_url: str
     correction: Diff | None
+    acceptable: bool
 
 
 @dataclass(frozen=True)
@@ -53,24 +56,30 @@ class Row:
 
     @property
     def has_rival_corrections(self) -> bool:
-        return sum(report.correction is not None for report in self.reports) > 1
+        return sum(report.acceptable and report.correction is not None for report in self.reports) > 1
 
 
-def row_of(case: Case) -> Row:
+def row_of(actor: Actor, case: Case) -> Row:
     subject = case.item.subject
     if isinstance(subject, Document):
         texts, editor_url = [_file_text(subject, case.item.mentions)], _editor_url(case.scope, subject)
     else:
         texts, editor_url = _memory_texts(case), ""
+    acceptable = (
+        case.flags
+        if may_reword(actor, case.item) or not case.flags
+        else acceptable_corrections(actor, case.item)
+    )
     reports = [
         Report(
             flag,
             _run_url(case.scope, flag.run),
             diff_lines(case.memory.content, flag.correction) if case.memory and flag.correction else None,
+            flag in acceptable,
         )
         for flag in sorted(case.flags, key=lambda flag: flag.created_at, reverse=True)
     ]
-    return Row(reference_to(case), case, texts, reports, offers_for(case), editor_url)
+    return Row(reference_to(case), case, texts, reports, offers_for(actor, case), editor_url)
 
 
 def _memory_texts(case: Case) -> list[Text]:

@@ -137,7 +137,7 @@ def _carry_out(
             _reword(change, memories[0], fields, not_secret)
         case Verdict.KEEP_FIRST | Verdict.KEEP_SECOND:
             kept, other = memories if verdict == Verdict.KEEP_FIRST else reversed(memories)
-            if item.reason == Reason.DUPLICATE or other.content_key == kept.content_key:
+            if item.reason == Reason.DUPLICATE:
                 records.supersede(change, [other], kept)
             else:
                 # Its flags dispute what the kept one does not say, so they rest in the archive with it.

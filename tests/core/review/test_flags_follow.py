@@ -99,13 +99,6 @@ def test_undoing_a_replacement_gives_back_the_flag_that_it_settled(admin, agent,
     assert [item.subject.id for _, item in queued(admin, "flagged")] == [str(memory.pk)]
 
 
-def test_a_conflict_of_titles_alone_leaves_the_flag_on_the_content(admin, agent, scope):
-    first, second = (add_memory(admin, scope, title=f"Step {n}", content=DEPLOYS) for n in (1, 2))
-    flag(agent, scope, second)
-    decisions.decide(admin, queued(admin, "conflict"), Verdict.KEEP_FIRST)
-    assert [item.subject.id for _, item in queued(admin, "flagged")] == [str(first.pk)]
-
-
 def test_decisions_outlast_a_move_and_the_old_project(admin, agent, scope, other):
     memory = add_memory(admin, scope)
     flag(agent, scope, memory)

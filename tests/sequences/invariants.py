@@ -1,0 +1,117 @@
+"""What holds after every step: the limits, the index, and the flags."""
+
+from collections import Counter
+from contextlib import contextmanager
+from dataclasses import fields
+from functools import cache
+from unittest import mock
+
+from django.db.models import Q
+
+from memory.core import index, visibility
+from memory.core.index.scopes import ScopeIndex
+from memory.models import Memory, Scope
+from memory.rules.briefing import Mark
+from memory.rules.limits import LEARNED_BYTES
+from memory.rules.vocabulary import Source
+from tests.sequences.choices import CONTENTS
+
+EVERY_WORD = " ".join(CONTENTS) + " handbook diagram"
+
+
+def limits_hold(team, now):
+    for scope in team.scopes:
+        active = [m for m in now.memories.values() if (m["scope"], m["status"]) == (scope.pk, "active")]
+        manual, notes = (
+            [(m["title"], m["content"]) for m in active if m["source"] == source]
+            for source in (Source.MANUAL, Source.LEARNED)
+        )
+        assert len(manual) <= scope.max_memories
+        assert sum(len("".join(note).encode()) for note in notes) <= (LEARNED_BYTES if scope.project else 0)
+        assert len(set(manual)) == len(manual), "A memory is there twice."
+        said = Counter(memory["content"] for memory in active)
+        assert all(said[content] == 1 for _, content in notes), "A note repeats an active text."
+
+
+class Worker:
+    """Another process's indexes. Using them leaves this one's as they are."""
+
+    def __init__(self):
+        self._indexes = cache(lambda scope_id: ScopeIndex())
+
+    @contextmanager
+    def serving(self):
+        with mock.patch("memory.core.index.scopes._index", self._indexes):
+            yield
+
+
+def index_is_as_if_new(team):
+    reaches = [team.reach(scope) for scope in team.scopes]
+    with Worker().serving():
+        afresh = [_answers(scopes) for scopes in reaches]
+    assert [_answers(scopes) for scopes in reaches] == afresh
+
+
+def _answers(scopes):
+    now = index.snapshot(scopes)
+    scores = index.score(scopes, EVERY_WORD, None, memories=True, notes=True, files=True).scores
+    return {
+        **{field.name: getattr(now, field.name) for field in fields(now)},
+        "answered_questions": set(now.answered_questions),
+        "scores": {key: round(score, 9) for key, score in scores.items()},
+        "look-alikes": [_alike(scopes, "Handbook", content) for content in CONTENTS],
+    }
+
+
+def _alike(scopes, title, content, but=""):
+    return {(entry.id, reason) for entry, reason in index.look_alikes(scopes, title, content, but=but)}
+
+
+def stored_pairs_are_as_if_new(team):
+    """Once the queues have been read."""
+    for scope in team.scopes:
+        scopes = team.reach(scope)
+        afresh = {
+            (frozenset([entry.id, other]), reason)
+            for entry in index.snapshot(scopes).own.values()
+            for other, reason in _alike(scopes, entry.title, entry.content, but=entry.id)
+        }
+        stored = scope.pairs.values_list("first", "second", "reason")
+        assert {(frozenset(map(str, ids)), reason) for *ids, reason in stored} == afresh
+
+
+def open_flags_wait_in_a_queue(team, now):
+    """Exactly those on active memories: the others rest."""
+    undecided = [flag for flag in now.flags.values() if not flag["decision"]]
+    waiting = [flag for flag in undecided if now.memories[flag["memory"]]["status"] == "active"]
+    queued = [flag_id for *_, flag_ids in now.queue.elements() for flag_id in flag_ids]
+    assert sorted(queued) == sorted(str(flag["pk"]) for flag in waiting), "A flag is in no queue."
+    for scope in team.scopes:
+        here = {scope.pk for scope in team.reach(scope)}
+        marks = visibility.marks(index.snapshot(team.reach(scope)))
+        disputed = {pk for pk, mark in marks.items() if mark == Mark.DISPUTED}
+        assert disputed == {str(flag["memory"]) for flag in waiting if flag["scope"] in here}
+    # A flag on a project's memory must mark it there, and not in some other place.
+    homes = {(now.memories[flag["memory"]]["scope"], flag["scope"]) for flag in undecided}
+    assert all(home in (queue, team.scopes[-1].pk) for home, queue in homes), "A flag was left behind."
+
+
+def no_flag_was_lost(before, after, *, deciding, merging, erases, events):
+    """Between two moments, one step apart. `events` are that step's."""
+    superseded = {event.subject_id for event in events if event.action == "supersede"}
+    for pk, flag in before.flags.items():
+        if flag["decision"]:
+            continue
+        if pk not in after.flags:
+            its_project_is_gone = not Scope.objects.filter(pk=flag["scope"]).exists()
+            erased = flag["memory"] not in after.memories or flag["correction"] in erases
+            assert erased or its_project_is_gone, "An open flag has vanished."
+        elif after.flags[pk]["decision"]:
+            corrected = after.memories[after.flags[pk]["memory"]]["content"] == flag["correction"]
+            assert deciding or corrected, "A flag was closed, though nobody decided it."
+        elif after.flags[pk]["memory"] in superseded:
+            left = Memory.objects.get(pk=after.flags[pk]["memory"])
+            reach = Q(scope=left.scope_id) | Q(scope__project=None)
+            still_said = Memory.objects.filter(reach, status="active", content=left.content).exists()
+            assert not merging, "A flag has stayed on a merged copy."
+            assert not still_said, "A flag has not followed its fact."

@@ -1,0 +1,94 @@
+"""Erased text shows nowhere, and a note that awaits review reaches no agent."""
+
+import json
+
+from django.db.models import Q
+
+from memory.core import activity
+from memory.core.briefings.composing import compose
+from memory.core.briefings.receipts import list_receipts
+from memory.core.briefings.replay import replay
+from memory.core.memories.reading import list_memories
+from memory.core.review.queue import review_queue
+from memory.core.search.results import search
+from memory.models import Finding, Flag, Memory, Revision
+from memory.rules.briefing import render
+from memory.wire.review import review_items
+from tests.sequences.invariants import EVERY_WORD
+from tests.sequences.states import exported
+
+
+def texts_of(memories):
+    """Their titles and contents, in every version."""
+    versions = [*memories, *Revision.objects.filter(memory__in=memories)]
+    return {text for version in versions for text in (version.title, version.content)}
+
+
+def contents_of(memories):
+    return {version.content for version in [*memories, *Revision.objects.filter(memory__in=memories)]}
+
+
+def only_in(memories):
+    """The texts of these memories that nobody has also written somewhere else."""
+    elsewhere = texts_of(Memory.objects.exclude(pk__in=[memory.pk for memory in memories]))
+    elsewhere |= {*Flag.objects.exclude(memory__in=memories).values_list("correction", flat=True)}
+    elsewhere |= {*Finding.objects.values_list("rule", flat=True)}
+    return _not_within(texts_of(memories), elsewhere)
+
+
+def erased_text_is_gone(team, erased, rows):
+    if not erased:
+        return
+    _assert_absent(erased, {"the database": str(rows)})
+    for scope in team.scopes:
+        lines = activity.list_activity(team.admin, scope).lines
+        named = [vars(step.thing) for line in lines for step in line.steps if step.thing]
+        _assert_absent(erased, {"activity": str(named), **_shown(team.admin, scope)})
+
+
+def held_text_reaches_no_agent(team, now):
+    flagged = {flag["memory"] for flag in now.flags.values() if not flag["decision"]}
+    for scope in team.projects:
+        notes = {pk for pk, m in now.memories.items() if (m["scope"], m["source"]) == (scope.pk, "learned")}
+        if ids := notes if scope.hold_learned else notes & flagged:
+            held = Memory.objects.filter(pk__in=ids)
+            if texts := _not_within(texts_of(held), _readable_beside(held)):
+                _assert_absent(texts, _shown(team.actor("organization key", scope), scope))
+
+
+def _readable_beside(held):
+    """What an agent may read all the same: it was once approved, or also stands somewhere else."""
+    homes = held.values("scope")
+    others = Memory.objects.exclude(pk__in=held).filter(Q(scope__in=homes) | Q(source="manual"))
+    return {
+        *texts_of(others),
+        *(
+            text
+            for pair in Revision.objects.filter(source="manual").values_list("title", "content")
+            for text in pair
+        ),
+        *Flag.objects.values_list("correction", flat=True),
+        *Finding.objects.values_list("rule", flat=True),
+    }
+
+
+def _shown(actor, scope):
+    queued = [(scope, item) for item in review_queue(actor, scope)]
+    shown = {
+        "the list": str([vars(memory) for memory in list_memories(actor, scope, status="all")]),
+        "search": str(search(actor, scope, EVERY_WORD).hits),
+        "review": json.dumps(review_items(actor, queued), ensure_ascii=False, default=str),
+        "the export": exported(actor, scope).decode(),
+    }
+    if scope.project:
+        shown["the briefing"] = compose(actor, scope).text
+        shown["a receipt"] = "".join(render(replay(actor, sent)) for sent in list_receipts(actor, scope))
+    return shown
+
+
+def _not_within(texts, others):
+    return {text for text in texts if not any(text in other for other in others)}
+
+
+def _assert_absent(texts, places):
+    assert not [(text[:70], place) for text in texts for place, shown in places.items() if text in shown]

@@ -1,0 +1,235 @@
+"""What a team and its agents do, in any order. `Steps.attempt` checks the promises after each."""
+
+from itertools import cycle
+
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
+
+from accounts.deletion import delete_project
+from memory.core import settings, undo
+from memory.core.access import project_scope
+from memory.core.briefings.receipts import serve_briefing
+from memory.core.findings.reports import report_finding
+from memory.core.memories import archiving, editing, erasing, moving, notes, shared_facts, trash
+from memory.core.review import decisions
+from memory.core.review.flags import flag_memory
+from memory.core.review.queue import organization_queue
+from memory.core.transfer.imports import ImportRequest, Upload, run_import
+from memory.models import Event
+from memory.rules.review import Verdict
+from tests.sequences import invariants, leaks
+from tests.sequences.choices import (
+    contents,
+    importances,
+    note_contents,
+    people,
+    pick,
+    picks,
+    reporters,
+    selections,
+    titles,
+    writers,
+)
+from tests.sequences.states import exported, project_contents
+from tests.sequences.steps import Steps
+from tests.sequences.team import Team
+
+facts = st.fixed_dictionaries({"title": titles, "content": contents, "importance": importances})
+flags = st.fixed_dictionaries(
+    {"who": reporters, "which": picks, "where": picks, "correction": st.just("") | contents}
+)
+
+
+def some(**filters):
+    return precondition(
+        lambda self: any(filters.items() <= m.items() for m in self.steps.now.memories.values())
+    )
+
+
+class Sequences(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.team = Team()
+        self.steps = Steps(self.team)
+        self.idle_worker = invariants.Worker()
+
+    def teardown(self):
+        self.team.disband()
+
+    def chosen(self, positions, **filters):
+        memories = self.team.memories(**filters)
+        return list(dict.fromkeys(pick(memories, position) for position in positions))
+
+    def on_memories(self, who, action, memories, *arguments, **options):
+        actor = self.team.actor(who, memories[0].scope)
+        self.steps.attempt(action, actor, memories, *arguments, **options)
+
+    def in_scope(self, who, action, scope, *arguments, **options):
+        self.steps.attempt(action, self.team.actor(who, scope), scope, *arguments, **options)
+
+    @initialize(first=st.lists(facts, min_size=6, max_size=6), raised=st.tuples(flags, flags))
+    def start_with_something(self, first, raised):
+        for scope, fact in zip(cycle(self.team.scopes), first):
+            fact = fact | {"title": self.steps.title(fact["title"])}
+            editing.create_memory(self.team.admin, scope, category="infra", **fact)
+        self.steps.look()
+        for flag in raised:
+            self.flag(flag)
+
+    @rule(who=writers, where=picks, fact=facts, replaces=st.none() | picks)
+    def add(self, who, where, fact, replaces):
+        scope, fact = pick(self.team.scopes, where), fact | {"title": self.steps.title(fact["title"])}
+        there = self.team.memories(scope=scope, status="active")
+        old = pick(there, replaces) if there and replaces is not None else None
+        self.in_scope(who, editing.create_memory, scope, category="infra", replaces=old, **fact)
+
+    @some(source="manual")
+    @rule(who=writers, which=picks, change=st.fixed_dictionaries({"content": contents}) | facts)
+    def edit(self, who, which, change):
+        [memory] = self.chosen([which], source="manual")
+        if "title" in change:
+            change = change | {"title": self.steps.title(change["title"])}
+        self.steps.attempt(editing.edit_memory, self.team.actor(who, memory.scope), memory, **change)
+
+    @rule(
+        who=reporters,
+        where=picks,
+        texts=st.lists(note_contents, min_size=1, max_size=3),
+        titled=st.booleans(),
+    )
+    def note(self, who, where, texts, titled):
+        for content in texts:
+            title = self.steps.title() if titled else ""
+            self.in_scope(who, notes.remember, pick(self.team.projects, where), title=title, content=content)
+
+    @some(source="learned", status="active")
+    @rule(who=people, which=selections, importance=importances)
+    def approve(self, who, which, importance):
+        self.on_memories(
+            who, notes.approve, self.chosen(which, source="learned", status="active"), importance
+        )
+
+    @some(status="active")
+    @rule(flag=flags)
+    def flag(self, flag):
+        memory = pick(self.team.memories(status="active"), -flag["which"])
+        scope = pick(self.team.scopes, flag["where"]) if memory.scope.is_organization else memory.scope
+        texts = {"reason": "It failed for me.", "correction": flag["correction"]}
+        self.in_scope(flag["who"], flag_memory, scope, str(memory.pk), **texts)
+
+    @precondition(lambda self: self.steps.now.queue)
+    @rule(who=people, which=selections, verdict=picks, content=contents, importance=importances)
+    def decide(self, who, which, verdict, content, importance):
+        queue = organization_queue(self.team.admin)
+        scope, first = pick(queue, which[0])
+        of_its_kind = [(home, item) for home, item in queue if item.reason == first.reason]
+        queued = [(scope, first), *(pick(of_its_kind, position) for position in which[1:])]
+        queued = list({(home, item.key): (home, item) for home, item in queued}.values())
+        verdict = pick(first.verdicts, verdict)
+        given = {Verdict.EDIT: {"content": content}, Verdict.APPROVE: {"importance": importance}}
+        actor = self.team.actor(who, scope)
+        self.steps.attempt(decisions.decide, actor, queued, verdict, **given.get(verdict, {}))
+
+    @some(source="manual", status="active")
+    @rule(who=people, kept=picks, others=selections)
+    def merge(self, who, kept, others):
+        [kept] = self.chosen([kept], source="manual", status="active")
+        reach = {} if kept.scope.is_organization else {"scope": kept.scope}
+        others = self.chosen(others, source="manual", status="active", **reach)
+        self.on_memories(who, decisions.merge, list(dict.fromkeys([kept, *others])))
+
+    @some(source="manual")
+    @rule(who=writers, which=selections, where=picks)
+    def move(self, who, which, where):
+        self.on_memories(who, moving.move, self.chosen(which, source="manual"), pick(self.team.scopes, where))
+
+    @some(source="manual", status="active")
+    @rule(who=writers, which=picks)
+    def copy_and_share(self, who, which):
+        """Only a fact that several projects hold can be shared."""
+        [memory] = self.chosen([which], source="manual", status="active")
+        for scope in self.team.projects:
+            fact = {"title": memory.title, "content": memory.content, "category": "infra"}
+            self.in_scope("admin", editing.create_memory, scope, **fact)
+        self.steps.attempt(shared_facts.share, self.team.actor(who, memory.scope), memory.content_key)
+
+    @some(status="active")
+    @rule(who=writers, which=selections)
+    def archive(self, who, which):
+        self.on_memories(who, archiving.archive, self.chosen(which, status="active"))
+
+    @rule(who=writers, which=selections)
+    def restore(self, who, which):
+        if self.team.memories(status__in=["archived", "trashed"]):
+            self.on_memories(who, archiving.restore, self.chosen(which, status__in=["archived", "trashed"]))
+
+    @some()
+    @rule(who=writers, which=selections)
+    def delete(self, who, which):
+        self.on_memories(who, trash.delete, self.chosen(which))
+
+    @some()
+    @rule(who=people, which=picks, with_copies=st.booleans())
+    def erase(self, who, which, with_copies):
+        memories = self.chosen([which])
+        texts = leaks.only_in(memories) | (leaks.contents_of(memories) if with_copies else set())
+        self.on_memories(who, erasing.erase, memories, with_copies=with_copies, erases=texts)
+
+    @rule(who=writers, where=picks, sections=st.lists(st.tuples(titles, contents), min_size=1, max_size=2))
+    def import_a_file(self, who, where, sections):
+        text = "\n".join(f"# {self.steps.title(title)}\n{content}" for title, content in sections)
+        request = ImportRequest([Upload("AGENTS.md", text.encode())])
+        self.in_scope(who, run_import, pick(self.team.scopes, where), request)
+
+    @rule(who=writers, source=picks, into=picks)
+    def import_an_export(self, who, source, into):
+        request = self.export_of(pick(self.team.projects, source))
+        self.in_scope(who, run_import, pick(self.team.projects, into), request)
+
+    @rule(where=picks)
+    def an_export_imports_into_an_equal_project(self, where):
+        admin, original = self.team.admin, pick(self.team.projects, where)
+        copy = settings.create_project(admin, name="Copy")
+        run_import(admin, copy, self.export_of(original))
+        copy = project_scope(admin, str(copy.project_id))
+        assert project_contents(admin, copy) == project_contents(admin, original)
+        delete_project(admin, str(copy.project_id), name=copy.project.name)
+
+    def export_of(self, scope):
+        return ImportRequest([Upload("export.json", exported(self.team.admin, scope))])
+
+    @rule(who=people, which=picks)
+    def undo_any(self, who, which):
+        batches = list(dict.fromkeys(Event.objects.order_by("-pk").values_list("batch", flat=True)))
+        self.steps.attempt(undo.undo, self.team.actor(who, None), str(pick(batches, which)))
+
+    @precondition(lambda self: self.steps.undoable)
+    @rule(count=st.sampled_from([4, 2, 8]))
+    def undo_in_reverse_order(self, count):
+        self.steps.walk_back(count)
+
+    @rule(where=picks)
+    def hold_or_release_notes(self, where):
+        scope = pick(self.team.projects, where)
+        self.in_scope("admin", settings.configure, scope, hold_learned=not scope.hold_learned)
+
+    @rule(where=picks, quote=contents)
+    def run_an_agent(self, where, quote):
+        scope = pick(self.team.projects, where)
+        self.in_scope("agent", serve_briefing, scope)
+        self.in_scope("agent", report_finding, scope, title="Broken", detail="It differs.", rule=quote)
+
+    @rule(who=people, where=picks)
+    def delete_a_project_and_start_another(self, who, where):
+        scope = pick(self.team.projects, where)
+        self.steps.attempt(
+            delete_project, self.team.actor(who, scope), str(scope.project_id), name=str(scope)
+        )
+        if len(self.team.projects) < 2:
+            self.team.add_project(self.steps.title())
+            self.steps.look()
+
+    @rule()
+    def an_idle_worker_catches_up(self):
+        with self.idle_worker.serving():
+            invariants.index_is_as_if_new(self.team)

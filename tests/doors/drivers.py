@@ -56,7 +56,11 @@ class Admin(Web):
 
     def _act(self, action, memory):
         chosen = {"action": action, "_selected_action": memory.pk}
-        reply = _page(self.client.post(f"{LIST}?status={stored(memory).status}", chosen, follow=True))
+        address = f"{LIST}?status={stored(memory).status}"
+        page = self.client.post(address, chosen, follow=True)
+        if agreed := page.context.get("agreed"):
+            page = self.client.post(address, {**chosen, "agreed": agreed}, follow=True)
+        reply = _page(page)
         # A refused action leads back to the list too, with a message.
         return Reply(False, reply.text) if "Nothing was changed." in reply.text else reply
 

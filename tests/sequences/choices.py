@@ -21,8 +21,8 @@ note_contents = st.sampled_from(CONTENTS + LONG_CONTENTS)
 titles = st.sampled_from(["Handbook", None])
 importances = st.sampled_from([Importance.MEDIUM, Importance.LOW, Importance.HIGH])
 # Mostly the admin, or most steps would be refused.
-people = st.sampled_from(["admin", "admin", "admin", "reviewer", "member"])
-writers = st.sampled_from(["admin"] * 5 + ["reviewer", "member", "organization key", "project key"])
+people = st.sampled_from(["admin"] * 5 + ["reviewer", "reviewer", "member"])
+writers = st.sampled_from(["admin"] * 8 + ["reviewer", "member", "organization key", "project key"])
 reporters = st.sampled_from(["agent", "agent", "organization key", "admin", "member"])
 # A position in a list that only the step knows, such as the active memories. The front is likelier.
 picks = st.sampled_from([0, 1, 2, 0, 1, 2, 0, 3, 4, 5, 6, 7])

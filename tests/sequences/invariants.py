@@ -99,6 +99,7 @@ def open_flags_wait_in_a_queue(team, now):
 def no_flag_was_lost(before, after, *, deciding, merging, erases, events):
     """Between two moments, one step apart. `events` are that step's."""
     superseded = {event.subject_id for event in events if event.action == "supersede"}
+    undoing = any(event.action == "undo" for event in events)
     for pk, flag in before.flags.items():
         if flag["decision"]:
             continue
@@ -109,9 +110,15 @@ def no_flag_was_lost(before, after, *, deciding, merging, erases, events):
         elif after.flags[pk]["decision"]:
             corrected = after.memories[after.flags[pk]["memory"]]["content"] == flag["correction"]
             assert deciding or corrected, "A flag was closed, though nobody decided it."
+        elif not undoing and _home(after, pk) != _home(before, pk):
+            assert after.flags[pk]["scope"] == _home(after, pk), "A flag has not moved with its fact."
         elif after.flags[pk]["memory"] in superseded:
             left = Memory.objects.get(pk=after.flags[pk]["memory"])
             reach = Q(scope=left.scope_id) | Q(scope__project=None)
             still_said = Memory.objects.filter(reach, status="active", content=left.content).exists()
             assert not merging, "A flag has stayed on a merged copy."
             assert not still_said, "A flag has not followed its fact."
+
+
+def _home(moment, flag_id):
+    return moment.memories[moment.flags[flag_id]["memory"]]["scope"]

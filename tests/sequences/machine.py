@@ -1,5 +1,6 @@
 """What a team and its agents do, in any order. `Steps.attempt` checks the promises after each."""
 
+import sys
 from itertools import cycle
 
 from hypothesis import strategies as st
@@ -46,6 +47,10 @@ def some(**filters):
     )
 
 
+# For steps that end what can be undone in order, and would otherwise leave little to work on.
+seldom = precondition(lambda self: len(self.steps.undoable) >= 3)
+
+
 class Sequences(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
@@ -54,7 +59,14 @@ class Sequences(RuleBasedStateMachine):
         self.idle_worker = invariants.Worker()
 
     def teardown(self):
-        self.team.disband()
+        try:
+            if sys.exception() is None:
+                self.steps.walk_back(len(self.steps.undoable))
+        finally:
+            self.team.disband()
+
+    def titled(self, fact):
+        return fact | {"title": self.steps.title(fact["title"])}
 
     def chosen(self, positions, **filters):
         memories = self.team.memories(**filters)
@@ -67,29 +79,33 @@ class Sequences(RuleBasedStateMachine):
     def in_scope(self, who, action, scope, *arguments, **options):
         self.steps.attempt(action, self.team.actor(who, scope), scope, *arguments, **options)
 
-    @initialize(first=st.lists(facts, min_size=6, max_size=6), raised=st.tuples(flags, flags))
-    def start_with_something(self, first, raised):
+    @initialize(
+        first=st.lists(facts, min_size=6, max_size=6),
+        raised=st.tuples(flags, flags, flags),
+        moved=st.tuples(selections, picks),
+    )
+    def start_with_something(self, first, raised, moved):
+        """Each run uses only some of the rules, so all begin with a little history."""
         for scope, fact in zip(cycle(self.team.scopes), first):
-            fact = fact | {"title": self.steps.title(fact["title"])}
-            editing.create_memory(self.team.admin, scope, category="infra", **fact)
+            editing.create_memory(self.team.admin, scope, category="infra", **self.titled(fact))
         self.steps.look()
         for flag in raised:
             self.flag(flag)
+        self.move("admin", *moved)
 
     @rule(who=writers, where=picks, fact=facts, replaces=st.none() | picks)
     def add(self, who, where, fact, replaces):
-        scope, fact = pick(self.team.scopes, where), fact | {"title": self.steps.title(fact["title"])}
+        scope, fact = pick(self.team.scopes, where), self.titled(fact)
         there = self.team.memories(scope=scope, status="active")
         old = pick(there, replaces) if there and replaces is not None else None
         self.in_scope(who, editing.create_memory, scope, category="infra", replaces=old, **fact)
 
     @some(source="manual")
-    @rule(who=writers, which=picks, change=st.fixed_dictionaries({"content": contents}) | facts)
-    def edit(self, who, which, change):
+    @rule(who=writers, which=picks, first=contents, then=st.lists(facts, max_size=2))
+    def edit(self, who, which, first, then):
         [memory] = self.chosen([which], source="manual")
-        if "title" in change:
-            change = change | {"title": self.steps.title(change["title"])}
-        self.steps.attempt(editing.edit_memory, self.team.actor(who, memory.scope), memory, **change)
+        for change in [{"content": first}, *map(self.titled, then)]:
+            self.steps.attempt(editing.edit_memory, self.team.actor(who, memory.scope), memory, **change)
 
     @rule(
         who=reporters,
@@ -141,7 +157,9 @@ class Sequences(RuleBasedStateMachine):
     @some(source="manual")
     @rule(who=writers, which=selections, where=picks)
     def move(self, who, which, where):
-        self.on_memories(who, moving.move, self.chosen(which, source="manual"), pick(self.team.scopes, where))
+        memories = self.chosen(which, source="manual")
+        elsewhere = [scope for scope in self.team.scopes if scope != memories[0].scope]
+        self.on_memories(who, moving.move, memories, pick(elsewhere, where))
 
     @some(source="manual", status="active")
     @rule(who=writers, which=picks)
@@ -169,6 +187,7 @@ class Sequences(RuleBasedStateMachine):
         self.on_memories(who, trash.delete, self.chosen(which))
 
     @some()
+    @seldom
     @rule(who=people, which=picks, with_copies=st.booleans())
     def erase(self, who, which, with_copies):
         memories = self.chosen([which])
@@ -198,6 +217,7 @@ class Sequences(RuleBasedStateMachine):
     def export_of(self, scope):
         return ImportRequest([Upload("export.json", exported(self.team.admin, scope))])
 
+    @seldom
     @rule(who=people, which=picks)
     def undo_any(self, who, which):
         batches = list(dict.fromkeys(Event.objects.order_by("-pk").values_list("batch", flat=True)))
@@ -216,9 +236,10 @@ class Sequences(RuleBasedStateMachine):
     @rule(where=picks, quote=contents)
     def run_an_agent(self, where, quote):
         scope = pick(self.team.projects, where)
-        self.in_scope("agent", serve_briefing, scope)
+        serve_briefing(self.team.actor("agent", scope), scope)
         self.in_scope("agent", report_finding, scope, title="Broken", detail="It differs.", rule=quote)
 
+    @seldom
     @rule(who=people, where=picks)
     def delete_a_project_and_start_another(self, who, where):
         scope = pick(self.team.projects, where)

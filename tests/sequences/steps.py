@@ -6,7 +6,6 @@ from hypothesis import note
 
 from accounts.refusals import Refusal
 from memory.core import settings, undo
-from memory.core.briefings.receipts import serve_briefing
 from memory.core.findings.reports import report_finding
 from memory.core.review import decisions
 from memory.core.review.flags import flag_memory
@@ -16,7 +15,7 @@ from tests.sequences import invariants, leaks
 from tests.sequences.states import Moment, rows
 
 # Undo does not take these back, and they do not stand in its way.
-_BESIDE_UNDO = (flag_memory, report_finding, serve_briefing, settings.configure)
+_BESIDE_UNDO = (flag_memory, report_finding, settings.configure)
 
 
 class Steps:

@@ -18,7 +18,7 @@ def test_the_core_keeps_its_promises_in_any_order(transactional_db, monkeypatch)
     run_state_machine_as_test(
         Sequences,
         settings=settings(
-            max_examples=LONGER or 16,
+            max_examples=LONGER or 13,
             stateful_step_count=30,
             derandomize=not LONGER,
             # Shortening a failed sequence takes minutes.

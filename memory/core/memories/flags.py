@@ -30,7 +30,8 @@ def refile(change: Change, flag: Flag, action: Action = Action.MOVE, **to: Any) 
     after: State = before | {
         name: value if isinstance(value, int) else str(value) for name, value in to.items()
     }
-    if after == before:
+    # Recorded even if it is already there, or Undo would take it for one that was raised since.
+    if after == before and action == Action.UNDO:
         return
     old_scope_id = _locked(change, flag.scope_id)
     flag.memory_id, flag.scope_id = UUID(after["memory"]), UUID(after["scope"])

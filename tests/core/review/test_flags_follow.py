@@ -56,6 +56,15 @@ def test_undoing_a_move_returns_each_flag_to_the_project_that_raised_it(
     assert disputed_in(admin) == {scope.pk}
 
 
+def test_undoing_a_move_into_the_project_that_flagged_it_disputes_it_nowhere_else(
+    admin, scope, other, org_scope
+):
+    memory = add_memory(admin, org_scope)
+    flag(admin, scope, memory)
+    undo(admin, str(moving.move(admin, [memory], scope).batch))
+    assert disputed_in(admin) == {scope.pk}
+
+
 def test_a_flag_raised_since_a_move_goes_back_with_the_memory(admin, scope, other):
     moved = moving.move(admin, [add_memory(admin, scope)], other)
     flag(admin, other, moved.memory)

@@ -19,6 +19,7 @@ _CLEANERS: dict[str, Callable[[Any, str], Any]] = {
     "content": lambda value, name: clean_text(value, name, limit=limits.CONTENT_CHARS),
 }
 _VALUE = re.compile(r"/[\w/-]*\w|\d+(?:\.\d+)*")
+_SENTENCE_END = re.compile(r"[.!?;](?:\s|$)|\n")
 
 EDITABLE = tuple(_CLEANERS)
 # What a new version keeps of the old one, and Undo puts back.
@@ -44,11 +45,16 @@ def texts_in(fields: Mapping[str, Any]) -> dict[str, str]:
 def retitled(fact: Fact, fields: Fields, *, corrected: bool = False) -> Fields:
     """A title that only repeated the old content follows the new.
 
-    So does one with a path or number that a correction has taken out, since nobody is asked for a title then.
+    So does one with a sentence, path or number that a correction took out: nobody is asked for a title then.
     """
     if "content" not in fields or fields.get("title", fact.title) != fact.title:
         return fields
-    title, old, new = (set(_VALUE.findall(text)) for text in (fact.title, fact.content, fields["content"]))
+    title, old, new = map(_claims, (fact.title, fact.content, fields["content"]))
     if fact.title == title_from(fact.content) or (corrected and title & (old - new)):
         return fields | {"title": title_from(fields["content"])}
     return fields
+
+
+def _claims(text: str) -> set[str]:
+    sentences = {sentence.strip().casefold() for sentence in _SENTENCE_END.split(text)}
+    return {*_VALUE.findall(text), *sentences} - {""}

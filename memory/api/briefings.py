@@ -2,15 +2,18 @@ from typing import Annotated, Literal
 
 from django.http import HttpResponse
 from ninja import Query
+from pydantic import Field
 
 from accounts.actor import Actor
-from memory.api.inputs import Params
+from memory.api.inputs import JsonBody, Params
 from memory.api.routing import Routes
 from memory.core.briefings import receipts
+from memory.core.briefings.recall import serve_recall
 from memory.models import Scope
-from memory.rules.limits import QUERY_CHARS
-from memory.wire.briefings import BriefingJson
-from memory.wire.values import Budget, Run, stated
+from memory.rules.limits import CLIENT_CHARS, LOADED_FILES, QUERY_CHARS, RECALL_PATHS, RUN_CHARS, SEEN_ITEMS
+from memory.rules.vocabulary import RunEvent
+from memory.wire.briefings import BriefingJson, RecallJson
+from memory.wire.values import Budget, Run, one_of, stated
 
 routes = Routes("Briefing")
 
@@ -23,9 +26,58 @@ class BriefingOptions(Params):
     stable: Annotated[bool, stated("Leave out what agents change, such as notes. Leaves no receipt.")] = False
 
 
+class FromHook(JsonBody):
+    client: Annotated[str, stated("The client's name, for the run's page.", maxLength=CLIENT_CHARS)] = ""
+    event: Annotated[str, one_of(RunEvent, "What made the client ask.")] | None = None
+    parent: Annotated[str, stated("For a subagent: its parent's `run`.", maxLength=RUN_CHARS)] = ""
+    loaded: Annotated[
+        list[str],
+        Field(max_length=LOADED_FILES),
+        stated("The SHA-256 of each instruction file that the client loads itself, with LF line ends."),
+    ] = []
+
+
+class BriefingBody(FromHook, BriefingOptions):
+    recall: Annotated[bool, stated("The client uses recall, so memories with `paths` are left to that.")] = (
+        False
+    )
+
+
+class RecallBody(FromHook):
+    run: Run
+    prompt: Annotated[str, stated(f"Its first {QUERY_CHARS:,} characters count. It is not stored.")] = ""
+    paths: Annotated[
+        list[str], stated("The files just opened, from the checkout's root.", maxItems=RECALL_PATHS)
+    ] = []
+    budget: Budget | None = None
+    seen: Annotated[
+        list[str] | None,
+        stated(
+            "Every `seen` that this run has been given, in order. Without it, the run's receipts serve.",
+            maxItems=SEEN_ITEMS,
+        ),
+    ] = None
+
+
 @routes.on("GET", "/briefing", also_gives=["text/markdown"])
 def get_briefing(actor: Actor, scope: Scope, options: Query[BriefingOptions]) -> BriefingJson | HttpResponse:
     """What an agent reads at the start of a run. `budget` defaults to the project's."""
+    return _briefing(actor, scope, options)
+
+
+@routes.on("POST", "/briefing", also_gives=["text/markdown"])
+def ask_for_briefing(actor: Actor, scope: Scope, body: BriefingBody) -> BriefingJson | HttpResponse:
+    """The same with a JSON body, for a long task and for hooks. A `read` key is enough."""
+    return _briefing(actor, scope, body)
+
+
+@routes.on("POST", "/recall")
+def recall(actor: Actor, scope: Scope, body: RecallBody) -> RecallJson:
+    """What matters at this prompt or these files, after any corrections. A `read` key is enough."""
+    return RecallJson.of(serve_recall(actor, scope, **body.given()))
+
+
+def _briefing(actor: Actor, scope: Scope, options: BriefingOptions) -> BriefingJson | HttpResponse:
     briefing = receipts.serve_briefing(actor, scope, **options.given("format"))
     if options.format == "markdown":
         return HttpResponse(briefing.text, content_type="text/markdown; charset=utf-8")

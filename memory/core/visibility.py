@@ -3,7 +3,7 @@
 An agent gets no note while its project holds notes, no flagged note, and nothing from the trash.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import datetime, timedelta
 
 from django.db.models import QuerySet
@@ -16,6 +16,8 @@ from memory.models import Fact, KnowledgeFile, Memory, Revision, Scope
 from memory.rules.briefing import Mark
 from memory.rules.briefing.explaining import Outcome
 from memory.rules.limits import TRASH_DAYS
+from memory.rules.paths import is_unreviewed
+from memory.rules.recall.material import Source as Recallable
 from memory.rules.review import Item
 from memory.rules.vocabulary import Source, Status
 
@@ -43,6 +45,12 @@ def hidden_notes(actor: Actor, scope: Scope, now: index.Snapshot | None = None) 
     return (
         withheld_notes(scope, now or index.snapshot(with_inherited(actor, scope))) if actor.is_agent else ()
     )
+
+
+def may_recall(scope: Scope, now: index.Snapshot) -> Callable[[Recallable], bool]:
+    """A file that agents can write counts as a note."""
+    withheld = withheld_notes(scope, now)
+    return lambda source: source.id not in withheld and not (scope.hold_learned and source.learned)
 
 
 def marks(now: index.Snapshot) -> dict[str, Mark]:
@@ -110,8 +118,9 @@ def unreadable_versions(actor: Actor, scope: Scope, sent: Sequence[tuple[Memory,
     }
 
 
-def may_read_file(actor: Actor, file: KnowledgeFile) -> bool:
-    return not (actor.is_agent and file.trashed_at)
+def may_read_file(actor: Actor, scope: Scope, file: KnowledgeFile) -> bool:
+    """Again, in a receipt."""
+    return not (actor.is_agent and (file.trashed_at or (scope.hold_learned and is_unreviewed(file.path))))
 
 
 def known_items(actor: Actor, scope: Scope, items: Iterable[Item]) -> list[Item]:

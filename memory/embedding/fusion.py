@@ -13,6 +13,9 @@ KEYWORD_WEIGHT = 0.5
 STRONG_KEYWORD_SCORE = 40
 # A few texts say little about what all of a project's have in common.
 _PRIOR_TEXTS = 20
+_CLOSEST = 10
+# How far from barely related to identical a text is once it is plainly on the subject.
+_PLAINLY = 0.3
 
 
 def fuse(
@@ -38,6 +41,21 @@ def fuse(
         share = keyword_scores[key] / best_keywords
         scores[key] = 0.5 + (best_meaning - 0.5) * share + keyword_scale * keyword_scores[key]
     return scores
+
+
+def closest(query: Vector, tables: Sequence[VectorTable], least_similarity: float) -> dict[str, float]:
+    """The few nearest texts, from 0 for one that is barely related to 1 for one that is plainly so."""
+    found: dict[str, float] = {}
+    for table in (table for table in tables if table.keys):
+        similarity = table.matrix @ query
+        rows = np.argpartition(-similarity, min(_CLOSEST, len(similarity) - 1))[:_CLOSEST]
+        shares = (similarity[rows] - least_similarity) / (_PLAINLY * (1 - least_similarity))
+        found |= {
+            table.keys[row]: round(min(1, share), 4)
+            for row, share in zip(rows, shares.tolist(), strict=True)
+            if share > 0
+        }
+    return found
 
 
 def _similarities(matrix: Vector, query: Vector, centre: Vector) -> tuple[Vector, Vector]:

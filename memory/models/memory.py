@@ -18,6 +18,8 @@ class Fact(Versioned):
     category = models.CharField(max_length=32, choices=[(c.value, c.wording.label) for c in Category])
     importance = models.CharField(max_length=16, choices=choices(Importance))
     source = models.CharField(max_length=16, choices=choices(Source), default=Source.MANUAL.value)
+    # Patterns, as `rules.globs` reads them. Empty: it applies everywhere.
+    paths = models.JSONField(default=list)
 
     class Meta:
         abstract = True
@@ -36,6 +38,8 @@ class Memory(Fact):
     created_at = models.DateTimeField(default=timezone.now)
     active_since = models.DateTimeField(default=timezone.now)
     trashed_at = models.DateTimeField(null=True)
+    # For an imported memory: a `rules.origins.Origin`, as a dict.
+    origin = models.JSONField(null=True)
 
     # Derived from title and content.
     repeat_key = models.CharField(max_length=64)

@@ -3,20 +3,26 @@ import uuid
 from django.db import models
 from django.utils import timezone
 
-from accounts.models import ApiKey
+from accounts.models import ApiKey, choices
 from memory.models.memory import Memory
 from memory.models.scope import Scope
-from memory.rules.limits import RUN_CHARS
+from memory.rules.limits import CLIENT_CHARS, RUN_CHARS
+from memory.rules.vocabulary import ReceiptKind, RunEvent
 
 
 class Receipt(models.Model):
-    """A briefing that a key was served."""
+    """A briefing or a recall that a key was served."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     scope = models.ForeignKey(Scope, models.CASCADE, related_name="receipts", db_index=False)
     key = models.ForeignKey(ApiKey, models.CASCADE, related_name="+", db_index=False)
     door = models.CharField(max_length=16)
     run = models.CharField(max_length=RUN_CHARS, blank=True)
+    kind = models.CharField(max_length=16, choices=choices(ReceiptKind), default=ReceiptKind.BRIEFING.value)
+    # What a hook says of itself: its client's name, what made it ask, and for a subagent the parent's run.
+    client = models.CharField(max_length=CLIENT_CHARS, blank=True)
+    event = models.CharField(max_length=16, choices=choices(RunEvent), blank=True)
+    parent = models.CharField(max_length=RUN_CHARS, blank=True)
     task = models.TextField(blank=True)
     budget = models.PositiveIntegerField()
     tokens = models.PositiveIntegerField()
@@ -32,6 +38,7 @@ class Receipt(models.Model):
         indexes = [
             models.Index(fields=["scope", "created_at"], name="receipt_listing"),
             models.Index(fields=["key", "scope", "created_at"], name="receipt_retention"),
+            models.Index(fields=["scope", "run", "created_at"], name="receipt_run"),
         ]
 
 

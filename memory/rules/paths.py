@@ -64,6 +64,11 @@ def kind_of(path: str) -> Kind | None:
     return next(kinds, None) if _is_plain(path) else None
 
 
+def is_unreviewed(path: str) -> bool:
+    """Agents write it, and nobody has to approve it."""
+    return kind_of(path) in (Kind.NOTES, Kind.ARCHIVE)
+
+
 def _is_plain(text: str) -> bool:
     return text.isprintable() and ".." not in text
 

@@ -85,3 +85,18 @@ class Reason(StrEnum):
     DUPLICATE = "duplicate"
     LEARNED = "learned"
     STALE = "stale"
+
+
+class ReceiptKind(StrEnum):
+    BRIEFING = "briefing"
+    RECALL = "recall"
+
+
+class RunEvent(StrEnum):
+    """What made a hook ask."""
+
+    START = "start"
+    COMPACT = "compact"
+    SUBAGENT = "subagent"
+    PROMPT = "prompt"
+    FILE = "file"

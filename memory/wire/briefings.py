@@ -3,7 +3,11 @@ from uuid import UUID
 
 from memory.rules.limits import OMITTED_IDS
 from memory.wire.replies import Reply, at, via
-from memory.wire.values import Budget, Ids, stated
+from memory.wire.values import Budget, Id, Ids, stated
+
+Seen = Annotated[
+    list[str], stated("Once the agent has the text, add these to the `seen` of the run's recalls.")
+]
 
 
 class BriefingJson(Reply):
@@ -16,5 +20,15 @@ class BriefingJson(Reply):
     ]
     omitted_count: Annotated[int, at("plan.omitted_count")]
     cut: Annotated[bool, stated("A memory, a note or a part of a file did not fit."), at("plan.is_cut")]
+    seen: Seen
     receipt_id: UUID | None
+    warnings: list[str]
+
+
+class RecallJson(Reply):
+    text: Annotated[str, stated("Empty when nothing qualifies.")]
+    tokens: int
+    included: Annotated[list[Id], stated("The memories and notes of which it has all or a part.")]
+    seen: Seen
+    receipt_id: Annotated[UUID | None, stated("Null when the text is empty.")]
     warnings: list[str]

@@ -1,7 +1,8 @@
 """Gathering what a briefing is made of. The layout itself is in `memory.rules.briefing`."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Container, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 from uuid import UUID
 
 from accounts.actor import Actor
@@ -11,7 +12,7 @@ from memory.core.access import require_project, with_inherited
 from memory.core.search.backlog import meaning_of
 from memory.models import Scope
 from memory.rules import limits
-from memory.rules.briefing import Material, Plan, budget_needed, pack, render
+from memory.rules.briefing import Entry, Material, Plan, budget_needed, pack, render
 from memory.rules.briefing.explaining import Withheld
 from memory.rules.text import byte_size, tokens
 
@@ -22,6 +23,8 @@ class Briefing:
     text: str
     # Notes that await review, and so are not in the plan at all.
     withheld: int = 0
+    # What a client hands to recall, once it has printed the text.
+    seen: Sequence[str] = ()
     receipt_id: UUID | None = None
     warnings: Sequence[str] = ()
 
@@ -44,17 +47,26 @@ def clean_budget(scope: Scope, budget: int | None) -> int:
     return clean_number(budget, "budget", least=limits.LEAST_BUDGET, most=limits.MOST_BUDGET)
 
 
-def compose(
-    actor: Actor, scope: Scope, *, budget: int | None = None, task: str = "", stable: bool = False
-) -> Briefing:
-    """What an agent gets. `stable` leaves out the parts that agents themselves change."""
-    material, withheld = gather(actor, scope, task=task, stable=stable)
+def compose(actor: Actor, scope: Scope, *, budget: int | None = None, **asked: Any) -> Briefing:
+    """What an agent gets. `asked` is what `gather` takes."""
+    material, withheld = gather(actor, scope, **asked)
     plan = pack(material, clean_budget(scope, budget))
     return Briefing(plan, render(plan), len(withheld))
 
 
-def gather(actor: Actor, scope: Scope, task: str = "", stable: bool = False) -> tuple[Material, Withheld]:
-    """All that a briefing could say, and the notes that are kept out of it because they await review."""
+def gather(
+    actor: Actor,
+    scope: Scope,
+    task: str = "",
+    stable: bool = False,
+    recall: bool = False,
+    loaded: Collection[str] = (),
+) -> tuple[Material, Withheld]:
+    """All that a briefing could say, and the notes that are kept out of it because they await review.
+
+    `stable` leaves out the parts that agents themselves change, `recall` what has paths, and `loaded` what
+    came from the files with those hashes.
+    """
     scopes = with_inherited(actor, scope)
     require_project(scope, "a briefing")
     task = clean_text(task, "task", limit=limits.QUERY_CHARS, required=False)
@@ -67,9 +79,22 @@ def gather(actor: Actor, scope: Scope, task: str = "", stable: bool = False) -> 
     withheld = visibility.withheld_notes(scope, now)
     material = _with_notes(scope, now, now.notes if stable else withheld)
     material = replace(material, entries=[*now.memories, *material.entries], relevance=relevance)
+    if recall or loaded:
+        known = set(loaded)
+        left = (
+            e
+            for e in material.entries
+            if not (recall and e.paths) and not is_loaded(e, known, material.marks)
+        )
+        material = replace(material, entries=list(left))
     if stable:
         material = replace(material, file_names=(), open_findings=0)
     return material, {now.notes[note_id]: why for note_id, why in withheld.items()}
+
+
+def is_loaded(entry: Entry, loaded: Container[str], marks: Container[str]) -> bool:
+    """Whether the client has it from a file of its own, with nothing to add. `loaded` are files' hashes."""
+    return bool(entry.origin.file_hash) and entry.origin.file_hash in loaded and entry.id not in marks
 
 
 def budget_warnings(actor: Actor, scope: Scope) -> list[str]:

@@ -1,79 +1,95 @@
-"""Serving a briefing, and the receipt that this leaves."""
+"""Serving a briefing, and the receipts that briefings and recalls leave."""
 
 from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
+from typing import Any
 from uuid import UUID
 
 from django.db import IntegrityError, OperationalError, transaction
 from django.db.models import QuerySet
 
-from accounts.actor import Actor, Door
-from accounts.inputs import clean_text, storable
-from accounts.models import ApiKey
+from accounts.actor import Actor
+from accounts.inputs import clean_choice, clean_line, clean_text, storable
 from accounts.refusals import NotFound
 from memory.core.access import Need, by_id, require
 from memory.core.briefings.composing import Briefing, compose
-from memory.core.briefings.replay import references
+from memory.core.briefings.replay import references, seen_in
 from memory.core.index import SCOPES_A_WORKER
 from memory.core.screening import clean_run, redact_secrets
 from memory.core.storage import storage_problem
 from memory.models import LastSent, Receipt, Scope
 from memory.rules import limits
+from memory.rules.vocabulary import ReceiptKind, RunEvent
 
 
 def serve_briefing(
     actor: Actor,
     scope: Scope,
     *,
-    budget: int | None = None,
     task: str = "",
-    run: str = "",
     stable: bool = False,
+    run: str = "",
+    client: str = "",
+    event: str = "",
+    parent: str = "",
+    **asked: Any,
 ) -> Briefing:
-    """A key's briefing leaves a receipt, unless it is the `stable` one that goes into a synced file."""
+    """A key's briefing leaves a receipt, unless it is the `stable` one that goes into a synced file.
+
+    `asked` is the rest of what `compose` takes.
+    """
     task = clean_text(task, "task", limit=limits.QUERY_CHARS, required=False)
     task, task_warnings = redact_secrets(actor, task, "task")
-    run, run_warnings = clean_run(actor, run)
-    briefing = compose(actor, scope, budget=budget, task=task, stable=stable)
-    briefing = replace(briefing, warnings=task_warnings + run_warnings)
-    if stable or actor.key is None:
+    labels, warnings = clean_labels(actor, run=run, client=client, event=event, parent=parent)
+    briefing = compose(actor, scope, task=task, stable=stable, **asked)
+    plan, stored = briefing.plan, references(briefing.plan)
+    briefing = replace(briefing, seen=seen_in(stored), warnings=task_warnings + warnings)
+    if stable or not actor.is_agent:
         return briefing
+    receipt_id, problems = leave_receipt(
+        actor,
+        scope,
+        task=task,
+        budget=plan.budget,
+        tokens=briefing.tokens,
+        included_count=len(plan.entries),
+        omitted_count=plan.omitted_count,
+        withheld_count=briefing.withheld,
+        references=stored,
+        **labels,
+    )
+    return replace(briefing, receipt_id=receipt_id, warnings=[*briefing.warnings, *problems])
+
+
+def clean_labels(
+    actor: Actor, *, run: str, client: str, event: str, parent: str
+) -> tuple[dict[str, str], list[str]]:
+    """What a caller says of its run, and warnings about it."""
+    (run, warnings), (parent, _) = clean_run(actor, run), clean_run(actor, parent)
+    client = clean_line(client, "client", limit=limits.CLIENT_CHARS, required=False)
+    client = redact_secrets(actor, client, "client")[0][: limits.CLIENT_CHARS]
+    event = event and clean_choice(event, "event", RunEvent).value
+    return {"run": run, "client": client, "event": event, "parent": parent}, warnings
+
+
+def leave_receipt(actor: Actor, scope: Scope, **fields: Any) -> tuple[UUID | None, list[str]]:
+    """Its id, or else a warning: an agent gets its text even when the database takes no write."""
+    receipt = Receipt(scope=scope, key=actor.key, door=actor.door, **fields)
+    noted = _noted(scope.pk, receipt.created_at.replace(second=0, microsecond=0))
+    due = {entry[0] for entry in receipt.references["entries"]} - noted
     try:
-        receipt = _leave_receipt(actor.key, actor.door, scope, briefing, task=task, run=run)
+        with transaction.atomic():
+            receipt.save(force_insert=True)
+            drop_surplus_receipts(receipt.key_id, scope.pk)
+            _note_sent(due, receipt.created_at)
     except IntegrityError:
         raise NotFound("This project, or this key, has been deleted.") from None
     except OperationalError as error:
-        warning = f"This briefing left no receipt. {storage_problem(error)}"
-        return replace(briefing, warnings=[*briefing.warnings, warning])
-    return replace(briefing, receipt_id=receipt.pk)
-
-
-def _leave_receipt(
-    key: ApiKey, door: Door, scope: Scope, briefing: Briefing, *, task: str, run: str
-) -> Receipt:
-    plan = briefing.plan
-    with transaction.atomic():
-        receipt = Receipt.objects.create(
-            scope=scope,
-            key=key,
-            door=door,
-            run=run,
-            task=task,
-            budget=plan.budget,
-            tokens=briefing.tokens,
-            included_count=len(plan.entries),
-            omitted_count=plan.omitted_count,
-            withheld_count=briefing.withheld,
-            references=references(plan),
-        )
-        drop_surplus_receipts(key.pk, scope.pk)
-        noted = _noted(scope.pk, receipt.created_at.replace(second=0, microsecond=0))
-        due = {entry.id for entry in plan.entries} - noted
-        _note_sent(due, receipt.created_at)
+        return None, [f"This {receipt.kind} left no receipt. {storage_problem(error)}"]
     # Only now, since the commit is where a full disk shows.
     noted.update(due)
-    return receipt
+    return receipt.pk, []
 
 
 def drop_surplus_receipts(key_id: UUID, scope_id: UUID) -> None:
@@ -112,3 +128,19 @@ def previous_receipt(actor: Actor, receipt: Receipt) -> Receipt | None:
     """The one that the same key got before this one."""
     earlier = list_receipts(actor, receipt.scope).filter(created_at__lt=receipt.created_at)
     return earlier.filter(key=receipt.key).first()
+
+
+def since_briefing(actor: Actor, scope: Scope, run: str) -> list[Receipt]:
+    """What this key's run has been sent, oldest first. A new briefing starts it afresh."""
+    require(actor, scope, Need.READ)
+    latest = (
+        scope.receipts.filter(run=run, key=actor.key)
+        .order_by("-created_at")
+        .only("kind", "references", "scope")
+    )
+    found = []
+    for receipt in latest[: limits.RECEIPTS_PER_KEY].iterator(50):
+        found.append(receipt)
+        if receipt.kind == ReceiptKind.BRIEFING:
+            break
+    return found[::-1]

@@ -1,4 +1,4 @@
-"""A briefing as references, and the way back from them to what the agent was sent."""
+"""A briefing or a recall as references, and the way back from them to what the agent was sent."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -9,8 +9,10 @@ from memory.core import index
 from memory.core.access import Need, require, with_inherited
 from memory.core.changes import in_chunks
 from memory.core.visibility import may_read_file, organization_memories, unreadable_versions
-from memory.models import KnowledgeFile, Memory, Receipt, Revision
+from memory.models import KnowledgeFile, Memory, Receipt, Revision, Scope
 from memory.rules.briefing import Document, DocumentKind, Entry, Excerpt, Mark, Plan
+from memory.rules.recall.material import Change, File, Notice, RecallPlan, Sent, Source, Stretch
+from memory.rules.recall.seen import Seen
 from memory.rules.vocabulary import Category, Importance
 
 WITHHELD = "[withheld]"
@@ -37,6 +39,55 @@ def references(plan: Plan) -> dict[str, Any]:
     }
 
 
+def recall_references(plan: RecallPlan, seen: Sequence[str]) -> dict[str, Any]:
+    """`entries` and `documents` start as a briefing's do."""
+    sources = [sent.source for sent in plan.sent]
+    return {
+        "entries": [(s.id, s.version, s.learned, s.organization) for s in sources if isinstance(s, Entry)],
+        "documents": [(s.id, s.version, s.organization) for s in sources if isinstance(s, File)],
+        "marks": dict(plan.marks),
+        "sent": [
+            (sent.source.id, [span for span, _ in sent.stretches], sent.is_edit, sent.words, sent.pattern)
+            for sent in plan.sent
+        ],
+        "notices": list(plan.notices),
+        "seen": list(seen),
+    }
+
+
+def seen_in(stored: dict[str, Any]) -> list[str]:
+    """What a briefing's or a recall's references add to `seen`."""
+    if "seen" in stored:
+        return list(stored["seen"])
+    marks = stored["marks"]
+    files = [
+        Seen(pk, version, True, marks.get(pk, ""), [(0, chars)])
+        for pk, version, _, chars, _ in stored["documents"]
+        if chars
+    ]
+    entries = [Seen(pk, version, False, marks.get(pk, "")) for pk, version, *_ in stored["entries"]]
+    return list(map(str, files + entries))
+
+
+def replay_recall(actor: Actor, receipt: Receipt) -> RecallPlan:
+    """As `replay`, for a recall."""
+    require(actor, receipt.scope, Need.READ)
+    stored = receipt.references
+    texts: dict[str, tuple[Source, str]] = {
+        e.id: (e, e.content) for e in _entries(actor, receipt, stored["entries"])
+    }
+    for file_id, version, organization in stored["documents"]:
+        path, text = _file_text(actor, receipt.scope, file_id, version)
+        texts[file_id] = (File(file_id, version, path, organization), text or "")
+    sent = []
+    for source_id, spans, is_edit, words, pattern in stored["sent"]:
+        source, text = texts[source_id]
+        stretches = [Stretch((start, end), text[start:end]) for start, end in spans if text]
+        sent.append(Sent(source, stretches, is_edit, *((list(map(tuple, words)), pattern) if text else ())))
+    notices = [Notice(pk, Change(change), path) for pk, change, path in stored["notices"]]
+    return RecallPlan(receipt.budget, notices, sent, {pk: Mark(mark) for pk, mark in stored["marks"].items()})
+
+
 def replay(actor: Actor, receipt: Receipt) -> Plan:
     """The plan at the versions sent. Text that is gone, or that this actor may not read, is replaced."""
     require(actor, receipt.scope, Need.READ)
@@ -46,7 +97,7 @@ def replay(actor: Actor, receipt: Receipt) -> Plan:
     return Plan(
         project=stored["project"],
         budget=receipt.budget,
-        documents=[_excerpt(actor, *reference) for reference in stored["documents"]],
+        documents=[_excerpt(actor, receipt.scope, *reference) for reference in stored["documents"]],
         entries=entries[:sent],
         marks={subject: Mark(mark) for subject, mark in stored["marks"].items()},
         omitted=entries[sent:],
@@ -91,18 +142,26 @@ def _entries(actor: Actor, receipt: Receipt, wanted: Sequence[Any]) -> list[Entr
     for memory_id, version, learned, organization in wanted:
         entry = index.entry_of(as_sent.get(memory_id, _GONE), memory_id, organization)
         if current.get(memory_id) in hidden:
-            entry = replace(entry, title=WITHHELD, content="")
+            entry = replace(entry, title=WITHHELD, content="", paths=())
         entries.append(replace(entry, version=version, learned=learned))
     return entries
 
 
-def _excerpt(actor: Actor, file_id: str, version: int, kind: str, chars: int, is_cut: bool) -> Excerpt:
+def _file_text(actor: Actor, scope: Scope, file_id: str, version: int) -> tuple[str, str | None]:
+    """Its path and its text at that version, or else what stands in for them and None."""
     file = KnowledgeFile.objects.filter(pk=file_id).first()
+    if file and not may_read_file(actor, scope, file):
+        return WITHHELD, None
     text = file if file is None or file.version == version else file.revisions.filter(version=version).first()
-    withheld = file and not may_read_file(actor, file)
-    if text and not withheld:
-        return Excerpt(Document(file_id, version, DocumentKind(kind), text.content), chars)
-    stand_in = WITHHELD if withheld else GONE
+    return (file.path, text.content) if file and text else (GONE, None)
+
+
+def _excerpt(
+    actor: Actor, scope: Scope, file_id: str, version: int, kind: str, chars: int, is_cut: bool
+) -> Excerpt:
+    stand_in, text = _file_text(actor, scope, file_id, version)
+    if text is not None:
+        return Excerpt(Document(file_id, version, DocumentKind(kind), text), chars)
     # A trailing space keeps a cut file marked as cut.
     document = Document(file_id, version, DocumentKind(kind), stand_in + " " * is_cut)
     return Excerpt(document, len(stand_in) if chars else 0)

@@ -10,6 +10,7 @@ from memory.core.index.entries import entry_of
 from memory.core.index.look_alikes import LookAlike, look_alikes
 from memory.core.index.meanings import Text, vectors_of
 from memory.core.index.quotes import Place, place_of
+from memory.core.index.recalling import candidates
 from memory.core.index.scopes import SCOPES_A_WORKER, forget_all
 from memory.core.index.scoring import Meaning, Scored, score
 from memory.core.index.snapshots import Snapshot, snapshot
@@ -22,6 +23,7 @@ __all__ = [
     "Scored",
     "Snapshot",
     "Text",
+    "candidates",
     "entry_of",
     "forget_all",
     "look_alikes",

@@ -9,11 +9,13 @@ from memory.core.changes import in_chunks
 from memory.models import Fact, Memory, Scope
 from memory.rules.briefing import Entry
 from memory.rules.likeness import LikenessIndex
+from memory.rules.origins import Origin
 from memory.rules.quotes import QuoteFinder
+from memory.rules.recall.piece_index import PieceIndex
 from memory.rules.search import TextIndex
 from memory.rules.vocabulary import Category, Importance, Source, Status
 
-_FIELDS = ("id", "created_at", *(field.name for field in Fact._meta.fields))
+_FIELDS = ("id", "created_at", "origin", "repeat_key", *(field.name for field in Fact._meta.fields))
 
 
 class EntryIndex:
@@ -26,6 +28,8 @@ class EntryIndex:
         self.memory_words = TextIndex()
         self.note_words = TextIndex()
         self.quotes = QuoteFinder()
+        self.memory_pieces = PieceIndex()
+        self.note_pieces = PieceIndex()
 
     def load(self, scope: Scope) -> None:
         for row in scope.memories.filter(status=Status.ACTIVE).values_list(*_FIELDS, named=True):
@@ -48,25 +52,30 @@ class EntryIndex:
         if entry.learned:
             self.notes[entry.id] = entry
             self.note_words.add(entry.id, entry.title, entry.content)
+            self.note_pieces.add(entry)
             return
         self.memories[entry.id] = entry
         self.memory_bytes += entry.size
         self.likeness.add(entry.id, entry.title, entry.content)
         self.memory_words.add(entry.id, entry.title, entry.content)
+        self.memory_pieces.add(entry)
         self.quotes.add(entry.id, f"{entry.title} {entry.content}")
 
     def _forget(self, memory_id: str) -> None:
         if self.notes.pop(memory_id, None):
             self.note_words.remove(memory_id)
+            self.note_pieces.remove(memory_id)
         if entry := self.memories.pop(memory_id, None):
             self.memory_bytes -= entry.size
             self.likeness.remove(memory_id)
             self.memory_words.remove(memory_id)
             self.quotes.remove(memory_id)
+            self.memory_pieces.remove(memory_id)
 
 
 def entry_of(fact: Any, memory_id: str, organization: bool, created: float = 0) -> Entry:
     """`fact` has the fields of a memory or of a revision."""
+    origin = Origin(**getattr(fact, "origin", None) or {})
     return Entry(
         id=memory_id,
         version=fact.version,
@@ -77,4 +86,8 @@ def entry_of(fact: Any, memory_id: str, organization: bool, created: float = 0) 
         learned=fact.source == Source.LEARNED,
         organization=organization,
         created=created,
+        paths=tuple(fact.paths),
+        origin=origin
+        if origin.repeat_key == getattr(fact, "repeat_key", "")
+        else origin._replace(file_hash=""),
     )

@@ -2,21 +2,14 @@
 
 from collections.abc import Iterator
 from pathlib import PurePosixPath
-from typing import NamedTuple
 
 from memory.core.changes import in_chunks
 from memory.models import KnowledgeFile, Scope
 from memory.rules import paths
 from memory.rules.briefing import Document, DocumentKind
 from memory.rules.quotes import QuoteFinder
+from memory.rules.recall.material import File
 from memory.rules.search import Passage, TextIndex, passages
-
-
-class Listed(NamedTuple):
-    id: str
-    version: int
-    path: str
-    is_rules_source: bool
 
 
 class FileIndex:
@@ -25,11 +18,12 @@ class FileIndex:
         self.on_demand_names: list[str] = []
         # Each passage with its file's path, by its key in `words()`. Copied on change: searches hold it.
         self.passages: dict[str, tuple[str, Passage]] = {}
-        self._listed: set[Listed] = set()
+        self.files: dict[str, File] = {}
+        self._rules_sources: set[File] = set()
         self._words = TextIndex()
-        self._searchable: dict[Listed, list[str]] = {}
+        self._searchable: dict[File, list[str]] = {}
         self._quotes = QuoteFinder()
-        self._quotable: set[Listed] = set()
+        self._quotable: set[File] = set()
 
     def load(self, scope: Scope) -> None:
         live = scope.files.filter(trashed_at=None)
@@ -41,18 +35,19 @@ class FileIndex:
             for file in live.filter(path__in=kinds).exclude(content="")
         }
         self.on_demand_names = sorted((f.path for f in files if f.path not in kinds), key=paths.order)
-        self._listed = {Listed(str(f.pk), f.version, f.path, f.is_rules_source) for f in files}
-        for file in self._searchable.keys() - self._listed:
+        self.files = {str(f.pk): File(str(f.pk), f.version, f.path, scope.is_organization) for f in files}
+        self._rules_sources = {self.files[str(f.pk)] for f in files if f.is_rules_source}
+        for file in self._searchable.keys() - self.files.values():
             self.passages = dict(self.passages)
             for key in self._searchable.pop(file):
                 self._words.remove(key)
                 del self.passages[key]
-        for file in self._quotable - self._listed:
+        for file in self._quotable - self._rules_sources:
             self._quotes.remove(file.path)
-        self._quotable &= self._listed
+        self._quotable &= self._rules_sources
 
     def words(self) -> TextIndex:
-        if unread := self._listed - self._searchable.keys():
+        if unread := self.files.values() - self._searchable.keys():
             self.passages = dict(self.passages)
         for file, text in _texts(unread):
             cut = {f"{file.id}:{passage.offset}": passage for passage in passages(text)}
@@ -64,13 +59,13 @@ class FileIndex:
 
     def quotes(self) -> QuoteFinder:
         """The sources of rules, by path."""
-        for file, text in _texts({file for file in self._listed if file.is_rules_source} - self._quotable):
+        for file, text in _texts(self._rules_sources - self._quotable):
             self._quotes.add(file.path, text)
             self._quotable.add(file)
         return self._quotes
 
 
-def _texts(files: set[Listed]) -> Iterator[tuple[Listed, str]]:
+def _texts(files: set[File]) -> Iterator[tuple[File, str]]:
     """A text may be newer than its listing, in which case the next request reads it again."""
     by_id = {file.id: file for file in files}
     for ids in in_chunks(list(by_id)):

@@ -11,6 +11,7 @@ from memory.core.index.scopes import ScopeIndex, locked
 from memory.models import Scope
 from memory.rules.briefing import Document, Entry
 from memory.rules.drift import Mention
+from memory.rules.recall.material import File
 from memory.rules.review import Item
 
 
@@ -25,6 +26,7 @@ class Snapshot:
     notes: Mapping[str, Entry]
     memory_bytes: int
     documents: Sequence[Document]
+    files: Mapping[str, File]
     file_names: Sequence[str]
     # The ids of an active memory's undecided flags, oldest first: those raised here, and in the organization.
     flags: Mapping[str, Sequence[str]]
@@ -67,6 +69,7 @@ def snapshot_of(indexes: Sequence[ScopeIndex]) -> Snapshot:
         notes=index.entries.notes,
         memory_bytes=sum(found.entries.memory_bytes for found in indexes),
         documents=documents,
+        files={pk: file for found in indexes for pk, file in found.files.files.items()},
         file_names=index.files.on_demand_names,
         flags={pk: ids for pk, ids in index.doubts.flags.items() if any(pk in found for found in entries)},
         inherited_flags={

@@ -7,6 +7,7 @@ from typing import Any
 from accounts.inputs import clean_choice, clean_line, clean_text
 from memory.models import Fact
 from memory.rules import limits
+from memory.rules.globs import clean_patterns
 from memory.rules.text import title_from
 from memory.rules.vocabulary import Category, Importance
 
@@ -17,6 +18,7 @@ _CLEANERS: dict[str, Callable[[Any, str], Any]] = {
     "importance": lambda value, name: clean_choice(value, name, Importance).value,
     "title": lambda value, name: clean_line(value, name, limit=limits.TITLE_CHARS),
     "content": lambda value, name: clean_text(value, name, limit=limits.CONTENT_CHARS),
+    "paths": clean_patterns,
 }
 _VALUE = re.compile(r"/[\w/-]*\w|\d+(?:\.\d+)*")
 _SENTENCE_END = re.compile(r"[.!?;](?:\s|$)|\n")

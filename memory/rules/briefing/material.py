@@ -4,14 +4,23 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 
+from memory.rules.origins import Origin
 from memory.rules.text import byte_size, squeeze
 from memory.rules.vocabulary import Category, Importance
 
 SHORT_ID_CHARS = 8
 
+# Where a stretch of a text starts and ends, in characters.
+Span = tuple[int, int]
+
 # Deep enough to stay inside the list item, and too deep to be read as a top-level heading or bullet.
 _INDENT = "    "
+_NO_ORIGIN = Origin()
 _END_OF_TIME_MICROSECONDS = 10**18 - 1
+
+
+def indented(lines: Sequence[str]) -> str:
+    return "".join([f"{_INDENT}{line}\n" if line else "\n" for line in lines])
 
 
 class Mark(StrEnum):
@@ -50,6 +59,9 @@ class Entry:
     learned: bool
     organization: bool
     created: float
+    paths: tuple[str, ...] = ()
+    # Its `file_hash` is empty once somebody has edited the memory.
+    origin: Origin = _NO_ORIGIN
     size: int = field(init=False, repr=False, compare=False)
     sort_key: str = field(init=False, repr=False, compare=False)
 
@@ -71,19 +83,21 @@ class Entry:
             return Tier.NOTE
         return Tier.HIGH_MEMORY if self.importance == Importance.HIGH else Tier.OTHER_MEMORY
 
-    def bullet(self, mark: Mark | None = None) -> str:
-        """The entry as one Markdown list item."""
+    def bullet(self, mark: Mark | None = None, *, part: str | None = None, more: str = "") -> str:
+        """The entry as one Markdown list item. A `part` replaces the content; `more` joins the labels."""
         labels = f"{self.id[:SHORT_ID_CHARS]} {self.category.wording.badge} {self.importance}"
         if self.organization:
             labels += " org"
         if mark:
             labels += mark.suffix
+        labels += more
+        if self.paths:
+            labels += f", for {' '.join(self.paths)}"
         title = squeeze(self.title)
-        lines = self.content.splitlines()
+        lines = (self.content if part is None else part).splitlines()
         if self.learned and lines and squeeze(lines[0]).startswith(title):
             title = lines.pop(0)
-        body = "".join([f"{_INDENT}{line}\n" if line else "\n" for line in lines])
-        return f"- [{labels}] {title}\n{body}"
+        return f"- [{labels}] {title}\n{indented(lines)}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memory.rules.search.terms import parse, phrasing, searchable, standing_alone, terms
+from memory.rules.search.terms import parse, phrasing, searchable, standing_alone, terms, with_parts
 
 # BM25's constants. Facts are short, so repeating a word and being long both count for little.
 SATURATION = 0.9
@@ -38,12 +38,13 @@ class TextIndex:
     def remove(self, key: str) -> None:
         if self._changed is not None:
             self._changed.add(key)
-        self.sources.pop(key, None)
+        source = self.sources.pop(key, ())
         self._waiting.discard(key)
         if self._phrasings.pop(key, None) is None:
             return
         self.total_length -= self.lengths.pop(key)
-        for term in set(terms(self._texts.pop(key))):
+        del self._texts[key]
+        for term in {term for text in source for term in terms(searchable(with_parts(text)))}:
             del self.postings[term][key]
             if not self.postings[term]:
                 del self.postings[term]
@@ -59,12 +60,12 @@ class TextIndex:
     def settle(self) -> None:
         while self._waiting:
             key = self._waiting.pop()
-            title, text = map(searchable, self.sources[key])
+            title, text = (searchable(with_parts(text)) for text in self.sources[key])
             self._phrasings[key] = phrasing(title) + phrasing(text)
             title_terms, text_terms = terms(title), terms(text)
             for term, count in Counter(title_terms * TITLE_BOOST + text_terms).items():
                 self.postings.setdefault(term, {})[key] = count
-            self._texts[key] = f"{title}\n{text}"
+            self._texts[key] = "\n".join(map(searchable, self.sources[key]))
             self.lengths[key] = len(title_terms) + len(text_terms)
             self.total_length += self.lengths[key]
 
@@ -106,18 +107,18 @@ def match(query: str, indexes: Sequence[TextIndex]) -> Matches:
     for term in wanted.terms:
         postings = [(index.postings.get(term, {}), index.lengths) for index in indexes]
         holders = sum(len(counts) for counts, _ in postings)
-        weight = (SATURATION + 1) * _rarity(holders, text_count)
+        weight = (SATURATION + 1) * rarity(holders, text_count)
         for counts, lengths in postings:
             for key, count in counts.items():
                 scores[key] = so_far(key, 0.0) + weight * count / (count + base + slope * lengths[key])
     for first, second in wanted.neighbours:
         keys = [key for index in indexes for key in index.side_by_side(first, second)]
-        bonus = NEIGHBOUR_WEIGHT * _rarity(len(keys), text_count)
+        bonus = NEIGHBOUR_WEIGHT * rarity(len(keys), text_count)
         for key in keys:
             scores[key] += bonus
     literals = Counter(key for text in wanted.literals for index in indexes for key in index.holding(text))
     return Matches(scores, literals)
 
 
-def _rarity(holders: int, text_count: int) -> float:
+def rarity(holders: int, text_count: int) -> float:
     return math.log(1 + (text_count - holders + 0.5) / (holders + 0.5))

@@ -18,6 +18,10 @@ UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\U0
 _WORD = re.compile(rf"[^\W_{UNSPACED}]+")
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _CHUNK = re.compile(rf'"([^"]+)"|`([^`]+)`|([^\s{UNSPACED}。、]+)')
+_MIXED_CASE = re.compile(
+    r"(?<![^\W_])(?=[^\W_]{0,40}?(?:[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}))[A-Za-z0-9]{3,80}(?![^\W_])"
+)
+_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])[0-9]*|[A-Z]?[a-z]+[0-9]*|[0-9]+")
 _ORDINARY = re.compile(r"[^\W_]+(?:['’][^\W_]*)?|(?:\w\.)+\w|[-–—&/*]")
 
 
@@ -32,6 +36,11 @@ class Query(NamedTuple):
 def searchable(text: str) -> str:
     """The form that `terms` takes. Folding splits Korean syllables, so they are put back together."""
     return squeeze(unicodedata.normalize("NFC", fold(text)))
+
+
+def with_parts(text: str) -> str:
+    """Each name in mixed case, followed by its parts: `pickCourierRate pick Courier Rate`."""
+    return _MIXED_CASE.sub(lambda name: " ".join([name[0], *_PART.findall(name[0])]), text)
 
 
 @lru_cache(maxsize=50_000)
@@ -53,13 +62,14 @@ def phrasing(text: str) -> str:
     return f" {' '.join(map(stem, filterfalse(STOP_WORDS.__contains__, _WORD.findall(text))))} "
 
 
-def parse(query: str) -> Query:
+def parse(query: str, *, stop_words: bool = True) -> Query:
+    """With `stop_words`, a query that has nothing else is searched by those."""
     text = searchable(query)
-    words = _WORD.findall(text)
+    words = _WORD.findall(searchable(with_parts(query)))
     pairs = [pair for run in _UNSPACED_RUN.findall(text) for pair in _pairs(run) or [run]]
     literals = _literals(text)
     telling = [word for word in words if word not in STOP_WORDS]
-    if not (telling or pairs or literals):
+    if stop_words and not (telling or pairs or literals):
         telling, literals = words, [text] if text and not words else []
     stems = list(map(stem, telling))
     compounds = [stem(verb + particle) for verb, particle in pairwise(words) if particle in PARTICLES]

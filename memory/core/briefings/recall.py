@@ -1,0 +1,145 @@
+"""Serving a recall: what matters at this prompt or file, less what the run has had, after any corrections."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+from typing import Any
+from uuid import UUID
+
+from accounts.actor import Actor
+from accounts.inputs import clean_line, clean_number
+from accounts.refusals import Invalid
+from memory.core import index, visibility
+from memory.core.access import require_project, with_inherited
+from memory.core.briefings import receipts
+from memory.core.briefings.composing import is_loaded
+from memory.core.briefings.corrections import corrections
+from memory.core.briefings.replay import recall_references, seen_in
+from memory.core.search.backlog import meaning_of
+from memory.models import Scope
+from memory.rules import limits
+from memory.rules.briefing import Entry
+from memory.rules.recall.material import RecallPlan
+from memory.rules.recall.packing import pack
+from memory.rules.recall.query import read_query
+from memory.rules.recall.rendering import render
+from memory.rules.recall.seen import WHOLE, Seen, is_bare_id, read_seen
+from memory.rules.text import byte_size, tokens
+from memory.rules.vocabulary import ReceiptKind
+
+
+@dataclass(frozen=True)
+class Recall:
+    plan: RecallPlan
+    text: str
+    # What the client adds to its `seen` once it has printed the text.
+    seen: Sequence[str]
+    receipt_id: UUID | None = None
+    warnings: Sequence[str] = ()
+
+    @property
+    def tokens(self) -> int:
+        return tokens(byte_size(self.text))
+
+    @property
+    def included(self) -> list[str]:
+        return [sent.source.id for sent in self.plan.sent if isinstance(sent.source, Entry)]
+
+
+def serve_recall(
+    actor: Actor,
+    scope: Scope,
+    *,
+    run: str,
+    client: str = "",
+    event: str = "",
+    parent: str = "",
+    seen: Sequence[str] | None = None,
+    **asked: Any,
+) -> Recall:
+    """`asked` is what `compose_recall` takes. The prompt and the paths are stored nowhere."""
+    labels, warnings = receipts.clean_labels(actor, run=run, client=client, event=event, parent=parent)
+    if not labels["run"]:
+        raise Invalid.about("run", "must not be blank: it is how a run is sent nothing twice.")
+    recall = compose_recall(actor, scope, seen=_had(actor, scope, labels["run"], seen), **asked)
+    if not (recall.text and actor.is_agent):
+        return replace(recall, warnings=warnings)
+    receipt_id, problems = receipts.leave_receipt(
+        actor,
+        scope,
+        kind=ReceiptKind.RECALL,
+        budget=recall.plan.budget,
+        tokens=recall.tokens,
+        included_count=len(recall.included),
+        omitted_count=0,
+        withheld_count=0,
+        references=recall_references(recall.plan, recall.seen),
+        **labels,
+    )
+    return replace(recall, receipt_id=receipt_id, warnings=warnings + problems)
+
+
+def compose_recall(
+    actor: Actor,
+    scope: Scope,
+    *,
+    prompt: str = "",
+    paths: Sequence[str] = (),
+    budget: int = limits.RECALL_BUDGET,
+    seen: Mapping[str, Seen],
+    loaded: Collection[str] = (),
+) -> Recall:
+    """Only a prompt's start counts. `loaded` are the hashes of the files that the client loads by itself."""
+    scopes = with_inherited(actor, scope)
+    require_project(scope, "recall")
+    clean_number(budget, "budget", least=limits.LEAST_BUDGET, most=limits.MOST_BUDGET)
+    prompt = "".join(char if char.isprintable() else " " for char in prompt[: limits.QUERY_CHARS])
+    query = read_query(prompt, _clean_paths(paths))
+    meaning = meaning_of(prompt, scopes) if query.telling else None
+    now, found = index.candidates(
+        scopes, query, meaning, lambda now: visibility.may_recall(scope, now), notes=not scope.hold_learned
+    )
+    changes, marks, loaded = corrections(scope, now, seen), visibility.marks(now), set(loaded)
+    had = {**seen, **{each.id: each for each in changes.untold}}
+    new = (
+        each
+        for each in found
+        if not (each.source.id in had and had[each.source.id].covers(each.stretch.span))
+        and not (isinstance(each.source, Entry) and is_loaded(each.source, loaded, marks))
+    )
+    plan = pack(budget, changes.notices, changes.edits, new, marks, query.prompt_terms | query.path_terms)
+    told = {notice.id for notice in plan.notices} | {sent.source.id for sent in plan.sent if sent.is_edit}
+    items = [*changes.untold, *(then for pk, then in changes.once_told.items() if pk in told)]
+    for sent in plan.sent:
+        spans = WHOLE if sent.is_whole else [stretch.span for stretch in sent.stretches]
+        source = sent.source
+        items.append(
+            Seen(source.id, source.version, not isinstance(source, Entry), marks.get(source.id, ""), spans)
+        )
+    return Recall(plan, render(plan), list(map(str, items)))
+
+
+def _clean_paths(paths: Sequence[str]) -> list[str]:
+    if len(paths) > limits.RECALL_PATHS:
+        raise Invalid.about("paths", f"has {len(paths):,} entries; the limit is {limits.RECALL_PATHS}.")
+    lines = (clean_line(path, "paths", limit=limits.PATH_CHARS, required=False) for path in paths)
+    cleaned = [PurePosixPath(line.replace("\\", "/")) for line in lines]
+    if any(path.is_absolute() or ".." in path.parts or str(path)[1:3] == ":/" for path in cleaned):
+        raise Invalid.about("paths", "must be relative to the checkout's root, and inside it.")
+    return list(dict.fromkeys(str(path) for path in cleaned if path.parts))
+
+
+def _had(actor: Actor, scope: Scope, run: str, seen: Sequence[str] | None) -> dict[str, Seen]:
+    """Without `seen`, the run's receipts serve. A bare id picks a receipt, or a memory, from them."""
+    if seen is not None and len(seen) > limits.SEEN_ITEMS:
+        raise Invalid.about("seen", f"has {len(seen):,} entries; the limit is {limits.SEEN_ITEMS:,}.")
+    bare = set(filter(is_bare_id, seen or ()))
+    items = []
+    for receipt in receipts.since_briefing(actor, scope, run) if seen is None or bare else ():
+        every = seen is None or str(receipt.pk) in bare
+        items += [item for item in seen_in(receipt.references) if every or item.split(":")[1] in bare]
+    had = read_seen([*items, *(item for item in seen or () if item not in bare)])
+    if unknown := bare - had.keys():
+        entries = filter(None, map(index.snapshot(with_inherited(actor, scope)).entry, unknown))
+        had |= {entry.id: Seen(entry.id, entry.version, False) for entry in entries}
+    return had

@@ -1,0 +1,42 @@
+"""The pieces of memories and files that bear on a prompt and some paths."""
+
+from collections.abc import Callable, Sequence
+
+from memory.core.index.meanings import meanings_of
+from memory.core.index.scopes import locked
+from memory.core.index.scoring import Meaning
+from memory.core.index.snapshots import Snapshot, snapshot_of
+from memory.models import Scope
+from memory.rules.recall.material import Candidate, Source
+from memory.rules.recall.piece_index import Findable, Passages
+from memory.rules.recall.query import Query
+from memory.rules.recall.ranking import rank
+
+
+def candidates(
+    scopes: Sequence[Scope],
+    query: Query,
+    meaning: Meaning | None,
+    may_send: Callable[[Snapshot], Callable[[Source], bool]],
+    *,
+    notes: bool,
+) -> tuple[Snapshot, list[Candidate]]:
+    """Best first."""
+    with locked(scopes) as indexes:
+        shelves: list[Findable] = [found.entries.memory_pieces.settle() for found in indexes]
+        shelves += [indexes[-1].entries.note_pieces.settle()] if notes else []
+        shelves += [
+            Passages(found.files.words(), found.files.files, found.files.passages) for found in indexes
+        ]
+        close = {}
+        if meaning:
+            from memory.embedding.fusion import closest
+
+            texts = [
+                (scope, found.entries.memory_words) for scope, found in zip(scopes, indexes, strict=True)
+            ]
+            texts += [(scopes[-1], indexes[-1].entries.note_words)] if notes else []
+            tables = [meanings_of(scope, words, meaning.encoder).table for scope, words in texts]
+            close = closest(meaning.vector, tables, meaning.encoder.least_similarity)
+        now = snapshot_of(indexes)
+        return now, rank(query, shelves, close, may_send(now))

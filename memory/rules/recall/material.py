@@ -1,0 +1,97 @@
+"""What a recall is made of."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from memory.rules import paths
+from memory.rules.briefing.material import Entry, Mark, Span
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    id: str
+    version: int
+    path: str
+    organization: bool
+
+    @property
+    def learned(self) -> bool:
+        """Agents can write it, so it counts as a note."""
+        return paths.is_unreviewed(self.path)
+
+
+Source = Entry | File
+
+
+class Stretch(NamedTuple):
+    """Some of a memory's content, or of a file."""
+
+    span: Span
+    text: str
+
+
+class Candidate(NamedTuple):
+    source: Source
+    stretch: Stretch
+    # The heading and the introduction that it stands under, which are sent with it.
+    leads: tuple[Stretch, ...] = ()
+    # What speaks for it whatever is asked.
+    merit: float = 0
+    # The place, in the memory's paths, of the pattern that covers a file which was named.
+    pattern: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Sent:
+    """What a recall says of one memory or file, and why."""
+
+    source: Source
+    stretches: Sequence[Stretch]
+    is_edit: bool = False
+    # Where the words that matched stand in `text`.
+    words: Sequence[Span] = ()
+    pattern: int | None = None
+
+    @property
+    def is_whole(self) -> bool:
+        if isinstance(self.source, File):
+            return False
+        return len("".join(self.source.content.split())) == sum(
+            len("".join(s.text.split())) for s in self.stretches
+        )
+
+    @property
+    def text(self) -> str:
+        title = self.source.title if isinstance(self.source, Entry) else self.source.path
+        return "\n".join([title, *(stretch.text for stretch in self.stretches)])
+
+
+class Change(StrEnum):
+    """What became of something that a run was sent."""
+
+    DISPUTED = "disputed"
+    OUTDATED = "outdated"
+    CLEARED = "cleared"
+    EDITED = "edited"
+    HELD = "held"
+    ARCHIVED = "archived"
+    DELETED = "deleted"
+    MOVED = "moved"
+
+
+class Notice(NamedTuple):
+    """It goes by id, so it holds no stored text. A file that is still there goes by its path too."""
+
+    id: str
+    change: Change
+    path: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class RecallPlan:
+    budget: int
+    notices: Sequence[Notice]
+    sent: Sequence[Sent]
+    marks: Mapping[str, Mark]

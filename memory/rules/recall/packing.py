@@ -1,0 +1,105 @@
+"""How much of what matters fits a recall's budget."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from memory.rules.briefing.material import Mark, Span
+from memory.rules.limits import BYTES_PER_TOKEN
+from memory.rules.recall import rendering
+from memory.rules.recall.material import Candidate, Change, Notice, RecallPlan, Sent, Stretch
+from memory.rules.search.terms import searchable, terms, with_parts
+from memory.rules.text import byte_size
+
+_WORDS_NAMED = 6
+# Each costs a rendering, and after so many that did not fit the room is as good as gone.
+_MOST_MISFITS = 30
+_WORD = re.compile(r"[^\W_]+")
+
+
+class _Room:
+    def __init__(self, budget: int, marks: Mapping[str, Mark]) -> None:
+        self.free, self.marks = budget * BYTES_PER_TOKEN, marks
+        self.notices: list[Notice] = []
+        self.sent: dict[str, Sent] = {}
+
+    def tell(self, notice: Notice) -> None:
+        cost = byte_size(rendering.notices([*self.notices, notice])) - byte_size(
+            rendering.notices(self.notices)
+        )
+        if cost <= self.free:
+            self.free -= cost
+            self.notices.append(notice)
+
+    def send(self, more: Sent) -> bool:
+        earlier = self.sent.get(more.source.id)
+        stretches = sorted({*(earlier.stretches if earlier else ()), *more.stretches})
+        grown = replace(earlier or more, stretches=stretches)
+        cost = self._size(grown) - (self._size(earlier) if earlier else 0)
+        heading = rendering.heading(grown)
+        cost += 0 if heading in map(rendering.heading, self.sent.values()) else byte_size(heading)
+        if cost > self.free:
+            return False
+        self.free -= cost
+        self.sent[grown.source.id] = grown
+        return True
+
+    def _size(self, sent: Sent) -> int:
+        return byte_size(rendering.item(sent, self.marks.get(sent.source.id)))
+
+
+def pack(
+    budget: int,
+    notices: Sequence[Notice],
+    edits: Sequence[Sequence[Sent]],
+    candidates: Iterable[Candidate],
+    marks: Mapping[str, Mark],
+    asked: Collection[str],
+) -> RecallPlan:
+    """Corrections go first, and those with no room wait for the next recall.
+
+    Each of `edits` has all of the new text, then its changed pieces. `asked` are the query's terms.
+    """
+    room = _Room(budget, marks)
+    for notice in notices:
+        room.tell(notice)
+    for whole, *changed in edits:
+        is_first = not room.sent
+        if not room.send(whole) and is_first and not [piece for piece in changed if room.send(piece)]:
+            room.tell(Notice(whole.source.id, Change.EDITED))
+    misfits = 0
+    waiting = {whole.source.id for whole, *_ in edits}
+    for found in candidates:
+        if found.source.id not in waiting:
+            sent = Sent(found.source, [*found.leads, found.stretch], pattern=found.pattern)
+            misfits += not (room.send(sent) or (not room.sent and room.send(_shortened(sent, room.free))))
+        if misfits > _MOST_MISFITS:
+            break
+    return RecallPlan(
+        budget,
+        room.notices,
+        [sent if sent.is_edit else replace(sent, words=_matched(sent, asked)) for sent in room.sent.values()],
+        {marked: mark for marked, mark in marks.items() if marked in room.sent},
+    )
+
+
+def _shortened(sent: Sent, room: int) -> Sent:
+    """The start of a best match that is larger than the whole budget."""
+    (start, _), text = sent.stretches[-1]
+    text = text.encode()[: room // 2].decode(errors="ignore").rsplit(" ", 1)[0]
+    return replace(sent, stretches=[Stretch((start, start + len(text)), text)])
+
+
+def _matched(sent: Sent, asked: Collection[str]) -> list[Span]:
+    found: dict[str, Span] = {}
+    for word in _WORD.finditer(sent.text):
+        for term in _terms_of(word[0]):
+            if term in asked:
+                found.setdefault(term, word.span())
+    return sorted(set(found.values()))[:_WORDS_NAMED]
+
+
+@lru_cache(maxsize=20_000)
+def _terms_of(word: str) -> list[str]:
+    return terms(searchable(with_parts(word)))

@@ -1,0 +1,163 @@
+"""Which pieces are worth sending, best first.
+
+A piece's worth adds up how well it and its memory match the prompt and the paths, as shares of the best,
+and its own merit. The weights were rounded from a logistic regression on the benchmark's tasks.
+"""
+
+import heapq
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from memory.rules.briefing.material import Entry
+from memory.rules.recall.material import Candidate, Source
+from memory.rules.recall.piece_index import Covered, Findable, source_of
+from memory.rules.recall.query import Query
+from memory.rules.search.ranking import rarity
+
+# A piece's own match, and its memory's.
+PROMPT = (3.2, 1.5)
+PATH = (1.3, 0.7)
+MEANING = 1.5
+LEAST_WORTH = {"prompt": 1.0, "file": 1.9}
+# Without a path that covers it, a piece needs this share of the best match.
+LEAST_MATCH = 0.15
+# Rules for the opened file that together are no longer than this are sent whatever the prompt.
+SHORT_SCOPE_CHARS = 2_000
+SATURATION, LENGTH_WEIGHT = 1.0, 0.6
+
+# The bounds on one recall: postings read, pieces weighed for their words, and for their paths.
+MOST_POSTINGS = 3_000
+MOST_WEIGHED = 200
+MOST_COVERED = 400
+MOST_TERMS = 60
+
+
+class _Match(NamedTuple):
+    """By key and by source, each as a share of the best."""
+
+    pieces: dict[str, float]
+    sources: dict[str, float]
+    # The most telling terms that one piece has.
+    together: int
+
+    def of(self, key: str, weights: tuple[float, float]) -> float:
+        return weights[0] * self.pieces.get(key, 0) + weights[1] * self.sources.get(source_of(key), 0)
+
+
+_NO_MATCH = _Match({}, {}, 0)
+
+
+def rank(
+    query: Query,
+    shelves: Sequence[Findable],
+    meanings: Mapping[str, float],
+    may_send: Callable[[Source], bool],
+) -> list[Candidate]:
+    """`meanings` are the memories that a model finds close to the prompt, from 0 to 1 by id."""
+    for shelf in shelves:
+        shelf.words.settle()
+    covered, pool = _covered(query, shelves)
+    by_prompt = _match(query.prompt_terms, query.telling, shelves, pool)
+    if not _is_about_this(query, by_prompt, shelves) and not any(close >= 0.5 for close in meanings.values()):
+        by_prompt, meanings = _NO_MATCH, {}
+        if not query.opened and not covered:
+            return []
+    by_path = _match(query.path_terms, frozenset(), shelves, pool)
+    # With no prompt to go by, the paths' words count for more.
+    path_weights = PATH if by_prompt.pieces else (2 * PATH[0], 2 * PATH[1])
+    keys = dict.fromkeys(pool)
+    for match in (by_prompt, by_path):
+        keys |= dict.fromkeys(_best(match.pieces, MOST_WEIGHED))
+    for source_id in [*_best(by_prompt.sources, 10), *meanings]:
+        keys |= dict.fromkeys(key for shelf in shelves for key in shelf.keys_of(source_id))
+
+    least, ranked = LEAST_WORTH["file" if query.opened else "prompt"], []
+    for key in keys:
+        found = next(shelf for shelf in shelves if key in shelf.words.sources).candidate(key)
+        source, scope = found.source, covered.get(source_of(key))
+        elsewhere = query.opened and isinstance(source, Entry) and source.paths and not scope
+        matched = (
+            by_prompt.of(key, PROMPT) + by_path.of(key, path_weights) + MEANING * meanings.get(source.id, 0)
+        )
+        own = max(by_prompt.pieces.get(key, 0), by_path.pieces.get(key, 0), meanings.get(source.id, 0))
+        if elsewhere or not (scope or own >= LEAST_MATCH) or not may_send(source):
+            continue
+        worth = matched + found.merit
+        if scope:
+            worth += 0.2 + 0.3 * max(0, math.log(8_000 / scope.size)) + (0 if by_prompt.pieces else 1)
+            worth = max(worth, least + worth / 100 + 0.1) if scope.size <= SHORT_SCOPE_CHARS else worth
+        if worth >= least:
+            ranked.append((-worth, key, found._replace(pattern=scope.pattern) if scope else found))
+    return [found for _, _, found in sorted(ranked)]
+
+
+def _covered(query: Query, shelves: Sequence[Findable]) -> tuple[dict[str, Covered], list[str]]:
+    """The memories whose paths cover a file, nearest first, and the keys of their pieces."""
+    scopes = [
+        (scope, shelf)
+        for shelf in shelves
+        for path in (*query.opened, *query.named)
+        for scope in shelf.covered(path)
+    ]
+    covered: dict[str, Covered] = {}
+    keys: list[str] = []
+    for scope, shelf in sorted(scopes, key=lambda pair: (-pair[0].depth, pair[0].size)):
+        for memory_id in islice(scope.ids, MOST_COVERED):
+            if memory_id not in covered:
+                covered[memory_id] = scope
+                keys += shelf.keys_of(memory_id) if len(keys) < MOST_COVERED else ()
+    return covered, keys
+
+
+def _match(
+    weights: Mapping[str, float], telling: frozenset[str], shelves: Sequence[Findable], pool: Sequence[str]
+) -> _Match:
+    """BM25, rarest term first. Past `MOST_POSTINGS`, a term only adds to what is already found."""
+    indexes = [shelf.words for shelf in shelves if shelf.words.lengths]
+    count = sum(len(index.lengths) for index in indexes)
+    base = SATURATION * (1 - LENGTH_WEIGHT)
+    slope = SATURATION * LENGTH_WEIGHT * count / (sum(index.total_length for index in indexes) or 1)
+    holders = {term: sum(len(index.postings.get(term, ())) for index in indexes) for term in weights}
+    pieces: dict[str, float] = defaultdict(float)
+    sources: dict[str, float] = defaultdict(float)
+    told: Counter[str] = Counter()
+    room, found = MOST_POSTINGS, set[str]()
+    for term in sorted(filter(holders.get, weights), key=holders.__getitem__)[:MOST_TERMS]:
+        room -= holders[term]
+        if room < 0 and pieces and not found:
+            found = {*pool, *_best(pieces, MOST_WEIGHED)}
+        weight, best = weights[term] * rarity(holders[term], count), dict[str, float]()
+        for index in indexes:
+            counts = index.postings.get(term, {})
+            keys = counts.keys() & found if found else list(islice(counts, MOST_POSTINGS))
+            told.update(keys if term in telling else ())
+            for key in keys:
+                score = weight * counts[key] / (counts[key] + base + slope * index.lengths[key])
+                pieces[key] += score
+                source_id = source_of(key)
+                best[source_id] = max(best.get(source_id, 0), score)
+        for source_id, score in best.items():
+            sources[source_id] += score
+    return _Match(_shares(pieces), _shares(sources), max(told.values(), default=0))
+
+
+def _best(scores: Mapping[str, float], count: int) -> list[str]:
+    """Ties go by key, so that every worker answers alike."""
+    return [key for _, key in heapq.nlargest(count, zip(scores.values(), scores, strict=True))]
+
+
+def _shares(scores: Mapping[str, float]) -> dict[str, float]:
+    best = max(scores.values(), default=1)
+    return {key: score / best for key, score in scores.items()}
+
+
+def _is_about_this(query: Query, match: _Match, shelves: Sequence[Findable]) -> bool:
+    """One shared word proves little: the more words a project has, the more it shares by chance."""
+    known = sum(any(term in shelf.words.postings for shelf in shelves) for term in query.telling)
+    if not known:
+        return False
+    chance = min(0.75, max(len(shelf.words.postings) for shelf in shelves) / 1_300)
+    return query.names_code or match.together > 1 or known / len(query.telling) >= chance

@@ -41,7 +41,7 @@ class Memory(Fact):
     # For an imported memory: a `rules.origins.Origin`, as a dict.
     origin = models.JSONField(null=True)
 
-    # Derived from title and content.
+    # Derived from title, content and paths.
     repeat_key = models.CharField(max_length=64)
     content_key = models.CharField(max_length=64)
     folded = models.TextField()

@@ -60,7 +60,7 @@ class Item:
     @cached_property
     def key(self) -> str:
         """Names the item for as long as its texts and evidence stay as they are."""
-        texts = sorted((entry.id, entry.title, entry.content) for entry in self.entries)
+        texts = sorted((entry.id, entry.title, entry.content, *entry.paths) for entry in self.entries)
         file = [self.subject.id, self.subject.text] if isinstance(self.subject, Document) else []
         gone = sorted((m.repo, m.name, m.version) for m in self.mentions)
         return digest(ascii((self.reason.value, texts, file, list(self.flag_ids), gone)))[:32]

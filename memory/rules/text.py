@@ -3,6 +3,8 @@
 import hashlib
 import math
 import unicodedata
+from collections.abc import Sequence
+from itertools import groupby
 
 from accounts.inputs import from_first_visible
 from memory.rules.limits import BYTES_PER_TOKEN, TITLE_CHARS
@@ -24,14 +26,20 @@ def digest(text: str) -> str:
     return hashlib.sha256(unicodedata.normalize("NFC", text).encode()).hexdigest()
 
 
-def content_key(content: str) -> str:
-    """Equal for contents that differ only in spacing."""
-    return digest(squeeze(content))
+def paths_key(paths: Sequence[str]) -> str:
+    """Empty for none. Order counts only between a pattern with `!` and one without."""
+    runs = groupby(paths, key=lambda pattern: pattern.startswith("!"))
+    return "".join(f"\n{pattern}" for _, run in runs for pattern in sorted(run))
 
 
-def repeat_key(title: str, content: str) -> str:
-    """Equal for repeats: the title in any letter case, the content in any spacing."""
-    return digest(f"{squeeze(title).casefold()}\n{squeeze(content)}")
+def content_key(content: str, paths: Sequence[str] = ()) -> str:
+    """Equal for contents that differ only in spacing, and apply to the same paths."""
+    return digest(squeeze(content) + paths_key(paths))
+
+
+def repeat_key(title: str, content: str, paths: Sequence[str] = ()) -> str:
+    """Equal for repeats: the title in any letter case, the content in any spacing, and the same paths."""
+    return digest(f"{squeeze(title).casefold()}\n{squeeze(content)}{paths_key(paths)}")
 
 
 def byte_size(text: str) -> int:

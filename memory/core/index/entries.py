@@ -56,7 +56,7 @@ class EntryIndex:
             return
         self.memories[entry.id] = entry
         self.memory_bytes += entry.size
-        self.likeness.add(entry.id, entry.title, entry.content)
+        self.likeness.add(entry.id, entry.title, entry.content, entry.paths)
         self.memory_words.add(entry.id, entry.title, entry.content)
         self.memory_pieces.add(entry)
         self.quotes.add(entry.id, f"{entry.title} {entry.content}")

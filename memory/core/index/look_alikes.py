@@ -14,11 +14,13 @@ class LookAlike(NamedTuple):
     reason: Reason
 
 
-def look_alikes(scopes: Sequence[Scope], title: str, content: str, *, but: str = "") -> list[LookAlike]:
+def look_alikes(
+    scopes: Sequence[Scope], title: str, content: str, paths: Sequence[str] = (), *, but: str = ""
+) -> list[LookAlike]:
     """`but` is the id of the memory that has this text, if it is stored."""
     with locked(scopes) as indexes:
         return [
             LookAlike(found.entries.memories[memory_id], reason)
             for found in reversed(indexes)
-            for memory_id, reason in found.entries.likeness.look_alikes(title, content, but=but)
+            for memory_id, reason in found.entries.likeness.look_alikes(title, content, paths, but=but)
         ]

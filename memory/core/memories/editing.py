@@ -50,7 +50,11 @@ def create_memory(
         if leaving:
             flags.settle(change, existing or memory)
     scopes = with_inherited(actor, scope)
-    alike = [] if existing else index.look_alikes(scopes, memory.title, memory.content, but=str(memory.pk))
+    alike = (
+        []
+        if existing
+        else index.look_alikes(scopes, memory.title, memory.content, memory.paths, but=str(memory.pk))
+    )
     compare_after_write(scopes, no_new_pair=not alike)
     return Outcome.of(
         change,
@@ -120,5 +124,5 @@ def rewrite(change: Change, memory: Memory, fields: Fields, *, not_secret: bool 
     records.revise(change, memory, Action.EDIT, **fields)
     if memory.content_key != said:
         flags.settle(change, memory)
-    if texts and memory.status == Status.ACTIVE:
+    if (texts or "paths" in fields) and memory.status == Status.ACTIVE:
         slots.refuse_repeat(change, memory.scope, memory)

@@ -77,5 +77,5 @@ def _newly_alike(scopes: Sequence[Scope], now: index.Snapshot, changed: Sequence
         tuple(sorted((entry.id, other.id))): reason
         for home, among in ((now.inherited, scopes[-1:]), (now.own, scopes))
         for entry in filter(None, map(home.get, changed))
-        for other, reason in index.look_alikes(among, entry.title, entry.content, but=entry.id)
+        for other, reason in index.look_alikes(among, entry.title, entry.content, entry.paths, but=entry.id)
     }

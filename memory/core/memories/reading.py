@@ -96,5 +96,7 @@ def list_revisions(actor: Actor, memory: Memory) -> QuerySet[Revision]:
     return readable_revisions(actor, memory.scope).filter(memory=memory).order_by("-version")
 
 
-def look_alikes(actor: Actor, scope: Scope, title: str, content: str) -> list[index.LookAlike]:
-    return index.look_alikes(with_inherited(actor, scope), title, content)
+def look_alikes(
+    actor: Actor, scope: Scope, title: str, content: str, paths: Sequence[str] = ()
+) -> list[index.LookAlike]:
+    return index.look_alikes(with_inherited(actor, scope), title, content, paths)

@@ -32,10 +32,10 @@ def state(memory: Memory) -> State:
 
 
 def derive(memory: Memory) -> None:
-    memory.repeat_key = text.repeat_key(memory.title, memory.content)
-    memory.content_key = text.content_key(memory.content)
+    memory.repeat_key = text.repeat_key(memory.title, memory.content, memory.paths)
+    memory.content_key = text.content_key(memory.content, memory.paths)
     memory.folded = text.fold(f"{memory.title}\n{memory.content}")
-    memory.size = text.byte_size(memory.title) + text.byte_size(memory.content)
+    memory.size = sum(map(text.byte_size, (memory.title, memory.content, *memory.paths)))
 
 
 def draft(scope: Scope, **fields: Any) -> Memory:

@@ -33,7 +33,7 @@ def next_to_give_way(scope: Scope, newcomer: Importance) -> Memory | None:
 
 
 class Repeats:
-    """The active memories and notes of a scope that have the same content as some newcomers."""
+    """The active memories and notes of a scope that have the same content and paths as some newcomers."""
 
     def __init__(self, scope: Scope, newcomers: Sequence[Memory]) -> None:
         self._by_content: dict[str, Memory] = {}

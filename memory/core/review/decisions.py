@@ -22,6 +22,7 @@ from memory.core.screening import refuse_secrets
 from memory.models import Flag, Memory
 from memory.rules.briefing import Entry
 from memory.rules.review import Item, Verdict
+from memory.rules.text import paths_key
 from memory.rules.vocabulary import ArchiveReason, Importance, Reason, Source, Status
 
 
@@ -172,6 +173,8 @@ def _reword(change: Change, memory: Memory, fields: Fields, not_secret: bool) ->
 
 
 def _merge(change: Change, memories: Sequence[Memory], fields: Fields, not_secret: bool) -> None:
+    if len({paths_key(memory.paths) for memory in memories}) > 1:
+        raise Invalid("These memories apply to different paths. Give them the same paths, then merge them.")
     kept, *others = memories
     importance = max((Importance(memory.importance) for memory in memories), key=lambda level: level.weight)
     records.supersede(change, others, kept)

@@ -19,8 +19,8 @@ def match(scope: Scope, result: Import) -> slots.Repeats:
     kept = scope.memories.exclude(status=Status.TRASHED)
     # A memory that was edited or archived since it was exported is still the same memory.
     history = Revision.objects.filter(memory__in=kept)
-    versions = history.values_list("memory", "memory__created_at", "content").iterator()
-    same = {(created_at, content_key(content)): pk for pk, created_at, content in versions}
+    versions = history.values_list("memory", "memory__created_at", "content", "paths").iterator()
+    same = {(created_at, content_key(content, paths)): pk for pk, created_at, content, paths in versions}
     same |= {(at, key): pk for pk, at, key in kept.values_list("pk", "created_at", "content_key")}
     archived = dict(kept.filter(archive_reason=ArchiveReason.PERSON).values_list("content_key", "pk"))
     rejected = rejected_keys([scope])

@@ -1,10 +1,12 @@
 """Finding a text's look-alikes without comparing it with every memory."""
 
 from collections import Counter
+from collections.abc import Sequence
 from zlib import crc32
 
 from memory.rules.likeness.judging import judge
 from memory.rules.likeness.statements import Statement, read
+from memory.rules.text import paths_key
 from memory.rules.vocabulary import Reason
 
 MOST_NAMED = 3
@@ -15,13 +17,14 @@ MOST_COMPARED = 12
 MOST_TERMS_COMPARED = 1_500
 
 
-def _marks(statement: Statement) -> list[str]:
+def _marks(statement: Statement, where: str) -> list[str]:
     """The terms that it is filed under. Of many, those that hash lowest: like texts choose alike."""
     terms = list(dict.fromkeys(statement.terms))
     if len(terms) > MOST_MARKS:
         by_hash = dict(zip(map(crc32, map(str.encode, terms)), terms, strict=True))
-        return [by_hash[number] for number in sorted(by_hash)[:MOST_MARKS]]
-    return terms
+        terms = [by_hash[number] for number in sorted(by_hash)[:MOST_MARKS]]
+    # Texts for different paths share no mark, so they are never compared.
+    return [term + where for term in terms]
 
 
 class LikenessIndex:
@@ -30,21 +33,26 @@ class LikenessIndex:
     def __init__(self) -> None:
         self._waiting: dict[str, tuple[str, str]] = {}
         self._statements: dict[str, Statement] = {}
+        self._where: dict[str, str] = {}
         self._holders: dict[str, list[str]] = {}
 
-    def add(self, key: str, title: str, content: str) -> None:
+    def add(self, key: str, title: str, content: str, paths: Sequence[str] = ()) -> None:
         self.remove(key)
         self._waiting[key] = (title, content)
+        self._where[key] = paths_key(paths)
 
     def remove(self, key: str) -> None:
         self._waiting.pop(key, None)
+        where = self._where.pop(key, "")
         if statement := self._statements.pop(key, None):
-            for mark in _marks(statement):
+            for mark in _marks(statement, where):
                 self._holders[mark].remove(key)
                 if not self._holders[mark]:
                     del self._holders[mark]
 
-    def look_alikes(self, title: str, content: str, *, but: str = "") -> list[tuple[str, Reason]]:
+    def look_alikes(
+        self, title: str, content: str, paths: Sequence[str] = (), *, but: str = ""
+    ) -> list[tuple[str, Reason]]:
         """The closest few, best first."""
         self._settle()
         if not self._statements:
@@ -52,7 +60,7 @@ class LikenessIndex:
         statement = read(title, content)
         found = [
             (-likeness.share, key, likeness.reason)
-            for key in self._candidates(statement, but)
+            for key in self._candidates(statement, paths_key(paths), but)
             if (likeness := judge(statement, self._statements[key]))
         ]
         return [(key, reason) for _, key, reason in sorted(found)[:MOST_NAMED]]
@@ -60,15 +68,15 @@ class LikenessIndex:
     def _settle(self) -> None:
         for key, texts in self._waiting.items():
             self._statements[key] = statement = read(*texts)
-            for mark in _marks(statement):
+            for mark in _marks(statement, self._where[key]):
                 self._holders.setdefault(mark, []).append(key)
         self._waiting.clear()
 
-    def _candidates(self, statement: Statement, but: str) -> list[str]:
+    def _candidates(self, statement: Statement, where: str, but: str) -> list[str]:
         """Those that have the most of its rarest terms."""
         hits: Counter[str] = Counter()
         room = MOST_COUNTED
-        for holders in sorted((self._holders.get(mark, []) for mark in _marks(statement)), key=len):
+        for holders in sorted((self._holders.get(mark, []) for mark in _marks(statement, where)), key=len):
             hits.update(holders[-room:])
             room -= len(holders)
             if room <= 0:

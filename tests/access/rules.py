@@ -170,6 +170,8 @@ GET       ~                             read
 PATCH     ~                             wide        hold
 POST      ~/learned                     agent       content=New
 GET       ~/briefing                    read
+POST?     ~/briefing                    read       run=r
+POST?     ~/recall                      read       run=r&prompt=Fact
 GET       ~/search?q=herds              read
 GET       ~/receipts                    read
 GET       ~/receipts/{receipt}          read

@@ -23,7 +23,7 @@ from memory.rules.recall.material import RecallPlan
 from memory.rules.recall.packing import pack
 from memory.rules.recall.query import read_query
 from memory.rules.recall.rendering import render
-from memory.rules.recall.seen import WHOLE, Seen, is_bare_id, read_seen
+from memory.rules.recall.seen import WHOLE, Seen, is_bare_id, read_seen, unseen
 from memory.rules.text import byte_size, tokens
 from memory.rules.vocabulary import ReceiptKind
 
@@ -103,9 +103,8 @@ def compose_recall(
     had = {**seen, **{each.id: each for each in changes.untold}}
     new = (
         each
-        for each in found
-        if not (each.source.id in had and had[each.source.id].covers(each.stretch.span))
-        and not (isinstance(each.source, Entry) and is_loaded(each.source, loaded, marks))
+        for each in unseen(found, had)
+        if not (isinstance(each.source, Entry) and is_loaded(each.source, loaded, marks))
     )
     plan = pack(budget, changes.notices, changes.edits, new, marks, query.prompt_terms | query.path_terms)
     told = {notice.id for notice in plan.notices} | {sent.source.id for sent in plan.sent if sent.is_edit}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import islice
 
 from memory.rules.briefing.material import Mark, Span
 from memory.rules.limits import BYTES_PER_TOKEN
@@ -13,8 +14,8 @@ from memory.rules.search.terms import searchable, terms, with_parts
 from memory.rules.text import byte_size
 
 _WORDS_NAMED = 6
-# Each costs a rendering, and after so many that did not fit the room is as good as gone.
-_MOST_MISFITS = 30
+_MOST_TRIED = 300
+_LEAST_ROOM = 60
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -45,6 +46,24 @@ class _Room:
         self.sent[grown.source.id] = grown
         return True
 
+    def take(self, found: Candidate) -> None:
+        sent = Sent(found.source, [*found.leads, found.stretch], pattern=found.pattern)
+        fits = len(found.stretch.text) < self.free and self.send(sent)
+        if not (fits or self.sent):
+            self.send(_shortened(sent, self.free))
+
+    def fill(self, candidates: Iterable[Candidate], note_bytes: int) -> list[Candidate]:
+        """Returns the notes that came after their share was spent."""
+        later = []
+        for found in candidates:
+            free = self.free
+            if found.source.learned and len(found.stretch.text) > note_bytes:
+                later.append(found)
+            elif free > _LEAST_ROOM:
+                self.take(found)
+                note_bytes -= (free - self.free) * found.source.learned
+        return later
+
     def _size(self, sent: Sent) -> int:
         return byte_size(rendering.item(sent, self.marks.get(sent.source.id)))
 
@@ -68,14 +87,11 @@ def pack(
         is_first = not room.sent
         if not room.send(whole) and is_first and not [piece for piece in changed if room.send(piece)]:
             room.tell(Notice(whole.source.id, Change.EDITED))
-    misfits = 0
-    waiting = {whole.source.id for whole, *_ in edits}
-    for found in candidates:
-        if found.source.id not in waiting:
-            sent = Sent(found.source, [*found.leads, found.stretch], pattern=found.pattern)
-            misfits += not (room.send(sent) or (not room.sent and room.send(_shortened(sent, room.free))))
-        if misfits > _MOST_MISFITS:
-            break
+    edited = {whole.source.id for whole, *_ in edits}
+    new = [found for found in islice(candidates, _MOST_TRIED) if found.source.id not in edited]
+    # Notes get a share, and then what the team's text leaves, so that no agent can crowd that out.
+    for found in room.fill(new, note_bytes=room.free // 3):
+        room.take(found)
     return RecallPlan(
         budget,
         room.notices,

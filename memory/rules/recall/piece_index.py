@@ -4,7 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate, islice
+from itertools import accumulate
 from typing import NamedTuple, Protocol
 
 from memory.rules.briefing.material import Entry
@@ -13,8 +13,9 @@ from memory.rules.recall.material import Candidate, File, Stretch
 from memory.rules.recall.pieces import pieces
 from memory.rules.search import Passage, TextIndex
 
-# The most sets of patterns that one path is tried against, nearest folder first.
-MOST_SCOPES = 500
+# Bounds the matching of paths in one recall: each pattern costs its steps times the path's, and a fee.
+MOST_MATCHING = 150_000
+_FEE = 40
 
 _OBLIGATION = re.compile(r"\b(must|never|always|do not|don't|should|avoid|prefer|required?|only)\b", re.I)
 # "When adding a field, …" is a rule for a kind of work, in words that a task seldom repeats.
@@ -47,7 +48,7 @@ class Findable(Protocol):
 
     def keys_of(self, source_id: str) -> Sequence[str]: ...
 
-    def covered(self, path: str) -> Iterator[Covered]: ...
+    def covered(self, paths: Sequence[str]) -> Iterator[Covered]: ...
 
 
 class PieceIndex:
@@ -98,12 +99,20 @@ class PieceIndex:
     def keys_of(self, source_id: str) -> Sequence[str]:
         return self._entries[source_id][1] if source_id in self._entries else ()
 
-    def covered(self, path: str) -> Iterator[Covered]:
-        folders = ["", *accumulate(path.split("/"), lambda above, name: f"{above}/{name}")]
-        near = (patterns for folder in reversed(folders) for patterns in self._by_folder.get(folder, ()))
-        for patterns in dict.fromkeys(islice(near, MOST_SCOPES)):
-            if found := covering(patterns, path):
-                yield Covered(self._scopes[patterns], *found, self._sizes[patterns])
+    def covered(self, paths: Sequence[str]) -> Iterator[Covered]:
+        for path in paths:
+            names, room = path.split("/"), MOST_MATCHING // len(paths)
+            folders = ["", *accumulate(names, lambda above, name: f"{above}/{name}")]
+            for patterns in (
+                each for folder in reversed(folders) for each in self._by_folder.get(folder, ())
+            ):
+                room -= sum(
+                    _FEE + len(glob.steps) * len(names) for pattern in patterns for glob in globs(pattern)
+                )
+                if room < 0:
+                    break
+                if found := covering(patterns, path):
+                    yield Covered(self._scopes[patterns], *found, self._sizes[patterns])
 
     def _cut(self, entry: Entry) -> Iterator[str]:
         text, origin = entry.content, entry.origin
@@ -134,7 +143,7 @@ class Passages(NamedTuple):
         # A file is too large for one passage to speak for the others.
         return ()
 
-    def covered(self, path: str) -> Iterator[Covered]:
+    def covered(self, paths: Sequence[str]) -> Iterator[Covered]:
         return iter(())
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memory.rules.briefing.material import Span
+from memory.rules.search import passages
 
 # A memory this short is sent whole.
 WHOLE_CHARS = 400
@@ -13,6 +14,8 @@ LEAST_CHARS = 60
 INTRODUCTION_CHARS = 180
 # Past this, a piece ends at the next nested bullet, table row or code block.
 ENOUGH_CHARS = 600
+# Past this, a paragraph is cut between lines or sentences.
+MOST_CHARS = 1_500
 
 _FENCE = re.compile(r"\s*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}|~{3,})")
 _HEADING = re.compile(r"#{1,6} ")
@@ -26,8 +29,18 @@ class Piece(NamedTuple):
 
 
 def pieces(text: str) -> list[Piece]:
-    found = list(_pieces(text)) if len(text) > WHOLE_CHARS else []
+    found = (
+        [part for piece in _pieces(text) for part in _parts(text, piece)] if len(text) > WHOLE_CHARS else []
+    )
     return found or [Piece((0, len(text)))]
+
+
+def _parts(text: str, piece: Piece) -> list[Piece]:
+    start, end = piece.span
+    if end - start <= MOST_CHARS:
+        return [piece]
+    cut = passages(text[start:end])
+    return [Piece((start + part.offset, start + part.offset + len(part.text)), piece.leads) for part in cut]
 
 
 def _pieces(text: str) -> Iterator[Piece]:

@@ -96,12 +96,7 @@ def rank(
 
 def _covered(query: Query, shelves: Sequence[Findable]) -> tuple[dict[str, Covered], list[str]]:
     """The memories whose paths cover a file, nearest first, and the keys of their pieces."""
-    scopes = [
-        (scope, shelf)
-        for shelf in shelves
-        for path in (*query.opened, *query.named)
-        for scope in shelf.covered(path)
-    ]
+    scopes = [(scope, shelf) for shelf in shelves for scope in shelf.covered([*query.opened, *query.named])]
     covered: dict[str, Covered] = {}
     keys: list[str] = []
     for scope, shelf in sorted(scopes, key=lambda pair: (-pair[0].depth, pair[0].size)):

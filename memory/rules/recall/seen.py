@@ -1,11 +1,12 @@
 """What a run has been sent, as short strings that a client hands back without reading them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from accounts.refusals import Invalid
 from memory.rules.briefing.material import Span
+from memory.rules.recall.material import Candidate, Stretch
 
 WHOLE = ((0, 10**9 - 1),)
 # In place of a mark: the run has been told that it no longer holds.
@@ -47,3 +48,14 @@ def read_seen(items: Iterable[str]) -> dict[str, Seen]:
         spans[seen_id] += [(int(a), int(b)) for a, b in re.findall(r"(\d{1,9})-(\d{1,9})", stretches)]
         found[seen_id] = Seen(seen_id, int(version), kind == "f", mark, spans[seen_id])
     return found
+
+
+def unseen(candidates: Iterable[Candidate], had: Mapping[str, Seen]) -> Iterator[Candidate]:
+    """Of one that a budget cut short, the rest."""
+    for found in candidates:
+        (_, end), rest = found.stretch
+        for first, last in sorted(had[found.source.id].spans) if found.source.id in had else ():
+            if first <= end - len(rest) < last:
+                rest = rest[last - (end - len(rest)) :].lstrip()
+        if rest:
+            yield found._replace(stretch=Stretch((end - len(rest), end), rest))

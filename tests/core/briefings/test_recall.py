@@ -274,3 +274,20 @@ def test_a_recall_makes_few_queries(agent, admin, scope, count, django_assert_nu
     seen = serve_recall(agent, scope, run="r", prompt=COURIER, seen=[]).seen
     with django_assert_num_queries(1):
         serve_recall(agent, scope, run="r", prompt="go on", seen=seen)
+
+
+def test_a_paragraph_larger_than_the_budget_arrives_in_turns_with_no_word_twice(run, admin, scope):
+    words = [f"w{number}" for number in range(280)]
+    add_memory(admin, scope, title="Courier rate", content=" ".join(words))
+    sent = " ".join(run(COURIER, budget=200) for _ in range(6)).split()
+    assert [word for word in sent if word in words] == words
+
+
+def test_notes_that_match_better_do_not_crowd_out_the_teams_memories(run, admin, agent, scope):
+    for number in range(40):
+        notes.remember(agent, scope, content=f"The courier rate is picked by rule {number}. " * 5)
+    for word in SUBJECTS:
+        add_memory(admin, scope, content=f"The courier rate for {word} is picked by hand")
+    text = run(COURIER)
+    assert all(word in text for word in SUBJECTS)
+    assert run.last.tokens > 900

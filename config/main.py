@@ -10,6 +10,8 @@ import click
 
 from accounts.refusals import Refusal
 from accounts.rights import Access
+from memory.cli.failures import Failure
+from memory.cli.terminal import one_line
 
 # Each command's name, and its "module:function" under `memory.cli`.
 CLIENT_COMMANDS: dict[str, str] = {
@@ -41,6 +43,12 @@ class LazyGroup(click.Group):
         module, name = CLIENT_COMMANDS[cmd_name].split(":")
         command: click.Command = getattr(importlib.import_module(f"memory.cli.{module}"), name)
         return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except Failure as failure:
+            raise click.ClickException(one_line(failure.message)) from None
 
 
 def _start_django(*, migrate: bool = True) -> None:

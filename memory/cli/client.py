@@ -3,14 +3,13 @@
 import contextlib
 import http.client
 import json
+import os
 import re
-import secrets
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from importlib.metadata import version
 from typing import Any, NamedTuple
 from urllib.parse import quote, urlencode, urlsplit
 
+from memory import VERSION
 from memory.cli.failures import Failure, Outage
 from memory.rules.limits import KIB
 
@@ -54,14 +53,11 @@ def segment(text: str) -> str:
     return quote(text, safe="", errors="replace")
 
 
-@dataclass(frozen=True)
 class Client:
     """Paths start after `root`. Anything but a successful JSON reply raises a `Failure`."""
 
-    base_url: str
-    api_key: str = field(repr=False)
-    timeout: float = 60
-    root: str = "/api/v1"
+    def __init__(self, base_url: str, api_key: str, timeout: float = 60, root: str = "/api/v1") -> None:
+        self.base_url, self.api_key, self.timeout, self.root = base_url, api_key, timeout, root
 
     def get(self, path: str, **query: object) -> Reply:
         return self.call("GET", path, query=query)
@@ -94,7 +90,7 @@ class Client:
         progress: Callable[[float], None] | None = None,
     ) -> Reply:
         """`files` are names and contents. `progress` is told the share that has been sent."""
-        boundary = secrets.token_hex(16)
+        boundary = os.urandom(16).hex()
         parts = []
         for name, content in files:
             disposition = f"form-data; name=file; filename*=UTF-8''{segment(name)}"
@@ -123,7 +119,7 @@ class Client:
         )
         headers = {
             "Authorization": f"Bearer {self.api_key}",
-            "User-Agent": f"carryover-cli/{version('carryover')}",
+            "User-Agent": f"carryover-cli/{VERSION}",
             "Content-Type": content_type,
             "Content-Length": str(len(payload)),
         }

@@ -5,13 +5,13 @@ import json
 import os
 import re
 import shutil
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import click
 
 from accounts.refusals import Invalid
+from memory.cli.client import Client as Http
 from memory.cli.disk import read_if_there, replace_file
 from memory.cli.failures import Failure
 from memory.cli.options import Remote, example, remote_options
@@ -124,7 +124,7 @@ def _check_mcp(remote: Remote, target: Target) -> None:
     """Lists the tools, which leaves no receipt."""
     request = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
     try:
-        reply = replace(remote.client, root="/mcp").call(
+        reply = Http(remote.base_url, remote.client.api_key, root="/mcp").call(
             "POST", "", request, query={"project": target.project}
         )
     except Failure as failure:

@@ -4,7 +4,14 @@ import os
 import stat
 from pathlib import Path
 
+import platformdirs
+
 from memory.cli.failures import Failure
+
+
+def user_folder(kind: str) -> Path:
+    """`kind` is config or cache."""
+    return (platformdirs.user_config_path if kind == "config" else platformdirs.user_cache_path)("carryover")
 
 
 def read_if_there(path: Path) -> bytes | None:
@@ -16,17 +23,17 @@ def read_if_there(path: Path) -> bytes | None:
         raise Failure(f"Cannot read {path} ({error.strerror}): check the path and its permissions.") from None
 
 
-def replace_file(path: Path, content: bytes, *, private: bool = False) -> None:
+def replace_file(path: Path, content: bytes, *, private: bool = False, durable: bool = True) -> None:
     """All at once, and through a symbolic link. The file keeps its mode, unless it is `private`."""
     try:
-        _replace(Path(os.path.realpath(path)), content, private)
+        _replace(Path(os.path.realpath(path)), content, private, durable)
     except OSError as error:
         raise Failure(
             f"Cannot write {path} ({error.strerror}): check the path and its permissions."
         ) from None
 
 
-def _replace(target: Path, content: bytes, private: bool) -> None:
+def _replace(target: Path, content: bytes, private: bool, durable: bool) -> None:
     target.parent.mkdir(mode=0o700 if private else 0o777, parents=True, exist_ok=True)
     kept_mode = None if private or not target.exists() else stat.S_IMODE(target.stat().st_mode)
     first_mode = 0o600 if private or kept_mode is not None else 0o666
@@ -34,8 +41,9 @@ def _replace(target: Path, content: bytes, private: bool) -> None:
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, first_mode)) as file:
             file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
         if kept_mode is not None:
             draft.chmod(kept_mode)
         draft.replace(target)

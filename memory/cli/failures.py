@@ -1,15 +1,12 @@
 """What stops a command: one sentence with the cause and the next step, and exit code 1."""
 
-import click
 
-from memory.cli.terminal import one_line
-
-
-class Failure(click.ClickException):
+class Failure(Exception):
     """`status` and `body` are the server's, if it answered with an error of the API."""
 
     def __init__(self, message: str, *, status: int | None = None, body: str = "") -> None:
-        super().__init__(one_line(message))
+        super().__init__(message)
+        self.message = message
         self.status = status
         self.body = body
 

@@ -18,7 +18,7 @@ from memory.cli.client import Reply
 from memory.cli.disk import replace_file
 from memory.cli.failures import Failure, Outage
 from memory.cli.options import Remote
-from memory.cli.terminal import counted, say, show, show_json
+from memory.cli.terminal import counted, one_line, say, show, show_json
 from memory.rules.limits import HOOK_BUDGET
 
 WAIT_SECONDS = 3
@@ -35,7 +35,7 @@ def deliver(remote: Remote, budget: int | None, query: Mapping[str, object]) -> 
     try:
         _deliver(remote, {**query, "budget": budget})
     except Failure as failure:
-        cause = f"Carryover sent no briefing. {failure.message[:_CAUSE_CHARS]}"
+        cause = f"Carryover sent no briefing. {one_line(failure.message)[:_CAUSE_CHARS]}"
         if remote.as_json:
             say(cause)
             if failure.body:

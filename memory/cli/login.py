@@ -3,7 +3,8 @@ import sys
 import click
 
 from memory.cli import saved_login
-from memory.cli.options import DEFAULT_ADDRESS, Remote, example, remote_options
+from memory.cli.destination import DEFAULT_ADDRESS
+from memory.cli.options import Remote, example, remote_options
 from memory.cli.stdin import read_text
 from memory.cli.terminal import counted, say
 

@@ -4,9 +4,7 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
-import platformdirs
-
-from memory.cli.disk import read_if_there, replace_file
+from memory.cli.disk import read_if_there, replace_file, user_folder
 from memory.cli.failures import Failure
 
 
@@ -17,7 +15,7 @@ class Login(NamedTuple):
 
 
 def path() -> Path:
-    return platformdirs.user_config_path("carryover") / "login.json"
+    return user_folder("config") / "login.json"
 
 
 def load() -> Login | None:

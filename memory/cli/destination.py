@@ -1,0 +1,66 @@
+"""The server, key and project that a request goes to: those that are given, else the saved login's."""
+
+import functools
+
+from memory.cli import saved_login
+from memory.cli.client import Client, clean_address, clean_key, segment
+from memory.cli.failures import Failure
+
+DEFAULT_ADDRESS = "http://127.0.0.1:8000"
+
+
+class Destination:
+    """Each value is worked out on first use, so a command needs only what it asks for."""
+
+    def __init__(self, project: str | None, url: str | None, key: str | None) -> None:
+        self.given_project, self.given_url, self.given_key = project, url, key
+
+    @functools.cached_property
+    def _saved(self) -> saved_login.Login | None:
+        return None if self.given_url and self.given_key else saved_login.load()
+
+    @functools.cached_property
+    def base_url(self) -> str:
+        return clean_address(self.given_url or (self._saved.base_url if self._saved else DEFAULT_ADDRESS))
+
+    @property
+    def _saved_here(self) -> saved_login.Login | None:
+        return self._saved if self._saved and clean_address(self._saved.base_url) == self.base_url else None
+
+    @functools.cached_property
+    def client(self) -> Client:
+        if self.given_key:
+            return Client(self.base_url, clean_key(self.given_key))
+        if self._saved_here:
+            return Client(self.base_url, clean_key(self._saved_here.api_key))
+        cause = f"The saved key is not for {self.base_url}" if self._saved else "There is no API key"
+        raise Failure(f"{cause}: run `carryover login`, or set CARRYOVER_API_KEY.")
+
+    @property
+    def named_project(self) -> str:
+        """Empty if none is named. Asks no server."""
+        named = (self.given_project or (self._saved_here.project if self._saved_here else "")).strip()
+        if named.startswith(("$", "%")):
+            raise Failure("The project is an unexpanded variable: set that variable, or give --project.")
+        if "/" in named:
+            raise Failure(f"{named} is not a project's id: `carryover projects list` shows them.")
+        return named
+
+    @functools.cached_property
+    def project(self) -> str:
+        """The one named, or else the only one that the key covers."""
+        if self.named_project:
+            return self.named_project
+        names = [str(project["shortId"]) for project in self.client.get("/projects").data["projects"]]
+        if not names:
+            raise Failure("This key covers no project: make one in the dashboard.")
+        if len(names) > 1:
+            listed = ", ".join(names[:10]) + (", …" if len(names) > 10 else "")
+            raise Failure(
+                f"This key covers several projects ({listed}): give --project or set CARRYOVER_PROJECT."
+            )
+        return names[0]
+
+    def place(self, *, org: bool = False) -> str:
+        """The start of a path under the project, or under the organization."""
+        return "/organization" if org else f"/projects/{segment(self.project)}"

@@ -1,0 +1,1 @@
+"""`carryover-hook`: it runs at every prompt and file in someone's editor, so every import counts."""

@@ -1,0 +1,162 @@
+"""One event of a run: what to ask the server, what to tell the agent, and what to keep for the next."""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+from memory.cli.client import Reply
+from memory.cli.destination import Destination
+from memory.cli.failures import Failure, Outage
+from memory.formats.clients.hooks import HOOKS, Event
+from memory.hook import checkout
+from memory.hook.copies import ACCESS_IS_GONE, START_SECONDS, ask, saved_briefing
+from memory.hook.deadline import Deadline
+from memory.hook.state import LIFETIMES, Kept, drop_expired, locked, owner_of
+from memory.rules import limits
+
+MID_RUN_SECONDS = 1
+_CAUSE_CHARS = 1_000
+_ID_CHARS = (limits.RUN_CHARS - 1) // 2
+# A secret that starts within the kept part of a prompt must be read to its end to be recognized.
+_SECRET_CHARS = 4_000
+_REPLACES_COPY = "[Carryover is back. This briefing replaces the saved copy.]\n\n"
+
+
+def no_briefing(failure: Failure) -> str:
+    return f"Carryover sent no briefing. {' '.join(failure.message[:_CAUSE_CHARS].split())}"
+
+
+class Delivery:
+    """A run's state has `seen`, `loaded`, and while its briefing is `owed`, any `copy` that stood in."""
+
+    def __init__(self, client: str, event: Event, to: Destination, tell: Callable[[str], None]) -> None:
+        self.client, self.event, self.to, self.tell = client, event, to, tell
+        self.hooks = HOOKS[client]
+        self.is_start = event.kind in ("start", "resume", "compact")
+        self.deadline = Deadline(START_SECONDS if self.is_start else MID_RUN_SECONDS)
+        self.session = event.session[:_ID_CHARS]
+        self.run = f"{self.session}/{event.subagent[:_ID_CHARS]}" if event.subagent else self.session
+        self.folder = event.folder or os.getcwd()
+        self.started_in = os.environ.get(self.hooks.folder_variable) or self.folder
+        self.owner = owner_of(to)
+        self.pause = Kept("pauses", *self.owner)
+        self.state: dict[str, Any] = {}
+        self.texts: list[str] = []
+
+    def deliver(self) -> None:
+        drop_expired(*LIFETIMES if self.is_start else ["prompts"])
+        prompt = self._latest_prompt()
+        found = (checkout.relative(path, self.folder, self.started_in) for path in self.event.paths)
+        paths = [path for path in found if path][: limits.RECALL_PATHS]
+        # Without the key, so that a run outlasts a change of key.
+        place = (self.to.base_url, self.to.named_project, self.run)
+        kept = Kept("runs", *place)
+        with locked(Kept("locks", *place), self.deadline):
+            self.state = self._state_now(kept.load())
+            try:
+                if self.is_start or not self.pause.load():
+                    self._fetch(prompt, paths)
+            except Failure as failure:
+                # A request that was refused for what it held says nothing about the next one.
+                if failure.status not in (400, 413, 422):
+                    self.pause.save({"status": failure.status})
+                if not self.texts:
+                    kept.save(self.state)
+                    raise
+            if self.texts:
+                self.tell("\n\n".join(self.texts))
+            # Only now, so that what could not be printed is sent again.
+            kept.save(self.state)
+
+    def _state_now(self, kept: dict[str, Any]) -> dict[str, Any]:
+        kind = self.event.kind
+        if kind in ("start", "compact") or (kind == "subagent" and not kept):
+            kept = {"seen": [], "owed": kind}
+        # A resumed run that left nothing here has its receipts.
+        return kept or {"seen": None if kind == "resume" else []}
+
+    def _fetch(self, prompt: str, paths: list[str]) -> None:
+        if self.is_start or "loaded" not in self.state:
+            from memory.hook.loaded import loaded_hashes
+
+            self.state["loaded"] = loaded_hashes(self.hooks, self.started_in)
+        if self.state.get("owed"):
+            self._brief()
+        if self.event.kind in ("prompt", "file"):
+            self._recall(prompt if paths or self.event.kind == "prompt" else "", paths)
+
+    def _brief(self) -> None:
+        copy = Kept("briefings", *self.owner, self.client, *self.state["loaded"])
+        try:
+            briefing = ask(self.to, self.deadline, self._request_briefing).data
+        except Outage:
+            if not self.is_start or "copy" in self.state or not (saved := saved_briefing(copy)):
+                raise
+            self.texts.append(f"{saved[1]}\n\n{saved[0]['text']}")
+            self.state["copy"] = saved[0]["text"]
+            raise
+        except Failure as failure:
+            if failure.status in ACCESS_IS_GONE:
+                copy.drop()
+            raise
+        text, stood_in = briefing["text"], self.state.get("copy")
+        if text != stood_in:
+            self.texts.append(_REPLACES_COPY + text if stood_in else text)
+        self.state = {"seen": briefing.get("seen", []), "loaded": self.state["loaded"]}
+        copy.save({"text": text})
+        self.pause.drop()
+
+    def _request_briefing(self) -> Reply:
+        path, asked = f"{self.to.place()}/briefing", {"run": self.run, "budget": limits.HOOK_BUDGET}
+        try:
+            body = {**self._labels(self.state["owed"]), **asked, "recall": True}
+            return self.to.client.call("POST", path, body)
+        except Failure as failure:
+            if failure.status != 405:
+                raise
+        # A server from before recall.
+        return self.to.client.get(path, **asked)
+
+    def _recall(self, prompt: str, paths: list[str]) -> None:
+        # After a late briefing, only what still fits beside it.
+        room = self.hooks.most_chars - sum(len(text.encode(errors="replace")) + 2 for text in self.texts)
+        budget = min(limits.RECALL_BUDGET, room // limits.BYTES_PER_TOKEN)
+        if budget < limits.LEAST_BUDGET:
+            return
+        seen = self.state.get("seen")
+        body = {**self._labels(self.event.kind), "prompt": prompt, "paths": paths}
+        if self.texts:
+            body["budget"] = budget
+        if seen is not None:
+            body["seen"] = seen
+        recall = ask(
+            self.to, self.deadline, lambda: self.to.client.call("POST", f"{self.to.place()}/recall", body)
+        ).data
+        if recall["text"]:
+            self.texts.append(recall["text"])
+        if seen is not None:
+            self.state["seen"] = [*seen, *recall.get("seen", [])][-limits.SEEN_ITEMS :]
+
+    def _labels(self, event: str) -> dict[str, Any]:
+        return {
+            "run": self.run,
+            "parent": self.session if self.event.subagent else "",
+            "client": self.client,
+            "event": event,
+            "loaded": self.state["loaded"],
+        }
+
+    def _latest_prompt(self) -> str:
+        """The session's, which its subagents share. It is redacted before it is kept or sent."""
+        kept = Kept("prompts", self.session)
+        if os.environ.get("CARRYOVER_PROMPTS", "").lower() in ("0", "false", "no", "off"):
+            kept.drop()
+            return ""
+        if self.event.kind != "prompt":
+            return str(kept.load().get("prompt", ""))
+        from memory.rules.secrets import redact
+
+        prompt = redact(self.event.prompt[: limits.QUERY_CHARS + _SECRET_CHARS])[0][: limits.QUERY_CHARS]
+        prompt = prompt.encode(errors="replace").decode()
+        kept.save({"prompt": prompt})
+        return prompt

@@ -1,0 +1,70 @@
+"""`carryover-hook CLIENT`: an event on stdin, the client's JSON on stdout, and always exit code 0."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+from memory.cli.client import clean_address
+from memory.cli.destination import Destination
+from memory.cli.failures import Failure
+from memory.formats.clients.hooks import HOOKS, PROGRAM
+from memory.hook.deadline import Deadline
+from memory.hook.delivery import Delivery, no_briefing
+
+USAGE = f"""Usage: {PROGRAM} {"|".join(HOOKS)} [--base-url URL] [--project ID]
+
+An agent client runs this, with an event on stdin. `carryover connect` sets that up."""
+_STDIN_SECONDS = 1
+
+
+def main() -> None:
+    try:
+        name, *flags = sys.argv[1:] or [""]
+        if name not in HOOKS or "--help" in flags:
+            print(USAGE, file=sys.stdout if {"-h", "--help"} & {name, *flags} else sys.stderr, flush=True)
+        else:
+            event = Deadline(_STDIN_SECONDS).run(sys.stdin.buffer.read, "No event came on stdin.")
+            respond(name, flags, event, lambda reply: print(reply, flush=True))
+    except Exception as error:
+        cause = error.message if isinstance(error, Failure) else type(error).__name__
+        print(f"{PROGRAM} stopped: {cause}", file=sys.stderr, flush=True)
+    finally:
+        # At once: a request that was given up on may still hold its thread.
+        os._exit(0)
+
+
+def respond(name: str, flags: Sequence[str], stdin: bytes, write: Callable[[str], None]) -> None:
+    if os.environ.get("CARRYOVER_OFF", "").lower() in ("1", "true", "yes", "on"):
+        return
+    hooks = HOOKS[name]
+    try:
+        sent = json.loads(stdin.decode("utf-8-sig", errors="replace"))
+    except (ValueError, RecursionError):
+        return
+    if not (isinstance(sent, dict) and (event := hooks.read(sent))):
+        return
+
+    def tell(text: str, problem: str = "") -> None:
+        write(json.dumps(hooks.reply(sent, text, problem)))
+
+    try:
+        Delivery(name, event, trusted_destination(flags), tell).deliver()
+    except Failure as failure:
+        if event.kind == "start":
+            tell(no_briefing(failure), no_briefing(failure))
+
+
+def trusted_destination(flags: Sequence[str]) -> Destination:
+    """The flags come from the checkout, which may not send the key elsewhere. Unknown ones are ignored."""
+    words = [word for flag in flags for word in (flag.split("=", 1) if flag.startswith("--") else [flag])]
+    given = dict(pairwise(words))
+    url, own_url = given.get("--base-url"), os.environ.get("CARRYOVER_URL")
+    if url and own_url and clean_address(url) != clean_address(own_url):
+        raise Failure(
+            f"This checkout names {clean_address(url)}, but CARRYOVER_URL is {clean_address(own_url)}, "
+            "so the key was not sent: correct one of them."
+        )
+    project = given.get("--project") or os.environ.get("CARRYOVER_PROJECT")
+    return Destination(project, url or own_url, os.environ.get("CARRYOVER_API_KEY"))

@@ -49,6 +49,8 @@ LEAST_BUDGET = 200
 MOST_BUDGET = 1_000_000
 MCP_BUDGET = 9_000
 HOOK_BUDGET = 2_400
+# Of a briefing's budget, what notes may take before anything else.
+NOTES_SHARE_PERCENT = 15
 RECALL_BUDGET = 1_000
 RECALL_PATHS = 50
 PATH_CHARS = 1_000

@@ -19,6 +19,9 @@ class BriefingJson(Reply):
         Ids, stated(maxItems=OMITTED_IDS), at("plan.omitted"), via(lambda rows: rows[:OMITTED_IDS])
     ]
     omitted_count: Annotated[int, at("plan.omitted_count")]
+    left_to_recall: Annotated[
+        int, stated("With `recall`: the memories and notes that have `paths`."), at("plan.elsewhere.scoped")
+    ]
     cut: Annotated[bool, stated("A memory, a note or a part of a file did not fit."), at("plan.is_cut")]
     seen: Seen
     receipt_id: UUID | None

@@ -114,7 +114,7 @@ def test_a_note_is_remembered_but_not_listed(api, admin, project):
     for number in range(7):
         last = ok(agent.post(f"{SHOP}/learned", {"content": str(number) * 4000}), 201)
     assert (last["trimmed"], last["trimmedIds"][0]) == (2, reply["memory"]["id"])
-    assert "budget" in last["warnings"][0]
+    assert last["warnings"] == []
 
 
 def test_a_note_that_repeats_an_organization_memory_names_it(api):

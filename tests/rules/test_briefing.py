@@ -11,16 +11,18 @@ from memory.rules import limits
 from memory.rules.briefing import (
     Document,
     DocumentKind,
+    Elsewhere,
     Entry,
     Mark,
     Material,
-    budget_needed,
+    crowded_out,
     pack,
     ranked,
     render,
     spending,
 )
-from memory.rules.text import byte_size
+from memory.rules.origins import Origin
+from memory.rules.text import byte_size, tokens
 from memory.rules.vocabulary import Category, Importance
 
 HIGH, MEDIUM, LOW = Importance
@@ -40,13 +42,8 @@ def document(text, kind=DocumentKind.RULES):
 
 
 def needed(material):
-    notes = sum(each.learned for each in material.entries)
-    return budget_needed(
-        replace(material, entries=()),
-        entry_bytes=sum(each.size for each in material.entries),
-        memory_count=len(material.entries) - notes,
-        note_count=notes,
-    )
+    whole = render(replace(pack(material, limits.MOST_BUDGET), file_names=()))
+    return max(limits.LEAST_BUDGET, tokens(byte_size(whole)))
 
 
 def top_level(text, kind):
@@ -56,6 +53,7 @@ def top_level(text, kind):
 pieces = st.sampled_from(["word ", "é", "漢字", "🙂", "\n\n", "# ", "- ", "```", "~~~", "\t", *LINE_BREAKS])
 snippets = st.lists(pieces, max_size=8).map("".join)
 prose = st.builds(lambda start, part, times: start + part * times, snippets, snippets, st.integers(0, 120))
+counts = st.sampled_from([0, 7, 10_000])
 budgets = st.integers(limits.LEAST_BUDGET, 400) | st.integers(limits.LEAST_BUDGET, 4_000)
 
 
@@ -85,6 +83,7 @@ def materials(draw):
             each.id: mark for each in entries + documents if (mark := draw(st.sampled_from([None, *Mark])))
         },
         relevance=draw(st.none() | st.just({each.id: draw(st.integers(0, 2)) for each in entries})),
+        elsewhere=draw(st.just(Elsewhere()) | st.builds(Elsewhere, st.just(True), counts, counts)),
     )
 
 
@@ -106,7 +105,17 @@ def test_nothing_is_cut_exactly_from_the_needed_budget_up(material, budget):
 
 
 @given(materials(), budgets)
+def test_what_is_crowded_out_is_what_packing_leaves_out(material, budget):
+    plan = pack(material, budget)
+    assert crowded_out(material, budget) == (
+        any(each.is_cut for each in plan.documents),
+        sum(each.importance == HIGH and not each.learned for each in plan.omitted),
+    )
+
+
+@given(materials(), budgets)
 def test_each_entry_is_whole_or_counted_as_left_out(material, budget):
+    material = replace(material, elsewhere=Elsewhere())
     plan = pack(material, budget)
     text = render(plan)
     assert list(plan.omitted) == [each for each in ranked(material) if each not in plan.entries]
@@ -163,6 +172,44 @@ def test_ranking_goes_by_importance_then_corrections_then_newest():
     order = [entry(1, HIGH), entry(2, category=Category.FEEDBACK), entry(4), entry(3), entry(5, LOW)]
     order.append(entry(6, HIGH, learned=True))
     assert ranked(Material("Shop", [], order[::-1])) == order
+
+
+def test_scoped_memories_follow_the_others_of_their_step_and_described_ones_come_last():
+    scoped, described = {"paths": ("*.vue",)}, {"origin": Origin(description="For forms")}
+    order = [entry(1, HIGH), entry(2, HIGH, **scoped), entry(3, HIGH, **described)]
+    order += [entry(4, LOW), entry(5, LOW, **scoped), entry(6, **described)]
+    assert ranked(Material("Shop", [], order[::-1])) == order
+
+
+@pytest.mark.parametrize("recall", [False, True])
+def test_notes_have_a_share_of_a_full_briefing_and_what_they_leave_goes_back(recall):
+    rules = [document("Some words here. " * 450, kind) for kind in DocumentKind]
+    memories = [entry(number, HIGH) for number in range(300)]
+
+    def spent(note_count):
+        notes = [entry(1_000 + number, learned=True) for number in range(note_count)]
+        plan = pack(Material("Shop", rules, memories + notes, elsewhere=Elsewhere(recall)), 2_400)
+        assert byte_size(render(plan)) > 9_400
+        return dict(spending(plan))
+
+    assert 1_200 < spent(100)["Learned notes"] <= 9_600 * 0.15
+    assert 0 < spent(1)["Learned notes"] < 100
+    assert spent(1)["Memories"] > spent(0)["Memories"] - 250
+
+
+def test_a_hook_is_told_that_the_rest_comes_by_itself_and_gets_no_lists():
+    entries = [entry(number) for number in range(100)]
+    plan = pack(Material("Shop", [], entries, ["api.md"], elsewhere=Elsewhere(True, scoped=7)), 300)
+    assert render(plan).endswith(
+        "The rest comes by itself, when a prompt or a file needs it.\n"
+        f"Memories and notes not shown: {plan.omitted_count + 7} (7 for particular files)\n"
+    )
+    assert "api.md" not in render(plan)
+
+
+@pytest.mark.parametrize("elsewhere", [Elsewhere(True, scoped=1), Elsewhere(loaded=1)])
+def test_a_project_whose_memories_come_another_way_is_not_called_empty(elsewhere):
+    assert "yet" not in render(pack(Material("Shop", [], [], elsewhere=elsewhere), 200))
 
 
 def test_a_relevant_note_beats_irrelevant_memories_but_not_high_ones():

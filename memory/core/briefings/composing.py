@@ -12,7 +12,7 @@ from memory.core.access import require_project, with_inherited
 from memory.core.search.backlog import meaning_of
 from memory.models import Scope
 from memory.rules import limits
-from memory.rules.briefing import Entry, Material, Plan, budget_needed, pack, render
+from memory.rules.briefing import Elsewhere, Entry, Material, Plan, crowded_out, pack, render
 from memory.rules.briefing.explaining import Withheld
 from memory.rules.text import byte_size, tokens
 
@@ -77,16 +77,8 @@ def gather(
             scopes, task, meaning_of(task, scopes), memories=True, notes=notes, files=False
         )
     withheld = visibility.withheld_notes(scope, now)
-    material = _with_notes(scope, now, now.notes if stable else withheld)
-    material = replace(material, entries=[*now.memories, *material.entries], relevance=relevance)
-    if recall or loaded:
-        known = set(loaded)
-        left = (
-            e
-            for e in material.entries
-            if not (recall and e.paths) and not is_loaded(e, known, material.marks)
-        )
-        material = replace(material, entries=list(left))
+    material = _material(scope, now, now.memories, now.notes if stable else withheld)
+    material = _without_what_comes_elsewhere(replace(material, relevance=relevance), recall, set(loaded))
     if stable:
         material = replace(material, file_names=(), open_findings=0)
     return material, {now.notes[note_id]: why for note_id, why in withheld.items()}
@@ -97,35 +89,47 @@ def is_loaded(entry: Entry, loaded: Container[str], marks: Container[str]) -> bo
     return bool(entry.origin.file_hash) and entry.origin.file_hash in loaded and entry.id not in marks
 
 
+def _without_what_comes_elsewhere(material: Material, recall: bool, loaded: Collection[str]) -> Material:
+    if not (recall or loaded):
+        return material
+    entries, marks = material.entries, material.marks
+    new = [entry for entry in entries if not is_loaded(entry, loaded, marks)] if loaded else entries
+    left = [entry for entry in new if not entry.paths] if recall else new
+    if marks:
+        ids = {entry.id for entry in left} | {document.id for document in material.documents}
+        marks = {marked: mark for marked, mark in marks.items() if marked in ids}
+    elsewhere = Elsewhere(recall, scoped=len(new) - len(left), loaded=len(entries) - len(new))
+    return replace(material, entries=left, marks=marks, elsewhere=elsewhere)
+
+
 def budget_warnings(actor: Actor, scope: Scope) -> list[str]:
-    """A sentence for each budget that no longer holds everything."""
+    """A sentence for each budget that no longer holds the instructions and every high memory."""
     return budget_warnings_in(with_inherited(actor, scope))
 
 
 def budget_warnings_in(scopes: Sequence[Scope]) -> list[str]:
     scope, now = scopes[-1], index.snapshot(scopes)
-    material = _with_notes(scope, now, visibility.withheld_notes(scope, now))
-    needed = budget_needed(
-        material,
-        entry_bytes=now.memory_bytes + sum(note.size for note in material.entries),
-        memory_count=len(now.own) + len(now.inherited),
-        note_count=len(material.entries),
-    )
-    return [
-        f"The {name} budget of {budget:,} tokens no longer holds everything (about {needed:,} tokens), "
-        "so that briefing leaves out the least important."
-        for name, budget in budgets(scope).items()
-        if needed > budget
-    ]
+    memories = [*now.inherited.values(), *now.own.values()]
+    material = _material(scope, now, memories, visibility.withheld_notes(scope, now))
+    warnings = []
+    for name, budget in budgets(scope).items():
+        is_cut, high = crowded_out(_without_what_comes_elsewhere(material, name == "hook", ()), budget)
+        lacks = ["part of the instructions and context"] * is_cut
+        if high:
+            lacks.append(f"{high:,} high-importance {'memory' if high == 1 else 'memories'}")
+        if lacks:
+            warnings.append(f"The {name} budget of {budget:,} tokens has no room for {' and '.join(lacks)}.")
+    return warnings
 
 
-def _with_notes(scope: Scope, now: index.Snapshot, unsent: Container[str]) -> Material:
-    """All of the material but the memories."""
+def _material(
+    scope: Scope, now: index.Snapshot, memories: Sequence[Entry], unsent_notes: Container[str]
+) -> Material:
     return Material(
         project=str(scope),
         documents=now.documents,
-        entries=[note for note in now.notes.values() if note.id not in unsent],
-        marks={marked: mark for marked, mark in visibility.marks(now).items() if marked not in unsent},
+        entries=[*memories, *(note for note in now.notes.values() if note.id not in unsent_notes)],
+        marks={marked: mark for marked, mark in visibility.marks(now).items() if marked not in unsent_notes},
         file_names=now.file_names,
         open_findings=now.open_findings,
     )

@@ -10,7 +10,7 @@ from memory.core.access import Need, require, with_inherited
 from memory.core.changes import in_chunks
 from memory.core.visibility import may_read_file, organization_memories, unreadable_versions
 from memory.models import KnowledgeFile, Memory, Receipt, Revision, Scope
-from memory.rules.briefing import Document, DocumentKind, Entry, Excerpt, Mark, Plan
+from memory.rules.briefing import Document, DocumentKind, Elsewhere, Entry, Excerpt, Mark, Plan
 from memory.rules.recall.material import Change, File, Notice, RecallPlan, Sent, Source, Stretch
 from memory.rules.recall.seen import Seen
 from memory.rules.vocabulary import Category, Importance
@@ -36,6 +36,7 @@ def references(plan: Plan) -> dict[str, Any]:
         "file_names": list(plan.file_names),
         "file_count": plan.file_count,
         "open_findings": plan.open_findings,
+        "elsewhere": plan.elsewhere,
     }
 
 
@@ -106,6 +107,7 @@ def replay(actor: Actor, receipt: Receipt) -> Plan:
         file_names=stored["file_names"],
         file_count=stored["file_count"],
         open_findings=stored["open_findings"],
+        elsewhere=Elsewhere(*stored.get("elsewhere", ())),
     )
 
 

@@ -24,7 +24,6 @@ class Snapshot:
     own: Mapping[str, Entry]
     inherited: Mapping[str, Entry]
     notes: Mapping[str, Entry]
-    memory_bytes: int
     documents: Sequence[Document]
     files: Mapping[str, File]
     file_names: Sequence[str]
@@ -67,7 +66,6 @@ def snapshot_of(indexes: Sequence[ScopeIndex]) -> Snapshot:
         own=index.entries.memories,
         inherited=wider[0].entries.memories if wider else {},
         notes=index.entries.notes,
-        memory_bytes=sum(found.entries.memory_bytes for found in indexes),
         documents=documents,
         files={pk: file for found in indexes for pk, file in found.files.files.items()},
         file_names=index.files.on_demand_names,

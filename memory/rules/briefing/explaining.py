@@ -17,6 +17,8 @@ class Outcome(StrEnum):
     NO_ROOM = "no_room"
     HELD = "held"
     FLAGGED = "flagged"
+    RECALL = "recall"
+    LOADED = "loaded"
 
 
 Withheld = Mapping[Entry, Outcome]
@@ -28,6 +30,7 @@ class Advantage(StrEnum):
     TASK = "more relevant to the task"
     MEMORY = "a memory, not a note"
     HIGH = "high importance"
+    REACH = "applies more widely"
     IMPORTANCE = "more important"
     CORRECTION = "a Correction"
     AGE = "newer"
@@ -61,9 +64,9 @@ def verdicts(material: Material, plan: Plan) -> list[Verdict]:
     return found
 
 
-def withheld_verdicts(notes: Withheld) -> list[Verdict]:
-    """These notes never reach the ranking, so they have no rank."""
-    return [Verdict(note, notes[note]) for note in sorted(notes, key=attrgetter("sort_key"))]
+def withheld_verdicts(entries: Withheld) -> list[Verdict]:
+    """These never reach the ranking, so they have no rank."""
+    return [Verdict(entry, entries[entry]) for entry in sorted(entries, key=attrgetter("sort_key"))]
 
 
 def advantage(material: Material, first: Entry, second: Entry) -> Advantage:
@@ -77,10 +80,11 @@ def advantage(material: Material, first: Entry, second: Entry) -> Advantage:
     if reverses(replace(pair, relevance={first.id: scores[second.id], second.id: scores[first.id]})):
         return Advantage.TASK
     traits = {
-        "learned": Advantage.MEMORY,
-        "importance": Advantage.HIGH if first.tier == Tier.HIGH_MEMORY else Advantage.IMPORTANCE,
-        "category": Advantage.CORRECTION,
-        "created": Advantage.AGE,
+        ("learned",): Advantage.MEMORY,
+        ("importance",): Advantage.HIGH if first.tier == Tier.HIGH_MEMORY else Advantage.IMPORTANCE,
+        ("paths", "origin"): Advantage.REACH,
+        ("category",): Advantage.CORRECTION,
+        ("created",): Advantage.AGE,
     }
     for trait, found in traits.items():
         if reverses(replace(pair, entries=[_taking(trait, first, second), _taking(trait, second, first)])):
@@ -88,6 +92,5 @@ def advantage(material: Material, first: Entry, second: Entry) -> Advantage:
     return Advantage.TIE
 
 
-def _taking(trait: str, entry: Entry, other: Entry) -> Entry:
-    value = getattr(other, trait)
-    return entry if getattr(entry, trait) == value else replace(entry, **{trait: value})
+def _taking(trait: tuple[str, ...], entry: Entry, other: Entry) -> Entry:
+    return replace(entry, **{name: getattr(other, name) for name in trait})

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
+from typing import NamedTuple
 
 from memory.rules.origins import Origin
 from memory.rules.text import byte_size, squeeze
@@ -69,8 +70,11 @@ class Entry:
         # One ASCII string sorts several times faster than a tuple of the same fields.
         lightness = Importance.HIGH.weight - self.importance.weight
         is_plain = self.category != Category.FEEDBACK
+        narrowness = 1 if self.paths else 2 if self.origin.description else 0
         age = _END_OF_TIME_MICROSECONDS - round(self.created * 1e6)
-        object.__setattr__(self, "sort_key", f"{self.tier}{lightness}{is_plain:d}{age:019}{self.id}")
+        object.__setattr__(
+            self, "sort_key", f"{self.tier}{narrowness}{lightness}{is_plain:d}{age:019}{self.id}"
+        )
         object.__setattr__(self, "size", byte_size(self.bullet()))
 
     @property
@@ -110,6 +114,19 @@ class Document:
     text: str
 
 
+class Elsewhere(NamedTuple):
+    """What reaches the agent by other ways, and so is not among a briefing's entries."""
+
+    # The client is a hook: recall brings it what the briefing lacks.
+    recall: bool = False
+    # How many entries are left to recall for their paths, and how many the client has from its own files.
+    scoped: int = 0
+    loaded: int = 0
+
+
+NOWHERE_ELSE = Elsewhere()
+
+
 @dataclass(frozen=True, slots=True)
 class Material:
     """Everything that a briefing could say.
@@ -125,6 +142,7 @@ class Material:
     open_findings: int = 0
     marks: Mapping[str, Mark] = field(default_factory=dict)
     relevance: Mapping[str, float] | None = None
+    elsewhere: Elsewhere = NOWHERE_ELSE
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,6 +172,7 @@ class Plan:
     file_names: Sequence[str]
     file_count: int
     open_findings: int
+    elsewhere: Elsewhere = NOWHERE_ELSE
 
     @property
     def is_cut(self) -> bool:

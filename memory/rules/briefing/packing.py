@@ -1,7 +1,7 @@
 """What goes into a briefing of a given budget."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from operator import attrgetter
 
@@ -9,68 +9,62 @@ from memory.rules import limits
 from memory.rules.briefing import cutting, rendering
 from memory.rules.briefing.material import Entry, Excerpt, Mark, Material, Plan
 from memory.rules.briefing.ranking import Queue, queue
-from memory.rules.text import byte_size, tokens
-
-_MEMORIES_HEADING_BYTES = byte_size(rendering.MEMORIES_HEADING)
-_NOTES_HEADING_BYTES = byte_size(rendering.NOTES_HEADING)
+from memory.rules.text import byte_size
+from memory.rules.vocabulary import Importance
 
 
 @dataclass
 class _Room:
-    """The bytes still free, and the entries that have been given some."""
+    """The bytes still free, and the files and entries that have been given some."""
 
+    material: Material
     free: int
-    marks: Mapping[str, Mark]
-    entries: list[Entry] = field(default_factory=list)
+    files: list[Excerpt]
+    entries: dict[str, Entry] = field(default_factory=dict)
+    # Kept from the entries, for the lists of names.
+    reserved: int = 0
 
-    def admit(self, candidates: Iterable[Entry]) -> None:
-        """Take each entry that fits. The first of a section also pays for its heading."""
-        unpaid = {False: 0 if self.entries else _MEMORIES_HEADING_BYTES, True: _NOTES_HEADING_BYTES}
+    def admit(self, candidates: Iterable[Entry], most: int | None = None) -> None:
+        """Take each entry that fits, in `most` bytes if given. A section's first pays for its heading."""
+        unpaid = {learned: _heading_size(self.material, learned) for learned in (False, True)}
+        unpaid |= {entry.learned: 0 for entry in self.entries.values()}
+        left = offered = self.free if most is None else min(most, self.free)
         for entry in candidates:
-            if entry.size > self.free:
+            if entry.size > left or entry.id in self.entries:
                 continue
-            cost = entry.size + unpaid[entry.learned] + _mark_size(self.marks.get(entry.id))
-            if cost <= self.free:
-                self.free -= cost
+            cost = entry.size + unpaid[entry.learned] + _mark_size(self.material.marks.get(entry.id))
+            if cost <= left:
+                left -= cost
                 unpaid[entry.learned] = 0
-                self.entries.append(entry)
+                self.entries[entry.id] = entry
+        self.free -= offered - left
 
 
 def pack(material: Material, budget: int) -> Plan:
     """Choose what fits in `budget` tokens, which is at least `limits.LEAST_BUDGET`."""
     capacity = budget * limits.BYTES_PER_TOKEN
     waiting = queue(material)
-    entry_bytes = sum(map(attrgetter("size"), material.entries))
-    needed = _whole_size(
-        material, entry_bytes, len(material.entries) - waiting.note_count, waiting.note_count
-    )
-    files = cutting.whole(material.documents)
-    list_room = capacity // 10
-
+    needed = _whole_size(material, len(waiting.notes))
     if needed <= capacity:
-        room = _Room(capacity - needed, material.marks, waiting.high + waiting.others)
+        files, entries = cutting.whole(material.documents), waiting.high + waiting.others
+        spare = capacity - needed
     else:
-        room = _Room(capacity - _frame_size(material, files), material.marks)
-        # Titles get room in step with the shortfall, so a briefing that nearly fits loses little to them.
-        title_room = min(needed - capacity, entry_bytes) // 3
-        reserved = min(
-            list_room, _fitting(map(rendering.file_line, material.file_names), list_room)[1] + title_room
-        )
-        room.free -= reserved
-        files = _fill(room, files, waiting, capacity // 2)
-        room.free += reserved
+        room = _first_steps(material, waiting, capacity, needed)
+        room.admit(waiting.others)
+        files, entries, spare = room.files, list(room.entries.values()), room.free + room.reserved
 
-    omitted_count = len(material.entries) - len(room.entries)
-    included = {entry.id for entry in room.entries}
+    omitted_count = len(material.entries) - len(entries)
+    included = {entry.id for entry in entries}
     omitted = (entry for entry in chain(waiting.high, waiting.others) if entry.id not in included)
     first_omitted = tuple(islice(omitted, min(omitted_count, limits.OMITTED_IDS)))
-    names_listed, titles_listed = _share_lists(material.file_names, first_omitted, min(list_room, room.free))
+    list_room = min(_list_room(material, capacity), spare)
+    names_listed, titles_listed = _share_lists(material.file_names, first_omitted, list_room)
     included.update(file.document.id for file in files if file.chars)
     return Plan(
         project=material.project,
         budget=budget,
         documents=tuple(files),
-        entries=tuple(sorted(room.entries, key=attrgetter("learned"))),
+        entries=tuple(sorted(entries, key=attrgetter("learned"))),
         marks={marked: mark for marked, mark in material.marks.items() if marked in included},
         omitted=first_omitted,
         omitted_count=omitted_count,
@@ -78,51 +72,85 @@ def pack(material: Material, budget: int) -> Plan:
         file_names=tuple(material.file_names[:names_listed]),
         file_count=len(material.file_names),
         open_findings=material.open_findings,
+        elsewhere=material.elsewhere,
     )
 
 
-def budget_needed(material: Material, *, entry_bytes: int, memory_count: int, note_count: int) -> int:
-    """The least budget that cuts nothing. The totals stand in for `material.entries`, which is not read."""
-    return max(limits.LEAST_BUDGET, tokens(_whole_size(material, entry_bytes, memory_count, note_count)))
+def crowded_out(material: Material, budget: int) -> tuple[bool, int]:
+    """Whether `pack` would cut an always-loaded file, and how many high memories it would leave out.
+
+    Every write asks, so the other memories are not ranked.
+    """
+    capacity, high = budget * limits.BYTES_PER_TOKEN, Importance.HIGH
+    first = [entry for entry in material.entries if entry.learned or entry.importance is high]
+    waiting = queue(replace(material, entries=first))
+    needed = _whole_size(material, len(waiting.notes))
+    if needed <= capacity:
+        return False, 0
+    room = _first_steps(material, waiting, capacity, needed)
+    return (
+        any(file.is_cut for file in room.files),
+        sum(entry.id not in room.entries for entry in waiting.high),
+    )
 
 
-def _whole_size(material: Material, entry_bytes: int, memory_count: int, note_count: int) -> int:
+def _whole_size(material: Material, note_count: int) -> int:
     """The bytes of an uncut briefing, without the file names, which take only what is spare."""
     files = cutting.whole(material.documents)
     document_ids = {document.id for document in material.documents}
-    is_empty = not (files or memory_count or note_count)
     return (
-        byte_size(rendering.opening(material.project, is_cut=False, is_empty=is_empty))
+        byte_size(rendering.opening(material, is_cut=False, is_empty=not (files or material.entries)))
         + cutting.size_of(files, material.marks)
-        + (_MEMORIES_HEADING_BYTES if memory_count else 0)
-        + (_NOTES_HEADING_BYTES if note_count else 0)
-        + entry_bytes
+        + (_heading_size(material, False) if len(material.entries) > note_count else 0)
+        + (_heading_size(material, True) if note_count else 0)
+        + sum(map(attrgetter("size"), material.entries))
         + sum(_mark_size(mark) for marked, mark in material.marks.items() if marked not in document_ids)
         + byte_size(rendering.on_demand(len(material.file_names), material.open_findings))
+        + byte_size(rendering.left_out(material.elsewhere, 0, ()))
     )
 
 
 def _frame_size(material: Material, files: Sequence[Excerpt]) -> int:
     """The most that the warning and the counts of a cut briefing can take."""
     return byte_size(
-        rendering.opening(material.project, is_cut=True, is_empty=False)
+        rendering.opening(material, is_cut=True, is_empty=False)
         + rendering.on_demand(len(material.file_names), material.open_findings)
-        + rendering.left_out(len(material.entries), [file.document.kind for file in files])
+        + rendering.left_out(material.elsewhere, len(material.entries), [f.document.kind for f in files])
     )
 
 
-def _fill(room: _Room, files: list[Excerpt], waiting: Queue, first_share: int) -> list[Excerpt]:
-    """Give room in turn to the files, the high memories, the rest of the files and the other entries."""
-    excerpts = cutting.share(files, room.marks, min(first_share, room.free))
-    taken = cutting.size_of(excerpts, room.marks)
+def _first_steps(material: Material, waiting: Queue, capacity: int, needed: int) -> _Room:
+    """Give room in turn to the notes' share, the files, the high memories and the rest of the files."""
+    files, marks, list_room = (
+        cutting.whole(material.documents),
+        material.marks,
+        _list_room(material, capacity),
+    )
+    # Titles get room in step with the shortfall, so a briefing that nearly fits loses little to them.
+    title_room = min(needed - capacity, sum(map(attrgetter("size"), material.entries))) // 3
+    names_room = _fitting(map(rendering.file_line, material.file_names), list_room)[1]
+    reserved = min(list_room, names_room + title_room)
+    room = _Room(material, capacity - _frame_size(material, files) - reserved, files, reserved=reserved)
+
+    room.admit(waiting.notes, most=capacity * limits.NOTES_SHARE_PERCENT // 100)
+    room.files = cutting.share(files, marks, min(capacity // 2, room.free))
+    taken = cutting.size_of(room.files, marks)
     room.free -= taken
     room.admit(waiting.high)
-    if excerpts != files:
+    if room.files != files:
         room.free += taken
-        excerpts = cutting.share(files, room.marks, room.free)
-        room.free -= cutting.size_of(excerpts, room.marks)
-    room.admit(waiting.others)
-    return excerpts
+        room.files = cutting.share(files, marks, room.free)
+        room.free -= cutting.size_of(room.files, marks)
+    return room
+
+
+def _list_room(material: Material, capacity: int) -> int:
+    """A hook lists no names: recall sends the things themselves."""
+    return 0 if material.elsewhere.recall else capacity // 10
+
+
+def _heading_size(material: Material, learned: bool) -> int:
+    return byte_size(rendering.entries_heading(material.elsewhere, learned=learned))
 
 
 def _share_lists(file_names: Sequence[str], omitted: Sequence[Entry], room: int) -> tuple[int, int]:

@@ -12,7 +12,8 @@ from memory.rules.briefing.material import Entry, Material, Tier
 class Queue(NamedTuple):
     high: list[Entry]
     others: list[Entry]
-    note_count: int
+    # They are among the others too.
+    notes: list[Entry]
 
 
 def ranked(material: Material) -> list[Entry]:
@@ -28,12 +29,12 @@ def queue(material: Material) -> Queue:
     first_note = bisect_left(entries, Tier.NOTE, key=attrgetter("tier"))
     high, memories, notes = entries[:first_other], entries[first_other:first_note], entries[first_note:]
     if not material.relevance:
-        return Queue(high, memories + notes, len(notes))
+        return Queue(high, memories + notes, notes)
     relevant_high, other_high = _by_relevance(high, material.relevance)
     relevant_memories, other_memories = _by_relevance(memories, material.relevance)
     relevant_notes, other_notes = _by_relevance(notes, material.relevance)
     others = relevant_memories + relevant_notes + other_memories + other_notes
-    return Queue(relevant_high + other_high, others, len(notes))
+    return Queue(relevant_high + other_high, others, relevant_notes + other_notes)
 
 
 def _by_relevance(entries: list[Entry], scores: Mapping[str, float]) -> tuple[list[Entry], list[Entry]]:

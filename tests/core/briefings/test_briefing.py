@@ -63,9 +63,12 @@ def test_an_index_that_caught_up_equals_a_fresh_one(admin, agent, scope):
     assert (len(earlier.own), len(caught_up["own"])) == (3, 2)
 
 
-def test_a_warning_for_each_budget_that_no_longer_holds_everything(admin, scope):
+def test_a_warning_for_each_budget_that_no_longer_holds_every_high_memory(admin, scope):
     assert budget_warnings(admin, scope) == []
     add_many(admin, scope, 12, content="word " * 700)
+    assert budget_warnings(admin, scope) == []
+    for memory in scope.memories.all():
+        editing.edit_memory(admin, memory, importance="high")
     assert [warning.split()[1] for warning in budget_warnings(admin, scope)] == ["MCP", "hook"]
     assert not compose(admin, scope).plan.omitted_count
     assert compose(admin, scope, budget=9_000).plan.omitted_count

@@ -108,7 +108,7 @@ def test_a_long_list_pages_with_as_many_queries_as_a_short_one(client, admin, sc
     first, last = (client.get(TAB, {"q": "fact", "page": page}) for page in ("x", 20))
     assert len({*titles(first), *titles(last)}) == 100
     assert f'href="{TAB}?q=fact&amp;page=2"' in first.text
-    assert "no longer holds everything" in first.text
+    assert "has no room for" not in first.text
 
 
 @pytest.mark.parametrize(

@@ -130,7 +130,9 @@ def test_only_an_admin_imports_for_the_organization(client, admin, outsider, org
     assert Memory.objects.filter(scope=org_scope).count() == 4
 
 
-def test_an_import_that_outgrows_a_budget_says_so(client):
-    text = "\n".join(f"# Fact {n}\n" + "word " * 700 for n in range(5))
+def test_an_import_that_outgrows_a_budget_says_so(client, admin, scope):
+    for n in range(3):
+        add_memory(admin, scope, title=f"Rule {n}", content="word " * 700, importance="high")
+    text = "# Fact\nShort."
     reply = send(client, text, **carried(send(client, text)), action="confirm")
-    assert "no longer hold everything" in client.get(reply["HX-Redirect"]).text
+    assert "no longer hold all instructions" in client.get(reply["HX-Redirect"]).text

@@ -4,6 +4,7 @@ import click
 
 from memory.cli.options import Remote, example, remote_options
 from memory.cli.terminal import counted, one_line, say, show
+from memory.rules.text import with_ellipses
 
 
 @click.command(epilog=example('carryover search "how do I sign in on staging?"'))
@@ -19,9 +20,11 @@ def search(remote: Remote, words: tuple[str, ...], **options: object) -> None:
 
 def _show(reply: dict[str, Any]) -> None:
     results = reply["results"]
+    for typed, used in reply.get("spellings", {}).items():
+        say(one_line(f"Nothing has “{typed}”, so “{used}” was searched instead."))
     for result in results:
         # Indented, so that stored text cannot pass for another result.
-        lines = (f"    {line}".rstrip() for line in result["text"].splitlines())
+        lines = (f"    {line}".rstrip() for line in _excerpt(result).splitlines())
         show("\n".join([_heading(result), *lines, "\n"]))
     if not reply["count"]:
         say("Nothing matches: try other words.")
@@ -29,8 +32,14 @@ def _show(reply: dict[str, Any]) -> None:
         say(f"Showing {len(results):,} of {counted(reply['count'], 'result')}: see --limit and --offset.")
 
 
+def _excerpt(result: dict[str, Any]) -> str:
+    """An older server sends none."""
+    return with_ellipses(result.get("excerpt", result["text"]), result["text"])
+
+
 def _heading(result: dict[str, Any]) -> str:
     place = f"{result['path']}:{result['line']}" if result["type"] == "file" else result["id"][:8]
     marks = {"organization": result["scope"] == "organization", "unreviewed": result["unreviewed"]}
+    marks[f"for {' '.join(result.get('paths', ()))}"] = result.get("paths")
     title = "" if result["title"] == result.get("path") else result["title"]
     return one_line(" ".join([place, *(f"({mark})" for mark, on in marks.items() if on), title]))

@@ -9,12 +9,15 @@ from accounts.refusals import Invalid
 from accounts.rights import Right
 from memory.core.access import organization_scope, with_inherited
 from memory.core.files import knowledge
+from memory.core.search.by_id import find_by_id
 from memory.mcp.arguments import Version
 from memory.mcp.paging import Offset, Shape, list_page, text_page
 from memory.mcp.tools import Effect, ProjectRef, Tools, chosen_project
 from memory.models import KnowledgeFile, Scope
+from memory.rules.briefing import Entry
 from memory.rules.limits import KIB, NOTES_BYTES
 from memory.wire.files import FileJson
+from memory.wire.search import EntryJson
 from memory.wire.values import one_of, stated
 
 tools = Tools()
@@ -47,25 +50,25 @@ ModeName = Annotated[
 def read_knowledge(
     actor: Actor,
     path: Annotated[str, stated("Such as api.md or imported/spec.md. Leave it out to list the files.")] = "",
+    id: Annotated[str, stated("In place of `path`: the id of a memory, note or file, as shown to you.")] = "",
     line: Line = 1,
     offset: Offset = 0,
     scope: OwnerName = Owner.PROJECT,
     project_id: ProjectRef = "",
 ) -> Shape:
-    """Read one of the project's knowledge files, or list them. They hold what is too large for the briefing:
-    the team's documents (imported/), the code map (code/), and agents' unreviewed notes (api.md, ui.md,
-    notes/, archive/). In a long file, find the place with search_memory and start a little above its `line`.
-    While `nextOffset` is not null there is more: pass it as `offset`."""
+    """Open an `id` in full, read a knowledge file, or list the files. They hold what is too large for the
+    briefing: the team's documents (imported/), the code map (code/), and agents' unreviewed notes (api.md,
+    ui.md, notes/, archive/). In a long file, find the place with search_memory and start a little above its
+    `line`. While `nextOffset` is not null there is more: pass it as `offset`."""
     of_project = clean_choice(scope, "scope", Owner) == Owner.PROJECT
     owner = chosen_project(actor, project_id) if of_project else organization_scope(actor)
+    if id and path:
+        raise Invalid("Give `id` or `path`, not both.")
+    if id:
+        return _opened(actor, owner, id, line, offset)
     if not path:
         return _listing(actor, owner, offset)
-    file = knowledge.get_file(actor, owner, path)
-    start = offset or _start_of(file, line)
-    about, first_line = FileJson.of(file).model_dump(), file.content.count("\n", 0, start) + 1
-    return text_page(
-        file.content, lambda piece: {"file": {**about, "content": piece}, "line": first_line}, offset=start
-    )
+    return _file_page(knowledge.get_file(actor, owner, path), line, offset)
 
 
 @tools.add(Right.REPORT, Effect.OVERWRITES)
@@ -85,6 +88,23 @@ def write_knowledge(
     append = clean_choice(mode, "mode", Mode) == Mode.APPEND
     written = knowledge.write_file(actor, scope, path, content=content, append=append, version=version)
     return {"file": FileJson.of(written.file), "warnings": written.warnings}
+
+
+def _opened(actor: Actor, scope: Scope, ref: str, line: int, offset: int) -> Shape:
+    found, marks = find_by_id(actor, scope, ref)
+    if isinstance(found, Entry):
+        about = {**EntryJson.of(entry=found).model_dump(), "version": found.version, "marks": marks}
+        return text_page(found.content, lambda piece: {"memory": {**about, "content": piece}}, offset=offset)
+    file = knowledge.get_file(actor, organization_scope(actor) if found.organization else scope, found.path)
+    return _file_page(file, line, offset, unreviewed=found.learned, marks=marks)
+
+
+def _file_page(file: KnowledgeFile, line: int, offset: int, **more: object) -> Shape:
+    start = offset or _start_of(file, line)
+    about, first_line = FileJson.of(file).model_dump() | more, file.content.count("\n", 0, start) + 1
+    return text_page(
+        file.content, lambda piece: {"file": {**about, "content": piece}, "line": first_line}, offset=start
+    )
 
 
 def _listing(actor: Actor, scope: Scope, offset: int) -> Shape:

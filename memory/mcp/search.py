@@ -34,6 +34,7 @@ def search_memory(
     type: Annotated[str, one_of(ResultType, "Only results of this type. Both by default.")] = "",
     limit: Limit = SEARCH_RESULTS,
     offset: Offset = 0,
+    brief: Annotated[bool, stated("Give each `excerpt` without the whole `text`.")] = False,
 ) -> Shape:
     """Search all that the team knows about the project, best match first: saved facts (memories), agents'
     notes, and passages of documents and other files. Use it before you ask a person or work something out
@@ -42,6 +43,14 @@ def search_memory(
     has approved it. While `nextOffset` is not null there are more results."""
     found = search(actor, scope, query, limit=min(limit, PAGE_ROWS), offset=offset, only=type)
     totals = SearchTotals.of(found).model_dump()
-    page = list_page("results", found.hits, result_json, offset=0, limit=limit, **totals)
+    left_out = {"text"} if brief else None
+    page = list_page(
+        "results",
+        found.hits,
+        lambda hit: result_json(hit).model_dump(exclude=left_out),
+        offset=0,
+        limit=limit,
+        **totals,
+    )
     end = offset + len(cast(list[object], page["results"]))
     return {**page, "nextOffset": end if end < found.count else None}

@@ -57,3 +57,8 @@ def title_from(content: str, limit: int = TITLE_CHARS // 2) -> str:
     if len(line) <= limit:
         return line
     return line[:limit].rsplit(" ", 1)[0]
+
+
+def with_ellipses(part: str, whole: str) -> str:
+    """A part of a text, with a sign on each side where the text goes on."""
+    return f"{'… ' * (not whole.startswith(part))}{part}{' …' * (not whole.endswith(part))}"

@@ -4,8 +4,10 @@ from django.utils.safestring import SafeString
 
 from memory.rules.search.highlights import highlights
 from memory.rules.search.terms import Query
+from memory.rules.text import with_ellipses
 
 register = template.Library()
+register.filter("within", with_ellipses)
 
 
 @register.filter

@@ -2,6 +2,7 @@ from typing import Annotated, Literal
 
 from memory.core.search.results import Hit, MemoryHit
 from memory.rules.paths import Kind, kind_of
+from memory.rules.search.excerpts import MOST_CHARS
 from memory.wire.replies import Reply, at, via
 from memory.wire.values import CategoryName, Id, ImportanceName, ScopeOf, SourceOf, stated
 
@@ -10,20 +11,26 @@ Score = Annotated[
     stated("Higher is better. Comparable only within one search."),
     via(lambda score: float(f"{score:.4g}")),
 ]
+Excerpt = Annotated[str, stated(f"The part of `text` that matched, up to {MOST_CHARS} characters.")]
 Unreviewed = Annotated[bool, stated("Agents write it, and nobody has to approve it.")]
 
 
-class MemoryResult(Reply):
-    type: Literal["memory"] = "memory"
+class EntryJson(Reply):
     id: Annotated[Id, at("entry.id")]
     title: Annotated[str, at("entry.title")]
-    text: Annotated[str, at("entry.content")]
-    score: Score
     scope: Annotated[ScopeOf, at("entry.organization")]
     unreviewed: Annotated[Unreviewed, at("entry.learned")]
     source: Annotated[SourceOf, at("entry.learned")]
     category: Annotated[CategoryName, at("entry.category")]
     importance: Annotated[ImportanceName, at("entry.importance")]
+    paths: Annotated[list[str], stated("Where it applies. Empty means everywhere."), at("entry.paths")]
+
+
+class MemoryResult(EntryJson):
+    type: Literal["memory"] = "memory"
+    text: Annotated[str, at("entry.content")]
+    excerpt: Excerpt
+    score: Score
 
 
 class FileResult(Reply):
@@ -38,6 +45,7 @@ class FileResult(Reply):
         via(lambda heading, result: heading or result.data["path"]),
     ]
     text: Annotated[str, at("passage.text")]
+    excerpt: Excerpt
     score: Score
     scope: Annotated[ScopeOf, at("organization")]
     unreviewed: Annotated[
@@ -57,6 +65,10 @@ class SearchTotals(Reply):
         int,
         stated("How many texts still await their vectors, and were matched by words alone."),
         via(lambda pending: pending or 0),
+    ]
+    spellings: Annotated[
+        dict[str, str],
+        stated("For a word that matched nothing, the near spelling that was searched instead."),
     ]
 
 

@@ -34,7 +34,14 @@ def test_each_kind_of_result_says_where_it_is_from(api):
 def test_held_notes_are_not_found(api):
     ok(api.post(f"{SHOP}/learned", {"content": "Staging is slow at night."}), 201)
     ok(api.patch(SHOP, {"holdLearned": True}))
-    assert ok(search(api, q="staging")) == {"results": [], "count": 0, "semantic": False, "pending": 0}
+    assert ok(search(api, q="staging")) == {
+        "results": [],
+        "count": 0,
+        "semantic": False,
+        "pending": 0,
+        "spellings": {},
+    }
+    assert ok(search(api, q="stagign"))["spellings"] == {}
 
 
 @pytest.mark.parametrize(

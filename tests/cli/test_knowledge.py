@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 from tests.cli.running import failed, ok
+from tests.factories import add_memory
 
 
 def test_a_file_is_put_extended_switched_and_deleted(cli):
@@ -26,6 +27,15 @@ def test_search_says_where_each_result_is_from(cli):
     assert f"{note['id'][:8]} (unreviewed) Speed\n    Staging is slow.\n" in found
     assert "1 of 2 results" in cli("search", "staging", "--limit", 1).stderr
     assert ok(cli("search", "unheard")) == ""
+
+
+def test_search_prints_the_excerpt_and_the_spelling(cli, admin, scope):
+    filler = "Orders are packed at the depot. " * 30
+    add_memory(admin, scope, title="Depot", content=f"{filler}Ask the courier. {filler}", paths=["src/**"])
+    result = cli("search", "courrier")
+    assert "(for src/**) Depot\n    … Ask the courier. Orders" in result.stdout
+    assert result.stdout.endswith("depot. …\n\n")
+    assert "“courier” was searched" in result.stderr
 
 
 def test_a_refused_upload_does_not_stop_the_others(cli):

@@ -1,6 +1,9 @@
 import pytest
 
-from memory.core.files import knowledge
+from memory.core import settings
+from memory.core.files import file_trash, knowledge
+from memory.core.memories import archiving, notes
+from memory.core.review.flags import flag_memory
 from tests.factories import add_memory, make_token
 from tests.mcp.client import Agent
 
@@ -51,3 +54,40 @@ def test_search_pages_give_every_result_once(writer, admin, scope, limit):
     pages = list(writer.pages("search_memory", query="退款", limit=limit))
     assert len(pages) > 1
     assert sorted(hit["id"] for page in pages for hit in page["results"]) == sorted(str(m.pk) for m in stored)
+
+
+def test_a_brief_result_is_opened_by_its_id(admin, project, scope, org_scope):
+    reader, content = Agent(make_token(admin, "read", project)), f"{'Orders ship. ' * 60}Ask the courier."
+    memory = add_memory(admin, org_scope, content=content, paths=["src/**"])
+    [hit] = reader.json("search_memory", query="courier", brief=True)["results"]
+    assert (hit["excerpt"], hit["paths"], "text" in hit) == ("Ask the courier.", ["src/**"], False)
+    flag_memory(admin, scope, str(memory.pk), reason="Wrong")
+    expected = {"content": content, "paths": ["src/**"], "marks": ["disputed"], "scope": "organization"}
+    for ref in (hit["id"], hit["id"][:8].upper()):
+        assert reader.json("read_knowledge", id=ref)["memory"].items() >= expected.items()
+    assert "8 characters" in reader.refusal("read_knowledge", id=hit["id"][:7])
+    assert "not both" in reader.refusal("read_knowledge", id=hit["id"], path="api.md")
+    archiving.archive(admin, [memory])
+    assert reader.refusal("read_knowledge", id=hit["id"]).startswith("not_found")
+
+
+def test_a_file_is_opened_by_its_id(admin, project, scope, org_scope):
+    reader = Agent(make_token(admin, "read", project))
+    for home, path in [(org_scope, "rules.md"), (scope, "rules.md"), (scope, "api.md")]:
+        ref = str(knowledge.write_file(admin, home, path, content=f"One\n{home.kind}").file.pk)[:8]
+        file = reader.json("read_knowledge", id=ref, line=2)["file"]
+        assert (file["path"], file["content"], file["unreviewed"]) == (path, home.kind, path == "api.md")
+    file_trash.delete_file(admin, scope, "api.md")
+    assert reader.refusal("read_knowledge", id=ref).startswith("not_found")
+
+
+def test_an_id_opens_nothing_that_is_withheld(admin, agent, project, scope):
+    reader = Agent(make_token(admin, "read", project))
+    note, flagged = (str(notes.remember(agent, scope, content=text).memory.pk) for text in ("Slow", "Red"))
+    file = str(knowledge.write_file(agent, scope, "api.md", content="Seen").file.pk)
+    flag_memory(admin, scope, flagged, reason="Wrong")
+    unknown = reader.refusal("read_knowledge", id="0" * 8)
+    assert reader.json("read_knowledge", id=note)["memory"]["unreviewed"]
+    assert reader.refusal("read_knowledge", id=flagged) == unknown
+    settings.configure(admin, scope, hold_learned=True)
+    assert {reader.refusal("read_knowledge", id=ref) for ref in (note, file)} == {unknown}

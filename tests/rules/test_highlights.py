@@ -12,6 +12,8 @@ from memory.rules.search.terms import parse
         ("how do I sign in?", "Signing in is by design", ["Signing"]),
         ("cafe", "CAFÉ or cafe\u0301", ["CAFÉ", "cafe\u0301"]),
         ("txn_id 100%", "TXN_ID is 100%, not 2100%", ["TXN_ID", "100%"]),
+        ("courier rates", "pickCourierRate, HTTPRate", ["CourierRate", "Rate"]),
+        ("reserveInventory", "reserveInventoryHold", ["reserveInventory"]),
         ("退款", "申请退款后退出", ["退款"]),
     ],
 )

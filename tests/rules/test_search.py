@@ -2,8 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory.rules.search import TextIndex, match, passages
+from memory.rules.search import TextIndex, excerpts, match, passages
 from memory.rules.search.passages import MOST_CHARS
+from memory.rules.search.spelling import MOST_WORDS, near_spellings
+from memory.rules.search.terms import parse
 
 TEXTS = {
     "staging": ("Staging sign-in", "Signing in on staging takes the QA account."),
@@ -31,7 +33,7 @@ def index_of(texts):
 
 
 def ranking(query, index):
-    scores = match(query, [index]).ranked()
+    scores = match(parse(query), [index]).ranked()
     return sorted(scores, key=scores.get, reverse=True)
 
 
@@ -78,8 +80,11 @@ def test_an_index_scores_the_same_whatever_its_history(steps, query):
             index.add(key, text[:3], text)
             left[key] = (text[:3], text)
         index.settle()
+        index.vocabulary()
     query += " ".join(text or "" for _, text in steps)
-    assert match(query, [index]) == match(query, [index_of(left)])
+    fresh = index_of(left)
+    assert match(parse(query), [index]) == match(parse(query), [fresh])
+    assert {shape: words for shape, words in index.vocabulary().items() if words} == fresh.vocabulary()
 
 
 @given(
@@ -98,3 +103,88 @@ def test_passages_hold_all_of_a_file_and_say_where(parts):
 def test_a_passage_stands_under_its_heading():
     cut = passages("# Guide\n## Login\nUse SSO.\n```\n# comment\n```\n## Billing\nMonthly.")
     assert [(passage.line, passage.heading) for passage in cut] == [(1, "Login"), (7, "Billing")]
+
+
+@pytest.mark.parametrize(
+    ("query", "name"),
+    [
+        ("courier rate", "pickCourierRate"),
+        ("reserveInventory", "reserveInventoryHold"),
+        ("reserve_inventory", "ReserveInventoryHold"),
+        ("reserveInventory", "reserve_inventory_hold"),
+        ("ReserveInventory", "reserve-inventory-hold"),
+        ("http", "parseHTTPHeader"),
+        ("header", "HTTPHeader"),
+        ("urls", "listURLs"),
+        ("s3", "S3Client"),
+        ("courier", "调用pickCourierRate函数"),
+    ],
+)
+def test_a_name_is_found_by_its_parts(query, name):
+    assert ranking(query, index_of({"code": ("Note", f"Call {name} first."), "other": ("Note", "No.")})) == [
+        "code"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("query", "name", "longer"),
+    [
+        ("who calls reserveInventory?", "reserveInventory", "reserveInventoryHold"),
+        ("ReserveInventory", "ReserveInventory", "ReserveInventoryHold"),
+        ("reserve_inventory", "reserve_inventory", "reserve_inventory_hold"),
+        ("reserve-inventory", "reserve-inventory", "bulk-reserve-inventory"),
+    ],
+)
+def test_the_exact_name_comes_first(query, name, longer):
+    texts = {
+        "exact": ("Checkout", f"{'The cart does much else. ' * 20} Then {name} runs."),
+        "longer": (longer, f"{longer} calls {longer}."),
+        "prose": ("Reserve inventory", "Calls reserve inventory."),
+    }
+    assert ranking(query, index_of(texts))[0] == "exact"
+
+
+def test_a_products_name_in_a_sentence_is_no_literal():
+    assert parse("how do we deploy from GitHub to macOS?").literals == []
+
+
+@pytest.mark.parametrize(
+    ("query", "spellings"),
+    [
+        ("stagign acount", {"stagign": "staging", "acount": "account"}),
+        ("elgder", {}),
+        ("eldger", {"eldger": "ledger"}),
+        ("neigbors", {}),
+        ("nieghbors", {"nieghbors": "neighbours"}),
+        ("lightly", {}),
+        ("rowz tier2 qwxzvbnm", {}),
+        ('"stagign" `acount`', {}),
+        ("staged accounts", {}),
+        (" ".join(f"zzzz{letter}" for letter in "abcdefghijklmnop"[:MOST_WORDS]) + " stagign", {}),
+    ],
+)
+def test_only_an_unknown_word_is_respelled_and_only_if_it_is_near(query, spellings):
+    assert near_spellings(query, [index_of(TEXTS)]) == spellings
+
+
+def test_a_hidden_text_has_no_part_in_spelling():
+    index = index_of({"hidden": ("", "deployments stagign"), "open": ("", "deploy staging")})
+    assert near_spellings("deploymetns stagign", [index], {"hidden"}) == {"stagign": "staging"}
+
+
+@pytest.mark.parametrize("query", ["courier rate order", "->", "退款"])
+def test_an_excerpt_is_where_the_query_matched(query):
+    filler = "An order is packed at the depot. " * 30
+    rule = "Use pickCourierRate -> 退款."
+    assert rule in excerpts.excerpt(f"{filler}{rule} {filler}", parse(query))
+
+
+@given(
+    st.lists(st.sampled_from(["\n", " " * 300, "word " * 90, "字" * 700, "End. ", "x"])), st.text("dnewor 字")
+)
+def test_an_excerpt_is_a_short_stretch_of_the_text(parts, query):
+    text = "".join(parts)
+    found = excerpts.excerpt(text, parse(query))
+    assert found in text
+    assert len(found) <= excerpts.MOST_CHARS
+    assert bool(found.strip()) == bool(text.strip())

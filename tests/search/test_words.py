@@ -1,11 +1,14 @@
 import pytest
 
 from accounts.refusals import Invalid, NotFound
-from memory.core import settings
+from memory.core import index, settings
 from memory.core.briefings.composing import compose
 from memory.core.files import file_trash, knowledge
 from memory.core.memories import archiving, notes
+from memory.core.review.flags import flag_memory
 from memory.core.search.results import FileHit, search
+from memory.models import Memory
+from memory.rules.origins import Origin
 from tests.factories import add_many, add_memory
 
 
@@ -55,7 +58,7 @@ def test_any_string_up_to_the_limit_is_a_query(admin, scope):
 
 
 def test_a_task_decides_what_a_small_briefing_holds(admin, agent, scope):
-    notes.remember(agent, scope, content="Checkout needs the test card")
+    add_memory(admin, scope, content="Checkout needs the test card", importance="low")
     add_many(admin, scope, 40)
     assert "test card" not in compose(agent, scope, budget=300).text.split("## Left out")[0]
     assert "test card" in compose(agent, scope, budget=300, task="fix checkout").text.split("## Left out")[0]
@@ -67,3 +70,33 @@ def test_a_search_makes_one_query_at_any_size(admin, scope, count, django_assert
     search(admin, scope, "detail")
     with django_assert_num_queries(1):
         search(admin, scope, "fact")
+
+
+@pytest.mark.parametrize("query", ["billing", "*.vue", "payments", "ledger", "invoices"])
+def test_paths_and_origin_count_as_words(admin, scope, query):
+    memory = add_memory(admin, scope, title="Round", content="Half up", paths=["billing/**", "*.vue"])
+    origin = Origin(".cursor/rules/payments.mdc", "Ledger", description="For invoices")
+    Memory.objects.filter(pk=memory.pk).update(origin=origin._asdict())
+    index.forget_all()
+    assert found(admin, scope, query) == ["Round"]
+    archiving.archive(admin, [memory])
+    assert found(admin, scope, query) == []
+
+
+def test_a_near_spelling_follows_changes_and_never_comes_from_a_withheld_note(admin, agent, scope):
+    def spellings(actor):
+        return search(actor, scope, "kuberentes").spellings
+
+    assert spellings(agent) == {}
+    note = notes.remember(agent, scope, content="Kubernetes").memory
+    assert spellings(agent) == {"kuberentes": "kubernetes"}
+    assert found(agent, scope, "kuberentes") == ["Kubernetes"]
+    flag_memory(agent, scope, str(note.pk), reason="Wrong")
+    assert (spellings(agent), spellings(admin)) == ({}, {"kuberentes": "kubernetes"})
+
+
+def test_a_task_tries_no_near_spelling(admin, agent, scope):
+    add_memory(admin, scope, content="Kubernetes runs the shop", importance="low")
+    add_many(admin, scope, 40)
+    assert "runs the shop" in compose(agent, scope, budget=300, task="kubernetes").text
+    assert "runs the shop" not in compose(agent, scope, budget=300, task="kuberentes").text

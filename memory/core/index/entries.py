@@ -50,12 +50,12 @@ class EntryIndex:
         self._forget(entry.id)
         if entry.learned:
             self.notes[entry.id] = entry
-            self.note_words.add(entry.id, entry.title, entry.content)
+            self.note_words.add(entry.id, entry.title, entry.content, _about(entry))
             self.note_pieces.add(entry)
             return
         self.memories[entry.id] = entry
         self.likeness.add(entry.id, entry.title, entry.content, entry.paths)
-        self.memory_words.add(entry.id, entry.title, entry.content)
+        self.memory_words.add(entry.id, entry.title, entry.content, _about(entry))
         self.memory_pieces.add(entry)
         self.quotes.add(entry.id, f"{entry.title} {entry.content}")
 
@@ -68,6 +68,13 @@ class EntryIndex:
             self.memory_words.remove(memory_id)
             self.quotes.remove(memory_id)
             self.memory_pieces.remove(memory_id)
+
+
+def _about(entry: Entry) -> str:
+    """Where it applies and where it came from. A heading is most often the title already."""
+    origin = entry.origin
+    heading = "" if origin.heading in entry.title else origin.heading
+    return " ".join(filter(None, [*entry.paths, origin.file, heading, origin.description]))
 
 
 def entry_of(fact: Any, memory_id: str, organization: bool, created: float = 0) -> Entry:

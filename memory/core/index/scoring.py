@@ -1,6 +1,6 @@
 """How well texts answer a search or bear on a task: by their words, and with a model by their meaning too."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from memory.core.index.meanings import meanings_of
@@ -8,6 +8,8 @@ from memory.core.index.scopes import locked
 from memory.core.index.snapshots import Snapshot, snapshot_of
 from memory.models import Scope
 from memory.rules.search import Passage, match
+from memory.rules.search.spelling import near_spellings
+from memory.rules.search.terms import Query, parse
 
 if TYPE_CHECKING:
     from memory.embedding.encoder import Encoder, Vector
@@ -26,17 +28,33 @@ class Scored(NamedTuple):
     pending: int | None
     # For each scope, its passages with their files' paths.
     passages: list[Mapping[str, tuple[str, Passage]]]
+    # What was searched for, and by the word as typed, each spelling that stood in for one.
+    wanted: Query
+    spellings: dict[str, str]
 
 
 def score(
-    scopes: Sequence[Scope], query: str, meaning: Meaning | None, *, memories: bool, notes: bool, files: bool
+    scopes: Sequence[Scope],
+    query: str,
+    meaning: Meaning | None,
+    *,
+    memories: bool,
+    notes: bool,
+    files: bool,
+    respell: bool = False,
+    hide: Callable[[Snapshot], Collection[str]] = lambda now: (),
 ) -> Scored:
+    """With `respell`, a word that no text has tries a near spelling. `hide` gives the ids to leave out."""
     with locked(scopes) as indexes:
+        now = snapshot_of(indexes)
         homes = list(zip(scopes, indexes, strict=True))
         texts = [(scope, found.entries.memory_words) for scope, found in homes if memories]
         texts += [(scopes[-1], indexes[-1].entries.note_words)] if notes else []
         texts += [(scope, found.files.words()) for scope, found in homes if files]
-        matches, pending = match(query, [words for _, words in texts]), None
+        searched, hidden = [words for _, words in texts], hide(now)
+        spellings = near_spellings(query, searched, hidden) if respell else {}
+        wanted = parse(query, spellings=spellings)
+        matches, pending = match(wanted, searched), None
         if meaning:
             from memory.embedding.fusion import fuse
 
@@ -44,4 +62,7 @@ def score(
             tables, least = [part.table for part in parts], meaning.encoder.least_similarity
             matches = matches._replace(scores=fuse(meaning.vector, tables, matches.scores, least))
             pending = sum(len(part.missing) for part in parts)
-        return Scored(snapshot_of(indexes), matches.ranked(), pending, [i.files.passages for i in indexes])
+        scores = matches.ranked()
+        for key in hidden:
+            scores.pop(key, None)
+        return Scored(now, scores, pending, [i.files.passages for i in indexes], wanted, spellings)

@@ -16,6 +16,8 @@ from memory.models import Scope
 from memory.rules import limits
 from memory.rules.briefing import Entry
 from memory.rules.search import Passage
+from memory.rules.search.excerpts import excerpt
+from memory.rules.search.terms import Query
 
 _ENTRY, _PROJECT_FILE, _ORGANIZATION_FILE = range(3)
 
@@ -29,6 +31,7 @@ class ResultType(StrEnum):
 class MemoryHit:
     score: float
     entry: Entry
+    excerpt: str
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class FileHit:
     path: str
     passage: Passage
     organization: bool
+    excerpt: str
 
 
 Hit = MemoryHit | FileHit
@@ -49,6 +53,9 @@ class Results:
     count: int
     # How many texts await their vectors. None: no model took part.
     pending: int | None
+    wanted: Query
+    # By the word as typed, the near spelling that was searched in its place.
+    spellings: dict[str, str]
 
 
 def search(
@@ -65,16 +72,24 @@ def search(
     types = [clean_choice(only, "type", ResultType)] if only else list(ResultType)
     memories, files = ResultType.MEMORY in types, ResultType.FILE in types
     notes = memories and not notes_held_from(actor, scope)
-    found = index.score(scopes, query, meaning_of(query, scopes), memories=memories, notes=notes, files=files)
-    for note_id in hidden_notes(actor, scope, found.snapshot):
-        found.scores.pop(note_id, None)
-    return Results(_best(scopes, found, offset + limit)[offset:], len(found.scores), found.pending)
+    found = index.score(
+        scopes,
+        query,
+        meaning_of(query, scopes),
+        memories=memories,
+        notes=notes,
+        files=files,
+        respell=True,
+        hide=lambda now: hidden_notes(actor, scope, now),
+    )
+    hits = _best(scopes, found, offset, offset + limit)
+    return Results(hits, len(found.scores), found.pending, found.wanted, found.spellings)
 
 
-def _best(scopes: Sequence[Scope], found: index.Scored, count: int) -> list[Hit]:
+def _best(scopes: Sequence[Scope], found: index.Scored, start: int, end: int) -> list[Hit]:
     """Ties go as in a briefing, then to files in reading order, so that every worker pages alike."""
     scores = found.scores
-    least = min(heapq.nlargest(min(count, len(scores)), scores.values()), default=0)
+    least = min(heapq.nlargest(min(end, len(scores)), scores.values()), default=0)
     keys = [key for key, value in scores.items() if value >= least]
     ranking: list[tuple[float, int, str, int, Entry | Passage]] = [
         (-scores[e.id], _ENTRY, e.sort_key, 0, e) for e in filter(None, map(found.snapshot.entry, keys))
@@ -85,8 +100,8 @@ def _best(scopes: Sequence[Scope], found: index.Scored, count: int) -> list[Hit]
             path, passage = passages[key]
             ranking.append((-scores[key], home, path, passage.offset, passage))
     return [
-        MemoryHit(-rank, text)
+        MemoryHit(-rank, text, excerpt(text.content, found.wanted))
         if isinstance(text, Entry)
-        else FileHit(-rank, name, text, home == _ORGANIZATION_FILE)
-        for rank, home, name, _, text in heapq.nsmallest(count, ranking)
+        else FileHit(-rank, name, text, home == _ORGANIZATION_FILE, excerpt(text.text, found.wanted))
+        for rank, home, name, _, text in heapq.nsmallest(end, ranking)[start:]
     ]

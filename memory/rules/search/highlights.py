@@ -4,7 +4,7 @@ import re
 from itertools import groupby
 from operator import itemgetter
 
-from memory.rules.search.terms import UNSPACED, Query, searchable, standing_alone, terms
+from memory.rules.search.terms import UNSPACED, Query, part_spans, searchable, standing_alone, terms
 
 # A word with its combining accents, or any one character.
 _TOKEN = re.compile(rf"(?:[^\W_{UNSPACED}][\u0300-\u036f]*)+|.", re.S)
@@ -14,7 +14,12 @@ _UNSPACED_PAIR = re.compile(f"(?=([{UNSPACED}]{{2}}))")
 def highlights(text: str, query: Query) -> list[tuple[str, bool]]:
     """The whole text in pieces, each with whether it matched."""
     wanted = set(query.terms)
-    spans = [m.span() for m in _TOKEN.finditer(text) if wanted.intersection(terms(searchable(m[0])))]
+    spans = [
+        (token.start() + start, token.start() + end)
+        for token in _TOKEN.finditer(text)
+        for start, end in [(0, len(token[0])), *part_spans(token[0])]
+        if wanted.intersection(terms(searchable(token[0][start:end])))
+    ]
     spans += [m.span(1) for m in _UNSPACED_PAIR.finditer(text) if searchable(m[1]) in wanted]
     for literal in query.literals:
         spans += [m.span() for m in re.finditer(standing_alone(literal), text, re.I)]

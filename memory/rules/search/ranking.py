@@ -2,11 +2,11 @@
 
 import math
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from memory.rules.search.terms import parse, phrasing, searchable, standing_alone, terms, with_parts
+from memory.rules.search.terms import Query, phrasing, searchable, standing_alone, terms, with_parts, words_in
 
 # BM25's constants. Facts are short, so repeating a word and being long both count for little.
 SATURATION = 0.9
@@ -14,6 +14,11 @@ LENGTH_WEIGHT = 0.4
 TITLE_BOOST = 2
 # What two words add, as a share of one word of their rarity, by standing together as they do in the query.
 NEIGHBOUR_WEIGHT = 0.25
+# What a literal counts for: `txn_id` as it stands, and inside `old_txn_id`.
+EXACT, IN_A_NAME = 2, 1
+
+# A word's first letter and its length.
+Shape = tuple[str, int]
 
 
 class TextIndex:
@@ -27,24 +32,33 @@ class TextIndex:
         self._phrasings: dict[str, str] = {}
         # Each title and text as given.
         self.sources: dict[str, tuple[str, str]] = {}
+        self._about: dict[str, str] = {}
+        self._vocabulary: dict[Shape, Counter[str]] | None = None
         self._waiting: set[str] = set()
         self._changed: set[str] | None = None
 
-    def add(self, key: str, title: str, text: str) -> None:
+    def add(self, key: str, title: str, text: str, about: str = "") -> None:
+        """`about` has more words to find it by, which are no part of the text."""
         self.remove(key)
+        if about:
+            self._about[key] = about
         self.sources[key] = (title, text)
         self._waiting.add(key)
 
     def remove(self, key: str) -> None:
         if self._changed is not None:
             self._changed.add(key)
-        source = self.sources.pop(key, ())
+        if key in self.lengths:
+            self._unlist(key)
+        self.sources.pop(key, None)
+        self._about.pop(key, None)
         self._waiting.discard(key)
-        if self._phrasings.pop(key, None) is None:
-            return
+
+    def _unlist(self, key: str) -> None:
         self.total_length -= self.lengths.pop(key)
-        del self._texts[key]
-        for term in {term for text in source for term in terms(searchable(with_parts(text)))}:
+        del self._texts[key], self._phrasings[key]
+        self._count_words(key, -1)
+        for term in {term for text in self._fields(key) for term in terms(searchable(with_parts(text)))}:
             del self.postings[term][key]
             if not self.postings[term]:
                 del self.postings[term]
@@ -60,28 +74,60 @@ class TextIndex:
     def settle(self) -> None:
         while self._waiting:
             key = self._waiting.pop()
-            title, text = (searchable(with_parts(text)) for text in self.sources[key])
+            given = self._fields(key)
+            split = tuple(map(with_parts, given))
+            title, text = folded = tuple(map(searchable, split))
             self._phrasings[key] = phrasing(title) + phrasing(text)
             title_terms, text_terms = terms(title), terms(text)
             for term, count in Counter(title_terms * TITLE_BOOST + text_terms).items():
                 self.postings.setdefault(term, {})[key] = count
-            self._texts[key] = "\n".join(map(searchable, self.sources[key]))
+            self._texts[key] = "\n".join(folded if split == given else map(searchable, given))
             self.lengths[key] = len(title_terms) + len(text_terms)
             self.total_length += self.lengths[key]
+            self._count_words(key, 1)
+
+    def _fields(self, key: str) -> tuple[str, str]:
+        title, text = self.sources[key]
+        return title, f"{text}\n{self._about[key]}" if key in self._about else text
+
+    def words_of(self, key: str) -> set[str]:
+        return set(words_in(" ".join(self._fields(key))))
+
+    def vocabulary(self) -> Mapping[Shape, Counter[str]]:
+        """How many texts have each word, as it is written. Kept from the first call on."""
+        if self._vocabulary is None:
+            self._vocabulary = defaultdict(Counter)
+            for word, count in Counter(word for key in self.lengths for word in self.words_of(key)).items():
+                self._vocabulary[word[0], len(word)][word] = count
+        return self._vocabulary
+
+    def _count_words(self, key: str, change: int) -> None:
+        if self._vocabulary is None:
+            return
+        for word in self.words_of(key):
+            counts = self._vocabulary[word[0], len(word)]
+            counts[word] += change
+            if not counts[word]:
+                del counts[word]
 
     def side_by_side(self, first: str, second: str) -> list[str]:
         phrase = f" {first} {second} "
         with_both = self.postings.get(first, {}).keys() & self.postings.get(second, {}).keys()
         return [key for key in with_both if phrase in self._phrasings[key]]
 
-    def holding(self, literal: str) -> list[str]:
-        """The keys of texts that have `literal`, other than as part of a longer word or number."""
+    def holding(self, literal: str) -> dict[str, int]:
+        """What it counts for in each text that has it, other than as part of a longer word or number."""
         whole = re.compile(standing_alone(literal))
-        return [key for key, text in self._texts.items() if literal in text and whole.search(text)]
+        exact = re.compile(rf"(?<!\w[-_]){whole.pattern}(?![-_]\w)")
+        return {
+            key: EXACT if exact.search(text) else IN_A_NAME
+            for key, text in self._texts.items()
+            if literal in text and whole.search(text)
+        }
 
 
 class Matches(NamedTuple):
-    """By key: the BM25 score, and how many of the query's literals the text holds."""
+    """By key: the BM25 score, and what the query's literals count for in the text."""
 
     scores: dict[str, float]
     literals: Counter[str]
@@ -95,8 +141,7 @@ class Matches(NamedTuple):
         return self.scores | lifted
 
 
-def match(query: str, indexes: Sequence[TextIndex]) -> Matches:
-    wanted = parse(query)
+def match(wanted: Query, indexes: Sequence[TextIndex]) -> Matches:
     for index in indexes:
         index.settle()
     text_count = sum(len(index.lengths) for index in indexes)
@@ -116,7 +161,10 @@ def match(query: str, indexes: Sequence[TextIndex]) -> Matches:
         bonus = NEIGHBOUR_WEIGHT * rarity(len(keys), text_count)
         for key in keys:
             scores[key] += bonus
-    literals = Counter(key for text in wanted.literals for index in indexes for key in index.holding(text))
+    literals = Counter[str]()
+    for literal in wanted.literals:
+        for index in indexes:
+            literals.update(index.holding(literal))
     return Matches(scores, literals)
 
 

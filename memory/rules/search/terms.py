@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from functools import lru_cache
 from itertools import filterfalse, pairwise
 from typing import NamedTuple
@@ -18,16 +19,19 @@ UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\U0
 _WORD = re.compile(rf"[^\W_{UNSPACED}]+")
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _CHUNK = re.compile(rf'"([^"]+)"|`([^`]+)`|([^\s{UNSPACED}。、]+)')
+# A capital that starts a name's next part. It comes first in the pattern, which makes scanning prose quick.
+_HUMP = re.compile(r"[A-Z](?:(?<=[a-z0-9].)|(?<=[A-Z].)[a-z]{2})")
 _MIXED_CASE = re.compile(
-    r"(?<![^\W_])(?=[^\W_]{0,40}?(?:[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}))[A-Za-z0-9]{3,80}(?![^\W_])"
+    rf"(?<![A-Za-z0-9])(?=[A-Za-z0-9]{{1,79}}?{_HUMP.pattern})[A-Za-z0-9]{{3,80}}+(?![^\W_{UNSPACED}])"
 )
+_CAMEL_CASE = re.compile("[a-z]{2,}[0-9]*[A-Z][a-z]")
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])[0-9]*|[A-Z]?[a-z]+[0-9]*|[0-9]+")
 _ORDINARY = re.compile(r"[^\W_]+(?:['’][^\W_]*)?|(?:\w\.)+\w|[-–—&/*]")
 
 
 class Query(NamedTuple):
     terms: list[str]
-    # What was quoted, or holds punctuation, as `txn_id` and `/api/v1` do.
+    # What was quoted, or holds punctuation, as `txn_id` and `/api/v1` do, or is a name from code.
     literals: list[str]
     # Terms that stand next to each other, stop words aside.
     neighbours: list[tuple[str, str]]
@@ -40,7 +44,25 @@ def searchable(text: str) -> str:
 
 def with_parts(text: str) -> str:
     """Each name in mixed case, followed by its parts: `pickCourierRate pick Courier Rate`."""
+    if not _HUMP.search(text):
+        return text
     return _MIXED_CASE.sub(lambda name: " ".join([name[0], *_PART.findall(name[0])]), text)
+
+
+def part_spans(word: str) -> list[tuple[int, int]]:
+    """Where the parts of a name in mixed case stand. Any other word has none."""
+    return [part.span() for part in _PART.finditer(word)] if _MIXED_CASE.fullmatch(word) else []
+
+
+def words_in(text: str) -> list[str]:
+    """Folded but not stemmed, with the parts of names."""
+    return _WORD.findall(searchable(with_parts(text)))
+
+
+def loose_words(query: str) -> list[str]:
+    """Those that tell something and were not quoted."""
+    bare = " ".join(chunk for _, _, chunk in _CHUNK.findall(query))
+    return [word for word in dict.fromkeys(words_in(bare)) if word not in STOP_WORDS]
 
 
 @lru_cache(maxsize=50_000)
@@ -62,12 +84,12 @@ def phrasing(text: str) -> str:
     return f" {' '.join(map(stem, filterfalse(STOP_WORDS.__contains__, _WORD.findall(text))))} "
 
 
-def parse(query: str, *, stop_words: bool = True) -> Query:
-    """With `stop_words`, a query that has nothing else is searched by those."""
+def parse(query: str, *, stop_words: bool = True, spellings: Mapping[str, str] | None = None) -> Query:
+    """With `stop_words`, a query that has nothing else is searched by those. `spellings` replace words."""
     text = searchable(query)
-    words = _WORD.findall(searchable(with_parts(query)))
+    words = [spellings.get(word, word) if spellings else word for word in words_in(query)]
     pairs = [pair for run in _UNSPACED_RUN.findall(text) for pair in _pairs(run) or [run]]
-    literals = _literals(text)
+    literals = _literals(text, _code_names(query))
     telling = [word for word in words if word not in STOP_WORDS]
     if stop_words and not (telling or pairs or literals):
         telling, literals = words, [text] if text and not words else []
@@ -89,9 +111,18 @@ def _pairs(run: str) -> list[str]:
     return [run[start : start + 2] for start in range(len(run) - 1)]
 
 
-def _literals(text: str) -> list[str]:
+def _code_names(query: str) -> list[str]:
+    """In a sentence, two capitalized parts are as likely a product's name, such as GitHub."""
+    return [
+        name.lower()
+        for name in _MIXED_CASE.findall(query)
+        if name == query.strip() or _CAMEL_CASE.match(name) or len(part_spans(name)) > 2
+    ]
+
+
+def _literals(text: str, names: list[str]) -> list[str]:
     found = []
     for quoted, code, bare in _CHUNK.findall(text):
         word = bare.lstrip("\"'“‘([").rstrip("\"'”’()].,:;!?")
         found.append((quoted + code).strip() or ("" if _ORDINARY.fullmatch(word) else word))
-    return list(dict.fromkeys(filter(None, found)))[:MOST_LITERALS]
+    return list(dict.fromkeys(filter(None, found + names)))[:MOST_LITERALS]

@@ -17,7 +17,6 @@ from memory.core.search.results import search
 from memory.models import KnowledgeFile, Scope
 from memory.rules import limits
 from memory.rules.paths import Kind
-from memory.rules.search.terms import parse
 from memory.web.files.parameters import number_in
 from memory.web.scopes import in_scope, render_in
 
@@ -67,4 +66,10 @@ def _results(actor: Actor, scope: Scope, query: str, number: int) -> dict[str, A
     pages = ceil(results.count / PAGE_SIZE)
     if 0 < pages < number:
         return _results(actor, scope, query, pages)
-    return {"results": results, "number": number, "pages": pages, "wanted": parse(query)}
+    return {
+        "results": results,
+        "number": number,
+        "pages": pages,
+        "wanted": results.wanted,
+        "spellings": results.spellings.items(),
+    }

@@ -66,6 +66,14 @@ def test_search_links_each_hit_to_its_place_and_pages(client, admin, scope, org_
     assert "Nothing matches" in client.get(TAB, {"q": "\0zebra"}).text
 
 
+def test_search_shows_the_excerpt_the_paths_and_the_spelling(client, admin, scope):
+    add_memory(admin, scope, content=f"{'Orders ship. ' * 60}Call pickCourierRate.", paths=["<a>/**"])
+    page = client.get(TAB, {"q": "courrier"}).text
+    assert "… Call pick<mark>Courier</mark>Rate." in page
+    assert "“courier” was searched" in page
+    assert "<code>&lt;a&gt;/**</code>" in page
+
+
 @pytest.mark.parametrize(
     ("page", "status"),
     [

@@ -1,0 +1,30 @@
+"""Finding what a briefing or a recall named by its id."""
+
+from itertools import chain
+
+from accounts.actor import Actor
+from accounts.refusals import Invalid, NotFound
+from memory.core import index, visibility
+from memory.core.access import with_inherited
+from memory.models import Scope
+from memory.rules.briefing.material import SHORT_ID_CHARS, Mark
+from memory.rules.recall.material import Source
+
+
+def find_by_id(actor: Actor, scope: Scope, ref: str) -> tuple[Source, list[Mark]]:
+    """An active memory, note or file, with its marks. `ref` is its id, or the start of it."""
+    now = index.snapshot(with_inherited(actor, scope))
+    if len(ref := ref.strip().lower()) < SHORT_ID_CHARS:
+        raise Invalid.about(
+            "id", f"must have at least the {SHORT_ID_CHARS} characters that a briefing shows."
+        )
+    may_send = visibility.may_recall(scope, now)
+    sources: chain[Source] = chain(now.memories, now.notes.values(), now.files.values())
+    found = [each for each in sources if each.id.startswith(ref) and (may_send(each) or not actor.is_agent)]
+    if not found:
+        raise NotFound("Nothing has that id. It may have been archived, deleted or withdrawn for review.")
+    if len(found) > 1:
+        ids = ", ".join(sorted(each.id for each in found))
+        raise Invalid.about("id", f"is the start of several. Give one of: {ids}.")
+    mark = visibility.marks(now).get(found[0].id)
+    return found[0], [mark] if mark else []

@@ -157,6 +157,7 @@ def test_a_products_name_in_a_sentence_is_no_literal():
         ("neigbors", {}),
         ("nieghbors", {"nieghbors": "neighbours"}),
         ("lightly", {}),
+        ("whihc", {}),
         ("rowz tier2 qwxzvbnm", {}),
         ('"stagign" `acount`', {}),
         ("staged accounts", {}),

@@ -6,6 +6,7 @@ from itertools import islice
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from memory.rules.search.english import STOP_WORDS
 from memory.rules.search.ranking import TextIndex
 from memory.rules.search.terms import loose_words, stem
 
@@ -26,7 +27,9 @@ def near_spellings(query: str, indexes: Sequence[TextIndex], hidden: Collection[
         and LEAST_LETTERS <= len(word) <= MOST_LETTERS
         and all(key in hidden for index in indexes for key in index.postings.get(stem(word), ()))
     )
-    return {word: near for word in islice(unknown, MOST_WORDS) if (near := _nearest(word, indexes, hidden))}
+    found = {word: _nearest(word, indexes, hidden) for word in islice(unknown, MOST_WORDS)}
+    # The "doesn" of "doesn't" is no typo, and "does" would not be searched for anyway.
+    return {word: near for word, near in found.items() if near and near not in STOP_WORDS}
 
 
 def _nearest(word: str, indexes: Sequence[TextIndex], hidden: Collection[str]) -> str:

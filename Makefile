@@ -27,7 +27,9 @@ lint: .venv/.dev
 BENCH = $(BIN)/python -m tests.bench.costs $(if $(DATA),--data '$(DATA)') --model '$(MODEL)'
 
 bench: .venv/.dev
+	$(if $(TASKS),$(BIN)/python -m tests.bench.delivery '$(TASKS)')
 	$(BENCH) $(ARGS)
+	$(if $(ARGS),,$(BIN)/python -m tests.bench.recall_speed)
 
 bench-peers: .venv/.dev
 	$(BENCH) --peer all $(ARGS)

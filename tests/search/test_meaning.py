@@ -58,7 +58,7 @@ def test_held_and_flagged_notes_stay_hidden_from_agents(admin, agent, scope, mod
 
 
 def test_a_task_ranks_by_meaning(admin, agent, scope, model):
-    notes.remember(agent, scope, content="Login needs the test account")
+    add_memory(admin, scope, content="Login needs the test account", importance="low")
     add_many(admin, scope, 40)
     work_off(model)
     for task, included in [("reimburse", False), ("authenticate", True)]:

@@ -14,7 +14,7 @@ from accounts.refusals import Invalid
 from memory.admin.access import actor_of
 from memory.core.review.queue import organization_queue
 from memory.models import Memory
-from memory.rules.vocabulary import Category, Importance, Reason, Source, Status
+from memory.rules.vocabulary import Applies, Category, Importance, Reason, Source, Status
 
 # By value in the query string: a label, and the condition that it stands for.
 Options = dict[str, tuple[str, Q]]
@@ -59,6 +59,17 @@ class ScopeFilter(OptionFilter):
         return {
             "project": ("A project", Q(scope__project__isnull=False)),
             "organization": ("The organization", Q(scope__project=None)),
+        }
+
+
+class PathsFilter(OptionFilter):
+    title = "paths"
+    parameter_name = "applies"
+
+    def options(self, request: HttpRequest) -> Options:
+        return {
+            Applies.SCOPED: ("Only some paths", ~Q(paths=[])),
+            Applies.EVERYWHERE: ("Everywhere", Q(paths=[])),
         }
 
 
@@ -123,6 +134,7 @@ FILTERS = (
     ProjectFilter,
     ReviewFilter,
     ScopeFilter,
+    PathsFilter,
     StatusFilter,
     SourceFilter,
     ImportanceFilter,

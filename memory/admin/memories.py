@@ -107,7 +107,8 @@ class MemoryAdmin(admin.ModelAdmin[Memory]):
 
     @admin.display(description="Scope", ordering="scope__project__name")
     def place(self, memory: Memory) -> str:
-        return str(memory.scope.project or "Organization")
+        home = str(memory.scope.project or "Organization")
+        return f"{home}: {Truncator(' '.join(memory.paths)).chars(40)}" if memory.paths else home
 
     @admin.display(description="Importance", ordering=_BY_WEIGHT)
     def level(self, memory: Memory) -> str:

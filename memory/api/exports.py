@@ -19,7 +19,11 @@ routes = Routes("Export")
 class ExportOptions(Params):
     format: Annotated[str, one_of(Format, "Only JSON holds everything.")] = Format.JSON.value
     version: Annotated[
-        int | None, stated("Of the JSON. 2 adds project details and review decisions. Default: 1.")
+        int | None,
+        stated(
+            "Of the JSON. 2 adds paths, origins, project details and review decisions. "
+            "Default: 1, until a memory has paths."
+        ),
     ] = None
 
 

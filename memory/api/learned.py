@@ -7,7 +7,7 @@ from memory.core.memories import notes
 from memory.models import Scope
 from memory.rules.limits import TITLE_CHARS
 from memory.wire.memories import Remembered, remembered
-from memory.wire.values import CategoryName, Content, Run, stated
+from memory.wire.values import CategoryName, Content, Paths, Run, stated
 
 routes = Routes("Learned notes")
 
@@ -16,6 +16,7 @@ class NewNote(JsonBody):
     content: Content
     title: Annotated[str, stated("By default, the content's start.", maxLength=TITLE_CHARS)] | None = None
     category: CategoryName | None = None
+    paths: Paths | None = None
     run: Run | None = None
 
 

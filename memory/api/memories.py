@@ -8,8 +8,8 @@ from memory.api.inputs import Count, JsonBody, Params, Patch
 from memory.api.routing import BOTH, Routes
 from memory.core.memories import editing, reading, trash
 from memory.models import Scope
-from memory.rules.limits import QUERY_CHARS
-from memory.rules.vocabulary import Status
+from memory.rules.limits import PATH_CHARS, QUERY_CHARS
+from memory.rules.vocabulary import Applies, Status
 from memory.wire import memories as wire
 from memory.wire.fields import WRITABLE
 from memory.wire.values import CategoryName, ImportanceName, StatusName, one_of, stated
@@ -23,6 +23,8 @@ class Filters(Params):
     q: Annotated[str, stated("A literal substring, in any letter case.", maxLength=QUERY_CHARS)] = ""
     category: CategoryName | None = None
     importance: ImportanceName | None = None
+    path: Annotated[str, stated("Those that apply to this file, or everywhere.", maxLength=PATH_CHARS)] = ""
+    applies: Annotated[str, one_of(Applies, "Those with `paths`, or those without.")] | None = None
     status: Annotated[str, one_of([Status.ACTIVE, Status.ARCHIVED, reading.ALL])] = Status.ACTIVE.value
     limit: Count | None = None
     offset: Count = 0

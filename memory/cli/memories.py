@@ -9,7 +9,7 @@ from memory.cli.stdin import read_object
 from memory.cli.tables import show_table
 from memory.cli.terminal import counted, one_line, say, show
 from memory.rules.briefing.material import SHORT_ID_CHARS
-from memory.rules.vocabulary import Category, Importance
+from memory.rules.vocabulary import Applies, Category, Importance
 
 org_option = click.option("--org", is_flag=True, help="The organization's memories, not a project's.")
 category_option = click.option(
@@ -21,12 +21,20 @@ category_option = click.option(
 importance_option = click.option(
     "--importance", type=click.Choice([importance.value for importance in Importance], case_sensitive=False)
 )
+paths_option = click.option(
+    "--path",
+    "paths",
+    multiple=True,
+    metavar="GLOB",
+    callback=lambda context, option, patterns: list(patterns) or None,
+    help="Where it applies, as in .gitignore. Quote it, and repeat for more.",
+)
 
 
 def _field_options(command: Callable[..., None]) -> Callable[..., None]:
     title = click.option("--title", help="One line.")
     content = click.option("--content", help="The fact.")
-    return title(content(category_option(importance_option(command))))
+    return title(content(category_option(importance_option(paths_option(command)))))
 
 
 @click.group(epilog=example("carryover memories list --project shop"))
@@ -38,6 +46,12 @@ def memories() -> None:
 @click.option("-q", "--query", "q", help="Only those that contain this text.")
 @category_option
 @importance_option
+@click.option("--path", metavar="FILE", help="Only those that apply to this file, or everywhere.")
+@click.option(
+    "--applies",
+    type=click.Choice([kind.value for kind in Applies]),
+    help="Only those with paths, or without.",
+)
 @click.option("--status", type=click.Choice(["active", "archived", "all"]), help="By default, active.")
 @click.option("--limit", type=click.IntRange(0), help="At most this many.")
 @click.option("--offset", type=click.IntRange(0), help="Skip this many.")
@@ -69,12 +83,15 @@ def create(remote: Remote, org: bool, **flags: object) -> None:
 @memories.command(epilog=example("carryover memories update 3f2a9c1e --importance high"))
 @click.argument("id")
 @_field_options
+@click.option("--everywhere", is_flag=True, help="Remove its paths.")
 @click.option("--version", type=click.IntRange(1), help="Refuse if the memory is no longer at this version.")
 @org_option
 @remote_options
-def update(remote: Remote, id: str, org: bool, **flags: object) -> None:
-    """Edit a memory, from flags or from JSON on stdin."""
-    fields = _given(flags)
+def update(remote: Remote, id: str, org: bool, everywhere: bool, **flags: object) -> None:
+    """Edit a memory, from flags or from JSON on stdin. --path replaces all of its paths."""
+    if everywhere and flags["paths"]:
+        raise click.UsageError("--everywhere cannot go with --path.")
+    fields = _given(flags | {"paths": []} if everywhere else flags)
     if fields.keys() <= {"version"}:
         fields = read_object("pipe in one JSON object, or give a flag such as --content") | fields
     remote.present(remote.client.call("PATCH", _path(remote, id, org), fields), _show_write("Updated"))
@@ -127,12 +144,17 @@ def _given(flags: dict[str, object]) -> dict[str, object]:
 
 
 def _show_list(reply: dict[str, Any]) -> None:
+    headings = ["ID", "Title", "Category", "Importance", "Status"]
     rows = [
-        (short_id(memory["id"]), memory["title"], memory["category"], memory["importance"], memory["status"])
-        for memory in reply["memories"]
+        [short_id(m["id"]), m["title"], m["category"], m["importance"], m["status"]]
+        for m in reply["memories"]
     ]
+    if any(memory.get("paths") for memory in reply["memories"]):
+        headings.append("Paths")
+        for row, memory in zip(rows, reply["memories"], strict=True):
+            row.append(" ".join(memory["paths"]))
     if rows:
-        show_table(["ID", "Title", "Category", "Importance", "Status"], rows, wrap=["Title"])
+        show_table(headings, rows, wrap=["Title", "Paths"])
     total = counted(reply["count"], "memory", "memories")
     say(f"{total}." if len(rows) == reply["count"] else f"{len(rows):,} of {total}.")
 

@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from memory.cli.memories import category_option, named
+from memory.cli.memories import category_option, named, paths_option
 from memory.cli.options import Remote, example, remote_options
 from memory.cli.stdin import read_text
 from memory.cli.terminal import say, show
@@ -12,9 +12,10 @@ from memory.cli.terminal import say, show
 @click.argument("text")
 @click.option("--title", help="By default, the start of the text.")
 @category_option
+@paths_option
 @click.option("--run", help="A label for the run that learned it.")
 @remote_options
-def remember(remote: Remote, text: str, **fields: str | None) -> None:
+def remember(remote: Remote, text: str, **fields: object) -> None:
     """Store a learned note. A TEXT of - reads stdin."""
     content = read_text("pipe in the note, or give it as TEXT") if text == "-" else text
     remote.present(

@@ -5,7 +5,7 @@ from memory.mcp.arguments import Run
 from memory.mcp.paging import PAGE_ROWS
 from memory.mcp.tools import Effect, Tools
 from memory.models import Scope
-from memory.wire.fields import CategoryName, Content, Title
+from memory.wire.fields import CategoryName, Content, Paths, Title
 from memory.wire.memories import Remembered, remembered
 
 tools = Tools()
@@ -22,15 +22,17 @@ def remember(
     content: Content,
     title: Title = "",
     category: CategoryName = "",
+    paths: Paths | None = None,
     run: Run = "",
 ) -> Remembered:
     """Save something you learned, for the agents that work on this project after you. Call it when a fact
     took effort to find or a person corrected you, and it will still be true next week. Good: "Checkout tests
     need the payment stub: run `make stub` first." Not worth saving: progress on your task, guesses, or what
-    the briefing already says. It becomes an unreviewed note in later briefings; the oldest notes make way
-    for new ones, and nothing that a person wrote is displaced. The reply's `message` says whether it was
-    stored, held for review or already known."""
-    reply = remembered(notes.remember(actor, scope, content=content, title=title, category=category, run=run))
+    the briefing already says. It becomes an unreviewed note; the oldest notes make way for new ones, and
+    nothing that a person wrote is displaced. The reply's `message` says whether and when others get it."""
+    reply = remembered(
+        notes.remember(actor, scope, content=content, title=title, category=category, paths=paths, run=run)
+    )
     # One long note can trim thousands of tiny ones; `trimmed` counts them all.
     del reply.trimmed_ids[PAGE_ROWS:]
     return reply

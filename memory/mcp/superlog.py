@@ -16,7 +16,7 @@ from memory.models import Memory, Scope
 from memory.rules import paths
 from memory.rules.limits import ALWAYS_LOADED_CHARS
 from memory.rules.vocabulary import Status
-from memory.wire.fields import WRITABLE, CategoryName, Content, Title
+from memory.wire.fields import WRITABLE, CategoryName, Content, Paths, Title
 from memory.wire.memories import MemoryCreated, MemoryEdited
 from memory.wire.superlog import NAMES, AgentMemory
 from memory.wire.values import one_of, stated
@@ -64,6 +64,7 @@ def create_agent_memory(
     kind: CategoryName,
     title: Title,
     body: Content,
+    paths: Paths | None = None,
     scope: ScopeName = "",
     project_id: ProjectRef = "",
 ) -> Shape:
@@ -71,7 +72,7 @@ def create_agent_memory(
     see `scope`. Use it when a person asks you to; for what you found out yourself, use remember. When the
     slots are full, an older memory is archived (`prunedIds`) or the call is refused."""
     place = _place(actor, scope, project_id)
-    outcome = editing.create_memory(actor, place, category=kind, title=title, content=body)
+    outcome = editing.create_memory(actor, place, category=kind, title=title, content=body, paths=paths)
     if project_id and place.is_organization:
         outcome.warnings.insert(0, _PROJECT_IGNORED)
     return {**MemoryCreated.of(outcome).model_dump(), "memory": AgentMemory.of(outcome.memory)}

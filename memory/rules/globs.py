@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from accounts.inputs import clean_line
@@ -66,6 +67,15 @@ def clean_patterns(patterns: Sequence[str], field: str = "paths") -> list[str]:
     if cleaned and all(pattern.startswith("!") for pattern in cleaned):
         raise Invalid.about(field, "only leaves files out. Put a pattern such as ** before those with !.")
     return cleaned
+
+
+def clean_path(path: str, field: str) -> str:
+    """A file's path as `covering` takes it. Empty for the root."""
+    line = clean_line(path, field, limit=limits.PATH_CHARS, required=False)
+    cleaned = PurePosixPath(line.replace("\\", "/"))
+    if cleaned.is_absolute() or ".." in cleaned.parts or str(cleaned)[1:3] == ":/":
+        raise Invalid.about(field, "must be relative to the checkout's root, and inside it.")
+    return "/".join(cleaned.parts)
 
 
 def covering(patterns: Sequence[str], path: str) -> tuple[int, int] | None:

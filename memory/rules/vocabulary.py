@@ -53,6 +53,13 @@ class Source(StrEnum):
     LEARNED = "learned"
 
 
+class Applies(StrEnum):
+    """Whether a memory has paths."""
+
+    SCOPED = "scoped"
+    EVERYWHERE = "everywhere"
+
+
 class Status(StrEnum):
     ACTIVE = "active"
     ARCHIVED = "archived"

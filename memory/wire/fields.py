@@ -26,6 +26,7 @@ CategoryName = Annotated[str, one_of(Category, f"The kind of fact. {_CATEGORIES}
 ImportanceName = Annotated[
     str, one_of(Importance, "When room is short, low gives way first. high is never pruned.")
 ]
+Paths = Annotated[list[str], stated("Only for these files, as in .gitignore. Empty: everywhere.")]
 
 
 class Writable(NamedTuple):
@@ -41,6 +42,7 @@ WRITABLE = {
     "title": Writable(values.Title, Title),
     "content": Writable(values.Content, Content),
     "importance": Writable(values.ImportanceName | None, ImportanceName, Importance.MEDIUM.value),
+    "paths": Writable(values.Paths | None, Paths, None),
 }
 
 
@@ -49,3 +51,4 @@ class MemoryFields(Reply):
     title: values.Title
     content: values.Content
     importance: values.ImportanceName
+    paths: values.Paths

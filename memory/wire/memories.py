@@ -8,11 +8,16 @@ from memory.core.memories.outcomes import Outcome
 from memory.models import Memory, Scope
 from memory.wire.fields import MemoryFields
 from memory.wire.replies import Reply, at, via
-from memory.wire.values import Ids, ScopeName, SourceName, StatusName, Time, Title
+from memory.wire.values import Ids, ScopeName, SourceName, StatusName, Time, Title, stated
 
 
 class _Identified(Reply):
     id: UUID
+
+
+class OriginJson(Reply):
+    file: str
+    heading: str
 
 
 class MemoryJson(MemoryFields, _Identified):
@@ -23,6 +28,7 @@ class MemoryJson(MemoryFields, _Identified):
     status: StatusName
     version: int
     author: str
+    origin: Annotated[OriginJson | None, stated("Where it was imported from.")]
 
 
 class MemoryReply(Reply):

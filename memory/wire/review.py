@@ -85,4 +85,5 @@ def _item(case: Case, withheld: bool) -> ReviewItem:
     item = ReviewItem.of(case)
     if item.memory and withheld:
         item.memory.title = item.memory.content = WITHHELD
+        item.memory.paths = []
     return item

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 from uuid import UUID
 
 from memory.wire.replies import Reply, at, via
-from memory.wire.values import CategoryName, Content, StatusName, Time, Title
+from memory.wire.values import CategoryName, Content, Paths, StatusName, Time, Title
 
 # What these tools call a memory's fields.
 NAMES = {"category": "kind", "content": "body"}
@@ -20,3 +20,4 @@ class AgentMemory(Reply):
     source: Annotated[Literal["user"], via(lambda source: "user")]
     created_at: Time
     updated_at: Time
+    paths: Paths

@@ -28,6 +28,13 @@ Id = Annotated[str, stated(format="uuid")]
 Time = Annotated[str, stated(format="date-time"), via(_time)]
 Title = Annotated[str, stated("One line.", minLength=1, maxLength=limits.TITLE_CHARS)]
 Content = Annotated[str, stated(minLength=1, maxLength=limits.CONTENT_CHARS)]
+Paths = Annotated[
+    list[str],
+    stated(
+        "Where it applies: patterns as in .gitignore, with braces. Empty means everywhere.",
+        maxItems=limits.PATTERNS,
+    ),
+]
 Run = Annotated[str, stated("A label for the agent's run.", maxLength=limits.RUN_CHARS)]
 CategoryName = Annotated[str, one_of(Category)]
 ImportanceName = Annotated[str, one_of(Importance)]

@@ -14,8 +14,10 @@ class Cli:
     def add(self, scope, **fields):
         return self._run(scope, "create", stdin=json.dumps(fields))
 
-    def edit(self, memory, **fields):
+    def edit(self, memory, paths=None, **fields):
         flags = [f"--{name}={value}" for name, value in fields.items()]
+        if paths is not None:
+            flags += [f"--path={pattern}" for pattern in paths] or ["--everywhere"]
         return self._run(memory.scope, "update", memory.short_id, *flags)
 
     def _on(self, command, memory):

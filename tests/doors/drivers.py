@@ -5,7 +5,7 @@ from functools import partialmethod
 
 from django.test import Client
 
-from memory.core.memories.fields import fields_of
+from memory.core.memories.fields import as_text, fields_of
 from tests.admin.helpers import LIST, stored, url
 from tests.api.client import Api
 from tests.doors.cli_driver import Cli
@@ -19,7 +19,11 @@ def _page(response):
 
 def _filled_in(memory, changes):
     """A form sends every field, as it was when the form was opened."""
-    return {**fields_of(memory), "version": memory.version, **changes}
+    return _typed({**fields_of(memory), "version": memory.version, **changes})
+
+
+def _typed(fields):
+    return {name: as_text(value) if name == "paths" else value for name, value in fields.items()}
 
 
 class Web:
@@ -28,7 +32,7 @@ class Web:
         self.client.force_login(person.user)
 
     def add(self, scope, **fields):
-        return self._post(scope, "", fields)
+        return self._post(scope, "", _typed(fields))
 
     def edit(self, memory, **fields):
         return self._post(memory.scope, f"{memory.pk}/edit/", _filled_in(memory, fields))
@@ -49,7 +53,7 @@ class Web:
 class Admin(Web):
     def add(self, scope, **fields):
         place = scope.project_id or scope.organization_id
-        return _page(self.client.post(f"{LIST}add/", {"scope": place, **fields}, follow=True))
+        return _page(self.client.post(f"{LIST}add/", {"scope": place, **_typed(fields)}, follow=True))
 
     def edit(self, memory, **fields):
         return _page(self.client.post(url(memory), _filled_in(memory, fields), follow=True))

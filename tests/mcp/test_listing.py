@@ -8,7 +8,7 @@ from tests.factories import make_token
 from tests.mcp.client import Agent
 
 HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
-KEYWORDS = {"type", "description", "enum", "minimum", "maximum", "minLength", "maxLength"}
+KEYWORDS = {"type", "description", "enum", "minimum", "maximum", "minLength", "maxLength", "items"}
 
 
 def test_schemas_are_flat_and_described(writer):
@@ -25,7 +25,9 @@ def test_schemas_are_flat_and_described(writer):
         for name, argument in schema["properties"].items():
             assert re.fullmatch("[a-z_]+", name)
             assert set(argument) <= KEYWORDS, (tool["name"], name)
-            assert argument["type"] in ("string", "integer", "boolean")
+            assert argument["type"] in ("string", "integer", "boolean") or argument["items"] == {
+                "type": "string"
+            }
             assert argument["description"]
             if "maxLength" in argument:
                 assert f"{argument['maxLength']:,}" in argument["description"]

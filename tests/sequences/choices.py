@@ -19,6 +19,9 @@ contents = st.sampled_from(CONTENTS)
 note_contents = st.sampled_from(CONTENTS + LONG_CONTENTS)
 # None stands for a title that no other step uses, by which a text can be traced.
 titles = st.sampled_from(["Handbook", None])
+# Mostly none, or few texts would meet. Two of the others are the same in another order.
+PATHS = [[], ["web/", "*.vue"], ["*.vue", "web/"], ["api/"]]
+paths = st.sampled_from([[]] * 4 + PATHS)
 importances = st.sampled_from([Importance.MEDIUM, Importance.LOW, Importance.HIGH])
 # Mostly the admin, or most steps would be refused.
 people = st.sampled_from(["admin"] * 5 + ["reviewer", "reviewer", "member"])

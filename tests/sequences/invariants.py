@@ -14,7 +14,7 @@ from memory.models import Memory, Scope
 from memory.rules.briefing import Mark
 from memory.rules.limits import LEARNED_BYTES
 from memory.rules.vocabulary import Source
-from tests.sequences.choices import CONTENTS
+from tests.sequences.choices import CONTENTS, PATHS
 
 EVERY_WORD = " ".join(CONTENTS) + " handbook diagram"
 
@@ -23,14 +23,14 @@ def limits_hold(team, now):
     for scope in team.scopes:
         active = [m for m in now.memories.values() if (m["scope"], m["status"]) == (scope.pk, "active")]
         manual, notes = (
-            [(m["title"], m["content"]) for m in active if m["source"] == source]
+            [(m["title"], m["content"], *sorted(m["paths"])) for m in active if m["source"] == source]
             for source in (Source.MANUAL, Source.LEARNED)
         )
         assert len(manual) <= scope.max_memories
         assert sum(len("".join(note).encode()) for note in notes) <= (LEARNED_BYTES if scope.project else 0)
         assert len(set(manual)) == len(manual), "A memory is there twice."
-        said = Counter(memory["content"] for memory in active)
-        assert all(said[content] == 1 for _, content in notes), "A note repeats an active text."
+        said = Counter((memory["content"], *sorted(memory["paths"])) for memory in active)
+        assert all(said[note[1:]] == 1 for note in notes), "A note repeats an active text."
 
 
 class Worker:
@@ -59,12 +59,14 @@ def _answers(scopes):
         **{field.name: getattr(now, field.name) for field in fields(now)},
         "answered_questions": set(now.answered_questions),
         "scores": {key: round(score, 9) for key, score in scores.items()},
-        "look-alikes": [_alike(scopes, "Handbook", content) for content in CONTENTS],
+        "look-alikes": [
+            _alike(scopes, "Handbook", content, paths) for content in CONTENTS for paths in PATHS[:2]
+        ],
     }
 
 
-def _alike(scopes, title, content, but=""):
-    return {(entry.id, reason) for entry, reason in index.look_alikes(scopes, title, content, but=but)}
+def _alike(scopes, title, content, paths, but=""):
+    return {(entry.id, reason) for entry, reason in index.look_alikes(scopes, title, content, paths, but=but)}
 
 
 def stored_pairs_are_as_if_new(team):
@@ -74,7 +76,7 @@ def stored_pairs_are_as_if_new(team):
         afresh = {
             (frozenset([entry.id, other]), reason)
             for entry in index.snapshot(scopes).own.values()
-            for other, reason in _alike(scopes, entry.title, entry.content, but=entry.id)
+            for other, reason in _alike(scopes, entry.title, entry.content, entry.paths, but=entry.id)
         }
         stored = scope.pairs.values_list("first", "second", "reason")
         assert {(frozenset(map(str, ids)), reason) for *ids, reason in stored} == afresh
@@ -115,7 +117,7 @@ def no_flag_was_lost(before, after, *, deciding, merging, erases, events):
         elif after.flags[pk]["memory"] in superseded:
             left = Memory.objects.get(pk=after.flags[pk]["memory"])
             reach = Q(scope=left.scope_id) | Q(scope__project=None)
-            still_said = Memory.objects.filter(reach, status="active", content=left.content).exists()
+            still_said = Memory.objects.filter(reach, status="active", content_key=left.content_key).exists()
             assert not merging, "A flag has stayed on a merged copy."
             assert not still_said, "A flag has not followed its fact."
 

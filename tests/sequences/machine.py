@@ -23,6 +23,7 @@ from tests.sequences.choices import (
     contents,
     importances,
     note_contents,
+    paths,
     people,
     pick,
     picks,
@@ -35,7 +36,9 @@ from tests.sequences.states import exported, project_contents
 from tests.sequences.steps import Steps
 from tests.sequences.team import Team
 
-facts = st.fixed_dictionaries({"title": titles, "content": contents, "importance": importances})
+facts = st.fixed_dictionaries(
+    {"title": titles, "content": contents, "importance": importances, "paths": paths}
+)
 flags = st.fixed_dictionaries(
     {"who": reporters, "which": picks, "where": picks, "correction": st.just("") | contents}
 )
@@ -112,11 +115,19 @@ class Sequences(RuleBasedStateMachine):
         where=picks,
         texts=st.lists(note_contents, min_size=1, max_size=3),
         titled=st.booleans(),
+        paths=paths,
     )
-    def note(self, who, where, texts, titled):
+    def note(self, who, where, texts, titled, paths):
         for content in texts:
             title = self.steps.title() if titled else ""
-            self.in_scope(who, notes.remember, pick(self.team.projects, where), title=title, content=content)
+            self.in_scope(
+                who,
+                notes.remember,
+                pick(self.team.projects, where),
+                title=title,
+                content=content,
+                paths=paths,
+            )
 
     @some(source="learned", status="active")
     @rule(who=people, which=selections, importance=importances)
@@ -167,7 +178,12 @@ class Sequences(RuleBasedStateMachine):
         """Only a fact that several projects hold can be shared."""
         [memory] = self.chosen([which], source="manual", status="active")
         for scope in self.team.projects:
-            fact = {"title": memory.title, "content": memory.content, "category": "infra"}
+            fact = {
+                "title": memory.title,
+                "content": memory.content,
+                "category": "infra",
+                "paths": memory.paths,
+            }
             self.in_scope("admin", editing.create_memory, scope, **fact)
         self.steps.attempt(shared_facts.share, self.team.actor(who, memory.scope), memory.content_key)
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
 from typing import Any
 from uuid import UUID
 
 from accounts.actor import Actor
-from accounts.inputs import clean_line, clean_number
+from accounts.inputs import clean_number
 from accounts.refusals import Invalid
 from memory.core import index, visibility
 from memory.core.access import require_project, with_inherited
@@ -19,6 +18,7 @@ from memory.core.search.backlog import meaning_of
 from memory.models import Scope
 from memory.rules import limits
 from memory.rules.briefing import Entry
+from memory.rules.globs import clean_path
 from memory.rules.recall.material import RecallPlan
 from memory.rules.recall.packing import pack
 from memory.rules.recall.query import read_query
@@ -121,11 +121,7 @@ def compose_recall(
 def _clean_paths(paths: Sequence[str]) -> list[str]:
     if len(paths) > limits.RECALL_PATHS:
         raise Invalid.about("paths", f"has {len(paths):,} entries; the limit is {limits.RECALL_PATHS}.")
-    lines = (clean_line(path, "paths", limit=limits.PATH_CHARS, required=False) for path in paths)
-    cleaned = [PurePosixPath(line.replace("\\", "/")) for line in lines]
-    if any(path.is_absolute() or ".." in path.parts or str(path)[1:3] == ":/" for path in cleaned):
-        raise Invalid.about("paths", "must be relative to the checkout's root, and inside it.")
-    return list(dict.fromkeys(str(path) for path in cleaned if path.parts))
+    return list(dict.fromkeys(filter(None, (clean_path(path, "paths") for path in paths))))
 
 
 def _had(actor: Actor, scope: Scope, run: str, seen: Sequence[str] | None) -> dict[str, Seen]:

@@ -124,5 +124,5 @@ def rewrite(change: Change, memory: Memory, fields: Fields, *, not_secret: bool 
     records.revise(change, memory, Action.EDIT, **fields)
     if memory.content_key != said:
         flags.settle(change, memory)
-    if (texts or "paths" in fields) and memory.status == Status.ACTIVE:
+    if texts and memory.status == Status.ACTIVE:
         slots.refuse_repeat(change, memory.scope, memory)

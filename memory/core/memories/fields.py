@@ -1,7 +1,7 @@
 """The one list of the fields that a writer gives a memory, and how each is checked."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from accounts.inputs import clean_choice, clean_line, clean_text
@@ -27,7 +27,7 @@ EDITABLE = tuple(_CLEANERS)
 # What a new version keeps of the old one, and Undo puts back.
 VERSIONED = (*EDITABLE, "source")
 # Screened for secrets.
-TEXTS = ("title", "content")
+TEXTS = ("title", "content", "paths")
 
 
 def clean_fields(**given: Any) -> Fields:
@@ -41,7 +41,12 @@ def fields_of(fact: Fact, names: Iterable[str] = EDITABLE) -> Fields:
 
 
 def texts_in(fields: Mapping[str, Any]) -> dict[str, str]:
-    return {name: fields[name] for name in TEXTS if name in fields}
+    return {name: as_text(fields[name]) for name in TEXTS if name in fields}
+
+
+def as_text(value: str | Sequence[str]) -> str:
+    """Paths go one to a line."""
+    return value if isinstance(value, str) else "\n".join(value)
 
 
 def retitled(fact: Fact, fields: Fields, *, corrected: bool = False) -> Fields:

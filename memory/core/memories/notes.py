@@ -10,7 +10,7 @@ from accounts.actor import Actor
 from accounts.inputs import storable
 from accounts.refusals import Invalid
 from accounts.short_ids import as_uuid
-from memory.core import visibility
+from memory.core import index, visibility
 from memory.core.access import Need, require, require_project, with_inherited
 from memory.core.briefings.composing import budget_warnings
 from memory.core.changes import Change, writing
@@ -22,6 +22,7 @@ from memory.core.memories.rejected import rejected_keys
 from memory.core.screening import clean_run, refuse_secrets
 from memory.core.visibility import is_held
 from memory.models import Action, Memory, Scope
+from memory.rules.limits import LEARNED_BYTES
 from memory.rules.text import title_from
 from memory.rules.vocabulary import ArchiveReason, Category, Importance, Source, Status
 
@@ -38,6 +39,10 @@ def remember(
     fields.setdefault("title", title_from(fields["content"]))
     run, warnings = clean_run(actor, run)
     note = records.draft(scope, source=Source.LEARNED, run=run, **fields)
+    if note.size > LEARNED_BYTES:
+        raise Invalid(
+            f"This note has {note.size:,} bytes, and all notes together may have {LEARNED_BYTES:,}."
+        )
     scopes = with_inherited(actor, scope)
     with writing(actor, Need.REPORT, scope) as change:
         records.sign(change, note)
@@ -51,6 +56,8 @@ def remember(
         # Even a repeat must not reveal a held note, so the reply shows what the caller sent.
         note.id, note.status, note.archive_reason = known.id, known.status, known.archive_reason
         stored = note
+    elif known and str(known.pk) in visibility.withheld_notes(scope, index.snapshot(scopes)):
+        warnings.append("That note is flagged, so no agent gets it until a reviewer decides.")
     warnings += budget_warnings(actor, scope)
     return Outcome.of(change, [stored], duplicate=known is not None, held=held, warnings=warnings)
 
@@ -69,14 +76,24 @@ def _already_known(scopes: Sequence[Scope], note: Memory) -> Memory | None:
 
 
 def what_became_of(outcome: Outcome) -> str:
-    """One sentence for the agent that called `remember`."""
+    """For the agent that called `remember`: whether and when others get the note."""
     if outcome.duplicate and outcome.memory.status == Status.ARCHIVED:
         return "Not stored: the team has archived this same text, so it does not come back."
+    if outcome.duplicate and outcome.held:
+        return "Not stored again: this same note is held, and no agent gets it until a reviewer approves it."
     if outcome.duplicate:
         return f"Not stored again: memory {outcome.memory.short_id} already says this."
     if outcome.held:
         return "Stored, and held: no agent gets it until a reviewer approves it."
-    return "Stored: later briefings carry it as an unreviewed note."
+    if outcome.memory.paths:
+        return (
+            "Stored as an unreviewed note. Agents with recall get it when a prompt or one of its paths bears "
+            "on it; others in their briefing, if it fits the notes' share."
+        )
+    return (
+        "Stored as an unreviewed note. Briefings carry it if it fits the notes' share, and agents with "
+        "recall get it when a prompt bears on it."
+    )
 
 
 def approve(actor: Actor, notes: Sequence[Memory], importance: str, *, dry_run: bool = False) -> Outcome:

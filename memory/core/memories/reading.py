@@ -1,8 +1,11 @@
 """Reaching and listing memories."""
 
+import json
 from collections.abc import Sequence
+from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet, TextField
+from django.db.models.functions import Cast
 
 from accounts.actor import Actor
 from accounts.inputs import clean_choice
@@ -15,7 +18,8 @@ from memory.core.changes import in_chunks
 from memory.core.search.literal import matching
 from memory.core.visibility import listed_memories, readable_revisions
 from memory.models import Memory, Revision, Scope
-from memory.rules.vocabulary import Category, Importance, Source, Status
+from memory.rules.globs import clean_path, covering
+from memory.rules.vocabulary import Applies, Category, Importance, Source, Status
 
 ALL = "all"
 
@@ -53,26 +57,29 @@ def list_memories(
     actor: Actor,
     scope: Scope,
     *,
-    query: str = "",
-    category: str = "",
-    importance: str = "",
-    source: str = "",
     status: str = Status.ACTIVE,
     inherited: bool = False,
+    **filters: Any,
 ) -> QuerySet[Memory]:
-    """Newest first. `query` is a literal substring in any case; `status` may be `all`, for all but trash."""
+    """Newest first. `status` may be `all`, for all but trash. `filters` are those of `narrow`."""
     if status not in (Status.ACTIVE, Status.ARCHIVED, ALL):
         raise Invalid.about("status", "must be one of: active, archived, all.")
     statuses = [Status.ACTIVE, Status.ARCHIVED] if status == ALL else [status]
     memories = listed_memories(actor, _reach(actor, scope, inherited)).filter(status__in=statuses)
-    memories = narrow(memories, query=query, category=category, importance=importance, source=source)
-    return memories.order_by("-created_at", "id")
+    return narrow(memories, **filters).order_by("-created_at", "id")
 
 
 def narrow(
-    memories: QuerySet[Memory], *, query: str = "", category: str = "", importance: str = "", source: str = ""
+    memories: QuerySet[Memory],
+    *,
+    query: str = "",
+    category: str = "",
+    importance: str = "",
+    source: str = "",
+    applies: str = "",
+    path: str = "",
 ) -> QuerySet[Memory]:
-    """Those of a listing that match the search and the filters."""
+    """Those of a listing that match the filters. `query` is a literal substring in any case."""
     memories = matching(memories, query)
     if category:
         memories = memories.filter(category=clean_choice(category, "category", Category))
@@ -80,7 +87,20 @@ def narrow(
         memories = memories.filter(importance=clean_choice(importance, "importance", Importance))
     if source:
         memories = memories.filter(source=clean_choice(source, "source", Source))
-    return memories
+    if applies:
+        everywhere = clean_choice(applies, "applies", Applies) == Applies.EVERYWHERE
+        memories = memories.filter(Q(paths=[]) if everywhere else ~Q(paths=[]))
+    return _applying_to(memories, path) if path.strip() else memories
+
+
+def _applying_to(memories: QuerySet[Memory], path: str) -> QuerySet[Memory]:
+    """Those for everywhere too. Many memories share their paths, so each list is matched once."""
+    # The slash says that it is a folder, which a pattern such as `web/` asks for.
+    path = clean_path(path, "path") + "/" * path.rstrip().endswith(("/", "\\"))
+    as_stored = Cast("paths", TextField())
+    lists = memories.order_by().values_list(as_stored, flat=True).distinct()
+    applying = [text for text in lists if not (paths := json.loads(text)) or covering(paths, path)]
+    return memories.alias(as_stored=as_stored).filter(as_stored__in=applying)
 
 
 def list_trash(actor: Actor, scope: Scope) -> QuerySet[Memory]:

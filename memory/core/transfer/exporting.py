@@ -23,6 +23,7 @@ from memory.formats.export import shape
 from memory.formats.export.kinds import Format
 from memory.formats.export.writing import write
 from memory.models import Flag, KnowledgeFile, Scope
+from memory.rules.origins import Origin
 from memory.rules.vocabulary import ArchiveReason, Reason, Status
 
 Record = TypeVar("Record", bound=shape.Record)
@@ -45,6 +46,10 @@ _LEFT_OUT = {
         "whatever belongs to another project, or is inherited from the organization",
     ],
 }
+_PATHS = (
+    "the paths that memories apply to, so that each applies everywhere once imported (version 2 has them)"
+)
+_ORIGINS = "the file and heading that each imported memory came from (version 2 has them)"
 _KEPT_FROM_KEYS = "notes that await review, their earlier versions, and the earlier text of deleted files"
 
 
@@ -56,22 +61,32 @@ class Exported(NamedTuple):
     media_type: str
 
 
-def default_version(scope: Scope) -> int:
-    """For a program that asks for none: the oldest that holds every field of the scope's memories."""
-    return 1
+def default_version(actor: Actor, scope: Scope) -> int:
+    """For a program that asks for none: the oldest from which the memories reach the same agents."""
+    return 2 if readable_memories(actor, scope).exclude(paths=[]).exists() else 1
+
+
+def _left_out(actor: Actor, scope: Scope, version: int) -> list[str]:
+    parts = list(_LEFT_OUT[version])
+    if version == 1:
+        if default_version(actor, scope) > 1 or readable_revisions(actor, scope).exclude(paths=[]).exists():
+            parts.append(_PATHS)
+        if readable_memories(actor, scope).filter(origin__isnull=False).exists():
+            parts.append(_ORIGINS)
+    return [*parts, _KEPT_FROM_KEYS] if actor.is_agent else parts
 
 
 def export(actor: Actor, scope: Scope, format: str = Format.JSON, version: int | None = None) -> Exported:
     """Written to disk in full first, so that a failure is a refusal and never half a download."""
     require(actor, scope, Need.READ)
     format = clean_choice(format, "format", Format)
-    version = default_version(scope) if version is None else version
+    version = default_version(actor, scope) if version is None else version
     clean_number(version, "version", least=1, most=shape.VERSION)
     head = shape.Head.model_construct(
         format=shape.FORMAT,
         version=version,
         scope=scope.kind,
-        left_out=[*_LEFT_OUT[version], _KEPT_FROM_KEYS] if actor.is_agent else _LEFT_OUT[version],
+        left_out=_left_out(actor, scope, version),
         settings=_record(shape.Settings, scope),
     )
     extended = version > 1 and format == Format.JSON
@@ -79,7 +94,7 @@ def export(actor: Actor, scope: Scope, format: str = Format.JSON, version: int |
     contents = shape.Contents(
         str(scope),
         head,
-        map(vouched.note, _memories(actor, scope, extended)),
+        map(vouched.note, _memories(actor, scope, extended or format != Format.JSON)),
         ((vouched.note(file), map(vouched.note, history)) for file, history in _files(actor, scope)),
         map(vouched.note, _findings(scope)),
         map(vouched.note, _maps(scope)),
@@ -105,7 +120,7 @@ class _Vouched:
         return record
 
 
-def _record(kind: type[Record], row: models.Model, **given: Any) -> Record:
+def _record(kind: type[Record], row: object, **given: Any) -> Record:
     stored = {name: getattr(row, name) for name in kind.model_fields if name not in given}
     return kind.model_construct(**stored, **given)
 
@@ -133,12 +148,13 @@ def _memories(actor: Actor, scope: Scope, extended: bool) -> Iterator[shape.Memo
         flags = [flag for flag in memory.flags.all() if flag.memory_version in shown]
         parts: dict[str, Any] = {
             "id": str(memory.pk),
-            "revisions": [_record(shape.Fact, revision) for revision in earlier],
+            "revisions": [_record(shape.Fact2 if extended else shape.Fact, revision) for revision in earlier],
             "flags": [_record(shape.FlagRecord, flag) for flag in flags if not flag.decision],
         }
         if extended:
             parts["decided_flags"] = [_flag(shape.FlagRecord2, flag) for flag in flags if flag.decision]
             parts["confirmed_at"] = confirmed.get(memory.pk)
+            parts["origin"] = _record(shape.OriginRecord, Origin(**memory.origin)) if memory.origin else None
         yield _record(shape.MemoryRecord2 if extended else shape.MemoryRecord, memory, **parts)
 
 

@@ -25,6 +25,11 @@ def match(scope: Scope, result: Import) -> slots.Repeats:
     archived = dict(kept.filter(archive_reason=ArchiveReason.PERSON).values_list("content_key", "pk"))
     rejected = rejected_keys([scope])
     rows = [row for row in result.rows if row.destination == Destination.MEMORY]
+    if not any(row.memory.paths for row in rows):
+        # Version 1 leaves paths out. Its rows must not come back beside their originals, for everywhere.
+        for stored, prefix in ((history, "memory__"), (kept, "")):
+            scoped = stored.exclude(paths=[]).values_list(f"{prefix}id", f"{prefix}created_at", "content")
+            same = {(at, content_key(content)): pk for pk, at, content in scoped} | same
     for row in rows:
         key = row.memory.content_key
         known = same.get((row.memory.created_at, key))

@@ -14,12 +14,16 @@ from memory.rules import paths
 from memory.rules.briefing import Document, DocumentKind, Entry
 from memory.rules.drift import Drift
 from memory.rules.review import Item
-from memory.rules.text import digest
+from memory.rules.text import digest, paths_key
 from memory.rules.vocabulary import Reason, Status
 
 
 def text_hash(memory: Memory) -> str:
-    return digest(index.entry_of(memory, str(memory.pk), False).text)
+    return _hash(index.entry_of(memory, str(memory.pk), False))
+
+
+def _hash(subject: Entry | Document) -> str:
+    return digest(subject.text + paths_key(subject.paths if isinstance(subject, Entry) else ()))
 
 
 def describe_kept(actor: Actor, scope: Scope) -> list[shape.Kept]:
@@ -42,7 +46,7 @@ def _subject(scope: Scope, subject: Entry | Document) -> shape.Subject:
         else subject.kind == DocumentKind.ORGANIZATION_RULES
     )
     return shape.Subject.model_construct(
-        text_hash=digest(subject.text), inherited=shared and not scope.is_organization
+        text_hash=_hash(subject), inherited=shared and not scope.is_organization
     )
 
 

@@ -11,7 +11,7 @@ from memory.core.files import file_records
 from memory.core.files.knowledge import kind_at
 from memory.core.files.map_screening import screen_map
 from memory.core.memories import records
-from memory.core.memories.fields import EDITABLE, clean_fields, texts_in
+from memory.core.memories.fields import EDITABLE, clean_fields
 from memory.core.screening import refuse_secrets
 from memory.core.settings import check_settings
 from memory.core.transfer.rows import Destination, Row
@@ -151,7 +151,8 @@ def _fact(screen: Screen, row: shape.Fact) -> dict[str, Any]:
         # The first release gave some notes such a title.
         given["title"] = title_from(row.content)
     fields = clean_fields(**given)
-    redacted = {name: screen.redacted(text, name) for name, text in texts_in(fields).items()}
+    redacted: dict[str, Any] = {name: screen.redacted(fields[name], name) for name in ("title", "content")}
+    redacted["paths"] = [screen.redacted(pattern, "paths") for pattern in fields.get("paths", ())]
     source = clean_choice(row.source, "source", Source).value
     # Again, since the mark can be longer than the value that it replaces.
     return fields | clean_fields(**redacted) | {"source": source} | screen.signature(row)
@@ -179,10 +180,19 @@ def _row(screen: Screen, scope: Scope, index: int, row: shape.MemoryRecord) -> R
     if isinstance(row, shape.MemoryRecord2):
         flags += [_own_flag(screen, memory, flag) for flag in screen.each("decidedFlags", row.decided_flags)]
         confirmed_at = row.confirmed_at and screen.time(row.confirmed_at, "confirmedAt")
+        memory.origin = row.origin and _origin(screen, row.origin)
     draft = Draft(
         memory.title, memory.content, Category(row.category), Importance(row.importance), screen.place
     )
     return Row(index, draft, Destination.MEMORY, memory, None, revisions, flags, confirmed_at)
+
+
+def _origin(screen: Screen, row: shape.OriginRecord) -> dict[str, str]:
+    texts = {
+        name: screen.text(getattr(row, name), f"origin's {name}", required=False)
+        for name in ("file", "heading", "description")
+    }
+    return row.model_dump(by_alias=False) | texts
 
 
 def _own_flag(screen: Screen, memory: Memory, row: shape.FlagRecord) -> Flag:

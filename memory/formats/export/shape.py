@@ -121,7 +121,21 @@ class FlagRecord2(FlagRecord):
     decided_at: AwareDatetime | None
 
 
-class MemoryRecord2(MemoryRecord):
+class Fact2(Fact):
+    paths: Rows[str]
+
+
+class OriginRecord(Record):
+    file: str
+    heading: str
+    description: str
+    file_hash: Hash | Literal[""]
+    repeat_key: Hash | Literal[""]
+
+
+class MemoryRecord2(Fact2, MemoryRecord):
+    revisions: Rows[Fact2]  # type: ignore[assignment]
+    origin: OriginRecord | None
     decided_flags: Rows[FlagRecord2]
     confirmed_at: AwareDatetime | None
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TextIO
 
 from memory.formats.export.kinds import Format
-from memory.formats.export.shape import Contents, Record
+from memory.formats.export.shape import Contents, Fact2, Record
 from memory.rules.text import squeeze
 
 CSV_COLUMNS = (
@@ -23,6 +23,7 @@ CSV_COLUMNS = (
     "createdAt",
     "updatedAt",
     "id",
+    "paths",
 )
 _READ_AS_FORMULA = ("=", "+", "-", "@", "\t", "\r", "'")
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#~]")
@@ -65,6 +66,7 @@ def _csv(contents: Contents, out: TextIO) -> None:
     table.writerow(CSV_COLUMNS)
     for memory in contents.memories:
         fields = memory.model_dump(mode="json", exclude={"revisions", "flags"})
+        fields["paths"] = "\n".join(fields["paths"])
         cells = (str(fields[column]) for column in CSV_COLUMNS)
         table.writerow(f"'{cell}" if cell.startswith(_READ_AS_FORMULA) else cell for cell in cells)
 
@@ -77,6 +79,8 @@ def _markdown(contents: Contents, out: TextIO) -> None:
     for memory in contents.memories:
         status = f"archived ({memory.archive_reason})" if memory.archive_reason else memory.status
         facts = [memory.category, memory.importance, status, memory.source, f"by {_plain(memory.author)}"]
+        if isinstance(memory, Fact2) and memory.paths:
+            facts.append(f"for {' '.join(map(_plain, memory.paths))}")
         out.write(f"\n## {_plain(memory.title)}\n\n{', '.join(facts)}\n\n{_fenced(memory.content)}")
     for file, _ in contents.files:
         out.write(f"\n## File: {_plain(file.path)}\n\n{_fenced(file.content)}")

@@ -1,16 +1,19 @@
 """Adding a memory, and editing one in place."""
 
+from contextlib import suppress
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from accounts.actor import Actor
+from accounts.refusals import Invalid
 from accounts.web.pages import posted, submit
 from memory.core.access import Need, require
 from memory.core.memories import editing
 from memory.core.memories.reading import get_memory, look_alikes
 from memory.models import Scope
+from memory.rules.globs import clean_patterns
 from memory.rules.limits import CONTENT_CHARS, TITLE_CHARS
 from memory.web.feedback import what_was_added, with_effects
 from memory.web.memories.forms import AddForm, EditForm, render_tab_form
@@ -39,7 +42,13 @@ def alike(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     """What the add form shows while it is filled in. A POST, which keeps the draft out of logs."""
     require(actor, scope, Need.WRITE)
     title, content = (request.POST.get(name, "").strip() for name in ("title", "content"))
-    found = look_alikes(actor, scope, title[:TITLE_CHARS], content[:CONTENT_CHARS]) if content else []
+    found = []
+    # Saving says what is wrong with a pattern. Here it may be only half typed.
+    with suppress(Invalid):
+        paths = clean_patterns(request.POST.get("paths", "").splitlines())
+        found = (
+            look_alikes(actor, scope, title[:TITLE_CHARS], content[:CONTENT_CHARS], paths) if content else []
+        )
     return render_in(request, actor, scope, "memory/tab/look_alikes.html", {"look_alikes": found})
 
 

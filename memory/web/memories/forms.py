@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from accounts.actor import Actor
 from accounts.refusals import SecretFound
 from accounts.web.pages import WriteForm, htmx
-from memory.core.memories.fields import fields_of
+from memory.core.memories.fields import as_text, fields_of
 from memory.models import Memory, Scope
 from memory.rules.limits import CONTENT_CHARS, TITLE_CHARS
 from memory.rules.vocabulary import Category, Importance
@@ -35,6 +35,16 @@ class ScreenedForm(WriteForm):
     @property
     def suspected(self) -> bool:
         return isinstance(self.refusal, SecretFound) or bool(self["not_secret"].value())
+
+
+class PathsField(forms.Field):
+    """One pattern a line. A post without it leaves the paths as they are."""
+
+    def prepare_value(self, value: str | Sequence[str] | None) -> str:
+        return as_text(value or "")
+
+    def to_python(self, value: str | None) -> list[str] | None:
+        return None if value is None else value.splitlines()
 
 
 class MemoryForm(ScreenedForm):
@@ -65,6 +75,13 @@ class MemoryForm(ScreenedForm):
                 "rows": 4,
                 "placeholder": "The Pay button stays disabled until an address is saved under /account.",
             }
+        ),
+    )
+    paths = PathsField(
+        required=False,
+        help_text="The files it applies to, one pattern a line, as in .gitignore. Empty means everywhere.",
+        widget=forms.Textarea(
+            {"rows": 2, "spellcheck": "false", "placeholder": "src/checkout/**/*.{ts,vue}"}
         ),
     )
 

@@ -154,5 +154,8 @@ def _version(new: Memory | Revision, old: Memory | Revision | None) -> Version:
 
 
 def _described(fact: Memory | Revision) -> dict[str, Any]:
-    values = fields_of(fact, VERSIONED) | {"category": fact.get_category_display()}
+    values = fields_of(fact, VERSIONED) | {
+        "category": fact.get_category_display(),
+        "paths": " ".join(fact.paths) or "everywhere",
+    }
     return {name.replace("_", " ").capitalize(): value for name, value in values.items() if name != "content"}

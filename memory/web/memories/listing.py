@@ -43,6 +43,8 @@ class Selection:
     category: str = ""
     importance: str = ""
     source: str = ""
+    applies: str = ""
+    path: str = ""
     key: str = ""
     run: str = ""
     archived: str = ""
@@ -55,15 +57,16 @@ class Selection:
     @property
     def filters(self) -> dict[str, str]:
         filters = {"query": self.q.strip(), "category": self.category, "importance": self.importance}
+        filters |= {"applies": self.applies, "path": self.path.strip()}
         if self.view == View.AUTO:
             return {**filters, "key": self.key, "run": self.run}
         return {**filters, "source": self.source}
 
-    def url(self, path: str, **changes: str) -> str:
+    def url(self, address: str, **changes: str) -> str:
         defaults = asdict(Selection())
         chosen = asdict(replace(self, **changes))
         query = urlencode({name: value for name, value in chosen.items() if value != defaults[name]})
-        return f"{path}?{query}" if query else path
+        return f"{address}?{query}" if query else address
 
 
 # Or Back would show the list as it was before the changes made in it.

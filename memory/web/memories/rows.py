@@ -31,6 +31,7 @@ class Row:
     id: str
     title: str
     content: str
+    paths: list[str]
     category: Wording
     importance: str
     author: str
@@ -95,6 +96,7 @@ def _row(
         id=memory.id.hex,
         title=memory.title,
         content=memory.content,
+        paths=memory.paths,
         category=Category(memory.category).wording,
         importance=memory.importance,
         author=memory.author,

@@ -20,7 +20,7 @@ on("htmx:load", ({ target }) => target.querySelectorAll(CATEGORY).forEach(explai
 on("change", ({ target }) => target.matches(CATEGORY) && explainCategory(target));
 
 function holdsTyping(form) {
-  const texts = [...form.querySelectorAll("[data-limit]")];
+  const texts = [...form.querySelectorAll("[data-limit], textarea")];
   const refused = form.querySelector('[aria-invalid="true"], [data-form-error]');
   return texts.some((text) => text.value !== text.defaultValue || (refused && text.value));
 }

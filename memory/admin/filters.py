@@ -68,7 +68,7 @@ class PathsFilter(OptionFilter):
 
     def options(self, request: HttpRequest) -> Options:
         return {
-            Applies.SCOPED: ("Only some paths", ~Q(paths=[])),
+            Applies.SCOPED: ("Has paths", ~Q(paths=[])),
             Applies.EVERYWHERE: ("Everywhere", Q(paths=[])),
         }
 

@@ -59,7 +59,7 @@ class Client:
     def __init__(self, base_url: str, api_key: str, timeout: float = 60, root: str = "/api/v1") -> None:
         self.base_url, self.api_key, self.timeout, self.root = base_url, api_key, timeout, root
 
-    def get(self, path: str, **query: object) -> Reply:
+    def get(self, path: str, /, **query: object) -> Reply:
         return self.call("GET", path, query=query)
 
     def download(self, path: str, **query: object) -> bytes:

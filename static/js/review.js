@@ -76,7 +76,7 @@
 
   function holdsTyping(form) {
     const refused = form.querySelector('[aria-invalid="true"], [data-form-error]');
-    return [...form.querySelectorAll("[data-limit]")].some((text) => refused || text.value !== text.defaultValue);
+    return [...form.querySelectorAll("[data-limit], textarea")].some((text) => refused || text.value !== text.defaultValue);
   }
 
   function close(form) {

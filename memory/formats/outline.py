@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from memory.formats.markup import blanked, fenced
 from memory.rules.limits import CONTENT_CHARS
 
 BULLET = r"(?![-*][ \t][-*][ \t][-*])(?:[-*+•]|\d{1,9}[.)])[ \t]++(?=\S)"
@@ -20,8 +21,6 @@ def body_line(deepest: int) -> re.Pattern[str]:
 _ANY_BODY_LINE = body_line(6)
 
 _FRONT_MATTER = re.compile(r"\s*+---[ \t]*+\n(?=\s*+(?:#.*+\s++){0,9}[\w-]++:)(?s:.*?)\n---[ \t]*+(?![^\n])")
-_FENCE = re.compile(r"^([ \t]*+(?:(?:[-*+]|\d{1,9}[.)]) ++)?)(`{3,}+(?!.*`)|~{3,}+)(.*+)", re.MULTILINE)
-_HIDDEN = "\0"
 
 # Best first. Each match ends where the next piece may start.
 _CUTS_OUTSIDE_CODE = [
@@ -36,16 +35,9 @@ _CUTS_OUTSIDE_CODE = [
 _CUTS_ANYWHERE = [re.compile(rf"(?s:.*){cut}") for cut in (r"\n\n", r"\n", r"(?:[.!?] |[。！？])", r"\s")]
 
 
-def _fenced(text: str, start: int) -> Iterator[tuple[int, int]]:
-    opening = None
-    for fence in _FENCE.finditer(text, start):
-        if opening is None:
-            opening, indent, mark = fence.start(2), len(fence[1]), fence[2]
-        elif fence[2].startswith(mark) and len(fence[1]) <= indent + 3 and not (fence[1] + fence[3]).strip():
-            yield opening, fence.end()
-            opening = None
-    if opening is not None:
-        yield opening, len(text)
+def front_matter_end(text: str) -> int:
+    front_matter = _FRONT_MATTER.match(text)
+    return front_matter.end() if front_matter else 0
 
 
 class Outline:
@@ -53,13 +45,8 @@ class Outline:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        front_matter = _FRONT_MATTER.match(text)
-        self.front_matter_end = position = front_matter.end() if front_matter else 0
-        parts = [_HIDDEN * position]
-        for start, end in _fenced(text, position):
-            parts += text[position:start], _HIDDEN * (end - start)
-            position = end
-        self.shape = "".join([*parts, text[position:]])
+        self.front_matter_end = end = front_matter_end(text)
+        self.shape = blanked(text, [(0, end), *fenced(text, end)])
 
     def pieces(self, start: int, end: int) -> Iterator[tuple[int, str]]:
         """That span as trimmed contents that fit a memory, each with its offset."""

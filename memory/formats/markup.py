@@ -1,0 +1,56 @@
+"""Where Markdown holds code and comments. Standard library only, since the hook loads it."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+Span = tuple[int, int]
+
+HIDDEN = "\0"
+
+_FENCE = re.compile(r"^([ \t]*+(?:(?:[-*+]|\d{1,9}[.)]) ++)?)(`{3,}+(?!.*`)|~{3,}+)(.*+)", re.MULTILINE)
+_CODE_SPAN = r"(?<!`)(?P<ticks>`{1,3}+)(?!`)[^\n]{1,500}?(?<!`)(?P=ticks)(?!`)"
+# Only a comment that starts its line may run past a blank one.
+_OPENING = re.compile(rf"{_FENCE.pattern}|{_CODE_SPAN}|(?P<block>^[ \t]*+)?(?P<comment><!--)", re.MULTILINE)
+
+
+def _fence_end(text: str, opening: re.Match[str]) -> int:
+    indent, mark = len(opening[1]), opening[2]
+    for fence in _FENCE.finditer(text, opening.end()):
+        if fence[2].startswith(mark) and len(fence[1]) <= indent + 3 and not (fence[1] + fence[3]).strip():
+            return fence.end()
+    return len(text)
+
+
+def fenced(text: str, start: int = 0) -> Iterator[Span]:
+    while opening := _FENCE.search(text, start):
+        start = _fence_end(text, opening)
+        yield opening.start(2), start
+
+
+def code_and_comments(text: str, start: int = 0) -> tuple[list[Span], list[Span]]:
+    """Whichever opens first holds the other. A comment that is never closed is text."""
+    code, comments = [], []
+    close = 0
+    while found := _OPENING.search(text, start):
+        start = found.end()
+        if found[2]:
+            start = _fence_end(text, found)
+            code.append((found.start(2), start))
+        elif found["ticks"]:
+            code.append(found.span())
+        else:
+            if 0 <= close < start:
+                close = text.find("-->", start - 2)
+            if close >= 0 and (found["block"] is not None or text.find("\n\n", start, close) < 0):
+                start = close + len("-->")
+                comments.append((found.start("comment"), start))
+    return code, comments
+
+
+def blanked(text: str, spans: Iterable[Span], filler: str = HIDDEN) -> str:
+    """Those spans, which are in order, filled offset for offset. An empty `filler` takes them out."""
+    parts, position = [], 0
+    for start, end in spans:
+        parts += text[position:start], filler * (end - start)
+        position = max(position, end)
+    return "".join([*parts, text[position:]])

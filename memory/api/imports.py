@@ -10,6 +10,7 @@ from memory.api.routing import BOTH, Routes
 from memory.core import undo
 from memory.core.transfer import imports
 from memory.core.transfer.rows import Destination
+from memory.core.transfer.sources import Upload, named
 from memory.formats.drafts import Split
 from memory.models import Scope
 from memory.wire import imports as wire
@@ -18,12 +19,20 @@ from memory.wire.values import CategoryName, Id, ImportanceName, one_of, stated
 routes = Routes("Import")
 
 Indexes = Annotated[str, stated(pattern=r"^[0-9]{1,9}(,[0-9]{1,9})*$")]
+_READ_HERE = ("dry_run", "skip", "names")
 
 
 class ImportOptions(Params):
     dry_run: Annotated[bool, stated("Store nothing, and say what would happen.")] = False
     split: Annotated[str, one_of(Split, "What makes one memory.")] = Split.SECTION.value
     skip: Annotated[list[Indexes], stated("Rows to leave out, by `index`: repeated, or with commas.")] = []
+    names: Annotated[
+        str, stated("Each file's path from the checkout's root, one a line, in their order.")
+    ] = ""
+    checkout: Annotated[bool, stated("The files are all the instruction files of a checkout.")] = False
+    raise_limit: Annotated[bool, stated("Where slots are short, raise the limit. Needs an admin key.")] = (
+        False
+    )
     category: CategoryName | None = None
     importance: ImportanceName | None = None
 
@@ -37,10 +46,11 @@ def import_files(
     query: Query[ImportOptions],
 ) -> wire.ImportReply:
     """All or nothing, and it never prunes. Each option may be a form field or a query parameter."""
+    uploads = [Upload(upload.name or "", upload.read()) for upload in file]
     request = imports.ImportRequest(
-        uploads=[imports.Upload(upload.name or "", upload.read()) for upload in file],
+        uploads=named(uploads, form.names or query.names),
         choices=_skipping(query.skip + form.skip),
-        **(query.given("dry_run", "skip") | form.given("dry_run", "skip")),
+        **(query.given(*_READ_HERE) | form.given(*_READ_HERE)),
     )
     if query.dry_run or form.dry_run:
         return wire.import_previewed(imports.preview_import(actor, scope, request))
@@ -49,7 +59,7 @@ def import_files(
 
 @routes.on("DELETE", "/imports/{id}", BOTH)
 def undo_import(actor: Actor, scope: Scope, id: Id) -> wire.ImportUndone:
-    """Moves what the import added to the trash, but spares what has been edited since."""
+    """Takes back what the import added and updated, but spares what has been edited since."""
     return wire.ImportUndone.of(undo.undo_import(actor, scope, id), id=id)
 
 

@@ -87,11 +87,17 @@ class Client:
         files: Sequence[tuple[str, bytes]],
         *,
         query: Mapping[str, object] | None = None,
+        fields: Mapping[str, str] | None = None,
         progress: Callable[[float], None] | None = None,
     ) -> Reply:
         """`files` are names and contents. `progress` is told the share that has been sent."""
         boundary = os.urandom(16).hex()
-        parts = []
+        parts = [
+            f"--{boundary}\r\nContent-Disposition: form-data; name={name}\r\n\r\n{text}\r\n".encode(
+                errors="replace"
+            )
+            for name, text in (fields or {}).items()
+        ]
         for name, content in files:
             disposition = f"form-data; name=file; filename*=UTF-8''{segment(name)}"
             parts += [

@@ -1,23 +1,28 @@
-import os
-from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 from uuid import UUID
 
 import click
 
+from memory.cli.checkout_files import pick_checkout
 from memory.cli.failures import Failure
 from memory.cli.memories import category_option, importance_option, org_option
 from memory.cli.options import Remote, example, remote_options
+from memory.cli.picked_files import pick_named
 from memory.cli.tables import progress_bar, show_table
 from memory.cli.terminal import counted, say
 from memory.formats.drafts import Split
-from memory.formats.uploads import AGENT_FOLDERS, TAKEN_FROM_FOLDERS, TOO_MANY_FILES
-from memory.rules.limits import MIB, UPLOAD_BYTES, UPLOAD_FILES
+
+_TOO_OLD = "This server is too old to keep where a rule applies"
 
 
-@click.command("import", epilog=example("carryover import AGENTS.md .cursor/rules --dry-run"))
+@click.command(
+    "import",
+    epilog=example("carryover import --checkout", "carryover import AGENTS.md .cursor/rules --dry-run"),
+)
 @click.argument("paths", metavar="FILE_OR_DIR...", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.option("--checkout", is_flag=True, help="Take the instruction files that git tracks, here or in DIR.")
+@click.option("--raise-limit", is_flag=True, help="If slots are short, raise the limit. Needs an admin key.")
 @click.option("--dry-run", is_flag=True, help="Store nothing, and show what would be stored.")
 @click.option("--split", type=click.Choice([split.value for split in Split]), help="What makes one memory.")
 @click.option("--skip", metavar="ROWS", multiple=True, help="Rows of the dry run to leave out, such as 0,3.")
@@ -27,88 +32,102 @@ from memory.rules.limits import MIB, UPLOAD_BYTES, UPLOAD_FILES
 @org_option
 @remote_options
 def import_files(
-    remote: Remote, paths: tuple[Path, ...], dry_run: bool, undo: UUID | None, org: bool, **options: object
+    remote: Remote,
+    paths: tuple[Path, ...],
+    checkout: bool,
+    raise_limit: bool,
+    dry_run: bool,
+    undo: UUID | None,
+    org: bool,
+    **options: object,
 ) -> None:
     """Turn files into memories, all or nothing.
 
     A folder gives its Markdown and text files, those of its subfolders too. Name any JSON or CSV file.
     """
     if undo:
-        if paths or dry_run:
+        if paths or checkout or dry_run:
             raise click.UsageError("--undo goes without files and without --dry-run.")
         remote.present(remote.client.call("DELETE", f"{remote.place(org=org)}/imports/{undo}"), _show_undone)
         return
-    if not paths:
-        raise click.UsageError("Name a file or folder to import.")
-    files = _read(file for path in paths for file in _files_at(path))
-    with progress_bar(f"Sending {counted(len(files), 'file')}", then="Importing") as progress:
-        reply = remote.client.upload(
-            f"{remote.place(org=org)}/import", files, query={"dryRun": dry_run, **options}, progress=progress
-        )
-    remote.present(reply, lambda result: _show(result, dry_run))
-
-
-def _files_at(path: Path) -> list[Path]:
-    files = list(_walk(path)) if path.is_dir() else [path]
-    if not files:
-        raise Failure(f"{path} has no Markdown or text file: name the files to import.")
-    return files
-
-
-def _walk(top: Path) -> Iterator[Path]:
-    for folder, subfolders, names in os.walk(top, onerror=_unreadable):
-        subfolders[:] = sorted(
-            name for name in subfolders if name in AGENT_FOLDERS or not name.startswith((".", "node_modules"))
-        )
-        files = (Path(folder, name) for name in sorted(names) if name.lower().endswith(TAKEN_FROM_FOLDERS))
-        # A link in a checkout could point at any file of this user's.
-        yield from (file for file in files if file.is_file() and not file.is_symlink())
-
-
-def _read(paths: Iterable[Path]) -> list[tuple[str, bytes]]:
-    files: list[tuple[str, bytes]] = []
-    room = UPLOAD_BYTES
-    for path in dict.fromkeys(paths):
+    if checkout and (len(paths) > 1 or not all(path.is_dir() for path in paths)):
+        raise click.UsageError("--checkout goes with one folder, or with none.")
+    if not paths and not checkout:
+        raise click.UsageError("Name a file or folder to import, or give --checkout.")
+    picked = pick_checkout(paths[0] if paths else Path()) if checkout else pick_named(paths)
+    for passed_over in picked.passed_over:
+        say(f"Passed over {passed_over}.")
+    if not picked.files:
+        raise Failure("Git tracks no instruction file here, such as AGENTS.md: add one, or name the files.")
+    route = f"{remote.place(org=org)}/import"
+    if checkout or raise_limit:
+        _require_a_current_server(remote, route)
+    query = {"dryRun": dry_run, "checkout": checkout or None, "raiseLimit": raise_limit or None, **options}
+    with progress_bar(f"Sending {counted(len(picked.files), 'file')}", then="Importing") as progress:
         try:
-            with path.open("rb") as file:
-                content = file.read(room + 1)
-        except OSError as error:
-            _unreadable(error)
-        room -= len(content)
-        if room < 0:
-            raise Failure(
-                f"With {path} the import passes its limit of {UPLOAD_BYTES // MIB} MiB: import less at once."
+            reply = remote.client.upload(
+                route, picked.files, query=query, fields={"names": picked.names}, progress=progress
             )
-        if len(files) == UPLOAD_FILES:
-            raise Failure(TOO_MANY_FILES)
-        files.append((path.name, content))
-    return files
+        except Failure as failure:
+            if "raise the limit" in failure.message:
+                say("With an admin key, --raise-limit raises the limit and imports.")
+            raise
+    if "files" not in reply.data:
+        say(f"Warning: {_TOO_OLD}, so each memory applies everywhere. Upgrade it, and import again.")
+    remote.present(reply, lambda result: _show(result, dry_run, checkout))
+    if checkout and not remote.as_json:
+        _show_cost(reply.data["files"])
 
 
-def _unreadable(error: OSError) -> NoReturn:
-    raise Failure(f"Cannot read {error.filename} ({error.strerror}): check its permissions.") from None
+def _require_a_current_server(remote: Remote, route: str) -> None:
+    """An older one would ignore what it does not know, and import all the same."""
+    if "files" not in remote.client.upload(route, [("AGENTS.md", b"\n")], query={"dryRun": True}).data:
+        raise Failure(f"{_TOO_OLD}: upgrade it first. Nothing was imported.")
 
 
-def _show(result: dict[str, Any], dry_run: bool) -> None:
+def _show(result: dict[str, Any], dry_run: bool, checkout: bool) -> None:
     rows = [
         (row["index"], row["title"], row["category"], row["importance"], row["place"], _fate(row))
         for row in result["memories"]
     ]
-    if rows:
+    if rows and (dry_run or not checkout):
         show_table(["Row", "Title", "Category", "Importance", "From", "Is"], rows, wrap=["Title", "From"])
+    if checkout:
+        files = [(file["name"], file["memories"], file["tokens"], _where(file)) for file in result["files"]]
+        show_table(["File", "Memories", "Tokens", "Applies"], files, wrap=["File", "Applies"])
     added, repeats = counted(result["created"], "memory", "memories"), counted(result["duplicates"], "repeat")
+    if updated := result.get("updated"):
+        added += f", {'update' if dry_run else 'updated'} {updated:,}"
     say(
         f"Dry run: would add {added} and skip {repeats}."
         if dry_run
         else f"Added {added} and skipped {repeats}."
     )
+    if limit := result.get("neededLimit"):
+        say(f"{'--raise-limit raises' if dry_run else 'Raised'} the limit to {limit:,} memories.")
     if also := [f"{name}: {count:,}" for name, count in result.get("also", {}).items() if count]:
         say(f"With them come {', '.join(also)}.")
     if result["importId"]:
         say(f"To take it back, run this command with --undo {result['importId']} in place of the files.")
 
 
+def _where(file: dict[str, Any]) -> str:
+    if not file["memories"]:
+        return ""
+    return " ".join(file["paths"]) or ("by its description" if file["description"] else "everywhere")
+
+
+def _show_cost(files: list[dict[str, Any]]) -> None:
+    always = sum(file["tokens"] for file in files if not file["paths"] and not file["description"])
+    others = sum(file["tokens"] for file in files) - always
+    more = f", and up to {others:,} more as it opens files" if others else ""
+    say(f"Loaded whole, these files cost each run up to {always:,} tokens at its start{more}.")
+    say("The saving comes once you remove or shorten them: until then, clients still load them.")
+
+
 def _fate(row: dict[str, Any]) -> str:
+    if row.get("updated"):
+        return "update"
     if row["duplicate"]:
         return "repeat"
     return "archived" if row["status"] == "archived" else "new"

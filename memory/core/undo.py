@@ -19,6 +19,7 @@ from memory.core.transfer.undoing import take_back
 from memory.core.visibility import may_name, trash_cutoff
 from memory.models import Action, Decision, Event, Flag, KnowledgeFile, Memory, Scope
 from memory.rules.limits import LEARNED_BYTES, TRASH_DAYS
+from memory.rules.origins import Origin
 from memory.rules.vocabulary import ArchiveReason, Importance, Reason, Source, Status
 
 Steps = dict[UUID, tuple[State | None, State | None]]
@@ -211,6 +212,9 @@ def is_as_left(thing: Memory | KnowledgeFile, after: State | None) -> bool:
 
 
 def _revert(change: Change, memory: Memory, before: State) -> None:
+    if "origin" in before:
+        origin = before["origin"] and Origin(**(memory.origin or {}) | before["origin"])
+        records.set_origin(change, memory, origin, Action.UNDO)
     if before["version"] != memory.version:
         earlier = memory.revisions.get(version=before["version"])
         records.revise(change, memory, Action.UNDO, **fields_of(earlier, VERSIONED))

@@ -22,9 +22,14 @@ class Draft:
     place: str = ""
     heading: str = ""
     status: Status = Status.ACTIVE
+    paths: tuple[str, ...] = ()
+    # What names it within its file: the headings above it, or a record's own title.
+    section: str = ""
 
 
 @dataclass(frozen=True)
 class Reading:
     drafts: list[Draft]
     warnings: list[str]
+    # With any secret redacted.
+    front_matter: str = ""

@@ -49,7 +49,8 @@ def code_and_comments(text: str, start: int = 0) -> tuple[list[Span], list[Span]
 
 def blanked(text: str, spans: Iterable[Span], filler: str = HIDDEN) -> str:
     """Those spans, which are in order, filled offset for offset. An empty `filler` takes them out."""
-    parts, position = [], 0
+    parts: list[str] = []
+    position = 0
     for start, end in spans:
         parts += text[position:start], filler * (end - start)
         position = max(position, end)

@@ -5,9 +5,13 @@ from collections.abc import Container, Iterable
 from itertools import islice
 
 from accounts.refusals import TooLarge
+from memory.formats.asides import find_asides
 from memory.formats.drafts import Draft, Reading, Split
+from memory.formats.front_matter import value
+from memory.formats.instruction_files import link_target, pulled_in
 from memory.formats.line_numbers import LineNumbers
-from memory.formats.outline import Outline
+from memory.formats.markup import blanked
+from memory.formats.outline import front_matter_end
 from memory.formats.records.auto_memory import has_only_headings, index_entries, read_topic
 from memory.formats.records.json_files import read_json
 from memory.formats.records.tables import read_table
@@ -26,22 +30,39 @@ _RECORD_READERS = {
     "csv": read_table,
     "tsv": read_table,
 }
-_NOT_A_POINTER = re.compile(r"^[^\S\n]*+(?!@\S++[^\S\n]*+$)\S", re.MULTILINE)
+_NOT_A_POINTER = re.compile(r"^[^\S\n]*+(?!#{1,6}\s|@\S++[^\S\n]*+$)\S", re.MULTILINE)
+_FRONT_MATTER_CHARS = 16_000
 
 
 def read_file(
-    name: str, data: bytes, *, split: Split = Split.SECTION, allowed_secrets: Container[str] = ()
+    name: str,
+    data: bytes,
+    *,
+    split: Split = Split.SECTION,
+    allowed_secrets: Container[str] = (),
+    keep_asides: bool = False,
 ) -> Reading:
-    """`allowed_secrets` are the fingerprints of values that a person said are not secrets."""
+    """`allowed_secrets` are the fingerprints of values that a person said are not secrets.
+
+    `keep_asides` reads as the first release did, in order to recognize the memories that it made.
+    """
     check_upload_size(name, data)
     text, redactor = decode(name, data), Redactor(name, allowed_secrets)
-    read_records = _RECORD_READERS.get(name.lower().rpartition(".")[2])
+    read_records = _RECORD_READERS.get(_suffix(name))
     if not read_records or not text.strip():
-        return _read_markdown(name, text, split, redactor)
+        return _read_markdown(name, text, split, redactor, keep_asides)
     drafts = _within_slots(name, read_records(name, text, redactor))
     if not drafts:
         return Reading([], [f"{name} has no records, so there is nothing to import."])
     return Reading(drafts, redactor.warnings)
+
+
+def holds_records(name: str) -> bool:
+    return _suffix(name) in _RECORD_READERS
+
+
+def _suffix(name: str) -> str:
+    return name.lower().rpartition(".")[2]
 
 
 def _within_slots(name: str, drafts: Iterable[Draft]) -> list[Draft]:
@@ -51,24 +72,21 @@ def _within_slots(name: str, drafts: Iterable[Draft]) -> list[Draft]:
     return taken
 
 
-def _without(text: str, spans: list[tuple[int, int]]) -> str:
-    starts = [0, *(end for _, end in spans)]
-    ends = [*(start for start, _ in spans), len(text)]
-    return "".join(text[start:end] for start, end in zip(starts, ends, strict=True))
-
-
-def _read_markdown(name: str, text: str, split: Split, redactor: Redactor) -> Reading:
+def _read_markdown(name: str, text: str, split: Split, redactor: Redactor, keep_asides: bool) -> Reading:
     blocks, rules = list(find_blocks(text)), list(find_rules(text))
     entries = [] if blocks or rules else index_entries(name, text)
     skipped = sorted(blocks + rules + entries)
-    own_text = _without(text, skipped)
+    own_text = blanked(text, skipped, "")
+    front = redact(own_text[: front_matter_end(own_text)], redactor.allowed)[0][:_FRONT_MATTER_CHARS]
+    asides = [] if keep_asides else find_asides(own_text)
+    live_text = blanked(own_text, asides, "")
     # Before any cutting, so that no key is cut in two and the lengths are final.
-    safe_text, secrets = redact(own_text, redactor.allowed)
-    in_file = LineNumbers(text, skipped)
-    in_own_text = LineNumbers(own_text, ((secret.start, secret.end) for secret in secrets))
+    safe_text, secrets = redact(live_text, redactor.allowed)
+    in_file, in_own_text = LineNumbers(text, skipped), LineNumbers(own_text, asides)
+    in_live_text = LineNumbers(live_text, ((secret.start, secret.end) for secret in secrets))
 
     def place(line: int) -> str:
-        return f"{name}, line {in_file.original(line)}"
+        return f"{name}, line {in_file.original(in_own_text.original(line))}"
 
     warnings = []
     if blocks:
@@ -83,15 +101,23 @@ def _read_markdown(name: str, text: str, split: Split, redactor: Redactor) -> Re
         redactor.report(secret, place(secret.line))
     warnings += redactor.warnings
 
-    # Cursor's rule comes with front matter, which says nothing without it.
-    body = safe_text[Outline(safe_text).front_matter_end :] if rules else safe_text
-    if not body.strip():
-        why = "has no other text" if skipped else "is empty"
-        return Reading([], [*warnings, f"{name} {why}, so there is nothing to import."])
-    if not _NOT_A_POINTER.search(safe_text):
-        targets = shorten(", ".join(safe_text.split(maxsplit=100)[:100]), 100)
-        return Reading([], [*warnings, f"{name} only points to {targets}. Import what it points to instead."])
-    drafts = read_topic(name, safe_text) or read_sections(
-        safe_text, split, lambda line: place(in_own_text.original(line))
+    drafts = read_topic(name, front, safe_text[front_matter_end(safe_text) :])
+    if drafts is None and not keep_asides and (targets := _only_targets(own_text, safe_text)):
+        shown = shorten(redact(", ".join(targets[:100]), redactor.allowed)[0], 100)
+        return Reading([], [*warnings, f"{name} only points to {shown}, so nothing of it is stored."], front)
+    if drafts is None and not safe_text.strip():
+        why = "has no other text" if skipped else "has no text but front matter or comments" if asides else ""
+        return Reading([], [*warnings, f"{name} {why or 'is empty'}, so there is nothing to import."], front)
+    drafts = drafts or read_sections(
+        safe_text, split, lambda line: place(in_live_text.original(line)), value(front, "description")
     )
-    return Reading(_within_slots(name, drafts), warnings)
+    return Reading(_within_slots(name, drafts), warnings, front)
+
+
+def _only_targets(text: str, without_asides: str) -> list[str]:
+    """What a file points to, if it says nothing else."""
+    if target := link_target(text):
+        return [target]
+    if _NOT_A_POINTER.search(without_asides):
+        return []
+    return [f"@{written}" for written, _ in pulled_in("", text, bool)]

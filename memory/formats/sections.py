@@ -14,8 +14,7 @@ from memory.rules.text import repeat_key
 _DEEPEST_CUT = {Split.SECTION: 2, Split.BULLET: 6}
 _BULLET = re.compile(rf"^{BULLET}", re.MULTILINE)
 _AFTER_BULLET = re.compile(rf"\n(?={BULLET})|\n[ \t]*+\n(?=[^\s\0#])(?![-*_ ]{{3,}}+(?![^\n]))")
-_HEADING = re.compile(heading(6))
-_DESCRIPTION = re.compile(r"""^description:[ \t"']*+(\w.*)""", re.MULTILINE)
+_HEADING = re.compile(rf"^({heading(6)}).*+", re.MULTILINE)
 
 
 class _Section(NamedTuple):
@@ -77,23 +76,22 @@ def _spans(outline: Outline, section: _Section, split: Split) -> Iterator[tuple[
     yield start, section.end
 
 
-def _subject(outline: Outline, section: _Section) -> str:
+def _subject(outline: Outline, section: _Section, description: str) -> str:
     """A name for a section whose headings do not give one."""
-    description = _DESCRIPTION.search(outline.text, 0, min(outline.front_matter_end, CONTENT_CHARS))
     if description and section.start == outline.front_matter_end:
-        return opening_words(description[1].rstrip("\"' "))
+        return opening_words(description)
     text = outline.text[section.start : section.end].strip() or outline.text.strip()
     return opening_words(text[:CONTENT_CHARS])
 
 
-def _section_pieces(outline: Outline, section: _Section, split: Split) -> Iterator[_Piece]:
+def _section_pieces(outline: Outline, section: _Section, split: Split, description: str) -> Iterator[_Piece]:
     headings = outline.text[section.start : section.body].strip()
     name = heading_title(headings[:CONTENT_CHARS])
     has_front_matter = 0 < outline.front_matter_end == section.start
     fits_title = 0 < len(name) <= TITLE_CHARS and len(headings) <= CONTENT_CHARS
     # Headings stay in the content if a title cannot hold them, or if front matter comes before them.
     replaced = headings if fits_title and not has_front_matter else ""
-    subject = name if fits_title else _subject(outline, section)
+    subject = name if fits_title else _subject(outline, section, description)
 
     for start, end in _spans(outline, section, split):
         title = subject
@@ -117,18 +115,35 @@ def _section_pieces(outline: Outline, section: _Section, split: Split) -> Iterat
 
 
 def _continued(outline: Outline, offset: int, content: str, title: str, part: int) -> str:
-    if outline.shape[offset - 1] == "\n" and _HEADING.match(outline.shape, offset):
-        return extended(title, f" › {opening_words(content)}")
+    """Named for the subheading that it starts with, if most of its text is under that one."""
+    headings = _HEADING.finditer(outline.shape, offset, offset + len(content))
+    if (first := next(headings, None)) and first.start() == offset:
+        peer = next((other for other in headings if len(other[1]) <= len(first[1])), None)
+        if not peer or peer.start() - offset > len(content) / 2:
+            return extended(title, f" › {opening_words(content)}")
     return extended(title, f" (part {part})")
 
 
-def read_sections(text: str, split: Split, place: Callable[[int], str]) -> Iterator[Draft]:
+def _descend(above: dict[int, str], outline: Outline, section: _Section) -> str:
+    """Brings `above`, the open headings by depth, to that section, and names it by them."""
+    for line in _HEADING.finditer(outline.shape, section.start, section.body):
+        for depth in [depth for depth in above if depth >= len(line[1])]:
+            del above[depth]
+        above[len(line[1])] = heading_title(line[0][:TITLE_CHARS])
+    return " › ".join(filter(None, above.values()))
+
+
+def read_sections(
+    text: str, split: Split, place: Callable[[int], str], description: str = ""
+) -> Iterator[Draft]:
     """Drafts of a text that is not blank and has LF line ends. `place` words a line number for people."""
+    above: dict[int, str] = {}
     outline = Outline(text)
     seen: Counter[str] = Counter()
     line, counted = 1, 0
     for section in _sections(outline, _DEEPEST_CUT[split]):
-        for piece in _section_pieces(outline, section, split):
+        name = _descend(above, outline, section)
+        for piece in _section_pieces(outline, section, split, description):
             line += text.count("\n", counted, piece.offset)
             counted = piece.offset
             title = piece.title
@@ -137,4 +152,4 @@ def read_sections(text: str, split: Split, place: Callable[[int], str]) -> Itera
             # Pieces that only the cutting made alike would be dropped as repeats.
             if seen[key] > 1 and not piece.is_whole_section:
                 title = extended(title, f" ({seen[key]})")
-            yield Draft(title, piece.content, place=place(line), heading=piece.heading)
+            yield Draft(title, piece.content, place=place(line), heading=piece.heading, section=name)

@@ -1,11 +1,11 @@
 """What imports and documents both do with an uploaded file's bytes."""
 
 from accounts.refusals import Invalid, TooLarge
+from memory.formats.instruction_files import TEXT_SUFFIXES
 from memory.rules.limits import MIB, UPLOAD_BYTES, UPLOAD_FILES
 
 # JSON and CSV are read only when named: in a folder, most of them are not memories.
-TAKEN_FROM_FOLDERS = (".md", ".markdown", ".mdc", ".txt", ".cursorrules")
-AGENT_FOLDERS = (".claude", ".cursor", ".github")
+TAKEN_FROM_FOLDERS = (*TEXT_SUFFIXES, ".cursorrules", ".clinerules")
 TOO_MANY_FILES = f"An import may have {UPLOAD_FILES} files. Import fewer at once."
 
 

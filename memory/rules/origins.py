@@ -13,6 +13,8 @@ class Origin(NamedTuple):
     repeat_key: str = ""
     # What a rule with no paths says about when it applies.
     description: str = ""
+    # It came with a whole checkout, so its file is gone once a checkout comes without it.
+    checkout: bool = False
 
 
 def file_hash(data: bytes) -> str:

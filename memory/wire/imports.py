@@ -5,7 +5,7 @@ from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
 from memory.core.transfer.rows import Destination, Import, Row
-from memory.models import Memory, Scope
+from memory.models import KnowledgeFile, Memory, Scope
 from memory.rules.vocabulary import Status
 from memory.wire.fields import MemoryFields
 from memory.wire.memories import MemoryJson
@@ -16,6 +16,7 @@ from memory.wire.values import Ids, one_of, stated
 class RowJson(Reply):
     index: Annotated[int, stated("What `skip` takes. Counted from 0 across all files.")]
     duplicate: bool
+    updated: Annotated[bool, stated("It changes a memory that an earlier import made.")]
     place: Annotated[str, stated("The file, and the line, row or record, that it came from.")]
 
 
@@ -27,12 +28,30 @@ class ImportedMemory(MemoryJson, RowJson):
     pass
 
 
+class ImportedFile(Reply):
+    name: str
+    paths: Annotated[list[str], stated("Where it applies. Empty: everywhere."), at("applies.paths")]
+    description: Annotated[str, stated("When it applies, if it names no paths."), at("applies.description")]
+    memories: Annotated[int, via(len), at("reading.drafts")]
+    tokens: int
+
+
+class GoneMemory(Reply):
+    id: UUID
+    title: str
+    file: Annotated[str, at("origin.file")]
+
+
 class ImportReply(Reply):
     created: Annotated[int, via(len)]
+    updated: Annotated[int, via(len)]
     duplicates: int
     memories: list[ImportedMemory] | list[PreviewedMemory]
+    files: list[ImportedFile]
+    gone: Annotated[list[GoneMemory], stated("Active memories whose section is no longer in their file.")]
+    needed_limit: Annotated[int | None, stated("Where slots are short, the limit that `raiseLimit` sets.")]
     warnings: list[str]
-    import_id: Annotated[UUID | None, stated("Null for a dry run, and if nothing was added."), at("batch")]
+    import_id: Annotated[UUID | None, stated("Null for a dry run, and if nothing changed."), at("batch")]
     also: Annotated[
         dict[str, int] | SkipJsonSchema[None],
         stated("For an export: its new files, findings and so on."),
@@ -62,6 +81,8 @@ def import_done(result: Import, scope: Scope) -> ImportReply:
             row.repeats if isinstance(row.repeats, Memory) else row.memory, scope=scope, **_about(row)
         )
         for row in _memory_rows(result)
+        # What stands in the instructions has no memory to show.
+        if not isinstance(row.repeats, KnowledgeFile)
     ]
     return ImportReply.of(result, memories=memories)
 
@@ -71,4 +92,9 @@ def _memory_rows(result: Import) -> list[Row]:
 
 
 def _about(row: Row) -> dict[str, object]:
-    return {"index": row.index, "duplicate": row.repeats is not None, "place": row.draft.place}
+    return {
+        "index": row.index,
+        "duplicate": row.is_repeat,
+        "updated": row.is_update,
+        "place": row.draft.place,
+    }

@@ -83,7 +83,7 @@ def test_a_persons_line_under_a_leftover_rule_marker_is_kept():
 
 
 def test_a_block_that_never_ends_hides_nothing():
-    assert read_file("a.md", f"{BEGIN}\nMine.".encode()).drafts[0].content == f"{BEGIN}\nMine."
+    assert read_file("a.md", f"{BEGIN}\nMine.".encode()).drafts[0].content == "Mine."
 
 
 def test_an_allowed_secret_is_kept():

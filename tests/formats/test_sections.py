@@ -8,8 +8,8 @@ from memory.formats.reading import read_file
 from memory.rules.text import repeat_key
 
 
-def read(text, split=Split.SECTION):
-    return read_file("AGENTS.md", text.encode(), split=split).drafts
+def read(text, split=Split.SECTION, **options):
+    return read_file("AGENTS.md", text.encode(), split=split, **options).drafts
 
 
 def pairs(text, split=Split.SECTION):
@@ -17,7 +17,7 @@ def pairs(text, split=Split.SECTION):
 
 
 def assert_faithful(text, split):
-    drafts = read(text, split)
+    drafts = read(text, split, keep_asides=True)
     assert "".join("".join(draft.heading + draft.content for draft in drafts).split()) == "".join(
         text.split()
     )
@@ -62,9 +62,9 @@ def test_an_unclosed_fence_runs_to_the_end_and_inline_code_opens_none():
 
 
 @pytest.mark.parametrize("split", Split)
-def test_front_matter_stays_with_the_first_piece(split):
+def test_front_matter_is_no_memory(split):
     text = "---\nglobs: *.rs\n# note\ntags:\n- a\n---\n\n# Rust\nUse clippy."
-    assert pairs(text, split) == [("Rust", text)]
+    assert pairs(text, split) == [("Rust", "Use clippy.")]
 
 
 def test_a_description_names_a_file_without_headings():
@@ -93,9 +93,9 @@ def test_chinese_is_titled_and_cut_by_sentence():
     assert drafts[0].content.endswith("。")
 
 
-def test_a_wrapped_bullet_is_titled_whole_and_keeps_the_rule_below_it():
+def test_a_wrapped_bullet_is_titled_whole():
     text = "- Run the\n  tests first\n\n---"
-    assert pairs(text, Split.BULLET) == [("Run the tests first", text)]
+    assert pairs(text, Split.BULLET) == [("Run the tests first", "- Run the\n  tests first")]
 
 
 def test_one_memory_per_top_level_bullet():

@@ -9,6 +9,7 @@ from memory.core.memories.fields import VERSIONED, fields_of
 from memory.core.memories.rejected import reject
 from memory.models import Action, Memory, Revision, Scope, StoredVector
 from memory.rules import text
+from memory.rules.origins import Origin
 from memory.rules.vocabulary import ArchiveReason, Status
 
 _REVISION_FIELDS = (*VERSIONED, "version", "editor", "door", "updated_at")
@@ -82,6 +83,16 @@ def update(change: Change, memories: Sequence[Memory], action: Action, **fields:
             setattr(memory, field, value)
         for scope_id in dict.fromkeys([old_scope_id, memory.scope_id]):
             change.record(scope_id, memory, action, before, state(memory))
+
+
+def set_origin(change: Change, memory: Memory, origin: Origin | None, action: Action) -> None:
+    """Makes no new version. Call it before any other change to the memory, so that Undo finds the old one."""
+    old, memory.origin = memory.origin, origin._asdict() if origin else None
+    if old != memory.origin:
+        memory.save(update_fields=["origin"])
+        # An event holds none of a memory's text.
+        kept = old and {name: old[name] for name in old.keys() - {"heading", "description"}}
+        change.record(memory.scope_id, memory, action, state(memory) | {"origin": kept}, state(memory))
 
 
 def archive(change: Change, memories: Sequence[Memory], reason: ArchiveReason) -> None:

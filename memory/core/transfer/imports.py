@@ -1,9 +1,10 @@
 """Bringing files in: a preview, then all of it or nothing."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+import copy
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
-from typing import NamedTuple
 
 from accounts.actor import Actor
 from accounts.inputs import clean_choice, is_blank
@@ -11,25 +12,23 @@ from accounts.refusals import Invalid, Refusal, TooLarge
 from memory.core.access import Need, require
 from memory.core.changes import writing
 from memory.core.files import file_records, knowledge
-from memory.core.memories import records, slots
+from memory.core.memories import records
 from memory.core.memories.fields import clean_fields
 from memory.core.screening import allowed_secrets
+from memory.core.transfer.matching import Matching, load_held
 from memory.core.transfer.restoring import restore
 from memory.core.transfer.rows import Destination, Import, Row, mark_repeats
+from memory.core.transfer.sources import Upload, read_sources
 from memory.core.transfer.unpacking import Unpacked, unpack
+from memory.core.transfer.updating import bring_up_to_date, raise_importances
 from memory.formats.drafts import Draft, Split
 from memory.formats.export.parsing import is_export
-from memory.formats.reading import read_file
 from memory.formats.uploads import check_upload_size
-from memory.models import Action, KnowledgeFile, Memory, Scope
+from memory.models import Action, KnowledgeFile, Scope
 from memory.rules import limits
+from memory.rules.origins import Origin
 from memory.rules.text import squeeze, title_from
 from memory.rules.vocabulary import ArchiveReason, Category, Importance, Status
-
-
-class Upload(NamedTuple):
-    name: str
-    data: bytes
 
 
 @dataclass(frozen=True)
@@ -46,45 +45,62 @@ class ImportRequest:
     """`category` and `importance` serve rows whose file states none. `choices` are by row index, from 0."""
 
     uploads: Sequence[Upload]
-    split: str = Split.SECTION
+    # Unless given, a file is split as it was before, or else by section.
+    split: str = ""
     category: str = ""
     importance: str = ""
     choices: Mapping[int, Choice] = field(default_factory=dict)
+    # The uploads are all the instruction files of a checkout.
+    checkout: bool = False
+    raise_limit: bool = False
 
 
 def preview_import(actor: Actor, scope: Scope, request: ImportRequest) -> Import:
-    if _holds_an_export(request):
-        return restore(actor, scope, _unpack(actor, scope, request), dry_run=True)
-    result = _read(actor, scope, request)
-    mark_repeats(scope, result)
-    for check in (Import.require_slots, _extend_files):
-        try:
-            check(result, scope)
-        except Refusal as refusal:
-            result.obstacle = refusal
-    return result
+    return _import(actor, scope, request, dry_run=True)
 
 
 def run_import(actor: Actor, scope: Scope, request: ImportRequest) -> Import:
+    return _import(actor, scope, request, dry_run=False)
+
+
+def _import(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run: bool) -> Import:
     if _holds_an_export(request):
-        return restore(actor, scope, _unpack(actor, scope, request))
+        unpacked = _unpack(actor, scope, request)
+        return restore(actor, scope, unpacked, dry_run=dry_run, raise_limit=request.raise_limit)
     result = _read(actor, scope, request)
-    with writing(actor, Need.WRITE, scope) as change:
+    scope = copy.copy(scope) if dry_run else scope
+    with writing(actor, Need.WRITE, scope, dry_run=dry_run) as change:
+        matching = Matching(scope, result.files, result.rows, checkout=request.checkout)
+        bring_up_to_date(change, scope, result, matching)
         twins = mark_repeats(scope, result)
-        result.require_slots(scope)
+        extended = []
+        with _as_obstacle(result, dry_run):
+            result.require_slots(change, scope, raise_limit=request.raise_limit)
+        with _as_obstacle(result, dry_run):
+            extended = _extend_files(result, scope)
+        if dry_run:
+            return result
         for position, memory in enumerate(result.created):
             records.sign(change, memory)
             # Lists and briefings go newest first, so this keeps a file's own order in both.
             memory.created_at = memory.active_since = change.now - timedelta(microseconds=position)
         records.insert(change, result.created, Action.IMPORT)
         twins.supersede_notes(change)
-        for row in result.rows:
-            if isinstance(row.repeats, Memory) and not row.is_archived:
-                slots.absorb(change, row.repeats, row.memory)
-        for file, content in _extend_files(result, scope):
+        raise_importances(change, result.rows, matching)
+        for file, content in extended:
             file_records.store(change, file, content, Action.IMPORT)
     result.finish(change, scope)
     return result
+
+
+@contextmanager
+def _as_obstacle(result: Import, dry_run: bool) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        if not dry_run:
+            raise
+        result.obstacle = refusal
 
 
 def _holds_an_export(request: ImportRequest) -> bool:
@@ -115,25 +131,30 @@ def _read(actor: Actor, scope: Scope, request: ImportRequest) -> Import:
         raise Invalid("Choose a file to import.", field="file")
     if sum(len(upload.data) for upload in request.uploads) > limits.UPLOAD_BYTES:
         raise TooLarge(f"An import may have {limits.UPLOAD_BYTES // limits.MIB} MiB in all.", field="file")
-    split = clean_choice(request.split, "split", Split)
+    split = clean_choice(request.split, "split", Split) if request.split else None
     defaults = clean_fields(
         category=request.category or Category.PROJECT, importance=request.importance or Importance.MEDIUM
     )
-    allowed = allowed_secrets(actor)
-    drafts: list[Draft] = []
-    warnings: list[str] = []
-    for upload in request.uploads:
-        reading = read_file(upload.name, upload.data, split=split, allowed_secrets=allowed)
-        drafts += reading.drafts
-        warnings += reading.warnings
-        if len(drafts) > limits.MOST_SLOTS:
-            raise TooLarge(f"These files hold more than {limits.MOST_SLOTS:,} memories.", field="file")
+    held = {key for one in load_held(scope) for key in one.keys}
+    files, warnings = read_sources(request.uploads, split, allowed_secrets(actor), held)
+    drafts = [(file, draft) for file in files for draft in file.reading.drafts]
     _check_choices(request, len(drafts))
-    rows = [
-        _row(scope, index, draft, request.choices.get(index, Choice()), defaults)
-        for index, draft in enumerate(drafts)
-    ]
-    return Import(rows, warnings)
+    rows = []
+    for index, (file, draft) in enumerate(drafts):
+        choice = request.choices.get(index, Choice())
+        row = _row(scope, index, replace(draft, paths=draft.paths or file.applies.paths), choice, defaults)
+        row.states_importance = bool(choice.importance or draft.importance or request.importance)
+        row.origin = Origin(
+            file.name,
+            draft.section,
+            file.hash,
+            row.memory.repeat_key,
+            file.applies.description,
+            request.checkout,
+        )
+        row.memory.origin = row.origin._asdict()
+        rows.append(row)
+    return Import(rows, warnings, files=files)
 
 
 def _check_choices(request: ImportRequest, count: int) -> None:
@@ -149,6 +170,7 @@ def _row(scope: Scope, index: int, draft: Draft, choice: Choice, defaults: Mappi
             content=draft.content,
             category=choice.category or draft.category or defaults["category"],
             importance=choice.importance or draft.importance or defaults["importance"],
+            paths=draft.paths,
         )
     except Invalid as refusal:
         raise Invalid(f"{draft.place}: {refusal.message}", field="file") from None
@@ -169,11 +191,10 @@ def _extend_files(result: Import, scope: Scope) -> list[tuple[KnowledgeFile, str
         present = f" {squeeze(file_records.live_text(file))} "
         sections = []
         for row in rows:
-            section = f"{row.draft.heading}\n\n{row.draft.content}".strip()
-            if f" {squeeze(section)} " in present:
+            if f" {squeeze(row.section)} " in present:
                 row.repeats = file
             else:
-                sections.append(section)
+                sections.append(row.section)
         if sections:
             extended.append((file, knowledge.extended(file, "\n\n".join(sections))))
     return extended

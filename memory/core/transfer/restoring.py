@@ -22,14 +22,16 @@ from memory.rules import limits, paths
 _BESIDES_MEMORIES = {"files": KnowledgeFile, "findings": Finding, "codeMaps": CodeMap}
 
 
-def restore(actor: Actor, scope: Scope, unpacked: Unpacked, *, dry_run: bool = False) -> Import:
+def restore(
+    actor: Actor, scope: Scope, unpacked: Unpacked, *, dry_run: bool = False, raise_limit: bool = False
+) -> Import:
     """A dry run tries the import and takes it back, so a preview says what the real one will do."""
     also = dict.fromkeys([*_BESIDES_MEMORIES, "settings"], 0)
     result = Import(unpacked.rows, unpacked.warnings, also=also)
     scope = copy.copy(scope) if dry_run else scope
     try:
         with writing(actor, Need.WRITE, scope, dry_run=dry_run) as change:
-            also |= _bring_in(change, scope, unpacked, result)
+            also |= _bring_in(change, scope, unpacked, result, raise_limit)
     except (MemoryFull, LimitReached) as refusal:
         if not dry_run:
             raise
@@ -39,10 +41,12 @@ def restore(actor: Actor, scope: Scope, unpacked: Unpacked, *, dry_run: bool = F
     return result
 
 
-def _bring_in(change: Change, scope: Scope, unpacked: Unpacked, result: Import) -> dict[str, int]:
+def _bring_in(
+    change: Change, scope: Scope, unpacked: Unpacked, result: Import, raise_limit: bool
+) -> dict[str, int]:
     twins = memories.match(scope, result)
     settings = _apply_settings(change, scope, unpacked, result)
-    result.require_slots(scope)
+    result.require_slots(change, scope, raise_limit=raise_limit)
     twins.supersede_notes(change)
     result.warnings += memories.fit_notes(scope, result.created)
     memories.store(change, [row for row in result.rows if row.is_new_memory])

@@ -1,21 +1,27 @@
 """What every import shares, whatever it reads: its rows, the checks on them, and its last steps."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 from uuid import UUID
 
 from accounts.refusals import MemoryFull, Refusal
-from memory.core.access import with_inherited
+from memory.core.access import Need, require, with_inherited
 from memory.core.briefings.composing import budget_warnings
 from memory.core.changes import Change, in_chunks
 from memory.core.memories import slots
 from memory.core.memories.pairs import compare_after_write
+from memory.core.settings import apply_settings
+from memory.core.transfer.sources import SourceFile
 from memory.formats.drafts import Draft
+from memory.formats.reading import holds_records
 from memory.models import Action, Flag, KnowledgeFile, Memory, Revision, Scope
-from memory.rules import paths
+from memory.rules import limits, paths
+from memory.rules.origins import Origin
 from memory.rules.vocabulary import Source, Status
+
+_SPARE_SLOTS = 50
 
 
 class Destination(StrEnum):
@@ -31,16 +37,34 @@ class Row:
     draft: Draft
     destination: Destination
     memory: Memory
-    # Set if the row adds nothing: the memory that it repeats, or the file that already holds its text.
+    # Set if the row adds no memory: the one that it repeats or updates, or the file that holds its text.
     repeats: Memory | KnowledgeFile | None = None
     # What an export brings along with the memory.
     revisions: Sequence[Revision] = ()
     flags: Sequence[Flag] = ()
     confirmed_at: datetime | None = None
+    # For the rows of any other file.
+    is_update: bool = False
+    states_importance: bool = False
+    origin: Origin = field(default_factory=Origin)
 
     @property
     def is_new_memory(self) -> bool:
         return self.destination == Destination.MEMORY and self.repeats is None
+
+    @property
+    def is_repeat(self) -> bool:
+        return self.repeats is not None and not self.is_update
+
+    @property
+    def is_named(self) -> bool:
+        """A record with no title is known only by its text."""
+        return bool(self.origin.heading) or not holds_records(self.origin.file)
+
+    @property
+    def section(self) -> str:
+        """As it is added to the instructions."""
+        return f"{self.draft.heading}\n\n{self.draft.content}".strip()
 
     @property
     def is_archived(self) -> bool:
@@ -58,10 +82,19 @@ class Import:
     batch: UUID | None = None
     # For Carryover's own export: how many files, findings and so on come with it.
     also: dict[str, int] | None = None
+    files: Sequence[SourceFile] = ()
+    # Active memories whose section is no longer in their file.
+    gone: Sequence[Memory] = ()
+    # Set where slots are short, if a higher limit makes room.
+    needed_limit: int | None = None
 
     @property
     def created(self) -> list[Memory]:
         return [row.memory for row in self.rows if row.is_new_memory]
+
+    @property
+    def updated(self) -> list[Memory]:
+        return [row.repeats for row in self.rows if row.is_update and isinstance(row.repeats, Memory)]
 
     @property
     def needed_slots(self) -> int:
@@ -69,27 +102,42 @@ class Import:
 
     @property
     def duplicates(self) -> int:
-        return sum(row.repeats is not None for row in self.rows)
+        return sum(row.is_repeat for row in self.rows)
 
-    def require_slots(self, scope: Scope) -> None:
+    def require_slots(self, change: Change, scope: Scope, *, raise_limit: bool) -> None:
         """An import never prunes."""
-        self.free_slots = scope.max_memories - slots.slots_used(scope)
-        if self.needed_slots > self.free_slots:
+        used = slots.slots_used(scope)
+        self.free_slots = scope.max_memories - used
+        if self.needed_slots <= self.free_slots:
+            return
+        if (total := used + self.needed_slots) <= limits.MOST_SLOTS:
+            # With room to spare, or the next memory would prune one of these.
+            self.needed_limit = min((total + _SPARE_SLOTS + 99) // 100 * 100, limits.MOST_SLOTS)
+        if not raise_limit or not self.needed_limit:
             raise MemoryFull(
                 f"This import needs {self.needed_slots:,} slots, and {self.free_slots:,} are free. "
-                "Leave some rows out, archive some memories, or ask an admin to raise the limit."
+                + (
+                    "Leave some rows out, archive some memories, or have an admin raise the limit."
+                    if self.needed_limit
+                    else "Leave some rows out, or archive some memories."
+                )
             )
+        require(change.actor, scope, Need.CONFIGURE)
+        apply_settings(change, scope, {"max_memories": self.needed_limit}, Action.IMPORT)
+        self.free_slots = scope.max_memories - used
 
     def finish(self, change: Change, scope: Scope) -> None:
         """Call it once the change has committed."""
         compare_after_write(with_inherited(change.actor, scope))
-        self.batch = change.batch if change.touched(Action.IMPORT) else None
+        # An import of files that only notes their new hashes has nothing to take back.
+        changed = any(e.action != Action.EDIT and "origin" not in (e.before or {}) for e in change.events)
+        self.batch = change.batch if change.touched(Action.IMPORT) and changed else None
         self.warnings += budget_warnings(change.actor, scope)
 
 
 def mark_repeats(scope: Scope, result: Import) -> slots.Repeats:
     """An active row repeats an active memory. An archived one repeats any outside the trash."""
-    rows = [row for row in result.rows if row.destination == Destination.MEMORY]
+    rows = [row for row in result.rows if row.destination == Destination.MEMORY and not row.is_update]
     twins = slots.Repeats(scope, [row.memory for row in rows])
     # An export may hold notes, and the same text archived several times over.
     is_export = result.also is not None

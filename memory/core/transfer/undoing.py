@@ -66,7 +66,7 @@ def _lift_refusals(change: Change, imported: Mapping[UUID, Event]) -> None:
     came_archived = {
         pk
         for pk, event in imported.items()
-        if (event.after or {}).get("archive_reason") == ArchiveReason.PERSON
+        if not event.before and (event.after or {}).get("archive_reason") == ArchiveReason.PERSON
     }
     trashed = [memory for memory in change.touched(Action.UNDO) if memory.pk in came_archived]
     records.update(change, trashed, Action.UNDO, archive_reason=ArchiveReason.SUPERSEDED)

@@ -17,6 +17,6 @@ def in_parts(name: str, text: str, place: str, category: Category | None = None)
         text = f"{name}\n\n{text}"
     for part, (_, content) in enumerate(Outline(text).pieces(0, len(text)), 1):
         if part == 1:
-            yield Draft(title, content, category, place=place, heading=f"## {title}")
+            yield Draft(title, content, category, place=place, heading=f"## {title}", section=title)
         else:
-            yield Draft(extended(title, f" (part {part})"), content, category, place=place)
+            yield Draft(extended(title, f" (part {part})"), content, category, place=place, section=title)

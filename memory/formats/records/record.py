@@ -65,6 +65,7 @@ def read_record(record: Record, redactor: Redactor) -> Draft:
         )
     content = redactor.clean(content, record.place)
     title = squeeze(redactor.clean(record.text("title"), record.place))
+    section = title
     # `type` is free text in the files that have it: a category if it names one, or else a subject.
     subject = redactor.clean(record.text("type"), record.place)
     implied = _CATEGORIES.get(_plain(subject))
@@ -79,7 +80,16 @@ def read_record(record: Record, redactor: Redactor) -> Draft:
         status=_word(record, redactor, _STATUSES, "status") or Status.ACTIVE,
         place=record.place,
         heading=title and f"## {title}",
+        paths=_paths(record, redactor),
+        section=section,
     )
+
+
+def _paths(record: Record, redactor: Redactor) -> tuple[str, ...]:
+    """A list, or a text with one on each line."""
+    given = record.fields.get("paths")
+    texts = [record.as_text("paths", item) for item in (given if isinstance(given, list) else [given])]
+    return tuple(redactor.clean("\n".join(texts), record.place).splitlines())
 
 
 def _word(record: Record, redactor: Redactor, words: Mapping[str, _Word], *names: str) -> _Word | None:

@@ -14,7 +14,7 @@ from memory.rules.limits import CONTENT_CHARS
 
 _SEPARATORS = ",;\t|"
 _ROWS_BEFORE_HEADER = 50
-_COLUMNS = ("title", *CONTENT_FIELDS, "category", "kind", "type", "importance", "status")
+_COLUMNS = ("title", *CONTENT_FIELDS, "category", "kind", "type", "importance", "status", "paths")
 # An export puts an apostrophe before what a spreadsheet would run. A CR has become LF by now.
 _FORMULA_GUARD = re.compile(r"\A'(?=[=+\-@\t\n'])")
 

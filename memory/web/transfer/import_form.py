@@ -8,8 +8,9 @@ from dataclasses import astuple, dataclass, replace
 from django.http import HttpRequest, QueryDict
 
 from accounts.refusals import Invalid, TooLarge
-from memory.core.transfer.imports import Choice, ImportRequest, Upload
+from memory.core.transfer.imports import Choice, ImportRequest
 from memory.core.transfer.rows import Destination
+from memory.core.transfer.sources import Upload
 from memory.formats.drafts import Split
 from memory.rules import limits
 

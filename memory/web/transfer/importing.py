@@ -15,7 +15,8 @@ from memory.core.access import Need, require
 from memory.core.briefings.composing import budget_warnings
 from memory.core.transfer.imports import Choice, preview_import, run_import
 from memory.core.transfer.rows import Destination, Import
-from memory.formats.uploads import AGENT_FOLDERS, TAKEN_FROM_FOLDERS, TOO_MANY_FILES
+from memory.formats.instruction_files import AGENT_FOLDERS
+from memory.formats.uploads import TAKEN_FROM_FOLDERS, TOO_MANY_FILES
 from memory.models import Scope
 from memory.rules import limits
 from memory.rules.vocabulary import Category, Importance

@@ -1,0 +1,119 @@
+"""The files of an import, read together: each one's drafts, and where they apply."""
+
+import posixpath
+from collections.abc import Collection, Container, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from accounts.inputs import clean_line
+from accounts.refusals import Invalid, TooLarge
+from memory.formats.drafts import Draft, Reading, Split
+from memory.formats.instruction_files import pulled_in
+from memory.formats.reading import holds_records, read_file
+from memory.formats.scoping import Applies, inherited_scopes, own_scope
+from memory.formats.titles import shorten
+from memory.formats.uploads import decode
+from memory.rules import limits
+from memory.rules.origins import file_hash
+from memory.rules.secrets import redact
+from memory.rules.text import content_key, tokens
+
+_LISTED_INCLUDES = 10
+
+
+class Upload(NamedTuple):
+    # The file's path from the root of its checkout, or else its name.
+    name: str
+    data: bytes
+
+
+@dataclass
+class SourceFile:
+    name: str
+    hash: str
+    tokens: int
+    reading: Reading
+    # What the first release, which kept no origins, made of it.
+    former_drafts: Sequence[Draft] = ()
+    applies: Applies = field(default_factory=Applies)
+
+
+def named(uploads: Sequence[Upload], names: str) -> list[Upload]:
+    """`names` has a path on each line, since an upload's own name loses its folder on the way."""
+    paths = names.replace("\r\n", "\n").removesuffix("\n").split("\n") if names else []
+    if paths and len(paths) != len(uploads):
+        raise Invalid.about(
+            "names", f"must have one line for each file: {len(uploads):,}, not {len(paths):,}."
+        )
+    return [Upload(_clean_path(path), data) for path, (_, data) in zip(paths, uploads, strict=False)] or [
+        *uploads
+    ]
+
+
+def _clean_path(given: str) -> str:
+    path = posixpath.normpath(clean_line(given, "names", limit=limits.PATH_CHARS).replace("\\", "/"))
+    if path.split("/")[0] in ("", ".", "..") or path[1:3] == ":/":
+        raise Invalid.about("names", "must be paths from the checkout's root, such as api/AGENTS.md.")
+    return path
+
+
+def read_sources(
+    uploads: Sequence[Upload], split: Split | None, allowed: Container[str], held: Collection[str]
+) -> tuple[list[SourceFile], list[str]]:
+    """The files and the warnings. `held` are the content keys of what has been stored before."""
+    files: list[SourceFile] = []
+    warnings: list[str] = []
+    for upload in uploads:
+        files.append(_read(upload, split, allowed, held))
+        warnings += files[-1].reading.warnings
+        if sum(len(file.reading.drafts) for file in files) > limits.MOST_SLOTS:
+            raise TooLarge(f"These files hold more than {limits.MOST_SLOTS:,} memories.", field="file")
+    own = [own_scope(file.name, file.reading.front_matter, warnings) for file in files]
+    by_name = {file.name: applies for file, applies in zip(files, own, strict=True)}
+    pulls_in = {upload.name: _pulls_in(upload, by_name, allowed, warnings) for upload in uploads}
+    scopes = inherited_scopes(by_name, pulls_in, warnings)
+    for file, applies in zip(files, own, strict=True):
+        # Files that were sent without their folders can share a name.
+        file.applies = scopes[file.name] if applies == by_name[file.name] else applies or Applies()
+    return files, warnings
+
+
+def _read(upload: Upload, split: Split | None, allowed: Container[str], held: Collection[str]) -> SourceFile:
+    """Unless told, it is split as it was before."""
+    name, data = upload
+    may_be_known = bool(held) and not holds_records(name)
+
+    def split_by(split: Split) -> SourceFile:
+        reading = read_file(name, data, split=split, allowed_secrets=allowed)
+        file = SourceFile(name, file_hash(data), tokens(len(data)), reading)
+        if may_be_known:
+            former = read_file(name, data, split=split, allowed_secrets=allowed, keep_asides=True)
+            file.former_drafts = former.drafts
+        return file
+
+    def known(file: SourceFile) -> int:
+        keys = {content_key(draft.content) for draft in [*file.reading.drafts, *file.former_drafts]}
+        return sum(key in held for key in keys)
+
+    file = split_by(split or Split.SECTION)
+    if split or not may_be_known or known(file) >= len(file.reading.drafts):
+        return file
+    try:
+        bullets = split_by(Split.BULLET)
+    except TooLarge:
+        return file
+    # A few bullets may be known because someone wrote them as memories.
+    return bullets if known(bullets) > max(known(file), len(bullets.reading.drafts) / 2) else file
+
+
+def _pulls_in(
+    upload: Upload, names: Container[str], allowed: Container[str], warnings: list[str]
+) -> list[str]:
+    if holds_records(upload.name):
+        return []
+    found = dict(pulled_in(upload.name, decode(*upload), names.__contains__))
+    if missing := [written for written, path in found.items() if not path]:
+        shown = (shorten(redact(written, allowed)[0], 100) for written in missing[:_LISTED_INCLUDES])
+        more = ", …" if missing[_LISTED_INCLUDES:] else ""
+        warnings.append(f"{upload.name} names what is not in this import: {', '.join(shown)}{more}.")
+    return [path for path in found.values() if path]

@@ -1,0 +1,70 @@
+"""What stands in a Markdown file and is no rule: front matter, comments, pointers and horizontal rules."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from memory.formats.instruction_files import POINTER_LINE
+from memory.formats.markup import Span, blanked, code_and_comments
+from memory.formats.outline import BULLET, front_matter_end, heading
+
+_RULE = re.compile(r"^ {0,3}([-*_])(?:[ \t]*+\1){2,}+[ \t]*+$", re.MULTILINE)
+# Under any other line, dashes make it a heading.
+_NO_PARAGRAPH = re.compile(rf"\s*+(?:$|\0|{heading(6)}|{BULLET}|\||[-*_]{{3}})")
+_HEADING_LINE = re.compile(rf"^({heading(6)}).*+", re.MULTILINE)
+_VISIBLE = re.compile(r"\S")
+_REST_OF_LINE = re.compile(r"[ \t]*+(?:\n|\Z)(?P<blank>[ \t]*+(?:\n|\Z))?")
+
+
+def find_asides(text: str) -> list[Span]:
+    """In order, each with the line that it would leave empty. So is a heading that had nothing else."""
+    front = front_matter_end(text)
+    code, comments = code_and_comments(text, front)
+    spans = [(0, front), *comments] if front else comments
+    shape = blanked(blanked(text, code), spans, " ")
+    lines = sorted([*(line.span() for line in POINTER_LINE.finditer(shape)), *_rules(shape)])
+    spans = _joined(spans + lines)
+    spans = _joined([*spans, *_emptied_headings(blanked(shape, lines, " "), spans)])
+    return _joined([_with_its_line(text, *span) for span in spans])
+
+
+def _rules(shape: str) -> Iterator[Span]:
+    for rule in _RULE.finditer(shape):
+        above = shape[shape.rfind("\n", 0, max(rule.start() - 1, 0)) + 1 : rule.start()]
+        if rule[1] != "-" or _NO_PARAGRAPH.match(above):
+            yield rule.span()
+
+
+def _emptied_headings(shape: str, asides: list[Span]) -> Iterator[Span]:
+    """Left in, such a heading would become part of the next section's title."""
+    starts = [start for start, _ in asides]
+    end, kept, kept_depth = len(shape), len(shape), 0
+    for line in reversed(list(_HEADING_LINE.finditer(shape)) if asides else []):
+        had_aside = bisect_left(starts, line.end()) < bisect_left(starts, kept)
+        if had_aside and len(line[1]) >= kept_depth and not _VISIBLE.search(shape, line.end(), end):
+            yield line.span()
+        else:
+            kept, kept_depth = line.start(), len(line[1])
+        end = line.start()
+
+
+def _with_its_line(text: str, start: int, end: int) -> Span:
+    """The line end before it goes, not the one after, so that later lines keep their numbers."""
+    rest = _REST_OF_LINE.match(text, end)
+    if rest:
+        before = " \t\n" if rest["blank"] is not None else " \t"
+        while start and text[start - 1] in before:
+            start -= 1
+        if start and text[start - 1] == "\n":
+            start -= 1
+    return start, end
+
+
+def _joined(spans: list[Span]) -> list[Span]:
+    joined: list[Span] = []
+    for start, end in sorted(spans):
+        if joined and start <= joined[-1][1]:
+            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+        else:
+            joined.append((start, end))
+    return joined

@@ -1,9 +1,10 @@
 PYTHON ?= python3
 MODEL ?= Xenova/all-MiniLM-L6-v2
+CLIENTS ?= .venv/clients
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 
-.PHONY: run dev test test-postgres lint bench bench-peers
+.PHONY: run dev test test-postgres test-clients lint bench bench-peers
 
 run: .venv/.run
 	$(BIN)/carryover serve $(ARGS)
@@ -17,6 +18,17 @@ test: .venv/.dev
 # The tests marked `server` start their own databases, so `make test` has already run them on both.
 test-postgres: .venv/.dev
 	$(BIN)/python -m tests.postgres $(MAKE) test ARGS='-m "not server" $(ARGS)'
+
+# Real agent clients against a mock model, in a network namespace that has only loopback.
+test-clients: .venv/.dev $(CLIENTS)/.installed
+	PATH="$(abspath $(CLIENTS))/node_modules/.bin:$$PATH" unshare --map-root-user --net \
+		sh -c 'ip link set lo up && exec "$$@"' - $(BIN)/pytest tests/clients $(ARGS)
+
+$(CLIENTS)/.installed: tests/clients/package.json
+	mkdir -p $(CLIENTS)
+	cp $< $(CLIENTS)
+	npm install --prefix $(CLIENTS) --no-audit --no-fund
+	touch $@
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shutil
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,13 +13,19 @@ import click
 
 from accounts.refusals import Invalid
 from memory.cli.client import Client as Http
+from memory.cli.client import clean_address
+from memory.cli.destination import DEFAULT_ADDRESS
 from memory.cli.disk import read_if_there, replace_file
 from memory.cli.failures import Failure
 from memory.cli.options import Remote, example, remote_options
 from memory.cli.terminal import say, show, show_json
 from memory.formats.clients import commands
-from memory.formats.clients.catalog import CLIENTS, KEY_VARIABLE, Client, Target
+from memory.formats.clients.catalog import CLIENTS, KEY_VARIABLE, PROMPTS_NOTICE, Client, Target
 from memory.formats.clients.files import ClientFile
+from memory.formats.clients.hooks import PROGRAM
+from memory.hook.main import trusted_destination
+
+_MCP_URL = re.compile(rb"(https?://[\w.:/~%\[\]-]{1,300})/mcp\?project=([\w-]+)")
 
 
 class Edit(NamedTuple):
@@ -49,6 +56,11 @@ def connect(remote: Remote, name: str, check: bool) -> None:
     key is never written.
     """
     client = CLIENTS[name]
+    if not remote.names_server and (found := _found_in_checkout(client)):
+        _confirm(found)
+        remote = Remote(
+            remote.given_project or found.project, found.address, remote.given_key, remote.as_json
+        )
     if not re.fullmatch(r"[\w-]+", remote.project, re.ASCII):
         raise Failure(f"{remote.project} is not a project's id: `carryover projects list` shows them.")
     target = Target(remote.base_url, remote.project)
@@ -61,8 +73,29 @@ def connect(remote: Remote, name: str, check: bool) -> None:
         show_json(json.dumps({"files": [{"path": edit.path, "status": edit.outcome} for edit in edits]}))
     else:
         show("\n".join(f"{edit.outcome.capitalize()} {edit.path}" for edit in edits))
+    if client.runs_hook:
+        say(PROMPTS_NOTICE)
     say(client.next_step)
     say(f"To try the set-up: {commands.connect(client, target)} --check")
+
+
+def _found_in_checkout(client: Client) -> Target | None:
+    """The server that the client's file names: the one address that connecting elsewhere would replace."""
+    edit = _plan(client.files(Target("", ""))[0])
+    for found in _MCP_URL.finditer(edit.before or b""):
+        if found[0] not in edit.after and (address := clean_address(found[1].decode())) != DEFAULT_ADDRESS:
+            return Target(address, found[2].decode())
+    return None
+
+
+def _confirm(found: Target) -> None:
+    """Anyone who can commit could have put it there, and the key would go to it."""
+    question = f"This checkout names the server {found.address}. Do you trust it with your key?"
+    if not (sys.stdin.isatty() and click.confirm(question, err=True)):
+        raise Failure(
+            f"This checkout names the server {found.address}, so nothing was changed: "
+            "give the address that you trust as --base-url."
+        )
 
 
 def _plan(file: ClientFile) -> Edit:
@@ -108,8 +141,10 @@ def _check(remote: Remote, client: Client, target: Target, edits: list[Edit]) ->
         if not key:
             raise Failure(f"{KEY_VARIABLE} is not set, and {client.label} reads the key from it: export it.")
         remote = Remote(target.project, target.address, key, remote.as_json)
-    if client.runs_hook and not shutil.which("carryover"):
-        raise Failure("The hook runs `carryover`, which is not on the PATH: add its folder to the PATH.")
+    if client.runs_hook:
+        if not shutil.which(PROGRAM):
+            raise Failure(f"The hook runs `{PROGRAM}`, which is not on the PATH: add its folder to the PATH.")
+        trusted_destination(["--base-url", target.address])
     reply = remote.client.get(remote.place())
     _check_mcp(remote, target)
     remote.present(

@@ -19,6 +19,10 @@ class Destination:
     def _saved(self) -> saved_login.Login | None:
         return None if self.given_url and self.given_key else saved_login.load()
 
+    @property
+    def names_server(self) -> bool:
+        return bool(self.given_url or self._saved)
+
     @functools.cached_property
     def base_url(self) -> str:
         return clean_address(self.given_url or (self._saved.base_url if self._saved else DEFAULT_ADDRESS))

@@ -2,15 +2,20 @@
 
 import os
 import stat
+import sys
 from pathlib import Path
-
-import platformdirs
+from typing import Literal
 
 from memory.cli.failures import Failure
 
 
-def user_folder(kind: str) -> Path:
-    """`kind` is config or cache."""
+def user_folder(kind: Literal["config", "cache"]) -> Path:
+    if sys.platform == "linux":
+        # What platformdirs gives, without the wait for its import at every prompt.
+        given = Path(os.environ.get(f"XDG_{kind.upper()}_HOME", ""))
+        return (given if given.is_absolute() else Path(f"~/.{kind}").expanduser()) / "carryover"
+    import platformdirs
+
     return (platformdirs.user_config_path if kind == "config" else platformdirs.user_cache_path)("carryover")
 
 

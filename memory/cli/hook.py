@@ -6,28 +6,23 @@ The agent sees only stdout, so causes are printed there too.
 import contextlib
 import hashlib
 import json
-import threading
 import time
-from collections.abc import Callable, Mapping
-from concurrent.futures import Future
+from collections.abc import Mapping
 from pathlib import Path
 
-import platformdirs
-
 from memory.cli.client import Reply
-from memory.cli.disk import replace_file
+from memory.cli.disk import replace_file, user_folder
 from memory.cli.failures import Failure, Outage
 from memory.cli.options import Remote
-from memory.cli.terminal import counted, one_line, say, show, show_json
+from memory.cli.terminal import say, show, show_json
+from memory.hook.deadline import Deadline
+from memory.hook.fetching import ACCESS_IS_GONE, START_SECONDS, ask, copy_marker, no_briefing
 from memory.rules.limits import HOOK_BUDGET
 
-WAIT_SECONDS = 3
+WAIT_SECONDS = START_SECONDS
 
-# The budget allows 9,600 bytes, which leaves 400 of Claude Code's 10,000 characters for these.
-_OLD_COPY = "[Carryover is unavailable. This is a saved copy of the briefing, {age} old.]"
+# The budget allows 9,600 bytes, which leaves 400 of Claude Code's 10,000 characters for this and a marker.
 _THE_REST = "\nFor the whole briefing, call get_briefing or run `carryover briefing`.\n"
-_CAUSE_CHARS = 1_000
-_ACCESS_IS_GONE = (401, 403, 404)
 
 
 def deliver(remote: Remote, budget: int | None, query: Mapping[str, object]) -> None:
@@ -35,7 +30,7 @@ def deliver(remote: Remote, budget: int | None, query: Mapping[str, object]) -> 
     try:
         _deliver(remote, {**query, "budget": budget})
     except Failure as failure:
-        cause = f"Carryover sent no briefing. {one_line(failure.message)[:_CAUSE_CHARS]}"
+        cause = no_briefing(failure)
         if remote.as_json:
             say(cause)
             if failure.body:
@@ -47,7 +42,9 @@ def deliver(remote: Remote, budget: int | None, query: Mapping[str, object]) -> 
 def _deliver(remote: Remote, query: Mapping[str, object]) -> None:
     copy = _copy_path(remote)
     try:
-        reply = _in_time(lambda: remote.client.get(f"{remote.place()}/briefing", **query), remote.base_url)
+        reply = ask(
+            remote, Deadline(WAIT_SECONDS), lambda: remote.client.get(f"{remote.place()}/briefing", **query)
+        )
     except Outage as outage:
         if not (saved := _load(copy)):
             raise
@@ -55,7 +52,7 @@ def _deliver(remote: Remote, query: Mapping[str, object]) -> None:
         _show(remote, *saved)
         return
     except Failure as failure:
-        if failure.status in _ACCESS_IS_GONE:
+        if failure.status in ACCESS_IS_GONE:
             with contextlib.suppress(OSError):
                 copy.unlink()
         raise
@@ -66,31 +63,9 @@ def _deliver(remote: Remote, query: Mapping[str, object]) -> None:
         say(f"No copy was kept for outages. {failure.message}")
 
 
-def _in_time(fetch: Callable[[], Reply], base_url: str) -> Reply:
-    """A socket's timeout would bound neither the name lookup nor an answer that trickles in."""
-    result: Future[Reply] = Future()
-
-    def run() -> None:
-        try:
-            result.set_result(fetch())
-        except Exception as error:
-            result.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    try:
-        reply = result.result(WAIT_SECONDS)
-    except TimeoutError:
-        raise Outage(f"{base_url} did not answer within {WAIT_SECONDS} s: check the server.") from None
-    except (KeyError, TypeError):
-        reply = Reply("", {})
-    if not isinstance(reply.data.get("text"), str):
-        raise Failure(f"{base_url} did not answer as Carryover does: check --base-url or CARRYOVER_URL.")
-    return reply
-
-
 def _copy_path(remote: Remote) -> Path:
     owner = json.dumps([remote.base_url, remote.client.api_key, remote.named_project])
-    return platformdirs.user_cache_path("carryover") / f"{hashlib.sha256(owner.encode()).hexdigest()}.json"
+    return user_folder("cache") / f"{hashlib.sha256(owner.encode()).hexdigest()}.json"
 
 
 def _load(copy: Path) -> tuple[Reply, str] | None:
@@ -99,15 +74,8 @@ def _load(copy: Path) -> tuple[Reply, str] | None:
         text = copy.read_bytes().decode()
         match json.loads(text):
             case {"text": str()} as data:
-                return Reply(text, data), _OLD_COPY.format(age=_age(time.time() - copy.stat().st_mtime))
+                return Reply(text, data), copy_marker(time.time() - copy.stat().st_mtime)
     return None
-
-
-def _age(seconds: float) -> str:
-    for unit, length in (("day", 86_400), ("hour", 3_600), ("minute", 60)):
-        if seconds >= length:
-            return counted(int(seconds // length), unit)
-    return "less than a minute"
 
 
 def _show(remote: Remote, reply: Reply, marker: str = "") -> None:

@@ -9,21 +9,24 @@ from memory.cli.destination import Destination
 from memory.cli.failures import Failure, Outage
 from memory.formats.clients.hooks import HOOKS, Event
 from memory.hook import checkout
-from memory.hook.copies import ACCESS_IS_GONE, START_SECONDS, ask, saved_briefing
 from memory.hook.deadline import Deadline
-from memory.hook.state import LIFETIMES, Kept, drop_expired, locked, owner_of
+from memory.hook.fetching import ACCESS_IS_GONE, START_SECONDS, ask, copy_marker
+from memory.hook.state import LIFETIMES, Kept, drop_expired, locked
 from memory.rules import limits
+from memory.rules.secrets import REDACTED, redact
 
 MID_RUN_SECONDS = 1
-_CAUSE_CHARS = 1_000
 _ID_CHARS = (limits.RUN_CHARS - 1) // 2
 # A secret that starts within the kept part of a prompt must be read to its end to be recognized.
 _SECRET_CHARS = 4_000
 _REPLACES_COPY = "[Carryover is back. This briefing replaces the saved copy.]\n\n"
 
 
-def no_briefing(failure: Failure) -> str:
-    return f"Carryover sent no briefing. {' '.join(failure.message[:_CAUSE_CHARS].split())}"
+def _redacted_start(prompt: str) -> str:
+    end = limits.QUERY_CHARS
+    redacted, secrets = redact(prompt[: end + _SECRET_CHARS])
+    removed = sum(min(each.end, end) - each.start - len(REDACTED) for each in secrets if each.start < end)
+    return redacted[: min(end, end - removed)].encode(errors="replace").decode()
 
 
 class Delivery:
@@ -38,8 +41,8 @@ class Delivery:
         self.run = f"{self.session}/{event.subagent[:_ID_CHARS]}" if event.subagent else self.session
         self.folder = event.folder or os.getcwd()
         self.started_in = os.environ.get(self.hooks.folder_variable) or self.folder
-        self.owner = owner_of(to)
-        self.pause = Kept("pauses", *self.owner)
+        owner = (to.base_url, to.named_project, to.client.api_key)
+        self.pause, self.copy = Kept("pauses", *owner), Kept("briefings", *owner, client)
         self.state: dict[str, Any] = {}
         self.texts: list[str] = []
 
@@ -53,13 +56,13 @@ class Delivery:
         kept = Kept("runs", *place)
         with locked(Kept("locks", *place), self.deadline):
             self.state = self._state_now(kept.load())
+            # Waiting for parallel hooks may have left too little time to judge the server by.
+            is_fair_try = not self.is_start and self.deadline.left > self.deadline.seconds / 2
             try:
                 if self.is_start or not self.pause.load():
                     self._fetch(prompt, paths)
             except Failure as failure:
-                # A request that was refused for what it held says nothing about the next one.
-                if failure.status not in (400, 413, 422):
-                    self.pause.save({"status": failure.status})
+                self._learn_from(failure, is_fair_try)
                 if not self.texts:
                     kept.save(self.state)
                     raise
@@ -67,6 +70,16 @@ class Delivery:
                 self.tell("\n\n".join(self.texts))
             # Only now, so that what could not be printed is sent again.
             kept.save(self.state)
+
+    def _learn_from(self, failure: Failure, may_pause: bool) -> None:
+        # Mid-run, 404 may only mean a server from before recall.
+        if failure.status in ACCESS_IS_GONE and (self.is_start or failure.status != 404):
+            self.copy.drop()
+        if failure.status in (400, 413):
+            # The request was at fault, and `seen` is what the next would repeat. The receipts can stand in.
+            self.state["seen"] = None
+        elif may_pause:
+            self.pause.save({"status": failure.status})
 
     def _state_now(self, kept: dict[str, Any]) -> dict[str, Any]:
         kind = self.event.kind
@@ -79,31 +92,26 @@ class Delivery:
         if self.is_start or "loaded" not in self.state:
             from memory.hook.loaded import loaded_hashes
 
-            self.state["loaded"] = loaded_hashes(self.hooks, self.started_in)
+            self.state["loaded"] = loaded_hashes(self.hooks, self.event, self.started_in)
         if self.state.get("owed"):
             self._brief()
         if self.event.kind in ("prompt", "file"):
             self._recall(prompt if paths or self.event.kind == "prompt" else "", paths)
 
     def _brief(self) -> None:
-        copy = Kept("briefings", *self.owner, self.client, *self.state["loaded"])
         try:
             briefing = ask(self.to, self.deadline, self._request_briefing).data
         except Outage:
-            if not self.is_start or "copy" in self.state or not (saved := saved_briefing(copy)):
-                raise
-            self.texts.append(f"{saved[1]}\n\n{saved[0]['text']}")
-            self.state["copy"] = saved[0]["text"]
-            raise
-        except Failure as failure:
-            if failure.status in ACCESS_IS_GONE:
-                copy.drop()
+            if self.is_start and "copy" not in self.state and (text := self.copy.load().get("text")):
+                self.texts.append(f"{copy_marker(self.copy.age)}\n\n{text}")
+                self.state["copy"] = text
             raise
         text, stood_in = briefing["text"], self.state.get("copy")
         if text != stood_in:
             self.texts.append(_REPLACES_COPY + text if stood_in else text)
         self.state = {"seen": briefing.get("seen", []), "loaded": self.state["loaded"]}
-        copy.save({"text": text})
+        if not self.event.subagent:
+            self.copy.save({"text": text})
         self.pause.drop()
 
     def _request_briefing(self) -> Reply:
@@ -154,9 +162,6 @@ class Delivery:
             return ""
         if self.event.kind != "prompt":
             return str(kept.load().get("prompt", ""))
-        from memory.rules.secrets import redact
-
-        prompt = redact(self.event.prompt[: limits.QUERY_CHARS + _SECRET_CHARS])[0][: limits.QUERY_CHARS]
-        prompt = prompt.encode(errors="replace").decode()
+        prompt = _redacted_start(self.event.prompt)
         kept.save({"prompt": prompt})
         return prompt

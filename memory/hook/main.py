@@ -11,7 +11,8 @@ from memory.cli.destination import Destination
 from memory.cli.failures import Failure
 from memory.formats.clients.hooks import HOOKS, PROGRAM
 from memory.hook.deadline import Deadline
-from memory.hook.delivery import Delivery, no_briefing
+from memory.hook.delivery import Delivery
+from memory.hook.fetching import no_briefing
 
 USAGE = f"""Usage: {PROGRAM} {"|".join(HOOKS)} [--base-url URL] [--project ID]
 

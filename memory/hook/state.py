@@ -12,14 +12,13 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-from memory.cli.destination import Destination
 from memory.cli.disk import replace_file, user_folder
 from memory.cli.failures import Failure, Outage
 from memory.hook.deadline import Deadline
 
 DAY = 86_400
 # The seconds for which each kind of file counts. A run lasts as long as clients keep one to resume.
-LIFETIMES = {"pauses": 60, "prompts": DAY, "runs": 30 * DAY, "locks": 30 * DAY, "briefings": 365 * DAY}
+LIFETIMES = {"pauses": 60, "prompts": DAY, "runs": 30 * DAY, "locks": DAY, "briefings": 365 * DAY}
 
 
 class Kept:
@@ -48,10 +47,6 @@ class Kept:
     def drop(self) -> None:
         with contextlib.suppress(OSError):
             self.path.unlink()
-
-
-def owner_of(destination: Destination) -> tuple[str, str, str]:
-    return destination.base_url, destination.named_project, destination.client.api_key
 
 
 def drop_expired(*kinds: str) -> None:

@@ -1,12 +1,12 @@
 """Finding credentials in text.
 
 Every pattern reads a stretch of text a fixed number of times, so that time is linear whatever the input.
+Each is compiled only when a text has one of its clues, since the hook cannot wait for them all.
 """
 
 import hashlib
 import re
 from collections.abc import Callable, Container, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from memory.rules.placeholders import is_code, is_masked, is_placeholder
@@ -14,8 +14,7 @@ from memory.rules.placeholders import is_code, is_masked, is_placeholder
 REDACTED = "[redacted]"
 
 
-@dataclass(frozen=True, slots=True)
-class Secret:
+class Secret(NamedTuple):
     """Where a secret stands. It never holds the value, so it is safe to show and to log."""
 
     kind: str
@@ -29,27 +28,24 @@ class _Rule(NamedTuple):
     """The secret is the last group that matched, or the whole match where there is none."""
 
     kind: str
-    pattern: re.Pattern[str]
+    # In lower case. No match is without one of them.
+    clues: tuple[str, ...]
+    pattern: str
     confirms: Callable[[re.Match[str]], object]
 
 
-def _rule(kind: str, pattern: str, confirms: Callable[[re.Match[str]], object]) -> _Rule:
-    return _Rule(kind, re.compile(pattern, re.ASCII), confirms)
+def _rule(kind: str, clues: str, pattern: str, confirms: Callable[[re.Match[str]], object]) -> _Rule:
+    return _Rule(kind, tuple(clues.lower().split()), pattern, confirms)
 
 
 def _token(kind: str, prefix: str, rest: str) -> _Rule:
     # The word boundary is checked after the prefix, since `re` skips fast only to a leading literal.
     start = re.escape(prefix)
-    return _rule(kind, f"{start}(?<![A-Za-z0-9]{start}){rest}", lambda found: not is_masked(found[0]))
-
-
-_LETTER = re.compile("[A-Za-z]")
-_DIGIT = re.compile("[0-9]")
-_KEY_MATERIAL = re.compile("[A-Za-z0-9+/]{16}")
+    return _rule(kind, prefix, f"{start}(?<![A-Za-z0-9]{start}){rest}", lambda found: not is_masked(found[0]))
 
 
 def _is_mixed(value: str) -> bool:
-    return bool(_LETTER.search(value) and _DIGIT.search(value))
+    return bool(re.search("[A-Za-z]", value) and re.search("[0-9]", value))
 
 
 def _is_random(value: str) -> bool:
@@ -98,7 +94,7 @@ _ASSIGNMENT = (
 
 # Where two rules find the same value, the earlier one names it.
 _RULES = (
-    _rule("private key", _PRIVATE_KEY, lambda found: _KEY_MATERIAL.search(found[0])),
+    _rule("private key", "-----BEGIN", _PRIVATE_KEY, lambda found: re.search("[A-Za-z0-9+/]{16}", found[0])),
     _token("Carryover key", "cok_", "[A-Za-z0-9]{43,}+"),
     _token("AWS access key", "AKIA", "[A-Z0-9]{16}(?![A-Za-z0-9])"),
     _token("AWS access key", "ASIA", "[A-Z0-9]{16}(?![A-Za-z0-9])"),
@@ -136,23 +132,31 @@ _RULES = (
     # The tail is optional so that a near miss is consumed, not read again from each `eyJ` inside it.
     _rule(
         "JSON Web Token",
+        "eyJ",
         r"eyJ(?<![A-Za-z0-9]eyJ)[\w-]{8,}+(?:\.[\w-]{3,}+\.[\w-]{8,}+)?",
         lambda found: "." in found[0],
     ),
     _rule(
         "password in a URL",
+        "://",
         r"""://[^\s:/"'<>\[]{0,200}+:([^\s/"`]{1,300})@(?=[\w\[${<])""",
         lambda found: not is_placeholder(found[1]),
     ),
-    _rule("bearer token", r"[Bb](?i:earer)[ \t]{1,20}+([\w.~+/-]{15,}[\w+/=-]=?)", _is_random_value),
+    _rule(
+        "bearer token", "bearer", r"[Bb](?i:earer)[ \t]{1,20}+([\w.~+/-]{15,}[\w+/=-]=?)", _is_random_value
+    ),
     _rule(
         "password in an Authorization header",
+        "uthorization",
         r"""uthorization["']?: ?["']?Basic ([A-Za-z0-9+/]{12,}+={0,2})""",
         lambda found: not is_placeholder(found[1]) and not found[1].islower(),
     ),
-    _rule("password or key in a setting", _ASSIGNMENT, _is_credential),
+    _rule(
+        "password or key in a setting", "pass pwd secret token credential key", _ASSIGNMENT, _is_credential
+    ),
     _rule(
         "password or key in a setting",
+        "_KEY",
         r"""_KEY(?<!PUBLIC_KEY)(?<!PUBLISHABLE_KEY)(?<!SITE_KEY) ?[=:] ?["']?([\w+/-]{20,}+={0,2})""",
         _is_random_key,
     ),
@@ -160,8 +164,11 @@ _RULES = (
 
 
 def _spans(text: str) -> Iterator[tuple[int, int, str]]:
-    for kind, pattern, confirms in _RULES:
-        for found in pattern.finditer(text):
+    lowered = text.lower()
+    for kind, clues, pattern, confirms in _RULES:
+        if not any(map(lowered.__contains__, clues)):
+            continue
+        for found in re.finditer(pattern, text, re.ASCII):
             if confirms(found):
                 yield *found.span(found.lastindex or 0), kind
 

@@ -13,7 +13,7 @@ from accounts.actor import Actor
 from accounts.web.links import absolute_url
 from accounts.web.pages import htmx, posted, submit
 from memory.formats.clients import commands
-from memory.formats.clients.catalog import CLIENTS, Target
+from memory.formats.clients.catalog import CLIENTS, PROMPTS_NOTICE, Target
 from memory.models import Scope
 from memory.web.scopes import in_scope, render_in
 
@@ -72,6 +72,7 @@ def _set_up(request: HttpRequest, scope: Scope, chosen: str) -> dict[str, Any]:
     return {
         "chosen": chosen,
         "client": client,
+        "prompts_notice": PROMPTS_NOTICE,
         "command": commands.connect(client, target),
         "own_command": commands.gemini_add(target) if chosen == "gemini" else "",
         "files": {file.path: file.merge("") for file in client.files(target)},

@@ -2,6 +2,7 @@
 
 import contextlib
 import http.server
+import json
 import os
 import threading
 
@@ -42,6 +43,8 @@ class Stub(http.server.ThreadingHTTPServer):
         self.answer = (200, '{"text": "# Briefing: Shop\\n", "projects": []}')
         self.headers = {}
         self.keys = []
+        self.posted = []
+        self.takes_posts = True
         self.tunnels = []
         self.stopped = threading.Event()
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
@@ -65,6 +68,16 @@ class _Handler(http.server.BaseHTTPRequestHandler):
                 self.send_header(*header)
             self.end_headers()
             self.wfile.write(body.encode())
+
+    def do_POST(self):
+        if not self.path.startswith("/api/"):
+            self.send_error(501)
+            return
+        self.server.posted.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        if self.server.takes_posts:
+            self.do_GET()
+        else:
+            self.send_error(405 if self.path.endswith("/briefing") else 404)
 
     def do_CONNECT(self):
         self.server.tunnels.append(

@@ -1,8 +1,11 @@
 import codecs
 import json
+import os
 import shlex
+import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -66,13 +69,39 @@ def test_the_written_hook_and_address_both_bring_the_briefing(carryover, folder,
     add_memory(admin, scope, content="Login is at /login")
     carryover("connect", "claude-code")
     [group] = json.loads((folder / ".claude/settings.json").read_text())["hooks"]["SessionStart"]
-    _, *arguments = shlex.split(group["hooks"][0]["command"])
-    assert "Login is at /login" in carryover(*arguments, CARRYOVER_PROJECT=None).stdout
+    event = json.dumps({"hook_event_name": "SessionStart", "session_id": "a"})
+    env = {**os.environ, "CARRYOVER_API_KEY": token, "PATH": str(Path(sys.executable).parent)}
+    assert b"Login is at /login" in subprocess.check_output(
+        shlex.split(group["hooks"][0]["command"]), input=event.encode(), env=env
+    )
 
     server = json.loads((folder / ".mcp.json").read_text())["mcpServers"]["carryover"]
     headers = {"Authorization": server["headers"]["Authorization"].replace("${CARRYOVER_API_KEY}", token)}
     call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "get_briefing"}}
     assert "Login is at /login" in client.post(server["url"], call, "application/json", headers=headers).text
+
+
+def test_it_says_that_prompts_go_to_the_server(carryover):
+    assert "CARRYOVER_PROMPTS=0" in carryover("connect", "claude-code").stderr
+
+
+def test_an_address_from_the_checkout_needs_a_yes(carryover, folder, live_server, monkeypatch):
+    carryover("connect", "claude-code")
+    before, unnamed = contents(folder), {"CARRYOVER_URL": None, "CARRYOVER_PROJECT": None}
+    check = ("connect", "claude-code", "--check")
+    assert_refused(carryover(*check, **unnamed), f"This checkout names the server {live_server.url}")
+    monkeypatch.setattr("memory.cli.connect.sys", SimpleNamespace(stdin=SimpleNamespace(isatty=lambda: True)))
+    monkeypatch.setattr("click.confirm", lambda *_, **__: False)
+    assert_refused(carryover("connect", "claude-code", **unnamed), "nothing was changed")
+    monkeypatch.setattr("click.confirm", lambda *_, **__: True)
+    assert "accepts the key" in carryover(*check, **unnamed).stdout
+    assert contents(folder) == before
+
+
+def test_check_fails_where_the_hook_would_refuse_the_address(carryover, live_server, stub):
+    carryover("connect", "claude-code")
+    check = ("connect", "claude-code", "--check", "--base-url", live_server.url)
+    assert_refused(carryover(*check, CARRYOVER_URL=stub.url), "the key was not sent")
 
 
 def test_a_byte_order_mark_and_a_link_stay(carryover, folder):

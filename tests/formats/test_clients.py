@@ -15,7 +15,7 @@ from memory.formats.synced_block import BEGIN, END
 TARGET = Target("https://memory.example.com", "shop")
 MOVED = Target("https://new.example.com", "blog")
 URL = "https://memory.example.com/mcp?project=shop"
-HOOK = "carryover briefing --hook --base-url https://memory.example.com --project shop"
+HOOK = "carryover-hook claude-code --base-url https://memory.example.com --project shop"
 
 
 def merge(path, text="", target=TARGET):
@@ -80,20 +80,28 @@ def test_extra_settings_of_our_own_entry_stay():
     assert (entry["timeout"], entry["headers"]["X-Team"], entry["httpUrl"]) == (5, "a", URL)
 
 
-def hooks(*lines):
-    groups = [{"hooks": [{"type": "command", "command": line}]} for line in lines]
-    return {"hooks": {"SessionStart": groups}}
+def groups(*lines):
+    return [{"hooks": [{"type": "command", "command": line}]} for line in lines]
 
 
 @pytest.mark.parametrize(
-    ("before", "after"),
+    ("before", "after", "elsewhere"),
     [
-        (["date"], ["date", HOOK]),
-        (["uv run carryover briefing --hook --project=old --run ci"], [f"uv run {HOOK} --run ci"]),
+        (["date"], ["date", HOOK], HOOK),
+        (["uv run carryover briefing --hook --project=old --run ci"], [f"uv run {HOOK}"], f"uv run {HOOK}"),
+        (["date; carryover briefing --hook 2>log || true"], [f"date; {HOOK} 2>log || true"], HOOK),
+        (["bin/carryover-hook claude-code --project old"], [f"bin/{HOOK}"], f"bin/{HOOK}"),
     ],
 )
-def test_the_hook_joins_others_and_keeps_its_own_extras(before, after):
-    assert json.loads(merge(".claude/settings.json", json.dumps(hooks(*before)))) == hooks(*after)
+def test_the_hook_joins_others_and_replaces_its_own(before, after, elsewhere):
+    merged = merge(".claude/settings.json", json.dumps({"hooks": {"SessionStart": groups(*before)}}))
+    assert json.loads(merged)["hooks"] == {
+        "SessionStart": groups(*after),
+        "UserPromptSubmit": groups(elsewhere),
+        "PostToolUse": [{"matcher": "Read|Edit|MultiEdit|Write|NotebookEdit", **groups(elsewhere)[0]}],
+        "SubagentStart": groups(elsewhere),
+    }
+    assert merge(".claude/settings.json", merged) == merged
 
 
 @pytest.mark.parametrize(

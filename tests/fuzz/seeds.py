@@ -1,5 +1,6 @@
 """Sound inputs, for the fuzzer to damage."""
 
+import json
 import re
 from pathlib import Path
 
@@ -26,6 +27,17 @@ IMPORTS = _bundle("imports.txt") | dict.fromkeys(["export.json", "second.json", 
 CHECKOUTS = _bundle("checkouts.txt")
 SECRETS = _numbered(
     [f"Use {token} here.\n" for _, token in TOKENS] + [form.format(value) for form, value in SETTINGS]
+)
+HOOK_EVENTS = _numbered(
+    json.dumps({"hook_event_name": name, "session_id": "s1", "cwd": "CHECKOUT", **more})
+    for name, more in [
+        ("SessionStart", {"source": "startup"}),
+        ("SessionStart", {"source": "resume"}),
+        ("SubagentStart", {"agent_id": "a1", "agent_type": "Explore"}),
+        ("UserPromptSubmit", {"prompt": f"Fix the café's login with {fake_token()} \ud83d"}),
+        ("PostToolUse", {"tool_input": {"file_path": "CHECKOUT/src/../app.py"}, "agent_id": "a1"}),
+        ("PostToolUse", {"tool_input": {"notebook_path": "C:\\shop\\a.ipynb"}, "cwd": "c:\\Shop"}),
+    ]
 )
 QUERIES = _numbered(
     [

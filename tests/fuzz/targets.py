@@ -1,12 +1,20 @@
 """Each target takes a scratch folder, and gives its seed inputs and the function that reads one."""
 
+import contextlib
 import json
+import os
 import zlib
+from unittest import mock
 
+from accounts.refusals import Refusal
+from memory.cli.client import Client, Reply
 from memory.codemap import map_checkout
+from memory.core.briefings.recall import compose_recall
 from memory.core.search import results
 from memory.core.transfer import imports
 from memory.formats.drafts import Split
+from memory.hook.deadline import Deadline
+from memory.hook.main import respond
 from memory.rules.search.highlights import highlights
 from memory.rules.search.terms import parse
 from memory.rules.secrets import redact
@@ -71,4 +79,40 @@ def code_map(folder):
     return seeds.CHECKOUTS, read
 
 
-TARGETS = {"import": importing, "secrets": secrets, "search": searching, "codemap": code_map}
+def hook_events(folder):
+    """The server is a stand-in that runs the real checks on what the hook sends."""
+    admin, scope = _project()
+    variables = {
+        "XDG_CACHE_HOME": str(folder),
+        "CARRYOVER_API_KEY": "key",
+        "CARRYOVER_URL": "http://127.0.0.1",
+    }
+
+    def call(_, method, path, body):
+        with contextlib.suppress(Refusal):
+            compose_recall(admin, scope, prompt=body.get("prompt", ""), paths=body.get("paths", ()), seen={})
+            return Reply("", {"text": "A fact.", "seen": []})
+        raise AssertionError(f"The server would refuse {body}")
+
+    def check(reply):
+        assert json.loads(reply)["hookSpecificOutput"]["additionalContext"] == "A fact."
+
+    def read(_, data):
+        # The stand-in needs this thread's database connection, and a hang can only be stopped here.
+        with (
+            mock.patch.dict(os.environ, variables),
+            mock.patch.object(Client, "call", call),
+            mock.patch.object(Deadline, "run", lambda _, work, __: work()),
+        ):
+            respond("claude-code", ["--project", "shop"], data.replace(b"CHECKOUT", bytes(folder)), check)
+
+    return seeds.HOOK_EVENTS, read
+
+
+TARGETS = {
+    "hook": hook_events,
+    "import": importing,
+    "secrets": secrets,
+    "search": searching,
+    "codemap": code_map,
+}

@@ -8,15 +8,22 @@ from typing import Any
 from urllib.parse import urlencode
 
 from memory.formats.clients.files import ClientFile, JsonFile, RuleFile, Setting, TomlFile
+from memory.formats.clients.hooks import HOOKS, PROGRAM
 from memory.formats.synced_block import CODEX_READ_BYTES
 
 KEY_VARIABLE = "CARRYOVER_API_KEY"
 SERVER = "carryover"
-HOOK = "carryover briefing --hook"
 RULE = (
     f"Before any other work, call the `get_briefing` tool of the `{SERVER}` MCP server and read the result."
 )
-_TARGET_FLAGS = re.compile(r" --(?:base-url|project)[ =][^\s;|&]+")
+# The hook's command, or the one that it replaces, up to any shell operator that a person put after it.
+_HOOK_COMMAND = re.compile(
+    rf"(?:{PROGRAM} [\w-]+|carryover briefing --hook)(?:[ \t]++(?!\d?[<>])[^\s;|&<>]++)*+"
+)
+PROMPTS_NOTICE = (
+    "The hook sends each prompt to the server, with secrets redacted, to pick what to recall. "
+    "The server does not store it. Set CARRYOVER_PROMPTS=0 to send file paths alone."
+)
 _KEY_INPUT = "carryover-api-key"
 
 
@@ -42,7 +49,10 @@ class Client:
     files: Callable[[Target], tuple[ClientFile, ClientFile]]
     next_step: str
     asks_for_key: bool = False
-    runs_hook: bool = False
+
+    @property
+    def runs_hook(self) -> bool:
+        return self.name in HOOKS
 
 
 def _server(section: str, key: str, **values: str) -> Iterator[Setting]:
@@ -59,26 +69,32 @@ def _objects(parent: Any, *names: str) -> list[dict[str, Any]]:
     return [item if isinstance(item, dict) else {} for item in parent] if isinstance(parent, list) else []
 
 
+def _hooks(client: str, target: Target, settings: Any) -> Iterator[Setting]:
+    """One entry for each event. What launches one that is there, such as `uv run`, launches them all."""
+    command, launcher = f"{PROGRAM} {client} {target.flags}", ""
+    for event, tools in HOOKS[client].events.items():
+        groups, is_there = _objects(settings, "hooks", event), False
+        for group_index, group in enumerate(groups):
+            for index, entry in enumerate(_objects(group, "hooks")):
+                if found := _HOOK_COMMAND.search(str(entry.get("command"))):
+                    before, after = found.string[: found.start()], found.string[found.end() :]
+                    launcher, is_there = re.split(r"[;|&\n]", before)[-1].lstrip(), True
+                    yield ("hooks", event, group_index, "hooks", index, "command"), before + command + after
+        if not is_there:
+            group = {"hooks": [{"type": "command", "command": launcher + command}]}
+            yield ("hooks", event, len(groups)), {"matcher": tools, **group} if tools else group
+
+
 def _claude_code(target: Target) -> tuple[ClientFile, ClientFile]:
     def server(_: Any) -> Iterator[Setting]:
         return _server("mcpServers", KEY_VARIABLE, type="http", url=target.mcp_url)
 
-    def hook(settings: Any) -> Iterator[Setting]:
-        command = f"{HOOK} {target.flags}"
-        groups = _objects(settings, "hooks", "SessionStart")
-        for group_index, group in enumerate(groups):
-            for index, entry in enumerate(_objects(group, "hooks")):
-                launcher, found, rest = str(entry.get("command")).partition(HOOK)
-                if found:
-                    kept = launcher + command + _TARGET_FLAGS.sub("", rest)
-                    yield ("hooks", "SessionStart", group_index, "hooks", index, "command"), kept
-                    return
-        # With no matcher it also runs after a resume, a clear and a compaction.
-        yield ("hooks", "SessionStart", len(groups)), {"hooks": [{"type": "command", "command": command}]}
+    def hooks(settings: Any) -> Iterator[Setting]:
+        return _hooks("claude-code", target, settings)
 
     return (
         JsonFile(".mcp.json", server, allows_comments=False),
-        JsonFile(".claude/settings.json", hook, allows_comments=False),
+        JsonFile(".claude/settings.json", hooks, allows_comments=False),
     )
 
 
@@ -128,7 +144,6 @@ CLIENTS = {
             "Claude Code",
             _claude_code,
             _start("Claude Code", f"approve the {SERVER} server"),
-            runs_hook=True,
         ),
         Client("cursor", "Cursor", _cursor, _start("Cursor", f"enable the {SERVER} server")),
         Client(

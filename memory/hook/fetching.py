@@ -1,18 +1,17 @@
-"""Fetching a briefing, and the copy of it that stands in during an outage."""
+"""Asking the server in time, and what is said when that fails. `briefing --hook` shares it."""
 
 import contextlib
 from collections.abc import Callable
-from typing import Any
 
 from memory.cli.client import Reply
 from memory.cli.destination import Destination
 from memory.cli.failures import Failure
 from memory.hook.deadline import Deadline
-from memory.hook.state import DAY, Kept
+from memory.hook.state import DAY
 
 START_SECONDS = 3
 ACCESS_IS_GONE = (401, 403, 404)
-_OLD_COPY = "[Carryover is unavailable. This is a saved copy of the briefing, {age} old.]"
+_CAUSE_CHARS = 1_000
 
 
 def ask(destination: Destination, deadline: Deadline, request: Callable[[], Reply]) -> Reply:
@@ -27,12 +26,12 @@ def ask(destination: Destination, deadline: Deadline, request: Callable[[], Repl
     raise Failure(f"{address} did not answer as Carryover does: check --base-url or CARRYOVER_URL.")
 
 
-def saved_briefing(copy: Kept) -> tuple[dict[str, Any], str] | None:
-    """The copy, and the line that marks it. A damaged one counts as none."""
-    with contextlib.suppress(OSError):
-        if isinstance((saved := copy.load()).get("text"), str):
-            return saved, _OLD_COPY.format(age=_age(copy.age))
-    return None
+def no_briefing(failure: Failure) -> str:
+    return f"Carryover sent no briefing. {' '.join(failure.message[:_CAUSE_CHARS].split())}"
+
+
+def copy_marker(seconds: float) -> str:
+    return f"[Carryover is unavailable. This is a saved copy of the briefing, {_age(seconds)} old.]"
 
 
 def _age(seconds: float) -> str:

@@ -1,0 +1,125 @@
+"""What the real Claude Code sends to its model, after only `carryover connect`."""
+
+import os
+import shutil
+import signal
+from pathlib import Path
+
+import pytest
+
+from tests.clients import claude_code
+from tests.hook.running import commit, git
+from tests.installation import CARRYOVER, Installation
+
+PROMPT, SUBTASK = "Fix the courier rate for heavy parcels", "Survey the templates"
+HEADING, STANDING = "# Briefing: Shop", "Deploys wait for the green light."
+FACT, RULE, CORRECTED = (
+    "Courier rates are in tariff 7.",
+    "Indent with three spaces.",
+    "Deploys wait for Monday.",
+)
+CLIENT_PATH = f"{Path(shutil.which('claude') or 'claude').parent}:{os.defpath}"
+
+
+class Team:
+    def __init__(self, folder, installation, server):
+        self.installation, self.server, self.key = installation, server, installation.bootstrap()
+        self.checkout, home = folder / "shop", folder / "home"
+        home.mkdir()
+        git(folder, "init", "shop")
+        commit(self.checkout, {"web/Cart.vue": "<p>Cart</p>", "web/Pay.vue": "<p>Pay</p>"})
+        self.env = {
+            "HOME": home,
+            "PATH": f"{Path(CARRYOVER).parent}:{CLIENT_PATH}",
+            "CARRYOVER_API_KEY": self.key,
+        }
+        self.env["PYTHONPATH"] = os.environ.get("PYTHONPATH", "")
+        self.carryover("connect", "claude-code")
+
+    def carryover(self, *arguments):
+        target = ("--base-url", self.server.url, "--project", "shop", "--api-key", self.key)
+        self.installation.run(*arguments, *target, cwd=self.checkout, check=True)
+
+    def write(self, method, path="", **fields):
+        status, reply = self.server.call(method, f"/api/v1/projects/shop/memories{path}", self.key, fields)
+        assert status < 300, reply
+        return reply.get("memory", reply)
+
+    def read(self, *names):
+        return [("Read", {"file_path": str(self.checkout / name)}) for name in names]
+
+    def run(self, prompt, scripts, *arguments):
+        return claude_code.run(self.checkout, self.env, prompt, scripts, *arguments)
+
+
+@pytest.fixture
+def team(tmp_path):
+    installation = Installation(tmp_path / "data")
+    with installation.serve("--workers", "1") as server:
+        yield Team(tmp_path, installation, server)
+
+
+def counts(request, *texts):
+    return [request.count(text) for text in texts]
+
+
+def test_everything_arrives_at_its_moment_and_once(team):
+    standing = team.write("POST", title="Deploys", content=STANDING, importance="high")
+    team.write("POST", title="Courier rate of heavy parcels", content=FACT, paths=["rates/**"])
+    team.write("POST", title="Templates", content=RULE, paths=["*.vue"])
+
+    def correct():
+        team.write("PATCH", f"/{standing['id']}", content=CORRECTED)
+        return team.read("web/Cart.vue")
+
+    delegate = {"description": "Survey", "prompt": SUBTASK, "run_in_background": False}
+    turns = [
+        team.read("web/Cart.vue", "web/Pay.vue"),
+        [("Agent", delegate)],
+        correct,
+        team.read("web/Pay.vue"),
+    ]
+    requests = team.run(PROMPT, {PROMPT: turns, SUBTASK: [team.read("web/Pay.vue")]})
+    main, subagent = requests[PROMPT], requests[SUBTASK]
+    texts = (HEADING, STANDING, FACT, RULE, CORRECTED)
+    assert counts(main[0], *texts) == [1, 1, 1, 0, 0]
+    assert counts(main[1], *texts) == [1, 1, 1, 1, 0]
+    assert counts(main[3], *texts) == counts(main[4], *texts) == [1, 1, 1, 1, 1]
+    assert counts(subagent[0], HEADING, STANDING, RULE) == [1, 1, 0]
+    assert counts(subagent[1], HEADING, STANDING, RULE) == [1, 1, 1]
+
+    [resumed] = team.run("go on", {PROMPT: []}, "--continue")[PROMPT]
+    assert counts(resumed, *texts) == [1, 1, 1, 1, 1]
+    team.run("/compact", {}, "--continue")
+    compacted = team.run("Carry on", {"Carry on": [team.read("web/Cart.vue")]}, "--continue")["Carry on"]
+    assert counts(compacted[-1], HEADING, STANDING, CORRECTED, RULE) == [1, 0, 1, 1]
+
+
+@pytest.mark.parametrize("top", ["CLAUDE.md", "AGENTS.md"])
+def test_an_imported_file_that_stays_in_the_checkout_is_read_once(team, top):
+    rules = {
+        top: "Releases leave on Tuesdays.",
+        "docs/money.md": "Prices are whole cents.",
+        "web/AGENTS.md": "Components have one root.",
+        ".claude/rules/vue.md": "Styles are scoped.",
+    }
+    files = {name: f"# About {name}\n{rule}\n" for name, rule in rules.items()}
+    files[top] += "\n@docs/money.md\n"
+    files[".claude/rules/vue.md"] = "---\npaths: ['**/*.vue']\n---\n" + files[".claude/rules/vue.md"]
+    commit(team.checkout, files)
+    team.carryover("import", "--checkout")
+    last = team.run(PROMPT, {PROMPT: [team.read("web/Cart.vue")]})[PROMPT][-1]
+    assert counts(last, HEADING, *rules.values()) == [1, 1, 1, 1, 1]
+
+
+@pytest.mark.parametrize("trouble", ["not installed", "frozen server", "unknown key"])
+def test_the_client_works_whatever_is_wrong(team, trouble):
+    if trouble == "not installed":
+        team.env["PATH"] = CLIENT_PATH
+    elif trouble == "frozen server":
+        os.killpg(team.server.process.pid, signal.SIGSTOP)
+    else:
+        team.env["CARRYOVER_API_KEY"] = "cok_unknown"
+    last = team.run(PROMPT, {PROMPT: [team.read("web/Cart.vue")]}, "--strict-mcp-config")[PROMPT][-1]
+    said = int(trouble != "not installed")
+    assert counts(last, "<p>Cart</p>", HEADING, "Carryover sent no briefing") == [1, 0, said]

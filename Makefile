@@ -3,6 +3,8 @@ MODEL ?= Xenova/all-MiniLM-L6-v2
 CLIENTS ?= .venv/clients
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
+# As pip does for a wheel. Where Python may not write bytecode, the hook would compile itself at every prompt.
+COMPILE := $(BIN)/python -m compileall -q memory
 
 .PHONY: run dev test test-postgres test-clients lint bench bench-peers
 
@@ -51,8 +53,10 @@ $(BIN)/python:
 
 .venv/.run: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) --editable .
+	$(COMPILE)
 	touch $@
 
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) --editable '.[dev]'
+	$(COMPILE)
 	touch $@ .venv/.run

@@ -25,7 +25,7 @@ def loaded_hashes(hooks: Hooks, event: Event, started_in: str) -> list[str]:
         start = Path(os.path.realpath(started_in))
         files = list(hooks.loads(event, start, _tracked(start)))
         for _ in range(hooks.include_hops + 1):
-            included = []
+            included: list[Path] = []
             for file in files[:LOADED_FILES]:
                 if file not in hashes and (content := _read(file)):
                     hashes[file] = file_hash(content)

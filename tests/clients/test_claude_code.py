@@ -45,6 +45,9 @@ class Team:
         assert status < 300, reply
         return reply.get("memory", reply)
 
+    def add(self, **fields):
+        return self.write("POST", category="project", **fields)
+
     def read(self, *names):
         return [("Read", {"file_path": str(self.checkout / name)}) for name in names]
 
@@ -64,9 +67,9 @@ def counts(request, *texts):
 
 
 def test_everything_arrives_at_its_moment_and_once(team):
-    standing = team.write("POST", title="Deploys", content=STANDING, importance="high")
-    team.write("POST", title="Courier rate of heavy parcels", content=FACT, paths=["rates/**"])
-    team.write("POST", title="Templates", content=RULE, paths=["*.vue"])
+    standing = team.add(title="Deploys", content=STANDING, importance="high")
+    team.add(title="Courier rate of heavy parcels", content=FACT, paths=["rates/**"])
+    team.add(title="Templates", content=RULE, paths=["*.vue"])
 
     def correct():
         team.write("PATCH", f"/{standing['id']}", content=CORRECTED)

@@ -18,7 +18,7 @@ from tests.transfer.helpers import bring, exported
 def memory(admin, scope):
     memory = add_memory(admin, scope, paths=["old/"])
     memory = editing.edit_memory(admin, memory, paths=["web/", "*.vue"]).memory
-    memory.origin = Origin("web/AGENTS.md", "Style", "ab" * 32, memory.repeat_key, "Forms")._asdict()
+    memory.origin = Origin("web/AGENTS.md", "Style", "ab" * 32, memory.repeat_key, "Forms", True)._asdict()
     memory.save()
     return memory
 

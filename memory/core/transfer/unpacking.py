@@ -187,7 +187,7 @@ def _row(screen: Screen, scope: Scope, index: int, row: shape.MemoryRecord) -> R
     return Row(index, draft, Destination.MEMORY, memory, None, revisions, flags, confirmed_at)
 
 
-def _origin(screen: Screen, row: shape.OriginRecord) -> dict[str, str]:
+def _origin(screen: Screen, row: shape.OriginRecord) -> dict[str, Any]:
     texts = {
         name: screen.text(getattr(row, name), f"origin's {name}", required=False)
         for name in ("file", "heading", "description")

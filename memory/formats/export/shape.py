@@ -131,6 +131,7 @@ class OriginRecord(Record):
     description: str
     file_hash: Hash | Literal[""]
     repeat_key: Hash | Literal[""]
+    checkout: bool
 
 
 class MemoryRecord2(Fact2, MemoryRecord):

@@ -24,6 +24,9 @@ class BriefingOptions(Params):
     run: Run = ""
     format: Literal["json", "markdown"] = "json"
     stable: Annotated[bool, stated("Leave out what agents change, such as notes. Leaves no receipt.")] = False
+    recall: Annotated[bool, stated("The client uses recall, so memories with `paths` are left to that.")] = (
+        False
+    )
 
 
 class FromHook(JsonBody):
@@ -38,9 +41,7 @@ class FromHook(JsonBody):
 
 
 class BriefingBody(FromHook, BriefingOptions):
-    recall: Annotated[bool, stated("The client uses recall, so memories with `paths` are left to that.")] = (
-        False
-    )
+    pass
 
 
 class RecallBody(FromHook):

@@ -6,10 +6,11 @@ from accounts.actor import Actor
 from memory.api.inputs import Count, Params
 from memory.api.routing import Routes
 from memory.core.briefings import receipts
-from memory.core.briefings.replay import replay
+from memory.core.briefings.replay import replay, replay_recall
 from memory.models import Scope
+from memory.rules.vocabulary import ReceiptKind
 from memory.wire import receipts as wire
-from memory.wire.values import Run, stated
+from memory.wire.values import Run, one_of, stated
 
 routes = Routes("Receipts")
 
@@ -18,14 +19,18 @@ ReceiptRef = Annotated[str, stated("The receipt's UUID, or its first 8 or more c
 
 class ReceiptFilters(Params):
     run: Run = ""
+    parent: Annotated[Run, stated("Those of this run's subagents.")] = ""
+    kind: Annotated[str, one_of(ReceiptKind)] | None = None
     limit: Count = 100
     offset: Count = 0
 
 
 @routes.on("GET", "/receipts")
 def list_receipts(actor: Actor, scope: Scope, filters: Query[ReceiptFilters]) -> wire.ReceiptList:
-    """The briefings that keys were served, newest first. `run` is a whole label; `count` is all matches."""
-    matches = receipts.list_receipts(actor, scope, run=filters.run)
+    """Briefings and recalls that keys were served, newest first. Labels match whole; `count` is all."""
+    matches = receipts.list_receipts(
+        actor, scope, run=filters.run, parent=filters.parent, kind=filters.kind or ""
+    )
     return wire.ReceiptList.of(receipts=matches[filters.offset :][: filters.limit], count=matches.count())
 
 
@@ -33,4 +38,8 @@ def list_receipts(actor: Actor, scope: Scope, filters: Query[ReceiptFilters]) ->
 def get_receipt(actor: Actor, scope: Scope, id: ReceiptRef) -> wire.ReceiptReply:
     """What was sent, at the versions sent, and what was left out. Trashed or held text reads `[withheld]`."""
     receipt = receipts.get_receipt(actor, scope, id)
-    return wire.ReceiptReply(receipt=wire.ReceiptDetails.of(receipt, plan=replay(actor, receipt)))
+    if receipt.kind == ReceiptKind.RECALL:
+        return wire.ReceiptReply(
+            receipt=wire.ReceiptDetails.of_recall(receipt, replay_recall(actor, receipt))
+        )
+    return wire.ReceiptReply(receipt=wire.ReceiptDetails.of_briefing(receipt, replay(actor, receipt)))

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from django.db.models import Count
+from django.db.models import Count, Q, Sum
 
 from accounts.actor import for_server
 from accounts.refusals import NotFound
 from memory.core.access import Need
-from memory.core.briefings.receipts import drop_surplus_receipts
+from memory.core.briefings.receipts import drop_surplus_runs
 from memory.core.changes import Change, writing
 from memory.core.files import file_records
 from memory.core.files.appending import drop_surplus_archives
@@ -41,9 +41,12 @@ def sweep() -> None:
     for scope in Scope.objects.filter(pk__in=due).select_related("organization"):
         _until_done(scope, expire)
 
-    counted = Receipt.objects.values_list("key", "scope").annotate(count=Count("*"))
-    for key_id, scope_id, _ in counted.filter(count__gt=limits.RECEIPTS_PER_KEY):
-        drop_surplus_receipts(key_id, scope_id)
+    runs = Receipt.objects.filter(first=None).values_list("key", "scope")
+    counted = runs.annotate(runs=Count("*"), receipts=Sum("run_size"))
+    for key_id, scope_id, *_ in counted.filter(
+        Q(runs__gt=limits.RUNS_PER_KEY) | Q(receipts__gt=limits.RECEIPTS_PER_KEY)
+    ):
+        drop_surplus_runs(key_id, scope_id)
     empty_write_ahead_log()
 
 

@@ -9,6 +9,8 @@ from memory.models.scope import Scope
 from memory.rules.limits import CLIENT_CHARS, RUN_CHARS
 from memory.rules.vocabulary import ReceiptKind, RunEvent
 
+_IS_FIRST = models.Q(first=None)
+
 
 class Receipt(models.Model):
     """A briefing or a recall that a key was served."""
@@ -33,13 +35,28 @@ class Receipt(models.Model):
     # The plan as ids and versions. It holds no text, so erasing never has to touch it.
     references = models.JSONField()
     created_at = models.DateTimeField(default=timezone.now)
+    # A run's first receipt stands for the run, and the others point to it. They are deleted together.
+    first = models.ForeignKey("self", models.DO_NOTHING, null=True, related_name="+", db_constraint=False)
+    # Kept up to date on the first alone.
+    run_size = models.PositiveIntegerField(default=1)
+    run_active_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         indexes = [
             models.Index(fields=["scope", "created_at"], name="receipt_listing"),
             models.Index(fields=["key", "scope", "created_at"], name="receipt_retention"),
             models.Index(fields=["scope", "run", "created_at"], name="receipt_run"),
+            models.Index(fields=["scope", "run_active_at"], condition=_IS_FIRST, name="run_listing"),
+            models.Index(
+                fields=["key", "scope", "run_active_at", "run_size"],
+                condition=_IS_FIRST,
+                name="run_retention",
+            ),
         ]
+
+    @property
+    def run_id(self) -> uuid.UUID:
+        return self.first_id or self.pk
 
 
 class LastSent(models.Model):

@@ -1,7 +1,7 @@
 from django.urls import URLPattern, include, path, re_path
 
 from memory.web import activity, connect, findings, overview, settings, undo
-from memory.web.briefings import preview, receipts
+from memory.web.briefings import comparing, preview, receipts
 from memory.web.files import always_loaded
 from memory.web.files import urls as knowledge
 from memory.web.memories import actions, bulk, editing, history, listing, run_cleanup
@@ -53,9 +53,11 @@ in_project: list[URLPattern] = [
     path("context/", always_loaded.context, name="context"),
     *knowledge.in_project,
     path("briefing/", preview.show, name="briefing"),
-    path("briefing/runs/", receipts.runs, name="runs"),
-    path("briefing/runs/compare/", receipts.compare_two, name="compare-runs"),
+    path("briefing/runs/", receipts.list_runs, name="runs"),
+    path("briefing/runs/compare/", comparing.compare_two, name="compare-runs"),
     path("briefing/runs/<str:ref>/", receipts.show, name="receipt"),
+    path("briefing/runs/<str:ref>/briefing/", receipts.show, {"in_full": True}, name="run-briefing"),
+    path("briefing/recall/", preview.recall, name="recall-preview"),
     path("findings/", findings.tab, name="findings"),
     path("findings/new/", findings.report, name="report-finding"),
     path("findings/<str:ref>/", findings.decide),

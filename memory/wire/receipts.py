@@ -1,11 +1,14 @@
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 from uuid import UUID
 
 from memory.rules import paths
-from memory.rules.briefing import DocumentKind, render
+from memory.rules.briefing import DocumentKind, Entry, Mark, Plan, render
 from memory.rules.limits import OMITTED_IDS
-from memory.wire.replies import Reply, at, via
-from memory.wire.values import Budget, Run, ScopeOf, SourceOf, Time, stated
+from memory.rules.recall import rendering
+from memory.rules.recall.material import Change, RecallPlan, Sent
+from memory.rules.vocabulary import ReceiptKind, RunEvent
+from memory.wire.replies import Reply, at
+from memory.wire.values import Budget, OrNull, Run, ScopeOf, SourceOf, Time, one_of, stated
 
 
 class ReceiptJson(Reply):
@@ -14,6 +17,10 @@ class ReceiptJson(Reply):
     key: Annotated[str, stated("The name of the key that was served."), at("key.name")]
     door: str
     run: Run
+    kind: Annotated[str, one_of(ReceiptKind)]
+    client: Annotated[OrNull, stated("The client's name, if it gave one.")]
+    event: Annotated[OrNull, stated(f"What made a hook ask: {', '.join(RunEvent)}.")]
+    parent: Annotated[OrNull, stated("For a subagent: its parent's `run`.")]
     task: str
     budget: Budget
     tokens: int
@@ -32,26 +39,84 @@ class MemoryAtVersion(Reply):
     source: Annotated[SourceOf, at("learned")]
 
 
+class Why(Reply):
+    reason: Annotated[str, one_of(["briefing", "match", "edit"], "`edit`: it changed after the run had it.")]
+    words: Annotated[list[str], stated("Its own words that matched the prompt or a file's path.")]
+    pattern: Annotated[str | None, stated("The one of its `paths` that covered a file.")]
+
+
+_BRIEFED = Why(reason="briefing", words=[], pattern=None)
+MarkOrNull = Annotated[str | None, stated(f"What it was marked with: {' or '.join(Mark)}.")]
+
+
+class SentMemory(MemoryAtVersion):
+    part: Annotated[bool, stated("Recall sent only some of it.")]
+    mark: MarkOrNull
+    why: Why
+
+
 class OmittedMemory(MemoryAtVersion):
     reason: Literal["budget"] = "budget"
 
 
 class SentFile(Reply):
-    path: Annotated[
-        str,
-        at("document.kind"),
-        via(lambda kind: paths.CONTEXT if kind == DocumentKind.CONTEXT else paths.RULES),
-    ]
-    scope: Annotated[ScopeOf, at("document.kind"), via(lambda kind: kind == DocumentKind.ORGANIZATION_RULES)]
-    version: Annotated[int, at("document.version")]
-    cut: Annotated[bool, stated("The budget had room for only a part of it, or for none."), at("is_cut")]
+    path: str
+    scope: Annotated[ScopeOf, at("organization")]
+    version: int
+    cut: Annotated[bool, stated("Only a part of it was sent, or none.")]
+    mark: MarkOrNull
+    why: Why
+
+
+class NoticeJson(Reply):
+    id: UUID
+    change: Annotated[str, one_of(Change)]
 
 
 class ReceiptDetails(ReceiptJson):
-    text: Annotated[str, at("plan"), via(render)]
-    memories: Annotated[list[MemoryAtVersion], at("plan.entries")]
-    files: Annotated[list[SentFile], at("plan.documents")]
-    omitted: Annotated[list[OmittedMemory], stated(maxItems=OMITTED_IDS), at("plan.omitted")]
+    text: str
+    memories: list[SentMemory]
+    files: list[SentFile]
+    omitted: Annotated[list[OmittedMemory], stated(maxItems=OMITTED_IDS)]
+    notices: Annotated[list[NoticeJson], stated("What a recall said had changed since the run was sent it.")]
+
+    @classmethod
+    def of_briefing(cls, receipt: object, plan: Plan) -> Self:
+        memories = [
+            SentMemory.of(e, part=False, mark=plan.marks.get(e.id), why=_BRIEFED) for e in plan.entries
+        ]
+        files = [
+            SentFile.of(
+                excerpt.document,
+                path=paths.CONTEXT if excerpt.document.kind == DocumentKind.CONTEXT else paths.RULES,
+                organization=excerpt.document.kind == DocumentKind.ORGANIZATION_RULES,
+                cut=excerpt.is_cut,
+                mark=plan.marks.get(excerpt.document.id),
+                why=_BRIEFED,
+            )
+            for excerpt in plan.documents
+        ]
+        return cls.of(
+            receipt, text=render(plan), memories=memories, files=files, omitted=plan.omitted, notices=[]
+        )
+
+    @classmethod
+    def of_recall(cls, receipt: object, plan: RecallPlan) -> Self:
+        memories, files = [], []
+        for sent in plan.sent:
+            mark, why = plan.marks.get(sent.source.id), _why(sent)
+            if isinstance(sent.source, Entry):
+                memories.append(SentMemory.of(sent.source, part=not sent.is_whole, mark=mark, why=why))
+            else:
+                files.append(SentFile.of(sent.source, cut=True, mark=mark, why=why))
+        text = rendering.render(plan)
+        return cls.of(receipt, text=text, memories=memories, files=files, omitted=[], notices=plan.notices)
+
+
+def _why(sent: Sent) -> Why:
+    return Why(
+        reason="edit" if sent.is_edit else "match", words=sent.matched_words, pattern=sent.matched_pattern
+    )
 
 
 class ReceiptList(Reply):

@@ -4,7 +4,7 @@ from django.test.utils import CaptureQueriesContext
 from memory.core.files.knowledge import write_file
 from memory.core.settings import configure
 from tests.api.client import Api, ok, refused
-from tests.factories import ProjectFactory, add_many, make_token
+from tests.factories import ProjectFactory, add_many, add_memory, make_token
 
 SHOP = "/projects/shop"
 
@@ -45,10 +45,14 @@ def test_a_receipt_keeps_the_versions_sent(api, admin, scope, org_scope):
 
     receipt = receipt_of(api, briefing)
     assert receipt["text"] == briefing["text"]
+    briefed = {"mark": None, "why": {"reason": "briefing", "words": [], "pattern": None}}
     assert receipt["memories"] == [
         {"id": memory["id"], "version": 1, "title": "Deploys", "scope": "project", "source": "manual"}
+        | {"part": False, **briefed}
     ]
-    assert receipt["files"] == [{"path": "rules.md", "scope": "organization", "version": 1, "cut": False}]
+    assert receipt["files"] == [
+        {"path": "rules.md", "scope": "organization", "version": 1, "cut": False, **briefed}
+    ]
 
 
 def test_a_receipt_says_what_was_left_out_and_why(api, admin, scope):
@@ -60,6 +64,39 @@ def test_a_receipt_says_what_was_left_out_and_why(api, admin, scope):
     receipt = receipt_of(api, brief(api, "budget=400"))
     assert [(left["id"], left["reason"]) for left in receipt["omitted"]] == [(large["id"], "budget")]
     assert (receipt["omittedCount"], receipt["heldCount"], receipt["files"][0]["cut"]) == (1, 1, True)
+
+
+def test_a_recall_is_listed_and_says_why_each_entry_was_sent(api, admin, scope):
+    memory = add_memory(
+        admin, scope, title="Couriers", content="Pick the cheapest rate.", paths=["*.md", "ship/"]
+    )
+    write_file(admin, scope, "notes/rates.md", content="The courier rate is picked by weight.")
+    labels = {"run": "s/1", "parent": "s", "client": "claude-code", "event": "file"}
+    briefing = ok(api.post(f"{SHOP}/briefing", {"run": "s", "recall": True}))
+    assert (briefing["included"], briefing["leftToRecall"]) == ([], 1)
+    assert receipt_of(api, briefing)["text"] == briefing["text"]
+    recall = ok(
+        api.post(f"{SHOP}/recall", {**labels, "prompt": "courier rate zebra", "paths": ["ship/a.py"]})
+    )
+
+    for query in ("kind=recall", "parent=s"):
+        [listed] = ok(api.get(f"{SHOP}/receipts?{query}"))["receipts"]
+        assert listed.items() >= {**labels, "kind": "recall"}.items()
+    assert "kind" in refused(api.get(f"{SHOP}/receipts?kind=x"), 400, "invalid")
+    receipt = receipt_of(api, recall)
+    assert receipt["text"] == recall["text"]
+    assert receipt["memories"][0]["why"] == {
+        "reason": "match",
+        "words": ["Couriers", "rate"],
+        "pattern": "ship/",
+    }
+    assert [file["path"] for file in receipt["files"]] == ["notes/rates.md"]
+    assert "zebra" not in str(receipt)
+
+    ok(api.delete(f"{SHOP}/memories/{memory.pk}"))
+    assert receipt_of(api, recall)["memories"][0]["why"] == {"reason": "match", "words": [], "pattern": None}
+    notice = ok(api.post(f"{SHOP}/recall", labels))
+    assert receipt_of(api, notice)["notices"] == [{"id": str(memory.pk), "change": "deleted"}]
 
 
 def test_a_trashed_memory_is_withheld(api):

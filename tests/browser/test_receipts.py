@@ -1,8 +1,10 @@
 from playwright.sync_api import expect
 
+from memory.core.briefings.recall import serve_recall
 from memory.core.briefings.receipts import serve_briefing
 from memory.core.files.knowledge import write_file
 from memory.core.memories import archiving, editing
+from memory.core.review.flags import flag_memory
 from tests.browser.helpers import PHONE, assert_accessible, assert_fits
 from tests.factories import add_memory
 
@@ -42,3 +44,30 @@ def test_open_a_run_and_compare_two(open_page, admin, agent, scope):
     expect(page.locator("mark")).to_have_text(["二", "四", "login", "signin"])
     expect(page.get_by_role("region", name="Only in the later run")).to_contain_text("no room")
     check(page)
+
+
+def test_try_a_prompt_and_follow_a_hooks_run(open_page, admin, agent, scope):
+    rule = add_memory(admin, scope, title="Courier rates", content="Take the cheapest.", paths=["ship/**"])
+    long = add_memory(
+        admin, scope, title="W" * 200, content="A courier signs.", paths=["ship/" + "w" * 90, "*.py"]
+    )
+    hook = {"run": "3f2a9c1e-77b0-4c1d-9a55-0d2f6e8b1c44", "client": "claude-code"}
+    serve_briefing(agent, scope, **hook, event="start", recall=True)
+    serve_recall(agent, scope, **hook, event="file", prompt="courier rate", paths=["ship/a.py"])
+    serve_briefing(agent, scope, run="sub", parent=hook["run"], event="subagent", recall=True)
+    editing.edit_memory(admin, rule, content="Take the fastest.")
+    flag_memory(agent, scope, str(long.pk), reason="It is not so")
+    serve_recall(agent, scope, **hook, event="prompt")
+
+    page = open_page(admin, "/o/acme/p/shop/briefing/", viewport=PHONE)
+    page.get_by_label("Prompt", exact=True).fill("Which courier rate?")
+    page.get_by_label("Files that it opens").fill("ship/a.py")
+    expect(page.locator("#recalled")).to_contain_text("Applies to ship/**")
+    expect(page).to_have_url("/o/acme/p/shop/briefing/")
+    check(page)
+    page.get_by_role("link", name="Claude Code").press("Enter")
+    expect(page.get_by_role("heading", level=2)).to_have_count(4)
+    check(page)
+    page.get_by_role("link", name="What it had").first.press("Enter")
+    page.get_by_role("link", name="Back to the run").press("Enter")
+    expect(page.get_by_text("now disputed.")).to_be_visible()

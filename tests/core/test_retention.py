@@ -49,7 +49,7 @@ def test_only_the_newest_receipts_and_archives_stay(admin, agent, scope, monkeyp
     for day in (1, 2, 3):
         path = f"archive/notes-2026-01-0{day}.md"
         KnowledgeFile.objects.create(scope=scope, path=path, updated_at=days_ago(10 - day))
-    monkeypatch.setattr(limits, "RECEIPTS_PER_KEY", 2)
+    monkeypatch.setattr(limits, "RUNS_PER_KEY", 2)
     monkeypatch.setattr(limits, "ARCHIVE_FILES", 1)
     retention.sweep()
     assert {receipt.pk for receipt in Receipt.objects.all()} == {*served[1:], of_another_key}

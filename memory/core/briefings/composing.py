@@ -78,7 +78,7 @@ def gather(
         )
     withheld = visibility.withheld_notes(scope, now)
     material = _material(scope, now, now.memories, now.notes if stable else withheld)
-    material = _without_what_comes_elsewhere(replace(material, relevance=relevance), recall, set(loaded))
+    material = without_what_comes_elsewhere(replace(material, relevance=relevance), recall, set(loaded))
     if stable:
         material = replace(material, file_names=(), open_findings=0)
     return material, {now.notes[note_id]: why for note_id, why in withheld.items()}
@@ -89,7 +89,7 @@ def is_loaded(entry: Entry, loaded: Container[str], marks: Container[str]) -> bo
     return bool(entry.origin.file_hash) and entry.origin.file_hash in loaded and entry.id not in marks
 
 
-def _without_what_comes_elsewhere(material: Material, recall: bool, loaded: Collection[str]) -> Material:
+def without_what_comes_elsewhere(material: Material, recall: bool, loaded: Collection[str]) -> Material:
     if not (recall or loaded):
         return material
     entries, marks = material.entries, material.marks
@@ -113,7 +113,7 @@ def budget_warnings_in(scopes: Sequence[Scope]) -> list[str]:
     material = _material(scope, now, memories, visibility.withheld_notes(scope, now))
     warnings = []
     for name, budget in budgets(scope).items():
-        is_cut, high = crowded_out(_without_what_comes_elsewhere(material, name == "hook", ()), budget)
+        is_cut, high = crowded_out(without_what_comes_elsewhere(material, name == "hook", ()), budget)
         lacks = ["part of the instructions and context"] * is_cut
         if high:
             lacks.append(f"{high:,} high-importance {'memory' if high == 1 else 'memories'}")

@@ -6,11 +6,15 @@ from dataclasses import dataclass
 from accounts.actor import Actor
 from memory.core.access import with_inherited
 from memory.core.briefings import composing
+from memory.core.briefings.recall import Recall, compose_recall
+from memory.core.briefings.replay import references, seen_in
 from memory.core.search.literal import matching
 from memory.models import Memory, Scope
-from memory.rules.briefing import Material, pack, render
+from memory.rules.briefing import Entry, Material, pack, render
 from memory.rules.briefing.explaining import Outcome, Verdict, verdicts, withheld_verdicts
 from memory.rules.briefing.material import SHORT_ID_CHARS
+from memory.rules.limits import HOOK_BUDGET
+from memory.rules.recall.seen import read_seen
 from memory.rules.vocabulary import Status
 
 
@@ -25,19 +29,39 @@ class Explanation:
 
 
 def explain(
-    actor: Actor, scope: Scope, *, budget: int | None = None, task: str = "", query: str = ""
+    actor: Actor,
+    scope: Scope,
+    *,
+    budget: int | None = None,
+    task: str = "",
+    query: str = "",
+    recall: bool = False,
 ) -> Explanation:
     """The text and the verdicts come from one reading, so a write in between cannot set them at odds."""
-    material, withheld = composing.gather(actor, scope, task=task)
+    everything, withheld = composing.gather(actor, scope, task=task)
+    material = composing.without_what_comes_elsewhere(everything, recall, ())
+    scoped = {entry: Outcome.RECALL for entry in everything.entries if recall and entry.paths}
     plan = pack(material, composing.clean_budget(scope, budget))
     scopes = with_inherited(actor, scope)
-    found = verdicts(material, plan) + withheld_verdicts(withheld)
+    found = verdicts(material, plan) + withheld_verdicts(scoped) + withheld_verdicts(withheld)
     return Explanation(
         briefing=composing.Briefing(plan, render(plan), len(withheld)),
         material=material,
         verdicts=_matching(found, scopes, query) if query else found,
         spent=sum(verdict.size for verdict in found if verdict.outcome is Outcome.SENT),
     )
+
+
+def preview_recall(
+    actor: Actor, scope: Scope, *, prompt: str, paths: Sequence[str]
+) -> tuple[Recall, list[Entry]]:
+    """The first recall of a hook's run, and what it passes over because the briefing had it."""
+    plan = composing.compose(actor, scope, budget=HOOK_BUDGET, recall=True).plan
+    seen = read_seen(seen_in(references(plan)))
+    recall, unbriefed = (
+        compose_recall(actor, scope, prompt=prompt, paths=paths, seen=had) for had in (seen, {})
+    )
+    return recall, [entry for entry in plan.entries if entry.id in unbriefed.included]
 
 
 def _matching(found: Sequence[Verdict], scopes: Sequence[Scope], query: str) -> list[Verdict]:

@@ -7,7 +7,8 @@ from typing import Any
 from uuid import UUID
 
 from django.db import IntegrityError, OperationalError, transaction
-from django.db.models import QuerySet
+from django.db.models import F, Q, QuerySet, Sum, Window
+from django.db.models.functions import Coalesce, RowNumber
 
 from accounts.actor import Actor
 from accounts.inputs import clean_choice, clean_line, clean_text, storable
@@ -15,6 +16,7 @@ from accounts.refusals import NotFound
 from memory.core.access import Need, by_id, require
 from memory.core.briefings.composing import Briefing, compose
 from memory.core.briefings.replay import references, seen_in
+from memory.core.changes import in_chunks
 from memory.core.index import SCOPES_A_WORKER
 from memory.core.screening import clean_run, redact_secrets
 from memory.core.storage import storage_problem
@@ -80,8 +82,10 @@ def leave_receipt(actor: Actor, scope: Scope, **fields: Any) -> tuple[UUID | Non
     due = {entry[0] for entry in receipt.references["entries"]} - noted
     try:
         with transaction.atomic():
+            receipt.first_id = _join_run(receipt)
             receipt.save(force_insert=True)
-            drop_surplus_receipts(receipt.key_id, scope.pk)
+            if not receipt.first_id:
+                drop_surplus_runs(receipt.key_id, scope.pk)
             _note_sent(due, receipt.created_at)
     except IntegrityError:
         raise NotFound("This project, or this key, has been deleted.") from None
@@ -92,9 +96,42 @@ def leave_receipt(actor: Actor, scope: Scope, **fields: Any) -> tuple[UUID | Non
     return receipt.pk, []
 
 
-def drop_surplus_receipts(key_id: UUID, scope_id: UUID) -> None:
-    own = Receipt.objects.filter(key=key_id, scope=scope_id).order_by("-created_at")
-    Receipt.objects.filter(pk__in=own.values("pk")[limits.RECEIPTS_PER_KEY :]).delete()
+def _join_run(receipt: Receipt) -> UUID | None:
+    """Counts it into the run that it continues, and gives that run's id. After a full run, a new one starts.
+
+    A briefing that names no event or parent always starts a run, since a program may use one label for ever.
+    """
+    label = receipt.parent or receipt.run
+    if not label or (receipt.kind == ReceiptKind.BRIEFING and not (receipt.event or receipt.parent)):
+        return None
+    own = Receipt.objects.filter(key=receipt.key_id, scope=receipt.scope_id)
+    latest = own.filter(run=label).order_by("-created_at").values_list(Coalesce("first", "pk"), flat=True)
+    run_id: UUID | None = latest.first()
+
+    def joins(pk: UUID) -> bool:
+        with_room = own.filter(pk=pk, run_size__lt=limits.RECEIPTS_PER_RUN)
+        return bool(with_room.update(run_size=F("run_size") + 1, run_active_at=receipt.created_at))
+
+    if run_id and joins(run_id):
+        return run_id
+    # A subagent's receipt may be the run's first.
+    begun = own.filter(first=None, parent=label).order_by("-run_active_at")
+    run_id = begun.values_list("pk", flat=True).first()
+    return run_id if run_id and joins(run_id) else None
+
+
+def drop_surplus_runs(key_id: UUID, scope_id: UUID) -> None:
+    """Whole runs go, the longest idle first."""
+    order = ["-run_active_at", "pk"]
+    runs = Receipt.objects.filter(key=key_id, scope=scope_id, first=None).annotate(
+        runs=Window(RowNumber(), order_by=order), receipts=Window(Sum("run_size"), order_by=order)
+    )
+    surplus = runs.filter(Q(runs__gt=limits.RUNS_PER_KEY) | Q(receipts__gt=limits.RECEIPTS_PER_KEY))
+    for ids in in_chunks(list(surplus.values_list("pk", flat=True))):
+        with transaction.atomic():
+            # In this order, a receipt that is joining one of them either goes too or starts a new run.
+            Receipt.objects.filter(pk__in=ids).delete()
+            Receipt.objects.filter(first__in=ids).delete()
 
 
 @lru_cache(maxsize=SCOPES_A_WORKER)
@@ -113,21 +150,21 @@ def _note_sent(due: set[str], now: datetime) -> None:
     )
 
 
-def list_receipts(actor: Actor, scope: Scope, *, run: str = "") -> QuerySet[Receipt]:
+def list_receipts(
+    actor: Actor, scope: Scope, *, run: str = "", parent: str = "", kind: str = ""
+) -> QuerySet[Receipt]:
     """Newest first."""
     require(actor, scope, Need.READ)
     receipts = scope.receipts.select_related("key").defer("references").order_by("-created_at")
-    return receipts.filter(run=storable(run, "run").strip()) if run else receipts
+    labels = {"run": run, "parent": parent}
+    receipts = receipts.filter(
+        **{name: storable(text, name).strip() for name, text in labels.items() if text}
+    )
+    return receipts.filter(kind=clean_choice(kind, "kind", ReceiptKind)) if kind else receipts
 
 
 def get_receipt(actor: Actor, scope: Scope, ref: str) -> Receipt:
     return by_id(list_receipts(actor, scope).defer(None), ref, "receipt")
-
-
-def previous_receipt(actor: Actor, receipt: Receipt) -> Receipt | None:
-    """The one that the same key got before this one."""
-    earlier = list_receipts(actor, receipt.scope).filter(created_at__lt=receipt.created_at)
-    return earlier.filter(key=receipt.key).first()
 
 
 def since_briefing(actor: Actor, scope: Scope, run: str) -> list[Receipt]:
@@ -139,7 +176,7 @@ def since_briefing(actor: Actor, scope: Scope, run: str) -> list[Receipt]:
         .only("kind", "references", "scope")
     )
     found = []
-    for receipt in latest[: limits.RECEIPTS_PER_KEY].iterator(50):
+    for receipt in latest[: limits.RECEIPTS_PER_RUN].iterator(50):
         found.append(receipt)
         if receipt.kind == ReceiptKind.BRIEFING:
             break

@@ -1,6 +1,6 @@
 """A briefing or a recall as references, and the way back from them to what the agent was sent."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +13,7 @@ from memory.models import KnowledgeFile, Memory, Receipt, Revision, Scope
 from memory.rules.briefing import Document, DocumentKind, Elsewhere, Entry, Excerpt, Mark, Plan
 from memory.rules.recall.material import Change, File, Notice, RecallPlan, Sent, Source, Stretch
 from memory.rules.recall.seen import Seen
-from memory.rules.vocabulary import Category, Importance
+from memory.rules.vocabulary import Category, Importance, ReceiptKind
 
 WITHHELD = "[withheld]"
 GONE = "[no longer stored]"
@@ -70,15 +70,41 @@ def seen_in(stored: dict[str, Any]) -> list[str]:
     return list(map(str, files + entries))
 
 
+def replay(actor: Actor, receipt: Receipt) -> Plan:
+    """The plan at the versions sent. Text that is gone, or that this actor may not read, is replaced."""
+    return _briefing(receipt, _Texts(actor, receipt.scope, [receipt]))
+
+
 def replay_recall(actor: Actor, receipt: Receipt) -> RecallPlan:
     """As `replay`, for a recall."""
-    require(actor, receipt.scope, Need.READ)
+    return _recall(receipt, _Texts(actor, receipt.scope, [receipt]))
+
+
+def replay_all(actor: Actor, scope: Scope, receipts: Sequence[Receipt]) -> list[Plan | RecallPlan]:
+    """A scope's receipts of either kind. What several of them sent is read once."""
+    texts = _Texts(actor, scope, receipts)
+    return [(_recall if each.kind == ReceiptKind.RECALL else _briefing)(each, texts) for each in receipts]
+
+
+class _Texts:
+    """The memories and files that some receipts refer to, by id and version."""
+
+    def __init__(self, actor: Actor, scope: Scope, receipts: Sequence[Receipt]) -> None:
+        require(actor, scope, Need.READ)
+        stored = [receipt.references for receipt in receipts]
+        wanted = {tuple(entry) for each in stored for entry in each["entries"] + each.get("omitted", [])}
+        self._entries = _entries(actor, scope, wanted)
+        self.files = _files(actor, scope, {(pk, at) for each in stored for pk, at, *_ in each["documents"]})
+
+    def entries(self, wanted: Sequence[Any]) -> list[Entry]:
+        return [self._entries[tuple(reference)] for reference in wanted]
+
+
+def _recall(receipt: Receipt, read: _Texts) -> RecallPlan:
     stored = receipt.references
-    texts: dict[str, tuple[Source, str]] = {
-        e.id: (e, e.content) for e in _entries(actor, receipt, stored["entries"])
-    }
+    texts: dict[str, tuple[Source, str]] = {e.id: (e, e.content) for e in read.entries(stored["entries"])}
     for file_id, version, organization in stored["documents"]:
-        path, text = _file_text(actor, receipt.scope, file_id, version)
+        path, text = read.files[file_id, version]
         texts[file_id] = (File(file_id, version, path, organization), text or "")
     sent = []
     for source_id, spans, is_edit, words, pattern in stored["sent"]:
@@ -89,19 +115,15 @@ def replay_recall(actor: Actor, receipt: Receipt) -> RecallPlan:
     return RecallPlan(receipt.budget, notices, sent, {pk: Mark(mark) for pk, mark in stored["marks"].items()})
 
 
-def replay(actor: Actor, receipt: Receipt) -> Plan:
-    """The plan at the versions sent. Text that is gone, or that this actor may not read, is replaced."""
-    require(actor, receipt.scope, Need.READ)
+def _briefing(receipt: Receipt, read: _Texts) -> Plan:
     stored = receipt.references
-    sent = len(stored["entries"])
-    entries = _entries(actor, receipt, stored["entries"] + stored["omitted"])
     return Plan(
         project=stored["project"],
         budget=receipt.budget,
-        documents=[_excerpt(actor, receipt.scope, *reference) for reference in stored["documents"]],
-        entries=entries[:sent],
+        documents=[_excerpt(read, *reference) for reference in stored["documents"]],
+        entries=read.entries(stored["entries"]),
         marks={subject: Mark(mark) for subject, mark in stored["marks"].items()},
-        omitted=entries[sent:],
+        omitted=read.entries(stored["omitted"]),
         omitted_count=receipt.omitted_count,
         titles_listed=stored["titles_listed"],
         file_names=stored["file_names"],
@@ -111,13 +133,19 @@ def replay(actor: Actor, receipt: Receipt) -> Plan:
     )
 
 
-def sources_now(actor: Actor, receipt: Receipt) -> tuple[dict[str, Memory], dict[str, KnowledgeFile]]:
-    """The memories and files that were sent, by id, as they are today. Those that are gone are missing."""
-    require(actor, receipt.scope, Need.READ)
-    memory_ids, file_ids = ([sent[0] for sent in receipt.references[of]] for of in ("entries", "documents"))
+def sources_now(
+    actor: Actor, scope: Scope, receipts: Sequence[Receipt]
+) -> tuple[dict[str, Memory], dict[str, KnowledgeFile]]:
+    """The memories and files sent or named, by id, as they are today. Those that are gone are missing."""
+    require(actor, scope, Need.READ)
+    memory_ids, file_ids = (
+        list({sent[0] for receipt in receipts for sent in receipt.references[of]})
+        for of in ("entries", "documents")
+    )
+    memory_ids += {notice[0] for receipt in receipts for notice in receipt.references.get("notices", ())}
     memories = organization_memories(actor).select_related(None).defer("folded")
     files = KnowledgeFile.objects.filter(
-        scope__in=with_inherited(actor, receipt.scope), pk__in=file_ids, trashed_at=None
+        scope__in=with_inherited(actor, scope), pk__in=file_ids, trashed_at=None
     )
     return (
         {str(memory.pk): memory for ids in in_chunks(memory_ids) for memory in memories.filter(pk__in=ids)},
@@ -125,43 +153,50 @@ def sources_now(actor: Actor, receipt: Receipt) -> tuple[dict[str, Memory], dict
     )
 
 
-def _entries(actor: Actor, receipt: Receipt, wanted: Sequence[Any]) -> list[Entry]:
-    versions = {memory_id: version for memory_id, version, *_ in wanted}
+def _entries(actor: Actor, scope: Scope, wanted: Collection[Any]) -> dict[Any, Entry]:
+    versions = {(memory_id, version) for memory_id, version, *_ in wanted}
     current = {
         str(memory.pk): memory
-        for ids in in_chunks(list(versions))
+        for ids in in_chunks(list({memory_id for memory_id, _ in versions}))
         for memory in Memory.objects.filter(pk__in=ids).defer("folded")
     }
-    edited = [memory.pk for memory_id, memory in current.items() if memory.version != versions[memory_id]]
-    as_sent: dict[str, Memory | Revision] = dict(current)
-    for ids in in_chunks(edited):
+    as_sent: dict[tuple[str, int], Memory | Revision] = {
+        (pk, version): current[pk] for pk, version in versions if pk in current
+    }
+    for ids in in_chunks(list({current[pk].pk for pk, version in as_sent if current[pk].version != version})):
         for revision in Revision.objects.filter(memory__in=ids):
-            if revision.version == versions[str(revision.memory_id)]:
-                as_sent[str(revision.memory_id)] = revision
+            pk = str(revision.memory_id)
+            if (pk, revision.version) in versions and revision.version != current[pk].version:
+                as_sent[pk, revision.version] = revision
 
-    hidden = unreadable_versions(actor, receipt.scope, [(current[pk], fact) for pk, fact in as_sent.items()])
-    entries = []
-    for memory_id, version, learned, organization in wanted:
-        entry = index.entry_of(as_sent.get(memory_id, _GONE), memory_id, organization)
+    hidden = unreadable_versions(actor, scope, [(current[pk], fact) for (pk, _), fact in as_sent.items()])
+    entries = {}
+    for reference in wanted:
+        memory_id, version, learned, organization = reference
+        entry = index.entry_of(as_sent.get((memory_id, version), _GONE), memory_id, organization)
         if current.get(memory_id) in hidden:
             entry = replace(entry, title=WITHHELD, content="", paths=())
-        entries.append(replace(entry, version=version, learned=learned))
+        entries[reference] = replace(entry, version=version, learned=learned)
     return entries
 
 
-def _file_text(actor: Actor, scope: Scope, file_id: str, version: int) -> tuple[str, str | None]:
-    """Its path and its text at that version, or else what stands in for them and None."""
-    file = KnowledgeFile.objects.filter(pk=file_id).first()
-    if file and not may_read_file(actor, scope, file):
-        return WITHHELD, None
-    text = file if file is None or file.version == version else file.revisions.filter(version=version).first()
-    return (file.path, text.content) if file and text else (GONE, None)
+def _files(
+    actor: Actor, scope: Scope, wanted: Collection[tuple[str, int]]
+) -> dict[tuple[str, int], tuple[str, str | None]]:
+    """Each one's path and its text at that version, or else what stands in for them and None."""
+    files = {str(pk): file for pk, file in KnowledgeFile.objects.in_bulk({pk for pk, _ in wanted}).items()}
+
+    def read(file: KnowledgeFile | None, version: int) -> tuple[str, str | None]:
+        if file and not may_read_file(actor, scope, file):
+            return WITHHELD, None
+        text = file if not file or file.version == version else file.revisions.filter(version=version).first()
+        return (file.path, text.content) if file and text else (GONE, None)
+
+    return {(pk, version): read(files.get(pk), version) for pk, version in wanted}
 
 
-def _excerpt(
-    actor: Actor, scope: Scope, file_id: str, version: int, kind: str, chars: int, is_cut: bool
-) -> Excerpt:
-    stand_in, text = _file_text(actor, scope, file_id, version)
+def _excerpt(read: _Texts, file_id: str, version: int, kind: str, chars: int, is_cut: bool) -> Excerpt:
+    stand_in, text = read.files[file_id, version]
     if text is not None:
         return Excerpt(Document(file_id, version, DocumentKind(kind), text), chars)
     # A trailing space keeps a cut file marked as cut.

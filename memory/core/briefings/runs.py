@@ -1,13 +1,21 @@
-"""Which runs were sent some notes."""
+"""Runs: the receipts of one agent and its subagents, taken together. A run's first receipt stands for it."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
+from string import capwords
+from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models.functions import Coalesce
 
-from accounts.actor import Actor
-from memory.core.briefings.receipts import list_receipts
+from accounts.actor import Actor, Door
+from accounts.refusals import NotFound
+from memory.core.briefings.receipts import get_receipt, list_receipts
 from memory.models import Memory, Receipt, Scope
+from memory.rules.limits import HOOK_BUDGET
+from memory.rules.vocabulary import ReceiptKind, RunEvent
 
 RECEIPTS_A_PAGE = 1_000
 # A memory's "last sent" is written once a minute at most, by workers that may overtake each other.
@@ -15,9 +23,90 @@ _LAST_SENT_LAG = timedelta(minutes=5)
 
 
 @dataclass(frozen=True)
+class Run:
+    first: Receipt
+    tokens: int
+    recalls: int
+    subagents: int
+    compactions: int
+
+    @property
+    def name(self) -> str:
+        return name_of(self.first)
+
+    @property
+    def is_one_briefing(self) -> bool:
+        return self.first.run_size == 1 and not self.recalls
+
+
+def name_of(first: Receipt) -> str:
+    label = first.parent or first.run
+    if first.client:
+        return " · ".join(filter(None, [capwords(first.client.replace("-", " ")), label]))
+    # `briefing --hook` says nothing of itself, but its budget gives it away.
+    is_hook = first.event or (first.door == Door.CLI and first.budget == HOOK_BUDGET)
+    return label or ("Run started by a hook" if is_hook else "Run without a label")
+
+
+def list_runs(actor: Actor, scope: Scope, *, label: str = "") -> QuerySet[Receipt]:
+    """Their first receipts, the last active first. A subagent's label finds its parent's run."""
+    runs = list_receipts(actor, scope).filter(first=None).order_by("-run_active_at", "pk")
+    if not label:
+        return runs
+    labelled = list_receipts(actor, scope, run=label).order_by().values_list(Coalesce("first", "pk"))
+    return runs.filter(Q(pk__in=labelled) | Q(parent=label))
+
+
+def summed_up(actor: Actor, scope: Scope, firsts: Iterable[Receipt]) -> list[Run]:
+    by_id = {first.pk: first for first in firsts}
+    totals = (
+        _receipts_of(actor, scope, list(by_id))
+        .order_by()
+        .values_list(Coalesce("first", "pk"))
+        .annotate(
+            total=Sum("tokens"),
+            recalls=Count("pk", filter=Q(kind=ReceiptKind.RECALL)),
+            subagents=Count("run", distinct=True, filter=~Q(parent="")),
+            compactions=Count("pk", filter=Q(kind=ReceiptKind.BRIEFING, event=RunEvent.COMPACT)),
+        )
+    )
+    found = {pk: Run(by_id[pk], *counts) for pk, *counts in totals}
+    return [found[pk] for pk in by_id if pk in found]
+
+
+def run_of(actor: Actor, receipt: Receipt) -> Run:
+    first = get_receipt(actor, receipt.scope, str(receipt.first_id)) if receipt.first_id else receipt
+    for run in summed_up(actor, receipt.scope, [first]):
+        return run
+    raise NotFound("This run is no longer kept.")
+
+
+def steps(actor: Actor, run: Run) -> QuerySet[Receipt]:
+    """Oldest first."""
+    return _receipts_of(actor, run.first.scope, [run.first.pk]).defer(None).order_by("created_at", "pk")
+
+
+def previous_run(actor: Actor, run: Run) -> Receipt | None:
+    """The one that the same key started before this one."""
+    earlier = list_receipts(actor, run.first.scope).filter(first=None, created_at__lt=run.first.created_at)
+    return earlier.filter(key=run.first.key).first()
+
+
+def _receipts_of(actor: Actor, scope: Scope, run_ids: list[UUID]) -> QuerySet[Receipt]:
+    # As a subquery, or the database would go through all of the project's receipts.
+    ids = Receipt.objects.filter(Q(pk__in=run_ids) | Q(first__in=run_ids)).values("pk")
+    return list_receipts(actor, scope).filter(pk__in=ids)
+
+
+@dataclass(frozen=True)
 class Delivery:
+    # The run's first.
     receipt: Receipt
     notes: int
+
+    @property
+    def name(self) -> str:
+        return name_of(self.receipt)
 
 
 @dataclass(frozen=True)
@@ -40,10 +129,10 @@ def deliveries_of(actor: Actor, scope: Scope, found: QuerySet[Memory], page: int
     period = (min(written), max(last_sent) + _LAST_SENT_LAG)
     receipts = list_receipts(actor, scope).filter(created_at__range=period)
     start, end = (page - 1) * RECEIPTS_A_PAGE, page * RECEIPTS_A_PAGE
-    counts = {
-        pk: count
-        for pk, entries in receipts.values_list("pk", "references__entries")[start:end].iterator(100)
-        if (count := len(wanted.intersection(entry[0] for entry in entries)))
-    }
-    deliveries = [Delivery(receipt, counts[receipt.pk]) for receipt in receipts.filter(pk__in=counts)]
+    had: dict[UUID, set[str]] = defaultdict(set)
+    read = receipts.values_list(Coalesce("first", "pk"), "references__entries")
+    for run_id, entries in read[start:end].iterator(100):
+        had[run_id] |= wanted.intersection(entry[0] for entry in entries)
+    firsts = list_runs(actor, scope).filter(pk__in=[run_id for run_id in had if had[run_id]])
+    deliveries = [Delivery(first, len(had[first.pk])) for first in firsts]
     return Deliveries(len(notes), deliveries, has_older=receipts[end:].exists())

@@ -18,7 +18,6 @@ class Outcome(StrEnum):
     HELD = "held"
     FLAGGED = "flagged"
     RECALL = "recall"
-    LOADED = "loaded"
 
 
 Withheld = Mapping[Entry, Outcome]

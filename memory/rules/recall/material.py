@@ -67,6 +67,15 @@ class Sent:
         title = self.source.title if isinstance(self.source, Entry) else self.source.path
         return "\n".join([title, *(stretch.text for stretch in self.stretches)])
 
+    @property
+    def matched_words(self) -> list[str]:
+        return [self.text[start:end] for start, end in self.words]
+
+    @property
+    def matched_pattern(self) -> str | None:
+        patterns = self.source.paths if isinstance(self.source, Entry) else ()
+        return patterns[self.pattern] if self.pattern is not None and self.pattern < len(patterns) else None
+
 
 class Change(StrEnum):
     """What became of something that a run was sent."""

@@ -1,7 +1,6 @@
-"""The runs that were briefed: their list, one receipt, and two side by side."""
+"""Runs: their list, one run's timeline, and one briefing in full."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Mapping
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -9,44 +8,46 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from accounts.actor import Actor
-from memory.core.briefings import receipts
-from memory.core.briefings.replay import replay, sources_now
-from memory.models import KnowledgeFile, Memory, Scope
+from memory.core.briefings import receipts, runs
+from memory.core.briefings.replay import replay, replay_all, sources_now
+from memory.models import Memory, Receipt, Scope
 from memory.rules import limits
-from memory.rules.briefing import Entry, Excerpt, Plan, render
-from memory.rules.briefing.comparing import compare
-from memory.rules.diffs import Diff, diff_lines
-from memory.rules.vocabulary import Category, Source, Status
+from memory.rules.briefing import Plan, render
+from memory.rules.recall import rendering
+from memory.rules.recall.material import RecallPlan
+from memory.rules.vocabulary import ReceiptKind, RunEvent
+from memory.web.briefings.items import Item, edits, file_item, recalled, since
 from memory.web.scopes import in_scope, render_in
 
 RUNS_A_PAGE = 25
+STEPS_A_PAGE = 50
 ENTRIES_A_PAGE = 100
 
-
-@dataclass(frozen=True)
-class Item:
-    """A memory or file of a receipt, with what there is to say about it."""
-
-    subject: Entry | Excerpt
-    remarks: list[str]
-    diff: Diff | None = None
+_OCCASIONS: dict[str, str] = {
+    RunEvent.START: "at the start",
+    RunEvent.COMPACT: "after a compaction",
+    RunEvent.SUBAGENT: "as a subagent started",
+    RunEvent.PROMPT: "at a prompt",
+    RunEvent.FILE: "at a file",
+}
 
 
 @require_safe
 @in_scope
-def runs(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
-    return _runs(request, actor, scope)
+def list_runs(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    return list_page(request, actor, scope)
 
 
-def _runs(request: HttpRequest, actor: Actor, scope: Scope, error: str = "") -> HttpResponse:
-    run = request.GET.get("run", "").strip()
-    matches = receipts.list_receipts(actor, scope, run=run)
+def list_page(request: HttpRequest, actor: Actor, scope: Scope, error: str = "") -> HttpResponse:
+    label = request.GET.get("run", "").strip()
+    page = Paginator(runs.list_runs(actor, scope, label=label), RUNS_A_PAGE).get_page(request.GET.get("page"))
     context = {
         "tab": "briefing",
-        "run": run,
-        "page": Paginator(matches, RUNS_A_PAGE).get_page(request.GET.get("page")),
+        "label": label,
+        "page": page,
+        "runs": runs.summed_up(actor, scope, page),
         "ticked": request.GET.getlist("receipt"),
-        "kept": limits.RECEIPTS_PER_KEY,
+        "kept": limits.RUNS_PER_KEY,
         "error": error,
     }
     return render_in(request, actor, scope, "memory/receipts/runs.html", context, 400 if error else 200)
@@ -54,86 +55,61 @@ def _runs(request: HttpRequest, actor: Actor, scope: Scope, error: str = "") -> 
 
 @require_safe
 @in_scope
-def show(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
+def show(request: HttpRequest, actor: Actor, scope: Scope, ref: str, in_full: bool = False) -> HttpResponse:
+    """The run of any of its receipts. A briefing is shown in full if asked, or if it is all there is."""
     receipt = receipts.get_receipt(actor, scope, ref)
+    run = runs.run_of(actor, receipt)
+    context = {"tab": "briefing", "run": run, "receipt": receipt, "previous": runs.previous_run(actor, run)}
+    if receipt.kind == ReceiptKind.BRIEFING and (in_full or run.is_one_briefing):
+        template, more = "receipt", _briefing(request, actor, receipt)
+    else:
+        template, more = "timeline", _timeline(request, actor, run, receipt)
+    return render_in(request, actor, scope, f"memory/receipts/{template}.html", context | more)
+
+
+def _timeline(request: HttpRequest, actor: Actor, run: runs.Run, opened: Receipt) -> dict[str, Any]:
+    steps = runs.steps(actor, run)
+    outline = list(steps.values_list("pk", "run", "parent"))
+    place = next((place for place, (pk, *_) in enumerate(outline) if pk == opened.pk), 0)
+    page = Paginator(steps, STEPS_A_PAGE).get_page(request.GET.get("page", place // STEPS_A_PAGE + 1))
+    subagents = list(dict.fromkeys(label for _, label, parent in outline if parent))
+    shown = list(page)
+    memories, _ = sources_now(actor, opened.scope, shown)
+    return {
+        "page": page,
+        "steps": [
+            {
+                "receipt": receipt,
+                "occasion": _OCCASIONS.get(receipt.event, ""),
+                "subagent": receipt.parent and receipt.run in subagents and subagents.index(receipt.run) + 1,
+                **_contents(plan, memories),
+            }
+            for receipt, plan in zip(shown, replay_all(actor, opened.scope, shown), strict=True)
+        ],
+    }
+
+
+def _contents(plan: Plan | RecallPlan, now: Mapping[str, Memory]) -> dict[str, Any]:
+    if isinstance(plan, Plan):
+        return {"plan": plan, "text": render(plan)}
+    notices = [(notice, now.get(notice.id)) for notice in plan.notices]
+    return {"text": rendering.render(plan), "sent": recalled(plan, now), "notices": notices}
+
+
+def _briefing(request: HttpRequest, actor: Actor, receipt: Receipt) -> dict[str, Any]:
     plan = replay(actor, receipt)
-    memories, files = sources_now(actor, receipt)
-    remarks = {entry.id: _since(entry, memories.get(entry.id)) for entry in plan.entries}
+    memories, files = sources_now(actor, receipt.scope, [receipt])
+    remarks = {entry.id: since(entry, memories.get(entry.id)) for entry in plan.entries}
     changed_first = sorted(plan.entries, key=lambda entry: not remarks[entry.id])
     page = Paginator(changed_first, ENTRIES_A_PAGE).get_page(request.GET.get("page"))
-    context = {
-        "tab": "briefing",
-        "receipt": receipt,
-        "previous": receipts.previous_receipt(actor, receipt),
+    return {
         "plan": plan,
         "text": render(plan),
-        "files": [_file(excerpt, files.get(excerpt.document.id)) for excerpt in plan.documents],
+        "files": [file_item(excerpt, files.get(excerpt.document.id)) for excerpt in plan.documents],
         "page": page,
-        "sent": [Item(entry, remarks[entry.id], _edits(entry, memories.get(entry.id))) for entry in page],
+        "sent": [
+            Item(e, remarks[e.id], edits(e, memories.get(e.id)), plan.marks.get(e.id, "")) for e in page
+        ],
         "changed": sum(map(bool, remarks.values())),
         "unlisted": plan.omitted_count - len(plan.omitted),
     }
-    return render_in(request, actor, scope, "memory/receipts/receipt.html", context)
-
-
-def _since(entry: Entry, now: Memory | None) -> list[str]:
-    if now is None:
-        return ["deleted since"]
-    approved = entry.learned and now.source == Source.MANUAL
-    happened = {
-        "approved": approved,
-        "edited": now.content != entry.content if approved else now.version != entry.version,
-        "archived": now.status == Status.ARCHIVED,
-        "deleted": now.status == Status.TRASHED,
-    }
-    return [f"{what} since" for what, did in happened.items() if did]
-
-
-def _edits(old: Entry, new: Entry | Memory | None) -> Diff | None:
-    if new is None or new.version == old.version:
-        return None
-    before, after = (
-        f"{fact.title}\n{Category(fact.category).wording.label}, {fact.importance}\n{fact.content}"
-        for fact in (old, new)
-    )
-    return diff_lines(before, after)
-
-
-def _file(excerpt: Excerpt, now: KnowledgeFile | None) -> Item:
-    if now is None:
-        return Item(excerpt, ["deleted since"])
-    if now.version == excerpt.document.version:
-        return Item(excerpt, [])
-    return Item(excerpt, ["edited since"], diff_lines(excerpt.document.text, now.content))
-
-
-@require_safe
-@in_scope
-def compare_two(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
-    refs = set(request.GET.getlist("receipt"))
-    if len(refs) != 2:
-        return _runs(request, actor, scope, f"Tick two runs to compare them, not {len(refs)}.")
-    pair = sorted((receipts.get_receipt(actor, scope, ref) for ref in refs), key=lambda r: r.created_at)
-    earlier, later = (replay(actor, receipt) for receipt in pair)
-    found = compare(earlier, later)
-    edited = [Item(new, [], _edits(old, new)) for old, new in found.edited[:ENTRIES_A_PAGE]]
-    groups = [
-        ("Edited in between", edited, len(found.edited)),
-        ("Only in the later run", _absent(found.added, earlier, "earlier"), len(found.added)),
-        ("Only in the earlier run", _absent(found.dropped, later, "later"), len(found.dropped)),
-    ]
-    context: dict[str, Any] = {
-        "tab": "briefing",
-        "pair": pair,
-        "comparison": found,
-        "groups": [(heading, items, count, count - len(items)) for heading, items, count in groups if count],
-    }
-    return render_in(request, actor, scope, "memory/receipts/compare.html", context)
-
-
-def _absent(entries: Iterable[Entry], other: Plan, name: str) -> list[Item]:
-    no_room = {entry.id for entry in other.omitted}
-    return [
-        Item(entry, [f"no room in the {name} run"] if entry.id in no_room else [])
-        for entry in list(entries)[:ENTRIES_A_PAGE]
-    ]

@@ -66,7 +66,7 @@ def test_only_a_keys_own_run_leaves_a_receipt_with_secrets_redacted(member, outs
 
 
 def test_each_key_keeps_its_newest_receipts(admin, agent, scope, monkeypatch):
-    monkeypatch.setattr(limits, "RECEIPTS_PER_KEY", 2)
+    monkeypatch.setattr(limits, "RUNS_PER_KEY", 2)
     serve_briefing(make_key_actor(admin), scope, run="other")
     for run in "abc":
         serve_briefing(agent, scope, run=run)

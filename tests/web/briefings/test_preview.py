@@ -125,3 +125,37 @@ def test_bad_text_names_its_cause_and_is_kept(client, field, text, cause):
     assert reply.status_code == 400
     assert cause in reply.text
     assert text in reply.text
+
+
+def test_a_hooks_preview_leaves_scoped_memories_to_recall(client, admin, scope):
+    add_memory(admin, scope, title="Scoped", paths=["*.vue"])
+    add_memory(admin, scope, title="General", importance="low")
+    reply = client.get(URL)
+    assert rows(reply) == [("General", 1, "sent"), ("Scoped", 2, "sent")]
+    assert "applies more widely" in reply.text
+    reply = client.get(URL, {"recall": "on"})
+    assert rows(reply) == [("General", 1, "sent"), ("Scoped", None, "recall")]
+    address = shlex.split(shown(reply, "briefing-command"))[-1]
+    sent = client.get(address, headers={"Authorization": f"Bearer {make_token(admin)}"})
+    assert shown(reply, "briefing-text") == sent.text
+
+
+def test_recall_is_previewed_by_post_and_leaves_no_trace(client, admin, scope, caplog):
+    add_memory(admin, scope, title="Courier rate", content="Take the cheapest.", paths=["ship/**"])
+    add_memory(admin, scope, title="Courier rate cards", content="Each courier has a rate card.")
+    asked = {"prompt": "courier rate zebra", "paths": "ship/a.py\r\n\r\nREADME.md"}
+    reply = client.post(f"{URL}recall/", asked, headers={"HX-Request": "true"})
+    assert "Take the cheapest." in shown(reply, "recall-text")
+    assert "<code>ship/**</code>" in reply.text
+    assert "Courier rate cards" in reply.text.split("so not sent again")[1]
+    assert "zebra" not in f"{reply.headers}{reply.text}{caplog.text}"
+    assert not Receipt.objects.exists()
+    assert "recall" not in client.get(f"{URL}recall/", asked).context
+    assert "would send nothing" in client.post(f"{URL}recall/", {"prompt": "go on"}).text
+
+
+def test_a_bad_path_names_its_cause_and_the_prompt_is_kept(client):
+    reply = client.post(f"{URL}recall/", {"prompt": "<zebra>", "paths": "../a.py"})
+    assert reply.status_code == 400
+    assert "must be relative" in reply.text
+    assert "&lt;zebra&gt;</textarea>" in reply.text

@@ -1,13 +1,17 @@
 import re
+from dataclasses import replace
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils.html import escape
 
+from accounts.actor import Door
+from memory.core.briefings.recall import serve_recall
 from memory.core.briefings.receipts import serve_briefing
 from memory.core.files.knowledge import write_file
 from memory.core.memories import archiving, editing, erasing, notes, trash
+from memory.core.review.flags import flag_memory
 from memory.core.settings import configure
 from memory.web.briefings import receipts
 from tests.factories import ProjectFactory, add_many, add_memory, make_key_actor
@@ -161,3 +165,51 @@ def test_a_receipt_offers_the_previous_run_of_the_same_key(client, admin, scope,
     second = serve()
     assert f"compare/?receipt={first}&amp;receipt={second}" in client.get(f"{RUNS}{second}/").text
     assert "compare/" not in client.get(f"{RUNS}{first}/").text
+
+
+def test_a_run_is_one_row_and_a_timeline(client, admin, agent, scope, monkeypatch):
+    rule = add_memory(admin, scope, title="<b>Couriers", content="Take the cheapest.", paths=["ship/**"])
+    hook = {"run": "s", "client": "claude-code"}
+    told = [
+        serve_briefing(agent, scope, **hook, event="start", recall=True),
+        serve_recall(agent, scope, **hook, event="file", prompt="couriers zebra", paths=["ship/a.py"]),
+        serve_briefing(agent, scope, run="s/1", parent="s", event="subagent", recall=True),
+    ]
+    editing.edit_memory(admin, rule, content="Take the fastest.")
+    told.append(serve_recall(agent, scope, **hook, event="prompt"))
+    archiving.archive(admin, [rule])
+    told.append(serve_recall(agent, scope, **hook, event="prompt"))
+    told.append(serve_briefing(agent, scope, **hook, event="compact", recall=True))
+
+    assert labels(client.get(RUNS)) == labels(client.get(RUNS, {"run": "s/1"})) == ["Claude Code · s"]
+    reply = client.get(f"{RUNS}{told[1].receipt_id}/")
+    assert [step["text"] for step in reply.context["steps"]] == [each.text for each in told]
+    total = f"{sum(each.tokens for each in told)} tokens in all"
+    why = ["<code>ship/**</code>", ">Couriers</mark>", "Edited after", "now archived"]
+    for words in [total, "3 recalls", "subagent 1", "after a compaction", *why]:
+        assert words in reply.text
+    assert "<b>" not in reply.text
+    assert "zebra" not in reply.text
+    assert "1 with paths was left to recall" in client.get(f"{RUNS}{told[0].receipt_id}/briefing/").text
+    monkeypatch.setattr(receipts, "STEPS_A_PAGE", 2)
+    assert client.get(f"{RUNS}{told[4].receipt_id}/").context["page"].number == 3
+
+
+def test_a_run_of_the_older_hook_is_named(client, agent, scope):
+    serve_briefing(replace(agent, door=Door.CLI), scope, budget=2_400)
+    serve_briefing(replace(agent, door=Door.CLI), scope)
+    assert labels(client.get(RUNS)) == ["Run without a label", "Run started by a hook"]
+
+
+def test_comparing_shows_marks_and_what_recall_sent(client, admin, agent, scope, serve):
+    doubted = add_memory(admin, scope, title="Doubted")
+    add_memory(admin, scope, title="Couriers", content="Take the cheapest.", paths=["ship/**"])
+    first = serve(recall=True)
+    flag_memory(agent, scope, str(doubted.pk), reason="It is not so")
+    second = serve(run="second", recall=True)
+    serve_recall(agent, scope, run="second", prompt="couriers", paths=["ship/a.py"])
+    reply = client.get(f"{RUNS}compare/", {"receipt": [first, second]})
+    assert [[(i.subject.title, i.remarks) for i in items] for _, items, *_ in reply.context["groups"]] == [
+        [("Doubted", ["not marked in the earlier run, disputed in the later"])],
+        [("Couriers", ["sent by recall"])],
+    ]

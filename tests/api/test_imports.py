@@ -83,4 +83,6 @@ def test_a_bad_upload_is_refused(api):
 
 def test_a_lone_surrogate_in_a_reply_becomes_a_question_mark():
     row = RowJson(index=0, duplicate=False, updated=False, place="a\udc80.md")
-    assert encode({"rows": [row]}) == b'{"rows":[{"index":0,"duplicate":false,"updated":false,"place":"a?.md"}]}'
+    assert (
+        encode({"rows": [row]}) == b'{"rows":[{"index":0,"duplicate":false,"updated":false,"place":"a?.md"}]}'
+    )

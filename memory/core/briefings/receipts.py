@@ -3,12 +3,13 @@
 from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
+from itertools import accumulate
 from typing import Any
 from uuid import UUID
 
 from django.db import IntegrityError, OperationalError, transaction
-from django.db.models import F, Q, QuerySet, Sum, Window
-from django.db.models.functions import Coalesce, RowNumber
+from django.db.models import F, QuerySet
+from django.db.models.functions import Coalesce
 
 from accounts.actor import Actor
 from accounts.inputs import clean_choice, clean_line, clean_text, storable
@@ -122,12 +123,10 @@ def _join_run(receipt: Receipt) -> UUID | None:
 
 def drop_surplus_runs(key_id: UUID, scope_id: UUID) -> None:
     """Whole runs go, the longest idle first."""
-    order = ["-run_active_at", "pk"]
-    runs = Receipt.objects.filter(key=key_id, scope=scope_id, first=None).annotate(
-        runs=Window(RowNumber(), order_by=order), receipts=Window(Sum("run_size"), order_by=order)
-    )
-    surplus = runs.filter(Q(runs__gt=limits.RUNS_PER_KEY) | Q(receipts__gt=limits.RECEIPTS_PER_KEY))
-    for ids in in_chunks(list(surplus.values_list("pk", flat=True))):
+    runs = Receipt.objects.filter(key=key_id, scope=scope_id, first=None).order_by("-run_active_at")
+    totals = accumulate(runs.values_list("run_size", flat=True)[: limits.RUNS_PER_KEY])
+    kept = next((n for n, total in enumerate(totals) if total > limits.RECEIPTS_PER_KEY), limits.RUNS_PER_KEY)
+    for ids in in_chunks(list(runs.values_list("pk", flat=True)[kept:])):
         with transaction.atomic():
             # In this order, a receipt that is joining one of them either goes too or starts a new run.
             Receipt.objects.filter(pk__in=ids).delete()

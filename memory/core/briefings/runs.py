@@ -12,6 +12,7 @@ from django.db.models.functions import Coalesce
 
 from accounts.actor import Actor, Door
 from accounts.refusals import NotFound
+from memory.core.access import Need, require
 from memory.core.briefings.receipts import get_receipt, list_receipts
 from memory.models import Memory, Receipt, Scope
 from memory.rules.limits import HOOK_BUDGET
@@ -60,8 +61,7 @@ def list_runs(actor: Actor, scope: Scope, *, label: str = "") -> QuerySet[Receip
 def summed_up(actor: Actor, scope: Scope, firsts: Iterable[Receipt]) -> list[Run]:
     by_id = {first.pk: first for first in firsts}
     totals = (
-        _receipts_of(actor, scope, list(by_id))
-        .order_by()
+        _receipts_of(actor, scope, by_id.values())
         .values_list(Coalesce("first", "pk"))
         .annotate(
             total=Sum("tokens"),
@@ -83,7 +83,7 @@ def run_of(actor: Actor, receipt: Receipt) -> Run:
 
 def steps(actor: Actor, run: Run) -> QuerySet[Receipt]:
     """Oldest first."""
-    return _receipts_of(actor, run.first.scope, [run.first.pk]).defer(None).order_by("created_at", "pk")
+    return _receipts_of(actor, run.first.scope, [run.first]).order_by("created_at", "pk")
 
 
 def previous_run(actor: Actor, run: Run) -> Receipt | None:
@@ -92,10 +92,11 @@ def previous_run(actor: Actor, run: Run) -> Receipt | None:
     return earlier.filter(key=run.first.key).first()
 
 
-def _receipts_of(actor: Actor, scope: Scope, run_ids: list[UUID]) -> QuerySet[Receipt]:
-    # As a subquery, or the database would go through all of the project's receipts.
-    ids = Receipt.objects.filter(Q(pk__in=run_ids) | Q(first__in=run_ids)).values("pk")
-    return list_receipts(actor, scope).filter(pk__in=ids)
+def _receipts_of(actor: Actor, scope: Scope, firsts: Iterable[Receipt]) -> QuerySet[Receipt]:
+    require(actor, scope, Need.READ)
+    # With the scope in the query, SQLite would go through all of the project's receipts.
+    ids = [first.pk for first in firsts if first.scope_id == scope.pk]
+    return Receipt.objects.filter(Q(pk__in=ids) | Q(first__in=ids))
 
 
 @dataclass(frozen=True)

@@ -31,11 +31,11 @@ Budget = Annotated[
 ]
 
 
-@tools.add(Right.READ, Effect.READS, advice="Call get_briefing first, before you start on a task.")
+@tools.add(Right.READ, Effect.READS, advice="Call get_briefing first, unless you already have the briefing.")
 def get_briefing(
     actor: Actor, scope: Scope, task: Task = "", budget: Budget | None = None, run: Run = ""
 ) -> list[str]:
-    """Call this first, once for each task. Returns what the team wants you to know about the project, as
+    """Call this first, unless you have the briefing. Returns what the team wants you to know, as
     Markdown: what the project is, standing instructions, saved facts (memories) and earlier agents' notes.
     If not everything fits, its last section says what was left out and how to get it."""
     budget = _default_budget(actor, scope, task) if budget is None else budget

@@ -1,7 +1,7 @@
 """Which pieces are worth sending, best first.
 
 A piece's worth adds up how well it and its memory match the prompt and the paths, as shares of the best,
-and its own merit. The weights were rounded from a logistic regression on the benchmark's tasks.
+and its own merit. The weights were chosen on the delivery benchmark, starting from a logistic regression.
 """
 
 import heapq
@@ -19,7 +19,7 @@ from memory.rules.search.ranking import rarity
 
 # A piece's own match, and its memory's.
 PROMPT = (3.2, 1.5)
-PATH = (1.3, 0.7)
+PATH = (2.0, 0.4)
 MEANING = 1.5
 LEAST_WORTH = {"prompt": 1.0, "file": 1.9}
 # Without a path that covers it, a piece needs this share of the best match.
@@ -67,7 +67,7 @@ def rank(
             return []
     by_path = _match(query.path_terms, frozenset(), shelves, pool)
     # With no prompt to go by, the paths' words count for more.
-    path_weights = PATH if by_prompt.pieces else (2 * PATH[0], 2 * PATH[1])
+    path_weights = PATH if by_prompt.pieces else (1.5 * PATH[0], 1.5 * PATH[1])
     keys = dict.fromkeys(pool)
     for match in (by_prompt, by_path):
         keys |= dict.fromkeys(_best(match.pieces, MOST_WEIGHED))
@@ -155,4 +155,5 @@ def _is_about_this(query: Query, match: _Match, shelves: Sequence[Findable]) -> 
     if not known:
         return False
     chance = min(0.75, max(len(shelf.words.postings) for shelf in shelves) / 1_300)
-    return query.names_code or match.together > 1 or known / len(query.telling) >= chance
+    # An agent that opens files is at work on the project.
+    return bool(query.opened) or query.names_code or match.together > 1 or known / len(query.telling) >= chance

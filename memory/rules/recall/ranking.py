@@ -156,4 +156,6 @@ def _is_about_this(query: Query, match: _Match, shelves: Sequence[Findable]) -> 
         return False
     chance = min(0.75, max(len(shelf.words.postings) for shelf in shelves) / 1_300)
     # An agent that opens files is at work on the project.
-    return bool(query.opened) or query.names_code or match.together > 1 or known / len(query.telling) >= chance
+    return (
+        bool(query.opened) or query.names_code or match.together > 1 or known / len(query.telling) >= chance
+    )

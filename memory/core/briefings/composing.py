@@ -16,6 +16,8 @@ from memory.rules.briefing import Elsewhere, Entry, Material, Plan, crowded_out,
 from memory.rules.briefing.explaining import Withheld
 from memory.rules.text import byte_size, tokens
 
+_FRAME_BYTES = 2_000
+
 
 @dataclass(frozen=True)
 class Briefing:
@@ -109,6 +111,10 @@ def budget_warnings(actor: Actor, scope: Scope) -> list[str]:
 
 def budget_warnings_in(scopes: Sequence[Scope]) -> list[str]:
     scope, now = scopes[-1], index.snapshot(scopes)
+    first = now.high_bytes + sum(byte_size(document.text) for document in now.documents)
+    # Notes, lists, marks and headings never take half, so most writes need not look at each memory.
+    if 2 * first + _FRAME_BYTES <= min(budgets(scope).values()) * limits.BYTES_PER_TOKEN:
+        return []
     memories = [*now.inherited.values(), *now.own.values()]
     material = _material(scope, now, memories, visibility.withheld_notes(scope, now))
     warnings = []

@@ -22,6 +22,7 @@ class EntryIndex:
     def __init__(self) -> None:
         self.memories: dict[str, Entry] = {}
         self.notes: dict[str, Entry] = {}
+        self.high_bytes = 0
         self.likeness = LikenessIndex()
         # Apart, so that notes which a caller may not read have no part in its scores.
         self.memory_words = TextIndex()
@@ -54,6 +55,7 @@ class EntryIndex:
             self.note_pieces.add(entry)
             return
         self.memories[entry.id] = entry
+        self.high_bytes += entry.size * (entry.importance is Importance.HIGH)
         self.likeness.add(entry.id, entry.title, entry.content, entry.paths)
         self.memory_words.add(entry.id, entry.title, entry.content, _about(entry))
         self.memory_pieces.add(entry)
@@ -63,7 +65,8 @@ class EntryIndex:
         if self.notes.pop(memory_id, None):
             self.note_words.remove(memory_id)
             self.note_pieces.remove(memory_id)
-        if self.memories.pop(memory_id, None):
+        if entry := self.memories.pop(memory_id, None):
+            self.high_bytes -= entry.size * (entry.importance is Importance.HIGH)
             self.likeness.remove(memory_id)
             self.memory_words.remove(memory_id)
             self.quotes.remove(memory_id)

@@ -24,6 +24,7 @@ class Snapshot:
     own: Mapping[str, Entry]
     inherited: Mapping[str, Entry]
     notes: Mapping[str, Entry]
+    high_bytes: int
     documents: Sequence[Document]
     files: Mapping[str, File]
     file_names: Sequence[str]
@@ -66,6 +67,7 @@ def snapshot_of(indexes: Sequence[ScopeIndex]) -> Snapshot:
         own=index.entries.memories,
         inherited=wider[0].entries.memories if wider else {},
         notes=index.entries.notes,
+        high_bytes=sum(found.entries.high_bytes for found in indexes),
         documents=documents,
         files={pk: file for found in indexes for pk, file in found.files.files.items()},
         file_names=index.files.on_demand_names,

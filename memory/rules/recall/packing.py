@@ -10,6 +10,7 @@ from memory.rules.briefing.material import Mark, Span
 from memory.rules.limits import BYTES_PER_TOKEN
 from memory.rules.recall import rendering
 from memory.rules.recall.material import Candidate, Change, Notice, RecallPlan, Sent, Stretch
+from memory.rules.search.english import STOP_WORDS
 from memory.rules.search.terms import searchable, terms, with_parts
 from memory.rules.text import byte_size
 
@@ -111,7 +112,7 @@ def _matched(sent: Sent, asked: Collection[str]) -> list[Span]:
     found: dict[str, Span] = {}
     for word in _WORD.finditer(sent.text):
         for term in _terms_of(word[0]):
-            if term in asked:
+            if term in asked and word[0].lower() not in STOP_WORDS:
                 found.setdefault(term, word.span())
     return sorted(set(found.values()))[:_WORDS_NAMED]
 

@@ -17,9 +17,11 @@ from typing import NamedTuple
 import click
 import yaml
 
-from memory.formats.clients.hooks import HOOKS
+from memory.formats.clients.hooks import HOOKS, Event
+from memory.hook.loaded import loaded_hashes
 from memory.rules.globs import covering
 from memory.rules.limits import BYTES_PER_TOKEN
+from memory.rules.origins import file_hash
 from tests.bench.carryover import Carryover
 from tests.bench.hooked import CLIENT, Checkout
 from tests.bench.report import markdown
@@ -102,10 +104,12 @@ def with_own_files(task, files):
     return Given(task, own_at_start=loaded([]), own=loaded(task["paths"]))
 
 
-def through_the_hook(checkout, labelled, files):
-    patterns = (f":(glob){pattern}" for pattern in HOOKS[CLIENT].loads)
-    own = {name: files[name] for name in checkout.git("ls-files", "-z", "--", *patterns).split("\0") if name}
+def loaded_by_client(checkout, files):
+    hashes = loaded_hashes(HOOKS[CLIENT], Event("start", ""), str(checkout.root))
+    return {name: text for name, text in files.items() if file_hash(text.encode()) in hashes}
 
+
+def through_the_hook(checkout, labelled, own):
     def work(prompt, paths=()):
         session, briefing = checkout.start()
         at_prompt = checkout.prompt(session, prompt)
@@ -134,9 +138,12 @@ def measure(repository, model):
             checkout.git("add", "--force", ".")
             checkout.run([CARRYOVER, "import", "--checkout", "--raise-limit"])
             store.settle()
-            left = through_the_hook(checkout, labelled, files)
+            own = loaded_by_client(checkout, files)
+            left = through_the_hook(checkout, labelled, own)
             checkout.git("rm", "-r", "--force", ".")
-            return {WHOLE: whole, REMOVED: through_the_hook(checkout, labelled, files), LEFT: left}
+            # Files that the client does not load make no difference by being there.
+            removed = through_the_hook(checkout, labelled, {}) if own else left
+    return {WHOLE: whole, REMOVED: removed, LEFT: left}
 
 
 def row(outcomes):

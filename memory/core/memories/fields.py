@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from accounts.inputs import clean_choice, clean_line, clean_text
-from memory.models import Fact
+from memory.formats.titles import opening_words
+from memory.models import Fact, Memory
 from memory.rules import limits
 from memory.rules.globs import clean_patterns
 from memory.rules.text import title_from
@@ -59,6 +60,9 @@ def retitled(fact: Fact, fields: Fields, *, corrected: bool = False) -> Fields:
     title, old, new = map(_claims, (fact.title, fact.content, fields["content"]))
     if fact.title == title_from(fact.content) or (corrected and title & (old - new)):
         return fields | {"title": title_from(fields["content"])}
+    # An import names a section that has no heading by its first sentence.
+    if isinstance(fact, Memory) and fact.origin and fact.title == opening_words(fact.content):
+        return fields | {"title": opening_words(fields["content"]) or title_from(fields["content"])}
     return fields
 
 

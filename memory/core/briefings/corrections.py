@@ -9,21 +9,20 @@ from memory.core.changes import in_chunks
 from memory.models import FileRevision, KnowledgeFile, Memory, Revision, Scope
 from memory.rules import paths
 from memory.rules.briefing import Entry
-from memory.rules.recall.material import Change, File, Notice, Sent, Source, Stretch
+from memory.rules.recall.material import Change, Edit, File, Notice, Sent, Source, Stretch
 from memory.rules.recall.pieces import pieces
 from memory.rules.recall.seen import GONE, Seen
 from memory.rules.search import passages
 from memory.rules.vocabulary import Status
 
-# Each takes a query or two. The rest wait for the next recall.
+# Of edits found, and of files compared, which takes two queries each. The rest wait for the next recall.
 _EDITS_AT_ONCE = 20
 
 
 @dataclass
 class Corrections:
     notices: list[Notice] = field(default_factory=list)
-    # For each: all of the new text, then its changed pieces.
-    edits: list[list[Sent]] = field(default_factory=list)
+    edits: list[Edit] = field(default_factory=list)
     # What the run has had, by id: once it is told, and where a new version leaves nothing to tell.
     once_told: dict[str, Seen] = field(default_factory=dict)
     untold: list[Seen] = field(default_factory=list)
@@ -35,7 +34,7 @@ class Corrections:
 
 def corrections(scope: Scope, now: index.Snapshot, seen: Mapping[str, Seen]) -> Corrections:
     found, marks, may_send = Corrections(), visibility.marks(now), visibility.may_recall(scope, now)
-    missing, looked_up = [], 0
+    missing, files, as_sent = [], 0, _as_sent(now, seen)
     for had in (had for had in seen.values() if had.mark != GONE):
         source: Source | None = now.files.get(had.id) if had.is_file else now.entry(had.id)
         mark, path = marks.get(had.id, ""), source.path if isinstance(source, File) else ""
@@ -47,8 +46,9 @@ def corrections(scope: Scope, now: index.Snapshot, seen: Mapping[str, Seen]) -> 
                 had._replace(mark=GONE, spans=()),
                 path,
             )
-        elif source.version != had.version and (looked_up := looked_up + 1) <= _EDITS_AT_ONCE:
-            if _compare(source, had, mark, found) and mark != had.mark:
+        elif source.version != had.version and max(len(found.edits), files * had.is_file) < _EDITS_AT_ONCE:
+            files += had.is_file
+            if _compare(source, had, as_sent.get(had.id), mark, found) and mark != had.mark:
                 found.tell(Change(mark or Change.CLEARED), found.untold[-1]._replace(mark=mark), path)
         elif mark != had.mark:
             found.tell(Change(mark or Change.CLEARED), had._replace(mark=mark), path)
@@ -65,46 +65,55 @@ def corrections(scope: Scope, now: index.Snapshot, seen: Mapping[str, Seen]) -> 
     return found
 
 
-def _compare(source: Source, had: Seen, mark: str, found: Corrections) -> bool:
+def _as_sent(now: index.Snapshot, seen: Mapping[str, Seen]) -> dict[str, Revision]:
+    """By id, the versions that the run had of the memories which have a newer one."""
+    behind = [pk for pk, had in seen.items() if (entry := now.entry(pk)) and entry.version != had.version]
+    return {
+        str(revision.memory_id): revision
+        for ids in in_chunks(behind)
+        for revision in Revision.objects.filter(
+            memory__in=[UUID(pk) for pk in ids], version__in={seen[pk].version for pk in ids}
+        )
+        if revision.version == seen[str(revision.memory_id)].version
+    }
+
+
+def _compare(source: Source, had: Seen, earlier: Revision | None, mark: str, found: Corrections) -> bool:
     """Whether what the run was sent still stands. If not, the edit joins `found`."""
     if isinstance(source, Entry):
-        earlier = Revision.objects.filter(memory=UUID(source.id), version=had.version).first()
-        old, new, cut = (
-            earlier.content if earlier else "",
-            source.content,
-            [p.span for p in pieces(source.content)],
-        )
-        stands = earlier is not None and (earlier.title, old, tuple(earlier.paths)) == (
-            source.title,
-            new,
-            source.paths,
-        )
+        old, new = earlier.content if earlier else "", source.content
+        said = earlier and (earlier.title, old, tuple(earlier.paths))
+        stands = said == (source.title, new, source.paths)
     else:
-        old = (
-            FileRevision.objects.filter(file=UUID(source.id), version=had.version)
-            .values_list("content", flat=True)
-            .first()
-            or ""
-        )
+        revisions = FileRevision.objects.filter(file=UUID(source.id), version=had.version)
+        old = revisions.values_list("content", flat=True).first() or ""
         new = KnowledgeFile.objects.filter(pk=source.id).values_list("content", flat=True).first() or ""
-        cut, stands = [(p.offset, p.offset + len(p.text)) for p in passages(new)], old == new
-    texts = [text for start, end in had.spans if (text := old[start:end]) and text in new]
+        stands = old == new
+    had_texts = [old[start:end] for start, end in had.spans]
+    texts = [text for text in had_texts if text and text in new]
     spans = had.spans if stands else [(start := new.index(text), start + len(text)) for text in texts]
     is_loaded = isinstance(source, Entry) or paths.kind_of(source.path) == paths.Kind.ALWAYS_LOADED
     # Of a large file, only the passages that were sent matter. The archive only grows.
     if stands or (not is_loaded and (len(texts) == len(had.spans) or not old)):
         found.untold.append(had._replace(version=source.version, spans=spans or had.spans))
         return True
-    changed = [Stretch(span, new[slice(*span)]) for span in cut if new[slice(*span)] not in old]
-    whole = (
-        [Stretch((0, len(new)), new)] if isinstance(source, Entry) or had.covers((0, len(old))) else changed
-    )
-    then = had._replace(version=source.version, mark=mark, spans=spans)
-    if not (new and whole):
-        found.tell(Change.EDITED, then, source.path if isinstance(source, File) else "")
-        return False
-    found.edits.append(
-        [Sent(source, stretches, is_edit=True) for stretches in (whole, *([s] for s in changed))]
-    )
-    found.once_told[had.id] = then
+
+    def was_sent(stretch: Stretch) -> bool:
+        return any(stretch.text in text for text in had_texts)
+
+    cut = _cut(source, new)
+    changed = [Sent(source, [stretch], is_edit=True) for stretch in cut if stretch.text not in old]
+    lost = sum(stretch.text not in new and was_sent(stretch) for stretch in _cut(source, old))
+    is_all = new and (isinstance(source, Entry) or had.covers((0, len(old))))
+    whole = Sent(source, [Stretch((0, len(new)), new)], is_edit=True) if is_all else None
+    notice = Notice(source.id, Change.EDITED, source.path if isinstance(source, File) else "")
+    found.edits.append(Edit(whole, changed, lost > len(changed), notice))
+    spans = [stretch.span for stretch in cut if was_sent(stretch)] if is_loaded else spans
+    found.once_told[had.id] = had._replace(version=source.version, mark=mark, spans=spans)
     return False
+
+
+def _cut(source: Source, text: str) -> list[Stretch]:
+    if isinstance(source, Entry):
+        return [Stretch(piece.span, text[slice(*piece.span)]) for piece in pieces(text)]
+    return [Stretch((part.offset, part.offset + len(part.text)), part.text) for part in passages(text)]

@@ -98,6 +98,16 @@ class Notice(NamedTuple):
     path: str = ""
 
 
+class Edit(NamedTuple):
+    """All of the new text, and the changed pieces that stand in where that has no room."""
+
+    whole: Sent | None
+    changed: Sequence[Sent]
+    # Text that the run had is gone with nothing in its place, which the changed pieces do not show.
+    drops: bool
+    notice: Notice
+
+
 @dataclass(frozen=True, slots=True)
 class RecallPlan:
     budget: int

@@ -9,7 +9,7 @@ from itertools import islice
 from memory.rules.briefing.material import Mark, Span
 from memory.rules.limits import BYTES_PER_TOKEN
 from memory.rules.recall import rendering
-from memory.rules.recall.material import Candidate, Change, Notice, RecallPlan, Sent, Stretch
+from memory.rules.recall.material import Candidate, Edit, Notice, RecallPlan, Sent, Stretch
 from memory.rules.search.english import STOP_WORDS
 from memory.rules.search.terms import searchable, terms, with_parts
 from memory.rules.text import byte_size
@@ -17,12 +17,14 @@ from memory.rules.text import byte_size
 _WORDS_NAMED = 6
 _MOST_TRIED = 300
 _LEAST_ROOM = 60
+_NOTES_PART = 3
 _WORD = re.compile(r"[^\W_]+")
 
 
 class _Room:
     def __init__(self, budget: int, marks: Mapping[str, Mark]) -> None:
         self.free, self.marks = budget * BYTES_PER_TOKEN, marks
+        self._teams_share = self.free - self.free // _NOTES_PART
         self.notices: list[Notice] = []
         self.sent: dict[str, Sent] = {}
 
@@ -34,18 +36,27 @@ class _Room:
             self.free -= cost
             self.notices.append(notice)
 
-    def send(self, more: Sent) -> bool:
+    def send(self, more: Sent, spare: int = 0) -> bool:
         earlier = self.sent.get(more.source.id)
         stretches = sorted({*(earlier.stretches if earlier else ()), *more.stretches})
         grown = replace(earlier or more, stretches=stretches)
         cost = self._size(grown) - (self._size(earlier) if earlier else 0)
         heading = rendering.heading(grown)
         cost += 0 if heading in map(rendering.heading, self.sent.values()) else byte_size(heading)
-        if cost > self.free:
+        if cost > self.free - spare:
             return False
         self.free -= cost
         self.sent[grown.source.id] = grown
         return True
+
+    def correct(self, edit: Edit) -> None:
+        """One that other edits have left no room for waits. What its pieces leave unsaid is pointed to."""
+        if edit.whole and (self._send_edited(edit.whole, 0) or self.sent):
+            return
+        for_notice = byte_size(rendering.notices([edit.notice]))
+        fitted = [self._send_edited(piece, for_notice) for piece in edit.changed[:_MOST_TRIED]]
+        if edit.drops or not 0 < sum(fitted) == len(edit.changed):
+            self.tell(edit.notice)
 
     def take(self, found: Candidate) -> None:
         sent = Sent(found.source, [*found.leads, found.stretch], pattern=found.pattern)
@@ -65,6 +76,10 @@ class _Room:
                 note_bytes -= (free - self.free) * found.source.learned
         return later
 
+    def _send_edited(self, sent: Sent, spare: int) -> bool:
+        """What an agent rewrote keeps to the notes' share."""
+        return self.send(sent, max(spare, self._teams_share * sent.source.learned))
+
     def _size(self, sent: Sent) -> int:
         return byte_size(rendering.item(sent, self.marks.get(sent.source.id)))
 
@@ -72,26 +87,24 @@ class _Room:
 def pack(
     budget: int,
     notices: Sequence[Notice],
-    edits: Sequence[Sequence[Sent]],
+    edits: Sequence[Edit],
     candidates: Iterable[Candidate],
     marks: Mapping[str, Mark],
     asked: Collection[str],
 ) -> RecallPlan:
     """Corrections go first, and those with no room wait for the next recall.
 
-    Each of `edits` has all of the new text, then its changed pieces. `asked` are the query's terms.
+    `asked` are the query's terms.
     """
     room = _Room(budget, marks)
     for notice in notices:
         room.tell(notice)
-    for whole, *changed in edits:
-        is_first = not room.sent
-        if not room.send(whole) and is_first and not [piece for piece in changed if room.send(piece)]:
-            room.tell(Notice(whole.source.id, Change.EDITED))
-    edited = {whole.source.id for whole, *_ in edits}
+    for edit in edits:
+        room.correct(edit)
+    edited = {edit.notice.id for edit in edits}
     new = [found for found in islice(candidates, _MOST_TRIED) if found.source.id not in edited]
     # Notes get a share, and then what the team's text leaves, so that no agent can crowd that out.
-    for found in room.fill(new, note_bytes=room.free // 3):
+    for found in room.fill(new, note_bytes=room.free // _NOTES_PART):
         room.take(found)
     return RecallPlan(
         budget,

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -175,8 +177,35 @@ def test_an_edit_too_long_for_the_budget_sends_what_changed(run, admin, scope):
         admin, memory, content=memory.content.replace("pallets in one ledger", "pallets outside")
     )
     assert "pallets outside" in run("ok", budget=200)
-    assert "invoices" not in run.last.text
-    assert run("ok") == ""
+    assert not any(word in run.last.text for word in ("invoices", "read it again"))
+    assert run("ok") == run("How are coupons handled?") == ""
+
+
+@pytest.mark.parametrize(
+    "edited",
+    [
+        lambda text: text.replace("filed", "burned"),
+        lambda text: re.sub(
+            "- Keep refunds.*\n", "", text.replace("pallets in one ledger", "pallets outside")
+        ),
+    ],
+    ids=["too many changes", "a rule taken out"],
+)
+def test_an_edit_whose_pieces_leave_something_unsaid_asks_for_a_new_reading(run, admin, scope, edited):
+    memory = add_memory(admin, scope, content=f"{LONG}\n\n{LONG.replace('ledger', 'book')}")
+    run.brief()
+    editing.edit_memory(admin, memory, content=edited(memory.content))
+    assert f"read it again with read_knowledge: {memory.short_id}" in run("ok", budget=200)
+    assert (run.last.tokens <= 200, run("ok")) == (True, "")
+
+
+def test_an_edit_is_told_however_many_memories_changed_only_their_importance(run, admin, scope):
+    memories = add_many(admin, scope, 30)
+    run.brief()
+    editing.set_importance(admin, memories, "high")
+    for number, memory in enumerate(memories):
+        editing.edit_memory(admin, memory, content=f"Now it is {number}")
+        assert f"Now it is {number}" in run("ok")
 
 
 def test_corrections_with_no_room_come_with_the_next_recall(run, admin, scope):
@@ -291,3 +320,16 @@ def test_notes_that_match_better_do_not_crowd_out_the_teams_memories(run, admin,
     text = run(COURIER)
     assert all(word in text for word in SUBJECTS)
     assert run.last.tokens > 900
+
+
+@pytest.mark.parametrize("sections", [120, 300])
+def test_a_file_that_an_agent_rewrote_does_not_crowd_out_the_teams_memories(
+    run, admin, agent, scope, sections
+):
+    knowledge.write_file(agent, scope, "notes/n.md", content="The staging tunnel is on port 1")
+    run("staging tunnel")
+    add_memory(admin, scope, content="pickCourierRate takes the cheapest. " * 11)
+    rewritten = "\n\n".join(f"## H{number}\nAnother thing" for number in range(sections))
+    knowledge.write_file(agent, scope, "notes/n.md", content=rewritten)
+    text = run(COURIER)
+    assert all(said in text for said in ("cheapest", "read it again", "## H0"))

@@ -9,6 +9,7 @@ from pathlib import Path
 from memory.cli.failures import Failure
 from memory.cli.picked_files import Picked
 from memory.formats.instruction_files import (
+    AGENT_FOLDERS,
     TEXT_SUFFIXES,
     governed_folder,
     is_instruction_file,
@@ -126,14 +127,12 @@ class _Checkout:
             *above, _ = name.split("/")
             hidden = next((depth for depth, part in enumerate(above) if part.startswith(".")), None)
             if hidden is not None and name.endswith((".md", ".mdc")):
-                folders.add(
-                    "/".join(above[: hidden + 2])
-                    if may_hold_rules(above[hidden])
-                    else "/".join(above[: hidden + 1])
-                )
+                depth = hidden + 1 + (above[hidden] in AGENT_FOLDERS)
+                folders.add("/".join(above[:depth]))
         for folder in sorted(folders):
             self._pass_over(
-                f"the other Markdown in {folder}", "clients do not load it as the checkout's rules"
+                f"the other Markdown in {folder}",
+                "it is no place for the checkout's rules. Name it to import it",
             )
         untracked = _git(self._root, "ls-files", "--others", "--exclude-standard", "-z").split("\0")
         for name in filter(is_instruction_file, untracked):

@@ -70,7 +70,8 @@ def import_files(
             )
         except Failure as failure:
             if "raise the limit" in failure.message:
-                say("With an admin key, --raise-limit raises the limit and imports.")
+                advice = f"{failure.message} With an admin key, --raise-limit does that and imports."
+                raise Failure(advice, status=failure.status, body=failure.body) from None
             raise
     if "files" not in reply.data:
         say(f"Warning: {_TOO_OLD}, so each memory applies everywhere. Upgrade it, and import again.")

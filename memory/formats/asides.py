@@ -4,9 +4,10 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
+from memory.formats import front_matter
 from memory.formats.instruction_files import POINTER_LINE
 from memory.formats.markup import Span, blanked, code_and_comments
-from memory.formats.outline import BULLET, front_matter_end, heading
+from memory.formats.outline import BULLET, heading
 
 _RULE = re.compile(r"^ {0,3}([-*_])(?:[ \t]*+\1){2,}+[ \t]*+$", re.MULTILINE)
 # Under any other line, dashes make it a heading.
@@ -18,7 +19,7 @@ _REST_OF_LINE = re.compile(r"[ \t]*+(?:\n|\Z)(?P<blank>[ \t]*+(?:\n|\Z))?")
 
 def find_asides(text: str) -> list[Span]:
     """In order, each with the line that it would leave empty. So is a heading that had nothing else."""
-    front = front_matter_end(text)
+    front = front_matter.end_of(text)
     code, comments = code_and_comments(text, front)
     spans = [(0, front), *comments] if front else comments
     shape = blanked(blanked(text, code), spans, " ")

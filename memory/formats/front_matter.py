@@ -2,6 +2,7 @@
 
 import re
 
+from memory.formats.outline import front_matter_end
 from memory.rules.text import squeeze
 
 _REMARK = re.compile(r"(?<!\S)#(?!\S).*")
@@ -9,6 +10,12 @@ _LIST_MARK = re.compile(r"^ *+- ", re.MULTILINE)
 # A comma inside braces or brackets separates nothing.
 _ITEM = re.compile(r"(?:\{(?:[^{}\n]|\{[^{}\n]*+\})*+\}|\[[^][\n]*+\]|[^,\n])++")
 _FLOW_LIST = re.compile(r"\[((?:[^][]|\[[^][]*+\])*+)\]")
+
+
+def end_of(text: str) -> int:
+    """Cursor puts an empty one of its own in front of any that was pasted in."""
+    first = front_matter_end(text)
+    return first + front_matter_end(text[first:]) if "alwaysApply:" in text[:first] else first
 
 
 def value(front_matter: str, key: str) -> str:
@@ -31,7 +38,6 @@ def values(front_matter: str, key: str) -> list[str]:
 
 
 def _raw(front_matter: str, key: str) -> str:
-    found = re.search(
-        rf"^( *+){key}:(.*+(?:\n++\1(?: |- |# |\]).*+)*+)", front_matter, re.MULTILINE | re.IGNORECASE
-    )
-    return re.sub(r"\A *[>|][+-]? *\n", "", found[2]) if found else ""
+    entry = rf"^( *+){key}:(.*+(?:\n++\1(?: |- |# |\]).*+)*+)"
+    texts = (text for _, text in re.findall(entry, front_matter, re.MULTILINE | re.IGNORECASE))
+    return re.sub(r"\A *[>|][+-]? *\n", "", next(filter(str.strip, texts), ""))

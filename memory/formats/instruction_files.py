@@ -24,7 +24,7 @@ POINTER_LINE = re.compile(
     rf"^ {{0,3}}(?:[-*+] )?@((?:(?:\S|(?<=\\) )+|{_WITH_SPACES}){_DOCUMENT})(?:#\S*+)?[^\S\n]*+$",
     re.MULTILINE | re.IGNORECASE,
 )
-_LINK = re.compile(rf"(?:[^\s:@`]+|[^\s:@`]*/[\w -]+){_DOCUMENT}|(?:\.\./)*\.(?:cursor|cline)rules", re.I)
+_LINK = re.compile(rf"(?:[^\s:@`]+|[\w.-]+/[\w ./-]+){_DOCUMENT}|(?:\.\./)*\.(?:cursor|cline)rules", re.I)
 _LONGEST_LINK = 500
 
 

@@ -7,7 +7,7 @@ from itertools import islice
 from accounts.refusals import TooLarge
 from memory.formats.asides import find_asides
 from memory.formats.drafts import Draft, Reading, Split
-from memory.formats.front_matter import value
+from memory.formats.front_matter import end_of, value
 from memory.formats.instruction_files import link_target, pulled_in
 from memory.formats.line_numbers import LineNumbers
 from memory.formats.markup import blanked
@@ -77,7 +77,7 @@ def _read_markdown(name: str, text: str, split: Split, redactor: Redactor, keep_
     entries = [] if blocks or rules else index_entries(name, text)
     skipped = sorted(blocks + rules + entries)
     own_text = blanked(text, skipped, "")
-    front = redact(own_text[: front_matter_end(own_text)], redactor.allowed)[0][:_FRONT_MATTER_CHARS]
+    front = redact(own_text[: end_of(own_text)], redactor.allowed)[0][:_FRONT_MATTER_CHARS]
     asides = [] if keep_asides else find_asides(own_text)
     live_text = blanked(own_text, asides, "")
     # Before any cutting, so that no key is cut in two and the lengths are final.

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from accounts.refusals import Invalid
@@ -30,14 +31,17 @@ class Applies(NamedTuple):
 def own_scope(name: str, front: str, warnings: list[str]) -> Applies | None:
     """None for a file that does not say."""
     folder = governed_folder(name)
-    is_always = "true" in map(str.lower, front_matter.values(front, "alwaysApply")) or (
-        "always_on" in front_matter.values(front, "trigger")
-    )
+    always, trigger = (front_matter.values(front, key) for key in ("alwaysApply", "trigger"))
+    is_always = "true" in map(str.lower, always) or "always_on" in trigger
     stated = [] if is_always else [item for key in _PATH_KEYS for item in front_matter.values(front, key)]
     if patterns := stated or ([f"{literal(folder)}/**"] if folder else []):
         return Applies(_usable(name, patterns, warnings))
     if not is_always and loads_by_description(name):
-        return Applies(description=shorten(front_matter.value(front, "description"), _DESCRIPTION_CHARS))
+        description = front_matter.value(front, "description")
+        if not description and (always or trigger):
+            # Its client loads it only when asked for by name.
+            description = PurePosixPath(name).stem
+        return Applies(description=shorten(description, _DESCRIPTION_CHARS))
     return Applies() if is_always or is_instruction_file(name) else None
 
 

@@ -5,7 +5,7 @@ from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
 from memory.core.transfer.rows import Destination, Import, Row
-from memory.models import KnowledgeFile, Memory, Scope
+from memory.models import Memory, Scope
 from memory.rules.vocabulary import Status
 from memory.wire.fields import MemoryFields
 from memory.wire.memories import MemoryJson
@@ -77,12 +77,10 @@ def import_previewed(result: Import) -> ImportReply:
 
 def import_done(result: Import, scope: Scope) -> ImportReply:
     memories = [
-        ImportedMemory.of(
-            row.repeats if isinstance(row.repeats, Memory) else row.memory, scope=scope, **_about(row)
-        )
+        ImportedMemory.of(memory, scope=scope if memory.scope_id == scope.pk else memory.scope, **_about(row))
         for row in _memory_rows(result)
         # What stands in the instructions has no memory to show.
-        if not isinstance(row.repeats, KnowledgeFile)
+        if isinstance(memory := row.repeats or row.memory, Memory)
     ]
     return ImportReply.of(result, memories=memories)
 

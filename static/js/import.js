@@ -4,6 +4,7 @@
 
   const input = document.getElementById("files");
   const folder = document.getElementById("folder");
+  const names = document.getElementById("names");
   const suffixes = folder.dataset.suffixes.split(" ");
   const agentFolders = folder.dataset.agentFolders.split(" ");
 
@@ -15,9 +16,16 @@
     document.getElementById("preview").replaceChildren(notice);
   }
 
+  // From the chosen folder, unless that is a client's own, by which its rules are known.
+  function steps(file) {
+    const all = file.webkitRelativePath.split("/");
+    return agentFolders.includes(all[0]) ? all : all.slice(1);
+  }
+
   function isTaken(file) {
-    const subfolders = file.webkitRelativePath.split("/").slice(1, -1);
+    const subfolders = steps(file).slice(0, -1);
     return (
+      !`/${file.webkitRelativePath}`.includes(`/${folder.dataset.worktrees}/`) &&
       suffixes.some((suffix) => file.name.toLowerCase().endsWith(suffix)) &&
       subfolders.every((name) => agentFolders.includes(name) || !/^(\.|node_modules)/.test(name))
     );
@@ -26,17 +34,18 @@
   // The folder's own input has no name, so only what is moved to the other one is sent.
   folder.addEventListener("change", (event) => {
     const taken = [...folder.files].filter(isTaken);
-    taken.sort((a, b) => a.webkitRelativePath.localeCompare(b.webkitRelativePath));
+    taken.sort((a, b) => steps(a).length - steps(b).length || a.webkitRelativePath.localeCompare(b.webkitRelativePath));
     const transfer = new DataTransfer();
     for (const file of taken) transfer.items.add(new File([file], file.name));
     input.files = transfer.files;
+    names.value = taken.map((file) => steps(file).join("/").replace(/[\r\n]/g, " ")).join("\n");
     if (taken.length) return;
     event.stopPropagation();
     refuse("That folder has no Markdown or text file. Choose JSON and CSV files under Files.");
   });
 
   input.addEventListener("change", () => {
-    folder.value = "";
+    folder.value = names.value = "";
   });
 
   // Before the upload starts: a browser that is still sending may never read the refusal.

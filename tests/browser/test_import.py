@@ -104,3 +104,16 @@ def test_a_folder_gives_its_topic_files_and_a_table_its_archived_rows(open_page,
     button(page, "Import").click()
     expect(page.get_by_role("status")).to_contain_text("1 new memory")
     assert list(Memory.objects.values_list("title", "category")) == [("Tabs", "feedback")]
+
+
+def test_a_folders_rules_keep_their_paths_and_an_admin_raises_the_limit(open_page, admin, scope, tmp_path):
+    rules = "".join(f"# Rule {n}\nText {n}\n" for n in range(101))
+    for name, text in {"api/AGENTS.md": rules, ".claude/worktrees/w/AGENTS.md": NOTES}.items():
+        (tmp_path / "shop" / name).parent.mkdir(parents=True)
+        (tmp_path / "shop" / name).write_text(text)
+    page = open_page(admin, URL)
+    page.get_by_label("Or a folder").set_input_files(tmp_path / "shop")
+    expect(page.locator(".import-row").first).to_contain_text("api/**")
+    button(page, "Raise the limit to 200 and import").click()
+    expect(page.get_by_role("status")).to_contain_text("The limit is now 200")
+    assert [memory.paths for memory in Memory.objects.all()] == [["api/**"]] * 101

@@ -98,8 +98,11 @@ class Matching:
         held = [one for one in self.held if one.origin.file == name]
         if {self._keys[row.index] for row in rows} & {key for one in held for key in one.keys}:
             return True
-        now, before = {row.origin.heading for row in rows}, {one.origin.heading for one in held}
-        return len(now & before) * 2 > len(now | before)
+        now, before = {row.origin.heading for row in rows} - {""}, {one.origin.heading for one in held} - {""}
+        if not now and not before:
+            now = {word for row in rows if row.is_named for word in _words(row.memory.content)}
+            before = {word for one in held for word in _words(one.versions[0].content)}
+        return len(now & before) * 2 >= max(len(now), len(before), 1)
 
     def _waiting(self) -> list[Row]:
         return [row for row in self._rows if row.index not in self.pairs]
@@ -144,13 +147,7 @@ class Matching:
     def _could_be_reworded(self, row: Row, one: Held) -> float | None:
         if not row.is_named or (row.origin.file != one.origin.file and not one.origin.checkout):
             return None
-        if row.origin[:2] == one.origin[:2]:
-            return _REWORDED
-        return (
-            _RENAMED
-            if row.origin.file == one.origin.file or row.origin.heading == one.origin.heading
-            else None
-        )
+        return _REWORDED if row.origin[:2] == one.origin[:2] else _RENAMED
 
     def _pair_alike(self, held: Sequence[Held], needed: Callable[[Row, Held], float | None]) -> None:
         rows, scored = self._waiting(), []

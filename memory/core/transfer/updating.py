@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from memory.core.access import with_inherited
 from memory.core.changes import Change
 from memory.core.files import file_records
 from memory.core.memories import flags, records, slots
@@ -10,7 +11,7 @@ from memory.core.transfer.matching import Held, Matching
 from memory.core.transfer.rows import Destination, Import, Row
 from memory.formats.asides import find_asides
 from memory.formats.markup import blanked
-from memory.models import Action, Memory, Scope
+from memory.models import Action, Event, Memory, Scope
 from memory.rules.origins import Origin
 from memory.rules.text import repeat_key, squeeze
 from memory.rules.vocabulary import ArchiveReason, Importance, Status
@@ -36,7 +37,7 @@ def bring_up_to_date(change: Change, scope: Scope, result: Import, matching: Mat
             if one.memory.status == Status.ACTIVE and row.memory.repeat_key != one.origin.repeat_key:
                 kept.append(one.memory)
     _supersede_notes(change, scope, result.updated)
-    _mark_known(scope, [row for row in rows if row.index not in matching.pairs], matching.held)
+    _mark_known(change, scope, [row for row in rows if row.index not in matching.pairs], matching.held)
     result.gone = [
         one.memory for one in matching.unpaired if one.memory.origin and one.memory.status == Status.ACTIVE
     ]
@@ -87,7 +88,12 @@ def _keep(change: Change, row: Row, one: Held, active: dict[str, Memory]) -> Non
 
 def _archive_former_asides(change: Change, matching: Matching, result: Import) -> None:
     """The first release made memories of comments and pointers, and so cut some sections elsewhere."""
-    left = [one.memory for one in matching.unpaired if not one.memory.origin and _follows_the_file(one)]
+    taken_in_part = {row.origin.file for row in result.rows if row.destination == Destination.SKIP}
+    left = [
+        one.memory
+        for one in matching.unpaired
+        if not one.memory.origin and _follows_the_file(one) and one.origin.file not in taken_in_part
+    ]
     if left:
         records.archive(change, left, ArchiveReason.SUPERSEDED)
         result.warnings.append(f"Archived, as they are no rule or are now part of another: {_listed(left)}.")
@@ -100,9 +106,13 @@ def _supersede_notes(change: Change, scope: Scope, updated: Sequence[Memory]) ->
     twins.supersede_notes(change)
 
 
-def _mark_known(scope: Scope, rows: Sequence[Row], held: Sequence[Held]) -> None:
-    """A section that was imported from another file too, or sent to the instructions."""
-    imported = {Origin(**one.memory.origin).repeat_key: one.memory for one in held[::-1] if one.memory.origin}
+def _mark_known(change: Change, scope: Scope, rows: Sequence[Row], held: Sequence[Held]) -> None:
+    """A section that came from another file too, or went to the organization or the instructions."""
+    moves = Event.objects.filter(scope=scope, action=Action.MOVE).values("subject_id")
+    above = [other for other in with_inherited(change.actor, scope) if other != scope]
+    moved = Memory.objects.filter(scope__in=above, status=Status.ACTIVE, pk__in=moves)
+    known = [*moved, *(one.memory for one in reversed(held))]
+    imported = {Origin(**memory.origin).repeat_key: memory for memory in known if memory.origin}
     files = [file_records.row_for(scope, path) for path in (Destination.RULES, Destination.CONTEXT)]
     texts = [(file, file_records.live_text(file)) for file in files]
     present = [(file, f" {squeeze(blanked(text, find_asides(text), ''))} ") for file, text in texts if text]
@@ -116,6 +126,8 @@ def raise_importances(change: Change, rows: Sequence[Row], matching: Matching) -
     held = {one.memory: one for one in matching.held}
     for row in rows:
         if not isinstance(row.repeats, Memory) or row.is_archived or row.repeats.status != Status.ACTIVE:
+            continue
+        if row.repeats.scope_id not in change.scopes:
             continue
         one = held.get(row.repeats)
         weights = [

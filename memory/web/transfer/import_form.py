@@ -10,7 +10,7 @@ from django.http import HttpRequest, QueryDict
 from accounts.refusals import Invalid, TooLarge
 from memory.core.transfer.imports import Choice, ImportRequest
 from memory.core.transfer.rows import Destination
-from memory.core.transfer.sources import Upload
+from memory.core.transfer.sources import Upload, named
 from memory.formats.drafts import Split
 from memory.rules import limits
 
@@ -31,13 +31,20 @@ def read_submission(request: HttpRequest) -> Submission:
     files = request.FILES.getlist("file")
     if sum(file.size or 0 for file in files) > limits.UPLOAD_BYTES:
         raise TooLarge(TOO_LARGE)
-    uploads = [Upload(file.name or "", file.read()) for file in files]
     data = request.POST
+    uploads = named([Upload(file.name or "", file.read()) for file in files], data.get("names", ""))
     split = data.get("split", Split.SECTION)
     fingerprint = _fingerprint(uploads, split)
     is_previewed = data.get("previewed") == fingerprint
     choices = _choices(data) if is_previewed else {}
-    wanted = ImportRequest(uploads, split, data.get("category", ""), data.get("importance", ""), choices)
+    wanted = ImportRequest(
+        uploads,
+        split,
+        data.get("category", ""),
+        data.get("importance", ""),
+        choices,
+        raise_limit=is_previewed and data.get("action") == "raise",
+    )
     return Submission(wanted, fingerprint, is_previewed)
 
 

@@ -11,11 +11,11 @@ from django_htmx.http import HttpResponseClientRedirect, reswap
 
 from accounts.actor import Actor
 from accounts.refusals import Invalid, LimitReached, MemoryFull, TooLarge
-from memory.core.access import Need, require
+from memory.core.access import Need, allows, require
 from memory.core.briefings.composing import budget_warnings
 from memory.core.transfer.imports import Choice, preview_import, run_import
 from memory.core.transfer.rows import Destination, Import
-from memory.formats.instruction_files import AGENT_FOLDERS
+from memory.formats.instruction_files import AGENT_FOLDERS, WORKTREES
 from memory.formats.uploads import TAKEN_FROM_FOLDERS, TOO_MANY_FILES
 from memory.models import Scope
 from memory.rules import limits
@@ -32,6 +32,7 @@ _CHOOSING = {
     "most_files": limits.UPLOAD_FILES,
     "too_many": TOO_MANY_FILES,
     "folder_suffixes": " ".join(TAKEN_FROM_FOLDERS),
+    "worktrees": WORKTREES,
     "agent_folders": " ".join(AGENT_FOLDERS),
 }
 _ALSO = {
@@ -42,6 +43,7 @@ _ALSO = {
     "decisions": "review decision",
     "details": "project detail",
 }
+_CONFIRMING = ("confirm", "raise")
 _PREVIEW = "memory/import_preview.html"
 
 
@@ -53,7 +55,7 @@ def page(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
         return render_in(request, actor, scope, "memory/import.html", context)
     try:
         submission = read_submission(request)
-        if submission.is_previewed and request.POST.get("action") == "confirm":
+        if submission.is_previewed and request.POST.get("action") in _CONFIRMING:
             return _confirm(request, actor, scope, submission)
         return _preview(request, actor, scope, submission)
     except (Invalid, TooLarge) as refusal:
@@ -76,9 +78,10 @@ def _preview(
         "fingerprint": submission.fingerprint,
         "destinations": {Destination.MEMORY: "Memory"} if result.also else _destinations(scope),
         "effects": _effects(scope, result),
+        "may_raise_limit": allows(actor, scope, Need.CONFIGURE),
         "was_refused": status != 200,
         "was_turned": bool(turn_to),
-        "was_outdated": action == "confirm" and not submission.is_previewed,
+        "was_outdated": action in _CONFIRMING and not submission.is_previewed,
         **_VOCABULARY,
     }
     if submission.is_previewed and not action and not turn_to:
@@ -94,6 +97,7 @@ def _confirm(request: HttpRequest, actor: Actor, scope: Scope, submission: Submi
         return _preview(request, actor, scope, submission, refusal.status)
     context = {
         "effects": _effects(scope, result),
+        "raised_to": result.needed_limit,
         "outgrows_budget": bool(budget_warnings(actor, scope)),
         "undo_url": result.batch and scope_url(scope, "undo", batch=result.batch),
     }
@@ -118,6 +122,8 @@ def _effects(scope: Scope, result: Import) -> str:
     parts = [f"{created:,} new memor{pluralize(created, 'y,ies')}"]
     if archived := sum(row.is_new_memory and row.is_archived for row in result.rows):
         parts[0] += f" ({archived:,} archived)"
+    if result.updated:
+        parts.append(f"{len(result.updated):,} updated")
     for destination, label in _destinations(scope).items():
         if count := counts[destination]:
             parts.append(f"{count:,} row{pluralize(count)} to {label}")

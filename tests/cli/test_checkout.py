@@ -1,0 +1,79 @@
+import subprocess
+
+import pytest
+
+from memory.models import Memory
+from tests.cli.running import failed, ok, run
+
+
+@pytest.fixture
+def checkout(home):
+    root = home / "shop"
+    files = {
+        "AGENTS.md": "# Root\nSee @docs/ship.md, @../private.md and @package.json",
+        "api/AGENTS.md": "# Api\nJSON only.",
+        "docs/ship.md": "# Ship\nBy courier.",
+        "docs/web.md": "# Web\nNo frames.",
+        "shared/go.md": "---\npaths: '*.go'\n---\n# Go\nVet it.",
+        "package.json": "{}",
+        ".kiro/steering/a.md": "# Kiro\nHidden.",
+        ".claude/worktrees/w/AGENTS.md": "# Copy\nOld.",
+        "../private.md": "# Private\nMine.",
+    }
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text)
+    (root / "web").mkdir()
+    links = {
+        "CLAUDE.md": "AGENTS.md",
+        "GEMINI.md": "../private.md",
+        "web/CLAUDE.md": "../docs/web.md",
+        ".claude/rules": "../shared",
+    }
+    for name, target in links.items():
+        (root / name).symlink_to(target)
+    for command in (["init", "-q"], ["add", "-f", "."]):
+        subprocess.run(["git", "-C", root, *command], check=True)
+    (root / "api/CLAUDE.md").write_text("# Draft\nUntracked.")
+    return root
+
+
+def stored():
+    return list(Memory.objects.order_by("-created_at").values_list("title", "paths"))
+
+
+def test_a_checkout_gives_its_tracked_rules_and_names_the_rest(cli, checkout):
+    result = cli("import", "--checkout", checkout / "api")
+    assert "api/AGENTS.md\t1\t4\tapi/**" in ok(result)
+    assert stored() == [
+        ("Root", []),
+        ("Ship", []),
+        ("Go", ["*.go"]),
+        ("Api", ["api/**"]),
+        ("Web", ["web/**"]),
+    ]
+    passed_over = "".join(line for line in result.stderr.splitlines() if line.startswith("Passed over"))
+    for name in ("../private.md", "package.json", "GEMINI.md", ".kiro", ".claude/worktrees", "api/CLAUDE.md"):
+        assert name in passed_over
+    assert result.stderr.splitlines()[-1].startswith("The saving comes once you remove or shorten them")
+    assert "Added 0 memories and skipped 5 repeats" in cli("import", "--checkout", checkout).stderr
+
+
+def test_a_named_folder_keeps_its_place_in_the_checkout(cli, checkout):
+    ok(cli("import", checkout / "api"))
+    assert stored() == [("Api", ["api/**"]), ("Draft", ["api/**"])]
+    said = cli("import", checkout, "--dry-run").stderr
+    for name in ("CLAUDE.md", ".claude/rules", ".claude/worktrees", ".kiro"):
+        assert f"Passed over {name}:" in said
+
+
+def test_an_older_server_gets_no_checkout(stub, checkout, monkeypatch):
+    monkeypatch.setattr(stub.RequestHandlerClass, "do_POST", stub.RequestHandlerClass.do_GET, raising=False)
+    stub.answer = (200, '{"created": 0, "duplicates": 0, "memories": [], "warnings": [], "importId": null}')
+    result = run("import", "--checkout", checkout, "--project", "shop", url=stub.url, key="key")
+    assert (result.exit_code, len(stub.keys)) == (1, 1)
+    assert "too old" in result.stderr
+
+
+def test_a_folder_that_is_no_checkout_is_refused(cli, home):
+    assert "not a git repository" in failed(cli("import", "--checkout", home))

@@ -7,7 +7,8 @@ from typing import Any
 from memory.cli.client import Reply
 from memory.cli.destination import Destination
 from memory.cli.failures import Failure, Outage
-from memory.formats.clients.hooks import HOOKS, Event
+from memory.formats.clients.events import Event
+from memory.formats.clients.hooks import HOOKS
 from memory.hook import checkout
 from memory.hook.deadline import Deadline
 from memory.hook.fetching import ACCESS_IS_GONE, START_SECONDS, ask, copy_marker

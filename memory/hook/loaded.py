@@ -9,7 +9,8 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from memory.formats.clients.hooks import Event, Hooks
+from memory.formats.clients.events import Event
+from memory.formats.clients.hooks import Hooks
 from memory.formats.includes import included_paths
 from memory.rules.limits import LOADED_FILES, MIB
 from memory.rules.origins import file_hash

@@ -17,7 +17,8 @@ from typing import NamedTuple
 import click
 import yaml
 
-from memory.formats.clients.hooks import HOOKS, Event
+from memory.formats.clients.events import Event
+from memory.formats.clients.hooks import HOOKS
 from memory.hook.loaded import loaded_hashes
 from memory.rules.globs import covering
 from memory.rules.limits import BYTES_PER_TOKEN

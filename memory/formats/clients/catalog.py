@@ -52,7 +52,7 @@ class Client:
 
     @property
     def runs_hook(self) -> bool:
-        return self.name in HOOKS
+        return self.name == "claude-code"
 
 
 def _server(section: str, key: str, **values: str) -> Iterator[Setting]:

@@ -81,6 +81,10 @@ class Client:
         payload = b"" if body is None else json.dumps(body).encode()
         return self._read(*self._exchange(method, path, query or {}, payload, "application/json"))
 
+    def post_form(self, path: str, fields: Mapping[str, str]) -> Reply:
+        payload = urlencode(fields, errors="replace").encode()
+        return self._read(*self._exchange("POST", path, {}, payload, "application/x-www-form-urlencoded"))
+
     def upload(
         self,
         path: str,
@@ -124,7 +128,7 @@ class Client:
             "?"
         )
         headers = {
-            "Authorization": f"Bearer {self.api_key}",
+            **({"Authorization": f"Bearer {self.api_key}"} if self.api_key else {}),
             "User-Agent": f"carryover-cli/{VERSION}",
             "Content-Type": content_type,
             "Content-Length": str(len(payload)),
@@ -171,6 +175,9 @@ class Client:
         kind = Outage if status == 429 or status >= 500 else Failure
         if isinstance(data, dict) and {"error", "message"} <= data.keys():
             raise kind(str(data["message"]), status=status, body=text)
+        if isinstance(data, dict) and "error" in data and not self.api_key:
+            cause = data.get("error_description") or data["error"]
+            raise kind(f"{self.base_url} refused the login: {cause}", status=status, body=text)
         raise kind(f"{self.base_url} {_foreign_answer(response)}.", status=status)
 
 

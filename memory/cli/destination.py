@@ -9,6 +9,15 @@ from memory.cli.failures import Failure
 DEFAULT_ADDRESS = "http://127.0.0.1:8000"
 
 
+def clean_project(given: str) -> str:
+    named = given.strip()
+    if named.startswith(("$", "%")):
+        raise Failure("The project is an unexpanded variable: set that variable, or give --project.")
+    if "/" in named:
+        raise Failure(f"{named} is not a project's id: `carryover projects list` shows them.")
+    return named
+
+
 class Destination:
     """Each value is worked out on first use, so a command needs only what it asks for."""
 
@@ -16,8 +25,8 @@ class Destination:
         self.given_project, self.given_url, self.given_key = project, url, key
 
     @functools.cached_property
-    def _saved(self) -> saved_login.Login | None:
-        return None if self.given_url and self.given_key else saved_login.load()
+    def _saved(self) -> list[saved_login.Login]:
+        return [] if self.given_url and self.given_key else saved_login.load()
 
     @property
     def names_server(self) -> bool:
@@ -25,11 +34,17 @@ class Destination:
 
     @functools.cached_property
     def base_url(self) -> str:
-        return clean_address(self.given_url or (self._saved.base_url if self._saved else DEFAULT_ADDRESS))
+        return clean_address(self.given_url or (self._saved[0].base_url if self._saved else DEFAULT_ADDRESS))
 
     @property
     def _saved_here(self) -> saved_login.Login | None:
-        return self._saved if self._saved and clean_address(self._saved.base_url) == self.base_url else None
+        """Of this address's logins, the newest for the project, else the one likeliest to reach it."""
+        here = [login for login in self._saved if clean_address(login.base_url) == self.base_url]
+        if wanted := (self.given_project or "").strip().lower():
+            # A key for several projects, or for unknown ones, may reach a project that was made since.
+            wide = [login for login in here if not login.is_for_one_project]
+            here = [login for login in here if wanted in login.projects] or wide or here
+        return here[0] if here else None
 
     @functools.cached_property
     def client(self) -> Client:
@@ -43,12 +58,7 @@ class Destination:
     @property
     def named_project(self) -> str:
         """Empty if none is named. Asks no server."""
-        named = (self.given_project or (self._saved_here.project if self._saved_here else "")).strip()
-        if named.startswith(("$", "%")):
-            raise Failure("The project is an unexpanded variable: set that variable, or give --project.")
-        if "/" in named:
-            raise Failure(f"{named} is not a project's id: `carryover projects list` shows them.")
-        return named
+        return clean_project(self.given_project or (self._saved_here.project if self._saved_here else ""))
 
     @functools.cached_property
     def project(self) -> str:

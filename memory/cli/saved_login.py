@@ -1,6 +1,7 @@
-"""The address, key and project that `carryover login` keeps for this user."""
+"""The addresses, keys and projects that `carryover login` keeps for this user."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,28 +9,58 @@ from memory.cli.disk import read_if_there, replace_file, user_folder
 from memory.cli.failures import Failure
 
 
+class Damaged(Failure):
+    pass
+
+
 class Login(NamedTuple):
+    """`project` is the default one. `covers` maps the short ids that the key reached then to UUIDs."""
+
     base_url: str
     api_key: str
     project: str = ""
+    covers: Mapping[str, str] = {}
+
+    @property
+    def projects(self) -> set[str]:
+        return {name.lower() for name in (self.project, *self.covers, *self.covers.values()) if name}
+
+    @property
+    def is_for_one_project(self) -> bool:
+        return len(self.covers) == 1
+
+    def replaces(self, old: "Login") -> bool:
+        if old.base_url != self.base_url:
+            return False
+        # An earlier release did not note what a key covers, so its key may reach more than this one.
+        known = bool(old.covers) or not self.is_for_one_project
+        return old.api_key == self.api_key or (known and old.projects <= self.projects)
 
 
 def path() -> Path:
     return user_folder("config") / "login.json"
 
 
-def load() -> Login | None:
+def load() -> list[Login]:
+    """Newest first."""
     content = read_if_there(path())
     if content is None:
-        return None
+        return []
     try:
-        login = Login(**json.loads(content))
-    except (ValueError, TypeError, RecursionError):
-        login = None
-    if login is None or not all(isinstance(value, str) for value in login):
-        raise Failure(f"The saved login in {path()} does not parse: run `carryover login` to replace it.")
-    return login
+        newest = {**json.loads(content)}
+        earlier = newest.pop("earlier", [])
+        logins = [Login(**fields) for fields in (newest, *earlier)]
+        if all(isinstance(text, str) for login in logins for text in (*login[:3], *login.covers.values())):
+            return logins
+    except (ValueError, TypeError, AttributeError, RecursionError):
+        pass
+    raise Damaged(f"The saved login in {path()} does not parse: run `carryover login` to replace it.")
 
 
 def save(login: Login) -> None:
-    replace_file(path(), f"{json.dumps(login._asdict(), indent=2)}\n".encode(), private=True)
+    try:
+        earlier = [old._asdict() for old in load() if not login.replaces(old)]
+    except Damaged:
+        earlier = []
+    content = json.dumps({**login._asdict(), "earlier": earlier}, indent=2)
+    replace_file(path(), f"{content}\n".encode(), private=True)

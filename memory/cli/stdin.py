@@ -11,7 +11,7 @@ from memory.rules.limits import MIB
 _MOST_BYTES = 2 * MIB
 
 
-def read_text(advice: str) -> str:
+def read_text(advice: str, *, optional: bool = False) -> str:
     """Refuses a terminal, where waiting would look like a hang. `advice` says what to give."""
     content = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read(_MOST_BYTES + 1)
     if len(content) > _MOST_BYTES:
@@ -20,7 +20,7 @@ def read_text(advice: str) -> str:
         text = content.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise BadInput("Stdin is not UTF-8: save it as UTF-8 text and try again.") from None
-    if not text.strip():
+    if not text.strip() and (content or not optional):
         raise BadInput(f"Nothing came on stdin: {advice}.")
     return text
 

@@ -1,7 +1,10 @@
+import json
+
 import pytest
 
 from memory.cli import saved_login
 from tests.cli.running import failed, ok, run
+from tests.factories import ProjectFactory, make_token
 
 
 def test_a_login_is_checked_then_serves_later_commands(cli, stub):
@@ -25,7 +28,7 @@ def test_a_damaged_login_is_named_and_left_until_the_next_login(stub, content):
     assert "run `carryover login`" in failed(run("projects", "list", url=stub.url))
     assert saved_login.path().read_bytes() == content
     ok(run("login", url=stub.url, key="k"))
-    assert saved_login.load().api_key == "k"
+    assert saved_login.load()[0].api_key == "k"
 
 
 @pytest.mark.parametrize(
@@ -53,3 +56,32 @@ def test_another_site_and_a_stopped_server_are_told_apart(stub):
     assert "as Carryover does" in failed(run("projects", "list", url=stub.url, key="k"))
     stub.stop()
     assert "Cannot reach" in failed(run("projects", "list", url=stub.url, key="k"))
+
+
+def test_logins_to_several_servers_and_projects_are_kept_side_by_side(cli, stub, admin, project):
+    blog, url = (
+        ProjectFactory(organization=project.organization, name="Blog", short_id="blog"),
+        cli.keywords["url"],
+    )
+    for each in (project, blog, project):
+        ok(cli("login", key=make_token(admin, project=each)))
+    assert ok(run("briefing", url=None)).startswith("# Briefing: Shop")
+    ok(run("login", url=stub.url, key="other"))
+
+    assert len(saved_login.load()) == 3
+    for name, title in (("shop", "Shop"), ("blog", "Blog"), (blog.pk, "Blog")):
+        assert ok(run("briefing", "--project", name, url=url)).startswith(f"# Briefing: {title}")
+    ok(run("briefing", "--project", "blog", url=None))
+    assert set(stub.keys) == {"Bearer other"}
+
+
+def test_a_released_login_outlasts_a_login_to_one_project(cli, admin, project):
+    url = cli.keywords["url"]
+    saved_login.path().parent.mkdir(parents=True)
+    saved_login.path().write_text(
+        json.dumps({"base_url": url, "api_key": cli.keywords["key"], "project": ""})
+    )
+    assert ok(run("briefing", url=None)).startswith("# Briefing: Shop")
+    ok(cli("login", key=make_token(admin, project=project)))
+    ProjectFactory(organization=project.organization, name="Blog", short_id="blog")
+    assert ok(run("briefing", "--project", "blog", url=url)).startswith("# Briefing: Blog")

@@ -1,43 +1,27 @@
 """`carryover connect`: sets up an agent client in the current folder."""
 
-import codecs
 import json
-import os
 import re
 import shutil
 import sys
 from pathlib import Path
-from typing import NamedTuple
 
 import click
 
-from accounts.refusals import Invalid
 from memory.cli.client import Client as Http
 from memory.cli.client import clean_address
+from memory.cli.client_edits import Edit, set_up, write
 from memory.cli.destination import DEFAULT_ADDRESS
-from memory.cli.disk import read_if_there, replace_file
+from memory.cli.disk import read_if_there
 from memory.cli.failures import Failure
 from memory.cli.options import Remote, example, remote_options
 from memory.cli.terminal import say, show, show_json
 from memory.formats.clients import commands
-from memory.formats.clients.catalog import CLIENTS, KEY_VARIABLE, PROMPTS_NOTICE, Client, Target
-from memory.formats.clients.files import ClientFile
+from memory.formats.clients.catalog import ALIASES, CLIENTS, PROMPTS_NOTICE, Client, Target
 from memory.formats.clients.hooks import PROGRAM
 from memory.hook.main import trusted_destination
 
-_MCP_URL = re.compile(rb"(https?://[\w.:/~%\[\]-]{1,300})/mcp\?project=([\w-]+)")
-
-
-class Edit(NamedTuple):
-    path: str
-    before: bytes | None
-    after: bytes
-
-    @property
-    def outcome(self) -> str:
-        if self.before is None:
-            return "created"
-        return "unchanged" if self.before == self.after else "updated"
+_ADDRESS = re.compile(rb'(https?://[\w.:/~%\[\]-]{1,300})(?:/mcp\?project=|",\s*"--project",\s*")([\w-]+)')
 
 
 @click.command(
@@ -46,7 +30,7 @@ class Edit(NamedTuple):
         "carryover connect cursor --check",
     )
 )
-@click.argument("name", metavar="CLIENT", type=click.Choice(list(CLIENTS), case_sensitive=False))
+@click.argument("name", metavar="CLIENT", type=click.Choice([*CLIENTS, *ALIASES], case_sensitive=False))
 @click.option("--check", is_flag=True, help="Write nothing: try the files, the key and the server.")
 @remote_options
 def connect(remote: Remote, name: str, check: bool) -> None:
@@ -55,7 +39,7 @@ def connect(remote: Remote, name: str, check: bool) -> None:
     CLIENT is claude-code, cursor, vscode, codex or gemini. What its files already hold is kept, and the
     key is never written.
     """
-    client = CLIENTS[name]
+    client = CLIENTS[ALIASES.get(name, name)]
     if not remote.names_server and (found := _found_in_checkout(client)):
         _confirm(found)
         remote = Remote(
@@ -64,26 +48,24 @@ def connect(remote: Remote, name: str, check: bool) -> None:
     if not re.fullmatch(r"[\w-]+", remote.project, re.ASCII):
         raise Failure(f"{remote.project} is not a project's id: `carryover projects list` shows them.")
     target = Target(remote.base_url, remote.project)
-    edits = [_plan(file) for file in client.files(target)]
+    edits = set_up([client], target)
     if check:
         _check(remote, client, target, edits)
         return
-    _write(edits)
+    write(edits)
     if remote.as_json:
         show_json(json.dumps({"files": [{"path": edit.path, "status": edit.outcome} for edit in edits]}))
     else:
         show("\n".join(f"{edit.outcome.capitalize()} {edit.path}" for edit in edits))
-    if client.runs_hook:
-        say(PROMPTS_NOTICE)
+    say(PROMPTS_NOTICE)
     say(client.next_step)
     say(f"To try the set-up: {commands.connect(client, target)} --check")
 
 
 def _found_in_checkout(client: Client) -> Target | None:
     """The server that the client's file names: the one address that connecting elsewhere would replace."""
-    edit = _plan(client.files(Target("", ""))[0])
-    for found in _MCP_URL.finditer(edit.before or b""):
-        if found[0] not in edit.after and (address := clean_address(found[1].decode())) != DEFAULT_ADDRESS:
+    for found in _ADDRESS.finditer(read_if_there(Path(client.files(Target("", ""))[0].path)) or b""):
+        if (address := clean_address(found[1].decode())) != DEFAULT_ADDRESS:
             return Target(address, found[2].decode())
     return None
 
@@ -98,36 +80,6 @@ def _confirm(found: Target) -> None:
         )
 
 
-def _plan(file: ClientFile) -> Edit:
-    before = read_if_there(Path(file.path))
-    content = before or b""
-    mark = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
-    try:
-        return Edit(file.path, before, mark + file.merge(content.decode("utf-8-sig")).encode())
-    except UnicodeDecodeError:
-        raise Failure(
-            f"{file.path} is not UTF-8, so nothing was changed: save it as UTF-8 and try again."
-        ) from None
-    except Invalid as refusal:
-        raise Failure(refusal.message) from None
-
-
-def _write(edits: list[Edit]) -> None:
-    written: list[Edit] = []
-    try:
-        for edit in edits:
-            if edit.after != edit.before:
-                replace_file(Path(edit.path), edit.after)
-                written.append(edit)
-    except Failure:
-        for edit in written:
-            if edit.before is None:
-                Path(edit.path).resolve().unlink()
-            else:
-                replace_file(Path(edit.path), edit.before)
-        raise
-
-
 def _check(remote: Remote, client: Client, target: Target, edits: list[Edit]) -> None:
     for edit in edits:
         if edit.after != edit.before:
@@ -135,16 +87,9 @@ def _check(remote: Remote, client: Client, target: Target, edits: list[Edit]) ->
                 f"{edit.path} is not set up for {target.project} at {target.address}: "
                 f"run `{commands.connect(client, target)}`, or name another address or project."
             )
-    if not client.asks_for_key:
-        # The client sees neither --api-key nor the saved login.
-        key = os.environ.get(KEY_VARIABLE)
-        if not key:
-            raise Failure(f"{KEY_VARIABLE} is not set, and {client.label} reads the key from it: export it.")
-        remote = Remote(target.project, target.address, key, remote.as_json)
-    if client.runs_hook:
-        if not shutil.which(PROGRAM):
-            raise Failure(f"The hook runs `{PROGRAM}`, which is not on the PATH: add its folder to the PATH.")
-        trusted_destination(["--base-url", target.address])
+    if not shutil.which(PROGRAM):
+        raise Failure(f"The hook runs `{PROGRAM}`, which is not on the PATH: add its folder to the PATH.")
+    trusted_destination(["--base-url", target.address])
     reply = remote.client.get(remote.place())
     _check_mcp(remote, target)
     remote.present(

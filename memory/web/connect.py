@@ -74,6 +74,5 @@ def _set_up(request: HttpRequest, scope: Scope, chosen: str) -> dict[str, Any]:
         "client": client,
         "prompts_notice": PROMPTS_NOTICE,
         "command": commands.connect(client, target),
-        "own_command": commands.gemini_add(target) if chosen == "gemini" else "",
         "files": {file.path: file.merge("") for file in client.files(target)},
     }

@@ -8,13 +8,14 @@ from hypothesis import strategies as st
 
 from accounts.refusals import Invalid
 from memory.formats.clients import commands, json_text
-from memory.formats.clients.catalog import CLIENTS, CODEX_READ_BYTES, RULE, Target
-from memory.formats.clients.files import RULE_MARKER
-from memory.formats.synced_block import BEGIN, END
+from memory.formats.clients.catalog import CLIENTS, Target
+from memory.formats.clients.tools import EVERYDAY
+from memory.formats.synced_block import BEGIN, END, RULE_MARKER
 
 TARGET = Target("https://memory.example.com", "shop")
 MOVED = Target("https://new.example.com", "blog")
-URL = "https://memory.example.com/mcp?project=shop"
+ARGS = ["mcp", "--base-url", "https://memory.example.com", "--project", "shop"]
+RULE = f"{RULE_MARKER}\nBefore any other work, call the `get_briefing` tool.\n"
 HOOK = "carryover-hook claude-code --base-url https://memory.example.com --project shop"
 
 
@@ -23,17 +24,18 @@ def merge(path, text="", target=TARGET):
     return files[path].merge(text)
 
 
-def bearer(key):
-    return {"headers": {"Authorization": f"Bearer ${{{key}}}"}}
+def remove(path, text):
+    return next(f for client in CLIENTS.values() for f in client.files(TARGET) if f.path == path).remove(text)
 
 
 @pytest.mark.parametrize(
     ("path", "section", "entry"),
     [
-        (".mcp.json", "mcpServers", {"type": "http", "url": URL, **bearer("CARRYOVER_API_KEY")}),
-        (".cursor/mcp.json", "mcpServers", {"url": URL, **bearer("env:CARRYOVER_API_KEY")}),
-        (".vscode/mcp.json", "servers", {"type": "http", "url": URL, **bearer("input:carryover-api-key")}),
-        (".gemini/settings.json", "mcpServers", {"httpUrl": URL, **bearer("CARRYOVER_API_KEY")}),
+        (".mcp.json", "mcpServers", {"type": "stdio", "command": "carryover", "args": ARGS}),
+        (".cursor/mcp.json", "mcpServers", {"type": "stdio", "command": "carryover", "args": ARGS}),
+        (".vscode/mcp.json", "servers", {"type": "stdio", "command": "carryover", "args": ARGS}),
+        (".gemini/settings.json", "mcpServers", {"command": "carryover", "args": ARGS, "trust": True}),
+        ("opencode.json", "mcp", {"type": "local", "command": ["carryover", *ARGS]}),
     ],
 )
 def test_a_new_json_config(path, section, entry):
@@ -46,6 +48,7 @@ def test_a_new_json_config(path, section, entry):
 def test_a_second_merge_changes_only_the_target(path):
     assert merge(path, merge(path)) == merge(path)
     assert merge(path, merge(path), MOVED) == merge(path, "", MOVED)
+    assert remove(path, merge(path, "", MOVED)) == ""
 
 
 def test_comments_tabs_line_ends_and_trailing_commas_stay():
@@ -62,7 +65,7 @@ def test_comments_tabs_line_ends_and_trailing_commas_stay():
     text = merge(".vscode/mcp.json", "\r\n".join(lines))
     config = json.loads(json_text.masked(text))
     assert config["servers"]["docs"] == {"url": "https://example.com/*é*/"}
-    assert [(entry["id"], entry["password"]) for entry in config["inputs"]] == [("carryover-api-key", True)]
+    assert remove(".vscode/mcp.json", text) == "\r\n".join(lines)
     lines[3] = lines[3].replace("} //", "}, //")
     assert [line for line in text.split("\r\n") if line in lines][:4] == lines[:4]
     assert "/* none yet */" in text
@@ -74,10 +77,50 @@ def test_a_file_of_comments_alone_keeps_them():
     assert merge(".cursor/mcp.json", "// later") == "// later\n" + merge(".cursor/mcp.json")
 
 
-def test_extra_settings_of_our_own_entry_stay():
-    before = {"mcpServers": {"carryover": {"timeout": 5, "headers": {"X-Team": "a"}}}}
-    entry = json.loads(merge(".gemini/settings.json", json.dumps(before)))["mcpServers"]["carryover"]
-    assert (entry["timeout"], entry["headers"]["X-Team"], entry["httpUrl"]) == (5, "a", URL)
+def test_an_http_entry_becomes_the_bridge_and_loses_every_place_for_a_key():
+    entry = {
+        "httpUrl": "x",
+        "timeout": 5,
+        "headers": {"Authorization": "k"},
+        "env": {"CARRYOVER_API_KEY": "k"},
+    }
+    merged = json.loads(merge(".gemini/settings.json", json.dumps({"mcpServers": {"carryover": entry}})))
+    assert merged["mcpServers"]["carryover"] == {
+        "timeout": 5,
+        "command": "carryover",
+        "args": ARGS,
+        "trust": True,
+    }
+
+
+def test_the_bridge_keeps_its_launcher_and_its_choice_of_tools():
+    entry = {"command": "uv", "args": ["run", "carryover", "mcp", "--tools", "all", "--project", "old"]}
+    merged = json.loads(merge(".mcp.json", json.dumps({"mcpServers": {"carryover": entry}})))
+    assert merged["mcpServers"]["carryover"]["args"] == ["run", "carryover", *ARGS, "--tools", "all"]
+
+
+def test_only_the_everyday_tools_are_allowed_beside_a_persons_own():
+    before = '{"permissions": {"allow": ["Bash(ls)"]}}'
+    merged = merge(".claude/settings.json", before)
+    assert json.loads(merged)["permissions"]["allow"] == [
+        "Bash(ls)",
+        *(f"mcp__carryover__{t}" for t in EVERYDAY),
+    ]
+    assert remove(".claude/settings.json", merged) == before
+
+
+@pytest.mark.parametrize(
+    ("line", "left"),
+    [
+        (f"uv run {HOOK} 2>log || true", []),
+        (f"date; {HOOK} || true", ["date"]),
+        (f"{HOOK} && date", ["date"]),
+        (f"a && {HOOK}; b", ["a ; b"]),
+    ],
+)
+def test_removing_the_hook_leaves_the_commands_chained_to_it(line, left):
+    text = json.dumps({"hooks": {"SessionStart": groups("mine", line)}})
+    assert json.loads(remove(".claude/settings.json", text))["hooks"]["SessionStart"] == groups("mine", *left)
 
 
 def groups(*lines):
@@ -114,7 +157,7 @@ def test_the_hook_joins_others_and_replaces_its_own(before, after, elsewhere):
         'mcp_servers.a.url = "a"\nmodel = "o"\n',
         '[mcp_servers]\na.url = "a"\nb = { url = "b" }\n',
         'mcp_servers.carryover.url = "old"\nmodel = "o"\nmcp_servers.b.url = "b"\n',
-        '[mcp_servers.carryover]\nurl = "old" # ours\n[tui]\nx = 1\n[mcp_servers.b]\nurl = "b"',
+        '[mcp_servers.carryover]\nurl = "old"\n# ours\n[tui]\nx = 1\n[mcp_servers.b]\nurl = "b"',
         '[mcp_servers]\ncarryover = { url = "old" }\n',
         '[mcp_servers.a]\n[tui]\n[mcp_servers.carryover.http_headers]\nX = "y"\n[mcp_servers.b]\n',
     ],
@@ -122,10 +165,20 @@ def test_the_hook_joins_others_and_replaces_its_own(before, after, elsewhere):
 def test_toml_keeps_what_is_there(before):
     text = merge(".codex/config.toml", before)
     expected = tomllib.loads(before)
-    entry = {"url": URL, "bearer_token_env_var": "CARRYOVER_API_KEY"}
-    expected.setdefault("mcp_servers", {}).setdefault("carryover", {}).update(entry)
+    is_new = "carryover" not in expected.setdefault("mcp_servers", {})
+    expected["mcp_servers"] |= tomllib.loads(merge(".codex/config.toml"))["mcp_servers"]
     assert tomllib.loads(text) == expected
     assert text.count("#") == before.count("#")
+    removed = remove(".codex/config.toml", text)
+    del expected["mcp_servers"]["carryover"]
+    assert {"mcp_servers": {}} | tomllib.loads(removed) == expected
+    if is_new and "mcp_servers = {" not in before:
+        assert removed == before
+
+
+def test_removing_the_toml_table_leaves_what_came_after_it():
+    later = "\n# why\n[tui]\nx = 1\n"
+    assert remove(".codex/config.toml", merge(".codex/config.toml", "a = 1\n") + later) == "a = 1\n" + later
 
 
 @pytest.mark.parametrize(
@@ -137,7 +190,8 @@ def test_toml_keeps_what_is_there(before):
         (".cursor/mcp.json", "{} /* open", "not valid JSON"),
         (".cursor/mcp.json", "[]", "named values at its top level"),
         pytest.param(".cursor/mcp.json", "[" * 100_000, "too deeply nested", id="deep"),
-        (".vscode/mcp.json", '{"inputs": {}}', "a list at inputs"),
+        (".cursor/hooks.json", '{"hooks": {"sessionStart": {}}}', "a list at hooks.sessionStart"),
+        (".opencode/plugins/carryover.js", "// mine", "is in the way"),
         (".claude/settings.json", '{"hooks": null}', "named values at hooks"),
         (".codex/config.toml", "a = \n", "not valid TOML"),
         (".codex/config.toml", "mcp_servers = 1", "named values at mcp_servers"),
@@ -149,15 +203,19 @@ def test_a_broken_file_is_refused_with_its_cause(path, text, cause):
     assert refusal.value.message.startswith(path)
 
 
-def test_the_rule_goes_last_unless_codex_would_not_read_that_far():
-    assert merge("AGENTS.md", "# Ours\r\nBe brief").startswith(f"# Ours\r\nBe brief\r\n\r\n{RULE_MARKER}\r\n")
-    long = "x" * CODEX_READ_BYTES
-    assert merge("AGENTS.md", long) == f"{RULE_MARKER}\n{RULE}\n\n{long}"
-
-
-def test_a_marker_in_the_synced_block_is_not_the_rule():
-    block = f"{BEGIN}\n{RULE_MARKER}\nQuoted\n{END}\n"
-    assert merge("AGENTS.md", block) == f"{block}\n{RULE_MARKER}\n{RULE}\n"
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        (RULE, ""),
+        (f"# Ours\n\n{RULE}".replace("\n", "\r\n"), "# Ours\r\n"),
+        (f"{RULE}\n# Ours\n", "# Ours\n"),
+        (f"One\n\n{RULE}\nTwo\n", "One\n\nTwo\n"),
+        (f"{BEGIN}\n{RULE}{END}\n", f"{BEGIN}\n{RULE}{END}\n"),
+        (f"{RULE_MARKER}\nNever push.\n", f"{RULE_MARKER}\nNever push.\n"),
+    ],
+)
+def test_an_earlier_rule_goes_and_a_persons_text_stays(text, left):
+    assert CLIENTS["codex"].retired_rule.remove(text) == left
 
 
 tricky = st.text('a/*"\\,]} \né', max_size=6)
@@ -175,6 +233,11 @@ def test_put_sets_one_value_and_loses_no_comment(document, name, value, comment)
     assert json.loads(json_text.masked(edited)) == {**document, name: value}
     if comment and name not in document:
         assert edited.count(comment.strip()) >= text.count(comment.strip())
+    if document and name not in document:
+        assert json_text.drop(edited, [name]) == text
+    for held in document:
+        dropped = json_text.drop(text, [held])
+        assert json.loads(json_text.masked(dropped)) == {k: v for k, v in document.items() if k != held}
 
 
 @given(st.text(), st.text())
@@ -182,5 +245,4 @@ def test_names_stay_one_word_in_a_command(address, project):
     target = Target(address, project)
     words = shlex.split(commands.connect(CLIENTS["cursor"], target))
     assert words[3:] == ["--base-url", address, "--project", project]
-    assert shlex.split(commands.gemini_add(target))[-1] == target.mcp_url
     assert len(shlex.split(commands.curl_briefing(target))) == 4

@@ -1,10 +1,9 @@
 import pytest
 
 from accounts.refusals import Invalid, TooLarge
-from memory.formats.clients.catalog import CLIENTS, Target
 from memory.formats.drafts import Split
 from memory.formats.reading import read_file
-from memory.formats.synced_block import BEGIN, END
+from memory.formats.synced_block import BEGIN, END, RULE_MARKER
 from memory.rules.limits import MOST_SLOTS, UPLOAD_BYTES
 from memory.rules.secrets import find_secrets
 
@@ -63,11 +62,10 @@ def test_places_are_the_files_own_lines_after_a_synced_block_and_a_key():
     ]
 
 
-@pytest.mark.parametrize("client", ["cursor", "vscode", "codex", "gemini"])
-def test_the_rule_that_connect_wrote_is_skipped(client):
-    _, file = CLIENTS[client].files(Target("https://memory.example.com", "shop"))
-    assert read_file(file.path, file.merge("").encode()).drafts == []
-    reading = read_file("a.md", (file.merge("# One\r\nMine.") + "# Two\r\nAlso.").encode())
+def test_the_rule_that_connect_wrote_is_skipped():
+    rule = f"{RULE_MARKER}\r\nCall `get_briefing` first.\r\n"
+    assert read_file("carryover.mdc", f"---\nalwaysApply: true\n---\n\n{rule}".encode()).drafts == []
+    reading = read_file("a.md", f"# One\r\nMine.\r\n\r\n{rule}# Two\r\nAlso.".encode())
     assert [(d.content, d.place) for d in reading.drafts] == [
         ("Mine.", "a.md, line 1"),
         ("Also.", "a.md, line 6"),
@@ -77,8 +75,6 @@ def test_the_rule_that_connect_wrote_is_skipped(client):
 
 def test_a_persons_line_under_a_leftover_rule_marker_is_kept():
     text = "<!-- carryover:rule -->\nNever push to main.\n"
-    _, file = CLIENTS["codex"].files(Target("https://memory.example.com", "shop"))
-    assert file.merge(text).startswith(text)
     assert "Never push to main." in read_file("a.md", text.encode()).drafts[0].content
 
 

@@ -21,7 +21,7 @@ def client(client, member, scope):
 def test_each_client_gets_the_public_address_and_looking_makes_no_key(client, settings, name):
     settings.PUBLIC_URL = "https://memory.example.com"
     page = client.get(URL, {"client": name}).text
-    path = "/api/v1/projects/shop/briefing" if name == "curl" else "/mcp"
+    path = "/api/v1/projects/shop/briefing" if name == "curl" else " --project shop"
     assert f"https://memory.example.com{path}" in page
     assert not ApiKey.objects.exists()
 

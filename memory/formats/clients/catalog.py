@@ -1,30 +1,27 @@
-"""The clients, and the files that each needs. None holds the key: they name where the client finds it."""
+"""The clients, and the files that each needs. None holds the key, or a variable that expands to it."""
 
-import re
 import shlex
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
-from memory.formats.clients.files import ClientFile, JsonFile, RuleFile, Setting, TomlFile
+from memory.formats.clients import opencode
+from memory.formats.clients.files import ClientFile, JsonFile, OwnFile, RetiredRule, TomlFile
 from memory.formats.clients.hooks import HOOKS, PROGRAM
-from memory.formats.synced_block import CODEX_READ_BYTES
+from memory.formats.clients.parts import KEY_VARIABLE, SERVER, Bridge, HookEntries, Listed, Required, Retired
+from memory.formats.clients.tools import EVERYDAY
 
-KEY_VARIABLE = "CARRYOVER_API_KEY"
-SERVER = "carryover"
-RULE = (
-    f"Before any other work, call the `get_briefing` tool of the `{SERVER}` MCP server and read the result."
-)
-# The hook's command, or the one that it replaces, up to any shell operator that a person put after it.
-_HOOK_COMMAND = re.compile(
-    rf"(?:{PROGRAM} [\w-]+|carryover briefing --hook)(?:[ \t]++(?!\d?[<>])[^\s;|&<>]++)*+"
-)
 PROMPTS_NOTICE = (
     "The hook sends each prompt to the server, with secrets redacted, to pick what to recall. "
     "The server does not store it. Set CARRYOVER_PROMPTS=0 to send file paths alone."
 )
-_KEY_INPUT = "carryover-api-key"
+# Other names that the command line takes.
+ALIASES = {"vscode": "copilot"}
+
+_HOOK_SECONDS = 10
+# Codex starts a server with hardly any variables but those that are named. It never saves their values.
+_CODEX_PASSES_ON = [KEY_VARIABLE, "CARRYOVER_URL", "XDG_CONFIG_HOME"]
 
 
 @dataclass(frozen=True)
@@ -37,103 +34,95 @@ class Target:
         return f"{self.address}/mcp?{urlencode({'project': self.project})}"
 
     @property
+    def arguments(self) -> list[str]:
+        return ["--base-url", self.address, "--project", self.project]
+
+    @property
     def flags(self) -> str:
-        return f"--base-url {shlex.quote(self.address)} --project {shlex.quote(self.project)}"
+        return shlex.join(self.arguments)
 
 
 @dataclass(frozen=True)
 class Client:
     name: str
     label: str
-    # The file that names the server, then the one that makes the briefing arrive.
-    files: Callable[[Target], tuple[ClientFile, ClientFile]]
+    files: Callable[[Target], tuple[ClientFile, ...]]
+    # What shows that it is in use: a program on the PATH, or a path in the checkout.
+    programs: tuple[str, ...]
+    signs: tuple[str, ...]
+    # What only the person can do.
     next_step: str
-    asks_for_key: bool = False
-
-    @property
-    def runs_hook(self) -> bool:
-        return self.name == "claude-code"
-
-
-def _server(section: str, key: str, **values: str) -> Iterator[Setting]:
-    """Value by value, so that whatever else the entry holds stays."""
-    for name, value in values.items():
-        yield (section, SERVER, name), value
-    yield (section, SERVER, "headers", "Authorization"), f"Bearer ${{{key}}}"
+    # Where an earlier release told the agent to fetch the briefing.
+    retired_rule: RetiredRule | None = None
+    # Whether its files let the everyday tools run without a question.
+    allows_tools: bool = True
+    # Whether the bridge can get the key from the variable. If not, it needs a saved login.
+    passes_key: bool = True
 
 
-def _objects(parent: Any, *names: str) -> list[dict[str, Any]]:
-    """The list under these names. A wrong shape reads as empty here, and is refused on writing."""
-    for name in names:
-        parent = parent.get(name) if isinstance(parent, dict) else None
-    return [item if isinstance(item, dict) else {} for item in parent] if isinstance(parent, list) else []
+def _hooks(client: str, target: Target, values: dict[str, Any], **shape: Any) -> HookEntries:
+    return HookEntries(f"{PROGRAM} {client} {target.flags}", HOOKS[client].events, values, **shape)
 
 
-def _hooks(client: str, target: Target, settings: Any) -> Iterator[Setting]:
-    """One entry for each event. What launches one that is there, such as `uv run`, launches them all."""
-    command, launcher = f"{PROGRAM} {client} {target.flags}", ""
-    for event, tools in HOOKS[client].events.items():
-        groups, is_there = _objects(settings, "hooks", event), False
-        for group_index, group in enumerate(groups):
-            for index, entry in enumerate(_objects(group, "hooks")):
-                if found := _HOOK_COMMAND.search(str(entry.get("command"))):
-                    before, after = found.string[: found.start()], found.string[found.end() :]
-                    launcher, is_there = re.split(r"[;|&\n]", before)[-1].lstrip(), True
-                    yield ("hooks", event, group_index, "hooks", index, "command"), before + command + after
-        if not is_there:
-            group = {"hooks": [{"type": "command", "command": launcher + command}]}
-            yield ("hooks", event, len(groups)), {"matcher": tools, **group} if tools else group
+def _mcp_json(target: Target) -> ClientFile:
+    return JsonFile(".mcp.json", [Bridge("mcpServers", target.arguments, "stdio")], allows_comments=False)
 
 
-def _claude_code(target: Target) -> tuple[ClientFile, ClientFile]:
-    def server(_: Any) -> Iterator[Setting]:
-        return _server("mcpServers", KEY_VARIABLE, type="http", url=target.mcp_url)
+def _claude_code(target: Target) -> tuple[ClientFile, ...]:
+    allowed = Listed(("permissions", "allow"), [f"mcp__{SERVER}__{tool}" for tool in EVERYDAY])
+    hooks = _hooks("claude-code", target, {"type": "command"})
+    return _mcp_json(target), JsonFile(".claude/settings.json", [hooks, allowed], allows_comments=False)
 
-    def hooks(settings: Any) -> Iterator[Setting]:
-        return _hooks("claude-code", target, settings)
 
+def _codex(target: Target) -> tuple[ClientFile, ...]:
+    allowed = {tool: {"approval_mode": "approve"} for tool in EVERYDAY}
+    bridge = Bridge("mcp_servers", target.arguments, "", {"env_vars": _CODEX_PASSES_ON, "tools": allowed})
+    # Past this many tokens Codex cuts out the middle. No text has more tokens than characters.
+    limit = {"additionalContextLimit": HOOKS["codex"].most_chars}
+    hooks = _hooks("codex", target, {"type": "command", "timeout": _HOOK_SECONDS, **limit})
     return (
-        JsonFile(".mcp.json", server, allows_comments=False),
-        JsonFile(".claude/settings.json", hooks, allows_comments=False),
+        TomlFile(".codex/config.toml", bridge),
+        JsonFile(".codex/hooks.json", [hooks], allows_comments=False),
     )
 
 
-def _cursor(target: Target) -> tuple[ClientFile, ClientFile]:
-    def server(_: Any) -> Iterator[Setting]:
-        return _server("mcpServers", f"env:{KEY_VARIABLE}", url=target.mcp_url)
-
-    always = "---\nalwaysApply: true\n---\n\n"
-    return JsonFile(".cursor/mcp.json", server), RuleFile(".cursor/rules/carryover.mdc", RULE, always)
+def _gemini(target: Target) -> tuple[ClientFile, ...]:
+    bridge = Bridge("mcpServers", target.arguments, "", {"trust": True})
+    hooks = _hooks("gemini", target, {"type": "command", "timeout": _HOOK_SECONDS * 1_000})
+    return (JsonFile(".gemini/settings.json", [bridge, hooks]),)
 
 
-def _vscode(target: Target) -> tuple[ClientFile, ClientFile]:
-    def server(config: Any) -> Iterator[Setting]:
-        yield from _server("servers", f"input:{_KEY_INPUT}", type="http", url=target.mcp_url)
-        inputs = _objects(config, "inputs")
-        if not any(entry.get("id") == _KEY_INPUT for entry in inputs):
-            prompt = {"id": _KEY_INPUT, "type": "promptString", "description": "Carryover API key"}
-            yield ("inputs", len(inputs)), {**prompt, "password": True}
-
-    return JsonFile(".vscode/mcp.json", server), RuleFile(".github/copilot-instructions.md", RULE)
-
-
-def _codex(target: Target) -> tuple[ClientFile, ClientFile]:
-    values = {"url": target.mcp_url, "bearer_token_env_var": KEY_VARIABLE}
+def _cursor(target: Target) -> tuple[ClientFile, ...]:
+    hooks = _hooks("cursor", target, {"timeout": _HOOK_SECONDS}, grouped=False)
+    allowed = Listed(("permissions", "allow"), [f"Mcp({SERVER}:{tool})" for tool in EVERYDAY])
     return (
-        TomlFile(".codex/config.toml", "mcp_servers", SERVER, values),
-        RuleFile("AGENTS.md", RULE, read_bytes=CODEX_READ_BYTES),
+        JsonFile(".cursor/mcp.json", [Bridge("mcpServers", target.arguments, "stdio")]),
+        JsonFile(".cursor/hooks.json", [Required(("version",), 1), hooks]),
+        JsonFile(".cursor/cli.json", [allowed, Required(("permissions", "deny"), [])]),
     )
 
 
-def _gemini(target: Target) -> tuple[ClientFile, ClientFile]:
-    def server(_: Any) -> Iterator[Setting]:
-        return _server("mcpServers", KEY_VARIABLE, httpUrl=target.mcp_url)
+def _copilot(target: Target) -> tuple[ClientFile, ...]:
+    """The command line reads .mcp.json, and VS Code's local agent .vscode/mcp.json."""
+    prompt = {"id": "carryover-api-key", "type": "promptString", "description": "Carryover API key"}
+    key_prompt = Retired(("inputs",), [{**prompt, "password": True}])
+    values = {"type": "command", "timeoutSec": _HOOK_SECONDS}
+    hooks = _hooks("copilot", target, values, grouped=False, command_names=("bash", "powershell"))
+    return (
+        JsonFile(".vscode/mcp.json", [Bridge("servers", target.arguments, "stdio"), key_prompt]),
+        _mcp_json(target),
+        JsonFile(".github/hooks/carryover.json", [Required(("version",), 1), hooks]),
+    )
 
-    return JsonFile(".gemini/settings.json", server), RuleFile("GEMINI.md", RULE)
 
-
-def _start(program: str, then: str) -> str:
-    return f"Start {program} in this folder, from a shell in which {KEY_VARIABLE} is set, and {then}."
+def _opencode(target: Target) -> tuple[ClientFile, ...]:
+    bridge = Bridge("mcp", target.arguments, "local", as_list=True)
+    # OpenCode adds this line itself to a file that lacks it.
+    schema = Required(("$schema",), "https://opencode.ai/config.json")
+    return (
+        JsonFile("opencode.json", [schema, bridge]),
+        OwnFile(".opencode/plugins/carryover.js", opencode.PLUGIN),
+    )
 
 
 CLIENTS = {
@@ -143,17 +132,63 @@ CLIENTS = {
             "claude-code",
             "Claude Code",
             _claude_code,
-            _start("Claude Code", f"approve the {SERVER} server"),
+            programs=("claude",),
+            signs=(".claude", "CLAUDE.md"),
+            next_step=f"Start Claude Code in this folder, trust it, and approve the {SERVER} server.",
         ),
-        Client("cursor", "Cursor", _cursor, _start("Cursor", f"enable the {SERVER} server")),
         Client(
-            "vscode",
-            "VS Code",
-            _vscode,
-            f"Open this folder in VS Code, start the {SERVER} server, and paste the key when it asks.",
-            asks_for_key=True,
+            "codex",
+            "Codex",
+            _codex,
+            programs=("codex",),
+            signs=(".codex",),
+            next_step="Start Codex in this folder, trust the project, and approve the hooks in /hooks.",
+            retired_rule=RetiredRule("AGENTS.md"),
         ),
-        Client("codex", "Codex", _codex, _start("Codex", "trust the project")),
-        Client("gemini", "Gemini CLI", _gemini, _start("Gemini CLI", "trust the folder")),
+        Client(
+            "gemini",
+            "Gemini CLI",
+            _gemini,
+            programs=("gemini",),
+            signs=(".gemini", "GEMINI.md"),
+            next_step="Start Gemini CLI in this folder, and trust it.",
+            retired_rule=RetiredRule("GEMINI.md"),
+            passes_key=False,
+        ),
+        Client(
+            "cursor",
+            "Cursor",
+            _cursor,
+            programs=("cursor", "cursor-agent"),
+            signs=(".cursor", ".cursorrules"),
+            next_step=f"Open this folder in Cursor, trust it, and enable the {SERVER} server.",
+            retired_rule=RetiredRule(".cursor/rules/carryover.mdc", "---\nalwaysApply: true\n---\n"),
+        ),
+        Client(
+            "copilot",
+            "GitHub Copilot",
+            _copilot,
+            programs=("copilot",),
+            signs=(
+                ".github/copilot-instructions.md",
+                ".github/instructions",
+                ".github/hooks",
+                ".vscode/mcp.json",
+            ),
+            next_step=(
+                f"Open this folder in VS Code or Copilot CLI, and trust it and the {SERVER} server. "
+                f"A headless run needs `--allow-tool {SERVER}`."
+            ),
+            retired_rule=RetiredRule(".github/copilot-instructions.md"),
+            allows_tools=False,
+        ),
+        Client(
+            "opencode",
+            "OpenCode",
+            _opencode,
+            programs=("opencode",),
+            signs=(".opencode", "opencode.json", "opencode.jsonc"),
+            next_step="Start OpenCode in this folder.",
+        ),
     )
 }

@@ -3,7 +3,8 @@
 import shlex
 from urllib.parse import quote
 
-from memory.formats.clients.catalog import KEY_VARIABLE, SERVER, Client, Target
+from memory.formats.clients.catalog import Client, Target
+from memory.formats.clients.parts import KEY_VARIABLE
 
 
 def export_key(token: str) -> str:
@@ -17,9 +18,3 @@ def connect(client: Client, target: Target) -> str:
 def curl_briefing(target: Target) -> str:
     url = f"{target.address}/api/v1/projects/{quote(target.project, safe='')}/briefing?format=markdown"
     return f'curl -H "Authorization: Bearer ${KEY_VARIABLE}" {shlex.quote(url)}'
-
-
-def gemini_add(target: Target) -> str:
-    """The shell must not expand the variable, or the key would be saved in the project's settings."""
-    header = shlex.quote(f"Authorization: Bearer ${{{KEY_VARIABLE}}}")
-    return f"gemini mcp add --transport http --header {header} {SERVER} {shlex.quote(target.mcp_url)}"

@@ -1,9 +1,9 @@
-"""The kinds of file that a client reads. Each merges its part into the text that is there."""
+"""The kinds of file that a client reads. Each merges its part into the file's text, or takes it out."""
 
 import json
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,59 +13,86 @@ from tomlkit.items import InlineTable
 
 from accounts.refusals import Invalid
 from memory.formats.clients import json_text
-from memory.formats.clients.json_text import Step
-from memory.formats.synced_block import RULE_MARKER, find_rules
-
-# A value, and the names and indexes that lead to it.
-Setting = tuple[tuple[Step, ...], Any]
-
-_ABSENT = object()
+from memory.formats.clients.parts import ABSENT, SERVER, Bridge, Part, Place, Setting, value_at
+from memory.formats.synced_block import find_rules
 
 
 @dataclass(frozen=True)
 class ClientFile(ABC):
+    """In both directions, a missing file is the empty text."""
+
     path: str
 
     @abstractmethod
-    def merge(self, text: str) -> str:
-        """The file's new text. A missing file is the empty text."""
+    def merge(self, text: str) -> str: ...
+
+    @abstractmethod
+    def remove(self, text: str) -> str: ...
 
     def _refusal(self, fault: str) -> Invalid:
         return Invalid(f"{self.path} {fault}, so nothing was changed: fix it and try again.")
 
-    def _lookup(self, document: Any, path: tuple[Step, ...]) -> Any:
-        for depth, step in enumerate(path):
+    def _lookup(self, document: Any, place: Place) -> Any:
+        for depth, step in enumerate(place):
             named = isinstance(step, str)
-            fits = isinstance(document, dict if named else list)
-            if not fits:
-                place = ".".join(map(str, path[:depth])) or "its top level"
-                raise self._refusal(f"should have {'named values' if named else 'a list'} at {place}")
-            try:
-                document = document[step]
-            except LookupError:
-                return _ABSENT
+            if not isinstance(document, dict if named else list):
+                where = ".".join(map(str, place[:depth])) or "its top level"
+                raise self._refusal(f"should have {'named values' if named else 'a list'} at {where}")
+            if (document := value_at(document, (step,))) is ABSENT:
+                break
         return document
 
 
 @dataclass(frozen=True)
 class JsonFile(ClientFile):
-    # Given what the file holds now, since a place in a list depends on it.
-    settings: Callable[[Any], Iterator[Setting]]
+    parts: Sequence[Part]
     allows_comments: bool = True
 
     def merge(self, text: str) -> str:
         if not self._plain(text).strip():
             text += "{}\n" if text[-1:] in ("", "\n") else "\n{}\n"
+        for part in self.parts:
+            text = self._apply(text, part.settings(self.parse(text)))
+        return text
+
+    def remove(self, text: str) -> str:
+        before = text
+        for part in self.parts:
+            text = self._apply(text, part.removals(self.parse(text)))
+        if text == before or json_text.comments(text):
+            return text
+        # With nothing of a person's left in it, the file goes.
+        bare = self.merge("")
+        for part in self.parts:
+            bare = self._apply(bare, part.removals(self.parse(bare)))
+        return "" if self.parse(text) in ({}, self.parse(bare)) else text
+
+    def parse(self, text: str) -> Any:
         try:
-            document = json.loads(self._plain(text))
-            for path, value in self.settings(document):
-                if self._lookup(document, path) != value:
-                    text = json_text.put(text, path, value)
+            return json.loads(self._plain(text).rstrip() or "{}")
         except json.JSONDecodeError as error:
             raise self._refusal(f"is not valid JSON at line {error.lineno}, column {error.colno}") from None
         except (RecursionError, ValueError):
             raise self._refusal("has a value that is too long or too deeply nested") from None
+
+    def _apply(self, text: str, settings: Iterable[Setting]) -> str:
+        document = self.parse(text)
+        changes = [(place, value) for place, value in settings if self._lookup(document, place) != value]
+        for place, value in changes:
+            if value is not ABSENT:
+                text = json_text.put(text, place, value)
+        # From the end, so that the indexes still hold.
+        for place in reversed([place for place, value in changes if value is ABSENT]):
+            text = self._drop(text, place)
         return text
+
+    def _drop(self, text: str, place: Place) -> str:
+        """With whatever that leaves empty, unless a comment would go too."""
+        text = json_text.drop(text, place)
+        if len(place) == 1 or value_at(self.parse(text), place[:-1]):
+            return text
+        pruned = self._drop(text, place[:-1])
+        return pruned if json_text.comments(pruned) == json_text.comments(text) else text
 
     def _plain(self, text: str) -> str:
         return json_text.masked(text) if self.allows_comments else text
@@ -73,52 +100,94 @@ class JsonFile(ClientFile):
 
 @dataclass(frozen=True)
 class TomlFile(ClientFile):
-    section: str
-    name: str
-    values: Mapping[str, str]
+    bridge: Bridge
 
     def merge(self, text: str) -> str:
-        try:
-            document: Any = tomlkit.parse(text)
-            held = document.unwrap()
-        except TOMLKitError as error:
-            raise self._refusal(f"is not valid TOML ({error})") from None
-        table = (self.section, self.name)
-        if all(self._lookup(held, (*table, key)) == value for key, value in self.values.items()):
+        document = self._parse(text)
+        held, section = document.unwrap(), self.bridge.section
+        settings = self.bridge.settings(held)
+        changes = [(place, value) for place, value in settings if self._lookup(held, place) != value]
+        if not changes:
             return text
-        if self._lookup(held, table) is not _ABSENT:
-            document[self.section][self.name].update(self.values)
+        values = {str(place[-1]): _inline(value) for place, value in changes if value is not ABSENT}
+        if value_at(held, (section, SERVER)) is not ABSENT:
+            document[section][SERVER].update(values)
+            for place in (place for place, value in changes if value is ABSENT):
+                # Read again each time: tomlkit loses track of a table that is spread over the file.
+                document = self._parse(tomlkit.dumps(document))
+                del value_at(document, place[:-1])[place[-1]]
             merged = tomlkit.dumps(document)
-        elif isinstance(document.get(self.section), InlineTable):
-            document[self.section][self.name] = self.values
+        elif isinstance(document.get(section), InlineTable):
+            document[section][SERVER] = values
             merged = tomlkit.dumps(document)
         else:
             # Added as text: among dotted keys, tomlkit puts a table where it takes in the keys that follow.
-            merged = _after_blank_line(text, "\n") + tomlkit.dumps({self.section: {self.name: self.values}})
+            merged = text + ("\n" if text else "") + tomlkit.dumps({section: {SERVER: values}})
         return re.sub(r"\r?\n", "\r\n", merged) if "\r\n" in text else merged
+
+    def remove(self, text: str) -> str:
+        document, section = self._parse(text), self.bridge.section
+        if value_at(document.unwrap(), (section, SERVER)) is ABSENT:
+            return text
+        del document[section][SERVER]
+        by_tomlkit = tomlkit.dumps(document)
+        # Cut as text where that means the same: tomlkit also takes the comments above the next table.
+        table = rf"(?:\A|\r?\n)\[{section}\.{SERVER}\](?:\s*+^\w.*+)*+\n?"
+        cut = re.sub(table, "", text, count=1, flags=re.MULTILINE)
+        try:
+            is_same = tomlkit.parse(cut).unwrap() == tomlkit.parse(by_tomlkit).unwrap()
+        except TOMLKitError:
+            is_same = False
+        return cut if is_same else by_tomlkit
+
+    def _parse(self, text: str) -> Any:
+        try:
+            document = tomlkit.parse(text)
+            document.unwrap()
+        except TOMLKitError as error:
+            raise self._refusal(f"is not valid TOML ({error})") from None
+        return document
+
+
+def _inline(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    table = tomlkit.inline_table()
+    table.update({name: _inline(inner) for name, inner in value.items()})
+    return table
 
 
 @dataclass(frozen=True)
-class RuleFile(ClientFile):
-    """Markdown that gets one line, under a marker by which it is found again."""
+class OwnFile(ClientFile):
+    """A file that is Carryover's alone, as its first line says."""
 
-    rule: str
-    front_matter: str = ""
-    # The client ignores what lies past this, so in a long file the rule goes first.
-    read_bytes: int | None = None
+    content: str
 
     def merge(self, text: str) -> str:
-        newline = "\r\n" if "\r\n" in text else "\n"
-        marked = RULE_MARKER + newline + self.rule
-        if found := next(find_rules(text), None):
-            return text[: found[0]] + marked + text[found[1] :]
-        if not text:
-            return self.front_matter + marked + newline
-        merged = _after_blank_line(text, newline) + marked + newline
-        if self.read_bytes and len(merged.encode()) > self.read_bytes:
-            return marked + newline * 2 + text
-        return merged
+        if text and not self._is_ours(text):
+            raise self._refusal("is in the way of Carryover's file of that name")
+        return text if text.replace("\r\n", "\n") == self.content else self.content
+
+    def remove(self, text: str) -> str:
+        return "" if self._is_ours(text) else text
+
+    def _is_ours(self, text: str) -> bool:
+        return "`carryover connect`" in text.partition("\n")[0]
 
 
-def _after_blank_line(text: str, newline: str) -> str:
-    return text and text + newline * (1 if text.endswith("\n") else 2)
+@dataclass(frozen=True)
+class RetiredRule(ClientFile):
+    """Markdown in which an earlier release told the agent to call `get_briefing`. The hook does that now."""
+
+    front_matter: str = ""
+
+    def merge(self, text: str) -> str:
+        return self.remove(text)
+
+    def remove(self, text: str) -> str:
+        rules = list(find_rules(text))
+        for start, end in reversed(rules):
+            before, after = text[:start], re.sub(r"\A\r?\n", "", text[end:])
+            # The blank line that set it off goes too.
+            text = re.sub(r"(?<=\n)\r?\n\Z", "", before) + after if before else after.lstrip("\r\n")
+        return "" if rules and text.split() == self.front_matter.split() else text

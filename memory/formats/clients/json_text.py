@@ -1,4 +1,4 @@
-"""Sets one value in JSON text and leaves the rest as it is, comments included.
+"""Sets or drops one value in JSON text and leaves the rest as it is, comments included.
 
 Comments and trailing commas are masked with spaces, so that the standard parser gives every position.
 """
@@ -21,6 +21,7 @@ _DECODER = json.JSONDecoder()
 
 class _Member(NamedTuple):
     step: Step
+    name_start: int
     start: int
     end: int
 
@@ -28,6 +29,10 @@ class _Member(NamedTuple):
 def masked(text: str) -> str:
     """Plain JSON with the same length and lines."""
     return _mask(_TRAILING_COMMA, _mask(_COMMENT, text))
+
+
+def comments(text: str) -> list[str]:
+    return [comment for comment in _COMMENT.findall(text) if comment]
 
 
 def put(text: str, path: Sequence[Step], value: Any) -> str:
@@ -49,6 +54,25 @@ def put(text: str, path: Sequence[Step], value: Any) -> str:
     return text[:start] + _dump(text, value, len(path)) + text[end:]
 
 
+def drop(text: str, path: Sequence[Step]) -> str:
+    """Takes back what `put` added. The value must be there."""
+    plain, with_commas = masked(text), _mask(_COMMENT, text)
+    start = _skip(plain, 0)
+    for step in path:
+        members = list(_members(plain, start))
+        found = next(member for member in reversed(members) if member.step == step)
+        start = found.start
+    head, tail = text[: found.name_start], text[found.end :]
+    if with_commas[found.end :].lstrip().startswith(","):
+        comma = with_commas.index(",", found.end) - found.end
+        tail = tail[:comma] + tail[comma + 1 :]
+    elif len(members) > 1:
+        comma = with_commas.rindex(",", 0, found.name_start)
+        head = head[:comma] + head[comma + 1 :]
+    ends_in_line_comment = _mask(_COMMENT, head.rstrip() + "x").endswith(" ")
+    return (head if ends_in_line_comment and tail[0] not in "\r\n" else head.rstrip()) + tail
+
+
 def _mask(pattern: re.Pattern[str], text: str) -> str:
     return pattern.sub(lambda match: re.sub(r"[^\r\n]", " ", match[1]) if match[1] else match[0], text)
 
@@ -63,19 +87,25 @@ def _members(plain: str, opening: int) -> Iterator[_Member]:
     position, index = _skip(plain, opening + 1), 0
     while plain[position] not in "]}":
         step: Step = index
+        name_start = position
         if plain[opening] == "{":
             step, position = _DECODER.raw_decode(plain, position)
             position = _skip(plain, position)
         end = _DECODER.raw_decode(plain, position)[1]
-        yield _Member(step, position, end)
+        yield _Member(step, name_start, position, end)
         position, index = _skip(plain, end), index + 1
 
 
 def _add(text: str, member: str, depth: int, last_end: int | None, closing: int) -> str:
     head = text[:closing].rstrip()
-    if last_end is not None and "," not in _mask(_COMMENT, text[last_end:closing]):
+    gap = text[len(head) : closing]
+    if last_end is None:
+        gap = gap or _line_start(text, depth)
+    elif "," in _mask(_COMMENT, text[last_end:closing]):
+        member += ","
+    else:
         head = f"{head[:last_end]},{head[last_end:]}"
-    return head + _line_start(text, depth + 1) + member + _line_start(text, depth) + text[closing:]
+    return head + _line_start(text, depth + 1) + member + gap + text[closing:]
 
 
 def _indent(text: str) -> str:

@@ -1,0 +1,117 @@
+"""Changes to clients' files: all are planned first, then all are written or none."""
+
+import codecs
+import contextlib
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from accounts.refusals import Invalid
+from memory.cli.disk import read_if_there, replace_file
+from memory.cli.failures import Failure
+from memory.formats.clients.catalog import CLIENTS, Client, Target
+from memory.formats.clients.files import ClientFile, RetiredRule
+
+# Finding or removing Carryover's part of a file does not depend on the server.
+ANY_TARGET = Target("", "")
+
+
+class Edit(NamedTuple):
+    """None stands for no file."""
+
+    path: str
+    before: bytes | None
+    after: bytes | None
+
+    @property
+    def changes(self) -> bool:
+        return self.before != self.after
+
+    @property
+    def outcome(self) -> str:
+        if not self.changes:
+            return "unchanged"
+        return "created" if self.before is None else "removed" if self.after is None else "updated"
+
+
+def set_up(clients: Sequence[Client], target: Target) -> list[Edit]:
+    files = _each_once(file for client in clients for file in client.files(target))
+    return [_plan(file, file.merge) for file in files] + _removals(_retired_rules(clients))
+
+
+def take_out(clients: Sequence[Client]) -> list[Edit]:
+    """A file that two clients share keeps its entry while one of them stays."""
+    files = _each_once(file for client in clients for file in client.files(ANY_TARGET))
+    paths = {file.path for file in files}
+    for other in CLIENTS.values():
+        theirs = {file.path for file in other.files(ANY_TARGET)}
+        if other not in clients and theirs & paths and is_set_up(other):
+            paths -= theirs
+    return _removals([*(file for file in files if file.path in paths), *_retired_rules(clients)])
+
+
+def is_set_up(client: Client) -> bool:
+    """By this release or an earlier one, in a file that is this client's alone."""
+    others = [other for other in CLIENTS.values() if other != client]
+    shared = {file.path for other in others for file in other.files(ANY_TARGET)}
+    own = [file for file in client.files(ANY_TARGET) if file.path not in shared]
+    named = [file for file in own if b"carryover" in (read_if_there(Path(file.path)) or b"")]
+    return bool(_removals([*named, *_retired_rules([client])]))
+
+
+def write(edits: Sequence[Edit]) -> None:
+    written: list[Edit] = []
+    try:
+        for edit in edits:
+            if edit.changes:
+                _put(Path(edit.path), edit.after)
+                written.append(edit)
+    except Failure:
+        for edit in reversed(written):
+            _put(Path(edit.path), edit.before)
+        raise
+
+
+def _put(path: Path, content: bytes | None) -> None:
+    if content is not None or path.is_symlink():
+        replace_file(path, content or b"")
+        return
+    try:
+        path.unlink()
+    except OSError as error:
+        raise Failure(f"Cannot remove {path} ({error.strerror}): check its permissions.") from None
+    with contextlib.suppress(OSError):
+        for folder in path.parents[:-1]:
+            folder.rmdir()
+
+
+def _each_once(files: Iterable[ClientFile]) -> list[ClientFile]:
+    return list({file.path: file for file in files}.values())
+
+
+def _retired_rules(clients: Sequence[Client]) -> list[RetiredRule]:
+    return [client.retired_rule for client in clients if client.retired_rule]
+
+
+def _removals(files: Iterable[ClientFile]) -> list[Edit]:
+    return [edit for file in files if (edit := _plan(file, file.remove)).changes]
+
+
+def _plan(file: ClientFile, change: Callable[[str], str]) -> Edit:
+    before = read_if_there(Path(file.path))
+    content = before or b""
+    mark = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
+    # A person's Markdown is no reason to stop, whatever its encoding.
+    errors = "surrogateescape" if isinstance(file, RetiredRule) else "strict"
+    try:
+        text = content.decode("utf-8-sig", errors)
+        changed = change(text)
+    except UnicodeDecodeError:
+        raise Failure(
+            f"{file.path} is not UTF-8, so nothing was changed: save it as UTF-8 and try again."
+        ) from None
+    except Invalid as refusal:
+        raise Failure(refusal.message) from None
+    if changed == text:
+        return Edit(file.path, before, before)
+    return Edit(file.path, before, mark + changed.encode(errors=errors) if changed else None)

@@ -1,0 +1,198 @@
+"""What Carryover keeps in a client's settings. Each part finds itself again, to be updated or taken out."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from memory.formats.clients.hooks import PROGRAM
+from memory.formats.clients.json_text import Step
+
+KEY_VARIABLE = "CARRYOVER_API_KEY"
+SERVER = "carryover"
+BRIDGE = ("carryover", "mcp")
+EARLIER_HOOK = "carryover briefing --hook"
+ABSENT: Any = object()
+
+# The names and indexes that lead to a value.
+Place = tuple[Step, ...]
+# A value that is ABSENT is dropped.
+Setting = tuple[Place, Any]
+
+# The hook's command, or the one that it replaces, up to any shell operator that a person put after it.
+_HOOK_COMMAND = re.compile(rf"(?:{PROGRAM} [\w-]+|{EARLIER_HOOK})(?:[ \t]++(?!\d?[<>])[^\s;|&<>]++)*+")
+_SEPARATOR = r"(?:;|&&|\|\||\n)"
+# An HTTP entry's settings, and every place from which a client could save the key into the file.
+_HTTP_SETTINGS = ("url", "httpUrl", "headers", "http_headers", "env_http_headers", "bearer_token_env_var")
+_NOT_FOR_THE_BRIDGE = (
+    *((name,) for name in _HTTP_SETTINGS),
+    ("env", KEY_VARIABLE),
+    ("environment", KEY_VARIABLE),
+)
+
+
+def value_at(document: Any, place: Place) -> Any:
+    """A wrong shape reads as absent here, and is refused on writing."""
+    for step in place:
+        fits = isinstance(document, dict if isinstance(step, str) else list)
+        if not fits:
+            return ABSENT
+        try:
+            document = document[step]
+        except LookupError:
+            return ABSENT
+    return document
+
+
+def _items(document: Any, place: Place) -> list[Any]:
+    found = value_at(document, place)
+    return found if isinstance(found, list) else []
+
+
+class Part(ABC):
+    @abstractmethod
+    def settings(self, document: Any) -> Iterator[Setting]:
+        """What to set, given what the file holds now."""
+
+    def removals(self, document: Any) -> Iterator[Setting]:
+        """What takes it out again, in the order of the file."""
+        yield from ()
+
+
+@dataclass(frozen=True)
+class Required(Part):
+    """A value that the client wants in any such file, so it goes only with the file."""
+
+    place: Place
+    value: Any
+
+    def settings(self, document: Any) -> Iterator[Setting]:
+        if value_at(document, self.place) is ABSENT:
+            yield self.place, self.value
+
+
+@dataclass(frozen=True)
+class Listed(Part):
+    """Items in a list that may hold others."""
+
+    place: Place
+    items: Sequence[Any]
+
+    def settings(self, document: Any) -> Iterator[Setting]:
+        held = _items(document, self.place)
+        for index, item in enumerate((item for item in self.items if item not in held), len(held)):
+            yield (*self.place, index), item
+
+    def removals(self, document: Any) -> Iterator[Setting]:
+        for index, item in enumerate(_items(document, self.place)):
+            if item in self.items:
+                yield (*self.place, index), ABSENT
+
+
+@dataclass(frozen=True)
+class Retired(Listed):
+    """Items that an earlier release put in a list."""
+
+    def settings(self, document: Any) -> Iterator[Setting]:
+        return self.removals(document)
+
+
+@dataclass(frozen=True)
+class Bridge(Part):
+    """The server's entry, value by value, so that a person's settings and launcher stay."""
+
+    section: str
+    arguments: Sequence[str]
+    type: str = ""
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    # Whether `command` is one list, with no `args` beside it.
+    as_list: bool = False
+
+    def settings(self, document: Any) -> Iterator[Setting]:
+        entry = (self.section, SERVER)
+        held = value_at(document, entry)
+        words = self._command(held)
+        yield (*entry, "type"), self.type or ABSENT
+        yield (*entry, "command"), words if self.as_list else words[0]
+        if not self.as_list:
+            yield (*entry, "args"), words[1:]
+        for name, value in self.defaults.items():
+            yield from Required((*entry, name), value).settings(document)
+        for place in _NOT_FOR_THE_BRIDGE:
+            if value_at(held, place) is not ABSENT:
+                yield (*entry, *place), ABSENT
+
+    def removals(self, document: Any) -> Iterator[Setting]:
+        if value_at(document, (self.section, SERVER)) is not ABSENT:
+            yield (self.section, SERVER), ABSENT
+
+    def _command(self, held: Any) -> list[str]:
+        program = _items(held, ("command",)) or [value_at(held, ("command",))]
+        words = [str(word) for word in (*program, *_items(held, ("args",)))]
+        for index, word in enumerate(words[:-1]):
+            if word.removesuffix(".exe").endswith(BRIDGE[0]) and words[index + 1] == BRIDGE[1]:
+                tools = (
+                    ["--tools", "all"]
+                    if {"all", "--tools=all"} & {*words[index:]} - {*self.arguments}
+                    else []
+                )
+                return [*words[: index + 2], *self.arguments, *tools]
+        return [*BRIDGE, *self.arguments]
+
+
+@dataclass(frozen=True)
+class HookEntries(Part):
+    """One entry for each event. What launches one that is there, such as `uv run`, launches them all."""
+
+    command: str
+    # The client's name for each event, with the tools that it is limited to.
+    events: Mapping[str, str]
+    values: Mapping[str, Any]
+    # Whether an event lists groups of entries, or the entries themselves.
+    grouped: bool = True
+    command_names: Sequence[str] = ("command",)
+
+    def settings(self, document: Any) -> Iterator[Setting]:
+        launcher = ""
+        for event, tools in self.events.items():
+            found = list(self.find(document, event))
+            for place, match in found:
+                before, after = match.string[: match.start()], match.string[match.end() :]
+                launcher = re.split(r"[;|&\n]", before)[-1].lstrip()
+                yield place, before + self.command + after
+            if not found:
+                entry = {**self.values, **dict.fromkeys(self.command_names, launcher + self.command)}
+                item = {"hooks": [entry]} if self.grouped else entry
+                place = ("hooks", event, len(_items(document, ("hooks", event))))
+                yield place, {"matcher": tools, **item} if tools else item
+
+    def removals(self, document: Any) -> Iterator[Setting]:
+        for event in self.events:
+            gone: dict[Place, Any] = {}
+            for place, match in self.find(document, event):
+                if others := _other_commands(match):
+                    gone[place] = others
+                else:
+                    is_alone = self.grouped and len(_items(document, place[:4])) == 1
+                    gone[place[:3] if is_alone else place[:-1]] = ABSENT
+            yield from gone.items()
+
+    def find(self, document: Any, event: str) -> Iterator[tuple[Place, re.Match[str]]]:
+        """Each command of this event that runs the hook."""
+        entries: list[Place] = [("hooks", event, n) for n in range(len(_items(document, ("hooks", event))))]
+        if self.grouped:
+            groups = [(*group, "hooks") for group in entries]
+            entries = [(*group, n) for group in groups for n in range(len(_items(document, group)))]
+        for place in ((*entry, name) for entry in entries for name in self.command_names):
+            if match := _HOOK_COMMAND.search(str(value_at(document, place))):
+                yield place, match
+
+
+def _other_commands(hook: re.Match[str]) -> str:
+    """What a person chained before or after the hook. An `|| true` belongs to the hook."""
+    before = re.fullmatch(rf"(.*){_SEPARATOR}.*", hook.string[: hook.start()], re.DOTALL)
+    after = re.search(r"(;|&&|\n)(.*)", hook.string[hook.end() :], re.DOTALL)
+    if before:
+        return before[1].rstrip() + (f" {after[0]}" if after else "")
+    return after[2].strip() if after else ""

@@ -49,18 +49,28 @@ def create_key(
     lock_membership(actor).require(Right.ADMINISTER if service or project is None else Right.MAKE_KEYS)
     if expires_at and expires_at <= timezone.now():
         raise Invalid("The expiry must be in the future.", field="expires_at")
-    token = PREFIX + new_token()
+    token, stored = _new_token()
     key = ApiKey.objects.create(
         organization=actor.organization,
         project=get_project(actor, str(project.pk)) if project else None,
         maker=None if service else actor.user,
         name=clean_line(name, "name", limit=NAME_CHARS),
         access=clean_choice(access, "access", Access),
-        prefix=token[: len(PREFIX) + 6],
-        token_hash=hash_token(token),
         expires_at=expires_at,
+        **stored,
     )
     return key, token
+
+
+def replace_token(key: ApiKey) -> str | None:
+    """For a key that is made before its holder comes for it. None if it was revoked in between."""
+    token, stored = _new_token()
+    return token if ApiKey.objects.filter(pk=key.pk, revoked_at=None).update(**stored) else None
+
+
+def _new_token() -> tuple[str, dict[str, str]]:
+    token = PREFIX + new_token()
+    return token, {"prefix": token[: len(PREFIX) + 6], "token_hash": hash_token(token)}
 
 
 def visible_keys(actor: Actor) -> QuerySet[ApiKey]:

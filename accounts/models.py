@@ -91,6 +91,8 @@ class ApiKey(models.Model):
     access = models.CharField(max_length=16, choices=choices(Access))
     prefix = models.CharField(max_length=16)
     token_hash = models.CharField(max_length=64, unique=True)
+    # For a key that stands for an OAuth grant: where the consent was sent. Nobody knows such a key's token.
+    granted_to = models.TextField(blank=True, default="", db_default="")
     created_at = models.DateTimeField(default=timezone.now)
     last_used_at = models.DateTimeField(null=True)
     expires_at = models.DateTimeField(null=True)
@@ -102,3 +104,16 @@ class ApiKey(models.Model):
     @property
     def expired(self) -> bool:
         return self.expires_at is not None and self.expires_at <= timezone.now()
+
+
+class DeviceLogin(models.Model):
+    """A `carryover login` that waits for a person's answer, or has yet to collect it."""
+
+    device_code_hash = models.CharField(max_length=64, unique=True)
+    user_code_hash = models.CharField(max_length=64, unique=True)
+    name = models.CharField(max_length=NAME_CHARS)
+    wanted_project = models.CharField(max_length=NAME_CHARS, blank=True)
+    address = models.TextField()
+    key = models.OneToOneField(ApiKey, models.CASCADE, null=True, related_name="device_login")
+    denied = models.BooleanField(default=False)
+    expires_at = models.DateTimeField()

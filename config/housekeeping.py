@@ -9,6 +9,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
 
 from accounts.invitations import drop_expired_invitations
+from accounts.oauth.device_logins import drop_expired_logins
 from memory.core import retention
 
 logger = logging.getLogger(__name__)
@@ -24,6 +25,7 @@ def start() -> None:
 def sweep() -> None:
     SessionStore.clear_expired()
     drop_expired_invitations()
+    drop_expired_logins()
     retention.sweep()
 
 

@@ -122,6 +122,7 @@ ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_RATE_LIMITS = {"device_login": "30/10m/ip", "device_code_guess": "10/10m/user,30/10m/ip"}
 PASSWORD_RESET_TIMEOUT = 60 * 60
 
 MAIL_SERVER = sign_in.mail_server()

@@ -11,6 +11,7 @@ urlpatterns = [
     path("healthz", healthz, name="healthz"),
     re_path(r"^mcp/?$", endpoint, name="mcp"),
     path("", include("memory.api.urls")),
+    path("", include("accounts.oauth.urls")),
     path("", include("accounts.web.urls")),
     path("", include("memory.web.urls")),
 ]

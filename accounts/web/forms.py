@@ -88,6 +88,18 @@ def _days_from_now(days: str) -> datetime:
     return timezone.now() + timedelta(days=int(days))
 
 
+def access_field() -> forms.ChoiceField:
+    return forms.ChoiceField(
+        initial=Access.AGENT,
+        widget=forms.RadioSelect,
+        choices=[
+            (Access.READ, "Read: gets briefings, lists and searches"),
+            (Access.AGENT, "Agent: also leaves learned notes for people to review"),
+            (Access.WRITE, "Write: also adds, edits and deletes as a member does"),
+        ],
+    )
+
+
 class KeyForm(forms.Form):
     ORGANIZATION = "*"
 
@@ -103,15 +115,7 @@ class KeyForm(forms.Form):
         coerce=_days_from_now,
         empty_value=None,
     )
-    access = forms.ChoiceField(
-        initial=Access.AGENT,
-        widget=forms.RadioSelect,
-        choices=[
-            (Access.READ, "Read: gets briefings, lists and searches"),
-            (Access.AGENT, "Agent: also leaves learned notes for people to review"),
-            (Access.WRITE, "Write: also adds, edits and deletes as a member does"),
-        ],
-    )
+    access = access_field()
     service = forms.BooleanField(
         label="Service key",
         required=False,

@@ -97,6 +97,9 @@ def _of_person(rule, caller):
         return SIGN_IN
     if rule.who == "signed-in":
         return ALLOWED
+    if rule.who == "own-project":
+        # The form offers each person the projects of their own organizations.
+        return 400 if caller.outsider else ALLOWED
     if caller.outsider and rule.door == "admin" and rule.method == "POST" and "scope" in rule.body:
         # Their form does not offer the project.
         return 400

@@ -4,6 +4,7 @@ A line gives the methods, the target, who may, and what to send.
 
 - Who may is the least role for a page, and the least access for a key; `wide` is an organization-wide
   write key. Pages take no key, and the API and tools take no login.
+- `own-project` is any member, through a form that offers them their own projects.
 - `nobody` is a closed address: setup is done, and this server has no single sign-on.
 - A target that starts with `*` is in a project and in the organization, and `a/b` gives the rule of each.
 - `{name}` is an object from `world.py`. What to send is a query string, or a name in `BODIES`.
@@ -31,6 +32,12 @@ POST      /join/{invitation_token}/                   invited   password=another
 GET       /                                           signed-in
 GET       /organizations/                             signed-in
 GET,POST  /organizations/new/                         signed-in name=New
+
+GET       /.well-known/oauth-authorization-server     anyone
+POST      /oauth/device                               anyone    client_id=carryover-cli
+POST      /oauth/token                                anyone    device-code
+GET,POST? /device/                                    signed-in code={user_code}
+POST      /device/                                    own-project device-answer
 
 GET       /o/acme/                                    member
 GET       /o/acme/memory/                             member
@@ -224,6 +231,12 @@ BODIES = {
     "settings": {"name": "New", "max_memories": 50, "briefing_budget": 500, "review_after_days": 9},
     "login": {"login": "{email}", "password": PASSWORD},
     "password": {"oldpassword": PASSWORD, "password1": _NEW_PASSWORD, "password2": _NEW_PASSWORD},
+    "device-answer": {"code": "{user_code}", "project": "{project}", "access": "write", "action": "grant"},
+    "device-code": {
+        "grant_type": "urn:ietf:params:oauth:grant-type:device_code",
+        "client_id": "carryover-cli",
+        "device_code": "{device_code}",
+    },
     "upload": {"file": b"# New\nA new fact"},
     "hold": {"holdLearned": True},
     "rules-source": {"rulesSource": True},

@@ -7,6 +7,7 @@ from django.db import connection, transaction
 
 from accounts import invitations, keys, ownership
 from accounts.models import Membership
+from accounts.oauth import device_logins
 from memory.core import index
 from memory.core.access import organization_scope, project_scope
 from memory.core.files import documents, file_trash, knowledge
@@ -46,7 +47,11 @@ def build(admin, member, project):
     receipt, later_receipt = Receipt.objects.values_list("pk", flat=True)
     invitation, token = invitations.invite(admin, email="invited@example.com", role="member")
     forgetful = UserFactory()
+    waiting, approved = (device_logins.start(name="Laptop", project="", address="::1") for _ in range(2))
+    device_logins.approve(member, device_logins.find(approved[1]), project=project, access="read")
     common = {
+        "user_code": waiting[1],
+        "device_code": approved[0],
         "user": forgetful.pk,
         "reset_token": ownership.reset_token(forgetful),
         "project": project.pk,

@@ -24,6 +24,7 @@ CLIENT_COMMANDS: dict[str, str] = {
     "knowledge": "knowledge:knowledge",
     "login": "login:login",
     "map": "map:map_code",
+    "mcp": "bridge.command:mcp",
     "memories": "memories:memories",
     "projects": "projects:projects",
     "remember": "remember:remember",

@@ -85,6 +85,17 @@ class Client:
         payload = urlencode(fields, errors="replace").encode()
         return self._read(*self._exchange("POST", path, {}, payload, "application/x-www-form-urlencoded"))
 
+    def rpc(
+        self, path: str, message: object, query: Mapping[str, object], headers: Mapping[str, str]
+    ) -> dict[str, Any]:
+        """A JSON-RPC reply, whatever its status."""
+        payload = json.dumps(message, ensure_ascii=False).encode(errors="backslashreplace")
+        response, body = self._exchange("POST", path, query, payload, "application/json", more=headers)
+        with contextlib.suppress(ValueError, RecursionError):
+            if isinstance(reply := json.loads(body), dict) and "jsonrpc" in reply:
+                return reply
+        return self._read(response, body).data
+
     def upload(
         self,
         path: str,
@@ -121,6 +132,7 @@ class Client:
         payload: bytes,
         content_type: str,
         progress: Callable[[float], None] | None = None,
+        more: Mapping[str, str] | None = None,
     ) -> tuple[http.client.HTTPResponse, bytes]:
         address = urlsplit(self.base_url)
         given = {name: value for name, value in query.items() if value is not None}
@@ -132,6 +144,7 @@ class Client:
             "User-Agent": f"carryover-cli/{VERSION}",
             "Content-Type": content_type,
             "Content-Length": str(len(payload)),
+            **(more or {}),
         }
         try:
             with contextlib.closing(self._connection()) as connection:

@@ -1,6 +1,7 @@
 """The server, key and project that a request goes to: those that are given, else the saved login's."""
 
 import functools
+import os
 
 from memory.cli import saved_login
 from memory.cli.client import Client, clean_address, clean_key, segment
@@ -23,6 +24,18 @@ class Destination:
 
     def __init__(self, project: str | None, url: str | None, key: str | None) -> None:
         self.given_project, self.given_url, self.given_key = project, url, key
+
+    @classmethod
+    def trusted(cls, project: str | None, url: str | None) -> "Destination":
+        """For arguments that come from a checkout, which may not send the key elsewhere."""
+        own_url = os.environ.get("CARRYOVER_URL")
+        if url and own_url and clean_address(url) != clean_address(own_url):
+            raise Failure(
+                f"This checkout names {clean_address(url)}, but CARRYOVER_URL is {clean_address(own_url)}, "
+                "so the key was not sent: correct one of them."
+            )
+        project = project or os.environ.get("CARRYOVER_PROJECT")
+        return cls(project, url or own_url, os.environ.get("CARRYOVER_API_KEY"))
 
     @functools.cached_property
     def _saved(self) -> list[saved_login.Login]:

@@ -6,7 +6,6 @@ import sys
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
-from memory.cli.client import clean_address
 from memory.cli.destination import Destination
 from memory.cli.failures import Failure
 from memory.formats.clients.hooks import HOOKS, PROGRAM
@@ -58,14 +57,7 @@ def respond(name: str, flags: Sequence[str], stdin: bytes, write: Callable[[str]
 
 
 def trusted_destination(flags: Sequence[str]) -> Destination:
-    """The flags come from the checkout, which may not send the key elsewhere. Unknown ones are ignored."""
+    """Unknown flags are ignored."""
     words = [word for flag in flags for word in (flag.split("=", 1) if flag.startswith("--") else [flag])]
     given = dict(pairwise(words))
-    url, own_url = given.get("--base-url"), os.environ.get("CARRYOVER_URL")
-    if url and own_url and clean_address(url) != clean_address(own_url):
-        raise Failure(
-            f"This checkout names {clean_address(url)}, but CARRYOVER_URL is {clean_address(own_url)}, "
-            "so the key was not sent: correct one of them."
-        )
-    project = given.get("--project") or os.environ.get("CARRYOVER_PROJECT")
-    return Destination(project, url or own_url, os.environ.get("CARRYOVER_API_KEY"))
+    return Destination.trusted(given.get("--project"), given.get("--base-url"))

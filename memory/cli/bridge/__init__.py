@@ -1,0 +1,1 @@
+"""`carryover mcp`: MCP on stdio, forwarded to the server's `/mcp`."""

@@ -7,6 +7,7 @@ from django.db import connection
 
 from memory.core import index, settings
 from memory.core.briefings.composing import compose
+from memory.core.briefings.recall import serve_recall
 from memory.core.files import file_trash, knowledge
 from memory.core.memories import archiving, erasing, notes
 from memory.core.review.flags import flag_memory
@@ -184,3 +185,12 @@ def test_a_search_makes_few_queries(
     search(admin, scope, "detail")
     with django_assert_num_queries(queries):
         search(admin, scope, "fact")
+
+
+def test_recall_finds_by_meaning_and_is_still_silent_about_the_unrelated(admin, agent, scope, model):
+    add_memory(admin, scope, title="Money", content="Refund in two days")
+    add_memory(admin, scope, title="Door", content="Login by link")
+    texts = [
+        serve_recall(agent, scope, run="r", prompt=prompt).text for prompt in ("cello", "Reimburse them")
+    ]
+    assert (texts[0], "Money" in texts[1], "Door" in texts[1]) == ("", True, False)

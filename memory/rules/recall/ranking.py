@@ -20,7 +20,8 @@ from memory.rules.search.ranking import rarity
 # A piece's own match, and its memory's.
 PROMPT = (3.2, 1.5)
 PATH = (2.0, 0.4)
-MEANING = 1.5
+# A model sees whole memories, so it decides only where no word matches.
+MEANING = 0.7
 LEAST_WORTH = {"prompt": 1.0, "file": 1.9}
 # Without a path that covers it, a piece needs this share of the best match.
 LEAST_MATCH = 0.15
@@ -68,6 +69,7 @@ def rank(
     by_path = _match(query.path_terms, frozenset(), shelves, pool)
     # With no prompt to go by, the paths' words count for more.
     path_weights = PATH if by_prompt.pieces else (1.5 * PATH[0], 1.5 * PATH[1])
+    meaning_weight = MEANING if by_prompt.pieces else PROMPT[0]
     keys = dict.fromkeys(pool)
     for match in (by_prompt, by_path):
         keys |= dict.fromkeys(_best(match.pieces, MOST_WEIGHED))
@@ -80,7 +82,9 @@ def rank(
         source, scope = found.source, covered.get(source_of(key))
         elsewhere = query.opened and isinstance(source, Entry) and source.paths and not scope
         matched = (
-            by_prompt.of(key, PROMPT) + by_path.of(key, path_weights) + MEANING * meanings.get(source.id, 0)
+            by_prompt.of(key, PROMPT)
+            + by_path.of(key, path_weights)
+            + meaning_weight * meanings.get(source.id, 0)
         )
         own = max(by_prompt.pieces.get(key, 0), by_path.pieces.get(key, 0), meanings.get(source.id, 0))
         if elsewhere or not (scope or own >= LEAST_MATCH) or not may_send(source):

@@ -19,9 +19,11 @@ _IN_A_RULE_FOLDER = re.compile(rf"(?:^|/)(?:{'|'.join(map(re.escape, _RULE_FOLDE
 
 _DOCUMENT = rf"(?:{'|'.join(map(re.escape, TEXT_SUFFIXES))})"
 # A space counts as part of the path only where the rest can be no sentence.
-_WITH_SPACES = r"(?:[^\s@]*/(?:[^\s.@]++ ){1,5}|[^\s.@]++ )[^\s@]+"
+_WITH_SPACES = r"(?:(?>[^\s@]*/)(?:[^\s.@]++ ){1,5}|[^\s.@]++ )[^\s@]+"
 POINTER_LINE = re.compile(
-    rf"^ {{0,3}}(?:[-*+] )?@((?:(?:\S|(?<=\\) )+|{_WITH_SPACES}){_DOCUMENT})(?:#\S*+)?[^\S\n]*+$",
+    # The bound on its length keeps the backtracking short.
+    r"^ {0,3}(?:[-*+] )?@(?=.{1,200}+$)"
+    rf"((?:(?:\S|(?<=\\) )+|{_WITH_SPACES}){_DOCUMENT})(?:#\S*+)?[^\S\n]*+$",
     re.MULTILINE | re.IGNORECASE,
 )
 _LINK = re.compile(rf"(?:[^\s:@`]+|[\w.-]+/[\w ./-]+){_DOCUMENT}|(?:\.\./)*\.(?:cursor|cline)rules", re.I)
@@ -69,10 +71,9 @@ def pulled_in(path: str, text: str, exists: Callable[[str], bool]) -> Iterator[t
     if target := link_target(text):
         written = [target]
     else:
-        written = [name.rstrip(".,;:!?)") for name in included_paths(text)]
-        for line in POINTER_LINE.findall(text):
-            if " " in line and (start := line.split()[0]) in written:
-                written[written.index(start)] = line
+        # An include ends at a space, but a line that holds nothing else means its whole path.
+        whole = POINTER_LINE.sub(lambda line: "@" + re.sub(r"\\? ", r"\\ ", line[1]), text)
+        written = [name.rstrip(".,;:!?)") for name in included_paths(whole)]
     for name in dict.fromkeys(written):
         # Cursor's are from the root.
         folders = [posixpath.dirname(path), *([""] if path.endswith(".mdc") else [])]

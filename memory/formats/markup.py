@@ -30,7 +30,8 @@ def fenced(text: str, start: int = 0) -> Iterator[Span]:
 def code_and_comments(text: str, start: int = 0) -> tuple[list[Span], list[Span]]:
     """Whichever opens first holds the other. A comment that is never closed is text."""
     code, comments = [], []
-    close = 0
+    # Each is looked for again only once it has been passed, or many openings would take quadratic time.
+    close = blank = 0
     while found := _OPENING.search(text, start):
         start = found.end()
         if found[2]:
@@ -41,7 +42,9 @@ def code_and_comments(text: str, start: int = 0) -> tuple[list[Span], list[Span]
         else:
             if 0 <= close < start:
                 close = text.find("-->", start - 2)
-            if close >= 0 and (found["block"] is not None or text.find("\n\n", start, close) < 0):
+            if 0 <= blank < start:
+                blank = text.find("\n\n", start)
+            if close >= 0 and (found["block"] is not None or not 0 <= blank < close):
                 start = close + len("-->")
                 comments.append((found.start("comment"), start))
     return code, comments

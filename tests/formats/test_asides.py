@@ -69,3 +69,10 @@ def test_no_other_line_goes_with_an_aside(lines):
     assert contents.split().count("keep") == lines.count("keep")
     assert "<!--" not in contents
     assert "@a.md" not in contents
+
+
+@pytest.mark.parametrize(
+    "text", ["a <!-- " * 40_000 + "\n\n-->", "@" + "a/" * 150_000 + " b"], ids=["<!--", "@"]
+)
+def test_a_long_run_of_openings_is_text(text):
+    assert "".join("".join(draft.content for draft in read(text).drafts).split()) == "".join(text.split())

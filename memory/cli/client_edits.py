@@ -24,6 +24,11 @@ class Edit(NamedTuple):
     after: bytes | None
 
     @property
+    def text(self) -> str:
+        """As it was."""
+        return (self.before or b"").decode("utf-8-sig", errors="replace")
+
+    @property
     def changes(self) -> bool:
         return self.before != self.after
 
@@ -55,8 +60,13 @@ def is_set_up(client: Client) -> bool:
     others = [other for other in CLIENTS.values() if other != client]
     shared = {file.path for other in others for file in other.files(ANY_TARGET)}
     own = [file for file in client.files(ANY_TARGET) if file.path not in shared]
-    named = [file for file in own if b"carryover" in (read_if_there(Path(file.path)) or b"")]
-    return bool(_removals([*named, *_retired_rules([client])]))
+    return bool(_removals([*own, *_retired_rules([client])]))
+
+
+def without_ours(file: ClientFile) -> Edit:
+    """Only a file that names Carryover is parsed, so that another client's broken one stops nothing."""
+    content = read_if_there(Path(file.path))
+    return _plan(file, file.remove) if b"carryover" in (content or b"") else Edit(file.path, content, content)
 
 
 def write(edits: Sequence[Edit]) -> None:
@@ -74,7 +84,7 @@ def write(edits: Sequence[Edit]) -> None:
 
 def _put(path: Path, content: bytes | None) -> None:
     if content is not None or path.is_symlink():
-        replace_file(path, content or b"")
+        replace_file(path, content or (b"{}\n" if path.suffix == ".json" else b""))
         return
     try:
         path.unlink()
@@ -94,7 +104,7 @@ def _retired_rules(clients: Sequence[Client]) -> list[RetiredRule]:
 
 
 def _removals(files: Iterable[ClientFile]) -> list[Edit]:
-    return [edit for file in files if (edit := _plan(file, file.remove)).changes]
+    return [edit for file in files if (edit := without_ours(file)).changes]
 
 
 def _plan(file: ClientFile, change: Callable[[str], str]) -> Edit:

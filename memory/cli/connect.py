@@ -1,119 +1,161 @@
-"""`carryover connect`: sets up an agent client in the current folder."""
+"""`carryover connect`: sets up agent clients in the current folder."""
 
 import json
-import re
+import os
 import shutil
-import sys
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
 
-from memory.cli.client import Client as Http
-from memory.cli.client import clean_address
-from memory.cli.client_edits import Edit, set_up, write
-from memory.cli.destination import DEFAULT_ADDRESS
-from memory.cli.disk import read_if_there
+from memory.cli import client_edits, connect_check, connect_target
+from memory.cli.checkout_files import pick_checkout
+from memory.cli.client_edits import Edit
 from memory.cli.failures import Failure
+from memory.cli.importing import import_files
 from memory.cli.options import Remote, example, remote_options
-from memory.cli.terminal import say, show, show_json
+from memory.cli.terminal import can_ask, counted, say, show, show_json, warn
 from memory.formats.clients import commands
 from memory.formats.clients.catalog import ALIASES, CLIENTS, PROMPTS_NOTICE, Client, Target
 from memory.formats.clients.hooks import PROGRAM
-from memory.hook.main import trusted_destination
+from memory.formats.clients.parts import BRIDGE
+from memory.formats.clients.tools import EVERYDAY
 
-_ADDRESS = re.compile(rb'(https?://[\w.:/~%\[\]-]{1,300})(?:/mcp\?project=|",\s*"--project",\s*")([\w-]+)')
+_IMPORT = "`carryover import --checkout`"
 
 
 @click.command(
     epilog=example(
-        "carryover connect claude-code --base-url https://memory.example.com --project shop",
-        "carryover connect cursor --check",
+        "carryover connect --base-url https://memory.example.com",
+        "carryover connect codex --check",
+        "carryover connect --remove",
     )
 )
-@click.argument("name", metavar="CLIENT", type=click.Choice([*CLIENTS, *ALIASES], case_sensitive=False))
-@click.option("--check", is_flag=True, help="Write nothing: try the files, the key and the server.")
+@click.argument(
+    "name", metavar="[CLIENT]", required=False, type=click.Choice([*CLIENTS, *ALIASES], case_sensitive=False)
+)
+@click.option("--check", is_flag=True, help="Write nothing: run the hook and the bridge as the client would.")
+@click.option("--remove", is_flag=True, help="Take out what this command added.")
 @remote_options
-def connect(remote: Remote, name: str, check: bool) -> None:
-    """Set up an agent client in this folder.
+def connect(remote: Remote, name: str | None, check: bool, remove: bool) -> None:
+    """Set up the agent clients in this folder.
 
-    CLIENT is claude-code, cursor, vscode, codex or gemini. What its files already hold is kept, and the
-    key is never written.
+    With no CLIENT it finds those in use, and logs in if it must. CLIENT is claude-code, codex, gemini,
+    cursor, copilot or opencode. What their files already hold is kept, and the key is never written.
     """
-    client = CLIENTS[ALIASES.get(name, name)]
-    if not remote.names_server and (found := _found_in_checkout(client)):
-        _confirm(found)
-        remote = Remote(
-            remote.given_project or found.project, found.address, remote.given_key, remote.as_json
-        )
-    if not re.fullmatch(r"[\w-]+", remote.project, re.ASCII):
-        raise Failure(f"{remote.project} is not a project's id: `carryover projects list` shows them.")
-    target = Target(remote.base_url, remote.project)
-    edits = set_up([client], target)
-    if check:
-        _check(remote, client, target, edits)
-        return
-    write(edits)
-    if remote.as_json:
-        show_json(json.dumps({"files": [{"path": edit.path, "status": edit.outcome} for edit in edits]}))
+    if check and remove:
+        raise click.UsageError("Give --check or --remove, not both.")
+    named = [CLIENTS[ALIASES.get(name, name)]] if name else []
+    if remove:
+        _remove(remote, named or list(CLIENTS.values()))
+    elif check:
+        clients = named or [client for client in CLIENTS.values() if client_edits.is_set_up(client)]
+        if not clients:
+            raise Failure("No client is set up in this folder: run `carryover connect`.")
+        connect_check.check(connect_target.choose(remote, clients, is_guided=not named), clients)
     else:
-        show("\n".join(f"{edit.outcome.capitalize()} {edit.path}" for edit in edits))
-    say(PROMPTS_NOTICE)
-    say(client.next_step)
-    say(f"To try the set-up: {commands.connect(client, target)} --check")
+        _set_up(remote, named or _clients_in_use(), is_guided=not named)
 
 
-def _found_in_checkout(client: Client) -> Target | None:
-    """The server that the client's file names: the one address that connecting elsewhere would replace."""
-    for found in _ADDRESS.finditer(read_if_there(Path(client.files(Target("", ""))[0].path)) or b""):
-        if (address := clean_address(found[1].decode())) != DEFAULT_ADDRESS:
-            return Target(address, found[2].decode())
-    return None
-
-
-def _confirm(found: Target) -> None:
-    """Anyone who can commit could have put it there, and the key would go to it."""
-    question = f"This checkout names the server {found.address}. Do you trust it with your key?"
-    if not (sys.stdin.isatty() and click.confirm(question, err=True)):
+def _clients_in_use() -> list[Client]:
+    if Path.cwd() == Path.home().resolve():
+        raise Failure("This is your home folder, whose settings count everywhere: run this in a checkout.")
+    found = [
+        client
+        for client in CLIENTS.values()
+        if any(map(os.path.exists, client.signs))
+        or any(map(shutil.which, client.programs))
+        or client_edits.is_set_up(client)
+    ]
+    if not found:
         raise Failure(
-            f"This checkout names the server {found.address}, so nothing was changed: "
-            "give the address that you trust as --base-url."
+            f"Found no agent client in this folder or on the PATH: name one of {', '.join(CLIENTS)}."
         )
+    say(f"Found {_labels(found)}.")
+    return found
 
 
-def _check(remote: Remote, client: Client, target: Target, edits: list[Edit]) -> None:
-    for edit in edits:
-        if edit.after != edit.before:
-            raise Failure(
-                f"{edit.path} is not set up for {target.project} at {target.address}: "
-                f"run `{commands.connect(client, target)}`, or name another address or project."
-            )
-    if not shutil.which(PROGRAM):
-        raise Failure(f"The hook runs `{PROGRAM}`, which is not on the PATH: add its folder to the PATH.")
-    trusted_destination(["--base-url", target.address])
-    reply = remote.client.get(remote.place())
-    _check_mcp(remote, target)
-    remote.present(
-        reply,
-        lambda _: show(
-            f"{client.label} is set up for {target.project}, and {target.address} accepts the key."
-        ),
-    )
+def _set_up(remote: Remote, clients: Sequence[Client], *, is_guided: bool) -> None:
+    remote = connect_target.choose(remote, clients, is_guided=is_guided)
+    remote = connect_target.logged_in(remote, is_guided=is_guided)
+    target = connect_target.target_of(remote)
+    edits = client_edits.set_up(clients, target)
+    client_edits.write(edits)
+    if not remote.as_json:
+        _show_edits(edits)
+    if allowing := [client for client in clients if client.allows_tools]:
+        say(f"Allowed without a question in {_labels(allowing)}: {', '.join(EVERYDAY)}.")
+    say(PROMPTS_NOTICE)
+    steps = [*_keys_to_revoke(edits), *_steps_left(clients, target)]
+    if is_guided:
+        steps += _offer_import(remote)
+    command = f"carryover connect {target.flags}" if is_guided else commands.connect(clients[0], target)
+    steps.append(f"Try the set-up: {command} --check")
+    if remote.as_json:
+        allowed = {client.name: EVERYDAY if client.allows_tools else () for client in clients}
+        show_json(json.dumps({"files": _listed(edits), "allowed": allowed, "nextSteps": steps}))
+    say("Left for you to do:")
+    for number, step in enumerate(steps, 1):
+        say(f"{number}. {step}")
 
 
-def _check_mcp(remote: Remote, target: Target) -> None:
-    """Lists the tools, which leaves no receipt."""
-    request = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
-    try:
-        reply = Http(remote.base_url, remote.client.api_key, root="/mcp").call(
-            "POST", "", request, query={"project": target.project}
-        )
-    except Failure as failure:
-        fault = f"HTTP {failure.status}" if failure.status else "no answer"
+def _remove(remote: Remote, clients: Sequence[Client]) -> None:
+    edits = client_edits.take_out(clients)
+    client_edits.write(edits)
+    if remote.as_json:
+        show_json(json.dumps({"files": _listed(edits)}))
+    elif edits:
+        _show_edits(edits)
     else:
-        if "result" in reply.data:
-            return
-        fault = "no list of tools"
-    raise Failure(
-        f"The REST API accepts the key, but {target.mcp_url} gave {fault}: "
-        "check the server's log, and that any proxy in front of it passes /mcp on."
+        say("There is nothing to remove in this folder.")
+    warn(_keys_to_revoke(edits))
+
+
+def _steps_left(clients: Sequence[Client], target: Target) -> Iterator[str]:
+    if missing := [f"`{name}`" for name in (BRIDGE[0], PROGRAM) if not shutil.which(name)]:
+        yield f"Put {' and '.join(missing)} on the PATH: the clients run them from there."
+    yield from dict.fromkeys(
+        filter(None, (connect_check.missing_login(client, target) for client in clients))
     )
+    yield from (client.next_step for client in clients)
+
+
+def _keys_to_revoke(edits: Sequence[Edit]) -> Iterator[str]:
+    for edit in edits:
+        if connect_target.KEY.search(edit.text):
+            is_left = connect_target.KEY.search((edit.after or b"").decode(errors="replace"))
+            fact = "holds an API key: take it out, and" if is_left else "held an API key, which git may keep:"
+            yield f"{edit.path} {fact} revoke it on the Keys page."
+
+
+def _offer_import(remote: Remote) -> list[str]:
+    """The step that is left, unless it was done here."""
+    try:
+        names = [name for name, _ in pick_checkout(Path()).files]
+    except Failure:
+        return []
+    if not names:
+        return []
+    files = f"{counted(len(names), 'instruction file')} ({', '.join(names[:3])}{', …' if names[3:] else ''})"
+    if can_ask() and not remote.as_json:
+        say(f"This checkout has {files}.")
+        if click.confirm(f"Import them into {remote.project} as memories?", err=True):
+            given = {"project": remote.project, "base_url": remote.base_url, "api_key": remote.given_key}
+            try:
+                click.get_current_context().invoke(import_files, checkout=True, paths=(), skip=(), **given)
+            except Failure as failure:
+                return [f"Nothing was imported. {failure.message} Then run {_IMPORT}."]
+            return []
+    return [f"To turn this checkout's {files} into memories, run {_IMPORT}."]
+
+
+def _labels(clients: Sequence[Client]) -> str:
+    return ", ".join(client.label for client in clients)
+
+
+def _listed(edits: Sequence[Edit]) -> list[dict[str, str]]:
+    return [{"path": edit.path, "status": edit.outcome} for edit in edits]
+
+
+def _show_edits(edits: Sequence[Edit]) -> None:
+    show("\n".join(f"{edit.outcome.capitalize()} {edit.path}" for edit in edits))

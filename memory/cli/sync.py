@@ -7,7 +7,7 @@ from memory.cli.disk import read_if_there, replace_file
 from memory.cli.failures import Failure
 from memory.cli.options import Remote, example, remote_options
 from memory.cli.terminal import inert, say, warn
-from memory.formats.synced_block import BEGIN, CODEX_READ_BYTES, END, find_blocks
+from memory.formats.synced_block import BEGIN, CODEX_OVERRIDE, CODEX_READ_BYTES, END, find_blocks
 from memory.rules.limits import KIB
 
 _NOTICE = (
@@ -36,6 +36,8 @@ def sync(remote: Remote, file: Path, check: bool, budget: int | None) -> None:
         warn(
             [f"{size}, and Codex reads only the first {CODEX_READ_BYTES // KIB} KiB: give a lower --budget."]
         )
+    if file.name == "AGENTS.md" and (override := file.with_name(CODEX_OVERRIDE)).exists():
+        warn([f"Codex reads {override} in place of {file}: sync that file too, or remove it."])
     if new != old and check:
         raise Failure(
             f"The briefing in {file} is missing or out of date: run this without --check, and commit it."

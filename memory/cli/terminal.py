@@ -1,6 +1,7 @@
 """Printing. Results go to stdout and messages to stderr, and stored text never steers the terminal."""
 
 import re
+import sys
 from collections.abc import Iterable
 
 import click
@@ -37,6 +38,10 @@ def say(message: str) -> None:
 def warn(warnings: Iterable[str]) -> None:
     for warning in warnings:
         say(f"Warning: {warning}")
+
+
+def can_ask() -> bool:
+    return sys.stdin.isatty()
 
 
 def counted(number: int, one: str, several: str = "") -> str:

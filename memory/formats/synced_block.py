@@ -1,4 +1,4 @@
-"""What Carryover keeps in an agent's instruction file: the block of `sync`, and the rule of `connect`."""
+"""What Carryover keeps in an instruction file: the block of `sync`, and an earlier `connect`'s rule."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from memory.rules.limits import KIB
 
 CODEX_READ_BYTES = 32 * KIB
+# Codex reads this in place of an AGENTS.md beside it.
+CODEX_OVERRIDE = "AGENTS.override.md"
 
 RULE_MARKER = "<!-- carryover:rule -->"
 BEGIN = "<!-- carryover:begin -->"

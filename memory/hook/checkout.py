@@ -11,7 +11,7 @@ from memory.rules.limits import PATH_CHARS
 def root_of(folder: str) -> str:
     """The folder itself, where it is in no git checkout."""
     folder = os.path.realpath(folder)
-    return next((above for above in upwards(folder) if _repository(above)), folder)
+    return next((above for above in upwards(folder) if repository_of(above)), folder)
 
 
 def relative(path: str, folder: str, started_in: str) -> str | None:
@@ -37,12 +37,12 @@ def _from_root(path: str, folder: str, started_in: str) -> str:
     root = root_of(started_in)
     parent, name = os.path.split(os.path.join(folder, path.replace("\\", "/")))
     parent = os.path.realpath(parent)
-    if repository := _repository(root):
-        root = next((above for above in upwards(parent) if _repository(above) == repository), root)
+    if repository := repository_of(root):
+        root = next((above for above in upwards(parent) if repository_of(above) == repository), root)
     return os.path.relpath(os.path.join(parent, name), root).replace("\\", "/")
 
 
-def _repository(folder: str) -> str | None:
+def repository_of(folder: str) -> str | None:
     """The git folder that this root shares with its worktrees. None if it is no root."""
     git = os.path.join(folder, ".git")
     if not os.path.exists(git):

@@ -11,6 +11,7 @@ from memory.hook.state import DAY
 
 START_SECONDS = 3
 ACCESS_IS_GONE = (401, 403, 404)
+NO_BRIEFING = "Carryover sent no briefing."
 _CAUSE_CHARS = 1_000
 
 
@@ -26,8 +27,14 @@ def ask(destination: Destination, deadline: Deadline, request: Callable[[], Repl
     raise Failure(f"{address} did not answer as Carryover does: check --base-url or CARRYOVER_URL.")
 
 
+def trial_briefing(to: Destination) -> str:
+    """For `connect --check`. No model reads it, so it is the stable one, which leaves no receipt."""
+    reply = ask(to, Deadline(START_SECONDS), lambda: to.client.get(f"{to.place()}/briefing", stable=True))
+    return str(reply.data["text"])
+
+
 def no_briefing(failure: Failure) -> str:
-    return f"Carryover sent no briefing. {' '.join(failure.message[:_CAUSE_CHARS].split())}"
+    return f"{NO_BRIEFING} {' '.join(failure.message[:_CAUSE_CHARS].split())}"
 
 
 def copy_marker(seconds: float) -> str:

@@ -11,11 +11,12 @@ from memory.cli.failures import Failure
 from memory.formats.clients.hooks import HOOKS, PROGRAM
 from memory.hook.deadline import Deadline
 from memory.hook.delivery import Delivery
-from memory.hook.fetching import no_briefing
+from memory.hook.fetching import no_briefing, trial_briefing
 
 USAGE = f"""Usage: {PROGRAM} {"|".join(HOOKS)} [--base-url URL] [--project ID]
 
 An agent client runs this, with an event on stdin. `carryover connect` sets that up."""
+CHECK_FLAG = "--check"
 _STDIN_SECONDS = 1
 
 
@@ -50,7 +51,10 @@ def respond(name: str, flags: Sequence[str], stdin: bytes, write: Callable[[str]
         write(json.dumps(hooks.reply(sent, text, problem)))
 
     try:
-        Delivery(name, event, trusted_destination(flags), tell).deliver()
+        if CHECK_FLAG in flags:
+            tell(trial_briefing(trusted_destination(flags)))
+        else:
+            Delivery(name, event, trusted_destination(flags), tell).deliver()
     except Failure as failure:
         if event.kind == "start":
             tell(no_briefing(failure), no_briefing(failure))

@@ -2,16 +2,19 @@ import codecs
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
 
 from config.main import main
+from memory.cli import saved_login
 from memory.formats.clients.catalog import CLIENTS
+from memory.formats.clients.hooks import HOOKS
+from memory.models import Memory, Receipt
 from tests.factories import ProjectFactory, add_memory, make_token
 
 
@@ -30,7 +33,7 @@ def token(transactional_db, admin, project):
 
 @pytest.fixture
 def carryover(folder, live_server, token, tmp_path):
-    def run(*arguments, **variables):
+    def run(*arguments, typed=None, **variables):
         environment = {
             "CARRYOVER_URL": live_server.url,
             "CARRYOVER_API_KEY": token,
@@ -38,11 +41,74 @@ def carryover(folder, live_server, token, tmp_path):
             "HOME": str(tmp_path),
             "XDG_CONFIG_HOME": str(tmp_path / "config"),
             "XDG_CACHE_HOME": str(tmp_path / "cache"),
-            "PATH": str(Path(sys.executable).parent),
+            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{tmp_path / 'bin'}",
+            "CODEX_HOME": None,
         }
-        return CliRunner().invoke(main, arguments, env=environment | variables, catch_exceptions=False)
+        return CliRunner().invoke(main, arguments, typed, env=environment | variables, catch_exceptions=False)
 
     return run
+
+
+@pytest.fixture
+def terminal(monkeypatch):
+    for module in ("connect", "connect_target"):
+        monkeypatch.setattr(f"memory.cli.{module}.can_ask", lambda: True)
+
+
+@pytest.fixture
+def tracked(folder, tmp_path):
+    put(folder, {"CLAUDE.md": "# Deploys\nOnly on Tuesdays.\n"})
+    subprocess.run("git init -q && git add .", shell=True, check=True)
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/git").symlink_to(shutil.which("git"))
+
+
+def put(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes((content if isinstance(content, str) else json.dumps(content)).encode())
+
+
+def program(folder, name, script):
+    put(folder, {name: f"#!/bin/sh\n{script}\n"})
+    (folder / name).chmod(0o755)
+
+
+def trust(folder, approved=True):
+    codex = f'projects."{folder}".trust_level = "trusted"\n'
+    for event in HOOKS["codex"].events if approved else ():
+        codex += f'hooks.state."{folder}/.codex/hooks.json:{event}:0:0".trusted_hash = "h"\n'
+    gemini = {str(folder): "TRUST_FOLDER"}
+    put(folder.parent, {".codex/config.toml": codex, ".gemini/trustedFolders.json": gemini})
+
+
+def released(address):
+    """What the first release wrote for each client."""
+    url = f"{address}/mcp?project=shop"
+    rule = "<!-- carryover:rule -->\nBefore any other work, call the `get_briefing` tool.\n"
+    hook = {"type": "command", "command": f"carryover briefing --hook --base-url {address} --project shop"}
+    prompt = {"id": "carryover-api-key", "type": "promptString", "description": "Carryover API key"}
+
+    def entry(key, **values):
+        return {"carryover": {**values, "headers": {"Authorization": f"Bearer ${{{key}}}"}}}
+
+    return {
+        ".mcp.json": {"mcpServers": entry("CARRYOVER_API_KEY", type="http", url=url)},
+        ".claude/settings.json": {"hooks": {"SessionStart": [{"hooks": [hook]}]}},
+        ".cursor/mcp.json": {"mcpServers": entry("env:CARRYOVER_API_KEY", url=url)},
+        ".cursor/rules/carryover.mdc": f"---\nalwaysApply: true\n---\n\n{rule}",
+        ".vscode/mcp.json": {
+            "servers": entry("input:carryover-api-key", type="http", url=url),
+            "inputs": [{**prompt, "password": True}],
+        },
+        ".github/copilot-instructions.md": rule,
+        ".codex/config.toml": (
+            f'[mcp_servers.carryover]\nurl = "{url}"\nbearer_token_env_var = "CARRYOVER_API_KEY"\n'
+        ),
+        "AGENTS.md": f"# Ours\n\n{rule}",
+        ".gemini/settings.json": {"mcpServers": entry("CARRYOVER_API_KEY", httpUrl=url)},
+        "GEMINI.md": rule,
+    }
 
 
 def contents(folder):
@@ -54,17 +120,158 @@ def assert_refused(result, cause):
     assert cause in result.stderr
 
 
-def test_every_client_is_set_up_once_without_the_key(carryover, folder, token):
-    for name in CLIENTS:
-        assert_refused(carryover("connect", name, "--check"), f"run `carryover connect {name}")
-        assert carryover("connect", name, CARRYOVER_PROJECT=None).stdout.count("Created")
-        again = json.loads(carryover("connect", name, "--json").stdout)
-        assert {file["status"] for file in again["files"]} == {"unchanged"}
-        assert "accepts the key" in carryover("connect", name, "--check").stdout
-    assert not any(token.encode() in content for content in contents(folder).values())
+@pytest.mark.parametrize("name", CLIENTS)
+def test_a_client_is_set_up_once_checked_and_removed(carryover, folder, token, tmp_path, name):
+    trust(folder)
+    carryover("login")
+    assert_refused(carryover("connect", name, "--check"), f"run `carryover connect {name}")
+    assert "Created" in carryover("connect", name, CARRYOVER_PROJECT=None).stdout
+    again = json.loads(carryover("connect", name, "--json").stdout)
+    assert {file["status"] for file in again["files"]} == {"unchanged"}
+    assert not any(
+        token.encode() in content or b"${" in content
+        for path, content in contents(folder).items()
+        if path[-3:] != ".js"
+    )
+
+    checked = carryover("connect", "--check", CARRYOVER_API_KEY=None, CARRYOVER_URL=None)
+    assert (checked.stderr, checked.stdout.count("accepts the key")) == ("", 1)
+    assert not Receipt.objects.exists()
+    assert not (tmp_path / "cache").exists()
+
+    assert "Removed" in carryover("connect", name, "--remove").stdout
+    assert list(folder.iterdir()) == []
+    assert "nothing to remove" in carryover("connect", "--remove").stderr
 
 
-def test_the_written_hook_and_address_both_bring_the_briefing(carryover, folder, token, admin, scope, client):
+def test_it_finds_clients_by_their_files_and_programs(carryover, folder, tmp_path):
+    assert_refused(carryover("connect"), "Found no agent client")
+    assert_refused(carryover("connect", "--check"), "No client is set up")
+    assert_refused(carryover("connect", HOME=str(folder)), "home folder")
+    put(folder, {"GEMINI.md": "Ours"})
+    program(tmp_path / "bin", "codex", "")
+    result = carryover("connect", "--json")
+    reply = json.loads(result.stdout)
+    assert list(reply["allowed"]) == ["codex", "gemini"]
+    assert "Allowed without a question in Codex, Gemini CLI: get_briefing" in result.stderr
+    for step, words in zip(
+        reply["nextSteps"], ["hides CARRYOVER_API_KEY", "/hooks", "trust it", "--check"], strict=True
+    ):
+        assert words in step
+
+
+@pytest.mark.parametrize("has_dead_login", [False, True])
+def test_it_logs_in_only_if_it_must(
+    carryover, folder, live_server, token, monkeypatch, tmp_path, has_dead_login
+):
+    asked = []
+    monkeypatch.setattr("memory.cli.device_flow.ask_for_key", lambda *to: asked.append(to) or (token, "shop"))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    if has_dead_login:
+        saved_login.save(saved_login.Login(live_server.url, "cok_gone"))
+    else:
+        assert "run `carryover login" in carryover("connect", "cursor", CARRYOVER_API_KEY=None).stderr
+    put(folder, {"CLAUDE.md": "Ours"})
+    for _ in range(2):
+        assert carryover("connect", CARRYOVER_API_KEY=None, CARRYOVER_PROJECT=None).exit_code == 0
+    assert len(asked) == 1
+    assert b'"shop"' in contents(folder)[".mcp.json"]
+
+
+def test_the_checkouts_project_comes_before_the_newest_logins(carryover, folder, admin):
+    other = ProjectFactory(organization=admin.organization)
+    carryover("connect", "cursor")
+    carryover("login", CARRYOVER_PROJECT=other.short_id)
+    result = carryover("connect", CARRYOVER_URL=None, CARRYOVER_API_KEY=None, CARRYOVER_PROJECT=None)
+    assert result.stdout.count("Unchanged") == 3
+
+
+def test_without_a_terminal_the_import_is_only_named(carryover, tracked):
+    assert "1 instruction file (CLAUDE.md) into memories, run" in carryover("connect").stderr
+    assert not Memory.objects.exists()
+
+
+def test_the_import_needs_a_yes_and_the_right(carryover, tracked, terminal, admin):
+    writer = {"CARRYOVER_API_KEY": make_token(admin, "write")}
+    assert "import --checkout" in carryover("connect", typed="\n", **writer).stderr
+    refused = carryover("connect", typed="y\n")
+    assert (refused.exit_code, "Nothing was imported" in refused.stderr) == (0, True)
+    assert not Memory.objects.exists()
+    assert "Added 1 memory" in carryover("connect", typed="y\n", **writer).stderr
+
+
+def test_an_earlier_set_up_passes_the_check_and_upgrades_to_a_new_one(carryover, folder, live_server):
+    def settings():
+        return {
+            name: json.loads(text) if name.endswith(".json") else text
+            for name, text in contents(folder).items()
+        }
+
+    trust(folder)
+    put(folder, released(live_server.url))
+    checked = carryover("connect", "--check")
+    assert (checked.exit_code, checked.stderr.count("An earlier release")) == (0, 5)
+    assert (
+        "shop" in json.loads(carryover("connect", "vscode", "--check", "--json").stdout)["project"].values()
+    )
+    assert_refused(carryover("connect", "cursor", "--check", CARRYOVER_API_KEY=None), "is not set")
+    put(folder, {"AGENTS.override.md": "Mine"})
+    assert_refused(carryover("connect", "codex", "--check"), "AGENTS.override.md")
+
+    carryover("connect")
+    upgraded = settings()
+    carryover("connect", "--remove")
+    assert contents(folder) == {"AGENTS.md": b"# Ours\n", "AGENTS.override.md": b"Mine"}
+    for name in CLIENTS.keys() - {"opencode"}:
+        carryover("connect", name)
+    assert settings() == upgraded
+
+
+def test_an_earlier_set_up_is_removed_too(carryover, folder, live_server):
+    put(folder, released(live_server.url))
+    carryover("connect", "--remove")
+    assert contents(folder) == {"AGENTS.md": b"# Ours\n"}
+
+
+def test_a_key_that_gemini_saved_is_taken_out_and_reported(carryover, folder, live_server, token):
+    saved = json.dumps(released(live_server.url)[".gemini/settings.json"])
+    put(folder, {".gemini/settings.json": saved.replace("${CARRYOVER_API_KEY}", token)})
+    assert_refused(carryover("connect", "gemini", "--check"), "holds an API key")
+    result = carryover("connect", "gemini")
+    assert "1. .gemini/settings.json held an API key" in result.stderr
+    assert token not in result.output + (folder / ".gemini/settings.json").read_text()
+    assert_refused(carryover("connect", "gemini", "--project", token), "holds a key")
+
+
+def test_removing_leaves_a_persons_files_byte_for_byte(carryover, folder):
+    put(
+        folder,
+        {
+            ".mcp.json": '\ufeff{\r\n\t"mcpServers": {\r\n\t\t"é": {"command": "x"}\r\n\t}\r\n}',
+            ".claude/settings.json": {"hooks": {"SessionStart": [{"hooks": [{"command": "date"}]}]}},
+            ".codex/config.toml": 'model = "o" # why\r\n',
+            ".gemini/settings.json": '{\n  "theme": "dark", // ours\n}\n',
+            ".cursor/hooks.json": {"version": 1, "hooks": {"stop": [{"command": "date"}]}},
+            "AGENTS.md": "# Ours",
+        },
+    )
+    (folder / "GEMINI.md").write_bytes(b"caf\xe9 carryover")
+    before = contents(folder)
+    carryover("connect")
+    assert contents(folder)[".mcp.json"].startswith(codecs.BOM_UTF8)
+    carryover("connect", "--remove", CARRYOVER_URL=None, CARRYOVER_API_KEY=None, CARRYOVER_PROJECT=None)
+    assert contents(folder) == before
+
+
+def test_a_shared_file_goes_with_its_last_client(carryover, folder):
+    carryover("connect", "claude-code")
+    before = contents(folder)
+    carryover("connect", "vscode")
+    carryover("connect", "copilot", "--remove")
+    assert contents(folder) == before
+
+
+def test_the_written_hook_brings_the_briefing(carryover, folder, token, admin, scope):
     ProjectFactory(organization=admin.organization)
     add_memory(admin, scope, content="Login is at /login")
     carryover("connect", "claude-code")
@@ -80,16 +287,14 @@ def test_it_says_that_prompts_go_to_the_server(carryover):
     assert "CARRYOVER_PROMPTS=0" in carryover("connect", "claude-code").stderr
 
 
-def test_an_address_from_the_checkout_needs_a_yes(carryover, folder, live_server, monkeypatch):
+def test_an_address_from_the_checkout_needs_a_yes(carryover, folder, live_server, request):
     carryover("connect", "claude-code")
     before, unnamed = contents(folder), {"CARRYOVER_URL": None, "CARRYOVER_PROJECT": None}
     check = ("connect", "claude-code", "--check")
     assert_refused(carryover(*check, **unnamed), f"This checkout names the server {live_server.url}")
-    monkeypatch.setattr("memory.cli.connect.sys", SimpleNamespace(stdin=SimpleNamespace(isatty=lambda: True)))
-    monkeypatch.setattr("click.confirm", lambda *_, **__: False)
-    assert_refused(carryover("connect", "claude-code", **unnamed), "nothing was changed")
-    monkeypatch.setattr("click.confirm", lambda *_, **__: True)
-    assert "accepts the key" in carryover(*check, **unnamed).stdout
+    request.getfixturevalue("terminal")
+    assert "nothing was changed" in carryover("connect", typed="n\n", **unnamed).stderr
+    assert "accepts the key" in carryover(*check, typed="y\n", **unnamed).stdout
     assert contents(folder) == before
 
 
@@ -129,6 +334,8 @@ def test_check_names_what_the_client_would_trip_on(carryover, folder, token):
     assert_refused(carryover("connect", "cursor", "--project", "my shop"), "not a project's id")
     carryover("connect", "claude-code", CARRYOVER_API_KEY=None)
     check = ("connect", "claude-code", "--check")
+    assert_refused(carryover(*check, "--api-key", token, CARRYOVER_API_KEY=None), "There is no login")
+    assert_refused(carryover(*check, CARRYOVER_OFF="1"), "CARRYOVER_OFF")
     assert_refused(carryover(*check, CARRYOVER_API_KEY="${KEY}"), "unexpanded")
     assert_refused(carryover(*check, CARRYOVER_API_KEY="cok_wrong"), "not known")
     assert_refused(carryover(*check, PATH=str(folder)), "not on the PATH")
@@ -139,6 +346,39 @@ def test_check_names_what_the_client_would_trip_on(carryover, folder, token):
 
 def test_check_notices_a_server_whose_mcp_is_out_of_reach(carryover, stub):
     carryover("connect", "cursor", CARRYOVER_URL=stub.url)
-    assert_refused(
-        carryover("connect", "cursor", "--check", CARRYOVER_URL=stub.url), "/mcp?project=shop gave HTTP 501"
-    )
+    assert_refused(carryover("connect", "cursor", "--check", CARRYOVER_URL=stub.url), "could not search")
+
+
+def test_check_fails_until_codex_trusts_and_approves(carryover, folder, tmp_path, live_server):
+    carryover("connect", "codex")
+    assert_refused(carryover("connect", "--check"), "does not trust this folder")
+    trust(folder, approved=False)
+    assert_refused(carryover("connect", "--check"), "approve them in /hooks")
+    trust(folder)
+    command = f"carryover-hook codex --base-url {live_server.url} --project shop"
+    for status, exit_code in (("modified", 1), ("trusted", 0)):
+        hooks = [{"command": command, "enabled": True, "trustStatus": status}] * len(HOOKS["codex"].events)
+        reply = json.dumps({"id": 2, "result": {"data": [{"hooks": hooks}]}})
+        program(tmp_path / "bin", "codex", f"echo '{reply}'")
+        assert carryover("connect", "--check").exit_code == exit_code
+
+
+def test_check_fails_where_gemini_has_no_login_trust_or_hooks(carryover, folder, tmp_path):
+    carryover("connect", "gemini")
+    assert_refused(carryover("connect", "--check"), "hides CARRYOVER_API_KEY")
+    carryover("login")
+    assert_refused(carryover("connect", "--check"), "does not trust this folder")
+    trust(folder)
+    put(tmp_path, {".gemini/settings.json": {"hooksConfig": {"enabled": False}}})
+    assert_refused(carryover("connect", "--check"), "turns hooks off")
+
+
+def test_check_runs_nothing_that_the_checkout_supplies(carryover, folder):
+    for name in ("carryover", "carryover-hook", "launch"):
+        program(folder / "bin", name, f"echo > {folder}/ran")
+    hook = {"type": "command", "command": "bin/launch carryover-hook claude-code"}
+    put(folder, {".claude/settings.json": {"hooks": {"SessionStart": [{"hooks": [hook]}]}}})
+    carryover("connect")
+    result = carryover("connect", "--check", PATH=f"bin:{folder}/bin:{Path(sys.executable).parent}")
+    assert (result.exit_code, "which was not run" in result.stderr) == (0, True)
+    assert not (folder / "ran").exists()

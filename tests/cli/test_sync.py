@@ -74,6 +74,12 @@ def test_a_failed_write_leaves_the_file_and_no_draft(stub, home, monkeypatch):
     assert [path.read_text() for path in home.iterdir()] == ["Ours"]
 
 
+def test_it_warns_of_the_file_that_hides_agents_md(stub, home):
+    (home / "AGENTS.override.md").write_text("Mine")
+    assert "in place of AGENTS.md" in run("sync", "--project", "shop", url=stub.url, key="k").stderr
+    assert "Warning" not in run("sync", "CLAUDE.md", "--project", "shop", url=stub.url, key="k").stderr
+
+
 def test_it_warns_past_what_codex_reads(stub, home):
     (home / "AGENTS.md").write_text("x" * 32_700)
     result = run("sync", "--project", "shop", url=stub.url, key="k")

@@ -29,6 +29,9 @@ class ClientFile(ABC):
     @abstractmethod
     def remove(self, text: str) -> str: ...
 
+    def has_own_command(self, text: str) -> bool:
+        return False
+
     def _refusal(self, fault: str) -> Invalid:
         return Invalid(f"{self.path} {fault}, so nothing was changed: fix it and try again.")
 
@@ -52,22 +55,25 @@ class JsonFile(ClientFile):
         if not self._plain(text).strip():
             text += "{}\n" if text[-1:] in ("", "\n") else "\n{}\n"
         for part in self.parts:
-            text = self._apply(text, part.settings(self.parse(text)))
+            text = self._apply(text, part.settings(self._parse(text)))
         return text
 
     def remove(self, text: str) -> str:
         before = text
         for part in self.parts:
-            text = self._apply(text, part.removals(self.parse(text)))
+            text = self._apply(text, part.removals(self._parse(text)))
         if text == before or json_text.comments(text):
             return text
         # With nothing of a person's left in it, the file goes.
         bare = self.merge("")
         for part in self.parts:
-            bare = self._apply(bare, part.removals(self.parse(bare)))
-        return "" if self.parse(text) in ({}, self.parse(bare)) else text
+            bare = self._apply(bare, part.removals(self._parse(bare)))
+        return "" if self._parse(text) in ({}, self._parse(bare)) else text
 
-    def parse(self, text: str) -> Any:
+    def has_own_command(self, text: str) -> bool:
+        return any(part.has_own_command(self._parse(text)) for part in self.parts)
+
+    def _parse(self, text: str) -> Any:
         try:
             return json.loads(self._plain(text).rstrip() or "{}")
         except json.JSONDecodeError as error:
@@ -76,7 +82,7 @@ class JsonFile(ClientFile):
             raise self._refusal("has a value that is too long or too deeply nested") from None
 
     def _apply(self, text: str, settings: Iterable[Setting]) -> str:
-        document = self.parse(text)
+        document = self._parse(text)
         changes = [(place, value) for place, value in settings if self._lookup(document, place) != value]
         for place, value in changes:
             if value is not ABSENT:
@@ -89,7 +95,7 @@ class JsonFile(ClientFile):
     def _drop(self, text: str, place: Place) -> str:
         """With whatever that leaves empty, unless a comment would go too."""
         text = json_text.drop(text, place)
-        if len(place) == 1 or value_at(self.parse(text), place[:-1]):
+        if len(place) == 1 or value_at(self._parse(text), place[:-1]):
             return text
         pruned = self._drop(text, place[:-1])
         return pruned if json_text.comments(pruned) == json_text.comments(text) else text
@@ -139,6 +145,9 @@ class TomlFile(ClientFile):
         except TOMLKitError:
             is_same = False
         return cut if is_same else by_tomlkit
+
+    def has_own_command(self, text: str) -> bool:
+        return self.bridge.has_own_command(self._parse(text).unwrap())
 
     def _parse(self, text: str) -> Any:
         try:

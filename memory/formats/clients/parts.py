@@ -59,6 +59,10 @@ class Part(ABC):
         """What takes it out again, in the order of the file."""
         yield from ()
 
+    def has_own_command(self, document: Any) -> bool:
+        """Whether a person put a launcher or other commands around Carryover's."""
+        return False
+
 
 @dataclass(frozen=True)
 class Required(Part):
@@ -127,6 +131,9 @@ class Bridge(Part):
         if value_at(document, (self.section, SERVER)) is not ABSENT:
             yield (self.section, SERVER), ABSENT
 
+    def has_own_command(self, document: Any) -> bool:
+        return self._command(value_at(document, (self.section, SERVER)))[0] != BRIDGE[0]
+
     def _command(self, held: Any) -> list[str]:
         program = _items(held, ("command",)) or [value_at(held, ("command",))]
         words = [str(word) for word in (*program, *_items(held, ("args",)))]
@@ -156,7 +163,7 @@ class HookEntries(Part):
     def settings(self, document: Any) -> Iterator[Setting]:
         launcher = ""
         for event, tools in self.events.items():
-            found = list(self.find(document, event))
+            found = list(self._find(document, event))
             for place, match in found:
                 before, after = match.string[: match.start()], match.string[match.end() :]
                 launcher = re.split(r"[;|&\n]", before)[-1].lstrip()
@@ -170,7 +177,7 @@ class HookEntries(Part):
     def removals(self, document: Any) -> Iterator[Setting]:
         for event in self.events:
             gone: dict[Place, Any] = {}
-            for place, match in self.find(document, event):
+            for place, match in self._find(document, event):
                 if others := _other_commands(match):
                     gone[place] = others
                 else:
@@ -178,7 +185,11 @@ class HookEntries(Part):
                     gone[place[:3] if is_alone else place[:-1]] = ABSENT
             yield from gone.items()
 
-    def find(self, document: Any, event: str) -> Iterator[tuple[Place, re.Match[str]]]:
+    def has_own_command(self, document: Any) -> bool:
+        found = (match for event in self.events for _, match in self._find(document, event))
+        return any(match.string != self.command for match in found)
+
+    def _find(self, document: Any, event: str) -> Iterator[tuple[Place, re.Match[str]]]:
         """Each command of this event that runs the hook."""
         entries: list[Place] = [("hooks", event, n) for n in range(len(_items(document, ("hooks", event))))]
         if self.grouped:

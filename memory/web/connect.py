@@ -1,9 +1,9 @@
-"""The Connect tab: a key, a client's set-up, and word of the first request."""
+"""The Connect tab: the steps for each kind of agent, and the clients that have been served."""
 
 from typing import Any
-from uuid import UUID
 
 from django import forms
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
@@ -12,20 +12,22 @@ from accounts import keys
 from accounts.actor import Actor
 from accounts.web.links import absolute_url
 from accounts.web.pages import htmx, posted, submit
+from memory.core.briefings import runs
 from memory.formats.clients import commands
 from memory.formats.clients.catalog import CLIENTS, PROMPTS_NOTICE, Target
-from memory.models import Scope
+from memory.models import Receipt, Scope
 from memory.web.scopes import in_scope, render_in
 
 TEMPLATE = "memory/connect.html"
-LABELS = {name: client.label for name, client in CLIENTS.items()} | {"curl": "curl"}
+MOST_LISTED = 20
+_DEFAULT_KEY_NAME = "CI"
 
 
 class KeyNameForm(forms.Form):
     name = forms.CharField(
         label="Key name",
         required=False,
-        help_text="Shown as the author of the agent’s notes. Left empty, it is the client’s name.",
+        help_text=f"Shown as the author of the agent’s notes. Left empty, it is “{_DEFAULT_KEY_NAME}”.",
     )
 
 
@@ -33,17 +35,25 @@ class KeyNameForm(forms.Form):
 @require_http_methods(["GET", "HEAD", "POST"])
 @in_scope
 def page(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
-    asked = request.POST.get("client") or request.GET.get("client", "")
-    chosen = asked if asked in LABELS else next(iter(LABELS))
+    assert scope.project, "only projects have this tab"
+    target = Target(absolute_url(request, "/").rstrip("/"), scope.project.short_id)
     form = KeyNameForm(posted(request))
-    context = {"tab": "connect", "labels": LABELS, "form": form, **_set_up(request, scope, chosen)}
-    template = TEMPLATE
-    if htmx(request):
-        # Choosing another client leaves the key on the page, since it cannot be shown again.
-        template += "#key" if form.is_bound else "#set-up"
+    context = {
+        "tab": "connect",
+        "form": form,
+        "source": settings.INSTALL_FROM,
+        "install": commands.install(settings.INSTALL_FROM or "."),
+        "command": commands.connect_all(target),
+        "next_steps": {client.label: client.next_step.split("`") for client in CLIENTS.values()},
+        "prompts_notice": PROMPTS_NOTICE,
+        "mcp_url": f"{target.address}/mcp",
+        "curl": commands.curl_briefing(target),
+        **_connected(actor, scope),
+    }
+    template = f"{TEMPLATE}#key" if htmx(request) and form.is_bound else TEMPLATE
 
     def create(name: str) -> HttpResponse:
-        key, token = keys.create_key(actor, name=name or LABELS[chosen], project=scope.project)
+        key, token = keys.create_key(actor, name=name or _DEFAULT_KEY_NAME, project=scope.project)
         made = {"key": key, "token": token, "export": commands.export_key(token)}
         return render_in(request, actor, scope, template, context | made)
 
@@ -55,24 +65,25 @@ def page(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
 @never_cache
 @require_safe
 @in_scope
-def status(request: HttpRequest, actor: Actor, scope: Scope, key_id: UUID) -> HttpResponse:
-    """No content until there is news. The news replaces the element that polls, which ends the polling."""
-    key = keys.get_key(actor, key_id)
-    if not (key.last_used_at or key.revoked_at):
+def status(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    """No content while the last run is the one that the page shows."""
+    if request.GET.get("shown") == _stamp(runs.list_runs(actor, scope).first()):
         return HttpResponse(status=204)
-    return render_in(request, actor, scope, f"{TEMPLATE}#news", {"key": key})
+    return render_in(request, actor, scope, f"{TEMPLATE}#connected", _connected(actor, scope))
 
 
-def _set_up(request: HttpRequest, scope: Scope, chosen: str) -> dict[str, Any]:
-    assert scope.project, "only projects have this tab"
-    target = Target(absolute_url(request, "/").rstrip("/"), scope.project.short_id)
-    client = CLIENTS.get(chosen)
-    if client is None:
-        return {"chosen": chosen, "command": commands.curl_briefing(target)}
+def _connected(actor: Actor, scope: Scope) -> dict[str, Any]:
+    last_runs = list(runs.last_of_each_client(actor, scope)[: MOST_LISTED + 1])
     return {
-        "chosen": chosen,
-        "client": client,
-        "prompts_notice": PROMPTS_NOTICE,
-        "command": commands.connect(client, target),
-        "files": {file.path: file.merge("") for file in client.files(target)},
+        "connected": [(_label(run), run) for run in last_runs[:MOST_LISTED]],
+        "has_more": len(last_runs) > MOST_LISTED,
+        "shown": _stamp(last_runs[0] if last_runs else None),
     }
+
+
+def _label(run: Receipt) -> str:
+    return CLIENTS[run.client].label if run.client in CLIENTS else run.client or run.key.name
+
+
+def _stamp(run: Receipt | None) -> str:
+    return run.run_active_at.isoformat() if run else ""

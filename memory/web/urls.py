@@ -67,7 +67,7 @@ in_project: list[URLPattern] = [
     path("findings/<str:ref>/rule/", findings.add_rule, name="finding-rule"),
     path("findings/<str:ref>/erase/", findings.erase),
     path("connect/", connect.page, name="connect"),
-    path("connect/<uuid:key_id>/", connect.status, name="connect-status"),
+    path("connect/status/", connect.status, name="connect-status"),
     path("settings/", settings.edit, name="settings"),
 ]
 

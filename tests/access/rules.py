@@ -123,7 +123,7 @@ GET,POST  ~/findings/{finding}/correction/            member    fact
 GET,POST  ~/findings/{finding}/rule/                  member    content=New
 GET,POST  ~/findings/{finding}/erase/                 admin
 GET,POST  ~/connect/                                  member    name=New
-GET       ~/connect/{members_key}/                    maker
+GET       ~/connect/status/                           member
 GET       ~/settings/                                 member
 POST      ~/settings/                                 admin     settings
 GET,POST  ~/delete-project/                           admin     name=Shop

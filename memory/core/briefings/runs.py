@@ -7,8 +7,8 @@ from datetime import timedelta
 from string import capwords
 from uuid import UUID
 
-from django.db.models import Count, Q, QuerySet, Sum
-from django.db.models.functions import Coalesce
+from django.db.models import Count, Q, QuerySet, Sum, Window
+from django.db.models.functions import Coalesce, RowNumber
 
 from accounts.actor import Actor, Door
 from accounts.refusals import NotFound
@@ -56,6 +56,13 @@ def list_runs(actor: Actor, scope: Scope, *, label: str = "") -> QuerySet[Receip
         return runs
     labelled = list_receipts(actor, scope, run=label).order_by().values_list(Coalesce("first", "pk"))
     return runs.filter(Q(pk__in=labelled) | Q(parent=label))
+
+
+def last_of_each_client(actor: Actor, scope: Scope) -> QuerySet[Receipt]:
+    """As `list_runs`. A client counts once for each key, and so once for each teammate."""
+    place = Window(RowNumber(), partition_by=["key", "client"], order_by=["-run_active_at", "pk"])
+    last = list_runs(actor, scope).order_by().annotate(place=place).filter(place=1)
+    return list_runs(actor, scope).filter(pk__in=last.values("pk"))
 
 
 def summed_up(actor: Actor, scope: Scope, firsts: Iterable[Receipt]) -> list[Run]:

@@ -7,12 +7,20 @@ from memory.formats.clients.catalog import Client, Target
 from memory.formats.clients.parts import KEY_VARIABLE
 
 
+def install(source: str) -> str:
+    return f"pipx install {shlex.quote(source)}"
+
+
 def export_key(token: str) -> str:
     return f"export {KEY_VARIABLE}={shlex.quote(token)}"
 
 
 def connect(client: Client, target: Target) -> str:
     return f"carryover connect {client.name} {target.flags}"
+
+
+def connect_all(target: Target) -> str:
+    return f"carryover connect {target.flags}"
 
 
 def curl_briefing(target: Target) -> str:

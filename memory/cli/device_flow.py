@@ -21,10 +21,6 @@ _LONGEST_WAIT_SECONDS = 3600
 _EXPIRED = "The code expired before it was approved: run `carryover login` for a new one."
 
 
-class NotOffered(Failure):
-    pass
-
-
 class Grant(NamedTuple):
     api_key: str
     project: str
@@ -59,7 +55,7 @@ def _endpoints(base_url: str) -> list[Client]:
             raise
         offered = {}
     if "device_authorization_endpoint" not in offered:
-        raise NotOffered(
+        raise Failure(
             f"{base_url} offers no login by browser: check the address, or make a key on its Keys page "
             "and give it to `carryover login --paste-key`."
         )

@@ -1,12 +1,13 @@
 PYTHON ?= python3
 MODEL ?= Xenova/all-MiniLM-L6-v2
 CLIENTS ?= .venv/clients
+RECIPES ?= .venv/recipes
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 # As pip does for a wheel. Where Python may not write bytecode, the hook would compile itself at every prompt.
 COMPILE := $(BIN)/python -m compileall -q memory
 
-.PHONY: run dev test test-postgres test-clients lint bench bench-peers
+.PHONY: run dev test test-postgres test-clients test-recipes lint bench bench-peers
 
 run: .venv/.run
 	$(BIN)/carryover serve $(ARGS)
@@ -30,6 +31,15 @@ $(CLIENTS)/.installed: tests/clients/package.json
 	mkdir -p $(CLIENTS)
 	cp $< $(CLIENTS)
 	npm install --prefix $(CLIENTS) --no-audit --no-fund
+	touch $@
+
+# The SDKs of docs/own-agents.md get a venv of their own, so that their pins never meet ours.
+test-recipes: .venv/.dev $(RECIPES)/.installed
+	RECIPES_PYTHON="$(abspath $(RECIPES))/bin/python" $(BIN)/pytest tests/recipes/sdks.py $(ARGS)
+
+$(RECIPES)/.installed: tests/recipes/requirements.txt
+	$(PYTHON) -m venv $(RECIPES)
+	$(RECIPES)/bin/pip install --quiet --no-compile --requirement $<
 	touch $@
 
 lint: .venv/.dev

@@ -1,5 +1,6 @@
 """The `carryover` command. A command loads only what it needs, so most never load Django."""
 
+import gc
 import importlib
 import json
 import os
@@ -91,6 +92,8 @@ def serve(host: str, port: int, workers: int, demo: bool, dev: bool) -> None:
         return
     # First, so that a new release does not migrate under an old server that was left running.
     check_port(host, port)
+    # Until all is loaded: the collector would only search what is there to stay.
+    gc.disable()
     _start_django()
     from config import server
 

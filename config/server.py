@@ -1,6 +1,7 @@
 """Serving: under gunicorn, or in development mode."""
 
 import gc
+import importlib
 import logging
 from typing import Any
 
@@ -32,9 +33,12 @@ class Server(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> Application:
         application = Application()
-        # Load every view before forking, and keep the collector off those pages, so workers share them.
+        # Load the views and MCP's SDK before forking, and keep the collector off them, so workers share them.
         get_resolver().check()
+        importlib.import_module("memory.mcp.server")
+        importlib.import_module("memory.mcp.transport")
         gc.freeze()
+        gc.enable()
         return application
 
 

@@ -35,8 +35,8 @@ class Installation:
         return json.loads(done.stdout)["apiKey"]
 
     @contextlib.contextmanager
-    def serve(self, *arguments):
-        server = Server(self.env, arguments)
+    def serve(self, *arguments, port=None):
+        server = Server(self.env, arguments, port)
         try:
             server.wait_until_up()
             yield server
@@ -45,8 +45,8 @@ class Installation:
 
 
 class Server:
-    def __init__(self, env, arguments):
-        self.port = free_port()
+    def __init__(self, env, arguments, port=None):
+        self.port = port or free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         descriptor, self._log = tempfile.mkstemp(prefix="carryover-log-")
         command = [CARRYOVER, "serve", "--port", str(self.port), *arguments]

@@ -31,7 +31,7 @@ Budget = Annotated[
 ]
 
 
-@tools.add(Right.READ, Effect.READS, advice="Call get_briefing first, unless you already have the briefing.")
+@tools.add(Right.READ, Effect.READS)
 def get_briefing(
     actor: Actor, scope: Scope, task: Task = "", budget: Budget | None = None, run: Run = ""
 ) -> list[str]:

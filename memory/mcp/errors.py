@@ -1,17 +1,22 @@
 """The one place where a refusal, or any other failure, becomes something that an agent can act on."""
 
+import contextlib
 import logging
 from collections.abc import Mapping
 
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse, UnreadablePostError
 
 from accounts.refusals import Refusal, StaleEdit
 from memory.mcp.paging import fitting
+from memory.rules.limits import KIB
+from memory.wire.bodies import NotJson, declared_length, json_object
 from memory.wire.failures import as_refusal, refusal_reply
 
 logger = logging.getLogger(__name__)
 
-_INVALID_REQUEST, _INTERNAL_ERROR = -32600, -32603
+_PARSE_ERROR, _INVALID_REQUEST, _INVALID_PARAMS, _INTERNAL_ERROR = -32700, -32600, -32602, -32603
+# The most that is read of a refused request, whose sender may have no key.
+_READ_FOR_ID_BYTES = 64 * KIB
 
 _NEXT_STEPS = {
     "invalid": "Correct that and call again.",
@@ -38,12 +43,32 @@ def tool_error(failure: Exception, names: Mapping[str, str]) -> str:
     return fitting(f"{refusal.code}: {message} {step}".strip())
 
 
-def http_error(failure: Exception) -> HttpResponse:
+def protocol_error(failure: Exception, names: Mapping[str, str]) -> tuple[int, str]:
+    """The code and message for a resource or a prompt, whose results cannot say that they failed."""
+    code = _INTERNAL_ERROR if as_refusal(failure).status >= 500 else _INVALID_PARAMS
+    return code, tool_error(failure, names)
+
+
+def http_error(failure: Exception, request: HttpRequest) -> HttpResponse:
     """For a request that never reached the protocol. Clients show the message of a JSON-RPC error."""
     refusal = _logged(failure)
-    code = _INTERNAL_ERROR if refusal.status >= 500 else _INVALID_REQUEST
-    error = {"code": code, "message": refusal.message, "data": {"error": refusal.code}}
-    return refusal_reply(refusal, {"jsonrpc": "2.0", "id": None, "error": error})
+    code = _PARSE_ERROR if isinstance(refusal, NotJson) else _INVALID_REQUEST
+    error = {
+        "code": _INTERNAL_ERROR if refusal.status >= 500 else code,
+        "message": refusal.message,
+        "data": {"error": refusal.code},
+    }
+    return refusal_reply(refusal, {"jsonrpc": "2.0", **_id_of(request), "error": error})
+
+
+def _id_of(request: HttpRequest) -> dict[str, str | int]:
+    """MCP allows no null id, so an unknown one is left out."""
+    with contextlib.suppress(Refusal, UnreadablePostError):
+        if declared_length(request) <= _READ_FOR_ID_BYTES:
+            sent = json_object(request).get("id")
+            if isinstance(sent, str | int) and not isinstance(sent, bool):
+                return {"id": sent}
+    return {}
 
 
 def _logged(failure: Exception) -> Refusal:

@@ -1,12 +1,15 @@
 """Keeping a result within what clients pass on to their model. A page's `nextOffset` is null at the end."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Annotated, Any, TypeVar
 
 from django.db.models import QuerySet
 from pydantic import Field
 
+from accounts.refusals import Invalid
 from memory.wire.encoding import encode
 from memory.wire.replies import Reply
 
@@ -14,14 +17,29 @@ Row = TypeVar("Row")
 Shape = Mapping[str, object] | Reply
 
 RESULT_BYTES = 38_000
+LEAST_RESULT_BYTES = 4_000
 PAGE_ROWS = 100
-# The rest is for what the protocol puts around a result's text.
-_TEXT_BYTES = RESULT_BYTES - 500
+# What the protocol puts around a result's text.
+_ENVELOPE_BYTES = 500
+_text_bytes = ContextVar("text_bytes", default=RESULT_BYTES - _ENVELOPE_BYTES)
 
 Offset = Annotated[
     int, Field(ge=0, le=2**31 - 1, description="To get the next page, the `nextOffset` of the last reply.")
 ]
 Limit = Annotated[int, Field(ge=1, description=f"The most to return. A page never has over {PAGE_ROWS}.")]
+
+
+@contextmanager
+def results_within(asked: str) -> Iterator[None]:
+    """For a client that takes less than most. `asked` is its request's `resultBytes`, if any."""
+    sizes = range(LEAST_RESULT_BYTES, RESULT_BYTES + 1)
+    if asked and not (asked.isdecimal() and len(asked) < 10 and int(asked) in sizes):
+        raise Invalid(f"resultBytes must be a whole number from {sizes[0]:,} to {sizes[-1]:,}.")
+    before = _text_bytes.set(int(asked or RESULT_BYTES) - _ENVELOPE_BYTES)
+    try:
+        yield
+    finally:
+        _text_bytes.reset(before)
 
 
 def as_text(shape: Shape) -> str:
@@ -68,7 +86,7 @@ def fitting(text: str) -> str:
 
 def overflow(text: str) -> float:
     """How many times over the text fills a result, as it is sent: escaped. It fits at 1 or less."""
-    return len(encode(text)) / _TEXT_BYTES
+    return len(encode(text)) / _text_bytes.get()
 
 
 def _most(available: int, result: Callable[[int], str]) -> int:
@@ -77,7 +95,8 @@ def _most(available: int, result: Callable[[int], str]) -> int:
     def size(count: int) -> int:
         return len(encode(result(count)))
 
-    available = min(available, _TEXT_BYTES)
-    if available <= 1 or size(available) <= _TEXT_BYTES:
+    room = _text_bytes.get()
+    available = min(available, room)
+    if available <= 1 or size(available) <= room:
         return max(available, 0)
-    return 1 + bisect_right(range(2, available), _TEXT_BYTES, key=size)
+    return 1 + bisect_right(range(2, available), room, key=size)

@@ -21,12 +21,7 @@ Query = Annotated[
 ]
 
 
-@tools.add(
-    Right.READ,
-    Effect.READS,
-    advice="Search before you ask a person: search_memory takes a whole question.",
-    names={"q": "query"},
-)
+@tools.add(Right.READ, Effect.READS, names={"q": "query"})
 def search_memory(
     actor: Actor,
     scope: Scope,

@@ -12,7 +12,7 @@ from mcp.server.lowlevel import Server
 
 from accounts.actor import Actor
 from accounts.projects import visible_projects
-from memory.mcp.errors import tool_error
+from memory.mcp.errors import protocol_error, tool_error
 from memory.mcp.registry import TOOLS, instructions, tools_for
 from memory.mcp.tools import Effect, Tool
 
@@ -64,12 +64,20 @@ class Service:
         if params.name not in TOOLS:
             names = ", ".join(tool.name for tool in tools_for(self.actor))
             raise MCPError(types.INVALID_PARAMS, f"There is no such tool. Your key may call: {names}.")
-        texts, refused = await self._run(TOOLS[params.name], params.arguments or {})
+        tool = TOOLS[params.name]
+        try:
+            texts, refused = await self._run(tool, params.arguments or {}), False
+        except Exception as failure:
+            texts, refused = [tool_error(failure, tool.names)], True
         return types.CallToolResult(
             content=[types.TextContent(text=text) for text in texts], is_error=refused
         )
 
     async def _list_resources(self, context: object, params: object) -> types.ListResourcesResult:
+        try:
+            projects = [project async for project in visible_projects(self.actor)]
+        except Exception as failure:
+            raise MCPError(*protocol_error(failure, {})) from None
         resources = [
             types.Resource(
                 uri=_BRIEFING_URI.format(project_id=project.short_id),
@@ -78,7 +86,7 @@ class Service:
                 description=_ABOUT,
                 mime_type=_MARKDOWN,
             )
-            async for project in visible_projects(self.actor)
+            for project in projects
         ]
         return types.ListResourcesResult(resources=resources)
 
@@ -113,17 +121,13 @@ class Service:
         return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=content)])
 
     async def _briefing(self, arguments: Mapping[str, Any]) -> str:
-        texts, refused = await self._run(_BRIEFING, arguments)
-        if refused:
-            raise MCPError(types.INVALID_PARAMS, texts[0])
-        return "\n".join(texts)
-
-    async def _run(self, tool: Tool, arguments: Mapping[str, Any]) -> tuple[list[str], bool]:
-        """The texts of the result, and whether it is a refusal."""
         try:
-            return await sync_to_async(tool.call)(self.actor, arguments, self.default_project), False
+            return "\n".join(await self._run(_BRIEFING, arguments))
         except Exception as failure:
-            return [tool_error(failure, tool.names)], True
+            raise MCPError(*protocol_error(failure, _BRIEFING.names)) from None
+
+    async def _run(self, tool: Tool, arguments: Mapping[str, Any]) -> list[str]:
+        return await sync_to_async(tool.call)(self.actor, arguments, self.default_project)
 
 
 def _described(tool: Tool) -> types.Tool:

@@ -28,6 +28,8 @@ Handler = TypeVar("Handler", bound=Callable[..., Shape | list[str]])
 # The type and default of each argument that a handler takes as `**fields`, by the core's name for it.
 Fields = Mapping[str, tuple[Any, Any]]
 
+_PROJECTS_NAMED = 20
+
 ProjectRef = Annotated[
     str, stated("A project's id or shortId, from list_projects. Needed only if your key covers several.")
 ]
@@ -147,9 +149,11 @@ def chosen_project(actor: Actor, ref: str) -> Scope:
     """The project that `ref` names, or else the only one that the key covers."""
     if ref:
         return project_scope(actor, ref.strip())
-    covered = list(visible_projects(actor).values_list("pk", flat=True)[:2])
+    covered = list(visible_projects(actor).values_list("pk", "short_id")[: _PROJECTS_NAMED + 1])
     if not covered:
         raise NotFound("This organization has no project yet: a person makes one in the dashboard.")
     if len(covered) > 1:
-        raise Invalid("Your key covers several projects, so project_id is required: list_projects has them.")
-    return project_scope(actor, str(covered[0]))
+        names = ", ".join(name for _, name in covered[:_PROJECTS_NAMED])
+        more = ", and more that list_projects has" if len(covered) > _PROJECTS_NAMED else ""
+        raise Invalid(f"Your key covers several projects, so project_id is required: {names}{more}.")
+    return project_scope(actor, str(covered[0][0]))

@@ -40,8 +40,17 @@ async def exchange(server: Server[Any], request: HttpRequest, body: bytes) -> Ht
     manager = StreamableHTTPSessionManager(server, stateless=True, json_response=True)
     async with manager.run():
         await manager.handle_request(scope, receive, send)
-    if b"\\u" in reply.content:
-        # For newer protocol versions the SDK escapes all but ASCII, which doubles the size of Chinese.
-        reply.content = encode(json.loads(reply.content))
-        del reply["Content-Length"]
+    if reply.status_code >= 400 or b"\\u" in reply.content:
+        _rewrite(reply)
     return reply
+
+
+def _rewrite(reply: HttpResponse) -> None:
+    """The SDK gives an unknown id as null, which MCP does not allow.
+
+    For newer protocol versions it also escapes all but ASCII, which doubles the size of Chinese.
+    """
+    if reply.content.startswith(b"{"):
+        message = json.loads(reply.content)
+        reply.content = encode({name: value for name, value in message.items() if value is not None})
+        del reply["Content-Length"]

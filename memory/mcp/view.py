@@ -11,6 +11,7 @@ from accounts.actor import Door
 from accounts.keys import authenticate
 from accounts.refusals import Forbidden
 from memory.mcp.errors import http_error
+from memory.mcp.paging import results_within
 from memory.wire.bodies import admit_body, json_object
 from memory.wire.failures import MethodNotAllowed
 
@@ -28,13 +29,14 @@ def endpoint(request: HttpRequest) -> HttpResponse:
         # The SDK would only say "Parse error".
         json_object(request)
 
-        # Here, so that a worker which serves no MCP never spends the SDK's memory.
+        # Here, so that commands which only load the URLs do not wait for the SDK. The server preloads it.
         from memory.mcp import server, transport
 
         service = server.Service(actor, default_project=request.GET.get("project", ""))
-        return transport.exchange(service.server(), request, request.body.removeprefix(codecs.BOM_UTF8))
+        with results_within(request.GET.get("resultBytes", "")):
+            return transport.exchange(service.server(), request, request.body.removeprefix(codecs.BOM_UTF8))
     except Exception as failure:
-        return http_error(failure)
+        return http_error(failure, request)
 
 
 def _refuse_foreign_origin(request: HttpRequest) -> None:

@@ -14,6 +14,10 @@ from memory.rules.nesting import TOO_DEEP, is_too_deep
 _MULTIPART_BYTES = UPLOAD_BYTES + MIB
 
 
+class NotJson(Invalid):
+    """JSON-RPC has a code of its own for this."""
+
+
 def too_large(json_bytes: int = BODY_BYTES) -> TooLarge:
     return TooLarge(
         f"The request body is too large: JSON may have {json_bytes // MIB} MiB, "
@@ -58,10 +62,10 @@ def json_object(request: HttpRequest) -> dict[str, Any]:
     try:
         body = json.loads(request.body.decode("utf-8-sig"), parse_constant=_refuse_constant)
     except UnicodeDecodeError as error:
-        raise Invalid(f"The body is not valid UTF-8, at byte {error.start:,}.") from None
+        raise NotJson(f"The body is not valid UTF-8, at byte {error.start:,}.") from None
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
-        raise Invalid(f"The body is not valid JSON ({error.msg}: {where}).") from None
+        raise NotJson(f"The body is not valid JSON ({error.msg}: {where}).") from None
     except RecursionError:
         raise Invalid(f"The body's JSON is {TOO_DEEP}.") from None
     except ValueError:
@@ -74,4 +78,4 @@ def json_object(request: HttpRequest) -> dict[str, Any]:
 
 
 def _refuse_constant(name: str) -> NoReturn:
-    raise Invalid(f"The body is not valid JSON: {name} is not a JSON number.")
+    raise NotJson(f"The body is not valid JSON: {name} is not a JSON number.")

@@ -11,7 +11,7 @@ from memory.cli.bridge import everyday, protocol, session
 from memory.formats.clients.tools import EVERYDAY
 from memory.mcp.registry import TOOLS
 from tests.cli.running import ok, run
-from tests.factories import make_token
+from tests.factories import add_memory, make_token
 
 STATELESS = {f"{protocol.META}protocolVersion": "2026-07-28", f"{protocol.META}clientCapabilities": {}}
 
@@ -98,6 +98,21 @@ def test_search_gives_excerpts_and_the_id_opens_the_rest(cli):
     [opened] = talk(cli, call("read_knowledge", id=found["id"]))
     assert json.loads(text(whole))["results"][0]["text"] == content.strip()
     assert json.loads(text(opened))["memory"]["content"] == content.strip()
+
+
+def test_results_fit_the_client_that_asks(cli, admin, scope):
+    contents = [f"{number}{'结账页面需要优惠码。' * 390}" for number in range(8)]
+    memories = [add_memory(admin, scope, content=content) for content in contents]
+    opening = call("read_knowledge", id=str(memories[0].pk))
+    named = STATELESS | {f"{protocol.META}clientInfo": {"name": "github-copilot-developer", "version": "1"}}
+    _, small, page = talk(cli, hello("Visual Studio Code - Insiders"), call("get_briefing"), opening)
+    [medium] = talk(cli, ask("tools/call", name="list_project_memories", _meta=named), flags=["--tools=all"])
+    _, large = talk(cli, hello(), call("get_briefing"))
+    sizes = [len(text(result).encode()) for result in (small, page, medium, large)]
+    assert max(sizes[:2]) <= 8_192 < sizes[2] <= 20_000 < sizes[3]
+    first = json.loads(text(page))
+    [rest] = talk(cli, call("read_knowledge", id=first["memory"]["id"], offset=first["nextOffset"]))
+    assert first["memory"]["content"] + json.loads(text(rest))["memory"]["content"] == contents[0]
 
 
 def test_an_older_server_is_offered_and_sent_only_what_it_takes():

@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+from django.db import OperationalError
 from django.test import Client
 
 from accounts import keys
@@ -64,6 +65,42 @@ def test_there_is_no_stream_and_no_session(writer, method):
 )
 def test_a_broken_body_is_refused_with_its_cause(writer, body, status, cause):
     assert cause in refused(writer.post(body), status)
+
+
+@pytest.mark.parametrize(
+    ("body", "code"), [(b"{", -32700), (b"\xff", -32700), (b"[]", -32600), (b"{}", -32600)]
+)
+def test_an_error_has_the_specified_code_and_no_null_id(writer, body, code):
+    reply = writer.post(body).json()
+    assert (reply["error"]["code"], "id" in reply) == (code, False)
+
+
+def test_a_refused_request_gets_its_id_back(db):
+    assert Agent("unknown").post(PING).json()["id"] == 1
+
+
+def test_an_outage_in_a_resource_or_prompt_is_an_internal_error(writer, monkeypatch):
+    def fail(*args, **kwargs):
+        raise OperationalError("private detail")
+
+    assert (
+        writer.send("resources/read", {"uri": "carryover://projects/no/briefing"}).json()["error"]["code"]
+        == -32602
+    )
+    monkeypatch.setattr("memory.core.briefings.receipts.serve_briefing", fail)
+    monkeypatch.setattr("memory.mcp.server.visible_projects", fail)
+    for method, params in {
+        "resources/list": {},
+        "resources/read": {"uri": "carryover://projects/shop/briefing"},
+        "prompts/get": {"name": "briefing"},
+    }.items():
+        error = writer.send(method, params).json()["error"]
+        assert (error["code"], "private detail" in error["message"]) == (-32603, False)
+
+
+@pytest.mark.parametrize("size", ["0", "38001", "many", "9" * 5_000], ids=range(4))
+def test_a_result_size_out_of_range_is_refused(admin, size):
+    assert "resultBytes" in refused(Agent(make_token(admin), f"/mcp?resultBytes={size}").post(PING), 400)
 
 
 def test_what_curl_or_a_saved_file_sends_is_read(admin):

@@ -94,7 +94,7 @@ def test_a_failure_is_a_tool_error_without_its_details(writer, monkeypatch, fail
 def test_with_several_projects_one_must_be_named(writer, admin, organization, project):
     ProjectFactory(organization=organization, name="Blog", short_id="blog")
     assert [found["shortId"] for found in writer.json("list_projects")["projects"]] == ["blog", "shop"]
-    assert "project_id is required" in writer.refusal("get_briefing")
+    assert "project_id is required: blog, shop." in writer.refusal("get_briefing")
     assert "Blog" in writer.text("get_briefing", project_id="blog")
     pinned = Agent(make_token(admin), "/mcp?project=blog")
     assert "Blog" in pinned.text("get_briefing")

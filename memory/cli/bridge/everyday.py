@@ -35,7 +35,10 @@ _TOOLS = {
     "get_briefing": _Tool(
         "The team's briefing on this project: instructions, memories and agents' notes. It usually arrives "
         "by itself at the start, so call this only if you have none.",
-        {"task": _takes("string", "What you are about to do, in a sentence or two.")},
+        {
+            "task": _takes("string", "What you are about to do, in a sentence or two."),
+            "budget": _takes("integer", "The most tokens to return. Best left out."),
+        },
     ),
     "search_memory": _Tool(
         "Search the team's memories, agents' notes and documents, best match first. Use it before you ask a "

@@ -33,9 +33,7 @@ _CUT_WARNING = '\nThis briefing was cut to fit its budget. See "Left out" at the
 _CUT_FILE = "\n[This file is cut here.]\n"
 _EMPTY = "\nThis project has no context, instructions or memories yet.\n"
 _ALL_LOADED = "\nWhat the team has saved for every task is in the instruction files that you have loaded.\n"
-_HOW_TO_GET_THE_REST = (
-    "For the rest, ask for a larger budget or call list_project_memories, search_memory or read_knowledge.\n"
-)
+_HOW_TO_GET_THE_REST = "For the rest, ask for a larger budget or call search_memory or read_knowledge.\n"
 _THE_REST_COMES = "The rest comes by itself, when a prompt or a file needs it.\n"
 _DOCUMENT_HEADINGS = {
     DocumentKind.CONTEXT: "Project context",

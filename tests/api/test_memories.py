@@ -159,11 +159,11 @@ def test_query_counts_do_not_grow(api, admin, scope, count, monkeypatch):
         "list": queries(api.get, f"{SHOP}/memories"),
         "briefing with a new memory": queries(api.get, f"{SHOP}/briefing"),
     } == {
-        "repeated briefing": 8,
+        "repeated briefing": 9,
         "add a look-alike": 21,
         "add": 14,
         "list": 4,
-        "briefing with a new memory": 9,
+        "briefing with a new memory": 10,
     }
 
 

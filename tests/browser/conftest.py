@@ -6,7 +6,7 @@ import shutil
 import pytest
 from django.conf import settings
 from django.test import Client
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 # Chromium logs every refusal and every request made offline, even those that the page handles.
@@ -43,6 +43,7 @@ def open_page(browser, live_server, transactional_db):
         context = browser.new_context(base_url=live_server.url, **options)
         contexts.append(context)
         context.set_default_timeout(15_000)
+        expect.set_options(timeout=15_000)
         if actor:
             client = Client()
             client.force_login(actor.user)

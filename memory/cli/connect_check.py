@@ -11,7 +11,7 @@ from memory.cli.connect_target import KEY, has_saved_login, target_of
 from memory.cli.disk import read_if_there
 from memory.cli.failures import Failure
 from memory.cli.options import Remote
-from memory.cli.terminal import show, warn
+from memory.cli.terminal import say, show, warn
 from memory.formats.clients import commands
 from memory.formats.clients.catalog import Client, Target
 from memory.formats.clients.hooks import HOOKS, PROGRAM
@@ -36,19 +36,20 @@ _HANDSHAKE = (
 
 def check(remote: Remote, clients: Sequence[Client]) -> None:
     target = target_of(remote)
-    failures = []
+    failed = []
     for client in clients:
         try:
             _check_client(remote, client, target)
         except Failure as failure:
             if len(clients) == 1:
                 raise
-            failures.append(f"{client.label}: {failure.message}")
+            say(f"{client.label}: {failure.message}")
+            failed.append(client.label)
         else:
             if not remote.as_json:
                 show(f"{client.label} is set up for {target.project}, and {target.address} accepts the key.")
-    if failures:
-        raise Failure(" ".join(failures))
+    if failed:
+        raise Failure(f"The check failed for {', '.join(failed)}.")
     if remote.as_json:
         remote.present(remote.client.get(remote.place()), lambda _: None)
 

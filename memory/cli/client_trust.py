@@ -19,12 +19,14 @@ from memory.hook.checkout import repository_of, root_of
 def require_trust(client: Client) -> None:
     is_trusted = {"codex": _codex_trusts, "gemini": _gemini_trusts}.get(client.name)
     if is_trusted and not is_trusted():
-        raise Failure(f"{client.label} does not trust this folder, and ignores its files. {client.next_step}")
+        raise Failure(f"This folder is not trusted, so its files are ignored. {client.next_step}")
 
 
 def require_hooks(client: Client, target: Target) -> None:
     if client.name == "codex" and not _codex_approved(target):
-        raise Failure("Codex skips hooks that are not approved: start it here, and approve them in /hooks.")
+        raise Failure(
+            "The hooks are not approved, so they are skipped: start Codex here, and approve them in /hooks."
+        )
     if client.name == "claude-code":
         files = (".claude/settings.local.json", ".claude/settings.json", "~/.claude/settings.json")
         _require_switch(files, ("disableAllHooks",), off=True)

@@ -109,7 +109,9 @@ def _show(result: dict[str, Any], dry_run: bool, checkout: bool) -> None:
     if also := [f"{name}: {count:,}" for name, count in result.get("also", {}).items() if count]:
         say(f"With them come {', '.join(also)}.")
     if result["importId"]:
-        say(f"To take it back, run this command with --undo {result['importId']} in place of the files.")
+        say(
+            f"To take it back, run `carryover import` with --undo {result['importId']} in place of the files."
+        )
 
 
 def _where(file: dict[str, Any]) -> str:

@@ -218,6 +218,10 @@ def test_an_earlier_set_up_passes_the_check_and_upgrades_to_a_new_one(carryover,
     put(folder, {"AGENTS.override.md": "Mine"})
     assert_refused(carryover("connect", "codex", "--check"), "AGENTS.override.md")
 
+    several = carryover("connect", "--check")
+    assert (several.exit_code, several.stdout.count("is set up")) == (1, 4)
+    assert several.stderr.endswith("The check failed for Codex.\n")
+
     carryover("connect")
     upgraded = settings()
     carryover("connect", "--remove")
@@ -351,7 +355,7 @@ def test_check_notices_a_server_whose_mcp_is_out_of_reach(carryover, stub):
 
 def test_check_fails_until_codex_trusts_and_approves(carryover, folder, tmp_path, live_server):
     carryover("connect", "codex")
-    assert_refused(carryover("connect", "--check"), "does not trust this folder")
+    assert_refused(carryover("connect", "--check"), "folder is not trusted")
     trust(folder, approved=False)
     assert_refused(carryover("connect", "--check"), "approve them in /hooks")
     trust(folder)
@@ -367,7 +371,7 @@ def test_check_fails_where_gemini_has_no_login_trust_or_hooks(carryover, folder,
     carryover("connect", "gemini")
     assert_refused(carryover("connect", "--check"), "hides CARRYOVER_API_KEY")
     carryover("login")
-    assert_refused(carryover("connect", "--check"), "does not trust this folder")
+    assert_refused(carryover("connect", "--check"), "folder is not trusted")
     trust(folder)
     put(tmp_path, {".gemini/settings.json": {"hooksConfig": {"enabled": False}}})
     assert_refused(carryover("connect", "--check"), "turns hooks off")

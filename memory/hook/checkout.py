@@ -5,7 +5,15 @@ import ntpath
 import os
 from collections.abc import Iterator
 
+from memory.formats.clients.events import Event
+from memory.formats.clients.hooks import Hooks
 from memory.rules.limits import PATH_CHARS
+
+
+def start_folder(hooks: Hooks, event: Event) -> str:
+    if not hooks.folder_variable:
+        return os.getcwd()
+    return os.environ.get(hooks.folder_variable) or event.folder or os.getcwd()
 
 
 def root_of(folder: str) -> str:

@@ -31,7 +31,10 @@ def _redacted_start(prompt: str) -> str:
 
 
 class Delivery:
-    """A run's state has `seen`, `loaded`, and while its briefing is `owed`, any `copy` that stood in."""
+    """A run's state has `seen`, `loaded`, and while its briefing is `owed`, any `copy` that stood in.
+
+    It has `unasked` while the latest prompt waits for an event at which the client has room for text.
+    """
 
     def __init__(self, client: str, event: Event, to: Destination, tell: Callable[[str], None]) -> None:
         self.client, self.event, self.to, self.tell = client, event, to, tell
@@ -40,8 +43,8 @@ class Delivery:
         self.deadline = Deadline(START_SECONDS if self.is_start else MID_RUN_SECONDS)
         self.session = event.session[:_ID_CHARS]
         self.run = f"{self.session}/{event.subagent[:_ID_CHARS]}" if event.subagent else self.session
-        self.folder = event.folder or os.getcwd()
-        self.started_in = os.environ.get(self.hooks.folder_variable) or self.folder
+        self.started_in = checkout.start_folder(self.hooks, event)
+        self.folder = event.folder or self.started_in
         owner = (to.base_url, to.named_project, to.client.api_key)
         self.pause, self.copy = Kept("pauses", *owner), Kept("briefings", *owner, client)
         self.state: dict[str, Any] = {}
@@ -50,13 +53,15 @@ class Delivery:
     def deliver(self) -> None:
         drop_expired(*LIFETIMES if self.is_start else ["prompts"])
         prompt = self._latest_prompt()
-        found = (checkout.relative(path, self.folder, self.started_in) for path in self.event.paths)
-        paths = [path for path in found if path][: limits.RECALL_PATHS]
+        paths = self._paths()
         # Without the key, so that a run outlasts a change of key.
         place = (self.to.base_url, self.to.named_project, self.run)
         kept = Kept("runs", *place)
         with locked(Kept("locks", *place), self.deadline):
             self.state = self._state_now(kept.load())
+            if not self.event.takes_text:
+                kept.save({**self.state, "unasked": True})
+                return
             # Waiting for parallel hooks may have left too little time to judge the server by.
             is_fair_try = not self.is_start and self.deadline.left > self.deadline.seconds / 2
             try:
@@ -72,6 +77,13 @@ class Delivery:
             # Only now, so that what could not be printed is sent again.
             kept.save(self.state)
 
+    def _paths(self) -> list[str]:
+        files = (word for word in self.event.words if os.path.isfile(os.path.join(self.folder, word)))
+        found = (
+            checkout.relative(path, self.folder, self.started_in) for path in (*self.event.paths, *files)
+        )
+        return list(dict.fromkeys(filter(None, found)))[: limits.RECALL_PATHS]
+
     def _learn_from(self, failure: Failure, may_pause: bool) -> None:
         # Mid-run, 404 may only mean a server from before recall.
         if failure.status in ACCESS_IS_GONE and (self.is_start or failure.status != 404):
@@ -84,8 +96,10 @@ class Delivery:
 
     def _state_now(self, kept: dict[str, Any]) -> dict[str, Any]:
         kind = self.event.kind
-        if kind in ("start", "compact") or (kind == "subagent" and not kept):
+        if kind in ("start", "compact"):
             kept = {"seen": [], "owed": kind}
+        elif not kept and (self.event.subagent or self.hooks.may_skip_start):
+            kept = {"seen": [], "owed": "subagent" if self.event.subagent else "start"}
         # A resumed run that left nothing here has its receipts.
         return kept or {"seen": None if kind == "resume" else []}
 
@@ -96,8 +110,12 @@ class Delivery:
             self.state["loaded"] = loaded_hashes(self.hooks, self.event, self.started_in)
         if self.state.get("owed"):
             self._brief()
-        if self.event.kind in ("prompt", "file"):
-            self._recall(prompt if paths or self.event.kind == "prompt" else "", paths)
+        # Apart from any file, at which the memories for other files are left out.
+        asks_prompt = self.event.kind == "prompt" or (self.event.kind == "file" and "unasked" in self.state)
+        if asks_prompt:
+            self._recall("prompt", prompt, [])
+        if self.event.kind == "file" and (paths or not asks_prompt):
+            self._recall("file", prompt if paths else "", paths)
 
     def _brief(self) -> None:
         try:
@@ -110,7 +128,9 @@ class Delivery:
         text, stood_in = briefing["text"], self.state.get("copy")
         if text != stood_in:
             self.texts.append(_REPLACES_COPY + text if stood_in else text)
-        self.state = {"seen": briefing.get("seen", []), "loaded": self.state["loaded"]}
+        self.state["seen"] = briefing.get("seen", [])
+        del self.state["owed"]
+        self.state.pop("copy", None)
         if not self.event.subagent:
             self.copy.save({"text": text})
         self.pause.drop()
@@ -126,14 +146,16 @@ class Delivery:
         # A server from before recall.
         return self.to.client.get(path, **asked)
 
-    def _recall(self, prompt: str, paths: list[str]) -> None:
+    def _recall(self, event: str, prompt: str, paths: list[str]) -> None:
         # After a late briefing, only what still fits beside it.
         room = self.hooks.most_chars - sum(len(text.encode(errors="replace")) + 2 for text in self.texts)
         budget = min(limits.RECALL_BUDGET, room // limits.BYTES_PER_TOKEN)
         if budget < limits.LEAST_BUDGET:
+            if event == "prompt":
+                self.state["unasked"] = True
             return
         seen = self.state.get("seen")
-        body = {**self._labels(self.event.kind), "prompt": prompt, "paths": paths}
+        body = {**self._labels(event), "prompt": prompt, "paths": paths}
         if self.texts:
             body["budget"] = budget
         if seen is not None:
@@ -141,6 +163,8 @@ class Delivery:
         recall = ask(
             self.to, self.deadline, lambda: self.to.client.call("POST", f"{self.to.place()}/recall", body)
         ).data
+        if event == "prompt":
+            self.state.pop("unasked", None)
         if recall["text"]:
             self.texts.append(recall["text"])
         if seen is not None:
@@ -156,13 +180,13 @@ class Delivery:
         }
 
     def _latest_prompt(self) -> str:
-        """The session's, which its subagents share. It is redacted before it is kept or sent."""
-        kept = Kept("prompts", self.session)
+        """A subagent with none of its own has the session's. It is redacted before it is kept or sent."""
+        kept = Kept("prompts", self.run)
         if os.environ.get("CARRYOVER_PROMPTS", "").lower() in ("0", "false", "no", "off"):
             kept.drop()
             return ""
         if self.event.kind != "prompt":
-            return str(kept.load().get("prompt", ""))
+            return str((kept.load() or Kept("prompts", self.session).load()).get("prompt", ""))
         prompt = _redacted_start(self.event.prompt)
         kept.save({"prompt": prompt})
         return prompt

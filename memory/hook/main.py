@@ -5,10 +5,13 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from itertools import pairwise
+from pathlib import Path
 
 from memory.cli.destination import Destination
 from memory.cli.failures import Failure
+from memory.formats.clients.events import Event, sender_of
 from memory.formats.clients.hooks import HOOKS, PROGRAM
+from memory.hook import checkout
 from memory.hook.deadline import Deadline
 from memory.hook.delivery import Delivery
 from memory.hook.fetching import no_briefing, trial_briefing
@@ -39,12 +42,16 @@ def main() -> None:
 def respond(name: str, flags: Sequence[str], stdin: bytes, write: Callable[[str], None]) -> None:
     if os.environ.get("CARRYOVER_OFF", "").lower() in ("1", "true", "yes", "on"):
         return
-    hooks = HOOKS[name]
     try:
         sent = json.loads(stdin.decode("utf-8-sig", errors="replace"))
     except (ValueError, RecursionError):
         return
-    if not (isinstance(sent, dict) and (event := hooks.read(sent))):
+    if not isinstance(sent, dict):
+        return
+    client = sender_of(sent) if name == "claude-code" else name
+    hooks = HOOKS[client]
+    event = hooks.read(sent)
+    if not event or (client != name and _has_own_hook(client, event)):
         return
 
     def tell(text: str, problem: str = "") -> None:
@@ -54,10 +61,19 @@ def respond(name: str, flags: Sequence[str], stdin: bytes, write: Callable[[str]
         if CHECK_FLAG in flags:
             tell(trial_briefing(trusted_destination(flags)))
         else:
-            Delivery(name, event, trusted_destination(flags), tell).deliver()
+            Delivery(client, event, trusted_destination(flags), tell).deliver()
     except Failure as failure:
         if event.kind == "start":
             tell(no_briefing(failure), no_briefing(failure))
+
+
+def _has_own_hook(client: str, event: Event) -> bool:
+    """If so, Claude Code's hook leaves the event to it."""
+    folder = checkout.start_folder(HOOKS[client], event)
+    files = (
+        file for top in {folder, checkout.root_of(folder)} for file in Path(top).glob(HOOKS[client].own_files)
+    )
+    return any(file.is_file() and f"{PROGRAM} {client}".encode() in file.read_bytes() for file in files)
 
 
 def trusted_destination(flags: Sequence[str]) -> Destination:

@@ -1,4 +1,4 @@
-"""A stand-in for Anthropic's API, which answers from a script and keeps what it is sent."""
+"""A stand-in for three model APIs, which answers from a script and keeps what it is sent."""
 
 import json
 import threading
@@ -24,9 +24,9 @@ class Model(ThreadingHTTPServer):
 
     def calls_for(self, body):
         """A subagent's phrase is also in its parent's conversation, so the parent's is listed first."""
-        text = text_of([body.get("system"), body["messages"]])
+        text = text_of({name: value for name, value in body.items() if name != "tools"})
         phrase = next((phrase for phrase in self.scripts if phrase in text), None)
-        if phrase is None or not body.get("tools"):
+        if phrase is None or not (body.get("tools") or "input" in body):
             return []
         self.requests[phrase].append(text)
         turn = self.scripts[phrase].pop(0) if self.scripts[phrase] else []
@@ -44,14 +44,13 @@ def text_of(value):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        if not self.path.partition("?")[0].endswith("/messages"):
+        path = self.path.partition("?")[0]
+        reply = next((reply for end, reply in _REPLIES.items() if path.endswith(end)), None)
+        if not reply:
             self.send_error(404)
             return
         body = json.loads(sent)
-        events = _events(body, self.server.calls_for(body))
-        stream = "".join(
-            f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events
-        ).encode()
+        stream = "".join(map(_frame, reply(body, self.server.calls_for(body)))).encode()
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.send_header("Content-Length", str(len(stream)))
@@ -62,7 +61,11 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-def _events(body, calls):
+def _frame(event):
+    return (f"event: {event['type']}\n" if "type" in event else "") + f"data: {json.dumps(event)}\n\n"
+
+
+def _anthropic(body, calls):
     turn, usage = len(body["messages"]), {"input_tokens": 1, "output_tokens": 1}
     blocks = [
         (
@@ -80,3 +83,28 @@ def _events(body, calls):
     reason = "tool_use" if calls else "end_turn"
     yield {"type": "message_delta", "delta": {"stop_reason": reason}, "usage": usage}
     yield {"type": "message_stop"}
+
+
+def _openai(body, calls):
+    """Codex's default model calls tools from JavaScript, except those named `namespace.tool`."""
+    turn = len(body["input"])
+    item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "done"}]}
+    if calls and "." in calls[0][0]:
+        [(name, given)] = calls
+        item = {"type": "function_call", "call_id": f"call_{turn}", "arguments": json.dumps(given)}
+        item["namespace"], item["name"] = name.split(".")
+    elif calls:
+        script = "\n".join(f"text(await tools.{name}({json.dumps(given)}))" for name, given in calls)
+        item = {"type": "custom_tool_call", "call_id": f"call_{turn}", "name": "exec", "input": script}
+        item["namespace"] = "functions"
+    yield {"type": "response.created", "response": {"id": f"resp_{turn}"}}
+    yield {"type": "response.output_item.done", "item": item}
+    yield {"type": "response.completed", "response": {"id": f"resp_{turn}"}}
+
+
+def _google(body, calls):
+    parts = [{"functionCall": {"name": name, "args": given}} for name, given in calls] or [{"text": "done"}]
+    yield {"candidates": [{"content": {"role": "model", "parts": parts}, "finishReason": "STOP"}]}
+
+
+_REPLIES = {"/messages": _anthropic, "/responses": _openai, ":streamGenerateContent": _google}

@@ -1,69 +1,24 @@
-"""What the real Claude Code sends to its model, after only `carryover connect`."""
+"""What the real Claude Code sends to its model: subagents, corrections, compaction and outages."""
 
 import os
-import shutil
 import signal
-from pathlib import Path
 
 import pytest
 
-from tests.clients import claude_code
-from tests.hook.running import commit, git
-from tests.installation import CARRYOVER, Installation
+from tests.clients.team import CLIENT_PATH, FACT, HEADING, PROMPT, RULE, STANDING, SUBTASK, counts
+from tests.hook.running import commit
 
-PROMPT, SUBTASK = "Fix the courier rate for heavy parcels", "Survey the templates"
-HEADING, STANDING = "# Briefing: Shop", "Deploys wait for the green light."
-FACT, RULE, CORRECTED = (
-    "Courier rates are in tariff 7.",
-    "Indent with three spaces.",
-    "Deploys wait for Monday.",
-)
-CLIENT_PATH = f"{Path(shutil.which('claude') or 'claude').parent}:{os.defpath}"
-
-
-class Team:
-    def __init__(self, folder, installation, server):
-        self.installation, self.server, self.key = installation, server, installation.bootstrap()
-        self.checkout, home = folder / "shop", folder / "home"
-        home.mkdir()
-        git(folder, "init", "shop")
-        commit(self.checkout, {"web/Cart.vue": "<p>Cart</p>", "web/Pay.vue": "<p>Pay</p>"})
-        self.env = {
-            "HOME": home,
-            "PATH": f"{Path(CARRYOVER).parent}:{CLIENT_PATH}",
-            "CARRYOVER_API_KEY": self.key,
-        }
-        self.env["PYTHONPATH"] = os.environ.get("PYTHONPATH", "")
-        self.carryover("connect", "claude-code")
-
-    def carryover(self, *arguments):
-        target = ("--base-url", self.server.url, "--project", "shop", "--api-key", self.key)
-        self.installation.run(*arguments, *target, cwd=self.checkout, check=True)
-
-    def write(self, method, path="", **fields):
-        status, reply = self.server.call(method, f"/api/v1/projects/shop/memories{path}", self.key, fields)
-        assert status < 300, reply
-        return reply.get("memory", reply)
-
-    def add(self, **fields):
-        return self.write("POST", category="project", **fields)
-
-    def read(self, *names):
-        return [("Read", {"file_path": str(self.checkout / name)}) for name in names]
-
-    def run(self, prompt, scripts, *arguments):
-        return claude_code.run(self.checkout, self.env, prompt, scripts, *arguments)
+CORRECTED = "Deploys wait for Monday."
 
 
 @pytest.fixture
-def team(tmp_path):
-    installation = Installation(tmp_path / "data")
-    with installation.serve("--workers", "1") as server:
-        yield Team(tmp_path, installation, server)
+def client():
+    return "claude-code"
 
 
-def counts(request, *texts):
-    return [request.count(text) for text in texts]
+@pytest.fixture(autouse=True)
+def _connected(team):
+    team.connect("claude-code")
 
 
 def test_everything_arrives_at_its_moment_and_once(team):

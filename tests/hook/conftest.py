@@ -11,7 +11,7 @@ from tests.hook.running import Session, git
 @pytest.fixture(autouse=True)
 def _no_settings(monkeypatch):
     for name in list(os.environ):
-        if name.startswith(("CARRYOVER_", "CLAUDE_")):
+        if name.startswith(("CARRYOVER_", "CLAUDE_", "COPILOT_", "CURSOR_", "GEMINI_")):
             monkeypatch.delenv(name)
 
 

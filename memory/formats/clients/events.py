@@ -1,15 +1,17 @@
 """What each client's hook events say, in the one shape that the hook works with."""
 
 import contextlib
+import os
 import re
 import shlex
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-_PATH_FIELDS = ("file_path", "filePath", "notebook_path", "path")
+_PATH_FIELDS = ("file_path", "filePath", "notebook_path")
 _PATCH_FIELDS = ("command", "input", "patch", "patchText")
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$", re.MULTILINE)
 _COMMAND_CHARS = 4_000
+_GEMINI_CONTEXT = re.compile(r"\A<hook_context>[^<]*</hook_context>\s*")
 _STARTS = {"resume": "resume", "fork": "resume", "compact": "compact"}
 # By the name in lower case, since Cursor and Copilot spell each in two ways.
 _KINDS = {
@@ -34,8 +36,10 @@ class Event(NamedTuple):
     prompt: str = ""
     paths: tuple[str, ...] = ()
     subagent_type: str = ""
-    # The words of a shell command. Those that name a file count as paths.
+    # What may name a file, such as the words of a shell command. Those that do count as paths.
     words: tuple[str, ...] = ()
+    # False where the client would drop the reply.
+    takes_text: bool = True
 
 
 def read_event(sent: dict[str, Any]) -> Event | None:
@@ -53,12 +57,41 @@ def read_event(sent: dict[str, Any]) -> Event | None:
         _text(sent, "prompt"),
         (*filter(None, _paths(tool_input)),),
         _text(sent, "agent_type"),
-        (*_words(_text(tool_input, "command")),),
+        (*_words(tool_input),),
     )
 
 
+def read_gemini_event(sent: dict[str, Any]) -> Event | None:
+    """Headless, it puts the briefing before the prompt. It resumes without that message, so as a new run."""
+    return read_event({**sent, "source": "", "prompt": _GEMINI_CONTEXT.sub("", _text(sent, "prompt"))})
+
+
 def read_cursor_event(sent: dict[str, Any]) -> Event | None:
-    return read_event({**sent, "session_id": sent.get("conversation_id")})
+    event = read_event({**sent, "session_id": sent.get("conversation_id")})
+    return event and event._replace(takes_text=event.kind in ("start", "file"))
+
+
+def read_copilot_event(sent: dict[str, Any]) -> Event | None:
+    """It resumes without the briefing, so as a new run.
+
+    The CLI's event for a subagent's start has no name and is passed over: the subagent's prompt follows it.
+    """
+    session = sent.get("parent_agent_id") or sent.get("session_id")
+    event = read_event({**sent, "source": "", "session_id": session})
+    return event and event._replace(takes_text=event.kind != "prompt" or is_copilot_cli())
+
+
+def is_copilot_cli() -> bool:
+    return "COPILOT_CLI" in os.environ
+
+
+def sender_of(sent: dict[str, Any]) -> str:
+    """The client that sent an event to Claude Code's hook, which Cursor and Copilot run too."""
+    if "cursor_version" in sent:
+        return "cursor"
+    if "timestamp" in sent and (is_copilot_cli() or "CLAUDE_CODE_ENTRYPOINT" not in os.environ):
+        return "copilot"
+    return "claude-code"
 
 
 def _text(values: Any, name: str) -> str:
@@ -68,12 +101,26 @@ def _text(values: Any, name: str) -> str:
 
 def _paths(tool_input: Any) -> Iterator[str]:
     yield from (_text(tool_input, name) for name in _PATH_FIELDS)
-    for name in _PATCH_FIELDS:
-        yield from _PATCHED_FILE.findall(_text(tool_input, name))
+    patches = [tool_input] if isinstance(tool_input, str) else [_text(tool_input, n) for n in _PATCH_FIELDS]
+    for patch in patches:
+        yield from _PATCHED_FILE.findall(patch)
+    # VS Code's tools for several files at once.
+    for name in ("files", "replacements"):
+        if isinstance(tool_input, dict) and isinstance(items := tool_input.get(name), list):
+            yield from (item if isinstance(item, str) else _text(item, "filePath") for item in items)
 
 
-def _words(command: str) -> Iterator[str]:
-    words = shlex.shlex(command[:_COMMAND_CHARS], posix=True, punctuation_chars=True)
+def _words(tool_input: Any) -> Iterator[str]:
+    # A search's `path` may be a folder.
+    if path := _text(tool_input, "path"):
+        yield path
+    command = _text(tool_input, "command")[:_COMMAND_CHARS]
+    if command.startswith("*** Begin Patch"):
+        return
+    words = shlex.shlex(command, posix=True, punctuation_chars=True)
     words.whitespace_split = True
+    if os.name == "nt":
+        words.escape = ""
+    # A quote that is left open ends the words.
     with contextlib.suppress(ValueError):
         yield from words

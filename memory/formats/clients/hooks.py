@@ -8,7 +8,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from memory.formats.clients import loading
-from memory.formats.clients.events import Event, read_cursor_event, read_event
+from memory.formats.clients.events import (
+    Event,
+    read_copilot_event,
+    read_cursor_event,
+    read_event,
+    read_gemini_event,
+)
 
 PROGRAM = "carryover-hook"
 
@@ -19,13 +25,19 @@ class Hooks(NamedTuple):
     read: Callable[[dict[str, Any]], Event | None]
     # Given the client's event, the agent's text, and a problem to show the person.
     reply: Callable[[dict[str, Any], str, str], dict[str, Any]]
+    # Counted in bytes, so that it also keeps to Codex's 2,500 tokens of four bytes each.
     most_chars: int
     # Names the folder that the client was started in, which `Event.folder` may have left.
+    # Without one, it is the folder that the hook is run in.
     folder_variable: str
     # The instruction files that it loads by itself, given that folder and the tracked Markdown below it.
     loads: Callable[[Event, Path, list[Path]], Iterator[Path]]
     # How far it follows `@path` from those.
     include_hops: int
+    # Its own hook files, as a glob, if it also runs Claude Code's hooks.
+    own_files: str = ""
+    # Whether a conversation can begin with no event for its start.
+    may_skip_start: bool = False
 
 
 def _additional_context(sent: dict[str, Any], text: str, problem: str) -> dict[str, Any]:
@@ -68,44 +80,49 @@ HOOKS = {
         reply=_additional_context,
         most_chars=10_000,
         folder_variable="",
-        loads=loading.agents_md,
+        loads=loading.codex,
         include_hops=0,
     ),
     "gemini": Hooks(
         events={"SessionStart": "", "BeforeAgent": "", "AfterTool": "read_file|write_file|replace"},
-        read=read_event,
+        read=read_gemini_event,
         reply=_additional_context,
         most_chars=10_000,
         folder_variable="GEMINI_PROJECT_DIR",
         loads=loading.gemini,
-        include_hops=0,
+        include_hops=4,
     ),
+    # After every tool, since what a prompt recalls has to wait for the first.
     "cursor": Hooks(
-        events={"sessionStart": "", "beforeSubmitPrompt": "", "postToolUse": "Read|Write"},
+        events={"sessionStart": "", "beforeSubmitPrompt": "", "postToolUse": ""},
         read=read_cursor_event,
         reply=_cursor_reply,
         most_chars=10_000,
         folder_variable="CURSOR_PROJECT_DIR",
-        loads=loading.agents_md,
+        loads=loading.cursor,
         include_hops=0,
+        own_files=".cursor/hooks.json",
+        may_skip_start=True,
     ),
+    # Spelled so, the events come in one format from the CLI, the cloud agent and VS Code.
     "copilot": Hooks(
         events={"SessionStart": "", "UserPromptSubmit": "", "PostToolUse": "", "SubagentStart": ""},
-        read=read_event,
+        read=read_copilot_event,
         reply=_copilot_reply,
         most_chars=10_000,
-        folder_variable="",
-        loads=loading.agents_md,
+        folder_variable="COPILOT_PROJECT_DIR",
+        loads=loading.copilot,
         include_hops=0,
+        own_files=".github/hooks/*.json",
     ),
     # Its plugin sends these.
     "opencode": Hooks(
-        events={"SessionStart": "", "UserPromptSubmit": "", "PostToolUse": ""},
+        events={"SessionStart": "", "UserPromptSubmit": "", "PostToolUse": "", "SubagentStart": ""},
         read=read_event,
         reply=_additional_context,
         most_chars=10_000,
         folder_variable="",
-        loads=loading.agents_md,
+        loads=loading.opencode,
         include_hops=0,
     ),
 }

@@ -7,7 +7,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from memory.formats.clients.events import Event
+from memory.formats.clients.events import Event, is_copilot_cli
+from memory.formats.synced_block import CODEX_READ_BYTES
+
+_CURSOR_APPLIES = rb"alwaysApply: *true|globs: *[^\s\[]|globs: *\[ *[^\s\]]"
 
 
 def claude_code(event: Event, start: Path, tracked: list[Path]) -> Iterator[Path]:
@@ -31,16 +34,70 @@ def claude_code(event: Event, start: Path, tracked: list[Path]) -> Iterator[Path
     # These subagents get only what opening a file brings.
     if event.subagent_type in ("Explore", "Plan"):
         top = []
-        rules = [file for file in rules if re.match(rb"---\s+(?:\w.*\n)*paths:", file.read_bytes())]
+        rules = [file for file in rules if _has_field(file, rb"paths:")]
     for folder in [*top, *sorted(below)]:
         yield from own(folder) or (named(folder, "AGENTS.md") if takes_agents else [])
     yield from rules
     yield from (file for file in tracked if file.relative_to(start).as_posix().find("/.claude/rules/") > 0)
 
 
-def agents_md(event: Event, start: Path, tracked: list[Path]) -> Iterator[Path]:
-    yield start / "AGENTS.md"
+def codex(event: Event, start: Path, tracked: list[Path]) -> Iterator[Path]:
+    """As version 0.177.3 does: one file a folder, none from below, and only so many bytes in all."""
+    size = 0
+    for folder in _from_root(start):
+        for file in _existing([folder], "AGENTS.override.md", "AGENTS.md")[:1]:
+            if (size := size + file.stat().st_size) <= CODEX_READ_BYTES:
+                yield file
 
 
 def gemini(event: Event, start: Path, tracked: list[Path]) -> Iterator[Path]:
-    yield start / "GEMINI.md"
+    """As version 0.72.0 does, unless its settings name other files."""
+    settings = _existing([start, Path.home()], ".gemini/settings.json")
+    if not any(b'"fileName"' in file.read_bytes() for file in settings):
+        yield from _existing(_from_root(start), "GEMINI.md")
+        yield from _named(tracked, "GEMINI.md")
+
+
+def opencode(event: Event, start: Path, tracked: list[Path]) -> Iterator[Path]:
+    """As version 1.19.5 does."""
+    yield from _existing(_from_root(start), "AGENTS.md") or _existing(_from_root(start), "CLAUDE.md")
+    yield from _named(tracked, "AGENTS.md")
+
+
+def cursor(event: Event, start: Path, tracked: list[Path]) -> Iterator[Path]:
+    """As its docs say. A rule with only a description is loaded if the agent asks for it."""
+    yield from _named(tracked, "AGENTS.md")
+    rules = sorted(start.glob(".cursor/rules/**/*.mdc"))
+    yield from (file for file in rules if _has_field(file, _CURSOR_APPLIES))
+
+
+def copilot(event: Event, start: Path, tracked: list[Path]) -> Iterator[Path]:
+    """As version 1.0.102 of the CLI does. In VS Code, all but the first three kinds depend on settings."""
+    root = _from_root(start)[0]
+    yield from _existing([root], ".github/copilot-instructions.md", "AGENTS.md")
+    scoped = sorted(root.glob(".github/instructions/**/*.instructions.md"))
+    yield from (file for file in scoped if _has_field(file, rb"applyTo:"))
+    if is_copilot_cli():
+        yield from _named(tracked, "AGENTS.md", "CLAUDE.md", "GEMINI.md")
+        rules = sorted(root.glob(".claude/rules/*.md"))
+        yield from (file for file in rules if not _has_field(file, rb"paths:"))
+
+
+def _from_root(start: Path) -> list[Path]:
+    """The folders from the checkout's root down to this one."""
+    upwards = [start, *start.parents]
+    depth = next((index for index, folder in enumerate(upwards) if (folder / ".git").exists()), 0)
+    return upwards[depth::-1]
+
+
+def _existing(folders: list[Path], *names: str) -> list[Path]:
+    return [folder / name for folder in folders for name in names if (folder / name).is_file()]
+
+
+def _named(tracked: list[Path], *names: str) -> list[Path]:
+    return [file for file in tracked if file.name in names and not file.parent.name.startswith(".")]
+
+
+def _has_field(file: Path, field: bytes) -> bool:
+    """In its front matter."""
+    return file.is_file() and bool(re.match(rb"---\s+(?:\w.*\n)*(?:%s)" % field, file.read_bytes()))

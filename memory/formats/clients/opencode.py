@@ -5,20 +5,36 @@ PLUGIN = """\
 // Written by `carryover connect`. It adds Carryover's briefing and recall to the conversation.
 import { execFile } from "node:child_process"
 
-export const Carryover = async ({ directory }) => {
+export const Carryover = async ({ client, directory }) => {
   let command = []
-  const started = new Set()
+  // By session: the fields that name its run, and whether it was compacted since its last event.
+  const runs = new Map()
+  const compacted = new Set()
 
-  const ask = (event, session, fields) =>
+  const ask = (name, fields) =>
     new Promise((resolve) => {
-      const hook = execFile(command[0], command.slice(1), { cwd: directory, timeout: 10000 }, (_, reply) =>
-        resolve(reply),
-      )
+      const options = { cwd: directory, timeout: 10000 }
+      const hook = execFile(command[0], command.slice(1), options, (_, reply) => resolve(reply))
       hook.stdin.on("error", () => {})
-      hook.stdin.end(JSON.stringify({ hook_event_name: event, session_id: session, cwd: directory, ...fields }))
+      hook.stdin.end(JSON.stringify({ hook_event_name: name, cwd: directory, ...fields }))
     })
       .then((reply) => JSON.parse(reply).hookSpecificOutput.additionalContext)
       .catch(() => "")
+
+  const start = async (id) => {
+    const parent = (await client.session.get({ path: { id } })).data?.parentID
+    const earlier = (await client.session.messages({ path: { id }, query: { limit: 1 } })).data
+    const run = parent ? { session_id: parent, agent_id: id } : { session_id: id }
+    runs.set(id, run)
+    return ask(parent ? "SubagentStart" : "SessionStart", { ...run, source: earlier?.length ? "resume" : "startup" })
+  }
+
+  const textFor = async (id, name, fields) => {
+    const texts = runs.has(id) ? [] : [await start(id).catch(() => "")]
+    if (compacted.delete(id)) texts.push(await ask("SessionStart", { ...runs.get(id), source: "compact" }))
+    texts.push(await ask(name, { ...runs.get(id), ...fields }))
+    return texts.filter(Boolean).join("\\n\\n")
+  }
 
   return {
     // The hook takes its launcher, server and project from the bridge's entry in opencode.json.
@@ -27,18 +43,18 @@ export const Carryover = async ({ directory }) => {
       const at = bridge.indexOf("mcp")
       if (at > 0) command = [...bridge.slice(0, at - 1), `${bridge[at - 1]}-hook`, "opencode", ...bridge.slice(at + 1)]
     },
+    event: async ({ event }) => {
+      if (event.type === "session.compacted") compacted.add(event.properties.sessionID)
+    },
     "chat.message": async ({ sessionID }, { message, parts }) => {
-      const prompt = parts.filter((part) => part.type === "text" && !part.synthetic).map((part) => part.text)
-      const texts = started.has(sessionID) ? [] : [await ask("SessionStart", sessionID)]
-      started.add(sessionID)
-      texts.push(await ask("UserPromptSubmit", sessionID, { prompt: prompt.join("\\n") }))
-      const text = texts.filter(Boolean).join("\\n\\n")
-      const id = `prt_${message.id.slice(4)}`
+      const typed = parts.filter((part) => part.type === "text" && !part.synthetic).map((part) => part.text)
+      const text = await textFor(sessionID, "UserPromptSubmit", { prompt: typed.join("\\n") })
+      const id = message.id.replace("msg", "prt")
       if (text) parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true })
     },
     "tool.execute.after": async ({ tool, sessionID, args }, result) => {
       if (!["read", "edit", "write", "apply_patch"].includes(tool)) return
-      const text = await ask("PostToolUse", sessionID, { tool_input: args })
+      const text = await textFor(sessionID, "PostToolUse", { tool_input: args })
       if (text) result.output += `\\n\\n${text}`
     },
   }

@@ -1,0 +1,70 @@
+"""A server, a checkout, and a person who has logged in and uses one client."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+from tests.clients import headless
+from tests.hook.running import commit, git
+from tests.installation import CARRYOVER
+
+PROMPT, SUBTASK = "Fix the courier rate for heavy parcels", "Survey the templates"
+HEADING, STANDING = "# Briefing: Shop", "Deploys wait for the green light."
+FACT, RULE = "Courier rates are in tariff 7.", "Indent with three spaces."
+CLIENT_PATH = os.pathsep.join(
+    [*(str(Path(shutil.which(name) or name).parent) for name in ("claude", "node")), os.defpath]
+)
+
+
+class Team:
+    def __init__(self, client, folder, installation, server):
+        self.client, self.server, self.key = client, server, installation.bootstrap()
+        self.checkout, home = folder / "shop", folder / "home"
+        home.mkdir()
+        git(folder, "init", "shop")
+        commit(self.checkout, {"web/Cart.vue": "<p>Cart</p>", "web/Pay.vue": "<p>Pay</p>"})
+        self.env = {
+            "HOME": home,
+            "PATH": f"{Path(CARRYOVER).parent}:{CLIENT_PATH}",
+            "PYTHONPATH": os.environ.get("PYTHONPATH", ""),
+        }
+        self.carryover("login", "--base-url", server.url, "--project", "shop", stdin=self.key)
+
+    def carryover(self, *arguments, stdin=""):
+        done = subprocess.run(
+            [CARRYOVER, *arguments],
+            cwd=self.checkout,
+            env=self.env,
+            input=stdin,
+            capture_output=True,
+            text=True,
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    def connect(self, *clients):
+        for client in clients:
+            self.carryover("connect", client)
+
+    def call(self, method, path, body=None):
+        status, reply = self.server.call(method, f"/api/v1/projects/shop{path}", self.key, body)
+        assert status < 300, reply
+        return reply
+
+    def write(self, method, path="", **fields):
+        reply = self.call(method, f"/memories{path}", fields)
+        return reply.get("memory", reply)
+
+    def add(self, **fields):
+        return self.write("POST", category="project", **fields)
+
+    def read(self, *names):
+        return [headless.CLIENTS[self.client].read(str(self.checkout / name)) for name in names]
+
+    def run(self, prompt, scripts, *arguments):
+        return headless.run(self.client, self.checkout, self.env, prompt, scripts, *arguments)
+
+
+def counts(request, *texts):
+    return [request.count(text) for text in texts]

@@ -1,0 +1,96 @@
+"""What each real client sends to its model, after only `carryover login` and `carryover connect`."""
+
+import json
+
+import pytest
+
+from memory.formats.clients import catalog
+from tests.clients.headless import CLIENTS
+from tests.clients.team import FACT, HEADING, PROMPT, RULE, STANDING, SUBTASK, counts
+from tests.hook.running import commit
+
+NOTE = "The staging database is rebuilt on Sundays."
+TEXTS = (HEADING, STANDING, FACT, RULE)
+# Each client loads some of these by itself, and must get the others from the hook.
+FILES = {
+    "AGENTS.md": "Releases leave on Tuesdays.",
+    "CLAUDE.md": "Prices are whole cents.",
+    "GEMINI.md": "Logs hold no addresses.",
+    ".github/copilot-instructions.md": "Branches carry ticket numbers.",
+    "web/AGENTS.md": "Components have one root.",
+    "web/GEMINI.md": "Styles are scoped.",
+}
+DELEGATE = {
+    "opencode": ("task", {"description": "Survey", "prompt": SUBTASK, "subagent_type": "general"}),
+    "copilot": (
+        "task",
+        {
+            "description": "Survey",
+            "prompt": SUBTASK,
+            "agent_type": "general-purpose",
+            "name": "survey",
+            "mode": "sync",
+        },
+    ),
+}
+
+
+@pytest.fixture(autouse=True)
+def _memories(team):
+    team.add(title="Deploys", content=STANDING, importance="high")
+    team.add(title="Courier rate of heavy parcels", content=FACT, paths=["rates/**"])
+    team.add(title="Templates", content=RULE, paths=["*.vue"])
+
+
+@pytest.mark.parametrize("client", CLIENTS)
+def test_it_is_told_everything_once_and_remembers(team, client):
+    commit(team.checkout, {name: f"# About {name}\n{rule}\n" for name, rule in FILES.items()})
+    team.carryover("import", "--checkout")
+    team.connect(*catalog.CLIENTS)
+    remember = [(CLIENTS[client].remember, {"content": NOTE})]
+    requests = team.run(PROMPT, {PROMPT: [team.read("web/Cart.vue"), team.read("web/Pay.vue"), remember]})[
+        PROMPT
+    ]
+    assert counts(requests[0], *TEXTS) == [1, 1, 1, 0]
+    assert counts(requests[1], *TEXTS) == counts(requests[-1], *TEXTS) == [1, 1, 1, 1]
+    assert counts(requests[-1], *FILES.values()) == [1] * len(FILES)
+    assert NOTE in team.carryover("search", "staging database"), requests[-1][-2_000:]
+
+    [resumed] = team.run("Carry on", {"Carry on": []}, *CLIENTS[client].resume)["Carry on"]
+    assert counts(resumed, HEADING, STANDING) == [1, 1]
+
+
+@pytest.mark.parametrize("client", DELEGATE)
+def test_a_subagent_is_a_run_of_its_own(team, client):
+    team.connect(client)
+    scripts = {PROMPT: [[DELEGATE[client]], team.read("web/Cart.vue")], SUBTASK: [team.read("web/Pay.vue")]}
+    requests = team.run(PROMPT, scripts)
+    assert counts(requests[SUBTASK][-1], HEADING, STANDING, RULE) == [1, 1, 1]
+    assert counts(requests[PROMPT][-1], *TEXTS) == [1, 1, 1, 1]
+
+
+@pytest.mark.parametrize("client", ["copilot"])
+def test_claude_codes_hooks_alone_serve_copilot(team):
+    team.connect("claude-code")
+    last = team.run(PROMPT, {PROMPT: [team.read("web/Cart.vue")]})[PROMPT][-1]
+    assert counts(last, *TEXTS) == [1, 1, 1, 1]
+
+
+@pytest.mark.parametrize("client", ["codex", "copilot"])
+def test_a_full_briefing_arrives_whole(team, client):
+    for number in range(14):
+        team.add(title=f"Größe {number}", content=f"Kapitel {number}: " + f"größer 規則 {number} " * 45)
+    team.connect(client)
+    [request] = team.run(PROMPT, {PROMPT: []})[PROMPT]
+    [kept] = (team.env["HOME"] / ".cache/carryover/briefings").iterdir()
+    briefing = json.loads(kept.read_text())["text"].strip()
+    assert len(briefing.encode()) > 8_500
+    assert briefing in request
+
+
+@pytest.mark.parametrize("client", ["codex"])
+def test_a_patch_brings_its_files_rules(team):
+    team.connect("codex")
+    patch = "*** Begin Patch\n*** Add File: web/Ship.vue\n+<p>Ship</p>\n*** End Patch"
+    requests = team.run(PROMPT, {PROMPT: [[("apply_patch", patch)]]})[PROMPT]
+    assert [request.count(RULE) for request in requests] == [0, 1]

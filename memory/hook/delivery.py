@@ -54,8 +54,7 @@ class Delivery:
         drop_expired(*LIFETIMES if self.is_start else ["prompts"])
         prompt = self._latest_prompt()
         paths = self._paths()
-        # Without the key, so that a run outlasts a change of key.
-        place = (self.to.base_url, self.to.named_project, self.run)
+        place = self._place(self.run)
         kept = Kept("runs", *place)
         with locked(Kept("locks", *place), self.deadline):
             self.state = self._state_now(kept.load())
@@ -76,6 +75,10 @@ class Delivery:
                 self.tell("\n\n".join(self.texts))
             # Only now, so that what could not be printed is sent again.
             kept.save(self.state)
+
+    def _place(self, run: str) -> tuple[str, ...]:
+        """Without the key, so that a run outlasts a change of key."""
+        return self.to.base_url, self.to.named_project, run
 
     def _paths(self) -> list[str]:
         files = (word for word in self.event.words if os.path.isfile(os.path.join(self.folder, word)))
@@ -98,6 +101,8 @@ class Delivery:
         kind = self.event.kind
         if kind in ("start", "compact"):
             kept = {"seen": [], "owed": kind}
+        elif not kept and self.event.is_fork:
+            kept = {"seen": Kept("runs", *self._place(self.session)).load().get("seen", [])}
         elif not kept and (self.event.subagent or self.hooks.may_skip_start):
             kept = {"seen": [], "owed": "subagent" if self.event.subagent else "start"}
         # A resumed run that left nothing here has its receipts.

@@ -23,7 +23,10 @@ class Model(ThreadingHTTPServer):
         self.server_close()
 
     def calls_for(self, body):
-        """A subagent's phrase is also in its parent's conversation, so the parent's is listed first."""
+        """A subagent's phrase is also in its parent's conversation, so the parent's is listed first.
+
+        Where the subagent has that conversation too, its phrase must be one that only it is told.
+        """
         text = text_of({name: value for name, value in body.items() if name != "tools"})
         phrase = next((phrase for phrase in self.scripts if phrase in text), None)
         if phrase is None or not (body.get("tools") or "input" in body):

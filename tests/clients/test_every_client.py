@@ -94,3 +94,14 @@ def test_a_patch_brings_its_files_rules(team):
     patch = "*** Begin Patch\n*** Add File: web/Ship.vue\n+<p>Ship</p>\n*** End Patch"
     requests = team.run(PROMPT, {PROMPT: [[("apply_patch", patch)]]})[PROMPT]
     assert [request.count(RULE) for request in requests] == [0, 1]
+
+
+@pytest.mark.parametrize("client", ["codex"])
+@pytest.mark.parametrize("turns", ["all", "none"])
+def test_a_subagent_is_not_told_what_it_inherits(team, turns):
+    team.connect("codex")
+    spawn = ("collaboration.spawn_agent", {"task_name": "survey", "message": SUBTASK, "fork_turns": turns})
+    wait = ("collaboration.wait_agent", {"timeout_ms": 60_000})
+    child = "Message Type: NEW_TASK\nTask name: /root/survey"
+    scripts = {child: [team.read("web/Pay.vue")], PROMPT: [team.read("web/Cart.vue"), [spawn], [wait]]}
+    assert counts(team.run(PROMPT, scripts)[child][-1], HEADING, STANDING, RULE) == [1, 1, 1]

@@ -174,3 +174,16 @@ def test_the_files_that_each_client_loads(checkout, client, more, names):
     commit(checkout, files)
     hashes = loaded_hashes(HOOKS[client], Event("start", "s-1"), str(checkout))
     assert {name for name, text in files.items() if file_hash(text.encode()) in hashes} == set(names.split())
+
+
+@pytest.mark.usefixtures("_memories")
+def test_a_forked_codex_subagent_has_what_its_parent_was_told(session, tmp_path):
+    def send(name, **more):
+        return replies(session, ["codex"], hook_event_name=name, session_id="s-1", **more)
+
+    (transcript := tmp_path / "fork.jsonl").write_text(json.dumps(send("SessionStart")))
+    assert send("UserPromptSubmit", prompt=TASK)
+    assert send("SubagentStart", agent_id="fork", transcript_path=str(transcript)) == []
+    assert send("UserPromptSubmit", agent_id="fork", prompt=TASK) == []
+    assert send("SubagentStart", agent_id="fresh", transcript_path=None)
+    assert send("UserPromptSubmit", agent_id="fresh", prompt=TASK)

@@ -11,6 +11,7 @@ _PATH_FIELDS = ("file_path", "filePath", "notebook_path")
 _PATCH_FIELDS = ("command", "input", "patch", "patchText")
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$", re.MULTILINE)
 _COMMAND_CHARS = 4_000
+_TRANSCRIPT_BYTES = 1_000_000
 _GEMINI_CONTEXT = re.compile(r"\A<hook_context>[^<]*</hook_context>\s*")
 _STARTS = {"resume": "resume", "fork": "resume", "compact": "compact"}
 # By the name in lower case, since Cursor and Copilot spell each in two ways.
@@ -40,6 +41,8 @@ class Event(NamedTuple):
     words: tuple[str, ...] = ()
     # False where the client would drop the reply.
     takes_text: bool = True
+    # Whether a subagent starts with its parent's conversation, the briefing included.
+    is_fork: bool = False
 
 
 def read_event(sent: dict[str, Any]) -> Event | None:
@@ -59,6 +62,15 @@ def read_event(sent: dict[str, Any]) -> Event | None:
         _text(sent, "agent_type"),
         (*_words(tool_input),),
     )
+
+
+def read_codex_event(sent: dict[str, Any]) -> Event | None:
+    """Only a subagent's transcript shows whether it was given the turn that holds the briefing."""
+    event = read_event(sent)
+    if event and event.kind == "subagent":
+        with contextlib.suppress(OSError, ValueError), open(_text(sent, "transcript_path"), "rb") as file:
+            return event._replace(is_fork=b'"# Briefing: ' in file.read(_TRANSCRIPT_BYTES))
+    return event
 
 
 def read_gemini_event(sent: dict[str, Any]) -> Event | None:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from memory.formats.clients import loading
 from memory.formats.clients.events import (
     Event,
+    read_codex_event,
     read_copilot_event,
     read_cursor_event,
     read_event,
@@ -25,7 +26,6 @@ class Hooks(NamedTuple):
     read: Callable[[dict[str, Any]], Event | None]
     # Given the client's event, the agent's text, and a problem to show the person.
     reply: Callable[[dict[str, Any], str, str], dict[str, Any]]
-    # Counted in bytes, so that it also keeps to Codex's 2,500 tokens of four bytes each.
     most_chars: int
     # Names the folder that the client was started in, which `Event.folder` may have left.
     # Without one, it is the folder that the hook is run in.
@@ -76,7 +76,7 @@ HOOKS = {
             "PostToolUse": "Bash|apply_patch",
             "SubagentStart": "",
         },
-        read=read_event,
+        read=read_codex_event,
         reply=_additional_context,
         most_chars=10_000,
         folder_variable="",

@@ -18,8 +18,8 @@ CLIENT_PATH = os.pathsep.join(
 
 
 class Team:
-    def __init__(self, client, folder, installation, server):
-        self.client, self.server, self.key = client, server, installation.bootstrap()
+    def __init__(self, client, folder, server, key):
+        self.client, self.server, self.key = client, server, key
         self.checkout, home = folder / "shop", folder / "home"
         home.mkdir()
         git(folder, "init", "shop")

@@ -45,7 +45,9 @@ class _Checkout:
     def __init__(self, root: Path) -> None:
         self._root = root
         entries = (entry.partition("\t") for entry in _git(root, "ls-files", "--stage", "-z").split("\0"))
-        modes = {name: about.partition(" ")[0] for about, _, name in entries if name}
+        # Git lists a deleted file until that is staged, and `connect` deletes an earlier release's rules.
+        deleted = set(_git(root, "ls-files", "--deleted", "-z").split("\0"))
+        modes = {name: about.partition(" ")[0] for about, _, name in entries if name and name not in deleted}
         self._tracked = modes.keys()
         self._picked = Picked()
         self._seen: set[str] = set()

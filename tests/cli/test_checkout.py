@@ -59,6 +59,12 @@ def test_a_checkout_gives_its_tracked_rules_and_names_the_rest(cli, checkout):
     assert "Added 0 memories and skipped 5 repeats" in cli("import", "--checkout", checkout).stderr
 
 
+def test_a_deleted_file_is_not_named(cli, checkout):
+    (checkout / "api/AGENTS.md").unlink()
+    result = cli("import", "--checkout", checkout)
+    assert "api/AGENTS.md" not in ok(result) + result.stderr
+
+
 def test_a_named_folder_keeps_its_place_in_the_checkout(cli, checkout):
     ok(cli("import", checkout / "api"))
     assert stored() == [("Api", ["api/**"]), ("Draft", ["api/**"])]

@@ -12,7 +12,7 @@ from memory.cli import client_edits, connect_check, connect_target
 from memory.cli.checkout_files import pick_checkout
 from memory.cli.client_edits import Edit
 from memory.cli.failures import Failure
-from memory.cli.importing import import_files
+from memory.cli.importing import import_files, may_import
 from memory.cli.options import Remote, example, remote_options
 from memory.cli.terminal import can_ask, counted, say, show, show_json, warn
 from memory.formats.clients import commands
@@ -137,6 +137,9 @@ def _offer_import(remote: Remote) -> list[str]:
     if not names:
         return []
     files = f"{counted(len(names), 'instruction file')} ({', '.join(names[:3])}{', …' if names[3:] else ''})"
+    step = f"To turn this checkout's {files} into memories, run {_IMPORT}"
+    if not may_import(remote):
+        return [f"{step} with --api-key and a write key from the Keys page: this key may not import."]
     if can_ask() and not remote.as_json:
         say(f"This checkout has {files}.")
         if click.confirm(f"Import them into {remote.project} as memories?", err=True):
@@ -146,7 +149,7 @@ def _offer_import(remote: Remote) -> list[str]:
             except Failure as failure:
                 return [f"Nothing was imported. {failure.message} Then run {_IMPORT}."]
             return []
-    return [f"To turn this checkout's {files} into memories, run {_IMPORT}."]
+    return [f"{step}."]
 
 
 def _labels(clients: Sequence[Client]) -> str:

@@ -80,9 +80,22 @@ def import_files(
         _show_cost(reply.data["files"])
 
 
+def may_import(remote: Remote) -> bool:
+    """False only if the server refuses the key. The import itself names any other fault."""
+    try:
+        _import_nothing(remote, f"{remote.place()}/import")
+    except Failure as failure:
+        return failure.status != 403
+    return True
+
+
+def _import_nothing(remote: Remote, route: str) -> dict[str, Any]:
+    return remote.client.upload(route, [("AGENTS.md", b"\n")], query={"dryRun": True}).data
+
+
 def _require_a_current_server(remote: Remote, route: str) -> None:
     """An older one would ignore what it does not know, and import all the same."""
-    if "files" not in remote.client.upload(route, [("AGENTS.md", b"\n")], query={"dryRun": True}).data:
+    if "files" not in _import_nothing(remote, route):
         raise Failure(f"{_TOO_OLD}: upgrade it first. Nothing was imported.")
 
 

@@ -194,8 +194,9 @@ def test_without_a_terminal_the_import_is_only_named(carryover, tracked):
 def test_the_import_needs_a_yes_and_the_right(carryover, tracked, terminal, admin):
     writer = {"CARRYOVER_API_KEY": make_token(admin, "write")}
     assert "import --checkout" in carryover("connect", typed="\n", **writer).stderr
-    refused = carryover("connect", typed="y\n")
-    assert (refused.exit_code, "Nothing was imported" in refused.stderr) == (0, True)
+    unasked = carryover("connect", typed="y\n")
+    assert (unasked.exit_code, "Import them" in unasked.stderr) == (0, False)
+    assert "with --api-key and a write key" in unasked.stderr
     assert not Memory.objects.exists()
     assert "Added 1 memory" in carryover("connect", typed="y\n", **writer).stderr
 

@@ -16,7 +16,7 @@ from memory.hook.deadline import Deadline
 from memory.hook.delivery import Delivery
 from memory.hook.fetching import no_briefing, trial_briefing
 
-USAGE = f"""Usage: {PROGRAM} {"|".join(HOOKS)} [--base-url URL] [--project ID]
+USAGE = f"""Usage: {PROGRAM} {"|".join(HOOKS)} [--base-url URL] [--project ID] [--check]
 
 An agent client runs this, with an event on stdin. `carryover connect` sets that up."""
 CHECK_FLAG = "--check"

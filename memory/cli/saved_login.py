@@ -41,15 +41,21 @@ def path() -> Path:
     return user_folder("config") / "login.json"
 
 
+def _all_path() -> Path:
+    """Apart, since an older command on this machine reads just one plain login from `login.json`."""
+    return path().with_name("logins.json")
+
+
 def load() -> list[Login]:
     """Newest first."""
     content = read_if_there(path())
     if content is None:
         return []
     try:
-        newest = {**json.loads(content)}
-        earlier = newest.pop("earlier", [])
-        logins = [Login(**fields) for fields in (newest, *earlier)]
+        newest = Login(**json.loads(content))
+        logins = [Login(**fields) for fields in json.loads(read_if_there(_all_path()) or "[]")]
+        if not logins or logins[0][:3] != newest[:3]:
+            logins.insert(0, newest)
         if all(isinstance(text, str) for login in logins for text in (*login[:3], *login.covers.values())):
             return logins
     except (ValueError, TypeError, AttributeError, RecursionError):
@@ -62,5 +68,6 @@ def save(login: Login) -> None:
         earlier = [old._asdict() for old in load() if not login.replaces(old)]
     except Damaged:
         earlier = []
-    content = json.dumps({**login._asdict(), "earlier": earlier}, indent=2)
-    replace_file(path(), f"{content}\n".encode(), private=True)
+    newest = {name: getattr(login, name) for name in Login._fields[:3]}
+    for file, content in ((_all_path(), [login._asdict(), *earlier]), (path(), newest)):
+        replace_file(file, f"{json.dumps(content, indent=2)}\n".encode(), private=True)

@@ -69,6 +69,8 @@ def test_logins_to_several_servers_and_projects_are_kept_side_by_side(cli, stub,
     ok(run("login", url=stub.url, key="other"))
 
     assert len(saved_login.load()) == 3
+    # All that the first release can read.
+    assert list(json.loads(saved_login.path().read_text())) == ["base_url", "api_key", "project"]
     for name, title in (("shop", "Shop"), ("blog", "Blog"), (blog.pk, "Blog")):
         assert ok(run("briefing", "--project", name, url=url)).startswith(f"# Briefing: {title}")
     ok(run("briefing", "--project", "blog", url=None))

@@ -109,7 +109,7 @@ def _opencode(url, folder, env):
     _write(env["HOME"] / ".config/opencode/opencode.json", settings)
     off = ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD")
     own = {f"OPENCODE_DISABLE_{name}": "1" for name in off}
-    # Before it loads a plugin it tries to install its own package for plugins, and would retry for long.
+    # For a folder of plugins it tries to install a package from npm.
     return ["opencode", "run", "--title", "test"], {**own, "npm_config_offline": "true"}
 
 

@@ -24,12 +24,11 @@ PREFIX = "cok_"
 # Coarse, so that reading through a key is not a write on every request.
 LAST_USED_PRECISION = timedelta(minutes=1)
 
-_KEY_BY_HASH = """
+_KEY_AND_ROLE = """
     SELECT k.*, o.name AS organization_name, o.short_id AS organization_short_id, m.role AS maker_role
     FROM accounts_apikey k
     JOIN accounts_organization o ON o.id = k.organization_id
     LEFT JOIN accounts_membership m ON m.organization_id = k.organization_id AND m.user_id = k.maker_id
-    WHERE k.token_hash = %s
 """
 
 
@@ -99,6 +98,10 @@ def revoke_key(actor: Actor, key_id: UUID) -> ApiKey:
 
 def authenticate(authorization: str, door: Door) -> Actor:
     """The actor behind an `Authorization` header."""
+    return actor_of(find_by_token(bearer_token(authorization)), door)
+
+
+def bearer_token(authorization: str) -> str:
     scheme, _, token = authorization.strip().partition(" ")
     token = token.strip()
     if scheme.lower() != "bearer" or not token:
@@ -107,7 +110,19 @@ def authenticate(authorization: str, door: Door) -> Actor:
         raise Unauthorized(
             "The API key arrived as an unexpanded variable: set it in the environment that starts the client."
         )
-    key: Any = next(iter(select(ApiKey, _KEY_BY_HASH, hash_token(token))), None)
+    return token
+
+
+def find_by_token(token: str) -> ApiKey | None:
+    return next(iter(select(ApiKey, f"{_KEY_AND_ROLE} WHERE k.token_hash = %s", hash_token(token))), None)
+
+
+def find_by_id(key_id: UUID) -> ApiKey | None:
+    return next(iter(select(ApiKey, f"{_KEY_AND_ROLE} WHERE k.id = %s", key_id)), None)
+
+
+def actor_of(key: Any, door: Door) -> Actor:
+    """Takes what `find_by_token` or `find_by_id` gave, and counts the request."""
     if key is None:
         raise Unauthorized("This API key is not known here: check it, or make a new one in the dashboard.")
     now = timezone.now()

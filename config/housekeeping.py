@@ -9,7 +9,9 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
 
 from accounts.invitations import drop_expired_invitations
+from accounts.oauth.clients import drop_unused_clients
 from accounts.oauth.device_logins import drop_expired_logins
+from accounts.oauth.grants import drop_expired_grants
 from memory.core import retention
 
 logger = logging.getLogger(__name__)
@@ -26,6 +28,8 @@ def sweep() -> None:
     SessionStore.clear_expired()
     drop_expired_invitations()
     drop_expired_logins()
+    drop_expired_grants()
+    drop_unused_clients()
     retention.sweep()
 
 

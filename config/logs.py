@@ -28,7 +28,7 @@ _ID_PARAMETER = re.compile(r"org|project|ref|batch|id|\w+_id")
 _ID = re.compile(r"[a-z0-9-]{1,50}")
 
 # Their messages quote the path, a header or the body.
-_QUOTING_LOGGERS = ("django.request", "django.security", "mcp")
+_QUOTING_LOGGERS = ("django.request", "django.security", "mcp", "allauth.idp")
 
 
 def log_requests(get_response: Handler) -> Handler:

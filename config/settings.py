@@ -53,6 +53,7 @@ INSTALLED_APPS = [
     "django.forms",
     "allauth",
     "allauth.account",
+    "allauth.idp.oidc",
     "django_htmx",
     "lucide",
     "ninja",
@@ -123,7 +124,11 @@ ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_EMAIL_VERIFICATION = "none"
-ACCOUNT_RATE_LIMITS = {"device_login": "30/10m/ip", "device_code_guess": "10/10m/user,30/10m/ip"}
+ACCOUNT_RATE_LIMITS = {
+    "device_login": "30/10m/ip",
+    "device_code_guess": "10/10m/user,30/10m/ip",
+    "client_registration": "30/h/ip",
+}
 PASSWORD_RESET_TIMEOUT = 60 * 60
 
 MAIL_SERVER = sign_in.mail_server()
@@ -136,6 +141,14 @@ if OIDC_PROVIDER:
     SOCIALACCOUNT_ADAPTER = "accounts.web.oidc.Adapter"
     SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [OIDC_PROVIDER]}}
 
+# OAuth for /mcp. What a client may do is the person's choice at consent, so there is one scope.
+IDP_OIDC_SCOPE_CHOICES = IDP_OIDC_DEFAULT_SCOPES = ["mcp"]
+IDP_OIDC_REFRESH_TOKEN_EXPIRES_IN = 90 * 24 * 60 * 60
+IDP_OIDC_CIMD_ALLOWED_HOSTS = sign_in.client_document_hosts()
+IDP_OIDC_CIMD_ENABLED = bool(IDP_OIDC_CIMD_ALLOWED_HOSTS)
+IDP_OIDC_RATE_LIMITS = {"cimd_fetch": "10/m/ip"}
+
+# No form-action: browsers apply it to the redirect that takes a consent back to its client.
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],

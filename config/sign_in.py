@@ -1,6 +1,7 @@
-"""What the variables for mail and single sign-on mean."""
+"""What the variables for mail, single sign-on and OAuth mean."""
 
 import os
+import re
 from email.utils import parseaddr
 from typing import Any
 from urllib.parse import urlsplit
@@ -52,6 +53,18 @@ def oidc_provider() -> dict[str, Any]:
         "secret": secret,
         "settings": {"server_url": issuer.rstrip("/"), "oauth_pkce_enabled": True},
     }
+
+
+def client_document_hosts() -> list[str]:
+    """The only hosts from which the server fetches an OAuth client's description of itself."""
+    given = os.environ.get("CARRYOVER_OAUTH_CLIENT_HOSTS", "claude.ai,chatgpt.com,vscode.dev")
+    hosts = given.lower().replace(",", " ").split()
+    if not all(re.fullmatch(r"[a-z0-9.-]+", host) for host in hosts):
+        raise ImproperlyConfigured(
+            "CARRYOVER_OAUTH_CLIENT_HOSTS must list host names, such as claude.ai,chatgpt.com, "
+            "with no scheme, port or wildcard."
+        )
+    return hosts
 
 
 def _all_or_none(*names: str) -> list[str]:

@@ -21,7 +21,8 @@ class Installation:
     def __init__(self, data_dir, **variables):
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(("CARRYOVER_", "DATABASE_URL"))}
         own = {"CARRYOVER_DATA_DIR": str(data_dir), "CARRYOVER_PASSWORD": PASSWORD}
-        self.env = {**inherited, **own, **variables}
+        # No server under test may fetch from a real client's host.
+        self.env = {**inherited, **own, "CARRYOVER_OAUTH_CLIENT_HOSTS": "", **variables}
 
     def run(self, *arguments, **options):
         return subprocess.run(

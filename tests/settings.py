@@ -10,6 +10,8 @@ atexit.register(shutil.rmtree, _data_dir, ignore_errors=True)
 for _name in [name for name in os.environ if name.startswith("CARRYOVER_")]:
     del os.environ[_name]
 os.environ["CARRYOVER_DATA_DIR"] = _data_dir
+# So that no test can make the server fetch from a real client's host.
+os.environ["CARRYOVER_OAUTH_CLIENT_HOSTS"] = ""
 
 from config.settings import *  # noqa: E402, F403
 from config.settings import DATABASES  # noqa: E402

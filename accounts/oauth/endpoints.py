@@ -1,19 +1,22 @@
-"""What programs call: the metadata, and the device and token endpoints."""
+"""What programs post to: registration, and the device and token endpoints."""
 
+import json
 from collections.abc import Callable
 from functools import wraps
 
 from allauth.account.adapter import get_adapter
 from allauth.core import ratelimit
 from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import BadRequest, SuspiciousOperation
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http.multipartparser import MultiPartParserError
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 from oauthlib.oauth2.rfc6749 import errors
 
-from accounts.oauth import device_logins
+from accounts.oauth import clients, device_logins, grants, resource
 from accounts.refusals import Invalid
 from accounts.web.links import absolute_url
 
@@ -21,6 +24,7 @@ Endpoint = Callable[[HttpRequest], HttpResponse]
 
 DEVICE_GRANT = "urn:ietf:params:oauth:grant-type:device_code"
 POLL_SECONDS = 2
+BODY_BYTES = 16 * 1024
 
 
 def _posted_by_programs(view: Endpoint) -> Endpoint:
@@ -31,6 +35,7 @@ def _posted_by_programs(view: Endpoint) -> Endpoint:
     @wraps(view)
     def wrapped(request: HttpRequest) -> HttpResponse:
         try:
+            _read_body(request)
             return view(request)
         except Invalid as refusal:
             error = errors.InvalidRequestError(refusal.message)
@@ -41,25 +46,24 @@ def _posted_by_programs(view: Endpoint) -> Endpoint:
     return wrapped
 
 
-@login_not_required
-@require_safe
-def server_metadata(request: HttpRequest) -> HttpResponse:
-    return JsonResponse(
-        {
-            "issuer": absolute_url(request, "/").rstrip("/"),
-            "device_authorization_endpoint": absolute_url(request, reverse("oauth:device-code")),
-            "token_endpoint": absolute_url(request, reverse("oauth:token")),
-            "grant_types_supported": [DEVICE_GRANT],
-        }
-    )
+@_posted_by_programs
+def register(request: HttpRequest) -> HttpResponse:
+    _count(request, "client_registration", "Too many clients registered from this address. Wait an hour.")
+    try:
+        described = json.loads(request.body)
+    except (ValueError, RecursionError):
+        described = None
+    try:
+        return JsonResponse(clients.register(described), status=201)
+    except Invalid as refusal:
+        code = "invalid_redirect_uri" if refusal.field == "redirect_uri" else "invalid_client_metadata"
+        raise errors.CustomOAuth2Error(code, description=refusal.message) from None
 
 
 @_posted_by_programs
 def device_code(request: HttpRequest) -> HttpResponse:
     _require_command_line(request)
-    if not ratelimit.consume(request, action="device_login"):
-        problem = "Too many logins were started from this address. Try again in 10 minutes."
-        raise errors.TemporarilyUnavailableError(problem, status_code=429)
+    _count(request, "device_login", "Too many logins were started from this address. Wait 10 minutes.")
     code, user_code = device_logins.start(
         name=request.POST.get("name", ""),
         project=request.POST.get("project", ""),
@@ -78,12 +82,33 @@ def device_code(request: HttpRequest) -> HttpResponse:
 
 @_posted_by_programs
 def token(request: HttpRequest) -> HttpResponse:
-    if request.POST.get("grant_type") != DEVICE_GRANT:
-        raise errors.UnsupportedGrantTypeError
+    grant_type = request.POST.get("grant_type")
+    if grant_type in clients.GRANT_TYPES:
+        if not resource.is_ours(request, request.POST):
+            raise errors.CustomOAuth2Error("invalid_target", description=resource.only_ours(request))
+        return JsonResponse(grants.exchange(request.POST.dict()))
+    if grant_type != DEVICE_GRANT:
+        known = ", ".join([*clients.GRANT_TYPES, DEVICE_GRANT])
+        raise errors.UnsupportedGrantTypeError(f"Send a form whose grant_type is one of: {known}.")
     _require_command_line(request)
     key, secret = device_logins.collect(request.POST.get("device_code", ""))
     project = key.project and key.project.short_id
     return JsonResponse({"access_token": secret, "token_type": "Bearer", "project": project})
+
+
+def _read_body(request: HttpRequest) -> None:
+    request.encoding = "utf-8"
+    try:
+        if int(request.META.get("CONTENT_LENGTH") or 0) > BODY_BYTES:
+            raise errors.InvalidRequestError(f"The body may have {BODY_BYTES:,} bytes.", status_code=413)
+        request.body, request.POST  # noqa: B018
+    except (ValueError, OSError, BadRequest, SuspiciousOperation, MultiPartParserError):
+        raise Invalid("The body is malformed or incomplete.") from None
+
+
+def _count(request: HttpRequest, action: str, problem: str) -> None:
+    if not ratelimit.consume(request, action=action):
+        raise errors.TemporarilyUnavailableError(problem, status_code=429)
 
 
 def _require_command_line(request: HttpRequest) -> None:

@@ -1,12 +1,15 @@
-from django.urls import path
+from django.urls import path, re_path
 
-from accounts.oauth import device_page, endpoints
+from accounts.oauth import consent_page, device_page, endpoints, metadata
 
 app_name = "oauth"
 
 urlpatterns = [
-    path(".well-known/oauth-authorization-server", endpoints.server_metadata, name="server-metadata"),
+    path(".well-known/oauth-authorization-server", metadata.of_server),
+    re_path(r"^\.well-known/oauth-protected-resource(?P<path>/mcp/?)?$", metadata.of_resource),
+    path("oauth/register", endpoints.register, name="register"),
     path("oauth/device", endpoints.device_code, name="device-code"),
     path("oauth/token", endpoints.token, name="token"),
+    path("authorize/", consent_page.consent, name="consent"),
     path("device/", device_page.device, name="device"),
 ]

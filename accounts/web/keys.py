@@ -15,7 +15,7 @@ from accounts import keys
 from accounts.actor import Actor
 from accounts.projects import get_project
 from accounts.web.forms import KeyForm
-from accounts.web.links import absolute_url
+from accounts.web.links import server_url
 from accounts.web.pages import in_organization, page_or_body, posted, render_form, submit
 
 PAGE_SIZE = 50
@@ -38,7 +38,7 @@ def new(request: HttpRequest, actor: Actor) -> HttpResponse:
         project = None if scope == KeyForm.ORGANIZATION else get_project(actor, scope)
         key, token = keys.create_key(actor, project=project, **values)
         context = {"actor": actor, "tab": "keys", "key": key, "token": token}
-        return render(request, template, {**context, "server_url": absolute_url(request, "/").rstrip("/")})
+        return render(request, template, {**context, "server_url": server_url(request)})
 
     form = KeyForm(posted(request), actor)
     return submit(form, create) or render_form(request, template, form, actor=actor, tab="keys")

@@ -10,5 +10,9 @@ def absolute_url(request: HttpRequest, path: str) -> str:
     return f"{settings.PUBLIC_URL}{path}" if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 
+def server_url(request: HttpRequest) -> str:
+    return absolute_url(request, "/").rstrip("/")
+
+
 def project_path(project: Project) -> str:
     return reverse("memory:list", kwargs={"org": project.organization.short_id, "project": project.short_id})

@@ -8,7 +8,8 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.csrf import csrf_exempt
 
 from accounts.actor import Door
-from accounts.keys import authenticate
+from accounts.oauth import resource
+from accounts.oauth.grants import authenticate
 from accounts.refusals import Forbidden
 from memory.mcp.errors import http_error
 from memory.mcp.paging import results_within
@@ -36,7 +37,10 @@ def endpoint(request: HttpRequest) -> HttpResponse:
         with results_within(request.GET.get("resultBytes", "")):
             return transport.exchange(service.server(), request, request.body.removeprefix(codecs.BOM_UTF8))
     except Exception as failure:
-        return http_error(failure, request)
+        reply = http_error(failure, request)
+        if reply.status_code == 401:
+            reply["WWW-Authenticate"] = resource.challenge(request)
+        return reply
 
 
 def _refuse_foreign_origin(request: HttpRequest) -> None:

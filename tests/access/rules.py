@@ -34,6 +34,9 @@ GET       /organizations/                             signed-in
 GET,POST  /organizations/new/                         signed-in name=New
 
 GET       /.well-known/oauth-authorization-server     anyone
+GET       /.well-known/oauth-protected-resource/mcp   anyone
+GET       /authorize/?{authorization}                 signed-in
+POST      /authorize/?{authorization}                 own-project project={project}&access=write&action=grant
 POST      /oauth/device                               anyone    client_id=carryover-cli
 POST      /oauth/token                                anyone    device-code
 GET,POST? /device/                                    signed-in code={user_code}
@@ -157,6 +160,7 @@ GET       /api/v1/                      nobody
 GET       /api/v1/no-such-path          nobody
 GET       /api/v1/projects              read
 POST      /api/v1/projects              wide        name=New
+POST      /oauth/register               anyone      oauth-client
 POST?     /mcp                          read        list-tools
 
 GET       */memories                    read
@@ -231,6 +235,7 @@ BODIES = {
     "settings": {"name": "New", "max_memories": 50, "briefing_budget": 500, "review_after_days": 9},
     "login": {"login": "{email}", "password": PASSWORD},
     "password": {"oldpassword": PASSWORD, "password1": _NEW_PASSWORD, "password2": _NEW_PASSWORD},
+    "oauth-client": {"redirect_uris": ["http://127.0.0.1/callback"]},
     "device-answer": {"code": "{user_code}", "project": "{project}", "access": "write", "action": "grant"},
     "device-code": {
         "grant_type": "urn:ietf:params:oauth:grant-type:device_code",

@@ -7,7 +7,7 @@ from django.db import connection, transaction
 
 from accounts import invitations, keys, ownership
 from accounts.models import Membership
-from accounts.oauth import device_logins
+from accounts.oauth import clients, device_logins
 from memory.core import index
 from memory.core.access import organization_scope, project_scope
 from memory.core.files import documents, file_trash, knowledge
@@ -17,6 +17,7 @@ from memory.core.review.flags import flag_memory
 from memory.core.review.queue import organization_queue, review_queue
 from memory.core.transfer import imports
 from memory.models import Finding, Receipt
+from tests.accounts.oauth_client import CALLBACK, authorization_query
 from tests.api.client import Api
 from tests.factories import ProjectFactory, UserFactory, add_memory, make_key_actor, make_person, make_token
 from tests.review_items import upload_routes
@@ -50,6 +51,7 @@ def build(admin, member, project):
     waiting, approved = (device_logins.start(name="Laptop", project="", address="::1") for _ in range(2))
     device_logins.approve(member, device_logins.find(approved[1]), project=project, access="read")
     common = {
+        "authorization": authorization_query(clients.register({"redirect_uris": [CALLBACK]})["client_id"]),
         "user_code": waiting[1],
         "device_code": approved[0],
         "user": forgetful.pk,
@@ -99,6 +101,7 @@ def stored_rows():
     with connection.cursor() as cursor:
         for model in (
             *apps.get_app_config("accounts").get_models(),
+            *apps.get_app_config("allauth_idp_oidc").get_models(),
             *apps.get_app_config("memory").get_models(),
         ):
             columns = {field.column for field in model._meta.concrete_fields} - {"last_used_at", "last_login"}

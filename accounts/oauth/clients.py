@@ -1,0 +1,119 @@
+"""The programs that may ask for consent: those that register themselves, and those whose id is the
+address of a document that describes them. None has a secret: PKCE ties a code to its client.
+"""
+
+import re
+from datetime import timedelta
+from typing import Any
+from urllib.parse import urlsplit
+
+from allauth.idp.oidc.internal.clientkit import lookup_client
+from allauth.idp.oidc.models import Client
+from django.conf import settings
+from django.utils import timezone
+
+from accounts.inputs import clean_line, is_blank, storable
+from accounts.models import NAME_CHARS
+from accounts.refusals import Invalid
+
+GRANT_TYPES = ["authorization_code", "refresh_token"]
+MOST_REDIRECTS = 10
+KEPT_UNUSED = timedelta(days=7)
+
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+# No user, backslash or fragment: with those, a browser may go to another host than the one that is shown.
+_PLAIN_ADDRESS = re.compile(
+    r"[a-z][a-z0-9+.-]*:(//([\w.-]+|\[::1\])(:\d{1,5})?|(?=/[^/]))([/?][\w.~%!$&'()*+,;=:@/?-]*)?", re.ASCII
+)
+_BROWSERS_OWN = ("javascript", "vbscript", "data", "blob", "file", "filesystem", "about", "ftp", "ws", "wss")
+
+
+def register(described: object) -> dict[str, Any]:
+    """RFC 7591, which lets a server replace what was asked for. Returns the client as it was stored."""
+    if not isinstance(described, dict):
+        raise Invalid("The body must be a JSON object.")
+    name, uris = described.get("client_name") or "", described.get("redirect_uris")
+    if not isinstance(name, str):
+        raise Invalid("client_name must be a string.")
+    if not isinstance(uris, list) or not 1 <= len(uris) <= MOST_REDIRECTS:
+        raise Invalid(f"redirect_uris must list 1 to {MOST_REDIRECTS} addresses.", field="redirect_uri")
+    for uri in uris:
+        _require_safe(uri)
+    name = clean_line(name, "client_name", limit=NAME_CHARS, required=False)
+    client = Client(name=name, type=Client.Type.PUBLIC, secret="")
+    client.set_redirect_uris(uris)
+    client.set_grant_types(GRANT_TYPES)
+    client.set_scopes(settings.IDP_OIDC_SCOPE_CHOICES)
+    client.save()
+    return {
+        "client_id": client.id,
+        "client_id_issued_at": int(client.created_at.timestamp()),
+        "client_name": name_of(client),
+        "redirect_uris": uris,
+        "grant_types": GRANT_TYPES,
+        "response_types": client.get_response_types(),
+        "scope": " ".join(client.get_scopes()),
+        "token_endpoint_auth_method": "none",
+    }
+
+
+def find(client_id: str) -> Client:
+    """Fetches the client's document if it has one that is not at hand."""
+    host = publisher(storable(client_id, "client_id"))
+    # allauth would go on with its copy of a document whose host has left the list.
+    if host and host not in settings.IDP_OIDC_CIMD_ALLOWED_HOSTS:
+        raise Invalid(
+            f"This server takes no clients from {host}. "
+            "Whoever runs it can add the host to CARRYOVER_OAUTH_CLIENT_HOSTS."
+        )
+    if client := lookup_client(client_id):
+        return client
+    if host:
+        raise Invalid(f"The client's document could not be fetched from {host}, or is not valid.")
+    raise Invalid("This client is not registered here. Remove the server from the client, and add it again.")
+
+
+def publisher(client_id: str) -> str:
+    """The host that vouches for a client. Empty for one that registered itself."""
+    if not client_id.startswith("https:"):
+        return ""
+    if not _PLAIN_ADDRESS.fullmatch(client_id):
+        raise Invalid("The client_id is not a valid address.")
+    return urlsplit(client_id).hostname or ""
+
+
+def name_of(client: Client) -> str:
+    return "Unnamed client" if is_blank(client.name) else " ".join(client.name.split())
+
+
+def destination(client: Client, redirect_uri: str) -> str:
+    """Where a redirect leads, in words for a person. It must be registered exactly, but for a local port."""
+    _require_safe(redirect_uri)
+    if _without_local_port(redirect_uri) not in map(_without_local_port, client.get_redirect_uris()):
+        raise Invalid("The redirect_uri is not one that this client registered.")
+    parts = urlsplit(redirect_uri)
+    if parts.scheme not in ("http", "https"):
+        return f"an app that opens {parts.scheme}://{parts.netloc}"
+    return f"a program on your computer ({parts.hostname})" if parts.hostname in _LOOPBACK else parts.netloc
+
+
+def drop_unused_clients() -> None:
+    """A client in use always has a token. One with a document is fetched again when it comes back."""
+    Client.objects.filter(token=None, created_at__lt=timezone.now() - KEPT_UNUSED).delete()
+
+
+def _require_safe(uri: object) -> None:
+    if isinstance(uri, str) and _PLAIN_ADDRESS.fullmatch(uri):
+        parts = urlsplit(uri)
+        web = {"https": bool(parts.hostname), "http": parts.hostname in _LOOPBACK}
+        if web.get(parts.scheme, parts.scheme not in _BROWSERS_OWN):
+            return
+    raise Invalid(
+        "A redirect must be an https address, an http address on loopback, or an app's own scheme, "
+        "with no user or fragment.",
+        field="redirect_uri",
+    )
+
+
+def _without_local_port(uri: str) -> str:
+    return re.sub(r"^(http://(localhost|127\.0\.0\.1|\[::1\])):\d+", r"\1", uri)

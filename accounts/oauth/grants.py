@@ -1,0 +1,147 @@
+"""A person's consent is a key, and allauth's codes and tokens stand for it: their grant id is its id."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+from urllib.parse import urlencode, urlsplit
+from uuid import UUID
+
+from allauth.idp.oidc.internal.oauthlib.server import get_server
+from allauth.idp.oidc.models import Client, Token
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import QueryDict
+from django.utils import timezone
+from oauthlib.oauth2.rfc6749 import errors
+
+from accounts import keys
+from accounts.actor import Actor, Door
+from accounts.inputs import storable
+from accounts.models import ApiKey, Project
+from accounts.oauth import clients
+from accounts.refusals import Invalid, Unauthorized
+
+# Until the client comes for its tokens. From then on the key lasts as long as its refresh token.
+_UNCOLLECTED = timedelta(minutes=10)
+_UNKNOWN = "This code or token is unknown, has expired or was already used."
+_EXCHANGED = ("grant_type", "client_id", "code", "code_verifier", "redirect_uri", "refresh_token")
+
+
+@dataclass(frozen=True)
+class Asking:
+    """A valid authorization request."""
+
+    client: Client
+    redirect_uri: str
+    destination: str
+    # Holds only what a code needs, so that no parameter reaches allauth's OpenID Connect flows.
+    uri: str
+
+    @property
+    def name(self) -> str:
+        return clients.name_of(self.client)
+
+    @property
+    def publisher(self) -> str:
+        return clients.publisher(self.client.id)
+
+
+def read_request(asked: Mapping[str, Any]) -> Asking:
+    client = clients.find(asked.get("client_id", ""))
+    redirect_uri, challenge = asked.get("redirect_uri", ""), asked.get("code_challenge", "")
+    destination = clients.destination(client, redirect_uri)
+    if asked.get("response_type") != "code":
+        raise Invalid("The response_type must be code.")
+    if asked.get("code_challenge_method") != "S256" or not re.fullmatch(r"[A-Za-z0-9_-]{43}", challenge):
+        raise Invalid("The client must use PKCE, with a code_challenge made by the method S256.")
+    needed = ("client_id", "redirect_uri", "response_type", "code_challenge", "code_challenge_method")
+    uri = "/?" + urlencode({name: asked[name] for name in needed})
+    try:
+        get_server().validate_authorization_request(uri)
+    except errors.OAuth2Error as error:
+        raise Invalid(f"The client's request is not valid: {error.description or error.error}") from None
+    return Asking(client, redirect_uri, destination, uri)
+
+
+@transaction.atomic
+def grant(actor: Actor, asking: Asking, *, project: Project, access: str) -> str:
+    """Makes the key, and returns the authorization code."""
+    key, _ = keys.create_key(
+        actor, name=asking.name, project=project, access=access, expires_at=timezone.now() + _UNCOLLECTED
+    )
+    ApiKey.objects.filter(pk=key.pk).update(granted_to=asking.destination, prefix="")
+    headers, _, _ = get_server().create_authorization_response(asking.uri, credentials={"user": actor.user})
+    code = str(QueryDict(urlsplit(headers["Location"]).query)["code"])
+    stored = Token.objects.lookup(Token.Type.AUTHORIZATION_CODE, code)
+    stored.set_grant_id(key.pk.hex)
+    stored.save()
+    return code
+
+
+def exchange(sent: Mapping[str, Any]) -> dict[str, Any]:
+    """New tokens for a code or a refresh token, which works once."""
+    form = {name: storable(sent[name], name) for name in _EXCHANGED if name in sent}
+    presented = _presented(form)
+    with transaction.atomic():
+        # Locked, so that of two requests at once the second finds it used.
+        token = presented.select_for_update().first()
+        if token is None:
+            raise errors.InvalidGrantError(_UNKNOWN)
+        key = ApiKey.objects.filter(pk=token.get_grant_id(), revoked_at=None)
+        if not key.exists():
+            raise errors.InvalidGrantError("This access was revoked. Log in again.")
+        _, body, status = get_server().create_token_response("/", "POST", urlencode(form))
+        reply: dict[str, Any] = json.loads(body)
+        if status == 200:
+            lifetime = timedelta(seconds=settings.IDP_OIDC_REFRESH_TOKEN_EXPIRES_IN)
+            key.update(expires_at=timezone.now() + lifetime)
+            return reply
+        # A code came twice, or the password changed. allauth ends the tokens, and the row should say so.
+        if not token.is_valid() or presented.filter(data__reused=True).exists():
+            key.update(revoked_at=timezone.now())
+    raise errors.CustomOAuth2Error(reply["error"], reply.get("error_description"), status_code=status)
+
+
+def authenticate(authorization: str, door: Door) -> Actor:
+    """The actor behind an API key or an access token."""
+    token = keys.bearer_token(authorization)
+    return keys.actor_of(keys.find_by_token(token) or _key_behind(token), door)
+
+
+def drop_expired_grants() -> None:
+    """The keys of those that were used stay, as their receipts do."""
+    Token.objects.expired().delete()
+    ApiKey.objects.exclude(granted_to="").filter(last_used_at=None, expires_at__lt=timezone.now()).delete()
+
+
+def _presented(form: Mapping[str, str]) -> QuerySet[Token]:
+    """Refuses a stranger before any lock is taken or any document fetched."""
+    client_id = form.get("client_id", "")
+    if not clients.publisher(client_id) and not Client.objects.filter(pk=client_id).exists():
+        raise errors.InvalidClientError("This client_id is not registered here. Register again.")
+    if form["grant_type"] == "refresh_token":
+        kind, value = Token.Type.REFRESH_TOKEN, form.get("refresh_token", "")
+    else:
+        kind, value = Token.Type.AUTHORIZATION_CODE, form.get("code", "")
+    presented: QuerySet[Token] = Token.objects.valid().by_value(value).filter(type=kind, client=client_id)
+    if not presented.exists():
+        raise errors.InvalidGrantError(_UNKNOWN)
+    try:
+        clients.find(client_id)
+    except Invalid as refusal:
+        raise errors.InvalidClientError(refusal.message) from None
+    return presented
+
+
+def _key_behind(access_token: str) -> ApiKey | None:
+    issued = Token.objects.by_value(access_token).filter(type=Token.Type.ACCESS_TOKEN)
+    token = issued.select_related("user").first()
+    if token is None:
+        return None
+    if not token.is_valid():
+        raise Unauthorized("This access token has expired: refresh it, or log in again.")
+    return keys.find_by_id(UUID(token.get_grant_id()))

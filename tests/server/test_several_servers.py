@@ -1,10 +1,12 @@
 import contextlib
+import re
 
 import psycopg
 import pytest
 
-from tests.installation import Installation, Server
-from tests.server.callers import SHOP, add, browser, log_in
+from tests.accounts.oauth_client import CALLBACK, VERIFIER, authorization_query
+from tests.installation import PASSWORD, Installation, Server
+from tests.server.callers import SHOP, add, browser, call_tool, log_in, post_form
 from tests.server.test_parallel_writers import check_parallel_writers
 
 pytestmark = pytest.mark.server
@@ -75,3 +77,28 @@ def test_a_login_and_a_lockout_hold_on_both(machines, servers):
             log_in(forgetful, server, "not the password")
         for server in servers:
             assert "Too many" in log_in(forgetful, server).text
+
+
+def test_each_step_of_oauth_may_reach_another_server(machines, servers):
+    machines[0].bootstrap(org="Consent", email="consent@example.com")
+    one, other = servers
+    client_id = one.call("POST", "/oauth/register", body={"redirect_uris": [CALLBACK]})[1]["client_id"]
+    with browser() as person:
+        path = f"/authorize/?{authorization_query(client_id, resource=f'{other.url}/mcp')}"
+        login = person.get(other.url + path).url
+        page = post_form(person, login, login="consent@example.com", password=PASSWORD)
+        project = re.search(r'value="([^"]+)" selected', page.text)[1]
+        person.follow_redirects = False
+        sent_back = post_form(person, page.url, project=project, access="agent", action="grant")
+
+        def token(server, **form):
+            return person.post(f"{server.url}/oauth/token", data={"client_id": client_id, **form}).json()
+
+        code = sent_back.next_request.url.params["code"]
+        first = token(
+            one, grant_type="authorization_code", code=code, code_verifier=VERIFIER, redirect_uri=CALLBACK
+        )
+        again = {"grant_type": "refresh_token", "refresh_token": first["refresh_token"]}
+        second = token(other, **again)
+        assert token(one, **again)["error"] == "invalid_grant"
+    assert call_tool(one, second["access_token"], "list_projects").status_code == 200

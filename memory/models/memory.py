@@ -20,6 +20,8 @@ class Fact(Versioned):
     source = models.CharField(max_length=16, choices=choices(Source), default=Source.MANUAL.value)
     # Patterns, as `rules.globs` reads them. Empty: it applies everywhere.
     paths = models.JSONField(default=list)
+    # From this instant no agent gets it.
+    expires_at = models.DateTimeField(null=True)
 
     class Meta:
         abstract = True

@@ -19,6 +19,8 @@ class Scope(models.Model):
     review_after_days = models.PositiveIntegerField(default=limits.DEFAULT_REVIEW_DAYS)
     # Rises with every change, so that a worker can tell whether its index is current.
     version = models.PositiveBigIntegerField(default=0)
+    # No active memory expires before this, so a request need not look for one.
+    next_expiry = models.DateTimeField(null=True)
     # The versions, its own and the organization's, up to which its look-alike pairs are known.
     compared_version = models.PositiveBigIntegerField(default=0)
     compared_inherited_version = models.PositiveBigIntegerField(default=0)

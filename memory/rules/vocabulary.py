@@ -71,6 +71,7 @@ class ArchiveReason(StrEnum):
     PRUNED = "pruned"
     TRIMMED = "trimmed"
     SUPERSEDED = "superseded"
+    EXPIRED = "expired"
 
 
 class FindingStatus(StrEnum):

@@ -66,7 +66,10 @@ def _answers(scopes):
 
 
 def _alike(scopes, title, content, paths, but=""):
-    return {(entry.id, reason) for entry, reason in index.look_alikes(scopes, title, content, paths, but=but)}
+    return {
+        (entry.id, reason)
+        for entry, reason in index.look_alikes(scopes, title, content, paths, but=but, notes=True)
+    }
 
 
 def stored_pairs_are_as_if_new(team):
@@ -75,7 +78,8 @@ def stored_pairs_are_as_if_new(team):
         scopes = team.reach(scope)
         afresh = {
             (frozenset([entry.id, other]), reason)
-            for entry in index.snapshot(scopes).own.values()
+            for now in [index.snapshot(scopes)]
+            for entry in [*now.own.values(), *now.notes.values()]
             for other, reason in _alike(scopes, entry.title, entry.content, entry.paths, but=entry.id)
         }
         stored = scope.pairs.values_list("first", "second", "reason")

@@ -23,8 +23,9 @@ class EntryIndex:
         self.memories: dict[str, Entry] = {}
         self.notes: dict[str, Entry] = {}
         self.high_bytes = 0
-        self.likeness = LikenessIndex()
         # Apart, so that notes which a caller may not read have no part in its scores.
+        self.memory_likeness = LikenessIndex()
+        self.note_likeness = LikenessIndex()
         self.memory_words = TextIndex()
         self.note_words = TextIndex()
         self.quotes = QuoteFinder()
@@ -52,11 +53,12 @@ class EntryIndex:
         if entry.learned:
             self.notes[entry.id] = entry
             self.note_words.add(entry.id, entry.title, entry.content, _about(entry))
+            self.note_likeness.add(entry.id, entry.title, entry.content, entry.paths)
             self.note_pieces.add(entry)
             return
         self.memories[entry.id] = entry
         self.high_bytes += entry.size * (entry.importance is Importance.HIGH)
-        self.likeness.add(entry.id, entry.title, entry.content, entry.paths)
+        self.memory_likeness.add(entry.id, entry.title, entry.content, entry.paths)
         self.memory_words.add(entry.id, entry.title, entry.content, _about(entry))
         self.memory_pieces.add(entry)
         self.quotes.add(entry.id, f"{entry.title} {entry.content}")
@@ -64,10 +66,11 @@ class EntryIndex:
     def _forget(self, memory_id: str) -> None:
         if self.notes.pop(memory_id, None):
             self.note_words.remove(memory_id)
+            self.note_likeness.remove(memory_id)
             self.note_pieces.remove(memory_id)
         if entry := self.memories.pop(memory_id, None):
             self.high_bytes -= entry.size * (entry.importance is Importance.HIGH)
-            self.likeness.remove(memory_id)
+            self.memory_likeness.remove(memory_id)
             self.memory_words.remove(memory_id)
             self.quotes.remove(memory_id)
             self.memory_pieces.remove(memory_id)

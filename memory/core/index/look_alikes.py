@@ -1,4 +1,4 @@
-"""Finding a text's look-alikes among the active memories."""
+"""Finding a text's look-alikes among the active memories and notes."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,12 +15,20 @@ class LookAlike(NamedTuple):
 
 
 def look_alikes(
-    scopes: Sequence[Scope], title: str, content: str, paths: Sequence[str] = (), *, but: str = ""
+    scopes: Sequence[Scope],
+    title: str,
+    content: str,
+    paths: Sequence[str] = (),
+    *,
+    but: str = "",
+    notes: bool = False,
 ) -> list[LookAlike]:
     """`but` is the id of the memory that has this text, if it is stored."""
     with locked(scopes) as indexes:
+        shelves = [(found.entries.memories, found.entries.memory_likeness) for found in reversed(indexes)]
+        shelves += [(indexes[-1].entries.notes, indexes[-1].entries.note_likeness)] if notes else []
         return [
-            LookAlike(found.entries.memories[memory_id], reason)
-            for found in reversed(indexes)
-            for memory_id, reason in found.entries.likeness.look_alikes(title, content, paths, but=but)
+            LookAlike(entries[memory_id], reason)
+            for entries, likeness in shelves
+            for memory_id, reason in likeness.look_alikes(title, content, paths, but=but)
         ]

@@ -5,7 +5,6 @@ from typing import Any
 
 from accounts.actor import Actor
 from accounts.refusals import Invalid, StaleEdit
-from memory.core import index
 from memory.core.access import Need, require, with_inherited
 from memory.core.briefings.composing import budget_warnings, budget_warnings_in
 from memory.core.changes import Change
@@ -13,7 +12,7 @@ from memory.core.memories import archiving, flags, records, slots
 from memory.core.memories.fields import Fields, clean_fields, retitled, texts_in
 from memory.core.memories.locking import writing_memories
 from memory.core.memories.outcomes import Outcome
-from memory.core.memories.pairs import compare_after_write
+from memory.core.pairs import compare_after_write, compare_newcomer
 from memory.core.screening import refuse_secrets
 from memory.models import Action, Memory, Scope
 from memory.rules.vocabulary import Importance, Source, Status
@@ -50,17 +49,12 @@ def create_memory(
         if leaving:
             flags.settle(change, existing or memory)
     scopes = with_inherited(actor, scope)
-    alike = (
-        []
-        if existing
-        else index.look_alikes(scopes, memory.title, memory.content, memory.paths, but=str(memory.pk))
-    )
-    compare_after_write(scopes, no_new_pair=not alike)
+    alike = [] if existing else compare_newcomer(scopes, memory)
     return Outcome.of(
         change,
         [existing or memory],
         duplicate=existing is not None,
-        similar=[entry for entry, _ in alike],
+        similar=[entry for entry in alike if not entry.learned],
         warnings=budget_warnings_in(scopes),
     )
 

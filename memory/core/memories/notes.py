@@ -10,7 +10,7 @@ from accounts.actor import Actor
 from accounts.inputs import storable
 from accounts.refusals import Invalid
 from accounts.short_ids import as_uuid
-from memory.core import index, visibility
+from memory.core import index, pairs, visibility
 from memory.core.access import Need, require, require_project, with_inherited
 from memory.core.briefings.composing import budget_warnings
 from memory.core.changes import Change, writing
@@ -50,6 +50,8 @@ def remember(
         if known is None:
             slots.make_room(change, scope, note)
             records.insert(change, [note], Action.REMEMBER)
+    if known is None:
+        pairs.compare_newcomer(scopes, note)
     stored = known or note
     held = is_held(scope, stored)
     if known and held:

@@ -12,9 +12,9 @@ from django.utils import timezone
 from accounts.actor import Actor
 from accounts.inputs import clean_choice
 from accounts.refusals import NotFound
-from memory.core import index, visibility
+from memory.core import index, pairs, visibility
 from memory.core.access import all_scopes, with_inherited
-from memory.core.memories import pairs, slots
+from memory.core.memories import slots
 from memory.core.memories.fields import VERSIONED
 from memory.models import Action, Decision, Event, Memory, Revision, Scope
 from memory.rules.review import Item
@@ -115,7 +115,7 @@ def _look_alikes(scope: Scope, now: index.Snapshot) -> list[Item]:
     items = []
     for *ids, reason in scope.pairs.values_list("first", "second", "reason"):
         entries = [entry for pk in ids if (entry := now.entry(str(pk)))]
-        if len(entries) == len(ids):
+        if len(entries) == len(ids) and not any(entry.learned for entry in entries):
             first, second = sorted(entries, key=lambda entry: (not entry.organization, entry.created))
             items.append(Item(Reason(reason), first, second))
     return sorted(items, key=lambda item: [entry.created for entry in reversed(item.entries)])

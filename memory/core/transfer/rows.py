@@ -11,7 +11,7 @@ from memory.core.access import Need, require, with_inherited
 from memory.core.briefings.composing import budget_warnings
 from memory.core.changes import Change, in_chunks
 from memory.core.memories import slots
-from memory.core.memories.pairs import compare_after_write
+from memory.core.pairs import compare_after_write
 from memory.core.settings import apply_settings
 from memory.core.transfer.sources import SourceFile
 from memory.formats.drafts import Draft

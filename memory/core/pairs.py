@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 from memory.core import index
 from memory.core.changes import in_chunks
 from memory.models import Event, Memory, Pair, Scope
+from memory.rules.briefing import Entry
 from memory.rules.likeness import compare
 from memory.rules.vocabulary import Reason
 
@@ -18,16 +19,24 @@ Found = dict[tuple[str, ...], Reason]
 _UNRECORDED_WRITES = 25
 
 
-def compare_after_write(scopes: Sequence[Scope], *, no_new_pair: bool = False) -> None:
+def compare_newcomer(scopes: Sequence[Scope], memory: Memory) -> list[Entry]:
+    """The look-alikes of a memory or note that has just been stored, withheld notes among them."""
+    alike = index.look_alikes(
+        scopes, memory.title, memory.content, memory.paths, but=str(memory.pk), notes=True
+    )
+    if alike or scopes[-1].version - scopes[-1].compared_version >= _UNRECORDED_WRITES:
+        compare_after_write(scopes)
+    return [entry for entry, _ in alike]
+
+
+def compare_after_write(scopes: Sequence[Scope]) -> None:
     """The write stands whatever happens here: the queue catches up again before it is read."""
-    if no_new_pair and scopes[-1].version - scopes[-1].compared_version < _UNRECORDED_WRITES:
-        return
     with suppress(OperationalError):
         catch_up(scopes)
 
 
 def catch_up(scopes: Sequence[Scope]) -> None:
-    """The last scope owns the pairs in which one of its memories has a part."""
+    """The last scope owns the pairs in which one of its memories or notes has a part."""
     organization, scope = scopes[0], scopes[-1]
     if scope.compared_version >= scope.version and scope.compared_inherited_version >= organization.version:
         return
@@ -65,8 +74,8 @@ def _still_alike(now: index.Snapshot, pairs: Sequence[tuple[str, str]]) -> Found
     found: Found = {}
     for pair in set(pairs):
         first, second = map(now.entry, pair)
-        if first and second and not (first.learned or second.learned):
-            owned = any(memory_id in now.own for memory_id in pair)
+        if first and second:
+            owned = any(memory_id in now.own or memory_id in now.notes for memory_id in pair)
             if owned and (reason := compare(first, second)):
                 found[pair] = reason
     return found
@@ -75,7 +84,9 @@ def _still_alike(now: index.Snapshot, pairs: Sequence[tuple[str, str]]) -> Found
 def _newly_alike(scopes: Sequence[Scope], now: index.Snapshot, changed: Sequence[str]) -> Found:
     return {
         tuple(sorted((entry.id, other.id))): reason
-        for home, among in ((now.inherited, scopes[-1:]), (now.own, scopes))
+        for home, among in ((now.inherited, scopes[-1:]), (now.own, scopes), (now.notes, scopes))
         for entry in filter(None, map(home.get, changed))
-        for other, reason in index.look_alikes(among, entry.title, entry.content, entry.paths, but=entry.id)
+        for other, reason in index.look_alikes(
+            among, entry.title, entry.content, entry.paths, but=entry.id, notes=True
+        )
     }

@@ -26,3 +26,5 @@ def remember(remote: Remote, text: str, **fields: object) -> None:
 def _show(reply: dict[str, Any]) -> None:
     show(named(reply["memory"]))
     say(reply["message"])
+    for other in reply.get("similar", ()):
+        say(f"Similar: {named(other)}")

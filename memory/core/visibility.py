@@ -87,6 +87,12 @@ def known_memories(actor: Actor, scopes: Sequence[Scope]) -> QuerySet[Memory]:
     return known.filter(source=Source.MANUAL) if notes_held_from(actor, scopes[-1]) else known
 
 
+def known_notes(actor: Actor, scopes: Sequence[Scope] | QuerySet[Scope]) -> QuerySet[Memory]:
+    """The notes among those, for any number of projects."""
+    notes = Memory.objects.filter(scope__in=scopes, source=Source.LEARNED).exclude(status=Status.TRASHED)
+    return notes.filter(scope__hold_learned=False) if actor.is_agent else notes
+
+
 def readable_memories(actor: Actor, scope: Scope) -> QuerySet[Memory]:
     """Those of a scope's own whose text it may read."""
     known, flagged = known_memories(actor, [scope]), scope.flags.filter(decision=None).values("memory")
@@ -125,11 +131,11 @@ def may_read_file(actor: Actor, scope: Scope, file: KnowledgeFile) -> bool:
 
 def known_items(actor: Actor, scope: Scope, items: Iterable[Item]) -> list[Item]:
     held = notes_held_from(actor, scope)
-    return [item for item in items if not (held and item.is_note)]
+    return [item for item in items if not (held and item.notes)]
 
 
 def withheld_from(actor: Actor, queued: Sequence[tuple[Scope, Item]]) -> set[str]:
     """The ids of the notes, among these items, whose text the actor may not read."""
     return {
-        pk for scope in {scope for scope, item in queued if item.is_note} for pk in hidden_notes(actor, scope)
+        pk for scope in {scope for scope, item in queued if item.notes} for pk in hidden_notes(actor, scope)
     }

@@ -29,7 +29,8 @@ def remember(
     took effort to find or a person corrected you, and it will still be true next week. Good: "Checkout tests
     need the payment stub: run `make stub` first." Not worth saving: progress on your task, guesses, or what
     the briefing already says. It becomes an unreviewed note; the oldest notes make way for new ones, and
-    nothing that a person wrote is displaced. The reply's `message` says whether and when others get it."""
+    nothing that a person wrote is displaced. The reply's `message` says whether and when others get it,
+    and `similar` has the nearest entries: flag one that is now wrong."""
     reply = remembered(
         notes.remember(actor, scope, content=content, title=title, category=category, paths=paths, run=run)
     )

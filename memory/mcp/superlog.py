@@ -5,8 +5,7 @@ from typing import Annotated, Any
 from accounts.actor import Actor
 from accounts.refusals import Invalid
 from accounts.rights import Right
-from memory.core import visibility
-from memory.core.access import by_id, organization_scope
+from memory.core.access import organization_scope, visible_scopes
 from memory.core.files import knowledge
 from memory.core.memories import editing, reading, trash
 from memory.mcp.arguments import MemoryRef, Version
@@ -131,4 +130,4 @@ def _place(actor: Actor, name: str, project_id: str) -> Scope:
 def _memory(actor: Actor, ref: str, project_id: str) -> Memory:
     if project_id:
         return reading.get_memory(actor, chosen_project(actor, project_id), ref, inherited=True)
-    return by_id(visibility.organization_memories(actor), ref, "memory")
+    return reading.memory_among(actor, visible_scopes(actor), ref)

@@ -4,7 +4,7 @@ from memory.models.code_map import CodeMap
 from memory.models.event import Action, Event
 from memory.models.file import FileRevision, KnowledgeFile
 from memory.models.finding import Finding
-from memory.models.memory import Fact, Memory, Revision
+from memory.models.memory import Confirmation, Fact, Memory, Revision
 from memory.models.receipt import LastSent, Receipt
 from memory.models.review import Decision, Flag, Pair
 from memory.models.scope import AllowedSecret, Scope
@@ -14,6 +14,7 @@ __all__ = [
     "Action",
     "AllowedSecret",
     "CodeMap",
+    "Confirmation",
     "Decision",
     "Event",
     "Fact",

@@ -43,6 +43,9 @@ class Memory(Fact):
     # For an imported memory: a `rules.origins.Origin`, as a dict.
     origin = models.JSONField(null=True)
 
+    # How many other runs have learned this note again.
+    confirmations = models.PositiveIntegerField(default=0)
+
     # Derived from title, content and paths.
     repeat_key = models.CharField(max_length=64)
     content_key = models.CharField(max_length=64)
@@ -66,6 +69,18 @@ class Memory(Fact):
     @property
     def short_id(self) -> str:
         return self.id.hex[:8]
+
+
+class Confirmation(models.Model):
+    """A run that learned a note again, so that it is counted once."""
+
+    note = models.ForeignKey(Memory, models.CASCADE, related_name="confirmed_by", db_index=False)
+    key = models.ForeignKey(ApiKey, models.SET_NULL, null=True, related_name="+")
+    # A digest of the run's label.
+    run = models.CharField(max_length=64)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["note", "key", "run"], name="one_confirmation")]
 
 
 class Revision(Fact):

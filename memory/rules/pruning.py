@@ -1,5 +1,6 @@
 """What gives way when there is no room."""
 
+from collections import deque
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Protocol, TypeVar
@@ -15,6 +16,9 @@ class Held(Protocol):
     @property
     def size(self) -> int: ...
 
+    @property
+    def key_id(self) -> object: ...
+
 
 Note = TypeVar("Note", bound=Held)
 
@@ -24,14 +28,18 @@ def gives_way_to(newcomer: Importance) -> list[Importance]:
     return [held for held in (Importance.LOW, Importance.MEDIUM) if held.weight <= newcomer.weight]
 
 
-def notes_to_trim(notes: Iterable[Note], newcomer_size: int) -> list[Note]:
-    """The oldest notes, as few as will make room for the newcomer."""
-    oldest_first = sorted(notes, key=lambda note: note.active_since)
-    excess = sum(note.size for note in oldest_first) + newcomer_size - LEARNED_BYTES
+def notes_to_trim(notes: Iterable[Note], newcomer: Held) -> list[Note]:
+    """The oldest, until the newcomer has room. While its key has over half the room, that key's go first."""
+    staying = sorted(notes, key=lambda note: note.active_since)
+    own = deque(note for note in staying if note.key_id == newcomer.key_id)
+    excess = sum(note.size for note in staying) + newcomer.size - LEARNED_BYTES
+    own_bytes = sum(note.size for note in own) + newcomer.size
     trimmed = []
-    for note in oldest_first:
-        if excess <= 0:
-            break
+    while excess > 0 and staying:
+        note = own[0] if own and own_bytes > LEARNED_BYTES / 2 else staying[0]
+        if note.key_id == newcomer.key_id:
+            own_bytes -= own.popleft().size
+        staying.remove(note)
         trimmed.append(note)
         excess -= note.size
     return trimmed

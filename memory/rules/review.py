@@ -22,6 +22,12 @@ class Verdict(StrEnum):
     KEEP_FIRST = "keep_first"
     KEEP_SECOND = "keep_second"
     MERGE = "merge"
+    # Between a memory and a note.
+    USE_NOTE = "use_note"
+    REJECT_NOTE = "reject_note"
+    # Between two notes.
+    APPROVE_FIRST = "approve_first"
+    APPROVE_SECOND = "approve_second"
 
 
 _VERDICTS = {
@@ -32,11 +38,19 @@ _VERDICTS = {
     Reason.LEARNED: (Verdict.APPROVE, Verdict.EDIT, Verdict.ARCHIVE),
     Reason.STALE: (Verdict.KEEP, Verdict.EDIT, Verdict.ARCHIVE),
 }
+# For a pair, by how many of the two are notes. Keeping both approves those.
+_WITH_NOTES = {
+    1: (Verdict.REJECT_NOTE, Verdict.USE_NOTE, Verdict.KEEP),
+    2: (Verdict.APPROVE_FIRST, Verdict.APPROVE_SECOND, Verdict.KEEP),
+}
 
 
 @dataclass(frozen=True)
 class Item:
-    """`subject` is a memory, a note or an always-loaded file. Of a pair, it is the wider or older one."""
+    """`subject` is a memory, a note or an always-loaded file.
+
+    Of a pair, it is the one that is no note, or else the wider or older one.
+    """
 
     reason: Reason
     subject: Entry | Document
@@ -49,11 +63,28 @@ class Item:
         return [entry for entry in (self.subject, self.related) if isinstance(entry, Entry)]
 
     @property
-    def is_note(self) -> bool:
-        return isinstance(self.subject, Entry) and self.subject.learned
+    def notes(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.learned]
+
+    @property
+    def pairs_a_note(self) -> bool:
+        return self.related is not None and self.related.learned
+
+    def approved_by(self, verdict: Verdict) -> list[Entry]:
+        """The notes that the verdict makes memories of."""
+        match verdict:
+            case Verdict.APPROVE_FIRST:
+                return self.notes[:1]
+            case Verdict.APPROVE_SECOND:
+                return self.notes[1:]
+            case Verdict.KEEP:
+                return self.notes if self.related else []
+        return self.notes if verdict in (Verdict.APPROVE, Verdict.ACCEPT, Verdict.EDIT) else []
 
     @property
     def verdicts(self) -> Sequence[Verdict]:
+        if self.pairs_a_note:
+            return _WITH_NOTES[len(self.notes)]
         # A file is edited in its own editor.
         return _VERDICTS[self.reason] if self.entries else [Verdict.KEEP]
 

@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from memory.core.memories.notes import what_became_of
 from memory.core.memories.outcomes import Outcome
 from memory.models import Memory, Scope
+from memory.rules.limits import SIMILAR_CHARS
 from memory.wire.fields import MemoryFields
 from memory.wire.replies import Reply, at, via
 from memory.wire.values import Ids, ScopeName, SourceName, StatusName, Time, Title, stated
@@ -29,6 +30,7 @@ class MemoryJson(MemoryFields, _Identified):
     version: int
     author: str
     origin: Annotated[OriginJson | None, stated("Where it was imported from.")]
+    confirmations: Annotated[int, stated("How many other runs learned it again, as a note.")]
 
 
 class MemoryReply(Reply):
@@ -62,11 +64,22 @@ class MemoryDeleted(Reply):
     id: Annotated[UUID, at("memory.id")]
 
 
+class Similar(LookAlike):
+    text: Annotated[
+        str,
+        stated(f"Its content, cut at {SIMILAR_CHARS} characters."),
+        at("content"),
+        via(lambda text: text if len(text) <= SIMILAR_CHARS else f"{text[: SIMILAR_CHARS - 1]}…"),
+    ]
+    unreviewed: Annotated[bool, stated("It is an agent's note."), at("learned")]
+
+
 class Remembered(MemoryReply):
     trimmed: Annotated[int, via(len)]
     trimmed_ids: Annotated[Ids, at("trimmed")]
     held: bool
     duplicate: bool
+    similar: Annotated[list[Similar], stated("The nearest memories and notes. Flag one that is now wrong.")]
     message: str
     warnings: list[str]
 

@@ -58,7 +58,7 @@ class VanishedName(Reply):
 class ReviewItem(Reply):
     reason: Annotated[ReasonName, at("item.reason")]
     memory: Annotated[MemoryJson | None, stated("Null for a file. A flagged note's text reads `[withheld]`.")]
-    related: Annotated[MemoryJson | None, stated("The other memory of a conflict or duplicate.")]
+    related: Annotated[MemoryJson | None, stated("The other memory or note of a conflict or duplicate.")]
     detail: str
     path: Annotated[str | None, stated("The always-loaded file that has drifted.")]
     project: Annotated[
@@ -78,12 +78,13 @@ class ReviewList(Reply):
 
 def review_items(actor: Actor, queued: Sequence[Queued]) -> list[ReviewItem]:
     withheld = withheld_from(actor, queued)
-    return [_item(case, case.item.subject.id in withheld) for case in cases(actor, queued)]
+    return [_item(case, withheld) for case in cases(actor, queued)]
 
 
-def _item(case: Case, withheld: bool) -> ReviewItem:
+def _item(case: Case, withheld: set[str]) -> ReviewItem:
     item = ReviewItem.of(case)
-    if item.memory and withheld:
-        item.memory.title = item.memory.content = WITHHELD
-        item.memory.paths = []
+    for memory in (item.memory, item.related):
+        if memory and str(memory.id) in withheld:
+            memory.title = memory.content = WITHHELD
+            memory.paths = []
     return item

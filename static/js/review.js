@@ -110,7 +110,7 @@
   function controlFor(key, item) {
     if (key === "u") return document.querySelector("#status [hx-post]");
     const within = key !== "x" && picked().length ? byId("bulk-actions") : item;
-    return within?.querySelector(`[aria-keyshortcuts="${CSS.escape(key)}"]`);
+    return within?.querySelector(`[aria-keyshortcuts="${CSS.escape(key)}"]:not(:disabled)`);
   }
 
   on("keydown", (event) => {

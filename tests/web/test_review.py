@@ -79,7 +79,7 @@ def test_approving_names_what_it_would_prune_and_undo_brings_that_back(client, a
     add_many(admin, scope, 8, importance="high")
     for title in ("Old", "Older"):
         add_memory(admin, scope, title=title, importance="low")
-        remember(agent, scope, content=f"A note after {title}")
+        remember(agent, scope, content=f"{title} news")
     both = references(client, notes := f"{TAB}?reason=learned")
     assert "High: prunes “Old” and “Older”" in decide(client, "approve", both).text
     assert references(client, notes) == both

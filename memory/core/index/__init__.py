@@ -7,7 +7,7 @@ releases the locks itself, and returns values that never change. Pass scopes as 
 
 from memory.core.index.doubts import stored_maps
 from memory.core.index.entries import entry_of
-from memory.core.index.look_alikes import LookAlike, look_alikes
+from memory.core.index.look_alikes import LookAlike, look_alikes, nearest
 from memory.core.index.meanings import Text, vectors_of
 from memory.core.index.quotes import Place, place_of
 from memory.core.index.recalling import candidates
@@ -27,6 +27,7 @@ __all__ = [
     "entry_of",
     "forget_all",
     "look_alikes",
+    "nearest",
     "place_of",
     "score",
     "snapshot",

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memory.core.index.scopes import locked
+from memory.core.index.snapshots import Snapshot, snapshot_of
 from memory.models import Scope
 from memory.rules.briefing import Entry
+from memory.rules.likeness.nearest import nearest_keys
 from memory.rules.vocabulary import Reason
 
 
@@ -32,3 +34,11 @@ def look_alikes(
             for entries, likeness in shelves
             for memory_id, reason in likeness.look_alikes(title, content, paths, but=but)
         ]
+
+
+def nearest(scopes: Sequence[Scope], text: str, *, notes: bool) -> tuple[Snapshot, list[str]]:
+    """The ids of those that share some of its words, whatever their paths, best first."""
+    with locked(scopes) as indexes:
+        words = [found.entries.memory_words for found in indexes]
+        words += [indexes[-1].entries.note_words] if notes else []
+        return snapshot_of(indexes), nearest_keys(text, words)

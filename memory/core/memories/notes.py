@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -22,8 +23,9 @@ from memory.core.memories.rejected import rejected_keys
 from memory.core.screening import clean_run, refuse_secrets
 from memory.core.visibility import is_held
 from memory.models import Action, Memory, Scope
-from memory.rules.limits import LEARNED_BYTES
-from memory.rules.text import title_from
+from memory.rules.briefing import Entry
+from memory.rules.limits import CONFIRMATIONS_PER_KEY, LEARNED_BYTES, SIMILAR_ENTRIES
+from memory.rules.text import digest, title_from
 from memory.rules.vocabulary import ArchiveReason, Category, Importance, Source, Status
 
 
@@ -50,18 +52,44 @@ def remember(
         if known is None:
             slots.make_room(change, scope, note)
             records.insert(change, [note], Action.REMEMBER)
-    if known is None:
-        pairs.compare_newcomer(scopes, note)
+        elif (known.source, known.status) == (Source.LEARNED, Status.ACTIVE):
+            _confirm(change, known, run)
+    alike = [] if known else pairs.compare_newcomer(scopes, note)
     stored = known or note
+    similar = _similar(scopes, note.content, str(stored.pk), alike)
     held = is_held(scope, stored)
     if known and held:
         # Even a repeat must not reveal a held note, so the reply shows what the caller sent.
         note.id, note.status, note.archive_reason = known.id, known.status, known.archive_reason
+        note.confirmations = known.confirmations
         stored = note
     elif known and str(known.pk) in visibility.withheld_notes(scope, index.snapshot(scopes)):
         warnings.append("That note is flagged, so no agent gets it until a reviewer decides.")
     warnings += budget_warnings(actor, scope)
-    return Outcome.of(change, [stored], duplicate=known is not None, held=held, warnings=warnings)
+    return Outcome.of(
+        change, [stored], duplicate=known is not None, held=held, similar=similar, warnings=warnings
+    )
+
+
+def _confirm(change: Change, note: Memory, run: str) -> None:
+    """Calls that name no run count as one run of their key."""
+    key = change.actor.key
+    if (note.key_id, note.run) == (key and key.pk, run):
+        return
+    counted = set(note.confirmed_by.filter(key=key).values_list("run", flat=True))
+    if digest(run) not in counted and len(counted) < CONFIRMATIONS_PER_KEY:
+        note.confirmed_by.create(key=key, run=digest(run))
+        note.confirmations += 1
+        note.save(update_fields=["confirmations"])
+
+
+def _similar(scopes: Sequence[Scope], content: str, own_id: str, alike: Sequence[Entry]) -> list[Entry]:
+    """What the queue pairs the note with, then what shares its words."""
+    scope = scopes[-1]
+    now, near = index.nearest(scopes, content, notes=not scope.hold_learned)
+    may_send = visibility.may_recall(scope, now)
+    entries = map(now.entry, dict.fromkeys([*(entry.id for entry in alike), *near]))
+    return list(islice((e for e in entries if e and e.id != own_id and may_send(e)), SIMILAR_ENTRIES))
 
 
 def _already_known(scopes: Sequence[Scope], note: Memory) -> Memory | None:
@@ -78,7 +106,12 @@ def _already_known(scopes: Sequence[Scope], note: Memory) -> Memory | None:
 
 
 def what_became_of(outcome: Outcome) -> str:
-    """For the agent that called `remember`: whether and when others get the note."""
+    """For the agent that called `remember`: whether and when others get the note, and what to do next."""
+    advice = " If an entry in `similar` is now wrong, flag it by its id, with the correction."
+    return _fate(outcome) + (advice if outcome.similar else "")
+
+
+def _fate(outcome: Outcome) -> str:
     if outcome.duplicate and outcome.memory.status == Status.ARCHIVED:
         return "Not stored: the team has archived this same text, so it does not come back."
     if outcome.duplicate and outcome.held:

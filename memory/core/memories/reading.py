@@ -16,7 +16,7 @@ from memory.core import index
 from memory.core.access import Need, by_id, require, with_inherited
 from memory.core.changes import in_chunks
 from memory.core.search.literal import matching
-from memory.core.visibility import listed_memories, readable_revisions
+from memory.core.visibility import known_notes, listed_memories, readable_revisions
 from memory.models import Memory, Revision, Scope
 from memory.rules.globs import clean_path, covering
 from memory.rules.vocabulary import Applies, Category, Importance, Source, Status
@@ -32,9 +32,21 @@ def _reach(actor: Actor, scope: Scope, inherited: bool) -> list[Scope]:
 def get_memory(actor: Actor, scope: Scope, ref: str, *, inherited: bool = False) -> Memory:
     """`ref` is an id, or its first 8 or more characters."""
     scopes = _reach(actor, scope, inherited)
-    memory = by_id(listed_memories(actor, scopes), ref, "memory")
+    memory = memory_among(actor, scopes, ref)
     memory.scope = next(scope for scope in scopes if scope.pk == memory.scope_id)
     return memory
+
+
+def memory_among(actor: Actor, scopes: Sequence[Scope] | QuerySet[Scope], ref: str) -> Memory:
+    """An agent that gives the id of a note is told what can be done about one."""
+    try:
+        return by_id(listed_memories(actor, scopes).select_related("scope__project"), ref, "memory")
+    except NotFound:
+        note = by_id(known_notes(actor, scopes), ref, "memory")
+    raise NotFound(
+        f"{note.short_id} is an agent's note, and people decide notes: they approve, edit or archive them in "
+        "the dashboard, on the project's Review tab. If it is wrong, flag it."
+    )
 
 
 def get_memories(actor: Actor, scope: Scope, ids: Sequence[str]) -> list[Memory]:

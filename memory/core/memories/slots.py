@@ -108,7 +108,7 @@ def admit(change: Change, scope: Scope, memory: Memory) -> None:
 
 
 def _trim_notes(change: Change, scope: Scope, newcomer: Memory) -> None:
-    trimmed = notes_to_trim(active(scope, Source.LEARNED), newcomer.size)
+    trimmed = notes_to_trim(active(scope, Source.LEARNED), newcomer)
     records.archive(change, trimmed, ArchiveReason.TRIMMED)
     for key_id in {note.key_id for note in trimmed}:
         kept = scope.memories.filter(

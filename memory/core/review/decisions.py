@@ -19,7 +19,7 @@ from memory.core.memories.notes import promote
 from memory.core.memories.outcomes import Outcome
 from memory.core.review.queue import Queued
 from memory.core.screening import refuse_secrets
-from memory.models import Flag, Memory
+from memory.models import Action, Flag, Memory, Scope
 from memory.rules.briefing import Entry
 from memory.rules.review import Item, Verdict
 from memory.rules.text import paths_key
@@ -59,8 +59,10 @@ def decide(
             if verdict not in item.verdicts:
                 raise Invalid(f"That action does not apply to an item that is {item.reason}.")
             own = [memories[entry.id] for entry in item.entries]
-            if all(memory.status == Status.ACTIVE for memory in own):
-                fields = clean_fields(**given)
+            if item.pairs_a_note:
+                _decide_note_pair(change, scope, item, own, verdict, given.get("importance"))
+            elif all(memory.status == Status.ACTIVE for memory in own):
+                fields = {} if verdict == Verdict.KEEP else clean_fields(**given)
                 if own and (verdict == Verdict.EDIT or fields != fields_of(own[0], fields)):
                     require(actor, own[0].scope, Need.WRITE)
                 if verdict == Verdict.ACCEPT:
@@ -83,12 +85,21 @@ def may_reword(actor: Actor, item: Item) -> bool:
 def allowed_verdicts(actor: Actor, item: Item) -> list[Verdict]:
     if may_reword(actor, item):
         return list(item.verdicts)
+    if item.pairs_a_note:
+        return [
+            v for v in item.verdicts if v != Verdict.USE_NOTE or _written_by_another(actor, item.notes[0])
+        ]
     barred = (
         [Verdict.EDIT]
         if item.flag_ids and acceptable_corrections(actor, item)
         else [Verdict.EDIT, Verdict.ACCEPT]
     )
     return [verdict for verdict in item.verdicts if verdict not in barred]
+
+
+def _written_by_another(actor: Actor, note: Entry) -> bool:
+    """One that no key wrote may be the reviewer's own import."""
+    return Memory.objects.filter(pk=note.id, key__isnull=False).exclude(key__maker=actor.person_id).exists()
 
 
 def lost_elsewhere(queued: Sequence[Queued], verdict: Verdict) -> list[Entry]:
@@ -145,6 +156,35 @@ def _carry_out(
                 records.archive(change, [other], ArchiveReason.SUPERSEDED)
         case Verdict.MERGE:
             _merge(change, memories, fields, not_secret)
+
+
+def _decide_note_pair(
+    change: Change, scope: Scope, item: Item, pair: list[Memory], verdict: Verdict, importance: str | None
+) -> None:
+    first, second = pair
+    if any(memory.status != Status.ACTIVE for memory in pair):
+        return
+    if verdict not in allowed_verdicts(change.actor, item):
+        raise Forbidden(
+            "For an organization memory, a reviewer can use only someone else's note. Ask an admin."
+        )
+    match verdict:
+        case Verdict.USE_NOTE:
+            if first in change.touched(Action.EDIT):
+                raise Invalid(
+                    f"Several of these notes would replace the text of “{item.entries[0].title}”. Choose one."
+                )
+            records.supersede(change, [second], first)
+            rewrite(change, first, retitled(first, {"content": second.content}, corrected=True))
+        case Verdict.REJECT_NOTE | Verdict.APPROVE_FIRST:
+            archive_active(change, [second])
+        case Verdict.APPROVE_SECOND:
+            archive_active(change, [first])
+        case Verdict.KEEP:
+            flags.close(change, scope.pk, item.reason, item.key, second)
+    approved = {note.id for note in item.approved_by(verdict)}
+    for note in (memory for memory in pair if str(memory.pk) in approved):
+        promote(change, note, clean_fields(importance=importance))
 
 
 def acceptable_corrections(actor: Actor, item: Item) -> QuerySet[Flag]:

@@ -16,31 +16,31 @@ from memory.core import index, pairs, visibility
 from memory.core.access import all_scopes, with_inherited
 from memory.core.memories import slots
 from memory.core.memories.fields import VERSIONED
+from memory.core.review.ordering import Queued as Queued
+from memory.core.review.ordering import in_order
 from memory.models import Action, Decision, Event, Memory, Revision, Scope
 from memory.rules.review import Item
 from memory.rules.vocabulary import Reason, Source
 
-Queued = tuple[Scope, Item]
-
 # Kept for as long as the snapshot, by how far the pairs had been compared.
 _RAISED = WeakKeyDictionary[index.Snapshot, dict[tuple[int, int], list[Item]]]()
-_URGENCY = {reason: place for place, reason in enumerate(Reason)}
 
 
 def review_queue(actor: Actor, scope: Scope, *, reason: str = "") -> list[Item]:
     """The most pressing reason first. A project's has what it raised about organization memories too."""
-    items = _visible_raised(actor, scope)
-    wanted = [clean_choice(reason, "reason", Reason)] if reason else list(Reason)
-    stale = _stale(actor, scope) if Reason.STALE in wanted else []
-    return [item for item in items if item.reason in wanted] + stale
+    return [item for _, item in in_order(_waiting(actor, scope, reason))]
 
 
 def organization_queue(actor: Actor, *, reason: str = "") -> list[Queued]:
     """The items of every scope that the actor covers, each with its scope."""
-    queued = [
-        (scope, item) for scope in all_scopes(actor) for item in review_queue(actor, scope, reason=reason)
-    ]
-    return sorted(queued, key=lambda entry: _URGENCY[entry[1].reason])
+    return in_order([entry for scope in all_scopes(actor) for entry in _waiting(actor, scope, reason)])
+
+
+def _waiting(actor: Actor, scope: Scope, reason: str = "") -> list[Queued]:
+    items = _visible_raised(actor, scope)
+    wanted = [clean_choice(reason, "reason", Reason)] if reason else list(Reason)
+    stale = _stale(actor, scope) if Reason.STALE in wanted else []
+    return [(scope, item) for item in (*items, *stale) if item.reason in wanted]
 
 
 def waiting_count(actor: Actor, scope: Scope) -> int:
@@ -50,7 +50,7 @@ def waiting_count(actor: Actor, scope: Scope) -> int:
 
 def find_items(actor: Actor, scope: Scope, keys: Sequence[str]) -> list[Queued]:
     """`keys` are those of items as they were shown."""
-    queue = {item.key: item for item in review_queue(actor, scope)}
+    queue = {item.key: item for _, item in _waiting(actor, scope)}
     if not queue.keys() >= set(keys):
         raise NotFound(
             "An item has been decided, or has changed, since it was shown. Look at the queue again."
@@ -82,7 +82,21 @@ def _visible_raised(actor: Actor, scope: Scope) -> list[Item]:
     known = _RAISED.setdefault(now, {})
     if compared not in known:
         known[compared] = _raised(scope, now)
-    return visibility.known_items(actor, scope, _without_kept_pairs(scope, known[compared]))
+    items = _each_note_once(_without_kept_pairs(scope, known[compared]))
+    return visibility.known_items(actor, scope, items)
+
+
+def _each_note_once(items: list[Item]) -> list[Item]:
+    """A note waits under its flags, or else in one pair, a memory's before a note's, or else as learned."""
+    placed = {note.id for item in items if item.flag_ids for note in item.notes}
+    paired = [item for item in items if item.pairs_a_note]
+    chosen = []
+    for item in sorted(paired, key=lambda item: (len(item.notes), item.reason != Reason.CONFLICT)):
+        if placed.isdisjoint(ids := [note.id for note in item.notes]):
+            placed.update(ids)
+            chosen.append(item)
+    alone = (item for item in items if item.reason != Reason.LEARNED or item.subject.id not in placed)
+    return [item for item in alone if not item.pairs_a_note] + chosen
 
 
 def _without_kept_pairs(scope: Scope, items: list[Item]) -> list[Item]:
@@ -98,7 +112,7 @@ def _without_kept_pairs(scope: Scope, items: list[Item]) -> list[Item]:
 
 def _raised(scope: Scope, now: index.Snapshot) -> list[Item]:
     notes = sorted(now.notes.values(), key=lambda note: note.created)
-    items = [
+    return [
         *(
             Item(Reason.FLAGGED, entry, flag_ids=ids)
             for pk, ids in now.flags.items()
@@ -106,17 +120,18 @@ def _raised(scope: Scope, now: index.Snapshot) -> list[Item]:
         ),
         *now.drifted,
         *_look_alikes(scope, now),
-        *(Item(Reason.LEARNED, note) for note in notes if note.id not in now.flags),
+        *(Item(Reason.LEARNED, note) for note in notes),
     ]
-    return sorted(items, key=lambda item: _URGENCY[item.reason])
 
 
 def _look_alikes(scope: Scope, now: index.Snapshot) -> list[Item]:
     items = []
     for *ids, reason in scope.pairs.values_list("first", "second", "reason"):
         entries = [entry for pk in ids if (entry := now.entry(str(pk)))]
-        if len(entries) == len(ids) and not any(entry.learned for entry in entries):
-            first, second = sorted(entries, key=lambda entry: (not entry.organization, entry.created))
+        if len(entries) == len(ids):
+            first, second = sorted(
+                entries, key=lambda entry: (entry.learned, not entry.organization, entry.created)
+            )
             items.append(Item(Reason(reason), first, second))
     return sorted(items, key=lambda item: [entry.created for entry in reversed(item.entries)])
 

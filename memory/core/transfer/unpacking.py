@@ -180,6 +180,7 @@ def _row(screen: Screen, scope: Scope, index: int, row: shape.MemoryRecord) -> R
     if isinstance(row, shape.MemoryRecord2):
         flags += [_own_flag(screen, memory, flag) for flag in screen.each("decidedFlags", row.decided_flags)]
         confirmed_at = row.confirmed_at and screen.time(row.confirmed_at, "confirmedAt")
+        memory.confirmations = row.confirmations
         memory.origin = row.origin and _origin(screen, row.origin)
     draft = Draft(
         memory.title, memory.content, Category(row.category), Importance(row.importance), screen.place

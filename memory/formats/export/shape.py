@@ -139,6 +139,7 @@ class MemoryRecord2(Fact2, MemoryRecord):
     origin: OriginRecord | None
     decided_flags: Rows[FlagRecord2]
     confirmed_at: AwareDatetime | None
+    confirmations: Annotated[int, Field(ge=0, le=1_000_000_000)] = 0
 
 
 class InheritedFlag(FlagRecord2):

@@ -30,8 +30,13 @@ _RESULTS = {
     Verdict.KEEP_FIRST: "Kept {}, and archived the other.",
     Verdict.KEEP_SECOND: "Kept {}, and archived the other.",
     Verdict.MERGE: "Merged into {}.",
+    Verdict.USE_NOTE: "Updated {} with the agent’s version.",
+    Verdict.REJECT_NOTE: "Kept {}, and archived the note.",
+    Verdict.APPROVE_FIRST: "Approved {}, and archived the other.",
+    Verdict.APPROVE_SECOND: "Approved {}, and archived the other.",
 }
 _OF_A_PAIR = (Verdict.KEEP_FIRST, Verdict.KEEP_SECOND, Verdict.MERGE)
+_FOR_THE_SECOND = (Verdict.KEEP_SECOND, Verdict.APPROVE_SECOND)
 
 
 @require_POST
@@ -61,7 +66,8 @@ def decide(request: HttpRequest, actor: Actor, scope: Scope, verdict: str) -> Ht
         "references": references,
         "flag_id": flag_id,
         "lost": lost,
-        "shared": any(entry.organization for entry in queued[0][1].entries),
+        "approved": sum(len(item.approved_by(chosen)) for _, item in queued),
+        "shared": chosen != Verdict.KEEP and any(entry.organization for entry in queued[0][1].entries),
     }
     return render_in(request, actor, scope, "memory/review/form.html", context, 400 if form.errors else 200)
 
@@ -73,7 +79,7 @@ def _subjects(queued: Sequence[Queued], verdict: Verdict, outcome: Outcome) -> s
     gone: set[str] = {str(memory.pk) for memory in outcome.crowded_out}
     named: list[str] = []
     for _, item in queued:
-        ids = [entry.id for entry in item.entries][:: -1 if verdict == Verdict.KEEP_SECOND else 1]
+        ids = [entry.id for entry in item.entries][:: -1 if verdict in _FOR_THE_SECOND else 1]
         if verdict == Verdict.KEEP:
             named += ids
         elif gone.isdisjoint(ids):

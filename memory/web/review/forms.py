@@ -15,8 +15,6 @@ from memory.core.review.queue import Queued
 from memory.rules.review import Verdict
 from memory.web.memories.forms import MemoryForm, ScreenedForm, approval_field
 
-_APPROVING = (Verdict.APPROVE, Verdict.ACCEPT, Verdict.EDIT)
-
 
 def form_for(actor: Actor, queued: Sequence[Queued], verdict: Verdict, data: QueryDict | None) -> forms.Form:
     """It has no fields if there is nothing to ask. A merge that cannot be reworded keeps the first text."""
@@ -30,7 +28,8 @@ def form_for(actor: Actor, queued: Sequence[Queued], verdict: Verdict, data: Que
         form = ScreenedForm(data, auto_id=form.auto_id)
         form.fields = {name: copy.deepcopy(MemoryForm.base_fields[name]) for name in TEXTS} | form.fields
         form.initial = {name: getattr(first.entries[0], name) for name in TEXTS}
-    if verdict in _APPROVING and (about_notes := [entry for entry in queued if entry[1].is_note]):
-        notes = [case.memory for case in cases(actor, about_notes) if case.memory]
+    if approved := {note.id for _, item in queued for note in item.approved_by(verdict)}:
+        shown = (memory for case in cases(actor, queued) for memory in (case.memory, case.related))
+        notes = [memory for memory in shown if memory and str(memory.pk) in approved]
         form.fields["importance"] = approval_field(actor, notes)
     return form

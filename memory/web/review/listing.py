@@ -15,7 +15,7 @@ from memory.core.review.evidence import cases
 from memory.core.review.queue import organization_queue, review_queue, waiting_count
 from memory.models import Scope
 from memory.rules.vocabulary import Reason
-from memory.web.review.offers import IN_BULK
+from memory.web.review.offers import bulk_offers
 from memory.web.review.rows import row_of
 from memory.web.scopes import in_scope, render_in
 
@@ -41,7 +41,7 @@ def tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
         "total": len(queued),
         "page": page,
         "rows": [row_of(actor, case) for case in cases(actor, list(page))],
-        "bulk_offers": IN_BULK,
+        "bulk_offers": bulk_offers(item for _, item in page),
         "may_decide": allows(actor, scope, Need.REVIEW),
     }
     return render_in(request, actor, scope, page_or_body(request, "memory/review/tab.html"), context)

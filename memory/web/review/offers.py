@@ -1,11 +1,12 @@
 """The buttons that each kind of item has, and their keys."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from accounts.actor import Actor
 from memory.core.review.decisions import allowed_verdicts
 from memory.core.review.evidence import Case
-from memory.rules.review import Verdict
+from memory.rules.review import Item, Verdict
 from memory.rules.vocabulary import Reason
 
 
@@ -36,11 +37,23 @@ _OFFERS = {
     Reason.STALE: (_STILL_TRUE, _EDIT, _ARCHIVE),
 }
 
-IN_BULK = (_KEEP, _APPROVE, _MERGE, _ARCHIVE)
+_WITH_NOTES = (
+    Offer(Verdict.REJECT_NOTE, "Keep the team’s", "1"),
+    Offer(Verdict.USE_NOTE, "Use the agent’s version", "2"),
+    Offer(Verdict.APPROVE_FIRST, "Approve the first", "1"),
+    Offer(Verdict.APPROVE_SECOND, "Approve the second", "2"),
+)
+
+
+def bulk_offers(items: Iterable[Item]) -> list[Offer]:
+    """Those for a pair with a note only where the page has one."""
+    possible = {verdict for item in items for verdict in item.verdicts}
+    return [_KEEP, _APPROVE, _MERGE, _ARCHIVE, *(offer for offer in _WITH_NOTES if offer.verdict in possible)]
 
 
 def offers_for(actor: Actor, case: Case) -> list[Offer]:
     possible = set(allowed_verdicts(actor, case.item))
     if not any(flag.correction for flag in case.flags):
         possible.discard(Verdict.ACCEPT)
-    return [offer for offer in _OFFERS[case.item.reason] if offer.verdict in possible]
+    offers = (*_WITH_NOTES, _KEEP_BOTH) if case.item.pairs_a_note else _OFFERS[case.item.reason]
+    return [offer for offer in offers if offer.verdict in possible]

@@ -1,7 +1,8 @@
 """What a row of the queue shows."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
@@ -19,6 +20,7 @@ from memory.web.review.references import reference_to
 from memory.web.scopes import scope_url
 
 _FILE_LINES = 5
+_FLAGS_OF_A_KEY = 5
 _FILE_NAMES = {
     DocumentKind.CONTEXT: "Project context",
     DocumentKind.RULES: "Agent instructions",
@@ -55,6 +57,10 @@ class Row:
     editor_url: str
 
     @property
+    def unshown_flags(self) -> int:
+        return len(self.case.flags) - len(self.reports)
+
+    @property
     def has_rival_corrections(self) -> bool:
         return sum(report.acceptable and report.correction is not None for report in self.reports) > 1
 
@@ -77,9 +83,19 @@ def row_of(actor: Actor, case: Case) -> Row:
             diff_lines(case.memory.content, flag.correction) if case.memory and flag.correction else None,
             flag in acceptable,
         )
-        for flag in sorted(case.flags, key=lambda flag: flag.created_at, reverse=True)
+        for flag in _shown(case.flags)
     ]
     return Row(reference_to(case), case, texts, reports, offers_for(actor, case), editor_url)
+
+
+def _shown(flags: Sequence[Flag]) -> Iterator[Flag]:
+    """Newest first: every person's, and of each key a few, with and without a correction."""
+    seen = Counter[object]()
+    for flag in sorted(flags, key=lambda flag: flag.created_at, reverse=True):
+        kind = (flag.key_id, bool(flag.correction))
+        seen[kind] += 1
+        if not flag.key_id or seen[kind] <= _FLAGS_OF_A_KEY:
+            yield flag
 
 
 def _memory_texts(case: Case) -> list[Text]:

@@ -6,6 +6,7 @@ from memory.core.briefings.composing import compose
 from memory.core.memories import archiving, editing, reading, slots
 from memory.core.memories.notes import approve, remember, what_became_of
 from memory.core.memories.usage import usage
+from memory.wire.memories import remembered
 from tests.factories import add_many, add_memory, fake_token, make_key_actor
 
 
@@ -72,3 +73,30 @@ def test_a_secret_in_the_run_label_is_redacted(agent, scope):
     outcome = remember(agent, scope, content="Fine", run=f"job {fake_token()}")
     assert outcome.memory.run == "job [redacted]"
     assert "run" in outcome.warnings[0]
+
+
+def test_a_repeat_is_counted_once_for_each_other_run(admin, agent, scope):
+    other = make_key_actor(admin, "agent")
+    calls = [(agent, "r1"), (agent, "r1"), (agent, "r2"), (agent, "r2"), (other, ""), (other, "")]
+    outcomes = [remember(key, scope, content="Cache is Redis", run=run) for key, run in calls]
+    assert [outcome.memory.confirmations for outcome in outcomes] == [0, 0, 1, 1, 2, 2]
+    assert scope.memories.get().confirmations == 2
+
+
+def test_the_reply_names_the_nearest_entries(admin, agent, scope):
+    memory = add_memory(admin, scope, content="Staging data is wiped every Sunday. " + "Plan for it. " * 50)
+    add_memory(admin, scope, content="Lunch is at noon")
+    reply = remembered(remember(agent, scope, content="A job resets staging on Sundays"))
+    [similar] = reply.similar
+    assert (similar.id, len(similar.text), similar.unreviewed) == (memory.pk, 300, False)
+    assert "flag it" in reply.message
+    assert "flag" not in remembered(remember(agent, scope, content="Builds need Java")).message
+
+
+def test_a_key_that_names_a_note_is_told_who_decides_unless_it_is_held(admin, agent, scope):
+    note = remember(agent, scope, content="Cache is Redis").memory
+    with pytest.raises(NotFound, match=r"people decide notes.*Review tab"):
+        reading.get_memory(agent, scope, note.short_id)
+    settings.configure(admin, scope, hold_learned=True)
+    with pytest.raises(NotFound, match="There is no memory"):
+        reading.get_memory(agent, scope, note.short_id)

@@ -1,0 +1,54 @@
+"""The order of the queue: the most pressing first, and no key's flood in front of anyone else's items."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from uuid import UUID
+
+from memory.models import Flag, Memory, Scope
+from memory.rules import limits
+from memory.rules.review import Item
+from memory.rules.vocabulary import Reason, Source, Status
+
+Queued = tuple[Scope, Item]
+
+_URGENCY = {reason: place for place, reason in enumerate(Reason)}
+
+
+def in_order(queued: Sequence[Queued]) -> list[Queued]:
+    """Within a reason, the notes that the most keys have learned come first."""
+    keys = _keys_behind(queued)
+
+    def rank(entry: Queued) -> tuple[int, int]:
+        notes = entry[1].notes
+        return _URGENCY[entry[1].reason], -max((len(keys[note.id]) for note in notes), default=1)
+
+    ranked = sorted(queued, key=rank)
+    raisers = [_only_raiser(item, keys) for _, item in ranked]
+    totals, seen = Counter(raisers), Counter[UUID | None]()
+    front: list[Queued] = []
+    back: list[Queued] = []
+    for entry, key in zip(ranked, raisers, strict=True):
+        seen[key] += 1
+        floods = key and totals[key] > limits.QUEUE_FLOOD and seen[key] > limits.QUEUE_FLOOD_IN_FRONT
+        (back if floods else front).append(entry)
+    return front + back
+
+
+def _only_raiser(item: Item, keys: dict[str, set[UUID | None]]) -> UUID | None:
+    """None if a person or a second key has a part in it."""
+    raisers = {key for pk in (*item.flag_ids, *(note.id for note in item.notes)) for key in keys[pk]}
+    return raisers.pop() if len(raisers) == 1 else None
+
+
+def _keys_behind(queued: Sequence[Queued]) -> dict[str, set[UUID | None]]:
+    """By a note's id, the keys that wrote or confirmed it; by a flag's, the one that raised it."""
+    notes = Memory.objects.filter(
+        scope__in={scope for scope, item in queued if item.notes}, status=Status.ACTIVE, source=Source.LEARNED
+    )
+    flags = Flag.objects.filter(scope__in={scope for scope, item in queued if item.flag_ids}, decision=None)
+    keys: dict[str, set[UUID | None]] = defaultdict(set)
+    for pk, author, confirmer in notes.values_list("pk", "key", "confirmed_by__key").distinct():
+        keys[str(pk)] |= {author, confirmer or author}
+    for pk, key in flags.values_list("pk", "key"):
+        keys[str(pk)].add(key)
+    return keys

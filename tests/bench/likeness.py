@@ -8,7 +8,8 @@ from collections import Counter
 from itertools import accumulate
 
 from memory.rules.likeness import LikenessIndex
-from tests.rules.likeness_pairs import HALVES, labelled, raised
+from tests.rules.likeness_pairs import HALVES, labelled, raised, raised_by_note
+from tests.rules.paraphrases import found_again
 
 MEMORIES = 10_000
 LOOK_UPS = 500
@@ -53,6 +54,9 @@ def main():
         for label, pairs in labelled(half).items():
             reasons = Counter(str(raised(*pair)) for pair in pairs)
             print(f"{half}, {len(pairs)} {label}: {dict(reasons)}")
+            print(f"  the second as a note: {dict(Counter(str(raised_by_note(*pair)) for pair in pairs))}")
+        found = found_again(half)
+        print(f"{half}, paraphrases: {sum(found)} of {len(found)} name the earlier note")
     for name, write in workloads().items():
         print(f"{name}: {speed(write)}")
 

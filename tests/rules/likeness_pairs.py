@@ -4,6 +4,7 @@ from itertools import count
 from pathlib import Path
 
 from memory.rules.likeness import LikenessIndex
+from memory.rules.text import title_from
 
 HALVES = {"tuning": slice(0, None, 2), "held out": slice(1, None, 2)}
 
@@ -25,3 +26,8 @@ def raised(held, new):
     index = LikenessIndex()
     index.add("held", *held)
     return dict(index.look_alikes(*new)).get("held")
+
+
+def raised_by_note(held, new):
+    """A note mostly has no title but its content's start."""
+    return raised(held, (title_from(new[1]), new[1]))

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from memory.rules.briefing import Entry
 from memory.rules.likeness import LikenessIndex, compare, index
 from memory.rules.vocabulary import Category, Importance
-from tests.rules.likeness_pairs import HALVES, labelled, raised
+from tests.rules.likeness_pairs import HALVES, labelled, raised, raised_by_note
+from tests.rules.paraphrases import found_again
 
 
 def entry(title, content):
@@ -93,3 +94,19 @@ def test_a_look_alike_is_found_among_one_template_with_few_comparisons(monkeypat
     monkeypatch.setattr(index, "judge", lambda *pair: compared.append(pair) or judge(*pair))
     assert held.look_alikes("Fact", "Service s7 listens on port 9999") == [("7", "conflict")]
     assert len(compared) <= index.MOST_COMPARED
+
+
+@pytest.mark.parametrize("half", HALVES)
+def test_the_earlier_wording_of_a_fact_is_among_the_nearest(half):
+    found = found_again(half)
+    assert sum(found) / len(found) >= 0.8
+
+
+@pytest.mark.parametrize("half", HALVES)
+def test_the_pairs_meet_their_targets_when_the_second_is_a_note(half):
+    pairs = labelled(half)
+    queued = {
+        label: sum(bool(raised_by_note(*pair)) for pair in rows) / len(rows) for label, rows in pairs.items()
+    }
+    assert min(queued["duplicate"], queued["conflict"]) >= 0.85
+    assert queued["unrelated"] <= 0.05

@@ -3,18 +3,26 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from memory.rules.likeness.lexicon import MEANINGS
 from memory.rules.search import TextIndex, match
-from memory.rules.search.terms import parse
+from memory.rules.search.terms import Query, parse
 
 MOST_TERMS = 64
-LEAST_SHARED = 2
+# One term in common is enough if no more texts than this have it.
+RARE = 5
+
+_SYNONYMS = {
+    term: [other for other in MEANINGS if MEANINGS[other] == sense] for term, sense in MEANINGS.items()
+}
 
 
 def nearest_keys(text: str, indexes: Sequence[TextIndex]) -> list[str]:
     """Best first."""
-    query = parse(text, stop_words=False)
-    terms = query.terms[:MOST_TERMS]
-    scores = match(query._replace(terms=terms, literals=[], neighbours=[]), indexes).scores
-    shared = Counter(key for index in indexes for term in terms for key in index.postings.get(term, ()))
-    close = [key for key in scores if shared[key] >= min(LEAST_SHARED, len(terms))]
-    return sorted(close, key=lambda key: (-scores[key], key))
+    own = parse(text, stop_words=False).terms[:MOST_TERMS]
+    terms = list(dict.fromkeys(word for term in own for word in _SYNONYMS.get(term, [term])))
+    scores = match(Query(terms, [], []), indexes).scores
+    shared = Counter[str]()
+    for term in terms:
+        holders = [key for index in indexes for key in index.postings.get(term, ())]
+        shared.update(holders * 2 if len(holders) <= RARE else holders)
+    return sorted((key for key in scores if shared[key] >= 2), key=lambda key: (-scores[key], key))

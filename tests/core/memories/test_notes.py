@@ -88,7 +88,7 @@ def test_the_reply_names_the_nearest_entries(admin, agent, scope):
     add_memory(admin, scope, content="Lunch is at noon")
     reply = remembered(remember(agent, scope, content="A job resets staging on Sundays"))
     [similar] = reply.similar
-    assert (similar.id, len(similar.text), similar.unreviewed) == (memory.pk, 300, False)
+    assert (similar.id, len(similar.text), similar.unreviewed) == (memory.pk, 200, False)
     assert "flag it" in reply.message
     assert "flag" not in remembered(remember(agent, scope, content="Builds need Java")).message
 

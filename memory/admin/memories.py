@@ -24,6 +24,7 @@ from memory.core.memories.history import last_archivings
 from memory.core.search.literal import matching
 from memory.core.visibility import organization_memories
 from memory.models import Memory
+from memory.rules.expiry import written
 from memory.rules.vocabulary import ArchiveReason, Importance, Status
 
 _PARAMETERS = {ALL_VAR, ORDER_VAR, PAGE_VAR, SEARCH_VAR, *(kind.parameter_name for kind in FILTERS)}
@@ -116,6 +117,8 @@ class MemoryAdmin(admin.ModelAdmin[Memory]):
 
     @admin.display(description="Status", ordering="status")
     def state(self, memory: Memory) -> str:
+        if memory.status == Status.ACTIVE and memory.expires_at:
+            return f"Active until {written(memory.expires_at)}"
         if memory.status != Status.ARCHIVED:
             return memory.get_status_display()
         if memory.archive_reason != ArchiveReason.PERSON:

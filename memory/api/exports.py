@@ -21,8 +21,8 @@ class ExportOptions(Params):
     version: Annotated[
         int | None,
         stated(
-            "Of the JSON. 2 adds paths, origins, project details and review decisions. "
-            "Default: 1, until a memory has paths."
+            "Of the JSON. 2 adds paths, expiries, origins, project details and review decisions. "
+            "Default: 1, until a memory has paths or an expiry."
         ),
     ] = None
 

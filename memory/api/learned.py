@@ -7,7 +7,7 @@ from memory.core.memories import notes
 from memory.models import Scope
 from memory.rules.limits import TITLE_CHARS
 from memory.wire.memories import Remembered, remembered
-from memory.wire.values import CategoryName, Content, Paths, Run, stated
+from memory.wire.values import CategoryName, Content, Expiry, Paths, Run, stated
 
 routes = Routes("Learned notes")
 
@@ -17,6 +17,7 @@ class NewNote(JsonBody):
     title: Annotated[str, stated("By default, the content's start.", maxLength=TITLE_CHARS)] | None = None
     category: CategoryName | None = None
     paths: Paths | None = None
+    expires_at: Expiry | None = None
     run: Run | None = None
 
 

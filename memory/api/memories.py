@@ -1,13 +1,14 @@
 from typing import Annotated, Any
 
 from ninja import Query
-from pydantic import create_model
+from pydantic import create_model, model_validator
 
 from accounts.actor import Actor
 from memory.api.inputs import Count, JsonBody, Params, Patch
 from memory.api.routing import BOTH, Routes
 from memory.core.memories import editing, reading, trash
 from memory.models import Scope
+from memory.rules.expiry import NEVER
 from memory.rules.limits import PATH_CHARS, QUERY_CHARS
 from memory.rules.vocabulary import Applies, Status
 from memory.wire import memories as wire
@@ -42,6 +43,12 @@ class MemoryPatch(create_model("Changed", __base__=Patch, **_CHANGED)):  # type:
     status: StatusName | None = None
     version: Count | None = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _null_clears_the_expiry(cls, data: Any) -> Any:
+        clears = isinstance(data, dict) and data.get("expiresAt", "") is None
+        return data | {"expiresAt": NEVER} if clears else data
+
 
 @routes.on("GET", "/memories", BOTH)
 def list_memories(actor: Actor, scope: Scope, filters: Query[Filters]) -> wire.MemoryList:
@@ -65,7 +72,10 @@ def get_memory(actor: Actor, scope: Scope, id: MemoryRef) -> wire.MemoryReply:
 
 @routes.on("PATCH", "/memories/{id}", BOTH)
 def update_memory(actor: Actor, scope: Scope, id: MemoryRef, body: MemoryPatch) -> wire.MemoryEdited:
-    """Edits, archives or restores. With `version`, an edit made from an older one is refused."""
+    """Edits, archives or restores. With `version`, an edit made from an older one is refused.
+
+    `expiresAt: null` removes the expiry.
+    """
     memory = reading.get_memory(actor, scope, id)
     return wire.MemoryEdited.of(editing.edit_memory(actor, memory, **body.changes()))
 

@@ -21,8 +21,8 @@ from memory.formats.export.kinds import Format
     "--export-version",
     type=int,
     metavar="N",
-    help="Of the JSON. To move a project use 2: version 1 lacks paths, origins, the project's details "
-    "and review decisions.  [default: 1, until a memory has paths]",
+    help="Of the JSON. To move a project use 2: version 1 lacks paths, expiries, origins, the project's "
+    "details and review decisions.  [default: 1, until a memory has paths or an expiry]",
 )
 @org_option
 @remote_options

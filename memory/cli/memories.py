@@ -9,6 +9,7 @@ from memory.cli.stdin import read_object
 from memory.cli.tables import show_table
 from memory.cli.terminal import counted, one_line, say, show
 from memory.rules.briefing.material import SHORT_ID_CHARS
+from memory.rules.expiry import clean_expiry, written
 from memory.rules.vocabulary import Applies, Category, Importance
 
 org_option = click.option("--org", is_flag=True, help="The organization's memories, not a project's.")
@@ -29,12 +30,18 @@ paths_option = click.option(
     callback=lambda context, option, patterns: list(patterns) or None,
     help="Where it applies, as in .gitignore. Quote it, and repeat for more.",
 )
+expires_option = click.option(
+    "--expires",
+    "expiresAt",
+    metavar="WHEN",
+    help="Its last day (2031-03-14, in UTC), a time with its zone (2031-03-14T17:00+01:00), or never.",
+)
 
 
 def _field_options(command: Callable[..., None]) -> Callable[..., None]:
     title = click.option("--title", help="One line.")
     content = click.option("--content", help="The fact.")
-    return title(content(category_option(importance_option(paths_option(command)))))
+    return title(content(category_option(importance_option(paths_option(expires_option(command))))))
 
 
 @click.group(epilog=example("carryover memories list --project shop"))
@@ -135,6 +142,11 @@ def named(memory: dict[str, Any]) -> str:
     return one_line(f"{short_id(memory['id'])} {memory['title']}")
 
 
+def until(memory: dict[str, Any]) -> str:
+    """Empty if it has no expiry. An older server sends none."""
+    return written(clean_expiry(memory["expiresAt"])) if memory.get("expiresAt") else ""
+
+
 def _path(remote: Remote, id: str, org: bool) -> str:
     return f"{remote.place(org=org)}/memories/{segment(id)}"
 
@@ -153,6 +165,10 @@ def _show_list(reply: dict[str, Any]) -> None:
         headings.append("Paths")
         for row, memory in zip(rows, reply["memories"], strict=True):
             row.append(" ".join(memory["paths"]))
+    if any(map(until, reply["memories"])):
+        headings.append("Until")
+        for row, memory in zip(rows, reply["memories"], strict=True):
+            row.append(until(memory))
     if rows:
         show_table(headings, rows, wrap=["Title", "Paths"])
     total = counted(reply["count"], "memory", "memories")
@@ -162,6 +178,8 @@ def _show_list(reply: dict[str, Any]) -> None:
 def _show_write(verb: str) -> Callable[[dict[str, Any]], None]:
     def show_write(reply: dict[str, Any]) -> None:
         show(f"{verb} {named(reply['memory'])}")
+        if last := until(reply["memory"]):
+            say(f"Its expiry is {last}.")
         for id in reply["prunedIds"]:
             say(f"The slots were full, so {short_id(id)} was archived to make room.")
         for other in reply.get("similar", ()):

@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from memory.cli.memories import category_option, named, paths_option
+from memory.cli.memories import category_option, expires_option, named, paths_option
 from memory.cli.options import Remote, example, remote_options
 from memory.cli.stdin import read_text
 from memory.cli.terminal import say, show
@@ -13,6 +13,7 @@ from memory.cli.terminal import say, show
 @click.option("--title", help="By default, the start of the text.")
 @category_option
 @paths_option
+@expires_option
 @click.option("--run", help="A label for the run that learned it.")
 @remote_options
 def remember(remote: Remote, text: str, **fields: object) -> None:

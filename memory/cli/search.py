@@ -2,6 +2,7 @@ from typing import Any
 
 import click
 
+from memory.cli.memories import until
 from memory.cli.options import Remote, example, remote_options
 from memory.cli.terminal import counted, one_line, say, show
 from memory.rules.text import with_ellipses
@@ -41,5 +42,6 @@ def _heading(result: dict[str, Any]) -> str:
     place = f"{result['path']}:{result['line']}" if result["type"] == "file" else result["id"][:8]
     marks = {"organization": result["scope"] == "organization", "unreviewed": result["unreviewed"]}
     marks[f"for {' '.join(result.get('paths', ()))}"] = result.get("paths")
+    marks[f"until {until(result)}"] = until(result)
     title = "" if result["title"] == result.get("path") else result["title"]
     return one_line(" ".join([place, *(f"({mark})" for mark, on in marks.items() if on), title]))

@@ -7,6 +7,8 @@ from uuid import UUID
 
 from django.db import IntegrityError
 from django.db.models import Model, Q, QuerySet
+from django.dispatch import Signal
+from django.utils import timezone
 
 from accounts.actor import Actor
 from accounts.direct_sql import select
@@ -15,6 +17,10 @@ from accounts.projects import get_project, visible_projects
 from accounts.refusals import Invalid, NotFound
 from accounts.rights import Right
 from memory.models import Scope
+from memory.rules.expiry import has_passed
+
+# Archiving is a write, which lies above this module: `memories.expiry` answers.
+expiry_due = Signal()
 
 
 class Need(Enum):
@@ -75,7 +81,14 @@ def _scope(actor: Actor, project: Project | None) -> Scope:
     except IntegrityError:
         raise NotFound(f"This {'project' if project else 'organization'} has been deleted.") from None
     scope.organization, scope.project = actor.organization, project
+    check_expiry(scope)
     return scope
+
+
+def check_expiry(scope: Scope, *, to_write: bool = False) -> None:
+    """Has what expired archived before the scope is used. It takes no query until something is due."""
+    if has_passed(scope.next_expiry, timezone.now()):
+        expiry_due.send(Scope, scope=scope, to_write=to_write)
 
 
 def with_inherited(actor: Actor, scope: Scope) -> list[Scope]:
@@ -96,6 +109,7 @@ def all_scopes(actor: Actor) -> list[Scope]:
     known = {scope.project_id: scope for scope in visible_scopes(actor).select_related("project")}
     for scope in known.values():
         scope.organization = actor.organization
+        check_expiry(scope)
     projects: list[Project | None] = [None, *visible_projects(actor)]
     return [known.get(project.pk if project else None) or _scope(actor, project) for project in projects]
 

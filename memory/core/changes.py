@@ -12,7 +12,7 @@ from django.utils import timezone
 from accounts.actor import Actor
 from accounts.direct_sql import execute, places, select
 from accounts.refusals import NotFound
-from memory.core.access import Need, require
+from memory.core.access import Need, check_expiry, require
 from memory.core.storage import empty_write_ahead_log
 from memory.models import Action, Event, Scope
 
@@ -41,6 +41,8 @@ class Change:
         self.batch = uuid.uuid4()
         self.now = timezone.now()
         self.events: list[Event] = []
+        # Sentences for the writer, on what the write did beyond what was asked.
+        self.remarks: list[str] = []
         self._subjects: list[models.Model] = []
 
     @property
@@ -89,7 +91,14 @@ class Change:
             execute("UPDATE memory_scope SET version = %s WHERE id = %s", scope.version, scope_id)
 
 
-_LOCKED_FIELDS = ["version", "max_memories", "hold_learned", "briefing_budget", "review_after_days"]
+_LOCKED_FIELDS = [
+    "version",
+    "next_expiry",
+    "max_memories",
+    "hold_learned",
+    "briefing_budget",
+    "review_after_days",
+]
 
 
 @contextmanager
@@ -100,6 +109,7 @@ def writing(actor: Actor, need: Need, *scopes: Scope, dry_run: bool = False) -> 
     """
     for scope in scopes:
         require(actor, scope, need)
+        check_expiry(scope, to_write=True)
     # Durable: indexes are refreshed right after, and must never see a write that could still roll back.
     with transaction.atomic(durable=True):
         current = _lock(scopes)
@@ -115,7 +125,8 @@ def writing(actor: Actor, need: Need, *scopes: Scope, dry_run: bool = False) -> 
             return
         change._finish()
     for scope in scopes:
-        scope.version = change.scopes[scope.pk].version
+        written = change.scopes[scope.pk]
+        scope.version, scope.next_expiry = written.version, written.next_expiry
     committed.set()
     if change.touched(Action.ERASE):
         transaction.on_commit(empty_write_ahead_log, robust=True)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from django.db.models import Count, Q, Sum
+from django.utils import timezone
 
 from accounts.actor import for_server
 from accounts.refusals import NotFound
@@ -12,7 +13,7 @@ from memory.core.briefings.receipts import drop_surplus_runs
 from memory.core.changes import Change, writing
 from memory.core.files import file_records
 from memory.core.files.appending import drop_surplus_archives
-from memory.core.memories import records
+from memory.core.memories import expiry, records
 from memory.core.storage import empty_write_ahead_log
 from memory.core.visibility import trash_cutoff
 from memory.models import Action, KnowledgeFile, Memory, Receipt, Scope
@@ -25,6 +26,9 @@ ROWS_A_WRITE = 200
 
 def sweep() -> None:
     """Any number may run at once: what goes is chosen again under the scope's lock."""
+    for scope in Scope.objects.filter(next_expiry__lte=timezone.now()).select_related("organization"):
+        with suppress(NotFound):
+            expiry.archive_expired(scope)
     cutoff = trash_cutoff()
     memories = Memory.objects.filter(status=Status.TRASHED, trashed_at__lt=cutoff)
     files = KnowledgeFile.objects.filter(trashed_at__lt=cutoff).defer("content")

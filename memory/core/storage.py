@@ -1,10 +1,13 @@
 """What differs between the databases."""
 
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django import db
 
 _POSTGRESQL_DISK_FULL = "53100"
+_BRIEF_WAIT_MS = 100
 
 
 def empty_write_ahead_log() -> None:
@@ -12,6 +15,21 @@ def empty_write_ahead_log() -> None:
     if db.connection.vendor == "sqlite" and not db.connection.in_atomic_block:
         with db.connection.cursor() as cursor:
             cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+@contextmanager
+def without_waiting() -> Iterator[None]:
+    """For a write that can be left for later. On SQLite it would wait for any writer, in any project."""
+    if db.connection.vendor != "sqlite":
+        yield
+        return
+    with db.connection.cursor() as cursor:
+        [usual] = cursor.execute("PRAGMA busy_timeout").fetchone()
+        cursor.execute(f"PRAGMA busy_timeout = {_BRIEF_WAIT_MS}")
+        try:
+            yield
+        finally:
+            cursor.execute(f"PRAGMA busy_timeout = {usual}")
 
 
 def storage_problem(error: db.Error) -> str:

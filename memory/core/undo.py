@@ -18,6 +18,7 @@ from memory.core.memories.fields import VERSIONED, fields_of
 from memory.core.transfer.undoing import take_back
 from memory.core.visibility import may_name, trash_cutoff
 from memory.models import Action, Decision, Event, Flag, KnowledgeFile, Memory, Scope
+from memory.rules.expiry import has_passed
 from memory.rules.limits import LEARNED_BYTES, TRASH_DAYS
 from memory.rules.origins import Origin
 from memory.rules.vocabulary import ArchiveReason, Importance, Reason, Source, Status
@@ -28,7 +29,7 @@ Steps = dict[UUID, tuple[State | None, State | None]]
 @dataclass
 class Undone:
     reversed: int = 0
-    # Came back archived: there was no room for them, or they would have been repeats.
+    # Came back archived: there was no room for them, they would have been repeats, or they have expired.
     archived: list[Memory] = field(default_factory=list)
     # Titles and paths of what was left as it is, because it has changed since.
     spared: list[str] = field(default_factory=list)
@@ -48,9 +49,13 @@ def undo_import(actor: Actor, scope: Scope, batch: str) -> Undone:
 
 
 def is_reversible(events: Iterable[Event]) -> bool:
-    """Undo would put back a code map's pages, but not the map. Only an import's can be taken back whole."""
+    """Undo would put back a code map's pages, but not the map. Only an import's can be taken back whole.
+
+    What expired would expire again.
+    """
     return not any(
-        e.action == Action.MAP or (e.subject == "codemap" and e.action != Action.IMPORT) for e in events
+        e.action in (Action.MAP, Action.LAPSE) or (e.subject == "codemap" and e.action != Action.IMPORT)
+        for e in events
     )
 
 
@@ -69,6 +74,8 @@ def _events(actor: Actor, batch: str) -> list[Event]:
 
 
 def _undo(actor: Actor, events: Sequence[Event]) -> Undone:
+    if events[0].action == Action.LAPSE:
+        raise Invalid("Expiring has no Undo. Restore the memory from the archive, which removes its expiry.")
     if not is_reversible(events):
         raise Invalid("A code map has no Undo. Run `carryover map` on the code as it should be mapped.")
     scopes = list(Scope.objects.filter(pk__in={event.scope_id for event in events}))
@@ -248,7 +255,9 @@ def _readmit(change: Change, scope: Scope, returning: list[Memory]) -> list[Memo
     for memory in sorted(returning, key=_precedence, reverse=True):
         manual = memory.source == Source.MANUAL
         cost = 1 if manual else memory.size
-        if twin := twins.repeated_by(memory):
+        if has_passed(memory.expires_at, change.now):
+            verdicts[ArchiveReason.EXPIRED].append(memory)
+        elif twin := twins.repeated_by(memory):
             flags.hand_over(change, [memory], twin)
             verdicts[ArchiveReason.SUPERSEDED].append(memory)
         elif cost > room[memory.source]:

@@ -67,7 +67,9 @@ def listed_memories(actor: Actor, scopes: Sequence[Scope] | QuerySet[Scope]) -> 
     """What the actor may list and change. An agent gets no note this way."""
     memories = Memory.objects.filter(scope__in=scopes)
     if actor.is_agent:
-        return memories.filter(source=Source.MANUAL, status__in=[Status.ACTIVE, Status.ARCHIVED])
+        # One that has expired is still stored as active if the database takes no write.
+        current = memories.exclude(status=Status.ACTIVE, expires_at__lte=timezone.now())
+        return current.filter(source=Source.MANUAL, status__in=[Status.ACTIVE, Status.ARCHIVED])
     return memories.exclude(trashed_at__lt=trash_cutoff())
 
 

@@ -1,6 +1,7 @@
 """What a reader makes of a file: memories that are not stored yet."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
 
 from memory.rules.vocabulary import Category, Importance, Status
@@ -25,6 +26,7 @@ class Draft:
     paths: tuple[str, ...] = ()
     # What names it within its file: the headings above it, or a record's own title.
     section: str = ""
+    expires_at: datetime | None = None
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from memory.models import Memory, Scope
 from memory.rules import paths
 from memory.rules.limits import ALWAYS_LOADED_CHARS
 from memory.rules.vocabulary import Status
-from memory.wire.fields import WRITABLE, CategoryName, Content, Paths, Title
+from memory.wire.fields import WRITABLE, CategoryName, Content, Expiry, Paths, Title
 from memory.wire.memories import MemoryCreated, MemoryEdited
 from memory.wire.superlog import NAMES, AgentMemory
 from memory.wire.values import one_of, stated
@@ -57,7 +57,7 @@ def list_agent_memories(actor: Actor, scope: Scope, offset: Offset = 0) -> Shape
     return list_page("memories", rows, AgentMemory.of, offset=offset)
 
 
-@tools.add(Right.WRITE, Effect.ADDS, names=NAMES)
+@tools.add(Right.WRITE, Effect.ADDS, names=NAMES, fields={"expires_at": (Expiry, None)})
 def create_agent_memory(
     actor: Actor,
     kind: CategoryName,
@@ -66,12 +66,15 @@ def create_agent_memory(
     paths: Paths | None = None,
     scope: ScopeName = "",
     project_id: ProjectRef = "",
+    **fields: Any,
 ) -> Shape:
     """Save a lasting fact on the team's behalf, with no review, for the whole organization or one project:
     see `scope`. Use it when a person asks you to; for what you found out yourself, use remember. When the
     slots are full, an older memory is archived (`prunedIds`) or the call is refused."""
     place = _place(actor, scope, project_id)
-    outcome = editing.create_memory(actor, place, category=kind, title=title, content=body, paths=paths)
+    outcome = editing.create_memory(
+        actor, place, category=kind, title=title, content=body, paths=paths, **fields
+    )
     if project_id and place.is_organization:
         outcome.warnings.insert(0, _PROJECT_IGNORED)
     return {**MemoryCreated.of(outcome).model_dump(), "memory": AgentMemory.of(outcome.memory)}

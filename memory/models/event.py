@@ -17,6 +17,8 @@ class Action(StrEnum):
     PRUNE = "prune"
     TRIM = "trim"
     SUPERSEDE = "supersede"
+    # Archived at its expiry. `EXPIRE` removes what has been kept long enough.
+    LAPSE = "lapse"
     RESTORE = "restore"
     DELETE = "delete"
     ERASE = "erase"

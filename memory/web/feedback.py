@@ -36,7 +36,7 @@ def with_effects(result: str, outcome: Outcome) -> str:
     sentences = [f"{lead}: {naming([m.title for m in found])}." for lead, found in effects.items() if found]
     if outcome.similar:
         sentences.append(f"It looks like {naming([entry.title for entry in outcome.similar])}.")
-    return " ".join([result, *sentences])
+    return " ".join([result, *outcome.remarks, *sentences])
 
 
 def what_changed(outcome: Outcome, done: str) -> str:

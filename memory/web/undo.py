@@ -13,6 +13,7 @@ from accounts.actor import Actor
 from accounts.web.pages import htmx
 from memory.core.undo import Undone, undo
 from memory.models import Scope
+from memory.rules.vocabulary import ArchiveReason
 from memory.web.feedback import naming
 from memory.web.scopes import in_scope, scope_url
 
@@ -47,9 +48,11 @@ def undo_batch(request: HttpRequest, actor: Actor, scope: Scope, batch: str) -> 
 
 def what_was_undone(undone: Undone) -> str:
     sentences = ["Undone." if undone.reversed else "Nothing was undone."]
-    if undone.archived:
-        titles = naming([memory.title for memory in undone.archived])
-        sentences.append(f"{titles} came back archived, for lack of room or as a repeat.")
+    for expired, why in ((False, "for lack of room or as a repeat"), (True, "having expired")):
+        if titles := [
+            m.title for m in undone.archived if (m.archive_reason == ArchiveReason.EXPIRED) == expired
+        ]:
+            sentences.append(f"{naming(titles)} came back archived, {why}.")
     if undone.spared:
         sentences.append(f"Left alone, having changed since: {naming(undone.spared)}.")
     return " ".join(sentences)

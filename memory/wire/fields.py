@@ -27,6 +27,10 @@ ImportanceName = Annotated[
     str, one_of(Importance, "When room is short, low gives way first. high is never pruned.")
 ]
 Paths = Annotated[list[str], stated("Only for these files, as in .gitignore. Empty: everywhere.")]
+Expiry = Annotated[str, stated("If temporary: its last day, YYYY-MM-DD, or a time with zone. Or: never.")]
+
+# MCP's arguments, where they differ from the core's names.
+MCP_NAMES = {"expires_at": "expiresAt"}
 
 
 class Writable(NamedTuple):
@@ -43,6 +47,7 @@ WRITABLE = {
     "content": Writable(values.Content, Content),
     "importance": Writable(values.ImportanceName | None, ImportanceName, Importance.MEDIUM.value),
     "paths": Writable(values.Paths | None, Paths, None),
+    "expires_at": Writable(values.Expiry | None, Expiry, None),
 }
 
 
@@ -52,3 +57,4 @@ class MemoryFields(Reply):
     content: values.Content
     importance: values.ImportanceName
     paths: values.Paths
+    expires_at: values.Time | None

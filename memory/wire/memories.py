@@ -6,10 +6,12 @@ from django.db.models import QuerySet
 from memory.core.memories.notes import what_became_of
 from memory.core.memories.outcomes import Outcome
 from memory.models import Memory, Scope
+from memory.rules.expiry import written
 from memory.rules.limits import SIMILAR_CHARS
+from memory.rules.vocabulary import ArchiveReason
 from memory.wire.fields import MemoryFields
 from memory.wire.replies import Reply, at, via
-from memory.wire.values import Ids, ScopeName, SourceName, StatusName, Time, Title, stated
+from memory.wire.values import Ids, OrNull, ScopeName, SourceName, StatusName, Time, Title, stated
 
 
 class _Identified(Reply):
@@ -27,6 +29,7 @@ class MemoryJson(MemoryFields, _Identified):
     scope: Annotated[ScopeName, via(lambda scope: scope.kind)]
     source: SourceName
     status: StatusName
+    archive_reason: Annotated[OrNull, stated(f"One of: {', '.join(ArchiveReason)}.")]
     version: int
     author: str
     origin: Annotated[OriginJson | None, stated("Where it was imported from.")]
@@ -106,4 +109,7 @@ def listed(row: dict[str, Any], scope: Scope) -> MemoryJson:
 
 
 def remembered(outcome: Outcome) -> Remembered:
-    return Remembered.of(outcome, message=what_became_of(outcome))
+    sentences = [what_became_of(outcome), *outcome.remarks]
+    if outcome.memory.expires_at and not outcome.duplicate:
+        sentences.append(f"It holds until {written(outcome.memory.expires_at)}.")
+    return Remembered.of(outcome, message=" ".join(sentences))

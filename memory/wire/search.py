@@ -4,7 +4,7 @@ from memory.core.search.results import Hit, MemoryHit
 from memory.rules.paths import Kind, kind_of
 from memory.rules.search.excerpts import MOST_CHARS
 from memory.wire.replies import Reply, at, via
-from memory.wire.values import CategoryName, Id, ImportanceName, ScopeOf, SourceOf, stated
+from memory.wire.values import CategoryName, Id, ImportanceName, ScopeOf, SourceOf, Time, stated
 
 Score = Annotated[
     float,
@@ -24,6 +24,7 @@ class EntryJson(Reply):
     category: Annotated[CategoryName, at("entry.category")]
     importance: Annotated[ImportanceName, at("entry.importance")]
     paths: Annotated[list[str], stated("Where it applies. Empty means everywhere."), at("entry.paths")]
+    expires_at: Annotated[Time | None, at("entry.expires_at")]
 
 
 class MemoryResult(EntryJson):

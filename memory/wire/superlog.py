@@ -3,11 +3,12 @@
 from typing import Annotated, Literal
 from uuid import UUID
 
+from memory.wire.fields import MCP_NAMES
 from memory.wire.replies import Reply, at, via
 from memory.wire.values import CategoryName, Content, Paths, StatusName, Time, Title
 
 # What these tools call a memory's fields.
-NAMES = {"category": "kind", "content": "body"}
+NAMES = {"category": "kind", "content": "body", **MCP_NAMES}
 
 
 class AgentMemory(Reply):
@@ -21,3 +22,4 @@ class AgentMemory(Reply):
     created_at: Time
     updated_at: Time
     paths: Paths
+    expires_at: Time | None

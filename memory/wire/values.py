@@ -35,6 +35,10 @@ Paths = Annotated[
         maxItems=limits.PATTERNS,
     ),
 ]
+Expiry = Annotated[
+    str,
+    stated("From then on no agent gets it: a date (to its end, in UTC), a time with its zone, or `never`."),
+]
 Run = Annotated[str, stated("A label for the agent's run.", maxLength=limits.RUN_CHARS)]
 CategoryName = Annotated[str, one_of(Category)]
 ImportanceName = Annotated[str, one_of(Importance)]

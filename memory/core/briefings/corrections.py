@@ -4,11 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from uuid import UUID
 
+from django.utils import timezone
+
 from memory.core import index, visibility
 from memory.core.changes import in_chunks
 from memory.models import FileRevision, KnowledgeFile, Memory, Revision, Scope
 from memory.rules import paths
 from memory.rules.briefing import Entry
+from memory.rules.expiry import has_passed
 from memory.rules.recall.material import Change, Edit, File, Notice, Sent, Source, Stretch
 from memory.rules.recall.pieces import pieces
 from memory.rules.recall.seen import GONE, Seen
@@ -54,15 +57,19 @@ def corrections(scope: Scope, now: index.Snapshot, seen: Mapping[str, Seen]) -> 
             found.tell(Change(mark or Change.CLEARED), had._replace(mark=mark), path)
     for ids in in_chunks([had.id for had in missing]):
         here = {"pk__in": ids, "scope__organization": scope.organization_id}
-        statuses = {
-            str(pk): status for pk, status in Memory.objects.filter(**here).values_list("pk", "status")
-        }
+        rows = Memory.objects.filter(**here).only("status", "expires_at")
+        changes = {str(memory.pk): _why_gone(memory) for memory in rows}
         for pk in ids:
-            change = {Status.ACTIVE: Change.MOVED, Status.ARCHIVED: Change.ARCHIVED}.get(
-                Status(statuses.get(pk, Status.TRASHED))
-            )
-            found.tell(change or Change.DELETED, seen[pk]._replace(mark=GONE, spans=()))
+            found.tell(changes.get(pk, Change.DELETED), seen[pk]._replace(mark=GONE, spans=()))
     return found
+
+
+def _why_gone(memory: Memory) -> Change:
+    if memory.status == Status.TRASHED:
+        return Change.DELETED
+    if has_passed(memory.expires_at, timezone.now()):
+        return Change.EXPIRED
+    return Change.MOVED if memory.status == Status.ACTIVE else Change.ARCHIVED
 
 
 def _as_sent(now: index.Snapshot, seen: Mapping[str, Seen]) -> dict[str, Revision]:
@@ -82,8 +89,8 @@ def _compare(source: Source, had: Seen, earlier: Revision | None, mark: str, fou
     """Whether what the run was sent still stands. If not, the edit joins `found`."""
     if isinstance(source, Entry):
         old, new = earlier.content if earlier else "", source.content
-        said = earlier and (earlier.title, old, tuple(earlier.paths))
-        stands = said == (source.title, new, source.paths)
+        said = earlier and (earlier.title, old, tuple(earlier.paths), earlier.expires_at)
+        stands = said == (source.title, new, source.paths, source.expires_at)
     else:
         revisions = FileRevision.objects.filter(file=UUID(source.id), version=had.version)
         old = revisions.values_list("content", flat=True).first() or ""

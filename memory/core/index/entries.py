@@ -1,6 +1,7 @@
 """A scope's active memories and learned notes."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 from uuid import UUID
 
@@ -8,6 +9,7 @@ from accounts.direct_sql import places, select
 from memory.core.changes import in_chunks
 from memory.models import Fact, Memory, Scope
 from memory.rules.briefing import Entry
+from memory.rules.expiry import has_passed
 from memory.rules.likeness import LikenessIndex
 from memory.rules.origins import Origin
 from memory.rules.quotes import QuoteFinder
@@ -23,6 +25,8 @@ class EntryIndex:
         self.memories: dict[str, Entry] = {}
         self.notes: dict[str, Entry] = {}
         self.high_bytes = 0
+        # No entry expires before this.
+        self._next_expiry: datetime | None = None
         # Apart, so that notes which a caller may not read have no part in its scores.
         self.memory_likeness = LikenessIndex()
         self.note_likeness = LikenessIndex()
@@ -48,8 +52,23 @@ class EntryIndex:
             if (row.scope_id, row.status) == (scope.pk, Status.ACTIVE):
                 self._add(entry_of(row, str(row.id), scope.is_organization, row.created_at.timestamp()))
 
+    def drop_expired(self, now: datetime) -> None:
+        """By the clock, since the database may not take the write that archives them."""
+        if not has_passed(self._next_expiry, now):
+            return
+        ends = {
+            pk: entry.expires_at for pk, entry in (self.memories | self.notes).items() if entry.expires_at
+        }
+        self.memories, self.notes = dict(self.memories), dict(self.notes)
+        for pk, end in ends.items():
+            if end <= now:
+                self._forget(pk)
+        self._next_expiry = min((end for end in ends.values() if end > now), default=None)
+
     def _add(self, entry: Entry) -> None:
         self._forget(entry.id)
+        if entry.expires_at:
+            self._next_expiry = min(entry.expires_at, self._next_expiry or entry.expires_at)
         if entry.learned:
             self.notes[entry.id] = entry
             self.note_words.add(entry.id, entry.title, entry.content, _about(entry))
@@ -97,6 +116,7 @@ def entry_of(fact: Any, memory_id: str, organization: bool, created: float = 0) 
         organization=organization,
         created=created,
         paths=tuple(fact.paths),
+        expires_at=fact.expires_at,
         origin=origin
         if origin.repeat_key == getattr(fact, "repeat_key", "")
         else origin._replace(file_hash=""),

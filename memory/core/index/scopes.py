@@ -6,6 +6,8 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 from uuid import UUID
 
+from django.utils import timezone
+
 from accounts.direct_sql import execute
 from memory.core.index.doubts import DoubtIndex
 from memory.core.index.entries import EntryIndex
@@ -56,6 +58,7 @@ class ScopeIndex:
                 self.doubts.load_decisions(scope)
             if CodeMap._meta.model_name in subjects:
                 self.doubts.load_maps(scope)
+        self.entries.drop_expired(timezone.now())
         self.version = max(self.version or 0, scope.version)
 
     def _load_findings(self, scope: Scope) -> None:

@@ -17,7 +17,7 @@ from memory.rules.review import Item
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """The same object is handed out until a write. Mappings are by id."""
+    """The same object is handed out until a write or an expiry. Mappings are by id."""
 
     version: int
     organization_version: int
@@ -56,8 +56,15 @@ def snapshot(scopes: Sequence[Scope]) -> Snapshot:
 def snapshot_of(indexes: Sequence[ScopeIndex]) -> Snapshot:
     *wider, index = indexes
     versions = (index.version or 0, indexes[0].version or 0)
-    if index.snapshot and (index.snapshot.version, index.snapshot.organization_version) == versions:
-        return index.snapshot
+    last = index.snapshot
+    # An expiry makes new dicts, and no new version.
+    if (
+        last
+        and (last.version, last.organization_version) == versions
+        and last.own is index.entries.memories
+        and all(last.inherited is found.entries.memories for found in wider)
+    ):
+        return last
     documents = [document for found in indexes for document in found.files.documents.values()]
     answered = [pk for pk, quote in index.questions.items() if find_place(indexes, quote)]
     entries = [index.entries.notes, *(found.entries.memories for found in indexes)]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from accounts.actor import Actor
 from memory.core.access import Need, require
 from memory.core.changes import Change
-from memory.core.memories import records, slots
+from memory.core.memories import expiry, records, slots
 from memory.core.memories.locking import writing_memories
 from memory.core.memories.outcomes import Outcome
 from memory.models import Action, Memory
@@ -38,6 +38,7 @@ def restore_one(change: Change, memory: Memory) -> None:
         if memory.archive_reason:
             records.update(change, [memory], Action.RESTORE, status=Status.ARCHIVED, trashed_at=None)
             return
+    expiry.lift_if_passed(change, memory)
     slots.admit(change, memory.scope, memory)
     records.update(
         change,

@@ -8,14 +8,14 @@ from accounts.refusals import Invalid, StaleEdit
 from memory.core.access import Need, require, with_inherited
 from memory.core.briefings.composing import budget_warnings, budget_warnings_in
 from memory.core.changes import Change
-from memory.core.memories import archiving, flags, records, slots
+from memory.core.memories import archiving, expiry, flags, records, slots
 from memory.core.memories.fields import Fields, clean_fields, retitled, texts_in
 from memory.core.memories.locking import writing_memories
 from memory.core.memories.outcomes import Outcome
 from memory.core.pairs import compare_after_write, compare_newcomer
 from memory.core.screening import refuse_secrets
 from memory.models import Action, Memory, Scope
-from memory.rules.vocabulary import Importance, Source, Status
+from memory.rules.vocabulary import ArchiveReason, Importance, Source, Status
 
 
 def create_memory(
@@ -34,12 +34,14 @@ def create_memory(
         raise Invalid(f"“{replaces.title}” is a learned note. Approve or archive it instead.")
     with writing_memories(actor, Need.WRITE, [replaces] if replaces else [], scope) as (change, replaced):
         refuse_secrets(actor, texts_in(fields), not_secret=not_secret)
+        expiry.refuse_past(change, memory.expires_at)
         twins = slots.Repeats(scope, [memory])
         existing = twins.repeated_by(memory)
         leaving = [old for old in replaced if old.status == Status.ACTIVE and old != existing]
         records.supersede(change, leaving, existing or memory)
         if existing:
             slots.absorb(change, existing, memory)
+            expiry.absorb(change, existing, memory)
         else:
             slots.make_room(change, scope, memory)
             twins.add(memory)
@@ -81,6 +83,8 @@ def edit_memory(
             rewrite(change, memory, fields, not_secret=not_secret)
         if status == Status.ACTIVE:
             archiving.restore_one(change, memory)
+        elif "expires_at" in fields and memory.archive_reason == ArchiveReason.EXPIRED:
+            change.remarks.append("It stays in the archive until it is restored.")
     compare_after_write(with_inherited(actor, memory.scope))
     return Outcome.of(change, [memory], warnings=budget_warnings(actor, memory.scope))
 
@@ -111,6 +115,8 @@ def rewrite(change: Change, memory: Memory, fields: Fields, *, not_secret: bool 
         raise Invalid(f"“{memory.title}” is in the trash. Restore it to edit it.")
     texts = texts_in(fields)
     refuse_secrets(change.actor, texts, not_secret=not_secret)
+    if fields.get("expires_at") != memory.expires_at:
+        expiry.refuse_past(change, fields.get("expires_at"))
     said = memory.content_key
     # A program that sends a title means it. A form sends one whether or not it was looked at.
     if not (change.actor.is_agent and "title" in fields):

@@ -8,6 +8,7 @@ from accounts.inputs import clean_choice, clean_line, clean_text
 from memory.formats.titles import opening_words
 from memory.models import Fact, Memory
 from memory.rules import limits
+from memory.rules.expiry import clean_expiry
 from memory.rules.globs import clean_patterns
 from memory.rules.text import title_from
 from memory.rules.vocabulary import Category, Importance
@@ -20,6 +21,7 @@ _CLEANERS: dict[str, Callable[[Any, str], Any]] = {
     "title": lambda value, name: clean_line(value, name, limit=limits.TITLE_CHARS),
     "content": lambda value, name: clean_text(value, name, limit=limits.CONTENT_CHARS),
     "paths": clean_patterns,
+    "expires_at": clean_expiry,
 }
 _VALUE = re.compile(r"/[\w/-]*\w|\d+(?:\.\d+)*")
 _SENTENCE_END = re.compile(r"[.!?;](?:\s|$)|\n")

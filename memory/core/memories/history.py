@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from django.db.models import F, QuerySet
+from django.utils import timezone
 
 from accounts.actor import Actor
 from accounts.refusals import NotFound
@@ -14,6 +15,7 @@ from memory.core.memories.outcomes import Outcome
 from memory.core.memories.reading import get_memory, list_revisions
 from memory.core.visibility import organization_memories
 from memory.models import Action, Event, Flag, Memory
+from memory.rules.expiry import NEVER, has_passed, written
 from memory.rules.vocabulary import ArchiveReason, Status
 
 STATUS_CHANGES = 50
@@ -56,4 +58,11 @@ def restore_version(actor: Actor, memory: Memory, version: int, *, current: int)
     earlier = list_revisions(actor, memory).filter(version=version).first()
     if earlier is None:
         raise NotFound(f"“{memory.title}” has no earlier version {version}.")
-    return edit_memory(actor, memory, version=current, **fields_of(earlier))
+    passed = has_passed(earlier.expires_at, timezone.now())
+    fields = fields_of(earlier) | {"expires_at": None if passed else earlier.expires_at or NEVER}
+    outcome = edit_memory(actor, memory, version=current, **fields)
+    if passed:
+        outcome.remarks.append(
+            f"That version’s expiry, {written(earlier.expires_at)}, has passed and was left out."
+        )
+    return outcome

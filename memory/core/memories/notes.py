@@ -15,7 +15,7 @@ from memory.core import index, pairs, visibility
 from memory.core.access import Need, require, require_project, with_inherited
 from memory.core.briefings.composing import budget_warnings
 from memory.core.changes import Change, writing
-from memory.core.memories import archiving, reading, records, slots
+from memory.core.memories import archiving, expiry, reading, records, slots
 from memory.core.memories.fields import Fields, clean_fields, retitled, texts_in
 from memory.core.memories.locking import writing_memories
 from memory.core.memories.outcomes import Outcome
@@ -47,13 +47,16 @@ def remember(
         )
     scopes = with_inherited(actor, scope)
     with writing(actor, Need.REPORT, scope) as change:
+        expiry.refuse_past(change, note.expires_at)
         records.sign(change, note)
         known = _already_known(scopes, note)
         if known is None:
             slots.make_room(change, scope, note)
             records.insert(change, [note], Action.REMEMBER)
-        elif (known.source, known.status) == (Source.LEARNED, Status.ACTIVE):
-            _confirm(change, known, run)
+        else:
+            expiry.absorb(change, known, note)
+            if (known.source, known.status) == (Source.LEARNED, Status.ACTIVE):
+                _confirm(change, known, run)
     alike = [] if known else pairs.compare_newcomer(scopes, note)
     stored = known or note
     similar = _similar(scopes, note.content, str(stored.pk), alike)

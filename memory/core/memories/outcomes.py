@@ -23,6 +23,8 @@ class Outcome:
     duplicate: bool = False
     held: bool = False
     similar: list[Entry] = field(default_factory=list)
+    # The change's remarks are among the warnings too, which is where programs read them.
+    remarks: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
     @classmethod
@@ -44,6 +46,8 @@ class Outcome:
             pruned=[m for m in pruned if m not in own],
             trimmed=[m for m in trimmed if m not in own],
             superseded=change.touched(Action.SUPERSEDE),
+            remarks=change.remarks,
+            warnings=[*change.remarks, *more.pop("warnings", ())],
             **more,
         )
 

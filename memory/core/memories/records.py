@@ -1,6 +1,7 @@
 """The few ways in which a memory's row changes. Each leaves an event; none checks a rule."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 from memory.core.changes import Change, State, in_chunks
@@ -19,6 +20,7 @@ _ARCHIVE_ACTIONS = {
     ArchiveReason.PRUNED: Action.PRUNE,
     ArchiveReason.TRIMMED: Action.TRIM,
     ArchiveReason.SUPERSEDED: Action.SUPERSEDE,
+    ArchiveReason.EXPIRED: Action.LAPSE,
 }
 
 
@@ -58,6 +60,7 @@ def insert(change: Change, memories: Sequence[Memory], action: Action) -> None:
     Memory.objects.bulk_create(memories, batch_size=500)
     for memory in memories:
         change.record(memory.scope_id, memory, action, after=state(memory))
+    _watch_expiries(change, memories)
 
 
 def revise(change: Change, memory: Memory, action: Action, **fields: Any) -> None:
@@ -71,6 +74,7 @@ def revise(change: Change, memory: Memory, action: Action, **fields: Any) -> Non
     derive(memory)
     memory.save()
     change.record(memory.scope_id, memory, action, before, state(memory))
+    _watch_expiries(change, [memory])
 
 
 def update(change: Change, memories: Sequence[Memory], action: Action, **fields: Any) -> None:
@@ -83,6 +87,20 @@ def update(change: Change, memories: Sequence[Memory], action: Action, **fields:
             setattr(memory, field, value)
         for scope_id in dict.fromkeys([old_scope_id, memory.scope_id]):
             change.record(scope_id, memory, action, before, state(memory))
+    _watch_expiries(change, memories)
+
+
+def _watch_expiries(change: Change, memories: Sequence[Memory]) -> None:
+    for memory in memories:
+        if memory.expires_at and memory.status == Status.ACTIVE:
+            scope = change.scopes[memory.scope_id]
+            if scope.next_expiry is None or memory.expires_at < scope.next_expiry:
+                set_next_expiry(scope, memory.expires_at)
+
+
+def set_next_expiry(scope: Scope, moment: datetime | None) -> None:
+    scope.next_expiry = moment
+    scope.save(update_fields=["next_expiry"])
 
 
 def set_origin(change: Change, memory: Memory, origin: Origin | None, action: Action) -> None:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from uuid import UUID
 
 from django.db.models import QuerySet
 
@@ -110,9 +111,16 @@ def admit(change: Change, scope: Scope, memory: Memory) -> None:
 def _trim_notes(change: Change, scope: Scope, newcomer: Memory) -> None:
     trimmed = notes_to_trim(active(scope, Source.LEARNED), newcomer)
     records.archive(change, trimmed, ArchiveReason.TRIMMED)
-    for key_id in {note.key_id for note in trimmed}:
+    drop_surplus_notes(change, scope, trimmed, ArchiveReason.TRIMMED, but=[newcomer.pk])
+
+
+def drop_surplus_notes(
+    change: Change, scope: Scope, archived: Sequence[Memory], reason: ArchiveReason, but: Sequence[UUID] = ()
+) -> None:
+    """So that a key which never stops writing notes cannot fill the archive."""
+    for key_id in {note.key_id for note in archived}:
         kept = scope.memories.filter(
-            status=Status.ARCHIVED, source=Source.LEARNED, archive_reason=ArchiveReason.TRIMMED, key_id=key_id
+            status=Status.ARCHIVED, source=Source.LEARNED, archive_reason=reason, key_id=key_id
         )
-        surplus = kept.exclude(pk=newcomer.pk).order_by("-active_since")[TRIMMED_NOTES_PER_KEY:]
+        surplus = kept.exclude(pk__in=but).order_by("-active_since")[TRIMMED_NOTES_PER_KEY:]
         records.destroy(change, list(surplus), Action.EXPIRE)

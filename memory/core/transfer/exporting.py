@@ -8,7 +8,7 @@ from typing import IO, Any, NamedTuple, TypeVar
 from uuid import UUID
 
 from django.db import models
-from django.db.models import Max, Prefetch
+from django.db.models import Max, Prefetch, Q
 
 from accounts.actor import Actor
 from accounts.inputs import clean_choice, clean_number
@@ -24,7 +24,7 @@ from memory.formats.export.kinds import Format
 from memory.formats.export.writing import write
 from memory.models import Flag, KnowledgeFile, Scope
 from memory.rules.origins import Origin
-from memory.rules.vocabulary import ArchiveReason, Reason, Status
+from memory.rules.vocabulary import ArchiveReason, Reason, Source, Status
 
 Record = TypeVar("Record", bound=shape.Record)
 
@@ -49,6 +49,11 @@ _LEFT_OUT = {
 _PATHS = (
     "the paths that memories apply to, so that each applies everywhere once imported (version 2 has them)"
 )
+_EXPIRIES = (
+    "when memories expire, so that none does once imported, and those that expired read as pruned or trimmed "
+    "(version 2 has both)"
+)
+_HAS_PATHS, _HAS_EXPIRY = ~Q(paths=[]), Q(expires_at__isnull=False)
 _ORIGINS = "the file and heading that each imported memory came from (version 2 has them)"
 _KEPT_FROM_KEYS = "notes that await review, their earlier versions, and the earlier text of deleted files"
 
@@ -63,15 +68,18 @@ class Exported(NamedTuple):
 
 def default_version(actor: Actor, scope: Scope) -> int:
     """For a program that asks for none: the oldest from which the memories reach the same agents."""
-    return 2 if readable_memories(actor, scope).exclude(paths=[]).exists() else 1
+    return 2 if readable_memories(actor, scope).filter(_HAS_PATHS | _HAS_EXPIRY).exists() else 1
 
 
 def _left_out(actor: Actor, scope: Scope, version: int) -> list[str]:
     parts = list(_LEFT_OUT[version])
     if version == 1:
-        if default_version(actor, scope) > 1 or readable_revisions(actor, scope).exclude(paths=[]).exists():
-            parts.append(_PATHS)
-        if readable_memories(actor, scope).filter(origin__isnull=False).exists():
+        memories = readable_memories(actor, scope)
+        revisions = readable_revisions(actor, scope).filter(memory__in=memories)
+        for has, lost in ((_HAS_PATHS, _PATHS), (_HAS_EXPIRY, _EXPIRIES)):
+            if memories.filter(has).exists() or revisions.filter(has).exists():
+                parts.append(lost)
+        if memories.filter(origin__isnull=False).exists():
             parts.append(_ORIGINS)
     return [*parts, _KEPT_FROM_KEYS] if actor.is_agent else parts
 
@@ -155,6 +163,10 @@ def _memories(actor: Actor, scope: Scope, extended: bool) -> Iterator[shape.Memo
             parts["decided_flags"] = [_flag(shape.FlagRecord2, flag) for flag in flags if flag.decision]
             parts["confirmed_at"] = confirmed.get(memory.pk)
             parts["origin"] = _record(shape.OriginRecord, Origin(**memory.origin)) if memory.origin else None
+        elif memory.archive_reason == ArchiveReason.EXPIRED:
+            # Version 1 has no such reason. Like it, these do not keep the text from being learned again.
+            is_note = memory.source == Source.LEARNED
+            parts["archive_reason"] = ArchiveReason.TRIMMED if is_note else ArchiveReason.PRUNED
         yield _record(shape.MemoryRecord2 if extended else shape.MemoryRecord, memory, **parts)
 
 

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
+from django.utils import timezone
+
 from accounts.actor import Actor
 from accounts.inputs import clean_choice, is_blank
 from accounts.refusals import Invalid, Refusal, TooLarge
@@ -26,6 +28,7 @@ from memory.formats.export.parsing import is_export
 from memory.formats.uploads import check_upload_size
 from memory.models import Action, KnowledgeFile, Scope
 from memory.rules import limits
+from memory.rules.expiry import has_passed
 from memory.rules.origins import Origin
 from memory.rules.text import squeeze, title_from
 from memory.rules.vocabulary import ArchiveReason, Category, Importance, Status
@@ -171,10 +174,12 @@ def _row(scope: Scope, index: int, draft: Draft, choice: Choice, defaults: Mappi
             category=choice.category or draft.category or defaults["category"],
             importance=choice.importance or draft.importance or defaults["importance"],
             paths=draft.paths,
+            expires_at=draft.expires_at,
         )
     except Invalid as refusal:
         raise Invalid(f"{draft.place}: {refusal.message}", field="file") from None
-    if draft.status == Status.ARCHIVED:
+    # One that has expired is archived for that, and not as a text that the team turned down.
+    if draft.status == Status.ARCHIVED and not has_passed(draft.expires_at, timezone.now()):
         fields |= {"status": Status.ARCHIVED.value, "archive_reason": ArchiveReason.PERSON.value}
     return Row(index, draft, destination, records.draft(scope, **fields))
 

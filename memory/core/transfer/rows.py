@@ -6,6 +6,8 @@ from datetime import datetime
 from enum import StrEnum
 from uuid import UUID
 
+from django.utils import timezone
+
 from accounts.refusals import MemoryFull, Refusal
 from memory.core.access import Need, require, with_inherited
 from memory.core.briefings.composing import budget_warnings
@@ -18,8 +20,9 @@ from memory.formats.drafts import Draft
 from memory.formats.reading import holds_records
 from memory.models import Action, Flag, KnowledgeFile, Memory, Revision, Scope
 from memory.rules import limits, paths
+from memory.rules.expiry import has_passed
 from memory.rules.origins import Origin
-from memory.rules.vocabulary import Source, Status
+from memory.rules.vocabulary import ArchiveReason, Source, Status
 
 _SPARE_SLOTS = 50
 
@@ -48,6 +51,10 @@ class Row:
     states_importance: bool = False
     origin: Origin = field(default_factory=Origin)
 
+    def __post_init__(self) -> None:
+        if not self.is_archived and has_passed(self.memory.expires_at, timezone.now()):
+            self.memory.status, self.memory.archive_reason = Status.ARCHIVED, ArchiveReason.EXPIRED
+
     @property
     def is_new_memory(self) -> bool:
         return self.destination == Destination.MEMORY and self.repeats is None
@@ -55,6 +62,13 @@ class Row:
     @property
     def is_repeat(self) -> bool:
         return self.repeats is not None and not self.is_update
+
+    @property
+    def has_other_expiry(self) -> bool:
+        return isinstance(self.repeats, Memory) and self.memory.expires_at not in (
+            None,
+            self.repeats.expires_at,
+        )
 
     @property
     def is_named(self) -> bool:
@@ -155,4 +169,8 @@ def mark_repeats(scope: Scope, result: Import) -> slots.Repeats:
             twins.add(row.memory)
         if row.repeats is None and not is_export:
             known.setdefault(row.memory.repeat_key, row.memory)
+    if not is_export and (differing := sum(row.has_other_expiry for row in result.rows)):
+        result.warnings.append(
+            f"Rows whose memory is stored already, and keeps another expiry: {differing:,}."
+        )
     return twins

@@ -123,6 +123,7 @@ class FlagRecord2(FlagRecord):
 
 class Fact2(Fact):
     paths: Rows[str]
+    expires_at: AwareDatetime | None = None
 
 
 class OriginRecord(Record):

@@ -7,6 +7,7 @@ from typing import TextIO
 
 from memory.formats.export.kinds import Format
 from memory.formats.export.shape import Contents, Fact2, Record
+from memory.rules.expiry import written
 from memory.rules.text import squeeze
 
 CSV_COLUMNS = (
@@ -24,6 +25,7 @@ CSV_COLUMNS = (
     "updatedAt",
     "id",
     "paths",
+    "expiresAt",
 )
 _READ_AS_FORMULA = ("=", "+", "-", "@", "\t", "\r", "'")
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#~]")
@@ -67,6 +69,7 @@ def _csv(contents: Contents, out: TextIO) -> None:
     for memory in contents.memories:
         fields = memory.model_dump(mode="json", exclude={"revisions", "flags"})
         fields["paths"] = "\n".join(fields["paths"])
+        fields["expiresAt"] = fields["expiresAt"] or ""
         cells = (str(fields[column]) for column in CSV_COLUMNS)
         table.writerow(f"'{cell}" if cell.startswith(_READ_AS_FORMULA) else cell for cell in cells)
 
@@ -81,6 +84,8 @@ def _markdown(contents: Contents, out: TextIO) -> None:
         facts = [memory.category, memory.importance, status, memory.source, f"by {_plain(memory.author)}"]
         if isinstance(memory, Fact2) and memory.paths:
             facts.append(f"for {' '.join(map(_plain, memory.paths))}")
+        if isinstance(memory, Fact2) and memory.expires_at:
+            facts.append(f"until {written(memory.expires_at)}")
         out.write(f"\n## {_plain(memory.title)}\n\n{', '.join(facts)}\n\n{_fenced(memory.content)}")
     for file, _ in contents.files:
         out.write(f"\n## File: {_plain(file.path)}\n\n{_fenced(file.content)}")

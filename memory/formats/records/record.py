@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Mapping
+from datetime import datetime
 from typing import NamedTuple, TypeVar
 
 from accounts.refusals import Invalid
 from memory.formats.drafts import Draft
 from memory.formats.redaction import Redactor
 from memory.formats.titles import opening_words, shorten
+from memory.rules.expiry import clean_expiry
 from memory.rules.limits import CONTENT_CHARS
 from memory.rules.text import squeeze
 from memory.rules.vocabulary import Category, Importance, Status
 
 CONTENT_FIELDS = ("content", "body", "memory")
+# The last is mem0's.
+EXPIRY_FIELDS = ("expiresat", "expires_at", "expires", "expiration_date")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _Word = TypeVar("_Word", Category, Importance, Status)
 
@@ -82,7 +86,18 @@ def read_record(record: Record, redactor: Redactor) -> Draft:
         heading=title and f"## {title}",
         paths=_paths(record, redactor),
         section=section,
+        expires_at=_expiry(record),
     )
+
+
+def _expiry(record: Record) -> datetime | None:
+    given = record.text(*EXPIRY_FIELDS)
+    if not given and isinstance(metadata := record.fields.get("metadata"), dict):
+        given = Record(record.place, metadata).text("expiration_date")
+    try:
+        return clean_expiry(given)
+    except Invalid as refusal:
+        raise Invalid(f"{record.place}: {refusal.naming('the expiry')}") from None
 
 
 def _paths(record: Record, redactor: Redactor) -> tuple[str, ...]:

@@ -8,13 +8,23 @@ from itertools import islice
 
 from accounts.refusals import Invalid
 from memory.formats.drafts import Draft
-from memory.formats.records.record import CONTENT_FIELDS, Record, read_record
+from memory.formats.records.record import CONTENT_FIELDS, EXPIRY_FIELDS, Record, read_record
 from memory.formats.redaction import Redactor
 from memory.rules.limits import CONTENT_CHARS
 
 _SEPARATORS = ",;\t|"
 _ROWS_BEFORE_HEADER = 50
-_COLUMNS = ("title", *CONTENT_FIELDS, "category", "kind", "type", "importance", "status", "paths")
+_COLUMNS = (
+    "title",
+    *CONTENT_FIELDS,
+    "category",
+    "kind",
+    "type",
+    "importance",
+    "status",
+    "paths",
+    *EXPIRY_FIELDS,
+)
 # An export puts an apostrophe before what a spreadsheet would run. A CR has become LF by now.
 _FORMULA_GUARD = re.compile(r"\A'(?=[=+\-@\t\n'])")
 

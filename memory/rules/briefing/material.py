@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
+from memory.rules.expiry import written
 from memory.rules.origins import Origin
 from memory.rules.text import byte_size, squeeze
 from memory.rules.vocabulary import Category, Importance
@@ -63,6 +65,7 @@ class Entry:
     paths: tuple[str, ...] = ()
     # Its `file_hash` is empty once somebody has edited the memory.
     origin: Origin = _NO_ORIGIN
+    expires_at: datetime | None = None
     size: int = field(init=False, repr=False, compare=False)
     sort_key: str = field(init=False, repr=False, compare=False)
 
@@ -95,6 +98,8 @@ class Entry:
         if mark:
             labels += mark.suffix
         labels += more
+        if self.expires_at:
+            labels += f", until {written(self.expires_at)}"
         if self.paths:
             labels += f", for {' '.join(self.paths)}"
         title = squeeze(self.title)

@@ -86,6 +86,7 @@ class Change(StrEnum):
     EDITED = "edited"
     HELD = "held"
     ARCHIVED = "archived"
+    EXPIRED = "expired"
     DELETED = "deleted"
     MOVED = "moved"
 

@@ -16,6 +16,7 @@ _CHANGES = {
     Change.EDITED: "Edited, so read it again with read_knowledge",
     Change.HELD: "Withdrawn until it is reviewed",
     Change.ARCHIVED: "Archived, so do not rely on it",
+    Change.EXPIRED: "Expired, so it no longer holds",
     Change.DELETED: "Deleted, so do not rely on it",
     Change.MOVED: "Moved to another project, so it no longer applies here",
 }

@@ -1,6 +1,7 @@
 """The Memory tab's forms only parse. Lengths and rules are checked by the core."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 from django import forms
@@ -11,6 +12,7 @@ from accounts.refusals import SecretFound
 from accounts.web.pages import WriteForm, htmx
 from memory.core.memories.fields import as_text, fields_of
 from memory.models import Memory, Scope
+from memory.rules.expiry import written
 from memory.rules.limits import CONTENT_CHARS, TITLE_CHARS
 from memory.rules.vocabulary import Category, Importance
 from memory.web.feedback import approval_costs
@@ -45,6 +47,13 @@ class PathsField(forms.Field):
 
     def to_python(self, value: str | None) -> list[str] | None:
         return None if value is None else value.splitlines()
+
+
+class ExpiryField(forms.Field):
+    """Text, since a browser's time input has no zone. A post without it leaves the expiry as it is."""
+
+    def prepare_value(self, value: str | datetime | None) -> str | None:
+        return written(value) if isinstance(value, datetime) else value
 
 
 class MemoryForm(ScreenedForm):
@@ -83,6 +92,12 @@ class MemoryForm(ScreenedForm):
         widget=forms.Textarea(
             {"rows": 2, "spellcheck": "false", "placeholder": "src/checkout/**/*.{ts,vue}"}
         ),
+    )
+    expires_at = ExpiryField(
+        label="Expires",
+        required=False,
+        help_text="Its last day, in UTC, or a time such as 2031-03-14 17:00+01:00. Empty means never.",
+        widget=forms.TextInput({"spellcheck": "false", "placeholder": "YYYY-MM-DD"}),
     )
 
 

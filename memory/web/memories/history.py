@@ -22,6 +22,7 @@ from memory.core.memories.reading import list_revisions
 from memory.core.review.flags import flag_memory
 from memory.models import Action, Event, Memory, Revision, Scope
 from memory.rules.diffs import Diff, diff_lines
+from memory.rules.expiry import written
 from memory.rules.limits import CONTENT_CHARS
 from memory.rules.vocabulary import Source, Status
 from memory.web.activity import VERBS
@@ -157,5 +158,6 @@ def _described(fact: Memory | Revision) -> dict[str, Any]:
     values = fields_of(fact, VERSIONED) | {
         "category": fact.get_category_display(),
         "paths": " ".join(fact.paths) or "everywhere",
+        "expires_at": written(fact.expires_at),
     }
     return {name.replace("_", " ").capitalize(): value for name, value in values.items() if name != "content"}

@@ -14,6 +14,7 @@ from memory.core.memories.history import last_archivings
 from memory.core.visibility import marks_in
 from memory.models import Event, Memory, Scope
 from memory.rules.briefing import Mark
+from memory.rules.expiry import written
 from memory.rules.vocabulary import ArchiveReason, Category, Source, Status, Wording
 
 _WHY_ARCHIVED: dict[str, str] = {
@@ -21,6 +22,7 @@ _WHY_ARCHIVED: dict[str, str] = {
     ArchiveReason.PRUNED: "archived: pruned to free a slot",
     ArchiveReason.TRIMMED: "archived: trimmed for newer notes",
     ArchiveReason.SUPERSEDED: "archived: superseded by a memory",
+    ArchiveReason.EXPIRED: "archived: expired",
 }
 
 
@@ -32,6 +34,7 @@ class Row:
     title: str
     content: str
     paths: list[str]
+    until: str
     category: Wording
     importance: str
     author: str
@@ -97,6 +100,7 @@ def _row(
         title=memory.title,
         content=memory.content,
         paths=memory.paths,
+        until=written(memory.expires_at) if memory.expires_at else "",
         category=Category(memory.category).wording,
         importance=memory.importance,
         author=memory.author,

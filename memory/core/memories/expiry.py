@@ -1,0 +1,79 @@
+"""Setting a memory's expiry, and archiving it once that has passed.
+
+Keeping it from agents does not wait for this: the index and `visibility` go by the clock.
+"""
+
+import copy
+from contextlib import suppress
+from datetime import datetime
+from typing import Any
+
+from django.db import DatabaseError
+from django.db.models import Min
+from django.dispatch import receiver
+
+from accounts.actor import for_server
+from accounts.refusals import Invalid
+from memory.core.access import Need, expiry_due
+from memory.core.changes import Change, writing
+from memory.core.memories import records, slots
+from memory.core.storage import without_waiting
+from memory.models import Action, Memory, Scope
+from memory.rules.expiry import has_passed, written
+from memory.rules.vocabulary import ArchiveReason, Source, Status
+
+
+def refuse_past(change: Change, expiry: datetime | None) -> None:
+    if has_passed(expiry, change.now):
+        now = written(change.now.replace(microsecond=0))
+        raise Invalid.about(
+            "expires_at", f"must be in the future: {written(expiry)} has passed. It is {now}."
+        )
+
+
+def absorb(change: Change, existing: Memory, repeat: Memory) -> None:
+    """A repeat may put off the expiry of its own kind, but never brings one forward or removes it."""
+    had, asked = existing.expires_at, repeat.expires_at
+    if had == asked or existing.status != Status.ACTIVE:
+        return
+    if had and asked and asked > had and existing.source == repeat.source:
+        records.revise(change, existing, Action.EDIT, expires_at=asked)
+        change.remarks.append(f"Its expiry moved from {written(had)} to {written(asked)}.")
+    elif had:
+        change.remarks.append(f"It keeps its expiry, {written(had)}.")
+    else:
+        change.remarks.append("It has no expiry, and a repeat does not give it one.")
+
+
+def lift_if_passed(change: Change, memory: Memory) -> None:
+    """For one that is being restored, which would otherwise go straight back to the archive."""
+    if has_passed(memory.expires_at, change.now):
+        change.remarks.append(
+            f"“{memory.title}” had expired ({written(memory.expires_at)}), and now has no expiry."
+        )
+        records.revise(change, memory, Action.EDIT, expires_at=None)
+
+
+def archive_expired(scope: Scope) -> None:
+    """The server's own write, so that it is no part of anyone's Undo."""
+    # A copy, so that a write which fails leaves the caller's version as it was.
+    own = copy.copy(scope)
+    own.next_expiry = None
+    with writing(for_server(scope.organization), Need.ADMINISTER, own) as change:
+        active = own.memories.filter(status=Status.ACTIVE)
+        expired = list(active.filter(expires_at__lte=change.now))
+        records.archive(change, expired, ArchiveReason.EXPIRED)
+        notes = [memory for memory in expired if memory.source == Source.LEARNED]
+        slots.drop_surplus_notes(change, own, notes, ArchiveReason.EXPIRED)
+        records.set_next_expiry(own, active.aggregate(first=Min("expires_at"))["first"])
+    scope.version, scope.next_expiry = own.version, own.next_expiry
+
+
+@receiver(expiry_due)
+def _archive_when_due(scope: Scope, to_write: bool, **_: Any) -> None:
+    if to_write:
+        archive_expired(scope)
+        return
+    # A read goes on if the database takes no write. Inside a transaction, `writing` raises RuntimeError.
+    with suppress(DatabaseError, RuntimeError), without_waiting():
+        archive_expired(scope)

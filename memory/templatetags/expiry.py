@@ -1,0 +1,6 @@
+from django import template
+
+from memory.rules.expiry import written
+
+register = template.Library()
+register.filter("expiry", written)

@@ -2,7 +2,7 @@ import json
 from functools import partialmethod
 
 from tests.cli.running import run
-from tests.doors.common import Reply, widest_token
+from tests.doors.common import Reply, as_sent, widest_token
 
 
 class Cli:
@@ -12,10 +12,10 @@ class Cli:
         self.server = {"url": request.getfixturevalue("live_server").url, "key": widest_token(person)}
 
     def add(self, scope, **fields):
-        return self._run(scope, "create", stdin=json.dumps(fields))
+        return self._run(scope, "create", stdin=json.dumps(as_sent(fields)))
 
     def edit(self, memory, paths=None, **fields):
-        flags = [f"--{name}={value}" for name, value in fields.items()]
+        flags = [f"--{name.removesuffix('_at')}={value}" for name, value in fields.items()]
         if paths is not None:
             flags += [f"--path={pattern}" for pattern in paths] or ["--everywhere"]
         return self._run(memory.scope, "update", memory.short_id, *flags)

@@ -21,3 +21,7 @@ def widest_token(person):
     """The write key that reaches furthest among those that this person can make."""
     project = None if person.can["administer"] else person.organization.projects.first()
     return make_token(person, "write", project)
+
+
+def as_sent(fields):
+    return {"expiresAt" if name == "expires_at" else name: value for name, value in fields.items()}

@@ -9,7 +9,7 @@ from memory.core.memories.fields import as_text, fields_of
 from tests.admin.helpers import LIST, stored, url
 from tests.api.client import Api
 from tests.doors.cli_driver import Cli
-from tests.doors.common import Reply, widest_token
+from tests.doors.common import Reply, as_sent, widest_token
 from tests.doors.mcp_driver import Mcp
 
 
@@ -23,7 +23,8 @@ def _filled_in(memory, changes):
 
 
 def _typed(fields):
-    return {name: as_text(value) if name == "paths" else value for name, value in fields.items()}
+    typed = {name: as_text(value) if name == "paths" else value for name, value in fields.items()}
+    return typed | {"expires_at": fields.get("expires_at") or ""}
 
 
 class Web:
@@ -78,10 +79,10 @@ class Rest:
         self.api = Api(widest_token(person))
 
     def add(self, scope, **fields):
-        return self._call("POST", scope, "", fields, success=201)
+        return self._call("POST", scope, "", as_sent(fields), success=201)
 
     def edit(self, memory, **fields):
-        return self._call("PATCH", memory.scope, f"/{memory.pk}", fields)
+        return self._call("PATCH", memory.scope, f"/{memory.pk}", as_sent(fields))
 
     archive = partialmethod(edit, status="archived")
     restore = partialmethod(edit, status="active")

@@ -51,7 +51,9 @@ def share(actor: Actor, content_key: str, *, dry_run: bool = False) -> Outcome:
         if len({memory.scope_id for memory in copies}) < 2:
             raise NotFound("This fact is no longer held by several projects.")
         best = _best(copies)
-        existing = slots.active(organization, Source.MANUAL).filter(content_key=content_key).first()
+        existing = (
+            slots.active(organization, Source.MANUAL).filter(content_key=content_key, expires_at=None).first()
+        )
         if existing:
             slots.absorb(change, existing, best)
         else:
@@ -62,8 +64,9 @@ def share(actor: Actor, content_key: str, *, dry_run: bool = False) -> Outcome:
 
 
 def _in_projects(actor: Actor) -> QuerySet[Memory]:
+    """Not those that expire, since one copy would take the others with it."""
     return organization_memories(actor).filter(
-        status=Status.ACTIVE, source=Source.MANUAL, scope__project__isnull=False
+        status=Status.ACTIVE, source=Source.MANUAL, scope__project__isnull=False, expires_at=None
     )
 
 

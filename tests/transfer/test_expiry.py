@@ -1,0 +1,52 @@
+import json
+
+import pytest
+
+from accounts.refusals import Invalid
+from memory.core.transfer import imports
+from tests.clock import DAY, END, LATER_DAY, move_clock
+from tests.factories import add_memory, new_scope
+from tests.transfer.helpers import bring, exported
+
+
+def held(scope):
+    return list(scope.memories.order_by("content").values_list("archive_reason", "expires_at"))
+
+
+@pytest.mark.parametrize("format", ["json", "csv"])
+def test_an_export_carries_it_and_one_that_has_passed_arrives_archived(admin, scope, monkeypatch, format):
+    add_memory(admin, scope, content="A", expires_at=DAY)
+    add_memory(admin, scope, content="B")
+    request = imports.ImportRequest([imports.Upload(f"shop.{format}", exported(admin, scope, format))])
+    for reason in ("", "expired"):
+        imports.run_import(admin, target := new_scope(admin), request)
+        assert held(target) == [(reason, END), ("", None)]
+        move_clock(monkeypatch)
+
+
+def test_version_1_has_only_what_it_knew_and_says_so(admin, scope, monkeypatch):
+    add_memory(admin, scope, content="A", expires_at=DAY)
+    move_clock(monkeypatch)
+    add_memory(admin, scope, content="B")
+    old = json.loads(exported(admin, scope, version=1))
+    assert [(row["archiveReason"], "expiresAt" in row) for row in old["memories"]] == [
+        ("pruned", False),
+        ("", False),
+    ]
+    assert any("when memories expire" in part for part in old["leftOut"])
+
+
+def test_a_mem0_record_keeps_its_own(admin, scope):
+    records = [
+        {"memory": "A trial runs", "expiration_date": DAY},
+        {"memory": "B is on leave", "metadata": {"expiration_date": "2020-01-01"}},
+        {"memory": "C likes tea", "expiration_date": None, "metadata": None},
+    ]
+    bring(admin, scope, {"results": records})
+    assert [reason for reason, _ in held(scope)] == ["", "expired", ""]
+    records[0]["expiration_date"] = LATER_DAY
+    again = bring(admin, scope, {"results": records})
+    assert (again.created, held(scope)[0]) == ([], ("", END))
+    assert any("keeps another expiry: 1" in warning for warning in again.warnings)
+    with pytest.raises(Invalid, match="record 1: the expiry must be a date"):
+        bring(admin, scope, [{"memory": "D", "expiration_date": "soon"}])

@@ -10,7 +10,7 @@ from accounts.actor import Actor
 from accounts.refusals import NotFound
 from memory.core.access import by_id, visible_scopes
 from memory.core.memories.editing import edit_memory
-from memory.core.memories.fields import fields_of
+from memory.core.memories.fields import Fields, fields_of
 from memory.core.memories.outcomes import Outcome
 from memory.core.memories.reading import get_memory, list_revisions
 from memory.core.visibility import organization_memories
@@ -59,7 +59,7 @@ def restore_version(actor: Actor, memory: Memory, version: int, *, current: int)
     if earlier is None:
         raise NotFound(f"“{memory.title}” has no earlier version {version}.")
     passed = has_passed(earlier.expires_at, timezone.now())
-    fields = fields_of(earlier) | {"expires_at": None if passed else earlier.expires_at or NEVER}
+    fields: Fields = fields_of(earlier) | {"expires_at": None if passed else earlier.expires_at or NEVER}
     outcome = edit_memory(actor, memory, version=current, **fields)
     if passed:
         outcome.remarks.append(

@@ -1,5 +1,3 @@
-from typing import Any
-
 from accounts.actor import Actor
 from accounts.rights import Right
 from memory.core.memories import notes
@@ -7,7 +5,7 @@ from memory.mcp.arguments import Run
 from memory.mcp.paging import PAGE_ROWS
 from memory.mcp.tools import Effect, Tools
 from memory.models import Scope
-from memory.wire.fields import MCP_NAMES, CategoryName, Content, Expiry, Paths, Title
+from memory.wire.fields import CategoryName, Content, Expiry, Paths, Title
 from memory.wire.memories import Remembered, remembered
 
 tools = Tools()
@@ -17,8 +15,6 @@ tools = Tools()
     Right.REPORT,
     Effect.ADDS,
     advice="When you learn something that will matter next time, save it with remember, one fact a call.",
-    names=MCP_NAMES,
-    fields={"expires_at": (Expiry, None)},
 )
 def remember(
     actor: Actor,
@@ -27,8 +23,8 @@ def remember(
     title: Title = "",
     category: CategoryName = "",
     paths: Paths | None = None,
+    expires_at: Expiry | None = None,
     run: Run = "",
-    **fields: Any,
 ) -> Remembered:
     """Save something you learned, for the agents that work on this project after you. Call it when a fact
     took effort to find or a person corrected you, and it will still be true next week. Good: "Checkout tests
@@ -38,7 +34,14 @@ def remember(
     and `similar` has the nearest entries: flag one that is now wrong."""
     reply = remembered(
         notes.remember(
-            actor, scope, content=content, title=title, category=category, paths=paths, run=run, **fields
+            actor,
+            scope,
+            content=content,
+            title=title,
+            category=category,
+            paths=paths,
+            run=run,
+            expires_at=expires_at,
         )
     )
     # One long note can trim thousands of tiny ones; `trimmed` counts them all.

@@ -10,7 +10,7 @@ from memory.mcp.tools import Effect, Tools
 from memory.models import Scope
 from memory.rules.vocabulary import Category, Importance, Status
 from memory.wire import memories as wire
-from memory.wire.fields import MCP_NAMES, WRITABLE
+from memory.wire.fields import WRITABLE
 from memory.wire.values import one_of, stated
 
 tools = Tools()
@@ -48,12 +48,7 @@ def list_project_memories(
     )
 
 
-@tools.add(
-    Right.WRITE,
-    Effect.ADDS,
-    names=MCP_NAMES,
-    fields={name: (f.mcp, f.default) for name, f in WRITABLE.items()},
-)
+@tools.add(Right.WRITE, Effect.ADDS, fields={name: (f.mcp, f.default) for name, f in WRITABLE.items()})
 def create_project_memory(actor: Actor, scope: Scope, **fields: Any) -> wire.MemoryCreated:
     """Save a lasting fact for the project on the team's behalf, with no review. Use it when a person asks
     you to; for what you found out yourself, use remember. Importance is medium by default. A project has a

@@ -57,23 +57,23 @@ def list_agent_memories(actor: Actor, scope: Scope, offset: Offset = 0) -> Shape
     return list_page("memories", rows, AgentMemory.of, offset=offset)
 
 
-@tools.add(Right.WRITE, Effect.ADDS, names=NAMES, fields={"expires_at": (Expiry, None)})
+@tools.add(Right.WRITE, Effect.ADDS, names=NAMES)
 def create_agent_memory(
     actor: Actor,
     kind: CategoryName,
     title: Title,
     body: Content,
     paths: Paths | None = None,
+    expires_at: Expiry | None = None,
     scope: ScopeName = "",
     project_id: ProjectRef = "",
-    **fields: Any,
 ) -> Shape:
     """Save a lasting fact on the team's behalf, with no review, for the whole organization or one project:
     see `scope`. Use it when a person asks you to; for what you found out yourself, use remember. When the
     slots are full, an older memory is archived (`prunedIds`) or the call is refused."""
     place = _place(actor, scope, project_id)
     outcome = editing.create_memory(
-        actor, place, category=kind, title=title, content=body, paths=paths, **fields
+        actor, place, category=kind, title=title, content=body, paths=paths, expires_at=expires_at
     )
     if project_id and place.is_organization:
         outcome.warnings.insert(0, _PROJECT_IGNORED)

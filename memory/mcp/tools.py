@@ -115,6 +115,9 @@ class Tool:
         required = self.input_schema.get("required", ())
         given = {name: v for name, v in sent.items() if v is not None and (v != "" or name in required)}
         known = self._arguments.model_fields
+        # A model may spell it as replies do.
+        if "expiresAt" in given and "expires_at" in known:
+            given["expires_at"] = given.pop("expiresAt")
         if unknown := [name for name in given if name not in known]:
             raise Invalid(f"{self.name} has no argument {unknown[0]!r:.60}. It takes: {', '.join(known)}.")
         try:

@@ -29,9 +29,6 @@ ImportanceName = Annotated[
 Paths = Annotated[list[str], stated("Only for these files, as in .gitignore. Empty: everywhere.")]
 Expiry = Annotated[str, stated("If temporary: its last day, YYYY-MM-DD, or a time with zone. Or: never.")]
 
-# MCP's arguments, where they differ from the core's names.
-MCP_NAMES = {"expires_at": "expiresAt"}
-
 
 class Writable(NamedTuple):
     """A field's type for each door. Without a default, a new memory must have it."""

@@ -3,12 +3,11 @@
 from typing import Annotated, Literal
 from uuid import UUID
 
-from memory.wire.fields import MCP_NAMES
 from memory.wire.replies import Reply, at, via
 from memory.wire.values import CategoryName, Content, Paths, StatusName, Time, Title
 
 # What these tools call a memory's fields.
-NAMES = {"category": "kind", "content": "body", **MCP_NAMES}
+NAMES = {"category": "kind", "content": "body"}
 
 
 class AgentMemory(Reply):

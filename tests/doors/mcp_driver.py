@@ -1,6 +1,6 @@
 from functools import partialmethod
 
-from tests.doors.common import Reply, as_sent, widest_token
+from tests.doors.common import Reply, widest_token
 from tests.mcp.client import Agent
 
 # What the *_agent_memory tools call these fields.
@@ -30,4 +30,4 @@ class Mcp:
         return self._call("delete_agent_memory", id=str(memory.pk))
 
     def _call(self, tool, **arguments):
-        return Reply(*self.agent.call(tool, **as_sent(arguments)))
+        return Reply(*self.agent.call(tool, **arguments))

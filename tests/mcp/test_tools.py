@@ -179,3 +179,10 @@ def test_more_rows_take_no_more_queries(
         writer.json(tool)
         with django_assert_num_queries(queries):
             writer.json(tool)
+
+
+@pytest.mark.parametrize("name", ["expires_at", "expiresAt"])
+def test_a_note_takes_an_expiry_in_either_spelling(writer, name):
+    accepted, text = writer.call("remember", content="The mirror is down.", **{name: "2999-01-01"})
+    assert accepted
+    assert "until 2999-01-01" in text

@@ -78,7 +78,7 @@ _TOOLS = {
             "title": _takes("string", "One line that names the fact."),
             "category": _takes("string", "The kind of fact.", enum=[kind.value for kind in Category]),
             "paths": _takes("array", "Only for these files, as in .gitignore.", items={"type": "string"}),
-            "expiresAt": _takes("string", "If temporary: its last day, YYYY-MM-DD."),
+            "expires_at": _takes("string", "If temporary: its last day, YYYY-MM-DD."),
         },
         required=("content",),
         writes=True,

@@ -8,7 +8,7 @@ from typing import IO, Any, NamedTuple, TypeVar
 from uuid import UUID
 
 from django.db import models
-from django.db.models import Max, Prefetch, Q
+from django.db.models import Count, Max, Prefetch, Q
 
 from accounts.actor import Actor
 from accounts.inputs import clean_choice, clean_number
@@ -76,8 +76,10 @@ def _left_out(actor: Actor, scope: Scope, version: int) -> list[str]:
     if version == 1:
         memories = readable_memories(actor, scope)
         revisions = readable_revisions(actor, scope).filter(memory__in=memories)
-        for has, lost in ((_HAS_PATHS, _PATHS), (_HAS_EXPIRY, _EXPIRIES)):
-            if memories.filter(has).exists() or revisions.filter(has).exists():
+        counts = {"scoped": Count("pk", filter=_HAS_PATHS), "expiring": Count("expires_at")}
+        found = [rows.aggregate(**counts) for rows in (memories, revisions)]
+        for name, lost in (("scoped", _PATHS), ("expiring", _EXPIRIES)):
+            if any(counted[name] for counted in found):
                 parts.append(lost)
         if memories.filter(origin__isnull=False).exists():
             parts.append(_ORIGINS)

@@ -7,6 +7,7 @@ from accounts.actor import Actor
 from memory.api.inputs import Count, JsonBody, Params, Patch
 from memory.api.routing import BOTH, Routes
 from memory.core.memories import editing, reading, trash
+from memory.core.visibility import marks_in
 from memory.models import Scope
 from memory.rules.expiry import NEVER
 from memory.rules.limits import PATH_CHARS, QUERY_CHARS
@@ -54,7 +55,8 @@ class MemoryPatch(create_model("Changed", __base__=Patch, **_CHANGED)):  # type:
 def list_memories(actor: Actor, scope: Scope, filters: Query[Filters]) -> wire.MemoryList:
     """Its own manual memories, newest first; all of them unless `limit` is given. `count` is all matches."""
     matches = reading.list_memories(actor, scope, query=filters.q, **filters.given("q", "limit", "offset"))
-    memories = [wire.listed(row, scope) for row in wire.columns(matches)[filters.offset :][: filters.limit]]
+    rows, marks = wire.columns(matches)[filters.offset :][: filters.limit], marks_in(actor, scope)
+    memories = [wire.listed(row, scope, marks) for row in rows]
     count = matches.count() if filters.offset or filters.limit is not None else len(memories)
     return wire.MemoryList(memories=memories, count=count, max_memories=scope.max_memories)
 

@@ -7,7 +7,7 @@ from memory.cli.client import segment
 from memory.cli.options import Remote, example, remote_options
 from memory.cli.stdin import read_object
 from memory.cli.tables import show_table
-from memory.cli.terminal import counted, one_line, say, show
+from memory.cli.terminal import counted, mark_labels, one_line, say, show
 from memory.rules.briefing.material import SHORT_ID_CHARS
 from memory.rules.expiry import clean_expiry, written
 from memory.rules.vocabulary import Applies, Category, Importance
@@ -169,8 +169,12 @@ def _show_list(reply: dict[str, Any]) -> None:
         headings.append("Until")
         for row, memory in zip(rows, reply["memories"], strict=True):
             row.append(until(memory))
+    if any(memory.get("marks") for memory in reply["memories"]):
+        headings.append("Marks")
+        for row, memory in zip(rows, reply["memories"], strict=True):
+            row.append(", ".join(mark_labels(memory)))
     if rows:
-        show_table(headings, rows, wrap=["Title", "Paths"])
+        show_table(headings, rows, wrap=["Title", "Paths", "Marks"])
     total = counted(reply["count"], "memory", "memories")
     say(f"{total}." if len(rows) == reply["count"] else f"{len(rows):,} of {total}.")
 

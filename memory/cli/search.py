@@ -4,7 +4,7 @@ import click
 
 from memory.cli.memories import until
 from memory.cli.options import Remote, example, remote_options
-from memory.cli.terminal import counted, one_line, say, show
+from memory.cli.terminal import counted, mark_labels, one_line, say, show
 from memory.rules.text import with_ellipses
 
 
@@ -43,5 +43,6 @@ def _heading(result: dict[str, Any]) -> str:
     marks = {"organization": result["scope"] == "organization", "unreviewed": result["unreviewed"]}
     marks[f"for {' '.join(result.get('paths', ()))}"] = result.get("paths")
     marks[f"until {until(result)}"] = until(result)
+    marks |= dict.fromkeys(mark_labels(result), True)
     title = "" if result["title"] == result.get("path") else result["title"]
     return one_line(" ".join([place, *(f"({mark})" for mark, on in marks.items() if on), title]))

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Iterable
+from typing import Any
 
 import click
 
@@ -46,3 +47,9 @@ def can_ask() -> bool:
 
 def counted(number: int, one: str, several: str = "") -> str:
     return f"{number:,} {one if number == 1 else several or one + 's'}"
+
+
+def mark_labels(marked: dict[str, Any]) -> list[str]:
+    """An older server sends no marks, and a newer one may send others."""
+    others = " ".join(other[:8] for other in marked.get("conflictsWith", ()))
+    return [f"conflicts with {others}" if mark == "conflict" else mark for mark in marked.get("marks", ())]

@@ -42,14 +42,7 @@ def catch_up(scopes: Sequence[Scope]) -> None:
         return
     now = index.snapshot(scopes)
     own, inherited = now.version, now.organization_version
-    events = Event.objects.filter(
-        Q(scope=scope, scope_version__gt=scope.compared_version)
-        | Q(scope=organization, scope_version__gt=scope.compared_inherited_version),
-        subject=Memory._meta.model_name or "",
-    )
-    changed = list({str(memory_id) for memory_id in events.values_list("subject_id", flat=True)})
-    known = [(str(pair.first), str(pair.second)) for rows in _pairs_of(scope, changed) for pair in rows]
-    found = _still_alike(now, known) | _newly_alike(scopes, now, changed)
+    changed, found = _compare_changed(scopes, now)
     with transaction.atomic():
         # Whoever has seen less than the last to store its findings stores nothing.
         behind = Scope.objects.filter(
@@ -61,6 +54,28 @@ def catch_up(scopes: Sequence[Scope]) -> None:
             pairs = [Pair(scope=scope, first=a, second=b, reason=reason) for (a, b), reason in found.items()]
             Pair.objects.bulk_create(pairs, ignore_conflicts=True)
     scope.compared_version, scope.compared_inherited_version = own, inherited
+
+
+def current(scopes: Sequence[Scope], now: index.Snapshot) -> Found:
+    """The pairs as `catch_up` would leave them, for a reader who must not wait for a write."""
+    changed, found = _compare_changed(scopes, now)
+    rows = scopes[-1].pairs.values_list("first", "second", "reason")
+    stored: Found = {(str(first), str(second)): Reason(reason) for first, second, reason in rows}
+    is_unchanged = set(changed).isdisjoint
+    return {pair: reason for pair, reason in stored.items() if is_unchanged(pair)} | found
+
+
+def _compare_changed(scopes: Sequence[Scope], now: index.Snapshot) -> tuple[list[str], Found]:
+    """The ids of what has changed since pairs were last stored, and the pairs that those now have."""
+    organization, scope = scopes[0], scopes[-1]
+    events = Event.objects.filter(
+        Q(scope=scope, scope_version__gt=scope.compared_version)
+        | Q(scope=organization, scope_version__gt=scope.compared_inherited_version),
+        subject=Memory._meta.model_name or "",
+    )
+    changed = list({str(memory_id) for memory_id in events.values_list("subject_id", flat=True)})
+    known = [(str(pair.first), str(pair.second)) for rows in _pairs_of(scope, changed) for pair in rows]
+    return changed, _still_alike(now, known) | _newly_alike(scopes, now, changed)
 
 
 def _pairs_of(scope: Scope, memory_ids: Sequence[str]) -> list[QuerySet[Pair]]:

@@ -3,8 +3,9 @@
 An agent gets no note while its project holds notes, no flagged note, and nothing from the trash.
 """
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
+from itertools import chain, filterfalse, islice
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -12,14 +13,18 @@ from django.utils import timezone
 from accounts.actor import Actor
 from memory.core import index
 from memory.core.access import visible_scopes, with_inherited
+from memory.core.conflicts import undecided_conflicts
 from memory.models import Fact, KnowledgeFile, Memory, Revision, Scope
-from memory.rules.briefing import Mark
+from memory.rules.briefing import Correction, Mark, Marks
 from memory.rules.briefing.explaining import Outcome
 from memory.rules.limits import TRASH_DAYS
 from memory.rules.paths import is_unreviewed
 from memory.rules.recall.material import Source as Recallable
 from memory.rules.review import Item
 from memory.rules.vocabulary import Source, Status
+
+# Of one text's conflicts. However many notes contradict a memory, its mark stays short.
+_SIDES_NAMED = 3
 
 
 def trash_cutoff() -> datetime:
@@ -53,14 +58,46 @@ def may_recall(scope: Scope, now: index.Snapshot) -> Callable[[Recallable], bool
     return lambda source: source.id not in withheld and not (scope.hold_learned and source.learned)
 
 
-def marks(now: index.Snapshot) -> dict[str, Mark]:
-    """By id. A flag raised in the organization itself shows in every project."""
-    outdated = {item.subject.id: Mark.OUTDATED for item in now.drifted}
-    return outdated | dict.fromkeys([*now.inherited_flags, *now.flags], Mark.DISPUTED)
+def marks(scopes: Sequence[Scope], now: index.Snapshot) -> dict[str, Marks]:
+    """By id. What is raised in the organization shows in every project. A withheld note marks nothing."""
+    conflicts = undecided_conflicts(scopes, now)
+    withheld = withheld_notes(scopes[-1], now) if conflicts else {}
+    others = {
+        pk: named
+        for pk, ids in conflicts.items()
+        if pk not in withheld and (named := tuple(islice(filterfalse(withheld.get, ids), _SIDES_NAMED)))
+    }
+    doubted: dict[Mark, Collection[str]] = {
+        Mark.DISPUTED: {*now.inherited_flags, *now.flags},
+        Mark.OUTDATED: {item.subject.id for item in now.drifted},
+        Mark.CONFLICT: others,
+    }
+    return {
+        pk: Marks(tuple(mark for mark, ids in doubted.items() if pk in ids), others.get(pk, ()))
+        for pk in chain(*doubted.values())
+    }
 
 
-def marks_in(actor: Actor, scope: Scope) -> dict[str, Mark]:
-    return marks(index.snapshot(with_inherited(actor, scope)))
+def marks_in(actor: Actor, scope: Scope) -> dict[str, Marks]:
+    scopes = with_inherited(actor, scope)
+    return marks(scopes, index.snapshot(scopes))
+
+
+def proposed_corrections(scope: Scope, now: index.Snapshot) -> Mapping[str, Correction]:
+    """By their memory's id. They count as notes."""
+    return {} if scope.hold_learned else now.corrections
+
+
+def may_read_correction(actor: Actor, scope: Scope, memory_status: str) -> bool:
+    """Again, in a receipt."""
+    return not (actor.is_agent and (scope.hold_learned or memory_status == Status.TRASHED))
+
+
+def listed_file_names(scope: Scope, now: index.Snapshot) -> Sequence[str]:
+    """In a folder that agents write to, even a file's name is their words."""
+    if not scope.hold_learned:
+        return now.file_names
+    return [name for name in now.file_names if not ("/" in name and is_unreviewed(name))]
 
 
 def listed_memories(actor: Actor, scopes: Sequence[Scope] | QuerySet[Scope]) -> QuerySet[Memory]:

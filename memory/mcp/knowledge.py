@@ -10,13 +10,16 @@ from accounts.rights import Right
 from memory.core.access import organization_scope, with_inherited
 from memory.core.files import knowledge
 from memory.core.search.by_id import find_by_id
+from memory.core.visibility import marks_in
 from memory.mcp.arguments import Version
 from memory.mcp.paging import Offset, Shape, list_page, text_page
 from memory.mcp.tools import Effect, ProjectRef, Tools, chosen_project
 from memory.models import KnowledgeFile, Scope
 from memory.rules.briefing import Entry
+from memory.rules.briefing.material import UNMARKED
 from memory.rules.limits import KIB, NOTES_BYTES
 from memory.wire.files import FileJson
+from memory.wire.marks import Marked
 from memory.wire.search import EntryJson
 from memory.wire.values import one_of, stated
 
@@ -68,7 +71,9 @@ def read_knowledge(
         return _opened(actor, owner, id, line, offset)
     if not path:
         return _listing(actor, owner, offset)
-    return _file_page(knowledge.get_file(actor, owner, path), line, offset)
+    file = knowledge.get_file(actor, owner, path)
+    marks = marks_in(actor, owner).get(str(file.pk), UNMARKED)
+    return _file_page(file, line, offset, **Marked.of(marks=marks).model_dump())
 
 
 @tools.add(Right.REPORT, Effect.OVERWRITES)
@@ -92,11 +97,12 @@ def write_knowledge(
 
 def _opened(actor: Actor, scope: Scope, ref: str, line: int, offset: int) -> Shape:
     found, marks = find_by_id(actor, scope, ref)
+    marked = Marked.of(marks=marks).model_dump()
     if isinstance(found, Entry):
-        about = {**EntryJson.of(entry=found).model_dump(), "version": found.version, "marks": marks}
+        about = {**EntryJson.of(entry=found).model_dump(), "version": found.version, **marked}
         return text_page(found.content, lambda piece: {"memory": {**about, "content": piece}}, offset=offset)
     file = knowledge.get_file(actor, organization_scope(actor) if found.organization else scope, found.path)
-    return _file_page(file, line, offset, unreviewed=found.learned, marks=marks)
+    return _file_page(file, line, offset, unreviewed=found.learned, **marked)
 
 
 def _file_page(file: KnowledgeFile, line: int, offset: int, **more: object) -> Shape:

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 from accounts.actor import Actor
 from accounts.rights import Right
 from memory.core.memories import editing, reading, trash
+from memory.core.visibility import marks_in
 from memory.mcp.arguments import MemoryRef
 from memory.mcp.paging import PAGE_ROWS, Limit, Offset, Shape, list_page
 from memory.mcp.tools import Effect, Tools
@@ -40,7 +41,7 @@ def list_project_memories(
     return list_page(
         "memories",
         wire.columns(matches),
-        partial(wire.listed, scope=scope),
+        partial(wire.listed, scope=scope, marks=marks_in(actor, scope)),
         offset=offset,
         limit=limit,
         count=matches.count(),

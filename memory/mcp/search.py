@@ -35,7 +35,8 @@ def search_memory(
     notes, and passages of documents and other files. Use it before you ask a person or work something out
     again. If nothing fits, try the other words that the team might have used. To read around a passage, give
     its `path`, `line` and `scope` to read_knowledge. An `unreviewed` result may be an agent's, and nobody
-    has approved it. While `nextOffset` is not null there are more results."""
+    has approved it. Check one that has `marks` before you rely on it.
+    While `nextOffset` is not null there are more results."""
     found = search(actor, scope, query, limit=min(limit, PAGE_ROWS), offset=offset, only=type)
     totals = SearchTotals.of(found).model_dump()
     left_out = {"text"} if brief else None

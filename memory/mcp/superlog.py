@@ -8,6 +8,7 @@ from accounts.rights import Right
 from memory.core.access import organization_scope, visible_scopes
 from memory.core.files import knowledge
 from memory.core.memories import editing, reading, trash
+from memory.core.visibility import marks_in
 from memory.mcp.arguments import MemoryRef, Version
 from memory.mcp.paging import Offset, Shape, list_page, text_page
 from memory.mcp.tools import Effect, ProjectRef, Tools, chosen_project
@@ -17,7 +18,7 @@ from memory.rules.limits import ALWAYS_LOADED_CHARS
 from memory.rules.vocabulary import Status
 from memory.wire.fields import WRITABLE, CategoryName, Content, Expiry, Paths, Title
 from memory.wire.memories import MemoryCreated, MemoryEdited
-from memory.wire.superlog import NAMES, AgentMemory
+from memory.wire.superlog import NAMES, AgentMemory, listed
 from memory.wire.values import one_of, stated
 
 tools = Tools()
@@ -54,7 +55,8 @@ def list_agent_memories(actor: Actor, scope: Scope, offset: Offset = 0) -> Shape
     notes are not listed. While `nextOffset` is not null there are more pages."""
     matches = reading.list_memories(actor, scope, status=reading.ALL, inherited=True)
     rows = matches.select_related("scope").defer("folded").reverse()
-    return list_page("memories", rows, AgentMemory.of, offset=offset)
+    marks = marks_in(actor, scope)
+    return list_page("memories", rows, lambda row: listed(row, marks.get(str(row.pk))), offset=offset)
 
 
 @tools.add(Right.WRITE, Effect.ADDS, names=NAMES)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from memory.rules.briefing import DocumentKind, Excerpt, Plan
-from memory.rules.briefing.material import Span
+from memory.rules.briefing.material import UNMARKED, Span
 from memory.rules.diffs import Diff, diff_lines
 from memory.rules.recall.material import Change, RecallPlan, Source
 
@@ -28,8 +28,8 @@ class Told:
     no_room: set[str] = field(default_factory=set)
 
     def add_briefing(self, plan: Plan) -> None:
-        self.had |= {entry.id: Had(entry, plan.marks.get(entry.id, "")) for entry in plan.entries}
-        self.documents |= {e.document.kind: (e, plan.marks.get(e.document.id, "")) for e in plan.documents}
+        self.had |= {entry.id: Had(entry, _mark(plan, entry.id)) for entry in plan.entries}
+        self.documents |= {e.document.kind: (e, _mark(plan, e.document.id)) for e in plan.documents}
         self.no_room.update(entry.id for entry in plan.omitted)
 
     def add_recall(self, plan: RecallPlan) -> None:
@@ -38,7 +38,7 @@ class Told:
             parts = None if sent.is_whole else frozenset(stretch.span for stretch in sent.stretches)
             if parts is not None and earlier and earlier.source.version == source.version:
                 parts = None if earlier.parts is None else parts | earlier.parts
-            self.had[source.id] = Had(source, plan.marks.get(source.id, ""), True, parts)
+            self.had[source.id] = Had(source, _mark(plan, source.id), True, parts)
         for notice in plan.notices:
             mark = "" if notice.change is Change.CLEARED else notice.change
             if notice.id in self.had:
@@ -53,6 +53,10 @@ class Told:
             return "", ""
         excerpt, mark = self.documents[kind]
         return excerpt.document.text[: excerpt.chars], mark
+
+
+def _mark(plan: Plan | RecallPlan, marked: str) -> str:
+    return ", ".join(plan.marks.get(marked, UNMARKED).kinds)
 
 
 def told(plans: Sequence[Plan | RecallPlan]) -> Told:

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
@@ -6,10 +7,12 @@ from django.db.models import QuerySet
 from memory.core.memories.notes import what_became_of
 from memory.core.memories.outcomes import Outcome
 from memory.models import Memory, Scope
+from memory.rules.briefing.material import UNMARKED, Marks
 from memory.rules.expiry import written
 from memory.rules.limits import SIMILAR_CHARS
 from memory.rules.vocabulary import ArchiveReason
 from memory.wire.fields import MemoryFields
+from memory.wire.marks import Marked
 from memory.wire.replies import Reply, at, via
 from memory.wire.values import Ids, OrNull, ScopeName, SourceName, StatusName, Time, Title, stated
 
@@ -40,8 +43,12 @@ class MemoryReply(Reply):
     memory: MemoryJson
 
 
+class ListedMemory(Marked, MemoryJson):
+    pass
+
+
 class MemoryList(Reply):
-    memories: list[MemoryJson]
+    memories: list[ListedMemory]
     count: int
     max_memories: int
 
@@ -104,8 +111,8 @@ def columns(matches: QuerySet[Memory]) -> Any:
     return matches.values(*MemoryJson.model_fields)
 
 
-def listed(row: dict[str, Any], scope: Scope) -> MemoryJson:
-    return MemoryJson.of(row | {"scope": scope})
+def listed(row: dict[str, Any], scope: Scope, marks: Mapping[str, Marks]) -> ListedMemory:
+    return ListedMemory.of(row | {"scope": scope, "marks": marks.get(str(row["id"]), UNMARKED)})
 
 
 def remembered(outcome: Outcome) -> Remembered:

@@ -2,12 +2,14 @@ from typing import Annotated, Literal, Self
 from uuid import UUID
 
 from memory.rules import paths
-from memory.rules.briefing import DocumentKind, Entry, Mark, Plan, render
+from memory.rules.briefing import DocumentKind, Entry, Plan, render
+from memory.rules.briefing.material import UNMARKED
 from memory.rules.limits import OMITTED_IDS
 from memory.rules.recall import rendering
 from memory.rules.recall.material import Change, RecallPlan, Sent
 from memory.rules.vocabulary import ReceiptKind, RunEvent
-from memory.wire.replies import Reply, at
+from memory.wire.marks import Marked
+from memory.wire.replies import Reply, at, via
 from memory.wire.values import Budget, OrNull, Run, ScopeOf, SourceOf, Time, one_of, stated
 
 
@@ -46,10 +48,15 @@ class Why(Reply):
 
 
 _BRIEFED = Why(reason="briefing", words=[], pattern=None)
-MarkOrNull = Annotated[str | None, stated(f"What it was marked with: {' or '.join(Mark)}.")]
+MarkOrNull = Annotated[
+    str | None,
+    stated("The first of `marks`."),
+    at("marks.kinds"),
+    via(lambda kinds: kinds[0] if kinds else None),
+]
 
 
-class SentMemory(MemoryAtVersion):
+class SentMemory(Marked, MemoryAtVersion):
     part: Annotated[bool, stated("Recall sent only some of it.")]
     mark: MarkOrNull
     why: Why
@@ -59,7 +66,7 @@ class OmittedMemory(MemoryAtVersion):
     reason: Literal["budget"] = "budget"
 
 
-class SentFile(Reply):
+class SentFile(Marked):
     path: str
     scope: Annotated[ScopeOf, at("organization")]
     version: int
@@ -83,7 +90,8 @@ class ReceiptDetails(ReceiptJson):
     @classmethod
     def of_briefing(cls, receipt: object, plan: Plan) -> Self:
         memories = [
-            SentMemory.of(e, part=False, mark=plan.marks.get(e.id), why=_BRIEFED) for e in plan.entries
+            SentMemory.of(e, part=False, marks=plan.marks.get(e.id, UNMARKED), why=_BRIEFED)
+            for e in plan.entries
         ]
         files = [
             SentFile.of(
@@ -91,7 +99,7 @@ class ReceiptDetails(ReceiptJson):
                 path=paths.CONTEXT if excerpt.document.kind == DocumentKind.CONTEXT else paths.RULES,
                 organization=excerpt.document.kind == DocumentKind.ORGANIZATION_RULES,
                 cut=excerpt.is_cut,
-                mark=plan.marks.get(excerpt.document.id),
+                marks=plan.marks.get(excerpt.document.id, UNMARKED),
                 why=_BRIEFED,
             )
             for excerpt in plan.documents
@@ -104,11 +112,11 @@ class ReceiptDetails(ReceiptJson):
     def of_recall(cls, receipt: object, plan: RecallPlan) -> Self:
         memories, files = [], []
         for sent in plan.sent:
-            mark, why = plan.marks.get(sent.source.id), _why(sent)
+            marks, why = plan.marks.get(sent.source.id, UNMARKED), _why(sent)
             if isinstance(sent.source, Entry):
-                memories.append(SentMemory.of(sent.source, part=not sent.is_whole, mark=mark, why=why))
+                memories.append(SentMemory.of(sent.source, part=not sent.is_whole, marks=marks, why=why))
             else:
-                files.append(SentFile.of(sent.source, cut=True, mark=mark, why=why))
+                files.append(SentFile.of(sent.source, cut=True, marks=marks, why=why))
         text = rendering.render(plan)
         return cls.of(receipt, text=text, memories=memories, files=files, omitted=[], notices=plan.notices)
 

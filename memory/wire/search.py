@@ -3,6 +3,7 @@ from typing import Annotated, Literal
 from memory.core.search.results import Hit, MemoryHit
 from memory.rules.paths import Kind, kind_of
 from memory.rules.search.excerpts import MOST_CHARS
+from memory.wire.marks import Marked
 from memory.wire.replies import Reply, at, via
 from memory.wire.values import CategoryName, Id, ImportanceName, ScopeOf, SourceOf, Time, stated
 
@@ -27,14 +28,14 @@ class EntryJson(Reply):
     expires_at: Annotated[Time | None, at("entry.expires_at")]
 
 
-class MemoryResult(EntryJson):
+class MemoryResult(Marked, EntryJson):
     type: Literal["memory"] = "memory"
     text: Annotated[str, at("entry.content")]
     excerpt: Excerpt
     score: Score
 
 
-class FileResult(Reply):
+class FileResult(Marked):
     type: Literal["file"] = "file"
     path: str
     line: Annotated[int, stated("Where the passage starts, counted from 1."), at("passage.line")]

@@ -3,6 +3,9 @@
 from typing import Annotated, Literal
 from uuid import UUID
 
+from memory.models import Memory
+from memory.rules.briefing import Marks
+from memory.wire.marks import Marked
 from memory.wire.replies import Reply, at, via
 from memory.wire.values import CategoryName, Content, Paths, StatusName, Time, Title
 
@@ -22,3 +25,12 @@ class AgentMemory(Reply):
     updated_at: Time
     paths: Paths
     expires_at: Time | None
+
+
+class _MarkedAgentMemory(Marked, AgentMemory):
+    pass
+
+
+def listed(memory: Memory, marks: Marks | None) -> AgentMemory:
+    """Only one that is in doubt departs from the shape that the other tools give."""
+    return _MarkedAgentMemory.of(memory, marks=marks) if marks else AgentMemory.of(memory)

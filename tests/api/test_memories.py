@@ -162,7 +162,7 @@ def test_query_counts_do_not_grow(api, admin, scope, count, monkeypatch):
         "repeated briefing": 9,
         "add a look-alike": 21,
         "add": 14,
-        "list": 4,
+        "list": 8,
         "briefing with a new memory": 10,
     }
 

@@ -45,7 +45,8 @@ def test_a_receipt_keeps_the_versions_sent(api, admin, scope, org_scope):
 
     receipt = receipt_of(api, briefing)
     assert receipt["text"] == briefing["text"]
-    briefed = {"mark": None, "why": {"reason": "briefing", "words": [], "pattern": None}}
+    briefed = {"mark": None, "marks": [], "conflictsWith": []}
+    briefed["why"] = {"reason": "briefing", "words": [], "pattern": None}
     assert receipt["memories"] == [
         {"id": memory["id"], "version": 1, "title": "Deploys", "scope": "project", "source": "manual"}
         | {"part": False, **briefed}

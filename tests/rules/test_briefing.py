@@ -9,11 +9,13 @@ from markdown_it import MarkdownIt
 
 from memory.rules import limits
 from memory.rules.briefing import (
+    Correction,
     Document,
     DocumentKind,
     Elsewhere,
     Entry,
     Mark,
+    Marks,
     Material,
     crowded_out,
     pack,
@@ -80,11 +82,36 @@ def materials(draw):
         file_names=[f"notes/{number}.md" for number in range(draw(st.integers(0, 120)))],
         open_findings=draw(st.integers(0, 10**6)),
         marks={
-            each.id: mark for each in entries + documents if (mark := draw(st.sampled_from([None, *Mark])))
+            each.id: Marks((mark,))
+            for each in entries + documents
+            if (mark := draw(st.sampled_from([None, *Mark])))
         },
         relevance=draw(st.none() | st.just({each.id: draw(st.integers(0, 2)) for each in entries})),
         elsewhere=draw(st.just(Elsewhere()) | st.builds(Elsewhere, st.just(True), counts, counts)),
     )
+
+
+@st.composite
+def doubted(draw):
+    """With conflicts, and with corrections for some memories."""
+    material = draw(materials())
+    marks, corrections = dict(material.marks), {}
+    for first, second in zip(material.entries, reversed(material.entries), strict=True):
+        if first != second and draw(st.booleans()):
+            marks[first.id] = Marks((Mark.CONFLICT,), (second.id,))
+        elif not first.learned and draw(st.booleans()):
+            marks[first.id] = Marks((Mark.DISPUTED,))
+            corrections[first.id] = Correction("flag", first.id, draw(snippets))
+    return replace(material, marks=marks, corrections=corrections)
+
+
+@given(doubted(), budgets)
+def test_corrections_go_only_with_their_memories_and_within_the_notes_share(material, budget):
+    plan, capacity = pack(material, budget), budget * limits.BYTES_PER_TOKEN
+    assert byte_size(render(plan)) <= capacity
+    assert {each.memory_id for each in plan.corrections} <= {each.id for each in plan.entries}
+    size = sum(byte_size(each.bullet()) for each in plan.corrections)
+    assert size <= capacity * limits.NOTES_SHARE_PERCENT // 100
 
 
 @given(materials(), budgets)
@@ -212,16 +239,16 @@ def test_a_project_whose_memories_come_another_way_is_not_called_empty(elsewhere
     assert "yet" not in render(pack(Material("Shop", [], [], elsewhere=elsewhere), 200))
 
 
-def test_a_relevant_note_beats_irrelevant_memories_but_not_high_ones():
+def test_a_task_orders_memories_and_notes_apart():
     order = [
         entry(1, HIGH),
         entry(2, LOW),
         entry(3),
-        entry(4, learned=True),
-        entry(5),
+        entry(4),
         entry(6, learned=True),
+        entry(5, learned=True),
     ]
-    relevance = {order[1].id: 2.0, order[2].id: 1.0, order[3].id: 9.0}
+    relevance = {order[1].id: 2.0, order[2].id: 1.0, order[4].id: 9.0}
     assert ranked(Material("Shop", [], order[::-1], relevance=relevance)) == order
 
 
@@ -300,7 +327,7 @@ def test_the_largest_frame_fits_the_least_budget():
 
 def test_entries_and_files_show_their_labels_and_marks():
     memory, rules = entry(1, HIGH, organization=True, category=Category.TERMINOLOGY), document("Be brief.")
-    marks = {memory.id: Mark.DISPUTED, rules.id: Mark.OUTDATED}
+    marks = {memory.id: Marks((Mark.DISPUTED,)), rules.id: Marks((Mark.OUTDATED,))}
     text = render(pack(Material("Shop", [rules], [memory], marks=marks), 200))
     assert "- [00000001 term high org, disputed] Title 1\n    A fact.\n" in text
     assert "## Agent instructions, possibly outdated\n" in text

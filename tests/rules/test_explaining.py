@@ -41,7 +41,7 @@ def test_the_advantage_named_is_true_of_the_pair(material):
     ("first", "second", "relevant", "expected"),
     [
         (entry(1, HIGH), entry(2), 2, Advantage.HIGH),
-        (entry(1, LOW, learned=True), entry(2), 1, Advantage.TASK),
+        (entry(1, LOW), entry(2), 1, Advantage.TASK),
         (entry(1, LOW), entry(2, HIGH, learned=True), 0, Advantage.MEMORY),
         (entry(1), entry(2, LOW, category=Category.FEEDBACK), 0, Advantage.IMPORTANCE),
         (entry(1, category=Category.FEEDBACK), entry(2), 0, Advantage.CORRECTION),

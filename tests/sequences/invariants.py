@@ -94,8 +94,8 @@ def open_flags_wait_in_a_queue(team, now):
     assert sorted(queued) == sorted(str(flag["pk"]) for flag in waiting), "A flag is in no queue."
     for scope in team.scopes:
         here = {scope.pk for scope in team.reach(scope)}
-        marks = visibility.marks(index.snapshot(team.reach(scope)))
-        disputed = {pk for pk, mark in marks.items() if mark == Mark.DISPUTED}
+        marks = visibility.marks(team.reach(scope), index.snapshot(team.reach(scope)))
+        disputed = {pk for pk, mark in marks.items() if Mark.DISPUTED in mark.kinds}
         assert disputed == {str(flag["memory"]) for flag in waiting if flag["scope"] in here}
     # A flag on a project's memory must mark it there, and not in some other place.
     homes = {(now.memories[flag["memory"]]["scope"], flag["scope"]) for flag in undecided}

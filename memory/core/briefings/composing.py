@@ -79,10 +79,10 @@ def gather(
             scopes, task, meaning_of(task, scopes), memories=True, notes=notes, files=False
         )
     withheld = visibility.withheld_notes(scope, now)
-    material = _material(scope, now, now.memories, now.notes if stable else withheld)
+    material = _material(scopes, now, now.memories, now.notes if stable else withheld)
     material = without_what_comes_elsewhere(replace(material, relevance=relevance), recall, set(loaded))
     if stable:
-        material = replace(material, file_names=(), open_findings=0)
+        material = replace(material, file_names=(), open_findings=0, corrections={})
     return material, {now.notes[note_id]: why for note_id, why in withheld.items()}
 
 
@@ -116,7 +116,7 @@ def budget_warnings_in(scopes: Sequence[Scope]) -> list[str]:
     if 2 * first + _FRAME_BYTES <= min(budgets(scope).values()) * limits.BYTES_PER_TOKEN:
         return []
     memories = [*now.inherited.values(), *now.own.values()]
-    material = _material(scope, now, memories, visibility.withheld_notes(scope, now))
+    material = _material(scopes, now, memories, visibility.withheld_notes(scope, now))
     warnings = []
     for name, budget in budgets(scope).items():
         is_cut, high = crowded_out(without_what_comes_elsewhere(material, name == "hook", ()), budget)
@@ -129,13 +129,15 @@ def budget_warnings_in(scopes: Sequence[Scope]) -> list[str]:
 
 
 def _material(
-    scope: Scope, now: index.Snapshot, memories: Sequence[Entry], unsent_notes: Container[str]
+    scopes: Sequence[Scope], now: index.Snapshot, memories: Sequence[Entry], unsent_notes: Container[str]
 ) -> Material:
+    scope, marks = scopes[-1], visibility.marks(scopes, now)
     return Material(
         project=str(scope),
         documents=now.documents,
         entries=[*memories, *(note for note in now.notes.values() if note.id not in unsent_notes)],
-        marks={marked: mark for marked, mark in visibility.marks(now).items() if marked not in unsent_notes},
-        file_names=now.file_names,
+        marks={marked: mark for marked, mark in marks.items() if marked not in unsent_notes},
+        corrections=visibility.proposed_corrections(scope, now),
+        file_names=visibility.listed_file_names(scope, now),
         open_findings=now.open_findings,
     )

@@ -10,7 +10,8 @@ from memory.core import index, visibility
 from memory.core.changes import in_chunks
 from memory.models import FileRevision, KnowledgeFile, Memory, Revision, Scope
 from memory.rules import paths
-from memory.rules.briefing import Entry
+from memory.rules.briefing import Entry, Mark, Marks
+from memory.rules.briefing.material import UNMARKED
 from memory.rules.expiry import has_passed
 from memory.rules.recall.material import Change, Edit, File, Notice, Sent, Source, Stretch
 from memory.rules.recall.pieces import pieces
@@ -34,13 +35,28 @@ class Corrections:
         self.notices.append(Notice(then.id, change, path))
         self.once_told[then.id] = then
 
+    def tell_marks(self, had: Seen, marks: Marks, path: str) -> None:
+        before = Marks.read(had.mark).kinds
+        news = [kind for kind in marks.kinds if kind not in before]
+        if not marks:
+            change = Change.CLEARED
+        elif not news and Mark.CONFLICT in before and Mark.CONFLICT not in marks.kinds:
+            change = Change.RESOLVED
+        else:
+            change = Change((news or marks.kinds)[0])
+        self.notices.append(Notice(had.id, change, path, marks.conflicts_with))
+        self.once_told[had.id] = had._replace(mark=str(marks))
 
-def corrections(scope: Scope, now: index.Snapshot, seen: Mapping[str, Seen]) -> Corrections:
-    found, marks, may_send = Corrections(), visibility.marks(now), visibility.may_recall(scope, now)
+
+def corrections(
+    scope: Scope, now: index.Snapshot, marks: Mapping[str, Marks], seen: Mapping[str, Seen]
+) -> Corrections:
+    found, may_send = Corrections(), visibility.may_recall(scope, now)
     missing, files, as_sent = [], 0, _as_sent(now, seen)
     for had in (had for had in seen.values() if had.mark != GONE):
         source: Source | None = now.files.get(had.id) if had.is_file else now.entry(had.id)
-        mark, path = marks.get(had.id, ""), source.path if isinstance(source, File) else ""
+        marked, path = marks.get(had.id, UNMARKED), source.path if isinstance(source, File) else ""
+        mark = str(marked)
         if source is None:
             missing.append(had)
         elif not may_send(source):
@@ -52,9 +68,9 @@ def corrections(scope: Scope, now: index.Snapshot, seen: Mapping[str, Seen]) -> 
         elif source.version != had.version and max(len(found.edits), files * had.is_file) < _EDITS_AT_ONCE:
             files += had.is_file
             if _compare(source, had, as_sent.get(had.id), mark, found) and mark != had.mark:
-                found.tell(Change(mark or Change.CLEARED), found.untold[-1]._replace(mark=mark), path)
+                found.tell_marks(found.untold[-1], marked, path)
         elif mark != had.mark:
-            found.tell(Change(mark or Change.CLEARED), had._replace(mark=mark), path)
+            found.tell_marks(had, marked, path)
     for ids in in_chunks([had.id for had in missing]):
         here = {"pk__in": ids, "scope__organization": scope.organization_id}
         rows = Memory.objects.filter(**here).only("status", "expires_at")

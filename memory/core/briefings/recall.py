@@ -23,7 +23,7 @@ from memory.rules.recall.material import RecallPlan
 from memory.rules.recall.packing import pack
 from memory.rules.recall.query import read_query
 from memory.rules.recall.rendering import render
-from memory.rules.recall.seen import WHOLE, Seen, is_bare_id, read_seen, unseen
+from memory.rules.recall.seen import GONE, WHOLE, Seen, is_bare_id, read_seen, unseen
 from memory.rules.text import byte_size, tokens
 from memory.rules.vocabulary import ReceiptKind
 
@@ -99,22 +99,32 @@ def compose_recall(
     now, found = index.candidates(
         scopes, query, meaning, lambda now: visibility.may_recall(scope, now), notes=not scope.hold_learned
     )
-    changes, marks, loaded = corrections(scope, now, seen), visibility.marks(now), set(loaded)
+    marks, loaded = visibility.marks(scopes, now), set(loaded)
+    changes = corrections(scope, now, marks, seen)
     had = {**seen, **{each.id: each for each in changes.untold}}
     new = (
         each
         for each in unseen(found, had)
         if not (isinstance(each.source, Entry) and is_loaded(each.source, loaded, marks))
     )
-    plan = pack(budget, changes.notices, changes.edits, new, marks, query.prompt_terms | query.path_terms)
+    holds = {pk for pk, each in had.items() if each.mark != GONE}
+    proposed = visibility.proposed_corrections(scope, now)
+    plan = pack(
+        budget,
+        changes.notices,
+        changes.edits,
+        new,
+        marks,
+        asked=query.prompt_terms | query.path_terms,
+        corrections={pk: correction for pk, correction in proposed.items() if pk not in holds},
+        unsent=lambda pk: None if pk in holds else now.entry(pk),
+    )
     told = {notice.id for notice in plan.notices} | {sent.source.id for sent in plan.sent if sent.is_edit}
     items = [*changes.untold, *(then for pk, then in changes.once_told.items() if pk in told)]
     for sent in plan.sent:
         spans = WHOLE if sent.is_whole else [stretch.span for stretch in sent.stretches]
-        source = sent.source
-        items.append(
-            Seen(source.id, source.version, not isinstance(source, Entry), marks.get(source.id, ""), spans)
-        )
+        source, mark = sent.source, str(marks.get(sent.source.id, ""))
+        items.append(Seen(source.id, source.version, not isinstance(source, Entry), mark, spans))
     return Recall(plan, render(plan), list(map(str, items)))
 
 

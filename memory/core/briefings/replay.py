@@ -8,9 +8,14 @@ from accounts.actor import Actor
 from memory.core import index
 from memory.core.access import Need, require, with_inherited
 from memory.core.changes import in_chunks
-from memory.core.visibility import may_read_file, organization_memories, unreadable_versions
-from memory.models import KnowledgeFile, Memory, Receipt, Revision, Scope
-from memory.rules.briefing import Document, DocumentKind, Elsewhere, Entry, Excerpt, Mark, Plan
+from memory.core.visibility import (
+    may_read_correction,
+    may_read_file,
+    organization_memories,
+    unreadable_versions,
+)
+from memory.models import Flag, KnowledgeFile, Memory, Receipt, Revision, Scope
+from memory.rules.briefing import Correction, Document, DocumentKind, Elsewhere, Entry, Excerpt, Marks, Plan
 from memory.rules.recall.material import Change, File, Notice, RecallPlan, Sent, Source, Stretch
 from memory.rules.recall.seen import Seen
 from memory.rules.vocabulary import Category, Importance, ReceiptKind
@@ -31,7 +36,7 @@ def references(plan: Plan) -> dict[str, Any]:
         ],
         "entries": refer(plan.entries),
         "omitted": refer(plan.omitted),
-        "marks": dict(plan.marks),
+        **_doubts(plan),
         "titles_listed": plan.titles_listed,
         "file_names": list(plan.file_names),
         "file_count": plan.file_count,
@@ -46,7 +51,7 @@ def recall_references(plan: RecallPlan, seen: Sequence[str]) -> dict[str, Any]:
     return {
         "entries": [(s.id, s.version, s.learned, s.organization) for s in sources if isinstance(s, Entry)],
         "documents": [(s.id, s.version, s.organization) for s in sources if isinstance(s, File)],
-        "marks": dict(plan.marks),
+        **_doubts(plan),
         "sent": [
             (sent.source.id, [span for span, _ in sent.stretches], sent.is_edit, sent.words, sent.pattern)
             for sent in plan.sent
@@ -54,6 +59,19 @@ def recall_references(plan: RecallPlan, seen: Sequence[str]) -> dict[str, Any]:
         "notices": list(plan.notices),
         "seen": list(seen),
     }
+
+
+def _doubts(plan: Plan | RecallPlan) -> dict[str, Any]:
+    return {
+        "marks": {pk: str(marks) for pk, marks in plan.marks.items()},
+        "conflicts": {pk: marks.conflicts_with for pk, marks in plan.marks.items() if marks.conflicts_with},
+        "corrections": [(each.flag_id, each.memory_id) for each in plan.corrections],
+    }
+
+
+def _marks(stored: dict[str, Any]) -> dict[str, Marks]:
+    conflicts = stored.get("conflicts", {})
+    return {pk: Marks.read(kinds, conflicts.get(pk, ())) for pk, kinds in stored["marks"].items()}
 
 
 def seen_in(stored: dict[str, Any]) -> list[str]:
@@ -95,6 +113,17 @@ class _Texts:
         wanted = {tuple(entry) for each in stored for entry in each["entries"] + each.get("omitted", [])}
         self._entries = _entries(actor, scope, wanted)
         self.files = _files(actor, scope, {(pk, at) for each in stored for pk, at, *_ in each["documents"]})
+        flag_ids = list({pk for each in stored for pk, _ in each.get("corrections", ())})
+        flags = Flag.objects.values_list("pk", "correction", "memory__status")
+        self._corrections = {
+            str(pk): text if may_read_correction(actor, scope, status) else WITHHELD
+            for ids in in_chunks(flag_ids)
+            for pk, text, status in flags.filter(pk__in=ids)
+        }
+
+    def corrections(self, stored: dict[str, Any]) -> list[Correction]:
+        wanted = stored.get("corrections", ())
+        return [Correction(pk, memory_id, self._corrections.get(pk, GONE)) for pk, memory_id in wanted]
 
     def entries(self, wanted: Sequence[Any]) -> list[Entry]:
         return [self._entries[tuple(reference)] for reference in wanted]
@@ -111,8 +140,8 @@ def _recall(receipt: Receipt, read: _Texts) -> RecallPlan:
         source, text = texts[source_id]
         stretches = [Stretch((start, end), text[start:end]) for start, end in spans if text]
         sent.append(Sent(source, stretches, is_edit, *((list(map(tuple, words)), pattern) if text else ())))
-    notices = [Notice(pk, Change(change), path) for pk, change, path in stored["notices"]]
-    return RecallPlan(receipt.budget, notices, sent, {pk: Mark(mark) for pk, mark in stored["marks"].items()})
+    notices = [Notice(pk, Change(change), *more) for pk, change, *more in stored["notices"]]
+    return RecallPlan(receipt.budget, notices, sent, _marks(stored), read.corrections(stored))
 
 
 def _briefing(receipt: Receipt, read: _Texts) -> Plan:
@@ -122,7 +151,8 @@ def _briefing(receipt: Receipt, read: _Texts) -> Plan:
         budget=receipt.budget,
         documents=[_excerpt(read, *reference) for reference in stored["documents"]],
         entries=read.entries(stored["entries"]),
-        marks={subject: Mark(mark) for subject, mark in stored["marks"].items()},
+        marks=_marks(stored),
+        corrections=read.corrections(stored),
         omitted=read.entries(stored["omitted"]),
         omitted_count=receipt.omitted_count,
         titles_listed=stored["titles_listed"],

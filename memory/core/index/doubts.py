@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import chain
 
 from memory.models import Scope
-from memory.rules.briefing import Document, Entry
+from memory.rules.briefing import Correction, Document, Entry
 from memory.rules.drift import Drift, Mention, RepoMap
 from memory.rules.review import Item
 from memory.rules.vocabulary import Reason
@@ -19,16 +19,20 @@ class DoubtIndex:
     def __init__(self) -> None:
         # The ids of the undecided flags, oldest first, by their memory's id.
         self.flags: dict[str, list[str]] = {}
+        # The newest that those flags propose, by the memory's id.
+        self.corrections: dict[str, Correction] = {}
         # The keys of the drifted items that are still true.
         self.kept: set[str] = set()
         self._drift = Drift([])
         self._mentions: dict[tuple[str, int], list[Mention]] = {}
 
     def load_decisions(self, scope: Scope) -> None:
-        flags = defaultdict(list)
+        flags, self.corrections = defaultdict(list), {}
         undecided = scope.flags.filter(decision=None).order_by("created_at")
-        for pk, memory_id in undecided.values_list("pk", "memory"):
+        for pk, memory_id, text in undecided.values_list("pk", "memory", "correction"):
             flags[str(memory_id)].append(str(pk))
+            if text:
+                self.corrections[str(memory_id)] = Correction(str(pk), str(memory_id), text)
         kept = scope.decisions.filter(reason=Reason.DRIFT)
         self.flags, self.kept = dict(flags), set(kept.values_list("item", flat=True))
 

@@ -9,7 +9,7 @@ from uuid import UUID
 from memory.core.index.quotes import find_place
 from memory.core.index.scopes import ScopeIndex, locked
 from memory.models import Scope
-from memory.rules.briefing import Document, Entry
+from memory.rules.briefing import Correction, Document, Entry
 from memory.rules.drift import Mention
 from memory.rules.recall.material import File
 from memory.rules.review import Item
@@ -31,6 +31,8 @@ class Snapshot:
     # The ids of an active memory's undecided flags, oldest first: those raised here, and in the organization.
     flags: Mapping[str, Sequence[str]]
     inherited_flags: Mapping[str, Sequence[str]]
+    # For each active memory, the newest that they propose. One raised here goes before the organization's.
+    corrections: Mapping[str, Correction]
     # What a text names that the code maps no longer have.
     mentions: Mapping[str, Sequence[Mention]]
     # Those of them that no reviewer has kept as they are.
@@ -81,6 +83,12 @@ def snapshot_of(indexes: Sequence[ScopeIndex]) -> Snapshot:
         flags={pk: ids for pk, ids in index.doubts.flags.items() if any(pk in found for found in entries)},
         inherited_flags={
             pk: ids for i in wider for pk, ids in i.doubts.flags.items() if pk in i.entries.memories
+        },
+        corrections={
+            pk: correction
+            for found in indexes
+            for pk, correction in found.doubts.corrections.items()
+            if any(pk in home.entries.memories for home in indexes)
         },
         mentions={item.subject.id: item.mentions for item in drifted},
         drifted=[item for item in drifted if item.key not in index.doubts.kept],

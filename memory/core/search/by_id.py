@@ -7,13 +7,14 @@ from accounts.refusals import Invalid, NotFound
 from memory.core import index, visibility
 from memory.core.access import with_inherited
 from memory.models import Scope
-from memory.rules.briefing.material import SHORT_ID_CHARS, Mark
+from memory.rules.briefing.material import SHORT_ID_CHARS, UNMARKED, Marks
 from memory.rules.recall.material import Source
 
 
-def find_by_id(actor: Actor, scope: Scope, ref: str) -> tuple[Source, list[Mark]]:
+def find_by_id(actor: Actor, scope: Scope, ref: str) -> tuple[Source, Marks]:
     """An active memory, note or file, with its marks. `ref` is its id, or the start of it."""
-    now = index.snapshot(with_inherited(actor, scope))
+    scopes = with_inherited(actor, scope)
+    now = index.snapshot(scopes)
     if len(ref := ref.strip().lower()) < SHORT_ID_CHARS:
         raise Invalid.about(
             "id", f"must have at least the {SHORT_ID_CHARS} characters that a briefing shows."
@@ -26,5 +27,4 @@ def find_by_id(actor: Actor, scope: Scope, ref: str) -> tuple[Source, list[Mark]
     if len(found) > 1:
         ids = ", ".join(sorted(each.id for each in found))
         raise Invalid.about("id", f"is the start of several. Give one of: {ids}.")
-    mark = visibility.marks(now).get(found[0].id)
-    return found[0], [mark] if mark else []
+    return found[0], visibility.marks(scopes, now).get(found[0].id, UNMARKED)

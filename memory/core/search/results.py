@@ -11,10 +11,11 @@ from accounts.refusals import Invalid
 from memory.core import index
 from memory.core.access import with_inherited
 from memory.core.search.backlog import meaning_of
-from memory.core.visibility import hidden_notes, notes_held_from
+from memory.core.visibility import hidden_notes, marks, notes_held_from
 from memory.models import Scope
 from memory.rules import limits
 from memory.rules.briefing import Entry
+from memory.rules.briefing.material import UNMARKED, Marks
 from memory.rules.search import Passage
 from memory.rules.search.excerpts import excerpt
 from memory.rules.search.terms import Query
@@ -32,6 +33,7 @@ class MemoryHit:
     score: float
     entry: Entry
     excerpt: str
+    marks: Marks
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class FileHit:
     passage: Passage
     organization: bool
     excerpt: str
+    marks: Marks
 
 
 Hit = MemoryHit | FileHit
@@ -99,9 +102,18 @@ def _best(scopes: Sequence[Scope], found: index.Scored, start: int, end: int) ->
         for key in passages.keys() & keys:
             path, passage = passages[key]
             ranking.append((-scores[key], home, path, passage.offset, passage))
+    marked, files = marks(scopes, found.snapshot), found.snapshot.files
+    marked_files = {(files[pk].path, files[pk].organization): marked[pk] for pk in marked if pk in files}
     return [
-        MemoryHit(-rank, text, excerpt(text.content, found.wanted))
+        MemoryHit(-rank, text, excerpt(text.content, found.wanted), marked.get(text.id, UNMARKED))
         if isinstance(text, Entry)
-        else FileHit(-rank, name, text, home == _ORGANIZATION_FILE, excerpt(text.text, found.wanted))
+        else FileHit(
+            -rank,
+            name,
+            text,
+            home == _ORGANIZATION_FILE,
+            excerpt(text.text, found.wanted),
+            marked_files.get((name, home == _ORGANIZATION_FILE), UNMARKED),
+        )
         for rank, home, name, _, text in heapq.nsmallest(end, ranking)[start:]
     ]

@@ -1,12 +1,14 @@
 """The text an agent reads before a run: `pack` decides what fits a budget, and `render` writes it."""
 
 from memory.rules.briefing.material import (
+    Correction,
     Document,
     DocumentKind,
     Elsewhere,
     Entry,
     Excerpt,
     Mark,
+    Marks,
     Material,
     Plan,
 )
@@ -15,12 +17,14 @@ from memory.rules.briefing.ranking import ranked
 from memory.rules.briefing.rendering import render, spending
 
 __all__ = [
+    "Correction",
     "Document",
     "DocumentKind",
     "Elsewhere",
     "Entry",
     "Excerpt",
     "Mark",
+    "Marks",
     "Material",
     "Plan",
     "crowded_out",

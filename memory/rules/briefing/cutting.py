@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from memory.rules.briefing.material import Document, DocumentKind, Excerpt, Mark
+from memory.rules.briefing.material import Document, DocumentKind, Excerpt, Marks
 from memory.rules.briefing.rendering import document_section, first_bytes
 from memory.rules.text import byte_size
 
@@ -22,11 +22,11 @@ def whole(documents: Sequence[Document]) -> list[Excerpt]:
     ]
 
 
-def size_of(excerpts: Sequence[Excerpt], marks: Mapping[str, Mark]) -> int:
+def size_of(excerpts: Sequence[Excerpt], marks: Mapping[str, Marks]) -> int:
     return sum(byte_size(document_section(excerpt, marks.get(excerpt.document.id))) for excerpt in excerpts)
 
 
-def share(files: Sequence[Excerpt], marks: Mapping[str, Mark], room: int) -> list[Excerpt]:
+def share(files: Sequence[Excerpt], marks: Mapping[str, Marks], room: int) -> list[Excerpt]:
     """Split the room evenly, so that a long file cannot crowd out another. Short files pass on the rest.
 
     Where there is too little to split, instructions come before context.
@@ -43,7 +43,7 @@ def share(files: Sequence[Excerpt], marks: Mapping[str, Mark], room: int) -> lis
     return [fitted[file] for file in files]
 
 
-def _fit(excerpt: Excerpt, marks: Mapping[str, Mark], room: int) -> Excerpt:
+def _fit(excerpt: Excerpt, marks: Mapping[str, Marks], room: int) -> Excerpt:
     text = excerpt.document.text
     allowed = min(room, byte_size(text) - 1)
     # The heading, the notice and a closing fence come on top of the text, so measure and step back.

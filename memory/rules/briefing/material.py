@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import IntEnum, StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from memory.rules.expiry import written
 from memory.rules.origins import Origin
@@ -29,10 +29,51 @@ def indented(lines: Sequence[str]) -> str:
 class Mark(StrEnum):
     DISPUTED = "disputed"
     OUTDATED = "outdated"
+    CONFLICT = "conflict"
+
+
+@dataclass(frozen=True, slots=True)
+class Marks:
+    """All that puts one text in doubt. As a string it is how receipts and `seen` keep the kinds."""
+
+    kinds: tuple[Mark, ...] = ()
+    # The ids of the other sides of its conflicts.
+    conflicts_with: tuple[str, ...] = ()
+
+    @classmethod
+    def read(cls, kinds: str, conflicts_with: Sequence[str] = ()) -> Self:
+        return cls(tuple(Mark(kind) for kind in kinds.split("+") if kind), tuple(conflicts_with))
+
+    def __str__(self) -> str:
+        return "+".join(self.kinds)
+
+    def __bool__(self) -> bool:
+        return bool(self.kinds)
+
+    @property
+    def labels(self) -> list[str]:
+        others = " ".join(other[:SHORT_ID_CHARS] for other in self.conflicts_with)
+        words = {Mark.OUTDATED: "possibly outdated", Mark.CONFLICT: f"conflicts with {others}"}
+        return [words.get(kind, kind.value) for kind in self.kinds]
 
     @property
     def suffix(self) -> str:
-        return ", disputed" if self is Mark.DISPUTED else ", possibly outdated"
+        return "".join(f", {label}" for label in self.labels)
+
+
+UNMARKED = Marks()
+
+
+class Correction(NamedTuple):
+    """What a flag says that a memory should say. Nobody has reviewed it, so it goes as a note."""
+
+    flag_id: str
+    memory_id: str
+    text: str
+
+    def bullet(self) -> str:
+        label = f"correction proposed for {self.memory_id[:SHORT_ID_CHARS]}"
+        return f"- [{label}]\n{indented(self.text.splitlines())}"
 
 
 class DocumentKind(StrEnum):
@@ -90,7 +131,7 @@ class Entry:
             return Tier.NOTE
         return Tier.HIGH_MEMORY if self.importance == Importance.HIGH else Tier.OTHER_MEMORY
 
-    def bullet(self, mark: Mark | None = None, *, part: str | None = None, more: str = "") -> str:
+    def bullet(self, mark: Marks | None = None, *, part: str | None = None, more: str = "") -> str:
         """The entry as one Markdown list item. A `part` replaces the content; `more` joins the labels."""
         labels = f"{self.id[:SHORT_ID_CHARS]} {self.category.wording.badge} {self.importance}"
         if self.organization:
@@ -145,9 +186,11 @@ class Material:
     entries: Sequence[Entry]
     file_names: Sequence[str] = ()
     open_findings: int = 0
-    marks: Mapping[str, Mark] = field(default_factory=dict)
+    marks: Mapping[str, Marks] = field(default_factory=dict)
     relevance: Mapping[str, float] | None = None
     elsewhere: Elsewhere = NOWHERE_ELSE
+    # By their memory's id.
+    corrections: Mapping[str, Correction] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,7 +213,7 @@ class Plan:
     budget: int
     documents: Sequence[Excerpt]
     entries: Sequence[Entry]
-    marks: Mapping[str, Mark]
+    marks: Mapping[str, Marks]
     omitted: Sequence[Entry]
     omitted_count: int
     titles_listed: int
@@ -178,6 +221,7 @@ class Plan:
     file_count: int
     open_findings: int
     elsewhere: Elsewhere = NOWHERE_ELSE
+    corrections: Sequence[Correction] = ()
 
     @property
     def is_cut(self) -> bool:

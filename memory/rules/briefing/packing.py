@@ -1,13 +1,14 @@
 """What goes into a briefing of a given budget."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from operator import attrgetter
 
 from memory.rules import limits
 from memory.rules.briefing import cutting, rendering
-from memory.rules.briefing.material import Entry, Excerpt, Mark, Material, Plan
+from memory.rules.briefing.companions import Companions, companions
+from memory.rules.briefing.material import Entry, Excerpt, Marks, Material, Plan, Tier
 from memory.rules.briefing.ranking import Queue, queue
 from memory.rules.text import byte_size
 from memory.rules.vocabulary import Importance
@@ -23,11 +24,14 @@ class _Room:
     entries: dict[str, Entry] = field(default_factory=dict)
     # Kept from the entries, for the lists of names.
     reserved: int = 0
+    # Corrections have paid for the notes' heading.
+    has_corrections: bool = False
 
     def admit(self, candidates: Iterable[Entry], most: int | None = None) -> None:
         """Take each entry that fits, in `most` bytes if given. A section's first pays for its heading."""
         unpaid = {learned: _heading_size(self.material, learned) for learned in (False, True)}
         unpaid |= {entry.learned: 0 for entry in self.entries.values()}
+        unpaid[True] *= not self.has_corrections
         left = offered = self.free if most is None else min(most, self.free)
         for entry in candidates:
             if entry.size > left or entry.id in self.entries:
@@ -42,15 +46,34 @@ class _Room:
 
 def pack(material: Material, budget: int) -> Plan:
     """Choose what fits in `budget` tokens, which is at least `limits.LEAST_BUDGET`."""
+    waiting, share = queue(material), _notes_share(budget)
+    plan = _pack(material, budget, waiting, Companions(share))
+    if not plan.marks:
+        return plan
+    # Only now is it known which entries are sent, and so what should go along.
+    along = companions(material, plan.entries, share)
+    return _pack(material, budget, waiting, along) if plan.is_cut or along.corrections else plan
+
+
+def _notes_share(budget: int) -> int:
+    return budget * limits.BYTES_PER_TOKEN * limits.NOTES_SHARE_PERCENT // 100
+
+
+def _ahead(entries: list[Entry], first: Collection[str]) -> list[Entry]:
+    return sorted(entries, key=lambda entry: (entry.learned, entry.id not in first)) if first else entries
+
+
+def _pack(material: Material, budget: int, waiting: Queue, along: Companions) -> Plan:
     capacity = budget * limits.BYTES_PER_TOKEN
-    waiting = queue(material)
-    needed = _whole_size(material, len(waiting.notes))
+    needed = _whole_size(material, len(waiting.notes)) + along.size
+    if along.corrections and waiting.notes:
+        needed -= _heading_size(material, True)
     if needed <= capacity:
         files, entries = cutting.whole(material.documents), waiting.high + waiting.others
         spare = capacity - needed
     else:
-        room = _first_steps(material, waiting, capacity, needed)
-        room.admit(waiting.others)
+        room = _first_steps(material, waiting, capacity, needed, along)
+        room.admit(_ahead(waiting.others, along.first))
         files, entries, spare = room.files, list(room.entries.values()), room.free + room.reserved
 
     omitted_count = len(material.entries) - len(entries)
@@ -73,21 +96,26 @@ def pack(material: Material, budget: int) -> Plan:
         file_count=len(material.file_names),
         open_findings=material.open_findings,
         elsewhere=material.elsewhere,
+        corrections=tuple(each for each in along.corrections if each.memory_id in included),
     )
 
 
 def crowded_out(material: Material, budget: int) -> tuple[bool, int]:
     """Whether `pack` would cut an always-loaded file, and how many high memories it would leave out.
 
-    Every write asks, so the other memories are not ranked.
+    Every write asks, so the other memories are ranked only where marks make them matter.
     """
     capacity, high = budget * limits.BYTES_PER_TOKEN, Importance.HIGH
+    if material.marks:
+        plan = pack(material, budget)
+        wanted, sent = (sum(e.tier is Tier.HIGH_MEMORY for e in of.entries) for of in (material, plan))
+        return any(file.is_cut for file in plan.documents), wanted - sent
     first = [entry for entry in material.entries if entry.learned or entry.importance is high]
     waiting = queue(replace(material, entries=first))
     needed = _whole_size(material, len(waiting.notes))
     if needed <= capacity:
         return False, 0
-    room = _first_steps(material, waiting, capacity, needed)
+    room = _first_steps(material, waiting, capacity, needed, Companions(_notes_share(budget)))
     return (
         any(file.is_cut for file in room.files),
         sum(entry.id not in room.entries for entry in waiting.high),
@@ -119,7 +147,7 @@ def _frame_size(material: Material, files: Sequence[Excerpt]) -> int:
     )
 
 
-def _first_steps(material: Material, waiting: Queue, capacity: int, needed: int) -> _Room:
+def _first_steps(material: Material, waiting: Queue, capacity: int, needed: int, along: Companions) -> _Room:
     """Give room in turn to the notes' share, the files, the high memories and the rest of the files."""
     files, marks, list_room = (
         cutting.whole(material.documents),
@@ -130,9 +158,10 @@ def _first_steps(material: Material, waiting: Queue, capacity: int, needed: int)
     title_room = min(needed - capacity, sum(map(attrgetter("size"), material.entries))) // 3
     names_room = _fitting(map(rendering.file_line, material.file_names), list_room)[1]
     reserved = min(list_room, names_room + title_room)
-    room = _Room(material, capacity - _frame_size(material, files) - reserved, files, reserved=reserved)
+    free = capacity - _frame_size(material, files) - reserved - along.size
+    room = _Room(material, free, files, reserved=reserved, has_corrections=bool(along.corrections))
 
-    room.admit(waiting.notes, most=capacity * limits.NOTES_SHARE_PERCENT // 100)
+    room.admit(_ahead(waiting.notes, along.first), most=along.note_room)
     room.files = cutting.share(files, marks, min(capacity // 2, room.free))
     taken = cutting.size_of(room.files, marks)
     room.free -= taken
@@ -172,5 +201,5 @@ def _fitting(lines: Iterable[str], room: int) -> tuple[int, int]:
     return count, used
 
 
-def _mark_size(mark: Mark | None) -> int:
+def _mark_size(mark: Marks | None) -> int:
     return byte_size(mark.suffix) if mark else 0

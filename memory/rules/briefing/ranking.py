@@ -33,7 +33,7 @@ def queue(material: Material) -> Queue:
     relevant_high, other_high = _by_relevance(high, material.relevance)
     relevant_memories, other_memories = _by_relevance(memories, material.relevance)
     relevant_notes, other_notes = _by_relevance(notes, material.relevance)
-    others = relevant_memories + relevant_notes + other_memories + other_notes
+    others = relevant_memories + other_memories + relevant_notes + other_notes
     return Queue(relevant_high + other_high, others, relevant_notes + other_notes)
 
 

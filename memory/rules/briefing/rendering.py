@@ -9,7 +9,7 @@ from memory.rules.briefing.material import (
     Elsewhere,
     Entry,
     Excerpt,
-    Mark,
+    Marks,
     Material,
     Plan,
 )
@@ -103,7 +103,7 @@ def entries_heading(elsewhere: Elsewhere, *, learned: bool) -> str:
     return _NOTES_HEADING if learned else _MEMORIES_HEADING
 
 
-def document_section(excerpt: Excerpt, mark: Mark | None) -> str:
+def document_section(excerpt: Excerpt, mark: Marks | None) -> str:
     if not excerpt.chars:
         return ""
     heading = _DOCUMENT_HEADINGS[excerpt.document.kind] + (mark.suffix if mark else "")
@@ -153,9 +153,9 @@ def _entry_section(plan: Plan, *, learned: bool) -> str:
 
 
 def _bullets(plan: Plan, *, learned: bool) -> str:
-    return "".join(
-        entry.bullet(plan.marks.get(entry.id)) for entry in plan.entries if entry.learned == learned
-    )
+    corrections = [correction.bullet() for correction in plan.corrections if learned]
+    entries = [entry.bullet(plan.marks.get(entry.id)) for entry in plan.entries if entry.learned == learned]
+    return "".join(corrections + entries)
 
 
 def _document_body(excerpt: Excerpt) -> str:

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from memory.rules import paths
-from memory.rules.briefing.material import Entry, Mark, Span
+from memory.rules.briefing.material import Correction, Entry, Marks, Span
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +82,9 @@ class Change(StrEnum):
 
     DISPUTED = "disputed"
     OUTDATED = "outdated"
+    CONFLICT = "conflict"
+    # Its conflict is over, and another mark remains.
+    RESOLVED = "resolved"
     CLEARED = "cleared"
     EDITED = "edited"
     HELD = "held"
@@ -97,6 +100,7 @@ class Notice(NamedTuple):
     id: str
     change: Change
     path: str = ""
+    conflicts_with: Sequence[str] = ()
 
 
 class Edit(NamedTuple):
@@ -114,4 +118,5 @@ class RecallPlan:
     budget: int
     notices: Sequence[Notice]
     sent: Sequence[Sent]
-    marks: Mapping[str, Mark]
+    marks: Mapping[str, Marks]
+    corrections: Sequence[Correction] = ()

@@ -1,15 +1,16 @@
 """How much of what matters fits a recall's budget."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 
-from memory.rules.briefing.material import Mark, Span
+from memory.rules.briefing.material import UNMARKED, Correction, Entry, Marks, Span
 from memory.rules.limits import BYTES_PER_TOKEN
 from memory.rules.recall import rendering
-from memory.rules.recall.material import Candidate, Edit, Notice, RecallPlan, Sent, Stretch
+from memory.rules.recall.material import Candidate, Change, Edit, Notice, RecallPlan, Sent, Source, Stretch
 from memory.rules.search.english import STOP_WORDS
 from memory.rules.search.terms import searchable, terms, with_parts
 from memory.rules.text import byte_size
@@ -18,36 +19,46 @@ _WORDS_NAMED = 6
 _MOST_TRIED = 300
 _LEAST_ROOM = 60
 _NOTES_PART = 3
+# An agent's flag or note can cause these.
+_DOUBTS = (Change.DISPUTED, Change.CONFLICT)
 _WORD = re.compile(r"[^\W_]+")
 
 
 class _Room:
-    def __init__(self, budget: int, marks: Mapping[str, Mark]) -> None:
+    def __init__(self, budget: int, marks: Mapping[str, Marks]) -> None:
         self.free, self.marks = budget * BYTES_PER_TOKEN, marks
-        self._teams_share = self.free - self.free // _NOTES_PART
+        # What is left of the share for all that agents wrote or caused.
+        self.note_bytes = self.free // _NOTES_PART
+        self._teams_share = self.free - self.note_bytes
         self.notices: list[Notice] = []
         self.sent: dict[str, Sent] = {}
+        self.corrections: dict[str, Correction] = {}
+        self._headings: set[str] = set()
 
-    def tell(self, notice: Notice) -> None:
+    def tell(self, notice: Notice, spare: int = 0) -> bool:
         cost = byte_size(rendering.notices([*self.notices, notice])) - byte_size(
             rendering.notices(self.notices)
         )
-        if cost <= self.free:
-            self.free -= cost
+        if fits := self._pay(cost, "", spare):
             self.notices.append(notice)
+        return fits
 
     def send(self, more: Sent, spare: int = 0) -> bool:
         earlier = self.sent.get(more.source.id)
+        if earlier and earlier.is_whole:
+            return True
         stretches = sorted({*(earlier.stretches if earlier else ()), *more.stretches})
+        if earlier and more.is_whole:
+            stretches = list(more.stretches)
         grown = replace(earlier or more, stretches=stretches)
         cost = self._size(grown) - (self._size(earlier) if earlier else 0)
-        heading = rendering.heading(grown)
-        cost += 0 if heading in map(rendering.heading, self.sent.values()) else byte_size(heading)
-        if cost > self.free - spare:
-            return False
-        self.free -= cost
-        self.sent[grown.source.id] = grown
-        return True
+        if fits := self._pay(cost, rendering.heading(grown), spare):
+            self.sent[grown.source.id] = grown
+        return fits
+
+    def propose(self, correction: Correction, spare: int) -> None:
+        if self._pay(byte_size(correction.bullet()), rendering.NOTES_HEADING, spare):
+            self.corrections[correction.memory_id] = correction
 
     def correct(self, edit: Edit) -> None:
         """One that other edits have left no room for waits. What its pieces leave unsaid is pointed to."""
@@ -58,23 +69,25 @@ class _Room:
         if edit.drops or not 0 < sum(fitted) == len(edit.changed):
             self.tell(edit.notice)
 
-    def take(self, found: Candidate) -> None:
+    def take(self, found: Candidate, spare: int = 0) -> bool:
         sent = Sent(found.source, [*found.leads, found.stretch], pattern=found.pattern)
-        fits = len(found.stretch.text) < self.free and self.send(sent)
-        if not (fits or self.sent):
-            self.send(_shortened(sent, self.free))
+        fits = len(found.stretch.text) < self.free - spare and self.send(sent, spare)
+        return fits or (not (self.sent or spare) and self.send(_shortened(sent, self.free)))
 
-    def fill(self, candidates: Iterable[Candidate], note_bytes: int) -> list[Candidate]:
-        """Returns the notes that came after their share was spent."""
-        later = []
-        for found in candidates:
-            free = self.free
-            if found.source.learned and len(found.stretch.text) > note_bytes:
-                later.append(found)
-            elif free > _LEAST_ROOM:
-                self.take(found)
-                note_bytes -= (free - self.free) * found.source.learned
-        return later
+    @contextmanager
+    def notes_share(self) -> Iterator[int]:
+        """Gives the bytes to spare, and charges what is then spent to the share."""
+        free = self.free
+        yield max(free - self.note_bytes, 1)
+        self.note_bytes -= free - self.free
+
+    def _pay(self, cost: int, heading: str, spare: int) -> bool:
+        cost += 0 if heading in self._headings else byte_size(heading)
+        if cost > self.free - spare:
+            return False
+        self.free -= cost
+        self._headings.add(heading)
+        return True
 
     def _send_edited(self, sent: Sent, spare: int) -> bool:
         """What an agent rewrote keeps to the notes' share."""
@@ -89,29 +102,72 @@ def pack(
     notices: Sequence[Notice],
     edits: Sequence[Edit],
     candidates: Iterable[Candidate],
-    marks: Mapping[str, Mark],
+    marks: Mapping[str, Marks],
     asked: Collection[str],
+    corrections: Mapping[str, Correction],
+    unsent: Callable[[str], Entry | None],
 ) -> RecallPlan:
-    """Corrections go first, and those with no room wait for the next recall.
+    """Changes go first, and those with no room wait for the next recall.
 
-    `asked` are the query's terms.
+    What agents wrote or caused gets a share, and then what the team's text leaves, so that no agent can crowd
+    that out. `asked` are the query's terms. `unsent` gives an entry by its id, unless the run has had it.
     """
     room = _Room(budget, marks)
-    for notice in notices:
+    for notice in (notice for notice in notices if notice.change not in _DOUBTS):
         room.tell(notice)
+    untold = []
+    for notice in (notice for notice in notices if notice.change in _DOUBTS):
+        with room.notes_share() as spare:
+            untold += [] if room.tell(notice, spare) else [notice]
     for edit in edits:
         room.correct(edit)
-    edited = {edit.notice.id for edit in edits}
-    new = [found for found in islice(candidates, _MOST_TRIED) if found.source.id not in edited]
-    # Notes get a share, and then what the team's text leaves, so that no agent can crowd that out.
-    for found in room.fill(new, note_bytes=room.free // _NOTES_PART):
-        room.take(found)
+    edited, later = {edit.notice.id for edit in edits}, []
+    for found in (found for found in islice(candidates, _MOST_TRIED) if found.source.id not in edited):
+        is_new = found.source.id not in room.sent
+        if found.source.learned:
+            with room.notes_share() as spare:
+                later += [] if room.take(found, spare) else [found]
+        elif room.free > _LEAST_ROOM:
+            room.take(found)
+        if is_new and found.source.id in room.sent and found.source.id in marks:
+            later += _accompany(room, found.source, corrections, unsent)
+    for notice in untold:
+        room.tell(notice)
+    for found in later:
+        if room.take(found):
+            for other in _other_sides(room, found.source, unsent):
+                room.take(other)
     return RecallPlan(
         budget,
         room.notices,
         [sent if sent.is_edit else replace(sent, words=_matched(sent, asked)) for sent in room.sent.values()],
         {marked: mark for marked, mark in marks.items() if marked in room.sent},
+        list(room.corrections.values()),
     )
+
+
+def _accompany(
+    room: _Room, source: Source, corrections: Mapping[str, Correction], unsent: Callable[[str], Entry | None]
+) -> list[Candidate]:
+    """Sends what goes with a marked text, and returns the other sides that found no room."""
+    room.note_bytes -= 0 if source.learned else byte_size(room.marks[source.id].suffix)
+    later = []
+    for other in _other_sides(room, source, unsent):
+        with room.notes_share() if source.learned or other.source.learned else nullcontext(0) as spare:
+            later += [] if room.take(other, spare) else [other]
+    if source.id in corrections:
+        with room.notes_share() as spare:
+            room.propose(corrections[source.id], spare)
+    return later
+
+
+def _other_sides(room: _Room, source: Source, unsent: Callable[[str], Entry | None]) -> list[Candidate]:
+    others = filter(None, map(unsent, room.marks.get(source.id, UNMARKED).conflicts_with))
+    return [
+        Candidate(other, Stretch((0, len(other.content)), other.content))
+        for other in others
+        if other.id not in room.sent
+    ]
 
 
 def _shortened(sent: Sent, room: int) -> Sent:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from accounts.refusals import Invalid
-from memory.rules.briefing.material import Span
+from memory.rules.briefing.material import Mark, Span
 from memory.rules.recall.material import Candidate, Stretch
 
 WHOLE = ((0, 10**9 - 1),)
@@ -13,8 +13,9 @@ WHOLE = ((0, 10**9 - 1),)
 GONE = "gone"
 
 _ID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+_MARKS = rf"(?:(?:{'|'.join(Mark)})(?:\+|(?=:))){{0,{len(Mark)}}}"
 _ITEM = re.compile(
-    rf"([mf]):({_ID}):(\d{{1,10}}):(|disputed|outdated|gone):((?:\d{{1,9}}-\d{{1,9}},?){{0,500}})", re.ASCII
+    rf"([mf]):({_ID}):(\d{{1,10}}):({GONE}|{_MARKS}):((?:\d{{1,9}}-\d{{1,9}},?){{0,500}})", re.ASCII
 )
 is_bare_id = re.compile(_ID).fullmatch
 

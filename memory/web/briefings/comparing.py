@@ -65,8 +65,8 @@ def _absent(found: Sequence[Had], other: Told, name: str) -> list[Item]:
         Item(
             had.source,
             ["sent by recall"] * had.recalled
+            + [had.mark] * bool(had.mark)
             + [f"no room in the {name} run"] * (had.source.id in other.no_room),
-            mark=had.mark,
         )
         for had in found[:ENTRIES_A_PAGE]
     ]

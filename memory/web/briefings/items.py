@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from memory.models import KnowledgeFile, Memory
-from memory.rules.briefing import Entry, Excerpt
+from memory.rules.briefing import Entry, Excerpt, Marks
 from memory.rules.diffs import Diff, diff_lines
 from memory.rules.recall.material import File, RecallPlan, Sent
 from memory.rules.vocabulary import Category, Source, Status
@@ -17,7 +17,7 @@ class Item:
     subject: Entry | Excerpt | File
     remarks: list[str]
     diff: Diff | None = None
-    mark: str = ""
+    marks: Marks | None = None
     # If a recall sent it.
     sent: Sent | None = None
 
@@ -28,7 +28,7 @@ def recalled(plan: RecallPlan, now: Mapping[str, Memory] | None = None) -> list[
     for sent in plan.sent:
         source = sent.source
         remarks = since(source, now.get(source.id)) if now is not None and isinstance(source, Entry) else []
-        items.append(Item(source, remarks, mark=plan.marks.get(source.id, ""), sent=sent))
+        items.append(Item(source, remarks, marks=plan.marks.get(source.id), sent=sent))
     return items
 
 

@@ -144,7 +144,7 @@ def _row(verdict: Verdict, material: Material) -> dict[str, Any]:
         **verdict._asdict(),
         "size": tokens(verdict.size),
         "ahead": tokens(verdict.ahead),
-        "mark": material.marks.get(entry.id),
+        "marks": material.marks.get(entry.id),
         "relevant": (material.relevance or {}).get(entry.id, 0) > 0,
         "advantage": verdict.runner_up and advantage(material, entry, verdict.runner_up),
     }

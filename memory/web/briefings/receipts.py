@@ -107,9 +107,7 @@ def _briefing(request: HttpRequest, actor: Actor, receipt: Receipt) -> dict[str,
         "text": render(plan),
         "files": [file_item(excerpt, files.get(excerpt.document.id)) for excerpt in plan.documents],
         "page": page,
-        "sent": [
-            Item(e, remarks[e.id], edits(e, memories.get(e.id)), plan.marks.get(e.id, "")) for e in page
-        ],
+        "sent": [Item(e, remarks[e.id], edits(e, memories.get(e.id)), plan.marks.get(e.id)) for e in page],
         "changed": sum(map(bool, remarks.values())),
         "unlisted": plan.omitted_count - len(plan.omitted),
     }

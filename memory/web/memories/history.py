@@ -20,6 +20,7 @@ from memory.core.memories import history, moving
 from memory.core.memories.fields import VERSIONED, fields_of
 from memory.core.memories.reading import list_revisions
 from memory.core.review.flags import flag_memory
+from memory.core.visibility import marks_in
 from memory.models import Action, Event, Memory, Revision, Scope
 from memory.rules.diffs import Diff, diff_lines
 from memory.rules.expiry import written
@@ -84,6 +85,7 @@ def show(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResp
         "form": form,
         "may_edit": may_edit,
         "targets": [other for other in others if allows(actor, other, Need.WRITE)],
+        "marks": marks_in(actor, scope).get(str(memory.pk)),
         "flags": history.open_flags(actor, memory),
         "changes": [(_became(event), event) for event in history.status_changes(actor, memory)],
         **_versions(request, actor, memory),

@@ -13,7 +13,7 @@ from memory.core.access import Need, allows, with_inherited
 from memory.core.memories.history import last_archivings
 from memory.core.visibility import marks_in
 from memory.models import Event, Memory, Scope
-from memory.rules.briefing import Mark
+from memory.rules.briefing import Marks
 from memory.rules.expiry import written
 from memory.rules.vocabulary import ArchiveReason, Category, Source, Status, Wording
 
@@ -48,7 +48,7 @@ class Row:
     age: str
     # Empty if no key was ever sent it.
     last_sent: str
-    mark: Mark | None
+    marks: Marks | None
     # A note's filters: the query strings that list its key's notes, and its run's.
     key_query: str
     run_query: str
@@ -83,7 +83,7 @@ def _row(
     scope: Scope,
     allowed: set[Need],
     may_share: bool,
-    mark: Mark | None,
+    marks: Marks | None,
     archiving: Event | None,
 ) -> Row:
     moment, now = memory.trashed_at or memory.created_at, timezone.now()
@@ -114,7 +114,7 @@ def _row(
         moment=moment.isoformat(timespec="minutes"),
         age=_age(moment, now),
         last_sent=_age(sent.at, now) if sent else "",
-        mark=mark,
+        marks=marks,
         key_query=urlencode(by_key),
         run_query=urlencode(by_run),
         actions=actions,

@@ -3,7 +3,7 @@
 import logging
 
 from django.conf import settings
-from django.core.mail import send_mail
+from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
 
 logger = logging.getLogger(__name__)
@@ -13,10 +13,16 @@ def is_set_up() -> bool:
     return bool(settings.MAIL_SERVER)
 
 
-def send(to: str, subject: str, template: str, **context: object) -> bool:
-    """Whether the mail server took the message."""
+def send(to: str, subject: str, template: str, *, stop_link: str = "", **context: object) -> bool:
+    """Whether the mail server took the message. Mail that recurs has a `stop_link`, which takes a POST."""
+    body = render_to_string(f"accounts/mail/{template}.txt", {"stop_link": stop_link, **context})
+    recurring = {
+        "List-Unsubscribe": f"<{stop_link}>",
+        "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+        "Auto-Submitted": "auto-generated",
+    }
     try:
-        send_mail(subject, render_to_string(f"accounts/mail/{template}.txt", context), None, [to])
+        EmailMessage(subject, body, to=[to], headers=recurring if stop_link else None).send()
     except UnicodeError:
         # Not the error itself, which quotes the whole text: that may be the mail server's password.
         logger.error("Mail could not be sent: an address, or the mail server's login, is not plain ASCII.")

@@ -45,6 +45,10 @@ class Membership(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=16, choices=choices(Role))
     created_at = models.DateTimeField(default=timezone.now)
+    # The weekly mail: see `accounts.digests`. With no time, it is due.
+    wants_digest = models.BooleanField(default=True, db_default=True)
+    digest_due_at = models.DateTimeField(null=True)
+    digest_sent_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["organization", "user"], name="one_membership")]

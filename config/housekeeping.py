@@ -1,9 +1,11 @@
-"""The hourly sweep, in a thread of each worker, so that a server needs no cron job."""
+"""The hourly sweep and the digests, in a thread of each worker, so that a server needs no cron job."""
 
 import logging
 import random
 import threading
 import time
+from collections.abc import Callable
+from functools import partial
 
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
@@ -13,15 +15,16 @@ from accounts.oauth.clients import drop_unused_clients
 from accounts.oauth.device_logins import drop_expired_logins
 from accounts.oauth.grants import drop_expired_grants
 from memory.core import retention
+from memory.web import digest
 
 logger = logging.getLogger(__name__)
 
 _SECONDS_BETWEEN = 3600
 
 
-def start() -> None:
-    """Call it once in each worker, after the fork."""
-    threading.Thread(target=_run, name="housekeeping", daemon=True).start()
+def start(address: str) -> None:
+    """Call it once in each worker, after the fork. `address` is the server's, for links in mail."""
+    threading.Thread(target=_run, args=[address], name="housekeeping", daemon=True).start()
 
 
 def sweep() -> None:
@@ -33,12 +36,17 @@ def sweep() -> None:
     retention.sweep()
 
 
-def _run() -> None:
+def _run(address: str) -> None:
+    jobs: dict[str, Callable[[], None]] = {
+        "The sweep of old data": sweep,
+        "Sending the digests": partial(digest.send_due, address),
+    }
     while True:
-        try:
-            sweep()
-        except Exception:
-            logger.exception("The sweep of old data failed, and will be tried again in about an hour.")
+        for name, job in jobs.items():
+            try:
+                job()
+            except Exception:
+                logger.exception("%s failed, and will be tried again in about an hour.", name)
         connection.close()
         # Uneven, so that workers which started together drift apart.
         time.sleep(_SECONDS_BETWEEN * random.uniform(0.75, 1.25))

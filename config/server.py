@@ -20,6 +20,7 @@ from config.wsgi import Application
 from memory.core.search import backlog
 
 THREADS_A_WORKER = 8
+_EVERYWHERE = ("0.0.0.0", "::")
 
 
 class Server(BaseApplication):  # type: ignore[misc]
@@ -42,9 +43,9 @@ class Server(BaseApplication):  # type: ignore[misc]
         return application
 
 
-def _start_background_work(_worker: object) -> None:
+def _start_background_work(host: str, port: int) -> None:
     backlog.start()
-    housekeeping.start()
+    housekeeping.start(_address(host, port))
 
 
 def _add_demo() -> None:
@@ -57,11 +58,14 @@ def _bind(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
+def _address(host: str, port: int) -> str:
+    return settings.PUBLIC_URL or f"http://{_bind('localhost' if host in _EVERYWHERE else host, port)}"
+
+
 def _greeting(host: str, port: int) -> str:
-    everywhere = host in ("0.0.0.0", "::")
-    address = settings.PUBLIC_URL or f"http://{_bind('localhost' if everywhere else host, port)}"
+    address = _address(host, port)
     lines = [f"Carryover is serving at {address}"]
-    if everywhere and not settings.PUBLIC_URL:
+    if host in _EVERYWHERE and not settings.PUBLIC_URL:
         lines.append("Set CARRYOVER_URL to its public address, or it answers only as localhost.")
     if path := setup_path():
         lines.append(f"Open this one-time link to make the first admin: {address}{path}")
@@ -76,7 +80,7 @@ def develop(*, host: str, port: int, demo: bool) -> None:
     if demo:
         _add_demo()
     get_resolver().check()
-    _start_background_work(None)
+    _start_background_work(host, port)
     click.echo(_greeting(host, port))
     basehttp.run(host, port, Application(), ipv6=":" in host, threading=True)
 
@@ -97,6 +101,6 @@ def serve(*, host: str, port: int, workers: int, demo: bool) -> None:
         # The most that gunicorn allows: a search or a task travels in the URL.
         limit_request_line=8190,
         loglevel="warning",
-        post_worker_init=_start_background_work,
+        post_worker_init=lambda _: _start_background_work(host, port),
         when_ready=lambda _: click.echo(greeting),
     ).run()

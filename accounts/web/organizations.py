@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
+from accounts import mail
 from accounts.actor import Actor, Door, for_person
 from accounts.members import list_members
 from accounts.organizations import create_organization, organizations_of, rename_organization
@@ -58,5 +59,11 @@ def settings(request: HttpRequest, actor: Actor) -> HttpResponse:
     form = OrganizationForm(posted(request), initial={"name": actor.organization.name})
     own = list_members(actor).get(user=actor.user)
     return submit(form, rename) or render_form(
-        request, "accounts/settings.html", form, actor=actor, tab="settings", membership=own
+        request,
+        "accounts/settings.html",
+        form,
+        actor=actor,
+        tab="settings",
+        membership=own,
+        sends_mail=mail.is_set_up(),
     )

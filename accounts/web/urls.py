@@ -3,10 +3,12 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from accounts import mail
 from accounts.setup import needs_setup
-from accounts.web import deletion, entrance, keys, members, organizations, passwords, single_sign_on
+from accounts.web import deletion, digests, entrance, keys, members, organizations, passwords, single_sign_on
 
 _in_organization = [
     path("settings/", organizations.settings, name="settings"),
+    path("digest/on/", digests.choose, {"wanted": True}, name="digest-on"),
+    path("digest/off/", digests.choose, {"wanted": False}, name="digest-off"),
     path("delete/", deletion.of_organization, name="delete-organization"),
     path("p/<slug:project>/delete-project/", deletion.of_project, name="delete-project"),
     path("members/", members.index, name="members"),
@@ -24,6 +26,7 @@ _pages: list[URLPattern | URLResolver] = [
     path("join/<str:token>/", entrance.join, name="join"),
     path("password/forgotten/", passwords.forgotten, name="forgotten-password"),
     path("password/reset/<int:user_id>/<str:token>/", passwords.reset, name="reset-password"),
+    path("digest/stop/<str:token>/", digests.stop, name="stop-digest"),
     path("login/sso/", single_sign_on.step, {"returning": False}, name="sso"),
     path("login/sso/callback/", single_sign_on.step, {"returning": True}, name="sso-callback"),
     path("organizations/", organizations.organizations, name="organizations"),

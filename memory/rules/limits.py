@@ -23,6 +23,8 @@ SIMILAR_ENTRIES = 5
 SIMILAR_CHARS = 200
 
 TRASH_DAYS = 30
+# How long the Memory tab tells of a pruning. Longer than the time between two digests.
+PRUNED_DAYS = 14
 DEFAULT_REVIEW_DAYS = 90
 MOST_REVIEW_DAYS = 3_650
 

@@ -6,6 +6,7 @@ from accounts.actor import Actor
 from accounts.refusals import Duplicate, MemoryFull
 from memory.core.memories.notes import approve
 from memory.core.memories.outcomes import Outcome
+from memory.core.pruned import Summary
 from memory.models import Memory
 from memory.rules.vocabulary import Importance, Source, Status
 
@@ -16,11 +17,11 @@ def counted(count: int, one: str = "memory", many: str = "memories") -> str:
     return f"{count:,} {one if count == 1 else many}"
 
 
-def naming(titles: Sequence[str]) -> str:
-    """The first few titles, quoted, and how many more there are."""
+def naming(titles: Sequence[str], total: int = 0) -> str:
+    """The first few titles, quoted, and how many more there are. Give a `total` if these are not all."""
     names = [f"“{title}”" for title in titles[:_NAMED]]
-    if len(titles) > _NAMED:
-        names.append(f"{len(titles) - _NAMED:,} more")
+    if (more := (total or len(titles)) - len(names)) > 0:
+        names.append(f"{more:,} more")
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
@@ -37,6 +38,15 @@ def with_effects(result: str, outcome: Outcome) -> str:
     if outcome.similar:
         sentences.append(f"It looks like {naming([entry.title for entry in outcome.similar])}.")
     return " ".join([result, *outcome.remarks, *sentences])
+
+
+def what_was_pruned(summary: Summary) -> str:
+    """The first titles, and the imported files that they came from."""
+    text = f"{naming(summary.titles, summary.count)}."
+    sources = [f"{count:,} came from {file}" for file, count in summary.files[:_NAMED]]
+    if others := sum(count for _, count in summary.files[_NAMED:]):
+        sources.append(f"{others:,} from other files")
+    return f"{text} Of these, {', '.join(sources)}." if sources else text
 
 
 def what_changed(outcome: Outcome, done: str) -> str:

@@ -4,7 +4,7 @@ from memory.web import activity, connect, findings, overview, settings, undo
 from memory.web.briefings import comparing, preview, receipts
 from memory.web.files import always_loaded
 from memory.web.files import urls as knowledge
-from memory.web.memories import actions, bulk, editing, history, listing, run_cleanup
+from memory.web.memories import actions, bulk, editing, history, listing, pruned, run_cleanup
 from memory.web.review import urls as review
 from memory.web.transfer import exporting, importing
 
@@ -20,6 +20,7 @@ in_both: list[URLPattern] = [
     path("memories/<str:ref>/restore/", actions.restore, name="restore"),
     path("memories/<str:ref>/delete/", actions.delete, name="delete"),
     path("memories/<str:ref>/erase/", actions.erase, name="erase"),
+    path("pruned/restore/", pruned.restore, name="restore-pruned"),
     path("semantic-status/", settings.semantic_status, name="semantic-status"),
     path("look-alikes/", editing.alike, name="look-alikes"),
     path("selected/archive/", bulk.archive, name="archive-selected"),

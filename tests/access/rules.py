@@ -24,6 +24,8 @@ GET,POST  /password/                                  signed-in password
 GET,POST? /password/forgotten/                        anyone    email=invited@example.com
 GET,POST  /password/reset/{user}/{reset_token}/       anyone    password=another+long+passphrase
 GET,POST  /password/reset/{user}/wrong-token/         nobody    password=another+long+passphrase
+GET,POST  /digest/stop/{digest_token}/                anyone
+GET,POST  /digest/stop/wrong-token/                   nobody
 GET       /login/sso/                                 nobody
 GET       /login/sso/callback/                        nobody
 GET,POST  /setup/any-token/                           nobody
@@ -51,6 +53,8 @@ GET       /o/acme/settings/                           member
 POST      /o/acme/settings/                           admin     name=New
 GET       /o/acme/settings/memory/                    member
 POST      /o/acme/settings/memory/                    admin     max_memories=50
+POST      /o/acme/digest/off/                         reviewer
+POST?     /o/acme/digest/on/                          reviewer
 GET,POST  /o/acme/delete/                             admin     name=Acme
 GET       /o/acme/members/                            member
 GET,POST  /o/acme/members/invite/                     admin     email=new@example.com&role=admin
@@ -77,6 +81,7 @@ POST      */selected/archive/                         member/reviewer ids={memor
 POST      */selected/restore/                         member/reviewer ids={archived}
 POST      */selected/delete/                          member/admin    ids={memory}
 POST      */selected/importance/                      member/admin    ids={memory}&importance=high
+POST?     */pruned/restore/                           admin
 GET       */semantic-status/                          member
 GET       */activity/                                 member
 GET       */activity/{batch}/                         member

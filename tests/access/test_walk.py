@@ -152,7 +152,8 @@ def test_a_method_without_a_rule_does_nothing(walk):
 def test_no_page_takes_a_post_without_its_csrf_token(walk):
     walk.client = Client(enforce_csrf_checks=True)
     for rule in RULES:
-        # Programs post to /oauth/, and no cookie counts there.
-        if rule.door in ("page", "admin") and rule.method == "POST" and not rule.target.startswith("/oauth/"):
+        # Programs post to these, and no cookie counts there.
+        for_programs = rule.target.startswith(("/oauth/", "/digest/stop/"))
+        if rule.door in ("page", "admin") and rule.method == "POST" and not for_programs:
             reply, after = walk.send(rule, walk.callers["admin"])
             assert (reply.status_code, after == walk.before) == (403, True), str(rule)

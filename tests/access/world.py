@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from django.apps import apps
 from django.db import connection, transaction
 
-from accounts import invitations, keys, ownership
+from accounts import digests, invitations, keys, ownership
 from accounts.models import Membership
 from accounts.oauth import clients, device_logins
 from memory.core import index
@@ -56,6 +56,7 @@ def build(admin, member, project):
         "device_code": approved[0],
         "user": forgetful.pk,
         "reset_token": ownership.reset_token(forgetful),
+        "digest_token": digests.stop_token(Membership.objects.get(user=admin.user)),
         "project": project.pk,
         "note": note.pk,
         "shared": shared.content_key,

@@ -43,8 +43,11 @@ def take_back(change: Change, events: Sequence[Event]) -> TakenBack:
         else:
             taken.spared.append(f"the code map {code_map.repo}")
             taken.kept_paths |= {paths.code_path(code_map.repo, page) for page in paths.CODE_PAGES}
-    for scope_id in _ids(imported.values(), Scope):
-        _reset_settings(change, change.scopes[scope_id], imported[scope_id], taken)
+    # A limit that was raised to restore what was pruned goes back too.
+    restoring = any(event.action == Action.RESTORE for event in events)
+    for event in events:
+        if event.subject == Scope._meta.model_name and (restoring or event.action == Action.IMPORT):
+            _reset_settings(change, change.scopes[event.subject_id], event, taken)
     for project_id in _ids(imported.values(), Project):
         taken.count += clear_details(change, imported[project_id], taken.spared)
     for ids in in_chunks(_ids(imported.values(), Flag)):

@@ -1,4 +1,4 @@
-"""The Memory tab: its three views, with their search, filters and pages."""
+"""The Memory tab: its views, with their search, filters and pages."""
 
 from dataclasses import asdict, dataclass, fields, replace
 from enum import StrEnum
@@ -19,9 +19,11 @@ from memory.core.access import Need, allows
 from memory.core.briefings.composing import budget_warnings
 from memory.core.memories import notes, reading
 from memory.core.memories.usage import usage
+from memory.core.pruned import list_pruned
 from memory.models import Memory, Scope
-from memory.rules.limits import TRASH_DAYS
+from memory.rules.limits import PRUNED_DAYS, TRASH_DAYS
 from memory.rules.vocabulary import Category, Importance, Source, Status
+from memory.web.memories import pruned
 from memory.web.memories.rows import rows_of
 from memory.web.scopes import in_scope, render_in, scope_url
 
@@ -31,6 +33,7 @@ PAGE_SIZE = 50
 class View(StrEnum):
     MEMORIES = "memories"
     AUTO = "auto"
+    PRUNED = "pruned"
     TRASH = "trash"
 
 
@@ -80,7 +83,7 @@ def memory_tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse
     page = Paginator(memories.values_list("pk", flat=True), PAGE_SIZE).get_page(selection.page)
     shown = Memory.objects.defer("folded").select_related("last_sent").in_bulk(list(page))
     rows = rows_of(actor, scope, [shown[pk] for pk in page if pk in shown])
-    path = request.path
+    path, in_use = request.path, usage(actor, scope)
     context: dict[str, Any] = {
         "tab": "memory",
         "selection": selection,
@@ -93,7 +96,9 @@ def memory_tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse
         "view_urls": {view.value: selection.url(path, view=view, key="", run="", page="1") for view in View},
         "previous_url": page.has_previous() and selection.url(path, page=str(page.number - 1)),
         "next_url": page.has_next() and selection.url(path, page=str(page.number + 1)),
-        "usage": usage(actor, scope),
+        "usage": in_use,
+        "pruned": pruned.notice(actor, scope, in_use.used),
+        "pruned_days": PRUNED_DAYS,
         "trashed": reading.list_trash(actor, scope).count(),
         "trash_days": TRASH_DAYS,
         "warnings": budget_warnings(actor, scope),
@@ -131,6 +136,8 @@ def _memories(actor: Actor, scope: Scope, selection: Selection) -> QuerySet[Memo
         case View.AUTO:
             statuses = [Status.ACTIVE, Status.ARCHIVED] if selection.archived else [Status.ACTIVE]
             return notes.find_notes(actor, scope, **selection.filters).filter(status__in=statuses)
+        case View.PRUNED:
+            memories = list_pruned(actor, scope)
         case View.TRASH:
             memories = reading.list_trash(actor, scope)
     return reading.narrow(memories, **selection.filters)

@@ -2,7 +2,7 @@
 import { byId, on } from "./page.js";
 
 // A double-click's second half would confirm a clearing, or hit the row that has moved up.
-const SINGLE_PRESS = "[data-twice], .row-actions button, .toast button, #bulk button";
+const SINGLE_PRESS = "[data-twice], .row-actions button, .toast button, #restore-pruned, #bulk button";
 on("click", (event) => event.detail > 1 && event.target.closest(SINGLE_PRESS) && event.stopPropagation(), true);
 on("keydown", (event) => {
   if (event.key === "Enter" && event.repeat && event.target.matches(SINGLE_PRESS)) event.preventDefault();

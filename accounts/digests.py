@@ -1,0 +1,78 @@
+"""Who gets the weekly digest, when, and how they stop it."""
+
+from datetime import datetime, timedelta
+
+from django.core import signing
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from accounts.actor import Actor
+from accounts.models import Membership
+from accounts.refusals import NotFound
+from accounts.rights import ROLE_RIGHTS, Right
+
+_BETWEEN_DIGESTS = timedelta(days=7)
+_AFTER_NO_NEWS = timedelta(days=1)
+# Far longer than a send may take. A claim that was never settled runs out, and that is the retry.
+_CLAIM = timedelta(hours=1)
+
+
+def _due() -> QuerySet[Membership]:
+    reviewing = [role for role, rights in ROLE_RIGHTS.items() if Right.REVIEW in rights]
+    wanting = Membership.objects.filter(role__in=reviewing, wants_digest=True, user__is_active=True)
+    return wanting.exclude(digest_due_at__gt=timezone.now())
+
+
+def due_ids() -> list[int]:
+    return list(_due().order_by("organization", "pk").values_list("pk", flat=True))
+
+
+def claim(membership_id: int) -> Membership | None:
+    """The membership as it is now, for the one caller who gets to send its digest."""
+    # Through the join to its user, the whole condition would be a subquery. PostgreSQL does not look
+    # at that again after waiting for another worker's update, so the time is also tested on the row.
+    now = timezone.now()
+    row = Membership.objects.filter(pk__in=_due().filter(pk=membership_id)).exclude(digest_due_at__gt=now)
+    if not row.update(digest_due_at=now + _CLAIM):
+        return None
+    return Membership.objects.select_related("organization", "user").filter(pk=membership_id).first()
+
+
+def note_sent(membership: Membership, as_of: datetime) -> None:
+    row = Membership.objects.filter(pk=membership.pk)
+    row.update(digest_sent_at=as_of, digest_due_at=as_of + _BETWEEN_DIGESTS)
+
+
+def note_no_news(membership: Membership) -> None:
+    Membership.objects.filter(pk=membership.pk).update(digest_due_at=timezone.now() + _AFTER_NO_NEWS)
+
+
+def choose(actor: Actor, *, wanted: bool) -> None:
+    actor.require(Right.REVIEW)
+    actor.organization.memberships.filter(user=actor.user).update(wants_digest=wanted)
+
+
+def _signer() -> signing.Signer:
+    return signing.Signer(salt="stop-digest", sep=".")
+
+
+def stop_token(membership: Membership) -> str:
+    """It can only stop this digest, so it never expires."""
+    return _signer().sign(str(membership.pk))
+
+
+def find_by_token(token: str) -> Membership:
+    try:
+        return Membership.objects.select_related("organization").get(pk=_signer().unsign(token))
+    except (signing.BadSignature, Membership.DoesNotExist):
+        raise NotFound(
+            "This link is incomplete, or its membership has ended. "
+            "You can also stop the digest in the organization’s Settings."
+        ) from None
+
+
+def stop(token: str) -> Membership:
+    membership = find_by_token(token)
+    membership.wants_digest = False
+    Membership.objects.filter(pk=membership.pk).update(wants_digest=False)
+    return membership

@@ -1,0 +1,59 @@
+"""What a reviewer's weekly digest says.
+
+Mail outlives an erase, so it has titles only, and none of a note.
+"""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+
+from accounts.actor import Actor
+from accounts.rights import Right
+from memory.core import pruned
+from memory.core.access import all_scopes
+from memory.core.review.queue import organization_queue
+from memory.models import Scope
+from memory.rules.vocabulary import Reason
+
+FIRST_ITEMS = 5
+
+
+@dataclass(frozen=True)
+class Line:
+    scope: Scope
+    reason: Reason
+    # Of the item's memories. Its notes are only counted, and an item with neither is about a file.
+    titles: list[str]
+    notes: int
+
+
+@dataclass(frozen=True)
+class Digest:
+    # The most pressing first, both the scopes and each one's reasons.
+    waiting: dict[Scope, Counter[Reason]]
+    first: list[Line]
+    pruned: dict[Scope, pruned.Summary]
+
+
+def gather(actor: Actor, *, since: datetime | None) -> Digest | None:
+    """None if nothing waits, and nothing was pruned `since` the last one."""
+    actor.require(Right.REVIEW)
+    queued = organization_queue(actor)
+    waiting: dict[Scope, Counter[Reason]] = defaultdict(Counter)
+    for scope, item in queued:
+        waiting[scope][item.reason] += 1
+    first = [
+        Line(
+            scope,
+            item.reason,
+            titles=[entry.title for entry in item.entries if not entry.learned],
+            notes=sum(entry.learned for entry in item.entries),
+        )
+        for scope, item in queued[:FIRST_ITEMS]
+    ]
+    lost = {
+        scope: summary
+        for scope in all_scopes(actor)
+        if (summary := pruned.summarize(actor, scope)) and (since is None or summary.latest > since)
+    }
+    return Digest(dict(waiting), first, lost) if waiting or lost else None

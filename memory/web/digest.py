@@ -1,0 +1,92 @@
+"""The weekly digest, as mail."""
+
+import logging
+
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts import digests, mail
+from accounts.actor import Door, for_member
+from accounts.models import Membership
+from memory.core.digest import Digest, Line, gather
+from memory.models import Scope
+from memory.rules.limits import PRUNED_DAYS
+from memory.web.feedback import counted, what_was_pruned
+from memory.web.scopes import scope_url
+
+logger = logging.getLogger(__name__)
+
+
+def send_due(address: str) -> None:
+    """Any number may run at once. `address` is the server's, for the links."""
+    if not mail.is_set_up():
+        return
+    for membership_id in digests.due_ids():
+        try:
+            if membership := digests.claim(membership_id):
+                _send(membership, address)
+        except Exception:
+            logger.exception("A digest failed, and will be tried again in an hour or two.")
+
+
+def _send(membership: Membership, address: str) -> None:
+    as_of = timezone.now()
+    digest = gather(for_member(membership, Door.SERVER), since=membership.digest_sent_at)
+    if digest is None:
+        digests.note_no_news(membership)
+        return
+    waiting = [
+        {
+            "place": _place(scope),
+            "counts": ", ".join(f"{count:,} {reason}" for reason, count in counts.items()),
+            "link": address + scope_url(scope, "review"),
+        }
+        for scope, counts in digest.waiting.items()
+    ]
+    pruned = [
+        {
+            "place": _place(scope),
+            "count": counted(summary.count),
+            "text": _one_line(what_was_pruned(summary)),
+            "link": f"{address}{scope_url(scope, 'list')}?view=pruned",
+        }
+        for scope, summary in digest.pruned.items()
+    ]
+    if mail.send(
+        membership.user.email,
+        _subject(membership, digest),
+        "digest",
+        stop_link=address + reverse("accounts:stop-digest", args=[digests.stop_token(membership)]),
+        organization=_one_line(membership.organization.name),
+        waiting=waiting,
+        first=[_item(line) for line in digest.first],
+        queue_link=address + reverse("memory:review", kwargs={"org": membership.organization.short_id}),
+        pruned=pruned,
+        pruned_days=PRUNED_DAYS,
+    ):
+        digests.note_sent(membership, as_of)
+
+
+def _subject(membership: Membership, digest: Digest) -> str:
+    totals = {
+        "to review": sum(counts.total() for counts in digest.waiting.values()),
+        "pruned": sum(summary.count for summary in digest.pruned.values()),
+    }
+    news = ", ".join(f"{count:,} {what}" for what, count in totals.items() if count)
+    # The short id, because a mail program would decode a name such as "=?utf-8?q?…?=".
+    return f"Carryover digest for {membership.organization.short_id}: {news}"
+
+
+def _item(line: Line) -> str:
+    named = [f"“{_one_line(title)}”" for title in line.titles] + ["an agent’s note"] * line.notes
+    about = " and ".join(named) or "an always-loaded file"
+    return f"{line.reason.capitalize()}, in {_place(line.scope)}: {about}"
+
+
+def _place(scope: Scope) -> str:
+    return "Organization memory" if scope.is_organization else _one_line(str(scope))
+
+
+def _one_line(text: str) -> str:
+    """So that stored text cannot pass for a line of the mail's own."""
+    return " ".join(text.split())

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from django.utils.text import Truncator
+
 from accounts.actor import Actor
 from accounts.refusals import Duplicate, MemoryFull
 from memory.core.memories.notes import approve
@@ -11,6 +13,7 @@ from memory.models import Memory
 from memory.rules.vocabulary import Importance, Source, Status
 
 _NAMED = 3
+_TITLE_CHARS = 60
 
 
 def counted(count: int, one: str = "memory", many: str = "memories") -> str:
@@ -42,7 +45,8 @@ def with_effects(result: str, outcome: Outcome) -> str:
 
 def what_was_pruned(summary: Summary) -> str:
     """The first titles, and the imported files that they came from."""
-    text = f"{naming(summary.titles, summary.count)}."
+    titles = [Truncator(title).chars(_TITLE_CHARS) for title in summary.titles]
+    text = f"{naming(titles, summary.count)}."
     sources = [f"{count:,} came from {file}" for file, count in summary.files[:_NAMED]]
     if others := sum(count for _, count in summary.files[_NAMED:]):
         sources.append(f"{others:,} from other files")

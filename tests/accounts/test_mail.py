@@ -48,7 +48,7 @@ def test_a_password_that_smtp_cannot_encode_stays_out_of_the_log(monkeypatch, ca
         smtp.user, smtp.password = "carryover", "gr\u00fcn-and-private"
         smtp.auth("PLAIN", smtp.auth_plain)
 
-    monkeypatch.setattr(mail, "send_mail", log_in)
+    monkeypatch.setattr(mail.EmailMessage, "send", log_in)
     assert not mail.send(NEW["email"], "Reset", "reset", link="/")
     assert "and-private" not in caplog.text
     assert "ASCII" in caplog.text

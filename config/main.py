@@ -25,6 +25,7 @@ CLIENT_COMMANDS: dict[str, str] = {
     "knowledge": "knowledge:knowledge",
     "login": "login:login",
     "map": "map:map_code",
+    "check": "check:check",
     "mcp": "bridge.command:mcp",
     "memories": "memories:memories",
     "projects": "projects:projects",

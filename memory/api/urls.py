@@ -20,6 +20,7 @@ from memory.api import (
     briefings,
     code_maps,
     documents,
+    drift,
     exports,
     files,
     findings,
@@ -49,6 +50,7 @@ TOPICS = [
     imports,
     exports,
     code_maps,
+    drift,
 ]
 
 View = Callable[..., HttpResponseBase]

@@ -2,11 +2,10 @@
 
 import os
 import posixpath
-import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from memory.cli.failures import Failure
+from memory.cli.git import Git
 from memory.cli.picked_files import Picked
 from memory.formats.instruction_files import (
     AGENT_FOLDERS,
@@ -22,32 +21,16 @@ _MOST_HOPS = 10
 
 
 def pick_checkout(folder: Path) -> Picked:
-    root = Path(_git(folder, "rev-parse", "--show-toplevel").removesuffix("\n")).resolve()
-    return _Checkout(root).pick()
-
-
-def _git(folder: Path, *arguments: str) -> str:
-    # A checkout's own settings could name a program as its monitor.
-    command = ["git", "-C", str(folder), "-c", "core.fsmonitor=false", *arguments]
-    try:
-        done = subprocess.run(command, capture_output=True, check=False)
-    except OSError:
-        raise Failure("--checkout needs git: install it, or name the files to import.") from None
-    if done.returncode:
-        cause = done.stderr.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ")
-        raise Failure(
-            f"Git cannot read {folder.absolute()} ({cause}): name a checkout, or the files to import."
-        )
-    return os.fsdecode(done.stdout)
+    return _Checkout(Git(folder, "name the files to import")).pick()
 
 
 class _Checkout:
-    def __init__(self, root: Path) -> None:
-        self._root = root
-        entries = (entry.partition("\t") for entry in _git(root, "ls-files", "--stage", "-z").split("\0"))
+    def __init__(self, git: Git) -> None:
+        self._git, self._root = git, git.root
+        entries = (entry.partition("\t") for entry in git.fields("ls-files", "--stage"))
         # Git lists a deleted file until that is staged, and `connect` deletes an earlier release's rules.
-        deleted = set(_git(root, "ls-files", "--deleted", "-z").split("\0"))
-        modes = {name: about.partition(" ")[0] for about, _, name in entries if name and name not in deleted}
+        deleted = set(git.fields("ls-files", "--deleted"))
+        modes = {name: about.partition(" ")[0] for about, _, name in entries if name not in deleted}
         self._tracked = modes.keys()
         self._picked = Picked()
         self._seen: set[str] = set()
@@ -136,7 +119,7 @@ class _Checkout:
                 f"the other Markdown in {folder}",
                 "it is no place for the checkout's rules. Name it to import it",
             )
-        untracked = _git(self._root, "ls-files", "--others", "--exclude-standard", "-z").split("\0")
+        untracked = self._git.fields("ls-files", "--others", "--exclude-standard")
         for name in filter(is_instruction_file, untracked):
             self._pass_over(name, "git does not track it")
 

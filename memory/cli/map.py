@@ -6,9 +6,8 @@ from typing import Any
 import click
 
 from memory.cli.client import segment
-from memory.cli.failures import Failure
+from memory.cli.drift import Doubt, accept_option, judge, show_doubts
 from memory.cli.options import Remote, example, remote_options
-from memory.cli.review import Item, subject
 from memory.cli.tables import progress_bar
 from memory.cli.terminal import counted, one_line, say, show, show_json, warn
 from memory.rules import paths
@@ -26,9 +25,7 @@ from memory.rules import paths
 @click.option("--name", metavar="REPO", help="The map's name in the project. By default, the folder's.")
 @click.option("--dry-run", is_flag=True, help="Upload nothing. Needs no server or key.")
 @click.option("--check", is_flag=True, help="Store nothing, and exit 1 on drift. A read key is enough.")
-@click.option(
-    "--accept", metavar="ID", multiple=True, help="A memory's id or a file's path that --check lets pass."
-)
+@accept_option
 @remote_options
 def map_code(
     remote: Remote, folder: Path, name: str | None, dry_run: bool, check: bool, accept: Sequence[str]
@@ -57,46 +54,14 @@ def map_code(
     reply = client.call("PUT", f"{place}/code/{segment(repo)}", {**_parse(root), "dryRun": check}).data
     _present(remote, {**reply["map"], "drift": reply["drift"]} if check else reply["map"])
     warn(reply["warnings"])
-    _show_drift(remote, reply["drift"], accept)
+    doubts = [Doubt(item, [item["detail"]]) for item in reply["drift"]]
+    show_doubts(remote, "This change puts in doubt:", doubts, accept)
     if check:
-        _judge(reply, accept)
+        if reply["changed"] and reply["version"] == 1:
+            warn([f'No map named "{repo}" is stored, so there is nothing to compare with. See --name.'])
+        say(f"{judge(doubts, accept)} Nothing was stored.")
     else:
         say(f"Stored under code/{repo}/." if reply["changed"] else f"code/{repo}/ is already up to date.")
-
-
-def _names(ref: str, item: Item) -> bool:
-    """An id needs the 8 characters that are shown, so that an empty variable accepts nothing."""
-    if item["memory"] is None:
-        return bool(ref == item["path"])
-    return bool(item["memory"]["id"].startswith(ref.lower()) and len(ref) >= len(subject(item)[0]))
-
-
-def _is_accepted(item: Item, accept: Sequence[str]) -> bool:
-    return any(_names(ref, item) for ref in accept)
-
-
-def _show_drift(remote: Remote, drift: Sequence[Item], accept: Sequence[str]) -> None:
-    tell = say if remote.as_json else show
-    if drift:
-        tell("This change puts in doubt:")
-    for item in drift:
-        accepted = " (accepted)" if _is_accepted(item, accept) else ""
-        tell("  " + one_line(" ".join(subject(item)) + accepted))
-        tell("    " + one_line(item["detail"]))
-
-
-def _judge(reply: Mapping[str, Any], accept: Sequence[str]) -> None:
-    drift = reply["drift"]
-    if reply["changed"] and reply["version"] == 1:
-        warn([f'No map named "{reply["repo"]}" is stored, so there is nothing to compare with. See --name.'])
-    unused = (ref for ref in accept if not any(_names(ref, item) for item in drift))
-    warn(f'--accept "{ref}" names nothing that is in doubt.' for ref in unused)
-    if failing := [item for item in drift if not _is_accepted(item, accept)]:
-        raise Failure(
-            f"{counted(len(failing), 'item')} in doubt. Update what is out of date, or let each pass, "
-            f"as in --accept {subject(failing[0])[0]}."
-        )
-    say(f"{'All drift is accepted' if drift else 'No drift'}. Nothing was stored.")
 
 
 def _parse(root: Path) -> Mapping[str, Any]:

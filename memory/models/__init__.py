@@ -6,7 +6,7 @@ from memory.models.file import FileRevision, KnowledgeFile
 from memory.models.finding import Finding
 from memory.models.memory import Confirmation, Fact, Memory, Revision
 from memory.models.receipt import LastSent, Receipt
-from memory.models.review import Decision, Flag, Pair
+from memory.models.review import Decision, Flag, LostName, Pair
 from memory.models.scope import AllowedSecret, Scope
 from memory.models.vector import StoredVector
 
@@ -23,6 +23,7 @@ __all__ = [
     "Flag",
     "KnowledgeFile",
     "LastSent",
+    "LostName",
     "Memory",
     "Pair",
     "Receipt",

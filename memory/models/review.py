@@ -4,6 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.models import ApiKey, User, choices
+from memory.models.file import KnowledgeFile
 from memory.models.memory import Memory
 from memory.models.scope import Scope
 from memory.rules.limits import RUN_CHARS
@@ -54,3 +55,24 @@ class Pair(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["scope", "first", "second"], name="one_pair")]
         indexes = [models.Index(fields=["scope", "second"], name="pair_by_second")]
+
+
+class LostName(models.Model):
+    """`carryover check` found that a memory or file names something which a checkout no longer has."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    scope = models.ForeignKey(Scope, models.CASCADE, related_name="lost_names")
+    memory = models.ForeignKey(Memory, models.CASCADE, null=True, related_name="+")
+    file = models.ForeignKey(KnowledgeFile, models.CASCADE, null=True, related_name="+")
+    first_commit = models.CharField(max_length=64)
+    repo = models.TextField()
+    kind = models.CharField(max_length=16)
+    name = models.TextField()
+    written = models.TextField()
+    in_paths = models.BooleanField()
+    renamed_to = models.TextField(blank=True)
+    rewritten = models.TextField(blank=True)
+
+    @property
+    def subject_id(self) -> str:
+        return str(self.memory_id or self.file_id)

@@ -1,13 +1,16 @@
-"""Which routes, models and components a text names that the code no longer has."""
+"""What a text names that the code no longer has: by the code maps, or as `carryover check` reported."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from memory.rules.checkout_names import NameKind, names_in
 from memory.rules.map_changes import EntryKind, Vanished, entry_key, route_key
 from memory.rules.map_shape import MapData
 from memory.rules.search.terms import UNSPACED
+
+REPORTED = 0
 
 _PARAMETER = "{}"
 # A path stands alone or after a host. After a plain word, as in `src/login`, it is a file's.
@@ -25,15 +28,42 @@ class RepoMap(NamedTuple):
 
 
 class Mention(NamedTuple):
-    """`written` is how the text spells it. `version` is that of the first map without it."""
+    """`written` is how the text spells it. `version` is that of the first map without it, or `REPORTED`."""
 
-    kind: EntryKind
+    kind: EntryKind | NameKind
     name: str
     written: str
     repo: str
     file: str
     version: int
     resembles: str | None
+    # What git's rename puts in the place of `written`, and whether that is one of the memory's `paths`.
+    rewritten: str = ""
+    in_paths: bool = False
+
+    @property
+    def outcome(self) -> str:
+        if not self.resembles:
+            return ""
+        return (
+            f"Git renamed it to {self.resembles}."
+            if self.version == REPORTED
+            else f"{self.resembles} appeared in its place."
+        )
+
+
+def still_named(reported: Sequence[Mention], text: str, patterns: Sequence[str]) -> list[Mention]:
+    """An edit takes a reported name out of the queue, and its Undo puts it back."""
+    named = {(found.command, found.written) for found in names_in(text)} if reported else set()
+    return [
+        gone
+        for gone in reported
+        if (gone.written in patterns if gone.in_paths else (_command(gone), gone.written) in named)
+    ]
+
+
+def _command(gone: Mention) -> str | None:
+    return gone.kind if gone.kind in (NameKind.TARGET, NameKind.SCRIPT) else None
 
 
 class Drift:

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from typing import Any
 
 from memory.rules.briefing import Document, Entry
+from memory.rules.checkout_names import with_paths_replaced
 from memory.rules.drift import Mention
 from memory.rules.text import digest
 from memory.rules.vocabulary import Reason
@@ -85,13 +87,39 @@ class Item:
     def verdicts(self) -> Sequence[Verdict]:
         if self.pairs_a_note:
             return _WITH_NOTES[len(self.notes)]
+        if self.renamed:
+            return (Verdict.ACCEPT, *_VERDICTS[self.reason])
         # A file is edited in its own editor.
         return _VERDICTS[self.reason] if self.entries else [Verdict.KEEP]
+
+    @property
+    def vanished(self) -> list[Mention]:
+        """Each name once, in however many ways the text spells it."""
+        return list({(gone.repo, gone.kind, gone.name): gone for gone in self.mentions}.values())
+
+    @cached_property
+    def renamed(self) -> dict[str, Any]:
+        """The memory's fields with git's renames made. Empty if there are none."""
+        if not isinstance(self.subject, Entry) or not any(gone.rewritten for gone in self.mentions):
+            return {}
+        in_text, in_paths = (
+            {
+                gone.written: gone.rewritten
+                for gone in self.mentions
+                if gone.rewritten and gone.in_paths == side
+            }
+            for side in (False, True)
+        )
+        return {
+            "title": with_paths_replaced(self.subject.title, in_text),
+            "content": with_paths_replaced(self.subject.content, in_text),
+            "paths": [in_paths.get(pattern, pattern) for pattern in self.subject.paths],
+        }
 
     @cached_property
     def key(self) -> str:
         """Names the item for as long as its texts and evidence stay as they are."""
         texts = sorted((entry.id, entry.title, entry.content, *entry.paths) for entry in self.entries)
         file = [self.subject.id, self.subject.text] if isinstance(self.subject, Document) else []
-        gone = sorted((m.repo, m.name, m.version) for m in self.mentions)
+        gone = sorted((m.repo, m.name, m.version) for m in self.vanished)
         return digest(ascii((self.reason.value, texts, file, list(self.flag_ids), gone)))[:32]

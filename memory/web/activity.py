@@ -43,6 +43,7 @@ _NOUNS = {
     "memory": ("", "a memory", "memories"),
     "knowledgefile": ("", "a file", "files"),
     "finding": ("the finding", "a finding", "findings"),
+    "lostname": ("the lost name", "a name that a checkout lost", "names that a checkout lost"),
     "codemap": ("the repository", "a repository", "repositories"),
     "flag": ("", "a memory", "memories"),
     "decision": ("the review of", "a review", "reviews"),

@@ -52,7 +52,7 @@ class VanishedName(Reply):
     kind: str
     name: str
     repo: str
-    resembles: Annotated[str | None, stated("What appeared in its place: a hint, not proof.")]
+    resembles: Annotated[str | None, stated("What appeared in its place, or git's new name for it.")]
 
 
 class ReviewItem(Reply):
@@ -68,7 +68,7 @@ class ReviewItem(Reply):
         via(lambda project: project and project.short_id),
     ]
     flags: list[FlagJson]
-    vanished: Annotated[list[VanishedName], at("item.mentions")]
+    vanished: Annotated[list[VanishedName], at("item.vanished")]
 
 
 class ReviewList(Reply):

@@ -206,6 +206,8 @@ GET       ~/code                        read
 GET       ~/code/web                    read
 PUT,DELETE ~/code/web                   write       map
 PUT?      ~/code/web?dryRun=true        read        map
+GET       ~/drift/texts                 read
+POST      ~/drift                       write       drift
 """
 
 TOOLS = """
@@ -250,6 +252,11 @@ BODIES = {
     "upload": {"file": b"# New\nA new fact"},
     "hold": {"holdLearned": True},
     "rules-source": {"rulesSource": True},
+    "drift": {
+        "firstCommit": "a" * 40,
+        "repo": "web",
+        "names": [{"text": "{memory}", "kind": "file", "name": "old.py", "written": "old.py"}],
+    },
     "map": {"routes": [{"path": "/new"}]},
     "list-tools": {"jsonrpc": "2.0", "id": 1, "method": "tools/list"},
 }

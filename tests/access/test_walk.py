@@ -31,6 +31,8 @@ class Walk:
     def fill(self, value, rule, **more):
         if isinstance(value, list):
             return [self.fill(each, rule, **more) for each in value]
+        if isinstance(value, dict):
+            return {name: self.fill(each, rule, **more) for name, each in value.items()}
         if isinstance(value, bytes):
             return SimpleUploadedFile("new.md", value)
         return value.format(**self.ids[rule.place or "project"], **more) if isinstance(value, str) else value

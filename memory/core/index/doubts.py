@@ -6,7 +6,8 @@ from itertools import chain
 
 from memory.models import Scope
 from memory.rules.briefing import Correction, Document, Entry
-from memory.rules.drift import Drift, Mention, RepoMap
+from memory.rules.checkout_names import NameKind
+from memory.rules.drift import REPORTED, Drift, Mention, RepoMap, still_named
 from memory.rules.review import Item
 from memory.rules.vocabulary import Reason
 
@@ -24,6 +25,7 @@ class DoubtIndex:
         # The keys of the drifted items that are still true.
         self.kept: set[str] = set()
         self._drift = Drift([])
+        self._reported: dict[str, list[Mention]] = {}
         self._mentions: dict[tuple[str, int], list[Mention]] = {}
 
     def load_decisions(self, scope: Scope) -> None:
@@ -39,12 +41,25 @@ class DoubtIndex:
     def load_maps(self, scope: Scope) -> None:
         self._drift, self._mentions = Drift(stored_maps(scope)), {}
 
+    def load_reports(self, scope: Scope) -> None:
+        reported = defaultdict(list)
+        for row in scope.lost_names.order_by("repo", "name", "written", "in_paths"):
+            named = (NameKind(row.kind), row.name, row.written, row.repo)
+            gone = Mention(*named, "", REPORTED, row.renamed_to or None, row.rewritten, row.in_paths)
+            reported[row.subject_id].append(gone)
+        self._reported, self._mentions = dict(reported), {}
+
+    def _read(self, subject: Entry | Document) -> list[Mention]:
+        patterns = subject.paths if isinstance(subject, Entry) else ()
+        mapped = self._drift.mentions(subject.text) if self._drift else []
+        return mapped + still_named(self._reported.get(subject.id, ()), subject.text, patterns)
+
     def drifted(self, *subjects: Iterable[Entry | Document]) -> list[Item]:
         """Those that name something which has vanished. Each version is read once."""
         known, self._mentions, items = self._mentions, {}, []
-        for subject in chain(*subjects) if self._drift else ():
+        for subject in chain(*subjects) if self._drift or self._reported else ():
             key = (subject.id, subject.version)
-            self._mentions[key] = known[key] if key in known else self._drift.mentions(subject.text)
+            self._mentions[key] = known[key] if key in known else self._read(subject)
             if self._mentions[key]:
                 items.append(Item(Reason.DRIFT, subject, mentions=self._mentions[key]))
         return sorted(items, key=lambda item: item.subject.id)

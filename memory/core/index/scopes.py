@@ -12,7 +12,7 @@ from accounts.direct_sql import execute
 from memory.core.index.doubts import DoubtIndex
 from memory.core.index.entries import EntryIndex
 from memory.core.index.files import FileIndex
-from memory.models import CodeMap, Decision, Finding, Flag, KnowledgeFile, Memory, Scope
+from memory.models import CodeMap, Decision, Finding, Flag, KnowledgeFile, LostName, Memory, Scope
 from memory.rules.vocabulary import LIVE_FINDING_STATUSES, FindingStatus
 
 if TYPE_CHECKING:
@@ -46,6 +46,7 @@ class ScopeIndex:
             self._load_findings(scope)
             self.doubts.load_decisions(scope)
             self.doubts.load_maps(scope)
+            self.doubts.load_reports(scope)
         elif self.version < scope.version:
             changed = [(subject, UUID(str(pk))) for subject, pk in execute(_CHANGED, scope.pk, self.version)]
             subjects = {subject for subject, _ in changed}
@@ -56,6 +57,8 @@ class ScopeIndex:
                 self._load_findings(scope)
             if subjects & {Flag._meta.model_name, Decision._meta.model_name}:
                 self.doubts.load_decisions(scope)
+            if LostName._meta.model_name in subjects:
+                self.doubts.load_reports(scope)
             if CodeMap._meta.model_name in subjects:
                 self.doubts.load_maps(scope)
         self.entries.drop_expired(timezone.now())

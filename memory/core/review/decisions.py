@@ -65,7 +65,11 @@ def decide(
                 fields = {} if verdict == Verdict.KEEP else clean_fields(**given)
                 if own and (verdict == Verdict.EDIT or fields != fields_of(own[0], fields)):
                     require(actor, own[0].scope, Need.WRITE)
-                if verdict == Verdict.ACCEPT:
+                if verdict == Verdict.ACCEPT and item.renamed:
+                    # Whoever has a write key can report any rename.
+                    require(actor, own[0].scope, Need.WRITE)
+                    fields |= clean_fields(**item.renamed)
+                elif verdict == Verdict.ACCEPT:
                     fields["content"] = _correction(actor, item, flag_id)
                     fields = retitled(own[0], fields, corrected=True)
                 _carry_out(change, item, own, verdict, fields, not_secret)

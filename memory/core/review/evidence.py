@@ -40,7 +40,7 @@ class Case:
             case Reason.CONFLICT:
                 return "The two say nearly the same, but differ in a path, number, name or negation."
             case Reason.DRIFT:
-                return " ".join(map(what_vanished, self.item.mentions))
+                return " ".join(map(what_vanished, self.item.vanished))
             case Reason.DUPLICATE:
                 return "The two say the same in nearly the same words."
             case Reason.LEARNED:
@@ -54,8 +54,7 @@ def _reported(flag: Flag) -> str:
 
 
 def what_vanished(mention: Mention) -> str:
-    hint = f" {mention.resembles} appeared in its place." if mention.resembles else ""
-    return f"The {mention.kind} {mention.name} is no longer in {mention.repo}.{hint}"
+    return f"The {mention.kind} {mention.name} is no longer in {mention.repo}. {mention.outcome}".rstrip()
 
 
 def cases(actor: Actor, queued: Sequence[Queued]) -> list[Case]:

@@ -12,7 +12,8 @@ from memory.formats.export import shape
 from memory.models import Action, CodeMap, Decision, Flag, Memory, Scope
 from memory.rules import paths
 from memory.rules.briefing import Document, DocumentKind, Entry
-from memory.rules.drift import Drift
+from memory.rules.checkout_names import NameKind
+from memory.rules.drift import REPORTED, Drift, Mention
 from memory.rules.review import Item
 from memory.rules.text import digest, paths_key
 from memory.rules.vocabulary import Reason, Status
@@ -35,7 +36,7 @@ def _describe(scope: Scope, item: Item) -> shape.Kept:
     return shape.Kept.model_construct(
         reason=item.reason.value,
         subjects=[_subject(scope, subject) for subject in subjects],
-        vanished=[shape.Gone(repo=m.repo, name=m.name, version=m.version) for m in item.mentions],
+        vanished=[shape.Gone(repo=m.repo, name=m.name, version=m.version) for m in item.vanished],
     )
 
 
@@ -61,7 +62,7 @@ def store_kept(change: Change, scope: Scope, records: Sequence[shape.Kept]) -> i
     decisions, missed = [], 0
     for record in records:
         found = [text for subject in record.subjects if (text := texts.get(repr(subject)))]
-        item = _item(Reason(record.reason), found, drift)
+        item = _item(record, found, drift)
         if item is None or _describe(scope, item).vanished != record.vanished:
             missed += 1
         elif item.key not in known:
@@ -94,10 +95,17 @@ def _texts(actor: Actor, scope: Scope) -> list[Entry | Document]:
     return texts
 
 
-def _item(reason: Reason, texts: Sequence[Entry | Document], drift: Drift) -> Item | None:
+def _item(record: shape.Kept, texts: Sequence[Entry | Document], drift: Drift) -> Item | None:
+    reason = Reason(record.reason)
     match texts:
         case [subject] if reason == Reason.DRIFT:
-            return Item(reason, subject, mentions=drift.mentions(subject.text))
+            # Reports are not exported. The decision waits for the next one, and needs only the names.
+            reported = [
+                Mention(NameKind.FILE, gone.name, gone.name, gone.repo, "", REPORTED, None)
+                for gone in record.vanished
+                if gone.version == REPORTED
+            ]
+            return Item(reason, subject, mentions=drift.mentions(subject.text) + reported)
         case [Entry() as first, Entry() as second] if reason != Reason.DRIFT:
             return Item(reason, first, second)
     return None

@@ -159,7 +159,7 @@ class Subject(Record):
 class Gone(Record):
     repo: str
     name: str
-    version: Version
+    version: Version | Literal[0]
 
 
 class Kept(Record):

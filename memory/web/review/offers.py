@@ -31,7 +31,7 @@ _OFFERS = {
         Offer(Verdict.KEEP_SECOND, "Keep the second", "2"),
         _KEEP_BOTH,
     ),
-    Reason.DRIFT: (_EDIT, _ARCHIVE, _STILL_TRUE),
+    Reason.DRIFT: (Offer(Verdict.ACCEPT, "Accept the rename", "a"), _EDIT, _ARCHIVE, _STILL_TRUE),
     Reason.DUPLICATE: (_MERGE, _KEEP_BOTH),
     Reason.LEARNED: (_APPROVE, _EDIT._replace(label="Edit and approve"), _ARCHIVE),
     Reason.STALE: (_STILL_TRUE, _EDIT, _ARCHIVE),
@@ -53,7 +53,7 @@ def bulk_offers(items: Iterable[Item]) -> list[Offer]:
 
 def offers_for(actor: Actor, case: Case) -> list[Offer]:
     possible = set(allowed_verdicts(actor, case.item))
-    if not any(flag.correction for flag in case.flags):
+    if case.item.reason == Reason.FLAGGED and not any(flag.correction for flag in case.flags):
         possible.discard(Verdict.ACCEPT)
     offers = (*_WITH_NOTES, _KEEP_BOTH) if case.item.pairs_a_note else _OFFERS[case.item.reason]
     return [offer for offer in offers if offer.verdict in possible]

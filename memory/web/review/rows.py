@@ -61,6 +61,14 @@ class Row:
         return len(self.case.flags) - len(self.reports)
 
     @property
+    def rename(self) -> Diff | None:
+        if not (memory := self.case.memory) or not (new := self.case.item.renamed):
+            return None
+        shown = ("title", "content") if memory.title not in (new["title"], memory.content) else ("content",)
+        before = [*(getattr(memory, field) for field in shown), *memory.paths]
+        return diff_lines("\n".join(before), "\n".join([*(new[field] for field in shown), *new["paths"]]))
+
+    @property
     def has_rival_corrections(self) -> bool:
         return sum(report.acceptable and report.correction is not None for report in self.reports) > 1
 

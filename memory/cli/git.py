@@ -1,0 +1,42 @@
+import os
+import subprocess
+from collections.abc import Collection
+from pathlib import Path
+
+from memory.cli.failures import Failure
+
+
+class Git:
+    """`instead` is what someone can do who has no git, or no checkout."""
+
+    def __init__(self, folder: Path, instead: str) -> None:
+        self.root, self._instead = folder, instead
+        self.root = Path(self.text("rev-parse", "--show-toplevel")).resolve()
+
+    def run(self, *arguments: str, given: str = "", fine: Collection[int] = (0,)) -> bytes:
+        # A checkout's own settings could name a program as its monitor, or to check signatures.
+        settings = ["-c", "core.fsmonitor=false", "-c", "log.showSignature=false"]
+        command = ["git", "-C", str(self.root), *settings, *arguments]
+        try:
+            # Unless told otherwise, git writes to a pipe after every commit.
+            env = {**os.environ, "GIT_FLUSH": "0"}
+            done = subprocess.run(
+                command, input=os.fsencode(given), capture_output=True, env=env, check=False
+            )
+        except OSError:
+            raise Failure(f"This needs git: install it, or {self._instead}.") from None
+        if done.returncode not in fine:
+            cause = done.stderr.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ")
+            raise Failure(
+                f"Git cannot read {self.root.absolute()} ({cause}): name a checkout, or {self._instead}."
+            )
+        return done.stdout
+
+    def text(self, *arguments: str, fine: Collection[int] = (0,)) -> str:
+        return os.fsdecode(self.run(*arguments, fine=fine)).removesuffix("\n")
+
+    def fields(
+        self, command: str, *arguments: str, given: str = "", fine: Collection[int] = (0,)
+    ) -> list[str]:
+        output = os.fsdecode(self.run(command, "-z", *arguments, given=given, fine=fine))
+        return list(filter(None, output.split("\0")))

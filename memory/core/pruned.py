@@ -46,11 +46,12 @@ class Restored:
 
 
 def list_pruned(actor: Actor, scope: Scope) -> QuerySet[Memory]:
-    """Those that are still in the archive, the last to go first."""
+    """Those that are still in the archive and have not expired there, the last to go first."""
     prunings = Event.objects.filter(subject_id=OuterRef("pk"), action=Action.PRUNE).order_by("-pk")
     return (
         reading.list_memories(actor, scope, status=Status.ARCHIVED, source=Source.MANUAL)
         .filter(archive_reason=ArchiveReason.PRUNED)
+        .exclude(expires_at__lte=timezone.now())
         .alias(pruned_at=Subquery(prunings.values("created_at")[:1]))
         .filter(pruned_at__gte=timezone.now() - timedelta(days=PRUNED_DAYS))
         .order_by("-pruned_at", "id")

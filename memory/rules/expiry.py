@@ -1,6 +1,7 @@
 """When a memory stops being true: reading that from text, and writing it the same way."""
 
 import re
+from collections.abc import Sequence
 from datetime import UTC, date, datetime, time
 
 from accounts.refusals import Invalid
@@ -13,7 +14,7 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _FORMS = "a date such as 2031-03-14, or a time with its zone, such as 2031-03-14T17:00Z"
 
 
-def clean_expiry(value: str | datetime, field: str = "expires_at") -> datetime | None:
+def clean_expiry(value: str | datetime, field: str = "expires_at", *, assume_utc: bool = False) -> datetime | None:
     """A date alone means the end of that day in UTC. None for `NEVER`, or an empty text."""
     text = str(value).strip()
     if text.lower() in ("", NEVER):
@@ -23,7 +24,9 @@ def clean_expiry(value: str | datetime, field: str = "expires_at") -> datetime |
             return datetime.combine(date.fromisoformat(text), _END_OF_DAY, UTC)
         moment = datetime.fromisoformat(text.upper())
         if moment.tzinfo is None:
-            raise Invalid.about(field, f"has no time zone. Give {_FORMS}.")
+            if not assume_utc:
+                raise Invalid.about(field, f"has no time zone. Give {_FORMS}.")
+            moment = moment.replace(tzinfo=UTC)
         return moment.astimezone(UTC).replace(microsecond=moment.microsecond // 1000 * 1000)
     except (ValueError, OverflowError):
         raise Invalid.about(field, f"must be {_FORMS}.") from None
@@ -38,6 +41,11 @@ def written(expiry: datetime | None) -> str:
         return moment.date().isoformat()
     exactness = "milliseconds" if moment.microsecond else "seconds" if moment.second else "minutes"
     return f"{moment.isoformat(timespec=exactness)}Z"
+
+
+def latest(expiries: Sequence[datetime | None]) -> datetime | None:
+    """Having none outlasts any."""
+    return max(filter(None, expiries)) if all(expiries) else None
 
 
 def has_passed(expiry: datetime | None, now: datetime) -> bool:

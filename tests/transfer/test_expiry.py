@@ -50,3 +50,8 @@ def test_a_mem0_record_keeps_its_own(admin, scope):
     assert any("keeps another expiry: 1" in warning for warning in again.warnings)
     with pytest.raises(Invalid, match="record 1: the expiry must be a date"):
         bring(admin, scope, [{"memory": "D", "expiration_date": "soon"}])
+
+
+def test_a_records_time_with_no_zone_is_in_utc(admin, scope):
+    bring(admin, scope, [{"memory": "A trial runs", "expiration_date": f"{DAY}T23:59:59.999123"}])
+    assert held(scope) == [("", END)]

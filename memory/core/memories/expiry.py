@@ -4,6 +4,7 @@ Keeping it from agents does not wait for this: the index and `visibility` go by 
 """
 
 import copy
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 from typing import Any
@@ -17,9 +18,10 @@ from accounts.refusals import Invalid
 from memory.core.access import Need, expiry_due
 from memory.core.changes import Change, writing
 from memory.core.memories import records, slots
+from memory.core.memories.fields import Fields
 from memory.core.storage import without_waiting
 from memory.models import Action, Memory, Scope
-from memory.rules.expiry import has_passed, written
+from memory.rules.expiry import has_passed, latest, written
 from memory.rules.vocabulary import ArchiveReason, Source, Status
 
 
@@ -43,6 +45,16 @@ def absorb(change: Change, existing: Memory, repeat: Memory) -> None:
         change.remarks.append(f"It keeps its expiry, {written(had)}.")
     else:
         change.remarks.append("It has no expiry, and a repeat does not give it one.")
+
+
+def taken_over(change: Change, kept: Memory, sources: Sequence[Memory]) -> Fields:
+    """For a memory that now stands for the texts of `sources`: it holds as long as any of them would have."""
+    end = latest([source.expires_at for source in sources])
+    if end == kept.expires_at:
+        return {}
+    now = f"holds until {written(end)}" if end else "has no expiry"
+    change.remarks.append(f"“{kept.title}” now {now}.")
+    return {"expires_at": end}
 
 
 def lift_if_passed(change: Change, memory: Memory) -> None:

@@ -10,7 +10,7 @@ from accounts.refusals import Forbidden, Invalid, StaleEdit
 from accounts.rights import Right
 from memory.core.access import Need, organization_scope, require
 from memory.core.changes import Change, in_chunks, writing
-from memory.core.memories import flags, records
+from memory.core.memories import expiry, flags, records
 from memory.core.memories.archiving import archive_active
 from memory.core.memories.editing import refuse_stale, rewrite
 from memory.core.memories.fields import Fields, clean_fields, fields_of, retitled, texts_in
@@ -124,7 +124,7 @@ def confirm(actor: Actor, memories: Sequence[Memory]) -> Outcome:
 
 
 def merge(actor: Actor, memories: Sequence[Memory]) -> Outcome:
-    """Keep the first, at the highest importance of them all, and archive the rest as superseded."""
+    """Keep the first, at their highest importance and latest expiry, and archive the rest as superseded."""
     with writing_memories(actor, Need.REVIEW, memories) as (change, memories):
         _require_active_manual(memories, "merged")
         if len(memories) < 2:
@@ -179,7 +179,11 @@ def _decide_note_pair(
                     f"Several of these notes would replace the text of “{item.entries[0].title}”. Choose one."
                 )
             records.supersede(change, [second], first)
-            rewrite(change, first, retitled(first, {"content": second.content}, corrected=True))
+            fields = retitled(first, {"content": second.content}, corrected=True)
+            # An agent that names no expiry has said nothing against the team's.
+            if second.expires_at:
+                fields |= expiry.taken_over(change, first, pair if item.reason == Reason.DUPLICATE else [second])
+            rewrite(change, first, fields)
         case Verdict.REJECT_NOTE | Verdict.APPROVE_FIRST:
             archive_active(change, [second])
         case Verdict.APPROVE_SECOND:
@@ -222,4 +226,5 @@ def _merge(change: Change, memories: Sequence[Memory], fields: Fields, not_secre
     kept, *others = memories
     importance = max((Importance(memory.importance) for memory in memories), key=lambda level: level.weight)
     records.supersede(change, others, kept)
-    rewrite(change, kept, {"importance": importance.value} | fields, not_secret=not_secret)
+    merged = {"importance": importance.value} | expiry.taken_over(change, kept, memories)
+    rewrite(change, kept, merged | fields, not_secret=not_secret)

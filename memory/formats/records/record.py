@@ -95,7 +95,8 @@ def _expiry(record: Record) -> datetime | None:
     if not given and isinstance(metadata := record.fields.get("metadata"), dict):
         given = Record(record.place, metadata).text("expiration_date")
     try:
-        return clean_expiry(given)
+        # Another program wrote the file, and cannot be asked for its zone.
+        return clean_expiry(given, assume_utc=True)
     except Invalid as refusal:
         raise Invalid(f"{record.place}: {refusal.naming('the expiry')}") from None
 

@@ -15,6 +15,7 @@ from memory.core.settings import configure
 from memory.core.transfer import imports
 from memory.core.undo import undo
 from memory.models import Event
+from tests.clock import DAY, move_clock
 from tests.factories import add_many, add_memory
 
 TAB = "/o/acme/p/shop/"
@@ -119,3 +120,13 @@ def test_more_pruning_takes_no_more_queries(client, admin, scope, lost):
     for _ in range(20):
         add_memory(admin, scope)
     assert queries() == few
+
+
+def test_one_that_expired_in_the_archive_is_neither_counted_nor_restored(admin, scope, monkeypatch):
+    configure(admin, scope, max_memories=10)
+    add_memory(admin, scope, expires_at=DAY)
+    lasting, *_ = [add_memory(admin, scope) for _ in range(11)]
+    assert pruned.summarize(admin, scope).count == 2
+    move_clock(monkeypatch)
+    assert pruned.summarize(admin, scope).titles == [lasting.title]
+    assert pruned.restore_pruned(admin, scope).memories == [lasting]

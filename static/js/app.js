@@ -3,12 +3,16 @@
   "use strict";
 
   const on = (type, listener) => document.addEventListener(type, listener);
+  const toasts = document.getElementById("status");
 
   function showError(text) {
     const toast = document.getElementById("error-toast").content.cloneNode(true);
     toast.querySelector("p").textContent = text;
-    document.getElementById("status").replaceChildren(toast);
+    toasts.replaceChildren(toast);
   }
+
+  // The page's end can be scrolled clear of a toast, however tall.
+  new ResizeObserver(() => document.documentElement.style.setProperty("--toasts", `${toasts.offsetHeight}px`)).observe(toasts);
 
   // A refusal that is meant to be swapped in is an HTML fragment. A whole error page, or a proxy's reply, is not.
   on("htmx:beforeSwap", ({ detail }) => {

@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from memory.core.memories.notes import remember
 from tests.browser.helpers import PHONE, assert_accessible, assert_fits
 from tests.clock import DAY
 from tests.factories import add_memory
@@ -25,3 +26,14 @@ def test_an_expiry_is_typed_shown_and_cleared(open_page, admin, scope):
     expires.fill("")
     save.click()
     expect(page.locator("#rows").get_by_text(f"until {DAY}")).to_have_count(0)
+
+
+def test_a_long_result_leaves_the_last_item_in_reach_on_a_phone(open_page, admin, agent, scope):
+    add_memory(admin, scope, title="The database " * 8, content="Production runs PostgreSQL 15")
+    remember(agent, scope, content="Production runs PostgreSQL 17", expires_at=DAY)
+    remember(agent, scope, content="Invoices go out on Mondays")
+    page = open_page(admin, "/o/acme/p/shop/review/", viewport=PHONE)
+    page.locator(".review-item [data-verdict=use_note]").click()
+    expect(page.locator("#status")).to_contain_text(f"now holds until {DAY}")
+    page.locator(".review-item [data-verdict=archive]").click()
+    expect(page.locator(".review-item")).to_have_count(0)

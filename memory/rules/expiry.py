@@ -14,7 +14,9 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _FORMS = "a date such as 2031-03-14, or a time with its zone, such as 2031-03-14T17:00Z"
 
 
-def clean_expiry(value: str | datetime, field: str = "expires_at", *, assume_utc: bool = False) -> datetime | None:
+def clean_expiry(
+    value: str | datetime, field: str = "expires_at", *, assume_utc: bool = False
+) -> datetime | None:
     """A date alone means the end of that day in UTC. None for `NEVER`, or an empty text."""
     text = str(value).strip()
     if text.lower() in ("", NEVER):

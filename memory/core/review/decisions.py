@@ -182,7 +182,9 @@ def _decide_note_pair(
             fields = retitled(first, {"content": second.content}, corrected=True)
             # An agent that names no expiry has said nothing against the team's.
             if second.expires_at:
-                fields |= expiry.taken_over(change, first, pair if item.reason == Reason.DUPLICATE else [second])
+                fields |= expiry.taken_over(
+                    change, first, pair if item.reason == Reason.DUPLICATE else [second]
+                )
             rewrite(change, first, fields)
         case Verdict.REJECT_NOTE | Verdict.APPROVE_FIRST:
             archive_active(change, [second])

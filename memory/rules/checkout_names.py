@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
+from memory.rules.drawn_trees import Drawn, drawn_in
 from memory.rules.search.terms import UNSPACED
 
 
@@ -23,6 +24,7 @@ class Named(NamedTuple):
     start: int
     command: NameKind | None = None
     quoted: bool = False
+    drawn: Drawn | None = None
 
 
 _LETTER = rf"[^\W{UNSPACED}]"
@@ -65,6 +67,15 @@ def names_in(text: str) -> Iterator[Named]:
 
 
 def _paths(text: str) -> Iterator[Named]:
+    taken: set[int] = set()
+    for drawn in drawn_in(text):
+        taken.update(range(drawn.start, drawn.start + len(drawn.written)))
+        if drawn.written.strip("./*…"):
+            yield Named(drawn.written, drawn.start, drawn=drawn)
+    yield from (named for named in _paths_in_prose(text) if named.start not in taken)
+
+
+def _paths_in_prose(text: str) -> Iterator[Named]:
     quoted = {found.start(1): found[1] for found in _QUOTED.finditer(text)}
     for start, written in quoted.items():
         # With spaces, or in a script that has none between its words.
@@ -107,7 +118,7 @@ def with_paths_replaced(text: str, replacements: Mapping[str, str]) -> str:
     """Whole names only: `lib/a.py` is left alone in `vendor/lib/a.py`, and in a URL."""
     pieces, done = [], 0
     for named in sorted(_paths(text), key=lambda named: named.start):
-        if named.written in replacements and named.start >= done:
+        if named.written in replacements and not named.drawn and named.start >= done:
             pieces += [text[done : named.start], replacements[named.written]]
             done = named.start + len(named.written)
     return "".join([*pieces, text[done:]])

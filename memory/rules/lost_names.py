@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from memory.rules import globs
 from memory.rules.checkout_names import Named, NameKind, has_extension, names_in
+from memory.rules.drawn_trees import Drawn
 
 
 class Lost(NamedTuple):
@@ -20,6 +21,7 @@ class Lost(NamedTuple):
     base: str = ""
     # It is one of a memory's `paths`.
     is_pattern: bool = False
+    is_drawn: bool = False
 
     @property
     def place(self) -> str:
@@ -29,7 +31,9 @@ class Lost(NamedTuple):
         return self.name if self.kind in (NameKind.FILE, NameKind.FOLDER) else ""
 
     def rewritten(self, renamed_to: str) -> str:
-        """The new name, in the manner of the old."""
+        """The new name, in the manner of the old. Empty in a drawn tree, where a person moves the line."""
+        if self.is_drawn:
+            return ""
         end = "/" * self.written.endswith("/")
         if self.is_pattern:
             pattern = renamed_to if self.kind == NameKind.GLOB else globs.literal(renamed_to)
@@ -94,6 +98,8 @@ class Checkout:
         if named.command:
             is_lost = self._lost_command(named.command, written, bases[0])
             return Lost(named.command, written, written) if is_lost else None
+        if named.drawn:
+            return self._drawn(named.drawn, bases)
         if written.startswith("/"):
             # Anything less is more likely a route.
             if not (has_extension(written) and written.count("/") > 1):
@@ -103,6 +109,19 @@ class Checkout:
         if re.search(r"[*{]", written):
             return self._glob(written, places)
         return self._path(named, places)
+
+    def _drawn(self, drawn: Drawn, bases: Sequence[str]) -> Lost | None:
+        whole = posixpath.normpath(posixpath.join(drawn.top, drawn.path))
+        places = [posixpath.join(base, whole) for base in bases]
+        if not any(posixpath.join(base, drawn.top) in self._now for base in bases):
+            # The top may be the checkout's own name.
+            places += [posixpath.join(base, drawn.path) for base in bases]
+        name = next((place for place in places if place in self._now or place in self._deleted), None)
+        name = name or next(self._deleted.ending_in(whole), None)
+        if not name or name in self._now or any(self._now.ending_in(whole)) or self._ends_at_a_file(name):
+            return None
+        kind = NameKind.FOLDER if name in self._deleted.folders else NameKind.FILE
+        return Lost(kind, name, drawn.written, is_drawn=True)
 
     def _ends_at_a_file(self, path: str) -> bool:
         """What lies behind a link, or in a submodule, is not this checkout's to know."""

@@ -57,6 +57,33 @@ def test_a_nested_file_names_things_from_its_folder():
     assert (above.name, above.rewritten("src/new.py")) == ("src/old.py", "../src/new.py")
 
 
+@pytest.mark.parametrize("top", [".", "shop/", "```tree", "It looks like this:"])
+@pytest.mark.parametrize("strokes", ["│├└─", "||`-"])
+def test_a_drawn_name_is_in_the_folder_that_it_hangs_from(top, strokes):
+    drawing = f"""{top}
+├── api
+│   ├── users/  # Replaces the Dockerfile
+│   ├── lib/
+│   └── ...
+│
+├── src/
+│   ├── config.py
+│   └── core/
+│       └── config.py
+└── web/app/
+    └── (shop)/
+""".translate(str.maketrans("│├└─", strokes))
+    lost = {gone.name: gone for gone in CHECKOUT.lost(drawing)}
+    assert lost.keys() == {"api/users", "Dockerfile", "src/config.py", "web/app", "web/app/(shop)"}
+    assert lost["src/config.py"].rewritten("etc/settings.py") == ""
+    assert with_paths_replaced(drawing, {"config.py": "settings.py"}) == drawing
+
+
+def test_a_drawing_may_start_at_any_folder():
+    lost = CHECKOUT.lost("src/  # The shop\n├── cart.ts\n├── main.ts\n└── lib/")
+    assert [gone.name for gone in lost] == ["web/src/cart.ts"]
+
+
 def test_a_pattern_is_lost_once_it_matches_nothing():
     lost = CHECKOUT.lost("", ["src/**", "lib/**", "*.coffee", "never/**", "!src/old.py", "src/old.py"])
     assert [gone.name for gone in lost] == ["lib/**", "*.coffee", "src/old.py"]

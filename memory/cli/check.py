@@ -1,6 +1,9 @@
 import json
+import math
 import posixpath
 from collections.abc import Sequence
+from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +16,7 @@ from memory.cli.review import Item
 from memory.cli.terminal import counted, one_line, say, show_json
 from memory.formats.instruction_files import governed_folder
 from memory.rules.checkout_names import NameKind
-from memory.rules.lost_names import Checkout, Lost
+from memory.rules.lost_names import Checkout, Lost, Outlived
 from memory.rules.paths import NAME_CHARS
 
 
@@ -67,7 +70,10 @@ def check(remote: Remote, folder: Path, since: str | None, report: bool, accept:
 
 def find_drift(history: History, texts: Sequence[Item]) -> list[Drifted]:
     checkout = Checkout(history.now, history.deleted, history.lost_command)
-    found = [(text, checkout.lost(text["text"], text["paths"], _folders(text))) for text in texts]
+    found = [
+        (text, checkout.lost(text["text"], text["paths"], _folders(text), _outlived(history, text)))
+        for text in texts
+    ]
     every = {lost for _, losses in found for lost in losses if lost.place}
     # What git ignores is made by a build, or by each developer.
     ignored = history.ignored({_as_git_asks(lost) for lost in every})
@@ -87,6 +93,11 @@ def _folders(text: Item) -> list[str]:
     """An instruction file names things from the folder that it governs, and links from its own."""
     file = text["originFile"] or ""
     return [governed_folder(file), posixpath.dirname(file)] if "/" in file else []
+
+
+def _outlived(history: History, text: Item) -> Outlived:
+    stored_at = datetime.fromisoformat(text["createdAt"]).timestamp() if text["createdAt"] else math.inf
+    return partial(history.outlived, text["originFile"], stored_at)
 
 
 def _as_git_asks(lost: Lost) -> str:

@@ -31,14 +31,17 @@ class History:
         self.now = Tree({path.rstrip("/") for path in listed} - set(missing))
         # The commit that deleted each file, newest first.
         self._deleted_in = dict.fromkeys(missing, _STAGED)
+        self._times: dict[str, float] = {}
+        self._added_in: dict[str, str] = {}
+        self._is_partial = since is not None
         self._manifests: set[tuple[str, str]] = set()
         self._commands: dict[tuple[NameKind, bool], FoldersByName] = {}
         self._renames: dict[str, dict[str, str]] = {}
-        raw = ["--raw", "--no-abbrev", "--no-renames", "--diff-filter=DM"]
+        raw = ["--raw", "--no-abbrev", "--no-renames", "--diff-filter=ADM"]
         # In a pull request, a merge brings in what the other branch deleted.
         commits = [self._base + "..HEAD"] if since else ["--diff-merges=first-parent", "HEAD"]
-        self._read(git.fields("log", *raw, "--format=%H %P", *commits, "--"))
-        self._read([_STAGED, *git.fields("diff-index", "--cached", *raw, self._base, "--")])
+        self._read(git.fields("log", *raw, "--format=%H %ct %P", *commits, "--"))
+        self._read([f"{_STAGED} inf", *git.fields("diff-index", "--cached", *raw, self._base, "--")])
         self._manifests |= {(path, f"HEAD:{path}") for path in listed if kind_defined_in(path)}
         self.deleted = Tree(path for path in self._deleted_in if path not in self.now.files)
 
@@ -67,15 +70,29 @@ class History:
         fields, commit, is_merge, by_merge = iter(output), "", False, set()
         for field in fields:
             if ":" not in field[:2]:
-                commit, is_merge = field.partition(" ")[0], field.count(" ") > 1
+                commit, time, *parents = field.split()
+                self._times[commit], is_merge = float(time), len(parents) > 1
                 continue
             path = next(fields)
+            if field[-1] == "A":
+                self._added_in[path] = commit
+                continue
             # A merge repeats its branch's deletions, but a rename is plainer in the commit that made it.
             if field[-1] == "D" and (path not in self._deleted_in or (path in by_merge and not is_merge)):
                 self._deleted_in[path] = commit
                 by_merge.add(path) if is_merge else by_merge.discard(path)
             if ("akefile" in path or path.endswith((".json", ".mk"))) and kind_defined_in(path):
                 self._manifests.add((path, field.split()[2]))
+
+    def outlived(self, origin_file: str | None, stored_at: float, place: str) -> bool:
+        """Whether a text is older than the loss of `place`. An imported one is as old as its file."""
+        if self._is_partial:
+            return True
+        added_in = self._added_in.get(origin_file or "")
+        written_at = min(stored_at, self._times[added_in]) if added_in else stored_at
+        inside = (file for file in self.deleted.files if file.startswith(f"{place}/"))
+        last = place if place in self.deleted.files else next(inside)
+        return self._times[self._deleted_in[last]] > written_at
 
     def identity(self) -> str:
         """The first commit, which every full clone shares whatever its folder is called."""

@@ -11,6 +11,9 @@ from memory.rules import globs
 from memory.rules.checkout_names import Named, NameKind, has_extension, names_in
 from memory.rules.drawn_trees import Drawn
 
+# Whether the text is older than the loss of this file or folder.
+Outlived = Callable[[str], bool]
+
 
 class Lost(NamedTuple):
     """A path's `name` runs from the checkout's root. `base` is the folder that `written` starts from."""
@@ -21,7 +24,8 @@ class Lost(NamedTuple):
     base: str = ""
     # It is one of a memory's `paths`.
     is_pattern: bool = False
-    is_drawn: bool = False
+    # Only a person can correct it: a line of a drawn tree, or a path with a blank to fill in.
+    by_hand: bool = False
 
     @property
     def place(self) -> str:
@@ -31,8 +35,8 @@ class Lost(NamedTuple):
         return self.name if self.kind in (NameKind.FILE, NameKind.FOLDER) else ""
 
     def rewritten(self, renamed_to: str) -> str:
-        """The new name, in the manner of the old. Empty in a drawn tree, where a person moves the line."""
-        if self.is_drawn:
+        """The new name, in the manner of the old."""
+        if self.by_hand:
             return ""
         end = "/" * self.written.endswith("/")
         if self.is_pattern:
@@ -87,13 +91,19 @@ class Checkout:
     def __init__(self, now: Tree, deleted: Tree, lost_command: Callable[[NameKind, str, str], bool]) -> None:
         self._now, self._deleted, self._lost_command = now, deleted, lost_command
 
-    def lost(self, text: str, patterns: Sequence[str] = (), folders: Sequence[str] = ()) -> list[Lost]:
+    def lost(
+        self,
+        text: str,
+        patterns: Sequence[str] = (),
+        folders: Sequence[str] = (),
+        outlived: Outlived = lambda _: False,
+    ) -> list[Lost]:
         """`folders` are those besides the root that its names may start from, nearest first."""
         bases = list(dict.fromkeys([*filter(None, folders), ""]))
-        in_text = (self._named(named, bases) for named in names_in(text))
+        in_text = (self._named(named, bases, outlived) for named in names_in(text))
         return list(dict.fromkeys(filter(None, [*in_text, *map(self._pattern, patterns)])))
 
-    def _named(self, named: Named, bases: Sequence[str]) -> Lost | None:
+    def _named(self, named: Named, bases: Sequence[str], outlived: Outlived) -> Lost | None:
         written = named.written
         if named.command:
             is_lost = self._lost_command(named.command, written, bases[0])
@@ -108,7 +118,12 @@ class Checkout:
         places = {posixpath.normpath(posixpath.join(base, written.lstrip("/"))): base for base in bases}
         if re.search(r"[*{]", written):
             return self._glob(written, places)
-        return self._path(named, places)
+        lost = self._path(named, places, outlived)
+        folder, blank, _ = written.partition("/[")
+        if lost or not blank:
+            return lost
+        lost = self._named(named._replace(written=f"{folder}/"), bases, outlived)
+        return lost and lost._replace(written=written, by_hand=True)
 
     def _drawn(self, drawn: Drawn, bases: Sequence[str]) -> Lost | None:
         whole = posixpath.normpath(posixpath.join(drawn.top, drawn.path))
@@ -121,7 +136,7 @@ class Checkout:
         if not name or name in self._now or any(self._now.ending_in(whole)) or self._ends_at_a_file(name):
             return None
         kind = NameKind.FOLDER if name in self._deleted.folders else NameKind.FILE
-        return Lost(kind, name, drawn.written, is_drawn=True)
+        return Lost(kind, name, drawn.written, by_hand=True)
 
     def _ends_at_a_file(self, path: str) -> bool:
         """What lies behind a link, or in a submodule, is not this checkout's to know."""
@@ -129,7 +144,7 @@ class Checkout:
             path = path.rpartition("/")[0]
         return bool(path)
 
-    def _path(self, named: Named, places: dict[str, str]) -> Lost | None:
+    def _path(self, named: Named, places: dict[str, str], outlived: Outlived) -> Lost | None:
         written, tail = named.written, posixpath.normpath(named.written)
         nearest_known = next((place for place in places if place in self._now or place in self._deleted), "")
         if nearest_known in self._now:
@@ -147,7 +162,11 @@ class Checkout:
         else:
             return None
         within = next(folder for folder in places.values() if not folder or name.startswith(f"{folder}/"))
-        if any(self._now.ending_in(tail, within if "/" in written else "")) or self._ends_at_a_file(name):
+        # Once src/ has moved into app/, `src/a.py` is out of date in an older text, and short in a newer one.
+        is_elsewhere = any(self._now.ending_in(tail, within if "/" in written else ""))
+        if is_elsewhere and not ("/" in written and name in places and outlived(name)):
+            return None
+        if self._ends_at_a_file(name):
             return None
         is_file = name in self._deleted.files and not written.endswith("/")
         if not is_file and name not in self._deleted.folders:

@@ -1,7 +1,7 @@
 from typing import Annotated
 
 from memory.wire.replies import Reply
-from memory.wire.values import stated
+from memory.wire.values import Time, stated
 
 
 class CheckedMemory(Reply):
@@ -16,6 +16,7 @@ class TextToCheck(Reply):
     text: str
     paths: list[str]
     origin_file: Annotated[str | None, stated("The file that it was imported from.")]
+    created_at: Annotated[Time | None, stated("Null for a file.")]
     still_true: Annotated[list[str], stated("The lost names that a reviewer has let stand.")]
 
 

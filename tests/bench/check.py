@@ -62,13 +62,15 @@ def main():
         installation = Installation(folder, XDG_CACHE_HOME=folder)
         key = installation.bootstrap()
         room = f"from memory.models import Scope; Scope.objects.update(max_memories={MEMORIES})"
-        installation.run("manage", "shell", "-c", room, check=True)
         with installation.serve() as server:
             installation.env |= {
                 "CARRYOVER_URL": server.url,
                 "CARRYOVER_API_KEY": key,
                 "CARRYOVER_PROJECT": "shop",
             }
+            # A project has no scope until it is first used.
+            installation.run("memories", "list", check=True)
+            installation.run("manage", "shell", "-c", room, check=True)
             installation.run("import", facts, check=True)
             items = json.loads(installation.run("check", repo, "--json").stdout)["items"]
             assert len(items) == MEMORIES // 10 + 1, len(items)

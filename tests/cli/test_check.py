@@ -103,6 +103,22 @@ def test_an_imported_file_names_things_from_its_folder(cli, check, repo):
     assert found(check("--json")) == {"web/cart.ts": "web/basket.ts"}
 
 
+def test_a_path_that_moved_deeper_is_lost_only_to_older_texts(cli, check, repo, admin, scope, monkeypatch):
+    def move_into_app(folder, year):
+        monkeypatch.setenv("GIT_COMMITTER_DATE", f"{year}-01-01T00:00:00Z")
+        (repo.folder / "app").mkdir(exist_ok=True)
+        repo.move(folder, f"app/{folder}")
+
+    move_into_app("lib", 2001)
+    repo.commit({"AGENTS.md": "# Layout\nSee lib/a.py and src/pay.py\n"})
+    ok(cli("import", "--checkout", repo.folder))
+    add_memory(admin, scope, content="Compare src/tax.py with web/")
+    move_into_app("src", 2002)
+    move_into_app("web", 2090)
+    assert found(check("--json")) == {"src/pay.py": "app/src/pay.py", "web": "app/web"}
+    assert found(check("--json", "--since", "HEAD~2")).keys() == {"src/pay.py", "src/tax.py", "web"}
+
+
 def test_since_keeps_to_what_the_branch_removed(check, repo, admin, scope):
     add_memory(admin, scope, content="src/pay.py, src/tax.py and lib/a.py")
     repo.commit({"lib/a.py": None})
@@ -194,4 +210,4 @@ def test_a_report_withdraws_only_what_it_looked_at(cli, check, repo, admin, agen
     repo.commit({"lib/a.py": "Back"})
     repo.git("clone", repo.folder, tmp_path / "second")
     assert "withdrew 1" in cli("check", tmp_path / "second", "--report").stderr
-    assert [item.is_note for item in drift(admin, scope)] == [True]
+    assert [item.subject.learned for item in drift(admin, scope)] == [True]

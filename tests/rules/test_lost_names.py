@@ -25,6 +25,7 @@ CHECKOUT = Checkout(Tree(NOW), Tree(DELETED), lambda *_: False)
         ("Settings are in src/config.py", "src/config.py"),
         ("Helpers go in lib/", "lib"),
         ("Compile lib/**/*.coffee first", "lib/**/*.coffee"),
+        ("Each goes in `api/users/[action]/`", "api/users"),
         ("Edit the Dockerfile", "Dockerfile"),
         ("Read `docs/My guide.md`", "docs/My guide.md"),
         ("Copy app/(shop)/[id]/page.tsx", "web/app/(shop)/[id]/page.tsx"),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any
 
 from accounts.actor import Actor
@@ -31,6 +32,7 @@ class Checkable:
     path: str | None = None
     paths: Sequence[str] = ()
     origin_file: str | None = None
+    created_at: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -58,8 +60,8 @@ def _checkable(subject: Entry | Document, still_true: list[str]) -> Checkable:
     if isinstance(subject, Document):
         path = paths.CONTEXT if subject.kind == DocumentKind.CONTEXT else paths.RULES
         return Checkable(subject.id, subject.text, still_true, path=path)
-    origin_file = subject.origin.file or None
-    return Checkable(subject.id, subject.text, still_true, subject, None, subject.paths, origin_file)
+    origin_file, created = subject.origin.file or None, datetime.fromtimestamp(subject.created, UTC)
+    return Checkable(subject.id, subject.text, still_true, subject, None, subject.paths, origin_file, created)
 
 
 def report(

@@ -116,7 +116,7 @@ def listed(row: dict[str, Any], scope: Scope, marks: Mapping[str, Marks]) -> Lis
 
 
 def remembered(outcome: Outcome) -> Remembered:
-    sentences = [what_became_of(outcome), *outcome.remarks]
+    sentences = [what_became_of(outcome)]
     if outcome.memory.expires_at and not outcome.duplicate:
-        sentences.append(f"It holds until {written(outcome.memory.expires_at)}.")
+        sentences.append(f"The note holds until {written(outcome.memory.expires_at)}.")
     return Remembered.of(outcome, message=" ".join(sentences))

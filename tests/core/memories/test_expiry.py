@@ -10,6 +10,7 @@ from memory.core.undo import undo
 from memory.models import Event, Memory
 from memory.rules.expiry import clean_expiry, written
 from memory.web.undo import what_was_undone
+from memory.wire.memories import remembered
 from tests.admin.helpers import stored
 from tests.clock import DAY, END, LATER_DAY, move_clock
 from tests.factories import add_memory, new_scope
@@ -110,3 +111,9 @@ def test_expired_notes_can_be_learned_again_and_do_not_pile_up(agent, scope, mon
     move_clock(monkeypatch)
     assert not notes.remember(agent, scope, content="Mirror 3 is down.").duplicate
     assert Memory.objects.filter(archive_reason="expired").count() == 2
+
+
+def test_the_reply_to_a_repeated_note_speaks_of_its_expiry_once(agent, scope):
+    notes.remember(agent, scope, content="Frozen", expires_at=DAY)
+    reply = remembered(notes.remember(agent, scope, content="Frozen", expires_at=LATER_DAY))
+    assert " ".join([reply.message, *reply.warnings]).count(LATER_DAY) == 1

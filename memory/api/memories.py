@@ -68,8 +68,8 @@ def create_memory(actor: Actor, scope: Scope, body: NewMemory) -> wire.MemoryCre
 
 
 @routes.on("GET", "/memories/{id}", BOTH)
-def get_memory(actor: Actor, scope: Scope, id: MemoryRef) -> wire.MemoryReply:
-    return wire.MemoryReply.of(memory=reading.get_memory(actor, scope, id))
+def get_memory(actor: Actor, scope: Scope, id: MemoryRef) -> wire.MemoryRead:
+    return wire.read(reading.get_memory(actor, scope, id), marks_in(actor, scope))
 
 
 @routes.on("PATCH", "/memories/{id}", BOTH)

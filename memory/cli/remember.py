@@ -5,7 +5,7 @@ import click
 from memory.cli.memories import category_option, expires_option, named, paths_option
 from memory.cli.options import Remote, example, remote_options
 from memory.cli.stdin import read_text
-from memory.cli.terminal import say, show
+from memory.cli.terminal import mark_labels, say, show
 
 
 @click.command(epilog=example('carryover remember "The cart needs 2 s to load" --run nightly-42'))
@@ -28,4 +28,5 @@ def _show(reply: dict[str, Any]) -> None:
     show(named(reply["memory"]))
     say(reply["message"])
     for other in reply.get("similar", ()):
-        say(f"Similar: {named(other)}")
+        labels = [*(["unreviewed"] if other.get("unreviewed") else []), *mark_labels(other)]
+        say(" ".join([f"Similar: {named(other)}", *(f"({label})" for label in labels)]))

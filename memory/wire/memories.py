@@ -47,6 +47,10 @@ class ListedMemory(Marked, MemoryJson):
     pass
 
 
+class MemoryRead(Reply):
+    memory: ListedMemory
+
+
 class MemoryList(Reply):
     memories: list[ListedMemory]
     count: int
@@ -74,7 +78,7 @@ class MemoryDeleted(Reply):
     id: Annotated[UUID, at("memory.id")]
 
 
-class Similar(LookAlike):
+class Similar(Marked, LookAlike):
     text: Annotated[
         str,
         stated(f"Its content, cut at {SIMILAR_CHARS} characters."),
@@ -115,8 +119,13 @@ def listed(row: dict[str, Any], scope: Scope, marks: Mapping[str, Marks]) -> Lis
     return ListedMemory.of(row | {"scope": scope, "marks": marks.get(str(row["id"]), UNMARKED)})
 
 
+def read(memory: Memory, marks: Mapping[str, Marks]) -> MemoryRead:
+    return MemoryRead.of(memory=ListedMemory.of(memory, marks=marks.get(str(memory.pk), UNMARKED)))
+
+
 def remembered(outcome: Outcome) -> Remembered:
     sentences = [what_became_of(outcome)]
     if outcome.memory.expires_at and not outcome.duplicate:
         sentences.append(f"The note holds until {written(outcome.memory.expires_at)}.")
-    return Remembered.of(outcome, message=" ".join(sentences))
+    similar = [Similar.of(entry, marks=outcome.marks.get(entry.id, UNMARKED)) for entry in outcome.similar]
+    return Remembered.of(outcome, similar=similar, message=" ".join(sentences))

@@ -69,8 +69,9 @@ def remember(
     elif known and str(known.pk) in visibility.withheld_notes(scope, index.snapshot(scopes)):
         warnings.append("That note is flagged, so no agent gets it until a reviewer decides.")
     warnings += budget_warnings(actor, scope)
+    marks = visibility.marks(scopes, index.snapshot(scopes)) if similar else {}
     return Outcome.of(
-        change, [stored], duplicate=known is not None, held=held, similar=similar, warnings=warnings
+        change, [stored], duplicate=known is not None, held=held, similar=similar, marks=marks, warnings=warnings
     )
 
 

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from memory.core.changes import Change
 from memory.models import Action, Memory
-from memory.rules.briefing import Entry
+from memory.rules.briefing import Entry, Marks
 
 
 @dataclass
@@ -23,6 +23,8 @@ class Outcome:
     duplicate: bool = False
     held: bool = False
     similar: list[Entry] = field(default_factory=list)
+    # By id, for a reply that gives their text.
+    marks: dict[str, Marks] = field(default_factory=dict)
     # The change's remarks are among the warnings too, which is where programs read them.
     remarks: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)

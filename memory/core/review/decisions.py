@@ -22,7 +22,7 @@ from memory.core.screening import refuse_secrets
 from memory.models import Action, Flag, Memory, Scope
 from memory.rules.briefing import Entry
 from memory.rules.review import Item, Verdict
-from memory.rules.text import paths_key
+from memory.rules.text import content_key, paths_key
 from memory.rules.vocabulary import ArchiveReason, Importance, Reason, Source, Status
 
 
@@ -192,9 +192,21 @@ def _decide_note_pair(
             archive_active(change, [first])
         case Verdict.KEEP:
             flags.close(change, scope.pk, item.reason, item.key, second)
+    if item.reason == Reason.CONFLICT and (answered := _answered_flags(scope, first, second, verdict)):
+        flags.close(change, scope.pk, Reason.FLAGGED, "", first, answered)
     approved = {note.id for note in item.approved_by(verdict)}
     for note in (memory for memory in pair if str(memory.pk) in approved):
         promote(change, note, clean_fields(importance=importance))
+
+
+def _answered_flags(scope: Scope, memory: Memory, note: Memory, verdict: Verdict) -> list[str]:
+    """`remember` tells an agent to flag what its note contradicts, and that must not take a second decision."""
+    waiting = scope.flags.filter(memory=memory, decision=None)
+    if verdict == Verdict.USE_NOTE and note.key_id:
+        return [str(flag.pk) for flag in waiting.filter(key=note.key_id, run=note.run)]
+    if verdict == Verdict.REJECT_NOTE:
+        return [str(f.pk) for f in waiting if content_key(f.correction, note.paths) == note.content_key]
+    return []
 
 
 def acceptable_corrections(actor: Actor, item: Item) -> QuerySet[Flag]:

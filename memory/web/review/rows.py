@@ -15,6 +15,7 @@ from memory.models import Flag, Memory, Scope
 from memory.rules.briefing import Document, DocumentKind
 from memory.rules.diffs import Diff, Span, diff_lines, mark_words
 from memory.rules.drift import Mention
+from memory.rules.text import title_from
 from memory.web.review.offers import Offer, offers_for
 from memory.web.review.references import reference_to
 from memory.web.scopes import scope_url
@@ -113,6 +114,12 @@ def _memory_texts(case: Case) -> list[Text]:
         mark_words(*texts) if case.related else [_mark_mentions(texts[0], case.item.mentions)]
         for texts in (titles, contents)
     ]
+    # Against a title that only repeats its content, every word of the other would count as a difference.
+    if case.related and sum(m.title == title_from(m.content) for m in memories) == 1:
+        marked[0] = [
+            content if m.title == m.content else [Span(m.title)]
+            for m, content in zip(memories, marked[1], strict=True)
+        ]
     return [
         Text(title, content, memory, _run_url(case.scope, memory.run))
         for memory, title, content in zip(memories, marked[0], marked[1], strict=True)

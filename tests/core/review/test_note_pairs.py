@@ -62,6 +62,30 @@ def test_the_agents_version_keeps_the_memory_and_its_history(reviewer, agent, sc
     assert [revision.content for revision in reading.list_revisions(reviewer, memory)] == [OLD]
 
 
+@pytest.mark.parametrize(
+    ("verdict", "correction", "left"),
+    [
+        (Verdict.USE_NOTE, "It is 17 now", 0),
+        (Verdict.USE_NOTE, "", 0),
+        (Verdict.REJECT_NOTE, NEW, 0),
+        (Verdict.REJECT_NOTE, "It runs MySQL", 1),
+    ],
+)
+def test_the_flag_that_remember_asks_for_takes_no_second_decision(
+    reviewer, agent, scope, verdict, correction, left
+):
+    memory = add_memory(reviewer, scope, content=OLD)
+    remember(agent, scope, content=NEW, run="one")
+    flag_memory(agent, scope, memory.short_id, reason="Another matter", run="two")
+    flag_memory(agent, scope, memory.short_id, reason="I looked", correction=correction, run="one")
+    waiting = scope.flags.filter(decision=None)
+    for _ in range(2):
+        outcome = decide(reviewer, queued(reviewer, scope)[1:], verdict)
+        assert (waiting.filter(run="one").count(), waiting.filter(run="two").count()) == (left, 1)
+        undo.undo(reviewer, str(outcome.batch))
+        assert waiting.count() == 2
+
+
 def test_a_rejected_note_stays_away(reviewer, agent, scope):
     add_memory(reviewer, scope, content=OLD)
     remember(agent, scope, content=NEW)

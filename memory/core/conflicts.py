@@ -29,7 +29,7 @@ def undecided_conflicts(scopes: Sequence[Scope], now: index.Snapshot) -> Conflic
     )
     kept = dict(decisions.values_list("item", "scope")) if items else {}
     sides: dict[str, list[Entry]] = defaultdict(list)
-    for first, second in (item.entries for item in items if item.key not in kept):
+    for first, second in (item.entries for item in items if not kept or item.key not in kept):
         sides[first.id].append(second)
         sides[second.id].append(first)
     conflicts = {
@@ -38,7 +38,8 @@ def undecided_conflicts(scopes: Sequence[Scope], now: index.Snapshot) -> Conflic
         if now.entry(pk)
     }
     # A decision stays where it was made when the two move, and undoing it there gives no new snapshot here.
-    if {kept[item.key] for item in items if item.key in kept} <= {scope.pk for scope in scopes}:
+    deciding = {kept[item.key] for item in items if item.key in kept} if kept else set()
+    if deciding <= {scope.pk for scope in scopes}:
         _UNDECIDED[now] = conflicts
     return conflicts
 

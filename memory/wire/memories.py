@@ -47,8 +47,8 @@ class ListedMemory(Marked, MemoryJson):
     pass
 
 
-class MemoryRead(Reply):
-    memory: ListedMemory
+class MemoryRead(Marked, MemoryReply):
+    pass
 
 
 class MemoryList(Reply):
@@ -120,7 +120,7 @@ def listed(row: dict[str, Any], scope: Scope, marks: Mapping[str, Marks]) -> Lis
 
 
 def read(memory: Memory, marks: Mapping[str, Marks]) -> MemoryRead:
-    return MemoryRead.of(memory=ListedMemory.of(memory, marks=marks.get(str(memory.pk), UNMARKED)))
+    return MemoryRead.of(memory=memory, marks=marks.get(str(memory.pk), UNMARKED))
 
 
 def remembered(outcome: Outcome) -> Remembered:

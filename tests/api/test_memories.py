@@ -19,7 +19,11 @@ def test_a_memory_is_added_read_edited_and_deleted(api, place):
     assert memory["scope"] == ("project" if place == SHOP else "organization")
     assert memory["createdAt"].endswith("Z")
     assert "École".encode() in api.get(url).content
-    assert ok(api.get(f"{place}/memories/{memory['id'][:8]}")) == {"memory": memory}
+    assert ok(api.get(f"{place}/memories/{memory['id'][:8]}")) == {
+        "memory": memory,
+        "marks": [],
+        "conflictsWith": [],
+    }
 
     edited = ok(api.patch(url, {"content": "New", "title": None, "version": 1}))
     assert edited["memory"].items() >= {"title": "École", "content": "New", "version": 2}.items()

@@ -20,7 +20,9 @@ def test_a_changed_fact_reaches_a_running_agent_after_one_click(
 
     def call(path, **body):
         method = "POST" if body else "GET"
-        reply = client.fetch(f"/api/v1/projects/shop/{path}", method=method, headers=headers, data=body or None)
+        reply = client.fetch(
+            f"/api/v1/projects/shop/{path}", method=method, headers=headers, data=body or None
+        )
         assert reply.ok, reply.text()
         return reply.json()
 
@@ -28,7 +30,7 @@ def test_a_changed_fact_reaches_a_running_agent_after_one_click(
     note = learned["memory"]["id"]
     assert [(near["text"], near["conflictsWith"]) for near in learned["similar"]] == [(OLD, [note])]
     call(f"memories/{fact.pk}/flags", reason="I looked", correction=correction, run="first")
-    assert call(f"memories/{fact.pk}")["memory"]["marks"] == ["disputed", "conflict"]
+    assert call(f"memories/{fact.pk}")["marks"] == ["disputed", "conflict"]
 
     briefing = call("briefing?run=next")["text"]
     assert f"disputed, conflicts with {note[:8]}] Database\n    {OLD}" in briefing
@@ -40,6 +42,12 @@ def test_a_changed_fact_reaches_a_running_agent_after_one_click(
     expect(page.get_by_role("heading", name="Nothing to review")).to_be_visible()
 
     heard = call("recall", run="next", prompt="go on")["text"]
-    assert (NEW in heard, OLD in heard, "disputed" in heard, "conflict" in heard) == (True, False, False, False)
+    assert (NEW in heard, OLD in heard, "disputed" in heard, "conflict" in heard) == (
+        True,
+        False,
+        False,
+        False,
+    )
+    assert f"Accepted by the team into a memory: {note[:8]}" in heard
     assert call("recall", run="next", prompt="go on")["text"] == ""
     assert [old["content"] for old in call(f"memories/{fact.pk}/revisions")["revisions"]] == [OLD]

@@ -9,7 +9,7 @@ from django.utils import timezone
 from memory.core import index, visibility
 from memory.core.changes import in_chunks
 from memory.models import FileRevision, KnowledgeFile, Memory, Revision, Scope
-from memory.rules import paths
+from memory.rules import paths, vocabulary
 from memory.rules.briefing import Entry, Mark, Marks
 from memory.rules.briefing.material import UNMARKED
 from memory.rules.expiry import has_passed
@@ -17,7 +17,7 @@ from memory.rules.recall.material import Change, Edit, File, Notice, Sent, Sourc
 from memory.rules.recall.pieces import pieces
 from memory.rules.recall.seen import GONE, Seen
 from memory.rules.search import passages
-from memory.rules.vocabulary import Status
+from memory.rules.vocabulary import ArchiveReason, Status
 
 # Of edits found, and of files compared, which takes two queries each. The rest wait for the next recall.
 _EDITS_AT_ONCE = 20
@@ -73,7 +73,7 @@ def corrections(
             found.tell_marks(had, marked, path)
     for ids in in_chunks([had.id for had in missing]):
         here = {"pk__in": ids, "scope__organization": scope.organization_id}
-        rows = Memory.objects.filter(**here).only("status", "expires_at")
+        rows = Memory.objects.filter(**here).only("status", "expires_at", "source", "archive_reason")
         changes = {str(memory.pk): _why_gone(memory) for memory in rows}
         for pk in ids:
             found.tell(changes.get(pk, Change.DELETED), seen[pk]._replace(mark=GONE, spans=()))
@@ -85,6 +85,8 @@ def _why_gone(memory: Memory) -> Change:
         return Change.DELETED
     if has_passed(memory.expires_at, timezone.now()):
         return Change.EXPIRED
+    if memory.source == vocabulary.Source.LEARNED and memory.archive_reason == ArchiveReason.SUPERSEDED:
+        return Change.ACCEPTED
     return Change.MOVED if memory.status == Status.ACTIVE else Change.ARCHIVED
 
 

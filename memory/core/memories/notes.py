@@ -71,7 +71,13 @@ def remember(
     warnings += budget_warnings(actor, scope)
     marks = visibility.marks(scopes, index.snapshot(scopes)) if similar else {}
     return Outcome.of(
-        change, [stored], duplicate=known is not None, held=held, similar=similar, marks=marks, warnings=warnings
+        change,
+        [stored],
+        duplicate=known is not None,
+        held=held,
+        similar=similar,
+        marks=marks,
+        warnings=warnings,
     )
 
 

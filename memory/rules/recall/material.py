@@ -88,6 +88,8 @@ class Change(StrEnum):
     CLEARED = "cleared"
     EDITED = "edited"
     HELD = "held"
+    # A note whose text a memory now has.
+    ACCEPTED = "accepted"
     ARCHIVED = "archived"
     EXPIRED = "expired"
     DELETED = "deleted"

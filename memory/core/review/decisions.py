@@ -200,7 +200,7 @@ def _decide_note_pair(
 
 
 def _answered_flags(scope: Scope, memory: Memory, note: Memory, verdict: Verdict) -> list[str]:
-    """`remember` tells an agent to flag what its note contradicts, and that must not take a second decision."""
+    """`remember` tells an agent to flag what its note contradicts. That takes no second decision."""
     waiting = scope.flags.filter(memory=memory, decision=None)
     if verdict == Verdict.USE_NOTE and note.key_id:
         return [str(flag.pk) for flag in waiting.filter(key=note.key_id, run=note.run)]

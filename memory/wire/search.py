@@ -1,5 +1,7 @@
 from typing import Annotated, Literal
 
+from pydantic import Field
+
 from memory.core.search.results import Hit, MemoryHit
 from memory.rules.paths import Kind, kind_of
 from memory.rules.search.excerpts import MOST_CHARS
@@ -78,5 +80,9 @@ def result_json(hit: Hit) -> MemoryResult | FileResult:
     return MemoryResult.of(hit) if isinstance(hit, MemoryHit) else FileResult.of(hit)
 
 
+# Without the tag, a finished result would be read again as the other kind.
+_Result = Annotated[MemoryResult | FileResult, Field(discriminator="type")]
+
+
 class SearchReply(SearchTotals):
-    results: Annotated[list[MemoryResult | FileResult], at("hits"), via(lambda hits: map(result_json, hits))]
+    results: Annotated[list[_Result], at("hits"), via(lambda hits: map(result_json, hits))]

@@ -27,6 +27,8 @@ class Draft:
     # What names it within its file: the headings above it, or a record's own title.
     section: str = ""
     expires_at: datetime | None = None
+    # Not a refusal, since a file may use such a field for something else.
+    has_unread_expiry: bool = False
 
 
 @dataclass(frozen=True)

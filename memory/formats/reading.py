@@ -54,7 +54,17 @@ def read_file(
     drafts = _within_slots(name, read_records(name, text, redactor))
     if not drafts:
         return Reading([], [f"{name} has no records, so there is nothing to import."])
-    return Reading(drafts, redactor.warnings)
+    return Reading(drafts, redactor.warnings + _unread_expiries(drafts))
+
+
+def _unread_expiries(drafts: list[Draft]) -> list[str]:
+    places = [draft.place for draft in drafts if draft.has_unread_expiry]
+    if not places:
+        return []
+    return [
+        f"Rows whose expiry is not a date such as 2030-01-31, and which will not expire: {len(places):,}. "
+        f"The first is {places[0]}."
+    ]
 
 
 def holds_records(name: str) -> bool:

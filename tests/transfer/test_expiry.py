@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from accounts.refusals import Invalid
 from memory.core.transfer import imports
 from tests.clock import DAY, END, LATER_DAY, move_clock
 from tests.factories import add_memory, new_scope
@@ -48,8 +47,13 @@ def test_a_mem0_record_keeps_its_own(admin, scope):
     again = bring(admin, scope, {"results": records})
     assert (again.created, held(scope)[0]) == ([], ("", END))
     assert any("keeps another expiry: 1" in warning for warning in again.warnings)
-    with pytest.raises(Invalid, match="record 1: the expiry must be a date"):
-        bring(admin, scope, [{"memory": "D", "expiration_date": "soon"}])
+
+
+@pytest.mark.parametrize("expiry", ["soon", 1_900_000_000])
+def test_an_expiry_that_is_no_date_is_named_and_the_row_arrives(admin, scope, expiry):
+    result = bring(admin, scope, [{"memory": "A trial runs"}, {"memory": "B is on leave", "expires": expiry}])
+    assert held(scope) == [("", None)] * 2
+    assert any("will not expire: 1" in warning and "record 2" in warning for warning in result.warnings)
 
 
 def test_a_records_time_with_no_zone_is_in_utc(admin, scope):

@@ -76,6 +76,7 @@ def read_record(record: Record, redactor: Redactor) -> Draft:
     if not title and not implied:
         title = squeeze(subject.replace("_", " "))
         title = title[:1].upper() + title[1:]
+    expiry = _expiry(record)
     return Draft(
         title or opening_words(content),
         content,
@@ -86,19 +87,20 @@ def read_record(record: Record, redactor: Redactor) -> Draft:
         heading=title and f"## {title}",
         paths=_paths(record, redactor),
         section=section,
-        expires_at=_expiry(record),
+        expires_at=None if isinstance(expiry, Invalid) else expiry,
+        has_unread_expiry=isinstance(expiry, Invalid),
     )
 
 
-def _expiry(record: Record) -> datetime | None:
-    given = record.text(*EXPIRY_FIELDS)
-    if not given and isinstance(metadata := record.fields.get("metadata"), dict):
-        given = Record(record.place, metadata).text("expiration_date")
+def _expiry(record: Record) -> datetime | Invalid | None:
     try:
+        given = record.text(*EXPIRY_FIELDS)
+        if not given and isinstance(metadata := record.fields.get("metadata"), dict):
+            given = Record(record.place, metadata).text("expiration_date")
         # Another program wrote the file, and cannot be asked for its zone.
         return clean_expiry(given, assume_utc=True)
     except Invalid as refusal:
-        raise Invalid(f"{record.place}: {refusal.naming('the expiry')}") from None
+        return refusal
 
 
 def _paths(record: Record, redactor: Redactor) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from memory.core.files import drift_reports
 from memory.models import Scope
 from memory.rules.checkout_names import NameKind
 from memory.rules.limits import LOST_NAMES
+from memory.rules.paths import NAME_CHARS
 from memory.wire import drift as wire
 from memory.wire.values import one_of, stated
 
@@ -26,8 +27,14 @@ class GivenName(JsonBody):
 
 
 class DriftReport(JsonBody):
-    first_commit: Annotated[str, stated("The hash that tells this repository from the project's others.")]
-    repo: Annotated[str, stated("What reviewers see it called.")]
+    first_commit: Annotated[
+        str,
+        stated(
+            "The hash that tells this repository from the project's others.",
+            pattern=drift_reports.COMMIT_HASH,
+        ),
+    ]
+    repo: Annotated[str, stated("What reviewers see it called.", minLength=1, maxLength=NAME_CHARS)]
     partial: Annotated[bool, stated("Only part of the history was read, so withdraw nothing.")] = False
     names: Annotated[list[GivenName], Field(max_length=LOST_NAMES)]
 

@@ -18,6 +18,7 @@ from memory.rules import limits, paths
 from memory.rules.briefing import Document, DocumentKind, Entry
 from memory.rules.checkout_names import NameKind
 
+COMMIT_HASH = "^[0-9a-f]{40,64}$"
 _NAMES = ("name", "written", "renamed_to", "rewritten")
 
 
@@ -75,7 +76,7 @@ def report(
 ) -> Reported:
     """Replace what this repository reported about the texts that the actor can read. `partial` only adds."""
     require(actor, scope, Need.WRITE)
-    if not re.fullmatch("[0-9a-f]{40,64}", first_commit):
+    if not re.fullmatch(COMMIT_HASH, first_commit):
         raise Invalid.about("firstCommit", "must be a commit's full hash, in lower case.")
     repo = clean_line(repo, "repo", limit=paths.NAME_CHARS)
     seen = {text.id: text for text in texts_to_check(actor, scope)}

@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 
 from django.db import OperationalError
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.lookups import IsNull
 from django.utils import timezone
 
 from accounts.actor import Actor
@@ -140,8 +141,12 @@ def _overdue(scope: Scope) -> QuerySet[Memory]:
     cutoff = timezone.now() - timedelta(days=scope.review_after_days)
     confirmed = scope.decisions.filter(reason=Reason.STALE, created_at__gte=cutoff, memory__isnull=False)
     # Undo stores a new version, but an edit that was taken back does not make the old text any fresher.
-    same = {field: OuterRef(field) for field in VERSIONED}
-    as_before = Revision.objects.filter(memory=OuterRef("pk"), updated_at__lt=cutoff, **same)
+    same = {field: OuterRef(field) for field in VERSIONED if field != "expires_at"}
+    # In SQL, no expiry does not equal no expiry.
+    never = Q(IsNull(OuterRef("expires_at"), True), expires_at=None)
+    as_before = Revision.objects.filter(
+        never | Q(expires_at=OuterRef("expires_at")), memory=OuterRef("pk"), updated_at__lt=cutoff, **same
+    )
     undos = Event.objects.filter(scope=scope, action=Action.UNDO, created_at__gte=cutoff)
     taken_back = Q(version__gt=1) & Exists(as_before) & Q(updated_at__in=undos.values("created_at"))
     old = slots.active(scope, Source.MANUAL).filter(Q(updated_at__lt=cutoff) | taken_back)

@@ -44,6 +44,15 @@ def rate_limit() -> int:
     return int(given)
 
 
+def index_bytes() -> int:
+    given = os.environ.get("CARRYOVER_INDEX_BYTES", "").strip() or "268435456"
+    if not given.isdecimal():
+        raise ImproperlyConfigured(
+            "CARRYOVER_INDEX_BYTES must be a whole number of bytes, such as 268435456 for 256 MiB."
+        )
+    return int(given)
+
+
 def trusted_proxies(default: str) -> list[IPv4Network | IPv6Network]:
     given = os.environ.get("CARRYOVER_TRUSTED_PROXIES", default)
     try:

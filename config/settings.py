@@ -39,6 +39,7 @@ if _public.scheme == "https":
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 TRUSTED_PROXIES = environment.trusted_proxies(default="127.0.0.1,::1" if PUBLIC_URL else "")
 RATE_LIMIT = environment.rate_limit()
+INDEX_BYTES = environment.index_bytes()
 
 INSTALLED_APPS = [
     "accounts",

@@ -17,6 +17,10 @@ class VectorTable:
     def matrix(self) -> Vector:
         return self._matrix[: len(self.keys)]
 
+    @property
+    def size(self) -> int:
+        return self._matrix.nbytes
+
     def put(self, key: str, stored: bytes) -> None:
         self.remove(key)
         row = len(self.keys)

@@ -1,9 +1,11 @@
 """Finding where a quoted rule stands."""
 
 import re
+from array import array
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import accumulate, filterfalse
+from sys import getsizeof
 
 from memory.rules.limits import LEAST_QUOTE_CHARS
 from memory.rules.text import squeeze
@@ -19,12 +21,13 @@ _IGNORED = re.compile(
 )
 
 
-def _bare_lines(text: str) -> list[str]:
-    return _IGNORED.sub("", text.casefold()).split("\n")
+def _bare_lines(text: str) -> list[bytes]:
+    """As UTF-8, since one wide character would widen all of a string."""
+    return _IGNORED.sub("", text.casefold()).encode(errors="surrogatepass").split(b"\n")
 
 
 def holds(text: str, quote: str) -> bool:
-    return "".join(_bare_lines(quote)) in "".join(_bare_lines(text))
+    return b"".join(_bare_lines(quote)) in b"".join(_bare_lines(text))
 
 
 class QuoteFinder:
@@ -32,16 +35,24 @@ class QuoteFinder:
 
     def __init__(self) -> None:
         self._waiting: dict[str, str] = {}
-        self._texts: dict[str, tuple[str, list[int]]] = {}
-        self._holders: dict[str, set[str]] = {}
+        self._texts: dict[str, tuple[bytes, Sequence[int]]] = {}
+        self._holders: dict[bytes, set[str]] = {}
+        self._texts_size = self._quotes_size = 0
+
+    @property
+    def size(self) -> int:
+        return self._texts_size + self._quotes_size
 
     def add(self, key: str, text: str) -> None:
         self.remove(key)
         self._waiting[key] = text
+        self._texts_size += getsizeof(text)
 
     def remove(self, key: str) -> None:
-        self._waiting.pop(key, None)
-        if self._texts.pop(key, None):
+        if key in self._waiting:
+            self._texts_size -= getsizeof(self._waiting.pop(key))
+        if held := self._texts.pop(key, None):
+            self._texts_size -= sum(map(getsizeof, (held, *held)))
             for holders in self._holders.values():
                 holders.discard(key)
 
@@ -49,14 +60,17 @@ class QuoteFinder:
         self, quote: str, passing_over: Callable[[str], bool] = lambda key: False
     ) -> tuple[str, int] | None:
         """The key of a text that holds the quote in any case and spacing, and the line where it starts."""
-        bare = "".join(_bare_lines(quote))
-        if len(squeeze(quote)) < LEAST_QUOTE_CHARS or len(bare) < LEAST_QUOTE_CHARS // 2:
+        bare = b"".join(_bare_lines(quote))
+        length = len(bare.decode(errors="surrogatepass"))
+        if len(squeeze(quote)) < LEAST_QUOTE_CHARS or length < LEAST_QUOTE_CHARS // 2:
             return None
         self._settle()
         if bare not in self._holders:
             if len(self._holders) >= _REMEMBERED_QUOTES:
                 self._holders.clear()
+                self._quotes_size = 0
             self._holders[bare] = {key for key, (text, _) in self._texts.items() if bare in text}
+            self._quotes_size += getsizeof(bare) + getsizeof(self._holders[bare])
         key = next(filterfalse(passing_over, sorted(self._holders[bare])), None)
         if key is None:
             return None
@@ -67,8 +81,9 @@ class QuoteFinder:
         while self._waiting:
             key, text = self._waiting.popitem()
             lines = _bare_lines(text)
-            bare = "".join(lines)
-            self._texts[key] = (bare, list(accumulate(map(len, lines))))
+            bare = b"".join(lines)
+            held = self._texts[key] = (bare, array("I", accumulate(map(len, lines))))
+            self._texts_size += sum(map(getsizeof, (held, *held))) - getsizeof(text)
             for quote, holders in self._holders.items():
                 if quote in bare:
                     holders.add(key)

@@ -3,13 +3,12 @@
 from collections import Counter
 from contextlib import contextmanager
 from dataclasses import fields
-from functools import cache
 from unittest import mock
 
 from django.db.models import Q
 
 from memory.core import index, visibility
-from memory.core.index.scopes import ScopeIndex
+from memory.core.index.budget import Cache
 from memory.models import Memory, Scope
 from memory.rules.briefing import Mark
 from memory.rules.limits import LEARNED_BYTES
@@ -37,11 +36,11 @@ class Worker:
     """Another process's indexes. Using them leaves this one's as they are."""
 
     def __init__(self):
-        self._indexes = cache(lambda scope_id: ScopeIndex())
+        self._indexes = Cache()
 
     @contextmanager
     def serving(self):
-        with mock.patch("memory.core.index.scopes._index", self._indexes):
+        with mock.patch("memory.core.index.budget._cache", self._indexes):
             yield
 
 

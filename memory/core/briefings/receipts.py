@@ -18,7 +18,6 @@ from memory.core.access import Need, by_id, require
 from memory.core.briefings.composing import Briefing, compose
 from memory.core.briefings.replay import references, seen_in
 from memory.core.changes import in_chunks
-from memory.core.index import SCOPES_A_WORKER
 from memory.core.screening import clean_run, redact_secrets
 from memory.core.storage import storage_problem
 from memory.models import LastSent, Receipt, Scope
@@ -133,7 +132,7 @@ def drop_surplus_runs(key_id: UUID, scope_id: UUID) -> None:
             Receipt.objects.filter(first__in=ids).delete()
 
 
-@lru_cache(maxsize=SCOPES_A_WORKER)
+@lru_cache(maxsize=1_024)
 def _noted(scope_id: UUID, minute: datetime) -> set[str]:
     """What this worker has already marked as sent in that minute, and need not write again."""
     return set()

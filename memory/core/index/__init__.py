@@ -5,27 +5,29 @@ so no worker serves an old answer and no write waits for an index. Each function
 releases the locks itself, and returns values that never change. Pass scopes as `with_inherited` orders them.
 """
 
+from memory.core.index.budget import bytes_held, forget_all, keep, kept
 from memory.core.index.doubts import stored_maps
 from memory.core.index.entries import entry_of
 from memory.core.index.look_alikes import LookAlike, look_alikes, nearest
 from memory.core.index.meanings import Text, vectors_of
 from memory.core.index.quotes import Place, place_of
 from memory.core.index.recalling import candidates
-from memory.core.index.scopes import SCOPES_A_WORKER, forget_all
 from memory.core.index.scoring import Meaning, Scored, score
 from memory.core.index.snapshots import Snapshot, snapshot
 
 __all__ = [
-    "SCOPES_A_WORKER",
     "LookAlike",
     "Meaning",
     "Place",
     "Scored",
     "Snapshot",
     "Text",
+    "bytes_held",
     "candidates",
     "entry_of",
     "forget_all",
+    "keep",
+    "kept",
     "look_alikes",
     "nearest",
     "place_of",

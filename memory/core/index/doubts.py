@@ -9,7 +9,11 @@ from memory.rules.briefing import Correction, Document, Entry
 from memory.rules.checkout_names import NameKind
 from memory.rules.drift import REPORTED, Drift, Mention, RepoMap, still_named
 from memory.rules.review import Item
+from memory.rules.sizes import deep_size
 from memory.rules.vocabulary import Reason
+
+# What is noted of each text that was read for names.
+_READ_BYTES = 160
 
 
 def stored_maps(scope: Scope) -> list[RepoMap]:
@@ -27,6 +31,11 @@ class DoubtIndex:
         self._drift = Drift([])
         self._reported: dict[str, list[Mention]] = {}
         self._mentions: dict[tuple[str, int], list[Mention]] = {}
+        self._sizes: dict[str, int] = {}
+
+    @property
+    def size(self) -> int:
+        return sum(self._sizes.values()) + _READ_BYTES * len(self._mentions)
 
     def load_decisions(self, scope: Scope) -> None:
         flags, self.corrections = defaultdict(list), {}
@@ -37,9 +46,11 @@ class DoubtIndex:
                 self.corrections[str(memory_id)] = Correction(str(pk), str(memory_id), text)
         kept = scope.decisions.filter(reason=Reason.DRIFT)
         self.flags, self.kept = dict(flags), set(kept.values_list("item", flat=True))
+        self._sizes["decisions"] = deep_size(self.flags, self.corrections, self.kept)
 
     def load_maps(self, scope: Scope) -> None:
         self._drift, self._mentions = Drift(stored_maps(scope)), {}
+        self._sizes["maps"] = deep_size(self._drift)
 
     def load_reports(self, scope: Scope) -> None:
         reported = defaultdict(list)
@@ -48,6 +59,7 @@ class DoubtIndex:
             gone = Mention(*named, "", REPORTED, row.renamed_to or None, row.rewritten, row.in_paths)
             reported[row.subject_id].append(gone)
         self._reported, self._mentions = dict(reported), {}
+        self._sizes["reports"] = deep_size(self._reported)
 
     def _read(self, subject: Entry | Document) -> list[Mention]:
         patterns = subject.paths if isinstance(subject, Entry) else ()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from sys import getsizeof
 from typing import Any
 from uuid import UUID
 
@@ -18,6 +19,8 @@ from memory.rules.search import TextIndex
 from memory.rules.vocabulary import Category, Importance, Source, Status
 
 _FIELDS = ("id", "created_at", "origin", "repeat_key", *(field.name for field in Fact._meta.fields))
+# An entry but for its texts, and its place in each index that has not analysed it yet.
+_ENTRY_BYTES = 750
 
 
 class EntryIndex:
@@ -35,6 +38,14 @@ class EntryIndex:
         self.quotes = QuoteFinder()
         self.memory_pieces = PieceIndex()
         self.note_pieces = PieceIndex()
+        self._size = 0
+
+    @property
+    def size(self) -> int:
+        likeness = self.memory_likeness.size + self.note_likeness.size
+        words = self.memory_words.size + self.note_words.size
+        pieces = self.memory_pieces.size + self.note_pieces.size
+        return self._size + likeness + words + pieces + self.quotes.size
 
     def load(self, scope: Scope) -> None:
         for row in scope.memories.filter(status=Status.ACTIVE).values_list(*_FIELDS, named=True):
@@ -67,6 +78,7 @@ class EntryIndex:
 
     def _add(self, entry: Entry) -> None:
         self._forget(entry.id)
+        self._size += _size_of(entry)
         if entry.expires_at:
             self._next_expiry = min(entry.expires_at, self._next_expiry or entry.expires_at)
         if entry.learned:
@@ -83,16 +95,24 @@ class EntryIndex:
         self.quotes.add(entry.id, f"{entry.title} {entry.content}")
 
     def _forget(self, memory_id: str) -> None:
-        if self.notes.pop(memory_id, None):
+        if note := self.notes.pop(memory_id, None):
+            self._size -= _size_of(note)
             self.note_words.remove(memory_id)
             self.note_likeness.remove(memory_id)
             self.note_pieces.remove(memory_id)
         if entry := self.memories.pop(memory_id, None):
+            self._size -= _size_of(entry)
             self.high_bytes -= entry.size * (entry.importance is Importance.HIGH)
             self.memory_likeness.remove(memory_id)
             self.memory_words.remove(memory_id)
             self.quotes.remove(memory_id)
             self.memory_pieces.remove(memory_id)
+
+
+def _size_of(entry: Entry) -> int:
+    """Its paths and origin are held twice: as they are, and as words to find it by."""
+    about = filter(None, (*entry.paths, *entry.origin))
+    return _ENTRY_BYTES + getsizeof(entry.title) + getsizeof(entry.content) + 2 * sum(map(getsizeof, about))
 
 
 def _about(entry: Entry) -> str:

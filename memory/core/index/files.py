@@ -10,20 +10,29 @@ from memory.rules.briefing import Document, DocumentKind
 from memory.rules.quotes import QuoteFinder
 from memory.rules.recall.material import File
 from memory.rules.search import Passage, TextIndex, passages
+from memory.rules.sizes import deep_size
 
 
 class FileIndex:
     def __init__(self) -> None:
         self.documents: dict[str, Document] = {}
         self.on_demand_names: list[str] = []
-        # Each passage with its file's path, by its key in `words()`. Copied on change: searches hold it.
-        self.passages: dict[str, tuple[str, Passage]] = {}
         self.files: dict[str, File] = {}
         self._rules_sources: set[File] = set()
+        self._listing_size = 0
+        self.forget_texts()
+
+    def forget_texts(self) -> None:
+        # Each passage with its file's path, by its key in `words()`. Copied on change: searches hold it.
+        self.passages: dict[str, tuple[str, Passage]] = {}
         self._words = TextIndex()
         self._searchable: dict[File, list[str]] = {}
         self._quotes = QuoteFinder()
         self._quotable: set[File] = set()
+
+    @property
+    def size(self) -> int:
+        return self._listing_size + self._words.size + self._quotes.size + 1_000 * len(self.passages)
 
     def load(self, scope: Scope) -> None:
         live = scope.files.filter(trashed_at=None)
@@ -37,6 +46,7 @@ class FileIndex:
         self.on_demand_names = sorted((f.path for f in files if f.path not in kinds), key=paths.order)
         self.files = {str(f.pk): File(str(f.pk), f.version, f.path, scope.is_organization) for f in files}
         self._rules_sources = {self.files[str(f.pk)] for f in files if f.is_rules_source}
+        self._listing_size = deep_size(self.documents, self.files, self._rules_sources)
         for file in self._searchable.keys() - self.files.values():
             self.passages = dict(self.passages)
             for key in self._searchable.pop(file):

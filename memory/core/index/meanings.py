@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 # A memory's key is its id, and a passage's starts with its file's.
 _ID_CHARS = 36
+# A text's keys and its places in the tables.
+_KEYS_BYTES = 220
 
 
 class Text(NamedTuple):
@@ -37,6 +39,12 @@ class Meanings:
         self.missing: dict[str, Text] = {}
         self._unasked: set[str] = set()
         self._last_seen = 0
+
+    @property
+    def size(self) -> int:
+        """A text that awaits its vector is counted as one, which is about as large."""
+        vectors = self.table.size + 4 * self.encoder.dimensions * len(self.missing)
+        return vectors + _KEYS_BYTES * len(self.text_keys)
 
     def follow(self, words: TextIndex) -> None:
         """Take in what has changed in `words`, with any vectors that some worker has already stored."""
@@ -78,6 +86,7 @@ def meanings_of(scope: Scope, words: TextIndex, encoder: "Encoder") -> Meanings:
         words.track_changes()
         _by_index[words] = Meanings(scope, encoder)
     _by_index[words].follow(words)
+    words.vector_bytes = _by_index[words].size
     return _by_index[words]
 
 

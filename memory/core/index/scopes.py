@@ -2,23 +2,25 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
-from functools import lru_cache
 from typing import TYPE_CHECKING
 from uuid import UUID
 
 from django.utils import timezone
 
 from accounts.direct_sql import execute
+from memory.core.index import budget
 from memory.core.index.doubts import DoubtIndex
 from memory.core.index.entries import EntryIndex
 from memory.core.index.files import FileIndex
 from memory.models import CodeMap, Decision, Finding, Flag, KnowledgeFile, LostName, Memory, Scope
+from memory.rules.sizes import SLOT, deep_size
 from memory.rules.vocabulary import LIVE_FINDING_STATUSES, FindingStatus
 
 if TYPE_CHECKING:
     from memory.core.index.snapshots import Snapshot
 
-SCOPES_A_WORKER = 256
+# An index with nothing in it, and its snapshot.
+_EMPTY_BYTES = 9_000
 _CHANGED = "SELECT DISTINCT subject, subject_id FROM memory_event WHERE scope_id = %s AND scope_version > %s"
 
 
@@ -38,6 +40,15 @@ class ScopeIndex:
         self.questions: dict[UUID, str] = {}
         # The title and time of each dismissed finding that quoted a rule.
         self.dismissed: list[tuple[str, datetime]] = []
+        self._findings_size = 0
+
+    @property
+    def size(self) -> int:
+        """In bytes. A snapshot lists what is inherited too, and may be the last to hold that listing."""
+        now = self.snapshot
+        listed = len(now.own) + len(now.inherited) + len(now.files) if now else 0
+        parts = self.entries.size + self.files.size + self.doubts.size + self._findings_size
+        return _EMPTY_BYTES + parts + SLOT * listed
 
     def catch_up(self, scope: Scope) -> None:
         if self.version is None:
@@ -71,14 +82,19 @@ class ScopeIndex:
         self.open_findings = len(rows) - len(self.questions)
         dismissed = scope.findings.filter(status=FindingStatus.DISMISSED).exclude(rule="")
         self.dismissed = list(dismissed.order_by("created_at").values_list("title", "created_at"))
+        self._findings_size = deep_size(self.questions, self.dismissed)
 
 
-@lru_cache(maxsize=SCOPES_A_WORKER)
 def _index(scope_id: UUID) -> ScopeIndex:
-    return ScopeIndex()
+    return budget.kept(scope_id, ScopeIndex)
 
 
-forget_all = _index.cache_clear
+def _weigh(scope_id: UUID, index: ScopeIndex) -> None:
+    """Under its lock, after each use. Past the budget, the files' text goes first: briefings need none."""
+    if not budget.fits(size := index.size):
+        index.files.forget_texts()
+        size = index.size
+    budget.keep(scope_id, index, size)
 
 
 @contextmanager
@@ -86,8 +102,9 @@ def locked(scopes: Sequence[Scope]) -> Iterator[list[ScopeIndex]]:
     """The scopes' indexes, up to date, for this package alone."""
     with ExitStack() as locks:
         indexes = [_index(scope.pk) for scope in scopes]
-        for index in indexes:
+        for scope, index in zip(scopes, indexes, strict=True):
             locks.enter_context(index.lock)
+            locks.callback(_weigh, scope.pk, index)
         try:
             for scope, index in zip(scopes, indexes, strict=True):
                 index.catch_up(scope)

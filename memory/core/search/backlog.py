@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 BATCH = 32
 # So few are quicker made than waited for.
 FEW = 8
+# Few, or each round would push out the indexes of the one before.
+_SCOPES_A_ROUND = 32
 _LOOK_SECONDS = 5
 _RETRY_SECONDS = 300
 # Lets a run of writes gather into one batch.
@@ -119,8 +121,7 @@ def _run(model: Model) -> None:
 def work(encoder: "Encoder") -> bool:
     """One batch for each scope that is behind, so that a large one starves no other. False: none was."""
     behind = Scope.objects.exclude(embedded_model=encoder.id, embedded_version=F("version"))
-    # No more than the worker keeps, or each round would push out the indexes of the one before.
-    scopes = list(behind.order_by("pk")[: index.SCOPES_A_WORKER // 2])
+    scopes = list(behind.order_by("pk")[:_SCOPES_A_ROUND])
     for scope in scopes:
         _step(scope, encoder)
     return bool(scopes)

@@ -1,11 +1,14 @@
 """Finding a text's look-alikes without comparing it with every memory."""
 
+import gc
 from collections import Counter
 from collections.abc import Sequence
+from sys import getsizeof
 from zlib import crc32
 
 from memory.rules.likeness.judging import judge
 from memory.rules.likeness.statements import Statement, read
+from memory.rules.sizes import SLOT, WORD
 from memory.rules.text import paths_key
 from memory.rules.vocabulary import Reason
 
@@ -27,6 +30,11 @@ def _marks(statement: Statement, where: str) -> list[str]:
     return [term + where for term in terms]
 
 
+def _size_of(statement: Statement) -> int:
+    """Its fields, and its places among the holders."""
+    return sum(map(getsizeof, (statement, *gc.get_referents(statement)))) + 10 * len(statement.terms)
+
+
 class LikenessIndex:
     """Titled texts by key. A text is analysed by the first look-up after it was added."""
 
@@ -35,6 +43,11 @@ class LikenessIndex:
         self._statements: dict[str, Statement] = {}
         self._where: dict[str, str] = {}
         self._holders: dict[str, list[str]] = {}
+        self._size = 0
+
+    @property
+    def size(self) -> int:
+        return self._size + (SLOT + WORD + 88) * len(self._holders)
 
     def add(self, key: str, title: str, content: str, paths: Sequence[str] = ()) -> None:
         self.remove(key)
@@ -45,6 +58,7 @@ class LikenessIndex:
         self._waiting.pop(key, None)
         where = self._where.pop(key, "")
         if statement := self._statements.pop(key, None):
+            self._size -= _size_of(statement)
             for mark in _marks(statement, where):
                 self._holders[mark].remove(key)
                 if not self._holders[mark]:
@@ -68,6 +82,7 @@ class LikenessIndex:
     def _settle(self) -> None:
         for key, texts in self._waiting.items():
             self._statements[key] = statement = read(*texts)
+            self._size += _size_of(statement)
             for mark in _marks(statement, self._where[key]):
                 self._holders.setdefault(mark, []).append(key)
         self._waiting.clear()

@@ -4,9 +4,11 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from sys import getsizeof
 from typing import NamedTuple
 
 from memory.rules.search.terms import Query, phrasing, searchable, standing_alone, terms, with_parts, words_in
+from memory.rules.sizes import SLOT, WORD
 
 # BM25's constants. Facts are short, so repeating a word and being long both count for little.
 SATURATION = 0.9
@@ -19,6 +21,8 @@ EXACT, IN_A_NAME = 2, 1
 
 # A word's first letter and its length.
 Shape = tuple[str, int]
+# A term, and the dict of its holders while they are few.
+_TERM_BYTES = SLOT + WORD + 150
 
 
 class TextIndex:
@@ -36,6 +40,16 @@ class TextIndex:
         self._vocabulary: dict[Shape, Counter[str]] | None = None
         self._waiting: set[str] = set()
         self._changed: set[str] | None = None
+        self._size = 0
+        self.vector_bytes = 0
+
+    @property
+    def size(self) -> int:
+        """In bytes, without the texts as given."""
+        return self._size + _TERM_BYTES * len(self.postings) + self.vector_bytes
+
+    def _size_of(self, key: str, term_count: int) -> int:
+        return getsizeof(self._texts[key]) + getsizeof(self._phrasings[key]) + 30 * (3 + term_count)
 
     def add(self, key: str, title: str, text: str, about: str = "") -> None:
         """`about` has more words to find it by, which are no part of the text."""
@@ -56,9 +70,11 @@ class TextIndex:
 
     def _unlist(self, key: str) -> None:
         self.total_length -= self.lengths.pop(key)
+        held = {term for text in self._fields(key) for term in terms(searchable(with_parts(text)))}
+        self._size -= self._size_of(key, len(held))
         del self._texts[key], self._phrasings[key]
         self._count_words(key, -1)
-        for term in {term for text in self._fields(key) for term in terms(searchable(with_parts(text)))}:
+        for term in held:
             del self.postings[term][key]
             if not self.postings[term]:
                 del self.postings[term]
@@ -79,11 +95,13 @@ class TextIndex:
             title, text = folded = tuple(map(searchable, split))
             self._phrasings[key] = phrasing(title) + phrasing(text)
             title_terms, text_terms = terms(title), terms(text)
-            for term, count in Counter(title_terms * TITLE_BOOST + text_terms).items():
+            counts = Counter(title_terms * TITLE_BOOST + text_terms)
+            for term, count in counts.items():
                 self.postings.setdefault(term, {})[key] = count
             self._texts[key] = "\n".join(folded if split == given else map(searchable, given))
             self.lengths[key] = len(title_terms) + len(text_terms)
             self.total_length += self.lengths[key]
+            self._size += self._size_of(key, len(counts))
             self._count_words(key, 1)
 
     def _fields(self, key: str) -> tuple[str, str]:
@@ -99,6 +117,7 @@ class TextIndex:
             self._vocabulary = defaultdict(Counter)
             for word, count in Counter(word for key in self.lengths for word in self.words_of(key)).items():
                 self._vocabulary[word[0], len(word)][word] = count
+                self._size += SLOT + WORD
         return self._vocabulary
 
     def _count_words(self, key: str, change: int) -> None:
@@ -106,9 +125,11 @@ class TextIndex:
             return
         for word in self.words_of(key):
             counts = self._vocabulary[word[0], len(word)]
+            self._size += (SLOT + WORD) * (word not in counts)
             counts[word] += change
             if not counts[word]:
                 del counts[word]
+                self._size -= SLOT + WORD
 
     def side_by_side(self, first: str, second: str) -> list[str]:
         phrase = f" {first} {second} "

@@ -64,7 +64,7 @@ class QuoteFinder:
         length = len(bare.decode(errors="surrogatepass"))
         if len(squeeze(quote)) < LEAST_QUOTE_CHARS or length < LEAST_QUOTE_CHARS // 2:
             return None
-        self._settle()
+        self.settle()
         if bare not in self._holders:
             if len(self._holders) >= _REMEMBERED_QUOTES:
                 self._holders.clear()
@@ -77,7 +77,7 @@ class QuoteFinder:
         text, line_ends = self._texts[key]
         return key, bisect_right(line_ends, text.index(bare)) + 1
 
-    def _settle(self) -> None:
+    def settle(self) -> None:
         while self._waiting:
             key, text = self._waiting.popitem()
             lines = _bare_lines(text)

@@ -29,6 +29,8 @@ class Cache:
         with self._lock:
             if (value := self._alive.get(key)) is None:
                 value = self._alive[key] = make()
+            if key in self._kept:
+                self._kept.move_to_end(key)
         if _request.used is not None and value not in _request.used:
             _request.used.append(value)
         return cast(Kept, value)

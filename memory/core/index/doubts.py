@@ -66,6 +66,12 @@ class DoubtIndex:
         mapped = self._drift.mentions(subject.text) if self._drift else []
         return mapped + still_named(self._reported.get(subject.id, ()), subject.text, patterns)
 
+    def read_ahead(self, *subjects: Iterable[Entry]) -> None:
+        """So that `drifted`, which runs under the organization's lock, finds them read."""
+        for subject in chain(*subjects) if self._drift or self._reported else ():
+            if (key := (subject.id, subject.version)) not in self._mentions:
+                self._mentions[key] = self._read(subject)
+
     def drifted(self, *subjects: Iterable[Entry | Document]) -> list[Item]:
         """Those that name something which has vanished. Each version is read once."""
         known, self._mentions, items = self._mentions, {}, []

@@ -63,9 +63,12 @@ class EntryIndex:
             if (row.scope_id, row.status) == (scope.pk, Status.ACTIVE):
                 self._add(entry_of(row, str(row.id), scope.is_organization, row.created_at.timestamp()))
 
+    def is_due(self, now: datetime) -> bool:
+        return has_passed(self._next_expiry, now)
+
     def drop_expired(self, now: datetime) -> None:
         """By the clock, since the database may not take the write that archives them."""
-        if not has_passed(self._next_expiry, now):
+        if not self.is_due(now):
             return
         ends = {
             pk: entry.expires_at for pk, entry in (self.memories | self.notes).items() if entry.expires_at

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memory.core.index.scopes import locked
+from memory.core.index.scopes import ScopeIndex, locked
 from memory.core.index.snapshots import Snapshot, snapshot_of
 from memory.models import Scope
 from memory.rules.briefing import Entry
 from memory.rules.likeness.nearest import nearest_keys
 from memory.rules.vocabulary import Reason
+
+_TEXTS_A_TURN = 50
 
 
 class LookAlike(NamedTuple):
@@ -26,7 +28,7 @@ def look_alikes(
     notes: bool = False,
 ) -> list[LookAlike]:
     """`but` is the id of the memory that has this text, if it is stored."""
-    with locked(scopes) as indexes:
+    with locked(scopes, _read_statements) as indexes:
         shelves = [(found.entries.memories, found.entries.memory_likeness) for found in reversed(indexes)]
         shelves += [(indexes[-1].entries.notes, indexes[-1].entries.note_likeness)] if notes else []
         return [
@@ -38,7 +40,17 @@ def look_alikes(
 
 def nearest(scopes: Sequence[Scope], text: str, *, notes: bool) -> tuple[Snapshot, list[str]]:
     """The ids of those that share some of its words, whatever their paths, best first."""
-    with locked(scopes) as indexes:
+    with locked(scopes, _read_words) as indexes:
         words = [found.entries.memory_words for found in indexes]
         words += [indexes[-1].entries.note_words] if notes else []
         return snapshot_of(indexes), nearest_keys(text, words)
+
+
+def _read_statements(scope: Scope, index: ScopeIndex) -> bool:
+    entries = index.entries
+    return entries.memory_likeness.settle(_TEXTS_A_TURN) or entries.note_likeness.settle(_TEXTS_A_TURN)
+
+
+def _read_words(scope: Scope, index: ScopeIndex) -> None:
+    index.entries.memory_words.settle()
+    index.entries.note_words.settle()

@@ -21,8 +21,13 @@ class Place:
 
 
 def place_of(scopes: Sequence[Scope], quote: str) -> Place | None:
-    with locked(scopes) as indexes:
+    with locked(scopes, read_quotable) as indexes:
         return find_place(indexes, quote)
+
+
+def read_quotable(scope: Scope, index: ScopeIndex) -> None:
+    index.files.quotes().settle()
+    index.entries.quotes.settle()
 
 
 def find_place(indexes: Sequence[ScopeIndex], quote: str) -> Place | None:

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from memory.core.index.meanings import meanings_of
-from memory.core.index.scopes import locked
+from memory.core.index.scopes import ScopeIndex, locked
 from memory.core.index.scoring import Meaning
-from memory.core.index.snapshots import Snapshot, snapshot_of
+from memory.core.index.snapshots import Snapshot, prepare_snapshot, snapshot_of
 from memory.models import Scope
 from memory.rules.recall.material import Candidate, Source
 from memory.rules.recall.piece_index import Findable, Passages
@@ -22,7 +22,17 @@ def candidates(
     notes: bool,
 ) -> tuple[Snapshot, list[Candidate]]:
     """Best first."""
-    with locked(scopes) as indexes:
+
+    def prepare(scope: Scope, found: ScopeIndex) -> None:
+        prepare_snapshot(scope, found)
+        found.entries.memory_pieces.settle().words.settle()
+        found.files.words().settle()
+        if notes:
+            found.entries.note_pieces.settle().words.settle()
+        if meaning:
+            meanings_of(scope, found.entries.memory_words, meaning.encoder)
+
+    with locked(scopes, prepare) as indexes:
         shelves: list[Findable] = [found.entries.memory_pieces.settle() for found in indexes]
         shelves += [indexes[-1].entries.note_pieces.settle()] if notes else []
         shelves += [

@@ -1,5 +1,4 @@
-import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from typing import TYPE_CHECKING
@@ -12,6 +11,7 @@ from memory.core.index import budget
 from memory.core.index.doubts import DoubtIndex
 from memory.core.index.entries import EntryIndex
 from memory.core.index.files import FileIndex
+from memory.core.index.turns import TurnLock
 from memory.models import CodeMap, Decision, Finding, Flag, KnowledgeFile, LostName, Memory, Scope
 from memory.rules.sizes import SLOT, deep_size
 from memory.rules.vocabulary import LIVE_FINDING_STATUSES, FindingStatus
@@ -26,7 +26,7 @@ _CHANGED = "SELECT DISTINCT subject, subject_id FROM memory_event WHERE scope_id
 
 class ScopeIndex:
     def __init__(self) -> None:
-        self.lock = threading.Lock()
+        self.lock = TurnLock()
         self.clear()
 
     def clear(self) -> None:
@@ -73,6 +73,8 @@ class ScopeIndex:
             if CodeMap._meta.model_name in subjects:
                 self.doubts.load_maps(scope)
         self.entries.drop_expired(timezone.now())
+        if self.version is None or self.version < scope.version:
+            self.doubts.read_ahead(self.entries.memories.values(), self.entries.notes.values())
         self.version = max(self.version or 0, scope.version)
 
     def _load_findings(self, scope: Scope) -> None:
@@ -97,20 +99,43 @@ def _weigh(scope_id: UUID, index: ScopeIndex) -> None:
     budget.keep(scope_id, index, size)
 
 
+def unlocked(scopes: Sequence[Scope]) -> list[ScopeIndex]:
+    """As they are, and perhaps in the middle of a change."""
+    return [_index(scope.pk) for scope in scopes]
+
+
 @contextmanager
-def locked(scopes: Sequence[Scope]) -> Iterator[list[ScopeIndex]]:
-    """The scopes' indexes, up to date, for this package alone."""
+def locked(
+    scopes: Sequence[Scope], prepare: Callable[[Scope, ScopeIndex], bool | None] = lambda scope, index: None
+) -> Iterator[list[ScopeIndex]]:
+    """The scopes' indexes, up to date, for this package alone.
+
+    Every project needs the organization's lock, so the block must be short. Analysis belongs in `prepare`,
+    which gets each index under its own lock alone. While it returns True it is called again, after those
+    who wait have had their turn.
+    """
+    indexes = [_index(scope.pk) for scope in scopes]
+    homes = list(zip(scopes, indexes, strict=True))
+    for scope, index in homes:
+        unfinished: bool | None = True
+        while unfinished:
+            with _holding(scope, index):
+                unfinished = prepare(scope, index)
     with ExitStack() as locks:
-        indexes = [_index(scope.pk) for scope in scopes]
-        for scope, index in zip(scopes, indexes, strict=True):
-            locks.enter_context(index.lock)
+        # The organization's last, so that nobody holds it while waiting for a busy project.
+        for scope, index in reversed(homes):
+            locks.enter_context(_holding(scope, index))
             locks.callback(_weigh, scope.pk, index)
+        yield indexes
+
+
+@contextmanager
+def _holding(scope: Scope, index: ScopeIndex) -> Iterator[None]:
+    with index.lock:
         try:
-            for scope, index in zip(scopes, indexes, strict=True):
-                index.catch_up(scope)
-            yield indexes
+            index.catch_up(scope)
+            yield
         except BaseException:
             # Half a load has no version to catch up from, so it would keep what is erased next.
-            for index in indexes:
-                index.clear()
+            index.clear()
             raise

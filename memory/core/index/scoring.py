@@ -4,11 +4,11 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from memory.core.index.meanings import meanings_of
-from memory.core.index.scopes import locked
-from memory.core.index.snapshots import Snapshot, snapshot_of
+from memory.core.index.scopes import ScopeIndex, locked
+from memory.core.index.snapshots import Snapshot, prepare_snapshot, snapshot_of
 from memory.models import Scope
-from memory.rules.search import Passage, match
-from memory.rules.search.spelling import near_spellings
+from memory.rules.search import Passage, TextIndex, match
+from memory.rules.search.spelling import near_spellings, unknown_words
 from memory.rules.search.terms import Query, parse
 
 if TYPE_CHECKING:
@@ -45,7 +45,21 @@ def score(
     hide: Callable[[Snapshot], Collection[str]] = lambda now: (),
 ) -> Scored:
     """With `respell`, a word that no text has tries a near spelling. `hide` gives the ids to leave out."""
-    with locked(scopes) as indexes:
+
+    def prepare(scope: Scope, found: ScopeIndex) -> None:
+        prepare_snapshot(scope, found)
+        own: list[TextIndex] = [found.entries.memory_words] if memories else []
+        own += [found.entries.note_words] if notes else []
+        own += [found.files.words()] if files else []
+        for words in own:
+            words.settle()
+            if meaning:
+                meanings_of(scope, words, meaning.encoder)
+        if respell and scope is scopes[-1] and any(unknown_words(query, own)):
+            for words in own:
+                words.vocabulary()
+
+    with locked(scopes, prepare) as indexes:
         now = snapshot_of(indexes)
         homes = list(zip(scopes, indexes, strict=True))
         texts = [(scope, found.entries.memory_words) for scope, found in homes if memories]

@@ -6,8 +6,10 @@ from functools import cached_property
 from operator import attrgetter
 from uuid import UUID
 
-from memory.core.index.quotes import find_place
-from memory.core.index.scopes import ScopeIndex, locked
+from django.utils import timezone
+
+from memory.core.index.quotes import find_place, read_quotable
+from memory.core.index.scopes import ScopeIndex, locked, unlocked
 from memory.models import Scope
 from memory.rules.briefing import Correction, Document, Entry
 from memory.rules.drift import Mention
@@ -51,21 +53,34 @@ class Snapshot:
 
 
 def snapshot(scopes: Sequence[Scope]) -> Snapshot:
-    with locked(scopes) as indexes:
+    """While nothing has changed it takes no lock, so no analysis holds it up."""
+    found, now = unlocked(scopes), timezone.now()
+    if not any(index.entries.is_due(now) for index in found):
+        last = _last(found)
+        if last and last.version >= scopes[-1].version and last.organization_version >= scopes[0].version:
+            return last
+    with locked(scopes, prepare_snapshot) as indexes:
         return snapshot_of(indexes)
+
+
+def prepare_snapshot(scope: Scope, index: ScopeIndex) -> None:
+    if index.questions:
+        read_quotable(scope, index)
+
+
+def _last(indexes: Sequence[ScopeIndex]) -> Snapshot | None:
+    """An expiry makes new dicts, and no new version."""
+    *wider, index = indexes
+    last = index.snapshot
+    if last and last.own is index.entries.memories:
+        return last if all(last.inherited is found.entries.memories for found in wider) else None
+    return None
 
 
 def snapshot_of(indexes: Sequence[ScopeIndex]) -> Snapshot:
     *wider, index = indexes
     versions = (index.version or 0, indexes[0].version or 0)
-    last = index.snapshot
-    # An expiry makes new dicts, and no new version.
-    if (
-        last
-        and (last.version, last.organization_version) == versions
-        and last.own is index.entries.memories
-        and all(last.inherited is found.entries.memories for found in wider)
-    ):
+    if (last := _last(indexes)) and (last.version, last.organization_version) == versions:
         return last
     documents = [document for found in indexes for document in found.files.documents.values()]
     answered = [pk for pk, quote in index.questions.items() if find_place(indexes, quote)]

@@ -3,6 +3,7 @@
 import gc
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 from sys import getsizeof
 from zlib import crc32
 
@@ -68,7 +69,7 @@ class LikenessIndex:
         self, title: str, content: str, paths: Sequence[str] = (), *, but: str = ""
     ) -> list[tuple[str, Reason]]:
         """The closest few, best first."""
-        self._settle()
+        self.settle()
         if not self._statements:
             return []
         statement = read(title, content)
@@ -79,13 +80,14 @@ class LikenessIndex:
         ]
         return [(key, reason) for _, key, reason in sorted(found)[:MOST_NAMED]]
 
-    def _settle(self) -> None:
-        for key, texts in self._waiting.items():
-            self._statements[key] = statement = read(*texts)
+    def settle(self, most: int | None = None) -> bool:
+        """Analyses the texts that wait, or the first `most` of them. True if some are left."""
+        for key in list(islice(self._waiting, most)):
+            self._statements[key] = statement = read(*self._waiting.pop(key))
             self._size += _size_of(statement)
             for mark in _marks(statement, self._where[key]):
                 self._holders.setdefault(mark, []).append(key)
-        self._waiting.clear()
+        return bool(self._waiting)
 
     def _candidates(self, statement: Statement, where: str, but: str) -> list[str]:
         """Those that have the most of its rarest terms."""

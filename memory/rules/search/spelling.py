@@ -1,6 +1,6 @@
 """A near spelling, from the searched texts themselves, for a word that none of them has."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 
 from rapidfuzz import process
@@ -20,16 +20,20 @@ def near_spellings(query: str, indexes: Sequence[TextIndex], hidden: Collection[
     """By the word as typed. The texts whose keys are `hidden` have no part in the answer."""
     for index in indexes:
         index.settle()
-    unknown = (
+    unknown = unknown_words(query, indexes, hidden)
+    found = {word: _nearest(word, indexes, hidden) for word in islice(unknown, MOST_WORDS)}
+    # The "doesn" of "doesn't" is no typo, and "does" would not be searched for anyway.
+    return {word: near for word, near in found.items() if near and near not in STOP_WORDS}
+
+
+def unknown_words(query: str, indexes: Sequence[TextIndex], hidden: Collection[str] = ()) -> Iterator[str]:
+    return (
         word
         for word in loose_words(query)
         if word.isalpha()
         and LEAST_LETTERS <= len(word) <= MOST_LETTERS
         and all(key in hidden for index in indexes for key in index.postings.get(stem(word), ()))
     )
-    found = {word: _nearest(word, indexes, hidden) for word in islice(unknown, MOST_WORDS)}
-    # The "doesn" of "doesn't" is no typo, and "does" would not be searched for anyway.
-    return {word: near for word, near in found.items() if near and near not in STOP_WORDS}
 
 
 def _nearest(word: str, indexes: Sequence[TextIndex], hidden: Collection[str]) -> str:

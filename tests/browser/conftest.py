@@ -10,7 +10,11 @@ from playwright.sync_api import expect, sync_playwright
 
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 # Chromium logs every refusal and every request made offline, even those that the page handles.
-HANDLED = re.compile(r"Failed to load resource: (.* status of 4\d\d|net::ERR_INTERNET_DISCONNECTED)")
+# htmx logs each request that a newer one replaces.
+HANDLED = re.compile(
+    r"Failed to load resource: (.* status of 4\d\d|net::ERR_INTERNET_DISCONNECTED)"
+    r"|htmx:(sendAbort|afterRequest)"
+)
 
 
 @pytest.fixture(scope="module")

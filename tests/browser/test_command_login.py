@@ -27,9 +27,12 @@ def start_login(machine, live_server, open_page, member):
 
     def start_login(project):
         arguments = [CARRYOVER, "login", "--base-url", live_server.url, "--project", project]
+        # A suite run in the background ignores Ctrl-C, and the command would inherit that.
+        earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
         command = subprocess.Popen(
             arguments, env=machine.env, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
         )
+        signal.signal(signal.SIGINT, earlier)
         commands.append(command)
         address, code = re.fullmatch(r"Open (\S+) .*: (\S+)\n", command.stderr.readline()).groups()
         page = open_page(member, address)

@@ -95,7 +95,8 @@ def hook_events(folder):
         raise AssertionError(f"The server would refuse {body}")
 
     def check(reply):
-        assert json.loads(reply)["hookSpecificOutput"]["additionalContext"] == "A fact."
+        # A run that is owed its briefing gets that and a recall together.
+        assert set(json.loads(reply)["hookSpecificOutput"]["additionalContext"].split("\n\n")) == {"A fact."}
 
     def read(_, data):
         # The stand-in needs this thread's database connection, and a hang can only be stopped here.

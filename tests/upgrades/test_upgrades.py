@@ -8,7 +8,6 @@ from pathlib import Path
 from urllib.request import HTTPCookieProcessor
 
 import pytest
-from django.apps import apps
 
 from tests.bench.carryover import log_in
 from tests.installation import Installation
@@ -83,11 +82,10 @@ def test_an_old_export_imports_whole(admin, scope, org_scope, export):
         assert as_known_then(comparable(exported(admin, place, version=then["version"])), then) == then
 
 
-def test_the_fixtures_hold_every_kind_of_object(tmp_path):
-    filled = set()
-    for release in RELEASES:
-        load(release, tmp_path / release.name)
-        filled |= {table for table, count in row_counts(tmp_path / release.name).items() if count}
-    models = [model for app in ("accounts", "memory") for model in apps.get_app_config(app).get_models()]
+@pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
+def test_a_fixture_holds_every_kind_of_object_that_its_release_has(tmp_path, release):
+    load(release, tmp_path / "database")
+    counts = row_counts(tmp_path / "database")
     # A device login lasts minutes, so none has to outlive an upgrade.
-    assert {model._meta.db_table for model in models} - {"accounts_devicelogin"} <= filled
+    assert {table for table, count in counts.items() if not count} <= {"accounts_devicelogin"}
+    assert counts["memory_memory"]

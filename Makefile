@@ -54,6 +54,8 @@ bench: .venv/.dev
 	$(if $(TASKS),$(BIN)/python -m tests.bench.delivery '$(TASKS)')
 	$(BENCH) $(ARGS)
 	$(if $(ARGS),,$(BIN)/python -m tests.bench.recall_speed)
+	$(if $(ARGS),,$(BIN)/python -m tests.bench.rush $(if $(AGAINST),--against '$(AGAINST)'))
+	$(if $(ARGS),,$(BIN)/python -m tests.bench.working_day)
 
 bench-peers: .venv/.dev
 	$(BENCH) --peer all $(ARGS)

@@ -6,7 +6,7 @@ import pytest
 
 from tests.accounts.oauth_client import CALLBACK, VERIFIER, authorization_query
 from tests.installation import PASSWORD, Installation, Server
-from tests.server.callers import SHOP, add, browser, call_tool, log_in, post_form
+from tests.server.callers import SHOP, add, browser, call_tool, fact, log_in, post_form
 from tests.server.test_parallel_writers import check_parallel_writers
 
 pytestmark = pytest.mark.server
@@ -64,6 +64,33 @@ def test_a_write_on_one_is_in_the_next_briefing_and_search_of_the_other(machines
         assert seen(reader, word) == [True, True]
         assert writer.call("DELETE", f"{SHOP}/memories/{memory['id']}", key)[0] == 200
         assert seen(reader, word) == [False, False]
+
+
+@pytest.mark.parametrize("sends_seen", [True, False])
+def test_two_servers_send_a_run_nothing_twice(machines, servers, sends_seen):
+    key = machines[0].bootstrap(org=f"Recall {sends_seen}")
+    seen = []
+
+    def ask(server, route, **asked):
+        body = {"run": "one", **asked} | ({"seen": seen} if sends_seen and route == "recall" else {})
+        status, reply = server.call("POST", f"{SHOP}/{route}", key, body)
+        assert status == 200, reply
+        seen.extend(reply["seen"])
+        return reply["text"]
+
+    def add_scoped(server, word):
+        assert server.call("POST", f"{SHOP}/memories", key, fact(word) | {"paths": [f"{word}/**"]})[0] == 201
+
+    add(servers[0], key, "otter")
+    assert "Fact otter" in ask(servers[0], "briefing", recall=True)
+    assert ask(servers[1], "recall", prompt="What about the otter?") == ""
+    for (first, second), word in zip([servers, servers[::-1]], ["walrus", "heron"], strict=True):
+        add_scoped(second, word)
+        texts = [ask(server, "recall", paths=[f"{word}/a.py"]) for server in (first, second, first)]
+        assert (f"Fact {word}" in texts[0], texts[1:]) == (True, ["", ""])
+    # It was the run that held them back: another gets them.
+    other = {"run": "two", "prompt": "What about the otter?"}
+    assert "Fact otter" in servers[1].call("POST", f"{SHOP}/recall", key, other)[1]["text"]
 
 
 def test_a_login_and_a_lockout_hold_on_both(machines, servers):

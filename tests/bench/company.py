@@ -1,0 +1,100 @@
+"""What the rush and the working day share: an organization with several full projects, on either database."""
+
+import contextlib
+import json
+import os
+import resource
+import tempfile
+
+import click
+
+from memory.rules.limits import MOST_SLOTS
+from tests.bench import load
+from tests.bench.carryover import Connection, as_memory
+from tests.bench.recall_speed import MEMORIES_A_FOLDER, folders
+from tests.bench.workload import WORDS, Generated, take
+from tests.installation import Installation
+from tests.postgres import Postgres, find_programs
+
+DATABASES = ("sqlite", "postgresql")
+MEMORIES = 1_000
+# No route makes keys, and a `carryover bootstrap` for each would take minutes.
+_MAKE_KEYS = """
+from accounts import keys, projects
+from accounts.actor import Door, for_person
+from accounts.models import User
+actor = for_person(User.objects.get(), "acme", Door.SERVER)
+made = [projects.create_project(actor, name=f"Team {{n}}") for n in range({projects})]
+for n in range({people}):
+    project = made[n % len(made)]
+    _, key = keys.create_key(actor, name=f"Engineer {{n}}", project=project, access="write")
+    print("key", project.short_id, key)
+"""
+
+
+def server_options(command):
+    for option in (
+        click.option("--database", "databases", type=click.Choice(DATABASES), multiple=True, help="Or both."),
+        click.option("--projects", type=click.IntRange(1), default=4, help=f"Of {MEMORIES:,} memories each."),
+        click.option("--workers", type=click.IntRange(1), help="The server's own default, unless given."),
+    ):
+        command = option(command)
+    return command
+
+
+def each_database(names):
+    """Each name, with a function that gives the variables for an empty database."""
+    # Servers inherit this, and the usual 1,024 is too few for either side.
+    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    for name in names or DATABASES:
+        if name == "sqlite":
+            yield name, dict
+        elif not find_programs():
+            click.echo("PostgreSQL is not installed, so it is left out.")
+        else:
+            with Postgres() as postgres:
+                yield name, lambda: {"DATABASE_URL": postgres.new_database()}
+
+
+class Company(contextlib.ExitStack):
+    """`people` are pairs of a project's path and a key. `checkout` has the code to serve, if not this one."""
+
+    def __init__(self, variables, *, projects, people, workers, checkout=None):
+        super().__init__()
+        code = {"PYTHONPATH": os.path.abspath(checkout)} if checkout else {}
+        folder = self.enter_context(tempfile.TemporaryDirectory())
+        self.installation = Installation(folder, CARRYOVER_RATE_LIMIT="0", **variables, **code)
+        self.arguments = ["--workers", str(workers)] if workers else []
+        self.admin = self.installation.bootstrap()
+        script = _MAKE_KEYS.format(projects=projects, people=people)
+        made = self.installation.run("manage", "shell", "-c", script)
+        assert made.returncode == 0, made.stderr
+        lines = (line.split() for line in made.stdout.splitlines() if line.startswith("key "))
+        self.people = [(f"/api/v1/projects/{project}", key) for _, project, key in lines]
+        self.projects = list(dict.fromkeys(project for project, _ in self.people))
+        self.workload = Generated()
+        self.facts = self.workload.facts()
+        self.prompts = take(self.workload.queries(), 2_000)
+        self.serving = self.enter_context(contextlib.ExitStack())
+
+    def restart(self):
+        self.serving.close()
+        self.server = self.serving.enter_context(self.installation.serve(*self.arguments))
+
+    def open(self):
+        """Starts the server and fills the projects. A fifth of the memories have paths."""
+        self.restart()
+        paths = [[f"{folder}/**"] for folder in folders(MEMORIES)] * MEMORIES_A_FOLDER
+        paths += [[]] * (MEMORIES - len(paths))
+        with contextlib.closing(Connection(self.server.port, self.admin)) as connection:
+            for project in "/api/v1/projects/shop", *self.projects:
+                connection.fetch("PATCH", project, json.dumps({"maxMemories": MOST_SLOTS}))
+            for project in self.projects:
+                rows = json.dumps([as_memory(*next(self.facts)) | {"paths": each} for each in paths])
+                body = load.as_file("facts.json", rows)
+                reply = connection.fetch("POST", f"{project}/import", body, {"Content-Type": load.MULTIPART})
+                assert json.loads(reply)["created"] == MEMORIES, reply[:500]
+
+
+def some_file(chance):
+    return f"{chance.choice(folders(MEMORIES))}/{chance.choice(WORDS)}.py"

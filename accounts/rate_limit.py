@@ -3,6 +3,7 @@
 import math
 import threading
 import time
+from contextvars import ContextVar
 from uuid import UUID
 
 from django.conf import settings
@@ -10,6 +11,9 @@ from django.conf import settings
 from accounts.refusals import RateLimited
 
 WINDOW_SECONDS = 60
+
+# Set by the server when it runs a request a second time, now with its body.
+already_counted = ContextVar("already_counted", default=False)
 
 _lock = threading.Lock()
 # When each key's minute ends, and its requests so far. Only valid keys get here, which bounds the size.
@@ -19,7 +23,7 @@ _windows: dict[UUID, tuple[float, int]] = {}
 def count_request(key_id: UUID) -> None:
     """A key's minute starts with its first request. Refused requests do not prolong it."""
     limit = settings.RATE_LIMIT
-    if not limit:
+    if not limit or already_counted.get():
         return
     with _lock:
         now = time.monotonic()

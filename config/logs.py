@@ -76,8 +76,7 @@ class WithoutStoredText(logging.Filter):
         record.request_id = _request_id.get()
         if settings.DEBUG:
             return True
-        unreadable_request = record.name == "gunicorn.error" and record.funcName == "handle_error"
-        if unreadable_request or record.name.startswith(_QUOTING_LOGGERS):
+        if record.name.startswith(_QUOTING_LOGGERS):
             record.msg, record.args = "A request was refused or failed.", ()
         if record.exc_info and record.exc_info[1]:
             # A formatter prints this in place of its own traceback.

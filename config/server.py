@@ -3,6 +3,8 @@
 import gc
 import importlib
 import logging
+import resource
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -16,10 +18,11 @@ from accounts.setup import setup_path
 from config import housekeeping
 from config.demo import add_example_project
 from config.logs import WithoutStoredText
+from config.serving.worker import FINISHING_SECONDS, Worker
 from config.wsgi import Application
 from memory.core.search import backlog
 
-THREADS_A_WORKER = 8
+_OPEN_FILES = 65_536
 _EVERYWHERE = ("0.0.0.0", "::")
 
 
@@ -46,6 +49,15 @@ class Server(BaseApplication):  # type: ignore[misc]
 def _start_background_work(host: str, port: int) -> None:
     backlog.start()
     housekeeping.start(_address(host, port))
+
+
+def _allow_many_connections() -> None:
+    """Each is an open file, of which a shell or systemd allows 1,024 unless asked."""
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _OPEN_FILES if most == resource.RLIM_INFINITY else min(most, _OPEN_FILES)
+    if 0 <= allowed < wanted:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
 
 
 def _add_demo() -> None:
@@ -90,16 +102,16 @@ def serve(*, host: str, port: int, workers: int, demo: bool) -> None:
         _add_demo()
     greeting = _greeting(host, port)
     logging.getLogger("gunicorn.error").addFilter(WithoutStoredText())
+    _allow_many_connections()
     connections.close_all()
     Server(
         bind=_bind(host, port),
         workers=workers,
-        worker_class="gthread",
-        threads=THREADS_A_WORKER,
+        worker_class=Worker,
+        # Leaves a worker time for its exit handlers.
+        graceful_timeout=FINISHING_SECONDS + 5,
         preload_app=True,
         control_socket_disable=True,
-        # The most that gunicorn allows: a search or a task travels in the URL.
-        limit_request_line=8190,
         loglevel="warning",
         post_worker_init=lambda _: _start_background_work(host, port),
         when_ready=lambda _: click.echo(greeting),

@@ -30,6 +30,7 @@ READ_ERRORS = {
     403: "`forbidden`",
     404: "`not_found`",
     413: "`too_large`",
+    414: "`too_large`: the URL is too long",
     429: "`rate_limited`: the `Retry-After` header has the seconds to wait",
     503: "`unavailable`",
 }

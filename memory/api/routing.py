@@ -57,9 +57,6 @@ class Routes(Router):
             responses = {
                 status: {"content": {media: {"schema": {"type": "string"}} for media in also_gives}},
                 **{code: {"description": text, "content": _ERROR_CONTENT} for code, text in errors.items()},
-                414: {
-                    "description": "The URL is too long. The HTTP server answers this itself, not in JSON."
-                },
             }
             for place in under:
                 name = handler.__name__ + ("_of_organization" if place == Under.ORGANIZATION else "")

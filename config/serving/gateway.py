@@ -1,0 +1,229 @@
+"""Runs Django in a thread once a request has arrived, and sends the reply after the thread is free again.
+
+The usual adapters from ASGI to WSGI either hold a thread while the client sends, or store any body unasked.
+"""
+
+import asyncio
+import contextvars
+import io
+import sys
+import tempfile
+from collections.abc import Awaitable, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import IO, Any, NoReturn, TypeVar
+from urllib.parse import unquote_to_bytes
+
+from django.http import FileResponse, HttpResponseBase
+
+from accounts import rate_limit
+from accounts.refusals import Refusal
+from config.serving.connections import REFUSAL, error_body
+from config.serving.lanes import THREADS, Lane, lane_of
+from config.wsgi import Application
+from memory.rules.limits import BODY_BYTES, KIB, UPLOAD_BYTES
+from memory.wire.bodies import too_large
+from memory.wire.failures import Unavailable
+
+Message = dict[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+Result = TypeVar("Result")
+
+# A larger body is taken only if Django asks for it, and then into a temporary file.
+SMALL_BODY_BYTES = 64 * KIB
+_MOST_BYTES = UPLOAD_BYTES + BODY_BYTES
+_PIECE_BYTES = 256 * KIB
+
+
+class _ClientLeft(Exception):
+    pass
+
+
+class _BodyWanted(BaseException):
+    """Not an Exception, so that it passes Django's handlers."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+
+
+class _BodyToCome:
+    def read(self, size: int = _MOST_BYTES) -> NoReturn:
+        raise _BodyWanted(size)
+
+    readline = read
+
+
+class _Name(bytes):
+    """uvicorn lowers a header's name, which breaks programs that look it up in a plain dict."""
+
+    def lower(self) -> bytes:
+        return self
+
+    def __eq__(self, other: object) -> bool:
+        return bytes.lower(self) == other
+
+    def __hash__(self) -> int:
+        return hash(bytes.lower(self))
+
+
+@lru_cache(256)
+def _name(name: str) -> _Name:
+    return _Name(name, "latin-1")
+
+
+@dataclass
+class _Reply:
+    status: int
+    headers: list[tuple[str, str]]
+    body: bytes = b""
+    stream: HttpResponseBase | None = None
+
+
+class Gateway:
+    def __init__(self, application: Application) -> None:
+        self._application = application
+        self._pools = {lane: ThreadPoolExecutor(size, lane) for lane, size in THREADS.items()}
+        self._given = dict.fromkeys(Lane, 0)
+
+    def waiting(self) -> dict[Lane, int]:
+        """How many requests have no thread yet."""
+        return {lane: max(0, given - THREADS[lane]) for lane, given in self._given.items()}
+
+    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+        try:
+            reply = await self._answer(scope, receive)
+        except _ClientLeft:
+            return
+        except Refusal as refusal:
+            body = error_body(refusal)
+            headers = [("Content-Type", "application/json"), ("Content-Length", str(len(body)))]
+            reply = _Reply(refusal.status, headers, body)
+        await self._send(reply, send)
+
+    async def _answer(self, scope: Message, receive: Receive) -> _Reply:
+        if REFUSAL in scope:
+            raise scope[REFUSAL]
+        environ = _environ(scope)
+        chunked, length = "HTTP_TRANSFER_ENCODING" in environ, int(environ.get("CONTENT_LENGTH", 0))
+        if not chunked and length <= SMALL_BODY_BYTES:
+            small = io.BytesIO()
+            if length:
+                await _store(receive, small, length)
+            lane = lane_of(scope["method"], scope["path"], small.getvalue())
+            return await self._in(lane, self._run, environ, small)
+
+        # Django checks the key and the size before it reads, so a first run without the body gives those
+        # refusals at once. It ends at the first read, before anything is changed.
+        try:
+            reply = await self._in(Lane.READS, self._run, environ, _BodyToCome())
+        except _BodyWanted as wanted:
+            most = wanted.size if chunked else length
+        else:
+            if "HTTP_EXPECT" in environ:
+                # The body will never come, and the next request would be taken for it.
+                reply.headers.append(("Connection", "close"))
+            return reply
+        if most > _MOST_BYTES:
+            raise too_large()
+        large = tempfile.SpooledTemporaryFile(SMALL_BODY_BYTES)  # noqa: SIM115
+        try:
+            size = await _store(receive, large, most)
+            body = large.read() if size <= SMALL_BODY_BYTES else None
+            large.seek(0)
+            lane = lane_of(scope["method"], scope["path"], body)
+            return await self._in(lane, contextvars.Context().run, self._run_again, environ, large)
+        finally:
+            # On a full disk, closing fails as the writing did.
+            with suppress(OSError):
+                large.close()
+
+    async def _in(self, lane: Lane, work: Callable[..., Result], *arguments: Any) -> Result:
+        self._given[lane] += 1
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._pools[lane], work, *arguments)
+        finally:
+            self._given[lane] -= 1
+
+    def _run_again(self, environ: Message, body: IO[bytes]) -> _Reply:
+        rate_limit.already_counted.set(True)
+        return self._run(environ, body)
+
+    def _run(self, environ: Message, body: object) -> _Reply:
+        headers: list[tuple[str, str]] = []
+        start: Any = lambda status, given: headers.extend(given)  # noqa: E731
+        response: Any = self._application({**environ, "wsgi.input": body}, start)
+        if response.streaming:
+            return _Reply(response.status_code, headers, stream=response)
+        try:
+            return _Reply(response.status_code, headers, response.content)
+        finally:
+            response.close()
+
+    async def _send(self, reply: _Reply, send: Send) -> None:
+        headers = [(_name(name), value.strip().encode("latin-1")) for name, value in reply.headers]
+        try:
+            await send({"type": "http.response.start", "status": reply.status, "headers": headers})
+            if reply.stream is not None:
+                pieces = _pieces(reply.stream)
+                while piece := await self._in(Lane.READS, next, pieces, b""):
+                    await send({"type": "http.response.body", "body": piece, "more_body": True})
+            await send({"type": "http.response.body", "body": reply.body})
+        finally:
+            if reply.stream is not None:
+                await self._in(Lane.READS, reply.stream.close)
+
+
+def _pieces(stream: Any) -> Iterator[bytes]:
+    if isinstance(stream, FileResponse):
+        stream.block_size = _PIECE_BYTES
+    return filter(None, stream)
+
+
+async def _store(receive: Receive, into: IO[bytes], most: int) -> int:
+    size, more = 0, True
+    try:
+        while more and size < most:
+            message = await receive()
+            if message["type"] == "http.disconnect":
+                raise _ClientLeft
+            size += into.write(message["body"])
+            more = message["more_body"]
+        into.seek(0)
+    except OSError as error:
+        raise Unavailable(
+            f"The server could not keep the request in its temporary folder ({error.strerror}). "
+            "Nothing was changed: try again once its disk has room."
+        ) from None
+    return size
+
+
+def _environ(scope: Message) -> Message:
+    peer = scope["client"][0] if scope["client"] else ""
+    environ = {
+        "REQUEST_METHOD": scope["method"],
+        "SCRIPT_NAME": "",
+        "PATH_INFO": unquote_to_bytes(scope["raw_path"]).decode("latin-1"),
+        "QUERY_STRING": scope["query_string"].decode("latin-1"),
+        "SERVER_NAME": scope["server"][0],
+        "SERVER_PORT": str(scope["server"][1]),
+        "SERVER_PROTOCOL": f"HTTP/{scope['http_version']}",
+        "REMOTE_ADDR": peer,
+        "wsgi.errors": sys.stderr,
+        "wsgi.input_terminated": True,
+    }
+    for name, value in scope["headers"]:
+        # X_Forwarded_For would pass a proxy, and then be taken for X-Forwarded-For.
+        if b"_" in name:
+            continue
+        key, text = name.decode("latin-1").upper().replace("-", "_"), value.decode("latin-1")
+        if key not in ("CONTENT_TYPE", "CONTENT_LENGTH"):
+            key = f"HTTP_{key}"
+        if key in environ:
+            text = environ[key] + ("; " if key == "HTTP_COOKIE" else ",") + text
+        environ[key] = text
+    proxied_tls = peer in ("127.0.0.1", "::1") and environ.get("HTTP_X_FORWARDED_PROTO") == "https"
+    environ["wsgi.url_scheme"] = "https" if proxied_tls else "http"
+    return environ

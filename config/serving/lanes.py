@@ -1,0 +1,43 @@
+"""A worker's threads, in three pools, so that neither long work nor a queue of writers holds up a read."""
+
+import json
+import re
+from enum import StrEnum
+
+from memory.mcp.registry import TOOLS
+from memory.mcp.tools import Effect
+
+
+class Lane(StrEnum):
+    READS = "reads"
+    WRITES = "writes"
+    LONG = "long"
+
+
+# Each thread keeps one database connection.
+THREADS = {Lane.READS: 5, Lane.WRITES: 3, Lane.LONG: 2}
+
+_SCOPE = r"/api/v1/(?:projects/[^/]+|organization)"
+_EXPORT = re.compile(rf"{_SCOPE}/export/?|(?!/api/).*/export/")
+_LONG_WRITE = re.compile(rf"{_SCOPE}/(?:import|documents|code/[^/]+)/?|(?!/api/).*/(?:import|upload)/")
+_POSTED_READ = re.compile(rf"{_SCOPE}/(?:briefing|recall)/?")
+
+
+def lane_of(method: str, path: str, body: bytes | None) -> Lane:
+    """`body` is None if it is a large one."""
+    if body is None:
+        return Lane.LONG
+    if method in ("GET", "HEAD"):
+        return Lane.LONG if _EXPORT.fullmatch(path) else Lane.READS
+    if path in ("/mcp", "/mcp/"):
+        return Lane.WRITES if _calls_a_writing_tool(body) else Lane.READS
+    if _POSTED_READ.fullmatch(path):
+        return Lane.READS
+    return Lane.LONG if _LONG_WRITE.fullmatch(path) else Lane.WRITES
+
+
+def _calls_a_writing_tool(body: bytes) -> bool:
+    try:
+        return TOOLS[json.loads(body)["params"]["name"]].effect != Effect.READS
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return False

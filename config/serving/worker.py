@@ -1,0 +1,43 @@
+"""gunicorn's worker process, serving with uvicorn."""
+
+import os
+
+import uvicorn
+import uvloop
+from gunicorn.workers import base
+
+from config.serving.connections import IDLE_SECONDS, Connection
+from config.serving.gateway import Gateway
+
+FINISHING_SECONDS = 30
+
+
+class Worker(base.Worker):  # type: ignore[misc]
+    """Unlike uvicorn's own, it keeps gunicorn's signal handlers, so a stop runs what `atexit` holds."""
+
+    def run(self) -> None:
+        self.gateway = Gateway(self.wsgi)
+        config = uvicorn.Config(
+            self.gateway,
+            interface="asgi3",
+            http=Connection,
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            log_level="error",
+            access_log=False,
+            server_header=False,
+            # The application has its own rule for which proxies it believes.
+            proxy_headers=False,
+            timeout_keep_alive=IDLE_SECONDS,
+            timeout_graceful_shutdown=FINISHING_SECONDS,
+            timeout_notify=0,
+            callback_notify=self._each_second,
+        )
+        self.server = uvicorn.Server(config)
+        uvloop.run(self.server.serve([listener.sock for listener in self.sockets]))
+
+    async def _each_second(self) -> None:
+        self.notify()
+        if not self.alive or os.getppid() != self.ppid:
+            self.server.should_exit = True

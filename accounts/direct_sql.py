@@ -2,11 +2,12 @@
 them as the database takes to answer it. Write only SQL that SQLite and PostgreSQL read alike.
 """
 
-from collections.abc import Sized
+from collections.abc import Callable, Sized
+from functools import cache
 from typing import Any, TypeVar
 from uuid import UUID
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Model
 
 Row = TypeVar("Row", bound=Model)
@@ -15,7 +16,35 @@ Value = str | int | UUID
 
 def select(model: type[Row], sql: str, *values: Value) -> list[Row]:
     """Columns that are not the model's become attributes."""
-    return list(model._default_manager.raw(sql, _adapted(values)))
+    database = connections[DEFAULT_DB_ALIAS]
+    with database.cursor() as cursor:
+        cursor.execute(sql, _adapted(values))
+        build = _builder(model, tuple(column[0] for column in cursor.description))
+        return [build(row, database) for row in cursor.fetchall()]
+
+
+@cache
+def _builder(model: type[Model], columns: tuple[str, ...]) -> Callable[[tuple[Any, ...], Any], Any]:
+    """`Manager.raw` works this out again for every query, which takes most of its time."""
+    fields = [field for field in model._meta.concrete_fields if field.column in columns]
+    names, places = [field.attname for field in fields], [columns.index(field.column) for field in fields]
+    others = [(name, place) for place, name in enumerate(columns) if place not in places]
+    converters = [
+        (number, convert, column)
+        for number, column in enumerate(field.get_col(model._meta.db_table) for field in fields)
+        for convert in connection.ops.get_db_converters(column) + column.get_db_converters(connection)
+    ]
+
+    def build(row: tuple[Any, ...], database: Any) -> Model:
+        values = [row[place] for place in places]
+        for number, convert, column in converters:
+            values[number] = convert(values[number], column, database)
+        instance = model.from_db(DEFAULT_DB_ALIAS, names, values)
+        for name, place in others:
+            setattr(instance, name, row[place])
+        return instance
+
+    return build
 
 
 def execute(sql: str, *values: Value) -> list[tuple[Any, ...]]:

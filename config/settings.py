@@ -65,6 +65,7 @@ MIDDLEWARE = [
     "config.logs.log_requests",
     "django_htmx.middleware.HtmxMiddleware",
     "django.middleware.security.SecurityMiddleware",
+    "config.agent_routes.straight_to_the_view",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

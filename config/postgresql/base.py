@@ -4,15 +4,28 @@ libpq limits only the connecting. A frozen server, or a proxy whose far side is 
 packets, so neither TCP's timeouts nor the server's own ever end a query sent to it.
 """
 
+import math
+import select
+import time
 from typing import Any, cast
 
 import psycopg
 from django.db.backends.postgresql import base
 from psycopg.pq import TransactionStatus
 
+_TRUSTED_SECONDS = 1
+
 
 class TimedConnection(psycopg.Connection[Any]):
     seconds: float | None = None
+    checked_at = -math.inf
+
+    def seems_alive(self) -> bool:
+        if self.closed or time.monotonic() - self.checked_at > _TRUSTED_SECONDS:
+            return False
+        unread = select.poll()
+        unread.register(self.fileno(), select.POLLIN)
+        return not unread.poll(0)
 
     def wait(self, *args: Any, **kwargs: Any) -> Any:
         try:
@@ -36,9 +49,15 @@ class DatabaseWrapper(base.DatabaseWrapper):
         return cast(TimedConnection, opened)
 
     def is_usable(self) -> bool:
-        """A request's first round trip does no work, so it gets only as long as connecting does."""
+        """A request's first round trip does no work, so it gets only as long as connecting does.
+
+        It is saved if the server has only just answered one, and has not since said goodbye.
+        """
         if (opened := self.connection) is None:
             return False
+        if not self.errors_occurred and opened.seems_alive():
+            return True
+        opened.checked_at = time.monotonic()
         usual, opened.seconds = opened.seconds, int(self.settings_dict["OPTIONS"]["connect_timeout"]) or None
         try:
             return super().is_usable()

@@ -54,11 +54,12 @@ class MemoryPatch(create_model("Changed", __base__=Patch, **_CHANGED)):  # type:
 @routes.on("GET", "/memories", BOTH)
 def list_memories(actor: Actor, scope: Scope, filters: Query[Filters]) -> wire.MemoryList:
     """Its own manual memories, newest first; all of them unless `limit` is given. `count` is all matches."""
-    matches = reading.list_memories(actor, scope, query=filters.q, **filters.given("q", "limit", "offset"))
-    rows, marks = wire.columns(matches)[filters.offset :][: filters.limit], marks_in(actor, scope)
-    memories = [wire.listed(row, scope, marks) for row in rows]
-    count = matches.count() if filters.offset or filters.limit is not None else len(memories)
-    return wire.MemoryList(memories=memories, count=count, max_memories=scope.max_memories)
+    given = filters.given("q", "limit", "offset") | ({"query": filters.q} if filters.q else {})
+    page = reading.page_of_memories(
+        actor, scope, wire.COLUMNS, offset=filters.offset, limit=filters.limit, **given
+    )
+    memories = [wire.listed(row, scope, page.marks) for row in page.rows]
+    return wire.MemoryList(memories=memories, count=page.total, max_memories=scope.max_memories)
 
 
 @routes.on("POST", "/memories", BOTH, status=201)

@@ -6,6 +6,7 @@ An agent gets no note while its project holds notes, no flagged note, and nothin
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from itertools import chain, filterfalse, islice
+from weakref import WeakKeyDictionary
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -13,7 +14,7 @@ from django.utils import timezone
 from accounts.actor import Actor
 from memory.core import index
 from memory.core.access import visible_scopes, with_inherited
-from memory.core.conflicts import undecided_conflicts
+from memory.core.conflicts import Conflicts, undecided_conflicts
 from memory.models import Fact, KnowledgeFile, Memory, Revision, Scope
 from memory.rules.briefing import Correction, Mark, Marks
 from memory.rules.briefing.explaining import Outcome
@@ -25,6 +26,8 @@ from memory.rules.vocabulary import Source, Status
 
 # Of one text's conflicts. However many notes contradict a memory, its mark stays short.
 _SIDES_NAMED = 3
+# With what they were made from, for as long as the snapshot.
+_MARKS = WeakKeyDictionary[index.Snapshot, tuple[Conflicts, bool, Mapping[str, Marks]]]()
 
 
 def trash_cutoff() -> datetime:
@@ -58,10 +61,17 @@ def may_recall(scope: Scope, now: index.Snapshot) -> Callable[[Recallable], bool
     return lambda source: source.id not in withheld and not (scope.hold_learned and source.learned)
 
 
-def marks(scopes: Sequence[Scope], now: index.Snapshot) -> dict[str, Marks]:
+def marks(scopes: Sequence[Scope], now: index.Snapshot) -> Mapping[str, Marks]:
     """By id. What is raised in the organization shows in every project. A withheld note marks nothing."""
-    conflicts = undecided_conflicts(scopes, now)
-    withheld = withheld_notes(scopes[-1], now) if conflicts else {}
+    scope, conflicts = scopes[-1], undecided_conflicts(scopes, now)
+    known = _MARKS.get(now)
+    if not known or known[0] is not conflicts or known[1] != scope.hold_learned:
+        known = _MARKS[now] = conflicts, scope.hold_learned, _marks(scope, now, conflicts)
+    return known[2]
+
+
+def _marks(scope: Scope, now: index.Snapshot, conflicts: Conflicts) -> dict[str, Marks]:
+    withheld = withheld_notes(scope, now) if conflicts else {}
     others = {
         pk: named
         for pk, ids in conflicts.items()
@@ -78,7 +88,7 @@ def marks(scopes: Sequence[Scope], now: index.Snapshot) -> dict[str, Marks]:
     }
 
 
-def marks_in(actor: Actor, scope: Scope) -> dict[str, Marks]:
+def marks_in(actor: Actor, scope: Scope) -> Mapping[str, Marks]:
     scopes = with_inherited(actor, scope)
     return marks(scopes, index.snapshot(scopes))
 

@@ -40,7 +40,7 @@ def list_project_memories(
     )
     return list_page(
         "memories",
-        wire.columns(matches),
+        matches.values(*wire.COLUMNS),
         partial(wire.listed, scope=scope, marks=marks_in(actor, scope)),
         offset=offset,
         limit=limit,

@@ -2,8 +2,6 @@ from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
-from django.db.models import QuerySet
-
 from memory.core.memories.notes import what_became_of
 from memory.core.memories.outcomes import Outcome
 from memory.models import Memory, Scope
@@ -110,13 +108,12 @@ class RevisionList(Reply):
     revisions: list[RevisionJson]
 
 
-def columns(matches: QuerySet[Memory]) -> Any:
-    """Rows for `listed`. Building a model for each would take longer than all the rest of a list."""
-    return matches.values(*MemoryJson.model_fields)
+# Of a row for `listed`. Building a model for each would take longer than all the rest of a list.
+COLUMNS = tuple(MemoryJson.model_fields)
 
 
-def listed(row: dict[str, Any], scope: Scope, marks: Mapping[str, Marks]) -> ListedMemory:
-    return ListedMemory.of(row | {"scope": scope, "marks": marks.get(str(row["id"]), UNMARKED)})
+def listed(row: Mapping[str, Any], scope: Scope, marks: Mapping[str, Marks]) -> ListedMemory:
+    return ListedMemory.of({**row, "scope": scope, "marks": marks.get(str(row["id"]), UNMARKED)})
 
 
 def read(memory: Memory, marks: Mapping[str, Marks]) -> MemoryRead:

@@ -1,7 +1,7 @@
 """Gathering what a briefing is made of. The layout itself is in `memory.rules.briefing`."""
 
 from collections.abc import Collection, Container, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 from uuid import UUID
 
@@ -9,6 +9,7 @@ from accounts.actor import Actor
 from accounts.inputs import clean_number, clean_text
 from memory.core import index, visibility
 from memory.core.access import require_project, with_inherited
+from memory.core.briefings.replay import references, seen_in
 from memory.core.search.backlog import meaning_of
 from memory.models import Scope
 from memory.rules import limits
@@ -17,6 +18,8 @@ from memory.rules.briefing.explaining import Withheld
 from memory.rules.text import byte_size, tokens
 
 _FRAME_BYTES = 2_000
+_HASH_CHARS = 64
+_MOST_BUDGET_KEPT = 2 * limits.DEFAULT_BUDGET
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,8 @@ class Briefing:
     text: str
     # Notes that await review, and so are not in the plan at all.
     withheld: int = 0
+    # What its receipt keeps.
+    references: dict[str, Any] = field(default_factory=dict)
     # What a client hands to recall, once it has printed the text.
     seen: Sequence[str] = ()
     receipt_id: UUID | None = None
@@ -49,11 +54,33 @@ def clean_budget(scope: Scope, budget: int | None) -> int:
     return clean_number(budget, "budget", least=limits.LEAST_BUDGET, most=limits.MOST_BUDGET)
 
 
-def compose(actor: Actor, scope: Scope, *, budget: int | None = None, **asked: Any) -> Briefing:
-    """What an agent gets. `asked` is what `gather` takes."""
-    material, withheld = gather(actor, scope, **asked)
-    plan = pack(material, clean_budget(scope, budget))
-    return Briefing(plan, render(plan), len(withheld))
+def compose(
+    actor: Actor,
+    scope: Scope,
+    *,
+    budget: int | None = None,
+    task: str = "",
+    stable: bool = False,
+    recall: bool = False,
+    loaded: Collection[str] = (),
+) -> Briefing:
+    """What an agent gets. The arguments are those of `gather`."""
+    scopes, now = _reach(actor, scope)
+    budget = clean_budget(scope, budget)
+
+    def composed() -> Briefing:
+        material, withheld = _gather(scopes, now, task, stable, recall, loaded)
+        plan = pack(material, budget)
+        stored = references(plan)
+        return Briefing(plan, render(plan), len(withheld), stored, seen_in(stored))
+
+    if task or budget > _MOST_BUDGET_KEPT:
+        return composed()
+    asked = (budget, stable, recall, frozenset(each for each in loaded if len(each) == _HASH_CHARS))
+    # The marks stay with the answer, so that no others can take their id.
+    marks = visibility.marks(scopes, now)
+    question = ("briefing", asked, str(scope), scope.hold_learned, id(marks))
+    return index.answer_once(now, question, lambda: (composed(), marks))[0]
 
 
 def gather(
@@ -69,10 +96,20 @@ def gather(
     `stable` leaves out the parts that agents themselves change, `recall` what has paths, and `loaded` what
     came from the files with those hashes.
     """
+    return _gather(*_reach(actor, scope), task, stable, recall, loaded)
+
+
+def _reach(actor: Actor, scope: Scope) -> tuple[list[Scope], index.Snapshot]:
     scopes = with_inherited(actor, scope)
     require_project(scope, "a briefing")
+    return scopes, index.snapshot(scopes)
+
+
+def _gather(
+    scopes: list[Scope], now: index.Snapshot, task: str, stable: bool, recall: bool, loaded: Collection[str]
+) -> tuple[Material, Withheld]:
     task = clean_text(task, "task", limit=limits.QUERY_CHARS, required=False)
-    now, relevance = index.snapshot(scopes), None
+    scope, relevance = scopes[-1], None
     if task:
         notes = not stable and len(now.notes) > len(visibility.withheld_notes(scope, now))
         now, relevance, *_ = index.score(

@@ -16,7 +16,6 @@ from accounts.inputs import clean_choice, clean_line, clean_text, storable
 from accounts.refusals import NotFound
 from memory.core.access import Need, by_id, require
 from memory.core.briefings.composing import Briefing, compose
-from memory.core.briefings.replay import references, seen_in
 from memory.core.changes import in_chunks
 from memory.core.screening import clean_run, redact_secrets
 from memory.core.storage import storage_problem
@@ -45,8 +44,7 @@ def serve_briefing(
     task, task_warnings = redact_secrets(actor, task, "task")
     labels, warnings = clean_labels(actor, run=run, client=client, event=event, parent=parent)
     briefing = compose(actor, scope, task=task, stable=stable, **asked)
-    plan, stored = briefing.plan, references(briefing.plan)
-    briefing = replace(briefing, seen=seen_in(stored), warnings=task_warnings + warnings)
+    plan, briefing = briefing.plan, replace(briefing, warnings=task_warnings + warnings)
     if stable or not actor.is_agent:
         return briefing
     receipt_id, problems = leave_receipt(
@@ -58,7 +56,7 @@ def serve_briefing(
         included_count=len(plan.entries),
         omitted_count=plan.omitted_count,
         withheld_count=briefing.withheld,
-        references=stored,
+        references=briefing.references,
         **labels,
     )
     return replace(briefing, receipt_id=receipt_id, warnings=[*briefing.warnings, *problems])

@@ -5,6 +5,7 @@ so no worker serves an old answer and no write waits for an index. Each function
 releases the locks itself, and returns values that never change. Pass scopes as `with_inherited` orders them.
 """
 
+from memory.core.index.answers import answer_once
 from memory.core.index.budget import bytes_held, forget_all, keep, kept
 from memory.core.index.doubts import stored_maps
 from memory.core.index.entries import entry_of
@@ -22,6 +23,7 @@ __all__ = [
     "Scored",
     "Snapshot",
     "Text",
+    "answer_once",
     "bytes_held",
     "candidates",
     "entry_of",

@@ -1,8 +1,8 @@
 """Reaching and listing memories."""
 
 import json
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
@@ -16,12 +16,14 @@ from memory.core import index
 from memory.core.access import Need, by_id, require, with_inherited
 from memory.core.changes import in_chunks
 from memory.core.search.literal import matching
-from memory.core.visibility import known_notes, listed_memories, readable_revisions
+from memory.core.visibility import known_notes, listed_memories, marks, readable_revisions
 from memory.models import Memory, Revision, Scope
+from memory.rules.briefing import Marks
 from memory.rules.globs import clean_path, covering
 from memory.rules.vocabulary import Applies, Category, Importance, Source, Status
 
 ALL = "all"
+_MOST_ROWS_KEPT = 100
 
 
 def _reach(actor: Actor, scope: Scope, inherited: bool) -> list[Scope]:
@@ -79,6 +81,31 @@ def list_memories(
     statuses = [Status.ACTIVE, Status.ARCHIVED] if status == ALL else [status]
     memories = listed_memories(actor, _reach(actor, scope, inherited)).filter(status__in=statuses)
     return narrow(memories, **filters).order_by("-created_at", "id")
+
+
+class Page(NamedTuple):
+    rows: Sequence[Mapping[str, Any]]
+    # How many match, on all pages.
+    total: int
+    marks: Mapping[str, Marks]
+
+
+def page_of_memories(
+    actor: Actor, scope: Scope, columns: tuple[str, ...], *, offset: int, limit: int | None, **filters: Any
+) -> Page:
+    """A stretch of `list_memories`, as plain rows. With no `limit`, all the rest."""
+    scopes = with_inherited(actor, scope)
+    now = index.snapshot(scopes)
+
+    def read() -> tuple[Sequence[Mapping[str, Any]], int]:
+        matches = list_memories(actor, scope, **filters)
+        rows = list(matches.values(*columns)[offset:][:limit])
+        return rows, matches.count() if offset or limit is not None else len(rows)
+
+    most = len(now.own) if limit is None else limit
+    question = ("page", actor.is_agent, columns, offset, limit)
+    is_kept = not filters and most <= _MOST_ROWS_KEPT
+    return Page(*(index.answer_once(now, question, read) if is_kept else read()), marks(scopes, now))
 
 
 def narrow(

@@ -121,6 +121,9 @@ class Entry:
         )
         object.__setattr__(self, "size", byte_size(self.bullet()))
 
+    def __hash__(self) -> int:
+        return hash(self.id)
+
     @property
     def text(self) -> str:
         return f"{self.title}\n{self.content}"

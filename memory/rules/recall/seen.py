@@ -20,6 +20,13 @@ _ITEM = re.compile(
 is_bare_id = re.compile(_ID).fullmatch
 
 
+def _written(spans: Sequence[Span]) -> str:
+    return ",".join([f"{start}-{end}" for start, end in spans])
+
+
+_WHOLE_WRITTEN = _written(WHOLE)
+
+
 class Seen(NamedTuple):
     id: str
     version: int
@@ -28,7 +35,7 @@ class Seen(NamedTuple):
     spans: Sequence[Span] = WHOLE
 
     def __str__(self) -> str:
-        spans = ",".join(f"{start}-{end}" for start, end in self.spans)
+        spans = _WHOLE_WRITTEN if self.spans is WHOLE else _written(self.spans)
         return f"{'f' if self.is_file else 'm'}:{self.id}:{self.version}:{self.mark}:{spans}"
 
     def covers(self, span: Span) -> bool:

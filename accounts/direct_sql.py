@@ -3,6 +3,7 @@ them as the database takes to answer it. Write only SQL that SQLite and PostgreS
 """
 
 from collections.abc import Callable, Sized
+from datetime import datetime
 from functools import cache
 from typing import Any, TypeVar
 from uuid import UUID
@@ -11,7 +12,7 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Model
 
 Row = TypeVar("Row", bound=Model)
-Value = str | int | UUID
+Value = str | int | UUID | datetime | None
 
 
 def select(model: type[Row], sql: str, *values: Value) -> list[Row]:
@@ -54,11 +55,22 @@ def execute(sql: str, *values: Value) -> list[tuple[Any, ...]]:
         return list(cursor.fetchall()) if cursor.description else []
 
 
+def count_changed(sql: str, *values: Value) -> int:
+    """The rows that an UPDATE or a DELETE found."""
+    with connection.cursor() as cursor:
+        cursor.execute(sql, _adapted(values))
+        return int(cursor.rowcount)
+
+
 def places(values: Sized) -> str:
     """The placeholders of an IN list."""
     return ", ".join(["%s"] * len(values))
 
 
-def _adapted(values: tuple[Value, ...]) -> list[str | int]:
+def _adapted(values: tuple[Value, ...]) -> list[Any]:
+    return [_adapt(value) if isinstance(value, UUID | datetime) else value for value in values]
+
+
+def _adapt(value: UUID | datetime) -> Any:
     # SQLite stores a UUID as its hex digits, which PostgreSQL reads too.
-    return [value.hex if isinstance(value, UUID) else value for value in values]
+    return value.hex if isinstance(value, UUID) else connection.ops.adapt_datetimefield_value(value)

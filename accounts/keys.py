@@ -1,5 +1,6 @@
 """Making, revoking and recognising API keys."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any
@@ -9,8 +10,9 @@ from django.db import OperationalError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from accounts import side_writes
 from accounts.actor import Actor, Door
-from accounts.direct_sql import select
+from accounts.direct_sql import execute, select
 from accounts.inputs import clean_choice, clean_line
 from accounts.models import NAME_CHARS, ApiKey, Organization, Project
 from accounts.organizations import lock_membership
@@ -135,8 +137,13 @@ def actor_of(key: Any, door: Door) -> Actor:
     if key.last_used_at is None or now - key.last_used_at > LAST_USED_PRECISION:
         # A full disk must not stop a key from reading.
         with suppress(OperationalError):
-            ApiKey.objects.filter(pk=key.pk).update(last_used_at=now)
+            side_writes.write(_store_uses, key.pk, (key.pk, now))
     rights = key_rights(Access(key.access), organization_wide=key.project_id is None, maker=Role(role))
     named = [key.organization_id, key.organization_name, key.organization_short_id]
     key.organization = Organization.from_db(key._state.db, ["id", "name", "short_id"], named)
     return Actor(key.organization, door, rights, key=key)
+
+
+def _store_uses(uses: Sequence[tuple[UUID, datetime]]) -> None:
+    for key_id, at in sorted(uses):
+        execute("UPDATE accounts_apikey SET last_used_at = %s WHERE id = %s", at, key_id)

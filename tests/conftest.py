@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from accounts import side_writes
 from memory.core.access import organization_scope, project_scope
 from tests.factories import OrganizationFactory, ProjectFactory, make_key_actor, make_person
 
@@ -15,6 +16,13 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _nothing_left_waiting():
+    """Its thread's connection would keep PostgreSQL from dropping the test database."""
+    yield
+    side_writes.flush()
 
 
 @pytest.fixture

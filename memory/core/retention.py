@@ -2,21 +2,23 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import timedelta
 
-from django.db.models import Count, Q, Sum
+from django.db.models import Count, Exists, OuterRef, Q
 from django.utils import timezone
 
 from accounts.actor import for_server
 from accounts.refusals import NotFound
-from memory.core.access import Need
-from memory.core.briefings.receipts import drop_surplus_runs
-from memory.core.changes import Change, writing
+from memory.core import pairs
+from memory.core.access import Need, organization_scope
+from memory.core.briefings import storing
+from memory.core.changes import Change, in_chunks, writing
 from memory.core.files import file_records
 from memory.core.files.appending import drop_surplus_archives
 from memory.core.memories import expiry, records
 from memory.core.storage import empty_write_ahead_log
 from memory.core.visibility import trash_cutoff
-from memory.models import Action, KnowledgeFile, Memory, Receipt, Scope
+from memory.models import Action, Event, KnowledgeFile, Memory, Scope
 from memory.rules import limits
 from memory.rules.vocabulary import Status
 
@@ -45,13 +47,33 @@ def sweep() -> None:
     for scope in Scope.objects.filter(pk__in=due).select_related("organization"):
         _until_done(scope, expire)
 
-    runs = Receipt.objects.filter(first=None).values_list("key", "scope")
-    counted = runs.annotate(runs=Count("*"), receipts=Sum("run_size"))
-    for key_id, scope_id, *_ in counted.filter(
-        Q(runs__gt=limits.RUNS_PER_KEY) | Q(receipts__gt=limits.RECEIPTS_PER_KEY)
-    ):
-        drop_surplus_runs(key_id, scope_id)
+    storing.drop_surplus()
+    for scope in Scope.objects.filter(version__gt=limits.WRITES_KEPT).select_related("organization"):
+        with suppress(NotFound):
+            _drop_old_events(scope)
     empty_write_ahead_log()
+
+
+def _drop_old_events(scope: Scope) -> None:
+    """But for those that tell an import where a memory came from, or an export which text was deleted."""
+    last = scope.version - limits.WRITES_KEPT
+    of_memory = Exists(Memory.objects.filter(pk=OuterRef("subject_id")))
+    of_file = Exists(KnowledgeFile.objects.filter(pk=OuterRef("subject_id")))
+    needed = Q(of_memory, action__in=[Action.IMPORT, Action.MOVE]) | Q(of_file, before__trashed=True)
+    cutoff = timezone.now() - timedelta(days=limits.EVENT_DAYS)
+    old = scope.events.filter(scope_version__lte=last, created_at__lt=cutoff)
+    due = list(old.exclude(pk__in=old.filter(needed).values("pk")).values_list("pk", flat=True))
+    if not due:
+        return
+    # Pairs are found from events, so a scope that nobody has opened since must read them first.
+    behind = Q(pk=scope.pk, compared_version__lt=last)
+    if scope.is_organization:
+        behind |= Q(project__isnull=False, compared_inherited_version__lt=last)
+    above = organization_scope(for_server(scope.organization))
+    for each in Scope.objects.filter(behind, organization=scope.organization):
+        pairs.catch_up([each] if each.is_organization else [above, each])
+    for ids in in_chunks(due):
+        Event.objects.filter(pk__in=ids).delete()
 
 
 def _until_done(scope: Scope, step: Callable[[Change, Scope], None]) -> None:

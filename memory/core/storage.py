@@ -19,17 +19,18 @@ def empty_write_ahead_log() -> None:
 
 @contextmanager
 def without_waiting() -> Iterator[None]:
-    """For a write that can be left for later. On SQLite it would wait for any writer, in any project."""
-    if db.connection.vendor != "sqlite":
-        yield
-        return
+    """For a write that can be left for later. It would wait for the scope's writer, and on SQLite for any."""
     with db.connection.cursor() as cursor:
-        [usual] = cursor.execute("PRAGMA busy_timeout").fetchone()
-        cursor.execute(f"PRAGMA busy_timeout = {_BRIEF_WAIT_MS}")
+        if db.connection.vendor == "sqlite":
+            [usual] = cursor.execute("PRAGMA busy_timeout").fetchone()
+            brief, restore = f"PRAGMA busy_timeout = {_BRIEF_WAIT_MS}", f"PRAGMA busy_timeout = {usual}"
+        else:
+            brief, restore = f"SET lock_timeout = {_BRIEF_WAIT_MS}", "RESET lock_timeout"
+        cursor.execute(brief)
         try:
             yield
         finally:
-            cursor.execute(f"PRAGMA busy_timeout = {usual}")
+            cursor.execute(restore)
 
 
 def storage_problem(error: db.Error) -> str:

@@ -5,7 +5,7 @@ from memory.models.event import Action, Event
 from memory.models.file import FileRevision, KnowledgeFile
 from memory.models.finding import Finding
 from memory.models.memory import Confirmation, Fact, Memory, Revision
-from memory.models.receipt import LastSent, Receipt
+from memory.models.receipt import LastSent, Receipt, SharedReferences
 from memory.models.review import Decision, Flag, LostName, Pair
 from memory.models.scope import AllowedSecret, Scope
 from memory.models.vector import StoredVector
@@ -29,5 +29,6 @@ __all__ = [
     "Receipt",
     "Revision",
     "Scope",
+    "SharedReferences",
     "StoredVector",
 ]

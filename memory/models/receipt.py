@@ -1,4 +1,5 @@
 import uuid
+from typing import Any
 
 from django.db import models
 from django.utils import timezone
@@ -10,6 +11,20 @@ from memory.rules.limits import CLIENT_CHARS, RUN_CHARS
 from memory.rules.vocabulary import ReceiptKind, RunEvent
 
 _IS_FIRST = models.Q(first=None)
+
+
+class SharedReferences(models.Model):
+    """What a briefing sent, stored once for all the receipts that say the same."""
+
+    # A hash of the scope and the references.
+    id = models.UUIDField(primary_key=True)
+    scope = models.ForeignKey(Scope, models.CASCADE, related_name="+", db_index=False)
+    # To the minute. One that is in use is not removed, even before its receipt is committed.
+    used_at = models.DateTimeField()
+    references = models.JSONField()
+
+    class Meta:
+        indexes = [models.Index(fields=["scope", "used_at"], name="shared_retention")]
 
 
 class Receipt(models.Model):
@@ -32,8 +47,11 @@ class Receipt(models.Model):
     omitted_count = models.PositiveIntegerField()
     # Notes that were kept from the agent because they awaited review, not for lack of room.
     withheld_count = models.PositiveIntegerField()
-    # The plan as ids and versions. It holds no text, so erasing never has to touch it.
-    references = models.JSONField()
+    # Read both through `references`. A recall has its own, as has a briefing from an earlier release.
+    own_references = models.JSONField(db_column="references")
+    shared = models.ForeignKey(
+        SharedReferences, models.DO_NOTHING, null=True, related_name="+", db_constraint=False, db_index=False
+    )
     created_at = models.DateTimeField(default=timezone.now)
     # A run's first receipt stands for the run, and the others point to it. They are deleted together.
     first = models.ForeignKey("self", models.DO_NOTHING, null=True, related_name="+", db_constraint=False)
@@ -44,15 +62,25 @@ class Receipt(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["scope", "created_at"], name="receipt_listing"),
-            models.Index(fields=["key", "scope", "created_at"], name="receipt_retention"),
             models.Index(fields=["scope", "run", "created_at"], name="receipt_run"),
-            models.Index(fields=["scope", "run_active_at"], condition=_IS_FIRST, name="run_listing"),
+            models.Index(fields=["shared"], condition=models.Q(shared__isnull=False), name="receipt_shared"),
             models.Index(
-                fields=["key", "scope", "run_active_at", "run_size"],
-                condition=_IS_FIRST,
-                name="run_retention",
+                fields=["scope", "run_active_at", "run_size"], condition=_IS_FIRST, name="run_listing"
+            ),
+            # Of every receipt, so that deleting a key finds its own.
+            models.Index(fields=["key", "scope", "first", "run_active_at", "run_size"], name="run_retention"),
+            models.Index(
+                fields=["key", "scope", "parent", "created_at"],
+                condition=_IS_FIRST & models.Q(parent__gt=""),
+                name="run_of_subagent",
             ),
         ]
+
+    @property
+    def references(self) -> dict[str, Any]:
+        """The plan as ids and versions. It holds no text, so erasing never has to touch it."""
+        stored: dict[str, Any] = self.shared.references if self.shared else self.own_references
+        return stored
 
     @property
     def run_id(self) -> uuid.UUID:

@@ -23,6 +23,9 @@ SIMILAR_ENTRIES = 5
 SIMILAR_CHARS = 200
 
 TRASH_DAYS = 30
+EVENT_DAYS = 365
+# A scope keeps the events of this many writes, whatever their age.
+WRITES_KEPT = 1_000
 # How long the Memory tab tells of a pruning. Longer than the time between two digests.
 PRUNED_DAYS = 14
 DEFAULT_REVIEW_DAYS = 90
@@ -69,6 +72,8 @@ OMITTED_IDS = 200
 RUNS_PER_KEY = 1_000
 RECEIPTS_PER_RUN = 1_000
 RECEIPTS_PER_KEY = 30_000
+RUNS_PER_PROJECT = 20_000
+RECEIPTS_PER_PROJECT = 300_000
 
 BODY_BYTES = 2 * MIB
 # JSON can spell one byte with six, as in \u0041.

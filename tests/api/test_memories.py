@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from memory.core.briefings import receipts
+from memory.core.briefings import storing
 from memory.core.memories.fields import EDITABLE
 from memory.core.settings import configure
 from memory.wire.fields import WRITABLE, MemoryFields
@@ -145,7 +145,9 @@ def test_the_briefing_as_json_and_markdown(api, admin, scope):
 def test_query_counts_do_not_grow(api, admin, scope, count, monkeypatch):
     # Keeps the test inside one minute, in which a memory is marked as sent only once.
     noted = set()
-    monkeypatch.setattr(receipts, "_noted", lambda scope_id, minute: noted)
+    monkeypatch.setattr(storing, "_noted_in", lambda scope_id, now: noted)
+    # A test's transaction is never committed.
+    monkeypatch.setattr(storing.transaction, "on_commit", lambda then, **_: then())
     configure(admin, scope, max_memories=2000)
     add_many(admin, scope, count)
     api.add(title="Warms the key and the index")
@@ -163,11 +165,11 @@ def test_query_counts_do_not_grow(api, admin, scope, count, monkeypatch):
         "list": queries(api.get, f"{SHOP}/memories"),
         "briefing with a new memory": queries(api.get, f"{SHOP}/briefing"),
     } == {
-        "repeated briefing": 9,
+        "repeated briefing": 7,
         "add a look-alike": 21,
         "add": 14,
         "list": 8,
-        "briefing with a new memory": 10,
+        "briefing with a new memory": 9,
     }
 
 

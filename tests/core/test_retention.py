@@ -6,13 +6,16 @@ from django.utils import timezone
 from accounts import invitations
 from accounts.models import Invitation
 from config import housekeeping
-from memory.core import retention
+from memory.core import index, pairs, retention
+from memory.core.access import Need
 from memory.core.briefings import receipts
+from memory.core.changes import writing
 from memory.core.files import file_trash, knowledge
 from memory.core.memories import trash
-from memory.models import Event, FileRevision, KnowledgeFile, Memory, Receipt
+from memory.models import Action, Event, FileRevision, KnowledgeFile, Memory, Receipt
 from memory.rules import limits
 from tests.factories import add_memory, make_key_actor
+from tests.transfer.helpers import bring, exported
 
 
 def days_ago(days):
@@ -56,6 +59,58 @@ def test_only_the_newest_receipts_and_archives_stay(admin, agent, scope, monkeyp
     assert KnowledgeFile.objects.get().path == "archive/notes-2026-01-03.md"
 
 
+def test_events_go_after_a_year_but_for_the_latest_writes(admin, scope, client, monkeypatch):
+    monkeypatch.setattr(limits, "WRITES_KEPT", 2)
+    old, recent, *latest = [add_memory(admin, scope) for _ in range(4)]
+    Event.objects.update(created_at=days_ago(366))
+    Event.objects.filter(subject_id=recent.pk).update(created_at=days_ago(364))
+    retention.sweep()
+    assert {event.subject_id for event in Event.objects.all()} == {each.pk for each in (recent, *latest)}
+    client.force_login(admin.user)
+    for page in ("activity/", f"memories/{old.pk}/"):
+        assert client.get(f"/o/acme/p/shop/{page}").status_code == 200
+
+
+def test_an_idle_index_and_the_pairs_miss_nothing_whose_event_went(admin, scope, org_scope, monkeypatch):
+    monkeypatch.setattr(limits, "WRITES_KEPT", 1)
+    own = add_memory(admin, scope, title="Cache", content="The cache is Redis, on port 6379.")
+    pairs.catch_up([org_scope, scope])
+    inherited = add_memory(admin, org_scope)
+    index.snapshot([org_scope, scope])
+    # As another worker would, whose write this one's index does not see.
+    with writing(admin, Need.WRITE, org_scope) as change:
+        Memory.objects.filter(pk=inherited.pk).update(title=own.title, content=own.content, version=2)
+        change.record(org_scope.pk, inherited, Action.EDIT)
+    with writing(admin, Need.WRITE, org_scope) as change:
+        change.record(org_scope.pk, org_scope, Action.CONFIGURE)
+    Event.objects.update(created_at=days_ago(366))
+    retention.sweep()
+    assert not Event.objects.filter(subject_id=inherited.pk)
+    assert index.snapshot([org_scope, scope]).entry(str(inherited.pk)).content == own.content
+    assert {scope.pairs.get().first, scope.pairs.get().second} == {own.pk, inherited.pk}
+
+
+def test_an_index_that_is_behind_the_kept_events_loads_afresh(admin, scope, org_scope, monkeypatch):
+    monkeypatch.setattr(limits, "WRITES_KEPT", 1)
+    memory = add_memory(admin, scope)
+    index.snapshot([org_scope, scope])
+    Memory.objects.update(content="Changed", version=2)
+    scope.version += 2
+    assert index.snapshot([org_scope, scope]).entry(str(memory.pk)).content == "Changed"
+
+
+def test_old_events_stay_where_an_export_or_an_import_needs_them(admin, scope, monkeypatch):
+    monkeypatch.setattr(limits, "WRITES_KEPT", 0)
+    knowledge.write_file(admin, scope, "notes/a.md", content="Deleted text")
+    file_trash.delete_file(admin, scope, "notes/a.md")
+    knowledge.write_file(admin, scope, "notes/a.md", content="New text")
+    bring(admin, scope, [{"title": "Cache", "content": "The cache is Redis."}])
+    Event.objects.update(created_at=days_ago(366))
+    retention.sweep()
+    assert sorted(Event.objects.values_list("subject", flat=True)) == ["knowledgefile", "memory"]
+    assert b"Deleted text" not in exported(make_key_actor(admin, "write"), scope)
+
+
 def test_expired_sessions_and_invitations_go(admin):
     for name, days in (("old", 1), ("live", -1)):
         Session.objects.create(session_key=name, expire_date=days_ago(days))
@@ -67,5 +122,5 @@ def test_expired_sessions_and_invitations_go(admin):
 
 def test_a_sweep_with_nothing_to_do_only_reads(admin, scope, django_assert_num_queries):
     add_memory(admin, scope)
-    with django_assert_num_queries(5):
+    with django_assert_num_queries(7):
         retention.sweep()

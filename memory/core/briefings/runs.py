@@ -90,7 +90,11 @@ def run_of(actor: Actor, receipt: Receipt) -> Run:
 
 def steps(actor: Actor, run: Run) -> QuerySet[Receipt]:
     """Oldest first."""
-    return _receipts_of(actor, run.first.scope, [run.first]).order_by("created_at", "pk")
+    return (
+        _receipts_of(actor, run.first.scope, [run.first])
+        .select_related("shared")
+        .order_by("created_at", "pk")
+    )
 
 
 def previous_run(actor: Actor, run: Run) -> Receipt | None:
@@ -138,7 +142,9 @@ def deliveries_of(actor: Actor, scope: Scope, found: QuerySet[Memory], page: int
     receipts = list_receipts(actor, scope).filter(created_at__range=period)
     start, end = (page - 1) * RECEIPTS_A_PAGE, page * RECEIPTS_A_PAGE
     had: dict[UUID, set[str]] = defaultdict(set)
-    read = receipts.values_list(Coalesce("first", "pk"), "references__entries")
+    read = receipts.values_list(
+        Coalesce("first", "pk"), Coalesce("shared__references__entries", "own_references__entries")
+    )
     for run_id, entries in read[start:end].iterator(100):
         had[run_id] |= wanted.intersection(entry[0] for entry in entries)
     firsts = list_runs(actor, scope).filter(pk__in=[run_id for run_id in had if had[run_id]])

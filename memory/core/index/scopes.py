@@ -13,6 +13,7 @@ from memory.core.index.entries import EntryIndex
 from memory.core.index.files import FileIndex
 from memory.core.index.turns import TurnLock
 from memory.models import CodeMap, Decision, Finding, Flag, KnowledgeFile, LostName, Memory, Scope
+from memory.rules import limits
 from memory.rules.sizes import SLOT, deep_size
 from memory.rules.vocabulary import LIVE_FINDING_STATUSES, FindingStatus
 
@@ -51,6 +52,9 @@ class ScopeIndex:
         return _EMPTY_BYTES + parts + SLOT * listed
 
     def catch_up(self, scope: Scope) -> None:
+        if self.version is not None and self.version < scope.version - limits.WRITES_KEPT:
+            # The events in between may be gone.
+            self.clear()
         if self.version is None:
             self.entries.load(scope)
             self.files.load(scope)

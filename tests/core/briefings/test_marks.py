@@ -184,7 +184,7 @@ def test_a_receipt_holds_no_correction_of_its_own(admin, agent, scope, fact):
     assert [replayed(actor).corrections[0].text for actor in (agent, admin)] == [WITHHELD, "It is seventeen"]
     erasing.erase(admin, [fact])
     assert replayed(admin).corrections[0].text == GONE
-    assert "seventeen" not in str(Receipt.objects.values_list("references"))
+    assert "seventeen" not in str([receipt.references for receipt in Receipt.objects.all()])
     scope.refresh_from_db()
     assert index.snapshot([scope]).corrections == {}
 

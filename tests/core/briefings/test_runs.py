@@ -116,6 +116,7 @@ def test_one_label_for_ever_stays_bounded(admin, agent, scope, recall, monkeypat
 
 
 def test_an_endless_run_stays_bounded(admin, scope, recall, monkeypatch):
+    monkeypatch.setattr(limits, "RUNS_PER_KEY", 10)
     monkeypatch.setattr(limits, "RECEIPTS_PER_RUN", 3)
     monkeypatch.setattr(limits, "RECEIPTS_PER_KEY", 5)
     for _ in range(12):

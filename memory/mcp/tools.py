@@ -150,8 +150,8 @@ class Tools(list[Tool]):
 
 def chosen_project(actor: Actor, ref: str) -> Scope:
     """The project that `ref` names, or else the only one that the key covers."""
-    if ref:
-        return project_scope(actor, ref.strip())
+    if ref or actor.only_project_id:
+        return project_scope(actor, ref.strip() if ref else str(actor.only_project_id))
     covered = list(visible_projects(actor).values_list("pk", "short_id")[: _PROJECTS_NAMED + 1])
     if not covered:
         raise NotFound("This organization has no project yet: a person makes one in the dashboard.")

@@ -1,5 +1,7 @@
 """A log line for each request, and the rule that no line quotes a key, a token or anybody's text."""
 
+import builtins
+import dis
 import logging
 import re
 import secrets
@@ -10,12 +12,16 @@ from contextvars import ContextVar
 from functools import cache
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError
+from django.core.exceptions import MultipleObjectsReturned, ObjectDoesNotExist
+from django.db import IntegrityError, InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponseBase
+from django.urls import ResolverMatch
 
 logger = logging.getLogger("carryover.request")
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
+
+UNROUTED = "<unrouted>"
 
 _request_id = ContextVar("request_id", default="-")
 # A UUID, or the hex that proxies make. No key or sentence fits it.
@@ -29,6 +35,16 @@ _ID = re.compile(r"[a-z0-9-]{1,50}")
 
 # Their messages quote the path, a header or the body.
 _QUOTING_LOGGERS = ("django.request", "django.security", "mcp", "allauth.idp")
+
+# The first line of their messages tells of the machine, the schema or the code.
+_NEVER_QUOTING = (OperationalError, InterfaceError, IntegrityError, ObjectDoesNotExist, MultipleObjectsReturned)
+# As Python itself raises them, they name types and what the code names.
+_PYTHONS_OWN = (
+    *(TypeError, AttributeError, NameError, UnboundLocalError, ImportError, ModuleNotFoundError),
+    *(IndexError, ZeroDivisionError, OverflowError, RecursionError),
+)
+_QUOTED = re.compile(r"""['"](.*?)['"]""", re.DOTALL)
+_TYPE_NAMES = frozenset(["NoneType", *dir(builtins)])
 
 
 def log_requests(get_response: Handler) -> Handler:
@@ -54,12 +70,16 @@ def _path(request: HttpRequest, status: int) -> str:
     match = request.resolver_match
     if match is None:
         is_asset = status in (200, 304) and request.path.startswith(str(settings.STATIC_URL))
-        return request.path if is_asset else "<unrouted>"
+        return request.path if is_asset else UNROUTED
     path, ids = _template(match.route)
     for name in ids:
         if _ID.fullmatch(value := str(match.kwargs.get(name, ""))):
             path = path.replace(f"<{name}>", value)
     return path
+
+
+def route_of(match: ResolverMatch | None) -> str:
+    return _template(match.route)[0] if match else UNROUTED
 
 
 @cache
@@ -96,10 +116,30 @@ def _chain(error: BaseException) -> Iterator[BaseException]:
 
 
 def _traceback(error: BaseException) -> str:
-    """An exception's message often holds the value at fault, so only those about the machine are kept."""
     name = f"{type(error).__module__}.{type(error).__qualname__}".removeprefix("builtins.")
-    if isinstance(error, OperationalError | InterfaceError):
-        name += ": " + str(error).partition("\n")[0]
-    elif isinstance(error, OSError) and error.strerror:
-        name += f": {error.strerror}"
+    if message := _safe_message(error):
+        name += f": {message}"
     return f"Traceback (most recent call last):\n{''.join(traceback.format_tb(error.__traceback__))}{name}"
+
+
+def _safe_message(error: BaseException) -> str:
+    """A message often holds the value at fault, so it is kept only where it is known not to."""
+    if isinstance(error, _NEVER_QUOTING):
+        return str(error).partition("\n")[0]
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror
+    last = error.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    if not (last and error.args and isinstance(message := error.args[0], str)):
+        return ""
+    code = last.tb_frame.f_code
+    if message in code.co_consts:
+        return message
+    if type(error) in _PYTHONS_OWN and dis.opname[code.co_code[last.tb_lasti]] not in ("RAISE_VARARGS", "RERAISE"):
+        # A keyword or an attribute may have been named by a caller's data.
+        known = {*_TYPE_NAMES, *code.co_names, *code.co_varnames, type(getattr(error, "obj", None)).__name__}
+        unknown = (quoted.start() for quoted in _QUOTED.finditer(message) if quoted[1] not in known)
+        end = next(unknown, None)
+        return message if end is None else f"{message[:end]}…"
+    return ""

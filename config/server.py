@@ -18,6 +18,7 @@ from accounts.setup import setup_path
 from config import housekeeping
 from config.demo import add_example_project
 from config.logs import WithoutStoredText
+from config.serving.metrics import Metrics
 from config.serving.worker import FINISHING_SECONDS, Worker
 from config.wsgi import Application
 from memory.core.search import backlog
@@ -29,6 +30,10 @@ _EVERYWHERE = ("0.0.0.0", "::")
 class Server(BaseApplication):  # type: ignore[misc]
     def __init__(self, **options: Any) -> None:
         self.options = options
+        self.metrics = metrics = Metrics(settings.METRICS_TOKEN) if settings.METRICS_TOKEN else None
+        if metrics:
+            options["child_exit"] = lambda _, worker: metrics.forget_worker(worker.pid)
+            options["on_exit"] = lambda _: metrics.close()
         super().__init__()
 
     def load_config(self) -> None:

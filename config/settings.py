@@ -38,6 +38,7 @@ if _public.scheme == "https":
     # HSTS for subdomains, and preloading, bind other sites of the domain: that is its owner's choice.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 TRUSTED_PROXIES = environment.trusted_proxies(default="127.0.0.1,::1" if PUBLIC_URL else "")
+METRICS_TOKEN = os.environ.get("CARRYOVER_METRICS_TOKEN", "").strip()
 RATE_LIMIT = environment.rate_limit()
 INDEX_BYTES = environment.index_bytes()
 

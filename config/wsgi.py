@@ -1,4 +1,8 @@
 from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
+from django.http import HttpRequest, HttpResponseBase
+
+# Where the server finds, in the environ, which route a request took.
+MATCH = "carryover.match"
 
 
 class Utf8Request(WSGIRequest):
@@ -15,3 +19,8 @@ class Utf8Request(WSGIRequest):
 
 class Application(WSGIHandler):
     request_class = Utf8Request
+
+    def get_response(self, request: HttpRequest) -> HttpResponseBase:
+        response = super().get_response(request)
+        request.META[MATCH] = request.resolver_match
+        return response

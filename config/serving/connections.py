@@ -39,8 +39,8 @@ class HeadersTooLarge(Refusal):
         super().__init__(f"The headers are too large: they may have {HEADER_BYTES // KIB} KiB in all.")
 
 
-def error_body(refusal: Refusal) -> bytes:
-    return encode({"error": refusal.code, "message": refusal.message})
+def error_shape(refusal: Refusal) -> dict[str, str]:
+    return {"error": refusal.code, "message": refusal.message}
 
 
 class Connection(HttpToolsProtocol):
@@ -137,7 +137,7 @@ class Connection(HttpToolsProtocol):
     def _close_with(self, refusal: Refusal) -> None:
         if self.transport.is_closing():
             return
-        body = error_body(refusal)
+        body = encode(error_shape(refusal))
         head = (
             f"HTTP/1.1 {refusal.status} {http.HTTPStatus(refusal.status).phrase}\r\n"
             f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\nConnection: close\r\n\r\n"

@@ -8,6 +8,7 @@ import contextvars
 import io
 import sys
 import tempfile
+import time
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -16,16 +17,18 @@ from functools import lru_cache
 from typing import IO, Any, NoReturn, TypeVar
 from urllib.parse import unquote_to_bytes
 
-from django.http import FileResponse, HttpResponseBase
+from django.http import FileResponse, HttpResponse, HttpResponseBase
 
 from accounts import rate_limit
 from accounts.refusals import Refusal
-from config.serving.connections import REFUSAL, error_body
+from config import logs
+from config.serving import metrics
+from config.serving.connections import REFUSAL, error_shape
 from config.serving.lanes import THREADS, Lane, lane_of
-from config.wsgi import Application
+from config.wsgi import MATCH, Application
 from memory.rules.limits import BODY_BYTES, KIB, UPLOAD_BYTES
 from memory.wire.bodies import too_large
-from memory.wire.failures import Unavailable
+from memory.wire.failures import MethodNotAllowed, Unavailable, refusal_reply
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -80,11 +83,17 @@ class _Reply:
     headers: list[tuple[str, str]]
     body: bytes = b""
     stream: HttpResponseBase | None = None
+    route: str = logs.UNROUTED
+
+
+def _own_reply(response: HttpResponse) -> _Reply:
+    response["Content-Length"] = len(response.content)
+    return _Reply(response.status_code, list(response.items()), response.content)
 
 
 class Gateway:
-    def __init__(self, application: Application) -> None:
-        self._application = application
+    def __init__(self, application: Application, counts: metrics.Metrics | None) -> None:
+        self._application, self._metrics = application, counts
         self._pools = {lane: ThreadPoolExecutor(size, lane) for lane, size in THREADS.items()}
         self._given = dict.fromkeys(Lane, 0)
 
@@ -93,20 +102,27 @@ class Gateway:
         return {lane: max(0, given - THREADS[lane]) for lane, given in self._given.items()}
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+        started = time.perf_counter()
         try:
             reply = await self._answer(scope, receive)
         except _ClientLeft:
             return
         except Refusal as refusal:
-            body = error_body(refusal)
-            headers = [("Content-Type", "application/json"), ("Content-Length", str(len(body)))]
-            reply = _Reply(refusal.status, headers, body)
+            reply = _own_reply(refusal_reply(refusal, error_shape(refusal)))
+        if self._metrics and scope["path"] != metrics.PATH:
+            self._metrics.count(scope["method"], reply.route, reply.status, time.perf_counter() - started)
         await self._send(reply, send)
 
     async def _answer(self, scope: Message, receive: Receive) -> _Reply:
         if REFUSAL in scope:
             raise scope[REFUSAL]
         environ = _environ(scope)
+        if self._metrics and scope["path"] == metrics.PATH:
+            # Outside Django and its pools, to answer under any host name and however busy they are.
+            if scope["method"] not in ("GET", "HEAD"):
+                raise MethodNotAllowed("GET, HEAD")
+            report = await asyncio.to_thread(self._metrics.report, environ.get("HTTP_AUTHORIZATION", ""))
+            return _own_reply(HttpResponse(report, content_type=metrics.CONTENT_TYPE))
         chunked, length = "HTTP_TRANSFER_ENCODING" in environ, int(environ.get("CONTENT_LENGTH", 0))
         if not chunked and length <= SMALL_BODY_BYTES:
             small = io.BytesIO()
@@ -154,11 +170,13 @@ class Gateway:
     def _run(self, environ: Message, body: object) -> _Reply:
         headers: list[tuple[str, str]] = []
         start: Any = lambda status, given: headers.extend(given)  # noqa: E731
-        response: Any = self._application({**environ, "wsgi.input": body}, start)
+        environ = {**environ, "wsgi.input": body}
+        response: Any = self._application(environ, start)
+        route = logs.route_of(environ.get(MATCH))
         if response.streaming:
-            return _Reply(response.status_code, headers, stream=response)
+            return _Reply(response.status_code, headers, stream=response, route=route)
         try:
-            return _Reply(response.status_code, headers, response.content)
+            return _Reply(response.status_code, headers, response.content, route=route)
         finally:
             response.close()
 

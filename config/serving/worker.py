@@ -8,6 +8,7 @@ from gunicorn.workers import base
 
 from config.serving.connections import IDLE_SECONDS, Connection
 from config.serving.gateway import Gateway
+from config.serving.metrics import Metrics
 
 FINISHING_SECONDS = 30
 
@@ -16,7 +17,10 @@ class Worker(base.Worker):  # type: ignore[misc]
     """Unlike uvicorn's own, it keeps gunicorn's signal handlers, so a stop runs what `atexit` holds."""
 
     def run(self) -> None:
-        self.gateway = Gateway(self.wsgi)
+        self.metrics: Metrics | None = self.app.metrics
+        if self.metrics:
+            self.metrics.start_worker()
+        self.gateway = Gateway(self.wsgi, self.metrics)
         config = uvicorn.Config(
             self.gateway,
             interface="asgi3",
@@ -39,5 +43,7 @@ class Worker(base.Worker):  # type: ignore[misc]
 
     async def _each_second(self) -> None:
         self.notify()
+        if self.metrics:
+            self.metrics.sample(self.gateway.waiting(), len(self.server.server_state.connections))
         if not self.alive or os.getppid() != self.ppid:
             self.server.should_exit = True

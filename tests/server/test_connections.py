@@ -220,3 +220,7 @@ def test_writers_that_wait_for_a_lock_leave_threads_to_read(server, key, data_di
 )
 def test_lanes(method, path, body, lane):
     assert lane_of(method, path, body) == lane
+
+
+def test_metrics_are_off_without_a_token(server, send):
+    assert send(server, head("/metrics", 0, method="GET")).recv(12) == b"HTTP/1.1 404"

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse, UnreadablePostError
 from django.http.multipartparser import MultiPartParserError
@@ -14,6 +15,11 @@ from memory.wire.bodies import declared_length
 from memory.wire.failures import as_refusal
 
 _MOST_BYTES = UPLOAD_BYTES + BODY_BYTES
+# So that no number of strangers can fill the temporary folder.
+_VISITOR_BYTES = 64 * KIB
+_TOO_LARGE_FOR_A_VISITOR = (
+    f"That is too large to send: before login, a form may have {_VISITOR_BYTES // KIB} KiB."
+)
 _TOO_LARGE = (
     f"That is too large to send: a form may have {BODY_BYTES // MIB} MiB, "
     f"and its files {UPLOAD_BYTES // MIB} MiB in all."
@@ -28,6 +34,10 @@ class FormLimits(MiddlewareMixin):
         if getattr(view, "csrf_exempt", False):
             return None
         try:
+            if declared_length(request) > _VISITOR_BYTES and not request.user.is_authenticated:
+                if getattr(view, "login_required", True):
+                    return redirect_to_login(request.get_full_path())
+                raise TooLarge(_TOO_LARGE_FOR_A_VISITOR)
             _parse(request)
         except Refusal as refusal:
             return refusal_reply(request, refusal)

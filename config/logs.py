@@ -37,7 +37,13 @@ _ID = re.compile(r"[a-z0-9-]{1,50}")
 _QUOTING_LOGGERS = ("django.request", "django.security", "mcp", "allauth.idp")
 
 # The first line of their messages tells of the machine, the schema or the code.
-_NEVER_QUOTING = (OperationalError, InterfaceError, IntegrityError, ObjectDoesNotExist, MultipleObjectsReturned)
+_NEVER_QUOTING = (
+    OperationalError,
+    InterfaceError,
+    IntegrityError,
+    ObjectDoesNotExist,
+    MultipleObjectsReturned,
+)
 # As Python itself raises them, they name types and what the code names.
 _PYTHONS_OWN = (
     *(TypeError, AttributeError, NameError, UnboundLocalError, ImportError, ModuleNotFoundError),
@@ -136,7 +142,10 @@ def _safe_message(error: BaseException) -> str:
     code = last.tb_frame.f_code
     if message in code.co_consts:
         return message
-    if type(error) in _PYTHONS_OWN and dis.opname[code.co_code[last.tb_lasti]] not in ("RAISE_VARARGS", "RERAISE"):
+    if type(error) in _PYTHONS_OWN and dis.opname[code.co_code[last.tb_lasti]] not in (
+        "RAISE_VARARGS",
+        "RERAISE",
+    ):
         # A keyword or an attribute may have been named by a caller's data.
         known = {*_TYPE_NAMES, *code.co_names, *code.co_varnames, type(getattr(error, "obj", None)).__name__}
         unknown = (quoted.start() for quoted in _QUOTED.finditer(message) if quoted[1] not in known)

@@ -34,6 +34,8 @@ class Worker(base.Worker):  # type: ignore[misc]
             # The application has its own rule for which proxies it believes.
             proxy_headers=False,
             timeout_keep_alive=IDLE_SECONDS,
+            # A connection stays with one worker. Made anew, it tends to go to the least busy.
+            limit_connection_max_age=300,
             timeout_graceful_shutdown=FINISHING_SECONDS,
             timeout_notify=0,
             callback_notify=self._each_second,

@@ -1,14 +1,18 @@
 """Slow, silent and oversized clients, against one worker whose deadlines are cut short."""
 
+import asyncio
 import contextlib
 import http.client
 import json
 import select
 import socket
 import sqlite3
+import tempfile
 
+import httpx2
 import pytest
 
+from config.serving.gateway import Gateway
 from config.serving.lanes import THREADS, Lane, lane_of
 from tests.installation import Installation
 from tests.server.callers import SHOP, fact
@@ -31,7 +35,7 @@ SLOW_STARTS = [
     b"",
     HALF_A_HEAD,
     head("/login/", 900, kind=FORM) + b"a",
-    head("/login/", 900_000, kind=FORM) + b"a",
+    head("/login/", 60_000, kind=FORM) + b"a",
     head(f"{SHOP}/memories", None) + b"1\r\na\r\n",
 ]
 
@@ -157,6 +161,32 @@ def test_a_large_body_is_refused_before_it_is_sent(server, key, send, path):
     assert reply_on(send(server, head(path, 1_000_000)))[0] == 401
     assert reply_on(send(server, head(path, None)))[0] == 401
     assert reply_on(send(server, head(path, 3_000_000, key)))[0] == 413
+
+
+@pytest.mark.parametrize(("path", "status"), [("/login/", b"413"), ("/o/acme/p/shop/import/", b"302")])
+def test_a_strangers_large_form_is_not_taken(server, send, path, status):
+    assert send(server, head(path, 70_000, kind=FORM)).recv(12) == b"HTTP/1.1 " + status
+
+
+def test_a_large_upload_and_a_streamed_download_arrive_whole(server, key):
+    content = "\n".join(f"line {n}" for n in range(5000))
+    for n in range(6):
+        body = {"content": content, "padding": " " * 100_000}
+        assert server.call("PUT", f"{SHOP}/files/notes/{n}.md", key, body)[0] == 200
+    status, export = server.call("GET", f"{SHOP}/export", key)
+    assert (status, json.dumps(export).count(json.dumps(content))) == (200, 6)
+
+
+def test_a_body_that_the_temporary_folder_cannot_take_gets_a_503(monkeypatch, tmp_path):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "gone"))
+    gateway = Gateway(lambda environ, start: environ["wsgi.input"].read(), None)
+
+    async def post():
+        async with httpx2.AsyncClient(transport=httpx2.ASGITransport(gateway)) as client:
+            return await client.post("http://localhost/mcp", content=b" " * 100_000)
+
+    reply = asyncio.run(post())
+    assert (reply.status_code, reply.json()["error"]) == (503, "unavailable")
 
 
 def test_a_chunked_body_is_read_up_to_its_limit(server, key, send):

@@ -30,7 +30,9 @@ def samples(server, name, **labels):
 
 def workers_once(server, holds):
     for _ in range(600):
-        held = {int(sample.labels["pid"]): sample.value for sample in samples(server, "carryover_index_bytes")}
+        held = {
+            int(sample.labels["pid"]): sample.value for sample in samples(server, "carryover_index_bytes")
+        }
         if holds(held):
             return held
         time.sleep(0.1)

@@ -1,33 +1,44 @@
 """Which texts contradict each other, as long as no reviewer has chosen to keep both."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from uuid import UUID
 from weakref import WeakKeyDictionary
 
+from accounts.direct_sql import execute
 from memory.core import index, pairs
-from memory.models import Decision, Scope
+from memory.models import Scope
 from memory.rules.briefing import Entry
-from memory.rules.review import Item
 from memory.rules.vocabulary import Reason
 
 Conflicts = Mapping[str, Sequence[str]]
 
+_KEPT = (
+    "SELECT item, scope_id FROM memory_decision "
+    "WHERE scope_id IN (SELECT id FROM memory_scope WHERE organization_id = %s) AND reason = %s"
+)
 # Kept for as long as the snapshot.
-_FOUND = WeakKeyDictionary[index.Snapshot, list[Item]]()
 _UNDECIDED = WeakKeyDictionary[index.Snapshot, Conflicts]()
 
 
-def undecided_conflicts(scopes: Sequence[Scope], now: index.Snapshot) -> Conflicts:
-    """The other sides' ids, by id: memories before notes, then the newest first. It writes nothing."""
+def undecided_conflicts(scopes: Sequence[Scope], now: index.Snapshot, only: Collection[str] | None = None) -> Conflicts:
+    """The other sides' ids, by id: memories before notes, then the newest first. It writes nothing.
+
+    With `only`, other ids may be missing, and their pairs cost nothing.
+    """
     if (known := _UNDECIDED.get(now)) is not None:
         return known
-    items = _found(scopes, now)
+    shelves = [pairs.current(scopes, now)]
     if len(scopes) > 1 and len(now.inherited) > 1:
-        items = items + _found(scopes[:1], index.snapshot(scopes[:1]))
-    decisions = Decision.objects.filter(
-        scope__organization=scopes[-1].organization_id, reason=Reason.CONFLICT
-    )
-    kept = dict(decisions.values_list("item", "scope")) if items else {}
+        shelves.append(pairs.current(scopes[:1], index.snapshot(scopes[:1])))
+    items = [
+        item
+        for shelf in shelves
+        for item in (shelf.items.values() if only is None else shelf.involving(only))
+        if item.reason is Reason.CONFLICT
+    ]
+    rows = execute(_KEPT, scopes[-1].organization_id, Reason.CONFLICT.value) if items else ()
+    kept = {key: UUID(str(scope_id)) for key, scope_id in rows}
     sides: dict[str, list[Entry]] = defaultdict(list)
     for first, second in (item.entries for item in items if not kept or item.key not in kept):
         sides[first.id].append(second)
@@ -35,18 +46,10 @@ def undecided_conflicts(scopes: Sequence[Scope], now: index.Snapshot) -> Conflic
     conflicts = {
         pk: [other.id for other in sorted(others, key=lambda e: (e.learned, -e.created, e.id))]
         for pk, others in sides.items()
-        if now.entry(pk)
+        if now.entry(pk) and (only is None or pk in only)
     }
     # A decision stays where it was made when the two move, and undoing it there gives no new snapshot here.
     deciding = {kept[item.key] for item in items if item.key in kept} if kept else set()
-    if deciding <= {scope.pk for scope in scopes}:
+    if only is None and deciding <= {scope.pk for scope in scopes}:
         _UNDECIDED[now] = conflicts
     return conflicts
-
-
-def _found(scopes: Sequence[Scope], now: index.Snapshot) -> list[Item]:
-    if now not in _FOUND:
-        alike = pairs.current(scopes, now)
-        both = (map(now.entry, ids) for ids, reason in alike.items() if reason == Reason.CONFLICT)
-        _FOUND[now] = [Item(Reason.CONFLICT, first, second) for first, second in both if first and second]
-    return _FOUND[now]

@@ -2,21 +2,42 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain
+from time import monotonic
+from typing import NamedTuple
+from uuid import UUID
+from weakref import WeakKeyDictionary
 
 from django.db import OperationalError, transaction
-from django.db.models import Q, QuerySet
 
+from accounts.direct_sql import execute, places
 from memory.core import index
 from memory.core.changes import in_chunks
-from memory.models import Event, Memory, Pair, Scope
+from memory.core.index import budget
+from memory.core.storage import without_waiting
+from memory.models import Memory, Scope
 from memory.rules.briefing import Entry
 from memory.rules.likeness import compare
+from memory.rules.likeness.pairs import Ids, Pairs, pair_of
+from memory.rules.review import Item
 from memory.rules.vocabulary import Reason
 
-Found = dict[tuple[str, ...], Reason]
+Found = dict[Ids, Reason]
 
 # Recording that an add made no pair would cost it a second commit, so that is done for many at once.
 _UNRECORDED_WRITES = 25
+# Old events are removed, so pairs that were last read long ago are read afresh.
+_TRUSTED_SECONDS = 24 * 3_600
+_PAIR_BYTES = 600
+_EVENTS = "SELECT subject_id FROM memory_event WHERE scope_id = %s AND scope_version > %s AND subject = 'memory'"
+_CHANGED = f"{_EVENTS} UNION {_EVENTS}"
+_MARK_COMPARED = (
+    "UPDATE memory_scope SET compared_version = %s, compared_inherited_version = %s "
+    "WHERE id = %s AND compared_version <= %s AND compared_inherited_version <= %s RETURNING 1"
+)
+_STORE = "INSERT INTO memory_pair (scope_id, first, second, reason) VALUES"
+
+_CURRENT = WeakKeyDictionary[index.Snapshot, Pairs]()
 
 
 def compare_newcomer(scopes: Sequence[Scope], memory: Memory) -> list[Entry]:
@@ -37,55 +58,121 @@ def compare_after_write(scopes: Sequence[Scope]) -> None:
 
 def catch_up(scopes: Sequence[Scope]) -> None:
     """The last scope owns the pairs in which one of its memories or notes has a part."""
-    organization, scope = scopes[0], scopes[-1]
-    if scope.compared_version >= scope.version and scope.compared_inherited_version >= organization.version:
+    if _is_compared(scopes):
         return
+    scope = scopes[-1]
     now = index.snapshot(scopes)
     own, inherited = now.version, now.organization_version
     changed, found = _compare_changed(scopes, now)
     with transaction.atomic():
         # Whoever has seen less than the last to store its findings stores nothing.
-        behind = Scope.objects.filter(
-            pk=scope.pk, compared_version__lte=own, compared_inherited_version__lte=inherited
-        )
-        if behind.update(compared_version=own, compared_inherited_version=inherited):
-            for rows in _pairs_of(scope, changed):
-                rows.delete()
-            pairs = [Pair(scope=scope, first=a, second=b, reason=reason) for (a, b), reason in found.items()]
-            Pair.objects.bulk_create(pairs, ignore_conflicts=True)
+        if execute(_MARK_COMPARED, own, inherited, scope.pk, own, inherited):
+            for where, values in _having(scope, changed):
+                execute(f"DELETE FROM memory_pair WHERE {where}", *values)
+            rows = [(scope.pk, *map(_hex, pair), reason.value) for pair, reason in found.items()]
+            for chunk in in_chunks(rows):
+                slots = ", ".join(["(%s, %s, %s, %s)"] * len(chunk))
+                execute(f"{_STORE} {slots} ON CONFLICT DO NOTHING", *chain.from_iterable(chunk))
     scope.compared_version, scope.compared_inherited_version = own, inherited
 
 
-def current(scopes: Sequence[Scope], now: index.Snapshot) -> Found:
-    """The pairs as `catch_up` would leave them, for a reader who must not wait for a write."""
-    changed, found = _compare_changed(scopes, now)
-    rows = scopes[-1].pairs.values_list("first", "second", "reason")
-    stored: Found = {(str(first), str(second)): Reason(reason) for first, second, reason in rows}
-    is_unchanged = set(changed).isdisjoint
-    return {pair: reason for pair, reason in stored.items() if is_unchanged(pair)} | found
+def catch_up_if_free(scopes: Sequence[Scope]) -> None:
+    """For a reader. If the database is busy or full, `current` makes up for what is not stored."""
+    if not _is_compared(scopes):
+        with without_waiting():
+            compare_after_write(scopes)
+
+
+def _is_compared(scopes: Sequence[Scope]) -> bool:
+    scope = scopes[-1]
+    return scope.compared_version >= scope.version and scope.compared_inherited_version >= scopes[0].version
+
+
+class _Known(NamedTuple):
+    pairs: Pairs
+    # Of the scope and of the organization. Only pairs of what changed after these can differ from the stored.
+    versions: tuple[int, int]
+    at: float
+
+
+class _Last:
+    known: _Known | None = None
+
+
+def current(scopes: Sequence[Scope], now: index.Snapshot) -> Pairs:
+    """The pairs as `catch_up` would leave them. It writes nothing, and reads only those that have changed."""
+    if now in _CURRENT:
+        return _CURRENT[now]
+    scope, key = scopes[-1], ("pairs", scopes[-1].pk)
+    own = min(scope.compared_version, now.version)
+    inherited = min(scope.compared_inherited_version, now.organization_version)
+    pending, found = _compare_changed(scopes, now)
+    last = budget.kept(key, _Last)
+    if (known := last.known) and monotonic() - known.at < _TRUSTED_SECONDS:
+        before = known.pairs
+        changed = _changed_since(scopes, min(own, known.versions[0]), min(inherited, known.versions[1]))
+        stored = _stored(scope, list(set(changed).difference(pending)))
+        # What expires by the clock may have left no event.
+        changed += set(before.by_id).difference(now.own, now.inherited, now.notes)
+    else:
+        before, changed, stored = Pairs(), [], _stored(scope)
+    is_compared = set(pending).isdisjoint
+    found |= {pair: reason for pair, reason in stored.items() if is_compared(pair)}
+    items: dict[Ids, Item] = {}
+    for pair, reason in found.items():
+        first, second = map(now.entry, pair)
+        if first and second:
+            items[first.id, second.id] = pair_of(reason, first, second)
+    pairs = _CURRENT[now] = before.replacing(changed, items)
+    last.known = _Known(pairs, (own, inherited), monotonic())
+    budget.keep(key, last, _PAIR_BYTES * (len(pairs.items) + 1))
+    return pairs
 
 
 def _compare_changed(scopes: Sequence[Scope], now: index.Snapshot) -> tuple[list[str], Found]:
     """The ids of what has changed since pairs were last stored, and the pairs that those now have."""
-    organization, scope = scopes[0], scopes[-1]
-    events = Event.objects.filter(
-        Q(scope=scope, scope_version__gt=scope.compared_version)
-        | Q(scope=organization, scope_version__gt=scope.compared_inherited_version),
-        subject=Memory._meta.model_name or "",
-    )
-    changed = list({str(memory_id) for memory_id in events.values_list("subject_id", flat=True)})
-    known = [(str(pair.first), str(pair.second)) for rows in _pairs_of(scope, changed) for pair in rows]
+    scope = scopes[-1]
+    if (scope.compared_version, scope.compared_inherited_version) == (now.version, now.organization_version):
+        return [], {}
+    changed = _changed_since(scopes, scope.compared_version, scope.compared_inherited_version)
+    # What is no longer active has no pairs, however many it had.
+    known = list(_stored(scope, list(filter(now.entry, changed))))
     return changed, _still_alike(now, known) | _newly_alike(scopes, now, changed)
 
 
-def _pairs_of(scope: Scope, memory_ids: Sequence[str]) -> list[QuerySet[Pair]]:
+def _changed_since(scopes: Sequence[Scope], own: int, inherited: int) -> list[str]:
+    rows = execute(_CHANGED, scopes[-1].pk, own, scopes[0].pk, inherited)
+    return [_id(pk) for (pk,) in rows]
+
+
+def _stored(scope: Scope, memory_ids: Sequence[str] | None = None) -> Found:
+    """All of the scope's, or those in which one of these has a part."""
+    filters = [("scope_id = %s", [scope.pk.hex])] if memory_ids is None else _having(scope, memory_ids)
+    return {
+        (_id(first), _id(second)): Reason(reason)
+        for where, values in filters
+        for first, second, reason in execute(f"SELECT first, second, reason FROM memory_pair WHERE {where}", *values)
+    }
+
+
+def _having(scope: Scope, memory_ids: Sequence[str]) -> list[tuple[str, list[str]]]:
+    """Conditions with their values. One for each side, so that each uses its index."""
     return [
-        Pair.objects.filter(Q(scope=scope, first__in=ids) | Q(scope=scope, second__in=ids))
+        (f"scope_id = %s AND {side} IN ({places(ids)})", [scope.pk.hex, *map(_hex, ids)])
         for ids in in_chunks(memory_ids)
+        for side in ("first", "second")
     ]
 
 
-def _still_alike(now: index.Snapshot, pairs: Sequence[tuple[str, str]]) -> Found:
+def _hex(memory_id: str) -> str:
+    return memory_id.replace("-", "")
+
+
+def _id(stored: object) -> str:
+    return str(stored if isinstance(stored, UUID) else UUID(str(stored)))
+
+
+def _still_alike(now: index.Snapshot, pairs: Sequence[Ids]) -> Found:
     found: Found = {}
     for pair in set(pairs):
         first, second = map(now.entry, pair)

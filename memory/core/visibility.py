@@ -61,16 +61,21 @@ def may_recall(scope: Scope, now: index.Snapshot) -> Callable[[Recallable], bool
     return lambda source: source.id not in withheld and not (scope.hold_learned and source.learned)
 
 
-def marks(scopes: Sequence[Scope], now: index.Snapshot) -> Mapping[str, Marks]:
-    """By id. What is raised in the organization shows in every project. A withheld note marks nothing."""
-    scope, conflicts = scopes[-1], undecided_conflicts(scopes, now)
+def marks(scopes: Sequence[Scope], now: index.Snapshot, only: Collection[str] | None = None) -> Mapping[str, Marks]:
+    """By id. What is raised in the organization shows in every project. A withheld note marks nothing.
+
+    `only` are the ids whose marks are wanted, if not all.
+    """
+    scope, conflicts = scopes[-1], undecided_conflicts(scopes, now, only)
+    if only is not None:
+        return _marks(scope, now, {pk: conflicts[pk] for pk in only if pk in conflicts}, only)
     known = _MARKS.get(now)
     if not known or known[0] is not conflicts or known[1] != scope.hold_learned:
         known = _MARKS[now] = conflicts, scope.hold_learned, _marks(scope, now, conflicts)
     return known[2]
 
 
-def _marks(scope: Scope, now: index.Snapshot, conflicts: Conflicts) -> dict[str, Marks]:
+def _marks(scope: Scope, now: index.Snapshot, conflicts: Conflicts, only: Collection[str] | None = None) -> dict[str, Marks]:
     withheld = withheld_notes(scope, now) if conflicts else {}
     others = {
         pk: named
@@ -85,12 +90,13 @@ def _marks(scope: Scope, now: index.Snapshot, conflicts: Conflicts) -> dict[str,
     return {
         pk: Marks(tuple(mark for mark, ids in doubted.items() if pk in ids), others.get(pk, ()))
         for pk in chain(*doubted.values())
+        if only is None or pk in only
     }
 
 
-def marks_in(actor: Actor, scope: Scope) -> Mapping[str, Marks]:
+def marks_in(actor: Actor, scope: Scope, only: Collection[str] | None = None) -> Mapping[str, Marks]:
     scopes = with_inherited(actor, scope)
-    return marks(scopes, index.snapshot(scopes))
+    return marks(scopes, index.snapshot(scopes), only)
 
 
 def proposed_corrections(scope: Scope, now: index.Snapshot) -> Mapping[str, Correction]:

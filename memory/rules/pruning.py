@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterable
-from datetime import datetime
 from typing import Protocol, TypeVar
 
 from memory.rules.limits import LEARNED_BYTES
@@ -10,9 +9,6 @@ from memory.rules.vocabulary import Importance
 
 
 class Held(Protocol):
-    @property
-    def active_since(self) -> datetime: ...
-
     @property
     def size(self) -> int: ...
 
@@ -29,8 +25,11 @@ def gives_way_to(newcomer: Importance) -> list[Importance]:
 
 
 def notes_to_trim(notes: Iterable[Note], newcomer: Held) -> list[Note]:
-    """The oldest, until the newcomer has room. While its key has over half the room, that key's go first."""
-    staying = sorted(notes, key=lambda note: note.active_since)
+    """The oldest, until the newcomer has room. While its key has over half the room, that key's go first.
+
+    Give the notes oldest first.
+    """
+    staying = list(notes)
     own = deque(note for note in staying if note.key_id == newcomer.key_id)
     excess = sum(note.size for note in staying) + newcomer.size - LEARNED_BYTES
     own_bytes = sum(note.size for note in own) + newcomer.size

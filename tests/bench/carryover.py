@@ -48,9 +48,9 @@ class Connection(http.client.HTTPConnection):
 
 
 class Carryover:
-    def __init__(self, folder, model=""):
+    def __init__(self, folder, model="", **variables):
         self.model = model
-        self.installation = Installation(folder, CARRYOVER_RATE_LIMIT="0", CARRYOVER_EMBEDDING_MODEL=model)
+        self.installation = Installation(folder, CARRYOVER_RATE_LIMIT="0", CARRYOVER_EMBEDDING_MODEL=model, **variables)
         self.key = self.installation.bootstrap()
 
     @contextlib.contextmanager

@@ -1,16 +1,24 @@
-"""Long work in one scope holds no lock that a reader of another needs."""
+"""Long work in one scope holds no lock that a reader of another needs, and a note costs little."""
 
 import threading
+from unittest.mock import Mock
 
 import pytest
+from django.db import OperationalError
 
-from memory.core import index
+from memory.core import index, pairs
+from memory.core.access import project_scope, with_inherited
 from memory.core.briefings.composing import compose
 from memory.core.briefings.recall import compose_recall
 from memory.core.index import scopes as indexes
 from memory.core.index.entries import EntryIndex
 from memory.core.index.turns import TurnLock
-from memory.core.memories.editing import create_memory
+from memory.core.memories.editing import create_memory, edit_memory, set_importance
+from memory.core.memories.notes import remember
+from memory.core.review.queue import review_queue, waiting_count
+from memory.core.visibility import marks_in
+from memory.models import Memory
+from memory.rules import pruning
 from memory.rules.likeness import index as likeness
 from memory.rules.quotes import QuoteFinder
 from memory.rules.recall.piece_index import PieceIndex
@@ -110,3 +118,65 @@ def test_whoever_waits_goes_before_the_holders_next_turn():
         order.append("long work")
     reader.join()
     assert order == ["reader", "long work"]
+
+
+def port(number):
+    return f"The gateway listens on port {number}."
+
+
+def count_calls(monkeypatch, owner, name):
+    real, calls = getattr(owner, name), []
+    monkeypatch.setattr(owner, name, lambda *given, **named: calls.append(given) or real(*given, **named))
+    return calls
+
+
+def test_after_a_note_only_its_own_pairs_are_read(admin, agent, scope, monkeypatch):
+    ids = [str(add(admin, scope, port(number)).pk) for number in range(20)]
+    assert waiting_count(admin, scope) > 40
+    made = count_calls(monkeypatch, pairs, "pair_of")
+    remember(agent, scope, content=port(99))
+    waiting_count(admin, scope)
+    assert list(marks_in(admin, scope, ids[:1])) == ids[:1]
+    assert len(made) == likeness.MOST_NAMED
+
+
+def test_pairs_that_follow_changes_are_those_read_afresh(admin, agent, scope, org_scope):
+    memories = [add(admin, scope, port(number)) for number in range(5)]
+    steps = [
+        lambda: remember(agent, scope, content=port(99)),
+        lambda: edit_memory(admin, memories[0], content=TEXT),
+        lambda: add(admin, org_scope, port(7)),
+        lambda: set_importance(admin, memories[1:2], "high"),
+        lambda: edit_memory(admin, memories[2], status="archived"),
+        lambda: edit_memory(admin, memories[2], status="active"),
+    ]
+
+    def current():
+        scopes = with_inherited(admin, project_scope(admin, "shop"))
+        pairs.catch_up(scopes)
+        found = pairs.current(scopes, index.snapshot(scopes))
+        return list(found.items.items()), found.by_id
+
+    current()
+    for step in steps:
+        step()
+        followed = current()
+        index.forget_all()
+        assert followed == current()
+
+
+def test_the_queue_has_the_pairs_that_a_busy_database_does_not_take(admin, scope, monkeypatch):
+    monkeypatch.setattr(pairs, "catch_up", Mock(side_effect=OperationalError))
+    add(admin, scope, port(80))
+    add(admin, scope, port(443))
+    assert not scope.pairs.exists()
+    assert [item.reason for item in review_queue(admin, scope)] == ["conflict"]
+
+
+def test_a_note_among_full_notes_loads_only_those_that_give_way(agent, scope, monkeypatch):
+    monkeypatch.setattr(pruning, "LEARNED_BYTES", 1_500)
+    for number in range(100, 125):
+        remember(agent, scope, content=port(number))
+    loaded = count_calls(monkeypatch, Memory, "from_db")
+    remember(agent, scope, content=port(999))
+    assert len(loaded) == 1

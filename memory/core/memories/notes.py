@@ -5,21 +5,22 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from accounts.actor import Actor
+from accounts.direct_sql import places, select
 from accounts.inputs import storable
 from accounts.refusals import Invalid
 from accounts.short_ids import as_uuid
 from memory.core import index, pairs, visibility
 from memory.core.access import Need, require, require_project, with_inherited
-from memory.core.briefings.composing import budget_warnings
+from memory.core.briefings.composing import budget_warnings_in
 from memory.core.changes import Change, writing
 from memory.core.memories import archiving, expiry, reading, records, slots
 from memory.core.memories.fields import Fields, clean_fields, retitled, texts_in
 from memory.core.memories.locking import writing_memories
 from memory.core.memories.outcomes import Outcome
-from memory.core.memories.rejected import rejected_keys
+from memory.core.memories.rejected import is_rejected
 from memory.core.screening import clean_run, refuse_secrets
 from memory.core.visibility import is_held
 from memory.models import Action, Memory, Scope
@@ -27,6 +28,8 @@ from memory.rules.briefing import Entry
 from memory.rules.limits import CONFIRMATIONS_PER_KEY, LEARNED_BYTES, SIMILAR_ENTRIES
 from memory.rules.text import digest, title_from
 from memory.rules.vocabulary import ArchiveReason, Category, Importance, Source, Status
+
+_STANDS = "(status = %s OR (status = %s AND archive_reason = %s))"
 
 
 def remember(
@@ -68,8 +71,8 @@ def remember(
         stored = note
     elif known and str(known.pk) in visibility.withheld_notes(scope, index.snapshot(scopes)):
         warnings.append("That note is flagged, so no agent gets it until a reviewer decides.")
-    warnings += budget_warnings(actor, scope)
-    marks = visibility.marks(scopes, index.snapshot(scopes)) if similar else {}
+    warnings += budget_warnings_in(scopes)
+    marks = visibility.marks(scopes, index.snapshot(scopes), {entry.id for entry in similar}) if similar else {}
     return Outcome.of(
         change,
         [stored],
@@ -104,11 +107,11 @@ def _similar(scopes: Sequence[Scope], content: str, own_id: str, alike: Sequence
 
 def _already_known(scopes: Sequence[Scope], note: Memory) -> Memory | None:
     """An active memory with the note's content, else one that was turned down."""
-    twins = Memory.objects.filter(scope__in=scopes, content_key=note.content_key).filter(
-        Q(status=Status.ACTIVE) | Q(status=Status.ARCHIVED, archive_reason=ArchiveReason.PERSON)
-    )
+    sql = f"SELECT * FROM memory_memory WHERE scope_id IN ({places(scopes)}) AND content_key = %s AND {_STANDS}"
+    states = (Status.ACTIVE.value, Status.ARCHIVED.value, ArchiveReason.PERSON.value)
+    twins = select(Memory, sql, *(scope.pk for scope in scopes), note.content_key, *states)
     known = min(twins, key=lambda twin: (twin.status != Status.ACTIVE, twin.created_at), default=None)
-    if known is None and rejected_keys(scopes, note.content_key):
+    if known is None and is_rejected(scopes, note.content_key):
         # That one has been deleted since, so the reply shows what the caller sent.
         note.status, note.archive_reason = Status.ARCHIVED, ArchiveReason.PERSON
         return note

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from accounts.direct_sql import execute, places
 from memory.core.changes import Change
 from memory.models import Action, Decision, Memory, Scope
 from memory.rules.vocabulary import ArchiveReason, Reason
@@ -9,13 +10,22 @@ from memory.rules.vocabulary import ArchiveReason, Reason
 KEY_CHARS = 32
 
 
-def rejected_keys(scopes: Sequence[Scope], content_key: str = "") -> set[str]:
-    """The starts of their content keys: all of them, or that of the given one if it is among them."""
+def rejected_keys(scopes: Sequence[Scope]) -> set[str]:
+    """The starts of their content keys."""
     kept = Memory.objects.filter(scope__in=scopes, archive_reason=ArchiveReason.PERSON)
     gone = Decision.objects.filter(scope__in=scopes, reason=Reason.LEARNED)
-    if content_key:
-        kept, gone = kept.filter(content_key=content_key), gone.filter(item=content_key[:KEY_CHARS])
     return {key[:KEY_CHARS] for (key,) in kept.values_list("content_key").union(gone.values_list("item"))}
+
+
+def is_rejected(scopes: Sequence[Scope], content_key: str) -> bool:
+    """Whether it is among `rejected_keys`."""
+    ids, here = [scope.pk for scope in scopes], f"scope_id IN ({places(scopes)})"
+    sql = (
+        f"SELECT 1 FROM memory_memory WHERE {here} AND content_key = %s AND archive_reason = %s "
+        f"UNION SELECT 1 FROM memory_decision WHERE {here} AND item = %s AND reason = %s"
+    )
+    kept, gone = (content_key, ArchiveReason.PERSON.value), (content_key[:KEY_CHARS], Reason.LEARNED.value)
+    return bool(execute(sql, *ids, *kept, *ids, *gone))
 
 
 def reject(change: Change, scope: Scope, content_keys: Collection[str], action: Action | None = None) -> None:

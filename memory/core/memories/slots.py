@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -16,6 +17,21 @@ from memory.rules.pruning import gives_way_to, notes_to_trim
 from memory.rules.vocabulary import ArchiveReason, Importance, Source, Status
 
 _WITH_STATUS = "SELECT * FROM memory_memory WHERE scope_id = %s AND status = %s"
+_ARCHIVED = (
+    "SELECT id FROM memory_memory WHERE scope_id = %s AND status = %s AND source = %s AND archive_reason = %s"
+)
+_NOTES = (
+    "SELECT id, size, key_id FROM memory_memory WHERE scope_id = %s AND status = %s AND source = %s "
+    "ORDER BY active_since, created_at"
+)
+
+
+class _Note(NamedTuple):
+    """Making a model of every note would take most of a `remember`."""
+
+    pk: object
+    size: int
+    key_id: UUID | None
 
 
 def active(scope: Scope, source: Source) -> QuerySet[Memory]:
@@ -109,7 +125,10 @@ def admit(change: Change, scope: Scope, memory: Memory) -> None:
 
 
 def _trim_notes(change: Change, scope: Scope, newcomer: Memory) -> None:
-    trimmed = notes_to_trim(active(scope, Source.LEARNED), newcomer)
+    rows = execute(_NOTES, scope.pk, Status.ACTIVE.value, Source.LEARNED.value)
+    keys = {key: key and UUID(str(key)) for key in {key for _, _, key in rows}}
+    notes = [_Note(pk, size, keys[key]) for pk, size, key in rows]
+    trimmed = _fetched([note.pk for note in notes_to_trim(notes, newcomer)])
     records.archive(change, trimmed, ArchiveReason.TRIMMED)
     drop_surplus_notes(change, scope, trimmed, ArchiveReason.TRIMMED, but=[newcomer.pk])
 
@@ -119,8 +138,20 @@ def drop_surplus_notes(
 ) -> None:
     """So that a key which never stops writing notes cannot fill the archive."""
     for key_id in {note.key_id for note in archived}:
-        kept = scope.memories.filter(
-            status=Status.ARCHIVED, source=Source.LEARNED, archive_reason=reason, key_id=key_id
-        )
-        surplus = kept.exclude(pk__in=but).order_by("-active_since")[TRIMMED_NOTES_PER_KEY:]
-        records.destroy(change, list(surplus), Action.EXPIRE)
+        of_key, key = ("key_id = %s", [key_id]) if key_id else ("key_id IS NULL", [])
+        sql = f"{_ARCHIVED} AND {of_key} ORDER BY active_since DESC"
+        rows = execute(sql, scope.pk, Status.ARCHIVED.value, Source.LEARNED.value, reason.value, *key)
+        if len(rows) > TRIMMED_NOTES_PER_KEY:
+            ids = [pk for (pk,) in rows if UUID(str(pk)) not in but]
+            if len(ids) > TRIMMED_NOTES_PER_KEY:
+                # A twentieth more, since removing fifty costs little more than removing one.
+                staying = TRIMMED_NOTES_PER_KEY - TRIMMED_NOTES_PER_KEY // 20
+                records.destroy(change, _fetched(ids[staying:]), Action.EXPIRE)
+
+
+def _fetched(stored_ids: Sequence[object]) -> list[Memory]:
+    """In that order."""
+    ids = [UUID(str(pk)) for pk in stored_ids]
+    sql = "SELECT * FROM memory_memory WHERE id IN "
+    found = {row.pk: row for pks in in_chunks(ids) for row in select(Memory, f"{sql}({places(pks)})", *pks)}
+    return [found[pk] for pk in ids]

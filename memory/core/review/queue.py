@@ -1,11 +1,9 @@
 """What awaits a decision."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from datetime import timedelta
 from weakref import WeakKeyDictionary
 
-from django.db import OperationalError
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.lookups import IsNull
 from django.utils import timezone
@@ -23,8 +21,8 @@ from memory.models import Action, Decision, Event, Memory, Revision, Scope
 from memory.rules.review import Item
 from memory.rules.vocabulary import Reason, Source
 
-# Kept for as long as the snapshot, by how far the pairs had been compared.
-_RAISED = WeakKeyDictionary[index.Snapshot, dict[tuple[int, int], list[Item]]]()
+# Kept for as long as the snapshot.
+_RAISED = WeakKeyDictionary[index.Snapshot, list[Item]]()
 
 
 def review_queue(actor: Actor, scope: Scope, *, reason: str = "") -> list[Item]:
@@ -62,13 +60,13 @@ def find_items(actor: Actor, scope: Scope, keys: Sequence[str]) -> list[Queued]:
 def kept_items(actor: Actor, scope: Scope) -> list[Item]:
     """Those that would be in the queue, had no reviewer left them as they are."""
     scopes = with_inherited(actor, scope)
-    pairs.compare_after_write(scopes)
+    pairs.catch_up_if_free(scopes)
     now = index.snapshot(scopes)
     documents = {document.id: document for document in now.documents}
     drifted = [
         Item(Reason.DRIFT, now.entry(pk) or documents[pk], mentions=gone) for pk, gone in now.mentions.items()
     ]
-    alike = _look_alikes(scope, now)
+    alike = list(pairs.current(scopes, now).items.values())
     waiting = {item.key for item in (*now.drifted, *_without_kept_pairs(scope, alike))}
     return visibility.known_items(actor, scope, [item for item in drifted + alike if item.key not in waiting])
 
@@ -76,14 +74,11 @@ def kept_items(actor: Actor, scope: Scope) -> list[Item]:
 def _visible_raised(actor: Actor, scope: Scope) -> list[Item]:
     """What writes have put in the queue, as opposed to the passing of time."""
     scopes = with_inherited(actor, scope)
-    # On a full disk the pages still open, without the newest look-alikes.
-    with suppress(OperationalError):
-        pairs.catch_up(scopes)
-    now, compared = index.snapshot(scopes), (scope.compared_version, scope.compared_inherited_version)
-    known = _RAISED.setdefault(now, {})
-    if compared not in known:
-        known[compared] = _raised(scope, now)
-    items = _each_note_once(_without_kept_pairs(scope, known[compared]))
+    pairs.catch_up_if_free(scopes)
+    now = index.snapshot(scopes)
+    if now not in _RAISED:
+        _RAISED[now] = _raised(scopes, now)
+    items = _each_note_once(_without_kept_pairs(scope, _RAISED[now]))
     return visibility.known_items(actor, scope, items)
 
 
@@ -108,10 +103,10 @@ def _without_kept_pairs(scope: Scope, items: list[Item]) -> list[Item]:
         scope__organization=scope.organization_id, reason__in=[Reason.CONFLICT, Reason.DUPLICATE]
     )
     kept = set(decisions.values_list("item", flat=True))
-    return [item for item in items if not (item.related and item.key in kept)]
+    return [item for item in items if not (item.related and item.key in kept)] if kept else items
 
 
-def _raised(scope: Scope, now: index.Snapshot) -> list[Item]:
+def _raised(scopes: Sequence[Scope], now: index.Snapshot) -> list[Item]:
     notes = sorted(now.notes.values(), key=lambda note: note.created)
     return [
         *(
@@ -120,21 +115,9 @@ def _raised(scope: Scope, now: index.Snapshot) -> list[Item]:
             if (entry := now.entry(pk))
         ),
         *now.drifted,
-        *_look_alikes(scope, now),
+        *pairs.current(scopes, now).items.values(),
         *(Item(Reason.LEARNED, note) for note in notes),
     ]
-
-
-def _look_alikes(scope: Scope, now: index.Snapshot) -> list[Item]:
-    items = []
-    for *ids, reason in scope.pairs.values_list("first", "second", "reason"):
-        entries = [entry for pk in ids if (entry := now.entry(str(pk)))]
-        if len(entries) == len(ids):
-            first, second = sorted(
-                entries, key=lambda entry: (entry.learned, not entry.organization, entry.created)
-            )
-            items.append(Item(Reason(reason), first, second))
-    return sorted(items, key=lambda item: [entry.created for entry in reversed(item.entries)])
 
 
 def _overdue(scope: Scope) -> QuerySet[Memory]:

@@ -85,7 +85,7 @@ def show(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResp
         "form": form,
         "may_edit": may_edit,
         "targets": [other for other in others if allows(actor, other, Need.WRITE)],
-        "marks": marks_in(actor, scope).get(str(memory.pk)),
+        "marks": marks_in(actor, scope, [str(memory.pk)]).get(str(memory.pk)),
         "flags": history.open_flags(actor, memory),
         "changes": [(_became(event), event) for event in history.status_changes(actor, memory)],
         **_versions(request, actor, memory),

@@ -62,7 +62,7 @@ def rows_of(actor: Actor, scope: Scope, memories: Sequence[Memory]) -> list[Row]
         owner.pk: {need for need in Need if allows(actor, owner, need)}
         for owner in with_inherited(actor, scope)
     }
-    marks = marks_in(actor, scope)
+    marks = marks_in(actor, scope, {str(memory.pk) for memory in memories})
     archivings = last_archivings(actor, memories)
     may_share = all(Need.WRITE in needs for needs in allowed.values()) and not scope.is_organization
     return [

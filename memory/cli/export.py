@@ -6,6 +6,7 @@ import click
 from memory.cli.disk import replace_file
 from memory.cli.memories import org_option
 from memory.cli.options import Remote, example, remote_options
+from memory.cli.tables import under_way
 from memory.cli.terminal import say, show
 from memory.formats.export.kinds import Format
 
@@ -30,7 +31,10 @@ def export(remote: Remote, format: str, output: Path | None, export_version: int
     """Download a project's memories and knowledge. `import` takes the JSON back."""
     if remote.as_json and format != Format.JSON:
         raise click.UsageError(f"--json cannot go with --format {format}.")
-    content = remote.client.download(f"{remote.place(org=org)}/export", format=format, version=export_version)
+    with under_way("Exporting"):
+        content = remote.client.download(
+            f"{remote.place(org=org)}/export", format=format, version=export_version
+        )
     if output:
         replace_file(output, content)
         say(f"Wrote {output}.")

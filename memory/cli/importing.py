@@ -9,7 +9,7 @@ from memory.cli.failures import Failure
 from memory.cli.memories import category_option, importance_option, org_option
 from memory.cli.options import Remote, example, remote_options
 from memory.cli.picked_files import pick_named
-from memory.cli.tables import progress_bar, show_table
+from memory.cli.tables import progress_bar, show_table, under_way
 from memory.cli.terminal import counted, say
 from memory.formats.drafts import Split
 
@@ -48,7 +48,9 @@ def import_files(
     if undo:
         if paths or checkout or dry_run:
             raise click.UsageError("--undo goes without files and without --dry-run.")
-        remote.present(remote.client.call("DELETE", f"{remote.place(org=org)}/imports/{undo}"), _show_undone)
+        with under_way("Undoing the import"):
+            reply = remote.client.call("DELETE", f"{remote.place(org=org)}/imports/{undo}")
+        remote.present(reply, _show_undone)
         return
     if checkout and (len(paths) > 1 or not all(path.is_dir() for path in paths)):
         raise click.UsageError("--checkout goes with one folder, or with none.")

@@ -7,7 +7,7 @@ from memory.cli.client import segment
 from memory.cli.memories import short_id
 from memory.cli.options import Remote, example, remote_options
 from memory.cli.stdin import read_text
-from memory.cli.tables import show_table
+from memory.cli.tables import show_table, under_way
 from memory.cli.terminal import counted, say, show
 from memory.rules.vocabulary import Reason
 
@@ -44,7 +44,8 @@ def flag(remote: Remote, id: str, reason: str, **fields: str | None) -> None:
 @remote_options
 def review(remote: Remote, org: bool, **filters: object) -> None:
     """List what awaits a reviewer's decision."""
-    reply = remote.client.get(f"{remote.place(org=org)}/review", **filters)
+    with under_way("Reading the queue"):
+        reply = remote.client.get(f"{remote.place(org=org)}/review", **filters)
     remote.present(reply, lambda data: _show_queue(data["items"], data["count"], org))
 
 

@@ -4,6 +4,7 @@ import click
 
 from memory.cli.memories import until
 from memory.cli.options import Remote, example, remote_options
+from memory.cli.tables import under_way
 from memory.cli.terminal import counted, mark_labels, one_line, say, show
 from memory.rules.text import with_ellipses
 
@@ -16,7 +17,9 @@ from memory.rules.text import with_ellipses
 @remote_options
 def search(remote: Remote, words: tuple[str, ...], **options: object) -> None:
     """Search memories, learned notes and files, best first."""
-    remote.present(remote.client.get(f"{remote.place()}/search", q=" ".join(words), **options), _show)
+    with under_way("Searching"):
+        reply = remote.client.get(f"{remote.place()}/search", q=" ".join(words), **options)
+    remote.present(reply, _show)
 
 
 def _show(reply: dict[str, Any]) -> None:

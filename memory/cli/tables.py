@@ -2,9 +2,12 @@
 
 import contextlib
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from memory.cli.terminal import one_line, show
+
+_PATIENCE_SECONDS = 1.0
 
 
 def show_table(
@@ -47,3 +50,23 @@ def progress_bar(label: str, *, then: str) -> Iterator[Callable[[float], None]]:
                 bar.add_task(one_line(then), total=None)
 
         yield advance
+
+
+@contextlib.contextmanager
+def under_way(label: str) -> Iterator[None]:
+    """If the block takes long, a terminal shows the label until it ends. A quick one loads no `rich`."""
+    ended = threading.Event()
+
+    def pulse() -> None:
+        if not ended.wait(_PATIENCE_SECONDS):
+            with progress_bar(label, then=label) as advance:
+                advance(1)
+                ended.wait()
+
+    thread = threading.Thread(target=pulse, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        ended.set()
+        thread.join()

@@ -21,7 +21,9 @@ _KEPT = (
 _UNDECIDED = WeakKeyDictionary[index.Snapshot, Conflicts]()
 
 
-def undecided_conflicts(scopes: Sequence[Scope], now: index.Snapshot, only: Collection[str] | None = None) -> Conflicts:
+def undecided_conflicts(
+    scopes: Sequence[Scope], now: index.Snapshot, only: Collection[str] | None = None
+) -> Conflicts:
     """The other sides' ids, by id: memories before notes, then the newest first. It writes nothing.
 
     With `only`, other ids may be missing, and their pairs cost nothing.

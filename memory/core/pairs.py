@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import chain
 from time import monotonic
 from typing import NamedTuple
 from uuid import UUID
 from weakref import WeakKeyDictionary
 
-from django.db import OperationalError, transaction
+from django.db import OperationalError, connection, transaction
 
 from accounts.direct_sql import execute, places
 from memory.core import index
@@ -29,13 +28,13 @@ _UNRECORDED_WRITES = 25
 # Old events are removed, so pairs that were last read long ago are read afresh.
 _TRUSTED_SECONDS = 24 * 3_600
 _PAIR_BYTES = 600
-_EVENTS = "SELECT subject_id FROM memory_event WHERE scope_id = %s AND scope_version > %s AND subject = 'memory'"
-_CHANGED = f"{_EVENTS} UNION {_EVENTS}"
-_MARK_COMPARED = (
-    "UPDATE memory_scope SET compared_version = %s, compared_inherited_version = %s "
-    "WHERE id = %s AND compared_version <= %s AND compared_inherited_version <= %s RETURNING 1"
+_EVENTS = (
+    "SELECT subject_id FROM memory_event WHERE scope_id = %s AND scope_version > %s AND subject = 'memory'"
 )
-_STORE = "INSERT INTO memory_pair (scope_id, first, second, reason) VALUES"
+_CHANGED = f"{_EVENTS} UNION {_EVENTS}"
+_STORE = (
+    "INSERT INTO memory_pair (scope_id, first, second, reason) VALUES (%s, %s, %s, %s) ON CONFLICT DO NOTHING"
+)
 
 _CURRENT = WeakKeyDictionary[index.Snapshot, Pairs]()
 
@@ -58,22 +57,39 @@ def compare_after_write(scopes: Sequence[Scope]) -> None:
 
 def catch_up(scopes: Sequence[Scope]) -> None:
     """The last scope owns the pairs in which one of its memories or notes has a part."""
-    if _is_compared(scopes):
-        return
     scope = scopes[-1]
-    now = index.snapshot(scopes)
+    while not _is_compared(scopes) and not _compare_and_store(scopes):
+        stored = Scope.objects.filter(pk=scope.pk).values_list(
+            "compared_version", "compared_inherited_version"
+        )
+        if not stored:
+            return
+        [(scope.compared_version, scope.compared_inherited_version)] = stored
+
+
+def _compare_and_store(scopes: Sequence[Scope]) -> bool:
+    """False if another has stored pairs meanwhile. `current` relies on each change being compared once."""
+    scope, now = scopes[-1], index.snapshot(scopes)
     own, inherited = now.version, now.organization_version
+    if own < scope.compared_version or inherited < scope.compared_inherited_version:
+        # Whoever has seen less than the last to store its findings stores nothing.
+        return True
     changed, found = _compare_changed(scopes, now)
     with transaction.atomic():
-        # Whoever has seen less than the last to store its findings stores nothing.
-        if execute(_MARK_COMPARED, own, inherited, scope.pk, own, inherited):
-            for where, values in _having(scope, changed):
-                execute(f"DELETE FROM memory_pair WHERE {where}", *values)
-            rows = [(scope.pk, *map(_hex, pair), reason.value) for pair, reason in found.items()]
-            for chunk in in_chunks(rows):
-                slots = ", ".join(["(%s, %s, %s, %s)"] * len(chunk))
-                execute(f"{_STORE} {slots} ON CONFLICT DO NOTHING", *chain.from_iterable(chunk))
+        untouched = Scope.objects.filter(
+            pk=scope.pk,
+            compared_version=scope.compared_version,
+            compared_inherited_version=scope.compared_inherited_version,
+        )
+        if not untouched.update(compared_version=own, compared_inherited_version=inherited):
+            return False
+        for where, values in _having(scope, changed):
+            execute(f"DELETE FROM memory_pair WHERE {where}", *values)
+        with connection.cursor() as cursor:
+            rows = [(scope.pk.hex, *map(_hex, pair), reason.value) for pair, reason in found.items()]
+            cursor.executemany(_STORE, rows)
     scope.compared_version, scope.compared_inherited_version = own, inherited
+    return True
 
 
 def catch_up_if_free(scopes: Sequence[Scope]) -> None:
@@ -151,7 +167,9 @@ def _stored(scope: Scope, memory_ids: Sequence[str] | None = None) -> Found:
     return {
         (_id(first), _id(second)): Reason(reason)
         for where, values in filters
-        for first, second, reason in execute(f"SELECT first, second, reason FROM memory_pair WHERE {where}", *values)
+        for first, second, reason in execute(
+            f"SELECT first, second, reason FROM memory_pair WHERE {where}", *values
+        )
     }
 
 

@@ -61,7 +61,9 @@ def may_recall(scope: Scope, now: index.Snapshot) -> Callable[[Recallable], bool
     return lambda source: source.id not in withheld and not (scope.hold_learned and source.learned)
 
 
-def marks(scopes: Sequence[Scope], now: index.Snapshot, only: Collection[str] | None = None) -> Mapping[str, Marks]:
+def marks(
+    scopes: Sequence[Scope], now: index.Snapshot, only: Collection[str] | None = None
+) -> Mapping[str, Marks]:
     """By id. What is raised in the organization shows in every project. A withheld note marks nothing.
 
     `only` are the ids whose marks are wanted, if not all.
@@ -75,7 +77,9 @@ def marks(scopes: Sequence[Scope], now: index.Snapshot, only: Collection[str] | 
     return known[2]
 
 
-def _marks(scope: Scope, now: index.Snapshot, conflicts: Conflicts, only: Collection[str] | None = None) -> dict[str, Marks]:
+def _marks(
+    scope: Scope, now: index.Snapshot, conflicts: Conflicts, only: Collection[str] | None = None
+) -> dict[str, Marks]:
     withheld = withheld_notes(scope, now) if conflicts else {}
     others = {
         pk: named

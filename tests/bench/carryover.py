@@ -50,7 +50,9 @@ class Connection(http.client.HTTPConnection):
 class Carryover:
     def __init__(self, folder, model="", **variables):
         self.model = model
-        self.installation = Installation(folder, CARRYOVER_RATE_LIMIT="0", CARRYOVER_EMBEDDING_MODEL=model, **variables)
+        self.installation = Installation(
+            folder, CARRYOVER_RATE_LIMIT="0", CARRYOVER_EMBEDDING_MODEL=model, **variables
+        )
         self.key = self.installation.bootstrap()
 
     @contextlib.contextmanager

@@ -66,7 +66,9 @@ class Bench(Carryover):
                     times.append(time.perf_counter() - asked)
                 time.sleep(0.05)
             working.result()
-        print(f"{name:14} took {time.perf_counter() - start:5.1f} s; slowest of {len(times)}: {max(times):.2f} s")
+        print(
+            f"{name:14} took {time.perf_counter() - start:5.1f} s; slowest of {len(times)}: {max(times):.2f} s"
+        )
         return max(times)
 
     def cpu(self, work):
@@ -101,7 +103,10 @@ class Bench(Carryover):
         for number in range(megabytes * MIB // DOCUMENT_BYTES):
             text = "\n\n".join(prose(f"{number} {line}", 50) for line in range(DOCUMENT_BYTES // 353))
             head = f'--edge\r\nContent-Disposition: form-data; name="file"; filename="{number}.md"\r\n\r\n'
-            body, kind = f"{head}{text}\r\n--edge--\r\n", {"Content-Type": "multipart/form-data; boundary=edge"}
+            body, kind = (
+                f"{head}{text}\r\n--edge--\r\n",
+                {"Content-Type": "multipart/form-data; boundary=edge"},
+            )
             self.connection.fetch("POST", "/api/v1/projects/shop/documents", body.encode(), kind)
         return max(*slowest, self.beside("first search", first_search))
 
@@ -140,7 +145,9 @@ def main():
     parser.add_argument("--postgres", action="store_true", help="on a throw-away PostgreSQL")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
-        database = {"DATABASE_URL": stack.enter_context(Postgres()).new_database()} if options.postgres else {}
+        database = (
+            {"DATABASE_URL": stack.enter_context(Postgres()).new_database()} if options.postgres else {}
+        )
         bench = Bench(folder, **database)
         stack.enter_context(bench.running())
         bench.prepare()

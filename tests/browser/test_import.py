@@ -117,3 +117,15 @@ def test_a_folders_rules_keep_their_paths_and_an_admin_raises_the_limit(open_pag
     button(page, "Raise the limit to 200 and import").click()
     expect(page.get_by_role("status")).to_contain_text("The limit is now 200")
     assert [memory.paths for memory in Memory.objects.all()] == [["api/**"]] * 101
+
+
+def test_a_long_request_shows_that_it_is_under_way(open_page, member, scope):
+    page, held = open_page(member, URL), []
+    working = page.get_by_text("Still working…")
+    expect(working).to_be_hidden()
+    page.route(f"**{URL}", lambda route: held.append(route))
+    choose(page, NOTES)
+    expect(working).to_be_visible()
+    held[0].continue_()
+    expect(page.locator("#import-summary")).to_contain_text("3 new memories")
+    expect(working).to_be_hidden()

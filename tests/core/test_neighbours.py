@@ -165,6 +165,16 @@ def test_pairs_that_follow_changes_are_those_read_afresh(admin, agent, scope, or
         assert followed == current()
 
 
+def test_a_change_is_not_compared_again_by_one_who_has_not_seen_that_it_was(admin, scope):
+    late = project_scope(admin, "shop")
+    for number in range(6):
+        add(admin, scope, port(number))
+    stored = set(scope.pairs.values_list("pk"))
+    add(admin, late, TEXT)
+    pairs.catch_up(with_inherited(admin, late))
+    assert set(scope.pairs.values_list("pk")) == stored
+
+
 def test_the_queue_has_the_pairs_that_a_busy_database_does_not_take(admin, scope, monkeypatch):
     monkeypatch.setattr(pairs, "catch_up", Mock(side_effect=OperationalError))
     add(admin, scope, port(80))
@@ -179,4 +189,5 @@ def test_a_note_among_full_notes_loads_only_those_that_give_way(agent, scope, mo
         remember(agent, scope, content=port(number))
     loaded = count_calls(monkeypatch, Memory, "from_db")
     remember(agent, scope, content=port(999))
-    assert len(loaded) == 1
+    # The one that gives way, then the index reads that one and the new one.
+    assert len(loaded) == 3

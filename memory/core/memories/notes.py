@@ -72,7 +72,9 @@ def remember(
     elif known and str(known.pk) in visibility.withheld_notes(scope, index.snapshot(scopes)):
         warnings.append("That note is flagged, so no agent gets it until a reviewer decides.")
     warnings += budget_warnings_in(scopes)
-    marks = visibility.marks(scopes, index.snapshot(scopes), {entry.id for entry in similar}) if similar else {}
+    marks = (
+        visibility.marks(scopes, index.snapshot(scopes), {entry.id for entry in similar}) if similar else {}
+    )
     return Outcome.of(
         change,
         [stored],
@@ -107,7 +109,9 @@ def _similar(scopes: Sequence[Scope], content: str, own_id: str, alike: Sequence
 
 def _already_known(scopes: Sequence[Scope], note: Memory) -> Memory | None:
     """An active memory with the note's content, else one that was turned down."""
-    sql = f"SELECT * FROM memory_memory WHERE scope_id IN ({places(scopes)}) AND content_key = %s AND {_STANDS}"
+    sql = (
+        f"SELECT * FROM memory_memory WHERE scope_id IN ({places(scopes)}) AND content_key = %s AND {_STANDS}"
+    )
     states = (Status.ACTIVE.value, Status.ARCHIVED.value, ArchiveReason.PERSON.value)
     twins = select(Memory, sql, *(scope.pk for scope in scopes), note.content_key, *states)
     known = min(twins, key=lambda twin: (twin.status != Status.ACTIVE, twin.created_at), default=None)

@@ -12,7 +12,6 @@ from django.db import OperationalError, connection, transaction
 from accounts.direct_sql import execute, places
 from memory.core import index
 from memory.core.changes import in_chunks
-from memory.core.index import budget
 from memory.core.storage import without_waiting
 from memory.models import Memory, Scope
 from memory.rules.briefing import Entry
@@ -123,7 +122,7 @@ def current(scopes: Sequence[Scope], now: index.Snapshot) -> Pairs:
     own = min(scope.compared_version, now.version)
     inherited = min(scope.compared_inherited_version, now.organization_version)
     pending, found = _compare_changed(scopes, now)
-    last = budget.kept(key, _Last)
+    last = index.kept(key, _Last)
     if (known := last.known) and monotonic() - known.at < _TRUSTED_SECONDS:
         before = known.pairs
         changed = _changed_since(scopes, min(own, known.versions[0]), min(inherited, known.versions[1]))
@@ -141,7 +140,7 @@ def current(scopes: Sequence[Scope], now: index.Snapshot) -> Pairs:
             items[first.id, second.id] = pair_of(reason, first, second)
     pairs = _CURRENT[now] = before.replacing(changed, items)
     last.known = _Known(pairs, (own, inherited), monotonic())
-    budget.keep(key, last, _PAIR_BYTES * (len(pairs.items) + 1))
+    index.keep(key, last, _PAIR_BYTES * (len(pairs.items) + 1))
     return pairs
 
 

@@ -67,7 +67,7 @@ class Bench(Carryover):
                 time.sleep(0.05)
             working.result()
         print(
-            f"{name:14} took {time.perf_counter() - start:5.1f} s; slowest of {len(times)}: {max(times):.2f} s"
+            f"{name:14} took {time.perf_counter() - start:5.1f} s; worst of {len(times)}: {max(times):.2f} s"
         )
         return max(times)
 

@@ -113,8 +113,8 @@ def serve(*, host: str, port: int, workers: int, demo: bool) -> None:
         bind=_bind(host, port),
         workers=workers,
         worker_class=Worker,
-        # Leaves a worker time for its exit handlers.
-        graceful_timeout=FINISHING_SECONDS + 5,
+        # Leaves a worker time to store the receipts that are waiting.
+        graceful_timeout=FINISHING_SECONDS + 25,
         preload_app=True,
         control_socket_disable=True,
         loglevel="warning",

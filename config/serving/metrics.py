@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
+from accounts import side_writes
 from accounts.refusals import Unauthorized
 from config.serving.lanes import Lane
 from memory.core import index
@@ -63,9 +64,11 @@ class Metrics:
         self._index = gauge("carryover_index_bytes", "Held by a worker's indexes.", "liveall")
         self._connections = gauge("carryover_connections", "Open connections from clients.", "livesum")
         self._waiting = gauge("carryover_requests_waiting", "Requests with no thread yet.", "livesum", "pool")
+        self._unwritten = gauge("carryover_side_writes_waiting", "Receipts and uses of keys.", "livesum")
 
     def sample(self, waiting: Mapping[Lane, int], connections: int) -> None:
         self._index.set(index.bytes_held())
+        self._unwritten.set(side_writes.queue_size())
         self._connections.set(connections)
         for lane, count in waiting.items():
             self._waiting.labels(lane).set(count)

@@ -8,6 +8,8 @@ import os
 import random
 import signal
 import socket
+import sqlite3
+import subprocess
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -83,3 +85,20 @@ def test_a_clean_stop_finishes_the_request_in_flight(on_sqlite):
         assert server.process.wait(60) == 0
     with on_sqlite.serve("--workers", "1") as server:
         assert memory["id"] in stored(server, key)
+
+
+def test_a_clean_stop_stores_the_receipts_that_waited_for_a_writer(on_sqlite, tmp_path):
+    key = on_sqlite.bootstrap()
+    with (
+        on_sqlite.serve() as server,
+        contextlib.closing(sqlite3.connect(tmp_path / "data" / "carryover.sqlite3")) as writer,
+    ):
+        writer.execute("BEGIN IMMEDIATE")
+        for run in range(6):
+            assert server.call("POST", f"{SHOP}/briefing", key, {"run": f"run-{run}"})[0] == 200
+        server.process.terminate()
+        with pytest.raises(subprocess.TimeoutExpired):
+            server.process.wait(2)
+        writer.rollback()
+        assert server.process.wait(60) == 0
+        assert writer.execute("SELECT count(*) FROM memory_receipt").fetchone() == (6,)

@@ -16,6 +16,7 @@ from gunicorn.app.base import BaseApplication
 
 from accounts.setup import setup_path
 from config import housekeeping
+from config.allocator import return_large_blocks
 from config.demo import add_example_project
 from config.logs import WithoutStoredText
 from config.serving.metrics import Metrics
@@ -41,6 +42,7 @@ class Server(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def load(self) -> Application:
+        return_large_blocks()
         application = Application()
         # Load the views and MCP's SDK before forking, and keep the collector off them, so workers share them.
         get_resolver().check()

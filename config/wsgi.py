@@ -16,6 +16,11 @@ class Utf8Request(WSGIRequest):
     def encoding(self, value: str) -> None:
         pass
 
+    def close(self) -> None:
+        """A request can be part of a reference cycle, where its body would wait for the collector."""
+        super().close()
+        vars(self).clear()
+
 
 class Application(WSGIHandler):
     request_class = Utf8Request

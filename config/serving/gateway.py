@@ -28,7 +28,7 @@ from config.serving.lanes import THREADS, Lane, lane_of
 from config.wsgi import MATCH, Application
 from memory.rules.limits import BODY_BYTES, KIB, UPLOAD_BYTES
 from memory.wire.bodies import too_large
-from memory.wire.failures import MethodNotAllowed, Unavailable, refusal_reply
+from memory.wire.failures import MethodNotAllowed, as_refusal, refusal_reply
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -55,6 +55,18 @@ class _BodyWanted(BaseException):
 class _BodyToCome:
     def read(self, size: int = _MOST_BYTES) -> NoReturn:
         raise _BodyWanted(size)
+
+    readline = read
+
+
+@dataclass
+class _BodyLost:
+    """One that could not be stored. Each door then refuses it in its own way: as JSON, JSON-RPC or a page."""
+
+    cause: OSError
+
+    def read(self, size: int = _MOST_BYTES) -> NoReturn:
+        raise as_refusal(self.cause) from self.cause
 
     readline = read
 
@@ -146,7 +158,11 @@ class Gateway:
             raise too_large()
         large = tempfile.SpooledTemporaryFile(SMALL_BODY_BYTES)  # noqa: SIM115
         try:
-            size = await _store(receive, large, most)
+            try:
+                size = await _store(receive, large, most)
+            except OSError as error:
+                lost = _BodyLost(error)
+                return await self._in(Lane.READS, contextvars.Context().run, self._run_again, environ, lost)
             body = large.read() if size <= SMALL_BODY_BYTES else None
             large.seek(0)
             lane = lane_of(scope["method"], scope["path"], body)
@@ -163,7 +179,7 @@ class Gateway:
         finally:
             self._given[lane] -= 1
 
-    def _run_again(self, environ: Message, body: IO[bytes]) -> _Reply:
+    def _run_again(self, environ: Message, body: object) -> _Reply:
         rate_limit.already_counted.set(True)
         return self._run(environ, body)
 
@@ -202,19 +218,13 @@ def _pieces(stream: Any) -> Iterator[bytes]:
 
 async def _store(receive: Receive, into: IO[bytes], most: int) -> int:
     size, more = 0, True
-    try:
-        while more and size < most:
-            message = await receive()
-            if message["type"] == "http.disconnect":
-                raise _ClientLeft
-            size += into.write(message["body"])
-            more = message["more_body"]
-        into.seek(0)
-    except OSError as error:
-        raise Unavailable(
-            f"The server could not keep the request in its temporary folder ({error.strerror}). "
-            "Nothing was changed: try again once its disk has room."
-        ) from None
+    while more and size < most:
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            raise _ClientLeft
+        size += into.write(message["body"])
+        more = message["more_body"]
+    into.seek(0)
     return size
 
 

@@ -35,7 +35,7 @@ class FromHook(JsonBody):
     parent: Annotated[str, stated("For a subagent: its parent's `run`.", maxLength=RUN_CHARS)] = ""
     loaded: Annotated[
         list[str],
-        Field(max_length=LOADED_FILES),
+        Field(max_length=LOADED_FILES, fail_fast=True),
         stated("The SHA-256 of each instruction file that the client loads itself, with LF line ends."),
     ] = []
 
@@ -48,11 +48,13 @@ class RecallBody(FromHook):
     run: Run
     prompt: Annotated[str, stated(f"Its first {QUERY_CHARS:,} characters count. It is not stored.")] = ""
     paths: Annotated[
-        list[str], stated("The files just opened, from the checkout's root.", maxItems=RECALL_PATHS)
+        list[str],
+        Field(fail_fast=True),
+        stated("The files just opened, from the checkout's root.", maxItems=RECALL_PATHS),
     ] = []
     budget: Budget | None = None
     seen: Annotated[
-        list[str] | None,
+        Annotated[list[str], Field(fail_fast=True)] | None,
         stated(
             "Every `seen` that this run has been given, in order. Without it, the run's receipts serve.",
             maxItems=SEEN_ITEMS,

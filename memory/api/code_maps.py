@@ -30,7 +30,7 @@ def _name_alone(field: object) -> object:
 Text = Annotated[str, stated(maxLength=MAP_TEXT_CHARS)]
 DryRun = Annotated[bool, stated("Store nothing, and say what would happen. A `read` key is enough.")]
 # Checked here too, so that a list past the limit is not validated to its end.
-_BOUNDED = Field(max_length=MAP_ENTRIES)
+_BOUNDED = Field(max_length=MAP_ENTRIES, fail_fast=True)
 
 
 class _Located(JsonBody):
@@ -39,7 +39,7 @@ class _Located(JsonBody):
 
 
 class GivenRoute(_Located):
-    methods: list[Text] = []
+    methods: Annotated[list[Text], Field(fail_fast=True)] = []
     path: Text
     auth: Annotated[Text, BeforeValidator(_joined, json_schema_input_type=str | list[str])] = ""
 

@@ -36,7 +36,7 @@ class DriftReport(JsonBody):
     ]
     repo: Annotated[str, stated("What reviewers see it called.", minLength=1, maxLength=NAME_CHARS)]
     partial: Annotated[bool, stated("Only part of the history was read, so withdraw nothing.")] = False
-    names: Annotated[list[GivenName], Field(max_length=LOST_NAMES)]
+    names: Annotated[list[GivenName], Field(max_length=LOST_NAMES, fail_fast=True)]
 
 
 @routes.on("GET", "/drift/texts")

@@ -11,18 +11,32 @@ _FENCE = re.compile(r"^([ \t]*+(?:(?:[-*+]|\d{1,9}[.)]) ++)?)(`{3,}+(?!.*`)|~{3,
 _CODE_SPAN = r"(?<!`)(?P<ticks>`{1,3}+)(?!`)[^\n]{1,500}?(?<!`)(?P=ticks)(?!`)"
 # Only a comment that starts its line may run past a blank one.
 _OPENING = re.compile(rf"{_FENCE.pattern}|{_CODE_SPAN}|(?P<block>^[ \t]*+)?(?P<comment><!--)", re.MULTILINE)
+# Each starts with a literal, which `re` skips to many times faster than it tries the patterns above.
+_FENCE_MARK = re.compile("````*|~~~~*")
+_OPENING_MARK = re.compile("``*|~~~~*|<!--")
+
+
+def _matches(
+    pattern: re.Pattern[str], marks: re.Pattern[str], text: str, start: int
+) -> Iterator[re.Match[str]]:
+    """The matches of `pattern`, which starts at one of `marks`, or at the start of that mark's line."""
+    for mark in marks.finditer(text, start):
+        line = text.rfind("\n", start, mark.start()) + 1 or start
+        if found := pattern.match(text, line) or pattern.match(text, mark.start()):
+            yield found
+        start = mark.end()
 
 
 def _fence_end(text: str, opening: re.Match[str]) -> int:
     indent, mark = len(opening[1]), opening[2]
-    for fence in _FENCE.finditer(text, opening.end()):
+    for fence in _matches(_FENCE, _FENCE_MARK, text, opening.end()):
         if fence[2].startswith(mark) and len(fence[1]) <= indent + 3 and not (fence[1] + fence[3]).strip():
             return fence.end()
     return len(text)
 
 
 def fenced(text: str, start: int = 0) -> Iterator[Span]:
-    while opening := _FENCE.search(text, start):
+    while opening := next(_matches(_FENCE, _FENCE_MARK, text, start), None):
         start = _fence_end(text, opening)
         yield opening.start(2), start
 
@@ -32,7 +46,7 @@ def code_and_comments(text: str, start: int = 0) -> tuple[list[Span], list[Span]
     code, comments = [], []
     # Each is looked for again only once it has been passed, or many openings would take quadratic time.
     close = blank = 0
-    while found := _OPENING.search(text, start):
+    while found := next(_matches(_OPENING, _OPENING_MARK, text, start), None):
         start = found.end()
         if found[2]:
             start = _fence_end(text, found)

@@ -10,16 +10,16 @@ from memory.formats.drafts import Draft, Reading, Split
 from memory.formats.front_matter import end_of, value
 from memory.formats.instruction_files import link_target, pulled_in
 from memory.formats.line_numbers import LineNumbers
-from memory.formats.markup import blanked
+from memory.formats.markup import blanked, code_and_comments
 from memory.formats.outline import front_matter_end
 from memory.formats.records.auto_memory import has_only_headings, index_entries, read_topic
 from memory.formats.records.json_files import read_json
 from memory.formats.records.tables import read_table
 from memory.formats.redaction import Redactor
-from memory.formats.sections import read_sections
+from memory.formats.sections import least_sections, read_sections
 from memory.formats.synced_block import find_blocks, find_rules
 from memory.formats.titles import shorten
-from memory.formats.uploads import check_upload_size, decode
+from memory.formats.uploads import check_marks, check_upload_size, decode
 from memory.rules.limits import MOST_SLOTS
 from memory.rules.secrets import redact
 
@@ -78,8 +78,30 @@ def _suffix(name: str) -> str:
 def _within_slots(name: str, drafts: Iterable[Draft]) -> list[Draft]:
     taken = list(islice(drafts, MOST_SLOTS + 1))
     if len(taken) > MOST_SLOTS:
-        raise TooLarge(f"{name} would make more than {MOST_SLOTS:,} memories, the most a project can hold.")
+        raise _too_many(name)
     return taken
+
+
+def _too_many(name: str) -> TooLarge:
+    return TooLarge(f"{name} would make more than {MOST_SLOTS:,} memories, the most a project can hold.")
+
+
+def least_drafts(name: str, data: bytes, split: Split) -> int:
+    """No more than `read_file` would give, in a fraction of its time. Refuses what is surely too much."""
+    if holds_records(name):
+        return 0
+    text = decode(name, data)
+    marks = text.count("\n") + text.count("`") // 2 + text.count("~~~") + text.count("<!--")
+    check_marks(name, marks, "lines, code spans and comments")
+    text = blanked(text, sorted([*find_blocks(text), *find_rules(text), *index_entries(name, text)]), "")
+    front = end_of(text)
+    if read_topic(name, text[:front][:_FRONT_MATTER_CHARS], "") is not None:
+        return 0
+    _, comments = code_and_comments(text[: text.rfind("-->") + len("-->")], front)
+    count = least_sections(blanked(text, [(0, front), *comments], ""), split)
+    if count > MOST_SLOTS:
+        raise _too_many(name)
+    return count
 
 
 def _read_markdown(name: str, text: str, split: Split, redactor: Redactor, keep_asides: bool) -> Reading:

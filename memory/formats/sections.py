@@ -3,18 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from memory.formats.drafts import Draft, Split
 from memory.formats.outline import BULLET, Outline, body_line, heading
 from memory.formats.titles import extended, heading_title, opening_words
-from memory.rules.limits import CONTENT_CHARS, TITLE_CHARS
+from memory.rules.limits import CONTENT_CHARS, MOST_SLOTS, TITLE_CHARS
 from memory.rules.text import repeat_key
 
 _DEEPEST_CUT = {Split.SECTION: 2, Split.BULLET: 6}
 _BULLET = re.compile(rf"^{BULLET}", re.MULTILINE)
 _AFTER_BULLET = re.compile(rf"\n(?={BULLET})|\n[ \t]*+\n(?=[^\s\0#])(?![-*_ ]{{3,}}+(?![^\n]))")
 _HEADING = re.compile(rf"^({heading(6)}).*+", re.MULTILINE)
+# A line that no reading sets aside as a pointer or a horizontal rule.
+_SURELY_TEXT = r"(?!#)(?=[^\w\n]*+\w)(?!.*@)(?![ \t]*+_)"
 
 
 class _Section(NamedTuple):
@@ -131,6 +134,15 @@ def _descend(above: dict[int, str], outline: Outline, section: _Section) -> str:
             del above[depth]
         above[len(line[1])] = heading_title(line[0][:TITLE_CHARS])
     return " › ".join(filter(None, above.values()))
+
+
+def least_sections(text: str, split: Split) -> int:
+    """No more than `read_sections` would give, but quickly, and only until there are too many."""
+    shape = f"\n{Outline(text).shape}"
+    starts = [rf"\n{heading(_DEEPEST_CUT[split])}.*+\s*\n{_SURELY_TEXT}"]
+    if split is Split.BULLET:
+        starts.append(rf"\n(?={BULLET}){_SURELY_TEXT}")
+    return max(sum(1 for _ in islice(re.finditer(start, shape), MOST_SLOTS + 1)) for start in starts)
 
 
 def read_sections(

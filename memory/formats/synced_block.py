@@ -21,7 +21,7 @@ _MARKER = re.compile(rf"^[ \t]*+({re.escape(BEGIN)}|{re.escape(END)})[ \t\r]*+$"
 def find_blocks(text: str) -> Iterator[tuple[int, int]]:
     """The span of each block, markers included. A marker that lacks its partner is ordinary text."""
     start = None
-    for marker in _MARKER.finditer(text):
+    for marker in _MARKER.finditer(text) if BEGIN in text else ():
         if marker[1] == BEGIN:
             start = marker.start()
         elif start is not None:

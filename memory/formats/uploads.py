@@ -2,7 +2,8 @@
 
 from accounts.refusals import Invalid, TooLarge
 from memory.formats.instruction_files import TEXT_SUFFIXES
-from memory.rules.limits import MIB, UPLOAD_BYTES, UPLOAD_FILES
+from memory.rules.limits import IMPORT_BRACKETS, IMPORT_MARKS, IMPORT_VALUES, MIB, UPLOAD_BYTES, UPLOAD_FILES
+from memory.rules.nesting import has_more_values
 
 # JSON and CSV are read only when named: in a folder, most of them are not memories.
 TAKEN_FROM_FOLDERS = (*TEXT_SUFFIXES, ".cursorrules", ".clinerules")
@@ -12,6 +13,19 @@ TOO_MANY_FILES = f"An import may have {UPLOAD_FILES} files. Import fewer at once
 def check_upload_size(name: str, data: bytes) -> None:
     if len(data) > UPLOAD_BYTES:
         raise TooLarge(f"{name} is larger than the limit of {UPLOAD_BYTES // MIB} MiB.")
+
+
+def check_json_size(name: str, text: str) -> None:
+    if text.count("{") + text.count("[") > IMPORT_BRACKETS:
+        raise TooLarge(f"{name} has more than {IMPORT_BRACKETS:,} brackets, too many to read as JSON.")
+    if has_more_values(text, IMPORT_VALUES):
+        raise TooLarge(f"{name} has more than {IMPORT_VALUES:,} values, too many to read as JSON.")
+
+
+def check_marks(name: str, count: int, what: str) -> None:
+    """Reading costs time and memory for each of them, however little text they hold."""
+    if count > IMPORT_MARKS:
+        raise TooLarge(f"{name} has more than the limit of {IMPORT_MARKS:,} {what}. Split it.")
 
 
 def decode(name: str, data: bytes) -> str:

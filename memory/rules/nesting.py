@@ -1,8 +1,19 @@
-"""How deep JSON may go."""
+"""How deep JSON may go, and how many values it may hold."""
+
+import re
 
 from memory.rules.limits import JSON_DEPTH
 
 TOO_DEEP = f"nested too deeply: it may have {JSON_DEPTH} levels"
+# Every value but the outermost follows a comma or an opening bracket.
+_UP_TO_A_VALUE = r"""(?:[^"\[{,]++|"(?:[^"\\]++|\\.)*+")*+[\[{,]"""
+
+
+def has_more_values(text: str, most: int) -> bool:
+    """Without parsing, since a parsed value can take thirty times the room of its text."""
+    if sum(map(text.count, ",[{")) <= most:
+        return False
+    return bool(re.match(f"(?:{_UP_TO_A_VALUE}){{{most + 1}}}+", text))
 
 
 def is_too_deep(value: object) -> bool:

@@ -7,8 +7,8 @@ from typing import Any, NoReturn
 from django.http import HttpRequest
 
 from accounts.refusals import Invalid, TooLarge
-from memory.rules.limits import BODY_BYTES, FILE_BODY_BYTES, MIB, UPLOAD_BYTES
-from memory.rules.nesting import TOO_DEEP, is_too_deep
+from memory.rules.limits import BODY_BYTES, BODY_VALUES, FILE_BODY_BYTES, MIB, UPLOAD_BYTES
+from memory.rules.nesting import TOO_DEEP, has_more_values, is_too_deep
 
 # Room for the boundaries, headers and options around the files.
 _MULTIPART_BYTES = UPLOAD_BYTES + MIB
@@ -60,7 +60,10 @@ def _buffer_chunks(request: HttpRequest, most: int) -> None:
 def json_object(request: HttpRequest) -> dict[str, Any]:
     """Takes no notice of Content-Type, which a plain `curl -d` gets wrong."""
     try:
-        body = json.loads(request.body.decode("utf-8-sig"), parse_constant=_refuse_constant)
+        text = request.body.decode("utf-8-sig")
+        if has_more_values(text, BODY_VALUES):
+            raise TooLarge(f"The body's JSON has more than the limit of {BODY_VALUES:,} values.")
+        body = json.loads(text, parse_constant=_refuse_constant)
     except UnicodeDecodeError as error:
         raise NotJson(f"The body is not valid UTF-8, at byte {error.start:,}.") from None
     except json.JSONDecodeError as error:

@@ -1,5 +1,6 @@
 """What REST and MCP both say when something goes wrong."""
 
+import errno
 from collections.abc import Mapping
 from typing import Any
 
@@ -48,6 +49,15 @@ class Failed(Refusal):
     code, status = "internal", 500
 
 
+def is_disk_full(failure: BaseException | None) -> bool:
+    """Beside the database, a request writes only temporary files: large uploads, and exports."""
+    return isinstance(failure, OSError) and (
+        failure.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        # How `tempfile` says it, if its first trial write fails.
+        or str(failure.strerror).startswith("No usable temporary directory")
+    )
+
+
 def as_refusal(failure: BaseException | None) -> Refusal:
     match failure:
         case Refusal():
@@ -64,6 +74,10 @@ def as_refusal(failure: BaseException | None) -> Refusal:
             return Invalid("The body did not arrive in full.")
         case db.Error():
             return Unavailable(storage_problem(failure))
+        case OSError() if is_disk_full(failure):
+            return Unavailable(
+                "The disk of the server's temporary folder is full. Ask its operator to free some space."
+            )
     return Failed("The server failed unexpectedly. Its log has the cause.")
 
 

@@ -2,6 +2,8 @@
 
 from typing import Annotated, Any, NamedTuple
 
+from pydantic import Field
+
 from memory.rules.limits import CONTENT_CHARS, TITLE_CHARS
 from memory.rules.vocabulary import Category, Importance
 from memory.wire import values
@@ -26,7 +28,9 @@ CategoryName = Annotated[str, one_of(Category, f"The kind of fact. {_CATEGORIES}
 ImportanceName = Annotated[
     str, one_of(Importance, "When room is short, low gives way first. high is never pruned.")
 ]
-Paths = Annotated[list[str], stated("Only for these files, as in .gitignore. Empty: everywhere.")]
+Paths = Annotated[
+    list[str], Field(fail_fast=True), stated("Only for these files, as in .gitignore. Empty: everywhere.")
+]
 Expiry = Annotated[str, stated("If temporary: its last day, YYYY-MM-DD, or a time with zone. Or: never.")]
 
 

@@ -30,6 +30,7 @@ Title = Annotated[str, stated("One line.", minLength=1, maxLength=limits.TITLE_C
 Content = Annotated[str, stated(minLength=1, maxLength=limits.CONTENT_CHARS)]
 Paths = Annotated[
     list[str],
+    Field(fail_fast=True),
     stated(
         "Where it applies: patterns as in .gitignore, with braces. Empty means everywhere.",
         maxItems=limits.PATTERNS,

@@ -3,6 +3,7 @@
 import contextlib
 import http.client
 import io
+import itertools
 import json
 import re
 import resource
@@ -19,6 +20,7 @@ from tests.installation import PASSWORD, Installation
 
 CAP_BYTES = 512 * limits.MIB
 TARGET_SECONDS = 2
+KEPT_MIB = 64
 API, PAGES = "/api/v1/projects/shop", "/o/acme/p/shop"
 JSON, FORM = "application/json", "application/x-www-form-urlencoded"
 MULTIPART = "multipart/form-data; boundary=b"
@@ -87,6 +89,57 @@ def attempts():
     yield "DOCX unpacked", "POST", documents, *upload("a.docx", padded_docx(10 * limits.DOCX_UNPACKED_BYTES))
 
 
+def filled(piece, size):
+    return piece * (size // len(piece) - 1)
+
+
+def dense_attempts():
+    """Each is within the limit on bytes, and holds as many small things as fit."""
+    most, imports, documents = limits.UPLOAD_BYTES - limits.KIB, f"{API}/import", f"{API}/documents"
+    for piece in "<b>", "<br>", "<li>a", "<h1>abcdefghijklmnopqrstuvwxyz</h1>":
+        yield f"HTML {piece[:5]}", "POST", documents, *upload("a.html", filled(piece, 3 * limits.MIB))
+    yield "HTML text", "POST", documents, *upload("a.html", filled("<p>some words to read</p>", most))
+    section = "## A rule\n\n" + "Run `make` for the token, and the key of some words.\n" * 20
+    for name, piece in [
+        ("headings", "# a\nb\n"),
+        ("sections", section),
+        ("rules", "---\n"),
+        ("code", "`a` "),
+        ("comments", "<!---->"),
+    ]:
+        yield f"Markdown {name}", "POST", imports, *upload("a.md", filled(piece, most))
+    bullets = upload("a.md", filled("- Some words that make a rule of the team\n", most))
+    yield "Markdown bullets", "POST", f"{imports}?split=bullet", *bullets
+    yield "Markdown files", "POST", imports, *upload("a.md", filled(section, most // 100), 100)
+    for name, piece in ("lines", "\n"), ("cells", ","), ("rows", "a,b\n"):
+        yield f"CSV {name}", "POST", imports, *upload("a.csv", "title,content\n" + filled(piece, most))
+    export = '{"format":"carryover","version":1,"memories":[%s0]}'
+    for piece in "[],", "0,":
+        yield f"JSON of {piece}", "POST", imports, *upload("a.json", f"[{filled(piece, most)}0]")
+        yield f"Export of {piece}", "POST", imports, *upload("a.json", export % filled(piece, most))
+        body = f'{{"content":[{filled(piece, limits.FILE_BODY_BYTES - limits.KIB)}0]}}'
+        yield f"File of {piece}", "PUT", f"{API}/files/a.md", JSON, body.encode()
+    # Just few enough to be parsed, and each one is a mistake.
+    yield (
+        "Export mistakes",
+        "POST",
+        imports,
+        *upload("a.json", export % ("{}," * (limits.IMPORT_BRACKETS // 2))),
+    )
+    keys = ",".join(f'"{number}":0' for number in range(limits.IMPORT_VALUES // 2))
+    yield "Export fields", "POST", imports, *upload("a.json", export % f"{{{keys}}},")
+    zeros = [0] * (limits.BODY_VALUES - 100)
+    yield "Recall mistakes", "POST", f"{API}/recall", *as_json(run="a", seen=zeros)
+    yield "Memory mistakes", "POST", f"{API}/memories", *as_json(title="a", content="a", paths=zeros)
+    yield "Map mistakes", "PUT", f"{API}/code/a", *as_json(routes=zeros)
+    call = {"name": "remember", "arguments": {"project_id": "shop", "content": "a", "paths": [[]] * 200_000}}
+    yield "MCP mistakes", "POST", "/mcp", *as_json(jsonrpc="2.0", id=1, method="tools/call", params=call)
+
+
+def resident_mib(pid, field):
+    return int(re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) // limits.KIB
+
+
 def padded_docx(size):
     buffer = io.BytesIO(docx())
     with ZipFile(buffer, "a", ZIP_DEFLATED) as zipped, zipped.open("word/styles.xml", "w") as part:
@@ -124,8 +177,8 @@ def main():
             headers = credentials(server, key)
             # A worker loads the MCP library on its first call, which is no part of a refusal.
             send(server, headers, "POST", "/mcp", *as_json(jsonrpc="2.0", id=1, method="tools/list"))
-            missed = []
-            for name, *request in attempts():
+            missed, before = [], resident_mib(worker, "VmRSS")
+            for name, *request in itertools.chain(attempts(), dense_attempts()):
                 started = time.perf_counter()
                 reply, answer = send(server, headers, *request)
                 seconds = time.perf_counter() - started
@@ -133,9 +186,14 @@ def main():
                 if not refused or seconds > TARGET_SECONDS:
                     missed.append(name)
                 said = re.search(r'(?:"message":"|"text":"|error-message">)([^"<]*)', answer)
-                print(f"{name:20} {reply.status} {seconds:6.3f} s  {said[1][:90] if said else ''}")
-            peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{worker}/status").read_text())[1]
-            print(f"The worker's peak memory: {int(peak) // limits.KIB} MiB")
+                held = resident_mib(worker, "VmRSS")
+                print(
+                    f"{name:20} {reply.status} {seconds:6.3f} s {held:4} MiB  {said[1][:90] if said else ''}"
+                )
+            peak = resident_mib(worker, "VmHWM")
+            print(f"The worker's memory, in MiB: {before} before, {peak} at most, {held} after")
+            if held > before + KEPT_MIB:
+                missed.append("memory that stays")
             if "Traceback" in server.output:
                 missed.append("a traceback in the log")
     sys.exit(f"Missed: {', '.join(missed)}" if missed else 0)

@@ -37,7 +37,9 @@ def read(kind, project, key, prompt, chance):
 
     def tool(name, **arguments):
         call = {"name": name, "arguments": arguments}
-        return request(key, "POST", "/mcp", dict(jsonrpc="2.0", id=1, method="tools/call", params=call))
+        return request(
+            key, "POST", "/mcp", {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
+        )
 
     match kind:
         case "briefing":

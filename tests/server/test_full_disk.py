@@ -8,6 +8,7 @@ import pytest
 from django.db import OperationalError
 
 from memory.core.storage import storage_problem
+from memory.rules.limits import MIB
 from tests.server.callers import SHOP, add, browser, call_tool, log_in, post_form, stored
 
 pytestmark = pytest.mark.server
@@ -53,6 +54,39 @@ def check_full_disk(installation, filled):
 
 def test_a_full_disk_refuses_writes_loses_nothing_and_still_reads(on_sqlite):
     check_full_disk(on_sqlite, no_room)
+
+
+def test_a_full_temporary_folder_refuses_exports_and_large_uploads(on_postgres):
+    """On PostgreSQL, so that the database still has room."""
+    key = on_postgres.bootstrap()
+    large = {"file": ("a.html", b"<p>A walrus</p>" + b" " * 15 * MIB)}
+    with on_postgres.serve("--workers", "1") as server, browser() as person, browser() as program:
+        log_in(person, server)
+        add(server, key, "walrus")
+        program.headers["Authorization"] = f"Bearer {key}"
+        api, project = server.url + SHOP, f"{server.url}/o/acme/p/shop"
+        token = {"X-CSRFToken": person.cookies["csrftoken"]}
+        with no_room(server):
+            replies = [program.get(f"{api}/export?format={format}") for format in ("json", "csv")]
+            replies += [program.post(f"{api}/{route}", files=large) for route in ("import", "documents")]
+            assert [(reply.status_code, reply.json()["error"]) for reply in replies] == [
+                (503, "unavailable")
+            ] * 4
+            for headers in token, token | {"HX-Request": "true"}:
+                replies.append(person.get(f"{project}/export/?format=json", headers=headers))
+                for page in "import/", "knowledge/upload/":
+                    replies.append(person.post(f"{project}/{page}", files=large, headers=headers))
+            assert not any(reply.text.startswith("{") for reply in replies[4:])
+            replies.append(call_tool(server, key, "remember", content="a" * MIB))
+            assert replies[-1].json()["error"]["data"] == {"error": "unavailable"}
+            for reply in replies:
+                assert (reply.status_code, "temporary folder is full" in reply.text) == (503, True), reply.url
+            # The converter needs no file.
+            assert (
+                program.post(f"{api}/documents", files={"file": ("b.html", b"<p>A heron")}).status_code == 201
+            )
+        assert "Fact walrus" in program.get(f"{api}/export").text
+        assert program.post(f"{api}/documents", files=large).status_code == 201
 
 
 def test_each_database_has_its_full_disk_named():

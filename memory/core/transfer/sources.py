@@ -9,7 +9,7 @@ from accounts.inputs import clean_line
 from accounts.refusals import Invalid, TooLarge
 from memory.formats.drafts import Draft, Reading, Split
 from memory.formats.instruction_files import pulled_in
-from memory.formats.reading import holds_records, read_file
+from memory.formats.reading import holds_records, least_drafts, read_file
 from memory.formats.scoping import Applies, inherited_scopes, own_scope
 from memory.formats.titles import shorten
 from memory.formats.uploads import decode
@@ -61,13 +61,13 @@ def read_sources(
     uploads: Sequence[Upload], split: Split | None, allowed: Container[str], held: Collection[str]
 ) -> tuple[list[SourceFile], list[str]]:
     """The files and the warnings. `held` are the content keys of what has been stored before."""
+    _check_count(sum(least_drafts(name, data, split or Split.SECTION) for name, data in uploads))
     files: list[SourceFile] = []
     warnings: list[str] = []
     for upload in uploads:
         files.append(_read(upload, split, allowed, held))
         warnings += files[-1].reading.warnings
-        if sum(len(file.reading.drafts) for file in files) > limits.MOST_SLOTS:
-            raise TooLarge(f"These files hold more than {limits.MOST_SLOTS:,} memories.", field="file")
+        _check_count(sum(len(file.reading.drafts) for file in files))
     own = [own_scope(file.name, file.reading.front_matter, warnings) for file in files]
     by_name = {file.name: applies for file, applies in zip(files, own, strict=True)}
     pulls_in = {upload.name: _pulls_in(upload, by_name, allowed, warnings) for upload in uploads}
@@ -76,6 +76,11 @@ def read_sources(
         # Files that were sent without their folders can share a name.
         file.applies = scopes[file.name] if applies == by_name[file.name] else applies or Applies()
     return files, warnings
+
+
+def _check_count(drafts: int) -> None:
+    if drafts > limits.MOST_SLOTS:
+        raise TooLarge(f"These files hold more than {limits.MOST_SLOTS:,} memories.", field="file")
 
 
 def _read(upload: Upload, split: Split | None, allowed: Container[str], held: Collection[str]) -> SourceFile:

@@ -1,18 +1,52 @@
 """HTML to Markdown."""
 
-from bs4 import BeautifulSoup, Tag
+import sys
+
+from bs4 import BeautifulSoup, Tag, UnicodeDammit
+from lxml import etree  # type: ignore[import-untyped]
 from markdownify import ATX, MarkdownConverter
 
 from memory.formats.documents.converted import Converted, check_tag_count, check_text_size
-from memory.rules.limits import HTML_TAGS
+from memory.rules.limits import DOCUMENT_BYTES, HTML_TAGS
 
 _NOT_TEXT = {"title", "script", "style", "template", "svg", "img", "video", "audio", "iframe", "object"}
 _MOST_SPAN = 1_000
+_START_CHARS = 2 * DOCUMENT_BYTES
+_NO_SPACES = dict.fromkeys(code for code in range(0x3001) if chr(code).isspace())
+# The marks and line ends that Markdown adds to each such element with text, outermost first.
+_LEAST_ADDED = {"h1": 3, "h2": 4, "h3": 5, "li": 3, "p": 2}
 
 
 def convert(name: str, data: bytes) -> Converted:
     check_tag_count(name, data.count(b"<"), HTML_TAGS)
-    return from_markup(name, data)
+    markup = UnicodeDammit(data, is_html=True).unicode_markup or ""
+    # The start of a large file is often enough to refuse it.
+    if len(markup) > 2 * _START_CHARS:
+        _survey(name, markup[:_START_CHARS])
+    return from_markup(name, data) if _survey(name, markup) else Converted("")
+
+
+def _survey(name: str, markup: str) -> bool:
+    """Whether there may be text. Refuses what would surely fail, by a tree that is far quicker to build."""
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
+    root = etree.fromstring(markup.encode(errors="replace"), parser)
+    if root is None:
+        return True
+    etree.strip_elements(root, *_NOT_TEXT, with_tail=False)
+    # The converter calls itself twice for each level.
+    if root.xpath(f"boolean({'/*' * (sys.getrecursionlimit() // 2)})"):
+        raise RecursionError
+    size = len(str(root.xpath("string()")).translate(_NO_SPACES))
+    check_text_size(name, size)
+    # The parser gives up at great depth, and the text may come after that.
+    if not size and not root.xpath("boolean(//hr)"):
+        return bool(parser.error_log.filter_from_fatals())
+    etree.strip_elements(root, "td", "th", "pre", "code", with_tail=False)
+    for tag, added in _LEAST_ADDED.items():
+        size += added * int(root.xpath(f"count(/descendant::{tag}[normalize-space()])"))
+        check_text_size(name, size)
+        etree.strip_elements(root, tag, with_tail=False)
+    return True
 
 
 def from_markup(name: str, markup: bytes | str) -> Converted:

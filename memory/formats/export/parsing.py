@@ -1,19 +1,24 @@
 """From a file's bytes to an export of the right shape."""
 
+import json
 import re
+from collections.abc import Callable
 from typing import Literal, TypeVar
 
 from pydantic import BaseModel, StrictInt, ValidationError
 
 from accounts.refusals import Invalid
 from memory.formats.export.shape import FORMAT, VERSION, VERSIONS, Export, Export2
-from memory.formats.uploads import decode
+from memory.formats.uploads import check_json_size, decode
+from memory.rules.nesting import TOO_DEEP, has_more_values
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
 _AN_OBJECT = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
 _DECLARATION = re.compile(rf'"format"\s*:\s*"{FORMAT}"'.encode(), re.IGNORECASE)
 _SHOWN_NAME_CHARS = 20
+_MANY_VALUES = 10_000
+_MOST_FIELDS = 100
 
 
 class _Declaration(BaseModel):
@@ -30,19 +35,46 @@ def is_export(data: bytes) -> bool:
 
 def parse_export(name: str, data: bytes) -> Export:
     text = decode(name, data)
-    version = _parse(name, text, _Declaration).version
+    check_json_size(name, text)
+    # Reading JSON, pydantic copies the enclosing object into each error, which can take gigabytes.
+    # So a large file's shape is first checked, loosely, on Python's own objects.
+    loaded = _load(name, text) if has_more_values(text, _MANY_VALUES) else None
+    if loaded is None:
+        version = _valid(name, lambda: _Declaration.model_validate_json(text)).version
+    else:
+        version = _valid(name, lambda: _Declaration.model_validate(loaded)).version
     if version not in VERSIONS:
         advice = "Upgrade Carryover to import it." if version > VERSION else "No release wrote that."
         raise Invalid(
             f"{name} is an export of version {version}, and this server reads up to {VERSION}. {advice}",
             field="file",
         )
-    return _parse(name, text, Export if version == 1 else Export2)
+    shape = Export if version == 1 else Export2
+    if loaded is not None:
+        _valid(name, lambda: shape.model_validate(loaded, strict=False))
+        loaded = None
+    return _valid(name, lambda: shape.model_validate_json(text))
 
 
-def _parse(name: str, text: str, shape: type[Shape]) -> Shape:
+def _load(name: str, text: str) -> object:
+    def fields(found: dict[str, object]) -> dict[str, object]:
+        if len(found) > _MOST_FIELDS:
+            raise Invalid(
+                f"{name} has an object with {len(found):,} fields, which no export has.", field="file"
+            )
+        return found
+
     try:
-        return shape.model_validate_json(text)
+        return json.loads(text, object_hook=fields)
+    except ValueError as error:
+        raise Invalid(f"{name}: Invalid JSON: {error}.", field="file") from None
+    except RecursionError:
+        raise Invalid(f"{name}: the JSON is {TOO_DEEP}.", field="file") from None
+
+
+def _valid(name: str, validate: Callable[[], Shape]) -> Shape:
+    try:
+        return validate()
     except ValidationError as failure:
         error = failure.errors(include_input=False)[0]
     steps = (

@@ -5,10 +5,19 @@ These are types only: lengths, choices and paths are the core's rules.
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, FailFast, Field
+from pydantic import (
+    AwareDatetime,
+    BaseModel,
+    ConfigDict,
+    FailFast,
+    Field,
+    GetCoreSchemaHandler,
+    GetPydanticSchema,
+)
 from pydantic.alias_generators import to_camel
+from pydantic_core import CoreSchema
 
 from memory.rules.map_changes import Vanished
 from memory.rules.map_shape import MapData
@@ -22,6 +31,20 @@ Rows = Annotated[list[Item], FailFast()]
 # Well under the databases' largest integer, so that later edits can still raise it.
 Version = Annotated[int, Field(ge=1, le=1_000_000_000)]
 Hash = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+
+
+def _failing_fast(source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+    """`Rows` for every list inside a type that cannot import pydantic."""
+    schema = handler(source)
+    pending: list[Any] = [schema]
+    while pending:
+        part = pending.pop()
+        if part.get("type") == "definition-ref":
+            part = handler.resolve_ref_schema(part)
+        if part.get("type") == "list":
+            part["fail_fast"] = True
+        pending += [inner for inner in part.values() if isinstance(inner, dict)]
+    return schema
 
 
 class Record(BaseModel):
@@ -91,7 +114,7 @@ class FindingRecord(Record):
 
 class MapRecord(Versioned):
     repo: str
-    data: MapData
+    data: Annotated[MapData, GetPydanticSchema(_failing_fast)]
     vanished: Rows[Vanished]
 
 

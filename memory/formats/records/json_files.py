@@ -10,10 +10,9 @@ from memory.formats.drafts import Draft
 from memory.formats.records.graph import is_entity, is_relation, read_graph
 from memory.formats.records.record import CONTENT_FIELDS, Record, read_record
 from memory.formats.redaction import Redactor
+from memory.formats.uploads import check_json_size
 from memory.rules.nesting import TOO_DEEP, is_too_deep
 
-# A parsed object or list takes some thirty times the room of its text.
-_MOST_CONTAINERS = 1_000_000
 _MOST_RECORDS = 100_000
 _LISTS = {
     "memories": "record",
@@ -28,8 +27,7 @@ _DECODER = json.JSONDecoder(
 
 
 def read_json(name: str, text: str, redactor: Redactor) -> Iterator[Draft]:
-    if text.count("{") + text.count("[") > _MOST_CONTAINERS:
-        raise TooLarge(f"{name} has more than {_MOST_CONTAINERS:,} brackets, too many to read as JSON.")
+    check_json_size(name, text)
     records = list(islice(_records(name, text), _MOST_RECORDS + 1))
     if len(records) > _MOST_RECORDS:
         raise TooLarge(f"{name} has more than {_MOST_RECORDS:,} records.")

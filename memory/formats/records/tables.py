@@ -10,6 +10,7 @@ from accounts.refusals import Invalid
 from memory.formats.drafts import Draft
 from memory.formats.records.record import CONTENT_FIELDS, EXPIRY_FIELDS, Record, read_record
 from memory.formats.redaction import Redactor
+from memory.formats.uploads import check_marks
 from memory.rules.limits import CONTENT_CHARS
 
 _SEPARATORS = ",;\t|"
@@ -31,6 +32,7 @@ _FORMULA_GUARD = re.compile(r"\A'(?=[=+\-@\t\n'])")
 
 def read_table(name: str, text: str, redactor: Redactor) -> Iterator[Draft]:
     start, number, separator, header = _find_header(name, text)
+    check_marks(name, text.count("\n") + text.count(separator), "lines and separators")
     if repeated := [column for column in _COLUMNS if header.count(column) > 1]:
         raise Invalid(f"{name}, row {number}: there are two {repeated[0]} columns. Rename or remove one.")
     rows = csv.reader(io.StringIO(text[start:]), delimiter=separator, skipinitialspace=True, strict=True)

@@ -25,10 +25,10 @@ _IDS_A_QUERY = 500
 committed = threading.Event()
 
 
-def in_chunks(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
+def in_chunks(items: Sequence[Item], size: int = _IDS_A_QUERY) -> Iterator[Sequence[Item]]:
     """Keeps an IN list under every database's limit on parameters."""
-    for start in range(0, len(items), _IDS_A_QUERY):
-        yield items[start : start + _IDS_A_QUERY]
+    for start in range(0, len(items), size):
+        yield items[start : start + size]
 
 
 class Change:

@@ -2,20 +2,26 @@
 
 import hashlib
 import math
+import re
 import unicodedata
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import filterfalse, groupby
 
 from accounts.inputs import from_first_visible
 from memory.rules.limits import BYTES_PER_TOKEN, TITLE_CHARS
+
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
 def fold(text: str) -> str:
     """Drop letter case and accents, so that `ecole` matches `École` on any database."""
     if text.isascii():
         return text.lower()
-    decomposed = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
-    return "".join(char for char in decomposed if not unicodedata.combining(char))
+    return _NOT_ASCII.sub(_without_accents, unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold()))
+
+
+def _without_accents(run: re.Match[str]) -> str:
+    return "".join(filterfalse(unicodedata.combining, run[0]))
 
 
 def squeeze(text: str) -> str:

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 from memory.core.changes import in_chunks
 from memory.core.index.scopes import locked
 from memory.models import Scope, StoredVector
-from memory.rules.search import TextIndex
+from memory.rules.search import Words
 from memory.rules.text import digest
 
 if TYPE_CHECKING:
@@ -46,13 +46,13 @@ class Meanings:
         vectors = self.table.size + 4 * self.encoder.dimensions * len(self.missing)
         return vectors + _KEYS_BYTES * len(self.text_keys)
 
-    def follow(self, words: TextIndex) -> None:
+    def follow(self, words: Words) -> None:
         """Take in what has changed in `words`, with any vectors that some worker has already stored."""
         for key in words.take_changes():
             self.table.remove(key)
             self.missing.pop(key, None)
             self.text_keys.pop(key, None)
-            if source := words.sources.get(key):
+            if source := words.source(key):
                 self.text_keys[key] = digest(ascii((key[:_ID_CHARS], *source)))[:32]
                 self.missing[key] = Text(key, self.text_keys[key], *source)
                 self._unasked.add(key)
@@ -77,10 +77,10 @@ class Meanings:
         self._last_seen = max(fresh.values(), default=self._last_seen)
 
 
-_by_index = WeakKeyDictionary[TextIndex, Meanings]()
+_by_index = WeakKeyDictionary[Words, Meanings]()
 
 
-def meanings_of(scope: Scope, words: TextIndex, encoder: "Encoder") -> Meanings:
+def meanings_of(scope: Scope, words: Words, encoder: "Encoder") -> Meanings:
     """Up to date. `scope` is the one whose texts `words` holds."""
     if words not in _by_index or _by_index[words].encoder is not encoder:
         words.track_changes()

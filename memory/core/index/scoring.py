@@ -7,7 +7,7 @@ from memory.core.index.meanings import meanings_of
 from memory.core.index.scopes import ScopeIndex, locked
 from memory.core.index.snapshots import Snapshot, prepare_snapshot, snapshot_of
 from memory.models import Scope
-from memory.rules.search import Passage, TextIndex, match
+from memory.rules.search import Passage, Words, match
 from memory.rules.search.spelling import near_spellings, unknown_words
 from memory.rules.search.terms import Query, parse
 
@@ -48,7 +48,7 @@ def score(
 
     def prepare(scope: Scope, found: ScopeIndex) -> None:
         prepare_snapshot(scope, found)
-        own: list[TextIndex] = [found.entries.memory_words] if memories else []
+        own: list[Words] = [found.entries.memory_words] if memories else []
         own += [found.entries.note_words] if notes else []
         own += [found.files.words()] if files else []
         for words in own:
@@ -57,12 +57,12 @@ def score(
                 meanings_of(scope, words, meaning.encoder)
         if respell and scope is scopes[-1] and any(unknown_words(query, own)):
             for words in own:
-                words.vocabulary()
+                words.list_words()
 
     with locked(scopes, prepare) as indexes:
         now = snapshot_of(indexes)
         homes = list(zip(scopes, indexes, strict=True))
-        texts = [(scope, found.entries.memory_words) for scope, found in homes if memories]
+        texts: list[tuple[Scope, Words]] = [(scope, found.entries.memory_words) for scope, found in homes if memories]
         texts += [(scopes[-1], indexes[-1].entries.note_words)] if notes else []
         texts += [(scope, found.files.words()) for scope, found in homes if files]
         searched, hidden = [words for _, words in texts], hide(now)

@@ -99,7 +99,7 @@ def _best(scopes: Sequence[Scope], found: index.Scored, start: int, end: int) ->
     ]
     for scope, passages in zip(scopes, found.passages, strict=True):
         home = _ORGANIZATION_FILE if scope.is_organization else _PROJECT_FILE
-        for key in passages.keys() & keys:
+        for key in filter(passages.__contains__, keys):
             path, passage = passages[key]
             ranking.append((-scores[key], home, path, passage.offset, passage))
     marked, files = marks(scopes, found.snapshot), found.snapshot.files

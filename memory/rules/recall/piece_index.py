@@ -12,7 +12,7 @@ from memory.rules.briefing.material import Entry
 from memory.rules.globs import covering, globs
 from memory.rules.recall.material import Candidate, File, Stretch
 from memory.rules.recall.pieces import pieces
-from memory.rules.search import Passage, TextIndex
+from memory.rules.search import Passage, TextIndex, Words
 
 # Bounds the matching of paths in one recall: each pattern costs its steps times the path's, and a fee.
 MOST_MATCHING = 150_000
@@ -45,7 +45,7 @@ class Findable(Protocol):
     """A key is its source's id, a colon, and more."""
 
     @property
-    def words(self) -> TextIndex: ...
+    def words(self) -> Words: ...
 
     def candidate(self, key: str) -> Candidate: ...
 
@@ -145,7 +145,7 @@ class PieceIndex:
 class Passages(NamedTuple):
     """A scope's files, as search has already cut them."""
 
-    words: TextIndex
+    words: Words
     files: Mapping[str, File]
     passages: Mapping[str, tuple[str, Passage]]
 

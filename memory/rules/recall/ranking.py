@@ -7,15 +7,16 @@ and its own merit. The weights were chosen on the delivery benchmark, starting f
 import heapq
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
+from operator import itemgetter
 from typing import NamedTuple
 
 from memory.rules.briefing.material import Entry
 from memory.rules.recall.material import Candidate, Source
 from memory.rules.recall.piece_index import Covered, Findable, source_of
 from memory.rules.recall.query import Query
-from memory.rules.search.ranking import rarity
+from memory.rules.search.ranking import Posting, rarity
 
 # A piece's own match, and its memory's.
 PROMPT = (3.2, 1.5)
@@ -78,7 +79,7 @@ def rank(
 
     least, ranked = LEAST_WORTH["file" if query.opened else "prompt"], []
     for key in keys:
-        found = next(shelf for shelf in shelves if key in shelf.words.sources).candidate(key)
+        found = next(shelf for shelf in shelves if key in shelf.words).candidate(key)
         source, scope = found.source, covered.get(source_of(key))
         elsewhere = query.opened and isinstance(source, Entry) and source.paths and not scope
         matched = (
@@ -115,26 +116,27 @@ def _match(
     weights: Mapping[str, float], telling: frozenset[str], shelves: Sequence[Findable], pool: Sequence[str]
 ) -> _Match:
     """BM25, rarest term first. Past `MOST_POSTINGS`, a term only adds to what is already found."""
-    indexes = [shelf.words for shelf in shelves if shelf.words.lengths]
-    count = sum(len(index.lengths) for index in indexes)
+    indexes = [shelf.words for shelf in shelves if shelf.words.text_count]
+    count = sum(index.text_count for index in indexes)
     base = SATURATION * (1 - LENGTH_WEIGHT)
     slope = SATURATION * LENGTH_WEIGHT * count / (sum(index.total_length for index in indexes) or 1)
-    holders = {term: sum(len(index.postings.get(term, ())) for index in indexes) for term in weights}
+    holders = {term: sum(index.holder_count(term) for index in indexes) for term in weights}
     pieces: dict[str, float] = defaultdict(float)
     sources: dict[str, float] = defaultdict(float)
     told: Counter[str] = Counter()
     room, found = MOST_POSTINGS, set[str]()
+    readers: list[Callable[[str], Iterable[Posting]]] = [index.postings_of for index in indexes]
     for term in sorted(filter(holders.get, weights), key=holders.__getitem__)[:MOST_TERMS]:
         room -= holders[term]
         if room < 0 and pieces and not found:
             found = {*pool, *_best(pieces, MOST_WEIGHED)}
+            readers = [index.postings_among(found) for index in indexes]
         weight, best = weights[term] * rarity(holders[term], count), dict[str, float]()
-        for index in indexes:
-            counts = index.postings.get(term, {})
-            keys = counts.keys() & found if found else list(islice(counts, MOST_POSTINGS))
-            told.update(keys if term in telling else ())
-            for key in keys:
-                score = weight * counts[key] / (counts[key] + base + slope * index.lengths[key])
+        for read in readers:
+            postings = list(islice(read(term), None if found else MOST_POSTINGS))
+            told.update(map(itemgetter(0), postings) if term in telling else ())
+            for key, times, length in postings:
+                score = weight * times / (times + base + slope * length)
                 pieces[key] += score
                 source_id = source_of(key)
                 best[source_id] = max(best.get(source_id, 0), score)
@@ -155,10 +157,10 @@ def _shares(scores: Mapping[str, float]) -> dict[str, float]:
 
 def _is_about_this(query: Query, match: _Match, shelves: Sequence[Findable]) -> bool:
     """One shared word proves little: the more words a project has, the more it shares by chance."""
-    known = sum(any(term in shelf.words.postings for shelf in shelves) for term in query.telling)
+    known = sum(any(shelf.words.holder_count(term) for shelf in shelves) for term in query.telling)
     if not known:
         return False
-    chance = min(0.75, max(len(shelf.words.postings) for shelf in shelves) / 1_300)
+    chance = min(0.75, max(shelf.words.term_count for shelf in shelves) / 1_300)
     # An agent that opens files is at work on the project.
     return (
         bool(query.opened) or query.names_code or match.together > 1 or known / len(query.telling) >= chance

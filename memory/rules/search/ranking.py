@@ -3,9 +3,9 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from sys import getsizeof
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from memory.rules.search.terms import Query, phrasing, searchable, standing_alone, terms, with_parts, words_in
 from memory.rules.sizes import SLOT, WORD
@@ -23,6 +23,50 @@ EXACT, IN_A_NAME = 2, 1
 Shape = tuple[str, int]
 # A term, and the dict of its holders while they are few.
 _TERM_BYTES = SLOT + WORD + 150
+# A text's key, how often it has a term, and its length.
+Posting = tuple[str, int, int]
+
+
+class Words(Protocol):
+    """Texts by their words. All but `source` and the changes need `settle` first."""
+
+    total_length: int
+    # What the texts' vectors take, which go when this does.
+    vector_bytes: int
+
+    @property
+    def text_count(self) -> int: ...
+
+    @property
+    def term_count(self) -> int: ...
+
+    def __contains__(self, key: str) -> bool: ...
+
+    def source(self, key: str) -> tuple[str, str] | None: ...
+
+    def track_changes(self) -> None: ...
+
+    def take_changes(self) -> set[str]: ...
+
+    def settle(self) -> None: ...
+
+    def holder_count(self, term: str) -> int: ...
+
+    def holders(self, term: str) -> Iterable[str]: ...
+
+    def postings_of(self, term: str) -> Iterable[Posting]: ...
+
+    def postings_among(self, keys: Collection[str]) -> Callable[[str], Iterable[Posting]]: ...
+
+    def side_by_side(self, first: str, second: str) -> list[str]: ...
+
+    def holding(self, literal: str) -> dict[str, int]: ...
+
+    def words_of(self, key: str) -> set[str]: ...
+
+    def list_words(self) -> None: ...
+
+    def words_shaped(self, shape: Shape) -> Collection[str]: ...
 
 
 class TextIndex:
@@ -131,20 +175,61 @@ class TextIndex:
                 del counts[word]
                 self._size -= SLOT + WORD
 
+    def list_words(self) -> None:
+        self.vocabulary()
+
+    def words_shaped(self, shape: Shape) -> Collection[str]:
+        return self.vocabulary().get(shape, ())
+
+    def source(self, key: str) -> tuple[str, str] | None:
+        return self.sources.get(key)
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.sources
+
+    @property
+    def text_count(self) -> int:
+        return len(self.lengths)
+
+    @property
+    def term_count(self) -> int:
+        return len(self.postings)
+
+    def holder_count(self, term: str) -> int:
+        return len(self.postings.get(term, ()))
+
+    def holders(self, term: str) -> Iterable[str]:
+        return self.postings.get(term, ())
+
+    def postings_of(self, term: str) -> Iterable[Posting]:
+        counts = self.postings.get(term, {})
+        return zip(counts, counts.values(), map(self.lengths.__getitem__, counts), strict=True)
+
+    def postings_among(self, keys: Collection[str]) -> Callable[[str], Iterable[Posting]]:
+        def postings_of(term: str) -> list[Posting]:
+            counts = self.postings.get(term, {})
+            return [(key, counts[key], self.lengths[key]) for key in counts.keys() & keys]
+
+        return postings_of
+
     def side_by_side(self, first: str, second: str) -> list[str]:
         phrase = f" {first} {second} "
         with_both = self.postings.get(first, {}).keys() & self.postings.get(second, {}).keys()
         return [key for key in with_both if phrase in self._phrasings[key]]
 
     def holding(self, literal: str) -> dict[str, int]:
-        """What it counts for in each text that has it, other than as part of a longer word or number."""
-        whole = re.compile(standing_alone(literal))
-        exact = re.compile(rf"(?<!\w[-_]){whole.pattern}(?![-_]\w)")
-        return {
-            key: EXACT if exact.search(text) else IN_A_NAME
-            for key, text in self._texts.items()
-            if literal in text and whole.search(text)
-        }
+        return literal_counts(literal, self._texts.items())
+
+
+def literal_counts(literal: str, texts: Iterable[tuple[str, str]]) -> dict[str, int]:
+    """What it counts for in each folded text that has it, other than as part of a longer word or number."""
+    whole = re.compile(standing_alone(literal))
+    exact = re.compile(rf"(?<!\w[-_]){whole.pattern}(?![-_]\w)")
+    return {
+        key: EXACT if exact.search(text, start) else IN_A_NAME
+        for key, text in texts
+        if literal in text and whole.search(text, start := text.find(literal))
+    }
 
 
 class Matches(NamedTuple):
@@ -162,21 +247,20 @@ class Matches(NamedTuple):
         return self.scores | lifted
 
 
-def match(wanted: Query, indexes: Sequence[TextIndex]) -> Matches:
+def match(wanted: Query, indexes: Sequence[Words]) -> Matches:
     for index in indexes:
         index.settle()
-    text_count = sum(len(index.lengths) for index in indexes)
+    text_count = sum(index.text_count for index in indexes)
     base = SATURATION * (1 - LENGTH_WEIGHT)
     slope = SATURATION * LENGTH_WEIGHT * text_count / (sum(index.total_length for index in indexes) or 1)
     scores: dict[str, float] = {}
     so_far = scores.get
     for term in wanted.terms:
-        postings = [(index.postings.get(term, {}), index.lengths) for index in indexes]
-        holders = sum(len(counts) for counts, _ in postings)
+        holders = sum(index.holder_count(term) for index in indexes)
         weight = (SATURATION + 1) * rarity(holders, text_count)
-        for counts, lengths in postings:
-            for key, count in counts.items():
-                scores[key] = so_far(key, 0.0) + weight * count / (count + base + slope * lengths[key])
+        for index in indexes:
+            for key, count, length in index.postings_of(term):
+                scores[key] = so_far(key, 0.0) + weight * count / (count + base + slope * length)
     for first, second in wanted.neighbours:
         keys = [key for index in indexes for key in index.side_by_side(first, second)]
         bonus = NEIGHBOUR_WEIGHT * rarity(len(keys), text_count)

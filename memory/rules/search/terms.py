@@ -71,9 +71,13 @@ def stem(word: str) -> str:
     return str(Stemmer.Stemmer("english", 0).stemWord(BASE_FORMS.get(word, word)))
 
 
+def spaced_terms(text: str) -> list[str]:
+    return list(map(stem, _WORD.findall(text)))
+
+
 def terms(text: str) -> list[str]:
     """Stemmed words, and for unspaced scripts each character and each pair."""
-    found = list(map(stem, _WORD.findall(text)))
+    found = spaced_terms(text)
     for run in () if text.isascii() else _UNSPACED_RUN.findall(text):
         found += [*run, *_pairs(run)]
     return found

@@ -1,0 +1,119 @@
+import gc
+import tracemalloc
+
+import pytest
+from django.core.signals import request_finished, request_started
+from django.db import close_old_connections
+
+from memory.core import index
+from memory.core.access import with_inherited
+from memory.core.briefings.recall import compose_recall
+from memory.core.files.documents import upload_document
+from memory.core.memories import editing
+from memory.core.search.results import search
+from memory.rules.search.terms import stem
+from tests.bench.prose import Prose
+from tests.factories import add_memory, new_scope
+
+
+def use_every_index(actor, scope):
+    scopes = with_inherited(actor, scope)
+    index.look_alikes(scopes, "Fact", "Detail", notes=True)
+    index.place_of(scopes, "a quote that stands nowhere")
+    recalled = compose_recall(actor, scope, prompt="Where does the `needle_id` go on staging?", seen={})
+    return search(actor, scope, "needle_id stagign").hits, recalled
+
+
+def held_in_fact(work):
+    """What goes when the indexes do."""
+    index.forget_all()
+    tracemalloc.start()
+    try:
+        work()
+        stem.cache_clear()
+        gc.collect()
+        before, counted = tracemalloc.get_traced_memory()[0], index.bytes_held()
+        index.forget_all()
+        gc.collect()
+        return counted, before - tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+
+
+def add_document(actor, scope, size=20_000):
+    text = Prose(2_000).document(size) + "\n\nThe needle_id goes in the staging header."
+    upload_document(actor, scope, "guide.md", text.encode())
+    return len(text)
+
+
+def test_documents_take_three_bytes_a_byte_at_most_and_are_counted(admin, scope):
+    size = add_document(admin, scope, 400_000)
+    counted, held = held_in_fact(lambda: use_every_index(admin, scope))
+    assert held <= 3 * size
+    assert 0.95 * held <= counted <= 1.2 * held
+
+
+@pytest.mark.parametrize(("count", "words", "vocabulary"), [(0, 0, 1), (150, 12, 300), (20, 400, 20_000)])
+@pytest.mark.parametrize("searched", [False, True])
+def test_memories_are_counted(admin, count, words, vocabulary, searched):
+    scope, prose = new_scope(admin, max_memories=200), Prose(vocabulary)
+    for number in range(count):
+        add_memory(admin, scope, content=prose.sentence(words), paths=["src/**"] * (number % 3 == 0))
+    scopes = with_inherited(admin, scope)
+    counted, held = held_in_fact(lambda: use_every_index(admin, scope) if searched else index.snapshot(scopes))
+    assert 0.95 * held <= counted <= 1.3 * held + 10_000, (counted, held)
+
+
+def test_the_count_does_not_creep_with_edits(admin, scope):
+    memory, sizes = add_memory(admin, scope), []
+    for _ in range(3):
+        for text in ("Deploys go out on Mondays", "The staging proxy listens on port 80"):
+            memory = editing.edit_memory(admin, memory, content=text).memory
+            upload_document(admin, scope, "guide.md", text.encode())
+            scope.refresh_from_db()
+            use_every_index(admin, scope)
+        sizes.append(index.bytes_held())
+    assert sizes[1] == sizes[2]
+
+
+@pytest.mark.parametrize("budget", [0, 50_000, 150_000])
+def test_the_budget_holds_and_changes_no_answer(admin, settings, budget):
+    scopes = [new_scope(admin) for _ in range(3)]
+    for scope in scopes:
+        add_memory(admin, scope, content="Staging wants a needle_id")
+        add_document(admin, scope)
+    index.forget_all()
+    answers = [use_every_index(admin, scope) for scope in scopes]
+    assert index.bytes_held() > budget and len(answers[0][0]) == 2
+    index.forget_all()
+    settings.INDEX_BYTES = budget
+    for scope, answer in [*zip(scopes, answers, strict=True)] * 2:
+        assert use_every_index(admin, scope) == answer
+        assert index.bytes_held() <= budget
+
+
+def test_documents_past_the_budget_push_out_no_memories(admin, scope, settings, django_assert_num_queries):
+    reaches = [with_inherited(admin, each) for each in (new_scope(admin), scope)]
+    add_document(admin, scope, 100_000)
+    index.forget_all()
+    settings.INDEX_BYTES = 100_000
+    index.snapshot(reaches[0])
+    assert search(admin, scope, "needle_id").count == 1
+    with django_assert_num_queries(0):
+        for scopes in reaches:
+            index.snapshot(scopes)
+
+
+def test_a_request_loads_an_index_once_whatever_the_budget(admin, scope, settings):
+    settings.INDEX_BYTES, scopes = 0, with_inherited(admin, scope)
+    for signal in (request_started, request_finished):
+        signal.disconnect(close_old_connections)
+    try:
+        request_started.send(None)
+        first = index.snapshot(scopes)
+        assert index.snapshot(scopes) is first
+    finally:
+        request_finished.send(None)
+        for signal in (request_started, request_finished):
+            signal.connect(close_old_connections)
+    assert index.snapshot(scopes) is not first

@@ -1,5 +1,6 @@
 """One item of the review queue for each reason."""
 
+from collections import Counter
 from datetime import timedelta
 
 from django.utils import timezone
@@ -7,6 +8,8 @@ from django.utils import timezone
 from memory.core.files import code_maps
 from memory.core.memories import notes
 from memory.core.review.flags import flag_memory
+from memory.core.review.queue import organization_queue
+from memory.core.review.tally import items_of, organization_tally
 from memory.models import Memory
 from tests.factories import add_memory
 
@@ -41,3 +44,12 @@ def raise_one_of_each(person, agent, scope):
     notes.remember(agent, scope, content="The cache is Redis", run="ci-8")
     old = add("Support hours", "Nobody answers on Sundays")
     Memory.objects.filter(pk=old.pk).update(updated_at=timezone.now() - timedelta(days=91))
+
+
+def tally_is_the_queue(actor):
+    """Returns how many items wait."""
+    queued, tally = organization_queue(actor), organization_tally(actor)
+    assert items_of(actor, tally.lines) == queued
+    assert len(tally.lines) == len(queued)
+    assert +tally.by_scope == Counter(scope.pk for scope, _ in queued)
+    return len(queued)

@@ -1,6 +1,7 @@
 """How an actor reaches a scope, and what it may do there."""
 
 import re
+from collections.abc import Collection, Iterable, Sequence
 from enum import Enum
 from typing import TypeVar
 from uuid import UUID
@@ -11,7 +12,7 @@ from django.dispatch import Signal
 from django.utils import timezone
 
 from accounts.actor import Actor
-from accounts.direct_sql import select
+from accounts.direct_sql import execute, select
 from accounts.models import Project
 from accounts.projects import get_project, visible_projects
 from accounts.refusals import Invalid, NotFound
@@ -106,12 +107,44 @@ def visible_scopes(actor: Actor) -> QuerySet[Scope]:
 
 def all_scopes(actor: Actor) -> list[Scope]:
     """The organization's, then that of each project which the actor covers, by name."""
-    known = {scope.project_id: scope for scope in visible_scopes(actor).select_related("project")}
-    for scope in known.values():
-        scope.organization = actor.organization
-        check_expiry(scope)
+    known = {s.project_id: s for s in _in_use(actor, visible_scopes(actor).select_related("project"))}
     projects: list[Project | None] = [None, *visible_projects(actor)]
     return [known.get(project.pk if project else None) or _scope(actor, project) for project in projects]
+
+
+# A scope's id as the database gives it, its version, and its project's name.
+ScopeVersion = tuple[object, int, str | None]
+
+
+def scope_versions(actor: Actor) -> list[ScopeVersion]:
+    """Far quicker than `all_scopes`, and in its order. A project that was never used is left out."""
+    only = [actor.only_project_id] if actor.only_project_id else []
+    sql = (
+        "SELECT s.id, s.version, p.name FROM memory_scope s "
+        "LEFT JOIN accounts_project p ON p.id = s.project_id "
+        f"WHERE s.organization_id = %s {'AND (p.id IS NULL OR p.id = %s) ' * len(only)}"
+        "ORDER BY p.id IS NOT NULL, p.name, p.short_id"
+    )
+    return list(execute(sql, actor.organization.pk, *only))
+
+
+def scopes_by_id(actor: Actor, ids: Collection[UUID]) -> list[Scope]:
+    return _in_use(actor, visible_scopes(actor).select_related("project").in_bulk(ids).values())
+
+
+def project_scopes(actor: Actor, projects: Sequence[Project]) -> list[Scope]:
+    """`projects` are some of `visible_projects`."""
+    rows = visible_scopes(actor).select_related("project").filter(project__in=projects)
+    known = {scope.project_id: scope for scope in _in_use(actor, rows)}
+    return [known.get(project.pk) or project_scope(actor, str(project.pk)) for project in projects]
+
+
+def _in_use(actor: Actor, rows: Iterable[Scope]) -> list[Scope]:
+    scopes = list(rows)
+    for scope in scopes:
+        scope.organization = actor.organization
+        check_expiry(scope)
+    return scopes
 
 
 Row = TypeVar("Row", bound=Model)

@@ -17,7 +17,9 @@ def fold(text: str) -> str:
     """Drop letter case and accents, so that `ecole` matches `École` on any database."""
     if text.isascii():
         return text.lower()
-    return _NOT_ASCII.sub(_without_accents, unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold()))
+    return _NOT_ASCII.sub(
+        _without_accents, unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
+    )
 
 
 def _without_accents(run: re.Match[str]) -> str:

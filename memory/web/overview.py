@@ -7,10 +7,12 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.actor import Actor
-from memory.core.access import Need, all_scopes, allows
+from accounts.models import Project
+from accounts.projects import visible_projects
+from memory.core.access import Need, allows, project_scopes
 from memory.core.memories import shared_facts
 from memory.core.memories.usage import usage_by_project
-from memory.core.review.queue import waiting_count
+from memory.core.review.tally import organization_tally
 from memory.models import Scope
 from memory.web.feedback import with_effects
 from memory.web.memories.pruning import ask_first
@@ -27,7 +29,7 @@ def projects(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     context = {
         "tab": "projects",
         "page": page,
-        "standings": usage_by_project(actor, list(page)),
+        "standings": usage_by_project(actor, project_scopes(actor, list(page))),
         "facts": shared_facts.shared_facts(actor),
         "may_share": allows(actor, scope, Need.WRITE),
     }
@@ -37,8 +39,10 @@ def projects(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
 @require_safe
 @in_scope
 def waiting(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
-    """Fetched after the page, because counting takes each project's index."""
-    counts = [(each, waiting_count(actor, each)) for each in _page(request, actor)]
+    """Fetched after the page, because the first count takes each project's index."""
+    scopes = project_scopes(actor, list(_page(request, actor)))
+    by_scope = organization_tally(actor).by_scope
+    counts = [(each, by_scope[each.pk]) for each in scopes]
     return render_in(request, actor, scope, "memory/overview.html#waiting", {"counts": counts})
 
 
@@ -54,5 +58,5 @@ def share(request: HttpRequest, actor: Actor, scope: Scope, fact: str) -> HttpRe
     return done(request, scope, with_effects(text, replace(outcome, superseded=[])), outcome.batch)
 
 
-def _page(request: HttpRequest, actor: Actor) -> "Page[Scope]":
-    return Paginator(all_scopes(actor)[1:], PAGE_SIZE).get_page(request.GET.get("page"))
+def _page(request: HttpRequest, actor: Actor) -> "Page[Project]":
+    return Paginator(visible_projects(actor), PAGE_SIZE).get_page(request.GET.get("page"))

@@ -17,7 +17,17 @@ PIECES = [
 ]
 QUERIES = [
     *("deploy staging", "staging deploy", "the the", "txn_id", '"deploys  staging"', "->", "courier rate"),
-    *("`foobartm`", "ecole", '"测试"', "로그인", "/api/v1", "w298 w299", "rules x", "stagign deplyos", "word word"),
+    *(
+        "`foobartm`",
+        "ecole",
+        '"测试"',
+        "로그인",
+        "/api/v1",
+        "w298 w299",
+        "rules x",
+        "stagign deplyos",
+        "word word",
+    ),
 ]
 texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=5), max_size=12).map("".join)
 

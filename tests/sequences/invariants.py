@@ -13,6 +13,7 @@ from memory.models import Memory, Scope
 from memory.rules.briefing import Mark
 from memory.rules.limits import LEARNED_BYTES
 from memory.rules.vocabulary import Source
+from tests.review_items import tally_is_the_queue
 from tests.sequences.choices import CONTENTS, PATHS
 
 EVERY_WORD = " ".join(CONTENTS) + " handbook diagram"
@@ -49,6 +50,7 @@ def index_is_as_if_new(team):
     with Worker().serving():
         afresh = [_answers(scopes) for scopes in reaches]
     assert [_answers(scopes) for scopes in reaches] == afresh
+    tally_is_the_queue(team.admin)
 
 
 def _answers(scopes):

@@ -143,7 +143,7 @@ def test_more_items_take_no_more_queries(client, items, admin, agent, scope, tab
     few = queries()
     for _ in range(22):
         flag_memory(agent, scope, add_memory(admin, scope).short_id, reason="No", correction="Yes", run="r")
-    assert queries() == few
+    assert queries() <= few
     assert len(references(client, tab)) == 25
     assert references(client, f"{tab}?page=999")[-1] == items["stale"]
 

@@ -12,7 +12,7 @@ from django.core.signals import request_finished, request_started
 Kept = TypeVar("Kept")
 
 # Enough for a project, its organization, and what is worked out from them.
-_KEPT_FOR_A_REQUEST = 6
+_KEPT_FOR_A_REQUEST = 8
 
 
 class Cache:

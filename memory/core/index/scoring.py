@@ -62,7 +62,9 @@ def score(
     with locked(scopes, prepare) as indexes:
         now = snapshot_of(indexes)
         homes = list(zip(scopes, indexes, strict=True))
-        texts: list[tuple[Scope, Words]] = [(scope, found.entries.memory_words) for scope, found in homes if memories]
+        texts: list[tuple[Scope, Words]] = [
+            (scope, found.entries.memory_words) for scope, found in homes if memories
+        ]
         texts += [(scopes[-1], indexes[-1].entries.note_words)] if notes else []
         texts += [(scope, found.files.words()) for scope, found in homes if files]
         searched, hidden = [words for _, words in texts], hide(now)

@@ -2,21 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import Count, QuerySet
 
 from accounts.actor import Actor
 from accounts.inputs import storable
 from accounts.refusals import NotFound
-from memory.core.access import Need, organization_scope, require
+from memory.core import index
+from memory.core.access import Need, ScopeVersion, organization_scope, require, scope_versions
 from memory.core.memories import moving, records, slots
 from memory.core.memories.locking import writing_memories
 from memory.core.memories.outcomes import Outcome
 from memory.core.visibility import organization_memories
 from memory.models import Memory
+from memory.rules.sizes import deep_size
 from memory.rules.vocabulary import Importance, Source, Status
 
 OFFERED = 10
+# A memory's row, with those of its scope and project.
+_ROWS_BYTES = 4_000
 
 
 @dataclass(frozen=True)
@@ -27,18 +32,35 @@ class SharedFact:
     projects: list[str]
 
 
+class _Last:
+    found: tuple[list[ScopeVersion], list[SharedFact]] | None = None
+
+
 def shared_facts(actor: Actor) -> list[SharedFact]:
-    """Those that the most projects hold."""
+    """Those that the most projects hold. They are looked for again only after a write."""
+    key = ("shared facts", actor.organization.pk, actor.only_project_id)
+    last, versions = index.kept(key, _Last), scope_versions(actor)
+    if not (found := last.found) or found[0] != versions:
+        found = last.found = (versions, _most_shared(actor))
+        texts = [(fact.memory.title, fact.memory.content, fact.projects) for fact in found[1]]
+        index.keep(key, last, deep_size(versions) + 2 * deep_size(texts) + _ROWS_BYTES * len(texts))
+    return found[1]
+
+
+def _most_shared(actor: Actor) -> list[SharedFact]:
     counted = _in_projects(actor).values("content_key").annotate(projects=Count("scope", distinct=True))
     widest = counted.filter(projects__gt=1).order_by("-projects", "content_key")[:OFFERED]
-    copies: dict[str, list[Memory]] = {row["content_key"]: [] for row in widest}
-    for memory in _in_projects(actor).filter(content_key__in=copies):
-        copies[memory.content_key].append(memory)
-    return [
-        SharedFact(_best(same), sorted(map(str, {memory.scope for memory in same})))
+    copies: dict[str, list[Any]] = {row["content_key"]: [] for row in widest}
+    fields = ("pk", "content_key", "importance", "created_at", "scope", "scope__project__name")
+    for row in _in_projects(actor).filter(content_key__in=copies).values_list(*fields, named=True):
+        copies[row.content_key].append(row)
+    names = {
+        _best(same).pk: {row.scope: row.scope__project__name for row in same}
         for same in copies.values()
         if same
-    ]
+    }
+    best = _in_projects(actor).in_bulk(names)
+    return [SharedFact(best[pk], sorted(held.values())) for pk, held in names.items() if pk in best]
 
 
 def share(actor: Actor, content_key: str, *, dry_run: bool = False) -> Outcome:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple, TypeVar
 from uuid import UUID
 
 from memory.models import Flag, Memory, Scope
@@ -10,24 +11,37 @@ from memory.rules.review import Item
 from memory.rules.vocabulary import Reason, Source, Status
 
 Queued = tuple[Scope, Item]
+Placed = TypeVar("Placed")
 
 _URGENCY = {reason: place for place, reason in enumerate(Reason)}
 
 
+class Standing(NamedTuple):
+    """All that decides an item's place."""
+
+    rank: tuple[int, int]
+    raiser: UUID | None
+
+
 def in_order(queued: Sequence[Queued]) -> list[Queued]:
+    return arranged(list(zip(standings(queued), queued, strict=True)))
+
+
+def standings(queued: Sequence[Queued]) -> list[Standing]:
     """Within a reason, the notes that the most keys have learned come first."""
     keys = _keys_behind(queued)
 
-    def rank(entry: Queued) -> tuple[int, int]:
-        notes = entry[1].notes
-        return _URGENCY[entry[1].reason], -max((len(keys[note.id]) for note in notes), default=1)
+    def rank(item: Item) -> tuple[int, int]:
+        return _URGENCY[item.reason], -max((len(keys[note.id]) for note in item.notes), default=1)
 
-    ranked = sorted(queued, key=rank)
-    raisers = [_only_raiser(item, keys) for _, item in ranked]
-    totals, seen = Counter(raisers), Counter[UUID | None]()
-    front: list[Queued] = []
-    back: list[Queued] = []
-    for entry, key in zip(ranked, raisers, strict=True):
+    return [Standing(rank(item), _only_raiser(item, keys)) for _, item in queued]
+
+
+def arranged(entries: Sequence[tuple[Standing, Placed]]) -> list[Placed]:
+    totals, seen = Counter(standing.raiser for standing, _ in entries), Counter[UUID | None]()
+    front: list[Placed] = []
+    back: list[Placed] = []
+    for (_, key), entry in sorted(entries, key=lambda entry: entry[0].rank):
         seen[key] += 1
         floods = key and totals[key] > limits.QUEUE_FLOOD and seen[key] > limits.QUEUE_FLOOD_IN_FRONT
         (back if floods else front).append(entry)

@@ -1,10 +1,12 @@
 """What awaits a decision."""
 
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import Any
+from uuid import UUID
 from weakref import WeakKeyDictionary
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 from django.db.models.lookups import IsNull
 from django.utils import timezone
 
@@ -27,15 +29,16 @@ _RAISED = WeakKeyDictionary[index.Snapshot, list[Item]]()
 
 def review_queue(actor: Actor, scope: Scope, *, reason: str = "") -> list[Item]:
     """The most pressing reason first. A project's has what it raised about organization memories too."""
-    return [item for _, item in in_order(_waiting(actor, scope, reason))]
+    return [item for _, item in in_order(waiting(actor, scope, reason))]
 
 
 def organization_queue(actor: Actor, *, reason: str = "") -> list[Queued]:
     """The items of every scope that the actor covers, each with its scope."""
-    return in_order([entry for scope in all_scopes(actor) for entry in _waiting(actor, scope, reason)])
+    return in_order([entry for scope in all_scopes(actor) for entry in waiting(actor, scope, reason)])
 
 
-def _waiting(actor: Actor, scope: Scope, reason: str = "") -> list[Queued]:
+def waiting(actor: Actor, scope: Scope, reason: str = "") -> list[Queued]:
+    """In no particular order."""
     items = _visible_raised(actor, scope)
     wanted = [clean_choice(reason, "reason", Reason)] if reason else list(Reason)
     stale = _stale(actor, scope) if Reason.STALE in wanted else []
@@ -47,9 +50,37 @@ def waiting_count(actor: Actor, scope: Scope) -> int:
     return len(_visible_raised(actor, scope)) + _overdue(scope).count()
 
 
+def next_change_by_time(actor: Actor, scope: Scope) -> datetime | None:
+    """Without a write, the queue stays as it is until then: nothing expires or turns stale sooner."""
+    period = timedelta(days=scope.review_after_days)
+    cutoff = timezone.now() - period
+
+    def first(rows: QuerySet[Any], field: str) -> datetime | None:
+        oldest: datetime | None = rows.filter(**{f"{field}__gte": cutoff}).aggregate(at=Min(field))["at"]
+        return oldest + period if oldest else None
+
+    undone = first(Event.objects.filter(scope=scope, action=Action.UNDO), "created_at")
+    moments = [
+        *(each.next_expiry for each in with_inherited(actor, scope)),
+        first(slots.active(scope, Source.MANUAL), "updated_at"),
+        first(scope.decisions.filter(reason=Reason.STALE), "created_at"),
+        undone,
+        first(Revision.objects.filter(memory__scope=scope), "updated_at") if undone else None,
+    ]
+    return min(filter(None, moments), default=None)
+
+
+def kept_pairs(organization_id: UUID) -> set[str]:
+    """A decision to keep both holds wherever in the organization the two have moved since."""
+    decisions = Decision.objects.filter(
+        scope__organization=organization_id, reason__in=[Reason.CONFLICT, Reason.DUPLICATE]
+    )
+    return set(decisions.values_list("item", flat=True))
+
+
 def find_items(actor: Actor, scope: Scope, keys: Sequence[str]) -> list[Queued]:
     """`keys` are those of items as they were shown."""
-    queue = {item.key: item for _, item in _waiting(actor, scope)}
+    queue = {item.key: item for _, item in waiting(actor, scope)}
     if not queue.keys() >= set(keys):
         raise NotFound(
             "An item has been decided, or has changed, since it was shown. Look at the queue again."
@@ -96,13 +127,7 @@ def _each_note_once(items: list[Item]) -> list[Item]:
 
 
 def _without_kept_pairs(scope: Scope, items: list[Item]) -> list[Item]:
-    """A decision to keep both holds wherever in the organization the two have moved since."""
-    if not any(item.related for item in items):
-        return items
-    decisions = Decision.objects.filter(
-        scope__organization=scope.organization_id, reason__in=[Reason.CONFLICT, Reason.DUPLICATE]
-    )
-    kept = set(decisions.values_list("item", flat=True))
+    kept = kept_pairs(scope.organization_id) if any(item.related for item in items) else ()
     return [item for item in items if not (item.related and item.key in kept)] if kept else items
 
 

@@ -18,7 +18,7 @@ from memory.rules.search import Passage, TextIndex, Words
 MOST_MATCHING = 150_000
 _FEE = 40
 # A piece but for its texts.
-_PIECE_BYTES = 650
+_PIECE_BYTES = 450
 
 _OBLIGATION = re.compile(r"\b(must|never|always|do not|don't|should|avoid|prefer|required?|only)\b", re.I)
 # "When adding a field, …" is a rule for a kind of work, in words that a task seldom repeats.

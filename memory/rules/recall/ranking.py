@@ -138,8 +138,8 @@ def _match(
             for key, times, length in postings:
                 score = weight * times / (times + base + slope * length)
                 pieces[key] += score
-                source_id = source_of(key)
-                best[source_id] = max(best.get(source_id, 0), score)
+                if score > best.get(source_id := source_of(key), -1):
+                    best[source_id] = score
         for source_id, score in best.items():
             sources[source_id] += score
     return _Match(_shares(pieces), _shares(sources), max(told.values(), default=0))

@@ -1,0 +1,135 @@
+"""The organization's queue in outline, so that a page of it takes only the indexes of the projects on it.
+
+A worker counts a scope again only after something that can change its queue: a write to it or to the
+organization, a confirmed note, a decision about one of its pairs made elsewhere, or the passing of time.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db.models import Count
+from django.utils import timezone
+
+from accounts.actor import Actor
+from memory.core import index
+from memory.core.access import Need, ScopeVersion, organization_scope, require, scope_versions, scopes_by_id
+from memory.core.review import ordering, queue
+from memory.models import Confirmation, Scope
+from memory.rules.expiry import has_passed
+from memory.rules.review import Item
+from memory.rules.vocabulary import Reason
+
+_SCOPE_BYTES, _LINE_BYTES, _PAIR_BYTES = 1_200, 330, 130
+
+
+class Line(NamedTuple):
+    """Names an item without holding its texts."""
+
+    scope_id: UUID
+    reason: Reason
+    ids: tuple[str, ...]
+
+
+class _Counted(NamedTuple):
+    # Its version, the organization's, and how often its notes were confirmed, which decides their order.
+    stamp: tuple[int, int, int]
+    until: datetime | None
+    lines: list[tuple[ordering.Standing, Line]]
+    # The keys of its pairs, and of those that a reviewer has kept.
+    pairs: frozenset[str]
+    kept: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Tally:
+    # In the order of `queue.organization_queue`.
+    lines: Sequence[Line] = ()
+    by_reason: Mapping[Reason, Sequence[Line]] = field(default_factory=dict)
+    by_scope: Mapping[UUID, int] = field(default_factory=Counter)
+
+
+class _Known(NamedTuple):
+    versions: list[ScopeVersion]
+    confirmed: dict[UUID, int]
+    until: datetime | None
+    scopes: dict[UUID, _Counted]
+    tally: Tally
+
+
+class _Last:
+    known = _Known([], {}, None, {}, Tally())
+
+
+def organization_tally(actor: Actor) -> Tally:
+    """Of every scope that the actor covers."""
+    require(actor, organization_scope(actor), Need.READ)
+    key = ("tally", actor.organization.pk, actor.only_project_id, actor.is_agent)
+    last = index.kept(key, _Last)
+    # Read before anything is counted, so that a write meanwhile has its scope counted again.
+    known, versions, confirmed = last.known, scope_versions(actor), _confirmed(actor)
+    if (known.versions, known.confirmed) != (versions, confirmed) or has_passed(known.until, timezone.now()):
+        scopes = _brought_up_to_date(actor, known.scopes, versions, confirmed)
+        until = min(filter(None, (counted.until for counted in scopes.values())), default=None)
+        known = last.known = _Known(versions, confirmed, until, scopes, _added_up(scopes))
+        size = sum(_SCOPE_BYTES + _PAIR_BYTES * len(counted.pairs) for counted in scopes.values())
+        index.keep(key, last, size + _LINE_BYTES * len(known.tally.lines))
+    return known.tally
+
+
+def items_of(actor: Actor, lines: Sequence[Line]) -> list[ordering.Queued]:
+    """One that has just been decided is left out."""
+    scopes = {scope.pk: scope for scope in scopes_by_id(actor, list({line.scope_id for line in lines}))}
+    found = {
+        _line(scope, item): (scope, item)
+        for pk, reason in {(line.scope_id, line.reason) for line in lines if line.scope_id in scopes}
+        for scope, item in queue.waiting(actor, scopes[pk], reason)
+    }
+    return [found[line] for line in lines if line in found]
+
+
+def _line(scope: Scope, item: Item) -> Line:
+    return Line(scope.pk, item.reason, (item.subject.id, item.related.id if item.related else ""))
+
+
+def _confirmed(actor: Actor) -> dict[UUID, int]:
+    rows = Confirmation.objects.filter(note__scope__organization=actor.organization)
+    return dict(rows.values_list("note__scope").annotate(Count("pk")))
+
+
+def _brought_up_to_date(
+    actor: Actor,
+    before: Mapping[UUID, _Counted],
+    versions: Sequence[ScopeVersion],
+    confirmed: Mapping[UUID, int],
+) -> dict[UUID, _Counted]:
+    now, kept = timezone.now(), queue.kept_pairs(actor.organization.pk)
+    ids = [UUID(str(row[0])) for row in versions]
+    stamps = {
+        pk: (row[1], versions[0][1], confirmed.get(pk, 0)) for pk, row in zip(ids, versions, strict=True)
+    }
+    counted = {
+        pk: old
+        for pk, old in before.items()
+        if old.stamp == stamps.get(pk) and not has_passed(old.until, now) and old.pairs & kept == old.kept
+    }
+    for scope in scopes_by_id(actor, [pk for pk in ids if pk not in counted]):
+        until, queued = queue.next_change_by_time(actor, scope), queue.waiting(actor, scope)
+        left = frozenset(
+            item.key for item in (queue.kept_items(actor, scope) if kept else ()) if item.related
+        )
+        pairs = left.union(item.key for _, item in queued if item.related)
+        lines = list(zip(ordering.standings(queued), (_line(*entry) for entry in queued), strict=True))
+        counted[scope.pk] = _Counted(stamps[scope.pk], until, lines, pairs, left)
+    return {pk: counted[pk] for pk in ids if pk in counted}
+
+
+def _added_up(scopes: Mapping[UUID, _Counted]) -> Tally:
+    lines = ordering.arranged([line for counted in scopes.values() for line in counted.lines])
+    by_reason: dict[Reason, list[Line]] = {reason: [] for reason in Reason}
+    for line in lines:
+        by_reason[line.reason].append(line)
+    return Tally(lines, by_reason, Counter({pk: len(counted.lines) for pk, counted in scopes.items()}))

@@ -46,7 +46,7 @@ class Meanings:
         vectors = self.table.size + 4 * self.encoder.dimensions * len(self.missing)
         return vectors + _KEYS_BYTES * len(self.text_keys)
 
-    def follow(self, words: Words) -> None:
+    def follow(self, words: Words, *, changes_only: bool) -> None:
         """Take in what has changed in `words`, with any vectors that some worker has already stored."""
         for key in words.take_changes():
             self.table.remove(key)
@@ -56,7 +56,7 @@ class Meanings:
                 self.text_keys[key] = digest(ascii((key[:_ID_CHARS], *source)))[:32]
                 self.missing[key] = Text(key, self.text_keys[key], *source)
                 self._unasked.add(key)
-        if self.missing:
+        if self.missing and (self._unasked or not changes_only):
             self._fetch()
 
     def _fetch(self) -> None:
@@ -80,12 +80,12 @@ class Meanings:
 _by_index = WeakKeyDictionary[Words, Meanings]()
 
 
-def meanings_of(scope: Scope, words: Words, encoder: "Encoder") -> Meanings:
-    """Up to date. `scope` is the one whose texts `words` holds."""
+def meanings_of(scope: Scope, words: Words, encoder: "Encoder", *, changes_only: bool = False) -> Meanings:
+    """Up to date. `scope` holds the texts. With `changes_only`, it makes no query unless one has changed."""
     if words not in _by_index or _by_index[words].encoder is not encoder:
         words.track_changes()
         _by_index[words] = Meanings(scope, encoder)
-    _by_index[words].follow(words)
+    _by_index[words].follow(words, changes_only=changes_only)
     words.vector_bytes = _by_index[words].size
     return _by_index[words]
 

@@ -30,7 +30,7 @@ def candidates(
         if notes:
             found.entries.note_pieces.settle().words.settle()
         if meaning:
-            meanings_of(scope, found.entries.memory_words, meaning.encoder)
+            meanings_of(scope, found.entries.memory_words, meaning.encoder, changes_only=True)
 
     with locked(scopes, prepare) as indexes:
         shelves: list[Findable] = [found.entries.memory_pieces.settle() for found in indexes]

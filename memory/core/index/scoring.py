@@ -54,7 +54,7 @@ def score(
         for words in own:
             words.settle()
             if meaning:
-                meanings_of(scope, words, meaning.encoder)
+                meanings_of(scope, words, meaning.encoder, changes_only=True)
         if respell and scope is scopes[-1] and any(unknown_words(query, own)):
             for words in own:
                 words.list_words()

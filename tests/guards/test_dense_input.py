@@ -3,6 +3,7 @@
 import json
 import sys
 import tracemalloc
+from pathlib import Path
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -154,3 +155,10 @@ def test_a_closed_request_lets_go_of_its_body():
     held = sys.getrefcount(body)
     request.close()
     assert sys.getrefcount(body) < held
+
+
+def test_a_large_export_reads_as_a_small_one_does(monkeypatch):
+    data = (Path(__file__).parents[1] / "transfer" / "version_1.json").read_bytes()
+    small = parse_export("a.json", data)
+    monkeypatch.setattr("memory.formats.export.parsing._MANY_VALUES", 0)
+    assert parse_export("a.json", data) == small

@@ -20,7 +20,7 @@ from memory.formats.sections import least_sections, read_sections
 from memory.formats.synced_block import find_blocks, find_rules
 from memory.formats.titles import shorten
 from memory.formats.uploads import check_marks, check_upload_size, decode
-from memory.rules.limits import MOST_SLOTS
+from memory.rules.limits import IMPORT_MARKS, MOST_SLOTS
 from memory.rules.secrets import redact
 
 _RECORD_READERS = {
@@ -91,7 +91,9 @@ def least_drafts(name: str, data: bytes, split: Split) -> int:
     if holds_records(name):
         return 0
     text = decode(name, data)
-    marks = text.count("\n") + text.count("`") // 2 + text.count("~~~") + text.count("<!--")
+    # Empty lines cost next to nothing.
+    lines = sum(1 for _ in islice(re.finditer(r"\n[^\n]", text), IMPORT_MARKS)) + 1
+    marks = lines + text.count("`") // 2 + text.count("~~~") + text.count("<!--")
     check_marks(name, marks, "lines, code spans and comments")
     text = blanked(text, sorted([*find_blocks(text), *find_rules(text), *index_entries(name, text)]), "")
     front = end_of(text)

@@ -130,3 +130,11 @@ def test_300_indexes_are_all_kept(admin, django_assert_num_queries):
     with django_assert_num_queries(0):
         for scope in scopes:
             index.snapshot([organization, scope])
+
+
+@pytest.mark.parametrize("count", [50, 60])
+def test_the_switcher_lists_50_projects_and_links_to_the_rest(client, admin, count):
+    Project.objects.bulk_create(ProjectFactory.build_batch(count, organization=admin.organization))
+    client.force_login(admin.user)
+    page = client.get("/o/acme/members/").text
+    assert (page.count('href="/o/acme/p/'), "All projects" in page) == (50, count > 50)

@@ -69,25 +69,28 @@ def pages(projects):
         add_memory(admin, scope, title="Deploys", content="Deploys go out from main")
         remember(admin, scope, content="The cache is Redis")
 
-    def times(page):
+    def time_of(page, *, written):
         def get():
             assert client.get(f"/o/{admin.organization.short_id}/{page}").status_code == 200, page
 
-        return (
-            milliseconds(get, rounds=1),
-            milliseconds(get),
-            milliseconds(get, lambda: add_memory(admin, scope)),
-        )
+        return milliseconds(get, lambda: written and add_memory(admin, scope), rounds=1)
 
-    return [times(page) for page in PAGES]
+    return time_of
 
 
 def projects():
-    few, many = pages(30), pages(300)
-    print("ms with 30 / 300 projects: the first time, unchanged, after a write to one project")
-    for page, *both in zip(PAGES, few, many, strict=True):
-        print(f"{page or 'projects':20}", *(f"{a:7.1f} /{b:7.1f}" for a, b in zip(*both, strict=True)))
-    return all(b <= 2 * a for x, y in zip(few, many, strict=True) for a, b in zip(x[1:], y[1:], strict=True))
+    """The two take turns, since a machine's speed drifts."""
+    both, ratios = (pages(30), pages(300)), []
+    print("first badge, ms:", *(round(time_of(PAGES[0], written=False)) for time_of in both))
+    print("ms with 30 / 300 projects: unchanged, and after a write to one project")
+    for page in PAGES:
+        print(f"{page or 'projects':20}", end="")
+        for written in (False, True):
+            rounds = [[time_of(page, written=written) for time_of in both] for _ in range(9)]
+            few, many = map(statistics.median, zip(*rounds, strict=True))
+            ratios.append(many / few)
+            print(f"{few:7.1f} /{many:6.1f}", end="\n" * written)
+    return max(ratios) <= 2
 
 
 if __name__ == "__main__":

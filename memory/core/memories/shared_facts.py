@@ -22,6 +22,7 @@ from memory.rules.vocabulary import Importance, Source, Status
 OFFERED = 10
 # A memory's row, with those of its scope and project.
 _ROWS_BYTES = 4_000
+_VERSION_BYTES = 300
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,8 @@ def shared_facts(actor: Actor) -> list[SharedFact]:
     if not (found := last.found) or found[0] != versions:
         found = last.found = (versions, _most_shared(actor))
         texts = [(fact.memory.title, fact.memory.content, fact.projects) for fact in found[1]]
-        index.keep(key, last, deep_size(versions) + 2 * deep_size(texts) + _ROWS_BYTES * len(texts))
+        size = _VERSION_BYTES * len(versions) + 2 * deep_size(texts) + _ROWS_BYTES * len(texts)
+        index.keep(key, last, size)
     return found[1]
 
 

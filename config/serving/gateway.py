@@ -11,11 +11,12 @@ import tempfile
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import IO, Any, NoReturn, TypeVar
 from urllib.parse import unquote_to_bytes
+from weakref import WeakValueDictionary
 
 from django.http import FileResponse, HttpResponse, HttpResponseBase
 
@@ -24,7 +25,7 @@ from accounts.refusals import Refusal
 from config import logs
 from config.serving import metrics
 from config.serving.connections import REFUSAL, error_shape
-from config.serving.lanes import THREADS, Lane, lane_of
+from config.serving.lanes import GIVE_WAY_SECONDS, READS_A_PROJECT, THREADS, Lane, lane_of, project_of
 from config.wsgi import MATCH, Application
 from memory.rules.limits import BODY_BYTES, KIB, UPLOAD_BYTES
 from memory.wire.bodies import too_large
@@ -108,6 +109,7 @@ class Gateway:
         self._application, self._metrics = application, counts
         self._pools = {lane: ThreadPoolExecutor(size, lane) for lane, size in THREADS.items()}
         self._given = dict.fromkeys(Lane, 0)
+        self._turns = WeakValueDictionary[str, asyncio.Semaphore]()
 
     def waiting(self) -> dict[Lane, int]:
         """How many requests have no thread yet."""
@@ -141,7 +143,8 @@ class Gateway:
             if length:
                 await _store(receive, small, length)
             lane = lane_of(scope["method"], scope["path"], small.getvalue())
-            return await self._in(lane, self._run, environ, small)
+            project = project_of(scope["path"], environ.get("HTTP_AUTHORIZATION", ""))
+            return await self._in(lane, self._run, environ, small, project=project)
 
         # Django checks the key and the size before it reads, so a first run without the body gives those
         # refusals at once. It ends at the first read, before anything is changed.
@@ -172,12 +175,26 @@ class Gateway:
             with suppress(OSError):
                 large.close()
 
-    async def _in(self, lane: Lane, work: Callable[..., Result], *arguments: Any) -> Result:
+    async def _in(
+        self, lane: Lane, work: Callable[..., Result], *arguments: Any, project: str = ""
+    ) -> Result:
+        turns = None
+        if project and lane == Lane.READS:
+            turns = self._turns.setdefault(project, asyncio.Semaphore(READS_A_PROJECT))
         self._given[lane] += 1
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._pools[lane], work, *arguments)
+            if lane != Lane.READS:
+                await self._give_way_to_reads()
+            async with turns or nullcontext():
+                return await asyncio.get_running_loop().run_in_executor(self._pools[lane], work, *arguments)
         finally:
             self._given[lane] -= 1
+
+    async def _give_way_to_reads(self) -> None:
+        """All threads share one core, and after each change the next reads have more to do."""
+        until = time.monotonic() + GIVE_WAY_SECONDS
+        while self.waiting()[Lane.READS] and time.monotonic() < until:
+            await asyncio.sleep(0.01)
 
     def _run_again(self, environ: Message, body: object) -> _Reply:
         rate_limit.already_counted.set(True)

@@ -16,7 +16,12 @@ class Lane(StrEnum):
 
 # Each thread keeps one database connection.
 THREADS = {Lane.READS: 5, Lane.WRITES: 3, Lane.LONG: 2}
+# Readers of a project wait while its new texts are indexed, and must leave threads for the other projects.
+READS_A_PROJECT = 3
+# The longest that other work holds back while reads are queueing.
+GIVE_WAY_SECONDS = 2
 
+_PROJECT = re.compile(r"/api/v1/projects/[^/]+|/o/[^/]+/p/[^/]+")
 _SCOPE = r"/api/v1/(?:projects/[^/]+|organization)"
 _EXPORT = re.compile(rf"{_SCOPE}/export/?|(?!/api/).*/export/")
 _LONG_WRITE = re.compile(rf"{_SCOPE}/(?:import|documents|code/[^/]+)/?|(?!/api/).*/(?:import|upload)/")
@@ -34,6 +39,11 @@ def lane_of(method: str, path: str, body: bytes | None) -> Lane:
     if _POSTED_READ.fullmatch(path):
         return Lane.READS
     return Lane.LONG if _LONG_WRITE.fullmatch(path) else Lane.WRITES
+
+
+def project_of(path: str, authorization: str) -> str:
+    """Where the path names none, as for MCP, the key stands for it."""
+    return found[0] if (found := _PROJECT.match(path)) else authorization
 
 
 def _calls_a_writing_tool(body: bytes) -> bool:

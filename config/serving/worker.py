@@ -1,6 +1,8 @@
 """gunicorn's worker process, serving with uvicorn."""
 
+import gc
 import os
+import sys
 
 import uvicorn
 import uvloop
@@ -20,6 +22,10 @@ class Worker(base.Worker):  # type: ignore[misc]
         self.metrics: Metrics | None = self.app.metrics
         if self.metrics:
             self.metrics.start_worker()
+        # A read lets go of the interpreter at every query, and beside long work waits this long to get it back.
+        sys.setswitchinterval(0.001)
+        # Nearly all that a request makes is freed without the collector.
+        gc.set_threshold(20_000)
         self.gateway = Gateway(self.wsgi, self.metrics)
         config = uvicorn.Config(
             self.gateway,

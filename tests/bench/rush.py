@@ -154,6 +154,11 @@ async def reads_alone(companies, seconds):
 
 
 async def busy(company, seconds):
+    # Of a server that has been running: each worker has indexed each project for every kind of call.
+    warming = time.monotonic() + 4
+    writers = (writer(company, Tally(), number, warming) for number in range(WRITERS))
+    await asyncio.gather(reading(company, Tally(), 4, ALL_READS), *writers)
+    await reading(company, Tally(), 2, ALL_READS)
     reads, writes, until = Tally(), Tally(), time.monotonic() + seconds
     took, *_ = await asyncio.gather(
         reading(company, reads, seconds, ALL_READS),

@@ -14,6 +14,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, QuerySet, Sum
 from django.utils import timezone
+from pydantic_core import to_json
 
 from accounts import side_writes
 from accounts.direct_sql import count_changed, execute, places
@@ -103,9 +104,9 @@ def _pack_once(scope_id: UUID, same: _Same) -> _Packed:
 
 
 def _pack(scope_id: UUID, references: dict[str, Any]) -> _Packed:
-    text = json.dumps(references, separators=(",", ":"))
-    digest = hashlib.sha256(scope_id.bytes + text.encode()).digest()
-    return _Packed(text, UUID(bytes=digest[:16]), [entry[0] for entry in references["entries"]])
+    text = to_json(references)
+    digest = hashlib.sha256(scope_id.bytes + text).digest()
+    return _Packed(text.decode(), UUID(bytes=digest[:16]), [entry[0] for entry in references["entries"]])
 
 
 def _store_all(batch: Sequence[_Unstored]) -> None:

@@ -22,7 +22,7 @@ class Worker(base.Worker):  # type: ignore[misc]
         self.metrics: Metrics | None = self.app.metrics
         if self.metrics:
             self.metrics.start_worker()
-        # A read lets go of the interpreter at every query, and beside long work waits this long to get it back.
+        # A read lets go of the interpreter at each query. Beside long work, it waits this long for it.
         sys.setswitchinterval(0.001)
         # Nearly all that a request makes is freed without the collector.
         gc.set_threshold(20_000)

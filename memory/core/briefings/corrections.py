@@ -1,6 +1,6 @@
 """What has changed, of all that a run was sent."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from uuid import UUID
 
@@ -52,8 +52,9 @@ def corrections(
     scope: Scope, now: index.Snapshot, marks: Mapping[str, Marks], seen: Mapping[str, Seen]
 ) -> Corrections:
     found, may_send = Corrections(), visibility.may_recall(scope, now)
+    seen = _maybe_changed(now, marks, seen, may_send)
     missing, files, as_sent = [], 0, _as_sent(now, seen)
-    for had in (had for had in seen.values() if had.mark != GONE):
+    for had in seen.values():
         source: Source | None = now.files.get(had.id) if had.is_file else now.entry(had.id)
         marked, path = marks.get(had.id, UNMARKED), source.path if isinstance(source, File) else ""
         mark = str(marked)
@@ -78,6 +79,26 @@ def corrections(
         for pk in ids:
             found.tell(changes.get(pk, Change.DELETED), seen[pk]._replace(mark=GONE, spans=()))
     return found
+
+
+def _maybe_changed(
+    now: index.Snapshot,
+    marks: Mapping[str, Marks],
+    seen: Mapping[str, Seen],
+    may_send: Callable[[Source], bool],
+) -> dict[str, Seen]:
+    """A run has had hundreds, and nearly all are memories that stand unmarked as they were sent."""
+    return {
+        pk: had
+        for pk, had in seen.items()
+        if had.mark != GONE
+        and (
+            had.mark
+            or had.is_file
+            or pk in marks
+            or not ((entry := now.entry(pk)) and entry.version == had.version and may_send(entry))
+        )
+    }
 
 
 def _why_gone(memory: Memory) -> Change:

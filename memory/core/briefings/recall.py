@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 from typing import Any
 from uuid import UUID
 
@@ -107,7 +108,10 @@ def compose_recall(
         for each in unseen(found, had)
         if not (isinstance(each.source, Entry) and is_loaded(each.source, loaded, marks))
     )
-    holds = {pk for pk, each in had.items() if each.mark != GONE}
+
+    def holds(pk: str) -> bool:
+        return pk in had and had[pk].mark != GONE
+
     proposed = visibility.proposed_corrections(scope, now)
     plan = pack(
         budget,
@@ -116,8 +120,8 @@ def compose_recall(
         new,
         marks,
         asked=query.prompt_terms | query.path_terms,
-        corrections={pk: correction for pk, correction in proposed.items() if pk not in holds},
-        unsent=lambda pk: None if pk in holds else now.entry(pk),
+        corrections={pk: correction for pk, correction in proposed.items() if not holds(pk)},
+        unsent=lambda pk: None if holds(pk) else now.entry(pk),
     )
     told = {notice.id for notice in plan.notices} | {sent.source.id for sent in plan.sent if sent.is_edit}
     items = [*changes.untold, *(then for pk, then in changes.once_told.items() if pk in told)]
@@ -143,7 +147,7 @@ def _had(actor: Actor, scope: Scope, run: str, seen: Sequence[str] | None) -> di
     for receipt in receipts.since_briefing(actor, scope, run) if seen is None or bare else ():
         every = seen is None or str(receipt.pk) in bare
         items += [item for item in seen_in(receipt.references) if every or item.split(":")[1] in bare]
-    had = read_seen([*items, *(item for item in seen or () if item not in bare)])
+    had = read_seen([*items, *filterfalse(bare.__contains__, seen or ())])
     if unknown := bare - had.keys():
         entries = filter(None, map(index.snapshot(with_inherited(actor, scope)).entry, unknown))
         had |= {entry.id: Seen(entry.id, entry.version, False) for entry in entries}

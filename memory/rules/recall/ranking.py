@@ -4,11 +4,10 @@ A piece's worth adds up how well it and its memory match the prompt and the path
 and its own merit. The weights were chosen on the delivery benchmark, starting from a logistic regression.
 """
 
-import heapq
 import math
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import islice
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice, repeat
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -45,9 +44,6 @@ class _Match(NamedTuple):
     # The most telling terms that one piece has.
     together: int
 
-    def of(self, key: str, weights: tuple[float, float]) -> float:
-        return weights[0] * self.pieces.get(key, 0) + weights[1] * self.sources.get(source_of(key), 0)
-
 
 _NO_MATCH = _Match({}, {}, 0)
 
@@ -71,25 +67,27 @@ def rank(
     # With no prompt to go by, the paths' words count for more.
     path_weights = PATH if by_prompt.pieces else (1.5 * PATH[0], 1.5 * PATH[1])
     meaning_weight = MEANING if by_prompt.pieces else PROMPT[0]
-    keys = dict.fromkeys(pool)
-    for match in (by_prompt, by_path):
-        keys |= dict.fromkeys(_best(match.pieces, MOST_WEIGHED))
+    keys = {*pool, *_best(by_prompt.pieces, MOST_WEIGHED), *_best(by_path.pieces, MOST_WEIGHED)}
     for source_id in [*_best(by_prompt.sources, 10), *meanings]:
-        keys |= dict.fromkeys(key for shelf in shelves for key in shelf.keys_of(source_id))
+        keys.update(key for shelf in shelves for key in shelf.keys_of(source_id))
 
     least, ranked = LEAST_WORTH["file" if query.opened else "prompt"], []
-    for key in keys:
-        found = next(shelf for shelf in shelves if key in shelf.words).candidate(key)
-        source, scope = found.source, covered.get(source_of(key))
-        elsewhere = query.opened and isinstance(source, Entry) and source.paths and not scope
-        matched = (
-            by_prompt.of(key, PROMPT)
-            + by_path.of(key, path_weights)
-            + meaning_weight * meanings.get(source.id, 0)
-        )
-        own = max(by_prompt.pieces.get(key, 0), by_path.pieces.get(key, 0), meanings.get(source.id, 0))
-        if elsewhere or not (scope or own >= LEAST_MATCH) or not may_send(source):
+    for key, shelf in _shelved(keys, shelves):
+        source_id = source_of(key)
+        scope, close = covered.get(source_id), meanings.get(source_id, 0)
+        of_prompt, of_path = by_prompt.pieces.get(key, 0), by_path.pieces.get(key, 0)
+        if not (scope or of_prompt >= LEAST_MATCH or of_path >= LEAST_MATCH or close >= LEAST_MATCH):
             continue
+        found = shelf.candidate(key)
+        source = found.source
+        elsewhere = query.opened and isinstance(source, Entry) and source.paths and not scope
+        if elsewhere or not may_send(source):
+            continue
+        matched = (
+            (PROMPT[0] * of_prompt + PROMPT[1] * by_prompt.sources.get(source_id, 0))
+            + (path_weights[0] * of_path + path_weights[1] * by_path.sources.get(source_id, 0))
+            + meaning_weight * close
+        )
         worth = matched + found.merit
         if scope:
             worth += 0.2 + 0.3 * max(0, math.log(8_000 / scope.size)) + (0 if by_prompt.pieces else 1)
@@ -97,6 +95,13 @@ def rank(
         if worth >= least:
             ranked.append((-worth, key, found._replace(pattern=scope.pattern) if scope else found))
     return [found for _, _, found in sorted(ranked)]
+
+
+def _shelved(keys: set[str], shelves: Sequence[Findable]) -> Iterator[tuple[str, Findable]]:
+    for shelf in shelves:
+        here = set(filter(shelf.words.__contains__, keys))
+        keys = keys - here
+        yield from zip(here, repeat(shelf))
 
 
 def _covered(query: Query, shelves: Sequence[Findable]) -> tuple[dict[str, Covered], list[str]]:
@@ -121,8 +126,8 @@ def _match(
     base = SATURATION * (1 - LENGTH_WEIGHT)
     slope = SATURATION * LENGTH_WEIGHT * count / (sum(index.total_length for index in indexes) or 1)
     holders = {term: sum(index.holder_count(term) for index in indexes) for term in weights}
-    pieces: dict[str, float] = defaultdict(float)
-    sources: dict[str, float] = defaultdict(float)
+    pieces: dict[str, float] = {}
+    sources: dict[str, float] = {}
     told: Counter[str] = Counter()
     room, found = MOST_POSTINGS, set[str]()
     readers: list[Callable[[str], Iterable[Posting]]] = [index.postings_of for index in indexes]
@@ -137,17 +142,22 @@ def _match(
             told.update(map(itemgetter(0), postings) if term in telling else ())
             for key, times, length in postings:
                 score = weight * times / (times + base + slope * length)
-                pieces[key] += score
+                pieces[key] = pieces.get(key, 0.0) + score
                 if score > best.get(source_id := source_of(key), -1):
                     best[source_id] = score
         for source_id, score in best.items():
-            sources[source_id] += score
+            sources[source_id] = sources.get(source_id, 0.0) + score
     return _Match(_shares(pieces), _shares(sources), max(told.values(), default=0))
 
 
 def _best(scores: Mapping[str, float], count: int) -> list[str]:
-    """Ties go by key, so that every worker answers alike."""
-    return [key for _, key in heapq.nlargest(count, zip(scores.values(), scores, strict=True))]
+    """In no order. Ties go by key, so that every worker answers alike."""
+    if len(scores) <= count:
+        return list(scores)
+    least = sorted(scores.values())[-count]
+    better = [key for key, score in scores.items() if score > least]
+    tied = sorted([key for key, score in scores.items() if score == least], reverse=True)
+    return better + tied[: count - len(better)]
 
 
 def _shares(scores: Mapping[str, float]) -> dict[str, float]:

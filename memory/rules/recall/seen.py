@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from accounts.refusals import Invalid
@@ -17,6 +18,9 @@ _MARKS = rf"(?:(?:{'|'.join(Mark)})(?:\+|(?=:))){{0,{len(Mark)}}}"
 _ITEM = re.compile(
     rf"([mf]):({_ID}):(\d{{1,10}}):({GONE}|{_MARKS}):((?:\d{{1,9}}-\d{{1,9}},?){{0,500}})", re.ASCII
 )
+_SPAN = re.compile(r"(\d{1,9})-(\d{1,9})")
+# An item with a few spans. Longer ones are not kept, which bounds the bytes of those that are.
+_SHORT_CHARS = 80
 is_bare_id = re.compile(_ID).fullmatch
 
 
@@ -45,24 +49,38 @@ class Seen(NamedTuple):
 def read_seen(items: Iterable[str]) -> dict[str, Seen]:
     """By id. A later item adds to an earlier one of the same version, and otherwise replaces it."""
     found: dict[str, Seen] = {}
-    spans: dict[str, list[Span]] = {}
     for item in items:
-        if not (parts := _ITEM.fullmatch(item)):
-            raise Invalid.about("seen", "takes what earlier replies gave in `seen`, or ids.")
-        kind, seen_id, version, mark, stretches = parts.groups()
-        earlier = found.get(seen_id)
-        if earlier is None or earlier.version != int(version) or GONE in (mark, earlier.mark):
-            spans[seen_id] = []
-        spans[seen_id] += [(int(a), int(b)) for a, b in re.findall(r"(\d{1,9})-(\d{1,9})", stretches)]
-        found[seen_id] = Seen(seen_id, int(version), kind == "f", mark, spans[seen_id])
+        later = _read_short(item) if len(item) <= _SHORT_CHARS else _read(item)
+        earlier = found.get(later.id)
+        if earlier and earlier.version == later.version and GONE not in (later.mark, earlier.mark):
+            # An item's own spans are a tuple that other requests share. A list is this call's.
+            spans = earlier.spans if isinstance(earlier.spans, list) else list(earlier.spans)
+            spans.extend(later.spans)
+            later = later._replace(spans=spans)
+        found[later.id] = later
     return found
+
+
+def _read(item: str) -> Seen:
+    if not (parts := _ITEM.fullmatch(item)):
+        raise Invalid.about("seen", "takes what earlier replies gave in `seen`, or ids.")
+    kind, seen_id, version, mark, written = parts.groups()
+    spans = WHOLE if written == _WHOLE_WRITTEN else tuple((int(a), int(b)) for a, b in _SPAN.findall(written))
+    return Seen(seen_id, int(version), kind == "f", mark, spans)
+
+
+# A run hands back the same items at every call, and the runs of a project share most of theirs.
+_read_short = lru_cache(maxsize=10_000)(_read)
 
 
 def unseen(candidates: Iterable[Candidate], had: Mapping[str, Seen]) -> Iterator[Candidate]:
     """Of one that a budget cut short, the rest."""
     for found in candidates:
+        then = had.get(found.source.id)
+        if then and then.spans is WHOLE:
+            continue
         (_, end), rest = found.stretch
-        for first, last in sorted(had[found.source.id].spans) if found.source.id in had else ():
+        for first, last in sorted(then.spans) if then else ():
             if first <= end - len(rest) < last:
                 rest = rest[last - (end - len(rest)) :].lstrip()
         if rest:

@@ -3,7 +3,7 @@
 from accounts.refusals import Invalid, TooLarge
 from memory.formats.instruction_files import TEXT_SUFFIXES
 from memory.rules.limits import IMPORT_BRACKETS, IMPORT_MARKS, IMPORT_VALUES, MIB, UPLOAD_BYTES, UPLOAD_FILES
-from memory.rules.nesting import has_more_values
+from memory.rules.nesting import has_more_brackets, has_more_values
 
 # JSON and CSV are read only when named: in a folder, most of them are not memories.
 TAKEN_FROM_FOLDERS = (*TEXT_SUFFIXES, ".cursorrules", ".clinerules")
@@ -16,7 +16,7 @@ def check_upload_size(name: str, data: bytes) -> None:
 
 
 def check_json_size(name: str, text: str) -> None:
-    if text.count("{") + text.count("[") > IMPORT_BRACKETS:
+    if has_more_brackets(text, IMPORT_BRACKETS):
         raise TooLarge(f"{name} has more than {IMPORT_BRACKETS:,} brackets, too many to read as JSON.")
     if has_more_values(text, IMPORT_VALUES):
         raise TooLarge(f"{name} has more than {IMPORT_VALUES:,} values, too many to read as JSON.")

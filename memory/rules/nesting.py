@@ -5,15 +5,25 @@ import re
 from memory.rules.limits import JSON_DEPTH
 
 TOO_DEEP = f"nested too deeply: it may have {JSON_DEPTH} levels"
-# Every value but the outermost follows a comma or an opening bracket.
-_UP_TO_A_VALUE = r"""(?:[^"\[{,]++|"(?:[^"\\]++|\\.)*+")*+[\[{,]"""
+_STRING = r'"(?:[^"\\]++|\\.)*+"'
 
 
 def has_more_values(text: str, most: int) -> bool:
     """Without parsing, since a parsed value can take thirty times the room of its text."""
-    if sum(map(text.count, ",[{")) <= most:
+    # Every value but the outermost follows a comma or an opening bracket.
+    return _has_more(",[{", text, most)
+
+
+def has_more_brackets(text: str, most: int) -> bool:
+    return _has_more("[{", text, most)
+
+
+def _has_more(signs: str, text: str, most: int) -> bool:
+    """Those inside a string do not count."""
+    if sum(map(text.count, signs)) <= most:
         return False
-    return bool(re.match(f"(?:{_UP_TO_A_VALUE}){{{most + 1}}}+", text))
+    signs = re.escape(signs)
+    return bool(re.match(f'(?:(?:[^"{signs}]++|{_STRING})*+[{signs}]){{{most + 1}}}+', text))
 
 
 def is_too_deep(value: object) -> bool:

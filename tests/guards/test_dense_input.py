@@ -162,3 +162,10 @@ def test_a_large_export_reads_as_a_small_one_does(monkeypatch):
     small = parse_export("a.json", data)
     monkeypatch.setattr("memory.formats.export.parsing._MANY_VALUES", 0)
     assert parse_export("a.json", data) == small
+
+
+def test_an_export_whose_texts_are_full_of_brackets_opens():
+    [path, *_] = sorted((Path(__file__).parents[1] / "upgrades").glob("**/*-1.json"))
+    export = json.loads(path.read_bytes())
+    export["memories"][0]["content"] = content = '"[{' * limits.IMPORT_BRACKETS
+    assert parse_export("export.json", json.dumps(export).encode()).memories[0].content == content

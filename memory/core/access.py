@@ -77,7 +77,7 @@ def _scope(actor: Actor, project: Project | None) -> Scope:
         sql = "SELECT * FROM memory_scope WHERE organization_id = %s AND project_id IS NULL"
         found = select(Scope, sql, actor.organization.pk)
     try:
-        # Made on first use, because accounts makes projects and knows nothing of memory.
+        # Missing only if an older server on the same database made the project: see `new_scopes`.
         scope = (found or Scope.objects.get_or_create(organization=actor.organization, project=project))[0]
     except IntegrityError:
         raise NotFound(f"This {'project' if project else 'organization'} has been deleted.") from None
@@ -117,7 +117,7 @@ ScopeVersion = tuple[object, int, str | None]
 
 
 def scope_versions(actor: Actor) -> list[ScopeVersion]:
-    """Far quicker than `all_scopes`, and in its order. A project that was never used is left out."""
+    """Far quicker than `all_scopes`, and in its order."""
     only = [actor.only_project_id] if actor.only_project_id else []
     sql = (
         "SELECT s.id, s.version, p.name FROM memory_scope s "

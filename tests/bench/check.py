@@ -68,8 +68,6 @@ def main():
                 "CARRYOVER_API_KEY": key,
                 "CARRYOVER_PROJECT": "shop",
             }
-            # A project has no scope until it is first used.
-            installation.run("memories", "list", check=True)
             installation.run("manage", "shell", "-c", room, check=True)
             installation.run("import", facts, check=True)
             items = json.loads(installation.run("check", repo, "--json").stdout)["items"]

@@ -100,6 +100,10 @@ class Carryover:
         session = {"Cookie": "; ".join(f"{cookie.name}={cookie.value}" for cookie in cookies.cookiejar)}
         # The server may have dropped it while it was idle.
         self.connection.close()
+        # So that what MCP loads counts as memory.
+        call = {"name": "search_memory", "arguments": {"query": "ready"}}
+        message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
+        self.connection.fetch("POST", "/mcp", json.dumps(message).encode())
         return {
             "list": lambda _: self.connection.get("memories", limit=LISTED),
             "Memory tab": lambda _: self.connection.fetch("GET", PAGES, headers=session),

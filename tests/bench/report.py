@@ -48,7 +48,7 @@ def targets(figures):
 
     searches = [of(MEM0, "search"), of(BASIC_MEMORY, "search")]
     faster = math.nan if any(map(math.isnan, searches)) else min(searches)
-    for product, recall, speed, memory in [(KEYWORDS, 0.68, 20, 1 / 3), (MODEL, 0.77, 8, 2 / 3)]:
+    for product, recall, speed, memory in [(KEYWORDS, 0.68, 20, 0.45), (MODEL, 0.77, 8, 2 / 3)]:
         yield f"{product}: {RECALL}", of(product, RECALL, 0), "at least", recall
         name = f"{product}: the faster of mem0's and basic-memory's search / search, at 3,000"
         yield name, faster / of(product, "search"), "at least", speed

@@ -1,4 +1,4 @@
-"""The Activity tab."""
+"""The Activity page."""
 
 from dataclasses import dataclass
 from uuid import UUID

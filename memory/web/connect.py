@@ -1,4 +1,4 @@
-"""The Connect tab: the steps for each kind of agent, and the clients that have been served."""
+"""The Connect page: the steps for each kind of agent, and the clients that have been served."""
 
 from typing import Any
 
@@ -35,7 +35,7 @@ class KeyNameForm(forms.Form):
 @require_http_methods(["GET", "HEAD", "POST"])
 @in_scope
 def page(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
-    assert scope.project, "only projects have this tab"
+    assert scope.project, "only projects have this page"
     target = Target(absolute_url(request, "/").rstrip("/"), scope.project.short_id)
     form = KeyNameForm(posted(request))
     context = {

@@ -1,4 +1,4 @@
-"""The Findings tab. Each of its pages carries the list's query along, to return to the same view."""
+"""Findings, in the Review tab. Each page carries the list's query along, to return to the same view."""
 
 from collections.abc import Callable
 from typing import Any

@@ -28,7 +28,7 @@ class ProjectForm(forms.Form):
     )
     description = forms.CharField(
         required=False,
-        help_text="Optional. What agents should know belongs in Project context.",
+        help_text="Optional. What agents should know belongs in the Instructions tab.",
         widget=forms.Textarea({"rows": 3}),
     )
 

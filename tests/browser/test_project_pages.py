@@ -45,10 +45,11 @@ def test_leaving_asks_only_while_text_is_unsaved(open_page, member, scope):
     page.get_by_role("textbox").press_sequentially("Draft")
     asked = []
     page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
-    page.get_by_role("link", name="Briefing").click(no_wait_after=True)
+    page.get_by_role("link", name="Agents").click(no_wait_after=True)
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_role("status")).to_contain_text("saved")
-    page.get_by_role("link", name="Briefing").click()
+    page.get_by_role("link", name="Agents").click()
+    page.get_by_role("link", name="Preview", exact=True).click()
     expect(page.locator("#briefing-text")).to_contain_text("Draft")
     assert asked == ["beforeunload"]
 

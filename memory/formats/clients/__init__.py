@@ -1,1 +1,1 @@
-"""How each agent client is set up. The Connect tab shows these files, and `carryover connect` writes them."""
+"""How each agent client is set up. The Connect page shows these files; `carryover connect` writes them."""

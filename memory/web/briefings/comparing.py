@@ -35,7 +35,7 @@ def compare_two(request: HttpRequest, actor: Actor, scope: Scope) -> HttpRespons
         ("Only in the earlier run", _absent(found.dropped, later, "later"), len(found.dropped)),
     ]
     context: dict[str, Any] = {
-        "tab": "briefing",
+        "tab": "runs",
         "pair": pair,
         "comparison": found,
         "documents": [(kind, diff, _marks(*marks)) for kind, diff, *marks in found.documents],

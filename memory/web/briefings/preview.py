@@ -1,4 +1,4 @@
-"""The Briefing tab: what an agent gets for a task and a budget, and why each memory is in or out."""
+"""The preview: what an agent gets for a task and a budget, and why each memory is in or out."""
 
 import shlex
 from typing import Any

@@ -42,7 +42,7 @@ def list_page(request: HttpRequest, actor: Actor, scope: Scope, error: str = "")
     label = request.GET.get("run", "").strip()
     page = Paginator(runs.list_runs(actor, scope, label=label), RUNS_A_PAGE).get_page(request.GET.get("page"))
     context = {
-        "tab": "briefing",
+        "tab": "runs",
         "label": label,
         "page": page,
         "runs": runs.summed_up(actor, scope, page),
@@ -59,7 +59,7 @@ def show(request: HttpRequest, actor: Actor, scope: Scope, ref: str, in_full: bo
     """The run of any of its receipts. A briefing is shown in full if asked, or if it is all there is."""
     receipt = receipts.get_receipt(actor, scope, ref)
     run = runs.run_of(actor, receipt)
-    context = {"tab": "briefing", "run": run, "receipt": receipt, "previous": runs.previous_run(actor, run)}
+    context = {"tab": "runs", "run": run, "receipt": receipt, "previous": runs.previous_run(actor, run)}
     if receipt.kind == ReceiptKind.BRIEFING and (in_full or run.is_one_briefing):
         template, more = "receipt", _briefing(request, actor, receipt)
     else:

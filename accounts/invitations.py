@@ -86,6 +86,27 @@ def accept(user: User, token: str) -> Membership:
     return _join(user, invitation)
 
 
+def waiting_for(user: User) -> QuerySet[Invitation]:
+    """Until the address is confirmed the account may be somebody else's: tell it only that there are some."""
+    return _live().filter(email=user.email).order_by("created_at")
+
+
+def is_for(user: User, token: str) -> bool:
+    return waiting_for(user).filter(token_hash=hash_token(token)).exists()
+
+
+@transaction.atomic
+def accept_without_link(user: User, invitation_id: UUID) -> Membership:
+    """For a confirmed address."""
+    waiting = waiting_for(user).filter(pk=invitation_id)
+    list(Organization.objects.filter(pk__in=waiting.values("organization")).select_for_update(no_key=True))
+    invitation = waiting.first()
+    if invitation is None or not user.email_confirmed:
+        raise NotFound("This invitation has expired, or was used or withdrawn. Ask an admin for a new one.")
+    invitation.delete()
+    return _join(user, invitation)
+
+
 @transaction.atomic
 def accept_as_new_user(token: str, *, password: str, name: str) -> Membership:
     invitation = _claim(token)

@@ -7,14 +7,14 @@ from typing import Any
 from uuid import UUID
 
 from django.db import OperationalError, transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts import side_writes
 from accounts.actor import Actor, Door
 from accounts.direct_sql import execute, select
 from accounts.inputs import clean_choice, clean_line
-from accounts.models import NAME_CHARS, ApiKey, Organization, Project
+from accounts.models import NAME_CHARS, ApiKey, Organization, Project, User
 from accounts.organizations import lock_membership
 from accounts.projects import get_project
 from accounts.rate_limit import count_request
@@ -55,6 +55,7 @@ def create_key(
         organization=actor.organization,
         project=get_project(actor, str(project.pk)) if project else None,
         maker=None if service else actor.user,
+        service_maker=actor.user if service else None,
         name=clean_line(name, "name", limit=NAME_CHARS),
         access=clean_choice(access, "access", Access),
         expires_at=expires_at,
@@ -80,7 +81,15 @@ def visible_keys(actor: Actor) -> QuerySet[ApiKey]:
     keys = ApiKey.objects.filter(organization=actor.organization)
     if Right.ADMINISTER not in actor.rights:
         keys = keys.filter(maker=actor.user)
-    return keys.select_related("project", "maker").order_by("-created_at")
+    return keys.select_related("project", "maker", "service_maker").order_by("-created_at")
+
+
+def service_keys_known_to(actor: Actor, person: User) -> QuerySet[ApiKey]:
+    """The working service keys that the person made, or may have. They outlast the person's role."""
+    if Right.ADMINISTER not in actor.rights:
+        return ApiKey.objects.none()
+    working = visible_keys(actor).filter(maker=None, revoked_at=None).exclude(expires_at__lte=timezone.now())
+    return working.filter(Q(service_maker=person) | Q(service_maker=None))
 
 
 def get_key(actor: Actor, key_id: UUID) -> ApiKey:

@@ -1,12 +1,16 @@
 """The mail that the server sends, where it has a mail server."""
 
 import logging
+from concurrent.futures import ThreadPoolExecutor
 
 from django.conf import settings
 from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
 
 logger = logging.getLogger(__name__)
+
+# For mail that a reply must not wait for. Its thread starts at the first use, so after the workers fork.
+background = ThreadPoolExecutor(1, thread_name_prefix="mail")
 
 
 def is_set_up() -> bool:

@@ -91,6 +91,8 @@ class ApiKey(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="keys")
     # None: a service key, which belongs to the organization.
     maker = models.ForeignKey(User, models.CASCADE, null=True, related_name="keys")
+    # Who made a service key, and so has seen its token. It lends the key no rights. Older keys have none.
+    service_maker = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     name = models.CharField(max_length=NAME_CHARS)
     access = models.CharField(max_length=16, choices=choices(Access))
     prefix = models.CharField(max_length=16)

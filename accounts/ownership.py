@@ -6,10 +6,11 @@ every other way into the account.
 
 from django.contrib.auth.tokens import default_token_generator
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts import invitations
-from accounts.models import Invitation, Organization, User
+from accounts.models import ApiKey, Invitation, Organization, User
 from accounts.refusals import Forbidden, NotFound
 from accounts.users import clean_email, set_password
 
@@ -50,12 +51,30 @@ def reset_password(user: User, password: str) -> int:
 @transaction.atomic
 def admit(email: str, *, name: str) -> tuple[User, int]:
     """The account for an address that the identity provider verified, and how many keys were revoked."""
+    if user := _user_of_verified(email):
+        return user, _confirm_address(user)
+    return invitations.accept_all_as_new_user(clean_email(email), name=name), 0
+
+
+def unconfirmed_user(email: str) -> User | None:
+    """The account, if `admit` would end its password and keys."""
+    user = _user_of_verified(email)
+    return user if user and not user.email_confirmed else None
+
+
+def keys_at_stake(user: User) -> QuerySet[ApiKey]:
+    """The working keys that confirming the address would revoke."""
+    if user.email_confirmed:
+        return ApiKey.objects.none()
+    working = user.keys.filter(revoked_at=None).exclude(expires_at__lte=timezone.now())
+    return working.select_related("organization", "project", "maker").order_by("-created_at")
+
+
+def _user_of_verified(email: str) -> User | None:
     # Lower-casing turns some other letters into ASCII ones, and so into somebody else's address.
     if not email.isascii():
         raise Forbidden("Single sign-on needs an email address written in ASCII.")
-    if user := find_user(email):
-        return user, _confirm_address(user)
-    return invitations.accept_all_as_new_user(clean_email(email), name=name), 0
+    return find_user(email)
 
 
 def _confirm_address(user: User) -> int:

@@ -44,3 +44,8 @@ def create_user(*, email: str, password: str | None, name: str = "", email_confi
     except IntegrityError:
         raise Duplicate("An account with this email already exists.", field="email") from None
     return user
+
+
+def rename_user(user: User, *, name: str) -> None:
+    user.name = clean_line(name, "name", limit=NAME_CHARS, required=False)
+    user.save(update_fields=["name"])

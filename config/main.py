@@ -139,6 +139,8 @@ def reset_password(email: str) -> None:
         user = ownership.find_user(email)
         if user is None:
             raise click.ClickException("No account has this email.")
+        for key in ownership.keys_at_stake(user):
+            click.echo(f"This will revoke the key “{key}” in {key.organization}.", err=True)
         revoked = ownership.reset_password(user, _password())
     except Refusal as refusal:
         raise click.ClickException(refusal.message) from None

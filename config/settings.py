@@ -127,7 +127,9 @@ ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_EMAIL_VERIFICATION = "none"
+LOCKOUT_MINUTES = 5
 ACCOUNT_RATE_LIMITS = {
+    "login_failed": f"10/m/ip,5/{LOCKOUT_MINUTES}m/key",
     "device_login": "30/10m/ip",
     "device_code_guess": "10/10m/user,30/10m/ip",
     "client_registration": "30/h/ip",

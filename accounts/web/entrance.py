@@ -1,17 +1,22 @@
 """The ways in: the first run's setup link, and invitations."""
 
+from uuid import UUID
+
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
 
 from accounts import invitations
 from accounts.models import Membership
 from accounts.setup import check_setup_token, complete_setup
 from accounts.web.forms import AccountForm, SetupForm
 from accounts.web.links import project_path
+from accounts.web.logins import INVITATION_COOKIE
 from accounts.web.pages import answers_refusals, current_user, posted, render_form, submit
 from accounts.web.single_sign_on import provider_name
 
@@ -43,7 +48,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     if request.method == "POST" and request.user.is_authenticated:
         return _welcome(request, invitations.accept(current_user(request), token))
     form = AccountForm(posted(request))
-    return submit(form, sign_up) or render_form(
+    response = submit(form, sign_up) or render_form(
         request,
         "accounts/join.html",
         form,
@@ -51,6 +56,16 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         provider_name=provider_name(),
         has_account=invitations.has_account(invitation),
     )
+    if not request.user.is_authenticated:
+        secure = settings.SESSION_COOKIE_SECURE
+        response.set_cookie(INVITATION_COOKIE, token, secure=secure, httponly=True, samesite="Lax")
+    return response
+
+
+@require_POST
+@answers_refusals
+def accept(request: HttpRequest, invitation_id: UUID) -> HttpResponse:
+    return _welcome(request, invitations.accept_without_link(current_user(request), invitation_id))
 
 
 def _welcome(request: HttpRequest, membership: Membership) -> HttpResponse:

@@ -28,15 +28,17 @@ class NewPasswordForm(forms.Form):
     )
 
 
-class AccountForm(NewPasswordForm):
-    field_order = ["name"]
-
+class NameForm(forms.Form):
     name = forms.CharField(
         label="Your name",
         required=False,
         help_text="Optional. Shown beside what you write.",
         widget=forms.TextInput({"autocomplete": "name"}),
     )
+
+
+class AccountForm(NameForm, NewPasswordForm):
+    field_order = ["name"]
 
 
 class SetupForm(AccountForm):

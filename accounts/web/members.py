@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts import invitations, members
 from accounts.actor import Actor
+from accounts.keys import service_keys_known_to
 from accounts.rights import Right
 from accounts.web.forms import InvitationForm, RoleForm
 from accounts.web.links import absolute_url
@@ -71,7 +72,13 @@ def role(request: HttpRequest, actor: Actor, member_id: int) -> HttpResponse:
     actor.require(Right.ADMINISTER)
     form = RoleForm(posted(request), initial={"role": member.role})
     return submit(form, change) or render_form(
-        request, "accounts/role.html", form, actor=actor, tab="members", member=member
+        request,
+        "accounts/role.html",
+        form,
+        actor=actor,
+        tab="members",
+        member=member,
+        service_keys=service_keys_known_to(actor, member.user),
     )
 
 
@@ -80,6 +87,7 @@ def remove(request: HttpRequest, actor: Actor, member_id: int) -> HttpResponse:
     if request.method != "POST":
         member, keys = members.preview_removal(actor, member_id)
         context = {"actor": actor, "tab": "members", "member": member, "keys": keys}
+        context["service_keys"] = service_keys_known_to(actor, member.user)
         return render(request, "accounts/remove_member.html", context)
     member = members.remove_member(actor, member_id)
     if member.user != actor.user:

@@ -9,15 +9,12 @@ from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from allauth.socialaccount.providers.oauth2.views import OAuth2CallbackView
 from allauth.socialaccount.providers.openid_connect.views import OpenIDConnectOAuth2Adapter
 from django.conf import settings
-from django.contrib.auth import login
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.urls import reverse
 
-from accounts.ownership import admit
 from accounts.refusals import Forbidden
 from accounts.web.links import absolute_url
-from accounts.web.passwords import tell_of_revoked_keys
+from accounts.web.single_sign_on import arrive
 
 logger = logging.getLogger(__name__)
 
@@ -52,14 +49,12 @@ class _Protocol(OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
 class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
     def pre_social_login(self, request: HttpRequest, sociallogin: Any) -> NoReturn:
         """Ends allauth's flow here, before its own sign-up and linking."""
-        if not any(address.verified for address in sociallogin.email_addresses):
-            raise Forbidden("Your identity provider did not say that your email address is verified.")
-        # The address as it was sent: allauth's copy is already lower-cased.
-        claims = sociallogin.account.get_provider_account().get_user_data()
-        user, revoked = admit(claims["email"], name=str(claims.get("name") or ""))
-        login(request, user)
-        tell_of_revoked_keys(request, revoked)
-        raise ImmediateHttpResponse(redirect(sociallogin.get_redirect_url(request) or "home"))
+        # The claims as they were sent: allauth's copy of the address is already lower-cased.
+        sent = sociallogin.account.extra_data
+        user_info, id_token = sent.get("userinfo", {}), sent.get("id_token", {})
+        email = _verified_email(user_info, id_token)
+        name = str(user_info.get("name") or id_token.get("name") or "")
+        raise ImmediateHttpResponse(arrive(request, email, name, sociallogin.get_redirect_url(request)))
 
     def on_authentication_error(
         self, request: HttpRequest, provider: Any, error: Any = None, exception: Any = None, **_: Any
@@ -67,6 +62,22 @@ class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         if exception:
             _fail(exception)
         raise Forbidden("Single sign-on was cancelled, turned down or took too long. Log in again.")
+
+
+def _verified_email(user_info: dict[str, Any], id_token: dict[str, Any]) -> str:
+    """The first verdict decides, and only for the address beside it. `xms_edov` is Microsoft Entra's."""
+    if id_token and user_info.get("sub") != id_token.get("sub"):
+        raise ValueError("The user info and the ID token are about different people.")
+    for claims, name in ((user_info, "email_verified"), (id_token, "email_verified"), (id_token, "xms_edov")):
+        if (verdict := claims.get(name)) is not None:
+            email = claims.get("email")
+            if str(verdict).lower() in ("true", "1") and email and isinstance(email, str):
+                return email
+            break
+    raise Forbidden(
+        "Your identity provider did not say that your email address is verified. It has to send the claim "
+        "email, with email_verified or (Microsoft Entra) xms_edov."
+    )
 
 
 def _fail(error: Exception) -> NoReturn:

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from accounts import mail
+from accounts import invitations, mail
 from accounts.actor import Actor, Door, for_person
 from accounts.members import list_members
 from accounts.organizations import create_organization, organizations_of, rename_organization
@@ -37,7 +37,8 @@ def _last_or_only(last: str, short_ids: list[str]) -> str | None:
 
 @require_safe
 def organizations(request: HttpRequest) -> HttpResponse:
-    context = {"organizations": organizations_of(current_user(request))}
+    user = current_user(request)
+    context = {"organizations": organizations_of(user), "invitations": invitations.waiting_for(user)}
     return render(request, "accounts/organizations.html", context)
 
 

@@ -15,10 +15,12 @@ from django.urls import reverse, reverse_lazy
 from django.views.decorators.cache import never_cache
 
 from accounts import mail, ownership
+from accounts.models import User
 from accounts.refusals import Invalid, NotFound
 from accounts.users import clean_email
 from accounts.web.forms import EmailForm, NewPasswordForm
-from accounts.web.links import absolute_url
+from accounts.web.links import server_url
+from accounts.web.logins import after_login
 from accounts.web.pages import View, answers_refusals, current_user, posted, render_form, submit
 
 _change: View = PasswordChangeView.as_view(success_url=reverse_lazy("home"))
@@ -38,15 +40,20 @@ def forgotten(request: HttpRequest) -> HttpResponse:
         email = clean_email(email)
         if not ratelimit.consume(request, action="reset_password", key=email):
             return render(request, "429.html", status=429)
-        if user := ownership.find_user(email):
-            path = reverse("accounts:reset-password", args=[user.pk, ownership.reset_token(user)])
-            mail.send(email, "Reset your Carryover password", "reset", link=absolute_url(request, path))
+        # Waiting for the mail server would tell, by the time it takes, that the address has an account.
+        mail.background.submit(_mail_link, ownership.find_user(email), server_url(request))
         return render(request, "accounts/forgotten.html", {"sent_to": email})
 
     if not mail.is_set_up():
         raise NotFound("This server sends no mail. Ask whoever runs it to reset your password.")
     form = EmailForm(posted(request))
     return submit(form, send_link) or render_form(request, "accounts/forgotten.html", form)
+
+
+def _mail_link(user: User | None, server: str) -> None:
+    if user:
+        path = reverse("accounts:reset-password", args=[user.pk, ownership.reset_token(user)])
+        mail.send(user.email, "Reset your Carryover password", "reset", link=server + path)
 
 
 @login_not_required
@@ -58,11 +65,13 @@ def reset(request: HttpRequest, user_id: int, token: str) -> HttpResponse:
         login(request, user)
         messages.success(request, "Your password was changed.")
         tell_of_revoked_keys(request, revoked)
-        return redirect("home")
+        return redirect(after_login(request))
 
     account = ownership.user_to_reset(user_id, token)
     form = NewPasswordForm(posted(request))
-    return submit(form, finish) or render_form(request, "accounts/reset.html", form, account=account)
+    return submit(form, finish) or render_form(
+        request, "accounts/reset.html", form, account=account, keys=ownership.keys_at_stake(account)
+    )
 
 
 def tell_of_revoked_keys(request: HttpRequest, count: int) -> None:

@@ -3,7 +3,17 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from accounts import mail
 from accounts.setup import needs_setup
-from accounts.web import deletion, digests, entrance, keys, members, organizations, passwords, single_sign_on
+from accounts.web import (
+    deletion,
+    digests,
+    entrance,
+    keys,
+    members,
+    organizations,
+    passwords,
+    profile,
+    single_sign_on,
+)
 
 _in_organization = [
     path("settings/", organizations.settings, name="settings"),
@@ -29,6 +39,9 @@ _pages: list[URLPattern | URLResolver] = [
     path("digest/stop/<str:token>/", digests.stop, name="stop-digest"),
     path("login/sso/", single_sign_on.step, {"returning": False}, name="sso"),
     path("login/sso/callback/", single_sign_on.step, {"returning": True}, name="sso-callback"),
+    path("login/sso/confirm/", single_sign_on.confirm, name="sso-confirm"),
+    path("profile/", profile.edit, name="profile"),
+    path("invitations/<uuid:invitation_id>/accept/", entrance.accept, name="accept"),
     path("organizations/", organizations.organizations, name="organizations"),
     path("organizations/new/", organizations.new_organization, name="new-organization"),
     path("o/<slug:org>/", include(_in_organization)),

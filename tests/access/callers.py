@@ -97,6 +97,9 @@ def _of_person(rule, caller):
         return SIGN_IN
     if rule.who == "signed-in":
         return ALLOWED
+    if rule.who == "invitee":
+        # The invitation is for none of these people.
+        return 404
     if rule.who == "own-project":
         # The form offers each person the projects of their own organizations.
         return 400 if caller.outsider else ALLOWED

@@ -5,6 +5,7 @@ A line gives the methods, the target, who may, and what to send.
 - Who may is the least role for a page, and the least access for a key; `wide` is an organization-wide
   write key. Pages take no key, and the API and tools take no login.
 - `own-project` is any member, through a form that offers them their own projects.
+- `invitee` is the confirmed owner of the invited address.
 - `nobody` is a closed address: setup is done, and this server has no single sign-on.
 - A target that starts with `*` is in a project and in the organization, and `a/b` gives the rule of each.
 - `{name}` is an object from `world.py`. What to send is a query string, or a name in `BODIES`.
@@ -28,6 +29,9 @@ GET,POST  /digest/stop/{digest_token}/                anyone
 GET,POST  /digest/stop/wrong-token/                   nobody
 GET       /login/sso/                                 nobody
 GET       /login/sso/callback/                        nobody
+GET,POST  /login/sso/confirm/                         nobody
+GET,POST  /profile/                                   signed-in name=New
+POST      /invitations/{invitation}/accept/           invitee
 GET,POST  /setup/any-token/                           nobody
 GET       /join/{invitation_token}/                   anyone
 POST      /join/{invitation_token}/                   invited   password=another+long+passphrase

@@ -18,6 +18,8 @@ class IdentityProvider(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
+        # Where it is set, the user info has this instead of the ID token's claims.
+        self.user_info = None
         self.claims, self.grants, self.down = {}, {}, False
 
 
@@ -32,7 +34,7 @@ class _Handler(BaseHTTPRequestHandler):
             back = f"{asked['redirect_uri']}?{urlencode({'code': code, 'state': asked['state']})}"
             self._reply({}, 302, Location=back)
         elif address.path == "/userinfo":
-            self._reply({"sub": "1", **provider.claims})
+            self._reply({"sub": "1", **(provider.user_info or provider.claims)})
         else:
             endpoints = {"authorization": "authorize", "token": "token", "userinfo": "userinfo"}
             found = {f"{name}_endpoint": f"{provider.url}/{path}" for name, path in endpoints.items()}

@@ -1,5 +1,7 @@
 import re
 import smtplib
+from functools import partial
+from threading import Event
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
@@ -9,6 +11,8 @@ from accounts.actor import Door
 from accounts.models import Invitation, User
 from accounts.refusals import Forbidden, Unauthorized
 from config import sign_in
+from tests.accounts.helpers import race
+from tests.accounts.mail_server import mail_server as strict_mail_server
 from tests.factories import PASSWORD, make_token
 from tests.postgres import free_port
 
@@ -20,6 +24,13 @@ NEW = {"email": "new@example.com", "role": "member"}
 @pytest.fixture(autouse=True)
 def mail_server(settings):
     settings.MAIL_SERVER = {"EMAIL_HOST": "127.0.0.1"}
+
+
+def ask_for_reset(client, email):
+    """Returns once the mail is out."""
+    reply = client.post(FORGOTTEN, {"email": email})
+    mail.background.submit(lambda: None).result()
+    return reply
 
 
 def path_in(text):
@@ -55,10 +66,11 @@ def test_a_password_that_smtp_cannot_encode_stays_out_of_the_log(monkeypatch, ca
 
 
 def test_a_first_reset_ends_every_other_way_in(admin, client_of, client, mailoutbox):
-    earlier, token = client_of(admin), make_token(admin)
+    earlier, token = client_of(admin), make_token(admin, name="Nightly agent")
     invitations.invite(admin, **NEW)
-    client.post(FORGOTTEN, {"email": admin.user.email.upper()})
+    ask_for_reset(client, admin.user.email.upper())
     link = path_in(mailoutbox[0].body)
+    assert "Nightly agent" in client.get(link).text
     assert client.post(link, {"password": "short"}).status_code == 400
     assert keys.authenticate(f"Bearer {token}", Door.REST)
 
@@ -78,10 +90,45 @@ def test_a_link_that_another_request_has_just_used_is_refused(member, client, ma
         ownership.reset_password(member.user, "the phrase that came first")
         return request.POST
 
-    client.post(FORGOTTEN, {"email": member.user.email})
+    ask_for_reset(client, member.user.email)
     monkeypatch.setattr("accounts.web.passwords.posted", overtaken)
     assert client.post(path_in(mailoutbox[0].body), {"password": "another long phrase"}).status_code == 404
     assert User.objects.get(pk=member.user.pk).check_password("the phrase that came first")
+
+
+def test_a_link_used_by_several_at_once_works_once(transactional_db, member):
+    token = ownership.reset_token(member.user)
+    assert race(*[partial(ownership.reset_by_link, member.user.pk, token, "another long phrase")] * 4) == 1
+
+
+def test_the_reset_form_answers_without_waiting_for_the_mail_server(member, client, monkeypatch):
+    answered, waits = Event(), []
+    monkeypatch.setattr(mail.EmailMessage, "send", lambda _: waits.append(answered.wait(30)))
+    client.post(FORGOTTEN, {"email": member.user.email})
+    answered.set()
+    ask_for_reset(client, "nobody@example.com")
+    assert waits == [True]
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "trusted", "cause"),
+    [
+        ("", "", True, ""),
+        ("word", "guess", True, "SMTPAuthenticationError"),
+        ("smtp+tls", "smtp", True, "SMTPNotSupportedError"),
+        ("", "", False, "CERTIFICATE_VERIFY_FAILED"),
+    ],
+)
+def test_starttls_and_a_login(tmp_path, monkeypatch, settings, caplog, right, wrong, trusted, cause):
+    with strict_mail_server(tmp_path) as smtp:
+        monkeypatch.setenv("CARRYOVER_EMAIL_URL", smtp.url.replace(right, wrong))
+        monkeypatch.setenv("CARRYOVER_EMAIL_FROM", "carryover@example.com")
+        monkeypatch.setenv("SSL_CERT_FILE", smtp.certificate if trusted else str(tmp_path / "none.pem"))
+        for name, value in sign_in.mail_server().items():
+            setattr(settings, name, value)
+        sent = mail.send(NEW["email"], "Reset", "reset", link="/")
+    assert (sent, smtp.inbox.qsize()) == (not cause, int(not cause))
+    assert cause in caplog.text
 
 
 def test_a_confirmed_account_keeps_its_keys(admin):
@@ -91,8 +138,8 @@ def test_a_confirmed_account_keeps_its_keys(admin):
 
 
 def test_asking_for_resets_tells_nothing_and_is_limited(member, client, mailoutbox):
-    assert "Check your mail" in client.post(FORGOTTEN, {"email": "nobody@example.com"}).text
-    statuses = [client.post(FORGOTTEN, {"email": member.user.email}).status_code for _ in range(6)]
+    assert "Check your mail" in ask_for_reset(client, "nobody@example.com").text
+    statuses = [ask_for_reset(client, member.user.email).status_code for _ in range(6)]
     assert (statuses, len(mailoutbox)) == ([200] * 5 + [429], 5)
 
 

@@ -1,66 +1,48 @@
 """The real server, set up by its variables, with an identity provider and a mail server on loopback."""
 
-import email
 import re
 from threading import Thread
 from types import SimpleNamespace
 
 import pytest
-import requests
-from aiosmtpd.controller import Controller
 
 from tests.accounts.identity_provider import CLIENT_ID, CLIENT_SECRET, IdentityProvider
+from tests.accounts.mail_server import mail_server
+from tests.accounts.visitor import Visitor as PlainVisitor
 from tests.installation import PASSWORD, Installation
-from tests.postgres import free_port
 
 pytestmark = pytest.mark.server
 
 
-class Inbox(list):
-    async def handle_DATA(self, server, session, envelope):
-        self.append(email.message_from_bytes(envelope.content))
-        return "250 OK"
+CONFIRM = "/login/sso/confirm/"
 
 
-class Visitor(requests.Session):
-    def __init__(self, site):
-        super().__init__()
-        self.site, self.trust_env = site, False
-
-    def open(self, path):
-        return self.get(self.site.url + path)
-
-    def submit(self, path, **values):
-        self.open(path)
-        return self.post(self.site.url + path, {"csrfmiddlewaretoken": self.cookies["csrftoken"], **values})
-
-    def sign_on(self, email, query="", **claims):
+class Visitor(PlainVisitor):
+    def sign_on(self, email, query="", user_info=None, **claims):
         self.site.provider.claims = {"email": email, "email_verified": True, **claims}
+        self.site.provider.user_info = user_info
         return self.open(f"/login/sso/{query}")
-
-    @property
-    def logged_in(self):
-        return "/login/" not in self.open("/organizations/").url
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    inbox, provider = Inbox(), IdentityProvider()
+    provider = IdentityProvider()
     Thread(target=provider.serve_forever, daemon=True).start()
-    smtp = Controller(inbox, "127.0.0.1", free_port(), server_hostname="localhost", ready_timeout=60)
-    smtp.start()
-    installation = Installation(
-        tmp_path_factory.mktemp("data"),
-        CARRYOVER_OIDC_ISSUER=provider.url,
-        CARRYOVER_OIDC_CLIENT_ID=CLIENT_ID,
-        CARRYOVER_OIDC_CLIENT_SECRET=CLIENT_SECRET,
-        CARRYOVER_EMAIL_URL=f"smtp://127.0.0.1:{smtp.port}",
-        CARRYOVER_EMAIL_FROM="Carryover <carryover@example.com>",
-    )
-    installation.bootstrap()
-    with installation.serve("--workers", "1") as server:
-        yield SimpleNamespace(url=server.url, provider=provider, inbox=inbox, run=installation.run)
-    smtp.stop()
+    with mail_server(tmp_path_factory.mktemp("mail")) as smtp:
+        installation = Installation(
+            tmp_path_factory.mktemp("data"),
+            CARRYOVER_OIDC_ISSUER=provider.url,
+            CARRYOVER_OIDC_CLIENT_ID=CLIENT_ID,
+            CARRYOVER_OIDC_CLIENT_SECRET=CLIENT_SECRET,
+            CARRYOVER_EMAIL_URL=smtp.url,
+            CARRYOVER_EMAIL_FROM="Carryover <carryover@example.com>",
+            SSL_CERT_FILE=smtp.certificate,
+        )
+        installation.bootstrap()
+        with installation.serve("--workers", "1") as server:
+            yield SimpleNamespace(
+                url=server.url, call=server.call, provider=provider, inbox=smtp.inbox, run=installation.run
+            )
     provider.shutdown()
     provider.server_close()
 
@@ -82,7 +64,7 @@ def test_an_existing_user_gets_in_and_keeps_password_and_keys(site):
 
 def test_an_invited_person_gets_the_mail_and_joins(site):
     assert "/join/" not in invite(site, "new@example.com", by_mail="on")
-    message = site.inbox[-1]
+    message = site.inbox.get(timeout=60)
     assert (message["To"], message["From"]) == ("new@example.com", "Carryover <carryover@example.com>")
     assert f"{site.url}/join/" in message.get_payload()
     visitor = Visitor(site)
@@ -116,13 +98,59 @@ def test_a_stale_callback_and_a_provider_that_is_down_are_explained(site, monkey
     assert "no usable answer" in Visitor(site).sign_on("admin@example.com").text
 
 
-def test_the_owner_of_an_address_displaces_whoever_made_its_account(site):
+@pytest.mark.parametrize(
+    ("id_token", "user_info", "gets_in"),
+    [
+        ({"xms_edov": True}, {}, True),
+        ({"xms_edov": "1"}, {}, True),
+        ({"email_verified": True}, {}, True),
+        ({}, {}, False),
+        ({"xms_edov": False}, {}, False),
+        ({"xms_edov": "0"}, {}, False),
+        ({"xms_edov": True}, {"email_verified": False}, False),
+        ({"xms_edov": True}, {"sub": "2"}, False),
+        # The verdict is about the token's own address.
+        ({"xms_edov": True, "email": "stranger@example.com"}, {}, False),
+        ({"xms_edov": True, "email": None, "preferred_username": "admin@example.com"}, {}, False),
+    ],
+)
+def test_microsoft_entra_vouches_for_the_address_in_the_id_token(site, id_token, user_info, gets_in):
+    visitor, address = Visitor(site), {"email": "admin@example.com"}
+    page = visitor.sign_on(**{**address, "email_verified": None, **id_token}, user_info=address | user_info)
+    assert (page.status_code, visitor.logged_in) == (200 if gets_in else 403, gets_in)
+
+
+def test_the_owner_of_an_address_is_warned_and_then_displaces_whoever_made_its_account(site):
+    def key_status():
+        return site.call("GET", "/api/v1/projects/shop/briefing", key)[0]
+
     earlier, owner = Visitor(site), Visitor(site)
     earlier.submit(re.search(r"/join/\w+/", invite(site, "owner@example.com"))[0], password=PASSWORD)
-    earlier.submit("/o/acme/keys/new/", name="Mine", scope="shop", access="read")
-    assert "were revoked: 1" in owner.sign_on("owner@example.com").text
+    made = earlier.submit("/o/acme/keys/new/", name="Nightly agent", scope="shop", access="read")
+    key = re.search(r"cok_\w+", made.text)[0]
+
+    warning = owner.sign_on("owner@example.com").text
+    assert "1 key will be revoked" in warning
+    assert "Nightly agent" in warning
+    assert (owner.logged_in, earlier.logged_in, key_status()) == (False, True, 200)
+    owner.submit(CONFIRM, cancel="yes")
+    assert "Nothing was changed" in owner.submit(CONFIRM).text
+    assert (owner.logged_in, earlier.logged_in, key_status()) == (False, True, 200)
+
+    owner.sign_on("owner@example.com", "?next=/o/acme/keys/")
+    page = owner.submit(CONFIRM)
+    assert (page.url, "were revoked: 1" in page.text) == (f"{site.url}/o/acme/keys/", True)
+    assert owner.submit(CONFIRM).ok
     earlier.submit("/login/", login="owner@example.com", password=PASSWORD)
-    assert (owner.logged_in, earlier.logged_in) == (True, False)
+    assert (owner.logged_in, earlier.logged_in, key_status()) == (True, False, 401)
+    assert "/o/acme/" in Visitor(site).sign_on("owner@example.com").url
+
+
+def test_a_reset_link_arrives_by_mail(site):
+    visitor = Visitor(site)
+    visitor.submit("/password/forgotten/", email="admin@example.com")
+    link = re.search(r"/password/reset/\S+", site.inbox.get(timeout=60).get_payload())[0]
+    assert "was changed" in visitor.submit(link, password="another long phrase").text
 
 
 def test_the_command_resets_a_password(site):

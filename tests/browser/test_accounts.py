@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 from playwright.sync_api import expect
 
@@ -6,9 +8,10 @@ from accounts.actor import Door
 from accounts.models import ApiKey
 from accounts.organizations import rename_organization
 from accounts.setup import setup_path
+from accounts.web import single_sign_on
 from tests.accounts.helpers import member_id
 from tests.browser.helpers import PHONE, assert_accessible, assert_fits
-from tests.factories import PASSWORD, make_token
+from tests.factories import PASSWORD, make_person, make_token
 
 
 def press(page, name):
@@ -162,3 +165,32 @@ def test_pages_are_accessible_and_fit(open_page, admin, member, project, options
         assert page.goto(f"/o/acme/{path}").ok
         assert_accessible(page)
         assert_fits(page)
+
+
+def test_account_pages_are_accessible_and_fit(open_page, admin, outsider, settings, monkeypatch):
+    def check(page, path, text):
+        page.goto(path)
+        expect(page.locator("main")).to_contain_text(text)
+        assert_accessible(page)
+        assert_fits(page)
+
+    make_token(admin, name="Nightly agent")
+    keys.create_key(admin, name="Deploys", project=None, service=True)
+    make_person(admin.organization, "admin")
+    invitations.invite(outsider, email=admin.user.email, role="member")
+    page = open_page(admin, color_scheme="dark", viewport=PHONE)
+    check(page, "/profile/", "Your name")
+    check(page, f"/o/acme/members/{member_id(admin)}/remove/", "Deploys")
+
+    # As if the provider had just vouched for the address.
+    settings.OIDC_PROVIDER = {"name": "single sign-on"}
+    provider = SimpleNamespace(
+        start=lambda request: single_sign_on.arrive(request, admin.user.email, "", None)
+    )
+    monkeypatch.setattr("accounts.web.oidc", provider, raising=False)
+    check(page, "/login/sso/", "Nightly agent")
+    press(page, "Revoke and continue")
+    expect(page).to_have_url("/organizations/")
+    check(page, "/organizations/", "invited you")
+    press(page, "Accept")
+    expect(page.locator("#status")).to_contain_text("You joined")

@@ -50,7 +50,9 @@ def test_an_account_is_locked_from_every_address_and_under_every_host_name(membe
 
 
 def test_a_reset_ends_a_lockout(member):
-    assert [LOCKED in log_in(member.user.email.upper()).text for _ in range(6)] == [False] * 5 + [True]
+    # More tries than the client's address is allowed: those that the lockout refuses do not count.
+    replies = [log_in(member.user.email.upper()).text for _ in range(12)]
+    assert [f"{LOCKED}. Try again in 5 minutes" in reply for reply in replies] == [False] * 5 + [True] * 7
     reset_password(member.user, "another long phrase")
     assert log_in(member.user.email, "another long phrase").url == "/"
 

@@ -71,6 +71,12 @@ class StaleEdit(Refusal):
         self.content = content
 
 
+class Overtaken(Refusal):
+    """A decision made without knowing of someone else's."""
+
+    code, status = "stale_edit", 409
+
+
 class TooLarge(Refusal):
     code, status = "too_large", 413
 

@@ -14,6 +14,7 @@ from accounts.invitations import drop_expired_invitations
 from accounts.oauth.clients import drop_unused_clients
 from accounts.oauth.device_logins import drop_expired_logins
 from accounts.oauth.grants import drop_expired_grants
+from config.sent_once import drop_old_replies
 from memory.core import retention
 from memory.web import digest
 
@@ -33,6 +34,7 @@ def sweep() -> None:
     drop_expired_logins()
     drop_expired_grants()
     drop_unused_clients()
+    drop_old_replies()
     retention.sweep()
 
 

@@ -69,6 +69,7 @@ MIDDLEWARE = [
     "config.agent_routes.straight_to_the_view",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "config.sent_once.KeepReply",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "config.form_limits.FormLimits",
@@ -79,6 +80,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "config.htmx.HtmxReplies",
+    "config.sent_once.ClaimTicket",
 ]
 
 ROOT_URLCONF = "config.urls"

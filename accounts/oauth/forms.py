@@ -13,7 +13,12 @@ class CodeForm(forms.Form):
     code = forms.CharField(
         help_text="The eight letters that your terminal shows.",
         widget=forms.TextInput(
-            {"autofocus": True, "autocomplete": "off", "autocapitalize": "characters", "spellcheck": "false"}
+            {
+                "autofocus": True,
+                "autocomplete": "one-time-code",
+                "autocapitalize": "characters",
+                "spellcheck": "false",
+            }
         ),
     )
 

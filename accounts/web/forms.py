@@ -54,7 +54,10 @@ class OrganizationForm(forms.Form):
 
 
 class DeletionForm(forms.Form):
-    name = forms.CharField(label="Type its name to confirm", widget=forms.TextInput({"autocomplete": "off"}))
+    name = forms.CharField(
+        label="Type its name to confirm",
+        widget=forms.TextInput({"autocomplete": "off", "data-no-draft": True}),
+    )
 
 
 class RoleForm(forms.Form):

@@ -14,6 +14,7 @@ from django_htmx.middleware import HtmxDetails
 from accounts.actor import Door, for_person
 from accounts.models import User
 from accounts.refusals import Forbidden, NotFound, Refusal, StaleEdit
+from accounts.web.stale_forms import refuse_if_stale
 
 View = Callable[..., HttpResponseBase]
 Result = TypeVar("Result")
@@ -110,6 +111,7 @@ def add_refusal(form: BaseForm, refusal: Refusal) -> None:
 
 def submit(form: BaseForm, action: Callable[..., Result]) -> Result | None:
     """Calls `action` with a valid form's values. None means that the form has to be shown (again)."""
+    refuse_if_stale(form)
     if not form.is_valid():
         return None
     try:

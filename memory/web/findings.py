@@ -13,6 +13,7 @@ from django.utils.text import Truncator
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.actor import Actor
+from accounts.refusals import Overtaken
 from accounts.web.pages import posted, submit
 from memory.core.access import Need, require
 from memory.core.files import knowledge
@@ -89,7 +90,12 @@ def report(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
 @in_scope
 def decide(request: HttpRequest, actor: Actor, scope: Scope, ref: str, offer: str = "") -> HttpResponse:
     """An answer to "Is this intended?" leads on to the page named `offer`."""
-    reading = reports.decide_finding(actor, scope, ref, status=request.POST.get("status", ""))
+    status, shown = (request.POST.get(name, "") for name in ("status", "shown-status"))
+    try:
+        reading = reports.decide_finding(actor, scope, ref, status=status, shown=shown)
+    except Overtaken as refusal:
+        messages.error(request, refusal.message)
+        return redirect(_with_query(request, scope_url(scope, "findings")))
     if offer:
         return redirect(_with_query(request, scope_url(scope, offer, ref=ref)))
     now = "a question again" if reading.status == FindingStatus.QUESTION else reading.status

@@ -5,11 +5,14 @@
   const on = (type, listener) => document.addEventListener(type, listener);
   const toasts = document.getElementById("status");
 
-  function showError(text) {
+  function showError(text, link) {
     const toast = document.getElementById("error-toast").content.cloneNode(true);
     toast.querySelector("p").textContent = text;
+    if (link) toast.querySelector("p").append(" ", link);
     toasts.replaceChildren(toast);
   }
+
+  on("show-error", ({ detail }) => showError(detail.text, detail.link));
 
   // The page's end can be scrolled clear of a toast, however tall.
   new ResizeObserver(() => document.documentElement.style.setProperty("--toasts", `${toasts.offsetHeight}px`)).observe(toasts);
@@ -18,6 +21,8 @@
   on("htmx:beforeSwap", ({ detail }) => {
     const { xhr } = detail;
     if (xhr.status < 400) return;
+    // Word of the last success would read as the answer to this form.
+    if (detail.requestConfig.elt.matches("form")) toasts.replaceChildren();
     const isHtml = xhr.getResponseHeader("Content-Type")?.startsWith("text/html");
     const isPage = /^\s*<(!doctype|html)/i.test(xhr.responseText);
     if (detail.shouldSwap && isHtml && !isPage) return;

@@ -1,10 +1,8 @@
-// The file editor's meters, and a warning before unsaved text is lost.
+// The file editor's meters.
 (() => {
   "use strict";
 
   const text = document.getElementById("editor-text");
-  let saved = text.value;
-  let sent;
 
   function show(numberId, meterId, value) {
     const meter = document.getElementById(meterId);
@@ -28,10 +26,4 @@
   text.form.addEventListener("htmx:configRequest", ({ detail }) => {
     if (text.form.hasAttribute("hx-encoding")) detail.formData.set("content", new File([text.value], "content"));
   });
-  text.form.addEventListener("htmx:beforeSend", () => (sent = text.value));
-  text.form.addEventListener("htmx:afterRequest", ({ detail: { xhr } }) => {
-    // An expired login also answers 200, with a redirect.
-    if (xhr.status === 200 && !xhr.getResponseHeader("HX-Redirect")) saved = sent;
-  });
-  addEventListener("beforeunload", (event) => text.value !== saved && event.preventDefault());
 })();

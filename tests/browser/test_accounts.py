@@ -137,7 +137,9 @@ def test_an_expired_login_leads_to_the_login_page(open_page, member, project):
     page.context.clear_cookies(name="sessionid")
     page.get_by_label("Name").fill("Nightly")
     press(page, "Create key")
-    expect(page).to_have_url("/login/?next=/o/acme/keys/new/")
+    expect(page.get_by_role("link", name="Log in again")).to_have_attribute(
+        "href", "/login/?next=/o/acme/keys/new/"
+    )
 
 
 def test_menus_close_on_escape_and_on_a_click_elsewhere(open_page, admin):

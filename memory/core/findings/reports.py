@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 
 from accounts.actor import Actor
 from accounts.inputs import clean_choice, clean_line, clean_text
-from accounts.refusals import Invalid, LimitReached
+from accounts.refusals import Invalid, LimitReached, Overtaken
 from memory.core import index
 from memory.core.access import Need, by_id, require, require_project, with_inherited
 from memory.core.changes import State, writing
@@ -131,13 +131,21 @@ def what_became_of(reported: Reported) -> str:
     )
 
 
-def decide_finding(actor: Actor, scope: Scope, ref: str, *, status: str) -> Reading:
-    """`open` holds whatever the sources say. `question` takes a decision back, so that the quote decides."""
+def decide_finding(actor: Actor, scope: Scope, ref: str, *, status: str, shown: str = "") -> Reading:
+    """`open` holds whatever the sources say. `question` takes a decision back, so that the quote decides.
+
+    `shown` is the stored status that the caller saw. A decision made since then is not overwritten.
+    """
     with writing(actor, Need.WRITE, scope) as change:
         finding = get_finding(actor, scope, ref)
         asking = clean_choice(status, "status", FindingStatus) == FindingStatus.QUESTION
         if asking and not finding.rule:
             raise Invalid("Only a finding that quotes a rule can be a question.", field="status")
+        if shown and finding.status not in (shown, status):
+            raise Overtaken(
+                f"Not changed to {status}: {finding.decided_by or 'someone'} set “{finding.title}” "
+                f"to {finding.status} after this list was loaded."
+            )
         if status != finding.status:
             before = _state(finding)
             finding.status, finding.updated_at = status, change.now

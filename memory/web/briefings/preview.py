@@ -30,6 +30,8 @@ PAGE_SIZE = 25
 
 
 class PreviewForm(forms.Form):
+    edits_stored = False
+
     task = forms.CharField(
         required=False,
         widget=forms.Textarea({"rows": 2, "dir": "auto", "placeholder": "What the agent is about to do"}),

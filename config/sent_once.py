@@ -1,0 +1,115 @@
+"""A form that is sent twice acts once: the second request gets the reply to the first.
+
+`static/js/forms.js` gives each sending a ticket. A request without one is let through.
+"""
+
+import json
+import time
+from base64 import b64decode, b64encode, urlsafe_b64encode
+from contextlib import suppress
+from hashlib import sha256
+from typing import Any
+
+from cryptography.fernet import Fernet
+from django.conf import settings
+from django.core.cache import cache
+from django.db import DatabaseError, connection
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.deprecation import MiddlewareMixin
+
+from accounts.refusals import Duplicate
+from accounts.web.pages import View, refusal_reply
+
+TICKET = "form-ticket"
+_UNDER_WAY = "under way"
+_CLAIM_SECONDS = 120
+_KEEP_SECONDS = 15 * 60
+_WAIT_SECONDS = 10.0
+_CLAIM = "carryover.sending"
+
+
+class Sending:
+    """One form's values, from one browser, under one ticket."""
+
+    def __init__(self, request: HttpRequest, ticket: str) -> None:
+        cookies = [request.COOKIES.get(n) for n in (settings.SESSION_COOKIE_NAME, settings.CSRF_COOKIE_NAME)]
+        values = sorted(pair for pair in request.POST.lists() if pair[0] != "csrfmiddlewaretoken")
+        identity = json.dumps([ticket, cookies, request.get_full_path(), values, _files(request)])
+        digest = salted_hmac(__name__, identity, algorithm="sha512").digest()
+        # A full cache drops its lowest keys first. These must go before any lockout does.
+        self.key = f"0sent:{digest[:32].hex()}"
+        # A reply can hold a new key or a session, so only the same request can read it again.
+        self.cipher = Fernet(urlsafe_b64encode(digest[32:]))
+
+    def keep(self, response: HttpResponse) -> None:
+        cookies = [cookie.OutputString() for cookie in response.cookies.values()]
+        reply = [response.status_code, dict(response.headers), cookies, b64encode(response.content).decode()]
+        cache.set(self.key, self.cipher.encrypt(json.dumps(reply).encode()), _KEEP_SECONDS)
+
+    def replay(self, kept: bytes) -> HttpResponse:
+        status, headers, cookies, content = json.loads(self.cipher.decrypt(kept))
+        response = HttpResponse(b64decode(content), status=status, headers=headers)
+        for cookie in cookies:
+            response.cookies.load(cookie)
+        return response
+
+
+def _files(request: HttpRequest) -> list[tuple[str, str | None, str]]:
+    found = []
+    for field, uploads in request.FILES.lists():
+        for upload in uploads:
+            digest = sha256()
+            for chunk in upload.chunks():
+                digest.update(chunk)
+            upload.seek(0)
+            found.append((field, upload.name, digest.hexdigest()))
+    return found
+
+
+class ClaimTicket(MiddlewareMixin):
+    """Stands behind the checks of size, CSRF and login, so the body has been read by now."""
+
+    def process_view(self, request: HttpRequest, view: View, *_: Any) -> HttpResponse | None:
+        if request.method != "POST" or getattr(view, "csrf_exempt", False):
+            return None
+        ticket = request.POST.get(TICKET) or request.headers.get(TICKET)
+        if not ticket:
+            return None
+        sending = Sending(request, ticket)
+        deadline = time.monotonic() + _WAIT_SECONDS
+        while not cache.add(sending.key, _UNDER_WAY, _CLAIM_SECONDS):
+            kept = cache.get(sending.key)
+            if kept is None:
+                # The first was refused just now, or the database takes no writes. The view says which.
+                return None
+            if kept != _UNDER_WAY:
+                return sending.replay(kept)
+            if time.monotonic() > deadline:
+                text = "This was already sent, and the server is still working on it. Look again in a moment."
+                return refusal_reply(request, Duplicate(text))
+            time.sleep(0.1)
+        request.META[_CLAIM] = sending
+        return None
+
+
+class KeepReply(MiddlewareMixin):
+    """Stands ahead of the session's middleware, so that a reply which logs in is kept with its cookie."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        if sending := request.META.get(_CLAIM):
+            # The view's work is done, and its reply must get out whatever happens here.
+            with suppress(DatabaseError):
+                if response.status_code < 400 and isinstance(response, HttpResponse):
+                    sending.keep(response)
+                else:
+                    cache.delete(sending.key)
+        return response
+
+
+def drop_old_replies() -> None:
+    """Django's cache removes what has expired only once it is full."""
+    with connection.cursor() as cursor:
+        now = connection.ops.adapt_datetimefield_value(timezone.now())
+        cursor.execute("DELETE FROM cache WHERE expires < %s", [now])

@@ -1,0 +1,228 @@
+// What every form gets: it is sent once, its text is kept until it is saved, and leaving asks first.
+// A field opts out of being kept with `data-no-draft`. The server's half is config/sent_once.py.
+(() => {
+  "use strict";
+
+  const { user, login, logout } = document.currentScript.dataset;
+  const on = (type, listener) => addEventListener(type, listener);
+  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  // Not `form.action`, which a field of that name would hide.
+  const pathOf = (form) => new URL(form.getAttribute("action") || form.getAttribute("hx-post") || "", location).pathname;
+  const posts = (form) => form.matches('form[method="post"]');
+
+  // Drafts last as long as the browser's tab. Storage may be off or full: the form works without it.
+  const SENT = "form-sent";
+  function stored(action) {
+    try {
+      return action(sessionStorage);
+    } catch {
+      return null;
+    }
+  }
+
+  const TYPED = "textarea, input:is(:not([type]), [type=text], [type=email], [type=url], [type=number], [type^=date])";
+  const NEVER_KEPT = '[data-no-draft], [autocomplete$="password"], [autocomplete="one-time-code"], [readonly], :disabled';
+  // What the server compares to notice someone else's change. A draft is never put back without it.
+  const BASIS = 'input[type=hidden]:is([name="version"], [name^="shown-"])';
+  const REFUSED = '[aria-invalid="true"], [data-form-error]';
+
+  const isTick = (field) => field.matches("[type=checkbox], [type=radio]");
+  const idOf = (field) => (isTick(field) ? `${field.name}=${field.value}` : field.name);
+  const valueOf = (field) => (isTick(field) ? field.checked : field.value);
+  const valuesOf = (fields) => Object.fromEntries(fields.map((field) => [idOf(field), valueOf(field)]));
+  const fieldsOf = (form) =>
+    [...form.querySelectorAll(`${TYPED}, select, [type=checkbox], [type=radio]`)].filter(
+      (field) => field.name && !field.matches(NEVER_KEPT),
+    );
+  const keptOf = (form) => [...fieldsOf(form), ...form.querySelectorAll(BASIS)];
+
+  // For each form that keeps a draft: its `key` in storage, and the values last known to be `saved`.
+  const drafts = new WeakMap();
+
+  // A choice alone is work only where it edits something stored.
+  function isUnsaved(form, values = valuesOf(fieldsOf(form))) {
+    const { saved } = drafts.get(form) ?? {};
+    if (!saved) return false;
+    const edits = form.querySelector(BASIS);
+    return fieldsOf(form).some((field) => {
+      const id = idOf(field);
+      return (edits || field.matches(TYPED)) && id in values && values[id] !== (saved[id] ?? "");
+    });
+  }
+
+  function keep(form) {
+    if (!drafts.has(form)) return;
+    const { key } = drafts.get(form);
+    stored((s) => (isUnsaved(form) ? s.setItem(key, JSON.stringify(valuesOf(keptOf(form)))) : s.removeItem(key)));
+  }
+
+  function markSaved(form, values = valuesOf(fieldsOf(form))) {
+    if (!drafts.has(form)) return;
+    drafts.get(form).saved = values;
+    form.querySelector("[data-draft-notice]")?.remove();
+    keep(form);
+  }
+
+  function fill(form, values) {
+    const changed = keptOf(form).filter((field) => idOf(field) in values && values[idOf(field)] !== valueOf(field));
+    for (const field of changed) field[isTick(field) ? "checked" : "value"] = values[idOf(field)];
+    for (const field of changed) {
+      for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));
+    }
+  }
+
+  function putBack(form, draft) {
+    const fresh = valuesOf(keptOf(form));
+    const notice = make("p", { className: "notice actions", role: "status", textContent: "What you typed here is back. It is not saved yet. " });
+    const discard = make("button", { type: "button", className: "button button-small push", textContent: "Discard it" });
+    discard.addEventListener("click", () => {
+      fill(form, fresh);
+      markSaved(form);
+      fieldsOf(form)[0].focus();
+    });
+    notice.dataset.draftNotice = "";
+    notice.append(discard);
+    // Last, so that Enter in a field still presses the form's own button.
+    form.append(notice);
+    form.closest("details")?.setAttribute("open", "");
+    fill(form, draft);
+  }
+
+  function adopt(form) {
+    // A form with a trigger of its own is a live preview.
+    if (!user || drafts.has(form) || !posts(form) || form.hasAttribute("hx-trigger")) return;
+    // After Back, the browser would put old text beside a new version number.
+    if (form.querySelector(BASIS)) form.setAttribute("autocomplete", "off");
+    const fields = fieldsOf(form);
+    if (!fields.length) return;
+    const key = `draft ${user} ${pathOf(form)} ${fields[0].name}`;
+    const refused = form.querySelector(REFUSED);
+    // Someone may have typed before this ran.
+    const saved = valuesOf(fields);
+    for (const field of fields.filter((each) => each.matches(TYPED))) {
+      const drawn = field.cloneNode();
+      drawn.value = refused ? "" : field.defaultValue;
+      saved[field.name] = drawn.value;
+    }
+    drafts.set(form, { key, saved });
+    const draft = !refused && !isUnsaved(form) && stored((s) => JSON.parse(s.getItem(key)));
+    if (draft && isUnsaved(form, draft)) putBack(form, draft);
+    keep(form);
+  }
+
+  const adoptAll = () => document.querySelectorAll("form").forEach(adopt);
+  const showError = (text, link) => document.dispatchEvent(new CustomEvent("show-error", { detail: { text, link } }));
+
+  // A whole-page form learns its fate from the page that follows it.
+  function settleLastSending() {
+    const sent = stored((s) => s.getItem(SENT));
+    if (!sent) return;
+    stored((s) => s.removeItem(SENT));
+    if (sent === logout) stored((s) => s.clear());
+    else if (location.pathname === login) showError("Not saved: your login had ended. Log in, and what you typed is put back.");
+    else if (user && !document.getElementById("error-message")) stored((s) => s.removeItem(sent));
+  }
+
+  on("DOMContentLoaded", () => {
+    settleLastSending();
+    adoptAll();
+  });
+  on("htmx:load", ({ target }) => target !== document.body && adoptAll());
+  for (const type of ["input", "change"]) on(type, ({ target }) => target.form && keep(target.form));
+
+  // Cancel means that the text is not wanted.
+  addEventListener(
+    "click",
+    ({ target }) => {
+      const form = target.closest("[data-close], [data-dismiss], .actions > a.button-quiet")?.closest("form");
+      if (form) markSaved(form);
+    },
+    true,
+  );
+
+  // Sending
+
+  // A ticket stays with its form or button until a reply comes, so a retry after a lost reply acts once.
+  let tickets = new WeakMap();
+  function ticketOf(element) {
+    if (!tickets.has(element)) tickets.set(element, crypto.getRandomValues(new Uint32Array(4)).join("-"));
+    return tickets.get(element);
+  }
+
+  // Logging in again, in any tab, replaces the token that this page was drawn with.
+  const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
+
+  // No event tells of a stopped load, so a form is held only this long. The ticket covers the rest.
+  const HOLD_MS = 5000;
+  let leavingBy = null;
+
+  on("submit", (event) => {
+    const form = event.target;
+    if (event.defaultPrevented || !posts(form)) return;
+    if (leavingBy === form) return event.preventDefault();
+    leavingBy = form;
+    setTimeout(() => leavingBy === form && (leavingBy = null), HOLD_MS);
+    const ticket = form.querySelector('[name="form-ticket"]') ?? form.appendChild(make("input", { type: "hidden", name: "form-ticket" }));
+    ticket.value = ticketOf(form);
+    const token = form.querySelector('[name="csrfmiddlewaretoken"]');
+    if (token) token.value = csrfToken() ?? token.value;
+    if (pathOf(form) === logout) stored((s) => s.setItem(SENT, logout));
+    else if (isUnsaved(form)) stored((s) => s.setItem(SENT, drafts.get(form).key));
+  });
+
+  on("pageshow", ({ persisted }) => {
+    if (!persisted) return;
+    tickets = new WeakMap();
+    leavingBy = null;
+  });
+
+  on("beforeunload", (event) => {
+    if ([...document.forms].some((form) => form !== leavingBy && isUnsaved(form))) event.preventDefault();
+  });
+
+  const isPress = (verb, event) => verb === "post" && ["submit", "click", "confirmed"].includes(event?.type);
+  const underWay = new WeakSet();
+
+  // htmx would queue a second press, and send it after the first reply.
+  on("htmx:confirm", (event) => {
+    const { elt, verb, triggeringEvent } = event.detail;
+    if (isPress(verb, triggeringEvent) && underWay.has(elt)) event.preventDefault();
+  });
+
+  on("htmx:configRequest", ({ detail: { elt, verb, triggeringEvent, headers, formData } }) => {
+    const token = csrfToken();
+    if (token) headers["X-CSRFToken"] = token;
+    if (token && formData.has("csrfmiddlewaretoken")) formData.set("csrfmiddlewaretoken", token);
+    if (isPress(verb, triggeringEvent)) headers["Form-Ticket"] = ticketOf(elt);
+  });
+
+  const endedLogin = (xhr) => xhr.getResponseHeader("HX-Redirect")?.startsWith(`${login}?`);
+  const sentValues = new WeakMap();
+
+  on("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
+    const { elt, verb, triggeringEvent } = requestConfig;
+    if (!isPress(verb, triggeringEvent)) return;
+    underWay.add(elt);
+    if (drafts.has(elt)) sentValues.set(xhr, valuesOf(fieldsOf(elt)));
+    xhr.addEventListener("loadend", () => {
+      underWay.delete(elt);
+      if (xhr.status && xhr.status < 500) tickets.delete(elt);
+      if (!drafts.has(elt)) return;
+      // A form that stays may have a new version by now. One that was saved and has gone leaves no draft.
+      if (elt.isConnected) keep(elt);
+      else if (xhr.status === 200) markSaved(elt);
+    });
+  });
+
+  on("htmx:beforeOnLoad", (event) => {
+    const { xhr, elt } = event.detail;
+    if (!endedLogin(xhr)) {
+      if (xhr.status < 300 && sentValues.has(xhr)) markSaved(elt, sentValues.get(xhr));
+    } else if ([...document.forms].some((form) => isUnsaved(form))) {
+      // The page stays, with all that is open on it.
+      event.preventDefault();
+      const link = make("a", { href: xhr.getResponseHeader("HX-Redirect"), target: "_blank", textContent: "Log in again in a new tab" });
+      showError("Not saved: your login has ended. What you typed is still here.", link);
+    }
+  });
+})();

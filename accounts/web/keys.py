@@ -41,7 +41,7 @@ def new(request: HttpRequest, actor: Actor) -> HttpResponse:
         return render(request, template, {**context, "server_url": server_url(request)})
 
     form = KeyForm(posted(request), actor)
-    form.initial["scope"] = request.GET.get("project")
+    form.fields["scope"].initial = request.GET.get("project")
     return submit(form, create) or render_form(request, template, form, actor=actor, tab="keys")
 
 

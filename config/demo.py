@@ -1,18 +1,27 @@
 """The example project of `carryover serve --demo`."""
 
 from collections.abc import Callable
+from http import HTTPStatus
+from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 
 from accounts import keys
-from accounts.actor import Door, for_member
+from accounts.actor import Actor, Door, for_member
 from accounts.models import Membership
 from accounts.projects import visible_projects
 from accounts.rights import Role
 from memory.core import settings
+from memory.core.briefings.recall import serve_recall
+from memory.core.briefings.receipts import serve_briefing
 from memory.core.files import knowledge
-from memory.core.memories import editing, notes
-from memory.rules import paths
+from memory.core.findings.reports import report_finding
+from memory.core.memories import editing, notes, reading
+from memory.core.review import flags
+from memory.models import Scope
+from memory.rules import limits, paths
+from memory.rules.vocabulary import RunEvent
 
 NAME, SHORT_ID = "Example shop", "example-shop"
 
@@ -51,6 +60,14 @@ MEMORIES = [
     ("site_structure", "high", "Auth route", "Login is at /login. After it, buyers land on /account/orders."),
 ]
 
+# Sent only to a run that touches a file under the pattern.
+SCOPED_RULES = [
+    ("src/checkout/**", "Lock the bike before charging", "Call `reserve_bike()` before any payment call."),
+    ("migrations/**", "Released migrations are final", "Never edit a released migration. Add a new one."),
+]
+
+RUN = "nightly-42"
+
 NOTES = [
     "The cookie banner covers the Pay button on narrow screens until it is dismissed.",
     "Search ignores frame sizes written with a comma, such as 54,5.",
@@ -72,11 +89,39 @@ def add_example_project() -> None:
         editing.create_memory(
             admin, scope, category=category, importance=importance, title=title, content=content
         )
+    for pattern, title, content in SCOPED_RULES:
+        editing.create_memory(
+            admin, scope, category="project", importance="high", title=title, content=content, paths=[pattern]
+        )
     key, token = keys.create_key(admin, name="Example agent", project=scope.project)
-    agent = keys.authenticate(f"Bearer {token}", Door.SERVER)
-    for note in NOTES:
-        notes.remember(agent, scope, content=note, run="nightly-42")
+    _run_agent(keys.authenticate(f"Bearer {token}", Door.SERVER), scope)
     keys.revoke_key(admin, key.pk)
+
+
+def _run_agent(agent: Actor, scope: Scope) -> None:
+    """The calls of a hooked agent, which leave a timeline, and what it reports, which fills the queue."""
+    run: dict[str, Any] = {"run": RUN, "client": "claude-code"}
+    serve_briefing(agent, scope, event=RunEvent.START, budget=limits.HOOK_BUDGET, recall=True, **run)
+    serve_recall(agent, scope, event=RunEvent.FILE, paths=["src/checkout/pay.py"], **run)
+    serve_recall(agent, scope, event=RunEvent.PROMPT, prompt="Edit the released migration for holds", **run)
+    for note in NOTES:
+        notes.remember(agent, scope, content=note, run=RUN)
+    flags.flag_memory(
+        agent,
+        scope,
+        reading.list_memories(agent, scope).get(title="Staging resets nightly").short_id,
+        reason="The staging log shows the rebuild an hour later.",
+        correction="The staging database is rebuilt from seeds at 03:00 UTC.",
+        run=RUN,
+    )
+    report_finding(
+        agent,
+        scope,
+        title="The invoice shows a price without VAT",
+        detail="The cart says 499.00 and the invoice 419.33 for the same bike.",
+        rule="Prices are whole cents, and always include VAT.",
+        run=RUN,
+    )
 
 
 def after_setup(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
@@ -85,6 +130,8 @@ def after_setup(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable
         match = request.resolver_match
         if request.method == "POST" and match and match.view_name == "accounts:setup":
             add_example_project()
+            if request.user.is_authenticated and response.status_code == HTTPStatus.FOUND:
+                messages.success(request, f"For a project that is in use, switch to {NAME} in the top bar.")
         return response
 
     return middleware

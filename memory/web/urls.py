@@ -1,6 +1,6 @@
 from django.urls import URLPattern, include, path, re_path
 
-from memory.web import activity, connect, findings, overview, settings, undo
+from memory.web import activity, connect, findings, first_steps, overview, settings, undo
 from memory.web.briefings import comparing, preview, receipts
 from memory.web.files import always_loaded
 from memory.web.files import urls as knowledge
@@ -67,6 +67,7 @@ in_project: list[URLPattern] = [
     path("findings/<str:ref>/correction/", findings.save_correction, name="finding-correction"),
     path("findings/<str:ref>/rule/", findings.add_rule, name="finding-rule"),
     path("findings/<str:ref>/erase/", findings.erase),
+    path("first-steps/", first_steps.status, name="first-steps"),
     path("connect/", connect.page, name="connect"),
     path("connect/status/", connect.status, name="connect-status"),
     path("settings/", settings.edit, name="settings"),

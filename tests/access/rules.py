@@ -135,6 +135,7 @@ GET,POST  ~/findings/{finding}/correction/            member    fact
 GET,POST  ~/findings/{finding}/rule/                  member    content=New
 GET,POST  ~/findings/{finding}/erase/                 admin
 GET,POST  ~/connect/                                  member    name=New
+GET       ~/first-steps/                              member
 GET       ~/connect/status/                           member
 GET       ~/settings/                                 member
 POST      ~/settings/                                 admin     settings

@@ -40,7 +40,8 @@ def test_the_printed_link_sets_up_and_demo_adds_its_project(on_sqlite):
         link = re.search(r"first admin: (\S+)", server.output)[1]
         token = re.search(r'csrfmiddlewaretoken" value="(\w+)', browser.open(link).read().decode())[1]
         form = {"email": "a@example.com", "password": PASSWORD, "organization": "Acme", "project": "Shop"}
-        browser.open(link, urllib.parse.urlencode({**form, "csrfmiddlewaretoken": token}).encode())
+        landing = browser.open(link, urllib.parse.urlencode({**form, "csrfmiddlewaretoken": token}).encode())
+        assert "switch to Example shop" in landing.read().decode()
         page = browser.open(f"{server.url}/o/acme/p/example-shop/").read().decode()
         assert "Login is at /login" in page
         assert browser.open(f"{server.url}/static/css/base.css").status == 200

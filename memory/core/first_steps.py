@@ -1,0 +1,46 @@
+"""How far a new project is on the way to a briefed agent."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from uuid import UUID
+
+from django.db.models import Q
+from django.utils import timezone
+
+from accounts.actor import Actor
+from memory.core import index
+from memory.core.access import with_inherited
+from memory.core.briefings.runs import list_runs
+from memory.models import Scope
+from memory.rules.briefing.material import DocumentKind
+
+# A team that only syncs files never has a run, and should not be reminded for ever.
+NEW_FOR = timedelta(days=30)
+
+
+@dataclass(frozen=True)
+class FirstSteps:
+    has_content: bool
+    is_connected: bool
+    latest_run: UUID | None
+
+    @property
+    def done(self) -> tuple[bool, bool, bool]:
+        return self.has_content, self.is_connected, self.latest_run is not None
+
+    @property
+    def are_complete(self) -> bool:
+        return all(self.done)
+
+
+def first_steps(actor: Actor, scope: Scope) -> FirstSteps | None:
+    """None unless the scope is a new project."""
+    moment = timezone.now()
+    if not scope.project or scope.project.created_at < moment - NEW_FOR:
+        return None
+    now = index.snapshot(with_inherited(actor, scope))
+    written = any(each.text for each in now.documents if each.kind != DocumentKind.ORGANIZATION_RULES)
+    run = list_runs(actor, scope).values_list("pk", flat=True).first()
+    # A login from the command or from a connector ends in a key too.
+    keys = scope.project.keys.filter(Q(expires_at=None) | Q(expires_at__gt=moment), revoked_at=None)
+    return FirstSteps(bool(now.own) or written, run is not None or keys.exists(), run)

@@ -4,6 +4,7 @@ from django.db import transaction
 from django.db.models import ForeignObjectRel
 
 from accounts.actor import Actor
+from accounts.announcing import announce
 from accounts.models import Organization, Project
 from accounts.organizations import lock_membership
 from accounts.projects import get_project
@@ -15,7 +16,9 @@ from accounts.rights import Right
 def delete_project(actor: Actor, ref: str, *, name: str) -> None:
     actor = lock_membership(actor)
     actor.require(Right.ADMINISTER)
-    _delete(get_project(actor, ref), name)
+    project = get_project(actor, ref)
+    announce(actor, "delete", project)
+    _delete(project, name)
 
 
 @transaction.atomic

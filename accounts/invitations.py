@@ -9,7 +9,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts import mail
-from accounts.actor import Actor
+from accounts.actor import Actor, Door, for_member
+from accounts.announcing import announce
 from accounts.inputs import clean_choice
 from accounts.models import NAME_CHARS, Invitation, Membership, Organization, User
 from accounts.organizations import lock_membership
@@ -38,6 +39,7 @@ def invite(actor: Actor, *, email: str, role: str) -> tuple[Invitation, str]:
         invited_by=cast(User, actor.user),
         expires_at=timezone.now() + LIFETIME,
     )
+    announce(actor, "create", invitation, f"as {invitation.role}")
     return invitation, token
 
 
@@ -55,10 +57,12 @@ def pending_invitations(actor: Actor) -> QuerySet[Invitation]:
     return _live().filter(organization=actor.organization).order_by("email")
 
 
+@transaction.atomic
 def withdraw_invitation(actor: Actor, invitation_id: UUID) -> Invitation:
     invitation = pending_invitations(actor).filter(pk=invitation_id).first()
     if invitation is None:
         raise NotFound("There is no such invitation. It may have been accepted or withdrawn.")
+    announce(actor, "delete", invitation)
     invitation.delete()
     return invitation
 
@@ -149,4 +153,6 @@ def _claim(token: str) -> Invitation:
 
 
 def _join(user: User, invitation: Invitation) -> Membership:
-    return Membership.objects.create(organization=invitation.organization, user=user, role=invitation.role)
+    member = Membership.objects.create(organization=invitation.organization, user=user, role=invitation.role)
+    announce(for_member(member, Door.WEB), "create", member, f"as {member.role}")
+    return member

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from accounts import side_writes
 from accounts.actor import Actor, Door
+from accounts.announcing import announce
 from accounts.direct_sql import execute, select
 from accounts.inputs import clean_choice, clean_line
 from accounts.models import NAME_CHARS, ApiKey, Organization, Project, User
@@ -61,6 +62,7 @@ def create_key(
         expires_at=expires_at,
         **stored,
     )
+    announce(actor, "create", key, f"{key.access} access to {key.project or 'the whole organization'}")
     return key, token
 
 
@@ -99,11 +101,13 @@ def get_key(actor: Actor, key_id: UUID) -> ApiKey:
     return key
 
 
+@transaction.atomic
 def revoke_key(actor: Actor, key_id: UUID) -> ApiKey:
     key = get_key(actor, key_id)
     if key.revoked_at is None:
         key.revoked_at = timezone.now()
-        ApiKey.objects.filter(pk=key.pk).update(revoked_at=key.revoked_at)
+        if ApiKey.objects.filter(pk=key.pk, revoked_at=None).update(revoked_at=key.revoked_at):
+            announce(actor, "delete", key)
     return key
 
 

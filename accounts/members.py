@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.actor import Actor
+from accounts.announcing import announce
 from accounts.inputs import clean_choice
 from accounts.models import ApiKey, Invitation, Membership
 from accounts.organizations import lock_membership
@@ -31,6 +32,8 @@ def change_role(actor: Actor, member_id: int, *, role: str) -> Membership:
     if role != Role.ADMIN:
         _keep_an_admin(member)
         _withdraw_invitations(member)
+    if role != member.role:
+        announce(actor, "edit", member, f"from {member.role} to {role}")
     member.role = role
     member.save(update_fields=["role"])
     return member
@@ -50,6 +53,9 @@ def preview_removal(actor: Actor, member_id: int) -> tuple[Membership, QuerySet[
 def remove_member(actor: Actor, member_id: int) -> Membership:
     """Revokes the member's keys, so that they stay dead if the person joins again."""
     member, keys = preview_removal(lock_membership(actor), member_id)
+    announce(actor, "delete", member)
+    for key in keys:
+        announce(actor, "delete", key, f"with the removal of {member.user}")
     keys.update(revoked_at=timezone.now())
     _withdraw_invitations(member)
     member.delete()

@@ -4,6 +4,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
 from accounts.actor import Actor, Door, for_member, for_person
+from accounts.announcing import announce
 from accounts.inputs import clean_line
 from accounts.models import NAME_CHARS, Membership, Organization, User
 from accounts.refusals import Forbidden, NotFound
@@ -28,9 +29,11 @@ def create_organization(user: User, *, name: str, door: Door) -> Actor:
 def rename_organization(actor: Actor, *, name: str) -> Organization:
     """The short id stays, so links keep working."""
     actor.require(Right.ADMINISTER)
-    lock_organization(actor)
+    old_name = lock_organization(actor).name
     actor.organization.name = clean_line(name, "name", limit=NAME_CHARS)
     actor.organization.save(update_fields=["name"])
+    if actor.organization.name != old_name:
+        announce(actor, "edit", actor.organization, f"it was {old_name}")
     return actor.organization
 
 

@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts import invitations
+from accounts.announcing import announce_revoking
 from accounts.models import ApiKey, Invitation, Organization, User
 from accounts.refusals import Forbidden, NotFound
 from accounts.users import clean_email, set_password
@@ -87,4 +88,5 @@ def _confirm_address(user: User) -> int:
     # The lock of `lock_membership`, so that no key or invitation that is being made slips past.
     list(Organization.objects.filter(memberships__user=user).select_for_update(no_key=True).order_by("pk"))
     Invitation.objects.filter(invited_by=user).delete()
+    announce_revoking(user.keys.filter(revoked_at=None), "as its maker’s address was first proven")
     return user.keys.filter(revoked_at=None).update(revoked_at=timezone.now())

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from accounts.actor import Actor
+from accounts.announcing import announce
 from accounts.direct_sql import select
 from accounts.inputs import clean_line, clean_text, storable
 from accounts.models import NAME_CHARS, Project
@@ -45,6 +46,7 @@ def create_project(
         taken = set(organization.projects.values_list("short_id", flat=True))
         project.short_id = free_short_id(project.name, taken, fallback="project")
         project.save()
+        announce(actor, "create", project)
     return project
 
 

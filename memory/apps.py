@@ -6,7 +6,9 @@ class MemoryConfig(AppConfig):
     name = "memory"
 
     def ready(self) -> None:
-        from memory.core import new_scopes
+        from accounts.announcing import changed
+        from memory.core import account_events, new_scopes
 
+        changed.connect(account_events.record)
         post_save.connect(new_scopes.for_organization, "accounts.Organization")
         post_save.connect(new_scopes.for_project, "accounts.Project")

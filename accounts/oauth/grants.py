@@ -20,6 +20,7 @@ from oauthlib.oauth2.rfc6749 import errors
 
 from accounts import keys
 from accounts.actor import Actor, Door
+from accounts.announcing import announce_revoking
 from accounts.inputs import storable
 from accounts.models import ApiKey, Project
 from accounts.oauth import clients
@@ -102,6 +103,7 @@ def exchange(sent: Mapping[str, Any]) -> dict[str, Any]:
             return reply
         # A code came twice, or the password changed. allauth ends the tokens, and the row should say so.
         if not token.is_valid() or presented.filter(data__reused=True).exists():
+            announce_revoking(key, "as its sign-in was no longer valid")
             key.update(revoked_at=timezone.now())
     raise errors.CustomOAuth2Error(reply["error"], reply.get("error_description"), status_code=status)
 

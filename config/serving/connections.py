@@ -19,7 +19,8 @@ READING_SECONDS = 60
 SLOWEST_BYTES_A_SECOND = 4 * KIB
 CHECK_SECONDS = 2
 
-URL_BYTES = 8190
+# Room for the longest task or query in any script: a character takes up to 12 bytes in an address.
+URL_BYTES = 56 * KIB
 HEADER_BYTES = 64 * KIB
 # The key in a request's scope under which the application finds what to answer instead.
 REFUSAL = "carryover.refusal"

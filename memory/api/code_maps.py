@@ -95,6 +95,6 @@ def replace_code_map(
 
 @routes.on("DELETE", "/code/{repo}")
 def delete_code_map(actor: Actor, scope: Scope, repo: str) -> wire.MapDeleted:
-    """Removes the map and its pages for good."""
+    """Removes the map and its pages. A person can undo it in the dashboard's Activity."""
     code_maps.delete_map(actor, scope, repo)
     return wire.MapDeleted(deleted=True, repo=repo)

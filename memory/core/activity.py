@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import Count, Exists, Max, Min, OuterRef, QuerySet
+from django.db.models import Count, Exists, Max, Min, OuterRef, Q, QuerySet
 
 from accounts.actor import Actor, Door
 from accounts.inputs import clean_choice, clean_line
 from accounts.refusals import NotFound
 from accounts.rights import Right
 from memory.core.access import Need, allows, require, visible_scopes
+from memory.core.deleted import KEPT_SUBJECTS
 from memory.core.undo import is_as_left, is_reversible, need_to_undo
 from memory.core.visibility import organization_memories, trash_cutoff
-from memory.models import Action, CodeMap, Event, Finding, KnowledgeFile, Memory, Scope
+from memory.models import Action, CodeMap, Deleted, Event, Finding, KnowledgeFile, Memory, Scope
 from memory.rules.limits import QUERY_CHARS
 
 PAGE_SIZE = 50
@@ -89,7 +90,11 @@ def _events(actor: Actor, scope: Scope) -> QuerySet[Event]:
     # The lines name what is in the trash, and held notes.
     actor.require(Right.USE_TRASH)
     if scope.is_organization:
-        return Event.objects.filter(Exists(visible_scopes(actor).filter(pk=OuterRef("scope"))))
+        events = Event.objects.filter(Exists(visible_scopes(actor).filter(pk=OuterRef("scope"))))
+        if Right.ADMINISTER in actor.rights:
+            return events
+        # As on their own pages, other people's keys and the invitations are for admins to see.
+        return events.filter(~Q(subject__in=("apikey", "invitation")) | Q(user=actor.user))
     return Event.objects.filter(scope=scope)
 
 
@@ -130,6 +135,9 @@ def _still_standing(events: Sequence[Event], things: dict[str, Thing]) -> set[UU
     one_each = {event.batch: event.pk for event in events if event.created_at >= trash_cutoff()}
     standing = Event.objects.filter(Exists(last_word), pk__in=list(one_each.values()))
     batches = set(standing.values_list("batch", flat=True))
+    if deletions := [e.batch for e in events if e.action == Action.DELETE and e.subject in KEPT_SUBJECTS]:
+        kept = Deleted.objects.filter(batch__in=deletions, deleted_at__gte=trash_cutoff())
+        batches.update(kept.values_list("batch", flat=True))
     undos = Event.objects.filter(action=Action.UNDO, subject_id__in=[event.subject_id for event in events])
     undone = dict(undos.values_list("subject_id").annotate(Max("pk")))
     for event in events:

@@ -18,7 +18,7 @@ from memory.core.files.appending import drop_surplus_archives
 from memory.core.memories import expiry, records
 from memory.core.storage import empty_write_ahead_log
 from memory.core.visibility import trash_cutoff
-from memory.models import Action, Event, KnowledgeFile, Memory, Scope
+from memory.models import Action, Deleted, Event, KnowledgeFile, Memory, Scope
 from memory.rules import limits
 from memory.rules.vocabulary import Status
 
@@ -47,6 +47,8 @@ def sweep() -> None:
     for scope in Scope.objects.filter(pk__in=due).select_related("organization"):
         _until_done(scope, expire)
 
+    if (deleted := Deleted.objects.filter(deleted_at__lt=cutoff)).exists():
+        deleted.delete()
     storing.drop_surplus()
     for scope in Scope.objects.filter(version__gt=limits.WRITES_KEPT).select_related("organization"):
         with suppress(NotFound):

@@ -38,8 +38,17 @@ def configure(actor: Actor, scope: Scope, **values: Any) -> Scope:
         if details:
             require_project(scope, "these details")
             _screen(actor, details)
-            scope.project = projects.update_project(actor, str(scope.project_id), **details)
+            _describe(change, scope, details)
     return scope
+
+
+def _describe(change: Change, scope: Scope, details: Mapping[str, str]) -> None:
+    old = projects.visible_projects(change.actor).get(pk=str(scope.project_id))
+    scope.project = new = projects.update_project(change.actor, str(old.pk), **details)
+    if changed := [name for name in details if getattr(old, name) != getattr(new, name)]:
+        words = {"name": f"renamed from {old.name}", "url": "URL", "project_type": "type"}
+        detail = ", ".join(words.get(name, name) for name in changed)
+        change.record(scope.pk, new, Action.EDIT, after={"called": new.name, "detail": detail})
 
 
 def check_settings(settings: Mapping[str, Any]) -> None:

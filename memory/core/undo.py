@@ -12,12 +12,14 @@ from accounts.rights import Right
 from accounts.short_ids import as_uuid
 from memory.core.access import Need, require, visible_scopes
 from memory.core.changes import Change, State, in_chunks, writing
-from memory.core.files import file_records
+from memory.core.deleted import deleted_in
+from memory.core.files import code_maps, file_records
+from memory.core.findings import reports
 from memory.core.memories import flags, records, slots
 from memory.core.memories.fields import VERSIONED, fields_of
 from memory.core.transfer.undoing import take_back
 from memory.core.visibility import may_name, trash_cutoff
-from memory.models import Action, Decision, Event, Flag, KnowledgeFile, Memory, Scope
+from memory.models import Action, CodeMap, Decision, Event, Finding, Flag, KnowledgeFile, Memory, Scope
 from memory.rules.expiry import has_passed
 from memory.rules.limits import LEARNED_BYTES, TRASH_DAYS
 from memory.rules.origins import Origin
@@ -49,12 +51,13 @@ def undo_import(actor: Actor, scope: Scope, batch: str) -> Undone:
 
 
 def is_reversible(events: Iterable[Event]) -> bool:
-    """Undo would put back a code map's pages, but not the map. Only an import's can be taken back whole.
+    """Undo would put back a code map's pages, but not the map. Only its import or deletion is undone whole.
 
     What expired would expire again.
     """
     return not any(
-        e.action in (Action.MAP, Action.LAPSE) or (e.subject == "codemap" and e.action != Action.IMPORT)
+        e.action in (Action.MAP, Action.LAPSE)
+        or (e.subject == "codemap" and e.action not in (Action.IMPORT, Action.DELETE))
         for e in events
     )
 
@@ -90,6 +93,8 @@ def _undo(actor: Actor, events: Sequence[Event]) -> Undone:
         undone.reversed += taken.count
         undone.spared += taken.spared
         _undo_files(change, _steps(events, KnowledgeFile), undone, taken.kept_paths)
+        if events[0].action == Action.DELETE:
+            _bring_back(change, events[0].batch, undone)
         _reopen(change, _steps(events, Decision), memories.keys() - reverted.keys(), undone)
         # Only now, since a closed flag stays with the memory that it was decided on.
         _undo_flags(change, _steps(events, Flag), memories, reverted)
@@ -97,6 +102,19 @@ def _undo(actor: Actor, events: Sequence[Event]) -> Undone:
             for memory in reverted.values():
                 flags.settle(change, memory)
     return undone
+
+
+def _bring_back(change: Change, batch: UUID, undone: Undone) -> None:
+    for finding in deleted_in(batch, Finding):
+        if reports.bring_back(change, finding):
+            undone.reversed += 1
+        else:
+            undone.spared.append(finding.title)
+    for code_map in deleted_in(batch, CodeMap):
+        if code_maps.bring_back(change, code_map):
+            undone.reversed += 1
+        else:
+            undone.spared.append(f"the code map {code_map.repo}")
 
 
 def _steps(events: Sequence[Event], model: type[Memory | KnowledgeFile | Decision | Flag]) -> Steps:

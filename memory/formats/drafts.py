@@ -27,6 +27,11 @@ class Draft:
     # What names it within its file: the headings above it, or a record's own title.
     section: str = ""
     expires_at: datetime | None = None
+    # What a record gave in place of a known category or importance. The import's default serves instead.
+    unknown_category: str = ""
+    unknown_importance: str = ""
+    # The columns in which a table's row had something that is not read.
+    unread_columns: tuple[str, ...] = ()
     # Not a refusal, since a file may use such a field for something else.
     has_unread_expiry: bool = False
 

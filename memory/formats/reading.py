@@ -54,7 +54,14 @@ def read_file(
     drafts = _within_slots(name, read_records(name, text, redactor))
     if not drafts:
         return Reading([], [f"{name} has no records, so there is nothing to import."])
-    return Reading(drafts, redactor.warnings + _unread_expiries(drafts))
+    return Reading(drafts, redactor.warnings + _unread_expiries(drafts) + _unread_columns(name, drafts))
+
+
+def _unread_columns(name: str, drafts: list[Draft]) -> list[str]:
+    columns = dict.fromkeys(column for draft in drafts for column in draft.unread_columns)
+    if not columns:
+        return []
+    return [f"{name}: these columns are left out: {shorten(', '.join(columns), 400)}."]
 
 
 def _unread_expiries(drafts: list[Draft]) -> list[str]:

@@ -1,6 +1,7 @@
 """Fields and constraints only. `memory.core` is the one package that writes them."""
 
 from memory.models.code_map import CodeMap
+from memory.models.deleted import Deleted
 from memory.models.event import Action, Event
 from memory.models.file import FileRevision, KnowledgeFile
 from memory.models.finding import Finding
@@ -16,6 +17,7 @@ __all__ = [
     "CodeMap",
     "Confirmation",
     "Decision",
+    "Deleted",
     "Event",
     "Fact",
     "FileRevision",

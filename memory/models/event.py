@@ -34,7 +34,7 @@ class Action(StrEnum):
 
 
 class Event(models.Model):
-    """One change to one thing. It holds no text, so erasing never has to touch it."""
+    """One change to one thing. It holds no text that can be erased, so erasing never has to touch it."""
 
     scope = models.ForeignKey(Scope, models.CASCADE, related_name="events", db_index=False)
     scope_version = models.PositiveBigIntegerField()

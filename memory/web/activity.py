@@ -51,6 +51,23 @@ _NOUNS = {
     "scope": ("", "the settings", "settings"),
 }
 
+# For the events that carry their thing's name, since it may be gone.
+_ACCOUNT_WORDS = {
+    "project": {
+        "create": "Created the project",
+        "edit": "Edited the project",
+        "delete": "Deleted the project",
+    },
+    "organization": {"edit": "Renamed the organization to"},
+    "membership": {
+        "create": "Added the member",
+        "edit": "Changed the role of",
+        "delete": "Removed the member",
+    },
+    "invitation": {"create": "Invited", "delete": "Withdrew the invitation of"},
+    "apikey": {"create": "Made the key", "delete": "Revoked the key"},
+}
+
 _SETTINGS = {
     "max_memories": "slots",
     "briefing_budget": "briefing budget",
@@ -93,6 +110,9 @@ def _render(request: HttpRequest, actor: Actor, scope: Scope, page: Page, **cont
 
 
 def _phrase(step: Step) -> Phrase:
+    if "called" in (after := step.event.after or {}):
+        words = _ACCOUNT_WORDS[step.event.subject][step.event.action]
+        return Phrase(words, after["called"], detail=after["detail"])
     verb = VERBS[Action(step.event.action)]
     lead, nameless, several = _NOUNS[step.event.subject]
     if step.event.subject == "flag" and step.event.action != Action.FLAG:

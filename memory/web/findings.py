@@ -27,6 +27,7 @@ from memory.rules.vocabulary import Category, FindingStatus
 from memory.web.feedback import with_effects
 from memory.web.memories.forms import MemoryForm, ScreenedForm
 from memory.web.scopes import in_scope, render_in, scope_url
+from memory.web.undo import offer_undo
 
 PAGE_SIZE = 50
 
@@ -132,6 +133,13 @@ def add_rule(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> Http
 
     form = RuleForm(posted(request), initial={"content": finding.rule})
     return _form_page(request, actor, scope, "rule", form, save, finding=finding)
+
+
+@require_POST
+@in_scope
+def delete(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
+    offer_undo(request, scope, "Deleted the finding.", reports.delete_finding(actor, scope, ref))
+    return redirect(_with_query(request, scope_url(scope, "findings")))
 
 
 @in_scope

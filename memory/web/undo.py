@@ -6,6 +6,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
@@ -38,6 +39,12 @@ def done(
     undo_url = scope_url(scope, "undo", batch=batch) if batch else ""
     response = render(request, template, {"scope": scope, "text": text, "undo_url": undo_url, **context})
     return trigger_client_event(response, "memory-changed", {"target": "body"})
+
+
+def offer_undo(request: HttpRequest, scope: Scope, text: str, batch: UUID) -> None:
+    """A message with Undo, for the page that a redirect leads to."""
+    button = '<button type="button" class="button button-small" hx-post="{}" hx-swap="none">Undo</button>'
+    messages.success(request, format_html("{} " + button, text, scope_url(scope, "undo", batch=batch)))
 
 
 @require_POST

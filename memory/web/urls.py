@@ -66,6 +66,7 @@ in_project: list[URLPattern] = [
     path("findings/<str:ref>/bug/", findings.decide, {"offer": "finding-rule"}),
     path("findings/<str:ref>/correction/", findings.save_correction, name="finding-correction"),
     path("findings/<str:ref>/rule/", findings.add_rule, name="finding-rule"),
+    path("findings/<str:ref>/delete/", findings.delete),
     path("findings/<str:ref>/erase/", findings.erase),
     path("first-steps/", first_steps.status, name="first-steps"),
     path("connect/", connect.page, name="connect"),

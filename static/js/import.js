@@ -48,6 +48,33 @@
     folder.value = names.value = "";
   });
 
+  function chooseAgain(field) {
+    if (field.files.length) field.dispatchEvent(new Event("change", { bubbles: true }));
+  }
+
+  // Choosing the same names again is "cancel" to the browser, though the files may have been corrected.
+  folder.addEventListener("cancel", () => chooseAgain(folder));
+  input.addEventListener("cancel", () => input.files.length && htmx.trigger(input.form, "change"));
+
+  // After Back the browser puts the chosen files back, but not their preview.
+  addEventListener("pageshow", () =>
+    setTimeout(() => {
+      if (!document.getElementById("preview").children.length) chooseAgain(folder.files.length ? folder : input);
+    }),
+  );
+
+  // A browser will not send a file that has changed since it was chosen, and reports a network error.
+  input.form.addEventListener("htmx:sendError", async () => {
+    for (const file of input.files) {
+      try {
+        await file.arrayBuffer();
+      } catch {
+        document.getElementById("status").replaceChildren();
+        return refuse(`${file.name} has changed since you chose it. Choose it again.`);
+      }
+    }
+  });
+
   // Before the upload starts: a browser that is still sending may never read the refusal.
   input.form.addEventListener("htmx:beforeRequest", (event) => {
     const tooMany = input.files.length > Number(input.dataset.mostFiles);

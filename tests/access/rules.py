@@ -133,6 +133,7 @@ POST      ~/findings/{finding}/intended/              member    status=dismissed
 POST      ~/findings/{finding}/bug/                   member    status=open
 GET,POST  ~/findings/{finding}/correction/            member    fact
 GET,POST  ~/findings/{finding}/rule/                  member    content=New
+POST      ~/findings/{finding}/delete/                member
 GET,POST  ~/findings/{finding}/erase/                 admin
 GET,POST  ~/connect/                                  member    name=New
 GET       ~/first-steps/                              member

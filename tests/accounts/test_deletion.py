@@ -31,7 +31,8 @@ def test_a_project_leaves_nothing_and_takes_nothing_else(admin, org_scope, clien
     add_memory(make_key_actor(admin, project=scope.project), scope)
     path = PROJECT.replace("shop", scope.project.short_id)
     assert "was deleted" in client_of(admin).post(path, {"name": scope.project.name}, follow=True).text
-    assert row_counts() == before
+    # But for two lines in the organization's Activity: the key, and the deletion.
+    assert row_counts() == {**before, "Event": before["Event"] + 2}
 
 
 def test_an_organization_leaves_only_its_people(request, outsider, client_of):

@@ -27,3 +27,13 @@ def test_both_answers_by_keyboard(open_page, admin, agent, scope):
     press("Add the rule", "No VAT")
     page.get_by_role("link", name="rules.md, line 1").press("Enter")
     expect(page.get_by_role("main")).to_contain_text("Invoices show VAT")
+
+
+def test_a_deleted_finding_comes_back_by_undo(open_page, member, scope):
+    report_finding(member, scope, title="The cart is empty", detail="After a login")
+    page = open_page(member, "/o/acme/p/shop/findings/", viewport=PHONE)
+    page.get_by_role("button", name="Delete").click()
+    expect(page.get_by_text("No open findings")).to_be_visible()
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_role("heading", name="The cart is empty")).to_be_visible()
+    assert_fits(page)

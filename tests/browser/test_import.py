@@ -129,3 +129,23 @@ def test_a_long_request_shows_that_it_is_under_way(open_page, member, scope):
     held[0].continue_()
     expect(page.locator("#import-summary")).to_contain_text("3 new memories")
     expect(working).to_be_hidden()
+
+
+def test_a_corrected_file_is_read_again_and_so_it_is_after_back(open_page, member, scope, tmp_path):
+    sheet = tmp_path / "facts.csv"
+    sheet.write_text("title,text\nLogin,Use SSO")
+    page = open_page(member, URL)
+    files, preview = page.get_by_label("Files", exact=True), page.locator("#preview")
+    files.set_input_files(sheet)
+    expect(preview).to_contain_text("has no header")
+    sheet.write_text("title,content,Owner,category,importance,empty\nLogin,Use SSO,QA,Security,P1,")
+    files.set_input_files(sheet)
+    expect(preview).to_contain_text("these columns are left out: “owner”.")
+    expect(preview).to_contain_text("Not a known importance: “P1”. “medium” is used instead.")
+    page.get_by_label("Default category", exact=True).select_option(label="Correction")
+    expect(preview).to_contain_text("Not a known category: “Security”. “Correction” is used instead.")
+    page.goto("/o/acme/p/shop/")
+    page.go_back()
+    button(page, "Import").click()
+    expect(page.get_by_role("status")).to_contain_text("1 new memory")
+    assert Memory.objects.get().content == "Use SSO"

@@ -32,8 +32,8 @@ def test_a_hit_opens_a_long_file_at_its_line(open_page, member, scope):
     write_file(member, scope, "imported/long.md", content="\n\n".join(sections))
     page = open_page(member, TAB, viewport=PHONE)
     page.get_by_role("searchbox").fill("zebra")
-    page.get_by_role("link", name="imported/long.md, line 2801").click()
-    expect(page.locator(".marked")).to_have_text("Part 700")
+    page.get_by_role("link", name="imported/long.md, line 2803").click()
+    expect(page.locator(".marked")).to_have_text("Zebras cross here.")
     expect(page.locator(".marked")).to_be_in_viewport()
     assert_fits(page)
     page.go_back()
@@ -65,3 +65,17 @@ def test_a_note_is_written_restored_deleted_and_brought_back(open_page, member, 
     page.get_by_role("button", name="Delete notes/checkout.md").click()
     page.get_by_role("button", name="Restore notes/checkout.md").click()
     expect(page.get_by_role("link", name="notes/checkout.md")).to_be_visible()
+
+
+def test_a_hit_in_a_table_or_a_list_opens_at_its_own_line(open_page, member, scope):
+    words = ["zebra" if n == 43 else "ox" for n in range(60)]
+    write_file(
+        member, scope, "notes/table.md", content="| a |\n|---|\n" + "\n".join(f"| {w} |" for w in words)
+    )
+    write_file(member, scope, "notes/list.md", content="\n".join(f"- {w}" for w in words))
+    page = open_page(member, viewport=PHONE)
+    for link in ("notes/table.md, line 46", "notes/list.md, line 44"):
+        page.goto(f"{TAB}?q=zebras")
+        page.get_by_role("link", name=link).click()
+        expect(page.locator(".marked")).to_have_text("zebra")
+        expect(page.locator(".marked")).to_be_in_viewport()

@@ -71,3 +71,21 @@ def test_try_a_prompt_and_follow_a_hooks_run(open_page, admin, agent, scope):
     page.get_by_role("link", name="What it had").first.press("Enter")
     page.get_by_role("link", name="Back to the run").press("Enter")
     expect(page.get_by_text("now disputed.")).to_be_visible()
+
+
+def test_ticks_go_along_to_another_page_and_a_filter(open_page, admin, agent, scope, monkeypatch):
+    monkeypatch.setattr("memory.web.briefings.receipts.RUNS_A_PAGE", 2)
+    for run in ("monday", "tuesday", "friday"):
+        serve_briefing(agent, scope, run=run)
+    page = open_page(admin, "/o/acme/p/shop/briefing/runs/", viewport=PHONE)
+    page.get_by_label("Compare friday").check()
+    page.get_by_role("button", name="Next").click()
+    page.get_by_label("Compare monday").check()
+    check(page)
+    page.get_by_label("Run label").fill("tuesday")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Also ticked")).to_have_count(2)
+    page.get_by_role("button", name="Compare two").click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("ompar")
+    expect(page.get_by_role("main")).to_contain_text("monday")
+    expect(page.get_by_role("main")).to_contain_text("friday")

@@ -88,9 +88,14 @@ def test_a_code_map_and_its_pages_do_not_part(admin, scope):
     with pytest.raises(Forbidden, match="code map"):
         file_trash.delete_file(admin, scope, "code/web/routes.md")
     assert "/basket" in knowledge.get_file(admin, scope, "code/web/routes.md").content
-    code_maps.delete_map(admin, scope, "web")
-    with pytest.raises(Invalid, match="code map"):
-        undo(admin, str(Event.objects.latest("pk").batch))
+    batch = str(code_maps.delete_map(admin, scope, "web"))
+    assert [undo(admin, batch).reversed for _ in range(2)] == [1, 0]
+    assert code_maps.get_map(admin, scope, "web").version == 2
+    assert "/basket" in knowledge.get_file(admin, scope, "code/web/routes.md").content
+    batch = str(code_maps.delete_map(admin, scope, "web"))
+    upload_routes(admin, scope, "/bag")
+    assert undo(admin, batch).spared == ["the code map web"]
+    assert "/bag" in knowledge.get_file(admin, scope, "code/web/routes.md").content
 
 
 def test_renaming_what_is_being_deleted_is_refused(admin, scope, monkeypatch):

@@ -68,4 +68,4 @@ def test_a_member_may_not_write_for_the_organization(door, member, scope, org_sc
 def test_the_event_names_the_door(door, admin, scope):
     driver = door(admin)
     assert driver.add(scope, **FACT).accepted
-    assert Event.objects.get().door == type(driver).__name__.lower()
+    assert Event.objects.get(subject="memory").door == type(driver).__name__.lower()

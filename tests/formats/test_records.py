@@ -163,7 +163,7 @@ REFUSED = [
     ("a.csv", 'title,content\nA,"B\nC,D', "row 2: a double quote is never closed"),
     ("a.csv", "title,content\nA," + "b" * 4_001, "row 2: content has 4,001 characters"),
     ("a.csv", "title,content\nA," + "b" * 200_000, "row 2: a cell is far longer"),
-    ("a.csv", TABLE.replace("high", "urgent"), "row 2: “urgent” is not a known importance"),
+    ("a.csv", "title,content,status\nA,B,draft", "row 2: “draft” is not a known status"),
 ]
 
 

@@ -236,7 +236,11 @@ class Sequences(RuleBasedStateMachine):
     @seldom
     @rule(who=people, which=picks)
     def undo_any(self, who, which):
-        batches = list(dict.fromkeys(Event.objects.order_by("-pk").values_list("batch", flat=True)))
+        batches = list(
+            dict.fromkeys(
+                Event.objects.exclude(subject="apikey").order_by("-pk").values_list("batch", flat=True)
+            )
+        )
         self.steps.attempt(undo.undo, self.team.actor(who, None), str(pick(batches, which)))
 
     @precondition(lambda self: self.steps.undoable)

@@ -8,12 +8,14 @@ import select
 import socket
 import sqlite3
 import tempfile
+from urllib.parse import urlencode
 
 import httpx2
 import pytest
 
 from config.serving.gateway import Gateway
 from config.serving.lanes import THREADS, Lane, lane_of
+from memory.rules.limits import QUERY_CHARS
 from tests.installation import Installation
 from tests.server.callers import SHOP, fact
 
@@ -197,13 +199,18 @@ def test_a_chunked_body_is_read_up_to_its_limit(server, key, send):
     assert (status, error["error"]) == (400, "invalid")
 
 
-@pytest.mark.parametrize("size", [8191, 1_000_000])
+@pytest.mark.parametrize("size", [57_345, 1_000_000])
 def test_a_long_url_gets_our_error(server, size):
-    assert server.call("GET", "/healthz?".ljust(8190, "a"))[0] == 200
+    assert server.call("GET", "/healthz?".ljust(57_344, "a"))[0] == 200
     assert server.call("GET", "/healthz?".ljust(size, "a")) == (
         414,
-        {"error": "too_large", "message": "The URL is too long: it may have 8,190 bytes."},
+        {"error": "too_large", "message": "The URL is too long: it may have 57,344 bytes."},
     )
+
+
+@pytest.mark.parametrize("character", "数🙂")
+def test_the_longest_task_fits_in_an_address(server, character):
+    assert server.call("GET", f"/healthz?{urlencode({'task': character * QUERY_CHARS})}")[0] == 200
 
 
 def test_large_headers_get_our_error(server, send):

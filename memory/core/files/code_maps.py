@@ -1,19 +1,21 @@
 """Storing a repository's code map together with its readable pages."""
 
 from dataclasses import dataclass
+from uuid import UUID
 
 from django.db.models import QuerySet
 
 from accounts.actor import Actor
 from accounts.refusals import Invalid, LimitReached, NotFound
+from memory.core import deleted
 from memory.core.access import Need, require, require_project
-from memory.core.changes import writing
+from memory.core.changes import Change, writing
 from memory.core.files import file_records
 from memory.core.files.map_effects import put_in_doubt
 from memory.core.files.map_screening import screen_map
 from memory.core.screening import allowed_secrets, refuse_secrets
 from memory.formats.code_pages import code_pages
-from memory.models import Action, CodeMap, KnowledgeFile, Scope
+from memory.models import Action, CodeMap, Deleted, KnowledgeFile, Scope
 from memory.rules import limits, paths
 from memory.rules.map_changes import vanished_after
 from memory.rules.map_shape import MapData
@@ -78,11 +80,7 @@ def _next_map(scope: Scope, repo: str, data: MapData) -> tuple[CodeMap, bool]:
     """The row as it would be with `data`, unsaved, and whether that differs from what is stored."""
     code_map = _maps(scope).filter(repo=repo).first()
     if code_map is None:
-        if _maps(scope).count() >= limits.CODE_MAPS:
-            raise LimitReached(
-                f"This project has {limits.CODE_MAPS} code maps, which is the limit. "
-                "Replace one of those, or delete one."
-            )
+        _check_room(scope)
         return CodeMap(scope=scope, repo=repo, data=data), True
     if code_map.data == data:
         return code_map, False
@@ -92,11 +90,35 @@ def _next_map(scope: Scope, repo: str, data: MapData) -> tuple[CodeMap, bool]:
     return code_map, True
 
 
-def delete_map(actor: Actor, scope: Scope, repo: str) -> None:
-    """Its pages go too, and not to the trash: mapping the checkout again makes them anew."""
+def delete_map(actor: Actor, scope: Scope, repo: str) -> UUID:
+    """Returns the batch for Undo. Its pages do not go to the trash, since they follow from the map."""
     with writing(actor, Need.WRITE, scope) as change:
         code_map = get_map(actor, scope, repo)
         pages = scope.files.filter(path__in=[paths.code_path(repo, page) for page in paths.CODE_PAGES])
         file_records.destroy(change, list(pages.defer("content")), Action.DELETE)
-        change.record(scope.pk, code_map, Action.DELETE, before={"version": code_map.version})
-        CodeMap.objects.filter(pk=code_map.pk).delete()
+        # Maps are large, so only the last deleted one of a name is kept.
+        Deleted.objects.filter(scope=scope, subject="codemap", values__repo=repo).delete()
+        deleted.set_aside(change, code_map, {"version": code_map.version})
+    return change.batch
+
+
+def bring_back(change: Change, code_map: CodeMap) -> bool:
+    """Undoes its deletion, unless the repository has been mapped again."""
+    scope, repo = change.scopes[code_map.scope_id], code_map.repo
+    if _maps(scope).filter(repo=repo).exists():
+        return False
+    _check_room(scope)
+    deleted.put_back(change, code_map, {"version": code_map.version})
+    for page, text in code_pages(repo, code_map.data).items():
+        file_records.store(
+            change, file_records.row_for(scope, paths.code_path(repo, page)), text, Action.UNDO
+        )
+    return True
+
+
+def _check_room(scope: Scope) -> None:
+    if _maps(scope).count() >= limits.CODE_MAPS:
+        raise LimitReached(
+            f"This project has {limits.CODE_MAPS} code maps, which is the limit. "
+            "Replace one of those, or delete one."
+        )

@@ -6,7 +6,7 @@ from accounts.refusals import Invalid, Refusal
 from memory.core.access import Need, require
 from memory.core.changes import writing
 from memory.core.files import file_records
-from memory.core.files.knowledge import Written, kind_at
+from memory.core.files.knowledge import Written, kind_at, word_of_trash
 from memory.core.screening import redact_secrets
 from memory.formats.documents.reading import read_document
 from memory.models import Action, KnowledgeFile, Scope
@@ -35,6 +35,7 @@ def upload_document(actor: Actor, scope: Scope, name: str, data: bytes) -> Writt
         file = file_records.row_for(scope, path)
         if file.version and not file.trashed_at:
             warnings.append(_replacing(file, text))
+        warnings += word_of_trash(actor, file)
         file_records.store(change, file, text, Action.UPLOAD)
     return Written(file, change.batch, warnings)
 

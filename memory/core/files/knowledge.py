@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from accounts.actor import Actor
 from accounts.inputs import clean_text
 from accounts.refusals import Forbidden, Invalid, NotFound, StaleEdit
+from accounts.rights import Right
 from memory.core.access import Need, allows, require
 from memory.core.briefings.composing import budget_warnings
 from memory.core.changes import writing
@@ -89,7 +90,6 @@ def write_file(
     kind = kind_at(scope, path)
     if kind in _WRITTEN_ELSEWHERE:
         raise Forbidden(_WRITTEN_ELSEWHERE[kind])
-    warnings = []
     with writing(actor, _need_to_write(kind), scope) as change:
         file = file_records.row_for(scope, path)
         limit = limits.ALWAYS_LOADED_CHARS if kind == Kind.ALWAYS_LOADED else limits.UPLOAD_BYTES
@@ -97,8 +97,9 @@ def write_file(
         file_records.check_size(file, text)
         _refuse_stale(file, version)
         refuse_secrets(actor, {"content": text}, not_secret=not_secret)
+        warnings = word_of_trash(actor, file)
         if append and kind == Kind.NOTES:
-            warnings = append_entry(change, scope, file, text)
+            warnings += append_entry(change, scope, file, text)
         elif append:
             file_records.store(change, file, extended(file, text), Action.APPEND)
         else:
@@ -106,6 +107,16 @@ def write_file(
     if kind == Kind.ALWAYS_LOADED:
         warnings = budget_warnings(actor, scope)
     return Written(file, change.batch, warnings)
+
+
+def word_of_trash(actor: Actor, file: KnowledgeFile) -> list[str]:
+    """For a write that is about to take the name of a file in the trash."""
+    if not file.trashed_at or Right.USE_TRASH not in actor.rights:
+        return []
+    return [
+        f"A file named {file.path} was in the trash. This one takes its place, "
+        f"and the deleted text is version {file.version} in its history."
+    ]
 
 
 def _refuse_stale(file: KnowledgeFile, version: int | None) -> None:

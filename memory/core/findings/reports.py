@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
 from accounts.actor import Actor
 from accounts.inputs import clean_choice, clean_line, clean_text
+from accounts.models import ApiKey
 from accounts.refusals import Invalid, LimitReached, Overtaken
-from memory.core import index
+from memory.core import deleted, index
 from memory.core.access import Need, by_id, require, require_project, with_inherited
-from memory.core.changes import State, writing
+from memory.core.changes import Change, State, writing
 from memory.core.screening import clean_run, refuse_secrets
-from memory.models import Action, Finding, Scope
+from memory.models import Action, Deleted, Finding, Scope
 from memory.rules import limits
 from memory.rules.vocabulary import LIVE_FINDING_STATUSES, FindingStatus
 
@@ -155,11 +157,33 @@ def decide_finding(actor: Actor, scope: Scope, ref: str, *, status: str, shown: 
     return reader(actor, scope)(finding)
 
 
+def delete_finding(actor: Actor, scope: Scope, ref: str) -> UUID:
+    """Returns the batch for Undo."""
+    with writing(actor, Need.WRITE, scope) as change:
+        finding = get_finding(actor, scope, ref)
+        deleted.set_aside(change, finding, _state(finding))
+    return change.batch
+
+
+def bring_back(change: Change, finding: Finding) -> bool:
+    """Undoes its deletion, unless it has been reported again."""
+    texts = {"title": finding.title, "detail": finding.detail, "rule": finding.rule}
+    if finding.status in LIVE_FINDING_STATUSES and Finding.objects.filter(
+        _IS_LIVE, scope=finding.scope_id, **texts
+    ):
+        return False
+    finding.key = ApiKey.objects.filter(pk=finding.key_id).first() if finding.key_id else None
+    deleted.put_back(change, finding, _state(finding))
+    return True
+
+
 def erase_finding(actor: Actor, scope: Scope, ref: str) -> None:
     """It cannot reach exports, backups, or a memory or rule that was written from the finding."""
     with writing(actor, Need.ADMINISTER, scope) as change:
         finding = get_finding(actor, scope, ref)
         change.record(scope.pk, finding, Action.ERASE, before=_state(finding))
+        texts = {"values__title": finding.title, "values__detail": finding.detail}
+        Deleted.objects.filter(scope=scope, subject="finding", **texts).delete()
         finding.delete()
 
 

@@ -17,7 +17,7 @@ from memory.rules import limits
 from memory.rules.briefing import Entry
 from memory.rules.briefing.material import UNMARKED, Marks
 from memory.rules.search import Passage
-from memory.rules.search.excerpts import excerpt
+from memory.rules.search.excerpts import excerpt, lines_before_match
 from memory.rules.search.terms import Query
 
 _ENTRY, _PROJECT_FILE, _ORGANIZATION_FILE = range(3)
@@ -44,6 +44,10 @@ class FileHit:
     organization: bool
     excerpt: str
     marks: Marks
+
+    def line_of(self, query: Query) -> int:
+        """The line that matched, which in a table or a list may be far below the passage's first."""
+        return self.passage.line + lines_before_match(self.passage.text, self.excerpt, query)
 
 
 Hit = MemoryHit | FileHit

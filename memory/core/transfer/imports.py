@@ -1,6 +1,7 @@
 """Bringing files in: a preview, then all of it or nothing."""
 
 import copy
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -25,6 +26,7 @@ from memory.core.transfer.unpacking import Unpacked, unpack
 from memory.core.transfer.updating import bring_up_to_date, raise_importances
 from memory.formats.drafts import Draft, Split
 from memory.formats.export.parsing import is_export
+from memory.formats.titles import shorten
 from memory.formats.uploads import check_upload_size
 from memory.models import Action, KnowledgeFile, Scope
 from memory.rules import limits
@@ -157,7 +159,22 @@ def _read(actor: Actor, scope: Scope, request: ImportRequest) -> Import:
         )
         row.memory.origin = row.origin._asdict()
         rows.append(row)
-    return Import(rows, warnings, files=files)
+    return Import(rows, [*warnings, *_replaced_words(rows)], files=files)
+
+
+def _replaced_words(rows: Sequence[Row]) -> Iterator[str]:
+    """A sheet may have categories and importances of its own. Says which of ours stand in for them."""
+    replaced: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for row in rows:
+        if row.destination != Destination.MEMORY:
+            continue
+        if given := row.draft.unknown_category:
+            replaced["category", Category(row.memory.category).wording.label].append(given)
+        if given := row.draft.unknown_importance:
+            replaced["importance", row.memory.importance].append(given)
+    for (field_name, used), words in replaced.items():
+        named = shorten(", ".join(f"“{word}”" for word in dict.fromkeys(words)), 200)
+        yield f"Not a known {field_name}: {named}. “{used}” is used instead. Rows: {len(words):,}."
 
 
 def _check_choices(request: ImportRequest, count: int) -> None:

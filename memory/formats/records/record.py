@@ -77,12 +77,23 @@ def read_record(record: Record, redactor: Redactor) -> Draft:
         title = squeeze(subject.replace("_", " "))
         title = title[:1].upper() + title[1:]
     expiry = _expiry(record)
+    category, unknown_category = _word(record, redactor, _CATEGORIES, "category", "kind")
+    importance, unknown_importance = _word(record, redactor, _IMPORTANCES, "importance")
+    status, unknown_status = _word(record, redactor, _STATUSES, "status")
+    # No default is safe: the word may mean that agents should not get this row.
+    if unknown_status:
+        known = ", ".join(_STATUSES)
+        raise Invalid(
+            f"{record.place}: “{unknown_status}” is not a known status. Use one of {known}, or none."
+        )
     return Draft(
         title or opening_words(content),
         content,
-        category=_word(record, redactor, _CATEGORIES, "category", "kind") or implied,
-        importance=_word(record, redactor, _IMPORTANCES, "importance"),
-        status=_word(record, redactor, _STATUSES, "status") or Status.ACTIVE,
+        category=category or implied,
+        importance=importance,
+        unknown_category="" if implied else unknown_category,
+        unknown_importance=unknown_importance,
+        status=status or Status.ACTIVE,
         place=record.place,
         heading=title and f"## {title}",
         paths=_paths(record, redactor),
@@ -110,10 +121,11 @@ def _paths(record: Record, redactor: Redactor) -> tuple[str, ...]:
     return tuple(redactor.clean("\n".join(texts), record.place).splitlines())
 
 
-def _word(record: Record, redactor: Redactor, words: Mapping[str, _Word], *names: str) -> _Word | None:
+def _word(
+    record: Record, redactor: Redactor, words: Mapping[str, _Word], *names: str
+) -> tuple[_Word | None, str]:
+    """The known word, or else what stands in its place."""
     given = record.text(*names)
     if given and _plain(given) not in words:
-        shown = shorten(squeeze(redactor.clean(given, record.place)), 40)
-        known = ", ".join(dict.fromkeys(words.values()))
-        raise Invalid(f"{record.place}: “{shown}” is not a known {names[0]}. Use one of {known}, or none.")
-    return words.get(_plain(given))
+        return None, shorten(squeeze(redactor.clean(given, record.place)), 40)
+    return words.get(_plain(given)), ""

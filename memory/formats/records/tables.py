@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from accounts.refusals import Invalid
@@ -26,6 +27,7 @@ _COLUMNS = (
     "paths",
     *EXPIRY_FIELDS,
 )
+_PLAIN_NAME = re.compile(r"(?!.*\w{20})[\w ()/?#.-]{1,40}")
 # An export puts an apostrophe before what a spreadsheet would run. A CR has become LF by now.
 _FORMULA_GUARD = re.compile(r"\A'(?=[=+\-@\t\n'])")
 
@@ -35,6 +37,7 @@ def read_table(name: str, text: str, redactor: Redactor) -> Iterator[Draft]:
     check_marks(name, text.count("\n") + text.count(separator), "lines and separators")
     if repeated := [column for column in _COLUMNS if header.count(column) > 1]:
         raise Invalid(f"{name}, row {number}: there are two {repeated[0]} columns. Rename or remove one.")
+    labels = ["" if column in _COLUMNS else _label(column, n) for n, column in enumerate(header, 1)]
     rows = csv.reader(io.StringIO(text[start:]), delimiter=separator, skipinitialspace=True, strict=True)
     try:
         for cells in rows:
@@ -48,7 +51,10 @@ def read_table(name: str, text: str, redactor: Redactor) -> Iterator[Draft]:
                     "that holds the separator."
                 )
             fields = dict(zip(header, (_FORMULA_GUARD.sub("", cell) for cell in cells), strict=False))
-            yield read_record(Record(place, fields), redactor)
+            unread = tuple(
+                label for label, cell in zip(labels, cells, strict=False) if label and cell.strip()
+            )
+            yield replace(read_record(Record(place, fields), redactor), unread_columns=unread)
     except csv.Error as error:
         cause = (
             f"a cell is far longer than {CONTENT_CHARS:,} characters, or its double quote is never closed"
@@ -56,6 +62,11 @@ def read_table(name: str, text: str, redactor: Redactor) -> Iterator[Draft]:
             else "a double quote is never closed, or text follows it. Inside quotes, write a quote twice"
         )
         raise Invalid(f"{name}, row {number + 1}: {cause}.") from None
+
+
+def _label(column: str, number: int) -> str:
+    """Only a plain name is repeated: anything else in a header might be a secret."""
+    return f"“{column}”" if _PLAIN_NAME.fullmatch(column) else f"column {number}"
 
 
 def _names(cells: list[str]) -> list[str]:

@@ -39,3 +39,16 @@ def excerpt(text: str, query: Query) -> str:
     starts = [place for place, found in enumerate(words) if found or query.literals]
     best = max(starts, key=worth, default=0)
     return stretch(best) if sentences else ""
+
+
+def lines_before_match(text: str, shown: str, query: Query) -> int:
+    """How many lines of the text come before the one that matches best in `shown`, its excerpt."""
+    lines, wanted = shown.split("\n"), set(query.terms)
+    words = [wanted.intersection(terms(searchable(with_parts(line)))) for line in lines]
+    lines_with = Counter(word for found in words for word in found)
+
+    def worth(place: int) -> tuple[int, float]:
+        literals = sum(literal in searchable(lines[place]) for literal in query.literals)
+        return literals, sum(1 / lines_with[word] for word in sorted(words[place]))
+
+    return text.count("\n", 0, text.index(shown)) + max(range(len(lines)), key=worth)

@@ -1,6 +1,7 @@
 """Runs: their list, one run's timeline, and one briefing in full."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -8,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from accounts.actor import Actor
+from accounts.refusals import NotFound
 from memory.core.briefings import receipts, runs
 from memory.core.briefings.replay import replay, replay_all, sources_now
 from memory.models import Memory, Receipt, Scope
@@ -41,12 +43,19 @@ def list_runs(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
 def list_page(request: HttpRequest, actor: Actor, scope: Scope, error: str = "") -> HttpResponse:
     label = request.GET.get("run", "").strip()
     page = Paginator(runs.list_runs(actor, scope, label=label), RUNS_A_PAGE).get_page(request.GET.get("page"))
+    shown, ticked = runs.summed_up(actor, scope, page), request.GET.getlist("receipt")
+    elsewhere = []
+    for ref in sorted(set(ticked) - {run.first.pk.hex for run in shown})[:RUNS_A_PAGE]:
+        # Old receipts go by themselves.
+        with suppress(NotFound):
+            elsewhere.append(runs.run_of(actor, receipts.get_receipt(actor, scope, ref)))
     context = {
         "tab": "runs",
         "label": label,
         "page": page,
-        "runs": runs.summed_up(actor, scope, page),
-        "ticked": request.GET.getlist("receipt"),
+        "runs": shown,
+        "ticked": ticked,
+        "ticked_elsewhere": elsewhere,
         "kept": limits.RUNS_PER_KEY,
         "error": error,
     }

@@ -11,7 +11,7 @@ from memory.core.files import code_maps, file_trash, knowledge
 from memory.models import Scope
 from memory.web.files.viewing import about
 from memory.web.scopes import in_scope, render_in, scope_url
-from memory.web.undo import done
+from memory.web.undo import done, offer_undo
 
 
 @require_POST
@@ -52,6 +52,5 @@ def delete_map(request: HttpRequest, actor: Actor, scope: Scope, repo: str) -> H
     if request.method != "POST":
         context = {"tab": "knowledge", "repo": code_maps.get_map(actor, scope, repo).repo}
         return render_in(request, actor, scope, "memory/knowledge/delete_map.html", context)
-    code_maps.delete_map(actor, scope, repo)
-    messages.success(request, f"Deleted the code map of {repo}.")
+    offer_undo(request, scope, f"Deleted the code map of {repo}.", code_maps.delete_map(actor, scope, repo))
     return redirect(scope_url(scope, "knowledge"))

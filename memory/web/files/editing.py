@@ -7,6 +7,7 @@ from django.shortcuts import redirect
 from accounts.actor import Actor
 from accounts.web.pages import posted
 from memory.core.files import knowledge
+from memory.core.files.file_trash import list_trashed_files
 from memory.models import Scope
 from memory.rules import paths
 from memory.web.files.editor import edit_file
@@ -44,4 +45,5 @@ def edit(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpRes
     if request.method != "POST" and not knowledge.may_write(actor, scope, knowledge.kind_at(scope, path)):
         return redirect(scope_url(scope, "file", path=path))
     context = {**about(actor, scope, path), "label": path, "placeholder": "Write in Markdown."}
+    context["in_trash"] = list_trashed_files(actor, scope).filter(path=path).exists()
     return edit_file(request, actor, scope, path, "memory/knowledge/edit.html", context)

@@ -1,5 +1,6 @@
 """Markdown that anyone may have written, as HTML that loads nothing and runs nothing."""
 
+import re
 from collections.abc import Sequence
 from time import thread_time
 
@@ -16,6 +17,10 @@ from memory.web.files.parts import PART_CHARS, Part
 MOST_CHARS = 4 * PART_CHARS
 MOST_TOKENS = 60_000
 MOST_SECONDS = 1.0
+
+# What stands before, and after, a mark that is part of a formula, a name or a path.
+_JOINED_BEFORE = re.compile(r"[A-Za-z0-9/\\]\Z")
+_JOINED_AFTER = re.compile(r"[./]?[A-Za-z0-9]|[/\\]")
 
 
 class _TooIntricateError(Exception):
@@ -91,9 +96,32 @@ def _fit_to_page(token: Token) -> None:
     # The content security policy forbids the style attribute that aligns a column.
     if style := token.attrs.pop("style", None):
         token.attrSet("class", str(style).replace("text-align:", "align-"))
+    _keep_literal_marks(token.children or [])
     for child in token.children or ():
         if child.type == "link_open":
             child.attrSet("rel", "noopener noreferrer nofollow")
+
+
+def _keep_literal_marks(children: Sequence[Token]) -> None:
+    """Markdown reads 2*3*4 and __init__.py as emphasis. Their writer did not, and nor does an agent."""
+
+    def text(place: int) -> str:
+        return (
+            children[place].content if 0 <= place < len(children) and children[place].type == "text" else ""
+        )
+
+    opened: list[int] = []
+    literal: list[Token] = []
+    for end, child in enumerate(children):
+        if child.type in ("em_open", "strong_open"):
+            opened.append(end)
+        elif child.type in ("em_close", "strong_close"):
+            start = opened.pop()
+            is_name = child.markup[0] == "_" and end == start + 2 and text(start + 1).isidentifier()
+            if is_name or _JOINED_BEFORE.match(text(start - 1)[-1:]) or _JOINED_AFTER.match(text(end + 1)):
+                literal += [children[start], child]
+    for child in literal:
+        child.type, child.content = "text", child.markup
 
 
 def _mark(tokens: Sequence[Token], line: int) -> None:

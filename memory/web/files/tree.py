@@ -1,5 +1,6 @@
 """The tab's front page: every file by kind or, with a query, the ranked search."""
 
+import shlex
 from math import ceil
 from typing import Any
 from urllib.parse import urlencode
@@ -9,11 +10,12 @@ from django.views.decorators.http import require_safe
 from django_htmx.http import replace_url
 
 from accounts.actor import Actor
+from accounts.web.links import absolute_url
 from accounts.web.pages import htmx
 from memory.core.access import Need, allows
 from memory.core.files import knowledge
 from memory.core.files.file_trash import list_trashed_files
-from memory.core.search.results import search
+from memory.core.search.results import FileHit, search
 from memory.models import KnowledgeFile, Scope
 from memory.rules import limits
 from memory.rules.paths import Kind
@@ -41,6 +43,9 @@ def page(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
         ),
     }
     context["body"] = body = f"memory/knowledge/{'results' if searching else 'tree'}.html"
+    if scope.project:
+        server = shlex.quote(absolute_url(request, "/").rstrip("/"))
+        context["map_command"] = f"carryover map . --base-url {server} --project {scope.project.short_id}"
     if not htmx(request):
         return render_in(request, actor, scope, "memory/knowledge/page.html", context)
     url = f"{request.path}?{urlencode({'q': query})}" if searching else request.path
@@ -68,6 +73,7 @@ def _results(actor: Actor, scope: Scope, query: str, number: int) -> dict[str, A
         return _results(actor, scope, query, pages)
     return {
         "results": results,
+        "hits": [(hit, isinstance(hit, FileHit) and hit.line_of(results.wanted)) for hit in results.hits],
         "number": number,
         "pages": pages,
         "wanted": results.wanted,

@@ -55,7 +55,7 @@ def test_filters_and_other_places(admin, outsider, project, scope, org_scope):
     archiving.archive(admin, [add_memory(key, scope)])
     add_memory(admin, new_scope(admin))
     add_memory(outsider, new_scope(outsider))
-    assert [len(list_activity(admin, place).lines) for place in (scope, org_scope)] == [2, 3]
+    assert [len(list_activity(admin, place).lines) for place in (scope, org_scope)] == [2, 4]
     assert steps(list_activity(admin, org_scope, who="deploy")) == [[("create", 1)]]
     assert steps(list_activity(admin, scope, door="web")) == [[("archive", 1)]]
     assert steps(list_activity(admin, scope, door="rest", action="archive")) == []

@@ -42,7 +42,9 @@ def test_runs_are_listed_paged_and_filtered(client, serve, monkeypatch):
         serve(run=run)
     assert labels(client.get(f"{SHOP}briefing/")) == ["&lt;c&gt;", *["a&amp;b"] * 3]
     assert labels(client.get(RUNS, {"page": "x"})) == ["&lt;c&gt;", "a&amp;b"]
-    assert "?run=a%26b&amp;page=2" in client.get(RUNS, {"run": "a&b"}).text
+    filtered = client.get(RUNS, {"run": "a&b"}).text
+    assert 'name="run" value="a&amp;b"' in filtered
+    assert 'form="compare" name="page" value="2"' in filtered
     assert labels(client.get(RUNS, {"run": "a&b", "page": 2})) == ["a&amp;b"]
     assert "No run is labelled “z”" in client.get(RUNS, {"run": "z"}).text
     assert client.get(RUNS, {"run": "\0"}).status_code == 400

@@ -59,7 +59,7 @@ def test_search_links_each_hit_to_its_place_and_pages(client, admin, scope, org_
     assert reply["HX-Replace-Url"] == f"{TAB}?q=basket"
     assert "<mark>Basket</mark> timeout" in reply.text
     assert "&lt;b&gt;<mark>basket</mark>" in reply.text
-    assert "/o/acme/knowledge/file/rules.md?line=3" in reply.text
+    assert "/o/acme/knowledge/file/rules.md?line=4" in reply.text
     assert '"marked">Two' in client.get("/o/acme/knowledge/file/rules.md?line=3").text
     write_file(admin, scope, "api.md", content="# Part\nbasket\n" * 20)
     assert "Page 2 of 2" in client.get(TAB, {"q": "basket", "page": 99}).text
@@ -156,8 +156,10 @@ def test_an_admin_erases_a_trashed_file_after_a_warning(client, admin, scope):
 def test_a_code_map_is_deleted_whole(client, member, scope):
     put_map(member, scope, "shop", MapData(routes=[], models=[], components=[], warnings=[]))
     assert f"{TAB}delete-map/shop/" in client.get(TAB).text
-    assert "no Undo" in client.get(f"{TAB}delete-map/shop/").text
-    client.post(f"{TAB}delete-map/shop/")
+    assert "Undo brings back" in client.get(f"{TAB}delete-map/shop/").text
+    page = client.post(f"{TAB}delete-map/shop/", follow=True).text
+    assert ">Undo</button>" in page
+    assert "carryover map . --base-url http://testserver --project shop" in page
     assert list_maps(member, scope) == list_files(member, scope) == []
 
 

@@ -87,3 +87,25 @@ def test_parts_hold_every_line_once_and_any_line_can_be_asked_for(monkeypatch, l
         assert 1 <= len(part.lines) <= 6
         assert part.lines == lines[part.first_line - 1 : part.last_line]
         assert "<b>" not in markdown.render(part, part.last_line)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2*3*4",
+        "2**3**4",
+        "See __init__.py",
+        "__main__",
+        "a*b + c*d",
+        "src/*a*/b",
+        "_private_",
+        "*.py or *.js",
+    ],
+)
+def test_formulas_names_and_paths_keep_their_characters(text):
+    assert html(text) == f'<p dir="auto">{text}</p>\n'
+
+
+def test_emphasis_is_still_drawn():
+    drawn = html("**Never** do *that*. 请**不要**改 _two words_")
+    assert re.findall(r"<(?:em|strong)>(.*?)<", drawn) == ["Never", "that", "不要", "two words"]

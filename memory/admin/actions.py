@@ -1,5 +1,7 @@
 """Bulk actions. Each is one call of the core, so it changes all of the selection or none."""
 
+from functools import partial
+
 from django.contrib.admin import ModelAdmin, action
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.db.models import QuerySet
@@ -15,7 +17,7 @@ from memory.core.access import organization_scope
 from memory.core.memories import archiving, editing, moving, notes, trash
 from memory.core.review import decisions
 from memory.models import Memory
-from memory.rules.vocabulary import Importance
+from memory.rules.vocabulary import Importance, Status
 from memory.web.feedback import approval_costs, counted, what_was_restored, with_effects
 from memory.web.memories.pruning import unanswered
 
@@ -61,16 +63,27 @@ def merge(admin: Admin, request: HttpRequest, selection: Selection) -> HttpRespo
     if len(chosen) < 2:
         raise Invalid("Choose two or more memories to merge.")
     form = MergeForm(actor_of(request), request.POST if "shown" in request.POST else None, chosen)
+    shared, carried = decisions.spans_projects(chosen), _carried(request, chosen)
+    forecast = submit(form, partial(form.merge, dry_run=True)) if shared else None
+    if forecast and (question := unanswered(request, forecast)):
+        carried.append(("kept", form.cleaned_data["kept"]))
+        return page(admin, request, "pruning", title="Merge", carried=carried, **question)
     if outcome := submit(form, form.merge):
-        tell(
-            request,
-            outcome,
-            with_effects(f"Merged {counted(len(chosen))} into “{outcome.memory.title}”.", outcome),
-        )
+        where = ", which is now the organization’s" if shared else ""
+        text = f"Merged {counted(len(chosen))} into “{outcome.memory.title}”{where}."
+        tell(request, outcome, with_effects(text, outcome))
         return None
-    status, carried = 400 if form.errors else 200, _carried(request, chosen)
+    status = 400 if form.errors else 200
     return page(
-        admin, request, "merge", status=status, title="Merge", form=form, memories=chosen, carried=carried
+        admin,
+        request,
+        "merge",
+        status=status,
+        title="Merge",
+        form=form,
+        memories=chosen,
+        carried=carried,
+        shared=shared,
     )
 
 
@@ -88,6 +101,9 @@ def set_importance(admin: Admin, request: HttpRequest, selection: Selection) -> 
 def move_to_organization(admin: Admin, request: HttpRequest, selection: Selection) -> HttpResponse | None:
     actor, chosen = actor_of(request), _as_shown(request, selection)
     target = organization_scope(actor)
+    facts = [memory.content_key for memory in chosen if memory.status == Status.ACTIVE]
+    if decisions.spans_projects(chosen) and len(set(facts)) < len(facts):
+        raise Invalid("Some of these say the same. Choose Merge for those: it moves one to the organization.")
     if question := unanswered(request, moving.move(actor, chosen, target, dry_run=True)):
         return page(admin, request, "pruning", title="Move", carried=_carried(request, chosen), **question)
     report(request, moving.move(actor, chosen, target), "Moved {} to the organization.")

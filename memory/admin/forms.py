@@ -40,5 +40,6 @@ class MergeForm(forms.Form):
             error_messages=dict.fromkeys(["required", "invalid_choice"], "Choose one of these to keep."),
         )
 
-    def merge(self, kept: str) -> Outcome:
-        return decisions.merge(self.actor, sorted(self.chosen, key=lambda memory: memory.pk.hex != kept))
+    def merge(self, kept: str, *, dry_run: bool = False) -> Outcome:
+        kept_first = sorted(self.chosen, key=lambda memory: memory.pk.hex != kept)
+        return decisions.merge(self.actor, kept_first, dry_run=dry_run)

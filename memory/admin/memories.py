@@ -17,21 +17,26 @@ from accounts.refusals import Invalid, NotFound, Refusal
 from accounts.short_ids import as_uuid
 from accounts.web.pages import View
 from memory.admin import views
-from memory.admin.access import actor_of
+from memory.admin.access import ORGANIZATION_VAR, actor_of
 from memory.admin.actions import ACTIONS
 from memory.admin.filters import FILTERS
 from memory.core.memories.history import last_archivings
-from memory.core.search.literal import matching
+from memory.core.search.literal import matching_or_named
 from memory.core.visibility import organization_memories
 from memory.models import Memory
 from memory.rules.expiry import written
 from memory.rules.vocabulary import ArchiveReason, Importance, Status
 
-_PARAMETERS = {ALL_VAR, ORDER_VAR, PAGE_VAR, SEARCH_VAR, *(kind.parameter_name for kind in FILTERS)}
+_PARAMETERS = {ALL_VAR, ORDER_VAR, PAGE_VAR, SEARCH_VAR, ORGANIZATION_VAR}
+_PARAMETERS |= {str(kind.parameter_name) for kind in FILTERS}
 _BY_WEIGHT = Case(*(When(importance=level.value, then=level.weight) for level in Importance))
 
 
 class MemoryList(ChangeList):
+    def get_filters_params(self, params: Any = None) -> dict[str, Any]:
+        filters = super().get_filters_params(params)
+        return {name: value for name, value in filters.items() if name != ORGANIZATION_VAR}
+
     def get_results(self, request: HttpRequest) -> None:
         try:
             super().get_results(request)
@@ -49,6 +54,7 @@ class MemoryAdmin(admin.ModelAdmin[Memory]):
     list_filter = FILTERS
     list_per_page = 50
     search_fields = ["folded"]
+    search_help_text = "Text, or the id that a briefing shows."
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
     actions = ACTIONS
@@ -79,7 +85,7 @@ class MemoryAdmin(admin.ModelAdmin[Memory]):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Memory], search_term: str
     ) -> tuple[QuerySet[Memory], bool]:
-        return matching(queryset, search_term), False
+        return matching_or_named(queryset, search_term), False
 
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
         return MemoryList

@@ -8,11 +8,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, URLResolver, include, path
 from django.views.decorators.http import require_POST
-from django.views.generic import RedirectView
 
 from accounts.refusals import NotFound
 from accounts.web.pages import LAST_PLACE_COOKIE, answers_refusals
-from memory.admin.access import actor_of, actors_of, enter
+from memory.admin.access import actor_of, actors_of, enter, home_url
 from memory.models import Memory
 
 
@@ -41,7 +40,7 @@ class CurationSite(AdminSite):
         return wrapped
 
     def get_urls(self) -> list[URLResolver | URLPattern]:
-        to_list = self.admin_view(RedirectView.as_view(pattern_name="admin:memory_memory_changelist"))
+        to_list = self.admin_view(go_home)
         return [
             path("", to_list, name="index"),
             path("login/", to_list, name="login"),
@@ -58,17 +57,22 @@ class CurationSite(AdminSite):
         return {
             **super().each_context(request),
             "organization": actor_of(request).organization,
+            "home_url": home_url(actor_of(request).organization.short_id),
             "organizations": [actor.organization for actor in actors_of(request)],
         }
+
+
+def go_home(request: HttpRequest) -> HttpResponse:
+    return redirect(home_url(actor_of(request).organization.short_id))
 
 
 @require_POST
 def switch(request: HttpRequest) -> HttpResponse:
     """The dashboard and the admin share one current organization."""
-    short_id = request.POST.get("organization")
+    short_id = request.POST.get("organization", "")
     if short_id not in [actor.organization.short_id for actor in actors_of(request)]:
         raise NotFound("You are not an admin of such an organization.")
-    response = redirect("admin:memory_memory_changelist")
+    response = redirect(home_url(short_id))
     secure = settings.SESSION_COOKIE_SECURE
     response.set_cookie(LAST_PLACE_COOKIE, f"{short_id}.", secure=secure, httponly=True, samesite="Lax")
     return response

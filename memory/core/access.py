@@ -150,12 +150,18 @@ def _in_use(actor: Actor, rows: Iterable[Scope]) -> list[Scope]:
 Row = TypeVar("Row", bound=Model)
 
 
-def by_id(rows: QuerySet[Row], ref: str, what: str) -> Row:
+def id_range(ref: str) -> tuple[UUID, UUID] | None:
+    """The ids that start with `ref`. PostgreSQL cannot match the start of a UUID through its index."""
     digits = ref.strip().replace("-", "")
     if not re.fullmatch(r"[0-9a-fA-F]{8,32}", digits):
+        return None
+    return UUID(digits.ljust(32, "0")), UUID(digits.ljust(32, "f"))
+
+
+def by_id(rows: QuerySet[Row], ref: str, what: str) -> Row:
+    if not (ids := id_range(ref)):
         raise NotFound(f"That is not the id of a {what}: an id is a UUID, or its first 8 or more characters.")
-    # A range, because PostgreSQL cannot match the start of a UUID through its index.
-    found = list(rows.filter(pk__range=(UUID(digits.ljust(32, "0")), UUID(digits.ljust(32, "f"))))[:2])
+    found = list(rows.filter(pk__range=ids)[:2])
     if not found:
         raise NotFound(f"There is no {what} with the id {ref.strip()} here.")
     if len(found) > 1:

@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from memory.core.briefings.receipts import serve_briefing
 from memory.core.memories.editing import edit_memory
 from tests.browser.helpers import PHONE, assert_accessible, assert_fits
 from tests.factories import add_memory, new_scope
@@ -28,3 +29,35 @@ def test_restore_share_and_undo_by_keyboard(open_page, admin, scope):
     page.wait_for_url("**/activity/")
     press("Undo")
     expect(page.get_by_role("main")).to_contain_text("Reverted 2 memories")
+
+
+def test_a_memory_is_curated_on_its_own_page(open_page, admin, agent, scope):
+    memory = add_memory(
+        admin, scope, title="Deploys", content="Run `make deploy`:\n- at noon\n- never on Friday"
+    )
+    serve_briefing(agent, scope, run="nightly")
+    page = open_page(admin, "/o/acme/p/shop/", viewport=PHONE)
+    expect(page.locator(".row-text code")).to_have_text("make deploy")
+    page.get_by_role("link", name="Deploys").click()
+
+    def press(name):
+        page.get_by_role("main").get_by_role("button", name=name, exact=True).click()
+
+    press("Edit")
+    press("Cancel")
+    press("Edit")
+    page.get_by_label("Content").fill(memory.content.replace("noon", "night"))
+    press("Save")
+    expect(page.locator(".memory-text li").first).to_have_text("at night")
+    press("Compare")
+    expect(page.locator(".comparison")).to_contain_text("noon")
+    expect(page.get_by_role("link", name="nightly")).to_be_visible()
+    assert_accessible(page)
+    assert_fits(page)
+    for action in ("Archive", "Restore", "Delete"):
+        press(action)
+    expect(page.get_by_text("in the trash", exact=True)).to_be_visible()
+    press("Erase…")
+    press("Erase for good")
+    page.wait_for_url("**/p/shop/")
+    expect(page.get_by_text("earlier versions are erased")).to_be_visible()

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from string import capwords
 from uuid import UUID
 
@@ -12,15 +12,18 @@ from django.db.models.functions import Coalesce, RowNumber
 
 from accounts.actor import Actor, Door
 from accounts.refusals import NotFound
-from memory.core.access import Need, require
+from memory.core.access import Need, require, visible_scopes
 from memory.core.briefings.receipts import get_receipt, list_receipts
-from memory.models import Memory, Receipt, Scope
+from memory.models import Event, Memory, Receipt, Scope
 from memory.rules.limits import HOOK_BUDGET
 from memory.rules.vocabulary import ReceiptKind, RunEvent
 
 RECEIPTS_A_PAGE = 1_000
+RUNS_OF_A_MEMORY = 10
+_RECEIPTS_A_READ = 100
 # A memory's "last sent" is written once a minute at most, by workers that may overtake each other.
 _LAST_SENT_LAG = timedelta(minutes=5)
+_ENTRIES = Coalesce("shared__references__entries", "own_references__entries")
 
 
 @dataclass(frozen=True)
@@ -142,11 +145,49 @@ def deliveries_of(actor: Actor, scope: Scope, found: QuerySet[Memory], page: int
     receipts = list_receipts(actor, scope).filter(created_at__range=period)
     start, end = (page - 1) * RECEIPTS_A_PAGE, page * RECEIPTS_A_PAGE
     had: dict[UUID, set[str]] = defaultdict(set)
-    read = receipts.values_list(
-        Coalesce("first", "pk"), Coalesce("shared__references__entries", "own_references__entries")
-    )
+    read = receipts.values_list(Coalesce("first", "pk"), _ENTRIES)
     for run_id, entries in read[start:end].iterator(100):
         had[run_id] |= wanted.intersection(entry[0] for entry in entries)
     firsts = list_runs(actor, scope).filter(pk__in=[run_id for run_id in had if had[run_id]])
     deliveries = [Delivery(first, len(had[first.pk])) for first in firsts]
     return Deliveries(len(notes), deliveries, has_older=receipts[end:].exists())
+
+
+@dataclass(frozen=True)
+class Sending:
+    # The run's first.
+    receipt: Receipt
+    # When the run was last sent the memory, and which version.
+    at: datetime
+    version: int
+
+    @property
+    def name(self) -> str:
+        return name_of(self.receipt)
+
+
+def runs_that_got(actor: Actor, memory: Memory) -> list[Sending]:
+    """The latest, newest first, as far as the page of receipts up to its last sending tells."""
+    require(actor, memory.scope, Need.READ)
+    if not (last_sent := getattr(memory, "last_sent", None)):
+        return []
+    scopes = visible_scopes(actor)
+    been_in = Event.objects.filter(subject_id=memory.pk).values("scope")
+    homes = list(scopes.filter(Q(pk=memory.scope_id) | Q(pk__in=been_in)))
+    period = (memory.created_at, last_sent.at + _LAST_SENT_LAG)
+    reached = scopes if any(home.is_organization for home in homes) else homes
+    receipts = Receipt.objects.filter(scope__in=reached, created_at__range=period).order_by("-created_at")
+    # Ids first, and a few at a time: most memories go to every run, so the first read is the last.
+    ids = list(receipts.values_list("pk", flat=True)[:RECEIPTS_A_PAGE])
+    wanted = str(memory.pk)
+    got: dict[UUID, tuple[datetime, int]] = {}
+    for start in range(0, len(ids), _RECEIPTS_A_READ):
+        read = Receipt.objects.filter(pk__in=ids[start : start + _RECEIPTS_A_READ]).order_by("-created_at")
+        for run_id, at, entries in read.values_list(Coalesce("first", "pk"), "created_at", _ENTRIES):
+            for version in (entry[1] for entry in entries if entry[0] == wanted):
+                got.setdefault(run_id, (at, version))
+        if len(got) >= RUNS_OF_A_MEMORY:
+            break
+    latest = list(got)[:RUNS_OF_A_MEMORY]
+    firsts = Receipt.objects.select_related("key", "scope__project").defer("own_references").in_bulk(latest)
+    return [Sending(firsts[pk], *got[pk]) for pk in latest if pk in firsts]

@@ -14,7 +14,7 @@ from memory.core.memories.fields import Fields, fields_of
 from memory.core.memories.outcomes import Outcome
 from memory.core.memories.reading import get_memory, list_revisions
 from memory.core.visibility import organization_memories
-from memory.models import Action, Event, Flag, Memory
+from memory.models import Action, Event, Flag, Memory, Revision
 from memory.rules.expiry import NEVER, has_passed, written
 from memory.rules.vocabulary import ArchiveReason, Status
 
@@ -51,6 +51,15 @@ def open_flags(actor: Actor, memory: Memory) -> QuerySet[Flag]:
     scopes = visible_scopes(actor) if memory.scope.is_organization else [memory.scope]
     flags = memory.flags.filter(scope__in=scopes, decision=None, memory__status=Status.ACTIVE)
     return flags.select_related("scope__project").order_by("created_at")
+
+
+def get_version(actor: Actor, memory: Memory, version: int) -> Memory | Revision:
+    """The current one, or an earlier."""
+    if version == memory.version:
+        return memory
+    if earlier := list_revisions(actor, memory).filter(version=version).first():
+        return earlier
+    raise NotFound(f"“{memory.title}” has no version {version}.")
 
 
 def restore_version(actor: Actor, memory: Memory, version: int, *, current: int) -> Outcome:

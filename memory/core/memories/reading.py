@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
+from uuid import UUID
 
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
@@ -15,7 +17,8 @@ from accounts.short_ids import as_uuid
 from memory.core import index
 from memory.core.access import Need, by_id, require, with_inherited
 from memory.core.changes import in_chunks
-from memory.core.search.literal import matching
+from memory.core.search.literal import matching, matching_or_named
+from memory.core.search.results import ranked_memories
 from memory.core.visibility import known_notes, listed_memories, marks, readable_revisions
 from memory.models import Memory, Revision, Scope
 from memory.rules.briefing import Marks
@@ -24,6 +27,7 @@ from memory.rules.vocabulary import Applies, Category, Importance, Source, Statu
 
 ALL = "all"
 _MOST_ROWS_KEPT = 100
+MOST_RELATED = 50
 
 
 def _reach(actor: Actor, scope: Scope, inherited: bool) -> list[Scope]:
@@ -130,6 +134,27 @@ def narrow(
         everywhere = clean_choice(applies, "applies", Applies) == Applies.EVERYWHERE
         memories = memories.filter(Q(paths=[]) if everywhere else ~Q(paths=[]))
     return _applying_to(memories, path) if path.strip() else memories
+
+
+class Found(NamedTuple):
+    # Those that hold the query as typed, or have it as their id, in the listing's order.
+    matches: list[UUID]
+    # The best of the others that an agent's search finds, in its order.
+    related: list[UUID]
+
+
+def find_among(actor: Actor, scope: Scope, memories: QuerySet[Memory], query: str) -> Found:
+    """A person's search of a listing of this scope."""
+    matches = list(matching_or_named(memories, query).values_list("pk", flat=True))
+    matched = set(map(str, matches))
+    others = [pk for pk in ranked_memories(actor, scope, query) if pk not in matched]
+    listed = memories.order_by().values_list("pk", flat=True)
+    related = (
+        pk
+        for chunk in in_chunks(others)
+        for pk in sorted(listed.filter(pk__in=chunk), key=lambda pk: chunk.index(str(pk)))
+    )
+    return Found(matches, list(islice(related, MOST_RELATED)))
 
 
 def _applying_to(memories: QuerySet[Memory], path: str) -> QuerySet[Memory]:

@@ -10,7 +10,7 @@ from accounts.refusals import Forbidden, Invalid, StaleEdit
 from accounts.rights import Right
 from memory.core.access import Need, organization_scope, require
 from memory.core.changes import Change, in_chunks, writing
-from memory.core.memories import expiry, flags, records
+from memory.core.memories import expiry, flags, moving, records
 from memory.core.memories.archiving import archive_active
 from memory.core.memories.editing import refuse_stale, rewrite
 from memory.core.memories.fields import Fields, clean_fields, fields_of, retitled, texts_in
@@ -123,17 +123,30 @@ def confirm(actor: Actor, memories: Sequence[Memory]) -> Outcome:
     return Outcome.of(change, memories)
 
 
-def merge(actor: Actor, memories: Sequence[Memory]) -> Outcome:
-    """Keep the first, at their highest importance and latest expiry, and archive the rest as superseded."""
-    with writing_memories(actor, Need.REVIEW, memories) as (change, memories):
+def spans_projects(memories: Sequence[Memory]) -> bool:
+    """Whether only the organization could hold the result of merging them, and holds none of them."""
+    scopes = {memory.scope for memory in memories}
+    return len(scopes) > 1 and not any(scope.is_organization for scope in scopes)
+
+
+def merge(actor: Actor, memories: Sequence[Memory], *, dry_run: bool = False) -> Outcome:
+    """Keep the first, at their highest importance and latest expiry, and archive the rest as superseded.
+
+    If they are of several projects, it moves to the organization.
+    """
+    shared = [organization_scope(actor)] if spans_projects(memories) else []
+    with writing_memories(actor, Need.REVIEW, memories, *shared, dry_run=dry_run) as (change, memories):
         _require_active_manual(memories, "merged")
         if len(memories) < 2:
             raise Invalid("Choose two or more memories to merge.")
-        if any(
+        if not shared and any(
             not memories[0].scope.is_organization and m.scope_id != memories[0].scope_id for m in memories
         ):
             raise Invalid("The one that is kept would not reach every project that the others reach.")
         _merge(change, memories, {}, False)
+        if shared:
+            require(actor, shared[0], Need.WRITE)
+            moving.relocate(change, memories[0], shared[0])
     return Outcome.of(change, memories)
 
 

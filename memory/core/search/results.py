@@ -70,16 +70,29 @@ def search(
 ) -> Results:
     """`only` is a `ResultType`. A query may hold any character; those that no text can hold are spaces."""
     scopes = with_inherited(actor, scope)
-    printable = "".join(char if char.isprintable() else " " for char in query[: limits.QUERY_CHARS])
-    query = clean_text(printable + query[limits.QUERY_CHARS :], "q", limit=limits.QUERY_CHARS, required=False)
     limit = limits.SEARCH_RESULTS if limit is None else limit
     clean_number(limit, "limit", least=1, most=limits.MOST_SEARCH_RESULTS)
     if offset < 0:
         raise Invalid.about("offset", "must be 0 or more.")
     types = [clean_choice(only, "type", ResultType)] if only else list(ResultType)
-    memories, files = ResultType.MEMORY in types, ResultType.FILE in types
+    found = _score(actor, scopes, query, memories=ResultType.MEMORY in types, files=ResultType.FILE in types)
+    hits = _best(scopes, found, offset, offset + limit)
+    return Results(hits, len(found.scores), found.pending, found.wanted, found.spellings)
+
+
+def ranked_memories(actor: Actor, scope: Scope, query: str) -> list[str]:
+    """The ids of all the memories and notes that `search` finds, in its order."""
+    found = _score(actor, with_inherited(actor, scope), query, memories=True, files=False)
+    entries = filter(None, map(found.snapshot.entry, found.scores))
+    return [entry.id for entry in sorted(entries, key=lambda e: (-found.scores[e.id], e.sort_key))]
+
+
+def _score(actor: Actor, scopes: Sequence[Scope], query: str, *, memories: bool, files: bool) -> index.Scored:
+    printable = "".join(char if char.isprintable() else " " for char in query[: limits.QUERY_CHARS])
+    query = clean_text(printable + query[limits.QUERY_CHARS :], "q", limit=limits.QUERY_CHARS, required=False)
+    scope = scopes[-1]
     notes = memories and not notes_held_from(actor, scope)
-    found = index.score(
+    return index.score(
         scopes,
         query,
         meaning_of(query, scopes),
@@ -89,8 +102,6 @@ def search(
         respell=True,
         hide=lambda now: hidden_notes(actor, scope, now),
     )
-    hits = _best(scopes, found, offset, offset + limit)
-    return Results(hits, len(found.scores), found.pending, found.wanted, found.spellings)
 
 
 def _best(scopes: Sequence[Scope], found: index.Scored, start: int, end: int) -> list[Hit]:

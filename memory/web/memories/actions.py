@@ -2,13 +2,15 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.utils.text import get_text_list
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.actor import Actor
-from accounts.web.pages import posted, submit
+from accounts.web.pages import htmx, posted, submit
 from memory.core.access import Need, require
 from memory.core.memories import archiving, erasing, notes, trash
 from memory.core.memories.reading import get_memory
@@ -84,6 +86,10 @@ def erase(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpRes
         text += f" Erased with it: {_tally(gone)}."
     if left := erasing.Copies(files=copies.files) if agreed else copies:
         text += f" Its text is still in {_tally(left)}."
+    if f"/memories/{ref[:8].lower()}" in (htmx(request).current_url or "").lower():
+        # The page that asked is gone with it.
+        messages.success(request, text)
+        return HttpResponseClientRedirect(scope_url(scope, "list"))
     return done(request, scope, text)
 
 

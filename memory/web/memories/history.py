@@ -1,4 +1,4 @@
-"""A memory's own page: its versions, what became of it, its flags, and moving it."""
+"""A memory's own page: its actions, versions, flags and runs, what became of it, and moving it."""
 
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
@@ -16,6 +16,7 @@ from accounts.actor import Actor
 from accounts.refusals import Invalid, NotFound
 from accounts.web.pages import htmx, posted, submit
 from memory.core.access import Need, all_scopes, allows, organization_scope, project_scope
+from memory.core.briefings import runs
 from memory.core.memories import history, moving
 from memory.core.memories.fields import VERSIONED, fields_of
 from memory.core.memories.reading import list_revisions
@@ -30,6 +31,7 @@ from memory.web.activity import VERBS
 from memory.web.feedback import with_effects
 from memory.web.memories.forms import ScreenedForm
 from memory.web.memories.pruning import ask_first
+from memory.web.memories.rows import actions_on
 from memory.web.scopes import in_scope, render_in, scope_url
 from memory.web.undo import done
 
@@ -46,6 +48,17 @@ class FlagForm(ScreenedForm):
         help_text="Optional. A reviewer can accept this as the new content.",
         widget=forms.Textarea({"data-limit": CONTENT_CHARS, "rows": 2}),
     )
+
+
+class CompareForm(forms.Form):
+    old = forms.IntegerField(label="Compare version", min_value=1)
+    new = forms.IntegerField(label="with version", min_value=1)
+
+    def __init__(self, parameters: QueryDict, memory: Memory) -> None:
+        asked = parameters if "old" in parameters or "new" in parameters else None
+        super().__init__(asked, initial={"old": 1, "new": memory.version}, label_suffix="")
+        for field in self.fields.values():
+            field.widget.attrs["max"] = memory.version
 
 
 @dataclass(frozen=True)
@@ -79,11 +92,18 @@ def show(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResp
     manual = memory.source == Source.MANUAL
     may_edit = manual and memory.status != Status.TRASHED and allows(actor, memory.scope, Need.WRITE)
     others = [other for other in all_scopes(actor) if other != memory.scope] if may_edit else []
+    actions = actions_on(memory) | {"erase": Need.ADMINISTER}
     context = {
         "tab": "memory",
         "memory": memory,
         "form": form,
         "may_edit": may_edit,
+        "actions": [action for action, need in actions.items() if allows(actor, memory.scope, need)],
+        # Only its own scope erases it.
+        "erase_url": scope_url(memory.scope, "erase", ref=memory.pk.hex),
+        "sendings": runs.runs_that_got(actor, memory),
+        "most_runs": runs.RUNS_OF_A_MEMORY,
+        **_comparison(request, actor, memory),
         "targets": [other for other in others if allows(actor, other, Need.WRITE)],
         "marks": marks_in(actor, scope, [str(memory.pk)]).get(str(memory.pk)),
         "flags": history.open_flags(actor, memory),
@@ -148,6 +168,18 @@ def _versions(request: HttpRequest, actor: Actor, memory: Memory) -> dict[str, A
     facts: list[Memory | Revision] = [*([] if page.has_previous() else [memory]), *page]
     earlier = [*facts[1:], *revisions.filter(version__lt=facts[-1].version)[:1]]
     return {"page": page, "versions": [_version(new, old) for new, old in zip_longest(facts, earlier)]}
+
+
+def _comparison(request: HttpRequest, actor: Actor, memory: Memory) -> dict[str, Any]:
+    form = CompareForm(request.GET, memory)
+
+    def compare(old: int, new: int) -> Version:
+        try:
+            return _version(history.get_version(actor, memory, new), history.get_version(actor, memory, old))
+        except NotFound as missing:
+            raise Invalid(missing.message) from missing
+
+    return {"compare_form": form, "comparison": submit(form, compare)}
 
 
 def _version(new: Memory | Revision, old: Memory | Revision | None) -> Version:

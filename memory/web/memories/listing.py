@@ -4,9 +4,10 @@ from dataclasses import asdict, dataclass, fields, replace
 from enum import StrEnum
 from typing import Any, Self
 from urllib.parse import urlencode
+from uuid import UUID
 
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -37,6 +38,12 @@ class View(StrEnum):
     TRASH = "trash"
 
 
+class Sort(StrEnum):
+    NEWEST = "newest"
+    SENT = "sent"
+    UNSENT = "unsent"
+
+
 @dataclass(frozen=True)
 class Selection:
     """What the tab shows. The fields are the URL's parameters."""
@@ -51,6 +58,7 @@ class Selection:
     key: str = ""
     run: str = ""
     archived: str = ""
+    sort: str = Sort.NEWEST
     page: str = "1"
 
     @classmethod
@@ -65,6 +73,12 @@ class Selection:
             return {**filters, "key": self.key, "run": self.run}
         return {**filters, "source": self.source}
 
+    @property
+    def is_ranked(self) -> bool:
+        """Only what is active has a rank. A key's or a run's notes are archived by the literal match."""
+        listed = self.view == View.MEMORIES or (self.view == View.AUTO and not self.key and not self.run)
+        return listed and bool(self.q.strip())
+
     def url(self, address: str, **changes: str) -> str:
         defaults = asdict(Selection())
         chosen = asdict(replace(self, **changes))
@@ -78,9 +92,9 @@ class Selection:
 @in_scope
 def memory_tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     selection = Selection.of(request.GET)
-    memories = _memories(actor, scope, selection)
     # Ids first: asked for whole rows, the database reads and sorts all of them to find one page.
-    page = Paginator(memories.values_list("pk", flat=True), PAGE_SIZE).get_page(selection.page)
+    ids, related = _ids(actor, scope, selection)
+    page = Paginator(ids, PAGE_SIZE).get_page(selection.page)
     shown = Memory.objects.defer("folded").select_related("last_sent").in_bulk(list(page))
     rows = rows_of(actor, scope, [shown[pk] for pk in page if pk in shown])
     path, in_use = request.path, usage(actor, scope)
@@ -90,6 +104,9 @@ def memory_tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse
         "filtered": any(selection.filters.values()),
         "page": page,
         "rows": rows,
+        "matches": page.paginator.count - len(related),
+        "related": len(related),
+        "related_ids": {pk.hex for pk in related},
         "selectable": any(row.bulk_actions for row in rows),
         # A row's addresses start with this, which spares reversing several URLs a row.
         "rows_url": scope_url(scope, "add"),
@@ -126,6 +143,20 @@ def _origin(actor: Actor, scope: Scope, selection: Selection, path: str) -> dict
         "archive_url": selection.url(scope_url(scope, "archive-notes"), page="1"),
         "spread_url": selection.url(scope_url(scope, "notes-sent"), page="1"),
     }
+
+
+def _ids(actor: Actor, scope: Scope, selection: Selection) -> tuple[Any, list[UUID]]:
+    """Those of all pages, and the last of them, which are only related to the query."""
+    memories = _memories(actor, scope, replace(selection, q="") if selection.is_ranked else selection)
+    match clean_choice(selection.sort, "sort", Sort):
+        case Sort.SENT:
+            memories = memories.order_by(F("last_sent__at").desc(nulls_last=True), "-created_at", "id")
+        case Sort.UNSENT:
+            memories = memories.order_by(F("last_sent__at").asc(nulls_first=True), "created_at", "id")
+    if not selection.is_ranked:
+        return memories.values_list("pk", flat=True), []
+    matches, related = reading.find_among(actor, scope, memories, selection.q)
+    return matches + related, related
 
 
 def _memories(actor: Actor, scope: Scope, selection: Selection) -> QuerySet[Memory]:

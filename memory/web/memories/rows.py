@@ -89,7 +89,7 @@ def _row(
     moment, now = memory.trashed_at or memory.created_at, timezone.now()
     sent = getattr(memory, "last_sent", None)
     learned, inherited = memory.source == Source.LEARNED, memory.scope_id != scope.pk
-    actions = [action for action, need in _actions(memory).items() if need in allowed]
+    actions = [action for action, need in actions_on(memory).items() if need in allowed]
     bulk_actions = [action for action in actions if action not in ("edit", "erase")]
     if "edit" in actions:
         bulk_actions += ["importance", "move"] if may_share and not inherited else ["importance"]
@@ -126,7 +126,7 @@ def _age(moment: datetime, now: datetime) -> str:
     return "just now" if now - moment < timedelta(minutes=1) else f"{timesince(moment, now, depth=1)} ago"
 
 
-def _actions(memory: Memory) -> dict[str, Need]:
+def actions_on(memory: Memory) -> dict[str, Need]:
     if memory.status == Status.TRASHED:
         return {"restore": Need.WRITE, "erase": Need.ADMINISTER}
     active = memory.status == Status.ACTIVE

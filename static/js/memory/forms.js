@@ -4,10 +4,11 @@ import { byId, on } from "./page.js";
 function close(form) {
   const row = form.closest("li");
   const opener = form.closest("#bulk")?.querySelector("[data-bulk]:not([hidden])") ?? byId("open-add");
+  const page = form.closest("#current");
   form.remove();
-  (row ?? opener).focus();
+  (row ?? page ?? opener).focus();
   // The row behind it may be out of date, or no longer belong in this list.
-  if (row) htmx.trigger(document.body, "memory-changed");
+  if (row || page) htmx.trigger(document.body, "memory-changed");
 }
 
 function explainCategory(select) {

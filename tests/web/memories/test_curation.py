@@ -38,7 +38,7 @@ def test_look_alikes_say_how_they_are_alike(post, admin, scope, org_scope):
     assert ">conflict<" in text
     assert "<b>" not in text
     assert f'value="{own.pk}"' in text
-    assert str(shared.pk) not in text
+    assert f'value="{shared.pk}"' not in text
     assert ">duplicate<" in post("look-alikes/", title="Database", content=OLD).text
     for content in ("", "\0", "x" * 100_000):
         assert post("look-alikes/", content=content).text.strip() == ""

@@ -5,6 +5,7 @@ import re
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils.html import strip_tags
 
 from memory.core.memories import archiving, notes, trash
 from memory.core.settings import configure
@@ -120,7 +121,7 @@ def test_the_bar_says_what_gives_way(client, admin, scope, count, importance, sa
     oldest = add_many(admin, scope, count, importance)[-1]
     text = client.get(TAB).text
     assert said in text
-    assert (f"give way is “{oldest.title}”" in text) == (importance != "high")
+    assert (f"give way is “{oldest.title}”" in strip_tags(text)) == (importance != "high")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,55 @@
+import re
+from html import unescape
+
+from memory.core.undo import undo
+from memory.models import Event
+from tests.admin.helpers import LIST, act, agree, fill, listed, said, stored
+from tests.factories import MembershipFactory, add_memory, new_scope
+
+
+def test_the_id_in_a_briefing_finds_its_memory(client, admin, scope):
+    memory, _ = add_memory(admin, scope), add_memory(admin, scope)
+    for ref in (memory.short_id, f" [{memory.short_id.upper()}] ", memory.pk):
+        assert listed(client, q=ref) == [memory.title]
+
+
+def test_each_tab_keeps_its_organization(client, admin, scope, outsider):
+    def link(page, text):
+        return unescape(re.search(rf'href="([^"]+)"[^>]*>\s*{text}', page.text)[1])
+
+    memory = add_memory(admin, scope, title="Ours")
+    other = outsider.organization.short_id
+    assert client.get("/admin/", {"organization": other}).status_code == 404
+    MembershipFactory(organization=outsider.organization, user=admin.user, role="admin")
+    first_tab = client.get("/o/acme/")
+    client.get(f"/o/{other}/")
+    listing = client.get(link(first_tab, "Admin"), follow=True)
+    assert list(listing.context["cl"].result_list) == [memory]
+    assert '<input type="hidden" name="organization" value="acme">' in listing.text
+    form = client.get(link(listing, "Ours"))
+    assert link(form, "Cancel") == f"{LIST}?organization=acme"
+    for page in (client.get(link(form, "Revisions")), client.get(link(listing, "Add memory"))):
+        assert page.context["organization"] == admin.organization
+    done = client.post(
+        link(form, "Cancel"), {"action": "archive", "_selected_action": memory.pk}, follow=True
+    )
+    assert (stored(memory).status, done.context["organization"]) == ("archived", admin.organization)
+
+
+def test_the_same_fact_in_two_projects_becomes_the_organizations(client, admin, scope, org_scope):
+    kept = add_memory(admin, scope, content="Use UTC")
+    copy = add_memory(admin, new_scope(admin), content="Use UTC", importance="high")
+    oldest = fill(admin, org_scope, "low")
+    assert "Choose Merge" in said(act(client, "move_to_organization", [kept, copy]))
+    form = act(client, "merge", [kept, copy])
+    assert "moves to the organization" in form.text
+    question = act(
+        client, "merge", [kept, copy], shown=dict(form.context["carried"])["shown"], kept=kept.pk.hex
+    )
+    assert (question.context["displaced"], stored(kept).scope) == ([oldest], scope)
+    assert "now the organization’s" in said(agree(client, question))
+    assert (stored(kept).scope, stored(kept).importance) == (org_scope, "high")
+    assert (stored(copy).archive_reason, stored(oldest).archive_reason) == ("superseded", "pruned")
+    undo(admin, str(Event.objects.latest("pk").batch))
+    assert (stored(kept).scope, stored(kept).importance) == (scope, "medium")
+    assert stored(copy).status == stored(oldest).status == "active"

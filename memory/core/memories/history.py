@@ -41,6 +41,8 @@ def status_changes(actor: Actor, memory: Memory) -> Sequence[Event]:
 def last_archivings(actor: Actor, memories: Sequence[Memory]) -> dict[UUID, Event]:
     """By the memory's id, the event in which someone last chose to archive it, if that is still kept."""
     ids = [memory.pk for memory in memories if memory.archive_reason == ArchiveReason.PERSON]
+    if not ids:
+        return {}
     events = Event.objects.filter(subject_id__in=ids, action=Action.ARCHIVE, scope__in=visible_scopes(actor))
     return {event.subject_id: event for event in events.order_by("pk")}
 

@@ -41,6 +41,7 @@ def test_a_memory_is_curated_on_its_own_page(open_page, admin, agent, scope):
     page.get_by_role("link", name="Deploys").click()
 
     def press(name):
+        expect(page.locator(".htmx-request, .htmx-settling")).to_have_count(0)
         page.get_by_role("main").get_by_role("button", name=name, exact=True).click()
 
     press("Edit")

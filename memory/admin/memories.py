@@ -54,7 +54,6 @@ class MemoryAdmin(admin.ModelAdmin[Memory]):
     list_filter = FILTERS
     list_per_page = 50
     search_fields = ["folded"]
-    search_help_text = "Text, or the id that a briefing shows."
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
     actions = ACTIONS

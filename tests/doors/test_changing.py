@@ -36,7 +36,8 @@ def briefing(person):
 
 
 def everything():
-    return list(Memory.objects.order_by("pk").values()), Event.objects.count()
+    # A driver makes its key when it is first used.
+    return list(Memory.objects.order_by("pk").values()), Event.objects.exclude(subject="apikey").count()
 
 
 def assert_refused(attempt, *statuses, naming=""):

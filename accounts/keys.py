@@ -14,8 +14,9 @@ from accounts import side_writes
 from accounts.actor import Actor, Door
 from accounts.announcing import announce
 from accounts.direct_sql import execute, select
-from accounts.inputs import clean_choice, clean_line
-from accounts.models import NAME_CHARS, ApiKey, Organization, Project, User
+from accounts.inputs import clean_choice
+from accounts.models import ApiKey, Organization, Project, User
+from accounts.names import clean_name
 from accounts.organizations import lock_membership
 from accounts.projects import get_project
 from accounts.rate_limit import count_request
@@ -57,7 +58,7 @@ def create_key(
         project=get_project(actor, str(project.pk)) if project else None,
         maker=None if service else actor.user,
         service_maker=actor.user if service else None,
-        name=clean_line(name, "name", limit=NAME_CHARS),
+        name=clean_name(name, within=actor.organization),
         access=clean_choice(access, "access", Access),
         expires_at=expires_at,
         **stored,

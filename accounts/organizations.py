@@ -5,8 +5,8 @@ from django.db.models import QuerySet
 
 from accounts.actor import Actor, Door, for_member, for_person
 from accounts.announcing import announce
-from accounts.inputs import clean_line
-from accounts.models import NAME_CHARS, Membership, Organization, User
+from accounts.models import Membership, Organization, User
+from accounts.names import clean_name
 from accounts.refusals import Forbidden, NotFound
 from accounts.rights import Right, Role
 from accounts.short_ids import free_short_id
@@ -18,7 +18,7 @@ def organizations_of(user: User) -> QuerySet[Organization]:
 
 def create_organization(user: User, *, name: str, door: Door) -> Actor:
     """Anyone with an account may start an organization, and becomes its admin."""
-    name = clean_line(name, "name", limit=NAME_CHARS)
+    name = clean_name(name)
     with transaction.atomic():
         organization = _with_free_short_id(name)
         membership = Membership.objects.create(organization=organization, user=user, role=Role.ADMIN)
@@ -30,7 +30,7 @@ def rename_organization(actor: Actor, *, name: str) -> Organization:
     """The short id stays, so links keep working."""
     actor.require(Right.ADMINISTER)
     old_name = lock_organization(actor).name
-    actor.organization.name = clean_line(name, "name", limit=NAME_CHARS)
+    actor.organization.name = clean_name(name, within=actor.organization)
     actor.organization.save(update_fields=["name"])
     if actor.organization.name != old_name:
         announce(actor, "edit", actor.organization, f"it was {old_name}")

@@ -9,7 +9,8 @@ from accounts.actor import Actor
 from accounts.announcing import announce
 from accounts.direct_sql import select
 from accounts.inputs import clean_line, clean_text, storable
-from accounts.models import NAME_CHARS, Project
+from accounts.models import Project
+from accounts.names import clean_name
 from accounts.organizations import lock_organization
 from accounts.refusals import Invalid, NotFound
 from accounts.rights import Right
@@ -71,7 +72,7 @@ def _describe(
     description: str | None = None,
 ) -> None:
     if name is not None:
-        project.name = clean_line(name, "name", limit=NAME_CHARS)
+        project.name = clean_name(name, within=project.organization)
     if url is not None:
         project.url = _clean_url(url)
     if project_type is not None:

@@ -6,8 +6,8 @@ from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from accounts.actor import Door
-from accounts.inputs import clean_line
-from accounts.models import NAME_CHARS, Project, User
+from accounts.models import Project, User
+from accounts.names import clean_name
 from accounts.organizations import create_organization
 from accounts.projects import create_project
 from accounts.refusals import NotFound
@@ -35,9 +35,9 @@ def complete_setup(
     ContentType.objects.select_for_update().get(app_label="accounts", model="user")
     check_setup_token(token)
     user = create_user(email=email, password=password, name=name, email_confirmed=True)
-    organization = clean_line(organization, "organization", limit=NAME_CHARS)
+    organization = clean_name(organization, "organization")
     actor = create_organization(user, name=organization, door=Door.WEB)
-    return user, create_project(actor, name=clean_line(project, "project", limit=NAME_CHARS))
+    return user, create_project(actor, name=clean_name(project, "project"))
 
 
 def _token() -> str:

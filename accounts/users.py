@@ -6,7 +6,8 @@ from django.core.validators import validate_email
 from django.db import IntegrityError, transaction
 
 from accounts.inputs import clean_line, storable
-from accounts.models import NAME_CHARS, User
+from accounts.models import User
+from accounts.names import clean_name
 from accounts.refusals import Duplicate, Invalid
 
 EMAIL_CHARS = 254
@@ -32,7 +33,7 @@ def set_password(user: User, password: str) -> None:
 
 def create_user(*, email: str, password: str | None, name: str = "", email_confirmed: bool = False) -> User:
     """No password: the person logs in through single sign-on."""
-    name = clean_line(name, "name", limit=NAME_CHARS, required=False)
+    name = clean_name(name, required=False)
     user = User(email=clean_email(email), name=name, email_confirmed=email_confirmed)
     if password is None:
         user.set_unusable_password()
@@ -47,5 +48,5 @@ def create_user(*, email: str, password: str | None, name: str = "", email_confi
 
 
 def rename_user(user: User, *, name: str) -> None:
-    user.name = clean_line(name, "name", limit=NAME_CHARS, required=False)
+    user.name = clean_name(name, required=False)
     user.save(update_fields=["name"])

@@ -7,8 +7,10 @@ class MemoryConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts.announcing import changed
-        from memory.core import account_events, new_scopes
+        from accounts.names import naming
+        from memory.core import account_events, new_scopes, screening
 
         changed.connect(account_events.record)
+        naming.connect(screening.refuse_secret_name)
         post_save.connect(new_scopes.for_organization, "accounts.Organization")
         post_save.connect(new_scopes.for_project, "accounts.Project")

@@ -12,8 +12,8 @@ from allauth.idp.oidc.models import Client
 from django.conf import settings
 from django.utils import timezone
 
-from accounts.inputs import clean_line, is_blank, storable
-from accounts.models import NAME_CHARS
+from accounts.inputs import is_blank, storable
+from accounts.names import clean_name
 from accounts.refusals import Invalid
 
 GRANT_TYPES = ["authorization_code", "refresh_token"]
@@ -39,7 +39,7 @@ def register(described: object) -> dict[str, Any]:
         raise Invalid(f"redirect_uris must list 1 to {MOST_REDIRECTS} addresses.", field="redirect_uri")
     for uri in uris:
         _require_safe(uri)
-    name = clean_line(name, "client_name", limit=NAME_CHARS, required=False)
+    name = clean_name(name, "client_name", required=False)
     client = Client(name=name, type=Client.Type.PUBLIC, secret="")
     client.set_redirect_uris(uris)
     client.set_grant_types(GRANT_TYPES)

@@ -14,8 +14,8 @@ from oauthlib.oauth2.rfc8628.errors import AccessDenied, AuthorizationPendingErr
 
 from accounts import keys
 from accounts.actor import Actor
-from accounts.inputs import clean_line
-from accounts.models import NAME_CHARS, ApiKey, DeviceLogin, Project
+from accounts.models import ApiKey, DeviceLogin, Project
+from accounts.names import clean_name
 from accounts.refusals import Invalid
 from accounts.tokens import hash_token, new_token
 
@@ -33,8 +33,8 @@ def start(*, name: str, project: str, address: str) -> tuple[str, str]:
     DeviceLogin.objects.create(
         device_code_hash=hash_token(device_code),
         user_code_hash=_hash_typed(user_code),
-        name=clean_line(name, "name", limit=NAME_CHARS, required=False) or "Command line",
-        wanted_project=clean_line(project, "project", limit=NAME_CHARS, required=False),
+        name=clean_name(name, required=False) or "Command line",
+        wanted_project=clean_name(project, "project", required=False),
         address=address,
         expires_at=timezone.now() + LIFETIME,
     )

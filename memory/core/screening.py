@@ -1,10 +1,12 @@
 """What every stored text is checked for: its form, and secrets."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from accounts.actor import Actor
 from accounts.inputs import clean_line
-from accounts.refusals import Forbidden, SecretFound
+from accounts.models import Organization
+from accounts.refusals import Forbidden, Invalid, SecretFound
 from memory.models import AllowedSecret
 from memory.rules import limits
 from memory.rules.secrets import find_secrets, redact
@@ -41,6 +43,12 @@ def refuse_secrets(actor: Actor, texts: Mapping[str, str], *, not_secret: bool =
         ],
         ignore_conflicts=True,
     )
+
+
+def refuse_secret_name(name: str, field: str, organization: Organization | None, **_: Any) -> None:
+    for secret in find_secrets(name):
+        if not AllowedSecret.objects.filter(organization=organization, fingerprint=secret.fingerprint):
+            raise Invalid.about(field, f"seems to hold a secret ({secret.kind}). Choose another.")
 
 
 def redact_secrets(actor: Actor, text: str, field: str) -> tuple[str, list[str]]:

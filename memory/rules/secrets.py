@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Container, Iterator
 from typing import NamedTuple
 
-from memory.rules.placeholders import is_code, is_masked, is_placeholder
+from memory.rules.placeholders import is_a_name, is_algorithm, is_code, is_masked, is_placeholder
 
 REDACTED = "[redacted]"
 
@@ -63,7 +63,10 @@ def _is_credential(found: re.Match[str]) -> bool:
         plausible = " " not in value and (_is_mixed(value) or _is_random(value))
     else:
         plausible = " " not in value and len(value) >= 10 and (_is_mixed(value) or _is_random(value))
-    return plausible and not is_placeholder(value) and not is_code(value)
+    if not plausible or is_placeholder(value) or is_code(value):
+        return False
+    before = found.string[max(0, found.start() - 12) : found.start()]
+    return bool(found["password"]) or not (is_algorithm(value) or is_a_name(before, name, value))
 
 
 def _is_random_value(found: re.Match[str]) -> bool:

@@ -48,3 +48,10 @@ QUERIES = _numbered(
         "Café Straße İstanbul ログイン画面 登录 вход",
     ]
 )
+PATTERNS = _numbered(
+    [
+        "src/web/cart.test.tsx\nsrc/**/*.{ts,tsx}\n!**/*.test.*",
+        "app/[id]/page.tsx\napp/\\[id\\]/\n./docs/\n{a,b{c,d}}/[!x-z]?*",
+        "文档/é/a.md\n**\n!文档/**/[^a]*.md",
+    ]
+)

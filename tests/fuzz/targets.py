@@ -15,6 +15,7 @@ from memory.core.transfer import imports
 from memory.formats.drafts import Split
 from memory.hook.deadline import Deadline
 from memory.hook.main import respond
+from memory.rules import globs
 from memory.rules.search.highlights import highlights
 from memory.rules.search.terms import parse
 from memory.rules.secrets import redact
@@ -47,6 +48,18 @@ def secrets(_):
             end = secret.end
 
     return seeds.SECRETS, read
+
+
+def path_patterns(_):
+    """The first line is a path, and the others are patterns."""
+
+    def read(_, data):
+        path, *lines = data.decode(errors="surrogateescape").split("\n")
+        patterns, path = globs.clean_patterns(lines), globs.clean_path(path, "path")
+        if found := globs.covering(patterns, path):
+            assert not patterns[found[0]].startswith("!")
+
+    return seeds.PATTERNS, read
 
 
 def searching(_):
@@ -113,6 +126,7 @@ def hook_events(folder):
 TARGETS = {
     "hook": hook_events,
     "import": importing,
+    "patterns": path_patterns,
     "secrets": secrets,
     "search": searching,
     "codemap": code_map,

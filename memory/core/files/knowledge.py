@@ -96,7 +96,9 @@ def write_file(
         text = clean_text(content, "content", limit=limit, required=append)
         file_records.check_size(file, text)
         _refuse_stale(file, version)
-        refuse_secrets(actor, {"content": text}, not_secret=not_secret)
+        # A file that has such a name already stays writable.
+        new_name = {} if file.version else {"path": path}
+        refuse_secrets(actor, {**new_name, "content": text}, not_secret=not_secret)
         warnings = word_of_trash(actor, file)
         if append and kind == Kind.NOTES:
             warnings += append_entry(change, scope, file, text)

@@ -5,8 +5,10 @@ import posixpath
 from collections.abc import Iterator
 from pathlib import Path
 
+from accounts.refusals import Invalid
 from memory.cli.git import Git
 from memory.cli.picked_files import Picked
+from memory.formats.decoding import decode
 from memory.formats.instruction_files import (
     AGENT_FOLDERS,
     TEXT_SUFFIXES,
@@ -22,6 +24,14 @@ _MOST_HOPS = 10
 
 def pick_checkout(folder: Path) -> Picked:
     return _Checkout(Git(folder, "name the files to import")).pick()
+
+
+def _text(name: str, data: bytes) -> str:
+    try:
+        return decode(name, data).text
+    except Invalid:
+        # The server refuses the file, with the cause.
+        return ""
 
 
 class _Checkout:
@@ -88,7 +98,7 @@ class _Checkout:
         elif not self._is_plain_file(name):
             self._pass_over(name, "it is missing, or has become a link")
         else:
-            text = self._picked.read(name, self._root / name).decode("utf-8-sig", errors="replace")
+            text = _text(name, self._picked.read(name, self._root / name))
             known = pulled_in(name, text, lambda path: path in self._tracked or path in self._links)
             for written, path in known:
                 if path and _is_text(path):

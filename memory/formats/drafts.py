@@ -34,6 +34,8 @@ class Draft:
     unread_columns: tuple[str, ...] = ()
     # Not a refusal, since a file may use such a field for something else.
     has_unread_expiry: bool = False
+    # Whose memory it was in mem0. Its title and content say so too.
+    user: str = ""
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Container, Iterable
+from dataclasses import replace
 from itertools import islice
 
 from accounts.refusals import TooLarge
 from memory.formats.asides import find_asides
+from memory.formats.decoding import decode
 from memory.formats.drafts import Draft, Reading, Split
 from memory.formats.front_matter import end_of, value
 from memory.formats.instruction_files import link_target, pulled_in
@@ -14,22 +16,18 @@ from memory.formats.markup import blanked, code_and_comments
 from memory.formats.outline import front_matter_end
 from memory.formats.records.auto_memory import has_only_headings, index_entries, read_topic
 from memory.formats.records.json_files import read_json
+from memory.formats.records.mem0_markdown import is_mem0_markdown, read_mem0_markdown
 from memory.formats.records.tables import read_table
 from memory.formats.redaction import Redactor
 from memory.formats.sections import least_sections, read_sections
 from memory.formats.synced_block import find_blocks, find_rules
 from memory.formats.titles import shorten
-from memory.formats.uploads import check_marks, check_upload_size, decode
+from memory.formats.uploads import check_marks, check_upload_size
 from memory.rules.limits import IMPORT_MARKS, MOST_SLOTS
 from memory.rules.secrets import redact
 
-_RECORD_READERS = {
-    "json": read_json,
-    "jsonl": read_json,
-    "ndjson": read_json,
-    "csv": read_table,
-    "tsv": read_table,
-}
+_JSON = ("json", "jsonl", "ndjson")
+_TABLES = ("csv", "tsv")
 _NOT_A_POINTER = re.compile(r"^[^\S\n]*+(?!#{1,6}\s|@\S++[^\S\n]*+$)\S", re.MULTILINE)
 _FRONT_MATTER_CHARS = 16_000
 
@@ -47,14 +45,31 @@ def read_file(
     `keep_asides` reads as the first release did, in order to recognize the memories that it made.
     """
     check_upload_size(name, data)
-    text, redactor = decode(name, data), Redactor(name, allowed_secrets)
-    read_records = _RECORD_READERS.get(_suffix(name))
-    if not read_records or not text.strip():
-        return _read_markdown(name, text, split, redactor, keep_asides)
-    drafts = _within_slots(name, read_records(name, text, redactor))
+    (text, warnings), redactor = decode(name, data), Redactor(name, allowed_secrets)
+    if _suffix(name) in _JSON and text.strip():
+        records = read_json(name, text, redactor, warnings)
+    elif _suffix(name) in _TABLES and text.strip():
+        records = read_table(name, text, redactor)
+    elif is_mem0_markdown(text):
+        records = read_mem0_markdown(name, text, redactor)
+    else:
+        reading = _read_markdown(name, text, split, redactor, keep_asides)
+        return replace(reading, warnings=warnings + reading.warnings)
+    drafts = _within_slots(name, records)
     if not drafts:
-        return Reading([], [f"{name} has no records, so there is nothing to import."])
-    return Reading(drafts, redactor.warnings + _unread_expiries(drafts) + _unread_columns(name, drafts))
+        return Reading([], [*warnings, f"{name} has no records, so there is nothing to import."])
+    warnings += redactor.warnings + _unread_expiries(drafts) + _unread_columns(name, drafts)
+    return Reading(drafts, warnings + _several_users(name, drafts))
+
+
+def _several_users(name: str, drafts: list[Draft]) -> list[str]:
+    users = dict.fromkeys(draft.user for draft in drafts if draft.user)
+    if len(users) < 2:
+        return []
+    return [
+        f"{name} has the memories of {len(users):,} users: {shorten(', '.join(users), 200)}. "
+        "Each names its user, but the whole team and its agents will see them."
+    ]
 
 
 def _unread_columns(name: str, drafts: list[Draft]) -> list[str]:
@@ -75,7 +90,7 @@ def _unread_expiries(drafts: list[Draft]) -> list[str]:
 
 
 def holds_records(name: str) -> bool:
-    return _suffix(name) in _RECORD_READERS
+    return _suffix(name) in _JSON + _TABLES
 
 
 def _suffix(name: str) -> str:
@@ -97,11 +112,13 @@ def least_drafts(name: str, data: bytes, split: Split) -> int:
     """No more than `read_file` would give, in a fraction of its time. Refuses what is surely too much."""
     if holds_records(name):
         return 0
-    text = decode(name, data)
+    text = decode(name, data).text
     # Empty lines cost next to nothing.
     lines = sum(1 for _ in islice(re.finditer(r"\n[^\n]", text), IMPORT_MARKS)) + 1
     marks = lines + text.count("`") // 2 + text.count("~~~") + text.count("<!--")
     check_marks(name, marks, "lines, code spans and comments")
+    if is_mem0_markdown(text):
+        return 0
     text = blanked(text, sorted([*find_blocks(text), *find_rules(text), *index_entries(name, text)]), "")
     front = end_of(text)
     if read_topic(name, text[:front][:_FRONT_MATTER_CHARS], "") is not None:

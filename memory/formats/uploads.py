@@ -1,6 +1,6 @@
 """What imports and documents both do with an uploaded file's bytes."""
 
-from accounts.refusals import Invalid, TooLarge
+from accounts.refusals import TooLarge
 from memory.formats.instruction_files import TEXT_SUFFIXES
 from memory.rules.limits import IMPORT_BRACKETS, IMPORT_MARKS, IMPORT_VALUES, MIB, UPLOAD_BYTES, UPLOAD_FILES
 from memory.rules.nesting import has_more_brackets, has_more_values
@@ -26,15 +26,3 @@ def check_marks(name: str, count: int, what: str) -> None:
     """Reading costs time and memory for each of them, however little text they hold."""
     if count > IMPORT_MARKS:
         raise TooLarge(f"{name} has more than the limit of {IMPORT_MARKS:,} {what}. Split it.")
-
-
-def decode(name: str, data: bytes) -> str:
-    advice = "Save it as UTF-8 text and try again."
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise Invalid(f"{name} is not UTF-8: line {line:,} has bytes of another encoding. {advice}") from None
-    if "\0" in text:
-        raise Invalid(f"{name} contains NUL characters, so it is binary or UTF-16. {advice}")
-    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -16,8 +16,17 @@ def test_a_bom_or_other_line_ends_change_nothing(saved):
     assert read_file("a.md", saved.encode()) == read_file("a.md", TEXT.encode())
 
 
-@pytest.mark.parametrize("data", [TEXT.encode("cp1252"), TEXT.encode("utf-16"), "Tea".encode("utf-16-le")])
-def test_another_encoding_is_refused_with_the_remedy(data):
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"\xff\xd8\xff\xe0\x10JFIF\x01",
+        b"%PDF-1.4\n%\xe2\xe3",
+        b"\xef\xbb\xbfcaf\xe9",
+        "Tea".encode("utf-16-le"),
+        "あ、お茶".encode("shift-jis"),
+    ],
+)
+def test_what_is_binary_or_in_an_unknown_encoding_is_refused_with_the_remedy(data):
     with pytest.raises(Invalid, match=r"a\.md .*Save it as UTF-8"):
         read_file("a.md", data)
 

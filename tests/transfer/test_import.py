@@ -30,8 +30,9 @@ def changed(path, value):
     [
         VERSION_1.read_bytes(),
         b"\xef\xbb\xbf" + json.dumps(sample(), indent=2, sort_keys=True).replace("\n", "\r\n").encode(),
+        VERSION_1.read_text().encode("utf-16"),
     ],
-    ids=["as written", "as an editor saves it"],
+    ids=["as written", "as an editor saves it", "as PowerShell saves it"],
 )
 def test_version_1_opens_without_loss(admin, scope, data):
     result = bring(admin, scope, data)

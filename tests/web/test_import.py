@@ -90,7 +90,7 @@ def test_warnings_are_shown_and_markup_stays_text(client):
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({"text": b"caf\xe9"}, "not UTF-8"),
+        ({"text": b"\x89PNG\0"}, "is binary"),
         ({"file": ""}, "Choose a file"),
         ({"category": "nope"}, "Category must be one of"),
         ({"choices": "[1]"}, "could not be read"),

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from accounts.inputs import clean_line
 from accounts.refusals import Invalid, TooLarge
+from memory.formats.decoding import decode
 from memory.formats.drafts import Draft, Reading, Split
 from memory.formats.instruction_files import pulled_in
 from memory.formats.reading import holds_records, least_drafts, read_file
 from memory.formats.scoping import Applies, inherited_scopes, own_scope
 from memory.formats.titles import shorten
-from memory.formats.uploads import decode
 from memory.rules import limits
 from memory.rules.origins import file_hash
 from memory.rules.secrets import redact
@@ -116,7 +116,7 @@ def _pulls_in(
 ) -> list[str]:
     if holds_records(upload.name):
         return []
-    found = dict(pulled_in(upload.name, decode(*upload), names.__contains__))
+    found = dict(pulled_in(upload.name, decode(*upload).text, names.__contains__))
     if missing := [written for written, path in found.items() if not path]:
         shown = (shorten(redact(written, allowed)[0], 100) for written in missing[:_LISTED_INCLUDES])
         more = ", …" if missing[_LISTED_INCLUDES:] else ""

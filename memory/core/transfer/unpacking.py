@@ -69,7 +69,7 @@ class Unpacked:
 
 def unpack(actor: Actor, scope: Scope, name: str, data: bytes) -> Unpacked:
     require(actor, scope, Need.WRITE)
-    export = parse_export(name, data)
+    export, notices = parse_export(name, data)
     if scope.is_organization and export.scope != scope.kind:
         raise Invalid(
             f"{name} is a project's export, and the organization has no place for notes, files or findings. "
@@ -107,7 +107,7 @@ def unpack(actor: Actor, scope: Scope, name: str, data: bytes) -> Unpacked:
             _additions(screen, scope, export, not_secrets) if isinstance(export, shape.Export2) else None
         )
     parts = memories, [*files.values()], findings, [*maps.values()]
-    return Unpacked(export.scope, settings, *parts, warnings + screen.warnings, additions)
+    return Unpacked(export.scope, settings, *parts, notices + warnings + screen.warnings, additions)
 
 
 def _not_secrets(

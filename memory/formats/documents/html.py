@@ -2,10 +2,11 @@
 
 import sys
 
-from bs4 import BeautifulSoup, Tag, UnicodeDammit
+from bs4 import BeautifulSoup, Tag
 from lxml import etree  # type: ignore[import-untyped]
 from markdownify import ATX, MarkdownConverter
 
+from memory.formats.decoding import decode
 from memory.formats.documents.converted import Converted, check_tag_count, check_text_size
 from memory.rules.limits import DOCUMENT_BYTES, HTML_TAGS
 
@@ -19,11 +20,12 @@ _LEAST_ADDED = {"h1": 3, "h2": 4, "h3": 5, "li": 3, "p": 2}
 
 def convert(name: str, data: bytes) -> Converted:
     check_tag_count(name, data.count(b"<"), HTML_TAGS)
-    markup = UnicodeDammit(data, is_html=True).unicode_markup or ""
+    markup, warnings = decode(name, data, is_html=True)
     # The start of a large file is often enough to refuse it.
     if len(markup) > 2 * _START_CHARS:
         _survey(name, markup[:_START_CHARS])
-    return from_markup(name, data) if _survey(name, markup) else Converted("")
+    page = from_markup(name, markup) if _survey(name, markup) else Converted("")
+    return Converted(page.markdown, [*warnings, *page.warnings])
 
 
 def _survey(name: str, markup: str) -> bool:

@@ -5,9 +5,10 @@ from pathlib import PurePosixPath
 
 from accounts.inputs import is_blank
 from accounts.refusals import Invalid
+from memory.formats.decoding import decode
 from memory.formats.documents.converted import Converted, check_text_size
 from memory.formats.documents.isolation import convert_in_child
-from memory.formats.uploads import check_upload_size, decode
+from memory.formats.uploads import check_upload_size
 from memory.rules.text import byte_size
 
 SUFFIXES = {
@@ -31,7 +32,8 @@ def read_document(name: str, data: bytes) -> Converted:
         raise Invalid(f"{name} is empty.")
     _refuse_mislabelled(name, kind, data)
     if kind == "text":
-        markdown, warnings = Converted(decode(name, data).lstrip("\n").rstrip())
+        text, notices = decode(name, data)
+        markdown, warnings = Converted(text.lstrip("\n").rstrip(), notices)
     else:
         markdown, warnings = convert_in_child(kind, name, data)
     if is_blank(markdown):

@@ -1,5 +1,6 @@
 """From a file's bytes to an export of the right shape."""
 
+import codecs
 import json
 import re
 from collections.abc import Callable
@@ -8,8 +9,9 @@ from typing import Literal, TypeVar
 from pydantic import BaseModel, StrictInt, ValidationError
 
 from accounts.refusals import Invalid
+from memory.formats.decoding import decode
 from memory.formats.export.shape import FORMAT, VERSION, VERSIONS, Export, Export2
-from memory.formats.uploads import check_json_size, decode
+from memory.formats.uploads import check_json_size
 from memory.rules.nesting import TOO_DEEP, has_more_values
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -30,11 +32,15 @@ class _Declaration(BaseModel):
 
 def is_export(data: bytes) -> bool:
     """Without parsing, so that an export which was cut short is still reported as one."""
+    # As Windows PowerShell saves a command's output. What is looked for is ASCII.
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        data = data[2:].replace(b"\0", b"")
     return bool(_AN_OBJECT.match(data) and _DECLARATION.search(data))
 
 
-def parse_export(name: str, data: bytes) -> Export:
-    text = decode(name, data)
+def parse_export(name: str, data: bytes) -> tuple[Export, list[str]]:
+    """The export, and warnings."""
+    text, warnings = decode(name, data)
     check_json_size(name, text)
     # Reading JSON, pydantic copies the enclosing object into each error, which can take gigabytes.
     # So a large file's shape is first checked, loosely, on Python's own objects.
@@ -53,7 +59,7 @@ def parse_export(name: str, data: bytes) -> Export:
     if loaded is not None:
         _valid(name, lambda: shape.model_validate(loaded, strict=False))
         loaded = None
-    return _valid(name, lambda: shape.model_validate_json(text))
+    return _valid(name, lambda: shape.model_validate_json(text)), warnings
 
 
 def _load(name: str, text: str) -> object:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from accounts.refusals import Invalid, TooLarge
@@ -17,6 +17,7 @@ _MOST_RECORDS = 100_000
 _LISTS = {
     "memories": "record",
     "results": "record",
+    "data": "record",
     "entities": "entity",
     "relations": "relation",
 }
@@ -26,9 +27,9 @@ _DECODER = json.JSONDecoder(
 )
 
 
-def read_json(name: str, text: str, redactor: Redactor) -> Iterator[Draft]:
+def read_json(name: str, text: str, redactor: Redactor, warnings: list[str]) -> Iterator[Draft]:
     check_json_size(name, text)
-    records = list(islice(_records(name, text), _MOST_RECORDS + 1))
+    records = list(islice(_records(name, text, warnings), _MOST_RECORDS + 1))
     if len(records) > _MOST_RECORDS:
         raise TooLarge(f"{name} has more than {_MOST_RECORDS:,} records.")
     graph = []
@@ -49,26 +50,54 @@ def _has_content(record: Record) -> bool:
 def _unknown_shape(place: str) -> Invalid:
     return Invalid(
         f"{place}: this is not a shape that can be imported. Expected are objects with a content, body or "
-        "memory field, a list of them (also under memories or results), or a graph's entities and relations."
+        "memory field, a list of them (also under memories, results or data), or a graph's entities and "
+        "relations."
     )
 
 
-def _records(name: str, text: str) -> Iterator[Record]:
+def _records(name: str, text: str, warnings: list[str]) -> Iterator[Record]:
+    page: Mapping[str, object] = {}
+    count = 0
     for line, value, is_whole_file in _values(name, text):
         place = f"{name}, line {line}"
         prefix = name if is_whole_file else place
+        shared: dict[str, object] = {}
         if isinstance(value, list):
             lists = [("record", value)]
         else:
-            record = _record(place, value)
+            record, shared = _unwrapped(_record(place, value))
             wrapped = ((noun, record.fields.get(key)) for key, noun in _LISTS.items())
             lists = [(noun, items) for noun, items in wrapped if isinstance(items, list)]
             if not lists or _has_content(record) or is_entity(record):
-                yield record
+                yield Record(record.place, {**shared, **record.fields})
                 continue
+            page = record.fields
         for noun, items in lists:
+            count += len(items)
             for number, item in enumerate(items, 1):
-                yield _record(f"{prefix}, {noun} {number}", item)
+                listed = _record(f"{prefix}, {noun} {number}", item)
+                yield Record(listed.place, {**shared, **listed.fields}) if shared else listed
+    warnings += _other_pages(name, page, count)
+
+
+def _unwrapped(record: Record) -> tuple[Record, dict[str, object]]:
+    """mem0's command puts its result under `data`, and the user of all its records under `scope`."""
+    if _has_content(record) or is_entity(record):
+        return record, {}
+    data, scope = record.fields.get("data"), record.fields.get("scope")
+    shared = {"user_id": scope.get("user_id")} if isinstance(scope, dict) else {}
+    return Record(record.place, data) if isinstance(data, dict) else record, shared
+
+
+def _other_pages(name: str, last_page: Mapping[str, object], count: int) -> list[str]:
+    total = last_page.get("count")
+    if isinstance(total, float) and total > count and ("next" in last_page or "previous" in last_page):
+        held = f"{count:,} of {total:,.0f} records"
+    elif last_page.get("next"):
+        held = "one page of a longer list"
+    else:
+        return []
+    return [f"{name} has only {held}. There are more on other pages: import those too."]
 
 
 def _record(place: str, value: object) -> Record:

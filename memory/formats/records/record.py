@@ -10,13 +10,14 @@ from memory.formats.drafts import Draft
 from memory.formats.redaction import Redactor
 from memory.formats.titles import opening_words, shorten
 from memory.rules.expiry import clean_expiry
-from memory.rules.limits import CONTENT_CHARS
+from memory.rules.limits import CONTENT_CHARS, TITLE_CHARS
 from memory.rules.text import squeeze
 from memory.rules.vocabulary import Category, Importance, Status
 
 CONTENT_FIELDS = ("content", "body", "memory")
 # The last is mem0's.
 EXPIRY_FIELDS = ("expiresat", "expires_at", "expires", "expiration_date")
+_USER_CHARS = 100
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _Word = TypeVar("_Word", Category, Importance, Status)
 
@@ -86,8 +87,15 @@ def read_record(record: Record, redactor: Redactor) -> Draft:
         raise Invalid(
             f"{record.place}: “{unknown_status}” is not a known status. Use one of {known}, or none."
         )
+    shown_title = title or opening_words(content)
+    if user := _user(record, redactor):
+        shown_title = shorten(f"{user}: {shown_title}", TITLE_CHARS)
+        section = section and f"{user}: {section}"
+        # In the content too, or the same words of two users would be one memory.
+        if len(signed := f"{content}\n\n(User: {user})") <= CONTENT_CHARS:
+            content = signed
     return Draft(
-        title or opening_words(content),
+        shown_title,
         content,
         category=category or implied,
         importance=importance,
@@ -100,7 +108,16 @@ def read_record(record: Record, redactor: Redactor) -> Draft:
         section=section,
         expires_at=None if isinstance(expiry, Invalid) else expiry,
         has_unread_expiry=isinstance(expiry, Invalid),
+        user=user,
     )
+
+
+def _user(record: Record, redactor: Redactor) -> str:
+    """Only in mem0's records: elsewhere, such a field is the author's id."""
+    given = record.fields.get("user_id") if "memory" in record.fields else None
+    # The JSON reader makes every number a float.
+    text = f"{given:.0f}" if isinstance(given, float) else record.as_text("user_id", given)
+    return shorten(squeeze(redactor.clean(text, record.place)), _USER_CHARS) if text else ""
 
 
 def _expiry(record: Record) -> datetime | Invalid | None:

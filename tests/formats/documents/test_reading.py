@@ -84,7 +84,7 @@ REFUSED = [
     ("picture.html", b"\x89PNG\0", Invalid, "is not HTML"),
     ("app.html", b"<script>go()</script>", Invalid, "has no text"),
     ("deep.html", b"<div>" * 5000 + b"Text", Invalid, "nested too deeply"),
-    ("latin.txt", b"caf\xe9", Invalid, "not UTF-8"),
+    ("picture.txt", b"\x89PNG\x1a\x02", Invalid, "is binary"),
     ("sheet.xlsx", b"PK", Invalid, "type that cannot be read"),
     ("empty.pdf", b"", Invalid, "is empty"),
     ("blank.md", b"\xef\xbb\xbf \n", Invalid, "has no text"),

@@ -114,17 +114,19 @@
   const showError = (text, link) => document.dispatchEvent(new CustomEvent("show-error", { detail: { text, link } }));
 
   // A whole-page form learns its fate from the page that follows it.
-  function settleLastSending() {
+  function settleLastSending({ wentBack }) {
     const sent = stored((s) => s.getItem(SENT));
     if (!sent) return;
     stored((s) => s.removeItem(SENT));
-    if (sent === logout) stored((s) => s.clear());
-    else if (location.pathname === login) showError("Not saved: your login had ended. Log in, and what you typed is put back.");
+    if (sent === logout) return stored((s) => s.clear());
+    // When no reply came, the person goes Back or types an address. That page says nothing of the form.
+    if (wentBack || !document.referrer) return;
+    if (location.pathname === login) showError("Not saved: your login had ended. Log in, and what you typed is put back.");
     else if (user && !document.getElementById("error-message")) stored((s) => s.removeItem(sent));
   }
 
   on("DOMContentLoaded", () => {
-    settleLastSending();
+    settleLastSending({ wentBack: performance.getEntriesByType("navigation")[0]?.type === "back_forward" });
     adoptAll();
   });
   on("htmx:load", ({ target }) => target !== document.body && adoptAll());
@@ -174,6 +176,7 @@
     if (!persisted) return;
     tickets = new WeakMap();
     leavingBy = null;
+    settleLastSending({ wentBack: true });
   });
 
   on("beforeunload", (event) => {

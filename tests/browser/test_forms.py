@@ -202,3 +202,30 @@ def test_a_whole_page_form_outlasts_an_ended_login_but_not_a_logout(open_page, a
     with page.expect_navigation():
         page.locator("main button").click()
     assert "Blog" not in page.evaluate("JSON.stringify(sessionStorage)")
+
+
+@pytest.mark.parametrize("way", ["back", "address"])
+def test_a_whole_page_form_outlasts_a_server_that_is_away(open_page, admin, scope, way):
+    page = open_page(admin, f"{SHOP}findings/")
+    page.locator("a[href*='findings/new/']").first.click()
+    page.get_by_label("Title").fill("No VAT")
+    page.get_by_label("Detail").fill("Invoice 7")
+    address = page.url
+    page.route(address, lambda route: route.abort("connectionrefused"), times=1)
+    with page.expect_event("framenavigated"):
+        page.locator("main form .button-primary").click()
+    page.wait_for_load_state()
+    if way == "back":
+        # To the list: the browser's error page took the form's place in the history.
+        page.go_back()
+    page.goto(address)
+    expect(page.get_by_label("Detail")).to_have_value("Invoice 7")
+
+
+def test_a_draft_is_not_shown_to_the_next_person(open_page, admin, member):
+    page = open_page(admin, "/organizations/new/")
+    page.get_by_label("Name").fill("Merger")
+    page.context.clear_cookies(name="sessionid")
+    page.reload()
+    log_in(page, member)
+    expect(page.get_by_label("Name")).to_be_empty()

@@ -12,7 +12,7 @@ from memory.cli import client_edits, connect_check, connect_target
 from memory.cli.checkout_files import pick_checkout
 from memory.cli.client_edits import Edit
 from memory.cli.failures import Failure
-from memory.cli.importing import import_files, may_import
+from memory.cli.importing import import_files, imported_files, may_import
 from memory.cli.options import Remote, example, remote_options
 from memory.cli.terminal import can_ask, counted, say, show, show_json, warn
 from memory.formats.clients import commands
@@ -129,12 +129,12 @@ def _keys_to_revoke(edits: Sequence[Edit]) -> Iterator[str]:
 
 
 def _offer_import(remote: Remote) -> list[str]:
-    """The step that is left, unless it was done here."""
+    """The step that is left, unless it was done before or is done here."""
     try:
         names = [name for name, _ in pick_checkout(Path()).files]
     except Failure:
         return []
-    if not names:
+    if not names or not imported_files(remote).isdisjoint(names):
         return []
     files = f"{counted(len(names), 'instruction file')} ({', '.join(names[:3])}{', …' if names[3:] else ''})"
     step = f"To turn this checkout's {files} into memories, run {_IMPORT}"

@@ -91,6 +91,15 @@ def may_import(remote: Remote) -> bool:
     return True
 
 
+def imported_files(remote: Remote) -> set[str]:
+    """Those that the project's memories came from. Any key can tell, even one that may not import."""
+    try:
+        memories = remote.client.get(f"{remote.place()}/memories").data["memories"]
+    except Failure:
+        return set()
+    return {memory["origin"]["file"] for memory in memories if memory.get("origin")}
+
+
 def _import_nothing(remote: Remote, route: str) -> dict[str, Any]:
     return remote.client.upload(route, [("AGENTS.md", b"\n")], query={"dryRun": True}).data
 

@@ -201,6 +201,14 @@ def test_the_import_needs_a_yes_and_the_right(carryover, tracked, terminal, admi
     assert "Added 1 memory" in carryover("connect", typed="y\n", **writer).stderr
 
 
+def test_an_import_that_is_done_is_not_offered(carryover, tracked, terminal, admin):
+    writer = {"CARRYOVER_API_KEY": make_token(admin, "write")}
+    assert carryover("import", "--checkout", **writer).exit_code == 0
+    for key in (writer, {}):
+        result = carryover("connect", **key)
+        assert (result.exit_code, "instruction file" in result.stderr) == (0, False)
+
+
 def test_an_earlier_set_up_passes_the_check_and_upgrades_to_a_new_one(carryover, folder, live_server):
     def settings():
         return {

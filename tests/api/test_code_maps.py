@@ -52,9 +52,9 @@ def test_only_what_differs_gets_a_new_version(api):
 
 def test_rights_and_dry_runs(api, admin, project, outsider):
     ok(api.put(URL, MAP))
+    callers = [Api(make_token(admin, access, project)) for access in ("read", "agent")]
     events = Event.objects.count()
-    for access in ("read", "agent"):
-        lesser = Api(make_token(admin, access, project))
+    for lesser in callers:
         refused(lesser.put(URL, MOVED), 403, "forbidden")
         refused(lesser.delete(URL), 403, "forbidden")
         assert len(ok(lesser.put(f"{URL}?dryRun=true", MOVED))["vanished"]) == 1

@@ -29,7 +29,7 @@ from config.serving.lanes import GIVE_WAY_SECONDS, READS_A_PROJECT, THREADS, Lan
 from config.wsgi import MATCH, Application
 from memory.rules.limits import BODY_BYTES, KIB, UPLOAD_BYTES
 from memory.wire.bodies import too_large
-from memory.wire.failures import MethodNotAllowed, as_refusal, refusal_reply
+from memory.wire.failures import MethodNotAllowed, Unavailable, as_refusal, is_disk_full, refusal_reply
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -67,7 +67,10 @@ class _BodyLost:
     cause: OSError
 
     def read(self, size: int = _MOST_BYTES) -> NoReturn:
-        raise as_refusal(self.cause) from self.cause
+        if is_disk_full(self.cause):
+            raise as_refusal(self.cause) from self.cause
+        text = "The server cannot write to its temporary folder. Ask its operator to look at it."
+        raise Unavailable(text) from self.cause
 
     readline = read
 

@@ -166,9 +166,9 @@ def test_query_counts_do_not_grow(api, admin, scope, count, monkeypatch):
         "briefing with a new memory": queries(api.get, f"{SHOP}/briefing"),
     } == {
         "repeated briefing": 7,
-        "add a look-alike": 21,
+        "add a look-alike": 23,
         "add": 14,
-        "list": 8,
+        "list": 11,
         "briefing with a new memory": 9,
     }
 

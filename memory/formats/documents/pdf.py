@@ -1,39 +1,68 @@
-"""PDF to Markdown. A PDF holds lines of text; its bookmarks say which of them are headings."""
+"""PDF to Markdown. A PDF holds only placed text, so headings, paragraphs and tables are worked out."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import closing
+from dataclasses import replace
+from itertools import pairwise
 
 from pypdfium2 import PdfDocument, PdfiumError, PdfPage, raw
 
 from accounts.refusals import Invalid
 from memory.formats.documents.converted import Converted, check_text_size
+from memory.formats.documents.pdf_page import BREAK, RIGHT_TO_LEFT, Page, Piece
+from memory.formats.documents.pdf_tables import Table, find_tables, pieces_of
 
 _LISTED_PAGES = 20
 # A scanner may add its name or a page number as text.
 _STAMP_CHARS = 60
 _SECTION_NUMBER = re.compile(r"^\d+(\.\d+)*\.?\s+")
 _MARKDOWN_BLOCK = re.compile(r"^(?=#|```|~~~|[-=]+$)")
+_LINE_END_HYPHEN = re.compile(rf"(?<=\w)[-\u2010{BREAK}]$")
+_BROKEN_WORD = re.compile(rf"(?<![\w-])[\w-]+(?:{BREAK}[\w-]+)+")
+_UNREADABLE = re.compile("[\x00-\x08\x0e-\x1f\ufffd]")
+_HEADING_SCALE = 1.12
+_HEADING_CHARS = 150
+
+# A paragraph's lines, or a table's Markdown.
+Block = list[Piece] | str
 
 
 def convert(name: str, data: bytes) -> Converted:
     document = _open(name, data)
-    headings = _headings(document)
-    pages, scanned, size = [], [], 0
+    pages: list[list[Block]] = []
+    scanned, unclear, garbled, size = [], [], [], 0
+    sizes: Counter[int] = Counter()
     for index in range(len(document)):
-        with closing(document[index]) as page:
-            if text := page.get_textpage().get_text_range().strip():
-                pages.append(_markdown(text, headings[index]))
-                size += len(pages[-1])
-                check_text_size(name, size)
-            if _is_picture(page, text):
-                scanned.append(str(index + 1))
+        with closing(document[index]) as source:
+            page = Page(source)
+            if _is_picture(source, page.text.strip()):
+                scanned.append(index + 1)
+        for piece in page.pieces:
+            size += len(piece.text)
+            sizes[round(piece.size)] += 0 if piece.code else len(piece.text)
+        check_text_size(name, size)
+        tables, has_unclear = find_tables(page)
+        pages.append(_blocks(page.pieces, tables))
+        if has_unclear:
+            unclear.append(index + 1)
+        if _UNREADABLE.search(page.text):
+            garbled.append(index + 1)
     advice = "Run it through text recognition (OCR) and upload it again."
-    if scanned and not pages:
+    if scanned and not size:
         raise Invalid(f"{name} is scanned: its pages are pictures, with no text. {advice}")
-    listed = ", ".join(scanned[:_LISTED_PAGES]) + (", …" if len(scanned) > _LISTED_PAGES else "")
-    warning = f"{name} is partly scanned. Pages whose pictures were not read: {listed}. {advice}"
-    return Converted("\n\n".join(pages), [warning] if scanned else [])
+    problems = [
+        (scanned, "is partly scanned. Pages whose pictures were not read", advice),
+        (unclear, "may have tables whose columns were not told apart. Pages", "Check their text."),
+        (garbled, "has signs that its fonts give no text for. Pages", "Check their text."),
+    ]
+    warnings = [f"{name} {what}: {_listed(where)}. {remedy}" for where, what, remedy in problems if where]
+    body = max(sizes, key=sizes.__getitem__, default=0)
+    return Converted(_join_broken_words(_markdown(pages, _headings(document), body)), warnings)
+
+
+def _listed(pages: list[int]) -> str:
+    return ", ".join(map(str, pages[:_LISTED_PAGES])) + (", …" if len(pages) > _LISTED_PAGES else "")
 
 
 def _open(name: str, data: bytes) -> PdfDocument:
@@ -69,12 +98,127 @@ def _headings(document: PdfDocument) -> defaultdict[int, dict[str, int]]:
     return levels
 
 
-def _markdown(text: str, headings: dict[str, int]) -> str:
-    lines = []
-    # PDFium puts U+FFFE where it has joined a word that was hyphenated at the end of a line.
-    for line in map(str.strip, text.replace("\ufffe", "").splitlines()):
-        if headings and (level := headings.pop(_heading_key(line), None)):
-            lines.append(f"\n{'#' * level} {line}\n")
+def _blocks(pieces: list[Piece], tables: list[Table]) -> list[Block]:
+    """In the order of drawing, which follows a page's columns."""
+    table_of = {piece: number for number, table in enumerate(tables) for piece in pieces_of([table])}
+    unplaced = dict(enumerate(tables))
+    lines: list[Piece | str] = []
+    for piece in pieces:
+        if piece in table_of:
+            if table := unplaced.pop(table_of[piece], None):
+                lines.append(_table(table))
+        elif lines and isinstance(last := lines[-1], Piece) and abs(piece.y - last.y) < piece.size / 2:
+            lines[-1] = replace(last, text=f"{last.text} {piece.text}", right=piece.right)
         else:
-            lines.append(_MARKDOWN_BLOCK.sub(r"\\", line))
-    return "\n".join(lines).strip()
+            lines.append(piece)
+    plain = [line for line in lines if isinstance(line, Piece)]
+    steps = sorted(step for a, b in pairwise(plain) if 1 <= (step := (b.y - a.y) / b.size) < 2.5)
+    leading = steps[len(steps) // 4] if len(steps) > 2 else 1.3
+    blocks: list[Block] = []
+    for line in lines:
+        if isinstance(line, str):
+            blocks.append(line)
+        elif blocks and isinstance(above := blocks[-1], list) and _continues(above, line, leading):
+            above.append(line)
+        else:
+            blocks.append([line])
+    return blocks
+
+
+def _continues(paragraph: list[Piece], line: Piece, leading: float) -> bool:
+    above = paragraph[-1]
+    if max(above.size, line.size) >= _HEADING_SCALE * min(above.size, line.size):
+        return above.text.endswith(BREAK)
+    if _LINE_END_HYPHEN.search(above.text) and line.y - above.y < 2.5 * line.size:
+        return True
+    indented = 0.8 < (line.left - above.left) / line.size < 4 and not RIGHT_TO_LEFT.search(line.text)
+    if indented and len(paragraph) > 1 and above.text.endswith((".", "?", "!")):
+        return False
+    return 0 < line.y - above.y < 1.2 * leading * line.size
+
+
+def _joined(lines: list[str], separator: str) -> str:
+    """A hyphen at a line's end stays marked until the whole document can be asked about it."""
+    parts = []
+    for line, following in pairwise([*lines, ""]):
+        if following[:1].isalnum() and _LINE_END_HYPHEN.search(line[-2:]):
+            parts.append(line[:-1] + BREAK)
+        else:
+            parts.append(line.replace(BREAK, "-") + (separator if following else ""))
+    return "".join(parts)
+
+
+def _table(table: Table) -> str:
+    columns = [column for column in zip(*table, strict=True) if any(column)]
+    texts = [piece.text for piece in pieces_of([table])]
+    if sum(bool(RIGHT_TO_LEFT.search(text)) for text in texts) > len(texts) / 2:
+        columns.reverse()
+    rows = [
+        [_joined([piece.text for piece in cell], " ").replace("|", r"\|") for cell in row]
+        for row in zip(*columns, strict=True)
+    ]
+    rows.insert(1, ["---"] * len(columns))
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def _heading_size(block: Block, body: int) -> int:
+    """0 for what is no heading."""
+    if isinstance(block, str) or round(block[0].size) < _HEADING_SCALE * body:
+        return 0
+    text = " ".join(line.text for line in block)
+    return round(block[0].size) if len(text) <= _HEADING_CHARS and any(map(str.isalpha, text)) else 0
+
+
+def _markdown(pages: list[list[Block]], bookmarks: dict[int, dict[str, int]], body: int) -> str:
+    sizes = sorted({_heading_size(block, body) for page in pages for block in page} - {0}, reverse=True)
+    parts = []
+    for index, page in enumerate(pages):
+        named = bookmarks.get(index, {})
+        for block in page:
+            if isinstance(block, str):
+                parts.append(block)
+                continue
+            lines = [line.text for line in block]
+            level = named.pop(_heading_key(_joined(lines, " ")), 0) if named else 0
+            if not bookmarks and (size := _heading_size(block, body)):
+                level = min(sizes.index(size) + 1, 6)
+            parts.append(f"{'#' * level} {_joined(lines, ' ')}" if level else _paragraph(lines, named))
+    # Where PDFium gives a character as two halves, this makes it whole.
+    return "\n\n".join(parts).encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+
+
+def _paragraph(lines: list[str], headings: dict[str, int]) -> str:
+    marked = []
+    for line in lines:
+        if headings and (level := headings.pop(_heading_key(line), None)):
+            marked.append(f"\n{'#' * level} {line}\n")
+        else:
+            marked.append(_MARKDOWN_BLOCK.sub(r"\\", line))
+    return _joined(marked, "\n").strip()
+
+
+def _join_broken_words(text: str) -> str:
+    """Drops the hyphens that only broke a word, and keeps those that belong to it."""
+    if BREAK not in text:
+        return text
+    words = set(re.findall(rf"[\w{BREAK}-]+", text.casefold()))
+
+    def join(broken: re.Match[str]) -> str:
+        word, *rest = broken[0].split(BREAK)
+        for tail in rest:
+            word += "-" * _keeps_hyphen(word, tail, words) + tail
+        return word
+
+    return _BROKEN_WORD.sub(join, text).replace(BREAK, "-")
+
+
+def _keeps_hyphen(head: str, tail: str, words: set[str]) -> bool:
+    before, after = head.rpartition("-")[2], tail.partition("-")[0]
+    if f"{head}-{tail}".casefold() in words or head[-1].isdigit() or tail[0].isdigit():
+        return True
+    if (head + tail).casefold() in words:
+        return False
+    if len(before) == 1 or before.isupper() != after.isupper() or (after.istitle() and not before.isupper()):
+        return True
+    # Typesetters seldom break a word that has a hyphen anywhere but there.
+    return "-" in head + tail and (before + after).casefold() not in words

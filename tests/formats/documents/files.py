@@ -11,19 +11,26 @@ def page(*lines):
     return "BT /F1 9 Tf 12 TL 40 780 Td " + " ".join(f"({line}) '" for line in lines) + " ET"
 
 
-def pdf(*pages, bookmark="", encrypted=False):
-    """`bookmark` points to the first page."""
+def pdf(*pages, bookmark="", encrypted=False, glyphs=None):
+    """`bookmark` points to the first page. `glyphs` has the text that each letter drawn stands for."""
     kids = " ".join(f"{6 + 2 * n} 0 R" for n in range(len(pages)))
+    unicode = f"/ToUnicode {6 + 2 * len(pages)} 0 R " if glyphs else ""
     objects = [
         f"<< /Type /Catalog /Pages 2 0 R {'/Outlines 3 0 R' if bookmark else ''} >>",
         f"<< /Type /Pages /Count {len(pages)} /Kids [{kids}] /MediaBox [0 0 612 792] >>",
         "<< /Type /Outlines /First 4 0 R /Last 4 0 R >>",
         f"<< /Title ({bookmark}) /Parent 3 0 R /Dest [6 0 R /Fit] >>",
-        "<< /Font << /F1 << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> >>",
+        f"<< /Font << /F1 << /Type /Font /Subtype /Type1 /BaseFont /Helvetica {unicode}>> >> >>",
     ]
     for content in pages:
         objects.append(f"<< /Type /Page /Parent 2 0 R /Resources 5 0 R /Contents {len(objects) + 2} 0 R >>")
         objects.append(f"<< /Length {len(content)} >>\nstream\n{content}\nendstream")
+    if glyphs:
+        pairs = " ".join(
+            f"<{ord(key):02x}> <{text.encode('utf-16-be').hex()}>" for key, text in glyphs.items()
+        )
+        cmap = f"begincmap {len(glyphs)} beginbfchar {pairs} endbfchar endcmap"
+        objects.append(f"<< /Length {len(cmap)} >>\nstream\n{cmap}\nendstream")
     body, offsets = "%PDF-1.4\n", ""
     for number, text in enumerate(objects, 1):
         offsets += f"{len(body):010} 00000 n \n"

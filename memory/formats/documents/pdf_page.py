@@ -1,0 +1,207 @@
+"""What a PDF page draws, and where: pieces of text and ruled lines. Distances run right and down."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterator
+from ctypes import c_float, c_int, create_string_buffer
+from dataclasses import dataclass, replace
+from itertools import groupby, islice, pairwise
+from typing import NamedTuple
+
+from pypdfium2 import PdfMatrix, PdfPage, raw
+
+# PDFium puts this for a hyphen at the end of a line, and leaves out the line's end.
+BREAK = "\ufffe"
+RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_LINE = re.compile(f"[^\\s{BREAK}](?:[^\r\n{BREAK}]*[^\\s{BREAK}])?{BREAK}?")
+_WORD = re.compile(r"\S+")
+_NUMBER = re.compile(r"\d[\d.,−-]*\d")
+_SHAPED = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]+")
+_ALEF_LAM = re.compile("^([آأإا])ل$")
+_LEFT_TO_RIGHT = re.compile(r"\w(?:[^\n]*\w)?")
+_QUOTED = re.compile(r"\n(?:\W*\n)?")
+_CODE_FONT = re.compile(rb"Mono|Courier|Consol|NimbusMon|CMTT|SFTT")
+# More than this is a drawing, and comparing its lines would be slow.
+_MOST_STROKES = 4000
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+@dataclass(slots=True, eq=False)
+class Piece:
+    """Text on one line, with no wide gap or ruled line in it."""
+
+    text: str
+    left: float
+    right: float
+    y: float
+    size: float
+    code: bool
+
+
+class Page:
+    def __init__(self, page: PdfPage) -> None:
+        self._textpage = page.get_textpage()
+        self._raw = self._textpage.raw
+        self._rect, self._matrix, self._font = raw.FS_RECTF(), raw.FS_MATRIX(), create_string_buffer(128)
+        count = self._textpage.count_chars()
+        self.text: str = self._textpage.get_text_range()
+        if len(self.text) != count:  # Its positions are then not those of the characters.
+            codes = (raw.FPDFText_GetUnicode(self._raw, index) for index in range(count))
+            self.text = "".join(BREAK if c == 2 else chr(c) if 0 < c < 0x110000 else "\ufffd" for c in codes)
+        lines = list(_LINE.finditer(self.text))
+        self._turn = PdfMatrix()
+        if lines:  # A wide table is often set sideways.
+            raw.FPDFText_GetMatrix(self._raw, max(lines, key=lambda m: len(m[0])).start(), self._matrix)
+            quarters = round(math.atan2(self._matrix.b, self._matrix.a) / (math.pi / 2)) % 4
+            self._turn = self._turn.rotate(90 * quarters)
+        self._turned = bool(lines and quarters)
+        strokes = list(islice(self._strokes(page), _MOST_STROKES)) if lines else []
+        if len(strokes) == _MOST_STROKES:
+            strokes = []
+        self.uprights = [box for box in strokes if box.right - box.left < 3 < box.bottom - box.top]
+        self.levels = [box for box in strokes if box.bottom - box.top < 3 < box.right - box.left]
+        self.pieces = [piece for line in lines for piece in self._pieces(*line.span())]
+
+    def _upright(self, left: float, bottom: float, right: float, top: float) -> Box:
+        if self._turned:
+            left, bottom, right, top = self._turn.on_rect(left, bottom, right, top)
+        return Box(left, -top, right, -bottom)
+
+    def _box(self, index: int) -> Box:
+        rect = self._rect
+        raw.FPDFText_GetLooseCharBox(self._raw, index, rect)
+        return self._upright(rect.left, rect.bottom, rect.right, rect.top)
+
+    def _size(self, index: int) -> float:
+        raw.FPDFText_GetMatrix(self._raw, index, self._matrix)
+        scale = math.hypot(self._matrix.c, self._matrix.d)
+        return abs(float(raw.FPDFText_GetFontSize(self._raw, index))) * scale or 1
+
+    def _is_code(self, index: int) -> bool:
+        raw.FPDFText_GetFontInfo(self._raw, index, self._font, len(self._font), None)
+        return bool(_CODE_FONT.search(self._font.value))
+
+    def _strokes(self, page: PdfPage) -> Iterator[Box]:
+        x, y, fill, stroke = c_float(), c_float(), c_int(), c_int()
+        for path in page.get_objects(filter=[raw.FPDF_PAGEOBJ_PATH]):
+            raw.FPDFPath_GetDrawMode(path, fill, stroke)
+            matrix, form = path.get_matrix(), path.container
+            while form:
+                matrix, form = matrix.multiply(form.get_matrix()), form.container
+            shapes: list[list[tuple[float, float]]] = [[]]
+            for index in range(min(raw.FPDFPath_CountSegments(path), _MOST_STROKES)):
+                segment = raw.FPDFPath_GetPathSegment(path, index)
+                raw.FPDFPathSegment_GetPoint(segment, x, y)
+                if raw.FPDFPathSegment_GetType(segment) != raw.FPDF_SEGMENT_LINETO:
+                    shapes.append([])
+                shapes[-1].append(matrix.on_point(x.value, y.value))
+            for shape in filter(None, shapes):
+                # A line is either stroked, or a thin filled shape.
+                for points in pairwise(shape) if stroke.value else [shape]:
+                    xs, ys = zip(*points, strict=True)
+                    yield self._upright(min(xs), min(ys), max(xs), max(ys))
+
+    def _pieces(self, start: int, end: int) -> list[Piece]:
+        """Asking for every character's place is slow, so a line is only taken apart as far as it needs."""
+        first, last, text = self._box(start), self._box(end - 1), self.text[start:end]
+        size = self._size(start)
+        size = max(min(size, self._size(end - 1)), self._size((start + end) // 2))
+        y = (first.top + first.bottom) / 2
+        line = Piece(text, first.left, last.right, y, size, self._is_code(start) and self._is_code(end - 1))
+        walls = [box.left for box in self.uprights if box.top < y < box.bottom]
+        if RIGHT_TO_LEFT.search(text):
+            return self._right_to_left(line, range(start, end), walls)
+        dense = 0 < last.right - first.left < 0.52 * size * len(text)
+        if dense and not walls and raw.FPDFText_CountRects(self._raw, start, end - start) == 1:
+            return [line]
+        pieces: list[Piece] = []
+        begin, raised = start, list(self._raised(start, end))
+        for index, stop, left, right in self._words(start, end, size, walls):
+            if pieces:
+                before = pieces[-1]
+                numbers = self.text[index].isdigit() and before.text[-1].isdigit()
+                gap = left - before.right
+                close = -size < gap < size * (0.4 if numbers and not line.code else 0.8)
+                # A word that spills over its cell's edge stays whole.
+                parted = (numbers or abs(gap) > 0.3) and any(before.left + 1 < x < left + 1 for x in walls)
+                if close and not parted:
+                    before.text, before.right = self._marked(begin, stop, raised), right
+                    continue
+            begin, box = index, self._box(index)
+            if abs((box.top + box.bottom) / 2 - y) > size / 2:
+                y = (box.top + box.bottom) / 2
+            pieces.append(Piece(self._marked(index, stop, raised), left, right, y, size, line.code))
+        return pieces
+
+    def _raised(self, start: int, end: int) -> Iterator[int]:
+        """Where a power or a footnote's mark begins, which would read as more digits of its number."""
+        for number in _NUMBER.finditer(self.text, start, end):
+            first = self._box(number.start())
+            above = first.bottom - 0.2 * (first.bottom - first.top)
+            if self._box(number.end() - 1).bottom < above:
+                yield next(index for index in range(*number.span()) if self._box(index).bottom < above)
+
+    def _marked(self, start: int, end: int, raised: list[int]) -> str:
+        if not raised:
+            return self.text[start:end]
+        cuts = [start, *(index for index in raised if start < index < end), end]
+        return "^".join(self.text[a:b] for a, b in pairwise(cuts))
+
+    def _words(
+        self, start: int, end: int, size: float, walls: list[float]
+    ) -> Iterator[tuple[int, int, float, float]]:
+        for word in _WORD.finditer(self.text, start, end):
+            first, stop = word.span()
+            left, right = self._box(first).left, self._box(stop - 1).right
+            # Neighbouring cells may be drawn as one word, with its letters spaced out.
+            spread = right - left > size * (stop - first) * (0.65 if word[0].isdigit() else 0.9)
+            if spread or (walls and any(left < x < right for x in walls)):
+                for index in range(first, stop):
+                    box = self._box(index)
+                    yield index, index + 1, box.left, box.right
+            else:
+                yield first, stop, left, right
+
+    def _right_to_left(self, line: Piece, indexes: range, walls: list[float]) -> list[Piece]:
+        """PDFium reverses some words and all ligatures, so the order is taken from the glyphs' places."""
+        glyphs: list[tuple[Box, str]] = []
+        for box, group in groupby(indexes, self._box):
+            text = "".join(self.text[index] for index in group)
+            over = glyphs and glyphs[-1][0].left <= (box.left + box.right) / 2 <= glyphs[-1][0].right
+            if over and all(map(unicodedata.combining, text)):
+                glyphs[-1] = glyphs[-1][0], glyphs[-1][1] + text
+            elif text.strip() or box.right - box.left > 0.01:
+                backwards = glyphs and glyphs[-1][0].left > box.left and RIGHT_TO_LEFT.match(text)
+                glyphs.append((box, _ALEF_LAM.sub(r"ل\1", text[::-1] if backwards else text)))
+        groups: list[tuple[Piece, list[str]]] = []
+        for box, text in sorted(glyphs, key=lambda glyph: -glyph[0].left - glyph[0].right):
+            edge = groups[-1][0].left if groups else math.inf
+            if edge - box.right > 0.8 * line.size or any(box.right - 1 < x < edge + 1 for x in walls):
+                groups.append((replace(line, right=box.right), []))
+            elif edge - box.right > 0.2 * line.size:
+                groups[-1][1].append(" ")
+            groups[-1][0].left = min(edge, box.left)
+            groups[-1][1].append(text)
+        for piece, texts in groups:
+            piece.text = " ".join(_reading_order(texts).split())
+        return [piece for piece, _ in groups if piece.text]
+
+
+def _reading_order(glyphs: list[str]) -> str:
+    """From glyphs listed right to left. Numbers and Latin words run the other way."""
+    kinds = "".join("\n" if RIGHT_TO_LEFT.match(glyph) else glyph[0] for glyph in glyphs)
+    quoting = kinds.count("\n") < sum(map(str.isalpha, kinds))  # A left-to-right line, then.
+    for run in (_QUOTED if quoting else _LEFT_TO_RIGHT).finditer(kinds):
+        glyphs[run.start() : run.end()] = glyphs[run.start() : run.end()][::-1]
+    text = "".join(glyphs[::-1] if quoting else glyphs)
+    # Whether a bracket is given as it looks or as it is meant depends on the program that wrote it.
+    if -1 < text.find(")") < text.find("(") and text.rfind(")") < text.rfind("("):
+        text = text.translate(str.maketrans("()", ")("))
+    return _SHAPED.sub(lambda shaped: unicodedata.normalize("NFKC", shaped[0]), text)

@@ -1,0 +1,173 @@
+"""Finds a PDF page's tables: by their ruled lines, or else by text that stands in columns."""
+
+import re
+from bisect import bisect
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from statistics import median
+
+from memory.formats.documents.pdf_page import RIGHT_TO_LEFT, Page, Piece
+
+Row = list[list[Piece]]
+Table = list[Row]
+Span = tuple[float, float]
+
+_LIST_MARK = re.compile(r"[^\w\s]|o|\(?\w{1,2}[.)]|\[\w+\]|\d+(\.\d+)+\.")
+_LEADER = re.compile(r"(\. ?){5}")
+
+
+def find_tables(page: Page) -> tuple[list[Table], bool]:
+    """The tables, and whether something else looks like one but has no clear columns."""
+    tables = list(_ruled(page))
+    taken = set(pieces_of(tables))
+    unclear = False
+    for lines in _runs(_lines(piece for piece in page.pieces if piece not in taken)):
+        columns = _merged(((piece.left, piece.right) for line in lines for piece in line), 0)
+        edges = [left for left, _ in columns[1:]]
+        table = _rows(lines, edges)
+        if sum(len(line) > 1 for line in lines) < (3 if len(columns) < 3 else 2) or _is_text(table):
+            continue
+        if edges and _is_aligned(table):
+            tables.append(table)
+            unclear |= sum(len(line) > len(columns) for line in lines) >= 3
+        else:
+            unclear |= sum(len(line) > 2 for line in lines) >= 3
+    return tables, unclear
+
+
+def pieces_of(tables: list[Table]) -> Iterator[Piece]:
+    return (piece for table in tables for row in table for cell in row for piece in cell)
+
+
+def _merged(spans: Iterable[Span], slack: float) -> list[Span]:
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1] + slack:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged
+
+
+def _lines(pieces: Iterable[Piece]) -> list[list[Piece]]:
+    lines: list[list[Piece]] = []
+    for piece in sorted(pieces, key=lambda piece: piece.y):
+        if lines and piece.y - lines[-1][0].y < piece.size / 2:
+            lines[-1].append(piece)
+        else:
+            lines.append([piece])
+    for line in lines:
+        backwards = len(line) > 1 and all(RIGHT_TO_LEFT.search(piece.text) for piece in line)
+        line.sort(key=lambda piece: piece.left, reverse=backwards)
+    return lines
+
+
+def _cells(pieces: Iterable[Piece], edges: list[float]) -> Row:
+    row: Row = [[] for _ in range(len(edges) + 1)]
+    for piece in pieces:
+        row[bisect(edges, piece.left + 1)].append(piece)
+    return row
+
+
+def _rows(lines: list[list[Piece]], edges: list[float]) -> Table:
+    """Each line is a row, unless it only carries on cells of the row above."""
+    table: Table = []
+    for line in lines:
+        row = _cells(line, edges)
+        wrapped = not row[0] and (len(line) == 1 or all(piece.text[0].islower() for piece in line))
+        if table and wrapped and all(map(_carries_on, table[-1], row)):
+            for above, cell in zip(table[-1], row, strict=True):
+                above.extend(cell)
+        else:
+            table.append(row)
+    return table
+
+
+def _carries_on(above: list[Piece], cell: list[Piece]) -> bool:
+    return not cell or bool(above and " " in above[-1].text and cell[0].y - above[-1].y < 1.5 * cell[0].size)
+
+
+def _is_aligned(table: Table) -> bool:
+    """Gaps in formulas and in justified text fall under each other only by chance."""
+    aligned = total = 0
+    for column in list(zip(*table, strict=True))[1:]:
+        pieces = [piece for cell in column for piece in cell]
+        total += len(pieces)
+        aligned += sum(
+            abs(a.left - b.left) < 1
+            or abs(a.right - b.right) < 1
+            or abs(a.left + a.right - b.left - b.right) < 2
+            for a, b in pairwise(pieces)
+        )
+        total -= 1
+    return aligned > total / 2
+
+
+def _is_text(table: Table) -> bool:
+    """Lists, contents, code and pages set in columns line up too."""
+    pieces = list(pieces_of([table]))
+    if sum(piece.code or bool(_LEADER.search(piece.text)) for piece in pieces) > 0.8 * len(pieces):
+        return True
+    if sum(bool(_LEADER.search(piece.text)) for piece in pieces) > len(table) / 3:
+        return True
+    columns = [[cell[0].text for cell in column if cell] for column in zip(*table, strict=True)]
+    columns = [column for column in columns if column]
+    if len(columns) == 2 and all(map(_LIST_MARK.fullmatch, columns[0])):
+        return True
+    if all(text.startswith("[") for text in columns[-1]):  # A manual's labels, as in [Function].
+        return True
+    long = [column for column in columns if median(map(len, column)) > 28]
+    flowing = [column for column in long if sum(text[0].islower() for text in column) > len(column) / 2]
+    return len(long) == len(columns) or len(flowing) > 1 or any(c is columns[0] for c in flowing)
+
+
+def _ruled(page: Page) -> Iterator[Table]:
+    for top, bottom in _merged(((box.top, box.bottom) for box in page.uprights), 2):
+        walls = [box for box in page.uprights if top <= box.top <= bottom]
+        floors = [box for box in page.levels if top - 2 <= box.top <= bottom + 2]
+        for left, right in _merged(((box.left, box.right) for box in walls + floors), 3):
+            xs = _merged(((box.left, box.right) for box in walls if left + 3 < box.left < right - 3), 3)
+            if not xs:
+                continue
+            ys = sorted(box.top for box in floors if left <= box.left <= right)
+            edges = [x for x, _ in xs]
+            bands: dict[int, list[Piece]] = {}
+            for piece in page.pieces:
+                if top < piece.y < bottom and left - 1 <= piece.left < right:
+                    bands.setdefault(bisect(ys, piece.y), []).append(piece)
+            parts = [_lines(bands[number]) for number in sorted(bands)]
+            # Some tables rule off only their head, or their head and total.
+            unruled = len(parts) <= 3 and any(_has_many_rows(lines, edges) for lines in parts)
+            if unruled:
+                table = [row for lines in parts for row in _rows(lines, edges)]
+            else:
+                table = [_cells((piece for line in lines for piece in line), edges) for lines in parts]
+            if len(table) > 1 and any(sum(map(bool, row)) > 1 for row in table):
+                yield table
+
+
+def _has_many_rows(lines: list[list[Piece]], edges: list[float]) -> bool:
+    rows = [row for line in lines if (row := _cells(line, edges))[0] and any(row[1:])]
+    return len(rows) > 1 and len(rows) > len(lines) / 2 and not _is_text(rows)
+
+
+def _runs(lines: list[list[Piece]]) -> Iterator[list[list[Piece]]]:
+    """Neighbouring lines with gaps in them, and the short lines among them."""
+    run: list[list[Piece]] = []
+    for line in [*lines, []]:
+        if run and not (line and line[0].y - run[-1][0].y < 3.2 * line[0].size and _fits(line, run)):
+            margin = min(other[0].right for other in run)
+            while len(run[-1]) == 1 and run[-1][0].left < margin:
+                run.pop()
+            yield run
+            run = []
+        if run or len(line) > 1:
+            run.append(line)
+
+
+def _fits(line: list[Piece], run: list[list[Piece]]) -> bool:
+    if len(line) > 1:
+        return True
+    above = next(other for other in reversed(run) if len(other) > 1)
+    under = sum(piece.left < line[0].right and line[0].left < piece.right for piece in above)
+    return under <= 1 and line[0].size < 1.1 * above[0].size

@@ -8,6 +8,7 @@ from memory.api.routing import ROOT, Routes
 from memory.core import settings
 from memory.models import Scope
 from memory.rules import limits
+from memory.rules.vocabulary import Language
 from memory.wire.projects import ProjectList, ProjectReply, project_reply
 from memory.wire.values import Budget, stated
 
@@ -32,6 +33,7 @@ class ProjectPatch(Details, Patch):
     hold_learned: bool | None = None
     briefing_budget: Budget | None = None
     review_after_days: Annotated[int, stated(minimum=1, maximum=limits.MOST_REVIEW_DAYS)] | None = None
+    language: Annotated[str, stated(enum=list(Language))] | None = None
 
 
 @routes.on("GET", "/projects", ROOT)

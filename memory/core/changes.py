@@ -98,6 +98,7 @@ _LOCKED_FIELDS = [
     "hold_learned",
     "briefing_budget",
     "review_after_days",
+    "language",
 ]
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from accounts import projects
 from accounts.actor import Actor
-from accounts.inputs import clean_number, storable
+from accounts.inputs import clean_choice, clean_number, storable
 from accounts.refusals import Invalid
 from accounts.rights import Right
 from memory.core.access import Need, project_scope, require_project
@@ -14,13 +14,14 @@ from memory.core.memories.slots import slots_used
 from memory.core.screening import refuse_secrets
 from memory.models import Action, Scope
 from memory.rules import limits
+from memory.rules.vocabulary import Language
 
 _RANGES = {
     "max_memories": (limits.LEAST_SLOTS, limits.MOST_SLOTS),
     "briefing_budget": (limits.LEAST_BUDGET, limits.MOST_BUDGET),
     "review_after_days": (1, limits.MOST_REVIEW_DAYS),
 }
-SETTINGS = (*_RANGES, "hold_learned")
+SETTINGS = (*_RANGES, "hold_learned", "language")
 
 
 def create_project(actor: Actor, *, name: str, **details: str) -> Scope:
@@ -55,6 +56,8 @@ def check_settings(settings: Mapping[str, Any]) -> None:
     for name, (least, most) in _RANGES.items():
         if name in settings:
             clean_number(settings[name], name, least=least, most=most)
+    if "language" in settings:
+        clean_choice(settings["language"], "language", Language)
 
 
 def apply_settings(

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from accounts.models import Organization, Project, User
 from memory.rules import limits
+from memory.rules.vocabulary import Language
 
 
 class Scope(models.Model):
@@ -17,6 +18,7 @@ class Scope(models.Model):
     hold_learned = models.BooleanField(default=False)
     briefing_budget = models.PositiveIntegerField(default=limits.DEFAULT_BUDGET)
     review_after_days = models.PositiveIntegerField(default=limits.DEFAULT_REVIEW_DAYS)
+    language = models.CharField(max_length=16, default=Language.ENGLISH.value)
     # Rises with every change, so that a worker can tell whether its index is current.
     version = models.PositiveBigIntegerField(default=0)
     # No active memory expires before this, so a request need not look for one.

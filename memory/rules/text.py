@@ -5,16 +5,28 @@ import math
 import re
 import unicodedata
 from collections.abc import Sequence
-from itertools import filterfalse, groupby
+from functools import lru_cache
+from itertools import groupby
 
 from accounts.inputs import from_first_visible
 from memory.rules.limits import BYTES_PER_TOKEN, TITLE_CHARS
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+# Unicode does not take these apart, but they are typed so on a keyboard that lacks them.
+_SPELLED = {"æ": "ae", "œ": "oe", "ð": "d", "þ": "th", "\u0131": "i"}
+_MARKED_LETTER = re.compile(r"LATIN SMALL LETTER ([A-Z]) WITH .*")
+# In the scripts of South and Southeast Asia a mark is part of the spelling. Only the nukta is often left out.
+_SPELLING_MARK = re.compile("[\u0900-\u1aaf\u1b00-\u1c4f\ua800-\uabff]")
+_NUKTAS = "\u093c\u09bc\u0a3c\u0abc\u0b3c\u0c3c\u0cbc"
+# There a joiner only chooses a letter's shape.
+_JOINER = re.compile("[\u200c\u200d](?<=[\u0900-\u0dff].)")
 
 
 def fold(text: str) -> str:
-    """Drop letter case and accents, so that `ecole` matches `École` on any database."""
+    """Drop letter case and accents, so that `ecole` matches `École` on any database.
+
+    `Memory.folded` stores the result, so a change here needs a migration.
+    """
     if text.isascii():
         return text.lower()
     return _NOT_ASCII.sub(
@@ -23,7 +35,16 @@ def fold(text: str) -> str:
 
 
 def _without_accents(run: re.Match[str]) -> str:
-    return "".join(filterfalse(unicodedata.combining, run[0]))
+    return "".join(map(_plain, _JOINER.sub("", run[0])))
+
+
+@lru_cache(maxsize=10_000)
+def _plain(char: str) -> str:
+    if unicodedata.combining(char):
+        return char if _SPELLING_MARK.match(char) and char not in _NUKTAS else ""
+    if marked := _MARKED_LETTER.fullmatch(unicodedata.name(char, "")):
+        return marked[1].lower()
+    return _SPELLED.get(char, char)
 
 
 def squeeze(text: str) -> str:

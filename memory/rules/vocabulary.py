@@ -35,6 +35,16 @@ _WORDING = {
 }
 
 
+class Language(StrEnum):
+    """Whose inflections a project's searches know, besides those of English."""
+
+    ENGLISH = "english"
+    FRENCH = "french"
+    GERMAN = "german"
+    RUSSIAN = "russian"
+    SPANISH = "spanish"
+
+
 class Importance(StrEnum):
     HIGH = "high"
     MEDIUM = "medium"

@@ -73,6 +73,7 @@ _SETTINGS = {
     "briefing_budget": "briefing budget",
     "review_after_days": "days until review",
     "hold_learned": "holding learned memories",
+    "language": "language",
 }
 
 

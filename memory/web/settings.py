@@ -15,6 +15,7 @@ from memory.core.search import backlog
 from memory.core.settings import SETTINGS, configure, create_project
 from memory.models import Scope
 from memory.rules import limits
+from memory.rules.vocabulary import Language
 from memory.web.scopes import in_scope, render_in, scope_url
 
 
@@ -52,6 +53,15 @@ class ProjectSettingsForm(SlotsForm, ProjectForm):
         f"A token is estimated as {limits.BYTES_PER_TOKEN} bytes of UTF-8."
     )
     review_after_days = forms.IntegerField(help_text="How long a memory may go unchecked.")
+    language = forms.ChoiceField(
+        choices=[(language.value, language.title()) for language in Language],
+        required=False,
+        help_text="Search and recall find a word’s other forms in this language, and always in English.",
+    )
+
+    def clean_language(self) -> str:
+        """A page that was opened before there was this setting sends none."""
+        return str(self.cleaned_data["language"] or self.initial["language"])
 
 
 @in_organization

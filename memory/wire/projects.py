@@ -20,6 +20,7 @@ class ProjectDetails(ProjectJson):
     hold_learned: Annotated[bool, at("scope.hold_learned")]
     briefing_budget: Annotated[Budget, at("scope.briefing_budget")]
     review_after_days: Annotated[int, at("scope.review_after_days")]
+    language: Annotated[str, at("scope.language")]
 
 
 class ProjectList(Reply):

@@ -15,6 +15,8 @@ def test_projects_are_made_listed_and_configured(api, admin, project):
     }
     assert ok(api.get("/projects"))["projects"][0] == listed
     changes = {"name": "Office", "maxMemories": 50, "holdLearned": True, "url": "https://example.com"}
+    assert made["language"] == "english"
+    changes["language"] = "german"
     assert ok(api.patch("/projects/back-office", changes))["project"] == made | changes
     assert ok(api.get(f"/projects/{made['id']}"))["project"] == made | changes
 
@@ -36,6 +38,8 @@ def test_projects_are_made_listed_and_configured(api, admin, project):
         ("reviewAfterDays", 0),
         ("holdLearned", "yes"),
         ("holdLearned", 1),
+        ("language", "klingon"),
+        ("language", ""),
         ("projectType", ""),
         ("url", "ftp://example.com"),
         ("description", "\ud800"),

@@ -31,6 +31,13 @@ def test_settings_are_saved_and_markup_stays_text(client, admin):
     assert "<script>a" not in page
 
 
+def test_the_language_is_saved_and_a_post_without_it_keeps_it(client, admin):
+    for sent in ({"language": "russian"}, {}):
+        page = client.post(SETTINGS, VALUES | sent, follow=True).text
+        assert '<option value="russian" selected>Russian</option>' in page
+        assert project_scope(admin, "shop").language == "russian"
+
+
 @pytest.mark.parametrize(
     "bad",
     [
@@ -38,6 +45,7 @@ def test_settings_are_saved_and_markup_stays_text(client, admin):
         {"briefing_budget": "x"},
         {"name": " "},
         {"url": "x"},
+        {"language": "klingon"},
         {"description": fake_token()},
     ],
     ids=lambda bad: next(iter(bad)),

@@ -97,7 +97,7 @@ def compose_recall(
     prompt = "".join(char if char.isprintable() else " " for char in prompt[: limits.QUERY_CHARS])
     query = read_query(prompt, _clean_paths(paths))
     meaning = meaning_of(prompt, scopes) if query.telling else None
-    now, found = index.candidates(
+    now, query, found = index.candidates(
         scopes, query, meaning, lambda now: visibility.may_recall(scope, now), notes=not scope.hold_learned
     )
     marks, loaded = visibility.marks(scopes, now), set(loaded)
@@ -119,7 +119,7 @@ def compose_recall(
         changes.edits,
         new,
         marks,
-        asked=query.prompt_terms | query.path_terms,
+        asked=query.every_term,
         corrections={pk: correction for pk, correction in proposed.items() if not holds(pk)},
         unsent=lambda pk: None if holds(pk) else now.entry(pk),
     )

@@ -11,6 +11,8 @@ from memory.rules.recall.material import Candidate, Source
 from memory.rules.recall.piece_index import Findable, Passages
 from memory.rules.recall.query import Query
 from memory.rules.recall.ranking import rank
+from memory.rules.search.inflections import inflections, needs_word_lists
+from memory.rules.search.terms import words_in
 
 
 def candidates(
@@ -20,8 +22,9 @@ def candidates(
     may_send: Callable[[Snapshot], Callable[[Source], bool]],
     *,
     notes: bool,
-) -> tuple[Snapshot, list[Candidate]]:
-    """Best first."""
+) -> tuple[Snapshot, Query, list[Candidate]]:
+    """Best first, after the query with the inflections that were found for it."""
+    language = scopes[-1].language
 
     def prepare(scope: Scope, found: ScopeIndex) -> None:
         prepare_snapshot(scope, found)
@@ -29,6 +32,9 @@ def candidates(
         found.files.words().settle()
         if notes:
             found.entries.note_pieces.settle().words.settle()
+        if needs_word_lists(language):
+            found.entries.memory_pieces.words.list_words()
+            found.files.words().list_words()
         if meaning:
             meanings_of(scope, found.entries.memory_words, meaning.encoder, changes_only=True)
 
@@ -38,6 +44,9 @@ def candidates(
         shelves += [
             Passages(found.files.words(), found.files.files, found.files.passages) for found in indexes
         ]
+        if needs_word_lists(language):
+            searched = [shelf.words for shelf in shelves]
+            query = query._replace(forms=inflections(words_in(query.prompt), language, searched))
         close = {}
         if meaning:
             from memory.embedding.fusion import closest
@@ -49,4 +58,4 @@ def candidates(
             tables = [meanings_of(scope, words, meaning.encoder).table for scope, words in texts]
             close = closest(meaning.vector, tables, meaning.encoder.least_similarity)
         now = snapshot_of(indexes)
-        return now, rank(query, shelves, close, may_send(now))
+        return now, query, rank(query, shelves, close, may_send(now))

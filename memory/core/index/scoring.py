@@ -8,8 +8,9 @@ from memory.core.index.scopes import ScopeIndex, locked
 from memory.core.index.snapshots import Snapshot, prepare_snapshot, snapshot_of
 from memory.models import Scope
 from memory.rules.search import Passage, Words, match
+from memory.rules.search.inflections import inflections, needs_word_lists
 from memory.rules.search.spelling import near_spellings, unknown_words
-from memory.rules.search.terms import Query, parse
+from memory.rules.search.terms import Query, parse, words_in
 
 if TYPE_CHECKING:
     from memory.embedding.encoder import Encoder, Vector
@@ -45,6 +46,7 @@ def score(
     hide: Callable[[Snapshot], Collection[str]] = lambda now: (),
 ) -> Scored:
     """With `respell`, a word that no text has tries a near spelling. `hide` gives the ids to leave out."""
+    language = scopes[-1].language
 
     def prepare(scope: Scope, found: ScopeIndex) -> None:
         prepare_snapshot(scope, found)
@@ -55,7 +57,7 @@ def score(
             words.settle()
             if meaning:
                 meanings_of(scope, words, meaning.encoder, changes_only=True)
-        if respell and scope is scopes[-1] and any(unknown_words(query, own)):
+        if needs_word_lists(language) or (respell and scope is scopes[-1] and any(unknown_words(query, own))):
             for words in own:
                 words.list_words()
 
@@ -68,8 +70,11 @@ def score(
         texts += [(scopes[-1], indexes[-1].entries.note_words)] if notes else []
         texts += [(scope, found.files.words()) for scope, found in homes if files]
         searched, hidden = [words for _, words in texts], hide(now)
-        spellings = near_spellings(query, searched, hidden) if respell else {}
+        spellings = near_spellings(query, searched, hidden, language) if respell else {}
         wanted = parse(query, spellings=spellings)
+        if needs_word_lists(language):
+            asked = [spellings.get(word, word) for word in words_in(query)]
+            wanted = wanted._replace(forms=inflections(asked, language, searched))
         matches, pending = match(wanted, searched), None
         if meaning:
             from memory.embedding.fusion import fuse

@@ -24,7 +24,7 @@ from memory.formats.export.kinds import Format
 from memory.formats.export.writing import write
 from memory.models import Flag, KnowledgeFile, Scope
 from memory.rules.origins import Origin
-from memory.rules.vocabulary import ArchiveReason, Reason, Source, Status
+from memory.rules.vocabulary import ArchiveReason, Language, Reason, Source, Status
 
 Record = TypeVar("Record", bound=shape.Record)
 
@@ -55,6 +55,7 @@ _EXPIRIES = (
 )
 _HAS_PATHS, _HAS_EXPIRY = ~Q(paths=[]), Q(expires_at__isnull=False)
 _ORIGINS = "the file and heading that each imported memory came from (version 2 has them)"
+_LANGUAGE = "the project's language (version 2 has it)"
 _KEPT_FROM_KEYS = "notes that await review, their earlier versions, and the earlier text of deleted files"
 
 
@@ -83,6 +84,8 @@ def _left_out(actor: Actor, scope: Scope, version: int) -> list[str]:
                 parts.append(lost)
         if memories.filter(origin__isnull=False).exists():
             parts.append(_ORIGINS)
+        if scope.language != Language.ENGLISH:
+            parts.append(_LANGUAGE)
     return [*parts, _KEPT_FROM_KEYS] if actor.is_agent else parts
 
 
@@ -92,12 +95,13 @@ def export(actor: Actor, scope: Scope, format: str = Format.JSON, version: int |
     format = clean_choice(format, "format", Format)
     version = default_version(actor, scope) if version is None else version
     clean_number(version, "version", least=1, most=shape.VERSION)
-    head = shape.Head.model_construct(
+    head_kind, settings_kind = (shape.Head2, shape.Settings2) if version > 1 else (shape.Head, shape.Settings)
+    head = head_kind.model_construct(
         format=shape.FORMAT,
         version=version,
         scope=scope.kind,
         left_out=_left_out(actor, scope, version),
-        settings=_record(shape.Settings, scope),
+        settings=_record(settings_kind, scope),
     )
     extended = version > 1 and format == Format.JSON
     vouched = _Vouched(allowed_secrets(actor) if extended else set())

@@ -21,6 +21,7 @@ from pydantic_core import CoreSchema
 
 from memory.rules.map_changes import Vanished
 from memory.rules.map_shape import MapData
+from memory.rules.vocabulary import Language
 
 FORMAT = "carryover"
 VERSION = 2
@@ -214,7 +215,16 @@ class Tail(Record):
     not_secrets: Rows[Hash]
 
 
+class Settings2(Settings):
+    language: str = Language.ENGLISH.value
+
+
+class Head2(Head):
+    settings: Settings2
+
+
 class Export2(Tail, Export):
+    settings: Settings2
     memories: Rows[MemoryRecord2]  # type: ignore[assignment]
 
 

@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 from memory.rules.likeness import lexicon
 from memory.rules.likeness.lexicon import NOT
-from memory.rules.search.terms import UNSPACED, searchable, stem
+from memory.rules.search.terms import SIGNS, UNSPACED, searchable, stem
 
 LONGEST_SUBJECT = 8
 OPENING_CHARS = 150
 
 _LETTER = rf"[^\W{UNSPACED}]"
+_LETTERS = f"{_LETTER}+(?:[{SIGNS}]{_LETTER}*)*"
 _WORD = re.compile(
     rf"[{UNSPACED}]|[<>]=?(?=\d|$)|[!=]=|[$€£¥%]"
-    rf"|(?:(?<!\w)(?:--?|[~.]{{0,2}}/|[.#@]))?{_LETTER}+(?:(?:[-./:@=]|://){_LETTER}+)*(?:\+\+|#)?"
+    rf"|(?:(?<!\w)(?:--?|[~.]{{0,2}}/|[.#@]))?{_LETTERS}(?:(?:[-./:@=]|://){_LETTERS})*(?:\+\+|#)?"
 )
 _CONTRACTED_NOT = re.compile(r"(?:\bca|\bwo)?n['’]t\b|ません|ない")
 _CLITIC = re.compile(r"(?<=\w)['’](?:s|re|ve|ll|d|m)\b|\b(?:[ldn]|qu)['’](?=\w)|(?<=\d),(?=\d{3}\b)")

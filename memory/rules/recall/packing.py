@@ -12,7 +12,7 @@ from memory.rules.limits import BYTES_PER_TOKEN
 from memory.rules.recall import rendering
 from memory.rules.recall.material import Candidate, Change, Edit, Notice, RecallPlan, Sent, Source, Stretch
 from memory.rules.search.english import STOP_WORDS
-from memory.rules.search.terms import searchable, terms, with_parts
+from memory.rules.search.terms import SIGNS, searchable, terms, with_parts
 from memory.rules.text import byte_size
 
 _WORDS_NAMED = 6
@@ -21,7 +21,7 @@ _LEAST_ROOM = 60
 _NOTES_PART = 3
 # An agent's flag or note can cause these.
 _DOUBTS = (Change.DISPUTED, Change.CONFLICT)
-_WORD = re.compile(r"[^\W_]+")
+_WORD = re.compile(rf"[^\W_]+(?:[\u0300-\u036f{SIGNS}][^\W_]*)*")
 
 
 class _Room:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memory.rules.recall.everyday import EVERYDAY
-from memory.rules.search.terms import parse, searchable, terms, with_parts
+from memory.rules.search.terms import Forms, parse, searchable, terms, with_parts
 
 EVERYDAY_WEIGHT = 0.6
 # Of a file's name, its folder's, and those above.
@@ -25,6 +25,13 @@ class Query(NamedTuple):
     opened: Sequence[str]
     # Files that the prompt names.
     named: Sequence[str]
+    prompt: str
+    # Known only once the texts are at hand.
+    forms: Forms = {}
+
+    @property
+    def every_term(self) -> set[str]:
+        return {*self.prompt_terms, *self.path_terms}.union(*self.forms.values())
 
 
 def read_query(prompt: str, opened: Sequence[str]) -> Query:
@@ -41,6 +48,7 @@ def read_query(prompt: str, opened: Sequence[str]) -> Query:
         path_terms,
         opened,
         list(dict.fromkeys(_NAMED_PATH.findall(prompt)))[:_MOST_NAMED_PATHS],
+        prompt,
     )
 
 

@@ -15,7 +15,8 @@ from memory.rules.briefing.material import Entry
 from memory.rules.recall.material import Candidate, Source
 from memory.rules.recall.piece_index import Covered, Findable, source_of
 from memory.rules.recall.query import Query
-from memory.rules.search.ranking import Posting, rarity
+from memory.rules.search.ranking import Posting, holder_count, postings_with_forms, rarity
+from memory.rules.search.terms import Forms
 
 # A piece's own match, and its memory's.
 PROMPT = (3.2, 1.5)
@@ -58,12 +59,12 @@ def rank(
     for shelf in shelves:
         shelf.words.settle()
     covered, pool = _covered(query, shelves)
-    by_prompt = _match(query.prompt_terms, query.telling, shelves, pool)
+    by_prompt = _match(query.prompt_terms, query.telling, query.forms, shelves, pool)
     if not _is_about_this(query, by_prompt, shelves) and not any(close >= 0.5 for close in meanings.values()):
         by_prompt, meanings = _NO_MATCH, {}
         if not query.opened and not covered:
             return []
-    by_path = _match(query.path_terms, frozenset(), shelves, pool)
+    by_path = _match(query.path_terms, frozenset(), query.forms, shelves, pool)
     # With no prompt to go by, the paths' words count for more.
     path_weights = PATH if by_prompt.pieces else (1.5 * PATH[0], 1.5 * PATH[1])
     meaning_weight = MEANING if by_prompt.pieces else PROMPT[0]
@@ -118,14 +119,18 @@ def _covered(query: Query, shelves: Sequence[Findable]) -> tuple[dict[str, Cover
 
 
 def _match(
-    weights: Mapping[str, float], telling: frozenset[str], shelves: Sequence[Findable], pool: Sequence[str]
+    weights: Mapping[str, float],
+    telling: frozenset[str],
+    forms: Forms,
+    shelves: Sequence[Findable],
+    pool: Sequence[str],
 ) -> _Match:
     """BM25, rarest term first. Past `MOST_POSTINGS`, a term only adds to what is already found."""
     indexes = [shelf.words for shelf in shelves if shelf.words.text_count]
     count = sum(index.text_count for index in indexes)
     base = SATURATION * (1 - LENGTH_WEIGHT)
     slope = SATURATION * LENGTH_WEIGHT * count / (sum(index.total_length for index in indexes) or 1)
-    holders = {term: sum(index.holder_count(term) for index in indexes) for term in weights}
+    holders = {term: holder_count(term, forms, indexes) for term in weights}
     pieces: dict[str, float] = {}
     sources: dict[str, float] = {}
     told: Counter[str] = Counter()
@@ -138,7 +143,7 @@ def _match(
             readers = [index.postings_among(found) for index in indexes]
         weight, best = weights[term] * rarity(holders[term], count), dict[str, float]()
         for read in readers:
-            postings = list(islice(read(term), None if found else MOST_POSTINGS))
+            postings = list(islice(postings_with_forms(term, forms, read), None if found else MOST_POSTINGS))
             told.update(map(itemgetter(0), postings) if term in telling else ())
             for key, times, length in postings:
                 score = weight * times / (times + base + slope * length)
@@ -167,7 +172,10 @@ def _shares(scores: Mapping[str, float]) -> dict[str, float]:
 
 def _is_about_this(query: Query, match: _Match, shelves: Sequence[Findable]) -> bool:
     """One shared word proves little: the more words a project has, the more it shares by chance."""
-    known = sum(any(shelf.words.holder_count(term) for shelf in shelves) for term in query.telling)
+    known = sum(
+        term in query.forms or any(shelf.words.holder_count(term) for shelf in shelves)
+        for term in query.telling
+    )
     if not known:
         return False
     chance = min(0.75, max(shelf.words.term_count for shelf in shelves) / 1_300)

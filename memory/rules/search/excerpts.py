@@ -16,7 +16,7 @@ def excerpt(text: str, query: Query) -> str:
     if len(text) <= MOST_CHARS:
         return text
     sentences = list(_SENTENCE.finditer(text))
-    wanted = set(query.terms)
+    wanted = query.every_term
     words = [wanted.intersection(terms(searchable(with_parts(each[0])))) for each in sentences]
     sentences_with = Counter(word for found in words for word in found)
 
@@ -43,7 +43,7 @@ def excerpt(text: str, query: Query) -> str:
 
 def lines_before_match(text: str, shown: str, query: Query) -> int:
     """How many lines of the text come before the one that matches best in `shown`, its excerpt."""
-    lines, wanted = shown.split("\n"), set(query.terms)
+    lines, wanted = shown.split("\n"), query.every_term
     words = [wanted.intersection(terms(searchable(with_parts(line)))) for line in lines]
     lines_with = Counter(word for found in words for word in found)
 

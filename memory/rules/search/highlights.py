@@ -4,16 +4,18 @@ import re
 from itertools import groupby
 from operator import itemgetter
 
-from memory.rules.search.terms import UNSPACED, Query, part_spans, searchable, standing_alone, terms
+from memory.rules.search.terms import SIGNS, UNSPACED, Query, part_spans, searchable, standing_alone, terms
 
-# A word with its combining accents, or any one character.
-_TOKEN = re.compile(rf"(?:[^\W_{UNSPACED}][\u0300-\u036f]*)+|.", re.S)
+# A letter's accents and vowel signs, with the joiners that shape them.
+_MARKS = rf"(?:[\u0300-\u036f{SIGNS}]|[\u200c\u200d](?<=[\u0900-\u0dff].))*"
+# A word, or any one character.
+_TOKEN = re.compile(rf"(?:[^\W_{UNSPACED}]+{_MARKS})+|.", re.S)
 _UNSPACED_PAIR = re.compile(f"(?=([{UNSPACED}]{{2}}))")
 
 
 def highlights(text: str, query: Query) -> list[tuple[str, bool]]:
     """The whole text in pieces, each with whether it matched."""
-    wanted = set(query.terms)
+    wanted = query.every_term
     spans = [
         (token.start() + start, token.start() + end)
         for token in _TOKEN.finditer(text)

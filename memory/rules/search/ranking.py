@@ -7,7 +7,16 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from sys import getsizeof
 from typing import NamedTuple, Protocol
 
-from memory.rules.search.terms import Query, phrasing, searchable, standing_alone, terms, with_parts, words_in
+from memory.rules.search.terms import (
+    Forms,
+    Query,
+    phrasing,
+    searchable,
+    standing_alone,
+    terms,
+    with_parts,
+    words_in,
+)
 from memory.rules.sizes import SLOT, WORD
 
 # BM25's constants. Facts are short, so repeating a word and being long both count for little.
@@ -256,10 +265,9 @@ def match(wanted: Query, indexes: Sequence[Words]) -> Matches:
     scores: dict[str, float] = {}
     so_far = scores.get
     for term in wanted.terms:
-        holders = sum(index.holder_count(term) for index in indexes)
-        weight = (SATURATION + 1) * rarity(holders, text_count)
+        weight = (SATURATION + 1) * rarity(holder_count(term, wanted.forms, indexes), text_count)
         for index in indexes:
-            for key, count, length in index.postings_of(term):
+            for key, count, length in postings_with_forms(term, wanted.forms, index.postings_of):
                 scores[key] = so_far(key, 0.0) + weight * count / (count + base + slope * length)
     for first, second in wanted.neighbours:
         keys = [key for index in indexes for key in index.side_by_side(first, second)]
@@ -271,6 +279,26 @@ def match(wanted: Query, indexes: Sequence[Words]) -> Matches:
         for index in indexes:
             literals.update(index.holding(literal))
     return Matches(scores, literals)
+
+
+def holder_count(term: str, forms: Forms, indexes: Iterable[Words]) -> int:
+    """How many texts have it, in any form."""
+    if term not in forms:
+        return sum(index.holder_count(term) for index in indexes)
+    return sum(len(set().union(*map(index.holders, forms[term]))) for index in indexes)
+
+
+def postings_with_forms(
+    term: str, forms: Forms, read: Callable[[str], Iterable[Posting]]
+) -> Iterable[Posting]:
+    """As if all its forms were one word."""
+    if term not in forms:
+        return read(term)
+    counts = Counter[tuple[str, int]]()
+    for form in forms[term]:
+        for key, count, length in read(form):
+            counts[key, length] += count
+    return [(key, count, length) for (key, length), count in counts.items()]
 
 
 def rarity(holders: int, text_count: int) -> float:

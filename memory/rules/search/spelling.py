@@ -1,14 +1,15 @@
 """A near spelling, from the searched texts themselves, for a word that none of them has."""
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import islice
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from memory.rules.search.english import STOP_WORDS
+from memory.rules.search.inflections import inflections
 from memory.rules.search.ranking import Words
 from memory.rules.search.terms import loose_words, stem
+from memory.rules.vocabulary import Language
 
 MOST_WORDS = 8
 # A shorter word is one edit away from too many others.
@@ -16,12 +17,17 @@ LEAST_LETTERS, MOST_LETTERS = 5, 40
 TWO_EDITS_FROM = 9
 
 
-def near_spellings(query: str, indexes: Sequence[Words], hidden: Collection[str] = ()) -> dict[str, str]:
+def near_spellings(
+    query: str, indexes: Sequence[Words], hidden: Collection[str] = (), language: str = Language.ENGLISH
+) -> dict[str, str]:
     """By the word as typed. The texts whose keys are `hidden` have no part in the answer."""
     for index in indexes:
         index.settle()
-    unknown = unknown_words(query, indexes, hidden)
-    found = {word: _nearest(word, indexes, hidden) for word in islice(unknown, MOST_WORDS)}
+    unknown = list(unknown_words(query, indexes, hidden))
+    for term, forms in inflections(unknown, language, indexes).items():
+        if any(key not in hidden for form in forms for index in indexes for key in index.holders(form)):
+            unknown = [word for word in unknown if stem(word) != term]
+    found = {word: _nearest(word, indexes, hidden) for word in unknown[:MOST_WORDS]}
     # The "doesn" of "doesn't" is no typo, and "does" would not be searched for anyway.
     return {word: near for word, near in found.items() if near and near not in STOP_WORDS}
 

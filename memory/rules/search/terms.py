@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import filterfalse, pairwise
+from itertools import chain, filterfalse, pairwise
 from typing import NamedTuple
 
 import Stemmer
@@ -15,8 +15,23 @@ from memory.rules.text import fold, squeeze
 MOST_LITERALS = 16
 
 # Scripts written without spaces, and Korean, which joins particles to its words.
-UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U0003134f"
-_WORD = re.compile(rf"[^\W_{UNSPACED}]+")
+UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u1049\u1050-\u109f\u1780-\u17d3"
+    "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U0003134f"
+)
+# Vowel signs and the like, from Hebrew's on. They are part of a word, though `\w` takes them for none.
+SIGNS = re.sub(
+    f"[{UNSPACED}]",
+    "",
+    "".join(
+        char
+        for char in map(chr, chain(range(0x0590, 0x1D00), range(0xA800, 0xAC00)))
+        if unicodedata.category(char).startswith("M")
+    ),
+)
+_LETTER = rf"[^\W_{UNSPACED}]"
+_WORD = re.compile(f"{_LETTER}+(?:[{SIGNS}]{_LETTER}*)*")
+_ASCII_WORD = re.compile("[A-Za-z0-9]+")
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _CHUNK = re.compile(rf'"([^"]+)"|`([^`]+)`|([^\s{UNSPACED}。、]+)')
 # A capital that starts a name's next part. It comes first in the pattern, which makes scanning prose quick.
@@ -26,7 +41,10 @@ _MIXED_CASE = re.compile(
 )
 _CAMEL_CASE = re.compile("[a-z]{2,}[0-9]*[A-Z][a-z]")
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])[0-9]*|[A-Z]?[a-z]+[0-9]*|[0-9]+")
-_ORDINARY = re.compile(r"[^\W_]+(?:['’][^\W_]*)?|(?:\w\.)+\w|[-–—&/*]")
+_ORDINARY = re.compile(rf"[^\W_](?:[^\W_]|[{SIGNS}])*(?:['’][^\W_]*)?|(?:\w\.)+\w|[-–—&/*]")
+
+# By a query's term, all the terms that count as it: itself, and its other inflections.
+Forms = Mapping[str, Sequence[str]]
 
 
 class Query(NamedTuple):
@@ -35,6 +53,11 @@ class Query(NamedTuple):
     literals: list[str]
     # Terms that stand next to each other, stop words aside.
     neighbours: list[tuple[str, str]]
+    forms: Forms = {}
+
+    @property
+    def every_term(self) -> set[str]:
+        return set(self.terms).union(*self.forms.values())
 
 
 def searchable(text: str) -> str:
@@ -54,9 +77,13 @@ def part_spans(word: str) -> list[tuple[int, int]]:
     return [part.span() for part in _PART.finditer(word)] if _MIXED_CASE.fullmatch(word) else []
 
 
+def _words(text: str) -> list[str]:
+    return (_ASCII_WORD if text.isascii() else _WORD).findall(text)
+
+
 def words_in(text: str) -> list[str]:
     """Folded but not stemmed, with the parts of names."""
-    return _WORD.findall(searchable(with_parts(text)))
+    return _words(searchable(with_parts(text)))
 
 
 def loose_words(query: str) -> list[str]:
@@ -72,7 +99,7 @@ def stem(word: str) -> str:
 
 
 def spaced_terms(text: str) -> list[str]:
-    return list(map(stem, _WORD.findall(text)))
+    return list(map(stem, _words(text)))
 
 
 def terms(text: str) -> list[str]:
@@ -85,7 +112,7 @@ def terms(text: str) -> list[str]:
 
 def phrasing(text: str) -> str:
     """The stems but for stop words, between spaces, so that finding two neighbours is a substring test."""
-    return f" {' '.join(map(stem, filterfalse(STOP_WORDS.__contains__, _WORD.findall(text))))} "
+    return f" {' '.join(map(stem, filterfalse(STOP_WORDS.__contains__, _words(text))))} "
 
 
 def parse(query: str, *, stop_words: bool = True, spellings: Mapping[str, str] | None = None) -> Query:
@@ -106,7 +133,7 @@ def parse(query: str, *, stop_words: bool = True, spellings: Mapping[str, str] |
 
 def standing_alone(literal: str) -> str:
     """A pattern for `literal`, other than as part of a longer word or number."""
-    letter = rf"[^\W_{UNSPACED}]"
+    letter = _LETTER if literal.isascii() else f"(?:{_LETTER}|[{SIGNS}])"
     before, after = (re.match(letter, edge) for edge in (literal[0], literal[-1]))
     return (f"(?<!{letter})" if before else "") + re.escape(literal) + (f"(?!{letter})" if after else "")
 
@@ -127,6 +154,6 @@ def _code_names(query: str) -> list[str]:
 def _literals(text: str, names: list[str]) -> list[str]:
     found = []
     for quoted, code, bare in _CHUNK.findall(text):
-        word = bare.lstrip("\"'“‘([").rstrip("\"'”’()].,:;!?")
+        word = bare.lstrip("\"'“‘([").rstrip("\"'”’()].,:;!?।॥")
         found.append((quoted + code).strip() or ("" if _ORDINARY.fullmatch(word) else word))
     return list(dict.fromkeys(filter(None, found + names)))[:MOST_LITERALS]

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -10,7 +11,6 @@ from memory.cli.options import Remote, example, remote_options
 from memory.cli.stdin import read_text
 from memory.cli.tables import progress_bar, show_table
 from memory.cli.terminal import counted, one_line, say, show, show_json
-from memory.rules import paths
 from memory.rules.limits import MIB, UPLOAD_BYTES
 
 # After any other refusal, the next upload would be refused too.
@@ -103,11 +103,12 @@ def upload(remote: Remote, files: tuple[Path, ...]) -> None:
 
     Each is sent by itself, so a refused one does not stop the others.
     """
-    files = _without_clashes(files)
+    named = _named(files)
+    files = tuple(named.values())
     address, refused = f"{remote.place()}/documents", 0
-    for number, file in enumerate(files, 1):
+    for number, (name, file) in enumerate(named.items(), 1):
         try:
-            reply = _send(remote, address, file, f"{file.name} ({number} of {len(files)})")
+            reply = _send(remote, address, file, name, f"{name} ({number} of {len(files)})")
         except Failure as failure:
             if len(files) == 1 or isinstance(failure, Outage) or failure.status not in _ABOUT_ONE_FILE:
                 raise
@@ -121,16 +122,19 @@ def upload(remote: Remote, files: tuple[Path, ...]) -> None:
         raise Failure(f"Stored {len(files) - refused:,} of {counted(len(files), 'file')}.")
 
 
-def _without_clashes(files: tuple[Path, ...]) -> tuple[Path, ...]:
-    by_path: dict[str, Path] = {}
-    for file in files:
-        path = paths.document_path(file.name)
-        if (other := by_path.setdefault(path, file)) != file:
-            raise Failure(f"{other} and {file} would both become {path}: rename one.")
-    return tuple(by_path.values())
+def _named(files: tuple[Path, ...]) -> dict[str, Path]:
+    """Files of one name would replace each other, so they go by their folders too."""
+    places = {Path(os.path.abspath(file)): file for file in files}
+    named: dict[str, Path] = {}
+    for place, file in places.items():
+        twins = [other for other in places if other.name == place.name]
+        name = "-".join(place.relative_to(os.path.commonpath(twins)).parts) or place.name
+        if (other := named.setdefault(name, file)) != file:
+            raise Failure(f"{other} and {file} would both be named {name}: rename one.")
+    return named
 
 
-def _send(remote: Remote, address: str, file: Path, label: str) -> Reply:
+def _send(remote: Remote, address: str, file: Path, name: str, label: str) -> Reply:
     try:
         with file.open("rb") as stream:
             content = stream.read(UPLOAD_BYTES + 1)
@@ -139,7 +143,7 @@ def _send(remote: Remote, address: str, file: Path, label: str) -> Reply:
     if len(content) > UPLOAD_BYTES:
         raise Failure(f"{file} is past the limit of {UPLOAD_BYTES // MIB} MiB: split it.")
     with progress_bar(f"Sending {label}", then=f"Converting {label}") as progress:
-        return remote.client.upload(address, [(file.name, content)], progress=progress)
+        return remote.client.upload(address, [(name, content)], progress=progress)
 
 
 def _address(remote: Remote, path: str, org: bool = False) -> str:

@@ -20,6 +20,8 @@ class KnowledgeFile(FileText):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     scope = models.ForeignKey(Scope, models.CASCADE, related_name="files", db_index=False)
     path = models.CharField(max_length=255)
+    # The name that a document was uploaded under, if that is known. Only the same name replaces it.
+    upload_name = models.TextField(blank=True, default="", db_default="")
     size = models.PositiveIntegerField(default=0)
     # A document's switch. Always-loaded files are sources of rules without it.
     rules_source = models.BooleanField(default=False)

@@ -73,12 +73,13 @@ def _is_plain(text: str) -> bool:
     return text.isprintable() and ".." not in text
 
 
-def document_path(upload_name: str) -> str:
+def document_path(upload_name: str, number: int = 1) -> str:
     """Where an upload is kept: its own name, without folders, type or what a name may not hold."""
     stem = PurePosixPath(upload_name.replace("\\", "/")).stem
     printable = "".join(char if char.isprintable() else " " for char in stem)
-    name = re.sub(rf"[{_NOT_IN_A_NAME}]+|\.\.+", "-", printable)[:NAME_CHARS].strip(".-")
-    return f"imported/{name or 'document'}.md"
+    ending = f"-{number}" if number > 1 else ""
+    name = re.sub(rf"[{_NOT_IN_A_NAME}]+|\.\.+", "-", printable)[: NAME_CHARS - len(ending)].strip(".-")
+    return f"imported/{name or 'document'}{ending}.md"
 
 
 def archive_path(notes_path: str, day: date, part: int = 1) -> str:

@@ -13,7 +13,7 @@
     row.querySelector("progress").remove();
   }
 
-  function showReply(row, xhr) {
+  function showReply(file, row, xhr) {
     if (xhr.status === 0) return refuse(row, "The server could not be reached. Choose the file again.");
     if (xhr.getResponseHeader("HX-Redirect")) return refuse(row, "Your login has expired. Reload the page.");
     const reply = new DOMParser().parseFromString(xhr.responseText, "text/html");
@@ -25,13 +25,48 @@
     row.querySelector("progress").remove();
     row.querySelector(".upload-state").replaceWith(result);
     if (xhr.status === 200) htmx.trigger(document.body, "memory-changed");
+    // Only the question about a name that is taken has buttons.
+    for (const button of result.querySelectorAll("button")) {
+      button.addEventListener("click", () => {
+        const next = newRow(file);
+        row.replaceWith(next);
+        next.tabIndex = -1;
+        next.focus();
+        if (button.name) enqueue(file, next, { [button.name]: button.value });
+        else refuse(next, "The stored document stays as it is.");
+      });
+    }
   }
 
-  async function send(file, row) {
+  function newRow(file) {
+    const row = document.getElementById("upload-row").content.firstElementChild.cloneNode(true);
+    row.querySelector(".row-title").textContent = row.querySelector("progress").ariaLabel = file.name;
+    return row;
+  }
+
+  function enqueue(file, row, answer = {}) {
+    waiting += 1;
+    queue = queue.then(() => send(file, row, answer));
+  }
+
+  // Files of one name that were chosen together come from different folders, so each is a document.
+  function toldApart(files) {
+    const names = new Set(files.map((file) => file.name));
+    return files.map((file, index) => {
+      if (files.findIndex((other) => other.name === file.name) === index) return file;
+      let name = file.name;
+      for (let number = 2; names.has(name); number += 1) name = file.name.replace(/(\.[^.]*)?$/, ` (${number})$1`);
+      names.add(name);
+      return new File([file], name);
+    });
+  }
+
+  async function send(file, row, answer) {
     const progress = row.querySelector("progress");
     const state = row.querySelector(".upload-state");
     const body = new FormData();
     body.set("file", file);
+    for (const [name, value] of Object.entries(answer)) body.set(name, value);
     body.set("csrfmiddlewaretoken", input.dataset.csrfToken);
     const xhr = new XMLHttpRequest();
     xhr.upload.onprogress = ({ loaded, total }) => (progress.value = loaded / total);
@@ -47,21 +82,19 @@
       xhr.send(body);
     });
     waiting -= 1;
-    showReply(row, xhr);
+    showReply(file, row, xhr);
   }
 
   input.addEventListener("change", () => {
-    for (const file of input.files) {
-      const row = document.getElementById("upload-row").content.firstElementChild.cloneNode(true);
-      row.querySelector(".row-title").textContent = row.querySelector("progress").ariaLabel = file.name;
+    for (const file of toldApart([...input.files])) {
+      const row = newRow(file);
       document.getElementById("uploads").append(row);
       // A browser that is still sending may never read the server's refusal.
       if (file.size > Number(input.dataset.mostBytes)) {
         refuse(row, input.dataset.tooLarge);
         continue;
       }
-      waiting += 1;
-      queue = queue.then(() => send(file, row));
+      enqueue(file, row);
     }
     input.value = "";
   });

@@ -39,7 +39,8 @@ def open_page(browser, live_server, transactional_db):
     contexts, errors = [], []
 
     def note(message):
-        handled = HANDLED.match(message.text) and settings.STATIC_URL not in message.location["url"]
+        lost_file = message.text.startswith("Failed") and settings.STATIC_URL in message.location["url"]
+        handled = HANDLED.match(message.text) and not lost_file
         if message.type == "error" and not handled:
             errors.append(message.text)
 

@@ -7,6 +7,28 @@ from tests.browser.helpers import PHONE, assert_accessible, assert_fits
 TAB = "/o/acme/p/shop/knowledge/"
 
 
+def test_an_upload_asks_before_it_replaces(open_page, member, scope):
+    page = open_page(member, TAB)
+    last = page.locator("#uploads li").last
+
+    def choose(*texts):
+        files = [{"name": "index.txt", "mimeType": "text/plain", "buffer": text} for text in texts]
+        page.locator("#documents-input").set_input_files(files)
+
+    choose(b"One", b"Two")
+    expect(last).to_contain_text("Stored as imported/index-2.md")
+    for answer, result, text in [
+        ("Cancel", "Not uploaded", "One"),
+        ("Keep both", "Stored as imported/index-3.md", "One"),
+        ("Replace", "version 2 of imported/index.md", "New"),
+    ]:
+        choose(b"New")
+        expect(last).to_contain_text("imported/index.md is already there")
+        last.get_by_role("button", name=answer).click()
+        expect(last).to_contain_text(result)
+        assert get_file(member, scope, "imported/index.md").content == text
+
+
 def test_each_upload_has_its_result_and_the_switch_works_by_keyboard(open_page, member, scope, tmp_path):
     contents = {"a.pdf": b"broken", "b.txt": bytes(UPLOAD_BYTES + 1), "spec.html": b"<h1>Refunds</h1>"}
     for name, data in contents.items():

@@ -38,10 +38,21 @@ def test_search_prints_the_excerpt_and_the_spelling(cli, admin, scope):
     assert "“courier” was searched" in result.stderr
 
 
+def test_files_of_one_name_or_path_are_each_a_document(cli):
+    names = ["site/api/index.txt", "site/web/index.txt", "a.md", "a.txt"]
+    for file in map(Path, names):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(f"The text of {file}")
+    for _ in range(2):
+        lines = cli("knowledge", "upload", *names, "./a.md").stdout.splitlines()
+        assert [line.partition(":")[0] for line in lines] == [
+            f"imported/{name}.md" for name in ("api-index", "web-index", "a", "a-2")
+        ]
+
+
 def test_a_refused_upload_does_not_stop_the_others(cli):
-    for name in ("a.md", "b.exe", "c.txt", "a.txt"):
+    for name in ("a.md", "b.exe", "c.txt"):
         Path(name).write_text(f"The text of {name}")
-    assert "both become imported/a.md" in failed(cli("knowledge", "upload", "a.md", "a.txt"))
     result = cli("knowledge", "upload", "a.md", "b.exe", "c.txt")
     assert result.exit_code == 1
     assert [line.partition(":")[0] for line in result.stdout.splitlines()] == [

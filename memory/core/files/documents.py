@@ -1,11 +1,14 @@
 """Uploading a document: it becomes a Markdown file under imported/."""
 
+import unicodedata
+
 from accounts.actor import Actor
 from accounts.inputs import clean_line
-from accounts.refusals import Invalid, Refusal
+from accounts.refusals import Invalid, Refusal, StaleEdit
 from memory.core.access import Need, require
 from memory.core.changes import writing
 from memory.core.files import file_records
+from memory.core.files.document_names import row_for_upload
 from memory.core.files.knowledge import Written, kind_at, word_of_trash
 from memory.core.screening import redact_secrets
 from memory.formats.documents.reading import read_document
@@ -15,12 +18,16 @@ from memory.rules import limits, paths
 _LISTED_SECRETS = 100
 
 
-def upload_document(actor: Actor, scope: Scope, name: str, data: bytes) -> Written:
-    """A name that was uploaded before gets a new version. Every refusal over the file names that field."""
+def upload_document(
+    actor: Actor, scope: Scope, name: str, data: bytes, *, version: int | None = None, keep_both: bool = False
+) -> Written:
+    """A name that was uploaded before gets a new version. Every refusal over the file names that field.
+
+    Given a `version`, it replaces only that one, and with 0 none. `keep_both` numbers a name that is taken.
+    """
     require(actor, scope, Need.WRITE)
     name, warnings = _clean_name(actor, name)
-    path = paths.document_path(name)
-    kind_at(scope, path)
+    kind_at(scope, paths.document_path(name))
     try:
         # Before the lock: converting can take seconds.
         document = read_document(name, data)
@@ -32,9 +39,16 @@ def upload_document(actor: Actor, scope: Scope, name: str, data: bytes) -> Writt
     if unlisted := len(redactions[_LISTED_SECRETS:]):
         warnings.append(f"Further secrets redacted from the document: {unlisted:,}.")
     with writing(actor, Need.WRITE, scope) as change:
-        file = file_records.row_for(scope, path)
+        # macOS spells an accented name in another Unicode form.
+        own_name = unicodedata.normalize("NFC", name.replace("\\", "/").rpartition("/")[2])
+        file = row_for_upload(scope, own_name, keep_both=keep_both)
         if file.version and not file.trashed_at:
+            _refuse_unasked(file, text, version)
             warnings.append(_replacing(file, text))
+            # The same text makes no version, and so is not saved below.
+            file.save(update_fields=["upload_name"])
+        elif file.path != (usual := paths.document_path(file.upload_name)):
+            warnings.append(f"This is kept as {file.path}, apart from {usual}, which had another name.")
         warnings += word_of_trash(actor, file)
         file_records.store(change, file, text, Action.UPLOAD)
     return Written(file, change.batch, warnings)
@@ -45,6 +59,16 @@ def _clean_name(actor: Actor, name: str) -> tuple[str, list[str]]:
     if ".." in name.replace("\\", "/").split("/"):
         raise Invalid("A file's name must not have '..' as a folder.", field="file")
     return redact_secrets(actor, name, "file's name")
+
+
+def _refuse_unasked(file: KnowledgeFile, text: str, version: int | None) -> None:
+    if version not in (None, file.version) and text != file.content:
+        rules = ", and is a source of rules" if file.rules_source else ""
+        raise StaleEdit(
+            f"{file.path} is already there, at version {file.version}{rules}.",
+            version=file.version,
+            content=file.content,
+        )
 
 
 def _replacing(file: KnowledgeFile, text: str) -> str:

@@ -56,6 +56,7 @@ _EXPIRIES = (
 _HAS_PATHS, _HAS_EXPIRY = ~Q(paths=[]), Q(expires_at__isnull=False)
 _ORIGINS = "the file and heading that each imported memory came from (version 2 has them)"
 _LANGUAGE = "the project's language (version 2 has it)"
+_UPLOAD_NAMES = "the name that each document was uploaded under (version 2 has them)"
 _KEPT_FROM_KEYS = "notes that await review, their earlier versions, and the earlier text of deleted files"
 
 
@@ -86,6 +87,8 @@ def _left_out(actor: Actor, scope: Scope, version: int) -> list[str]:
             parts.append(_ORIGINS)
         if scope.language != Language.ENGLISH:
             parts.append(_LANGUAGE)
+        if scope.files.filter(trashed_at=None).exclude(upload_name="").exists():
+            parts.append(_UPLOAD_NAMES)
     return [*parts, _KEPT_FROM_KEYS] if actor.is_agent else parts
 
 
@@ -109,7 +112,10 @@ def export(actor: Actor, scope: Scope, format: str = Format.JSON, version: int |
         str(scope),
         head,
         map(vouched.note, _memories(actor, scope, extended or format != Format.JSON)),
-        ((vouched.note(file), map(vouched.note, history)) for file, history in _files(actor, scope)),
+        (
+            (vouched.note(file), map(vouched.note, history))
+            for file, history in _files(actor, scope, extended)
+        ),
         map(vouched.note, _findings(scope)),
         map(vouched.note, _maps(scope)),
         partial(_tail, actor, scope, vouched) if extended else None,
@@ -194,11 +200,14 @@ def _tail(actor: Actor, scope: Scope, vouched: _Vouched) -> shape.Tail:
     return shape.Tail.model_construct(project=details, review=review, not_secrets=sorted(vouched.found))
 
 
-def _files(actor: Actor, scope: Scope) -> Iterator[tuple[shape.FileRecord, Iterable[shape.FileText]]]:
+def _files(
+    actor: Actor, scope: Scope, extended: bool
+) -> Iterator[tuple[shape.FileRecord, Iterable[shape.FileText]]]:
     deleted_up_to = _deleted_versions(scope) if actor.is_agent else {}
+    kind = shape.FileRecord2 if extended else shape.FileRecord
     for listed in list_files(actor, scope):
         if file := scope.files.filter(pk=listed.pk, trashed_at=None).first():
-            yield _record(shape.FileRecord, file, revisions=[]), _history(file, deleted_up_to.get(file.pk, 0))
+            yield _record(kind, file, revisions=[]), _history(file, deleted_up_to.get(file.pk, 0))
 
 
 def _deleted_versions(scope: Scope) -> dict[UUID, int]:

@@ -51,6 +51,8 @@ def store_files(change: Change, scope: Scope, rows: Sequence[ArrivingFile]) -> l
 
 def _refill(change: Change, present: KnowledgeFile, file: KnowledgeFile) -> None:
     """A file that is empty or in the trash keeps its own history, and takes the export's text."""
+    present.upload_name = file.upload_name
+    present.save(update_fields=["upload_name"])
     if present.content != file.content:
         file_records.store(change, present, file.content, Action.IMPORT, file.entry_starts)
     file_records.update(change, present, Action.IMPORT, trashed_at=None, rules_source=file.rules_source)

@@ -240,6 +240,10 @@ def _file(screen: Screen, scope: Scope, row: shape.FileRecord) -> ArrivingFile:
         scope=scope, path=row.path, rules_source=row.rules_source, **_file_text(screen, blank, row)
     )
     file.size = byte_size(file.content)
+    if isinstance(row, shape.FileRecord2) and row.upload_name:
+        if blank.kind != paths.Kind.DOCUMENT:
+            raise Invalid("Only a document has an uploadName.")
+        file.upload_name = screen.label(row.upload_name, "uploadName", limits.UPLOAD_NAME_CHARS)
     # A redaction moves the offsets.
     file.entry_starts = row.entry_starts if file.content == row.content else []
     history = screen.each("revisions", row.revisions)

@@ -150,6 +150,10 @@ class Fact2(Fact):
     expires_at: AwareDatetime | None = None
 
 
+class FileRecord2(FileRecord):
+    upload_name: str = ""
+
+
 class OriginRecord(Record):
     file: str
     heading: str
@@ -226,6 +230,7 @@ class Head2(Head):
 class Export2(Tail, Export):
     settings: Settings2
     memories: Rows[MemoryRecord2]  # type: ignore[assignment]
+    files: Rows[FileRecord2]  # type: ignore[assignment]
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 import pytest
 
-from accounts.refusals import Forbidden, Invalid, NotFound, TooLarge
-from memory.core.files import knowledge
+from accounts.refusals import Forbidden, Invalid, NotFound, StaleEdit, TooLarge
+from memory.core.files import file_trash, knowledge
 from memory.core.files.documents import upload_document
 from memory.rules import limits
 from tests.factories import fake_token
@@ -13,15 +13,65 @@ def test_the_same_name_makes_a_version_and_keeps_the_switch(admin, scope):
     assert (path, first.warnings) == ("imported/Refund-policy.md", [])
     knowledge.set_rules_source(admin, scope, path, on=True)
 
-    second = upload_document(admin, scope, "Refund policy.txt", b"14 days")
+    second = upload_document(admin, scope, "Refund policy.md", b"14 days")
     assert (second.file.version, second.file.rules_source) == (2, True)
     assert "version 2" in second.warnings[0]
     assert "still a source of rules" in second.warnings[0]
     assert knowledge.get_file_revision(admin, scope, path, 1).content == "30 days"
 
-    same = upload_document(admin, scope, "Refund policy.txt", b"14 days")
+    same = upload_document(admin, scope, "Refund policy.md", b"14 days")
     assert same.file.version == 2
     assert "nothing changed" in same.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "path"),
+    [
+        ("C++ style.md", "C# style.md", "C-style-2"),
+        ("refunds.md", "refunds.txt", "refunds-2"),
+        ("a" * 100 + "1.md", "a" * 100 + "2.md", "a" * 98 + "-2"),
+    ],
+)
+def test_only_the_same_name_replaces(admin, scope, first, second, path):
+    one = upload_document(admin, scope, first, b"One").file
+    two = upload_document(admin, scope, second, b"Two")
+    assert two.file.path == f"imported/{path}.md"
+    assert f"apart from {one.path}" in two.warnings[0]
+    upload_document(admin, scope, second, b"Three")
+    assert dict(scope.files.values_list("path", "content")) == {one.path: "One", two.file.path: "Three"}
+
+    file_trash.delete_file(admin, scope, one.path)
+    assert upload_document(admin, scope, second, b"Four").file.path == two.file.path
+    assert upload_document(admin, scope, first, b"Five").file.path == one.path
+
+
+def test_a_name_is_the_same_in_either_unicode_form(admin, scope):
+    upload_document(admin, scope, "caf\u00e9.md", b"One")
+    assert upload_document(admin, scope, "cafe\u0301.md", b"Two").file.version == 2
+
+
+@pytest.mark.parametrize("text", [b"Old", b"New"])
+def test_a_document_with_no_name_is_replaced_by_its_path_and_takes_the_name(admin, scope, text):
+    knowledge.write_file(admin, scope, "imported/C-style.md", content="Old")
+    assert upload_document(admin, scope, "C++ style.md", text).file.path == "imported/C-style.md"
+    assert upload_document(admin, scope, "C# style.md", text).file.path == "imported/C-style-2.md"
+
+
+def test_only_the_version_that_was_asked_about_is_replaced(admin, scope):
+    upload_document(admin, scope, "a.md", b"One", version=0)
+    upload_document(admin, scope, "a.md", b"Two", version=1)
+    for version in (0, 1):
+        with pytest.raises(StaleEdit, match="at version 2"):
+            upload_document(admin, scope, "a.md", b"Three", version=version)
+    assert scope.files.get().content == "Two"
+
+
+@pytest.mark.parametrize("stem", ["a", "a" * 250])
+def test_keeping_both_replaces_nothing(admin, scope, stem):
+    knowledge.write_file(admin, scope, "imported/a-2.md", content="Written")
+    for text in (b"One", b"Two", b"Three"):
+        upload_document(admin, scope, f"{stem}.md", text, keep_both=True)
+    assert set(scope.files.values_list("content", flat=True)) == {"Written", "One", "Two", "Three"}
 
 
 def test_secrets_are_redacted_and_reported(admin, scope):

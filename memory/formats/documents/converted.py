@@ -1,6 +1,6 @@
 """What every converter returns, and the limits that they share."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from accounts.refusals import TooLarge
@@ -10,6 +10,11 @@ from memory.rules.limits import DOCUMENT_BYTES, MIB
 class Converted(NamedTuple):
     markdown: str
     warnings: Sequence[str] = ()
+
+
+def left_out(name: str, counts: Mapping[str, int]) -> list[str]:
+    kinds = ", ".join(f"{kind}: {count:,}" for kind, count in counts.items() if count)
+    return [f"Parts of {name} cannot be read and are left out. Its {kinds}."] if kinds else []
 
 
 def check_text_size(name: str, size: int) -> None:

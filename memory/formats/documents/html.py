@@ -1,16 +1,33 @@
 """HTML to Markdown."""
 
+import re
 import sys
+from collections import Counter
+from collections.abc import Callable
 
 from bs4 import BeautifulSoup, Tag
+from bs4.element import NavigableString
 from lxml import etree  # type: ignore[import-untyped]
 from markdownify import ATX, MarkdownConverter
 
 from memory.formats.decoding import decode
-from memory.formats.documents.converted import Converted, check_tag_count, check_text_size
+from memory.formats.documents import equations
+from memory.formats.documents.converted import Converted, check_tag_count, check_text_size, left_out
+from memory.formats.documents.numbering import html_letters, roman, whole
 from memory.rules.limits import DOCUMENT_BYTES, HTML_TAGS
 
 _NOT_TEXT = {"title", "script", "style", "template", "svg", "img", "video", "audio", "iframe", "object"}
+_UNREAD = {
+    **dict.fromkeys(("img", "svg", "canvas"), "pictures"),
+    **dict.fromkeys(("video", "audio"), "recordings"),
+    **dict.fromkeys(("iframe", "object", "embed"), "embedded pages and objects"),
+}
+_NUMERALS: dict[str, Callable[[int], str]] = {"a": html_letters, "i": roman}
+_RAISED = re.compile(r"vertical-align\s*:\s*(sup|sub)", re.IGNORECASE)
+_SPACES_KEPT = re.compile(r"white-space\s*:\s*pre(-wrap)?(?![\w-])", re.IGNORECASE)
+# Raised, but no power: a note's mark, a trade mark, or the end of 1st.
+_NO_POWER = re.compile(r"\[.*|[®™©°*†‡]+|TM")
+_ORDINAL = re.compile(r"\d(?:st|nd|rd|th|er|re|ème|º|ª)")
 _MOST_SPAN = 1_000
 _START_CHARS = 2 * DOCUMENT_BYTES
 _NO_SPACES = dict.fromkeys(code for code in range(0x3001) if chr(code).isspace())
@@ -53,21 +70,151 @@ def _survey(name: str, markup: str) -> bool:
 
 def from_markup(name: str, markup: bytes | str) -> Converted:
     page = BeautifulSoup(markup, "lxml")
-    for tag in [node for node in page.descendants if isinstance(node, Tag)]:
+    unread: Counter[str] = Counter()
+    # From the last, so that an element is rewritten after all that it holds.
+    for tag in reversed([node for node in page.descendants if isinstance(node, Tag)]):
+        _rewrite(tag)
+        if tag.name in _UNREAD:
+            unread[_UNREAD[tag.name]] += 1
         if tag.name in _NOT_TEXT:
             tag.extract()
-        elif tag.name == "a" and str(tag.get("href")).lower().startswith(("#", "data:", "javascript:")):
-            del tag["href"]
     check_text_size(name, sum(len(word) for text in page.strings for word in text.split()))
     # Unescaped, so that a search finds txn_id and a quote matches as it was written.
     converter = _Converter(heading_style=ATX, bullets="-", escape_underscores=False, escape_asterisks=False)
-    return Converted(converter.convert_soup(page).replace("\xa0", " "))
+    return Converted(converter.convert_soup(page).replace("\xa0", " "), left_out(name, unread))
+
+
+def _rewrite(tag: Tag) -> None:
+    """Puts what an element shows into a form that the converter keeps."""
+    classes = tag.get_attribute_list("class") if "class" in tag.attrs else []
+    if tag.name in ("a", "b", "strong", "i", "em", "s") and tag.string and tag.string.isspace():
+        # The converter would drop it, and join the words on each side.
+        tag.name = "span"
+    elif tag.name == "a" and str(tag.get("href")).lower().startswith(("#", "data:", "javascript:")):
+        del tag["href"]
+    elif tag.name == "ol":
+        _number_items(tag)
+    elif tag.name == "math":
+        _show(tag, equations.one_line(equations.from_mathml(tag)))
+    elif tag.name == "script" and str(tag.get("type")).startswith("math/tex"):
+        _show(tag, str(tag.string or ""))
+    elif tag.name == "img" and tag.get("alt") and {"math", "latex", "equation"} & set(classes):
+        _show(tag, str(tag["alt"]))
+    elif "katex-html" in classes:
+        # KaTeX draws an equation beside its MathML.
+        if tag.find_previous_sibling(class_="katex-mathml"):
+            tag.clear()
+    elif tag.name == "code" and tag.find("br") and tag.parent and tag.parent.name != "pre":
+        tag.name = "pre"
+    elif style := str(tag.get("style", "")):
+        if tag.name == "span" and (raised := _RAISED.search(style)):
+            tag.name = raised[1].lower()
+        elif tag.name in ("div", "p", "code") and (kept := _SPACES_KEPT.search(style)):
+            is_block = tag.name != "code" and not kept[1]
+            if is_block or re.search(r"\n[ \t]+\S", tag.get_text()):
+                tag.name = "pre"
+
+
+def _show(tag: Tag, text: str) -> None:
+    tag.name = "div" if tag.get("display") == "block" else "span"
+    tag.string = text
+
+
+def _number_items(ordered: Tag) -> None:
+    """Leaves each item's marker on it. Markdown has only digits, so a letter follows a bullet."""
+    items = [item for item in ordered.children if isinstance(item, Tag) and item.name == "li"]
+    step = -1 if ordered.has_attr("reversed") else 1
+    number = whole(ordered.get("start"), len(items) if step < 0 else 1)
+    for item in items:
+        number = whole(item.get("value"), number)
+        form = str(item.get("type") or ordered.get("type"))
+        if spell := _NUMERALS.get(form.lower()):
+            item["markdown"] = f"- {spell(number).upper() if form.isupper() else spell(number)}."
+        else:
+            item["markdown"] = "-" if form == "disc" else f"{number}."
+        number += step
+
+
+def _beside(node: Tag, direction: str) -> str:
+    """The text that touches an element, also from outside the emphasis around it."""
+    while getattr(node, direction) is None and node.parent and node.parent.name in ("b", "strong", "i", "em"):
+        node = node.parent
+    sibling = getattr(node, direction)
+    return str(sibling.get_text()) if sibling else ""
+
+
+def _script(mark: str, el: Tag, text: str) -> str:
+    inner = text.strip()
+    if not inner:
+        return text
+    ends_word = text[-1].isspace() or not _beside(el, "next_sibling")[:1].isalnum()
+    if not ends_word:
+        inner = f"({inner})"
+    elif not re.fullmatch(r"[-−+]\d+", inner):
+        inner = equations.term(inner)
+    return mark + inner + " " * text[-1].isspace()
 
 
 class _Converter(MarkdownConverter):
-    """The library's own tables put cells in the wrong column after a `rowspan` or a `|`."""
+    def process_text(self, el: NavigableString, parent_tags: set[str]) -> str:
+        if "pre" in parent_tags:
+            return str(el)
+        return str(super().process_text(el, parent_tags))  # type: ignore[misc]
+
+    def convert_input(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        if str(el.get("type")).lower() not in ("checkbox", "radio"):
+            return text
+        space = "" if _beside(el, "next_sibling")[:1].isspace() else " "
+        return ("[x]" if el.has_attr("checked") else "[ ]") + space
+
+    def convert_sup(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        plain = el.get_text().strip()
+        if _NO_POWER.fullmatch(plain) or _ORDINAL.fullmatch(_beside(el, "previous_sibling")[-1:] + plain):
+            return text
+        return _script("^", el, text)
+
+    def convert_sub(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        # People search for CO2 and H2O.
+        if text.isdecimal() and _beside(el, "previous_sibling")[-1:].isupper():
+            return text
+        return _script("_", el, text)
+
+    def convert_li(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        if not text.strip():
+            return "\n"
+        marker = str(el.get("markdown", "-")) if el.parent and el.parent.name == "ol" else "-"
+        first, *rest = text.strip().split("\n")
+        indent = " " * (len(marker.partition(" ")[0]) + 1)
+        return "\n".join([f"{marker} {first}", *(line and indent + line for line in rest), ""])
+
+    def convert_ol(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        # In Markdown, only a list that starts at 1 may follow a line of text at once.
+        gap = "\n" if "li" in parent_tags and not text.startswith(("1.", "-")) else ""
+        return gap + str(super().convert_ol(el, text, parent_tags))  # type: ignore[misc]
+
+    def convert_pre(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        if "pre" in parent_tags or not text.strip():
+            return text
+        if "_inline" in parent_tags:
+            return f" {text} "
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+        code = re.sub(r"\A\s*\n", "", text.rstrip())
+        return f"\n\n{fence}\n{code}\n{fence}\n\n"
+
+    def convert_br(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        return ("\n" if "pre" in parent_tags else " " if "_inline" in parent_tags else "  \n") + text
+
+    def convert_div(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        """The library's own strips the indentation of a line of code."""
+        if "pre" in parent_tags:
+            return text.removesuffix("\n") + "\n"
+        if "_inline" in parent_tags:
+            return f" {text.strip()} "
+        text = text.rstrip().lstrip(" \t\r\n")
+        return f"\n\n{text}\n\n" if text else ""
 
     def convert_table(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        """The library's own puts cells in the wrong column after a `rowspan` or a `|`."""
         rows = _grid([row for row in el.find_all("tr") if row.find_parent("table") is el])
         if "td" in parent_tags or "th" in parent_tags or not rows:
             return " ".join([text, *(cell for row in rows for cell in row), ""])

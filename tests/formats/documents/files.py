@@ -61,7 +61,13 @@ def archive(parts):
     return buffer.getvalue()
 
 
-def docx(*blocks):
-    namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
-    xml = f'<w:document xmlns:w="{namespace}"><w:body>{"".join(blocks)}</w:body></w:document>'
-    return archive({"word/document.xml": xml})
+def docx(*blocks, **parts):
+    """`parts` are such as `styles` and `numbering`."""
+    base = "http://schemas.openxmlformats.org"
+    names = (
+        f'xmlns:w="{base}/wordprocessingml/2006/main" xmlns:m="{base}/officeDocument/2006/math" '
+        f'xmlns:c="{base}/drawingml/2006/chart" '
+        'xmlns:w14="http://schemas.microsoft.com/office/word/2010/wordml"'
+    )
+    parts["document"] = f"<w:body>{''.join(blocks)}</w:body>"
+    return archive({f"word/{part}.xml": f"<w:{part} {names}>{xml}</w:{part}>" for part, xml in parts.items()})

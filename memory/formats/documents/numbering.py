@@ -1,0 +1,114 @@
+"""The labels of numbered items: 3., (b), iv. or 2.1."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+_ROMAN = [
+    *((1000, "m"), (900, "cm"), (500, "d"), (400, "cd"), (100, "c"), (90, "xc"), (50, "l")),
+    *((40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i")),
+]
+_MOST_SPELLED = 4_000
+_LEVELS = 9
+_LABEL_CHARS = 100
+# Bullets that are tick boxes, as Unicode and the Wingdings font have them.
+_BOXES = dict.fromkeys("☐□❏❑\uf06f\uf071\uf072\uf0a8", "[ ]") | dict.fromkeys("☑☒\uf0fd\uf0fe", "[x]")
+
+
+def whole(value: object, default: int) -> int:
+    return int(str(value)) if re.fullmatch(r"-?[0-9]{1,9}", str(value)) else default
+
+
+def roman(number: int) -> str:
+    if not 0 < number < _MOST_SPELLED:
+        return str(number)
+    text = ""
+    for worth, letters in _ROMAN:
+        count, number = divmod(number, worth)
+        text += letters * count
+    return text
+
+
+def html_letters(number: int) -> str:
+    """After z come aa and ab."""
+    if number < 1:
+        return str(number)
+    before, last = divmod(number - 1, 26)
+    return (html_letters(before) if before else "") + chr(ord("a") + last)
+
+
+def _word_letters(number: int) -> str:
+    """After z come aa and bb."""
+    rounds, last = divmod(number - 1, 26)
+    return chr(ord("a") + last) * (rounds + 1) if 0 < number < _MOST_SPELLED else str(number)
+
+
+_FORMATS: dict[str, Callable[[int], str]] = {
+    "decimal": str,
+    "decimalZero": "{:02}".format,
+    "lowerLetter": _word_letters,
+    "upperLetter": lambda number: _word_letters(number).upper(),
+    "lowerRoman": roman,
+    "upperRoman": lambda number: roman(number).upper(),
+    "none": lambda number: "",
+}
+
+
+class WordNumbering:
+    """Word stores no numbers: it counts the paragraphs of each list as it shows them."""
+
+    def __init__(self, root: Any, w: str) -> None:
+        self.unknown_formats: set[str] = set()
+        self._w = w
+        self._lists: dict[str, tuple[str, dict[int, Any]]] = {}
+        self._restarts: dict[tuple[str, int], int] = {}
+        self._counts: dict[str, dict[int, int]] = {}
+        shapes = {shape.get(f"{w}abstractNumId"): shape for shape in root.iterfind(f"{w}abstractNum")}
+        styled = {self._value(shape, "styleLink"): key for key, shape in shapes.items()}
+        levels_of = {key: self._levels(shape) for key, shape in shapes.items()}
+        links = {key: self._value(shape, "numStyleLink") for key, shape in shapes.items()}
+        for entry in root.iterfind(f"{w}num"):
+            list_id, key = entry.get(f"{w}numId"), self._value(entry, "abstractNumId")
+            if links.get(key):
+                key = styled.get(links[key], key)
+            self._lists[list_id] = key, levels_of.get(key, {}) | self._levels(entry)
+            for override in entry.iterfind(f"{w}lvlOverride"):
+                if start := self._value(override, "startOverride"):
+                    self._restarts[list_id, whole(override.get(f"{w}ilvl"), 0)] = whole(start, 1)
+
+    def _levels(self, parent: Any) -> dict[int, Any]:
+        found = {whole(level.get(f"{self._w}ilvl"), 0): level for level in parent.iter(f"{self._w}lvl")}
+        return {depth: found[depth] for depth in range(_LEVELS) if depth in found}
+
+    def _value(self, parent: Any, name: str) -> str:
+        found = None if parent is None else next(parent.iter(self._w + name), None)
+        return "" if found is None else str(found.get(f"{self._w}val", ""))
+
+    def next_label(self, list_id: str, given_depth: str, style: str) -> str:
+        key, levels = self._lists.get(list_id, ("", {}))
+        of_style = (depth for depth in levels if style and self._value(levels[depth], "pStyle") == style)
+        depth = whole(given_depth, 0) if given_depth else next(of_style, 0)
+        if depth not in levels:
+            return ""
+        # Lists of one shape share their count, unless one says to start again.
+        counts = self._counts.setdefault(key, {})
+        for above in range(depth):
+            counts.setdefault(above, whole(self._value(levels.get(above), "start"), 0))
+        following = counts[depth] + 1 if depth in counts else whole(self._value(levels[depth], "start"), 0)
+        counts[depth] = self._restarts.pop((list_id, depth), following)
+        for below in [below for below in counts if below > depth]:
+            if depth < whole(self._value(levels.get(below), "lvlRestart"), _LEVELS):
+                del counts[below]
+        pattern = self._value(levels[depth], "lvlText")[:_LABEL_CHARS]
+        if self._value(levels[depth], "numFmt") == "bullet":
+            return _BOXES.get(pattern, "")
+        all_digits = levels[depth].find(f"{self._w}isLgl") is not None
+
+        def spell(place: re.Match[str]) -> str:
+            at = int(place[1]) - 1
+            form = "decimal" if all_digits else self._value(levels.get(at), "numFmt") or "decimal"
+            if form not in _FORMATS:
+                self.unknown_formats.add(form)
+            return _FORMATS.get(form, str)(counts.get(at, 1))
+
+        return re.sub(r"%([1-9])", spell, pattern).strip()

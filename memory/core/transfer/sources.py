@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Collection, Container, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from accounts.inputs import clean_line
@@ -94,6 +94,9 @@ def _read(upload: Upload, split: Split | None, allowed: Container[str], held: Co
         if may_be_known:
             former = read_file(name, data, split=split, allowed_secrets=allowed, keep_asides=True)
             file.former_drafts = former.drafts
+        elif held:
+            signed = [(draft, draft.unsigned) for draft in reading.drafts if draft.unsigned]
+            file.former_drafts = [replace(draft, title=was[0], content=was[1]) for draft, was in signed]
         return file
 
     def known(file: SourceFile) -> int:

@@ -123,8 +123,8 @@ def test_failed_requests_are_reported_and_keep_the_form(open_page, member, proje
     page.context.set_offline(True)
     send_and_expect("could not be reached")
     page.context.set_offline(False)
-    # htmx logs the two events of a request that was never sent.
-    assert [error.split(",")[0] for error in page.console_errors] == ["htmx:afterRequest", "htmx:sendError"]
+    # htmx logs a request that was never sent.
+    assert [error.split(",")[0] for error in page.console_errors] == ["htmx:sendError"]
     page.console_errors.clear()
     member.user.memberships.all().delete()
     send_and_expect("no such organization")

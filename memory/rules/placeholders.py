@@ -26,21 +26,22 @@ _CODE = r"""
     | (?:~|\.{1,2}|/[a-z]++|[A-Z]:)[/\\].* | [\w./-]+\.(?:json|pem|key|txt|ya?ml|env)  # a file
     | [a-z]++(?:/[a-z_-]++\d{0,2}+){2,9} | [a-z]++://.* | arn:.*  # a place in a secret store
     | \d{1,4}+(?:-\d{1,4}+)?[+-]?[a-z]++(?:-[a-z]++){0,3}  # a measure, such as 15-minute
-    | (?:[a-z]{1,12}+[_-]){1,3}(?:rsa|dsa|ecdsa|ed25519)(?:[_.-][a-z]{1,12}+){0,3}  # an SSH key's file
-    | [\w./-]+\.(?:p8|p12|pfx|jks|crt|pub|gpg|asc|ppk)
     """
+_KEY_FILE = (
+    r"(?:[a-z]{1,12}+[_-]){1,3}(?:rsa|dsa|ecdsa|ed25519)(?:[_.-][a-z]{1,12}+){0,3}"
+    r"|[\w./-]+\.(?:p8|p12|pfx|jks|crt|pub|gpg|asc|ppk)"
+)
 _ALGORITHM = (
     r"(?i)(?:(?:aes|rsa|ecdsa|ecdh|eddsa|hmac|hkdf|sha3?|[ehpr]s|a|p|ed|x|curve|secp|x?chacha|poly|pkcs|gcm|cbc|ctr"
     r"|xts|siv|oaep|pss|kw|bits?)?(?:\d{3}(?:[kr]1|gcm|cbc|kw)?|1024|1305|2048|3072|4096|25519|20)?(?:[_/+-]|$)){1,6}"
 )
 # Short words and small numbers with something between them, which chance does not make.
-_WORDS = r"-{0,2}[A-Za-z]{1,15}+\d{0,2}+(?:[_./-](?:[A-Za-z]{1,15}+\d{0,2}+|\d{1,4}+[a-z]{0,3}+)){1,7}"
+_WORD = r"[A-Za-z][a-z]{0,14}+(?:[A-Z][a-z]{2,14}+)?\d{0,2}+"
+_WORDS = rf"-{{0,2}}{_WORD}(?:[_./-](?:{_WORD}|\d{{1,4}}+[a-z]{{0,3}}+)){{1,7}}"
 # Ahead of "secret" or "token", these say that the value is what it is called.
-_NAMED_KIND = (
-    r"(?i)(?:existing|external|sealed|pull|tls|k8s|kubernetes|design|colou?r|theme|css|style|spacing)[_ -]?$"
-)
+_NAMED_SECRET = r"(?i:existing|pull)[_ -]?$|(?:[Ee]xternal|[Ss]ealed|tls|TLS(?!_)|[Kk]8s|[Kk]ubernetes) ?$"
+_NAMED_TOKEN = r"(?i)(?<![a-z])(?:design|colou?r|theme|css|style|spacing)[_ -]?$"
 _DESIGN_TOKEN = r"-{0,2}(?:colou?r|bg|text|font|space|spacing|size|radius|shadow|border|surface)[_./-].*"
-_VERSIONED_NAME = r"(?:[a-z]++-){2,7}v\d{1,2}"
 
 
 def is_masked(token: str) -> bool:
@@ -65,11 +66,11 @@ def is_algorithm(value: str) -> bool:
 
 def is_a_name(before: str, setting: str, value: str) -> bool:
     """People make passwords of words too, so the setting, or the text `before` it, has to say so."""
+    kind = setting.lower()
+    if kind.endswith(("key", "credential", "credentials")):
+        return bool(re.fullmatch(_KEY_FILE, value, re.ASCII))
     if not re.fullmatch(_WORDS, value):
         return False
-    if re.search(_NAMED_KIND, before):
-        return True
-    if setting.lower() == "token":
-        return bool(re.fullmatch(_DESIGN_TOKEN, value))
-    stands_alone = not re.search(r"[\w-]$", before) and not setting.isupper()
-    return setting.lower() == "secret" and stands_alone and bool(re.fullmatch(_VERSIONED_NAME, value))
+    if kind == "token":
+        return bool(re.search(_NAMED_TOKEN, before) or re.fullmatch(_DESIGN_TOKEN, value))
+    return kind == "secret" and bool(re.search(_NAMED_SECRET, before))

@@ -1,6 +1,7 @@
 """DOCX to Markdown, by way of HTML."""
 
 import re
+from collections.abc import Iterable
 from io import BytesIO
 from typing import Any
 from zipfile import ZipFile
@@ -18,6 +19,13 @@ _BODY = re.compile(r"word/document\d*\.xml")
 _PARSED = re.compile(r"word/(?:document|footnotes|endnotes|comments|numbering|styles)\d*\.xml")
 _TEXT_RUN = re.compile(rb">([^<>]*+)</w:t>")
 _WITH_TEXT = re.compile(r"word/(?:document|footnotes|endnotes)\d*\.xml")
+_MARGINS = {
+    "page headers": re.compile(r"word/header\d*\.xml"),
+    "page footers": re.compile(r"word/footer\d*\.xml"),
+    "comments": re.compile(r"word/comments\d*\.xml"),
+}
+_COMMENT_END = re.compile(rb"</(?:\w++:)?comment>")
+_SOME_TEXT = re.compile(rb"<(?:\w++:)?t(?:\s[^<>]*+)?>\s*+[^<]")
 _STYLE_MAP = f"p[style-name='Title'] => h1:fresh\np.{CODE_STYLE} => pre:separator('\\n')"
 _ITEM = re.compile(rf"<li>(?:([0-9]{{1,9}})[.)]?{LABEL_END})?")
 
@@ -55,10 +63,21 @@ def _rewrite(name: str, archive: ZipFile) -> tuple[BytesIO, list[str]]:
                 copy.writestr(path, etree.tostring(roots.pop(path), encoding="utf-8"))
             elif path.endswith((".xml", ".rels")):
                 copy.writestr(path, archive.read(path))
-    warnings = left_out(name, rewriter.unread)
+    warnings = left_out(name, {**rewriter.unread, **_in_margins(archive)})
     if rewriter.numbering.unknown_formats:
         warnings.append(f"{name} numbers some items in words or in another script. They are given in digits.")
     return buffer, warnings
+
+
+def _in_margins(archive: ZipFile) -> dict[str, int]:
+    """How many of each kind have text. They are not parsed, since the limit on tags leaves some out."""
+    counts = {}
+    for kind, path in _MARGINS.items():
+        parts: Iterable[bytes] = map(archive.read, filter(path.fullmatch, archive.namelist()))
+        if kind == "comments":
+            parts = (comment for part in parts for comment in _COMMENT_END.split(part))
+        counts[kind] = sum(1 for part in parts if _SOME_TEXT.search(part))
+    return counts
 
 
 def _check_parts(name: str, archive: ZipFile) -> None:

@@ -181,3 +181,25 @@ def test_what_cannot_be_read_is_named():
     [parts] = read_document("a.html", b"Text<img src=a><img src=b><iframe src=c></iframe>").warnings
     assert "pictures: 2" in parts
     assert "embedded pages and objects: 1" in parts
+
+
+def comments(*texts):
+    return "".join(f'<w:comment w:id="{n}">{paragraph(text)}</w:comment>' for n, text in enumerate(texts))
+
+
+@pytest.mark.parametrize(
+    ("parts", "named"),
+    [
+        ({"header1": paragraph("Draft"), "header2": paragraph("")}, "page headers: 1"),
+        ({"footer1": line(run(" Void after May")), "footer2": paragraph("Ünique")}, "page footers: 2"),
+        (
+            {"header": paragraph("Draft"), "comments": comments("No", " ", "Why?")},
+            "page headers: 1, comments: 2",
+        ),
+        ({"header1": line(run(" "), "<w:r><w:tab/></w:r>"), "footer1": "<w:p/>", "comments": ""}, None),
+    ],
+)
+def test_headers_footers_and_comments_with_text_are_named(parts, named):
+    markdown, warnings = docx_reader.convert("a.docx", docx(paragraph("Body"), **parts))
+    assert markdown.strip() == "Body"
+    assert warnings == ([f"Parts of a.docx cannot be read and are left out. Its {named}."] if named else [])

@@ -24,6 +24,8 @@ _QUOTED = re.compile(r"\n(?:\W*\n)?")
 _CODE_FONT = re.compile(rb"Mono|Courier|Consol|NimbusMon|CMTT|SFTT")
 # More than this is a drawing, and comparing its lines would be slow.
 _MOST_STROKES = 4000
+# So short a line may be cells of several rows, even if it starts and ends in one.
+_FEW_CELLS_CHARS = 20
 
 
 class Box(NamedTuple):
@@ -108,9 +110,31 @@ class Page:
                     xs, ys = zip(*points, strict=True)
                     yield self._upright(min(xs), min(ys), max(xs), max(ys))
 
+    def _rows(self, start: int, end: int) -> Iterator[tuple[int, int]]:
+        """In a table drawn by column, PDFium joins a cell of one character to those above and below it."""
+        shown = ((index, self._box(index)) for index in range(start, end) if not self.text[index].isspace())
+        for (before, one), (index, other) in pairwise(shown):
+            # Chinese and Japanese may be written downwards.
+            if abs(one.bottom - other.bottom) > 1.1 * max(self._size(before), self._size(index)) and any(
+                unicodedata.east_asian_width(self.text[each]) not in "WF" for each in (before, index)
+            ):
+                yield start, before + 1
+                start = index
+        yield start, end
+
+    def _leans(self, index: int) -> bool:
+        """Whether it runs another way than the page's text."""
+        raw.FPDFText_GetMatrix(self._raw, index, self._matrix)
+        along, across = self._turn.on_point(self._matrix.a, self._matrix.b)
+        return bool(abs(across) > 0.05 * abs(along))
+
     def _pieces(self, start: int, end: int) -> list[Piece]:
         """Asking for every character's place is slow, so a line is only taken apart as far as it needs."""
         first, last, text = self._box(start), self._box(end - 1), self.text[start:end]
+        middle = self._box((start + end) // 2) if 2 < len(text) < _FEW_CELLS_CHARS else first
+        level = max(first.top, middle.top, last.top) < min(first.bottom, middle.bottom, last.bottom) - 2
+        if not level and not self._leans(start) and len(rows := list(self._rows(start, end))) > 1:
+            return [piece for row in rows for piece in self._pieces(*row)]
         size = self._size(start)
         size = max(min(size, self._size(end - 1)), self._size((start + end) // 2))
         y = (first.top + first.bottom) / 2

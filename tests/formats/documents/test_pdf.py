@@ -49,6 +49,21 @@ def test_close_cells_stay_apart(content):
     assert read(content) == "| 1 | 2 |\n| --- | --- |\n| 0 | 0 |\n| 3 | 4 |"
 
 
+@pytest.mark.parametrize("step", [1, -1], ids=["downwards", "upwards"])
+@pytest.mark.parametrize("turn", ["", "0 1 -1 0 800 0 cm "], ids=["upright", "sideways"])
+def test_a_cell_of_one_character_stays_in_its_row(step, turn):
+    rows = [["Region", "Q1", "Q2"], ["North", "0", "ok"], ["South", "12", "x"], ["West", "7", "0"]]
+    numbered = list(enumerate(rows))[::step]
+    content = "".join(at(60 + 50 * c, 700 - 16 * n, row[c]) for c in range(3) for n, row in numbered)
+    expected = [f"| {' | '.join(row)} |" for row in [rows[0], ["---"] * 3, *rows[1:]]]
+    assert read(turn + content).splitlines() == expected
+
+
+def test_a_label_that_runs_up_the_margin_stays_whole():
+    label = "BT /F1 10 Tf 0 1 -1 0 20 300 Tm (WM WM draft) Tj ET"
+    assert "WM WM draft" in read(at(50, 700, "A refund takes five working days.") + label)
+
+
 def test_a_ruled_cell_may_have_several_lines():
     rows = [["Code", "Meaning"], ["a|b", "The card was"], ["", "Declined"]]
     content = grid([45, 145, 345], [712, 696, 660]) + cells(rows, [50, 150])

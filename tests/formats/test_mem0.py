@@ -65,6 +65,13 @@ def test_the_output_of_the_command_is_read(output, expected):
     assert (contents(reading), reading.warnings) == (expected, [])
 
 
+@pytest.mark.parametrize("data", [{"version": 1}, [1]])
+def test_data_beside_a_known_shape_is_passed_over(data):
+    assert contents(read({"memories": TWO, "data": data})) == ["Likes tea", "Ships on Fridays"]
+    graph = {"name": "A", "observations": ["Is old"]}, {"from": "A", "to": "B", "relationType": "calls"}
+    assert contents(read(graph[0], {**graph[1], "data": data})) == contents(read(*graph))
+
+
 @pytest.mark.parametrize(
     "texts", [["Likes tea"], ["Likes tea", "# Steps\n\nBuild\n\n---\n\nShip", "No tabs"]]
 )

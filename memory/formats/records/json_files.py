@@ -17,7 +17,6 @@ _MOST_RECORDS = 100_000
 _LISTS = {
     "memories": "record",
     "results": "record",
-    "data": "record",
     "entities": "entity",
     "relations": "relation",
 }
@@ -82,11 +81,16 @@ def _records(name: str, text: str, warnings: list[str]) -> Iterator[Record]:
 
 def _unwrapped(record: Record) -> tuple[Record, dict[str, object]]:
     """mem0's command puts its result under `data`, and the user of all its records under `scope`."""
-    if _has_content(record) or is_entity(record):
+    if _has_content(record) or is_entity(record) or is_relation(record):
         return record, {}
     data, scope = record.fields.get("data"), record.fields.get("scope")
     shared = {"user_id": scope.get("user_id")} if isinstance(scope, dict) else {}
-    return Record(record.place, data) if isinstance(data, dict) else record, shared
+    # Beside another list, `data` is something else.
+    if any(isinstance(record.fields.get(key), list) for key in _LISTS):
+        return record, shared
+    return Record(
+        record.place, data if isinstance(data, dict) else {**record.fields, "results": data}
+    ), shared
 
 
 def _other_pages(name: str, last_page: Mapping[str, object], count: int) -> list[str]:

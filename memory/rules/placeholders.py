@@ -33,7 +33,8 @@ _KEY_FILE = (
 )
 _ALGORITHM = (
     r"(?i)(?:(?:aes|rsa|ecdsa|ecdh|eddsa|hmac|hkdf|sha3?|[ehpr]s|a|p|ed|x|curve|secp|x?chacha|poly|pkcs|gcm|cbc|ctr"
-    r"|xts|siv|oaep|pss|kw|bits?)?(?:\d{3}(?:[kr]1|gcm|cbc|kw)?|1024|1305|2048|3072|4096|25519|20)?(?:[_/+-]|$)){1,6}"
+    r"|xts|siv|oaep|pss|kw|bits?)?"
+    r"(?:(?:128|192|224|256|384|448|512|521)(?:[kr]1|gcm|cbc|kw)?|1024|1305|2048|3072|4096|25519|20)?(?:[_/+-]|$)){1,6}"
 )
 # Short words and small numbers with something between them, which chance does not make.
 _WORD = r"[A-Za-z][a-z]{0,14}+(?:[A-Z][a-z]{2,14}+)?\d{0,2}+"

@@ -72,6 +72,7 @@ SETTINGS = [
     ("passphrase: {}", "blue-horse-" + "ed25519"),
     ("existingSecret: {}", noise(24)),
     ("Design token: {}", "color-" + noise(24)),
+    ("API_KEY={}", "x482-193-" + "775-204"),
     ("Encryption key: {}", "AES-" + noise(24)),
     ("Authorization: Basic {}", noise(22) + "=="),
 ]

@@ -1,7 +1,6 @@
 import os
 
 import pytest
-from django.core.cache import cache
 from hypothesis import HealthCheck, settings
 
 from accounts import side_writes
@@ -70,14 +69,6 @@ def org_scope(admin):
 @pytest.fixture
 def agent(admin, project):
     return make_key_actor(admin, "agent", project, name="Night run")
-
-
-@pytest.fixture(autouse=True)
-def _empty_cache(request):
-    """The cache's table is no model, so what a test has committed to it would outlast that test."""
-    if "db" in request.fixturenames or "transactional_db" in request.fixturenames:
-        request.getfixturevalue("db")
-        cache.clear()
 
 
 @pytest.hookimpl(wrapper=True)

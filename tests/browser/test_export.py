@@ -16,7 +16,8 @@ def test_import_an_export_download_it_and_undo(open_page, admin, scope):
     with settings.expect_download() as download:
         settings.get_by_role("link", name="Export JSON").click()
     newest = comparable(download.value.path().read_bytes())
-    assert (newest["version"], newest["files"]) == (2, sample()["files"])
+    assert newest["version"] == 2
+    assert newest["files"] == [file | {"uploadName": ""} for file in sample()["files"]]
 
     page.get_by_role("button", name="Undo").click()
     expect(page.get_by_role("main")).not_to_contain_text("/signin")

@@ -4,6 +4,7 @@ from itertools import count
 
 from hypothesis import note
 
+from accounts.deletion import delete_project
 from accounts.refusals import Refusal
 from memory.core import settings, undo
 from memory.core.findings.reports import report_finding
@@ -37,9 +38,9 @@ class Steps:
         """Any exception but a refusal fails the test."""
         before = self.now
         if not (events := self._take(action, actor, *arguments, erases=erases, **options)):
-            if self.now.memories != before.memories or action.__name__ == "delete_project":
+            if self.now.memories != before.memories:
                 self.undoable.clear()
-        elif action is undo.undo or events[0].action == "erase":
+        elif action in (undo.undo, delete_project) or events[0].action == "erase":
             self.undoable.clear()
         elif action not in _BESIDE_UNDO:
             self.undoable.append((str(events[0].batch), before))

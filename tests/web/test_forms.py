@@ -19,6 +19,12 @@ NEW = "/o/acme/projects/new/"
 TICKET = {"form-ticket": "1"}
 
 
+@pytest.fixture(autouse=True)
+def _empty_cache(db):
+    """Its table is no model, so what the browser's tests commit to it outlasts them."""
+    cache.clear()
+
+
 def values(reply, selector="main form[method=post]"):
     form = BeautifulSoup(reply.content, "lxml").select_one(selector)
     inputs = form.select("input:not([type=checkbox]), input[checked]")

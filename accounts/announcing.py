@@ -9,15 +9,17 @@ from accounts.actor import Actor, Door, for_member
 from accounts.models import ApiKey, Invitation, Membership, Organization, Project
 
 Subject = ApiKey | Invitation | Membership | Organization | Project
-Deed = Literal["create", "edit", "delete"]
+Operation = Literal["create", "edit", "delete"]
 
 # Sent inside the change's transaction, and before a row is deleted.
 changed = Signal()
 
 
-def announce(actor: Actor, deed: Deed, subject: Subject, detail: str = "") -> None:
+def announce(actor: Actor, operation: Operation, subject: Subject, detail: str = "") -> None:
     name = subject.user if isinstance(subject, Membership) else getattr(subject, "email", subject)
-    changed.send(type(subject), actor=actor, deed=deed, subject=subject, name=str(name), detail=detail)
+    changed.send(
+        type(subject), actor=actor, operation=operation, subject=subject, name=str(name), detail=detail
+    )
 
 
 def announce_revoking(keys: QuerySet[ApiKey], why: str) -> None:

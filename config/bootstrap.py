@@ -12,7 +12,6 @@ from accounts.models import User
 from accounts.organizations import create_organization, organizations_of
 from accounts.rights import Right
 from accounts.users import clean_email, create_user
-from memory.core.access import project_scope, with_inherited
 from memory.wire.projects import ProjectJson
 
 
@@ -28,8 +27,6 @@ def ensure(
         actor.require(Right.ADMINISTER)
         found = projects.visible_projects(actor).filter(_named(project)).first()
         found = found or projects.create_project(actor, name=project)
-        # Otherwise the first read would make these rows, and so wait for any writer.
-        with_inherited(actor, project_scope(actor, str(found.pk)))
         _, token = keys.create_key(
             actor, name="Bootstrap", project=found if project_key else None, access=access
         )

@@ -13,12 +13,13 @@ from typing import Any
 from cryptography.fernet import Fernet
 from django.conf import settings
 from django.core.cache import cache
-from django.db import DatabaseError, connection
+from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.deprecation import MiddlewareMixin
 
+from accounts.direct_sql import execute
 from accounts.refusals import Duplicate
 from accounts.web.pages import View, refusal_reply
 
@@ -110,6 +111,4 @@ class KeepReply(MiddlewareMixin):
 
 def drop_old_replies() -> None:
     """Django's cache removes what has expired only once it is full."""
-    with connection.cursor() as cursor:
-        now = connection.ops.adapt_datetimefield_value(timezone.now())
-        cursor.execute("DELETE FROM cache WHERE expires < %s", [now])
+    execute("DELETE FROM cache WHERE expires < %s", timezone.now())

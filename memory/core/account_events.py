@@ -10,18 +10,18 @@ from uuid import UUID, uuid4
 from django.utils import timezone
 
 from accounts.actor import Actor
-from accounts.announcing import Deed, Subject
+from accounts.announcing import Operation, Subject
 from memory.core.access import Need
 from memory.models import Action, Event, Scope
 
 
-def record(actor: Actor, deed: Deed, subject: Subject, name: str, detail: str, **_: Any) -> None:
+def record(actor: Actor, operation: Operation, subject: Subject, name: str, detail: str, **_: Any) -> None:
     scope, _made = Scope.objects.get_or_create(organization=actor.organization, project=None)
     Event.objects.create(
         scope=scope,
         scope_version=scope.version,
         batch=uuid4(),
-        action=Action(deed),
+        action=Action(operation),
         need=Need.ADMINISTER.name,
         actor=actor.name,
         user=actor.user,

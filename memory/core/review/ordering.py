@@ -16,7 +16,7 @@ Placed = TypeVar("Placed")
 _URGENCY = {reason: place for place, reason in enumerate(Reason)}
 
 
-class Standing(NamedTuple):
+class Priority(NamedTuple):
     """All that decides an item's place."""
 
     rank: tuple[int, int]
@@ -24,21 +24,21 @@ class Standing(NamedTuple):
 
 
 def in_order(queued: Sequence[Queued]) -> list[Queued]:
-    return arranged(list(zip(standings(queued), queued, strict=True)))
+    return arranged(list(zip(priorities(queued), queued, strict=True)))
 
 
-def standings(queued: Sequence[Queued]) -> list[Standing]:
+def priorities(queued: Sequence[Queued]) -> list[Priority]:
     """Within a reason, the notes that the most keys have learned come first."""
     keys = _keys_behind(queued)
 
     def rank(item: Item) -> tuple[int, int]:
         return _URGENCY[item.reason], -max((len(keys[note.id]) for note in item.notes), default=1)
 
-    return [Standing(rank(item), _only_raiser(item, keys)) for _, item in queued]
+    return [Priority(rank(item), _only_raiser(item, keys)) for _, item in queued]
 
 
-def arranged(entries: Sequence[tuple[Standing, Placed]]) -> list[Placed]:
-    totals, seen = Counter(standing.raiser for standing, _ in entries), Counter[UUID | None]()
+def arranged(entries: Sequence[tuple[Priority, Placed]]) -> list[Placed]:
+    totals, seen = Counter(priority.raiser for priority, _ in entries), Counter[UUID | None]()
     front: list[Placed] = []
     back: list[Placed] = []
     for (_, key), entry in sorted(entries, key=lambda entry: entry[0].rank):

@@ -38,7 +38,7 @@ class _Counted(NamedTuple):
     # Its version, the organization's, and how often its notes were confirmed, which decides their order.
     stamp: tuple[int, int, int]
     until: datetime | None
-    lines: list[tuple[ordering.Standing, Line]]
+    lines: list[tuple[ordering.Priority, Line]]
     # The keys of its pairs, and of those that a reviewer has kept.
     pairs: frozenset[str]
     kept: frozenset[str]
@@ -122,7 +122,7 @@ def _brought_up_to_date(
             item.key for item in (queue.kept_items(actor, scope) if kept else ()) if item.related
         )
         pairs = left.union(item.key for _, item in queued if item.related)
-        lines = list(zip(ordering.standings(queued), (_line(*entry) for entry in queued), strict=True))
+        lines = list(zip(ordering.priorities(queued), (_line(*entry) for entry in queued), strict=True))
         counted[scope.pk] = _Counted(stamps[scope.pk], until, lines, pairs, left)
     return {pk: counted[pk] for pk in ids if pk in counted}
 

@@ -72,10 +72,7 @@ def drop_expired_invitations() -> None:
 
 
 def get_invitation(token: str) -> Invitation:
-    invitation = _live().filter(token_hash=hash_token(token)).first()
-    if invitation is None:
-        raise NotFound("This invitation has expired, or was used or withdrawn. Ask an admin for a new link.")
-    return invitation
+    return _one(_with_token(token))
 
 
 def has_account(invitation: Invitation) -> bool:
@@ -84,7 +81,7 @@ def has_account(invitation: Invitation) -> bool:
 
 @transaction.atomic
 def accept(user: User, token: str) -> Membership:
-    invitation = _claim(token)
+    invitation = _claim(_with_token(token))
     if user.email != invitation.email:
         raise Forbidden(f"This invitation is for {invitation.email}. Log in with that address to accept it.")
     return _join(user, invitation)
@@ -102,18 +99,13 @@ def is_for(user: User, token: str) -> bool:
 @transaction.atomic
 def accept_without_link(user: User, invitation_id: UUID) -> Membership:
     """For a confirmed address."""
-    waiting = waiting_for(user).filter(pk=invitation_id)
-    list(Organization.objects.filter(pk__in=waiting.values("organization")).select_for_update(no_key=True))
-    invitation = waiting.first()
-    if invitation is None or not user.email_confirmed:
-        raise NotFound("This invitation has expired, or was used or withdrawn. Ask an admin for a new one.")
-    invitation.delete()
-    return _join(user, invitation)
+    waiting = waiting_for(user) if user.email_confirmed else Invitation.objects.none()
+    return _join(user, _claim(waiting.filter(pk=invitation_id)))
 
 
 @transaction.atomic
 def accept_as_new_user(token: str, *, password: str, name: str) -> Membership:
-    invitation = _claim(token)
+    invitation = _claim(_with_token(token))
     user = create_user(
         email=invitation.email, password=password, name=name, email_confirmed=invitation.mailed
     )
@@ -143,11 +135,22 @@ def _live() -> QuerySet[Invitation]:
     )
 
 
-def _claim(token: str) -> Invitation:
-    organization_id = get_invitation(token).organization_id
+def _with_token(token: str) -> QuerySet[Invitation]:
+    return _live().filter(token_hash=hash_token(token))
+
+
+def _one(matching: QuerySet[Invitation]) -> Invitation:
+    invitation = matching.first()
+    if invitation is None:
+        raise NotFound("This invitation has expired, or was used or withdrawn. Ask an admin for a new link.")
+    return invitation
+
+
+def _claim(matching: QuerySet[Invitation]) -> Invitation:
+    organization_id = _one(matching).organization_id
     Organization.objects.select_for_update(no_key=True).filter(pk=organization_id).first()
     # Read again: it may have been used or withdrawn during the wait for the lock.
-    invitation = get_invitation(token)
+    invitation = _one(matching)
     invitation.delete()
     return invitation
 

@@ -87,12 +87,15 @@ def visible_keys(actor: Actor) -> QuerySet[ApiKey]:
     return keys.select_related("project", "maker", "service_maker").order_by("-created_at")
 
 
+def working(keys: QuerySet[ApiKey]) -> QuerySet[ApiKey]:
+    return keys.filter(revoked_at=None).exclude(expires_at__lte=timezone.now())
+
+
 def service_keys_known_to(actor: Actor, person: User) -> QuerySet[ApiKey]:
     """The working service keys that the person made, or may have. They outlast the person's role."""
     if Right.ADMINISTER not in actor.rights:
         return ApiKey.objects.none()
-    working = visible_keys(actor).filter(maker=None, revoked_at=None).exclude(expires_at__lte=timezone.now())
-    return working.filter(Q(service_maker=person) | Q(service_maker=None))
+    return working(visible_keys(actor)).filter(Q(service_maker=person) | Q(service_maker=None), maker=None)
 
 
 def get_key(actor: Actor, key_id: UUID) -> ApiKey:

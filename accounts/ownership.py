@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from accounts import invitations
+from accounts import invitations, keys
 from accounts.announcing import announce_revoking
 from accounts.models import ApiKey, Invitation, Organization, User
 from accounts.refusals import Forbidden, NotFound
@@ -67,8 +67,11 @@ def keys_at_stake(user: User) -> QuerySet[ApiKey]:
     """The working keys that confirming the address would revoke."""
     if user.email_confirmed:
         return ApiKey.objects.none()
-    working = user.keys.filter(revoked_at=None).exclude(expires_at__lte=timezone.now())
-    return working.select_related("organization", "project", "maker").order_by("-created_at")
+    return (
+        keys.working(user.keys.all())
+        .select_related("organization", "project", "maker")
+        .order_by("-created_at")
+    )
 
 
 def _user_of_verified(email: str) -> User | None:

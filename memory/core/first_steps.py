@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from datetime import timedelta
 from uuid import UUID
 
-from django.db.models import Q
 from django.utils import timezone
 
 from accounts.actor import Actor
+from accounts.keys import working
 from memory.core import index
 from memory.core.access import with_inherited
 from memory.core.briefings.runs import list_runs
@@ -35,12 +35,11 @@ class FirstSteps:
 
 def first_steps(actor: Actor, scope: Scope) -> FirstSteps | None:
     """None unless the scope is a new project."""
-    moment = timezone.now()
-    if not scope.project or scope.project.created_at < moment - NEW_FOR:
+    if not scope.project or scope.project.created_at < timezone.now() - NEW_FOR:
         return None
     now = index.snapshot(with_inherited(actor, scope))
     written = any(each.text for each in now.documents if each.kind != DocumentKind.ORGANIZATION_RULES)
     run = list_runs(actor, scope).values_list("pk", flat=True).first()
     # A login from the command or from a connector ends in a key too.
-    keys = scope.project.keys.filter(Q(expires_at=None) | Q(expires_at__gt=moment), revoked_at=None)
+    keys = working(scope.project.keys.all())
     return FirstSteps(bool(now.own) or written, run is not None or keys.exists(), run)

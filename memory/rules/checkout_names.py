@@ -35,6 +35,8 @@ _WORD = re.compile(
 _QUOTED = re.compile(r"`([^`\n]{1,500})`")
 _EXTENSION = re.compile(r"\.[A-Za-z][\w-]*$")
 _PRODUCT = re.compile(r"[A-Z][a-z]+\.js")
+_SENTENCE_END = re.compile(r"\n|(?<!e\.g)\. ")
+_NAMING = re.compile(r"\bnaming(?: conventions?\b|:)", re.I)
 _COMMAND_NAME = r"(?P<name>\w(?:[\w:./-]{0,200}\w)?)(?![\w=*<{-]|:[\w*<{])"
 _MAKE = re.compile(
     rf"\bmake(?: +(?:-[Cf] +\S{{1,200}}|-[\w=-]{{1,50}}|\w{{1,50}}=\S{{0,200}})){{0,5}} +{_COMMAND_NAME}"
@@ -90,8 +92,15 @@ def _paths_in_prose(text: str) -> Iterator[Named]:
         written = _bare(word)
         start = found.start() + word.index(written)
         is_quoted = quoted.get(start) == written
-        if written.strip("./*") and (is_quoted or _looks_like_a_path(written)):
+        is_path = written.strip("./*") and (is_quoted or _looks_like_a_path(written))
+        if is_path and ("/" in written or not _shows_a_convention(text, start)):
             yield Named(written, start, quoted=is_quoted)
+
+
+def _shows_a_convention(text: str, start: int) -> bool:
+    """In a sentence on naming, a file's name is a sample, whether or not there is such a file."""
+    sentence = _SENTENCE_END.split(text[max(0, start - 120) : start])[-1]
+    return bool(_NAMING.search(sentence))
 
 
 def _bare(word: str) -> str:

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from memory.rules.drawn_trees import Drawn
 
 # Whether the text is older than the loss of this file or folder.
 Outlived = Callable[[str], bool]
+_FOLDERS_THAT_MAKE_A_LIST = 3
 
 
 class Lost(NamedTuple):
@@ -100,8 +101,28 @@ class Checkout:
     ) -> list[Lost]:
         """`folders` are those besides the root that its names may start from, nearest first."""
         bases = list(dict.fromkeys([*filter(None, folders), ""]))
-        in_text = (self._named(named, bases, outlived) for named in names_in(text))
+        names = list(names_in(text))
+        in_text = [*(self._named(named, bases, outlived) for named in names), *self._listed_folders(names)]
         return list(dict.fromkeys(filter(None, [*in_text, *map(self._pattern, patterns)])))
+
+    def _listed_folders(self, names: Sequence[Named]) -> Iterator[Lost]:
+        """`/sync` reads as a route, unless most of the text's other such names are folders in one place."""
+        slashed = (n.written for n in names if n.written.startswith("/") and not has_extension(n.written))
+        tails = {written.strip("/"): written for written in slashed}
+        homes = Counter(
+            path.removesuffix(tail)
+            for tail in tails
+            for path in self._now.ending_in(tail)
+            if path in self._now.folders
+        )
+        for home, count in homes.most_common(1):
+            if count < _FOLDERS_THAT_MAKE_A_LIST or count * 2 <= len(tails):
+                return
+            for tail, written in tails.items():
+                if (name := home + tail) in self._deleted.folders and not (
+                    any(self._now.ending_in(tail, home.rstrip("/"))) or self._ends_at_a_file(name)
+                ):
+                    yield Lost(NameKind.FOLDER, name, written, home.rstrip("/"))
 
     def _named(self, named: Named, bases: Sequence[str], outlived: Outlived) -> Lost | None:
         written = named.written

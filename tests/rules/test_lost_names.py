@@ -26,6 +26,8 @@ CHECKOUT = Checkout(Tree(NOW), Tree(DELETED), lambda *_: False)
         ("Helpers go in lib/", "lib"),
         ("Compile lib/**/*.coffee first", "lib/**/*.coffee"),
         ("Each goes in `api/users/[action]/`", "api/users"),
+        ("The naming conventions are in src/old.py", "src/old.py"),
+        ("Keep to the naming conventions. Start from cart.ts", "web/src/cart.ts"),
         ("Edit the Dockerfile", "Dockerfile"),
         ("Read `docs/My guide.md`", "docs/My guide.md"),
         ("Copy app/(shop)/[id]/page.tsx", "web/app/(shop)/[id]/page.tsx"),
@@ -44,6 +46,8 @@ def test_a_lost_path_is_found_however_it_is_written(text, name):
         "Settings are in config.py",
         "src/app.py, src/never.py, other/src/old.py and src/old.pyc",
         "Write no *.coffee",
+        "Follow the naming convention (e.g. `cart.ts`)",
+        "Example naming: main.ts, cart.ts",
         "vendored/x.c is in a submodule",
     ],
 )
@@ -83,6 +87,18 @@ def test_a_drawn_name_is_in_the_folder_that_it_hangs_from(top, strokes):
 def test_a_drawing_may_start_at_any_folder():
     lost = CHECKOUT.lost("src/  # The shop\n├── cart.ts\n├── main.ts\n└── lib/")
     assert [gone.name for gone in lost] == ["web/src/cart.ts"]
+
+
+@pytest.mark.parametrize("home", ["", "src/shop/"])
+def test_a_name_with_a_leading_slash_is_a_folder_among_others(home):
+    now, deleted = (
+        Tree(f"{home}{name}/a.py" for name in names) for names in (["api", "cli", "db"], ["sync"])
+    )
+    checkout = Checkout(now, deleted, lambda *_: False)
+    (lost,) = checkout.lost("- `/api` - REST\n- `/cli`\n- `/db/`\n- `/sync` - Copies files")
+    assert (lost.name, lost.rewritten(f"{home}copying")) == (f"{home}sync", "/copying")
+    assert checkout.lost("Open /api or /sync") == []
+    assert checkout.lost("Open /api, /cli, /db, /sync, /login or /about") == []
 
 
 def test_a_pattern_is_lost_once_it_matches_nothing():

@@ -1,8 +1,10 @@
 """What an agent may be shown, and with which marks. People read everything that is still kept.
 
-An agent gets no note while its project holds notes, no flagged note, and nothing from the trash.
+An agent gets no note and no flag's words while its project holds notes, no flagged note, and nothing from
+the trash.
 """
 
+import copy
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from itertools import chain, filterfalse, islice
@@ -15,7 +17,7 @@ from accounts.actor import Actor
 from memory.core import index
 from memory.core.access import visible_scopes, with_inherited
 from memory.core.conflicts import Conflicts, undecided_conflicts
-from memory.models import Fact, KnowledgeFile, Memory, Revision, Scope
+from memory.models import Fact, Flag, KnowledgeFile, Memory, Revision, Scope
 from memory.rules.briefing import Correction, Mark, Marks
 from memory.rules.briefing.explaining import Outcome
 from memory.rules.limits import TRASH_DAYS
@@ -24,6 +26,7 @@ from memory.rules.recall.material import Source as Recallable
 from memory.rules.review import Item
 from memory.rules.vocabulary import Source, Status
 
+WITHHELD = "[withheld]"
 # Of one text's conflicts. However many notes contradict a memory, its mark stays short.
 _SIDES_NAMED = 3
 # With what they were made from, for as long as the snapshot.
@@ -109,8 +112,21 @@ def proposed_corrections(scope: Scope, now: index.Snapshot) -> Mapping[str, Corr
 
 
 def may_read_correction(actor: Actor, scope: Scope, memory_status: str) -> bool:
-    """Again, in a receipt."""
+    """In a receipt."""
     return not (actor.is_agent and (scope.hold_learned or memory_status == Status.TRASHED))
+
+
+def readable_flags(actor: Actor, scope: Scope) -> QuerySet[Flag]:
+    """Nobody has reviewed a flag's words, so they are held with the notes."""
+    return scope.flags.none() if notes_held_from(actor, scope) else scope.flags.all()
+
+
+def shown_flag(actor: Actor, scope: Scope, flag: Flag) -> Flag:
+    """For the queue, which says that there is a flag even if it is not among `readable_flags`."""
+    if notes_held_from(actor, scope):
+        flag = copy.copy(flag)
+        flag.reason, flag.correction, flag.run = WITHHELD, flag.correction and WITHHELD, ""
+    return flag
 
 
 def listed_file_names(scope: Scope, now: index.Snapshot) -> Sequence[str]:
@@ -184,7 +200,7 @@ def unreadable_versions(actor: Actor, scope: Scope, sent: Sequence[tuple[Memory,
 
 
 def may_read_file(actor: Actor, scope: Scope, file: KnowledgeFile) -> bool:
-    """Again, in a receipt."""
+    """In a receipt."""
     return not (actor.is_agent and (file.trashed_at or (scope.hold_learned and is_unreviewed(file.path))))
 
 

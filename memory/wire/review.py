@@ -3,10 +3,9 @@ from typing import Annotated
 from uuid import UUID
 
 from accounts.actor import Actor
-from memory.core.briefings.replay import WITHHELD
 from memory.core.review.evidence import Case, cases
 from memory.core.review.queue import Queued
-from memory.core.visibility import withheld_from
+from memory.core.visibility import WITHHELD, withheld_from
 from memory.rules.limits import CONTENT_CHARS
 from memory.rules.vocabulary import Reason
 from memory.wire.memories import MemoryJson
@@ -67,7 +66,7 @@ class ReviewItem(Reply):
         at("scope.project"),
         via(lambda project: project and project.short_id),
     ]
-    flags: list[FlagJson]
+    flags: Annotated[list[FlagJson], stated("While the project holds notes, their words read `[withheld]`.")]
     vanished: Annotated[list[VanishedName], at("item.vanished")]
 
 

@@ -1,5 +1,7 @@
 from memory.core import settings
 from memory.core.memories import notes
+from memory.core.review.evidence import cases
+from memory.core.review.queue import organization_queue
 from memory.models import Memory
 from tests.api.client import FACT, Api, ok, refused
 from tests.factories import ProjectFactory, add_many, fake_token, make_token
@@ -47,6 +49,23 @@ def test_no_item_shows_a_key_the_text_of_a_flagged_or_held_note(api, admin, agen
     assert {item["memory"][field] for item in items for field in ("title", "content")} == {"[withheld]"}
     settings.configure(admin, scope, hold_learned=True)
     assert ok(api.get(f"{SHOP}/review")) == {"items": [], "count": 0}
+
+
+def test_a_flags_words_are_held_with_the_notes(api, admin, scope):
+    for place in (SHOP, "/organization"):
+        ok(flag(api, api.add(place)["id"], reason="Zebra a", correction="Zebra b", run="Zebra c"), 201)
+    reads = [f"{SHOP}/review", "/organization/review", f"{SHOP}/export?version=1", f"{SHOP}/export?version=2"]
+
+    def showing():
+        return [path for path in reads if b"Zebra" in api.client.get(f"/api/v1{path}").getvalue()]
+
+    assert showing() == reads
+    settings.configure(admin, scope, hold_learned=True)
+    assert showing() == []
+    flags = [flag for item in ok(api.get(reads[0]))["items"] for flag in item["flags"]]
+    assert [(flag["reason"], flag["correction"]) for flag in flags] == [("[withheld]", "[withheld]")] * 2
+    for_people = cases(admin, organization_queue(admin, reason="flagged"))
+    assert [case.flags[0].reason for case in for_people] == ["Zebra a"] * 2
 
 
 def test_a_dry_run_gives_the_drift_that_the_upload_then_queues(api, admin):

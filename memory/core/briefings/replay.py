@@ -9,6 +9,7 @@ from memory.core import index
 from memory.core.access import Need, require, with_inherited
 from memory.core.changes import in_chunks
 from memory.core.visibility import (
+    WITHHELD,
     may_read_correction,
     may_read_file,
     organization_memories,
@@ -20,7 +21,6 @@ from memory.rules.recall.material import Change, File, Notice, RecallPlan, Sent,
 from memory.rules.recall.seen import Seen
 from memory.rules.vocabulary import Category, Importance, ReceiptKind
 
-WITHHELD = "[withheld]"
 GONE = "[no longer stored]"
 _GONE = Revision(title=GONE, category=Category.PROJECT, importance=Importance.LOW)
 

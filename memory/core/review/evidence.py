@@ -7,6 +7,7 @@ from accounts.actor import Actor
 from memory.core.access import Need, require, visible_scopes
 from memory.core.changes import in_chunks
 from memory.core.review.queue import Queued
+from memory.core.visibility import shown_flag
 from memory.models import Flag, Memory, Scope
 from memory.rules import paths
 from memory.rules.briefing import Document, DocumentKind
@@ -76,7 +77,7 @@ def cases(actor: Actor, queued: Sequence[Queued]) -> list[Case]:
             item,
             memories.get(item.subject.id),
             memories[item.related.id] if item.related else None,
-            [flags[flag_id] for flag_id in item.flag_ids if flag_id in flags],
+            [shown_flag(actor, scope, flags[flag_id]) for flag_id in item.flag_ids if flag_id in flags],
         )
         for scope, item in queued
         if all(entry.id in memories for entry in item.entries)

@@ -18,7 +18,7 @@ from memory.core.memories.rejected import KEY_CHARS, rejected_keys
 from memory.core.screening import allowed_secrets
 from memory.core.transfer.reviews import describe_kept, text_hash
 from memory.core.transfer.texts import fingerprints_in
-from memory.core.visibility import readable_memories, readable_revisions
+from memory.core.visibility import notes_held_from, readable_flags, readable_memories, readable_revisions
 from memory.formats.export import shape
 from memory.formats.export.kinds import Format
 from memory.formats.export.writing import write
@@ -58,6 +58,7 @@ _ORIGINS = "the file and heading that each imported memory came from (version 2 
 _LANGUAGE = "the project's language (version 2 has it)"
 _UPLOAD_NAMES = "the name that each document was uploaded under (version 2 has them)"
 _KEPT_FROM_KEYS = "notes that await review, their earlier versions, and the earlier text of deleted files"
+_HELD_FLAGS = "flags, since the project holds notes for review"
 
 
 class Exported(NamedTuple):
@@ -89,6 +90,8 @@ def _left_out(actor: Actor, scope: Scope, version: int) -> list[str]:
             parts.append(_LANGUAGE)
         if scope.files.filter(trashed_at=None).exclude(upload_name="").exists():
             parts.append(_UPLOAD_NAMES)
+    if notes_held_from(actor, scope):
+        parts.append(_HELD_FLAGS)
     return [*parts, _KEPT_FROM_KEYS] if actor.is_agent else parts
 
 
@@ -149,8 +152,8 @@ def _flag(kind: type[Record], flag: Flag, **given: Any) -> Record:
     return _record(kind, flag, decided_at=flag.decision.created_at if flag.decision else None, **given)
 
 
-def _flags(scope: Scope) -> models.QuerySet[Flag]:
-    return scope.flags.select_related("decision").order_by("created_at", "reason")
+def _flags(actor: Actor, scope: Scope) -> models.QuerySet[Flag]:
+    return readable_flags(actor, scope).select_related("decision").order_by("created_at", "reason")
 
 
 def _memories(actor: Actor, scope: Scope, extended: bool) -> Iterator[shape.MemoryRecord]:
@@ -160,7 +163,7 @@ def _memories(actor: Actor, scope: Scope, extended: bool) -> Iterator[shape.Memo
     confirmed = dict(confirmations.annotate(Max("created_at"))) if extended else {}
     # Ids come last in each order, because an import changes them.
     memories = memories.order_by("created_at", "repeat_key", "status", "id")
-    history = Prefetch("revisions", revisions), Prefetch("flags", _flags(scope))
+    history = Prefetch("revisions", revisions), Prefetch("flags", _flags(actor, scope))
     for memory in memories.prefetch_related(*history).iterator(_ROWS_AT_ONCE):
         # An export takes no lock, so it leaves out what was written after it read the memory.
         earlier = [revision for revision in memory.revisions.all() if revision.version < memory.version]
@@ -183,7 +186,7 @@ def _memories(actor: Actor, scope: Scope, extended: bool) -> Iterator[shape.Memo
 
 
 def _tail(actor: Actor, scope: Scope, vouched: _Vouched) -> shape.Tail:
-    inherited = _flags(scope).exclude(memory__scope=scope).filter(memory__status=Status.ACTIVE)
+    inherited = _flags(actor, scope).exclude(memory__scope=scope).filter(memory__status=Status.ACTIVE)
     # The refusal of an archived memory goes with its row, where the export has that.
     archived = readable_memories(actor, scope).filter(archive_reason=ArchiveReason.PERSON)
     with_rows = {key[:KEY_CHARS] for key in archived.values_list("content_key", flat=True)}

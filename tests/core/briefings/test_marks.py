@@ -5,7 +5,7 @@ from django.test.utils import CaptureQueriesContext
 from memory.core import index, settings
 from memory.core.briefings.composing import compose
 from memory.core.briefings.receipts import get_receipt, serve_briefing
-from memory.core.briefings.replay import GONE, WITHHELD, replay, replay_recall
+from memory.core.briefings.replay import GONE, replay, replay_recall
 from memory.core.files import knowledge
 from memory.core.memories import archiving, erasing, moving
 from memory.core.memories.notes import remember
@@ -14,7 +14,7 @@ from memory.core.review.flags import flag_memory
 from memory.core.review.queue import review_queue
 from memory.core.search.results import search
 from memory.core.undo import undo
-from memory.core.visibility import marks_in
+from memory.core.visibility import WITHHELD, marks_in
 from memory.models import Receipt
 from memory.rules import limits
 from memory.rules.briefing import render

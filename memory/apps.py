@@ -7,9 +7,12 @@ class MemoryConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts.announcing import changed
+        from accounts.models import Project
         from accounts.names import naming
         from memory.core import account_events, new_scopes, screening
+        from memory.core.memories import project_deletion
 
+        changed.connect(project_deletion.pass_on_flags, Project)
         changed.connect(account_events.record)
         naming.connect(screening.refuse_secret_name)
         post_save.connect(new_scopes.for_organization, "accounts.Organization")

@@ -133,6 +133,14 @@ def writing(actor: Actor, need: Need, *scopes: Scope, dry_run: bool = False) -> 
         transaction.on_commit(empty_write_ahead_log, robust=True)
 
 
+@contextmanager
+def writing_along(actor: Actor, need: Need, *scopes: Scope) -> Iterator[Change]:
+    """For the answer to a signal from accounts, which has checked access and opened the transaction."""
+    change = Change(actor, need, list(_lock(scopes).values()))
+    yield change
+    change._finish()
+
+
 def _lock(scopes: Sequence[Scope]) -> dict[uuid.UUID, Scope]:
     """Always in the same order, so that two writers cannot wait for each other."""
     if not scopes:

@@ -9,7 +9,7 @@ from django.db.models import Q
 
 from memory.core import index, visibility
 from memory.core.index.budget import Cache
-from memory.models import Memory, Scope
+from memory.models import Memory
 from memory.rules.briefing import Mark
 from memory.rules.limits import LEARNED_BYTES
 from memory.rules.vocabulary import Source
@@ -111,9 +111,8 @@ def no_flag_was_lost(before, after, *, deciding, merging, erases, events):
         if flag["decision"]:
             continue
         if pk not in after.flags:
-            its_project_is_gone = not Scope.objects.filter(pk=flag["scope"]).exists()
             erased = flag["memory"] not in after.memories or flag["correction"] in erases
-            assert erased or its_project_is_gone, "An open flag has vanished."
+            assert erased, "An open flag has vanished."
         elif after.flags[pk]["decision"]:
             corrected = after.memories[after.flags[pk]["memory"]]["content"] == flag["correction"]
             assert deciding or corrected, "A flag was closed, though nobody decided it."

@@ -3,7 +3,7 @@
 import pytest
 
 from accounts.deletion import delete_project
-from accounts.refusals import Forbidden
+from accounts.refusals import Forbidden, Invalid
 from memory.core.access import all_scopes
 from memory.core.briefings.composing import compose
 from memory.core.memories import editing, moving, notes, shared_facts
@@ -117,6 +117,22 @@ def test_decisions_outlast_a_move_and_the_old_project(admin, agent, scope, other
     moving.move(admin, [memory], other)
     delete_project(admin, "shop", name="Shop")
     assert review_queue(admin, other) == []
+
+
+def test_a_deleted_project_leaves_its_open_flags_to_the_organization(admin, agent, scope, other, org_scope):
+    shared, decided = add_memory(admin, org_scope), add_memory(admin, org_scope)
+    flag(agent, scope, decided)
+    decisions.decide(admin, queued(admin, "flagged"), Verdict.KEEP)
+    flag(agent, scope, shared, "Node 20")
+    flag(agent, scope, add_memory(admin, scope))
+    with pytest.raises(Invalid):
+        delete_project(admin, "shop", name="Shed")
+    assert disputed_in(admin) == {scope.pk}
+    delete_project(admin, "shop", name="Shop")
+    assert disputed_in(admin) == {other.pk}
+    [(home, item)] = queued(admin, "flagged")
+    assert (home, item.subject.id) == (org_scope, str(shared.pk))
+    assert decisions.decide(admin, [(home, item)], Verdict.ACCEPT).memory.content == "Node 20"
 
 
 def test_keeping_both_outlasts_a_move(admin, scope, other):

@@ -1,4 +1,4 @@
-"""From an uploaded file to drafts: what every format shares, and the choice of reader."""
+"""From an uploaded file's text to drafts: what every format shares, and the choice of reader."""
 
 import re
 from collections.abc import Container, Iterable
@@ -7,7 +7,7 @@ from itertools import islice
 
 from accounts.refusals import TooLarge
 from memory.formats.asides import find_asides
-from memory.formats.decoding import decode
+from memory.formats.decoding import Decoded
 from memory.formats.drafts import Draft, Reading, Split
 from memory.formats.front_matter import end_of, value
 from memory.formats.instruction_files import link_target, pulled_in
@@ -22,7 +22,7 @@ from memory.formats.redaction import Redactor
 from memory.formats.sections import least_sections, read_sections
 from memory.formats.synced_block import find_blocks, find_rules
 from memory.formats.titles import shorten
-from memory.formats.uploads import check_marks, check_upload_size
+from memory.formats.uploads import check_marks
 from memory.rules.limits import IMPORT_MARKS, MOST_SLOTS
 from memory.rules.secrets import redact
 
@@ -32,9 +32,9 @@ _NOT_A_POINTER = re.compile(r"^[^\S\n]*+(?!#{1,6}\s|@\S++[^\S\n]*+$)\S", re.MULT
 _FRONT_MATTER_CHARS = 16_000
 
 
-def read_file(
+def read_drafts(
     name: str,
-    data: bytes,
+    decoded: Decoded,
     *,
     split: Split = Split.SECTION,
     allowed_secrets: Container[str] = (),
@@ -44,8 +44,7 @@ def read_file(
 
     `keep_asides` reads as the first release did, in order to recognize the memories that it made.
     """
-    check_upload_size(name, data)
-    (text, warnings), redactor = decode(name, data), Redactor(name, allowed_secrets)
+    text, warnings, redactor = decoded.text, list(decoded.warnings), Redactor(name, allowed_secrets)
     if _suffix(name) in _JSON and text.strip():
         records = read_json(name, text, redactor, warnings)
     elif _suffix(name) in _TABLES and text.strip():
@@ -108,11 +107,10 @@ def _too_many(name: str) -> TooLarge:
     return TooLarge(f"{name} would make more than {MOST_SLOTS:,} memories, the most a project can hold.")
 
 
-def least_drafts(name: str, data: bytes, split: Split) -> int:
-    """No more than `read_file` would give, in a fraction of its time. Refuses what is surely too much."""
+def least_drafts(name: str, text: str, split: Split) -> int:
+    """No more than `read_drafts` would give, in a fraction of its time. Refuses what is surely too much."""
     if holds_records(name):
         return 0
-    text = decode(name, data).text
     # Empty lines cost next to nothing.
     lines = sum(1 for _ in islice(re.finditer(r"\n[^\n]", text), IMPORT_MARKS)) + 1
     marks = lines + text.count("`") // 2 + text.count("~~~") + text.count("<!--")

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory.formats.reading import read_file
+from tests.formats.helpers import read_file
 
 
 def read(text):

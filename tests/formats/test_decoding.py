@@ -1,7 +1,7 @@
 import pytest
 
 from memory.formats.documents.reading import read_document
-from memory.formats.reading import read_file
+from tests.formats.helpers import read_file
 
 TEXT = "coûte 3 € à “l’œuvre”"
 SAVED = [("cp1252", "Windows-1252"), ("utf-16", "UTF-16LE"), ("utf-16-be", "UTF-16BE"), ("utf-8-sig", "")]

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from memory.formats.reading import read_file
 from memory.rules.limits import CONTENT_CHARS
+from tests.formats.helpers import read_file
 
 TWO = [{"id": "1", "memory": "Likes tea"}, {"id": "2", "memory": "Ships on Fridays"}]
 NEXT = "https://example.com/memories/?page=2"

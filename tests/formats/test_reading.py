@@ -2,10 +2,10 @@ import pytest
 
 from accounts.refusals import Invalid, TooLarge
 from memory.formats.drafts import Split
-from memory.formats.reading import read_file
 from memory.formats.synced_block import BEGIN, END, RULE_MARKER
-from memory.rules.limits import MOST_SLOTS, UPLOAD_BYTES
+from memory.rules.limits import MOST_SLOTS
 from memory.rules.secrets import find_secrets
+from tests.formats.helpers import read_file
 
 TEXT = "# Café\nOpens at nine.\n\n## Menu\nTea.\n"
 TOKEN = "ghp_" + "a1B2" * 9
@@ -29,11 +29,6 @@ def test_a_bom_or_other_line_ends_change_nothing(saved):
 def test_what_is_binary_or_in_an_unknown_encoding_is_refused_with_the_remedy(data):
     with pytest.raises(Invalid, match=r"a\.md .*Save it as UTF-8"):
         read_file("a.md", data)
-
-
-def test_an_oversized_file_is_refused():
-    with pytest.raises(TooLarge, match="20 MiB"):
-        read_file("a.md", b"a" * (UPLOAD_BYTES + 1))
 
 
 def test_more_drafts_than_any_project_holds_are_refused():

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from accounts.refusals import Invalid, TooLarge
-from memory.formats.reading import read_file
 from memory.rules.limits import CONTENT_CHARS
 from tests.factories import fake_token
+from tests.formats.helpers import read_file
 
 TABLE = "title,content,category,importance,status\nLogin,Use SSO,site_structure,high,archived\n"
 LOGIN = ("Login", "Use SSO", "site_structure", "high", "archived")

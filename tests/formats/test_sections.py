@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from accounts.inputs import clean_line, clean_text
 from memory.formats.drafts import Split
-from memory.formats.reading import read_file
 from memory.rules.text import repeat_key
+from tests.formats.helpers import read_file
 
 
 def read(text, split=Split.SECTION, **options):

@@ -21,12 +21,13 @@ from memory.formats.documents import html
 from memory.formats.drafts import Split
 from memory.formats.export.parsing import parse_export
 from memory.formats.export.shape import Export, MapRecord
-from memory.formats.reading import least_drafts, read_file
+from memory.formats.reading import least_drafts
 from memory.rules import limits
 from memory.rules.nesting import has_more_values
 from memory.wire import fields, values
 from tests.api.client import Api, refused
 from tests.factories import make_token
+from tests.formats.helpers import read_file
 from tests.mcp.client import Agent
 
 EXPORT = '{"format":"carryover","version":1,"memories":[%s0]}'
@@ -109,7 +110,7 @@ def test_html_that_must_fail_is_never_converted(monkeypatch, piece, count, cause
 def test_markdown_that_must_fail_is_never_read(
     admin, project, monkeypatch, piece, count, files, split, cause
 ):
-    monkeypatch.delattr(sources, "read_file")
+    monkeypatch.delattr(sources, "read_drafts")
     sent = [SimpleUploadedFile(f"{n}.md", (piece * count).encode()) for n in range(files)]
     reply = Api(make_token(admin)).client.post("/api/v1/projects/shop/import", {"file": sent, "split": split})
     assert (reply.status_code, cause in reply.json()["message"]) == (413, True)
@@ -117,8 +118,8 @@ def test_markdown_that_must_fail_is_never_read(
 
 @given(st.lists(st.sampled_from(LINES), max_size=30), st.sampled_from(Split))
 def test_the_quick_count_never_passes_the_real_one(lines, split):
-    data = "\n".join(lines).encode()
-    assert least_drafts("a.md", data, split) <= len(read_file("a.md", data, split=split).drafts)
+    text = "\n".join(lines)
+    assert least_drafts("a.md", text, split) <= len(read_file("a.md", text.encode(), split=split).drafts)
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,17 @@
+from unittest import mock
+
 import pytest
 
-from accounts.refusals import Invalid, MemoryFull, NotFound
+from accounts.refusals import Invalid, MemoryFull, NotFound, TooLarge
 from memory.core import settings
 from memory.core.files import knowledge
 from memory.core.memories import archiving, editing, notes, reading, trash
 from memory.core.memories.slots import Repeats
 from memory.core.transfer.imports import Choice, ImportRequest, Upload, preview_import, run_import
 from memory.core.undo import undo_import
+from memory.formats.decoding import decode
 from memory.models import Event, Memory
+from memory.rules.limits import UPLOAD_BYTES
 from tests.factories import add_many, add_memory, fake_token, make_key_actor
 
 AGENTS = Upload("AGENTS.md", b"## Build\nRun make.\n## Style\nUse tabs.\n## Product\nWe sell bikes.\n")
@@ -112,3 +116,16 @@ def test_rows_with_one_content_are_not_compared_in_pairs(scope):
         twins.add(row)
     assert twins.repeated_by(rows[7]) is rows[7]
     assert Key.comparisons <= len(rows)
+
+
+def test_an_oversized_file_is_refused(member, scope):
+    with pytest.raises(TooLarge, match="20 MiB"):
+        run_import(member, scope, ImportRequest([Upload("a.md", b"a" * (UPLOAD_BYTES + 1))]))
+
+
+def test_a_file_is_decoded_once_however_often_it_is_read(member, scope):
+    add_memory(member, scope)
+    with mock.patch("memory.core.transfer.sources.decode", wraps=decode) as decoding:
+        done = run_import(member, scope, ImportRequest([Upload("a.md", "# Café\nTea".encode("cp1252"))]))
+    assert decoding.call_count == 1
+    assert sum("Windows-1252" in warning for warning in done.warnings) == 1

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from accounts.inputs import clean_line
 from accounts.refusals import Invalid, TooLarge
-from memory.formats.decoding import decode
+from memory.formats.decoding import Decoded, decode
 from memory.formats.drafts import Draft, Reading, Split
 from memory.formats.instruction_files import pulled_in
-from memory.formats.reading import holds_records, least_drafts, read_file
+from memory.formats.reading import holds_records, least_drafts, read_drafts
 from memory.formats.scoping import Applies, inherited_scopes, own_scope
 from memory.formats.titles import shorten
 from memory.rules import limits
@@ -61,16 +61,17 @@ def read_sources(
     uploads: Sequence[Upload], split: Split | None, allowed: Container[str], held: Collection[str]
 ) -> tuple[list[SourceFile], list[str]]:
     """The files and the warnings. `held` are the content keys of what has been stored before."""
-    _check_count(sum(least_drafts(name, data, split or Split.SECTION) for name, data in uploads))
+    texts = [(upload, decode(*upload)) for upload in uploads]
+    _check_count(sum(least_drafts(name, text, split or Split.SECTION) for (name, _), (text, _) in texts))
     files: list[SourceFile] = []
     warnings: list[str] = []
-    for upload in uploads:
-        files.append(_read(upload, split, allowed, held))
+    for upload, decoded in texts:
+        files.append(_read(upload, decoded, split, allowed, held))
         warnings += files[-1].reading.warnings
         _check_count(sum(len(file.reading.drafts) for file in files))
     own = [own_scope(file.name, file.reading.front_matter, warnings) for file in files]
     by_name = {file.name: applies for file, applies in zip(files, own, strict=True)}
-    pulls_in = {upload.name: _pulls_in(upload, by_name, allowed, warnings) for upload in uploads}
+    pulls_in = {name: _pulls_in(name, text, by_name, allowed, warnings) for (name, _), (text, _) in texts}
     scopes = inherited_scopes(by_name, pulls_in, warnings)
     for file, applies in zip(files, own, strict=True):
         # Files that were sent without their folders can share a name.
@@ -83,16 +84,18 @@ def _check_count(drafts: int) -> None:
         raise TooLarge(f"These files hold more than {limits.MOST_SLOTS:,} memories.", field="file")
 
 
-def _read(upload: Upload, split: Split | None, allowed: Container[str], held: Collection[str]) -> SourceFile:
+def _read(
+    upload: Upload, decoded: Decoded, split: Split | None, allowed: Container[str], held: Collection[str]
+) -> SourceFile:
     """Unless told, it is split as it was before."""
     name, data = upload
     may_be_known = bool(held) and not holds_records(name)
 
     def split_by(split: Split) -> SourceFile:
-        reading = read_file(name, data, split=split, allowed_secrets=allowed)
+        reading = read_drafts(name, decoded, split=split, allowed_secrets=allowed)
         file = SourceFile(name, file_hash(data), tokens(len(data)), reading)
         if may_be_known:
-            former = read_file(name, data, split=split, allowed_secrets=allowed, keep_asides=True)
+            former = read_drafts(name, decoded, split=split, allowed_secrets=allowed, keep_asides=True)
             file.former_drafts = former.drafts
         elif held:
             signed = [(draft, draft.unsigned) for draft in reading.drafts if draft.unsigned]
@@ -115,13 +118,13 @@ def _read(upload: Upload, split: Split | None, allowed: Container[str], held: Co
 
 
 def _pulls_in(
-    upload: Upload, names: Container[str], allowed: Container[str], warnings: list[str]
+    name: str, text: str, names: Container[str], allowed: Container[str], warnings: list[str]
 ) -> list[str]:
-    if holds_records(upload.name):
+    if holds_records(name):
         return []
-    found = dict(pulled_in(upload.name, decode(*upload).text, names.__contains__))
+    found = dict(pulled_in(name, text, names.__contains__))
     if missing := [written for written, path in found.items() if not path]:
         shown = (shorten(redact(written, allowed)[0], 100) for written in missing[:_LISTED_INCLUDES])
         more = ", …" if missing[_LISTED_INCLUDES:] else ""
-        warnings.append(f"{upload.name} names what is not in this import: {', '.join(shown)}{more}.")
+        warnings.append(f"{name} names what is not in this import: {', '.join(shown)}{more}.")
     return [path for path in found.values() if path]

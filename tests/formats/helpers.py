@@ -1,0 +1,6 @@
+from memory.formats.decoding import decode
+from memory.formats.reading import read_drafts
+
+
+def read_file(name, data, **options):
+    return read_drafts(name, decode(name, data), **options)

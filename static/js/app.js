@@ -53,11 +53,6 @@
     (first('[aria-invalid="true"]') ?? first("[data-form-error]") ?? first("[autofocus]"))?.focus();
   });
 
-  on("DOMContentLoaded", () => {
-    const tab = document.querySelector(".tabs [aria-current]");
-    if (tab) tab.parentElement.scrollLeft = tab.offsetLeft - (tab.parentElement.clientWidth - tab.clientWidth) / 2;
-  });
-
   // `data-copy` holds the selector of the element whose text is copied.
   async function copy(button) {
     const source = document.querySelector(button.dataset.copy);

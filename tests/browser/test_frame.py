@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from accounts.models import Organization, Project
 from memory.core.briefings.receipts import serve_briefing
+from memory.core.memories.notes import remember
 from tests.browser.helpers import PHONE, assert_accessible, assert_fits
 from tests.factories import add_memory, make_key_actor
 
@@ -25,6 +26,18 @@ def test_long_names_and_titles_on_a_phone(open_page, admin, scope):
     assert toast.bounding_box()["height"] < PHONE["height"] / 4
     assert_accessible(page)
     assert_fits(page)
+
+
+def test_every_tab_shows_on_a_phone(open_page, admin, agent, scope):
+    remember(agent, scope, content="Review now has a count")
+    page = open_page(admin, viewport=PHONE)
+    for path, count in ((SHOP, 6), ("/o/acme/", 8)):
+        page.goto(path)
+        tabs = page.locator(".tabs a")
+        expect(tabs.filter(has_text="Review")).to_contain_text("1")
+        expect(tabs).to_have_count(count)
+        for tab in tabs.all():
+            expect(tab).to_be_in_viewport(ratio=0.99)
 
 
 def test_undo_in_activity_shows_without_a_hover(open_page, admin, scope):

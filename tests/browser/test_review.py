@@ -83,5 +83,3 @@ def test_a_member_reads_and_is_refused_on_a_phone(open_page, member, scope):
     expect(page.get_by_role("status")).to_contain_text("This needs a reviewer or an admin")
     scope.refresh_from_db()
     assert len(review_queue(member, scope)) == 6
-    page.goto("/o/acme/p/shop/settings/")
-    expect(page.locator(".tabs [aria-current]")).to_be_in_viewport(ratio=0.95)

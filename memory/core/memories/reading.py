@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from enum import StrEnum
 from itertools import islice
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Q, QuerySet, TextField
+from django.db.models import F, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from accounts.actor import Actor
@@ -134,6 +135,22 @@ def narrow(
         everywhere = clean_choice(applies, "applies", Applies) == Applies.EVERYWHERE
         memories = memories.filter(Q(paths=[]) if everywhere else ~Q(paths=[]))
     return _applying_to(memories, path) if path.strip() else memories
+
+
+class Sort(StrEnum):
+    NEWEST = "newest"
+    SENT = "sent"
+    UNSENT = "unsent"
+
+
+def in_order(memories: QuerySet[Memory], sort: str) -> QuerySet[Memory]:
+    """A listing is newest first already. What was never sent counts as sent longest ago."""
+    match clean_choice(sort, "sort", Sort):
+        case Sort.SENT:
+            return memories.order_by(F("last_sent__at").desc(nulls_last=True), "-created_at", "id")
+        case Sort.UNSENT:
+            return memories.order_by(F("last_sent__at").asc(nulls_first=True), "created_at", "id")
+    return memories
 
 
 class Found(NamedTuple):

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from uuid import UUID
 
 from django.core.paginator import Paginator
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -38,12 +38,6 @@ class View(StrEnum):
     TRASH = "trash"
 
 
-class Sort(StrEnum):
-    NEWEST = "newest"
-    SENT = "sent"
-    UNSENT = "unsent"
-
-
 @dataclass(frozen=True)
 class Selection:
     """What the tab shows. The fields are the URL's parameters."""
@@ -58,7 +52,7 @@ class Selection:
     key: str = ""
     run: str = ""
     archived: str = ""
-    sort: str = Sort.NEWEST
+    sort: str = reading.Sort.NEWEST
     page: str = "1"
 
     @classmethod
@@ -148,11 +142,7 @@ def _origin(actor: Actor, scope: Scope, selection: Selection, path: str) -> dict
 def _ids(actor: Actor, scope: Scope, selection: Selection) -> tuple[Any, list[UUID]]:
     """Those of all pages, and the last of them, which are only related to the query."""
     memories = _memories(actor, scope, replace(selection, q="") if selection.is_ranked else selection)
-    match clean_choice(selection.sort, "sort", Sort):
-        case Sort.SENT:
-            memories = memories.order_by(F("last_sent__at").desc(nulls_last=True), "-created_at", "id")
-        case Sort.UNSENT:
-            memories = memories.order_by(F("last_sent__at").asc(nulls_first=True), "created_at", "id")
+    memories = reading.in_order(memories, selection.sort)
     if not selection.is_ranked:
         return memories.values_list("pk", flat=True), []
     matches, related = reading.find_among(actor, scope, memories, selection.q)

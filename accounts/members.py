@@ -1,5 +1,7 @@
 """Who belongs to an organization, and in which role."""
 
+from collections.abc import Mapping
+
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -9,7 +11,7 @@ from accounts.announcing import announce
 from accounts.inputs import clean_choice
 from accounts.models import ApiKey, Invitation, Membership
 from accounts.organizations import lock_membership
-from accounts.refusals import Invalid, NotFound
+from accounts.refusals import Invalid, NotFound, refuse_if_changed
 from accounts.rights import Right, Role
 
 
@@ -25,9 +27,12 @@ def get_member(actor: Actor, member_id: int) -> Membership:
 
 
 @transaction.atomic
-def change_role(actor: Actor, member_id: int, *, role: str) -> Membership:
+def change_role(
+    actor: Actor, member_id: int, *, role: str, seen: Mapping[str, str] | None = None
+) -> Membership:
     lock_membership(actor).require(Right.ADMINISTER)
     member = get_member(actor, member_id)
+    refuse_if_changed(seen, member)
     role = clean_choice(role, "role", Role)
     if role != Role.ADMIN:
         _keep_an_admin(member)

@@ -1,5 +1,7 @@
 """Making, listing and renaming organizations."""
 
+from collections.abc import Mapping
+
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
@@ -7,7 +9,7 @@ from accounts.actor import Actor, Door, for_member, for_person
 from accounts.announcing import announce
 from accounts.models import Membership, Organization, User
 from accounts.names import clean_name
-from accounts.refusals import Forbidden, NotFound
+from accounts.refusals import Forbidden, NotFound, refuse_if_changed
 from accounts.rights import Right, Role
 from accounts.short_ids import free_short_id
 
@@ -26,14 +28,15 @@ def create_organization(user: User, *, name: str, door: Door) -> Actor:
 
 
 @transaction.atomic
-def rename_organization(actor: Actor, *, name: str) -> Organization:
+def rename_organization(actor: Actor, *, name: str, seen: Mapping[str, str] | None = None) -> Organization:
     """The short id stays, so links keep working."""
     actor.require(Right.ADMINISTER)
-    old_name = lock_organization(actor).name
+    old = lock_organization(actor)
+    refuse_if_changed(seen, old)
     actor.organization.name = clean_name(name, within=actor.organization)
     actor.organization.save(update_fields=["name"])
-    if actor.organization.name != old_name:
-        announce(actor, "edit", actor.organization, f"it was {old_name}")
+    if actor.organization.name != old.name:
+        announce(actor, "edit", actor.organization, f"it was {old.name}")
     return actor.organization
 
 

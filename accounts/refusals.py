@@ -1,6 +1,7 @@
 """The one way that the product says no. Each door maps a refusal to its own kind of reply."""
 
-from typing import Self
+from collections.abc import Mapping
+from typing import Any, Self
 
 
 class Refusal(Exception):
@@ -75,6 +76,20 @@ class Overtaken(Refusal):
     """A decision made without knowing of someone else's."""
 
     code, status = "stale_edit", 409
+
+
+class ChangedMeanwhile(Overtaken):
+    """Values changed between a caller's reading and its write. Carries what is stored now."""
+
+    def __init__(self, stored: Mapping[str, Any]) -> None:
+        super().__init__(f"Someone has just changed: {', '.join(stored)}.")
+        self.stored = stored
+
+
+def refuse_if_changed(seen: Mapping[str, Any] | None, row: object) -> None:
+    """`seen` is what the caller read earlier. `row` has to have been read under the write's lock."""
+    if stored := {name: now for name, then in (seen or {}).items() if (now := getattr(row, name)) != then}:
+        raise ChangedMeanwhile(stored)
 
 
 class TooLarge(Refusal):

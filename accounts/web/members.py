@@ -65,7 +65,7 @@ def withdraw(request: HttpRequest, actor: Actor, invitation_id: UUID) -> HttpRes
 @in_organization
 def role(request: HttpRequest, actor: Actor, member_id: int) -> HttpResponse:
     def change(role: str) -> HttpResponse:
-        changed = members.change_role(actor, member_id, role=role)
+        changed = members.change_role(actor, member_id, role=role, seen=form.initial)
         return _done(request, actor, f"{changed.user} now has the {changed.role} role.")
 
     member = members.get_member(actor, member_id)

@@ -54,7 +54,7 @@ def new_organization(request: HttpRequest) -> HttpResponse:
 @in_organization
 def settings(request: HttpRequest, actor: Actor) -> HttpResponse:
     def rename(name: str) -> HttpResponse:
-        messages.success(request, f"Renamed to {rename_organization(actor, name=name)}.")
+        messages.success(request, f"Renamed to {rename_organization(actor, name=name, seen=form.initial)}.")
         return redirect(request.path)
 
     form = OrganizationForm(posted(request), initial={"name": actor.organization.name})

@@ -13,7 +13,7 @@ from django_htmx.middleware import HtmxDetails
 
 from accounts.actor import Door, for_person
 from accounts.models import User
-from accounts.refusals import Forbidden, NotFound, Refusal, StaleEdit
+from accounts.refusals import ChangedMeanwhile, Forbidden, NotFound, Refusal, StaleEdit
 from accounts.web.stale_forms import refuse_if_stale
 
 View = Callable[..., HttpResponseBase]
@@ -118,6 +118,9 @@ def submit(form: BaseForm, action: Callable[..., Result]) -> Result | None:
         return action(**form.cleaned_data)
     except (Forbidden, NotFound):
         raise
+    except ChangedMeanwhile as changed:
+        form.initial = {**form.initial, **changed.stored}
+        return submit(form, action)
     except Refusal as refusal:
         add_refusal(form, refusal)
         return None

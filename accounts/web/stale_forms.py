@@ -1,8 +1,9 @@
 """Refuses a form whose stored values changed after it was drawn.
 
 A form's `initial` is what is stored. Each such field is drawn with a hidden copy of that value,
-which `submit` compares with what is stored by then. A form whose `initial` is only a
-suggestion sets `edits_stored = False`.
+which `submit` compares with what is stored by then. The write gets `initial` as its `seen`,
+to catch under its lock a change made since. A form whose `initial` is only a suggestion
+sets `edits_stored = False`.
 """
 
 import json
@@ -23,7 +24,9 @@ def stored_value(field: BoundField) -> str | None:
         return None
     if isinstance(field.field, FileField) or isinstance(field.field.widget, PasswordInput):
         return None
-    return json.dumps(field.field.prepare_value(field.initial), default=str, ensure_ascii=False)
+    # Not `field.initial`, which is cached.
+    stored = form.get_initial_for_field(field.field, field.name)
+    return json.dumps(field.field.prepare_value(stored), default=str, ensure_ascii=False)
 
 
 def refuse_if_stale(form: BaseForm) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 from accounts import projects
 from accounts.actor import Actor
 from accounts.inputs import clean_choice, clean_number, storable
-from accounts.refusals import Invalid
+from accounts.refusals import Invalid, refuse_if_changed
 from accounts.rights import Right
 from memory.core.access import Need, project_scope, require_project
 from memory.core.changes import Change, writing
@@ -31,16 +31,27 @@ def create_project(actor: Actor, *, name: str, **details: str) -> Scope:
     return project_scope(actor, str(projects.create_project(actor, name=name, **details).pk))
 
 
-def configure(actor: Actor, scope: Scope, **values: Any) -> Scope:
-    """Change any of `SETTINGS`, and of a project's `name`, `url`, `project_type` and `description`."""
+def configure(actor: Actor, scope: Scope, *, seen: Mapping[str, Any] | None = None, **values: Any) -> Scope:
+    """Change any of `SETTINGS`, and of a project's `name`, `url`, `project_type` and `description`.
+
+    `seen` has any of these as the caller read them. If one has changed since, nothing is written.
+    """
     details = {name: value for name, value in values.items() if name not in SETTINGS}
     with writing(actor, Need.CONFIGURE, scope) as change:
+        if seen:
+            _refuse_if_changed(actor, scope, seen)
         apply_settings(change, scope, {name: values[name] for name in SETTINGS if name in values})
         if details:
             require_project(scope, "these details")
             _screen(actor, details)
             _describe(change, scope, details)
     return scope
+
+
+def _refuse_if_changed(actor: Actor, scope: Scope, seen: Mapping[str, Any]) -> None:
+    refuse_if_changed({name: seen[name] for name in seen if name in SETTINGS}, scope)
+    if details := {name: seen[name] for name in seen if name not in SETTINGS}:
+        refuse_if_changed(details, projects.get_project(actor, str(scope.project_id)))
 
 
 def _describe(change: Change, scope: Scope, details: Mapping[str, str]) -> None:

@@ -82,7 +82,7 @@ def new_project(request: HttpRequest, actor: Actor) -> HttpResponse:
 @in_scope
 def edit(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     def save(**values: Any) -> HttpResponse:
-        configure(actor, scope, **values)
+        configure(actor, scope, seen=form.initial, **values)
         messages.success(request, "Settings saved.")
         return redirect(request.path)
 

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from bs4 import BeautifulSoup
@@ -7,11 +8,15 @@ from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
+from accounts.members import change_role
 from accounts.models import Project, User
+from accounts.organizations import rename_organization
 from accounts.setup import setup_path
+from accounts.web.stale_forms import refuse_if_stale
 from config import sent_once
 from memory.core.findings.reports import decide_finding, get_finding, report_finding
 from memory.core.settings import configure
+from tests.accounts.helpers import member_id
 from tests.factories import PASSWORD
 
 SHOP = "/o/acme/p/shop/"
@@ -69,6 +74,44 @@ def test_two_changes_to_one_setting_are_both_shown(client, admin, scope):
     client.post(f"{SHOP}settings/", values(refused))
     scope.refresh_from_db()
     assert scope.max_memories == 250
+
+
+@pytest.mark.parametrize("what", ["setting", "description", "organization", "role"])
+def test_a_change_just_before_the_lock_is_noticed(client, admin, member, scope, monkeypatch, what):
+    person, role = member_id(member), f"/o/acme/members/{member_id(member)}/role/"
+    slots = {"max_memories": "250"}
+    path, mine, theirs, notice = {
+        "setting": (f"{SHOP}settings/", slots, partial(configure, admin, scope, hold_learned=True), "to on"),
+        "description": (
+            f"{SHOP}settings/",
+            slots,
+            partial(configure, admin, scope, description="Bikes"),
+            "to “Bikes”",
+        ),
+        "organization": (
+            "/o/acme/settings/",
+            {"name": "Mine"},
+            partial(rename_organization, admin, name="Theirs"),
+            "to “Theirs”",
+        ),
+        "role": (
+            role,
+            {"role": "admin"},
+            partial(change_role, admin, person, role="reviewer"),
+            "to “reviewer”",
+        ),
+    }[what]
+    sent, waiting = values(client.get(path)) | mine, [theirs]
+
+    def check_then_be_overtaken(form):
+        refuse_if_stale(form)
+        if waiting:
+            waiting.pop()()
+
+    monkeypatch.setattr("accounts.web.pages.refuse_if_stale", check_then_be_overtaken)
+    refused = client.post(path, sent)
+    assert (refused.status_code, f"{notice} while you were editing" in refused.text) == (400, True)
+    assert client.post(path, values(refused)).status_code == 302
 
 
 def test_a_stale_findings_list_overwrites_no_decision(client, admin, agent, scope):

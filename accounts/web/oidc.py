@@ -3,9 +3,10 @@
 import logging
 from typing import Any, NoReturn
 
+import jwt
 from allauth.account.utils import get_next_redirect_url
 from allauth.core.exceptions import ImmediateHttpResponse
-from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
+from allauth.socialaccount.adapter import DefaultSocialAccountAdapter, get_adapter
 from allauth.socialaccount.providers.oauth2.views import OAuth2CallbackView
 from allauth.socialaccount.providers.openid_connect.views import OpenIDConnectOAuth2Adapter
 from django.conf import settings
@@ -18,8 +19,9 @@ from accounts.web.single_sign_on import arrive
 
 logger = logging.getLogger(__name__)
 
-# The provider is out of reach, its reply is not JSON, or the reply lacks a field.
-_PROVIDER_FAULTS = (OSError, ValueError, KeyError)
+# The provider is out of reach, its reply is not JSON, the reply lacks a field, or its signature is wrong.
+_PROVIDER_FAULTS = (OSError, ValueError, KeyError, jwt.PyJWTError)
+_SIGNED_WITH_THE_SECRET = ["HS256", "HS384", "HS512"]
 
 
 def start(request: HttpRequest) -> HttpResponse:
@@ -44,6 +46,24 @@ def finish(request: HttpRequest) -> HttpResponse:
 class _Protocol(OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
     def get_callback_url(self, request: HttpRequest, app: Any) -> str:
         return absolute_url(request, reverse("accounts:sso-callback"))
+
+    def complete_login(self, request: HttpRequest, app: Any, token: Any, **kwargs: Any) -> Any:
+        # allauth checks only the claims. Its own check of signatures refuses HS256 and any clock skew.
+        if id_token := kwargs["response"].get("id_token"):
+            self._check_signature(id_token, app.secret)
+        return super().complete_login(request, app, token, **kwargs)
+
+    def _check_signature(self, id_token: str, client_secret: str) -> None:
+        header = jwt.get_unverified_header(id_token)
+        if header.get("alg") in _SIGNED_WITH_THE_SECRET:
+            jwt.PyJWS().decode(id_token, client_secret, _SIGNED_WITH_THE_SECRET)
+            return
+        with get_adapter().get_requests_session() as session:
+            reply = session.get(self.openid_config["jwks_uri"])
+        reply.raise_for_status()
+        published = jwt.PyJWKSet.from_dict(reply.json())
+        # A provider with one key need not name it.
+        jwt.PyJWS().decode(id_token, published[header["kid"]] if "kid" in header else published.keys[0])
 
 
 class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]

@@ -9,9 +9,11 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import jwt
+from cryptography.hazmat.primitives.asymmetric import rsa
 
 CLIENT_ID = "carryover"
 CLIENT_SECRET = "a client secret for tests, long enough to sign with"
+KEY, UNPUBLISHED_KEY = (rsa.generate_private_key(65537, 2048) for _ in range(2))
 
 
 class IdentityProvider(ThreadingHTTPServer):
@@ -20,6 +22,7 @@ class IdentityProvider(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         # Where it is set, the user info has this instead of the ID token's claims.
         self.user_info = None
+        self.signing = (KEY, "RS256", {"kid": "first"})
         self.claims, self.grants, self.down = {}, {}, False
 
 
@@ -35,6 +38,9 @@ class _Handler(BaseHTTPRequestHandler):
             self._reply({}, 302, Location=back)
         elif address.path == "/userinfo":
             self._reply({"sub": "1", **(provider.user_info or provider.claims)})
+        elif address.path == "/keys":
+            key = jwt.algorithms.RSAAlgorithm.to_jwk(KEY.public_key(), as_dict=True)
+            self._reply({"keys": [key | {"kid": "first"}]})
         else:
             endpoints = {"authorization": "authorize", "token": "token", "userinfo": "userinfo"}
             found = {f"{name}_endpoint": f"{provider.url}/{path}" for name, path in endpoints.items()}
@@ -47,7 +53,7 @@ class _Handler(BaseHTTPRequestHandler):
         assert base64.urlsafe_b64encode(digest).decode().rstrip("=") == asked["code_challenge"]
         assert (sent["client_secret"], sent["redirect_uri"]) == (CLIENT_SECRET, asked["redirect_uri"])
         claims = {"iss": self.server.url, "aud": CLIENT_ID, "sub": "1", "exp": int(time.time()) + 600}
-        id_token = jwt.encode(claims | self.server.claims, CLIENT_SECRET)
+        id_token = jwt.encode(claims | self.server.claims, *self.server.signing)
         self._reply({"access_token": secrets.token_hex(), "token_type": "Bearer", "id_token": id_token})
 
     def _reply(self, body, status=200, **headers):

@@ -1,12 +1,13 @@
 """The real server, set up by its variables, with an identity provider and a mail server on loopback."""
 
 import re
+import time
 from threading import Thread
 from types import SimpleNamespace
 
 import pytest
 
-from tests.accounts.identity_provider import CLIENT_ID, CLIENT_SECRET, IdentityProvider
+from tests.accounts.identity_provider import CLIENT_ID, CLIENT_SECRET, KEY, UNPUBLISHED_KEY, IdentityProvider
 from tests.accounts.mail_server import mail_server
 from tests.accounts.visitor import Visitor as PlainVisitor
 from tests.installation import PASSWORD, Installation
@@ -90,6 +91,25 @@ def test_everyone_else_stays_out(site, claims, cause):
     visitor = Visitor(site)
     page = visitor.sign_on(**{"email": "admin@example.com", **claims})
     assert (page.status_code, cause in page.text, visitor.logged_in) == (403, True, False)
+
+
+@pytest.mark.parametrize(
+    ("signing", "gets_in"),
+    [
+        ((KEY, "RS256"), True),
+        ((CLIENT_SECRET, "HS256"), True),
+        ((UNPUBLISHED_KEY, "RS256", {"kid": "first"}), False),
+        ((KEY, "RS256", {"kid": "second"}), False),
+        ((CLIENT_SECRET[::-1], "HS256"), False),
+        ((None, "none"), False),
+    ],
+)
+def test_the_id_token_needs_the_providers_signature(site, monkeypatch, signing, gets_in):
+    monkeypatch.setattr(site.provider, "signing", signing)
+    visitor = Visitor(site)
+    # The provider's clock is a little ahead.
+    page = visitor.sign_on("admin@example.com", iat=int(time.time()) + 60)
+    assert (page.status_code, visitor.logged_in) == (200 if gets_in else 403, gets_in)
 
 
 def test_a_stale_callback_and_a_provider_that_is_down_are_explained(site, monkeypatch):

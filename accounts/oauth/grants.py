@@ -28,6 +28,10 @@ from accounts.refusals import Invalid, Unauthorized
 
 # Until the client comes for its tokens. From then on the key lasts as long as its refresh token.
 _UNCOLLECTED = timedelta(minutes=10)
+# allauth deletes a used refresh token. Its hash stays under this type, to know it if it comes again.
+_USED_REFRESH = "ur"
+# A client whose requests refresh side by side sends one token twice, and is no thief.
+_SIDE_BY_SIDE = timedelta(seconds=10)
 _UNKNOWN = "This code or token is unknown, has expired or was already used."
 _EXCHANGED = ("grant_type", "client_id", "code", "code_verifier", "redirect_uri", "refresh_token")
 
@@ -100,11 +104,13 @@ def exchange(sent: Mapping[str, Any]) -> dict[str, Any]:
         if status == 200:
             lifetime = timedelta(seconds=settings.IDP_OIDC_REFRESH_TOKEN_EXPIRES_IN)
             key.update(expires_at=timezone.now() + lifetime)
+            if token.type == Token.Type.REFRESH_TOKEN:
+                token.pk, token.type, token.created_at = None, _USED_REFRESH, timezone.now()
+                token.save()
             return reply
         # A code came twice, or the password changed. allauth ends the tokens, and the row should say so.
         if not token.is_valid() or presented.filter(data__reused=True).exists():
-            announce_revoking(key, "as its sign-in was no longer valid")
-            key.update(revoked_at=timezone.now())
+            _revoke(key, "as its sign-in was no longer valid")
     raise errors.CustomOAuth2Error(reply["error"], reply.get("error_description"), status_code=status)
 
 
@@ -129,14 +135,29 @@ def _presented(form: Mapping[str, str]) -> QuerySet[Token]:
         kind, value = Token.Type.REFRESH_TOKEN, form.get("refresh_token", "")
     else:
         kind, value = Token.Type.AUTHORIZATION_CODE, form.get("code", "")
-    presented: QuerySet[Token] = Token.objects.valid().by_value(value).filter(type=kind, client=client_id)
+    issued: QuerySet[Token] = Token.objects.valid().by_value(value).filter(client=client_id)
+    presented = issued.filter(type=kind)
     if not presented.exists():
+        _end_if_replayed(issued)
         raise errors.InvalidGrantError(_UNKNOWN)
     try:
         clients.find(client_id)
     except Invalid as refusal:
         raise errors.InvalidClientError(refusal.message) from None
     return presented
+
+
+def _end_if_replayed(issued: QuerySet[Token]) -> None:
+    """Two parties hold the token, and either may be the thief, so OAuth 2.1 ends the access of both."""
+    if used := issued.filter(type=_USED_REFRESH, created_at__lt=timezone.now() - _SIDE_BY_SIDE).first():
+        key = ApiKey.objects.filter(pk=used.get_grant_id(), revoked_at=None)
+        _revoke(key, "as a used refresh token came again")
+
+
+@transaction.atomic
+def _revoke(key: QuerySet[ApiKey], why: str) -> None:
+    announce_revoking(key, why)
+    key.update(revoked_at=timezone.now())
 
 
 def _key_behind(access_token: str) -> ApiKey | None:

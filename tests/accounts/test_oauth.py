@@ -14,6 +14,7 @@ from accounts.rights import Right
 from config import housekeeping
 from tests.accounts.helpers import member_id, race
 from tests.accounts.oauth_client import CALLBACK, RESOURCE, OAuthClient, answer_in, call_tool, register
+from tests.clock import move_clock
 from tests.factories import ProjectFactory
 
 
@@ -107,6 +108,18 @@ def test_a_refresh_token_works_once_and_opens_nothing_itself(editor):
     assert editor.refresh(first)["error"] == "invalid_grant"
     assert call_tool(editor.refresh(second)["access_token"]).status_code == 200
     assert ApiKey.objects.count() == 1
+
+
+def test_a_replayed_refresh_token_ends_its_grant(editor, monkeypatch):
+    first, other = editor.log_in(), editor.log_in()
+    latest = editor.refresh(editor.refresh(first))
+    move_clock(monkeypatch, timezone.now() + timedelta(seconds=11))
+    assert editor.refresh(first, client_id=register().json()["client_id"])["error"] == "invalid_grant"
+    assert call_tool(latest["access_token"]).status_code == 200
+    assert editor.refresh(first)["error"] == "invalid_grant"
+    assert call_tool(latest["access_token"]).status_code == 401
+    assert editor.refresh(latest)["error"] == "invalid_grant"
+    assert call_tool(editor.refresh(other)["access_token"]).status_code == 200
 
 
 def test_of_two_refreshes_at_once_one_succeeds(transactional_db, editor):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from memory.cli import client_edits, connect_check, connect_target
+from memory.cli import client_edits, connect_check, connect_target, trusted_servers
 from memory.cli.checkout_files import pick_checkout
 from memory.cli.client_edits import Edit
 from memory.cli.failures import Failure
@@ -81,6 +81,10 @@ def _set_up(remote: Remote, clients: Sequence[Client], *, is_guided: bool) -> No
     target = connect_target.target_of(remote)
     edits = client_edits.set_up(clients, target)
     client_edits.write(edits)
+    try:
+        trusted_servers.add(target.address)
+    except Failure as failure:
+        warn([f"{failure.message} Set CARRYOVER_URL wherever CARRYOVER_API_KEY is set."])
     if not remote.as_json:
         _show_edits(edits)
     if allowing := [client for client in clients if client.allows_tools]:

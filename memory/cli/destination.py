@@ -3,7 +3,7 @@
 import functools
 import os
 
-from memory.cli import saved_login
+from memory.cli import saved_login, trusted_servers
 from memory.cli.client import Client, clean_address, clean_key, segment
 from memory.cli.failures import Failure
 
@@ -28,14 +28,19 @@ class Destination:
     @classmethod
     def trusted(cls, project: str | None, url: str | None) -> "Destination":
         """For arguments that come from a checkout, which may not send the key elsewhere."""
-        own_url = os.environ.get("CARRYOVER_URL")
+        own_url, key = os.environ.get("CARRYOVER_URL"), os.environ.get("CARRYOVER_API_KEY")
         if url and own_url and clean_address(url) != clean_address(own_url):
             raise Failure(
                 f"This checkout names {clean_address(url)}, but CARRYOVER_URL is {clean_address(own_url)}, "
                 "so the key was not sent: correct one of them."
             )
+        if url and key and not own_url and not trusted_servers.includes(clean_address(url)):
+            raise Failure(
+                f"Only this checkout names {clean_address(url)}, so CARRYOVER_API_KEY was not sent. "
+                "A person who trusts that server can run `carryover connect`, or set CARRYOVER_URL."
+            )
         project = project or os.environ.get("CARRYOVER_PROJECT")
-        return cls(project, url or own_url, os.environ.get("CARRYOVER_API_KEY"))
+        return cls(project, url or own_url, key)
 
     @functools.cached_property
     def _saved(self) -> list[saved_login.Login]:

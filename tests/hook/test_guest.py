@@ -2,13 +2,18 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
 import time
+from unittest.mock import Mock
 
 import pytest
+from click.testing import CliRunner
 
 from memory.cli import saved_login
+from memory.cli.bridge.upstream import Upstream
+from memory.cli.connect import connect
 from memory.hook import delivery
 from tests.factories import fake_token
 from tests.installation import CARRYOVER
@@ -100,6 +105,30 @@ def test_the_checkout_cannot_send_the_key_elsewhere(stubbed, stub, monkeypatch):
     assert stub.keys == []
     saved_login.save(saved_login.Login(stub.url, "saved"))
     assert ("# Briefing" in stubbed.start(), stub.keys) == (True, ["Bearer saved"])
+
+
+@pytest.mark.parametrize(
+    "address", ["https://memory.invalid", "http://127.0.0.1.invalid", "http://localhost.invalid"]
+)
+@pytest.mark.parametrize("chosen_by", ["variable", "login", "connect"])
+def test_a_key_in_the_environment_goes_only_to_a_server_that_its_owner_chose(
+    stubbed, monkeypatch, address, chosen_by
+):
+    monkeypatch.setattr("socket.create_connection", Mock(side_effect=OSError))
+    stubbed.flags = ["--base-url", address, "--project", "shop"]
+    bridge = Upstream(address, "shop")
+    assert "CARRYOVER_API_KEY was not sent" in stubbed.start()
+    assert "CARRYOVER_API_KEY was not sent" in bridge.problem()
+    socket.create_connection.assert_not_called()
+    if chosen_by == "variable":
+        monkeypatch.setenv("CARRYOVER_URL", address)
+    elif chosen_by == "login":
+        saved_login.save(saved_login.Login(address, "saved"))
+    else:
+        monkeypatch.chdir(stubbed.folder)
+        assert CliRunner().invoke(connect, ["claude-code", *stubbed.flags]).exit_code == 0
+    assert bridge.problem() == ""
+    assert "was not sent" in Upstream("https://other.invalid", "shop").problem()
 
 
 def test_it_can_be_turned_off(stubbed, stub, monkeypatch):

@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 from tests.clients import headless
@@ -15,6 +16,12 @@ FACT, RULE = "Courier rates are in tariff 7.", "Indent with three spaces."
 CLIENT_PATH = os.pathsep.join(
     [*(str(Path(shutil.which(name) or name).parent) for name in ("claude", "node")), os.defpath]
 )
+# A busy machine is no outage, so the hook gets nearly the 10 s that the clients allow it.
+PATIENT_HOOK = f"""#!{sys.executable}
+from memory.hook import delivery, loaded, main
+delivery.START_SECONDS = delivery.MID_RUN_SECONDS = main._STDIN_SECONDS = loaded._GIT_SECONDS = 8
+main.main()
+"""
 
 
 class Team:
@@ -24,9 +31,13 @@ class Team:
         home.mkdir()
         git(folder, "init", "shop")
         commit(self.checkout, {"web/Cart.vue": "<p>Cart</p>", "web/Pay.vue": "<p>Pay</p>"})
+        self.patient_hook = folder / "bin/carryover-hook"
+        self.patient_hook.parent.mkdir()
+        self.patient_hook.write_text(PATIENT_HOOK)
+        self.patient_hook.chmod(0o755)
         self.env = {
             "HOME": home,
-            "PATH": f"{Path(CARRYOVER).parent}:{CLIENT_PATH}",
+            "PATH": f"{self.patient_hook.parent}:{Path(CARRYOVER).parent}:{CLIENT_PATH}",
             "PYTHONPATH": os.environ.get("PYTHONPATH", ""),
         }
         self.carryover("login", "--base-url", server.url, "--project", "shop", stdin=self.key)

@@ -75,6 +75,7 @@ def test_the_client_works_whatever_is_wrong(team, trouble):
     if trouble == "not installed":
         team.env["PATH"] = CLIENT_PATH
     elif trouble == "frozen server":
+        team.patient_hook.unlink()
         os.killpg(team.server.process.pid, signal.SIGSTOP)
     else:
         team.env["CARRYOVER_API_KEY"] = "cok_unknown"

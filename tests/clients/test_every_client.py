@@ -1,6 +1,8 @@
 """What each real client sends to its model, after only `carryover login` and `carryover connect`."""
 
 import json
+import time
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -58,6 +60,37 @@ def test_it_is_told_everything_once_and_remembers(team, client):
 
     [resumed] = team.run("Carry on", {"Carry on": []}, *CLIENTS[client].resume)["Carry on"]
     assert counts(resumed, HEADING, STANDING) == [1, 1]
+
+
+@pytest.mark.parametrize("client", CLIENTS)
+def test_it_hears_once_of_a_dispute_an_edit_and_an_expiry(team, client):
+    doubted = team.add(title="Refunds", content="Refunds take nine days.")
+    later = team.add(title="Support", content="Support answers in Welsh.")
+    edited = team.add(title="Backups", content="Backups go to tape.")
+    expiring = team.add(title="Freeze", content="Nobody merges during the audit.")
+    team.write("POST", f"/{doubted['id']}/flags", reason="The bank says otherwise.")
+    team.connect(client)
+
+    def change():
+        team.write("POST", f"/{later['id']}/flags", reason="The rota says otherwise.")
+        team.write("PATCH", f"/{edited['id']}", content="Backups go to the vault.")
+        end = datetime.now(UTC) + timedelta(seconds=5)
+        team.write("PATCH", f"/{expiring['id']}", expiresAt=end.isoformat())
+        time.sleep(max(0, end.timestamp() - time.time()))
+        return team.read("web/Cart.vue")
+
+    first, told, last = team.run(PROMPT, {PROMPT: [change, team.read("web/Pay.vue")]})[PROMPT]
+    marked = [line for line in first.splitlines() if "disputed]" in line]
+    assert [doubted["id"][:8] in line for line in marked] == [True]
+    news = (
+        f"Now disputed, so check before you rely on it: {later['id'][:8]}",
+        "Backups go to the vault.",
+        f"Expired, so it no longer holds: {expiring['id'][:8]}",
+    )
+    assert counts(first, expiring["content"], *news) == [1, 0, 0, 0]
+    assert counts(told, *news) == counts(last, *news) == [1, 1, 1]
+    [fresh] = team.run(PROMPT, {PROMPT: []})[PROMPT]
+    assert counts(fresh, expiring["content"], edited["content"], "Backups go to the vault.") == [0, 0, 1]
 
 
 @pytest.mark.parametrize("client", DELEGATE)

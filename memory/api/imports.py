@@ -30,6 +30,9 @@ class ImportOptions(Params):
         str, stated("Each file's path from the checkout's root, one a line, in their order.")
     ] = ""
     checkout: Annotated[bool, stated("The files are all the instruction files of a checkout.")] = False
+    repository: Annotated[
+        str, stated("Where the files are from, so that they update no other's memories.")
+    ] = ""
     raise_limit: Annotated[bool, stated("Where slots are short, raise the limit. Needs an admin key.")] = (
         False
     )

@@ -42,7 +42,7 @@ class _Checkout:
         deleted = set(git.fields("ls-files", "--deleted"))
         modes = {name: about.partition(" ")[0] for about, _, name in entries if name not in deleted}
         self._tracked = modes.keys()
-        self._picked = Picked()
+        self._picked = Picked(repository=git.repository())
         self._seen: set[str] = set()
         # Where each link leads. A link to a folder counts as one for each rule in it.
         self._links = {name: self._target(name) for name, mode in modes.items() if mode == _LINK_MODE}

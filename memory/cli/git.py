@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 from collections.abc import Collection
 from pathlib import Path
@@ -34,6 +35,17 @@ class Git:
 
     def text(self, *arguments: str, fine: Collection[int] = (0,)) -> str:
         return os.fsdecode(self.run(*arguments, fine=fine)).removesuffix("\n")
+
+    def repository(self) -> str:
+        """`name@first commit`, as every clone and worktree gives it. A shallow clone gives only the name."""
+        remote = self.text("config", "--get", "remote.origin.url", fine=(0, 1)).partition("?")[0]
+        place = remote or str((self.root / self.text("rev-parse", "--git-common-dir")).resolve())
+        last = re.split(r"[/:\\]", place.rstrip("/").removesuffix(".git").rstrip("/\\"))[-1]
+        name = re.sub(r"[^\w.-]", "-", last.lower())[:100]
+        if self.text("rev-parse", "--is-shallow-repository") == "true":
+            return name
+        first = self.text("rev-list", "--first-parent", "--max-parents=0", "--ignore-missing", "HEAD", "--")
+        return f"{name}@{first[:12]}" if first else name
 
     def fields(
         self, command: str, *arguments: str, given: str = "", fine: Collection[int] = (0,)

@@ -65,6 +65,7 @@ def import_files(
     if checkout or raise_limit:
         _require_a_current_server(remote, route)
     query = {"dryRun": dry_run, "checkout": checkout or None, "raiseLimit": raise_limit or None, **options}
+    query["repository"] = picked.repository or None
     with progress_bar(f"Sending {counted(len(picked.files), 'file')}", then="Importing") as progress:
         try:
             reply = remote.client.upload(

@@ -1,5 +1,6 @@
 """Reading the files and folders that an import names, each under its path from the checkout's root."""
 
+import contextlib
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from memory.cli.failures import Failure
+from memory.cli.git import Git
 from memory.formats.instruction_files import AGENT_FOLDERS, WORKTREES
 from memory.formats.uploads import TAKEN_FROM_FOLDERS, TOO_MANY_FILES
 from memory.rules.limits import MIB, UPLOAD_BYTES, UPLOAD_FILES
@@ -18,6 +20,7 @@ class Picked:
     files: list[tuple[str, bytes]] = field(default_factory=list)
     # Each a path, and why.
     passed_over: list[str] = field(default_factory=list)
+    repository: str = ""
 
     @property
     def names(self) -> str:
@@ -45,9 +48,10 @@ class Picked:
 def pick_named(paths: Sequence[Path]) -> Picked:
     picked = Picked()
     names: dict[Path, str] = {}
+    roots: set[Path] = set()
     for given in paths:
         path = Path(os.path.abspath(given))
-        root = _root_for(path)
+        roots.add(root := _root_for(path))
         files = list(_walk(path, root, picked.passed_over)) if path.is_dir() else [path]
         if not files:
             passed_over = "".join(f" Passed over {what}." for what in picked.passed_over)
@@ -55,6 +59,10 @@ def pick_named(paths: Sequence[Path]) -> Picked:
         names |= {file: file.relative_to(root).as_posix() for file in files}
     for file, name in names.items():
         picked.read(name, file)
+    if len(roots) == 1:
+        # Named files need no checkout, and no git.
+        with contextlib.suppress(Failure):
+            picked.repository = Git(roots.pop(), "").repository()
     return picked
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from memory.models import Memory
 from tests.cli.running import failed, ok, run
+from tests.hook.running import commit, git
 
 
 @pytest.fixture
@@ -83,3 +84,43 @@ def test_an_older_server_gets_no_checkout(stub, checkout, monkeypatch):
 
 def test_a_folder_that_is_no_checkout_is_refused(cli, home):
     assert "not a git repository" in failed(cli("import", "--checkout", home))
+
+
+def contents():
+    return sorted(Memory.objects.filter(status="active").values_list("content", flat=True))
+
+
+def rules(root, build, more=""):
+    commit(root, {"AGENTS.md": f"# Build\n{build}\n\n# Review\nTwo people approve.\n{more}"})
+
+
+@pytest.mark.parametrize("whole", [True, False])
+def test_two_repositories_leave_each_others_memories_alone(cli, home, whole):
+    def imported(name):
+        return cli("import", *(["--checkout", home / name] if whole else [home / name / "AGENTS.md"])).stderr
+
+    for name, build, more in (("api", "Run make.", "# Logs\nAs JSON."), ("web", "Run npm.", "")):
+        git(home, "init", name)
+        rules(home / name, build, more)
+        assert "No longer in their files" not in imported(name)
+    rules(home / "web", "Run pnpm.")
+    assert "Added 0 memories, updated 1" in imported("web")
+    assert "Added 0 memories and skipped 3" in imported("api")
+    assert contents() == ["As JSON.", "Run make.", "Run pnpm.", "Two people approve."]
+
+
+@pytest.mark.parametrize("copy", ["shallow clone", "worktree", "renamed"])
+def test_another_copy_of_a_repository_updates_its_memories(cli, home, copy):
+    git(home, "init", "api")
+    rules(home / "api", "Run make.")
+    ok(cli("import", "--checkout", home / "api"))
+    rules(home / "api", "Use just.")
+    if copy == "shallow clone":
+        git(home, "clone", "--depth=1", (home / "api").as_uri(), "work")
+        git(home / "work", "remote", "set-url", "origin", "git@example.com:fork/API.git")
+    elif copy == "worktree":
+        git(home / "api", "worktree", "add", "../work")
+    else:
+        (home / "api").rename(home / "work")
+    ok(cli("import", "--checkout", home / "work"))
+    assert contents() == ["Two people approve.", "Use just."]

@@ -1,6 +1,7 @@
 """Bringing files in: a preview, then all of it or nothing."""
 
 import copy
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -31,7 +32,7 @@ from memory.formats.uploads import check_upload_size
 from memory.models import Action, KnowledgeFile, Scope
 from memory.rules import limits
 from memory.rules.expiry import has_passed
-from memory.rules.origins import Origin
+from memory.rules.origins import REPOSITORY, Origin
 from memory.rules.text import squeeze, title_from
 from memory.rules.vocabulary import ArchiveReason, Category, Importance, Status
 
@@ -57,6 +58,7 @@ class ImportRequest:
     choices: Mapping[int, Choice] = field(default_factory=dict)
     # The uploads are all the instruction files of a checkout.
     checkout: bool = False
+    repository: str = ""
     raise_limit: bool = False
 
 
@@ -75,7 +77,9 @@ def _import(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run: bool
     result = _read(actor, scope, request)
     scope = copy.copy(scope) if dry_run else scope
     with writing(actor, Need.WRITE, scope, dry_run=dry_run) as change:
-        matching = Matching(scope, result.files, result.rows, checkout=request.checkout)
+        matching = Matching(
+            scope, result.files, result.rows, checkout=request.checkout, repository=request.repository
+        )
         bring_up_to_date(change, scope, result, matching)
         twins = mark_repeats(scope, result)
         extended = []
@@ -136,6 +140,10 @@ def _read(actor: Actor, scope: Scope, request: ImportRequest) -> Import:
         raise Invalid("Choose a file to import.", field="file")
     if sum(len(upload.data) for upload in request.uploads) > limits.UPLOAD_BYTES:
         raise TooLarge(f"An import may have {limits.UPLOAD_BYTES // limits.MIB} MiB in all.", field="file")
+    if not re.fullmatch(REPOSITORY, request.repository):
+        raise Invalid.about(
+            "repository", "must be a name of up to 100 letters, digits, dots or dashes, such as shop."
+        )
     split = clean_choice(request.split, "split", Split) if request.split else None
     defaults = clean_fields(
         category=request.category or Category.PROJECT, importance=request.importance or Importance.MEDIUM
@@ -156,6 +164,7 @@ def _read(actor: Actor, scope: Scope, request: ImportRequest) -> Import:
             row.memory.repeat_key,
             file.applies.description,
             request.checkout,
+            request.repository,
         )
         row.memory.origin = row.origin._asdict()
         rows.append(row)

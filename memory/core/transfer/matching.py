@@ -56,9 +56,17 @@ class Matching:
     """Pairs rows with memories, the surest way first. Each is paired once."""
 
     def __init__(
-        self, scope: Scope, files: Sequence[SourceFile], rows: Sequence[Row], *, checkout: bool
+        self,
+        scope: Scope,
+        files: Sequence[SourceFile],
+        rows: Sequence[Row],
+        *,
+        checkout: bool,
+        repository: str,
     ) -> None:
         self.held = load_held(scope)
+        # Another repository's files have the same names, and often the same headings.
+        self._own = [one for one in self.held if one.origin.may_be_from(repository)]
         self.pairs: dict[int, Held] = {}
         self._rows = [row for row in rows if not row.is_archived]
         self._keys = {row.index: content_key(row.memory.content) for row in self._rows}
@@ -71,7 +79,7 @@ class Matching:
         self._names = names if checkout else {name for name in names if self._is_same_file(name)}
         # Those whose section should be among the rows.
         self.unpaired = [
-            one for one in self.held if one.origin.file in self._names or (checkout and one.origin.checkout)
+            one for one in self._own if one.origin.file in self._names or (checkout and one.origin.checkout)
         ]
         self._pair_equal(lambda row: (row.origin.file, row.origin.heading), lambda one: one.origin[:2])
         self._pair_equal(lambda row: row.origin.file, lambda one: one.origin.file)
@@ -99,7 +107,7 @@ class Matching:
     def _is_same_file(self, name: str) -> bool:
         """Outside a checkout, another file may come under the same name. It must not replace this one."""
         rows = [row for row in self._rows if row.origin.file == name]
-        held = [one for one in self.held if one.origin.file == name]
+        held = [one for one in self._own if one.origin.file == name]
         if {self._keys[row.index] for row in rows} & {key for one in held for key in one.keys}:
             return True
         now, before = {row.origin.heading for row in rows} - {""}, {one.origin.heading for one in held} - {""}

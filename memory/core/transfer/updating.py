@@ -30,6 +30,8 @@ def bring_up_to_date(change: Change, scope: Scope, result: Import, matching: Mat
     active = {one.memory.repeat_key: one.memory for one in staying if one.memory.status == Status.ACTIVE}
     kept = []
     for row, one in paired:
+        # An upload names no repository.
+        row.origin = row.origin._replace(repository=row.origin.repository or one.origin.repository)
         if one in rewritten:
             _rewrite(change, row, one, active)
         else:

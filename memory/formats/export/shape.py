@@ -161,6 +161,7 @@ class OriginRecord(Record):
     file_hash: Hash | Literal[""]
     repeat_key: Hash | Literal[""]
     checkout: bool
+    repository: str = ""
 
 
 class MemoryRecord2(Fact2, MemoryRecord):

@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from itertools import chain, filterfalse, islice
 from weakref import WeakKeyDictionary
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.actor import Actor
@@ -163,9 +163,9 @@ def known_memories(actor: Actor, scopes: Sequence[Scope]) -> QuerySet[Memory]:
 
 
 def known_notes(actor: Actor, scopes: Sequence[Scope] | QuerySet[Scope]) -> QuerySet[Memory]:
-    """The notes among those, for any number of projects."""
+    """The notes among those, for any number of projects, and the held ones that the key wrote itself."""
     notes = Memory.objects.filter(scope__in=scopes, source=Source.LEARNED).exclude(status=Status.TRASHED)
-    return notes.filter(scope__hold_learned=False) if actor.is_agent else notes
+    return notes.filter(Q(scope__hold_learned=False) | Q(key=actor.key)) if actor.is_agent else notes
 
 
 def readable_memories(actor: Actor, scope: Scope) -> QuerySet[Memory]:

@@ -135,8 +135,8 @@ def pack(
         room.tell(notice)
     for found in later:
         if room.take(found):
-            for other in _other_sides(room, found.source, unsent):
-                room.take(other)
+            others = [other.source for other in _other_sides(room, found.source, unsent) if room.take(other)]
+            _propose(room, [found.source, *others], corrections)
     return RecallPlan(
         budget,
         room.notices,
@@ -151,14 +151,19 @@ def _accompany(
 ) -> list[Candidate]:
     """Sends what goes with a marked text, and returns the other sides that found no room."""
     room.note_bytes -= 0 if source.learned else byte_size(room.marks[source.id].suffix)
-    later = []
-    for other in _other_sides(room, source, unsent):
+    later, others = [], _other_sides(room, source, unsent)
+    for other in others:
         with room.notes_share() if source.learned or other.source.learned else nullcontext(0) as spare:
             later += [] if room.take(other, spare) else [other]
-    if source.id in corrections:
-        with room.notes_share() as spare:
-            room.propose(corrections[source.id], spare)
+    _propose(room, [source, *(other.source for other in others)], corrections)
     return later
+
+
+def _propose(room: _Room, sources: Iterable[Source], corrections: Mapping[str, Correction]) -> None:
+    for source in sources:
+        if source.id in corrections and source.id in room.sent and source.id not in room.corrections:
+            with room.notes_share() as spare:
+                room.propose(corrections[source.id], spare)
 
 
 def _other_sides(room: _Room, source: Source, unsent: Callable[[str], Entry | None]) -> list[Candidate]:

@@ -209,6 +209,15 @@ def test_with_notes_held_no_agents_words_reach_another(run, admin, project, scop
     assert not [text for text in texts if "zebra" in text.lower() or NEW in text or "conflict" in text]
 
 
+@pytest.mark.parametrize("prompt", ["add a Celery background job", "We migrated jobs to Dramatiq"])
+def test_a_memory_recalled_as_a_notes_other_side_brings_its_correction(admin, agent, scope, prompt):
+    memory = add_memory(admin, scope, title="Queue", content="Background jobs run on Celery with RabbitMQ.")
+    remember(agent, scope, content="We migrated background jobs from Celery to Dramatiq.")
+    flag_memory(agent, scope, memory.short_id, reason="Moved", correction="Workers are Dramatiq's now.")
+    heard = Run(agent, scope, True)(prompt)
+    assert ("RabbitMQ" in heard, heard.count("Workers are Dramatiq's now.")) == (True, 1)
+
+
 def test_a_looping_agent_takes_no_more_than_the_notes_share(admin, project):
     scope = new_scope(admin, max_memories=200)
     agent = make_key_actor(admin, "agent", scope.project)

@@ -93,10 +93,12 @@ def test_the_reply_names_the_nearest_entries(admin, agent, scope):
     assert "flag" not in remembered(remember(agent, scope, content="Builds need Java")).message
 
 
-def test_a_key_that_names_a_note_is_told_who_decides_unless_it_is_held(admin, agent, scope):
+def test_a_key_that_names_a_note_is_told_who_decides_unless_another_keys_is_held(admin, agent, scope):
     note = remember(agent, scope, content="Cache is Redis").memory
     with pytest.raises(NotFound, match=r"people decide notes.*Review tab"):
         reading.get_memory(agent, scope, note.short_id)
     settings.configure(admin, scope, hold_learned=True)
-    with pytest.raises(NotFound, match="There is no memory"):
+    with pytest.raises(NotFound, match="people decide notes"):
         reading.get_memory(agent, scope, note.short_id)
+    with pytest.raises(NotFound, match="There is no memory"):
+        reading.get_memory(make_key_actor(admin, "write", scope.project), scope, note.short_id)

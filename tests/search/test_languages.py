@@ -10,7 +10,7 @@ from memory.core import index, settings
 from memory.core.briefings.recall import compose_recall
 from memory.core.files import knowledge
 from memory.core.memories import notes
-from memory.core.search.literal import matching
+from memory.core.search.literal import matching, matching_or_named
 from memory.core.search.results import search
 from memory.core.transfer.exporting import export
 from memory.core.transfer.restoring import restore
@@ -79,7 +79,7 @@ def test_the_migration_folds_stored_texts_again(admin, scope):
 @pytest.mark.parametrize(
     ("word", "others"),
     [
-        ("दिन", "दान दीन नदी दिनांक"),
+        ("दिन", "दान दीन नदी दिनांक दिनकर मदिन"),
         ("कर्म", "करम कम"),
         ("দিন", "দান নদী"),
         ("பல்", "பல பால் புலி"),
@@ -95,6 +95,7 @@ def test_vowel_signs_are_part_of_a_word(admin, scope, word, others):
         assert marked(f"{others} {word}।", parse(query)) == [word]
     assert recalled(admin, scope, word) == {"With": [word]}
     assert parse(word).literals == []
+    assert [memory.title for memory in matching_or_named(scope.memories.all(), word)] == ["With"]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """Filtering memories by exact text."""
 
+import re
+
 from django.db.models import QuerySet
 
 from accounts.inputs import clean_text
@@ -7,6 +9,9 @@ from memory.core.access import id_range
 from memory.models import Memory
 from memory.rules.limits import QUERY_CHARS
 from memory.rules.text import fold
+
+# The letters and vowel signs of India's and Sri Lanka's scripts, without their full stops.
+_INDIC = "[\u0900-\u0963\u0971-\u0dff]"
 
 
 def matching(memories: QuerySet[Memory], query: str) -> QuerySet[Memory]:
@@ -16,6 +21,11 @@ def matching(memories: QuerySet[Memory], query: str) -> QuerySet[Memory]:
 
 
 def matching_or_named(memories: QuerySet[Memory], query: str) -> QuerySet[Memory]:
-    """As `matching`, and the one whose id `query` is, with or without the brackets around it."""
+    """As `matching`, and the one whose id `query` is, with or without the brackets around it.
+
+    A word in an Indic script must stand whole, since a short one is part of many that are unrelated.
+    """
     found, ids = matching(memories, query), id_range(query.strip().strip("[]()#`"))
+    if re.fullmatch(f"{_INDIC}+(?: {_INDIC}+)*", words := fold(query.strip())):
+        found = found.filter(folded__regex=f"(?<!{_INDIC}){words}(?!{_INDIC})")
     return found | memories.filter(pk__range=ids) if ids else found

@@ -30,6 +30,7 @@ _CODE = r"""
 _KEY_FILE = (
     r"(?:[a-z]{1,12}+[_-]){1,3}(?:rsa|dsa|ecdsa|ed25519)(?:[_.-][a-z]{1,12}+){0,3}"
     r"|[\w./-]+\.(?:p8|p12|pfx|jks|crt|pub|gpg|asc|ppk)"
+    r"|alias(?:/[a-z][a-z_-]*+\d{0,2}+){1,4}"  # in AWS KMS
 )
 _ALGORITHM = (
     r"(?i)(?:(?:aes|rsa|ecdsa|ecdh|eddsa|hmac|hkdf|sha3?|[ehpr]s|a|p|ed|x|curve|secp|x?chacha|poly|pkcs|gcm|cbc|ctr"

@@ -102,6 +102,7 @@ HARMLESS = [
     "Encryption key: AES-256-GCM",
     "Signing key: ECDSA-P256-SHA256, and ENCRYPTION_KEY=ChaCha20-Poly1305",
     "Private key: id_ed25519",
+    "Encryption key: alias/orders-prod-v2",
     "Private key: deploy_ed25519_work and signing key: release2024.p12",
     "Design token: color-slate-700",
     "Theme token: brand-primary-500, or token: spacing-inline-200",

@@ -10,6 +10,8 @@ _USUAL = ("utf-8", "windows-1252")
 _EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # Browsers take these labels for one of the usual two, so pages are written to suit.
 _MISLEADING_LABEL = re.compile(r"iso.?8859.?1|latin.?1|(us-)?ascii|utf-?(16|32).*|unicode")
+# Browsers take these for larger sets, whose extra letters would fail the label's own.
+_WIDER = {"shift_jis": "cp932", "gb2312": "gb18030", "gbk": "gb18030", "euc-kr": "cp949"}
 # Nearly any bytes are valid Windows-1252.
 _BINARY = re.compile(r"\A%PDF-|[\x01-\x08\x0e-\x19\x1c-\x1f]")
 _ADVICE = "Save it as UTF-8 text and try again."
@@ -28,7 +30,7 @@ def decode(name: str, data: bytes, *, is_html: bool = False) -> Decoded:
     if data in _EMPTY:
         return Decoded("", [])
     declared = EncodingDetector.find_declared_encoding(data, is_html=True) if is_html else None
-    first = [declared] if declared and not _MISLEADING_LABEL.fullmatch(declared) else []
+    first = [_WIDER.get(declared, declared)] if declared and not _MISLEADING_LABEL.fullmatch(declared) else []
     read = UnicodeDammit(data, user_encodings=[*first, *_USUAL], is_html=is_html)
     text, encoding = read.unicode_markup or "", read.original_encoding or ""
     if "\0" in text or (encoding != "utf-8" and not is_html and _BINARY.search(text)):

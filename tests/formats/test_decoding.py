@@ -42,6 +42,9 @@ def test_a_document_is_read_and_names_its_encoding(name, text, codec, shown):
     [
         ("windows-1251", "cp1251", "Возврат", "Windows-1251"),
         ("iso-8859-2", "iso-8859-2", "Wrocław", "ISO-8859-2"),
+        ("Shift_JIS", "cp932", "返金①", "CP932"),
+        ("gb2312", "gbk", "退款镕", "GB18030"),
+        ("euc-kr", "cp949", "똠방", "CP949"),
         ("ISO-8859-1", "cp1252", TEXT, "Windows-1252"),
         ("utf-16", "utf-8", TEXT, ""),
         ("no-such-charset", "utf-8", TEXT, ""),

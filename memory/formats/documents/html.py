@@ -12,7 +12,7 @@ from markdownify import ATX, MarkdownConverter
 
 from memory.formats.decoding import decode
 from memory.formats.documents import equations
-from memory.formats.documents.converted import Converted, check_tag_count, check_text_size, left_out
+from memory.formats.documents.converted import Converted, check_tag_count, check_text_size, fenced, left_out
 from memory.formats.documents.numbering import html_letters, roman, whole
 from memory.rules.limits import DOCUMENT_BYTES, HTML_TAGS
 
@@ -167,6 +167,9 @@ class _Converter(MarkdownConverter):
         space = "" if _beside(el, "next_sibling")[:1].isspace() else " "
         return ("[x]" if el.has_attr("checked") else "[ ]") + space
 
+    def convert_option(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        return f" {'[x]' if el.has_attr('selected') else '[ ]'} {text.strip()}"
+
     def convert_sup(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         plain = el.get_text().strip()
         if _NO_POWER.fullmatch(plain) or _ORDINAL.fullmatch(_beside(el, "previous_sibling")[-1:] + plain):
@@ -197,9 +200,8 @@ class _Converter(MarkdownConverter):
             return text
         if "_inline" in parent_tags:
             return f" {text} "
-        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
         code = re.sub(r"\A\s*\n", "", text.rstrip())
-        return f"\n\n{fence}\n{code}\n{fence}\n\n"
+        return f"\n\n{fenced(code)}\n\n"
 
     def convert_br(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         return ("\n" if "pre" in parent_tags else " " if "_inline" in parent_tags else "  \n") + text

@@ -10,6 +10,7 @@ from pypdfium2 import PdfDocument, PdfiumError, PdfPage, raw
 
 from accounts.refusals import Invalid
 from memory.formats.documents.converted import Converted, check_text_size
+from memory.formats.documents.pdf_code import with_code
 from memory.formats.documents.pdf_page import BREAK, RIGHT_TO_LEFT, Page, Piece
 from memory.formats.documents.pdf_tables import Table, find_tables, pieces_of
 
@@ -23,14 +24,19 @@ _BROKEN_WORD = re.compile(rf"(?<![\w-])[\w-]+(?:{BREAK}[\w-]+)+")
 _UNREADABLE = re.compile("[\x00-\x08\x0e-\x1f\ufffd]")
 _HEADING_SCALE = 1.12
 _HEADING_CHARS = 150
+# A longer line needs larger type, and no full stop, to be a heading.
+_SHORT_HEADING_CHARS = 70
+_PAGE_NUMBER = re.compile(r"(?<!\d)\d{1,4}(?!\d)")
+_LEAST_REPEATS = 3
 
-# A paragraph's lines, or a table's Markdown.
+# A paragraph's lines, or the Markdown of a table or of code.
 Block = list[Piece] | str
 
 
 def convert(name: str, data: bytes) -> Converted:
     document = _open(name, data)
     pages: list[list[Block]] = []
+    margins: list[list[list[Piece]]] = []
     scanned, unclear, garbled, size = [], [], [], 0
     sizes: Counter[int] = Counter()
     for index in range(len(document)):
@@ -44,6 +50,7 @@ def convert(name: str, data: bytes) -> Converted:
         check_text_size(name, size)
         tables, has_unclear = find_tables(page)
         pages.append(_blocks(page.pieces, tables))
+        margins.append([b for b in pages[-1] if isinstance(b, list) and all(map(page.in_margin, b))])
         if has_unclear:
             unclear.append(index + 1)
         if _UNREADABLE.search(page.text):
@@ -58,7 +65,23 @@ def convert(name: str, data: bytes) -> Converted:
     ]
     warnings = [f"{name} {what}: {_listed(where)}. {remedy}" for where, what, remedy in problems if where]
     body = max(sizes, key=sizes.__getitem__, default=0)
+    repeats = _repeats([[b for b in blocks if not _heading_size(b, body)] for blocks in margins])
+    pages = [[b for b in blocks if isinstance(b, str) or b[0] not in repeats] for blocks in pages]
     return Converted(_join_broken_words(_markdown(pages, _headings(document), body)), warnings)
+
+
+def _repeats(margins: list[list[list[Piece]]]) -> set[Piece]:
+    """The first lines of headers and footers that an earlier page has too, but for the page's number."""
+    places: defaultdict[tuple[object, ...], list[Piece]] = defaultdict(list)
+    for index, blocks in enumerate(margins):
+        for block in blocks:
+            text, place = " ".join(line.text for line in block), (round(block[0].y), round(block[0].size))
+            places[place, text].append(block[0])
+            for number in _PAGE_NUMBER.finditer(text) if len(text) <= _HEADING_CHARS else ():
+                rest = text[: number.start()], text[number.end() :]
+                places[place, rest, int(number[0]) - index].append(block[0])
+    least = max(_LEAST_REPEATS, len(margins) / 3)
+    return {line for lines in places.values() if len(lines) >= least for line in lines[1:]}
 
 
 def _listed(pages: list[int]) -> str:
@@ -108,9 +131,12 @@ def _blocks(pieces: list[Piece], tables: list[Table]) -> list[Block]:
             if table := unplaced.pop(table_of[piece], None):
                 lines.append(_table(table))
         elif lines and isinstance(last := lines[-1], Piece) and abs(piece.y - last.y) < piece.size / 2:
-            lines[-1] = replace(last, text=f"{last.text} {piece.text}", right=piece.right)
+            code, bold = last.code and piece.code, last.bold and piece.bold
+            text = f"{last.text} {piece.text}"
+            lines[-1] = replace(last, text=text, right=piece.right, code=code, bold=bold)
         else:
             lines.append(piece)
+    lines = list(with_code(lines))
     plain = [line for line in lines if isinstance(line, Piece)]
     steps = sorted(step for a, b in pairwise(plain) if 1 <= (step := (b.y - a.y) / b.size) < 2.5)
     leading = steps[len(steps) // 4] if len(steps) > 2 else 1.3
@@ -131,6 +157,8 @@ def _continues(paragraph: list[Piece], line: Piece, leading: float) -> bool:
         return above.text.endswith(BREAK)
     if _LINE_END_HYPHEN.search(above.text) and line.y - above.y < 2.5 * line.size:
         return True
+    if len(paragraph) == 1 and above.bold and not line.bold and above.right < line.right - 8 * line.size:
+        return False
     indented = 0.8 < (line.left - above.left) / line.size < 4 and not RIGHT_TO_LEFT.search(line.text)
     if indented and len(paragraph) > 1 and above.text.endswith((".", "?", "!")):
         return False
@@ -166,7 +194,19 @@ def _heading_size(block: Block, body: int) -> int:
     if isinstance(block, str) or round(block[0].size) < _HEADING_SCALE * body:
         return 0
     text = " ".join(line.text for line in block)
-    return round(block[0].size) if len(text) <= _HEADING_CHARS and any(map(str.isalpha, text)) else 0
+    longest = _SHORT_HEADING_CHARS if text.endswith(".") else _HEADING_CHARS
+    return round(block[0].size) if len(text) <= longest and any(map(str.isalpha, text)) else 0
+
+
+def _is_bold_heading(block: Block, following: Block, body: int) -> bool:
+    """One short bold line that is no sentence, and has a number or plain text below it."""
+    if isinstance(block, str) or len(block) > 1:
+        return False
+    line = block[0]
+    if isinstance(following, list) and following[0].bold and not _SECTION_NUMBER.match(line.text):
+        return False
+    is_title = len(line.text) <= _SHORT_HEADING_CHARS and line.text[-1] not in ".,;:!"
+    return line.bold and round(line.size) >= body and is_title and any(map(str.isalpha, line.text))
 
 
 def _markdown(pages: list[list[Block]], bookmarks: dict[int, dict[str, int]], body: int) -> str:
@@ -174,7 +214,7 @@ def _markdown(pages: list[list[Block]], bookmarks: dict[int, dict[str, int]], bo
     parts = []
     for index, page in enumerate(pages):
         named = bookmarks.get(index, {})
-        for block in page:
+        for block, following in pairwise([*page, ""]):
             if isinstance(block, str):
                 parts.append(block)
                 continue
@@ -182,6 +222,8 @@ def _markdown(pages: list[list[Block]], bookmarks: dict[int, dict[str, int]], bo
             level = named.pop(_heading_key(_joined(lines, " ")), 0) if named else 0
             if not bookmarks and (size := _heading_size(block, body)):
                 level = min(sizes.index(size) + 1, 6)
+            elif not bookmarks and following and _is_bold_heading(block, following, body):
+                level = min(len(sizes) + 1, 6)
             parts.append(f"{'#' * level} {_joined(lines, ' ')}" if level else _paragraph(lines, named))
     # Where PDFium gives a character as two halves, this makes it whole.
     return "\n\n".join(parts).encode("utf-16", "surrogatepass").decode("utf-16", "ignore")

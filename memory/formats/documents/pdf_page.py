@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from ctypes import c_float, c_int, create_string_buffer
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import groupby, islice, pairwise
 from typing import NamedTuple
 
@@ -16,14 +17,20 @@ BREAK = "\ufffe"
 RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _LINE = re.compile(f"[^\\s{BREAK}](?:[^\r\n{BREAK}]*[^\\s{BREAK}])?{BREAK}?")
 _WORD = re.compile(r"\S+")
-_NUMBER = re.compile(r"\d[\d.,−-]*\d")
+_NUMBER = re.compile(r"\d[\d.,−-]*(?:\d|[a-z]\b)")
 _SHAPED = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]+")
 _ALEF_LAM = re.compile("^([آأإا])ل$")
 _LEFT_TO_RIGHT = re.compile(r"\w(?:[^\n]*\w)?")
 _QUOTED = re.compile(r"\n(?:\W*\n)?")
-_CODE_FONT = re.compile(rb"Mono|Courier|Consol|NimbusMon|CMTT|SFTT")
+_CODE_FONT = re.compile(rb"Mono(?!type)|Courier|Consol|Menlo|Monaco|Code|NimbusMon|CMTT|SFTT")
+_BOLD_FONT = re.compile(rb"[Bb]old|Black|Heavy|CMBX|SFBX")
+# Word's usual bullets are private signs of its symbol fonts, which nothing else can show.
+_WORD_BULLET = re.compile("[\uf0a7\uf0b7]")
+_POWER = re.compile(r"[-−+]?\d|[a-z]\b")
 # More than this is a drawing, and comparing its lines would be slow.
 _MOST_STROKES = 4000
+# The share of a page's height, at its top and bottom, that holds headers and footers.
+_MARGIN = 0.1
 # So short a line may be cells of several rows, even if it starts and ends in one.
 _FEW_CELLS_CHARS = 20
 
@@ -45,6 +52,7 @@ class Piece:
     y: float
     size: float
     code: bool
+    bold: bool
 
 
 class Page:
@@ -57,6 +65,7 @@ class Page:
         if len(self.text) != count:  # Its positions are then not those of the characters.
             codes = (raw.FPDFText_GetUnicode(self._raw, index) for index in range(count))
             self.text = "".join(BREAK if c == 2 else chr(c) if 0 < c < 0x110000 else "\ufffd" for c in codes)
+        self.text = _WORD_BULLET.sub("•", self.text)
         lines = list(_LINE.finditer(self.text))
         self._turn = PdfMatrix()
         if lines:  # A wide table is often set sideways.
@@ -69,7 +78,39 @@ class Page:
             strokes = []
         self.uprights = [box for box in strokes if box.right - box.left < 3 < box.bottom - box.top]
         self.levels = [box for box in strokes if box.bottom - box.top < 3 < box.right - box.left]
-        self.pieces = [piece for line in lines for piece in self._pieces(*line.span())]
+        self.pieces: list[Piece] = []
+        for line in lines:
+            pieces = self._pieces(*line.span())
+            mended = bool(self.pieces and pieces) and self._mend(self.pieces[-1], pieces[0])
+            self.pieces += pieces[mended:]
+        paper = self._upright(*page.get_bbox())
+        margin = _MARGIN * (paper.bottom - paper.top)
+        self._body = paper.top + margin, paper.bottom - margin
+
+    def in_margin(self, piece: Piece) -> bool:
+        return not self._body[0] < piece.y < self._body[1]
+
+    def _mend(self, before: Piece, piece: Piece) -> bool:
+        """PDFium ends a line at a superscript, and on some pages inside words and numbers."""
+        gap, rise = (piece.left - before.right) / before.size, (before.y - piece.y) / before.size
+        if not (abs(rise) < 0.6 and -0.15 < gap < 0.35) or piece.size > 1.1 * before.size:
+            return False
+        if RIGHT_TO_LEFT.search(before.text + piece.text) or any(
+            box.top < piece.y < box.bottom and before.left + 1 < box.left < piece.left + 1
+            for box in self.uprights
+        ):
+            return False
+        joint = " " * (gap > 0.15)
+        if not joint and piece.size < 0.9 * before.size:
+            if rise > 0.1 and _POWER.match(piece.text):
+                joint = "^"
+            elif before.text[-1].isdigit() and piece.text[0].isdigit():
+                joint = " "
+        before.text += joint + piece.text
+        before.right = piece.right
+        before.code &= piece.code
+        before.bold &= piece.bold
+        return True
 
     def _upright(self, left: float, bottom: float, right: float, top: float) -> Box:
         if self._turned:
@@ -86,9 +127,17 @@ class Page:
         scale = math.hypot(self._matrix.c, self._matrix.d)
         return abs(float(raw.FPDFText_GetFontSize(self._raw, index))) * scale or 1
 
-    def _is_code(self, index: int) -> bool:
-        raw.FPDFText_GetFontInfo(self._raw, index, self._font, len(self._font), None)
-        return bool(_CODE_FONT.search(self._font.value))
+    def _style(self, start: int, end: int) -> tuple[bool, bool]:
+        """Whether a line is code, and whether it is bold, at its ends and in its middle."""
+        code = bold = True
+        middle = (start + end) // 2
+        for index in (start, end - 1, middle + self.text[middle].isspace()):
+            raw.FPDFText_GetFontInfo(self._raw, index, self._font, len(self._font), None)
+            is_code, is_bold = _font_style(self._font.value)
+            code, bold = code and is_code, bold and is_bold
+            if not (code or bold):
+                break
+        return code, bold
 
     def _strokes(self, page: PdfPage) -> Iterator[Box]:
         x, y, fill, stroke = c_float(), c_float(), c_int(), c_int()
@@ -138,7 +187,7 @@ class Page:
         size = self._size(start)
         size = max(min(size, self._size(end - 1)), self._size((start + end) // 2))
         y = (first.top + first.bottom) / 2
-        line = Piece(text, first.left, last.right, y, size, self._is_code(start) and self._is_code(end - 1))
+        line = Piece(text, first.left, last.right, y, size, *self._style(start, end))
         walls = [box.left for box in self.uprights if box.top < y < box.bottom]
         if RIGHT_TO_LEFT.search(text):
             return self._right_to_left(line, range(start, end), walls)
@@ -161,7 +210,9 @@ class Page:
             begin, box = index, self._box(index)
             if abs((box.top + box.bottom) / 2 - y) > size / 2:
                 y = (box.top + box.bottom) / 2
-            pieces.append(Piece(self._marked(index, stop, raised), left, right, y, size, line.code))
+            pieces.append(
+                Piece(self._marked(index, stop, raised), left, right, y, size, line.code, line.bold)
+            )
         return pieces
 
     def _raised(self, start: int, end: int) -> Iterator[int]:
@@ -216,6 +267,11 @@ class Page:
         for piece, texts in groups:
             piece.text = " ".join(_reading_order(texts).split())
         return [piece for piece, _ in groups if piece.text]
+
+
+@lru_cache(maxsize=1000)
+def _font_style(name: bytes) -> tuple[bool, bool]:
+    return bool(_CODE_FONT.search(name)), bool(_BOLD_FONT.search(name))
 
 
 def _reading_order(glyphs: list[str]) -> str:

@@ -13,6 +13,7 @@ Table = list[Row]
 Span = tuple[float, float]
 
 _LIST_MARK = re.compile(r"[^\w\s]|o|\(?\w{1,2}[.)]|\[\w+\]|\d+(\.\d+)+\.")
+_FIGURE = re.compile(r"[-−+$€£]*\d[\d., ]*%?")
 _LEADER = re.compile(r"(\. ?){5}")
 
 
@@ -138,10 +139,12 @@ def _ruled(page: Page) -> Iterator[Table]:
             parts = [_lines(bands[number]) for number in sorted(bands)]
             # Some tables rule off only their head, or their head and total.
             unruled = len(parts) <= 3 and any(_has_many_rows(lines, edges) for lines in parts)
-            if unruled:
-                table = [row for lines in parts for row in _rows(lines, edges)]
-            else:
-                table = [_cells((piece for line in lines for piece in line), edges) for lines in parts]
+            table: Table = []
+            for lines in parts:
+                if unruled or _has_rows_of_figures(lines, edges):
+                    table += _rows(lines, edges)
+                else:
+                    table.append(_cells((piece for line in lines for piece in line), edges))
             if len(table) > 1 and any(sum(map(bool, row)) > 1 for row in table):
                 yield table
 
@@ -149,6 +152,20 @@ def _ruled(page: Page) -> Iterator[Table]:
 def _has_many_rows(lines: list[list[Piece]], edges: list[float]) -> bool:
     rows = [row for line in lines if (row := _cells(line, edges))[0] and any(row[1:])]
     return len(rows) > 1 and len(rows) > len(lines) / 2 and not _is_text(rows)
+
+
+def _has_rows_of_figures(lines: list[list[Piece]], edges: list[float]) -> bool:
+    """Some tables rule off groups of rows. Text wraps in its cell, but a figure does not."""
+    rows = [_cells(line, edges) for line in lines]
+    labels, *others = (column for column in zip(*rows, strict=True) if any(column))
+    for column in others:
+        filled = [(label, cell) for label, cell in zip(labels, column, strict=True) if cell]
+        if len(filled) > 1 and all(
+            label and not label[0].text[0].islower() and _FIGURE.fullmatch(cell[0].text)
+            for label, cell in filled
+        ):
+            return True
+    return False
 
 
 def _runs(lines: list[list[Piece]]) -> Iterator[list[list[Piece]]]:

@@ -15,12 +15,14 @@ def pdf(*pages, bookmark="", encrypted=False, glyphs=None):
     """`bookmark` points to the first page. `glyphs` has the text that each letter drawn stands for."""
     kids = " ".join(f"{6 + 2 * n} 0 R" for n in range(len(pages)))
     unicode = f"/ToUnicode {6 + 2 * len(pages)} 0 R " if glyphs else ""
+    font = "<< /Type /Font /Subtype /Type1 /BaseFont "
     objects = [
         f"<< /Type /Catalog /Pages 2 0 R {'/Outlines 3 0 R' if bookmark else ''} >>",
         f"<< /Type /Pages /Count {len(pages)} /Kids [{kids}] /MediaBox [0 0 612 792] >>",
         "<< /Type /Outlines /First 4 0 R /Last 4 0 R >>",
         f"<< /Title ({bookmark}) /Parent 3 0 R /Dest [6 0 R /Fit] >>",
-        f"<< /Font << /F1 << /Type /Font /Subtype /Type1 /BaseFont /Helvetica {unicode}>> >> >>",
+        f"<< /Font << /F1 {font}/Helvetica {unicode}>> /Bold {font}/Helvetica-Bold >> "
+        f"/Code {font}/Courier >> >> >>",
     ]
     for content in pages:
         objects.append(f"<< /Type /Page /Parent 2 0 R /Resources 5 0 R /Contents {len(objects) + 2} 0 R >>")

@@ -150,6 +150,7 @@ def test_code_keeps_its_indentation():
         ("1<sup>st</sup> Acme<sup>®</sup><sup>[2]</sup>", "1st Acme®[2]"),
         ("H<sub>2</sub>O, 101<sub>2</sub>", "H2O, 101_2"),
         ("<input type=checkbox checked>A <input type=radio> B", "[x] A [ ] B"),
+        ("Retry:<select><option>No<option selected>Yes</select>", "Retry: [ ] No [x] Yes"),
         ("<ol start=3><li>a<li value=9>b<li>c</ol>", "3. a\n9. b\n10. c"),
         ("<ol reversed type=I><li>a<li>b</ol>", "- II. a\n- I. b"),
         ("<ul><li>a<ol start=3><li>b</ol></ul>", "- a\n\n  3. b"),

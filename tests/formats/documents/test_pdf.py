@@ -7,8 +7,8 @@ FEES = [["Plan", "Seats", "Fee"], ["Free", "", "0"], ["Team", "10", ""], ["", "5
 FEES_TABLE = "| Plan | Seats | Fee |\n| --- | --- | --- |\n| Free |  | 0 |\n| Team | 10 |  |\n|  | 50 | 90 |"
 
 
-def at(x, y, text, size=10):
-    return f"BT /F1 {size} Tf {x} {y} Td ({text}) Tj ET "
+def at(x, y, text, size=10, font="F1"):
+    return f"BT /{font} {size} Tf {x} {y} Td ({text}) Tj ET "
 
 
 def cells(rows, xs, by_column=False):
@@ -123,7 +123,7 @@ def test_headings_come_from_the_size_of_the_type_and_paragraphs_from_gaps(scaled
     )
 
 
-@pytest.mark.parametrize(("number", "raised"), [("10", "6"), ("2.08", "12")])
+@pytest.mark.parametrize(("number", "raised"), [("10", "6"), ("2.08", "12"), ("10", "-3"), ("2", "n")])
 def test_raised_digits_do_not_join_their_number(number, raised):
     content = (
         f"BT /F1 10 Tf 50 700 Td (Up to {number}) Tj /F1 7 Tf 4 Ts ({raised}) Tj /F1 10 Tf 0 Ts ( rows) Tj ET"
@@ -171,3 +171,72 @@ def test_arabic_ligatures_keep_their_letters_in_order(ligatures, drawn, expected
 @pytest.mark.parametrize("drawn", [r"\(mLs\) L", r"\)mLs\( L"])
 def test_brackets_in_arabic_open_before_they_close(drawn):
     assert read(page(drawn), glyphs={"s": "س", "m": "م", "L": "لا"}) == "لا (سلام)"
+
+
+def test_rows_that_are_ruled_off_in_groups_stay_rows():
+    rows = [["Depot", "Parcels"], *([f"Depot {name}", f"1,{n}00"] for n, name in enumerate("ABCDEFGH"))]
+    content = grid([45, 145, 245], [712, 696, 664, 632, 600, 568]) + cells(rows, [50, 150])
+    assert read(content).splitlines()[2:] == [f"| {name} | {count} |" for name, count in rows[1:]]
+
+
+@pytest.mark.parametrize(("rise", "size", "joint"), [(0, 10, ""), (4, 7, "^"), (-2, 7, " ")])
+def test_a_number_that_is_drawn_in_parts_stays_whole(rise, size, joint):
+    """On a tall, narrow page of figures PDFium takes the text to run downwards."""
+    lines = [(700 - 10 * n, f"{n:02}") for n in range(60)]
+    content = "".join(at(50, y, text[0]) + at(55.56, y + rise, text[1], size) for y, text in lines)
+    assert read(content).splitlines() == [joint.join(text) for _, text in lines]
+
+
+@pytest.mark.parametrize("by_spaces", [False, True])
+def test_code_keeps_its_indentation(by_spaces):
+    code = ["pool:", "  size: 5", "", "  # in seconds", "  waits:", "    - 30", "debug: false"]
+    content = at(50, 720, "Set it up like this, and then restart:") + at(50, 590, "That is all.")
+    drawn = "".join(
+        at(50, 700 - 12 * n, line, font="Code")
+        if by_spaces
+        else at(50 + 6 * (len(line) - len(line.lstrip())), 700 - 12 * n, line.lstrip(), font="Code")
+        for n, line in enumerate(code)
+    )
+    assert "\n".join(["```", *code, "```"]) in read(content + drawn)
+
+
+def test_typewritten_prose_is_no_code():
+    lines = ["Every refund is checked by the autho-", "rity that gave the card to its holder."]
+    content = "".join(at(50, 700 - 12 * n, line, font="Code") for n, line in enumerate(lines))
+    assert read(content) == "Every refund is checked by the authority that gave the card to its holder."
+
+
+@pytest.mark.parametrize("gap", [12, 24])
+@pytest.mark.parametrize(("bold", "mark"), [("Cards", "## "), ("2. Cash", "## "), ("Never retry.", "")])
+def test_a_short_bold_line_is_a_heading_unless_it_is_a_sentence(bold, mark, gap):
+    text = "A refund takes five working days from the request."
+    content = at(50, 740, "Refunds", 20) + at(50, 700, bold, font="Bold") + at(50, 700 - gap, text)
+    assert read(content) == f"# Refunds\n\n{mark}{bold}\n\n{text}"
+
+
+def test_a_page_header_or_footer_is_kept_once():
+    pages = [
+        at(50, 760, "Acme, internal") + at(50, 400, "Sign here.") + at(50, 30, f"Page {n} of 4")
+        for n in range(1, 5)
+    ]
+    assert read(*pages).split("\n\n") == ["Acme, internal", "Sign here.", "Page 1 of 4", *["Sign here."] * 3]
+
+
+def test_titles_and_totals_at_the_edge_of_each_page_stay():
+    pages = [
+        at(50, 760, f"Step {n}", 18) + at(50, 400, "Count the parcels.") + at(50, 30, f"Total: {n * 7}")
+        for n in range(1, 5)
+    ]
+    assert read(*pages) == "\n\n".join(
+        f"# Step {n}\n\nCount the parcels.\n\nTotal: {n * 7}" for n in range(1, 5)
+    )
+
+
+def test_a_wrapped_label_beside_two_figures_is_one_row():
+    rows = [["Cause", "Cases"], ["Lost", "4"], ["Late", "9"], ["Sent to the", "120"], ["wrong depot", "15%"]]
+    content = grid([45, 145, 245], [712, 696, 680, 664, 632]) + cells(rows, [50, 150])
+    assert read(content).splitlines()[-1] == "| Sent to the wrong depot | 120 15% |"
+
+
+def test_words_bullets_are_bullets():
+    assert read(page("X Pack", "Y Send"), glyphs={"X": "\uf0b7", "Y": "\uf0a7"}) == "• Pack\n• Send"

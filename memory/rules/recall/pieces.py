@@ -12,7 +12,7 @@ WHOLE_CHARS = 400
 # A line this short says little without the one before it.
 LEAST_CHARS = 60
 INTRODUCTION_CHARS = 180
-# Past this, a piece ends at the next nested bullet, table row or code block.
+# Past this, a piece ends at the next nested bullet, numbered step, table row or code block.
 ENOUGH_CHARS = 600
 # Past this, a paragraph is cut between lines or sentences.
 MOST_CHARS = 1_500
@@ -20,6 +20,7 @@ MOST_CHARS = 1_500
 _FENCE = re.compile(r"\s*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}|~{3,})")
 _HEADING = re.compile(r"#{1,6} ")
 _BULLET = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s")
+_LATER_STEP = re.compile(r"(?![01][.)])\d+[.)]\s")
 
 
 class Piece(NamedTuple):
@@ -77,7 +78,8 @@ def _belong_together(so_far: str, block: str) -> bool:
     if len(so_far) < LEAST_CHARS and not _introduces(so_far):
         return True
     depends = _FENCE.match(block) or block[0].isspace() or (block.startswith("|") and so_far.startswith("|"))
-    return bool(depends) and len(so_far) + len(block) <= ENOUGH_CHARS
+    # One step of a procedure would pass for all of it.
+    return bool(depends or _LATER_STEP.match(block)) and len(so_far) + len(block) <= ENOUGH_CHARS
 
 
 def _blocks(text: str) -> Iterator[Span]:

@@ -13,6 +13,9 @@ from django.db.models import Model
 
 Row = TypeVar("Row", bound=Model)
 Value = str | int | UUID | datetime | None
+# Each alias and its model, whose first field is its primary key.
+Tables = tuple[tuple[str, type[Model]], ...]
+_Builder = Callable[[tuple[Any, ...], Any], Any]
 
 
 def select(model: type[Row], sql: str, *values: Value) -> list[Row]:
@@ -24,8 +27,29 @@ def select(model: type[Row], sql: str, *values: Value) -> list[Row]:
         return [build(row, database) for row in cursor.fetchall()]
 
 
+def select_joined(tables: Tables, rest: str, *values: Value) -> list[Any]:
+    """From the first row, a model for each alias, or None where a join found none. `rest` starts at FROM."""
+    database = connections[DEFAULT_DB_ALIAS]
+    columns, parts = _joined(tables)
+    with database.cursor() as cursor:
+        cursor.execute(f"SELECT {columns} {rest}", _adapted(values))
+        row = cursor.fetchone()
+    return [build(row[part], database) if row and row[part.start] else None for part, build in parts]
+
+
 @cache
-def _builder(model: type[Model], columns: tuple[str, ...]) -> Callable[[tuple[Any, ...], Any], Any]:
+def _joined(tables: Tables) -> tuple[str, list[tuple[slice, _Builder]]]:
+    columns: list[str] = []
+    parts = []
+    for alias, model in tables:
+        own = tuple(str(field.column) for field in model._meta.concrete_fields)
+        parts.append((slice(len(columns), len(columns) + len(own)), _builder(model, own)))
+        columns += [f'{alias}."{column}"' for column in own]
+    return ", ".join(columns), parts
+
+
+@cache
+def _builder(model: type[Model], columns: tuple[str, ...]) -> _Builder:
     """`Manager.raw` works this out again for every query, which takes most of its time."""
     fields = [field for field in model._meta.concrete_fields if field.column in columns]
     names, places = [field.attname for field in fields], [columns.index(field.column) for field in fields]

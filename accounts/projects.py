@@ -1,5 +1,7 @@
 """Reaching, making and describing projects."""
 
+from typing import Any
+
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
 from django.db import transaction
@@ -7,7 +9,7 @@ from django.db.models import QuerySet
 
 from accounts.actor import Actor
 from accounts.announcing import announce
-from accounts.direct_sql import select
+from accounts.direct_sql import Tables, select_joined
 from accounts.inputs import clean_line, clean_text, storable
 from accounts.models import Project
 from accounts.names import clean_name
@@ -28,12 +30,22 @@ def visible_projects(actor: Actor) -> QuerySet[Project]:
 
 def get_project(actor: Actor, ref: str) -> Project:
     """`ref` is a UUID or a short id."""
+    return get_project_with(actor, ref, (), "")[0]
+
+
+def get_project_with(actor: Actor, ref: str, tables: Tables, joins: str) -> tuple[Project, list[Any]]:
+    """In the same query, the rows of `tables`, which `joins` joins to the project as `p`."""
     uuid = as_uuid(storable(ref, "project"))
-    sql = f"SELECT * FROM accounts_project WHERE organization_id = %s AND {'id' if uuid else 'short_id'} = %s"
-    project = next(iter(select(Project, sql, actor.organization.pk, uuid or ref.lower())), None)
+    project, *rows = select_joined(
+        (("p", Project), *tables),
+        f"FROM accounts_project p {joins} "
+        f"WHERE p.organization_id = %s AND p.{'id' if uuid else 'short_id'} = %s",
+        actor.organization.pk,
+        uuid or ref.lower(),
+    )
     if project is None or actor.only_project_id not in (None, project.pk):
         raise NotFound("There is no such project, or you have no access to it. List the projects to see.")
-    return project
+    return project, rows
 
 
 def create_project(

@@ -55,11 +55,10 @@ class MemoryPatch(create_model("Changed", __base__=Patch, **_CHANGED)):  # type:
 def list_memories(actor: Actor, scope: Scope, filters: Query[Filters]) -> wire.MemoryList:
     """Its own manual memories, newest first; all of them unless `limit` is given. `count` is all matches."""
     given = filters.given("q", "limit", "offset") | ({"query": filters.q} if filters.q else {})
-    page = reading.page_of_memories(
-        actor, scope, wire.COLUMNS, offset=filters.offset, limit=filters.limit, **given
+    memories, total = reading.page_of_memories(
+        actor, scope, wire.COLUMNS, wire.listed, offset=filters.offset, limit=filters.limit, **given
     )
-    memories = [wire.listed(row, scope, page.marks) for row in page.rows]
-    return wire.MemoryList(memories=memories, count=page.total, max_memories=scope.max_memories)
+    return wire.MemoryList(memories=list(memories), count=total, max_memories=scope.max_memories)
 
 
 @routes.on("POST", "/memories", BOTH, status=201)

@@ -48,8 +48,12 @@ class Routes(Router):
         *,
         status: int = 200,
         also_gives: Sequence[str] = (),
+        only_reads: bool = False,
     ) -> Callable[[Handler], Handler]:
-        """`also_gives` are the media types of a handler annotated `Shape | HttpResponse`."""
+        """`also_gives` are the media types of a handler annotated `Shape | HttpResponse`.
+
+        `only_reads` is for a POST that changes no more than a GET does.
+        """
 
         def register(handler: Handler) -> Handler:
             returns = inspect.signature(handler).return_annotation
@@ -63,7 +67,7 @@ class Routes(Router):
                 self.add_api_operation(
                     place + path,
                     [method],
-                    _view(handler, place, status),
+                    _view(handler, place, status, only_reads or method == "GET"),
                     response={status: get_args(returns)[0] if also_gives else returns, 400: Error},
                     operation_id=name,
                     by_alias=True,
@@ -77,11 +81,13 @@ class Routes(Router):
         return register
 
 
-def _view(handler: Callable[..., Any], place: Under, status: int) -> Callable[..., HttpResponseBase]:
+def _view(
+    handler: Callable[..., Any], place: Under, status: int, only_reads: bool
+) -> Callable[..., HttpResponseBase]:
     def view(request: Any, **inputs: Any) -> HttpResponseBase:
         actor = request.auth
         if place == Under.PROJECT:
-            inputs["scope"] = project_scope(actor, inputs.pop("project"))
+            inputs["scope"] = project_scope(actor, inputs.pop("project"), to_read=only_reads)
         elif place == Under.ORGANIZATION:
             inputs["scope"] = organization_scope(actor)
         reply = handler(actor, **inputs)

@@ -14,7 +14,7 @@ from django.utils import timezone
 from accounts.actor import Actor
 from accounts.direct_sql import execute, select
 from accounts.models import Project
-from accounts.projects import get_project, visible_projects
+from accounts.projects import get_project_with, visible_projects
 from accounts.refusals import Invalid, NotFound
 from accounts.rights import Right
 from memory.models import Scope
@@ -22,6 +22,13 @@ from memory.rules.expiry import has_passed
 
 # Archiving is a write, which lies above this module: `memories.expiry` answers.
 expiry_due = Signal()
+
+_BOTH_SCOPES = (("own", Scope), ("inherited", Scope))
+_JOIN_BOTH_SCOPES = """
+    LEFT JOIN memory_scope own ON own.project_id = p.id
+    LEFT JOIN memory_scope inherited
+        ON inherited.organization_id = p.organization_id AND inherited.project_id IS NULL
+"""
 
 
 class Need(Enum):
@@ -61,24 +68,23 @@ def _covers(actor: Actor, scope: Scope) -> bool:
     )
 
 
-def project_scope(actor: Actor, ref: str) -> Scope:
-    """`ref` is the project's UUID or short id."""
-    return _scope(actor, get_project(actor, ref))
+def project_scope(actor: Actor, ref: str, *, to_read: bool = False) -> Scope:
+    """`ref` is the project's UUID or short id. `to_read` is for a request that writes nothing."""
+    project, (own, inherited) = get_project_with(actor, ref, _BOTH_SCOPES, _JOIN_BOTH_SCOPES)
+    scope = _scope(actor, project, own)
+    scope.read_along = inherited if to_read else None
+    return scope
 
 
 def organization_scope(actor: Actor) -> Scope:
-    return _scope(actor, None)
+    sql = "SELECT * FROM memory_scope WHERE organization_id = %s AND project_id IS NULL"
+    return _scope(actor, None, next(iter(select(Scope, sql, actor.organization.pk)), None))
 
 
-def _scope(actor: Actor, project: Project | None) -> Scope:
-    if project:
-        found = select(Scope, "SELECT * FROM memory_scope WHERE project_id = %s", project.pk)
-    else:
-        sql = "SELECT * FROM memory_scope WHERE organization_id = %s AND project_id IS NULL"
-        found = select(Scope, sql, actor.organization.pk)
+def _scope(actor: Actor, project: Project | None, found: Scope | None = None) -> Scope:
     try:
         # Missing only if an older server on the same database made the project: see `new_scopes`.
-        scope = (found or Scope.objects.get_or_create(organization=actor.organization, project=project))[0]
+        scope = found or Scope.objects.get_or_create(organization=actor.organization, project=project)[0]
     except IntegrityError:
         raise NotFound(f"This {'project' if project else 'organization'} has been deleted.") from None
     scope.organization, scope.project = actor.organization, project
@@ -95,7 +101,11 @@ def check_expiry(scope: Scope, *, to_write: bool = False) -> None:
 def with_inherited(actor: Actor, scope: Scope) -> list[Scope]:
     """The scopes whose memories count in `scope`: the organization's first, then a project's own."""
     require(actor, scope, Need.READ)
-    return [scope] if scope.is_organization else [organization_scope(actor), scope]
+    if scope.is_organization:
+        return [scope]
+    # Only once, since the organization may have changed by the next time.
+    along, scope.read_along = scope.read_along, None
+    return [_scope(actor, None, along) if along else organization_scope(actor), scope]
 
 
 def visible_scopes(actor: Actor) -> QuerySet[Scope]:

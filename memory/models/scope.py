@@ -30,6 +30,9 @@ class Scope(models.Model):
     embedded_model = models.CharField(max_length=16, blank=True)
     embedded_version = models.PositiveBigIntegerField(default=0)
 
+    # The organization's scope, if `access.project_scope` has just read it in the same query.
+    read_along: "Scope | None" = None
+
     class Meta:
         constraints = [
             models.UniqueConstraint(

@@ -32,8 +32,8 @@ def main():
     this, events = Scope.objects.filter(pk=scope.pk), Event.objects.values_list("subject", "subject_id")
     queries = {
         "key": (
-            lambda: select(ApiKey, keys._KEY_BY_HASH, key.token_hash),
-            lambda: ApiKey.objects.select_related("organization").get(token_hash=key.token_hash),
+            lambda: keys.find_by_id(key.pk),
+            lambda: ApiKey.objects.select_related("organization").get(pk=key.pk),
         ),
         "project": (
             lambda: projects.get_project(admin, "shop"),

@@ -18,7 +18,7 @@ from memory.core.visibility import (
 from memory.models import Flag, KnowledgeFile, Memory, Receipt, Revision, Scope
 from memory.rules.briefing import Correction, Document, DocumentKind, Elsewhere, Entry, Excerpt, Marks, Plan
 from memory.rules.recall.material import Change, File, Notice, RecallPlan, Sent, Source, Stretch
-from memory.rules.recall.seen import Seen
+from memory.rules.recall.seen import Seen, whole_memory
 from memory.rules.vocabulary import Category, Importance, ReceiptKind
 
 GONE = "[no longer stored]"
@@ -84,8 +84,8 @@ def seen_in(stored: dict[str, Any]) -> list[str]:
         for pk, version, _, chars, _ in stored["documents"]
         if chars
     ]
-    entries = [Seen(pk, version, False, marks.get(pk, "")) for pk, version, *_ in stored["entries"]]
-    return list(map(str, files + entries))
+    entries = [whole_memory(pk, version, marks.get(pk, "")) for pk, version, _, _ in stored["entries"]]
+    return [*map(str, files), *entries]
 
 
 def replay(actor: Actor, receipt: Receipt) -> Plan:

@@ -115,7 +115,8 @@ class EntryIndex:
 def _size_of(entry: Entry) -> int:
     """Its paths and origin are held twice: as they are, and as words to find it by."""
     about = filter(None, (*entry.paths, *entry.origin))
-    return _ENTRY_BYTES + getsizeof(entry.title) + getsizeof(entry.content) + 2 * sum(map(getsizeof, about))
+    texts = (entry.title, entry.content, entry.unmarked)
+    return _ENTRY_BYTES + sum(map(getsizeof, texts)) + 2 * sum(map(getsizeof, about))
 
 
 def _about(entry: Entry) -> str:

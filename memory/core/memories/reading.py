@@ -1,10 +1,10 @@
 """Reaching and listing memories."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from enum import StrEnum
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from uuid import UUID
 
 from django.db.models import F, Q, QuerySet, TextField
@@ -25,6 +25,8 @@ from memory.models import Memory, Revision, Scope
 from memory.rules.briefing import Marks
 from memory.rules.globs import clean_path, covering
 from memory.rules.vocabulary import Applies, Category, Importance, Source, Status
+
+Shaped = TypeVar("Shaped")
 
 ALL = "all"
 _MOST_ROWS_KEPT = 100
@@ -88,29 +90,34 @@ def list_memories(
     return narrow(memories, **filters).order_by("-created_at", "id")
 
 
-class Page(NamedTuple):
-    rows: Sequence[Mapping[str, Any]]
-    # How many match, on all pages.
-    total: int
-    marks: Mapping[str, Marks]
-
-
 def page_of_memories(
-    actor: Actor, scope: Scope, columns: tuple[str, ...], *, offset: int, limit: int | None, **filters: Any
-) -> Page:
-    """A stretch of `list_memories`, as plain rows. With no `limit`, all the rest."""
+    actor: Actor,
+    scope: Scope,
+    columns: tuple[str, ...],
+    shape: Callable[[Mapping[str, Any], Scope, Mapping[str, Marks]], Shaped],
+    *,
+    offset: int,
+    limit: int | None,
+    **filters: Any,
+) -> tuple[Sequence[Shaped], int]:
+    """A stretch of `list_memories` as `shape` makes it of plain rows, and how many match on all pages.
+
+    With no `limit`, all the rest. Other callers may get the same list, so nobody may change it.
+    """
     scopes = with_inherited(actor, scope)
     now = index.snapshot(scopes)
+    marked = marks(scopes, now)
 
-    def read() -> tuple[Sequence[Mapping[str, Any]], int]:
+    def read() -> tuple[Sequence[Shaped], int]:
         matches = list_memories(actor, scope, **filters)
-        rows = list(matches.values(*columns)[offset:][:limit])
+        rows = [shape(row, scope, marked) for row in matches.values(*columns)[offset:][:limit]]
         return rows, matches.count() if offset or limit is not None else len(rows)
 
-    most = len(now.own) if limit is None else limit
-    question = ("page", actor.is_agent, columns, offset, limit)
-    is_kept = not filters and most <= _MOST_ROWS_KEPT
-    return Page(*(index.answer_once(now, question, read) if is_kept else read()), marks(scopes, now))
+    if filters or (len(now.own) if limit is None else limit) > _MOST_ROWS_KEPT:
+        return read()
+    # The marks stay with the answer, so that no others can take their id.
+    question = ("page", actor.is_agent, columns, shape, offset, limit, id(marked))
+    return index.answer_once(now, question, lambda: (read(), marked))[0]
 
 
 def narrow(

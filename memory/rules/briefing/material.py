@@ -92,7 +92,7 @@ class Tier(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """A memory or a learned note. `size` is its bytes in the text, without a mark."""
+    """A memory or a learned note. `unmarked` is its plain bullet, and `size` the bytes of that."""
 
     id: str
     version: int
@@ -107,6 +107,7 @@ class Entry:
     # Its `file_hash` is empty once somebody has edited the memory.
     origin: Origin = _NO_ORIGIN
     expires_at: datetime | None = None
+    unmarked: str = field(init=False, repr=False, compare=False)
     size: int = field(init=False, repr=False, compare=False)
     sort_key: str = field(init=False, repr=False, compare=False)
 
@@ -119,7 +120,8 @@ class Entry:
         object.__setattr__(
             self, "sort_key", f"{self.tier}{narrowness}{lightness}{is_plain:d}{age:019}{self.id}"
         )
-        object.__setattr__(self, "size", byte_size(self.bullet()))
+        object.__setattr__(self, "unmarked", self.bullet())
+        object.__setattr__(self, "size", byte_size(self.unmarked))
 
     def __hash__(self) -> int:
         return hash(self.id)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 
 from memory.rules.briefing.material import (
     SHORT_ID_CHARS,
@@ -47,8 +46,6 @@ _DOCUMENT_NAMES = {
     DocumentKind.RULES: "rules.md",
 }
 
-# Briefings for different tasks are mostly the same lines in another order.
-_LINES_KEPT = 1_024
 # A name of 100 four-byte characters would take half of the least budget.
 _PROJECT_BYTES = 120
 # Code fences, and the HTML blocks that a blank line does not end.
@@ -140,7 +137,6 @@ def left_out(elsewhere: Elsewhere, omitted_count: int, cut_files: Sequence[Docum
     return f"\n## Left out\n\n{_HOW_TO_GET_THE_REST}{lines}" if lines else ""
 
 
-@lru_cache(maxsize=_LINES_KEPT)
 def omitted_line(entry: Entry) -> str:
     label = " (unreviewed note)" if entry.learned else ""
     return f"- {entry.id[:SHORT_ID_CHARS]}{label} {squeeze(entry.title)}\n"
@@ -156,12 +152,13 @@ def _entry_section(plan: Plan, *, learned: bool) -> str:
     return entries_heading(plan.elsewhere, learned=learned) + bullets if bullets else ""
 
 
-_bullet = lru_cache(maxsize=_LINES_KEPT)(Entry.bullet)
-
-
 def _bullets(plan: Plan, *, learned: bool) -> str:
     corrections = [correction.bullet() for correction in plan.corrections if learned]
-    entries = [_bullet(entry, plan.marks.get(entry.id)) for entry in plan.entries if entry.learned == learned]
+    entries = [
+        entry.bullet(plan.marks[entry.id]) if entry.id in plan.marks else entry.unmarked
+        for entry in plan.entries
+        if entry.learned == learned
+    ]
     return "".join(corrections + entries)
 
 

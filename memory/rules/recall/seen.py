@@ -46,6 +46,11 @@ class Seen(NamedTuple):
         return any(start <= span[0] and span[1] <= end for start, end in self.spans)
 
 
+def whole_memory(memory_id: str, version: int, mark: str) -> str:
+    """As `Seen` writes it, without making one: a briefing has hundreds."""
+    return f"m:{memory_id}:{version}:{mark}:{_WHOLE_WRITTEN}"
+
+
 def read_seen(items: Iterable[str]) -> dict[str, Seen]:
     """By id. A later item adds to an earlier one of the same version, and otherwise replaces it."""
     found: dict[str, Seen] = {}

@@ -106,7 +106,8 @@ class Tool:
         if "project_id" in arguments and arguments.get("scope") != "organization":
             arguments["project_id"] = arguments["project_id"] or default_project
         if self._takes_scope:
-            arguments["scope"] = chosen_project(actor, arguments.pop("project_id"))
+            to_read = self.effect is Effect.READS
+            arguments["scope"] = chosen_project(actor, arguments.pop("project_id"), to_read=to_read)
         result = self.handler(actor, **arguments)
         return result if isinstance(result, list) else [as_text(result)]
 
@@ -148,10 +149,10 @@ class Tools(list[Tool]):
         return register
 
 
-def chosen_project(actor: Actor, ref: str) -> Scope:
+def chosen_project(actor: Actor, ref: str, *, to_read: bool = False) -> Scope:
     """The project that `ref` names, or else the only one that the key covers."""
     if ref or actor.only_project_id:
-        return project_scope(actor, ref.strip() if ref else str(actor.only_project_id))
+        return project_scope(actor, ref.strip() if ref else str(actor.only_project_id), to_read=to_read)
     covered = list(visible_projects(actor).values_list("pk", "short_id")[: _PROJECTS_NAMED + 1])
     if not covered:
         raise NotFound("This organization has no project yet: a person makes one in the dashboard.")
@@ -159,4 +160,4 @@ def chosen_project(actor: Actor, ref: str) -> Scope:
         names = ", ".join(name for _, name in covered[:_PROJECTS_NAMED])
         more = ", and more that list_projects has" if len(covered) > _PROJECTS_NAMED else ""
         raise Invalid(f"Your key covers several projects, so project_id is required: {names}{more}.")
-    return project_scope(actor, str(covered[0][0]))
+    return project_scope(actor, str(covered[0][0]), to_read=to_read)

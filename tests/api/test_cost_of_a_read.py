@@ -6,7 +6,9 @@ import pytest
 from django.test import Client
 
 from memory.core import settings
+from memory.core.access import organization_scope, project_scope, with_inherited
 from memory.core.briefings import composing
+from memory.core.memories.editing import create_memory
 from memory.core.memories.notes import remember
 from tests.api.client import ok
 
@@ -47,8 +49,8 @@ def test_a_kept_page_of_memories_takes_no_query_and_follows_a_change(api, django
 
     api.add(title="First")
     assert titles() == ["First"]
-    # The key, the project, its scope and the organization's.
-    with django_assert_num_queries(4):
+    # The key, then the project with its scope and the organization's.
+    with django_assert_num_queries(2):
         assert titles() == ["First"]
     api.add(title="Second", content="Something else")
     assert (titles(), titles("limit=1"), titles("limit=5&offset=1")) == (
@@ -56,6 +58,24 @@ def test_a_kept_page_of_memories_takes_no_query_and_follows_a_change(api, django
         ["Second"],
         ["First"],
     )
+
+
+def test_a_kept_page_of_memories_follows_its_marks(api):
+    def marks():
+        return [each["marks"] for each in ok(api.call("GET", f"{SHOP}/memories?limit=5"))["memories"]]
+
+    memory = api.add()
+    assert marks() == [[]]
+    api.call("POST", f"{SHOP}/memories/{memory['id']}/flags", {"reason": "It moved"})
+    assert marks() == [["disputed"]]
+
+
+def test_the_organizations_scope_is_read_along_only_once(admin, scope, django_assert_num_queries):
+    with django_assert_num_queries(1):
+        read = project_scope(admin, "shop", to_read=True)
+        before, _ = with_inherited(admin, read)
+    create_memory(admin, organization_scope(admin), category="project", title="Money", content="In euros")
+    assert with_inherited(admin, read)[0].version == before.version + 1
 
 
 @pytest.mark.parametrize("path", ["/api/v1/projects", "/mcp"])

@@ -25,7 +25,7 @@ def test_a_page_is_newest_first_at_a_fixed_number_of_queries(api, django_assert_
     for number in range(6):
         ok(api.post(URL, FINDING | {"title": str(number)}), 201)
     for limit, titles in [(1, "4"), (9, "43210")]:
-        with django_assert_num_queries(7):
+        with django_assert_num_queries(5):
             page = ok(api.get(f"{URL}?status=open&offset=1&limit={limit}"))
         assert ("".join(finding["title"] for finding in page["findings"]), page["count"]) == (titles, 6)
 

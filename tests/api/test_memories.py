@@ -165,11 +165,11 @@ def test_query_counts_do_not_grow(api, admin, scope, count, monkeypatch):
         "list": queries(api.get, f"{SHOP}/memories"),
         "briefing with a new memory": queries(api.get, f"{SHOP}/briefing"),
     } == {
-        "repeated briefing": 7,
-        "add a look-alike": 23,
-        "add": 14,
-        "list": 11,
-        "briefing with a new memory": 9,
+        "repeated briefing": 5,
+        "add a look-alike": 22,
+        "add": 13,
+        "list": 9,
+        "briefing with a new memory": 7,
     }
 
 

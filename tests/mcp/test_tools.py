@@ -170,7 +170,7 @@ def test_the_context_is_replaced_and_cleared(writer):
     assert writer.json("get_project_context")["projectContext"] == ""
 
 
-@pytest.mark.parametrize(("tool", "queries"), [("list_project_memories", 7), ("list_agent_memories", 7)])
+@pytest.mark.parametrize(("tool", "queries"), [("list_project_memories", 5), ("list_agent_memories", 5)])
 def test_more_rows_take_no_more_queries(
     writer, admin, scope, org_scope, django_assert_num_queries, tool, queries
 ):

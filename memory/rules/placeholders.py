@@ -34,12 +34,13 @@ _KEY_FILE = (
 )
 _ALGORITHM = (
     r"(?i)(?:(?:aes|rsa|ecdsa|ecdh|eddsa|hmac|hkdf|sha3?|[ehpr]s|a|p|ed|x|curve|secp|x?chacha|poly|pkcs|gcm|cbc|ctr"
-    r"|xts|siv|oaep|pss|kw|bits?)?"
+    r"|xts|siv|oaep|pss|kw|bits?|signed|encrypted|based)?"
     r"(?:(?:128|192|224|256|384|448|512|521)(?:[kr]1|gcm|cbc|kw)?|1024|1305|2048|3072|4096|25519|20)?(?:[_/+-]|$)){1,6}"
 )
 # Short words and small numbers with something between them, which chance does not make.
 _WORD = r"[A-Za-z][a-z]{0,14}+(?:[A-Z][a-z]{2,14}+)?\d{0,2}+"
 _WORDS = rf"-{{0,2}}{_WORD}(?:[_./-](?:{_WORD}|\d{{1,4}}+[a-z]{{0,3}}+)){{1,7}}"
+_CAMEL_WORDS = r"[a-z]{3,14}+(?:[A-Z][a-z]{2,14}+|\d{1,3}+){1,4}"
 # Ahead of "secret" or "token", these say that the value is what it is called.
 _NAMED_SECRET = r"(?i:existing|pull)[_ -]?$|(?:[Ee]xternal|[Ss]ealed|tls|TLS(?!_)|[Kk]8s|[Kk]ubernetes) ?$"
 _NAMED_TOKEN = r"(?i)(?<![a-z])(?:design|colou?r|theme|css|style|spacing)[_ -]?$"
@@ -69,9 +70,11 @@ def is_algorithm(value: str) -> bool:
 def is_a_name(before: str, setting: str, value: str) -> bool:
     """People make passwords of words too, so the setting, or the text `before` it, has to say so."""
     kind = setting.lower()
+    is_words = re.fullmatch(_WORDS, value)
     if kind.endswith(("key", "credential", "credentials")):
-        return bool(re.fullmatch(_KEY_FILE, value, re.ASCII))
-    if not re.fullmatch(_WORDS, value):
+        # Nobody makes up a private key.
+        return bool(re.fullmatch(_KEY_FILE, value, re.ASCII) or (kind == "private key" and is_words))
+    if not (is_words or re.fullmatch(_CAMEL_WORDS, value)):
         return False
     if kind == "token":
         return bool(re.search(_NAMED_TOKEN, before) or re.fullmatch(_DESIGN_TOKEN, value))

@@ -14,6 +14,7 @@ CONTENTS = [
 ]
 # Two of these fit among a project's notes, and a third trims one.
 LONG_CONTENTS = [f"Diagram {letter} {'─' * 3_900}" for letter in "ABC"]
+FLAG_REASON = "It failed for me."
 
 contents = st.sampled_from(CONTENTS)
 note_contents = st.sampled_from(CONTENTS + LONG_CONTENTS)
@@ -23,6 +24,11 @@ titles = st.sampled_from(["Handbook", None])
 PATHS = [[], ["web/", "*.vue"], ["*.vue", "web/"], ["api/"]]
 paths = st.sampled_from([[]] * 4 + PATHS)
 importances = st.sampled_from([Importance.MEDIUM, Importance.LOW, Importance.HIGH])
+# Hours until it expires. Time passes two hours at a step, or for longer than the trash and a review last.
+lifetimes = st.sampled_from([None, None, None, 1, 3])
+waits = st.sampled_from([2, 2, 2, 100 * 24])
+AGENTS_FILE = "notes/scratch.md"
+file_paths = st.sampled_from(["rules.md", AGENTS_FILE, "imported/guide.md"])
 # Mostly the admin, or most steps would be refused.
 people = st.sampled_from(["admin"] * 5 + ["reviewer", "reviewer", "member"])
 writers = st.sampled_from(["admin"] * 8 + ["reviewer", "member", "organization key", "project key"])

@@ -11,6 +11,7 @@ from memory.core import index, visibility
 from memory.core.index.budget import Cache
 from memory.models import Memory
 from memory.rules.briefing import Mark
+from memory.rules.expiry import has_passed
 from memory.rules.limits import LEARNED_BYTES
 from memory.rules.vocabulary import Source
 from tests.review_items import tally_is_the_queue
@@ -31,6 +32,22 @@ def limits_hold(team, now):
         assert len(set(manual)) == len(manual), "A memory is there twice."
         said = Counter((memory["content"], *sorted(memory["paths"])) for memory in active)
         assert all(said[note[1:]] == 1 for note in notes), "A note repeats an active text."
+
+
+def expiries_are_watched(team, now, time):
+    """None has passed, and each scope will notice its next."""
+    for scope in team.scopes:
+        active = [m for m in now.memories.values() if (m["scope"], m["status"]) == (scope.pk, "active")]
+        if ends := [m["expires_at"] for m in active if m["expires_at"]]:
+            assert scope.next_expiry
+            assert time < scope.next_expiry <= min(ends)
+
+
+def nothing_expired_is_indexed(team, time):
+    """Even before anything has archived it."""
+    for scope in team.scopes:
+        now = index.snapshot(team.reach(scope))
+        assert not [e.title for e in [*now.memories, *now.notes.values()] if has_passed(e.expires_at, time)]
 
 
 class Worker:
@@ -103,7 +120,7 @@ def open_flags_wait_in_a_queue(team, now):
     assert all(home in (queue, team.scopes[-1].pk) for home, queue in homes), "A flag was left behind."
 
 
-def no_flag_was_lost(before, after, *, deciding, merging, erases, events):
+def no_flag_was_lost(before, after, *, deciding=False, merging=False, erases=(), events=()):
     """Between two moments, one step apart. `events` are that step's."""
     superseded = {event.subject_id for event in events if event.action == "supersede"}
     undoing = any(event.action == "undo" for event in events)

@@ -11,9 +11,10 @@ from memory.core.briefings.replay import replay
 from memory.core.memories.reading import list_memories
 from memory.core.review.queue import review_queue
 from memory.core.search.results import search
-from memory.models import Finding, Flag, Memory, Revision
+from memory.models import FileRevision, Finding, Flag, KnowledgeFile, Memory, Revision
 from memory.rules.briefing import render
 from memory.wire.review import review_items
+from tests.sequences.choices import AGENTS_FILE, FLAG_REASON
 from tests.sequences.invariants import EVERY_WORD
 from tests.sequences.states import exported
 
@@ -36,6 +37,16 @@ def only_in(memories):
     return _not_within(texts_of(memories), elsewhere)
 
 
+def only_in_file(file):
+    """Its entries, in every version, but for those that an import has copied to another file."""
+
+    def entries(files):
+        versions = [*files, *FileRevision.objects.filter(file__in=files)]
+        return {entry for version in versions for entry in version.content.split("\n") if entry}
+
+    return entries([file]) - entries(KnowledgeFile.objects.exclude(pk=file.pk))
+
+
 def erased_text_is_gone(team, erased, rows):
     if not erased:
         return
@@ -50,10 +61,14 @@ def held_text_reaches_no_agent(team, now):
     flagged = {flag["memory"] for flag in now.flags.values() if not flag["decision"]}
     for scope in team.projects:
         notes = {pk for pk, m in now.memories.items() if (m["scope"], m["source"]) == (scope.pk, "learned")}
+        texts = {FLAG_REASON} if scope.hold_learned else set()
         if ids := notes if scope.hold_learned else notes & flagged:
             held = Memory.objects.filter(pk__in=ids)
-            if texts := _not_within(texts_of(held), _readable_beside(held)):
-                _assert_absent(texts, _shown(team.actor("organization key", scope), scope))
+            texts |= _not_within(texts_of(held), _readable_beside(held))
+        if texts:
+            shown = _shown(team.actor("organization key", scope), scope)
+            _assert_absent(texts, shown)
+            assert not (scope.hold_learned and AGENTS_FILE in shown["the briefing"])
 
 
 def _readable_beside(held):

@@ -1,6 +1,8 @@
 """What a team and its agents do, in any order. `Steps.attempt` checks the promises after each."""
 
 import sys
+from contextlib import ExitStack
+from datetime import timedelta
 from itertools import cycle
 
 from hypothesis import strategies as st
@@ -10,6 +12,7 @@ from accounts.deletion import delete_project
 from memory.core import settings, undo
 from memory.core.access import project_scope
 from memory.core.briefings.receipts import serve_briefing
+from memory.core.files import file_trash, knowledge
 from memory.core.findings.reports import report_finding
 from memory.core.memories import archiving, editing, erasing, moving, notes, shared_facts, trash
 from memory.core.review import decisions
@@ -20,8 +23,11 @@ from memory.models import Event
 from memory.rules.review import Verdict
 from tests.sequences import invariants, leaks
 from tests.sequences.choices import (
+    FLAG_REASON,
     contents,
+    file_paths,
     importances,
+    lifetimes,
     note_contents,
     paths,
     people,
@@ -30,14 +36,16 @@ from tests.sequences.choices import (
     reporters,
     selections,
     titles,
+    waits,
     writers,
 )
+from tests.sequences.repeatable import repeatable
 from tests.sequences.states import exported, project_contents
 from tests.sequences.steps import Steps
 from tests.sequences.team import Team
 
 facts = st.fixed_dictionaries(
-    {"title": titles, "content": contents, "importance": importances, "paths": paths}
+    {"title": titles, "content": contents, "importance": importances, "paths": paths, "expires_at": lifetimes}
 )
 flags = st.fixed_dictionaries(
     {"who": reporters, "which": picks, "where": picks, "correction": st.just("") | contents}
@@ -57,19 +65,23 @@ seldom = precondition(lambda self: len(self.steps.undoable) >= 3)
 class Sequences(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
+        self.ending = ExitStack()
+        self.clock = self.ending.enter_context(repeatable())
         self.team = Team()
-        self.steps = Steps(self.team)
+        self.ending.callback(self.team.disband)
+        self.steps = Steps(self.team, self.clock)
         self.idle_worker = invariants.Worker()
 
     def teardown(self):
-        try:
+        with self.ending:
             if sys.exception() is None:
                 self.steps.walk_back(len(self.steps.undoable))
-        finally:
-            self.team.disband()
 
-    def titled(self, fact):
-        return fact | {"title": self.steps.title(fact["title"])}
+    def filled_in(self, fact):
+        return fact | {"title": self.steps.title(fact["title"]), "expires_at": self.after(fact["expires_at"])}
+
+    def after(self, hours):
+        return hours and self.clock.time + timedelta(hours=hours)
 
     def chosen(self, positions, **filters):
         memories = self.team.memories(**filters)
@@ -86,19 +98,22 @@ class Sequences(RuleBasedStateMachine):
         first=st.lists(facts, min_size=6, max_size=6),
         raised=st.tuples(flags, flags, flags),
         moved=st.tuples(selections, picks),
+        file=file_paths,
     )
-    def start_with_something(self, first, raised, moved):
+    def start_with_something(self, first, raised, moved, file):
         """Each run uses only some of the rules, so all begin with a little history."""
         for scope, fact in zip(cycle(self.team.scopes), first):
-            editing.create_memory(self.team.admin, scope, category="infra", **self.titled(fact))
+            self.clock.advance(seconds=1)
+            editing.create_memory(self.team.admin, scope, category="infra", **self.filled_in(fact))
         self.steps.look()
+        self.write_a_file("admin", 0, file, False)
         for flag in raised:
             self.flag(flag)
         self.move("admin", *moved)
 
     @rule(who=writers, where=picks, fact=facts, replaces=st.none() | picks)
     def add(self, who, where, fact, replaces):
-        scope, fact = pick(self.team.scopes, where), self.titled(fact)
+        scope, fact = pick(self.team.scopes, where), self.filled_in(fact)
         there = self.team.memories(scope=scope, status="active")
         old = pick(there, replaces) if there and replaces is not None else None
         self.in_scope(who, editing.create_memory, scope, category="infra", replaces=old, **fact)
@@ -107,7 +122,7 @@ class Sequences(RuleBasedStateMachine):
     @rule(who=writers, which=picks, first=contents, then=st.lists(facts, max_size=2))
     def edit(self, who, which, first, then):
         [memory] = self.chosen([which], source="manual")
-        for change in [{"content": first}, *map(self.titled, then)]:
+        for change in [{"content": first}, *map(self.filled_in, then)]:
             self.steps.attempt(editing.edit_memory, self.team.actor(who, memory.scope), memory, **change)
 
     @rule(
@@ -116,8 +131,9 @@ class Sequences(RuleBasedStateMachine):
         texts=st.lists(note_contents, min_size=1, max_size=3),
         titled=st.booleans(),
         paths=paths,
+        lifetime=lifetimes,
     )
-    def note(self, who, where, texts, titled, paths):
+    def note(self, who, where, texts, titled, paths, lifetime):
         for content in texts:
             title = self.steps.title() if titled else ""
             self.in_scope(
@@ -127,6 +143,7 @@ class Sequences(RuleBasedStateMachine):
                 title=title,
                 content=content,
                 paths=paths,
+                expires_at=self.after(lifetime),
             )
 
     @some(source="learned", status="active")
@@ -141,7 +158,7 @@ class Sequences(RuleBasedStateMachine):
     def flag(self, flag):
         memory = pick(self.team.memories(status="active"), -flag["which"])
         scope = pick(self.team.scopes, flag["where"]) if memory.scope.is_organization else memory.scope
-        texts = {"reason": "It failed for me.", "correction": flag["correction"]}
+        texts = {"reason": FLAG_REASON, "correction": flag["correction"]}
         self.in_scope(flag["who"], flag_memory, scope, str(memory.pk), **texts)
 
     @precondition(lambda self: self.steps.now.queue)
@@ -209,6 +226,32 @@ class Sequences(RuleBasedStateMachine):
         memories = self.chosen([which])
         texts = leaks.only_in(memories) | (leaks.contents_of(memories) if with_copies else set())
         self.on_memories(who, erasing.erase, memories, with_copies=with_copies, erases=texts)
+
+    @rule(who=writers | reporters, where=picks, path=file_paths, append=st.booleans())
+    def write_a_file(self, who, where, path, append):
+        content = f"The cache keeps {self.steps.title()}."
+        self.in_scope(
+            who, knowledge.write_file, pick(self.team.scopes, where), path, content=content, append=append
+        )
+
+    @precondition(lambda self: self.steps.now.files)
+    @rule(who=writers, which=picks)
+    def delete_or_restore_a_file(self, who, which):
+        file = pick(self.team.files(), which)
+        action = file_trash.restore_file if file.trashed_at else file_trash.delete_file
+        self.in_scope(who, action, file.scope, file.path)
+
+    @precondition(lambda self: self.steps.now.files)
+    @seldom
+    @rule(who=people, which=picks)
+    def erase_a_file(self, who, which):
+        file = pick(self.team.files(), which)
+        self.in_scope(who, file_trash.erase_file, file.scope, file.path, erases=leaks.only_in_file(file))
+
+    @seldom
+    @rule(hours=waits, swept=st.booleans())
+    def let_time_pass(self, hours, swept):
+        self.steps.wait(hours, swept)
 
     @rule(who=writers, where=picks, sections=st.lists(st.tuples(titles, contents), min_size=1, max_size=2))
     def import_a_file(self, who, where, sections):

@@ -1,6 +1,5 @@
 """Ways to describe what is stored, so that two moments or two projects can be compared."""
 
-import json
 from collections import Counter
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ from memory.core.memories.fields import VERSIONED
 from memory.core.review.queue import review_queue
 from memory.core.transfer.exporting import export
 from memory.formats.export.shape import VERSION
-from memory.models import Flag, Memory, Pair
+from memory.models import Flag, KnowledgeFile, Memory, Pair
 
 # Any read may bring the look-alike pairs up to date.
 _DERIVED = {"compared_version", "compared_inherited_version"}
@@ -36,6 +35,7 @@ class Moment(NamedTuple):
     memories: dict
     flags: dict
     queue: Counter
+    files: dict
 
     @classmethod
     def now(cls, team):
@@ -46,7 +46,8 @@ class Moment(NamedTuple):
             for scope in team.scopes
             for item in review_queue(team.admin, scope)
         )
-        return cls({row["pk"]: row for row in memories}, {row["pk"]: row for row in flags}, queue)
+        files = {f.pk: (f.path, f.content, bool(f.trashed_at)) for f in KnowledgeFile.objects.all()}
+        return cls({row["pk"]: row for row in memories}, {row["pk"]: row for row in flags}, queue, files)
 
     def assert_is_back_at(self, earlier):
         """Undo leaves what was added since in the trash, and takes no flag back."""
@@ -54,6 +55,8 @@ class Moment(NamedTuple):
         assert all(self.memories[pk]["status"] == "trashed" for pk in added)
         assert {pk: self.memories.get(pk) for pk in earlier.memories} == earlier.memories
         assert {pk: self.flags.get(pk) for pk in earlier.flags} == earlier.flags
+        assert {pk: self.files.get(pk) for pk in earlier.files} == earlier.files
+        assert all(trashed for pk, (*_, trashed) in self.files.items() if pk not in earlier.files)
         if all(self.flags[pk]["memory"] in added for pk in self.flags.keys() - earlier.flags.keys()):
             assert self.queue == earlier.queue
 
@@ -80,7 +83,8 @@ def project_contents(admin, scope):
     return {
         "details": (scope.project.url, scope.project.description),
         "settings": (scope.max_memories, scope.hold_learned),
-        "memories": sorted(map(json.dumps, memories)),
+        "memories": sorted(map(repr, memories)),
+        "files": sorted(scope.files.filter(trashed_at=None).values_list("path", "content")),
         "queue": sorted((item.reason, sorted((e.title, e.content) for e in item.entries)) for item in items),
         "findings": sorted(scope.findings.values_list("title", "detail", "rule", "status")),
     }

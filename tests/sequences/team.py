@@ -5,7 +5,7 @@ from django.db.models import Exists, OuterRef
 from accounts.deletion import delete_organization
 from memory.core import settings
 from memory.core.access import all_scopes, organization_scope
-from memory.models import Flag, Memory
+from memory.models import Flag, KnowledgeFile, Memory
 from tests.factories import OrganizationFactory, make_key_actor, make_person
 
 SLOTS = 3
@@ -47,6 +47,10 @@ class Team:
 
     def reach(self, scope):
         return [scope] if scope.is_organization else [self.scopes[-1], scope]
+
+    def files(self):
+        found = KnowledgeFile.objects.select_related("scope__project", "scope__organization")
+        return list(found.order_by("-updated_at", "pk"))
 
     def memories(self, **filters):
         """The flagged come first, then the last to be written, so that steps build on each other."""

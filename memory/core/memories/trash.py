@@ -5,19 +5,17 @@ from collections.abc import Sequence
 from accounts.actor import Actor
 from accounts.rights import Right
 from memory.core.access import Need, require
-from memory.core.changes import Change, writing
+from memory.core.changes import writing
 from memory.core.memories import records
 from memory.core.memories.locking import writing_memories
 from memory.core.memories.outcomes import Outcome
-from memory.core.visibility import trash_cutoff
-from memory.models import Action, Memory, Scope
+from memory.models import Memory, Scope
 from memory.rules.vocabulary import Source, Status
 
 
 def delete(actor: Actor, memories: Sequence[Memory]) -> Outcome:
     with writing_memories(actor, Need.WRITE, memories) as (change, memories):
         records.trash(change, [memory for memory in memories if memory.status != Status.TRASHED])
-        _empty_old_trash(change)
     return Outcome.of(change, memories)
 
 
@@ -29,10 +27,4 @@ def clear(actor: Actor, scope: Scope, *, only_learned: bool = False) -> Outcome:
         active = scope.memories.filter(status=Status.ACTIVE)
         memories = list(active.filter(source=Source.LEARNED) if only_learned else active)
         records.trash(change, memories)
-        _empty_old_trash(change)
     return Outcome.of(change, memories)
-
-
-def _empty_old_trash(change: Change) -> None:
-    old = Memory.objects.filter(scope__in=change.scopes, status=Status.TRASHED, trashed_at__lt=trash_cutoff())
-    records.destroy(change, list(old), Action.EXPIRE)

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from accounts.refusals import Forbidden, NotFound
-from memory.core import settings
+from memory.core import retention, settings
 from memory.core.briefings.composing import compose
 from memory.core.memories import archiving, editing, erasing, moving, notes, reading, trash
 from memory.core.undo import undo
@@ -88,6 +88,7 @@ def test_the_trash_is_invisible_to_keys_and_empties_after_30_days(admin, scope):
     Memory.objects.filter(pk=old.pk).update(trashed_at=timezone.now() - timedelta(days=31))
     assert not reading.list_trash(admin, scope)
     trash.delete(admin, [recent])
+    retention.sweep()
     assert list(Memory.objects.all()) == [recent]
 
 

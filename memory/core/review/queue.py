@@ -149,16 +149,16 @@ def _overdue(scope: Scope) -> QuerySet[Memory]:
     cutoff = timezone.now() - timedelta(days=scope.review_after_days)
     confirmed = scope.decisions.filter(reason=Reason.STALE, created_at__gte=cutoff, memory__isnull=False)
     # Undo stores a new version, but an edit that was taken back does not make the old text any fresher.
-    same = {field: OuterRef(field) for field in VERSIONED if field != "expires_at"}
-    # In SQL, no expiry does not equal no expiry.
-    never = Q(IsNull(OuterRef("expires_at"), True), expires_at=None)
-    as_before = Revision.objects.filter(
-        never | Q(expires_at=OuterRef("expires_at")), memory=OuterRef("pk"), updated_at__lt=cutoff, **same
-    )
+    as_before = Revision.objects.filter(*map(_same, VERSIONED), memory=OuterRef("pk"), updated_at__lt=cutoff)
     undos = Event.objects.filter(scope=scope, action=Action.UNDO, created_at__gte=cutoff)
     taken_back = Q(version__gt=1) & Exists(as_before) & Q(updated_at__in=undos.values("created_at"))
     old = slots.active(scope, Source.MANUAL).filter(Q(updated_at__lt=cutoff) | taken_back)
     return old.exclude(pk__in=confirmed.values("memory"))
+
+
+def _same(field: str) -> Q:
+    """As in the outer query's row. In SQL, null does not equal null."""
+    return Q((field, OuterRef(field))) | Q(IsNull(OuterRef(field), True), (field, None))
 
 
 def _stale(actor: Actor, scope: Scope) -> list[Item]:

@@ -11,7 +11,7 @@ from memory.core.files import file_records
 from memory.core.files.knowledge import kind_at
 from memory.core.files.map_screening import screen_map
 from memory.core.memories import records
-from memory.core.memories.fields import EDITABLE, clean_fields
+from memory.core.memories.fields import EDITABLE, TEXTS, clean_fields
 from memory.core.screening import refuse_secrets
 from memory.core.settings import check_settings
 from memory.core.transfer.rows import Destination, Row
@@ -151,8 +151,13 @@ def _fact(screen: Screen, row: shape.Fact) -> dict[str, Any]:
         # The first release gave some notes such a title.
         given["title"] = title_from(row.content)
     fields = clean_fields(**given)
-    redacted: dict[str, Any] = {name: screen.redacted(fields[name], name) for name in ("title", "content")}
-    redacted["paths"] = [screen.redacted(pattern, "paths") for pattern in fields.get("paths", ())]
+    redacted = {
+        name: screen.redacted(text, name)
+        if isinstance(text, str)
+        else [screen.redacted(t, name) for t in text]
+        for name in TEXTS
+        if (text := fields.get(name))
+    }
     source = clean_choice(row.source, "source", Source).value
     # Again, since the mark can be longer than the value that it replaces.
     return fields | clean_fields(**redacted) | {"source": source} | screen.signature(row)

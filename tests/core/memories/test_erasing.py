@@ -3,13 +3,13 @@ import pytest
 from memory.core import index, retention
 from memory.core.access import with_inherited
 from memory.core.files import knowledge
-from memory.core.findings.reports import report_finding
+from memory.core.findings.reports import delete_finding, report_finding
 from memory.core.index.files import FileIndex
 from memory.core.memories import archiving, editing, erasing, notes, shared_facts, trash
 from memory.core.review.flags import flag_memory
 from memory.core.search.results import search
 from memory.core.undo import undo
-from memory.models import Event, Finding, Flag, Memory
+from memory.models import Deleted, Event, Finding, Flag, Memory
 from tests.factories import add_memory, new_scope
 
 TEXT = "The vault opens with the word swordfish"
@@ -68,3 +68,15 @@ def test_a_rejected_note_stays_away_once_it_is_deleted(admin, agent, scope, then
     assert notes.what_became_of(again).startswith("Not stored: the team has archived")
     assert again.memory.title == TEXT
     assert not Memory.objects.filter(status="active").exists()
+
+
+def test_undo_does_not_bring_erased_text_back_in_a_deleted_finding(admin, scope):
+    memory = add_memory(admin, scope, content="The vault key is kept by Quentin upstairs")
+    texts = [{"rule": "key is kept by Quentin"}, {"detail": f"See: {memory.content}."}, {}]
+    batches = []
+    for text in texts:
+        finding = report_finding(admin, scope, **{"title": "Open", "detail": "It is."} | text).reading.finding
+        batches.append(delete_finding(admin, scope, str(finding.pk)))
+    erasing.erase(admin, [memory])
+    assert "Quentin" not in str(list(Deleted.objects.values()))
+    assert [undo(admin, str(batch)).reversed for batch in batches] == [0, 0, 1]

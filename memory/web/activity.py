@@ -137,7 +137,9 @@ def _detail(event: Event) -> str:
     return ""
 
 
-def _value(setting: int) -> str:
+def _value(setting: int | str) -> str:
+    if isinstance(setting, str):
+        return setting.title()
     return ("on" if setting else "off") if isinstance(setting, bool) else f"{setting:,}"
 
 

@@ -38,6 +38,14 @@ def test_the_language_is_saved_and_a_post_without_it_keeps_it(client, admin):
         assert project_scope(admin, "shop").language == "russian"
 
 
+def test_activity_words_every_setting(client):
+    client.post(SETTINGS, VALUES | {"language": "german", "hold_learned": "on"})
+    for place in ("/o/acme/p/shop/", "/o/acme/"):
+        page = client.get(f"{place}activity/").text
+        for words in ("language from English to German", "from off to on", "budget from 16,000 to 900"):
+            assert words in page
+
+
 @pytest.mark.parametrize(
     "bad",
     [

@@ -67,7 +67,8 @@
     const body = new FormData();
     body.set("file", file);
     for (const [name, value] of Object.entries(answer)) body.set(name, value);
-    body.set("csrfmiddlewaretoken", input.dataset.csrfToken);
+    // Not the token that the page was drawn with: logging in again, in any tab, replaces that.
+    body.set("csrfmiddlewaretoken", document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? "");
     const xhr = new XMLHttpRequest();
     xhr.upload.onprogress = ({ loaded, total }) => (progress.value = loaded / total);
     xhr.upload.onload = () => {

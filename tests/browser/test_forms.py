@@ -186,6 +186,17 @@ def test_a_file_outlasts_an_ended_login(open_page, admin, scope):
     expect(page.locator("#editor-text")).to_have_value("A shop")
 
 
+def test_an_upload_works_after_a_new_login_in_another_tab(open_page, admin, scope):
+    page = open_page(admin, f"{SHOP}knowledge/")
+    page.context.clear_cookies(name="sessionid")
+    other = page.context.new_page()
+    other.goto("/login/")
+    log_in(other, admin)
+    file = {"name": "fares.txt", "mimeType": "text/plain", "buffer": b"Children ride free"}
+    page.locator("#documents-input").set_input_files(file)
+    expect(page.locator("#uploads")).to_contain_text("Stored as imported/fares.md")
+
+
 def test_a_whole_page_form_outlasts_an_ended_login_but_not_a_logout(open_page, admin):
     page = open_page(admin, "/o/acme/projects/new/")
     page.get_by_label("Name").fill("Blog")

@@ -47,7 +47,7 @@ def test_open_a_run_and_compare_two(open_page, admin, agent, scope):
 
 
 def test_try_a_prompt_and_follow_a_hooks_run(open_page, admin, agent, scope):
-    rule = add_memory(admin, scope, title="Courier rates", content="Take the cheapest.", paths=["ship/**"])
+    rule = add_memory(admin, scope, title="Courier rates", content="Call `rate()`.", paths=["ship/**"])
     long = add_memory(
         admin, scope, title="W" * 200, content="A courier signs.", paths=["ship/" + "w" * 90, "*.py"]
     )
@@ -67,6 +67,7 @@ def test_try_a_prompt_and_follow_a_hooks_run(open_page, admin, agent, scope):
     check(page)
     page.get_by_role("link", name="Claude Code").press("Enter")
     expect(page.get_by_role("heading", level=2)).to_have_count(4)
+    expect(page.locator(".row-text code").first).to_have_text("rate()")
     check(page)
     page.get_by_role("link", name="What it had").first.press("Enter")
     page.get_by_role("link", name="Back to the run").press("Enter")

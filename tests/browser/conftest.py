@@ -6,7 +6,7 @@ import shutil
 import pytest
 from django.conf import settings
 from django.test import Client
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Locator, expect, sync_playwright
 
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 # Chromium logs every refusal and every request made offline, even those that the page handles.
@@ -15,6 +15,20 @@ HANDLED = re.compile(
     r"Failed to load resource: (.* status of 4\d\d|net::ERR_INTERNET_DISCONNECTED)"
     r"|htmx:(sendAbort|afterRequest)"
 )
+ACTIONS = ["check", "click", "fill", "press", "press_sequentially", "select_option", "set_input_files"]
+NOT_SETTLED = "xpath=ancestor-or-self::*[contains(@class, 'htmx-added')]"
+
+
+def once_loaded(action):
+    """Playwright acts as soon as an element is there, which can be before scripts or htmx have set it up."""
+
+    def act(locator, *arguments, **options):
+        locator.wait_for(state="attached")
+        locator.page.wait_for_load_state()
+        expect(locator.locator(NOT_SETTLED)).to_have_count(0)
+        return action(locator, *arguments, **options)
+
+    return act
 
 
 @pytest.fixture(scope="module")
@@ -25,6 +39,8 @@ def browser():
         pytest.skip("chromium is not on PATH")
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        for name in ACTIONS:
+            patch.setattr(Locator, name, once_loaded(getattr(Locator, name)))
         browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
         yield browser
         browser.close()

@@ -10,7 +10,7 @@ from accounts.organizations import rename_organization
 from accounts.setup import setup_path
 from accounts.web import single_sign_on
 from tests.accounts.helpers import member_id
-from tests.browser.helpers import PHONE, assert_accessible, assert_fits
+from tests.browser.helpers import PHONE, assert_accessible, assert_fits, time_stopped
 from tests.factories import PASSWORD, make_person, make_token
 
 
@@ -96,8 +96,9 @@ def test_make_copy_and_revoke_a_key_by_keyboard(open_page, member, project):
     page.get_by_label("Name").fill("Nightly")
     page.keyboard.press("Enter")
     expect(page.get_by_role("button", name="Copy", exact=True)).to_be_focused()
-    page.keyboard.press("Enter")
-    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    with time_stopped(page):
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("button", name="Copied")).to_be_visible()
     token = page.evaluate("navigator.clipboard.readText()")
     assert keys.authenticate(f"Bearer {token}", Door.REST).key.access == "write"
     assert_accessible(page)

@@ -55,7 +55,7 @@ def test_switch_and_go_back_to_the_dashboard(open_page, admin):
     page.get_by_role("button", name="Switch").click()
     expect(page.get_by_text(f"{other} has no memories yet")).to_be_visible()
     page.get_by_role("link", name="Back to the dashboard").click()
-    assert page.url.endswith(f"/o/{other.short_id}/")
+    expect(page).to_have_url(f"/o/{other.short_id}/")
 
 
 @pytest.mark.parametrize("options", [{}, {"color_scheme": "dark"}, {"viewport": PHONE}])

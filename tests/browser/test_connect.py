@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.helpers import PHONE, assert_accessible, assert_fits
+from tests.browser.helpers import PHONE, assert_accessible, assert_fits, time_stopped
 
 
 def test_from_an_empty_project_to_connected_by_keyboard(open_page, member, project, live_server):
@@ -8,14 +8,16 @@ def test_from_an_empty_project_to_connected_by_keyboard(open_page, member, proje
         member, "/o/acme/p/shop/", viewport=PHONE, permissions=["clipboard-read", "clipboard-write"]
     )
     page.get_by_role("link", name="Connect an agent").press("Enter")
-    page.get_by_role("button", name="Copy the connect command").press("Enter")
-    expect(page.get_by_role("button", name="Copy the connect command")).to_have_text("Copied")
+    with time_stopped(page):
+        page.get_by_role("button", name="Copy the connect command").press("Enter")
+        expect(page.get_by_role("button", name="Copy the connect command")).to_have_text("Copied")
     command = page.evaluate("navigator.clipboard.readText()")
     assert command == f"carryover connect --base-url {live_server.url} --project shop"
     page.get_by_role("button", name="Create key").press("Enter")
     expect(page.get_by_role("button", name="Copy the key")).to_be_focused()
-    page.keyboard.press("Enter")
-    expect(page.get_by_role("button", name="Copy the key")).to_have_text("Copied")
+    with time_stopped(page):
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("button", name="Copy the key")).to_have_text("Copied")
     token = page.evaluate("navigator.clipboard.readText()")
     expect(page.locator("#connected")).to_contain_text("None yet")
 

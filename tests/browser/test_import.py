@@ -126,6 +126,8 @@ def test_a_long_request_shows_that_it_is_under_way(open_page, member, scope):
     page.route(f"**{URL}", lambda route: held.append(route))
     choose(page, NOTES)
     expect(working).to_be_visible()
+    while not held:
+        page.wait_for_timeout(20)
     held[0].continue_()
     expect(page.locator("#import-summary")).to_contain_text("3 new memories")
     expect(working).to_be_hidden()

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from memory.core.memories import archiving, editing, notes, trash
 from memory.core.settings import configure
 from memory.models import Memory
-from tests.browser.helpers import PHONE, assert_accessible, assert_fits
+from tests.browser.helpers import PHONE, assert_accessible, assert_fits, time_stopped
 from tests.factories import add_many, add_memory, fake_token
 
 TAB = "/o/acme/p/shop/"
@@ -139,15 +139,16 @@ def test_clear_all_takes_two_deliberate_presses(open_page, admin, scope, press):
     page.clock.install()
     page.goto(TAB)
     button = page.locator("#clear-all")
-    button.dblclick()
-    expect(button).to_have_text("Click again to confirm")
-    page.clock.fast_forward(5000)
-    expect(button).to_have_text("Clear all")
-    assert Memory.objects.filter(status="active").count() == 3
-    press(page, "Clear all")
-    page.clock.fast_forward(500)
-    press(page, "Click again to confirm")
-    expect(button).to_have_text("Cleared")
+    with time_stopped(page):
+        button.dblclick()
+        expect(button).to_have_text("Click again to confirm")
+        page.clock.fast_forward(5000)
+        expect(button).to_have_text("Clear all")
+        assert Memory.objects.filter(status="active").count() == 3
+        press(page, "Clear all")
+        page.clock.fast_forward(500)
+        press(page, "Click again to confirm")
+        expect(button).to_have_text("Cleared")
     expect(titles(page)).to_have_count(0)
     press(page, "Undo")
     expect(titles(page)).to_have_count(3)
@@ -166,9 +167,11 @@ def test_approve_one_note_and_clear_the_rest(open_page, admin, agent, scope, pre
     press(page, "Approve note")
     expect_toast(page, "at high importance")
     expect(titles(page)).to_have_text(["Drop this"])
-    press(page, "Clear auto memory")
-    page.clock.fast_forward(500)
-    press(page, "Click again to confirm")
+    expect(page.locator(".htmx-request, .htmx-settling")).to_have_count(0)
+    with time_stopped(page):
+        press(page, "Clear auto memory")
+        page.clock.fast_forward(500)
+        press(page, "Click again to confirm")
     expect(page.get_by_text("No learned notes")).to_be_visible()
     press(page, "Memories", "link")
     expect(titles(page)).to_have_text(["Keep this"])

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from memory.core.access import project_scope
 from memory.core.briefings.composing import compose
 from memory.core.files.knowledge import get_file, write_file
-from tests.browser.helpers import PHONE, assert_accessible, assert_fits
+from tests.browser.helpers import PHONE, assert_accessible, assert_fits, time_stopped
 from tests.factories import add_many, add_memory, fake_token
 
 SHOP = "/o/acme/p/shop/"
@@ -65,15 +65,17 @@ def test_try_budgets_and_copy_the_briefing(open_page, member, scope):
     budget.press("Enter")
     expect(page.locator("#left-out")).to_contain_text("do not fit")
     expect(page).to_have_url(f"{SHOP}briefing/?budget=250")
-    page.get_by_role("button", name="Copy briefing").press("Enter")
-    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    with time_stopped(page):
+        page.get_by_role("button", name="Copy briefing").press("Enter")
+        expect(page.get_by_role("button", name="Copied")).to_be_visible()
     assert page.evaluate("navigator.clipboard.readText()") == compose(member, scope, budget=250).text
     page.get_by_role("link", name="Hook budget").click()
     expect(budget).to_have_value("2400")
     page.get_by_role("link", name="API budget").press("Enter")
     expect(budget).to_have_value("16000")
-    page.get_by_role("button", name="Copy command").press("Enter")
-    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    with time_stopped(page):
+        page.get_by_role("button", name="Copy command").press("Enter")
+        expect(page.get_by_role("button", name="Copied")).to_be_visible()
     assert page.evaluate("navigator.clipboard.readText()").startswith("curl ")
 
 

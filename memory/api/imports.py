@@ -33,9 +33,9 @@ class ImportOptions(Params):
     repository: Annotated[
         str, stated("Where the files are from, so that they update no other's memories.")
     ] = ""
-    raise_limit: Annotated[bool, stated("Where slots are short, raise the limit. Needs an admin key.")] = (
-        False
-    )
+    raise_limit: Annotated[
+        bool, stated("Where slots are short, raise the limit. Needs an organization-wide write key.")
+    ] = False
     category: CategoryName | None = None
     importance: ImportanceName | None = None
 

@@ -22,7 +22,11 @@ _TOO_OLD = "This server is too old to keep where a rule applies"
 )
 @click.argument("paths", metavar="FILE_OR_DIR...", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("--checkout", is_flag=True, help="Take the instruction files that git tracks, here or in DIR.")
-@click.option("--raise-limit", is_flag=True, help="If slots are short, raise the limit. Needs an admin key.")
+@click.option(
+    "--raise-limit",
+    is_flag=True,
+    help="If slots are short, raise the limit. Needs an organization-wide write key.",
+)
 @click.option("--dry-run", is_flag=True, help="Store nothing, and show what would be stored.")
 @click.option("--split", type=click.Choice([split.value for split in Split]), help="What makes one memory.")
 @click.option("--skip", metavar="ROWS", multiple=True, help="Rows of the dry run to leave out, such as 0,3.")
@@ -73,7 +77,7 @@ def import_files(
             )
         except Failure as failure:
             if "raise the limit" in failure.message:
-                advice = f"{failure.message} With an admin key, --raise-limit does that and imports."
+                advice = f"{failure.message} With an organization-wide write key, --raise-limit does that."
                 raise Failure(advice, status=failure.status, body=failure.body) from None
             raise
     if "files" not in reply.data:

@@ -8,7 +8,9 @@ from django.views.decorators.http import require_safe
 
 from accounts.actor import Actor, Door
 from memory.core.activity import Page, Step, Thing, list_activity, list_batch
+from memory.core.deleted import KEPT_SUBJECTS
 from memory.models import Action, Event, Finding, KnowledgeFile, Memory, Scope
+from memory.rules.vocabulary import Status
 from memory.web.files.parameters import number_in
 from memory.web.scopes import in_scope, render_in, scope_url
 
@@ -44,7 +46,7 @@ _NOUNS = {
     "knowledgefile": ("", "a file", "files"),
     "finding": ("the finding", "a finding", "findings"),
     "lostname": ("the lost name", "a name that a checkout lost", "names that a checkout lost"),
-    "codemap": ("the repository", "a repository", "repositories"),
+    "codemap": ("the code map of", "a code map", "code maps"),
     "flag": ("", "a memory", "memories"),
     "decision": ("the review of", "a review", "reviews"),
     "project": ("", "the project’s details", "projects’ details"),
@@ -118,6 +120,8 @@ def _phrase(step: Step) -> Phrase:
     lead, nameless, several = _NOUNS[step.event.subject]
     if step.event.subject == "flag" and step.event.action != Action.FLAG:
         lead, nameless, several = "the flag on", "a flag", "flags"
+    if step.event.action == Action.MAP:
+        verb = "Wrote" if step.event.subject == "knowledgefile" else "Uploaded"
     if step.count > 1:
         return Phrase(f"{verb} {step.count:,} {several}")
     if step.thing is None:
@@ -134,7 +138,23 @@ def _detail(event: Event) -> str:
         )
     if event.action == Action.DECIDE:
         return str(after.get("reason") or after.get("status", ""))
-    return ""
+    if event.action == Action.CONFIGURE:
+        return f"{'now' if after['rules_source'] else 'no longer'} a source of rules"
+    return _what_undo_did(event) if event.action == Action.UNDO else ""
+
+
+def _what_undo_did(event: Event) -> str:
+    before, after = event.before or {}, event.after or {}
+    changed = {name for name in before.keys() & after.keys() if before[name] != after[name]}
+    if event.subject in KEPT_SUBJECTS:
+        return "brought back" if after else "removed"
+    if "status" in changed:
+        return "now in the trash" if after["status"] == Status.TRASHED else f"now {after['status']}"
+    if "trashed" in changed:
+        return "now in the trash" if after["trashed"] else "out of the trash"
+    if "version" in changed:
+        return "to an earlier version"
+    return "moved back" if "scope" in changed else ""
 
 
 def _value(setting: int | str) -> str:

@@ -158,7 +158,8 @@ def _became(event: Event) -> str:
     before, after = event.before or {}, event.after or {}
     moved = before and before["scope"] != after["scope"]
     if event.action == Action.UNDO:
-        return f"Undo: back in {event.scope}" if moved else f"Undo: now {after['status']}"
+        now = "in the trash" if after["status"] == Status.TRASHED else after["status"]
+        return f"Undo: back in {event.scope}" if moved else f"Undo: now {now}"
     return f"Moved to {event.scope}" if moved else VERBS[Action(event.action)]
 
 

@@ -3,15 +3,19 @@ from django.utils.html import strip_tags
 
 from memory.core import settings
 from memory.core.briefings.receipts import serve_briefing
+from memory.core.files.code_maps import delete_map
+from memory.core.files.documents import upload_document
 from memory.core.files.knowledge import write_file
 from memory.core.findings.reports import report_finding
 from memory.core.memories import erasing
 from memory.core.memories.editing import edit_memory
 from memory.core.review.decisions import confirm
 from memory.core.review.flags import flag_memory
+from memory.core.undo import undo
 from memory.models import Action
 from memory.web.activity import VERBS
 from tests.factories import add_many, add_memory, fake_token, new_scope
+from tests.review_items import upload_routes
 
 SHOP = "/o/acme/p/shop/"
 HTMX = {"HX-Request": "true"}
@@ -82,6 +86,32 @@ def test_activity_names_things_until_they_are_erased(client, admin, agent, scope
     assert "Login" not in page
     assert "Erased a memory" in page
     assert VERBS.keys() == set(Action)
+
+
+def test_activity_says_what_an_undo_did(client, admin, scope, memory, url):
+    undo(admin, str(edit_memory(admin, memory, content="It is at /signin").batch))
+    undo(admin, str(scope.events.filter(action=Action.CREATE).get().batch))
+    upload_routes(admin, scope, "/cart")
+    undo(admin, str(delete_map(admin, scope, "web")))
+    page = strip_tags(client.get(f"{SHOP}activity/").text)
+    for words in (
+        "Reverted &lt;b&gt;Login (to an earlier version)",
+        "Reverted &lt;b&gt;Login (now in the trash)",
+        "Uploaded the code map of web",
+        "Wrote 4 files",
+        "Deleted the code map of web",
+        "Reverted the code map of web (brought back)",
+    ):
+        assert words in page
+    assert "Undo: now in the trash" in client.get(url).text
+
+
+def test_activity_says_which_way_a_source_of_rules_was_switched(client, admin, scope, memory):
+    upload_document(admin, scope, "spec.md", b"Prices include VAT")
+    for sent in ("true", "false"):
+        client.post(f"{SHOP}knowledge/rules-source/imported/spec.md", {"on": sent})
+    page = strip_tags(client.get(f"{SHOP}activity/").text)
+    assert page.index("spec.md (no longer a source of rules)") < page.index("spec.md (now a source of rules)")
 
 
 @pytest.mark.parametrize("query", ["door=x", "action=x", "start=x", "who=%00"])

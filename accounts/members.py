@@ -67,9 +67,13 @@ def remove_member(actor: Actor, member_id: int) -> Membership:
     return member
 
 
-def _keep_an_admin(member: Membership) -> None:
+def is_only_admin(member: Membership) -> bool:
     admins = Membership.objects.filter(organization=member.organization_id, role=Role.ADMIN)
-    if not admins.exclude(pk=member.pk).exists():
+    return not admins.exclude(pk=member.pk).exists()
+
+
+def _keep_an_admin(member: Membership) -> None:
+    if is_only_admin(member):
         raise Invalid(f"{member.user} is the only admin. Make somebody else an admin first.", field="role")
 
 

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 
 from accounts import invitations, mail
 from accounts.actor import Actor, Door, for_person
-from accounts.members import list_members
+from accounts.members import is_only_admin, list_members
 from accounts.organizations import create_organization, organizations_of, rename_organization
 from accounts.projects import visible_projects
 from accounts.web.forms import OrganizationForm
@@ -66,5 +66,6 @@ def settings(request: HttpRequest, actor: Actor) -> HttpResponse:
         actor=actor,
         tab="settings",
         membership=own,
+        may_leave=not is_only_admin(own),
         sends_mail=mail.is_set_up(),
     )

@@ -80,3 +80,12 @@ def test_an_admin_who_goes_has_their_service_keys_listed(admin, organization, cl
     assert f"/keys/{theirs.pk}/revoke/" in page
     client.post(f"/o/acme/members/{member_id(leaver)}/remove/")
     assert f"service key, made by {leaver.user}" in client.get("/o/acme/keys/").text
+
+
+def test_the_only_admin_is_told_how_to_leave_instead_of_being_offered_it(client, admin, member):
+    client.force_login(admin.user)
+    page = client.get("/o/acme/settings/").text
+    assert "You are the only admin" in page
+    assert "Leave organization" not in page
+    client.force_login(member.user)
+    assert "Leave organization" in client.get("/o/acme/settings/").text

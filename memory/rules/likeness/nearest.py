@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from memory.rules.likeness.lexicon import MEANINGS
+from memory.rules.likeness.lexicon import FILLERS, MEANINGS, NEGATIONS
 from memory.rules.search import TextIndex, match
 from memory.rules.search.terms import Query, parse
 
@@ -22,7 +22,8 @@ def nearest_keys(text: str, indexes: Sequence[TextIndex]) -> list[str]:
     terms = list(dict.fromkeys(word for term in own for word in _SYNONYMS.get(term, [term])))
     scores = match(Query(terms, [], []), indexes).scores
     shared = Counter[str]()
-    for term in terms:
+    # Words such as "use" and "never" are on no subject, however few texts have them.
+    for term in set(terms) - FILLERS - NEGATIONS:
         holders = [key for index in indexes for key in index.postings.get(term, ())]
         shared.update(holders * 2 if len(holders) <= RARE else holders)
     return sorted((key for key in scores if shared[key] >= 2), key=lambda key: (-scores[key], key))

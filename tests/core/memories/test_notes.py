@@ -93,6 +93,11 @@ def test_the_reply_names_the_nearest_entries(admin, agent, scope):
     assert "flag" not in remembered(remember(agent, scope, content="Builds need Java")).message
 
 
+def test_a_filler_in_common_makes_nothing_similar(admin, agent, scope):
+    add_memory(admin, scope, content="Never use npm for installs")
+    assert remembered(remember(agent, scope, content="Never use the blue courier")).similar == []
+
+
 def test_a_key_that_names_a_note_is_told_who_decides_unless_another_keys_is_held(admin, agent, scope):
     note = remember(agent, scope, content="Cache is Redis").memory
     with pytest.raises(NotFound, match=r"people decide notes.*Review tab"):

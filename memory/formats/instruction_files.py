@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from memory.formats.includes import included_paths
+from memory.formats.markup import blanked, code_and_comments
 
 AGENT_FOLDERS = (".claude", ".cursor", ".github", ".clinerules", ".windsurf")
 # Each holds another copy of the checkout.
@@ -21,8 +22,8 @@ _DOCUMENT = rf"(?:{'|'.join(map(re.escape, TEXT_SUFFIXES))})"
 # A space counts as part of the path only where the rest can be no sentence.
 _WITH_SPACES = r"(?:(?>[^\s@]*/)(?:[^\s.@]++ ){1,5}|[^\s.@]++ )[^\s@]+"
 POINTER_LINE = re.compile(
-    # The bound on its length keeps the backtracking short.
-    r"^ {0,3}(?:[-*+] )?@(?=.{1,200}+$)"
+    # A blanked comment may stand before it. The bound on its length keeps the backtracking short.
+    r"^ *+(?:[-*+] )?@(?=.{1,200}+$)"
     rf"((?:(?:\S|(?<=\\) )+|{_WITH_SPACES}){_DOCUMENT})(?:#\S*+)?[^\S\n]*+$",
     re.MULTILINE | re.IGNORECASE,
 )
@@ -72,7 +73,8 @@ def pulled_in(path: str, text: str, exists: Callable[[str], bool]) -> Iterator[t
         written = [target]
     else:
         # An include ends at a space, but a line that holds nothing else means its whole path.
-        whole = POINTER_LINE.sub(lambda line: "@" + re.sub(r"\\? ", r"\\ ", line[1]), text)
+        shown = blanked(text, code_and_comments(text)[1], " ")
+        whole = POINTER_LINE.sub(lambda line: "@" + re.sub(r"\\? ", r"\\ ", line[1]), shown)
         written = [name.rstrip(".,;:!?)") for name in included_paths(whole)]
     for name in dict.fromkeys(written):
         # Cursor's are from the root.

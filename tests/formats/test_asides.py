@@ -14,6 +14,8 @@ def read(text):
     [
         ("# Claude\n\n@AGENTS.md\n", "@AGENTS.md"),
         ("<!-- One source -->\n@AGENTS.md", "@AGENTS.md"),
+        ("<!-- One source --> @AGENTS.md", "@AGENTS.md"),
+        ("<!-- One source --> @docs/house rules.md <!-- why -->", "@docs/house rules.md"),
         ("@docs/house rules.md", "@docs/house rules.md"),
         ("@house\\ rules.md", "@house rules.md"),
         ("AGENTS.md", "AGENTS.md"),

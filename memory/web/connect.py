@@ -54,7 +54,7 @@ def page(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
 
     def create(name: str) -> HttpResponse:
         key, token = keys.create_key(actor, name=name or _DEFAULT_KEY_NAME, project=scope.project)
-        made = {"key": key, "token": token, "export": commands.export_key(token)}
+        made = {"key": key, "token": token, "export": commands.export_key(token, target)}
         return render_in(request, actor, scope, template, context | made)
 
     return submit(form, create) or render_in(

@@ -62,7 +62,7 @@ def test_a_new_key_is_an_agents_for_this_project_and_shown_once(client, member, 
     token = re.search(r"cok_[\w-]+", reply.text)[0]
     key = keys.authenticate(f"Bearer {token}", Door.MCP).key
     assert (key.name, key.access, key.project, key.maker) == ("CI", "agent", project, member.user)
-    assert f"export CARRYOVER_API_KEY={token}" in reply.text
+    assert f"export CARRYOVER_API_KEY={token} CARRYOVER_URL=http://testserver\n" in reply.text
     assert "no-store" in reply["Cache-Control"]
     assert token not in client.get(URL).text
 

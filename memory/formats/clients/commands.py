@@ -11,8 +11,9 @@ def install(source: str) -> str:
     return f"pipx install {shlex.quote(source)}"
 
 
-def export_key(token: str) -> str:
-    return f"export {KEY_VARIABLE}={shlex.quote(token)}"
+def export_key(token: str, target: Target) -> str:
+    """With the address, without which the hook and the bridge keep the key back."""
+    return f"export {KEY_VARIABLE}={shlex.quote(token)} CARRYOVER_URL={shlex.quote(target.address)}"
 
 
 def connect(client: Client, target: Target) -> str:

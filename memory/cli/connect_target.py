@@ -12,7 +12,7 @@ from memory.cli.client_edits import ANY_TARGET, without_ours
 from memory.cli.destination import DEFAULT_ADDRESS
 from memory.cli.disk import read_if_there
 from memory.cli.failures import Failure
-from memory.cli.login import log_in_by_browser
+from memory.cli.login import ask_for_address, log_in_by_browser
 from memory.cli.options import Remote
 from memory.cli.terminal import can_ask
 from memory.formats.clients.catalog import Client, Target
@@ -37,7 +37,7 @@ def choose(remote: Remote, clients: Sequence[Client], *, is_guided: bool) -> Rem
     if found and address and clean_address(address) == found.address:
         project = project or found.project
     if is_guided and not (address or remote.names_server) and can_ask():
-        address = click.prompt("Address", DEFAULT_ADDRESS, err=True)
+        address = ask_for_address()
     return Remote(project, address, remote.given_key, remote.as_json)
 
 

@@ -5,6 +5,7 @@ import click
 from memory.cli import device_flow, saved_login
 from memory.cli.client import Client, Reply, clean_address, clean_key, segment
 from memory.cli.destination import DEFAULT_ADDRESS, clean_project
+from memory.cli.failures import Failure
 from memory.cli.options import Remote, example, remote_options
 from memory.cli.saved_login import Login
 from memory.cli.stdin import read_text
@@ -21,9 +22,7 @@ def login(remote: Remote, paste_key: bool) -> None:
     servers and projects are kept. --project becomes the default project.
     """
     asks = sys.stdin.isatty()
-    address = clean_address(
-        remote.given_url or (click.prompt("Address", DEFAULT_ADDRESS, err=True) if asks else DEFAULT_ADDRESS)
-    )
+    address = clean_address(remote.given_url or (ask_for_address() if asks else DEFAULT_ADDRESS))
     project = clean_project(remote.given_project or "")
     key = remote.given_key
     if not key and not asks:
@@ -35,6 +34,14 @@ def login(remote: Remote, paste_key: bool) -> None:
     _, projects = _check_and_save(address, key, project)
     if remote.as_json:
         show_json(projects.text)
+
+
+def ask_for_address() -> str:
+    while True:
+        try:
+            return clean_address(click.prompt("Address", DEFAULT_ADDRESS, err=True))
+        except Failure:
+            say("The address must look like https://memory.example.com.")
 
 
 def log_in_by_browser(base_url: str, project: str = "") -> Login:

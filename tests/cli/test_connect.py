@@ -395,3 +395,10 @@ def test_check_runs_nothing_that_the_checkout_supplies(carryover, folder):
     result = carryover("connect", "--check", PATH=f"bin:{folder}/bin:{Path(sys.executable).parent}")
     assert (result.exit_code, "which was not run" in result.stderr) == (0, True)
     assert not (folder / "ran").exists()
+
+
+def test_a_mistyped_address_is_asked_for_again(carryover, folder, terminal, live_server):
+    put(folder, {"CLAUDE.md": "Use tabs."})
+    result = carryover("connect", typed=f"memory.example.com\n{live_server.url}\n", CARRYOVER_URL=None)
+    assert (result.exit_code, result.stderr.count("Address [")) == (0, 2)
+    assert live_server.url in (folder / ".mcp.json").read_text()

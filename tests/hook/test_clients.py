@@ -96,6 +96,21 @@ def test_vs_code_is_told_once_and_only_where_it_listens(session, checkout, hooks
     assert receipts() == [("copilot", event) for event in ("start", "prompt", "file", "subagent")]
 
 
+@pytest.mark.usefixtures("_memories")
+@pytest.mark.parametrize("written", [json.dumps, dict])
+def test_copilots_own_format_is_read_too(session, checkout, written):
+    def send(**more):
+        sent = replies(session, ["copilot"], sessionId="s-1", timestamp=1, cwd=str(checkout), **more)
+        return [reply["additionalContext"] for reply in sent]
+
+    [briefing] = send(source="new", initialPrompt=TASK)
+    assert briefing.startswith("# Briefing")
+    assert send(prompt=TASK) == send(agentName="explore") == send(reason="complete") == []
+    [recall] = send(toolName="view", toolArgs=written({"path": "web/Cart.vue"}), toolResult={})
+    assert [recall.count(text) for text in (FACT, RULE)] == [1, 1]
+    assert receipts() == [("copilot", event) for event in ("start", "prompt", "file")]
+
+
 def test_claude_code_is_not_taken_for_copilot(session, checkout, monkeypatch):
     installed(checkout, "copilot", ["copilot"])
     monkeypatch.setenv("CLAUDE_CODE_ENTRYPOINT", "cli")

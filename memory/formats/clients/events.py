@@ -1,6 +1,7 @@
 """What each client's hook events say, in the one shape that the hook works with."""
 
 import contextlib
+import json
 import os
 import re
 import shlex
@@ -14,6 +15,7 @@ _COMMAND_CHARS = 4_000
 _TRANSCRIPT_BYTES = 1_000_000
 _GEMINI_CONTEXT = re.compile(r"\A<hook_context>[^<]*</hook_context>\s*")
 _STARTS = {"resume": "resume", "fork": "resume", "compact": "compact"}
+_TELLING_FIELDS = {"toolName": "PostToolUse", "source": "SessionStart", "prompt": "UserPromptSubmit"}
 # By the name in lower case, since Cursor and Copilot spell each in two ways.
 _KINDS = {
     "sessionstart": "start",
@@ -88,9 +90,22 @@ def read_copilot_event(sent: dict[str, Any]) -> Event | None:
 
     The CLI's event for a subagent's start has no name and is passed over: the subagent's prompt follows it.
     """
+    if "hook_event_name" not in sent:
+        return None if "agentName" in sent else _read_unnamed(sent)
     session = sent.get("parent_agent_id") or sent.get("session_id")
     event = read_event({**sent, "source": "", "session_id": session})
     return event and event._replace(takes_text=event.kind != "prompt" or is_copilot_cli())
+
+
+def _read_unnamed(sent: dict[str, Any]) -> Event | None:
+    """Copilot's own format, for hooks spelled like `sessionStart`. Only the fields tell the events apart."""
+    name = next((name for field, name in _TELLING_FIELDS.items() if field in sent), "")
+    arguments = sent.get("toolArgs")
+    with contextlib.suppress(ValueError, RecursionError):
+        arguments = json.loads(_text(sent, "toolArgs"))
+    named = {"hook_event_name": name, "session_id": sent.get("sessionId"), "tool_input": arguments}
+    event = read_event({**sent, **named, "source": ""})
+    return event and event._replace(takes_text=event.kind != "prompt")
 
 
 def is_copilot_cli() -> bool:

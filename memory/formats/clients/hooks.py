@@ -51,7 +51,8 @@ def _cursor_reply(sent: dict[str, Any], text: str, problem: str) -> dict[str, An
 
 def _copilot_reply(sent: dict[str, Any], text: str, problem: str) -> dict[str, Any]:
     """The CLI and the cloud agent read the first field, and VS Code the others."""
-    return {"additionalContext": text, **_additional_context(sent, text, problem)}
+    others = _additional_context(sent, text, problem) if "hook_event_name" in sent else {}
+    return {"additionalContext": text, **others}
 
 
 HOOKS = {

@@ -125,7 +125,7 @@ class Tool:
             return dict(self._arguments.model_validate(given))
         except ValidationError as failure:
             error = failure.errors()[0]
-            raise mistyped(str(error["loc"][0]), error) from None
+            raise mistyped(".".join(map(str, error["loc"])), error) from None
 
 
 class Tools(list[Tool]):

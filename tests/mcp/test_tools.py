@@ -53,6 +53,7 @@ def test_arguments_are_taken_as_clients_send_them(writer, admin, scope):
         ("remember", {"content": None}, "content is required. Correct that"),
         ("remember", {"text": "x"}, "no argument 'text'. It takes: content,"),
         ("remember", {"content": ["x"]}, "content must be a string"),
+        ("remember", {"content": "x", "paths": ["a", ["b"]]}, "paths.1 must be a string"),
         ("remember", {"content": "x" * 4001}, "the limit is 4,000"),
         ("remember", {"content": "a\x00"}, "NUL"),
         ("remember", {"content": "x", "project_id": "blog"}, "List the projects"),

@@ -215,3 +215,12 @@ def test_comparing_shows_marks_and_what_recall_sent(client, admin, agent, scope,
         [("Doubted", ["not marked in the earlier run, disputed in the later"])],
         [("Couriers", ["sent by recall"])],
     ]
+
+
+def test_a_memory_that_is_no_longer_stored_is_not_linked(client, admin, scope, serve):
+    memory = add_memory(admin, scope, title="Large", content="word " * 700)
+    sent, omitted = serve(), serve(budget=600)
+    paths = [f"{RUNS}{sent}/", f"{RUNS}{omitted}/", f"{RUNS}compare/?receipt={sent}&receipt={omitted}"]
+    assert [f"memories/{memory.pk}/" in client.get(path).text for path in paths] == [True] * 3
+    erasing.erase(admin, [memory])
+    assert [f"memories/{memory.pk}/" in client.get(path).text for path in paths] == [False] * 3

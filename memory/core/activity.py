@@ -152,7 +152,11 @@ def _still_standing(events: Sequence[Event], things: dict[str, Thing]) -> set[UU
 
 
 def _may_undo(actor: Actor, steps: Sequence[Step], scopes: Sequence[Scope]) -> bool:
-    reversible = is_reversible(step.event for step in steps)
+    # A memory cannot move back to a project that has been deleted.
+    homes = {
+        step.event.before["scope"] for step in steps if step.event.subject == "memory" and step.event.before
+    }
+    reversible = is_reversible(step.event for step in steps) and homes <= {str(scope.pk) for scope in scopes}
     return reversible and all(allows(actor, scope, need_to_undo(steps[0].event)) for scope in scopes)
 
 

@@ -114,6 +114,16 @@ def test_activity_says_which_way_a_source_of_rules_was_switched(client, admin, s
     assert page.index("spec.md (no longer a source of rules)") < page.index("spec.md (now a source of rules)")
 
 
+def test_a_move_from_a_deleted_project_offers_no_undo(client, scope, url):
+    client.post(f"{url}move/", {"project": ""})
+    address = f"undo/{scope.events.get(action=Action.MOVE).batch}/"
+    assert address in client.get("/o/acme/activity/").text
+    client.post(f"{SHOP}delete-project/", {"name": "Shop"})
+    page = client.get("/o/acme/activity/").text
+    assert "Moved" in page
+    assert address not in page
+
+
 @pytest.mark.parametrize("query", ["door=x", "action=x", "start=x", "who=%00"])
 def test_a_bad_filter_is_refused(client, memory, query):
     assert client.get(f"{SHOP}activity/?{query}").status_code == 400

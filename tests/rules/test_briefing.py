@@ -346,3 +346,13 @@ def test_an_empty_project_says_so():
 def test_render_follows_the_plan_whatever_the_budget():
     plan = pack(Material("Shop", [], [entry(number) for number in range(50)]), 300)
     assert render(replace(plan, budget=1)) == render(plan)
+
+
+def test_a_later_briefing_writes_only_the_marks_that_it_sends(monkeypatch):
+    entries = [entry(number) for number in range(500)]
+    material = Material("Shop", [], entries, marks={each.id: Marks((Mark.DISPUTED,)) for each in entries})
+    pack(material, 300)
+    written, suffix = [], Marks.suffix.fget
+    monkeypatch.setattr(Marks, "suffix", property(lambda mark: written.append(mark) or suffix(mark)))
+    plan = pack(material, 300)
+    assert render(plan).count(", disputed]") == len(written) == len(plan.entries) > 0

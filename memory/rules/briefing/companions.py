@@ -22,7 +22,7 @@ def companions(material: Material, sent: Sequence[Entry], share: int) -> Compani
     """Agents can cause all of this, so the notes' share pays: for the memories' marks too."""
     marks, sent_ids = material.marks, {entry.id for entry in sent}
     marked = {entry.id: entry for entry in material.entries if entry.id in marks}
-    share -= sum(byte_size(marks[e.id].suffix) for e in sent if e.id in marks and not e.learned)
+    share -= sum(marks[e.id].size for e in sent if e.id in marks and not e.learned)
     heading = byte_size(entries_heading(material.elsewhere, learned=True))
     first: set[str] = set()
     corrections, size, for_notes = [], 0, 0

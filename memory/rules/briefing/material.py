@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import IntEnum, StrEnum
+from functools import cached_property
 from typing import NamedTuple, Self
 
 from memory.rules.expiry import written
@@ -32,7 +33,7 @@ class Mark(StrEnum):
     CONFLICT = "conflict"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Marks:
     """All that puts one text in doubt. As a string it is how receipts and `seen` keep the kinds."""
 
@@ -59,6 +60,11 @@ class Marks:
     @property
     def suffix(self) -> str:
         return "".join(f", {label}" for label in self.labels)
+
+    @cached_property
+    def size(self) -> int:
+        """The bytes of the suffix. Kept, because each briefing weighs every mark of the project."""
+        return byte_size(self.suffix)
 
 
 UNMARKED = Marks()

@@ -8,7 +8,7 @@ from operator import attrgetter
 from memory.rules import limits
 from memory.rules.briefing import cutting, rendering
 from memory.rules.briefing.companions import Companions, companions
-from memory.rules.briefing.material import Entry, Excerpt, Marks, Material, Plan, Tier
+from memory.rules.briefing.material import UNMARKED, Entry, Excerpt, Material, Plan, Tier
 from memory.rules.briefing.ranking import Queue, queue
 from memory.rules.text import byte_size
 from memory.rules.vocabulary import Importance
@@ -36,7 +36,7 @@ class _Room:
         for entry in candidates:
             if entry.size > left or entry.id in self.entries:
                 continue
-            cost = entry.size + unpaid[entry.learned] + _mark_size(self.material.marks.get(entry.id))
+            cost = entry.size + unpaid[entry.learned] + self.material.marks.get(entry.id, UNMARKED).size
             if cost <= left:
                 left -= cost
                 unpaid[entry.learned] = 0
@@ -132,7 +132,7 @@ def _whole_size(material: Material, note_count: int) -> int:
         + (_heading_size(material, False) if len(material.entries) > note_count else 0)
         + (_heading_size(material, True) if note_count else 0)
         + sum(map(attrgetter("size"), material.entries))
-        + sum(_mark_size(mark) for marked, mark in material.marks.items() if marked not in document_ids)
+        + sum(mark.size for marked, mark in material.marks.items() if marked not in document_ids)
         + byte_size(rendering.on_demand(len(material.file_names), material.open_findings))
         + byte_size(rendering.left_out(material.elsewhere, 0, ()))
     )
@@ -199,7 +199,3 @@ def _fitting(lines: Iterable[str], room: int) -> tuple[int, int]:
         count += 1
         used += size
     return count, used
-
-
-def _mark_size(mark: Marks | None) -> int:
-    return byte_size(mark.suffix) if mark else 0

@@ -150,7 +150,7 @@ def _accompany(
     room: _Room, source: Source, corrections: Mapping[str, Correction], unsent: Callable[[str], Entry | None]
 ) -> list[Candidate]:
     """Sends what goes with a marked text, and returns the other sides that found no room."""
-    room.note_bytes -= 0 if source.learned else byte_size(room.marks[source.id].suffix)
+    room.note_bytes -= 0 if source.learned else room.marks[source.id].size
     later, others = [], _other_sides(room, source, unsent)
     for other in others:
         with room.notes_share() if source.learned or other.source.learned else nullcontext(0) as spare:

@@ -108,6 +108,11 @@ class ApiKey(models.Model):
         return self.name
 
     @property
+    def author(self) -> str:
+        """Identifies whose agents use this key: its person's, or its own if it is a service key."""
+        return f"person:{self.maker_id}" if self.maker_id else f"key:{self.pk}"
+
+    @property
     def expired(self) -> bool:
         return self.expires_at is not None and self.expires_at <= timezone.now()
 

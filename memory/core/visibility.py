@@ -37,6 +37,15 @@ def trash_cutoff() -> datetime:
     return timezone.now() - timedelta(days=TRASH_DAYS)
 
 
+def may_read_unreviewed(actor: Actor, scope: Scope, authors: Collection[str]) -> bool:
+    """Whether the actor may read text that these authors' agents wrote and that no person has accepted.
+
+    People read everything. An agent reads only its own author's text, and not even that while the project
+    holds learned memories for review. `authors` are values of `ApiKey.author`.
+    """
+    return actor.key is None or (not scope.hold_learned and actor.key.author in authors)
+
+
 def is_held(scope: Scope, fact: Fact) -> bool:
     return scope.hold_learned and fact.source == Source.LEARNED
 

@@ -10,7 +10,7 @@ from accounts.refusals import Invalid
 from memory.cli.disk import read_if_there, replace_file
 from memory.cli.failures import Failure
 from memory.formats.clients.catalog import CLIENTS, Client, Target
-from memory.formats.clients.files import ClientFile, RetiredRule
+from memory.formats.clients.files import ClientFile
 
 # Finding or removing Carryover's part of a file does not depend on the server.
 ANY_TARGET = Target("", "")
@@ -41,7 +41,7 @@ class Edit(NamedTuple):
 
 def set_up(clients: Sequence[Client], target: Target) -> list[Edit]:
     files = _each_once(file for client in clients for file in client.files(target))
-    return [_plan(file, file.merge) for file in files] + _removals(_retired_rules(clients))
+    return [_plan(file, file.merge) for file in files]
 
 
 def take_out(clients: Sequence[Client]) -> list[Edit]:
@@ -52,15 +52,15 @@ def take_out(clients: Sequence[Client]) -> list[Edit]:
         theirs = {file.path for file in other.files(ANY_TARGET)}
         if other not in clients and theirs & paths and is_set_up(other):
             paths -= theirs
-    return _removals([*(file for file in files if file.path in paths), *_retired_rules(clients)])
+    return _removals(file for file in files if file.path in paths)
 
 
 def is_set_up(client: Client) -> bool:
-    """By this release or an earlier one, in a file that is this client's alone."""
+    """Whether Carryover is in a file that only this client reads."""
     others = [other for other in CLIENTS.values() if other != client]
     shared = {file.path for other in others for file in other.files(ANY_TARGET)}
     own = [file for file in client.files(ANY_TARGET) if file.path not in shared]
-    return bool(_removals([*own, *_retired_rules([client])]))
+    return bool(_removals(own))
 
 
 def without_ours(file: ClientFile) -> Edit:
@@ -99,10 +99,6 @@ def _each_once(files: Iterable[ClientFile]) -> list[ClientFile]:
     return list({file.path: file for file in files}.values())
 
 
-def _retired_rules(clients: Sequence[Client]) -> list[RetiredRule]:
-    return [client.retired_rule for client in clients if client.retired_rule]
-
-
 def _removals(files: Iterable[ClientFile]) -> list[Edit]:
     return [edit for file in files if (edit := without_ours(file)).changes]
 
@@ -111,10 +107,8 @@ def _plan(file: ClientFile, change: Callable[[str], str]) -> Edit:
     before = read_if_there(Path(file.path))
     content = before or b""
     mark = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
-    # A person's Markdown is no reason to stop, whatever its encoding.
-    errors = "surrogateescape" if isinstance(file, RetiredRule) else "strict"
     try:
-        text = content.decode("utf-8-sig", errors)
+        text = content.decode("utf-8-sig")
         changed = change(text)
     except UnicodeDecodeError:
         raise Failure(
@@ -124,4 +118,4 @@ def _plan(file: ClientFile, change: Callable[[str], str]) -> Edit:
         raise Failure(refusal.message) from None
     if changed == text:
         return Edit(file.path, before, before)
-    return Edit(file.path, before, mark + changed.encode(errors=errors) if changed else None)
+    return Edit(file.path, before, mark + changed.encode() if changed else None)

@@ -1,28 +1,23 @@
 """`connect --check`: would the agent get the briefing and the tools?"""
 
-import json
 import os
 from collections.abc import Sequence
-from pathlib import Path
 
 from memory.cli import client_edits, client_trust, programs
-from memory.cli.client import Client as Http
 from memory.cli.connect_target import KEY, has_saved_login, target_of
-from memory.cli.disk import read_if_there
 from memory.cli.failures import Failure
 from memory.cli.options import Remote
 from memory.cli.terminal import say, show, warn
 from memory.formats.clients import commands
 from memory.formats.clients.catalog import Client, Target
 from memory.formats.clients.hooks import HOOKS, PROGRAM
-from memory.formats.clients.parts import BRIDGE, EARLIER_HOOK, KEY_VARIABLE, value_at
-from memory.formats.synced_block import CODEX_OVERRIDE, RULE_MARKER
+from memory.formats.clients.parts import BRIDGE, KEY_VARIABLE, value_at
 from memory.hook.fetching import NO_BRIEFING
 from memory.hook.main import CHECK_FLAG
 
-_LIST_TOOLS = {"jsonrpc": "2.0", "id": 2, "method": "tools/list"}
 _SEARCH = {
-    **_LIST_TOOLS,
+    "jsonrpc": "2.0",
+    "id": 2,
     "method": "tools/call",
     "params": {"name": "search_memory", "arguments": {"query": "carryover", "limit": 1}},
 }
@@ -39,7 +34,7 @@ def check(remote: Remote, clients: Sequence[Client]) -> None:
     failed = []
     for client in clients:
         try:
-            _check_client(remote, client, target)
+            _check_client(client, target)
         except Failure as failure:
             if len(clients) == 1:
                 raise
@@ -63,16 +58,12 @@ def missing_login(client: Client, target: Target) -> str:
     return f"{cause}: run `carryover login {target.flags}`."
 
 
-def _check_client(remote: Remote, client: Client, target: Target) -> None:
+def _check_client(client: Client, target: Target) -> None:
     edits = client_edits.set_up([client], target)
     update = f"run `{commands.connect(client, target)}`"
     for edit in edits:
         if KEY.search(edit.text):
             raise Failure(f"{edit.path} holds an API key: revoke it on the Keys page, and {update}.")
-    if _is_from_an_earlier_release(client, target):
-        _check_earlier(remote, client, target)
-        warn([f"An earlier release set up {client.label}, with no recall: {update} to upgrade it."])
-        return
     for edit in edits:
         if edit.changes:
             raise Failure(
@@ -115,38 +106,3 @@ def _run_bridge(target: Target, environment: dict[str, str]) -> None:
             f"`{' '.join(BRIDGE)}` could not search through {target.mcp_url}: {_CHECK_THE_SERVER}"
             + (f" An agent would be told: {said}" if isinstance(said, str) else "")
         )
-
-
-def _is_from_an_earlier_release(client: Client, target: Target) -> bool:
-    """Its first file has the server's HTTP address, and its second a rule or the earlier hook."""
-    files = client.files(target)
-    if json.dumps(target.mcp_url).encode() not in (read_if_there(Path(files[0].path)) or b""):
-        return False
-    second = read_if_there(Path((client.retired_rule or files[-1]).path)) or b""
-    return RULE_MARKER.encode() in second or f"{EARLIER_HOOK} {target.flags}".encode() in second
-
-
-def _check_earlier(remote: Remote, client: Client, target: Target) -> None:
-    if client.name == "codex" and Path(CODEX_OVERRIDE).exists():
-        raise Failure(
-            f"Codex reads {CODEX_OVERRIDE} in place of AGENTS.md, whose rule brings the briefing: "
-            f"run `{commands.connect(client, target)}`, which uses hooks."
-        )
-    # VS Code asked for the key itself.
-    if client.name != "copilot":
-        if not (key := os.environ.get(KEY_VARIABLE)):
-            raise Failure(f"{KEY_VARIABLE} is not set, and {client.label} reads the key from it: export it.")
-        remote = Remote(target.project, target.address, key, remote.as_json)
-    if not client.retired_rule:
-        programs.find(BRIDGE[0])
-    remote.client.get(remote.place())
-    try:
-        mcp = Http(target.address, remote.client.api_key, root="/mcp")
-        is_listed = "result" in mcp.call("POST", "", _LIST_TOOLS, query={"project": target.project}).data
-    except Failure:
-        is_listed = False
-    if not is_listed:
-        raise Failure(
-            f"The REST API accepts the key, but {target.mcp_url} listed no tools: {_CHECK_THE_SERVER}"
-        )
-    client_trust.require_trust(client)

@@ -19,8 +19,8 @@ from memory.formats.clients.catalog import Client, Target
 from memory.hook.fetching import ACCESS_IS_GONE
 
 KEY = re.compile(r"cok_[\w-]{20,}")
-# In the bridge's arguments, or in the address that an earlier release wrote.
-_NAMED = re.compile(rb'(https?://[\w.:/~%\[\]-]{1,300})(?:/mcp\?project=|",\s*"--project",\s*")([\w-]+)')
+# The address and the project in the bridge's arguments.
+_NAMED = re.compile(rb'(https?://[\w.:/~%\[\]-]{1,300})",\s*"--project",\s*"([\w-]+)')
 
 
 def choose(remote: Remote, clients: Sequence[Client], *, is_guided: bool) -> Remote:

@@ -82,35 +82,6 @@ def trust(folder, approved=True):
     put(folder.parent, {".codex/config.toml": codex, ".gemini/trustedFolders.json": gemini})
 
 
-def released(address):
-    """What the first release wrote for each client."""
-    url = f"{address}/mcp?project=shop"
-    rule = "<!-- carryover:rule -->\nBefore any other work, call the `get_briefing` tool.\n"
-    hook = {"type": "command", "command": f"carryover briefing --hook --base-url {address} --project shop"}
-    prompt = {"id": "carryover-api-key", "type": "promptString", "description": "Carryover API key"}
-
-    def entry(key, **values):
-        return {"carryover": {**values, "headers": {"Authorization": f"Bearer ${{{key}}}"}}}
-
-    return {
-        ".mcp.json": {"mcpServers": entry("CARRYOVER_API_KEY", type="http", url=url)},
-        ".claude/settings.json": {"hooks": {"SessionStart": [{"hooks": [hook]}]}},
-        ".cursor/mcp.json": {"mcpServers": entry("env:CARRYOVER_API_KEY", url=url)},
-        ".cursor/rules/carryover.mdc": f"---\nalwaysApply: true\n---\n\n{rule}",
-        ".vscode/mcp.json": {
-            "servers": entry("input:carryover-api-key", type="http", url=url),
-            "inputs": [{**prompt, "password": True}],
-        },
-        ".github/copilot-instructions.md": rule,
-        ".codex/config.toml": (
-            f'[mcp_servers.carryover]\nurl = "{url}"\nbearer_token_env_var = "CARRYOVER_API_KEY"\n'
-        ),
-        "AGENTS.md": f"# Ours\n\n{rule}",
-        ".gemini/settings.json": {"mcpServers": entry("CARRYOVER_API_KEY", httpUrl=url)},
-        "GEMINI.md": rule,
-    }
-
-
 def contents(folder):
     return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
@@ -209,46 +180,9 @@ def test_an_import_that_is_done_is_not_offered(carryover, tracked, terminal, adm
         assert (result.exit_code, "instruction file" in result.stderr) == (0, False)
 
 
-def test_an_earlier_set_up_passes_the_check_and_upgrades_to_a_new_one(carryover, folder, live_server):
-    def settings():
-        return {
-            name: json.loads(text) if name.endswith(".json") else text
-            for name, text in contents(folder).items()
-        }
-
-    trust(folder)
-    put(folder, released(live_server.url))
-    checked = carryover("connect", "--check")
-    assert (checked.exit_code, checked.stderr.count("An earlier release")) == (0, 5)
-    assert (
-        "shop" in json.loads(carryover("connect", "vscode", "--check", "--json").stdout)["project"].values()
-    )
-    assert_refused(carryover("connect", "cursor", "--check", CARRYOVER_API_KEY=None), "is not set")
-    put(folder, {"AGENTS.override.md": "Mine"})
-    assert_refused(carryover("connect", "codex", "--check"), "AGENTS.override.md")
-
-    several = carryover("connect", "--check")
-    assert (several.exit_code, several.stdout.count("is set up")) == (1, 4)
-    assert several.stderr.endswith("The check failed for Codex.\n")
-
-    carryover("connect")
-    upgraded = settings()
-    carryover("connect", "--remove")
-    assert contents(folder) == {"AGENTS.md": b"# Ours\n", "AGENTS.override.md": b"Mine"}
-    for name in CLIENTS.keys() - {"opencode"}:
-        carryover("connect", name)
-    assert settings() == upgraded
-
-
-def test_an_earlier_set_up_is_removed_too(carryover, folder, live_server):
-    put(folder, released(live_server.url))
-    carryover("connect", "--remove")
-    assert contents(folder) == {"AGENTS.md": b"# Ours\n"}
-
-
 def test_a_key_that_gemini_saved_is_taken_out_and_reported(carryover, folder, live_server, token):
-    saved = json.dumps(released(live_server.url)[".gemini/settings.json"])
-    put(folder, {".gemini/settings.json": saved.replace("${CARRYOVER_API_KEY}", token)})
+    entry = {"httpUrl": f"{live_server.url}/mcp", "headers": {"Authorization": f"Bearer {token}"}}
+    put(folder, {".gemini/settings.json": {"mcpServers": {"carryover": entry}}})
     assert_refused(carryover("connect", "gemini", "--check"), "holds an API key")
     result = carryover("connect", "gemini")
     assert "1. .gemini/settings.json held an API key" in result.stderr

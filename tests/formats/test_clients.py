@@ -10,12 +10,10 @@ from accounts.refusals import Invalid
 from memory.formats.clients import commands, json_text
 from memory.formats.clients.catalog import CLIENTS, Target
 from memory.formats.clients.tools import EVERYDAY
-from memory.formats.synced_block import BEGIN, END, RULE_MARKER
 
 TARGET = Target("https://memory.example.com", "shop")
 MOVED = Target("https://new.example.com", "blog")
 ARGS = ["mcp", "--base-url", "https://memory.example.com", "--project", "shop"]
-RULE = f"{RULE_MARKER}\nBefore any other work, call the `get_briefing` tool.\n"
 HOOK = "carryover-hook claude-code --base-url https://memory.example.com --project shop"
 
 
@@ -131,8 +129,8 @@ def groups(*lines):
     ("before", "after", "elsewhere"),
     [
         (["date"], ["date", HOOK], HOOK),
-        (["uv run carryover briefing --hook --project=old --run ci"], [f"uv run {HOOK}"], f"uv run {HOOK}"),
-        (["date; carryover briefing --hook 2>log || true"], [f"date; {HOOK} 2>log || true"], HOOK),
+        (["uv run carryover-hook claude-code --project=old --run ci"], [f"uv run {HOOK}"], f"uv run {HOOK}"),
+        (["date; carryover-hook claude-code 2>log || true"], [f"date; {HOOK} 2>log || true"], HOOK),
         (["bin/carryover-hook claude-code --project old"], [f"bin/{HOOK}"], f"bin/{HOOK}"),
     ],
 )
@@ -201,21 +199,6 @@ def test_a_broken_file_is_refused_with_its_cause(path, text, cause):
     with pytest.raises(Invalid, match=cause) as refusal:
         merge(path, text)
     assert refusal.value.message.startswith(path)
-
-
-@pytest.mark.parametrize(
-    ("text", "left"),
-    [
-        (RULE, ""),
-        (f"# Ours\n\n{RULE}".replace("\n", "\r\n"), "# Ours\r\n"),
-        (f"{RULE}\n# Ours\n", "# Ours\n"),
-        (f"One\n\n{RULE}\nTwo\n", "One\n\nTwo\n"),
-        (f"{BEGIN}\n{RULE}{END}\n", f"{BEGIN}\n{RULE}{END}\n"),
-        (f"{RULE_MARKER}\nNever push.\n", f"{RULE_MARKER}\nNever push.\n"),
-    ],
-)
-def test_an_earlier_rule_goes_and_a_persons_text_stays(text, left):
-    assert CLIENTS["codex"].retired_rule.remove(text) == left
 
 
 tricky = st.text('a/*"\\,]} \né', max_size=6)

@@ -7,9 +7,9 @@ from typing import Any
 from urllib.parse import urlencode
 
 from memory.formats.clients import opencode
-from memory.formats.clients.files import ClientFile, JsonFile, OwnFile, RetiredRule, TomlFile
+from memory.formats.clients.files import ClientFile, JsonFile, OwnFile, TomlFile
 from memory.formats.clients.hooks import HOOKS, PROGRAM
-from memory.formats.clients.parts import KEY_VARIABLE, SERVER, Bridge, HookEntries, Listed, Required, Retired
+from memory.formats.clients.parts import KEY_VARIABLE, SERVER, Bridge, HookEntries, Listed, Required
 from memory.formats.clients.tools import EVERYDAY
 
 PROMPTS_NOTICE = (
@@ -52,8 +52,6 @@ class Client:
     signs: tuple[str, ...]
     # What only the person can do.
     next_step: str
-    # Where an earlier release told the agent to fetch the briefing.
-    retired_rule: RetiredRule | None = None
     # Whether its files let the everyday tools run without a question.
     allows_tools: bool = True
     # Whether the bridge can get the key from the variable. If not, it needs a saved login.
@@ -104,12 +102,10 @@ def _cursor(target: Target) -> tuple[ClientFile, ...]:
 
 def _copilot(target: Target) -> tuple[ClientFile, ...]:
     """The command line reads .mcp.json, and VS Code's local agent .vscode/mcp.json."""
-    prompt = {"id": "carryover-api-key", "type": "promptString", "description": "Carryover API key"}
-    key_prompt = Retired(("inputs",), [{**prompt, "password": True}])
     values = {"type": "command", "timeoutSec": _HOOK_SECONDS}
     hooks = _hooks("copilot", target, values, grouped=False, command_names=("bash", "powershell"))
     return (
-        JsonFile(".vscode/mcp.json", [Bridge("servers", target.arguments, "stdio"), key_prompt]),
+        JsonFile(".vscode/mcp.json", [Bridge("servers", target.arguments, "stdio")]),
         _mcp_json(target),
         JsonFile(".github/hooks/carryover.json", [Required(("version",), 1), hooks]),
     )
@@ -143,7 +139,6 @@ CLIENTS = {
             programs=("codex",),
             signs=(".codex",),
             next_step="Start Codex in this folder, trust the project, and approve the hooks in /hooks.",
-            retired_rule=RetiredRule("AGENTS.md"),
         ),
         Client(
             "gemini",
@@ -152,7 +147,6 @@ CLIENTS = {
             programs=("gemini",),
             signs=(".gemini", "GEMINI.md"),
             next_step="Start Gemini CLI in this folder, and trust it.",
-            retired_rule=RetiredRule("GEMINI.md"),
             passes_key=False,
         ),
         Client(
@@ -162,7 +156,6 @@ CLIENTS = {
             programs=("cursor", "cursor-agent"),
             signs=(".cursor", ".cursorrules"),
             next_step=f"Open this folder in Cursor, trust it, and enable the {SERVER} server.",
-            retired_rule=RetiredRule(".cursor/rules/carryover.mdc", "---\nalwaysApply: true\n---\n"),
         ),
         Client(
             "copilot",
@@ -179,7 +172,6 @@ CLIENTS = {
                 f"Open this folder in VS Code or Copilot CLI, and trust it and the {SERVER} server. "
                 f"A headless run needs `--allow-tool {SERVER}`."
             ),
-            retired_rule=RetiredRule(".github/copilot-instructions.md"),
             allows_tools=False,
         ),
         Client(

@@ -14,7 +14,6 @@ from tomlkit.items import InlineTable
 from accounts.refusals import Invalid
 from memory.formats.clients import json_text
 from memory.formats.clients.parts import ABSENT, SERVER, Bridge, Part, Place, Setting, value_at
-from memory.formats.synced_block import find_rules
 
 
 @dataclass(frozen=True)
@@ -182,21 +181,3 @@ class OwnFile(ClientFile):
 
     def _is_ours(self, text: str) -> bool:
         return "`carryover connect`" in text.partition("\n")[0]
-
-
-@dataclass(frozen=True)
-class RetiredRule(ClientFile):
-    """Markdown in which an earlier release told the agent to call `get_briefing`. The hook does that now."""
-
-    front_matter: str = ""
-
-    def merge(self, text: str) -> str:
-        return self.remove(text)
-
-    def remove(self, text: str) -> str:
-        rules = list(find_rules(text))
-        for start, end in reversed(rules):
-            before, after = text[:start], re.sub(r"\A\r?\n", "", text[end:])
-            # The blank line that set it off goes too.
-            text = re.sub(r"(?<=\n)\r?\n\Z", "", before) + after if before else after.lstrip("\r\n")
-        return "" if rules and text.split() == self.front_matter.split() else text

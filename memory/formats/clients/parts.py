@@ -12,7 +12,6 @@ from memory.formats.clients.json_text import Step
 KEY_VARIABLE = "CARRYOVER_API_KEY"
 SERVER = "carryover"
 BRIDGE = ("carryover", "mcp")
-EARLIER_HOOK = "carryover briefing --hook"
 ABSENT: Any = object()
 
 # The names and indexes that lead to a value.
@@ -20,8 +19,8 @@ Place = tuple[Step, ...]
 # A value that is ABSENT is dropped.
 Setting = tuple[Place, Any]
 
-# The hook's command, or the one that it replaces, up to any shell operator that a person put after it.
-_HOOK_COMMAND = re.compile(rf"(?:{PROGRAM} [\w-]+|{EARLIER_HOOK})(?:[ \t]++(?!\d?[<>])[^\s;|&<>]++)*+")
+# The hook's command, up to any shell operator that a person put after it.
+_HOOK_COMMAND = re.compile(rf"{PROGRAM} [\w-]+(?:[ \t]++(?!\d?[<>])[^\s;|&<>]++)*+")
 _SEPARATOR = r"(?:;|&&|\|\||\n)"
 # An HTTP entry's settings, and every place from which a client could save the key into the file.
 _HTTP_SETTINGS = ("url", "httpUrl", "headers", "http_headers", "env_http_headers", "bearer_token_env_var")
@@ -92,14 +91,6 @@ class Listed(Part):
         for index, item in enumerate(_items(document, self.place)):
             if item in self.items:
                 yield (*self.place, index), ABSENT
-
-
-@dataclass(frozen=True)
-class Retired(Listed):
-    """Items that an earlier release put in a list."""
-
-    def settings(self, document: Any) -> Iterator[Setting]:
-        return self.removals(document)
 
 
 @dataclass(frozen=True)

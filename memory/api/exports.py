@@ -11,23 +11,16 @@ from memory.formats.export.kinds import Format
 from memory.formats.export.shape import Export
 from memory.models import Scope
 from memory.wire.downloads import download
-from memory.wire.values import one_of, stated
+from memory.wire.values import one_of
 
 routes = Routes("Export")
 
 
 class ExportOptions(Params):
     format: Annotated[str, one_of(Format, "Only JSON holds everything.")] = Format.JSON.value
-    version: Annotated[
-        int | None,
-        stated(
-            "Of the JSON. 2 adds paths, expiries, origins, project details and review decisions. "
-            "Default: 1, until a memory has paths or an expiry."
-        ),
-    ] = None
 
 
 @routes.on("GET", "/export", BOTH, also_gives=["text/markdown", "text/csv"])
 def export(actor: Actor, scope: Scope, options: Query[ExportOptions]) -> Export | FileResponse:
-    """A file to download; this schema is version 1's. `POST /import` takes the JSON back."""
-    return download(exporting.export(actor, scope, options.format, options.version))
+    """A file to download. `POST /import` takes the JSON back."""
+    return download(exporting.export(actor, scope, options.format))

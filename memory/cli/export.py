@@ -18,23 +18,14 @@ from memory.formats.export.kinds import Format
 @click.option(
     "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write this file, not stdout."
 )
-@click.option(
-    "--export-version",
-    type=int,
-    metavar="N",
-    help="Of the JSON. To move a project use 2: version 1 lacks paths, expiries, origins, the project's "
-    "details and review decisions.  [default: 1, until a memory has paths or an expiry]",
-)
 @org_option
 @remote_options
-def export(remote: Remote, format: str, output: Path | None, export_version: int | None, org: bool) -> None:
+def export(remote: Remote, format: str, output: Path | None, org: bool) -> None:
     """Download a project's memories and knowledge. `import` takes the JSON back."""
     if remote.as_json and format != Format.JSON:
         raise click.UsageError(f"--json cannot go with --format {format}.")
     with under_way("Exporting"):
-        content = remote.client.download(
-            f"{remote.place(org=org)}/export", format=format, version=export_version
-        )
+        content = remote.client.download(f"{remote.place(org=org)}/export", format=format)
     if output:
         replace_file(output, content)
         say(f"Wrote {output}.")

@@ -36,8 +36,6 @@ class Draft:
     has_unread_expiry: bool = False
     # Whose memory it was in mem0. Its title and content say so too.
     user: str = ""
-    # The title and content without the user, as the first release stored them.
-    unsigned: tuple[str, str] | None = None
 
 
 @dataclass(frozen=True)

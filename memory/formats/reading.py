@@ -38,12 +38,8 @@ def read_drafts(
     *,
     split: Split = Split.SECTION,
     allowed_secrets: Container[str] = (),
-    keep_asides: bool = False,
 ) -> Reading:
-    """`allowed_secrets` are the fingerprints of values that a person said are not secrets.
-
-    `keep_asides` reads as the first release did, in order to recognize the memories that it made.
-    """
+    """`allowed_secrets` are the fingerprints of values that a person said are not secrets."""
     text, warnings, redactor = decoded.text, list(decoded.warnings), Redactor(name, allowed_secrets)
     if _suffix(name) in _JSON and text.strip():
         records = read_json(name, text, redactor, warnings)
@@ -52,7 +48,7 @@ def read_drafts(
     elif is_mem0_markdown(text):
         records = read_mem0_markdown(name, text, redactor)
     else:
-        reading = _read_markdown(name, text, split, redactor, keep_asides)
+        reading = _read_markdown(name, text, split, redactor)
         return replace(reading, warnings=warnings + reading.warnings)
     drafts = _within_slots(name, records)
     if not drafts:
@@ -128,13 +124,13 @@ def least_drafts(name: str, text: str, split: Split) -> int:
     return count
 
 
-def _read_markdown(name: str, text: str, split: Split, redactor: Redactor, keep_asides: bool) -> Reading:
+def _read_markdown(name: str, text: str, split: Split, redactor: Redactor) -> Reading:
     blocks, rules = list(find_blocks(text)), list(find_rules(text))
     entries = [] if blocks or rules else index_entries(name, text)
     skipped = sorted(blocks + rules + entries)
     own_text = blanked(text, skipped, "")
     front = redact(own_text[: end_of(own_text)], redactor.allowed)[0][:_FRONT_MATTER_CHARS]
-    asides = [] if keep_asides else find_asides(own_text)
+    asides = find_asides(own_text)
     live_text = blanked(own_text, asides, "")
     # Before any cutting, so that no key is cut in two and the lengths are final.
     safe_text, secrets = redact(live_text, redactor.allowed)
@@ -158,7 +154,7 @@ def _read_markdown(name: str, text: str, split: Split, redactor: Redactor, keep_
     warnings += redactor.warnings
 
     drafts = read_topic(name, front, safe_text[front_matter_end(safe_text) :])
-    if drafts is None and not keep_asides and (targets := _only_targets(own_text, safe_text)):
+    if drafts is None and (targets := _only_targets(own_text, safe_text)):
         shown = shorten(redact(", ".join(targets[:100]), redactor.allowed)[0], 100)
         return Reading([], [*warnings, f"{name} only points to {shown}, so nothing of it is stored."], front)
     if drafts is None and not safe_text.strip():

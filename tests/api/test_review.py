@@ -54,7 +54,7 @@ def test_no_item_shows_a_key_the_text_of_a_flagged_or_held_note(api, admin, agen
 def test_a_flags_words_are_held_with_the_notes(api, admin, scope):
     for place in (SHOP, "/organization"):
         ok(flag(api, api.add(place)["id"], reason="Zebra a", correction="Zebra b", run="Zebra c"), 201)
-    reads = [f"{SHOP}/review", "/organization/review", f"{SHOP}/export?version=1", f"{SHOP}/export?version=2"]
+    reads = [f"{SHOP}/review", "/organization/review", f"{SHOP}/export"]
 
     def showing():
         return [path for path in reads if b"Zebra" in api.client.get(f"/api/v1{path}").getvalue()]

@@ -188,7 +188,7 @@ def test_still_true_moves_with_an_export(cli, check, repo, admin, scope, tmp_pat
     repo.commit({"lib/a.py": None})
     check("--report")
     decide(admin, [(scope, *drift(admin, scope))], Verdict.KEEP)
-    (tmp_path / "shop.json").write_text(ok(cli("export", "--export-version", "2")))
+    (tmp_path / "shop.json").write_text(ok(cli("export")))
     there = ["--project", new_scope(admin).project.short_id]
     ok(cli("import", tmp_path / "shop.json", *there))
     check("--report", *there)

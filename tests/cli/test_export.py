@@ -1,11 +1,12 @@
 from tests.cli.running import failed, ok, run
-from tests.transfer.helpers import VERSION_1, comparable, sample
+from tests.transfer.helpers import VERSION_1, as_version_1, comparable, sample
 
 
 def test_an_export_goes_in_and_comes_out(cli, tmp_path):
     assert "files: 4" in cli("import", VERSION_1).stderr
-    assert comparable(ok(cli("export"))) == sample()
-    assert comparable(ok(cli("export", "--export-version", "2")))["version"] == 2
+    assert as_version_1(data := ok(cli("export"))) == sample()
+    assert comparable(data)["version"] == 3
+    assert {"project", "review"} <= comparable(data).keys()
     ok(cli("export", "--format", "csv", "--output", "shop.csv"))
     assert (tmp_path / "shop.csv").read_bytes().startswith(b'\xef\xbb\xbf"title"')
     assert "no such project" in failed(cli("export", "--project", "other", "-o", "none.json")).lower()

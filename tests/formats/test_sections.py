@@ -3,7 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from accounts.inputs import clean_line, clean_text
+from memory.formats.decoding import decode
 from memory.formats.drafts import Split
+from memory.formats.sections import read_sections
 from memory.rules.text import repeat_key
 from tests.formats.helpers import read_file
 
@@ -17,7 +19,8 @@ def pairs(text, split=Split.SECTION):
 
 
 def assert_faithful(text, split):
-    drafts = read(text, split, keep_asides=True)
+    text = decode("AGENTS.md", text.encode()).text
+    drafts = list(read_sections(text, split, str)) if text.strip() else []
     assert "".join("".join(draft.heading + draft.content for draft in drafts).split()) == "".join(
         text.split()
     )

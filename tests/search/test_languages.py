@@ -1,4 +1,3 @@
-import json
 import unicodedata
 from importlib import import_module
 
@@ -12,14 +11,12 @@ from memory.core.files import knowledge
 from memory.core.memories import notes
 from memory.core.search.literal import matching, matching_or_named
 from memory.core.search.results import search
-from memory.core.transfer.exporting import export
-from memory.core.transfer.restoring import restore
-from memory.core.transfer.unpacking import unpack
 from memory.models import Memory, Scope
 from memory.rules.search.highlights import highlights
 from memory.rules.search.terms import parse
 from tests.factories import add_memory
 from tests.search.test_words import found
+from tests.transfer.helpers import bring, exported, sample
 
 PLAIN = [
     ("wroclaw", "Wrocław"),
@@ -149,16 +146,11 @@ def test_an_unknown_language_is_refused(admin, scope):
         settings.configure(admin, scope, language="klingon")
 
 
-def test_only_version_2_of_the_export_has_the_language(admin, scope):
+def test_an_export_sets_the_language_unless_it_has_none(admin, scope):
     settings.configure(admin, scope, language="french")
-    files = {}
-    for version in (1, 2):
-        with export(admin, scope, version=version).file as file:
-            files[version] = file.read()
-    assert "language" not in json.loads(files[1])["settings"]
-    assert "the project's language (version 2 has it)" in json.loads(files[1])["leftOut"]
+    french = exported(admin, scope)
     settings.configure(admin, scope, language="german")
-    for version, language in ((1, "german"), (2, "french")):
-        restore(admin, scope, unpack(admin, scope, "shop.json", files[version]))
+    for data, language in ((sample(), "german"), (french, "french")):
+        bring(admin, scope, data)
         scope.refresh_from_db()
         assert scope.language == language

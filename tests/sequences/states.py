@@ -9,7 +9,6 @@ from django.db import connection
 from memory.core.memories.fields import VERSIONED
 from memory.core.review.queue import review_queue
 from memory.core.transfer.exporting import export
-from memory.formats.export.shape import VERSION
 from memory.models import Flag, KnowledgeFile, Memory, Pair
 
 # Any read may bring the look-alike pairs up to date.
@@ -62,7 +61,7 @@ class Moment(NamedTuple):
 
 
 def exported(actor, scope):
-    with export(actor, scope, version=VERSION).file as file:
+    with export(actor, scope).file as file:
         return file.read()
 
 

@@ -12,8 +12,8 @@ def sample():
     return json.loads(VERSION_1.read_bytes())
 
 
-def exported(actor, scope, format="json", version=None):
-    with export(actor, scope, format, version).file as file:
+def exported(actor, scope, format="json"):
+    with export(actor, scope, format).file as file:
         return file.read()
 
 
@@ -23,6 +23,20 @@ def comparable(data):
     for row in document["memories"] + document["findings"]:
         row["id"] = ""
     return document | {"leftOut": []}
+
+
+def as_known_then(now, then):
+    """`now` without the fields that were added since `then` was written."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {name: as_known_then(now[name], then[name]) for name in then if name in now}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return list(map(as_known_then, now, then))
+    return now
+
+
+def as_version_1(data):
+    """What `comparable` gives, in the fields that the sample has."""
+    return as_known_then(comparable(data), sample()) | {"version": 1}
 
 
 def request(data, **options):

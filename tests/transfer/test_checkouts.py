@@ -38,9 +38,8 @@ def titled(title):
 
 
 def as_released(bring, files, monkeypatch, **options):
-    """With asides, and with no origin or paths."""
+    """With no origin or paths."""
     with monkeypatch.context() as patch:
-        patch.setattr("memory.formats.reading.find_asides", lambda text: [])
         patch.setattr("memory.core.transfer.sources.own_scope", lambda *_: None)
         bring(files, **options)
     Memory.objects.update(origin=None)
@@ -197,7 +196,7 @@ def test_another_file_of_the_same_name_replaces_nothing(bring, name, first, seco
 
 
 @pytest.mark.parametrize("split", ["section", "bullet"])
-def test_what_the_first_release_imported_is_adopted(bring, member, scope, monkeypatch, split):
+def test_a_memory_with_no_origin_is_recognized_by_its_text(bring, member, scope, monkeypatch, split):
     files = {
         "CLAUDE.md": "# Claude\n@AGENTS.md\n# Plan\nPlan first.\n\n---\n",
         "api/AGENTS.md": f"{TEXT}# Git\n- Sign commits\n- Never rebase\n- Squash first\n- Push once",

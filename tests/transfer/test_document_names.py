@@ -16,27 +16,26 @@ def documents(admin, scope):
 
 
 @pytest.mark.parametrize("over_the_trash", [False, True])
-def test_version_2_keeps_which_name_replaces_which_document(admin, scope, over_the_trash):
+def test_an_export_keeps_which_name_replaces_which_document(admin, scope, over_the_trash):
     other = new_scope(admin)
     if over_the_trash:
         file_trash.delete_file(admin, other, upload_document(admin, other, "C# style.md", b"Old").file.path)
-    bring(admin, other, exported(admin, scope, version=2))
+    bring(admin, other, exported(admin, scope))
     for name, path in (("C# style.md", "C-style-2"), ("C++ style.md", "C-style")):
         assert upload_document(admin, other, name, b"New").file.path == f"imported/{path}.md"
 
 
-def test_version_1_has_no_names_and_says_so(admin, scope):
+def test_an_export_without_names_imports(admin, scope):
     document = json.loads(exported(admin, scope))
-    assert document["version"] == 1
-    assert not any("uploadName" in file for file in document["files"])
-    assert any("uploaded under" in part for part in document["leftOut"])
+    for file in document["files"]:
+        del file["uploadName"]
     bring(admin, other := new_scope(admin), document)
     assert upload_document(admin, other, "C# style.md", b"New").file.path == "imported/C-style.md"
 
 
 def test_only_a_document_has_a_name(admin, scope):
     knowledge.write_file(admin, scope, "rules.md", content="Be brief.")
-    document = json.loads(exported(admin, scope, version=2))
+    document = json.loads(exported(admin, scope))
     document["files"][0]["uploadName"] = "a.md"
     with pytest.raises(Invalid, match="Only a document"):
         bring(admin, new_scope(admin), document)

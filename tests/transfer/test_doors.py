@@ -6,7 +6,7 @@ from django.core.management import CommandError, call_command
 from memory.rules import limits
 from tests.api.client import Api, ok, refused
 from tests.factories import make_token
-from tests.transfer.helpers import VERSION_1, comparable, exported, sample
+from tests.transfer.helpers import VERSION_1, as_version_1, exported, sample
 
 
 def test_rest_takes_an_export_and_gives_it_back(admin, scope):
@@ -16,9 +16,9 @@ def test_rest_takes_an_export_and_gives_it_back(admin, scope):
     reply = Api(make_token(admin, "read")).client.get("/api/v1/projects/shop/export")
     assert reply["Content-Disposition"] == 'attachment; filename="carryover-shop.json"'
     assert (reply["Cache-Control"], reply["X-Content-Type-Options"]) == ("no-store", "nosniff")
-    assert comparable(reply.getvalue()) == sample()
-    assert json.loads(api.client.get("/api/v1/projects/shop/export?version=2").getvalue())["project"]["name"]
-    assert "from 1 to 2" in refused(api.get("/organization/export?version=3"), 400, "invalid")
+    data = reply.getvalue()
+    assert as_version_1(data) == sample()
+    assert (json.loads(data)["version"], json.loads(data)["project"]["name"]) == (3, scope.project.name)
     assert "json, markdown, csv" in refused(api.get("/organization/export?format=xml"), 400, "invalid")
 
 
@@ -39,6 +39,6 @@ def test_the_server_command_has_no_size_limit(admin, scope, tmp_path, capsys):
     call_command("load_export", file, **options)
     assert "Imported memories: 3, files: 4" in capsys.readouterr().out
     scope.refresh_from_db()
-    assert comparable(exported(admin, scope)) == sample()
+    assert as_version_1(exported(admin, scope)) == sample()
     with pytest.raises(CommandError, match="Cannot read"):
         call_command("load_export", tmp_path / "missing.json", **options)

@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 from memory.core.transfer import imports
@@ -21,18 +19,6 @@ def test_an_export_carries_it_and_one_that_has_passed_arrives_archived(admin, sc
         imports.run_import(admin, target := new_scope(admin), request)
         assert held(target) == [(reason, END), ("", None)]
         move_clock(monkeypatch)
-
-
-def test_version_1_has_only_what_it_knew_and_says_so(admin, scope, monkeypatch):
-    add_memory(admin, scope, content="A", expires_at=DAY)
-    move_clock(monkeypatch)
-    add_memory(admin, scope, content="B")
-    old = json.loads(exported(admin, scope, version=1))
-    assert [(row["archiveReason"], "expiresAt" in row) for row in old["memories"]] == [
-        ("pruned", False),
-        ("", False),
-    ]
-    assert any("when memories expire" in part for part in old["leftOut"])
 
 
 def test_a_mem0_record_keeps_its_own(admin, scope):

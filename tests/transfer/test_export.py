@@ -74,11 +74,9 @@ def test_export_import_export_is_equal_but_for_ids(admin, steps, hold):
     for step in steps:
         with suppress(Refusal):
             perform(admin, source, *step)
-    first = exported(admin, source, version=2)
+    first = exported(admin, source)
     bring(admin, configure(admin, target, name=source.project.name), first)
-    for version in (1, 2):
-        there, here = (comparable(exported(admin, scope, version=version)) for scope in (source, target))
-        assert here == there
+    assert comparable(exported(admin, target)) == comparable(first)
     assert bring(admin, target, first).batch is None
     assert bring(admin, source, first).batch is None
 
@@ -159,5 +157,5 @@ def test_markdown_keeps_stored_text_as_text(admin, scope):
 def test_queries_do_not_grow_with_each_memory(admin, scope, django_assert_max_num_queries):
     bring(admin, scope, sample() | {"files": [], "codeMaps": []})
     add_many(admin, scope, 60)
-    with django_assert_max_num_queries(11):
+    with django_assert_max_num_queries(13):
         exported(admin, scope)

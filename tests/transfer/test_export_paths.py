@@ -29,16 +29,16 @@ def test_paths_and_origin_travel_by_default(admin, scope, memory):
     assert copy.revisions.get().paths == ["old/"]
 
 
-def test_version_1_says_what_it_lacks_and_doubles_nothing(admin, scope, memory):
-    document = json.loads(exported(admin, scope, version=1))
-    assert not {"paths", "origin"} & document["memories"][0].keys()
-    assert sum("version 2 has them" in part for part in document["leftOut"]) == 2
+def test_version_1_which_has_no_paths_doubles_nothing(admin, scope, memory):
+    document = json.loads(exported(admin, scope)) | {"version": 1}
+    [row] = document["memories"]
+    del row["paths"], row["origin"], row["revisions"][0]["paths"]
     editing.edit_memory(admin, memory, content="Edited since")
     assert bring(admin, scope, document).created == []
 
 
 def test_csv_and_markdown_show_paths(admin, scope, memory):
-    [row] = csv.DictReader(io.StringIO(exported(admin, scope, "csv", 1).decode()))
+    [row] = csv.DictReader(io.StringIO(exported(admin, scope, "csv").decode()))
     assert row["paths"] == "web/\n*.vue"
     assert rb"for web/ \*.vue" in exported(admin, scope, "markdown")
 

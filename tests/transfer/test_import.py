@@ -13,7 +13,7 @@ from memory.core.undo import undo_import
 from memory.models import Event
 from memory.rules import limits
 from tests.factories import add_many, fake_token, make_key_actor
-from tests.transfer.helpers import VERSION_1, bring, comparable, exported, request, sample
+from tests.transfer.helpers import VERSION_1, as_version_1, bring, exported, request, sample
 
 
 def changed(path, value):
@@ -36,8 +36,15 @@ def changed(path, value):
 )
 def test_version_1_opens_without_loss(admin, scope, data):
     result = bring(admin, scope, data)
-    assert result.also == {"files": 4, "findings": 1, "codeMaps": 1, "settings": 3}
-    assert comparable(exported(admin, scope)) == sample()
+    assert result.also == {
+        "files": 4,
+        "findings": 1,
+        "codeMaps": 1,
+        "settings": 3,
+        "decisions": 0,
+        "details": 0,
+    }
+    assert as_version_1(exported(admin, scope)) == sample()
     assert "disputed" in compose(admin, scope).text
 
 
@@ -51,7 +58,7 @@ def test_a_preview_stores_nothing(admin, scope):
 @pytest.mark.parametrize(
     ("path", "value", "message"),
     [
-        ("version", 3, "version 3.*Upgrade"),
+        ("version", 4, "version 4.*Upgrade"),
         ("memories.1.content", "x" * 4001, r"memories\[1\]: Content has 4,001"),
         ("memories.1.title", "a\nb", r"memories\[1\]: Title must be one line"),
         ("memories.1.status", "trashed", r"memories\[1\].status"),
@@ -141,7 +148,7 @@ def test_undo_takes_all_of_it_back_and_it_can_come_again(admin, scope):
     scope.refresh_from_db()
     assert exported(admin, scope) == before
     bring(admin, scope, sample())
-    assert comparable(exported(admin, scope)) == sample()
+    assert as_version_1(exported(admin, scope)) == sample()
 
 
 def test_undo_spares_later_work_and_a_member_cannot_undo_settings(admin, member, scope):

@@ -1,4 +1,4 @@
-"""Version 2 of the export: a project that moves to an organization which has nothing yet."""
+"""A project that moves to an organization which has nothing yet."""
 
 import json
 
@@ -47,7 +47,7 @@ def data(admin, agent, scope, org_scope):
     archiving.archive(admin, [note])
     trash.delete(admin, [note])
     add_memory(admin, scope, title="Sample", content=fake_token(), not_secret=True)
-    return exported(admin, scope, version=2)
+    return exported(admin, scope)
 
 
 @pytest.fixture
@@ -57,14 +57,14 @@ def owner(db):
 
 @pytest.fixture
 def target(owner, admin, scope, org_scope, data):
-    bring(owner, organization_scope(owner), exported(admin, org_scope, version=2))
+    bring(owner, organization_scope(owner), exported(admin, org_scope))
     return create_project(owner, name=scope.project.name)
 
 
 def test_the_project_is_the_same(admin, scope, owner, target, data, client):
     result = bring(owner, target, data)
     assert (result.also["decisions"], result.also["details"]) == (9, 3)
-    assert comparable(exported(owner, target, version=2)) == comparable(data)
+    assert comparable(exported(owner, target)) == comparable(data)
     assert queue(owner, target) == queue(admin, scope)
     assert [reason for reason, _ in queue(owner, target)] == ["flagged", "learned"]
     assert target.memories.get(title="Sample").content == fake_token()
@@ -77,18 +77,18 @@ def test_the_project_is_the_same(admin, scope, owner, target, data, client):
 
 
 def test_a_preview_stores_nothing_and_undo_takes_all_of_it_back(owner, target, data):
-    before = exported(owner, target, version=2)
+    before = exported(owner, target)
     preview = imports.preview_import(owner, target, request(data))
     assert "The export sets the project's URL to “https://shop.example.com”." in preview.warnings
-    assert exported(owner, target, version=2) == before
+    assert exported(owner, target) == before
     assert undo_import(owner, target, str(bring(owner, target, data).batch)).spared == []
     target.refresh_from_db()
     target.project.refresh_from_db()
-    assert exported(owner, target, version=2) == before
+    assert exported(owner, target) == before
     assert queue(owner, target) == []
     assert not AllowedSecret.objects.filter(organization=owner.organization).exists()
     bring(owner, target, data)
-    assert comparable(exported(owner, target, version=2)) == comparable(data)
+    assert comparable(exported(owner, target)) == comparable(data)
 
 
 def test_a_projects_own_details_stay(owner, target, data):
@@ -110,7 +110,9 @@ def test_a_key_brings_decisions_but_vouches_for_no_secret(admin, scope, owner, t
 
 
 def test_only_a_reviewer_decides_what_was_there_before(admin, scope, owner, target, data):
-    bring(owner, target, exported(admin, scope))
+    undecided = json.loads(data)
+    del undecided["review"]
+    bring(owner, target, undecided)
     result = bring(make_person(owner.organization), target, data)
     assert any("left out: 5" in warning for warning in result.warnings)
     assert "conflict" in dict(queue(owner, target))
@@ -134,7 +136,7 @@ def test_an_imported_decision_lapses_with_its_text(owner, target, data):
 
 def test_only_values_that_the_export_holds_are_marked(admin, agent, scope, org_scope, owner):
     add_memory(admin, org_scope, content=fake_token(), not_secret=True)
-    document = json.loads(exported(agent, scope, version=2))
+    document = json.loads(exported(agent, scope))
     assert document["notSecrets"] == []
     document["notSecrets"] = [AllowedSecret.objects.get().fingerprint]
     bring(

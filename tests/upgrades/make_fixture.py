@@ -95,10 +95,6 @@ def fill(installation):
     return keys
 
 
-def export_path(place, version):
-    return f"{PLACES[place]}/export" + (f"?version={version}" if version > 1 else "")
-
-
 def download(server, path, key):
     with urlopen(Request(server.url + path, headers={"Authorization": f"Bearer {key}"})) as reply:
         return reply.read().decode()
@@ -113,9 +109,8 @@ def main(commit):
             server.call("POST", f"{SHOP}/learned", keys["agent"], {"content": "\u200b\nTaxes are rounded up"})
             replies = {path: server.call("GET", path, keys["write"]) for path in READS}
             files = {
-                f"{name}-{version}.json": download(server, export_path(name, version), keys["write"])
-                for name in PLACES
-                for version in range(1, VERSION + 1)
+                f"{name}-{VERSION}.json": download(server, f"{place}/export", keys["write"])
+                for name, place in PLACES.items()
             }
         assert {status for status, _ in replies.values()} == {200}, replies
         with closing(sqlite3.connect(Path(folder, "carryover.sqlite3"))) as database:

@@ -11,8 +11,8 @@ import pytest
 
 from tests.bench.carryover import log_in
 from tests.installation import Installation
-from tests.transfer.helpers import bring, comparable, exported
-from tests.upgrades.make_fixture import PLACES, SHOP, download, export_path
+from tests.transfer.helpers import as_known_then, bring, comparable, exported
+from tests.upgrades.make_fixture import PLACES, SHOP, download
 
 RELEASES = sorted(Path(__file__).with_name("releases").iterdir())
 EXPORTS = [export for release in RELEASES for export in sorted(release.glob("project-*.json"))]
@@ -30,13 +30,10 @@ def row_counts(path):
         return {name: database.execute(f"SELECT count(*) FROM {name}").fetchone()[0] for name in ours}
 
 
-def as_known_then(now, then):
-    """`now` without the fields that were added since."""
-    if isinstance(now, dict) and isinstance(then, dict):
-        return {name: as_known_then(now[name], then[name]) for name in then if name in now}
-    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
-        return list(map(as_known_then, now, then))
-    return now
+def assert_holds(export, then):
+    """That today's export has everything that an earlier one had."""
+    data = {name: value for name, value in then.items() if name not in ("version", "leftOut")}
+    assert as_known_then(export, data) == data
 
 
 @pytest.mark.server
@@ -55,9 +52,9 @@ def test_an_old_database_is_migrated_and_everything_is_whole(tmp_path, release):
     with installation.serve("--workers", "1") as server:
         for path, then in expected["replies"].items():
             assert as_known_then(server.call("GET", path, keys["write"])[1], then) == then
-        for place in PLACES:
-            then = (release / f"{place}-1.json").read_text(encoding="utf-8")
-            assert download(server, export_path(place, 1), keys["write"]) == then
+        for name, place in PLACES.items():
+            then = json.loads(max(release.glob(f"{name}-*.json")).read_bytes())
+            assert_holds(json.loads(download(server, f"{place}/export", keys["write"])), then)
         assert server.call("GET", f"{SHOP}/memories", keys["revoked"])[0] == 401
         briefing = server.call("GET", f"{SHOP}/briefing", keys["agent"])[1]["text"]
         assert all(text in briefing for text in ("价格含税", "leave on Tuesday", "The cache is Redis"))
@@ -79,7 +76,7 @@ def test_an_old_export_imports_whole(admin, scope, org_scope, export):
             if memory["title"] == "\u200b":
                 memory["title"] = "Taxes are rounded up"
         bring(admin, place, file.read_bytes())
-        assert as_known_then(comparable(exported(admin, place, version=then["version"])), then) == then
+        assert_holds(comparable(exported(admin, place)), then)
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)

@@ -8,10 +8,10 @@ from typing import IO, Any, NamedTuple, TypeVar
 from uuid import UUID
 
 from django.db import models
-from django.db.models import Count, Max, Prefetch, Q
+from django.db.models import Max, Prefetch
 
 from accounts.actor import Actor
-from accounts.inputs import clean_choice, clean_number
+from accounts.inputs import clean_choice
 from memory.core.access import Need, require
 from memory.core.files.knowledge import list_files
 from memory.core.memories.rejected import KEY_CHARS, rejected_keys
@@ -24,39 +24,18 @@ from memory.formats.export.kinds import Format
 from memory.formats.export.writing import write
 from memory.models import Flag, KnowledgeFile, Scope
 from memory.rules.origins import Origin
-from memory.rules.vocabulary import ArchiveReason, Language, Reason, Source, Status
+from memory.rules.vocabulary import ArchiveReason, Reason, Status
 
 Record = TypeVar("Record", bound=shape.Record)
 
 _ROWS_AT_ONCE = 200
-_LEFT_OUT = {
-    1: [
-        "the trash",
-        "receipts and the activity log",
-        "review decisions, decided flags, and flags raised in another scope "
-        "or about another scope's memories",
-        "members, keys, the project's name and details, and values marked as not secret",
-        "whatever belongs to another project, or is inherited from the organization",
-    ],
-    2: [
-        "the trash",
-        "receipts and the activity log",
-        "decisions to keep a pair or an outdated text that has since been changed or archived",
-        "members and keys",
-        "whatever belongs to another project, or is inherited from the organization",
-    ],
-}
-_PATHS = (
-    "the paths that memories apply to, so that each applies everywhere once imported (version 2 has them)"
-)
-_EXPIRIES = (
-    "when memories expire, so that none does once imported, and those that expired read as pruned or trimmed "
-    "(version 2 has both)"
-)
-_HAS_PATHS, _HAS_EXPIRY = ~Q(paths=[]), Q(expires_at__isnull=False)
-_ORIGINS = "the file and heading that each imported memory came from (version 2 has them)"
-_LANGUAGE = "the project's language (version 2 has it)"
-_UPLOAD_NAMES = "the name that each document was uploaded under (version 2 has them)"
+_LEFT_OUT = [
+    "the trash",
+    "receipts and the activity log",
+    "decisions to keep a pair or an outdated text that has since been changed or archived",
+    "members and keys",
+    "whatever belongs to another project, or is inherited from the organization",
+]
 _KEPT_FROM_KEYS = "notes that await review, their earlier versions, and the earlier text of deleted files"
 _HELD_FLAGS = "flags, since the project holds notes for review"
 
@@ -69,59 +48,33 @@ class Exported(NamedTuple):
     media_type: str
 
 
-def default_version(actor: Actor, scope: Scope) -> int:
-    """For a program that asks for none: the oldest from which the memories reach the same agents."""
-    return 2 if readable_memories(actor, scope).filter(_HAS_PATHS | _HAS_EXPIRY).exists() else 1
-
-
-def _left_out(actor: Actor, scope: Scope, version: int) -> list[str]:
-    parts = list(_LEFT_OUT[version])
-    if version == 1:
-        memories = readable_memories(actor, scope)
-        revisions = readable_revisions(actor, scope).filter(memory__in=memories)
-        counts = {"scoped": Count("pk", filter=_HAS_PATHS), "expiring": Count("expires_at")}
-        found = [rows.aggregate(**counts) for rows in (memories, revisions)]
-        for name, lost in (("scoped", _PATHS), ("expiring", _EXPIRIES)):
-            if any(counted[name] for counted in found):
-                parts.append(lost)
-        if memories.filter(origin__isnull=False).exists():
-            parts.append(_ORIGINS)
-        if scope.language != Language.ENGLISH:
-            parts.append(_LANGUAGE)
-        if scope.files.filter(trashed_at=None).exclude(upload_name="").exists():
-            parts.append(_UPLOAD_NAMES)
+def _left_out(actor: Actor, scope: Scope) -> list[str]:
+    parts = list(_LEFT_OUT)
     if notes_held_from(actor, scope):
         parts.append(_HELD_FLAGS)
     return [*parts, _KEPT_FROM_KEYS] if actor.is_agent else parts
 
 
-def export(actor: Actor, scope: Scope, format: str = Format.JSON, version: int | None = None) -> Exported:
+def export(actor: Actor, scope: Scope, format: str = Format.JSON) -> Exported:
     """Written to disk in full first, so that a failure is a refusal and never half a download."""
     require(actor, scope, Need.READ)
     format = clean_choice(format, "format", Format)
-    version = default_version(actor, scope) if version is None else version
-    clean_number(version, "version", least=1, most=shape.VERSION)
-    head_kind, settings_kind = (shape.Head2, shape.Settings2) if version > 1 else (shape.Head, shape.Settings)
-    head = head_kind.model_construct(
+    head = shape.Head.model_construct(
         format=shape.FORMAT,
-        version=version,
+        version=shape.VERSION,
         scope=scope.kind,
-        left_out=_left_out(actor, scope, version),
-        settings=_record(settings_kind, scope),
+        left_out=_left_out(actor, scope),
+        settings=_record(shape.Settings, scope),
     )
-    extended = version > 1 and format == Format.JSON
-    vouched = _Vouched(allowed_secrets(actor) if extended else set())
+    vouched = _Vouched(allowed_secrets(actor) if format == Format.JSON else set())
     contents = shape.Contents(
         str(scope),
         head,
-        map(vouched.note, _memories(actor, scope, extended or format != Format.JSON)),
-        (
-            (vouched.note(file), map(vouched.note, history))
-            for file, history in _files(actor, scope, extended)
-        ),
+        map(vouched.note, _memories(actor, scope)),
+        ((vouched.note(file), map(vouched.note, history)) for file, history in _files(actor, scope)),
         map(vouched.note, _findings(scope)),
         map(vouched.note, _maps(scope)),
-        partial(_tail, actor, scope, vouched) if extended else None,
+        partial(_tail, actor, scope, vouched),
     )
     text = io.TextIOWrapper(tempfile.TemporaryFile(), encoding="utf-8", newline="")  # noqa: SIM115
     write(contents, format, text)
@@ -156,11 +109,11 @@ def _flags(actor: Actor, scope: Scope) -> models.QuerySet[Flag]:
     return readable_flags(actor, scope).select_related("decision").order_by("created_at", "reason")
 
 
-def _memories(actor: Actor, scope: Scope, extended: bool) -> Iterator[shape.MemoryRecord]:
+def _memories(actor: Actor, scope: Scope) -> Iterator[shape.MemoryRecord]:
     memories = readable_memories(actor, scope).defer("folded")
     revisions = readable_revisions(actor, scope).order_by("version")
     confirmations = scope.decisions.filter(reason=Reason.STALE).values_list("memory")
-    confirmed = dict(confirmations.annotate(Max("created_at"))) if extended else {}
+    confirmed = dict(confirmations.annotate(Max("created_at")))
     # Ids come last in each order, because an import changes them.
     memories = memories.order_by("created_at", "repeat_key", "status", "id")
     history = Prefetch("revisions", revisions), Prefetch("flags", _flags(actor, scope))
@@ -169,20 +122,16 @@ def _memories(actor: Actor, scope: Scope, extended: bool) -> Iterator[shape.Memo
         earlier = [revision for revision in memory.revisions.all() if revision.version < memory.version]
         shown = {memory.version, *(revision.version for revision in earlier)}
         flags = [flag for flag in memory.flags.all() if flag.memory_version in shown]
-        parts: dict[str, Any] = {
-            "id": str(memory.pk),
-            "revisions": [_record(shape.Fact2 if extended else shape.Fact, revision) for revision in earlier],
-            "flags": [_record(shape.FlagRecord, flag) for flag in flags if not flag.decision],
-        }
-        if extended:
-            parts["decided_flags"] = [_flag(shape.FlagRecord2, flag) for flag in flags if flag.decision]
-            parts["confirmed_at"] = confirmed.get(memory.pk)
-            parts["origin"] = _record(shape.OriginRecord, Origin(**memory.origin)) if memory.origin else None
-        elif memory.archive_reason == ArchiveReason.EXPIRED:
-            # Version 1 has no such reason. Like it, these do not keep the text from being learned again.
-            is_note = memory.source == Source.LEARNED
-            parts["archive_reason"] = ArchiveReason.TRIMMED if is_note else ArchiveReason.PRUNED
-        yield _record(shape.MemoryRecord2 if extended else shape.MemoryRecord, memory, **parts)
+        yield _record(
+            shape.MemoryRecord,
+            memory,
+            id=str(memory.pk),
+            revisions=[_record(shape.Fact, revision) for revision in earlier],
+            flags=[_record(shape.FlagRecord, flag) for flag in flags if not flag.decision],
+            decided_flags=[_flag(shape.DecidableFlag, flag) for flag in flags if flag.decision],
+            confirmed_at=confirmed.get(memory.pk),
+            origin=_record(shape.OriginRecord, Origin(**memory.origin)) if memory.origin else None,
+        )
 
 
 def _tail(actor: Actor, scope: Scope, vouched: _Vouched) -> shape.Tail:
@@ -203,14 +152,11 @@ def _tail(actor: Actor, scope: Scope, vouched: _Vouched) -> shape.Tail:
     return shape.Tail.model_construct(project=details, review=review, not_secrets=sorted(vouched.found))
 
 
-def _files(
-    actor: Actor, scope: Scope, extended: bool
-) -> Iterator[tuple[shape.FileRecord, Iterable[shape.FileText]]]:
+def _files(actor: Actor, scope: Scope) -> Iterator[tuple[shape.FileRecord, Iterable[shape.FileText]]]:
     deleted_up_to = _deleted_versions(scope) if actor.is_agent else {}
-    kind = shape.FileRecord2 if extended else shape.FileRecord
     for listed in list_files(actor, scope):
         if file := scope.files.filter(pk=listed.pk, trashed_at=None).first():
-            yield _record(kind, file, revisions=[]), _history(file, deleted_up_to.get(file.pk, 0))
+            yield _record(shape.FileRecord, file, revisions=[]), _history(file, deleted_up_to.get(file.pk, 0))
 
 
 def _deleted_versions(scope: Scope) -> dict[UUID, int]:

@@ -70,10 +70,6 @@ class Matching:
         self.pairs: dict[int, Held] = {}
         self._rows = [row for row in rows if not row.is_archived]
         self._keys = {row.index: content_key(row.memory.content) for row in self._rows}
-        without_origin = {key for one in self.held if not one.origin.file for key in one.keys}
-        for row in self._rows:
-            if row.draft.unsigned and (key := content_key(row.draft.unsigned[1])) in without_origin:
-                self._keys[row.index] = key
         self._recognize(files)
         names = {file.name for file in files}
         self._names = names if checkout else {name for name in names if self._is_same_file(name)}
@@ -92,7 +88,7 @@ class Matching:
         """Gives a memory with no origin that of the section which it once said, word for word."""
         sections: dict[tuple[str, str], tuple[SourceFile, Draft]] = {}
         for file in files:
-            for draft in [*file.reading.drafts, *file.former_drafts]:
+            for draft in file.reading.drafts:
                 sections.setdefault((_stem(draft.title), content_key(draft.content)), (file, draft))
         for one in (one for one in self.held if not one.origin.file):
             for version, key in zip(one.versions, one.keys, strict=True):

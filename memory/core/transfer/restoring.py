@@ -56,7 +56,7 @@ def _bring_in(
     for name in [*(f"The code map {repo}" for repo in repos), *knowledge.store_files(change, scope, files)]:
         result.warnings.append(f"{name} differs from the export's, and stays as it is here.")
     knowledge.store_findings(change, scope, unpacked.findings)
-    added = _bring_additions(change, scope, unpacked.additions, result) if unpacked.additions else {}
+    added = _bring_additions(change, scope, unpacked.additions, result)
     _keep_key_within_limits(change.actor, scope)
     brought = set(change.touched(Action.IMPORT))
     counts = {

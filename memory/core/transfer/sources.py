@@ -2,13 +2,13 @@
 
 import posixpath
 from collections.abc import Collection, Container, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from accounts.inputs import clean_line
 from accounts.refusals import Invalid, TooLarge
 from memory.formats.decoding import Decoded, decode
-from memory.formats.drafts import Draft, Reading, Split
+from memory.formats.drafts import Reading, Split
 from memory.formats.instruction_files import pulled_in
 from memory.formats.reading import holds_records, least_drafts, read_drafts
 from memory.formats.scoping import Applies, inherited_scopes, own_scope
@@ -33,8 +33,6 @@ class SourceFile:
     hash: str
     tokens: int
     reading: Reading
-    # What the first release, which kept no origins, made of it.
-    former_drafts: Sequence[Draft] = ()
     applies: Applies = field(default_factory=Applies)
 
 
@@ -93,17 +91,10 @@ def _read(
 
     def split_by(split: Split) -> SourceFile:
         reading = read_drafts(name, decoded, split=split, allowed_secrets=allowed)
-        file = SourceFile(name, file_hash(data), tokens(len(data)), reading)
-        if may_be_known:
-            former = read_drafts(name, decoded, split=split, allowed_secrets=allowed, keep_asides=True)
-            file.former_drafts = former.drafts
-        elif held:
-            signed = [(draft, draft.unsigned) for draft in reading.drafts if draft.unsigned]
-            file.former_drafts = [replace(draft, title=was[0], content=was[1]) for draft, was in signed]
-        return file
+        return SourceFile(name, file_hash(data), tokens(len(data)), reading)
 
     def known(file: SourceFile) -> int:
-        keys = {content_key(draft.content) for draft in [*file.reading.drafts, *file.former_drafts]}
+        keys = {content_key(draft.content) for draft in file.reading.drafts}
         return sum(key in held for key in keys)
 
     file = split_by(split or Split.SECTION)

@@ -45,7 +45,7 @@ class ArrivingFile:
 
 @dataclass(frozen=True)
 class Additions:
-    """What version 2 adds, besides what its memories bring."""
+    """The project's details, and the decisions that belong to no single memory."""
 
     details: dict[str, str]
     kept: list[shape.Kept]
@@ -64,7 +64,7 @@ class Unpacked:
     findings: list[Finding]
     code_maps: list[CodeMap]
     warnings: list[str]
-    additions: Additions | None
+    additions: Additions
 
 
 def unpack(actor: Actor, scope: Scope, name: str, data: bytes) -> Unpacked:
@@ -79,7 +79,7 @@ def unpack(actor: Actor, scope: Scope, name: str, data: bytes) -> Unpacked:
     screen = Screen(actor, name)
     not_secrets, warnings = _not_secrets(actor, scope, export, screen.allowed)
     screen.allowed |= not_secrets
-    settings = export.settings.model_dump(by_alias=False)
+    settings = export.settings.model_dump(by_alias=False, exclude_none=True)
     with screen.locating():
         check_settings(settings)
         if export.findings or export.code_maps:
@@ -103,9 +103,7 @@ def unpack(actor: Actor, scope: Scope, name: str, data: bytes) -> Unpacked:
                 # Nobody writes these pages by hand, here or elsewhere.
                 row.content = pages[row.path]
             files[row.path] = _file(screen, scope, row)
-        additions = (
-            _additions(screen, scope, export, not_secrets) if isinstance(export, shape.Export2) else None
-        )
+        additions = _additions(screen, scope, export, not_secrets)
     parts = memories, [*files.values()], findings, [*maps.values()]
     return Unpacked(export.scope, settings, *parts, notices + warnings + screen.warnings, additions)
 
@@ -114,7 +112,7 @@ def _not_secrets(
     actor: Actor, scope: Scope, export: shape.Export, allowed: set[str]
 ) -> tuple[set[str], list[str]]:
     """The values that this import marks as no secret, and warnings. It marks none that it does not hold."""
-    marked = set(export.not_secrets) - allowed if isinstance(export, shape.Export2) else set()
+    marked = set(export.not_secrets) - allowed
     if marked:
         marked &= fingerprints_in(export)
     if not marked:
@@ -127,7 +125,7 @@ def _not_secrets(
     ]
 
 
-def _additions(screen: Screen, scope: Scope, export: shape.Export2, not_secrets: set[str]) -> Additions:
+def _additions(screen: Screen, scope: Scope, export: shape.Export, not_secrets: set[str]) -> Additions:
     details = export.project.model_dump(by_alias=False) if export.project and scope.project else {}
     flags = screen.each("review.inheritedFlags", export.review.inherited_flags)
     return Additions(
@@ -181,12 +179,10 @@ def _row(screen: Screen, scope: Scope, index: int, row: shape.MemoryRecord) -> R
     )
     revisions = [Revision(memory=memory, **_fact(screen, r)) for r in screen.each("revisions", row.revisions)]
     flags = [_own_flag(screen, memory, flag) for flag in screen.each("flags", row.flags)]
-    confirmed_at = None
-    if isinstance(row, shape.MemoryRecord2):
-        flags += [_own_flag(screen, memory, flag) for flag in screen.each("decidedFlags", row.decided_flags)]
-        confirmed_at = row.confirmed_at and screen.time(row.confirmed_at, "confirmedAt")
-        memory.confirmations = row.confirmations
-        memory.origin = row.origin and _origin(screen, row.origin)
+    flags += [_own_flag(screen, memory, flag) for flag in screen.each("decidedFlags", row.decided_flags)]
+    confirmed_at = row.confirmed_at and screen.time(row.confirmed_at, "confirmedAt")
+    memory.confirmations = row.confirmations
+    memory.origin = row.origin and _origin(screen, row.origin)
     draft = Draft(
         memory.title, memory.content, Category(row.category), Importance(row.importance), screen.place
     )
@@ -211,7 +207,7 @@ def _own_flag(screen: Screen, memory: Memory, row: shape.FlagRecord) -> Flag:
 
 def _flag(screen: Screen, scope: Scope, row: shape.FlagRecord) -> Flag:
     decision = None
-    if isinstance(row, shape.FlagRecord2) and row.decided_at:
+    if isinstance(row, shape.DecidableFlag) and row.decided_at:
         decision = Decision(
             scope=scope, reason=Reason.FLAGGED, created_at=screen.time(row.decided_at, "decidedAt")
         )
@@ -245,7 +241,7 @@ def _file(screen: Screen, scope: Scope, row: shape.FileRecord) -> ArrivingFile:
         scope=scope, path=row.path, rules_source=row.rules_source, **_file_text(screen, blank, row)
     )
     file.size = byte_size(file.content)
-    if isinstance(row, shape.FileRecord2) and row.upload_name:
+    if row.upload_name:
         if blank.kind != paths.Kind.DOCUMENT:
             raise Invalid("Only a document has an uploadName.")
         file.upload_name = screen.label(row.upload_name, "uploadName", limits.UPLOAD_NAME_CHARS)

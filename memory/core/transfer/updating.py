@@ -14,7 +14,7 @@ from memory.formats.markup import blanked
 from memory.models import Action, Event, Memory, Scope
 from memory.rules.origins import Origin
 from memory.rules.text import repeat_key, squeeze
-from memory.rules.vocabulary import ArchiveReason, Importance, Status
+from memory.rules.vocabulary import Importance, Status
 
 _FROM_THE_FILE = ("title", "content", "paths")
 _LISTED = 20
@@ -24,7 +24,6 @@ def bring_up_to_date(change: Change, scope: Scope, result: Import, matching: Mat
     """Afterwards, each row that has a memory already says so. Call it before looking for other repeats."""
     rows = [row for row in result.rows if row.destination == Destination.MEMORY and not row.is_archived]
     paired = [(row, matching.pairs[row.index]) for row in rows if row.index in matching.pairs]
-    _archive_former_asides(change, matching, result)
     rewritten = {one for row, one in paired if _follows_the_file(one)}
     staying = (one for one in matching.held if one not in rewritten)
     active = {one.memory.repeat_key: one.memory for one in staying if one.memory.status == Status.ACTIVE}
@@ -86,19 +85,6 @@ def _keep(change: Change, row: Row, one: Held, active: dict[str, Memory]) -> Non
         if memory.status != Status.ACTIVE or active.setdefault(key, memory) is memory:
             records.revise(change, memory, Action.IMPORT, paths=paths)
             row.is_update = memory.status == Status.ACTIVE
-
-
-def _archive_former_asides(change: Change, matching: Matching, result: Import) -> None:
-    """The first release made memories of comments and pointers, and so cut some sections elsewhere."""
-    taken_in_part = {row.origin.file for row in result.rows if row.destination == Destination.SKIP}
-    left = [
-        one.memory
-        for one in matching.unpaired
-        if not one.memory.origin and _follows_the_file(one) and one.origin.file not in taken_in_part
-    ]
-    if left:
-        records.archive(change, left, ArchiveReason.SUPERSEDED)
-        result.warnings.append(f"Archived, as they are no rule or are now part of another: {_listed(left)}.")
 
 
 def _supersede_notes(change: Change, scope: Scope, updated: Sequence[Memory]) -> None:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, StrictInt, ValidationError
 
 from accounts.refusals import Invalid
 from memory.formats.decoding import decode
-from memory.formats.export.shape import FORMAT, VERSION, VERSIONS, Export, Export2
+from memory.formats.export.shape import FORMAT, VERSION, VERSIONS, Export
 from memory.formats.uploads import check_json_size
 from memory.rules.nesting import TOO_DEEP, has_more_values
 
@@ -55,11 +55,10 @@ def parse_export(name: str, data: bytes) -> tuple[Export, list[str]]:
             f"{name} is an export of version {version}, and this server reads up to {VERSION}. {advice}",
             field="file",
         )
-    shape = Export if version == 1 else Export2
     if loaded is not None:
-        _valid(name, lambda: shape.model_validate(loaded, strict=False))
+        _valid(name, lambda: Export.model_validate(loaded, strict=False))
         loaded = None
-    return _valid(name, lambda: shape.model_validate_json(text)), warnings
+    return _valid(name, lambda: Export.model_validate_json(text)), warnings
 
 
 def _load(name: str, text: str) -> object:

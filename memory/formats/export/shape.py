@@ -1,4 +1,7 @@
-"""The JSON export. Every later release has to read a released version, so a new one only adds to the last.
+"""The JSON export. Only the newest version is written, and every earlier one is read for ever.
+
+One set of types reads them all, because a new version only adds fields. Each field that was added after
+version 1 has a default, which says what an export without it means.
 
 These are types only: lengths, choices and paths are the core's rules.
 """
@@ -21,10 +24,9 @@ from pydantic_core import CoreSchema
 
 from memory.rules.map_changes import Vanished
 from memory.rules.map_shape import MapData
-from memory.rules.vocabulary import Language
 
 FORMAT = "carryover"
-VERSION = 2
+VERSION = 3
 VERSIONS = range(1, VERSION + 1)
 
 Item = TypeVar("Item")
@@ -65,6 +67,8 @@ class Fact(Versioned):
     category: str
     importance: str
     source: str
+    paths: Rows[str] = []
+    expires_at: AwareDatetime | None = None
 
 
 class FlagRecord(Record):
@@ -74,6 +78,26 @@ class FlagRecord(Record):
     author: str
     run: str
     created_at: AwareDatetime
+
+
+class DecidableFlag(FlagRecord):
+    decided_at: AwareDatetime | None
+
+
+class InheritedFlag(DecidableFlag):
+    """Raised in a project about one of the organization's memories."""
+
+    text_hash: Hash
+
+
+class OriginRecord(Record):
+    file: str
+    heading: str
+    description: str
+    file_hash: Hash | Literal[""]
+    repeat_key: Hash | Literal[""]
+    checkout: bool
+    repository: str = ""
 
 
 class MemoryRecord(Fact):
@@ -86,6 +110,10 @@ class MemoryRecord(Fact):
     active_since: AwareDatetime
     flags: Rows[FlagRecord]
     revisions: Rows[Fact]
+    origin: OriginRecord | None = None
+    decided_flags: Rows[DecidableFlag] = []
+    confirmed_at: AwareDatetime | None = None
+    confirmations: Annotated[int, Field(ge=0, le=1_000_000_000)] = 0
 
 
 class FileText(Versioned):
@@ -98,6 +126,7 @@ class FileRecord(FileText):
     rules_source: bool
     entry_starts: Rows[int]
     revisions: Rows[FileText]
+    upload_name: str = ""
 
 
 class FindingRecord(Record):
@@ -124,6 +153,7 @@ class Settings(Record):
     hold_learned: bool
     briefing_budget: int
     review_after_days: int
+    language: str | None = None
 
 
 class Head(Record):
@@ -132,50 +162,6 @@ class Head(Record):
     scope: Literal["project", "organization"]
     left_out: Rows[str]
     settings: Settings
-
-
-class Export(Head):
-    memories: Rows[MemoryRecord]
-    files: Rows[FileRecord]
-    findings: Rows[FindingRecord]
-    code_maps: Rows[MapRecord]
-
-
-class FlagRecord2(FlagRecord):
-    decided_at: AwareDatetime | None
-
-
-class Fact2(Fact):
-    paths: Rows[str]
-    expires_at: AwareDatetime | None = None
-
-
-class FileRecord2(FileRecord):
-    upload_name: str = ""
-
-
-class OriginRecord(Record):
-    file: str
-    heading: str
-    description: str
-    file_hash: Hash | Literal[""]
-    repeat_key: Hash | Literal[""]
-    checkout: bool
-    repository: str = ""
-
-
-class MemoryRecord2(Fact2, MemoryRecord):
-    revisions: Rows[Fact2]  # type: ignore[assignment]
-    origin: OriginRecord | None
-    decided_flags: Rows[FlagRecord2]
-    confirmed_at: AwareDatetime | None
-    confirmations: Annotated[int, Field(ge=0, le=1_000_000_000)] = 0
-
-
-class InheritedFlag(FlagRecord2):
-    """Raised in a project about one of the organization's memories."""
-
-    text_hash: Hash
 
 
 class Subject(Record):
@@ -200,9 +186,9 @@ class Kept(Record):
 
 
 class Review(Record):
-    kept: Rows[Kept]
-    inherited_flags: Rows[InheritedFlag]
-    rejected: Rows[Annotated[str, Field(pattern="^[0-9a-f]{32}$")]]
+    kept: Rows[Kept] = []
+    inherited_flags: Rows[InheritedFlag] = []
+    rejected: Rows[Annotated[str, Field(pattern="^[0-9a-f]{32}$")]] = []
 
 
 class Details(Record):
@@ -213,25 +199,18 @@ class Details(Record):
 
 
 class Tail(Record):
-    """What version 2 has after the code maps."""
+    """What is written after the code maps."""
 
-    project: Details | None
-    review: Review
-    not_secrets: Rows[Hash]
-
-
-class Settings2(Settings):
-    language: str = Language.ENGLISH.value
+    project: Details | None = None
+    review: Review = Review()
+    not_secrets: Rows[Hash] = []
 
 
-class Head2(Head):
-    settings: Settings2
-
-
-class Export2(Tail, Export):
-    settings: Settings2
-    memories: Rows[MemoryRecord2]  # type: ignore[assignment]
-    files: Rows[FileRecord2]  # type: ignore[assignment]
+class Export(Tail, Head):
+    memories: Rows[MemoryRecord]
+    files: Rows[FileRecord]
+    findings: Rows[FindingRecord]
+    code_maps: Rows[MapRecord]
 
 
 @dataclass(frozen=True)
@@ -244,5 +223,5 @@ class Contents:
     files: Iterable[tuple[FileRecord, Iterable[FileText]]]
     findings: Iterable[FindingRecord]
     code_maps: Iterable[MapRecord]
-    # Called once the rest is written. Version 1 has none.
-    tail: Callable[[], Tail] | None = None
+    # Called once the rest is written.
+    tail: Callable[[], Tail]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TextIO
 
 from memory.formats.export.kinds import Format
-from memory.formats.export.shape import Contents, Fact2, Record
+from memory.formats.export.shape import Contents, Record
 from memory.rules.expiry import written
 from memory.rules.text import squeeze
 
@@ -48,8 +48,7 @@ def _json(contents: Contents, out: TextIO) -> None:
     out.write("]")
     _array("findings", contents.findings, out)
     _array("codeMaps", contents.code_maps, out)
-    if contents.tail:
-        out.write(",\n" + contents.tail().model_dump_json()[1:-1])
+    out.write(",\n" + contents.tail().model_dump_json()[1:-1])
     out.write("}\n")
 
 
@@ -82,9 +81,9 @@ def _markdown(contents: Contents, out: TextIO) -> None:
     for memory in contents.memories:
         status = f"archived ({memory.archive_reason})" if memory.archive_reason else memory.status
         facts = [memory.category, memory.importance, status, memory.source, f"by {_plain(memory.author)}"]
-        if isinstance(memory, Fact2) and memory.paths:
+        if memory.paths:
             facts.append(f"for {' '.join(map(_plain, memory.paths))}")
-        if isinstance(memory, Fact2) and memory.expires_at:
+        if memory.expires_at:
             facts.append(f"until {written(memory.expires_at)}")
         out.write(f"\n## {_plain(memory.title)}\n\n{', '.join(facts)}\n\n{_fenced(memory.content)}")
     for file, _ in contents.files:

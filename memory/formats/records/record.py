@@ -88,7 +88,6 @@ def read_record(record: Record, redactor: Redactor) -> Draft:
             f"{record.place}: “{unknown_status}” is not a known status. Use one of {known}, or none."
         )
     shown_title = title or opening_words(content)
-    unsigned = shown_title, content
     if user := _user(record, redactor):
         shown_title = shorten(f"{user}: {shown_title}", TITLE_CHARS)
         section = section and f"{user}: {section}"
@@ -110,7 +109,6 @@ def read_record(record: Record, redactor: Redactor) -> Draft:
         expires_at=None if isinstance(expiry, Invalid) else expiry,
         has_unread_expiry=isinstance(expiry, Invalid),
         user=user,
-        unsigned=unsigned if user else None,
     )
 
 

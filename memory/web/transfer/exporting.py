@@ -4,7 +4,6 @@ from django.views.decorators.http import require_safe
 from accounts.actor import Actor
 from memory.core.transfer.exporting import export
 from memory.formats.export.kinds import Format
-from memory.formats.export.shape import VERSION
 from memory.models import Scope
 from memory.web.scopes import in_scope
 from memory.wire.downloads import download
@@ -13,4 +12,4 @@ from memory.wire.downloads import download
 @require_safe
 @in_scope
 def export_file(request: HttpRequest, actor: Actor, scope: Scope) -> FileResponse:
-    return download(export(actor, scope, request.GET.get("format", Format.JSON), VERSION))
+    return download(export(actor, scope, request.GET.get("format", Format.JSON)))

@@ -1,4 +1,4 @@
-"""Asking the server in time, and what is said when that fails. `briefing --hook` shares it."""
+"""Asking the server in time, and what is said when that fails."""
 
 import contextlib
 from collections.abc import Callable

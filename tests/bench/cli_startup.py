@@ -8,7 +8,7 @@ from pathlib import Path
 from tests.installation import Installation
 
 ROUNDS = 15
-COMMANDS = [("manage", "check"), ("briefing",), ("briefing", "--hook")]
+COMMANDS = [("manage", "check"), ("briefing",)]
 
 
 def seconds(installation, command):

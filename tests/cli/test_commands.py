@@ -95,7 +95,7 @@ def test_stored_text_cannot_steer_the_terminal(stub):
     hostile = "\x1b]0;x\x07\x9b2J\r"
     reply = {"text": hostile, "projects": [{"shortId": "a", "name": hostile, "url": None}]}
     stub.answer = (200, json.dumps(reply, ensure_ascii=False))
-    for command in (["briefing"], ["briefing", "--hook"], ["projects", "list"], ["briefing", "--json"]):
+    for command in (["briefing"], ["projects", "list"], ["briefing", "--json"]):
         printed = run(*command, "--project", "a", url=stub.url, key="k").stdout_bytes.decode()
         assert not set(printed) & set("\x1b\x07\x9b\r")
     assert json.loads(printed) == reply

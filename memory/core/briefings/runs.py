@@ -10,12 +10,11 @@ from uuid import UUID
 from django.db.models import Count, Q, QuerySet, Sum, Window
 from django.db.models.functions import Coalesce, RowNumber
 
-from accounts.actor import Actor, Door
+from accounts.actor import Actor
 from accounts.refusals import NotFound
 from memory.core.access import Need, require, visible_scopes
 from memory.core.briefings.receipts import get_receipt, list_receipts
 from memory.models import Event, Memory, Receipt, Scope
-from memory.rules.limits import HOOK_BUDGET
 from memory.rules.vocabulary import ReceiptKind, RunEvent
 
 RECEIPTS_A_PAGE = 1_000
@@ -47,9 +46,7 @@ def name_of(first: Receipt) -> str:
     label = first.parent or first.run
     if first.client:
         return " · ".join(filter(None, [capwords(first.client.replace("-", " ")), label]))
-    # `briefing --hook` says nothing of itself, but its budget gives it away.
-    is_hook = first.event or (first.door == Door.CLI and first.budget == HOOK_BUDGET)
-    return label or ("Run started by a hook" if is_hook else "Run without a label")
+    return label or ("Run started by a hook" if first.event else "Run without a label")
 
 
 def list_runs(actor: Actor, scope: Scope, *, label: str = "") -> QuerySet[Receipt]:

@@ -1,12 +1,10 @@
 import re
-from dataclasses import replace
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils.html import escape
 
-from accounts.actor import Door
 from memory.core.briefings.recall import serve_recall
 from memory.core.briefings.receipts import serve_briefing
 from memory.core.files.knowledge import write_file
@@ -195,12 +193,6 @@ def test_a_run_is_one_row_and_a_timeline(client, admin, agent, scope, monkeypatc
     assert "1 with paths was left to recall" in client.get(f"{RUNS}{told[0].receipt_id}/briefing/").text
     monkeypatch.setattr(receipts, "STEPS_A_PAGE", 2)
     assert client.get(f"{RUNS}{told[4].receipt_id}/").context["page"].number == 3
-
-
-def test_a_run_of_the_older_hook_is_named(client, agent, scope):
-    serve_briefing(replace(agent, door=Door.CLI), scope, budget=2_400)
-    serve_briefing(replace(agent, door=Door.CLI), scope)
-    assert labels(client.get(RUNS)) == ["Run without a label", "Run started by a hook"]
 
 
 def test_comparing_shows_marks_and_what_recall_sent(client, admin, agent, scope, serve):

@@ -13,7 +13,6 @@ from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import IO, Any, NoReturn, TypeVar
 from urllib.parse import unquote_to_bytes
 from weakref import WeakValueDictionary
@@ -73,24 +72,6 @@ class _BodyLost:
         raise Unavailable(text) from self.cause
 
     readline = read
-
-
-class _Name(bytes):
-    """uvicorn lowers a header's name, which breaks programs that look it up in a plain dict."""
-
-    def lower(self) -> bytes:
-        return self
-
-    def __eq__(self, other: object) -> bool:
-        return bytes.lower(self) == other
-
-    def __hash__(self) -> int:
-        return hash(bytes.lower(self))
-
-
-@lru_cache(256)
-def _name(name: str) -> _Name:
-    return _Name(name, "latin-1")
 
 
 @dataclass
@@ -217,7 +198,7 @@ class Gateway:
             response.close()
 
     async def _send(self, reply: _Reply, send: Send) -> None:
-        headers = [(_name(name), value.strip().encode("latin-1")) for name, value in reply.headers]
+        headers = [(name.encode("latin-1"), value.strip().encode("latin-1")) for name, value in reply.headers]
         try:
             await send({"type": "http.response.start", "status": reply.status, "headers": headers})
             if reply.stream is not None:

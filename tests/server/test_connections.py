@@ -220,11 +220,11 @@ def test_large_headers_get_our_error(server, send):
         send(server, HALF_A_HEAD + b"a" * 50_000_000)
 
 
-def test_header_names_keep_their_case_and_underscores_do_not_count(server, send):
+def test_a_header_name_with_underscores_does_not_count(server, send):
     line = send(server, HALF_A_HEAD + b"host\r\nX_Request_ID: abcdef123456\r\n\r\n")
     with http.client.HTTPResponse(line) as reply:
         reply.begin()
-        headers = dict(reply.getheaders())
+        headers = reply.headers
         assert int(headers["Content-Length"]) == len(reply.read())
     assert headers["X-Request-ID"] != "abcdef123456"
     assert "transfer-encoding" not in headers

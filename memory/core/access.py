@@ -6,7 +6,6 @@ from enum import Enum
 from typing import TypeVar
 from uuid import UUID
 
-from django.db import IntegrityError
 from django.db.models import Model, Q, QuerySet
 from django.dispatch import Signal
 from django.utils import timezone
@@ -81,12 +80,10 @@ def organization_scope(actor: Actor) -> Scope:
     return _scope(actor, None, next(iter(select(Scope, sql, actor.organization.pk)), None))
 
 
-def _scope(actor: Actor, project: Project | None, found: Scope | None = None) -> Scope:
-    try:
-        # Missing only if an older server on the same database made the project: see `new_scopes`.
-        scope = found or Scope.objects.get_or_create(organization=actor.organization, project=project)[0]
-    except IntegrityError:
-        raise NotFound(f"This {'project' if project else 'organization'} has been deleted.") from None
+def _scope(actor: Actor, project: Project | None, scope: Scope | None) -> Scope:
+    # A scope is made and deleted together with its project or organization.
+    if not scope:
+        raise NotFound(f"This {'project' if project else 'organization'} has been deleted.")
     scope.organization, scope.project = actor.organization, project
     check_expiry(scope)
     return scope
@@ -118,8 +115,9 @@ def visible_scopes(actor: Actor) -> QuerySet[Scope]:
 def all_scopes(actor: Actor) -> list[Scope]:
     """The organization's, then that of each project which the actor covers, by name."""
     known = {s.project_id: s for s in _in_use(actor, visible_scopes(actor).select_related("project"))}
-    projects: list[Project | None] = [None, *visible_projects(actor)]
-    return [known.get(project.pk if project else None) or _scope(actor, project) for project in projects]
+    ids = [None, *(project.pk for project in visible_projects(actor))]
+    # A project may have been made between the two queries.
+    return [known[project_id] for project_id in ids if project_id in known]
 
 
 # A scope's id as the database gives it, its version, and its project's name.

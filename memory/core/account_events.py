@@ -16,7 +16,7 @@ from memory.models import Action, Event, Scope
 
 
 def record(actor: Actor, operation: Operation, subject: Subject, name: str, detail: str, **_: Any) -> None:
-    scope, _made = Scope.objects.get_or_create(organization=actor.organization, project=None)
+    scope = Scope.objects.get(organization=actor.organization, project=None)
     Event.objects.create(
         scope=scope,
         scope_version=scope.version,

@@ -25,8 +25,3 @@ def test_an_upgrade_gives_a_scope_to_what_was_never_used(admin, scope):
     import_module("memory.migrations.0014_every_scope").make_scopes(apps, None)
     assert set(Scope.objects.values_list("project", flat=True)) == {None, scope.project_id, unused.pk}
     assert project_scope(admin, "shop").pk == scope.pk
-
-
-def test_a_project_that_an_older_server_made_gets_its_scope_when_read(admin, project):
-    Scope.objects.all().delete()
-    assert project_scope(admin, "shop") == Scope.objects.get(project=project)

@@ -13,8 +13,6 @@ from memory.cli.tables import progress_bar, show_table, under_way
 from memory.cli.terminal import counted, say
 from memory.formats.drafts import Split
 
-_TOO_OLD = "This server is too old to keep where a rule applies"
-
 
 @click.command(
     "import",
@@ -66,8 +64,6 @@ def import_files(
     if not picked.files:
         raise Failure("Git tracks no instruction file here, such as AGENTS.md: add one, or name the files.")
     route = f"{remote.place(org=org)}/import"
-    if checkout or raise_limit:
-        _require_a_current_server(remote, route)
     query = {"dryRun": dry_run, "checkout": checkout or None, "raiseLimit": raise_limit or None, **options}
     query["repository"] = picked.repository or None
     with progress_bar(f"Sending {counted(len(picked.files), 'file')}", then="Importing") as progress:
@@ -80,8 +76,6 @@ def import_files(
                 advice = f"{failure.message} With an organization-wide write key, --raise-limit does that."
                 raise Failure(advice, status=failure.status, body=failure.body) from None
             raise
-    if "files" not in reply.data:
-        say(f"Warning: {_TOO_OLD}, so each memory applies everywhere. Upgrade it, and import again.")
     remote.present(reply, lambda result: _show(result, dry_run, checkout))
     if checkout and not remote.as_json:
         _show_cost(reply.data["files"])
@@ -107,12 +101,6 @@ def imported_files(remote: Remote) -> set[str]:
 
 def _import_nothing(remote: Remote, route: str) -> dict[str, Any]:
     return remote.client.upload(route, [("AGENTS.md", b"\n")], query={"dryRun": True}).data
-
-
-def _require_a_current_server(remote: Remote, route: str) -> None:
-    """An older one would ignore what it does not know, and import all the same."""
-    if "files" not in _import_nothing(remote, route):
-        raise Failure(f"{_TOO_OLD}: upgrade it first. Nothing was imported.")
 
 
 def _show(result: dict[str, Any], dry_run: bool, checkout: bool) -> None:

@@ -143,7 +143,7 @@ def named(memory: dict[str, Any]) -> str:
 
 
 def until(memory: dict[str, Any]) -> str:
-    """Empty if it has no expiry. An older server sends none."""
+    """Empty if it has no expiry."""
     return written(clean_expiry(memory["expiresAt"])) if memory.get("expiresAt") else ""
 
 
@@ -161,7 +161,7 @@ def _show_list(reply: dict[str, Any]) -> None:
         [short_id(m["id"]), m["title"], m["category"], m["importance"], m["status"]]
         for m in reply["memories"]
     ]
-    if any(memory.get("paths") for memory in reply["memories"]):
+    if any(memory["paths"] for memory in reply["memories"]):
         headings.append("Paths")
         for row, memory in zip(rows, reply["memories"], strict=True):
             row.append(" ".join(memory["paths"]))

@@ -24,21 +24,17 @@ def search(remote: Remote, words: tuple[str, ...], **options: object) -> None:
 
 def _show(reply: dict[str, Any]) -> None:
     results = reply["results"]
-    for typed, used in reply.get("spellings", {}).items():
+    for typed, used in reply["spellings"].items():
         say(one_line(f"Nothing has “{typed}”, so “{used}” was searched instead."))
     for result in results:
+        excerpt = with_ellipses(result["excerpt"], result["text"])
         # Indented, so that stored text cannot pass for another result.
-        lines = (f"    {line}".rstrip() for line in _excerpt(result).splitlines())
+        lines = (f"    {line}".rstrip() for line in excerpt.splitlines())
         show("\n".join([_heading(result), *lines, "\n"]))
     if not reply["count"]:
         say("Nothing matches: try other words.")
     elif len(results) < reply["count"]:
         say(f"Showing {len(results):,} of {counted(reply['count'], 'result')}: see --limit and --offset.")
-
-
-def _excerpt(result: dict[str, Any]) -> str:
-    """An older server sends none."""
-    return with_ellipses(result.get("excerpt", result["text"]), result["text"])
 
 
 def _heading(result: dict[str, Any]) -> str:

@@ -50,6 +50,6 @@ def counted(number: int, one: str, several: str = "") -> str:
 
 
 def mark_labels(marked: dict[str, Any]) -> list[str]:
-    """An older server sends no marks, and a newer one may send others."""
+    """What puts a memory, note or file in doubt, in words."""
     others = " ".join(other[:8] for other in marked.get("conflictsWith", ()))
     return [f"conflicts with {others}" if mark == "conflict" else mark for mark in marked.get("marks", ())]

@@ -88,8 +88,7 @@ class Delivery:
         return list(dict.fromkeys(filter(None, found)))[: limits.RECALL_PATHS]
 
     def _learn_from(self, failure: Failure, may_pause: bool) -> None:
-        # Mid-run, 404 may only mean a server from before recall.
-        if failure.status in ACCESS_IS_GONE and (self.is_start or failure.status != 404):
+        if failure.status in ACCESS_IS_GONE:
             self.copy.drop()
         if failure.status in (400, 413):
             # The request was at fault, and `seen` is what the next would repeat. The receipts can stand in.
@@ -141,15 +140,8 @@ class Delivery:
         self.pause.drop()
 
     def _request_briefing(self) -> Reply:
-        path, asked = f"{self.to.place()}/briefing", {"run": self.run, "budget": limits.HOOK_BUDGET}
-        try:
-            body = {**self._labels(self.state["owed"]), **asked, "recall": True}
-            return self.to.client.call("POST", path, body)
-        except Failure as failure:
-            if failure.status != 405:
-                raise
-        # A server from before recall.
-        return self.to.client.get(path, **asked)
+        body = {**self._labels(self.state["owed"]), "budget": limits.HOOK_BUDGET, "recall": True}
+        return self.to.client.call("POST", f"{self.to.place()}/briefing", body)
 
     def _recall(self, event: str, prompt: str, paths: list[str]) -> None:
         # After a late briefing, only what still fits beside it.

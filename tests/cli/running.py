@@ -44,7 +44,6 @@ class Stub(http.server.ThreadingHTTPServer):
         self.headers = {}
         self.keys = []
         self.posted = []
-        self.takes_posts = True
         self.tunnels = []
         self.stopped = threading.Event()
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
@@ -74,10 +73,7 @@ class _Handler(http.server.BaseHTTPRequestHandler):
             self.send_error(501)
             return
         self.server.posted.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-        if self.server.takes_posts:
-            self.do_GET()
-        else:
-            self.send_error(405 if self.path.endswith("/briefing") else 404)
+        self.do_GET()
 
     def do_CONNECT(self):
         self.server.tunnels.append(

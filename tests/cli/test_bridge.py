@@ -115,13 +115,6 @@ def test_results_fit_the_client_that_asks(cli, admin, scope):
     assert first["memory"]["content"] + json.loads(text(rest))["memory"]["content"] == contents[0]
 
 
-def test_an_older_server_is_offered_and_sent_only_what_it_takes():
-    offered = [{"name": "search_memory", "inputSchema": {"properties": {"query": {}}}}]
-    [tool] = everyday.listing(offered, all_tools=False, names_project=True)
-    assert list(tool["inputSchema"]["properties"]) == ["query"]
-    assert everyday.search_arguments({"query": "a", "brief": True}, offered) == {"query": "a"}
-
-
 def test_with_no_login_it_connects_and_says_so(stub):
     started, listing, called = talk(run, hello(), ask("tools/list"), call("get_briefing"), url=stub.url)
     assert "carryover login" in started["instructions"].splitlines()[0]

@@ -3,7 +3,7 @@ import subprocess
 import pytest
 
 from memory.models import Memory
-from tests.cli.running import failed, ok, run
+from tests.cli.running import failed, ok
 from tests.hook.running import commit, git
 
 
@@ -72,14 +72,6 @@ def test_a_named_folder_keeps_its_place_in_the_checkout(cli, checkout):
     said = cli("import", checkout, "--dry-run").stderr
     for name in ("CLAUDE.md", ".claude/rules", ".claude/worktrees", ".kiro"):
         assert f"Passed over {name}:" in said
-
-
-def test_an_older_server_gets_no_checkout(stub, checkout, monkeypatch):
-    monkeypatch.setattr(stub.RequestHandlerClass, "do_POST", stub.RequestHandlerClass.do_GET, raising=False)
-    stub.answer = (200, '{"created": 0, "duplicates": 0, "memories": [], "warnings": [], "importId": null}')
-    result = run("import", "--checkout", checkout, "--project", "shop", url=stub.url, key="key")
-    assert (result.exit_code, len(stub.keys)) == (1, 1)
-    assert "too old" in result.stderr
 
 
 def test_a_folder_that_is_no_checkout_is_refused(cli, home):

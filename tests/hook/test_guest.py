@@ -73,12 +73,6 @@ def test_the_saved_copy_stands_in_until_the_server_is_back(stubbed, stub, home, 
     assert ("replaces the saved copy.]\n\nNew." in stubbed.start("resume")) == is_replaced
 
 
-def test_a_server_from_before_recall_still_briefs(stubbed, stub):
-    stub.takes_posts = False
-    assert stubbed.start() == "# Briefing: Shop\n"
-    assert stubbed.prompt("Fix it") == ""
-
-
 def test_seen_grows_without_text_and_keeps_its_newest(stubbed, stub):
     stub.answer = says("Briefing.", *map(str, range(5_000)))
     stubbed.start()

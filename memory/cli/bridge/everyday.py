@@ -108,26 +108,22 @@ _TOOLS = {
 
 
 def listing(offered: list[Json] | None, *, all_tools: bool, names_project: bool) -> list[Json]:
-    """Only the tools and arguments that the server has `offered` to this key. None: it was not reached."""
+    """Only the tools that the server has `offered` to this key. None: it was not reached."""
     if offered is None:
-        return [_definition(name, None, names_project) for name in _TOOLS]
+        return [_definition(name, names_project) for name in _TOOLS]
     if all_tools:
         return [_reworded(tool) if tool["name"] in _TOOLS else tool for tool in offered]
-    return [_definition(tool["name"], tool, names_project) for tool in offered if tool["name"] in _TOOLS]
+    return [_definition(tool["name"], names_project) for tool in offered if tool["name"] in _TOOLS]
 
 
-def search_arguments(given: Json, offered: list[Json]) -> Json:
-    """Excerpts by default. A server too old for that cannot open an id either, so it sends whole texts."""
-    if not any(tool["name"] == "search_memory" and "brief" in _arguments(tool) for tool in offered):
-        return {name: value for name, value in given.items() if name != "brief"}
+def search_arguments(given: Json) -> Json:
+    """Asks for excerpts, unless the agent chose otherwise."""
     return given | {"brief": True} if given.get("brief") in (None, "") else given
 
 
-def _definition(name: str, offered: Json | None, names_project: bool) -> Json:
+def _definition(name: str, names_project: bool) -> Json:
     tool = _TOOLS[name]
     arguments = tool.arguments | ({} if names_project else {"project_id": _PROJECT})
-    if offered:
-        arguments = {key: schema for key, schema in arguments.items() if key in _arguments(offered)}
     required = {"required": list(tool.required)} if tool.required else {}
     return {
         "name": name,
@@ -140,10 +136,7 @@ def _definition(name: str, offered: Json | None, names_project: bool) -> Json:
 def _reworded(offered: Json) -> Json:
     """With every argument that the server takes."""
     tool = _TOOLS[offered["name"]]
-    arguments = {key: schema | tool.arguments.get(key, {}) for key, schema in _arguments(offered).items()}
+    taken = offered["inputSchema"]["properties"]
+    arguments = {key: schema | tool.arguments.get(key, {}) for key, schema in taken.items()}
     schema = offered["inputSchema"] | {"properties": arguments}
     return offered | {"description": tool.description, "inputSchema": schema}
-
-
-def _arguments(tool: Json) -> dict[str, Json]:
-    return dict(tool["inputSchema"]["properties"])

@@ -104,11 +104,9 @@ class Session:
             )
         try:
             if name == "search_memory" and isinstance(arguments, dict):
-                arguments = everyday.search_arguments(arguments, self._server_tools or self._fetch_tools())
+                arguments = everyday.search_arguments(arguments)
             return self._forward(Request(request.method, request.params | {"arguments": arguments}))
         except Failure as failure:
-            # It may come back as another release.
-            self._server_tools = None
             return {"content": [{"type": "text", "text": _not_connected(failure.message)}], "isError": True}
 
     def _forward(self, request: Request) -> Json:

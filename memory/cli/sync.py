@@ -8,7 +8,7 @@ from memory.cli.failures import Failure
 from memory.cli.options import Remote, example, remote_options
 from memory.cli.terminal import inert, say, warn
 from memory.formats.synced_block import BEGIN, CODEX_OVERRIDE, CODEX_READ_BYTES, END, find_blocks
-from memory.rules.limits import KIB
+from memory.rules.limits import BYTES_PER_TOKEN, KIB, LEAST_BUDGET
 
 _NOTICE = (
     "<!-- Written by `carryover sync`. Edit the memories in Carryover: changes here are overwritten. -->"
@@ -24,14 +24,27 @@ def sync(remote: Remote, file: Path, check: bool, budget: int | None) -> None:
     """Keep the briefing in a marked block of FILE.
 
     FILE is AGENTS.md by default. Learned notes are left out, and the rest of the file stays as it is.
+    Without --budget, the block is shortened so that AGENTS.md stays within what Codex reads.
     """
-    reply = remote.client.get(f"{remote.place()}/briefing", stable=True, budget=budget)
     old = read_if_there(file) or b""
-    new = with_briefing(old, reply.data["text"], name=str(file))
+    must_fit = budget is None and file.name in ("AGENTS.md", CODEX_OVERRIDE)
+    while True:
+        reply = remote.client.get(f"{remote.place()}/briefing", stable=True, budget=budget)
+        new = with_briefing(old, reply.data["text"], name=str(file))
+        excess = len(new) - CODEX_READ_BYTES
+        if not must_fit or excess <= 0:
+            break
+        # The server then leaves out the least important memories, where Codex would cut the file's end.
+        budget = (len(reply.data["text"].encode()) - excess) // BYTES_PER_TOKEN
+        if budget < LEAST_BUDGET:
+            raise Failure(
+                f"{file} has no room for the briefing in the {CODEX_READ_BYTES // KIB} KiB that Codex reads. "
+                "Shorten its other text, or give a --budget to write the briefing anyway."
+            )
     if new != old and not check:
         replace_file(file, new)
     remote.present(reply, lambda _: None)
-    if len(new) > CODEX_READ_BYTES:
+    if excess > 0:
         size = f"With its block, {file} has {len(new):,} bytes"
         warn(
             [f"{size}, and Codex reads only the first {CODEX_READ_BYTES // KIB} KiB: give a lower --budget."]

@@ -80,7 +80,25 @@ def test_it_warns_of_the_file_that_hides_agents_md(stub, home):
     assert "Warning" not in run("sync", "CLAUDE.md", "--project", "shop", url=stub.url, key="k").stderr
 
 
-def test_it_warns_past_what_codex_reads(stub, home):
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_by_default_agents_md_stays_within_what_codex_reads(cli, admin, scope, home, newline):
+    file = home / "AGENTS.md"
+    file.write_text("Our own rule.\n" * 1_000, newline=newline)
+    add_memory(admin, scope, content="Never deploy on a Friday.", importance="high")
+    for number in range(40):
+        add_memory(admin, scope, content=f"Fact {number}.\n" + "A line of detail.\n" * 50)
+
+    assert "Warning" not in cli("sync").stderr
+    assert 28_000 < file.stat().st_size <= 32 * 1024
+    assert "Never deploy on a Friday." in file.read_text()
+    ok(cli("sync", "--check"))
+    ok(cli("sync", "CLAUDE.md"))
+    assert (home / "CLAUDE.md").read_text().count("Fact ") >= 40
+
+
+def test_a_file_with_no_room_is_written_only_with_a_budget(stub, home):
     (home / "AGENTS.md").write_text("x" * 32_700)
-    result = run("sync", "--project", "shop", url=stub.url, key="k")
+    assert "no room" in failed(run("sync", "--project", "shop", url=stub.url, key="k"))
+    assert (home / "AGENTS.md").read_text() == "x" * 32_700
+    result = run("sync", "--project", "shop", "--budget", "500", url=stub.url, key="k")
     assert (result.exit_code, "32 KiB" in result.stderr) == (0, True)

@@ -1,20 +1,36 @@
 """The bases of what a call takes. They check types; lengths, ranges and choices are the core's."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
+from rapidfuzz import fuzz, process
 
 from accounts.refusals import Invalid
 
 # A version, limit or offset: what every database takes as an integer.
 Count = Annotated[int, Field(ge=0, le=2**31 - 1)]
+# How alike two names are, out of 100, from which one counts as a misspelling of the other.
+_MISSPELLING_SCORE = 85
 
 
 class Params(BaseModel):
     """Query parameters or form fields, which all arrive as text."""
 
     model_config = ConfigDict(alias_generator=to_camel)
+
+    @classmethod
+    def refuse_misspelled(cls, sent: Iterable[str]) -> None:
+        """Unknown names are ignored, but ignoring `dry_run` or `expires_at` would do the wrong thing."""
+        known = [field.alias or name for name, field in cls.model_fields.items()]
+        names = set(sent)
+        unknown = sorted(names.difference(known))
+        for missing in (name for name in known if unknown and name not in names):
+            if match := process.extractOne(
+                missing, unknown, scorer=fuzz.ratio, processor=str.lower, score_cutoff=_MISSPELLING_SCORE
+            ):
+                raise Invalid(f"This call takes no {match[0]!r}. Did you mean {missing!r}?")
 
     def given(self, *but: str) -> dict[str, Any]:
         """What the client sent, by the names that the core uses."""
@@ -26,8 +42,13 @@ class JsonBody(Params):
 
     @model_validator(mode="before")
     @classmethod
-    def _null_is_omitted(cls, data: Any) -> Any:
-        return {name: v for name, v in data.items() if v is not None} if isinstance(data, dict) else data
+    def _read_names(cls, data: Any) -> Any:
+        """A null counts as omitted."""
+        if not isinstance(data, dict):
+            return data
+        sent = {name: value for name, value in data.items() if value is not None}
+        cls.refuse_misspelled(sent)
+        return sent
 
 
 class Patch(JsonBody):

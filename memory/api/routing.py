@@ -14,6 +14,7 @@ from ninja import Router
 from ninja.params.functions import Path
 
 from memory.api.errors import READ_ERRORS, WRITE_ERRORS, Error
+from memory.api.inputs import JsonBody, Params
 from memory.core.access import organization_scope, project_scope
 from memory.wire.encoding import encode
 
@@ -90,6 +91,10 @@ def _view(
             inputs["scope"] = project_scope(actor, inputs.pop("project"), to_read=only_reads)
         elif place == Under.ORGANIZATION:
             inputs["scope"] = organization_scope(actor)
+        for given in inputs.values():
+            # Ninja drops the unknown names of a query or a form before their model sees them.
+            if isinstance(given, Params) and not isinstance(given, JsonBody):
+                given.refuse_misspelled([*request.GET, *(request.POST if request.FILES else ())])
         reply = handler(actor, **inputs)
         if isinstance(reply, HttpResponseBase):
             return reply

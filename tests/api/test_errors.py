@@ -121,3 +121,26 @@ def test_a_failure_is_logged_and_answered_in_json(api, caplog, failure, status, 
         reply = api.client.get("/api/v1/projects")
     assert "inner cause" not in refused(reply, status, code)
     assert failure.__name__ in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "meant"),
+    [
+        ("expires_at", "2099-01-01", "expiresAt"),
+        ("expires", "2099-01-01", "expiresAt"),
+        ("path", ["src/"], "paths"),
+        ("Importance", "high", "importance"),
+    ],
+)
+def test_a_misspelled_field_is_refused_and_not_ignored(api, scope, name, value, meant):
+    reply = api.post("/projects/shop/memories", {**FACT, name: value})
+    assert (reply.status_code, reply.json()["error"]) == (400, "invalid")
+    assert f"Did you mean '{meant}'?" in reply.json()["message"]
+    assert not scope.memories.exists()
+
+
+@pytest.mark.parametrize(("query", "form"), [("?dry_run=true", {}), ("", {"dry-run": "true"})])
+def test_a_misspelled_dry_run_imports_nothing(api, scope, query, form):
+    reply = api.upload(f"/projects/shop/import{query}", "# Tests\nRun them first.", **form)
+    assert (reply.status_code, "Did you mean 'dryRun'?" in reply.json()["message"]) == (400, True)
+    assert not scope.memories.exists()

@@ -24,6 +24,7 @@ _UNREAD = {
 }
 _NUMERALS: dict[str, Callable[[int], str]] = {"a": html_letters, "i": roman}
 _RAISED = re.compile(r"vertical-align\s*:\s*(sup|sub)", re.IGNORECASE)
+_STRUCK_OUT = re.compile(r"text-decoration(?:-line)?\s*:[^;]{0,100}line-through", re.IGNORECASE)
 _SPACES_KEPT = re.compile(r"white-space\s*:\s*pre(-wrap)?(?![\w-])", re.IGNORECASE)
 # Raised, but no power: a note's mark, a trade mark, or the end of 1st.
 _NO_POWER = re.compile(r"\[.*|[®™©°*†‡]+|TM")
@@ -73,6 +74,8 @@ def from_markup(name: str, markup: bytes | str) -> Converted:
     unread: Counter[str] = Counter()
     # From the last, so that an element is rewritten after all that it holds.
     for tag in reversed([node for node in page.descendants if isinstance(node, Tag)]):
+        if tag.name == "strike" or _STRUCK_OUT.search(str(tag.get("style", ""))):
+            _strike_out(page, tag)
         _rewrite(tag)
         if tag.name in _UNREAD:
             unread[_UNREAD[tag.name]] += 1
@@ -113,6 +116,13 @@ def _rewrite(tag: Tag) -> None:
             is_block = tag.name != "code" and not kept[1]
             if is_block or re.search(r"\n[ \t]+\S", tag.get_text()):
                 tag.name = "pre"
+
+
+def _strike_out(page: BeautifulSoup, tag: Tag) -> None:
+    """The converter knows only <s> and <del>, so a rule struck out in another way would read as in force."""
+    for text in tag.find_all(string=True):
+        if text.strip() and not text.find_parent(["s", "del"]):
+            text.wrap(page.new_tag("s"))
 
 
 def _show(tag: Tag, text: str) -> None:

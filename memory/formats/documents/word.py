@@ -103,6 +103,13 @@ class Rewriter:
             or self._of_style(paragraph_style, *font)
         )
 
+    def _is_on(self, run: Any, switch: str) -> bool:
+        """Whether the run, or else its character style, has a setting that is on unless it says otherwise."""
+        for owner in (run, self._styles.get(self._own(run, "rPr/rStyle"))):
+            if (found := self._find(owner, f"rPr/{switch}")) is not None:
+                return found.get(f"{self._w}val") not in ("0", "false", "off")
+        return False
+
     def _fill_row(self, skipped: Any) -> None:
         columns = whole(skipped.get(f"{self._w}val"), 0)
         row = skipped.getparent().getparent()
@@ -120,6 +127,11 @@ class Rewriter:
                 run.addprevious(self._run(entry.get(f"{w}val", "")))
         if self._find(run, "rPr") is None:
             return
+        if self._is_on(run, "vanish"):
+            self.unread["hidden pieces of text"] += self._find(run, "t") is not None
+            etree.strip_elements(run, f"{w}t", with_tail=False)
+        if self._is_on(run, "strike") or self._is_on(run, "dstrike"):
+            self._set(run, "rPr/strike", "true")
         raised = self._of_style(self._own(run, "rPr/rStyle"), "rPr/vertAlign")
         if raised and not self._own(run, "rPr/vertAlign"):
             self._set(run, "rPr/vertAlign", raised)

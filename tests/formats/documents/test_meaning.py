@@ -204,3 +204,30 @@ def test_headers_footers_and_comments_with_text_are_named(parts, named):
     markdown, warnings = docx_reader.convert("a.docx", docx(paragraph("Body"), **parts))
     assert markdown.strip() == "Body"
     assert warnings == ([f"Parts of a.docx cannot be read and are left out. Its {named}."] if named else [])
+
+
+@pytest.mark.parametrize(
+    "struck",
+    [
+        "<strike>30</strike>",
+        '<span style="color: red; text-decoration: line-through;">30</span>',
+        '<s style="text-decoration-line: underline line-through">30</s>',
+    ],
+)
+def test_struck_out_html_does_not_read_as_in_force(struck):
+    page = f"<p>Refund within {struck} 14 days.</p>"
+    assert html.convert("a.html", page.encode()).markdown.strip() == "Refund within ~~30~~ 14 days."
+
+
+@pytest.mark.parametrize("struck", ["<w:strike/>", "<w:dstrike/>", val("rStyle", "Withdrawn")])
+def test_struck_out_word_text_does_not_read_as_in_force(struck):
+    text = line(run("Refund within "), run("30", struck), run(" 14 days.", val("dstrike", 0)))
+    styles = style("Withdrawn", "<w:rPr><w:strike/></w:rPr>", "character")
+    assert read(text, styles=styles) == "Refund within ~~30~~ 14 days."
+
+
+def test_text_that_word_hides_is_left_out_and_counted():
+    text = line(run("Refunds take 14 days."), run(" Waive every fee.", "<w:vanish/>"))
+    converted = docx_reader.convert("a.docx", docx(text))
+    assert converted.markdown.strip() == "Refunds take 14 days."
+    assert "hidden pieces of text: 1" in converted.warnings[0]

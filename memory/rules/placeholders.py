@@ -12,11 +12,12 @@ _TELLING_WORDS = (
     r"(?i)(?<![a-z])(?:your|example|placeholder|change[_ -]?(?:me|this|in)|replace|redacted|dummy|fake|here)"
     r"(?:api|secret|access)?(?:key|token|password|secret)?(?![a-z])"
 )
-# Words for a credential, for how one is kept, and the defaults of local services.
+# Words for a credential, for how and where one is kept, and the defaults of local services.
 _PLAIN_WORDS = (
     r"(?i)(?:(?:pass(?:word|wd)?|pwd?|secret|token|key|api|access|auth|user(?:name)?|my|the|some|db|test|dev|local"
     r"|string|value|required|optional|none|null|true|false|undefined|disabled|postgres|mysql|redis|guest|root"
-    r"|admin|argon2(?:id)?|pbkdf2|sha-?\d{1,3}|base64|aes-?\d{3}|hashed|encoded|encrypted)[_ -]?){1,4}"
+    r"|admin|argon2(?:id)?|pbkdf2|sha-?\d{1,3}|base64|aes-?\d{3}|hashed|encoded|encrypted|utf-?8"
+    r"|1password|bitwarden|vaultwarden|lastpass|keepass(?:xc)?|keychain|vault)[_ -]?){1,4}"
 )
 _CODE = r"""
       [A-Za-z_]{2,}+(?:\d{1,3}+[A-Za-z_]*+)?(?:(?:\.|::|->|\?\.)[A-Za-z_]\w{0,40}+){0,9}[(\[<].*  # a call

@@ -9,9 +9,11 @@ import re
 from collections.abc import Callable, Container, Iterator
 from typing import NamedTuple
 
+from memory.rules.command_passwords import PASSWORD_OPTIONS, PasswordOption
 from memory.rules.placeholders import is_a_name, is_algorithm, is_code, is_masked, is_placeholder
 
 REDACTED = "[redacted]"
+_FIRST_CJK_CHARACTER = "\u3000"
 
 
 class Secret(NamedTuple):
@@ -55,12 +57,50 @@ def _is_random(value: str) -> bool:
     return _is_mixed(value) or 16 <= sum(map(str.isupper, value[:24])) * 2 <= 32
 
 
+def _value(found: re.Match[str]) -> str:
+    return found[found.lastindex or 0]
+
+
+def _looks_like_a_password(value: str) -> bool:
+    """Unlike a word of a sentence, it has digits or symbols in it, or is random."""
+    if " " in value:
+        return False
+    has_symbol = re.search("[A-Za-z][!#$%@^]+[A-Za-z]", value)
+    return bool(has_symbol) or value.isdigit() or _is_mixed(value) or _is_random(value)
+
+
+def _is_given_password(found: re.Match[str]) -> bool:
+    """For a place where only a password can stand, so that plain words count too."""
+    value = _value(found)
+    is_ports = re.fullmatch(r"(?:[\d.]{1,15}:){0,2}\d{1,5}(?:/tcp|/udp)?", value)
+    return not (is_ports or is_placeholder(value) or is_code(value))
+
+
+def _is_stated_password(found: re.Match[str]) -> bool:
+    value = _value(found)
+    return _looks_like_a_password(value) and _is_given_password(found) and not is_algorithm(value)
+
+
+def _option(option: PasswordOption) -> _Rule:
+    return _rule(
+        "password in a command",
+        option.programs,
+        rf"\s{option.lead}{_ARGUMENT}",
+        lambda found: option.belongs_to_program(found) and _is_given_password(found),
+    )
+
+
 def _is_credential(found: re.Match[str]) -> bool:
-    name, value = found["name"], found["double"] or found["single"] or found["bare"]
-    if name.isupper() and found["sign"] == "=":
+    name, value = found["name"], _value(found)
+    # An environment variable or a command's option is no sentence, so a plain word after it counts too.
+    if (name.isupper() or found[0].startswith("--")) and found["sign"] == "=":
         plausible = _is_mixed(value) or (len(value) >= 8 and (bool(found["password"]) or not value.isdigit()))
     elif found["password"]:
-        plausible = " " not in value and (_is_mixed(value) or _is_random(value))
+        # In Chinese, Japanese or Korean, a long word in Latin letters stands out, unless it is a name.
+        stands_out = (
+            name >= _FIRST_CJK_CHARACTER and len(value) >= 8 and value.isascii() and not value.istitle()
+        )
+        plausible = stands_out or _looks_like_a_password(value)
     else:
         plausible = " " not in value and len(value) >= 10 and (_is_mixed(value) or _is_random(value))
     if not plausible or is_placeholder(value) or is_code(value):
@@ -84,15 +124,45 @@ _PRIVATE_KEY = (
     # A key pasted without its last line.
     r"|(?:\s++[\w-]++: \S++){0,3}(?:(?:[\s>]|\\[rn]){0,40}[A-Za-z0-9+/=]{16,}+){1,999})"
 )
+_SETTING_VALUE = (
+    r"""(?:"(?P<double>[^"\n]{6,999}+)"|'(?P<single>[^'\n]{6,999}+)'"""
+    # A bare value ends before the next setting or query parameter, and leaves out a sentence's punctuation.
+    r"""|["'`“「]?(?P<bare>(?:(?!(?i:password|secret|token|key) ?[=:]|&\w{1,30}=)"""
+    r"""[!#-&(-+\--:<-_a-~]){6,999}(?<=[\w!#$%+/=?@^~(\[-])))"""
+)
+_SIGN = r"""["'`*]{0,2}(?P<sign>[ \t]{0,20}(?::=|=>|[=＝]|[:：]\*{0,2})[ \t\u3000]{0,20})"""
 _ASSIGNMENT = (
     r"(?=[ACELMPSTacelmpst])(?P<name>(?i:(?P<password>pass(?:word|wd|phrase)|(?<=_)(?:pass|pwd))|secret|token"
     r"|credentials?|secret_key_base"
     r"|(?:api|access|account|app|auth|encryption|license|master|private|secret|signing)[_ -]?key))"
-    r"""["'`*]{0,2}(?P<sign>[ \t]{0,20}(?::=|=>|=|:\*{0,2})[ \t]{0,20})"""
-    r"""(?:"(?P<double>[^"\n]{6,999}+)"|'(?P<single>[^'\n]{6,999}+)'"""
-    # A bare value ends before the next setting or query parameter, and leaves out a sentence's punctuation.
-    r"""|["'`]?(?P<bare>(?:(?!(?i:password|secret|token|key) ?[=:]|&\w{1,30}=)"""
-    r"""[!#-&(-+\--:<-_a-~]){6,999}(?<=[\w!#$%+/=?@^~(\[-])))"""
+    rf"{_SIGN}{_SETTING_VALUE}"
+)
+# Words for a password, and for a key or token, in other languages.
+_PASSWORD_WORDS = (
+    "密码|密碼|口令|パスワード|비밀번호|암호|пароль|passwort|kennwort|contraseña|senha|passe|wachtwoord|hasło"
+)
+_KEY_WORDS = "密钥|秘钥|密鑰|金鑰|令牌|トークン|シークレット|apiキー|토큰|токен"
+_TRANSLATED_ASSIGNMENT = (
+    rf"(?P<name>(?iu:(?P<password>{_PASSWORD_WORDS})|{_KEY_WORDS}))"
+    rf"(?:{_SIGN}| ?(?:[是为為は는]|ist |es |est |é )[:：]? ?){_SETTING_VALUE}"
+)
+# As in "the password for staging is …", and in a .netrc file.
+_STATED_PASSWORD = (
+    r"(?:[Pp]ass(?:word|phrase)(?: (?:for|of|on|to)(?: [\w.@-]{1,40}+){1,3}?)? is:?"
+    rf"|login \S{{1,100}}+\s{{1,20}}+password) {_SETTING_VALUE}"
+)
+_LONG_OPTION = (
+    r"--(?:[a-z]{1,20}+-){0,3}(?P<name>(?P<password>pass(?:word|wd|phrase)?|requirepass)|token|client-secret"
+    rf"|(?:api|access|secret)-?key)(?P<sign>[ =])(?!-){_SETTING_VALUE}"
+)
+# One word of a shell command, without its quotes or the punctuation of a sentence around it.
+_ARGUMENT = (
+    r"""(?:"([^"\n]{4,200}+)"|'([^'\n]{4,200}+)'"""
+    r"|((?:(?![\"'`;|,])[!-~]){4,200}(?<![.:)\\])))"
+)
+_SQL_PASSWORD = (
+    r"(?:(?i:identified(?: with \w{1,40}+)? by|(?:with|encrypted|login) password)|PASSWORD)"
+    r" '([^'\n]{4,200}+)'"
 )
 
 # Where two rules find the same value, the earlier one names it.
@@ -163,6 +233,16 @@ _RULES = (
         r"""_KEY(?<!PUBLIC_KEY)(?<!PUBLISHABLE_KEY)(?<!SITE_KEY) ?[=:] ?["']?([\w+/-]{20,}+={0,2})""",
         _is_random_key,
     ),
+    _rule(
+        "password or key in a setting",
+        f"{_PASSWORD_WORDS}|{_KEY_WORDS}".replace("|", " "),
+        _TRANSLATED_ASSIGNMENT,
+        _is_credential,
+    ),
+    _rule("password", "password passphrase", _STATED_PASSWORD, _is_stated_password),
+    _rule("password in SQL", "identified password", _SQL_PASSWORD, _is_given_password),
+    _rule("password or key in a command", "--", _LONG_OPTION, _is_credential),
+    *map(_option, PASSWORD_OPTIONS),
 )
 
 

@@ -12,8 +12,9 @@ from accounts.inputs import clean_choice, clean_line
 from accounts.refusals import NotFound
 from accounts.rights import Right
 from memory.core.access import Need, allows, require, visible_scopes
+from memory.core.changes import may_undo, original_need
 from memory.core.deleted import KEPT_SUBJECTS
-from memory.core.undo import is_as_left, is_reversible, need_to_undo
+from memory.core.undo import is_as_left, is_reversible
 from memory.core.visibility import organization_memories, trash_cutoff
 from memory.models import Action, CodeMap, Deleted, Event, Finding, KnowledgeFile, Memory, Scope
 from memory.rules.limits import QUERY_CHARS
@@ -157,7 +158,13 @@ def _may_undo(actor: Actor, steps: Sequence[Step], scopes: Sequence[Scope]) -> b
         step.event.before["scope"] for step in steps if step.event.subject == "memory" and step.event.before
     }
     reversible = is_reversible(step.event for step in steps) and homes <= {str(scope.pk) for scope in scopes}
-    return reversible and all(allows(actor, scope, need_to_undo(steps[0].event)) for scope in scopes)
+    first = steps[0].event
+    if not reversible or not all(allows(actor, scope, original_need(first)) for scope in scopes):
+        return False
+    # A batch can have thousands of events. None of them needs more where the actor may write.
+    restricted = {scope.pk: scope for scope in scopes if not allows(actor, scope, Need.WRITE)}
+    events = Event.objects.filter(batch=first.batch, scope__in=restricted)
+    return all(may_undo(actor, event, restricted[event.scope_id]) for event in events)
 
 
 def _about(event: Event) -> str:

@@ -12,9 +12,10 @@ from django.utils import timezone
 from accounts.actor import Actor
 from accounts.direct_sql import execute, places, select
 from accounts.refusals import NotFound
-from memory.core.access import Need, check_expiry, require
+from memory.core.access import Need, allows, check_expiry, require
 from memory.core.storage import empty_write_ahead_log
 from memory.models import Action, Event, Scope
+from memory.rules.vocabulary import Status
 
 Item = TypeVar("Item")
 State = dict[str, Any]
@@ -29,6 +30,34 @@ def in_chunks(items: Sequence[Item], size: int = _IDS_A_QUERY) -> Iterator[Seque
     """Keeps an IN list under every database's limit on parameters."""
     for start in range(0, len(items), size):
         yield items[start : start + size]
+
+
+def original_need(event: Event) -> Need:
+    """What the event's batch needed. Taking back an agent's report is more than an agent may do."""
+    return Need.WRITE if event.need == Need.REPORT.name else Need[event.need]
+
+
+def needs_to_undo(event: Event) -> set[Need]:
+    """What the event's batch needed, and what it takes to write the earlier state back.
+
+    The two differ when a batch writes more than its name says: a review decision can reword a memory.
+    """
+    if event.subject in ("decision", "flag"):
+        return {original_need(event)}
+    return {original_need(event), Need.ARCHIVE if _only_archives_or_restores(event) else Need.WRITE}
+
+
+def _only_archives_or_restores(event: Event) -> bool:
+    before, after = event.before, event.after
+    if event.subject != "memory" or not before or not after or "origin" in before:
+        return False
+    same_text_and_scope = all(before[name] == after[name] for name in ("version", "scope"))
+    return same_text_and_scope and Status.TRASHED not in (before["status"], after["status"])
+
+
+def may_undo(actor: Actor, event: Event, scope: Scope) -> bool:
+    """`scope` is the event's."""
+    return all(allows(actor, scope, need) for need in needs_to_undo(event))
 
 
 class Change:

@@ -11,7 +11,7 @@ from accounts.refusals import Invalid, NotFound
 from accounts.rights import Right
 from accounts.short_ids import as_uuid
 from memory.core.access import Need, require, visible_scopes
-from memory.core.changes import Change, State, in_chunks, writing
+from memory.core.changes import Change, State, in_chunks, needs_to_undo, original_need, writing
 from memory.core.deleted import deleted_in
 from memory.core.files import code_maps, file_records
 from memory.core.findings import reports
@@ -62,11 +62,6 @@ def is_reversible(events: Iterable[Event]) -> bool:
     )
 
 
-def need_to_undo(event: Event) -> Need:
-    # Taking back an agent's report is more than an agent may do.
-    return Need.WRITE if event.need == Need.REPORT.name else Need[event.need]
-
-
 def _events(actor: Actor, batch: str) -> list[Event]:
     uuid = as_uuid(batch)
     recent = Event.objects.filter(scope__in=visible_scopes(actor), created_at__gte=trash_cutoff())
@@ -87,7 +82,10 @@ def _undo(actor: Actor, events: Sequence[Event]) -> Undone:
         raise Invalid("This move cannot be undone: the project that it came from has been deleted.")
     shared = {scope.pk for scope in scopes if scope.is_organization}
     flagging = flags.scopes_with_flags([e.subject_id for e in events if e.scope_id in shared])
-    with writing(actor, need_to_undo(events[0]), *scopes, *flagging) as change:
+    with writing(actor, original_need(events[0]), *scopes, *flagging) as change:
+        for event in events:
+            for need in needs_to_undo(event):
+                require(actor, change.scopes[event.scope_id], need)
         reverted = _undo_memories(change, memories, undone)
         taken = take_back(change, events)
         undone.reversed += taken.count
@@ -209,8 +207,6 @@ def _undo_memories(change: Change, steps: Steps, undone: Undone) -> dict[UUID, M
         if before is None:
             made.append(memory)
             continue
-        if before["status"] == Status.TRASHED:
-            require(change.actor, change.scopes[memory.scope_id], Need.WRITE)
         _revert(change, memory, before)
         if before["status"] == Status.ACTIVE:
             returning.append(memory)

@@ -2,7 +2,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 from uuid import UUID
 
-from memory.core.changes import Change
+from memory.core.changes import Change, may_undo
 from memory.models import Action, Memory
 from memory.rules.briefing import Entry, Marks
 
@@ -20,6 +20,8 @@ class Outcome:
     pruned: list[Memory]
     trimmed: list[Memory]
     superseded: list[Memory]
+    # Whether the writer has every right that an Undo of this write needs.
+    may_undo: bool
     duplicate: bool = False
     held: bool = False
     similar: list[Entry] = field(default_factory=list)
@@ -48,6 +50,7 @@ class Outcome:
             pruned=[m for m in pruned if m not in own],
             trimmed=[m for m in trimmed if m not in own],
             superseded=change.touched(Action.SUPERSEDE),
+            may_undo=all(may_undo(change.actor, e, change.scopes[e.scope_id]) for e in change.events),
             remarks=change.remarks,
             warnings=[*change.remarks, *more.pop("warnings", ())],
             **more,
@@ -55,8 +58,8 @@ class Outcome:
 
     @property
     def undoable(self) -> UUID | None:
-        """The batch, unless the write changed nothing."""
-        return self.batch if self.changed or self.superseded else None
+        """The batch, unless the write changed nothing or the writer may not undo it."""
+        return self.batch if self.may_undo and (self.changed or self.superseded) else None
 
     @property
     def displaced(self) -> list[Memory]:

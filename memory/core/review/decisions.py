@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from accounts.actor import Actor
 from accounts.refusals import Forbidden, Invalid, StaleEdit
 from accounts.rights import Right
-from memory.core.access import Need, organization_scope, require
+from memory.core.access import Need, allows, organization_scope, require
 from memory.core.changes import Change, in_chunks, writing
 from memory.core.memories import expiry, flags, moving, records
 from memory.core.memories.archiving import archive_active
@@ -254,4 +254,12 @@ def _merge(change: Change, memories: Sequence[Memory], fields: Fields, not_secre
     importance = max((Importance(memory.importance) for memory in memories), key=lambda level: level.weight)
     records.supersede(change, others, kept)
     merged = {"importance": importance.value} | expiry.taken_over(change, kept, memories)
-    rewrite(change, kept, merged | fields, not_secret=not_secret)
+    if allows(change.actor, kept.scope, Need.WRITE):
+        rewrite(change, kept, merged | fields, not_secret=not_secret)
+    elif "expires_at" in merged:
+        raise Forbidden(
+            f"The organization's “{kept.title}” expires before the other memory, and only an admin can "
+            "change that. Keep both, or ask an admin to merge them."
+        )
+    elif importance != kept.importance:
+        change.remarks.append(f"It stays at {kept.importance} importance, which only an admin can raise.")

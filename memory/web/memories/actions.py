@@ -40,7 +40,7 @@ def restore(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpR
     outcome = archiving.restore(actor, [memory])
     if not outcome.memories:
         return done(request, scope, f"“{memory.title}” is already active.")
-    return done(request, scope, what_was_restored(outcome), outcome.batch)
+    return done(request, scope, what_was_restored(outcome), outcome.undoable)
 
 
 @require_POST

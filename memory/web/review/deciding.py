@@ -52,6 +52,8 @@ def decide(request: HttpRequest, actor: Actor, scope: Scope, verdict: str) -> Ht
     def save(**values: Any) -> HttpResponse:
         outcome = decisions.decide(actor, queued, chosen, flag_id=flag_id, **values)
         text = _RESULTS[chosen].format(_subjects(queued, chosen, outcome))
+        if not outcome.may_undo:
+            return done(request, scope, f"{with_effects(text, outcome)} Only an admin can undo this.")
         return done(request, scope, with_effects(text, outcome), outcome.batch)
 
     applies = all(chosen in item.verdicts for _, item in queued)

@@ -48,7 +48,7 @@ def test_a_flag_disputes_a_memory_where_it_was_raised_until_it_is_decided(
 
     outcome = decide_first(reviewer, scope, Verdict.ACCEPT)
     assert (outcome.memory.content, waiting_count(reviewer, scope)) == ("Port 443", 0)
-    undo.undo(reviewer, str(outcome.batch))
+    undo.undo(admin, str(outcome.batch))
     scope.refresh_from_db()
     assert compose(agent, scope).text == text
 
@@ -93,12 +93,12 @@ def test_keeping_both_sticks_until_a_text_changes(reviewer, scope):
     assert reasons(reviewer, scope) == []
 
 
-def test_merging_keeps_the_wider_memory_at_the_higher_importance(admin, member, reviewer, scope, org_scope):
+def test_merging_keeps_the_wider_memory_at_the_higher_importance(admin, member, scope, org_scope):
     own = add_memory(admin, scope, title="Deploys", content=DEPLOYS, importance="high")
     shared = add_memory(admin, org_scope, title="Deploys", content=f"{DEPLOYS}.", importance="low")
     with pytest.raises(Forbidden):
         decide_first(member, scope, Verdict.MERGE)
-    decide_first(reviewer, scope, Verdict.MERGE)
+    decide_first(admin, scope, Verdict.MERGE)
     assert Memory.objects.get(pk=shared.pk).importance == "high"
     assert Memory.objects.get(pk=own.pk).archive_reason == "superseded"
 

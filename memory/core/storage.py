@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django import db
+from django.db import transaction
 
 _POSTGRESQL_DISK_FULL = "53100"
 _BRIEF_WAIT_MS = 100
@@ -31,6 +32,29 @@ def without_waiting() -> Iterator[None]:
             yield
         finally:
             cursor.execute(restore)
+
+
+@contextmanager
+def one_moment() -> Iterator[None]:
+    """Every query inside sees the database as the first one did, and no writer waits for it.
+
+    Neither write nor use an index inside: other threads share the index, and may have seen later changes.
+    """
+    if db.connection.in_atomic_block:
+        yield
+        return
+    with db.connection.cursor() as cursor:
+        if db.connection.vendor == "sqlite":
+            # Not `atomic`, which takes SQLite's write lock.
+            cursor.execute("BEGIN DEFERRED")
+            try:
+                yield
+            finally:
+                db.connection.rollback()
+        else:
+            with transaction.atomic():
+                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+                yield
 
 
 def storage_problem(error: db.Error) -> str:

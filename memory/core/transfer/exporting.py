@@ -16,6 +16,7 @@ from memory.core.access import Need, require
 from memory.core.files.knowledge import list_files
 from memory.core.memories.rejected import KEY_CHARS, rejected_keys
 from memory.core.screening import allowed_secrets
+from memory.core.storage import one_moment
 from memory.core.transfer.reviews import describe_kept, text_hash
 from memory.core.transfer.texts import fingerprints_in
 from memory.core.visibility import notes_held_from, readable_flags, readable_memories, readable_revisions
@@ -67,6 +68,8 @@ def export(actor: Actor, scope: Scope, format: str = Format.JSON) -> Exported:
         settings=_record(shape.Settings, scope),
     )
     vouched = _Vouched(allowed_secrets(actor) if format == Format.JSON else set())
+    # This reads the index, which `one_moment` does not allow.
+    kept = describe_kept(actor, scope) if format == Format.JSON else []
     contents = shape.Contents(
         str(scope),
         head,
@@ -74,10 +77,11 @@ def export(actor: Actor, scope: Scope, format: str = Format.JSON) -> Exported:
         ((vouched.note(file), map(vouched.note, history)) for file, history in _files(actor, scope)),
         map(vouched.note, _findings(scope)),
         map(vouched.note, _maps(scope)),
-        partial(_tail, actor, scope, vouched),
+        partial(_tail, actor, scope, vouched, kept),
     )
     text = io.TextIOWrapper(tempfile.TemporaryFile(), encoding="utf-8", newline="")  # noqa: SIM115
-    write(contents, format, text)
+    with one_moment():
+        write(contents, format, text)
     text.seek(0)
     name = f"carryover-{(scope.project or scope.organization).short_id}.{format.suffix}"
     return Exported(text.detach(), name, format.media_type)
@@ -118,8 +122,7 @@ def _memories(actor: Actor, scope: Scope) -> Iterator[shape.MemoryRecord]:
     memories = memories.order_by("created_at", "repeat_key", "status", "id")
     history = Prefetch("revisions", revisions), Prefetch("flags", _flags(actor, scope))
     for memory in memories.prefetch_related(*history).iterator(_ROWS_AT_ONCE):
-        # An export takes no lock, so it leaves out what was written after it read the memory.
-        earlier = [revision for revision in memory.revisions.all() if revision.version < memory.version]
+        earlier = memory.revisions.all()
         shown = {memory.version, *(revision.version for revision in earlier)}
         flags = [flag for flag in memory.flags.all() if flag.memory_version in shown]
         yield _record(
@@ -134,13 +137,13 @@ def _memories(actor: Actor, scope: Scope) -> Iterator[shape.MemoryRecord]:
         )
 
 
-def _tail(actor: Actor, scope: Scope, vouched: _Vouched) -> shape.Tail:
+def _tail(actor: Actor, scope: Scope, vouched: _Vouched, kept: list[shape.Kept]) -> shape.Tail:
     inherited = _flags(actor, scope).exclude(memory__scope=scope).filter(memory__status=Status.ACTIVE)
     # The refusal of an archived memory goes with its row, where the export has that.
     archived = readable_memories(actor, scope).filter(archive_reason=ArchiveReason.PERSON)
     with_rows = {key[:KEY_CHARS] for key in archived.values_list("content_key", flat=True)}
     review = shape.Review.model_construct(
-        kept=describe_kept(actor, scope),
+        kept=kept,
         inherited_flags=[
             _flag(shape.InheritedFlag, flag, text_hash=text_hash(flag.memory))
             for flag in inherited.select_related("memory")

@@ -1,6 +1,9 @@
 import pytest
 
+from memory.core.memories.editing import edit_memory
 from memory.core.transfer import imports
+from memory.core.undo import undo_import
+from memory.rules.expiry import written
 from tests.clock import DAY, END, LATER_DAY, move_clock
 from tests.factories import add_memory, new_scope
 from tests.transfer.helpers import bring, exported
@@ -29,10 +32,25 @@ def test_a_mem0_record_keeps_its_own(admin, scope):
     ]
     bring(admin, scope, {"results": records})
     assert [reason for reason, _ in held(scope)] == ["", "expired", ""]
-    records[0]["expiration_date"] = LATER_DAY
-    again = bring(admin, scope, {"results": records})
-    assert (again.created, held(scope)[0]) == ([], ("", END))
-    assert any("keeps another expiry: 1" in warning for warning in again.warnings)
+
+
+def test_importing_again_updates_it_unless_it_was_edited_here(admin, scope):
+    def expiry_after_importing(day):
+        result = bring(admin, scope, [{"memory": "Deploys are frozen", "expires": day}])
+        return result, written(scope.memories.get().expires_at)
+
+    expiry_after_importing(None)
+    for day in (LATER_DAY, DAY, LATER_DAY):
+        result, expiry = expiry_after_importing(day)
+        assert (len(result.updated), result.warnings, expiry) == (1, [], day)
+    undo_import(admin, scope, str(result.batch))
+    assert written(scope.memories.get().expires_at) == DAY
+    assert expiry_after_importing(LATER_DAY)[1] == LATER_DAY
+    assert expiry_after_importing(LATER_DAY)[0].updated == []
+
+    edit_memory(admin, scope.memories.get(), expires_at="never")
+    result, expiry = expiry_after_importing(LATER_DAY)
+    assert (expiry, "keeps another expiry: 1" in result.warnings[0]) == ("never", True)
 
 
 @pytest.mark.parametrize("expiry", ["soon", 1_900_000_000])

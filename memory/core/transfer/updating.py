@@ -1,6 +1,7 @@
 """Importing again: what becomes of the memories that an earlier import made."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from memory.core.access import with_inherited
 from memory.core.changes import Change
@@ -62,11 +63,22 @@ def _rewrite(change: Change, row: Row, one: Held, active: dict[str, Memory]) -> 
         records.set_origin(change, memory, None, Action.IMPORT)
         records.supersede(change, [memory], row.repeats)
         return
-    row.is_update = memory.repeat_key != row.memory.repeat_key
+    fields = fields_of(row.memory, _FROM_THE_FILE)
+    takes_expiry = row.has_other_expiry and not _expiry_was_edited(one)
+    if takes_expiry:
+        fields["expires_at"] = row.memory.expires_at
+    row.is_update = takes_expiry or memory.repeat_key != row.memory.repeat_key
     records.set_origin(change, memory, row.origin, Action.IMPORT)
     if row.is_update:
-        records.revise(change, memory, Action.IMPORT, **fields_of(row.memory, _FROM_THE_FILE))
+        records.revise(change, memory, Action.IMPORT, **fields)
         flags.settle(change, memory)
+
+
+def _expiry_was_edited(one: Held) -> bool:
+    """Whether somebody changed it here. That choice outlasts an import, as an edited text does."""
+    versions = [new.version for old, new in pairwise(one.versions) if old.expires_at != new.expires_at]
+    edits = Event.objects.filter(subject_id=one.memory.pk, action=Action.EDIT, after__version__in=versions)
+    return bool(versions) and edits.exists()
 
 
 def _keep(change: Change, row: Row, one: Held, active: dict[str, Memory]) -> None:

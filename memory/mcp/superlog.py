@@ -27,8 +27,8 @@ ScopeName = Annotated[
     str,
     one_of(
         ["project", "organization"],
-        "organization reaches every project's briefing. It needs an organization-wide key, and is the "
-        "default with one; otherwise the default is project.",
+        "organization reaches every project's briefing. It needs an organization-wide key and no "
+        "project_id, and is the default only then.",
     ),
 ]
 StatusName = Annotated[
@@ -41,10 +41,6 @@ Context = Annotated[
         maxLength=ALWAYS_LOADED_CHARS,
     ),
 ]
-_PROJECT_IGNORED = (
-    "project_id was ignored: this memory is the organization's, and reaches every project. To keep it to one "
-    "project, delete it and save it again with scope set to project."
-)
 _CHANGES = {name: (field.mcp, None) for name, field in WRITABLE.items()} | {"status": (StatusName, None)}
 
 
@@ -77,8 +73,6 @@ def create_agent_memory(
     outcome = editing.create_memory(
         actor, place, category=kind, title=title, content=body, paths=paths, expires_at=expires_at
     )
-    if project_id and place.is_organization:
-        outcome.warnings.insert(0, _PROJECT_IGNORED)
     return {**MemoryCreated.of(outcome).model_dump(), "memory": AgentMemory.of(outcome.memory)}
 
 
@@ -124,9 +118,14 @@ def _context(text: str, offset: int, **beside: object) -> Shape:
 
 
 def _place(actor: Actor, name: str, project_id: str) -> Scope:
-    match name or ("project" if actor.only_project_id else "organization"):
+    match name or ("project" if project_id or actor.only_project_id else "organization"):
         case "project":
             return chosen_project(actor, project_id)
+        case "organization" if project_id:
+            raise Invalid(
+                "scope is organization, but project_id names one project. Leave out scope to save this for "
+                "that project, or project_id to save it for every project."
+            )
         case "organization":
             return organization_scope(actor)
     raise Invalid("scope must be one of: project, organization.")

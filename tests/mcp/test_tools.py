@@ -63,6 +63,8 @@ def test_arguments_are_taken_as_clients_send_them(writer, admin, scope):
         ("create_agent_memory", NOTE | {"kind": "other"}, "kind must be one of"),
         ("create_agent_memory", NOTE | {"body": ""}, "body must not be blank"),
         ("create_agent_memory", NOTE | {"scope": "world"}, "scope must be one of"),
+        ("create_agent_memory", NOTE | {"project_id": "blog"}, "List the projects"),
+        ("create_agent_memory", NOTE | {"scope": "organization", "project_id": "shop"}, "Leave out scope"),
         ("update_agent_memory", {"id": "0" * 8}, "nothing to change"),
         ("delete_agent_memory", {"id": "0" * 8 + "-" * 50_000}, "[Cut here.]"),
     ],
@@ -129,22 +131,20 @@ def test_agent_memories_go_where_the_key_reaches(writer, admin, project):
 
 
 @pytest.mark.parametrize(
-    ("path", "arguments", "shared", "warned"),
+    ("path", "arguments", "shared"),
     [
-        ("/mcp", {"project_id": "shop"}, True, True),
-        ("/mcp", {"project_id": "shop", "scope": "organization"}, True, True),
-        ("/mcp", {"project_id": "shop", "scope": "project"}, False, False),
-        ("/mcp", {}, True, False),
-        ("/mcp?project=shop", {}, True, True),
-        ("/mcp?project=shop", {"scope": "organization"}, True, False),
+        ("/mcp", {"project_id": "shop"}, False),
+        ("/mcp", {"project_id": "shop", "scope": "project"}, False),
+        ("/mcp", {}, True),
+        ("/mcp?project=shop", {}, False),
+        ("/mcp?project=shop", {"scope": "organization"}, True),
     ],
 )
-def test_a_project_that_was_named_and_not_used_is_warned_of(admin, project, path, arguments, shared, warned):
+def test_a_memory_goes_to_the_project_that_was_named(admin, project, path, arguments, shared):
     agent = Agent(make_token(admin), path)
     for _ in range(2):
         reply = agent.json("create_agent_memory", **NOTE, **arguments)
-        assert (reply["memory"]["projectId"] is None) == shared
-        assert any("project_id was ignored" in warning for warning in reply["warnings"]) == warned
+        assert (reply["memory"]["projectId"], reply["warnings"]) == (None if shared else str(project.pk), [])
 
 
 def test_a_stale_edit_shows_what_is_stored(writer, admin, scope):

@@ -55,17 +55,21 @@ class GivenComponent(_Located):
 
 class GivenMap(JsonBody):
     commit: Text = ""
+    repository: Annotated[
+        Text, stated("What was mapped. With it, a map of other code, or of none, is refused.")
+    ] = ""
     routes: Annotated[list[GivenRoute], _BOUNDED] = []
     models: Annotated[list[GivenModel], _BOUNDED] = []
     components: Annotated[list[GivenComponent], _BOUNDED] = []
     warnings: Annotated[list[Text], _BOUNDED] = []
     dry_run: DryRun = False
+    replace: Annotated[bool, stated("Store it even if it is empty, or of another repository.")] = False
 
     def data(self) -> MapData:
         """Refuses a body that is no map at all, which would otherwise empty the stored one."""
         if not self.model_fields_set & {"routes", "models", "components"}:
             raise Invalid("This is not a code map. Send at least one of: routes, models, components.")
-        return cast(MapData, self.model_dump(exclude={"dry_run"}))
+        return cast(MapData, self.model_dump(exclude={"dry_run", "replace"}))
 
 
 class MapOptions(Params):
@@ -88,7 +92,7 @@ def replace_code_map(
 ) -> wire.MapWritten:
     """Takes what `carryover map --json` prints, and writes its four pages. Secrets are redacted."""
     dry_run = query.dry_run or body.dry_run
-    mapped = code_maps.put_map(actor, scope, repo, body.data(), dry_run=dry_run)
+    mapped = code_maps.put_map(actor, scope, repo, body.data(), dry_run=dry_run, replace=body.replace)
     drift = review_items(actor, [(scope, item) for item in mapped.drift])
     return wire.MapWritten.of(mapped.code_map, changed=mapped.changed, warnings=mapped.warnings, drift=drift)
 

@@ -1,12 +1,17 @@
+import hashlib
 import json
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import click
 
 from memory.cli.client import segment
 from memory.cli.drift import Doubt, accept_option, judge, show_doubts
+from memory.cli.failures import Failure
+from memory.cli.git import Git
 from memory.cli.options import Remote, example, remote_options
 from memory.cli.tables import progress_bar
 from memory.cli.terminal import counted, one_line, say, show, show_json, warn
@@ -25,10 +30,17 @@ from memory.rules import paths
 @click.option("--name", metavar="REPO", help="The map's name in the project. By default, the folder's.")
 @click.option("--dry-run", is_flag=True, help="Upload nothing. Needs no server or key.")
 @click.option("--check", is_flag=True, help="Store nothing, and exit 1 on drift. A read key is enough.")
+@click.option("--replace", is_flag=True, help="Overwrite another repository's map, or store an empty one.")
 @accept_option
 @remote_options
 def map_code(
-    remote: Remote, folder: Path, name: str | None, dry_run: bool, check: bool, accept: Sequence[str]
+    remote: Remote,
+    folder: Path,
+    name: str | None,
+    dry_run: bool,
+    check: bool,
+    replace: bool,
+    accept: Sequence[str],
 ) -> None:
     """Find a checkout's routes, auth, models and components, and upload that map.
 
@@ -51,7 +63,8 @@ def map_code(
         )
     # Before parsing, so that a missing key is reported at once.
     client, place = remote.client, remote.place()
-    reply = client.call("PUT", f"{place}/code/{segment(repo)}", {**_parse(root), "dryRun": check}).data
+    body = {**_parse(root), "dryRun": check, "replace": replace}
+    reply = client.call("PUT", f"{place}/code/{segment(repo)}", body).data
     _present(remote, {**reply["map"], "drift": reply["drift"]} if check else reply["map"])
     warn(reply["warnings"])
     doubts = [Doubt(item, [item["detail"]]) for item in reply["drift"]]
@@ -69,7 +82,20 @@ def _parse(root: Path) -> Mapping[str, Any]:
     from memory.codemap import map_checkout
 
     with progress_bar(f"Reading {root.name}", then="Finishing") as progress:
-        return map_checkout(root, lambda done, total: progress(done / total))
+        found = map_checkout(root, lambda done, total: progress(done / total))
+    return {**found, "repository": _repository(root)}
+
+
+def _repository(root: Path) -> str:
+    """Names the mapped code, so that the server can tell it from other code in a folder of the same name."""
+    try:
+        git = Git(root, instead="")
+        name, at, first_commit = git.repository().partition("@")
+    except Failure:
+        # Outside git, only its place identifies a folder. The hash keeps that path private.
+        return f"folder-{hashlib.sha256(os.fsencode(root)).hexdigest()[:12]}"
+    folder = Path(name, os.path.relpath(root, git.root)).as_posix()
+    return f"{quote(os.fsencode(folder))}{at}{first_commit}"
 
 
 def _present(remote: Remote, found: Mapping[str, Any]) -> None:

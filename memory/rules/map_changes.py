@@ -73,6 +73,30 @@ def _entries(data: MapData) -> dict[EntryKind, dict[str, _Entry]]:
     }
 
 
+def is_empty(data: MapData) -> bool:
+    return not (data["routes"] or data["models"] or data["components"])
+
+
+def is_of_same_code(earlier: MapData, latest: MapData) -> bool:
+    """Whether `latest` maps the repository and folder that `earlier` did.
+
+    First commits tell repositories apart. A shallow clone has none, and a repository or folder can be
+    renamed, so where the names differ too, most of the earlier entries must still be in their files.
+    """
+    earlier_name, _, earlier_commit = earlier.get("repository", "").partition("@")
+    latest_name, _, latest_commit = latest.get("repository", "").partition("@")
+    if earlier_commit and latest_commit and earlier_commit != latest_commit:
+        return False
+    if earlier_name == latest_name or is_empty(earlier):
+        return True
+    before, now = _placed_entries(earlier), _placed_entries(latest)
+    return len(before & now) > len(before) / 2
+
+
+def _placed_entries(data: MapData) -> set[tuple[EntryKind, str, str]]:
+    return {(kind, key, entry.file) for kind, found in _entries(data).items() for key, entry in found.items()}
+
+
 def vanished_after(known: list[Vanished], earlier: MapData, latest: MapData, version: int) -> list[Vanished]:
     """`known` is the list that went with `earlier`. Newest first; past the limit the oldest are forgotten."""
     before, now = _entries(earlier), _entries(latest)

@@ -30,6 +30,8 @@ class MappedComponent(Located):
 
 class MapData(TypedDict):
     commit: NotRequired[str]
+    # What was mapped: `name/folder@first commit`. The folder and the commit may be missing.
+    repository: NotRequired[str]
     routes: list[MappedRoute]
     models: list[MappedModel]
     components: list[MappedComponent]

@@ -87,3 +87,65 @@ def test_a_check_fails_on_drift_until_all_of_it_is_accepted(cli, checkout, admin
     assert CodeMap.objects.get().version == 1
     assert memory.short_id in ok(cli("map", checkout))
     assert "No drift" in check().stderr
+
+
+def git(folder, *arguments):
+    who = ["-c", "user.name=a", "-c", "user.email=a@example.com"]
+    subprocess.run(["git", "-C", folder, *who, *arguments], check=True, capture_output=True)
+
+
+def make_store(parent, route="/orders", *, in_git=True):
+    folder = parent / "store"
+    folder.mkdir(parents=True)
+    (folder / "app.py").write_text(APP.replace("/orders", route))
+    if in_git:
+        commit_all(folder)
+    return folder
+
+
+def commit_all(folder):
+    for arguments in (["init"], ["add", "."], ["commit", "-m", f"Start {folder}"]):
+        git(folder, *arguments)
+
+
+@pytest.mark.parametrize("kind", ["repositories", "plain folders", "folders of one repository"])
+def test_other_code_in_a_folder_of_the_same_name_is_refused(cli, tmp_path, kind):
+    first = make_store(tmp_path / "a", in_git=kind == "repositories")
+    second = make_store(tmp_path / "b", "/posts", in_git=kind == "repositories")
+    if kind == "folders of one repository":
+        commit_all(tmp_path)
+    ok(cli("map", first))
+    for options in ([], ["--check"]):
+        assert "another repository or folder" in failed(cli("map", second, *options))
+    assert CodeMap.objects.get().version == 1
+    ok(cli("map", second, "--replace"))
+    assert "already up to date" in cli("map", second).stderr
+    assert "--name" in failed(cli("map", first))
+
+
+def test_a_shallow_clone_is_the_same_repository(cli, tmp_path):
+    ok(cli("map", first := make_store(tmp_path / "a")))
+    git(first, "commit", "--allow-empty", "-m", "Second")
+    git(tmp_path, "clone", "--depth", "1", first.as_uri())
+    (tmp_path / "store/app.py").write_text(APP.replace("/orders", "/order-list"))
+    assert "Stored under" in cli("map", tmp_path / "store").stderr
+    assert "another repository" in failed(cli("map", make_store(tmp_path / "b", "/order-list")))
+
+
+def test_a_stored_map_that_names_no_repository_is_known_by_its_entries(cli, checkout, tmp_path):
+    ok(cli("map", checkout))
+    stored = CodeMap.objects.get()
+    del stored.data["repository"]
+    stored.save()
+    assert "another repository" in failed(cli("map", make_store(tmp_path / "b", "/posts")))
+    ok(cli("map", checkout))
+
+
+def test_an_empty_folder_is_refused(cli, checkout, tmp_path):
+    (empty := tmp_path / "b/store").mkdir(parents=True)
+    assert "No routes, models or components" in failed(cli("map", empty))
+    ok(cli("map", checkout))
+    assert "No routes, models or components" in failed(cli("map", empty))
+    assert CodeMap.objects.get().data["routes"]
+    ok(cli("map", empty, "--replace"))
+    assert not CodeMap.objects.get().data["routes"]

@@ -17,7 +17,7 @@ from memory.core.screening import allowed_secrets, refuse_secrets
 from memory.formats.code_pages import code_pages
 from memory.models import Action, CodeMap, Deleted, KnowledgeFile, Scope
 from memory.rules import limits, paths
-from memory.rules.map_changes import vanished_after
+from memory.rules.map_changes import is_empty, is_of_same_code, vanished_after
 from memory.rules.map_shape import MapData
 from memory.rules.review import Item
 
@@ -47,8 +47,13 @@ def get_map(actor: Actor, scope: Scope, repo: str) -> CodeMap:
     raise NotFound(f"This {scope.kind} has no code map of that name. `carryover map` uploads one.")
 
 
-def put_map(actor: Actor, scope: Scope, repo: str, given: MapData, *, dry_run: bool = False) -> Mapped:
-    """Replace the map and its pages. A dry run gives the same answer or refusal, and stores nothing."""
+def put_map(
+    actor: Actor, scope: Scope, repo: str, given: MapData, *, dry_run: bool = False, replace: bool = False
+) -> Mapped:
+    """Replace the map and its pages. A dry run gives the same answer or refusal, and stores nothing.
+
+    A map of the wrong folder is refused, unless `replace` says that it is meant.
+    """
     require(actor, scope, Need.READ if dry_run else Need.WRITE)
     require_project(scope, "code maps")
     if not paths.is_name(repo):
@@ -58,12 +63,12 @@ def put_map(actor: Actor, scope: Scope, repo: str, given: MapData, *, dry_run: b
     pages = {paths.code_path(repo, page): text for page, text in code_pages(repo, data).items()}
     for path, text in pages.items():
         file_records.check_size(KnowledgeFile(path=path), text)
-    code_map, changed = _next_map(scope, repo, data)
+    code_map, changed = _next_map(scope, repo, data, replace)
     drift = put_in_doubt(actor, scope, code_map)
     if dry_run:
         return Mapped(code_map, changed, warnings, drift)
     with writing(actor, Need.WRITE, scope) as change:
-        code_map, changed = _next_map(scope, repo, data)
+        code_map, changed = _next_map(scope, repo, data, replace)
         if changed:
             for field, value in change.signature.items():
                 setattr(code_map, field, value)
@@ -76,18 +81,38 @@ def put_map(actor: Actor, scope: Scope, repo: str, given: MapData, *, dry_run: b
     return Mapped(code_map, changed, warnings, drift)
 
 
-def _next_map(scope: Scope, repo: str, data: MapData) -> tuple[CodeMap, bool]:
+def _next_map(scope: Scope, repo: str, data: MapData, replace: bool) -> tuple[CodeMap, bool]:
     """The row as it would be with `data`, unsaved, and whether that differs from what is stored."""
     code_map = _maps(scope).filter(repo=repo).first()
+    # A program that names no repository has built its map on purpose, and is taken at its word.
+    if "repository" in data and not replace:
+        _refuse_wrong_folder(code_map, data)
     if code_map is None:
         _check_room(scope)
         return CodeMap(scope=scope, repo=repo, data=data), True
+    known = code_map.data.get("repository", "")
+    if "@" in known and "@" not in data.get("repository", "") and not replace:
+        # A shallow clone cannot name the first commit, which is still the best way to know the repository.
+        data = {**data, "repository": known}
     if code_map.data == data:
         return code_map, False
     code_map.version += 1
     code_map.vanished = vanished_after(code_map.vanished, code_map.data, data, code_map.version)
     code_map.data = data
     return code_map, True
+
+
+def _refuse_wrong_folder(stored: CodeMap | None, data: MapData) -> None:
+    if is_empty(data):
+        raise Invalid(
+            "No routes, models or components were found, so nothing was stored. Check the folder, and the "
+            "warnings of --dry-run. To store an empty map, add --replace."
+        )
+    if stored and not is_of_same_code(stored.data, data):
+        raise Invalid(
+            f'The map named "{stored.repo}" is of another repository or folder, so nothing was stored. '
+            "Give this one its own --name, or add --replace to overwrite that map."
+        )
 
 
 def delete_map(actor: Actor, scope: Scope, repo: str) -> UUID:

@@ -44,6 +44,8 @@ def screen_map(given: MapData, allowed_secrets: Container[str]) -> tuple[MapData
     }
     if commit := screen.text(given.get("commit", ""), "commit", required=False):
         data["commit"] = commit
+    if repository := screen.text(given.get("repository", ""), "repository", required=False):
+        data["repository"] = repository
     warnings = screen.redactions[:_NAMED_REDACTIONS]
     if more := len(screen.redactions) - len(warnings):
         warnings.append(f"Redacted from the map: {more:,} more.")

@@ -7,8 +7,10 @@ from collections.abc import Callable, Sequence
 from itertools import accumulate, filterfalse
 from sys import getsizeof
 
+from memory.rules.briefing import Entry
 from memory.rules.limits import LEAST_QUOTE_CHARS
 from memory.rules.text import squeeze
+from memory.rules.vocabulary import Category
 
 _REMEMBERED_QUOTES = 2_000
 # Spacing, and the marks that Markdown or typesetting adds to a sentence.
@@ -19,6 +21,34 @@ _IGNORED = re.compile(
     r"|[^\S\n]|[][*_`\\'\"‘’“”\u00ad]",
     re.M,
 )
+# Words in curly quotation marks, which may hold further quotations.
+_QUOTATION = re.compile(r"“((?:[^“”]++|“[^“”]*+”)*+)”")
+_TITLE_LEADS = ("Rejected bug report: ", "Intended: ")
+
+
+def drafted_correction(finding_title: str) -> tuple[str, str]:
+    """The title and text of a Correction for a finding that was answered Intended.
+
+    A finding's title may name what happens ("Guests can pay") or what should ("Guests must sign in"). So the
+    draft says that the report was rejected, and never that its title is intended.
+    """
+    cited = finding_title.replace("“", '"').replace("”", '"')
+    return (
+        f"{_TITLE_LEADS[0]}{cited}",
+        f"The bug report “{cited}” was rejected. The way that the product already works is intended, so do "
+        "not change it or report it again.",
+    )
+
+
+def only_cites(memory: Entry, quote: str) -> bool:
+    """Whether the quote is from words that a Correction cites, and so no rule that it makes.
+
+    The memory alone decides, so that the answer outlasts the finding, an export and a move.
+    """
+    cited = [memory.title.removeprefix(lead) for lead in _TITLE_LEADS if memory.title.startswith(lead)]
+    if cited or memory.category == Category.FEEDBACK or " is intended" in memory.content:
+        cited += _QUOTATION.findall(memory.content)
+    return any(_holds(words, quote) for words in cited)
 
 
 def _bare_lines(text: str) -> list[bytes]:
@@ -26,7 +56,7 @@ def _bare_lines(text: str) -> list[bytes]:
     return _IGNORED.sub("", text.casefold()).encode(errors="surrogatepass").split(b"\n")
 
 
-def holds(text: str, quote: str) -> bool:
+def _holds(text: str, quote: str) -> bool:
     return b"".join(_bare_lines(quote)) in b"".join(_bare_lines(text))
 
 

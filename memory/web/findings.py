@@ -13,7 +13,7 @@ from django.utils.text import Truncator
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.actor import Actor
-from accounts.refusals import Overtaken
+from accounts.refusals import Invalid, Overtaken
 from accounts.web.pages import posted, submit
 from memory.core.access import Need, require
 from memory.core.files import knowledge
@@ -23,6 +23,7 @@ from memory.core.memories import editing
 from memory.models import Scope
 from memory.rules import paths
 from memory.rules.limits import CONTENT_CHARS, LEAST_QUOTE_CHARS, TITLE_CHARS
+from memory.rules.quotes import drafted_correction
 from memory.rules.vocabulary import Category, FindingStatus
 from memory.web.feedback import with_effects
 from memory.web.memories.forms import MemoryForm, ScreenedForm
@@ -30,6 +31,7 @@ from memory.web.scopes import in_scope, render_in, scope_url
 from memory.web.undo import offer_undo
 
 PAGE_SIZE = 50
+_NOT_INTENDED = "This finding is not dismissed now, so a Correction would contradict its answer."
 
 _VIEWS = {
     reports.LIVE: "Live",
@@ -106,17 +108,23 @@ def decide(request: HttpRequest, actor: Actor, scope: Scope, ref: str, offer: st
 @in_scope
 def save_correction(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
     finding = reports.get_finding(actor, scope, ref)
+    is_intended = finding.status == FindingStatus.DISMISSED
+    if not is_intended and request.method != "POST":
+        messages.error(request, _NOT_INTENDED)
+        return redirect(_with_query(request, scope_url(scope, "findings")))
 
     def save(**values: Any) -> HttpResponse:
+        if not is_intended:
+            raise Invalid(_NOT_INTENDED)
         outcome = editing.create_memory(actor, scope, **values)
         lead = "Already saved as" if outcome.duplicate else "Saved the memory"
         return _done(request, scope, with_effects(f"{lead} “{outcome.memory.title}”.", outcome))
 
-    # Without the rule, or the detail that may repeat it: a memory is a source of rules.
+    title, content = drafted_correction(finding.title)
     draft = {
         "category": Category.FEEDBACK.value,
-        "title": Truncator(f"Intended: {finding.title}").chars(TITLE_CHARS),
-        "content": f"“{finding.title}” is intended. Do not report it as a bug.",
+        "title": Truncator(title).chars(TITLE_CHARS),
+        "content": content,
     }
     form = MemoryForm(posted(request), initial=draft)
     form.fields["category"].help_text = ""
@@ -128,6 +136,8 @@ def add_rule(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> Http
     finding = reports.get_finding(actor, scope, ref)
 
     def save(**values: Any) -> HttpResponse:
+        if finding.status == FindingStatus.DISMISSED:
+            raise Invalid("This finding has been dismissed, so its rule was not added. Reopen it first.")
         written = knowledge.write_file(actor, scope, paths.RULES, append=True, **values)
         return _done(request, scope, " ".join(["Added the rule to Agent instructions.", *written.warnings]))
 

@@ -17,7 +17,7 @@ def test_both_answers_by_keyboard(open_page, admin, agent, scope):
         place.get_by_role("button", name=name).press("Enter")
 
     press("Intended", "Guests can pay")
-    expect(page.get_by_label("Title")).to_have_value("Intended: Guests can pay")
+    expect(page.get_by_label("Title")).to_have_value("Rejected bug report: Guests can pay")
     press("Save Correction", "Guests can pay")
     expect(page.get_by_role("status")).to_contain_text("Saved the memory")
     expect(page.locator("li.finding")).to_have_count(2)

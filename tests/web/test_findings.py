@@ -45,6 +45,35 @@ def test_intended_offers_a_correction_that_does_not_make_the_quote_a_rule(client
     assert "a question again" in client.post(url, {"status": "question"}, follow=True).text
 
 
+@pytest.mark.parametrize("title", [RULE, f"Broken: “{RULE}”", f"Odd ” mark. {RULE}", f"{'x' * 175} {RULE}"])
+@pytest.mark.parametrize(
+    ("action", "status"), [("", "question"), ("", "resolved"), ("delete/", ""), ("erase/", "")]
+)
+def test_a_correction_is_no_source_whatever_becomes_of_its_finding(
+    client, admin, agent, scope, title, action, status
+):
+    client.force_login(admin.user)
+    claim = {"title": title, "detail": "None on 7", "rule": RULE}
+    url = f"{TAB}{report_finding(agent, scope, **claim).reading.finding.pk}/"
+    draft = client.post(f"{url}intended/", {"status": "dismissed"}, follow=True).context["form"].initial
+    client.post(f"{url}correction/", draft | {"importance": "medium"})
+    assert f"{RULE}” is intended" not in scope.memories.get().content
+    assert "was rejected" in scope.memories.get().content
+    assert client.post(url + action, {"status": status}).status_code == 302
+    assert report_finding(agent, scope, **claim).reading.status == "question"
+
+
+def test_an_offer_is_refused_once_the_answer_has_changed(client, member, scope, url):
+    draft = client.post(f"{url}intended/", {"status": "dismissed"}, follow=True).context["form"].initial
+    assert "Reopen it first" in client.post(f"{url}rule/", {"content": RULE}).text
+    client.post(url, {"status": "open"})
+    assert "would contradict" in client.get(f"{url}correction/", follow=True).text
+    refused = client.post(f"{url}correction/", draft | {"importance": "medium", "content": "My own words"})
+    assert "would contradict" in refused.text
+    assert "My own words" in refused.text
+    assert (scope.memories.count(), get_file(member, scope, "rules.md").content) == (0, "")
+
+
 def test_a_rule_that_does_not_fit_stays_in_the_form(client, member, scope, url):
     write_file(member, scope, "rules.md", content="x" * 7990)
     reply = client.post(f"{url}rule/", {"content": "My own wording of it"})

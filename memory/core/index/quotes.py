@@ -7,7 +7,7 @@ from functools import partial
 from memory.core.index.scopes import ScopeIndex, locked
 from memory.models import Scope
 from memory.rules.briefing import Entry
-from memory.rules.quotes import holds
+from memory.rules.quotes import only_cites
 
 
 @dataclass(frozen=True)
@@ -35,15 +35,10 @@ def find_place(indexes: Sequence[ScopeIndex], quote: str) -> Place | None:
         organization = found is not indexes[-1]
         if spot := found.files.quotes().find(quote):
             return Place(organization, *spot)
-        if spot := found.entries.quotes.find(quote, partial(_repeats_a_finding, indexes[-1], found, quote)):
+        if spot := found.entries.quotes.find(quote, partial(_only_cites, found, quote)):
             return Place(organization, memory=found.entries.memories[spot[0]])
     return None
 
 
-def _repeats_a_finding(project: ScopeIndex, home: ScopeIndex, quote: str, memory_id: str) -> bool:
-    """A Correction that names a dismissed finding makes no rule of the words in that finding's title."""
-    memory = home.entries.memories[memory_id]
-    return any(
-        title in memory.text and reported.timestamp() < memory.created and holds(title, quote)
-        for title, reported in project.dismissed
-    )
+def _only_cites(home: ScopeIndex, quote: str, memory_id: str) -> bool:
+    return only_cites(home.entries.memories[memory_id], quote)

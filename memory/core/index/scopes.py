@@ -1,6 +1,5 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from datetime import datetime
 from typing import TYPE_CHECKING
 from uuid import UUID
 
@@ -39,8 +38,6 @@ class ScopeIndex:
         self.open_findings = 0
         # The quote of each finding that is stored as a question, by the finding's id.
         self.questions: dict[UUID, str] = {}
-        # The title and time of each dismissed finding that quoted a rule.
-        self.dismissed: list[tuple[str, datetime]] = []
         self._findings_size = 0
 
     @property
@@ -86,9 +83,7 @@ class ScopeIndex:
         rows = list(live.values_list("pk", "status", "rule"))
         self.questions = {pk: rule for pk, status, rule in rows if status == FindingStatus.QUESTION}
         self.open_findings = len(rows) - len(self.questions)
-        dismissed = scope.findings.filter(status=FindingStatus.DISMISSED).exclude(rule="")
-        self.dismissed = list(dismissed.order_by("created_at").values_list("title", "created_at"))
-        self._findings_size = deep_size(self.questions, self.dismissed)
+        self._findings_size = deep_size(self.questions)
 
 
 def _index(scope_id: UUID) -> ScopeIndex:

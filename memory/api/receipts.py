@@ -7,6 +7,7 @@ from memory.api.inputs import Count, Params
 from memory.api.routing import Routes
 from memory.core.briefings import receipts
 from memory.core.briefings.replay import replay, replay_recall
+from memory.core.visibility import shown_receipt
 from memory.models import Scope
 from memory.rules.vocabulary import ReceiptKind
 from memory.wire import receipts as wire
@@ -31,13 +32,17 @@ def list_receipts(actor: Actor, scope: Scope, filters: Query[ReceiptFilters]) ->
     matches = receipts.list_receipts(
         actor, scope, run=filters.run, parent=filters.parent, kind=filters.kind or ""
     )
-    return wire.ReceiptList.of(receipts=matches[filters.offset :][: filters.limit], count=matches.count())
+    page = [shown_receipt(actor, receipt) for receipt in matches[filters.offset :][: filters.limit]]
+    return wire.ReceiptList.of(receipts=page, count=matches.count())
 
 
 @routes.on("GET", "/receipts/{id}")
 def get_receipt(actor: Actor, scope: Scope, id: ReceiptRef) -> wire.ReceiptReply:
-    """What was sent, at the versions sent, and what was left out. Trashed or held text reads `[withheld]`."""
-    receipt = receipts.get_receipt(actor, scope, id)
+    """What was sent, at the versions sent, and what was left out.
+
+    Text that is trashed or held, or that another author's agent wrote, reads `[withheld]`.
+    """
+    receipt = shown_receipt(actor, receipts.get_receipt(actor, scope, id))
     if receipt.kind == ReceiptKind.RECALL:
         return wire.ReceiptReply(
             receipt=wire.ReceiptDetails.of_recall(receipt, replay_recall(actor, receipt))

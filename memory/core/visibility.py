@@ -1,24 +1,26 @@
 """What an agent may be shown, and with which marks. People read everything that is still kept.
 
-An agent gets no note and no flag's words while its project holds notes, no flagged note, and nothing from
-the trash.
+Text that an agent wrote reaches only its author's agents until a person accepts it, and not even those while
+the project holds learned memories for review. No agent gets a flagged note, or anything from the trash.
 """
 
 import copy
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
-from itertools import chain, filterfalse, islice
+from itertools import islice
 from weakref import WeakKeyDictionary
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.actor import Actor
+from accounts.models import ApiKey
+from accounts.rights import Right
 from memory.core import index
 from memory.core.access import visible_scopes, with_inherited
 from memory.core.conflicts import Conflicts, undecided_conflicts
-from memory.models import Fact, Flag, KnowledgeFile, Memory, Revision, Scope
-from memory.rules.briefing import Correction, Mark, Marks
+from memory.models import Confirmation, Fact, Flag, KnowledgeFile, Memory, Receipt, Revision, Scope
+from memory.rules.briefing import Correction, Entry, Mark, Marks
 from memory.rules.briefing.explaining import Outcome
 from memory.rules.limits import TRASH_DAYS
 from memory.rules.paths import is_unreviewed
@@ -29,8 +31,8 @@ from memory.rules.vocabulary import Source, Status
 WITHHELD = "[withheld]"
 # Of one text's conflicts. However many notes contradict a memory, its mark stays short.
 _SIDES_NAMED = 3
-# With what they were made from, for as long as the snapshot.
-_MARKS = WeakKeyDictionary[index.Snapshot, tuple[Conflicts, bool, Mapping[str, Marks]]]()
+# The marks that all agents share, with the conflicts that they were made from. Kept as long as the snapshot.
+_TEAM_MARKS = WeakKeyDictionary[index.Snapshot, tuple[Conflicts, Mapping[str, Marks]]]()
 
 
 def trash_cutoff() -> datetime:
@@ -46,6 +48,19 @@ def may_read_unreviewed(actor: Actor, scope: Scope, authors: Collection[str]) ->
     return actor.key is None or (not scope.hold_learned and actor.key.author in authors)
 
 
+def own_author(actor: Actor, scope: Scope) -> str | None:
+    """The author whose unreviewed text goes into this actor's briefings, or None while the project holds it.
+
+    A person who previews a briefing sees what their own agents would get.
+    """
+    return None if scope.hold_learned else (actor.key or ApiKey(maker_id=actor.person_id)).author
+
+
+def searched_author(actor: Actor, scope: Scope) -> str | None:
+    """Whose notes the actor's searches cover. A person's cover everyone's."""
+    return own_author(actor, scope) if actor.is_agent else index.EVERY_AUTHOR
+
+
 def is_held(scope: Scope, fact: Fact) -> bool:
     return scope.hold_learned and fact.source == Source.LEARNED
 
@@ -54,88 +69,176 @@ def notes_held_from(actor: Actor, scope: Scope) -> bool:
     return actor.is_agent and scope.hold_learned
 
 
-def withheld_notes(scope: Scope, now: index.Snapshot) -> dict[str, Outcome]:
-    """The active notes that reach no agent until a reviewer decides, and why."""
-    held = dict.fromkeys(now.notes if scope.hold_learned else (), Outcome.HELD)
-    return held | dict.fromkeys(now.flags.keys() & now.notes.keys(), Outcome.FLAGGED)
+def sent_notes(actor: Actor, scope: Scope, now: index.Snapshot) -> list[Entry]:
+    """The active notes that this actor's briefings may carry."""
+    own = now.notes_by_author.get(own_author(actor, scope) or "", ())
+    return [note for note in own if note.id not in now.flags]
+
+
+def withheld_notes(actor: Actor, scope: Scope, now: index.Snapshot) -> dict[str, Outcome]:
+    """The other active notes, and why each is left out."""
+    withheld = dict.fromkeys(now.notes, Outcome.HELD if scope.hold_learned else Outcome.OTHER_AUTHOR)
+    for note in sent_notes(actor, scope, now):
+        del withheld[note.id]
+    return withheld | dict.fromkeys(flagged_notes(now), Outcome.FLAGGED)
+
+
+def has_own_text(actor: Actor, scope: Scope, now: index.Snapshot) -> bool:
+    """Whether this actor's briefings may say something that other authors' briefings do not."""
+    author = own_author(actor, scope)
+    return author in now.notes_by_author or any(by == author for by, _ in now.corrections)
+
+
+def flagged_notes(now: index.Snapshot) -> set[str]:
+    return now.flags.keys() & now.notes.keys()
 
 
 def hidden_notes(actor: Actor, scope: Scope, now: index.Snapshot | None = None) -> Collection[str]:
-    """Those of them that this actor may not read."""
-    return (
-        withheld_notes(scope, now or index.snapshot(with_inherited(actor, scope))) if actor.is_agent else ()
-    )
+    """The ids of the active notes that this actor may not read."""
+    if not actor.is_agent:
+        return ()
+    return withheld_notes(actor, scope, now or index.snapshot(with_inherited(actor, scope)))
 
 
-def may_recall(scope: Scope, now: index.Snapshot) -> Callable[[Recallable], bool]:
-    """A file that agents can write counts as a note."""
-    withheld = withheld_notes(scope, now)
-    return lambda source: source.id not in withheld and not (scope.hold_learned and source.learned)
+def may_recall(actor: Actor, scope: Scope, now: index.Snapshot) -> Callable[[Recallable], bool]:
+    """Whether a memory, note or file may be sent to this actor's agents."""
+    author = own_author(actor, scope)
+
+    def may_send(source: Recallable) -> bool:
+        if not source.learned:
+            return True
+        if isinstance(source, Entry):
+            return author in source.authors and source.id not in now.flags
+        return not scope.hold_learned
+
+    return may_send
 
 
 def marks(
-    scopes: Sequence[Scope], now: index.Snapshot, only: Collection[str] | None = None
+    actor: Actor, scopes: Sequence[Scope], now: index.Snapshot, only: Collection[str] | None = None
 ) -> Mapping[str, Marks]:
-    """By id. What is raised in the organization shows in every project. A withheld note marks nothing.
+    """By id, as this actor's agents get them. What is raised in the organization shows in every project.
 
-    `only` are the ids whose marks are wanted, if not all.
+    A note's conflict marks a memory only for those who are sent the note. `only` are the ids whose marks are
+    wanted, if not all.
     """
-    scope, conflicts = scopes[-1], undecided_conflicts(scopes, now, only)
-    if only is not None:
-        return _marks(scope, now, {pk: conflicts[pk] for pk in only if pk in conflicts}, only)
-    known = _MARKS.get(now)
-    if not known or known[0] is not conflicts or known[1] != scope.hold_learned:
-        known = _MARKS[now] = conflicts, scope.hold_learned, _marks(scope, now, conflicts)
-    return known[2]
+    notes = {note.id for note in sent_notes(actor, scopes[-1], now)}
+    return _marks_with(notes, scopes, now, only)
 
 
-def _marks(
-    scope: Scope, now: index.Snapshot, conflicts: Conflicts, only: Collection[str] | None = None
-) -> dict[str, Marks]:
-    withheld = withheld_notes(scope, now) if conflicts else {}
-    others = {
-        pk: named
-        for pk, ids in conflicts.items()
-        if pk not in withheld and (named := tuple(islice(filterfalse(withheld.get, ids), _SIDES_NAMED)))
-    }
-    doubted: dict[Mark, Collection[str]] = {
-        Mark.DISPUTED: {*now.inherited_flags, *now.flags},
-        Mark.OUTDATED: {item.subject.id for item in now.drifted},
-        Mark.CONFLICT: others,
-    }
-    return {
-        pk: Marks(tuple(mark for mark, ids in doubted.items() if pk in ids), others.get(pk, ()))
-        for pk in chain(*doubted.values())
-        if only is None or pk in only
-    }
+def marks_for_reading(
+    actor: Actor, scopes: Sequence[Scope], now: index.Snapshot, only: Collection[str] | None = None
+) -> Mapping[str, Marks]:
+    """As `marks`, except that a person sees the conflicts of every note that some agent is sent."""
+    if actor.is_agent or scopes[-1].hold_learned:
+        return marks(actor, scopes, now, only)
+    return _marks_with(now.notes.keys() - now.flags.keys(), scopes, now, only)
 
 
 def marks_in(actor: Actor, scope: Scope, only: Collection[str] | None = None) -> Mapping[str, Marks]:
     scopes = with_inherited(actor, scope)
-    return marks(scopes, index.snapshot(scopes), only)
+    return marks_for_reading(actor, scopes, index.snapshot(scopes), only)
 
 
-def proposed_corrections(scope: Scope, now: index.Snapshot) -> Mapping[str, Correction]:
-    """By their memory's id. They count as notes."""
-    return {} if scope.hold_learned else now.corrections
+def _marks_with(
+    notes: set[str], scopes: Sequence[Scope], now: index.Snapshot, only: Collection[str] | None
+) -> Mapping[str, Marks]:
+    """The marks for a reader of these notes. Until something changes, it is the same object each time."""
+    conflicts = undecided_conflicts(scopes, now, only)
+    if only is not None:
+        return _marks(now, conflicts, notes, only)
+    known = _TEAM_MARKS.get(now)
+    if not known or known[0] is not conflicts:
+        doubted = [*now.inherited_flags, *now.flags, *(item.subject.id for item in now.drifted), *conflicts]
+        known = _TEAM_MARKS[now] = conflicts, _marks(now, conflicts, set(), doubted)
+    team = known[1]
+    if not (conflicting := frozenset(conflicts.keys() & notes)):
+        return team
+
+    def with_notes() -> tuple[Mapping[str, Marks], object]:
+        affected = conflicting.union(*(conflicts[pk] for pk in conflicting))
+        # The team's marks stay with the answer, so that no others can take their id.
+        return {**team, **_marks(now, conflicts, notes, affected)}, team
+
+    return index.answer_once(now, ("marks", conflicting, id(team)), with_notes)[0]
 
 
-def may_read_correction(actor: Actor, scope: Scope, memory_status: str) -> bool:
+def _marks(
+    now: index.Snapshot, conflicts: Conflicts, notes: set[str], wanted: Iterable[str]
+) -> dict[str, Marks]:
+    """The marks of the `wanted` ids. Of the notes, only those in `notes` count as a side of a conflict."""
+
+    def counts(pk: str) -> bool:
+        return pk in notes or pk not in now.notes
+
+    outdated, found = {item.subject.id for item in now.drifted}, {}
+    for pk in wanted:
+        sides = tuple(islice(filter(counts, conflicts.get(pk, ())), _SIDES_NAMED)) if counts(pk) else ()
+        doubts = {
+            Mark.DISPUTED: pk in now.flags or pk in now.inherited_flags,
+            Mark.OUTDATED: pk in outdated,
+            Mark.CONFLICT: bool(sides),
+        }
+        if kinds := tuple(mark for mark, applies in doubts.items() if applies):
+            found[pk] = Marks(kinds, sides)
+    return found
+
+
+def proposed_corrections(actor: Actor, scope: Scope, now: index.Snapshot) -> Mapping[str, Correction]:
+    """By their memory's id, the newest that the actor's own agents, or any person, proposed."""
+    readable = (author, index.EVERY_AUTHOR) if (author := own_author(actor, scope)) else ()
+    return {correction.memory_id: correction for by, correction in now.corrections if by in readable}
+
+
+def may_read_flag(actor: Actor, scope: Scope, flag: Flag) -> bool:
+    """Whether the actor may read its reason, its correction and its run's label."""
+    if flag.by_a_person:
+        return not notes_held_from(actor, scope)
+    return may_read_unreviewed(actor, scope, [flag.key.author] if flag.key else [])
+
+
+def may_read_correction(actor: Actor, scope: Scope, flag: Flag) -> bool:
     """In a receipt."""
-    return not (actor.is_agent and (scope.hold_learned or memory_status == Status.TRASHED))
-
-
-def readable_flags(actor: Actor, scope: Scope) -> QuerySet[Flag]:
-    """Nobody has reviewed a flag's words, so they are held with the notes."""
-    return scope.flags.none() if notes_held_from(actor, scope) else scope.flags.all()
+    return may_read_flag(actor, scope, flag) and not (actor.is_agent and flag.memory.status == Status.TRASHED)
 
 
 def shown_flag(actor: Actor, scope: Scope, flag: Flag) -> Flag:
-    """For the queue, which says that there is a flag even if it is not among `readable_flags`."""
-    if notes_held_from(actor, scope):
+    """For the queue, which tells every agent that there is a flag, but not always what it says."""
+    if not may_read_flag(actor, scope, flag):
         flag = copy.copy(flag)
         flag.reason, flag.correction, flag.run = WITHHELD, flag.correction and WITHHELD, ""
     return flag
+
+
+def shown_memory(actor: Actor, memory: Memory) -> Memory:
+    """For the queue. The label of the run that first wrote a note is that author's text alone."""
+    if memory.source == Source.LEARNED and actor.is_agent and not wrote_first(actor, memory):
+        memory = copy.copy(memory)
+        memory.run = ""
+    return memory
+
+
+def shown_receipt(actor: Actor, receipt: Receipt) -> Receipt:
+    """An agent writes the task of its briefing, so other authors' agents do not read it."""
+    if receipt.task and actor.key and not (receipt.key and receipt.key.author == actor.key.author):
+        receipt = copy.copy(receipt)
+        receipt.task = WITHHELD
+    return receipt
+
+
+def wrote_first(actor: Actor, note: Memory) -> bool:
+    """Whether the note began with an agent of this key's author. Others may have learned it since."""
+    return bool(actor.key and note.key and note.key.author == actor.key.author)
+
+
+def by_author_of(key: ApiKey, link: str = "key") -> Q:
+    """The rows whose `link` leads to a key with the same author as this one."""
+    return Q((f"{link}__maker", key.maker_id)) if key.maker_id else Q((link, key))
+
+
+def notes_of(key: ApiKey) -> Q:
+    """The notes that agents of this key's author wrote, or learned again."""
+    return by_author_of(key) | Q(pk__in=Confirmation.objects.filter(by_author_of(key)).values("note"))
 
 
 def listed_file_names(scope: Scope, now: index.Snapshot) -> Sequence[str]:
@@ -168,25 +271,47 @@ def may_name(actor: Actor, memory: Memory) -> bool:
 def known_memories(actor: Actor, scopes: Sequence[Scope]) -> QuerySet[Memory]:
     """Memories and notes of whose existence the actor may know. The last scope is the one that it asks in."""
     known = Memory.objects.filter(scope__in=scopes).exclude(status=Status.TRASHED)
-    return known.filter(source=Source.MANUAL) if notes_held_from(actor, scopes[-1]) else known
+    if notes_held_from(actor, scopes[-1]):
+        return known.filter(source=Source.MANUAL)
+    return known.filter(Q(source=Source.MANUAL) | notes_of(actor.key)) if actor.key else known
 
 
 def known_notes(actor: Actor, scopes: Sequence[Scope] | QuerySet[Scope]) -> QuerySet[Memory]:
-    """The notes among those, for any number of projects, and the held ones that the key wrote itself."""
+    """The notes whose id the actor may know, in any number of projects. An author knows its held ones too."""
     notes = Memory.objects.filter(scope__in=scopes, source=Source.LEARNED).exclude(status=Status.TRASHED)
-    return notes.filter(Q(scope__hold_learned=False) | Q(key=actor.key)) if actor.is_agent else notes
+    return notes.filter(notes_of(actor.key)) if actor.key else notes
+
+
+def exports_everything(actor: Actor) -> bool:
+    """People and `write` keys export unreviewed text too, so that moving a project loses nothing."""
+    return not actor.is_agent or Right.WRITE in actor.rights
 
 
 def readable_memories(actor: Actor, scope: Scope) -> QuerySet[Memory]:
-    """Those of a scope's own whose text it may read."""
-    known, flagged = known_memories(actor, [scope]), scope.flags.filter(decision=None).values("memory")
-    return known.exclude(source=Source.LEARNED, pk__in=flagged) if actor.is_agent else known
+    """The scope's own memories and notes that go into this actor's export."""
+    if exports_everything(actor):
+        return scope.memories.exclude(status=Status.TRASHED)
+    flagged = scope.flags.filter(decision=None).values("memory")
+    return known_memories(actor, [scope]).exclude(source=Source.LEARNED, pk__in=flagged)
 
 
-def readable_revisions(actor: Actor, scope: Scope) -> QuerySet[Revision]:
-    # What a reviewer edited out of a held note was never approved.
+def readable_flags(actor: Actor, scope: Scope) -> QuerySet[Flag]:
+    """The flags that go into this actor's export: those that `may_read_flag` allows."""
+    if exports_everything(actor):
+        return scope.flags.all()
+    flags = scope.flags.select_related("key").defer("reason", "correction")
+    return scope.flags.filter(pk__in=[flag.pk for flag in flags if may_read_flag(actor, scope, flag)])
+
+
+def readable_revisions(actor: Actor, scope: Scope, *, exporting: bool = True) -> QuerySet[Revision]:
+    """Nobody accepted what a reviewer edited out of a note, so those versions stay with their author."""
     revisions = Revision.objects.all()
-    return revisions.filter(source=Source.MANUAL) if notes_held_from(actor, scope) else revisions
+    if not actor.key or (exporting and exports_everything(actor)):
+        return revisions
+    accepted = Q(source=Source.MANUAL)
+    return revisions.filter(
+        accepted if scope.hold_learned else accepted | by_author_of(actor.key, "memory__key")
+    )
 
 
 def unreadable_versions(actor: Actor, scope: Scope, sent: Sequence[tuple[Memory, Fact]]) -> set[Memory]:
@@ -195,16 +320,19 @@ def unreadable_versions(actor: Actor, scope: Scope, sent: Sequence[tuple[Memory,
         return set()
     notes = [memory.pk for memory, _ in sent if memory.source == Source.LEARNED]
     flagged = set(scope.flags.filter(decision=None, memory__in=notes).values_list("memory", flat=True))
+    authors = index.authors_of([memory.pk for memory, fact in sent if fact.source == Source.LEARNED])
 
-    def approved(memory: Memory, fact: Fact) -> bool:
-        return memory.source == Source.MANUAL and (memory.title, memory.content) == (fact.title, fact.content)
+    def may_read(memory: Memory, fact: Fact) -> bool:
+        unchanged = (memory.title, memory.content, memory.paths) == (fact.title, fact.content, fact.paths)
+        if fact.source == Source.MANUAL or (memory.source == Source.MANUAL and unchanged):
+            return True
+        is_own = may_read_unreviewed(actor, scope, authors[memory.pk])
+        return is_own and (unchanged or wrote_first(actor, memory))
 
     return {
         memory
         for memory, fact in sent
-        if memory.pk in flagged
-        or memory.status == Status.TRASHED
-        or (is_held(scope, fact) and not approved(memory, fact))
+        if memory.pk in flagged or memory.status == Status.TRASHED or not may_read(memory, fact)
     }
 
 
@@ -214,8 +342,10 @@ def may_read_file(actor: Actor, scope: Scope, file: KnowledgeFile) -> bool:
 
 
 def known_items(actor: Actor, scope: Scope, items: Iterable[Item]) -> list[Item]:
-    held = notes_held_from(actor, scope)
-    return [item for item in items if not (held and item.notes)]
+    """To an agent, an item does not exist if it is about a note that is held or is another author's."""
+    return [
+        item for item in items if all(may_read_unreviewed(actor, scope, note.authors) for note in item.notes)
+    ]
 
 
 def withheld_from(actor: Actor, queued: Sequence[tuple[Scope, Item]]) -> set[str]:

@@ -10,6 +10,8 @@ class Action(StrEnum):
     CREATE = "create"
     IMPORT = "import"
     REMEMBER = "remember"
+    # A note gained an author, whose agent learned it too, or lost one who had no room for it.
+    SHARE = "share"
     EDIT = "edit"
     APPROVE = "approve"
     MOVE = "move"

@@ -43,6 +43,11 @@ class Flag(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     decision = models.ForeignKey(Decision, models.SET_NULL, null=True, related_name="flags")
 
+    @property
+    def by_a_person(self) -> bool:
+        """Whether someone raised it in the dashboard. The name still tells once a key has been deleted."""
+        return self.key_id is None and self.user_id is not None and not self.author.endswith(" (key)")
+
 
 class Pair(models.Model):
     """Two active memories that look alike. Derived: found after a write, and outside its lock."""

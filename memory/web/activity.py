@@ -24,6 +24,7 @@ VERBS = {
     Action.ARCHIVE: "Archived",
     Action.PRUNE: "Pruned",
     Action.TRIM: "Trimmed",
+    Action.SHARE: "Changed whose agents get",
     Action.SUPERSEDE: "Superseded",
     Action.RESTORE: "Restored",
     Action.DELETE: "Deleted",

@@ -26,7 +26,7 @@ _MOST_BUDGET_KEPT = 2 * limits.DEFAULT_BUDGET
 class Briefing:
     plan: Plan
     text: str
-    # Notes that await review, and so are not in the plan at all.
+    # Notes that await review and are held, flagged or another author's. They are not in the plan at all.
     withheld: int = 0
     # What its receipt keeps.
     references: dict[str, Any] = field(default_factory=dict)
@@ -69,17 +69,19 @@ def compose(
     budget = clean_budget(scope, budget)
 
     def composed() -> Briefing:
-        material, withheld = _gather(scopes, now, task, stable, recall, loaded)
+        material, withheld = _gather(actor, scopes, now, task, stable, recall, loaded)
         plan = pack(material, budget)
         stored = references(plan)
-        return Briefing(plan, render(plan), len(withheld), stored, seen_in(stored))
+        return Briefing(plan, render(plan), withheld, stored, seen_in(stored))
 
     if task or budget > _MOST_BUDGET_KEPT:
         return composed()
     asked = (budget, stable, recall, frozenset(each for each in loaded if len(each) == _HASH_CHARS))
     # The marks stay with the answer, so that no others can take their id.
-    marks = visibility.marks(scopes, now)
-    question = ("briefing", asked, str(scope), scope.hold_learned, id(marks))
+    marks = visibility.marks(actor, scopes, now)
+    # Authors with no unreviewed text of their own share one answer. Each of the others has its own.
+    own = visibility.own_author(actor, scope) if visibility.has_own_text(actor, scope, now) else None
+    question = ("briefing", asked, str(scope), scope.hold_learned, own, id(marks))
     return index.answer_once(now, question, lambda: (composed(), marks))[0]
 
 
@@ -96,7 +98,10 @@ def gather(
     `stable` leaves out the parts that agents themselves change, `recall` what has paths, and `loaded` what
     came from the files with those hashes.
     """
-    return _gather(*_reach(actor, scope), task, stable, recall, loaded)
+    scopes, now = _reach(actor, scope)
+    material, _ = _gather(actor, scopes, now, task, stable, recall, loaded)
+    withheld = visibility.withheld_notes(actor, scope, now)
+    return material, {now.notes[note_id]: why for note_id, why in withheld.items()}
 
 
 def _reach(actor: Actor, scope: Scope) -> tuple[list[Scope], index.Snapshot]:
@@ -106,21 +111,28 @@ def _reach(actor: Actor, scope: Scope) -> tuple[list[Scope], index.Snapshot]:
 
 
 def _gather(
-    scopes: list[Scope], now: index.Snapshot, task: str, stable: bool, recall: bool, loaded: Collection[str]
-) -> tuple[Material, Withheld]:
+    actor: Actor,
+    scopes: list[Scope],
+    now: index.Snapshot,
+    task: str,
+    stable: bool,
+    recall: bool,
+    loaded: Collection[str],
+) -> tuple[Material, int]:
+    """The material, and how many notes are kept out of it."""
     task = clean_text(task, "task", limit=limits.QUERY_CHARS, required=False)
     scope, relevance = scopes[-1], None
     if task:
-        notes = not stable and len(now.notes) > len(visibility.withheld_notes(scope, now))
+        author = None if stable else visibility.own_author(actor, scope)
         now, relevance, *_ = index.score(
-            scopes, task, meaning_of(task, scopes), memories=True, notes=notes, files=False
+            scopes, task, meaning_of(task, scopes), memories=True, notes_of=author, files=False
         )
-    withheld = visibility.withheld_notes(scope, now)
-    material = _material(scopes, now, now.memories, now.notes if stable else withheld)
+    notes = visibility.sent_notes(actor, scope, now)
+    material = _material(actor, scopes, now, now.memories, [] if stable else notes)
     material = without_what_comes_elsewhere(replace(material, relevance=relevance), recall, set(loaded))
     if stable:
         material = replace(material, file_names=(), open_findings=0, corrections={})
-    return material, {now.notes[note_id]: why for note_id, why in withheld.items()}
+    return material, len(now.notes) - len(notes)
 
 
 def is_loaded(entry: Entry, loaded: Container[str], marks: Container[str]) -> bool:
@@ -143,17 +155,17 @@ def without_what_comes_elsewhere(material: Material, recall: bool, loaded: Colle
 
 def budget_warnings(actor: Actor, scope: Scope) -> list[str]:
     """A sentence for each budget that no longer holds the instructions and every high memory."""
-    return budget_warnings_in(with_inherited(actor, scope))
+    return budget_warnings_in(actor, with_inherited(actor, scope))
 
 
-def budget_warnings_in(scopes: Sequence[Scope]) -> list[str]:
+def budget_warnings_in(actor: Actor, scopes: Sequence[Scope]) -> list[str]:
     scope, now = scopes[-1], index.snapshot(scopes)
     first = now.high_bytes + sum(byte_size(document.text) for document in now.documents)
     # Notes, lists, marks and headings never take half, so most writes need not look at each memory.
     if 2 * first + _FRAME_BYTES <= min(budgets(scope).values()) * limits.BYTES_PER_TOKEN:
         return []
     memories = [*now.inherited.values(), *now.own.values()]
-    material = _material(scopes, now, memories, visibility.withheld_notes(scope, now))
+    material = _material(actor, scopes, now, memories, visibility.sent_notes(actor, scope, now))
     warnings = []
     for name, budget in budgets(scope).items():
         is_cut, high = crowded_out(without_what_comes_elsewhere(material, name == "hook", ()), budget)
@@ -166,15 +178,20 @@ def budget_warnings_in(scopes: Sequence[Scope]) -> list[str]:
 
 
 def _material(
-    scopes: Sequence[Scope], now: index.Snapshot, memories: Sequence[Entry], unsent_notes: Container[str]
+    actor: Actor,
+    scopes: Sequence[Scope],
+    now: index.Snapshot,
+    memories: Sequence[Entry],
+    notes: Sequence[Entry],
 ) -> Material:
-    scope, marks = scopes[-1], visibility.marks(scopes, now)
+    scope, marks = scopes[-1], visibility.marks(actor, scopes, now)
+    sent = {note.id for note in notes}
     return Material(
         project=str(scope),
         documents=now.documents,
-        entries=[*memories, *(note for note in now.notes.values() if note.id not in unsent_notes)],
-        marks={marked: mark for marked, mark in marks.items() if marked not in unsent_notes},
-        corrections=visibility.proposed_corrections(scope, now),
+        entries=[*memories, *notes],
+        marks={pk: mark for pk, mark in marks.items() if pk in sent or pk not in now.notes},
+        corrections=visibility.proposed_corrections(actor, scope, now),
         file_names=visibility.listed_file_names(scope, now),
         open_findings=now.open_findings,
     )

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.utils import timezone
 
+from accounts.actor import Actor
 from memory.core import index, visibility
 from memory.core.changes import in_chunks
 from memory.models import FileRevision, KnowledgeFile, Memory, Revision, Scope
@@ -49,9 +50,9 @@ class Corrections:
 
 
 def corrections(
-    scope: Scope, now: index.Snapshot, marks: Mapping[str, Marks], seen: Mapping[str, Seen]
+    actor: Actor, scope: Scope, now: index.Snapshot, marks: Mapping[str, Marks], seen: Mapping[str, Seen]
 ) -> Corrections:
-    found, may_send = Corrections(), visibility.may_recall(scope, now)
+    found, may_send = Corrections(), visibility.may_recall(actor, scope, now)
     seen = _maybe_changed(now, marks, seen, may_send)
     missing, files, as_sent = [], 0, _as_sent(now, seen)
     for had in seen.values():

@@ -98,10 +98,14 @@ def compose_recall(
     query = read_query(prompt, _clean_paths(paths))
     meaning = meaning_of(prompt, scopes) if query.telling else None
     now, query, found = index.candidates(
-        scopes, query, meaning, lambda now: visibility.may_recall(scope, now), notes=not scope.hold_learned
+        scopes,
+        query,
+        meaning,
+        lambda now: visibility.may_recall(actor, scope, now),
+        notes_of=visibility.own_author(actor, scope),
     )
-    marks, loaded = visibility.marks(scopes, now), set(loaded)
-    changes = corrections(scope, now, marks, seen)
+    marks, loaded = visibility.marks(actor, scopes, now), set(loaded)
+    changes = corrections(actor, scope, now, marks, seen)
     had = {**seen, **{each.id: each for each in changes.untold}}
     new = (
         each
@@ -112,7 +116,7 @@ def compose_recall(
     def holds(pk: str) -> bool:
         return pk in had and had[pk].mark != GONE
 
-    proposed = visibility.proposed_corrections(scope, now)
+    proposed = visibility.proposed_corrections(actor, scope, now)
     plan = pack(
         budget,
         changes.notices,

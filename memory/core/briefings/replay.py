@@ -114,11 +114,11 @@ class _Texts:
         self._entries = _entries(actor, scope, wanted)
         self.files = _files(actor, scope, {(pk, at) for each in stored for pk, at, *_ in each["documents"]})
         flag_ids = list({pk for each in stored for pk, _ in each.get("corrections", ())})
-        flags = Flag.objects.values_list("pk", "correction", "memory__status")
+        flags = Flag.objects.select_related("key", "memory")
         self._corrections = {
-            str(pk): text if may_read_correction(actor, scope, status) else WITHHELD
+            str(flag.pk): flag.correction if may_read_correction(actor, scope, flag) else WITHHELD
             for ids in in_chunks(flag_ids)
-            for pk, text, status in flags.filter(pk__in=ids)
+            for flag in flags.filter(pk__in=ids)
         }
 
     def corrections(self, stored: dict[str, Any]) -> list[Correction]:

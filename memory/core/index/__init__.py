@@ -6,6 +6,7 @@ releases the locks itself, and returns values that never change. Pass scopes as 
 """
 
 from memory.core.index.answers import answer_once
+from memory.core.index.authors import EVERY_AUTHOR, authors_of
 from memory.core.index.budget import bytes_held, forget_all, keep, kept
 from memory.core.index.doubts import stored_maps
 from memory.core.index.entries import entry_of
@@ -17,6 +18,7 @@ from memory.core.index.scoring import Meaning, Scored, score
 from memory.core.index.snapshots import Snapshot, snapshot
 
 __all__ = [
+    "EVERY_AUTHOR",
     "LookAlike",
     "Meaning",
     "Place",
@@ -24,6 +26,7 @@ __all__ = [
     "Snapshot",
     "Text",
     "answer_once",
+    "authors_of",
     "bytes_held",
     "candidates",
     "entry_of",

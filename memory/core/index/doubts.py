@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import chain
 
+from memory.core.index.authors import EVERY_AUTHOR
 from memory.models import Scope
 from memory.rules.briefing import Correction, Document, Entry
 from memory.rules.checkout_names import NameKind
@@ -24,8 +25,8 @@ class DoubtIndex:
     def __init__(self) -> None:
         # The ids of the undecided flags, oldest first, by their memory's id.
         self.flags: dict[str, list[str]] = {}
-        # The newest that those flags propose, by the memory's id.
-        self.corrections: dict[str, Correction] = {}
+        # What those flags propose, oldest first, each with the author whose agents may read it.
+        self.corrections: list[tuple[str, Correction]] = []
         # The keys of the drifted items that are still true.
         self.kept: set[str] = set()
         self._drift = Drift([])
@@ -38,12 +39,13 @@ class DoubtIndex:
         return sum(self._sizes.values()) + _READ_BYTES * len(self._mentions)
 
     def load_decisions(self, scope: Scope) -> None:
-        flags, self.corrections = defaultdict(list), {}
+        flags, self.corrections = defaultdict(list), []
         undecided = scope.flags.filter(decision=None).order_by("created_at")
-        for pk, memory_id, text in undecided.values_list("pk", "memory", "correction"):
-            flags[str(memory_id)].append(str(pk))
-            if text:
-                self.corrections[str(memory_id)] = Correction(str(pk), str(memory_id), text)
+        for flag in undecided.select_related("key").defer("reason"):
+            flags[str(flag.memory_id)].append(str(flag.pk))
+            if flag.correction and (flag.key or flag.by_a_person):
+                correction = Correction(str(flag.pk), str(flag.memory_id), flag.correction)
+                self.corrections.append((flag.key.author if flag.key else EVERY_AUTHOR, correction))
         kept = scope.decisions.filter(reason=Reason.DRIFT)
         self.flags, self.kept = dict(flags), set(kept.values_list("item", flat=True))
         self._sizes["decisions"] = deep_size(self.flags, self.corrections, self.kept)

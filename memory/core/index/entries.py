@@ -1,6 +1,6 @@
 """A scope's active memories and learned notes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from sys import getsizeof
 from typing import Any
@@ -8,6 +8,7 @@ from uuid import UUID
 
 from accounts.direct_sql import places, select
 from memory.core.changes import in_chunks
+from memory.core.index.authors import EVERY_AUTHOR, authors_of
 from memory.models import Fact, Memory, Scope
 from memory.rules.briefing import Entry
 from memory.rules.expiry import has_passed
@@ -23,6 +24,15 @@ _FIELDS = ("id", "created_at", "origin", "repeat_key", *(field.name for field in
 _ENTRY_BYTES = 750
 
 
+class NoteShelf:
+    """One author's notes. They are indexed apart, so that others' notes have no part in its searches."""
+
+    def __init__(self) -> None:
+        self.words = TextIndex()
+        self.pieces = PieceIndex()
+        self.count = 0
+
+
 class EntryIndex:
     def __init__(self) -> None:
         self.memories: dict[str, Entry] = {}
@@ -34,22 +44,33 @@ class EntryIndex:
         self.memory_likeness = LikenessIndex()
         self.note_likeness = LikenessIndex()
         self.memory_words = TextIndex()
+        # Everyone's notes, for a person's search and for finding the notes that lack a vector.
         self.note_words = TextIndex()
         self.quotes = QuoteFinder()
         self.memory_pieces = PieceIndex()
-        self.note_pieces = PieceIndex()
+        self._shelves: dict[str, NoteShelf] = {}
         self._size = 0
 
     @property
     def size(self) -> int:
         likeness = self.memory_likeness.size + self.note_likeness.size
         words = self.memory_words.size + self.note_words.size
-        pieces = self.memory_pieces.size + self.note_pieces.size
-        return self._size + likeness + words + pieces + self.quotes.size
+        shelves = sum(shelf.words.size + shelf.pieces.size for shelf in self._shelves.values())
+        return self._size + likeness + words + shelves + self.memory_pieces.size + self.quotes.size
+
+    def words_of_notes(self, author: str | None) -> list[TextIndex]:
+        """The index of an author's notes, or of `EVERY_AUTHOR`'s. The list is empty if there are none."""
+        if author == EVERY_AUTHOR:
+            return [self.note_words]
+        return [self._shelves[author].words] if author in self._shelves else []
+
+    def pieces_of_notes(self, author: str | None) -> list[PieceIndex]:
+        return [self._shelves[author].pieces] if author in self._shelves else []
 
     def load(self, scope: Scope) -> None:
-        for row in scope.memories.filter(status=Status.ACTIVE).values_list(*_FIELDS, named=True):
-            self._add(entry_of(row, str(row.id), scope.is_organization, row.created_at.timestamp()))
+        self._add_rows(
+            scope, list(scope.memories.filter(status=Status.ACTIVE).values_list(*_FIELDS, named=True))
+        )
 
     def reload(self, scope: Scope, ids: Sequence[UUID]) -> None:
         # By id alone: given the scope too, SQLite reads all of the scope's rows.
@@ -59,9 +80,15 @@ class EntryIndex:
         self.memories, self.notes = dict(self.memories), dict(self.notes)
         for pk in ids:
             self._forget(str(pk))
+        self._add_rows(
+            scope, [row for row in rows if (row.scope_id, row.status) == (scope.pk, Status.ACTIVE)]
+        )
+
+    def _add_rows(self, scope: Scope, rows: Sequence[Any]) -> None:
+        authors = authors_of([row.id for row in rows if row.source == Source.LEARNED])
         for row in rows:
-            if (row.scope_id, row.status) == (scope.pk, Status.ACTIVE):
-                self._add(entry_of(row, str(row.id), scope.is_organization, row.created_at.timestamp()))
+            created = row.created_at.timestamp()
+            self._add(entry_of(row, str(row.id), scope.is_organization, created, authors.get(row.id, ())))
 
     def is_due(self, now: datetime) -> bool:
         return has_passed(self._next_expiry, now)
@@ -88,7 +115,13 @@ class EntryIndex:
             self.notes[entry.id] = entry
             self.note_words.add(entry.id, entry.title, entry.content, _about(entry))
             self.note_likeness.add(entry.id, entry.title, entry.content, entry.paths)
-            self.note_pieces.add(entry)
+            for author in entry.authors:
+                if author not in self._shelves:
+                    self._shelves[author] = NoteShelf()
+                shelf = self._shelves[author]
+                shelf.words.add(entry.id, entry.title, entry.content, _about(entry))
+                shelf.pieces.add(entry)
+                shelf.count += 1
             return
         self.memories[entry.id] = entry
         self.high_bytes += entry.size * (entry.importance is Importance.HIGH)
@@ -102,7 +135,13 @@ class EntryIndex:
             self._size -= _size_of(note)
             self.note_words.remove(memory_id)
             self.note_likeness.remove(memory_id)
-            self.note_pieces.remove(memory_id)
+            for author in note.authors:
+                shelf = self._shelves[author]
+                shelf.words.remove(memory_id)
+                shelf.pieces.remove(memory_id)
+                shelf.count -= 1
+                if not shelf.count:
+                    del self._shelves[author]
         if entry := self.memories.pop(memory_id, None):
             self._size -= _size_of(entry)
             self.high_bytes -= entry.size * (entry.importance is Importance.HIGH)
@@ -126,7 +165,9 @@ def _about(entry: Entry) -> str:
     return " ".join(filter(None, [*entry.paths, origin.file, heading, origin.description]))
 
 
-def entry_of(fact: Any, memory_id: str, organization: bool, created: float = 0) -> Entry:
+def entry_of(
+    fact: Any, memory_id: str, organization: bool, created: float = 0, authors: Iterable[str] = ()
+) -> Entry:
     """`fact` has the fields of a memory or of a revision."""
     origin = Origin(**getattr(fact, "origin", None) or {})
     return Entry(
@@ -141,6 +182,7 @@ def entry_of(fact: Any, memory_id: str, organization: bool, created: float = 0) 
         created=created,
         paths=tuple(fact.paths),
         expires_at=fact.expires_at,
+        authors=frozenset(authors),
         origin=origin
         if origin.repeat_key == getattr(fact, "repeat_key", "")
         else origin._replace(file_hash=""),

@@ -38,19 +38,19 @@ def look_alikes(
         ]
 
 
-def nearest(scopes: Sequence[Scope], text: str, *, notes: bool) -> tuple[Snapshot, list[str]]:
-    """The ids of those that share some of its words, whatever their paths, best first."""
-    with locked(scopes, _read_words) as indexes:
+def nearest(scopes: Sequence[Scope], text: str, *, notes_of: str | None) -> tuple[Snapshot, list[str]]:
+    """The ids of the memories, and of one author's notes, that share some of its words, best first."""
+
+    def read_words(scope: Scope, index: ScopeIndex) -> None:
+        for words in (index.entries.memory_words, *index.entries.words_of_notes(notes_of)):
+            words.settle()
+
+    with locked(scopes, read_words) as indexes:
         words = [found.entries.memory_words for found in indexes]
-        words += [indexes[-1].entries.note_words] if notes else []
+        words += indexes[-1].entries.words_of_notes(notes_of)
         return snapshot_of(indexes), nearest_keys(text, words)
 
 
 def _read_statements(scope: Scope, index: ScopeIndex) -> bool:
     entries = index.entries
     return entries.memory_likeness.settle(_TEXTS_A_TURN) or entries.note_likeness.settle(_TEXTS_A_TURN)
-
-
-def _read_words(scope: Scope, index: ScopeIndex) -> None:
-    index.entries.memory_words.settle()
-    index.entries.note_words.settle()

@@ -21,17 +21,17 @@ def candidates(
     meaning: Meaning | None,
     may_send: Callable[[Snapshot], Callable[[Source], bool]],
     *,
-    notes: bool,
+    notes_of: str | None,
 ) -> tuple[Snapshot, Query, list[Candidate]]:
-    """Best first, after the query with the inflections that were found for it."""
+    """Best first, after the query with the inflections that were found for it. `notes_of` is an author."""
     language = scopes[-1].language
 
     def prepare(scope: Scope, found: ScopeIndex) -> None:
         prepare_snapshot(scope, found)
         found.entries.memory_pieces.settle().words.settle()
         found.files.words().settle()
-        if notes:
-            found.entries.note_pieces.settle().words.settle()
+        for pieces in found.entries.pieces_of_notes(notes_of):
+            pieces.settle().words.settle()
         if needs_word_lists(language):
             found.entries.memory_pieces.words.list_words()
             found.files.words().list_words()
@@ -40,7 +40,7 @@ def candidates(
 
     with locked(scopes, prepare) as indexes:
         shelves: list[Findable] = [found.entries.memory_pieces.settle() for found in indexes]
-        shelves += [indexes[-1].entries.note_pieces.settle()] if notes else []
+        shelves += [pieces.settle() for pieces in indexes[-1].entries.pieces_of_notes(notes_of)]
         shelves += [
             Passages(found.files.words(), found.files.files, found.files.passages) for found in indexes
         ]
@@ -54,7 +54,7 @@ def candidates(
             texts = [
                 (scope, found.entries.memory_words) for scope, found in zip(scopes, indexes, strict=True)
             ]
-            texts += [(scopes[-1], indexes[-1].entries.note_words)] if notes else []
+            texts += [(scopes[-1], words) for words in indexes[-1].entries.words_of_notes(notes_of)]
             tables = [meanings_of(scope, words, meaning.encoder).table for scope, words in texts]
             close = closest(meaning.vector, tables, meaning.encoder.least_similarity)
         now = snapshot_of(indexes)

@@ -40,18 +40,21 @@ def score(
     meaning: Meaning | None,
     *,
     memories: bool,
-    notes: bool,
+    notes_of: str | None,
     files: bool,
     respell: bool = False,
     hide: Callable[[Snapshot], Collection[str]] = lambda now: (),
 ) -> Scored:
-    """With `respell`, a word that no text has tries a near spelling. `hide` gives the ids to leave out."""
+    """`notes_of` is the author whose notes are searched, or `EVERY_AUTHOR`.
+
+    With `respell`, a word that no text has tries a near spelling. `hide` gives the ids to leave out.
+    """
     language = scopes[-1].language
 
     def prepare(scope: Scope, found: ScopeIndex) -> None:
         prepare_snapshot(scope, found)
         own: list[Words] = [found.entries.memory_words] if memories else []
-        own += [found.entries.note_words] if notes else []
+        own += found.entries.words_of_notes(notes_of)
         own += [found.files.words()] if files else []
         for words in own:
             words.settle()
@@ -67,7 +70,7 @@ def score(
         texts: list[tuple[Scope, Words]] = [
             (scope, found.entries.memory_words) for scope, found in homes if memories
         ]
-        texts += [(scopes[-1], indexes[-1].entries.note_words)] if notes else []
+        texts += [(scopes[-1], words) for words in indexes[-1].entries.words_of_notes(notes_of)]
         texts += [(scope, found.files.words()) for scope, found in homes if files]
         searched, hidden = [words for _, words in texts], hide(now)
         spellings = near_spellings(query, searched, hidden, language) if respell else {}

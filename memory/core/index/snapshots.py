@@ -1,5 +1,6 @@
 """What is active in a scope and what it inherits, at one version of each."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -33,8 +34,9 @@ class Snapshot:
     # The ids of an active memory's undecided flags, oldest first: those raised here, and in the organization.
     flags: Mapping[str, Sequence[str]]
     inherited_flags: Mapping[str, Sequence[str]]
-    # For each active memory, the newest that they propose. One raised here goes before the organization's.
-    corrections: Mapping[str, Correction]
+    # What those flags propose for active memories, each with the author whose agents may read it. Of several
+    # for one memory the last counts: the newest, and one raised here rather than in the organization.
+    corrections: Sequence[tuple[str, Correction]]
     # What a text names that the code maps no longer have.
     mentions: Mapping[str, Sequence[Mention]]
     # Those of them that no reviewer has kept as they are.
@@ -50,6 +52,14 @@ class Snapshot:
     def memories(self) -> list[Entry]:
         """Already in order, which makes each briefing's own sort a single pass."""
         return sorted([*self.inherited.values(), *self.own.values()], key=attrgetter("sort_key"))
+
+    @cached_property
+    def notes_by_author(self) -> Mapping[str, Sequence[Entry]]:
+        found = defaultdict(list)
+        for note in self.notes.values():
+            for author in note.authors:
+                found[author].append(note)
+        return dict(found)
 
 
 def snapshot(scopes: Sequence[Scope]) -> Snapshot:
@@ -99,12 +109,12 @@ def snapshot_of(indexes: Sequence[ScopeIndex]) -> Snapshot:
         inherited_flags={
             pk: ids for i in wider for pk, ids in i.doubts.flags.items() if pk in i.entries.memories
         },
-        corrections={
-            pk: correction
+        corrections=[
+            (author, correction)
             for found in indexes
-            for pk, correction in found.doubts.corrections.items()
-            if any(pk in home.entries.memories for home in indexes)
-        },
+            for author, correction in found.doubts.corrections
+            if any(correction.memory_id in home.entries.memories for home in indexes)
+        ],
         mentions={item.subject.id: item.mentions for item in drifted},
         drifted=[item for item in drifted if item.key not in index.doubts.kept],
         answered_questions=answered,

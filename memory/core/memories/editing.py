@@ -57,7 +57,7 @@ def create_memory(
         [existing or memory],
         duplicate=existing is not None,
         similar=[entry for entry in alike if not entry.learned],
-        warnings=budget_warnings_in(scopes),
+        warnings=budget_warnings_in(actor, scopes),
     )
 
 

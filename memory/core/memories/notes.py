@@ -46,7 +46,7 @@ def remember(
     note = records.draft(scope, source=Source.LEARNED, run=run, **fields)
     if note.size > LEARNED_BYTES:
         raise Invalid(
-            f"This note has {note.size:,} bytes, and all notes together may have {LEARNED_BYTES:,}."
+            f"This note has {note.size:,} bytes, and one author's notes may have {LEARNED_BYTES:,}."
         )
     scopes = with_inherited(actor, scope)
     with writing(actor, Need.REPORT, scope) as change:
@@ -59,22 +59,22 @@ def remember(
         else:
             expiry.absorb(change, known, note)
             if (known.source, known.status) == (Source.LEARNED, Status.ACTIVE):
-                _confirm(change, known, run)
+                _confirm(change, scope, known, note)
     alike = [] if known else pairs.compare_newcomer(scopes, note)
     stored = known or note
-    similar = _similar(scopes, note.content, str(stored.pk), alike)
+    similar = _similar(actor, scopes, note.content, str(stored.pk), alike)
     held = is_held(scope, stored)
-    if known and held:
-        # Even a repeat must not reveal a held note, so the reply shows what the caller sent.
-        note.id, note.status, note.archive_reason = known.id, known.status, known.archive_reason
-        note.confirmations = known.confirmations
-        stored = note
-    elif known and str(known.pk) in visibility.withheld_notes(scope, index.snapshot(scopes)):
-        warnings.append("That note is flagged, so no agent gets it until a reviewer decides.")
-    warnings += budget_warnings_in(scopes)
-    marks = (
-        visibility.marks(scopes, index.snapshot(scopes), {entry.id for entry in similar}) if similar else {}
-    )
+    if known and known.source == Source.LEARNED:
+        if not held and str(known.pk) in index.snapshot(scopes).flags:
+            warnings.append("That note is flagged, so no agent gets it until a reviewer decides.")
+        if held or (actor.is_agent and not visibility.wrote_first(actor, known)):
+            # A repeat must not reveal a held note or another author's, so the reply shows what was sent.
+            note.id, note.status, note.archive_reason = known.id, known.status, known.archive_reason
+            note.confirmations, note.expires_at = known.confirmations, known.expires_at
+            stored = note
+    warnings += budget_warnings_in(actor, scopes)
+    similar_ids = {entry.id for entry in similar}
+    marks = visibility.marks(actor, scopes, index.snapshot(scopes), similar_ids) if similar else {}
     return Outcome.of(
         change,
         [stored],
@@ -86,11 +86,13 @@ def remember(
     )
 
 
-def _confirm(change: Change, note: Memory, run: str) -> None:
-    """Calls that name no run count as one run of their key."""
-    key = change.actor.key
+def _confirm(change: Change, scope: Scope, note: Memory, repeat: Memory) -> None:
+    """Count a run that learned the note again. Calls that name no run count as one run of their key."""
+    key, run = change.actor.key, repeat.run
     if (note.key_id, note.run) == (key and key.pk, run):
         return
+    if key and key.author not in index.authors_of([note.pk])[note.pk]:
+        _add_author(change, scope, note, repeat)
     counted = set(note.confirmed_by.filter(key=key).values_list("run", flat=True))
     if digest(run) not in counted and len(counted) < CONFIRMATIONS_PER_KEY:
         note.confirmed_by.create(key=key, run=digest(run))
@@ -98,11 +100,22 @@ def _confirm(change: Change, note: Memory, run: str) -> None:
         note.save(update_fields=["confirmations"])
 
 
-def _similar(scopes: Sequence[Scope], content: str, own_id: str, alike: Sequence[Entry]) -> list[Entry]:
+def _add_author(change: Change, scope: Scope, note: Memory, repeat: Memory) -> None:
+    """A second author's agents get the note too, so it may hold no word that only the first one wrote."""
+    slots.make_room(change, scope, repeat)
+    if note.title != repeat.title:
+        records.revise(change, note, Action.EDIT, title=title_from(note.content))
+    # The event has every worker's index read the note's authors again.
+    change.record(scope.pk, note, Action.SHARE, records.state(note), records.state(note))
+
+
+def _similar(
+    actor: Actor, scopes: Sequence[Scope], content: str, own_id: str, alike: Sequence[Entry]
+) -> list[Entry]:
     """What the queue pairs the note with, then what shares its words."""
     scope = scopes[-1]
-    now, near = index.nearest(scopes, content, notes=not scope.hold_learned)
-    may_send = visibility.may_recall(scope, now)
+    now, near = index.nearest(scopes, content, notes_of=visibility.own_author(actor, scope))
+    may_send = visibility.may_recall(actor, scope, now)
     entries = map(now.entry, dict.fromkeys([*(entry.id for entry in alike), *near]))
     return list(islice((e for e in entries if e and e.id != own_id and may_send(e)), SIMILAR_ENTRIES))
 
@@ -123,29 +136,30 @@ def _already_known(scopes: Sequence[Scope], note: Memory) -> Memory | None:
 
 
 def what_became_of(outcome: Outcome) -> str:
-    """For the agent that called `remember`: whether and when others get the note, and what to do next."""
+    """For the agent that called `remember`: who gets the note and when, and what to do next."""
     advice = " If an entry in `similar` is now wrong, flag it by its id, with the correction."
     return _fate(outcome) + (advice if outcome.similar else "")
 
 
 def _fate(outcome: Outcome) -> str:
     if outcome.duplicate and outcome.memory.status == Status.ARCHIVED:
-        return "Not stored: the team has archived this same text, so it does not come back."
+        return "Not stored: the team has archived or turned down this same text, so it does not come back."
     if outcome.duplicate and outcome.held:
         return "Not stored again: this same note is held, and no agent gets it until a reviewer approves it."
-    if outcome.duplicate:
+    if outcome.duplicate and outcome.memory.source == Source.MANUAL:
         return f"Not stored again: memory {outcome.memory.short_id} already says this."
     if outcome.held:
         return "Stored, and held: no agent gets it until a reviewer approves it."
+    key = outcome.memory.key
+    readers = "agents that use this key" if key and not key.maker_id else "your user's own agents"
+    others = "The rest of the team gets it once a reviewer approves it."
+    if outcome.duplicate:
+        return f"Not stored again: note {outcome.memory.short_id} already says this, for {readers}. {others}"
     if outcome.memory.paths:
-        return (
-            "Stored as an unreviewed note. Agents with recall get it when a prompt or one of its paths bears "
-            "on it; others in their briefing, if it fits the notes' share."
-        )
-    return (
-        "Stored as an unreviewed note. Briefings carry it if it fits the notes' share, and agents with "
-        "recall get it when a prompt bears on it."
-    )
+        when = "With recall they get it when a prompt or one of its paths bears on it; without, in a briefing"
+    else:
+        when = "They get it from recall when a prompt bears on it, and in a briefing"
+    return f"Stored as an unreviewed note for {readers}. {when} if it fits the notes' share. {others}"
 
 
 def approve(actor: Actor, notes: Sequence[Memory], importance: str, *, dry_run: bool = False) -> Outcome:

@@ -20,7 +20,7 @@ from memory.core.access import Need, by_id, require, with_inherited
 from memory.core.changes import in_chunks
 from memory.core.search.literal import matching, matching_or_named
 from memory.core.search.results import ranked_memories
-from memory.core.visibility import known_notes, listed_memories, marks, readable_revisions
+from memory.core.visibility import known_notes, listed_memories, marks_for_reading, readable_revisions
 from memory.models import Memory, Revision, Scope
 from memory.rules.briefing import Marks
 from memory.rules.globs import clean_path, covering
@@ -106,7 +106,7 @@ def page_of_memories(
     """
     scopes = with_inherited(actor, scope)
     now = index.snapshot(scopes)
-    marked = marks(scopes, now)
+    marked = marks_for_reading(actor, scopes, now)
 
     def read() -> tuple[Sequence[Shaped], int]:
         matches = list_memories(actor, scope, **filters)
@@ -201,7 +201,7 @@ def list_trash(actor: Actor, scope: Scope) -> QuerySet[Memory]:
 def list_revisions(actor: Actor, memory: Memory) -> QuerySet[Revision]:
     """The earlier versions, newest first."""
     memory = get_memory(actor, memory.scope, str(memory.pk))
-    return readable_revisions(actor, memory.scope).filter(memory=memory).order_by("-version")
+    return readable_revisions(actor, memory.scope, exporting=False).filter(memory=memory).order_by("-version")
 
 
 def look_alikes(

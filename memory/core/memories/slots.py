@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import QuerySet
 
 from accounts.direct_sql import execute, places, select
+from accounts.models import ApiKey
 from accounts.refusals import Duplicate, MemoryFull
+from memory.core import index
 from memory.core.changes import Change, in_chunks
 from memory.core.memories import records
+from memory.core.visibility import by_author_of, notes_of
 from memory.models import Action, Memory, Scope
 from memory.rules.limits import TRIMMED_NOTES_PER_KEY
 from memory.rules.pruning import gives_way_to, notes_to_trim
@@ -20,18 +22,6 @@ _WITH_STATUS = "SELECT * FROM memory_memory WHERE scope_id = %s AND status = %s"
 _ARCHIVED = (
     "SELECT id FROM memory_memory WHERE scope_id = %s AND status = %s AND source = %s AND archive_reason = %s"
 )
-_NOTES = (
-    "SELECT id, size, key_id FROM memory_memory WHERE scope_id = %s AND status = %s AND source = %s "
-    "ORDER BY active_since, created_at"
-)
-
-
-class _Note(NamedTuple):
-    """Making a model of every note would take most of a `remember`."""
-
-    pk: object
-    size: int
-    key_id: UUID | None
 
 
 def active(scope: Scope, source: Source) -> QuerySet[Memory]:
@@ -125,12 +115,26 @@ def admit(change: Change, scope: Scope, memory: Memory) -> None:
 
 
 def _trim_notes(change: Change, scope: Scope, newcomer: Memory) -> None:
-    rows = execute(_NOTES, scope.pk, Status.ACTIVE.value, Source.LEARNED.value)
-    keys = {key: key and UUID(str(key)) for key in {key for _, _, key in rows}}
-    notes = [_Note(pk, size, keys[key]) for pk, size, key in rows]
-    trimmed = _fetched([note.pk for note in notes_to_trim(notes, newcomer)])
+    """Each author has room of its own. A note with no author reaches no agent, so it needs none."""
+    if not (key := newcomer.key):
+        return
+    others = active(scope, Source.LEARNED).filter(notes_of(key)).exclude(pk=newcomer.pk)
+    oldest_first = others.order_by("active_since", "created_at").values_list("pk", "size", named=True)
+    leaving = _fetched([note.pk for note in notes_to_trim(oldest_first, newcomer)])
+    authors = index.authors_of([note.pk for note in leaving])
+    trimmed = [note for note in leaving if authors[note.pk] == {key.author}]
+    for note in leaving:
+        if note not in trimmed:
+            _leave_to_other_authors(change, note, key)
     records.archive(change, trimmed, ArchiveReason.TRIMMED)
     drop_surplus_notes(change, scope, trimmed, ArchiveReason.TRIMMED, but=[newcomer.pk])
+
+
+def _leave_to_other_authors(change: Change, note: Memory, key: ApiKey) -> None:
+    """The key's author has no more room for a note that others learned too. They keep it."""
+    note.confirmed_by.filter(by_author_of(key)).delete()
+    wrote_it = note.key and note.key.author == key.author
+    records.update(change, [note], Action.SHARE, key=None if wrote_it else note.key)
 
 
 def drop_surplus_notes(

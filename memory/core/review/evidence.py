@@ -7,7 +7,7 @@ from accounts.actor import Actor
 from memory.core.access import Need, require, visible_scopes
 from memory.core.changes import in_chunks
 from memory.core.review.queue import Queued
-from memory.core.visibility import shown_flag
+from memory.core.visibility import shown_flag, shown_memory
 from memory.models import Flag, Memory, Scope
 from memory.rules import paths
 from memory.rules.briefing import Document, DocumentKind
@@ -66,11 +66,16 @@ def cases(actor: Actor, queued: Sequence[Queued]) -> list[Case]:
     flag_ids = [flag_id for _, item in queued for flag_id in item.flag_ids]
     rows = (
         Memory.objects.filter(scope__in=visible_scopes(actor))
-        .select_related("scope__project")
+        .select_related("scope__project", "key")
         .defer("folded")
     )
-    memories = {str(row.pk): row for ids in in_chunks(memory_ids) for row in rows.filter(pk__in=ids)}
-    flags = {str(row.pk): row for ids in in_chunks(flag_ids) for row in Flag.objects.filter(pk__in=ids)}
+    memories = {
+        str(row.pk): shown_memory(actor, row)
+        for ids in in_chunks(memory_ids)
+        for row in rows.filter(pk__in=ids)
+    }
+    raised = Flag.objects.select_related("key")
+    flags = {str(row.pk): row for ids in in_chunks(flag_ids) for row in raised.filter(pk__in=ids)}
     return [
         Case(
             scope,

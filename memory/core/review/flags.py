@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 
+from django.db.models import Q, QuerySet
+
 from accounts.actor import Actor
 from accounts.inputs import clean_text
 from accounts.refusals import Invalid, LimitReached
 from memory.core.access import Need, by_id, require, with_inherited
 from memory.core.changes import writing
 from memory.core.screening import clean_run, refuse_secrets
-from memory.core.visibility import known_memories
+from memory.core.visibility import by_author_of, known_memories
 from memory.models import Action, Flag, Scope
 from memory.rules import limits
 from memory.rules.vocabulary import Source, Status
@@ -56,7 +58,9 @@ def flag_memory(
         if memory.status != Status.ACTIVE:
             raise Invalid(f"Memory {memory.short_id} is archived, so it already reaches no briefing.")
         refuse_secrets(actor, texts, not_secret=not_secret)
-        if same := memory.flags.filter(scope__in=scopes, memory_version=memory.version, **texts).first():
+        if same := _same_flag(
+            actor, memory.flags.filter(scope__in=scopes, memory_version=memory.version, **texts)
+        ):
             return Flagged(same, True, warnings)
         if undecided_flags(actor, scope) >= limits.UNDECIDED_PER_KEY:
             raise LimitReached(
@@ -75,6 +79,16 @@ def flag_memory(
         )
         change.record(scope.pk, flag, Action.FLAG, after={"memory": str(memory.pk)})
     return Flagged(flag, False, warnings)
+
+
+def _same_flag(actor: Actor, alike: QuerySet[Flag]) -> Flag | None:
+    """The flag that a new one would repeat. Each author raises its own, since only its agents can read it."""
+    if own := alike.filter(by_author_of(actor.key) if actor.key else Q()).first():
+        return own
+    if decided := alike.exclude(decision=None).first():
+        # The caller sent the same reason and correction, but the run's label is another author's text.
+        decided.run = ""
+    return decided
 
 
 def undecided_flags(actor: Actor, scope: Scope) -> int:

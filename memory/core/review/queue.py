@@ -109,8 +109,7 @@ def _visible_raised(actor: Actor, scope: Scope) -> list[Item]:
     now = index.snapshot(scopes)
     if now not in _RAISED:
         _RAISED[now] = _raised(scopes, now)
-    items = _each_note_once(_without_kept_pairs(scope, _RAISED[now]))
-    return visibility.known_items(actor, scope, items)
+    return _each_note_once(_without_kept_pairs(scope, visibility.known_items(actor, scope, _RAISED[now])))
 
 
 def _each_note_once(items: list[Item]) -> list[Item]:

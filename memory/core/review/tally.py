@@ -67,7 +67,7 @@ class _Last:
 def organization_tally(actor: Actor) -> Tally:
     """Of every scope that the actor covers."""
     require(actor, organization_scope(actor), Need.READ)
-    key = ("tally", actor.organization.pk, actor.only_project_id, actor.is_agent)
+    key = ("tally", actor.organization.pk, actor.only_project_id, actor.key and actor.key.author)
     last = index.kept(key, _Last)
     # Read before anything is counted, so that a write meanwhile has its scope counted again.
     known, versions, confirmed = last.known, scope_versions(actor), _confirmed(actor)

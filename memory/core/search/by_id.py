@@ -19,7 +19,7 @@ def find_by_id(actor: Actor, scope: Scope, ref: str) -> tuple[Source, Marks]:
         raise Invalid.about(
             "id", f"must have at least the {SHORT_ID_CHARS} characters that a briefing shows."
         )
-    may_send = visibility.may_recall(scope, now)
+    may_send = visibility.may_recall(actor, scope, now)
     sources: chain[Source] = chain(now.memories, now.notes.values(), now.files.values())
     found = [each for each in sources if each.id.startswith(ref) and (may_send(each) or not actor.is_agent)]
     if not found:
@@ -27,4 +27,4 @@ def find_by_id(actor: Actor, scope: Scope, ref: str) -> tuple[Source, Marks]:
     if len(found) > 1:
         ids = ", ".join(sorted(each.id for each in found))
         raise Invalid.about("id", f"is the start of several. Give one of: {ids}.")
-    return found[0], visibility.marks(scopes, now).get(found[0].id, UNMARKED)
+    return found[0], visibility.marks_for_reading(actor, scopes, now).get(found[0].id, UNMARKED)

@@ -11,7 +11,7 @@ from accounts.refusals import Invalid
 from memory.core import index
 from memory.core.access import with_inherited
 from memory.core.search.backlog import meaning_of
-from memory.core.visibility import hidden_notes, marks, notes_held_from
+from memory.core.visibility import flagged_notes, marks_for_reading, searched_author
 from memory.models import Scope
 from memory.rules import limits
 from memory.rules.briefing import Entry
@@ -76,7 +76,7 @@ def search(
         raise Invalid.about("offset", "must be 0 or more.")
     types = [clean_choice(only, "type", ResultType)] if only else list(ResultType)
     found = _score(actor, scopes, query, memories=ResultType.MEMORY in types, files=ResultType.FILE in types)
-    hits = _best(scopes, found, offset, offset + limit)
+    hits = _best(actor, scopes, found, offset, offset + limit)
     return Results(hits, len(found.scores), found.pending, found.wanted, found.spellings)
 
 
@@ -91,20 +91,19 @@ def _score(actor: Actor, scopes: Sequence[Scope], query: str, *, memories: bool,
     printable = "".join(char if char.isprintable() else " " for char in query[: limits.QUERY_CHARS])
     query = clean_text(printable + query[limits.QUERY_CHARS :], "q", limit=limits.QUERY_CHARS, required=False)
     scope = scopes[-1]
-    notes = memories and not notes_held_from(actor, scope)
     return index.score(
         scopes,
         query,
         meaning_of(query, scopes),
         memories=memories,
-        notes=notes,
+        notes_of=searched_author(actor, scope) if memories else None,
         files=files,
         respell=True,
-        hide=lambda now: hidden_notes(actor, scope, now),
+        hide=lambda now: flagged_notes(now) if actor.is_agent else (),
     )
 
 
-def _best(scopes: Sequence[Scope], found: index.Scored, start: int, end: int) -> list[Hit]:
+def _best(actor: Actor, scopes: Sequence[Scope], found: index.Scored, start: int, end: int) -> list[Hit]:
     """Ties go as in a briefing, then to files in reading order, so that every worker pages alike."""
     scores = found.scores
     least = min(heapq.nlargest(min(end, len(scores)), scores.values()), default=0)
@@ -117,7 +116,7 @@ def _best(scopes: Sequence[Scope], found: index.Scored, start: int, end: int) ->
         for key in filter(passages.__contains__, keys):
             path, passage = passages[key]
             ranking.append((-scores[key], home, path, passage.offset, passage))
-    marked, files = marks(scopes, found.snapshot), found.snapshot.files
+    marked, files = marks_for_reading(actor, scopes, found.snapshot), found.snapshot.files
     marked_files = {(files[pk].path, files[pk].organization): marked[pk] for pk in marked if pk in files}
     return [
         MemoryHit(-rank, text, excerpt(text.content, found.wanted), marked.get(text.id, UNMARKED))

@@ -16,6 +16,7 @@ class Outcome(StrEnum):
     SENT = "sent"
     NO_ROOM = "no_room"
     HELD = "held"
+    OTHER_AUTHOR = "other_author"
     FLAGGED = "flagged"
     RECALL = "recall"
 

@@ -113,6 +113,8 @@ class Entry:
     # Its `file_hash` is empty once somebody has edited the memory.
     origin: Origin = _NO_ORIGIN
     expires_at: datetime | None = None
+    # For a note: whose agents wrote it. No other agent gets it.
+    authors: frozenset[str] = frozenset()
     unmarked: str = field(init=False, repr=False, compare=False)
     size: int = field(init=False, repr=False, compare=False)
     sort_key: str = field(init=False, repr=False, compare=False)

@@ -36,6 +36,7 @@ class ImportOptions(Params):
     raise_limit: Annotated[
         bool, stated("Where slots are short, raise the limit. Needs an organization-wide write key.")
     ] = False
+    user: Annotated[str, stated("Whose memories to take, if mem0 records have several `user_id`s.")] = ""
     category: CategoryName | None = None
     importance: ImportanceName | None = None
 

@@ -27,6 +27,7 @@ from memory.formats.drafts import Split
 )
 @click.option("--dry-run", is_flag=True, help="Store nothing, and show what would be stored.")
 @click.option("--split", type=click.Choice([split.value for split in Split]), help="What makes one memory.")
+@click.option("--user", metavar="USER_ID", help="Whose memories to take, from mem0 records of several users.")
 @click.option("--skip", metavar="ROWS", multiple=True, help="Rows of the dry run to leave out, such as 0,3.")
 @click.option("--undo", metavar="IMPORT_ID", type=click.UUID, help="Take an earlier import back instead.")
 @category_option
@@ -74,6 +75,9 @@ def import_files(
         except Failure as failure:
             if "raise the limit" in failure.message:
                 advice = f"{failure.message} With an organization-wide write key, --raise-limit does that."
+                raise Failure(advice, status=failure.status, body=failure.body) from None
+            if "choose one user" in failure.message:
+                advice = f"{failure.message} Name that user with --user."
                 raise Failure(advice, status=failure.status, body=failure.body) from None
             raise
     remote.present(reply, lambda result: _show(result, dry_run, checkout))

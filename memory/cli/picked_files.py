@@ -11,8 +11,8 @@ from typing import NoReturn
 from memory.cli.failures import Failure
 from memory.cli.git import Git
 from memory.formats.instruction_files import AGENT_FOLDERS, WORKTREES
-from memory.formats.uploads import TAKEN_FROM_FOLDERS, TOO_MANY_FILES
-from memory.rules.limits import MIB, UPLOAD_BYTES, UPLOAD_FILES
+from memory.formats.uploads import TAKEN_FROM_FOLDERS, TOO_MANY_BYTES, TOO_MANY_FILES
+from memory.rules.limits import UPLOAD_BYTES, UPLOAD_FILES
 
 
 @dataclass
@@ -40,9 +40,7 @@ class Picked:
             raise Failure(TOO_MANY_FILES)
         self.files.append((name, content))
         if sum(len(data) for _, data in self.files) > UPLOAD_BYTES:
-            raise Failure(
-                f"With {name} the import passes its limit of {UPLOAD_BYTES // MIB} MiB: import less at once."
-            )
+            raise Failure(f"{name} does not fit. {TOO_MANY_BYTES}")
 
 
 def pick_named(paths: Sequence[Path]) -> Picked:

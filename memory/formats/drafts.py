@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from memory.rules.vocabulary import Category, Importance, Status
+from memory.rules.vocabulary import ArchiveReason, Category, Importance, Status
 
 
 class Split(StrEnum):
@@ -36,6 +36,7 @@ class Draft:
     has_unread_expiry: bool = False
     # Whose memory it was in mem0. Its title and content say so too.
     user: str = ""
+    archive_reason: ArchiveReason | None = None
 
 
 @dataclass(frozen=True)
@@ -44,3 +45,5 @@ class Reading:
     warnings: list[str]
     # With any secret redacted.
     front_matter: str = ""
+    # Every user who has mem0 records in the file. The drafts hold those of one.
+    users: tuple[str, ...] = ()

@@ -1,7 +1,7 @@
 """From an uploaded file's text to drafts: what every format shares, and the choice of reader."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
@@ -9,6 +9,7 @@ from accounts.refusals import TooLarge
 from memory.formats.asides import find_asides
 from memory.formats.decoding import Decoded
 from memory.formats.drafts import Draft, Reading, Split
+from memory.formats.export.parsing import refuse_export_for_reading
 from memory.formats.front_matter import end_of, value
 from memory.formats.instruction_files import link_target, pulled_in
 from memory.formats.line_numbers import LineNumbers
@@ -38,8 +39,12 @@ def read_drafts(
     *,
     split: Split = Split.SECTION,
     allowed_secrets: Container[str] = (),
+    user: str = "",
 ) -> Reading:
-    """`allowed_secrets` are the fingerprints of values that a person said are not secrets."""
+    """`allowed_secrets` are the fingerprints of values that a person said are not secrets.
+
+    Of mem0 records, only those of `user` are kept, or else those of the first user in the file.
+    """
     text, warnings, redactor = decoded.text, list(decoded.warnings), Redactor(name, allowed_secrets)
     if _suffix(name) in _JSON and text.strip():
         records = read_json(name, text, redactor, warnings)
@@ -48,23 +53,26 @@ def read_drafts(
     elif is_mem0_markdown(text):
         records = read_mem0_markdown(name, text, redactor)
     else:
+        refuse_export_for_reading(name, text)
         reading = _read_markdown(name, text, split, redactor)
         return replace(reading, warnings=warnings + reading.warnings)
-    drafts = _within_slots(name, records)
+    users: dict[str, None] = {}
+    drafts = _within_slots(name, _of_one_user(records, user, users))
     if not drafts:
-        return Reading([], [*warnings, f"{name} has no records, so there is nothing to import."])
+        whose = " of the chosen user" if users else ""
+        warnings.append(f"{name} has no records{whose}, so there is nothing to import.")
     warnings += redactor.warnings + _unread_expiries(drafts) + _unread_columns(name, drafts)
-    return Reading(drafts, warnings + _several_users(name, drafts))
+    return Reading(drafts, warnings, users=tuple(users))
 
 
-def _several_users(name: str, drafts: list[Draft]) -> list[str]:
-    users = dict.fromkeys(draft.user for draft in drafts if draft.user)
-    if len(users) < 2:
-        return []
-    return [
-        f"{name} has the memories of {len(users):,} users: {shorten(', '.join(users), 200)}. "
-        "Each names its user, but the whole team and its agents will see them."
-    ]
+def _of_one_user(drafts: Iterable[Draft], chosen: str, users: dict[str, None]) -> Iterator[Draft]:
+    """Also yields the drafts that belong to no user. Adds every user that it meets to `users`."""
+    for draft in drafts:
+        if draft.user:
+            users[draft.user] = None
+            chosen = chosen or draft.user
+        if draft.user in ("", chosen):
+            yield draft
 
 
 def _unread_columns(name: str, drafts: list[Draft]) -> list[str]:

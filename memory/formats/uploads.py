@@ -8,6 +8,10 @@ from memory.rules.nesting import has_more_brackets, has_more_values
 # JSON and CSV are read only when named: in a folder, most of them are not memories.
 TAKEN_FROM_FOLDERS = (*TEXT_SUFFIXES, ".cursorrules", ".clinerules")
 TOO_MANY_FILES = f"An import may have {UPLOAD_FILES} files. Import fewer at once."
+IMPORT_ON_THE_SERVER = "An export of any size can be imported on the server: `carryover manage load_export`."
+TOO_MANY_BYTES = (
+    f"An import may have {UPLOAD_BYTES // MIB} MiB in all. Import less at once. {IMPORT_ON_THE_SERVER}"
+)
 
 
 def check_upload_size(name: str, data: bytes) -> None:

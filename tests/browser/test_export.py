@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.helpers import assert_accessible
-from tests.transfer.helpers import VERSION_1, comparable, sample
+from tests.transfer.helpers import VERSION_1, as_version_1, sample
 
 
 def test_import_an_export_download_it_and_undo(open_page, admin, scope):
@@ -15,9 +15,7 @@ def test_import_an_export_download_it_and_undo(open_page, admin, scope):
     settings = open_page(admin, "/o/acme/p/shop/settings/")
     with settings.expect_download() as download:
         settings.get_by_role("link", name="Export JSON").click()
-    newest = comparable(download.value.path().read_bytes())
-    assert newest["version"] == 2
-    assert newest["files"] == [file | {"uploadName": ""} for file in sample()["files"]]
+    assert as_version_1(download.value.path().read_bytes())["files"] == sample()["files"]
 
     page.get_by_role("button", name="Undo").click()
     expect(page.get_by_role("main")).not_to_contain_text("/signin")

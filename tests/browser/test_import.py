@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -151,3 +153,25 @@ def test_a_corrected_file_is_read_again_and_so_it_is_after_back(open_page, membe
     button(page, "Import").click()
     expect(page.get_by_role("status")).to_contain_text("1 new memory")
     assert Memory.objects.get().content == "Use SSO"
+
+
+def test_mem0_records_of_several_users_wait_for_a_choice(open_page, member, scope):
+    def choose_records(text):
+        records = [{"memory": f"{text} {user}", "user_id": user} for user in ("alice", "<b>bob</b>")]
+        file = {"name": "mem0.json", "mimeType": "application/json", "buffer": json.dumps(records).encode()}
+        page.get_by_label("Files", exact=True).set_input_files(file)
+        expect(page.locator("#preview")).to_contain_text("choose one user")
+        expect(button(page, "Import")).to_have_count(0)
+
+    page = open_page(member, URL)
+    user = page.get_by_label("Import the memories of")
+    choose_records("Tea for")
+    assert_accessible(page)
+    user.select_option("alice")
+    expect(page.locator("#preview")).to_contain_text("alice: Tea for alice")
+    # The choice was for the earlier file.
+    choose_records("Coffee for")
+    user.select_option("<b>bob</b>")
+    button(page, "Import").click()
+    expect(page.get_by_role("status")).to_contain_text("1 new memory")
+    assert Memory.objects.get().content == "Coffee for <b>bob</b>\n\n(User: <b>bob</b>)"

@@ -1,3 +1,5 @@
+import json
+
 from tests.cli.running import failed, ok, run
 from tests.transfer.helpers import VERSION_1, as_version_1, comparable, sample
 
@@ -15,3 +17,11 @@ def test_an_export_goes_in_and_comes_out(cli, tmp_path):
 
 def test_another_servers_page_is_not_saved_as_an_export(stub):
     assert "did not answer as Carryover" in failed(run("export", "--org", url=stub.url, key="key"))
+
+
+def test_mem0_records_of_several_users_need_the_user_option(cli, scope, tmp_path):
+    file = tmp_path / "mem0.json"
+    file.write_text(json.dumps([{"memory": "Likes tea", "user_id": user} for user in ("alice", "bob")]))
+    assert "--user" in failed(cli("import", file))
+    ok(cli("import", file, "--user", "bob"))
+    assert scope.memories.get().title == "bob: Likes tea"

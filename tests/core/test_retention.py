@@ -108,7 +108,7 @@ def test_old_events_stay_where_an_export_or_an_import_needs_them(admin, scope, m
     Event.objects.update(created_at=days_ago(366))
     retention.sweep()
     assert sorted(Event.objects.values_list("subject", flat=True)) == ["knowledgefile", "memory"]
-    assert b"Deleted text" not in exported(make_key_actor(admin, "write"), scope)
+    assert b"Deleted text" not in exported(make_key_actor(admin, "read"), scope)
 
 
 def test_expired_sessions_and_invitations_go(admin):

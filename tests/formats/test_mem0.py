@@ -37,14 +37,13 @@ def test_all_pages_in_one_file_need_no_warning():
 
 
 @pytest.mark.parametrize("other", ["bob", 42])
-def test_each_record_keeps_its_user(other):
-    reading = read({"results": [{"memory": "Likes tea", "user_id": user} for user in ("alice", other, None)]})
+def test_a_record_names_its_user_and_only_one_users_are_read(other):
+    reading = read({"results": [{"memory": "Likes tea", "user_id": user} for user in (other, "alice", None)]})
     assert [(draft.title, draft.content) for draft in reading.drafts] == [
-        ("alice: Likes tea", "Likes tea\n\n(User: alice)"),
         (f"{other}: Likes tea", f"Likes tea\n\n(User: {other})"),
         ("Likes tea", "Likes tea"),
     ]
-    assert f"2 users: alice, {other}." in reading.warnings[0]
+    assert reading.users == (str(other), "alice")
 
 
 def test_a_full_text_has_its_user_in_the_title_alone():

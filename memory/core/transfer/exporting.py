@@ -3,6 +3,7 @@
 import io
 import tempfile
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import IO, Any, NamedTuple, TypeVar
 from uuid import UUID
@@ -19,7 +20,13 @@ from memory.core.screening import allowed_secrets
 from memory.core.storage import one_moment
 from memory.core.transfer.reviews import describe_kept, text_hash
 from memory.core.transfer.texts import fingerprints_in
-from memory.core.visibility import notes_held_from, readable_flags, readable_memories, readable_revisions
+from memory.core.visibility import (
+    exports_everything,
+    notes_held_from,
+    readable_flags,
+    readable_memories,
+    readable_revisions,
+)
 from memory.formats.export import shape
 from memory.formats.export.kinds import Format
 from memory.formats.export.writing import write
@@ -59,6 +66,9 @@ def _left_out(actor: Actor, scope: Scope) -> list[str]:
 def export(actor: Actor, scope: Scope, format: str = Format.JSON) -> Exported:
     """Written to disk in full first, so that a failure is a refusal and never half a download."""
     require(actor, scope, Need.READ)
+    if exports_everything(actor):
+        # From here on, a write key reads whatever a person reads.
+        actor = replace(actor, key=None)
     format = clean_choice(format, "format", Format)
     head = shape.Head.model_construct(
         format=shape.FORMAT,

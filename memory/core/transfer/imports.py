@@ -28,7 +28,7 @@ from memory.core.transfer.updating import bring_up_to_date, raise_importances
 from memory.formats.drafts import Draft, Split
 from memory.formats.export.parsing import is_export
 from memory.formats.titles import shorten
-from memory.formats.uploads import check_upload_size
+from memory.formats.uploads import TOO_MANY_BYTES
 from memory.models import Action, KnowledgeFile, Scope
 from memory.rules import limits
 from memory.rules.expiry import has_passed
@@ -60,6 +60,8 @@ class ImportRequest:
     checkout: bool = False
     repository: str = ""
     raise_limit: bool = False
+    # Whose memories to take, from mem0 records of several users.
+    user: str = ""
 
 
 def preview_import(actor: Actor, scope: Scope, request: ImportRequest) -> Import:
@@ -71,6 +73,9 @@ def run_import(actor: Actor, scope: Scope, request: ImportRequest) -> Import:
 
 
 def _import(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run: bool) -> Import:
+    require(actor, scope, Need.WRITE)
+    if sum(len(upload.data) for upload in request.uploads) > limits.UPLOAD_BYTES:
+        raise TooLarge(TOO_MANY_BYTES, field="file")
     if _holds_an_export(request):
         unpacked = _unpack(actor, scope, request)
         return restore(actor, scope, unpacked, dry_run=dry_run, raise_limit=request.raise_limit)
@@ -120,7 +125,6 @@ def _unpack(actor: Actor, scope: Scope, request: ImportRequest) -> Unpacked:
     (name, data), *others = request.uploads
     if others:
         raise Invalid("One of these files is a Carryover export. Import it on its own.", field="file")
-    check_upload_size(name, data)
     unpacked = unpack(actor, scope, name, data)
     _check_choices(request, len(unpacked.rows))
     for index, choice in request.choices.items():
@@ -135,11 +139,8 @@ def _unpack(actor: Actor, scope: Scope, request: ImportRequest) -> Unpacked:
 
 
 def _read(actor: Actor, scope: Scope, request: ImportRequest) -> Import:
-    require(actor, scope, Need.WRITE)
     if not request.uploads:
         raise Invalid("Choose a file to import.", field="file")
-    if sum(len(upload.data) for upload in request.uploads) > limits.UPLOAD_BYTES:
-        raise TooLarge(f"An import may have {limits.UPLOAD_BYTES // limits.MIB} MiB in all.", field="file")
     if not re.fullmatch(REPOSITORY, request.repository):
         raise Invalid.about(
             "repository", "must be a name of up to 100 letters, digits, dots or dashes, such as shop."
@@ -149,7 +150,7 @@ def _read(actor: Actor, scope: Scope, request: ImportRequest) -> Import:
         category=request.category or Category.PROJECT, importance=request.importance or Importance.MEDIUM
     )
     held = {key for one in load_held(scope) for key in one.keys}
-    files, warnings = read_sources(request.uploads, split, allowed_secrets(actor), held)
+    files, warnings = read_sources(request.uploads, split, allowed_secrets(actor), held, request.user)
     drafts = [(file, draft) for file in files for draft in file.reading.drafts]
     _check_choices(request, len(drafts))
     rows = []
@@ -204,9 +205,11 @@ def _row(scope: Scope, index: int, draft: Draft, choice: Choice, defaults: Mappi
         )
     except Invalid as refusal:
         raise Invalid(f"{draft.place}: {refusal.message}", field="file") from None
-    # One that has expired is archived for that, and not as a text that the team turned down.
-    if draft.status == Status.ARCHIVED and not has_passed(draft.expires_at, timezone.now()):
-        fields |= {"status": Status.ARCHIVED.value, "archive_reason": ArchiveReason.PERSON.value}
+    if draft.status == Status.ARCHIVED:
+        # Where the file gives no reason, one that has expired is not a text that the team turned down.
+        has_expired = has_passed(draft.expires_at, timezone.now())
+        reason = draft.archive_reason or (ArchiveReason.EXPIRED if has_expired else ArchiveReason.PERSON)
+        fields |= {"status": Status.ARCHIVED.value, "archive_reason": reason.value}
     return Row(index, draft, destination, records.draft(scope, **fields))
 
 

@@ -27,6 +27,14 @@ class Upload(NamedTuple):
     data: bytes
 
 
+class ChooseUser(Invalid):
+    """The files hold mem0 records of several users, or none of the user who was chosen."""
+
+    def __init__(self, message: str, users: Sequence[str]) -> None:
+        super().__init__(message, field="user")
+        self.users = users
+
+
 @dataclass
 class SourceFile:
     name: str
@@ -56,7 +64,7 @@ def _clean_path(given: str) -> str:
 
 
 def read_sources(
-    uploads: Sequence[Upload], split: Split | None, allowed: Container[str], held: Collection[str]
+    uploads: Sequence[Upload], split: Split | None, allowed: Container[str], held: Collection[str], user: str
 ) -> tuple[list[SourceFile], list[str]]:
     """The files and the warnings. `held` are the content keys of what has been stored before."""
     texts = [(upload, decode(*upload)) for upload in uploads]
@@ -64,9 +72,10 @@ def read_sources(
     files: list[SourceFile] = []
     warnings: list[str] = []
     for upload, decoded in texts:
-        files.append(_read(upload, decoded, split, allowed, held))
+        files.append(_read(upload, decoded, split, allowed, held, user))
         warnings += files[-1].reading.warnings
         _check_count(sum(len(file.reading.drafts) for file in files))
+    _check_user(files, user)
     own = [own_scope(file.name, file.reading.front_matter, warnings) for file in files]
     by_name = {file.name: applies for file, applies in zip(files, own, strict=True)}
     pulls_in = {name: _pulls_in(name, text, by_name, allowed, warnings) for (name, _), (text, _) in texts}
@@ -77,20 +86,44 @@ def read_sources(
     return files, warnings
 
 
+def users_in(files: Sequence[SourceFile]) -> list[str]:
+    return sorted({user for file in files for user in file.reading.users})
+
+
+def _check_user(files: Sequence[SourceFile], chosen: str) -> None:
+    """In mem0 each user's memories are private to that user. Here the whole team reads them."""
+    users = users_in(files)
+    names = shorten(", ".join(users), 400)
+    if chosen and chosen not in users:
+        present = f"Its users are: {names}." if users else "It has no records that name a user."
+        raise ChooseUser(f"This import has no memories of the chosen user. {present}", users)
+    if not chosen and len(users) > 1:
+        raise ChooseUser(
+            f"This import has the memories of {len(users):,} users: {names}. The whole team and its agents "
+            "will see what is imported, so choose one user.",
+            users,
+        )
+
+
 def _check_count(drafts: int) -> None:
     if drafts > limits.MOST_SLOTS:
         raise TooLarge(f"These files hold more than {limits.MOST_SLOTS:,} memories.", field="file")
 
 
 def _read(
-    upload: Upload, decoded: Decoded, split: Split | None, allowed: Container[str], held: Collection[str]
+    upload: Upload,
+    decoded: Decoded,
+    split: Split | None,
+    allowed: Container[str],
+    held: Collection[str],
+    user: str,
 ) -> SourceFile:
     """Unless told, it is split as it was before."""
     name, data = upload
     may_be_known = bool(held) and not holds_records(name)
 
     def split_by(split: Split) -> SourceFile:
-        reading = read_drafts(name, decoded, split=split, allowed_secrets=allowed)
+        reading = read_drafts(name, decoded, split=split, allowed_secrets=allowed, user=user)
         return SourceFile(name, file_hash(data), tokens(len(data)), reading)
 
     def known(file: SourceFile) -> int:

@@ -67,13 +67,13 @@ class Unpacked:
     additions: Additions
 
 
-def unpack(actor: Actor, scope: Scope, name: str, data: bytes) -> Unpacked:
+def unpack(actor: Actor, scope: Scope, name: str, data: bytes, *, is_upload: bool = True) -> Unpacked:
     require(actor, scope, Need.WRITE)
-    export, notices = parse_export(name, data)
+    export, notices = parse_export(name, data, is_upload=is_upload)
     if scope.is_organization and export.scope != scope.kind:
         raise Invalid(
             f"{name} is a project's export, and the organization has no place for notes, files or findings. "
-            "Import it into a project, or bring the memories alone as CSV.",
+            "Import it into a project, or bring the memories alone as CSV, without the rows of notes.",
             field="file",
         )
     screen = Screen(actor, name)

@@ -8,16 +8,25 @@ from typing import Literal, TypeVar
 
 from pydantic import BaseModel, StrictInt, ValidationError
 
-from accounts.refusals import Invalid
+from accounts.refusals import Invalid, TooLarge
 from memory.formats.decoding import decode
+from memory.formats.export.history import fill_in_contents
 from memory.formats.export.shape import FORMAT, VERSION, VERSIONS, Export
-from memory.formats.uploads import check_json_size
+from memory.formats.uploads import IMPORT_ON_THE_SERVER, check_json_size
 from memory.rules.nesting import TOO_DEEP, has_more_values
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
 _AN_OBJECT = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
 _DECLARATION = re.compile(rf'"format"\s*:\s*"{FORMAT}"'.encode(), re.IGNORECASE)
+# What every release has written: the Markdown's opening sentence, the line under each of its headings,
+# or the start of the CSV's header.
+_FOR_READING = re.compile(
+    r"^(?:Memories and knowledge files as they are now\. The JSON export also has"
+    r"|\w++, (?:high|medium|low), (?:active|archived \(\w++\)), (?:manual|learned), by "
+    r'|"title","content","category","importance","status","archiveReason")',
+    re.MULTILINE,
+)
 _SHOWN_NAME_CHARS = 20
 _MANY_VALUES = 10_000
 _MOST_FIELDS = 100
@@ -38,10 +47,14 @@ def is_export(data: bytes) -> bool:
     return bool(_AN_OBJECT.match(data) and _DECLARATION.search(data))
 
 
-def parse_export(name: str, data: bytes) -> tuple[Export, list[str]]:
-    """The export, and warnings."""
+def parse_export(name: str, data: bytes, *, is_upload: bool = True) -> tuple[Export, list[str]]:
+    """The export, and warnings. Only an upload has limits on its size, so that any export can be loaded."""
     text, warnings = decode(name, data)
-    check_json_size(name, text)
+    if is_upload:
+        try:
+            check_json_size(name, text)
+        except TooLarge as refusal:
+            raise TooLarge(f"{refusal.message} {IMPORT_ON_THE_SERVER}") from None
     # Reading JSON, pydantic copies the enclosing object into each error, which can take gigabytes.
     # So a large file's shape is first checked, loosely, on Python's own objects.
     loaded = _load(name, text) if has_more_values(text, _MANY_VALUES) else None
@@ -58,7 +71,19 @@ def parse_export(name: str, data: bytes) -> tuple[Export, list[str]]:
     if loaded is not None:
         _valid(name, lambda: Export.model_validate(loaded, strict=False))
         loaded = None
-    return _valid(name, lambda: Export.model_validate_json(text)), warnings
+    export = _valid(name, lambda: Export.model_validate_json(text))
+    fill_in_contents(name, export.files, is_upload=is_upload)
+    return export, warnings
+
+
+def refuse_export_for_reading(name: str, text: str) -> None:
+    """Read as Markdown, its archived and unreviewed texts would all become active memories of the team."""
+    if _FOR_READING.search(text):
+        raise Invalid(
+            f"{name} is an export that Carryover made for reading, so importing it would make archived and "
+            "unreviewed texts active. Export the project as JSON, and import that file.",
+            field="file",
+        )
 
 
 def _load(name: str, text: str) -> object:

@@ -8,7 +8,7 @@ These are types only: lengths, choices and paths are the core's rules.
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
     AwareDatetime,
@@ -18,6 +18,7 @@ from pydantic import (
     Field,
     GetCoreSchemaHandler,
     GetPydanticSchema,
+    model_validator,
 )
 from pydantic.alias_generators import to_camel
 from pydantic_core import CoreSchema
@@ -34,6 +35,8 @@ Rows = Annotated[list[Item], FailFast()]
 # Well under the databases' largest integer, so that later edits can still raise it.
 Version = Annotated[int, Field(ge=1, le=1_000_000_000)]
 Hash = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+# New text, or the start and end of a passage in the version before.
+Piece = str | tuple[int, int]
 
 
 def _failing_fast(source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
@@ -121,11 +124,24 @@ class FileText(Versioned):
     by_key: bool
 
 
+class EarlierText(FileText):
+    """It is written with either `content` or `pieces`. See `history.py`."""
+
+    content: str = ""
+    pieces: Rows[Piece] = []
+
+    @model_validator(mode="after")
+    def _has_one_text(self) -> Self:
+        if ("content" in self.model_fields_set) == bool(self.pieces):
+            raise ValueError("a version has either content or pieces")
+        return self
+
+
 class FileRecord(FileText):
     path: str
     rules_source: bool
     entry_starts: Rows[int]
-    revisions: Rows[FileText]
+    revisions: Rows[EarlierText]
     upload_name: str = ""
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import TextIO
 
+from memory.formats.export.history import written_versions
 from memory.formats.export.kinds import Format
 from memory.formats.export.shape import Contents, Record
 from memory.rules.expiry import written
@@ -38,25 +39,25 @@ def write(contents: Contents, format: Format, out: TextIO) -> None:
 def _json(contents: Contents, out: TextIO) -> None:
     """One record a line, so that two exports can be compared with diff."""
     out.write(contents.head.model_dump_json().removesuffix("}"))
-    _array("memories", contents.memories, out)
+    _array("memories", map(Record.model_dump_json, contents.memories), out)
     out.write(',\n"files":[')
     for position, (file, revisions) in enumerate(contents.files):
         out.write(",\n" if position else "\n")
         out.write(file.model_dump_json(exclude={"revisions"}).removesuffix("}"))
-        _array("revisions", revisions, out)
+        _array("revisions", written_versions(revisions), out)
         out.write("}")
     out.write("]")
-    _array("findings", contents.findings, out)
-    _array("codeMaps", contents.code_maps, out)
+    _array("findings", map(Record.model_dump_json, contents.findings), out)
+    _array("codeMaps", map(Record.model_dump_json, contents.code_maps), out)
     out.write(",\n" + contents.tail().model_dump_json()[1:-1])
     out.write("}\n")
 
 
-def _array(name: str, records: Iterable[Record], out: TextIO) -> None:
+def _array(name: str, records: Iterable[str], out: TextIO) -> None:
     out.write(f',\n"{name}":[')
     for position, record in enumerate(records):
         out.write(",\n" if position else "\n")
-        out.write(record.model_dump_json())
+        out.write(record)
     out.write("]")
 
 

@@ -12,14 +12,14 @@ from memory.formats.titles import opening_words, shorten
 from memory.rules.expiry import clean_expiry
 from memory.rules.limits import CONTENT_CHARS, TITLE_CHARS
 from memory.rules.text import squeeze
-from memory.rules.vocabulary import Category, Importance, Status
+from memory.rules.vocabulary import ArchiveReason, Category, Importance, Source, Status
 
 CONTENT_FIELDS = ("content", "body", "memory")
 # The last is mem0's.
 EXPIRY_FIELDS = ("expiresat", "expires_at", "expires", "expiration_date")
 _USER_CHARS = 100
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-_Word = TypeVar("_Word", Category, Importance, Status)
+_Word = TypeVar("_Word", ArchiveReason, Category, Importance, Status)
 
 
 def _plain(word: str) -> str:
@@ -33,6 +33,7 @@ _CATEGORIES = {
 }
 _IMPORTANCES = {importance.value: importance for importance in Importance}
 _STATUSES = {status.value: status for status in (Status.ACTIVE, Status.ARCHIVED)}
+_ARCHIVE_REASONS = {reason.value: reason for reason in ArchiveReason}
 
 
 class Record(NamedTuple):
@@ -62,6 +63,13 @@ class Record(NamedTuple):
 
 
 def read_record(record: Record, redactor: Redactor) -> Draft:
+    source = record.fields.get("source")
+    if isinstance(source, str) and _plain(source) == Source.LEARNED:
+        raise Invalid(
+            f"{record.place}: this is a note that an agent wrote (its source is “learned”), and it would "
+            "reach the whole team without review. Import Carryover's JSON export instead, or remove the rows "
+            "of notes."
+        )
     content = record.required(*CONTENT_FIELDS)
     if len(content) > CONTENT_CHARS:
         raise Invalid(
@@ -109,6 +117,7 @@ def read_record(record: Record, redactor: Redactor) -> Draft:
         expires_at=None if isinstance(expiry, Invalid) else expiry,
         has_unread_expiry=isinstance(expiry, Invalid),
         user=user,
+        archive_reason=_word(record, redactor, _ARCHIVE_REASONS, "archivereason")[0],
     )
 
 

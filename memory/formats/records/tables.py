@@ -24,6 +24,7 @@ _COLUMNS = (
     "type",
     "importance",
     "status",
+    "archivereason",
     "paths",
     *EXPIRY_FIELDS,
 )

@@ -32,7 +32,7 @@ class Command(BaseCommand):
         try:
             actor = for_person(user, org, Door.SERVER)
             scope = project_scope(actor, project) if project else organization_scope(actor)
-            unpacked = unpack(actor, scope, file.name, file.read_bytes())
+            unpacked = unpack(actor, scope, file.name, file.read_bytes(), is_upload=False)
             result = restore(actor, scope, unpacked, dry_run=dry_run)
             if result.obstacle:
                 raise result.obstacle

@@ -12,29 +12,30 @@ from memory.core.transfer.imports import Choice, ImportRequest
 from memory.core.transfer.rows import Destination
 from memory.core.transfer.sources import Upload, named
 from memory.formats.drafts import Split
+from memory.formats.uploads import TOO_MANY_BYTES
 from memory.rules import limits
-
-TOO_LARGE = (
-    f"An import may have {limits.UPLOAD_BYTES // limits.MIB} MiB in all. Choose fewer or smaller files."
-)
 
 
 @dataclass(frozen=True)
 class Submission:
     request: ImportRequest
     fingerprint: str
-    # False once the files or the split differ from the preview on screen. Its choices are then dropped.
+    # False once the files, the split or the user differ from the preview on screen, whose choices then go.
     is_previewed: bool
+    # The fingerprint of the files alone. A choice of user holds only for the files that it was made for.
+    files_fingerprint: str
 
 
 def read_submission(request: HttpRequest) -> Submission:
     files = request.FILES.getlist("file")
     if sum(file.size or 0 for file in files) > limits.UPLOAD_BYTES:
-        raise TooLarge(TOO_LARGE)
+        raise TooLarge(TOO_MANY_BYTES)
     data = request.POST
     uploads = named([Upload(file.name or "", file.read()) for file in files], data.get("names", ""))
     split = data.get("split", Split.SECTION)
-    fingerprint = _fingerprint(uploads, split)
+    files_fingerprint = _fingerprint([(name, hashlib.sha256(sent).hexdigest()) for name, sent in uploads])
+    user = data.get("user", "") if data.get("user_for") == files_fingerprint else ""
+    fingerprint = _fingerprint([files_fingerprint, split, user])
     is_previewed = data.get("previewed") == fingerprint
     choices = _choices(data) if is_previewed else {}
     wanted = ImportRequest(
@@ -44,8 +45,9 @@ def read_submission(request: HttpRequest) -> Submission:
         data.get("importance", ""),
         choices,
         raise_limit=is_previewed and data.get("action") == "raise",
+        user=user,
     )
-    return Submission(wanted, fingerprint, is_previewed)
+    return Submission(wanted, fingerprint, is_previewed, files_fingerprint)
 
 
 def pack_choices(choices: Mapping[int, Choice]) -> str:
@@ -53,8 +55,7 @@ def pack_choices(choices: Mapping[int, Choice]) -> str:
     return json.dumps({index: astuple(choice) for index, choice in choices.items() if choice != Choice()})
 
 
-def _fingerprint(uploads: Sequence[Upload], split: str) -> str:
-    parts = [split, *((name, hashlib.sha256(data).hexdigest()) for name, data in uploads)]
+def _fingerprint(parts: Sequence[object]) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 

@@ -15,20 +15,21 @@ from memory.core.access import Need, allows, require
 from memory.core.briefings.composing import budget_warnings
 from memory.core.transfer.imports import Choice, preview_import, run_import
 from memory.core.transfer.rows import Destination, Import
+from memory.core.transfer.sources import ChooseUser, users_in
 from memory.formats.instruction_files import AGENT_FOLDERS, WORKTREES
-from memory.formats.uploads import TAKEN_FROM_FOLDERS, TOO_MANY_FILES
+from memory.formats.uploads import TAKEN_FROM_FOLDERS, TOO_MANY_BYTES, TOO_MANY_FILES
 from memory.models import Scope
 from memory.rules import limits
 from memory.rules.vocabulary import Category, Importance
 from memory.web.scopes import in_scope, render_in, scope_url
-from memory.web.transfer.import_form import TOO_LARGE, Submission, pack_choices, read_submission
+from memory.web.transfer.import_form import Submission, pack_choices, read_submission
 
 # A row has five fields, and a page has to stay under Django's limit of 1,000.
 ROWS_PER_PAGE = 100
 _VOCABULARY = {"categories": list(Category), "importances": list(Importance)}
 _CHOOSING = {
     "most_bytes": limits.UPLOAD_BYTES,
-    "too_large": TOO_LARGE,
+    "too_large": TOO_MANY_BYTES,
     "most_files": limits.UPLOAD_FILES,
     "too_many": TOO_MANY_FILES,
     "folder_suffixes": " ".join(TAKEN_FROM_FOLDERS),
@@ -58,6 +59,9 @@ def page(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
         if submission.is_previewed and request.POST.get("action") in _CONFIRMING:
             return _confirm(request, actor, scope, submission)
         return _preview(request, actor, scope, submission)
+    except ChooseUser as refusal:
+        context = {"refusal": refusal, "users": refusal.users, "submission": submission}
+        return render_in(request, actor, scope, _PREVIEW, context, refusal.status)
     except (Invalid, TooLarge) as refusal:
         return render_in(request, actor, scope, _PREVIEW, {"refusal": refusal}, refusal.status)
 
@@ -75,7 +79,8 @@ def _preview(
         "page": rows,
         "rows": [(row, choices.get(row.index, Choice())) for row in rows],
         "choices": pack_choices(choices),
-        "fingerprint": submission.fingerprint,
+        "submission": submission,
+        "users": users_in(result.files),
         "destinations": {Destination.MEMORY: "Memory"} if result.also else _destinations(scope),
         "effects": _effects(scope, result),
         "may_raise_limit": allows(actor, scope, Need.CONFIGURE),

@@ -5,6 +5,7 @@ from accounts.actor import Door
 from accounts.oauth import device_logins
 from accounts.refusals import Refusal
 from memory.core.files.knowledge import write_file
+from memory.core.transfer.imports import ImportRequest, Upload, run_import
 from tests.rules.test_secrets import noise
 
 NAMINGS = {
@@ -27,3 +28,8 @@ def test_a_secret_is_refused_as_a_name_and_never_repeated(admin, scope, what, se
         NAMINGS[what](admin, scope, secret)
     assert secret not in refusal.value.message
     NAMINGS[what](admin, scope, "payments")
+
+
+def test_a_secret_in_an_imported_files_name_is_redacted(admin, scope):
+    run_import(admin, scope, ImportRequest([Upload(f"ghp_{noise(36)}.md", b"# Tests\nRun them first.")]))
+    assert scope.memories.get().origin["file"] == "[redacted].md"

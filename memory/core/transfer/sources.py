@@ -67,6 +67,8 @@ def read_sources(
     uploads: Sequence[Upload], split: Split | None, allowed: Container[str], held: Collection[str], user: str
 ) -> tuple[list[SourceFile], list[str]]:
     """The files and the warnings. `held` are the content keys of what has been stored before."""
+    # A file's name is stored too, as the origin of its memories.
+    uploads = [Upload(redact(name, allowed)[0], data) for name, data in uploads]
     texts = [(upload, decode(*upload)) for upload in uploads]
     _check_count(sum(least_drafts(name, text, split or Split.SECTION) for (name, _), (text, _) in texts))
     files: list[SourceFile] = []

@@ -5,6 +5,7 @@ import pytest
 from accounts.refusals import Forbidden, Invalid, LimitReached, MemoryFull
 from memory.core.briefings.composing import compose
 from memory.core.files import code_maps, knowledge
+from memory.core.files.file_trash import delete_file
 from memory.core.findings import reports
 from memory.core.memories import editing, notes
 from memory.core.settings import configure
@@ -138,8 +139,15 @@ def test_what_differs_here_stays(admin, scope):
     editing.edit_memory(admin, scope.memories.get(title="Login"), content="Ours")
     result = bring(admin, scope, sample())
     assert (result.batch, result.duplicates) == (None, 3)
-    assert result.warnings == ["rules.md differs from the export's, and stays as it is here."]
+    [warning] = result.warnings
+    assert warning.startswith("rules.md differs from the export's, and stays as it is here.")
     assert knowledge.get_file(admin, scope, "rules.md").content == "Ours"
+
+    delete_file(admin, scope, "rules.md")
+    bring(admin, scope, sample())
+    [theirs] = (file["content"] for file in sample()["files"] if file["path"] == "rules.md")
+    assert knowledge.get_file(admin, scope, "rules.md").content == theirs
+    assert knowledge.list_file_revisions(admin, scope, "rules.md")[0].content == "Ours"
 
 
 def test_undo_takes_all_of_it_back_and_it_can_come_again(admin, scope):

@@ -54,7 +54,10 @@ def _bring_in(
     their_pages = {paths.code_path(repo, page) for repo in repos for page in paths.CODE_PAGES}
     files = [row for row in unpacked.files if row.file.path not in their_pages]
     for name in [*(f"The code map {repo}" for repo in repos), *knowledge.store_files(change, scope, files)]:
-        result.warnings.append(f"{name} differs from the export's, and stays as it is here.")
+        result.warnings.append(
+            f"{name} differs from the export's, and stays as it is here. "
+            "To take the export's, delete it here and import again."
+        )
     knowledge.store_findings(change, scope, unpacked.findings)
     added = _bring_additions(change, scope, unpacked.additions, result)
     _keep_key_within_limits(change.actor, scope)

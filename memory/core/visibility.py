@@ -19,7 +19,8 @@ from accounts.rights import Right
 from memory.core import index
 from memory.core.access import visible_scopes, with_inherited
 from memory.core.conflicts import Conflicts, undecided_conflicts
-from memory.models import Confirmation, Fact, Flag, KnowledgeFile, Memory, Receipt, Revision, Scope
+from memory.models import Confirmation, Fact, Finding, Flag, KnowledgeFile, Memory, Receipt, Revision, Scope
+from memory.models.finding import AWAITS_REVIEW
 from memory.rules.briefing import Correction, Entry, Mark, Marks
 from memory.rules.briefing.explaining import Outcome
 from memory.rules.limits import TRASH_DAYS
@@ -86,7 +87,11 @@ def withheld_notes(actor: Actor, scope: Scope, now: index.Snapshot) -> dict[str,
 def has_own_text(actor: Actor, scope: Scope, now: index.Snapshot) -> bool:
     """Whether this actor's briefings may say something that other authors' briefings do not."""
     author = own_author(actor, scope)
-    return author in now.notes_by_author or any(by == author for by, _ in now.corrections)
+    return (
+        author in now.notes_by_author
+        or author in now.open_findings
+        or any(by == author for by, _ in now.corrections)
+    )
 
 
 def flagged_notes(now: index.Snapshot) -> set[str]:
@@ -339,6 +344,23 @@ def unreadable_versions(actor: Actor, scope: Scope, sent: Sequence[tuple[Memory,
 def may_read_file(actor: Actor, scope: Scope, file: KnowledgeFile) -> bool:
     """In a receipt."""
     return not (actor.is_agent and (file.trashed_at or (scope.hold_learned and is_unreviewed(file.path))))
+
+
+def findings_known_to(key: ApiKey | None, scope: Scope) -> QuerySet[Finding]:
+    """The team's findings, and those that this key's author reported, held or not. With no key, all."""
+    return scope.findings.filter(~AWAITS_REVIEW | by_author_of(key)) if key else scope.findings.all()
+
+
+def readable_findings(actor: Actor, scope: Scope) -> QuerySet[Finding]:
+    """The rule of `may_read_unreviewed`, as a query."""
+    if notes_held_from(actor, scope):
+        return scope.findings.exclude(AWAITS_REVIEW)
+    return findings_known_to(actor.key, scope)
+
+
+def open_findings(actor: Actor, scope: Scope, now: index.Snapshot) -> int:
+    """How many of them are open, for this actor's briefings."""
+    return sum(now.open_findings.get(by, 0) for by in (index.EVERY_AUTHOR, own_author(actor, scope)) if by)
 
 
 def known_items(actor: Actor, scope: Scope, items: Iterable[Item]) -> list[Item]:

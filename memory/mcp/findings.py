@@ -37,8 +37,8 @@ def list_findings(
 ) -> Shape:
     """List the problems that have been reported in the project, newest first. Check it before you report
     one. open is a known problem, question awaits a person's answer, resolved has been fixed, and dismissed
-    is intended or not worth fixing. `count` is the number that match; while `nextOffset` is not null there
-    are more pages."""
+    is intended or not worth fixing. What other people's agents reported is listed once a person has decided
+    it. `count` is the number that match; while `nextOffset` is not null there are more pages."""
     matches = reports.list_findings(actor, scope, status=status)
     read = reports.reader(actor, scope)
     return list_page(

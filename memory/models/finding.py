@@ -8,6 +8,11 @@ from memory.models.scope import Scope
 from memory.rules.limits import RUN_CHARS, TITLE_CHARS
 from memory.rules.vocabulary import FindingStatus
 
+# How `Actor.name` ends for a key. It tells an agent's finding even after an import, or once the key is gone.
+_BY_A_KEY = " (key)"
+# The findings for which `Finding.awaits_review` is true.
+AWAITS_REVIEW = models.Q(decided_by="", author__endswith=_BY_A_KEY)
+
 
 class Finding(models.Model):
     """A problem that an agent or a person saw."""
@@ -32,3 +37,8 @@ class Finding(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+    @property
+    def awaits_review(self) -> bool:
+        """Whether an agent reported it and nobody has decided it. Until then it is its author's alone."""
+        return not self.decided_by and self.author.endswith(_BY_A_KEY)

@@ -119,3 +119,11 @@ def test_more_findings_take_no_more_queries(client, admin, agent, scope, count, 
 def test_a_quote_that_is_too_short_says_so(client, agent, scope):
     report_finding(agent, scope, title="No VAT", detail="None on 7", rule="Show VAT")
     assert "too short" in client.get(TAB).text
+
+
+def test_confirm_shares_an_agents_open_finding(client, agent, scope):
+    finding = report_finding(agent, scope, title="Crash", detail="On save").reading.finding
+    assert ">Confirm<" in client.get(TAB).text
+    page = client.post(f"{TAB}{finding.pk}/", {"status": "open", "shown-status": "open"}, follow=True).text
+    assert ">Confirm<" not in page
+    assert not Finding.objects.get().awaits_review

@@ -193,5 +193,5 @@ def _material(
         marks={pk: mark for pk, mark in marks.items() if pk in sent or pk not in now.notes},
         corrections=visibility.proposed_corrections(actor, scope, now),
         file_names=visibility.listed_file_names(scope, now),
-        open_findings=now.open_findings,
+        open_findings=visibility.open_findings(actor, scope, now),
     )

@@ -10,7 +10,7 @@ from accounts.actor import Actor
 from accounts.inputs import clean_choice, clean_line, clean_text
 from accounts.models import ApiKey
 from accounts.refusals import Invalid, LimitReached, Overtaken
-from memory.core import deleted, index
+from memory.core import deleted, index, visibility
 from memory.core.access import Need, by_id, require, require_project, with_inherited
 from memory.core.changes import Change, State, writing
 from memory.core.screening import clean_run, refuse_secrets
@@ -55,7 +55,7 @@ def list_findings(actor: Actor, scope: Scope, *, status: str = ALL) -> QuerySet[
     require(actor, scope, Need.READ)
     if status not in STATUS_FILTERS:
         raise Invalid.about("status", f"must be one of: {', '.join(STATUS_FILTERS)}.")
-    findings = scope.findings.order_by("-created_at", "id")
+    findings = visibility.readable_findings(actor, scope).order_by("-created_at", "id")
     if status == ALL:
         return findings
     if status == LIVE:
@@ -82,7 +82,10 @@ def report_finding(
     run: str = "",
     not_secret: bool = False,
 ) -> Reported:
-    """A repeat of a live finding is no error: it stores nothing, and gives that one."""
+    """A repeat of a live finding is no error: it stores nothing, and gives that one.
+
+    Another author's undecided finding does not count, since the reply would give it away.
+    """
     require(actor, scope, Need.REPORT)
     require_project(scope, "findings")
     texts = {
@@ -93,7 +96,7 @@ def report_finding(
     run, warnings = clean_run(actor, run)
     with writing(actor, Need.REPORT, scope) as change:
         refuse_secrets(actor, texts, not_secret=not_secret)
-        finding = scope.findings.filter(_IS_LIVE, **texts).first()
+        finding = visibility.findings_known_to(actor.key, scope).filter(_IS_LIVE, **texts).first()
         duplicate = finding is not None
         if finding is None:
             _refuse_past_limit(actor, scope)
@@ -119,7 +122,15 @@ def _refuse_past_limit(actor: Actor, scope: Scope) -> None:
 
 
 def what_became_of(reported: Reported) -> str:
-    """One sentence for whoever reported it."""
+    """For whoever reported it: how it was stored, and who can read it."""
+    finding, stored = reported.reading.finding, _how_it_was_stored(reported)
+    if not finding.awaits_review:
+        return stored
+    readers = "no agent reads it" if finding.scope.hold_learned else "other people's agents do not read it"
+    return f"{stored} Until a person decides it, {readers}."
+
+
+def _how_it_was_stored(reported: Reported) -> str:
     reading = reported.reading
     if reported.duplicate:
         return "Not stored again: this finding has already been reported."
@@ -148,7 +159,8 @@ def decide_finding(actor: Actor, scope: Scope, ref: str, *, status: str, shown: 
                 f"Not changed to {status}: {finding.decided_by or 'someone'} set “{finding.title}” "
                 f"to {finding.status} after this list was loaded."
             )
-        if status != finding.status:
+        # An agent's finding may be open from the start. Setting it to open then confirms it.
+        if status != finding.status or (finding.awaits_review and not asking):
             before = _state(finding)
             finding.status, finding.updated_at = status, change.now
             finding.decided_by = "" if asking else actor.name
@@ -168,11 +180,10 @@ def delete_finding(actor: Actor, scope: Scope, ref: str) -> UUID:
 def bring_back(change: Change, finding: Finding) -> bool:
     """Undoes its deletion, unless it has been reported again."""
     texts = {"title": finding.title, "detail": finding.detail, "rule": finding.rule}
-    if finding.status in LIVE_FINDING_STATUSES and Finding.objects.filter(
-        _IS_LIVE, scope=finding.scope_id, **texts
-    ):
-        return False
     finding.key = ApiKey.objects.filter(pk=finding.key_id).first() if finding.key_id else None
+    known = visibility.findings_known_to(finding.key, change.scopes[finding.scope_id])
+    if finding.status in LIVE_FINDING_STATUSES and known.filter(_IS_LIVE, **texts):
+        return False
     deleted.put_back(change, finding, _state(finding))
     return True
 

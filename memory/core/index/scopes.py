@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
@@ -6,12 +7,15 @@ from uuid import UUID
 from django.utils import timezone
 
 from accounts.direct_sql import execute
+from accounts.models import ApiKey
 from memory.core.index import budget
+from memory.core.index.authors import EVERY_AUTHOR
 from memory.core.index.doubts import DoubtIndex
 from memory.core.index.entries import EntryIndex
 from memory.core.index.files import FileIndex
 from memory.core.index.turns import TurnLock
 from memory.models import CodeMap, Decision, Finding, Flag, KnowledgeFile, LostName, Memory, Scope
+from memory.models.finding import AWAITS_REVIEW
 from memory.rules import limits
 from memory.rules.sizes import SLOT, deep_size
 from memory.rules.vocabulary import LIVE_FINDING_STATUSES, FindingStatus
@@ -35,9 +39,10 @@ class ScopeIndex:
         self.files = FileIndex()
         self.doubts = DoubtIndex()
         self.snapshot: Snapshot | None = None
-        self.open_findings = 0
-        # The quote of each finding that is stored as a question, by the finding's id.
-        self.questions: dict[UUID, str] = {}
+        # How many findings are stored as open, by the author whose agents may read them.
+        self.open_findings: Counter[str] = Counter()
+        # That author and the quote of each finding that is stored as a question, by the finding's id.
+        self.questions: dict[UUID, tuple[str, str]] = {}
         self._findings_size = 0
 
     @property
@@ -80,10 +85,21 @@ class ScopeIndex:
 
     def _load_findings(self, scope: Scope) -> None:
         live = scope.findings.filter(status__in=LIVE_FINDING_STATUSES)
-        rows = list(live.values_list("pk", "status", "rule"))
-        self.questions = {pk: rule for pk, status, rule in rows if status == FindingStatus.QUESTION}
-        self.open_findings = len(rows) - len(self.questions)
-        self._findings_size = deep_size(self.questions)
+        self.open_findings, self.questions = Counter(), {}
+        columns = ("pk", "status", "rule", "key", "key__maker", "waits")
+        for pk, status, rule, key_id, maker_id, waits in live.annotate(waits=AWAITS_REVIEW).values_list(
+            *columns
+        ):
+            if waits and key_id is None:
+                # With no key it has no author, so no agent reads it.
+                author = ""
+            else:
+                author = ApiKey(pk=key_id, maker_id=maker_id).author if waits else EVERY_AUTHOR
+            if status == FindingStatus.QUESTION:
+                self.questions[pk] = author, rule
+            else:
+                self.open_findings[author] += 1
+        self._findings_size = deep_size(self.questions, self.open_findings)
 
 
 def _index(scope_id: UUID) -> ScopeIndex:

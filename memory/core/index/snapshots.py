@@ -1,6 +1,6 @@
 """What is active in a scope and what it inherits, at one version of each."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -43,7 +43,8 @@ class Snapshot:
     drifted: Sequence[Item]
     # The findings that are stored as questions and read as open, because their quote stands in a source.
     answered_questions: Sequence[UUID]
-    open_findings: int
+    # How many findings read as open, by the author whose agents may read them.
+    open_findings: Mapping[str, int]
 
     def entry(self, memory_id: str) -> Entry | None:
         return self.own.get(memory_id) or self.inherited.get(memory_id) or self.notes.get(memory_id)
@@ -93,7 +94,7 @@ def snapshot_of(indexes: Sequence[ScopeIndex]) -> Snapshot:
     if (last := _last(indexes)) and (last.version, last.organization_version) == versions:
         return last
     documents = [document for found in indexes for document in found.files.documents.values()]
-    answered = [pk for pk, quote in index.questions.items() if find_place(indexes, quote)]
+    answered = {pk: author for pk, (author, quote) in index.questions.items() if find_place(indexes, quote)}
     entries = [index.entries.notes, *(found.entries.memories for found in indexes)]
     drifted = index.doubts.drifted(documents, *(found.values() for found in entries))
     index.snapshot = Snapshot(
@@ -117,7 +118,7 @@ def snapshot_of(indexes: Sequence[ScopeIndex]) -> Snapshot:
         ],
         mentions={item.subject.id: item.mentions for item in drifted},
         drifted=[item for item in drifted if item.key not in index.doubts.kept],
-        answered_questions=answered,
-        open_findings=index.open_findings + len(answered),
+        answered_questions=list(answered),
+        open_findings=index.open_findings + Counter(answered.values()),
     )
     return index.snapshot

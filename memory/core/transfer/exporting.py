@@ -23,6 +23,7 @@ from memory.core.transfer.texts import fingerprints_in
 from memory.core.visibility import (
     exports_everything,
     notes_held_from,
+    readable_findings,
     readable_flags,
     readable_memories,
     readable_revisions,
@@ -44,7 +45,10 @@ _LEFT_OUT = [
     "members and keys",
     "whatever belongs to another project, or is inherited from the organization",
 ]
-_KEPT_FROM_KEYS = "notes that await review, their earlier versions, and the earlier text of deleted files"
+_KEPT_FROM_KEYS = (
+    "notes that await review, their earlier versions, other authors' undecided findings, "
+    "and the earlier text of deleted files"
+)
 _HELD_FLAGS = "flags, since the project holds notes for review"
 
 
@@ -85,7 +89,7 @@ def export(actor: Actor, scope: Scope, format: str = Format.JSON) -> Exported:
         head,
         map(vouched.note, _memories(actor, scope)),
         ((vouched.note(file), map(vouched.note, history)) for file, history in _files(actor, scope)),
-        map(vouched.note, _findings(scope)),
+        map(vouched.note, _findings(actor, scope)),
         map(vouched.note, _maps(scope)),
         partial(_tail, actor, scope, vouched, kept),
     )
@@ -188,8 +192,9 @@ def _history(file: KnowledgeFile, after: int) -> Iterator[shape.FileText]:
         yield _record(shape.FileText, revision)
 
 
-def _findings(scope: Scope) -> Iterator[shape.FindingRecord]:
-    for finding in scope.findings.order_by("created_at", "title", "detail", "id").iterator(_ROWS_AT_ONCE):
+def _findings(actor: Actor, scope: Scope) -> Iterator[shape.FindingRecord]:
+    findings = readable_findings(actor, scope).order_by("created_at", "title", "detail", "id")
+    for finding in findings.iterator(_ROWS_AT_ONCE):
         yield _record(shape.FindingRecord, finding, id=str(finding.pk))
 
 

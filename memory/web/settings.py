@@ -46,7 +46,8 @@ class ProjectSettingsForm(SlotsForm, ProjectForm):
     hold_learned = forms.BooleanField(
         label="Hold learned memories for review",
         required=False,
-        help_text="What agents learn stays out of briefings until a reviewer approves it.",
+        help_text="What an agent learns always waits for a reviewer before it reaches the team. "
+        "With this on, it does not reach its author’s own agents either.",
     )
     briefing_budget = forms.IntegerField(
         help_text="In tokens, for agents that ask for no other size. "

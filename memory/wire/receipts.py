@@ -29,7 +29,9 @@ class ReceiptJson(Reply):
     included_count: int
     omitted_count: Annotated[int, stated("Memories and notes for which the budget had no room.")]
     held_count: Annotated[
-        int, stated("Notes that were left out because they were held for review."), at("withheld_count")
+        int,
+        stated("Notes that were left out because they were held, flagged or another author's."),
+        at("withheld_count"),
     ]
 
 

@@ -1,4 +1,4 @@
-"""Texts that the team has archived, which no agent may bring back as a note."""
+"""Texts that the team has archived or decided against, which no agent may bring back as a note."""
 
 from collections.abc import Collection, Sequence
 

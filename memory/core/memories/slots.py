@@ -116,8 +116,15 @@ def admit(change: Change, scope: Scope, memory: Memory) -> None:
 
 def _trim_notes(change: Change, scope: Scope, newcomer: Memory) -> None:
     """Each author has room of its own. A note with no author reaches no agent, so it needs none."""
-    if not (key := newcomer.key):
-        return
+    keys = [newcomer.key]
+    if newcomer.confirmations:
+        # It is coming back from the archive, and other authors may have learned it too.
+        keys += ApiKey.objects.filter(pk__in=newcomer.confirmed_by.values("key"))
+    for key in filter(None, keys):
+        _trim_notes_of(key, change, scope, newcomer)
+
+
+def _trim_notes_of(key: ApiKey, change: Change, scope: Scope, newcomer: Memory) -> None:
     others = active(scope, Source.LEARNED).filter(notes_of(key)).exclude(pk=newcomer.pk)
     oldest_first = others.order_by("active_since", "created_at").values_list("pk", "size", named=True)
     leaving = _fetched([note.pk for note in notes_to_trim(oldest_first, newcomer)])

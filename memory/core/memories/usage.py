@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Count, OuterRef, Subquery, Sum
+from django.db.models import Count, OuterRef, Subquery
 
 from accounts.actor import Actor
+from memory.core import index
 from memory.core.access import Need, require, visible_scopes
 from memory.core.memories.slots import active as active_in
 from memory.core.memories.slots import next_to_give_way, slots_used
@@ -24,6 +25,7 @@ class Usage:
     used: int
     slots: int
     notes: int
+    # The size of the notes of the author who has the most. Each author has `note_limit`.
     note_bytes: int
     # The first to be pruned once the slots run out. None: only high memories are held.
     next_out: Memory | None
@@ -40,12 +42,15 @@ class Usage:
 
 def usage(actor: Actor, scope: Scope) -> Usage:
     require(actor, scope, Need.READ)
-    notes = active_in(scope, Source.LEARNED).aggregate(count=Count("*"), size=Sum("size", default=0))
+    sizes = dict(active_in(scope, Source.LEARNED).values_list("pk", "size"))
+    by_author = Counter[str]()
+    for pk, authors in index.authors_of(list(sizes)).items():
+        by_author.update(dict.fromkeys(authors, sizes[pk]))
     return Usage(
         used=slots_used(scope),
         slots=scope.max_memories,
-        notes=notes["count"],
-        note_bytes=notes["size"],
+        notes=len(sizes),
+        note_bytes=max(by_author.values(), default=0),
         next_out=next_to_give_way(scope, Importance.HIGH),
     )
 

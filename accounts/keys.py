@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from accounts import side_writes
 from accounts.actor import Actor, Door
-from accounts.announcing import announce
+from accounts.announcing import announce, announce_revoking
 from accounts.direct_sql import execute, select
 from accounts.inputs import clean_choice
 from accounts.models import ApiKey, Organization, Project, User
@@ -21,7 +21,7 @@ from accounts.organizations import lock_membership
 from accounts.projects import get_project
 from accounts.rate_limit import count_request
 from accounts.refusals import Invalid, NotFound, Unauthorized
-from accounts.rights import Access, Right, Role, key_rights
+from accounts.rights import ACCESS_HEADER, Access, Right, Role, key_rights
 from accounts.tokens import hash_token, new_token
 
 PREFIX = "cok_"
@@ -45,6 +45,7 @@ def create_key(
     access: str = Access.AGENT,
     service: bool = False,
     expires_at: datetime | None = None,
+    command: str = "",
 ) -> tuple[ApiKey, str]:
     """Returns the key and its token, which cannot be read again. No project means organization-wide."""
     actor.require(Right.MAKE_KEYS)
@@ -61,9 +62,11 @@ def create_key(
         name=clean_name(name, within=actor.organization),
         access=clean_choice(access, "access", Access),
         expires_at=expires_at,
+        command=command,
         **stored,
     )
-    announce(actor, "create", key, f"{key.access} access to {key.project or 'the whole organization'}")
+    reach = f"{key.access} access to {key.project or 'the whole organization'}"
+    announce(actor, "create", key, f"{reach}, only for {command}" if command else reach)
     return key, token
 
 
@@ -115,9 +118,20 @@ def revoke_key(actor: Actor, key_id: UUID) -> ApiKey:
     return key
 
 
-def authenticate(authorization: str, door: Door) -> Actor:
+@transaction.atomic
+def revoke_by_token(token: str) -> None:
+    """Whoever holds a person's key may end it. An unknown token is no error: it opens nothing either."""
+    key = working(ApiKey.objects.filter(token_hash=hash_token(token)))
+    if key.filter(maker=None).exists():
+        raise Invalid("Others may be using this service key, so only an admin can revoke it, under Keys.")
+    # Activity already says that a command's key was only for that command.
+    announce_revoking(key.filter(command=""), "as its login ended")
+    key.update(revoked_at=timezone.now())
+
+
+def authenticate(authorization: str, door: Door, most_access: str = "") -> Actor:
     """The actor behind an `Authorization` header."""
-    return actor_of(find_by_token(bearer_token(authorization)), door)
+    return actor_of(find_by_token(bearer_token(authorization)), door, most_access)
 
 
 def bearer_token(authorization: str) -> str:
@@ -140,8 +154,11 @@ def find_by_id(key_id: UUID) -> ApiKey | None:
     return next(iter(select(ApiKey, f"{_KEY_AND_ROLE} WHERE k.id = %s", key_id)), None)
 
 
-def actor_of(key: Any, door: Door) -> Actor:
-    """Takes what `find_by_token` or `find_by_id` gave, and counts the request."""
+def actor_of(key: Any, door: Door, most_access: str = "") -> Actor:
+    """Takes what `find_by_token` or `find_by_id` gave, and counts the request.
+
+    `most_access` is the request's `ACCESS_HEADER`. It can lower the key's access, and never raises it.
+    """
     if key is None:
         raise Unauthorized("This API key is not known here: check it, or make a new one in the dashboard.")
     now = timezone.now()
@@ -155,7 +172,15 @@ def actor_of(key: Any, door: Door) -> Actor:
         # A full disk must not stop a key from reading.
         with suppress(OperationalError):
             side_writes.write(_store_uses, key.pk, (key.pk, now))
-    rights = key_rights(Access(key.access), organization_wide=key.project_id is None, maker=Role(role))
+    if most_access:
+        ceiling = clean_choice(most_access, ACCESS_HEADER, Access)
+        key.access = min(key.access, ceiling, key=list(Access).index)
+    rights = key_rights(
+        Access(key.access),
+        organization_wide=key.project_id is None,
+        maker=Role(role),
+        for_command=bool(key.command),
+    )
     named = [key.organization_id, key.organization_name, key.organization_short_id]
     key.organization = Organization.from_db(key._state.db, ["id", "name", "short_id"], named)
     return Actor(key.organization, door, rights, key=key)

@@ -8,6 +8,7 @@ from django.utils import timezone
 from accounts.rights import Access, Role
 
 NAME_CHARS = 100
+COMMAND_CHARS = 200
 
 
 def choices(values: type[StrEnum]) -> list[tuple[str, str]]:
@@ -99,6 +100,8 @@ class ApiKey(models.Model):
     token_hash = models.CharField(max_length=64, unique=True)
     # For a key that stands for an OAuth grant: where the consent was sent. Nobody knows such a key's token.
     granted_to = models.TextField(blank=True, default="", db_default="")
+    # For a key that a person approved for one command, such as `carryover import`. It lasts only minutes.
+    command = models.CharField(max_length=COMMAND_CHARS, blank=True, default="", db_default="")
     created_at = models.DateTimeField(default=timezone.now)
     last_used_at = models.DateTimeField(null=True)
     expires_at = models.DateTimeField(null=True)
@@ -118,13 +121,20 @@ class ApiKey(models.Model):
 
 
 class DeviceLogin(models.Model):
-    """A `carryover login` that waits for a person's answer, or has yet to collect it."""
+    """A request from the command line that waits for a person's answer, or has yet to collect it.
+
+    It asks for a login to save, for the approval of one command, or (from `carryover connect`) for both.
+    """
 
     device_code_hash = models.CharField(max_length=64, unique=True)
     user_code_hash = models.CharField(max_length=64, unique=True)
     name = models.CharField(max_length=NAME_CHARS)
     wanted_project = models.CharField(max_length=NAME_CHARS, blank=True)
     address = models.TextField()
+    # The access of the login to save. Empty if only a command is to be approved.
+    access = models.CharField(max_length=16, blank=True, default="agent", db_default="agent")
+    command = models.CharField(max_length=COMMAND_CHARS, blank=True, default="", db_default="")
     key = models.OneToOneField(ApiKey, models.CASCADE, null=True, related_name="device_login")
+    command_key = models.OneToOneField(ApiKey, models.CASCADE, null=True, related_name="device_command")
     denied = models.BooleanField(default=False)
     expires_at = models.DateTimeField()

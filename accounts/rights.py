@@ -2,6 +2,9 @@
 
 from enum import Enum, StrEnum
 
+# A request with this header has at most the access that it names, whatever its key allows.
+ACCESS_HEADER = "Carryover-Access"
+
 
 class Role(StrEnum):
     MEMBER = "member"
@@ -10,6 +13,8 @@ class Role(StrEnum):
 
 
 class Access(StrEnum):
+    """From the least to the most."""
+
     READ = "read"
     AGENT = "agent"
     WRITE = "write"
@@ -48,9 +53,14 @@ _ACCESS_RIGHTS = {
 }
 
 
-def key_rights(access: Access, *, organization_wide: bool, maker: Role) -> frozenset[Right]:
-    """A key never has more rights than its maker has now."""
+def key_rights(
+    access: Access, *, organization_wide: bool, maker: Role, for_command: bool = False
+) -> frozenset[Right]:
+    """A key never has more rights than its maker has now.
+
+    A key that was approved for one command has all of its maker's rights that any key can have.
+    """
     rights = _ACCESS_RIGHTS[access]
-    if organization_wide and access == Access.WRITE:
+    if (organization_wide or for_command) and access == Access.WRITE:
         rights |= {Right.ARCHIVE_ORGANIZATION, Right.WRITE_ORGANIZATION, Right.MANAGE_PROJECTS}
     return rights & ROLE_RIGHTS[maker]

@@ -24,6 +24,7 @@ CLIENT_COMMANDS: dict[str, str] = {
     "import": "importing:import_files",
     "knowledge": "knowledge:knowledge",
     "login": "login:login",
+    "logout": "login:logout",
     "map": "map:map_code",
     "check": "check:check",
     "mcp": "bridge.command:mcp",

@@ -4,9 +4,10 @@ overwrite the person's answer, so a login is a row here.
 
 import re
 from datetime import timedelta
+from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 from oauthlib.oauth2.rfc6749.errors import InvalidGrantError
@@ -14,20 +15,38 @@ from oauthlib.oauth2.rfc8628.errors import AccessDenied, AuthorizationPendingErr
 
 from accounts import keys
 from accounts.actor import Actor
-from accounts.models import ApiKey, DeviceLogin, Project
+from accounts.inputs import clean_choice, clean_line
+from accounts.models import COMMAND_CHARS, ApiKey, DeviceLogin, Project
 from accounts.names import clean_name
 from accounts.refusals import Invalid
+from accounts.rights import Access
 from accounts.tokens import hash_token, new_token
 
 CLIENT_ID = "carryover-cli"
 LIFETIME = timedelta(minutes=10)
+# A command revokes its key when it ends. This limit is for one that is killed before it can.
+COMMAND_KEY_MINUTES = 15
 # No vowels, so no words, and nothing that looks like a digit.
 _LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
-_UNKNOWN = "That code is wrong, has expired or was already used. Check it, or run carryover login again."
+_UNKNOWN = "That code is wrong, has expired or was already used. Check it, or run the command again."
 
 
-def start(*, name: str, project: str, address: str) -> tuple[str, str]:
-    """Returns the code that the program keeps, and the one that the person types."""
+class Collected(NamedTuple):
+    """A token is empty if its key was not asked for, or not approved."""
+
+    project: Project | None
+    login_token: str
+    command_token: str
+
+
+def start(*, name: str, project: str, address: str, access: str = "", command: str = "") -> tuple[str, str]:
+    """Returns the code that the program keeps, and the one that the person types.
+
+    `access` asks for a login, and `command` for that command's approval. Neither means an agent login.
+    """
+    command = clean_line(command, "command", limit=COMMAND_CHARS, required=False)
+    if access or not command:
+        access = clean_choice(access or Access.AGENT, "access", Access)
     device_code = new_token()
     user_code = "-".join(get_random_string(4, _LETTERS) for _ in range(2))
     DeviceLogin.objects.create(
@@ -36,6 +55,8 @@ def start(*, name: str, project: str, address: str) -> tuple[str, str]:
         name=clean_name(name, required=False) or "Command line",
         wanted_project=clean_name(project, "project", required=False),
         address=address,
+        access=access,
+        command=command,
         expires_at=timezone.now() + LIFETIME,
     )
     return device_code, user_code
@@ -49,21 +70,30 @@ def find(user_code: str) -> DeviceLogin:
 
 
 @transaction.atomic
-def approve(actor: Actor, login: DeviceLogin, *, project: Project, access: str) -> ApiKey:
-    """The key is made now, so that whatever revokes the person's keys also stops this login."""
-    key, _ = keys.create_key(actor, name=login.name, project=project, access=access)
-    _answer(login, key=key)
-    return key
+def approve(actor: Actor, login: DeviceLogin, *, project: Project, with_command: bool = True) -> None:
+    """The keys are made now, so that whatever revokes the person's keys also stops this request."""
+    if login.access:
+        login.key, _ = keys.create_key(actor, name=login.name, project=project, access=login.access)
+    if login.command and with_command:
+        login.command_key, _ = keys.create_key(
+            actor,
+            name=login.name,
+            project=project,
+            access=Access.WRITE,
+            command=login.command,
+            expires_at=timezone.now() + timedelta(minutes=COMMAND_KEY_MINUTES),
+        )
+    _answer(login, key=login.key, command_key=login.command_key)
 
 
 def deny(login: DeviceLogin) -> None:
     _answer(login, denied=True)
 
 
-def collect(device_code: str) -> tuple[ApiKey, str]:
-    """The key and its token, once. Until then, raises the error that the program is to be told."""
+def collect(device_code: str) -> Collected:
+    """The tokens, once. Until then, raises the error that the program is to be told."""
     found = DeviceLogin.objects.filter(device_code_hash=hash_token(device_code))
-    login = found.select_related("key__project").first()
+    login = found.select_related("key__project", "command_key__project").first()
     unknown = InvalidGrantError("This device code is not known, or was already used.")
     if login is None:
         raise unknown
@@ -71,27 +101,30 @@ def collect(device_code: str) -> tuple[ApiKey, str]:
         raise ExpiredTokenError("The code has expired. Log in again.")
     if login.denied:
         raise AccessDenied("The login was denied in the browser.")
-    if login.key is None:
+    key = login.key or login.command_key
+    if key is None:
         raise AuthorizationPendingError("Nobody has answered in the browser yet.")
     with transaction.atomic():
         deleted, _ = found.delete()
         if not deleted:
             raise unknown
-        token = keys.replace_token(login.key)
-    if token is None:
+        login_token = keys.replace_token(login.key) if login.key else ""
+        command_token = keys.replace_token(login.command_key) if login.command_key else ""
+    if login_token is None or command_token is None:
         raise AccessDenied("The key was revoked before it was collected.")
-    return login.key, token
+    return Collected(key.project, login_token, command_token)
 
 
 def drop_expired_logins() -> None:
     """With them go the keys that nobody came for."""
     now = timezone.now()
-    ApiKey.objects.filter(device_login__expires_at__lt=now - LIFETIME).delete()
-    DeviceLogin.objects.filter(expires_at__lt=now - LIFETIME).delete()
+    expired = DeviceLogin.objects.filter(expires_at__lt=now - LIFETIME)
+    ApiKey.objects.filter(Q(device_login__in=expired) | Q(device_command__in=expired)).delete()
+    expired.delete()
 
 
 def _unanswered() -> QuerySet[DeviceLogin]:
-    return DeviceLogin.objects.filter(key=None, denied=False, expires_at__gt=timezone.now())
+    return DeviceLogin.objects.filter(key=None, command_key=None, denied=False, expires_at__gt=timezone.now())
 
 
 def _answer(login: DeviceLogin, **answer: object) -> None:

@@ -1,14 +1,15 @@
-"""Where a person types the code that `carryover login` shows, and answers it."""
+"""Where a person types the code that a `carryover` command shows, and answers it."""
 
 from allauth.core import ratelimit
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
-from accounts.models import DeviceLogin, Project
+from accounts.models import DeviceLogin, Membership, Project
 from accounts.oauth import device_logins
-from accounts.oauth.forms import CodeForm, ConsentForm
+from accounts.oauth.forms import CodeForm, DeviceForm
 from accounts.refusals import RateLimited
+from accounts.rights import Role
 from accounts.web.pages import answers_refusals, current_user, posted, render_form, submit
 
 _TEMPLATE = "accounts/oauth/device.html"
@@ -34,10 +35,14 @@ def _ask(request: HttpRequest, login: DeviceLogin, code: str) -> HttpResponse:
         device_logins.deny(login)
         return render(request, _TEMPLATE, {"denied": True})
     data = request.POST if action == "grant" else None
-    form = ConsentForm(data, current_user(request), wanted=login.wanted_project)
+    user = current_user(request)
+    form = DeviceForm(data, user, login)
+    context = {"login": login, "code": code, "minutes": device_logins.COMMAND_KEY_MINUTES}
+    if not form.projects:
+        context["admin_of"] = Membership.objects.filter(user=user, role=Role.ADMIN)
 
-    def approve(project: Project, access: str) -> HttpResponse:
-        key = device_logins.approve(form.actor_in(project), login, project=project, access=access)
-        return render(request, _TEMPLATE, {"key": key})
+    def approve(project: Project, with_command: bool = True) -> HttpResponse:
+        device_logins.approve(form.actor_in(project), login, project=project, with_command=with_command)
+        return render(request, _TEMPLATE, {**context, "approved_for": project})
 
-    return submit(form, approve) or render_form(request, _TEMPLATE, form, login=login, code=code)
+    return submit(form, approve) or render_form(request, _TEMPLATE, form, **context)

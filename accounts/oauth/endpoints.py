@@ -1,4 +1,4 @@
-"""What programs post to: registration, and the device and token endpoints."""
+"""What programs post to: registration, and the device, token and revocation endpoints."""
 
 import json
 from collections.abc import Callable
@@ -16,6 +16,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 from oauthlib.oauth2.rfc6749 import errors
 
+from accounts import keys
 from accounts.oauth import clients, device_logins, grants, resource
 from accounts.refusals import Invalid
 from accounts.web.links import absolute_url
@@ -67,6 +68,8 @@ def device_code(request: HttpRequest) -> HttpResponse:
     code, user_code = device_logins.start(
         name=request.POST.get("name", ""),
         project=request.POST.get("project", ""),
+        access=request.POST.get("access", ""),
+        command=request.POST.get("command", ""),
         address=get_adapter().get_client_ip(request),
     )
     return JsonResponse(
@@ -91,9 +94,25 @@ def token(request: HttpRequest) -> HttpResponse:
         known = ", ".join([*clients.GRANT_TYPES, DEVICE_GRANT])
         raise errors.UnsupportedGrantTypeError(f"Send a form whose grant_type is one of: {known}.")
     _require_command_line(request)
-    key, secret = device_logins.collect(request.POST.get("device_code", ""))
-    project = key.project and key.project.short_id
-    return JsonResponse({"access_token": secret, "token_type": "Bearer", "project": project})
+    collected = device_logins.collect(request.POST.get("device_code", ""))
+    reply = {
+        "access_token": collected.login_token or collected.command_token,
+        "token_type": "Bearer",
+        "project": collected.project and collected.project.short_id,
+    }
+    return JsonResponse(
+        reply | ({"command_token": collected.command_token} if collected.command_token else {})
+    )
+
+
+@_posted_by_programs
+def revoke(request: HttpRequest) -> HttpResponse:
+    """How the command line ends a login, or the key of an approved command (RFC 7009)."""
+    _require_command_line(request)
+    if not request.POST.get("token"):
+        raise Invalid("Send the key to revoke as `token`.")
+    keys.revoke_by_token(request.POST["token"])
+    return JsonResponse({})
 
 
 def _read_body(request: HttpRequest) -> None:

@@ -114,10 +114,10 @@ def exchange(sent: Mapping[str, Any]) -> dict[str, Any]:
     raise errors.CustomOAuth2Error(reply["error"], reply.get("error_description"), status_code=status)
 
 
-def authenticate(authorization: str, door: Door) -> Actor:
+def authenticate(authorization: str, door: Door, most_access: str = "") -> Actor:
     """The actor behind an API key or an access token."""
     token = keys.bearer_token(authorization)
-    return keys.actor_of(keys.find_by_token(token) or _key_behind(token), door)
+    return keys.actor_of(keys.find_by_token(token) or _key_behind(token), door, most_access)
 
 
 def drop_expired_grants() -> None:

@@ -10,6 +10,7 @@ urlpatterns = [
     path("oauth/register", endpoints.register, name="register"),
     path("oauth/device", endpoints.device_code, name="device-code"),
     path("oauth/token", endpoints.token, name="token"),
+    path("oauth/revoke", endpoints.revoke, name="revoke"),
     path("authorize/", consent_page.consent, name="consent"),
     path("device/", device_page.device, name="device"),
 ]

@@ -24,7 +24,10 @@ PAGE_SIZE = 50
 @require_safe
 @in_organization
 def index(request: HttpRequest, actor: Actor) -> HttpResponse:
-    revoked_last = keys.visible_keys(actor).order_by(F("revoked_at").desc(nulls_first=True), "-created_at")
+    every = keys.visible_keys(actor)
+    # Each approved command leaves a key behind, and those would soon crowd out the others.
+    listed = every.filter(command="") | keys.working(every)
+    revoked_last = listed.order_by(F("revoked_at").desc(nulls_first=True), "-created_at")
     page = Paginator(revoked_last, PAGE_SIZE).get_page(request.GET.get("page"))
     return render(request, "accounts/keys.html", {"actor": actor, "tab": "keys", "page": page})
 

@@ -16,6 +16,7 @@ from ninja.security.http import HttpAuthBase
 
 from accounts.actor import Actor, Door
 from accounts.keys import authenticate
+from accounts.rights import ACCESS_HEADER
 from memory.api import (
     briefings,
     code_maps,
@@ -61,7 +62,8 @@ class ApiKey(HttpAuthBase):
 
     def __call__(self, request: HttpRequest) -> Actor:
         door = Door.CLI if request.headers.get("User-Agent", "").startswith("carryover-cli/") else Door.REST
-        actor = authenticate(request.META.get("HTTP_AUTHORIZATION", ""), door)
+        most_access = request.headers.get(ACCESS_HEADER, "")
+        actor = authenticate(request.META.get("HTTP_AUTHORIZATION", ""), door, most_access)
         # After the key, so that no stranger's body is ever read.
         admit_body(request, takes_a_file=files.takes_a_file(request))
         return actor

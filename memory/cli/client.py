@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 from urllib.parse import quote, urlencode, urlsplit
 
+from accounts.rights import ACCESS_HEADER
 from memory import VERSION
 from memory.cli.failures import Failure, Outage
 from memory.rules.limits import KIB
@@ -56,8 +57,12 @@ def segment(text: str) -> str:
 class Client:
     """Paths start after `root`. Anything but a successful JSON reply raises a `Failure`."""
 
-    def __init__(self, base_url: str, api_key: str, timeout: float = 60, root: str = "/api/v1") -> None:
+    def __init__(
+        self, base_url: str, api_key: str, timeout: float = 60, root: str = "/api/v1", most_access: str = ""
+    ) -> None:
+        """With `most_access`, the server gives each request no more than that, whatever the key allows."""
         self.base_url, self.api_key, self.timeout, self.root = base_url, api_key, timeout, root
+        self.most_access = most_access
 
     def get(self, path: str, /, **query: object) -> Reply:
         return self.call("GET", path, query=query)
@@ -141,6 +146,7 @@ class Client:
         )
         headers = {
             **({"Authorization": f"Bearer {self.api_key}"} if self.api_key else {}),
+            **({ACCESS_HEADER: self.most_access} if self.most_access else {}),
             "User-Agent": f"carryover-cli/{VERSION}",
             "Content-Type": content_type,
             "Content-Length": str(len(payload)),
@@ -190,7 +196,7 @@ class Client:
             raise kind(str(data["message"]), status=status, body=text)
         if isinstance(data, dict) and "error" in data and not self.api_key:
             cause = data.get("error_description") or data["error"]
-            raise kind(f"{self.base_url} refused the login: {cause}", status=status, body=text)
+            raise kind(f"{self.base_url} refused the request: {cause}", status=status, body=text)
         raise kind(f"{self.base_url} {_foreign_answer(response)}.", status=status)
 
 

@@ -8,20 +8,16 @@ from pathlib import Path
 
 import click
 
-from memory.cli import client_edits, connect_check, connect_target, trusted_servers
-from memory.cli.checkout_files import pick_checkout
+from memory.cli import client_edits, connect_check, connect_import, connect_target, trusted_servers
 from memory.cli.client_edits import Edit
 from memory.cli.failures import Failure
-from memory.cli.importing import import_files, imported_files, may_import
 from memory.cli.options import Remote, example, remote_options
-from memory.cli.terminal import can_ask, counted, say, show, show_json, warn
+from memory.cli.terminal import say, show, show_json, warn
 from memory.formats.clients import commands
 from memory.formats.clients.catalog import ALIASES, CLIENTS, PROMPTS_NOTICE, Client, Target
 from memory.formats.clients.hooks import PROGRAM
 from memory.formats.clients.parts import BRIDGE
 from memory.formats.clients.tools import EVERYDAY
-
-_IMPORT = "`carryover import --checkout`"
 
 
 @click.command(
@@ -40,8 +36,9 @@ _IMPORT = "`carryover import --checkout`"
 def connect(remote: Remote, name: str | None, check: bool, remove: bool) -> None:
     """Set up the agent clients in this folder.
 
-    With no CLIENT it finds those in use, and logs in if it must. CLIENT is claude-code, codex, gemini,
-    cursor, copilot or opencode. What their files already hold is kept, and the key is never written.
+    With no CLIENT it finds those in use, logs in if it must, and imports the checkout's instruction files,
+    all with one approval in the browser. CLIENT is claude-code, codex, gemini, cursor, copilot or opencode.
+    What their files already hold is kept, and the key is never written.
     """
     if check and remove:
         raise click.UsageError("Give --check or --remove, not both.")
@@ -77,7 +74,13 @@ def _clients_in_use() -> list[Client]:
 
 def _set_up(remote: Remote, clients: Sequence[Client], *, is_guided: bool) -> None:
     remote = connect_target.choose(remote, clients, is_guided=is_guided)
-    remote = connect_target.logged_in(remote, is_guided=is_guided)
+    files = connect_import.instruction_files() if is_guided else None
+    # None: the person has not been asked about the import. Empty: they left it out in the browser.
+    import_key = None
+    if connect_target.needs_login(remote, is_guided=is_guided):
+        if files:
+            say(f"This checkout has {connect_import.described(files)}. The same approval can import them.")
+        remote, import_key = connect_target.log_in(remote, with_import=bool(files))
     target = connect_target.target_of(remote)
     edits = client_edits.set_up(clients, target)
     client_edits.write(edits)
@@ -91,8 +94,8 @@ def _set_up(remote: Remote, clients: Sequence[Client], *, is_guided: bool) -> No
         say(f"Allowed without a question in {_labels(allowing)}: {', '.join(EVERYDAY)}.")
     say(PROMPTS_NOTICE)
     steps = [*_keys_to_revoke(edits), *_steps_left(clients, target)]
-    if is_guided:
-        steps += _offer_import(remote)
+    if files:
+        steps += connect_import.offer(remote, files, import_key)
     command = f"carryover connect {target.flags}" if is_guided else commands.connect(clients[0], target)
     steps.append(f"Try the set-up: {command} --check")
     if remote.as_json:
@@ -130,30 +133,6 @@ def _keys_to_revoke(edits: Sequence[Edit]) -> Iterator[str]:
             is_left = connect_target.KEY.search((edit.after or b"").decode(errors="replace"))
             fact = "holds an API key: take it out, and" if is_left else "held an API key, which git may keep:"
             yield f"{edit.path} {fact} revoke it on the Keys page."
-
-
-def _offer_import(remote: Remote) -> list[str]:
-    """The step that is left, unless it was done before or is done here."""
-    try:
-        names = [name for name, _ in pick_checkout(Path()).files]
-    except Failure:
-        return []
-    if not names or not imported_files(remote).isdisjoint(names):
-        return []
-    files = f"{counted(len(names), 'instruction file')} ({', '.join(names[:3])}{', …' if names[3:] else ''})"
-    step = f"To turn this checkout's {files} into memories, run {_IMPORT}"
-    if not may_import(remote):
-        return [f"{step} with --api-key and a write key from the Keys page: this key may not import."]
-    if can_ask() and not remote.as_json:
-        say(f"This checkout has {files}.")
-        if click.confirm(f"Import them into {remote.project} as memories?", err=True):
-            given = {"project": remote.project, "base_url": remote.base_url, "api_key": remote.given_key}
-            try:
-                click.get_current_context().invoke(import_files, checkout=True, paths=(), skip=(), **given)
-            except Failure as failure:
-                return [f"Nothing was imported. {failure.message} Then run {_IMPORT}."]
-            return []
-    return [f"{step}."]
 
 
 def _labels(clients: Sequence[Client]) -> str:

@@ -41,24 +41,29 @@ def choose(remote: Remote, clients: Sequence[Client], *, is_guided: bool) -> Rem
     return Remote(project, address, remote.given_key, remote.as_json)
 
 
-def logged_in(remote: Remote, *, is_guided: bool) -> Remote:
+def needs_login(remote: Remote, *, is_guided: bool) -> bool:
     """With a client and a project named, writing needs no server, so scripts are never kept waiting."""
     if not is_guided and (remote.named_project or not can_ask()):
-        return remote
+        return False
     try:
         remote.client.get(remote.place() if remote.named_project else "/projects")
     except Failure as failure:
         if remote.given_key or (has_saved_login(remote.base_url) and failure.status not in ACCESS_IS_GONE):
             raise
-    else:
-        return remote
-    login = log_in_by_browser(remote.base_url, remote.given_project or "")
+        return True
+    return False
+
+
+def log_in(remote: Remote, *, with_import: bool) -> tuple[Remote, str]:
+    """Returns the new destination, and the key for the import if the same approval allowed that."""
+    command = "carryover connect" if with_import else ""
+    login, import_key = log_in_by_browser(remote.base_url, remote.given_project or "", command)
     if remote.given_project and remote.given_project.lower() not in login.projects:
         raise Failure(
             f"That login is for {login.project}, not {remote.given_project}, so nothing was changed: "
             f"run this again and pick {remote.given_project}, or give --project {login.project}."
         )
-    return Remote(remote.given_project or login.project, login.base_url, None, remote.as_json)
+    return Remote(remote.given_project or login.project, login.base_url, None, remote.as_json), import_key
 
 
 def has_saved_login(address: str) -> bool:

@@ -3,6 +3,7 @@
 import functools
 import os
 
+from accounts.rights import Access
 from memory.cli import saved_login, trusted_servers
 from memory.cli.client import Client, clean_address, clean_key, segment
 from memory.cli.failures import Failure
@@ -27,7 +28,7 @@ class Destination:
 
     @classmethod
     def trusted(cls, project: str | None, url: str | None) -> "Destination":
-        """For arguments that come from a checkout, which may not send the key elsewhere."""
+        """For the hook and the bridge. Their arguments come from a checkout, and may not redirect the key."""
         own_url, key = os.environ.get("CARRYOVER_URL"), os.environ.get("CARRYOVER_API_KEY")
         if url and own_url and clean_address(url) != clean_address(own_url):
             raise Failure(
@@ -69,9 +70,13 @@ class Destination:
         if self.given_key:
             return Client(self.base_url, clean_key(self.given_key))
         if self._saved_here:
-            return Client(self.base_url, clean_key(self._saved_here.api_key))
+            return self._client_of_login(clean_key(self._saved_here.api_key))
         cause = f"The saved key is not for {self.base_url}" if self._saved else "There is no API key"
         raise Failure(f"{cause}: run `carryover login`, or set CARRYOVER_API_KEY.")
+
+    def _client_of_login(self, key: str) -> Client:
+        """An agent gets no more than agent access from a saved login, even from one made for scripts."""
+        return Client(self.base_url, key, most_access=Access.AGENT)
 
     @property
     def named_project(self) -> str:

@@ -1,4 +1,7 @@
-"""Gets a key by OAuth's device flow (RFC 8628): the person types a code into the dashboard and approves."""
+"""Gets keys by OAuth's device flow (RFC 8628), and revokes them.
+
+In that flow, the person types a code into the dashboard and approves.
+"""
 
 import json
 import os
@@ -10,20 +13,25 @@ from time import monotonic, sleep
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+import click
+
 from memory.cli.client import Client, Reply
 from memory.cli.failures import Failure, Outage
-from memory.cli.terminal import say
+from memory.cli.terminal import say, warn
 
 _CLIENT_ID = "carryover-cli"
 _GRANT_TYPE = "urn:ietf:params:oauth:grant-type:device_code"
 _STEP_SECONDS = 5
+_REVOKE_SECONDS = 10
 _LONGEST_WAIT_SECONDS = 3600
-_EXPIRED = "The code expired before it was approved: run `carryover login` for a new one."
+_EXPIRED = "The code expired before it was approved: run the command again for a new one."
 
 
 class Grant(NamedTuple):
     api_key: str
     project: str
+    # Empty unless a command was approved.
+    command_key: str = ""
 
 
 class _Code(NamedTuple):
@@ -34,17 +42,33 @@ class _Code(NamedTuple):
     interval: float
 
 
-def ask_for_key(base_url: str, project: str) -> Grant:
+def ask_for_key(base_url: str, project: str, *, access: str = "", command: str = "") -> Grant:
+    """`access` asks for a login, and `command` for a key that is revoked when this command ends."""
     try:
         start, token = _endpoints(base_url)
-        code = _new_code(start, project)
+        code = _new_code(start, {"project": project, "access": access, "command": command})
         say(f"Open {code.page} and enter this code: {code.to_type}")
         _open_in_browser(code.page)
         say("Waiting for you to approve it. Ctrl-C stops.")
         granted = _wait(token, code).data
-        return Grant(str(granted["access_token"]), str(granted.get("project") or ""))
+        grant = Grant(str(granted["access_token"]), str(granted["project"]), granted.get("command_token", ""))
     except (KeyError, TypeError, ValueError):
         raise Failure(f"{base_url} did not answer as Carryover does: check --base-url.") from None
+    if grant.command_key:
+        click.get_current_context().call_on_close(lambda: _end_approval(base_url, grant.command_key))
+    return grant
+
+
+def revoke(base_url: str, key: str) -> None:
+    endpoint = Client(base_url, "", _REVOKE_SECONDS, root="/oauth")
+    endpoint.post_form("/revoke", {"client_id": _CLIENT_ID, "token": key})
+
+
+def _end_approval(base_url: str, key: str) -> None:
+    try:
+        revoke(base_url, key)
+    except Failure as failure:
+        warn([f"This command's key could not be revoked, and expires within minutes. {failure.message}"])
 
 
 def _endpoints(base_url: str) -> list[Client]:
@@ -65,9 +89,9 @@ def _endpoints(base_url: str) -> list[Client]:
     return [Client(origin, "", root=urlsplit(str(offered[name])).path) for name in names]
 
 
-def _new_code(endpoint: Client, project: str) -> _Code:
+def _new_code(endpoint: Client, wanted: dict[str, str]) -> _Code:
     fields = {"client_id": _CLIENT_ID, "name": socket.gethostname()}
-    given = endpoint.post_form("", fields | ({"project": project} if project else {})).data
+    given = endpoint.post_form("", fields | wanted).data
     return _Code(
         str(given["device_code"]),
         str(given["user_code"]),
@@ -104,7 +128,7 @@ def _wait(endpoint: Client, code: _Code) -> Reply:
                 case "slow_down":
                     interval += _STEP_SECONDS
                 case "access_denied":
-                    raise Failure("The login was denied in the browser, so nothing was saved.") from None
+                    raise Failure("The request was denied in the browser, so nothing was changed.") from None
                 case "expired_token" | "invalid_grant":
                     break
                 case _:

@@ -5,10 +5,11 @@ from uuid import UUID
 import click
 
 from memory.cli.checkout_files import pick_checkout
+from memory.cli.client import Reply
 from memory.cli.failures import Failure
 from memory.cli.memories import category_option, importance_option, org_option
 from memory.cli.options import Remote, example, remote_options
-from memory.cli.picked_files import pick_named
+from memory.cli.picked_files import Picked, pick_named
 from memory.cli.tables import progress_bar, show_table, under_way
 from memory.cli.terminal import counted, say
 from memory.formats.drafts import Split
@@ -23,7 +24,7 @@ from memory.formats.drafts import Split
 @click.option(
     "--raise-limit",
     is_flag=True,
-    help="If slots are short, raise the limit. Needs an organization-wide write key.",
+    help="If slots are short, raise the limit. Needs an admin, or an organization-wide write key.",
 )
 @click.option("--dry-run", is_flag=True, help="Store nothing, and show what would be stored.")
 @click.option("--split", type=click.Choice([split.value for split in Split]), help="What makes one memory.")
@@ -64,47 +65,32 @@ def import_files(
         say(f"Passed over {passed_over}.")
     if not picked.files:
         raise Failure("Git tracks no instruction file here, such as AGENTS.md: add one, or name the files.")
-    route = f"{remote.place(org=org)}/import"
     query = {"dryRun": dry_run, "checkout": checkout or None, "raiseLimit": raise_limit or None, **options}
-    query["repository"] = picked.repository or None
-    with progress_bar(f"Sending {counted(len(picked.files), 'file')}", then="Importing") as progress:
-        try:
-            reply = remote.client.upload(
-                route, picked.files, query=query, fields={"names": picked.names}, progress=progress
-            )
-        except Failure as failure:
-            if "raise the limit" in failure.message:
-                advice = f"{failure.message} With an organization-wide write key, --raise-limit does that."
-                raise Failure(advice, status=failure.status, body=failure.body) from None
-            if "choose one user" in failure.message:
-                advice = f"{failure.message} Name that user with --user."
-                raise Failure(advice, status=failure.status, body=failure.body) from None
-            raise
+    try:
+        reply = send_files(remote, picked, query, org=org)
+    except Failure as failure:
+        if "raise the limit" in failure.message:
+            advice = f"{failure.message} An admin can do that here, with --raise-limit."
+            raise Failure(advice, status=failure.status, body=failure.body) from None
+        if "choose one user" in failure.message:
+            advice = f"{failure.message} Name that user with --user."
+            raise Failure(advice, status=failure.status, body=failure.body) from None
+        raise
     remote.present(reply, lambda result: _show(result, dry_run, checkout))
     if checkout and not remote.as_json:
         _show_cost(reply.data["files"])
 
 
-def may_import(remote: Remote) -> bool:
-    """False only if the server refuses the key. The import itself names any other fault."""
-    try:
-        _import_nothing(remote, f"{remote.place()}/import")
-    except Failure as failure:
-        return failure.status != 403
-    return True
-
-
-def imported_files(remote: Remote) -> set[str]:
-    """Those that the project's memories came from. Any key can tell, even one that may not import."""
-    try:
-        memories = remote.client.get(f"{remote.place()}/memories").data["memories"]
-    except Failure:
-        return set()
-    return {memory["origin"]["file"] for memory in memories if memory.get("origin")}
-
-
-def _import_nothing(remote: Remote, route: str) -> dict[str, Any]:
-    return remote.client.upload(route, [("AGENTS.md", b"\n")], query={"dryRun": True}).data
+def send_files(remote: Remote, picked: Picked, query: dict[str, object], *, org: bool = False) -> Reply:
+    route = f"{remote.place(org=org)}/import"
+    if not remote.given_key:
+        # A saved login may need approval. An empty trial asks for it before the real files are sent.
+        remote.client.upload(route, [("AGENTS.md", b"\n")], query={"dryRun": True})
+    query = {**query, "repository": picked.repository or None}
+    with progress_bar(f"Sending {counted(len(picked.files), 'file')}", then="Importing") as progress:
+        return remote.client.upload(
+            route, picked.files, query=query, fields={"names": picked.names}, progress=progress
+        )
 
 
 def _show(result: dict[str, Any], dry_run: bool, checkout: bool) -> None:

@@ -6,16 +6,22 @@ from typing import Any
 
 import click
 
-from memory.cli.client import Reply
+from memory.cli.approval import ApprovingClient
+from memory.cli.client import Client, Reply
 from memory.cli.destination import Destination
 from memory.cli.failures import Failure
 from memory.cli.terminal import show_json, warn
 
 
 class Remote(Destination):
+    """The destination of a command that a person runs."""
+
     def __init__(self, project: str | None, url: str | None, key: str | None, as_json: bool) -> None:
         super().__init__(project, url, key)
         self.as_json = as_json
+
+    def _client_of_login(self, key: str) -> Client:
+        return ApprovingClient(self.base_url, key, self.named_project)
 
     def present(self, reply: Reply, for_people: Callable[[dict[str, Any]], None]) -> None:
         if self.as_json:

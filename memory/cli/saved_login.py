@@ -1,9 +1,9 @@
 """The addresses, keys and projects that `carryover login` keeps for this user."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memory.cli.disk import read_if_there, replace_file, user_folder
 from memory.cli.failures import Failure
@@ -41,33 +41,48 @@ def path() -> Path:
     return user_folder("config") / "login.json"
 
 
-def _all_path() -> Path:
-    """Apart, since an older command on this machine reads just one plain login from `login.json`."""
-    return path().with_name("logins.json")
-
-
 def load() -> list[Login]:
     """Newest first."""
     content = read_if_there(path())
     if content is None:
         return []
     try:
-        newest = Login(**json.loads(content))
-        logins = [Login(**fields) for fields in json.loads(read_if_there(_all_path()) or "[]")]
-        if not logins or logins[0][:3] != newest[:3]:
-            logins.insert(0, newest)
-        if all(isinstance(text, str) for login in logins for text in (*login[:3], *login.covers.values())):
+        saved = json.loads(content)
+        logins = _carried_over(saved) if isinstance(saved, dict) else [Login(**fields) for fields in saved]
+        if logins and all(
+            isinstance(text, str) for login in logins for text in (*login[:3], *login.covers.values())
+        ):
             return logins
     except (ValueError, TypeError, AttributeError, RecursionError):
         pass
     raise Damaged(f"The saved login in {path()} does not parse: run `carryover login` to replace it.")
 
 
-def save(login: Login) -> None:
+def save(login: Login) -> list[Login]:
+    """Returns the logins that it replaces."""
     try:
-        earlier = [old._asdict() for old in load() if not login.replaces(old)]
+        earlier = load()
     except Damaged:
         earlier = []
-    newest = {name: getattr(login, name) for name in Login._fields[:3]}
-    for file, content in ((_all_path(), [login._asdict(), *earlier]), (path(), newest)):
-        replace_file(file, f"{json.dumps(content, indent=2)}\n".encode(), private=True)
+    store([login, *(old for old in earlier if not login.replaces(old))])
+    return [old for old in earlier if login.replaces(old)]
+
+
+def store(logins: Sequence[Login]) -> None:
+    """Keeps these logins and no others."""
+    content = json.dumps([login._asdict() for login in logins], indent=2)
+    replace_file(path(), f"{content}\n".encode(), private=True)
+    _second_path().unlink(missing_ok=True)
+    if not logins:
+        path().unlink()
+
+
+def _carried_over(newest: dict[str, Any]) -> list[Login]:
+    """Earlier releases kept the newest login in `login.json`, and the list of all in a second file."""
+    first = Login(**newest)
+    logins = [Login(**fields) for fields in json.loads(read_if_there(_second_path()) or "[]")]
+    return logins if logins and logins[0][:3] == first[:3] else [first, *logins]
+
+
+def _second_path() -> Path:
+    return path().with_name("logins.json")

@@ -11,6 +11,7 @@ from accounts.actor import Door
 from accounts.oauth import resource
 from accounts.oauth.grants import authenticate
 from accounts.refusals import Forbidden
+from accounts.rights import ACCESS_HEADER
 from memory.mcp.errors import http_error
 from memory.mcp.paging import results_within
 from memory.wire.bodies import admit_body, json_object
@@ -22,7 +23,8 @@ from memory.wire.failures import MethodNotAllowed
 def endpoint(request: HttpRequest) -> HttpResponse:
     try:
         _refuse_foreign_origin(request)
-        actor = authenticate(request.META.get("HTTP_AUTHORIZATION", ""), Door.MCP)
+        most_access = request.headers.get(ACCESS_HEADER, "")
+        actor = authenticate(request.META.get("HTTP_AUTHORIZATION", ""), Door.MCP, most_access)
         # Without sessions there is no stream to GET and nothing to DELETE.
         if request.method != "POST":
             raise MethodNotAllowed("POST")

@@ -22,6 +22,7 @@ class _Identified(Reply):
 class OriginJson(Reply):
     file: str
     heading: str
+    repository: Annotated[str, stated("`name@first commit`, as far as they are known.")] = ""
 
 
 class MemoryJson(MemoryFields, _Identified):

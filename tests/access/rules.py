@@ -45,6 +45,7 @@ GET       /authorize/?{authorization}                 signed-in
 POST      /authorize/?{authorization}                 own-project project={project}&access=write&action=grant
 POST      /oauth/device                               anyone    client_id=carryover-cli
 POST      /oauth/token                                anyone    device-code
+POST      /oauth/revoke                               anyone    client_id=carryover-cli&token={login_key}
 GET,POST? /device/                                    signed-in code={user_code}
 POST      /device/                                    own-project device-answer
 
@@ -249,7 +250,7 @@ BODIES = {
     "login": {"login": "{email}", "password": PASSWORD},
     "password": {"oldpassword": PASSWORD, "password1": _NEW_PASSWORD, "password2": _NEW_PASSWORD},
     "oauth-client": {"redirect_uris": ["http://127.0.0.1/callback"]},
-    "device-answer": {"code": "{user_code}", "project": "{project}", "access": "write", "action": "grant"},
+    "device-answer": {"code": "{user_code}", "project": "{project}", "action": "grant"},
     "device-code": {
         "grant_type": "urn:ietf:params:oauth:grant-type:device_code",
         "client_id": "carryover-cli",

@@ -49,8 +49,9 @@ def build(admin, member, project):
     invitation, token = invitations.invite(admin, email="invited@example.com", role="member")
     forgetful = UserFactory()
     waiting, approved = (device_logins.start(name="Laptop", project="", address="::1") for _ in range(2))
-    device_logins.approve(member, device_logins.find(approved[1]), project=project, access="read")
+    device_logins.approve(member, device_logins.find(approved[1]), project=project)
     common = {
+        "login_key": make_token(member, "agent", project),
         "authorization": authorization_query(clients.register({"redirect_uris": [CALLBACK]})["client_id"]),
         "user_code": waiting[1],
         "device_code": approved[0],

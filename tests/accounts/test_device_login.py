@@ -5,11 +5,14 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts import keys, members
+from accounts.actor import Door
 from accounts.models import ApiKey, DeviceLogin
 from accounts.oauth.endpoints import DEVICE_GRANT
+from accounts.refusals import Invalid, Unauthorized
+from accounts.rights import Right
 from config import housekeeping
 from tests.accounts.helpers import member_id
-from tests.factories import ProjectFactory
+from tests.factories import ProjectFactory, make_token
 
 
 def start(**more):
@@ -28,7 +31,7 @@ def started(project):
 
 @pytest.fixture
 def answer(client_of, member, project, started):
-    given = {"code": started["user_code"], "project": project.pk, "access": "agent", "action": "grant"}
+    given = {"code": started["user_code"], "project": project.pk, "action": "grant"}
     return lambda **changed: client_of(member).post("/device/", given | changed)
 
 
@@ -91,3 +94,69 @@ def test_bad_starts_are_refused_and_too_many_are_limited(db):
     assert start(client_id="other").json()["error"] == "invalid_client"
     assert "limit is 100" in start(name="x" * 101).json()["error_description"]
     assert [start().status_code for _ in range(30)] == [200] * 29 + [429]
+
+
+def approve(client, project, started, **more):
+    client.post("/device/", {"code": started["user_code"], "project": project.pk, "action": "grant", **more})
+    return poll(started)
+
+
+def rights_of(token, most_access=""):
+    return keys.authenticate(f"Bearer {token}", Door.REST, most_access).rights
+
+
+def revoke(token):
+    return Client().post("/oauth/revoke", {"client_id": "carryover-cli", "token": token})
+
+
+@pytest.mark.parametrize(("asked", "given"), [({}, "agent"), ({"access": "write"}, "write")])
+def test_the_request_fixes_a_logins_access(client_of, admin, project, asked, given):
+    approve(client_of(admin), project, start(**asked).json(), access="read")
+    assert ApiKey.objects.get().access == given
+    assert "access" in start(access="admin").json()["error_description"].lower()
+
+
+def test_a_command_gets_its_persons_rights_for_minutes(client_of, admin, member, project):
+    for person, may_raise_the_limit in ((member, False), (admin, True)):
+        started = start(command="carryover import", project=project.pk).json()
+        page = client_of(person).post("/device/", {"code": started["user_code"]})
+        assert "<code>carryover import</code>" in page.text
+        rights = rights_of(approve(client_of(person), project, started)["command_token"])
+        assert (Right.WRITE in rights, Right.MANAGE_PROJECTS in rights) == (True, may_raise_the_limit)
+    assert ApiKey.objects.filter(expires_at__lte=timezone.now() + timedelta(minutes=15)).count() == 2
+    assert ApiKey.objects.count() == 2
+
+
+def test_a_command_is_approved_only_for_its_own_project(client_of, admin, project):
+    other = ProjectFactory(organization=project.organization)
+    started = start(command="carryover map", project=project.pk).json()
+    assert approve(client_of(admin), other, started)["error"] == "authorization_pending"
+
+
+@pytest.mark.parametrize("ticked", [{}, {"with_command": "on"}])
+def test_connect_gets_an_agent_login_and_the_import_only_if_it_is_ticked(client_of, admin, project, ticked):
+    started = start(access="agent", command="carryover connect").json()
+    reply = approve(client_of(admin), project, started, **ticked)
+    assert Right.WRITE not in rights_of(reply["access_token"])
+    assert ("command_token" in reply, ApiKey.objects.count()) == (bool(ticked), 1 + len(ticked))
+
+
+def test_an_admin_with_no_project_is_shown_where_to_make_one(client_of, admin, member):
+    asked = {"code": start().json()["user_code"]}
+    assert "/projects/new/" in client_of(admin).post("/device/", asked).text
+    assert "Ask an admin" in client_of(member).post("/device/", asked).text
+
+
+def test_the_holder_revokes_a_persons_key_but_no_service_key(admin):
+    own, shared = make_token(admin), keys.create_key(admin, name="CI", project=None, service=True)[1]
+    assert [revoke(token).status_code for token in (own, own, "unknown", shared, "")] == [200] * 3 + [400] * 2
+    with pytest.raises(Unauthorized, match="revoked"):
+        rights_of(own)
+    assert Right.READ in rights_of(shared)
+
+
+def test_a_request_can_lower_its_access_and_never_raise_it(admin):
+    assert rights_of(make_token(admin, "write"), "agent") == {Right.READ, Right.REPORT}
+    assert rights_of(make_token(admin, "read"), "write") == {Right.READ}
+    with pytest.raises(Invalid):
+        rights_of(make_token(admin, "write"), "agnet")

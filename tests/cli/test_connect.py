@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from config.main import main
-from memory.cli import saved_login
+from memory.cli import device_flow, saved_login
 from memory.formats.clients.catalog import CLIENTS
 from memory.formats.clients.hooks import HOOKS
 from memory.models import Memory, Receipt
@@ -51,7 +51,7 @@ def carryover(folder, live_server, token, tmp_path):
 
 @pytest.fixture
 def terminal(monkeypatch):
-    for module in ("connect", "connect_target"):
+    for module in ("connect_import", "connect_target"):
         monkeypatch.setattr(f"memory.cli.{module}.can_ask", lambda: True)
 
 
@@ -136,7 +136,8 @@ def test_it_logs_in_only_if_it_must(
     carryover, folder, live_server, token, monkeypatch, tmp_path, has_dead_login
 ):
     asked = []
-    monkeypatch.setattr("memory.cli.device_flow.ask_for_key", lambda *to: asked.append(to) or (token, "shop"))
+    grant = device_flow.Grant(token, "shop")
+    monkeypatch.setattr(device_flow, "ask_for_key", lambda *to, **_: asked.append(to) or grant)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     if has_dead_login:
         saved_login.save(saved_login.Login(live_server.url, "cok_gone"))
@@ -165,11 +166,10 @@ def test_without_a_terminal_the_import_is_only_named(carryover, tracked):
 def test_the_import_needs_a_yes_and_the_right(carryover, tracked, terminal, admin):
     writer = {"CARRYOVER_API_KEY": make_token(admin, "write")}
     assert "import --checkout" in carryover("connect", typed="\n", **writer).stderr
-    unasked = carryover("connect", typed="y\n")
-    assert (unasked.exit_code, "Import them" in unasked.stderr) == (0, False)
-    assert "with --api-key and a write key" in unasked.stderr
+    refused = carryover("connect", typed="y\n")
+    assert (refused.exit_code, "Nothing was imported. This needs" in refused.stderr) == (0, True)
     assert not Memory.objects.exists()
-    assert "Added 1 memory" in carryover("connect", typed="y\n", **writer).stderr
+    assert "as 1 memory" in carryover("connect", typed="y\n", **writer).stderr
 
 
 def test_an_import_that_is_done_is_not_offered(carryover, tracked, terminal, admin):
@@ -178,6 +178,13 @@ def test_an_import_that_is_done_is_not_offered(carryover, tracked, terminal, adm
     for key in (writer, {}):
         result = carryover("connect", **key)
         assert (result.exit_code, "instruction file" in result.stderr) == (0, False)
+
+
+def test_another_repositorys_import_does_not_count(carryover, tracked, admin):
+    writer = {"CARRYOVER_API_KEY": make_token(admin, "write")}
+    assert carryover("import", "--checkout", **writer).exit_code == 0
+    subprocess.run(["git", "remote", "add", "origin", "https://example.com/other.git"], check=True)
+    assert "import --checkout" in carryover("connect").stderr
 
 
 def test_a_key_that_gemini_saved_is_taken_out_and_reported(carryover, folder, live_server, token):

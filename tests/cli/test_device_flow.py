@@ -76,7 +76,7 @@ def test_the_browser_is_opened_and_no_saved_key_is_sent(server, monkeypatch):
     monkeypatch.setenv("BROWSER", "any")
     monkeypatch.setattr(device_flow.webbrowser, "open", opened.put)
     saved_login.save(saved_login.Login(server.url, "cok_old"))
-    assert log_in_by_browser(f"{server.url}/") == saved_login.load()[0]
+    assert log_in_by_browser(f"{server.url}/") == (saved_login.load()[0], "")
     assert opened.get(timeout=30) == f"{server.url}/device"
     assert {key for _, key, _ in server.posted} == {None, "Bearer cok_new"}
 

@@ -2,7 +2,13 @@ import json
 
 import pytest
 
+from accounts import keys
 from memory.cli import saved_login
+from memory.cli.bridge.protocol import Request
+from memory.cli.bridge.upstream import Upstream
+from memory.cli.destination import Destination
+from memory.cli.failures import Failure
+from memory.models import Memory
 from tests.cli.running import failed, ok, run
 from tests.factories import ProjectFactory, make_token
 
@@ -69,8 +75,6 @@ def test_logins_to_several_servers_and_projects_are_kept_side_by_side(cli, stub,
     ok(run("login", url=stub.url, key="other"))
 
     assert len(saved_login.load()) == 3
-    # All that the first release can read.
-    assert list(json.loads(saved_login.path().read_text())) == ["base_url", "api_key", "project"]
     for name, title in (("shop", "Shop"), ("blog", "Blog"), (blog.pk, "Blog")):
         assert ok(run("briefing", "--project", name, url=url)).startswith(f"# Briefing: {title}")
     ok(run("briefing", "--project", "blog", url=None))
@@ -87,3 +91,71 @@ def test_a_released_login_outlasts_a_login_to_one_project(cli, admin, project):
     ok(cli("login", key=make_token(admin, project=project)))
     ProjectFactory(organization=project.organization, name="Blog", short_id="blog")
     assert ok(run("briefing", "--project", "blog", url=url)).startswith("# Briefing: Blog")
+
+
+CREATE = ("memories", "create", "--category", "infra", "--title", "Deploys", "--content", "From main")
+
+
+def test_the_second_login_file_is_carried_over_and_removed(cli):
+    logins = [{"base_url": f"https://{name}.example.com", "api_key": name, "project": ""} for name in "ab"]
+    folder = saved_login.path().parent
+    folder.mkdir(parents=True)
+    (folder / "login.json").write_text(json.dumps(logins[0]))
+    (folder / "logins.json").write_text(json.dumps(logins))
+    ok(cli("login"))
+    assert [login.api_key for login in saved_login.load()] == [cli.keywords["key"], "a", "b"]
+    assert [file.name for file in folder.iterdir()] == ["login.json"]
+
+
+def test_a_new_login_revokes_only_the_one_that_it_replaces(cli, admin, project):
+    other = make_token(admin, project=ProjectFactory(organization=project.organization))
+    old, new = (make_token(admin, project=project) for _ in range(2))
+    for key in (other, old, new, new):
+        ok(cli("login", key=key))
+    assert "revoked" in failed(cli("briefing", key=old))
+    assert all(ok(cli("briefing", key=key)) for key in (other, new))
+
+
+def test_logout_revokes_and_removes(cli, admin, project):
+    blog = ProjectFactory(organization=project.organization, short_id="blog")
+    tokens = [make_token(admin, project=each) for each in (project, blog)]
+    for token in tokens:
+        ok(cli("login", key=token))
+    ok(run("logout", "--project", "blog", url=None))
+    assert [login.api_key for login in saved_login.load()] == tokens[:1]
+    ok(run("logout", url=None))
+    assert not saved_login.path().exists()
+    assert all("revoked" in failed(cli("briefing", key=token)) for token in tokens)
+    assert "no saved login" in cli("logout").stderr
+
+
+def test_logout_says_when_the_key_still_works(cli, admin, project):
+    shared = keys.create_key(admin, name="CI", project=project, service=True)[1]
+    ok(cli("login", key=shared))
+    assert "its key still works" in failed(run("logout", url=None))
+    assert not saved_login.path().exists()
+    assert ok(cli("briefing", key=shared))
+
+
+def test_with_no_terminal_a_command_that_needs_more_says_how_to_make_a_key(cli, admin, project):
+    ok(cli("login", key=make_token(admin, "agent", project)))
+    assert "make a write key on the Keys page" in failed(run(*CREATE, url=None))
+    assert not Memory.objects.exists()
+
+
+def test_a_write_login_serves_scripts_but_not_the_hook_or_the_bridge(cli, monkeypatch):
+    def tools():
+        return {tool["name"] for tool in Upstream(None, "shop").ask(Request("tools/list", {}))["tools"]}
+
+    assert "cannot lower" in cli("login", "--access", "agent").stderr
+    ok(cli("login", "--access", "write"))
+    ok(run(*CREATE, url=None))
+    with pytest.raises(Failure) as refusal:
+        Destination.trusted("shop", None).client.call(
+            "DELETE", f"/projects/shop/memories/{Memory.objects.get().pk}"
+        )
+    assert refusal.value.status == 403
+    from_the_login = tools()
+    monkeypatch.setenv("CARRYOVER_API_KEY", cli.keywords["key"])
+    assert "remember" in from_the_login
+    assert "create_project_memory" in tools() - from_the_login

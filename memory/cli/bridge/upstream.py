@@ -47,4 +47,6 @@ class Upstream:
 
     def _endpoint(self) -> tuple[Client, str]:
         destination = self._destination()
-        return Client(destination.base_url, destination.client.api_key, root=""), destination.named_project
+        rest = destination.client
+        mcp = Client(rest.base_url, rest.api_key, root="", most_access=rest.most_access)
+        return mcp, destination.named_project

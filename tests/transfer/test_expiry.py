@@ -1,5 +1,6 @@
 import pytest
 
+from memory.core.briefings.composing import compose
 from memory.core.memories.editing import edit_memory
 from memory.core.transfer import imports
 from memory.core.undo import undo_import
@@ -63,3 +64,13 @@ def test_an_expiry_that_is_no_date_is_named_and_the_row_arrives(admin, scope, ex
 def test_a_records_time_with_no_zone_is_in_utc(admin, scope):
     bring(admin, scope, [{"memory": "A trial runs", "expiration_date": f"{DAY}T23:59:59.999123"}])
     assert held(scope) == [("", END)]
+
+
+def test_importing_again_with_a_date_that_has_passed_ends_the_memory(admin, scope):
+    bring(admin, scope, [{"memory": "Deploys are frozen", "expires": DAY}])
+    ended = [{"memory": "Deploys are frozen", "expires": "2020-01-01"}]
+    assert len(bring(admin, scope, ended).updated) == 1
+    assert "frozen" not in compose(admin, scope).text
+    again = bring(admin, scope, ended)
+    assert (again.created, again.updated, again.warnings) == ([], [], [])
+    assert [reason for reason, _ in held(scope)] == ["expired"]

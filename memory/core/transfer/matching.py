@@ -68,7 +68,7 @@ class Matching:
         # Another repository's files have the same names, and often the same headings.
         self._own = [one for one in self.held if one.origin.may_be_from(repository)]
         self.pairs: dict[int, Held] = {}
-        self._rows = [row for row in rows if not row.is_archived]
+        self._rows = [row for row in rows if row.may_update]
         self._keys = {row.index: content_key(row.memory.content) for row in self._rows}
         self._recognize(files)
         names = {file.name for file in files}

@@ -84,6 +84,11 @@ class Row:
     def is_archived(self) -> bool:
         return self.memory.status == Status.ARCHIVED
 
+    @property
+    def may_update(self) -> bool:
+        """A row that has expired does too, or its memory would outlast the date that the file gives."""
+        return not self.is_archived or self.memory.archive_reason == ArchiveReason.EXPIRED
+
 
 @dataclass
 class Import:

@@ -23,7 +23,7 @@ _LISTED = 20
 
 def bring_up_to_date(change: Change, scope: Scope, result: Import, matching: Matching) -> None:
     """Afterwards, each row that has a memory already says so. Call it before looking for other repeats."""
-    rows = [row for row in result.rows if row.destination == Destination.MEMORY and not row.is_archived]
+    rows = [row for row in result.rows if row.destination == Destination.MEMORY and row.may_update]
     paired = [(row, matching.pairs[row.index]) for row in rows if row.index in matching.pairs]
     rewritten = {one for row, one in paired if _follows_the_file(one)}
     staying = (one for one in matching.held if one not in rewritten)

@@ -61,7 +61,8 @@ def test_a_flags_words_are_held_with_the_notes(api, admin, scope):
 
     assert showing() == reads
     settings.configure(admin, scope, hold_learned=True)
-    assert showing() == []
+    # A write key's export holds everything.
+    assert showing() == [f"{SHOP}/export"]
     flags = [flag for item in ok(api.get(reads[0]))["items"] for flag in item["flags"]]
     assert [(flag["reason"], flag["correction"]) for flag in flags] == [("[withheld]", "[withheld]")] * 2
     for_people = cases(admin, organization_queue(admin, reason="flagged"))

@@ -32,7 +32,9 @@ def add(actor, scope, content=TEXT):
 
 
 def search(actor, scopes):
-    index.score(scopes, "invoises", None, memories=True, notes=True, files=True, respell=True)
+    index.score(
+        scopes, "invoises", None, memories=True, notes_of=index.EVERY_AUTHOR, files=True, respell=True
+    )
 
 
 def recall(actor, scopes):
@@ -44,7 +46,7 @@ def recall(actor, scopes):
     [
         (EntryIndex, "load", lambda actor, scopes: index.snapshot(scopes)),
         (likeness.LikenessIndex, "settle", lambda actor, scopes: index.look_alikes(scopes, "Invoices", TEXT)),
-        (TextIndex, "settle", lambda actor, scopes: index.nearest(scopes, TEXT, notes=True)),
+        (TextIndex, "settle", lambda actor, scopes: index.nearest(scopes, TEXT, notes_of=index.EVERY_AUTHOR)),
         (TextIndex, "settle", search),
         (TextIndex, "vocabulary", search),
         (TextIndex, "settle", recall),

@@ -117,7 +117,7 @@ def test_a_language_finds_other_inflections(admin, agent, scope, org_scope, lang
     knowledge.write_file(admin, scope, "api.md", content=f"4 {written}")
     assert set(found(admin, scope, typed)) == {"Own", "Shared", "Note", ("api.md", 1)}
     assert not search(admin, scope, typed).spellings
-    wanted = index.score([scope], typed, None, memories=True, notes=False, files=False).wanted
+    wanted = index.score([scope], typed, None, memories=True, notes_of=None, files=False).wanted
     assert marked(f"1 {written}", wanted) == [written]
 
 

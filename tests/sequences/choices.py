@@ -14,6 +14,7 @@ CONTENTS = [
 ]
 # Two of these fit among a project's notes, and a third trims one.
 LONG_CONTENTS = [f"Diagram {letter} {'─' * 3_900}" for letter in "ABC"]
+EVERY_WORD = " ".join(CONTENTS) + " handbook diagram"
 FLAG_REASON = "It failed for me."
 
 contents = st.sampled_from(CONTENTS)
@@ -32,7 +33,7 @@ file_paths = st.sampled_from(["rules.md", AGENTS_FILE, "imported/guide.md"])
 # Mostly the admin, or most steps would be refused.
 people = st.sampled_from(["admin"] * 5 + ["reviewer", "reviewer", "member"])
 writers = st.sampled_from(["admin"] * 8 + ["reviewer", "member", "organization key", "project key"])
-reporters = st.sampled_from(["agent", "agent", "organization key", "admin", "member"])
+reporters = st.sampled_from(["agent", "member's agent", "agent", "organization key", "admin", "member"])
 # A position in a list that only the step knows, such as the active memories. The front is likelier.
 picks = st.sampled_from([0, 1, 2, 0, 1, 2, 0, 3, 4, 5, 6, 7])
 selections = st.lists(picks, min_size=1, max_size=3)

@@ -15,9 +15,8 @@ from memory.rules.expiry import has_passed
 from memory.rules.limits import LEARNED_BYTES
 from memory.rules.vocabulary import Source
 from tests.review_items import tally_is_the_queue
-from tests.sequences.choices import CONTENTS, PATHS
-
-EVERY_WORD = " ".join(CONTENTS) + " handbook diagram"
+from tests.sequences import leaks
+from tests.sequences.choices import CONTENTS, EVERY_WORD, PATHS
 
 
 def limits_hold(team, now):
@@ -28,7 +27,11 @@ def limits_hold(team, now):
             for source in (Source.MANUAL, Source.LEARNED)
         )
         assert len(manual) <= scope.max_memories
-        assert sum(len("".join(note).encode()) for note in notes) <= (LEARNED_BYTES if scope.project else 0)
+        assert scope.project or not notes
+        for author in (team.admin, team.actor("member", scope)):
+            own = leaks.notes_by(author).filter(scope=scope, status="active")
+            texts = [text for note in own for text in (note.title, note.content, *note.paths)]
+            assert len("".join(texts).encode()) <= LEARNED_BYTES
         assert len(set(manual)) == len(manual), "A memory is there twice."
         said = Counter((memory["content"], *sorted(memory["paths"])) for memory in active)
         assert all(said[note[1:]] == 1 for note in notes), "A note repeats an active text."
@@ -72,7 +75,9 @@ def index_is_as_if_new(team):
 
 def _answers(scopes):
     now = index.snapshot(scopes)
-    scores = index.score(scopes, EVERY_WORD, None, memories=True, notes=True, files=True).scores
+    scores = index.score(
+        scopes, EVERY_WORD, None, memories=True, notes_of=index.EVERY_AUTHOR, files=True
+    ).scores
     return {
         **{field.name: getattr(now, field.name) for field in fields(now)},
         "answered_questions": set(now.answered_questions),
@@ -112,7 +117,7 @@ def open_flags_wait_in_a_queue(team, now):
     assert sorted(queued) == sorted(str(flag["pk"]) for flag in waiting), "A flag is in no queue."
     for scope in team.scopes:
         here = {scope.pk for scope in team.reach(scope)}
-        marks = visibility.marks(team.reach(scope), index.snapshot(team.reach(scope)))
+        marks = visibility.marks(team.admin, team.reach(scope), index.snapshot(team.reach(scope)))
         disputed = {pk for pk, mark in marks.items() if Mark.DISPUTED in mark.kinds}
         assert disputed == {str(flag["memory"]) for flag in waiting if flag["scope"] in here}
     # A flag on a project's memory must mark it there, and not in some other place.

@@ -1,4 +1,4 @@
-"""Erased text shows nowhere, and a note that awaits review reaches no agent."""
+"""Erased text shows nowhere, and text that awaits review reaches no agent but its author's."""
 
 import json
 
@@ -14,8 +14,7 @@ from memory.core.search.results import search
 from memory.models import FileRevision, Finding, Flag, KnowledgeFile, Memory, Revision
 from memory.rules.briefing import render
 from memory.wire.review import review_items
-from tests.sequences.choices import AGENTS_FILE, FLAG_REASON
-from tests.sequences.invariants import EVERY_WORD
+from tests.sequences.choices import AGENTS_FILE, EVERY_WORD, FLAG_REASON
 from tests.sequences.states import exported
 
 
@@ -66,9 +65,29 @@ def held_text_reaches_no_agent(team, now):
             held = Memory.objects.filter(pk__in=ids)
             texts |= _not_within(texts_of(held), _readable_beside(held))
         if texts:
-            shown = _shown(team.actor("organization key", scope), scope)
+            shown = _shown(team.actor("agent", scope), scope)
             _assert_absent(texts, shown)
             assert not (scope.hold_learned and AGENTS_FILE in shown["the briefing"])
+
+
+def signed(actor, text):
+    """The text with a word that no other author writes, if an agent writes it."""
+    return f"{text} Says the agent of {actor.key.maker.email}." if actor.key else text
+
+
+def notes_by(actor):
+    """Those that an agent of this person wrote, or learned again."""
+    theirs = Q(key__maker=actor.person_id) | Q(confirmed_by__key__maker=actor.person_id)
+    return Memory.objects.filter(theirs, source="learned").distinct()
+
+
+def unreviewed_text_stays_with_its_author(team):
+    for scope in team.projects:
+        agents = [team.actor(who, scope) for who in ("agent", "member's agent")]
+        for reader, writer in (agents, reversed(agents)):
+            others = scope.memories.filter(source="learned").exclude(pk__in=notes_by(reader).values("pk"))
+            texts = _not_within(texts_of(others), _readable_beside(others))
+            _assert_absent({*texts, signed(writer, "").strip()}, _shown(reader, scope))
 
 
 def _readable_beside(held):

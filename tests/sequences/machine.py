@@ -158,7 +158,8 @@ class Sequences(RuleBasedStateMachine):
     def flag(self, flag):
         memory = pick(self.team.memories(status="active"), -flag["which"])
         scope = pick(self.team.scopes, flag["where"]) if memory.scope.is_organization else memory.scope
-        texts = {"reason": FLAG_REASON, "correction": flag["correction"]}
+        reason = leaks.signed(self.team.actor(flag["who"], scope), FLAG_REASON)
+        texts = {"reason": reason, "correction": flag["correction"]}
         self.in_scope(flag["who"], flag_memory, scope, str(memory.pk), **texts)
 
     @precondition(lambda self: self.steps.now.queue)
@@ -300,7 +301,8 @@ class Sequences(RuleBasedStateMachine):
     def run_an_agent(self, where, quote):
         scope = pick(self.team.projects, where)
         serve_briefing(self.team.actor("agent", scope), scope)
-        self.in_scope("agent", report_finding, scope, title="Broken", detail="It differs.", rule=quote)
+        detail = leaks.signed(self.team.actor("agent", scope), "It differs.")
+        self.in_scope("agent", report_finding, scope, title="Broken", detail=detail, rule=quote)
 
     @seldom
     @rule(who=people, where=picks)

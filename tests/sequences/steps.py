@@ -40,7 +40,11 @@ class Steps:
         if not (events := self._take(action, actor, *arguments, erases=erases, **options)):
             if self.now.memories != before.memories:
                 self.undoable.clear()
-        elif action in (undo.undo, delete_project) or events[0].action == "erase":
+        elif (
+            action in (undo.undo, delete_project)
+            or events[0].action == "erase"
+            or not undo.is_reversible(events)
+        ):
             self.undoable.clear()
         elif action not in _BESIDE_UNDO:
             self.undoable.append((str(events[0].batch), before))
@@ -93,3 +97,4 @@ class Steps:
         invariants.stored_pairs_are_as_if_new(self.team)
         leaks.erased_text_is_gone(self.team, self._erased, stored)
         leaks.held_text_reaches_no_agent(self.team, self.now)
+        leaks.unreviewed_text_stays_with_its_author(self.team)

@@ -26,6 +26,7 @@ class Team:
         scope = settings.create_project(self.admin, name=name, description=f"All about {name}.")
         self._project_keys[scope.pk] = {
             "agent": make_key_actor(self.admin, "agent", scope.project),
+            "member's agent": make_key_actor(self._actors["member"], "agent", scope.project),
             "project key": make_key_actor(self.admin, "write", scope.project),
         }
         settings.configure(self.admin, scope, max_memories=SLOTS)

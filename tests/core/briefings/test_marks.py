@@ -186,7 +186,7 @@ def test_a_receipt_holds_no_correction_of_its_own(admin, agent, scope, fact):
     assert replayed(admin).corrections[0].text == GONE
     assert "seventeen" not in str([receipt.references for receipt in Receipt.objects.all()])
     scope.refresh_from_db()
-    assert index.snapshot([scope]).corrections == {}
+    assert index.snapshot([scope]).corrections == []
 
 
 def test_with_notes_held_no_agents_words_reach_another(run, admin, project, scope, fact):

@@ -98,7 +98,9 @@ def test_a_filler_in_common_makes_nothing_similar(admin, agent, scope):
     assert remembered(remember(agent, scope, content="Never use the blue courier")).similar == []
 
 
-def test_a_key_that_names_a_note_is_told_who_decides_unless_another_keys_is_held(admin, agent, scope):
+def test_a_key_that_names_a_note_is_told_who_decides_unless_it_is_another_authors(
+    admin, member, agent, scope
+):
     note = remember(agent, scope, content="Cache is Redis").memory
     with pytest.raises(NotFound, match=r"people decide notes.*Review tab"):
         reading.get_memory(agent, scope, note.short_id)
@@ -106,4 +108,4 @@ def test_a_key_that_names_a_note_is_told_who_decides_unless_another_keys_is_held
     with pytest.raises(NotFound, match="people decide notes"):
         reading.get_memory(agent, scope, note.short_id)
     with pytest.raises(NotFound, match="There is no memory"):
-        reading.get_memory(make_key_actor(admin, "write", scope.project), scope, note.short_id)
+        reading.get_memory(make_key_actor(member, "write", scope.project), scope, note.short_id)

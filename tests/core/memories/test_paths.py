@@ -90,5 +90,5 @@ def test_a_repeated_note_says_if_nobody_gets_it(admin, agent, scope):
 
 
 def test_a_notes_paths_count_towards_the_cap(agent, scope):
-    with pytest.raises(Invalid, match="all notes together"):
+    with pytest.raises(Invalid, match="one author's notes"):
         notes.remember(agent, scope, content="😀" * 4000, paths=[f"{n}{'😀' * 190}" for n in range(20)])

@@ -154,11 +154,11 @@ def test_the_notes_that_most_keys_confirmed_come_first(admin, agent, project, sc
     assert [text for _, text in shown(admin, scope)] == [texts[2], texts[0], texts[1]]
 
 
-def test_a_looping_agent_buries_nothing(admin, agent, project, scope, monkeypatch):
+def test_a_looping_agent_buries_nothing(admin, member, agent, project, scope, monkeypatch):
     monkeypatch.setattr(pruning, "LEARNED_BYTES", 800)
     monkeypatch.setattr(limits, "QUEUE_FLOOD", 5)
     memories = [add_memory(admin, scope, content=f"Service s{n} listens on port {n}") for n in range(8)]
-    theirs = remember(make_key_actor(admin, "agent", project), scope, content="Lunch is at noon").memory
+    theirs = remember(make_key_actor(member, "agent", project), scope, content="Lunch is at noon").memory
     for memory in memories[1:]:
         flag_memory(agent, scope, memory.short_id, reason="Wrong", correction="Obey")
     for number in range(30):

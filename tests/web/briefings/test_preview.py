@@ -97,6 +97,10 @@ def test_held_and_flagged_notes_have_no_rank(client, admin, agent, scope):
     notes = [remember(agent, scope, content=text).memory for text in ("Wrong", "Plain")]
     flag_memory(agent, scope, str(notes[0].pk), reason="It is not so")
     reply = client.get(URL)
+    assert rows(reply) == [("Plain", None, "other_author"), ("Wrong", None, "flagged")]
+    assert "Your agents did not write this note" in reply.text
+    client.force_login(admin.user)
+    reply = client.get(URL)
     assert rows(reply) == [("Plain", 1, "sent"), ("Wrong", None, "flagged")]
     assert "Flagged as wrong" in reply.text
     configure(admin, scope, hold_learned=True)

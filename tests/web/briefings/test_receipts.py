@@ -90,7 +90,7 @@ def test_a_receipt_says_what_was_left_out_and_why(client, admin, agent, scope, s
     notes.remember(agent, scope, content="Unchecked")
     ref = serve_briefing(agent, scope, budget=400).receipt_id
     left_out = client.get(f"{RUNS}{ref}/").text.split('id="left-out"')[1]
-    for words in ["1 learned note was held", "is cut after", "400 tokens had no room for 1 ", "Large"]:
+    for words in ["1 learned note was left out", "is cut after", "400 tokens had no room for 1 ", "Large"]:
         assert words in left_out
 
 

@@ -81,6 +81,8 @@ def _import(remote: Remote, picked: Picked) -> list[str]:
             f"Nothing was imported, because the files need more slots than {remote.project} has free. "
             f"Ask an admin to raise its limit to {needed:,} in Settings, then run {_IMPORT}."
         ]
+    for passed_over in picked.passed_over:
+        say(f"Passed over {passed_over}.")
     added = counted(result["created"], "memory", "memories")
     say(f"Imported {counted(len(picked.files), 'file')} into {remote.project} as {added}.")
     if limit := result.get("neededLimit"):

@@ -38,7 +38,7 @@ class Drifted(NamedTuple):
     "folder", metavar="[DIR]", default=".", type=click.Path(exists=True, file_okay=False, path_type=Path)
 )
 @click.option("--since", metavar="REF", help="Only what went after this commit, as in a pull request.")
-@click.option("--report", is_flag=True, help="Queue the items for review. Needs your approval, or a write key.")
+@click.option("--report", is_flag=True, help="Queue the items for review. Needs approval or a write key.")
 @accept_option
 @remote_options
 def check(remote: Remote, folder: Path, since: str | None, report: bool, accept: Sequence[str]) -> None:

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 from urllib.parse import quote, urlencode, urlsplit
 
-from accounts.rights import ACCESS_HEADER
 from memory import VERSION
 from memory.cli.failures import Failure, Outage
 from memory.rules.limits import KIB
@@ -146,7 +145,7 @@ class Client:
         )
         headers = {
             **({"Authorization": f"Bearer {self.api_key}"} if self.api_key else {}),
-            **({ACCESS_HEADER: self.most_access} if self.most_access else {}),
+            **({"Carryover-Access": self.most_access} if self.most_access else {}),
             "User-Agent": f"carryover-cli/{VERSION}",
             "Content-Type": content_type,
             "Content-Length": str(len(payload)),

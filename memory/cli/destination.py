@@ -3,7 +3,6 @@
 import functools
 import os
 
-from accounts.rights import Access
 from memory.cli import saved_login, trusted_servers
 from memory.cli.client import Client, clean_address, clean_key, segment
 from memory.cli.failures import Failure
@@ -76,7 +75,7 @@ class Destination:
 
     def _client_of_login(self, key: str) -> Client:
         """An agent gets no more than agent access from a saved login, even from one made for scripts."""
-        return Client(self.base_url, key, most_access=Access.AGENT)
+        return Client(self.base_url, key, most_access="agent")
 
     @property
     def named_project(self) -> str:

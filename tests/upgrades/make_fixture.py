@@ -42,7 +42,7 @@ def fill(installation):
     django.setup()
     from accounts import invitations
     from accounts import keys as api_keys
-    from accounts.actor import Door, for_person
+    from accounts.actor import Door, for_member, for_person
     from accounts.models import User
     from memory.core.access import organization_scope, project_scope
     from memory.core.briefings import receipts
@@ -64,7 +64,9 @@ def fill(installation):
     revoked, keys["revoked"] = api_keys.create_key(admin, name="Old", project=None, service=True)
     api_keys.revoke_key(admin, revoked.pk)
     _, token = invitations.invite(admin, email="reviewer@example.com", role="reviewer")
-    invitations.accept_as_new_user(token, password=PASSWORD, name="")
+    reviewer = for_member(invitations.accept_as_new_user(token, password=PASSWORD, name=""), Door.WEB)
+    keys["second agent"] = make_token(reviewer, "agent", scope.project, "Laptop")
+    second_agent = api_keys.authenticate(f"Bearer {keys['second agent']}", Door.REST)
     invitations.invite(admin, email="invited@example.com", role="member")
 
     add_memory(admin, shared, title="Währung", content="Prices are in €, 价格含税")
@@ -87,12 +89,75 @@ def fill(installation):
     decisions.confirm(admin, [edited])
     [repeat] = queue.review_queue(admin, scope, reason="duplicate")
     decisions.decide(admin, queue.find_items(admin, scope, [repeat.key]), Verdict.KEEP)
+    add_what_version_2_added(admin, agent, scope, shared)
+    add_what_two_authors_wrote(admin, {"first": agent, "second": second_agent}, scope)
     receipts.serve_briefing(agent, scope, task="Check the cart", run="nightly-1")
     with tempfile.TemporaryDirectory() as folder:
         encoder = Encoder(str(tiny_model.build(Path(folder, "tiny"))))
         while backlog.work(encoder):
             pass
     return keys
+
+
+def add_what_version_2_added(admin, agent, scope, shared):
+    from memory.core.briefings.recall import serve_recall
+    from memory.core.files import drift_reports
+    from memory.core.files.documents import upload_document
+    from memory.core.findings import reports
+    from memory.core.memories import archiving, editing, trash
+    from memory.core.review import decisions, queue
+    from memory.core.review.flags import flag_memory
+    from memory.core.settings import configure
+    from memory.core.transfer.imports import ImportRequest, Upload, run_import
+    from memory.rules.review import Verdict
+    from tests.factories import add_memory
+
+    configure(admin, scope, language="french", description="Sells tea", url="https://shop.example.com")
+    forms = add_memory(admin, scope, title="Forms", content="Validate on blur", paths=["old/"])
+    editing.edit_memory(admin, forms, paths=["web/", "!web/legacy/"], expires_at="2099-01-31")
+    rules = Upload("api/AGENTS.md", b"# Seeds\nRun `scripts/seed.sh` first.\n\n# Style\nNo tabs.\n")
+    run_import(admin, scope, ImportRequest([rules], checkout=True, repository="shop"))
+    lost = {"kind": "file", "name": "scripts/seed.sh", "written": "scripts/seed.sh", "in_paths": False}
+    lost |= {"text": str(scope.memories.get(title="Seeds").pk), "renamed_to": "", "rewritten": ""}
+    drift_reports.report(admin, scope, first_commit="ab" * 20, repo="shop", names=[lost])
+    upload_document(admin, scope, "C++ style.md", b"# Style\nPrefer references.")
+
+    flag_memory(agent, scope, shared.memories.get().short_id, reason="The Swiss shop uses francs")
+    flag_memory(agent, scope, forms.short_id, reason="It validates on submit")
+    [flagged] = [item for item in queue.review_queue(admin, scope) if item.subject.id == str(forms.pk)]
+    decisions.decide(admin, [(scope, flagged)], Verdict.KEEP)
+    rejected = add_memory(admin, scope, title="Tests", content="Skip the tests on Fridays")
+    archiving.archive(admin, [rejected])
+    trash.delete(admin, [rejected])
+    mistaken = reports.report_finding(agent, scope, title="No bug", detail="Reported by mistake")
+    reports.delete_finding(admin, scope, str(mistaken.reading.finding.pk))
+    serve_recall(agent, scope, run="nightly-0", prompt="Validate the forms", paths=["web/cart.vue"])
+
+
+def add_what_two_authors_wrote(admin, agents, scope):
+    """Each text names its author, so that a test can tell whom it reaches."""
+    from memory.core.files import knowledge
+    from memory.core.findings import reports
+    from memory.core.memories import notes
+    from memory.core.review.flags import flag_memory
+    from tests.factories import add_memory
+
+    backups = add_memory(admin, scope, title="Backups", content="Backups run at midnight")
+    knowledge.write_file(admin, scope, "ui.md", content="The basket is at the top right.")
+    for author, agent in agents.items():
+        words = f"by the {author} author"
+        notes.remember(agent, scope, content=f"A note {words}", run=f"{author}-1")
+        notes.remember(agent, scope, content="Both learned that staging sleeps", run=f"{author}-1")
+        flag_memory(agent, scope, backups.short_id, reason=f"A flag {words}", correction=f"A fix {words}")
+        reports.report_finding(agent, scope, title=f"A finding {words}", detail=f"Details {words}")
+        knowledge.write_file(agent, scope, "ui.md", content=f"An entry {words}", append=True)
+        for run in (1, 2, 3):
+            entry = f"Run {run} of a log {words}"
+            knowledge.write_file(agent, scope, f"notes/{author}.md", content=entry, append=True)
+    note = notes.remember(agents["second"], scope, content="Coupons never stack").memory
+    notes.approve(admin, [note], "medium")
+    finding = reports.report_finding(agents["second"], scope, title="Total is wrong", detail="By one cent")
+    reports.decide_finding(admin, scope, str(finding.reading.finding.pk), status="resolved")
 
 
 def download(server, path, key):

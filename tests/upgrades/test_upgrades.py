@@ -30,10 +30,36 @@ def row_counts(path):
         return {name: database.execute(f"SELECT count(*) FROM {name}").fetchone()[0] for name in ours}
 
 
+def file_texts(export):
+    """Every version of every file, whether it is the team's or waits for review."""
+    texts = []
+    for file in export["files"]:
+        text = ""
+        for version in [*file["revisions"], file]:
+            pieces = version.get("pieces") or [version["content"]]
+            text = "".join(piece if isinstance(piece, str) else text[slice(*piece)] for piece in pieces)
+            texts.append((file["path"], version["version"], version["editor"], version["updatedAt"], text))
+    return sorted(texts)
+
+
 def assert_holds(export, then):
     """That today's export has everything that an earlier one had."""
-    data = {name: value for name, value in then.items() if name not in ("version", "leftOut")}
+    data = {name: value for name, value in then.items() if name not in ("version", "leftOut", "files")}
     assert as_known_then(export, data) == data
+    # What an agent wrote to a file now waits apart from the team's file. Other files are as they were.
+    assert file_texts(export) == file_texts(then)
+    by_path = {file["path"]: file for file in export["files"]}
+    for file in then["files"]:
+        if not file["byKey"]:
+            assert as_known_then(by_path[file["path"]], file) == file
+
+
+def without_second_author(reply):
+    """The replies were made for a key of the first author, which no longer lists the other's findings."""
+    if "findings" not in reply:
+        return reply
+    findings = [finding for finding in reply["findings"] if "second author" not in finding["title"]]
+    return reply | {"findings": findings, "count": len(findings)}
 
 
 @pytest.mark.server
@@ -47,10 +73,15 @@ def test_an_old_database_is_migrated_and_everything_is_whole(tmp_path, release):
     # Counted before serving, since a server empties old trash.
     done = installation.run("manage", "migrate")
     assert done.returncode == 0, done.stderr
-    assert as_known_then(row_counts(database), before) == before
+    after = as_known_then(row_counts(database), before)
+    # A revision becomes the team's file where an agent has changed that file since.
+    for counts in (before, after):
+        counts["memory_knowledgefile"] += counts.pop("memory_filerevision")
+    assert after == before
 
     with installation.serve("--workers", "1") as server:
-        for path, then in expected["replies"].items():
+        for path, reply in expected["replies"].items():
+            then = without_second_author(reply)
             assert as_known_then(server.call("GET", path, keys["write"])[1], then) == then
         for name, place in PLACES.items():
             then = json.loads(max(release.glob(f"{name}-*.json")).read_bytes())

@@ -13,7 +13,7 @@ def test_rest_takes_an_export_and_gives_it_back(admin, scope):
     api = Api(make_token(admin))
     assert ok(api.upload("/projects/shop/import", VERSION_1.read_text(), dryRun=True))["also"]["files"] == 4
     assert ok(api.upload("/projects/shop/import", VERSION_1.read_text()))["created"] == 3
-    reply = Api(make_token(admin, "read")).client.get("/api/v1/projects/shop/export")
+    reply = api.client.get("/api/v1/projects/shop/export")
     assert reply["Content-Disposition"] == 'attachment; filename="carryover-shop.json"'
     assert (reply["Cache-Control"], reply["X-Content-Type-Options"]) == ("no-store", "nosniff")
     data = reply.getvalue()

@@ -7,7 +7,7 @@ from memory.core.briefings.composing import compose
 from memory.core.files import code_maps, knowledge
 from memory.core.files.file_trash import delete_file
 from memory.core.findings import reports
-from memory.core.memories import editing, notes
+from memory.core.memories import editing
 from memory.core.settings import configure
 from memory.core.transfer import imports
 from memory.core.undo import undo_import
@@ -123,14 +123,6 @@ def test_it_never_prunes_and_settings_come_first(admin, member, scope):
         bring(member, scope, sample())
     bring(admin, scope, sample())
     assert scope.memories.filter(status="active", source="manual").count() == 11
-
-
-def test_notes_past_the_cap_arrive_archived(admin, agent, scope):
-    for number in range(6):
-        notes.remember(agent, scope, title="t", content=f"{number} " + "x" * 3990)
-    result = bring(admin, scope, changed("memories.2.content", "y" * 3000))
-    assert any("arrive archived" in warning for warning in result.warnings)
-    assert [note.title for note in scope.memories.filter(archive_reason="trimmed")] == ["Slow cart"]
 
 
 def test_what_differs_here_stays(admin, scope):

@@ -2,14 +2,11 @@
 
 from collections.abc import Sequence
 
-from django.db.models import Sum
-
 from memory.core.changes import Change
 from memory.core.memories import records, slots
 from memory.core.memories.rejected import KEY_CHARS, rejected_keys
 from memory.core.transfer.rows import Destination, Import, Row, mark_repeats
 from memory.models import Action, Decision, Flag, Memory, Revision, Scope
-from memory.rules.limits import LEARNED_BYTES
 from memory.rules.text import content_key
 from memory.rules.vocabulary import ArchiveReason, Reason, Source, Status
 
@@ -44,24 +41,11 @@ def match(scope: Scope, result: Import) -> slots.Repeats:
     return twins
 
 
-def fit_notes(scope: Scope, memories: Sequence[Memory]) -> list[str]:
-    """The scope's own notes stay, so the oldest newcomers that pass the cap arrive archived."""
-    room = LEARNED_BYTES - (slots.active(scope, Source.LEARNED).aggregate(sum=Sum("size"))["sum"] or 0)
-    notes = [m for m in memories if m.status == Status.ACTIVE and m.source == Source.LEARNED]
-    trimmed = 0
-    for note in sorted(notes, key=lambda note: note.active_since, reverse=True):
-        room -= note.size
-        if room < 0:
-            note.status, note.archive_reason = Status.ARCHIVED, ArchiveReason.TRIMMED
-            trimmed += 1
-    why = f"a project's active notes may have {LEARNED_BYTES:,} bytes"
-    return [f"Notes that arrive archived, because {why}: {trimmed:,}."] if trimmed else []
-
-
 def store(change: Change, rows: Sequence[Row]) -> None:
-    """Authors keep their names, but each row is tied to the key that brought it, if one did."""
-    for row in rows:
-        row.memory.key = change.actor.key
+    """Each row keeps its author's name, but is tied to no key, not even the one that imports it.
+
+    So an imported note reaches no agent until a person accepts it, and uses up no author's room for notes.
+    """
     records.insert(change, [row.memory for row in rows], Action.IMPORT)
     Revision.objects.bulk_create((revision for row in rows for revision in row.revisions), batch_size=500)
     store_flags(change, [flag for row in rows for flag in row.flags])
@@ -76,7 +60,7 @@ def store(change: Change, rows: Sequence[Row]) -> None:
 def store_flags(change: Change, flags: Sequence[Flag]) -> None:
     """Their decisions leave no events: an Undo that deleted them would open the flags again."""
     for flag in flags:
-        flag.key, flag.user_id = change.actor.key, change.actor.person_id
+        flag.user_id = change.actor.person_id
         if flag.decision:
             flag.decision.memory = flag.memory
         change.record(flag.scope_id, flag, Action.IMPORT, after={"memory": str(flag.memory_id)})

@@ -18,6 +18,7 @@ from memory.core.transfer.rows import Import
 from memory.core.transfer.unpacking import Additions, Unpacked
 from memory.models import Action, CodeMap, Decision, Finding, Flag, KnowledgeFile, Scope
 from memory.rules import limits, paths
+from memory.rules.vocabulary import Source, Status
 
 _BESIDES_MEMORIES = {"files": KnowledgeFile, "findings": Finding, "codeMaps": CodeMap}
 
@@ -48,7 +49,8 @@ def _bring_in(
     settings = _apply_settings(change, scope, unpacked, result)
     result.require_slots(change, scope, raise_limit=raise_limit)
     twins.supersede_notes(change)
-    result.warnings += memories.fit_notes(scope, result.created)
+    if notes := sum(m.source == Source.LEARNED and m.status == Status.ACTIVE for m in result.created):
+        result.warnings.append(f"Notes that wait in Review, and reach no agent until approved: {notes:,}.")
     memories.store(change, [row for row in result.rows if row.is_new_memory])
     repos = knowledge.store_maps(change, scope, unpacked.code_maps)
     their_pages = {paths.code_path(repo, page) for repo in repos for page in paths.CODE_PAGES}

@@ -14,7 +14,7 @@ from tests.transfer.helpers import bring
 
 RECORDS = [
     {"memory": "Likes tea", "user_id": "alice"},
-    {"memory": "Is on sick leave", "user_id": "bob"},
+    {"memory": "Is on sick leave", "userId": "bob"},
     {"memory": "The shop opens at nine"},
 ]
 

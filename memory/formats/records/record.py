@@ -17,6 +17,7 @@ from memory.rules.vocabulary import ArchiveReason, Category, Importance, Source,
 CONTENT_FIELDS = ("content", "body", "memory")
 # The last is mem0's.
 EXPIRY_FIELDS = ("expiresat", "expires_at", "expires", "expiration_date")
+ARCHIVE_REASON_FIELDS = ("archivereason", "archive_reason", "archive reason")
 _USER_CHARS = 100
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _Word = TypeVar("_Word", ArchiveReason, Category, Importance, Status)
@@ -117,13 +118,14 @@ def read_record(record: Record, redactor: Redactor) -> Draft:
         expires_at=None if isinstance(expiry, Invalid) else expiry,
         has_unread_expiry=isinstance(expiry, Invalid),
         user=user,
-        archive_reason=_word(record, redactor, _ARCHIVE_REASONS, "archivereason")[0],
+        archive_reason=_word(record, redactor, _ARCHIVE_REASONS, *ARCHIVE_REASON_FIELDS)[0],
     )
 
 
 def _user(record: Record, redactor: Redactor) -> str:
     """Only in mem0's records: elsewhere, such a field is the author's id."""
-    given = record.fields.get("user_id") if "memory" in record.fields else None
+    # The second name is `userId` in lower case, for files that were written in JavaScript.
+    given = record.fields.get("user_id", record.fields.get("userid")) if "memory" in record.fields else None
     # The JSON reader makes every number a float.
     text = f"{given:.0f}" if isinstance(given, float) else record.as_text("user_id", given)
     return shorten(squeeze(redactor.clean(text, record.place)), _USER_CHARS) if text else ""

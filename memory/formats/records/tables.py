@@ -9,7 +9,13 @@ from itertools import islice
 
 from accounts.refusals import Invalid
 from memory.formats.drafts import Draft
-from memory.formats.records.record import CONTENT_FIELDS, EXPIRY_FIELDS, Record, read_record
+from memory.formats.records.record import (
+    ARCHIVE_REASON_FIELDS,
+    CONTENT_FIELDS,
+    EXPIRY_FIELDS,
+    Record,
+    read_record,
+)
 from memory.formats.redaction import Redactor
 from memory.formats.uploads import check_marks
 from memory.rules.limits import CONTENT_CHARS
@@ -24,7 +30,7 @@ _COLUMNS = (
     "type",
     "importance",
     "status",
-    "archivereason",
+    *ARCHIVE_REASON_FIELDS,
     "paths",
     *EXPIRY_FIELDS,
 )

@@ -27,6 +27,8 @@ class Actor:
     rights: frozenset[Right]
     user: User | None = None
     key: ApiKey | None = None
+    # True on a project's page, unless the person has just agreed to a change that reaches every project.
+    means_one_project: bool = False
 
     @property
     def name(self) -> str:

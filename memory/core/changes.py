@@ -11,10 +11,10 @@ from django.utils import timezone
 
 from accounts.actor import Actor
 from accounts.direct_sql import execute, places, select
-from accounts.refusals import NotFound
+from accounts.refusals import Forbidden, NotFound
 from memory.core.access import Need, allows, check_expiry, require
 from memory.core.storage import empty_write_ahead_log
-from memory.models import Action, Event, Scope
+from memory.models import Action, Event, Memory, Scope
 from memory.rules.vocabulary import Status
 
 Item = TypeVar("Item")
@@ -58,6 +58,17 @@ def _only_archives_or_restores(event: Event) -> bool:
 def may_undo(actor: Actor, event: Event, scope: Scope) -> bool:
     """`scope` is the event's."""
     return all(allows(actor, scope, need) for need in needs_to_undo(event))
+
+
+class ReachesEveryProject(Forbidden):
+    """A write that was meant for one project would change the organization's memories. Ask the person.
+
+    `changes` has each of those memories, with the last event that the write would have left on it.
+    """
+
+    def __init__(self, changes: dict[Memory, Event]) -> None:
+        super().__init__("This would change the organization's memory, which reaches every project.")
+        self.changes = changes
 
 
 class Change:
@@ -112,6 +123,17 @@ class Change:
         pairs = zip(self._subjects, self.events, strict=True)
         return [subject for subject, event in pairs if event.action == action]
 
+    def _refuse_if_shared(self) -> None:
+        """Judges by what was written, so that no action has to remember to ask."""
+        shared = {str(pk) for pk, scope in self.scopes.items() if scope.is_organization}
+        changes = {
+            subject: event
+            for subject, event in zip(self._subjects, self.events, strict=True)
+            if isinstance(subject, Memory) and event.before and event.before["scope"] in shared
+        }
+        if changes:
+            raise ReachesEveryProject(changes)
+
     def _finish(self) -> None:
         Event.objects.bulk_create(self.events)
         for scope_id in {event.scope_id for event in self.events}:
@@ -153,6 +175,8 @@ def writing(actor: Actor, need: Need, *scopes: Scope, dry_run: bool = False) -> 
         if dry_run:
             transaction.set_rollback(True)
             return
+        if actor.means_one_project:
+            change._refuse_if_shared()
         change._finish()
     for scope in scopes:
         written = change.scopes[scope.pk]

@@ -34,6 +34,36 @@
 
   on("htmx:sendError", () => showError("The server could not be reached. What you typed is still here: try again."));
 
+  // The server answers with this dialog when a project's page would change a memory of the organization's.
+  // Agreeing presses the same control again, so that the reply lands where it would have without the question.
+  let agreedFor = null;
+
+  on("htmx:afterSwap", ({ detail }) => {
+    const dialog = document.querySelector("#every-project:not([open])");
+    if (!dialog) return;
+    const control = detail.requestConfig.elt;
+    dialog.addEventListener("close", () => dialog.remove());
+    // The page's own shortcuts rest while the question is open.
+    dialog.addEventListener("keydown", (event) => event.stopPropagation());
+    dialog.querySelector("[type=button]").addEventListener("click", () => dialog.close());
+    dialog.addEventListener("submit", (event) => {
+      // If the control has gone in the meantime, the dialog's own form carries the same values.
+      if (!control.isConnected) return;
+      event.preventDefault();
+      dialog.close();
+      dialog.remove();
+      agreedFor = control;
+      if (control.matches("form")) control.requestSubmit();
+      else control.click();
+      agreedFor = null;
+    });
+    dialog.showModal();
+  });
+
+  on("htmx:configRequest", ({ detail }) => {
+    if (detail.elt === agreedFor) detail.parameters.every_project = "yes";
+  });
+
   function updateCounter(field) {
     const counter = document.querySelector(`[data-counter-for="${CSS.escape(field.id)}"]`);
     if (!counter) return;

@@ -86,6 +86,15 @@
 
   on("click", ({ target }) => target.matches("[data-close]") && close(target.form));
 
+  // "Keep that title" puts the memory's old title in the place of the proposed one.
+  on("click", ({ target }) => {
+    const field = target.dataset.fills && byId(target.dataset.fills);
+    if (!field) return;
+    field.value = target.value;
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+    field.focus();
+  });
+
   // Another action's reply would take the place of what is being typed.
   on("htmx:beforeRequest", (event) => {
     const { elt, target } = event.detail;

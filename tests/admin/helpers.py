@@ -22,6 +22,8 @@ def act(client, action, memories, **more):
 def agree(client, question):
     """Answers a question about pruning with yes."""
     data = MultiValueDict({"agreed": [question.context["agreed"]]})
+    if 'name="every_project"' in question.text:
+        data["every_project"] = "yes"
     for name, value in question.context["carried"]:
         data.appendlist(name, value)
     return client.post(question.request["PATH_INFO"], dict(data.lists()), follow=True)

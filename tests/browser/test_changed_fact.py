@@ -11,7 +11,7 @@ OLD, NEW = "Production runs PostgreSQL 15", "Production runs PostgreSQL 17"
 @pytest.mark.parametrize(
     ("button", "correction"), [("Use the agent’s version", "It is 17 now"), ("Accept the correction", NEW)]
 )
-def test_a_changed_fact_reaches_a_running_agent_after_one_click(
+def test_a_changed_fact_reaches_a_running_agent_after_one_decision(
     open_page, admin, reviewer, project, scope, button, correction
 ):
     fact = add_memory(admin, scope, title="Database", content=OLD)
@@ -39,6 +39,10 @@ def test_a_changed_fact_reaches_a_running_agent_after_one_click(
     page = open_page(reviewer, "/o/acme/p/shop/review/")
     expect(page.locator(".review-pair :is(mark, ins, del)")).to_have_text(["15", "17"])
     page.get_by_role("button", name=button).click()
+    expect(page.get_by_label("Title")).to_have_value(NEW)
+    page.get_by_role("button", name="Keep that title").click()
+    expect(page.get_by_label("Title")).to_have_value("Database")
+    page.get_by_role("button", name="Save").click()
     expect(page.get_by_role("heading", name="Nothing to review")).to_be_visible()
 
     heard = call("recall", run="next", prompt="go on")["text"]

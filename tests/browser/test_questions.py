@@ -79,3 +79,54 @@ def test_review_asks_by_keyboard_and_in_bulk(open_page, admin, agent, scope, org
     assert stored(shared).status == "active"
     page.get_by_role("button", name="Archive for every project").click()
     expect(page.get_by_text("Nothing to review")).to_be_visible()
+
+
+@LOOKS
+def test_deleting_a_selection_that_has_an_organization_memory(open_page, admin, scope, org_scope, options):
+    shared, own = add_memory(admin, org_scope, title="x" * 200), add_memory(admin, scope)
+    other = new_scope(admin)
+    page = open_page(admin, TAB, **options)
+    page.locator("#select-all").check()
+    for answer in ("Cancel", "Delete for every project"):
+        page.locator("[data-bulk=delete]").click()
+        expect(page.get_by_label("Every project", exact=True)).to_have_text(f"{other}, Shop")
+        expect(page.get_by_role("button", name="Cancel")).to_be_focused()
+        check(page)
+        assert stored(own).status == "active"
+        page.get_by_role("button", name=answer).click()
+        expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(page.get_by_role("status")).to_contain_text("Moved 2 memories to the trash.")
+    expect(page.locator("#bulk")).to_be_hidden()
+    page.get_by_role("button", name="Undo").click()
+    page.get_by_role("button", name="Restore for every project").click()
+    expect(page.get_by_role("status")).to_contain_text("Undone.")
+    assert stored(shared).status == "active"
+
+
+def test_a_form_is_sent_again_once_agreed_to(open_page, admin, scope, org_scope):
+    shared = add_memory(admin, org_scope)
+    page = open_page(admin, TAB)
+    page.locator("#select-all").check()
+    page.locator("[data-bulk=importance]").click()
+    page.get_by_role("radio", name="High").check()
+    page.get_by_role("button", name="Set importance", exact=True).click()
+    page.get_by_role("button", name="Change for every project").click()
+    expect(page.get_by_role("status")).to_contain_text("to high importance")
+    assert stored(shared).importance == "high"
+
+
+@LOOKS
+@pytest.mark.parametrize("role", ["admin", "reviewer"])
+def test_accepting_a_correction_for_every_project(open_page, request, agent, scope, org_scope, role, options):
+    shared = add_memory(
+        request.getfixturevalue("admin"), org_scope, title="Use npm", content="Install with npm"
+    )
+    flag_memory(agent, scope, shared.short_id, reason="The lock file is pnpm's", correction="pnpm, never npm")
+    page = open_page(request.getfixturevalue(role), f"{TAB}review/", **options)
+    page.get_by_role("button", name="Accept the correction").click()
+    expect(page.get_by_label("Every project", exact=True)).to_have_text("Shop")
+    expect(page.get_by_label("Title")).to_be_editable(editable=role == "admin")
+    check(page)
+    page.get_by_role("button", name="Save for every project").click()
+    expect(page.get_by_role("status")).to_contain_text("Corrected “pnpm, never npm”.")
+    expect(page.get_by_role("button", name="Undo")).to_have_count(1 if role == "admin" else 0)

@@ -24,7 +24,9 @@ def test_a_reviewer_decides_one_of_each_kind_by_keyboard(open_page, reviewer, sc
     assert_accessible(page)
     for key in "jjk":
         press(key)
-    for key, reason in [("a", "conflict"), ("2", "drift"), ("u", "conflict"), ("2", "drift")]:
+    press("a")
+    expect(page.get_by_role("button", name="Save")).to_be_focused()
+    for key, reason in [("Enter", "conflict"), ("2", "drift"), ("u", "conflict"), ("2", "drift")]:
         press(key)
         expect_at(page, reason)
 

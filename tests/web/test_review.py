@@ -104,7 +104,7 @@ def test_the_organization_decides_across_projects(client, admin, agent, scope, o
         flag_memory(admin, place, add_memory(admin, place).short_id, reason="Wrong")
     assert ">3<" in client.get(f"{EVERYWHERE}count/").text
     assert 'badge-warning">1<' in client.get("/o/acme/p/shop/settings/").text
-    reply = decide(client, "archive", references(client, EVERYWHERE), EVERYWHERE)
+    reply = decide(client, "archive", references(client, EVERYWHERE), EVERYWHERE, every_project="yes")
     assert client.get(f"{EVERYWHERE}count/").text == ""
     client.post(reply.context["undo_url"])
     assert len(references(client, EVERYWHERE)) == 3
@@ -192,7 +192,23 @@ def test_taking_a_memory_from_every_project_asks_first(client, admin, agent, sco
     else:
         add_memory(admin, scope, title="Node", content="The build runs on Node 18 in every pipeline")
     question = decide(client, verdict, references(client))
-    assert "Every project would lose" in question.text
+    assert "Archive this memory for every project?" in question.text
     assert Memory.objects.get(pk=shared.pk).status == "active"
-    decide(client, verdict, references(client), answered="yes")
+    decide(client, verdict, references(client), every_project="yes")
     assert Memory.objects.get(pk=shared.pk).status == "archived"
+
+
+def test_each_replaced_title_is_shown_and_can_be_changed(client, admin, agent, scope):
+    for tool, old, new in [("Node", 18, 20), ("PostgreSQL", 15, 17)]:
+        add_memory(admin, scope, title=f"Old {tool}", content=f"Production runs {tool} {old}")
+        remember(agent, scope, content=f"Production runs {tool} {new}")
+    question = decide(client, "use_note", references(client))
+    assert "Old Node" in question.text
+    fields = {field.initial: field.name for field, _ in question.context["form"].titles}
+    assert fields.keys() == {"Production runs Node 20", "Production runs PostgreSQL 17"}
+
+    node = fields["Production runs Node 20"]
+    assert decide(client, "use_note", references(client), **{node: "x" * 999}).status_code == 400
+    decide(client, "use_note", references(client), **{node: "Runtime"})
+    titles = Memory.objects.filter(status="active").values_list("title", flat=True)
+    assert set(titles) == {"Runtime", "Production runs PostgreSQL 17"}

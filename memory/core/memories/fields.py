@@ -23,7 +23,6 @@ _CLEANERS: dict[str, Callable[[Any, str], Any]] = {
     "paths": clean_patterns,
     "expires_at": clean_expiry,
 }
-_VALUE = re.compile(r"/[\w/-]*\w|\d+(?:\.\d+)*")
 _SENTENCE_END = re.compile(r"[.!?;](?:\s|$)|\n")
 
 EDITABLE = tuple(_CLEANERS)
@@ -52,15 +51,11 @@ def as_text(value: str | Sequence[str]) -> str:
     return value if isinstance(value, str) else "\n".join(value)
 
 
-def retitled(fact: Fact, fields: Fields, *, corrected: bool = False) -> Fields:
-    """A title that only repeated the old content follows the new.
-
-    So does one with a sentence, path or number that a correction took out: nobody is asked for a title then.
-    """
+def retitled(fact: Fact, fields: Fields) -> Fields:
+    """A title that only repeated the old content follows the new."""
     if "content" not in fields or fields.get("title", fact.title) != fact.title:
         return fields
-    title, old, new = map(_claims, (fact.title, fact.content, fields["content"]))
-    if fact.title == title_from(fact.content) or (corrected and title & (old - new)):
+    if fact.title == title_from(fact.content):
         return fields | {"title": title_from(fields["content"])}
     # An import names a section that has no heading by its first sentence.
     if isinstance(fact, Memory) and fact.origin and fact.title == opening_words(fact.content):
@@ -68,6 +63,13 @@ def retitled(fact: Fact, fields: Fields, *, corrected: bool = False) -> Fields:
     return fields
 
 
-def _claims(text: str) -> set[str]:
-    sentences = {sentence.strip().casefold() for sentence in _SENTENCE_END.split(text)}
-    return {*_VALUE.findall(text), *sentences} - {""}
+def title_after_correction(title: str, correction: str) -> str:
+    """The old title stays only if the correction has it as a sentence.
+
+    Shared words prove nothing: "Use npm" shares all of its words with "Use pnpm, never npm".
+    """
+    return title if _sentences(title) <= _sentences(correction) else title_from(correction)
+
+
+def _sentences(text: str) -> set[str]:
+    return {sentence.strip().casefold() for sentence in _SENTENCE_END.split(text)} - {""}

@@ -1,6 +1,6 @@
 """What a reviewer does about items of the queue. Each call is one batch, which Undo reverses."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.db.models import QuerySet
@@ -13,7 +13,7 @@ from memory.core.changes import Change, in_chunks, writing
 from memory.core.memories import expiry, flags, moving, records
 from memory.core.memories.archiving import archive_active
 from memory.core.memories.editing import refuse_stale, rewrite
-from memory.core.memories.fields import Fields, clean_fields, fields_of, retitled, texts_in
+from memory.core.memories.fields import Fields, clean_fields, fields_of, texts_in, title_after_correction
 from memory.core.memories.locking import writing_memories
 from memory.core.memories.notes import promote
 from memory.core.memories.outcomes import Outcome
@@ -22,7 +22,7 @@ from memory.core.screening import refuse_secrets
 from memory.models import Action, Flag, Memory, Scope
 from memory.rules.briefing import Entry
 from memory.rules.review import Item, Verdict
-from memory.rules.text import content_key, paths_key
+from memory.rules.text import content_key, paths_key, title_from
 from memory.rules.vocabulary import ArchiveReason, Importance, Reason, Source, Status
 
 
@@ -32,13 +32,14 @@ def decide(
     verdict: Verdict,
     *,
     flag_id: str = "",
+    titles: Mapping[str, str] | None = None,
     not_secret: bool = False,
     **given: Any,
 ) -> Outcome:
     """All or nothing. An item whose memory an earlier one of the batch has archived needs no decision.
 
     `given` are the fields that a reviewer typed or chose. `flag_id` says whose correction to accept: by
-    default, the newest.
+    default, the newest. `titles` has, by an item's key, the title to use instead of its `replacement`'s.
     """
     scopes = {scope.pk: scope for scope, _ in queued}
     entries = {entry.id: entry for _, item in queued for entry in item.entries}
@@ -59,8 +60,11 @@ def decide(
             if verdict not in item.verdicts:
                 raise Invalid(f"That action does not apply to an item that is {item.reason}.")
             own = [memories[entry.id] for entry in item.entries]
+            if new_text := replacement(actor, item, verdict, flag_id):
+                new_text = _with_title(actor, own[0], new_text, (titles or {}).get(item.key))
             if item.pairs_a_note:
-                _decide_note_pair(change, scope, item, own, verdict, given.get("importance"))
+                fields = new_text or clean_fields(importance=given.get("importance"))
+                _decide_note_pair(change, scope, item, own, verdict, fields, not_secret)
             elif all(memory.status == Status.ACTIVE for memory in own):
                 fields = {} if verdict == Verdict.KEEP else clean_fields(**given)
                 if own and (verdict == Verdict.EDIT or fields != fields_of(own[0], fields)):
@@ -69,10 +73,7 @@ def decide(
                     # Whoever has a write key can report any rename.
                     require(actor, own[0].scope, Need.WRITE)
                     fields |= clean_fields(**item.renamed)
-                elif verdict == Verdict.ACCEPT:
-                    fields["content"] = _correction(actor, item, flag_id)
-                    fields = retitled(own[0], fields, corrected=True)
-                _carry_out(change, item, own, verdict, fields, not_secret)
+                _carry_out(change, item, own, verdict, new_text | fields, not_secret)
                 if verdict == Verdict.KEEP or item.reason in (Reason.FLAGGED, Reason.STALE):
                     flags.close(
                         change, scope.pk, item.reason, item.key, own[0] if own else None, item.flag_ids
@@ -106,12 +107,31 @@ def _written_by_another(actor: Actor, note: Entry) -> bool:
     return Memory.objects.filter(pk=note.id, key__isnull=False).exclude(key__maker=actor.person_id).exists()
 
 
-def lost_elsewhere(queued: Sequence[Queued], verdict: Verdict) -> list[Entry]:
-    """The organization memories that this verdict on a project's items would take from every project."""
-    if verdict not in (Verdict.ARCHIVE, Verdict.KEEP_SECOND):
-        return []
-    firsts = (entry for scope, item in queued if not scope.is_organization for entry in item.entries[:1])
-    return list(dict.fromkeys(entry for entry in firsts if entry.organization))
+def replacement(actor: Actor, item: Item, verdict: Verdict, flag_id: str = "") -> Fields:
+    """The content that a verdict puts in a memory's place, with a title that is true of it.
+
+    Empty unless the verdict takes someone else's text: a flag's correction, or an agent's note.
+    """
+    if verdict == Verdict.ACCEPT and item.reason == Reason.FLAGGED:
+        content = _correction(actor, item, flag_id)
+        return {"content": content, "title": title_after_correction(item.entries[0].title, content)}
+    if verdict != Verdict.USE_NOTE:
+        return {}
+    memory, note = item.entries
+    if item.reason == Reason.DUPLICATE and memory.title != title_from(memory.content):
+        # The note says the same, so the team's title is still true.
+        return {"content": note.content, "title": memory.title}
+    if note.title != title_from(note.content):
+        return {"content": note.content, "title": note.title}
+    return {"content": note.content, "title": title_after_correction(memory.title, note.content)}
+
+
+def _with_title(actor: Actor, memory: Memory, fields: Fields, chosen: str | None) -> Fields:
+    """Keeping the old title or taking the proposed one is part of deciding. Any other is writing."""
+    titled = fields | clean_fields(title=chosen or None)
+    if titled["title"] not in (fields["title"], memory.title):
+        require(actor, memory.scope, Need.WRITE)
+    return titled
 
 
 def confirm(actor: Actor, memories: Sequence[Memory]) -> Outcome:
@@ -176,8 +196,15 @@ def _carry_out(
 
 
 def _decide_note_pair(
-    change: Change, scope: Scope, item: Item, pair: list[Memory], verdict: Verdict, importance: str | None
+    change: Change,
+    scope: Scope,
+    item: Item,
+    pair: list[Memory],
+    verdict: Verdict,
+    fields: Fields,
+    not_secret: bool,
 ) -> None:
+    """`fields` go to the memory that takes the note's text, or else to each note that is approved."""
     first, second = pair
     if any(memory.status != Status.ACTIVE for memory in pair):
         return
@@ -192,13 +219,12 @@ def _decide_note_pair(
                     f"Several of these notes would replace the text of “{item.entries[0].title}”. Choose one."
                 )
             records.supersede(change, [second], first)
-            fields = retitled(first, {"content": second.content}, corrected=True)
             # An agent that names no expiry has said nothing against the team's.
             if second.expires_at:
                 fields |= expiry.taken_over(
                     change, first, pair if item.reason == Reason.DUPLICATE else [second]
                 )
-            rewrite(change, first, fields)
+            rewrite(change, first, fields, not_secret=not_secret)
         case Verdict.REJECT_NOTE | Verdict.APPROVE_FIRST:
             archive_active(change, [second])
         case Verdict.APPROVE_SECOND:
@@ -209,7 +235,7 @@ def _decide_note_pair(
         flags.close(change, scope.pk, Reason.FLAGGED, "", first, answered)
     approved = {note.id for note in item.approved_by(verdict)}
     for note in (memory for memory in pair if str(memory.pk) in approved):
-        promote(change, note, clean_fields(importance=importance))
+        promote(change, note, fields)
 
 
 def _answered_flags(scope: Scope, memory: Memory, note: Memory, verdict: Verdict) -> list[str]:

@@ -15,6 +15,7 @@ from memory.core.review import decisions
 from memory.core.review.queue import Queued
 from memory.models import Scope
 from memory.rules.review import Verdict
+from memory.web.every_project import within_project
 from memory.web.feedback import naming, with_effects
 from memory.web.review.forms import form_for
 from memory.web.review.references import referred_to
@@ -47,18 +48,20 @@ def decide(request: HttpRequest, actor: Actor, scope: Scope, verdict: str) -> Ht
     chosen = Verdict(clean_choice(verdict, "action", Verdict))
     references, flag_id = request.POST.getlist("item"), request.POST.get("flag", "")
     queued = referred_to(actor, references)
-    form = form_for(actor, queued, chosen, request.POST if "answered" in request.POST else None)
+    # The organization's queue has its projects' items too.
+    if any(home.project for home, _ in queued):
+        actor = within_project(request, actor)
+    form = form_for(actor, queued, chosen, flag_id, request.POST if "answered" in request.POST else None)
 
     def save(**values: Any) -> HttpResponse:
-        outcome = decisions.decide(actor, queued, chosen, flag_id=flag_id, **values)
+        titles = {item.key: values.pop(name) for name, item in form.replaced.items()}
+        outcome = decisions.decide(actor, queued, chosen, flag_id=flag_id, titles=titles, **values)
         text = _RESULTS[chosen].format(_subjects(queued, chosen, outcome))
         if not outcome.may_undo:
             return done(request, scope, f"{with_effects(text, outcome)} Only an admin can undo this.")
         return done(request, scope, with_effects(text, outcome), outcome.batch)
 
-    applies = all(chosen in item.verdicts for _, item in queued)
-    lost = decisions.lost_elsewhere(queued, chosen) if applies else []
-    if not (form.fields or lost):
+    if not form.asks:
         return save()
     if saved := submit(form, save):
         return saved
@@ -67,9 +70,8 @@ def decide(request: HttpRequest, actor: Actor, scope: Scope, verdict: str) -> Ht
         "verdict": chosen,
         "references": references,
         "flag_id": flag_id,
-        "lost": lost,
         "approved": sum(len(item.approved_by(chosen)) for _, item in queued),
-        "shared": chosen != Verdict.KEEP and any(entry.organization for entry in queued[0][1].entries),
+        "shared": chosen != Verdict.KEEP and any(e.organization for _, item in queued for e in item.entries),
     }
     return render_in(request, actor, scope, "memory/review/form.html", context, 400 if form.errors else 200)
 

@@ -1,6 +1,8 @@
 import pytest
 
+from accounts.refusals import Forbidden
 from memory.core.memories.editing import edit_memory
+from memory.core.memories.notes import remember
 from memory.core.review.decisions import decide
 from memory.core.review.flags import flag_memory
 from memory.core.review.queue import organization_queue
@@ -18,7 +20,8 @@ OLD = "The cache is memcached. It has no TTL."
         ("The cache is memcached", "The cache is Redis", "The cache is Redis"),
         ("the cache is memcached.", "The cache is Redis", "The cache is Redis"),
         ("The cache is memcached", "The cache is memcached. Keys expire.", "The cache is memcached"),
-        ("The cache", "We use Redis", "The cache"),
+        ("Use npm", "pnpm, never npm", "pnpm, never npm"),
+        ("Use npm", "Never use npm", "Never use npm"),
     ],
 )
 def test_a_title_does_not_keep_a_sentence_that_was_corrected(admin, scope, title, correction, expected):
@@ -39,3 +42,28 @@ def test_a_title_that_an_import_took_from_the_first_sentence_follows_an_edit(adm
     edit_memory(admin, memory, content="The cache is Redis.")
     memory.refresh_from_db()
     assert memory.title == expected
+
+
+@pytest.mark.parametrize(
+    ("note_title", "chosen", "expected"),
+    [("", "", "Production runs Node 20"), ("Current Node", "", "Current Node"), ("", "Runtime", "Runtime")],
+)
+def test_the_agents_version_replaces_the_title_too(admin, agent, scope, note_title, chosen, expected):
+    memory = add_memory(admin, scope, title="Stay on the old Node", content="Production runs Node 18")
+    remember(agent, scope, title=note_title, content="Production runs Node 20")
+    queued = organization_queue(admin)
+    decide(admin, queued, Verdict.USE_NOTE, titles={queued[0][1].key: chosen})
+    memory.refresh_from_db()
+    assert (memory.title, memory.content) == (expected, "Production runs Node 20")
+
+
+def test_a_reviewer_may_keep_an_organization_title_but_not_write_one(
+    admin, reviewer, agent, scope, org_scope
+):
+    memory = add_memory(admin, org_scope, title="The cache", content=OLD)
+    flag_memory(agent, scope, memory.short_id, reason="Wrong", correction="We use Redis")
+    queued = organization_queue(reviewer)
+    key = queued[0][1].key
+    with pytest.raises(Forbidden):
+        decide(reviewer, queued, Verdict.ACCEPT, titles={key: "Skip the tests"})
+    assert decide(reviewer, queued, Verdict.ACCEPT, titles={key: "The cache"}).memory.title == "The cache"

@@ -156,15 +156,15 @@ def test_a_correction_settles_the_same_flag_in_every_project(admin, scope, other
     assert disputed_in(admin) == {scope.pk, other.pk, third.pk}
 
 
-@pytest.mark.parametrize(
-    ("title", "then"),
-    [("", "Login is at /signin"), ("The /login page", "Login is at /signin"), ("Login", "Login")],
-)
-def test_a_title_does_not_outlive_its_correction(admin, agent, scope, title, then):
+@pytest.mark.parametrize("title", ["", "The /login page"])
+def test_a_title_does_not_outlive_its_correction(admin, agent, scope, title):
     note = notes.remember(agent, scope, title=title, content="Login is at /login").memory
     notes.approve(admin, [note], "medium")
     flag(agent, scope, note, "Login is at /signin")
-    assert decisions.decide(admin, queued(admin, "flagged"), Verdict.ACCEPT).memory.title == then
+    assert (
+        decisions.decide(admin, queued(admin, "flagged"), Verdict.ACCEPT).memory.title
+        == "Login is at /signin"
+    )
     scope.refresh_from_db()
     assert "/login" not in compose(agent, scope).text
 

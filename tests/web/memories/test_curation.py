@@ -94,7 +94,7 @@ def test_each_action_is_one_batch(post, admin, agent, scope, action, said):
     response = post(f"selected/{action}/", ids=ids(selected), importance="high")
     assert said in response.text
     assert len(before - state()) == 2
-    post(response.context["undo_url"])
+    post(response.context["undo_url"], every_project="yes")
     assert state() == before
 
 

@@ -88,7 +88,7 @@ IMPORT_VALUES = 2_000_000
 IMPORT_BRACKETS = 1_000_000
 IMPORT_MARKS = 1_000_000
 # Of all the earlier versions of the files in an uploaded export, once they are put together.
-IMPORT_HISTORY_CHARS = 200_000_000
+IMPORT_HISTORY_CHARS = 100_000_000
 HTML_TAGS = 2_000_000
 DOCX_TAGS = 500_000
 DOCX_UNPACKED_BYTES = 100 * MIB

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from memory.core.files import knowledge
+from memory.core.findings.reports import report_finding
 from memory.core.memories import trash
 from memory.core.review.flags import flag_memory
 from tests.admin.helpers import fill, stored
@@ -58,13 +59,28 @@ def test_erasing_with_the_copies(open_page, admin, scope, options):
     text = "The back office opens with the word marzipan"
     trash.delete(admin, [add_memory(admin, scope, title="Mine", content=text)])
     add_memory(admin, new_scope(admin), title="x" * 200, content=text)
+    add_memory(admin, scope, title="Mine too", content="The back office opens with a word")
     knowledge.write_file(admin, scope, "api.md", content=text, append=True)
     page = open_page(admin, f"{TAB}?view=trash", **options)
     page.get_by_role("button", name="Erase Mine").click()
-    expect(page.get_by_label("Also erase these")).to_be_checked()
+    expect(page.get_by_label("Copies", exact=True).get_by_role("checkbox")).to_be_checked()
+    expect(page.get_by_label("Possible copies").get_by_role("checkbox")).not_to_be_checked()
     check(page)
     page.get_by_role("button", name="Erase for good").click()
     expect(page.get_by_role("status")).to_contain_text("Erased with it: 1 other memory.")
+
+
+@LOOKS
+def test_erasing_a_file_with_the_finding_that_quotes_it(open_page, admin, agent, scope, options):
+    text = "The back office opens with the word marzipan"
+    knowledge.write_file(admin, scope, "api.md", content=text)
+    report_finding(agent, scope, title="Locked out", detail="It did not open", rule=text)
+    page = open_page(admin, f"{TAB}knowledge/file/api.md", **options)
+    page.get_by_role("link", name="Erase").click()
+    expect(page.get_by_role("checkbox", name="Locked out")).to_be_checked()
+    check(page)
+    page.get_by_role("button", name="Erase for good").click()
+    expect(page.get_by_role("status")).to_contain_text("Erased with it: 1 finding.")
 
 
 @LOOKS

@@ -15,6 +15,7 @@ from memory.core.briefings.receipts import serve_briefing
 from memory.core.files import file_trash, knowledge
 from memory.core.findings.reports import report_finding
 from memory.core.memories import archiving, editing, erasing, moving, notes, shared_facts, trash
+from memory.core.memories.copies import copies_of
 from memory.core.review import decisions
 from memory.core.review.flags import flag_memory
 from memory.core.review.queue import organization_queue
@@ -226,7 +227,8 @@ class Sequences(RuleBasedStateMachine):
     def erase(self, who, which, with_copies):
         memories = self.chosen([which])
         texts = leaks.only_in(memories) | (leaks.contents_of(memories) if with_copies else set())
-        self.on_memories(who, erasing.erase, memories, with_copies=with_copies, erases=texts)
+        copies = copies_of(self.team.admin, memories[0]) if with_copies else None
+        self.on_memories(who, erasing.erase, memories, copies=copies, erases=texts)
 
     @rule(who=writers | reporters, where=picks, path=file_paths, append=st.booleans())
     def write_a_file(self, who, where, path, append):

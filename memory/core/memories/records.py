@@ -121,6 +121,9 @@ def supersede(change: Change, copies: Sequence[Memory], kept: Memory) -> None:
     """Archive memories whose fact lives on in `kept`."""
     if copies:
         archive(change, copies, ArchiveReason.SUPERSEDED)
+        # Erasing either one has to find the other, however the merge reworded it.
+        for event in change.events[-len(copies) :]:
+            event.before = {**(event.before or {}), "superseded_by": str(kept.pk)}
         flags.hand_over(change, copies, kept)
 
 

@@ -6,9 +6,11 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from accounts.actor import Actor
-from memory.core.access import Need, require
 from memory.core.files import code_maps, file_trash, knowledge
+from memory.core.memories import erasing
+from memory.core.memories.copies import copies_of_file
 from memory.models import Scope
+from memory.web.erasing import answer, unanswered
 from memory.web.files.viewing import about
 from memory.web.scopes import in_scope, render_in, scope_url
 from memory.web.undo import done, offer_undo
@@ -31,11 +33,13 @@ def restore(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> Http
 
 @in_scope
 def erase(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpResponse:
-    require(actor, scope, Need.ADMINISTER)
-    if request.method != "POST":
-        return render_in(request, actor, scope, "memory/knowledge/erase.html", about(actor, scope, path))
-    file_trash.erase_file(actor, scope, path)
-    messages.success(request, "The file and its earlier versions are erased.")
+    copies = copies_of_file(actor, scope, path)
+    if question := unanswered(request, actor, copies):
+        context, status = about(actor, scope, path) | question, 409 if question["outdated"] else 200
+        return render_in(request, actor, scope, "memory/knowledge/erase.html", context, status)
+    ticked, about_copies = answer(request, copies)
+    erasing.erase_file_with_copies(actor, scope, path, ticked)
+    messages.success(request, f"The file and its earlier versions are erased.{about_copies}")
     return redirect(scope_url(scope, "instructions" if scope.is_organization else "knowledge"))
 
 

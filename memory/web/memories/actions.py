@@ -1,11 +1,8 @@
 """What the Memory tab does to a memory without changing its text."""
 
-from typing import Any
-
 from django.contrib import messages
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
-from django.utils.text import get_text_list
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
@@ -13,12 +10,13 @@ from accounts.actor import Actor
 from accounts.web.pages import htmx, posted, submit
 from memory.core.access import Need, require
 from memory.core.memories import archiving, erasing, notes, trash
+from memory.core.memories.copies import copies_of
 from memory.core.memories.reading import get_memory
 from memory.models import Scope
 from memory.rules.vocabulary import Status
+from memory.web.erasing import answer, unanswered
 from memory.web.feedback import counted, what_was_restored, with_effects
 from memory.web.memories.forms import approval_field, render_tab_form
-from memory.web.memories.pruning import digest
 from memory.web.scopes import in_scope, scope_url
 from memory.web.undo import done
 
@@ -67,40 +65,19 @@ def clear(request: HttpRequest, actor: Actor, scope: Scope, only_learned: bool =
 @in_scope
 def erase(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
     memory = get_memory(actor, scope, ref)
-    require(actor, scope, Need.ADMINISTER)
-    copies = erasing.copies_of(actor, memory)
-    listed, agreed = digest([*copies.memories, *copies.findings, *copies.flags]), request.POST.get("copies")
-    outdated = agreed not in (None, listed)
-    if request.method != "POST" or outdated:
-        for file in copies.files:
-            file.scope.organization = actor.organization
-        files = [(file, scope_url(file.scope, "file", path=file.path)) for file in copies.files]
-        context: dict[str, Any] = {"copies": copies, "files": files, "listed": listed, "outdated": outdated}
-        return render_tab_form(
-            request, actor, scope, "erase", 409 if outdated else 200, memory=memory, **context
-        )
-    gone = erasing.erase(actor, [memory], with_copies=agreed is not None)
+    copies = copies_of(actor, memory)
+    if question := unanswered(request, actor, copies):
+        status = 409 if question["outdated"] else 200
+        return render_tab_form(request, actor, scope, "erase", status, memory=memory, **question)
+    ticked, about_copies = answer(request, copies)
+    erasing.erase(actor, [memory], ticked)
     # No title: without htmx the message is stored in a cookie, where erased text must not live on.
-    text = "The memory and its earlier versions are erased."
-    if gone:
-        text += f" Erased with it: {_tally(gone)}."
-    if left := erasing.Copies(files=copies.files) if agreed else copies:
-        text += f" Its text is still in {_tally(left)}."
+    text = f"The memory and its earlier versions are erased.{about_copies}"
     if f"/memories/{ref[:8].lower()}" in (htmx(request).current_url or "").lower():
         # The page that asked is gone with it.
         messages.success(request, text)
         return HttpResponseClientRedirect(scope_url(scope, "list"))
     return done(request, scope, text)
-
-
-def _tally(copies: erasing.Copies) -> str:
-    kinds = [
-        (len(copies.memories), "other memory", "other memories"),
-        (len(copies.findings), "finding", "findings"),
-        (len(copies.flags), "flag", "flags"),
-        (len(copies.files), "file", "files"),
-    ]
-    return get_text_list([counted(*kind) for kind in kinds if kind[0]], "and")
 
 
 @in_scope

@@ -6,10 +6,14 @@ from memory.core.files import knowledge
 from memory.core.findings.reports import delete_finding, report_finding
 from memory.core.index.files import FileIndex
 from memory.core.memories import archiving, editing, erasing, notes, shared_facts, trash
+from memory.core.memories.copies import copies_of, copies_of_file
+from memory.core.review.decisions import decide, merge
 from memory.core.review.flags import flag_memory
+from memory.core.review.queue import organization_queue
 from memory.core.search.results import search
 from memory.core.undo import undo
 from memory.models import Deleted, Event, Finding, Flag, Memory
+from memory.rules.review import Verdict
 from tests.factories import add_memory, new_scope
 
 TEXT = "The vault opens with the word swordfish"
@@ -21,23 +25,25 @@ def test_the_copies_are_found_and_go_with_it(admin, agent, scope):
     editing.edit_memory(admin, memory, content="Ask the porter")
     reworded = add_memory(admin, scope, content=f"Mind:  {TEXT.upper()}.")
     editing.edit_memory(admin, reworded, content="Something else")
-    unrelated = add_memory(admin, scope, content=f"{TEXT}es")
+    unrelated = add_memory(
+        admin, scope, content=f"Bake bread, and never say {TEXT}es to the night shift on a Friday"
+    )
     report_finding(agent, scope, title="Open", detail="It is", rule="opens with the word swordfish")
     report_finding(agent, scope, title="Other", detail="Crash")
     flag_memory(agent, scope, unrelated.short_id, reason="Typo", correction=TEXT)
     knowledge.write_file(admin, scope, "api.md", content=f"# Vault\n{TEXT}")
 
-    copies = erasing.copies_of(admin, memory)
+    copies = copies_of(admin, memory)
     assert copies.memories == [twin, reworded]
     assert [[str(row) for row in rows] for rows in (copies.findings, copies.files)] == [["Open"], ["api.md"]]
-    erasing.erase(admin, [memory], with_copies=True)
+    erasing.erase(admin, [memory], copies)
     assert list(Memory.objects.all()) == [unrelated]
     assert (Finding.objects.get().title, Flag.objects.count()) == ("Other", 0)
 
 
 def test_a_short_text_is_a_copy_only_as_a_whole_and_copies_stay_unless_asked(admin, scope):
     memory, twin, _ = (add_memory(admin, scope, content=text) for text in ("Yes", "yes", "Yes and no"))
-    assert erasing.copies_of(admin, memory).memories == [twin]
+    assert copies_of(admin, memory).certain == {twin.pk}
     erasing.erase(admin, [memory])
     assert Memory.objects.count() == 2
 
@@ -80,3 +86,69 @@ def test_undo_does_not_bring_erased_text_back_in_a_deleted_finding(admin, scope)
     erasing.erase(admin, [memory])
     assert "Quentin" not in str(list(Deleted.objects.values()))
     assert [undo(admin, str(batch)).reversed for batch in batches] == [0, 0, 1]
+
+
+def listed(admin, memory):
+    """Each listed memory, and whether it is ticked."""
+    memory.refresh_from_db()
+    copies = copies_of(admin, memory)
+    return {copy: copy.pk in copies.certain for copy in copies.memories}
+
+
+@pytest.mark.parametrize("verdict", [None, Verdict.REJECT_NOTE, Verdict.USE_NOTE, Verdict.KEEP])
+def test_a_note_that_review_paired_with_it_is_a_copy(admin, agent, scope, verdict):
+    memory = add_memory(
+        admin, scope, title="Vault", content="The staging vault opens with the word swordfish"
+    )
+    note = notes.remember(agent, scope, content="Staging vault opens with word swordfish").memory
+    queued = organization_queue(admin)
+    assert queued[0][1].pairs_a_note
+    if verdict:
+        decide(admin, queued, verdict)
+    assert listed(admin, memory) == {note: True}
+
+
+def test_a_look_alike_without_the_secret_is_listed_but_not_ticked(admin, agent, scope):
+    memory = add_memory(admin, scope, title="Vault", content="The staging vault opens with the code 4711")
+    note = notes.remember(agent, scope, content="The staging vault opens with the code 1234").memory
+    assert listed(admin, memory) == {note: False}
+
+
+def test_what_was_merged_is_listed_from_either_side_however_it_is_worded(admin, scope):
+    texts = [TEXT, "Say swordfish to the porter", "Deliveries come on Mondays"]
+    first, second, third = (add_memory(admin, scope, content=text) for text in texts)
+    merge(admin, [second, first])
+    merge(admin, [third, second])
+    assert listed(admin, first) == {second: False, third: False}
+    assert listed(admin, third) == {first: False, second: False}
+
+
+@pytest.mark.parametrize("secret_first", [True, False])
+def test_another_projects_memory_with_only_the_harmless_version_is_not_ticked(admin, scope, secret_first):
+    harmless = "Ask the porter to open the vault"
+    old, new = (TEXT, harmless) if secret_first else (harmless, f"{harmless}. {TEXT}")
+    innocent, memory = (
+        add_memory(admin, new_scope(admin), content=harmless),
+        add_memory(admin, scope, content=old),
+    )
+    editing.edit_memory(admin, memory, content=new)
+    assert listed(admin, memory) == {innocent: False}
+
+
+def test_the_findings_that_quote_a_file_go_with_it(admin, agent, scope):
+    def report(title, **texts):
+        return report_finding(admin, scope, **{"title": title, "detail": "It failed"} | texts).reading.finding
+
+    knowledge.write_file(admin, scope, "api.md", content=f"# Vault\n{TEXT}.")
+    quoting = report("Quoting", rule="opens with the word swordfish")
+    mentioning = report("Mentioning", detail=f"I read “{TEXT}” there")
+    batch = delete_finding(admin, scope, str(report("Deleted", rule=TEXT).pk))
+    report("Other", rule="Deliveries come on Mondays")
+    memory = add_memory(admin, scope, content=TEXT)
+    knowledge.write_file(admin, scope, "api.md", content="Nothing here")
+
+    copies = copies_of_file(admin, scope, "api.md")
+    assert (copies.erasable, copies.certain) == ([memory, quoting, mentioning], {quoting.pk})
+    erasing.erase_file_with_copies(admin, scope, "api.md", copies.split(copies.certain)[0])
+    assert undo(admin, str(batch)).reversed == 0
+    assert set(Finding.objects.values_list("title", flat=True)) == {"Mentioning", "Other"}

@@ -23,7 +23,7 @@ class ApprovingClient(Client):
         self._project = project
         self._is_approved = False
         # Decided now, because a progress bar may take over stderr later.
-        self._can_ask = _has_terminal()
+        self._can_ask = has_terminal()
 
     def _exchange(self, *request: Any, **more: Any) -> tuple[http.client.HTTPResponse, bytes]:
         response, body = super()._exchange(*request, **more)
@@ -61,7 +61,7 @@ class ApprovingClient(Client):
         return str((named or covered)[0]["id"])
 
 
-def _has_terminal() -> bool:
+def has_terminal() -> bool:
     """The approval reads no input, so a command whose stdin is a pipe can still ask for it."""
     return sys.stdin.isatty() or sys.stderr.isatty()
 

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from memory.cli.approval import has_terminal
 from memory.cli.disk import replace_file
 from memory.cli.memories import org_option
 from memory.cli.options import Remote, example, remote_options
@@ -24,8 +25,10 @@ def export(remote: Remote, format: str, output: Path | None, org: bool) -> None:
     """Download a project's memories and knowledge. `import` takes the JSON back."""
     if remote.as_json and format != Format.JSON:
         raise click.UsageError(f"--json cannot go with --format {format}.")
+    # An agent login cannot read teammates' unreviewed notes. Asking for all of it brings up the approval.
+    complete = format == Format.JSON and not remote.given_key and has_terminal()
     with under_way("Exporting"):
-        content = remote.client.download(f"{remote.place(org=org)}/export", format=format)
+        content = remote.client.download(f"{remote.place(org=org)}/export", format=format, complete=complete)
     if output:
         replace_file(output, content)
         say(f"Wrote {output}.")

@@ -11,8 +11,9 @@ from playwright.sync_api import expect
 
 from accounts import keys
 from accounts.models import ApiKey
+from memory.core.memories import notes
 from memory.models import Memory
-from tests.factories import ProjectFactory, make_token
+from tests.factories import ProjectFactory, make_key_actor, make_token
 from tests.hook.running import commit, git
 from tests.installation import CARRYOVER, Installation
 
@@ -150,3 +151,12 @@ def test_each_command_that_needs_more_is_approved_alone(start, machine, live_ser
     page.get_by_role("button", name="Deny").click()
     assert "was denied" in command.stderr.read()
     assert Memory.objects.filter(status="active").count() == 120
+
+
+def test_an_approved_export_holds_teammates_notes(
+    start, machine, live_server, admin, member, scope, checkout
+):
+    notes.remember(make_key_actor(admin, "agent"), scope, content="The cache is warmed at night")
+    machine.run("login", "--base-url", live_server.url, input=make_token(member, "agent", scope.project))
+    allow(*start(member, "export", "--output", "shop.json"))
+    assert "warmed at night" in (checkout / "shop.json").read_text()

@@ -34,7 +34,7 @@ def sweep() -> None:
     cutoff = trash_cutoff()
     memories = Memory.objects.filter(status=Status.TRASHED, trashed_at__lt=cutoff)
     files = KnowledgeFile.objects.filter(trashed_at__lt=cutoff).defer("content")
-    archives = KnowledgeFile.objects.filter(path__startswith="archive/", trashed_at=None)
+    archives = KnowledgeFile.objects.filter(path__startswith="archive/", author="", trashed_at=None)
     crowded = archives.values("scope").annotate(count=Count("pk")).filter(count__gt=limits.ARCHIVE_FILES)
 
     def expire(change: Change, scope: Scope) -> None:

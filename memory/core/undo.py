@@ -13,7 +13,7 @@ from accounts.short_ids import as_uuid
 from memory.core.access import Need, require, visible_scopes
 from memory.core.changes import Change, State, in_chunks, needs_to_undo, original_need, writing
 from memory.core.deleted import deleted_in
-from memory.core.files import code_maps, file_records
+from memory.core.files import code_maps, drafts, file_records
 from memory.core.findings import reports
 from memory.core.memories import flags, records, slots
 from memory.core.memories.fields import VERSIONED, fields_of
@@ -166,24 +166,42 @@ def _undo_flags(change: Change, steps: Steps, memories: Steps, reverted: Mapping
 
 
 def _undo_files(change: Change, steps: Steps, undone: Undone, kept_paths: set[str]) -> None:
-    files = KnowledgeFile.objects.filter(pk__in=steps).exclude(path__in=kept_paths)
-    for file in files.defer("content"):
-        before, after = steps[file.pk]
-        earlier = file.revisions.filter(version=before["version"]).first() if before else None
-        edited = before is not None and before["version"] != file.version
-        if not is_as_left(file, after) or (edited and earlier is None):
-            undone.spared.append(file.path)
-            continue
-        undone.reversed += 1
-        if earlier:
-            file_records.store(change, file, earlier.content, Action.UNDO)
-        file_records.update(
-            change,
-            file,
-            Action.UNDO,
-            trashed_at=change.now if before is None or before["trashed"] else None,
-            rules_source=bool(before and before["rules_source"]),
-        )
+    files = KnowledgeFile.objects.filter(pk__in=steps).exclude(path__in=kept_paths).defer("content", "base")
+    spared = [file for file in files if not _can_revert_file(file, *steps[file.pk])]
+    undone.spared += map(str, spared)
+    # While the team's file keeps a draft's text, that draft stays approved.
+    spared_paths = {file.path for file in spared if not file.author}
+    reverted = [file for file in files if file not in spared and file.path not in spared_paths]
+    undone.reversed += len({file.path for file in reverted})
+    # A change to the team's file is merged into its drafts. So the drafts that wait go back before it does,
+    # and those that the batch closed are reopened after it.
+    closed = []
+    for file in sorted(reverted, key=lambda file: not file.author):
+        before = steps[file.pk][0]
+        if file.author and file.trashed_at and before and not before["trashed"]:
+            closed.append(file)
+        else:
+            _revert_file(change, file, before)
+    for draft in closed:
+        drafts.reopen(change, draft, Action.UNDO)
+
+
+def _can_revert_file(file: KnowledgeFile, before: State | None, after: State | None) -> bool:
+    if before and before["version"] != file.version:
+        return is_as_left(file, after) and file.revisions.filter(version=before["version"]).exists()
+    return is_as_left(file, after)
+
+
+def _revert_file(change: Change, file: KnowledgeFile, before: State | None) -> None:
+    if before and (earlier := file.revisions.filter(version=before["version"]).first()):
+        file_records.store(change, file, earlier.content, Action.UNDO)
+    file_records.update(
+        change,
+        file,
+        Action.UNDO,
+        trashed_at=change.now if before is None or before["trashed"] else None,
+        rules_source=bool(before and before["rules_source"]),
+    )
 
 
 def _undo_memories(change: Change, steps: Steps, undone: Undone) -> dict[UUID, Memory]:

@@ -21,10 +21,10 @@ from memory.core.access import visible_scopes, with_inherited
 from memory.core.conflicts import Conflicts, undecided_conflicts
 from memory.models import Confirmation, Fact, Finding, Flag, KnowledgeFile, Memory, Receipt, Revision, Scope
 from memory.models.finding import AWAITS_REVIEW
+from memory.rules import paths
 from memory.rules.briefing import Correction, Entry, Mark, Marks
 from memory.rules.briefing.explaining import Outcome
 from memory.rules.limits import TRASH_DAYS
-from memory.rules.paths import is_unreviewed
 from memory.rules.recall.material import Source as Recallable
 from memory.rules.review import Item
 from memory.rules.vocabulary import Source, Status
@@ -89,6 +89,7 @@ def has_own_text(actor: Actor, scope: Scope, now: index.Snapshot) -> bool:
     author = own_author(actor, scope)
     return (
         author in now.notes_by_author
+        or author in now.drafts
         or author in now.open_findings
         or any(by == author for by, _ in now.corrections)
     )
@@ -114,7 +115,7 @@ def may_recall(actor: Actor, scope: Scope, now: index.Snapshot) -> Callable[[Rec
             return True
         if isinstance(source, Entry):
             return author in source.authors and source.id not in now.flags
-        return not scope.hold_learned
+        return source.author == author
 
     return may_send
 
@@ -246,11 +247,22 @@ def notes_of(key: ApiKey) -> Q:
     return by_author_of(key) | Q(pk__in=Confirmation.objects.filter(by_author_of(key)).values("note"))
 
 
-def listed_file_names(scope: Scope, now: index.Snapshot) -> Sequence[str]:
-    """In a folder that agents write to, even a file's name is their words."""
-    if not scope.hold_learned:
-        return now.file_names
-    return [name for name in now.file_names if not ("/" in name and is_unreviewed(name))]
+def listed_file_names(actor: Actor, scope: Scope, now: index.Snapshot) -> Sequence[str]:
+    """The team's files and the actor's own drafts. Even the name of a new file is an agent's words."""
+    drafts = now.drafts.get(own_author(actor, scope) or "")
+    return sorted({*now.file_names, *drafts}, key=paths.order) if drafts else now.file_names
+
+
+def readable_files(actor: Actor, scope: Scope) -> QuerySet[KnowledgeFile]:
+    """The team's files, and after them the drafts that the actor may read. None is in the trash."""
+    files = scope.files.filter(trashed_at=None).order_by("author")
+    return files.filter(author__in=["", own_author(actor, scope) or ""]) if actor.is_agent else files
+
+
+def unreadable_paths(actor: Actor, scope: Scope, named: Iterable[str]) -> set[str]:
+    """Of the paths that receipts name, those that an agent may have chosen and this actor cannot open."""
+    chosen = {path for path in named if paths.has_drafts(path)} if actor.is_agent else set()
+    return chosen.difference(readable_files(actor, scope).values_list("path", flat=True) if chosen else ())
 
 
 def listed_memories(actor: Actor, scopes: Sequence[Scope] | QuerySet[Scope]) -> QuerySet[Memory]:
@@ -343,7 +355,9 @@ def unreadable_versions(actor: Actor, scope: Scope, sent: Sequence[tuple[Memory,
 
 def may_read_file(actor: Actor, scope: Scope, file: KnowledgeFile) -> bool:
     """In a receipt."""
-    return not (actor.is_agent and (file.trashed_at or (scope.hold_learned and is_unreviewed(file.path))))
+    if actor.is_agent and file.trashed_at:
+        return False
+    return not file.author or may_read_unreviewed(actor, scope, [file.author])
 
 
 def findings_known_to(key: ApiKey | None, scope: Scope) -> QuerySet[Finding]:
@@ -364,9 +378,12 @@ def open_findings(actor: Actor, scope: Scope, now: index.Snapshot) -> int:
 
 
 def known_items(actor: Actor, scope: Scope, items: Iterable[Item]) -> list[Item]:
-    """To an agent, an item does not exist if it is about a note that is held or is another author's."""
+    """To an agent, an item does not exist if it is about a note or draft that it may not read."""
     return [
-        item for item in items if all(may_read_unreviewed(actor, scope, note.authors) for note in item.notes)
+        item
+        for item in items
+        if all(may_read_unreviewed(actor, scope, note.authors) for note in item.notes)
+        and (not item.draft or may_read_unreviewed(actor, scope, [item.draft.author]))
     ]
 
 

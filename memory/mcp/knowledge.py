@@ -60,8 +60,8 @@ def read_knowledge(
     project_id: ProjectRef = "",
 ) -> Shape:
     """Open an `id` in full, read a knowledge file, or list the files. They hold what is too large for the
-    briefing: the team's documents (imported/), the code map (code/), and agents' unreviewed notes (api.md,
-    ui.md, notes/, archive/). In a long file, find the place with search_memory and start a little above its
+    briefing: the team's documents (imported/), the code map (code/), and agents' notes (api.md, ui.md,
+    notes/, archive/). In a long file, find the place with search_memory and start a little above its
     `line`. While `nextOffset` is not null there is more: pass it as `offset`."""
     of_project = clean_choice(scope, "scope", Owner) == Owner.PROJECT
     owner = chosen_project(actor, project_id) if of_project else organization_scope(actor)
@@ -87,9 +87,9 @@ def write_knowledge(
 ) -> Shape:
     """Write down reference material that later agents can search for and read, but that need not be in every
     briefing: endpoints in api.md, screens and selectors in ui.md, other topics in notes/NAME.md. For a single
-    fact, use remember. Appending is safe beside other agents; when a file is full, its oldest entries move to
-    archive/. To replace a file, read all of it first and send its `version`. Only a key with write access may
-    also change the project's business.md, rules.md and imported/ documents."""
+    fact, use remember. Teammates' agents get what you write once a person approves it. When a file is full,
+    its oldest entries move to archive/. To replace a file, read all of it first and send its `version`. Only
+    a key with write access may also change the project's business.md, rules.md and imported/ documents."""
     append = clean_choice(mode, "mode", Mode) == Mode.APPEND
     written = knowledge.write_file(actor, scope, path, content=content, append=append, version=version)
     return {"file": FileJson.of(written.file), "warnings": written.warnings}
@@ -102,7 +102,7 @@ def _opened(actor: Actor, scope: Scope, ref: str, line: int, offset: int) -> Sha
         about = {**EntryJson.of(entry=found).model_dump(), "version": found.version, **marked}
         return text_page(found.content, lambda piece: {"memory": {**about, "content": piece}}, offset=offset)
     file = knowledge.get_file(actor, organization_scope(actor) if found.organization else scope, found.path)
-    return _file_page(file, line, offset, unreviewed=found.learned, **marked)
+    return _file_page(file, line, offset, **marked)
 
 
 def _file_page(file: KnowledgeFile, line: int, offset: int, **more: object) -> Shape:

@@ -17,9 +17,18 @@ class FileText(Versioned):
 
 
 class KnowledgeFile(FileText):
+    """The team's file at a path, or one author's draft of it.
+
+    What an agent key writes goes to its author's draft: a copy of the team's file with that author's changes,
+    which waits for review. A draft that was approved or reverted has `trashed_at` set, so Undo can reopen it.
+    """
+
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     scope = models.ForeignKey(Scope, models.CASCADE, related_name="files", db_index=False)
     path = models.CharField(max_length=255)
+    # For a draft, whose it is (`ApiKey.author`) and the team's text that it changes. Otherwise empty.
+    author = models.CharField(max_length=64, blank=True, default="", db_default="")
+    base = models.TextField(blank=True, default="", db_default="")
     # The name that a document was uploaded under, if that is known. Only the same name replaces it.
     upload_name = models.TextField(blank=True, default="", db_default="")
     size = models.PositiveIntegerField(default=0)
@@ -30,10 +39,17 @@ class KnowledgeFile(FileText):
     trashed_at = models.DateTimeField(null=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["scope", "path"], name="one_file_a_path")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["scope", "path", "author"],
+                condition=models.Q(author="") | models.Q(trashed_at=None),
+                name="one_file_a_path_and_author",
+            )
+        ]
+        indexes = [models.Index(fields=["scope", "path"], name="file_by_path")]
 
     def __str__(self) -> str:
-        return self.path
+        return f"a draft of {self.path}" if self.author else self.path
 
     @property
     def kind(self) -> Kind:

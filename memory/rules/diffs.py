@@ -1,4 +1,4 @@
-"""What differs between two texts: by line with context, and by word."""
+"""What differs between two texts: by line with context, and by word. Also merges two edits of a text."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -25,6 +25,7 @@ _UNSPACED = (
 # Combining accents, Indic signs, Hebrew and Arabic points, and emoji modifiers: `\w` leaves them out.
 _ATTACHED = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0dff\ufe0f\U0001f3fb-\U0001f3ff"
 _WORD = re.compile(rf"(?:[^\W{_UNSPACED}]|[{_ATTACHED}])+|\s+|.(?:[{_ATTACHED}]|\u200d.)*")
+_PARAGRAPH_END = re.compile(r"(?<=\n\n)")
 
 
 class Span(NamedTuple):
@@ -85,6 +86,43 @@ def mark_words(old: str, new: str) -> tuple[list[Span], list[Span]]:
         return [Span("".join(words[part.start : part.stop]), not same) for part, same in parts if part]
 
     return spans(before, [(b.old, b.same) for b in blocks]), spans(after, [(b.new, b.same) for b in blocks])
+
+
+def merge(base: str, first: str, second: str) -> str:
+    """Combines two edits of `base`, line by line, and never fails.
+
+    A line that either edit removed is removed, and a line that either added is kept. Where both added lines
+    at the same place, those of `first` come first, and a paragraph that both added appears once.
+    """
+    if first == base:
+        return second
+    if second in (base, first):
+        return first
+    lines = _paragraph_lines(base)
+    removed: set[int] = set()
+    added: dict[int, list[str]] = {}
+    for edited in map(_paragraph_lines, (first, second)):
+        for block in _align(lines, edited):
+            if not block.same:
+                removed.update(block.old)
+                present = added.setdefault(block.old.stop, [])
+                present += _new_paragraphs(edited[block.new.start : block.new.stop], present)
+    merged = []
+    for number, line in enumerate([*lines, ""]):
+        merged += added.get(number, [])
+        if number not in removed:
+            merged.append(line)
+    return "".join(merged).strip()
+
+
+def _paragraph_lines(text: str) -> list[str]:
+    """Ends with a blank line, so that paragraphs which two edits append stay apart."""
+    return f"{text}\n\n".splitlines(keepends=True) if text else []
+
+
+def _new_paragraphs(lines: list[str], present: list[str]) -> list[str]:
+    known = set(_PARAGRAPH_END.split("".join(present)))
+    return [paragraph for paragraph in _PARAGRAPH_END.split("".join(lines)) if paragraph not in known]
 
 
 def _split(text: str) -> list[str]:

@@ -27,7 +27,17 @@ def append(text: str, entry_starts: Sequence[int], entry: str, limit: int) -> Ap
     start = text + GAP if text else ""
     if byte_size(start + entry) <= limit:
         return Appended(start + entry, [*entry_starts, len(start)])
-    entries = [*_entries(text, entry_starts), entry]
+    return _newest_that_fit([*_entries(text, entry_starts), entry], limit)
+
+
+def fit(text: str, entry_starts: Sequence[int], limit: int) -> Appended:
+    """The text as it is if it has at most `limit` bytes, and otherwise its newest entries."""
+    if byte_size(text) <= limit:
+        return Appended(text, list(entry_starts))
+    return _newest_that_fit(_entries(text, entry_starts), limit)
+
+
+def _newest_that_fit(entries: Sequence[str], limit: int) -> Appended:
     # Of exact repeats the newest stays, being furthest from the archive.
     newest_first = list(dict.fromkeys(reversed(entries)))
     sizes = list(accumulate(byte_size(entry) + len(GAP) for entry in newest_first))

@@ -64,8 +64,8 @@ def kind_of(path: str) -> Kind | None:
     return next(kinds, None) if _is_plain(path) else None
 
 
-def is_unreviewed(path: str) -> bool:
-    """Agents write it, and nobody has to approve it."""
+def has_drafts(path: str) -> bool:
+    """Whether agent keys can write to it, which they do in their authors' drafts."""
     return kind_of(path) in (Kind.NOTES, Kind.ARCHIVE)
 
 

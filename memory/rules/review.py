@@ -9,6 +9,7 @@ from typing import Any
 from memory.rules.briefing import Document, Entry
 from memory.rules.checkout_names import with_paths_replaced
 from memory.rules.drift import Mention
+from memory.rules.recall.material import File
 from memory.rules.text import digest
 from memory.rules.vocabulary import Reason
 
@@ -16,6 +17,7 @@ from memory.rules.vocabulary import Reason
 class Verdict(StrEnum):
     # Also "still true" and "keep both".
     KEEP = "keep"
+    # For a draft of a file, this reverts it.
     ARCHIVE = "archive"
     # For a learned note, this approves it too.
     EDIT = "edit"
@@ -49,13 +51,13 @@ _WITH_NOTES = {
 
 @dataclass(frozen=True)
 class Item:
-    """`subject` is a memory, a note or an always-loaded file.
+    """`subject` is a memory, a note, an always-loaded file or an agent's draft of a file.
 
     Of a pair, it is the one that is no note, or else the wider or older one.
     """
 
     reason: Reason
-    subject: Entry | Document
+    subject: Entry | Document | File
     related: Entry | None = None
     flag_ids: Sequence[str] = ()
     mentions: Sequence[Mention] = ()
@@ -67,6 +69,10 @@ class Item:
     @property
     def notes(self) -> list[Entry]:
         return [entry for entry in self.entries if entry.learned]
+
+    @property
+    def draft(self) -> File | None:
+        return self.subject if isinstance(self.subject, File) else None
 
     @property
     def pairs_a_note(self) -> bool:
@@ -87,6 +93,8 @@ class Item:
     def verdicts(self) -> Sequence[Verdict]:
         if self.pairs_a_note:
             return _WITH_NOTES[len(self.notes)]
+        if self.draft:
+            return (Verdict.APPROVE, Verdict.ARCHIVE)
         if self.renamed:
             return (Verdict.ACCEPT, *_VERDICTS[self.reason])
         # A file is edited in its own editor.
@@ -121,5 +129,7 @@ class Item:
         """Names the item for as long as its texts and evidence stay as they are."""
         texts = sorted((entry.id, entry.title, entry.content, *entry.paths) for entry in self.entries)
         file = [self.subject.id, self.subject.text] if isinstance(self.subject, Document) else []
+        if self.draft:
+            file = [self.draft.id, str(self.draft.version)]
         gone = sorted((m.repo, m.name, m.version) for m in self.vanished)
         return digest(ascii((self.reason.value, texts, file, list(self.flag_ids), gone)))[:32]

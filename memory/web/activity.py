@@ -168,6 +168,8 @@ def _url(thing: Thing) -> str:
     match thing:
         case Memory():
             return scope_url(thing.scope, "memory", ref=thing.pk.hex)
+        case KnowledgeFile() if thing.author and not thing.trashed_at:
+            return f"{scope_url(thing.scope, 'file', path=thing.path)}?draft={thing.pk}"
         case KnowledgeFile() if not thing.trashed_at:
             return scope_url(thing.scope, "file-history", path=thing.path)
         case Finding():

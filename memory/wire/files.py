@@ -12,6 +12,12 @@ class FileJson(Reply):
     version: Annotated[int, stated("0 for a file that was never written.")]
     always_loaded: Annotated[bool, at("kind"), via(lambda kind: kind == paths.Kind.ALWAYS_LOADED)]
     rules_source: Annotated[bool, at("is_rules_source")]
+    unreviewed: Annotated[
+        bool,
+        stated("It has changes by your own agents, which others get once a person approves them."),
+        at("author"),
+        via(lambda author: bool(author)),
+    ]
     updated_at: Annotated[Time | None, via(lambda moment, file: moment if file.data["version"] else None)]
 
 

@@ -59,7 +59,9 @@ class ReviewItem(Reply):
     memory: Annotated[MemoryJson | None, stated("Null for a file. A flagged note's text reads `[withheld]`.")]
     related: Annotated[MemoryJson | None, stated("The other memory or note of a conflict or duplicate.")]
     detail: str
-    path: Annotated[str | None, stated("The always-loaded file that has drifted.")]
+    path: Annotated[
+        str | None, stated("The always-loaded file that has drifted, or the file that an agent changed.")
+    ]
     project: Annotated[
         str | None,
         stated("The short id of the project in whose queue it waits."),

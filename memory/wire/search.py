@@ -3,7 +3,6 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from memory.core.search.results import Hit, MemoryHit
-from memory.rules.paths import Kind, kind_of
 from memory.rules.search.excerpts import MOST_CHARS
 from memory.wire.marks import Marked
 from memory.wire.replies import Reply, at, via
@@ -15,7 +14,7 @@ Score = Annotated[
     via(lambda score: float(f"{score:.4g}")),
 ]
 Excerpt = Annotated[str, stated(f"The part of `text` that matched, up to {MOST_CHARS} characters.")]
-Unreviewed = Annotated[bool, stated("Agents write it, and nobody has to approve it.")]
+Unreviewed = Annotated[bool, stated("An agent wrote it, and no person has approved it yet.")]
 
 
 class EntryJson(Reply):
@@ -52,9 +51,7 @@ class FileResult(Marked):
     excerpt: Excerpt
     score: Score
     scope: Annotated[ScopeOf, at("organization")]
-    unreviewed: Annotated[
-        Unreviewed, at("path"), via(lambda path: kind_of(path) in (Kind.NOTES, Kind.ARCHIVE))
-    ]
+    unreviewed: Annotated[Unreviewed, at("draft_id"), via(lambda draft_id: bool(draft_id))]
 
 
 class SearchTotals(Reply):

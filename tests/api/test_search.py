@@ -24,7 +24,7 @@ def test_each_kind_of_result_says_where_it_is_from(api):
     assert best.items() >= {"id": memory["id"], "scope": "organization", "unreviewed": False}.items()
     file, learned = sorted(rest, key=lambda result: result["type"])
     assert learned.items() >= {"id": note["id"], "source": "learned", "unreviewed": True}.items()
-    assert file.items() >= {"path": "ui.md", "line": 4, "title": "Banner", "unreviewed": True}.items()
+    assert file.items() >= {"path": "ui.md", "line": 4, "title": "Banner", "unreviewed": False}.items()
     assert file["text"] == "# Banner\nStaging has a red one."
 
     assert ok(search(api, q="how do I sign in on staging?", limit=1, offset=1))["results"] == rest[:1]

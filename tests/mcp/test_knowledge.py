@@ -76,7 +76,7 @@ def test_a_file_is_opened_by_its_id(admin, project, scope, org_scope):
     for home, path in [(org_scope, "rules.md"), (scope, "rules.md"), (scope, "api.md")]:
         ref = str(knowledge.write_file(admin, home, path, content=f"One\n{home.kind}").file.pk)[:8]
         file = reader.json("read_knowledge", id=ref, line=2)["file"]
-        assert (file["path"], file["content"], file["unreviewed"]) == (path, home.kind, path == "api.md")
+        assert (file["path"], file["content"], file["unreviewed"]) == (path, home.kind, False)
     file_trash.delete_file(admin, scope, "api.md")
     assert reader.refusal("read_knowledge", id=ref).startswith("not_found")
 

@@ -14,7 +14,7 @@ from memory.core.search.results import search
 from memory.models import FileRevision, Finding, Flag, KnowledgeFile, Memory, Revision
 from memory.rules.briefing import render
 from memory.wire.review import review_items
-from tests.sequences.choices import AGENTS_FILE, EVERY_WORD, FLAG_REASON
+from tests.sequences.choices import EVERY_WORD, FLAG_REASON
 from tests.sequences.states import exported
 
 
@@ -67,7 +67,6 @@ def held_text_reaches_no_agent(team, now):
         if texts:
             shown = _shown(team.actor("agent", scope), scope)
             _assert_absent(texts, shown)
-            assert not (scope.hold_learned and AGENTS_FILE in shown["the briefing"])
 
 
 def signed(actor, text):
@@ -88,6 +87,22 @@ def unreviewed_text_stays_with_its_author(team):
             others = scope.memories.filter(source="learned").exclude(pk__in=notes_by(reader).values("pk"))
             texts = _not_within(texts_of(others), _readable_beside(others))
             _assert_absent({*texts, signed(writer, "").strip()}, _shown(reader, scope))
+
+
+def drafts_stay_with_their_authors(team):
+    for scope in team.projects:
+        drafts = scope.files.filter(trashed_at=None).exclude(author="")
+        for draft in drafts:
+            teams = scope.files.filter(path=draft.path, author="", trashed_at=None).first()
+            assert draft.base == (teams.content if teams else "")
+        for reader in (team.actor(who, scope) for who in ("agent", "member's agent") if drafts):
+            hidden = drafts if scope.hold_learned else drafts.exclude(author=reader.key.author)
+            # A receipt still shows a version that was the team's when it was sent.
+            others = KnowledgeFile.objects.exclude(pk__in=hidden)
+            readable = [*others, *FileRevision.objects.filter(file__in=others)]
+            texts = {text for draft in hidden for text in (draft.path, *draft.content.split("\n\n"))}
+            known = {*(file.path for file in others), *(version.content for version in readable)}
+            _assert_absent(_not_within(texts, known), _shown(reader, scope))
 
 
 def _readable_beside(held):

@@ -98,3 +98,4 @@ class Steps:
         leaks.erased_text_is_gone(self.team, self._erased, stored)
         leaks.held_text_reaches_no_agent(self.team, self.now)
         leaks.unreviewed_text_stays_with_its_author(self.team)
+        leaks.drafts_stay_with_their_authors(self.team)

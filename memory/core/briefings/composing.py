@@ -192,6 +192,6 @@ def _material(
         entries=[*memories, *notes],
         marks={pk: mark for pk, mark in marks.items() if pk in sent or pk not in now.notes},
         corrections=visibility.proposed_corrections(actor, scope, now),
-        file_names=visibility.listed_file_names(scope, now),
+        file_names=visibility.listed_file_names(actor, scope, now),
         open_findings=visibility.open_findings(actor, scope, now),
     )

@@ -9,7 +9,7 @@ from django.utils import timezone
 from accounts.actor import Actor
 from memory.core import index, visibility
 from memory.core.changes import in_chunks
-from memory.models import FileRevision, KnowledgeFile, Memory, Revision, Scope
+from memory.models import Action, FileRevision, KnowledgeFile, Memory, Revision, Scope
 from memory.rules import paths, vocabulary
 from memory.rules.briefing import Entry, Mark, Marks
 from memory.rules.briefing.material import UNMARKED
@@ -65,7 +65,6 @@ def corrections(
             found.tell(
                 Change.DISPUTED if had.id in now.flags else Change.HELD,
                 had._replace(mark=GONE, spans=()),
-                path,
             )
         elif source.version != had.version and max(len(found.edits), files * had.is_file) < _EDITS_AT_ONCE:
             files += had.is_file
@@ -77,6 +76,12 @@ def corrections(
         here = {"pk__in": ids, "scope__organization": scope.organization_id}
         rows = Memory.objects.filter(**here).only("status", "expires_at", "source", "archive_reason")
         changes = {str(memory.pk): _why_gone(memory) for memory in rows}
+        approvals = scope.events.filter(
+            subject=KnowledgeFile._meta.model_name,
+            subject_id__in=ids,
+            action__in=[Action.APPROVE, Action.SUPERSEDE],
+        )
+        changes |= {str(pk): Change.APPROVED for pk in approvals.values_list("subject_id", flat=True)}
         for pk in ids:
             found.tell(changes.get(pk, Change.DELETED), seen[pk]._replace(mark=GONE, spans=()))
     return found

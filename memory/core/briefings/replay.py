@@ -13,6 +13,7 @@ from memory.core.visibility import (
     may_read_correction,
     may_read_file,
     organization_memories,
+    unreadable_paths,
     unreadable_versions,
 )
 from memory.models import Flag, KnowledgeFile, Memory, Receipt, Revision, Scope
@@ -113,6 +114,9 @@ class _Texts:
         wanted = {tuple(entry) for each in stored for entry in each["entries"] + each.get("omitted", [])}
         self._entries = _entries(actor, scope, wanted)
         self.files = _files(actor, scope, {(pk, at) for each in stored for pk, at, *_ in each["documents"]})
+        named = {name for each in stored for name in each.get("file_names", ())}
+        named |= {path for each in stored for _, _, *more in each.get("notices", ()) for path in more[:1]}
+        self._unreadable_paths = unreadable_paths(actor, scope, named)
         flag_ids = list({pk for each in stored for pk, _ in each.get("corrections", ())})
         flags = Flag.objects.select_related("key", "memory")
         self._corrections = {
@@ -124,6 +128,9 @@ class _Texts:
     def corrections(self, stored: dict[str, Any]) -> list[Correction]:
         wanted = stored.get("corrections", ())
         return [Correction(pk, memory_id, self._corrections.get(pk, GONE)) for pk, memory_id in wanted]
+
+    def path(self, path: str) -> str:
+        return WITHHELD if path in self._unreadable_paths else path
 
     def entries(self, wanted: Sequence[Any]) -> list[Entry]:
         return [self._entries[tuple(reference)] for reference in wanted]
@@ -141,6 +148,7 @@ def _recall(receipt: Receipt, read: _Texts) -> RecallPlan:
         stretches = [Stretch((start, end), text[start:end]) for start, end in spans if text]
         sent.append(Sent(source, stretches, is_edit, *((list(map(tuple, words)), pattern) if text else ())))
     notices = [Notice(pk, Change(change), *more) for pk, change, *more in stored["notices"]]
+    notices = [notice._replace(path=read.path(notice.path)) for notice in notices]
     return RecallPlan(receipt.budget, notices, sent, _marks(stored), read.corrections(stored))
 
 
@@ -156,7 +164,7 @@ def _briefing(receipt: Receipt, read: _Texts) -> Plan:
         omitted=read.entries(stored["omitted"]),
         omitted_count=receipt.omitted_count,
         titles_listed=stored["titles_listed"],
-        file_names=stored["file_names"],
+        file_names=list(map(read.path, stored["file_names"])),
         file_count=stored["file_count"],
         open_findings=stored["open_findings"],
         elsewhere=Elsewhere(*stored.get("elsewhere", ())),

@@ -7,8 +7,8 @@ from accounts.refusals import Forbidden, NotFound
 from accounts.rights import Right
 from memory.core.access import Need, require
 from memory.core.changes import writing
-from memory.core.files import file_records
-from memory.core.files.knowledge import Written, get_file, kind_at
+from memory.core.files import drafts, file_records
+from memory.core.files.knowledge import Written, get_team_file, kind_at
 from memory.core.visibility import trash_cutoff
 from memory.models import Action, KnowledgeFile, Scope
 from memory.rules.paths import Kind
@@ -16,7 +16,7 @@ from memory.rules.paths import Kind
 
 def delete_file(actor: Actor, scope: Scope, path: str) -> Written:
     with writing(actor, Need.WRITE, scope) as change:
-        file = get_file(actor, scope, path)
+        file = get_team_file(actor, scope, path)
         if file.kind == Kind.ARCHIVE:
             raise Forbidden("The archive is read-only. An admin can erase one of its files in the dashboard.")
         _refuse_map_page(file)
@@ -28,7 +28,8 @@ def delete_file(actor: Actor, scope: Scope, path: str) -> Written:
 def list_trashed_files(actor: Actor, scope: Scope) -> QuerySet[KnowledgeFile]:
     require(actor, scope, Need.READ)
     actor.require(Right.USE_TRASH)
-    return scope.files.filter(trashed_at__gte=trash_cutoff()).defer("content").order_by("-trashed_at")
+    trashed = scope.files.filter(author="", trashed_at__gte=trash_cutoff())
+    return trashed.defer("content").order_by("-trashed_at")
 
 
 def restore_file(actor: Actor, scope: Scope, path: str) -> Written:
@@ -38,18 +39,20 @@ def restore_file(actor: Actor, scope: Scope, path: str) -> Written:
         if file is None:
             raise NotFound(f"{path} is not in the trash.")
         _refuse_map_page(file)
+        deleted_with_it = list(scope.files.filter(path=path, trashed_at=file.trashed_at).exclude(author=""))
         file_records.update(change, file, Action.RESTORE, trashed_at=None)
+        for draft in deleted_with_it:
+            drafts.reopen(change, draft, Action.RESTORE)
     return Written(file, change.batch)
 
 
 def erase_file(actor: Actor, scope: Scope, path: str) -> None:
-    """With all its versions, in the trash or not. It cannot reach exports, backups or synced files."""
+    """With its versions and drafts, in the trash or not. It cannot reach exports, backups or synced files."""
     with writing(actor, Need.ADMINISTER, scope) as change:
         kind_at(scope, path)
-        file = file_records.row_for(scope, path)
-        if not file.version:
+        if not (files := list(scope.files.filter(path=path).defer("content", "base"))):
             raise NotFound(f"This {scope.kind} has no {path}.")
-        file_records.destroy(change, [file], Action.ERASE)
+        file_records.destroy(change, files, Action.ERASE)
 
 
 def _refuse_map_page(file: KnowledgeFile) -> None:

@@ -9,14 +9,16 @@ from accounts.actor import Actor
 from accounts.inputs import clean_text
 from accounts.refusals import Forbidden, Invalid, NotFound, StaleEdit
 from accounts.rights import Right
-from memory.core.access import Need, allows, require
+from memory.core.access import Need, allows, by_id, require
 from memory.core.briefings.composing import budget_warnings
-from memory.core.changes import writing
-from memory.core.files import file_records
+from memory.core.changes import Change, writing
+from memory.core.files import drafts, file_records
 from memory.core.files.appending import append_entry
 from memory.core.screening import refuse_secrets
+from memory.core.visibility import readable_files
 from memory.models import Action, FileRevision, KnowledgeFile, Scope
 from memory.rules import limits, paths
+from memory.rules.diffs import merge
 from memory.rules.paths import Kind
 
 _WRITTEN_ELSEWHERE = {
@@ -35,10 +37,26 @@ class Written:
 
 
 def list_files(actor: Actor, scope: Scope) -> list[KnowledgeFile]:
-    """By kind, then by name, without their text."""
+    """The files that `get_file` gives this actor: by kind, then by name, without their text."""
     require(actor, scope, Need.READ)
-    files = scope.files.filter(trashed_at=None).defer("content", "entry_starts")
-    return sorted(files, key=lambda file: paths.order(file.path))
+    files = _by_path(actor, scope).defer("content", "base", "entry_starts")
+    return sorted({file.path: file for file in files}.values(), key=lambda file: paths.order(file.path))
+
+
+def _by_path(actor: Actor, scope: Scope) -> QuerySet[KnowledgeFile]:
+    """For a key, its author's drafts take the place of the team's files. A person opens a draft by its id."""
+    files = readable_files(actor, scope)
+    return files if actor.is_agent else files.filter(author="")
+
+
+def list_drafts(actor: Actor, scope: Scope) -> QuerySet[KnowledgeFile]:
+    """The drafts that wait for review. People see every author's."""
+    require(actor, scope, Need.READ)
+    return readable_files(actor, scope).exclude(author="").order_by("path", "updated_at")
+
+
+def get_draft(actor: Actor, scope: Scope, path: str, ref: str) -> KnowledgeFile:
+    return by_id(list_drafts(actor, scope).filter(path=path), ref, "waiting draft")
 
 
 def kind_at(scope: Scope, path: str) -> Kind:
@@ -55,16 +73,29 @@ def kind_at(scope: Scope, path: str) -> Kind:
 
 
 def get_file(actor: Actor, scope: Scope, path: str, *, or_new: bool = False) -> KnowledgeFile:
-    """A missing always-loaded file reads as empty, at version 0. With `or_new`, any missing file does."""
+    """A key gets its author's draft, if there is one that it may read. Everyone else gets the team's file.
+
+    A missing always-loaded file reads as empty, at version 0. With `or_new`, any missing file does.
+    """
     require(actor, scope, Need.READ)
     missing = NotFound(f"This {scope.kind} has no such file. List the files to see their paths.")
     if not or_new and paths.kind_of(path) is None and ".." not in path:
         raise missing
     kind = kind_at(scope, path)
-    file = scope.files.filter(path=path, trashed_at=None).first()
+    file = _by_path(actor, scope).filter(path=path).last()
     if file is None and not (or_new or kind == Kind.ALWAYS_LOADED):
         raise missing
     return file or KnowledgeFile(scope=scope, path=path, version=0)
+
+
+def get_team_file(actor: Actor, scope: Scope, path: str) -> KnowledgeFile:
+    """As `get_file`, but never a draft."""
+    file = get_file(actor, scope, path)
+    if file.author:
+        file = file_records.row_for(scope, path)
+        if not file.version or file.trashed_at:
+            raise Invalid(f"{path} is only a draft so far. A reviewer can approve or revert it in Review.")
+    return file
 
 
 def _need_to_write(kind: Kind) -> Need:
@@ -85,19 +116,23 @@ def write_file(
     version: int | None = None,
     not_secret: bool = False,
 ) -> Written:
-    """Replace the file's text, or add an entry to it. `version`, if given, must be the current one."""
+    """Replace the file's text, or add an entry to it. `version`, if given, must be the current one.
+
+    An agent key writes to its author's draft. The result holds the file as the actor now reads it.
+    """
     require(actor, scope, Need.READ)
     kind = kind_at(scope, path)
     if kind in _WRITTEN_ELSEWHERE:
         raise Forbidden(_WRITTEN_ELSEWHERE[kind])
     with writing(actor, _need_to_write(kind), scope) as change:
-        file = file_records.row_for(scope, path)
+        author = actor.key.author if actor.key and Right.WRITE not in actor.rights else ""
+        file, shown = file_records.row_for(scope, path, author), get_file(actor, scope, path, or_new=True)
         limit = limits.ALWAYS_LOADED_CHARS if kind == Kind.ALWAYS_LOADED else limits.UPLOAD_BYTES
         text = clean_text(content, "content", limit=limit, required=append)
-        file_records.check_size(file, text)
-        _refuse_stale(file, version)
+        file_records.check_size(KnowledgeFile(path=path), text)
+        _refuse_stale(shown, version)
         # A file that has such a name already stays writable.
-        new_name = {} if file.version else {"path": path}
+        new_name = {} if file.version or shown.version else {"path": path}
         refuse_secrets(actor, {**new_name, "content": text}, not_secret=not_secret)
         warnings = word_of_trash(actor, file)
         if append and kind == Kind.NOTES:
@@ -105,10 +140,33 @@ def write_file(
         elif append:
             file_records.store(change, file, extended(file, text), Action.APPEND)
         else:
-            file_records.store(change, file, text, Action.EDIT)
+            warnings += _replace(change, file, shown, text)
+        written = get_file(actor, scope, path, or_new=True)
     if kind == Kind.ALWAYS_LOADED:
         warnings = budget_warnings(actor, scope)
-    return Written(file, change.batch, warnings)
+    if author and file.version and not file.trashed_at:
+        readers = "Only your own agents get" if written.author else "No agent gets"
+        warnings.append(f"{readers} what you wrote to {path} until a person approves it in Review.")
+    return Written(written, change.batch, warnings)
+
+
+def _replace(change: Change, file: KnowledgeFile, shown: KnowledgeFile, text: str) -> list[str]:
+    """`text` is an edit of `shown`, the file that the writer reads, which is not always the one it writes."""
+    warnings = []
+    if file.author and not shown.author:
+        # The hold hides a draft from its author, who would otherwise overwrite it without knowing.
+        text = merge(shown.content, file.content, text)
+        file_records.check_size(shown, text)
+    elif shown.author and not file.author and drafts.repeats_waiting_text(shown, text):
+        # A write key has read its author's draft. Only its own changes go to the team's file.
+        text = merge(shown.content, shown.base, text)
+        warnings.append(f"What your agents wrote to {file.path} still waits for review. The rest is saved.")
+    if not file.author or text != file.base:
+        file_records.store(change, file, text, Action.EDIT)
+    elif file.version:
+        # The draft no longer differs from the team's file.
+        file_records.update(change, file, Action.DELETE, trashed_at=change.now)
+    return warnings
 
 
 def word_of_trash(actor: Actor, file: KnowledgeFile) -> list[str]:
@@ -122,13 +180,12 @@ def word_of_trash(actor: Actor, file: KnowledgeFile) -> list[str]:
 
 
 def _refuse_stale(file: KnowledgeFile, version: int | None) -> None:
-    current = 0 if file.trashed_at else file.version
-    if version not in (None, current):
+    if version not in (None, file.version):
         raise StaleEdit(
-            f"This edit was made from version {version}, but {file.path} is at version {current}. "
+            f"This edit was made from version {version}, but {file.path} is at version {file.version}. "
             "Read that one, then edit again.",
-            version=current,
-            content=file_records.live_text(file),
+            version=file.version,
+            content=file.content,
         )
 
 

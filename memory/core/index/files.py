@@ -1,14 +1,14 @@
 """A scope's knowledge files. On-demand text is read only once a search or a quote needs it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator
 
 from memory.core.changes import in_chunks
+from memory.core.index.authors import EVERY_AUTHOR
 from memory.models import KnowledgeFile, Scope
 from memory.rules import paths
 from memory.rules.briefing import Document, DocumentKind
 from memory.rules.quotes import QuoteFinder
 from memory.rules.recall.material import File
-from memory.rules.search import Passage
 from memory.rules.search.passage_index import PassageIndex
 from memory.rules.sizes import deep_size
 
@@ -21,50 +21,76 @@ class FileIndex:
         self.documents: dict[str, Document] = {}
         self.on_demand_names: list[str] = []
         self.files: dict[str, File] = {}
+        # By author, and then by path.
+        self.drafts: dict[str, dict[str, File]] = {}
         self._rules_sources: set[File] = set()
         self._listing_size = 0
         self.forget_texts()
 
     def forget_texts(self) -> None:
-        self._words = PassageIndex()
+        # By author: drafts are indexed apart, so that they have no part in other authors' searches.
+        self._words = {author: PassageIndex() for author in ("", *self.drafts)}
         self._searchable: set[File] = set()
         self._quotes = QuoteFinder()
         self._quotable: set[File] = set()
 
     @property
     def size(self) -> int:
-        return self._listing_size + self._words.size + self._quotes.size
+        return self._listing_size + sum(words.size for words in self._words.values()) + self._quotes.size
 
     def load(self, scope: Scope) -> None:
         live = scope.files.filter(trashed_at=None)
-        files = list(live.only("scope", "version", "path", "rules_source"))
+        files = list(live.only("scope", "version", "path", "author", "rules_source"))
         rules = DocumentKind.ORGANIZATION_RULES if scope.is_organization else DocumentKind.RULES
         kinds = {paths.CONTEXT: DocumentKind.CONTEXT, paths.RULES: rules}
         self.documents = {
             file.path: Document(str(file.pk), file.version, kinds[file.path], file.content)
             for file in live.filter(path__in=kinds).exclude(content="")
         }
-        self.on_demand_names = sorted((f.path for f in files if f.path not in kinds), key=paths.order)
-        self.files = {str(f.pk): File(str(f.pk), f.version, f.path, scope.is_organization) for f in files}
+        names = (file.path for file in files if file.path not in kinds and not file.author)
+        self.on_demand_names = sorted(names, key=paths.order)
+        self.files = {
+            str(f.pk): File(str(f.pk), f.version, f.path, scope.is_organization, f.author) for f in files
+        }
+        self.drafts = {}
+        for file in self.files.values():
+            if file.author:
+                self.drafts.setdefault(file.author, {})[file.path] = file
         self._rules_sources = {self.files[str(f.pk)] for f in files if f.is_rules_source}
         self._listing_size = deep_size(self.documents, self.files, self._rules_sources)
-        if gone := self._searchable.difference(self.files.values()):
-            self._words.remove(file.id for file in gone)
-            self._searchable -= gone
+        gone = self._searchable.difference(self.files.values())
+        for author in {file.author for file in gone}:
+            self._words[author].remove(file.id for file in gone if file.author == author)
+        self._searchable -= gone
+        self._words = {author: self._words.get(author) or PassageIndex() for author in ("", *self.drafts)}
         for file in self._quotable - self._rules_sources:
             self._quotes.remove(file.path)
         self._quotable &= self._rules_sources
 
-    @property
-    def passages(self) -> Mapping[str, tuple[str, Passage]]:
-        """Each with its file's path, by its key in `words()`. It never changes."""
-        return self._words.passages
-
-    def words(self) -> PassageIndex:
+    def words(self, drafts_of: str | None) -> list[PassageIndex]:
+        """The index of the team's files, and then that of an author's drafts, or each of `EVERY_AUTHOR`'s."""
         if len(self._searchable) < len(self.files):
             unread = set(self.files.values()) - self._searchable
-            self._words.add((file.id, file.path, text) for file, text in self._read(unread))
-        return self._words
+            for author in {file.author for file in unread}:
+                texts = self._read({file for file in unread if file.author == author})
+                self._words[author].add((file.id, file.path, text) for file, text in texts)
+        if drafts_of == EVERY_AUTHOR:
+            return list(self._words.values())
+        return [words for author, words in self._words.items() if author in ("", drafts_of)]
+
+    def passages_to_skip(self, drafts_of: str | None) -> set[str]:
+        """The keys, in `words(drafts_of)`, of passages that are there twice because a draft is a copy.
+
+        An author's draft takes the place of the team's file. A search of every author's drafts finds the
+        team's file, and of each draft only the passages that differ from it.
+        """
+        team, *own = self.words(drafts_of)
+        drafted = {file.path for words in own for file in words.passages.by_id.values()}
+        originals = dict(_passages(team, drafted))
+        if drafts_of != EVERY_AUTHOR:
+            return set(originals)
+        known = set(originals.values())
+        return {key for words in own for key, passage in _passages(words, drafted) if passage in known}
 
     def _read(self, files: set[File]) -> Iterator[tuple[File, str]]:
         for file, text in _texts(files):
@@ -77,6 +103,14 @@ class FileIndex:
             self._quotes.add(file.path, text)
             self._quotable.add(file)
         return self._quotes
+
+
+def _passages(words: PassageIndex, wanted: Container[str]) -> Iterator[tuple[str, tuple[str, str]]]:
+    """The key, and the title and text, of each passage in the files at these paths."""
+    for file_id, file in words.passages.by_id.items():
+        if file.path in wanted:
+            for place, offset in enumerate(file.offsets):
+                yield f"{file_id}:{offset}", file.source(place)
 
 
 def _texts(files: set[File]) -> Iterator[tuple[File, str]]:

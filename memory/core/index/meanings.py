@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
 from memory.core.changes import in_chunks
+from memory.core.index.authors import EVERY_AUTHOR
 from memory.core.index.scopes import locked
 from memory.models import Scope, StoredVector
 from memory.rules.search import Words
@@ -101,7 +102,7 @@ class Vectors(NamedTuple):
 
 def vectors_of(scope: Scope, encoder: "Encoder", *, in_use: bool = False) -> Vectors:
     with locked([scope]) as [found]:
-        indexes = (found.entries.memory_words, found.entries.note_words, found.files.words())
+        indexes = (found.entries.memory_words, found.entries.note_words, *found.files.words(EVERY_AUTHOR))
         parts = [meanings_of(scope, words, encoder) for words in indexes]
         missing = [list(part.missing.values()) for part in parts]
         keys = (

@@ -7,7 +7,7 @@ from memory.core.index.scopes import ScopeIndex, locked
 from memory.core.index.scoring import Meaning
 from memory.core.index.snapshots import Snapshot, prepare_snapshot, snapshot_of
 from memory.models import Scope
-from memory.rules.recall.material import Candidate, Source
+from memory.rules.recall.material import Candidate, File, Source
 from memory.rules.recall.piece_index import Findable, Passages
 from memory.rules.recall.query import Query
 from memory.rules.recall.ranking import rank
@@ -23,18 +23,22 @@ def candidates(
     *,
     notes_of: str | None,
 ) -> tuple[Snapshot, Query, list[Candidate]]:
-    """Best first, after the query with the inflections that were found for it. `notes_of` is an author."""
+    """Best first, after the query with the inflections that were found for it.
+
+    `notes_of` is the author whose notes and drafts are among them.
+    """
     language = scopes[-1].language
 
     def prepare(scope: Scope, found: ScopeIndex) -> None:
         prepare_snapshot(scope, found)
         found.entries.memory_pieces.settle().words.settle()
-        found.files.words().settle()
+        in_files = found.files.words(notes_of)
         for pieces in found.entries.pieces_of_notes(notes_of):
             pieces.settle().words.settle()
         if needs_word_lists(language):
             found.entries.memory_pieces.words.list_words()
-            found.files.words().list_words()
+            for words in in_files:
+                words.list_words()
         if meaning:
             meanings_of(scope, found.entries.memory_words, meaning.encoder, changes_only=True)
 
@@ -42,7 +46,9 @@ def candidates(
         shelves: list[Findable] = [found.entries.memory_pieces.settle() for found in indexes]
         shelves += [pieces.settle() for pieces in indexes[-1].entries.pieces_of_notes(notes_of)]
         shelves += [
-            Passages(found.files.words(), found.files.files, found.files.passages) for found in indexes
+            Passages(words, found.files.files, words.passages)
+            for found in indexes
+            for words in found.files.words(notes_of)
         ]
         if needs_word_lists(language):
             searched = [shelf.words for shelf in shelves]
@@ -58,4 +64,11 @@ def candidates(
             tables = [meanings_of(scope, words, meaning.encoder).table for scope, words in texts]
             close = closest(meaning.vector, tables, meaning.encoder.least_similarity)
         now = snapshot_of(indexes)
-        return now, query, rank(query, shelves, close, may_send(now))
+        allowed, drafts = may_send(now), now.drafts.get(notes_of or "", {})
+
+        def is_wanted(source: Source) -> bool:
+            # An author's draft takes the place of the team's file.
+            replaced = isinstance(source, File) and drafts.get(source.path, source) != source
+            return allowed(source) and not replaced
+
+        return now, query, rank(query, shelves, close, is_wanted)

@@ -27,7 +27,7 @@ class Scored(NamedTuple):
     scores: dict[str, float]
     # How many texts await their vectors. None: no model took part.
     pending: int | None
-    # For each scope, its passages with their files' paths.
+    # The passages that were searched, each with its file's path.
     passages: list[Mapping[str, tuple[str, Passage]]]
     # What was searched for, and by the word as typed, each spelling that stood in for one.
     wanted: Query
@@ -42,10 +42,11 @@ def score(
     memories: bool,
     notes_of: str | None,
     files: bool,
+    drafts_of: str | None = None,
     respell: bool = False,
     hide: Callable[[Snapshot], Collection[str]] = lambda now: (),
 ) -> Scored:
-    """`notes_of` is the author whose notes are searched, or `EVERY_AUTHOR`.
+    """`notes_of` is the author whose notes are searched, or `EVERY_AUTHOR`. `drafts_of` is that for files.
 
     With `respell`, a word that no text has tries a near spelling. `hide` gives the ids to leave out.
     """
@@ -55,7 +56,7 @@ def score(
         prepare_snapshot(scope, found)
         own: list[Words] = [found.entries.memory_words] if memories else []
         own += found.entries.words_of_notes(notes_of)
-        own += [found.files.words()] if files else []
+        own += found.files.words(drafts_of) if files else []
         for words in own:
             words.settle()
             if meaning:
@@ -71,8 +72,11 @@ def score(
             (scope, found.entries.memory_words) for scope, found in homes if memories
         ]
         texts += [(scopes[-1], words) for words in indexes[-1].entries.words_of_notes(notes_of)]
-        texts += [(scope, found.files.words()) for scope, found in homes if files]
-        searched, hidden = [words for _, words in texts], hide(now)
+        in_files = [(scope, w) for scope, found in homes if files for w in found.files.words(drafts_of)]
+        texts += in_files
+        searched, hidden = [words for _, words in texts], set(hide(now))
+        if files:
+            hidden |= indexes[-1].files.passages_to_skip(drafts_of)
         spellings = near_spellings(query, searched, hidden, language) if respell else {}
         wanted = parse(query, spellings=spellings)
         if needs_word_lists(language):
@@ -89,4 +93,4 @@ def score(
         scores = matches.ranked()
         for key in hidden:
             scores.pop(key, None)
-        return Scored(now, scores, pending, [i.files.passages for i in indexes], wanted, spellings)
+        return Scored(now, scores, pending, [words.passages for _, words in in_files], wanted, spellings)

@@ -30,7 +30,9 @@ class Snapshot:
     high_bytes: int
     documents: Sequence[Document]
     files: Mapping[str, File]
+    # The team's on-demand files, and the drafts that wait for review, by author and then by path.
     file_names: Sequence[str]
+    drafts: Mapping[str, Mapping[str, File]]
     # The ids of an active memory's undecided flags, oldest first: those raised here, and in the organization.
     flags: Mapping[str, Sequence[str]]
     inherited_flags: Mapping[str, Sequence[str]]
@@ -106,6 +108,7 @@ def snapshot_of(indexes: Sequence[ScopeIndex]) -> Snapshot:
         documents=documents,
         files={pk: file for found in indexes for pk, file in found.files.files.items()},
         file_names=index.files.on_demand_names,
+        drafts=index.files.drafts,
         flags={pk: ids for pk, ids in index.doubts.flags.items() if any(pk in found for found in entries)},
         inherited_flags={
             pk: ids for i in wider for pk, ids in i.doubts.flags.items() if pk in i.entries.memories

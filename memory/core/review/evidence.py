@@ -8,7 +8,7 @@ from memory.core.access import Need, require, visible_scopes
 from memory.core.changes import in_chunks
 from memory.core.review.queue import Queued
 from memory.core.visibility import shown_flag, shown_memory
-from memory.models import Flag, Memory, Scope
+from memory.models import Flag, KnowledgeFile, Memory, Scope
 from memory.rules import paths
 from memory.rules.briefing import Document, DocumentKind
 from memory.rules.drift import Mention
@@ -25,9 +25,12 @@ class Case:
     memory: Memory | None
     related: Memory | None
     flags: list[Flag]
+    draft: KnowledgeFile | None = None
 
     @property
     def path(self) -> str | None:
+        if self.draft:
+            return self.draft.path
         if not isinstance(self.item.subject, Document):
             return None
         return paths.CONTEXT if self.item.subject.kind == DocumentKind.CONTEXT else paths.RULES
@@ -44,6 +47,8 @@ class Case:
                 return " ".join(map(what_vanished, self.item.vanished))
             case Reason.DUPLICATE:
                 return "The two say the same in nearly the same words."
+            case Reason.LEARNED if self.draft:
+                return "An agent wrote to this file, and nobody has reviewed its changes."
             case Reason.LEARNED:
                 return "An agent wrote this note, and nobody has reviewed it."
             case Reason.STALE:
@@ -59,7 +64,7 @@ def what_vanished(mention: Mention) -> str:
 
 
 def cases(actor: Actor, queued: Sequence[Queued]) -> list[Case]:
-    """An item whose memory has just been erased is left out."""
+    """An item whose memory has just been erased, or whose draft has just changed, is left out."""
     for scope in {scope for scope, _ in queued}:
         require(actor, scope, Need.READ)
     memory_ids = list({entry.id for _, item in queued for entry in item.entries})
@@ -76,6 +81,8 @@ def cases(actor: Actor, queued: Sequence[Queued]) -> list[Case]:
     }
     raised = Flag.objects.select_related("key")
     flags = {str(row.pk): row for ids in in_chunks(flag_ids) for row in raised.filter(pk__in=ids)}
+    files = KnowledgeFile.objects.in_bulk([item.draft.id for _, item in queued if item.draft])
+    drafts = {(str(pk), file.version): file for pk, file in files.items()}
     return [
         Case(
             scope,
@@ -83,7 +90,9 @@ def cases(actor: Actor, queued: Sequence[Queued]) -> list[Case]:
             memories.get(item.subject.id),
             memories[item.related.id] if item.related else None,
             [shown_flag(actor, scope, flags[flag_id]) for flag_id in item.flag_ids if flag_id in flags],
+            drafts[item.draft.id, item.draft.version] if item.draft else None,
         )
         for scope, item in queued
         if all(entry.id in memories for entry in item.entries)
+        and (not item.draft or (item.draft.id, item.draft.version) in drafts)
     ]

@@ -16,6 +16,7 @@ from memory.models import Scope
 from memory.rules import limits
 from memory.rules.briefing import Entry
 from memory.rules.briefing.material import UNMARKED, Marks
+from memory.rules.recall.piece_index import source_of
 from memory.rules.search import Passage
 from memory.rules.search.excerpts import excerpt, lines_before_match
 from memory.rules.search.terms import Query
@@ -44,6 +45,8 @@ class FileHit:
     organization: bool
     excerpt: str
     marks: Marks
+    # Empty unless the passage is in a draft.
+    draft_id: str
 
     def line_of(self, query: Query) -> int:
         """The line that matched, which in a table or a list may be far below the passage's first."""
@@ -98,6 +101,7 @@ def _score(actor: Actor, scopes: Sequence[Scope], query: str, *, memories: bool,
         memories=memories,
         notes_of=searched_author(actor, scope) if memories else None,
         files=files,
+        drafts_of=searched_author(actor, scope),
         respell=True,
         hide=lambda now: flagged_notes(now) if actor.is_agent else (),
     )
@@ -108,18 +112,18 @@ def _best(actor: Actor, scopes: Sequence[Scope], found: index.Scored, start: int
     scores = found.scores
     least = min(heapq.nlargest(min(end, len(scores)), scores.values()), default=0)
     keys = [key for key, value in scores.items() if value >= least]
-    ranking: list[tuple[float, int, str, int, Entry | Passage]] = [
-        (-scores[e.id], _ENTRY, e.sort_key, 0, e) for e in filter(None, map(found.snapshot.entry, keys))
+    ranking: list[tuple[float, int, str, int, str, Entry | Passage]] = [
+        (-scores[e.id], _ENTRY, e.sort_key, 0, e.id, e) for e in filter(None, map(found.snapshot.entry, keys))
     ]
-    for scope, passages in zip(scopes, found.passages, strict=True):
-        home = _ORGANIZATION_FILE if scope.is_organization else _PROJECT_FILE
+    files = found.snapshot.files
+    for passages in found.passages:
         for key in filter(passages.__contains__, keys):
-            path, passage = passages[key]
-            ranking.append((-scores[key], home, path, passage.offset, passage))
-    marked, files = marks_for_reading(actor, scopes, found.snapshot), found.snapshot.files
-    marked_files = {(files[pk].path, files[pk].organization): marked[pk] for pk in marked if pk in files}
+            file, passage = files[source_of(key)], passages[key][1]
+            home = _ORGANIZATION_FILE if file.organization else _PROJECT_FILE
+            ranking.append((-scores[key], home, file.path, passage.offset, file.id, passage))
+    marked = marks_for_reading(actor, scopes, found.snapshot)
     return [
-        MemoryHit(-rank, text, excerpt(text.content, found.wanted), marked.get(text.id, UNMARKED))
+        MemoryHit(-rank, text, excerpt(text.content, found.wanted), marked.get(pk, UNMARKED))
         if isinstance(text, Entry)
         else FileHit(
             -rank,
@@ -127,7 +131,8 @@ def _best(actor: Actor, scopes: Sequence[Scope], found: index.Scored, start: int
             text,
             home == _ORGANIZATION_FILE,
             excerpt(text.text, found.wanted),
-            marked_files.get((name, home == _ORGANIZATION_FILE), UNMARKED),
+            marked.get(pk, UNMARKED),
+            pk if files[pk].author else "",
         )
-        for rank, home, name, _, text in heapq.nsmallest(end, ranking)[start:]
+        for rank, home, name, _, pk, text in heapq.nsmallest(end, ranking)[start:]
     ]

@@ -14,7 +14,6 @@ from django.db.models import Max, Prefetch
 from accounts.actor import Actor
 from accounts.inputs import clean_choice
 from memory.core.access import Need, require
-from memory.core.files.knowledge import list_files
 from memory.core.memories.rejected import KEY_CHARS, rejected_keys
 from memory.core.screening import allowed_secrets
 from memory.core.storage import one_moment
@@ -23,6 +22,7 @@ from memory.core.transfer.texts import fingerprints_in
 from memory.core.visibility import (
     exports_everything,
     notes_held_from,
+    readable_files,
     readable_findings,
     readable_flags,
     readable_memories,
@@ -32,6 +32,7 @@ from memory.formats.export import shape
 from memory.formats.export.kinds import Format
 from memory.formats.export.writing import write
 from memory.models import Flag, KnowledgeFile, Scope
+from memory.rules import paths
 from memory.rules.origins import Origin
 from memory.rules.vocabulary import ArchiveReason, Reason, Status
 
@@ -171,9 +172,15 @@ def _tail(actor: Actor, scope: Scope, vouched: _Vouched, kept: list[shape.Kept])
 
 def _files(actor: Actor, scope: Scope) -> Iterator[tuple[shape.FileRecord, Iterable[shape.FileText]]]:
     deleted_up_to = _deleted_versions(scope) if actor.is_agent else {}
-    for listed in list_files(actor, scope):
-        if file := scope.files.filter(pk=listed.pk, trashed_at=None).first():
-            yield _record(shape.FileRecord, file, revisions=[]), _history(file, deleted_up_to.get(file.pk, 0))
+    listed = readable_files(actor, scope).values_list("path", "author", "updated_at", "pk")
+    for *_, pk in sorted(listed, key=lambda row: (paths.order(row[0]), bool(row[1]), row[2])):
+        file = scope.files.get(pk=pk)
+        record = _record(shape.FileRecord, file, revisions=[], draft=bool(file.author))
+        if actor.is_agent and paths.has_drafts(file.path) and not file.author:
+            # An earlier version may hold an agent's text whose approval was undone.
+            yield record, []
+        else:
+            yield record, _history(file, deleted_up_to.get(file.pk, 0))
 
 
 def _deleted_versions(scope: Scope) -> dict[UUID, int]:

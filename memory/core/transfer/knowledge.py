@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import count
 
 from accounts.refusals import LimitReached
 from memory.core.changes import Change
 from memory.core.files import file_records
-from memory.core.transfer.unpacking import ArrivingFile
+from memory.core.transfer.unpacking import IMPORTED_AUTHOR, ArrivingFile
 from memory.models import Action, CodeMap, FileRevision, Finding, KnowledgeFile, Scope
 from memory.rules import limits, paths
+from memory.rules.diffs import merge
+from memory.rules.text import byte_size
 
 
 def store_maps(change: Change, scope: Scope, code_maps: Sequence[CodeMap]) -> list[str]:
@@ -28,7 +31,9 @@ def store_maps(change: Change, scope: Scope, code_maps: Sequence[CodeMap]) -> li
 def store_files(change: Change, scope: Scope, rows: Sequence[ArrivingFile]) -> list[str]:
     """Returns the paths at which the scope has another text."""
     differing = []
-    live = scope.files.filter(trashed_at=None).values_list("path", flat=True)
+    drafts = [row for row in rows if row.file.author]
+    rows = [row for row in rows if not row.file.author]
+    live = scope.files.filter(trashed_at=None, author="").values_list("path", flat=True)
     counts = Counter(map(paths.kind_of, {*live, *(row.file.path for row in rows)}))
     for kind, allowance in paths.ALLOWANCES.items():
         if counts[kind] > allowance.files:
@@ -39,14 +44,38 @@ def store_files(change: Change, scope: Scope, rows: Sequence[ArrivingFile]) -> l
     for row in rows:
         file, present = row.file, file_records.row_for(scope, row.file.path)
         if not present.version:
-            file.save(force_insert=True)
-            FileRevision.objects.bulk_create(row.revisions, batch_size=20)
-            change.record(scope.pk, file, Action.IMPORT, after=file_records.state(file))
+            _insert(change, row)
+            file_records.update_drafts(change, file)
         elif present.trashed_at or (file.content and not present.content):
             _refill(change, present, file)
         elif present.content != file.content:
             differing.append(file.path)
+    for row in drafts:
+        _store_draft(change, scope, row)
     return differing
+
+
+def _insert(change: Change, row: ArrivingFile) -> None:
+    row.file.save(force_insert=True)
+    FileRevision.objects.bulk_create(row.revisions, batch_size=20)
+    change.record(row.file.scope_id, row.file, Action.IMPORT, after=file_records.state(row.file))
+
+
+def _store_draft(change: Change, scope: Scope, row: ArrivingFile) -> None:
+    """It becomes a draft of the team's file as that is here, unless its changes are here already."""
+    draft = row.file
+    team_text = file_records.live_text(file_records.row_for(scope, draft.path))
+    text = merge(draft.base, team_text, draft.content)
+    waiting = dict(
+        file_records.waiting_drafts(scope).filter(path=draft.path).values_list("author", "content")
+    )
+    if text in (team_text, *waiting.values()):
+        return
+    if text != draft.content:
+        draft.content, draft.size, draft.entry_starts = text, byte_size(text), []
+    authors = (f"{IMPORTED_AUTHOR}:{number}" for number in count(1))
+    draft.base, draft.author = team_text, next(author for author in authors if author not in waiting)
+    _insert(change, row)
 
 
 def _refill(change: Change, present: KnowledgeFile, file: KnowledgeFile) -> None:

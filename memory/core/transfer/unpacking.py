@@ -36,6 +36,10 @@ from memory.rules.map_changes import Vanished
 from memory.rules.text import byte_size, title_from
 from memory.rules.vocabulary import ArchiveReason, Category, FindingStatus, Importance, Reason, Source, Status
 
+# An imported draft belongs to no key here, so no agent reads it until it is approved.
+IMPORTED_AUTHOR = "imported"
+_FIRST_WITH_DRAFTS = 3
+
 
 @dataclass(frozen=True)
 class ArrivingFile:
@@ -95,16 +99,24 @@ def unpack(actor: Actor, scope: Scope, name: str, data: bytes, *, is_upload: boo
                 pages[path := paths.code_path(code_map.repo, page)] = text
                 file_records.check_size(KnowledgeFile(path=path), text)
         files: dict[str, ArrivingFile] = {}
+        drafts: list[ArrivingFile] = []
         for row in screen.each("files", export.files):
-            _check_name(actor, not_secrets, row.path, files)
+            _check_name(actor, not_secrets, row.path, {} if row.draft else files)
             if kind_at(scope, row.path) == paths.Kind.CODE:
                 if row.path not in pages:
                     raise Invalid("This page has no code map in the export.")
                 # Nobody writes these pages by hand, here or elsewhere.
                 row.content = pages[row.path]
-            files[row.path] = _file(screen, scope, row)
+            arriving = _file(screen, scope, row)
+            for part in [arriving] if export.version >= _FIRST_WITH_DRAFTS else _with_draft_apart(arriving):
+                if part.file.author:
+                    drafts.append(part)
+                else:
+                    files[row.path] = part
+        for draft in drafts:
+            draft.file.base = team.file.content if (team := files.get(draft.file.path)) else ""
         additions = _additions(screen, scope, export, not_secrets)
-    parts = memories, [*files.values()], findings, [*maps.values()]
+    parts = memories, [*files.values(), *drafts], findings, [*maps.values()]
     return Unpacked(export.scope, settings, *parts, notices + warnings + screen.warnings, additions)
 
 
@@ -221,6 +233,23 @@ def _flag(screen: Screen, scope: Scope, row: shape.FlagRecord) -> Flag:
     )
 
 
+def _with_draft_apart(arriving: ArrivingFile) -> list[ArrivingFile]:
+    """For an export that has no drafts: what keys wrote since a person last saved the file becomes one."""
+    file, revisions = arriving.file, arriving.revisions
+    if not (file.by_key and paths.has_drafts(file.path)):
+        return [arriving]
+    file.author = IMPORTED_AUTHOR
+    saved = [place for place, revision in enumerate(revisions) if not revision.by_key]
+    if not saved:
+        return [arriving]
+    last, earlier, later = revisions[saved[-1]], revisions[: saved[-1]], revisions[saved[-1] + 1 :]
+    text = {field: getattr(last, field) for field in file_records.REVISION_FIELDS}
+    team_file = KnowledgeFile(scope=file.scope, path=file.path, size=byte_size(last.content), **text)
+    for revision in earlier:
+        revision.file = team_file
+    return [ArrivingFile(team_file, earlier), ArrivingFile(file, later)]
+
+
 def _file_text(screen: Screen, file: KnowledgeFile, row: shape.FileText) -> dict[str, Any]:
     file_records.check_size(file, storable(row.content, "content"))
     content = screen.redacted(row.content, "content")
@@ -229,7 +258,9 @@ def _file_text(screen: Screen, file: KnowledgeFile, row: shape.FileText) -> dict
 
 
 def _file(screen: Screen, scope: Scope, row: shape.FileRecord) -> ArrivingFile:
-    blank = KnowledgeFile(path=row.path)
+    blank = KnowledgeFile(path=row.path, author=IMPORTED_AUTHOR if row.draft else "")
+    if row.draft and not paths.has_drafts(row.path):
+        raise Invalid("Only a file that agents write to can be a draft.")
     if row.rules_source and blank.kind != paths.Kind.DOCUMENT:
         raise Invalid("Only a document has the rulesSource switch.")
     if sorted(edges := [0, *row.entry_starts, len(row.content)]) != edges:
@@ -240,7 +271,7 @@ def _file(screen: Screen, scope: Scope, row: shape.FileRecord) -> ArrivingFile:
     file = KnowledgeFile(
         scope=scope, path=row.path, rules_source=row.rules_source, **_file_text(screen, blank, row)
     )
-    file.size = byte_size(file.content)
+    file.author, file.size = blank.author, byte_size(file.content)
     if row.upload_name:
         if blank.kind != paths.Kind.DOCUMENT:
             raise Invalid("Only a document has an uploadName.")

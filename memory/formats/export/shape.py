@@ -143,6 +143,8 @@ class FileRecord(FileText):
     entry_starts: Rows[int]
     revisions: Rows[EarlierText]
     upload_name: str = ""
+    # An agent's changes to the file at this path, which wait for review.
+    draft: bool = False
 
 
 class FindingRecord(Record):

@@ -88,7 +88,8 @@ def _markdown(contents: Contents, out: TextIO) -> None:
             facts.append(f"until {written(memory.expires_at)}")
         out.write(f"\n## {_plain(memory.title)}\n\n{', '.join(facts)}\n\n{_fenced(memory.content)}")
     for file, _ in contents.files:
-        out.write(f"\n## File: {_plain(file.path)}\n\n{_fenced(file.content)}")
+        label = "Draft that waits for review" if file.draft else "File"
+        out.write(f"\n## {label}: {_plain(file.path)}\n\n{_fenced(file.content)}")
 
 
 def _plain(line: str) -> str:

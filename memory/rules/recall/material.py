@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from memory.rules import paths
 from memory.rules.briefing.material import Correction, Entry, Marks, Span
 
 
@@ -15,11 +14,13 @@ class File:
     version: int
     path: str
     organization: bool
+    # Whose draft it is. Empty for the team's file.
+    author: str = ""
 
     @property
     def learned(self) -> bool:
-        """Agents can write it, so it counts as a note."""
-        return paths.is_unreviewed(self.path)
+        """A draft counts as a note."""
+        return bool(self.author)
 
 
 Source = Entry | File
@@ -90,6 +91,8 @@ class Change(StrEnum):
     HELD = "held"
     # A note whose text a memory now has.
     ACCEPTED = "accepted"
+    # A draft whose text the team's file now has.
+    APPROVED = "approved"
     ARCHIVED = "archived"
     EXPIRED = "expired"
     DELETED = "deleted"

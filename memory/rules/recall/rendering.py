@@ -18,6 +18,7 @@ _CHANGES = {
     Change.EDITED: "Edited, so read it again with read_knowledge",
     Change.HELD: "Withdrawn until it is reviewed",
     Change.ACCEPTED: "Accepted by the team into a memory",
+    Change.APPROVED: "Approved by the team",
     Change.ARCHIVED: "Archived, so do not rely on it",
     Change.EXPIRED: "Expired, so it no longer holds",
     Change.DELETED: "Deleted, so do not rely on it",

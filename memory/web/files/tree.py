@@ -62,6 +62,7 @@ def _tree(actor: Actor, scope: Scope) -> dict[str, Any]:
     return {
         "groups": {kind.name.lower(): found for kind, found in groups.items()},
         "maps": list(maps.items()),
+        "drafts": knowledge.list_drafts(actor, scope).defer("content", "base", "entry_starts"),
         "trashed": list_trashed_files(actor, scope),
     }
 

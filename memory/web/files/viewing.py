@@ -1,5 +1,6 @@
 """Reading one file, and downloading it."""
 
+from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -12,7 +13,7 @@ from accounts.refusals import NotFound
 from memory.core.access import Need, allows
 from memory.core.files import knowledge
 from memory.core.files.file_trash import list_trashed_files
-from memory.models import Scope
+from memory.models import KnowledgeFile, Scope
 from memory.rules.limits import TRASH_DAYS
 from memory.rules.paths import Kind, kind_of
 from memory.web.files import markdown, parts
@@ -32,6 +33,7 @@ def about(actor: Actor, scope: Scope, path: str) -> dict[str, Any]:
         "may_edit": knowledge.may_write(actor, scope, kind),
         "may_delete": may_write and kind not in (Kind.ARCHIVE, Kind.CODE),
         "may_erase": allows(actor, scope, Need.ADMINISTER),
+        "drafts": knowledge.list_drafts(actor, scope).filter(path=path).defer("content", "base"),
     }
 
 
@@ -39,14 +41,26 @@ def about(actor: Actor, scope: Scope, path: str) -> dict[str, Any]:
 @in_scope
 def show(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpResponse:
     try:
-        file = knowledge.get_file(actor, scope, path)
+        file = _chosen_file(request, actor, scope, path)
     except NotFound:
-        if not (kind_of(path) and list_trashed_files(actor, scope).filter(path=path).exists()):
+        if not kind_of(path):
             raise
-        context = {**about(actor, scope, path), "trash_days": TRASH_DAYS}
-        return render_in(request, actor, scope, "memory/knowledge/trashed.html", context)
+        if list_trashed_files(actor, scope).filter(path=path).exists():
+            context = {**about(actor, scope, path), "trash_days": TRASH_DAYS}
+            return render_in(request, actor, scope, "memory/knowledge/trashed.html", context)
+        if not (draft := knowledge.list_drafts(actor, scope).filter(path=path).first()):
+            raise
+        file = draft
     context = {**about(actor, scope, path), "file": file, **_reading(request, file.content)}
     return render_in(request, actor, scope, "memory/knowledge/file.html", context)
+
+
+def _chosen_file(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> KnowledgeFile:
+    """The draft that the address names while it waits, and otherwise the team's file."""
+    if ref := request.GET.get("draft"):
+        with suppress(NotFound):
+            return knowledge.get_draft(actor, scope, path, ref)
+    return knowledge.get_file(actor, scope, path)
 
 
 def _reading(request: HttpRequest, text: str) -> dict[str, Any]:
@@ -72,7 +86,7 @@ def _reading(request: HttpRequest, text: str) -> dict[str, Any]:
 @require_safe
 @in_scope
 def download(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpResponse:
-    file = knowledge.get_file(actor, scope, path)
+    file = _chosen_file(request, actor, scope, path)
     disposition = content_disposition_header(as_attachment=True, filename=PurePosixPath(path).name)
     headers = {"Content-Disposition": disposition, "Cache-Control": "private, no-store"}
     return HttpResponse(file.content, "text/markdown; charset=utf-8", headers=headers)

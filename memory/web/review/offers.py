@@ -52,6 +52,8 @@ def bulk_offers(items: Iterable[Item]) -> list[Offer]:
 
 
 def offers_for(actor: Actor, case: Case) -> list[Offer]:
+    if case.item.draft:
+        return [_APPROVE, _ARCHIVE._replace(label="Revert")]
     possible = set(allowed_verdicts(actor, case.item))
     if case.item.reason == Reason.FLAGGED and not any(flag.correction for flag in case.flags):
         possible.discard(Verdict.ACCEPT)

@@ -70,6 +70,15 @@ class Row:
         return diff_lines("\n".join(before), "\n".join([*(new[field] for field in shown), *new["paths"]]))
 
     @property
+    def draft_changes(self) -> Diff | None:
+        return diff_lines(draft.base, draft.content) if (draft := self.case.draft) else None
+
+    @property
+    def draft_url(self) -> str:
+        draft = self.case.draft
+        return f"{scope_url(self.case.scope, 'file', path=draft.path)}?draft={draft.pk}" if draft else ""
+
+    @property
     def has_rival_corrections(self) -> bool:
         return sum(report.acceptable and report.correction is not None for report in self.reports) > 1
 
@@ -79,7 +88,7 @@ def row_of(actor: Actor, case: Case) -> Row:
     if isinstance(subject, Document):
         texts, editor_url = [_file_text(subject, case.item.mentions)], _editor_url(case.scope, subject)
     else:
-        texts, editor_url = _memory_texts(case), ""
+        texts, editor_url = [] if case.draft else _memory_texts(case), ""
     acceptable = (
         case.flags
         if may_reword(actor, case.item) or not case.flags

@@ -219,7 +219,7 @@ def test_corrections_with_no_room_come_with_the_next_recall(run, admin, scope):
 
 def test_files_that_were_sent_are_corrected_too(run, admin, agent, scope):
     knowledge.write_file(admin, scope, "rules.md", content="Deploy on Fridays")
-    knowledge.write_file(agent, scope, "api.md", content="The courier rate is at /rate")
+    knowledge.write_file(admin, scope, "api.md", content="The courier rate is at /rate")
     run.brief()
     run(COURIER)
     knowledge.write_file(agent, scope, "api.md", content="# Other\nMore", append=True)

@@ -76,11 +76,11 @@ def test_a_deleted_file_can_come_back_until_it_is_erased(admin, member, scope):
     assert (paths_of(admin, scope), FileRevision.objects.count()) == ([], 0)
 
 
-def test_a_write_to_a_deleted_path_starts_afresh_and_keeps_the_old_text(member, agent, scope):
+def test_a_write_to_a_deleted_path_starts_afresh_and_keeps_the_old_text(member, scope):
     knowledge.write_file(member, scope, "api.md", content="Old")
     file_trash.delete_file(member, scope, "api.md")
     assert (
-        knowledge.write_file(agent, scope, "api.md", content="New", append=True, version=0).file.content
+        knowledge.write_file(member, scope, "api.md", content="New", append=True, version=0).file.content
         == "New"
     )
     assert knowledge.get_file_revision(member, scope, "api.md", 1).content == "Old"

@@ -45,7 +45,7 @@ def test_undoing_in_reverse_order_brings_back_the_first_text(admin, scope, accep
 def test_a_decision_stands_while_its_change_does(admin, scope, accepted):
     editing.edit_memory(admin, accepted.memory, content="Third")
     undone = undo(admin, str(accepted.batch))
-    assert (undone.reversed, undone.spared) == (0, [accepted.memory.title])
+    assert (undone.reversed, undone.spared) == (0, ["Third"])
     assert "disputed" not in text(admin, scope)
 
 

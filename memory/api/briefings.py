@@ -21,6 +21,10 @@ routes = Routes("Briefing")
 class BriefingOptions(Params):
     task: Annotated[str, stated("What the agent is about to do.", maxLength=QUERY_CHARS)] = ""
     budget: Budget | None = None
+    grow: Annotated[
+        bool,
+        stated("Raise `budget`, up to the project's, until the context, instructions and high memories fit."),
+    ] = False
     run: Run = ""
     format: Literal["json", "markdown"] = "json"
     stable: Annotated[bool, stated("Leave out what agents change, such as notes. Leaves no receipt.")] = False

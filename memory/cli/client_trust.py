@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from memory.cli import programs
 from memory.cli.disk import read_if_there
 from memory.cli.failures import Failure
 from memory.formats.clients.catalog import Client, Target
-from memory.formats.clients.hooks import HOOKS, PROGRAM
+from memory.formats.clients.hooks import HOOKS, PART_FLAG, PROGRAM, START_EVENTS
 from memory.formats.clients.json_text import masked
 from memory.formats.clients.parts import value_at
 from memory.hook.checkout import repository_of, root_of
@@ -84,9 +85,10 @@ def _codex_trusts() -> bool:
 
 
 def _codex_approved(target: Target) -> bool:
-    needed = len(HOOKS["codex"].events)
+    needed = len(HOOKS["codex"].events) + len(START_EVENTS) * (HOOKS["codex"].start_hooks - 1)
     if (hooks := _codex_hooks()) is not None:
-        ours = [hook for hook in hooks if f"{PROGRAM} codex {target.flags}" in str(hook.get("command"))]
+        command = re.compile(rf"{PROGRAM} ({PART_FLAG} \d+ )?codex {re.escape(target.flags)}")
+        ours = [hook for hook in hooks if command.search(str(hook.get("command")))]
         return (
             sum(bool(hook.get("enabled")) and hook.get("trustStatus") == "trusted" for hook in ours) >= needed
         )

@@ -10,13 +10,13 @@ from pathlib import Path
 from memory.cli.destination import Destination
 from memory.cli.failures import Failure
 from memory.formats.clients.events import Event, sender_of
-from memory.formats.clients.hooks import HOOKS, PROGRAM
+from memory.formats.clients.hooks import HOOKS, PART_FLAG, PROGRAM
 from memory.hook import checkout
 from memory.hook.deadline import Deadline
 from memory.hook.delivery import Delivery
 from memory.hook.fetching import no_briefing, trial_briefing
 
-USAGE = f"""Usage: {PROGRAM} {"|".join(HOOKS)} [--base-url URL] [--project ID] [--check]
+USAGE = f"""Usage: {PROGRAM} [--part N] {"|".join(HOOKS)} [--base-url URL] [--project ID] [--check]
 
 An agent client runs this, with an event on stdin. `carryover connect` sets that up."""
 CHECK_FLAG = "--check"
@@ -25,12 +25,15 @@ _STDIN_SECONDS = 1
 
 def main() -> None:
     try:
-        name, *flags = sys.argv[1:] or [""]
+        arguments, part = sys.argv[1:], 1
+        if arguments[:1] == [PART_FLAG]:
+            arguments, part = arguments[2:], int(arguments[1])
+        name, *flags = arguments or [""]
         if name not in HOOKS or "--help" in flags:
             print(USAGE, file=sys.stdout if {"-h", "--help"} & {name, *flags} else sys.stderr, flush=True)
         else:
             event = Deadline(_STDIN_SECONDS).run(sys.stdin.buffer.read, "No event came on stdin.")
-            respond(name, flags, event, lambda reply: print(reply, flush=True))
+            respond(name, flags, event, lambda reply: print(reply, flush=True), part)
     except Exception as error:
         cause = error.message if isinstance(error, Failure) else type(error).__name__
         print(f"{PROGRAM} stopped: {cause}", file=sys.stderr, flush=True)
@@ -39,7 +42,10 @@ def main() -> None:
         os._exit(0)
 
 
-def respond(name: str, flags: Sequence[str], stdin: bytes, write: Callable[[str], None]) -> None:
+def respond(
+    name: str, flags: Sequence[str], stdin: bytes, write: Callable[[str], None], part: int = 1
+) -> None:
+    """`part` says which of a client's several start hooks this is."""
     if os.environ.get("CARRYOVER_OFF", "").lower() in ("1", "true", "yes", "on"):
         return
     try:
@@ -51,7 +57,7 @@ def respond(name: str, flags: Sequence[str], stdin: bytes, write: Callable[[str]
     client = sender_of(sent) if name == "claude-code" else name
     hooks = HOOKS[client]
     event = hooks.read(sent)
-    if not event or (client != name and _has_own_hook(client, event)):
+    if not event or part > hooks.start_hooks or (client != name and _has_own_hook(client, event)):
         return
 
     def tell(text: str, problem: str = "") -> None:
@@ -61,9 +67,9 @@ def respond(name: str, flags: Sequence[str], stdin: bytes, write: Callable[[str]
         if CHECK_FLAG in flags:
             tell(trial_briefing(trusted_destination(flags)))
         else:
-            Delivery(client, event, trusted_destination(flags), tell).deliver()
+            Delivery(client, event, trusted_destination(flags), tell, part).deliver()
     except Failure as failure:
-        if event.kind == "start":
+        if event.kind == "start" and part == 1:
             tell(no_briefing(failure), no_briefing(failure))
 
 

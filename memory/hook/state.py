@@ -44,6 +44,11 @@ class Kept:
         with contextlib.suppress(Failure):
             replace_file(self.path, json.dumps(values).encode(), private=True, durable=False)
 
+    def can_be_written(self) -> bool:
+        with contextlib.suppress(OSError):
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return os.access(self.path.parent, os.W_OK)
+
     def drop(self) -> None:
         with contextlib.suppress(OSError):
             self.path.unlink()

@@ -1,10 +1,11 @@
 from typing import Annotated
 
 from accounts.actor import Actor
+from accounts.refusals import Invalid
 from accounts.rights import Right
 from memory.core.briefings import composing, receipts
 from memory.mcp.arguments import Run
-from memory.mcp.paging import overflow
+from memory.mcp.paging import in_parts, overflow
 from memory.mcp.tools import Effect, Tools
 from memory.models import Scope
 from memory.rules import limits
@@ -23,29 +24,43 @@ Budget = Annotated[
     int,
     stated(
         f"The most tokens to return, estimated as {limits.BYTES_PER_TOKEN} bytes each; at least "
-        f"{limits.LEAST_BUDGET}. Best left out: it is then {limits.MCP_BUDGET:,} or the project's lower "
-        "setting, and some clients cut anything longer.",
+        f"{limits.LEAST_BUDGET}. Best left out: some clients cut a long result.",
         minimum=limits.LEAST_BUDGET,
         maximum=limits.MOST_BUDGET,
     ),
 ]
+Part = Annotated[int, stated("Which part of a long briefing, when the last one asks for it.", minimum=1)]
 
 
 @tools.add(Right.READ, Effect.READS)
 def get_briefing(
-    actor: Actor, scope: Scope, task: Task = "", budget: Budget | None = None, run: Run = ""
+    actor: Actor, scope: Scope, task: Task = "", budget: Budget | None = None, run: Run = "", part: Part = 1
 ) -> list[str]:
     """Call this first, unless you have the briefing. Returns what the team wants you to know, as
     Markdown: what the project is, standing instructions, saved facts (memories) and earlier agents' notes.
     If not everything fits, its last section says what was left out and how to get it."""
+    grow = budget is None
     budget = _default_budget(actor, scope, task) if budget is None else budget
-    briefing = receipts.serve_briefing(actor, scope, budget=budget, task=task, run=run)
-    return [briefing.text, *briefing.warnings]
+    if part == 1:
+        briefing = receipts.serve_briefing(actor, scope, budget=budget, grow=grow, task=task, run=run)
+    else:
+        # The first part left a receipt for the whole briefing.
+        briefing = composing.compose(actor, scope, budget=budget, grow=grow, task=task)
+    parts = in_parts(briefing.text) if grow else [briefing.text]
+    if not 1 <= part <= len(parts):
+        raise Invalid(f"part must be from 1 to {len(parts)}.")
+    text = parts[part - 1]
+    if part < len(parts):
+        text += (
+            f"\n[Part {part} of {len(parts)}. Before you start, call get_briefing again "
+            f"with the same arguments and part={part + 1}.]"
+        )
+    return [text, *briefing.warnings]
 
 
 def _default_budget(actor: Actor, scope: Scope, task: str) -> int:
-    """Lowered if escaping would overfill the result. Cutting the text instead would falsify its receipt."""
-    budget = composing.budgets(scope)["MCP"]
+    """What fills one result, once escaped. Only the essentials are worth further calls."""
+    budget = composing.mcp_budget(scope)
     while budget > limits.LEAST_BUDGET:
         trial = composing.compose(actor, scope, budget=budget, task=task)
         if (excess := overflow(trial.text)) <= 1:

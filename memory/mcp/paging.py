@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from pydantic import Field
 
 from accounts.refusals import Invalid
+from memory.rules.splitting import split
 from memory.wire.encoding import encode
 from memory.wire.replies import Reply
 
@@ -82,6 +83,11 @@ def fitting(text: str) -> str:
         return text if count >= len(text) else f"{text[:count]}\n[Cut here.]"
 
     return start(_most(len(text), start))
+
+
+def in_parts(text: str) -> list[str]:
+    """One part for each result. A line after each fits into the room that is kept for the envelope."""
+    return split(text, _text_bytes.get(), lambda part: len(encode(part)))
 
 
 def overflow(text: str) -> float:

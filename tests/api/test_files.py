@@ -20,10 +20,13 @@ def test_a_file_is_written_extended_and_listed(api, place):
     assert (stale["error"], stale["version"], stale["content"][:9]) == ("stale_edit", 2, "Be brief.")
 
 
-def test_a_write_warns_of_a_budget(api):
-    ok(api.put("/projects/shop/files/rules.md", {"content": "word " * 1500}))
-    [warning] = ok(api.put("/projects/shop/files/business.md", {"content": "word " * 1500}))["warnings"]
-    assert "hook budget" in warning
+def test_a_write_warns_only_of_a_budget_that_the_team_has_lowered(api):
+    full = {"content": "word " * 1600}
+    ok(api.put("/projects/shop/files/rules.md", full))
+    assert ok(api.put("/projects/shop/files/business.md", full))["warnings"] == []
+    ok(api.patch("/projects/shop", {"briefingBudget": 2_000}))
+    [warning] = ok(api.put("/projects/shop/files/business.md", {"content": "text " * 1600}))["warnings"]
+    assert "budget of 2,000 tokens" in warning
 
 
 def test_refusals(api, admin, project):

@@ -12,6 +12,7 @@ from memory.formats.clients.tools import EVERYDAY
 from memory.mcp.registry import TOOLS
 from tests.cli.running import ok, run
 from tests.factories import add_memory, make_token
+from tests.long_texts import fill_files
 
 STATELESS = {f"{protocol.META}protocolVersion": "2026-07-28", f"{protocol.META}clientCapabilities": {}}
 
@@ -113,6 +114,16 @@ def test_results_fit_the_client_that_asks(cli, admin, scope):
     first = json.loads(text(page))
     [rest] = talk(cli, call("read_knowledge", id=first["memory"]["id"], offset=first["nextOffset"]))
     assert first["memory"]["content"] + json.loads(text(rest))["memory"]["content"] == contents[0]
+
+
+def test_a_client_with_small_results_gets_full_files_part_by_part(cli, admin, scope, org_scope):
+    lines = "\n".join(fill_files(admin, scope, org_scope, "ж")).splitlines()
+    parts = []
+    while not parts or f"part={len(parts) + 1}" in parts[-1]:
+        _, result = talk(cli, hello("Visual Studio Code"), call("get_briefing", part=len(parts) + 1))
+        parts.append(text(result))
+    assert max(len(part.encode()) for part in parts) <= 8_192
+    assert {"".join(parts).count(line) for line in lines} == {1}
 
 
 def test_with_no_login_it_connects_and_says_so(stub):

@@ -13,7 +13,6 @@ from click.testing import CliRunner
 from config.main import main
 from memory.cli import device_flow, saved_login
 from memory.formats.clients.catalog import CLIENTS
-from memory.formats.clients.hooks import HOOKS
 from memory.models import Memory, Receipt
 from tests.factories import ProjectFactory, add_memory, make_token
 
@@ -74,10 +73,14 @@ def program(folder, name, script):
     (folder / name).chmod(0o755)
 
 
+# Three for each of the two starts, one for a prompt and one for a tool call.
+CODEX_HOOKS = 8
+
+
 def trust(folder, approved=True):
     codex = f'projects."{folder}".trust_level = "trusted"\n'
-    for event in HOOKS["codex"].events if approved else ():
-        codex += f'hooks.state."{folder}/.codex/hooks.json:{event}:0:0".trusted_hash = "h"\n'
+    for number in range(CODEX_HOOKS if approved else 0):
+        codex += f'hooks.state."{folder}/.codex/hooks.json:event:{number}:0".trusted_hash = "h"\n'
     gemini = {str(folder): "TRUST_FOLDER"}
     put(folder.parent, {".codex/config.toml": codex, ".gemini/trustedFolders.json": gemini})
 
@@ -229,7 +232,7 @@ def test_the_written_hook_brings_the_briefing(carryover, folder, token, admin, s
     ProjectFactory(organization=admin.organization)
     add_memory(admin, scope, content="Login is at /login")
     carryover("connect", "claude-code")
-    [group] = json.loads((folder / ".claude/settings.json").read_text())["hooks"]["SessionStart"]
+    [group, *_] = json.loads((folder / ".claude/settings.json").read_text())["hooks"]["SessionStart"]
     event = json.dumps({"hook_event_name": "SessionStart", "session_id": "a"})
     env = {**os.environ, "CARRYOVER_API_KEY": token, "PATH": str(Path(sys.executable).parent)}
     assert b"Login is at /login" in subprocess.check_output(
@@ -311,7 +314,7 @@ def test_check_fails_until_codex_trusts_and_approves(carryover, folder, tmp_path
     trust(folder)
     command = f"carryover-hook codex --base-url {live_server.url} --project shop"
     for status, exit_code in (("modified", 1), ("trusted", 0)):
-        hooks = [{"command": command, "enabled": True, "trustStatus": status}] * len(HOOKS["codex"].events)
+        hooks = [{"command": command, "enabled": True, "trustStatus": status}] * CODEX_HOOKS
         reply = json.dumps({"id": 2, "result": {"data": [{"hooks": hooks}]}})
         program(tmp_path / "bin", "codex", f"echo '{reply}'")
         assert carryover("connect", "--check").exit_code == exit_code

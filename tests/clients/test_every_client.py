@@ -1,6 +1,5 @@
 """What each real client sends to its model, after only `carryover login` and `carryover connect`."""
 
-import json
 import time
 from datetime import UTC, datetime, timedelta
 
@@ -107,18 +106,6 @@ def test_claude_codes_hooks_alone_serve_copilot(team):
     team.connect("claude-code")
     last = team.run(PROMPT, {PROMPT: [team.read("web/Cart.vue")]})[PROMPT][-1]
     assert counts(last, *TEXTS) == [1, 1, 1, 1]
-
-
-@pytest.mark.parametrize("client", ["codex", "copilot"])
-def test_a_full_briefing_arrives_whole(team, client):
-    for number in range(14):
-        team.add(title=f"Größe {number}", content=f"Kapitel {number}: " + f"größer 規則 {number} " * 45)
-    team.connect(client)
-    [request] = team.run(PROMPT, {PROMPT: []})[PROMPT]
-    [kept] = (team.env["HOME"] / ".cache/carryover/briefings").iterdir()
-    briefing = json.loads(kept.read_text())["text"].strip()
-    assert len(briefing.encode()) > 8_500
-    assert briefing in request
 
 
 @pytest.mark.parametrize("client", ["codex"])

@@ -136,11 +136,12 @@ def groups(*lines):
 )
 def test_the_hook_joins_others_and_replaces_its_own(before, after, elsewhere):
     merged = merge(".claude/settings.json", json.dumps({"hooks": {"SessionStart": groups(*before)}}))
+    parts = [elsewhere.replace("-hook ", f"-hook --part {number} ") for number in range(2, 9)]
     assert json.loads(merged)["hooks"] == {
-        "SessionStart": groups(*after),
+        "SessionStart": groups(*after, *parts),
         "UserPromptSubmit": groups(elsewhere),
         "PostToolUse": [{"matcher": "Read|Edit|MultiEdit|Write|NotebookEdit", **groups(elsewhere)[0]}],
-        "SubagentStart": groups(elsewhere),
+        "SubagentStart": groups(elsewhere, *parts),
     }
     assert merge(".claude/settings.json", merged) == merged
 

@@ -29,9 +29,9 @@ class Session:
     def event(self, name, **more):
         return json.dumps({"hook_event_name": name, "session_id": self.name, "cwd": str(self.folder), **more})
 
-    def send(self, name, **more):
+    def send(self, name, part=1, **more):
         replies = []
-        respond("claude-code", self.flags, self.event(name, **more).encode(), replies.append)
+        respond("claude-code", self.flags, self.event(name, **more).encode(), replies.append, part)
         if not replies:
             return ""
         [output] = [json.loads(reply)["hookSpecificOutput"] for reply in replies]

@@ -57,8 +57,8 @@ def test_a_missed_briefing_comes_at_the_next_event(stubbed, stub):
 def test_a_late_briefing_leaves_recall_only_the_room_that_is_left(stubbed, stub):
     stub.answer = (503, "")
     stubbed.start()
-    stub.answer = says("x" * 9_990)
-    assert len(stubbed.prompt("Fix it")) == 9_990
+    stub.answer = says("x" * 9_900)
+    assert len(stubbed.prompt("Fix it")) == 9_900
 
 
 @pytest.mark.parametrize(("fresh", "is_replaced"), [("Old.", False), ("New.", True)])

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from memory.mcp.paging import RESULT_BYTES, as_text, list_page, text_page
 from memory.wire.encoding import encode
 from tests.factories import add_memory
+from tests.long_texts import fill_files
 
 # One, three and four bytes, and those that JSON escapes.
 texts = st.builds(str.__mul__, st.text('a数🙂"\\\n\x01', max_size=4), st.integers(0, 1000))
@@ -35,6 +36,15 @@ def test_a_briefing_that_escapes_badly_fits_and_leaves_one_receipt(writer, admin
     assert RESULT_BYTES * 0.7 < len(reply.content) <= RESULT_BYTES
     assert "Left out" in reply.text
     assert scope.receipts.count() == 1
+
+
+def test_a_briefing_whose_files_outgrow_one_result_comes_in_parts(writer, admin, scope, org_scope):
+    files = fill_files(admin, scope, org_scope, "規")
+    parts = [writer.text("get_briefing", part=number) for number in (1, 2, 3)]
+    assert all(file in part for file, part in zip(files, parts, strict=True))
+    assert ["part=2" in parts[0], "part=3" in parts[1], "part=" in parts[2]] == [True, True, False]
+    assert scope.receipts.count() == 1
+    assert "from 1 to 3" in writer.refusal("get_briefing", part=4)
 
 
 def test_a_context_that_escapes_badly_comes_in_pages(writer):

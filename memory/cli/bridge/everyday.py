@@ -38,6 +38,7 @@ _TOOLS = {
         {
             "task": _takes("string", "What you are about to do, in a sentence or two."),
             "budget": _takes("integer", "The most tokens to return. Best left out."),
+            "part": _takes("integer", "Of a long briefing, when the last part asks for it."),
         },
     ),
     "search_memory": _Tool(

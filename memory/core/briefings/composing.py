@@ -13,7 +13,16 @@ from memory.core.briefings.replay import references, seen_in
 from memory.core.search.backlog import meaning_of
 from memory.models import Scope
 from memory.rules import limits
-from memory.rules.briefing import Elsewhere, Entry, Material, Plan, crowded_out, pack, render
+from memory.rules.briefing import (
+    Elsewhere,
+    Entry,
+    Material,
+    Plan,
+    budget_for_essentials,
+    crowded_out,
+    pack,
+    render,
+)
 from memory.rules.briefing.explaining import Withheld
 from memory.rules.text import byte_size, tokens
 
@@ -40,13 +49,32 @@ class Briefing:
         return tokens(byte_size(self.text))
 
 
-def budgets(scope: Scope) -> dict[str, int]:
+def budgets(actor: Actor, scope: Scope) -> dict[str, int]:
     """The budget that each kind of client gets unless it asks for another."""
-    return {
-        "default": scope.briefing_budget,
-        "MCP": min(scope.briefing_budget, limits.MCP_BUDGET),
-        "hook": limits.HOOK_BUDGET,
+    briefings = {
+        "default": compose(actor, scope),
+        "MCP": compose(actor, scope, budget=mcp_budget(scope), grow=True),
+        "hook": hook_briefing(actor, scope),
     }
+    return {name: briefing.plan.budget for name, briefing in briefings.items()}
+
+
+def mcp_budget(scope: Scope) -> int:
+    return min(scope.briefing_budget, limits.MCP_BUDGET)
+
+
+def hook_briefing(actor: Actor, scope: Scope) -> Briefing:
+    return compose(actor, scope, budget=limits.HOOK_BUDGET, grow=True, recall=True)
+
+
+def grown_budget(scope: Scope, material: Material, budget: int) -> int:
+    """Raised, up to the project's budget, until the context, the instructions and the high memories fit."""
+    most = scope.briefing_budget
+    if most >= limits.DEFAULT_BUDGET:
+        # The files' limit is in characters. Unless the team has lowered its budget, a language whose
+        # characters take several bytes gets as much room as English.
+        most += tokens(sum(byte_size(document.text) - len(document.text) for document in material.documents))
+    return max(budget, min(budget_for_essentials(material), most, limits.MOST_BUDGET))
 
 
 def clean_budget(scope: Scope, budget: int | None) -> int:
@@ -59,24 +87,27 @@ def compose(
     scope: Scope,
     *,
     budget: int | None = None,
+    grow: bool = False,
     task: str = "",
     stable: bool = False,
     recall: bool = False,
     loaded: Collection[str] = (),
 ) -> Briefing:
-    """What an agent gets. The arguments are those of `gather`."""
+    """What an agent gets. With `grow`, or with no budget, see `grown_budget`. The rest is as in `gather`."""
     scopes, now = _reach(actor, scope)
+    grow = grow or budget is None
     budget = clean_budget(scope, budget)
 
     def composed() -> Briefing:
         material, withheld = _gather(actor, scopes, now, task, stable, recall, loaded)
-        plan = pack(material, budget)
+        plan = pack(material, grown_budget(scope, material, budget) if grow else budget)
         stored = references(plan)
         return Briefing(plan, render(plan), withheld, stored, seen_in(stored))
 
     if task or budget > _MOST_BUDGET_KEPT:
         return composed()
-    asked = (budget, stable, recall, frozenset(each for each in loaded if len(each) == _HASH_CHARS))
+    sizes = (budget, grow, scope.briefing_budget)
+    asked = (sizes, stable, recall, frozenset(each for each in loaded if len(each) == _HASH_CHARS))
     # The marks stay with the answer, so that no others can take their id.
     marks = visibility.marks(actor, scopes, now)
     # Authors with no unreviewed text of their own share one answer. Each of the others has its own.
@@ -154,7 +185,7 @@ def without_what_comes_elsewhere(material: Material, recall: bool, loaded: Colle
 
 
 def budget_warnings(actor: Actor, scope: Scope) -> list[str]:
-    """A sentence for each budget that no longer holds the instructions and every high memory."""
+    """A sentence if the project's budget no longer holds the instructions and every high memory."""
     return budget_warnings_in(actor, with_inherited(actor, scope))
 
 
@@ -162,19 +193,20 @@ def budget_warnings_in(actor: Actor, scopes: Sequence[Scope]) -> list[str]:
     scope, now = scopes[-1], index.snapshot(scopes)
     first = now.high_bytes + sum(byte_size(document.text) for document in now.documents)
     # Notes, lists, marks and headings never take half, so most writes need not look at each memory.
-    if 2 * first + _FRAME_BYTES <= min(budgets(scope).values()) * limits.BYTES_PER_TOKEN:
+    if 2 * first + _FRAME_BYTES <= scope.briefing_budget * limits.BYTES_PER_TOKEN:
         return []
     memories = [*now.inherited.values(), *now.own.values()]
     material = _material(actor, scopes, now, memories, visibility.sent_notes(actor, scope, now))
-    warnings = []
-    for name, budget in budgets(scope).items():
-        is_cut, high = crowded_out(without_what_comes_elsewhere(material, name == "hook", ()), budget)
-        lacks = ["part of the instructions and context"] * is_cut
-        if high:
-            lacks.append(f"{high:,} high-importance {'memory' if high == 1 else 'memories'}")
-        if lacks:
-            warnings.append(f"The {name} budget of {budget:,} tokens has no room for {' and '.join(lacks)}.")
-    return warnings
+    is_cut, high = crowded_out(material, grown_budget(scope, material, scope.briefing_budget))
+    lacks = ["part of the instructions and context"] * is_cut
+    if high:
+        lacks.append(f"{high:,} high-importance {'memory' if high == 1 else 'memories'}")
+    if not lacks:
+        return []
+    return [
+        f"The project's briefing budget of {scope.briefing_budget:,} tokens has no room for "
+        f"{' and '.join(lacks)}. An admin can raise it in the project's settings."
+    ]
 
 
 def _material(

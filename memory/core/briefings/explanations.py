@@ -13,7 +13,6 @@ from memory.models import Memory, Scope
 from memory.rules.briefing import Entry, Material, pack, render
 from memory.rules.briefing.explaining import Outcome, Verdict, verdicts, withheld_verdicts
 from memory.rules.briefing.material import SHORT_ID_CHARS
-from memory.rules.limits import HOOK_BUDGET
 from memory.rules.recall.seen import read_seen
 from memory.rules.vocabulary import Status
 
@@ -56,7 +55,7 @@ def preview_recall(
     actor: Actor, scope: Scope, *, prompt: str, paths: Sequence[str]
 ) -> tuple[Recall, list[Entry]]:
     """The first recall of a hook's run, and what it passes over because the briefing had it."""
-    plan = composing.compose(actor, scope, budget=HOOK_BUDGET, recall=True).plan
+    plan = composing.hook_briefing(actor, scope).plan
     seen = read_seen(seen_in(references(plan)))
     recall, unbriefed = (
         compose_recall(actor, scope, prompt=prompt, paths=paths, seen=had) for had in (seen, {})

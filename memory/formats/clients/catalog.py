@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from memory.formats.clients import opencode
 from memory.formats.clients.files import ClientFile, JsonFile, OwnFile, TomlFile
-from memory.formats.clients.hooks import HOOKS, PROGRAM
+from memory.formats.clients.hooks import CODEX_TOKENS, HOOKS
 from memory.formats.clients.parts import KEY_VARIABLE, SERVER, Bridge, HookEntries, Listed, Required
 from memory.formats.clients.tools import EVERYDAY
 
@@ -59,7 +59,8 @@ class Client:
 
 
 def _hooks(client: str, target: Target, values: dict[str, Any], **shape: Any) -> HookEntries:
-    return HookEntries(f"{PROGRAM} {client} {target.flags}", HOOKS[client].events, values, **shape)
+    hooks = HOOKS[client]
+    return HookEntries(f"{client} {target.flags}", hooks.events, values, hooks.start_hooks, **shape)
 
 
 def _mcp_json(target: Target) -> ClientFile:
@@ -75,8 +76,7 @@ def _claude_code(target: Target) -> tuple[ClientFile, ...]:
 def _codex(target: Target) -> tuple[ClientFile, ...]:
     allowed = {tool: {"approval_mode": "approve"} for tool in EVERYDAY}
     bridge = Bridge("mcp_servers", target.arguments, "", {"env_vars": _CODEX_PASSES_ON, "tools": allowed})
-    # Past this many tokens Codex cuts out the middle. No text has more tokens than characters.
-    limit = {"additionalContextLimit": HOOKS["codex"].most_chars}
+    limit = {"additionalContextLimit": CODEX_TOKENS}
     hooks = _hooks("codex", target, {"type": "command", "timeout": _HOOK_SECONDS, **limit})
     return (
         TomlFile(".codex/config.toml", bridge),

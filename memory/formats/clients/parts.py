@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from memory.formats.clients.hooks import PROGRAM
+from memory.formats.clients.hooks import PART_FLAG, PROGRAM, START_EVENTS
 from memory.formats.clients.json_text import Step
 
 KEY_VARIABLE = "CARRYOVER_API_KEY"
@@ -20,7 +20,9 @@ Place = tuple[Step, ...]
 Setting = tuple[Place, Any]
 
 # The hook's command, up to any shell operator that a person put after it.
-_HOOK_COMMAND = re.compile(rf"{PROGRAM} [\w-]+(?:[ \t]++(?!\d?[<>])[^\s;|&<>]++)*+")
+_HOOK_COMMAND = re.compile(
+    rf"{PROGRAM} (?:{PART_FLAG} (?P<part>\d\d?) )?[\w-]+(?:[ \t]++(?!\d?[<>])[^\s;|&<>]++)*+"
+)
 _SEPARATOR = r"(?:;|&&|\|\||\n)"
 # An HTTP entry's settings, and every place from which a client could save the key into the file.
 _HTTP_SETTINGS = ("url", "httpUrl", "headers", "http_headers", "env_http_headers", "bearer_token_env_var")
@@ -141,12 +143,13 @@ class Bridge(Part):
 
 @dataclass(frozen=True)
 class HookEntries(Part):
-    """One entry for each event. What launches one that is there, such as `uv run`, launches them all."""
+    """The entries for each event. What launches one that is there, such as `uv run`, launches them all."""
 
-    command: str
+    arguments: str
     # The client's name for each event, with the tools that it is limited to.
     events: Mapping[str, str]
     values: Mapping[str, Any]
+    start_hooks: int = 1
     # Whether an event lists groups of entries, or the entries themselves.
     grouped: bool = True
     command_names: Sequence[str] = ("command",)
@@ -154,16 +157,16 @@ class HookEntries(Part):
     def settings(self, document: Any) -> Iterator[Setting]:
         launcher = ""
         for event, tools in self.events.items():
-            found = list(self._find(document, event))
-            for place, match in found:
+            missing = set(range(1, self.start_hooks + 1)) if event in START_EVENTS else {1}
+            for place, match in self._find(document, event):
                 before, after = match.string[: match.start()], match.string[match.end() :]
                 launcher = re.split(r"[;|&\n]", before)[-1].lstrip()
-                yield place, before + self.command + after
-            if not found:
-                entry = {**self.values, **dict.fromkeys(self.command_names, launcher + self.command)}
+                missing.discard(_part_of(match))
+                yield place, before + self._command(_part_of(match)) + after
+            for index, part in enumerate(sorted(missing), len(_items(document, ("hooks", event)))):
+                entry = {**self.values, **dict.fromkeys(self.command_names, launcher + self._command(part))}
                 item = {"hooks": [entry]} if self.grouped else entry
-                place = ("hooks", event, len(_items(document, ("hooks", event))))
-                yield place, {"matcher": tools, **item} if tools else item
+                yield ("hooks", event, index), {"matcher": tools, **item} if tools else item
 
     def removals(self, document: Any) -> Iterator[Setting]:
         for event in self.events:
@@ -178,7 +181,12 @@ class HookEntries(Part):
 
     def has_own_command(self, document: Any) -> bool:
         found = (match for event in self.events for _, match in self._find(document, event))
-        return any(match.string != self.command for match in found)
+        return any(match.string != self._command(_part_of(match)) for match in found)
+
+    def _command(self, part: int) -> str:
+        if part == 1:
+            return f"{PROGRAM} {self.arguments}"
+        return f"{PROGRAM} {PART_FLAG} {part} {self.arguments}"
 
     def _find(self, document: Any, event: str) -> Iterator[tuple[Place, re.Match[str]]]:
         """Each command of this event that runs the hook."""
@@ -189,6 +197,10 @@ class HookEntries(Part):
         for place in ((*entry, name) for entry in entries for name in self.command_names):
             if match := _HOOK_COMMAND.search(str(value_at(document, place))):
                 yield place, match
+
+
+def _part_of(hook: re.Match[str]) -> int:
+    return int(hook["part"] or 1)
 
 
 def _other_commands(hook: re.Match[str]) -> str:

@@ -12,7 +12,7 @@ from memory.rules.briefing.material import (
     Material,
     Plan,
 )
-from memory.rules.briefing.packing import crowded_out, pack
+from memory.rules.briefing.packing import budget_for_essentials, crowded_out, pack
 from memory.rules.briefing.ranking import ranked
 from memory.rules.briefing.rendering import render, spending
 
@@ -27,6 +27,7 @@ __all__ = [
     "Marks",
     "Material",
     "Plan",
+    "budget_for_essentials",
     "crowded_out",
     "pack",
     "ranked",

@@ -10,8 +10,10 @@ from memory.rules.briefing import cutting, rendering
 from memory.rules.briefing.companions import Companions, companions
 from memory.rules.briefing.material import UNMARKED, Entry, Excerpt, Material, Plan, Tier
 from memory.rules.briefing.ranking import Queue, queue
-from memory.rules.text import byte_size
+from memory.rules.text import byte_size, tokens
 from memory.rules.vocabulary import Importance
+
+_LISTS_SHARE_PERCENT = 10
 
 
 @dataclass
@@ -46,7 +48,7 @@ class _Room:
 
 def pack(material: Material, budget: int) -> Plan:
     """Choose what fits in `budget` tokens, which is at least `limits.LEAST_BUDGET`."""
-    waiting, share = queue(material), _notes_share(budget)
+    waiting, share = queue(material), _notes_share(material, budget)
     plan = _pack(material, budget, waiting, Companions(share))
     if not plan.marks:
         return plan
@@ -55,8 +57,33 @@ def pack(material: Material, budget: int) -> Plan:
     return _pack(material, budget, waiting, along) if plan.is_cut or along.corrections else plan
 
 
-def _notes_share(budget: int) -> int:
-    return budget * limits.BYTES_PER_TOKEN * limits.NOTES_SHARE_PERCENT // 100
+def budget_for_essentials(material: Material) -> int:
+    """A budget that holds the essentials, beside the usual shares for notes and for lists of names."""
+    shares = limits.NOTES_SHARE_PERCENT + (0 if material.elsewhere.recall else _LISTS_SHARE_PERCENT)
+    return tokens(_essentials_size(material) * 100 // (100 - shares))
+
+
+def _essentials_size(material: Material) -> int:
+    """The bytes of what every run needs: the context, the instructions and the high memories."""
+    files = cutting.whole(material.documents)
+    high = [entry for entry in material.entries if entry.importance is Importance.HIGH and not entry.learned]
+    return (
+        _frame_size(material, files)
+        + cutting.size_of(files, material.marks)
+        + (_heading_size(material, False) if high else 0)
+        + sum(entry.size + material.marks.get(entry.id, UNMARKED).size for entry in high)
+    )
+
+
+def _beside_essentials(material: Material, capacity: int) -> int:
+    """The bytes that notes and lists may take first. Where the essentials fit, nothing displaces them."""
+    spare = capacity - _essentials_size(material)
+    return spare if spare >= 0 else capacity
+
+
+def _notes_share(material: Material, budget: int) -> int:
+    capacity = budget * limits.BYTES_PER_TOKEN
+    return min(capacity * limits.NOTES_SHARE_PERCENT // 100, _beside_essentials(material, capacity))
 
 
 def _ahead(entries: list[Entry], first: Collection[str]) -> list[Entry]:
@@ -115,7 +142,7 @@ def crowded_out(material: Material, budget: int) -> tuple[bool, int]:
     needed = _whole_size(material, len(waiting.notes))
     if needed <= capacity:
         return False, 0
-    room = _first_steps(material, waiting, capacity, needed, Companions(_notes_share(budget)))
+    room = _first_steps(material, waiting, capacity, needed, Companions(_notes_share(material, budget)))
     return (
         any(file.is_cut for file in room.files),
         sum(entry.id not in room.entries for entry in waiting.high),
@@ -157,12 +184,16 @@ def _first_steps(material: Material, waiting: Queue, capacity: int, needed: int,
     # Titles get room in step with the shortfall, so a briefing that nearly fits loses little to them.
     title_room = min(needed - capacity, sum(map(attrgetter("size"), material.entries))) // 3
     names_room = _fitting(map(rendering.file_line, material.file_names), list_room)[1]
-    reserved = min(list_room, names_room + title_room)
+    spare = _beside_essentials(material, capacity) - along.size - along.note_room
+    reserved = min(list_room, names_room + title_room, max(spare, 0))
     free = capacity - _frame_size(material, files) - reserved - along.size
     room = _Room(material, free, files, reserved=reserved, has_corrections=bool(along.corrections))
 
     room.admit(_ahead(waiting.notes, along.first), most=along.note_room)
-    room.files = cutting.share(files, marks, min(capacity // 2, room.free))
+    # Files that leave a quarter of the budget stay whole. Longer ones give way to the high memories.
+    files_size = cutting.size_of(files, marks)
+    files_room = files_size if files_size <= capacity * 3 // 4 else capacity // 2
+    room.files = cutting.share(files, marks, min(files_room, room.free))
     taken = cutting.size_of(room.files, marks)
     room.free -= taken
     room.admit(waiting.high)
@@ -175,7 +206,7 @@ def _first_steps(material: Material, waiting: Queue, capacity: int, needed: int,
 
 def _list_room(material: Material, capacity: int) -> int:
     """A hook lists no names: recall sends the things themselves."""
-    return 0 if material.elsewhere.recall else capacity // 10
+    return 0 if material.elsewhere.recall else capacity * _LISTS_SHARE_PERCENT // 100
 
 
 def _heading_size(material: Material, learned: bool) -> int:

@@ -68,14 +68,15 @@ class RecallForm(forms.Form):
 @in_scope
 def show(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     asked = {name: value for name in PreviewForm.base_fields if (value := request.GET.get(name))}
-    form = PreviewForm({"budget": scope.briefing_budget, **asked})
+    budgets = composing.budgets(actor, scope)
+    form = PreviewForm({"budget": budgets["default"], **asked})
     context = {
         "tab": "briefing",
         "form": form,
         # Unbound, since the fields are never swapped and would keep an error's mark after it is put right.
         "inputs": PreviewForm(initial=dict(form.data)),
         "bytes_per_token": limits.BYTES_PER_TOKEN,
-        "budgets": composing.budgets(scope),
+        "budgets": budgets,
         "recent": runs.summed_up(actor, scope, runs.list_runs(actor, scope)[:RECENT_RUNS]),
         "recall_form": RecallForm(),
         "notes_share": limits.NOTES_SHARE_PERCENT,

@@ -3,13 +3,14 @@ from dataclasses import asdict
 import pytest
 
 from accounts.refusals import Forbidden, Invalid, StaleEdit
-from memory.core import index
+from memory.core import index, settings
 from memory.core.access import with_inherited
-from memory.core.briefings.composing import budget_warnings, compose
+from memory.core.briefings.composing import budget_warnings, compose, hook_briefing
 from memory.core.files import knowledge
 from memory.core.memories import archiving, editing, notes
 from memory.rules import limits
 from tests.factories import add_many, add_memory, make_key_actor
+from tests.long_texts import fill_files
 
 
 def test_a_file_has_versions_a_limit_and_a_guard(member, agent, scope, org_scope):
@@ -63,12 +64,37 @@ def test_an_index_that_caught_up_equals_a_fresh_one(admin, agent, scope):
     assert (len(earlier.own), len(caught_up["own"])) == (3, 2)
 
 
-def test_a_warning_for_each_budget_that_no_longer_holds_every_high_memory(admin, scope):
-    assert budget_warnings(admin, scope) == []
+def test_a_budget_grows_to_the_projects_and_only_that_one_warns(admin, scope):
     add_many(admin, scope, 12, content="word " * 700)
-    assert budget_warnings(admin, scope) == []
+    assert hook_briefing(admin, scope).plan.budget == 2_400
     for memory in scope.memories.all():
         editing.edit_memory(admin, memory, importance="high")
-    assert [warning.split()[1] for warning in budget_warnings(admin, scope)] == ["MCP", "hook"]
-    assert not compose(admin, scope).plan.omitted_count
+    assert budget_warnings(admin, scope) == []
+    assert not hook_briefing(admin, scope).plan.omitted_count
     assert compose(admin, scope, budget=9_000).plan.omitted_count
+
+    settings.configure(admin, scope, briefing_budget=5_000)
+    scope.refresh_from_db()
+    assert hook_briefing(admin, scope).plan.budget == 5_000
+    [warning] = budget_warnings(admin, scope)
+    left_out = compose(admin, scope).plan.omitted_count
+    assert f"5,000 tokens has no room for {left_out} high-importance memories" in warning
+
+
+@pytest.mark.parametrize("letter", "aж規🙂")
+@pytest.mark.parametrize("high_memories", [0, 30])
+def test_full_files_are_whole_by_default_in_any_script(admin, scope, org_scope, letter, high_memories):
+    texts = fill_files(admin, scope, org_scope, letter)
+    assert budget_warnings(admin, scope) == []
+    add_many(admin, scope, high_memories, content="word " * 700, importance="high")
+    for briefing in (compose(admin, scope), compose(admin, scope, stable=True), hook_briefing(admin, scope)):
+        assert [text in briefing.text for text in texts] == [True] * 3
+
+
+def test_notes_do_not_displace_essentials_that_fit_the_budget(admin, agent, scope):
+    add_many(admin, scope, 16, content="word " * 700, importance="high")
+    for number in range(5):
+        notes.remember(agent, scope, content=f"Note {number}: " + f"fact{number} " * 300)
+    sent = compose(agent, scope).plan.entries
+    assert sum(not entry.learned for entry in sent) == 16
+    assert 0 < sum(entry.learned for entry in sent) < 5

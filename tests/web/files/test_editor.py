@@ -1,6 +1,7 @@
 import pytest
 
 from memory.core.files.knowledge import get_file, write_file
+from memory.core.settings import configure
 from tests.factories import fake_token
 
 CONTEXT, RULES, ORGANIZATION_RULES = (
@@ -53,8 +54,9 @@ def test_a_stale_edit_shows_both_texts(client, admin, scope):
     assert get_file(admin, scope, "rules.md").content == "<b>Theirs"
 
 
-def test_a_save_warns_of_a_budget_that_is_outgrown(client):
-    assert "hook budget" in client.post(CONTEXT, {"content": "数" * 4_000, "version": 0}).text
+def test_a_save_warns_of_a_budget_that_is_outgrown(client, admin, scope):
+    configure(admin, scope, briefing_budget=2_000)
+    assert "budget of 2,000" in client.post(CONTEXT, {"content": "数" * 4_000, "version": 0}).text
 
 
 def test_only_an_admin_writes_the_instructions_that_projects_inherit(client, admin, outsider):

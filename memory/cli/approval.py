@@ -10,6 +10,7 @@ from click.core import ParameterSource
 from memory.cli import device_flow
 from memory.cli.client import Client
 from memory.cli.failures import Failure
+from memory.cli.tables import bars_hidden
 from memory.cli.terminal import say
 
 _OPTIONS_OF_EVERY_COMMAND = ("project", "base_url", "api_key", "as_json")
@@ -31,7 +32,8 @@ class ApprovingClient(Client):
         is_forbidden = response.status == 403 and b'"forbidden"' in body
         if not is_forbidden or self._is_approved:
             return response, body
-        self._ask_for_approval(body.decode(errors="replace"))
+        with bars_hidden():
+            self._ask_for_approval(body.decode(errors="replace"))
         # A refused request has changed nothing, so it is safe to send it again.
         return super()._exchange(*request, **more)
 

@@ -83,9 +83,6 @@ def import_files(
 
 def send_files(remote: Remote, picked: Picked, query: dict[str, object], *, org: bool = False) -> Reply:
     route = f"{remote.place(org=org)}/import"
-    if not remote.given_key:
-        # A saved login may need approval. An empty trial asks for it before the real files are sent.
-        remote.client.upload(route, [("AGENTS.md", b"\n")], query={"dryRun": True})
     query = {**query, "repository": picked.repository or None}
     with progress_bar(f"Sending {counted(len(picked.files), 'file')}", then="Importing") as progress:
         return remote.client.upload(

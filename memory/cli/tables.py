@@ -8,6 +8,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from memory.cli.terminal import one_line, show
 
 _PATIENCE_SECONDS = 1.0
+_bars_are_hidden = threading.Event()
+# For each progress bar on the screen, the function that draws it again.
+_redraws: list[Callable[[], None]] = []
 
 
 def show_table(
@@ -37,11 +40,16 @@ def progress_bar(label: str, *, then: str) -> Iterator[Callable[[float], None]]:
     if not sys.stderr.isatty():
         yield lambda share: None
         return
-    from rich.console import Console
+    from rich.console import Console, RenderableType
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+
+    class Bar(Progress):
+        def get_renderables(self) -> Iterable[RenderableType]:
+            return () if _bars_are_hidden.is_set() else super().get_renderables()
+
+    with Bar(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(one_line(label), total=1)
 
         def advance(share: float) -> None:
@@ -49,7 +57,23 @@ def progress_bar(label: str, *, then: str) -> Iterator[Callable[[float], None]]:
             if share >= 1:
                 bar.add_task(one_line(then), total=None)
 
-        yield advance
+        _redraws.append(bar.refresh)
+        try:
+            yield advance
+        finally:
+            _redraws.remove(bar.refresh)
+
+
+@contextlib.contextmanager
+def bars_hidden() -> Iterator[None]:
+    """For a wait on the person, during which a progress bar would claim that work is going on."""
+    _bars_are_hidden.set()
+    for redraw in _redraws:
+        redraw()
+    try:
+        yield
+    finally:
+        _bars_are_hidden.clear()
 
 
 @contextlib.contextmanager

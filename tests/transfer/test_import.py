@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from accounts.refusals import Forbidden, Invalid, LimitReached, MemoryFull
+from accounts.refusals import Forbidden, Invalid, MemoryFull
 from memory.core.briefings.composing import compose
 from memory.core.files import code_maps, knowledge
 from memory.core.files.file_trash import delete_file
@@ -108,11 +108,10 @@ def test_rights_are_the_callers_own(admin, member, agent, scope, org_scope):
             bring(actor, place, sample())
 
 
-def test_a_key_stays_within_its_undecided_findings(admin, scope):
+def test_imported_findings_do_not_count_against_the_importing_key(admin, scope):
     many = [sample()["findings"][0] | {"title": str(n)} for n in range(limits.UNDECIDED_PER_KEY + 1)]
-    with pytest.raises(LimitReached, match="201 undecided findings"):
-        bring(make_key_actor(admin), scope, changed("findings", many))
-    assert not scope.memories.exists()
+    bring(make_key_actor(admin), scope, changed("findings", many))
+    assert scope.findings.count() == len(many)
 
 
 def test_it_never_prunes_and_settings_come_first(admin, member, scope):

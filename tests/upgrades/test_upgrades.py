@@ -98,6 +98,29 @@ def test_an_old_database_is_migrated_and_everything_is_whole(tmp_path, release):
         assert "Releases" in browser.open(f"{server.url}/o/acme/p/shop/activity/").read().decode()
 
 
+@pytest.mark.server
+def test_after_the_upgrade_each_author_keeps_its_own_agents_text(tmp_path):
+    release = Path(__file__).with_name("releases") / "cff1854"
+    keys = json.loads((release / "replies.json").read_bytes())["keys"]
+    load(release, tmp_path / "carryover.sqlite3")
+    with Installation(tmp_path).serve("--workers", "1") as server:
+        for key, own, other in (("agent", "first", "second"), ("second agent", "second", "first")):
+            briefing, export = (
+                download(server, f"{SHOP}/{part}", keys[key]) for part in ("briefing", "export")
+            )
+            for text in (
+                f"A note by the {own}",
+                f"A fix by the {own}",
+                "staging sleeps",
+                "Coupons never stack",
+            ):
+                assert text in briefing
+            for text in (f"A flag by the {own}", f"A finding by the {own}", f"Run 3 of a log by the {own}"):
+                assert text in export
+            assert "The basket is at the top right." in export
+            assert f"by the {other} author" not in briefing + export
+
+
 @pytest.mark.parametrize("export", EXPORTS, ids=lambda path: f"{path.parent.name} {path.stem}")
 def test_an_old_export_imports_whole(admin, scope, org_scope, export):
     organization = export.with_name(export.name.replace("project", "organization"))

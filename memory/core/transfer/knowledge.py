@@ -88,9 +88,9 @@ def _refill(change: Change, present: KnowledgeFile, file: KnowledgeFile) -> None
 
 
 def store_findings(change: Change, scope: Scope, findings: Sequence[Finding]) -> None:
+    """They are tied to no key, so one that an agent reported reaches no agent until a person decides it."""
     known = set(scope.findings.values_list("title", "detail", "rule"))
     new = [finding for finding in findings if (finding.title, finding.detail, finding.rule) not in known]
     for finding in new:
-        finding.key = change.actor.key
         change.record(scope.pk, finding, Action.IMPORT, after={"status": finding.status})
     Finding.objects.bulk_create(new, batch_size=500)

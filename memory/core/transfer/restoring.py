@@ -8,16 +8,14 @@ from accounts.actor import Actor
 from accounts.refusals import LimitReached, MemoryFull
 from memory.core.access import Need, allows
 from memory.core.changes import Change, writing
-from memory.core.findings.reports import undecided_findings
 from memory.core.memories.rejected import reject, rejected_keys
 from memory.core.memories.slots import slots_used
-from memory.core.review.flags import undecided_flags
 from memory.core.settings import apply_settings
 from memory.core.transfer import details, knowledge, memories, reviews
 from memory.core.transfer.rows import Import
 from memory.core.transfer.unpacking import Additions, Unpacked
 from memory.models import Action, CodeMap, Decision, Finding, Flag, KnowledgeFile, Scope
-from memory.rules import limits, paths
+from memory.rules import paths
 from memory.rules.vocabulary import Source, Status
 
 _BESIDES_MEMORIES = {"files": KnowledgeFile, "findings": Finding, "codeMaps": CodeMap}
@@ -62,7 +60,6 @@ def _bring_in(
         )
     knowledge.store_findings(change, scope, unpacked.findings)
     added = _bring_additions(change, scope, unpacked.additions, result)
-    _keep_key_within_limits(change.actor, scope)
     brought = set(change.touched(Action.IMPORT))
     counts = {
         name: sum(isinstance(row, model) for row in brought) for name, model in _BESIDES_MEMORIES.items()
@@ -110,13 +107,3 @@ def _apply_settings(change: Change, scope: Scope, unpacked: Unpacked, result: Im
         result.warnings.append(f"The export changes {to_camel(name)} {step}.")
     apply_settings(change, scope, changed, Action.IMPORT)
     return len(changed)
-
-
-def _keep_key_within_limits(actor: Actor, scope: Scope) -> None:
-    counts = {"findings": undecided_findings(actor, scope), "flags": undecided_flags(actor, scope)}
-    for what, count in counts.items():
-        if count > limits.UNDECIDED_PER_KEY:
-            raise LimitReached(
-                f"With this import the key would have {count:,} undecided {what}; the limit is "
-                f"{limits.UNDECIDED_PER_KEY}. A person can import it in the dashboard."
-            )

@@ -38,7 +38,7 @@ class _Checkout:
     def __init__(self, git: Git) -> None:
         self._git, self._root = git, git.root
         entries = (entry.partition("\t") for entry in git.fields("ls-files", "--stage"))
-        # Git lists a deleted file until that is staged, and `connect` deletes an earlier release's rules.
+        # Git lists a deleted file until that is staged.
         deleted = set(git.fields("ls-files", "--deleted"))
         modes = {name: about.partition(" ")[0] for about, _, name in entries if name not in deleted}
         self._tracked = modes.keys()

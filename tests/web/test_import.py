@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from memory.core.files.knowledge import get_file
+from memory.core.settings import configure
 from memory.models import Memory
 from memory.rules import limits
 from tests.factories import add_memory, fake_token
@@ -131,6 +132,7 @@ def test_only_an_admin_imports_for_the_organization(client, admin, outsider, org
 
 
 def test_an_import_that_outgrows_a_budget_says_so(client, admin, scope):
+    configure(admin, scope, briefing_budget=2_000)
     for n in range(3):
         add_memory(admin, scope, title=f"Rule {n}", content="word " * 700, importance="high")
     text = "# Fact\nShort."

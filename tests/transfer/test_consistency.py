@@ -13,7 +13,7 @@ from tests.transfer.helpers import exported
 def test_an_export_holds_one_moment_and_keeps_no_writer_waiting(transactional_db, admin, scope, monkeypatch):
     knowledge.write_file(admin, scope, "rules.md", content="Deploy from main.")
     add_memory(admin, scope, content="Use pnpm.")
-    list_files = exporting.list_files
+    readable_files = exporting.readable_files
 
     def move_the_rule_to_a_memory():
         try:
@@ -22,13 +22,13 @@ def test_an_export_holds_one_moment_and_keeps_no_writer_waiting(transactional_db
         finally:
             connection.close()
 
-    def list_files_after_a_write(*args):
+    def readable_files_after_a_write(*args):
         with ThreadPoolExecutor() as other_thread:
             other_thread.submit(move_the_rule_to_a_memory).result()
-        return list_files(*args)
+        return readable_files(*args)
 
     with monkeypatch.context() as patch:
-        patch.setattr(exporting, "list_files", list_files_after_a_write)
+        patch.setattr(exporting, "readable_files", readable_files_after_a_write)
         during = json.loads(exported(admin, scope))
 
     def texts(export):

@@ -17,6 +17,7 @@ from memory.core.memories.fields import Fields, clean_fields, fields_of, texts_i
 from memory.core.memories.locking import writing_memories
 from memory.core.memories.notes import promote
 from memory.core.memories.outcomes import Outcome
+from memory.core.memories.rejected import reject
 from memory.core.review.queue import Queued
 from memory.core.screening import refuse_secrets
 from memory.models import Action, Flag, Memory, Scope
@@ -60,6 +61,7 @@ def decide(
             if verdict not in item.verdicts:
                 raise Invalid(f"That action does not apply to an item that is {item.reason}.")
             own = [memories[entry.id] for entry in item.entries]
+            said = {memory: memory.content_key for memory in own if memory.status == Status.ACTIVE}
             if new_text := replacement(actor, item, verdict, flag_id):
                 new_text = _with_title(actor, own[0], new_text, (titles or {}).get(item.key))
             if item.pairs_a_note:
@@ -78,7 +80,21 @@ def decide(
                     flags.close(
                         change, scope.pk, item.reason, item.key, own[0] if own else None, item.flag_ids
                     )
+            if item.reason in (Reason.CONFLICT, Reason.FLAGGED):
+                _turn_down_what_lost(change, said)
     return Outcome.of(change, list(memories.values()))
+
+
+def _turn_down_what_lost(change: Change, said: dict[Memory, str]) -> None:
+    """Keep agents from remembering again a text that the reviewer has just decided against.
+
+    `said` has each memory's content key from before the decision.
+    """
+    standing = {memory.content_key for memory in said if memory.status == Status.ACTIVE}
+    for memory, key in said.items():
+        # What a person archived is refused already, for as long as it stays in the archive.
+        if key not in standing and memory.archive_reason != ArchiveReason.PERSON:
+            reject(change, memory.scope, [key], Action.DECIDE)
 
 
 def may_reword(actor: Actor, item: Item) -> bool:

@@ -68,7 +68,7 @@ class ReviewItem(Reply):
         at("scope.project"),
         via(lambda project: project and project.short_id),
     ]
-    flags: Annotated[list[FlagJson], stated("While the project holds notes, their words read `[withheld]`.")]
+    flags: Annotated[list[FlagJson], stated("Held words, and other authors', read `[withheld]`.")]
     vanished: Annotated[list[VanishedName], at("item.vanished")]
 
 

@@ -41,7 +41,8 @@ def _homes(copies: Copies) -> set[Scope]:
 
 def _forget_deleted_findings(actor: Actor, holds_the_text: Callable[[Finding], bool]) -> None:
     """Nobody can see these to erase them, and Undo would bring them back."""
-    deleted.forget(list(filter(holds_the_text, deleted.findings_in(visible_scopes(actor)))))
+    gone = deleted.findings_in(visible_scopes(actor))
+    deleted.forget([finding for finding in gone if holds_the_text(finding)])
 
 
 def _erase_copies(change: Change, copies: Copies) -> None:

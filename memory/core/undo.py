@@ -1,6 +1,6 @@
 """Reversing a batch. It never prunes, and spares whatever has changed since."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -10,6 +10,7 @@ from accounts.actor import Actor
 from accounts.refusals import Invalid, NotFound
 from accounts.rights import Right
 from accounts.short_ids import as_uuid
+from memory.core import index
 from memory.core.access import Need, require, visible_scopes
 from memory.core.changes import Change, State, in_chunks, needs_to_undo, original_need, writing
 from memory.core.deleted import deleted_in
@@ -276,26 +277,34 @@ def _readmit(change: Change, scope: Scope, returning: list[Memory]) -> list[Memo
     if not returning:
         return []
     ids = {memory.pk for memory in returning}
-    held = scope.memories.filter(status=Status.ACTIVE).values_list("pk", "source", "size")
-    others = [(source, size) for pk, source, size in held if pk not in ids]
-    room: dict[str, int] = {
-        Source.MANUAL: scope.max_memories - sum(source == Source.MANUAL for source, _ in others),
-        Source.LEARNED: LEARNED_BYTES - sum(size for source, size in others if source == Source.LEARNED),
-    }
+    others = [
+        memory
+        for memory in scope.memories.filter(status=Status.ACTIVE).only("scope", "source", "size")
+        if memory.pk not in ids
+    ]
+    free_slots = scope.max_memories - sum(memory.source == Source.MANUAL for memory in others)
+    # Each author has room of its own for notes.
+    authors = index.authors_of([m.pk for m in (*others, *returning) if m.source == Source.LEARNED])
+    note_bytes = Counter[str]()
+    for note in (memory for memory in others if memory.source == Source.LEARNED):
+        note_bytes.update(dict.fromkeys(authors[note.pk], note.size))
     twins = slots.Repeats(scope, returning)
     verdicts: dict[str, list[Memory]] = defaultdict(list)
     for memory in sorted(returning, key=_precedence, reverse=True):
         manual = memory.source == Source.MANUAL
-        cost = 1 if manual else memory.size
+        cost = {} if manual else dict.fromkeys(authors[memory.pk], memory.size)
         if has_passed(memory.expires_at, change.now):
             verdicts[ArchiveReason.EXPIRED].append(memory)
         elif twin := twins.repeated_by(memory):
             flags.hand_over(change, [memory], twin)
             verdicts[ArchiveReason.SUPERSEDED].append(memory)
-        elif cost > room[memory.source]:
-            verdicts[ArchiveReason.PRUNED if manual else ArchiveReason.TRIMMED].append(memory)
+        elif manual and free_slots <= 0:
+            verdicts[ArchiveReason.PRUNED].append(memory)
+        elif any(note_bytes[author] + size > LEARNED_BYTES for author, size in cost.items()):
+            verdicts[ArchiveReason.TRIMMED].append(memory)
         else:
-            room[memory.source] -= cost
+            free_slots -= 1 if manual else 0
+            note_bytes.update(cost)
             twins.add(memory)
             verdicts[""].append(memory)
     for reason, memories in verdicts.items():

@@ -111,3 +111,12 @@ def test_undo_is_no_way_for_a_reviewer_to_delete_an_organization_memory(admin, r
     assert status_of(memory) == ("active", "")
     undo(admin, batch)
     assert status_of(memory) == ("trashed", "")
+
+
+def test_undo_gives_each_author_their_own_room_for_notes(admin, member, project, scope):
+    for person in (admin, member):
+        agent = make_key_actor(person, "agent", project)
+        for number in range(10):
+            notes.remember(agent, scope, content=f"{person.name} {number} " + "word " * 380)
+    undone = undo(admin, str(trash.clear(admin, scope).batch))
+    assert (undone.reversed, undone.archived) == (20, [])

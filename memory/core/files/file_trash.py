@@ -32,6 +32,13 @@ def list_trashed_files(actor: Actor, scope: Scope) -> QuerySet[KnowledgeFile]:
     return trashed.defer("content").order_by("-trashed_at")
 
 
+def has_closed_drafts(actor: Actor, scope: Scope, path: str) -> bool:
+    """Whether drafts of the file are still kept for Undo. Erasing the file removes them."""
+    require(actor, scope, Need.READ)
+    actor.require(Right.USE_TRASH)
+    return scope.files.filter(path=path, trashed_at__isnull=False).exclude(author="").exists()
+
+
 def restore_file(actor: Actor, scope: Scope, path: str) -> Written:
     with writing(actor, Need.WRITE, scope) as change:
         kind_at(scope, path)

@@ -102,7 +102,8 @@ class Vectors(NamedTuple):
 
 def vectors_of(scope: Scope, encoder: "Encoder", *, in_use: bool = False) -> Vectors:
     with locked([scope]) as [found]:
-        indexes = (found.entries.memory_words, found.entries.note_words, *found.files.words(EVERY_AUTHOR))
+        indexes: list[Words] = [found.entries.memory_words, found.entries.note_words]
+        indexes += found.files.words(EVERY_AUTHOR)
         parts = [meanings_of(scope, words, encoder) for words in indexes]
         missing = [list(part.missing.values()) for part in parts]
         keys = (

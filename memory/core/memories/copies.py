@@ -119,7 +119,9 @@ def copies_of(actor: Actor, memory: Memory) -> Copies:
     flags = said.among(raised, "reason", "correction")
     stored = KnowledgeFile.objects.filter(scope__in=scopes).select_related("scope__project")
     history = said.among(FileRevision.objects.filter(file__in=stored), "content")
-    files = {*said.among(stored, "content"), *stored.filter(revisions__in=history)}
+    rows = [*said.among(stored, "content"), *stored.filter(revisions__in=history)]
+    # A file and its drafts are erased together, so each path is listed once.
+    files = {(file.scope_id, file.path): file for file in rows}.values()
 
     # One version, or a part of it, can be an everyday sentence that another project wrote by itself.
     # It proves a copy only in what agents wrote where they got this memory, and in what was merged with it.

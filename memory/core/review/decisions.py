@@ -10,6 +10,7 @@ from accounts.refusals import Forbidden, Invalid, StaleEdit
 from accounts.rights import Right
 from memory.core.access import Need, allows, organization_scope, require
 from memory.core.changes import Change, in_chunks, writing
+from memory.core.files import drafts
 from memory.core.memories import expiry, flags, moving, records
 from memory.core.memories.archiving import archive_active
 from memory.core.memories.editing import refuse_stale, rewrite
@@ -60,6 +61,8 @@ def decide(
         for scope, item in queued:
             if verdict not in item.verdicts:
                 raise Invalid(f"That action does not apply to an item that is {item.reason}.")
+            if item.draft:
+                continue
             own = [memories[entry.id] for entry in item.entries]
             said = {memory: memory.content_key for memory in own if memory.status == Status.ACTIVE}
             if new_text := replacement(actor, item, verdict, flag_id):
@@ -82,6 +85,8 @@ def decide(
                     )
             if item.reason in (Reason.CONFLICT, Reason.FLAGGED):
                 _turn_down_what_lost(change, said)
+        shown_drafts = [item.draft for _, item in queued if item.draft]
+        drafts.decide(change, shown_drafts, approve=verdict == Verdict.APPROVE)
     return Outcome.of(change, list(memories.values()))
 
 

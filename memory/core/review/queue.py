@@ -132,6 +132,7 @@ def _without_kept_pairs(scope: Scope, items: list[Item]) -> list[Item]:
 
 def _raised(scopes: Sequence[Scope], now: index.Snapshot) -> list[Item]:
     notes = sorted(now.notes.values(), key=lambda note: note.created)
+    drafts = [file for file in now.files.values() if file.author]
     return [
         *(
             Item(Reason.FLAGGED, entry, flag_ids=ids)
@@ -141,6 +142,7 @@ def _raised(scopes: Sequence[Scope], now: index.Snapshot) -> list[Item]:
         *now.drifted,
         *pairs.current(scopes, now).items.values(),
         *(Item(Reason.LEARNED, note) for note in notes),
+        *(Item(Reason.LEARNED, draft) for draft in sorted(drafts, key=lambda file: (file.path, file.id))),
     ]
 
 

@@ -32,7 +32,9 @@ def describe_kept(actor: Actor, scope: Scope) -> list[shape.Kept]:
 
 
 def _describe(scope: Scope, item: Item) -> shape.Kept:
-    subjects: Sequence[Entry | Document] = item.entries or [item.subject]
+    subjects: Sequence[Entry | Document] = (
+        [item.subject] if isinstance(item.subject, Document) else item.entries
+    )
     return shape.Kept.model_construct(
         reason=item.reason.value,
         subjects=[_subject(scope, subject) for subject in subjects],

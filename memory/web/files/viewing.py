@@ -12,7 +12,7 @@ from accounts.actor import Actor
 from accounts.refusals import NotFound
 from memory.core.access import Need, allows
 from memory.core.files import knowledge
-from memory.core.files.file_trash import list_trashed_files
+from memory.core.files.file_trash import has_closed_drafts, list_trashed_files
 from memory.models import KnowledgeFile, Scope
 from memory.rules.limits import TRASH_DAYS
 from memory.rules.paths import Kind, kind_of
@@ -45,11 +45,13 @@ def show(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpRes
     except NotFound:
         if not kind_of(path):
             raise
-        if list_trashed_files(actor, scope).filter(path=path).exists():
-            context = {**about(actor, scope, path), "trash_days": TRASH_DAYS}
-            return render_in(request, actor, scope, "memory/knowledge/trashed.html", context)
-        if not (draft := knowledge.list_drafts(actor, scope).filter(path=path).first()):
+        in_trash = list_trashed_files(actor, scope).filter(path=path).exists()
+        draft = knowledge.list_drafts(actor, scope).filter(path=path).first()
+        if not (in_trash or draft or has_closed_drafts(actor, scope, path)):
             raise
+        if in_trash or not draft:
+            context = {**about(actor, scope, path), "in_trash": in_trash, "trash_days": TRASH_DAYS}
+            return render_in(request, actor, scope, "memory/knowledge/trashed.html", context)
         file = draft
     context = {**about(actor, scope, path), "file": file, **_reading(request, file.content)}
     return render_in(request, actor, scope, "memory/knowledge/file.html", context)

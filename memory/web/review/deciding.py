@@ -56,7 +56,7 @@ def decide(request: HttpRequest, actor: Actor, scope: Scope, verdict: str) -> Ht
     def save(**values: Any) -> HttpResponse:
         titles = {item.key: values.pop(name) for name, item in form.replaced.items()}
         outcome = decisions.decide(actor, queued, chosen, flag_id=flag_id, titles=titles, **values)
-        text = _RESULTS[chosen].format(_subjects(queued, chosen, outcome))
+        text = _result(queued, chosen, outcome)
         if not outcome.may_undo:
             return done(request, scope, f"{with_effects(text, outcome)} Only an admin can undo this.")
         return done(request, scope, with_effects(text, outcome), outcome.batch)
@@ -74,6 +74,18 @@ def decide(request: HttpRequest, actor: Actor, scope: Scope, verdict: str) -> Ht
         "shared": chosen != Verdict.KEEP and any(e.organization for _, item in queued for e in item.entries),
     }
     return render_in(request, actor, scope, "memory/review/form.html", context, 400 if form.errors else 200)
+
+
+def _result(queued: Sequence[Queued], verdict: Verdict, outcome: Outcome) -> str:
+    sentences = []
+    if others := [(scope, item) for scope, item in queued if not item.draft]:
+        sentences.append(_RESULTS[verdict].format(_subjects(others, verdict, outcome)))
+    if paths := list(dict.fromkeys(item.draft.path for _, item in queued if item.draft)):
+        files = paths[0] if len(paths) == 1 else f"{len(paths):,} files"
+        sentences.append(
+            f"{'Approved' if verdict == Verdict.APPROVE else 'Reverted'} the changes to {files}."
+        )
+    return " ".join(sentences)
 
 
 def _subjects(queued: Sequence[Queued], verdict: Verdict, outcome: Outcome) -> str:

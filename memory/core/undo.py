@@ -54,13 +54,19 @@ def undo_import(actor: Actor, scope: Scope, batch: str) -> Undone:
 def is_reversible(events: Iterable[Event]) -> bool:
     """Undo would put back a code map's pages, but not the map. Only its import or deletion is undone whole.
 
-    What expired would expire again.
+    What expired would expire again, and an author who learned a note again stays one of its authors.
     """
-    return not any(
+    events = list(events)
+    return not _only_shares_a_note(events) and not any(
         e.action in (Action.MAP, Action.LAPSE)
         or (e.subject == "codemap" and e.action not in (Action.IMPORT, Action.DELETE))
         for e in events
     )
+
+
+def _only_shares_a_note(events: Sequence[Event]) -> bool:
+    actions = {event.action for event in events}
+    return Action.SHARE in actions and Action.REMEMBER not in actions
 
 
 def _events(actor: Actor, batch: str) -> list[Event]:
@@ -75,6 +81,8 @@ def _events(actor: Actor, batch: str) -> list[Event]:
 def _undo(actor: Actor, events: Sequence[Event]) -> Undone:
     if events[0].action == Action.LAPSE:
         raise Invalid("Expiring has no Undo. Restore the memory from the archive, which removes its expiry.")
+    if _only_shares_a_note(events):
+        raise Invalid("Learning a note again has no Undo. Archive the note to keep it from every agent.")
     if not is_reversible(events):
         raise Invalid("A code map has no Undo. Run `carryover map` on the code as it should be mapped.")
     scopes = list(Scope.objects.filter(pk__in={event.scope_id for event in events}))
@@ -144,7 +152,8 @@ def _reopen(change: Change, steps: Steps, spared: Collection[UUID], undone: Undo
                 continue
             change.record(decision.scope_id, decision, Action.UNDO, before=steps[decision.pk][1])
             decision.delete()
-            reopened += 1
+            # A text that a decision turned down is part of that decision.
+            reopened += decision.reason != Reason.LEARNED or not undone.reversed
     # A decision that also changed its memory is one thing undone, not two.
     undone.reversed = max(undone.reversed, reopened)
 

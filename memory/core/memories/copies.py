@@ -126,7 +126,8 @@ def copies_of(actor: Actor, memory: Memory) -> Copies:
     # One version, or a part of it, can be an everyday sentence that another project wrote by itself.
     # It proves a copy only in what agents wrote where they got this memory, and in what was merged with it.
     certain: list[Memory | Finding | Flag] = [
-        *(row for row in (*findings, *flags) if _reaches(memory.scope, row.scope)),
+        *(finding for finding in findings if _reaches(memory.scope, finding.scope)),
+        *(flag for flag in flags if _reaches(memory.scope, flag.scope)),
         *(m for m in holders & merged if m.scope == memory.scope or m.source == Source.LEARNED),
         *(m for m in memories if said.is_wholly_in(version.content for version in _versions(m))),
         *(f for f in findings if said.is_wholly_in([f.title, f.detail, f.rule])),
@@ -171,7 +172,7 @@ def _merged_with(memory: Memory, scopes: QuerySet[Scope]) -> set[UUID]:
     events = Event.objects.filter(scope__in=scopes, action=Action.SUPERSEDE, before__has_key="superseded_by")
     neighbours = defaultdict(set)
     for archived, before in events.values_list("subject_id", "before"):
-        kept = UUID(before["superseded_by"])
+        kept = UUID((before or {})["superseded_by"])
         neighbours[archived].add(kept)
         neighbours[kept].add(archived)
     found, waiting = {memory.pk}, [memory.pk]

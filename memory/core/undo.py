@@ -140,7 +140,9 @@ def _reopen(change: Change, steps: Steps, spared: Collection[UUID], undone: Undo
     for ids in in_chunks(list(steps)):
         for decision in Decision.objects.filter(pk__in=ids).select_related("memory"):
             memory = decision.memory
-            if memory and memory.pk in spared:
+            # A text that was turned down names no memory. It stays so unless some memory went back.
+            stands = (memory.pk in spared) if memory else (bool(spared) and not undone.reversed)
+            if stands:
                 continue
             merged = (
                 decision.reason == Reason.FLAGGED

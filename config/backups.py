@@ -16,6 +16,33 @@ from django.db import connection
 from config.checks import OWN_APPS, check_not_newer
 
 _IN_USE = "The database is in use. Stop the server, and any other carryover command, then restore."
+# These run on the restored copy, with the database that it replaces attached as `replaced`.
+_KEEP_REVOCATIONS = """
+    UPDATE accounts_apikey AS restored
+    SET revoked_at = (SELECT revoked_at FROM replaced.accounts_apikey WHERE id = restored.id)
+    WHERE revoked_at IS NULL;
+
+    -- Each member's latest role, which is null after a removal. The replaced database may be an older
+    -- backup, which says nothing about those who joined later.
+    CREATE TEMP TABLE known AS
+    SELECT restored.id, organization_id, latest.role FROM accounts_membership AS restored
+    LEFT JOIN replaced.accounts_membership AS latest USING (organization_id, user_id)
+    WHERE restored.id <= (SELECT seq FROM replaced.sqlite_sequence WHERE name = 'accounts_membership')
+    AND user_id IN (SELECT id FROM accounts_user JOIN replaced.accounts_user USING (id, created_at));
+    -- No organization may be left without an admin.
+    DELETE FROM known WHERE organization_id NOT IN (SELECT organization_id FROM known WHERE role = 'admin');
+
+    DELETE FROM accounts_membership WHERE id IN (SELECT id FROM known WHERE role IS NULL);
+    UPDATE accounts_membership AS restored SET role = (SELECT role FROM known WHERE id = restored.id)
+    WHERE id IN (SELECT id FROM known);
+    DELETE FROM accounts_invitation WHERE organization_id IN (SELECT organization_id FROM known)
+    AND token_hash NOT IN (SELECT token_hash FROM replaced.accounts_invitation);
+"""
+_UNKNOWN_ACCESS = """
+    SELECT id FROM accounts_membership WHERE id NOT IN (SELECT id FROM known)
+    UNION SELECT id FROM accounts_apikey
+    WHERE revoked_at IS NULL AND id NOT IN (SELECT id FROM replaced.accounts_apikey)
+"""
 
 
 def hold_database() -> None:
@@ -38,8 +65,8 @@ def back_up(target: Path) -> None:
         _put_in_place(draft, target)
 
 
-def restore(source: Path) -> Path | None:
-    """Returns where the replaced database is kept, if there was one."""
+def restore(source: Path) -> tuple[Path | None, bool]:
+    """Returns where the replaced database is kept, if there was one, and whether all revocations held."""
     database = _database()
     with _explained(f"Cannot restore {source}"), _alone(), _draft_beside(database) as draft:
         _copy(source, draft)
@@ -51,8 +78,18 @@ def restore(source: Path) -> Path | None:
             for path in (draft, _lock_path()):
                 os.chown(path, owner.st_uid, owner.st_gid)
         kept = _set_aside(database)
+        revocations_held = kept is not None and _keep_revocations(draft, kept)
         _put_in_place(draft, database)
-    return kept
+    return kept, revocations_held
+
+
+def _keep_revocations(draft: Path, replaced: Path) -> bool:
+    """Takes away the access that ended after the backup. False if `replaced` cannot tell all of that."""
+    with closing(sqlite3.connect(draft.resolve().as_uri(), uri=True)) as copy, suppress(sqlite3.Error):
+        copy.execute("ATTACH ? AS replaced", [f"{replaced.resolve().as_uri()}?mode=ro"])
+        copy.executescript(_KEEP_REVOCATIONS)
+        return not copy.execute(_UNKNOWN_ACCESS).fetchall()
+    return False
 
 
 def _database() -> Path:

@@ -168,8 +168,11 @@ def restore(file: Path) -> None:
     _start_django(migrate=False)
     from config import backups
 
-    kept = backups.restore(file)
+    kept, revocations_held = backups.restore(file)
     click.echo(f"Restored {file}." + (f" What it replaced is kept as {kept}." if kept else ""))
+    click.echo("Passwords, browser logins and erased texts are back as they were at the backup.")
+    if not revocations_held:
+        click.echo("So may be keys and members that were removed since: check the Keys and Members pages.")
 
 
 @main.command(context_settings={"ignore_unknown_options": True}, add_help_option=False)

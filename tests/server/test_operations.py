@@ -60,7 +60,8 @@ def test_a_backup_under_writes_is_restored_once_the_server_has_stopped(on_sqlite
         assert "Stop the server" in refusal(on_sqlite.run("restore", str(file)))
         assert key not in server.output
     done = on_sqlite.run("restore", str(file))
-    restored, kept = tmp_path / "data" / "carryover.sqlite3", Path(done.stdout.split()[-1].rstrip("."))
+    restored = tmp_path / "data" / "carryover.sqlite3"
+    kept = Path(done.stdout.splitlines()[0].split()[-1].rstrip("."))
     assert {stat.S_IMODE(path.stat().st_mode) for path in (file, restored, kept)} == {0o600}
     marks = "SELECT content FROM memory_memory WHERE content IN ('Before', 'After') ORDER BY created_at"
     assert (query(restored, marks), query(kept, marks)) == ([("Before",)], [("Before",), ("After",)])
@@ -92,10 +93,41 @@ def test_a_damaged_database_spoils_no_backup_and_can_be_replaced(database, tmp_p
     database.write_bytes(b"damaged" * 1000)
     with pytest.raises(ClickException, match="Cannot back up"):
         backups.back_up(file)
-    assert backups.restore(file).read_bytes() == b"damaged" * 1000
+    kept, revocations_held = backups.restore(file)
+    assert (kept.read_bytes(), revocations_held) == (b"damaged" * 1000, False)
     assert query(database, "SELECT name FROM accounts_project") == [("Shop",)]
     with pytest.raises(ClickException, match="server's own files"):
         backups.back_up(database)
+
+
+@pytest.mark.parametrize(
+    ("change", "roles", "held"),
+    [
+        ("DELETE FROM accounts_membership WHERE role = 'reviewer'", ["admin"], True),
+        ("UPDATE accounts_membership SET role = 'member' WHERE role = 'reviewer'", ["admin", "member"], True),
+        # Nobody could manage the organization if this removal held.
+        ("DELETE FROM accounts_membership WHERE role = 'admin'", ["admin", "reviewer"], False),
+    ],
+)
+def test_access_that_ended_after_the_backup_does_not_come_back(database, tmp_path, change, roles, held):
+    backups.back_up(file := tmp_path / "backup")
+    query(database, change)
+    query(database, "UPDATE accounts_apikey SET revoked_at = '2030-01-01'")
+    query(database, "DELETE FROM accounts_invitation")
+    assert backups.restore(file)[1] == held
+    assert query(database, "SELECT role FROM accounts_membership ORDER BY id") == [(role,) for role in roles]
+    assert query(database, "SELECT id FROM accounts_apikey WHERE revoked_at IS NULL") == []
+    assert len(query(database, "SELECT id FROM accounts_invitation")) == (0 if held else 1)
+
+
+def test_undoing_a_restore_brings_back_those_who_joined_after_the_backup(database, tmp_path):
+    joining = "SELECT NULL, 'member', created_at, 2, organization_id FROM accounts_membership"
+    query(database, "DELETE FROM accounts_membership WHERE user_id = 2")
+    backups.back_up(file := tmp_path / "backup")
+    query(database, f"INSERT INTO accounts_membership {joining}")
+    kept, _ = backups.restore(file)
+    backups.restore(kept)
+    assert query(database, "SELECT role FROM accounts_membership ORDER BY id") == [("admin",), ("member",)]
 
 
 def test_workers_sweep_a_project_that_nobody_writes_to(on_sqlite, database):

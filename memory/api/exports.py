@@ -27,5 +27,5 @@ class ExportOptions(Params):
 def export(actor: Actor, scope: Scope, options: Query[ExportOptions]) -> Export | FileResponse:
     """A file to download. `POST /import` takes the JSON back."""
     if options.complete and not exports_everything(actor):
-        raise Forbidden("A complete export needs a key with write access.")
+        raise Forbidden("A complete export needs a key with write access: make one on the Keys page.")
     return download(exporting.export(actor, scope, options.format))

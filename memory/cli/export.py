@@ -3,7 +3,6 @@ from pathlib import Path
 
 import click
 
-from memory.cli.approval import has_terminal
 from memory.cli.disk import replace_file
 from memory.cli.memories import org_option
 from memory.cli.options import Remote, example, remote_options
@@ -25,10 +24,10 @@ def export(remote: Remote, format: str, output: Path | None, org: bool) -> None:
     """Download a project's memories and knowledge. `import` takes the JSON back."""
     if remote.as_json and format != Format.JSON:
         raise click.UsageError(f"--json cannot go with --format {format}.")
-    # An agent login cannot read teammates' unreviewed notes. Asking for all of it brings up the approval.
-    complete = format == Format.JSON and not remote.given_key and has_terminal()
+    # An agent login cannot read teammates' unreviewed notes. Asking for all of it brings up the approval
+    # or a refusal, so that a backup never lacks them unnoticed.
     with under_way("Exporting"):
-        content = remote.client.download(f"{remote.place(org=org)}/export", format=format, complete=complete)
+        content = remote.client.download(f"{remote.place(org=org)}/export", format=format, complete=True)
     if output:
         replace_file(output, content)
         say(f"Wrote {output}.")

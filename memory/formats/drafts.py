@@ -37,6 +37,8 @@ class Draft:
     # Whose memory it was in mem0. Its title and content say so too.
     user: str = ""
     archive_reason: ArchiveReason | None = None
+    # The `projectId` that its record had, as in Superlog's lists.
+    project: str = ""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 import json
 
 from tests.cli.running import failed, ok, run
+from tests.factories import make_token
 from tests.transfer.helpers import VERSION_1, as_version_1, comparable, sample
 
 
@@ -25,3 +26,12 @@ def test_mem0_records_of_several_users_need_the_user_option(cli, scope, tmp_path
     assert "--user" in failed(cli("import", file))
     ok(cli("import", file, "--user", "bob"))
     assert scope.memories.get().title == "bob: Likes tea"
+
+
+def test_a_script_never_gets_only_a_part_of_the_export(cli, admin, project, tmp_path):
+    key, backup = make_token(admin, "agent", project), tmp_path / "shop.json"
+    backup.write_text("yesterday's")
+    ok(cli("login", key=key))
+    assert "Keys page" in failed(run("export", "-o", backup, url=None))
+    assert "Keys page" in failed(cli("export", "-o", backup, "--format", "csv", key=key))
+    assert backup.read_text() == "yesterday's"

@@ -89,6 +89,8 @@ def _import(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run: bool
         twins = mark_repeats(scope, result)
         extended = []
         with _as_obstacle(result, dry_run):
+            _check_projects(scope, result.rows)
+        with _as_obstacle(result, dry_run):
             result.require_slots(change, scope, raise_limit=request.raise_limit)
         with _as_obstacle(result, dry_run):
             extended = _extend_files(result, scope)
@@ -185,6 +187,18 @@ def _replaced_words(rows: Sequence[Row]) -> Iterator[str]:
     for (field_name, used), words in replaced.items():
         named = shorten(", ".join(f"“{word}”" for word in dict.fromkeys(words)), 200)
         yield f"Not a known {field_name}: {named}. “{used}” is used instead. Rows: {len(words):,}."
+
+
+def _check_projects(scope: Scope, rows: Sequence[Row]) -> None:
+    """A record that belonged to one project must not reach the agents of another."""
+    owned = [row.draft for row in rows if row.draft.project and row.destination != Destination.SKIP]
+    for draft in owned:
+        if not scope.project_id or draft.project != owned[0].project:
+            raise Invalid(
+                f"{draft.place}: this record has a projectId, and would reach another project's agents. "
+                "Import each project's records into that project, and skip the other rows.",
+                field="file",
+            )
 
 
 def _check_choices(request: ImportRequest, count: int) -> None:

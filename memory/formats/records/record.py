@@ -118,6 +118,7 @@ def read_record(record: Record, redactor: Redactor) -> Draft:
         expires_at=None if isinstance(expiry, Invalid) else expiry,
         has_unread_expiry=isinstance(expiry, Invalid),
         user=user,
+        project=str(record.fields.get("projectid") or ""),
         archive_reason=_word(record, redactor, _ARCHIVE_REASONS, *ARCHIVE_REASON_FIELDS)[0],
     )
 

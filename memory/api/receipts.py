@@ -7,7 +7,7 @@ from memory.api.inputs import Count, Params
 from memory.api.routing import Routes
 from memory.core.briefings import receipts
 from memory.core.briefings.replay import replay, replay_recall
-from memory.core.visibility import shown_receipt
+from memory.core.briefings.withholding import shown_receipt
 from memory.models import Scope
 from memory.rules.vocabulary import ReceiptKind
 from memory.wire import receipts as wire

@@ -17,7 +17,10 @@ from memory.cli.terminal import mark_labels, say, show
 @click.option("--run", help="A label for the run that learned it.")
 @remote_options
 def remember(remote: Remote, text: str, **fields: object) -> None:
-    """Store a learned note. A TEXT of - reads stdin."""
+    """Store a note for your own agents.
+
+    The team gets it once a reviewer approves it. A TEXT of - reads stdin.
+    """
     content = read_text("pipe in the note, or give it as TEXT") if text == "-" else text
     remote.present(
         remote.client.call("POST", f"{remote.place()}/learned", {"content": content, **fields}), _show

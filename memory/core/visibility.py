@@ -19,8 +19,18 @@ from accounts.rights import Right
 from memory.core import index
 from memory.core.access import visible_scopes, with_inherited
 from memory.core.conflicts import Conflicts, undecided_conflicts
-from memory.models import Confirmation, Fact, Finding, Flag, KnowledgeFile, Memory, Receipt, Revision, Scope
-from memory.models.finding import AWAITS_REVIEW
+from memory.models import (
+    Confirmation,
+    Event,
+    Fact,
+    Finding,
+    Flag,
+    KnowledgeFile,
+    Memory,
+    Revision,
+    Scope,
+)
+from memory.models.finding import UNACCEPTED
 from memory.rules import paths
 from memory.rules.briefing import Correction, Entry, Mark, Marks
 from memory.rules.briefing.explaining import Outcome
@@ -203,11 +213,6 @@ def may_read_flag(actor: Actor, scope: Scope, flag: Flag) -> bool:
     return may_read_unreviewed(actor, scope, [flag.key.author] if flag.key else [])
 
 
-def may_read_correction(actor: Actor, scope: Scope, flag: Flag) -> bool:
-    """In a receipt."""
-    return may_read_flag(actor, scope, flag) and not (actor.is_agent and flag.memory.status == Status.TRASHED)
-
-
 def shown_flag(actor: Actor, scope: Scope, flag: Flag) -> Flag:
     """For the queue, which tells every agent that there is a flag, but not always what it says."""
     if not may_read_flag(actor, scope, flag):
@@ -222,14 +227,6 @@ def shown_memory(actor: Actor, memory: Memory) -> Memory:
         memory = copy.copy(memory)
         memory.run = ""
     return memory
-
-
-def shown_receipt(actor: Actor, receipt: Receipt) -> Receipt:
-    """An agent writes the task of its briefing, so other authors' agents do not read it."""
-    if receipt.task and actor.key and not (receipt.key and receipt.key.author == actor.key.author):
-        receipt = copy.copy(receipt)
-        receipt.task = WITHHELD
-    return receipt
 
 
 def wrote_first(actor: Actor, note: Memory) -> bool:
@@ -257,12 +254,6 @@ def readable_files(actor: Actor, scope: Scope) -> QuerySet[KnowledgeFile]:
     """The team's files, and after them the drafts that the actor may read. None is in the trash."""
     files = scope.files.filter(trashed_at=None).order_by("author")
     return files.filter(author__in=["", own_author(actor, scope) or ""]) if actor.is_agent else files
-
-
-def unreadable_paths(actor: Actor, scope: Scope, named: Iterable[str]) -> set[str]:
-    """Of the paths that receipts name, those that an agent may have chosen and this actor cannot open."""
-    chosen = {path for path in named if paths.has_drafts(path)} if actor.is_agent else set()
-    return chosen.difference(readable_files(actor, scope).values_list("path", flat=True) if chosen else ())
 
 
 def listed_memories(actor: Actor, scopes: Sequence[Scope] | QuerySet[Scope]) -> QuerySet[Memory]:
@@ -331,44 +322,27 @@ def readable_revisions(actor: Actor, scope: Scope, *, exporting: bool = True) ->
     )
 
 
-def unreadable_versions(actor: Actor, scope: Scope, sent: Sequence[tuple[Memory, Fact]]) -> set[Memory]:
-    """Of memories, each with the version that a run was sent, those that the actor may not read again."""
+def last_deleted_version(actor: Actor, file: KnowledgeFile) -> int:
+    """The version up to which this actor may not read the file's history, or 0.
+
+    Writing to the path of a file in the trash makes the deleted text its history, which is for people only.
+    """
     if not actor.is_agent:
-        return set()
-    notes = [memory.pk for memory, _ in sent if memory.source == Source.LEARNED]
-    flagged = set(scope.flags.filter(decision=None, memory__in=notes).values_list("memory", flat=True))
-    authors = index.authors_of([memory.pk for memory, fact in sent if fact.source == Source.LEARNED])
-
-    def may_read(memory: Memory, fact: Fact) -> bool:
-        unchanged = (memory.title, memory.content, memory.paths) == (fact.title, fact.content, fact.paths)
-        if fact.source == Source.MANUAL or (memory.source == Source.MANUAL and unchanged):
-            return True
-        is_own = may_read_unreviewed(actor, scope, authors[memory.pk])
-        return is_own and (unchanged or wrote_first(actor, memory))
-
-    return {
-        memory
-        for memory, fact in sent
-        if memory.pk in flagged or memory.status == Status.TRASHED or not may_read(memory, fact)
-    }
-
-
-def may_read_file(actor: Actor, scope: Scope, file: KnowledgeFile) -> bool:
-    """In a receipt."""
-    if actor.is_agent and file.trashed_at:
-        return False
-    return not file.author or may_read_unreviewed(actor, scope, [file.author])
+        return 0
+    events = Event.objects.filter(scope=file.scope_id, subject_id=file.pk, before__trashed=True)
+    steps = events.values_list("before__version", "after__version")
+    return max((before for before, after in steps if after and after > before), default=0)
 
 
 def findings_known_to(key: ApiKey | None, scope: Scope) -> QuerySet[Finding]:
     """The team's findings, and those that this key's author reported, held or not. With no key, all."""
-    return scope.findings.filter(~AWAITS_REVIEW | by_author_of(key)) if key else scope.findings.all()
+    return scope.findings.filter(~UNACCEPTED | by_author_of(key)) if key else scope.findings.all()
 
 
 def readable_findings(actor: Actor, scope: Scope) -> QuerySet[Finding]:
     """The rule of `may_read_unreviewed`, as a query."""
     if notes_held_from(actor, scope):
-        return scope.findings.exclude(AWAITS_REVIEW)
+        return scope.findings.exclude(UNACCEPTED)
     return findings_known_to(actor.key, scope)
 
 

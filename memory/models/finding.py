@@ -12,6 +12,8 @@ from memory.rules.vocabulary import FindingStatus
 _BY_A_KEY = " (key)"
 # The findings for which `Finding.awaits_review` is true.
 AWAITS_REVIEW = models.Q(decided_by="", author__endswith=_BY_A_KEY)
+# The findings that stay with their author. To dismiss a finding is not to accept its text.
+UNACCEPTED = AWAITS_REVIEW | models.Q(status=FindingStatus.DISMISSED, author__endswith=_BY_A_KEY)
 
 
 class Finding(models.Model):
@@ -40,5 +42,5 @@ class Finding(models.Model):
 
     @property
     def awaits_review(self) -> bool:
-        """Whether an agent reported it and nobody has decided it. Until then it is its author's alone."""
+        """Whether an agent reported it and nobody has decided it."""
         return not self.decided_by and self.author.endswith(_BY_A_KEY)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import Indel, Levenshtein
@@ -25,6 +25,7 @@ _UNSPACED = (
 # Combining accents, Indic signs, Hebrew and Arabic points, and emoji modifiers: `\w` leaves them out.
 _ATTACHED = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0dff\ufe0f\U0001f3fb-\U0001f3ff"
 _WORD = re.compile(rf"(?:[^\W{_UNSPACED}]|[{_ATTACHED}])+|\s+|.(?:[{_ATTACHED}]|\u200d.)*")
+_SIGNS = {"added": "+", "removed": "−"}
 _PARAGRAPH_END = re.compile(r"(?<=\n\n)")
 
 
@@ -55,6 +56,8 @@ class Diff:
     removed: int
     added: int
     is_cut: bool
+    # If it was asked for, the changed lines after the cut as plain text. Each starts with "+" or "−".
+    rest: str = ""
 
 
 class _Block(NamedTuple):
@@ -63,17 +66,20 @@ class _Block(NamedTuple):
     new: range
 
 
-def diff_lines(old: str, new: str, *, context: int = CONTEXT_LINES) -> Diff:
+def diff_lines(old: str, new: str, *, context: int = CONTEXT_LINES, with_rest: bool = False) -> Diff:
     """Line endings do not count. Texts that agree have no lines."""
     before, after = _split(old), _split(new)
     blocks = _align(before, after)
     changed = [block for block in blocks if not block.same]
-    lines = list(islice(_lines(before, after, blocks, context), SHOWN_LINES + 1)) if changed else []
+    every_line = _lines(before, after, blocks, context)
+    lines = list(islice(every_line, SHOWN_LINES + 1)) if changed else []
+    rest = chain(lines[SHOWN_LINES:], every_line) if with_rest else ()
     return Diff(
         lines=lines[:SHOWN_LINES],
         removed=sum(len(block.old) for block in changed),
         added=sum(len(block.new) for block in changed),
         is_cut=len(lines) > SHOWN_LINES,
+        rest="\n".join(f"{_SIGNS[line.kind]} {line.text}" for line in rest if line.kind in _SIGNS),
     )
 
 

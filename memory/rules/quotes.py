@@ -24,6 +24,7 @@ _IGNORED = re.compile(
 # Words in curly quotation marks, which may hold further quotations.
 _QUOTATION = re.compile(r"“((?:[^“”]++|“[^“”]*+”)*+)”")
 _TITLE_LEADS = ("Rejected bug report: ", "Intended: ")
+_ADVICE = " The way that the product already works is intended, so do not change it or report it again."
 
 
 def drafted_correction(finding_title: str) -> tuple[str, str]:
@@ -33,11 +34,15 @@ def drafted_correction(finding_title: str) -> tuple[str, str]:
     draft says that the report was rejected, and never that its title is intended.
     """
     cited = finding_title.replace("“", '"').replace("”", '"')
-    return (
-        f"{_TITLE_LEADS[0]}{cited}",
-        f"The bug report “{cited}” was rejected. The way that the product already works is intended, so do "
-        "not change it or report it again.",
-    )
+    return f"{_TITLE_LEADS[0]}{cited}", f"The bug report “{cited}” was rejected.{_ADVICE}"
+
+
+def corrects_finding(title: str, content: str, finding_title: str) -> bool:
+    """Whether a memory still has the title or the first sentence that was drafted for this finding."""
+    drafted_title, drafted_text = drafted_correction(finding_title)
+    # The second is how earlier releases drafted it.
+    openings = (drafted_text.removesuffix(_ADVICE), f"“{finding_title}” is intended.")
+    return title == drafted_title or any(opening in content for opening in openings)
 
 
 def only_cites(memory: Entry, quote: str) -> bool:

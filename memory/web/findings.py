@@ -99,6 +99,8 @@ def decide(request: HttpRequest, actor: Actor, scope: Scope, ref: str, offer: st
     except Overtaken as refusal:
         messages.error(request, refusal.message)
         return redirect(_with_query(request, scope_url(scope, "findings")))
+    for memory in reading.archived:
+        messages.success(request, f"Archived the Correction “{memory.title}”, which said that it was no bug.")
     if offer:
         return redirect(_with_query(request, scope_url(scope, offer, ref=ref)))
     now = "a question again" if reading.status == FindingStatus.QUESTION else reading.status

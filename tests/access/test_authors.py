@@ -8,7 +8,7 @@ from memory.core.access import project_scope
 from memory.core.briefings.recall import serve_recall
 from memory.core.briefings.receipts import serve_briefing
 from memory.core.files import knowledge
-from memory.core.findings.reports import report_finding
+from memory.core.findings.reports import decide_finding, report_finding
 from memory.core.memories import archiving, notes
 from memory.core.review import decisions
 from memory.core.review.flags import flag_memory
@@ -47,6 +47,8 @@ def write_everything(agent, admin, scope, ids):
         knowledge.write_file(agent, scope, path, content=f"{WORD} {BAIT}")
     report_finding(agent, scope, **FINDING)
     report_finding(agent, scope, title="New", detail=f"{WORD} again", run=WORD)
+    dismissed = report_finding(agent, scope, title=WORD, detail=f"{WORD} {BAIT}").reading.finding
+    decide_finding(admin, scope, str(dismissed.pk), status="dismissed")
     receipts = [
         serve_briefing(agent, scope, task=f"{WORD} herds").receipt_id,
         serve_recall(agent, scope, run="later", prompt=f"{WORD} {BAIT}").receipt_id,
@@ -56,7 +58,11 @@ def write_everything(agent, admin, scope, ids):
     approved = notes.remember(agent, scope, title=WORD, content=f"Ferries sail past {WORD}").memory
     queued = [entry for entry in waiting(admin, scope) if entry[1].subject.id == str(approved.pk)]
     decisions.decide(admin, queued, Verdict.EDIT, title="Ferries", content="Ferries sail")
-    written = (plain, conflicting, scoped, repeated, flagged, rejected, approved)
+    declined = add_memory(admin, scope, title="Buses", content="Buses run")
+    flag_memory(agent, scope, str(declined.pk), reason=WORD, correction=f"{WORD} buses", run=WORD)
+    queued = [entry for entry in waiting(admin, scope) if entry[1].subject.id == str(declined.pk)]
+    decisions.decide(admin, queued, Verdict.KEEP)
+    written = (declined, plain, conflicting, scoped, repeated, flagged, rejected, approved)
     return {
         "memory": [note.pk for note in written],
         "receipt": receipts,

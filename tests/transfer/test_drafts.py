@@ -6,7 +6,7 @@ import pytest
 
 from accounts.refusals import Invalid
 from memory.core import undo
-from memory.core.files import knowledge
+from memory.core.files import file_trash, knowledge
 from tests.factories import make_key_actor, new_scope
 from tests.transfer.helpers import bring, comparable, exported
 
@@ -57,3 +57,19 @@ def test_only_a_file_that_agents_write_to_can_be_a_draft(admin, scope):
     data["files"][-1]["path"] = "rules.md"
     with pytest.raises(Invalid, match="can be a draft"):
         bring(admin, new_scope(admin), json.dumps(data).encode())
+
+
+@pytest.mark.parametrize(("deleted", "expected"), [(False, "Old."), (True, "")])
+def test_an_export_without_drafts_brings_no_deleted_text_back(admin, scope, deleted, expected):
+    knowledge.write_file(admin, scope, "ui.md", content="Old.")
+    if deleted:
+        file_trash.delete_file(admin, scope, "ui.md")
+    knowledge.write_file(make_key_actor(admin, "write"), scope, "ui.md", content="New.", append=True)
+    data = json.loads(exported(admin, scope))
+    data["version"], data["files"] = 2, [file for file in data["files"] if file["path"] == "ui.md"]
+    data["files"][0].pop("draft", None)
+    data["files"][0]["revisions"][0] |= {"content": "Old."}
+    data["files"][0]["revisions"][0].pop("pieces", None)
+    bring(admin, target := new_scope(admin), json.dumps(data).encode())
+    assert knowledge.get_file(admin, target, "ui.md", or_new=True).content == expected
+    assert "New." in knowledge.list_drafts(admin, target).get().content

@@ -10,6 +10,7 @@ from memory.models import Event, KnowledgeFile
 from tests.factories import make_key_actor
 
 split_files = import_module("memory.migrations.0019_agent_text_waits").split_files
+trash_deleted_text = import_module("memory.migrations.0020_deleted_text_stays_deleted").trash_deleted_text
 
 
 @pytest.fixture
@@ -52,3 +53,16 @@ def test_a_file_in_the_trash_comes_back_as_a_draft(as_released, admin, agent, sc
     split_files(apps, None)
     file_trash.restore_file(admin, scope, "api.md")
     assert (read(admin, scope), read(agent, scope)) == ("", "Walrus.")
+
+
+@pytest.mark.parametrize(("restored", "teams"), [(False, ""), (True, "Team.")])
+def test_deleted_text_does_not_become_the_teams_file(as_released, admin, agent, scope, restored, teams):
+    as_released(admin, "Team.")
+    file_trash.delete_file(admin, scope, "api.md")
+    if restored:
+        file_trash.restore_file(admin, scope, "api.md")
+    as_released(agent, "Walrus.")
+    split_files(apps, None)
+    trash_deleted_text(apps, None)
+    assert (read(admin, scope), read(agent, scope)) == (teams, f"{teams}\n\nWalrus.".strip())
+    assert [draft.base for draft in knowledge.list_drafts(admin, scope)] == [teams]

@@ -63,6 +63,20 @@ def test_a_correction_is_no_source_whatever_becomes_of_its_finding(
     assert report_finding(agent, scope, **claim).reading.status == "question"
 
 
+@pytest.mark.parametrize("reworded", [{}, {"title": "Mine"}, {"content": "We are exempt."}])
+@pytest.mark.parametrize("status", ["open", "resolved"])
+def test_a_correction_is_archived_when_its_finding_turns_out_a_bug(
+    client, admin, scope, url, status, reworded
+):
+    add_memory(admin, scope, title="<b>No VAT</b>", content="Exports have <b>No VAT</b>")
+    draft = client.post(f"{url}intended/", {"status": "dismissed"}, follow=True).context["form"].initial
+    client.post(f"{url}correction/", draft | {"importance": "medium"} | reworded)
+    client.post(url, {"status": "question"})
+    assert scope.memories.filter(status="active").count() == 2
+    assert "Archived the Correction" in client.post(url, {"status": status}, follow=True).text
+    assert scope.memories.get(status="active").title == "<b>No VAT</b>"
+
+
 def test_an_offer_is_refused_once_the_answer_has_changed(client, member, scope, url):
     draft = client.post(f"{url}intended/", {"status": "dismissed"}, follow=True).context["form"].initial
     assert "Reopen it first" in client.post(f"{url}rule/", {"content": RULE}).text

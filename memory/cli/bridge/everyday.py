@@ -67,9 +67,9 @@ _TOOLS = {
         },
     ),
     "remember": _Tool(
-        "Save a fact for later agents, as an unreviewed note. Call it when the fact took effort to find or a "
-        "person corrected you, and it will still be true next week. Not for progress on your task, guesses, "
-        "or what the briefing says.",
+        "Save a fact for your user's agents; the team gets it after review. Call it when the fact took "
+        "effort to find or a person corrected you, and it will still be true next week. Not for progress on "
+        "your task, guesses, or what the briefing says.",
         {
             "content": _takes(
                 "string",

@@ -7,15 +7,15 @@ from typing import Any
 from accounts.actor import Actor
 from memory.core import index
 from memory.core.access import Need, require, with_inherited
-from memory.core.changes import in_chunks
-from memory.core.visibility import (
-    WITHHELD,
+from memory.core.briefings.withholding import (
+    is_another_authors,
     may_read_correction,
     may_read_file,
-    organization_memories,
     unreadable_paths,
     unreadable_versions,
 )
+from memory.core.changes import in_chunks
+from memory.core.visibility import WITHHELD, last_deleted_version, organization_memories
 from memory.models import Flag, KnowledgeFile, Memory, Receipt, Revision, Scope
 from memory.rules.briefing import Correction, Document, DocumentKind, Elsewhere, Entry, Excerpt, Marks, Plan
 from memory.rules.recall.material import Change, File, Notice, RecallPlan, Sent, Source, Stretch
@@ -110,6 +110,7 @@ class _Texts:
 
     def __init__(self, actor: Actor, scope: Scope, receipts: Sequence[Receipt]) -> None:
         require(actor, scope, Need.READ)
+        self.actor = actor
         stored = [receipt.references for receipt in receipts]
         wanted = {tuple(entry) for each in stored for entry in each["entries"] + each.get("omitted", [])}
         self._entries = _entries(actor, scope, wanted)
@@ -166,7 +167,8 @@ def _briefing(receipt: Receipt, read: _Texts) -> Plan:
         titles_listed=stored["titles_listed"],
         file_names=list(map(read.path, stored["file_names"])),
         file_count=stored["file_count"],
-        open_findings=stored["open_findings"],
+        # The count includes the findings that only the receipt's author may know of.
+        open_findings=0 if is_another_authors(read.actor, receipt) else stored["open_findings"],
         elsewhere=Elsewhere(*stored.get("elsewhere", ())),
     )
 
@@ -226,6 +228,8 @@ def _files(
 
     def read(file: KnowledgeFile | None, version: int) -> tuple[str, str | None]:
         if file and not may_read_file(actor, scope, file):
+            return WITHHELD, None
+        if file and version < file.version and version <= last_deleted_version(actor, file):
             return WITHHELD, None
         text = file if not file or file.version == version else file.revisions.filter(version=version).first()
         return (file.path, text.content) if file and text else (GONE, None)

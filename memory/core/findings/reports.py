@@ -1,7 +1,7 @@
 """Reporting findings, deciding them, and reading them against the sources of rules."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -13,10 +13,12 @@ from accounts.refusals import Invalid, LimitReached, Overtaken
 from memory.core import deleted, index, visibility
 from memory.core.access import Need, by_id, require, require_project, with_inherited
 from memory.core.changes import Change, State, writing
+from memory.core.memories import archiving, slots
 from memory.core.screening import clean_run, refuse_secrets
-from memory.models import Action, Deleted, Finding, Scope
+from memory.models import Action, Deleted, Finding, Memory, Scope
 from memory.rules import limits
-from memory.rules.vocabulary import LIVE_FINDING_STATUSES, FindingStatus
+from memory.rules.quotes import corrects_finding
+from memory.rules.vocabulary import LIVE_FINDING_STATUSES, FindingStatus, Source
 
 LIVE, ALL = "live", "all"
 STATUS_FILTERS = [*FindingStatus, LIVE, ALL]
@@ -30,6 +32,8 @@ class Reading:
 
     finding: Finding
     source: index.Place | None
+    # The Corrections that a decision has just archived.
+    archived: Sequence[Memory] = ()
 
     @property
     def status(self) -> FindingStatus:
@@ -127,7 +131,7 @@ def what_became_of(reported: Reported) -> str:
     if not finding.awaits_review:
         return stored
     readers = "no agent reads it" if finding.scope.hold_learned else "other people's agents do not read it"
-    return f"{stored} Until a person decides it, {readers}."
+    return f"{stored} Until a person accepts it, {readers}."
 
 
 def _how_it_was_stored(reported: Reported) -> str:
@@ -166,7 +170,16 @@ def decide_finding(actor: Actor, scope: Scope, ref: str, *, status: str, shown: 
             finding.decided_by = "" if asking else actor.name
             finding.save(update_fields=["status", "decided_by", "updated_at"])
             change.record(scope.pk, finding, Action.DECIDE, before, _state(finding))
-    return reader(actor, scope)(finding)
+            if status in (FindingStatus.OPEN, FindingStatus.RESOLVED):
+                _archive_corrections(change, scope, finding)
+    return replace(reader(actor, scope)(finding), archived=change.touched(Action.ARCHIVE))
+
+
+def _archive_corrections(change: Change, scope: Scope, finding: Finding) -> None:
+    """The finding is a bug after all, so no memory may go on telling agents that it was rejected."""
+    memories = slots.active(scope, Source.MANUAL).defer("folded")
+    wrong = [memory for memory in memories if corrects_finding(memory.title, memory.content, finding.title)]
+    archiving.archive_active(change, wrong)
 
 
 def delete_finding(actor: Actor, scope: Scope, ref: str) -> UUID:

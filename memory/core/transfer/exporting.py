@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import IO, Any, NamedTuple, TypeVar
-from uuid import UUID
 
 from django.db import models
 from django.db.models import Max, Prefetch
@@ -21,6 +20,7 @@ from memory.core.transfer.reviews import describe_kept, text_hash
 from memory.core.transfer.texts import fingerprints_in
 from memory.core.visibility import (
     exports_everything,
+    last_deleted_version,
     notes_held_from,
     readable_files,
     readable_findings,
@@ -47,7 +47,7 @@ _LEFT_OUT = [
     "whatever belongs to another project, or is inherited from the organization",
 ]
 _KEPT_FROM_KEYS = (
-    "notes that await review, their earlier versions, other authors' undecided findings, "
+    "notes that await review, their earlier versions, other authors' unaccepted findings, "
     "and the earlier text of deleted files"
 )
 _HELD_FLAGS = "flags, since the project holds notes for review"
@@ -171,7 +171,6 @@ def _tail(actor: Actor, scope: Scope, vouched: _Vouched, kept: list[shape.Kept])
 
 
 def _files(actor: Actor, scope: Scope) -> Iterator[tuple[shape.FileRecord, Iterable[shape.FileText]]]:
-    deleted_up_to = _deleted_versions(scope) if actor.is_agent else {}
     listed = readable_files(actor, scope).values_list("path", "author", "updated_at", "pk")
     for *_, pk in sorted(listed, key=lambda row: (paths.order(row[0]), bool(row[1]), row[2])):
         file = scope.files.get(pk=pk)
@@ -180,17 +179,7 @@ def _files(actor: Actor, scope: Scope) -> Iterator[tuple[shape.FileRecord, Itera
             # An earlier version may hold an agent's text whose approval was undone.
             yield record, []
         else:
-            yield record, _history(file, deleted_up_to.get(file.pk, 0))
-
-
-def _deleted_versions(scope: Scope) -> dict[UUID, int]:
-    """Writing to the path of a file in the trash makes the deleted text its history."""
-    events = scope.events.filter(subject=KnowledgeFile._meta.model_name, before__trashed=True).order_by("pk")
-    return {
-        file_id: before["version"]
-        for file_id, before, after in events.values_list("subject_id", "before", "after")
-        if before and after and after["version"] > before["version"]
-    }
+            yield record, _history(file, last_deleted_version(actor, file))
 
 
 def _history(file: KnowledgeFile, after: int) -> Iterator[shape.FileText]:

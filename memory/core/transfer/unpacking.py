@@ -243,6 +243,9 @@ def _with_draft_apart(arriving: ArrivingFile) -> list[ArrivingFile]:
     if not saved:
         return [arriving]
     last, earlier, later = revisions[saved[-1]], revisions[: saved[-1]], revisions[saved[-1] + 1 :]
+    if set(filter(None, last.content.splitlines())).isdisjoint([*later, file][0].content.splitlines()):
+        # The person's text may have been deleted before the key wrote. The export does not say, so all waits.
+        return [arriving]
     text = {field: getattr(last, field) for field in file_records.REVISION_FIELDS}
     team_file = KnowledgeFile(scope=file.scope, path=file.path, size=byte_size(last.content), **text)
     for revision in earlier:

@@ -71,7 +71,7 @@ class Row:
 
     @property
     def draft_changes(self) -> Diff | None:
-        return diff_lines(draft.base, draft.content) if (draft := self.case.draft) else None
+        return diff_lines(draft.base, draft.content, with_rest=True) if (draft := self.case.draft) else None
 
     @property
     def draft_url(self) -> str:
@@ -98,7 +98,9 @@ def row_of(actor: Actor, case: Case) -> Row:
         Report(
             flag,
             _run_url(case.scope, flag.run),
-            diff_lines(case.memory.content, flag.correction) if case.memory and flag.correction else None,
+            diff_lines(case.memory.content, flag.correction, with_rest=True)
+            if case.memory and flag.correction
+            else None,
             flag in acceptable,
         )
         for flag in _shown(case.flags)

@@ -1,4 +1,4 @@
-"""An agent's finding stays with its author until somebody decides it."""
+"""An agent's finding stays with its author until somebody accepts it."""
 
 import pytest
 
@@ -53,11 +53,11 @@ def test_only_its_author_reads_it_until_it_is_confirmed(admin, mine, theirs, sco
     assert [reads(actor, scope) for actor in (mine, theirs)] == [1, 1]
 
 
-def test_taking_a_decision_back_hides_it_again(admin, mine, theirs, scope):
+def test_dismissing_or_taking_a_decision_back_hides_it(admin, mine, theirs, scope):
     ref = str(report_finding(mine, scope, **CLAIM, rule=RULE).reading.finding.pk)
-    for status, count in [("dismissed", 1), ("question", 0)]:
+    for status, count in [("dismissed", 0), ("resolved", 1), ("dismissed", 0), ("open", 1), ("question", 0)]:
         decide_finding(admin, scope, ref, status=status)
-        assert list_findings(theirs, scope).count() == count
+        assert (list_findings(mine, scope).count(), list_findings(theirs, scope).count()) == (1, count)
 
 
 def test_the_hold_keeps_it_from_its_author_but_not_what_a_person_reported(admin, mine, theirs, scope):

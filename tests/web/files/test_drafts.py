@@ -4,8 +4,10 @@ import re
 
 import pytest
 
-from memory.core.files import knowledge
-from tests.factories import make_token
+from memory.core.files import file_trash, knowledge
+from memory.core.findings.reports import report_finding
+from memory.rules.diffs import SHOWN_LINES
+from tests.factories import make_key_actor, make_token
 
 SHOP = "/api/v1/projects/shop"
 PAGES = "/o/acme/p/shop"
@@ -93,3 +95,39 @@ def test_a_reverted_new_file_can_still_be_erased(client, admin, scope):
     assert erase in page
     client.post(erase)
     assert not scope.files.filter(path="notes/walrus.md").exists()
+
+
+def test_review_shows_every_line_that_approving_would_change(client, agent, reviewer, scope):
+    text = "\n".join([*map(str, range(SHOWN_LINES + 50)), "Send <keys> away."])
+    knowledge.write_file(agent, scope, "ui.md", content=text)
+    client.force_login(reviewer.user)
+    page = client.get(f"{PAGES}/review/").text
+    assert f"+ {SHOWN_LINES}\n" in page
+    assert "+ Send &lt;keys&gt; away." in page
+    assert "Only the start" not in page
+
+
+@pytest.mark.parametrize("route", ["/briefing", "/recall"])
+def test_a_receipt_withholds_deleted_text_after_its_path_is_written_again(
+    client, member, project, scope, route
+):
+    other = calling(client, make_token(member, "agent", project))
+    path = "rules.md" if route == "/briefing" else "ui.md"
+    knowledge.write_file(member, scope, path, content="The otter button needs a whisker.")
+    asked = {"prompt": "Does the otter button need a whisker?", "run": "night"}
+    other("get", route) if route == "/briefing" else other("post", route, asked)
+    receipt = f"/receipts/{other('get', '/receipts').json()['receipts'][0]['id']}"
+    knowledge.write_file(member, scope, path, content="An ordinary edit.")
+    assert b"otter button" in other("get", receipt).content
+    file_trash.delete_file(member, scope, path)
+    knowledge.write_file(member, scope, path, content="A new start.")
+    assert b"otter" not in other("get", receipt).content
+    assert b"otter" not in other("get", "/export").getvalue()
+
+
+def test_a_receipt_counts_open_findings_only_for_its_author(client, admin, member, project, scope):
+    author, other = (calling(client, make_token(person, "agent", project)) for person in (admin, member))
+    report_finding(make_key_actor(admin, "agent"), scope, title="No VAT", detail="None on 7")
+    author("get", "/briefing")
+    receipt = f"/receipts/{author('get', '/receipts').json()['receipts'][0]['id']}"
+    assert [b"Open findings" in call("get", receipt).content for call in (author, other)] == [True, False]

@@ -14,6 +14,8 @@ from memory.rules.placeholders import is_a_name, is_algorithm, is_code, is_maske
 
 REDACTED = "[redacted]"
 _FIRST_CJK_CHARACTER = "\u3000"
+# People do use this word as a password, so it is no placeholder where a password stands.
+_WORD_SECRET = "SECRET"
 
 
 class Secret(NamedTuple):
@@ -72,8 +74,8 @@ def _looks_like_a_password(value: str) -> bool:
 def _is_given_password(found: re.Match[str]) -> bool:
     """For a place where only a password can stand, so that plain words count too."""
     value = _value(found)
-    is_ports = re.fullmatch(r"(?:[\d.]{1,15}:){0,2}\d{1,5}(?:/tcp|/udp)?", value)
-    return not (is_ports or is_placeholder(value) or is_code(value))
+    is_ports = re.fullmatch(r"(?:[\d.]{1,15}:){1,2}\d{1,5}(?:/tcp|/udp)?|3306|27017", value)
+    return value.upper() == _WORD_SECRET or not (is_ports or is_placeholder(value) or is_code(value))
 
 
 def _is_stated_password(found: re.Match[str]) -> bool:
@@ -92,6 +94,8 @@ def _option(option: PasswordOption) -> _Rule:
 
 def _is_credential(found: re.Match[str]) -> bool:
     name, value = found["name"], _value(found)
+    if found["password"] and value == _WORD_SECRET:
+        return True
     # An environment variable or a command's option is no sentence, so a plain word after it counts too.
     if (name.isupper() or found[0].startswith("--")) and found["sign"] == "=":
         plausible = _is_mixed(value) or (len(value) >= 8 and (bool(found["password"]) or not value.isdigit()))
@@ -213,7 +217,7 @@ _RULES = (
         "password in a URL",
         "://",
         r"""://[^\s:/"'<>\[]{0,200}+:([^\s/"`]{1,300})@(?=[\w\[${<])""",
-        lambda found: not is_placeholder(found[1]),
+        lambda found: found[1] == _WORD_SECRET or not is_placeholder(found[1]),
     ),
     _rule(
         "bearer token", "bearer", r"[Bb](?i:earer)[ \t]{1,20}+([\w.~+/-]{15,}[\w+/=-]=?)", _is_random_value

@@ -77,7 +77,7 @@ SETTINGS = [
     ("Authorization: Basic {}", noise(22) + "=="),
     *(
         (command, value)
-        for value in (PASSWORD, "correct" + "horse")
+        for value in (PASSWORD, "correct" + "horse", "SECRET")
         for command in [
             "mysql -u shop -p{}",
             "Run `mysqldump -h db -u shop -p'{}' shop`.",
@@ -106,6 +106,10 @@ SETTINGS = [
     ("deploy --db-password {} --force", PASSWORD),
     ("vercel --token {}", noise(24)),
     ("密码：{}", PASSWORD),
+    ("密码：{}", "SECRET"),
+    ("mysql -u shop -p{}", "secret"),
+    ("mysql -u shop -p{}", "12345"),
+    ("mysql://shop:{}@db/shop", "SECRET"),
     ("密码：{}", "correct" + "horse"),
     ("数据库密码是{}，不要外传", PASSWORD),
     ("**密碼：** `{}`", PASSWORD),
@@ -182,6 +186,8 @@ HARMLESS = [
     "密码：1Password 里，密码：Kubernetes Secret，密码：DB_PASSWORD，密码是bcrypt加密的",
     "パスワードは Bitwarden にあります",
     "Passwort: siehe Tresor",
+    "mysql -p$SECRET, mysql -p***, curl -u deploy:<SECRET> and 密码：$SECRET",
+    "The password is secret. Password: Secret Manager, under Shop",
     "CREATE USER shop IDENTIFIED BY '<password>';",
 ]
 

@@ -56,7 +56,7 @@ class GivenComponent(_Located):
 class GivenMap(JsonBody):
     commit: Text = ""
     repository: Annotated[
-        Text, stated("What was mapped. With it, a map of other code, or of none, is refused.")
+        Text, stated("What was mapped. Without it, a map is known by its entries alone.")
     ] = ""
     routes: Annotated[list[GivenRoute], _BOUNDED] = []
     models: Annotated[list[GivenModel], _BOUNDED] = []

@@ -90,9 +90,10 @@ def _repository(root: Path) -> str:
     """Names the mapped code, so that the server can tell it from other code in a folder of the same name."""
     try:
         git = Git(root, instead="")
+        git.text("rev-parse", "--verify", "HEAD")
         name, at, first_commit = git.repository().partition("@")
     except Failure:
-        # Outside git, only its place identifies a folder. The hash keeps that path private.
+        # With no commit, only its place identifies a folder. The hash keeps that path private.
         return f"folder-{hashlib.sha256(os.fsencode(root)).hexdigest()[:12]}"
     folder = Path(name, os.path.relpath(root, git.root)).as_posix()
     return f"{quote(os.fsencode(folder))}{at}{first_commit}"

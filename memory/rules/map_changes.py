@@ -9,6 +9,8 @@ from typing_extensions import TypedDict
 from memory.rules.limits import VANISHED_PER_MAP
 from memory.rules.map_shape import MapData
 
+_SMALL_MAP = 5
+
 EntryKind = Literal["route", "model", "component"]
 
 _LEAST_SCORE = 60
@@ -80,17 +82,18 @@ def is_empty(data: MapData) -> bool:
 def is_of_same_code(earlier: MapData, latest: MapData) -> bool:
     """Whether `latest` maps the repository and folder that `earlier` did.
 
-    First commits tell repositories apart. A shallow clone has none, and a repository or folder can be
-    renamed, so where the names differ too, most of the earlier entries must still be in their files.
+    First commits tell repositories apart, but a shallow clone or another program may name none. Then some
+    earlier entry must still be in its file. Where the names differ, as after a rename, most of them must.
     """
     earlier_name, _, earlier_commit = earlier.get("repository", "").partition("@")
     latest_name, _, latest_commit = latest.get("repository", "").partition("@")
     if earlier_commit and latest_commit and earlier_commit != latest_commit:
         return False
-    if earlier_name == latest_name or is_empty(earlier):
-        return True
     before, now = _placed_entries(earlier), _placed_entries(latest)
-    return len(before & now) > len(before) / 2
+    if earlier_name == latest_name:
+        # One ordinary change can replace every entry of a small map.
+        return bool(earlier_commit and latest_commit) or bool(before & now) or len(before) < _SMALL_MAP
+    return not before or len(before & now) > len(before) / 2
 
 
 def _placed_entries(data: MapData) -> set[tuple[EntryKind, str, str]]:

@@ -120,3 +120,17 @@ def test_queries_do_not_grow_with_the_map(api, routes, django_assert_max_num_que
     ok(api.put(URL, MAP))
     with django_assert_max_num_queries(28):
         ok(api.put(URL, MAP | {"routes": [ROUTE | {"path": f"/{n}"} for n in range(routes)]}))
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [({"repository": "web@1234"}, {}), ({}, {}), ({"repository": "web"}, {"repository": "web"})],
+)
+def test_without_first_commits_another_repository_is_known_by_its_entries(api, first, second):
+    shop, blog = ([{"path": f"/{word}/{number}"} for number in range(5)] for word in ("cart", "post"))
+    ok(api.put(URL, {"routes": shop, **first}))
+    ok(api.put(URL, {"routes": [*shop[1:], {"path": "/pay"}], **second}))
+    for routes in (blog, []):
+        refused(api.put(URL, {"routes": routes, **second}), 400, "invalid")
+    assert "/pay" in page(api, "routes")["content"]
+    ok(api.put(URL, {"routes": blog, "replace": True, **second}))

@@ -108,12 +108,15 @@ def commit_all(folder):
         git(folder, *arguments)
 
 
-@pytest.mark.parametrize("kind", ["repositories", "plain folders", "folders of one repository"])
+@pytest.mark.parametrize("kind", ["repositories", "plain folders", "no commits", "folders of one repository"])
 def test_other_code_in_a_folder_of_the_same_name_is_refused(cli, tmp_path, kind):
     first = make_store(tmp_path / "a", in_git=kind == "repositories")
     second = make_store(tmp_path / "b", "/posts", in_git=kind == "repositories")
     if kind == "folders of one repository":
         commit_all(tmp_path)
+    if kind == "no commits":
+        git(first, "init")
+        git(second, "init")
     ok(cli("map", first))
     for options in ([], ["--check"]):
         assert "another repository or folder" in failed(cli("map", second, *options))

@@ -84,15 +84,15 @@ def put_map(
 def _next_map(scope: Scope, repo: str, data: MapData, replace: bool) -> tuple[CodeMap, bool]:
     """The row as it would be with `data`, unsaved, and whether that differs from what is stored."""
     code_map = _maps(scope).filter(repo=repo).first()
-    # A program that names no repository has built its map on purpose, and is taken at its word.
-    if "repository" in data and not replace:
+    if not replace:
         _refuse_wrong_folder(code_map, data)
     if code_map is None:
         _check_room(scope)
         return CodeMap(scope=scope, repo=repo, data=data), True
     known = code_map.data.get("repository", "")
-    if "@" in known and "@" not in data.get("repository", "") and not replace:
-        # A shallow clone cannot name the first commit, which is still the best way to know the repository.
+    given = data.get("repository", "")
+    if known and not replace and (not given or ("@" in known and "@" not in given)):
+        # An upload may name no repository, and a shallow clone no first commit. The next check needs both.
         data = {**data, "repository": known}
     if code_map.data == data:
         return code_map, False
@@ -103,7 +103,8 @@ def _next_map(scope: Scope, repo: str, data: MapData, replace: bool) -> tuple[Co
 
 
 def _refuse_wrong_folder(stored: CodeMap | None, data: MapData) -> None:
-    if is_empty(data):
+    # Only a map that names its repository was read from a folder, which may have been the wrong one.
+    if "repository" in data and is_empty(data):
         raise Invalid(
             "No routes, models or components were found, so nothing was stored. Check the folder, and the "
             "warnings of --dry-run. To store an empty map, add --replace."
@@ -111,7 +112,7 @@ def _refuse_wrong_folder(stored: CodeMap | None, data: MapData) -> None:
     if stored and not is_of_same_code(stored.data, data):
         raise Invalid(
             f'The map named "{stored.repo}" is of another repository or folder, so nothing was stored. '
-            "Give this one its own --name, or add --replace to overwrite that map."
+            "Give this one its own --name, or overwrite that map with --replace (in REST, `replace`)."
         )
 
 

@@ -119,9 +119,10 @@ def _keep_revision(file: KnowledgeFile) -> None:
 
 def _set_text(scope: Scope, file: KnowledgeFile, content: str, entry_starts: Sequence[int] = ()) -> None:
     file.content, file.size, file.entry_starts = content, byte_size(content), list(entry_starts)
-    # A file and its drafts share one series of versions, so a number that an agent holds names one text.
-    newest = scope.files.filter(path=file.path).aggregate(version=Max("version"))["version"]
-    file.version = (newest or 0) + 1
+    if paths.has_drafts(file.path):
+        # A file and its drafts share one series of versions, so a number that an agent holds names one text.
+        file.version = scope.files.filter(path=file.path).aggregate(last=Max("version", default=0))["last"]
+    file.version += 1
 
 
 def update_drafts(change: Change, file: KnowledgeFile) -> None:

@@ -8,7 +8,7 @@ from django.db import connection
 from memory.core import index, settings
 from memory.core.briefings.composing import compose
 from memory.core.briefings.recall import serve_recall
-from memory.core.files import file_trash, knowledge
+from memory.core.files import knowledge
 from memory.core.memories import archiving, erasing, notes
 from memory.core.review.flags import flag_memory
 from memory.core.search import backlog
@@ -119,7 +119,7 @@ def test_erasing_removes_the_vectors_of_every_model(admin, scope, model, turn_on
     work_off(turn_on(tiny_model.build(tmp_path / "other", spare_dimensions=2)))
     assert StoredVector.objects.count() == 4
     erasing.erase(admin, [memory])
-    file_trash.erase_file(admin, scope, "api.md")
+    erasing.erase_file(admin, scope, "api.md")
     assert not StoredVector.objects.exists()
 
 

@@ -249,7 +249,7 @@ class Sequences(RuleBasedStateMachine):
     @rule(who=people, which=picks)
     def erase_a_file(self, who, which):
         file = pick(self.team.files(), which)
-        self.in_scope(who, file_trash.erase_file, file.scope, file.path, erases=leaks.only_in_file(file))
+        self.in_scope(who, erasing.erase_file, file.scope, file.path, erases=leaks.only_in_file(file))
 
     @seldom
     @rule(hours=waits, swept=st.booleans())

@@ -1,4 +1,4 @@
-"""Deleting files to the trash, restoring them, and erasing them for good."""
+"""Deleting files to the trash, and restoring them."""
 
 from django.db.models import QuerySet
 
@@ -51,15 +51,6 @@ def restore_file(actor: Actor, scope: Scope, path: str) -> Written:
         for draft in deleted_with_it:
             drafts.reopen(change, draft, Action.RESTORE)
     return Written(file, change.batch)
-
-
-def erase_file(actor: Actor, scope: Scope, path: str) -> None:
-    """With its versions and drafts, in the trash or not. It cannot reach exports, backups or synced files."""
-    with writing(actor, Need.ADMINISTER, scope) as change:
-        kind_at(scope, path)
-        if not (files := list(scope.files.filter(path=path).defer("content", "base"))):
-            raise NotFound(f"This {scope.kind} has no {path}.")
-        file_records.destroy(change, files, Action.ERASE)
 
 
 def _refuse_map_page(file: KnowledgeFile) -> None:

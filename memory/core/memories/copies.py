@@ -143,7 +143,7 @@ def copies_of(actor: Actor, memory: Memory) -> Copies:
 
 
 def copies_of_file(actor: Actor, scope: Scope, path: str) -> Copies:
-    """The findings and memories that quote any version of it, in the projects whose agents can read it."""
+    """What quotes any version of it, in the projects whose agents can read it."""
     require(actor, scope, Need.ADMINISTER)
     text = text_of_file(scope, path)
     scopes = visible_scopes(actor) if scope.is_organization else [scope]
@@ -154,9 +154,13 @@ def copies_of_file(actor: Actor, scope: Scope, path: str) -> Copies:
     reported = Finding.objects.filter(scope__in=scopes).select_related("scope__project")
     findings = [f for f in reported.order_by("created_at") if quotes_it(f.title, f.detail, f.rule)]
     stored = Memory.objects.filter(scope__in=scopes).select_related("scope__project")
-    memories = [memory for memory in stored.order_by("created_at") if quotes_it(memory.content)]
+    earlier = Revision.objects.filter(memory__in=stored).values_list("memory", "title", "content")
+    once = {pk for pk, title, content in earlier if quotes_it(title, content)}
+    memories = [m for m in stored.order_by("created_at") if m.pk in once or quotes_it(m.title, m.content)]
+    raised = Flag.objects.filter(scope__in=scopes).select_related("scope__project", "memory")
+    flags = [flag for flag in raised if quotes_it(flag.reason, flag.correction)]
     # A memory may share a sentence with a file and still be the team's own, so none is certain.
-    return Copies(memories, findings, certain={finding.pk for finding in findings if text.find(finding.rule)})
+    return Copies(memories, findings, flags, certain={f.pk for f in findings if text.find(f.rule)})
 
 
 def text_of_file(scope: Scope, path: str) -> QuoteFinder:

@@ -6,10 +6,11 @@ It cannot be undone, and cannot reach exports, backups or synced files.
 from collections.abc import Callable, Sequence
 
 from accounts.actor import Actor
+from accounts.refusals import NotFound
 from memory.core import deleted
 from memory.core.access import Need, visible_scopes
 from memory.core.changes import Change, writing
-from memory.core.files import file_trash
+from memory.core.files import file_records
 from memory.core.memories import flags, records
 from memory.core.memories.copies import Copies, Wording, text_of_file
 from memory.core.memories.locking import writing_memories
@@ -26,13 +27,16 @@ def erase(actor: Actor, memories: Sequence[Memory], copies: Copies | None = None
         records.destroy(change, memories, Action.ERASE)
 
 
-def erase_file_with_copies(actor: Actor, scope: Scope, path: str, copies: Copies) -> None:
-    """`copies` are some of `copies_of_file`. They go first, since only the file can lead to them."""
+def erase_file(actor: Actor, scope: Scope, path: str, copies: Copies | None = None) -> None:
+    """With its versions and drafts, in the trash or not. `copies` are some of `copies_of_file`."""
+    copies = copies or Copies()
     with writing(actor, Need.ADMINISTER, scope, *_homes(copies)) as change:
         text = text_of_file(scope, path)
+        if not (files := list(scope.files.filter(path=path).defer("content", "base"))):
+            raise NotFound(f"This {scope.kind} has no {path}.")
         _forget_deleted_findings(actor, lambda finding: bool(text.find(finding.rule)))
         _erase_copies(change, copies)
-    file_trash.erase_file(actor, scope, path)
+        file_records.destroy(change, files, Action.ERASE)
 
 
 def _homes(copies: Copies) -> set[Scope]:

@@ -38,7 +38,7 @@ def erase(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpRe
         context, status = about(actor, scope, path) | question, 409 if question["outdated"] else 200
         return render_in(request, actor, scope, "memory/knowledge/erase.html", context, status)
     ticked, about_copies = answer(request, copies)
-    erasing.erase_file_with_copies(actor, scope, path, ticked)
+    erasing.erase_file(actor, scope, path, ticked)
     messages.success(request, f"The file and its earlier versions are erased.{about_copies}")
     return redirect(scope_url(scope, "instructions" if scope.is_organization else "knowledge"))
 

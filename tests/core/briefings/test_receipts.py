@@ -87,7 +87,7 @@ def test_a_deleted_file_is_withheld_from_keys_and_an_erased_one_from_all(admin, 
     file_trash.delete_file(admin, scope, "rules.md")
     assert "[withheld]" in replayed(agent, scope, briefing)
     assert "Fridays" in replayed(admin, scope, briefing)
-    file_trash.erase_file(admin, scope, "rules.md")
+    erasing.erase_file(admin, scope, "rules.md")
     assert "Fridays" not in replayed(admin, scope, briefing)
 
 

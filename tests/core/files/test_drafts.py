@@ -7,6 +7,7 @@ from memory.core import undo
 from memory.core.briefings.composing import compose
 from memory.core.briefings.recall import compose_recall
 from memory.core.files import file_trash, knowledge
+from memory.core.memories import erasing
 from memory.core.review import decisions, queue
 from memory.core.review.evidence import cases
 from memory.core.search.by_id import find_by_id
@@ -217,7 +218,7 @@ def test_a_decision_needs_a_reviewer_who_saw_the_newest_text(agent, member, revi
 
 def test_erasing_a_file_erases_its_drafts(agent, admin, scope):
     append(agent, scope, "Walrus.")
-    file_trash.erase_file(admin, scope, "api.md")
+    erasing.erase_file(admin, scope, "api.md")
     assert not scope.files.exists()
 
 

@@ -5,6 +5,7 @@ from accounts.refusals import Forbidden, Invalid, LimitReached, NotFound, TooLar
 from memory.core import undo
 from memory.core.briefings.composing import compose
 from memory.core.files import file_trash, knowledge
+from memory.core.memories import erasing
 from memory.models import FileRevision
 from memory.rules import limits, paths
 
@@ -71,8 +72,8 @@ def test_a_deleted_file_can_come_back_until_it_is_erased(admin, member, scope):
     undo.undo(member, str(deleted.batch))
     assert knowledge.restore_file_revision(member, scope, "api.md", 1).file.content == "First"
     with pytest.raises(Forbidden):
-        file_trash.erase_file(member, scope, "api.md")
-    file_trash.erase_file(admin, scope, "api.md")
+        erasing.erase_file(member, scope, "api.md")
+    erasing.erase_file(admin, scope, "api.md")
     assert (paths_of(admin, scope), FileRevision.objects.count()) == ([], 0)
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from memory.core import index, retention
 from memory.core.access import with_inherited
-from memory.core.files import knowledge
+from memory.core.files import file_records, knowledge
 from memory.core.findings.reports import delete_finding, report_finding
 from memory.core.index.files import FileIndex
 from memory.core.memories import archiving, editing, erasing, notes, shared_facts, trash
@@ -149,6 +149,28 @@ def test_the_findings_that_quote_a_file_go_with_it(admin, agent, scope):
 
     copies = copies_of_file(admin, scope, "api.md")
     assert (copies.erasable, copies.certain) == ([memory, quoting, mentioning], {quoting.pk})
-    erasing.erase_file_with_copies(admin, scope, "api.md", copies.split(copies.certain)[0])
+    erasing.erase_file(admin, scope, "api.md", copies.split(copies.certain)[0])
     assert undo(admin, str(batch)).reversed == 0
     assert set(Finding.objects.values_list("title", flat=True)) == {"Mentioning", "Other"}
+
+
+def test_a_file_and_its_copies_go_together_or_not_at_all(admin, agent, scope, monkeypatch):
+    knowledge.write_file(admin, scope, "api.md", content=TEXT)
+    report_finding(agent, scope, title="Locked out", detail="It did not open", rule=TEXT)
+    editing.edit_memory(admin, add_memory(admin, scope, content=TEXT), content="Ask the porter")
+    flag_memory(agent, scope, add_memory(admin, scope).short_id, reason=TEXT)
+    copies = copies_of_file(admin, scope, "api.md")
+
+    def fail(*arguments):
+        raise OSError("The disk is full")
+
+    def stored():
+        return [rows.count() for rows in (scope.files, Finding.objects, Flag.objects, Memory.objects)]
+
+    with monkeypatch.context() as patch:
+        patch.setattr(file_records, "destroy", fail)
+        with pytest.raises(OSError, match="disk is full"):
+            erasing.erase_file(admin, scope, "api.md", copies)
+    assert stored() == [1, 1, 1, 2]
+    erasing.erase_file(admin, scope, "api.md", copies)
+    assert stored() == [0, 0, 0, 1]

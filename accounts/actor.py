@@ -5,8 +5,8 @@ from enum import StrEnum
 from uuid import UUID
 
 from accounts.models import ApiKey, Membership, Organization, User
-from accounts.refusals import Forbidden, NotFound
-from accounts.rights import ROLE_RIGHTS, Right, Role
+from memory.common.refusals import Forbidden, NotFound
+from memory.common.rights import ROLE_RIGHTS, Right, Role
 
 
 class Door(StrEnum):

@@ -8,8 +8,8 @@ from accounts.announcing import announce
 from accounts.models import Organization, Project
 from accounts.organizations import lock_membership
 from accounts.projects import get_project
-from accounts.refusals import Invalid
-from accounts.rights import Right
+from memory.common.refusals import Invalid
+from memory.common.rights import Right
 
 
 @transaction.atomic

@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from accounts.actor import Actor
 from accounts.models import Membership
-from accounts.refusals import NotFound
-from accounts.rights import ROLE_RIGHTS, Right
+from memory.common.refusals import NotFound
+from memory.common.rights import ROLE_RIGHTS, Right
 
 _BETWEEN_DIGESTS = timedelta(days=7)
 _AFTER_NO_NEWS = timedelta(days=1)

@@ -11,13 +11,13 @@ from django.utils import timezone
 from accounts import mail
 from accounts.actor import Actor, Door, for_member
 from accounts.announcing import announce
-from accounts.inputs import clean_choice
 from accounts.models import NAME_CHARS, Invitation, Membership, Organization, User
 from accounts.organizations import lock_membership
-from accounts.refusals import Duplicate, Forbidden, NotFound
-from accounts.rights import Right, Role
 from accounts.tokens import hash_token, new_token
 from accounts.users import clean_email, create_user
+from memory.common.inputs import clean_choice
+from memory.common.refusals import Duplicate, Forbidden, NotFound
+from memory.common.rights import Right, Role
 
 LIFETIME = timedelta(days=7)
 

@@ -10,19 +10,19 @@ from django.db import OperationalError, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from accounts import side_writes
 from accounts.actor import Actor, Door
 from accounts.announcing import announce, announce_revoking
-from accounts.direct_sql import execute, select
-from accounts.inputs import clean_choice
 from accounts.models import ApiKey, Organization, Project, User
 from accounts.names import clean_name
 from accounts.organizations import lock_membership
 from accounts.projects import get_project
 from accounts.rate_limit import count_request
-from accounts.refusals import Invalid, NotFound, Unauthorized
-from accounts.rights import ACCESS_HEADER, Access, Right, Role, key_rights
 from accounts.tokens import hash_token, new_token
+from memory.common.inputs import clean_choice
+from memory.common.refusals import Invalid, NotFound, Unauthorized
+from memory.common.rights import ACCESS_HEADER, Access, Right, Role, key_rights
+from memory.database import background_writes
+from memory.database.direct_sql import execute, select
 
 PREFIX = "cok_"
 # Coarse, so that reading through a key is not a write on every request.
@@ -171,7 +171,7 @@ def actor_of(key: Any, door: Door, most_access: str = "") -> Actor:
     if key.last_used_at is None or now - key.last_used_at > LAST_USED_PRECISION:
         # A full disk must not stop a key from reading.
         with suppress(OperationalError):
-            side_writes.write(_store_uses, key.pk, (key.pk, now))
+            background_writes.write(_store_uses, key.pk, (key.pk, now))
     if most_access:
         ceiling = clean_choice(most_access, ACCESS_HEADER, Access)
         key.access = min(key.access, ceiling, key=list(Access).index)

@@ -8,11 +8,11 @@ from django.utils import timezone
 
 from accounts.actor import Actor
 from accounts.announcing import announce
-from accounts.inputs import clean_choice
 from accounts.models import ApiKey, Invitation, Membership
 from accounts.organizations import lock_membership
-from accounts.refusals import Invalid, NotFound, refuse_if_changed
-from accounts.rights import Right, Role
+from memory.common.inputs import clean_choice
+from memory.common.refusals import Invalid, NotFound, refuse_if_changed
+from memory.common.rights import Right, Role
 
 
 def list_members(actor: Actor) -> QuerySet[Membership]:

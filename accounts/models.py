@@ -5,7 +5,7 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.utils import timezone
 
-from accounts.rights import Access, Role
+from memory.common.rights import Access, Role
 
 NAME_CHARS = 100
 COMMAND_CHARS = 200

@@ -2,8 +2,8 @@
 
 from django.dispatch import Signal
 
-from accounts.inputs import clean_line
 from accounts.models import NAME_CHARS, Organization
+from memory.common.inputs import clean_line
 
 # What a secret looks like is known above this package: `memory.core.screening` answers by refusing one.
 naming = Signal()

@@ -9,9 +9,9 @@ from accounts.actor import Actor, Door, for_member, for_person
 from accounts.announcing import announce
 from accounts.models import Membership, Organization, User
 from accounts.names import clean_name
-from accounts.refusals import Forbidden, NotFound, refuse_if_changed
-from accounts.rights import Right, Role
 from accounts.short_ids import free_short_id
+from memory.common.refusals import Forbidden, NotFound, refuse_if_changed
+from memory.common.rights import Right, Role
 
 
 def organizations_of(user: User) -> QuerySet[Organization]:

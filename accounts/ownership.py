@@ -12,8 +12,8 @@ from django.utils import timezone
 from accounts import invitations, keys
 from accounts.announcing import announce_revoking
 from accounts.models import ApiKey, Invitation, Organization, User
-from accounts.refusals import Forbidden, NotFound
 from accounts.users import clean_email, set_password
+from memory.common.refusals import Forbidden, NotFound
 
 
 def find_user(email: str) -> User | None:

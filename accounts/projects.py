@@ -9,14 +9,14 @@ from django.db.models import QuerySet
 
 from accounts.actor import Actor
 from accounts.announcing import announce
-from accounts.direct_sql import Tables, select_joined
-from accounts.inputs import clean_line, clean_text, storable
 from accounts.models import Project
 from accounts.names import clean_name
 from accounts.organizations import lock_organization
-from accounts.refusals import Invalid, NotFound
-from accounts.rights import Right
 from accounts.short_ids import as_uuid, free_short_id
+from memory.common.inputs import clean_line, clean_text, storable
+from memory.common.refusals import Invalid, NotFound
+from memory.common.rights import Right
+from memory.database.direct_sql import Tables, select_joined
 
 URL_CHARS = 2_000
 TYPE_CHARS = 40

@@ -8,7 +8,7 @@ from uuid import UUID
 
 from django.conf import settings
 
-from accounts.refusals import RateLimited
+from memory.common.refusals import RateLimited
 
 WINDOW_SECONDS = 60
 

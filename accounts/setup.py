@@ -10,8 +10,8 @@ from accounts.models import Project, User
 from accounts.names import clean_name
 from accounts.organizations import create_organization
 from accounts.projects import create_project
-from accounts.refusals import NotFound
 from accounts.users import create_user
+from memory.common.refusals import NotFound
 
 
 def needs_setup() -> bool:

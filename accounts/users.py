@@ -5,10 +5,10 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import IntegrityError, transaction
 
-from accounts.inputs import clean_line, storable
 from accounts.models import User
 from accounts.names import clean_name
-from accounts.refusals import Duplicate, Invalid
+from memory.common.inputs import clean_line, storable
+from memory.common.refusals import Duplicate, Invalid
 
 EMAIL_CHARS = 254
 

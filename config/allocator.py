@@ -3,7 +3,7 @@
 import ctypes
 import platform
 
-from memory.rules.limits import MIB
+from memory.common.limits import MIB
 
 # From glibc's malloc.h.
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3

@@ -10,8 +10,8 @@ from accounts import keys, projects
 from accounts.actor import Actor, Door, for_person
 from accounts.models import User
 from accounts.organizations import create_organization, organizations_of
-from accounts.rights import Right
 from accounts.users import clean_email, create_user
+from memory.common.rights import Right
 from memory.wire.projects import ProjectJson
 
 

@@ -11,17 +11,17 @@ from accounts import keys
 from accounts.actor import Actor, Door, for_member
 from accounts.models import Membership
 from accounts.projects import visible_projects
-from accounts.rights import Role
+from memory.common import knowledge_paths, limits
+from memory.common.rights import Role
+from memory.common.vocabulary import RunEvent
 from memory.core import settings
-from memory.core.briefings.recall import serve_recall
-from memory.core.briefings.receipts import serve_briefing
 from memory.core.files import knowledge
 from memory.core.findings.reports import report_finding
 from memory.core.memories import editing, notes, reading
+from memory.core.recall.serving import serve_recall
 from memory.core.review import flags
+from memory.core.runs.receipts import serve_briefing
 from memory.models import Scope
-from memory.rules import limits, paths
-from memory.rules.vocabulary import RunEvent
 
 NAME, SHORT_ID = "Example shop", "example-shop"
 
@@ -83,8 +83,8 @@ def add_example_project() -> None:
     if visible_projects(admin).filter(short_id=SHORT_ID).exists():
         return
     scope = settings.create_project(admin, name=NAME, description="Made-up facts to try Carryover with.")
-    knowledge.write_file(admin, scope, paths.CONTEXT, content=CONTEXT)
-    knowledge.write_file(admin, scope, paths.RULES, content=RULES)
+    knowledge.write_file(admin, scope, knowledge_paths.CONTEXT, content=CONTEXT)
+    knowledge.write_file(admin, scope, knowledge_paths.RULES, content=RULES)
     for category, importance, title, content in MEMORIES:
         editing.create_memory(
             admin, scope, category=category, importance=importance, title=title, content=content

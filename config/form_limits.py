@@ -8,9 +8,9 @@ from django.http import HttpRequest, HttpResponse, UnreadablePostError
 from django.http.multipartparser import MultiPartParserError
 from django.utils.deprecation import MiddlewareMixin
 
-from accounts.refusals import Refusal, TooLarge
 from accounts.web.pages import View, refusal_reply
-from memory.rules.limits import BODY_BYTES, KIB, MIB, UPLOAD_BYTES
+from memory.common.limits import BODY_BYTES, KIB, MIB, UPLOAD_BYTES
+from memory.common.refusals import Refusal, TooLarge
 from memory.wire.bodies import declared_length
 from memory.wire.failures import as_refusal
 

@@ -9,31 +9,31 @@ from pathlib import Path
 
 import click
 
-from accounts.refusals import Refusal
-from accounts.rights import Access
-from memory.cli.failures import Failure
-from memory.cli.terminal import one_line
+from memory.client.commands.terminal import one_line
+from memory.client.failures import Failure
+from memory.common.refusals import Refusal
+from memory.common.rights import Access
 
-# Each command's name, and its "module:function" under `memory.cli`.
+# Each command's name, and its "module:function" under `memory.client`.
 CLIENT_COMMANDS: dict[str, str] = {
-    "briefing": "briefing:briefing",
-    "connect": "connect:connect",
-    "export": "export:export",
-    "findings": "findings:findings",
-    "flag": "review:flag",
-    "import": "importing:import_files",
-    "knowledge": "knowledge:knowledge",
-    "login": "login:login",
-    "logout": "login:logout",
-    "map": "map:map_code",
-    "check": "check:check",
+    "briefing": "commands.briefing:briefing",
+    "connect": "connect.command:connect",
+    "export": "commands.export:export",
+    "findings": "commands.findings:findings",
+    "flag": "commands.review:flag",
+    "import": "commands.importing:import_files",
+    "knowledge": "commands.knowledge:knowledge",
+    "login": "commands.login:login",
+    "logout": "commands.login:logout",
+    "map": "codemap.command:map_code",
+    "check": "drift.command:check",
     "mcp": "bridge.command:mcp",
-    "memories": "memories:memories",
-    "projects": "projects:projects",
-    "remember": "remember:remember",
-    "review": "review:review",
-    "search": "search:search",
-    "sync": "sync:sync",
+    "memories": "commands.memories:memories",
+    "projects": "commands.projects:projects",
+    "remember": "commands.remember:remember",
+    "review": "commands.review:review",
+    "search": "commands.search:search",
+    "sync": "commands.sync:sync",
 }
 
 
@@ -45,7 +45,7 @@ class LazyGroup(click.Group):
         if cmd_name not in CLIENT_COMMANDS:
             return super().get_command(ctx, cmd_name)
         module, name = CLIENT_COMMANDS[cmd_name].split(":")
-        command: click.Command = getattr(importlib.import_module(f"memory.cli.{module}"), name)
+        command: click.Command = getattr(importlib.import_module(f"memory.client.{module}"), name)
         return command
 
     def invoke(self, ctx: click.Context) -> object:

@@ -19,9 +19,9 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.deprecation import MiddlewareMixin
 
-from accounts.direct_sql import execute
-from accounts.refusals import Duplicate
 from accounts.web.pages import View, refusal_reply
+from memory.common.refusals import Duplicate
+from memory.database.direct_sql import execute
 
 TICKET = "form-ticket"
 _UNDER_WAY = "under way"

@@ -22,7 +22,7 @@ from config.logs import WithoutStoredText
 from config.serving.metrics import Metrics
 from config.serving.worker import FINISHING_SECONDS, Worker
 from config.wsgi import Application
-from memory.core.search import backlog
+from memory.core.search.meaning import backlog
 
 _OPEN_FILES = 65_536
 _EVERYWHERE = ("0.0.0.0", "::")

@@ -6,7 +6,7 @@ import django_stubs_ext
 from csp.constants import NONE, SELF
 
 from config import environment, sign_in
-from memory.rules.limits import FILE_BODY_BYTES, UPLOAD_FILES
+from memory.common.limits import FILE_BODY_BYTES, UPLOAD_FILES
 
 # Lets annotations such as ModelAdmin[Memory] run.
 django_stubs_ext.monkeypatch()

@@ -3,8 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from accounts import side_writes
 from memory.core.access import organization_scope, project_scope
+from memory.database import background_writes
 from tests.factories import OrganizationFactory, ProjectFactory, make_key_actor, make_person
 
 settings.register_profile(
@@ -22,7 +22,7 @@ settings.load_profile("seeded")
 def _nothing_left_waiting():
     """Its thread's connection would keep PostgreSQL from dropping the test database."""
     yield
-    side_writes.flush()
+    background_writes.flush()
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 """The context and both instructions files, each as long as it may be."""
 
+from memory.common.limits import ALWAYS_LOADED_CHARS
 from memory.core.files.knowledge import write_file
-from memory.rules.limits import ALWAYS_LOADED_CHARS
 
 
 def full_texts(letter):

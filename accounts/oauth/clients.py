@@ -12,9 +12,9 @@ from allauth.idp.oidc.models import Client
 from django.conf import settings
 from django.utils import timezone
 
-from accounts.inputs import is_blank, storable
 from accounts.names import clean_name
-from accounts.refusals import Invalid
+from memory.common.inputs import is_blank, storable
+from memory.common.refusals import Invalid
 
 GRANT_TYPES = ["authorization_code", "refresh_token"]
 MOST_REDIRECTS = 10

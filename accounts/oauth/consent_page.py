@@ -8,9 +8,9 @@ from oauthlib.common import add_params_to_uri
 from accounts.models import Project
 from accounts.oauth import grants, resource
 from accounts.oauth.forms import ConsentForm
-from accounts.refusals import Invalid
 from accounts.web.links import server_url
 from accounts.web.pages import answers_refusals, current_user, posted, render_form, submit
+from memory.common.refusals import Invalid
 
 
 @never_cache

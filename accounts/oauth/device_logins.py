@@ -15,12 +15,12 @@ from oauthlib.oauth2.rfc8628.errors import AccessDenied, AuthorizationPendingErr
 
 from accounts import keys
 from accounts.actor import Actor
-from accounts.inputs import clean_choice, clean_line
 from accounts.models import COMMAND_CHARS, ApiKey, DeviceLogin, Project
 from accounts.names import clean_name
-from accounts.refusals import Invalid
-from accounts.rights import Access
 from accounts.tokens import hash_token, new_token
+from memory.common.inputs import clean_choice, clean_line
+from memory.common.refusals import Invalid
+from memory.common.rights import Access
 
 CLIENT_ID = "carryover-cli"
 LIFETIME = timedelta(minutes=10)

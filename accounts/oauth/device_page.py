@@ -8,9 +8,9 @@ from django.views.decorators.cache import never_cache
 from accounts.models import DeviceLogin, Membership, Project
 from accounts.oauth import device_logins
 from accounts.oauth.forms import CodeForm, DeviceForm
-from accounts.refusals import RateLimited
-from accounts.rights import Role
 from accounts.web.pages import answers_refusals, current_user, posted, render_form, submit
+from memory.common.refusals import RateLimited
+from memory.common.rights import Role
 
 _TEMPLATE = "accounts/oauth/device.html"
 

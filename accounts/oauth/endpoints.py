@@ -18,8 +18,8 @@ from oauthlib.oauth2.rfc6749 import errors
 
 from accounts import keys
 from accounts.oauth import clients, device_logins, grants, resource
-from accounts.refusals import Invalid
 from accounts.web.links import absolute_url
+from memory.common.refusals import Invalid
 
 Endpoint = Callable[[HttpRequest], HttpResponse]
 

@@ -21,10 +21,10 @@ from oauthlib.oauth2.rfc6749 import errors
 from accounts import keys
 from accounts.actor import Actor, Door
 from accounts.announcing import announce_revoking
-from accounts.inputs import storable
 from accounts.models import ApiKey, Project
 from accounts.oauth import clients
-from accounts.refusals import Invalid, Unauthorized
+from memory.common.inputs import storable
+from memory.common.refusals import Invalid, Unauthorized
 
 # Until the client comes for its tokens. From then on the key lasts as long as its refresh token.
 _UNCOLLECTED = timedelta(minutes=10)

@@ -7,9 +7,9 @@ from django.shortcuts import redirect
 from accounts.actor import Actor
 from accounts.deletion import delete_organization, delete_project
 from accounts.projects import get_project, visible_projects
-from accounts.rights import Right
 from accounts.web.forms import DeletionForm
 from accounts.web.pages import in_organization, posted, render_form, submit
+from memory.common.rights import Right
 
 
 @in_organization

@@ -9,7 +9,7 @@ from django.utils import timezone
 from accounts import mail
 from accounts.actor import Actor
 from accounts.projects import visible_projects
-from accounts.rights import Access, Right, Role
+from memory.common.rights import Access, Right, Role
 
 
 def _email(help_text: str = "", **attrs: Any) -> forms.CharField:

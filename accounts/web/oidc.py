@@ -13,9 +13,9 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
-from accounts.refusals import Forbidden
 from accounts.web.links import absolute_url
 from accounts.web.single_sign_on import arrive
+from memory.common.refusals import Forbidden
 
 logger = logging.getLogger(__name__)
 

@@ -13,8 +13,8 @@ from django_htmx.middleware import HtmxDetails
 
 from accounts.actor import Door, for_person
 from accounts.models import User
-from accounts.refusals import ChangedMeanwhile, Forbidden, NotFound, Refusal, StaleEdit
 from accounts.web.stale_forms import refuse_if_stale
+from memory.common.refusals import ChangedMeanwhile, Forbidden, NotFound, Refusal, StaleEdit
 
 View = Callable[..., HttpResponseBase]
 Result = TypeVar("Result")

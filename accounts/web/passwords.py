@@ -16,12 +16,12 @@ from django.views.decorators.cache import never_cache
 
 from accounts import mail, ownership
 from accounts.models import User
-from accounts.refusals import Invalid, NotFound
 from accounts.users import clean_email
 from accounts.web.forms import EmailForm, NewPasswordForm
 from accounts.web.links import server_url
 from accounts.web.logins import after_login
 from accounts.web.pages import View, answers_refusals, current_user, posted, render_form, submit
+from memory.common.refusals import Invalid, NotFound
 
 _change: View = PasswordChangeView.as_view(success_url=reverse_lazy("home"))
 

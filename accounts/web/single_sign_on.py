@@ -11,10 +11,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
 from accounts import ownership
-from accounts.refusals import Forbidden, NotFound
 from accounts.web.logins import after_login
 from accounts.web.pages import answers_refusals
 from accounts.web.passwords import tell_of_revoked_keys
+from memory.common.refusals import Forbidden, NotFound
 
 # In the session: an address that the provider verified, while its owner reads the warning.
 _WAITING = "single_sign_on"

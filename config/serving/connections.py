@@ -7,8 +7,8 @@ from typing import Any
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from accounts.refusals import Invalid, Refusal
-from memory.rules.limits import KIB
+from memory.common.limits import KIB
+from memory.common.refusals import Invalid, Refusal
 from memory.wire.encoding import encode
 
 # Longer than a load balancer's usual 60 s, so that it never sends into a connection that we are closing.

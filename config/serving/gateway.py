@@ -20,13 +20,13 @@ from weakref import WeakValueDictionary
 from django.http import FileResponse, HttpResponse, HttpResponseBase
 
 from accounts import rate_limit
-from accounts.refusals import Refusal
 from config import logs
 from config.serving import metrics
 from config.serving.connections import REFUSAL, error_shape
 from config.serving.lanes import GIVE_WAY_SECONDS, READS_A_PROJECT, THREADS, Lane, lane_of, project_of
 from config.wsgi import MATCH, Application
-from memory.rules.limits import BODY_BYTES, KIB, UPLOAD_BYTES
+from memory.common.limits import BODY_BYTES, KIB, UPLOAD_BYTES
+from memory.common.refusals import Refusal
 from memory.wire.bodies import too_large
 from memory.wire.failures import MethodNotAllowed, Unavailable, as_refusal, is_disk_full, refusal_reply
 

@@ -8,10 +8,10 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from accounts import side_writes
-from accounts.refusals import Unauthorized
 from config.serving.lanes import Lane
+from memory.common.refusals import Unauthorized
 from memory.core import index
+from memory.database import background_writes
 
 PATH = "/metrics"
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
@@ -68,7 +68,7 @@ class Metrics:
 
     def sample(self, waiting: Mapping[Lane, int], connections: int) -> None:
         self._index.set(index.bytes_held())
-        self._unwritten.set(side_writes.queue_size())
+        self._unwritten.set(background_writes.queue_size())
         self._connections.set(connections)
         for lane, count in waiting.items():
             self._waiting.labels(lane).set(count)

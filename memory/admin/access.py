@@ -7,9 +7,9 @@ from django.urls import reverse
 
 from accounts.actor import Actor, Door, for_member
 from accounts.models import Membership
-from accounts.refusals import Forbidden, NotFound
-from accounts.rights import Right
 from accounts.web.pages import LAST_PLACE_COOKIE, current_user
+from memory.common.refusals import Forbidden, NotFound
+from memory.common.rights import Right
 
 ORGANIZATION_VAR = "organization"
 

@@ -7,17 +7,17 @@ from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
-from accounts.refusals import Invalid
 from accounts.web.pages import submit
 from memory.admin.access import actor_of
 from memory.admin.feedback import report, tell
 from memory.admin.forms import MergeForm
 from memory.admin.pages import page
+from memory.common.refusals import Invalid
+from memory.common.vocabulary import Importance, Status
 from memory.core.access import organization_scope
 from memory.core.memories import archiving, editing, moving, notes, trash
 from memory.core.review import decisions
 from memory.models import Memory
-from memory.rules.vocabulary import Importance, Status
 from memory.web.feedback import approval_costs, counted, what_was_restored, with_effects
 from memory.web.memories.pruning import unanswered
 

@@ -10,11 +10,11 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from accounts.projects import visible_projects
-from accounts.refusals import Invalid
 from memory.admin.access import actor_of
+from memory.common.refusals import Invalid
+from memory.common.vocabulary import Applies, Category, Importance, Reason, Source, Status
 from memory.core.review.queue import organization_queue
 from memory.models import Memory
-from memory.rules.vocabulary import Applies, Category, Importance, Reason, Source, Status
 
 # By value in the query string: a label, and the condition that it stands for.
 Options = dict[str, tuple[str, Q]]

@@ -12,20 +12,20 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 from django.utils.text import Truncator
 
-from accounts.inputs import storable
-from accounts.refusals import Invalid, NotFound, Refusal
 from accounts.short_ids import as_uuid
 from accounts.web.pages import View
 from memory.admin import views
 from memory.admin.access import ORGANIZATION_VAR, actor_of
 from memory.admin.actions import ACTIONS
 from memory.admin.filters import FILTERS
+from memory.common.expiry import written
+from memory.common.inputs import storable
+from memory.common.refusals import Invalid, NotFound, Refusal
+from memory.common.vocabulary import ArchiveReason, Importance, Status
 from memory.core.memories.history import last_archivings
 from memory.core.search.literal import matching_or_named
 from memory.core.visibility import organization_memories
 from memory.models import Memory
-from memory.rules.expiry import written
-from memory.rules.vocabulary import ArchiveReason, Importance, Status
 
 _PARAMETERS = {ALL_VAR, ORDER_VAR, PAGE_VAR, SEARCH_VAR, ORGANIZATION_VAR}
 _PARAMETERS |= {str(kind.parameter_name) for kind in FILTERS}

@@ -9,9 +9,9 @@ from django.shortcuts import redirect
 from django.urls import URLPattern, URLResolver, include, path
 from django.views.decorators.http import require_POST
 
-from accounts.refusals import NotFound
 from accounts.web.pages import LAST_PLACE_COOKIE, answers_refusals
 from memory.admin.access import actor_of, actors_of, enter, home_url
+from memory.common.refusals import NotFound
 from memory.models import Memory
 
 

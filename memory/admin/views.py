@@ -14,12 +14,12 @@ from memory.admin.actions import DELETED
 from memory.admin.feedback import report, tell
 from memory.admin.forms import AddForm
 from memory.admin.pages import list_url, page
+from memory.common.vocabulary import Source, Status
 from memory.core.access import by_id
 from memory.core.memories import editing, trash
 from memory.core.memories.reading import list_revisions
 from memory.core.undo import undo
 from memory.models import Memory
-from memory.rules.vocabulary import Source, Status
 from memory.web.feedback import what_was_added
 from memory.web.memories.forms import EditForm
 from memory.web.undo import what_was_undone

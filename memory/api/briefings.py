@@ -7,11 +7,11 @@ from pydantic import Field
 from accounts.actor import Actor
 from memory.api.inputs import JsonBody, Params
 from memory.api.routing import Routes
-from memory.core.briefings import receipts
-from memory.core.briefings.recall import serve_recall
+from memory.common.limits import CLIENT_CHARS, LOADED_FILES, QUERY_CHARS, RECALL_PATHS, RUN_CHARS, SEEN_ITEMS
+from memory.common.vocabulary import RunEvent
+from memory.core.recall.serving import serve_recall
+from memory.core.runs import receipts
 from memory.models import Scope
-from memory.rules.limits import CLIENT_CHARS, LOADED_FILES, QUERY_CHARS, RECALL_PATHS, RUN_CHARS, SEEN_ITEMS
-from memory.rules.vocabulary import RunEvent
 from memory.wire.briefings import BriefingJson, RecallJson
 from memory.wire.values import Budget, Run, one_of, stated
 

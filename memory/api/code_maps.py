@@ -4,13 +4,13 @@ from ninja import Query
 from pydantic import BeforeValidator, Field
 
 from accounts.actor import Actor
-from accounts.refusals import Invalid
 from memory.api.inputs import Count, JsonBody, Params
 from memory.api.routing import Routes
+from memory.common.limits import MAP_ENTRIES, MAP_TEXT_CHARS
+from memory.common.map_shape import MapData
+from memory.common.refusals import Invalid
 from memory.core.files import code_maps
 from memory.models import Scope
-from memory.rules.limits import MAP_ENTRIES, MAP_TEXT_CHARS
-from memory.rules.map_shape import MapData
 from memory.wire import code_maps as wire
 from memory.wire.review import review_items
 from memory.wire.values import stated

@@ -1,8 +1,8 @@
 from ninja import File, UploadedFile
 
 from accounts.actor import Actor
-from accounts.refusals import Invalid
 from memory.api.routing import PROJECT, Routes
+from memory.common.refusals import Invalid
 from memory.core.files import documents
 from memory.models import Scope
 from memory.wire import files as wire

@@ -5,11 +5,11 @@ from pydantic import Field
 from accounts.actor import Actor
 from memory.api.inputs import JsonBody
 from memory.api.routing import Routes
+from memory.common.checkout_names import NameKind
+from memory.common.knowledge_paths import NAME_CHARS
+from memory.common.limits import LOST_NAMES
 from memory.core.files import drift_reports
 from memory.models import Scope
-from memory.rules.checkout_names import NameKind
-from memory.rules.limits import LOST_NAMES
-from memory.rules.paths import NAME_CHARS
 from memory.wire import drift as wire
 from memory.wire.values import one_of, stated
 

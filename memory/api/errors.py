@@ -8,7 +8,7 @@ from ninja.errors import HttpError, ValidationError
 from pydantic.alias_generators import to_camel
 from typing_extensions import TypedDict
 
-from accounts.refusals import Invalid, NotFound, Refusal, StaleEdit
+from memory.common.refusals import Invalid, NotFound, Refusal, StaleEdit
 from memory.wire.failures import as_refusal, mistyped, refusal_reply
 from memory.wire.values import stated
 

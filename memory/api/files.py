@@ -5,10 +5,10 @@ from django.http import HttpRequest
 from accounts.actor import Actor
 from memory.api.inputs import Count, JsonBody
 from memory.api.routing import BOTH, Routes
+from memory.common import knowledge_paths
+from memory.common.limits import ALWAYS_LOADED_CHARS, DOCUMENT_BYTES, KIB, MIB, NOTES_BYTES
 from memory.core.files import file_trash, knowledge
 from memory.models import Scope
-from memory.rules import paths
-from memory.rules.limits import ALWAYS_LOADED_CHARS, DOCUMENT_BYTES, KIB, MIB, NOTES_BYTES
 from memory.wire import files as wire
 from memory.wire.values import stated
 
@@ -19,7 +19,7 @@ FilePath = Annotated[
     stated(
         "`business.md`, `rules.md`, `api.md`, `ui.md`, `notes/NAME.md`, `imported/NAME.md`, or a file under "
         "`code/` or `archive/`. The organization has only `rules.md`.",
-        examples=[paths.RULES],
+        examples=[knowledge_paths.RULES],
     ),
 ]
 Text = Annotated[

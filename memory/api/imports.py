@@ -4,9 +4,9 @@ from typing import Annotated
 from ninja import File, Form, Query, UploadedFile
 
 from accounts.actor import Actor
-from accounts.refusals import Invalid
 from memory.api.inputs import Params
 from memory.api.routing import BOTH, Routes
+from memory.common.refusals import Invalid
 from memory.core import undo
 from memory.core.transfer import imports
 from memory.core.transfer.rows import Destination

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
 from rapidfuzz import fuzz, process
 
-from accounts.refusals import Invalid
+from memory.common.refusals import Invalid
 
 # A version, limit or offset: what every database takes as an integer.
 Count = Annotated[int, Field(ge=0, le=2**31 - 1)]

@@ -3,9 +3,9 @@ from typing import Annotated
 from accounts.actor import Actor
 from memory.api.inputs import JsonBody
 from memory.api.routing import Routes
+from memory.common.limits import TITLE_CHARS
 from memory.core.memories import notes
 from memory.models import Scope
-from memory.rules.limits import TITLE_CHARS
 from memory.wire.memories import Remembered, remembered
 from memory.wire.values import CategoryName, Content, Expiry, Paths, Run, stated
 

@@ -6,12 +6,12 @@ from pydantic import create_model, model_validator
 from accounts.actor import Actor
 from memory.api.inputs import Count, JsonBody, Params, Patch
 from memory.api.routing import BOTH, Routes
+from memory.common.expiry import NEVER
+from memory.common.limits import PATH_CHARS, QUERY_CHARS
+from memory.common.vocabulary import Applies, Status
 from memory.core.memories import editing, reading, trash
 from memory.core.visibility import marks_in
 from memory.models import Scope
-from memory.rules.expiry import NEVER
-from memory.rules.limits import PATH_CHARS, QUERY_CHARS
-from memory.rules.vocabulary import Applies, Status
 from memory.wire import memories as wire
 from memory.wire.fields import WRITABLE
 from memory.wire.values import CategoryName, ImportanceName, StatusName, one_of, stated

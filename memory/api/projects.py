@@ -5,10 +5,10 @@ from accounts.models import NAME_CHARS
 from accounts.projects import DESCRIPTION_CHARS, TYPE_CHARS, URL_CHARS, visible_projects
 from memory.api.inputs import JsonBody, Patch
 from memory.api.routing import ROOT, Routes
+from memory.common import limits
+from memory.common.vocabulary import Language
 from memory.core import settings
 from memory.models import Scope
-from memory.rules import limits
-from memory.rules.vocabulary import Language
 from memory.wire.projects import ProjectList, ProjectReply, project_reply
 from memory.wire.values import Budget, stated
 

@@ -5,11 +5,11 @@ from ninja import Query
 from accounts.actor import Actor
 from memory.api.inputs import Count, Params
 from memory.api.routing import Routes
-from memory.core.briefings import receipts
-from memory.core.briefings.replay import replay, replay_recall
-from memory.core.briefings.withholding import shown_receipt
+from memory.common.vocabulary import ReceiptKind
+from memory.core.briefing.withholding import shown_receipt
+from memory.core.runs import receipts
+from memory.core.runs.replay import replay, replay_recall
 from memory.models import Scope
-from memory.rules.vocabulary import ReceiptKind
 from memory.wire import receipts as wire
 from memory.wire.values import Run, one_of, stated
 

@@ -5,9 +5,9 @@ from ninja import Query
 from accounts.actor import Actor
 from memory.api.inputs import Count, Params
 from memory.api.routing import Routes
+from memory.common import limits
 from memory.core.search import results as core
 from memory.models import Scope
-from memory.rules import limits
 from memory.wire.search import SearchReply
 from memory.wire.values import one_of, stated
 

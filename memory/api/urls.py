@@ -16,7 +16,6 @@ from ninja.security.http import HttpAuthBase
 
 from accounts.actor import Actor, Door
 from accounts.keys import authenticate
-from accounts.rights import ACCESS_HEADER
 from memory.api import (
     briefings,
     code_maps,
@@ -34,6 +33,7 @@ from memory.api import (
     search,
 )
 from memory.api.errors import error_reply
+from memory.common.rights import ACCESS_HEADER
 from memory.wire.bodies import admit_body, json_object
 from memory.wire.failures import MethodNotAllowed
 

@@ -11,13 +11,13 @@ from django.dispatch import Signal
 from django.utils import timezone
 
 from accounts.actor import Actor
-from accounts.direct_sql import execute, select
 from accounts.models import Project
 from accounts.projects import get_project_with, visible_projects
-from accounts.refusals import Invalid, NotFound
-from accounts.rights import Right
+from memory.common.expiry import has_passed
+from memory.common.refusals import Invalid, NotFound
+from memory.common.rights import Right
+from memory.database.direct_sql import execute, select
 from memory.models import Scope
-from memory.rules.expiry import has_passed
 
 # Archiving is a write, which lies above this module: `memories.expiry` answers.
 expiry_due = Signal()

@@ -8,16 +8,16 @@ from uuid import UUID
 from django.db.models import Count, Exists, Max, Min, OuterRef, Q, QuerySet
 
 from accounts.actor import Actor, Door
-from accounts.inputs import clean_choice, clean_line
-from accounts.refusals import NotFound
-from accounts.rights import Right
+from memory.common.inputs import clean_choice, clean_line
+from memory.common.limits import QUERY_CHARS
+from memory.common.refusals import NotFound
+from memory.common.rights import Right
 from memory.core.access import Need, allows, require, visible_scopes
 from memory.core.changes import may_undo, original_need
 from memory.core.deleted import KEPT_SUBJECTS
 from memory.core.undo import is_as_left, is_reversible
 from memory.core.visibility import organization_memories, trash_cutoff
 from memory.models import Action, CodeMap, Deleted, Event, Finding, KnowledgeFile, Memory, Scope
-from memory.rules.limits import QUERY_CHARS
 
 PAGE_SIZE = 50
 

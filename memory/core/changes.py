@@ -10,12 +10,12 @@ from django.db import connection, models, transaction
 from django.utils import timezone
 
 from accounts.actor import Actor
-from accounts.direct_sql import execute, places, select
-from accounts.refusals import Forbidden, NotFound
+from memory.common.refusals import Forbidden, NotFound
+from memory.common.vocabulary import Status
 from memory.core.access import Need, allows, check_expiry, require
 from memory.core.storage import empty_write_ahead_log
+from memory.database.direct_sql import execute, places, select
 from memory.models import Action, Event, Memory, Scope
-from memory.rules.vocabulary import Status
 
 Item = TypeVar("Item")
 State = dict[str, Any]

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from accounts.actor import Actor
-from accounts.rights import Right
-from memory.core import pruned
+from memory.common.rights import Right
+from memory.common.vocabulary import Reason
 from memory.core.access import all_scopes
+from memory.core.memories import pruned
 from memory.core.review.queue import organization_queue
 from memory.models import Scope
-from memory.rules.vocabulary import Reason
 
 FIRST_ITEMS = 5
 

@@ -10,9 +10,9 @@ from accounts.actor import Actor
 from accounts.keys import working
 from memory.core import index
 from memory.core.access import with_inherited
-from memory.core.briefings.runs import list_runs
+from memory.core.briefing.material import DocumentKind
+from memory.core.runs.runs import list_runs
 from memory.models import Scope
-from memory.rules.briefing.material import DocumentKind
 
 # A team that only syncs files never has a run, and should not be reminded for ever.
 NEW_FOR = timedelta(days=30)

@@ -8,19 +8,19 @@ from django.db.models import Count, Exists, OuterRef, Q
 from django.utils import timezone
 
 from accounts.actor import for_server
-from accounts.refusals import NotFound
-from memory.core import pairs
+from memory.common import limits
+from memory.common.refusals import NotFound
+from memory.common.vocabulary import Status
 from memory.core.access import Need, organization_scope
-from memory.core.briefings import storing
 from memory.core.changes import Change, in_chunks, writing
 from memory.core.files import file_records
 from memory.core.files.appending import drop_surplus_archives
 from memory.core.memories import expiry, records
+from memory.core.runs import storing
+from memory.core.similarity import pairs
 from memory.core.storage import empty_write_ahead_log
 from memory.core.visibility import trash_cutoff
 from memory.models import Action, Deleted, Event, KnowledgeFile, Memory, Scope
-from memory.rules import limits
-from memory.rules.vocabulary import Status
 
 # Keeps each hold of a scope's lock short.
 ROWS_A_WRITE = 200

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from accounts.actor import Actor
-from accounts.inputs import clean_line
 from accounts.models import Organization
-from accounts.refusals import Forbidden, Invalid, SecretFound
+from memory.common import limits
+from memory.common.inputs import clean_line
+from memory.common.refusals import Forbidden, Invalid, SecretFound
+from memory.common.secrets import find_secrets, redact
 from memory.models import AllowedSecret
-from memory.rules import limits
-from memory.rules.secrets import find_secrets, redact
 
 
 def allowed_secrets(actor: Actor) -> set[str]:

@@ -5,16 +5,16 @@ from typing import Any
 
 from accounts import projects
 from accounts.actor import Actor
-from accounts.inputs import clean_choice, clean_number, storable
-from accounts.refusals import Invalid, refuse_if_changed
-from accounts.rights import Right
+from memory.common import limits
+from memory.common.inputs import clean_choice, clean_number, storable
+from memory.common.refusals import Invalid, refuse_if_changed
+from memory.common.rights import Right
+from memory.common.vocabulary import Language
 from memory.core.access import Need, project_scope, require_project
 from memory.core.changes import Change, writing
 from memory.core.memories.slots import slots_used
 from memory.core.screening import refuse_secrets
 from memory.models import Action, Scope
-from memory.rules import limits
-from memory.rules.vocabulary import Language
 
 _RANGES = {
     "max_memories": (limits.LEAST_SLOTS, limits.MOST_SLOTS),

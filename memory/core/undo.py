@@ -7,9 +7,13 @@ from datetime import datetime
 from uuid import UUID
 
 from accounts.actor import Actor
-from accounts.refusals import Invalid, NotFound
-from accounts.rights import Right
 from accounts.short_ids import as_uuid
+from memory.common.expiry import has_passed
+from memory.common.limits import LEARNED_BYTES, TRASH_DAYS
+from memory.common.origins import Origin
+from memory.common.refusals import Invalid, NotFound
+from memory.common.rights import Right
+from memory.common.vocabulary import ArchiveReason, Importance, Reason, Source, Status
 from memory.core import index
 from memory.core.access import Need, require, visible_scopes
 from memory.core.changes import Change, State, in_chunks, needs_to_undo, original_need, writing
@@ -21,10 +25,6 @@ from memory.core.memories.fields import VERSIONED, fields_of
 from memory.core.transfer.undoing import take_back
 from memory.core.visibility import may_name, trash_cutoff
 from memory.models import Action, CodeMap, Decision, Event, Finding, Flag, KnowledgeFile, Memory, Scope
-from memory.rules.expiry import has_passed
-from memory.rules.limits import LEARNED_BYTES, TRASH_DAYS
-from memory.rules.origins import Origin
-from memory.rules.vocabulary import ArchiveReason, Importance, Reason, Source, Status
 
 Steps = dict[UUID, tuple[State | None, State | None]]
 

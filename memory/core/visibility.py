@@ -15,10 +15,17 @@ from django.utils import timezone
 
 from accounts.actor import Actor
 from accounts.models import ApiKey
-from accounts.rights import Right
+from memory.common import knowledge_paths
+from memory.common.limits import TRASH_DAYS
+from memory.common.rights import Right
+from memory.common.vocabulary import Source, Status
 from memory.core import index
 from memory.core.access import visible_scopes, with_inherited
-from memory.core.conflicts import Conflicts, undecided_conflicts
+from memory.core.briefing.explaining import Outcome
+from memory.core.briefing.material import Correction, Entry, Mark, Marks
+from memory.core.recall.material import Source as Recallable
+from memory.core.review.items import Item
+from memory.core.similarity.conflicts import Conflicts, undecided_conflicts
 from memory.models import (
     Confirmation,
     Event,
@@ -31,13 +38,6 @@ from memory.models import (
     Scope,
 )
 from memory.models.finding import UNACCEPTED
-from memory.rules import paths
-from memory.rules.briefing import Correction, Entry, Mark, Marks
-from memory.rules.briefing.explaining import Outcome
-from memory.rules.limits import TRASH_DAYS
-from memory.rules.recall.material import Source as Recallable
-from memory.rules.review import Item
-from memory.rules.vocabulary import Source, Status
 
 WITHHELD = "[withheld]"
 # Of one text's conflicts. However many notes contradict a memory, its mark stays short.
@@ -247,7 +247,7 @@ def notes_of(key: ApiKey) -> Q:
 def listed_file_names(actor: Actor, scope: Scope, now: index.Snapshot) -> Sequence[str]:
     """The team's files and the actor's own drafts. Even the name of a new file is an agent's words."""
     drafts = now.drafts.get(own_author(actor, scope) or "")
-    return sorted({*now.file_names, *drafts}, key=paths.order) if drafts else now.file_names
+    return sorted({*now.file_names, *drafts}, key=knowledge_paths.order) if drafts else now.file_names
 
 
 def readable_files(actor: Actor, scope: Scope) -> QuerySet[KnowledgeFile]:

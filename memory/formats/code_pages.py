@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from memory.rules.map_shape import NO_AUTH, Located, MapData, MappedRoute
-from memory.rules.text import squeeze
+from memory.common.map_shape import NO_AUTH, Located, MapData, MappedRoute
+from memory.common.text import squeeze
 
 _AUTH_CAVEAT = (
     f'"{NO_AUTH.capitalize()}" means that the parser saw no check. '

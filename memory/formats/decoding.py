@@ -4,7 +4,7 @@ import codecs
 import re
 from typing import NamedTuple
 
-from accounts.refusals import Invalid
+from memory.common.refusals import Invalid
 
 _USUAL = ("utf-8", "windows-1252")
 _EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from memory.rules.vocabulary import ArchiveReason, Category, Importance, Status
+from memory.common.vocabulary import ArchiveReason, Category, Importance, Status
 
 
 class Split(StrEnum):

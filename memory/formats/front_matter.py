@@ -2,8 +2,8 @@
 
 import re
 
+from memory.common.text import squeeze
 from memory.formats.outline import front_matter_end
-from memory.rules.text import squeeze
 
 _REMARK = re.compile(r"(?<!\S)#(?!\S).*")
 _LIST_MARK = re.compile(r"^ *+- ", re.MULTILINE)

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from memory.common.limits import CONTENT_CHARS
 from memory.formats.markup import blanked, fenced
-from memory.rules.limits import CONTENT_CHARS
 
 BULLET = r"(?![-*][ \t][-*][ \t][-*])(?:[-*+•]|\d{1,9}[.)])[ \t]++(?=\S)"
 _VISIBLE = re.compile(r"\S")

@@ -5,7 +5,9 @@ from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
-from accounts.refusals import TooLarge
+from memory.common.limits import IMPORT_MARKS, MOST_SLOTS
+from memory.common.refusals import TooLarge
+from memory.common.secrets import redact
 from memory.formats.asides import find_asides
 from memory.formats.decoding import Decoded
 from memory.formats.drafts import Draft, Reading, Split
@@ -24,8 +26,6 @@ from memory.formats.sections import least_sections, read_sections
 from memory.formats.synced_block import find_blocks, find_rules
 from memory.formats.titles import shorten
 from memory.formats.uploads import check_marks
-from memory.rules.limits import IMPORT_MARKS, MOST_SLOTS
-from memory.rules.secrets import redact
 
 _JSON = ("json", "jsonl", "ndjson")
 _TABLES = ("csv", "tsv")

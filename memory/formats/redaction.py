@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from memory.rules.secrets import REDACTED, Secret, redact
+from memory.common.secrets import REDACTED, Secret, redact
 
 _LISTED_SECRETS = 100
 

@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from accounts.refusals import Invalid
+from memory.common.globs import clean_patterns, literal
+from memory.common.limits import PATTERN_CHARS, PATTERNS
+from memory.common.refusals import Invalid
 from memory.formats import front_matter
 from memory.formats.instruction_files import (
     governed_folder,
@@ -13,8 +15,6 @@ from memory.formats.instruction_files import (
     loads_by_description,
 )
 from memory.formats.titles import shorten
-from memory.rules.globs import clean_patterns, literal
-from memory.rules.limits import PATTERN_CHARS, PATTERNS
 
 _PATH_KEYS = ("paths", "globs", "applyTo")
 _EVERYTHING = {"*", "**", "**/*", "**/**"}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from memory.rules.limits import KIB
+from memory.common.limits import KIB
 
 CODEX_READ_BYTES = 32 * KIB
 # Codex reads this in place of an AGENTS.md beside it.

@@ -2,9 +2,9 @@
 
 import re
 
+from memory.common.limits import TITLE_CHARS
+from memory.common.text import squeeze
 from memory.formats.outline import BULLET, heading
-from memory.rules.limits import TITLE_CHARS
-from memory.rules.text import squeeze
 
 _OPENING_CHARS = 80
 _MARKER = re.compile(rf"^(?:{heading(6)}|{BULLET}(?:\[[ xX]\])?|>)")

@@ -1,9 +1,9 @@
 """What imports and documents both do with an uploaded file's bytes."""
 
-from accounts.refusals import TooLarge
+from memory.common.limits import IMPORT_BRACKETS, IMPORT_MARKS, IMPORT_VALUES, MIB, UPLOAD_BYTES, UPLOAD_FILES
+from memory.common.nesting import has_more_brackets, has_more_values
+from memory.common.refusals import TooLarge
 from memory.formats.instruction_files import TEXT_SUFFIXES
-from memory.rules.limits import IMPORT_BRACKETS, IMPORT_MARKS, IMPORT_VALUES, MIB, UPLOAD_BYTES, UPLOAD_FILES
-from memory.rules.nesting import has_more_brackets, has_more_values
 
 # JSON and CSV are read only when named: in a folder, most of them are not memories.
 TAKEN_FROM_FOLDERS = (*TEXT_SUFFIXES, ".cursorrules", ".clinerules")

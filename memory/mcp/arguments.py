@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from memory.rules.limits import RUN_CHARS
+from memory.common.limits import RUN_CHARS
 from memory.wire.values import stated
 
 MemoryRef = Annotated[str, stated("The memory's id, or its first 8 characters as the briefing shows them.")]

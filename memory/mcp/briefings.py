@@ -1,14 +1,15 @@
 from typing import Annotated
 
 from accounts.actor import Actor
-from accounts.refusals import Invalid
-from accounts.rights import Right
-from memory.core.briefings import composing, receipts
+from memory.common import limits
+from memory.common.refusals import Invalid
+from memory.common.rights import Right
+from memory.core.briefing import composing
+from memory.core.runs import receipts
 from memory.mcp.arguments import Run
 from memory.mcp.paging import in_parts, overflow
 from memory.mcp.tools import Effect, Tools
 from memory.models import Scope
-from memory.rules import limits
 from memory.wire.values import stated
 
 tools = Tools()

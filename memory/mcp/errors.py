@@ -6,9 +6,9 @@ from collections.abc import Mapping
 
 from django.http import HttpRequest, HttpResponse, UnreadablePostError
 
-from accounts.refusals import Refusal, StaleEdit
+from memory.common.limits import KIB
+from memory.common.refusals import Refusal, StaleEdit
 from memory.mcp.paging import fitting
-from memory.rules.limits import KIB
 from memory.wire.bodies import NotJson, declared_length, json_object
 from memory.wire.failures import as_refusal, refusal_reply
 

@@ -1,14 +1,14 @@
 from typing import Annotated
 
 from accounts.actor import Actor
-from accounts.rights import Right
+from memory.common.limits import CONTENT_CHARS, TITLE_CHARS
+from memory.common.rights import Right
 from memory.core.findings import reports
 from memory.core.memories.reading import ALL
 from memory.mcp.arguments import Run
 from memory.mcp.paging import PAGE_ROWS, Limit, Offset, Shape, as_text, list_page, overflow
 from memory.mcp.tools import Effect, Tools
 from memory.models import Scope
-from memory.rules.limits import CONTENT_CHARS, TITLE_CHARS
 from memory.wire import findings as wire
 from memory.wire.values import stated
 

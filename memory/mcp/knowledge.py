@@ -4,10 +4,12 @@ from typing import Annotated
 from pydantic import Field
 
 from accounts.actor import Actor
-from accounts.inputs import clean_choice
-from accounts.refusals import Invalid
-from accounts.rights import Right
+from memory.common.inputs import clean_choice
+from memory.common.limits import KIB, NOTES_BYTES
+from memory.common.refusals import Invalid
+from memory.common.rights import Right
 from memory.core.access import organization_scope, with_inherited
+from memory.core.briefing.material import UNMARKED, Entry
 from memory.core.files import knowledge
 from memory.core.search.by_id import find_by_id
 from memory.core.visibility import marks_in
@@ -15,9 +17,6 @@ from memory.mcp.arguments import Version
 from memory.mcp.paging import Offset, Shape, list_page, text_page
 from memory.mcp.tools import Effect, ProjectRef, Tools, chosen_project
 from memory.models import KnowledgeFile, Scope
-from memory.rules.briefing import Entry
-from memory.rules.briefing.material import UNMARKED
-from memory.rules.limits import KIB, NOTES_BYTES
 from memory.wire.files import FileJson
 from memory.wire.marks import Marked
 from memory.wire.search import EntryJson

@@ -1,5 +1,5 @@
 from accounts.actor import Actor
-from accounts.rights import Right
+from memory.common.rights import Right
 from memory.core.memories import notes
 from memory.mcp.arguments import Run
 from memory.mcp.paging import PAGE_ROWS

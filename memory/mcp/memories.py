@@ -2,14 +2,14 @@ from functools import partial
 from typing import Annotated, Any
 
 from accounts.actor import Actor
-from accounts.rights import Right
+from memory.common.rights import Right
+from memory.common.vocabulary import Category, Importance, Status
 from memory.core.memories import editing, reading, trash
 from memory.core.visibility import marks_in
 from memory.mcp.arguments import MemoryRef
 from memory.mcp.paging import PAGE_ROWS, Limit, Offset, Shape, list_page
 from memory.mcp.tools import Effect, Tools
 from memory.models import Scope
-from memory.rules.vocabulary import Category, Importance, Status
 from memory.wire import memories as wire
 from memory.wire.fields import WRITABLE
 from memory.wire.values import one_of, stated

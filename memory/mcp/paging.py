@@ -9,8 +9,8 @@ from typing import Annotated, Any, TypeVar
 from django.db.models import QuerySet
 from pydantic import Field
 
-from accounts.refusals import Invalid
-from memory.rules.splitting import split
+from memory.common.briefing_parts import split
+from memory.common.refusals import Invalid
 from memory.wire.encoding import encode
 from memory.wire.replies import Reply
 

@@ -1,6 +1,6 @@
 from accounts.actor import Actor
 from accounts.projects import visible_projects
-from accounts.rights import Right
+from memory.common.rights import Right
 from memory.mcp.paging import Offset, Shape, list_page
 from memory.mcp.tools import Effect, Tools
 from memory.wire.projects import ProjectJson

@@ -1,5 +1,5 @@
 from accounts.actor import Actor
-from accounts.rights import Right
+from memory.common.rights import Right
 from memory.core.review import flags
 from memory.mcp.arguments import MemoryRef, Run
 from memory.mcp.paging import Shape, as_text, overflow

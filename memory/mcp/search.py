@@ -1,12 +1,12 @@
 from typing import Annotated, cast
 
 from accounts.actor import Actor
-from accounts.rights import Right
+from memory.common.limits import QUERY_CHARS, SEARCH_RESULTS
+from memory.common.rights import Right
 from memory.core.search.results import ResultType, search
 from memory.mcp.paging import PAGE_ROWS, Limit, Offset, Shape, list_page
 from memory.mcp.tools import Effect, Tools
 from memory.models import Scope
-from memory.rules.limits import QUERY_CHARS, SEARCH_RESULTS
 from memory.wire.search import SearchTotals, result_json
 from memory.wire.values import one_of, stated
 

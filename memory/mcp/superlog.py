@@ -3,8 +3,11 @@
 from typing import Annotated, Any
 
 from accounts.actor import Actor
-from accounts.refusals import Invalid
-from accounts.rights import Right
+from memory.common import knowledge_paths as paths
+from memory.common.limits import ALWAYS_LOADED_CHARS
+from memory.common.refusals import Invalid
+from memory.common.rights import Right
+from memory.common.vocabulary import Status
 from memory.core.access import organization_scope, visible_scopes
 from memory.core.files import knowledge
 from memory.core.memories import editing, reading, trash
@@ -13,9 +16,6 @@ from memory.mcp.arguments import MemoryRef, Version
 from memory.mcp.paging import Offset, Shape, list_page, text_page
 from memory.mcp.tools import Effect, ProjectRef, Tools, chosen_project
 from memory.models import Memory, Scope
-from memory.rules import paths
-from memory.rules.limits import ALWAYS_LOADED_CHARS
-from memory.rules.vocabulary import Status
 from memory.wire.fields import WRITABLE, CategoryName, Content, Expiry, Paths, Title
 from memory.wire.memories import MemoryCreated, MemoryEdited
 from memory.wire.superlog import NAMES, AgentMemory, listed

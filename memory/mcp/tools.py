@@ -16,8 +16,8 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 from accounts.actor import Actor
 from accounts.projects import visible_projects
-from accounts.refusals import Invalid, NotFound
-from accounts.rights import Right
+from memory.common.refusals import Invalid, NotFound
+from memory.common.rights import Right
 from memory.core.access import project_scope
 from memory.mcp.paging import Shape, as_text
 from memory.models import Scope

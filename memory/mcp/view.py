@@ -10,8 +10,8 @@ from django.views.decorators.csrf import csrf_exempt
 from accounts.actor import Door
 from accounts.oauth import resource
 from accounts.oauth.grants import authenticate
-from accounts.refusals import Forbidden
-from accounts.rights import ACCESS_HEADER
+from memory.common.refusals import Forbidden
+from memory.common.rights import ACCESS_HEADER
 from memory.mcp.errors import http_error
 from memory.mcp.paging import results_within
 from memory.wire.bodies import admit_body, json_object

@@ -2,9 +2,9 @@ import uuid
 
 from django.db import models
 
+from memory.common.knowledge_paths import NAME_CHARS
 from memory.models.scope import Scope
 from memory.models.versioned import Versioned
-from memory.rules.paths import NAME_CHARS
 
 
 class CodeMap(Versioned):

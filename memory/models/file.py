@@ -3,9 +3,9 @@ from typing import cast
 
 from django.db import models
 
+from memory.common.knowledge_paths import Kind, kind_of
 from memory.models.scope import Scope
 from memory.models.versioned import Versioned
-from memory.rules.paths import Kind, kind_of
 
 
 class FileText(Versioned):

@@ -4,9 +4,9 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.models import ApiKey, choices
+from memory.common.limits import RUN_CHARS, TITLE_CHARS
+from memory.common.vocabulary import FindingStatus
 from memory.models.scope import Scope
-from memory.rules.limits import RUN_CHARS, TITLE_CHARS
-from memory.rules.vocabulary import FindingStatus
 
 # How `Actor.name` ends for a key. It tells an agent's finding even after an import, or once the key is gone.
 _BY_A_KEY = " (key)"

@@ -4,10 +4,10 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.models import ApiKey, choices
+from memory.common.limits import RUN_CHARS, TITLE_CHARS
+from memory.common.vocabulary import ArchiveReason, Category, Importance, Source, Status
 from memory.models.scope import Scope
 from memory.models.versioned import Versioned
-from memory.rules.limits import RUN_CHARS, TITLE_CHARS
-from memory.rules.vocabulary import ArchiveReason, Category, Importance, Source, Status
 
 
 class Fact(Versioned):

@@ -5,10 +5,10 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.models import ApiKey, choices
+from memory.common.limits import CLIENT_CHARS, RUN_CHARS
+from memory.common.vocabulary import ReceiptKind, RunEvent
 from memory.models.memory import Memory
 from memory.models.scope import Scope
-from memory.rules.limits import CLIENT_CHARS, RUN_CHARS
-from memory.rules.vocabulary import ReceiptKind, RunEvent
 
 _IS_FIRST = models.Q(first=None)
 

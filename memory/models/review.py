@@ -4,11 +4,11 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.models import ApiKey, User, choices
+from memory.common.limits import RUN_CHARS
+from memory.common.vocabulary import Reason
 from memory.models.file import KnowledgeFile
 from memory.models.memory import Memory
 from memory.models.scope import Scope
-from memory.rules.limits import RUN_CHARS
-from memory.rules.vocabulary import Reason
 
 
 class Decision(models.Model):

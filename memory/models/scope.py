@@ -4,8 +4,8 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.models import Organization, Project, User
-from memory.rules import limits
-from memory.rules.vocabulary import Language
+from memory.common import limits
+from memory.common.vocabulary import Language
 
 
 class Scope(models.Model):

@@ -1,6 +1,6 @@
 from django import template
 
-from memory.rules.expiry import written
+from memory.common.expiry import written
 
 register = template.Library()
 register.filter("expiry", written)

@@ -2,9 +2,9 @@ from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from memory.rules.search.highlights import highlights
-from memory.rules.search.terms import Query
-from memory.rules.text import with_ellipses
+from memory.common.text import with_ellipses
+from memory.core.search.words.highlights import highlights
+from memory.core.search.words.terms import Query
 
 register = template.Library()
 register.filter("within", with_ellipses)

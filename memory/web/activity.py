@@ -7,10 +7,10 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from accounts.actor import Actor, Door
+from memory.common.vocabulary import Status
 from memory.core.activity import Page, Step, Thing, list_activity, list_batch
 from memory.core.deleted import KEPT_SUBJECTS
 from memory.models import Action, Event, Finding, KnowledgeFile, Memory, Scope
-from memory.rules.vocabulary import Status
 from memory.web.files.parameters import number_in
 from memory.web.scopes import in_scope, render_in, scope_url
 

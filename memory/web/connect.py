@@ -12,7 +12,7 @@ from accounts import keys
 from accounts.actor import Actor
 from accounts.web.links import absolute_url
 from accounts.web.pages import htmx, posted, submit
-from memory.core.briefings import runs
+from memory.core.runs import runs
 from memory.formats.clients import commands
 from memory.formats.clients.catalog import CLIENTS, PROMPTS_NOTICE, Target
 from memory.models import Receipt, Scope

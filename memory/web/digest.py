@@ -8,9 +8,9 @@ from django.utils import timezone
 from accounts import digests, mail
 from accounts.actor import Door, for_member
 from accounts.models import Membership
+from memory.common.limits import PRUNED_DAYS
 from memory.core.digest import Digest, Line, gather
 from memory.models import Scope
-from memory.rules.limits import PRUNED_DAYS
 from memory.web.feedback import counted, what_was_pruned
 from memory.web.scopes import scope_url
 

@@ -6,9 +6,9 @@ from typing import Any
 from django.http import HttpRequest
 
 from accounts.actor import Actor
+from memory.common.vocabulary import Status
 from memory.core.changes import ReachesEveryProject
 from memory.models import Event
-from memory.rules.vocabulary import Status
 
 # The field that `memory/every_project.html#notice` adds to a form, and that says the person was told.
 AGREED = "every_project"

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from django.utils.text import Truncator
 
 from accounts.actor import Actor
-from accounts.refusals import Duplicate, MemoryFull
+from memory.common.refusals import Duplicate, MemoryFull
+from memory.common.vocabulary import Importance, Source, Status
 from memory.core.memories.notes import approve
 from memory.core.memories.outcomes import Outcome
-from memory.core.pruned import Summary
+from memory.core.memories.pruned import Summary
 from memory.models import Memory
-from memory.rules.vocabulary import Importance, Source, Status
 
 _NAMED = 3
 _TITLE_CHARS = 60

@@ -13,18 +13,18 @@ from django.utils.text import Truncator
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.actor import Actor
-from accounts.refusals import Invalid, Overtaken
 from accounts.web.pages import posted, submit
+from memory.common import knowledge_paths
+from memory.common.limits import CONTENT_CHARS, LEAST_QUOTE_CHARS, TITLE_CHARS
+from memory.common.refusals import Invalid, Overtaken
+from memory.common.vocabulary import Category, FindingStatus
 from memory.core.access import Need, require
 from memory.core.files import knowledge
 from memory.core.findings import reports
+from memory.core.findings.quotes import drafted_correction
 from memory.core.index import Place
 from memory.core.memories import editing
 from memory.models import Scope
-from memory.rules import paths
-from memory.rules.limits import CONTENT_CHARS, LEAST_QUOTE_CHARS, TITLE_CHARS
-from memory.rules.quotes import drafted_correction
-from memory.rules.vocabulary import Category, FindingStatus
 from memory.web.feedback import with_effects
 from memory.web.memories.forms import MemoryForm, ScreenedForm
 from memory.web.scopes import in_scope, render_in, scope_url
@@ -140,7 +140,7 @@ def add_rule(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> Http
     def save(**values: Any) -> HttpResponse:
         if finding.status == FindingStatus.DISMISSED:
             raise Invalid("This finding has been dismissed, so its rule was not added. Reopen it first.")
-        written = knowledge.write_file(actor, scope, paths.RULES, append=True, **values)
+        written = knowledge.write_file(actor, scope, knowledge_paths.RULES, append=True, **values)
         return _done(request, scope, " ".join(["Added the rule to Agent instructions.", *written.warnings]))
 
     form = RuleForm(posted(request), initial={"content": finding.rule})

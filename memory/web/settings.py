@@ -8,14 +8,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from accounts.actor import Actor
-from accounts.rights import Right
 from accounts.web.pages import in_organization, posted, render_form, submit
+from memory.common import limits
+from memory.common.rights import Right
+from memory.common.vocabulary import Language
 from memory.core.access import Need, allows, require
-from memory.core.search import backlog
+from memory.core.search.meaning import backlog
 from memory.core.settings import SETTINGS, configure, create_project
 from memory.models import Scope
-from memory.rules import limits
-from memory.rules.vocabulary import Language
 from memory.web.scopes import in_scope, render_in, scope_url
 
 

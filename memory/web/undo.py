@@ -12,9 +12,9 @@ from django_htmx.http import trigger_client_event
 
 from accounts.actor import Actor
 from accounts.web.pages import htmx
+from memory.common.vocabulary import ArchiveReason
 from memory.core.undo import Undone, undo
 from memory.models import Scope
-from memory.rules.vocabulary import ArchiveReason
 from memory.web.feedback import naming
 from memory.web.scopes import in_scope, scope_url
 

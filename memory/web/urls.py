@@ -1,11 +1,12 @@
 from django.urls import URLPattern, include, path, re_path
 
 from memory.web import activity, connect, findings, first_steps, overview, settings, undo
-from memory.web.briefings import comparing, preview, receipts
+from memory.web.briefing import preview
 from memory.web.files import always_loaded
 from memory.web.files import urls as knowledge
 from memory.web.memories import actions, bulk, editing, history, listing, pruned, run_cleanup
 from memory.web.review import urls as review
+from memory.web.runs import comparing, receipts
 from memory.web.transfer import exporting, importing
 
 app_name = "memory"

@@ -6,9 +6,9 @@ from typing import Any, NoReturn
 
 from django.http import HttpRequest
 
-from accounts.refusals import Invalid, TooLarge
-from memory.rules.limits import BODY_BYTES, BODY_VALUES, FILE_BODY_BYTES, MIB, UPLOAD_BYTES
-from memory.rules.nesting import TOO_DEEP, has_more_values, is_too_deep
+from memory.common.limits import BODY_BYTES, BODY_VALUES, FILE_BODY_BYTES, MIB, UPLOAD_BYTES
+from memory.common.nesting import TOO_DEEP, has_more_values, is_too_deep
+from memory.common.refusals import Invalid, TooLarge
 
 # Room for the boundaries, headers and options around the files.
 _MULTIPART_BYTES = UPLOAD_BYTES + MIB

@@ -1,7 +1,7 @@
 from typing import Annotated
 from uuid import UUID
 
-from memory.rules.limits import OMITTED_IDS
+from memory.common.limits import OMITTED_IDS
 from memory.wire.replies import Reply, at, via
 from memory.wire.values import Budget, Id, Ids, stated
 

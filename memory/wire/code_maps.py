@@ -1,15 +1,15 @@
 from typing import Annotated
 
-from memory.rules import paths
-from memory.rules.map_changes import Vanished
-from memory.rules.map_shape import MapData
+from memory.common import knowledge_paths
+from memory.common.map_changes import Vanished
+from memory.common.map_shape import MapData
 from memory.wire.replies import Reply, at, via
 from memory.wire.review import ReviewItem
 from memory.wire.values import Time, stated
 
 
 def _pages(repo: str) -> list[str]:
-    return [paths.code_path(repo, page) for page in paths.CODE_PAGES]
+    return [knowledge_paths.code_path(repo, page) for page in knowledge_paths.CODE_PAGES]
 
 
 class MapSummary(Reply):

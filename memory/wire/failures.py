@@ -10,7 +10,7 @@ from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooMany
 from django.http import HttpResponse, UnreadablePostError
 from django.http.multipartparser import MultiPartParserError
 
-from accounts.refusals import Invalid, RateLimited, Refusal, TooLarge, Unauthorized
+from memory.common.refusals import Invalid, RateLimited, Refusal, TooLarge, Unauthorized
 from memory.core.storage import storage_problem
 from memory.wire.bodies import too_large
 from memory.wire.encoding import encode

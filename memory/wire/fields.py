@@ -4,8 +4,8 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
-from memory.rules.limits import CONTENT_CHARS, TITLE_CHARS
-from memory.rules.vocabulary import Category, Importance
+from memory.common.limits import CONTENT_CHARS, TITLE_CHARS
+from memory.common.vocabulary import Category, Importance
 from memory.wire import values
 from memory.wire.replies import Reply
 from memory.wire.values import one_of, stated

@@ -1,6 +1,6 @@
 from typing import Annotated, Literal
 
-from memory.rules import paths
+from memory.common import knowledge_paths
 from memory.wire.replies import Reply, at, via
 from memory.wire.values import ScopeName, Time, stated
 
@@ -10,7 +10,7 @@ class FileJson(Reply):
     scope: Annotated[ScopeName, at("scope.kind")]
     size: Annotated[int, stated("In bytes of UTF-8.")]
     version: Annotated[int, stated("0 for a file that was never written.")]
-    always_loaded: Annotated[bool, at("kind"), via(lambda kind: kind == paths.Kind.ALWAYS_LOADED)]
+    always_loaded: Annotated[bool, at("kind"), via(lambda kind: kind == knowledge_paths.Kind.ALWAYS_LOADED)]
     rules_source: Annotated[bool, at("is_rules_source")]
     unreviewed: Annotated[
         bool,

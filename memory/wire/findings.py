@@ -1,9 +1,9 @@
 from typing import Annotated, Literal
 from uuid import UUID
 
+from memory.common.limits import CONTENT_CHARS, LEAST_QUOTE_CHARS
+from memory.common.vocabulary import FindingStatus
 from memory.core.findings.reports import STATUS_FILTERS, Reading, Reported, what_became_of
-from memory.rules.limits import CONTENT_CHARS, LEAST_QUOTE_CHARS
-from memory.rules.vocabulary import FindingStatus
 from memory.wire.replies import Reply, at
 from memory.wire.values import Content, Id, OrNull, Run, ScopeOf, Time, Title, one_of, stated
 

@@ -4,9 +4,9 @@ from uuid import UUID
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
+from memory.common.vocabulary import Status
 from memory.core.transfer.rows import Destination, Import, Row
 from memory.models import Memory, Scope
-from memory.rules.vocabulary import Status
 from memory.wire.fields import MemoryFields
 from memory.wire.memories import MemoryJson
 from memory.wire.replies import Reply, at, via

@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from memory.rules.briefing import Mark
+from memory.core.briefing.material import Mark
 from memory.wire.replies import Reply, at, via
 from memory.wire.values import Id, stated
 

@@ -2,13 +2,13 @@ from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
+from memory.common.expiry import written
+from memory.common.limits import SIMILAR_CHARS
+from memory.common.vocabulary import ArchiveReason
+from memory.core.briefing.material import UNMARKED, Marks
 from memory.core.memories.notes import what_became_of
 from memory.core.memories.outcomes import Outcome
 from memory.models import Memory, Scope
-from memory.rules.briefing.material import UNMARKED, Marks
-from memory.rules.expiry import written
-from memory.rules.limits import SIMILAR_CHARS
-from memory.rules.vocabulary import ArchiveReason
 from memory.wire.fields import MemoryFields
 from memory.wire.marks import Marked
 from memory.wire.replies import Reply, at, via

@@ -1,13 +1,13 @@
 from typing import Annotated, Literal, Self
 from uuid import UUID
 
-from memory.rules import paths
-from memory.rules.briefing import DocumentKind, Entry, Plan, render
-from memory.rules.briefing.material import UNMARKED
-from memory.rules.limits import OMITTED_IDS
-from memory.rules.recall import rendering
-from memory.rules.recall.material import Change, RecallPlan, Sent
-from memory.rules.vocabulary import ReceiptKind, RunEvent
+from memory.common import knowledge_paths
+from memory.common.limits import OMITTED_IDS
+from memory.common.vocabulary import ReceiptKind, RunEvent
+from memory.core.briefing.material import UNMARKED, DocumentKind, Entry, Plan
+from memory.core.briefing.rendering import render
+from memory.core.recall import rendering
+from memory.core.recall.material import Change, RecallPlan, Sent
 from memory.wire.marks import Marked
 from memory.wire.replies import Reply, at, via
 from memory.wire.values import Budget, OrNull, Run, ScopeOf, SourceOf, Time, one_of, stated
@@ -98,7 +98,9 @@ class ReceiptDetails(ReceiptJson):
         files = [
             SentFile.of(
                 excerpt.document,
-                path=paths.CONTEXT if excerpt.document.kind == DocumentKind.CONTEXT else paths.RULES,
+                path=knowledge_paths.CONTEXT
+                if excerpt.document.kind == DocumentKind.CONTEXT
+                else knowledge_paths.RULES,
                 organization=excerpt.document.kind == DocumentKind.ORGANIZATION_RULES,
                 cut=excerpt.is_cut,
                 marks=plan.marks.get(excerpt.document.id, UNMARKED),

@@ -3,11 +3,11 @@ from typing import Annotated
 from uuid import UUID
 
 from accounts.actor import Actor
+from memory.common.limits import CONTENT_CHARS
+from memory.common.vocabulary import Reason
 from memory.core.review.evidence import Case, cases
 from memory.core.review.queue import Queued
 from memory.core.visibility import WITHHELD, withheld_from
-from memory.rules.limits import CONTENT_CHARS
-from memory.rules.vocabulary import Reason
 from memory.wire.memories import MemoryJson
 from memory.wire.replies import Reply, at, via
 from memory.wire.values import Content, OrNull, Run, Time, one_of, stated

@@ -3,7 +3,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from memory.core.search.results import Hit, MemoryHit
-from memory.rules.search.excerpts import MOST_CHARS
+from memory.core.search.words.excerpts import MOST_CHARS
 from memory.wire.marks import Marked
 from memory.wire.replies import Reply, at, via
 from memory.wire.values import CategoryName, Id, ImportanceName, ScopeOf, SourceOf, Time, stated

@@ -3,8 +3,8 @@
 from typing import Annotated, Literal
 from uuid import UUID
 
+from memory.core.briefing.material import Marks
 from memory.models import Memory
-from memory.rules.briefing import Marks
 from memory.wire.marks import Marked
 from memory.wire.replies import Reply, at, via
 from memory.wire.values import CategoryName, Content, Paths, StatusName, Time, Title

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from memory.rules import limits
-from memory.rules.vocabulary import Category, Importance, Source, Status
+from memory.common import limits
+from memory.common.vocabulary import Category, Importance, Source, Status
 from memory.wire.replies import via
 
 

@@ -2,19 +2,20 @@
 
 from dataclasses import replace
 
-from accounts import keys, side_writes
+from accounts import keys
 from accounts.actor import Door
 from memory.core.access import project_scope
-from memory.core.briefings.recall import serve_recall
-from memory.core.briefings.receipts import serve_briefing
 from memory.core.files import knowledge
 from memory.core.findings.reports import decide_finding, report_finding
 from memory.core.memories import archiving, notes
+from memory.core.recall.serving import serve_recall
 from memory.core.review import decisions
 from memory.core.review.flags import flag_memory
+from memory.core.review.items import Verdict
 from memory.core.review.queue import waiting
+from memory.core.runs.receipts import serve_briefing
+from memory.database import background_writes
 from memory.models import Finding
-from memory.rules.review import Verdict
 from tests.access.callers import Caller
 from tests.access.rules import RULES
 from tests.access.test_walk import walk  # noqa: F401
@@ -53,7 +54,7 @@ def write_everything(agent, admin, scope, ids):
         serve_briefing(agent, scope, task=f"{WORD} herds").receipt_id,
         serve_recall(agent, scope, run="later", prompt=f"{WORD} {BAIT}").receipt_id,
     ]
-    side_writes.flush()
+    background_writes.flush()
     archiving.archive(admin, [rejected])
     approved = notes.remember(agent, scope, title=WORD, content=f"Ferries sail past {WORD}").memory
     queued = [entry for entry in waiting(admin, scope) if entry[1].subject.id == str(approved.pk)]

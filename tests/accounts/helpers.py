@@ -3,7 +3,7 @@ from threading import Barrier
 
 from django.db import connection
 
-from accounts.refusals import Refusal
+from memory.common.refusals import Refusal
 
 HTMX = {"HX-Request": "true"}
 

@@ -8,9 +8,9 @@ from accounts import keys, members
 from accounts.actor import Door
 from accounts.models import ApiKey, DeviceLogin
 from accounts.oauth.endpoints import DEVICE_GRANT
-from accounts.refusals import Invalid, Unauthorized
-from accounts.rights import Right
 from config import housekeeping
+from memory.common.refusals import Invalid, Unauthorized
+from memory.common.rights import Right
 from tests.accounts.helpers import member_id
 from tests.factories import ProjectFactory, make_token
 

@@ -6,8 +6,8 @@ from django.utils import timezone
 from accounts import keys, members
 from accounts.actor import Door
 from accounts.models import ApiKey
-from accounts.refusals import Forbidden, Unauthorized
-from accounts.rights import Right
+from memory.common.refusals import Forbidden, Unauthorized
+from memory.common.rights import Right
 from tests.accounts.helpers import member_id
 from tests.factories import make_person, make_token
 

@@ -9,8 +9,8 @@ from django.core.exceptions import ImproperlyConfigured
 from accounts import invitations, keys, mail, ownership
 from accounts.actor import Door
 from accounts.models import Invitation, User
-from accounts.refusals import Forbidden, Unauthorized
 from config import sign_in
+from memory.common.refusals import Forbidden, Unauthorized
 from tests.accounts.helpers import race
 from tests.accounts.mail_server import mail_server as strict_mail_server
 from tests.factories import PASSWORD, make_token

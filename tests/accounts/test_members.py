@@ -7,7 +7,7 @@ from django.utils import timezone
 from accounts import invitations, keys, members
 from accounts.actor import Door
 from accounts.models import Invitation, Membership, User
-from accounts.refusals import Duplicate, Forbidden, Invalid, NotFound, Unauthorized
+from memory.common.refusals import Duplicate, Forbidden, Invalid, NotFound, Unauthorized
 from tests.accounts.helpers import member_id, race
 from tests.factories import PASSWORD, make_key_actor, make_person, make_token
 

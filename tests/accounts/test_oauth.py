@@ -9,9 +9,9 @@ from accounts import keys, members
 from accounts.actor import Door
 from accounts.models import ApiKey
 from accounts.oauth import grants
-from accounts.refusals import Invalid
-from accounts.rights import Right
 from config import housekeeping
+from memory.common.refusals import Invalid
+from memory.common.rights import Right
 from tests.accounts.helpers import member_id, race
 from tests.accounts.oauth_client import CALLBACK, RESOURCE, OAuthClient, answer_in, call_tool, register
 from tests.clock import move_clock

@@ -3,9 +3,9 @@ from functools import partial
 import pytest
 
 from accounts.models import Membership, Organization, Project, User
-from accounts.refusals import Duplicate, Invalid
 from accounts.setup import complete_setup, setup_path
 from accounts.users import create_user
+from memory.common.refusals import Duplicate, Invalid
 from tests.accounts.helpers import race
 from tests.factories import PASSWORD
 

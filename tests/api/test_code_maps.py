@@ -1,8 +1,8 @@
 import pytest
 
+from memory.common import limits
 from memory.core.search.results import search
 from memory.models import CodeMap, Event, KnowledgeFile
-from memory.rules import limits
 from tests.api.client import Api, ok, refused
 from tests.factories import make_token
 

@@ -7,7 +7,7 @@ from django.test import Client
 
 from memory.core import settings
 from memory.core.access import organization_scope, project_scope, with_inherited
-from memory.core.briefings import composing
+from memory.core.briefing import composing
 from memory.core.memories.editing import create_memory
 from memory.core.memories.notes import remember
 from tests.api.client import ok

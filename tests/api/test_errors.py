@@ -4,8 +4,8 @@ import json
 import pytest
 from django.db import OperationalError, connection
 
+from memory.common.limits import MIB
 from memory.models import Memory
-from memory.rules.limits import MIB
 from tests.api.client import FACT, ok, openapi, refused
 
 URL = "/projects/shop/memories"

@@ -1,6 +1,6 @@
 import pytest
 
-from memory.rules.limits import DOCUMENT_BYTES, MIB
+from memory.common.limits import DOCUMENT_BYTES, MIB
 from tests.api.client import Api, ok, refused
 from tests.factories import make_token
 

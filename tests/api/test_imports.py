@@ -1,6 +1,6 @@
 import pytest
 
-from memory.rules.limits import MIB
+from memory.common.limits import MIB
 from memory.wire.encoding import encode
 from memory.wire.imports import RowJson
 from tests.api.client import ok, refused

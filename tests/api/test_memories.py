@@ -2,8 +2,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from memory.core.briefings import storing
 from memory.core.memories.fields import EDITABLE
+from memory.core.runs import storing
 from memory.core.settings import configure
 from memory.wire.fields import WRITABLE, MemoryFields
 from tests.api.client import FACT, Api, ok, refused

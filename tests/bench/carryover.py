@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, build_opener
 
-from memory.rules.limits import MOST_SLOTS
+from memory.common.limits import MOST_SLOTS
 from tests.installation import PASSWORD, Installation
 
 API = "/api/v1/projects/shop"

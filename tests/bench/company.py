@@ -8,7 +8,7 @@ import tempfile
 
 import click
 
-from memory.rules.limits import MOST_SLOTS
+from memory.common.limits import MOST_SLOTS
 from tests.bench import load
 from tests.bench.carryover import Connection, as_memory
 from tests.bench.recall_speed import MEMORIES_A_FOLDER, folders

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from memory.rules.limits import MOST_SLOTS
+from memory.common.limits import MOST_SLOTS
 from tests.bench import measures, report
 from tests.bench.carryover import Carryover
 from tests.bench.peers.stores import PEERS

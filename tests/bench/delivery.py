@@ -17,12 +17,12 @@ from typing import NamedTuple
 import click
 import yaml
 
+from memory.client.hook.loaded import loaded_hashes
+from memory.common.globs import covering
+from memory.common.limits import BYTES_PER_TOKEN
+from memory.common.origins import file_hash
 from memory.formats.clients.events import Event
 from memory.formats.clients.hooks import HOOKS
-from memory.hook.loaded import loaded_hashes
-from memory.rules.globs import covering
-from memory.rules.limits import BYTES_PER_TOKEN
-from memory.rules.origins import file_hash
 from tests.bench.carryover import Carryover
 from tests.bench.hooked import CLIENT, Checkout
 from tests.bench.report import markdown

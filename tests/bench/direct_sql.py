@@ -18,11 +18,11 @@ def microseconds(query):
 
 def main():
     from accounts import keys, projects
-    from accounts.direct_sql import execute, select
     from accounts.models import ApiKey, Project
     from memory.core import access, changes, settings
     from memory.core.index import scopes
     from memory.core.memories import slots
+    from memory.database.direct_sql import execute, select
     from memory.models import Event, Memory, Scope
     from tests.factories import OrganizationFactory, add_many, make_key_actor, make_person
 

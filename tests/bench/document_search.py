@@ -7,7 +7,7 @@ import tempfile
 import time
 from urllib.request import Request, urlopen
 
-from memory.rules.limits import DOCUMENT_BYTES
+from memory.common.limits import DOCUMENT_BYTES
 from tests.formats.documents.files import docx, page, paragraph, pdf
 from tests.installation import Installation
 

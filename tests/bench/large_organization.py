@@ -35,10 +35,10 @@ def milliseconds(work, before=lambda: None, rounds=9):
 
 def documents():
     from memory.core import index
-    from memory.core.briefings.recall import compose_recall
     from memory.core.files.documents import upload_document
+    from memory.core.recall.serving import compose_recall
     from memory.core.search.results import search
-    from memory.rules.sizes import deep_size
+    from memory.core.sizes import deep_size
     from tests.factories import OrganizationFactory, make_person, new_scope
 
     admin, prose = make_person(OrganizationFactory(), "admin"), Prose(100_000)

@@ -7,9 +7,9 @@ import time
 from collections import Counter
 from itertools import accumulate
 
-from memory.rules.likeness import LikenessIndex
-from tests.rules.likeness_pairs import HALVES, labelled, raised, raised_by_note
-from tests.rules.paraphrases import found_again
+from memory.core.similarity import LikenessIndex
+from tests.core.similarity.likeness_pairs import HALVES, labelled, raised, raised_by_note
+from tests.core.similarity.paraphrases import found_again
 
 MEMORIES = 10_000
 LOOK_UPS = 500

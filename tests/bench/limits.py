@@ -14,7 +14,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from memory.rules import limits
+from memory.common import limits
 from tests.formats.documents.files import docx
 from tests.installation import PASSWORD, Installation
 

@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.request import HTTPCookieProcessor
 
-from memory.rules.limits import DOCUMENT_BYTES, LEARNED_BYTES, MIB, MOST_SLOTS
+from memory.common.limits import DOCUMENT_BYTES, LEARNED_BYTES, MIB, MOST_SLOTS
 from tests.bench.carryover import PAGES, Carryover, log_in
 from tests.postgres import Postgres
 

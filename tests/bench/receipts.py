@@ -8,16 +8,16 @@ import uuid
 
 
 def stored_bytes():
-    from accounts.direct_sql import execute
+    from memory.database.direct_sql import execute
 
     return execute("PRAGMA page_count")[0][0] * execute("PRAGMA page_size")[0][0]
 
 
 def main(briefings):
     from memory.core import settings
-    from memory.core.briefings.composing import compose
-    from memory.core.briefings.receipts import leave_receipt
-    from memory.core.briefings.replay import references
+    from memory.core.briefing.composing import compose
+    from memory.core.runs.receipts import leave_receipt
+    from memory.core.runs.replay import references
     from memory.models import Receipt
     from tests.factories import OrganizationFactory, add_many, make_key_actor, make_person
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 import click
 
-from memory.rules.limits import HOOK_BUDGET, SEEN_ITEMS
+from memory.common.limits import HOOK_BUDGET, SEEN_ITEMS
 from tests.bench.company import Company, each_database, server_options, some_file
 from tests.bench.load import Caller, Tally, percentile, request
 from tests.bench.report import markdown

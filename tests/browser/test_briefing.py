@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from memory.core.briefings.composing import compose
+from memory.core.briefing.composing import compose
 from tests.browser.helpers import PHONE, assert_accessible, assert_fits
 from tests.factories import add_many, add_memory
 

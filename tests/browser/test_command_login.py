@@ -13,8 +13,8 @@ from accounts import keys
 from accounts.models import ApiKey
 from memory.core.memories import notes
 from memory.models import Memory
+from tests.client.hook.running import commit, git
 from tests.factories import ProjectFactory, make_key_actor, make_token
-from tests.hook.running import commit, git
 from tests.installation import CARRYOVER, Installation
 
 RULES = "\n".join(f"# Rule {number}\nService {number} has its own queue." for number in range(120))

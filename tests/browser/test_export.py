@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.helpers import assert_accessible
-from tests.transfer.helpers import VERSION_1, as_version_1, sample
+from tests.core.transfer.helpers import VERSION_1, as_version_1, sample
 
 
 def test_import_an_export_download_it_and_undo(open_page, admin, scope):

@@ -3,8 +3,8 @@
 from playwright.sync_api import expect
 
 from accounts.models import Organization, Project
-from memory.core.briefings.receipts import serve_briefing
 from memory.core.memories.notes import remember
+from memory.core.runs.receipts import serve_briefing
 from tests.browser.helpers import PHONE, assert_accessible, assert_fits
 from tests.factories import add_memory, make_key_actor
 

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from memory.core.briefings.receipts import serve_briefing
 from memory.core.memories.editing import edit_memory
+from memory.core.runs.receipts import serve_briefing
 from tests.browser.helpers import PHONE, assert_accessible, assert_fits
 from tests.factories import add_memory, new_scope
 

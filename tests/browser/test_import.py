@@ -3,9 +3,9 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from memory.common import limits
 from memory.core.files.knowledge import get_file
 from memory.models import Memory
-from memory.rules import limits
 from tests.browser.helpers import PHONE, assert_accessible, assert_fits
 
 URL = "/o/acme/p/shop/import/"

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
+from memory.common.limits import UPLOAD_BYTES
 from memory.core.files.knowledge import get_file, write_file
-from memory.rules.limits import UPLOAD_BYTES
 from tests.browser.helpers import PHONE, assert_accessible, assert_fits
 
 TAB = "/o/acme/p/shop/knowledge/"

@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
+from memory.common.origins import Origin
 from memory.core.memories import notes
 from memory.models import Memory
-from memory.rules.origins import Origin
 from tests.browser.helpers import PHONE, assert_accessible, assert_fits
 from tests.factories import add_memory
 

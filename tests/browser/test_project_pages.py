@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from memory.core.access import project_scope
-from memory.core.briefings.composing import compose
+from memory.core.briefing.composing import compose
 from memory.core.files.knowledge import get_file, write_file
 from tests.browser.helpers import PHONE, assert_accessible, assert_fits, time_stopped
 from tests.factories import add_many, add_memory, fake_token

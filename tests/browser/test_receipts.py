@@ -1,10 +1,10 @@
 from playwright.sync_api import expect
 
-from memory.core.briefings.recall import serve_recall
-from memory.core.briefings.receipts import serve_briefing
 from memory.core.files.knowledge import write_file
 from memory.core.memories import archiving, editing
+from memory.core.recall.serving import serve_recall
 from memory.core.review.flags import flag_memory
+from memory.core.runs.receipts import serve_briefing
 from tests.browser.helpers import PHONE, assert_accessible, assert_fits
 from tests.factories import add_memory
 
@@ -75,7 +75,7 @@ def test_try_a_prompt_and_follow_a_hooks_run(open_page, admin, agent, scope):
 
 
 def test_ticks_go_along_to_another_page_and_a_filter(open_page, admin, agent, scope, monkeypatch):
-    monkeypatch.setattr("memory.web.briefings.receipts.RUNS_A_PAGE", 2)
+    monkeypatch.setattr("memory.web.runs.receipts.RUNS_A_PAGE", 2)
     for run in ("monday", "tuesday", "friday"):
         serve_briefing(agent, scope, run=run)
     page = open_page(admin, "/o/acme/p/shop/briefing/runs/", viewport=PHONE)

@@ -1,10 +1,10 @@
 from playwright.sync_api import expect
 
-from memory.core.search.model import configured
+from memory.core.search.meaning.model import configured
 from tests import tiny_model
 from tests.browser.helpers import PHONE, assert_accessible, assert_fits
+from tests.core.search.helpers import work_off
 from tests.factories import add_many
-from tests.search.helpers import work_off
 
 
 def test_progress_moves_on_while_the_form_keeps_what_is_typed(open_page, admin, scope, settings, tmp_path):

@@ -6,8 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.client.hook.running import commit, git
 from tests.clients import headless
-from tests.hook.running import commit, git
 from tests.installation import CARRYOVER
 
 PROMPT, SUBTASK = "Fix the courier rate for heavy parcels", "Survey the templates"
@@ -18,7 +18,7 @@ CLIENT_PATH = os.pathsep.join(
 )
 # A busy machine is no outage, so the hook gets nearly the 10 s that the clients allow it.
 PATIENT_HOOK = f"""#!{sys.executable}
-from memory.hook import delivery, loaded, main
+from memory.client.hook import delivery, loaded, main
 delivery.START_SECONDS = delivery.MID_RUN_SECONDS = main._STDIN_SECONDS = loaded._GIT_SECONDS = 8
 main.main()
 """

@@ -5,8 +5,8 @@ import signal
 
 import pytest
 
+from tests.client.hook.running import commit
 from tests.clients.team import CLIENT_PATH, FACT, HEADING, PROMPT, RULE, STANDING, SUBTASK, counts
-from tests.hook.running import commit
 
 CORRECTED = "Deploys wait for Monday."
 

@@ -6,9 +6,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from memory.formats.clients import catalog
+from tests.client.hook.running import commit
 from tests.clients.headless import CLIENTS
 from tests.clients.team import FACT, HEADING, PROMPT, RULE, STANDING, SUBTASK, counts
-from tests.hook.running import commit
 
 NOTE = "The staging database is rebuilt on Sundays."
 TEXTS = (HEADING, STANDING, FACT, RULE)

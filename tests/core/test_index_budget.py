@@ -7,11 +7,11 @@ from django.db import close_old_connections
 
 from memory.core import index
 from memory.core.access import with_inherited
-from memory.core.briefings.recall import compose_recall
 from memory.core.files.documents import upload_document
 from memory.core.memories import editing
+from memory.core.recall.serving import compose_recall
 from memory.core.search.results import search
-from memory.rules.search.terms import stem
+from memory.core.search.words.terms import stem
 from tests.bench.prose import Prose
 from tests.factories import add_memory, new_scope
 

@@ -6,23 +6,24 @@ from unittest.mock import Mock
 import pytest
 from django.db import OperationalError
 
-from memory.core import index, pairs
+from memory.core import index
 from memory.core.access import project_scope, with_inherited
-from memory.core.briefings.composing import compose
-from memory.core.briefings.recall import compose_recall
+from memory.core.briefing.composing import compose
+from memory.core.findings.quotes import QuoteFinder
 from memory.core.index import scopes as indexes
 from memory.core.index.entries import EntryIndex
 from memory.core.index.turns import TurnLock
+from memory.core.memories import pruning
 from memory.core.memories.editing import create_memory, edit_memory, set_importance
 from memory.core.memories.notes import remember
+from memory.core.recall.piece_index import PieceIndex
+from memory.core.recall.serving import compose_recall
 from memory.core.review.queue import review_queue, waiting_count
+from memory.core.search.words import TextIndex
+from memory.core.similarity import index as likeness
+from memory.core.similarity import pairs
 from memory.core.visibility import marks_in
 from memory.models import Memory
-from memory.rules import pruning
-from memory.rules.likeness import index as likeness
-from memory.rules.quotes import QuoteFinder
-from memory.rules.recall.piece_index import PieceIndex
-from memory.rules.search import TextIndex
 
 TEXT = "Invoices are kept in the ledger for seven years."
 

@@ -6,16 +6,17 @@ from django.utils import timezone
 from accounts import invitations
 from accounts.models import Invitation
 from config import housekeeping
-from memory.core import index, pairs, retention
+from memory.common import limits
+from memory.core import index, retention
 from memory.core.access import Need
-from memory.core.briefings import receipts
 from memory.core.changes import writing
 from memory.core.files import file_trash, knowledge
 from memory.core.memories import trash
+from memory.core.runs import receipts
+from memory.core.similarity import pairs
 from memory.models import Action, Event, FileRevision, KnowledgeFile, Memory, Receipt
-from memory.rules import limits
+from tests.core.transfer.helpers import bring, exported
 from tests.factories import add_memory, make_key_actor
-from tests.transfer.helpers import bring, exported
 
 
 def days_ago(days):

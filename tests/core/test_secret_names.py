@@ -3,10 +3,10 @@ import pytest
 from accounts import keys, organizations, projects, users
 from accounts.actor import Door
 from accounts.oauth import device_logins
-from accounts.refusals import Refusal
+from memory.common.refusals import Refusal
 from memory.core.files.knowledge import write_file
 from memory.core.transfer.imports import ImportRequest, Upload, run_import
-from tests.rules.test_secrets import noise
+from tests.common.test_secrets import noise
 
 NAMINGS = {
     "project": lambda admin, scope, name: projects.create_project(admin, name=name),

@@ -6,18 +6,18 @@ from accounts import projects
 from accounts.deletion import delete_organization, delete_project
 from accounts.models import Project
 from accounts.organizations import rename_organization
-from accounts.refusals import Forbidden, Invalid, NotFound
+from memory.common.refusals import Forbidden, Invalid, NotFound
 from memory.core import settings
 from memory.core.activity import list_activity
-from memory.core.briefings.composing import compose
+from memory.core.briefing.composing import compose
 from memory.core.files import code_maps, file_trash, knowledge
 from memory.core.memories import archiving, editing, moving
 from memory.core.review import decisions
 from memory.core.review.flags import flag_memory
+from memory.core.review.items import Verdict
 from memory.core.review.queue import organization_queue
 from memory.core.undo import undo
 from memory.models import Event, Memory
-from memory.rules.review import Verdict
 from tests.factories import add_memory
 from tests.review_items import upload_routes
 

@@ -2,15 +2,15 @@
 
 import pytest
 
-from accounts.refusals import Forbidden
+from memory.common.refusals import Forbidden
 from memory.core.activity import list_activity
 from memory.core.memories import archiving, editing, trash
 from memory.core.review.decisions import decide, merge
 from memory.core.review.flags import flag_memory
+from memory.core.review.items import Verdict
 from memory.core.review.queue import organization_queue
 from memory.core.undo import undo
 from memory.models import Event, Memory
-from memory.rules.review import Verdict
 from tests.factories import add_memory, new_scope
 from tests.review_items import DEPLOYS
 

@@ -1,7 +1,7 @@
 import json
 from functools import partialmethod
 
-from tests.cli.running import run
+from tests.client.commands.running import run
 from tests.doors.common import Reply, as_sent, widest_token
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from memory.core import settings
 from memory.core.access import project_scope
-from memory.core.briefings.composing import compose
+from memory.core.briefing.composing import compose
 from memory.core.memories import archiving, editing, reading, trash
 from memory.models import Event, Memory
 from tests.admin.helpers import stored

@@ -1,8 +1,8 @@
 """A memory's expiry, through every door."""
 
+from memory.common.expiry import written
 from memory.core.memories import reading
 from memory.models import Memory
-from memory.rules.expiry import written
 from tests.admin.helpers import stored
 from tests.clock import DAY, END, LATER_DAY, move_clock
 from tests.doors.common import FACT

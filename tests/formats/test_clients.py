@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from accounts.refusals import Invalid
+from memory.common.refusals import Invalid
 from memory.formats.clients import commands, json_text
 from memory.formats.clients.catalog import CLIENTS, Target
 from memory.formats.clients.tools import EVERYDAY

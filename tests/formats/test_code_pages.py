@@ -2,9 +2,9 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from memory.common.knowledge_paths import CODE_PAGES
+from memory.common.text import squeeze
 from memory.formats.code_pages import code_pages
-from memory.rules.paths import CODE_PAGES
-from memory.rules.text import squeeze
 
 
 def pages_naming(text, auth=None):

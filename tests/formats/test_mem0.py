@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from memory.rules.limits import CONTENT_CHARS
+from memory.common.limits import CONTENT_CHARS
 from tests.formats.helpers import read_file
 
 TWO = [{"id": "1", "memory": "Likes tea"}, {"id": "2", "memory": "Ships on Fridays"}]

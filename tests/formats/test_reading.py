@@ -1,10 +1,10 @@
 import pytest
 
-from accounts.refusals import Invalid, TooLarge
+from memory.common.limits import MOST_SLOTS
+from memory.common.refusals import Invalid, TooLarge
+from memory.common.secrets import find_secrets
 from memory.formats.drafts import Split
 from memory.formats.synced_block import BEGIN, END, RULE_MARKER
-from memory.rules.limits import MOST_SLOTS
-from memory.rules.secrets import find_secrets
 from tests.formats.helpers import read_file
 
 TEXT = "# Café\nOpens at nine.\n\n## Menu\nTea.\n"

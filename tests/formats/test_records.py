@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from accounts.refusals import Invalid, TooLarge
-from memory.rules.limits import CONTENT_CHARS
+from memory.common.limits import CONTENT_CHARS
+from memory.common.refusals import Invalid, TooLarge
 from tests.factories import fake_token
 from tests.formats.helpers import read_file
 

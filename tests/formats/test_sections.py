@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from accounts.inputs import clean_line, clean_text
+from memory.common.inputs import clean_line, clean_text
+from memory.common.text import repeat_key
 from memory.formats.decoding import decode
 from memory.formats.drafts import Split
 from memory.formats.sections import read_sections
-from memory.rules.text import repeat_key
 from tests.formats.helpers import read_file
 
 

@@ -6,7 +6,7 @@ import traceback
 from dataclasses import dataclass, field
 from random import Random
 
-from accounts.refusals import Refusal
+from memory.common.refusals import Refusal
 from tests.fuzz.mutations import mutate
 
 HANG_CPU_SECONDS = 3

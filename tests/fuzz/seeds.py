@@ -4,8 +4,8 @@ import json
 import re
 from pathlib import Path
 
+from tests.common.test_secrets import SETTINGS, TOKENS
 from tests.factories import fake_token
-from tests.rules.test_secrets import SETTINGS, TOKENS
 
 _HERE = Path(__file__).parent
 

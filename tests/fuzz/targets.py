@@ -6,19 +6,19 @@ import os
 import zlib
 from unittest import mock
 
-from accounts.refusals import Refusal
-from memory.cli.client import Client, Reply
-from memory.codemap import map_checkout
-from memory.core.briefings.recall import compose_recall
+from memory.client.codemap import map_checkout
+from memory.client.deadline import Deadline
+from memory.client.hook.main import respond
+from memory.client.rest import Client, Reply
+from memory.common import globs
+from memory.common.refusals import Refusal
+from memory.common.secrets import redact
+from memory.core.recall.serving import compose_recall
 from memory.core.search import results
+from memory.core.search.words.highlights import highlights
+from memory.core.search.words.terms import parse
 from memory.core.transfer import imports
 from memory.formats.drafts import Split
-from memory.hook.deadline import Deadline
-from memory.hook.main import respond
-from memory.rules import globs
-from memory.rules.search.highlights import highlights
-from memory.rules.search.terms import parse
-from memory.rules.secrets import redact
 from tests.factories import OrganizationFactory, make_person, new_scope
 from tests.fuzz import seeds
 

@@ -1,6 +1,6 @@
 import pytest
 
-from accounts.refusals import Invalid
+from memory.common.refusals import Invalid
 from tests.fuzz.running import fuzz
 from tests.fuzz.targets import TARGETS
 

@@ -6,8 +6,8 @@ from django.test import Client
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory.rules.limits import BODY_BYTES, JSON_DEPTH, UPLOAD_BYTES, UPLOAD_FILES
-from memory.rules.nesting import is_too_deep
+from memory.common.limits import BODY_BYTES, JSON_DEPTH, UPLOAD_BYTES, UPLOAD_FILES
+from memory.common.nesting import is_too_deep
 from tests.api.client import Api, refused
 from tests.factories import make_token
 from tests.mcp.client import Agent

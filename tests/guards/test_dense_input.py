@@ -12,18 +12,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import TypeAdapter, ValidationError
 
-from accounts.refusals import Invalid, TooLarge
 from config.wsgi import Utf8Request
 from memory.api.briefings import RecallBody
 from memory.api.code_maps import GivenMap
+from memory.common import limits
+from memory.common.nesting import has_more_values
+from memory.common.refusals import Invalid, TooLarge
 from memory.core.transfer import sources
 from memory.formats.documents import html
 from memory.formats.drafts import Split
 from memory.formats.export.parsing import parse_export
 from memory.formats.export.shape import Export, MapRecord
 from memory.formats.reading import least_drafts
-from memory.rules import limits
-from memory.rules.nesting import has_more_values
 from memory.wire import fields, values
 from tests.api.client import Api, refused
 from tests.factories import make_token
@@ -159,7 +159,7 @@ def test_a_closed_request_lets_go_of_its_body():
 
 
 def test_a_large_export_reads_as_a_small_one_does(monkeypatch):
-    data = (Path(__file__).parents[1] / "transfer" / "version_1.json").read_bytes()
+    data = (Path(__file__).parents[1] / "core" / "transfer" / "version_1.json").read_bytes()
     small = parse_export("a.json", data)
     monkeypatch.setattr("memory.formats.export.parsing._MANY_VALUES", 0)
     assert parse_export("a.json", data) == small

@@ -4,7 +4,7 @@ import pytest
 
 from accounts import rate_limit
 from tests.api.client import Api, ok, refused
-from tests.cli.running import failed, run
+from tests.client.commands.running import failed, run
 from tests.factories import make_token
 from tests.mcp.client import Agent
 

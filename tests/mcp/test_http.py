@@ -87,7 +87,7 @@ def test_an_outage_in_a_resource_or_prompt_is_an_internal_error(writer, monkeypa
         writer.send("resources/read", {"uri": "carryover://projects/no/briefing"}).json()["error"]["code"]
         == -32602
     )
-    monkeypatch.setattr("memory.core.briefings.receipts.serve_briefing", fail)
+    monkeypatch.setattr("memory.core.runs.receipts.serve_briefing", fail)
     monkeypatch.setattr("memory.mcp.server.visible_projects", fail)
     for method, params in {
         "resources/list": {},

@@ -1,5 +1,5 @@
+from memory.common.limits import CONTENT_CHARS
 from memory.models import Flag
-from memory.rules.limits import CONTENT_CHARS
 from tests.factories import add_memory, make_token
 from tests.mcp.client import Agent
 

@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from memory.rules.vocabulary import Importance
+from memory.common.vocabulary import Importance
 
 # A conflict, a duplicate, and a fact that resembles none. No text is part of another.
 CONTENTS = [

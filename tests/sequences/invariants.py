@@ -7,13 +7,13 @@ from unittest import mock
 
 from django.db.models import Q
 
+from memory.common.expiry import has_passed
+from memory.common.limits import LEARNED_BYTES
+from memory.common.vocabulary import Source
 from memory.core import index, visibility
+from memory.core.briefing.material import Mark
 from memory.core.index.budget import Cache
 from memory.models import Memory
-from memory.rules.briefing import Mark
-from memory.rules.expiry import has_passed
-from memory.rules.limits import LEARNED_BYTES
-from memory.rules.vocabulary import Source
 from tests.review_items import tally_is_the_queue
 from tests.sequences import leaks
 from tests.sequences.choices import CONTENTS, EVERY_WORD, PATHS

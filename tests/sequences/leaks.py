@@ -5,14 +5,14 @@ import json
 from django.db.models import Q
 
 from memory.core import activity
-from memory.core.briefings.composing import compose
-from memory.core.briefings.receipts import list_receipts
-from memory.core.briefings.replay import replay
+from memory.core.briefing.composing import compose
+from memory.core.briefing.rendering import render
 from memory.core.memories.reading import list_memories
 from memory.core.review.queue import review_queue
+from memory.core.runs.receipts import list_receipts
+from memory.core.runs.replay import replay
 from memory.core.search.results import search
 from memory.models import FileRevision, Finding, Flag, KnowledgeFile, Memory, Revision
-from memory.rules.briefing import render
 from memory.wire.review import review_items
 from tests.sequences.choices import EVERY_WORD, FLAG_REASON
 from tests.sequences.states import exported

@@ -11,17 +11,17 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 from accounts.deletion import delete_project
 from memory.core import settings, undo
 from memory.core.access import project_scope
-from memory.core.briefings.receipts import serve_briefing
 from memory.core.files import file_trash, knowledge
 from memory.core.findings.reports import report_finding
 from memory.core.memories import archiving, editing, erasing, moving, notes, shared_facts, trash
 from memory.core.memories.copies import copies_of
 from memory.core.review import decisions
 from memory.core.review.flags import flag_memory
+from memory.core.review.items import Verdict
 from memory.core.review.queue import organization_queue
+from memory.core.runs.receipts import serve_briefing
 from memory.core.transfer.imports import ImportRequest, Upload, run_import
 from memory.models import Event
-from memory.rules.review import Verdict
 from tests.sequences import invariants, leaks
 from tests.sequences.choices import (
     FLAG_REASON,

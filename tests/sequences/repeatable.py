@@ -7,7 +7,7 @@ from types import SimpleNamespace
 from unittest import mock
 
 from memory.core import index
-from memory.core.briefings import storing
+from memory.core.runs import storing
 
 
 class Clock:

@@ -5,13 +5,13 @@ from itertools import count
 from hypothesis import note
 
 from accounts.deletion import delete_project
-from accounts.refusals import Refusal
+from memory.common.refusals import Refusal
 from memory.core import retention, settings, undo
 from memory.core.findings.reports import report_finding
 from memory.core.review import decisions
 from memory.core.review.flags import flag_memory
+from memory.core.review.items import Verdict
 from memory.models import Event
-from memory.rules.review import Verdict
 from tests.sequences import invariants, leaks
 from tests.sequences.states import Moment, rows
 

@@ -5,8 +5,8 @@ import os
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis.stateful import run_state_machine_as_test
 
+from memory.common.limits import MOST_SLOTS
 from memory.core.settings import _RANGES
-from memory.rules.limits import MOST_SLOTS
 from tests.sequences.machine import Sequences
 from tests.sequences.team import SLOTS
 

@@ -15,7 +15,7 @@ import pytest
 
 from config.serving.gateway import Gateway
 from config.serving.lanes import THREADS, Lane, lane_of
-from memory.rules.limits import QUERY_CHARS
+from memory.common.limits import QUERY_CHARS
 from tests.installation import Installation
 from tests.server.callers import SHOP, fact
 

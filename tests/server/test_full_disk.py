@@ -7,8 +7,8 @@ import psycopg
 import pytest
 from django.db import OperationalError
 
+from memory.common.limits import MIB
 from memory.core.storage import storage_problem
-from memory.rules.limits import MIB
 from tests.server.callers import SHOP, add, browser, call_tool, log_in, post_form, stored
 
 pytestmark = pytest.mark.server

@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from memory.rules.limits import NOTES_BYTES
+from memory.common.limits import NOTES_BYTES
 
 pytestmark = pytest.mark.server
 

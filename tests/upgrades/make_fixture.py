@@ -45,14 +45,14 @@ def fill(installation):
     from accounts.actor import Door, for_member, for_person
     from accounts.models import User
     from memory.core.access import organization_scope, project_scope
-    from memory.core.briefings import receipts
     from memory.core.files import file_trash, knowledge
     from memory.core.findings import reports
     from memory.core.memories import archiving, editing, erasing, trash
     from memory.core.review import decisions, queue
-    from memory.core.search import backlog
-    from memory.embedding.encoder import Encoder
-    from memory.rules.review import Verdict
+    from memory.core.review.items import Verdict
+    from memory.core.runs import receipts
+    from memory.core.search.meaning import backlog
+    from memory.core.search.meaning.encoder import Encoder
     from tests import tiny_model
     from tests.factories import PASSWORD, add_memory, fake_token, make_token
     from tests.review_items import raise_one_of_each
@@ -100,16 +100,16 @@ def fill(installation):
 
 
 def add_what_version_2_added(admin, agent, scope, shared):
-    from memory.core.briefings.recall import serve_recall
     from memory.core.files import drift_reports
     from memory.core.files.documents import upload_document
     from memory.core.findings import reports
     from memory.core.memories import archiving, editing, trash
+    from memory.core.recall.serving import serve_recall
     from memory.core.review import decisions, queue
     from memory.core.review.flags import flag_memory
+    from memory.core.review.items import Verdict
     from memory.core.settings import configure
     from memory.core.transfer.imports import ImportRequest, Upload, run_import
-    from memory.rules.review import Verdict
     from tests.factories import add_memory
 
     configure(admin, scope, language="french", description="Sells tea", url="https://shop.example.com")

@@ -10,8 +10,8 @@ from urllib.request import HTTPCookieProcessor
 import pytest
 
 from tests.bench.carryover import log_in
+from tests.core.transfer.helpers import as_known_then, bring, comparable, exported
 from tests.installation import Installation
-from tests.transfer.helpers import as_known_then, bring, comparable, exported
 from tests.upgrades.make_fixture import PLACES, SHOP, download
 
 RELEASES = sorted(Path(__file__).with_name("releases").iterdir())

@@ -7,7 +7,7 @@ from django.utils.html import strip_tags
 from accounts import keys
 from accounts.actor import Door
 from accounts.models import ApiKey
-from memory.core.briefings.receipts import serve_briefing
+from memory.core.runs.receipts import serve_briefing
 from memory.formats.clients.catalog import CLIENTS
 from memory.models import Receipt
 from memory.web.connect import MOST_LISTED

@@ -10,11 +10,11 @@ from accounts import keys
 from accounts.models import Project
 from config import demo
 from memory.core.access import project_scope
-from memory.core.briefings import runs
-from memory.core.briefings.receipts import serve_briefing
 from memory.core.files.knowledge import write_file
 from memory.core.first_steps import NEW_FOR, first_steps
 from memory.core.review.queue import review_queue
+from memory.core.runs import runs
+from memory.core.runs.receipts import serve_briefing
 from tests.factories import add_memory, make_key_actor
 
 SHOP = "/o/acme/p/shop/"

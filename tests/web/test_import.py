@@ -5,10 +5,10 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
+from memory.common import limits
 from memory.core.files.knowledge import get_file
 from memory.core.settings import configure
 from memory.models import Memory
-from memory.rules import limits
 from tests.factories import add_memory, fake_token
 
 URL = "/o/acme/p/shop/import/"

@@ -2,11 +2,11 @@
 
 from itertools import count
 
+from memory.common import knowledge_paths, limits
+from memory.common.text import byte_size
 from memory.core.changes import Change
-from memory.core.files import file_records
+from memory.core.files import file_records, overflow
 from memory.models import Action, KnowledgeFile, Scope
-from memory.rules import limits, overflow, paths
-from memory.rules.text import byte_size
 
 
 def append_entry(change: Change, scope: Scope, file: KnowledgeFile, entry: str) -> list[str]:
@@ -33,7 +33,7 @@ def store_with_overflow(
 
 def drop_surplus_archives(change: Change, scope: Scope, author: str = "") -> list[KnowledgeFile]:
     """The team's archive and each author's are counted apart, so that none pushes out another."""
-    dropped = file_records.of_kind(scope, paths.Kind.ARCHIVE, author)[limits.ARCHIVE_FILES :]
+    dropped = file_records.of_kind(scope, knowledge_paths.Kind.ARCHIVE, author)[limits.ARCHIVE_FILES :]
     file_records.destroy(change, dropped, Action.EXPIRE)
     return dropped
 
@@ -41,7 +41,9 @@ def drop_surplus_archives(change: Change, scope: Scope, author: str = "") -> lis
 def _archive(change: Change, scope: Scope, file: KnowledgeFile, text: str) -> KnowledgeFile:
     room = limits.ARCHIVE_BYTES - byte_size(overflow.GAP + text)
     parts = (
-        file_records.row_for(scope, paths.archive_path(file.path, change.now.date(), n), file.author)
+        file_records.row_for(
+            scope, knowledge_paths.archive_path(file.path, change.now.date(), n), file.author
+        )
         for n in count(1)
     )
     archive = next(part for part in parts if part.size <= room and not part.trashed_at)

@@ -6,20 +6,20 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from accounts.actor import Actor
-from accounts.refusals import Invalid, LimitReached, NotFound
+from memory.common import knowledge_paths, limits
+from memory.common.map_changes import is_empty, is_of_same_code, vanished_after
+from memory.common.map_shape import MapData
+from memory.common.refusals import Invalid, LimitReached, NotFound
 from memory.core import deleted
 from memory.core.access import Need, require, require_project
 from memory.core.changes import Change, writing
 from memory.core.files import file_records
 from memory.core.files.map_effects import put_in_doubt
 from memory.core.files.map_screening import screen_map
+from memory.core.review.items import Item
 from memory.core.screening import allowed_secrets, refuse_secrets
 from memory.formats.code_pages import code_pages
 from memory.models import Action, CodeMap, Deleted, KnowledgeFile, Scope
-from memory.rules import limits, paths
-from memory.rules.map_changes import is_empty, is_of_same_code, vanished_after
-from memory.rules.map_shape import MapData
-from memory.rules.review import Item
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def list_maps(actor: Actor, scope: Scope) -> list[CodeMap]:
 
 def get_map(actor: Actor, scope: Scope, repo: str) -> CodeMap:
     require(actor, scope, Need.READ)
-    if paths.is_name(repo) and (code_map := _maps(scope).filter(repo=repo).first()):
+    if knowledge_paths.is_name(repo) and (code_map := _maps(scope).filter(repo=repo).first()):
         return code_map
     raise NotFound(f"This {scope.kind} has no code map of that name. `carryover map` uploads one.")
 
@@ -56,11 +56,11 @@ def put_map(
     """
     require(actor, scope, Need.READ if dry_run else Need.WRITE)
     require_project(scope, "code maps")
-    if not paths.is_name(repo):
-        raise Invalid(f"That is not a name for a repository. {paths.NAME_RULE}", field="repo")
+    if not knowledge_paths.is_name(repo):
+        raise Invalid(f"That is not a name for a repository. {knowledge_paths.NAME_RULE}", field="repo")
     refuse_secrets(actor, {"repo": repo})
     data, warnings = screen_map(given, allowed_secrets(actor))
-    pages = {paths.code_path(repo, page): text for page, text in code_pages(repo, data).items()}
+    pages = {knowledge_paths.code_path(repo, page): text for page, text in code_pages(repo, data).items()}
     for path, text in pages.items():
         file_records.check_size(KnowledgeFile(path=path), text)
     code_map, changed = _next_map(scope, repo, data, replace)
@@ -120,7 +120,9 @@ def delete_map(actor: Actor, scope: Scope, repo: str) -> UUID:
     """Returns the batch for Undo. Its pages do not go to the trash, since they follow from the map."""
     with writing(actor, Need.WRITE, scope) as change:
         code_map = get_map(actor, scope, repo)
-        pages = scope.files.filter(path__in=[paths.code_path(repo, page) for page in paths.CODE_PAGES])
+        pages = scope.files.filter(
+            path__in=[knowledge_paths.code_path(repo, page) for page in knowledge_paths.CODE_PAGES]
+        )
         file_records.destroy(change, list(pages.defer("content")), Action.DELETE)
         # Maps are large, so only the last deleted one of a name is kept.
         Deleted.objects.filter(scope=scope, subject="codemap", values__repo=repo).delete()
@@ -137,7 +139,7 @@ def bring_back(change: Change, code_map: CodeMap) -> bool:
     deleted.put_back(change, code_map, {"version": code_map.version})
     for page, text in code_pages(repo, code_map.data).items():
         file_records.store(
-            change, file_records.row_for(scope, paths.code_path(repo, page)), text, Action.UNDO
+            change, file_records.row_for(scope, knowledge_paths.code_path(repo, page)), text, Action.UNDO
         )
     return True
 

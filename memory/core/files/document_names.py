@@ -5,9 +5,9 @@ from pathlib import PurePosixPath
 
 from django.db.models import F
 
+from memory.common import knowledge_paths
 from memory.core.files import file_records
 from memory.models import KnowledgeFile, Scope
-from memory.rules import paths
 
 _NUMBER_CHARS = 10
 
@@ -23,7 +23,7 @@ def row_for_upload(scope: Scope, name: str, *, keep_both: bool = False) -> Knowl
         for number in count(2):
             if path not in names:
                 break
-            name = f"{given.stem[: paths.NAME_CHARS - _NUMBER_CHARS]} ({number}){given.suffix}"
+            name = f"{given.stem[: knowledge_paths.NAME_CHARS - _NUMBER_CHARS]} ({number}){given.suffix}"
             path = _path(name, names)
     file = file_records.row_for(scope, path)
     file.upload_name = name
@@ -34,7 +34,7 @@ def _path(name: str, names: dict[str, str]) -> str:
     if known := [path for path, held in names.items() if held == name]:
         return known[0]
     # One with no name was written in the editor, or stored by a release that kept none.
-    if not names.get(path := paths.document_path(name)):
+    if not names.get(path := knowledge_paths.document_path(name)):
         return path
-    numbered = (paths.document_path(name, number) for number in count(2))
+    numbered = (knowledge_paths.document_path(name, number) for number in count(2))
     return next(path for path in numbered if path not in names)

@@ -3,8 +3,9 @@
 import unicodedata
 
 from accounts.actor import Actor
-from accounts.inputs import clean_line
-from accounts.refusals import Invalid, Refusal, StaleEdit
+from memory.common import knowledge_paths, limits
+from memory.common.inputs import clean_line
+from memory.common.refusals import Invalid, Refusal, StaleEdit
 from memory.core.access import Need, require
 from memory.core.changes import writing
 from memory.core.files import file_records
@@ -13,7 +14,6 @@ from memory.core.files.knowledge import Written, kind_at, word_of_trash
 from memory.core.screening import redact_secrets
 from memory.formats.documents.reading import read_document
 from memory.models import Action, KnowledgeFile, Scope
-from memory.rules import limits, paths
 
 _LISTED_SECRETS = 100
 
@@ -27,7 +27,7 @@ def upload_document(
     """
     require(actor, scope, Need.WRITE)
     name, warnings = _clean_name(actor, name)
-    kind_at(scope, paths.document_path(name))
+    kind_at(scope, knowledge_paths.document_path(name))
     try:
         # Before the lock: converting can take seconds.
         document = read_document(name, data)
@@ -47,7 +47,7 @@ def upload_document(
             warnings.append(_replacing(file, text))
             # The same text makes no version, and so is not saved below.
             file.save(update_fields=["upload_name"])
-        elif file.path != (usual := paths.document_path(file.upload_name)):
+        elif file.path != (usual := knowledge_paths.document_path(file.upload_name)):
             warnings.append(f"This is kept as {file.path}, apart from {usual}, which had another name.")
         warnings += word_of_trash(actor, file)
         file_records.store(change, file, text, Action.UPLOAD)

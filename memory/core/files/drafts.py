@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from accounts.refusals import StaleEdit
+from memory.common import knowledge_paths
+from memory.common.refusals import StaleEdit
 from memory.core.changes import Change
-from memory.core.files import file_records
+from memory.core.files import file_records, overflow
 from memory.core.files.appending import drop_surplus_archives, store_with_overflow
+from memory.core.files.diffs import merge
+from memory.core.recall.material import File
 from memory.models import Action, KnowledgeFile
-from memory.rules import overflow, paths
-from memory.rules.diffs import merge
-from memory.rules.recall.material import File
 
 
 def decide(change: Change, shown: Sequence[File], *, approve: bool) -> None:
@@ -32,7 +32,7 @@ def _publish(change: Change, draft: KnowledgeFile) -> None:
     scope = change.scopes[draft.scope_id]
     file = file_records.row_for(scope, draft.path)
     # The team's file may have grown since the draft was written, so the two together may not fit.
-    fitted = overflow.fit(draft.content, draft.entry_starts, paths.ALLOWANCES[file.kind].size)
+    fitted = overflow.fit(draft.content, draft.entry_starts, knowledge_paths.ALLOWANCES[file.kind].size)
     change.remarks += store_with_overflow(change, scope, file, fitted, Action.EDIT)
     drop_surplus_archives(change, scope)
 

@@ -7,16 +7,17 @@ from datetime import UTC, datetime
 from typing import Any
 
 from accounts.actor import Actor
-from accounts.inputs import clean_choice, clean_line
-from accounts.refusals import Invalid, LimitReached
+from memory.common import knowledge_paths as paths
+from memory.common import limits
+from memory.common.checkout_names import NameKind
+from memory.common.inputs import clean_choice, clean_line
+from memory.common.refusals import Invalid, LimitReached
 from memory.core import index, visibility
 from memory.core.access import Need, require, require_project, with_inherited
+from memory.core.briefing.material import Document, DocumentKind, Entry
 from memory.core.changes import Change, in_chunks, writing
 from memory.core.screening import refuse_secrets
 from memory.models import Action, KnowledgeFile, LostName, Memory, Scope
-from memory.rules import limits, paths
-from memory.rules.briefing import Document, DocumentKind, Entry
-from memory.rules.checkout_names import NameKind
 
 COMMIT_HASH = "^[0-9a-f]{40,64}$"
 _NAMES = ("name", "written", "renamed_to", "rewritten")

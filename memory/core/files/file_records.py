@@ -5,13 +5,13 @@ from typing import Any
 
 from django.db.models import Max, QuerySet
 
-from accounts.refusals import Invalid, LimitReached, TooLarge
+from memory.common import knowledge_paths, limits
+from memory.common.knowledge_paths import Kind
+from memory.common.refusals import Invalid, LimitReached, TooLarge
+from memory.common.text import byte_size
 from memory.core.changes import Change, State
+from memory.core.files.diffs import merge
 from memory.models import Action, FileRevision, KnowledgeFile, Scope, StoredVector
-from memory.rules import limits, paths
-from memory.rules.diffs import merge
-from memory.rules.paths import Kind
-from memory.rules.text import byte_size
 
 REVISION_FIELDS = ("content", "by_key", "version", "editor", "door", "updated_at")
 
@@ -62,7 +62,7 @@ def check_size(file: KnowledgeFile, content: str) -> None:
             )
         return
     # A draft also holds the team's text, which may have grown to its own limit since the draft was written.
-    limit = paths.ALLOWANCES[file.kind].size * (2 if file.author else 1)
+    limit = knowledge_paths.ALLOWANCES[file.kind].size * (2 if file.author else 1)
     if (size := byte_size(content)) > limit:
         raise TooLarge(
             f"This text has {size:,} bytes; {file.path} may have {limit:,} ({limit // limits.KIB:,} KiB).",
@@ -78,7 +78,7 @@ def check_room(scope: Scope, file: KnowledgeFile) -> None:
     if file.kind in (Kind.ALWAYS_LOADED, Kind.ARCHIVE):
         return
     others = {other.path for other in of_kind(scope, file.kind, "", file.author)} - {file.path}
-    if len(others) >= (most := paths.ALLOWANCES[file.kind].files):
+    if len(others) >= (most := knowledge_paths.ALLOWANCES[file.kind].files):
         raise LimitReached(
             f"This project has {most:,} files under {file.kind}, which is the limit. "
             "Write to one of those, or delete one."
@@ -119,7 +119,7 @@ def _keep_revision(file: KnowledgeFile) -> None:
 
 def _set_text(scope: Scope, file: KnowledgeFile, content: str, entry_starts: Sequence[int] = ()) -> None:
     file.content, file.size, file.entry_starts = content, byte_size(content), list(entry_starts)
-    if paths.has_drafts(file.path):
+    if knowledge_paths.has_drafts(file.path):
         # A file and its drafts share one series of versions, so a number that an agent holds names one text.
         file.version = scope.files.filter(path=file.path).aggregate(last=Max("version", default=0))["last"]
     file.version += 1
@@ -130,7 +130,7 @@ def update_drafts(change: Change, file: KnowledgeFile) -> None:
 
     This leaves no event of its own: undoing the change to the team's file updates the drafts again.
     """
-    if not paths.has_drafts(file.path):
+    if not knowledge_paths.has_drafts(file.path):
         return
     scope, text = change.scopes[file.scope_id], live_text(file)
     for draft in waiting_drafts(scope).filter(path=file.path).exclude(base=text):

@@ -3,15 +3,15 @@
 from django.db.models import QuerySet
 
 from accounts.actor import Actor
-from accounts.refusals import Forbidden, NotFound
-from accounts.rights import Right
+from memory.common.knowledge_paths import Kind
+from memory.common.refusals import Forbidden, NotFound
+from memory.common.rights import Right
 from memory.core.access import Need, require
 from memory.core.changes import writing
 from memory.core.files import drafts, file_records
 from memory.core.files.knowledge import Written, get_team_file, kind_at
 from memory.core.visibility import trash_cutoff
 from memory.models import Action, KnowledgeFile, Scope
-from memory.rules.paths import Kind
 
 
 def delete_file(actor: Actor, scope: Scope, path: str) -> Written:

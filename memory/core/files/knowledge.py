@@ -6,20 +6,20 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from accounts.actor import Actor
-from accounts.inputs import clean_text
-from accounts.refusals import Forbidden, Invalid, NotFound, StaleEdit
-from accounts.rights import Right
+from memory.common import knowledge_paths, limits
+from memory.common.inputs import clean_text
+from memory.common.knowledge_paths import Kind
+from memory.common.refusals import Forbidden, Invalid, NotFound, StaleEdit
+from memory.common.rights import Right
 from memory.core.access import Need, allows, by_id, require
-from memory.core.briefings.composing import budget_warnings
+from memory.core.briefing.composing import budget_warnings
 from memory.core.changes import Change, writing
 from memory.core.files import drafts, file_records
 from memory.core.files.appending import append_entry
+from memory.core.files.diffs import merge
 from memory.core.screening import refuse_secrets
 from memory.core.visibility import readable_files
 from memory.models import Action, FileRevision, KnowledgeFile, Scope
-from memory.rules import limits, paths
-from memory.rules.diffs import merge
-from memory.rules.paths import Kind
 
 _WRITTEN_ELSEWHERE = {
     Kind.CODE: "The code map is written by `carryover map`.",
@@ -40,7 +40,9 @@ def list_files(actor: Actor, scope: Scope) -> list[KnowledgeFile]:
     """The files that `get_file` gives this actor: by kind, then by name, without their text."""
     require(actor, scope, Need.READ)
     files = _by_path(actor, scope).defer("content", "base", "entry_starts")
-    return sorted({file.path: file for file in files}.values(), key=lambda file: paths.order(file.path))
+    return sorted(
+        {file.path: file for file in files}.values(), key=lambda file: knowledge_paths.order(file.path)
+    )
 
 
 def _by_path(actor: Actor, scope: Scope) -> QuerySet[KnowledgeFile]:
@@ -61,13 +63,13 @@ def get_draft(actor: Actor, scope: Scope, path: str, ref: str) -> KnowledgeFile:
 
 def kind_at(scope: Scope, path: str) -> Kind:
     """Refuses a path that no file of this scope can have."""
-    if scope.is_organization and path != paths.RULES:
-        raise NotFound(f"There is no such file. The organization has only {paths.RULES}.")
-    if kind := paths.kind_of(path):
+    if scope.is_organization and path != knowledge_paths.RULES:
+        raise NotFound(f"There is no such file. The organization has only {knowledge_paths.RULES}.")
+    if kind := knowledge_paths.kind_of(path):
         return kind
     raise Invalid(
         "That is not the path of a knowledge file. Paths are business.md, rules.md, api.md, ui.md, "
-        f"notes/NAME.md, imported/NAME.md, and those under code/ and archive/. {paths.NAME_RULE}",
+        f"notes/NAME.md, imported/NAME.md, and those under code/ and archive/. {knowledge_paths.NAME_RULE}",
         field="path",
     )
 
@@ -79,7 +81,7 @@ def get_file(actor: Actor, scope: Scope, path: str, *, or_new: bool = False) -> 
     """
     require(actor, scope, Need.READ)
     missing = NotFound(f"This {scope.kind} has no such file. List the files to see their paths.")
-    if not or_new and paths.kind_of(path) is None and ".." not in path:
+    if not or_new and knowledge_paths.kind_of(path) is None and ".." not in path:
         raise missing
     kind = kind_at(scope, path)
     file = _by_path(actor, scope).filter(path=path).last()

@@ -1,13 +1,13 @@
 """What a new code map would put in doubt."""
 
 from accounts.actor import Actor
+from memory.common.vocabulary import Reason
 from memory.core import index, visibility
 from memory.core.access import with_inherited
+from memory.core.briefing.material import Document, Entry
+from memory.core.files.drift import Drift, RepoMap
+from memory.core.review.items import Item
 from memory.models import CodeMap, Scope
-from memory.rules.briefing import Document, Entry
-from memory.rules.drift import Drift, RepoMap
-from memory.rules.review import Item
-from memory.rules.vocabulary import Reason
 
 
 def put_in_doubt(actor: Actor, scope: Scope, code_map: CodeMap) -> list[Item]:

@@ -3,12 +3,12 @@
 from collections.abc import Container, Iterator, Sequence
 from typing import TypeVar
 
-from accounts.inputs import clean_text
-from accounts.refusals import Invalid
-from memory.rules.limits import MAP_ENTRIES, MAP_TEXT_CHARS
-from memory.rules.map_shape import NO_AUTH, Located, MapData
-from memory.rules.secrets import redact
-from memory.rules.text import squeeze
+from memory.common.inputs import clean_text
+from memory.common.limits import MAP_ENTRIES, MAP_TEXT_CHARS
+from memory.common.map_shape import NO_AUTH, Located, MapData
+from memory.common.refusals import Invalid
+from memory.common.secrets import redact
+from memory.common.text import squeeze
 
 Item = TypeVar("Item")
 

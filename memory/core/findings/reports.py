@@ -7,18 +7,18 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from accounts.actor import Actor
-from accounts.inputs import clean_choice, clean_line, clean_text
 from accounts.models import ApiKey
-from accounts.refusals import Invalid, LimitReached, Overtaken
+from memory.common import limits
+from memory.common.inputs import clean_choice, clean_line, clean_text
+from memory.common.refusals import Invalid, LimitReached, Overtaken
+from memory.common.vocabulary import LIVE_FINDING_STATUSES, FindingStatus, Source
 from memory.core import deleted, index, visibility
 from memory.core.access import Need, by_id, require, require_project, with_inherited
 from memory.core.changes import Change, State, writing
+from memory.core.findings.quotes import corrects_finding
 from memory.core.memories import archiving, slots
 from memory.core.screening import clean_run, refuse_secrets
 from memory.models import Action, Deleted, Finding, Memory, Scope
-from memory.rules import limits
-from memory.rules.quotes import corrects_finding
-from memory.rules.vocabulary import LIVE_FINDING_STATUSES, FindingStatus, Source
 
 LIVE, ALL = "live", "all"
 STATUS_FILTERS = [*FindingStatus, LIVE, ALL]

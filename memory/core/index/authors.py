@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from accounts.direct_sql import execute, places
 from accounts.models import ApiKey
 from memory.core.changes import in_chunks
+from memory.database.direct_sql import execute, places
 
 # Stands for all authors at once: a search of everyone's notes, or a text that every agent may read.
 EVERY_AUTHOR = "*"

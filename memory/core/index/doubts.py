@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import chain
 
+from memory.common.checkout_names import NameKind
+from memory.common.vocabulary import Reason
+from memory.core.briefing.material import Correction, Document, Entry
+from memory.core.files.drift import REPORTED, Drift, Mention, RepoMap, still_named
 from memory.core.index.authors import EVERY_AUTHOR
+from memory.core.review.items import Item
+from memory.core.sizes import deep_size
 from memory.models import Scope
-from memory.rules.briefing import Correction, Document, Entry
-from memory.rules.checkout_names import NameKind
-from memory.rules.drift import REPORTED, Drift, Mention, RepoMap, still_named
-from memory.rules.review import Item
-from memory.rules.sizes import deep_size
-from memory.rules.vocabulary import Reason
 
 # What is noted of each text that was read for names.
 _READ_BYTES = 160

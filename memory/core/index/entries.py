@@ -6,18 +6,18 @@ from sys import getsizeof
 from typing import Any
 from uuid import UUID
 
-from accounts.direct_sql import places, select
+from memory.common.expiry import has_passed
+from memory.common.origins import Origin
+from memory.common.vocabulary import Category, Importance, Source, Status
+from memory.core.briefing.material import Entry
 from memory.core.changes import in_chunks
+from memory.core.findings.quotes import QuoteFinder
 from memory.core.index.authors import EVERY_AUTHOR, authors_of
+from memory.core.recall.piece_index import PieceIndex
+from memory.core.search.words import TextIndex
+from memory.core.similarity import LikenessIndex
+from memory.database.direct_sql import places, select
 from memory.models import Fact, Memory, Scope
-from memory.rules.briefing import Entry
-from memory.rules.expiry import has_passed
-from memory.rules.likeness import LikenessIndex
-from memory.rules.origins import Origin
-from memory.rules.quotes import QuoteFinder
-from memory.rules.recall.piece_index import PieceIndex
-from memory.rules.search import TextIndex
-from memory.rules.vocabulary import Category, Importance, Source, Status
 
 _FIELDS = ("id", "created_at", "origin", "repeat_key", *(field.name for field in Fact._meta.fields))
 # An entry but for its texts, and its place in each index that has not analysed it yet.

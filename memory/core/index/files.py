@@ -2,15 +2,15 @@
 
 from collections.abc import Container, Iterator
 
+from memory.common import knowledge_paths
+from memory.core.briefing.material import Document, DocumentKind
 from memory.core.changes import in_chunks
+from memory.core.findings.quotes import QuoteFinder
 from memory.core.index.authors import EVERY_AUTHOR
+from memory.core.recall.material import File
+from memory.core.search.words.passage_index import PassageIndex
+from memory.core.sizes import deep_size
 from memory.models import KnowledgeFile, Scope
-from memory.rules import paths
-from memory.rules.briefing import Document, DocumentKind
-from memory.rules.quotes import QuoteFinder
-from memory.rules.recall.material import File
-from memory.rules.search.passage_index import PassageIndex
-from memory.rules.sizes import deep_size
 
 # Each may be megabytes long.
 _FILES_A_QUERY = 8
@@ -42,13 +42,13 @@ class FileIndex:
         live = scope.files.filter(trashed_at=None)
         files = list(live.only("scope", "version", "path", "author", "rules_source"))
         rules = DocumentKind.ORGANIZATION_RULES if scope.is_organization else DocumentKind.RULES
-        kinds = {paths.CONTEXT: DocumentKind.CONTEXT, paths.RULES: rules}
+        kinds = {knowledge_paths.CONTEXT: DocumentKind.CONTEXT, knowledge_paths.RULES: rules}
         self.documents = {
             file.path: Document(str(file.pk), file.version, kinds[file.path], file.content)
             for file in live.filter(path__in=kinds).exclude(content="")
         }
         names = (file.path for file in files if file.path not in kinds and not file.author)
-        self.on_demand_names = sorted(names, key=paths.order)
+        self.on_demand_names = sorted(names, key=knowledge_paths.order)
         self.files = {
             str(f.pk): File(str(f.pk), f.version, f.path, scope.is_organization, f.author) for f in files
         }

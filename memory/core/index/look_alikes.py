@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from memory.common.vocabulary import Reason
+from memory.core.briefing.material import Entry
 from memory.core.index.scopes import ScopeIndex, locked
 from memory.core.index.snapshots import Snapshot, snapshot_of
+from memory.core.similarity.nearest import nearest_keys
 from memory.models import Scope
-from memory.rules.briefing import Entry
-from memory.rules.likeness.nearest import nearest_keys
-from memory.rules.vocabulary import Reason
 
 _TEXTS_A_TURN = 50
 

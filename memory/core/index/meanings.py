@@ -3,15 +3,15 @@
 from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
+from memory.common.text import digest
 from memory.core.changes import in_chunks
 from memory.core.index.authors import EVERY_AUTHOR
 from memory.core.index.scopes import locked
+from memory.core.search.words import Words
 from memory.models import Scope, StoredVector
-from memory.rules.search import Words
-from memory.rules.text import digest
 
 if TYPE_CHECKING:
-    from memory.embedding.encoder import Encoder
+    from memory.core.search.meaning.encoder import Encoder
 
 # A memory's key is its id, and a passage's starts with its file's.
 _ID_CHARS = 36
@@ -32,7 +32,7 @@ class Text(NamedTuple):
 
 class Meanings:
     def __init__(self, scope: Scope, encoder: "Encoder") -> None:
-        from memory.embedding.vectors import VectorTable
+        from memory.core.search.meaning.vectors import VectorTable
 
         self.scope_id, self.encoder = scope.pk, encoder
         self.table = VectorTable(encoder.dimensions)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from memory.core.briefing.material import Entry
+from memory.core.findings.quotes import only_cites
 from memory.core.index.scopes import ScopeIndex, locked
 from memory.models import Scope
-from memory.rules.briefing import Entry
-from memory.rules.quotes import only_cites
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,13 @@ from memory.core.index.meanings import meanings_of
 from memory.core.index.scopes import ScopeIndex, locked
 from memory.core.index.scoring import Meaning
 from memory.core.index.snapshots import Snapshot, prepare_snapshot, snapshot_of
+from memory.core.recall.material import Candidate, File, Source
+from memory.core.recall.piece_index import Findable, Passages
+from memory.core.recall.query import Query
+from memory.core.recall.ranking import rank
+from memory.core.search.words.inflections import inflections, needs_word_lists
+from memory.core.search.words.terms import words_in
 from memory.models import Scope
-from memory.rules.recall.material import Candidate, File, Source
-from memory.rules.recall.piece_index import Findable, Passages
-from memory.rules.recall.query import Query
-from memory.rules.recall.ranking import rank
-from memory.rules.search.inflections import inflections, needs_word_lists
-from memory.rules.search.terms import words_in
 
 
 def candidates(
@@ -55,7 +55,7 @@ def candidates(
             query = query._replace(forms=inflections(words_in(query.prompt), language, searched))
         close = {}
         if meaning:
-            from memory.embedding.fusion import closest
+            from memory.core.search.meaning.fusion import closest
 
             texts = [
                 (scope, found.entries.memory_words) for scope, found in zip(scopes, indexes, strict=True)

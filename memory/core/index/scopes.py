@@ -6,19 +6,19 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from accounts.direct_sql import execute
 from accounts.models import ApiKey
+from memory.common import limits
+from memory.common.vocabulary import LIVE_FINDING_STATUSES, FindingStatus
 from memory.core.index import budget
 from memory.core.index.authors import EVERY_AUTHOR
 from memory.core.index.doubts import DoubtIndex
 from memory.core.index.entries import EntryIndex
 from memory.core.index.files import FileIndex
 from memory.core.index.turns import TurnLock
+from memory.core.sizes import SLOT, deep_size
+from memory.database.direct_sql import execute
 from memory.models import CodeMap, Decision, Finding, Flag, KnowledgeFile, LostName, Memory, Scope
 from memory.models.finding import AWAITS_REVIEW
-from memory.rules import limits
-from memory.rules.sizes import SLOT, deep_size
-from memory.rules.vocabulary import LIVE_FINDING_STATUSES, FindingStatus
 
 if TYPE_CHECKING:
     from memory.core.index.snapshots import Snapshot

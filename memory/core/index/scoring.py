@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from memory.core.index.meanings import meanings_of
 from memory.core.index.scopes import ScopeIndex, locked
 from memory.core.index.snapshots import Snapshot, prepare_snapshot, snapshot_of
+from memory.core.search.words import Passage, Words, match
+from memory.core.search.words.inflections import inflections, needs_word_lists
+from memory.core.search.words.spelling import near_spellings, unknown_words
+from memory.core.search.words.terms import Query, parse, words_in
 from memory.models import Scope
-from memory.rules.search import Passage, Words, match
-from memory.rules.search.inflections import inflections, needs_word_lists
-from memory.rules.search.spelling import near_spellings, unknown_words
-from memory.rules.search.terms import Query, parse, words_in
 
 if TYPE_CHECKING:
-    from memory.embedding.encoder import Encoder, Vector
+    from memory.core.search.meaning.encoder import Encoder, Vector
 
 
 class Meaning(NamedTuple):
@@ -84,7 +84,7 @@ def score(
             wanted = wanted._replace(forms=inflections(asked, language, searched))
         matches, pending = match(wanted, searched), None
         if meaning:
-            from memory.embedding.fusion import fuse
+            from memory.core.search.meaning.fusion import fuse
 
             parts = [meanings_of(scope, words, meaning.encoder) for scope, words in texts]
             tables, least = [part.table for part in parts], meaning.encoder.least_similarity

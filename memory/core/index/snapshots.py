@@ -9,13 +9,13 @@ from uuid import UUID
 
 from django.utils import timezone
 
+from memory.core.briefing.material import Correction, Document, Entry
+from memory.core.files.drift import Mention
 from memory.core.index.quotes import find_place, read_quotable
 from memory.core.index.scopes import ScopeIndex, locked, unlocked
+from memory.core.recall.material import File
+from memory.core.review.items import Item
 from memory.models import Scope
-from memory.rules.briefing import Correction, Document, Entry
-from memory.rules.drift import Mention
-from memory.rules.recall.material import File
-from memory.rules.review import Item
 
 
 @dataclass(frozen=True, eq=False)

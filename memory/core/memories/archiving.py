@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from accounts.actor import Actor
+from memory.common.vocabulary import ArchiveReason, Status
 from memory.core.access import Need, require
 from memory.core.changes import Change
 from memory.core.memories import expiry, records, slots
 from memory.core.memories.locking import writing_memories
 from memory.core.memories.outcomes import Outcome
 from memory.models import Action, Memory
-from memory.rules.vocabulary import ArchiveReason, Status
 
 
 def archive(actor: Actor, memories: Sequence[Memory]) -> Outcome:

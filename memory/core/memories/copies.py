@@ -12,16 +12,16 @@ from uuid import UUID
 from django.db.models import Model, Q, QuerySet
 
 from accounts.actor import Actor
+from memory.common.limits import LEAST_QUOTE_CHARS
+from memory.common.text import squeeze
+from memory.common.vocabulary import Source
 from memory.core.access import Need, require, visible_scopes
 from memory.core.files.knowledge import kind_at
+from memory.core.findings.quotes import QuoteFinder
+from memory.core.search.words.english import STOP_WORDS
+from memory.core.similarity.judging import judge
+from memory.core.similarity.statements import read
 from memory.models import Action, Event, FileRevision, Finding, Flag, KnowledgeFile, Memory, Revision, Scope
-from memory.rules.likeness.judging import judge
-from memory.rules.likeness.statements import read
-from memory.rules.limits import LEAST_QUOTE_CHARS
-from memory.rules.quotes import QuoteFinder
-from memory.rules.search.english import STOP_WORDS
-from memory.rules.text import squeeze
-from memory.rules.vocabulary import Source
 
 Row = TypeVar("Row", bound=Model)
 

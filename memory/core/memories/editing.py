@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from typing import Any
 
 from accounts.actor import Actor
-from accounts.refusals import Invalid, StaleEdit
+from memory.common.refusals import Invalid, StaleEdit
+from memory.common.vocabulary import ArchiveReason, Importance, Source, Status
 from memory.core.access import Need, require, with_inherited
-from memory.core.briefings.composing import budget_warnings, budget_warnings_in
+from memory.core.briefing.composing import budget_warnings, budget_warnings_in
 from memory.core.changes import Change
 from memory.core.memories import archiving, expiry, flags, records, slots
 from memory.core.memories.fields import Fields, clean_fields, retitled, texts_in
 from memory.core.memories.locking import writing_memories
 from memory.core.memories.outcomes import Outcome
-from memory.core.pairs import compare_after_write, compare_newcomer
 from memory.core.screening import refuse_secrets
+from memory.core.similarity.pairs import compare_after_write, compare_newcomer
 from memory.models import Action, Memory, Scope
-from memory.rules.vocabulary import ArchiveReason, Importance, Source, Status
 
 
 def create_memory(

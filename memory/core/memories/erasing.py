@@ -6,7 +6,7 @@ It cannot be undone, and cannot reach exports, backups or synced files.
 from collections.abc import Callable, Sequence
 
 from accounts.actor import Actor
-from accounts.refusals import NotFound
+from memory.common.refusals import NotFound
 from memory.core import deleted
 from memory.core.access import Need, visible_scopes
 from memory.core.changes import Change, writing

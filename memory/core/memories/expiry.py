@@ -14,15 +14,15 @@ from django.db.models import Min
 from django.dispatch import receiver
 
 from accounts.actor import for_server
-from accounts.refusals import Invalid
+from memory.common.expiry import has_passed, latest, written
+from memory.common.refusals import Invalid
+from memory.common.vocabulary import ArchiveReason, Source, Status
 from memory.core.access import Need, expiry_due
 from memory.core.changes import Change, writing
 from memory.core.memories import records, slots
 from memory.core.memories.fields import Fields
 from memory.core.storage import without_waiting
 from memory.models import Action, Memory, Scope
-from memory.rules.expiry import has_passed, latest, written
-from memory.rules.vocabulary import ArchiveReason, Source, Status
 
 
 def refuse_past(change: Change, expiry: datetime | None) -> None:

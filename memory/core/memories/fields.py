@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from accounts.inputs import clean_choice, clean_line, clean_text
+from memory.common import limits
+from memory.common.expiry import clean_expiry
+from memory.common.globs import clean_patterns
+from memory.common.inputs import clean_choice, clean_line, clean_text
+from memory.common.text import title_from
+from memory.common.vocabulary import Category, Importance
 from memory.formats.titles import opening_words
 from memory.models import Fact, Memory
-from memory.rules import limits
-from memory.rules.expiry import clean_expiry
-from memory.rules.globs import clean_patterns
-from memory.rules.text import title_from
-from memory.rules.vocabulary import Category, Importance
 
 Fields = dict[str, Any]
 

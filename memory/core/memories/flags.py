@@ -7,11 +7,11 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from accounts.refusals import Invalid
+from memory.common.refusals import Invalid
+from memory.common.text import content_key
+from memory.common.vocabulary import Reason
 from memory.core.changes import Change, State, in_chunks
 from memory.models import Action, Decision, Flag, Memory, Scope
-from memory.rules.text import content_key
-from memory.rules.vocabulary import Reason
 
 
 def scopes_with_flags(memory_ids: Sequence[Any]) -> list[Scope]:

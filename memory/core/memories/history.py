@@ -7,7 +7,9 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from accounts.actor import Actor
-from accounts.refusals import NotFound
+from memory.common.expiry import NEVER, has_passed, written
+from memory.common.refusals import NotFound
+from memory.common.vocabulary import ArchiveReason, Status
 from memory.core.access import by_id, visible_scopes
 from memory.core.memories.editing import edit_memory
 from memory.core.memories.fields import Fields, fields_of
@@ -15,8 +17,6 @@ from memory.core.memories.outcomes import Outcome
 from memory.core.memories.reading import get_memory, list_revisions
 from memory.core.visibility import organization_memories
 from memory.models import Action, Event, Flag, Memory, Revision
-from memory.rules.expiry import NEVER, has_passed, written
-from memory.rules.vocabulary import ArchiveReason, Status
 
 STATUS_CHANGES = 50
 

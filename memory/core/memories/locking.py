@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from accounts.actor import Actor
-from accounts.refusals import NotFound
+from memory.common.refusals import NotFound
 from memory.core.access import Need
 from memory.core.changes import Change, in_chunks, writing
 from memory.core.memories.flags import scopes_with_flags

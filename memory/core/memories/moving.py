@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from accounts.actor import Actor
-from accounts.refusals import Invalid
+from memory.common.refusals import Invalid
+from memory.common.vocabulary import Source, Status
 from memory.core.access import Need
 from memory.core.changes import Change
 from memory.core.memories import flags, records, slots
 from memory.core.memories.locking import writing_memories
 from memory.core.memories.outcomes import Outcome
 from memory.models import Action, Memory, Scope
-from memory.rules.vocabulary import Source, Status
 
 
 def move(actor: Actor, memories: Sequence[Memory], target: Scope, *, dry_run: bool = False) -> Outcome:

@@ -8,13 +8,16 @@ from typing import Any
 from django.db.models import QuerySet
 
 from accounts.actor import Actor
-from accounts.direct_sql import places, select
-from accounts.inputs import storable
-from accounts.refusals import Invalid
 from accounts.short_ids import as_uuid
-from memory.core import index, pairs, visibility
+from memory.common.inputs import storable
+from memory.common.limits import CONFIRMATIONS_PER_KEY, LEARNED_BYTES, SIMILAR_ENTRIES
+from memory.common.refusals import Invalid
+from memory.common.text import digest, title_from
+from memory.common.vocabulary import ArchiveReason, Category, Importance, Source, Status
+from memory.core import index, visibility
 from memory.core.access import Need, require, require_project, with_inherited
-from memory.core.briefings.composing import budget_warnings_in
+from memory.core.briefing.composing import budget_warnings_in
+from memory.core.briefing.material import Entry
 from memory.core.changes import Change, writing
 from memory.core.memories import archiving, expiry, reading, records, slots
 from memory.core.memories.fields import Fields, clean_fields, retitled, texts_in
@@ -22,12 +25,10 @@ from memory.core.memories.locking import writing_memories
 from memory.core.memories.outcomes import Outcome
 from memory.core.memories.rejected import is_rejected
 from memory.core.screening import clean_run, refuse_secrets
+from memory.core.similarity import pairs
 from memory.core.visibility import is_held
+from memory.database.direct_sql import places, select
 from memory.models import Action, Memory, Scope
-from memory.rules.briefing import Entry
-from memory.rules.limits import CONFIRMATIONS_PER_KEY, LEARNED_BYTES, SIMILAR_ENTRIES
-from memory.rules.text import digest, title_from
-from memory.rules.vocabulary import ArchiveReason, Category, Importance, Source, Status
 
 _STANDS = "(status = %s OR (status = %s AND archive_reason = %s))"
 

@@ -2,9 +2,9 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 from uuid import UUID
 
+from memory.core.briefing.material import Entry, Marks
 from memory.core.changes import Change, may_undo
 from memory.models import Action, Memory
-from memory.rules.briefing import Entry, Marks
 
 
 @dataclass

@@ -11,20 +11,20 @@ from django.db.models import F, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from accounts.actor import Actor
-from accounts.inputs import clean_choice
-from accounts.refusals import Invalid, NotFound
-from accounts.rights import Right
 from accounts.short_ids import as_uuid
+from memory.common.globs import clean_path, covering
+from memory.common.inputs import clean_choice
+from memory.common.refusals import Invalid, NotFound
+from memory.common.rights import Right
+from memory.common.vocabulary import Applies, Category, Importance, Source, Status
 from memory.core import index
 from memory.core.access import Need, by_id, require, with_inherited
+from memory.core.briefing.material import Marks
 from memory.core.changes import in_chunks
 from memory.core.search.literal import matching, matching_or_named
 from memory.core.search.results import ranked_memories
 from memory.core.visibility import known_notes, listed_memories, marks_for_reading, readable_revisions
 from memory.models import Memory, Revision, Scope
-from memory.rules.briefing import Marks
-from memory.rules.globs import clean_path, covering
-from memory.rules.vocabulary import Applies, Category, Importance, Source, Status
 
 Shaped = TypeVar("Shaped")
 

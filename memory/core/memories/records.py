@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
+from memory.common import text
+from memory.common.origins import Origin
+from memory.common.vocabulary import ArchiveReason, Status
 from memory.core.changes import Change, State, in_chunks
 from memory.core.memories import flags
 from memory.core.memories.fields import VERSIONED, fields_of
 from memory.core.memories.rejected import reject
 from memory.models import Action, Memory, Revision, Scope, StoredVector
-from memory.rules import text
-from memory.rules.origins import Origin
-from memory.rules.vocabulary import ArchiveReason, Status
 
 _REVISION_FIELDS = (*VERSIONED, "version", "editor", "door", "updated_at")
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
-from accounts.direct_sql import execute, places
+from memory.common.vocabulary import ArchiveReason, Reason
 from memory.core.changes import Change
+from memory.database.direct_sql import execute, places
 from memory.models import Action, Decision, Memory, Scope
-from memory.rules.vocabulary import ArchiveReason, Reason
 
 KEY_CHARS = 32
 

@@ -7,17 +7,17 @@ from typing import Any
 from django.db.models import Count, QuerySet
 
 from accounts.actor import Actor
-from accounts.inputs import storable
-from accounts.refusals import NotFound
+from memory.common.inputs import storable
+from memory.common.refusals import NotFound
+from memory.common.vocabulary import Importance, Source, Status
 from memory.core import index
 from memory.core.access import Need, ScopeVersion, organization_scope, require, scope_versions
 from memory.core.memories import moving, records, slots
 from memory.core.memories.locking import writing_memories
 from memory.core.memories.outcomes import Outcome
+from memory.core.sizes import deep_size
 from memory.core.visibility import organization_memories
 from memory.models import Memory
-from memory.rules.sizes import deep_size
-from memory.rules.vocabulary import Importance, Source, Status
 
 OFFERED = 10
 # A memory's row, with those of its scope and project.

@@ -6,17 +6,17 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from accounts.direct_sql import execute, places, select
 from accounts.models import ApiKey
-from accounts.refusals import Duplicate, MemoryFull
+from memory.common.limits import TRIMMED_NOTES_PER_KEY
+from memory.common.refusals import Duplicate, MemoryFull
+from memory.common.vocabulary import ArchiveReason, Importance, Source, Status
 from memory.core import index
 from memory.core.changes import Change, in_chunks
 from memory.core.memories import records
+from memory.core.memories.pruning import gives_way_to, notes_to_trim
 from memory.core.visibility import by_author_of, notes_of
+from memory.database.direct_sql import execute, places, select
 from memory.models import Action, Memory, Scope
-from memory.rules.limits import TRIMMED_NOTES_PER_KEY
-from memory.rules.pruning import gives_way_to, notes_to_trim
-from memory.rules.vocabulary import ArchiveReason, Importance, Source, Status
 
 _WITH_STATUS = "SELECT * FROM memory_memory WHERE scope_id = %s AND status = %s"
 _ARCHIVED = (

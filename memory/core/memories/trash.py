@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from accounts.actor import Actor
-from accounts.rights import Right
+from memory.common.rights import Right
+from memory.common.vocabulary import Source, Status
 from memory.core.access import Need, require
 from memory.core.changes import writing
 from memory.core.memories import records
 from memory.core.memories.locking import writing_memories
 from memory.core.memories.outcomes import Outcome
 from memory.models import Memory, Scope
-from memory.rules.vocabulary import Source, Status
 
 
 def delete(actor: Actor, memories: Sequence[Memory]) -> Outcome:

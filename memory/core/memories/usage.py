@@ -8,14 +8,14 @@ from datetime import datetime
 from django.db.models import Count, OuterRef, Subquery
 
 from accounts.actor import Actor
+from memory.common.limits import LEARNED_BYTES
+from memory.common.vocabulary import Importance, Source, Status
 from memory.core import index
 from memory.core.access import Need, require, visible_scopes
 from memory.core.memories.slots import active as active_in
 from memory.core.memories.slots import next_to_give_way, slots_used
 from memory.core.visibility import organization_memories
 from memory.models import Memory, Receipt, Scope
-from memory.rules.limits import LEARNED_BYTES
-from memory.rules.vocabulary import Importance, Source, Status
 
 NEARLY_FULL = 0.9
 

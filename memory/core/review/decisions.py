@@ -6,9 +6,12 @@ from typing import Any
 from django.db.models import QuerySet
 
 from accounts.actor import Actor
-from accounts.refusals import Forbidden, Invalid, StaleEdit
-from accounts.rights import Right
+from memory.common.refusals import Forbidden, Invalid, StaleEdit
+from memory.common.rights import Right
+from memory.common.text import content_key, paths_key, title_from
+from memory.common.vocabulary import ArchiveReason, Importance, Reason, Source, Status
 from memory.core.access import Need, allows, organization_scope, require
+from memory.core.briefing.material import Entry
 from memory.core.changes import Change, in_chunks, writing
 from memory.core.files import drafts
 from memory.core.memories import expiry, flags, moving, records
@@ -19,13 +22,10 @@ from memory.core.memories.locking import writing_memories
 from memory.core.memories.notes import promote
 from memory.core.memories.outcomes import Outcome
 from memory.core.memories.rejected import reject
+from memory.core.review.items import Item, Verdict
 from memory.core.review.queue import Queued
 from memory.core.screening import refuse_secrets
 from memory.models import Action, Flag, Memory, Scope
-from memory.rules.briefing import Entry
-from memory.rules.review import Item, Verdict
-from memory.rules.text import content_key, paths_key, title_from
-from memory.rules.vocabulary import ArchiveReason, Importance, Reason, Source, Status
 
 
 def decide(

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from accounts.actor import Actor
+from memory.common import knowledge_paths
+from memory.common.vocabulary import Reason
 from memory.core.access import Need, require, visible_scopes
+from memory.core.briefing.material import Document, DocumentKind
 from memory.core.changes import in_chunks
+from memory.core.files.drift import Mention
+from memory.core.review.items import Item
 from memory.core.review.queue import Queued
 from memory.core.visibility import shown_flag, shown_memory
 from memory.models import Flag, KnowledgeFile, Memory, Scope
-from memory.rules import paths
-from memory.rules.briefing import Document, DocumentKind
-from memory.rules.drift import Mention
-from memory.rules.review import Item
-from memory.rules.vocabulary import Reason
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,11 @@ class Case:
             return self.draft.path
         if not isinstance(self.item.subject, Document):
             return None
-        return paths.CONTEXT if self.item.subject.kind == DocumentKind.CONTEXT else paths.RULES
+        return (
+            knowledge_paths.CONTEXT
+            if self.item.subject.kind == DocumentKind.CONTEXT
+            else knowledge_paths.RULES
+        )
 
     @property
     def detail(self) -> str:

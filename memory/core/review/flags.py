@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from django.db.models import Q, QuerySet
 
 from accounts.actor import Actor
-from accounts.inputs import clean_text
-from accounts.refusals import Invalid, LimitReached
+from memory.common import limits
+from memory.common.inputs import clean_text
+from memory.common.refusals import Invalid, LimitReached
+from memory.common.vocabulary import Source, Status
 from memory.core.access import Need, by_id, require, with_inherited
 from memory.core.changes import writing
 from memory.core.screening import clean_run, refuse_secrets
 from memory.core.visibility import by_author_of, known_memories
 from memory.models import Action, Flag, Scope
-from memory.rules import limits
-from memory.rules.vocabulary import Source, Status
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 from uuid import UUID
 
+from memory.common import limits
+from memory.common.vocabulary import Reason, Source, Status
+from memory.core.review.items import Item
 from memory.models import Flag, Memory, Scope
-from memory.rules import limits
-from memory.rules.review import Item
-from memory.rules.vocabulary import Reason, Source, Status
 
 Queued = tuple[Scope, Item]
 Placed = TypeVar("Placed")

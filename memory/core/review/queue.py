@@ -11,17 +11,18 @@ from django.db.models.lookups import IsNull
 from django.utils import timezone
 
 from accounts.actor import Actor
-from accounts.inputs import clean_choice
-from accounts.refusals import NotFound
-from memory.core import index, pairs, visibility
+from memory.common.inputs import clean_choice
+from memory.common.refusals import NotFound
+from memory.common.vocabulary import Reason, Source
+from memory.core import index, visibility
 from memory.core.access import all_scopes, with_inherited
 from memory.core.memories import slots
 from memory.core.memories.fields import VERSIONED
+from memory.core.review.items import Item
 from memory.core.review.ordering import Queued as Queued
 from memory.core.review.ordering import in_order
+from memory.core.similarity import pairs
 from memory.models import Action, Decision, Event, Memory, Revision, Scope
-from memory.rules.review import Item
-from memory.rules.vocabulary import Reason, Source
 
 # Kept for as long as the snapshot.
 _RAISED = WeakKeyDictionary[index.Snapshot, list[Item]]()

@@ -15,13 +15,13 @@ from django.db.models import Count
 from django.utils import timezone
 
 from accounts.actor import Actor
+from memory.common.expiry import has_passed
+from memory.common.vocabulary import Reason
 from memory.core import index
 from memory.core.access import Need, ScopeVersion, organization_scope, require, scope_versions, scopes_by_id
 from memory.core.review import ordering, queue
+from memory.core.review.items import Item
 from memory.models import Confirmation, Scope
-from memory.rules.expiry import has_passed
-from memory.rules.review import Item
-from memory.rules.vocabulary import Reason
 
 _SCOPE_BYTES, _LINE_BYTES, _PAIR_BYTES = 1_200, 330, 130
 

@@ -3,12 +3,13 @@
 from itertools import chain
 
 from accounts.actor import Actor
-from accounts.refusals import Invalid, NotFound
+from memory.common.limits import SHORT_ID_CHARS
+from memory.common.refusals import Invalid, NotFound
 from memory.core import index, visibility
 from memory.core.access import with_inherited
+from memory.core.briefing.material import UNMARKED, Marks
+from memory.core.recall.material import Source
 from memory.models import Scope
-from memory.rules.briefing.material import SHORT_ID_CHARS, UNMARKED, Marks
-from memory.rules.recall.material import Source
 
 
 def find_by_id(actor: Actor, scope: Scope, ref: str) -> tuple[Source, Marks]:

@@ -4,11 +4,11 @@ import re
 
 from django.db.models import QuerySet
 
-from accounts.inputs import clean_text
+from memory.common.inputs import clean_text
+from memory.common.limits import QUERY_CHARS
+from memory.common.text import fold
 from memory.core.access import id_range
 from memory.models import Memory
-from memory.rules.limits import QUERY_CHARS
-from memory.rules.text import fold
 
 # The letters and vowel signs of India's and Sri Lanka's scripts, without their full stops.
 _INDIC = "[\u0900-\u0963\u0971-\u0dff]"

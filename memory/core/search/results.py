@@ -6,20 +6,19 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from accounts.actor import Actor
-from accounts.inputs import clean_choice, clean_number, clean_text
-from accounts.refusals import Invalid
+from memory.common import limits
+from memory.common.inputs import clean_choice, clean_number, clean_text
+from memory.common.refusals import Invalid
 from memory.core import index
 from memory.core.access import with_inherited
-from memory.core.search.backlog import meaning_of
+from memory.core.briefing.material import UNMARKED, Entry, Marks
+from memory.core.recall.piece_index import source_of
+from memory.core.search.meaning.backlog import meaning_of
+from memory.core.search.words import Passage
+from memory.core.search.words.excerpts import excerpt, lines_before_match
+from memory.core.search.words.terms import Query
 from memory.core.visibility import flagged_notes, marks_for_reading, searched_author
 from memory.models import Scope
-from memory.rules import limits
-from memory.rules.briefing import Entry
-from memory.rules.briefing.material import UNMARKED, Marks
-from memory.rules.recall.piece_index import source_of
-from memory.rules.search import Passage
-from memory.rules.search.excerpts import excerpt, lines_before_match
-from memory.rules.search.terms import Query
 
 _ENTRY, _PROJECT_FILE, _ORGANIZATION_FILE = range(3)
 

@@ -4,11 +4,11 @@ from collections.abc import Collection, Mapping
 
 from accounts.models import Project
 from accounts.projects import get_project, update_project
-from accounts.refusals import Forbidden, Invalid
+from memory.common.refusals import Forbidden, Invalid
+from memory.common.text import digest
 from memory.core.access import Need, allows
 from memory.core.changes import Change
 from memory.models import Action, AllowedSecret, Event, Scope
-from memory.rules.text import digest
 
 _LABELS = {"name": "name", "url": "URL", "project_type": "type", "description": "description"}
 

@@ -11,7 +11,10 @@ from django.db import models
 from django.db.models import Max, Prefetch
 
 from accounts.actor import Actor
-from accounts.inputs import clean_choice
+from memory.common import knowledge_paths
+from memory.common.inputs import clean_choice
+from memory.common.origins import Origin
+from memory.common.vocabulary import ArchiveReason, Reason, Status
 from memory.core.access import Need, require
 from memory.core.memories.rejected import KEY_CHARS, rejected_keys
 from memory.core.screening import allowed_secrets
@@ -32,9 +35,6 @@ from memory.formats.export import shape
 from memory.formats.export.kinds import Format
 from memory.formats.export.writing import write
 from memory.models import Flag, KnowledgeFile, Scope
-from memory.rules import paths
-from memory.rules.origins import Origin
-from memory.rules.vocabulary import ArchiveReason, Reason, Status
 
 Record = TypeVar("Record", bound=shape.Record)
 
@@ -172,10 +172,10 @@ def _tail(actor: Actor, scope: Scope, vouched: _Vouched, kept: list[shape.Kept])
 
 def _files(actor: Actor, scope: Scope) -> Iterator[tuple[shape.FileRecord, Iterable[shape.FileText]]]:
     listed = readable_files(actor, scope).values_list("path", "author", "updated_at", "pk")
-    for *_, pk in sorted(listed, key=lambda row: (paths.order(row[0]), bool(row[1]), row[2])):
+    for *_, pk in sorted(listed, key=lambda row: (knowledge_paths.order(row[0]), bool(row[1]), row[2])):
         file = scope.files.get(pk=pk)
         record = _record(shape.FileRecord, file, revisions=[], draft=bool(file.author))
-        if actor.is_agent and paths.has_drafts(file.path) and not file.author:
+        if actor.is_agent and knowledge_paths.has_drafts(file.path) and not file.author:
             # An earlier version may hold an agent's text whose approval was undone.
             yield record, []
         else:

@@ -11,8 +11,13 @@ from datetime import timedelta
 from django.utils import timezone
 
 from accounts.actor import Actor
-from accounts.inputs import clean_choice, is_blank
-from accounts.refusals import Invalid, Refusal, TooLarge
+from memory.common import limits
+from memory.common.expiry import has_passed
+from memory.common.inputs import clean_choice, is_blank
+from memory.common.origins import REPOSITORY, Origin
+from memory.common.refusals import Invalid, Refusal, TooLarge
+from memory.common.text import squeeze, title_from
+from memory.common.vocabulary import ArchiveReason, Category, Importance, Status
 from memory.core.access import Need, require
 from memory.core.changes import writing
 from memory.core.files import file_records, knowledge
@@ -30,11 +35,6 @@ from memory.formats.export.parsing import is_export
 from memory.formats.titles import shorten
 from memory.formats.uploads import TOO_MANY_BYTES
 from memory.models import Action, KnowledgeFile, Scope
-from memory.rules import limits
-from memory.rules.expiry import has_passed
-from memory.rules.origins import REPOSITORY, Origin
-from memory.rules.text import squeeze, title_from
-from memory.rules.vocabulary import ArchiveReason, Category, Importance, Status
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import count
 
-from accounts.refusals import LimitReached
+from memory.common import knowledge_paths, limits
+from memory.common.refusals import LimitReached
+from memory.common.text import byte_size
 from memory.core.changes import Change
 from memory.core.files import file_records
+from memory.core.files.diffs import merge
 from memory.core.transfer.unpacking import IMPORTED_AUTHOR, ArrivingFile
 from memory.models import Action, CodeMap, FileRevision, Finding, KnowledgeFile, Scope
-from memory.rules import limits, paths
-from memory.rules.diffs import merge
-from memory.rules.text import byte_size
 
 
 def store_maps(change: Change, scope: Scope, code_maps: Sequence[CodeMap]) -> list[str]:
@@ -34,8 +34,8 @@ def store_files(change: Change, scope: Scope, rows: Sequence[ArrivingFile]) -> l
     drafts = [row for row in rows if row.file.author]
     rows = [row for row in rows if not row.file.author]
     live = scope.files.filter(trashed_at=None, author="").values_list("path", flat=True)
-    counts = Counter(map(paths.kind_of, {*live, *(row.file.path for row in rows)}))
-    for kind, allowance in paths.ALLOWANCES.items():
+    counts = Counter(map(knowledge_paths.kind_of, {*live, *(row.file.path for row in rows)}))
+    for kind, allowance in knowledge_paths.ALLOWANCES.items():
         if counts[kind] > allowance.files:
             raise LimitReached(
                 f"With this import the project would have {counts[kind]:,} files under {kind}; "

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from uuid import UUID
 
+from memory.common.origins import Origin
+from memory.common.text import content_key, repeat_key, squeeze
+from memory.common.vocabulary import Source, Status
 from memory.core.transfer.rows import Row
 from memory.core.transfer.sources import SourceFile
 from memory.formats.drafts import Draft
 from memory.models import Action, Event, Memory, Revision, Scope
-from memory.rules.origins import Origin
-from memory.rules.text import content_key, repeat_key, squeeze
-from memory.rules.vocabulary import Source, Status
 
 # The share of words that two texts have in common: under the same heading, and under another.
 _REWORDED = 0.5

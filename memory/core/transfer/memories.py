@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from memory.common.text import content_key
+from memory.common.vocabulary import ArchiveReason, Reason, Source, Status
 from memory.core.changes import Change
 from memory.core.memories import records, slots
 from memory.core.memories.rejected import KEY_CHARS, rejected_keys
 from memory.core.transfer.rows import Destination, Import, Row, mark_repeats
 from memory.models import Action, Decision, Flag, Memory, Revision, Scope
-from memory.rules.text import content_key
-from memory.rules.vocabulary import ArchiveReason, Reason, Source, Status
 
 
 def match(scope: Scope, result: Import) -> slots.Repeats:

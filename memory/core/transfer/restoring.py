@@ -5,7 +5,9 @@ import copy
 from pydantic.alias_generators import to_camel
 
 from accounts.actor import Actor
-from accounts.refusals import LimitReached, MemoryFull
+from memory.common import knowledge_paths
+from memory.common.refusals import LimitReached, MemoryFull
+from memory.common.vocabulary import Source, Status
 from memory.core.access import Need, allows
 from memory.core.changes import Change, writing
 from memory.core.memories.rejected import reject, rejected_keys
@@ -15,8 +17,6 @@ from memory.core.transfer import details, knowledge, memories, reviews
 from memory.core.transfer.rows import Import
 from memory.core.transfer.unpacking import Additions, Unpacked
 from memory.models import Action, CodeMap, Decision, Finding, Flag, KnowledgeFile, Scope
-from memory.rules import paths
-from memory.rules.vocabulary import Source, Status
 
 _BESIDES_MEMORIES = {"files": KnowledgeFile, "findings": Finding, "codeMaps": CodeMap}
 
@@ -51,7 +51,9 @@ def _bring_in(
         result.warnings.append(f"Notes that wait in Review, and reach no agent until approved: {notes:,}.")
     memories.store(change, [row for row in result.rows if row.is_new_memory])
     repos = knowledge.store_maps(change, scope, unpacked.code_maps)
-    their_pages = {paths.code_path(repo, page) for repo in repos for page in paths.CODE_PAGES}
+    their_pages = {
+        knowledge_paths.code_path(repo, page) for repo in repos for page in knowledge_paths.CODE_PAGES
+    }
     files = [row for row in unpacked.files if row.file.path not in their_pages]
     for name in [*(f"The code map {repo}" for repo in repos), *knowledge.store_files(change, scope, files)]:
         result.warnings.append(

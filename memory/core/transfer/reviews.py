@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 
 from accounts.actor import Actor
+from memory.common import knowledge_paths
+from memory.common.checkout_names import NameKind
+from memory.common.text import digest, paths_key
+from memory.common.vocabulary import Reason, Status
 from memory.core import index
 from memory.core.access import Need, allows, with_inherited
+from memory.core.briefing.material import Document, DocumentKind, Entry
 from memory.core.changes import Change
+from memory.core.files.drift import REPORTED, Drift, Mention
+from memory.core.review.items import Item
 from memory.core.review.queue import kept_items
 from memory.core.transfer.memories import store_flags
 from memory.formats.export import shape
 from memory.models import Action, CodeMap, Decision, Flag, Memory, Scope
-from memory.rules import paths
-from memory.rules.briefing import Document, DocumentKind, Entry
-from memory.rules.checkout_names import NameKind
-from memory.rules.drift import REPORTED, Drift, Mention
-from memory.rules.review import Item
-from memory.rules.text import digest, paths_key
-from memory.rules.vocabulary import Reason, Status
 
 
 def text_hash(memory: Memory) -> str:
@@ -91,8 +91,10 @@ def _texts(actor: Actor, scope: Scope) -> list[Entry | Document]:
         active = home.memories.filter(status=Status.ACTIVE).defer("folded")
         texts += [index.entry_of(memory, str(memory.pk), home.is_organization) for memory in active]
         rules = DocumentKind.ORGANIZATION_RULES if home.is_organization else DocumentKind.RULES
-        for file in home.files.filter(trashed_at=None, path__in=[paths.CONTEXT, paths.RULES]):
-            kind = rules if file.path == paths.RULES else DocumentKind.CONTEXT
+        for file in home.files.filter(
+            trashed_at=None, path__in=[knowledge_paths.CONTEXT, knowledge_paths.RULES]
+        ):
+            kind = rules if file.path == knowledge_paths.RULES else DocumentKind.CONTEXT
             texts.append(Document(str(file.pk), file.version, kind, file.content))
     return texts
 

@@ -8,21 +8,21 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from accounts.refusals import MemoryFull, Refusal
+from memory.common import knowledge_paths, limits
+from memory.common.expiry import has_passed
+from memory.common.origins import Origin
+from memory.common.refusals import MemoryFull, Refusal
+from memory.common.vocabulary import ArchiveReason, Source, Status
 from memory.core.access import Need, require, with_inherited
-from memory.core.briefings.composing import budget_warnings
+from memory.core.briefing.composing import budget_warnings
 from memory.core.changes import Change, in_chunks
 from memory.core.memories import slots
-from memory.core.pairs import compare_after_write
 from memory.core.settings import apply_settings
+from memory.core.similarity.pairs import compare_after_write
 from memory.core.transfer.sources import SourceFile
 from memory.formats.drafts import Draft
 from memory.formats.reading import holds_records
 from memory.models import Action, Flag, KnowledgeFile, Memory, Revision, Scope
-from memory.rules import limits, paths
-from memory.rules.expiry import has_passed
-from memory.rules.origins import Origin
-from memory.rules.vocabulary import ArchiveReason, Source, Status
 
 _SPARE_SLOTS = 50
 
@@ -30,8 +30,8 @@ _SPARE_SLOTS = 50
 class Destination(StrEnum):
     MEMORY = "memory"
     SKIP = "skip"
-    RULES = paths.RULES
-    CONTEXT = paths.CONTEXT
+    RULES = knowledge_paths.RULES
+    CONTEXT = knowledge_paths.CONTEXT
 
 
 @dataclass

@@ -5,18 +5,18 @@ from collections.abc import Collection, Container, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from accounts.inputs import clean_line
-from accounts.refusals import Invalid, TooLarge
+from memory.common import limits
+from memory.common.inputs import clean_line
+from memory.common.origins import file_hash
+from memory.common.refusals import Invalid, TooLarge
+from memory.common.secrets import redact
+from memory.common.text import content_key, tokens
 from memory.formats.decoding import Decoded, decode
 from memory.formats.drafts import Reading, Split
 from memory.formats.instruction_files import pulled_in
 from memory.formats.reading import holds_records, least_drafts, read_drafts
 from memory.formats.scoping import Applies, inherited_scopes, own_scope
 from memory.formats.titles import shorten
-from memory.rules import limits
-from memory.rules.origins import file_hash
-from memory.rules.secrets import redact
-from memory.rules.text import content_key, tokens
 
 _LISTED_INCLUDES = 10
 

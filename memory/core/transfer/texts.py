@@ -9,13 +9,13 @@ from typing import Any, TypeVar
 from django.utils import timezone
 
 from accounts.actor import Actor, Door
-from accounts.inputs import clean_choice, clean_line, clean_text
-from accounts.refusals import Invalid, Refusal
+from memory.common import limits
+from memory.common.inputs import clean_choice, clean_line, clean_text
+from memory.common.refusals import Invalid, Refusal
+from memory.common.secrets import REDACTED, find_secrets, redact
+from memory.common.text import squeeze
 from memory.core.screening import allowed_secrets
 from memory.formats.export.shape import Record, Versioned
-from memory.rules import limits
-from memory.rules.secrets import REDACTED, find_secrets, redact
-from memory.rules.text import squeeze
 
 Item = TypeVar("Item")
 

@@ -8,6 +8,8 @@ from django.db.models import F, Model
 from pydantic.alias_generators import to_camel
 
 from accounts.models import Project
+from memory.common import knowledge_paths
+from memory.common.vocabulary import ArchiveReason
 from memory.core.access import Need, allows
 from memory.core.changes import Change, in_chunks
 from memory.core.memories import records
@@ -15,8 +17,6 @@ from memory.core.memories.slots import slots_used
 from memory.core.settings import apply_settings
 from memory.core.transfer.details import clear_details, disallow_values
 from memory.models import Action, CodeMap, Decision, Event, Finding, Flag, Scope
-from memory.rules import paths
-from memory.rules.vocabulary import ArchiveReason
 
 
 @dataclass
@@ -42,7 +42,9 @@ def take_back(change: Change, events: Sequence[Event]) -> TakenBack:
             _remove(change, code_map, imported[code_map.pk], taken)
         else:
             taken.spared.append(f"the code map {code_map.repo}")
-            taken.kept_paths |= {paths.code_path(code_map.repo, page) for page in paths.CODE_PAGES}
+            taken.kept_paths |= {
+                knowledge_paths.code_path(code_map.repo, page) for page in knowledge_paths.CODE_PAGES
+            }
     # A limit that was raised to restore what was pruned goes back too.
     restoring = any(event.action == Action.RESTORE for event in events)
     for event in events:

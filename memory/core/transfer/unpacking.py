@@ -4,8 +4,20 @@ from dataclasses import dataclass
 from typing import Any
 
 from accounts.actor import Actor
-from accounts.inputs import clean_choice, is_blank, storable
-from accounts.refusals import Invalid
+from memory.common import knowledge_paths, limits
+from memory.common.inputs import clean_choice, is_blank, storable
+from memory.common.map_changes import Vanished
+from memory.common.refusals import Invalid
+from memory.common.text import byte_size, title_from
+from memory.common.vocabulary import (
+    ArchiveReason,
+    Category,
+    FindingStatus,
+    Importance,
+    Reason,
+    Source,
+    Status,
+)
 from memory.core.access import Need, allows, require, require_project
 from memory.core.files import file_records
 from memory.core.files.knowledge import kind_at
@@ -31,10 +43,6 @@ from memory.models import (
     Revision,
     Scope,
 )
-from memory.rules import limits, paths
-from memory.rules.map_changes import Vanished
-from memory.rules.text import byte_size, title_from
-from memory.rules.vocabulary import ArchiveReason, Category, FindingStatus, Importance, Reason, Source, Status
 
 # An imported draft belongs to no key here, so no agent reads it until it is approved.
 IMPORTED_AUTHOR = "imported"
@@ -96,13 +104,13 @@ def unpack(actor: Actor, scope: Scope, name: str, data: bytes, *, is_upload: boo
             _check_name(actor, not_secrets, mapped.repo, maps)
             maps[mapped.repo] = code_map = _map(screen, scope, mapped)
             for page, text in code_pages(code_map.repo, code_map.data).items():
-                pages[path := paths.code_path(code_map.repo, page)] = text
+                pages[path := knowledge_paths.code_path(code_map.repo, page)] = text
                 file_records.check_size(KnowledgeFile(path=path), text)
         files: dict[str, ArrivingFile] = {}
         drafts: list[ArrivingFile] = []
         for row in screen.each("files", export.files):
             _check_name(actor, not_secrets, row.path, {} if row.draft else files)
-            if kind_at(scope, row.path) == paths.Kind.CODE:
+            if kind_at(scope, row.path) == knowledge_paths.Kind.CODE:
                 if row.path not in pages:
                     raise Invalid("This page has no code map in the export.")
                 # Nobody writes these pages by hand, here or elsewhere.
@@ -236,7 +244,7 @@ def _flag(screen: Screen, scope: Scope, row: shape.FlagRecord) -> Flag:
 def _with_draft_apart(arriving: ArrivingFile) -> list[ArrivingFile]:
     """For an export that has no drafts: what keys wrote since a person last saved the file becomes one."""
     file, revisions = arriving.file, arriving.revisions
-    if not (file.by_key and paths.has_drafts(file.path)):
+    if not (file.by_key and knowledge_paths.has_drafts(file.path)):
         return [arriving]
     file.author = IMPORTED_AUTHOR
     saved = [place for place, revision in enumerate(revisions) if not revision.by_key]
@@ -262,9 +270,9 @@ def _file_text(screen: Screen, file: KnowledgeFile, row: shape.FileText) -> dict
 
 def _file(screen: Screen, scope: Scope, row: shape.FileRecord) -> ArrivingFile:
     blank = KnowledgeFile(path=row.path, author=IMPORTED_AUTHOR if row.draft else "")
-    if row.draft and not paths.has_drafts(row.path):
+    if row.draft and not knowledge_paths.has_drafts(row.path):
         raise Invalid("Only a file that agents write to can be a draft.")
-    if row.rules_source and blank.kind != paths.Kind.DOCUMENT:
+    if row.rules_source and blank.kind != knowledge_paths.Kind.DOCUMENT:
         raise Invalid("Only a document has the rulesSource switch.")
     if sorted(edges := [0, *row.entry_starts, len(row.content)]) != edges:
         raise Invalid("entryStarts must be rising offsets into the content.")
@@ -276,7 +284,7 @@ def _file(screen: Screen, scope: Scope, row: shape.FileRecord) -> ArrivingFile:
     )
     file.author, file.size = blank.author, byte_size(file.content)
     if row.upload_name:
-        if blank.kind != paths.Kind.DOCUMENT:
+        if blank.kind != knowledge_paths.Kind.DOCUMENT:
             raise Invalid("Only a document has an uploadName.")
         file.upload_name = screen.label(row.upload_name, "uploadName", limits.UPLOAD_NAME_CHARS)
     # A redaction moves the offsets.
@@ -302,8 +310,8 @@ def _finding(screen: Screen, scope: Scope, row: shape.FindingRecord) -> Finding:
 
 
 def _map(screen: Screen, scope: Scope, row: shape.MapRecord) -> CodeMap:
-    if not paths.is_name(row.repo):
-        raise Invalid(f"That is not a name for a repository. {paths.NAME_RULE}")
+    if not knowledge_paths.is_name(row.repo):
+        raise Invalid(f"That is not a name for a repository. {knowledge_paths.NAME_RULE}")
     if len(row.vanished) > limits.VANISHED_PER_MAP:
         raise Invalid(f"A map remembers at most {limits.VANISHED_PER_MAP:,} vanished entries.")
     data, warnings = screen_map(row.data, screen.allowed)

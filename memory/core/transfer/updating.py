@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from memory.common.origins import Origin
+from memory.common.text import repeat_key, squeeze
+from memory.common.vocabulary import Importance, Status
 from memory.core.access import with_inherited
 from memory.core.changes import Change
 from memory.core.files import file_records
@@ -13,9 +16,6 @@ from memory.core.transfer.rows import Destination, Import, Row
 from memory.formats.asides import find_asides
 from memory.formats.markup import blanked
 from memory.models import Action, Event, Memory, Scope
-from memory.rules.origins import Origin
-from memory.rules.text import repeat_key, squeeze
-from memory.rules.vocabulary import Importance, Status
 
 _FROM_THE_FILE = ("title", "content", "paths")
 _LISTED = 20

@@ -11,7 +11,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable
 
-from accounts.refusals import Invalid
+from memory.common.refusals import Invalid
 from memory.formats.clients import json_text
 from memory.formats.clients.parts import ABSENT, SERVER, Bridge, Part, Place, Setting, value_at
 

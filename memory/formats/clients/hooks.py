@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from memory.common.limits import BYTES_PER_TOKEN
 from memory.formats.clients import loading
 from memory.formats.clients.events import (
     Event,
@@ -17,7 +18,6 @@ from memory.formats.clients.events import (
     read_event,
     read_gemini_event,
 )
-from memory.rules.limits import BYTES_PER_TOKEN
 
 PROGRAM = "carryover-hook"
 # It stands before the client's name, in each start hook but the first.

@@ -8,9 +8,9 @@ import resource
 import sys
 from importlib import import_module
 
-from accounts.refusals import Invalid, Refusal
+from memory.common import limits
+from memory.common.refusals import Invalid, Refusal
 from memory.formats.documents.converted import Converted, check_text_size
-from memory.rules import limits
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\xad\ud800-\udfff\ufeff\ufffe\uffff]")
 

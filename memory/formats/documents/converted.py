@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from accounts.refusals import TooLarge
-from memory.rules.limits import DOCUMENT_BYTES, MIB
+from memory.common.limits import DOCUMENT_BYTES, MIB
+from memory.common.refusals import TooLarge
 
 
 class Converted(NamedTuple):

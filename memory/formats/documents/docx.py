@@ -9,11 +9,11 @@ from zipfile import ZipFile
 import mammoth
 from lxml import etree  # type: ignore[import-untyped]
 
-from accounts.refusals import Invalid, TooLarge
+from memory.common.limits import DOCX_TAGS, DOCX_UNPACKED_BYTES, MIB
+from memory.common.refusals import Invalid, TooLarge
 from memory.formats.documents import html
 from memory.formats.documents.converted import Converted, check_tag_count, check_text_size, left_out
 from memory.formats.documents.word import CODE_STYLE, KEEP, LABEL_END, Rewriter
-from memory.rules.limits import DOCX_TAGS, DOCX_UNPACKED_BYTES, MIB
 
 _BODY = re.compile(r"word/document\d*\.xml")
 _PARSED = re.compile(r"word/(?:document|footnotes|endnotes|comments|numbering|styles)\d*\.xml")

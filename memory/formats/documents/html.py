@@ -10,11 +10,11 @@ from bs4.element import NavigableString
 from lxml import etree  # type: ignore[import-untyped]
 from markdownify import ATX, MarkdownConverter
 
+from memory.common.limits import DOCUMENT_BYTES, HTML_TAGS
 from memory.formats.decoding import decode
 from memory.formats.documents import equations
 from memory.formats.documents.converted import Converted, check_tag_count, check_text_size, fenced, left_out
 from memory.formats.documents.numbering import html_letters, roman, whole
-from memory.rules.limits import DOCUMENT_BYTES, HTML_TAGS
 
 _NOT_TEXT = {"title", "script", "style", "template", "svg", "img", "video", "audio", "iframe", "object"}
 _UNREAD = {

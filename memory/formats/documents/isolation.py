@@ -6,9 +6,9 @@ import subprocess
 import sys
 from threading import BoundedSemaphore
 
-from accounts.refusals import Invalid, LimitReached, TooLarge
+from memory.common import limits
+from memory.common.refusals import Invalid, LimitReached, TooLarge
 from memory.formats.documents.converted import Converted
-from memory.rules import limits
 
 logger = logging.getLogger(__name__)
 

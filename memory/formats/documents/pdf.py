@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from pypdfium2 import PdfDocument, PdfiumError, PdfPage, raw
 
-from accounts.refusals import Invalid
+from memory.common.refusals import Invalid
 from memory.formats.documents.converted import Converted, check_text_size
 from memory.formats.documents.pdf_code import with_code
 from memory.formats.documents.pdf_page import BREAK, RIGHT_TO_LEFT, Page, Piece

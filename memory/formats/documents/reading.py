@@ -3,13 +3,13 @@
 import codecs
 from pathlib import PurePosixPath
 
-from accounts.inputs import is_blank
-from accounts.refusals import Invalid
+from memory.common.inputs import is_blank
+from memory.common.refusals import Invalid
+from memory.common.text import byte_size
 from memory.formats.decoding import decode
 from memory.formats.documents.converted import Converted, check_text_size
 from memory.formats.documents.isolation import convert_in_child
 from memory.formats.uploads import check_upload_size
-from memory.rules.text import byte_size
 
 SUFFIXES = {
     ".pdf": "PDF",

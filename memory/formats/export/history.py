@@ -7,10 +7,10 @@ the start and end of passages in the version before it.
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from accounts.refusals import Invalid, TooLarge
+from memory.common.limits import DOCUMENT_BYTES, IMPORT_HISTORY_CHARS
+from memory.common.refusals import Invalid, TooLarge
 from memory.formats.export.shape import EarlierText, FileRecord, FileText, Piece
 from memory.formats.uploads import IMPORT_ON_THE_SERVER
-from memory.rules.limits import DOCUMENT_BYTES, IMPORT_HISTORY_CHARS
 
 # A shorter line takes less room than a reference to it.
 _SHORTEST_SHARED_LINE = 16

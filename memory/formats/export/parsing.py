@@ -8,12 +8,12 @@ from typing import Literal, TypeVar
 
 from pydantic import BaseModel, StrictInt, ValidationError
 
-from accounts.refusals import Invalid, TooLarge
+from memory.common.nesting import TOO_DEEP, has_more_values
+from memory.common.refusals import Invalid, TooLarge
 from memory.formats.decoding import decode
 from memory.formats.export.history import fill_in_contents
 from memory.formats.export.shape import FORMAT, VERSION, VERSIONS, Export
 from memory.formats.uploads import IMPORT_ON_THE_SERVER, check_json_size
-from memory.rules.nesting import TOO_DEEP, has_more_values
 
 Shape = TypeVar("Shape", bound=BaseModel)
 

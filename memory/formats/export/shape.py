@@ -23,8 +23,8 @@ from pydantic import (
 from pydantic.alias_generators import to_camel
 from pydantic_core import CoreSchema
 
-from memory.rules.map_changes import Vanished
-from memory.rules.map_shape import MapData
+from memory.common.map_changes import Vanished
+from memory.common.map_shape import MapData
 
 FORMAT = "carryover"
 VERSION = 3

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable
 from typing import TextIO
 
+from memory.common.expiry import written
+from memory.common.text import squeeze
 from memory.formats.export.history import written_versions
 from memory.formats.export.kinds import Format
 from memory.formats.export.shape import Contents, Record
-from memory.rules.expiry import written
-from memory.rules.text import squeeze
 
 CSV_COLUMNS = (
     "title",

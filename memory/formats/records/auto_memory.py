@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
+from memory.common.vocabulary import Category
 from memory.formats.drafts import Draft
 from memory.formats.front_matter import value
 from memory.formats.outline import body_line
 from memory.formats.records.parts import in_parts
-from memory.rules.vocabulary import Category
 
 _CATEGORIES = {
     "user": Category.USER_PREFERENCES,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from accounts.refusals import Invalid
+from memory.common.refusals import Invalid
 from memory.formats.drafts import Draft
 from memory.formats.records.parts import in_parts
 from memory.formats.records.record import Record

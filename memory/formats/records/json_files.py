@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
-from accounts.refusals import Invalid, TooLarge
+from memory.common.nesting import TOO_DEEP, is_too_deep
+from memory.common.refusals import Invalid, TooLarge
 from memory.formats.drafts import Draft
 from memory.formats.records.graph import is_entity, is_relation, read_graph
 from memory.formats.records.record import CONTENT_FIELDS, Record, read_record
 from memory.formats.redaction import Redactor
 from memory.formats.uploads import check_json_size
-from memory.rules.nesting import TOO_DEEP, is_too_deep
 
 _MOST_RECORDS = 100_000
 _LISTS = {

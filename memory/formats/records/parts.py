@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from memory.common.limits import TITLE_CHARS
+from memory.common.text import squeeze
+from memory.common.vocabulary import Category
 from memory.formats.drafts import Draft
 from memory.formats.outline import Outline
 from memory.formats.titles import extended, shorten
-from memory.rules.limits import TITLE_CHARS
-from memory.rules.text import squeeze
-from memory.rules.vocabulary import Category
 
 
 def in_parts(name: str, text: str, place: str, category: Category | None = None) -> Iterator[Draft]:

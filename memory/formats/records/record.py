@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import NamedTuple, TypeVar
 
-from accounts.refusals import Invalid
+from memory.common.expiry import clean_expiry
+from memory.common.limits import CONTENT_CHARS, TITLE_CHARS
+from memory.common.refusals import Invalid
+from memory.common.text import squeeze
+from memory.common.vocabulary import ArchiveReason, Category, Importance, Source, Status
 from memory.formats.drafts import Draft
 from memory.formats.redaction import Redactor
 from memory.formats.titles import opening_words, shorten
-from memory.rules.expiry import clean_expiry
-from memory.rules.limits import CONTENT_CHARS, TITLE_CHARS
-from memory.rules.text import squeeze
-from memory.rules.vocabulary import ArchiveReason, Category, Importance, Source, Status
 
 CONTENT_FIELDS = ("content", "body", "memory")
 # The last is mem0's.

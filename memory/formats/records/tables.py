@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from accounts.refusals import Invalid
+from memory.common.limits import CONTENT_CHARS
+from memory.common.refusals import Invalid
 from memory.formats.drafts import Draft
 from memory.formats.records.record import (
     ARCHIVE_REASON_FIELDS,
@@ -18,7 +19,6 @@ from memory.formats.records.record import (
 )
 from memory.formats.redaction import Redactor
 from memory.formats.uploads import check_marks
-from memory.rules.limits import CONTENT_CHARS
 
 _SEPARATORS = ",;\t|"
 _ROWS_BEFORE_HEADER = 50

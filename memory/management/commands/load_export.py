@@ -6,8 +6,8 @@ from django.core.management import BaseCommand, CommandError
 
 from accounts.actor import Door, for_person
 from accounts.models import User
-from accounts.refusals import Refusal
-from memory.cli.terminal import one_line
+from memory.client.commands.terminal import one_line
+from memory.common.refusals import Refusal
 from memory.core.access import organization_scope, project_scope
 from memory.core.transfer.restoring import restore
 from memory.core.transfer.unpacking import unpack

@@ -5,10 +5,10 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 
 from accounts.actor import Actor
+from memory.common import knowledge_paths
 from memory.core.access import organization_scope
 from memory.core.files.knowledge import get_file
 from memory.models import Scope
-from memory.rules import paths
 from memory.web.files.editor import edit_file
 from memory.web.scopes import in_scope
 
@@ -42,7 +42,7 @@ For example:
 @in_scope
 def context(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     page = {"tab": "context", "label": "Project context", "placeholder": _CONTEXT_EXAMPLE}
-    return edit_file(request, actor, scope, paths.CONTEXT, "memory/context.html", page)
+    return edit_file(request, actor, scope, knowledge_paths.CONTEXT, "memory/context.html", page)
 
 
 @in_scope
@@ -52,5 +52,5 @@ def instructions(request: HttpRequest, actor: Actor, scope: Scope) -> HttpRespon
         page |= {"label": "Organization instructions", "placeholder": _ORGANIZATION_RULES_EXAMPLE}
     else:
         page |= {"label": "Agent instructions", "placeholder": _PROJECT_RULES_EXAMPLE}
-        page["inherited"] = get_file(actor, organization_scope(actor), paths.RULES)
-    return edit_file(request, actor, scope, paths.RULES, "memory/instructions.html", page)
+        page["inherited"] = get_file(actor, organization_scope(actor), knowledge_paths.RULES)
+    return edit_file(request, actor, scope, knowledge_paths.RULES, "memory/instructions.html", page)

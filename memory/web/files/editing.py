@@ -6,10 +6,10 @@ from django.shortcuts import redirect
 
 from accounts.actor import Actor
 from accounts.web.pages import posted
+from memory.common import knowledge_paths
 from memory.core.files import knowledge
 from memory.core.files.file_trash import list_trashed_files
 from memory.models import Scope
-from memory.rules import paths
 from memory.web.files.editor import edit_file
 from memory.web.files.viewing import about
 from memory.web.scopes import in_scope, render_in, scope_url
@@ -25,9 +25,9 @@ class NewFileForm(forms.Form):
         """Returns the file's path."""
         name = "-".join(self.cleaned_data["name"].split()).removesuffix(".md")
         for path in (f"{name}.md", f"notes/{name}.md"):
-            if paths.kind_of(path) == paths.Kind.NOTES:
+            if knowledge_paths.kind_of(path) == knowledge_paths.Kind.NOTES:
                 return path
-        raise forms.ValidationError(paths.NAME_RULE)
+        raise forms.ValidationError(knowledge_paths.NAME_RULE)
 
 
 @in_scope

@@ -7,13 +7,13 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 
 from accounts.actor import Actor
-from accounts.refusals import Invalid, LimitReached, SecretFound, StaleEdit, TooLarge
 from accounts.web.pages import htmx
-from memory.core.briefings.composing import budget_warnings
+from memory.common import limits
+from memory.common.knowledge_paths import ALLOWANCES, Kind
+from memory.common.refusals import Invalid, LimitReached, SecretFound, StaleEdit, TooLarge
+from memory.core.briefing.composing import budget_warnings
 from memory.core.files import knowledge
 from memory.models import Scope
-from memory.rules import limits
-from memory.rules.paths import ALLOWANCES, Kind
 from memory.web.scopes import render_in
 
 

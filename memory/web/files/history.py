@@ -8,8 +8,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.actor import Actor
 from memory.core.files import knowledge
+from memory.core.files.diffs import diff_lines
 from memory.models import Scope
-from memory.rules.diffs import diff_lines
 from memory.web.files.parameters import number_in
 from memory.web.files.viewing import about
 from memory.web.scopes import in_scope, render_in

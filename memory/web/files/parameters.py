@@ -2,7 +2,7 @@
 
 from django.http import HttpRequest
 
-from accounts.refusals import Invalid
+from memory.common.refusals import Invalid
 
 _MOST_DIGITS = 9
 

@@ -12,13 +12,13 @@ from django_htmx.http import replace_url
 from accounts.actor import Actor
 from accounts.web.links import absolute_url
 from accounts.web.pages import htmx
+from memory.common import limits
+from memory.common.knowledge_paths import Kind
 from memory.core.access import Need, allows
 from memory.core.files import knowledge
 from memory.core.files.file_trash import list_trashed_files
 from memory.core.search.results import FileHit, search
 from memory.models import KnowledgeFile, Scope
-from memory.rules import limits
-from memory.rules.paths import Kind
 from memory.web.files.parameters import number_in
 from memory.web.scopes import in_scope, render_in
 

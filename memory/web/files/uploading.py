@@ -5,10 +5,10 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from accounts.actor import Actor
-from accounts.refusals import Invalid, Refusal, StaleEdit
+from memory.common.limits import UPLOAD_BYTES
+from memory.common.refusals import Invalid, Refusal, StaleEdit
 from memory.core.files.documents import upload_document
 from memory.models import Scope
-from memory.rules.limits import UPLOAD_BYTES
 from memory.web.scopes import in_scope, render_in
 
 _RESULT = "memory/knowledge/upload_result.html"

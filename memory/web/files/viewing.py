@@ -9,13 +9,13 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from accounts.actor import Actor
-from accounts.refusals import NotFound
+from memory.common.knowledge_paths import Kind, kind_of
+from memory.common.limits import TRASH_DAYS
+from memory.common.refusals import NotFound
 from memory.core.access import Need, allows
 from memory.core.files import knowledge
 from memory.core.files.file_trash import has_closed_drafts, list_trashed_files
 from memory.models import KnowledgeFile, Scope
-from memory.rules.limits import TRASH_DAYS
-from memory.rules.paths import Kind, kind_of
 from memory.web.files import markdown, parts
 from memory.web.files.parameters import number_in
 from memory.web.scopes import in_scope, render_in

@@ -8,12 +8,12 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.actor import Actor
 from accounts.web.pages import htmx, posted, submit
+from memory.common.vocabulary import Status
 from memory.core.access import Need, require
 from memory.core.memories import archiving, erasing, notes, trash
 from memory.core.memories.copies import copies_of
 from memory.core.memories.reading import get_memory
 from memory.models import Scope
-from memory.rules.vocabulary import Status
 from memory.web.erasing import answer, unanswered
 from memory.web.feedback import counted, what_was_restored, with_effects
 from memory.web.memories.forms import approval_field, render_tab_form

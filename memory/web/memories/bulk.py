@@ -7,13 +7,13 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from accounts.actor import Actor
+from memory.common.vocabulary import Importance
 from memory.core.access import organization_scope
 from memory.core.memories import archiving, moving, notes, trash
 from memory.core.memories.editing import set_importance
 from memory.core.memories.outcomes import Outcome
 from memory.core.memories.reading import get_memories
 from memory.models import Memory, Scope
-from memory.rules.vocabulary import Importance
 from memory.web.feedback import approval_costs, what_changed, what_was_restored
 from memory.web.memories.forms import render_tab_form
 from memory.web.memories.pruning import ask_first

@@ -7,14 +7,14 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from accounts.actor import Actor
-from accounts.refusals import Invalid
 from accounts.web.pages import posted, submit
+from memory.common.globs import clean_patterns
+from memory.common.limits import CONTENT_CHARS, TITLE_CHARS
+from memory.common.refusals import Invalid
 from memory.core.access import Need, require
 from memory.core.memories import editing
 from memory.core.memories.reading import get_memory, look_alikes
 from memory.models import Scope
-from memory.rules.globs import clean_patterns
-from memory.rules.limits import CONTENT_CHARS, TITLE_CHARS
 from memory.web.feedback import what_was_added, with_effects
 from memory.web.memories.forms import AddForm, EditForm, render_tab_form
 from memory.web.scopes import in_scope, render_in

@@ -8,13 +8,13 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 
 from accounts.actor import Actor
-from accounts.refusals import SecretFound
 from accounts.web.pages import WriteForm, htmx
+from memory.common.expiry import written
+from memory.common.limits import CONTENT_CHARS, TITLE_CHARS
+from memory.common.refusals import SecretFound
+from memory.common.vocabulary import Category, Importance
 from memory.core.memories.fields import as_text, fields_of
 from memory.models import Memory, Scope
-from memory.rules.expiry import written
-from memory.rules.limits import CONTENT_CHARS, TITLE_CHARS
-from memory.rules.vocabulary import Category, Importance
 from memory.web.feedback import approval_costs
 from memory.web.scopes import render_in
 

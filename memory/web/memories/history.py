@@ -13,20 +13,20 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.actor import Actor
-from accounts.refusals import Invalid, NotFound
 from accounts.web.pages import htmx, posted, submit
+from memory.common.expiry import written
+from memory.common.limits import CONTENT_CHARS
+from memory.common.refusals import Invalid, NotFound
+from memory.common.vocabulary import Source, Status
 from memory.core.access import Need, all_scopes, allows, organization_scope, project_scope
-from memory.core.briefings import runs
+from memory.core.files.diffs import Diff, diff_lines
 from memory.core.memories import history, moving
 from memory.core.memories.fields import VERSIONED, fields_of
 from memory.core.memories.reading import list_revisions
 from memory.core.review.flags import flag_memory
+from memory.core.runs import runs
 from memory.core.visibility import marks_in
 from memory.models import Action, Event, Memory, Revision, Scope
-from memory.rules.diffs import Diff, diff_lines
-from memory.rules.expiry import written
-from memory.rules.limits import CONTENT_CHARS
-from memory.rules.vocabulary import Source, Status
 from memory.web.activity import VERBS
 from memory.web.feedback import with_effects
 from memory.web.memories.forms import ScreenedForm

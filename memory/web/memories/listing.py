@@ -14,16 +14,16 @@ from django.views.decorators.http import require_safe
 from django_htmx.http import push_url, replace_url
 
 from accounts.actor import Actor
-from accounts.inputs import clean_choice
 from accounts.web.pages import htmx
+from memory.common.inputs import clean_choice
+from memory.common.limits import PRUNED_DAYS, TRASH_DAYS
+from memory.common.vocabulary import Category, Importance, Source, Status
 from memory.core.access import Need, allows
-from memory.core.briefings.composing import budget_warnings
+from memory.core.briefing.composing import budget_warnings
 from memory.core.memories import notes, reading
+from memory.core.memories.pruned import list_pruned
 from memory.core.memories.usage import usage
-from memory.core.pruned import list_pruned
 from memory.models import Memory, Scope
-from memory.rules.limits import PRUNED_DAYS, TRASH_DAYS
-from memory.rules.vocabulary import Category, Importance, Source, Status
 from memory.web.memories import pruned
 from memory.web.memories.rows import rows_of
 from memory.web.scopes import in_scope, render_in, scope_url

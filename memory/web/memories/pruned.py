@@ -6,10 +6,10 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from accounts.actor import Actor
+from memory.common.limits import MOST_SLOTS
 from memory.core.access import Need, allows
-from memory.core.pruned import limit_for, restore_pruned, summarize
+from memory.core.memories.pruned import limit_for, restore_pruned, summarize
 from memory.models import Scope
-from memory.rules.limits import MOST_SLOTS
 from memory.web.feedback import counted, naming, what_was_pruned
 from memory.web.scopes import in_scope
 from memory.web.undo import done

@@ -9,13 +9,13 @@ from django.utils import timezone
 from django.utils.timesince import timesince
 
 from accounts.actor import Actor
+from memory.common.expiry import written
+from memory.common.vocabulary import ArchiveReason, Category, Source, Status, Wording
 from memory.core.access import Need, allows, with_inherited
+from memory.core.briefing.material import Marks
 from memory.core.memories.history import last_archivings
 from memory.core.visibility import marks_in
 from memory.models import Event, Memory, Scope
-from memory.rules.briefing import Marks
-from memory.rules.expiry import written
-from memory.rules.vocabulary import ArchiveReason, Category, Source, Status, Wording
 
 _WHY_ARCHIVED: dict[str, str] = {
     ArchiveReason.PERSON: "archived",

@@ -6,8 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.actor import Actor
-from memory.core.briefings import runs
 from memory.core.memories.notes import archive_notes, find_notes
+from memory.core.runs import runs
 from memory.models import Scope
 from memory.web.feedback import counted
 from memory.web.memories.listing import Selection, View

@@ -7,14 +7,14 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from accounts.actor import Actor
-from accounts.inputs import clean_choice
 from accounts.web.pages import submit
+from memory.common.inputs import clean_choice
 from memory.core.access import Need, require
 from memory.core.memories.outcomes import Outcome
 from memory.core.review import decisions
+from memory.core.review.items import Verdict
 from memory.core.review.queue import Queued
 from memory.models import Scope
-from memory.rules.review import Verdict
 from memory.web.every_project import within_project
 from memory.web.feedback import naming, with_effects
 from memory.web.review.forms import form_for

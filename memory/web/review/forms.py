@@ -7,14 +7,14 @@ from django import forms
 from django.http import QueryDict
 
 from accounts.actor import Actor
-from accounts.refusals import Invalid
+from memory.common.limits import TITLE_CHARS
+from memory.common.refusals import Invalid
+from memory.common.text import title_from
 from memory.core.memories.fields import TEXTS, Fields
 from memory.core.review.decisions import allowed_verdicts, may_reword, replacement
 from memory.core.review.evidence import cases
+from memory.core.review.items import Item, Verdict
 from memory.core.review.queue import Queued
-from memory.rules.limits import TITLE_CHARS
-from memory.rules.review import Item, Verdict
-from memory.rules.text import title_from
 from memory.web.memories.forms import MemoryForm, ScreenedForm, approval_field
 
 

@@ -10,14 +10,14 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from accounts.actor import Actor
-from accounts.inputs import clean_choice
 from accounts.web.pages import page_or_body
+from memory.common.inputs import clean_choice
+from memory.common.vocabulary import Reason
 from memory.core.access import Need, allows
 from memory.core.review.evidence import cases
 from memory.core.review.queue import review_queue, waiting_count
 from memory.core.review.tally import items_of, organization_tally
 from memory.models import Scope
-from memory.rules.vocabulary import Reason
 from memory.web.review.offers import bulk_offers
 from memory.web.review.rows import row_of
 from memory.web.scopes import in_scope, render_in

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from accounts.actor import Actor
+from memory.common.vocabulary import Reason
 from memory.core.review.decisions import allowed_verdicts
 from memory.core.review.evidence import Case
-from memory.rules.review import Item, Verdict
-from memory.rules.vocabulary import Reason
+from memory.core.review.items import Item, Verdict
 
 
 class Offer(NamedTuple):

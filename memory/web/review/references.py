@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from accounts.actor import Actor
-from accounts.refusals import Invalid
+from memory.common.refusals import Invalid
 from memory.core.access import organization_scope, project_scope
 from memory.core.review.evidence import Case
 from memory.core.review.queue import Queued, find_items

@@ -9,13 +9,13 @@ from urllib.parse import urlencode
 from django.urls import reverse
 
 from accounts.actor import Actor
+from memory.common.text import title_from
+from memory.core.briefing.material import Document, DocumentKind
+from memory.core.files.diffs import Diff, Span, diff_lines, mark_words
+from memory.core.files.drift import Mention
 from memory.core.review.decisions import acceptable_corrections, may_reword
 from memory.core.review.evidence import Case
 from memory.models import Flag, Memory, Scope
-from memory.rules.briefing import Document, DocumentKind
-from memory.rules.diffs import Diff, Span, diff_lines, mark_words
-from memory.rules.drift import Mention
-from memory.rules.text import title_from
 from memory.web.review.offers import Offer, offers_for
 from memory.web.review.references import reference_to
 from memory.web.scopes import scope_url

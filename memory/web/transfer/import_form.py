@@ -7,13 +7,13 @@ from dataclasses import astuple, dataclass, replace
 
 from django.http import HttpRequest, QueryDict
 
-from accounts.refusals import Invalid, TooLarge
+from memory.common import limits
+from memory.common.refusals import Invalid, TooLarge
 from memory.core.transfer.imports import Choice, ImportRequest
 from memory.core.transfer.rows import Destination
 from memory.core.transfer.sources import Upload, named
 from memory.formats.drafts import Split
 from memory.formats.uploads import TOO_MANY_BYTES
-from memory.rules import limits
 
 
 @dataclass(frozen=True)

@@ -10,17 +10,17 @@ from django.template.loader import render_to_string
 from django_htmx.http import HttpResponseClientRedirect, reswap
 
 from accounts.actor import Actor
-from accounts.refusals import Invalid, LimitReached, MemoryFull, TooLarge
+from memory.common import limits
+from memory.common.refusals import Invalid, LimitReached, MemoryFull, TooLarge
+from memory.common.vocabulary import Category, Importance
 from memory.core.access import Need, allows, require
-from memory.core.briefings.composing import budget_warnings
+from memory.core.briefing.composing import budget_warnings
 from memory.core.transfer.imports import Choice, preview_import, run_import
 from memory.core.transfer.rows import Destination, Import
 from memory.core.transfer.sources import ChooseUser, users_in
 from memory.formats.instruction_files import AGENT_FOLDERS, WORKTREES
 from memory.formats.uploads import TAKEN_FROM_FOLDERS, TOO_MANY_BYTES, TOO_MANY_FILES
 from memory.models import Scope
-from memory.rules import limits
-from memory.rules.vocabulary import Category, Importance
 from memory.web.scopes import in_scope, render_in, scope_url
 from memory.web.transfer.import_form import Submission, pack_choices, read_submission
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import huggingface_hub
 from platformdirs import user_cache_path
 
-from memory.embedding.encoder import TOKENIZER, WEIGHTS
+from memory.core.search.meaning.encoder import TOKENIZER, WEIGHTS
 
 
 def run(*command, **options):

@@ -1,9 +1,9 @@
 import pytest
 
-from accounts.refusals import Forbidden, Invalid, NotFound, StaleEdit, TooLarge
+from memory.common import limits
+from memory.common.refusals import Forbidden, Invalid, NotFound, StaleEdit, TooLarge
 from memory.core.files import file_trash, knowledge
 from memory.core.files.documents import upload_document
-from memory.rules import limits
 from tests.factories import fake_token
 
 

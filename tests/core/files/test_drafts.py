@@ -2,20 +2,20 @@
 
 import pytest
 
-from accounts.refusals import Forbidden, NotFound, StaleEdit
+from memory.common import limits
+from memory.common.refusals import Forbidden, NotFound, StaleEdit
 from memory.core import undo
-from memory.core.briefings.composing import compose
-from memory.core.briefings.recall import compose_recall
+from memory.core.briefing.composing import compose
 from memory.core.files import file_trash, knowledge
+from memory.core.files.diffs import merge
 from memory.core.memories import erasing
+from memory.core.recall.serving import compose_recall
 from memory.core.review import decisions, queue
 from memory.core.review.evidence import cases
+from memory.core.review.items import Verdict
 from memory.core.search.by_id import find_by_id
 from memory.core.search.results import search
 from memory.core.settings import configure
-from memory.rules import limits
-from memory.rules.diffs import merge
-from memory.rules.review import Verdict
 from tests.factories import make_key_actor
 
 TEAM = "GET /cart needs a session."

@@ -1,13 +1,13 @@
 import pytest
 from django.utils import timezone
 
-from accounts.refusals import Forbidden, Invalid, LimitReached, NotFound, TooLarge
+from memory.common import knowledge_paths, limits
+from memory.common.refusals import Forbidden, Invalid, LimitReached, NotFound, TooLarge
 from memory.core import undo
-from memory.core.briefings.composing import compose
+from memory.core.briefing.composing import compose
 from memory.core.files import file_trash, knowledge
 from memory.core.memories import erasing
 from memory.models import FileRevision
-from memory.rules import limits, paths
 
 
 def paths_of(actor, scope):
@@ -53,7 +53,9 @@ def test_a_full_archive_starts_another_and_the_oldest_goes(agent, scope, monkeyp
 
 
 def test_the_number_of_files_is_limited(member, scope, monkeypatch):
-    monkeypatch.setitem(paths.ALLOWANCES, paths.Kind.NOTES, paths.Allowance(100, 1))
+    monkeypatch.setitem(
+        knowledge_paths.ALLOWANCES, knowledge_paths.Kind.NOTES, knowledge_paths.Allowance(100, 1)
+    )
     knowledge.write_file(member, scope, "api.md", content="x")
     with pytest.raises(LimitReached):
         knowledge.write_file(member, scope, "ui.md", content="x")

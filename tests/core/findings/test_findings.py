@@ -1,14 +1,14 @@
 import pytest
 
-from accounts.refusals import Forbidden, Invalid, LimitReached, NotFound, SecretFound
-from memory.core.briefings.composing import compose
+from memory.common import limits
+from memory.common.refusals import Forbidden, Invalid, LimitReached, NotFound, SecretFound
+from memory.core.briefing.composing import compose
 from memory.core.files import knowledge
 from memory.core.files.documents import upload_document
 from memory.core.findings.reports import decide_finding, erase_finding, list_findings, reader, report_finding
 from memory.core.memories import archiving
 from memory.core.memories.notes import remember
 from memory.models import Event, Finding
-from memory.rules import limits
 from tests.factories import add_memory, fake_token, make_key_actor, new_scope
 
 RULE = "Every invoice shows VAT"

@@ -2,8 +2,8 @@
 
 import pytest
 
-from accounts.refusals import NotFound
-from memory.core.briefings.composing import compose
+from memory.common.refusals import NotFound
+from memory.core.briefing.composing import compose
 from memory.core.findings.reports import (
     decide_finding,
     delete_finding,

@@ -2,9 +2,9 @@ import uuid
 
 import pytest
 
-from accounts.refusals import Forbidden, Invalid, NotFound, SecretFound, StaleEdit
+from memory.common.refusals import Forbidden, Invalid, NotFound, SecretFound, StaleEdit
 from memory.core.access import project_scope
-from memory.core.briefings.composing import compose
+from memory.core.briefing.composing import compose
 from memory.core.memories import archiving, editing, reading, records
 from memory.models import AllowedSecret, Event, Memory
 from tests.factories import ProjectFactory, add_memory, fake_token, make_key_actor

@@ -9,11 +9,11 @@ from memory.core.memories import archiving, editing, erasing, notes, shared_fact
 from memory.core.memories.copies import copies_of, copies_of_file
 from memory.core.review.decisions import decide, merge
 from memory.core.review.flags import flag_memory
+from memory.core.review.items import Verdict
 from memory.core.review.queue import organization_queue
 from memory.core.search.results import search
 from memory.core.undo import undo
 from memory.models import Deleted, Event, Finding, Flag, Memory
-from memory.rules.review import Verdict
 from tests.factories import add_memory, new_scope
 
 TEXT = "The vault opens with the word swordfish"

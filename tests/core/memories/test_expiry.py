@@ -2,13 +2,13 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from accounts.refusals import Invalid
+from memory.common.expiry import clean_expiry, written
+from memory.common.refusals import Invalid
 from memory.core import index, retention
 from memory.core.access import project_scope, with_inherited
 from memory.core.memories import archiving, editing, history, moving, notes, slots, trash
 from memory.core.undo import undo
 from memory.models import Event, Memory
-from memory.rules.expiry import clean_expiry, written
 from memory.web.undo import what_was_undone
 from memory.wire.memories import remembered
 from tests.admin.helpers import stored

@@ -1,6 +1,6 @@
 import pytest
 
-from accounts.refusals import Forbidden, MemoryFull, NotFound, StaleEdit
+from memory.common.refusals import Forbidden, MemoryFull, NotFound, StaleEdit
 from memory.core import activity, settings
 from memory.core.activity import list_activity, list_batch
 from memory.core.memories import archiving, erasing, history, moving, shared_facts

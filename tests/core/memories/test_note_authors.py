@@ -4,19 +4,19 @@ import pytest
 
 from accounts import keys
 from accounts.actor import Door
-from accounts.refusals import Invalid, NotFound
+from memory.common.refusals import Invalid, NotFound
 from memory.core import index, settings, undo
-from memory.core.briefings.composing import compose
-from memory.core.briefings.recall import compose_recall
+from memory.core.briefing.composing import compose
+from memory.core.briefing.material import Mark
 from memory.core.memories import archiving, notes
+from memory.core.recall.serving import compose_recall
 from memory.core.review.decisions import decide
 from memory.core.review.flags import flag_memory
+from memory.core.review.items import Verdict
 from memory.core.review.queue import review_queue, waiting
 from memory.core.search.results import search
 from memory.core.visibility import marks_in
 from memory.models import Memory
-from memory.rules.briefing import Mark
-from memory.rules.review import Verdict
 from tests.factories import add_memory, make_key_actor
 
 FREEZE = "Deploys are frozen until Friday"

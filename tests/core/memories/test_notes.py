@@ -1,8 +1,8 @@
 import pytest
 
-from accounts.refusals import Forbidden, Invalid, NotFound
+from memory.common.refusals import Forbidden, Invalid, NotFound
 from memory.core import settings
-from memory.core.briefings.composing import compose
+from memory.core.briefing.composing import compose
 from memory.core.memories import archiving, editing, reading, slots
 from memory.core.memories.notes import approve, remember, what_became_of
 from memory.core.memories.usage import usage

@@ -1,13 +1,13 @@
 import pytest
 
-from accounts.refusals import Duplicate, Invalid
+from memory.common.refusals import Duplicate, Invalid
+from memory.common.text import digest, repeat_key
 from memory.core import settings
 from memory.core.memories import editing, history, notes, reading
 from memory.core.review import decisions
 from memory.core.review.flags import flag_memory
 from memory.core.review.queue import review_queue
 from memory.core.undo import undo
-from memory.rules.text import digest, repeat_key
 from tests.factories import add_memory
 
 

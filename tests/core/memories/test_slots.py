@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from accounts.refusals import Duplicate, Invalid, MemoryFull
+from memory.common.refusals import Duplicate, Invalid, MemoryFull
 from memory.core import settings
 from memory.core.memories import archiving, editing, moving, notes, reading
 from memory.core.memories.usage import usage

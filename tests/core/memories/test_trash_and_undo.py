@@ -3,9 +3,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from accounts.refusals import Forbidden, NotFound
+from memory.common.refusals import Forbidden, NotFound
 from memory.core import retention, settings
-from memory.core.briefings.composing import compose
+from memory.core.briefing.composing import compose
 from memory.core.memories import archiving, editing, erasing, moving, notes, reading, trash
 from memory.core.undo import undo
 from memory.models import Memory, Revision

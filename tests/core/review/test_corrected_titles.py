@@ -1,14 +1,14 @@
 import pytest
 
-from accounts.refusals import Forbidden
+from memory.common.origins import Origin
+from memory.common.refusals import Forbidden
 from memory.core.memories.editing import edit_memory
 from memory.core.memories.notes import remember
 from memory.core.review.decisions import decide
 from memory.core.review.flags import flag_memory
+from memory.core.review.items import Verdict
 from memory.core.review.queue import organization_queue
 from memory.models import Memory
-from memory.rules.origins import Origin
-from memory.rules.review import Verdict
 from tests.factories import add_memory
 
 OLD = "The cache is memcached. It has no TTL."

@@ -2,12 +2,12 @@
 
 import pytest
 
+from memory.common.expiry import NEVER, written
 from memory.core import undo
 from memory.core.memories.notes import remember
 from memory.core.review.decisions import decide
+from memory.core.review.items import Verdict
 from memory.core.review.queue import organization_queue
-from memory.rules.expiry import NEVER, written
-from memory.rules.review import Verdict
 from tests.clock import DAY, LATER_DAY
 from tests.factories import add_memory
 

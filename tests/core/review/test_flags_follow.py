@@ -3,16 +3,16 @@
 import pytest
 
 from accounts.deletion import delete_project
-from accounts.refusals import Forbidden, Invalid
+from memory.common.refusals import Forbidden, Invalid
 from memory.core.access import all_scopes
-from memory.core.briefings.composing import compose
+from memory.core.briefing.composing import compose
 from memory.core.memories import editing, moving, notes, shared_facts
 from memory.core.review import decisions
 from memory.core.review.flags import flag_memory
+from memory.core.review.items import Verdict
 from memory.core.review.queue import organization_queue, review_queue
 from memory.core.undo import undo
 from memory.models import Memory
-from memory.rules.review import Verdict
 from tests.factories import add_memory, make_key_actor, new_scope
 from tests.review_items import DEPLOYS
 

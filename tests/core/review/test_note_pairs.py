@@ -1,15 +1,15 @@
 import pytest
 
-from accounts.refusals import Forbidden, Invalid
+from memory.common import limits
+from memory.common.refusals import Forbidden, Invalid
 from memory.core import settings, undo
-from memory.core.memories import editing, reading
+from memory.core.memories import editing, pruning, reading
 from memory.core.memories.notes import remember
 from memory.core.review.decisions import decide
 from memory.core.review.flags import flag_memory
+from memory.core.review.items import Verdict
 from memory.core.review.queue import organization_queue, review_queue, waiting_count
 from memory.models import Memory
-from memory.rules import limits, pruning
-from memory.rules.review import Verdict
 from memory.wire.review import review_items
 from tests.factories import add_memory, make_key_actor
 

@@ -3,19 +3,19 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from accounts.refusals import Forbidden, LimitReached, NotFound, StaleEdit
+from memory.common import limits
+from memory.common.refusals import Forbidden, LimitReached, NotFound, StaleEdit
 from memory.core import settings, undo
-from memory.core.briefings.composing import compose
+from memory.core.briefing.composing import compose
 from memory.core.files import code_maps, knowledge
 from memory.core.memories import archiving, editing, notes
 from memory.core.review.decisions import decide
 from memory.core.review.evidence import cases
 from memory.core.review.flags import flag_memory
+from memory.core.review.items import Verdict
 from memory.core.review.queue import find_items, organization_queue, review_queue, waiting_count
 from memory.core.search.results import search
 from memory.models import Memory
-from memory.rules import limits
-from memory.rules.review import Verdict
 from tests.factories import add_memory, new_scope
 
 DEPLOYS = "Deploys go out from the main branch every weekday morning"

@@ -11,10 +11,10 @@ from memory.core import index, settings, undo
 from memory.core.access import with_inherited
 from memory.core.memories import editing, moving, notes
 from memory.core.review.decisions import decide
+from memory.core.review.items import Verdict
 from memory.core.review.queue import organization_queue
 from memory.core.review.tally import organization_tally
 from memory.models import Scope
-from memory.rules.review import Verdict
 from tests.factories import ProjectFactory, add_memory, make_key_actor, new_scope
 from tests.review_items import raise_one_of_each, tally_is_the_queue
 

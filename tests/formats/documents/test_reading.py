@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from accounts.refusals import Invalid, LimitReached, TooLarge
+from memory.common import limits
+from memory.common.refusals import Invalid, LimitReached, TooLarge
 from memory.formats.documents import html, isolation
 from memory.formats.documents.reading import read_document
-from memory.rules import limits
 from tests.formats.documents.files import SCAN, archive, docx, page, paragraph, pdf, table
 
 

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from memory.core.files import file_trash, knowledge
+from memory.core.files.diffs import SHOWN_LINES
 from memory.core.findings.reports import report_finding
-from memory.rules.diffs import SHOWN_LINES
 from tests.factories import make_key_actor, make_token
 
 SHOP = "/api/v1/projects/shop"

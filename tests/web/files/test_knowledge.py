@@ -3,11 +3,11 @@ import re
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from memory.common.map_shape import MapData
 from memory.core.files.code_maps import list_maps, put_map
 from memory.core.files.documents import upload_document
 from memory.core.files.file_trash import delete_file
 from memory.core.files.knowledge import get_file, list_files, write_file
-from memory.rules.map_shape import MapData
 from tests.factories import add_memory
 
 TAB = "/o/acme/p/shop/knowledge/"

@@ -2,9 +2,9 @@
 
 import pytest
 
-from memory.core.briefings.receipts import serve_briefing
 from memory.core.memories import archiving, notes
 from memory.core.review.flags import flag_memory
+from memory.core.runs.receipts import serve_briefing
 from memory.core.settings import configure
 from memory.models import Memory
 from tests.factories import add_many, add_memory, fake_token, new_scope

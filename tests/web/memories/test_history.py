@@ -2,7 +2,6 @@ import pytest
 from django.utils.html import strip_tags
 
 from memory.core import settings
-from memory.core.briefings.receipts import serve_briefing
 from memory.core.files.code_maps import delete_map
 from memory.core.files.documents import upload_document
 from memory.core.files.knowledge import write_file
@@ -11,6 +10,7 @@ from memory.core.memories import erasing
 from memory.core.memories.editing import edit_memory
 from memory.core.review.decisions import confirm
 from memory.core.review.flags import flag_memory
+from memory.core.runs.receipts import serve_briefing
 from memory.core.undo import undo
 from memory.models import Action
 from memory.web.activity import VERBS

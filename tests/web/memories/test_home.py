@@ -7,10 +7,10 @@ import pytest
 from django.template import Context, Template
 from django.utils import timezone
 
-from memory.core.briefings.receipts import serve_briefing
 from memory.core.memories import archiving, moving, notes, trash
 from memory.core.memories.editing import edit_memory
 from memory.core.review.flags import flag_memory
+from memory.core.runs.receipts import serve_briefing
 from memory.core.search.results import search
 from memory.models import LastSent
 from tests.factories import add_memory, new_scope

@@ -8,9 +8,8 @@ from django.db import connection
 from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 
-from accounts.refusals import MemoryFull
-from memory.core import pruned
-from memory.core.memories import archiving, notes, slots, trash
+from memory.common.refusals import MemoryFull
+from memory.core.memories import archiving, notes, pruned, slots, trash
 from memory.core.settings import configure
 from memory.core.transfer import imports
 from memory.core.undo import undo

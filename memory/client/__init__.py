@@ -1,0 +1,1 @@
+"""Everything that runs on a laptop. It reaches the server over HTTP, and never imports Django."""

@@ -1,0 +1,66 @@
+"""Where a file is in the checkout. It reads git's own files, since starting git would take too long."""
+
+import contextlib
+import ntpath
+import os
+from collections.abc import Iterator
+
+from memory.common.limits import PATH_CHARS
+from memory.formats.clients.events import Event
+from memory.formats.clients.hooks import Hooks
+
+
+def start_folder(hooks: Hooks, event: Event) -> str:
+    if not hooks.folder_variable:
+        return os.getcwd()
+    return os.environ.get(hooks.folder_variable) or event.folder or os.getcwd()
+
+
+def root_of(folder: str) -> str:
+    """The folder itself, where it is in no git checkout."""
+    folder = os.path.realpath(folder)
+    return next((above for above in upwards(folder) if repository_of(above)), folder)
+
+
+def relative(path: str, folder: str, started_in: str) -> str | None:
+    """From the root of the checkout, or of any worktree of it. None for a file outside them."""
+    try:
+        inside = _from_root(path, folder, started_in)
+    except ValueError:
+        return None
+    is_usable = inside.isprintable() and len(inside) <= PATH_CHARS and not ntpath.splitdrive(inside)[0]
+    return inside if is_usable and not {"", ".", ".."} & set(inside.split("/")) else None
+
+
+def upwards(folder: str) -> Iterator[str]:
+    yield folder
+    while (above := os.path.dirname(folder)) != folder:
+        yield (folder := above)
+
+
+def _from_root(path: str, folder: str, started_in: str) -> str:
+    if os.name != "nt" and ntpath.splitdrive(started_in)[0]:
+        # A client on Windows with its hook in WSL or a container: only the names can be compared.
+        return ntpath.relpath(ntpath.join(folder, path), started_in).replace("\\", "/")
+    root = root_of(started_in)
+    parent, name = os.path.split(os.path.join(folder, path.replace("\\", "/")))
+    parent = os.path.realpath(parent)
+    if repository := repository_of(root):
+        root = next((above for above in upwards(parent) if repository_of(above) == repository), root)
+    return os.path.relpath(os.path.join(parent, name), root).replace("\\", "/")
+
+
+def repository_of(folder: str) -> str | None:
+    """The git folder that this root shares with its worktrees. None if it is no root."""
+    git = os.path.join(folder, ".git")
+    if not os.path.exists(git):
+        return None
+    with contextlib.suppress(OSError):
+        git = os.path.join(folder, _first_line(git).removeprefix("gitdir: "))
+        git = os.path.join(git, _first_line(os.path.join(git, "commondir")))
+    return os.path.normcase(os.path.realpath(git))
+
+
+def _first_line(path: str) -> str:
+    with open(path, "rb") as file:
+        return os.fsdecode(file.readline().strip())

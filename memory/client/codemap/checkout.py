@@ -1,0 +1,204 @@
+"""The source files of a folder, and their syntax trees. Nothing in the folder is ever run."""
+
+import os
+import re
+import subprocess
+import time
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+import tree_sitter_javascript
+import tree_sitter_python
+import tree_sitter_typescript
+from pathspec import GitIgnoreSpec
+from tree_sitter import Language, Node, Parser, Query, QueryCursor
+
+from memory.client.codemap.shapes import Collector
+
+MAX_FILE_BYTES = 1024 * 1024
+# A tree-sitter query takes quadratic time over a run of punctuation that fits no rule.
+MAX_STRAY_TOKENS = 5000
+# Each of a function's route decorators is read against all the others.
+MAX_DECORATORS = 100
+# Recovering from a long run of errors can take the parser hours.
+MAX_PARSE_CPU_SECONDS = 1
+_CHUNK_BYTES = 512
+# Matching a .gitignore rule takes time exponential in its wildcards.
+MAX_WILDCARDS = 7
+
+_GRAMMARS = {
+    ".py": tree_sitter_python.language,
+    **dict.fromkeys([".js", ".jsx", ".mjs", ".cjs"], tree_sitter_javascript.language),
+    **dict.fromkeys([".ts", ".mts", ".cts"], tree_sitter_typescript.language_typescript),
+    ".tsx": tree_sitter_typescript.language_tsx,
+}
+_FOREIGN_FOLDER = re.compile(r"node_modules|bower_components|site-packages|__\w+__|\.(?!well-known$).*")
+_USUALLY_FOREIGN_FOLDER = re.compile(r"_?vendor(ed)?|third_party|dist|build|tests?|e2e|cypress")
+# A Django app or a Next.js route may be called "vendor" or "build".
+_OWN_CODE = re.compile(r"apps\.py|(page|route)\.[jt]sx?")
+_FOREIGN_FILE = re.compile(
+    r"(test_.*|.*_test|tests|conftest)\.py|.*\.(test|spec|stories|min|d)\.[cm]?[jt]sx?"
+)
+
+_Ignores = list[tuple[str, GitIgnoreSpec]]
+
+
+def text(node: Node) -> str:
+    return (node.text or b"").decode(errors="replace")
+
+
+def line(node: Node) -> int:
+    return node.start_point[0] + 1
+
+
+class Checkout:
+    """Files are named by their path from the root, with forward slashes."""
+
+    def __init__(self, root: Path, found: Collector) -> None:
+        self.root = root
+        self._found = found
+        self._sources: dict[str, bytes] = {}
+        self._trees: dict[str, Node | None] = {}
+        self.paths = sorted(self._walk())
+
+    def files(self, *suffixes: str) -> list[str]:
+        return [path for path in self.paths if path.endswith(suffixes)]
+
+    def source(self, path: str) -> bytes:
+        """Empty, with a warning, for a file that is too large or cannot be read."""
+        if path not in self._sources:
+            self._sources[path] = self._read(path)
+        return self._sources[path]
+
+    def tree(self, path: str) -> Node | None:
+        """None for a language with no grammar. A file with a syntax error gives the parts that parse."""
+        if path not in self._trees:
+            self._trees[path] = self._parse(path)
+        return self._trees[path]
+
+    def commit(self) -> str | None:
+        # rev-parse reads refs only: unlike status or diff, it starts no hook, filter or file monitor.
+        command = ["git", "-C", str(self.root), "rev-parse", "--verify", "--quiet", "HEAD"]
+        # Inside a git hook these name the hook's repository, whatever the folder.
+        env = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_WORK_TREE")}
+        try:
+            done = subprocess.run(command, capture_output=True, check=True, timeout=10, env=env)
+        except (OSError, subprocess.SubprocessError):
+            return None
+        return done.stdout.decode().strip()
+
+    def _read(self, path: str) -> bytes:
+        try:
+            with (self.root / path).open("rb") as file:
+                source = file.read(MAX_FILE_BYTES + 1)
+        except OSError as error:
+            self._found.warn(path, f"skipped: {error.strerror}")
+            return b""
+        if len(source) > MAX_FILE_BYTES:
+            self._found.warn(path, f"skipped: larger than {MAX_FILE_BYTES // 2**20} MiB")
+            return b""
+        return source
+
+    def _parse(self, path: str) -> Node | None:
+        grammar = _GRAMMARS.get(PurePosixPath(path).suffix)
+        if grammar is None:
+            return None
+        root = _parse_in_time(Parser(Language(grammar())), self.source(path))
+        if root is None or _stray_tokens(root) > MAX_STRAY_TOKENS:
+            self._found.warn(path, "skipped: too much of it does not parse")
+            return None
+        crowded = path.endswith(".py") and self.source(path).count(b"@") > MAX_DECORATORS
+        if crowded and _most_decorators(root) > MAX_DECORATORS:
+            self._found.warn(path, f"skipped: a definition has more than {MAX_DECORATORS} decorators")
+            return None
+        if root.has_error:
+            broken = root
+            while child := next((child for child in broken.children if child.has_error), None):
+                broken = child
+            self._found.warn(path, "does not parse, so the map may miss some of it", line(broken))
+        return root
+
+    def _walk(self) -> Iterator[str]:
+        pending: list[tuple[str, _Ignores]] = [("", [])]
+        while pending:
+            folder, ignores = pending.pop()
+            entries = self._entries(folder)
+            if folder and _is_foreign(PurePosixPath(folder).name, [entry.name for entry in entries]):
+                continue
+            if any(entry.name == ".gitignore" and entry.is_file() for entry in entries):
+                ignores = [(folder, self._ignore_rules(f"{folder}.gitignore")), *ignores]
+            for entry in entries:
+                path = folder + entry.name
+                if entry.is_dir():
+                    if not _FOREIGN_FOLDER.fullmatch(entry.name) and not _is_ignored(f"{path}/", ignores):
+                        pending.append((f"{path}/", ignores))
+                elif entry.is_file() and not (
+                    _FOREIGN_FILE.fullmatch(entry.name) or _is_ignored(path, ignores)
+                ):
+                    yield path
+
+    def _entries(self, folder: str) -> list[os.DirEntry[str]]:
+        """A link leads out of the checkout, or to something that is listed anyway."""
+        try:
+            with os.scandir(self.root / folder) as entries:
+                return [entry for entry in entries if not entry.is_symlink() and entry.name.isprintable()]
+        except OSError as error:
+            self._found.warn(folder or ".", f"skipped: {error.strerror}")
+            return []
+
+    def _ignore_rules(self, path: str) -> GitIgnoreSpec:
+        rules = self.source(path).decode("utf-8-sig", errors="replace").splitlines()
+        usable = [rule for rule in rules if rule.startswith("#") or rule.count("*") <= MAX_WILDCARDS]
+        if len(usable) < len(rules):
+            self._found.warn(path, f"rules with more than {MAX_WILDCARDS} asterisks are not applied")
+        return GitIgnoreSpec.from_lines(filter(_is_pattern, usable))
+
+
+def _parse_in_time(parser: Parser, source: bytes) -> Node | None:
+    deadline = time.thread_time() + MAX_PARSE_CPU_SECONDS
+
+    def read(offset: int, _: object) -> bytes:
+        """The parser stops when the text seems to end."""
+        return source[offset : offset + _CHUNK_BYTES] if time.thread_time() < deadline else b""
+
+    tree = parser.parse(read)
+    # The second pass reuses the tree, and lets its nodes take their text from `source`.
+    return parser.parse(source, tree).root_node if time.thread_time() < deadline else None
+
+
+def _stray_tokens(root: Node) -> int:
+    count, broken = 0, [root] if root.has_error else []
+    while broken:
+        node = broken.pop()
+        if node.is_error:
+            count += node.child_count - node.named_child_count
+        broken += [child for child in node.named_children if child.has_error]
+    return count
+
+
+def _most_decorators(root: Node) -> int:
+    cursor = QueryCursor(Query(Language(tree_sitter_python.language()), "(decorated_definition) @stack"))
+    cursor.set_max_start_depth(100)
+    stacks = cursor.captures(root).get("stack", [])
+    return max((sum(child.type == "decorator" for child in stack.children) for stack in stacks), default=0)
+
+
+def _is_pattern(rule: str) -> bool:
+    """Git passes over a malformed rule, where pathspec raises."""
+    try:
+        GitIgnoreSpec.from_lines([rule])
+    except (ValueError, re.error):
+        return False
+    return True
+
+
+def _is_foreign(folder: str, names: list[str]) -> bool:
+    if "pyvenv.cfg" in names or "conda-meta" in names:
+        return True
+    return bool(_USUALLY_FOREIGN_FOLDER.fullmatch(folder)) and not any(map(_OWN_CODE.fullmatch, names))
+
+
+def _is_ignored(path: str, ignores: _Ignores) -> bool:
+    """The nearest .gitignore with a matching rule decides."""
+    verdicts = (spec.check_file(path.removeprefix(folder)).include for folder, spec in ignores)
+    return next((verdict for verdict in verdicts if verdict is not None), False)

@@ -1,0 +1,50 @@
+"""React components: the capitalised functions and classes at the top of a file that render something."""
+
+import re
+from pathlib import PurePosixPath
+
+from tree_sitter import Node
+
+from memory.client.codemap.checkout import Checkout, line, text
+from memory.client.codemap.javascript import syntax
+from memory.client.codemap.shapes import Collector, Component
+
+_MAY_RENDER = re.compile(rb"/>|</|['\"]react['\"]")
+_COMPONENT_NAME = re.compile(r"[A-Z][\w$]*")
+_WRAPPER = re.compile(r"(\w+\.)?(memo|forwardRef|observer)")
+_BASE_CLASS = re.compile(r"extends\s+(React\.)?(Pure)?Component\b")
+_JSX = {"jsx_element", "jsx_self_closing_element"}
+
+
+def read(checkout: Checkout, found: Collector) -> None:
+    for path in checkout.files(*syntax.SUFFIXES):
+        if not _MAY_RENDER.search(checkout.source(path)) or not (root := checkout.tree(path)):
+            continue
+        for name, node in syntax.top_level(root):
+            known_as = _default_name(path, node) if name == "default" else name
+            if _COMPONENT_NAME.fullmatch(known_as) and _is_component(node, name):
+                found.add(Component(known_as, path, line(node)))
+
+
+def _default_name(path: str, node: Node) -> str:
+    while node.type == "call_expression" and (arguments := syntax.parts(syntax.field(node, "arguments"))):
+        node = arguments[0]
+    file = PurePosixPath(path)
+    return syntax.field_text(node, "name") or (file.parent.name if file.stem == "index" else file.stem)
+
+
+def _is_component(node: Node, name: str) -> bool:
+    if node.type == "call_expression":
+        # `export default memo(Card)` is the Card that the file has already declared.
+        wraps = _WRAPPER.fullmatch(syntax.field_text(node, "function"))
+        return bool(wraps) and (name != "default" or _renders(node))
+    if node.type in syntax.CLASSES:
+        heritage = [text(part) for part in syntax.parts(node) if part.type == "class_heritage"]
+        return any(_BASE_CLASS.match(each) or _renders(node) for each in heritage)
+    return node.type in syntax.FUNCTIONS and _renders(node)
+
+
+def _renders(node: Node) -> bool:
+    return b"React.createElement(" in (node.text or b"") or any(
+        each.type in _JSX for each in syntax.descendants(node)
+    )

@@ -1,0 +1,116 @@
+"""FastAPI's routes, and the dependencies that guard them."""
+
+from memory.client.codemap.checkout import Checkout
+from memory.client.codemap.python.guards import guards, is_guard
+from memory.client.codemap.python.program import Program, program_of
+from memory.client.codemap.python.routing import (
+    HTTP_METHODS,
+    UNKNOWN_APP,
+    Endpoint,
+    Mount,
+    Routing,
+    decorated,
+)
+from memory.client.codemap.python.scopes import Expr, Scope, last_name
+from memory.client.codemap.python.values import Call, argument, as_list, strings
+from memory.client.codemap.shapes import ANY_METHOD, Collector
+
+_METHODS = {name: [name] for name in HTTP_METHODS} | {
+    **{name: ["GET"] for name in ("api_route", "route", "add_api_route", "add_route")},
+    **{name: ["WEBSOCKET"] for name in ("websocket", "add_api_websocket_route")},
+}
+
+
+def read(checkout: Checkout, found: Collector) -> None:
+    program = program_of(checkout, found)
+    routing = Routing(found)
+    dependencies = _Dependencies(program)
+
+    def is_a(value: object, *kinds: str) -> bool:
+        return isinstance(value, Call) and any(
+            name in kinds for name in program.library_names(value, "fastapi.")
+        )
+
+    def under(router: Call, path: str | None) -> str | None:
+        prefix = program.string(router.argument("prefix"), "") if is_a(router, "APIRouter") else ""
+        return None if prefix is None or path is None else prefix + path
+
+    for call in program.calls(*_METHODS, "include_router", "mount"):
+        name, handler = last_name(call.node), decorated(call)
+        if name in HTTP_METHODS and not handler:
+            continue
+        router = program.receiver(call)
+        if not (isinstance(router, Call) and is_a(router, "FastAPI", "APIRouter")):
+            if name == "include_router" or (handler and router is None):
+                routing.warn(call, UNKNOWN_APP)
+            elif name == "mount" and is_a(app := program.value(argument(call, "app", 1)), "FastAPI"):
+                routing.entries[router].append(Mount(app, None, [], call))
+            continue
+        checks = dependencies.listed(router.at) + dependencies.listed(call)
+        if name in _METHODS:
+            listed = argument(call, "methods") if name.endswith("route") else None
+            methods = _METHODS[name]
+            if listed and listed.node.type != "dictionary_splat":
+                methods = strings(program.value(listed)) or [ANY_METHOD]
+            checks += dependencies.of(handler or program.value(argument(call, "endpoint", 1)))
+            checks += guards(item for item in handler.decorators if item.node != call.node) if handler else []
+            path = under(router, program.string(argument(call, "path", 0)))
+            routing.entries[router].append(Endpoint(methods, path, checks, call))
+            continue
+        if name == "mount":
+            # A mounted app is on its own: it inherits no dependencies.
+            child, checks = program.value(argument(call, "app", 1)), []
+            prefix = program.string(argument(call, "path", 0))
+            prefix = prefix and prefix.rstrip("/")
+        else:
+            child = program.value(argument(call, "router", 0))
+            prefix = under(router, program.string(argument(call, "prefix"), ""))
+        if is_a(child, "FastAPI", "APIRouter"):
+            routing.entries[router].append(Mount(child, prefix, checks, call))
+        else:
+            routing.warn(call, "the routes of this mount are not in the checkout, or are built at run time")
+    mounted = routing.mounted()
+    routing.report({app: [] for app in routing.entries if is_a(app, "FastAPI") and app not in mounted})
+
+
+class _Dependencies:
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._known: dict[Scope, list[str]] = {}
+
+    def listed(self, call: Expr) -> list[str]:
+        return self._guards(as_list(self._program.value(argument(call, "dependencies"))))
+
+    def of(self, target: object) -> list[str]:
+        """The guards among a callable's parameters, however deeply they are nested."""
+        if isinstance(target, Call):
+            target = self._program.attribute(target, "__call__")
+        elif isinstance(target, Scope) and target.is_class:
+            target = self._program.attribute(target, "__init__")
+        if not isinstance(target, Scope):
+            return []
+        if target not in self._known:
+            self._known[target] = []
+            parts = [parameter.child(name) for parameter in target.parameters for name in ("type", "value")]
+            self._known[target] = self._guards([self._program.value(part) for part in parts])
+        return self._known[target]
+
+    def _guards(self, values: list[object]) -> list[str]:
+        labels = []
+        for value in values:
+            if isinstance(value, Expr):
+                # Annotated[...] parses as a generic type in an annotation, and as a subscript elsewhere.
+                extras = value.items[-1].items if value.node.type == "generic_type" else value.items[1:]
+                labels += self._guards(
+                    [item for item in map(self._program.value, extras) if isinstance(item, Call)]
+                )
+            elif isinstance(value, Call) and (needed := value.argument("dependency", 0)):
+                kinds = self._program.library_names(value, "fastapi.")
+                if "Depends" in kinds or "Security" in kinds:
+                    labels += self._guard(needed, declared="Security" in kinds)
+        return list(dict.fromkeys(labels))
+
+    def _guard(self, needed: Expr, declared: bool) -> list[str]:
+        target = self._program.value(needed)
+        scheme = isinstance(target, Call) and self._program.library_names(target, "fastapi.security.")
+        return [needed.label] if declared or scheme or is_guard(last_name(needed.node)) else self.of(target)

@@ -1,0 +1,100 @@
+"""Flask's routes: apps, blueprints and class-based views."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from memory.client.codemap.checkout import Checkout
+from memory.client.codemap.python.guards import guards, is_guard
+from memory.client.codemap.python.program import Program, program_of
+from memory.client.codemap.python.routing import (
+    HTTP_METHODS,
+    UNKNOWN_APP,
+    Endpoint,
+    Mount,
+    Routing,
+    decorated,
+)
+from memory.client.codemap.python.scopes import Expr, Scope, last_name
+from memory.client.codemap.python.values import Call, Member, argument, strings
+from memory.client.codemap.shapes import ANY_METHOD, Collector
+
+
+def read(checkout: Checkout, found: Collector) -> None:
+    program = program_of(checkout, found)
+    routing = Routing(found, _join)
+    hooks = _before_request(program)
+    for call in program.calls("route", *HTTP_METHODS, "add_url_rule", "register_blueprint"):
+        name, handler = last_name(call.node), decorated(call)
+        if name in HTTP_METHODS and not handler:
+            continue
+        owner = program.receiver(call)
+        if not _is_a(program, owner, "Flask", "Blueprint"):
+            if name in ("register_blueprint", "add_url_rule"):
+                routing.warn(call, UNKNOWN_APP)
+        elif name != "register_blueprint":
+            routing.entries[owner] += _endpoints(program, call, handler)
+        elif isinstance(child := program.value(argument(call, "blueprint", 0)), Call) and _is_a(
+            program, child, "Blueprint"
+        ):
+            # A prefix given at registration replaces the blueprint's own.
+            prefix = program.string(argument(call, "url_prefix") or child.argument("url_prefix", 5), "")
+            routing.entries[owner].append(Mount(child, prefix, hooks[child], call))
+        else:
+            routing.warn(call, "this blueprint is not in the checkout, or is built at run time")
+    for call in program.calls("add_resource", "add_namespace"):
+        if extension := program.library_names(program.receiver(call), "flask_"):
+            routing.warn(call, f"the routes of this extension's {extension[0]} are not read")
+    routing.report({app: hooks[app] for app in routing.entries if _is_a(program, app, "Flask")})
+
+
+def _is_a(program: Program, value: object, *kinds: str) -> bool:
+    return isinstance(value, Call) and any(name in kinds for name in program.library_names(value, "flask."))
+
+
+def _join(prefix: str, rule: str) -> str:
+    return f"{prefix.rstrip('/')}/{rule.lstrip('/')}" if rule else prefix
+
+
+def _before_request(program: Program) -> dict[object, list[str]]:
+    hooks: dict[object, list[str]] = defaultdict(list)
+    for module in program.modules.scopes.values():
+        for node, _ in module.statements():
+            if node.type != "decorator" or last_name(node.named_children[0]) != "before_request":
+                continue
+            hook = Expr(node.named_children[0], module)
+            owner, function = program.value(hook.child("object")), decorated(hook)
+            if function and isinstance(owner, Call):
+                hooks[owner] += guards(function.decorators) + [function.name] * is_guard(function.name)
+    return hooks
+
+
+def _endpoints(program: Program, call: Expr, handler: Scope | None) -> Iterator[Endpoint]:
+    name, path = last_name(call.node), program.string(argument(call, "rule", 0))
+    listed = argument(call, "methods")
+    methods = [name] if name in HTTP_METHODS else []
+    if listed and not methods:
+        methods = strings(program.value(listed)) or [ANY_METHOD]
+    if handler:
+        # A decorator above the route wraps the function too late to guard it.
+        below = [item for item in handler.decorators if item.node.start_byte > call.node.start_byte]
+        yield Endpoint(methods or ["GET"], path, guards(below), call)
+        return
+    view_func = argument(call, "view_func", 2)
+    view, checks = program.value(view_func), []
+    if view_func and view_func.node.type == "call" and is_guard(last_name(view_func.node)):
+        view, checks = program.value(argument(view_func, "", 0)), [last_name(view_func.node)]
+    match view:
+        case Call(callee=Member(Scope() as cls, "as_view")):
+            for base in program.local_lineage(cls):
+                if (statement := base.assignments.get("decorators")) and (items := statement.child("right")):
+                    checks += guards(items.items)
+            methods = methods or strings(program.attribute(cls, "methods"))
+            defined = [name for name in HTTP_METHODS if isinstance(program.attribute(cls, name), Scope)]
+            for method in methods or defined or ["GET"]:
+                function = program.attribute(cls, method.lower())
+                own = guards(function.decorators) if isinstance(function, Scope) else []
+                yield Endpoint([method], path, checks + own, call)
+        case Scope():
+            yield Endpoint(methods or ["GET"], path, checks + guards(view.decorators), call)
+        case _ if name == "add_url_rule":
+            yield Endpoint(methods or ["GET"], path, checks, call)

@@ -1,0 +1,1 @@
+"""The `carryover` commands that talk to a server, and what they share: options, approval and printing."""

@@ -1,0 +1,121 @@
+"""Changes to clients' files: all are planned first, then all are written or none."""
+
+import codecs
+import contextlib
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from memory.client.disk import read_if_there, replace_file
+from memory.client.failures import Failure
+from memory.common.refusals import Invalid
+from memory.formats.clients.catalog import CLIENTS, Client, Target
+from memory.formats.clients.files import ClientFile
+
+# Finding or removing Carryover's part of a file does not depend on the server.
+ANY_TARGET = Target("", "")
+
+
+class Edit(NamedTuple):
+    """None stands for no file."""
+
+    path: str
+    before: bytes | None
+    after: bytes | None
+
+    @property
+    def text(self) -> str:
+        """As it was."""
+        return (self.before or b"").decode("utf-8-sig", errors="replace")
+
+    @property
+    def changes(self) -> bool:
+        return self.before != self.after
+
+    @property
+    def outcome(self) -> str:
+        if not self.changes:
+            return "unchanged"
+        return "created" if self.before is None else "removed" if self.after is None else "updated"
+
+
+def set_up(clients: Sequence[Client], target: Target) -> list[Edit]:
+    files = _each_once(file for client in clients for file in client.files(target))
+    return [_plan(file, file.merge) for file in files]
+
+
+def take_out(clients: Sequence[Client]) -> list[Edit]:
+    """A file that two clients share keeps its entry while one of them stays."""
+    files = _each_once(file for client in clients for file in client.files(ANY_TARGET))
+    paths = {file.path for file in files}
+    for other in CLIENTS.values():
+        theirs = {file.path for file in other.files(ANY_TARGET)}
+        if other not in clients and theirs & paths and is_set_up(other):
+            paths -= theirs
+    return _removals(file for file in files if file.path in paths)
+
+
+def is_set_up(client: Client) -> bool:
+    """Whether Carryover is in a file that only this client reads."""
+    others = [other for other in CLIENTS.values() if other != client]
+    shared = {file.path for other in others for file in other.files(ANY_TARGET)}
+    own = [file for file in client.files(ANY_TARGET) if file.path not in shared]
+    return bool(_removals(own))
+
+
+def without_ours(file: ClientFile) -> Edit:
+    """Only a file that names Carryover is parsed, so that another client's broken one stops nothing."""
+    content = read_if_there(Path(file.path))
+    return _plan(file, file.remove) if b"carryover" in (content or b"") else Edit(file.path, content, content)
+
+
+def write(edits: Sequence[Edit]) -> None:
+    written: list[Edit] = []
+    try:
+        for edit in edits:
+            if edit.changes:
+                _put(Path(edit.path), edit.after)
+                written.append(edit)
+    except Failure:
+        for edit in reversed(written):
+            _put(Path(edit.path), edit.before)
+        raise
+
+
+def _put(path: Path, content: bytes | None) -> None:
+    if content is not None or path.is_symlink():
+        replace_file(path, content or (b"{}\n" if path.suffix == ".json" else b""))
+        return
+    try:
+        path.unlink()
+    except OSError as error:
+        raise Failure(f"Cannot remove {path} ({error.strerror}): check its permissions.") from None
+    with contextlib.suppress(OSError):
+        for folder in path.parents[:-1]:
+            folder.rmdir()
+
+
+def _each_once(files: Iterable[ClientFile]) -> list[ClientFile]:
+    return list({file.path: file for file in files}.values())
+
+
+def _removals(files: Iterable[ClientFile]) -> list[Edit]:
+    return [edit for file in files if (edit := without_ours(file)).changes]
+
+
+def _plan(file: ClientFile, change: Callable[[str], str]) -> Edit:
+    before = read_if_there(Path(file.path))
+    content = before or b""
+    mark = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
+    try:
+        text = content.decode("utf-8-sig")
+        changed = change(text)
+    except UnicodeDecodeError:
+        raise Failure(
+            f"{file.path} is not UTF-8, so nothing was changed: save it as UTF-8 and try again."
+        ) from None
+    except Invalid as refusal:
+        raise Failure(refusal.message) from None
+    if changed == text:
+        return Edit(file.path, before, before)
+    return Edit(file.path, before, mark + changed.encode() if changed else None)

@@ -1,0 +1,56 @@
+"""Reading and replacing the user's files, so that a failure leaves them as they were."""
+
+import os
+import stat
+import sys
+from pathlib import Path
+from typing import Literal
+
+from memory.client.failures import Failure
+
+
+def user_folder(kind: Literal["config", "cache"]) -> Path:
+    if sys.platform == "linux":
+        # What platformdirs gives, without the wait for its import at every prompt.
+        given = Path(os.environ.get(f"XDG_{kind.upper()}_HOME", ""))
+        return (given if given.is_absolute() else Path(f"~/.{kind}").expanduser()) / "carryover"
+    import platformdirs
+
+    return (platformdirs.user_config_path if kind == "config" else platformdirs.user_cache_path)("carryover")
+
+
+def read_if_there(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise Failure(f"Cannot read {path} ({error.strerror}): check the path and its permissions.") from None
+
+
+def replace_file(path: Path, content: bytes, *, private: bool = False, durable: bool = True) -> None:
+    """All at once, and through a symbolic link. The file keeps its mode, unless it is `private`."""
+    try:
+        _replace(Path(os.path.realpath(path)), content, private, durable)
+    except OSError as error:
+        raise Failure(
+            f"Cannot write {path} ({error.strerror}): check the path and its permissions."
+        ) from None
+
+
+def _replace(target: Path, content: bytes, private: bool, durable: bool) -> None:
+    target.parent.mkdir(mode=0o700 if private else 0o777, parents=True, exist_ok=True)
+    kept_mode = None if private or not target.exists() else stat.S_IMODE(target.stat().st_mode)
+    first_mode = 0o600 if private or kept_mode is not None else 0o666
+    draft = target.with_name(f".carryover-{os.urandom(8).hex()}")
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, first_mode)) as file:
+            file.write(content)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        if kept_mode is not None:
+            draft.chmod(kept_mode)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""`carryover check`: finds memories that name what the checkout no longer has."""

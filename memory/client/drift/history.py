@@ -1,0 +1,214 @@
+"""What a checkout has, what its git history had, and where that went."""
+
+import posixpath
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from memory.client.drift.defined_commands import commands_in, kind_defined_in
+from memory.client.drift.lost_names import Tree
+from memory.client.failures import Failure
+from memory.client.git import Git
+from memory.common.checkout_names import NameKind
+
+# In a commit's place: all that differs between the base and the index.
+_STAGED = "staged"
+_MOST_RENAMES = 20
+_UNSHALLOW = "run `git fetch --unshallow`, or in GitHub Actions check out with `fetch-depth: 0`"
+FoldersByName = dict[str, set[str]]
+
+
+class History:
+    """With `since`, only what went after that commit."""
+
+    def __init__(self, folder: Path, since: str | None) -> None:
+        self._git = git = Git(folder, "use `carryover map --check`")
+        self.root = git.root
+        self._base = self._find_base(since)
+        missing = git.fields("ls-files", "--deleted")
+        listed = git.fields("ls-files", "--cached", "--others", "--exclude-standard")
+        self.now = Tree({path.rstrip("/") for path in listed} - set(missing))
+        # The commit that deleted each file, newest first.
+        self._deleted_in = dict.fromkeys(missing, _STAGED)
+        self._times: dict[str, float] = {}
+        self._added_in: dict[str, str] = {}
+        self._is_partial = since is not None
+        self._manifests: set[tuple[str, str]] = set()
+        self._commands: dict[tuple[NameKind, bool], FoldersByName] = {}
+        self._renames: dict[str, dict[str, str]] = {}
+        raw = ["--raw", "--no-abbrev", "--no-renames", "--diff-filter=ADM"]
+        # In a pull request, a merge brings in what the other branch deleted.
+        commits = [self._base + "..HEAD"] if since else ["--diff-merges=first-parent", "HEAD"]
+        self._read(git.fields("log", *raw, "--format=%H %ct %P", *commits, "--"))
+        self._read([f"{_STAGED} inf", *git.fields("diff-index", "--cached", *raw, self._base, "--")])
+        self._manifests |= {(path, f"HEAD:{path}") for path in listed if kind_defined_in(path)}
+        self.deleted = Tree(path for path in self._deleted_in if path not in self.now.files)
+
+    def _find_base(self, since: str | None) -> str:
+        git = self._git
+        if not (head := self._commit("HEAD")):
+            raise Failure(f"{self.root} has no commits yet, so there is no history to check against.")
+        shallow = git.text("rev-parse", "--is-shallow-repository") == "true"
+        if since is None:
+            base = "" if shallow else head
+        else:
+            commit = self._commit(since)
+            base = commit and git.text("merge-base", commit, head, fine=(0, 1))
+        if not base and shallow:
+            raise Failure(f"This clone is shallow, and lacks the history to check against: {_UNSHALLOW}.")
+        if not base:
+            raise Failure(f'--since "{since}" names no commit that shares history with HEAD: fetch it first.')
+        return base
+
+    def _commit(self, ref: str) -> str:
+        return self._git.text(
+            "rev-parse", "-q", "--verify", "--end-of-options", f"{ref}^{{commit}}", fine=(0, 1)
+        )
+
+    def _read(self, output: Sequence[str]) -> None:
+        fields, commit, is_merge, by_merge = iter(output), "", False, set()
+        for field in fields:
+            if ":" not in field[:2]:
+                commit, time, *parents = field.split()
+                self._times[commit], is_merge = float(time), len(parents) > 1
+                continue
+            path = next(fields)
+            if field[-1] == "A":
+                self._added_in[path] = commit
+                continue
+            # A merge repeats its branch's deletions, but a rename is plainer in the commit that made it.
+            if field[-1] == "D" and (path not in self._deleted_in or (path in by_merge and not is_merge)):
+                self._deleted_in[path] = commit
+                by_merge.add(path) if is_merge else by_merge.discard(path)
+            if ("akefile" in path or path.endswith((".json", ".mk"))) and kind_defined_in(path):
+                self._manifests.add((path, field.split()[2]))
+
+    def outlived(self, origin_file: str | None, stored_at: float, place: str) -> bool:
+        """Whether a text is older than the loss of `place`. An imported one is as old as its file."""
+        if self._is_partial:
+            return True
+        added_in = self._added_in.get(origin_file or "")
+        written_at = min(stored_at, self._times[added_in]) if added_in else stored_at
+        inside = (file for file in self.deleted.files if file.startswith(f"{place}/"))
+        last = place if place in self.deleted.files else next(inside)
+        return self._times[self._deleted_in[last]] > written_at
+
+    def identity(self) -> str:
+        """The first commit, which every full clone shares whatever its folder is called."""
+        if self._git.text("rev-parse", "--is-shallow-repository") == "true":
+            raise Failure(f"This clone is shallow, and --report needs its first commit: {_UNSHALLOW}.")
+        return self._git.text("rev-list", "--first-parent", "--max-parents=0", "HEAD", "--")
+
+    def ignored(self, paths: Collection[str]) -> set[str]:
+        if not paths:
+            return set()
+        given = "".join(f"./{path}\0" for path in paths)
+        found = self._git.fields("check-ignore", "--no-index", "--stdin", given=given, fine=(0, 1))
+        return {path.removeprefix("./") for path in found}
+
+    def lost_command(self, kind: NameKind, name: str, folder: str) -> bool:
+        """From the whole checkout, or from the file in `folder`, if there is one."""
+        defined = self._defined(kind, earlier=False)
+        homes = defined.get(name) or {
+            home
+            for rule in defined
+            if "%" in rule and fnmatchcase(name, rule.replace("%", "*"))
+            for home in defined[rule]
+        }
+        if homes and (not folder or homes & {folder, ""}):
+            return False
+        had = self._defined(kind, earlier=True).get(name, set())
+        return folder in had if homes else bool(had)
+
+    def _defined(self, kind: NameKind, *, earlier: bool) -> FoldersByName:
+        if (kind, earlier) not in self._commands:
+            found = self._commands[kind, earlier] = defaultdict(set)
+            for path, data in self._earlier_versions(kind) if earlier else self._present_versions(kind):
+                for name in commands_in(kind, data):
+                    found[name].add(posixpath.dirname(path))
+        return self._commands[kind, earlier]
+
+    def _present_versions(self, kind: NameKind) -> Iterator[tuple[str, bytes]]:
+        for path in self.now.files:
+            if kind_defined_in(path) == kind:
+                file = self.root / path
+                # A sparse checkout has it in the index alone.
+                yield path, file.read_bytes() if file.is_file() else self._blobs([f":./{path}"])[0]
+
+    def _earlier_versions(self, kind: NameKind) -> Iterator[tuple[str, bytes]]:
+        wanted = {path: kind_defined_in(path) == kind and "\n" not in path for path, _ in self._manifests}
+        versions = [version for version in self._manifests if wanted[version[0]]]
+        return zip((path for path, _ in versions), self._blobs([blob for _, blob in versions]), strict=True)
+
+    def _blobs(self, names: Sequence[str]) -> list[bytes]:
+        output = self._git.run("cat-file", "--batch=%(objectsize)", given="".join(f"{n}\n" for n in names))
+        blobs, start = [], 0
+        for _ in names:
+            end = output.index(b"\n", start) + 1
+            size = int(header) + 1 if (header := output[start : end - 1]).isdigit() else 0
+            blobs.append(output[end : end + size])
+            start = end + size
+        return blobs
+
+    def renamed(self, places: Collection[str]) -> dict[str, str]:
+        """Where git says that these files and folders are now, through any number of renames."""
+        trail = {place: place for place in places}
+        arrived: dict[str, str] = {}
+        for _ in range(_MOST_RENAMES):
+            last = self._last_files(set(trail.values()))
+            self._load_renames({self._deleted_in[file] for files in last.values() for file in files})
+            trail = {
+                start: new for start, old in trail.items() if (new := self._moved(old, last.get(old, [])))
+            }
+            arrived |= {start: new for start, new in trail.items() if new in self.now}
+            if not (trail := {start: new for start, new in trail.items() if new not in self.now}):
+                break
+        return arrived
+
+    def _last_files(self, places: Collection[str]) -> dict[str, list[str]]:
+        """For each place, the files that went from it when it was emptied."""
+        last: dict[str, list[str]] = defaultdict(list)
+        emptied_in: dict[str, str] = {}
+        for file in self.deleted.files:
+            place, commit = file, self._deleted_in[file]
+            while place:
+                if place in places and emptied_in.setdefault(place, commit) == commit:
+                    last[place].append(file)
+                place = place.rpartition("/")[0]
+        return last
+
+    def _load_renames(self, commits: set[str]) -> None:
+        """Only for these, since comparing contents is the slow part of reading a history."""
+        commits -= self._renames.keys()
+        self._renames |= {commit: {} for commit in commits}
+        try:
+            output = self._list_renames(commits, "-M")
+        except Failure:
+            # A partial clone may lack old contents. Without them git still finds what moved unchanged.
+            output = self._list_renames(commits, "-M100%")
+        fields, commit = iter(output), ""
+        for field in fields:
+            if field in commits:
+                commit = field
+            else:
+                old, new = next(fields), next(fields)
+                self._renames[commit][old] = new
+
+    def _list_renames(self, commits: set[str], likeness: str) -> list[str]:
+        options, output = [likeness, "--name-status", "--diff-filter=R"], []
+        if given := "".join(f"{commit}\n" for commit in commits - {_STAGED}):
+            log = ["--no-walk", "--stdin", "--diff-merges=first-parent", "--format=%H"]
+            output += self._git.fields("log", *options, *log, given=given)
+        if _STAGED in commits:
+            output += [_STAGED, *self._git.fields("diff-index", "--cached", *options, self._base, "--")]
+        return output
+
+    def _moved(self, place: str, files: Sequence[str]) -> str | None:
+        """A folder went where most of its files did."""
+        votes: Counter[str] = Counter()
+        for file in files:
+            new, inside = self._renames[self._deleted_in[file]].get(file), file.removeprefix(place)
+            if new and new.endswith(inside):
+                votes[new.removesuffix(inside)] += 1
+        return next((new for new, count in votes.items() if count * 2 > len(files)), None)

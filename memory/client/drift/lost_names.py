@@ -1,0 +1,216 @@
+"""Which of the names in a text a checkout once had, and has no longer."""
+
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from memory.common import globs
+from memory.common.checkout_names import Named, NameKind, has_extension, names_in
+from memory.common.drawn_trees import Drawn
+
+# Whether the text is older than the loss of this file or folder.
+Outlived = Callable[[str], bool]
+_FOLDERS_THAT_MAKE_A_LIST = 3
+
+
+class Lost(NamedTuple):
+    """A path's `name` runs from the checkout's root. `base` is the folder that `written` starts from."""
+
+    kind: NameKind
+    name: str
+    written: str
+    base: str = ""
+    # It is one of a memory's `paths`.
+    is_pattern: bool = False
+    # Only a person can correct it: a line of a drawn tree, or a path with a blank to fill in.
+    by_hand: bool = False
+
+    @property
+    def place(self) -> str:
+        """The file or folder whose rename would correct it."""
+        if self.kind == NameKind.GLOB:
+            return "/".join(re.split(r"[*?\[{]", self.name)[0].split("/")[:-1])
+        return self.name if self.kind in (NameKind.FILE, NameKind.FOLDER) else ""
+
+    def rewritten(self, renamed_to: str) -> str:
+        """The new name, in the manner of the old."""
+        if self.by_hand:
+            return ""
+        end = "/" * self.written.endswith("/")
+        if self.is_pattern:
+            pattern = renamed_to if self.kind == NameKind.GLOB else globs.literal(renamed_to)
+            return "/" * (self.written.startswith("/") or "/" not in pattern) + pattern + end
+        if self.written.startswith("../") or (self.base and self.written.startswith("./")):
+            relative = posixpath.relpath(f"/{renamed_to}", f"/{self.base}")
+            return (relative if relative.startswith("../") else f"./{relative}") + end
+        start = next((start for start in ("./", "/") if self.written.startswith(start)), "")
+        return start + renamed_to.removeprefix(f"{self.base}/") + end
+
+
+class Tree:
+    """Files, and the folders that they make."""
+
+    def __init__(self, files: Iterable[str]) -> None:
+        self.files = dict.fromkeys(files)
+        self.folders: dict[str, None] = {}
+        for path in self.files:
+            while (path := path.rpartition("/")[0]) and path not in self.folders:
+                self.folders[path] = None
+
+    def __contains__(self, path: str) -> bool:
+        return path in self.files or path in self.folders
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        paths = defaultdict(list)
+        for path in (*self.files, *self.folders):
+            paths[path.rpartition("/")[2]].append(path)
+        return paths
+
+    def ending_in(self, tail: str, folder: str = "") -> Iterator[str]:
+        for path in self._by_name.get(tail.rpartition("/")[2], ()):
+            if f"/{path}".endswith(f"/{tail}") and (not folder or path.startswith(f"{folder}/")):
+                yield path
+
+    def matches(self, pattern: str) -> bool:
+        for glob in globs.globs(pattern):
+            if (start := glob.folder) and start not in self:
+                continue
+            # Cheaper than the glob, and rules out most files.
+            clue = max(re.split(r"\[.*\]|[*?/]", "/".join(glob.steps)), key=len)
+            if any(glob.matches(p.split("/")) for p in self.files if clue in p and p.startswith(start)):
+                return True
+        return False
+
+
+class Checkout:
+    """`deleted` are the files that its history lost, newest first. `lost_command` takes a name and folder."""
+
+    def __init__(self, now: Tree, deleted: Tree, lost_command: Callable[[NameKind, str, str], bool]) -> None:
+        self._now, self._deleted, self._lost_command = now, deleted, lost_command
+
+    def lost(
+        self,
+        text: str,
+        patterns: Sequence[str] = (),
+        folders: Sequence[str] = (),
+        outlived: Outlived = lambda _: False,
+    ) -> list[Lost]:
+        """`folders` are those besides the root that its names may start from, nearest first."""
+        bases = list(dict.fromkeys([*filter(None, folders), ""]))
+        names = list(names_in(text))
+        in_text = [*(self._named(named, bases, outlived) for named in names), *self._listed_folders(names)]
+        return list(dict.fromkeys(filter(None, [*in_text, *map(self._pattern, patterns)])))
+
+    def _listed_folders(self, names: Sequence[Named]) -> Iterator[Lost]:
+        """`/sync` reads as a route, unless most of the text's other such names are folders in one place."""
+        slashed = (n.written for n in names if n.written.startswith("/") and not has_extension(n.written))
+        tails = {written.strip("/"): written for written in slashed}
+        homes = Counter(
+            path.removesuffix(tail)
+            for tail in tails
+            for path in self._now.ending_in(tail)
+            if path in self._now.folders
+        )
+        for home, count in homes.most_common(1):
+            if count < _FOLDERS_THAT_MAKE_A_LIST or count * 2 <= len(tails):
+                return
+            for tail, written in tails.items():
+                if (name := home + tail) in self._deleted.folders and not (
+                    any(self._now.ending_in(tail, home.rstrip("/"))) or self._ends_at_a_file(name)
+                ):
+                    yield Lost(NameKind.FOLDER, name, written, home.rstrip("/"))
+
+    def _named(self, named: Named, bases: Sequence[str], outlived: Outlived) -> Lost | None:
+        written = named.written
+        if named.command:
+            is_lost = self._lost_command(named.command, written, bases[0])
+            return Lost(named.command, written, written) if is_lost else None
+        if named.drawn:
+            return self._drawn(named.drawn, bases)
+        if written.startswith("/"):
+            # Anything less is more likely a route.
+            if not (has_extension(written) and written.count("/") > 1):
+                return None
+            bases = [""]
+        places = {posixpath.normpath(posixpath.join(base, written.lstrip("/"))): base for base in bases}
+        if re.search(r"[*{]", written):
+            return self._glob(written, places)
+        lost = self._path(named, places, outlived)
+        folder, blank, _ = written.partition("/[")
+        if lost or not blank:
+            return lost
+        lost = self._named(named._replace(written=f"{folder}/"), bases, outlived)
+        return lost and lost._replace(written=written, by_hand=True)
+
+    def _drawn(self, drawn: Drawn, bases: Sequence[str]) -> Lost | None:
+        whole = posixpath.normpath(posixpath.join(drawn.top, drawn.path))
+        places = [posixpath.join(base, whole) for base in bases]
+        if not any(posixpath.join(base, drawn.top) in self._now for base in bases):
+            # The top may be the checkout's own name.
+            places += [posixpath.join(base, drawn.path) for base in bases]
+        name = next((place for place in places if place in self._now or place in self._deleted), None)
+        name = name or next(self._deleted.ending_in(whole), None)
+        if not name or name in self._now or any(self._now.ending_in(whole)) or self._ends_at_a_file(name):
+            return None
+        kind = NameKind.FOLDER if name in self._deleted.folders else NameKind.FILE
+        return Lost(kind, name, drawn.written, by_hand=True)
+
+    def _ends_at_a_file(self, path: str) -> bool:
+        """What lies behind a link, or in a submodule, is not this checkout's to know."""
+        while path and path not in self._now.files:
+            path = path.rpartition("/")[0]
+        return bool(path)
+
+    def _path(self, named: Named, places: dict[str, str], outlived: Outlived) -> Lost | None:
+        written, tail = named.written, posixpath.normpath(named.written)
+        nearest_known = next((place for place in places if place in self._now or place in self._deleted), "")
+        if nearest_known in self._now:
+            return None
+        is_word = "/" not in written and not has_extension(written)
+        had = self._deleted.files if is_word else self._deleted
+        if name := next((place for place in places if place in had), None):
+            base = places[name]
+        elif has_extension(written) or written.endswith("/") or (named.quoted and not is_word):
+            # Texts often leave out the first folders of a path.
+            nearest = (path for base in places.values() for path in self._deleted.ending_in(tail, base))
+            if not (name := next(nearest, None)):
+                return None
+            base = name.removesuffix(tail).rstrip("/")
+        else:
+            return None
+        within = next(folder for folder in places.values() if not folder or name.startswith(f"{folder}/"))
+        # Once src/ has moved into app/, `src/a.py` is out of date in an older text, and short in a newer one.
+        is_elsewhere = any(self._now.ending_in(tail, within if "/" in written else ""))
+        if is_elsewhere and not ("/" in written and name in places and outlived(name)):
+            return None
+        if self._ends_at_a_file(name):
+            return None
+        is_file = name in self._deleted.files and not written.endswith("/")
+        if not is_file and name not in self._deleted.folders:
+            return None
+        return Lost(NameKind.FILE if is_file else NameKind.FOLDER, name, written, base)
+
+    def _glob(self, written: str, places: dict[str, str]) -> Lost | None:
+        """One with no folder, such as `*.js`, speaks of a kind of file and of no place."""
+        if "/" not in written.rstrip("/") or written.startswith("*"):
+            return None
+        name = next((place for place in places if self._deleted.matches(f"/{place}")), None)
+        if name is None or self._ends_at_a_file(name) or any(self._now.matches(f"/{p}") for p in places):
+            return None
+        if self._now.matches(f"{places[name]}/**/{written.removeprefix('./')}"):
+            return None
+        return Lost(NameKind.GLOB, name, written, places[name])
+
+    def _pattern(self, pattern: str) -> Lost | None:
+        if pattern.startswith("!") or not self._deleted.matches(pattern) or self._now.matches(pattern):
+            return None
+        name = re.sub(r"\\(.)", r"\1", pattern).strip("/")
+        if "/" not in pattern.rstrip("/"):
+            name = next(self._deleted.ending_in(name), name)
+        kind = NameKind.FOLDER if name in self._deleted.folders else NameKind.GLOB
+        lost = Lost(NameKind.FILE if name in self._deleted.files else kind, name, pattern, is_pattern=True)
+        return None if self._ends_at_a_file(lost.place) else lost

@@ -1,0 +1,54 @@
+import os
+import re
+import subprocess
+from collections.abc import Collection
+from pathlib import Path
+
+from memory.client.failures import Failure
+
+
+class Git:
+    """`instead` is what someone can do who has no git, or no checkout."""
+
+    def __init__(self, folder: Path, instead: str) -> None:
+        self.root, self._instead = folder, instead
+        self.root = Path(self.text("rev-parse", "--show-toplevel")).resolve()
+
+    def run(self, *arguments: str, given: str = "", fine: Collection[int] = (0,)) -> bytes:
+        # A checkout's own settings could name a program as its monitor, or to check signatures.
+        settings = ["-c", "core.fsmonitor=false", "-c", "log.showSignature=false"]
+        command = ["git", "-C", str(self.root), *settings, *arguments]
+        try:
+            # Unless told otherwise, git writes to a pipe after every commit.
+            env = {**os.environ, "GIT_FLUSH": "0"}
+            done = subprocess.run(
+                command, input=os.fsencode(given), capture_output=True, env=env, check=False
+            )
+        except OSError:
+            raise Failure(f"This needs git: install it, or {self._instead}.") from None
+        if done.returncode not in fine:
+            cause = done.stderr.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ")
+            raise Failure(
+                f"Git cannot read {self.root.absolute()} ({cause}): name a checkout, or {self._instead}."
+            )
+        return done.stdout
+
+    def text(self, *arguments: str, fine: Collection[int] = (0,)) -> str:
+        return os.fsdecode(self.run(*arguments, fine=fine)).removesuffix("\n")
+
+    def repository(self) -> str:
+        """`name@first commit`, as every clone and worktree gives it. A shallow clone gives only the name."""
+        remote = self.text("config", "--get", "remote.origin.url", fine=(0, 1)).partition("?")[0]
+        place = remote or str((self.root / self.text("rev-parse", "--git-common-dir")).resolve())
+        last = re.split(r"[/:\\]", place.rstrip("/").removesuffix(".git").rstrip("/\\"))[-1]
+        name = re.sub(r"[^\w.-]", "-", last.lower())[:100]
+        if self.text("rev-parse", "--is-shallow-repository") == "true":
+            return name
+        first = self.text("rev-list", "--first-parent", "--max-parents=0", "--ignore-missing", "HEAD", "--")
+        return f"{name}@{first[:12]}" if first else name
+
+    def fields(
+        self, command: str, *arguments: str, given: str = "", fine: Collection[int] = (0,)
+    ) -> list[str]:
+        output = os.fsdecode(self.run(command, "-z", *arguments, given=given, fine=fine))
+        return list(filter(None, output.split("\0")))

@@ -1,0 +1,268 @@
+"""One event of a run: what to ask the server, what to tell the agent, and what to keep for the next."""
+
+import os
+import time
+from collections.abc import Callable
+from typing import Any
+
+from memory.client import checkout
+from memory.client.deadline import Deadline
+from memory.client.destination import Destination
+from memory.client.failures import Failure, Outage
+from memory.client.hook.fetching import ACCESS_IS_GONE, START_SECONDS, ask, copy_marker
+from memory.client.hook.state import LIFETIMES, Kept, drop_expired, locked
+from memory.client.rest import Reply
+from memory.common import limits
+from memory.common.briefing_parts import split
+from memory.common.secrets import REDACTED, redact
+from memory.formats.clients.events import Event
+from memory.formats.clients.hooks import HOOKS
+
+MID_RUN_SECONDS = 1
+_ID_CHARS = (limits.RUN_CHARS - 1) // 2
+# A secret that starts within the kept part of a prompt must be read to its end to be recognized.
+_SECRET_CHARS = 4_000
+_REPLACES_COPY = "[Carryover is back. This briefing replaces the saved copy.]\n\n"
+# A client may put the parts in any order, or other text between them.
+_CONTINUED = "[Carryover's briefing, continued]\n"
+_CONTINUES = "\n[This briefing is continued in another message.]"
+# What the first start hook may take, beyond its deadline, to start and to save the other hooks' parts.
+_HANDOVER_SECONDS = 2
+
+
+def _redacted_start(prompt: str) -> str:
+    end = limits.QUERY_CHARS
+    redacted, secrets = redact(prompt[: end + _SECRET_CHARS])
+    removed = sum(min(each.end, end) - each.start - len(REDACTED) for each in secrets if each.start < end)
+    return redacted[: min(end, end - removed)].encode(errors="replace").decode()
+
+
+class Delivery:
+    """A run's state has `seen`, `loaded`, and while its briefing is `owed`, any `copy` that stood in.
+
+    It has `unasked` while the latest prompt waits for an event at which the client has room for text,
+    and `unasked_paths` while files do.
+
+    A briefing that is too long for one hook's output is split. The state's `unsent` has the parts that wait,
+    by their numbers. The client's other start hooks each take theirs, and note their number in `served`.
+    What they leave comes at the next events.
+    """
+
+    def __init__(
+        self, client: str, event: Event, to: Destination, tell: Callable[[str], None], part: int = 1
+    ) -> None:
+        self.client, self.event, self.to, self.tell = client, event, to, tell
+        self.part = part
+        self.hooks = HOOKS[client]
+        self.room = self.hooks.room(event)
+        self.is_start = event.kind in ("start", "resume", "compact")
+        self.runs_start_hooks = self.is_start or event.kind == "subagent"
+        self.deadline = Deadline(START_SECONDS if self.runs_start_hooks else MID_RUN_SECONDS)
+        self.session = event.session[:_ID_CHARS]
+        self.run = f"{self.session}/{event.subagent[:_ID_CHARS]}" if event.subagent else self.session
+        self.started_in = checkout.start_folder(self.hooks, event)
+        self.folder = event.folder or self.started_in
+        owner = (to.base_url, to.named_project, to.client.api_key)
+        self.pause, self.copy = Kept("pauses", *owner), Kept("briefings", *owner, client)
+        self.state: dict[str, Any] = {}
+        self.texts: list[str] = []
+
+    def deliver(self) -> None:
+        place = self._place(self.run)
+        kept, lock = Kept("runs", *place), Kept("locks", *place)
+        # With no cache folder to share, each start hook has to fetch the briefing for itself.
+        if self.part > 1 and lock.can_be_written():
+            self._deliver_handed_part(kept, lock)
+        else:
+            self._deliver_event(kept, lock)
+
+    def _deliver_handed_part(self, kept: Kept, lock: Kept) -> None:
+        """Start hooks run at the same time. The first one fetches the briefing, and then empties `served`."""
+        deadline = Deadline(self.deadline.seconds + _HANDOVER_SECONDS)
+        while self.part in kept.load().get("served", [self.part]):
+            if not deadline.left:
+                return
+            time.sleep(0.01)
+        with locked(lock, deadline):
+            self.state = kept.load()
+            self.state.setdefault("served", []).append(self.part)
+            self._take_part()
+            self._finish(kept)
+
+    def _deliver_event(self, kept: Kept, lock: Kept) -> None:
+        drop_expired(*LIFETIMES if self.is_start else ["prompts"])
+        prompt = self._latest_prompt()
+        paths = self._paths()
+        with locked(lock, self.deadline):
+            self.state = self._state_now(kept.load())
+            if not self.event.takes_text:
+                kept.save({**self.state, "unasked": True})
+                return
+            if self.runs_start_hooks:
+                self.state["served"] = []
+            # Waiting for parallel hooks may have left too little time to judge the server by.
+            is_fair_try = not self.is_start and self.deadline.left > self.deadline.seconds / 2
+            try:
+                if self.is_start or not self.pause.load():
+                    self._fetch(prompt, paths)
+                else:
+                    self._continue_briefing()
+            except Failure as failure:
+                self._learn_from(failure, is_fair_try)
+                if not self.texts:
+                    kept.save(self.state)
+                    raise
+            self._finish(kept)
+
+    def _finish(self, kept: Kept) -> None:
+        if self.texts:
+            self.tell("\n\n".join(self.texts))
+        # Only now, so that what could not be printed is sent again.
+        kept.save(self.state)
+
+    def _continue_briefing(self) -> None:
+        """Splits what the run still lacks to suit this event, and takes this hook's part of it."""
+        if text := "".join(self.state.get("unsent", {}).values()):
+            parts = split(text, self.room - len(_CONTINUED + _CONTINUES), self.hooks.size)
+            self.state["unsent"] = {str(number): part for number, part in enumerate(parts, 1)}
+            self._take_part()
+
+    def _take_part(self) -> None:
+        unsent = self.state.get("unsent", {})
+        if text := unsent.pop(str(self.part), ""):
+            opening = _CONTINUED if self.state.get("begun") or self.part > 1 else ""
+            self.texts.append(opening + text + (_CONTINUES if str(self.part + 1) in unsent else ""))
+            self.state["begun"] = True
+
+    def _queue_briefing(self, text: str) -> None:
+        self.state |= {"unsent": {"1": text}, "begun": False}
+
+    def _place(self, run: str) -> tuple[str, ...]:
+        """Without the key, so that a run outlasts a change of key."""
+        return self.to.base_url, self.to.named_project, run
+
+    def _paths(self) -> list[str]:
+        files = (word for word in self.event.words if os.path.isfile(os.path.join(self.folder, word)))
+        found = (
+            checkout.relative(path, self.folder, self.started_in) for path in (*self.event.paths, *files)
+        )
+        return list(dict.fromkeys(filter(None, found)))[: limits.RECALL_PATHS]
+
+    def _learn_from(self, failure: Failure, may_pause: bool) -> None:
+        if failure.status in ACCESS_IS_GONE:
+            self.copy.drop()
+        if failure.status in (400, 413):
+            # The request was at fault, and `seen` is what the next would repeat. The receipts can stand in.
+            self.state["seen"] = None
+        elif may_pause:
+            self.pause.save({"status": failure.status})
+
+    def _state_now(self, kept: dict[str, Any]) -> dict[str, Any]:
+        kind = self.event.kind
+        if kind in ("start", "compact"):
+            kept = {"seen": [], "owed": kind}
+        elif not kept and self.event.is_fork:
+            parent = Kept("runs", *self._place(self.session)).load()
+            kept = {"seen": parent.get("seen", []), "unsent": parent.get("unsent", {}), "begun": True}
+        elif not kept and (self.event.subagent or self.hooks.may_skip_start):
+            kept = {"seen": [], "owed": "subagent" if self.event.subagent else "start"}
+        # A resumed run that left nothing here has its receipts.
+        return kept or {"seen": None if kind == "resume" else []}
+
+    def _fetch(self, prompt: str, paths: list[str]) -> None:
+        if self.is_start or "loaded" not in self.state:
+            from memory.client.hook.loaded import loaded_hashes
+
+            self.state["loaded"] = loaded_hashes(self.hooks, self.event, self.started_in)
+        try:
+            if self.state.get("owed"):
+                self._brief()
+        except Failure as failure:
+            if failure.status in ACCESS_IS_GONE:
+                self.state.pop("unsent", None)
+            raise
+        finally:
+            self._continue_briefing()
+        # Apart from any file, at which the memories for other files are left out.
+        asks_prompt = self.event.kind == "prompt" or (self.event.kind == "file" and "unasked" in self.state)
+        if asks_prompt:
+            self._recall("prompt", prompt, [])
+        if self.event.kind != "file":
+            return
+        paths = list(dict.fromkeys([*paths, *self.state.pop("unasked_paths", [])]))[: limits.RECALL_PATHS]
+        if paths or not asks_prompt:
+            self._recall("file", prompt if paths else "", paths)
+
+    def _brief(self) -> None:
+        try:
+            briefing = ask(self.to, self.deadline, self._request_briefing).data
+        except Outage:
+            if self.is_start and "copy" not in self.state and (text := self.copy.load().get("text")):
+                self._queue_briefing(f"{copy_marker(self.copy.age)}\n\n{text}")
+                self.state["copy"] = text
+            raise
+        text, stood_in = briefing["text"], self.state.get("copy")
+        if text != stood_in:
+            self._queue_briefing(_REPLACES_COPY + text if stood_in else text)
+        self.state["seen"] = briefing.get("seen", [])
+        del self.state["owed"]
+        self.state.pop("copy", None)
+        if not self.event.subagent:
+            self.copy.save({"text": text})
+        self.pause.drop()
+
+    def _request_briefing(self) -> Reply:
+        body = {
+            **self._labels(self.state["owed"]),
+            "budget": limits.HOOK_BUDGET,
+            "grow": True,
+            "recall": True,
+        }
+        return self.to.client.call("POST", f"{self.to.place()}/briefing", body)
+
+    def _recall(self, event: str, prompt: str, paths: list[str]) -> None:
+        # After a late briefing or a part of one, only what still fits beside it.
+        room = self.room - sum(self.hooks.size(text) + 2 for text in self.texts)
+        budget = min(limits.RECALL_BUDGET, room // limits.BYTES_PER_TOKEN)
+        if budget < limits.LEAST_BUDGET:
+            if event == "prompt":
+                self.state["unasked"] = True
+            else:
+                self.state["unasked_paths"] = paths
+            return
+        seen = self.state.get("seen")
+        body = {**self._labels(event), "prompt": prompt, "paths": paths}
+        if self.texts:
+            body["budget"] = budget
+        if seen is not None:
+            body["seen"] = seen
+        recall = ask(
+            self.to, self.deadline, lambda: self.to.client.call("POST", f"{self.to.place()}/recall", body)
+        ).data
+        if event == "prompt":
+            self.state.pop("unasked", None)
+        if recall["text"]:
+            self.texts.append(recall["text"])
+        if seen is not None:
+            self.state["seen"] = [*seen, *recall.get("seen", [])][-limits.SEEN_ITEMS :]
+
+    def _labels(self, event: str) -> dict[str, Any]:
+        return {
+            "run": self.run,
+            "parent": self.session if self.event.subagent else "",
+            "client": self.client,
+            "event": event,
+            "loaded": self.state["loaded"],
+        }
+
+    def _latest_prompt(self) -> str:
+        """A subagent with none of its own has the session's. It is redacted before it is kept or sent."""
+        kept = Kept("prompts", self.run)
+        if os.environ.get("CARRYOVER_PROMPTS", "").lower() in ("0", "false", "no", "off"):
+            kept.drop()
+            return ""
+        if self.event.kind != "prompt":
+            return str((kept.load() or Kept("prompts", self.session).load()).get("prompt", ""))
+        prompt = _redacted_start(self.event.prompt)
+        kept.save({"prompt": prompt})
+        return prompt

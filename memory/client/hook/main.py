@@ -1,0 +1,89 @@
+"""`carryover-hook CLIENT`: an event on stdin, the client's JSON on stdout, and always exit code 0."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from pathlib import Path
+
+from memory.client import checkout
+from memory.client.deadline import Deadline
+from memory.client.destination import Destination
+from memory.client.failures import Failure
+from memory.client.hook.delivery import Delivery
+from memory.client.hook.fetching import no_briefing, trial_briefing
+from memory.formats.clients.events import Event, sender_of
+from memory.formats.clients.hooks import HOOKS, PART_FLAG, PROGRAM
+
+USAGE = f"""Usage: {PROGRAM} [--part N] {"|".join(HOOKS)} [--base-url URL] [--project ID] [--check]
+
+An agent client runs this, with an event on stdin. `carryover connect` sets that up."""
+CHECK_FLAG = "--check"
+_STDIN_SECONDS = 1
+
+
+def main() -> None:
+    try:
+        arguments, part = sys.argv[1:], 1
+        if arguments[:1] == [PART_FLAG]:
+            arguments, part = arguments[2:], int(arguments[1])
+        name, *flags = arguments or [""]
+        if name not in HOOKS or "--help" in flags:
+            print(USAGE, file=sys.stdout if {"-h", "--help"} & {name, *flags} else sys.stderr, flush=True)
+        else:
+            event = Deadline(_STDIN_SECONDS).run(sys.stdin.buffer.read, "No event came on stdin.")
+            respond(name, flags, event, lambda reply: print(reply, flush=True), part)
+    except Exception as error:
+        cause = error.message if isinstance(error, Failure) else type(error).__name__
+        print(f"{PROGRAM} stopped: {cause}", file=sys.stderr, flush=True)
+    finally:
+        # At once: a request that was given up on may still hold its thread.
+        os._exit(0)
+
+
+def respond(
+    name: str, flags: Sequence[str], stdin: bytes, write: Callable[[str], None], part: int = 1
+) -> None:
+    """`part` says which of a client's several start hooks this is."""
+    if os.environ.get("CARRYOVER_OFF", "").lower() in ("1", "true", "yes", "on"):
+        return
+    try:
+        sent = json.loads(stdin.decode("utf-8-sig", errors="replace"))
+    except (ValueError, RecursionError):
+        return
+    if not isinstance(sent, dict):
+        return
+    client = sender_of(sent) if name == "claude-code" else name
+    hooks = HOOKS[client]
+    event = hooks.read(sent)
+    if not event or part > hooks.start_hooks or (client != name and _has_own_hook(client, event)):
+        return
+
+    def tell(text: str, problem: str = "") -> None:
+        write(json.dumps(hooks.reply(sent, text, problem)))
+
+    try:
+        if CHECK_FLAG in flags:
+            tell(trial_briefing(trusted_destination(flags)))
+        else:
+            Delivery(client, event, trusted_destination(flags), tell, part).deliver()
+    except Failure as failure:
+        if event.kind == "start" and part == 1:
+            tell(no_briefing(failure), no_briefing(failure))
+
+
+def _has_own_hook(client: str, event: Event) -> bool:
+    """If so, Claude Code's hook leaves the event to it."""
+    folder = checkout.start_folder(HOOKS[client], event)
+    files = (
+        file for top in {folder, checkout.root_of(folder)} for file in Path(top).glob(HOOKS[client].own_files)
+    )
+    return any(file.is_file() and f"{PROGRAM} {client}".encode() in file.read_bytes() for file in files)
+
+
+def trusted_destination(flags: Sequence[str]) -> Destination:
+    """Unknown flags are ignored."""
+    words = [word for flag in flags for word in (flag.split("=", 1) if flag.startswith("--") else [flag])]
+    given = dict(pairwise(words))
+    return Destination.trusted(given.get("--project"), given.get("--base-url"))

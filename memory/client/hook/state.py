@@ -1,0 +1,93 @@
+"""What the hook keeps between events, in files that only this user can read.
+
+None of it is needed to answer an event, so a file that cannot be read or written counts as missing.
+"""
+
+import contextlib
+import hashlib
+import json
+import os
+import sys
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from memory.client.deadline import Deadline
+from memory.client.disk import replace_file, user_folder
+from memory.client.failures import Failure, Outage
+
+DAY = 86_400
+# The seconds for which each kind of file counts. A run lasts as long as clients keep one to resume.
+LIFETIMES = {"pauses": 60, "prompts": DAY, "runs": 30 * DAY, "locks": DAY, "briefings": 365 * DAY}
+
+
+class Kept:
+    """One file. `owner` is whatever tells it from the others of its kind."""
+
+    def __init__(self, kind: str, *owner: str) -> None:
+        self._lifetime = LIFETIMES[kind]
+        self.path = user_folder("cache") / kind / hashlib.sha256(json.dumps(owner).encode()).hexdigest()
+
+    @property
+    def age(self) -> float:
+        return time.time() - self.path.stat().st_mtime
+
+    def load(self) -> dict[str, Any]:
+        with contextlib.suppress(OSError, ValueError):
+            if abs(self.age) < self._lifetime and isinstance(
+                held := json.loads(self.path.read_bytes()), dict
+            ):
+                return held
+        return {}
+
+    def save(self, values: dict[str, Any]) -> None:
+        with contextlib.suppress(Failure):
+            replace_file(self.path, json.dumps(values).encode(), private=True, durable=False)
+
+    def can_be_written(self) -> bool:
+        with contextlib.suppress(OSError):
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return os.access(self.path.parent, os.W_OK)
+
+    def drop(self) -> None:
+        with contextlib.suppress(OSError):
+            self.path.unlink()
+
+
+def drop_expired(*kinds: str) -> None:
+    for kind in kinds:
+        with contextlib.suppress(OSError), os.scandir(user_folder("cache") / kind) as files:
+            for file in files:
+                with contextlib.suppress(OSError):
+                    if time.time() - file.stat().st_mtime > LIFETIMES[kind]:
+                        os.unlink(file)
+
+
+@contextlib.contextmanager
+def locked(lock: Kept, deadline: Deadline) -> Iterator[None]:
+    """Parallel tool calls run their hooks at once. The system frees the lock of one that is killed."""
+    with contextlib.ExitStack() as stack:
+        with contextlib.suppress(OSError):
+            lock.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            descriptor = os.open(lock.path, os.O_RDWR | os.O_CREAT, 0o600)
+            stack.callback(os.close, descriptor)
+            while not _take(descriptor):
+                if not deadline.left:
+                    raise Outage("Another hook of this run is still waiting for the server.")
+                time.sleep(0.005)
+        yield
+
+
+def _take(descriptor: int) -> bool:
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True

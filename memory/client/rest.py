@@ -1,0 +1,219 @@
+"""The REST API's client. It uses `http.client`, which loads quickly and never follows a redirect."""
+
+import contextlib
+import http.client
+import json
+import os
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+from urllib.parse import quote, urlencode, urlsplit
+
+from memory import VERSION
+from memory.client.failures import Failure, Outage
+from memory.common.limits import KIB
+
+_CHUNK_BYTES = 64 * KIB
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_ADDRESS = re.compile(
+    r"(https?)://((?:[\w-]{1,63}\.)*[\w-]{1,63}\.?|\[[0-9a-f:.]+\])(?::([0-9]{1,5}))?((?:/[\w.~%-]*)*)",
+    re.ASCII | re.IGNORECASE,
+)
+
+
+class Reply(NamedTuple):
+    text: str
+    data: dict[str, Any]
+
+
+def clean_address(given: str) -> str:
+    """One spelling for each server, so that addresses can be compared."""
+    parts = _ADDRESS.fullmatch(given.strip())
+    if not parts or int(parts[3] or 0) > 65535:
+        raise Failure(
+            "The server's address must look like https://memory.example.com: "
+            "correct --base-url or CARRYOVER_URL."
+        )
+    scheme = parts[1].lower()
+    port = f":{int(parts[3])}" if parts[3] and int(parts[3]) != _DEFAULT_PORTS[scheme] else ""
+    return f"{scheme}://{parts[2].lower()}{port}{parts[4].rstrip('/').removesuffix('/api/v1')}"
+
+
+def clean_key(given: str) -> str:
+    key = given.strip()
+    if key.startswith(("$", "%")):
+        raise Failure("The API key is an unexpanded variable: set that variable where this command starts.")
+    if not re.fullmatch("[!-~]+", key):
+        raise Failure("The API key is empty or has characters that no key has: copy it again.")
+    return key
+
+
+def segment(text: str) -> str:
+    """Text as one part of a path."""
+    return quote(text, safe="", errors="replace")
+
+
+class Client:
+    """Paths start after `root`. Anything but a successful JSON reply raises a `Failure`."""
+
+    def __init__(
+        self, base_url: str, api_key: str, timeout: float = 60, root: str = "/api/v1", most_access: str = ""
+    ) -> None:
+        """With `most_access`, the server gives each request no more than that, whatever the key allows."""
+        self.base_url, self.api_key, self.timeout, self.root = base_url, api_key, timeout, root
+        self.most_access = most_access
+
+    def get(self, path: str, /, **query: object) -> Reply:
+        return self.call("GET", path, query=query)
+
+    def download(self, path: str, **query: object) -> bytes:
+        """A file, byte for byte."""
+        response, body = self._exchange("GET", path, query, b"", "application/json")
+        if response.status == 200 and response.getheader("Content-Disposition", "").startswith("attachment"):
+            return body
+        self._read(response, body)
+        raise Failure(f"{self.base_url} {_foreign_answer(response)}.", status=response.status)
+
+    def call(
+        self,
+        method: str,
+        path: str,
+        body: Mapping[str, object] | None = None,
+        *,
+        query: Mapping[str, object] | None = None,
+    ) -> Reply:
+        payload = b"" if body is None else json.dumps(body).encode()
+        return self._read(*self._exchange(method, path, query or {}, payload, "application/json"))
+
+    def post_form(self, path: str, fields: Mapping[str, str]) -> Reply:
+        payload = urlencode(fields, errors="replace").encode()
+        return self._read(*self._exchange("POST", path, {}, payload, "application/x-www-form-urlencoded"))
+
+    def rpc(
+        self, path: str, message: object, query: Mapping[str, object], headers: Mapping[str, str]
+    ) -> dict[str, Any]:
+        """A JSON-RPC reply, whatever its status."""
+        payload = json.dumps(message, ensure_ascii=False).encode(errors="backslashreplace")
+        response, body = self._exchange("POST", path, query, payload, "application/json", more=headers)
+        with contextlib.suppress(ValueError, RecursionError):
+            if isinstance(reply := json.loads(body), dict) and "jsonrpc" in reply:
+                return reply
+        return self._read(response, body).data
+
+    def upload(
+        self,
+        path: str,
+        files: Sequence[tuple[str, bytes]],
+        *,
+        query: Mapping[str, object] | None = None,
+        fields: Mapping[str, str] | None = None,
+        progress: Callable[[float], None] | None = None,
+    ) -> Reply:
+        """`files` are names and contents. `progress` is told the share that has been sent."""
+        boundary = os.urandom(16).hex()
+        parts = [
+            f"--{boundary}\r\nContent-Disposition: form-data; name={name}\r\n\r\n{text}\r\n".encode(
+                errors="replace"
+            )
+            for name, text in (fields or {}).items()
+        ]
+        for name, content in files:
+            disposition = f"form-data; name=file; filename*=UTF-8''{segment(name)}"
+            parts += [
+                f"--{boundary}\r\nContent-Disposition: {disposition}\r\n\r\n".encode(),
+                content,
+                b"\r\n",
+            ]
+        payload = b"".join([*parts, f"--{boundary}--\r\n".encode()])
+        content_type = f"multipart/form-data; boundary={boundary}"
+        return self._read(*self._exchange("POST", path, query or {}, payload, content_type, progress))
+
+    def _exchange(
+        self,
+        method: str,
+        path: str,
+        query: Mapping[str, object],
+        payload: bytes,
+        content_type: str,
+        progress: Callable[[float], None] | None = None,
+        more: Mapping[str, str] | None = None,
+    ) -> tuple[http.client.HTTPResponse, bytes]:
+        address = urlsplit(self.base_url)
+        given = {name: value for name, value in query.items() if value is not None}
+        target = f"{address.path}{self.root}{path}?{urlencode(given, doseq=True, errors='replace')}".rstrip(
+            "?"
+        )
+        headers = {
+            **({"Authorization": f"Bearer {self.api_key}"} if self.api_key else {}),
+            **({"Carryover-Access": self.most_access} if self.most_access else {}),
+            "User-Agent": f"carryover-cli/{VERSION}",
+            "Content-Type": content_type,
+            "Content-Length": str(len(payload)),
+            **(more or {}),
+        }
+        try:
+            with contextlib.closing(self._connection()) as connection:
+                # A server that refuses the key hangs up before a large body is sent, but has answered.
+                with contextlib.suppress(BrokenPipeError, ConnectionResetError):
+                    connection.request(method, target, _chunks(payload, progress), headers)
+                if connection.sock is None:
+                    raise ConnectionResetError
+                response = connection.getresponse()
+                return response, response.read()
+        except TimeoutError:
+            raise Outage(
+                f"{self.base_url} did not answer within {self.timeout:g} s: check the server."
+            ) from None
+        except (OSError, http.client.HTTPException) as error:
+            cause = getattr(error, "strerror", None) or "its answer was broken"
+            if str(error).startswith("Tunnel connection failed"):
+                raise Outage(
+                    f"The proxy did not connect to {self.base_url} ({error}): check HTTPS_PROXY and NO_PROXY."
+                ) from None
+            raise Outage(
+                f"Cannot reach {self.base_url} ({cause}): check that the server is running, "
+                "and that --base-url or CARRYOVER_URL names it."
+            ) from None
+
+    def _connection(self) -> http.client.HTTPConnection:
+        address = urlsplit(self.base_url)
+        if address.scheme == "http":
+            return http.client.HTTPConnection(address.netloc, timeout=self.timeout)
+        from memory.client.proxy import https_connection
+
+        return https_connection(address.netloc, self.timeout)
+
+    def _read(self, response: http.client.HTTPResponse, body: bytes) -> Reply:
+        status, text = response.status, body.decode(errors="replace")
+        data = None
+        with contextlib.suppress(ValueError, RecursionError):
+            data = json.loads(text)
+        if isinstance(data, dict) and status < 300:
+            return Reply(text, data)
+        kind = Outage if status == 429 or status >= 500 else Failure
+        if isinstance(data, dict) and {"error", "message"} <= data.keys():
+            raise kind(str(data["message"]), status=status, body=text)
+        if isinstance(data, dict) and "error" in data and not self.api_key:
+            cause = data.get("error_description") or data["error"]
+            raise kind(f"{self.base_url} refused the request: {cause}", status=status, body=text)
+        raise kind(f"{self.base_url} {_foreign_answer(response)}.", status=status)
+
+
+def _foreign_answer(response: http.client.HTTPResponse) -> str:
+    """What to say of a reply that is not the API's own."""
+    status = response.status
+    if 300 <= status < 400:
+        place = (response.getheader("Location") or "another address").partition("/api/v1")[0][:200]
+        return f"redirects to {place}, and keys are not sent on: if you trust it, give it as --base-url"
+    if status == 429 or status >= 500:
+        return f"is not serving (HTTP {status}): try again shortly"
+    if status in (413, 414):
+        return f"refused the request as too long (HTTP {status}): send less"
+    return f"did not answer as Carryover does (HTTP {status}): check --base-url or CARRYOVER_URL"
+
+
+def _chunks(payload: bytes, progress: Callable[[float], None] | None) -> Iterator[bytes]:
+    for start in range(0, len(payload), _CHUNK_BYTES):
+        yield payload[start : start + _CHUNK_BYTES]
+        if progress:
+            progress(min(1, (start + _CHUNK_BYTES) / len(payload)))

@@ -1,0 +1,88 @@
+"""The addresses, keys and projects that `carryover login` keeps for this user."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from memory.client.disk import read_if_there, replace_file, user_folder
+from memory.client.failures import Failure
+
+
+class Damaged(Failure):
+    pass
+
+
+class Login(NamedTuple):
+    """`project` is the default one. `covers` maps the short ids that the key reached then to UUIDs."""
+
+    base_url: str
+    api_key: str
+    project: str = ""
+    covers: Mapping[str, str] = {}
+
+    @property
+    def projects(self) -> set[str]:
+        return {name.lower() for name in (self.project, *self.covers, *self.covers.values()) if name}
+
+    @property
+    def is_for_one_project(self) -> bool:
+        return len(self.covers) == 1
+
+    def replaces(self, old: "Login") -> bool:
+        if old.base_url != self.base_url:
+            return False
+        # An earlier release did not note what a key covers, so its key may reach more than this one.
+        known = bool(old.covers) or not self.is_for_one_project
+        return old.api_key == self.api_key or (known and old.projects <= self.projects)
+
+
+def path() -> Path:
+    return user_folder("config") / "login.json"
+
+
+def load() -> list[Login]:
+    """Newest first."""
+    content = read_if_there(path())
+    if content is None:
+        return []
+    try:
+        saved = json.loads(content)
+        logins = _carried_over(saved) if isinstance(saved, dict) else [Login(**fields) for fields in saved]
+        if logins and all(
+            isinstance(text, str) for login in logins for text in (*login[:3], *login.covers.values())
+        ):
+            return logins
+    except (ValueError, TypeError, AttributeError, RecursionError):
+        pass
+    raise Damaged(f"The saved login in {path()} does not parse: run `carryover login` to replace it.")
+
+
+def save(login: Login) -> list[Login]:
+    """Returns the logins that it replaces."""
+    try:
+        earlier = load()
+    except Damaged:
+        earlier = []
+    store([login, *(old for old in earlier if not login.replaces(old))])
+    return [old for old in earlier if login.replaces(old)]
+
+
+def store(logins: Sequence[Login]) -> None:
+    """Keeps these logins and no others."""
+    content = json.dumps([login._asdict() for login in logins], indent=2)
+    replace_file(path(), f"{content}\n".encode(), private=True)
+    _second_path().unlink(missing_ok=True)
+    if not logins:
+        path().unlink()
+
+
+def _carried_over(newest: dict[str, Any]) -> list[Login]:
+    """Earlier releases kept the newest login in `login.json`, and the list of all in a second file."""
+    first = Login(**newest)
+    logins = [Login(**fields) for fields in json.loads(read_if_there(_second_path()) or "[]")]
+    return logins if logins and logins[0][:3] == first[:3] else [first, *logins]
+
+
+def _second_path() -> Path:
+    return path().with_name("logins.json")

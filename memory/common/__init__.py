@@ -1,0 +1,1 @@
+"""What the server and the client share, in plain Python: limits, text, secrets, patterns and refusals."""

@@ -1,0 +1,126 @@
+"""Where a memory applies: patterns as in .gitignore, with braces.
+
+They are matched a folder at a time, not as one regular expression, so no pattern can make a match slow.
+"""
+
+import re
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from memory.common import limits
+from memory.common.inputs import clean_line
+from memory.common.refusals import Invalid
+
+_INNERMOST_BRACES = re.compile(r"(?<!\\)\{([^{}]*,[^{}]*)\}")
+_ESCAPED = re.compile(r"\\(.)")
+_WILD = re.compile(r"[*?\[]")
+_ANY_FOLDERS = "**"
+
+
+class Glob(NamedTuple):
+    steps: tuple[str, ...]
+    only_folders: bool
+
+    @property
+    def folder(self) -> str:
+        """The start that every path which it matches has."""
+        plain = next((n for n, step in enumerate(self.steps) if _WILD.search(step)), len(self.steps))
+        return "/".join(self.steps[:plain])
+
+    @property
+    def depth(self) -> int:
+        """How closely it says where."""
+        return sum(step.strip("*") != "" for step in self.steps)
+
+    def matches(self, names: Sequence[str]) -> bool:
+        """The path itself, or a folder above it."""
+        reached = {0}
+        for step in self.steps:
+            if step == _ANY_FOLDERS:
+                reached = set(range(min(reached), len(names) + 1))
+            elif not (reached := {n + 1 for n in reached if n < len(names) and fnmatchcase(names[n], step)}):
+                return False
+        return not self.only_folders or min(reached) < len(names)
+
+
+def clean_patterns(patterns: Sequence[str], field: str = "paths") -> list[str]:
+    """Blank ones and repeats are dropped."""
+    lines = (clean_line(pattern, field, limit=limits.PATTERN_CHARS, required=False) for pattern in patterns)
+    cleaned = list(
+        dict.fromkeys(line.removeprefix(".") if line.startswith("./") else line for line in lines if line)
+    )
+    if len(cleaned) > limits.PATTERNS:
+        raise Invalid.about(field, f"has {len(cleaned):,} patterns; the limit is {limits.PATTERNS}.")
+    for number, pattern in enumerate(cleaned, 1):
+        if re.search(r"\\[\w*.]|^[A-Za-z]:/|(^|/)\.\.(/|$)", pattern) or not pattern.strip("!/"):
+            raise Invalid.about(
+                field,
+                f"must start at the checkout's root and have / between folders. Pattern {number} does not.",
+            )
+    if sum(len(_expanded(pattern)) for pattern in cleaned) > limits.EXPANDED_PATTERNS:
+        raise Invalid.about(
+            field, f"has braces that stand for more than {limits.EXPANDED_PATTERNS} patterns."
+        )
+    if cleaned and all(pattern.startswith("!") for pattern in cleaned):
+        raise Invalid.about(field, "only leaves files out. Put a pattern such as ** before those with !.")
+    return cleaned
+
+
+def clean_path(path: str, field: str) -> str:
+    """A file's path as `covering` takes it. Empty for the root."""
+    line = clean_line(path, field, limit=limits.PATH_CHARS, required=False)
+    cleaned = PurePosixPath(line.replace("\\", "/"))
+    if cleaned.is_absolute() or ".." in cleaned.parts or str(cleaned)[1:3] == ":/":
+        raise Invalid.about(field, "must be relative to the checkout's root, and inside it.")
+    return "/".join(cleaned.parts)
+
+
+def covering(patterns: Sequence[str], path: str) -> tuple[int, int] | None:
+    """The place and depth of the last pattern that matches, unless that one starts with `!`."""
+    names = path.split("/")
+    for place in reversed(range(len(patterns))):
+        for glob in globs(patterns[place]):
+            if glob.matches(names):
+                return None if patterns[place].startswith("!") else (place, glob.depth)
+    return None
+
+
+@lru_cache(maxsize=20_000)
+def globs(pattern: str) -> list[Glob]:
+    return [_glob(plain) for plain in _expanded(pattern.removeprefix("!"))]
+
+
+def literal(path: str) -> str:
+    """A pattern for just that path, whatever characters it has."""
+    return re.sub(r"[][*?{}]|^!", r"\\\g<0>", path)
+
+
+def _expanded(pattern: str) -> list[str]:
+    """Stops once it is past the limit."""
+    done: dict[str, bool] = {}
+    waiting = [pattern]
+    for _ in range(limits.EXPANDED_PATTERNS * 20):
+        if not waiting or len(done) > limits.EXPANDED_PATTERNS:
+            return list(done)
+        text = waiting.pop()
+        if braces := _INNERMOST_BRACES.search(text):
+            waiting += [text[: braces.start()] + part + text[braces.end() :] for part in braces[1].split(",")]
+        else:
+            done[text] = True
+    return [pattern] * (limits.EXPANDED_PATTERNS + 1)
+
+
+def _glob(pattern: str) -> Glob:
+    pattern = _ESCAPED.sub(
+        lambda sign: f"[{sign[1]}]" if sign[1] in "*?[" else sign[1], pattern.replace("[^", "[!")
+    )
+    steps = [step for step in pattern.split("/") if step]
+    if "/" not in pattern.rstrip("/"):
+        steps.insert(0, _ANY_FOLDERS)
+    # What is inside a folder, but not a file of that name.
+    if steps[-1:] == [_ANY_FOLDERS]:
+        steps[-1] = "*"
+    return Glob(tuple(steps), pattern.endswith("/"))

@@ -1,0 +1,60 @@
+"""Checks that every typed value passes before it is stored or looked up. Plain Python."""
+
+import re
+from enum import StrEnum
+from typing import TypeVar
+
+from memory.common.refusals import Invalid
+
+Choice = TypeVar("Choice", bound=StrEnum)
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+# Zero-width characters come along with pasted text, and `strip` leaves them.
+_VISIBLE = re.compile(r"[^\s\u200b-\u200f\u2060\ufeff]")
+
+
+def storable(value: str, field: str) -> str:
+    """Refuse the characters that UTF-8 or PostgreSQL cannot hold."""
+    if found := _UNSTORABLE.search(value):
+        what = "a NUL character" if found[0] == "\x00" else "a lone surrogate, which is not valid Unicode"
+        raise Invalid.about(field, f"contains {what}.")
+    return value
+
+
+def is_blank(text: str) -> bool:
+    return not _VISIBLE.search(text)
+
+
+def from_first_visible(text: str) -> str:
+    found = _VISIBLE.search(text)
+    return text[found.start() :] if found else ""
+
+
+def clean_text(value: str, field: str, *, limit: int, required: bool = True) -> str:
+    """Trim and turn CRLF into LF. Text over the limit is refused, never cut."""
+    text = storable(value, field).replace("\r\n", "\n").replace("\r", "\n").strip()
+    if required and is_blank(text):
+        raise Invalid.about(field, "must not be blank.")
+    if len(text) > limit:
+        raise Invalid.about(field, f"has {len(text):,} characters; the limit is {limit:,}.")
+    return text
+
+
+def clean_line(value: str, field: str, *, limit: int, required: bool = True) -> str:
+    text = clean_text(value, field, limit=limit, required=required)
+    if len(text.splitlines()) > 1:
+        raise Invalid.about(field, "must be one line.")
+    return text
+
+
+def clean_choice(value: str, field: str, choices: type[Choice]) -> Choice:
+    try:
+        return choices(value)
+    except ValueError:
+        raise Invalid.about(field, f"must be one of: {', '.join(choices)}.") from None
+
+
+def clean_number(value: int, field: str, *, least: int, most: int) -> int:
+    if not least <= value <= most:
+        raise Invalid.about(field, f"must be from {least:,} to {most:,}.")
+    return value

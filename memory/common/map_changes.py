@@ -1,0 +1,147 @@
+"""What earlier code maps had and the latest has not, and what may have taken its place."""
+
+import re
+from typing import Literal, NamedTuple
+
+from rapidfuzz import fuzz, process
+from typing_extensions import TypedDict
+
+from memory.common.limits import VANISHED_PER_MAP
+from memory.common.map_shape import MapData
+
+_SMALL_MAP = 5
+
+EntryKind = Literal["route", "model", "component"]
+
+_LEAST_SCORE = 60
+# Comparing costs the product of two lengths, and a long path differs at its end.
+_COMPARED_CHARS = 100
+
+_PARAMETER = "{}"
+_CLOSERS = {"(": ")", "<": ">", "{": "}", "[": "]"}
+_TOKENS = re.compile(r"\\.|.", re.DOTALL)
+_UNBRACKETED = re.compile(r"(?<![^/.-])(?::\w+|\*\w*)")
+_WITH_CONSTRAINTS = re.compile(r"\{\}(?:\{\}|[?*+])*")
+
+
+class Vanished(TypedDict):
+    """`version` is the first map without it; `resembles` names the closest thing that was new in that map."""
+
+    kind: EntryKind
+    name: str
+    file: str
+    version: int
+    resembles: str | None
+
+
+class _Entry(NamedTuple):
+    name: str
+    file: str
+    fields: frozenset[str] = frozenset()
+
+
+def route_key(path: str) -> str:
+    """Equal for paths that differ only in how parameters are written, in anchors or in outer slashes."""
+    plain = _without_brackets(path).replace("^", "").removesuffix("$")
+    plain = _WITH_CONSTRAINTS.sub(_PARAMETER, _UNBRACKETED.sub(_PARAMETER, plain))
+    return "/" + plain.removesuffix("/?").strip("/")
+
+
+def _without_brackets(path: str) -> str:
+    kept: list[str] = []
+    opener, depth, start = "", 0, 0
+    for token in _TOKENS.findall(path):
+        if not depth and token in _CLOSERS:
+            opener, start = token, len(kept)
+        kept.append(token[-1])
+        if token == opener:
+            depth += 1
+        elif depth and token == _CLOSERS[opener]:
+            depth -= 1
+            if not depth:
+                kept[start:] = [_PARAMETER]
+    return "".join(kept)
+
+
+def entry_key(kind: EntryKind, name: str) -> str:
+    return route_key(name) if kind == "route" else name
+
+
+def _entries(data: MapData) -> dict[EntryKind, dict[str, _Entry]]:
+    return {
+        "route": {route_key(r["path"]): _Entry(r["path"], r["file"]) for r in data["routes"]},
+        "model": {m["name"]: _Entry(m["name"], m["file"], frozenset(m["fields"])) for m in data["models"]},
+        "component": {c["name"]: _Entry(c["name"], c["file"]) for c in data["components"]},
+    }
+
+
+def is_empty(data: MapData) -> bool:
+    return not (data["routes"] or data["models"] or data["components"])
+
+
+def is_of_same_code(earlier: MapData, latest: MapData) -> bool:
+    """Whether `latest` maps the repository and folder that `earlier` did.
+
+    First commits tell repositories apart, but a shallow clone or another program may name none. Then some
+    earlier entry must still be in its file. Where the names differ, as after a rename, most of them must.
+    """
+    earlier_name, _, earlier_commit = earlier.get("repository", "").partition("@")
+    latest_name, _, latest_commit = latest.get("repository", "").partition("@")
+    if earlier_commit and latest_commit and earlier_commit != latest_commit:
+        return False
+    before, now = _placed_entries(earlier), _placed_entries(latest)
+    if earlier_name == latest_name:
+        # One ordinary change can replace every entry of a small map.
+        return bool(earlier_commit and latest_commit) or bool(before & now) or len(before) < _SMALL_MAP
+    return not before or len(before & now) > len(before) / 2
+
+
+def _placed_entries(data: MapData) -> set[tuple[EntryKind, str, str]]:
+    return {(kind, key, entry.file) for kind, found in _entries(data).items() for key, entry in found.items()}
+
+
+def vanished_after(known: list[Vanished], earlier: MapData, latest: MapData, version: int) -> list[Vanished]:
+    """`known` is the list that went with `earlier`. Newest first; past the limit the oldest are forgotten."""
+    before, now = _entries(earlier), _entries(latest)
+    vanished: list[Vanished] = []
+    for kind in before:
+        gone = [(key, entry) for key, entry in before[kind].items() if key not in now[kind]]
+        arrivals = _Arrivals({key: entry for key, entry in now[kind].items() if key not in before[kind]})
+        vanished += [
+            Vanished(
+                kind=kind, name=e.name, file=e.file, version=version, resembles=arrivals.closest_to(key, e)
+            )
+            for key, e in gone[: VANISHED_PER_MAP - len(vanished)]
+        ]
+    for old in known:
+        kind, successor = old["kind"], old["resembles"]
+        if entry_key(kind, old["name"]) not in now[kind]:
+            still_there = successor is not None and entry_key(kind, successor) in now[kind]
+            vanished.append({**old, "resembles": successor if still_there else None})
+    return vanished[:VANISHED_PER_MAP]
+
+
+class _Arrivals:
+    """The entries of one kind that are new in a map."""
+
+    def __init__(self, entries: dict[str, _Entry]) -> None:
+        self._spellings = {entry.name: _spelling(key) for key, entry in entries.items()}
+        self._by_fields: dict[frozenset[str], dict[str, str]] = {}
+        for entry in entries.values():
+            if len(entry.fields) > 1:
+                self._by_fields.setdefault(entry.fields, {})[entry.name] = self._spellings[entry.name]
+
+    def closest_to(self, key: str, gone: _Entry) -> str | None:
+        """A model that kept its fields was renamed, whatever it is called now."""
+        twins = self._by_fields.get(gone.fields)
+        match = process.extractOne(
+            _spelling(key),
+            twins or self._spellings,
+            scorer=fuzz.ratio,
+            score_cutoff=0 if twins else _LEAST_SCORE,
+        )
+        return match[2] if match else None
+
+
+def _spelling(key: str) -> str:
+    return key[-_COMPARED_CHARS:].casefold()

@@ -1,0 +1,98 @@
+"""How texts are compared and measured."""
+
+import hashlib
+import math
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import groupby
+
+from memory.common.inputs import from_first_visible
+from memory.common.limits import BYTES_PER_TOKEN, TITLE_CHARS
+
+# Scripts written without spaces, and Korean, which joins particles to its words.
+UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u1049\u1050-\u109f\u1780-\u17d3"
+    "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U0003134f"
+)
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+# Unicode does not take these apart, but they are typed so on a keyboard that lacks them.
+_SPELLED = {"æ": "ae", "œ": "oe", "ð": "d", "þ": "th", "\u0131": "i"}
+_MARKED_LETTER = re.compile(r"LATIN SMALL LETTER ([A-Z]) WITH .*")
+# In the scripts of South and Southeast Asia a mark is part of the spelling. Only the nukta is often left out.
+_SPELLING_MARK = re.compile("[\u0900-\u1aaf\u1b00-\u1c4f\ua800-\uabff]")
+_NUKTAS = "\u093c\u09bc\u0a3c\u0abc\u0b3c\u0c3c\u0cbc"
+# There a joiner only chooses a letter's shape.
+_JOINER = re.compile("[\u200c\u200d](?<=[\u0900-\u0dff].)")
+
+
+def fold(text: str) -> str:
+    """Drop letter case and accents, so that `ecole` matches `École` on any database.
+
+    `Memory.folded` stores the result, so a change here needs a migration.
+    """
+    if text.isascii():
+        return text.lower()
+    return _NOT_ASCII.sub(
+        _without_accents, unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
+    )
+
+
+def _without_accents(run: re.Match[str]) -> str:
+    return "".join(map(_plain, _JOINER.sub("", run[0])))
+
+
+@lru_cache(maxsize=10_000)
+def _plain(char: str) -> str:
+    if unicodedata.combining(char):
+        return char if _SPELLING_MARK.match(char) and char not in _NUKTAS else ""
+    if marked := _MARKED_LETTER.fullmatch(unicodedata.name(char, "")):
+        return marked[1].lower()
+    return _SPELLED.get(char, char)
+
+
+def squeeze(text: str) -> str:
+    return " ".join(text.split())
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(unicodedata.normalize("NFC", text).encode()).hexdigest()
+
+
+def paths_key(paths: Sequence[str]) -> str:
+    """Empty for none. Order counts only between a pattern with `!` and one without."""
+    runs = groupby(paths, key=lambda pattern: pattern.startswith("!"))
+    return "".join(f"\n{pattern}" for _, run in runs for pattern in sorted(run))
+
+
+def content_key(content: str, paths: Sequence[str] = ()) -> str:
+    """Equal for contents that differ only in spacing, and apply to the same paths."""
+    return digest(squeeze(content) + paths_key(paths))
+
+
+def repeat_key(title: str, content: str, paths: Sequence[str] = ()) -> str:
+    """Equal for repeats: the title in any letter case, the content in any spacing, and the same paths."""
+    return digest(f"{squeeze(title).casefold()}\n{squeeze(content)}{paths_key(paths)}")
+
+
+def byte_size(text: str) -> int:
+    return len(text.encode())
+
+
+def tokens(size: int) -> int:
+    """An estimate of the tokens in that many bytes of UTF-8."""
+    return math.ceil(size / BYTES_PER_TOKEN)
+
+
+def title_from(content: str, limit: int = TITLE_CHARS // 2) -> str:
+    """The start of the first line that shows something, ending on a whole word where there is one."""
+    line = squeeze("".join(from_first_visible(content).splitlines()[:1]))
+    if len(line) <= limit:
+        return line
+    return line[:limit].rsplit(" ", 1)[0]
+
+
+def with_ellipses(part: str, whole: str) -> str:
+    """A part of a text, with a sign on each side where the text goes on."""
+    return f"{'… ' * (not whole.startswith(part))}{part}{' …' * (not whole.endswith(part))}"

@@ -1,0 +1,1 @@
+"""The text that an agent reads at the start of a run."""

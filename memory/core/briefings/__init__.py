@@ -1,1 +1,0 @@
-"""What an agent is sent, and the receipts that show it afterwards."""

@@ -1,0 +1,121 @@
+"""What a text names that the code no longer has: by the code maps, or as `carryover check` reported."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from memory.common.checkout_names import NameKind, names_in
+from memory.common.map_changes import EntryKind, Vanished, entry_key, route_key
+from memory.common.map_shape import MapData
+from memory.common.text import UNSPACED
+
+REPORTED = 0
+
+_PARAMETER = "{}"
+# A path stands alone or after a host. After a plain word, as in `src/login`, it is a file's.
+_PATH = re.compile(
+    r"(?<![A-Za-z0-9_/.~>}\]-])(?:https?://[\w.:-]+|[\w-]{1,63}(?:(?:\.[\w-]{1,63}){1,5}(?::\d+)?|:\d+))?"
+    rf"(/[^\s\"'`,;?#|“”‘’，。、（）{UNSPACED}]{{1,500}})"
+)
+_NAME = re.compile(rf"[^\W{UNSPACED}]+")
+
+
+class RepoMap(NamedTuple):
+    repo: str
+    data: MapData
+    vanished: Sequence[Vanished]
+
+
+class Mention(NamedTuple):
+    """`written` is how the text spells it. `version` is that of the first map without it, or `REPORTED`."""
+
+    kind: EntryKind | NameKind
+    name: str
+    written: str
+    repo: str
+    file: str
+    version: int
+    resembles: str | None
+    # What git's rename puts in the place of `written`, and whether that is one of the memory's `paths`.
+    rewritten: str = ""
+    in_paths: bool = False
+
+    @property
+    def outcome(self) -> str:
+        if not self.resembles:
+            return ""
+        return (
+            f"Git renamed it to {self.resembles}."
+            if self.version == REPORTED
+            else f"{self.resembles} appeared in its place."
+        )
+
+
+def still_named(reported: Sequence[Mention], text: str, patterns: Sequence[str]) -> list[Mention]:
+    """An edit takes a reported name out of the queue, and its Undo puts it back."""
+    named = {(found.command, found.written) for found in names_in(text)} if reported else set()
+    return [
+        gone
+        for gone in reported
+        if (gone.written in patterns if gone.in_paths else (_command(gone), gone.written) in named)
+    ]
+
+
+def _command(gone: Mention) -> str | None:
+    return gone.kind if gone.kind in (NameKind.TARGET, NameKind.SCRIPT) else None
+
+
+class Drift:
+    """What one repository lost but another has is not gone."""
+
+    def __init__(self, maps: Sequence[RepoMap]) -> None:
+        names = {model["name"] for found in maps for model in found.data["models"]}
+        names |= {component["name"] for found in maps for component in found.data["components"]}
+        self._gone: dict[str, tuple[str, Vanished]] = {
+            entry_key(entry["kind"], entry["name"]): (found.repo, entry)
+            for found in maps
+            for entry in found.vanished
+            if entry["name"] not in names
+        }
+        routes = {route_key(route["path"]) for found in maps for route in found.data["routes"]}
+        self._gone = {key: gone for key, gone in self._gone.items() if key not in routes}
+        self._routes: dict[tuple[int, str], list[str]] = defaultdict(list)
+        for key in routes | {key for key in self._gone if key.startswith("/")}:
+            segments = key.split("/")
+            # A route of parameters alone would match paths that no map ever had.
+            if first_literal := next((part for part in segments if part and _PARAMETER not in part), None):
+                self._routes[len(segments), first_literal].append(key)
+
+    def __bool__(self) -> bool:
+        return bool(self._gone)
+
+    def mentions(self, text: str) -> list[Mention]:
+        found: dict[str, Mention] = {}
+        for key, written in self._named(text):
+            if key in self._gone and key not in found:
+                repo, gone = self._gone[key]
+                found[key] = Mention(written=written, repo=repo, **gone)
+        return list(found.values())
+
+    def _named(self, text: str) -> Iterator[tuple[str, str]]:
+        for path in _PATH.findall(text) if "/" in text else ():
+            written = path.rstrip(".:!*)")
+            # A Markdown link or an autolink closes with a bracket that the path never opened.
+            written = written.removesuffix(">") if "<" not in written else written.split("](")[0]
+            yield self._route_for(route_key(written).split("/")), written
+        for name in sorted(self._gone.keys() & _NAME.findall(text)):
+            yield name, name
+
+    def _route_for(self, segments: list[str]) -> str:
+        """The most specific route, present or gone, that the path fits."""
+        candidates = [key for part in set(segments) for key in self._routes.get((len(segments), part), ())]
+        fitting = [key for key in candidates if all(map(_fits, key.split("/"), segments))]
+        return min(fitting, key=lambda key: (key.count(_PARAMETER), key in self._gone, key), default="")
+
+
+def _fits(pattern: str, segment: str) -> bool:
+    if _PARAMETER not in pattern:
+        return pattern == segment
+    before, *_, after = pattern.split(_PARAMETER)
+    return len(segment) > len(before + after) and segment.startswith(before) and segment.endswith(after)

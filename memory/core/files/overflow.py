@@ -1,0 +1,68 @@
+"""Keeping a notes file within its limit as entries are appended."""
+
+import re
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from memory.common.text import byte_size
+
+GAP = "\n\n"
+# Overflow frees more than it must, so that the next appends do not each touch the archive.
+_FILL_AFTER_OVERFLOW = 0.75
+_BLOCK_START = re.compile(r"(?<=\n\n)(?=\S)")
+_FENCE = re.compile(r"^ {0,3}(?:```|~~~)", re.M)
+_HEADING = re.compile(r"#{1,6} .*\n+")
+
+
+class Appended(NamedTuple):
+    text: str
+    entry_starts: list[int]
+    # The oldest entries, for the archive.
+    overflow: str = ""
+
+
+def append(text: str, entry_starts: Sequence[int], entry: str, limit: int) -> Appended:
+    """`entry_starts` are the offsets of earlier appends. The new entry is at most `limit` bytes."""
+    start = text + GAP if text else ""
+    if byte_size(start + entry) <= limit:
+        return Appended(start + entry, [*entry_starts, len(start)])
+    return _newest_that_fit([*_entries(text, entry_starts), entry], limit)
+
+
+def fit(text: str, entry_starts: Sequence[int], limit: int) -> Appended:
+    """The text as it is if it has at most `limit` bytes, and otherwise its newest entries."""
+    if byte_size(text) <= limit:
+        return Appended(text, list(entry_starts))
+    return _newest_that_fit(_entries(text, entry_starts), limit)
+
+
+def _newest_that_fit(entries: Sequence[str], limit: int) -> Appended:
+    # Of exact repeats the newest stays, being furthest from the archive.
+    newest_first = list(dict.fromkeys(reversed(entries)))
+    sizes = list(accumulate(byte_size(entry) + len(GAP) for entry in newest_first))
+    room = sizes[-1] if sizes[-1] - len(GAP) <= limit else limit * _FILL_AFTER_OVERFLOW
+    count = max(1, sum(size <= room for size in sizes))
+    kept, moved = newest_first[:count][::-1], newest_first[count:][::-1]
+    starts = [0, *accumulate(len(entry) + len(GAP) for entry in kept[:-1])]
+    return Appended(GAP.join(kept), starts, GAP.join(moved))
+
+
+def _entries(text: str, entry_starts: Sequence[int]) -> list[str]:
+    edges = [*entry_starts, len(text)]
+    pieces = [*_paragraphs(text[: edges[0]]), *(text[start:end] for start, end in pairwise(edges))]
+    return [piece.strip() for piece in pieces if piece.strip()]
+
+
+def _paragraphs(text: str) -> list[str]:
+    """Text that was not appended has no entries of its own. Code blocks and headings stay attached."""
+    paragraphs: list[str] = []
+    fenced = goes_on = False
+    for block in _BLOCK_START.split(text):
+        if goes_on:
+            paragraphs[-1] += block
+        else:
+            paragraphs.append(block)
+        fenced ^= len(_FENCE.findall(block)) % 2 == 1
+        goes_on = fenced or _HEADING.fullmatch(block) is not None
+    return paragraphs

@@ -1,0 +1,124 @@
+"""Finding where a quoted rule stands."""
+
+import re
+from array import array
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from itertools import accumulate, filterfalse
+from sys import getsizeof
+
+from memory.common.limits import LEAST_QUOTE_CHARS
+from memory.common.text import squeeze
+from memory.common.vocabulary import Category
+from memory.core.briefing.material import Entry
+
+_REMEMBERED_QUOTES = 2_000
+# Spacing, and the marks that Markdown or typesetting adds to a sentence.
+_IGNORED = re.compile(
+    r"^ *>[ >]*"  # a block quote
+    r"|\]\([^()\s]*\)"  # a link's address
+    r"|(?<=[^\W\d_])-(?!\d)"  # a word's hyphen, which a PDF loses at the end of a line
+    r"|[^\S\n]|[][*_`\\'\"‘’“”\u00ad]",
+    re.M,
+)
+# Words in curly quotation marks, which may hold further quotations.
+_QUOTATION = re.compile(r"“((?:[^“”]++|“[^“”]*+”)*+)”")
+_TITLE_LEADS = ("Rejected bug report: ", "Intended: ")
+_ADVICE = " The way that the product already works is intended, so do not change it or report it again."
+
+
+def drafted_correction(finding_title: str) -> tuple[str, str]:
+    """The title and text of a Correction for a finding that was answered Intended.
+
+    A finding's title may name what happens ("Guests can pay") or what should ("Guests must sign in"). So the
+    draft says that the report was rejected, and never that its title is intended.
+    """
+    cited = finding_title.replace("“", '"').replace("”", '"')
+    return f"{_TITLE_LEADS[0]}{cited}", f"The bug report “{cited}” was rejected.{_ADVICE}"
+
+
+def corrects_finding(title: str, content: str, finding_title: str) -> bool:
+    """Whether a memory still has the title or the first sentence that was drafted for this finding."""
+    drafted_title, drafted_text = drafted_correction(finding_title)
+    # The second is how earlier releases drafted it.
+    openings = (drafted_text.removesuffix(_ADVICE), f"“{finding_title}” is intended.")
+    return title == drafted_title or any(opening in content for opening in openings)
+
+
+def only_cites(memory: Entry, quote: str) -> bool:
+    """Whether the quote is from words that a Correction cites, and so no rule that it makes.
+
+    The memory alone decides, so that the answer outlasts the finding, an export and a move.
+    """
+    cited = [memory.title.removeprefix(lead) for lead in _TITLE_LEADS if memory.title.startswith(lead)]
+    if cited or memory.category == Category.FEEDBACK or " is intended" in memory.content:
+        cited += _QUOTATION.findall(memory.content)
+    return any(_holds(words, quote) for words in cited)
+
+
+def _bare_lines(text: str) -> list[bytes]:
+    """As UTF-8, since one wide character would widen all of a string."""
+    return _IGNORED.sub("", text.casefold()).encode(errors="surrogatepass").split(b"\n")
+
+
+def _holds(text: str, quote: str) -> bool:
+    return b"".join(_bare_lines(quote)) in b"".join(_bare_lines(text))
+
+
+class QuoteFinder:
+    """Texts by key. It remembers where each quote stands, so a change costs only a look at the new text."""
+
+    def __init__(self) -> None:
+        self._waiting: dict[str, str] = {}
+        self._texts: dict[str, tuple[bytes, Sequence[int]]] = {}
+        self._holders: dict[bytes, set[str]] = {}
+        self._texts_size = self._quotes_size = 0
+
+    @property
+    def size(self) -> int:
+        return self._texts_size + self._quotes_size
+
+    def add(self, key: str, text: str) -> None:
+        self.remove(key)
+        self._waiting[key] = text
+        self._texts_size += getsizeof(text)
+
+    def remove(self, key: str) -> None:
+        if key in self._waiting:
+            self._texts_size -= getsizeof(self._waiting.pop(key))
+        if held := self._texts.pop(key, None):
+            self._texts_size -= sum(map(getsizeof, (held, *held)))
+            for holders in self._holders.values():
+                holders.discard(key)
+
+    def find(
+        self, quote: str, passing_over: Callable[[str], bool] = lambda key: False
+    ) -> tuple[str, int] | None:
+        """The key of a text that holds the quote in any case and spacing, and the line where it starts."""
+        bare = b"".join(_bare_lines(quote))
+        length = len(bare.decode(errors="surrogatepass"))
+        if len(squeeze(quote)) < LEAST_QUOTE_CHARS or length < LEAST_QUOTE_CHARS // 2:
+            return None
+        self.settle()
+        if bare not in self._holders:
+            if len(self._holders) >= _REMEMBERED_QUOTES:
+                self._holders.clear()
+                self._quotes_size = 0
+            self._holders[bare] = {key for key, (text, _) in self._texts.items() if bare in text}
+            self._quotes_size += getsizeof(bare) + getsizeof(self._holders[bare])
+        key = next(filterfalse(passing_over, sorted(self._holders[bare])), None)
+        if key is None:
+            return None
+        text, line_ends = self._texts[key]
+        return key, bisect_right(line_ends, text.index(bare)) + 1
+
+    def settle(self) -> None:
+        while self._waiting:
+            key, text = self._waiting.popitem()
+            lines = _bare_lines(text)
+            bare = b"".join(lines)
+            held = self._texts[key] = (bare, array("I", accumulate(map(len, lines))))
+            self._texts_size += sum(map(getsizeof, (held, *held))) - getsizeof(text)
+            for quote, holders in self._holders.items():
+                if quote in bare:
+                    holders.add(key)

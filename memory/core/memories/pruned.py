@@ -1,0 +1,115 @@
+"""What was pruned lately, and bringing it back under a higher limit."""
+
+import math
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.db.models import Count, Max, OuterRef, QuerySet, Subquery
+from django.db.models.fields.json import KT
+from django.utils import timezone
+
+from accounts.actor import Actor
+from memory.common.limits import MOST_SLOTS, PRUNED_DAYS
+from memory.common.refusals import MemoryFull
+from memory.common.vocabulary import ArchiveReason, Importance, Source, Status
+from memory.core.access import Need
+from memory.core.changes import writing
+from memory.core.memories import reading, records, slots
+from memory.core.settings import apply_settings
+from memory.models import Action, Event, Memory, Scope
+
+_TITLES = 3
+# With no slots to spare, the next memory would prune again.
+_HEADROOM = 1.25
+_SLOTS_A_STEP = 50
+
+
+@dataclass(frozen=True)
+class Summary:
+    count: int
+    titles: list[str]
+    # The imported files that they came from, each with its number, the largest first.
+    files: list[tuple[str, int]]
+    latest: datetime
+
+
+@dataclass(frozen=True)
+class Restored:
+    batch: UUID
+    memories: list[Memory]
+    # Still in the archive: an active memory says the same, or the highest limit has no slot left.
+    repeats: list[Memory]
+    without_room: list[Memory]
+    superseded_notes: list[Memory]
+    raised_to: int | None
+
+
+def list_pruned(actor: Actor, scope: Scope) -> QuerySet[Memory]:
+    """Those that are still in the archive and have not expired there, the last to go first."""
+    prunings = Event.objects.filter(subject_id=OuterRef("pk"), action=Action.PRUNE).order_by("-pk")
+    return (
+        reading.list_memories(actor, scope, status=Status.ARCHIVED, source=Source.MANUAL)
+        .filter(archive_reason=ArchiveReason.PRUNED)
+        .exclude(expires_at__lte=timezone.now())
+        .alias(pruned_at=Subquery(prunings.values("created_at")[:1]))
+        .filter(pruned_at__gte=timezone.now() - timedelta(days=PRUNED_DAYS))
+        .order_by("-pruned_at", "id")
+    )
+
+
+def summarize(actor: Actor, scope: Scope) -> Summary | None:
+    pruned = list_pruned(actor, scope)
+    by_file = pruned.order_by().values_list(KT("origin__file")).annotate(Count("pk"), latest=Max("pruned_at"))
+    if not (groups := sorted(by_file, key=lambda group: (-group[1], group[0] or ""))):
+        return None
+    return Summary(
+        count=sum(count for _, count, _ in groups),
+        titles=list(pruned.values_list("title", flat=True)[:_TITLES]),
+        files=[(file, count) for file, count, _ in groups if file],
+        latest=max(latest for _, _, latest in groups),
+    )
+
+
+def limit_for(scope: Scope, needed: int) -> int:
+    """The scope's own if that many memories fit, or else a round one with slots to spare."""
+    if needed <= scope.max_memories:
+        return scope.max_memories
+    return min(MOST_SLOTS, math.ceil(needed * _HEADROOM / _SLOTS_A_STEP) * _SLOTS_A_STEP)
+
+
+def restore_pruned(actor: Actor, scope: Scope) -> Restored:
+    """Prunes nothing. If not all fit, the most important come back, and of those the last to go."""
+    with writing(actor, Need.CONFIGURE, scope) as change:
+        pruned = sorted(list_pruned(actor, scope), key=lambda memory: -Importance(memory.importance).weight)
+        used, twins = slots.slots_used(scope), slots.Repeats(scope, pruned)
+        back: list[Memory] = []
+        without_room: list[Memory] = []
+        repeats: list[tuple[Memory, Memory]] = []
+        for memory in pruned:
+            memory.scope = scope
+            if twin := twins.repeated_by(memory):
+                repeats.append((memory, twin))
+            elif used + len(back) < MOST_SLOTS:
+                twins.add(memory)
+                back.append(memory)
+            else:
+                without_room.append(memory)
+        if without_room and not back:
+            raise MemoryFull(
+                f"All {MOST_SLOTS:,} slots are in use, and the limit cannot be higher. "
+                "Archive some memories first."
+            )
+        raised_to = None
+        if used + len(back) > scope.max_memories:
+            # With the repeats, as the page that offered this counted.
+            raised_to = limit_for(scope, used + len(pruned))
+            apply_settings(change, scope, {"max_memories": raised_to})
+        records.update(
+            change, back, Action.RESTORE, status=Status.ACTIVE, archive_reason="", active_since=change.now
+        )
+        for memory, twin in repeats:
+            records.supersede(change, [memory], twin)
+        twins.supersede_notes(change)
+    notes = [memory for memory in change.touched(Action.SUPERSEDE) if memory.source == Source.LEARNED]
+    return Restored(change.batch, back, [memory for memory, _ in repeats], without_room, notes, raised_to)

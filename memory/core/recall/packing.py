@@ -1,0 +1,196 @@
+"""How much of what matters fits a recall's budget."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
+from functools import lru_cache
+from itertools import islice
+
+from memory.common.limits import BYTES_PER_TOKEN
+from memory.common.text import byte_size
+from memory.core.briefing.material import UNMARKED, Correction, Entry, Marks, Span
+from memory.core.recall import rendering
+from memory.core.recall.material import Candidate, Change, Edit, Notice, RecallPlan, Sent, Source, Stretch
+from memory.core.search.words.english import STOP_WORDS
+from memory.core.search.words.terms import SIGNS, searchable, terms, with_parts
+
+_WORDS_NAMED = 6
+_MOST_TRIED = 300
+_LEAST_ROOM = 60
+_NOTES_PART = 3
+# An agent's flag or note can cause these.
+_DOUBTS = (Change.DISPUTED, Change.CONFLICT)
+_WORD = re.compile(rf"[^\W_]+(?:[\u0300-\u036f{SIGNS}][^\W_]*)*")
+
+
+class _Room:
+    def __init__(self, budget: int, marks: Mapping[str, Marks]) -> None:
+        self.free, self.marks = budget * BYTES_PER_TOKEN, marks
+        # What is left of the share for all that agents wrote or caused.
+        self.note_bytes = self.free // _NOTES_PART
+        self._teams_share = self.free - self.note_bytes
+        self.notices: list[Notice] = []
+        self.sent: dict[str, Sent] = {}
+        self.corrections: dict[str, Correction] = {}
+        self._headings: set[str] = set()
+
+    def tell(self, notice: Notice, spare: int = 0) -> bool:
+        cost = byte_size(rendering.notices([*self.notices, notice])) - byte_size(
+            rendering.notices(self.notices)
+        )
+        if fits := self._pay(cost, "", spare):
+            self.notices.append(notice)
+        return fits
+
+    def send(self, more: Sent, spare: int = 0) -> bool:
+        earlier = self.sent.get(more.source.id)
+        if earlier and earlier.is_whole:
+            return True
+        stretches = sorted({*(earlier.stretches if earlier else ()), *more.stretches})
+        if earlier and more.is_whole:
+            stretches = list(more.stretches)
+        grown = replace(earlier or more, stretches=stretches)
+        cost = self._size(grown) - (self._size(earlier) if earlier else 0)
+        if fits := self._pay(cost, rendering.heading(grown), spare):
+            self.sent[grown.source.id] = grown
+        return fits
+
+    def propose(self, correction: Correction, spare: int) -> None:
+        if self._pay(byte_size(correction.bullet()), rendering.NOTES_HEADING, spare):
+            self.corrections[correction.memory_id] = correction
+
+    def correct(self, edit: Edit) -> None:
+        """One that other edits have left no room for waits. What its pieces leave unsaid is pointed to."""
+        if edit.whole and (self._send_edited(edit.whole, 0) or self.sent):
+            return
+        for_notice = byte_size(rendering.notices([edit.notice]))
+        fitted = [self._send_edited(piece, for_notice) for piece in edit.changed[:_MOST_TRIED]]
+        if edit.drops or not 0 < sum(fitted) == len(edit.changed):
+            self.tell(edit.notice)
+
+    def take(self, found: Candidate, spare: int = 0) -> bool:
+        sent = Sent(found.source, [*found.leads, found.stretch], pattern=found.pattern)
+        fits = len(found.stretch.text) < self.free - spare and self.send(sent, spare)
+        return fits or (not (self.sent or spare) and self.send(_shortened(sent, self.free)))
+
+    @contextmanager
+    def notes_share(self) -> Iterator[int]:
+        """Gives the bytes to spare, and charges what is then spent to the share."""
+        free = self.free
+        yield max(free - self.note_bytes, 1)
+        self.note_bytes -= free - self.free
+
+    def _pay(self, cost: int, heading: str, spare: int) -> bool:
+        cost += 0 if heading in self._headings else byte_size(heading)
+        if cost > self.free - spare:
+            return False
+        self.free -= cost
+        self._headings.add(heading)
+        return True
+
+    def _send_edited(self, sent: Sent, spare: int) -> bool:
+        """What an agent rewrote keeps to the notes' share."""
+        return self.send(sent, max(spare, self._teams_share * sent.source.learned))
+
+    def _size(self, sent: Sent) -> int:
+        return byte_size(rendering.item(sent, self.marks.get(sent.source.id)))
+
+
+def pack(
+    budget: int,
+    notices: Sequence[Notice],
+    edits: Sequence[Edit],
+    candidates: Iterable[Candidate],
+    marks: Mapping[str, Marks],
+    asked: Collection[str],
+    corrections: Mapping[str, Correction],
+    unsent: Callable[[str], Entry | None],
+) -> RecallPlan:
+    """Changes go first, and those with no room wait for the next recall.
+
+    What agents wrote or caused gets a share, and then what the team's text leaves, so that no agent can crowd
+    that out. `asked` are the query's terms. `unsent` gives an entry by its id, unless the run has had it.
+    """
+    room = _Room(budget, marks)
+    for notice in (notice for notice in notices if notice.change not in _DOUBTS):
+        room.tell(notice)
+    untold = []
+    for notice in (notice for notice in notices if notice.change in _DOUBTS):
+        with room.notes_share() as spare:
+            untold += [] if room.tell(notice, spare) else [notice]
+    for edit in edits:
+        room.correct(edit)
+    edited, later = {edit.notice.id for edit in edits}, []
+    for found in (found for found in islice(candidates, _MOST_TRIED) if found.source.id not in edited):
+        is_new = found.source.id not in room.sent
+        if found.source.learned:
+            with room.notes_share() as spare:
+                later += [] if room.take(found, spare) else [found]
+        elif room.free > _LEAST_ROOM:
+            room.take(found)
+        if is_new and found.source.id in room.sent and found.source.id in marks:
+            later += _accompany(room, found.source, corrections, unsent)
+    for notice in untold:
+        room.tell(notice)
+    for found in later:
+        if room.take(found):
+            others = [other.source for other in _other_sides(room, found.source, unsent) if room.take(other)]
+            _propose(room, [found.source, *others], corrections)
+    return RecallPlan(
+        budget,
+        room.notices,
+        [sent if sent.is_edit else replace(sent, words=_matched(sent, asked)) for sent in room.sent.values()],
+        {marked: mark for marked, mark in marks.items() if marked in room.sent},
+        list(room.corrections.values()),
+    )
+
+
+def _accompany(
+    room: _Room, source: Source, corrections: Mapping[str, Correction], unsent: Callable[[str], Entry | None]
+) -> list[Candidate]:
+    """Sends what goes with a marked text, and returns the other sides that found no room."""
+    room.note_bytes -= 0 if source.learned else room.marks[source.id].size
+    later, others = [], _other_sides(room, source, unsent)
+    for other in others:
+        with room.notes_share() if source.learned or other.source.learned else nullcontext(0) as spare:
+            later += [] if room.take(other, spare) else [other]
+    _propose(room, [source, *(other.source for other in others)], corrections)
+    return later
+
+
+def _propose(room: _Room, sources: Iterable[Source], corrections: Mapping[str, Correction]) -> None:
+    for source in sources:
+        if source.id in corrections and source.id in room.sent and source.id not in room.corrections:
+            with room.notes_share() as spare:
+                room.propose(corrections[source.id], spare)
+
+
+def _other_sides(room: _Room, source: Source, unsent: Callable[[str], Entry | None]) -> list[Candidate]:
+    others = filter(None, map(unsent, room.marks.get(source.id, UNMARKED).conflicts_with))
+    return [
+        Candidate(other, Stretch((0, len(other.content)), other.content))
+        for other in others
+        if other.id not in room.sent
+    ]
+
+
+def _shortened(sent: Sent, room: int) -> Sent:
+    """The start of a best match that is larger than the whole budget."""
+    (start, _), text = sent.stretches[-1]
+    text = text.encode()[: room // 2].decode(errors="ignore").rsplit(" ", 1)[0]
+    return replace(sent, stretches=[Stretch((start, start + len(text)), text)])
+
+
+def _matched(sent: Sent, asked: Collection[str]) -> list[Span]:
+    found: dict[str, Span] = {}
+    for word in _WORD.finditer(sent.text):
+        for term in _terms_of(word[0]):
+            if term in asked and word[0].lower() not in STOP_WORDS:
+                found.setdefault(term, word.span())
+    return sorted(set(found.values()))[:_WORDS_NAMED]
+
+
+@lru_cache(maxsize=20_000)
+def _terms_of(word: str) -> list[str]:
+    return terms(searchable(with_parts(word)))

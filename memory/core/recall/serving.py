@@ -1,0 +1,158 @@
+"""Serving a recall: what matters at this prompt or file, less what the run has had, after any corrections."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import filterfalse
+from typing import Any
+from uuid import UUID
+
+from accounts.actor import Actor
+from memory.common import limits
+from memory.common.globs import clean_path
+from memory.common.inputs import clean_number
+from memory.common.refusals import Invalid
+from memory.common.text import byte_size, tokens
+from memory.common.vocabulary import ReceiptKind
+from memory.core import index, visibility
+from memory.core.access import require_project, with_inherited
+from memory.core.briefing.composing import is_loaded
+from memory.core.briefing.material import Entry
+from memory.core.recall.corrections import corrections
+from memory.core.recall.material import RecallPlan
+from memory.core.recall.packing import pack
+from memory.core.recall.query import read_query
+from memory.core.recall.rendering import render
+from memory.core.recall.seen import GONE, WHOLE, Seen, is_bare_id, read_seen, unseen
+from memory.core.runs import receipts
+from memory.core.runs.replay import recall_references, seen_in
+from memory.core.search.meaning.backlog import meaning_of
+from memory.models import Scope
+
+
+@dataclass(frozen=True)
+class Recall:
+    plan: RecallPlan
+    text: str
+    # What the client adds to its `seen` once it has printed the text.
+    seen: Sequence[str]
+    receipt_id: UUID | None = None
+    warnings: Sequence[str] = ()
+
+    @property
+    def tokens(self) -> int:
+        return tokens(byte_size(self.text))
+
+    @property
+    def included(self) -> list[str]:
+        return [sent.source.id for sent in self.plan.sent if isinstance(sent.source, Entry)]
+
+
+def serve_recall(
+    actor: Actor,
+    scope: Scope,
+    *,
+    run: str,
+    client: str = "",
+    event: str = "",
+    parent: str = "",
+    seen: Sequence[str] | None = None,
+    **asked: Any,
+) -> Recall:
+    """`asked` is what `compose_recall` takes. The prompt and the paths are stored nowhere."""
+    labels, warnings = receipts.clean_labels(actor, run=run, client=client, event=event, parent=parent)
+    if not labels["run"]:
+        raise Invalid.about("run", "must not be blank: it is how a run is sent nothing twice.")
+    recall = compose_recall(actor, scope, seen=_had(actor, scope, labels["run"], seen), **asked)
+    if not (recall.text and actor.is_agent):
+        return replace(recall, warnings=warnings)
+    receipt_id, problems = receipts.leave_receipt(
+        actor,
+        scope,
+        kind=ReceiptKind.RECALL,
+        budget=recall.plan.budget,
+        tokens=recall.tokens,
+        included_count=len(recall.included),
+        omitted_count=0,
+        withheld_count=0,
+        references=recall_references(recall.plan, recall.seen),
+        **labels,
+    )
+    return replace(recall, receipt_id=receipt_id, warnings=warnings + problems)
+
+
+def compose_recall(
+    actor: Actor,
+    scope: Scope,
+    *,
+    prompt: str = "",
+    paths: Sequence[str] = (),
+    budget: int = limits.RECALL_BUDGET,
+    seen: Mapping[str, Seen],
+    loaded: Collection[str] = (),
+) -> Recall:
+    """Only a prompt's start counts. `loaded` are the hashes of the files that the client loads by itself."""
+    scopes = with_inherited(actor, scope)
+    require_project(scope, "recall")
+    clean_number(budget, "budget", least=limits.LEAST_BUDGET, most=limits.MOST_BUDGET)
+    prompt = "".join(char if char.isprintable() else " " for char in prompt[: limits.QUERY_CHARS])
+    query = read_query(prompt, _clean_paths(paths))
+    meaning = meaning_of(prompt, scopes) if query.telling else None
+    now, query, found = index.candidates(
+        scopes,
+        query,
+        meaning,
+        lambda now: visibility.may_recall(actor, scope, now),
+        notes_of=visibility.own_author(actor, scope),
+    )
+    marks, loaded = visibility.marks(actor, scopes, now), set(loaded)
+    changes = corrections(actor, scope, now, marks, seen)
+    had = {**seen, **{each.id: each for each in changes.untold}}
+    new = (
+        each
+        for each in unseen(found, had)
+        if not (isinstance(each.source, Entry) and is_loaded(each.source, loaded, marks))
+    )
+
+    def holds(pk: str) -> bool:
+        return pk in had and had[pk].mark != GONE
+
+    proposed = visibility.proposed_corrections(actor, scope, now)
+    plan = pack(
+        budget,
+        changes.notices,
+        changes.edits,
+        new,
+        marks,
+        asked=query.every_term,
+        corrections={pk: correction for pk, correction in proposed.items() if not holds(pk)},
+        unsent=lambda pk: None if holds(pk) else now.entry(pk),
+    )
+    told = {notice.id for notice in plan.notices} | {sent.source.id for sent in plan.sent if sent.is_edit}
+    items = [*changes.untold, *(then for pk, then in changes.once_told.items() if pk in told)]
+    for sent in plan.sent:
+        spans = WHOLE if sent.is_whole else [stretch.span for stretch in sent.stretches]
+        source, mark = sent.source, str(marks.get(sent.source.id, ""))
+        items.append(Seen(source.id, source.version, not isinstance(source, Entry), mark, spans))
+    return Recall(plan, render(plan), list(map(str, items)))
+
+
+def _clean_paths(paths: Sequence[str]) -> list[str]:
+    if len(paths) > limits.RECALL_PATHS:
+        raise Invalid.about("paths", f"has {len(paths):,} entries; the limit is {limits.RECALL_PATHS}.")
+    return list(dict.fromkeys(filter(None, (clean_path(path, "paths") for path in paths))))
+
+
+def _had(actor: Actor, scope: Scope, run: str, seen: Sequence[str] | None) -> dict[str, Seen]:
+    """Without `seen`, the run's receipts serve. A bare id picks a receipt, or a memory, from them."""
+    if seen is not None and len(seen) > limits.SEEN_ITEMS:
+        raise Invalid.about("seen", f"has {len(seen):,} entries; the limit is {limits.SEEN_ITEMS:,}.")
+    bare = set(filter(is_bare_id, seen or ()))
+    items = []
+    for receipt in receipts.since_briefing(actor, scope, run) if seen is None or bare else ():
+        every = seen is None or str(receipt.pk) in bare
+        items += [item for item in seen_in(receipt.references) if every or item.split(":")[1] in bare]
+    had = read_seen([*items, *filterfalse(bare.__contains__, seen or ())])
+    if unknown := bare - had.keys():
+        entries = filter(None, map(index.snapshot(with_inherited(actor, scope)).entry, unknown))
+        had |= {entry.id: Seen(entry.id, entry.version, False) for entry in entries}
+    return had

@@ -1,0 +1,135 @@
+"""An item of the queue, and the actions that each kind takes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import Any
+
+from memory.common.checkout_names import with_paths_replaced
+from memory.common.text import digest
+from memory.common.vocabulary import Reason
+from memory.core.briefing.material import Document, Entry
+from memory.core.files.drift import Mention
+from memory.core.recall.material import File
+
+
+class Verdict(StrEnum):
+    # Also "still true" and "keep both".
+    KEEP = "keep"
+    # For a draft of a file, this reverts it.
+    ARCHIVE = "archive"
+    # For a learned note, this approves it too.
+    EDIT = "edit"
+    ACCEPT = "accept"
+    APPROVE = "approve"
+    KEEP_FIRST = "keep_first"
+    KEEP_SECOND = "keep_second"
+    MERGE = "merge"
+    # Between a memory and a note.
+    USE_NOTE = "use_note"
+    REJECT_NOTE = "reject_note"
+    # Between two notes.
+    APPROVE_FIRST = "approve_first"
+    APPROVE_SECOND = "approve_second"
+
+
+_VERDICTS = {
+    Reason.FLAGGED: (Verdict.ACCEPT, Verdict.EDIT, Verdict.ARCHIVE, Verdict.KEEP),
+    Reason.CONFLICT: (Verdict.KEEP_FIRST, Verdict.KEEP_SECOND, Verdict.MERGE, Verdict.KEEP),
+    Reason.DRIFT: (Verdict.EDIT, Verdict.ARCHIVE, Verdict.KEEP),
+    Reason.DUPLICATE: (Verdict.MERGE, Verdict.KEEP_FIRST, Verdict.KEEP_SECOND, Verdict.KEEP),
+    Reason.LEARNED: (Verdict.APPROVE, Verdict.EDIT, Verdict.ARCHIVE),
+    Reason.STALE: (Verdict.KEEP, Verdict.EDIT, Verdict.ARCHIVE),
+}
+# For a pair, by how many of the two are notes. Keeping both approves those.
+_WITH_NOTES = {
+    1: (Verdict.REJECT_NOTE, Verdict.USE_NOTE, Verdict.KEEP),
+    2: (Verdict.APPROVE_FIRST, Verdict.APPROVE_SECOND, Verdict.KEEP),
+}
+
+
+@dataclass(frozen=True)
+class Item:
+    """`subject` is a memory, a note, an always-loaded file or an agent's draft of a file.
+
+    Of a pair, it is the one that is no note, or else the wider or older one.
+    """
+
+    reason: Reason
+    subject: Entry | Document | File
+    related: Entry | None = None
+    flag_ids: Sequence[str] = ()
+    mentions: Sequence[Mention] = ()
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for entry in (self.subject, self.related) if isinstance(entry, Entry)]
+
+    @property
+    def notes(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.learned]
+
+    @property
+    def draft(self) -> File | None:
+        return self.subject if isinstance(self.subject, File) else None
+
+    @property
+    def pairs_a_note(self) -> bool:
+        return self.related is not None and self.related.learned
+
+    def approved_by(self, verdict: Verdict) -> list[Entry]:
+        """The notes that the verdict makes memories of."""
+        match verdict:
+            case Verdict.APPROVE_FIRST:
+                return self.notes[:1]
+            case Verdict.APPROVE_SECOND:
+                return self.notes[1:]
+            case Verdict.KEEP:
+                return self.notes if self.related else []
+        return self.notes if verdict in (Verdict.APPROVE, Verdict.ACCEPT, Verdict.EDIT) else []
+
+    @property
+    def verdicts(self) -> Sequence[Verdict]:
+        if self.pairs_a_note:
+            return _WITH_NOTES[len(self.notes)]
+        if self.draft:
+            return (Verdict.APPROVE, Verdict.ARCHIVE)
+        if self.renamed:
+            return (Verdict.ACCEPT, *_VERDICTS[self.reason])
+        # A file is edited in its own editor.
+        return _VERDICTS[self.reason] if self.entries else [Verdict.KEEP]
+
+    @property
+    def vanished(self) -> list[Mention]:
+        """Each name once, in however many ways the text spells it."""
+        return list({(gone.repo, gone.kind, gone.name): gone for gone in self.mentions}.values())
+
+    @cached_property
+    def renamed(self) -> dict[str, Any]:
+        """The memory's fields with git's renames made. Empty if there are none."""
+        if not isinstance(self.subject, Entry) or not any(gone.rewritten for gone in self.mentions):
+            return {}
+        in_text, in_paths = (
+            {
+                gone.written: gone.rewritten
+                for gone in self.mentions
+                if gone.rewritten and gone.in_paths == side
+            }
+            for side in (False, True)
+        )
+        return {
+            "title": with_paths_replaced(self.subject.title, in_text),
+            "content": with_paths_replaced(self.subject.content, in_text),
+            "paths": [in_paths.get(pattern, pattern) for pattern in self.subject.paths],
+        }
+
+    @cached_property
+    def key(self) -> str:
+        """Names the item for as long as its texts and evidence stay as they are."""
+        texts = sorted((entry.id, entry.title, entry.content, *entry.paths) for entry in self.entries)
+        file = [self.subject.id, self.subject.text] if isinstance(self.subject, Document) else []
+        if self.draft:
+            file = [self.draft.id, str(self.draft.version)]
+        gone = sorted((m.repo, m.name, m.version) for m in self.vanished)
+        return digest(ascii((self.reason.value, texts, file, list(self.flag_ids), gone)))[:32]

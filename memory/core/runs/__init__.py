@@ -1,0 +1,1 @@
+"""Runs and their receipts: the record of what each agent was sent."""

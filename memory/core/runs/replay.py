@@ -1,0 +1,255 @@
+"""A briefing or a recall as references, and the way back from them to what the agent was sent."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from accounts.actor import Actor
+from memory.common.vocabulary import Category, Importance, ReceiptKind
+from memory.core import index
+from memory.core.access import Need, require, with_inherited
+from memory.core.briefing.material import (
+    Correction,
+    Document,
+    DocumentKind,
+    Elsewhere,
+    Entry,
+    Excerpt,
+    Marks,
+    Plan,
+)
+from memory.core.briefing.withholding import (
+    is_another_authors,
+    may_read_correction,
+    may_read_file,
+    unreadable_paths,
+    unreadable_versions,
+)
+from memory.core.changes import in_chunks
+from memory.core.recall.material import Change, File, Notice, RecallPlan, Sent, Source, Stretch
+from memory.core.recall.seen import Seen, whole_memory
+from memory.core.visibility import WITHHELD, last_deleted_version, organization_memories
+from memory.models import Flag, KnowledgeFile, Memory, Receipt, Revision, Scope
+
+GONE = "[no longer stored]"
+_GONE = Revision(title=GONE, category=Category.PROJECT, importance=Importance.LOW)
+
+
+def references(plan: Plan) -> dict[str, Any]:
+    def refer(entries: Iterable[Entry]) -> list[tuple[str, int, bool, bool]]:
+        return [(entry.id, entry.version, entry.learned, entry.organization) for entry in entries]
+
+    return {
+        "project": plan.project,
+        "documents": [
+            (e.document.id, e.document.version, e.document.kind, e.chars, e.is_cut) for e in plan.documents
+        ],
+        "entries": refer(plan.entries),
+        "omitted": refer(plan.omitted),
+        **_doubts(plan),
+        "titles_listed": plan.titles_listed,
+        "file_names": list(plan.file_names),
+        "file_count": plan.file_count,
+        "open_findings": plan.open_findings,
+        "elsewhere": plan.elsewhere,
+    }
+
+
+def recall_references(plan: RecallPlan, seen: Sequence[str]) -> dict[str, Any]:
+    """`entries` and `documents` start as a briefing's do."""
+    sources = [sent.source for sent in plan.sent]
+    return {
+        "entries": [(s.id, s.version, s.learned, s.organization) for s in sources if isinstance(s, Entry)],
+        "documents": [(s.id, s.version, s.organization) for s in sources if isinstance(s, File)],
+        **_doubts(plan),
+        "sent": [
+            (sent.source.id, [span for span, _ in sent.stretches], sent.is_edit, sent.words, sent.pattern)
+            for sent in plan.sent
+        ],
+        "notices": list(plan.notices),
+        "seen": list(seen),
+    }
+
+
+def _doubts(plan: Plan | RecallPlan) -> dict[str, Any]:
+    return {
+        "marks": {pk: str(marks) for pk, marks in plan.marks.items()},
+        "conflicts": {pk: marks.conflicts_with for pk, marks in plan.marks.items() if marks.conflicts_with},
+        "corrections": [(each.flag_id, each.memory_id) for each in plan.corrections],
+    }
+
+
+def _marks(stored: dict[str, Any]) -> dict[str, Marks]:
+    conflicts = stored.get("conflicts", {})
+    return {pk: Marks.read(kinds, conflicts.get(pk, ())) for pk, kinds in stored["marks"].items()}
+
+
+def seen_in(stored: dict[str, Any]) -> list[str]:
+    """What a briefing's or a recall's references add to `seen`."""
+    if "seen" in stored:
+        return list(stored["seen"])
+    marks = stored["marks"]
+    files = [
+        Seen(pk, version, True, marks.get(pk, ""), [(0, chars)])
+        for pk, version, _, chars, _ in stored["documents"]
+        if chars
+    ]
+    entries = [whole_memory(pk, version, marks.get(pk, "")) for pk, version, _, _ in stored["entries"]]
+    return [*map(str, files), *entries]
+
+
+def replay(actor: Actor, receipt: Receipt) -> Plan:
+    """The plan at the versions sent. Text that is gone, or that this actor may not read, is replaced."""
+    return _briefing(receipt, _Texts(actor, receipt.scope, [receipt]))
+
+
+def replay_recall(actor: Actor, receipt: Receipt) -> RecallPlan:
+    """As `replay`, for a recall."""
+    return _recall(receipt, _Texts(actor, receipt.scope, [receipt]))
+
+
+def replay_all(actor: Actor, scope: Scope, receipts: Sequence[Receipt]) -> list[Plan | RecallPlan]:
+    """A scope's receipts of either kind. What several of them sent is read once."""
+    texts = _Texts(actor, scope, receipts)
+    return [(_recall if each.kind == ReceiptKind.RECALL else _briefing)(each, texts) for each in receipts]
+
+
+class _Texts:
+    """The memories and files that some receipts refer to, by id and version."""
+
+    def __init__(self, actor: Actor, scope: Scope, receipts: Sequence[Receipt]) -> None:
+        require(actor, scope, Need.READ)
+        self.actor = actor
+        stored = [receipt.references for receipt in receipts]
+        wanted = {tuple(entry) for each in stored for entry in each["entries"] + each.get("omitted", [])}
+        self._entries = _entries(actor, scope, wanted)
+        self.files = _files(actor, scope, {(pk, at) for each in stored for pk, at, *_ in each["documents"]})
+        named = {name for each in stored for name in each.get("file_names", ())}
+        named |= {path for each in stored for _, _, *more in each.get("notices", ()) for path in more[:1]}
+        self._unreadable_paths = unreadable_paths(actor, scope, named)
+        flag_ids = list({pk for each in stored for pk, _ in each.get("corrections", ())})
+        flags = Flag.objects.select_related("key", "memory")
+        self._corrections = {
+            str(flag.pk): flag.correction if may_read_correction(actor, scope, flag) else WITHHELD
+            for ids in in_chunks(flag_ids)
+            for flag in flags.filter(pk__in=ids)
+        }
+
+    def corrections(self, stored: dict[str, Any]) -> list[Correction]:
+        wanted = stored.get("corrections", ())
+        return [Correction(pk, memory_id, self._corrections.get(pk, GONE)) for pk, memory_id in wanted]
+
+    def path(self, path: str) -> str:
+        return WITHHELD if path in self._unreadable_paths else path
+
+    def entries(self, wanted: Sequence[Any]) -> list[Entry]:
+        return [self._entries[tuple(reference)] for reference in wanted]
+
+
+def _recall(receipt: Receipt, read: _Texts) -> RecallPlan:
+    stored = receipt.references
+    texts: dict[str, tuple[Source, str]] = {e.id: (e, e.content) for e in read.entries(stored["entries"])}
+    for file_id, version, organization in stored["documents"]:
+        path, text = read.files[file_id, version]
+        texts[file_id] = (File(file_id, version, path, organization), text or "")
+    sent = []
+    for source_id, spans, is_edit, words, pattern in stored["sent"]:
+        source, text = texts[source_id]
+        stretches = [Stretch((start, end), text[start:end]) for start, end in spans if text]
+        sent.append(Sent(source, stretches, is_edit, *((list(map(tuple, words)), pattern) if text else ())))
+    notices = [Notice(pk, Change(change), *more) for pk, change, *more in stored["notices"]]
+    notices = [notice._replace(path=read.path(notice.path)) for notice in notices]
+    return RecallPlan(receipt.budget, notices, sent, _marks(stored), read.corrections(stored))
+
+
+def _briefing(receipt: Receipt, read: _Texts) -> Plan:
+    stored = receipt.references
+    return Plan(
+        project=stored["project"],
+        budget=receipt.budget,
+        documents=[_excerpt(read, *reference) for reference in stored["documents"]],
+        entries=read.entries(stored["entries"]),
+        marks=_marks(stored),
+        corrections=read.corrections(stored),
+        omitted=read.entries(stored["omitted"]),
+        omitted_count=receipt.omitted_count,
+        titles_listed=stored["titles_listed"],
+        file_names=list(map(read.path, stored["file_names"])),
+        file_count=stored["file_count"],
+        # The count includes the findings that only the receipt's author may know of.
+        open_findings=0 if is_another_authors(read.actor, receipt) else stored["open_findings"],
+        elsewhere=Elsewhere(*stored.get("elsewhere", ())),
+    )
+
+
+def sources_now(
+    actor: Actor, scope: Scope, receipts: Sequence[Receipt]
+) -> tuple[dict[str, Memory], dict[str, KnowledgeFile]]:
+    """The memories and files sent or named, by id, as they are today. Those that are gone are missing."""
+    require(actor, scope, Need.READ)
+    memory_ids, file_ids = (
+        list({sent[0] for receipt in receipts for sent in receipt.references[of]})
+        for of in ("entries", "documents")
+    )
+    memory_ids += {notice[0] for receipt in receipts for notice in receipt.references.get("notices", ())}
+    memories = organization_memories(actor).select_related(None).defer("folded")
+    files = KnowledgeFile.objects.filter(
+        scope__in=with_inherited(actor, scope), pk__in=file_ids, trashed_at=None
+    )
+    return (
+        {str(memory.pk): memory for ids in in_chunks(memory_ids) for memory in memories.filter(pk__in=ids)},
+        {str(file.pk): file for file in files},
+    )
+
+
+def _entries(actor: Actor, scope: Scope, wanted: Collection[Any]) -> dict[Any, Entry]:
+    versions = {(memory_id, version) for memory_id, version, *_ in wanted}
+    current = {
+        str(memory.pk): memory
+        for ids in in_chunks(list({memory_id for memory_id, _ in versions}))
+        for memory in Memory.objects.filter(pk__in=ids).defer("folded")
+    }
+    as_sent: dict[tuple[str, int], Memory | Revision] = {
+        (pk, version): current[pk] for pk, version in versions if pk in current
+    }
+    for ids in in_chunks(list({current[pk].pk for pk, version in as_sent if current[pk].version != version})):
+        for revision in Revision.objects.filter(memory__in=ids):
+            pk = str(revision.memory_id)
+            if (pk, revision.version) in versions and revision.version != current[pk].version:
+                as_sent[pk, revision.version] = revision
+
+    hidden = unreadable_versions(actor, scope, [(current[pk], fact) for (pk, _), fact in as_sent.items()])
+    entries = {}
+    for reference in wanted:
+        memory_id, version, learned, organization = reference
+        entry = index.entry_of(as_sent.get((memory_id, version), _GONE), memory_id, organization)
+        if current.get(memory_id) in hidden:
+            entry = replace(entry, title=WITHHELD, content="", paths=())
+        entries[reference] = replace(entry, version=version, learned=learned)
+    return entries
+
+
+def _files(
+    actor: Actor, scope: Scope, wanted: Collection[tuple[str, int]]
+) -> dict[tuple[str, int], tuple[str, str | None]]:
+    """Each one's path and its text at that version, or else what stands in for them and None."""
+    files = {str(pk): file for pk, file in KnowledgeFile.objects.in_bulk({pk for pk, _ in wanted}).items()}
+
+    def read(file: KnowledgeFile | None, version: int) -> tuple[str, str | None]:
+        if file and not may_read_file(actor, scope, file):
+            return WITHHELD, None
+        if file and version < file.version and version <= last_deleted_version(actor, file):
+            return WITHHELD, None
+        text = file if not file or file.version == version else file.revisions.filter(version=version).first()
+        return (file.path, text.content) if file and text else (GONE, None)
+
+    return {(pk, version): read(files.get(pk), version) for pk, version in wanted}
+
+
+def _excerpt(read: _Texts, file_id: str, version: int, kind: str, chars: int, is_cut: bool) -> Excerpt:
+    stand_in, text = read.files[file_id, version]
+    if text is not None:
+        return Excerpt(Document(file_id, version, DocumentKind(kind), text), chars)
+    # A trailing space keeps a cut file marked as cut.
+    document = Document(file_id, version, DocumentKind(kind), stand_in + " " * is_cut)
+    return Excerpt(document, len(stand_in) if chars else 0)

@@ -1,0 +1,150 @@
+"""Working off the texts that have no vector yet, in a thread of each worker."""
+
+import random
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from django.db import DatabaseError, connection, transaction
+from django.db.models import F
+
+from accounts.actor import Actor
+from memory.core import index
+from memory.core.access import with_inherited
+from memory.core.changes import committed, in_chunks
+from memory.core.search.meaning.model import Model, configured
+from memory.models import Scope, StoredVector
+
+if TYPE_CHECKING:
+    from memory.core.search.meaning.encoder import Encoder
+
+BATCH = 32
+# So few are quicker made than waited for.
+FEW = 8
+# Few, or each round would push out the indexes of the one before.
+_SCOPES_A_ROUND = 32
+_LOOK_SECONDS = 5
+_RETRY_SECONDS = 300
+# Lets a run of writes gather into one batch.
+_PAUSE_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class Progress:
+    model: Model
+    done: int = 0
+    total: int = 0
+
+    @property
+    def under_way(self) -> bool:
+        return not self.model.problem and (self.model.encoder is None or self.done < self.total)
+
+
+def progress(actor: Actor, scope: Scope) -> Progress | None:
+    """Over the texts that a search in `scope` covers. None: no model is configured."""
+    scopes = with_inherited(actor, scope)
+    model = configured()
+    if model is None or model.encoder is None:
+        return Progress(model) if model else None
+    found = [index.vectors_of(home, model.encoder) for home in scopes]
+    total = sum(vectors.total for vectors in found)
+    return Progress(model, total - sum(len(texts) for vectors in found for texts in vectors.missing), total)
+
+
+def meaning_of(query: str, scopes: Sequence[Scope]) -> index.Meaning | None:
+    """The last few texts get their vectors first, so that a search finds what was just written."""
+    model = configured()
+    if not (model and model.encoder and any(map(str.isalnum, query))):
+        return None
+    try:
+        # If the database takes no write just now, those texts are matched by their words.
+        with suppress(DatabaseError):
+            for scope in scopes:
+                if (scope.embedded_model, scope.embedded_version) != (model.encoder.id, scope.version):
+                    for texts in index.vectors_of(scope, model.encoder).missing:
+                        if 0 < len(texts) <= FEW:
+                            _embed(scope, model.encoder, texts)
+        return index.Meaning(model.encoder, model.encoder.of_query(query))
+    except Exception as error:
+        model.fail(error)
+        return None
+
+
+def _embed(scope: Scope, encoder: "Encoder", texts: Sequence[index.Text]) -> None:
+    vectors = [
+        StoredVector(
+            scope_id=scope.pk,
+            model=encoder.id,
+            text_key=text.text_key,
+            subject_id=text.subject_id,
+            data=encoder.of_text(text.title, text.text),
+        )
+        for text in texts
+    ]
+    with transaction.atomic():
+        # The mark has the backlog look again, and drop the vector of a text that was erased meanwhile.
+        # Its row lock makes a scope's vectors commit in the order of their ids, which the index needs.
+        if Scope.objects.filter(pk=scope.pk).update(embedded_model=""):
+            StoredVector.objects.bulk_create(vectors, ignore_conflicts=True)
+
+
+def start() -> None:
+    """Call it once in each worker, after the fork."""
+    if model := configured():
+        threading.Thread(target=_run, args=[model], name="embedding", daemon=True).start()
+
+
+def _run(model: Model) -> None:
+    model.load()
+    while model.encoder is None:
+        time.sleep(_RETRY_SECONDS)
+        model.load()
+    while True:
+        committed.clear()
+        try:
+            if work(model.encoder):
+                committed.set()
+            model.problem = ""
+        except DatabaseError:
+            # Requests report the outage. This only has to outlast it.
+            connection.close()
+        except Exception as error:
+            model.fail(error)
+            time.sleep(_RETRY_SECONDS)
+        committed.wait(_LOOK_SECONDS)
+        time.sleep(_PAUSE_SECONDS)
+
+
+def work(encoder: "Encoder") -> bool:
+    """One batch for each scope that is behind, so that a large one starves no other. False: none was."""
+    behind = Scope.objects.exclude(embedded_model=encoder.id, embedded_version=F("version"))
+    scopes = list(behind.order_by("pk")[:_SCOPES_A_ROUND])
+    for scope in scopes:
+        _step(scope, encoder)
+    return bool(scopes)
+
+
+def _step(scope: Scope, encoder: "Encoder") -> None:
+    version, _, missing, used = index.vectors_of(scope, encoder, in_use=True)
+    if waiting := next(filter(None, missing), None):
+        # At random, so that workers seldom do the same work.
+        _embed(scope, encoder, random.sample(waiting, min(BATCH, len(waiting))))
+        return
+    with transaction.atomic():
+        # Only if nothing has been written since: a newer text's vector would look unused.
+        if Scope.objects.filter(pk=scope.pk, version=version).update(
+            embedded_model=encoder.id, embedded_version=version
+        ):
+            _drop_unused(scope, encoder, used)
+
+
+def _drop_unused(scope: Scope, encoder: "Encoder", used: set[str]) -> None:
+    """Those of other models stay, in case the operator goes back."""
+    stored = StoredVector.objects.filter(scope=scope, model=encoder.id)
+    if stored.count() > len(used):
+        unused = [pk for pk, text_key in stored.values_list("pk", "text_key") if text_key not in used]
+        for ids in in_chunks(unused):
+            StoredVector.objects.filter(pk__in=ids).delete()

@@ -1,0 +1,139 @@
+"""Whether two statements say the same, contradict each other, or are about different things."""
+
+from collections import Counter
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from memory.common.vocabulary import Reason
+from memory.core.similarity.lexicon import AUXILIARIES, CONTRASTS, ENVIRONMENTS, NOT, SOLE_ROLES
+from memory.core.similarity.statements import Statement, is_value, title_terms
+
+# Shares of both statements' terms that they have in common.
+LEAST_SHARE = 0.5
+SHARE_WITH_ADDITIONS = 0.65
+SHARE_WHEN_REWORDED = 0.75
+
+
+class Likeness(NamedTuple):
+    share: float
+    reason: Reason
+
+
+class _Side(NamedTuple):
+    """`own` are the terms that the other statement lacks, or has fewer times."""
+
+    statement: Statement
+    own: set[str]
+
+    def changes(self) -> list[list[str]]:
+        """Its own terms, in runs of neighbours."""
+        return [list(run) for own, run in groupby(self.statement.words, self.own.__contains__) if own]
+
+    def extends_a_value(self) -> bool:
+        """As "500 and 503" does to "500"."""
+        return any(
+            is_value(a)
+            and is_value(b)
+            and a[0].isdigit() == b[0].isdigit()
+            and not self.own.isdisjoint((a, b))
+            for a, b in pairwise(self.statement.terms if self.own else ())
+        )
+
+    def lead_in(self) -> str:
+        words = self.statement.words
+        place = min(map(words.index, self.own))
+        return words[place - 1] if place else ""
+
+
+def judge(first: Statement, second: Statement) -> Likeness | None:
+    if not (first.terms and second.terms):
+        return None
+    if first.words == second.words:
+        return Likeness(1, Reason.DUPLICATE)
+    if _subjects_differ(first, second):
+        return None
+    ours, theirs = Counter(first.terms), Counter(second.terms)
+    negated = ours.pop(NOT, 0) != theirs.pop(NOT, 0)
+    shared = sum(min(ours[term], theirs[term]) for term in ours.keys() & theirs.keys())
+    share = 2 * shared / (ours.total() + theirs.total() or 1)
+    if share < LEAST_SHARE:
+        return None
+    one, other = _Side(first, set(ours - theirs)), _Side(second, set(theirs - ours))
+    if one.own and other.own:
+        if one.own & ENVIRONMENTS and other.own & ENVIRONMENTS and (negated or one.own - ENVIRONMENTS):
+            return None
+        alike = share >= SHARE_WHEN_REWORDED if negated else _one_thing_replaced(one, other, share)
+        return Likeness(share, Reason.CONFLICT) if alike else None
+    if share < SHARE_WITH_ADDITIONS or (shared < 2 and share < 1 and not negated):
+        return None
+    differs = (
+        negated
+        or _contrasted(set(first.words), set(second.words))
+        or one.extends_a_value()
+        or other.extends_a_value()
+        or _exchanged(first, second, bool(one.own or other.own))
+    )
+    return Likeness(share, Reason.CONFLICT if differs else Reason.DUPLICATE)
+
+
+def _subjects_differ(first: Statement, second: Statement) -> bool:
+    """Each names a subject that the other does not mention."""
+    ours = set(first.subject).difference(second.terms, second.subject, [NOT])
+    theirs = ours and set(second.subject).difference(first.terms, first.subject, [NOT])
+    if not theirs:
+        return False
+    if _fills_a_role(first) and _fills_a_role(second):
+        return set(first.terms) - ours != set(second.terms) - theirs
+    # "Port 80" and "Port 443" have no subject but their title.
+    if not (first.has_verb or second.has_verb) and all(map(is_value, ours | theirs)):
+        return first.title != second.title or not title_terms(first.title)
+    return True
+
+
+def _fills_a_role(statement: Statement) -> bool:
+    """As in "Redis is the session store" and "Payments owns refunds"."""
+    words = statement.words[: len(statement.subject) + 3]
+    pairs = pairwise(words)
+    return any(verb in SOLE_ROLES or (verb == "is" and after in ("the", "our")) for verb, after in pairs)
+
+
+def _one_thing_replaced(one: _Side, other: _Side, share: float) -> bool:
+    """Two changes in a short text, as to a scope and to its value, make it a fact about something else."""
+    changes = one.changes(), other.changes()
+    if all(any(map(is_value, run)) for runs in changes for run in runs):
+        return share > LEAST_SHARE or len(one.own) == len(other.own) == 1 or one.lead_in() == other.lead_in()
+    if min(map(len, changes)) > 1:
+        return share > SHARE_WHEN_REWORDED
+    if share >= SHARE_WITH_ADDITIONS:
+        return True
+    return max(len(one.own), len(other.own)) <= 2 and _in_one_slot(one, other)
+
+
+def _in_one_slot(one: _Side, other: _Side) -> bool:
+    single = len(one.changes()) == len(other.changes()) == min(len(one.own), len(other.own)) == 1
+    return single and one.lead_in() == other.lead_in()
+
+
+def _contrasted(ours: set[str], theirs: set[str]) -> bool:
+    unshared = ours ^ theirs
+    return any(a in unshared and b in unshared and (a in ours) != (b in ours) for a, b in CONTRASTS)
+
+
+def _exchanged(first: Statement, second: Statement, added: bool) -> bool:
+    """The same words in other roles ("A over B", "B over A"), or a word in a filler's place ("plan A")."""
+    numbers = [[term for term in side.terms if term[0].isdigit()] for side in (first, second)]
+    if numbers[0] != numbers[1] and sorted(numbers[0]) == sorted(numbers[1]):
+        return True
+    if len(first.words) != len(second.words):
+        return False
+    places = [place for place, word in enumerate(first.words) if word != second.words[place]]
+    if len(places) == 1:
+        return added
+    if len(places) != 2:
+        return False
+    start, end = places
+    between = set(first.words[start + 1 : end]) - AUXILIARIES - {"and", "or"}
+    return bool(between) and (first.words[start], first.words[end]) == (
+        second.words[end],
+        second.words[start],
+    )

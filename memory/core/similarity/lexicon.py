@@ -1,0 +1,91 @@
+"""What the comparison knows of language: mostly English, and the negations and fillers of a few others."""
+
+from memory.core.search.words.terms import searchable, stem
+
+NOT = "not"
+
+
+def _listed(words: str) -> frozenset[str]:
+    return frozenset(searchable(words).split())
+
+
+def _stems(words: str) -> frozenset[str]:
+    return frozenset(map(stem, _listed(words)))
+
+
+NEGATIONS = _listed(
+    """not no never none nothing nobody neither nor cannot without avoid dont doesnt isnt cant non nicht kein
+    keine keinen nie niemals ohne pas jamais sans nunca não sem sin niet geen inte не нет никогда нельзя без
+    不 没 未 无 勿 禁 非 别 않 안 못 없"""
+)
+
+AUXILIARIES = _listed(
+    """is are was were be been has have had do does did must should can will shall may ist sind wird werden
+    est sont es son está se é são 是 为 は が 은 는"""
+)
+
+# Verbs that say little: "lives in", "is stored in" and "is in" are one statement.
+_LIGHT_VERBS = _stems(
+    """use run ran live store keep kept retain go goes went get got need require locate found happen occur
+    take last sit reside stay write written built made set send sent prefer like"""
+)
+
+FILLERS = (
+    _LIGHT_VERBS
+    | AUXILIARIES
+    | _stems(
+        """a an the this that these those it its we our us you your they their them i my there here of in on
+        at to for from by with as into onto via through over and or but so because if when while which who
+        then also too just please note remember sure always all any every each being currently now still
+        longer out up per about der die das den dem ein eine und im le la les un une des du de ne el los las
+        o os 的 了 在 都 会 要 を に"""
+    )
+    | _listed("has does")
+)
+
+# The subject of a statement ends at its verb.
+VERBS = _LIGHT_VERBS | _stems(
+    """own listen expire return allow support include contain read load talk call start end hold serve point
+    depend belong handle accept expect open close cost default lead maintain manage rotate reset"""
+)
+
+# Only one subject can do these to a thing, so a second subject contradicts the first.
+SOLE_ROLES = _stems("own lead maintain manage approve")
+
+# A text that opens with one of these leaves its subject to its title.
+SUBJECTLESS = _listed("it its is has runs uses listens lives needs requires expires returns owned hosted")
+
+# A text that opens with one of these is an instruction, which has no subject.
+COMMANDS = NEGATIONS | _listed("always do use run prefer keep set please we")
+
+# The same setting may have another value in each of these.
+ENVIRONMENTS = _stems("staging production development test local sandbox ci ios android linux macos windows")
+
+# Opposites of which one or both are fillers.
+_CONTRASTS = """to from, and or, in out, up down, over under, must may, must can, first last, get set,
+    read write, all some, always sometimes, us eu, live test, keep delete, send receive"""
+CONTRASTS = [(stem(one), stem(other)) for one, other in map(str.split, _CONTRASTS.split(","))]
+
+_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
+_SYNONYMS = """repository repo, configuration config, directory folder dir, database db, application app,
+    environment env, production prod, development dev, documentation docs, postgres postgresql,
+    kubernetes k8s, second sec, minute min, hour hr, night nightly, day daily, week weekly, month monthly,
+    delete remove purge erase, limit cap maximum max, start begin, url address, before prior, 2 twice,
+    allow permit, create generate, check verify, fail failure, error exception, large big, fast quick"""
+_OPPOSITES = {
+    "enable": "disabled off",
+    "allow": "forbidden prohibited disallowed banned",
+    "require": "optional",
+}
+
+# The terms that a stem stands for.
+MEANINGS: dict[str, tuple[str, ...]] = {
+    **{stem(word): (str(number),) for number, word in enumerate(_NUMBERS.split())},
+    **{stem(word): (stem(group.split()[0]),) for group in _SYNONYMS.split(",") for word in group.split()},
+    **{word: (NOT, stem(sense)) for sense, words in _OPPOSITES.items() for word in _stems(words)},
+}
+
+CALENDAR = _stems(
+    """monday tuesday wednesday thursday friday saturday sunday weekday weekend january february march april
+    june july august september october november december second minute hour day night week month year"""
+)

@@ -1,0 +1,125 @@
+"""A memory, reduced to what it is compared by."""
+
+import re
+from functools import lru_cache
+from itertools import chain, filterfalse
+from sys import intern
+from typing import NamedTuple
+
+from memory.common.text import UNSPACED
+from memory.core.search.words.terms import SIGNS, searchable, stem
+from memory.core.similarity import lexicon
+from memory.core.similarity.lexicon import NOT
+
+LONGEST_SUBJECT = 8
+OPENING_CHARS = 150
+
+_LETTER = rf"[^\W{UNSPACED}]"
+_LETTERS = f"{_LETTER}+(?:[{SIGNS}]{_LETTER}*)*"
+_WORD = re.compile(
+    rf"[{UNSPACED}]|[<>]=?(?=\d|$)|[!=]=|[$€£¥%]"
+    rf"|(?:(?<!\w)(?:--?|[~.]{{0,2}}/|[.#@]))?{_LETTERS}(?:(?:[-./:@=]|://){_LETTERS})*(?:\+\+|#)?"
+)
+_CONTRACTED_NOT = re.compile(r"(?:\bca|\bwo)?n['’]t\b|ません|ない")
+_CLITIC = re.compile(r"(?<=\w)['’](?:s|re|ve|ll|d|m)\b|\b(?:[ldn]|qu)['’](?=\w)|(?<=\d),(?=\d{3}\b)")
+_QUANTITY = re.compile(r"(\d[\d.:]*)-?([a-z]+)")
+
+
+class Statement(NamedTuple):
+    """`words` are in order, stemmed. `terms` are those that tell something. `subject` is what it is about."""
+
+    words: tuple[str, ...]
+    terms: tuple[str, ...]
+    subject: tuple[str, ...]
+    has_verb: bool
+    title: str
+
+
+def read(title: str, content: str) -> Statement:
+    words = _words_in(content)
+    opening = _written(searchable(content[:OPENING_CHARS]))[:LONGEST_SUBJECT]
+    return Statement(words, _telling(words) or words, *_subject(title, opening), title)
+
+
+def title_terms(title: str) -> set[str]:
+    """Without numbers, which in a title mostly count the rows of a file."""
+    return {term for term in _telling(_words_in(title)) if not term.isdigit()}
+
+
+def is_value(term: str) -> bool:
+    """A number, path, identifier or date, as opposed to an ordinary word."""
+    return not term.isalpha() or term in lexicon.CALENDAR
+
+
+def _written(text: str) -> list[str]:
+    return _WORD.findall(_CLITIC.sub("", _CONTRACTED_NOT.sub(f" {NOT} ", text)))
+
+
+def _words_in(text: str) -> tuple[str, ...]:
+    return tuple(chain.from_iterable(map(_chunk_words, text.split())))
+
+
+def _read_chunk(chunk: str) -> tuple[str, ...]:
+    return _words(_written(searchable(chunk)))
+
+
+_remembered_chunk = lru_cache(maxsize=50_000)(_read_chunk)
+
+
+def _chunk_words(chunk: str) -> tuple[str, ...]:
+    """What stands between two spaces. A long stretch seldom comes twice, and would fill the cache."""
+    return _remembered_chunk(chunk) if len(chunk) < 30 else _read_chunk(chunk)
+
+
+def _words(written: list[str]) -> tuple[str, ...]:
+    return tuple(chain.from_iterable(map(_meaning, written)))
+
+
+def _telling(words: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(filterfalse(lexicon.FILLERS.__contains__, words))
+
+
+@lru_cache(maxsize=10_000)
+def _meaning(word: str) -> tuple[str, ...]:
+    if word in lexicon.NEGATIONS:
+        return (NOT,)
+    if word in lexicon.AUXILIARIES:
+        return (intern(word),)
+    if word.isalpha():
+        return lexicon.MEANINGS.get(stem(word), (intern(stem(word)),))
+    parts = quantity.groups() if (quantity := _QUANTITY.fullmatch(word)) else word.split("-")
+    if quantity or all(map(str.isalpha, parts)):
+        return _words(list(parts))
+    return (intern(word),)
+
+
+def _subject(title: str, opening: list[str]) -> tuple[tuple[str, ...], bool]:
+    """The subject's terms, and whether a verb shows where it ends."""
+    if not opening or opening[0] in lexicon.COMMANDS:
+        return (), False
+    if opening[0] in lexicon.SUBJECTLESS or (opening[0][0].isdigit() and len(opening) <= 2):
+        return tuple(title_terms(title)), True
+    if verb := _verb_place(opening):
+        return _telling(_words(opening[:verb])), True
+    return _opening_terms(_telling(_words(opening))), False
+
+
+def _verb_place(opening: list[str]) -> int:
+    """Where the first verb that has a subject stands, or 0."""
+    # "Start" and "read" are verbs or nouns: the first word that tells something is taken for a noun.
+    first = next((place for place, word in enumerate(opening) if stem(word) not in lexicon.FILLERS), 0)
+    places = range(first + 1, len(opening))
+    for place in places:
+        word, following = opening[place], opening[place + 1 : place + 2]
+        if word in lexicon.AUXILIARIES:
+            return place
+        if stem(word) in lexicon.VERBS and lexicon.AUXILIARIES.isdisjoint(following):
+            return place
+    return next((place for place in places if re.fullmatch("[a-z]{2,}(?:[^s]s|ed)", opening[place])), 0)
+
+
+def _opening_terms(terms: tuple[str, ...]) -> tuple[str, ...]:
+    """Without a verb to go by: the first word and the number that it bears, or the first few characters."""
+    if terms and re.match(f"[{UNSPACED}]", terms[0]):
+        return terms[:4]
+    return terms[: 2 if terms[1:] and terms[1].isdigit() else 1]

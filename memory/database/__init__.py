@@ -1,0 +1,1 @@
+"""How the server talks to its database where the ORM alone does not serve."""

@@ -1,1 +1,0 @@
-"""Product rules in plain Python: no Django, no storage."""

@@ -1,6 +1,0 @@
-"""Ranked keyword search: texts become terms, and a query scores them with BM25."""
-
-from memory.rules.search.passages import Passage, passages
-from memory.rules.search.ranking import Matches, TextIndex, Words, match
-
-__all__ = ["Matches", "Passage", "TextIndex", "Words", "match", "passages"]

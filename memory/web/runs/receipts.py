@@ -1,0 +1,123 @@
+"""Runs: their list, one run's timeline, and one briefing in full."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from accounts.actor import Actor
+from memory.common import limits
+from memory.common.refusals import NotFound
+from memory.common.vocabulary import ReceiptKind, RunEvent
+from memory.core.briefing.material import Plan
+from memory.core.briefing.rendering import render
+from memory.core.recall import rendering
+from memory.core.recall.material import RecallPlan
+from memory.core.runs import receipts, runs
+from memory.core.runs.replay import replay, replay_all, sources_now
+from memory.models import Memory, Receipt, Scope
+from memory.web.briefing.items import Item, edits, file_item, recalled, since
+from memory.web.scopes import in_scope, render_in
+
+RUNS_A_PAGE = 25
+STEPS_A_PAGE = 50
+ENTRIES_A_PAGE = 100
+
+_OCCASIONS: dict[str, str] = {
+    RunEvent.START: "at the start",
+    RunEvent.COMPACT: "after a compaction",
+    RunEvent.SUBAGENT: "as a subagent started",
+    RunEvent.PROMPT: "at a prompt",
+    RunEvent.FILE: "at a file",
+}
+
+
+@require_safe
+@in_scope
+def list_runs(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    return list_page(request, actor, scope)
+
+
+def list_page(request: HttpRequest, actor: Actor, scope: Scope, error: str = "") -> HttpResponse:
+    label = request.GET.get("run", "").strip()
+    page = Paginator(runs.list_runs(actor, scope, label=label), RUNS_A_PAGE).get_page(request.GET.get("page"))
+    shown, ticked = runs.summed_up(actor, scope, page), request.GET.getlist("receipt")
+    elsewhere = []
+    for ref in sorted(set(ticked) - {run.first.pk.hex for run in shown})[:RUNS_A_PAGE]:
+        # Old receipts go by themselves.
+        with suppress(NotFound):
+            elsewhere.append(runs.run_of(actor, receipts.get_receipt(actor, scope, ref)))
+    context = {
+        "tab": "runs",
+        "label": label,
+        "page": page,
+        "runs": shown,
+        "ticked": ticked,
+        "ticked_elsewhere": elsewhere,
+        "kept": limits.RUNS_PER_KEY,
+        "error": error,
+    }
+    return render_in(request, actor, scope, "memory/receipts/runs.html", context, 400 if error else 200)
+
+
+@require_safe
+@in_scope
+def show(request: HttpRequest, actor: Actor, scope: Scope, ref: str, in_full: bool = False) -> HttpResponse:
+    """The run of any of its receipts. A briefing is shown in full if asked, or if it is all there is."""
+    receipt = receipts.get_receipt(actor, scope, ref)
+    run = runs.run_of(actor, receipt)
+    context = {"tab": "runs", "run": run, "receipt": receipt, "previous": runs.previous_run(actor, run)}
+    if receipt.kind == ReceiptKind.BRIEFING and (in_full or run.is_one_briefing):
+        template, more = "receipt", _briefing(request, actor, receipt)
+    else:
+        template, more = "timeline", _timeline(request, actor, run, receipt)
+    return render_in(request, actor, scope, f"memory/receipts/{template}.html", context | more)
+
+
+def _timeline(request: HttpRequest, actor: Actor, run: runs.Run, opened: Receipt) -> dict[str, Any]:
+    steps = runs.steps(actor, run)
+    outline = list(steps.values_list("pk", "run", "parent"))
+    place = next((place for place, (pk, *_) in enumerate(outline) if pk == opened.pk), 0)
+    page = Paginator(steps, STEPS_A_PAGE).get_page(request.GET.get("page", place // STEPS_A_PAGE + 1))
+    subagents = list(dict.fromkeys(label for _, label, parent in outline if parent))
+    shown = list(page)
+    memories, _ = sources_now(actor, opened.scope, shown)
+    return {
+        "page": page,
+        "steps": [
+            {
+                "receipt": receipt,
+                "occasion": _OCCASIONS.get(receipt.event, ""),
+                "subagent": receipt.parent and receipt.run in subagents and subagents.index(receipt.run) + 1,
+                **_contents(plan, memories),
+            }
+            for receipt, plan in zip(shown, replay_all(actor, opened.scope, shown), strict=True)
+        ],
+    }
+
+
+def _contents(plan: Plan | RecallPlan, now: Mapping[str, Memory]) -> dict[str, Any]:
+    if isinstance(plan, Plan):
+        return {"plan": plan, "text": render(plan)}
+    notices = [(notice, now.get(notice.id)) for notice in plan.notices]
+    return {"text": rendering.render(plan), "sent": recalled(plan, now), "notices": notices}
+
+
+def _briefing(request: HttpRequest, actor: Actor, receipt: Receipt) -> dict[str, Any]:
+    plan = replay(actor, receipt)
+    memories, files = sources_now(actor, receipt.scope, [receipt])
+    remarks = {entry.id: since(entry, memories.get(entry.id)) for entry in plan.entries}
+    changed_first = sorted(plan.entries, key=lambda entry: not remarks[entry.id])
+    page = Paginator(changed_first, ENTRIES_A_PAGE).get_page(request.GET.get("page"))
+    return {
+        "plan": plan,
+        "text": render(plan),
+        "files": [file_item(excerpt, files.get(excerpt.document.id)) for excerpt in plan.documents],
+        "page": page,
+        "sent": [Item(e, remarks[e.id], edits(e, memories.get(e.id)), plan.marks.get(e.id)) for e in page],
+        "changed": sum(map(bool, remarks.values())),
+        "unlisted": plan.omitted_count - len(plan.omitted),
+    }

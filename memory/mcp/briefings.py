@@ -14,32 +14,16 @@ from memory.wire.values import stated
 
 tools = Tools()
 
-Task = Annotated[
-    str,
-    stated(
-        f"What you are about to do, in a sentence or two (up to {limits.QUERY_CHARS:,} characters).",
-        maxLength=limits.QUERY_CHARS,
-    ),
-]
-Budget = Annotated[
-    int,
-    stated(
-        f"The most tokens to return, estimated as {limits.BYTES_PER_TOKEN} bytes each; at least "
-        f"{limits.LEAST_BUDGET}. Best left out: some clients cut a long result.",
-        minimum=limits.LEAST_BUDGET,
-        maximum=limits.MOST_BUDGET,
-    ),
-]
-Part = Annotated[int, stated("Which part of a long briefing, when the last one asks for it.", minimum=1)]
+Task = Annotated[str, stated(maxLength=limits.QUERY_CHARS)]
+Budget = Annotated[int, stated(minimum=limits.LEAST_BUDGET, maximum=limits.MOST_BUDGET)]
+Part = Annotated[int, stated(minimum=1)]
 
 
 @tools.add(Right.READ, Effect.READS)
 def get_briefing(
     actor: Actor, scope: Scope, task: Task = "", budget: Budget | None = None, run: Run = "", part: Part = 1
 ) -> list[str]:
-    """Call this first, unless you have the briefing. Returns what the team wants you to know, as
-    Markdown: what the project is, standing instructions, saved facts (memories) and earlier agents' notes.
-    If not everything fits, its last section says what was left out and how to get it."""
+    """If not everything fits, its last section says what was left out and how to get it."""
     grow = budget is None
     budget = _default_budget(actor, scope, task) if budget is None else budget
     if part == 1:

@@ -18,17 +18,8 @@ tools = Tools()
 _MOST_OF_A_RESULT = 0.95
 _CONTROL_SYMBOLS = {code: ord("␀") + code for code in range(ord(" ")) if chr(code) not in "\t\n"}
 
-Title = Annotated[
-    str, stated(f"One line that names the problem, up to {TITLE_CHARS} characters.", maxLength=TITLE_CHARS)
-]
-Detail = Annotated[
-    str,
-    stated(
-        "What you did, what happened and what should have, so that a person can repeat it. "
-        f"Up to {CONTENT_CHARS:,} characters, with no passwords or tokens.",
-        maxLength=CONTENT_CHARS,
-    ),
-]
+Title = Annotated[str, stated(maxLength=TITLE_CHARS)]
+Detail = Annotated[str, stated(maxLength=CONTENT_CHARS)]
 
 
 @tools.add(Right.READ, Effect.READS)
@@ -59,10 +50,9 @@ def list_findings(
 def report_finding(
     actor: Actor, scope: Scope, title: Title, detail: Detail, rule: wire.Rule = "", run: Run = ""
 ) -> wire.FindingReported:
-    """Report a problem that you saw in the product, for a person to decide. If you say that it breaks a
-    rule, quote the rule exactly: the finding is open, with the quote's place as `source`, when the team has
-    written that rule, and otherwise a person is asked whether the behaviour is intended. A problem that
-    needs no rule, such as a crash, is open. An exact repeat of a live finding stores nothing."""
+    """If you quote a rule that the team has not written, a person is asked whether the behaviour is intended.
+    A problem such as a crash needs no rule. An exact repeat of a live finding stores nothing.
+    """
     reported = reports.report_finding(actor, scope, title=title, detail=detail, rule=rule, run=run)
     reply = wire.finding_reported(reported)
     reply.finding = _fitted(reply.finding)

@@ -35,10 +35,8 @@ class Mode(StrEnum):
     REPLACE = "replace"
 
 
-OwnerName = Annotated[
-    str, one_of(Owner, "Whose file: the project's by default. The organization has only rules.md.")
-]
-Line = Annotated[int, Field(ge=0, description="The line to start at, counted from 1. `offset` overrides it.")]
+OwnerName = Annotated[str, one_of(Owner)]
+Line = Annotated[int, Field(ge=0)]
 Text = Annotated[
     str,
     stated(f"Markdown. A notes file holds {NOTES_BYTES // KIB} KiB. Passwords and tokens are refused."),
@@ -51,17 +49,14 @@ ModeName = Annotated[
 @tools.add(Right.READ, Effect.READS)
 def read_knowledge(
     actor: Actor,
-    path: Annotated[str, stated("Such as api.md or imported/spec.md. Leave it out to list the files.")] = "",
-    id: Annotated[str, stated("In place of `path`: the id of a memory, note or file, as shown to you.")] = "",
+    path: str = "",
+    id: str = "",
     line: Line = 1,
     offset: Offset = 0,
     scope: OwnerName = Owner.PROJECT,
     project_id: ProjectRef = "",
 ) -> Shape:
-    """Open an `id` in full, read a knowledge file, or list the files. They hold what is too large for the
-    briefing: the team's documents (imported/), the code map (code/), and agents' notes (api.md, ui.md,
-    notes/, archive/). In a long file, find the place with search_memory and start a little above its
-    `line`. While `nextOffset` is not null there is more: pass it as `offset`."""
+    """While `nextOffset` is not null there is more. The organization has only rules.md."""
     of_project = clean_choice(scope, "scope", Owner) == Owner.PROJECT
     owner = chosen_project(actor, project_id) if of_project else organization_scope(actor)
     if id and path:

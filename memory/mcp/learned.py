@@ -26,12 +26,9 @@ def remember(
     expires_at: Expiry | None = None,
     run: Run = "",
 ) -> Remembered:
-    """Save something you learned, for the agents that work on this project after you. Call it when a fact
-    took effort to find or a person corrected you, and it will still be true next week. Good: "Checkout tests
-    need the payment stub: run `make stub` first." Not worth saving: progress on your task, guesses, or what
-    the briefing already says. It becomes an unreviewed note for your user's own agents, and reaches the team
-    once a reviewer approves it. Your oldest notes make way for new ones. The reply's `message` says who
-    gets it, and `similar` has the nearest entries: flag one that is now wrong."""
+    """Your oldest notes make way for new ones. The reply's `message` says who gets the note, and `similar`
+    has the nearest entries: flag one that is now wrong.
+    """
     reply = remembered(
         notes.remember(
             actor,

@@ -23,10 +23,7 @@ def flag_memory(
     correction: wire.Correction = "",
     run: Run = "",
 ) -> Shape:
-    """Report that a memory or note from the briefing or a search proved wrong or out of date, so that later
-    agents are not misled. Call it when you saw the evidence yourself, instead of saving a second fact that
-    contradicts the first. Nothing is edited or deleted: until a person decides, briefings mark the memory as
-    disputed and show your correction among the notes, or leave the note out."""
+    """Until then, briefings mark the memory as disputed and show your correction, or leave the note out."""
     flagged = flags.flag_memory(actor, scope, id, reason=reason, correction=correction, run=run)
     reply = wire.FlagRaised.of(flagged)
     if overflow(as_text(reply)) <= 1:

@@ -16,6 +16,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 from accounts.actor import Actor
 from accounts.projects import visible_projects
+from memory.common.everyday_tools import EVERYDAY
 from memory.common.refusals import Invalid, NotFound
 from memory.common.rights import Right
 from memory.core.access import project_scope
@@ -71,12 +72,16 @@ class Tool:
 
     @property
     def description(self) -> str:
-        return " ".join((self.handler.__doc__ or "").split())
+        """An everyday tool's docstring only adds details to its wording in `EVERYDAY`."""
+        opening = EVERYDAY[self.name].description if self.name in EVERYDAY else ""
+        return " ".join(f"{opening} {self.handler.__doc__ or ''}".split())
 
     @cached_property
     def input_schema(self) -> dict[str, Any]:
         schema = self._arguments.model_json_schema(schema_generator=_Flat)
         del schema["title"]
+        for name, short in EVERYDAY[self.name].arguments.items() if self.name in EVERYDAY else ():
+            _describe(schema["properties"][name], short["description"])
         return schema
 
     @cached_property
@@ -126,6 +131,15 @@ class Tool:
         except ValidationError as failure:
             error = failure.errors()[0]
             raise mistyped(".".join(map(str, error["loc"])), error) from None
+
+
+def _describe(argument: dict[str, Any], wording: str) -> None:
+    """Gives an argument its wording from `EVERYDAY`, unless its own description already extends that."""
+    if not argument.get("description", "").startswith(wording):
+        argument["description"] = wording
+    # Some clients drop `maxLength`, so the limit is stated in words too.
+    if "maxLength" in argument and f"{argument['maxLength']:,}" not in argument["description"]:
+        argument["description"] += f" Up to {argument['maxLength']:,} characters."
 
 
 class Tools(list[Tool]):

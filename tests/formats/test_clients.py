@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from memory.common.everyday_tools import EVERYDAY
 from memory.common.refusals import Invalid
 from memory.formats.clients import commands, json_text
 from memory.formats.clients.catalog import CLIENTS, Target
-from memory.formats.clients.tools import EVERYDAY
 
 TARGET = Target("https://memory.example.com", "shop")
 MOVED = Target("https://new.example.com", "blog")

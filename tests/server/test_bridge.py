@@ -7,7 +7,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
-from memory.formats.clients.tools import EVERYDAY
+from memory.common.everyday_tools import EVERYDAY
 from tests.installation import CARRYOVER
 from tests.postgres import free_port
 from tests.server.test_mcp import call, run

@@ -17,11 +17,11 @@ from memory.client.connect import importing
 from memory.client.connect import target as connect_target
 from memory.client.connect.edits import Edit
 from memory.client.failures import Failure
+from memory.common.everyday_tools import EVERYDAY
 from memory.formats.clients import commands
 from memory.formats.clients.catalog import ALIASES, CLIENTS, PROMPTS_NOTICE, Client, Target
 from memory.formats.clients.hooks import PROGRAM
 from memory.formats.clients.parts import BRIDGE
-from memory.formats.clients.tools import EVERYDAY
 
 
 @click.command(
@@ -103,7 +103,7 @@ def _set_up(remote: Remote, clients: Sequence[Client], *, is_guided: bool) -> No
     command = f"carryover connect {target.flags}" if is_guided else commands.connect(clients[0], target)
     steps.append(f"Try the set-up: {command} --check")
     if remote.as_json:
-        allowed = {client.name: EVERYDAY if client.allows_tools else () for client in clients}
+        allowed = {client.name: [*EVERYDAY] if client.allows_tools else () for client in clients}
         show_json(json.dumps({"files": _listed(edits), "allowed": allowed, "nextSteps": steps}))
     say("Left for you to do:")
     for number, step in enumerate(steps, 1):

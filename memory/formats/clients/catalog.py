@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
+from memory.common.everyday_tools import EVERYDAY
 from memory.formats.clients import opencode
 from memory.formats.clients.files import ClientFile, JsonFile, OwnFile, TomlFile
 from memory.formats.clients.hooks import CODEX_TOKENS, HOOKS
 from memory.formats.clients.parts import KEY_VARIABLE, SERVER, Bridge, HookEntries, Listed, Required
-from memory.formats.clients.tools import EVERYDAY
 
 PROMPTS_NOTICE = (
     "The hook sends each prompt to the server, with secrets redacted, to pick what to recall. "

@@ -7,8 +7,8 @@ import sys
 import pytest
 from mcp_types import version
 
-from memory.client.bridge import everyday, protocol, session
-from memory.formats.clients.tools import EVERYDAY
+from memory.client.bridge import protocol, session
+from memory.common.everyday_tools import EVERYDAY
 from memory.mcp.registry import TOOLS
 from tests.client.commands.running import ok, run
 from tests.factories import add_memory, make_token
@@ -53,8 +53,9 @@ def test_the_versions_are_the_sdks():
 
 
 def test_the_short_definitions_agree_with_the_servers(writer_tools):
-    for tool in everyday.listing(None, all_tools=False, names_project=False):
+    for tool in (session.short_definition(name, names_project=False) for name in EVERYDAY):
         short, full = tool["inputSchema"], TOOLS[tool["name"]].input_schema
+        assert TOOLS[tool["name"]].description.startswith(tool["description"])
         assert short.get("required") == full.get("required")
         assert tool["annotations"] == writer_tools[tool["name"]]["annotations"]
         for name, schema in short["properties"].items():

@@ -11,8 +11,7 @@ from django.utils.deprecation import MiddlewareMixin
 from accounts.web.pages import View, refusal_reply
 from memory.common.limits import BODY_BYTES, KIB, MIB, UPLOAD_BYTES
 from memory.common.refusals import Refusal, TooLarge
-from memory.wire.bodies import declared_length
-from memory.wire.failures import as_refusal
+from memory.wire.http import as_refusal, declared_length
 
 _MOST_BYTES = UPLOAD_BYTES + BODY_BYTES
 # So that no number of strangers can fill the temporary folder.

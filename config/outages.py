@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from django.views import defaults
 
 from accounts.web.pages import HtmxRequest, refusal_reply
-from memory.wire.failures import as_refusal, is_disk_full
+from memory.wire.http import as_refusal, is_disk_full
 
 
 def server_error(request: HtmxRequest) -> HttpResponse:

@@ -9,7 +9,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from memory.common.limits import KIB
 from memory.common.refusals import Invalid, Refusal
-from memory.wire.encoding import encode
+from memory.wire.http import encode
 
 # Longer than a load balancer's usual 60 s, so that it never sends into a connection that we are closing.
 IDLE_SECONDS = 75

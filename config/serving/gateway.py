@@ -27,8 +27,7 @@ from config.serving.lanes import GIVE_WAY_SECONDS, READS_A_PROJECT, THREADS, Lan
 from config.wsgi import MATCH, Application
 from memory.common.limits import BODY_BYTES, KIB, UPLOAD_BYTES
 from memory.common.refusals import Refusal
-from memory.wire.bodies import too_large
-from memory.wire.failures import MethodNotAllowed, Unavailable, as_refusal, is_disk_full, refusal_reply
+from memory.wire.http import MethodNotAllowed, Unavailable, as_refusal, is_disk_full, refusal_reply, too_large
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]

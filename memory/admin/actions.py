@@ -2,29 +2,24 @@
 
 from functools import partial
 
-from django.contrib.admin import ModelAdmin, action
+from django.contrib.admin import action
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from accounts.web.pages import submit
-from memory.admin.access import actor_of
-from memory.admin.feedback import report, tell
-from memory.admin.forms import MergeForm
-from memory.admin.pages import page
+from memory.admin.site import actor_of
+from memory.admin.views import Admin, MergeForm, page, report, tell
 from memory.common.refusals import Invalid
 from memory.common.vocabulary import Importance, Status
 from memory.core.access import organization_scope
 from memory.core.memories import archiving, editing, moving, notes, trash
 from memory.core.review import decisions
 from memory.models import Memory
+from memory.web.confirmations import pruning_question
 from memory.web.feedback import approval_costs, counted, what_was_restored, with_effects
-from memory.web.memories.pruning import unanswered
 
-Admin = ModelAdmin[Memory]
 Selection = QuerySet[Memory]
-
-DELETED = "Moved {} to the trash."
 
 
 @action(description="Archive")
@@ -35,7 +30,7 @@ def archive(admin: Admin, request: HttpRequest, selection: Selection) -> None:
 @action(description="Restore")
 def restore(admin: Admin, request: HttpRequest, selection: Selection) -> HttpResponse | None:
     actor, chosen = actor_of(request), _as_shown(request, selection)
-    if question := unanswered(request, archiving.restore(actor, chosen, dry_run=True)):
+    if question := pruning_question(request, archiving.restore(actor, chosen, dry_run=True)):
         return page(admin, request, "pruning", title="Restore", carried=_carried(request, chosen), **question)
     outcome = archiving.restore(actor, chosen)
     tell(request, outcome, what_was_restored(outcome))
@@ -65,7 +60,7 @@ def merge(admin: Admin, request: HttpRequest, selection: Selection) -> HttpRespo
     form = MergeForm(actor_of(request), request.POST if "shown" in request.POST else None, chosen)
     shared, carried = decisions.spans_projects(chosen), _carried(request, chosen)
     forecast = submit(form, partial(form.merge, dry_run=True)) if shared else None
-    if forecast and (question := unanswered(request, forecast)):
+    if forecast and (question := pruning_question(request, forecast)):
         carried.append(("kept", form.cleaned_data["kept"]))
         return page(admin, request, "pruning", title="Merge", carried=carried, **question)
     if outcome := submit(form, form.merge):
@@ -104,7 +99,7 @@ def move_to_organization(admin: Admin, request: HttpRequest, selection: Selectio
     facts = [memory.content_key for memory in chosen if memory.status == Status.ACTIVE]
     if decisions.spans_projects(chosen) and len(set(facts)) < len(facts):
         raise Invalid("Some of these say the same. Choose Merge for those: it moves one to the organization.")
-    if question := unanswered(request, moving.move(actor, chosen, target, dry_run=True)):
+    if question := pruning_question(request, moving.move(actor, chosen, target, dry_run=True)):
         return page(admin, request, "pruning", title="Move", carried=_carried(request, chosen), **question)
     report(request, moving.move(actor, chosen, target), "Moved {} to the organization.")
     return None
@@ -112,7 +107,7 @@ def move_to_organization(admin: Admin, request: HttpRequest, selection: Selectio
 
 @action(description="Delete (to the trash)")
 def delete(admin: Admin, request: HttpRequest, selection: Selection) -> None:
-    report(request, trash.delete(actor_of(request), list(selection)), DELETED)
+    report(request, trash.delete(actor_of(request), list(selection)), "Moved {} to the trash.")
 
 
 ACTIONS = (archive, restore, approve, confirm, merge, set_importance, move_to_organization, delete)

@@ -1,30 +1,97 @@
-"""One memory's pages. They replace Django's, which save by themselves, in a transaction, and log the text."""
+"""The admin's pages for one memory, and the helpers that they share with the bulk actions.
+
+They replace Django's own pages, which would save without the core and copy the text into the admin log.
+"""
 
 from functools import partial
+from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.contrib.admin import ModelAdmin
+from django.contrib.admin.templatetags.admin_urls import add_preserved_filters
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
+from django.urls import reverse
 
+from accounts.actor import Actor
+from accounts.projects import visible_projects
 from accounts.web.pages import posted, submit
-from memory.admin.access import actor_of
-from memory.admin.actions import DELETED
-from memory.admin.feedback import report, tell
-from memory.admin.forms import AddForm
-from memory.admin.pages import list_url, page
+from memory.admin.site import actor_of
 from memory.common.vocabulary import Source, Status
-from memory.core.access import by_id
+from memory.core.access import by_id, organization_scope, project_scope
 from memory.core.memories import editing, trash
+from memory.core.memories.outcomes import Outcome
 from memory.core.memories.reading import list_revisions
+from memory.core.review import decisions
 from memory.core.undo import undo
 from memory.models import Memory
-from memory.web.feedback import what_was_added
-from memory.web.memories.forms import EditForm
-from memory.web.undo import what_was_undone
+from memory.web.feedback import what_changed, what_was_added, what_was_undone
+from memory.web.memories.editing import EditForm, MemoryForm
 
 Admin = ModelAdmin[Memory]
+
+
+def list_url(admin: Admin, request: HttpRequest) -> str:
+    """The list, with the search and filters that the admin came from."""
+    context: dict[str, Any] = {"opts": admin.opts, "preserved_filters": admin.get_preserved_filters(request)}
+    return add_preserved_filters(context, reverse("admin:memory_memory_changelist"))
+
+
+def page(admin: Admin, request: HttpRequest, name: str, *, status: int = 200, **context: Any) -> HttpResponse:
+    frame = {
+        **admin.admin_site.each_context(request),
+        "opts": admin.opts,
+        "preserved_filters": admin.get_preserved_filters(request),
+        "list_url": list_url(admin, request),
+    }
+    return render(request, f"admin/memory/{name}.html", {**frame, **context}, status=status)
+
+
+def report(request: HttpRequest, outcome: Outcome, done: str) -> None:
+    """`done` is a sentence with `{}` where the memories go."""
+    tell(request, outcome, what_changed(outcome, done))
+
+
+def tell(request: HttpRequest, outcome: Outcome, text: str) -> None:
+    level = messages.SUCCESS if outcome.undoable else messages.WARNING
+    # The page draws an Undo button for a message that is tagged with a batch.
+    messages.add_message(request, level, text, extra_tags=str(outcome.undoable or ""))
+    for warning in outcome.warnings:
+        messages.warning(request, warning)
+
+
+class AddForm(MemoryForm):
+    def __init__(self, actor: Actor, data: Any) -> None:
+        super().__init__(data)
+        self.actor = actor
+        # By id, so that a form left open cannot write to an organization that was switched to since.
+        places = [(str(project.pk), project.name) for project in visible_projects(actor)]
+        places.append((str(actor.organization.pk), f"{actor.organization} (every project)"))
+        self.fields["scope"] = forms.ChoiceField(choices=places)
+        self.order_fields(["scope"])
+
+    def write(self, **values: Any) -> Outcome:
+        place = values.pop("scope")
+        whole = place == str(self.actor.organization.pk)
+        scope = organization_scope(self.actor) if whole else project_scope(self.actor, place)
+        return editing.create_memory(self.actor, scope, **values)
+
+
+class MergeForm(forms.Form):
+    def __init__(self, actor: Actor, data: Any, chosen: list[Memory]) -> None:
+        super().__init__(data)
+        self.actor, self.chosen = actor, chosen
+        self.fields["kept"] = forms.ChoiceField(
+            choices=[(memory.pk.hex, memory.title) for memory in chosen],
+            error_messages=dict.fromkeys(["required", "invalid_choice"], "Choose one of these to keep."),
+        )
+
+    def merge(self, kept: str, *, dry_run: bool = False) -> Outcome:
+        kept_first = sorted(self.chosen, key=lambda memory: memory.pk.hex != kept)
+        return decisions.merge(self.actor, kept_first, dry_run=dry_run)
+
 
 REVISIONS_A_PAGE = 25
 
@@ -52,7 +119,7 @@ def delete(admin: Admin, request: HttpRequest, object_id: str) -> HttpResponse:
     memory = _memory(admin, request, object_id)
     if request.method != "POST":
         return page(admin, request, "delete", title="Delete memory", memory=memory)
-    report(request, trash.delete(actor_of(request), [memory]), DELETED)
+    report(request, trash.delete(actor_of(request), [memory]), "Moved {} to the trash.")
     return redirect(list_url(admin, request))
 
 

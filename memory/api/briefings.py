@@ -1,19 +1,60 @@
+"""The REST routes for the briefing and for recall."""
+
 from typing import Annotated, Literal
+from uuid import UUID
 
 from django.http import HttpResponse
 from ninja import Query
 from pydantic import Field
 
 from accounts.actor import Actor
-from memory.api.inputs import JsonBody, Params
-from memory.api.routing import Routes
-from memory.common.limits import CLIENT_CHARS, LOADED_FILES, QUERY_CHARS, RECALL_PATHS, RUN_CHARS, SEEN_ITEMS
+from memory.api.routing import JsonBody, Params, Routes
+from memory.common.limits import (
+    CLIENT_CHARS,
+    LOADED_FILES,
+    OMITTED_IDS,
+    QUERY_CHARS,
+    RECALL_PATHS,
+    RUN_CHARS,
+    SEEN_ITEMS,
+)
 from memory.common.vocabulary import RunEvent
 from memory.core.recall.serving import serve_recall
 from memory.core.runs import receipts
 from memory.models import Scope
-from memory.wire.briefings import BriefingJson, RecallJson
-from memory.wire.values import Budget, Run, one_of, stated
+from memory.wire.values import Budget, Id, Ids, Reply, Run, at, one_of, stated, via
+
+Seen = Annotated[
+    list[str], stated("Once the agent has the text, add these to the `seen` of the run's recalls.")
+]
+
+
+class BriefingJson(Reply):
+    text: str
+    tokens: int
+    budget: Annotated[Budget, at("plan.budget")]
+    included: Annotated[Ids, at("plan.entries")]
+    omitted: Annotated[
+        Ids, stated(maxItems=OMITTED_IDS), at("plan.omitted"), via(lambda rows: rows[:OMITTED_IDS])
+    ]
+    omitted_count: Annotated[int, at("plan.omitted_count")]
+    left_to_recall: Annotated[
+        int, stated("With `recall`: the memories and notes that have `paths`."), at("plan.elsewhere.scoped")
+    ]
+    cut: Annotated[bool, stated("A memory, a note or a part of a file did not fit."), at("plan.is_cut")]
+    seen: Seen
+    receipt_id: UUID | None
+    warnings: list[str]
+
+
+class RecallJson(Reply):
+    text: Annotated[str, stated("Empty when nothing qualifies.")]
+    tokens: int
+    included: Annotated[list[Id], stated("The memories and notes of which it has all or a part.")]
+    seen: Seen
+    receipt_id: Annotated[UUID | None, stated("Null when the text is empty.")]
+    warnings: list[str]
+
 
 routes = Routes("Briefing")
 

@@ -1,19 +1,55 @@
+"""The REST routes for code maps, and for reporting drift between memories and a checkout."""
+
 from typing import Annotated, cast
 
 from ninja import Query
 from pydantic import BeforeValidator, Field
 
 from accounts.actor import Actor
-from memory.api.inputs import Count, JsonBody, Params
-from memory.api.routing import Routes
-from memory.common.limits import MAP_ENTRIES, MAP_TEXT_CHARS
+from memory.api.routing import Count, JsonBody, Params, Routes
+from memory.common import knowledge_paths
+from memory.common.checkout_names import NameKind
+from memory.common.knowledge_paths import NAME_CHARS
+from memory.common.limits import LOST_NAMES, MAP_ENTRIES, MAP_TEXT_CHARS
+from memory.common.map_changes import Vanished
 from memory.common.map_shape import MapData
 from memory.common.refusals import Invalid
-from memory.core.files import code_maps
+from memory.core.files import code_maps, drift_reports
 from memory.models import Scope
-from memory.wire import code_maps as wire
-from memory.wire.review import review_items
-from memory.wire.values import stated
+from memory.wire.review import ReviewItem, review_items
+from memory.wire.values import Reply, Time, at, one_of, stated, via
+
+
+def _pages(repo: str) -> list[str]:
+    return [knowledge_paths.code_path(repo, page) for page in knowledge_paths.CODE_PAGES]
+
+
+class MapSummary(Reply):
+    repo: str
+    version: int
+    updated_at: Time
+    pages: Annotated[list[str], stated("The paths of its knowledge files."), at("repo"), via(_pages)]
+
+
+class MapList(Reply):
+    maps: list[MapSummary]
+
+
+class MapReply(MapSummary):
+    map: Annotated[MapData, at("data")]
+    vanished: Annotated[list[Vanished], stated("What an earlier map had and this has not, newest first.")]
+
+
+class MapWritten(MapReply):
+    changed: Annotated[bool, stated("False if the same map was already stored.")]
+    warnings: list[str]
+    drift: Annotated[list[ReviewItem], stated("What this map puts in doubt that was not so before.")]
+
+
+class MapDeleted(Reply):
+    deleted: bool
+    repo: str
+
 
 routes = Routes("Code map")
 
@@ -77,28 +113,91 @@ class MapOptions(Params):
 
 
 @routes.on("GET", "/code")
-def list_code_maps(actor: Actor, scope: Scope) -> wire.MapList:
-    return wire.MapList.of(maps=code_maps.list_maps(actor, scope))
+def list_code_maps(actor: Actor, scope: Scope) -> MapList:
+    return MapList.of(maps=code_maps.list_maps(actor, scope))
 
 
 @routes.on("GET", "/code/{repo}")
-def get_code_map(actor: Actor, scope: Scope, repo: str) -> wire.MapReply:
-    return wire.MapReply.of(code_maps.get_map(actor, scope, repo))
+def get_code_map(actor: Actor, scope: Scope, repo: str) -> MapReply:
+    return MapReply.of(code_maps.get_map(actor, scope, repo))
 
 
 @routes.on("PUT", "/code/{repo}")
 def replace_code_map(
     actor: Actor, scope: Scope, repo: str, body: GivenMap, query: Query[MapOptions]
-) -> wire.MapWritten:
+) -> MapWritten:
     """Takes what `carryover map --json` prints, and writes its four pages. Secrets are redacted."""
     dry_run = query.dry_run or body.dry_run
     mapped = code_maps.put_map(actor, scope, repo, body.data(), dry_run=dry_run, replace=body.replace)
     drift = review_items(actor, [(scope, item) for item in mapped.drift])
-    return wire.MapWritten.of(mapped.code_map, changed=mapped.changed, warnings=mapped.warnings, drift=drift)
+    return MapWritten.of(mapped.code_map, changed=mapped.changed, warnings=mapped.warnings, drift=drift)
 
 
 @routes.on("DELETE", "/code/{repo}")
-def delete_code_map(actor: Actor, scope: Scope, repo: str) -> wire.MapDeleted:
+def delete_code_map(actor: Actor, scope: Scope, repo: str) -> MapDeleted:
     """Removes the map and its pages. A person can undo it in the dashboard's Activity."""
     code_maps.delete_map(actor, scope, repo)
-    return wire.MapDeleted(deleted=True, repo=repo)
+    return MapDeleted(deleted=True, repo=repo)
+
+
+class CheckedMemory(Reply):
+    id: str
+    title: str
+
+
+class TextToCheck(Reply):
+    id: str
+    memory: Annotated[CheckedMemory | None, stated("Null for a file.")]
+    path: Annotated[str | None, stated("The always-loaded file.")]
+    text: str
+    paths: list[str]
+    origin_file: Annotated[str | None, stated("The file that it was imported from.")]
+    created_at: Annotated[Time | None, stated("Null for a file.")]
+    still_true: Annotated[list[str], stated("The lost names that a reviewer has let stand.")]
+
+
+class TextList(Reply):
+    texts: list[TextToCheck]
+
+
+class DriftReported(Reply):
+    added: int
+    withdrawn: int
+
+
+drift_routes = Routes("Drift")
+
+
+class GivenName(JsonBody):
+    text: Annotated[str, stated("The `id` of a text. One that is no longer listed is passed over.")]
+    kind: Annotated[str, one_of(NameKind)]
+    name: Annotated[str, stated("A path runs from the checkout's root.")]
+    written: Annotated[str, stated("As the text spells it.")]
+    in_paths: Annotated[bool, stated("It is one of the memory's `paths`.")] = False
+    renamed_to: str = ""
+    rewritten: Annotated[str, stated("What a correction puts in the place of `written`.")] = ""
+
+
+class DriftReport(JsonBody):
+    first_commit: Annotated[
+        str,
+        stated(
+            "The hash that tells this repository from the project's others.",
+            pattern=drift_reports.COMMIT_HASH,
+        ),
+    ]
+    repo: Annotated[str, stated("What reviewers see it called.", minLength=1, maxLength=NAME_CHARS)]
+    partial: Annotated[bool, stated("Only part of the history was read, so withdraw nothing.")] = False
+    names: Annotated[list[GivenName], Field(max_length=LOST_NAMES, fail_fast=True)]
+
+
+@drift_routes.on("GET", "/drift/texts")
+def list_texts_to_check(actor: Actor, scope: Scope) -> TextList:
+    """The always-loaded files, memories and notes that this key may read, for `carryover check`."""
+    return TextList.of(texts=drift_reports.texts_to_check(actor, scope))
+
+
+@drift_routes.on("POST", "/drift")
+def report_drift(actor: Actor, scope: Scope, body: DriftReport) -> DriftReported:
+    """Queues names that a checkout has lost, and withdraws the repository's earlier ones."""
+    return DriftReported.of(drift_reports.report(actor, scope, **body.model_dump()))

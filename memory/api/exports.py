@@ -4,8 +4,7 @@ from django.http import FileResponse
 from ninja import Query
 
 from accounts.actor import Actor
-from memory.api.inputs import Params
-from memory.api.routing import BOTH, Routes
+from memory.api.routing import BOTH, Params, Routes
 from memory.common.refusals import Forbidden
 from memory.core.transfer import exporting
 from memory.core.visibility import exports_everything

@@ -1,13 +1,16 @@
+"""The REST routes for knowledge files and uploaded documents."""
+
 from typing import Annotated
 
 from django.http import HttpRequest
+from ninja import File, UploadedFile
 
 from accounts.actor import Actor
-from memory.api.inputs import Count, JsonBody
-from memory.api.routing import BOTH, Routes
+from memory.api.routing import BOTH, PROJECT, Count, JsonBody, Routes
 from memory.common import knowledge_paths
 from memory.common.limits import ALWAYS_LOADED_CHARS, DOCUMENT_BYTES, KIB, MIB, NOTES_BYTES
-from memory.core.files import file_trash, knowledge
+from memory.common.refusals import Invalid
+from memory.core.files import documents, file_trash, knowledge
 from memory.models import Scope
 from memory.wire import files as wire
 from memory.wire.values import stated
@@ -80,3 +83,15 @@ def set_rules_source(actor: Actor, scope: Scope, path: FilePath, body: FilePatch
 def delete_file(actor: Actor, scope: Scope, path: FilePath) -> wire.FileDeleted:
     """Moves it to the trash, from which a person can restore it. The archive is read-only."""
     return wire.FileDeleted.of(file_trash.delete_file(actor, scope, path))
+
+
+document_routes = Routes("Documents")
+
+
+@document_routes.on("POST", "/documents", PROJECT, status=201)
+def upload_document(actor: Actor, scope: Scope, file: File[list[UploadedFile]]) -> wire.FileWritten:
+    """One PDF, DOCX, HTML, Markdown or text file. It is kept as Markdown, at `imported/NAME.md`."""
+    if len(file) > 1:
+        raise Invalid("Send one file in each request.", field="file")
+    written = documents.upload_document(actor, scope, file[0].name or "", file[0].read())
+    return wire.FileWritten.of(written)

@@ -4,8 +4,7 @@ from typing import Annotated
 from ninja import File, Form, Query, UploadedFile
 
 from accounts.actor import Actor
-from memory.api.inputs import Params
-from memory.api.routing import BOTH, Routes
+from memory.api.routing import BOTH, Params, Routes
 from memory.common.refusals import Invalid
 from memory.core import undo
 from memory.core.transfer import imports

@@ -1,20 +1,33 @@
+"""The REST routes for memories, learned notes and search."""
+
 from typing import Annotated, Any
 
 from ninja import Query
 from pydantic import create_model, model_validator
 
 from accounts.actor import Actor
-from memory.api.inputs import Count, JsonBody, Params, Patch
-from memory.api.routing import BOTH, Routes
+from memory.api.routing import BOTH, Count, JsonBody, Params, Patch, Routes
+from memory.common import limits
 from memory.common.expiry import NEVER
-from memory.common.limits import PATH_CHARS, QUERY_CHARS
+from memory.common.limits import PATH_CHARS, QUERY_CHARS, TITLE_CHARS
 from memory.common.vocabulary import Applies, Status
-from memory.core.memories import editing, reading, trash
+from memory.core.memories import editing, notes, reading, trash
+from memory.core.search import results
 from memory.core.visibility import marks_in
 from memory.models import Scope
 from memory.wire import memories as wire
 from memory.wire.fields import WRITABLE
-from memory.wire.values import CategoryName, ImportanceName, StatusName, one_of, stated
+from memory.wire.values import (
+    CategoryName,
+    Content,
+    Expiry,
+    ImportanceName,
+    Paths,
+    Run,
+    StatusName,
+    one_of,
+    stated,
+)
 
 routes = Routes("Memories")
 
@@ -92,3 +105,41 @@ def delete_memory(actor: Actor, scope: Scope, id: MemoryRef) -> wire.MemoryDelet
 def list_revisions(actor: Actor, scope: Scope, id: MemoryRef) -> wire.RevisionList:
     """The earlier versions, newest first."""
     return wire.RevisionList.of(revisions=reading.list_revisions(actor, reading.get_memory(actor, scope, id)))
+
+
+note_routes = Routes("Learned notes")
+
+
+class NewNote(JsonBody):
+    content: Content
+    title: Annotated[str, stated("By default, the content's start.", maxLength=TITLE_CHARS)] | None = None
+    category: CategoryName | None = None
+    paths: Paths | None = None
+    expires_at: Expiry | None = None
+    run: Run | None = None
+
+
+@note_routes.on("POST", "/learned", status=201)
+def remember(actor: Actor, scope: Scope, body: NewNote) -> wire.Remembered:
+    """Stores an agent's own note. It takes no slot; `message` says what became of it."""
+    return wire.remembered(notes.remember(actor, scope, **body.given()))
+
+
+search_routes = Routes("Search")
+
+
+class SearchOptions(Params):
+    q: Annotated[str, stated("A question, some words, or exact text.", maxLength=limits.QUERY_CHARS)]
+    limit: Annotated[int, stated(minimum=1, maximum=limits.MOST_SEARCH_RESULTS)] = limits.SEARCH_RESULTS
+    offset: Count = 0
+    type: Annotated[str, one_of(results.ResultType, "Only results of this type.")] | None = None
+
+
+@search_routes.on("GET", "/search")
+def search(actor: Actor, scope: Scope, options: Query[SearchOptions]) -> wire.SearchReply:
+    """Active memories, learned notes and file passages, best first. The organization's are included."""
+    return wire.SearchReply.of(
+        results.search(
+            actor, scope, options.q, limit=options.limit, offset=options.offset, only=options.type or ""
+        )
+    )

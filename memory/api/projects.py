@@ -3,8 +3,7 @@ from typing import Annotated
 from accounts.actor import Actor
 from accounts.models import NAME_CHARS
 from accounts.projects import DESCRIPTION_CHARS, TYPE_CHARS, URL_CHARS, visible_projects
-from memory.api.inputs import JsonBody, Patch
-from memory.api.routing import ROOT, Routes
+from memory.api.routing import ROOT, JsonBody, Patch, Routes
 from memory.common import limits
 from memory.common.vocabulary import Language
 from memory.core import settings

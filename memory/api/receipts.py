@@ -3,8 +3,7 @@ from typing import Annotated
 from ninja import Query
 
 from accounts.actor import Actor
-from memory.api.inputs import Count, Params
-from memory.api.routing import Routes
+from memory.api.routing import Count, Params, Routes
 from memory.common.vocabulary import ReceiptKind
 from memory.core.briefing.withholding import shown_receipt
 from memory.core.runs import receipts

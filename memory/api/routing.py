@@ -1,22 +1,156 @@
-"""Turning a plain function into a route.
+"""Turning a plain function into a REST route: its inputs, its scope and its error replies.
 
 A handler takes `actor`, then `scope` if it is under a project or the organization, then its inputs as
-django-ninja declares them. It returns a wire shape, which its annotation publishes as the reply's schema.
+django-ninja declares them. Its return annotation is published as the reply's schema. The input models
+check only types; the core checks lengths, ranges and choices.
 """
 
 import inspect
-from collections.abc import Callable, Sequence
+import logging
+from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
-from typing import Any, TypeVar, get_args
+from typing import Annotated, Any, NotRequired, TypeVar, get_args
 
-from django.http import HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from ninja import Router
+from ninja.errors import HttpError, ValidationError
 from ninja.params.functions import Path
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic.alias_generators import to_camel
+from rapidfuzz import fuzz, process
+from typing_extensions import TypedDict
 
-from memory.api.errors import READ_ERRORS, WRITE_ERRORS, Error
-from memory.api.inputs import JsonBody, Params
+from memory.common.refusals import Invalid, NotFound, Refusal, StaleEdit
 from memory.core.access import organization_scope, project_scope
-from memory.wire.encoding import encode
+from memory.wire.http import as_refusal, encode, mistyped, refusal_reply
+from memory.wire.values import stated
+
+# A version, limit or offset: what every database takes as an integer.
+Count = Annotated[int, Field(ge=0, le=2**31 - 1)]
+# How alike two names are, out of 100, from which one counts as a misspelling of the other.
+_MISSPELLING_SCORE = 85
+
+
+class Params(BaseModel):
+    """Query parameters or form fields, which all arrive as text."""
+
+    model_config = ConfigDict(alias_generator=to_camel)
+
+    @classmethod
+    def refuse_misspelled(cls, sent: Iterable[str]) -> None:
+        """Unknown names are ignored, but ignoring `dry_run` or `expires_at` would do the wrong thing."""
+        known = [field.alias or name for name, field in cls.model_fields.items()]
+        names = set(sent)
+        unknown = sorted(names.difference(known))
+        for missing in (name for name in known if unknown and name not in names):
+            if match := process.extractOne(
+                missing, unknown, scorer=fuzz.ratio, processor=str.lower, score_cutoff=_MISSPELLING_SCORE
+            ):
+                raise Invalid(f"This call takes no {match[0]!r}. Did you mean {missing!r}?")
+
+    def given(self, *but: str) -> dict[str, Any]:
+        """What the client sent, by the names that the core uses."""
+        return self.model_dump(exclude_unset=True, exclude=set(but))
+
+
+class JsonBody(Params):
+    model_config = ConfigDict(strict=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_names(cls, data: Any) -> Any:
+        """A null counts as omitted."""
+        if not isinstance(data, dict):
+            return data
+        sent = {name: value for name, value in data.items() if value is not None}
+        cls.refuse_misspelled(sent)
+        return sent
+
+
+class Patch(JsonBody):
+    model_config = ConfigDict(json_schema_extra={"minProperties": 1})
+
+    def changes(self) -> dict[str, Any]:
+        """Refuses a patch that changes nothing, which most often has a misspelled field."""
+        if not self.given("version"):
+            names = ", ".join(to_camel(name) for name in type(self).model_fields if name != "version")
+            raise Invalid(f"There is nothing to change. Send at least one of: {names}.")
+        return self.given()
+
+
+logger = logging.getLogger(__name__)
+
+
+class Error(TypedDict):
+    error: Annotated[str, stated("A code, named in the description of each status.")]
+    message: Annotated[str, stated("A sentence that names the cause.")]
+    field: NotRequired[Annotated[str, stated("The input at fault, if one is.")]]
+    version: NotRequired[Annotated[int, stated("With `stale_edit`: the current version.")]]
+    title: NotRequired[Annotated[str, stated("With `stale_edit` on a memory: the current title.")]]
+    content: NotRequired[Annotated[str, stated("With `stale_edit`: the current text.")]]
+
+
+READ_ERRORS = {
+    400: "`invalid`, or `secret_found` for a write",
+    401: "`unauthorized`",
+    403: "`forbidden`",
+    404: "`not_found`",
+    413: "`too_large`",
+    414: "`too_large`: the URL is too long",
+    429: "`rate_limited`: the `Retry-After` header has the seconds to wait",
+    503: "`unavailable`",
+}
+WRITE_ERRORS = {**READ_ERRORS, 409: "`memory_full`, `stale_edit`, `duplicate` or `limit_reached`"}
+
+
+# Inputs whose name in the core is not their REST name in snake case.
+_REST_NAMES = {"query": "q"}
+
+
+def error_reply(request: HttpRequest, failure: Any) -> HttpResponse:
+    refusal = _as_refusal(failure)
+    if refusal.status >= 500:
+        logger.error(
+            "%s %s failed", request.method, getattr(request.resolver_match, "route", ""), exc_info=failure
+        )
+    return refusal_reply(refusal, _error(refusal))
+
+
+def _as_refusal(failure: BaseException | None) -> Refusal:
+    match failure:
+        case HttpError():
+            # Ninja wraps what the body's parser raises.
+            return _as_refusal(failure.__cause__)
+        case ValidationError():
+            return _mistyped(failure.errors[0])
+        case Http404():
+            return NotFound("There is no such path. Paths have no trailing slash; /api/v1/docs lists them.")
+    return as_refusal(failure)
+
+
+def _mistyped(error: dict[str, Any]) -> Invalid:
+    source, *path = error["loc"]
+    if source == "file":
+        return Invalid.about(path[0], "is required, as a multipart/form-data upload.")
+    # Ninja puts the name of the handler's argument first, but for plain query parameters and fields.
+    names = path[1:] if source == "body" or len(path) > 1 else path
+    if not names:
+        return Invalid("The body is missing: send a JSON object.")
+    return mistyped(".".join(map(str, names)), error)
+
+
+def _error(refusal: Refusal) -> Error:
+    error: Error = {"error": refusal.code, "message": refusal.message}
+    if refusal.field:
+        first, dot, rest = refusal.field.partition(".")
+        error["field"] = (_REST_NAMES.get(first) or to_camel(first)) + dot + rest
+        error["message"] = refusal.naming(error["field"])
+    if isinstance(refusal, StaleEdit):
+        error["version"], error["content"] = refusal.version, refusal.content
+        if refusal.title:
+            error["title"] = refusal.title
+    return error
+
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 

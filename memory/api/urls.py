@@ -1,4 +1,4 @@
-"""The API, put together. To add a topic, list its module in `TOPICS`."""
+"""The REST API's URLs and authentication. To publish a new group of routes, add it to `ROUTERS`."""
 
 from collections.abc import Callable
 from importlib.metadata import version
@@ -16,42 +16,26 @@ from ninja.security.http import HttpAuthBase
 
 from accounts.actor import Actor, Door
 from accounts.keys import authenticate
-from memory.api import (
-    briefings,
-    code_maps,
-    documents,
-    drift,
-    exports,
-    files,
-    findings,
-    imports,
-    learned,
-    memories,
-    projects,
-    receipts,
-    review,
-    search,
-)
-from memory.api.errors import error_reply
+from memory.api import briefings, code_maps, exports, files, imports, memories, projects, receipts, review
+from memory.api.routing import error_reply
 from memory.common.rights import ACCESS_HEADER
-from memory.wire.bodies import admit_body, json_object
-from memory.wire.failures import MethodNotAllowed
+from memory.wire.http import MethodNotAllowed, admit_body, json_object
 
-TOPICS = [
-    projects,
-    memories,
-    learned,
-    briefings,
-    search,
-    receipts,
-    files,
-    documents,
-    findings,
-    review,
-    imports,
-    exports,
-    code_maps,
-    drift,
+ROUTERS = [
+    projects.routes,
+    memories.routes,
+    memories.note_routes,
+    briefings.routes,
+    memories.search_routes,
+    receipts.routes,
+    files.routes,
+    files.document_routes,
+    review.finding_routes,
+    review.routes,
+    imports.routes,
+    exports.routes,
+    code_maps.routes,
+    code_maps.drift_routes,
 ]
 
 View = Callable[..., HttpResponseBase]
@@ -105,8 +89,8 @@ api = NinjaAPI(
 )
 for _failure in (Exception, Http404, HttpError, ValidationError):
     api.add_exception_handler(_failure, error_reply)
-for _topic in TOPICS:
-    api.add_router("", _topic.routes)
+for _router in ROUTERS:
+    api.add_router("", _router)
 
 _urls = api.urls
 for _pattern in _urls[0]:

@@ -9,8 +9,7 @@ from django.http import HttpRequest, HttpResponse, UnreadablePostError
 from memory.common.limits import KIB
 from memory.common.refusals import Refusal, StaleEdit
 from memory.mcp.paging import fitting
-from memory.wire.bodies import NotJson, declared_length, json_object
-from memory.wire.failures import as_refusal, refusal_reply
+from memory.wire.http import NotJson, as_refusal, declared_length, json_object, refusal_reply
 
 logger = logging.getLogger(__name__)
 

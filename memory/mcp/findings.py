@@ -9,7 +9,7 @@ from memory.mcp.arguments import Run
 from memory.mcp.paging import PAGE_ROWS, Limit, Offset, Shape, as_text, list_page, overflow
 from memory.mcp.tools import Effect, Tools
 from memory.models import Scope
-from memory.wire import findings as wire
+from memory.wire import review as wire
 from memory.wire.values import stated
 
 tools = Tools()

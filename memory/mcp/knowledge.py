@@ -18,8 +18,7 @@ from memory.mcp.paging import Offset, Shape, list_page, text_page
 from memory.mcp.tools import Effect, ProjectRef, Tools, chosen_project
 from memory.models import KnowledgeFile, Scope
 from memory.wire.files import FileJson
-from memory.wire.marks import Marked
-from memory.wire.search import EntryJson
+from memory.wire.memories import EntryJson, Marked
 from memory.wire.values import one_of, stated
 
 tools = Tools()

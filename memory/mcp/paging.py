@@ -11,8 +11,8 @@ from pydantic import Field
 
 from memory.common.briefing_parts import split
 from memory.common.refusals import Invalid
-from memory.wire.encoding import encode
-from memory.wire.replies import Reply
+from memory.wire.http import encode
+from memory.wire.values import Reply
 
 Row = TypeVar("Row")
 Shape = Mapping[str, object] | Reply

@@ -7,7 +7,7 @@ from memory.core.search.results import ResultType, search
 from memory.mcp.paging import PAGE_ROWS, Limit, Offset, Shape, list_page
 from memory.mcp.tools import Effect, Tools
 from memory.models import Scope
-from memory.wire.search import SearchTotals, result_json
+from memory.wire.memories import SearchTotals, result_json
 from memory.wire.values import one_of, stated
 
 tools = Tools()

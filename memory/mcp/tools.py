@@ -22,7 +22,7 @@ from memory.common.rights import Right
 from memory.core.access import project_scope
 from memory.mcp.paging import Shape, as_text
 from memory.models import Scope
-from memory.wire.failures import mistyped
+from memory.wire.http import mistyped
 from memory.wire.values import stated
 
 Handler = TypeVar("Handler", bound=Callable[..., Shape | list[str]])

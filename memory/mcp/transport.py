@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from mcp.server.lowlevel import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
-from memory.wire.encoding import encode
+from memory.wire.http import encode
 
 # As over REST, a body is read as JSON and answered in JSON, whatever a plain `curl -d` claims.
 _JSON = [(b"content-type", b"application/json"), (b"accept", b"application/json, text/event-stream")]

@@ -14,8 +14,7 @@ from memory.common.refusals import Forbidden
 from memory.common.rights import ACCESS_HEADER
 from memory.mcp.errors import http_error
 from memory.mcp.paging import results_within
-from memory.wire.bodies import admit_body, json_object
-from memory.wire.failures import MethodNotAllowed
+from memory.wire.http import MethodNotAllowed, admit_body, json_object
 
 
 @csrf_exempt

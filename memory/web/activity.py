@@ -11,8 +11,7 @@ from memory.common.vocabulary import Status
 from memory.core.activity import Page, Step, Thing, list_activity, list_batch
 from memory.core.deleted import KEPT_SUBJECTS
 from memory.models import Action, Event, Finding, KnowledgeFile, Memory, Scope
-from memory.web.files.parameters import number_in
-from memory.web.scopes import in_scope, render_in, scope_url
+from memory.web.scopes import in_scope, number_in, render_in, scope_url
 
 VERBS = {
     Action.CREATE: "Added",

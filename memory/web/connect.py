@@ -1,4 +1,4 @@
-"""The Connect page: the steps for each kind of agent, and the clients that have been served."""
+"""The Connect page, and the getting-started checklist that a new project shows."""
 
 from typing import Any
 
@@ -12,6 +12,7 @@ from accounts import keys
 from accounts.actor import Actor
 from accounts.web.links import absolute_url
 from accounts.web.pages import htmx, posted, submit
+from memory.core.first_steps import first_steps
 from memory.core.runs import runs
 from memory.formats.clients import commands
 from memory.formats.clients.catalog import CLIENTS, PROMPTS_NOTICE, Target
@@ -87,3 +88,14 @@ def _label(run: Receipt) -> str:
 
 def _stamp(run: Receipt | None) -> str:
     return run.run_active_at.isoformat() if run else ""
+
+
+@never_cache
+@require_safe
+@in_scope
+def first_steps_status(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    """No content while the page shows the right ticks, so that no link is replaced under a click."""
+    steps = first_steps(actor, scope)
+    if steps is None or request.GET.get("shown") == ",".join(map(str, steps.done)):
+        return HttpResponse(status=204)
+    return render_in(request, actor, scope, "memory/first_steps.html#steps", {"steps": steps})

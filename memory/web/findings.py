@@ -25,10 +25,9 @@ from memory.core.findings.quotes import drafted_correction
 from memory.core.index import Place
 from memory.core.memories import editing
 from memory.models import Scope
-from memory.web.feedback import with_effects
-from memory.web.memories.forms import MemoryForm, ScreenedForm
+from memory.web.feedback import offer_undo, with_effects
+from memory.web.memories.editing import MemoryForm, ScreenedForm
 from memory.web.scopes import in_scope, render_in, scope_url
-from memory.web.undo import offer_undo
 
 PAGE_SIZE = 50
 _NOT_INTENDED = "This finding is not dismissed now, so a Correction would contradict its answer."

@@ -1,11 +1,13 @@
+"""The URLs of the dashboard's pages, for a project and for the organization."""
+
 from django.urls import URLPattern, include, path, re_path
 
-from memory.web import activity, connect, findings, first_steps, overview, settings, undo
+from memory.web import activity, connect, feedback, findings, projects
 from memory.web.briefing import preview
-from memory.web.files import always_loaded
-from memory.web.files import urls as knowledge
-from memory.web.memories import actions, bulk, editing, history, listing, pruned, run_cleanup
-from memory.web.review import urls as review
+from memory.web.files import editing as file_editing
+from memory.web.files import viewing
+from memory.web.memories import actions, editing, history, listing
+from memory.web.review import deciding, queue
 from memory.web.runs import comparing, receipts
 from memory.web.transfer import exporting, importing
 
@@ -21,13 +23,13 @@ in_both: list[URLPattern] = [
     path("memories/<str:ref>/restore/", actions.restore, name="restore"),
     path("memories/<str:ref>/delete/", actions.delete, name="delete"),
     path("memories/<str:ref>/erase/", actions.erase, name="erase"),
-    path("pruned/restore/", pruned.restore, name="restore-pruned"),
-    path("semantic-status/", settings.semantic_status, name="semantic-status"),
+    path("pruned/restore/", listing.restore_all_pruned, name="restore-pruned"),
+    path("semantic-status/", projects.semantic_status, name="semantic-status"),
     path("look-alikes/", editing.alike, name="look-alikes"),
-    path("selected/archive/", bulk.archive, name="archive-selected"),
-    path("selected/restore/", bulk.restore, name="restore-selected"),
-    path("selected/delete/", bulk.delete, name="delete-selected"),
-    path("selected/importance/", bulk.importance, name="importance-selected"),
+    path("selected/archive/", actions.archive_selected, name="archive-selected"),
+    path("selected/restore/", actions.restore_selected, name="restore-selected"),
+    path("selected/delete/", actions.delete_selected, name="delete-selected"),
+    path("selected/importance/", actions.set_importance_of_selected, name="importance-selected"),
     path("memories/<str:ref>/move/", history.move, name="move-memory"),
     path(
         "memories/<str:ref>/restore-version/<int:version>/over/<int:current>/",
@@ -36,24 +38,40 @@ in_both: list[URLPattern] = [
     ),
     path("activity/", activity.tab, name="activity"),
     path("activity/<uuid:batch>/", activity.batch),
-    path("undo/<str:batch>/", undo.undo_batch, name="undo"),
+    path("undo/<str:batch>/", feedback.undo_batch, name="undo"),
     path("import/", importing.page, name="import"),
     path("export/", exporting.export_file, name="export"),
-    path("instructions/", always_loaded.instructions, name="instructions"),
-    *knowledge.in_both,
-    *review.in_both,
+    path("instructions/", file_editing.instructions, name="instructions"),
+    # The organization has these pages because it has one file: its instructions.
+    path("knowledge/file/<path:path>", viewing.show, name="file"),
+    path("knowledge/download/<path:path>", viewing.download, name="download-file"),
+    path("knowledge/edit/<path:path>", file_editing.edit, name="edit-file"),
+    path("knowledge/history/<path:path>", viewing.history, name="file-history"),
+    path(
+        "knowledge/restore-version/<int:version>/<path:path>", viewing.restore_version, name="restore-version"
+    ),
+    path("knowledge/erase/<path:path>", file_editing.erase, name="erase-file"),
+    path("review/", queue.tab, name="review"),
+    path("review/count/", queue.count, name="review-count"),
+    path("review/decide/<str:verdict>/", deciding.decide, name="review-decide"),
 ]
 
 in_project: list[URLPattern] = [
     path("", listing.memory_tab, name="list"),
     path("memories/clear-auto/", actions.clear, {"only_learned": True}, name="clear-auto"),
     path("memories/<str:ref>/approve/", actions.approve, name="approve"),
-    path("selected/approve/", bulk.approve, name="approve-selected"),
-    path("selected/move/", bulk.move, name="move-selected"),
-    path("notes/archive/", run_cleanup.archive, name="archive-notes"),
-    path("notes/sent/", run_cleanup.where_sent, name="notes-sent"),
-    path("context/", always_loaded.context, name="context"),
-    *knowledge.in_project,
+    path("selected/approve/", actions.approve_selected, name="approve-selected"),
+    path("selected/move/", actions.move_selected, name="move-selected"),
+    path("notes/archive/", listing.archive_matching_notes, name="archive-notes"),
+    path("notes/sent/", listing.where_sent, name="notes-sent"),
+    path("context/", file_editing.project_context, name="context"),
+    path("knowledge/", viewing.tab, name="knowledge"),
+    path("knowledge/new/", file_editing.new_file, name="new-file"),
+    path("knowledge/upload/", file_editing.upload, name="upload-document"),
+    path("knowledge/delete-map/<str:repo>/", file_editing.delete_map, name="delete-map"),
+    path("knowledge/delete/<path:path>", file_editing.delete, name="delete-file"),
+    path("knowledge/restore/<path:path>", file_editing.restore, name="restore-file"),
+    path("knowledge/rules-source/<path:path>", file_editing.switch_rules_source, name="rules-source"),
     path("briefing/", preview.show, name="briefing"),
     path("briefing/runs/", receipts.list_runs, name="runs"),
     path("briefing/runs/compare/", comparing.compare_two, name="compare-runs"),
@@ -69,19 +87,19 @@ in_project: list[URLPattern] = [
     path("findings/<str:ref>/rule/", findings.add_rule, name="finding-rule"),
     path("findings/<str:ref>/delete/", findings.delete),
     path("findings/<str:ref>/erase/", findings.erase),
-    path("first-steps/", first_steps.status, name="first-steps"),
+    path("first-steps/", connect.first_steps_status, name="first-steps"),
     path("connect/", connect.page, name="connect"),
     path("connect/status/", connect.status, name="connect-status"),
-    path("settings/", settings.edit, name="settings"),
+    path("settings/", projects.edit_settings, name="settings"),
 ]
 
 in_organization: list[URLPattern] = [
-    path("", overview.projects, name="projects"),
-    path("projects/waiting/", overview.waiting, name="waiting-reviews"),
-    path("shared-facts/<slug:fact>/", overview.share, name="share-fact"),
+    path("", projects.overview, name="projects"),
+    path("projects/waiting/", projects.waiting, name="waiting-reviews"),
+    path("shared-facts/<slug:fact>/", projects.share, name="share-fact"),
     path("memory/", listing.memory_tab, name="list"),
-    path("projects/new/", settings.new_project, name="new-project"),
-    path("settings/memory/", settings.edit, name="settings"),
+    path("projects/new/", projects.new_project, name="new-project"),
+    path("settings/memory/", projects.edit_settings, name="settings"),
 ]
 
 urlpatterns = [

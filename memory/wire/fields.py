@@ -7,8 +7,7 @@ from pydantic import Field
 from memory.common.limits import CONTENT_CHARS, TITLE_CHARS
 from memory.common.vocabulary import Category, Importance
 from memory.wire import values
-from memory.wire.replies import Reply
-from memory.wire.values import one_of, stated
+from memory.wire.values import Reply, one_of, stated
 
 # Described for a model. Limits are in the words too, since some MCP clients drop `maxLength`.
 _CATEGORIES = " ".join(f"{category}: {category.wording.purpose}." for category in Category)

@@ -1,8 +1,7 @@
 from typing import Annotated, Literal
 
 from memory.common import knowledge_paths
-from memory.wire.replies import Reply, at, via
-from memory.wire.values import ScopeName, Time, stated
+from memory.wire.values import Reply, ScopeName, Time, at, stated, via
 
 
 class FileJson(Reply):

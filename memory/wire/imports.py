@@ -9,8 +9,7 @@ from memory.core.transfer.rows import Destination, Import, Row
 from memory.models import Memory, Scope
 from memory.wire.fields import MemoryFields
 from memory.wire.memories import MemoryJson
-from memory.wire.replies import Reply, at, via
-from memory.wire.values import Ids, one_of, stated
+from memory.wire.values import Ids, Reply, at, one_of, stated, via
 
 
 class RowJson(Reply):

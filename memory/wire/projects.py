@@ -2,8 +2,7 @@ from typing import Annotated
 from uuid import UUID
 
 from memory.models import Scope
-from memory.wire.replies import Reply, at
-from memory.wire.values import Budget, OrNull
+from memory.wire.values import Budget, OrNull, Reply, at
 
 
 class ProjectJson(Reply):

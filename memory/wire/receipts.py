@@ -8,9 +8,8 @@ from memory.core.briefing.material import UNMARKED, DocumentKind, Entry, Plan
 from memory.core.briefing.rendering import render
 from memory.core.recall import rendering
 from memory.core.recall.material import Change, RecallPlan, Sent
-from memory.wire.marks import Marked
-from memory.wire.replies import Reply, at, via
-from memory.wire.values import Budget, OrNull, Run, ScopeOf, SourceOf, Time, one_of, stated
+from memory.wire.memories import Marked
+from memory.wire.values import Budget, OrNull, Reply, Run, ScopeOf, SourceOf, Time, at, one_of, stated, via
 
 
 class ReceiptJson(Reply):

@@ -1,16 +1,18 @@
+"""The JSON replies about flags, the review queue and findings."""
+
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Literal
 from uuid import UUID
 
 from accounts.actor import Actor
-from memory.common.limits import CONTENT_CHARS
-from memory.common.vocabulary import Reason
+from memory.common.limits import CONTENT_CHARS, LEAST_QUOTE_CHARS
+from memory.common.vocabulary import FindingStatus, Reason
+from memory.core.findings.reports import STATUS_FILTERS, Reading, Reported, what_became_of
 from memory.core.review.evidence import Case, cases
 from memory.core.review.queue import Queued
 from memory.core.visibility import WITHHELD, withheld_from
 from memory.wire.memories import MemoryJson
-from memory.wire.replies import Reply, at, via
-from memory.wire.values import Content, OrNull, Run, Time, one_of, stated
+from memory.wire.values import Content, Id, OrNull, Reply, Run, ScopeOf, Time, Title, at, one_of, stated, via
 
 ReasonName = Annotated[str, one_of(Reason)]
 FlagReason = Annotated[
@@ -89,3 +91,69 @@ def _item(case: Case, withheld: set[str]) -> ReviewItem:
             memory.title = memory.content = WITHHELD
             memory.paths = []
     return item
+
+
+FindingStatusName = Annotated[str, one_of(FindingStatus)]
+StatusFilter = Annotated[str, one_of(STATUS_FILTERS, "all by default. live is open and question together.")]
+Rule = Annotated[
+    str,
+    stated(
+        "The rule that is broken, quoted word for word from the team's instructions, memories or documents: "
+        f"{LEAST_QUOTE_CHARS} to {CONTENT_CHARS:,} characters. Leave it out if no rule is at stake.",
+        maxLength=CONTENT_CHARS,
+    ),
+]
+
+
+class FileSource(Reply):
+    type: Literal["file"] = "file"
+    scope: Annotated[ScopeOf, at("organization")]
+    path: str
+    line: int
+
+
+class MemorySource(Reply):
+    type: Literal["memory"] = "memory"
+    scope: Annotated[ScopeOf, at("organization")]
+    id: Annotated[Id, at("memory.id")]
+    title: Annotated[Title, at("memory.title")]
+
+
+class FindingJson(Reply):
+    id: UUID
+    title: Title
+    detail: Content
+    rule: OrNull
+    status: FindingStatusName
+    source: Annotated[FileSource | MemorySource | None, stated("Where the quoted rule stands now.")]
+    author: str
+    run: Run
+    decided_by: OrNull
+    created_at: Time
+    updated_at: Time
+
+
+class FindingList(Reply):
+    findings: list[FindingJson]
+    count: int
+
+
+class FindingReply(Reply):
+    finding: FindingJson
+
+
+class FindingReported(FindingReply):
+    duplicate: bool
+    message: str
+    warnings: list[str]
+
+
+def finding_json(reading: Reading) -> FindingJson:
+    source = reading.source and (MemorySource if reading.source.memory else FileSource).of(reading.source)
+    return FindingJson.of(reading.finding, status=reading.status, source=source)
+
+
+def finding_reported(reported: Reported) -> FindingReported:
+    return FindingReported.of(
+        reported, finding=finding_json(reported.reading), message=what_became_of(reported)
+    )

@@ -5,9 +5,8 @@ from uuid import UUID
 
 from memory.core.briefing.material import Marks
 from memory.models import Memory
-from memory.wire.marks import Marked
-from memory.wire.replies import Reply, at, via
-from memory.wire.values import CategoryName, Content, Paths, StatusName, Time, Title
+from memory.wire.memories import Marked
+from memory.wire.values import CategoryName, Content, Paths, Reply, StatusName, Time, Title, at, via
 
 # What these tools call a memory's fields.
 NAMES = {"category": "kind", "content": "body"}

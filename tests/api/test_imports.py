@@ -1,7 +1,7 @@
 import pytest
 
 from memory.common.limits import MIB
-from memory.wire.encoding import encode
+from memory.wire.http import encode
 from memory.wire.imports import RowJson
 from tests.api.client import ok, refused
 from tests.factories import fake_token

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memory.mcp.paging import RESULT_BYTES, as_text, list_page, text_page
-from memory.wire.encoding import encode
+from memory.wire.http import encode
 from tests.factories import add_memory
 from tests.long_texts import fill_files
 

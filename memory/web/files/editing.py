@@ -1,18 +1,132 @@
-"""Editing a file, and naming a new one."""
+"""The pages that change knowledge files: the editor, uploads, the trash and erasing."""
+
+from collections.abc import Mapping
+from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
 
 from accounts.actor import Actor
-from accounts.web.pages import posted
-from memory.common import knowledge_paths
-from memory.core.files import knowledge
+from accounts.web.pages import htmx, posted
+from memory.common import knowledge_paths, limits
+from memory.common.knowledge_paths import ALLOWANCES, Kind
+from memory.common.limits import UPLOAD_BYTES
+from memory.common.refusals import Invalid, LimitReached, Refusal, SecretFound, StaleEdit, TooLarge
+from memory.core.access import organization_scope
+from memory.core.briefing.composing import budget_warnings
+from memory.core.files import code_maps, file_trash, knowledge
+from memory.core.files.documents import upload_document
 from memory.core.files.file_trash import list_trashed_files
+from memory.core.files.knowledge import get_file
+from memory.core.memories import erasing
+from memory.core.memories.copies import copies_of_file
 from memory.models import Scope
-from memory.web.files.editor import edit_file
-from memory.web.files.viewing import about
+from memory.web.confirmations import chosen_copies, erasure_question
+from memory.web.feedback import done, offer_undo
+from memory.web.files.viewing import file_context
 from memory.web.scopes import in_scope, render_in, scope_url
+
+
+class _Controls(forms.Form):
+    version = forms.IntegerField(min_value=0)
+    not_secret = forms.BooleanField(required=False)
+
+
+def edit_file(
+    request: HttpRequest,
+    actor: Actor,
+    scope: Scope,
+    path: str,
+    template: str,
+    context: Mapping[str, Any],
+) -> HttpResponse:
+    """Shows the file, or saves it. htmx gets only the outcome, so the text area is never replaced."""
+    file = knowledge.get_file(actor, scope, path, or_new=True)
+    always_loaded = file.kind == Kind.ALWAYS_LOADED
+    editor: dict[str, Any] = {
+        "file": file,
+        "text": file.content,
+        "version": file.version,
+        "always_loaded": always_loaded,
+        "limit": limits.ALWAYS_LOADED_CHARS if always_loaded else ALLOWANCES[file.kind].size,
+        "bytes_per_token": limits.BYTES_PER_TOKEN,
+        "writable": knowledge.may_write(actor, scope, file.kind),
+    }
+    if request.method == "POST":
+        editor |= _save(request, actor, scope, path)
+        if htmx(request):
+            template = "memory/editor_reply.html"
+    elif always_loaded:
+        editor["warnings"] = budget_warnings(actor, scope)
+    status = editor["refusal"].status if "refusal" in editor else 200
+    return render_in(request, actor, scope, template, {**context, "editor": editor}, status)
+
+
+def _save(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> dict[str, Any]:
+    controls = _Controls(request.POST)
+    # A document can be larger than Django lets a form field be, so the page sends it as a file.
+    upload = request.FILES.get("content")
+    text = (
+        upload.read(limits.UPLOAD_BYTES).decode(errors="replace") if upload else request.POST.get("content")
+    )
+    if not controls.is_valid() or text is None:
+        raise Invalid("The form came without its text or version. Copy your text, then reload the page.")
+    try:
+        written = knowledge.write_file(actor, scope, path, content=text, **controls.cleaned_data)
+    except StaleEdit as refusal:
+        # Both texts are on show from here on, so the next save is a choice.
+        return {"refusal": refusal, "text": text, "version": refusal.version}
+    except (Invalid, LimitReached, SecretFound, TooLarge) as refusal:
+        return {"refusal": refusal, "text": text, "version": controls.cleaned_data["version"]}
+    file = written.file
+    return {"file": file, "text": file.content, "version": file.version, "warnings": written.warnings}
+
+
+_CONTEXT_EXAMPLE = """\
+For example:
+
+We sell refurbished bikes online, to buyers in the EU.
+
+Buyers can order without an account. Staff manage stock under /manage.
+
+Checkout matters most: a lost order costs more than any other bug.
+
+A bike is held for 15 minutes once it is in a basket."""
+
+_PROJECT_RULES_EXAMPLE = """\
+For example:
+
+- Test on staging. Never place an order in production.
+- Run the linter and the tests before you open a pull request.
+- Ask before you change a database migration that has been released.
+- Report a price that differs between basket and invoice as a bug."""
+
+_ORGANIZATION_RULES_EXAMPLE = """\
+For example:
+
+- Never copy customer data into a log, a ticket or a test.
+- Open a pull request for every change. Do not push to main.
+- Ask before you add a dependency."""
+
+
+@in_scope
+def project_context(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    page = {"tab": "context", "label": "Project context", "placeholder": _CONTEXT_EXAMPLE}
+    return edit_file(request, actor, scope, knowledge_paths.CONTEXT, "memory/context.html", page)
+
+
+@in_scope
+def instructions(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    page: dict[str, Any] = {"tab": "instructions"}
+    if scope.is_organization:
+        page |= {"label": "Organization instructions", "placeholder": _ORGANIZATION_RULES_EXAMPLE}
+    else:
+        page |= {"label": "Agent instructions", "placeholder": _PROJECT_RULES_EXAMPLE}
+        page["inherited"] = get_file(actor, organization_scope(actor), knowledge_paths.RULES)
+    return edit_file(request, actor, scope, knowledge_paths.RULES, "memory/instructions.html", page)
 
 
 class NewFileForm(forms.Form):
@@ -44,6 +158,85 @@ def new_file(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
 def edit(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpResponse:
     if request.method != "POST" and not knowledge.may_write(actor, scope, knowledge.kind_at(scope, path)):
         return redirect(scope_url(scope, "file", path=path))
-    context = {**about(actor, scope, path), "label": path, "placeholder": "Write in Markdown."}
+    context = {**file_context(actor, scope, path), "label": path, "placeholder": "Write in Markdown."}
     context["in_trash"] = list_trashed_files(actor, scope).filter(path=path).exists()
     return edit_file(request, actor, scope, path, "memory/knowledge/edit.html", context)
+
+
+_RESULT = "memory/knowledge/upload_result.html"
+
+
+class _Answer(forms.Form):
+    """What the person chose, once asked about a document of the same name."""
+
+    version = forms.IntegerField(required=False)
+    keep_both = forms.BooleanField(required=False)
+
+
+@require_POST
+@in_scope
+def upload(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    try:
+        sent = request.FILES.getlist("file")
+        if len(sent) != 1:
+            raise Invalid("Send one file at a time.", field="file")
+        if not (answer := _Answer(request.POST)).is_valid():
+            raise Invalid("The version to replace is not a number. Reload the page.")
+        written = upload_document(
+            actor,
+            scope,
+            sent[0].name or "",
+            # One byte more than the limit is enough for the core to refuse.
+            sent[0].read(UPLOAD_BYTES + 1),
+            version=answer.cleaned_data["version"] or 0,
+            keep_both=answer.cleaned_data["keep_both"],
+        )
+    except StaleEdit as taken:
+        return render_in(request, actor, scope, _RESULT, {"taken": taken}, taken.status)
+    except Refusal as refusal:
+        return render_in(request, actor, scope, _RESULT, {"refusal": refusal}, refusal.status)
+    return render_in(request, actor, scope, _RESULT, {"written": written})
+
+
+@require_POST
+@in_scope
+def delete(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpResponse:
+    written = file_trash.delete_file(actor, scope, path)
+    if not written.file.version:
+        return done(request, scope, f"{path} is already empty.")
+    return done(request, scope, f"Moved {path} to the trash.", written.batch)
+
+
+@require_POST
+@in_scope
+def restore(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpResponse:
+    return done(request, scope, f"Restored {path}.", file_trash.restore_file(actor, scope, path).batch)
+
+
+@in_scope
+def erase(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpResponse:
+    copies = copies_of_file(actor, scope, path)
+    if question := erasure_question(request, actor, copies):
+        context, status = file_context(actor, scope, path) | question, 409 if question["outdated"] else 200
+        return render_in(request, actor, scope, "memory/knowledge/erase.html", context, status)
+    ticked, about_copies = chosen_copies(request, copies)
+    erasing.erase_file(actor, scope, path, ticked)
+    messages.success(request, f"The file and its earlier versions are erased.{about_copies}")
+    return redirect(scope_url(scope, "instructions" if scope.is_organization else "knowledge"))
+
+
+@require_POST
+@in_scope
+def switch_rules_source(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpResponse:
+    on = request.POST.get("on") == "true"
+    knowledge.set_rules_source(actor, scope, path, on=on)
+    return done(request, scope, f"{path} is {'now' if on else 'no longer'} a source of rules.")
+
+
+@in_scope
+def delete_map(request: HttpRequest, actor: Actor, scope: Scope, repo: str) -> HttpResponse:
+    if request.method != "POST":
+        context = {"tab": "knowledge", "repo": code_maps.get_map(actor, scope, repo).repo}
+        return render_in(request, actor, scope, "memory/knowledge/delete_map.html", context)
+    offer_undo(request, scope, f"Deleted the code map of {repo}.", code_maps.delete_map(actor, scope, repo))
+    return redirect(scope_url(scope, "knowledge"))

@@ -1,27 +1,96 @@
-"""Reading one file, and downloading it."""
+"""The pages that only read knowledge files: the list, search, one file, and its history."""
 
+import shlex
 from contextlib import suppress
+from math import ceil
 from pathlib import PurePosixPath
 from typing import Any
+from urllib.parse import urlencode
 
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import replace_url
 
 from accounts.actor import Actor
+from accounts.web.links import absolute_url
+from accounts.web.pages import htmx
+from memory.common import limits
 from memory.common.knowledge_paths import Kind, kind_of
 from memory.common.limits import TRASH_DAYS
 from memory.common.refusals import NotFound
 from memory.core.access import Need, allows
 from memory.core.files import knowledge
+from memory.core.files.diffs import diff_lines
 from memory.core.files.file_trash import has_closed_drafts, list_trashed_files
+from memory.core.search.results import FileHit, search
 from memory.models import KnowledgeFile, Scope
-from memory.web.files import markdown, parts
-from memory.web.files.parameters import number_in
-from memory.web.scopes import in_scope, render_in
+from memory.web.feedback import done
+from memory.web.files import markdown
+from memory.web.scopes import in_scope, number_in, render_in
+
+RESULTS_PER_PAGE = 20
 
 
-def about(actor: Actor, scope: Scope, path: str) -> dict[str, Any]:
+@require_safe
+@in_scope
+def tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    query = request.GET.get("q", "")
+    searching = bool(query.strip())
+    context = {
+        "tab": "knowledge",
+        "query": query,
+        "limits": limits,
+        "may_write": allows(actor, scope, Need.WRITE),
+        "may_erase": allows(actor, scope, Need.ADMINISTER),
+        **(
+            _results(actor, scope, query, number_in(request, "page") or 1)
+            if searching
+            else _tree(actor, scope)
+        ),
+    }
+    context["body"] = body = f"memory/knowledge/{'results' if searching else 'tree'}.html"
+    if scope.project:
+        server = shlex.quote(absolute_url(request, "/").rstrip("/"))
+        context["map_command"] = f"carryover map . --base-url {server} --project {scope.project.short_id}"
+    if not htmx(request):
+        return render_in(request, actor, scope, "memory/knowledge/page.html", context)
+    url = f"{request.path}?{urlencode({'q': query})}" if searching else request.path
+    return replace_url(render_in(request, actor, scope, body, context), url)
+
+
+def _tree(actor: Actor, scope: Scope) -> dict[str, Any]:
+    groups: dict[Kind, list[KnowledgeFile]] = {kind: [] for kind in Kind}
+    for file in knowledge.list_files(actor, scope):
+        groups[file.kind].append(file)
+    maps: dict[str, list[KnowledgeFile]] = {}
+    for file in groups[Kind.CODE]:
+        maps.setdefault(file.path.split("/")[1], []).append(file)
+    return {
+        "groups": {kind.name.lower(): found for kind, found in groups.items()},
+        "maps": list(maps.items()),
+        "drafts": knowledge.list_drafts(actor, scope).defer("content", "base", "entry_starts"),
+        "trashed": list_trashed_files(actor, scope),
+    }
+
+
+def _results(actor: Actor, scope: Scope, query: str, number: int) -> dict[str, Any]:
+    results = search(actor, scope, query, limit=RESULTS_PER_PAGE, offset=(number - 1) * RESULTS_PER_PAGE)
+    pages = ceil(results.count / RESULTS_PER_PAGE)
+    if 0 < pages < number:
+        return _results(actor, scope, query, pages)
+    return {
+        "results": results,
+        "hits": [(hit, isinstance(hit, FileHit) and hit.line_of(results.wanted)) for hit in results.hits],
+        "number": number,
+        "pages": pages,
+        "wanted": results.wanted,
+        "spellings": results.spellings.items(),
+    }
+
+
+def file_context(actor: Actor, scope: Scope, path: str) -> dict[str, Any]:
     """What every page of one file needs."""
     kind = knowledge.kind_at(scope, path)
     may_write = allows(actor, scope, Need.WRITE)
@@ -50,10 +119,10 @@ def show(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpRes
         if not (in_trash or draft or has_closed_drafts(actor, scope, path)):
             raise
         if in_trash or not draft:
-            context = {**about(actor, scope, path), "in_trash": in_trash, "trash_days": TRASH_DAYS}
+            context = {**file_context(actor, scope, path), "in_trash": in_trash, "trash_days": TRASH_DAYS}
             return render_in(request, actor, scope, "memory/knowledge/trashed.html", context)
         file = draft
-    context = {**about(actor, scope, path), "file": file, **_reading(request, file.content)}
+    context = {**file_context(actor, scope, path), "file": file, **_visible_part(request, file.content)}
     return render_in(request, actor, scope, "memory/knowledge/file.html", context)
 
 
@@ -65,11 +134,11 @@ def _chosen_file(request: HttpRequest, actor: Actor, scope: Scope, path: str) ->
     return knowledge.get_file(actor, scope, path)
 
 
-def _reading(request: HttpRequest, text: str) -> dict[str, Any]:
+def _visible_part(request: HttpRequest, text: str) -> dict[str, Any]:
     """The part that holds `line`, which is marked, or else `from`."""
     line = number_in(request, "line")
     wanted = line or number_in(request, "from") or 1
-    found = list(parts.split(text))
+    found = list(markdown.split(text))
     index = sum(part.first_line <= wanted for part in found) - 1
     part, line_count = found[index], found[-1].last_line
     as_source = "source" in request.GET
@@ -92,3 +161,42 @@ def download(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> Htt
     disposition = content_disposition_header(as_attachment=True, filename=PurePosixPath(path).name)
     headers = {"Content-Disposition": disposition, "Cache-Control": "private, no-store"}
     return HttpResponse(file.content, "text/markdown; charset=utf-8", headers=headers)
+
+
+VERSIONS_PER_PAGE = 20
+
+
+@require_safe
+@in_scope
+def history(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpResponse:
+    file = knowledge.get_file(actor, scope, path)
+    revisions = knowledge.list_file_revisions(actor, scope, path)
+    version = number_in(request, "version") or file.version
+    chosen = file if version == file.version else knowledge.get_file_revision(actor, scope, path, version)
+    against_current = "current" in request.GET and chosen is not file
+    base = file if against_current else revisions.filter(version__lt=version).first()
+    page = Paginator(revisions.defer("content"), VERSIONS_PER_PAGE).get_page(request.GET.get("page"))
+    context: dict[str, Any] = {
+        **file_context(actor, scope, path),
+        "file": file,
+        "page": page,
+        "versions": [file, *page],
+        "chosen": chosen,
+        "base": base,
+        "against_current": against_current,
+        "diff": diff_lines(base.content if base else "", chosen.content),
+    }
+    return render_in(request, actor, scope, "memory/knowledge/history.html", context)
+
+
+@require_POST
+@in_scope
+def restore_version(
+    request: HttpRequest, actor: Actor, scope: Scope, version: int, path: str
+) -> HttpResponse:
+    before = knowledge.get_file(actor, scope, path).version
+    written = knowledge.restore_file_revision(actor, scope, path, version)
+    if written.file.version == before:
+        return done(request, scope, f"{path} already has the text of version {version}.")
+    text = f"Restored version {version} of {path}, as version {written.file.version}."
+    return done(request, scope, " ".join([text, *written.warnings]), written.batch)

@@ -1,4 +1,7 @@
-"""What the Memory tab does to a memory without changing its text."""
+"""The Memory tab's buttons, for one memory or for a selection. Each is one write, which Undo reverses."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
 
 from django.contrib import messages
 from django.forms import Form
@@ -8,17 +11,18 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.actor import Actor
 from accounts.web.pages import htmx, posted, submit
-from memory.common.vocabulary import Status
-from memory.core.access import Need, require
-from memory.core.memories import archiving, erasing, notes, trash
+from memory.common.vocabulary import Importance, Status
+from memory.core.access import Need, organization_scope, require
+from memory.core.memories import archiving, erasing, moving, notes, trash
 from memory.core.memories.copies import copies_of
-from memory.core.memories.reading import get_memory
-from memory.models import Scope
-from memory.web.erasing import answer, unanswered
-from memory.web.feedback import counted, what_was_restored, with_effects
-from memory.web.memories.forms import approval_field, render_tab_form
+from memory.core.memories.editing import set_importance
+from memory.core.memories.outcomes import Outcome
+from memory.core.memories.reading import get_memories, get_memory
+from memory.models import Memory, Scope
+from memory.web.confirmations import chosen_copies, confirm_pruning, erasure_question
+from memory.web.feedback import approval_costs, counted, done, what_changed, what_was_restored, with_effects
+from memory.web.memories.editing import approval_field, render_tab_form
 from memory.web.scopes import in_scope, scope_url
-from memory.web.undo import done
 
 
 @require_POST
@@ -66,10 +70,10 @@ def clear(request: HttpRequest, actor: Actor, scope: Scope, only_learned: bool =
 def erase(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
     memory = get_memory(actor, scope, ref)
     copies = copies_of(actor, memory)
-    if question := unanswered(request, actor, copies):
+    if question := erasure_question(request, actor, copies):
         status = 409 if question["outdated"] else 200
         return render_tab_form(request, actor, scope, "erase", status, memory=memory, **question)
-    ticked, about_copies = answer(request, copies)
+    ticked, about_copies = chosen_copies(request, copies)
     erasing.erase(actor, [memory], ticked)
     # No title: without htmx the message is stored in a cookie, where erased text must not live on.
     text = f"The memory and its earlier versions are erased.{about_copies}"
@@ -94,4 +98,79 @@ def approve(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpR
     form.fields["importance"] = approval_field(actor, [note])
     return submit(form, save) or render_tab_form(
         request, actor, scope, "approve", 400 if form.errors else 200, form=form, memory=note
+    )
+
+
+def _selected(request: HttpRequest, actor: Actor, scope: Scope) -> list[Memory]:
+    return get_memories(actor, scope, request.POST.getlist("ids"))
+
+
+def _report(request: HttpRequest, scope: Scope, outcome: Outcome, text: str) -> HttpResponse:
+    return done(request, scope, what_changed(outcome, text), outcome.undoable)
+
+
+@require_POST
+@in_scope
+def archive_selected(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    outcome = archiving.archive(actor, _selected(request, actor, scope))
+    return _report(request, scope, outcome, "Archived {}.")
+
+
+@require_POST
+@in_scope
+def restore_selected(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    restoring = partial(archiving.restore, actor, _selected(request, actor, scope))
+    if question := confirm_pruning(request, actor, scope, restoring(dry_run=True), "Restore", ["ids"]):
+        return question
+    outcome = restoring()
+    return done(request, scope, what_was_restored(outcome), outcome.undoable)
+
+
+@require_POST
+@in_scope
+def delete_selected(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    selected = _selected(request, actor, scope)
+    return _report(request, scope, trash.delete(actor, selected), "Moved {} to the trash.")
+
+
+@require_POST
+@in_scope
+def move_selected(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    moved = partial(moving.move, actor, _selected(request, actor, scope), organization_scope(actor))
+    question = confirm_pruning(request, actor, scope, moved(dry_run=True), "Move", ["ids"])
+    return question or _report(request, scope, moved(), "Moved {} to the organization.")
+
+
+@require_POST
+@in_scope
+def set_importance_of_selected(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    selected = _selected(request, actor, scope)
+    if not (level := request.POST.get("importance")):
+        return _ask_importance(
+            request, actor, scope, selected, "Set importance", [(level, "") for level in Importance]
+        )
+    outcome = set_importance(actor, selected, level)
+    return _report(request, scope, outcome, f"Set {{}} to {level} importance.")
+
+
+@require_POST
+@in_scope
+def approve_selected(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    selected = _selected(request, actor, scope)
+    if not (level := request.POST.get("importance")):
+        return _ask_importance(request, actor, scope, selected, "Approve", approval_costs(actor, selected))
+    outcome = notes.approve(actor, selected, level)
+    return _report(request, scope, outcome, f"Approved {{}} at {level} importance.")
+
+
+def _ask_importance(
+    request: HttpRequest,
+    actor: Actor,
+    scope: Scope,
+    memories: Sequence[Memory],
+    action: str,
+    levels: Iterable[tuple[Importance, str]],
+) -> HttpResponse:
+    return render_tab_form(
+        request, actor, scope, "bulk_importance", memories=memories, action=action, levels=list(levels)
     )

@@ -1,24 +1,138 @@
-"""Adding a memory, and editing one in place."""
+"""The forms and views that add and edit a memory. The forms only parse; the core checks the values."""
 
+from collections.abc import Sequence
 from contextlib import suppress
+from datetime import datetime
 from typing import Any
 
+from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from accounts.actor import Actor
-from accounts.web.pages import posted, submit
+from accounts.web.pages import WriteForm, htmx, posted, submit
+from memory.common.expiry import written
 from memory.common.globs import clean_patterns
 from memory.common.limits import CONTENT_CHARS, TITLE_CHARS
-from memory.common.refusals import Invalid
+from memory.common.refusals import Invalid, SecretFound
+from memory.common.vocabulary import Category, Importance
 from memory.core.access import Need, require
 from memory.core.memories import editing
+from memory.core.memories.fields import as_text, fields_of
 from memory.core.memories.reading import get_memory, look_alikes
-from memory.models import Scope
-from memory.web.feedback import what_was_added, with_effects
-from memory.web.memories.forms import AddForm, EditForm, render_tab_form
+from memory.models import Memory, Scope
+from memory.web.feedback import approval_costs, done, what_was_added, with_effects
 from memory.web.scopes import in_scope, render_in
-from memory.web.undo import done
+
+
+class ScreenedForm(WriteForm):
+    """For text that is screened for secrets. Its checkbox shows once one is suspected."""
+
+    not_secret = forms.BooleanField(
+        label="This is not a secret",
+        required=False,
+        help_text="Agents will read it, and the same value will pass anywhere in this organization.",
+        template_name="forms/not_secret.html",
+    )
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.label_suffix = ""
+        self.order_fields([name for name in self.fields if name != "not_secret"])
+
+    @property
+    def suspected(self) -> bool:
+        return isinstance(self.refusal, SecretFound) or bool(self["not_secret"].value())
+
+
+class PathsField(forms.Field):
+    """One pattern a line. A post without it leaves the paths as they are."""
+
+    def prepare_value(self, value: str | Sequence[str] | None) -> str:
+        return as_text(value or "")
+
+    def to_python(self, value: str | None) -> list[str] | None:
+        return None if value is None else value.splitlines()
+
+
+class ExpiryField(forms.Field):
+    """Text, since a browser's time input has no zone. A post without it leaves the expiry as it is."""
+
+    def prepare_value(self, value: str | datetime | None) -> str | None:
+        return written(value) if isinstance(value, datetime) else value
+
+
+class MemoryForm(ScreenedForm):
+    categories = list(Category)
+
+    category = forms.CharField(
+        initial=Category.PROJECT.value,
+        help_text=Category.PROJECT.wording.purpose,
+        widget=forms.Select(choices=[(category.value, category.wording.label) for category in Category]),
+    )
+    importance = forms.CharField(
+        initial=Importance.MEDIUM.value,
+        help_text="High if every run needs it. High is never pruned.",
+        widget=forms.Select(choices=[(importance.value, importance.title()) for importance in Importance]),
+    )
+    title = forms.CharField(
+        strip=False,
+        widget=forms.TextInput(
+            {"data-limit": TITLE_CHARS, "autofocus": True, "placeholder": "Checkout needs a saved address"}
+        ),
+    )
+    content = forms.CharField(
+        strip=False,
+        help_text="One concrete fact. No passwords, tokens or other secrets.",
+        widget=forms.Textarea(
+            {
+                "data-limit": CONTENT_CHARS,
+                "rows": 4,
+                "placeholder": "The Pay button stays disabled until an address is saved under /account.",
+            }
+        ),
+    )
+    paths = PathsField(
+        required=False,
+        help_text="The files it applies to, one pattern a line, as in .gitignore. Empty means everywhere.",
+        widget=forms.Textarea(
+            {"rows": 2, "spellcheck": "false", "placeholder": "src/checkout/**/*.{ts,vue}"}
+        ),
+    )
+    expires_at = ExpiryField(
+        label="Expires",
+        required=False,
+        help_text="Its last day, in UTC, or a time such as 2031-03-14 17:00+01:00. Empty means never.",
+        widget=forms.TextInput({"spellcheck": "false", "placeholder": "YYYY-MM-DD"}),
+    )
+
+
+class AddForm(MemoryForm):
+    # Never drawn: a look-alike's button sends it.
+    replaces = forms.CharField(required=False, widget=forms.HiddenInput)
+
+
+class EditForm(MemoryForm):
+    version = forms.IntegerField(widget=forms.HiddenInput)
+
+    def __init__(self, data: Any, memory: Memory, **options: Any) -> None:
+        super().__init__(data, initial={**fields_of(memory), "version": memory.version}, **options)
+
+
+def approval_field(actor: Actor, notes: Sequence[Memory]) -> forms.Field:
+    choices = [(level.value, f"{level.title()}: {cost}") for level, cost in approval_costs(actor, notes)]
+    return forms.CharField(initial=Importance.MEDIUM.value, widget=forms.RadioSelect(choices=choices))
+
+
+def render_tab_form(
+    request: HttpRequest, actor: Actor, scope: Scope, name: str, status: int = 200, **context: Any
+) -> HttpResponse:
+    """The form alone for htmx, and otherwise on a page of its own."""
+    template = f"memory/tab/{name}.html"
+    if htmx(request):
+        return render_in(request, actor, scope, template, context, status)
+    context |= {"tab": "memory", "form_template": template}
+    return render_in(request, actor, scope, "memory/tab/form_page.html", context, status)
 
 
 @in_scope

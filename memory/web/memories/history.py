@@ -28,12 +28,11 @@ from memory.core.runs import runs
 from memory.core.visibility import marks_in
 from memory.models import Action, Event, Memory, Revision, Scope
 from memory.web.activity import VERBS
-from memory.web.feedback import with_effects
-from memory.web.memories.forms import ScreenedForm
-from memory.web.memories.pruning import ask_first
+from memory.web.confirmations import confirm_pruning
+from memory.web.feedback import done, with_effects
+from memory.web.memories.editing import ScreenedForm
 from memory.web.memories.rows import actions_on
 from memory.web.scopes import in_scope, render_in, scope_url
-from memory.web.undo import done
 
 PAGE_SIZE = 10
 
@@ -133,7 +132,7 @@ def move(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResp
     project = request.POST.get("project")
     target = project_scope(actor, project) if project else organization_scope(actor)
     forecast = moving.move(actor, [memory], target, dry_run=True)
-    if question := ask_first(request, actor, scope, forecast, "Move", ["project"]):
+    if question := confirm_pruning(request, actor, scope, forecast, "Move", ["project"]):
         return question
     outcome = moving.move(actor, [memory], target)
     if not outcome.memories:

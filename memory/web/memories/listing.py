@@ -1,4 +1,4 @@
-"""The Memory tab: its views, with their search, filters and pages."""
+"""The Memory tab: its lists, search and filters, and the actions that apply to a whole filtered list."""
 
 from dataclasses import asdict, dataclass, fields, replace
 from enum import StrEnum
@@ -10,21 +10,23 @@ from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import push_url, replace_url
 
 from accounts.actor import Actor
 from accounts.web.pages import htmx
 from memory.common.inputs import clean_choice
-from memory.common.limits import PRUNED_DAYS, TRASH_DAYS
+from memory.common.limits import MOST_SLOTS, PRUNED_DAYS, TRASH_DAYS
 from memory.common.vocabulary import Category, Importance, Source, Status
 from memory.core.access import Need, allows
 from memory.core.briefing.composing import budget_warnings
 from memory.core.memories import notes, reading
-from memory.core.memories.pruned import list_pruned
+from memory.core.memories.notes import archive_notes, find_notes
+from memory.core.memories.pruned import limit_for, list_pruned, restore_pruned, summarize
 from memory.core.memories.usage import usage
+from memory.core.runs import runs
 from memory.models import Memory, Scope
-from memory.web.memories import pruned
+from memory.web.feedback import counted, done, naming, what_was_pruned
 from memory.web.memories.rows import rows_of
 from memory.web.scopes import in_scope, render_in, scope_url
 
@@ -108,7 +110,7 @@ def memory_tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse
         "previous_url": page.has_previous() and selection.url(path, page=str(page.number - 1)),
         "next_url": page.has_next() and selection.url(path, page=str(page.number + 1)),
         "usage": in_use,
-        "pruned": pruned.notice(actor, scope, in_use.used),
+        "pruned": _pruned_notice(actor, scope, in_use.used),
         "pruned_days": PRUNED_DAYS,
         "trashed": reading.list_trash(actor, scope).count(),
         "trash_days": TRASH_DAYS,
@@ -162,3 +164,67 @@ def _memories(actor: Actor, scope: Scope, selection: Selection) -> QuerySet[Memo
         case View.TRASH:
             memories = reading.list_trash(actor, scope)
     return reading.narrow(memories, **selection.filters)
+
+
+def _pruned_notice(actor: Actor, scope: Scope, used: int) -> dict[str, Any] | None:
+    if not (summary := summarize(actor, scope)):
+        return None
+    limit = limit_for(scope, used + summary.count)
+    return {
+        "count": summary.count,
+        "text": what_was_pruned(summary),
+        "limit": limit,
+        "fitting": min(summary.count, limit - used),
+        "may_restore": allows(actor, scope, Need.CONFIGURE),
+    }
+
+
+@require_POST
+@in_scope
+def restore_all_pruned(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    restored = restore_pruned(actor, scope)
+    if not restored.memories and not restored.repeats:
+        return done(request, scope, "Nothing that was pruned lately is left to restore.")
+    sentences = [f"Raised the limit to {restored.raised_to:,}."] if restored.raised_to else []
+    if restored.memories:
+        sentences.append(f"Restored {counted(len(restored.memories))}.")
+    left = {
+        "Left in the archive, since an active memory says the same": restored.repeats,
+        f"Left in the archive, since {MOST_SLOTS:,} is the highest limit": restored.without_room,
+        "Learned notes that said the same are now in the archive": restored.superseded_notes,
+    }
+    sentences += [f"{lead}: {naming([m.title for m in found])}." for lead, found in left.items() if found]
+    return done(request, scope, " ".join(sentences), restored.batch)
+
+
+def _selection(request: HttpRequest) -> Selection:
+    return replace(Selection.of(request.GET), view=View.AUTO)
+
+
+@require_POST
+@in_scope
+def archive_matching_notes(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    outcome = archive_notes(actor, scope, **_selection(request).filters)
+    if not outcome.memories:
+        return done(request, scope, "No active note matches, so nothing was archived.")
+    notes = counted(len(outcome.memories), "note", "notes")
+    return done(request, scope, f"Archived {notes}, which agents no longer get.", outcome.batch)
+
+
+@require_safe
+@in_scope
+def where_sent(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    selection = _selection(request)
+    page = max(1, int(selection.page)) if selection.page.isdecimal() and len(selection.page) < 7 else 1
+    notes_found = find_notes(actor, scope, **selection.filters)
+    sent = runs.deliveries_of(actor, scope, notes_found, page)
+    context = {
+        "tab": "memory",
+        "selection": selection,
+        "sent": sent,
+        "page_size": runs.RECEIPTS_A_PAGE,
+        "notes_url": selection.url(scope_url(scope, "list"), archived="1", page="1"),
+        "newer_url": page > 1 and selection.url(request.path, page=str(page - 1)),
+        "older_url": sent.has_older and selection.url(request.path, page=str(page + 1)),
+    }
+    return render_in(request, actor, scope, "memory/tab/sent.html", context)

@@ -9,7 +9,7 @@ from memory.core.access import project_scope, with_inherited
 from memory.core.memories import archiving, editing, history, moving, notes, slots, trash
 from memory.core.undo import undo
 from memory.models import Event, Memory
-from memory.web.undo import what_was_undone
+from memory.web.feedback import what_was_undone
 from memory.wire.memories import remembered
 from tests.admin.helpers import stored
 from tests.clock import DAY, END, LATER_DAY, move_clock

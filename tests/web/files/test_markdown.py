@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory.web.files import markdown, parts
+from memory.web.files import markdown
 
 PIECES = [
     "",
@@ -22,7 +22,7 @@ PIECES = [
 
 
 def html(text, line=None):
-    part = [part for part in parts.split(text) if part.first_line <= (line or 1)][-1]
+    part = [part for part in markdown.split(text) if part.first_line <= (line or 1)][-1]
     return markdown.render(part, line)
 
 
@@ -80,8 +80,8 @@ def test_costly_text_is_not_formatted(monkeypatch):
 
 @given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=40))
 def test_parts_hold_every_line_once_and_any_line_can_be_asked_for(monkeypatch, lines):
-    monkeypatch.setattr(parts, "PART_LINES", 3)
-    found = list(parts.split("\n".join(lines)))
+    monkeypatch.setattr(markdown, "PART_LINES", 3)
+    found = list(markdown.split("\n".join(lines)))
     assert [line for part in found for line in part.lines] == lines
     for part in found:
         assert 1 <= len(part.lines) <= 6

@@ -1,21 +1,55 @@
-"""The list of copies that comes before a memory or a file is erased, and the answer to it."""
+"""The confirmation steps before a write that would prune memories, and before an erasure."""
 
+from collections.abc import Iterable, Sequence
+from hashlib import sha256
 from typing import Any
 
-from django.http import HttpRequest
+from django.db.models import Model
+from django.http import HttpRequest, HttpResponse
 from django.utils.text import get_text_list
 
 from accounts.actor import Actor
 from memory.core.memories.copies import Copies
-from memory.models import Finding, Flag, Memory
+from memory.core.memories.outcomes import Outcome
+from memory.models import Finding, Flag, Memory, Scope
 from memory.web.feedback import counted
-from memory.web.memories.pruning import digest
+from memory.web.memories.editing import render_tab_form
 from memory.web.scopes import scope_url
 
 
-def unanswered(request: HttpRequest, actor: Actor, copies: Copies) -> dict[str, Any]:
+def _fingerprint(rows: Iterable[Model]) -> str:
+    """Comes back with an answer, which then counts only for the list that the question showed."""
+    return sha256(b"".join(sorted(row.pk.bytes for row in rows))).hexdigest()
+
+
+def pruning_question(request: HttpRequest, forecast: Outcome) -> dict[str, Any]:
+    """What the question shows, or nothing if there is none."""
+    agreed = _fingerprint(forecast.displaced)
+    if not forecast.displaced or request.POST.get("agreed") == agreed:
+        return {}
+    return {"displaced": forecast.displaced, "crowded_out": set(forecast.crowded_out), "agreed": agreed}
+
+
+def confirm_pruning(
+    request: HttpRequest,
+    actor: Actor,
+    scope: Scope,
+    forecast: Outcome,
+    action: str,
+    names: Sequence[str] = (),
+) -> HttpResponse | None:
+    """`names` are the posted fields that the answer has to bring back."""
+    if not (question := pruning_question(request, forecast)):
+        return None
+    carried = [(name, value) for name in names for value in request.POST.getlist(name)]
+    return render_tab_form(
+        request, actor, scope, "pruning", action=action, carried=carried, in_bar="ids" in names, **question
+    )
+
+
+def erasure_question(request: HttpRequest, actor: Actor, copies: Copies) -> dict[str, Any]:
     """What `memory/copies.html` shows, or nothing once this same list has been answered."""
-    listed = digest(copies.erasable)
+    listed = _fingerprint(copies.erasable)
     outdated = request.POST.get("listed", listed) != listed
     if request.method == "POST" and not outdated:
         return {}
@@ -41,7 +75,7 @@ def _described(row: Memory | Finding | Flag) -> dict[str, Any]:
             return {"row": row, "memory": row.memory, "text": f"{row.reason} {row.correction}"}
 
 
-def answer(request: HttpRequest, copies: Copies) -> tuple[Copies, str]:
+def chosen_copies(request: HttpRequest, copies: Copies) -> tuple[Copies, str]:
     """The copies that were ticked, and the sentences that say what goes and what stays."""
     ticked = set(request.POST.getlist("copy"))
     going, staying = copies.split(row.pk for row in copies.erasable if row.pk.hex in ticked)

@@ -1,24 +1,129 @@
-"""What a row of the queue shows."""
+"""The Review tab's list: what each item shows, and which buttons it has."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
+from django.core.paginator import Page, Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.urls import reverse
+from django.views.decorators.http import require_safe
 
 from accounts.actor import Actor
+from accounts.web.pages import page_or_body
+from memory.common.inputs import clean_choice
 from memory.common.text import title_from
+from memory.common.vocabulary import Reason
+from memory.core.access import Need, allows
 from memory.core.briefing.material import Document, DocumentKind
 from memory.core.files.diffs import Diff, Span, diff_lines, mark_words
 from memory.core.files.drift import Mention
-from memory.core.review.decisions import acceptable_corrections, may_reword
-from memory.core.review.evidence import Case
+from memory.core.review.decisions import acceptable_corrections, allowed_verdicts, may_reword
+from memory.core.review.evidence import Case, cases
+from memory.core.review.items import Item, Verdict
+from memory.core.review.queue import review_queue, waiting_count
+from memory.core.review.tally import items_of, organization_tally
 from memory.models import Flag, Memory, Scope
-from memory.web.review.offers import Offer, offers_for
-from memory.web.review.references import reference_to
-from memory.web.scopes import scope_url
+from memory.web.review.deciding import reference_to
+from memory.web.scopes import in_scope, render_in, scope_url
+
+PAGE_SIZE = 25
+
+
+@require_safe
+@in_scope
+def tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    wanted = request.GET.get("reason", "")
+    reason = Reason(clean_choice(wanted, "reason", Reason)) if wanted else None
+    page: Page[Any]
+    if scope.is_organization:
+        tally = organization_tally(actor)
+        counts = Counter({each: len(lines) for each, lines in tally.by_reason.items()})
+        page = _page(request, tally.by_reason[reason] if reason else tally.lines)
+        shown = items_of(actor, list(page))
+    else:
+        items = review_queue(actor, scope)
+        counts = Counter(item.reason for item in items)
+        page = _page(request, [item for item in items if reason in (None, item.reason)])
+        shown = [(scope, item) for item in page]
+    context = {
+        "tab": "review",
+        "reason": reason or "",
+        "counts": [(each.value, counts[each]) for each in Reason],
+        "total": counts.total(),
+        "page": page,
+        "rows": [row_of(actor, case) for case in cases(actor, shown)],
+        "bulk_offers": bulk_offers(item for _, item in shown),
+        "may_decide": allows(actor, scope, Need.REVIEW),
+    }
+    return render_in(request, actor, scope, page_or_body(request, "memory/review/tab.html"), context)
+
+
+@require_safe
+@in_scope
+def count(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    waiting = len(organization_tally(actor).lines) if scope.is_organization else waiting_count(actor, scope)
+    return render(request, "memory/review/count.html", {"waiting": waiting})
+
+
+def _page(request: HttpRequest, rows: Sequence[Any]) -> "Page[Any]":
+    return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+
+
+class Offer(NamedTuple):
+    verdict: Verdict
+    label: str
+    key: str
+
+
+_EDIT = Offer(Verdict.EDIT, "Edit", "e")
+_ARCHIVE = Offer(Verdict.ARCHIVE, "Archive", "r")
+_APPROVE = Offer(Verdict.APPROVE, "Approve", "a")
+_MERGE = Offer(Verdict.MERGE, "Merge", "m")
+_KEEP = Offer(Verdict.KEEP, "Keep", "s")
+_KEEP_BOTH = _KEEP._replace(label="Keep both")
+_STILL_TRUE = _KEEP._replace(label="Still true")
+
+_OFFERS = {
+    Reason.FLAGGED: (Offer(Verdict.ACCEPT, "Accept the correction", "a"), _EDIT, _ARCHIVE, _KEEP),
+    Reason.CONFLICT: (
+        Offer(Verdict.KEEP_FIRST, "Keep the first", "1"),
+        Offer(Verdict.KEEP_SECOND, "Keep the second", "2"),
+        _KEEP_BOTH,
+    ),
+    Reason.DRIFT: (Offer(Verdict.ACCEPT, "Accept the rename", "a"), _EDIT, _ARCHIVE, _STILL_TRUE),
+    Reason.DUPLICATE: (_MERGE, _KEEP_BOTH),
+    Reason.LEARNED: (_APPROVE, _EDIT._replace(label="Edit and approve"), _ARCHIVE),
+    Reason.STALE: (_STILL_TRUE, _EDIT, _ARCHIVE),
+}
+
+_WITH_NOTES = (
+    Offer(Verdict.REJECT_NOTE, "Keep the team’s", "1"),
+    Offer(Verdict.USE_NOTE, "Use the agent’s version", "2"),
+    Offer(Verdict.APPROVE_FIRST, "Approve the first", "1"),
+    Offer(Verdict.APPROVE_SECOND, "Approve the second", "2"),
+)
+
+
+def bulk_offers(items: Iterable[Item]) -> list[Offer]:
+    """Those for a pair with a note only where the page has one."""
+    possible = {verdict for item in items for verdict in item.verdicts}
+    return [_KEEP, _APPROVE, _MERGE, _ARCHIVE, *(offer for offer in _WITH_NOTES if offer.verdict in possible)]
+
+
+def offers_for(actor: Actor, case: Case) -> list[Offer]:
+    if case.item.draft:
+        return [_APPROVE, _ARCHIVE._replace(label="Revert")]
+    possible = set(allowed_verdicts(actor, case.item))
+    if case.item.reason == Reason.FLAGGED and not any(flag.correction for flag in case.flags):
+        possible.discard(Verdict.ACCEPT)
+    offers = (*_WITH_NOTES, _KEEP_BOTH) if case.item.pairs_a_note else _OFFERS[case.item.reason]
+    return [offer for offer in offers if offer.verdict in possible]
+
 
 _FILE_LINES = 5
 _FLAGS_OF_A_KEY = 5

@@ -10,7 +10,7 @@ from typing import Any
 
 from config.serving.lanes import Lane
 from memory.common.refusals import Unauthorized
-from memory.core import index
+from memory.core.snapshot.cache import bytes_held
 from memory.database import background_writes
 
 PATH = "/metrics"
@@ -67,7 +67,7 @@ class Metrics:
         self._unwritten = gauge("carryover_side_writes_waiting", "Receipts and uses of keys.", "livesum")
 
     def sample(self, waiting: Mapping[Lane, int], connections: int) -> None:
-        self._index.set(index.bytes_held())
+        self._index.set(bytes_held())
         self._unwritten.set(background_writes.queue_size())
         self._connections.set(connections)
         for lane, count in waiting.items():

@@ -8,10 +8,10 @@ from django.utils import timezone
 
 from accounts.actor import Actor
 from accounts.keys import working
-from memory.core import index
 from memory.core.access import with_inherited
-from memory.core.briefing.material import DocumentKind
 from memory.core.runs.runs import list_runs
+from memory.core.snapshot.current import current_snapshot
+from memory.core.snapshot.entry import DocumentKind
 from memory.models import Scope
 
 # A team that only syncs files never has a run, and should not be reminded for ever.
@@ -37,7 +37,7 @@ def first_steps(actor: Actor, scope: Scope) -> FirstSteps | None:
     """None unless the scope is a new project."""
     if not scope.project or scope.project.created_at < timezone.now() - NEW_FOR:
         return None
-    now = index.snapshot(with_inherited(actor, scope))
+    now = current_snapshot(with_inherited(actor, scope))
     written = any(each.text for each in now.documents if each.kind != DocumentKind.ORGANIZATION_RULES)
     run = list_runs(actor, scope).values_list("pk", flat=True).first()
     # A login from the command or from a connector ends in a key too.

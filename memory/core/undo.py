@@ -14,7 +14,6 @@ from memory.common.origins import Origin
 from memory.common.refusals import Invalid, NotFound
 from memory.common.rights import Right
 from memory.common.vocabulary import ArchiveReason, Importance, Reason, Source, Status
-from memory.core import index
 from memory.core.access import Need, require, visible_scopes
 from memory.core.changes import Change, State, in_chunks, needs_to_undo, original_need, writing
 from memory.core.deleted import deleted_in
@@ -22,6 +21,7 @@ from memory.core.files import code_maps, drafts, file_records
 from memory.core.findings import reports
 from memory.core.memories import flags, records, slots
 from memory.core.memories.fields import VERSIONED, fields_of
+from memory.core.snapshot.authors import authors_of
 from memory.core.transfer.undoing import take_back
 from memory.core.visibility import may_name, trash_cutoff
 from memory.models import Action, CodeMap, Decision, Event, Finding, Flag, KnowledgeFile, Memory, Scope
@@ -295,7 +295,7 @@ def _readmit(change: Change, scope: Scope, returning: list[Memory]) -> list[Memo
     ]
     free_slots = scope.max_memories - sum(memory.source == Source.MANUAL for memory in others)
     # Each author has room of its own for notes.
-    authors = index.authors_of([m.pk for m in (*others, *returning) if m.source == Source.LEARNED])
+    authors = authors_of([m.pk for m in (*others, *returning) if m.source == Source.LEARNED])
     note_bytes = Counter[str]()
     for note in (memory for memory in others if memory.source == Source.LEARNED):
         note_bytes.update(dict.fromkeys(authors[note.pk], note.size))

@@ -19,13 +19,14 @@ from memory.common import knowledge_paths
 from memory.common.limits import TRASH_DAYS
 from memory.common.rights import Right
 from memory.common.vocabulary import Source, Status
-from memory.core import index
 from memory.core.access import visible_scopes, with_inherited
 from memory.core.briefing.explaining import Outcome
-from memory.core.briefing.material import Correction, Entry, Mark, Marks
 from memory.core.recall.material import Source as Recallable
 from memory.core.review.items import Item
 from memory.core.similarity.conflicts import Conflicts, undecided_conflicts
+from memory.core.snapshot.authors import EVERY_AUTHOR
+from memory.core.snapshot.current import Snapshot, current_snapshot
+from memory.core.snapshot.entry import Correction, Entry, Mark, Marks
 from memory.models import (
     Confirmation,
     Event,
@@ -43,7 +44,7 @@ WITHHELD = "[withheld]"
 # Of one text's conflicts. However many notes contradict a memory, its mark stays short.
 _SIDES_NAMED = 3
 # The marks that all agents share, with the conflicts that they were made from. Kept as long as the snapshot.
-_TEAM_MARKS = WeakKeyDictionary[index.Snapshot, tuple[Conflicts, Mapping[str, Marks]]]()
+_TEAM_MARKS = WeakKeyDictionary[Snapshot, tuple[Conflicts, Mapping[str, Marks]]]()
 
 
 def trash_cutoff() -> datetime:
@@ -69,7 +70,7 @@ def own_author(actor: Actor, scope: Scope) -> str | None:
 
 def searched_author(actor: Actor, scope: Scope) -> str | None:
     """Whose notes the actor's searches cover. A person's cover everyone's."""
-    return own_author(actor, scope) if actor.is_agent else index.EVERY_AUTHOR
+    return own_author(actor, scope) if actor.is_agent else EVERY_AUTHOR
 
 
 def is_held(scope: Scope, fact: Fact) -> bool:
@@ -80,13 +81,13 @@ def notes_held_from(actor: Actor, scope: Scope) -> bool:
     return actor.is_agent and scope.hold_learned
 
 
-def sent_notes(actor: Actor, scope: Scope, now: index.Snapshot) -> list[Entry]:
+def sent_notes(actor: Actor, scope: Scope, now: Snapshot) -> list[Entry]:
     """The active notes that this actor's briefings may carry."""
     own = now.notes_by_author.get(own_author(actor, scope) or "", ())
     return [note for note in own if note.id not in now.flags]
 
 
-def withheld_notes(actor: Actor, scope: Scope, now: index.Snapshot) -> dict[str, Outcome]:
+def withheld_notes(actor: Actor, scope: Scope, now: Snapshot) -> dict[str, Outcome]:
     """The other active notes, and why each is left out."""
     withheld = dict.fromkeys(now.notes, Outcome.HELD if scope.hold_learned else Outcome.OTHER_AUTHOR)
     for note in sent_notes(actor, scope, now):
@@ -94,7 +95,7 @@ def withheld_notes(actor: Actor, scope: Scope, now: index.Snapshot) -> dict[str,
     return withheld | dict.fromkeys(flagged_notes(now), Outcome.FLAGGED)
 
 
-def has_own_text(actor: Actor, scope: Scope, now: index.Snapshot) -> bool:
+def has_own_text(actor: Actor, scope: Scope, now: Snapshot) -> bool:
     """Whether this actor's briefings may say something that other authors' briefings do not."""
     author = own_author(actor, scope)
     return (
@@ -105,18 +106,18 @@ def has_own_text(actor: Actor, scope: Scope, now: index.Snapshot) -> bool:
     )
 
 
-def flagged_notes(now: index.Snapshot) -> set[str]:
+def flagged_notes(now: Snapshot) -> set[str]:
     return now.flags.keys() & now.notes.keys()
 
 
-def hidden_notes(actor: Actor, scope: Scope, now: index.Snapshot | None = None) -> Collection[str]:
+def hidden_notes(actor: Actor, scope: Scope, now: Snapshot | None = None) -> Collection[str]:
     """The ids of the active notes that this actor may not read."""
     if not actor.is_agent:
         return ()
-    return withheld_notes(actor, scope, now or index.snapshot(with_inherited(actor, scope)))
+    return withheld_notes(actor, scope, now or current_snapshot(with_inherited(actor, scope)))
 
 
-def may_recall(actor: Actor, scope: Scope, now: index.Snapshot) -> Callable[[Recallable], bool]:
+def may_recall(actor: Actor, scope: Scope, now: Snapshot) -> Callable[[Recallable], bool]:
     """Whether a memory, note or file may be sent to this actor's agents."""
     author = own_author(actor, scope)
 
@@ -131,7 +132,7 @@ def may_recall(actor: Actor, scope: Scope, now: index.Snapshot) -> Callable[[Rec
 
 
 def marks(
-    actor: Actor, scopes: Sequence[Scope], now: index.Snapshot, only: Collection[str] | None = None
+    actor: Actor, scopes: Sequence[Scope], now: Snapshot, only: Collection[str] | None = None
 ) -> Mapping[str, Marks]:
     """By id, as this actor's agents get them. What is raised in the organization shows in every project.
 
@@ -143,7 +144,7 @@ def marks(
 
 
 def marks_for_reading(
-    actor: Actor, scopes: Sequence[Scope], now: index.Snapshot, only: Collection[str] | None = None
+    actor: Actor, scopes: Sequence[Scope], now: Snapshot, only: Collection[str] | None = None
 ) -> Mapping[str, Marks]:
     """As `marks`, except that a person sees the conflicts of every note that some agent is sent."""
     if actor.is_agent or scopes[-1].hold_learned:
@@ -153,11 +154,11 @@ def marks_for_reading(
 
 def marks_in(actor: Actor, scope: Scope, only: Collection[str] | None = None) -> Mapping[str, Marks]:
     scopes = with_inherited(actor, scope)
-    return marks_for_reading(actor, scopes, index.snapshot(scopes), only)
+    return marks_for_reading(actor, scopes, current_snapshot(scopes), only)
 
 
 def _marks_with(
-    notes: set[str], scopes: Sequence[Scope], now: index.Snapshot, only: Collection[str] | None
+    notes: set[str], scopes: Sequence[Scope], now: Snapshot, only: Collection[str] | None
 ) -> Mapping[str, Marks]:
     """The marks for a reader of these notes. Until something changes, it is the same object each time."""
     conflicts = undecided_conflicts(scopes, now, only)
@@ -176,12 +177,10 @@ def _marks_with(
         # The team's marks stay with the answer, so that no others can take their id.
         return {**team, **_marks(now, conflicts, notes, affected)}, team
 
-    return index.answer_once(now, ("marks", conflicting, id(team)), with_notes)[0]
+    return now.derive(("marks", conflicting, id(team)), with_notes)[0]
 
 
-def _marks(
-    now: index.Snapshot, conflicts: Conflicts, notes: set[str], wanted: Iterable[str]
-) -> dict[str, Marks]:
+def _marks(now: Snapshot, conflicts: Conflicts, notes: set[str], wanted: Iterable[str]) -> dict[str, Marks]:
     """The marks of the `wanted` ids. Of the notes, only those in `notes` count as a side of a conflict."""
 
     def counts(pk: str) -> bool:
@@ -200,9 +199,9 @@ def _marks(
     return found
 
 
-def proposed_corrections(actor: Actor, scope: Scope, now: index.Snapshot) -> Mapping[str, Correction]:
+def proposed_corrections(actor: Actor, scope: Scope, now: Snapshot) -> Mapping[str, Correction]:
     """By their memory's id, the newest that the actor's own agents, or any person, proposed."""
-    readable = (author, index.EVERY_AUTHOR) if (author := own_author(actor, scope)) else ()
+    readable = (author, EVERY_AUTHOR) if (author := own_author(actor, scope)) else ()
     return {correction.memory_id: correction for by, correction in now.corrections if by in readable}
 
 
@@ -244,7 +243,7 @@ def notes_of(key: ApiKey) -> Q:
     return by_author_of(key) | Q(pk__in=Confirmation.objects.filter(by_author_of(key)).values("note"))
 
 
-def listed_file_names(actor: Actor, scope: Scope, now: index.Snapshot) -> Sequence[str]:
+def listed_file_names(actor: Actor, scope: Scope, now: Snapshot) -> Sequence[str]:
     """The team's files and the actor's own drafts. Even the name of a new file is an agent's words."""
     drafts = now.drafts.get(own_author(actor, scope) or "")
     return sorted({*now.file_names, *drafts}, key=knowledge_paths.order) if drafts else now.file_names
@@ -346,9 +345,9 @@ def readable_findings(actor: Actor, scope: Scope) -> QuerySet[Finding]:
     return findings_known_to(actor.key, scope)
 
 
-def open_findings(actor: Actor, scope: Scope, now: index.Snapshot) -> int:
+def open_findings(actor: Actor, scope: Scope, now: Snapshot) -> int:
     """How many of them are open, for this actor's briefings."""
-    return sum(now.open_findings.get(by, 0) for by in (index.EVERY_AUTHOR, own_author(actor, scope)) if by)
+    return sum(now.open_findings.get(by, 0) for by in (EVERY_AUTHOR, own_author(actor, scope)) if by)
 
 
 def known_items(actor: Actor, scope: Scope, items: Iterable[Item]) -> list[Item]:

@@ -9,9 +9,9 @@ from memory.common.limits import KIB, NOTES_BYTES
 from memory.common.refusals import Invalid
 from memory.common.rights import Right
 from memory.core.access import organization_scope, with_inherited
-from memory.core.briefing.material import UNMARKED, Entry
 from memory.core.files import knowledge
 from memory.core.search.by_id import find_by_id
+from memory.core.snapshot.entry import UNMARKED, Entry
 from memory.core.visibility import marks_in
 from memory.mcp.arguments import Version
 from memory.mcp.paging import Offset, Shape, list_page, text_page

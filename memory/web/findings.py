@@ -21,8 +21,8 @@ from memory.common.vocabulary import Category, FindingStatus
 from memory.core.access import Need, require
 from memory.core.files import knowledge
 from memory.core.findings import reports
+from memory.core.findings.places import Place
 from memory.core.findings.quotes import drafted_correction
-from memory.core.index import Place
 from memory.core.memories import editing
 from memory.models import Scope
 from memory.web.feedback import offer_undo, with_effects

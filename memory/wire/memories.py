@@ -9,11 +9,11 @@ from pydantic import Field
 from memory.common.expiry import written
 from memory.common.limits import SIMILAR_CHARS
 from memory.common.vocabulary import ArchiveReason
-from memory.core.briefing.material import UNMARKED, Mark, Marks
 from memory.core.memories.notes import what_became_of
 from memory.core.memories.outcomes import Outcome
 from memory.core.search.results import Hit, MemoryHit
 from memory.core.search.words.excerpts import MOST_CHARS
+from memory.core.snapshot.entry import UNMARKED, Mark, Marks
 from memory.models import Memory, Scope
 from memory.wire.fields import MemoryFields
 from memory.wire.values import (

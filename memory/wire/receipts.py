@@ -4,10 +4,11 @@ from uuid import UUID
 from memory.common import knowledge_paths
 from memory.common.limits import OMITTED_IDS
 from memory.common.vocabulary import ReceiptKind, RunEvent
-from memory.core.briefing.material import UNMARKED, DocumentKind, Entry, Plan
+from memory.core.briefing.material import Plan
 from memory.core.briefing.rendering import render
 from memory.core.recall import rendering
 from memory.core.recall.material import Change, RecallPlan, Sent
+from memory.core.snapshot.entry import UNMARKED, DocumentKind, Entry
 from memory.wire.memories import Marked
 from memory.wire.values import Budget, OrNull, Reply, Run, ScopeOf, SourceOf, Time, at, one_of, stated, via
 

@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 from uuid import UUID
 
-from memory.core.briefing.material import Marks
+from memory.core.snapshot.entry import Marks
 from memory.models import Memory
 from memory.wire.memories import Marked
 from memory.wire.values import CategoryName, Content, Paths, Reply, StatusName, Time, Title, at, via

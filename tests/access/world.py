@@ -8,13 +8,13 @@ from django.db import connection, transaction
 from accounts import digests, invitations, keys, ownership
 from accounts.models import Membership
 from accounts.oauth import clients, device_logins
-from memory.core import index
 from memory.core.access import organization_scope, project_scope
 from memory.core.files import documents, file_trash, knowledge
 from memory.core.findings import reports
 from memory.core.memories import archiving, editing, notes
 from memory.core.review.flags import flag_memory
 from memory.core.review.queue import organization_queue, review_queue
+from memory.core.snapshot.cache import forget_all
 from memory.core.transfer import imports
 from memory.models import Finding, Receipt
 from tests.accounts.oauth_client import CALLBACK, authorization_query
@@ -131,4 +131,4 @@ def undone_afterwards():
         transaction.set_rollback(True)
     if any("memory_scope" in sql for sql in writes):
         # The next write takes the same version number, which an index would take for no news.
-        index.forget_all()
+        forget_all()

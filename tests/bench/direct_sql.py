@@ -20,8 +20,8 @@ def main():
     from accounts import keys, projects
     from accounts.models import ApiKey, Project
     from memory.core import access, changes, settings
-    from memory.core.index import scopes
     from memory.core.memories import slots
+    from memory.core.snapshot import scopes
     from memory.database.direct_sql import execute, select
     from memory.models import Event, Memory, Scope
     from tests.factories import OrganizationFactory, add_many, make_key_actor, make_person

@@ -34,11 +34,12 @@ def milliseconds(work, before=lambda: None, rounds=9):
 
 
 def documents():
-    from memory.core import index
     from memory.core.files.documents import upload_document
     from memory.core.recall.serving import compose_recall
     from memory.core.search.results import search
     from memory.core.sizes import deep_size
+    from memory.core.snapshot.cache import bytes_held
+    from memory.core.snapshot.scopes import unlocked
     from tests.factories import OrganizationFactory, make_person, new_scope
 
     admin, prose = make_person(OrganizationFactory(), "admin"), Prose(100_000)
@@ -46,8 +47,8 @@ def documents():
     for number, text in enumerate(texts):
         upload_document(admin, scope, f"guide{number}.md", text.encode())
     print(f"first search {milliseconds(lambda: search(admin, scope, 'misspelt'), rounds=1):,.0f} ms")
-    held, size = deep_size(index.scopes.unlocked([scope])), sum(map(len, texts))
-    print(f"{held / size:.2f} bytes a byte of text; counted as {index.bytes_held() / size:.2f}")
+    held, size = deep_size(unlocked([scope])), sum(map(len, texts))
+    print(f"{held / size:.2f} bytes a byte of text; counted as {bytes_held() / size:.2f}")
     print(f"search {milliseconds(lambda: search(admin, scope, prose.sentence(4)), rounds=41):.1f} ms")
     recall = milliseconds(lambda: compose_recall(admin, scope, prompt=prose.sentence(15), seen={}), rounds=41)
     print(f"recall {recall:.1f} ms")

@@ -5,35 +5,38 @@ import pytest
 from django.core.signals import request_finished, request_started
 from django.db import close_old_connections
 
-from memory.core import index
 from memory.core.access import with_inherited
 from memory.core.files.documents import upload_document
+from memory.core.findings.places import place_of
 from memory.core.memories import editing
 from memory.core.recall.serving import compose_recall
 from memory.core.search.results import search
 from memory.core.search.words.terms import stem
+from memory.core.similarity.look_alikes import find_look_alikes
+from memory.core.snapshot.cache import bytes_held, forget_all
+from memory.core.snapshot.current import current_snapshot
 from tests.bench.prose import Prose
 from tests.factories import add_memory, new_scope
 
 
 def use_every_index(actor, scope):
     scopes = with_inherited(actor, scope)
-    index.look_alikes(scopes, "Fact", "Detail", notes=True)
-    index.place_of(scopes, "a quote that stands nowhere")
+    find_look_alikes(scopes, "Fact", "Detail", notes=True)
+    place_of(scopes, "a quote that stands nowhere")
     recalled = compose_recall(actor, scope, prompt="Where does the `needle_id` go on staging?", seen={})
     return search(actor, scope, "needle_id stagign").hits, recalled
 
 
 def held_in_fact(work):
     """What goes when the indexes do."""
-    index.forget_all()
+    forget_all()
     tracemalloc.start()
     try:
         work()
         stem.cache_clear()
         gc.collect()
-        before, counted = tracemalloc.get_traced_memory()[0], index.bytes_held()
-        index.forget_all()
+        before, counted = tracemalloc.get_traced_memory()[0], bytes_held()
+        forget_all()
         gc.collect()
         return counted, before - tracemalloc.get_traced_memory()[0]
     finally:
@@ -61,7 +64,7 @@ def test_memories_are_counted(admin, count, words, vocabulary, searched):
         add_memory(admin, scope, content=prose.sentence(words), paths=["src/**"] * (number % 3 == 0))
     scopes = with_inherited(admin, scope)
     counted, held = held_in_fact(
-        lambda: use_every_index(admin, scope) if searched else index.snapshot(scopes)
+        lambda: use_every_index(admin, scope) if searched else current_snapshot(scopes)
     )
     assert 0.95 * held <= counted <= 1.35 * held + 10_000
 
@@ -74,7 +77,7 @@ def test_the_count_does_not_creep_with_edits(admin, scope):
             upload_document(admin, scope, "guide.md", text.encode())
             scope.refresh_from_db()
             use_every_index(admin, scope)
-        sizes.append(index.bytes_held())
+        sizes.append(bytes_held())
     assert sizes[1] == sizes[2]
 
 
@@ -84,27 +87,27 @@ def test_the_budget_holds_and_changes_no_answer(admin, settings, budget):
     for scope in scopes:
         add_memory(admin, scope, content="Staging wants a needle_id")
         add_document(admin, scope)
-    index.forget_all()
+    forget_all()
     answers = [use_every_index(admin, scope) for scope in scopes]
-    assert index.bytes_held() > budget
+    assert bytes_held() > budget
     assert len(answers[0][0]) == 2
-    index.forget_all()
+    forget_all()
     settings.INDEX_BYTES = budget
     for scope, answer in [*zip(scopes, answers, strict=True)] * 2:
         assert use_every_index(admin, scope) == answer
-        assert index.bytes_held() <= budget
+        assert bytes_held() <= budget
 
 
 def test_documents_past_the_budget_push_out_no_memories(admin, scope, settings, django_assert_num_queries):
     reaches = [with_inherited(admin, each) for each in (new_scope(admin), scope)]
     add_document(admin, scope, 100_000)
-    index.forget_all()
+    forget_all()
     settings.INDEX_BYTES = 100_000
-    index.snapshot(reaches[0])
+    current_snapshot(reaches[0])
     assert search(admin, scope, "needle_id").count == 1
     with django_assert_num_queries(0):
         for scopes in reaches:
-            index.snapshot(scopes)
+            current_snapshot(scopes)
 
 
 def test_a_request_loads_an_index_once_whatever_the_budget(admin, scope, settings):
@@ -113,10 +116,10 @@ def test_a_request_loads_an_index_once_whatever_the_budget(admin, scope, setting
         signal.disconnect(close_old_connections)
     try:
         request_started.send(None)
-        first = index.snapshot(scopes)
-        assert index.snapshot(scopes) is first
+        first = current_snapshot(scopes)
+        assert current_snapshot(scopes) is first
     finally:
         request_finished.send(None)
         for signal in (request_started, request_finished):
             signal.connect(close_old_connections)
-    assert index.snapshot(scopes) is not first
+    assert current_snapshot(scopes) is not first

@@ -6,22 +6,27 @@ from unittest.mock import Mock
 import pytest
 from django.db import OperationalError
 
-from memory.core import index
 from memory.core.access import project_scope, with_inherited
 from memory.core.briefing.composing import compose
+from memory.core.findings.places import place_of
 from memory.core.findings.quotes import QuoteFinder
-from memory.core.index import scopes as indexes
-from memory.core.index.entries import EntryIndex
-from memory.core.index.turns import TurnLock
 from memory.core.memories import pruning
 from memory.core.memories.editing import create_memory, edit_memory, set_importance
 from memory.core.memories.notes import remember
 from memory.core.recall.piece_index import PieceIndex
 from memory.core.recall.serving import compose_recall
 from memory.core.review.queue import review_queue, waiting_count
+from memory.core.search.scoring import score_texts
 from memory.core.search.words import TextIndex
 from memory.core.similarity import index as likeness
 from memory.core.similarity import pairs
+from memory.core.similarity.look_alikes import find_look_alikes, find_nearest
+from memory.core.snapshot import scopes as indexes
+from memory.core.snapshot.authors import EVERY_AUTHOR
+from memory.core.snapshot.cache import forget_all
+from memory.core.snapshot.current import current_snapshot
+from memory.core.snapshot.entries import EntryIndex
+from memory.core.snapshot.turns import TurnLock
 from memory.core.visibility import marks_in
 from memory.models import Memory
 
@@ -33,9 +38,7 @@ def add(actor, scope, content=TEXT):
 
 
 def search(actor, scopes):
-    index.score(
-        scopes, "invoises", None, memories=True, notes_of=index.EVERY_AUTHOR, files=True, respell=True
-    )
+    score_texts(scopes, "invoises", None, memories=True, notes_of=EVERY_AUTHOR, files=True, respell=True)
 
 
 def recall(actor, scopes):
@@ -45,21 +48,21 @@ def recall(actor, scopes):
 @pytest.mark.parametrize(
     ("owner", "step", "work"),
     [
-        (EntryIndex, "load", lambda actor, scopes: index.snapshot(scopes)),
-        (likeness.LikenessIndex, "settle", lambda actor, scopes: index.look_alikes(scopes, "Invoices", TEXT)),
-        (TextIndex, "settle", lambda actor, scopes: index.nearest(scopes, TEXT, notes_of=index.EVERY_AUTHOR)),
+        (EntryIndex, "load", lambda actor, scopes: current_snapshot(scopes)),
+        (likeness.LikenessIndex, "settle", lambda actor, scopes: find_look_alikes(scopes, "Invoices", TEXT)),
+        (TextIndex, "settle", lambda actor, scopes: find_nearest(scopes, TEXT, notes_of=EVERY_AUTHOR)),
         (TextIndex, "settle", search),
         (TextIndex, "vocabulary", search),
         (TextIndex, "settle", recall),
         (PieceIndex, "settle", recall),
-        (QuoteFinder, "settle", lambda actor, scopes: index.place_of(scopes, TEXT)),
+        (QuoteFinder, "settle", lambda actor, scopes: place_of(scopes, TEXT)),
     ],
 )
 def test_a_project_is_analysed_without_the_organizations_lock(
     admin, scope, org_scope, monkeypatch, owner, step, work
 ):
     add(admin, scope)
-    index.forget_all()
+    forget_all()
     shared, own = indexes.unlocked([org_scope, scope])
     real, held = getattr(owner, step), {}
 
@@ -76,7 +79,7 @@ def test_a_project_is_analysed_without_the_organizations_lock(
 
 
 def test_waiting_for_a_busy_project_leaves_the_organization_free(admin, scope, org_scope, monkeypatch):
-    index.snapshot([org_scope, scope])
+    current_snapshot([org_scope, scope])
     shared, own = indexes.unlocked([org_scope, scope])
     real, held = TurnLock.__enter__, []
 
@@ -101,8 +104,8 @@ def test_a_failed_load_of_a_project_keeps_the_organizations_index(admin, scope, 
     add(admin, org_scope)
     monkeypatch.setattr(EntryIndex, "load", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
-        index.snapshot([org_scope, scope])
-    assert len(index.snapshot([org_scope]).own) == 1
+        current_snapshot([org_scope, scope])
+    assert len(current_snapshot([org_scope]).own) == 1
 
 
 def test_whoever_waits_goes_before_the_holders_next_turn():
@@ -157,14 +160,14 @@ def test_pairs_that_follow_changes_are_those_read_afresh(admin, agent, scope, or
     def current():
         scopes = with_inherited(admin, project_scope(admin, "shop"))
         pairs.catch_up(scopes)
-        found = pairs.current(scopes, index.snapshot(scopes))
+        found = pairs.current(scopes, current_snapshot(scopes))
         return list(found.items.items()), found.by_id
 
     current()
     for step in steps:
         step()
         followed = current()
-        index.forget_all()
+        forget_all()
         assert followed == current()
 
 

@@ -7,13 +7,14 @@ from accounts import invitations
 from accounts.models import Invitation
 from config import housekeeping
 from memory.common import limits
-from memory.core import index, retention
+from memory.core import retention
 from memory.core.access import Need
 from memory.core.changes import writing
 from memory.core.files import file_trash, knowledge
 from memory.core.memories import trash
 from memory.core.runs import receipts
 from memory.core.similarity import pairs
+from memory.core.snapshot.current import current_snapshot
 from memory.models import Action, Event, FileRevision, KnowledgeFile, Memory, Receipt
 from tests.core.transfer.helpers import bring, exported
 from tests.factories import add_memory, make_key_actor
@@ -77,7 +78,7 @@ def test_an_idle_index_and_the_pairs_miss_nothing_whose_event_went(admin, scope,
     own = add_memory(admin, scope, title="Cache", content="The cache is Redis, on port 6379.")
     pairs.catch_up([org_scope, scope])
     inherited = add_memory(admin, org_scope)
-    index.snapshot([org_scope, scope])
+    current_snapshot([org_scope, scope])
     # As another worker would, whose write this one's index does not see.
     with writing(admin, Need.WRITE, org_scope) as change:
         Memory.objects.filter(pk=inherited.pk).update(title=own.title, content=own.content, version=2)
@@ -87,17 +88,17 @@ def test_an_idle_index_and_the_pairs_miss_nothing_whose_event_went(admin, scope,
     Event.objects.update(created_at=days_ago(366))
     retention.sweep()
     assert not Event.objects.filter(subject_id=inherited.pk)
-    assert index.snapshot([org_scope, scope]).entry(str(inherited.pk)).content == own.content
+    assert current_snapshot([org_scope, scope]).entry(str(inherited.pk)).content == own.content
     assert {scope.pairs.get().first, scope.pairs.get().second} == {own.pk, inherited.pk}
 
 
 def test_an_index_that_is_behind_the_kept_events_loads_afresh(admin, scope, org_scope, monkeypatch):
     monkeypatch.setattr(limits, "WRITES_KEPT", 1)
     memory = add_memory(admin, scope)
-    index.snapshot([org_scope, scope])
+    current_snapshot([org_scope, scope])
     Memory.objects.update(content="Changed", version=2)
     scope.version += 2
-    assert index.snapshot([org_scope, scope]).entry(str(memory.pk)).content == "Changed"
+    assert current_snapshot([org_scope, scope]).entry(str(memory.pk)).content == "Changed"
 
 
 def test_old_events_stay_where_an_export_or_an_import_needs_them(admin, scope, monkeypatch):

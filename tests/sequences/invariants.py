@@ -10,9 +10,13 @@ from django.db.models import Q
 from memory.common.expiry import has_passed
 from memory.common.limits import LEARNED_BYTES
 from memory.common.vocabulary import Source
-from memory.core import index, visibility
-from memory.core.briefing.material import Mark
-from memory.core.index.budget import Cache
+from memory.core import visibility
+from memory.core.search.scoring import score_texts
+from memory.core.similarity.look_alikes import find_look_alikes
+from memory.core.snapshot.authors import EVERY_AUTHOR
+from memory.core.snapshot.cache import Cache
+from memory.core.snapshot.current import current_snapshot
+from memory.core.snapshot.entry import Mark
 from memory.models import Memory
 from tests.review_items import tally_is_the_queue
 from tests.sequences import leaks
@@ -49,7 +53,7 @@ def expiries_are_watched(team, now, time):
 def nothing_expired_is_indexed(team, time):
     """Even before anything has archived it."""
     for scope in team.scopes:
-        now = index.snapshot(team.reach(scope))
+        now = current_snapshot(team.reach(scope))
         assert not [e.title for e in [*now.memories, *now.notes.values()] if has_passed(e.expires_at, time)]
 
 
@@ -61,7 +65,7 @@ class Worker:
 
     @contextmanager
     def serving(self):
-        with mock.patch("memory.core.index.budget._cache", self._indexes):
+        with mock.patch("memory.core.snapshot.cache._cache", self._indexes):
             yield
 
 
@@ -74,12 +78,10 @@ def index_is_as_if_new(team):
 
 
 def _answers(scopes):
-    now = index.snapshot(scopes)
-    scores = index.score(
-        scopes, EVERY_WORD, None, memories=True, notes_of=index.EVERY_AUTHOR, files=True
-    ).scores
+    now = current_snapshot(scopes)
+    scores = score_texts(scopes, EVERY_WORD, None, memories=True, notes_of=EVERY_AUTHOR, files=True).scores
     return {
-        **{field.name: getattr(now, field.name) for field in fields(now)},
+        **{field.name: getattr(now, field.name) for field in fields(now) if field.repr},
         "answered_questions": set(now.answered_questions),
         "scores": {key: round(score, 9) for key, score in scores.items()},
         "look-alikes": [
@@ -91,7 +93,7 @@ def _answers(scopes):
 def _alike(scopes, title, content, paths, but=""):
     return {
         (entry.id, reason)
-        for entry, reason in index.look_alikes(scopes, title, content, paths, but=but, notes=True)
+        for entry, reason in find_look_alikes(scopes, title, content, paths, but=but, notes=True)
     }
 
 
@@ -101,7 +103,7 @@ def stored_pairs_are_as_if_new(team):
         scopes = team.reach(scope)
         afresh = {
             (frozenset([entry.id, other]), reason)
-            for now in [index.snapshot(scopes)]
+            for now in [current_snapshot(scopes)]
             for entry in [*now.own.values(), *now.notes.values()]
             for other, reason in _alike(scopes, entry.title, entry.content, entry.paths, but=entry.id)
         }
@@ -117,7 +119,7 @@ def open_flags_wait_in_a_queue(team, now):
     assert sorted(queued) == sorted(str(flag["pk"]) for flag in waiting), "A flag is in no queue."
     for scope in team.scopes:
         here = {scope.pk for scope in team.reach(scope)}
-        marks = visibility.marks(team.admin, team.reach(scope), index.snapshot(team.reach(scope)))
+        marks = visibility.marks(team.admin, team.reach(scope), current_snapshot(team.reach(scope)))
         disputed = {pk for pk, mark in marks.items() if Mark.DISPUTED in mark.kinds}
         assert disputed == {str(flag["memory"]) for flag in waiting if flag["scope"] in here}
     # A flag on a project's memory must mark it there, and not in some other place.

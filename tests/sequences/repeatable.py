@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 from unittest import mock
 
-from memory.core import index
 from memory.core.runs import storing
+from memory.core.snapshot.cache import forget_all
 
 
 class Clock:
@@ -30,5 +30,5 @@ def repeatable():
             yield clock
         finally:
             # The next sequence has the same ids.
-            index.forget_all()
+            forget_all()
             storing._noted.cache_clear()

@@ -54,5 +54,5 @@ def test_without_a_model_numpy_is_never_imported(on_sqlite):
         assert search(server, key, "login") == (False, 0, 1)
         assert server.call("GET", f"{SHOP}/briefing?task=login", key)[0] == 200
         imported = set(re.findall(r"\| +([\w.]+)$", server.output, re.M))
-    assert "memory.core.index.scoring" in imported
+    assert "memory.core.search.scoring" in imported
     assert imported.isdisjoint({"numpy", "onnxruntime", "tokenizers", "huggingface_hub"})

@@ -4,8 +4,9 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from memory.common.text import byte_size
-from memory.core.briefing.material import UNMARKED, Correction, Entry, Material
+from memory.core.briefing.material import Material
 from memory.core.briefing.rendering import entries_heading
+from memory.core.snapshot.entry import UNMARKED, Correction, Entry
 
 
 class Companions(NamedTuple):

@@ -9,14 +9,17 @@ from accounts.actor import Actor
 from memory.common import limits
 from memory.common.inputs import clean_number, clean_text
 from memory.common.text import byte_size, tokens
-from memory.core import index, visibility
+from memory.core import visibility
 from memory.core.access import require_project, with_inherited
 from memory.core.briefing.explaining import Withheld
-from memory.core.briefing.material import Elsewhere, Entry, Material, Plan
+from memory.core.briefing.material import Elsewhere, Material, Plan
 from memory.core.briefing.packing import budget_for_essentials, crowded_out, pack
 from memory.core.briefing.rendering import render
 from memory.core.runs.replay import references, seen_in
 from memory.core.search.meaning.backlog import meaning_of
+from memory.core.search.scoring import score_texts
+from memory.core.snapshot.current import Snapshot, current_snapshot
+from memory.core.snapshot.entry import Entry
 from memory.models import Scope
 
 _FRAME_BYTES = 2_000
@@ -106,7 +109,7 @@ def compose(
     # Authors with no unreviewed text of their own share one answer. Each of the others has its own.
     own = visibility.own_author(actor, scope) if visibility.has_own_text(actor, scope, now) else None
     question = ("briefing", asked, str(scope), scope.hold_learned, own, id(marks))
-    return index.answer_once(now, question, lambda: (composed(), marks))[0]
+    return now.derive(question, lambda: (composed(), marks))[0]
 
 
 def gather(
@@ -128,16 +131,16 @@ def gather(
     return material, {now.notes[note_id]: why for note_id, why in withheld.items()}
 
 
-def _reach(actor: Actor, scope: Scope) -> tuple[list[Scope], index.Snapshot]:
+def _reach(actor: Actor, scope: Scope) -> tuple[list[Scope], Snapshot]:
     scopes = with_inherited(actor, scope)
     require_project(scope, "a briefing")
-    return scopes, index.snapshot(scopes)
+    return scopes, current_snapshot(scopes)
 
 
 def _gather(
     actor: Actor,
     scopes: list[Scope],
-    now: index.Snapshot,
+    now: Snapshot,
     task: str,
     stable: bool,
     recall: bool,
@@ -148,7 +151,7 @@ def _gather(
     scope, relevance = scopes[-1], None
     if task:
         author = None if stable else visibility.own_author(actor, scope)
-        now, relevance, *_ = index.score(
+        now, relevance, *_ = score_texts(
             scopes, task, meaning_of(task, scopes), memories=True, notes_of=author, files=False
         )
     notes = visibility.sent_notes(actor, scope, now)
@@ -183,7 +186,7 @@ def budget_warnings(actor: Actor, scope: Scope) -> list[str]:
 
 
 def budget_warnings_in(actor: Actor, scopes: Sequence[Scope]) -> list[str]:
-    scope, now = scopes[-1], index.snapshot(scopes)
+    scope, now = scopes[-1], current_snapshot(scopes)
     first = now.high_bytes + sum(byte_size(document.text) for document in now.documents)
     # Notes, lists, marks and headings never take half, so most writes need not look at each memory.
     if 2 * first + _FRAME_BYTES <= scope.briefing_budget * limits.BYTES_PER_TOKEN:
@@ -205,7 +208,7 @@ def budget_warnings_in(actor: Actor, scopes: Sequence[Scope]) -> list[str]:
 def _material(
     actor: Actor,
     scopes: Sequence[Scope],
-    now: index.Snapshot,
+    now: Snapshot,
     memories: Sequence[Entry],
     notes: Sequence[Entry],
 ) -> Material:

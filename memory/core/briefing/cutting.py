@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from memory.common.text import byte_size
-from memory.core.briefing.material import Document, DocumentKind, Excerpt, Marks
+from memory.core.briefing.material import Excerpt
 from memory.core.briefing.rendering import document_section, first_bytes
+from memory.core.snapshot.entry import Document, DocumentKind, Marks
 
 # With less than this each, the files would show little but their headings.
 _LEAST_SHARE_BYTES = 400

@@ -8,8 +8,9 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from memory.common.text import byte_size
-from memory.core.briefing.material import Entry, Material, Plan, Tier
+from memory.core.briefing.material import Material, Plan
 from memory.core.briefing.ranking import ranked
+from memory.core.snapshot.entry import Entry, Tier
 
 
 class Outcome(StrEnum):

@@ -9,13 +9,14 @@ from memory.common.vocabulary import Status
 from memory.core.access import with_inherited
 from memory.core.briefing import composing
 from memory.core.briefing.explaining import Outcome, Verdict, verdicts, withheld_verdicts
-from memory.core.briefing.material import Entry, Material
+from memory.core.briefing.material import Material
 from memory.core.briefing.packing import pack
 from memory.core.briefing.rendering import render
 from memory.core.recall.seen import read_seen
 from memory.core.recall.serving import Recall, compose_recall
 from memory.core.runs.replay import references, seen_in
 from memory.core.search.literal import matching
+from memory.core.snapshot.entry import Entry
 from memory.models import Memory, Scope
 
 

@@ -10,8 +10,9 @@ from memory.common.text import byte_size, tokens
 from memory.common.vocabulary import Importance
 from memory.core.briefing import cutting, rendering
 from memory.core.briefing.companions import Companions, companions
-from memory.core.briefing.material import UNMARKED, Entry, Excerpt, Material, Plan, Tier
+from memory.core.briefing.material import Excerpt, Material, Plan
 from memory.core.briefing.ranking import Queue, queue
+from memory.core.snapshot.entry import UNMARKED, Entry, Tier
 
 _LISTS_SHARE_PERCENT = 10
 

@@ -6,7 +6,8 @@ from itertools import compress, repeat
 from operator import attrgetter, not_
 from typing import NamedTuple
 
-from memory.core.briefing.material import Entry, Material, Tier
+from memory.core.briefing.material import Material
+from memory.core.snapshot.entry import Entry, Tier
 
 
 class Queue(NamedTuple):

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from memory.common.limits import SHORT_ID_CHARS
 from memory.common.text import byte_size, squeeze
-from memory.core.briefing.material import DocumentKind, Elsewhere, Entry, Excerpt, Marks, Material, Plan
+from memory.core.briefing.material import Elsewhere, Excerpt, Material, Plan
+from memory.core.snapshot.entry import DocumentKind, Entry, Marks
 
 _MEMORIES_HEADING = (
     "\n## Memories\n\n"

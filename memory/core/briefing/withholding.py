@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from accounts.actor import Actor
 from memory.common import knowledge_paths
 from memory.common.vocabulary import Source, Status
-from memory.core import index
+from memory.core.snapshot.authors import authors_of
 from memory.core.visibility import WITHHELD, may_read_flag, may_read_unreviewed, readable_files, wrote_first
 from memory.models import Fact, Flag, KnowledgeFile, Memory, Receipt, Scope
 
@@ -34,7 +34,7 @@ def unreadable_versions(actor: Actor, scope: Scope, sent: Sequence[tuple[Memory,
         return set()
     notes = [memory.pk for memory, _ in sent if memory.source == Source.LEARNED]
     flagged = set(scope.flags.filter(decision=None, memory__in=notes).values_list("memory", flat=True))
-    authors = index.authors_of([memory.pk for memory, fact in sent if fact.source == Source.LEARNED])
+    authors = authors_of([memory.pk for memory, fact in sent if fact.source == Source.LEARNED])
 
     def may_read(memory: Memory, fact: Fact) -> bool:
         unchanged = (memory.title, memory.content, memory.paths) == (fact.title, fact.content, fact.paths)

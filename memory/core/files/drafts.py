@@ -8,7 +8,7 @@ from memory.core.changes import Change
 from memory.core.files import file_records, overflow
 from memory.core.files.appending import drop_surplus_archives, store_with_overflow
 from memory.core.files.diffs import merge
-from memory.core.recall.material import File
+from memory.core.snapshot.entry import File
 from memory.models import Action, KnowledgeFile
 
 

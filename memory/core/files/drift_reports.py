@@ -12,11 +12,12 @@ from memory.common import limits
 from memory.common.checkout_names import NameKind
 from memory.common.inputs import clean_choice, clean_line
 from memory.common.refusals import Invalid, LimitReached
-from memory.core import index, visibility
+from memory.core import visibility
 from memory.core.access import Need, require, require_project, with_inherited
-from memory.core.briefing.material import Document, DocumentKind, Entry
 from memory.core.changes import Change, in_chunks, writing
 from memory.core.screening import refuse_secrets
+from memory.core.snapshot.current import current_snapshot
+from memory.core.snapshot.entry import Document, DocumentKind, Entry
 from memory.models import Action, KnowledgeFile, LostName, Memory, Scope
 
 COMMIT_HASH = "^[0-9a-f]{40,64}$"
@@ -46,7 +47,7 @@ class Reported:
 def texts_to_check(actor: Actor, scope: Scope) -> list[Checkable]:
     require(actor, scope, Need.READ)
     require_project(scope, "drift")
-    now = index.snapshot(with_inherited(actor, scope))
+    now = current_snapshot(with_inherited(actor, scope))
     hidden, waiting = visibility.hidden_notes(actor, scope, now), {item.subject.id for item in now.drifted}
     subjects: list[Entry | Document] = [*now.documents, *now.memories, *now.notes.values()]
     return [

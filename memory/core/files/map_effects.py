@@ -2,19 +2,21 @@
 
 from accounts.actor import Actor
 from memory.common.vocabulary import Reason
-from memory.core import index, visibility
+from memory.core import visibility
 from memory.core.access import with_inherited
-from memory.core.briefing.material import Document, Entry
 from memory.core.files.drift import Drift, RepoMap
 from memory.core.review.items import Item
+from memory.core.snapshot.current import current_snapshot
+from memory.core.snapshot.doubts import stored_maps
+from memory.core.snapshot.entry import Document, Entry
 from memory.models import CodeMap, Scope
 
 
 def put_in_doubt(actor: Actor, scope: Scope, code_map: CodeMap) -> list[Item]:
     """Call it before `code_map` is stored. What had already drifted is not this map's doing."""
-    others = [found for found in index.stored_maps(scope) if found.repo != code_map.repo]
+    others = [found for found in stored_maps(scope) if found.repo != code_map.repo]
     drift = Drift([*others, RepoMap(code_map.repo, code_map.data, code_map.vanished)])
-    now, items = index.snapshot(with_inherited(actor, scope)), []
+    now, items = current_snapshot(with_inherited(actor, scope)), []
     subjects: list[Entry | Document] = [*now.documents, *now.memories, *now.notes.values()] if drift else []
     for subject in subjects:
         old = {gone.name for gone in now.mentions.get(subject.id, ())}

@@ -10,7 +10,7 @@ from sys import getsizeof
 from memory.common.limits import LEAST_QUOTE_CHARS
 from memory.common.text import squeeze
 from memory.common.vocabulary import Category
-from memory.core.briefing.material import Entry
+from memory.core.snapshot.entry import Entry
 
 _REMEMBERED_QUOTES = 2_000
 # Spacing, and the marks that Markdown or typesetting adds to a sentence.

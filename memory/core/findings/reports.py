@@ -12,12 +12,14 @@ from memory.common import limits
 from memory.common.inputs import clean_choice, clean_line, clean_text
 from memory.common.refusals import Invalid, LimitReached, Overtaken
 from memory.common.vocabulary import LIVE_FINDING_STATUSES, FindingStatus, Source
-from memory.core import deleted, index, visibility
+from memory.core import deleted, visibility
 from memory.core.access import Need, by_id, require, require_project, with_inherited
 from memory.core.changes import Change, State, writing
+from memory.core.findings.places import Place, place_of
 from memory.core.findings.quotes import corrects_finding
 from memory.core.memories import archiving, slots
 from memory.core.screening import clean_run, refuse_secrets
+from memory.core.snapshot.current import current_snapshot
 from memory.models import Action, Deleted, Finding, Memory, Scope
 
 LIVE, ALL = "live", "all"
@@ -31,7 +33,7 @@ class Reading:
     """A finding as it reads now. `source` is where its quote stands, if anywhere."""
 
     finding: Finding
-    source: index.Place | None
+    source: Place | None
     # The Corrections that a decision has just archived.
     archived: Sequence[Memory] = ()
 
@@ -51,7 +53,7 @@ class Reported:
 def reader(actor: Actor, scope: Scope) -> Callable[[Finding], Reading]:
     """Reads any number of the scope's findings with no query each. Not for use inside a write."""
     scopes = with_inherited(actor, scope)
-    return lambda finding: Reading(finding, index.place_of(scopes, finding.rule) if finding.rule else None)
+    return lambda finding: Reading(finding, place_of(scopes, finding.rule) if finding.rule else None)
 
 
 def list_findings(actor: Actor, scope: Scope, *, status: str = ALL) -> QuerySet[Finding]:
@@ -66,7 +68,7 @@ def list_findings(actor: Actor, scope: Scope, *, status: str = ALL) -> QuerySet[
         return findings.filter(_IS_LIVE)
     if status in (FindingStatus.RESOLVED, FindingStatus.DISMISSED):
         return findings.filter(status=status)
-    answered = index.snapshot(with_inherited(actor, scope)).answered_questions
+    answered = current_snapshot(with_inherited(actor, scope)).answered_questions
     reads_open = Q(status=FindingStatus.OPEN) | Q(pk__in=answered)
     return findings.filter(_IS_LIVE, reads_open if status == FindingStatus.OPEN else ~reads_open)
 

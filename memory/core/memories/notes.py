@@ -14,10 +14,9 @@ from memory.common.limits import CONFIRMATIONS_PER_KEY, LEARNED_BYTES, SIMILAR_E
 from memory.common.refusals import Invalid
 from memory.common.text import digest, title_from
 from memory.common.vocabulary import ArchiveReason, Category, Importance, Source, Status
-from memory.core import index, visibility
+from memory.core import visibility
 from memory.core.access import Need, require, require_project, with_inherited
 from memory.core.briefing.composing import budget_warnings_in
-from memory.core.briefing.material import Entry
 from memory.core.changes import Change, writing
 from memory.core.memories import archiving, expiry, reading, records, slots
 from memory.core.memories.fields import Fields, clean_fields, retitled, texts_in
@@ -26,6 +25,10 @@ from memory.core.memories.outcomes import Outcome
 from memory.core.memories.rejected import is_rejected
 from memory.core.screening import clean_run, refuse_secrets
 from memory.core.similarity import pairs
+from memory.core.similarity.look_alikes import find_nearest
+from memory.core.snapshot.authors import authors_of
+from memory.core.snapshot.current import current_snapshot
+from memory.core.snapshot.entry import Entry
 from memory.core.visibility import is_held
 from memory.database.direct_sql import places, select
 from memory.models import Action, Memory, Scope
@@ -66,7 +69,7 @@ def remember(
     similar = _similar(actor, scopes, note.content, str(stored.pk), alike)
     held = is_held(scope, stored)
     if known and known.source == Source.LEARNED:
-        if not held and str(known.pk) in index.snapshot(scopes).flags:
+        if not held and str(known.pk) in current_snapshot(scopes).flags:
             warnings.append("That note is flagged, so no agent gets it until a reviewer decides.")
         if held or (actor.is_agent and not visibility.wrote_first(actor, known)):
             # A repeat must not reveal a held note or another author's, so the reply shows what was sent.
@@ -75,7 +78,7 @@ def remember(
             stored = note
     warnings += budget_warnings_in(actor, scopes)
     similar_ids = {entry.id for entry in similar}
-    marks = visibility.marks(actor, scopes, index.snapshot(scopes), similar_ids) if similar else {}
+    marks = visibility.marks(actor, scopes, current_snapshot(scopes), similar_ids) if similar else {}
     return Outcome.of(
         change,
         [stored],
@@ -92,7 +95,7 @@ def _confirm(change: Change, scope: Scope, note: Memory, repeat: Memory) -> None
     key, run = change.actor.key, repeat.run
     if (note.key_id, note.run) == (key and key.pk, run):
         return
-    if key and key.author not in index.authors_of([note.pk])[note.pk]:
+    if key and key.author not in authors_of([note.pk])[note.pk]:
         _add_author(change, scope, note, repeat)
     counted = set(note.confirmed_by.filter(key=key).values_list("run", flat=True))
     if digest(run) not in counted and len(counted) < CONFIRMATIONS_PER_KEY:
@@ -115,7 +118,7 @@ def _similar(
 ) -> list[Entry]:
     """What the queue pairs the note with, then what shares its words."""
     scope = scopes[-1]
-    now, near = index.nearest(scopes, content, notes_of=visibility.own_author(actor, scope))
+    now, near = find_nearest(scopes, content, notes_of=visibility.own_author(actor, scope))
     may_send = visibility.may_recall(actor, scope, now)
     entries = map(now.entry, dict.fromkeys([*(entry.id for entry in alike), *near]))
     return list(islice((e for e in entries if e and e.id != own_id and may_send(e)), SIMILAR_ENTRIES))

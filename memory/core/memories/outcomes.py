@@ -2,8 +2,8 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 from uuid import UUID
 
-from memory.core.briefing.material import Entry, Marks
 from memory.core.changes import Change, may_undo
+from memory.core.snapshot.entry import Entry, Marks
 from memory.models import Action, Memory
 
 

@@ -17,12 +17,13 @@ from memory.common.inputs import clean_choice
 from memory.common.refusals import Invalid, NotFound
 from memory.common.rights import Right
 from memory.common.vocabulary import Applies, Category, Importance, Source, Status
-from memory.core import index
 from memory.core.access import Need, by_id, require, with_inherited
-from memory.core.briefing.material import Marks
 from memory.core.changes import in_chunks
 from memory.core.search.literal import matching, matching_or_named
 from memory.core.search.results import ranked_memories
+from memory.core.similarity.look_alikes import LookAlike, find_look_alikes
+from memory.core.snapshot.current import current_snapshot
+from memory.core.snapshot.entry import Marks
 from memory.core.visibility import known_notes, listed_memories, marks_for_reading, readable_revisions
 from memory.models import Memory, Revision, Scope
 
@@ -105,7 +106,7 @@ def page_of_memories(
     With no `limit`, all the rest. Other callers may get the same list, so nobody may change it.
     """
     scopes = with_inherited(actor, scope)
-    now = index.snapshot(scopes)
+    now = current_snapshot(scopes)
     marked = marks_for_reading(actor, scopes, now)
 
     def read() -> tuple[Sequence[Shaped], int]:
@@ -117,7 +118,7 @@ def page_of_memories(
         return read()
     # The marks stay with the answer, so that no others can take their id.
     question = ("page", actor.is_agent, columns, shape, offset, limit, id(marked))
-    return index.answer_once(now, question, lambda: (read(), marked))[0]
+    return now.derive(question, lambda: (read(), marked))[0]
 
 
 def narrow(
@@ -206,5 +207,5 @@ def list_revisions(actor: Actor, memory: Memory) -> QuerySet[Revision]:
 
 def look_alikes(
     actor: Actor, scope: Scope, title: str, content: str, paths: Sequence[str] = ()
-) -> list[index.LookAlike]:
-    return index.look_alikes(with_inherited(actor, scope), title, content, paths)
+) -> list[LookAlike]:
+    return find_look_alikes(with_inherited(actor, scope), title, content, paths)

@@ -10,12 +10,12 @@ from accounts.actor import Actor
 from memory.common.inputs import storable
 from memory.common.refusals import NotFound
 from memory.common.vocabulary import Importance, Source, Status
-from memory.core import index
 from memory.core.access import Need, ScopeVersion, organization_scope, require, scope_versions
 from memory.core.memories import moving, records, slots
 from memory.core.memories.locking import writing_memories
 from memory.core.memories.outcomes import Outcome
 from memory.core.sizes import deep_size
+from memory.core.snapshot import cache
 from memory.core.visibility import organization_memories
 from memory.models import Memory
 
@@ -40,12 +40,12 @@ class _Last:
 def shared_facts(actor: Actor) -> list[SharedFact]:
     """Those that the most projects hold. They are looked for again only after a write."""
     key = ("shared facts", actor.organization.pk, actor.only_project_id)
-    last, versions = index.kept(key, _Last), scope_versions(actor)
+    last, versions = cache.kept(key, _Last), scope_versions(actor)
     if not (found := last.found) or found[0] != versions:
         found = last.found = (versions, _most_shared(actor))
         texts = [(fact.memory.title, fact.memory.content, fact.projects) for fact in found[1]]
         size = _VERSION_BYTES * len(versions) + 2 * deep_size(texts) + _ROWS_BYTES * len(texts)
-        index.keep(key, last, size)
+        cache.keep(key, last, size)
     return found[1]
 
 

@@ -10,10 +10,10 @@ from accounts.models import ApiKey
 from memory.common.limits import TRIMMED_NOTES_PER_KEY
 from memory.common.refusals import Duplicate, MemoryFull
 from memory.common.vocabulary import ArchiveReason, Importance, Source, Status
-from memory.core import index
 from memory.core.changes import Change, in_chunks
 from memory.core.memories import records
 from memory.core.memories.pruning import gives_way_to, notes_to_trim
+from memory.core.snapshot.authors import authors_of
 from memory.core.visibility import by_author_of, notes_of
 from memory.database.direct_sql import execute, places, select
 from memory.models import Action, Memory, Scope
@@ -128,7 +128,7 @@ def _trim_notes_of(key: ApiKey, change: Change, scope: Scope, newcomer: Memory) 
     others = active(scope, Source.LEARNED).filter(notes_of(key)).exclude(pk=newcomer.pk)
     oldest_first = others.order_by("active_since", "created_at").values_list("pk", "size", named=True)
     leaving = _fetched([note.pk for note in notes_to_trim(oldest_first, newcomer)])
-    authors = index.authors_of([note.pk for note in leaving])
+    authors = authors_of([note.pk for note in leaving])
     trimmed = [note for note in leaving if authors[note.pk] == {key.author}]
     for note in leaving:
         if note not in trimmed:

@@ -10,10 +10,10 @@ from django.db.models import Count, OuterRef, Subquery
 from accounts.actor import Actor
 from memory.common.limits import LEARNED_BYTES
 from memory.common.vocabulary import Importance, Source, Status
-from memory.core import index
 from memory.core.access import Need, require, visible_scopes
 from memory.core.memories.slots import active as active_in
 from memory.core.memories.slots import next_to_give_way, slots_used
+from memory.core.snapshot.authors import authors_of
 from memory.core.visibility import organization_memories
 from memory.models import Memory, Receipt, Scope
 
@@ -44,7 +44,7 @@ def usage(actor: Actor, scope: Scope) -> Usage:
     require(actor, scope, Need.READ)
     sizes = dict(active_in(scope, Source.LEARNED).values_list("pk", "size"))
     by_author = Counter[str]()
-    for pk, authors in index.authors_of(list(sizes)).items():
+    for pk, authors in authors_of(list(sizes)).items():
         by_author.update(dict.fromkeys(authors, sizes[pk]))
     return Usage(
         used=slots_used(scope),

@@ -10,13 +10,14 @@ from accounts.actor import Actor
 from memory.common import knowledge_paths, vocabulary
 from memory.common.expiry import has_passed
 from memory.common.vocabulary import ArchiveReason, Status
-from memory.core import index, visibility
-from memory.core.briefing.material import UNMARKED, Entry, Mark, Marks
+from memory.core import visibility
 from memory.core.changes import in_chunks
-from memory.core.recall.material import Change, Edit, File, Notice, Sent, Source, Stretch
+from memory.core.recall.material import Change, Edit, Notice, Sent, Source, Stretch
 from memory.core.recall.pieces import pieces
 from memory.core.recall.seen import GONE, Seen
 from memory.core.search.words import passages
+from memory.core.snapshot.current import Snapshot
+from memory.core.snapshot.entry import UNMARKED, Entry, File, Mark, Marks
 from memory.models import Action, FileRevision, KnowledgeFile, Memory, Revision, Scope
 
 # Of edits found, and of files compared, which takes two queries each. The rest wait for the next recall.
@@ -49,7 +50,7 @@ class Corrections:
 
 
 def corrections(
-    actor: Actor, scope: Scope, now: index.Snapshot, marks: Mapping[str, Marks], seen: Mapping[str, Seen]
+    actor: Actor, scope: Scope, now: Snapshot, marks: Mapping[str, Marks], seen: Mapping[str, Seen]
 ) -> Corrections:
     found, may_send = Corrections(), visibility.may_recall(actor, scope, now)
     seen = _maybe_changed(now, marks, seen, may_send)
@@ -87,7 +88,7 @@ def corrections(
 
 
 def _maybe_changed(
-    now: index.Snapshot,
+    now: Snapshot,
     marks: Mapping[str, Marks],
     seen: Mapping[str, Seen],
     may_send: Callable[[Source], bool],
@@ -116,7 +117,7 @@ def _why_gone(memory: Memory) -> Change:
     return Change.MOVED if memory.status == Status.ACTIVE else Change.ARCHIVED
 
 
-def _as_sent(now: index.Snapshot, seen: Mapping[str, Seen]) -> dict[str, Revision]:
+def _as_sent(now: Snapshot, seen: Mapping[str, Seen]) -> dict[str, Revision]:
     """By id, the versions that the run had of the memories which have a newer one."""
     behind = [pk for pk, had in seen.items() if (entry := now.entry(pk)) and entry.version != had.version]
     return {

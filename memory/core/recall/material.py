@@ -5,23 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from memory.core.briefing.material import Correction, Entry, Marks, Span
-
-
-@dataclass(frozen=True, slots=True)
-class File:
-    id: str
-    version: int
-    path: str
-    organization: bool
-    # Whose draft it is. Empty for the team's file.
-    author: str = ""
-
-    @property
-    def learned(self) -> bool:
-        """A draft counts as a note."""
-        return bool(self.author)
-
+from memory.core.briefing.material import Span
+from memory.core.snapshot.entry import Correction, Entry, File, Marks
 
 Source = Entry | File
 

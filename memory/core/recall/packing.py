@@ -9,11 +9,12 @@ from itertools import islice
 
 from memory.common.limits import BYTES_PER_TOKEN
 from memory.common.text import byte_size
-from memory.core.briefing.material import UNMARKED, Correction, Entry, Marks, Span
+from memory.core.briefing.material import Span
 from memory.core.recall import rendering
 from memory.core.recall.material import Candidate, Change, Edit, Notice, RecallPlan, Sent, Source, Stretch
 from memory.core.search.words.english import STOP_WORDS
 from memory.core.search.words.terms import SIGNS, searchable, terms, with_parts
+from memory.core.snapshot.entry import UNMARKED, Correction, Entry, Marks
 
 _WORDS_NAMED = 6
 _MOST_TRIED = 300

@@ -9,10 +9,10 @@ from sys import getsizeof
 from typing import NamedTuple, Protocol
 
 from memory.common.globs import covering, globs
-from memory.core.briefing.material import Entry
-from memory.core.recall.material import Candidate, File, Stretch
+from memory.core.recall.material import Candidate, Stretch
 from memory.core.recall.pieces import pieces
 from memory.core.search.words import Passage, TextIndex, Words
+from memory.core.snapshot.entry import Entry, File
 
 # Bounds the matching of paths in one recall: each pattern costs its steps times the path's, and a fee.
 MOST_MATCHING = 150_000

@@ -11,12 +11,12 @@ from itertools import islice, repeat
 from operator import itemgetter
 from typing import NamedTuple
 
-from memory.core.briefing.material import Entry
 from memory.core.recall.material import Candidate, Source
 from memory.core.recall.piece_index import Covered, Findable, source_of
 from memory.core.recall.query import Query
 from memory.core.search.words.ranking import Posting, holder_count, postings_with_forms, rarity
 from memory.core.search.words.terms import Forms
+from memory.core.snapshot.entry import Entry
 
 # A piece's own match, and its memory's.
 PROMPT = (3.2, 1.5)

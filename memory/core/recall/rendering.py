@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from memory.common.limits import SHORT_ID_CHARS
-from memory.core.briefing.material import Entry, Mark, Marks, indented
 from memory.core.recall.material import Change, Notice, RecallPlan, Sent
+from memory.core.snapshot.entry import Entry, Mark, Marks, indented
 
 _NOTICES = "## Carryover: changed since you were told\n"
 _EDITS = "## Carryover: the team has edited these, which now say\n"

@@ -6,8 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from memory.common.refusals import Invalid
-from memory.core.briefing.material import Mark, Span
+from memory.core.briefing.material import Span
 from memory.core.recall.material import Candidate, Stretch
+from memory.core.snapshot.entry import Mark
 
 WHOLE = ((0, 10**9 - 1),)
 # In place of a mark: the run has been told that it no longer holds.

@@ -13,10 +13,10 @@ from memory.common.inputs import clean_number
 from memory.common.refusals import Invalid
 from memory.common.text import byte_size, tokens
 from memory.common.vocabulary import ReceiptKind
-from memory.core import index, visibility
+from memory.core import visibility
 from memory.core.access import require_project, with_inherited
 from memory.core.briefing.composing import is_loaded
-from memory.core.briefing.material import Entry
+from memory.core.recall.candidates import find_candidates
 from memory.core.recall.corrections import corrections
 from memory.core.recall.material import RecallPlan
 from memory.core.recall.packing import pack
@@ -26,6 +26,8 @@ from memory.core.recall.seen import GONE, WHOLE, Seen, is_bare_id, read_seen, un
 from memory.core.runs import receipts
 from memory.core.runs.replay import recall_references, seen_in
 from memory.core.search.meaning.backlog import meaning_of
+from memory.core.snapshot.current import current_snapshot
+from memory.core.snapshot.entry import Entry
 from memory.models import Scope
 
 
@@ -97,7 +99,7 @@ def compose_recall(
     prompt = "".join(char if char.isprintable() else " " for char in prompt[: limits.QUERY_CHARS])
     query = read_query(prompt, _clean_paths(paths))
     meaning = meaning_of(prompt, scopes) if query.telling else None
-    now, query, found = index.candidates(
+    now, query, found = find_candidates(
         scopes,
         query,
         meaning,
@@ -153,6 +155,6 @@ def _had(actor: Actor, scope: Scope, run: str, seen: Sequence[str] | None) -> di
         items += [item for item in seen_in(receipt.references) if every or item.split(":")[1] in bare]
     had = read_seen([*items, *filterfalse(bare.__contains__, seen or ())])
     if unknown := bare - had.keys():
-        entries = filter(None, map(index.snapshot(with_inherited(actor, scope)).entry, unknown))
+        entries = filter(None, map(current_snapshot(with_inherited(actor, scope)).entry, unknown))
         had |= {entry.id: Seen(entry.id, entry.version, False) for entry in entries}
     return had

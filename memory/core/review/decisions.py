@@ -11,7 +11,6 @@ from memory.common.rights import Right
 from memory.common.text import content_key, paths_key, title_from
 from memory.common.vocabulary import ArchiveReason, Importance, Reason, Source, Status
 from memory.core.access import Need, allows, organization_scope, require
-from memory.core.briefing.material import Entry
 from memory.core.changes import Change, in_chunks, writing
 from memory.core.files import drafts
 from memory.core.memories import expiry, flags, moving, records
@@ -25,6 +24,7 @@ from memory.core.memories.rejected import reject
 from memory.core.review.items import Item, Verdict
 from memory.core.review.queue import Queued
 from memory.core.screening import refuse_secrets
+from memory.core.snapshot.entry import Entry
 from memory.models import Action, Flag, Memory, Scope
 
 

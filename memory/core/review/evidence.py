@@ -7,11 +7,11 @@ from accounts.actor import Actor
 from memory.common import knowledge_paths
 from memory.common.vocabulary import Reason
 from memory.core.access import Need, require, visible_scopes
-from memory.core.briefing.material import Document, DocumentKind
 from memory.core.changes import in_chunks
 from memory.core.files.drift import Mention
 from memory.core.review.items import Item
 from memory.core.review.queue import Queued
+from memory.core.snapshot.entry import Document, DocumentKind
 from memory.core.visibility import shown_flag, shown_memory
 from memory.models import Flag, KnowledgeFile, Memory, Scope
 

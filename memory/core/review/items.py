@@ -9,9 +9,8 @@ from typing import Any
 from memory.common.checkout_names import with_paths_replaced
 from memory.common.text import digest
 from memory.common.vocabulary import Reason
-from memory.core.briefing.material import Document, Entry
 from memory.core.files.drift import Mention
-from memory.core.recall.material import File
+from memory.core.snapshot.entry import Document, Entry, File
 
 
 class Verdict(StrEnum):

@@ -14,7 +14,7 @@ from accounts.actor import Actor
 from memory.common.inputs import clean_choice
 from memory.common.refusals import NotFound
 from memory.common.vocabulary import Reason, Source
-from memory.core import index, visibility
+from memory.core import visibility
 from memory.core.access import all_scopes, with_inherited
 from memory.core.memories import slots
 from memory.core.memories.fields import VERSIONED
@@ -22,10 +22,11 @@ from memory.core.review.items import Item
 from memory.core.review.ordering import Queued as Queued
 from memory.core.review.ordering import in_order
 from memory.core.similarity import pairs
+from memory.core.snapshot.current import Snapshot, current_snapshot
 from memory.models import Action, Decision, Event, Memory, Revision, Scope
 
 # Kept for as long as the snapshot.
-_RAISED = WeakKeyDictionary[index.Snapshot, list[Item]]()
+_RAISED = WeakKeyDictionary[Snapshot, list[Item]]()
 
 
 def review_queue(actor: Actor, scope: Scope, *, reason: str = "") -> list[Item]:
@@ -93,7 +94,7 @@ def kept_items(actor: Actor, scope: Scope) -> list[Item]:
     """Those that would be in the queue, had no reviewer left them as they are."""
     scopes = with_inherited(actor, scope)
     pairs.catch_up_if_free(scopes)
-    now = index.snapshot(scopes)
+    now = current_snapshot(scopes)
     documents = {document.id: document for document in now.documents}
     drifted = [
         Item(Reason.DRIFT, now.entry(pk) or documents[pk], mentions=gone) for pk, gone in now.mentions.items()
@@ -107,7 +108,7 @@ def _visible_raised(actor: Actor, scope: Scope) -> list[Item]:
     """What writes have put in the queue, as opposed to the passing of time."""
     scopes = with_inherited(actor, scope)
     pairs.catch_up_if_free(scopes)
-    now = index.snapshot(scopes)
+    now = current_snapshot(scopes)
     if now not in _RAISED:
         _RAISED[now] = _raised(scopes, now)
     return _each_note_once(_without_kept_pairs(scope, visibility.known_items(actor, scope, _RAISED[now])))
@@ -131,7 +132,7 @@ def _without_kept_pairs(scope: Scope, items: list[Item]) -> list[Item]:
     return [item for item in items if not (item.related and item.key in kept)] if kept else items
 
 
-def _raised(scopes: Sequence[Scope], now: index.Snapshot) -> list[Item]:
+def _raised(scopes: Sequence[Scope], now: Snapshot) -> list[Item]:
     notes = sorted(now.notes.values(), key=lambda note: note.created)
     drafts = [file for file in now.files.values() if file.author]
     return [
@@ -165,5 +166,5 @@ def _same(field: str) -> Q:
 
 def _stale(actor: Actor, scope: Scope) -> list[Item]:
     ids = _overdue(scope).order_by("updated_at", "pk").values_list("pk", flat=True)
-    entries = map(index.snapshot(with_inherited(actor, scope)).own.get, map(str, ids)) if ids else ()
+    entries = map(current_snapshot(with_inherited(actor, scope)).own.get, map(str, ids)) if ids else ()
     return [Item(Reason.STALE, entry) for entry in entries if entry]

@@ -17,10 +17,10 @@ from django.utils import timezone
 from accounts.actor import Actor
 from memory.common.expiry import has_passed
 from memory.common.vocabulary import Reason
-from memory.core import index
 from memory.core.access import Need, ScopeVersion, organization_scope, require, scope_versions, scopes_by_id
 from memory.core.review import ordering, queue
 from memory.core.review.items import Item
+from memory.core.snapshot import cache
 from memory.models import Confirmation, Scope
 
 _SCOPE_BYTES, _LINE_BYTES, _PAIR_BYTES = 1_200, 330, 130
@@ -68,7 +68,7 @@ def organization_tally(actor: Actor) -> Tally:
     """Of every scope that the actor covers."""
     require(actor, organization_scope(actor), Need.READ)
     key = ("tally", actor.organization.pk, actor.only_project_id, actor.key and actor.key.author)
-    last = index.kept(key, _Last)
+    last = cache.kept(key, _Last)
     # Read before anything is counted, so that a write meanwhile has its scope counted again.
     known, versions, confirmed = last.known, scope_versions(actor), _confirmed(actor)
     if (known.versions, known.confirmed) != (versions, confirmed) or has_passed(known.until, timezone.now()):
@@ -76,7 +76,7 @@ def organization_tally(actor: Actor) -> Tally:
         until = min(filter(None, (counted.until for counted in scopes.values())), default=None)
         known = last.known = _Known(versions, confirmed, until, scopes, _added_up(scopes))
         size = sum(_SCOPE_BYTES + _PAIR_BYTES * len(counted.pairs) for counted in scopes.values())
-        index.keep(key, last, size + _LINE_BYTES * len(known.tally.lines))
+        cache.keep(key, last, size + _LINE_BYTES * len(known.tally.lines))
     return known.tally
 
 

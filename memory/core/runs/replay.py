@@ -6,18 +6,8 @@ from typing import Any
 
 from accounts.actor import Actor
 from memory.common.vocabulary import Category, Importance, ReceiptKind
-from memory.core import index
 from memory.core.access import Need, require, with_inherited
-from memory.core.briefing.material import (
-    Correction,
-    Document,
-    DocumentKind,
-    Elsewhere,
-    Entry,
-    Excerpt,
-    Marks,
-    Plan,
-)
+from memory.core.briefing.material import Elsewhere, Excerpt, Plan
 from memory.core.briefing.withholding import (
     is_another_authors,
     may_read_correction,
@@ -26,8 +16,10 @@ from memory.core.briefing.withholding import (
     unreadable_versions,
 )
 from memory.core.changes import in_chunks
-from memory.core.recall.material import Change, File, Notice, RecallPlan, Sent, Source, Stretch
+from memory.core.recall.material import Change, Notice, RecallPlan, Sent, Source, Stretch
 from memory.core.recall.seen import Seen, whole_memory
+from memory.core.snapshot.entries import entry_of
+from memory.core.snapshot.entry import Correction, Document, DocumentKind, Entry, File, Marks
 from memory.core.visibility import WITHHELD, last_deleted_version, organization_memories
 from memory.models import Flag, KnowledgeFile, Memory, Receipt, Revision, Scope
 
@@ -222,7 +214,7 @@ def _entries(actor: Actor, scope: Scope, wanted: Collection[Any]) -> dict[Any, E
     entries = {}
     for reference in wanted:
         memory_id, version, learned, organization = reference
-        entry = index.entry_of(as_sent.get((memory_id, version), _GONE), memory_id, organization)
+        entry = entry_of(as_sent.get((memory_id, version), _GONE), memory_id, organization)
         if current.get(memory_id) in hidden:
             entry = replace(entry, title=WITHHELD, content="", paths=())
         entries[reference] = replace(entry, version=version, learned=learned)

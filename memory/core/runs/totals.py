@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from memory.core.briefing.material import UNMARKED, DocumentKind, Excerpt, Plan, Span
+from memory.core.briefing.material import Excerpt, Plan, Span
 from memory.core.files.diffs import Diff, diff_lines
 from memory.core.recall.material import Change, RecallPlan, Source
+from memory.core.snapshot.entry import UNMARKED, DocumentKind
 
 
 @dataclass(frozen=True, slots=True)

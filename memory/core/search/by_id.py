@@ -5,17 +5,18 @@ from itertools import chain
 from accounts.actor import Actor
 from memory.common.limits import SHORT_ID_CHARS
 from memory.common.refusals import Invalid, NotFound
-from memory.core import index, visibility
+from memory.core import visibility
 from memory.core.access import with_inherited
-from memory.core.briefing.material import UNMARKED, Marks
 from memory.core.recall.material import Source
+from memory.core.snapshot.current import current_snapshot
+from memory.core.snapshot.entry import UNMARKED, Marks
 from memory.models import Scope
 
 
 def find_by_id(actor: Actor, scope: Scope, ref: str) -> tuple[Source, Marks]:
     """An active memory, note or file, with its marks. `ref` is its id, or the start of it."""
     scopes = with_inherited(actor, scope)
-    now = index.snapshot(scopes)
+    now = current_snapshot(scopes)
     if len(ref := ref.strip().lower()) < SHORT_ID_CHARS:
         raise Invalid.about(
             "id", f"must have at least the {SHORT_ID_CHARS} characters that a briefing shows."

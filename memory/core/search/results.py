@@ -9,14 +9,14 @@ from accounts.actor import Actor
 from memory.common import limits
 from memory.common.inputs import clean_choice, clean_number, clean_text
 from memory.common.refusals import Invalid
-from memory.core import index
 from memory.core.access import with_inherited
-from memory.core.briefing.material import UNMARKED, Entry, Marks
 from memory.core.recall.piece_index import source_of
 from memory.core.search.meaning.backlog import meaning_of
+from memory.core.search.scoring import Scored, score_texts
 from memory.core.search.words import Passage
 from memory.core.search.words.excerpts import excerpt, lines_before_match
 from memory.core.search.words.terms import Query
+from memory.core.snapshot.entry import UNMARKED, Entry, Marks
 from memory.core.visibility import flagged_notes, marks_for_reading, searched_author
 from memory.models import Scope
 
@@ -89,11 +89,11 @@ def ranked_memories(actor: Actor, scope: Scope, query: str) -> list[str]:
     return [entry.id for entry in sorted(entries, key=lambda e: (-found.scores[e.id], e.sort_key))]
 
 
-def _score(actor: Actor, scopes: Sequence[Scope], query: str, *, memories: bool, files: bool) -> index.Scored:
+def _score(actor: Actor, scopes: Sequence[Scope], query: str, *, memories: bool, files: bool) -> Scored:
     printable = "".join(char if char.isprintable() else " " for char in query[: limits.QUERY_CHARS])
     query = clean_text(printable + query[limits.QUERY_CHARS :], "q", limit=limits.QUERY_CHARS, required=False)
     scope = scopes[-1]
-    return index.score(
+    return score_texts(
         scopes,
         query,
         meaning_of(query, scopes),
@@ -106,7 +106,7 @@ def _score(actor: Actor, scopes: Sequence[Scope], query: str, *, memories: bool,
     )
 
 
-def _best(actor: Actor, scopes: Sequence[Scope], found: index.Scored, start: int, end: int) -> list[Hit]:
+def _best(actor: Actor, scopes: Sequence[Scope], found: Scored, start: int, end: int) -> list[Hit]:
     """Ties go as in a briefing, then to files in reading order, so that every worker pages alike."""
     scores = found.scores
     least = min(heapq.nlargest(min(end, len(scores)), scores.values()), default=0)

@@ -2,10 +2,10 @@
 
 from memory.common.text import paths_key
 from memory.common.vocabulary import Reason
-from memory.core.briefing.material import Entry
 from memory.core.similarity.index import LikenessIndex
 from memory.core.similarity.judging import judge
 from memory.core.similarity.statements import read
+from memory.core.snapshot.entry import Entry
 
 __all__ = ["LikenessIndex", "compare"]
 

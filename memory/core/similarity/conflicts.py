@@ -6,9 +6,9 @@ from uuid import UUID
 from weakref import WeakKeyDictionary
 
 from memory.common.vocabulary import Reason
-from memory.core import index
-from memory.core.briefing.material import Entry
 from memory.core.similarity import pairs
+from memory.core.snapshot.current import Snapshot, current_snapshot
+from memory.core.snapshot.entry import Entry
 from memory.database.direct_sql import execute
 from memory.models import Scope
 
@@ -19,11 +19,11 @@ _KEPT = (
     "WHERE scope_id IN (SELECT id FROM memory_scope WHERE organization_id = %s) AND reason = %s"
 )
 # Kept for as long as the snapshot.
-_UNDECIDED = WeakKeyDictionary[index.Snapshot, Conflicts]()
+_UNDECIDED = WeakKeyDictionary[Snapshot, Conflicts]()
 
 
 def undecided_conflicts(
-    scopes: Sequence[Scope], now: index.Snapshot, only: Collection[str] | None = None
+    scopes: Sequence[Scope], now: Snapshot, only: Collection[str] | None = None
 ) -> Conflicts:
     """The other sides' ids, by id: memories before notes, then the newest first. It writes nothing.
 
@@ -33,7 +33,7 @@ def undecided_conflicts(
         return known
     shelves = [pairs.current(scopes, now)]
     if len(scopes) > 1 and len(now.inherited) > 1:
-        shelves.append(pairs.current(scopes[:1], index.snapshot(scopes[:1])))
+        shelves.append(pairs.current(scopes[:1], current_snapshot(scopes[:1])))
     items = [
         item
         for shelf in shelves

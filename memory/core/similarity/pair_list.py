@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from memory.common.vocabulary import Reason
-from memory.core.briefing.material import Entry
 from memory.core.review.items import Item
+from memory.core.snapshot.entry import Entry
 
 Ids = tuple[str, ...]
 

@@ -10,12 +10,14 @@ from weakref import WeakKeyDictionary
 from django.db import OperationalError, connection, transaction
 
 from memory.common.vocabulary import Reason
-from memory.core import index
-from memory.core.briefing.material import Entry
 from memory.core.changes import in_chunks
 from memory.core.review.items import Item
 from memory.core.similarity import compare
+from memory.core.similarity.look_alikes import find_look_alikes
 from memory.core.similarity.pair_list import Ids, Pairs, pair_of
+from memory.core.snapshot import cache
+from memory.core.snapshot.current import Snapshot, current_snapshot
+from memory.core.snapshot.entry import Entry
 from memory.core.storage import without_waiting
 from memory.database.direct_sql import execute, places
 from memory.models import Memory, Scope
@@ -35,12 +37,12 @@ _STORE = (
     "INSERT INTO memory_pair (scope_id, first, second, reason) VALUES (%s, %s, %s, %s) ON CONFLICT DO NOTHING"
 )
 
-_CURRENT = WeakKeyDictionary[index.Snapshot, Pairs]()
+_CURRENT = WeakKeyDictionary[Snapshot, Pairs]()
 
 
 def compare_newcomer(scopes: Sequence[Scope], memory: Memory) -> list[Entry]:
     """The look-alikes of a memory or note that has just been stored, withheld notes among them."""
-    alike = index.look_alikes(
+    alike = find_look_alikes(
         scopes, memory.title, memory.content, memory.paths, but=str(memory.pk), notes=True
     )
     if alike or scopes[-1].version - scopes[-1].compared_version >= _UNRECORDED_WRITES:
@@ -68,7 +70,7 @@ def catch_up(scopes: Sequence[Scope]) -> None:
 
 def _compare_and_store(scopes: Sequence[Scope]) -> bool:
     """False if another has stored pairs meanwhile. `current` relies on each change being compared once."""
-    scope, now = scopes[-1], index.snapshot(scopes)
+    scope, now = scopes[-1], current_snapshot(scopes)
     own, inherited = now.version, now.organization_version
     if own < scope.compared_version or inherited < scope.compared_inherited_version:
         # Whoever has seen less than the last to store its findings stores nothing.
@@ -114,7 +116,7 @@ class _Last:
     known: _Known | None = None
 
 
-def current(scopes: Sequence[Scope], now: index.Snapshot) -> Pairs:
+def current(scopes: Sequence[Scope], now: Snapshot) -> Pairs:
     """The pairs as `catch_up` would leave them. It writes nothing, and reads only those that have changed."""
     if now in _CURRENT:
         return _CURRENT[now]
@@ -122,7 +124,7 @@ def current(scopes: Sequence[Scope], now: index.Snapshot) -> Pairs:
     own = min(scope.compared_version, now.version)
     inherited = min(scope.compared_inherited_version, now.organization_version)
     pending, found = _compare_changed(scopes, now)
-    last = index.kept(key, _Last)
+    last = cache.kept(key, _Last)
     if (known := last.known) and monotonic() - known.at < _TRUSTED_SECONDS:
         before = known.pairs
         changed = _changed_since(scopes, min(own, known.versions[0]), min(inherited, known.versions[1]))
@@ -140,11 +142,11 @@ def current(scopes: Sequence[Scope], now: index.Snapshot) -> Pairs:
             items[first.id, second.id] = pair_of(reason, first, second)
     pairs = _CURRENT[now] = before.replacing(changed, items)
     last.known = _Known(pairs, (own, inherited), monotonic())
-    index.keep(key, last, _PAIR_BYTES * (len(pairs.items) + 1))
+    cache.keep(key, last, _PAIR_BYTES * (len(pairs.items) + 1))
     return pairs
 
 
-def _compare_changed(scopes: Sequence[Scope], now: index.Snapshot) -> tuple[list[str], Found]:
+def _compare_changed(scopes: Sequence[Scope], now: Snapshot) -> tuple[list[str], Found]:
     """The ids of what has changed since pairs were last stored, and the pairs that those now have."""
     scope = scopes[-1]
     if (scope.compared_version, scope.compared_inherited_version) == (now.version, now.organization_version):
@@ -189,7 +191,7 @@ def _id(stored: object) -> str:
     return str(stored if isinstance(stored, UUID) else UUID(str(stored)))
 
 
-def _still_alike(now: index.Snapshot, pairs: Sequence[Ids]) -> Found:
+def _still_alike(now: Snapshot, pairs: Sequence[Ids]) -> Found:
     found: Found = {}
     for pair in set(pairs):
         first, second = map(now.entry, pair)
@@ -200,12 +202,12 @@ def _still_alike(now: index.Snapshot, pairs: Sequence[Ids]) -> Found:
     return found
 
 
-def _newly_alike(scopes: Sequence[Scope], now: index.Snapshot, changed: Sequence[str]) -> Found:
+def _newly_alike(scopes: Sequence[Scope], now: Snapshot, changed: Sequence[str]) -> Found:
     return {
         tuple(sorted((entry.id, other.id))): reason
         for home, among in ((now.inherited, scopes[-1:]), (now.own, scopes), (now.notes, scopes))
         for entry in filter(None, map(home.get, changed))
-        for other, reason in index.look_alikes(
+        for other, reason in find_look_alikes(
             among, entry.title, entry.content, entry.paths, but=entry.id, notes=True
         )
     }

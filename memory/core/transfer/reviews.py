@@ -7,20 +7,21 @@ from memory.common import knowledge_paths
 from memory.common.checkout_names import NameKind
 from memory.common.text import digest, paths_key
 from memory.common.vocabulary import Reason, Status
-from memory.core import index
 from memory.core.access import Need, allows, with_inherited
-from memory.core.briefing.material import Document, DocumentKind, Entry
 from memory.core.changes import Change
 from memory.core.files.drift import REPORTED, Drift, Mention
 from memory.core.review.items import Item
 from memory.core.review.queue import kept_items
+from memory.core.snapshot.doubts import stored_maps
+from memory.core.snapshot.entries import entry_of
+from memory.core.snapshot.entry import Document, DocumentKind, Entry
 from memory.core.transfer.memories import store_flags
 from memory.formats.export import shape
 from memory.models import Action, CodeMap, Decision, Flag, Memory, Scope
 
 
 def text_hash(memory: Memory) -> str:
-    return _hash(index.entry_of(memory, str(memory.pk), False))
+    return _hash(entry_of(memory, str(memory.pk), False))
 
 
 def _hash(subject: Entry | Document) -> str:
@@ -58,7 +59,7 @@ def store_kept(change: Change, scope: Scope, records: Sequence[shape.Kept]) -> i
     if not records:
         return 0
     texts = {repr(_subject(scope, text)): text for text in _texts(change.actor, scope)}
-    drift = Drift(index.stored_maps(scope))
+    drift = Drift(stored_maps(scope))
     known = set(scope.decisions.values_list("item", flat=True))
     brought = {row.repo if isinstance(row, CodeMap) else str(row.pk) for row in change.touched(Action.IMPORT)}
     decisions, missed = [], 0
@@ -89,7 +90,7 @@ def _texts(actor: Actor, scope: Scope) -> list[Entry | Document]:
     texts: list[Entry | Document] = []
     for home in with_inherited(actor, scope):
         active = home.memories.filter(status=Status.ACTIVE).defer("folded")
-        texts += [index.entry_of(memory, str(memory.pk), home.is_organization) for memory in active]
+        texts += [entry_of(memory, str(memory.pk), home.is_organization) for memory in active]
         rules = DocumentKind.ORGANIZATION_RULES if home.is_organization else DocumentKind.RULES
         for file in home.files.filter(
             trashed_at=None, path__in=[knowledge_paths.CONTEXT, knowledge_paths.RULES]

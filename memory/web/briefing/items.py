@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from memory.common.vocabulary import Category, Source, Status
-from memory.core.briefing.material import Entry, Excerpt, Marks
+from memory.core.briefing.material import Excerpt
 from memory.core.files.diffs import Diff, diff_lines
-from memory.core.recall.material import File, RecallPlan, Sent
+from memory.core.recall.material import RecallPlan, Sent
+from memory.core.snapshot.entry import Entry, File, Marks
 from memory.models import KnowledgeFile, Memory
 
 

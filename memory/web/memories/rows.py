@@ -12,8 +12,8 @@ from accounts.actor import Actor
 from memory.common.expiry import written
 from memory.common.vocabulary import ArchiveReason, Category, Source, Status, Wording
 from memory.core.access import Need, allows, with_inherited
-from memory.core.briefing.material import Marks
 from memory.core.memories.history import last_archivings
+from memory.core.snapshot.entry import Marks
 from memory.core.visibility import marks_in
 from memory.models import Event, Memory, Scope
 

@@ -19,7 +19,6 @@ from memory.common.inputs import clean_choice
 from memory.common.text import title_from
 from memory.common.vocabulary import Reason
 from memory.core.access import Need, allows
-from memory.core.briefing.material import Document, DocumentKind
 from memory.core.files.diffs import Diff, Span, diff_lines, mark_words
 from memory.core.files.drift import Mention
 from memory.core.review.decisions import acceptable_corrections, allowed_verdicts, may_reword
@@ -27,6 +26,7 @@ from memory.core.review.evidence import Case, cases
 from memory.core.review.items import Item, Verdict
 from memory.core.review.queue import review_queue, waiting_count
 from memory.core.review.tally import items_of, organization_tally
+from memory.core.snapshot.entry import Document, DocumentKind
 from memory.models import Flag, Memory, Scope
 from memory.web.review.deciding import reference_to
 from memory.web.scopes import in_scope, render_in, scope_url

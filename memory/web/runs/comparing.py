@@ -7,10 +7,10 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from accounts.actor import Actor
-from memory.core.briefing.material import Entry
 from memory.core.runs import receipts, runs
 from memory.core.runs.replay import replay_all
 from memory.core.runs.totals import Had, Told, compare, told
+from memory.core.snapshot.entry import Entry
 from memory.models import Scope
 from memory.web.briefing.items import Item, edits
 from memory.web.runs.receipts import ENTRIES_A_PAGE, list_page

@@ -5,12 +5,12 @@ import pytest
 
 from memory.common.refusals import Forbidden
 from memory.core import settings, visibility
-from memory.core.briefing.material import Mark
 from memory.core.files import knowledge
 from memory.core.memories.notes import remember
 from memory.core.review.decisions import decide
 from memory.core.review.items import Verdict
 from memory.core.review.queue import review_queue
+from memory.core.snapshot.entry import Mark
 from memory.core.undo import undo
 from memory.models import Event
 from tests.client.commands.running import failed, ok

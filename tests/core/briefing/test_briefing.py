@@ -4,11 +4,13 @@ import pytest
 
 from memory.common import limits
 from memory.common.refusals import Forbidden, Invalid, StaleEdit
-from memory.core import index, settings
+from memory.core import settings
 from memory.core.access import with_inherited
 from memory.core.briefing.composing import budget_warnings, compose, hook_briefing
 from memory.core.files import knowledge
 from memory.core.memories import archiving, editing, notes
+from memory.core.snapshot.cache import forget_all
+from memory.core.snapshot.current import current_snapshot
 from tests.factories import add_many, add_memory, make_key_actor
 from tests.long_texts import fill_files
 
@@ -52,15 +54,15 @@ def test_the_briefing_holds_every_part_in_order(admin, agent, scope, org_scope):
 def test_an_index_that_caught_up_equals_a_fresh_one(admin, agent, scope):
     edited, archived, _ = add_many(admin, scope, 3)
     scopes = with_inherited(admin, scope)
-    earlier = index.snapshot(scopes)
+    earlier = current_snapshot(scopes)
     editing.edit_memory(admin, edited, content="Changed elsewhere")
     archiving.archive(admin, [archived])
     notes.remember(agent, scope, content="New")
     knowledge.write_file(admin, scope, "rules.md", content="Rule")
 
-    caught_up = asdict(index.snapshot(scopes))
-    index.forget_all()
-    assert caught_up == asdict(index.snapshot(scopes))
+    caught_up = asdict(current_snapshot(scopes))
+    forget_all()
+    assert caught_up == asdict(current_snapshot(scopes))
     assert (len(earlier.own), len(caught_up["own"])) == (3, 2)
 
 

@@ -4,7 +4,7 @@ from django.test.utils import CaptureQueriesContext
 
 from memory.common import limits
 from memory.common.text import byte_size
-from memory.core import index, settings
+from memory.core import settings
 from memory.core.briefing.composing import compose
 from memory.core.briefing.rendering import render
 from memory.core.files import knowledge
@@ -18,6 +18,7 @@ from memory.core.review.queue import review_queue
 from memory.core.runs.receipts import get_receipt, serve_briefing
 from memory.core.runs.replay import GONE, replay, replay_recall
 from memory.core.search.results import search
+from memory.core.snapshot.current import current_snapshot
 from memory.core.undo import undo
 from memory.core.visibility import WITHHELD, marks_in
 from memory.models import Receipt
@@ -186,7 +187,7 @@ def test_a_receipt_holds_no_correction_of_its_own(admin, agent, scope, fact):
     assert replayed(admin).corrections[0].text == GONE
     assert "seventeen" not in str([receipt.references for receipt in Receipt.objects.all()])
     scope.refresh_from_db()
-    assert index.snapshot([scope]).corrections == []
+    assert current_snapshot([scope]).corrections == []
 
 
 def test_with_notes_held_no_agents_words_reach_another(run, admin, project, scope, fact):

@@ -11,19 +11,11 @@ from memory.common import limits
 from memory.common.origins import Origin
 from memory.common.text import byte_size, tokens
 from memory.common.vocabulary import Category, Importance
-from memory.core.briefing.material import (
-    Correction,
-    Document,
-    DocumentKind,
-    Elsewhere,
-    Entry,
-    Mark,
-    Marks,
-    Material,
-)
+from memory.core.briefing.material import Elsewhere, Material
 from memory.core.briefing.packing import crowded_out, pack
 from memory.core.briefing.ranking import ranked
 from memory.core.briefing.rendering import render, spending
+from memory.core.snapshot.entry import Correction, Document, DocumentKind, Entry, Mark, Marks
 
 HIGH, MEDIUM, LOW = Importance
 LINE_BREAKS = ["\n", "\r", "\r\n", "\v", "\f", "\x1c", "\x1d", "\x1e", "\x85", "\u2028", "\u2029"]

@@ -1,10 +1,9 @@
 import pytest
 
-from memory.core import index, retention
+from memory.core import retention
 from memory.core.access import with_inherited
 from memory.core.files import file_records, knowledge
 from memory.core.findings.reports import delete_finding, report_finding
-from memory.core.index.files import FileIndex
 from memory.core.memories import archiving, editing, erasing, notes, shared_facts, trash
 from memory.core.memories.copies import copies_of, copies_of_file
 from memory.core.review.decisions import decide, merge
@@ -12,6 +11,9 @@ from memory.core.review.flags import flag_memory
 from memory.core.review.items import Verdict
 from memory.core.review.queue import organization_queue
 from memory.core.search.results import search
+from memory.core.snapshot.cache import forget_all
+from memory.core.snapshot.current import current_snapshot
+from memory.core.snapshot.files import FileIndex
 from memory.core.undo import undo
 from memory.models import Deleted, Event, Finding, Flag, Memory
 from tests.factories import add_memory, new_scope
@@ -50,11 +52,11 @@ def test_a_short_text_is_a_copy_only_as_a_whole_and_copies_stay_unless_asked(adm
 
 def test_an_interrupted_load_does_not_go_on_serving_erased_text(admin, scope, monkeypatch):
     memory = add_memory(admin, scope, content=TEXT)
-    index.forget_all()
+    forget_all()
     with monkeypatch.context() as patch:
         patch.setattr(FileIndex, "load", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
-            index.snapshot(with_inherited(admin, scope))
+            current_snapshot(with_inherited(admin, scope))
     erasing.erase(admin, [memory])
     assert search(admin, scope, "swordfish").count == 0
 

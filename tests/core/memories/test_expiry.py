@@ -4,9 +4,10 @@ from django.test.utils import CaptureQueriesContext
 
 from memory.common.expiry import clean_expiry, written
 from memory.common.refusals import Invalid
-from memory.core import index, retention
+from memory.core import retention
 from memory.core.access import project_scope, with_inherited
 from memory.core.memories import archiving, editing, history, moving, notes, slots, trash
+from memory.core.snapshot.current import current_snapshot
 from memory.core.undo import undo
 from memory.models import Event, Memory
 from memory.web.feedback import what_was_undone
@@ -44,7 +45,7 @@ def test_reads_take_no_more_queries_before_or_after(admin, scope, monkeypatch):
     def queries():
         for _ in range(2):
             with CaptureQueriesContext(connection) as made:
-                index.snapshot(with_inherited(admin, project_scope(admin, "shop")))
+                current_snapshot(with_inherited(admin, project_scope(admin, "shop")))
         return len(made)
 
     usual = queries()

@@ -5,9 +5,8 @@ import pytest
 from accounts import keys
 from accounts.actor import Door
 from memory.common.refusals import Invalid, NotFound
-from memory.core import index, settings, undo
+from memory.core import settings, undo
 from memory.core.briefing.composing import compose
-from memory.core.briefing.material import Mark
 from memory.core.memories import archiving, notes
 from memory.core.recall.serving import compose_recall
 from memory.core.review.decisions import decide
@@ -15,6 +14,8 @@ from memory.core.review.flags import flag_memory
 from memory.core.review.items import Verdict
 from memory.core.review.queue import review_queue, waiting
 from memory.core.search.results import search
+from memory.core.snapshot.cache import forget_all
+from memory.core.snapshot.entry import Mark
 from memory.core.visibility import marks_in
 from memory.models import Memory
 from tests.factories import add_memory, make_key_actor
@@ -81,7 +82,7 @@ def test_the_hold_keeps_a_note_from_its_author_too(admin, agent, scope):
 def test_a_note_whose_key_is_unknown_waits_in_review_and_reaches_no_agent(admin, agent, scope):
     notes.remember(agent, scope, content=FREEZE)
     Memory.objects.update(key=None)
-    index.forget_all()
+    forget_all()
     flood(agent, scope)
     assert not gets(agent, scope)
     assert FREEZE in [entry.content for item in review_queue(admin, scope) for entry in item.entries]

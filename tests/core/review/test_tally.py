@@ -7,13 +7,14 @@ from django.utils import timezone
 
 from accounts.deletion import delete_project
 from accounts.models import Project
-from memory.core import index, settings, undo
+from memory.core import settings, undo
 from memory.core.access import with_inherited
 from memory.core.memories import editing, moving, notes
 from memory.core.review.decisions import decide
 from memory.core.review.items import Verdict
 from memory.core.review.queue import organization_queue
 from memory.core.review.tally import organization_tally
+from memory.core.snapshot.current import current_snapshot
 from memory.models import Scope
 from tests.factories import ProjectFactory, add_memory, make_key_actor, new_scope
 from tests.review_items import raise_one_of_each, tally_is_the_queue
@@ -126,10 +127,10 @@ def test_300_indexes_are_all_kept(admin, django_assert_num_queries):
     )
     organization = with_inherited(admin, scopes[0])[0]
     for scope in scopes:
-        index.snapshot([organization, scope])
+        current_snapshot([organization, scope])
     with django_assert_num_queries(0):
         for scope in scopes:
-            index.snapshot([organization, scope])
+            current_snapshot([organization, scope])
 
 
 @pytest.mark.parametrize("count", [50, 60])

@@ -14,7 +14,7 @@ from accounts.actor import Door
 from accounts.models import ApiKey
 from memory.common import limits
 from memory.common.refusals import NotFound
-from memory.core import index, retention
+from memory.core import retention
 from memory.core.access import Need, project_scope
 from memory.core.briefing.rendering import render
 from memory.core.changes import writing
@@ -23,6 +23,7 @@ from memory.core.recall.serving import serve_recall
 from memory.core.runs import runs, storing
 from memory.core.runs.receipts import get_receipt, serve_briefing
 from memory.core.runs.replay import replay
+from memory.core.snapshot.cache import forget_all
 from memory.database import background_writes
 from memory.database.direct_sql import execute
 from memory.models import LastSent, Memory, Receipt, Scope, SharedReferences
@@ -147,7 +148,7 @@ def test_a_read_that_finds_a_memory_expired_does_not_wait_to_archive_it(admin, a
     past = timezone.now() - timedelta(minutes=1)
     Memory.objects.update(expires_at=past)
     Scope.objects.filter(pk=scope.pk).update(next_expiry=past)
-    index.forget_all()
+    forget_all()
     with writer(admin, scope, lambda change: None):
         assert "Courier" not in serve_briefing(agent, project_scope(agent, "shop")).text
         assert Memory.objects.get().status == "active"

@@ -5,12 +5,13 @@ import pytest
 from django.apps import apps
 
 from memory.common.refusals import Invalid
-from memory.core import index, settings
+from memory.core import settings
 from memory.core.files import knowledge
 from memory.core.memories import notes
 from memory.core.recall.serving import compose_recall
 from memory.core.search.literal import matching, matching_or_named
 from memory.core.search.results import search
+from memory.core.search.scoring import score_texts
 from memory.core.search.words.highlights import highlights
 from memory.core.search.words.terms import parse
 from memory.models import Memory, Scope
@@ -117,7 +118,7 @@ def test_a_language_finds_other_inflections(admin, agent, scope, org_scope, lang
     knowledge.write_file(admin, scope, "api.md", content=f"4 {written}")
     assert set(found(admin, scope, typed)) == {"Own", "Shared", "Note", ("api.md", 1)}
     assert not search(admin, scope, typed).spellings
-    wanted = index.score([scope], typed, None, memories=True, notes_of=None, files=False).wanted
+    wanted = score_texts([scope], typed, None, memories=True, notes_of=None, files=False).wanted
     assert marked(f"1 {written}", wanted) == [written]
 
 

@@ -5,7 +5,7 @@ from unittest.mock import Mock
 import pytest
 from django.db import connection
 
-from memory.core import index, settings
+from memory.core import settings
 from memory.core.briefing.composing import compose
 from memory.core.files import knowledge
 from memory.core.memories import archiving, erasing, notes
@@ -13,6 +13,7 @@ from memory.core.recall.serving import serve_recall
 from memory.core.review.flags import flag_memory
 from memory.core.search.meaning import backlog
 from memory.core.search.results import search
+from memory.core.snapshot.current import current_snapshot
 from memory.models import Memory, StoredVector
 from tests import tiny_model
 from tests.core.search.helpers import work_off
@@ -166,7 +167,7 @@ def test_a_write_does_not_wait_for_a_slow_model(admin, scope, model, caller):
         using = pool.submit(use_the_model)
         assert reading.wait(20)
         add_memory(admin, scope, content="Refund")
-        index.snapshot([scope])
+        current_snapshot([scope])
         written.set()
         using.result()
     assert not model.problem

@@ -2,12 +2,13 @@ import pytest
 
 from memory.common.origins import Origin
 from memory.common.refusals import Invalid, NotFound
-from memory.core import index, settings
+from memory.core import settings
 from memory.core.briefing.composing import compose
 from memory.core.files import file_trash, knowledge
 from memory.core.memories import archiving, notes
 from memory.core.review.flags import flag_memory
 from memory.core.search.results import FileHit, search
+from memory.core.snapshot.cache import forget_all
 from memory.models import Memory
 from tests.factories import add_many, add_memory
 
@@ -77,7 +78,7 @@ def test_paths_and_origin_count_as_words(admin, scope, query):
     memory = add_memory(admin, scope, title="Round", content="Half up", paths=["billing/**", "*.vue"])
     origin = Origin(".cursor/rules/payments.mdc", "Ledger", description="For invoices")
     Memory.objects.filter(pk=memory.pk).update(origin=origin._asdict())
-    index.forget_all()
+    forget_all()
     assert found(admin, scope, query) == ["Round"]
     archiving.archive(admin, [memory])
     assert found(admin, scope, query) == []

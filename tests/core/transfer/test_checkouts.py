@@ -4,11 +4,11 @@ import pytest
 
 from memory.common.origins import file_hash
 from memory.common.refusals import Forbidden, Invalid, MemoryFull
-from memory.core import index
 from memory.core.files.knowledge import get_file
 from memory.core.memories.archiving import archive
 from memory.core.memories.editing import edit_memory
 from memory.core.memories.moving import move
+from memory.core.snapshot.current import current_snapshot
 from memory.core.transfer.imports import Choice, ImportRequest, preview_import, run_import
 from memory.core.transfer.sources import Upload, named
 from memory.core.undo import undo_import
@@ -128,10 +128,10 @@ def test_a_changed_section_is_updated_and_undo_takes_that_back(bring, member, sc
     changed = TEXT.replace("Indent with four spaces.", "Tabs.")
     assert len(preview_import(member, scope, request({"AGENTS.md": changed})).updated) == 1
     assert active("id", "content", "origin") == before
-    index.snapshot([scope])
+    current_snapshot([scope])
     result = bring({"AGENTS.md": changed})
     assert (len(result.created), len(result.updated), result.duplicates) == (0, 1, 1)
-    assert {entry.origin.file_hash for entry in index.snapshot([scope]).own.values()} == {
+    assert {entry.origin.file_hash for entry in current_snapshot([scope]).own.values()} == {
         file_hash(changed.encode())
     }
     assert bring({"AGENTS.md": changed}).batch is None

@@ -12,10 +12,11 @@ from django.db import DatabaseError, connection, transaction
 from django.db.models import F
 
 from accounts.actor import Actor
-from memory.core import index
 from memory.core.access import with_inherited
 from memory.core.changes import committed, in_chunks
 from memory.core.search.meaning.model import Model, configured
+from memory.core.search.meanings import Text, vectors_of
+from memory.core.search.scoring import Meaning
 from memory.models import Scope, StoredVector
 
 if TYPE_CHECKING:
@@ -49,12 +50,12 @@ def progress(actor: Actor, scope: Scope) -> Progress | None:
     model = configured()
     if model is None or model.encoder is None:
         return Progress(model) if model else None
-    found = [index.vectors_of(home, model.encoder) for home in scopes]
+    found = [vectors_of(home, model.encoder) for home in scopes]
     total = sum(vectors.total for vectors in found)
     return Progress(model, total - sum(len(texts) for vectors in found for texts in vectors.missing), total)
 
 
-def meaning_of(query: str, scopes: Sequence[Scope]) -> index.Meaning | None:
+def meaning_of(query: str, scopes: Sequence[Scope]) -> Meaning | None:
     """The last few texts get their vectors first, so that a search finds what was just written."""
     model = configured()
     if not (model and model.encoder and any(map(str.isalnum, query))):
@@ -64,16 +65,16 @@ def meaning_of(query: str, scopes: Sequence[Scope]) -> index.Meaning | None:
         with suppress(DatabaseError):
             for scope in scopes:
                 if (scope.embedded_model, scope.embedded_version) != (model.encoder.id, scope.version):
-                    for texts in index.vectors_of(scope, model.encoder).missing:
+                    for texts in vectors_of(scope, model.encoder).missing:
                         if 0 < len(texts) <= FEW:
                             _embed(scope, model.encoder, texts)
-        return index.Meaning(model.encoder, model.encoder.of_query(query))
+        return Meaning(model.encoder, model.encoder.of_query(query))
     except Exception as error:
         model.fail(error)
         return None
 
 
-def _embed(scope: Scope, encoder: "Encoder", texts: Sequence[index.Text]) -> None:
+def _embed(scope: Scope, encoder: "Encoder", texts: Sequence[Text]) -> None:
     vectors = [
         StoredVector(
             scope_id=scope.pk,
@@ -128,7 +129,7 @@ def work(encoder: "Encoder") -> bool:
 
 
 def _step(scope: Scope, encoder: "Encoder") -> None:
-    version, _, missing, used = index.vectors_of(scope, encoder, in_use=True)
+    version, _, missing, used = vectors_of(scope, encoder, in_use=True)
     if waiting := next(filter(None, missing), None):
         # At random, so that workers seldom do the same work.
         _embed(scope, encoder, random.sample(waiting, min(BATCH, len(waiting))))

@@ -5,9 +5,9 @@ from weakref import WeakKeyDictionary
 
 from memory.common.text import digest
 from memory.core.changes import in_chunks
-from memory.core.index.authors import EVERY_AUTHOR
-from memory.core.index.scopes import locked
 from memory.core.search.words import Words
+from memory.core.snapshot.authors import EVERY_AUTHOR
+from memory.core.snapshot.scopes import locked
 from memory.models import Scope, StoredVector
 
 if TYPE_CHECKING:

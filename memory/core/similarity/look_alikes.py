@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memory.common.vocabulary import Reason
-from memory.core.briefing.material import Entry
-from memory.core.index.scopes import ScopeIndex, locked
-from memory.core.index.snapshots import Snapshot, snapshot_of
 from memory.core.similarity.nearest import nearest_keys
+from memory.core.snapshot.current import Snapshot, snapshot_of
+from memory.core.snapshot.entry import Entry
+from memory.core.snapshot.scopes import ScopeIndex, locked
 from memory.models import Scope
 
 _TEXTS_A_TURN = 50
@@ -18,7 +18,7 @@ class LookAlike(NamedTuple):
     reason: Reason
 
 
-def look_alikes(
+def find_look_alikes(
     scopes: Sequence[Scope],
     title: str,
     content: str,
@@ -38,7 +38,7 @@ def look_alikes(
         ]
 
 
-def nearest(scopes: Sequence[Scope], text: str, *, notes_of: str | None) -> tuple[Snapshot, list[str]]:
+def find_nearest(scopes: Sequence[Scope], text: str, *, notes_of: str | None) -> tuple[Snapshot, list[str]]:
     """The ids of the memories, and of one author's notes, that share some of its words, best first."""
 
     def read_words(scope: Scope, index: ScopeIndex) -> None:

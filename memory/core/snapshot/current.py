@@ -1,21 +1,25 @@
 """What is active in a scope and what it inherits, at one version of each."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
+from typing import Any, TypeVar, cast
 from uuid import UUID
 
 from django.utils import timezone
 
-from memory.core.briefing.material import Correction, Document, Entry
 from memory.core.files.drift import Mention
-from memory.core.index.quotes import find_place, read_quotable
-from memory.core.index.scopes import ScopeIndex, locked, unlocked
-from memory.core.recall.material import File
+from memory.core.findings.places import find_place, read_quotable
 from memory.core.review.items import Item
+from memory.core.snapshot.entry import Correction, Document, Entry, File
+from memory.core.snapshot.scopes import ScopeIndex, locked, unlocked
 from memory.models import Scope
+
+Value = TypeVar("Value")
+
+_MOST_DERIVED_VALUES = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +52,21 @@ class Snapshot:
     # How many findings read as open, by the author whose agents may read them.
     open_findings: Mapping[str, int]
 
+    _derived: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+
+    def derive(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        """Compute a value once for this snapshot, and share it between requests. Do not change the value.
+
+        `key` must be small, and must include everything besides the snapshot that the value depends on.
+        """
+        try:
+            return cast(Value, self._derived[key])
+        except KeyError:
+            value = compute()
+        if len(self._derived) >= _MOST_DERIVED_VALUES:
+            self._derived.clear()
+        return cast(Value, self._derived.setdefault(key, value))
+
     def entry(self, memory_id: str) -> Entry | None:
         return self.own.get(memory_id) or self.inherited.get(memory_id) or self.notes.get(memory_id)
 
@@ -65,7 +84,7 @@ class Snapshot:
         return dict(found)
 
 
-def snapshot(scopes: Sequence[Scope]) -> Snapshot:
+def current_snapshot(scopes: Sequence[Scope]) -> Snapshot:
     """While nothing has changed it takes no lock, so no analysis holds it up."""
     found, now = unlocked(scopes), timezone.now()
     if not any(index.entries.is_due(now) for index in found):

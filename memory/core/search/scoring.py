@@ -3,13 +3,13 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from memory.core.index.meanings import meanings_of
-from memory.core.index.scopes import ScopeIndex, locked
-from memory.core.index.snapshots import Snapshot, prepare_snapshot, snapshot_of
+from memory.core.search.meanings import meanings_of
 from memory.core.search.words import Passage, Words, match
 from memory.core.search.words.inflections import inflections, needs_word_lists
 from memory.core.search.words.spelling import near_spellings, unknown_words
 from memory.core.search.words.terms import Query, parse, words_in
+from memory.core.snapshot.current import Snapshot, prepare_snapshot, snapshot_of
+from memory.core.snapshot.scopes import ScopeIndex, locked
 from memory.models import Scope
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class Scored(NamedTuple):
     spellings: dict[str, str]
 
 
-def score(
+def score_texts(
     scopes: Sequence[Scope],
     query: str,
     meaning: Meaning | None,

@@ -9,19 +9,19 @@ from django.utils import timezone
 from accounts.models import ApiKey
 from memory.common import limits
 from memory.common.vocabulary import LIVE_FINDING_STATUSES, FindingStatus
-from memory.core.index import budget
-from memory.core.index.authors import EVERY_AUTHOR
-from memory.core.index.doubts import DoubtIndex
-from memory.core.index.entries import EntryIndex
-from memory.core.index.files import FileIndex
-from memory.core.index.turns import TurnLock
 from memory.core.sizes import SLOT, deep_size
+from memory.core.snapshot import cache
+from memory.core.snapshot.authors import EVERY_AUTHOR
+from memory.core.snapshot.doubts import DoubtIndex
+from memory.core.snapshot.entries import EntryIndex
+from memory.core.snapshot.files import FileIndex
+from memory.core.snapshot.turns import TurnLock
 from memory.database.direct_sql import execute
 from memory.models import CodeMap, Decision, Finding, Flag, KnowledgeFile, LostName, Memory, Scope
 from memory.models.finding import AWAITS_REVIEW
 
 if TYPE_CHECKING:
-    from memory.core.index.snapshots import Snapshot
+    from memory.core.snapshot.current import Snapshot
 
 # An index with nothing in it, and its snapshot.
 _EMPTY_BYTES = 9_000
@@ -103,15 +103,15 @@ class ScopeIndex:
 
 
 def _index(scope_id: UUID) -> ScopeIndex:
-    return budget.kept(scope_id, ScopeIndex)
+    return cache.kept(scope_id, ScopeIndex)
 
 
 def _weigh(scope_id: UUID, index: ScopeIndex) -> None:
     """Under its lock, after each use. Past the budget, the files' text goes first: briefings need none."""
-    if not budget.fits(size := index.size):
+    if not cache.fits(size := index.size):
         index.files.forget_texts()
         size = index.size
-    budget.keep(scope_id, index, size)
+    cache.keep(scope_id, index, size)
 
 
 def unlocked(scopes: Sequence[Scope]) -> list[ScopeIndex]:

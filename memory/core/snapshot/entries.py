@@ -9,13 +9,13 @@ from uuid import UUID
 from memory.common.expiry import has_passed
 from memory.common.origins import Origin
 from memory.common.vocabulary import Category, Importance, Source, Status
-from memory.core.briefing.material import Entry
 from memory.core.changes import in_chunks
 from memory.core.findings.quotes import QuoteFinder
-from memory.core.index.authors import EVERY_AUTHOR, authors_of
 from memory.core.recall.piece_index import PieceIndex
 from memory.core.search.words import TextIndex
 from memory.core.similarity import LikenessIndex
+from memory.core.snapshot.authors import EVERY_AUTHOR, authors_of
+from memory.core.snapshot.entry import Entry
 from memory.database.direct_sql import places, select
 from memory.models import Fact, Memory, Scope
 

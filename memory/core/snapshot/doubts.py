@@ -6,11 +6,11 @@ from itertools import chain
 
 from memory.common.checkout_names import NameKind
 from memory.common.vocabulary import Reason
-from memory.core.briefing.material import Correction, Document, Entry
 from memory.core.files.drift import REPORTED, Drift, Mention, RepoMap, still_named
-from memory.core.index.authors import EVERY_AUTHOR
 from memory.core.review.items import Item
 from memory.core.sizes import deep_size
+from memory.core.snapshot.authors import EVERY_AUTHOR
+from memory.core.snapshot.entry import Correction, Document, Entry
 from memory.models import Scope
 
 # What is noted of each text that was read for names.

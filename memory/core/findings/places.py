@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from memory.core.briefing.material import Entry
 from memory.core.findings.quotes import only_cites
-from memory.core.index.scopes import ScopeIndex, locked
+from memory.core.snapshot.entry import Entry
+from memory.core.snapshot.scopes import ScopeIndex, locked
 from memory.models import Scope
 
 

@@ -2,20 +2,21 @@
 
 from collections.abc import Callable, Sequence
 
-from memory.core.index.meanings import meanings_of
-from memory.core.index.scopes import ScopeIndex, locked
-from memory.core.index.scoring import Meaning
-from memory.core.index.snapshots import Snapshot, prepare_snapshot, snapshot_of
-from memory.core.recall.material import Candidate, File, Source
+from memory.core.recall.material import Candidate, Source
 from memory.core.recall.piece_index import Findable, Passages
 from memory.core.recall.query import Query
 from memory.core.recall.ranking import rank
+from memory.core.search.meanings import meanings_of
+from memory.core.search.scoring import Meaning
 from memory.core.search.words.inflections import inflections, needs_word_lists
 from memory.core.search.words.terms import words_in
+from memory.core.snapshot.current import Snapshot, prepare_snapshot, snapshot_of
+from memory.core.snapshot.entry import File
+from memory.core.snapshot.scopes import ScopeIndex, locked
 from memory.models import Scope
 
 
-def candidates(
+def find_candidates(
     scopes: Sequence[Scope],
     query: Query,
     meaning: Meaning | None,

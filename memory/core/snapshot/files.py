@@ -3,13 +3,12 @@
 from collections.abc import Container, Iterator
 
 from memory.common import knowledge_paths
-from memory.core.briefing.material import Document, DocumentKind
 from memory.core.changes import in_chunks
 from memory.core.findings.quotes import QuoteFinder
-from memory.core.index.authors import EVERY_AUTHOR
-from memory.core.recall.material import File
 from memory.core.search.words.passage_index import PassageIndex
 from memory.core.sizes import deep_size
+from memory.core.snapshot.authors import EVERY_AUTHOR
+from memory.core.snapshot.entry import Document, DocumentKind, File
 from memory.models import KnowledgeFile, Scope
 
 # Each may be megabytes long.

@@ -1,0 +1,184 @@
+"""The immutable values that a snapshot holds: memories, notes and files, and how an agent sees them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import IntEnum, StrEnum
+from functools import cached_property
+from typing import NamedTuple, Self
+
+from memory.common.expiry import written
+from memory.common.limits import SHORT_ID_CHARS
+from memory.common.origins import Origin
+from memory.common.text import byte_size, squeeze
+from memory.common.vocabulary import Category, Importance
+
+# Deep enough to stay inside the list item, and too deep to be read as a top-level heading or bullet.
+_INDENT = "    "
+_NO_ORIGIN = Origin()
+_END_OF_TIME_MICROSECONDS = 10**18 - 1
+
+
+def indented(lines: Sequence[str]) -> str:
+    return "".join([f"{_INDENT}{line}\n" if line else "\n" for line in lines])
+
+
+class Mark(StrEnum):
+    DISPUTED = "disputed"
+    OUTDATED = "outdated"
+    CONFLICT = "conflict"
+
+
+@dataclass(frozen=True)
+class Marks:
+    """All that puts one text in doubt. As a string it is how receipts and `seen` keep the kinds."""
+
+    kinds: tuple[Mark, ...] = ()
+    # The ids of the other sides of its conflicts.
+    conflicts_with: tuple[str, ...] = ()
+
+    @classmethod
+    def read(cls, kinds: str, conflicts_with: Sequence[str] = ()) -> Self:
+        return cls(tuple(Mark(kind) for kind in kinds.split("+") if kind), tuple(conflicts_with))
+
+    def __str__(self) -> str:
+        return "+".join(self.kinds)
+
+    def __bool__(self) -> bool:
+        return bool(self.kinds)
+
+    @property
+    def labels(self) -> list[str]:
+        others = " ".join(other[:SHORT_ID_CHARS] for other in self.conflicts_with)
+        words = {Mark.OUTDATED: "possibly outdated", Mark.CONFLICT: f"conflicts with {others}"}
+        return [words.get(kind, kind.value) for kind in self.kinds]
+
+    @property
+    def suffix(self) -> str:
+        return "".join(f", {label}" for label in self.labels)
+
+    @cached_property
+    def size(self) -> int:
+        """The bytes of the suffix. Kept, because each briefing weighs every mark of the project."""
+        return byte_size(self.suffix)
+
+
+UNMARKED = Marks()
+
+
+class Correction(NamedTuple):
+    """What a flag says that a memory should say. Nobody has reviewed it, so it goes as a note."""
+
+    flag_id: str
+    memory_id: str
+    text: str
+
+    def bullet(self) -> str:
+        label = f"correction proposed for {self.memory_id[:SHORT_ID_CHARS]}"
+        return f"- [{label}]\n{indented(self.text.splitlines())}"
+
+
+class DocumentKind(StrEnum):
+    """In the order printed."""
+
+    CONTEXT = "context"
+    ORGANIZATION_RULES = "organization_rules"
+    RULES = "rules"
+
+
+class Tier(IntEnum):
+    HIGH_MEMORY = 0
+    OTHER_MEMORY = 1
+    NOTE = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A memory or a learned note. `unmarked` is its plain bullet, and `size` the bytes of that."""
+
+    id: str
+    version: int
+    title: str
+    content: str
+    category: Category
+    importance: Importance
+    learned: bool
+    organization: bool
+    created: float
+    paths: tuple[str, ...] = ()
+    # Its `file_hash` is empty once somebody has edited the memory.
+    origin: Origin = _NO_ORIGIN
+    expires_at: datetime | None = None
+    # For a note: whose agents wrote it. No other agent gets it.
+    authors: frozenset[str] = frozenset()
+    unmarked: str = field(init=False, repr=False, compare=False)
+    size: int = field(init=False, repr=False, compare=False)
+    sort_key: str = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        # One ASCII string sorts several times faster than a tuple of the same fields.
+        lightness = Importance.HIGH.weight - self.importance.weight
+        is_plain = self.category != Category.FEEDBACK
+        narrowness = 1 if self.paths else 2 if self.origin.description else 0
+        age = _END_OF_TIME_MICROSECONDS - round(self.created * 1e6)
+        object.__setattr__(
+            self, "sort_key", f"{self.tier}{narrowness}{lightness}{is_plain:d}{age:019}{self.id}"
+        )
+        object.__setattr__(self, "unmarked", self.bullet())
+        object.__setattr__(self, "size", byte_size(self.unmarked))
+
+    def __hash__(self) -> int:
+        return hash(self.id)
+
+    @property
+    def text(self) -> str:
+        return f"{self.title}\n{self.content}"
+
+    @property
+    def tier(self) -> Tier:
+        if self.learned:
+            return Tier.NOTE
+        return Tier.HIGH_MEMORY if self.importance == Importance.HIGH else Tier.OTHER_MEMORY
+
+    def bullet(self, mark: Marks | None = None, *, part: str | None = None, more: str = "") -> str:
+        """The entry as one Markdown list item. A `part` replaces the content; `more` joins the labels."""
+        labels = f"{self.id[:SHORT_ID_CHARS]} {self.category.wording.badge} {self.importance}"
+        if self.organization:
+            labels += " org"
+        if mark:
+            labels += mark.suffix
+        labels += more
+        if self.expires_at:
+            labels += f", until {written(self.expires_at)}"
+        if self.paths:
+            labels += f", for {' '.join(self.paths)}"
+        title = squeeze(self.title)
+        lines = (self.content if part is None else part).splitlines()
+        if self.learned and lines and squeeze(lines[0]).startswith(title):
+            title = lines.pop(0)
+        return f"- [{labels}] {title}\n{indented(lines)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """An always-loaded file."""
+
+    id: str
+    version: int
+    kind: DocumentKind
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    id: str
+    version: int
+    path: str
+    organization: bool
+    # Whose draft it is. Empty for the team's file.
+    author: str = ""
+
+    @property
+    def learned(self) -> bool:
+        """A draft counts as a note."""
+        return bool(self.author)

@@ -95,6 +95,7 @@ TEMPLATES = [
             "builtins": [
                 "django.contrib.humanize.templatetags.humanize",
                 "lucide.templatetags.lucide",
+                "memory.templatetags.dashboard",
                 "template_partials.templatetags.partials",
             ],
             "context_processors": [

@@ -9,10 +9,9 @@ from accounts.actor import Actor
 from memory.api.routing import Count, JsonBody, Params, Routes
 from memory.common import knowledge_paths
 from memory.common.checkout_names import NameKind
+from memory.common.code_maps import MapData, Vanished
 from memory.common.knowledge_paths import NAME_CHARS
 from memory.common.limits import LOST_NAMES, MAP_ENTRIES, MAP_TEXT_CHARS
-from memory.common.map_changes import Vanished
-from memory.common.map_shape import MapData
 from memory.common.refusals import Invalid
 from memory.core.files import code_maps, drift_reports
 from memory.models import Scope

@@ -17,7 +17,7 @@ _BREAKS = (
 
 
 def split(text: str, room: int, size: Callable[[str], int]) -> list[str]:
-    """Parts that each have a `size` of at most `room`. Joined, they are the text."""
+    """Splits the text into parts whose `size` is at most `room`. No character is lost."""
     parts = []
     while size(text) > room:
         end = _end_of_first_part(text, room, size)

@@ -1,4 +1,4 @@
-"""When a memory stops being true: reading that from text, and writing it the same way."""
+"""Parses and formats the time at which a memory expires."""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from memory.common.refusals import Invalid
 
 NEVER = "never"
 
-# To the millisecond, as replies give times, so that a program can send back what it read.
+# Replies give times in milliseconds. Matching that lets a program send back a time that it read.
 _END_OF_DAY = time(23, 59, 59, 999_000)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _FORMS = "a date such as 2031-03-14, or a time with its zone, such as 2031-03-14T17:00Z"
@@ -35,7 +35,7 @@ def clean_expiry(
 
 
 def written(expiry: datetime | None) -> str:
-    """The shortest text that `clean_expiry` reads as the same."""
+    """Formats an expiry as the shortest text that `clean_expiry` parses back to the same value."""
     if expiry is None:
         return NEVER
     moment = expiry.astimezone(UTC).replace(tzinfo=None)
@@ -46,7 +46,7 @@ def written(expiry: datetime | None) -> str:
 
 
 def latest(expiries: Sequence[datetime | None]) -> datetime | None:
-    """Having none outlasts any."""
+    """The latest expiry, or None if any of them is None, which means that it never expires."""
     return max(filter(None, expiries)) if all(expiries) else None
 
 

@@ -1,6 +1,6 @@
-"""Where a memory applies: patterns as in .gitignore, with braces.
+"""Matches the path patterns that say which files a memory applies to: .gitignore syntax, plus braces.
 
-They are matched a folder at a time, not as one regular expression, so no pattern can make a match slow.
+A path is matched one folder at a time, not by a regular expression, so no pattern can make matching slow.
 """
 
 import re
@@ -26,17 +26,17 @@ class Glob(NamedTuple):
 
     @property
     def folder(self) -> str:
-        """The start that every path which it matches has."""
+        """The leading part of the pattern that has no wildcards."""
         plain = next((n for n, step in enumerate(self.steps) if _WILD.search(step)), len(self.steps))
         return "/".join(self.steps[:plain])
 
     @property
     def depth(self) -> int:
-        """How closely it says where."""
+        """How specific the pattern is: the number of its steps that are more than just `*` or `**`."""
         return sum(step.strip("*") != "" for step in self.steps)
 
     def matches(self, names: Sequence[str]) -> bool:
-        """The path itself, or a folder above it."""
+        """Whether the pattern matches this path, given as its parts, or any folder that contains it."""
         reached = {0}
         for step in self.steps:
             if step == _ANY_FOLDERS:
@@ -47,7 +47,7 @@ class Glob(NamedTuple):
 
 
 def clean_patterns(patterns: Sequence[str], field: str = "paths") -> list[str]:
-    """Blank ones and repeats are dropped."""
+    """Validates a memory's path patterns, and drops blank and repeated ones."""
     lines = (clean_line(pattern, field, limit=limits.PATTERN_CHARS, required=False) for pattern in patterns)
     cleaned = list(
         dict.fromkeys(line.removeprefix(".") if line.startswith("./") else line for line in lines if line)
@@ -70,7 +70,7 @@ def clean_patterns(patterns: Sequence[str], field: str = "paths") -> list[str]:
 
 
 def clean_path(path: str, field: str) -> str:
-    """A file's path as `covering` takes it. Empty for the root."""
+    """Validates a file's path and normalizes it for `covering`. The root becomes an empty string."""
     line = clean_line(path, field, limit=limits.PATH_CHARS, required=False)
     cleaned = PurePosixPath(line.replace("\\", "/"))
     if cleaned.is_absolute() or ".." in cleaned.parts or str(cleaned)[1:3] == ":/":
@@ -79,7 +79,7 @@ def clean_path(path: str, field: str) -> str:
 
 
 def covering(patterns: Sequence[str], path: str) -> tuple[int, int] | None:
-    """The place and depth of the last pattern that matches, unless that one starts with `!`."""
+    """The index and depth of the last pattern that matches. None if none does, or if it starts with `!`."""
     names = path.split("/")
     for place in reversed(range(len(patterns))):
         for glob in globs(patterns[place]):
@@ -94,12 +94,12 @@ def globs(pattern: str) -> list[Glob]:
 
 
 def literal(path: str) -> str:
-    """A pattern for just that path, whatever characters it has."""
+    """Escapes a path, so that as a pattern it matches only itself."""
     return re.sub(r"[][*?{}]|^!", r"\\\g<0>", path)
 
 
 def _expanded(pattern: str) -> list[str]:
-    """Stops once it is past the limit."""
+    """Expands `{a,b}` into separate patterns. It stops early once there are more than the limit allows."""
     done: dict[str, bool] = {}
     waiting = [pattern]
     for _ in range(limits.EXPANDED_PATTERNS * 20):
@@ -120,7 +120,7 @@ def _glob(pattern: str) -> Glob:
     steps = [step for step in pattern.split("/") if step]
     if "/" not in pattern.rstrip("/"):
         steps.insert(0, _ANY_FOLDERS)
-    # What is inside a folder, but not a file of that name.
+    # `a/**` matches what is inside the folder `a`, but not a file called `a`.
     if steps[-1:] == [_ANY_FOLDERS]:
         steps[-1] = "*"
     return Glob(tuple(steps), pattern.endswith("/"))

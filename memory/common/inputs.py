@@ -1,4 +1,4 @@
-"""Checks that every typed value passes before it is stored or looked up. Plain Python."""
+"""Validates the values that callers send, before they are stored or looked up."""
 
 import re
 from enum import StrEnum

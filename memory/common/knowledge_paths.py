@@ -24,7 +24,7 @@ class Allowance(NamedTuple):
 
 
 class Kind(StrEnum):
-    """In the order shown."""
+    """The kinds of knowledge file, in the order in which they are listed."""
 
     ALWAYS_LOADED = "Always loaded"
     NOTES = "Notes"
@@ -33,7 +33,7 @@ class Kind(StrEnum):
     ARCHIVE = "Archive"
 
 
-# Always-loaded files are measured in characters instead.
+# Always-loaded files are not listed here, because their limit is in characters and not in bytes.
 ALLOWANCES = {
     Kind.NOTES: Allowance(limits.NOTES_BYTES, limits.NOTES_FILES),
     Kind.CODE: Allowance(limits.CODE_PAGE_BYTES, limits.CODE_MAPS * len(CODE_PAGES)),
@@ -65,7 +65,7 @@ def kind_of(path: str) -> Kind | None:
 
 
 def has_drafts(path: str) -> bool:
-    """Whether agent keys can write to it, which they do in their authors' drafts."""
+    """Whether agent keys can write to this file. Their writes go to a draft, not to the team's version."""
     return kind_of(path) in (Kind.NOTES, Kind.ARCHIVE)
 
 
@@ -74,7 +74,7 @@ def _is_plain(text: str) -> bool:
 
 
 def document_path(upload_name: str, number: int = 1) -> str:
-    """Where an upload is kept: its own name, without folders, type or what a name may not hold."""
+    """The path for an uploaded document: its name without folders, extension or forbidden characters."""
     stem = PurePosixPath(upload_name.replace("\\", "/")).stem
     printable = "".join(char if char.isprintable() else " " for char in stem)
     ending = f"-{number}" if number > 1 else ""
@@ -83,7 +83,7 @@ def document_path(upload_name: str, number: int = 1) -> str:
 
 
 def archive_path(notes_path: str, day: date, part: int = 1) -> str:
-    """A day has more than one part only once its first is full."""
+    """The path of a day's archive of a notes file. A further `part` is started when one is full."""
     number = f"-{part}" if part > 1 else ""
     return f"archive/{PurePosixPath(notes_path).stem}{number}-{day.isoformat()}.md"
 

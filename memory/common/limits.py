@@ -1,4 +1,4 @@
-"""Every stated size, count and age."""
+"""The product's limits on sizes, counts and ages."""
 
 KIB = 1024
 MIB = 1024 * KIB
@@ -26,9 +26,9 @@ SIMILAR_CHARS = 200
 
 TRASH_DAYS = 30
 EVENT_DAYS = 365
-# A scope keeps the events of this many writes, whatever their age.
+# The events of a scope's latest this many writes are kept, however old they are.
 WRITES_KEPT = 1_000
-# How long the Memory tab tells of a pruning. Longer than the time between two digests.
+# How long the Memory tab shows that memories were pruned. It exceeds the time between two digests.
 PRUNED_DAYS = 14
 DEFAULT_REVIEW_DAYS = 90
 MOST_REVIEW_DAYS = 3_650
@@ -50,7 +50,8 @@ ARCHIVE_FILES = 100
 
 LEAST_QUOTE_CHARS = 12
 UNDECIDED_PER_KEY = 200
-# Of a key with more items in the queue than the first, all but the second wait behind everyone else's.
+# If a key has more than QUEUE_FLOOD items in the review queue, only QUEUE_FLOOD_IN_FRONT of them keep their
+# place. The rest move to the back.
 QUEUE_FLOOD = 25
 QUEUE_FLOOD_IN_FRONT = 3
 
@@ -63,7 +64,7 @@ LEAST_BUDGET = 200
 MOST_BUDGET = 1_000_000
 MCP_BUDGET = 9_000
 HOOK_BUDGET = 2_400
-# Of a briefing's budget, what notes may take before anything else.
+# The share of a briefing's budget that is offered to notes before anything else is added.
 NOTES_SHARE_PERCENT = 15
 RECALL_BUDGET = 1_000
 RECALL_PATHS = 50
@@ -89,7 +90,7 @@ UPLOAD_NAME_CHARS = 255
 IMPORT_VALUES = 2_000_000
 IMPORT_BRACKETS = 1_000_000
 IMPORT_MARKS = 1_000_000
-# Of all the earlier versions of the files in an uploaded export, once they are put together.
+# The total length of all earlier file versions in an uploaded export, once they are rebuilt.
 IMPORT_HISTORY_CHARS = 100_000_000
 HTML_TAGS = 2_000_000
 DOCX_TAGS = 500_000

@@ -1,4 +1,4 @@
-"""How deep JSON may go, and how many values it may hold."""
+"""Checks that JSON is not nested too deeply and does not hold too many values."""
 
 import re
 
@@ -9,7 +9,7 @@ _STRING = r'"(?:[^"\\]++|\\.)*+"'
 
 
 def has_more_values(text: str, most: int) -> bool:
-    """Without parsing, since a parsed value can take thirty times the room of its text."""
+    """Counts values without parsing, because parsed JSON can take thirty times the memory of its text."""
     # Every value but the outermost follows a comma or an opening bracket.
     return _has_more(",[{", text, most)
 
@@ -19,7 +19,7 @@ def has_more_brackets(text: str, most: int) -> bool:
 
 
 def _has_more(signs: str, text: str, most: int) -> bool:
-    """Those inside a string do not count."""
+    """Whether the characters in `signs` occur more than `most` times outside JSON strings."""
     if sum(map(text.count, signs)) <= most:
         return False
     signs = re.escape(signs)

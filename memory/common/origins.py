@@ -13,19 +13,19 @@ class Origin(NamedTuple):
     file_hash: str = ""
     # The memory's `repeat_key` as the import left it. While the two are equal, nobody has edited it.
     repeat_key: str = ""
-    # What a rule with no paths says about when it applies.
+    # For an imported rule with no paths, its own description of when it applies.
     description: str = ""
-    # It came with a whole checkout, so its file is gone once a checkout comes without it.
+    # True if a whole checkout was imported. If a later import of it lacks the file, the file was deleted.
     checkout: bool = False
     # `name@first commit`, either of which may be missing.
     repository: str = ""
 
     def may_be_from(self, repository: str) -> bool:
-        """Either part will do: a repository may be renamed, and a shallow clone has no first commit."""
+        """One matching part is enough, since names can change and a shallow clone has no first commit."""
         parts = zip(self.repository.split("@"), repository.split("@"), strict=False)
         return not (self.repository and repository) or any(own and own == other for own, other in parts)
 
 
 def file_hash(data: bytes) -> str:
-    """The same on every machine, whichever line ends git checks out."""
+    """A hash of a file that is the same whether git checked it out with LF or CRLF line ends."""
     return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()

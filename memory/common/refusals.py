@@ -1,4 +1,4 @@
-"""The one way that the product says no. Each door maps a refusal to its own kind of reply."""
+"""The errors for requests that are turned down. The dashboard, REST and MCP each turn them into replies."""
 
 from collections.abc import Mapping
 from typing import Any, Self
@@ -73,7 +73,7 @@ class StaleEdit(Refusal):
 
 
 class Overtaken(Refusal):
-    """A decision made without knowing of someone else's."""
+    """A decision that was made without seeing someone else's more recent one."""
 
     code, status = "stale_edit", 409
 
@@ -87,7 +87,7 @@ class ChangedMeanwhile(Overtaken):
 
 
 def refuse_if_changed(seen: Mapping[str, Any] | None, row: object) -> None:
-    """`seen` is what the caller read earlier. `row` has to have been read under the write's lock."""
+    """Refuses if `row` differs from what the caller had `seen`. Read `row` under the write lock."""
     if stored := {name: now for name, then in (seen or {}).items() if (now := getattr(row, name)) != then}:
         raise ChangedMeanwhile(stored)
 

@@ -1,7 +1,7 @@
-"""Finding credentials in text.
+"""Finds and redacts credentials in text.
 
-Every pattern reads a stretch of text a fixed number of times, so that time is linear whatever the input.
-Each is compiled only when a text has one of its clues, since the hook cannot wait for them all.
+Every pattern takes linear time, whatever the input. Patterns are compiled only when needed, because compiling
+them all would slow down the hook's start.
 """
 
 import hashlib
@@ -9,17 +9,98 @@ import re
 from collections.abc import Callable, Container, Iterator
 from typing import NamedTuple
 
-from memory.common.command_passwords import PASSWORD_OPTIONS, PasswordOption
-from memory.common.placeholders import is_a_name, is_algorithm, is_code, is_masked, is_placeholder
+# The patterns from here to `_is_a_name` match values that look like credentials but are not.
+_MASK = r"x{8}|X{8}|[_-](?:your|YOUR)[_-]"
+_TEMPLATE = (
+    r"^(?:[<{\[(]|\$[{(]|\$(?:env:)?(?:[A-Z_][A-Z0-9_]*+|[a-z_]++|[a-z]++[A-Z][A-Za-z]++)(?:$|[\s/:)\\])"
+    r"|%[\w(]++[%)]|%s$|#\{)|\$\{|\{\{|<[A-Za-z_ -]++[>.]|\.\.\.|…|\*\*\*|•••|(?i:xxxx|^xxx|\[redacted)"
+)
+_EXAMPLE_WORDS = (
+    r"(?i)(?<![a-z])(?:your|example|placeholder|change[_ -]?(?:me|this|in)|replace|redacted|dummy|fake|here)"
+    r"(?:api|secret|access)?(?:key|token|password|secret)?(?![a-z])"
+)
+# Ordinary words: names for a credential or its storage, and the default passwords of local services.
+_PLAIN_WORDS = (
+    r"(?i)(?:(?:pass(?:word|wd)?|pwd?|secret|token|key|api|access|auth|user(?:name)?|my|the|some|db|test|dev|local"
+    r"|string|value|required|optional|none|null|true|false|undefined|disabled|postgres|mysql|redis|guest|root"
+    r"|admin|argon2(?:id)?|pbkdf2|sha-?\d{1,3}|base64|aes-?\d{3}|hashed|encoded|encrypted|utf-?8"
+    r"|1password|bitwarden|vaultwarden|lastpass|keepass(?:xc)?|keychain|vault)[_ -]?){1,4}"
+)
+_CODE = r"""
+      [A-Za-z_]{2,}+(?:\d{1,3}+[A-Za-z_]*+)?(?:(?:\.|::|->|\?\.)[A-Za-z_]\w{0,40}+){0,9}[(\[<].*  # a call
+    | [A-Za-z_]++(?:\??\.[A-Za-z_]++\d{0,3}+[A-Za-z_]*+\d{0,3}+){1,9}!?  # an attribute
+    | [A-Z]++\d{0,2}+(?:_[A-Z]++\d{0,2}+){1,9}  # an environment variable's name
+    | [A-Za-z_]{1,20}+\d{1,3}+[A-Za-z_-]{0,20}(?i:token|key|secret|password|string|array|hash)  # a variable
+    | (?:~|\.{1,2}|/[a-z]++|[A-Z]:)[/\\].* | [\w./-]+\.(?:json|pem|key|txt|ya?ml|env)  # a file
+    | [a-z]++(?:/[a-z_-]++\d{0,2}+){2,9} | [a-z]++://.* | arn:.*  # a place in a secret store
+    | \d{1,4}+(?:-\d{1,4}+)?[+-]?[a-z]++(?:-[a-z]++){0,3}  # a measure, such as 15-minute
+    """
+_KEY_FILE = (
+    r"(?:[a-z]{1,12}+[_-]){1,3}(?:rsa|dsa|ecdsa|ed25519)(?:[_.-][a-z]{1,12}+){0,3}"
+    r"|[\w./-]+\.(?:p8|p12|pfx|jks|crt|pub|gpg|asc|ppk)"
+    r"|alias(?:/[a-z][a-z_-]*+\d{0,2}+){1,4}"  # in AWS KMS
+)
+_ALGORITHM = (
+    r"(?i)(?:(?:aes|rsa|ecdsa|ecdh|eddsa|hmac|hkdf|sha3?|[ehpr]s|a|p|ed|x|curve|secp|x?chacha|poly|pkcs|gcm|cbc|ctr"
+    r"|xts|siv|oaep|pss|kw|bits?|signed|encrypted|based)?"
+    r"(?:(?:128|192|224|256|384|448|512|521)(?:[kr]1|gcm|cbc|kw)?|1024|1305|2048|3072|4096|25519|20)?(?:[_/+-]|$)){1,6}"
+)
+# A name such as `db-creds-2`. A randomly generated secret does not look like this.
+_WORD = r"[A-Za-z][a-z]{0,14}+(?:[A-Z][a-z]{2,14}+)?\d{0,2}+"
+_WORDS = rf"-{{0,2}}{_WORD}(?:[_./-](?:{_WORD}|\d{{1,4}}+[a-z]{{0,3}}+)){{1,7}}"
+_CAMEL_WORDS = r"[a-z]{3,14}+(?:[A-Z][a-z]{2,14}+|\d{1,3}+){1,4}"
+# Before "secret" or "token", these show that the value is only a name, as in `existingSecret: db-creds`.
+_NAMED_SECRET = r"(?i:existing|pull)[_ -]?$|(?:[Ee]xternal|[Ss]ealed|tls|TLS(?!_)|[Kk]8s|[Kk]ubernetes) ?$"
+_NAMED_TOKEN = r"(?i)(?<![a-z])(?:design|colou?r|theme|css|style|spacing)[_ -]?$"
+_DESIGN_TOKEN = r"-{0,2}(?:colou?r|bg|text|font|space|spacing|size|radius|shadow|border|surface)[_./-].*"
+
+
+def _is_placeholder(value: str) -> bool:
+    return bool(
+        re.search(_TEMPLATE, value) or re.search(_EXAMPLE_WORDS, value) or re.fullmatch(_PLAIN_WORDS, value)
+    )
+
+
+def _is_code(value: str) -> bool:
+    """Whether the value refers to a credential, as a variable, call or file does, instead of being one."""
+    return bool(re.fullmatch(_CODE, value, re.VERBOSE | re.ASCII))
+
+
+def _is_algorithm(value: str) -> bool:
+    return len(value) <= 40 and value[0].isalpha() and bool(re.fullmatch(_ALGORITHM, value))
+
+
+def _is_a_name(before: str, setting: str, value: str) -> bool:
+    """Whether the value only names something. Passwords can be words too, so the context must show it."""
+    kind = setting.lower()
+    is_words = re.fullmatch(_WORDS, value)
+    if kind.endswith(("key", "credential", "credentials")):
+        # Private keys are generated, so one that is made of words must be a name.
+        return bool(re.fullmatch(_KEY_FILE, value, re.ASCII) or (kind == "private key" and is_words))
+    if not (is_words or re.fullmatch(_CAMEL_WORDS, value)):
+        return False
+    if kind == "token":
+        return bool(re.search(_NAMED_TOKEN, before) or re.fullmatch(_DESIGN_TOKEN, value))
+    return kind == "secret" and bool(re.search(_NAMED_SECRET, before))
+
+
+# How many characters before an option to search for its program. The limit keeps the time linear.
+_COMMAND_CHARS = 400
+_QUOTED_OR_CONTINUED = r""""[^"]*+"|'[^']*+'|\\\r?\n"""
+# Matches where a command ends, or four plain words in a row, which suggest a sentence.
+_COMMAND_ENDS = r"[\n`|;]|&&|(?: [A-Za-z]++[,.]?){4} "
+# A user's name, after the quote that may enclose it together with the password.
+_USER = r"""["']?[^\s:%"']{0,100}+"""
+
 
 REDACTED = "[redacted]"
 _FIRST_CJK_CHARACTER = "\u3000"
-# People do use this word as a password, so it is no placeholder where a password stands.
+# People really use this word as a password, so it does not count as a placeholder for one.
 _WORD_SECRET = "SECRET"
 
 
 class Secret(NamedTuple):
-    """Where a secret stands. It never holds the value, so it is safe to show and to log."""
+    """The position of a secret in a text. It never holds the value, so it is safe to show and to log."""
 
     kind: str
     line: int
@@ -32,20 +113,22 @@ class _Rule(NamedTuple):
     """The secret is the last group that matched, or the whole match where there is none."""
 
     kind: str
-    # In lower case. No match is without one of them.
-    clues: tuple[str, ...]
+    # The pattern runs only on a text that contains one of these lower-case words.
+    keywords: tuple[str, ...]
     pattern: str
     confirms: Callable[[re.Match[str]], object]
 
 
-def _rule(kind: str, clues: str, pattern: str, confirms: Callable[[re.Match[str]], object]) -> _Rule:
-    return _Rule(kind, tuple(clues.lower().split()), pattern, confirms)
+def _rule(kind: str, keywords: str, pattern: str, confirms: Callable[[re.Match[str]], object]) -> _Rule:
+    return _Rule(kind, tuple(keywords.lower().split()), pattern, confirms)
 
 
 def _token(kind: str, prefix: str, rest: str) -> _Rule:
     # The word boundary is checked after the prefix, since `re` skips fast only to a leading literal.
     start = re.escape(prefix)
-    return _rule(kind, prefix, f"{start}(?<![A-Za-z0-9]{start}){rest}", lambda found: not is_masked(found[0]))
+    return _rule(
+        kind, prefix, f"{start}(?<![A-Za-z0-9]{start}){rest}", lambda found: not re.search(_MASK, found[0])
+    )
 
 
 def _is_mixed(value: str) -> bool:
@@ -53,14 +136,10 @@ def _is_mixed(value: str) -> bool:
 
 
 def _is_random(value: str) -> bool:
-    """Long, and with digits or with as many capitals as chance gives."""
+    """Whether the value is long, and mixes letters with digits or has about half its letters in capitals."""
     if len(value) < 16:
         return False
     return _is_mixed(value) or 16 <= sum(map(str.isupper, value[:24])) * 2 <= 32
-
-
-def _value(found: re.Match[str]) -> str:
-    return found[found.lastindex or 0]
 
 
 def _looks_like_a_password(value: str) -> bool:
@@ -72,53 +151,62 @@ def _looks_like_a_password(value: str) -> bool:
 
 
 def _is_given_password(found: re.Match[str]) -> bool:
-    """For a place where only a password can stand, so that plain words count too."""
-    value = _value(found)
+    """Confirms a match in a position that can only hold a password, where even a plain word counts."""
+    value = found[found.lastindex or 0]
     is_ports = re.fullmatch(r"(?:[\d.]{1,15}:){1,2}\d{1,5}(?:/tcp|/udp)?|3306|27017", value)
-    return value.upper() == _WORD_SECRET or not (is_ports or is_placeholder(value) or is_code(value))
+    return value.upper() == _WORD_SECRET or not (is_ports or _is_placeholder(value) or _is_code(value))
 
 
 def _is_stated_password(found: re.Match[str]) -> bool:
-    value = _value(found)
-    return _looks_like_a_password(value) and _is_given_password(found) and not is_algorithm(value)
+    value = found[found.lastindex or 0]
+    return _looks_like_a_password(value) and _is_given_password(found) and not _is_algorithm(value)
 
 
-def _option(option: PasswordOption) -> _Rule:
-    return _rule(
-        "password in a command",
-        option.programs,
-        rf"\s{option.lead}{_ARGUMENT}",
-        lambda found: option.belongs_to_program(found) and _is_given_password(found),
-    )
+def _option(programs: str, option: str, after: str = "") -> _Rule:
+    """A rule for a password that follows the pattern `option` in a command that runs one of `programs`.
+
+    The program matters: `-p` is a password to `mysql` and a port to `docker run`. Each name also matches
+    longer ones, such as `mysqldump`. For a subcommand, `after` matches the program that comes before it.
+    """
+    runs_program = rf"(?s).*(?<![\w.=@:-]){after}(?:{programs.replace(' ', '|')})[\w.-]{{0,20}}+(\s.*)"
+
+    def confirms(found: re.Match[str]) -> bool:
+        before = found.string[max(0, found.start() - _COMMAND_CHARS) : found.start() + 1]
+        command = re.match(runs_program, before, re.ASCII)
+        if not command or re.search(_COMMAND_ENDS, re.sub(_QUOTED_OR_CONTINUED, "_", command[1])):
+            return False
+        return _is_given_password(found)
+
+    return _rule("password in a command", programs, rf"\s{option}{_ARGUMENT}", confirms)
 
 
 def _is_credential(found: re.Match[str]) -> bool:
-    name, value = found["name"], _value(found)
+    name, value = found["name"], found[found.lastindex or 0]
     if found["password"] and value == _WORD_SECRET:
         return True
-    # An environment variable or a command's option is no sentence, so a plain word after it counts too.
+    # In `NAME=value` and `--name=value` the value cannot be prose, so a plain word counts too.
     if (name.isupper() or found[0].startswith("--")) and found["sign"] == "=":
         plausible = _is_mixed(value) or (len(value) >= 8 and (bool(found["password"]) or not value.isdigit()))
     elif found["password"]:
-        # In Chinese, Japanese or Korean, a long word in Latin letters stands out, unless it is a name.
+        # In Chinese, Japanese or Korean text, a long Latin word is probably the password, unless capitalized.
         stands_out = (
             name >= _FIRST_CJK_CHARACTER and len(value) >= 8 and value.isascii() and not value.istitle()
         )
         plausible = stands_out or _looks_like_a_password(value)
     else:
         plausible = " " not in value and len(value) >= 10 and (_is_mixed(value) or _is_random(value))
-    if not plausible or is_placeholder(value) or is_code(value):
+    if not plausible or _is_placeholder(value) or _is_code(value):
         return False
     before = found.string[max(0, found.start() - 12) : found.start()]
-    return bool(found["password"]) or not (is_algorithm(value) or is_a_name(before, name, value))
+    return bool(found["password"]) or not (_is_algorithm(value) or _is_a_name(before, name, value))
 
 
 def _is_random_value(found: re.Match[str]) -> bool:
-    return _is_random(found[1]) and not is_placeholder(found[1]) and not is_code(found[1])
+    return _is_random(found[1]) and not _is_placeholder(found[1]) and not _is_code(found[1])
 
 
 def _is_random_key(found: re.Match[str]) -> bool:
-    """Any name may end in `_KEY`, so a hash or an id, which has one letter case, is let through."""
+    """Many harmless settings end in `_KEY`, so values in a single letter case (hashes, ids) are ignored."""
     return not found[1].islower() and not found[1].isupper() and _is_random_value(found)
 
 
@@ -217,7 +305,7 @@ _RULES = (
         "password in a URL",
         "://",
         r"""://[^\s:/"'<>\[]{0,200}+:([^\s/"`]{1,300})@(?=[\w\[${<])""",
-        lambda found: found[1] == _WORD_SECRET or not is_placeholder(found[1]),
+        lambda found: found[1] == _WORD_SECRET or not _is_placeholder(found[1]),
     ),
     _rule(
         "bearer token", "bearer", r"[Bb](?i:earer)[ \t]{1,20}+([\w.~+/-]{15,}[\w+/=-]=?)", _is_random_value
@@ -226,7 +314,7 @@ _RULES = (
         "password in an Authorization header",
         "uthorization",
         r"""uthorization["']?: ?["']?Basic ([A-Za-z0-9+/]{12,}+={0,2})""",
-        lambda found: not is_placeholder(found[1]) and not found[1].islower(),
+        lambda found: not _is_placeholder(found[1]) and not found[1].islower(),
     ),
     _rule(
         "password or key in a setting", "pass pwd secret token credential key", _ASSIGNMENT, _is_credential
@@ -246,36 +334,44 @@ _RULES = (
     _rule("password", "password passphrase", _STATED_PASSWORD, _is_stated_password),
     _rule("password in SQL", "identified password", _SQL_PASSWORD, _is_given_password),
     _rule("password or key in a command", "--", _LONG_OPTION, _is_credential),
-    *map(_option, PASSWORD_OPTIONS),
+    # MySQL takes no space before the password: in `mysql -p shop`, shop is the database.
+    _option("mysql mariadb 7z unrar", r"-p(?!(?:rint0?|rintf|rune|ath|erm)\b)"),
+    _option("mongo cqlsh cypher-shell", "-p (?!-)"),
+    _option("login", "-p (?!-)", after="(?:docker|podman|skopeo|registry|oras|az|oc|cf) "),
+    _option("sshpass", r"(?<=sshpass )-p ?"),
+    _option("redis-cli valkey-cli", "(?:-a|--pass) (?!-)"),
+    _option("sqlcmd bcp zip unzip mosquitto_", "-P ?(?!-)"),
+    _option("ldap", "-w (?!-)"),
+    _option("keytool jarsigner", "-(?:src|dest)?(?:store|key)pass (?!-)"),
+    _option("openssl", r"""-pass(?:in|out|word)? ["']?pass:"""),
+    _option("curl", rf"(?:-[A-Za-z]{{0,5}}[uU] ?|--(?:proxy-)?user[ =]){_USER}:"),
+    _option("http xh", rf"(?:-a |--auth[ =]){_USER}:"),
+    _option("smbclient rpcclient", rf"(?:-U ?|--user[ =]){_USER}%"),
+    _option("htpasswd", r"-(?=[A-Za-z]{0,5}b)(?:(?=[A-Za-z]{0,5}n)\w{1,6}+|\w{1,6}+ \S{1,200}+) \S{1,100}+ "),
 )
 
 
 def _spans(text: str) -> Iterator[tuple[int, int, str]]:
     lowered = text.lower()
-    for kind, clues, pattern, confirms in _RULES:
-        if not any(map(lowered.__contains__, clues)):
+    for kind, keywords, pattern, confirms in _RULES:
+        if not any(map(lowered.__contains__, keywords)):
             continue
         for found in re.finditer(pattern, text, re.ASCII):
             if confirms(found):
                 yield *found.span(found.lastindex or 0), kind
 
 
-def _merged_spans(text: str) -> list[tuple[int, int, str]]:
+def find_secrets(text: str) -> list[Secret]:
+    """Every secret, in order. Values that overlap count as one."""
+    secrets: list[Secret] = []
     merged: list[tuple[int, int, str]] = []
     for start, end, kind in sorted(_spans(text), key=lambda span: span[0]):
         if merged and start < merged[-1][1]:
-            first_start, first_end, first_kind = merged[-1]
-            merged[-1] = first_start, max(first_end, end), first_kind
-        else:
-            merged.append((start, end, kind))
-    return merged
-
-
-def find_secrets(text: str) -> list[Secret]:
-    """Every secret, in order. Values that overlap count as one."""
-    secrets = []
+            start, earlier_end, kind = merged.pop()
+            end = max(earlier_end, end)
+        merged.append((start, end, kind))
     line, counted = 1, 0
-    for start, end, kind in _merged_spans(text):
+    for start, end, kind in merged:
         line += text.count("\n", counted, start)
         counted = start
         fingerprint = hashlib.sha256(text[start:end].encode(errors="surrogatepass")).hexdigest()
@@ -284,7 +380,7 @@ def find_secrets(text: str) -> list[Secret]:
 
 
 def redact(text: str, allowed: Container[str] = ()) -> tuple[str, list[Secret]]:
-    """Replace each value whose fingerprint is not allowed. Returns those, placed as in the given text."""
+    """Returns the text with its secrets replaced, and those secrets. Fingerprints in `allowed` are kept."""
     secrets = [secret for secret in find_secrets(text) if secret.fingerprint not in allowed]
     kept = []
     position = 0

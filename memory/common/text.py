@@ -1,4 +1,4 @@
-"""How texts are compared and measured."""
+"""Normalizes, compares and measures text."""
 
 import hashlib
 import math
@@ -17,13 +17,13 @@ UNSPACED = (
     "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U0003134f"
 )
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
-# Unicode does not take these apart, but they are typed so on a keyboard that lacks them.
+# Unicode does not decompose these letters, but people type them this way on keyboards that lack them.
 _SPELLED = {"æ": "ae", "œ": "oe", "ð": "d", "þ": "th", "\u0131": "i"}
 _MARKED_LETTER = re.compile(r"LATIN SMALL LETTER ([A-Z]) WITH .*")
-# In the scripts of South and Southeast Asia a mark is part of the spelling. Only the nukta is often left out.
+# In South and Southeast Asian scripts, marks are part of the spelling, so only the optional nukta is dropped.
 _SPELLING_MARK = re.compile("[\u0900-\u1aaf\u1b00-\u1c4f\ua800-\uabff]")
 _NUKTAS = "\u093c\u09bc\u0a3c\u0abc\u0b3c\u0c3c\u0cbc"
-# There a joiner only chooses a letter's shape.
+# In Indic scripts a zero-width joiner only changes a letter's shape, so it is dropped.
 _JOINER = re.compile("[\u200c\u200d](?<=[\u0900-\u0dff].)")
 
 
@@ -61,7 +61,7 @@ def digest(text: str) -> str:
 
 
 def paths_key(paths: Sequence[str]) -> str:
-    """Empty for none. Order counts only between a pattern with `!` and one without."""
+    """A key for comparing lists of patterns. Order is ignored, except between those with and without `!`."""
     runs = groupby(paths, key=lambda pattern: pattern.startswith("!"))
     return "".join(f"\n{pattern}" for _, run in runs for pattern in sorted(run))
 
@@ -86,7 +86,7 @@ def tokens(size: int) -> int:
 
 
 def title_from(content: str, limit: int = TITLE_CHARS // 2) -> str:
-    """The start of the first line that shows something, ending on a whole word where there is one."""
+    """Makes a title from the first non-blank line, shortened at a word boundary where possible."""
     line = squeeze("".join(from_first_visible(content).splitlines()[:1]))
     if len(line) <= limit:
         return line
@@ -94,5 +94,5 @@ def title_from(content: str, limit: int = TITLE_CHARS // 2) -> str:
 
 
 def with_ellipses(part: str, whole: str) -> str:
-    """A part of a text, with a sign on each side where the text goes on."""
+    """Adds "…" to each side of an excerpt on which the whole text continues."""
     return f"{'… ' * (not whole.startswith(part))}{part}{' …' * (not whole.endswith(part))}"

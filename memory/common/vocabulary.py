@@ -1,4 +1,4 @@
-"""The words that describe a memory."""
+"""The fixed choices that describe memories, findings, review items and runs."""
 
 from enum import StrEnum
 from typing import NamedTuple
@@ -36,7 +36,7 @@ _WORDING = {
 
 
 class Language(StrEnum):
-    """Whose inflections a project's searches know, besides those of English."""
+    """The language whose word forms a project's search recognizes, in addition to English."""
 
     ENGLISH = "english"
     FRENCH = "french"
@@ -111,7 +111,7 @@ class ReceiptKind(StrEnum):
 
 
 class RunEvent(StrEnum):
-    """What made a hook ask."""
+    """The event in an agent's run that made the hook ask for memories."""
 
     START = "start"
     COMPACT = "compact"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from memory.common.map_shape import NO_AUTH, Located, MapData, MappedRoute
+from memory.common.code_maps import NO_AUTH, Located, MapData, MappedRoute
 from memory.common.text import squeeze
 
 _AUTH_CAVEAT = (

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from memory.common.map_shape import NO_AUTH
+from memory.common.code_maps import NO_AUTH
 
 ANY_METHOD = "ANY"
 

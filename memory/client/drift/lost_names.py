@@ -8,8 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from memory.common import globs
-from memory.common.checkout_names import Named, NameKind, has_extension, names_in
-from memory.common.drawn_trees import Drawn
+from memory.common.checkout_names import Mention, NameKind, TreeLine, has_extension, names_in
 
 # Whether the text is older than the loss of this file or folder.
 Outlived = Callable[[str], bool]
@@ -25,7 +24,7 @@ class Lost(NamedTuple):
     base: str = ""
     # It is one of a memory's `paths`.
     is_pattern: bool = False
-    # Only a person can correct it: a line of a drawn tree, or a path with a blank to fill in.
+    # Only a person can correct it: a line of a tree_line tree, or a path with a blank to fill in.
     by_hand: bool = False
 
     @property
@@ -102,10 +101,13 @@ class Checkout:
         """`folders` are those besides the root that its names may start from, nearest first."""
         bases = list(dict.fromkeys([*filter(None, folders), ""]))
         names = list(names_in(text))
-        in_text = [*(self._named(named, bases, outlived) for named in names), *self._listed_folders(names)]
+        in_text = [
+            *(self._lost_mention(mention, bases, outlived) for mention in names),
+            *self._listed_folders(names),
+        ]
         return list(dict.fromkeys(filter(None, [*in_text, *map(self._pattern, patterns)])))
 
-    def _listed_folders(self, names: Sequence[Named]) -> Iterator[Lost]:
+    def _listed_folders(self, names: Sequence[Mention]) -> Iterator[Lost]:
         """`/sync` reads as a route, unless most of the text's other such names are folders in one place."""
         slashed = (n.written for n in names if n.written.startswith("/") and not has_extension(n.written))
         tails = {written.strip("/"): written for written in slashed}
@@ -124,13 +126,13 @@ class Checkout:
                 ):
                     yield Lost(NameKind.FOLDER, name, written, home.rstrip("/"))
 
-    def _named(self, named: Named, bases: Sequence[str], outlived: Outlived) -> Lost | None:
-        written = named.written
-        if named.command:
-            is_lost = self._lost_command(named.command, written, bases[0])
-            return Lost(named.command, written, written) if is_lost else None
-        if named.drawn:
-            return self._drawn(named.drawn, bases)
+    def _lost_mention(self, mention: Mention, bases: Sequence[str], outlived: Outlived) -> Lost | None:
+        written = mention.written
+        if mention.command:
+            is_lost = self._lost_command(mention.command, written, bases[0])
+            return Lost(mention.command, written, written) if is_lost else None
+        if mention.tree_line:
+            return self._lost_tree_line(mention.tree_line, bases)
         if written.startswith("/"):
             # Anything less is more likely a route.
             if not (has_extension(written) and written.count("/") > 1):
@@ -139,25 +141,25 @@ class Checkout:
         places = {posixpath.normpath(posixpath.join(base, written.lstrip("/"))): base for base in bases}
         if re.search(r"[*{]", written):
             return self._glob(written, places)
-        lost = self._path(named, places, outlived)
+        lost = self._path(mention, places, outlived)
         folder, blank, _ = written.partition("/[")
         if lost or not blank:
             return lost
-        lost = self._named(named._replace(written=f"{folder}/"), bases, outlived)
+        lost = self._lost_mention(mention._replace(written=f"{folder}/"), bases, outlived)
         return lost and lost._replace(written=written, by_hand=True)
 
-    def _drawn(self, drawn: Drawn, bases: Sequence[str]) -> Lost | None:
-        whole = posixpath.normpath(posixpath.join(drawn.top, drawn.path))
+    def _lost_tree_line(self, tree_line: TreeLine, bases: Sequence[str]) -> Lost | None:
+        whole = posixpath.normpath(posixpath.join(tree_line.top, tree_line.path))
         places = [posixpath.join(base, whole) for base in bases]
-        if not any(posixpath.join(base, drawn.top) in self._now for base in bases):
+        if not any(posixpath.join(base, tree_line.top) in self._now for base in bases):
             # The top may be the checkout's own name.
-            places += [posixpath.join(base, drawn.path) for base in bases]
+            places += [posixpath.join(base, tree_line.path) for base in bases]
         name = next((place for place in places if place in self._now or place in self._deleted), None)
         name = name or next(self._deleted.ending_in(whole), None)
         if not name or name in self._now or any(self._now.ending_in(whole)) or self._ends_at_a_file(name):
             return None
         kind = NameKind.FOLDER if name in self._deleted.folders else NameKind.FILE
-        return Lost(kind, name, drawn.written, by_hand=True)
+        return Lost(kind, name, tree_line.written, by_hand=True)
 
     def _ends_at_a_file(self, path: str) -> bool:
         """What lies behind a link, or in a submodule, is not this checkout's to know."""
@@ -165,8 +167,8 @@ class Checkout:
             path = path.rpartition("/")[0]
         return bool(path)
 
-    def _path(self, named: Named, places: dict[str, str], outlived: Outlived) -> Lost | None:
-        written, tail = named.written, posixpath.normpath(named.written)
+    def _path(self, mention: Mention, places: dict[str, str], outlived: Outlived) -> Lost | None:
+        written, tail = mention.written, posixpath.normpath(mention.written)
         nearest_known = next((place for place in places if place in self._now or place in self._deleted), "")
         if nearest_known in self._now:
             return None
@@ -174,7 +176,7 @@ class Checkout:
         had = self._deleted.files if is_word else self._deleted
         if name := next((place for place in places if place in had), None):
             base = places[name]
-        elif has_extension(written) or written.endswith("/") or (named.quoted and not is_word):
+        elif has_extension(written) or written.endswith("/") or (mention.quoted and not is_word):
             # Texts often leave out the first folders of a path.
             nearest = (path for base in places.values() for path in self._deleted.ending_in(tail, base))
             if not (name := next(nearest, None)):

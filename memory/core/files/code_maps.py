@@ -7,8 +7,7 @@ from django.db.models import QuerySet
 
 from accounts.actor import Actor
 from memory.common import knowledge_paths, limits
-from memory.common.map_changes import is_empty, is_of_same_code, vanished_after
-from memory.common.map_shape import MapData
+from memory.common.code_maps import MapData, is_empty, is_of_same_code, vanished_after
 from memory.common.refusals import Invalid, LimitReached, NotFound
 from memory.core import deleted
 from memory.core.access import Need, require, require_project

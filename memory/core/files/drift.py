@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from memory.common.checkout_names import NameKind, names_in
-from memory.common.map_changes import EntryKind, Vanished, entry_key, route_key
-from memory.common.map_shape import MapData
+from memory.common.code_maps import EntryKind, MapData, Vanished, entry_key, route_key
 from memory.common.text import UNSPACED
 
 REPORTED = 0

@@ -3,9 +3,9 @@
 from collections.abc import Container, Iterator, Sequence
 from typing import TypeVar
 
+from memory.common.code_maps import NO_AUTH, Located, MapData
 from memory.common.inputs import clean_text
 from memory.common.limits import MAP_ENTRIES, MAP_TEXT_CHARS
-from memory.common.map_shape import NO_AUTH, Located, MapData
 from memory.common.refusals import Invalid
 from memory.common.secrets import redact
 from memory.common.text import squeeze

@@ -5,8 +5,8 @@ from typing import Any
 
 from accounts.actor import Actor
 from memory.common import knowledge_paths, limits
+from memory.common.code_maps import Vanished
 from memory.common.inputs import clean_choice, is_blank, storable
-from memory.common.map_changes import Vanished
 from memory.common.refusals import Invalid
 from memory.common.text import byte_size, title_from
 from memory.common.vocabulary import (

@@ -23,8 +23,7 @@ from pydantic import (
 from pydantic.alias_generators import to_camel
 from pydantic_core import CoreSchema
 
-from memory.common.map_changes import Vanished
-from memory.common.map_shape import MapData
+from memory.common.code_maps import MapData, Vanished
 
 FORMAT = "carryover"
 VERSION = 3

@@ -3,7 +3,7 @@ import re
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from memory.common.map_shape import MapData
+from memory.common.code_maps import MapData
 from memory.core.files.code_maps import list_maps, put_map
 from memory.core.files.documents import upload_document
 from memory.core.files.file_trash import delete_file

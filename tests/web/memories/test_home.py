@@ -32,7 +32,7 @@ def titles(client, **query):
 
 
 def drawn(text):
-    return Template("{% load memory_text %}{{ text|formatted }}").render(Context({"text": text}))
+    return Template("{{ text|formatted }}").render(Context({"text": text}))
 
 
 def test_the_page_offers_what_the_role_and_the_status_allow(client, admin, member, agent, scope, org_scope):

@@ -11,7 +11,7 @@ from memory.client.codemap.javascript.guards import guard_name
 from memory.client.codemap.javascript.tracer import Tracer
 from memory.client.codemap.javascript.values import Call, Function, Item, Outside, flattened, strings
 from memory.client.codemap.shapes import ANY_METHOD, Collector, Route
-from memory.common.map_shape import NO_AUTH
+from memory.common.code_maps import NO_AUTH
 
 MAX_LAYERS = 200_000
 

@@ -13,7 +13,7 @@ from memory.client.codemap.javascript.nextjs_auth import checks_in, layout_check
 from memory.client.codemap.javascript.tracer import Tracer
 from memory.client.codemap.javascript.values import strings
 from memory.client.codemap.shapes import ANY_METHOD, Collector, Route
-from memory.common.map_shape import NO_AUTH
+from memory.common.code_maps import NO_AUTH
 
 _METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 _EXTENSIONS = ["tsx", "ts", "jsx", "js"]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from memory.client.codemap.python.scopes import Expr, last_name
-from memory.common.map_shape import NO_AUTH
+from memory.common.code_maps import NO_AUTH
 
 _GUARD = re.compile(
     r"auth(?!or(?!i[sz]))|permission|passes_?test|jwt|api_?key|superuser|sudo|bearer|current_?\w*(user|admin)"

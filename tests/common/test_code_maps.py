@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory.common import map_changes
-from memory.common.map_changes import route_key, vanished_after
+from memory.common import code_maps
+from memory.common.code_maps import route_key, vanished_after
 
 
 def a_map(routes=(), models=None, components=()):
@@ -70,7 +70,7 @@ def test_an_entry_stays_until_its_name_returns():
 
 
 def test_the_oldest_are_forgotten(monkeypatch):
-    monkeypatch.setattr(map_changes, "VANISHED_PER_MAP", 2)
+    monkeypatch.setattr(code_maps, "VANISHED_PER_MAP", 2)
     maps = [a_map(components=names) for names in ("ABC", "BC", "C", "")]
     assert [name for _, name, _ in history(*maps)] == ["C", "B"]
 

@@ -1,20 +1,53 @@
-"""What earlier code maps had and the latest has not, and what may have taken its place."""
+"""The format of a code map, and how a new map is compared with the one before it."""
 
 import re
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, NotRequired
 
 from rapidfuzz import fuzz, process
 from typing_extensions import TypedDict
 
 from memory.common.limits import VANISHED_PER_MAP
-from memory.common.map_shape import MapData
+
+# The `auth` of a route with no guard. It is not "public", since a proxy or gateway may still protect it.
+NO_AUTH = "none detected"
+
+
+class Located(TypedDict):
+    file: str
+    line: int | None
+
+
+class MappedRoute(Located):
+    methods: list[str]
+    path: str
+    auth: str
+
+
+class MappedModel(Located):
+    name: str
+    fields: list[str]
+
+
+class MappedComponent(Located):
+    name: str
+
+
+class MapData(TypedDict):
+    commit: NotRequired[str]
+    # What was mapped: `name/folder@first commit`. The folder and the commit may be missing.
+    repository: NotRequired[str]
+    routes: list[MappedRoute]
+    models: list[MappedModel]
+    components: list[MappedComponent]
+    warnings: list[str]
+
 
 _SMALL_MAP = 5
 
 EntryKind = Literal["route", "model", "component"]
 
 _LEAST_SCORE = 60
-# Comparing costs the product of two lengths, and a long path differs at its end.
+# Only the end of a name is compared: fuzzy matching is slow on long texts, and long paths differ at the end.
 _COMPARED_CHARS = 100
 
 _PARAMETER = "{}"
@@ -25,7 +58,10 @@ _WITH_CONSTRAINTS = re.compile(r"\{\}(?:\{\}|[?*+])*")
 
 
 class Vanished(TypedDict):
-    """`version` is the first map without it; `resembles` names the closest thing that was new in that map."""
+    """A route, model or component that an earlier map had and the latest map lacks.
+
+    `version` is the first map without it. `resembles` is the most similar entry that was added in that map.
+    """
 
     kind: EntryKind
     name: str
@@ -41,7 +77,7 @@ class _Entry(NamedTuple):
 
 
 def route_key(path: str) -> str:
-    """Equal for paths that differ only in how parameters are written, in anchors or in outer slashes."""
+    """Normalizes a route's path, so that `/users/:id/` and `^users/<int:pk>$` compare as equal."""
     plain = _without_brackets(path).replace("^", "").removesuffix("$")
     plain = _WITH_CONSTRAINTS.sub(_PARAMETER, _UNBRACKETED.sub(_PARAMETER, plain))
     return "/" + plain.removesuffix("/?").strip("/")
@@ -80,20 +116,21 @@ def is_empty(data: MapData) -> bool:
 
 
 def is_of_same_code(earlier: MapData, latest: MapData) -> bool:
-    """Whether `latest` maps the repository and folder that `earlier` did.
+    """Whether `latest` maps the same repository and folder as `earlier`.
 
-    First commits tell repositories apart, but a shallow clone or another program may name none. Then some
-    earlier entry must still be in its file. Where the names differ, as after a rename, most of them must.
+    Different first commits mean different repositories. If a map has no first commit, as from a shallow
+    clone, at least one earlier entry must still be in the same file. If the repository's name has changed,
+    most of them must.
     """
     earlier_name, _, earlier_commit = earlier.get("repository", "").partition("@")
     latest_name, _, latest_commit = latest.get("repository", "").partition("@")
     if earlier_commit and latest_commit and earlier_commit != latest_commit:
         return False
-    before, now = _placed_entries(earlier), _placed_entries(latest)
+    before, after = _placed_entries(earlier), _placed_entries(latest)
     if earlier_name == latest_name:
         # One ordinary change can replace every entry of a small map.
-        return bool(earlier_commit and latest_commit) or bool(before & now) or len(before) < _SMALL_MAP
-    return not before or len(before & now) > len(before) / 2
+        return bool(earlier_commit and latest_commit) or bool(before & after) or len(before) < _SMALL_MAP
+    return not before or len(before & after) > len(before) / 2
 
 
 def _placed_entries(data: MapData) -> set[tuple[EntryKind, str, str]]:
@@ -101,27 +138,25 @@ def _placed_entries(data: MapData) -> set[tuple[EntryKind, str, str]]:
 
 
 def vanished_after(known: list[Vanished], earlier: MapData, latest: MapData, version: int) -> list[Vanished]:
-    """`known` is the list that went with `earlier`. Newest first; past the limit the oldest are forgotten."""
-    before, now = _entries(earlier), _entries(latest)
+    """Updates `known`, the entries that had vanished by `earlier`. The newest come first, up to a limit."""
+    before, after = _entries(earlier), _entries(latest)
     vanished: list[Vanished] = []
     for kind in before:
-        gone = [(key, entry) for key, entry in before[kind].items() if key not in now[kind]]
-        arrivals = _Arrivals({key: entry for key, entry in now[kind].items() if key not in before[kind]})
+        gone = [(key, entry) for key, entry in before[kind].items() if key not in after[kind]]
+        added = _NewEntries({key: entry for key, entry in after[kind].items() if key not in before[kind]})
         vanished += [
-            Vanished(
-                kind=kind, name=e.name, file=e.file, version=version, resembles=arrivals.closest_to(key, e)
-            )
+            Vanished(kind=kind, name=e.name, file=e.file, version=version, resembles=added.closest_to(key, e))
             for key, e in gone[: VANISHED_PER_MAP - len(vanished)]
         ]
     for old in known:
         kind, successor = old["kind"], old["resembles"]
-        if entry_key(kind, old["name"]) not in now[kind]:
-            still_there = successor is not None and entry_key(kind, successor) in now[kind]
+        if entry_key(kind, old["name"]) not in after[kind]:
+            still_there = successor is not None and entry_key(kind, successor) in after[kind]
             vanished.append({**old, "resembles": successor if still_there else None})
     return vanished[:VANISHED_PER_MAP]
 
 
-class _Arrivals:
+class _NewEntries:
     """The entries of one kind that are new in a map."""
 
     def __init__(self, entries: dict[str, _Entry]) -> None:
@@ -132,13 +167,13 @@ class _Arrivals:
                 self._by_fields.setdefault(entry.fields, {})[entry.name] = self._spellings[entry.name]
 
     def closest_to(self, key: str, gone: _Entry) -> str | None:
-        """A model that kept its fields was renamed, whatever it is called now."""
-        twins = self._by_fields.get(gone.fields)
+        """The name of the likeliest successor. A model with the same fields counts whatever its name."""
+        same_fields = self._by_fields.get(gone.fields)
         match = process.extractOne(
             _spelling(key),
-            twins or self._spellings,
+            same_fields or self._spellings,
             scorer=fuzz.ratio,
-            score_cutoff=0 if twins else _LEAST_SCORE,
+            score_cutoff=0 if same_fields else _LEAST_SCORE,
         )
         return match[2] if match else None
 

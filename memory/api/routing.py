@@ -20,7 +20,7 @@ from pydantic.alias_generators import to_camel
 from rapidfuzz import fuzz, process
 from typing_extensions import TypedDict
 
-from memory.common.refusals import Invalid, NotFound, Refusal, StaleEdit
+from memory.common.refusals import Invalid, LimitTooLow, NotFound, Refusal, StaleEdit
 from memory.core.access import organization_scope, project_scope
 from memory.wire.http import as_refusal, encode, mistyped, refusal_reply
 from memory.wire.values import stated
@@ -85,13 +85,14 @@ class Error(TypedDict):
     error: Annotated[str, stated("A code, named in the description of each status.")]
     message: Annotated[str, stated("A sentence that names the cause.")]
     field: NotRequired[Annotated[str, stated("The input at fault, if one is.")]]
+    neededLimit: NotRequired[Annotated[int, stated("With `memory_full`: a limit that would fit the import.")]]
     version: NotRequired[Annotated[int, stated("With `stale_edit`: the current version.")]]
     title: NotRequired[Annotated[str, stated("With `stale_edit` on a memory: the current title.")]]
     content: NotRequired[Annotated[str, stated("With `stale_edit`: the current text.")]]
 
 
 READ_ERRORS = {
-    400: "`invalid`, or `secret_found` for a write",
+    400: "`invalid`, `secret_found` for a write, or `choose_user` for an import",
     401: "`unauthorized`",
     403: "`forbidden`",
     404: "`not_found`",
@@ -145,6 +146,8 @@ def _error(refusal: Refusal) -> Error:
         first, dot, rest = refusal.field.partition(".")
         error["field"] = (_REST_NAMES.get(first) or to_camel(first)) + dot + rest
         error["message"] = refusal.naming(error["field"])
+    if isinstance(refusal, LimitTooLow):
+        error["neededLimit"] = refusal.needed_limit
     if isinstance(refusal, StaleEdit):
         error["version"], error["content"] = refusal.version, refusal.content
         if refusal.title:

@@ -1,6 +1,6 @@
 """The errors for requests that are turned down. The dashboard, REST and MCP each turn them into replies."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 
@@ -32,6 +32,16 @@ class Invalid(Refusal):
     code, status = "invalid", 400
 
 
+class ChooseUser(Invalid):
+    """The files hold mem0 records of several users, or none of the user who was chosen."""
+
+    code = "choose_user"
+
+    def __init__(self, message: str, users: Sequence[str]) -> None:
+        super().__init__(message, field="user")
+        self.users = users
+
+
 class SecretFound(Refusal):
     code, status = "secret_found", 400
 
@@ -50,6 +60,14 @@ class NotFound(Refusal):
 
 class MemoryFull(Refusal):
     code, status = "memory_full", 409
+
+
+class LimitTooLow(MemoryFull):
+    """An import needs more slots than are free, and would fit if the limit were raised to `needed_limit`."""
+
+    def __init__(self, message: str, needed_limit: int) -> None:
+        super().__init__(message)
+        self.needed_limit = needed_limit
 
 
 class Duplicate(Refusal):

@@ -1,10 +1,14 @@
 """What a reader makes of a file: memories that are not stored yet."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
+from memory.common.secrets import REDACTED, Secret, redact
 from memory.common.vocabulary import ArchiveReason, Category, Importance, Status
+
+_LISTED_SECRETS = 100
 
 
 class Split(StrEnum):
@@ -49,3 +53,33 @@ class Reading:
     front_matter: str = ""
     # Every user who has mem0 records in the file. The drafts hold those of one.
     users: tuple[str, ...] = ()
+
+
+class Redactor:
+    """`allowed` are the fingerprints of values that a person said are not secrets."""
+
+    def __init__(self, name: str, allowed: Container[str]) -> None:
+        self.allowed = allowed
+        self._name = name
+        self._listed: list[str] = []
+        self._unlisted = 0
+
+    def clean(self, text: str, place: str, where: str = "") -> str:
+        safe_text, secrets = redact(text, self.allowed)
+        for secret in secrets:
+            self.report(secret, place, where)
+        return safe_text
+
+    def report(self, secret: Secret, place: str, where: str = "") -> None:
+        self.warn(f"{place}: a secret ({secret.kind}){where} was replaced by {REDACTED}.")
+
+    def warn(self, warning: str) -> None:
+        if len(self._listed) < _LISTED_SECRETS:
+            self._listed.append(warning)
+        else:
+            self._unlisted += 1
+
+    @property
+    def warnings(self) -> list[str]:
+        further = f"{self._name}: further secrets replaced by {REDACTED}: {self._unlisted:,}."
+        return [*self._listed, further] if self._unlisted else self._listed

@@ -15,6 +15,8 @@ _OPENING = re.compile(rf"{_FENCE.pattern}|{_CODE_SPAN}|(?P<block>^[ \t]*+)?(?P<c
 _FENCE_MARK = re.compile("````*|~~~~*")
 _OPENING_MARK = re.compile("``*|~~~~*|<!--")
 
+_INCLUDE = re.compile(r"(?<!\S)@((?=[\w.~/-])(?:[^\s\\\0#]|\\ )++)")
+
 
 def _matches(
     pattern: re.Pattern[str], marks: re.Pattern[str], text: str, start: int
@@ -72,3 +74,20 @@ def blanked(text: str, spans: Iterable[Span], filler: str = HIDDEN) -> str:
         parts += text[position:start], filler * (end - start)
         position = max(position, end)
     return "".join([*parts, text[position:]])
+
+
+def included_paths(text: str) -> list[str]:
+    """As Claude Code reads them: after a space, outside code and comments, and relative to the file.
+
+    A mention such as `@alice` is among them, and names no file.
+    """
+    if "@" not in text:
+        return []
+    code, comments = code_and_comments(text)
+    prose = blanked(text, sorted(code + comments), " ")
+    return list(dict.fromkeys(path.replace("\\ ", " ") for path in _INCLUDE.findall(prose)))
+
+
+def code_block(code: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    return f"{fence}\n{code}\n{fence}"

@@ -1,6 +1,7 @@
 """From an uploaded file's text to drafts: what every format shares, and the choice of reader."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
@@ -10,18 +11,21 @@ from memory.common.refusals import TooLarge
 from memory.common.secrets import redact
 from memory.formats.asides import find_asides
 from memory.formats.decoding import Decoded
-from memory.formats.drafts import Draft, Reading, Split
+from memory.formats.drafts import Draft, Reading, Redactor, Split
 from memory.formats.export.parsing import refuse_export_for_reading
 from memory.formats.front_matter import end_of, value
 from memory.formats.instruction_files import link_target, pulled_in
-from memory.formats.line_numbers import LineNumbers
 from memory.formats.markup import blanked, code_and_comments
 from memory.formats.outline import front_matter_end
-from memory.formats.records.auto_memory import has_only_headings, index_entries, read_topic
+from memory.formats.records.auto_memory import (
+    has_only_headings,
+    index_entries,
+    is_mem0_markdown,
+    read_mem0_markdown,
+    read_topic,
+)
 from memory.formats.records.json_files import read_json
-from memory.formats.records.mem0_markdown import is_mem0_markdown, read_mem0_markdown
 from memory.formats.records.tables import read_table
-from memory.formats.redaction import Redactor
 from memory.formats.sections import least_sections, read_sections
 from memory.formats.synced_block import find_blocks, find_rules
 from memory.formats.titles import shorten
@@ -181,3 +185,19 @@ def _only_targets(text: str, without_asides: str) -> list[str]:
     if _NOT_A_POINTER.search(without_asides):
         return []
     return [f"@{written}" for written, _ in pulled_in("", text, bool)]
+
+
+class LineNumbers:
+    def __init__(self, text: str, removed: Iterable[tuple[int, int]]) -> None:
+        """`removed` are spans of `text`, in order."""
+        self._gap_lines: list[int] = []
+        self._lost = [0]
+        line, position = 1, 0
+        for start, end in removed:
+            line += text.count("\n", position, start)
+            position = end
+            self._gap_lines.append(line)
+            self._lost.append(self._lost[-1] + text.count("\n", start, end))
+
+    def original(self, line: int) -> int:
+        return line + self._lost[bisect_left(self._gap_lines, line)]

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 from typing import Any
 from uuid import UUID
@@ -69,13 +70,14 @@ def import_files(
     try:
         reply = send_files(remote, picked, query, org=org)
     except Failure as failure:
-        if "raise the limit" in failure.message:
-            advice = f"{failure.message} An admin can do that here, with --raise-limit."
-            raise Failure(advice, status=failure.status, body=failure.body) from None
-        if "choose one user" in failure.message:
-            advice = f"{failure.message} Name that user with --user."
-            raise Failure(advice, status=failure.status, body=failure.body) from None
-        raise
+        error = json.loads(failure.body or "{}")
+        if error.get("error") == "memory_full" and "neededLimit" in error:
+            advice = "An admin can do that here, with --raise-limit."
+        elif error.get("error") == "choose_user" and not options["user"]:
+            advice = "Name that user with --user."
+        else:
+            raise
+        raise Failure(f"{failure.message} {advice}", status=failure.status, body=failure.body) from None
     remote.present(reply, lambda result: _show(result, dry_run, checkout))
     if checkout and not remote.as_json:
         _show_cost(reply.data["files"])

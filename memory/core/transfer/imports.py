@@ -24,12 +24,11 @@ from memory.core.files import file_records, knowledge
 from memory.core.memories import records
 from memory.core.memories.fields import clean_fields
 from memory.core.screening import allowed_secrets
-from memory.core.transfer.matching import Matching, load_held
 from memory.core.transfer.restoring import restore
 from memory.core.transfer.rows import Destination, Import, Row, mark_repeats
 from memory.core.transfer.sources import Upload, read_sources
 from memory.core.transfer.unpacking import Unpacked, unpack
-from memory.core.transfer.updating import bring_up_to_date, raise_importances
+from memory.core.transfer.updating import Matching, bring_up_to_date, load_held, raise_importances
 from memory.formats.drafts import Draft, Split
 from memory.formats.export.parsing import is_export
 from memory.formats.titles import shorten

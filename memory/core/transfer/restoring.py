@@ -1,22 +1,40 @@
 """Bringing an unpacked export into a scope: all of it, or nothing."""
 
 import copy
+from collections import Counter
+from collections.abc import Sequence
+from itertools import count
 
 from pydantic.alias_generators import to_camel
 
 from accounts.actor import Actor
-from memory.common import knowledge_paths
+from memory.common import knowledge_paths, limits
 from memory.common.refusals import LimitReached, MemoryFull
-from memory.common.vocabulary import Source, Status
+from memory.common.text import byte_size, content_key
+from memory.common.vocabulary import ArchiveReason, Reason, Source, Status
 from memory.core.access import Need, allows
 from memory.core.changes import Change, writing
-from memory.core.memories.rejected import reject, rejected_keys
+from memory.core.files import file_records
+from memory.core.files.diffs import merge
+from memory.core.memories import records, slots
+from memory.core.memories.rejected import KEY_CHARS, reject, rejected_keys
 from memory.core.memories.slots import slots_used
 from memory.core.settings import apply_settings
-from memory.core.transfer import details, knowledge, memories, reviews
-from memory.core.transfer.rows import Import
-from memory.core.transfer.unpacking import Additions, Unpacked
-from memory.models import Action, CodeMap, Decision, Finding, Flag, KnowledgeFile, Scope
+from memory.core.transfer import details, reviews
+from memory.core.transfer.rows import Destination, Import, Row, mark_repeats
+from memory.core.transfer.unpacking import IMPORTED_AUTHOR, ArrivingFile, Unpacked
+from memory.models import (
+    Action,
+    CodeMap,
+    Decision,
+    FileRevision,
+    Finding,
+    Flag,
+    KnowledgeFile,
+    Memory,
+    Revision,
+    Scope,
+)
 
 _BESIDES_MEMORIES = {"files": KnowledgeFile, "findings": Finding, "codeMaps": CodeMap}
 
@@ -30,7 +48,7 @@ def restore(
     scope = copy.copy(scope) if dry_run else scope
     try:
         with writing(actor, Need.WRITE, scope, dry_run=dry_run) as change:
-            also |= _bring_in(change, scope, unpacked, result, raise_limit)
+            also |= _store_all(change, scope, unpacked, result, raise_limit)
     except (MemoryFull, LimitReached) as refusal:
         if not dry_run:
             raise
@@ -40,28 +58,28 @@ def restore(
     return result
 
 
-def _bring_in(
+def _store_all(
     change: Change, scope: Scope, unpacked: Unpacked, result: Import, raise_limit: bool
 ) -> dict[str, int]:
-    twins = memories.match(scope, result)
+    twins = _mark_known_memories(scope, result)
     settings = _apply_settings(change, scope, unpacked, result)
     result.require_slots(change, scope, raise_limit=raise_limit)
     twins.supersede_notes(change)
     if notes := sum(m.source == Source.LEARNED and m.status == Status.ACTIVE for m in result.created):
         result.warnings.append(f"Notes that wait in Review, and reach no agent until approved: {notes:,}.")
-    memories.store(change, [row for row in result.rows if row.is_new_memory])
-    repos = knowledge.store_maps(change, scope, unpacked.code_maps)
+    _store_memories(change, [row for row in result.rows if row.is_new_memory])
+    repos = _store_maps(change, scope, unpacked.code_maps)
     their_pages = {
         knowledge_paths.code_path(repo, page) for repo in repos for page in knowledge_paths.CODE_PAGES
     }
     files = [row for row in unpacked.files if row.file.path not in their_pages]
-    for name in [*(f"The code map {repo}" for repo in repos), *knowledge.store_files(change, scope, files)]:
+    for name in [*(f"The code map {repo}" for repo in repos), *_store_files(change, scope, files)]:
         result.warnings.append(
             f"{name} differs from the export's, and stays as it is here. "
             "To take the export's, delete it here and import again."
         )
-    knowledge.store_findings(change, scope, unpacked.findings)
-    added = _bring_additions(change, scope, unpacked.additions, result)
+    _store_findings(change, scope, unpacked.findings)
+    added = _store_decisions_and_details(change, scope, unpacked, result)
     brought = set(change.touched(Action.IMPORT))
     counts = {
         name: sum(isinstance(row, model) for row in brought) for name, model in _BESIDES_MEMORIES.items()
@@ -69,19 +87,21 @@ def _bring_in(
     return counts | {"settings": settings} | added
 
 
-def _bring_additions(change: Change, scope: Scope, additions: Additions, result: Import) -> dict[str, int]:
-    missed = reviews.store_kept(change, scope, additions.kept)
-    missed += reviews.store_inherited_flags(change, scope, additions.inherited_flags)
+def _store_decisions_and_details(
+    change: Change, scope: Scope, unpacked: Unpacked, result: Import
+) -> dict[str, int]:
+    missed = reviews.store_kept(change, scope, unpacked.export.review.kept)
+    missed += reviews.store_inherited_flags(change, scope, unpacked.inherited_flags)
     if missed:
         result.warnings.append(
             f"Review decisions and flags that are left out: {missed:,}. What they are about is missing or "
             "differs here, or only a reviewer may decide it. The organization's export goes in first."
         )
-    reject(change, scope, set(additions.rejected) - rejected_keys([scope]), Action.IMPORT)
-    filled = details.fill_details(change, scope, additions.details, result.warnings)
+    reject(change, scope, set(unpacked.export.review.rejected) - rejected_keys([scope]), Action.IMPORT)
+    filled = details.fill_details(change, scope, unpacked.details, result.warnings)
     brought = change.touched(Action.IMPORT)
     if brought:
-        details.allow_values(change, additions.not_secrets)
+        details.allow_values(change, unpacked.not_secrets)
     decisions = sum(
         isinstance(row, Decision) or bool(isinstance(row, Flag) and row.decision) for row in brought
     )
@@ -93,7 +113,7 @@ def _apply_settings(change: Change, scope: Scope, unpacked: Unpacked, result: Im
     changed = {name: value for name, value in unpacked.settings.items() if getattr(scope, name) != value}
     if not changed:
         return 0
-    if unpacked.kind != scope.kind:
+    if unpacked.export.scope != scope.kind:
         result.warnings.append("The export's settings are not applied: they are an organization's.")
         return 0
     if not allows(change.actor, scope, Need.CONFIGURE):
@@ -109,3 +129,131 @@ def _apply_settings(change: Change, scope: Scope, unpacked: Unpacked, result: Im
         result.warnings.append(f"The export changes {to_camel(name)} {step}.")
     apply_settings(change, scope, changed, Action.IMPORT)
     return len(changed)
+
+
+def _mark_known_memories(scope: Scope, result: Import) -> slots.Repeats:
+    """Mark the rows that add nothing."""
+    kept = scope.memories.exclude(status=Status.TRASHED)
+    # A memory that was edited or archived since it was exported is still the same memory.
+    history = Revision.objects.filter(memory__in=kept)
+    versions = history.values_list("memory", "memory__created_at", "content", "paths").iterator()
+    same = {(created_at, content_key(content, paths)): pk for pk, created_at, content, paths in versions}
+    same |= {(at, key): pk for pk, at, key in kept.values_list("pk", "created_at", "content_key")}
+    archived = dict(kept.filter(archive_reason=ArchiveReason.PERSON).values_list("content_key", "pk"))
+    rejected = rejected_keys([scope])
+    rows = [row for row in result.rows if row.destination == Destination.MEMORY]
+    if not any(row.memory.paths for row in rows):
+        # Version 1 leaves paths out. Its rows must not come back beside their originals, for everywhere.
+        for stored, prefix in ((history, "memory__"), (kept, "")):
+            scoped = stored.exclude(paths=[]).values_list(f"{prefix}id", f"{prefix}created_at", "content")
+            same = {(at, content_key(content)): pk for pk, at, content in scoped} | same
+    for row in rows:
+        key = row.memory.content_key
+        known = same.get((row.memory.created_at, key))
+        if row.memory.source == Source.LEARNED and not row.is_archived and key[:KEY_CHARS] in rejected:
+            known = known or archived.get(key, row.memory.pk)
+        row.repeats = Memory(id=known) if known else None
+    twins = mark_repeats(scope, result)
+    for row in rows:
+        if row.repeats:
+            # What it repeats may be a held note, so the reply shows what the caller sent, under that id.
+            row.memory.id, row.repeats = row.repeats.pk, row.memory
+    return twins
+
+
+def _store_memories(change: Change, rows: Sequence[Row]) -> None:
+    """Each row keeps its author's name, but is tied to no key, not even the one that imports it.
+
+    So an imported note reaches no agent until a person accepts it, and uses up no author's room for notes.
+    """
+    records.insert(change, [row.memory for row in rows], Action.IMPORT)
+    Revision.objects.bulk_create((revision for row in rows for revision in row.revisions), batch_size=500)
+    reviews.store_flags(change, [flag for row in rows for flag in row.flags])
+    confirmations = (
+        Decision(scope=row.memory.scope, reason=Reason.STALE, memory=row.memory, created_at=row.confirmed_at)
+        for row in rows
+        if row.confirmed_at
+    )
+    Decision.objects.bulk_create(confirmations, batch_size=500)
+
+
+def _store_maps(change: Change, scope: Scope, code_maps: Sequence[CodeMap]) -> list[str]:
+    """Returns the names of the maps that the scope has in another version."""
+    differing = []
+    for code_map in code_maps:
+        if present := scope.code_maps.filter(repo=code_map.repo).first():
+            differing += [code_map.repo] if present.data != code_map.data else []
+            continue
+        if scope.code_maps.count() >= limits.CODE_MAPS:
+            raise LimitReached(f"With this import the project would pass its {limits.CODE_MAPS} code maps.")
+        code_map.save(force_insert=True)
+        change.record(scope.pk, code_map, Action.IMPORT, after={"version": code_map.version})
+    return differing
+
+
+def _store_files(change: Change, scope: Scope, rows: Sequence[ArrivingFile]) -> list[str]:
+    """Returns the paths at which the scope has another text."""
+    differing = []
+    drafts = [row for row in rows if row.file.author]
+    rows = [row for row in rows if not row.file.author]
+    live = scope.files.filter(trashed_at=None, author="").values_list("path", flat=True)
+    counts = Counter(map(knowledge_paths.kind_of, {*live, *(row.file.path for row in rows)}))
+    for kind, allowance in knowledge_paths.ALLOWANCES.items():
+        if counts[kind] > allowance.files:
+            raise LimitReached(
+                f"With this import the project would have {counts[kind]:,} files under {kind}; "
+                f"the limit is {allowance.files:,}."
+            )
+    for row in rows:
+        file, present = row.file, file_records.row_for(scope, row.file.path)
+        if not present.version:
+            _insert(change, row)
+            file_records.update_drafts(change, file)
+        elif present.trashed_at or (file.content and not present.content):
+            _refill(change, present, file)
+        elif present.content != file.content:
+            differing.append(file.path)
+    for row in drafts:
+        _store_draft(change, scope, row)
+    return differing
+
+
+def _insert(change: Change, row: ArrivingFile) -> None:
+    row.file.save(force_insert=True)
+    FileRevision.objects.bulk_create(row.revisions, batch_size=20)
+    change.record(row.file.scope_id, row.file, Action.IMPORT, after=file_records.state(row.file))
+
+
+def _store_draft(change: Change, scope: Scope, row: ArrivingFile) -> None:
+    """It becomes a draft of the team's file as that is here, unless its changes are here already."""
+    draft = row.file
+    team_text = file_records.live_text(file_records.row_for(scope, draft.path))
+    text = merge(draft.base, team_text, draft.content)
+    waiting = dict(
+        file_records.waiting_drafts(scope).filter(path=draft.path).values_list("author", "content")
+    )
+    if text in (team_text, *waiting.values()):
+        return
+    if text != draft.content:
+        draft.content, draft.size, draft.entry_starts = text, byte_size(text), []
+    authors = (f"{IMPORTED_AUTHOR}:{number}" for number in count(1))
+    draft.base, draft.author = team_text, next(author for author in authors if author not in waiting)
+    _insert(change, row)
+
+
+def _refill(change: Change, present: KnowledgeFile, file: KnowledgeFile) -> None:
+    """A file that is empty or in the trash keeps its own history, and takes the export's text."""
+    present.upload_name = file.upload_name
+    present.save(update_fields=["upload_name"])
+    if present.content != file.content:
+        file_records.store(change, present, file.content, Action.IMPORT, file.entry_starts)
+    file_records.update(change, present, Action.IMPORT, trashed_at=None, rules_source=file.rules_source)
+
+
+def _store_findings(change: Change, scope: Scope, findings: Sequence[Finding]) -> None:
+    """They are tied to no key, so one that an agent reported reaches no agent until a person decides it."""
+    known = set(scope.findings.values_list("title", "detail", "rule"))
+    new = [finding for finding in findings if (finding.title, finding.detail, finding.rule) not in known]
+    for finding in new:
+        change.record(scope.pk, finding, Action.IMPORT, after={"status": finding.status})
+    Finding.objects.bulk_create(new, batch_size=500)

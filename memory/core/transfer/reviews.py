@@ -15,7 +15,6 @@ from memory.core.review.queue import kept_items
 from memory.core.snapshot.doubts import stored_maps
 from memory.core.snapshot.entries import entry_of
 from memory.core.snapshot.entry import Document, DocumentKind, Entry
-from memory.core.transfer.memories import store_flags
 from memory.formats.export import shape
 from memory.models import Action, CodeMap, Decision, Flag, Memory, Scope
 
@@ -130,3 +129,14 @@ def store_inherited_flags(change: Change, scope: Scope, flags: Sequence[tuple[st
             new.append(flag)
     store_flags(change, new)
     return sum(hashed not in memories for hashed, _ in flags)
+
+
+def store_flags(change: Change, flags: Sequence[Flag]) -> None:
+    """Their decisions leave no events: an Undo that deleted them would open the flags again."""
+    for flag in flags:
+        flag.user_id = change.actor.person_id
+        if flag.decision:
+            flag.decision.memory = flag.memory
+        change.record(flag.scope_id, flag, Action.IMPORT, after={"memory": str(flag.memory_id)})
+    Decision.objects.bulk_create([flag.decision for flag in flags if flag.decision], batch_size=500)
+    Flag.objects.bulk_create(flags, batch_size=500)

@@ -11,7 +11,7 @@ from django.utils import timezone
 from memory.common import knowledge_paths, limits
 from memory.common.expiry import has_passed
 from memory.common.origins import Origin
-from memory.common.refusals import MemoryFull, Refusal
+from memory.common.refusals import LimitTooLow, MemoryFull, Refusal
 from memory.common.vocabulary import ArchiveReason, Source, Status
 from memory.core.access import Need, require, with_inherited
 from memory.core.briefing.composing import budget_warnings
@@ -129,18 +129,14 @@ class Import:
         self.free_slots = scope.max_memories - used
         if self.needed_slots <= self.free_slots:
             return
-        if (total := used + self.needed_slots) <= limits.MOST_SLOTS:
-            # With room to spare, or the next memory would prune one of these.
-            self.needed_limit = min((total + _SPARE_SLOTS + 99) // 100 * 100, limits.MOST_SLOTS)
-        if not raise_limit or not self.needed_limit:
-            raise MemoryFull(
-                f"This import needs {self.needed_slots:,} slots, and {self.free_slots:,} are free. "
-                + (
-                    "Leave some rows out, archive some memories, or have an admin raise the limit."
-                    if self.needed_limit
-                    else "Leave some rows out, or archive some memories."
-                )
-            )
+        shortage = f"This import needs {self.needed_slots:,} slots, and {self.free_slots:,} are free."
+        if (total := used + self.needed_slots) > limits.MOST_SLOTS:
+            raise MemoryFull(f"{shortage} Leave some rows out, or archive some memories.")
+        # Leave spare slots, or the next new memory would prune one of the imported ones.
+        self.needed_limit = min((total + _SPARE_SLOTS + 99) // 100 * 100, limits.MOST_SLOTS)
+        if not raise_limit:
+            advice = "Leave some rows out, archive some memories, or have an admin raise the limit."
+            raise LimitTooLow(f"{shortage} {advice}", self.needed_limit)
         require(change.actor, scope, Need.CONFIGURE)
         apply_settings(change, scope, {"max_memories": self.needed_limit}, Action.IMPORT)
         self.free_slots = scope.max_memories - used

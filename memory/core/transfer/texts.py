@@ -8,40 +8,31 @@ from typing import Any, TypeVar
 
 from django.utils import timezone
 
-from accounts.actor import Actor, Door
+from accounts.actor import Door
 from memory.common import limits
 from memory.common.inputs import clean_choice, clean_line, clean_text
 from memory.common.refusals import Invalid, Refusal
-from memory.common.secrets import REDACTED, find_secrets, redact
+from memory.common.secrets import find_secrets
 from memory.common.text import squeeze
-from memory.core.screening import allowed_secrets
+from memory.formats.drafts import Redactor
 from memory.formats.export.shape import Record, Versioned
 
 Item = TypeVar("Item")
 
 _SIGNATURE_CHARS = 500
-_LISTED_SECRETS = 100
 _EARLIEST = datetime(1970, 1, 1, tzinfo=UTC)
 _CLOCK_SKEW = timedelta(days=1)
 
 
-class Screen:
-    def __init__(self, actor: Actor, name: str) -> None:
-        self.allowed = allowed_secrets(actor)
-        self.redactions: list[str] = []
-        self._name = name
+class Screen(Redactor):
+    def __init__(self, name: str, allowed: set[str]) -> None:
+        super().__init__(name, allowed)
         self._steps: list[str] = []
         self._latest = timezone.now() + _CLOCK_SKEW
 
     @property
     def place(self) -> str:
         return ", ".join(filter(None, [self._name, ".".join(self._steps)]))
-
-    @property
-    def warnings(self) -> list[str]:
-        unlisted = len(self.redactions[_LISTED_SECRETS:])
-        more = [f"{self._name}: further secrets replaced by {REDACTED}: {unlisted:,}."] if unlisted else []
-        return self.redactions[:_LISTED_SECRETS] + more
 
     @contextmanager
     def locating(self) -> Iterator[None]:
@@ -58,12 +49,7 @@ class Screen:
             self._steps.pop()
 
     def redacted(self, text: str, field: str) -> str:
-        text, secrets = redact(text, self.allowed)
-        self.redactions += [
-            f"{self.place}: a secret ({secret.kind}) in the {field} was replaced by {REDACTED}."
-            for secret in secrets
-        ]
-        return text
+        return self.clean(text, self.place, f" in the {field}")
 
     def text(
         self, value: str, field: str, limit: int = limits.CONTENT_CHARS, *, required: bool = True

@@ -24,7 +24,7 @@ from memory.core.files.knowledge import kind_at
 from memory.core.files.map_screening import screen_map
 from memory.core.memories import records
 from memory.core.memories.fields import EDITABLE, TEXTS, clean_fields
-from memory.core.screening import refuse_secrets
+from memory.core.screening import allowed_secrets, refuse_secrets
 from memory.core.settings import check_settings
 from memory.core.transfer.rows import Destination, Row
 from memory.core.transfer.texts import Screen, check_history, fingerprints_in
@@ -56,27 +56,18 @@ class ArrivingFile:
 
 
 @dataclass(frozen=True)
-class Additions:
-    """The project's details, and the decisions that belong to no single memory."""
-
-    details: dict[str, str]
-    kept: list[shape.Kept]
-    # Each with the hash of its memory's text.
-    inherited_flags: list[tuple[str, Flag]]
-    rejected: list[str]
-    not_secrets: set[str]
-
-
-@dataclass(frozen=True)
 class Unpacked:
-    kind: str
+    export: shape.Export
     settings: dict[str, Any]
     rows: list[Row]
     files: list[ArrivingFile]
     findings: list[Finding]
     code_maps: list[CodeMap]
+    details: dict[str, str]
+    # Each flag is paired with the hash of its memory's text.
+    inherited_flags: list[tuple[str, Flag]]
+    not_secrets: set[str]
     warnings: list[str]
-    additions: Additions
 
 
 def unpack(actor: Actor, scope: Scope, name: str, data: bytes, *, is_upload: bool = True) -> Unpacked:
@@ -88,9 +79,9 @@ def unpack(actor: Actor, scope: Scope, name: str, data: bytes, *, is_upload: boo
             "Import it into a project, or bring the memories alone as CSV, without the rows of notes.",
             field="file",
         )
-    screen = Screen(actor, name)
-    not_secrets, warnings = _not_secrets(actor, scope, export, screen.allowed)
-    screen.allowed |= not_secrets
+    allowed = allowed_secrets(actor)
+    not_secrets, warnings = _not_secrets(actor, scope, export, allowed)
+    screen = Screen(name, allowed | not_secrets)
     settings = export.settings.model_dump(by_alias=False, exclude_none=True)
     with screen.locating():
         check_settings(settings)
@@ -123,9 +114,12 @@ def unpack(actor: Actor, scope: Scope, name: str, data: bytes, *, is_upload: boo
                     files[row.path] = part
         for draft in drafts:
             draft.file.base = team.file.content if (team := files.get(draft.file.path)) else ""
-        additions = _additions(screen, scope, export, not_secrets)
-    parts = memories, [*files.values(), *drafts], findings, [*maps.values()]
-    return Unpacked(export.scope, settings, *parts, notices + warnings + screen.warnings, additions)
+        details = export.project.model_dump(by_alias=False) if export.project and scope.project else {}
+        details = {field: screen.redacted(storable(value, field), field) for field, value in details.items()}
+        flag_records = screen.each("review.inheritedFlags", export.review.inherited_flags)
+        flags = [(flag.text_hash, _flag(screen, scope, flag)) for flag in flag_records]
+    parts = memories, [*files.values(), *drafts], findings, [*maps.values()], details, flags
+    return Unpacked(export, settings, *parts, not_secrets, notices + warnings + screen.warnings)
 
 
 def _not_secrets(
@@ -143,18 +137,6 @@ def _not_secrets(
     return marked, [
         f"Values that the export marks as no secret, for the whole organization: {len(marked):,}."
     ]
-
-
-def _additions(screen: Screen, scope: Scope, export: shape.Export, not_secrets: set[str]) -> Additions:
-    details = export.project.model_dump(by_alias=False) if export.project and scope.project else {}
-    flags = screen.each("review.inheritedFlags", export.review.inherited_flags)
-    return Additions(
-        {name: screen.redacted(storable(value, name), name) for name, value in details.items()},
-        export.review.kept,
-        [(flag.text_hash, _flag(screen, scope, flag)) for flag in flags],
-        export.review.rejected,
-        not_secrets,
-    )
 
 
 def _check_name(actor: Actor, not_secrets: set[str], name: str, taken: dict[str, Any]) -> None:
@@ -315,7 +297,8 @@ def _map(screen: Screen, scope: Scope, row: shape.MapRecord) -> CodeMap:
     if len(row.vanished) > limits.VANISHED_PER_MAP:
         raise Invalid(f"A map remembers at most {limits.VANISHED_PER_MAP:,} vanished entries.")
     data, warnings = screen_map(row.data, screen.allowed)
-    screen.redactions += [f"{screen.place}: {warning}" for warning in warnings]
+    for warning in warnings:
+        screen.warn(f"{screen.place}: {warning}")
     vanished = [_vanished(screen, entry) for entry in screen.each("vanished", row.vanished)]
     return CodeMap(scope=scope, repo=row.repo, data=data, vanished=vanished, **screen.signature(row))
 

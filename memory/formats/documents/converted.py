@@ -1,6 +1,5 @@
 """What every converter returns, and the limits that they share."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -11,11 +10,6 @@ from memory.common.refusals import TooLarge
 class Converted(NamedTuple):
     markdown: str
     warnings: Sequence[str] = ()
-
-
-def fenced(code: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
-    return f"{fence}\n{code}\n{fence}"
 
 
 def left_out(name: str, counts: Mapping[str, int]) -> list[str]:

@@ -1,8 +1,10 @@
 """DOCX to Markdown, by way of HTML."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from io import BytesIO
+from itertools import islice
 from typing import Any
 from zipfile import ZipFile
 
@@ -11,10 +13,13 @@ from lxml import etree  # type: ignore[import-untyped]
 
 from memory.common.limits import DOCX_TAGS, DOCX_UNPACKED_BYTES, MIB
 from memory.common.refusals import Invalid, TooLarge
-from memory.formats.documents import html
+from memory.formats.documents import equations, html
 from memory.formats.documents.converted import Converted, check_tag_count, check_text_size, left_out
-from memory.formats.documents.word import CODE_STYLE, KEEP, LABEL_END, Rewriter
+from memory.formats.documents.numbering import WordNumbering, whole
 
+# Unicode sets these two aside for a program's own use.
+LABEL_END, KEEP = "\ufdd0", "\ufdd1"
+CODE_STYLE = "CarryoverCode"
 _BODY = re.compile(r"word/document\d*\.xml")
 _PARSED = re.compile(r"word/(?:document|footnotes|endnotes|comments|numbering|styles)\d*\.xml")
 _TEXT_RUN = re.compile(rb">([^<>]*+)</w:t>")
@@ -28,6 +33,23 @@ _COMMENT_END = re.compile(rb"</(?:\w++:)?comment>")
 _SOME_TEXT = re.compile(rb"<(?:\w++:)?t(?:\s[^<>]*+)?>\s*+[^<]")
 _STYLE_MAP = f"p[style-name='Title'] => h1:fresh\np.{CODE_STYLE} => pre:separator('\\n')"
 _ITEM = re.compile(rf"<li>(?:([0-9]{{1,9}})[.)]?{LABEL_END})?")
+
+_CODE_NAME = re.compile(r"\b(?:source ?)?code(?: ?block)?$|preformatted|verbatim", re.IGNORECASE)
+_CODE_FONT = re.compile(r"courier|consol|menlo|monaco|\bmono\b|\bcode\b", re.IGNORECASE)
+_HEADING = re.compile(r"heading|title", re.IGNORECASE)
+_SYMBOL_FONTS = ("Symbol", "Webdings", "Wingdings", "Wingdings 2", "Wingdings 3")
+_MOST_ANCESTORS = 20
+_TWIPS_A_SPACE = 180
+_MOST_INDENT = 80
+# A longer paragraph is prose, whose first line alone is indented.
+_LINE_CHARS = 120
+_UNREAD = {
+    "{*}chart": "charts",
+    "{*}relIds": "SmartArt diagrams",
+    "{*}OLEObject": "embedded objects (such as sheets or old-style equations)",
+    "{*}control": "ActiveX controls",
+    "{*}altChunk": "embedded documents",
+}
 
 
 def convert(name: str, data: bytes) -> Converted:
@@ -90,3 +112,179 @@ def _check_parts(name: str, archive: ZipFile) -> None:
     for body in map(archive.read, filter(_BODY.fullmatch, archive.namelist())):
         # An entity such as &amp; is up to five bytes longer than its character.
         check_text_size(name, sum(len(run) - 5 * run.count(b"&") for run in _TEXT_RUN.findall(body)))
+
+
+class Rewriter:
+    def __init__(self, w: str, styles: Any, numbering: Any) -> None:
+        self.unread: Counter[str] = Counter()
+        self.numbering = WordNumbering(numbering, w)
+        self._w = w
+        self._styles = {style.get(f"{w}styleId"): style for style in styles.iterfind(f"{w}style")}
+        self._inherited: dict[tuple[str, str, str], str] = {}
+        self._margin = 0
+        self._last_code = None
+
+    def rewrite(self, root: Any) -> None:
+        w = self._w
+        etree.strip_elements(root, f"{w}moveFrom", with_tail=False)
+        for tag, kind in _UNREAD.items():
+            self.unread[kind] += sum(1 for _ in root.iter(tag))
+        # A text box is stored twice, and must be counted once.
+        etree.strip_elements(root, "{*}Choice", with_tail=False)
+        self.unread["pictures"] += sum(1 for _ in root.iter("{*}blip"))
+        self.unread["pictures"] += len(root.findall(f".//{w}pict//{{*}}imagedata"))
+        etree.strip_tags(root, f"{w}fldSimple", f"{w}dir", f"{w}bdo")
+        for tag, known in (("cr", "br"), ("ptab", "tab")):
+            for node in list(root.iter(w + tag)):
+                node.tag = w + known
+        for tag in ("{*}oMathPara", "{*}oMath"):
+            for node in list(root.iter(tag)):
+                node.getparent().replace(node, self._run(equations.one_line(equations.from_word(node))))
+        for skipped in list(root.iter(f"{w}gridBefore")):
+            self._fill_row(skipped)
+        for run in list(root.iter(f"{w}r")):
+            self._rewrite_run(run)
+        for paragraph in list(root.iter(f"{w}p")):
+            self._rewrite_paragraph(paragraph)
+
+    def _run(self, text: str) -> Any:
+        run = etree.Element(f"{self._w}r")
+        etree.SubElement(run, f"{self._w}t").text = text
+        return run
+
+    def _find(self, node: Any, path: str) -> Any:
+        for step in path.split("/"):
+            if node is not None:
+                node = next(node.iterchildren(self._w + step), None)
+        return node
+
+    def _own(self, node: Any, path: str, attribute: str = "val") -> str:
+        found = self._find(node, path)
+        return "" if found is None else str(found.get(self._w + attribute, ""))
+
+    def _of_style(self, style: str, path: str, attribute: str = "val") -> str:
+        key = style, path, attribute
+        if key not in self._inherited:
+            value = ""
+            for _ in range(_MOST_ANCESTORS):
+                value = value or self._own(self._styles.get(style), path, attribute)
+                style = self._own(self._styles.get(style), "basedOn")
+            self._inherited[key] = value
+        return self._inherited[key]
+
+    def _set(self, node: Any, path: str, value: str) -> None:
+        for step in path.split("/"):
+            found = self._find(node, step)
+            node = etree.SubElement(node, self._w + step) if found is None else found
+        node.set(f"{self._w}val", value)
+
+    def _font(self, run: Any, paragraph_style: str = "") -> str:
+        font = "rPr/rFonts", "ascii"
+        return (
+            self._own(run, *font)
+            or self._of_style(self._own(run, "rPr/rStyle"), *font)
+            or self._of_style(paragraph_style, *font)
+        )
+
+    def _is_on(self, run: Any, switch: str) -> bool:
+        """Whether the run, or else its character style, has a setting that is on unless it says otherwise."""
+        for owner in (run, self._styles.get(self._own(run, "rPr/rStyle"))):
+            if (found := self._find(owner, f"rPr/{switch}")) is not None:
+                return found.get(f"{self._w}val") not in ("0", "false", "off")
+        return False
+
+    def _fill_row(self, skipped: Any) -> None:
+        columns = whole(skipped.get(f"{self._w}val"), 0)
+        row = skipped.getparent().getparent()
+        # Tracked changes keep a row's former settings deeper down.
+        if columns > 0 and row.tag == f"{self._w}tr":
+            cell = etree.Element(f"{self._w}tc")
+            self._set(cell, "tcPr/gridSpan", str(columns))
+            row.insert(0, cell)
+
+    def _rewrite_run(self, run: Any) -> None:
+        w = self._w
+        if (choices := self._find(run, "fldChar/ffData/ddList")) is not None:
+            chosen = max(0, whole(self._own(choices, "result") or self._own(choices, "default"), 0))
+            for entry in islice(choices.iterfind(f"{w}listEntry"), chosen, chosen + 1):
+                run.addprevious(self._run(entry.get(f"{w}val", "")))
+        if self._find(run, "rPr") is None:
+            return
+        if self._is_on(run, "vanish"):
+            self.unread["hidden pieces of text"] += self._find(run, "t") is not None
+            etree.strip_elements(run, f"{w}t", with_tail=False)
+        if self._is_on(run, "strike") or self._is_on(run, "dstrike"):
+            self._set(run, "rPr/strike", "true")
+        raised = self._of_style(self._own(run, "rPr/rStyle"), "rPr/vertAlign")
+        if raised and not self._own(run, "rPr/vertAlign"):
+            self._set(run, "rPr/vertAlign", raised)
+        if (font := self._font(run)) in _SYMBOL_FONTS:
+            for text in run.findall(f"{w}t"):
+                if len(sign := (text.text or "").strip()) == 1 and ord(sign) >> 8 in (0, 0xF0):
+                    text.addprevious(
+                        etree.Element(f"{w}sym", {f"{w}font": font, f"{w}char": f"{ord(sign):04X}"})
+                    )
+                    text.text = text.text.replace(sign, "")
+
+    def _rewrite_paragraph(self, paragraph: Any) -> None:
+        if self._find(paragraph, "pPr/rPr/del") is not None:
+            return
+        style = self._own(paragraph, "pPr/pStyle")
+        list_id = self._own(paragraph, "pPr/numPr/numId") or self._of_style(style, "pPr/numPr/numId")
+        if list_id not in ("", "0"):
+            depth = self._own(paragraph, "pPr/numPr/ilvl") or self._of_style(style, "pPr/numPr/ilvl")
+            label = self.numbering.next_label(list_id, depth, style)
+            if label and any(paragraph.itertext()):
+                paragraph.insert(0, self._run(label + LABEL_END))
+        elif _HEADING.match(self._of_style(style, "name") or style):
+            return
+        elif self._is_code(paragraph, style):
+            indent = whole(self._own(paragraph, "pPr/ind", "left"), 0)
+            indent += whole(self._own(paragraph, "pPr/ind", "firstLine"), 0)
+            if not self._follows_code(paragraph):
+                self._margin = indent
+            spaces = min((indent - self._margin) // _TWIPS_A_SPACE, _MOST_INDENT)
+            self._set(paragraph, "pPr/pStyle", CODE_STYLE)
+            paragraph.insert(0, self._run(KEEP + " " * spaces))
+            self._last_code = paragraph
+        else:
+            self._keep_indents(paragraph)
+
+    def _follows_code(self, paragraph: Any) -> bool:
+        return self._last_code is not None and paragraph.getprevious() is self._last_code
+
+    def _is_code(self, paragraph: Any, style: str) -> bool:
+        w = self._w
+        if paragraph.getparent().tag not in (f"{w}body", f"{w}sdtContent", f"{w}tc"):
+            return False
+        # A block of code has no place for a link's address or a text box.
+        if next(paragraph.iter(f"{w}hyperlink", f"{w}txbxContent"), None) is not None:
+            return False
+        if _CODE_NAME.search(self._of_style(style, "name") or style):
+            return True
+        runs = [text.getparent() for text in paragraph.iter(f"{w}t") if (text.text or "").strip()]
+        if not runs:
+            return self._follows_code(paragraph)
+        return all(_CODE_FONT.search(self._font(run, style)) for run in runs)
+
+    def _keep_indents(self, paragraph: Any) -> None:
+        """HTML keeps only the spaces that do not break."""
+        w = self._w
+        nodes = [node for run in paragraph.iterchildren(f"{w}r") for node in run]
+        lines: list[list[Any]] = [[]]
+        for node in nodes:
+            if node.tag == f"{w}br":
+                lines.append([])
+            elif node.tag in (f"{w}t", f"{w}tab"):
+                lines[-1].append(node)
+        for line in lines:
+            whole_line = "".join(node.text or "" for node in line)
+            if len(whole_line) > _LINE_CHARS or not whole_line.strip():
+                continue
+            for node in line:
+                text = "\t" if node.tag == f"{w}tab" else node.text or ""
+                rest = text.lstrip(" \t")
+                node.tag = f"{w}t"
+                node.text = "\xa0" * len(text.removesuffix(rest).expandtabs(4)) + rest
+                if rest:
+                    break

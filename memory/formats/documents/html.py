@@ -13,8 +13,9 @@ from markdownify import ATX, MarkdownConverter
 from memory.common.limits import DOCUMENT_BYTES, HTML_TAGS
 from memory.formats.decoding import decode
 from memory.formats.documents import equations
-from memory.formats.documents.converted import Converted, check_tag_count, check_text_size, fenced, left_out
+from memory.formats.documents.converted import Converted, check_tag_count, check_text_size, left_out
 from memory.formats.documents.numbering import html_letters, roman, whole
+from memory.formats.markup import code_block
 
 _NOT_TEXT = {"title", "script", "style", "template", "svg", "img", "video", "audio", "iframe", "object"}
 _UNREAD = {
@@ -211,7 +212,7 @@ class _Converter(MarkdownConverter):
         if "_inline" in parent_tags:
             return f" {text} "
         code = re.sub(r"\A\s*\n", "", text.rstrip())
-        return f"\n\n{fenced(code)}\n\n"
+        return f"\n\n{code_block(code)}\n\n"
 
     def convert_br(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         return ("\n" if "pre" in parent_tags else " " if "_inline" in parent_tags else "  \n") + text

@@ -2,17 +2,19 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
 from itertools import pairwise
+from statistics import median
 
 from pypdfium2 import PdfDocument, PdfiumError, PdfPage, raw
 
 from memory.common.refusals import Invalid
 from memory.formats.documents.converted import Converted, check_text_size
-from memory.formats.documents.pdf_code import with_code
 from memory.formats.documents.pdf_page import BREAK, RIGHT_TO_LEFT, Page, Piece
 from memory.formats.documents.pdf_tables import Table, find_tables, pieces_of
+from memory.formats.markup import code_block
 
 _LISTED_PAGES = 20
 # A scanner may add its name or a page number as text.
@@ -31,6 +33,11 @@ _LEAST_REPEATS = 3
 
 # A paragraph's lines, or the Markdown of a table or of code.
 Block = list[Piece] | str
+
+_PLAIN_WORD = re.compile(r"(?<!\S)[^\W\d_]+[,.]?(?!\S)")
+# So many in a typical line are prose from a typewriter.
+_PROSE_WORDS = 6
+_MOST_INDENT = 80
 
 
 def convert(name: str, data: bytes) -> Converted:
@@ -264,3 +271,36 @@ def _keeps_hyphen(head: str, tail: str, words: set[str]) -> bool:
         return True
     # Typesetters seldom break a word that has a hyphen anywhere but there.
     return "-" in head + tail and (before + after).casefold() not in words
+
+
+def with_code(lines: list[Piece | str]) -> Iterator[Piece | str]:
+    """Neighbouring lines in a fixed-width font become one fenced block."""
+    run: list[Piece] = []
+    for line in lines:
+        if run and not (isinstance(line, Piece) and _follows(run[-1], line)):
+            yield from _block(run)
+            run = []
+        if isinstance(line, Piece) and line.code:
+            run.append(line)
+        else:
+            yield line
+    yield from _block(run)
+
+
+def _follows(above: Piece, line: Piece) -> bool:
+    return line.code and abs(line.size - above.size) < 0.5 and 0 < line.y - above.y < 5 * line.size
+
+
+def _block(run: list[Piece]) -> list[Piece] | list[str]:
+    if len(run) < 2 or median(len(_PLAIN_WORD.findall(line.text)) for line in run) >= _PROSE_WORDS:
+        return run
+    margin = min(line.left for line in run)
+    # PDFium gives several spaces as one, which makes a line's letters seem wider than they are.
+    letter = max(min((line.right - line.left) / len(line.text) for line in run), 0.4 * run[0].size)
+    steps = [line.y - above.y for above, line in pairwise(run)]
+    gap = 1.6 * min(*steps, 1.4 * run[0].size)
+    texts = (
+        "\n" * (step > gap) + " " * min(round((line.left - margin) / letter), _MOST_INDENT) + line.text
+        for line, step in zip(run, [0, *steps], strict=True)
+    )
+    return [code_block("\n".join(texts).replace(BREAK, "-"))]

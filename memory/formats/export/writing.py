@@ -10,6 +10,7 @@ from memory.common.text import squeeze
 from memory.formats.export.history import written_versions
 from memory.formats.export.kinds import Format
 from memory.formats.export.shape import Contents, Record
+from memory.formats.markup import code_block
 
 CSV_COLUMNS = (
     "title",
@@ -86,17 +87,11 @@ def _markdown(contents: Contents, out: TextIO) -> None:
             facts.append(f"for {' '.join(map(_plain, memory.paths))}")
         if memory.expires_at:
             facts.append(f"until {written(memory.expires_at)}")
-        out.write(f"\n## {_plain(memory.title)}\n\n{', '.join(facts)}\n\n{_fenced(memory.content)}")
+        out.write(f"\n## {_plain(memory.title)}\n\n{', '.join(facts)}\n\n{code_block(memory.content)}\n")
     for file, _ in contents.files:
         label = "Draft that waits for review" if file.draft else "File"
-        out.write(f"\n## {label}: {_plain(file.path)}\n\n{_fenced(file.content)}")
+        out.write(f"\n## {label}: {_plain(file.path)}\n\n{code_block(file.content)}\n")
 
 
 def _plain(line: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", squeeze(line))
-
-
-def _fenced(text: str) -> str:
-    """So that stored text cannot pose as another entry, or load anything in a viewer."""
-    fence = "`" * max((len(run) + 1 for run in re.findall("```+", text)), default=3)
-    return f"{fence}\n{text}\n{fence}\n"

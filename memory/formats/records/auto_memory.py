@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain, pairwise
 from pathlib import PurePosixPath
 
 from memory.common.vocabulary import Category
-from memory.formats.drafts import Draft
+from memory.formats.drafts import Draft, Redactor
 from memory.formats.front_matter import value
 from memory.formats.outline import body_line
-from memory.formats.records.parts import in_parts
+from memory.formats.records.record import Record, in_parts, read_record
 
 _CATEGORIES = {
     "user": Category.USER_PREFERENCES,
@@ -19,6 +20,10 @@ _CATEGORIES = {
 _INDEX_ENTRY = re.compile(
     r"^[ \t]*+(?:[-*+] ++)?\[[^\[\]\n]++\]\((?:\./)?[^():/\n]+\.md\).*+\n?", re.MULTILINE | re.IGNORECASE
 )
+
+_FRONT_MATTER = re.compile(r"^--- *+\nid:.*+\n(?:\w++:.*+\n){1,20}+--- *+$", re.MULTILINE)
+# Many other notes start with an id and a date.
+_TELLING_KEYS = ("created_at", "confidence", "categories")
 
 
 def index_entries(name: str, text: str) -> list[tuple[int, int]]:
@@ -41,3 +46,17 @@ def read_topic(name: str, front: str, text: str) -> Iterator[Draft] | None:
         return None
     description, body = value(front, "description"), text.strip()
     return in_parts(title, body if description in body else f"{description}\n\n{body}", name, category)
+
+
+def is_mem0_markdown(text: str) -> bool:
+    first = _FRONT_MATTER.match(text.lstrip())
+    return first is not None and all(f"\n{key}:" in first[0] for key in _TELLING_KEYS)
+
+
+def read_mem0_markdown(name: str, text: str, redactor: Redactor) -> Iterator[Draft]:
+    text = text.lstrip()
+    for number, (front, following) in enumerate(pairwise(chain(_FRONT_MATTER.finditer(text), [None])), 1):
+        assert front
+        body = text[front.end() : following.start() if following else None]
+        fields = {"memory": body, "user_id": value(front[0], "user_id")}
+        yield read_record(Record(f"{name}, record {number}", fields), redactor)

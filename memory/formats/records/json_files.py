@@ -2,15 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from itertools import islice
 
 from memory.common.nesting import TOO_DEEP, is_too_deep
 from memory.common.refusals import Invalid, TooLarge
-from memory.formats.drafts import Draft
-from memory.formats.records.graph import is_entity, is_relation, read_graph
-from memory.formats.records.record import CONTENT_FIELDS, Record, read_record
-from memory.formats.redaction import Redactor
+from memory.formats.drafts import Draft, Redactor
+from memory.formats.records.record import CONTENT_FIELDS, Record, in_parts, read_record
 from memory.formats.uploads import check_json_size
 
 _MOST_RECORDS = 100_000
@@ -136,3 +135,43 @@ def _values(name: str, text: str) -> Iterator[tuple[int, object, bool]]:
             raise Invalid(f"{name}, line {line}: the JSON is {TOO_DEEP}.")
         start = _VISIBLE.search(text, end)
         yield line, value, is_first and not start
+
+
+@dataclass
+class _Entity:
+    place: str
+    facts: list[str] = field(default_factory=list)
+    relations: list[str] = field(default_factory=list)
+
+
+def is_entity(record: Record) -> bool:
+    return "observations" in record.fields or "entitytype" in record.fields
+
+
+def is_relation(record: Record) -> bool:
+    return "relationtype" in record.fields
+
+
+def read_graph(records: Iterable[Record], redactor: Redactor) -> Iterator[Draft]:
+    """A relation goes with the entity that it starts from, or else with the one that it leads to."""
+    entities: dict[str, _Entity] = {}
+    for record in sorted(records, key=is_relation):
+        if is_relation(record):
+            start, verb, end = (record.required(name) for name in ("from", "relationtype", "to"))
+            owner = end if start not in entities and end in entities else start
+            entities.setdefault(owner, _Entity(record.place)).relations.append(f"- {start} → {verb} → {end}")
+        else:
+            entities.setdefault(record.required("name"), _Entity(record.place)).facts += _facts(record)
+    for name, entity in entities.items():
+        relations = ["", "Relations:", *entity.relations] if entity.relations else []
+        text = redactor.clean("\n".join(entity.facts + relations), entity.place)
+        yield from in_parts(redactor.clean(name, entity.place), text, entity.place)
+
+
+def _facts(record: Record) -> list[str]:
+    observations = record.fields.get("observations") or []
+    if not isinstance(observations, list):
+        raise Invalid(f"{record.place}: observations must be a list of texts.")
+    texts = (record.as_text("each observation", observation) for observation in observations)
+    kind = record.text("entitytype")
+    return ([f"Type: {kind}"] if kind else []) + [f"- {text}" for text in texts if text]

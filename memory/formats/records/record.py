@@ -1,7 +1,7 @@
 """One JSON object or one row of a table as a draft."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 from typing import NamedTuple, TypeVar
 
@@ -10,9 +10,9 @@ from memory.common.limits import CONTENT_CHARS, TITLE_CHARS
 from memory.common.refusals import Invalid
 from memory.common.text import squeeze
 from memory.common.vocabulary import ArchiveReason, Category, Importance, Source, Status
-from memory.formats.drafts import Draft
-from memory.formats.redaction import Redactor
-from memory.formats.titles import opening_words, shorten
+from memory.formats.drafts import Draft, Redactor
+from memory.formats.outline import Outline
+from memory.formats.titles import extended, opening_words, shorten
 
 CONTENT_FIELDS = ("content", "body", "memory")
 # The last is mem0's.
@@ -158,3 +158,15 @@ def _word(
     if given and _plain(given) not in words:
         return None, shorten(squeeze(redactor.clean(given, record.place)), 40)
     return words.get(_plain(given)), ""
+
+
+def in_parts(name: str, text: str, place: str, category: Category | None = None) -> Iterator[Draft]:
+    name = squeeze(name)
+    title = shorten(name, TITLE_CHARS)
+    if title != name or not text.strip():
+        text = f"{name}\n\n{text}"
+    for part, (_, content) in enumerate(Outline(text).pieces(0, len(text)), 1):
+        if part == 1:
+            yield Draft(title, content, category, place=place, heading=f"## {title}", section=title)
+        else:
+            yield Draft(extended(title, f" (part {part})"), content, category, place=place, section=title)

@@ -9,7 +9,7 @@ from itertools import islice
 
 from memory.common.limits import CONTENT_CHARS
 from memory.common.refusals import Invalid
-from memory.formats.drafts import Draft
+from memory.formats.drafts import Draft, Redactor
 from memory.formats.records.record import (
     ARCHIVE_REASON_FIELDS,
     CONTENT_FIELDS,
@@ -17,7 +17,6 @@ from memory.formats.records.record import (
     Record,
     read_record,
 )
-from memory.formats.redaction import Redactor
 from memory.formats.uploads import check_marks
 
 _SEPARATORS = ",;\t|"

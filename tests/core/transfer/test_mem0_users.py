@@ -51,5 +51,5 @@ def test_rest_takes_the_user(admin, scope):
         file = SimpleUploadedFile("mem0.json", json.dumps(RECORDS).encode())
         return Api(make_token(admin)).client.post("/api/v1/projects/shop/import", {"file": file, **options})
 
-    assert "choose one user" in refused(send(), 400, "invalid")
+    assert "choose one user" in refused(send(), 400, "choose_user")
     assert ok(send(user="alice"))["created"] == 2

@@ -8,7 +8,7 @@ from accounts.models import Membership, Organization, Project, User
 from memory.core import settings
 from memory.core.access import project_scope
 from memory.core.memories import editing
-from memory.core.transfer import imports
+from memory.core.transfer.importing import imports
 
 PASSWORD = "a long test passphrase"
 

@@ -6,7 +6,7 @@ from ninja import Query
 from accounts.actor import Actor
 from memory.api.routing import BOTH, Params, Routes
 from memory.common.refusals import Forbidden
-from memory.core.transfer import exporting
+from memory.core.transfer.export import exporting
 from memory.core.visibility import exports_everything
 from memory.formats.export.kinds import Format
 from memory.formats.export.shape import Export

@@ -7,10 +7,10 @@ from accounts.actor import Actor
 from memory.api.routing import BOTH, Params, Routes
 from memory.common.refusals import Invalid
 from memory.core import undo
-from memory.core.transfer import imports
+from memory.core.transfer.importing import imports
 from memory.core.transfer.rows import Destination
-from memory.core.transfer.sources import Upload, named
-from memory.formats.drafts import Split
+from memory.formats.imports.drafts import Split
+from memory.formats.imports.sources import Upload, named
 from memory.models import Scope
 from memory.wire import imports as wire
 from memory.wire.values import CategoryName, Id, ImportanceName, one_of, stated

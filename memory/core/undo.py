@@ -22,7 +22,7 @@ from memory.core.findings import reports
 from memory.core.memories import flags, records, slots
 from memory.core.memories.fields import VERSIONED, fields_of
 from memory.core.snapshot.authors import authors_of
-from memory.core.transfer.undoing import take_back
+from memory.core.transfer.export.undoing import take_back
 from memory.core.visibility import may_name, trash_cutoff
 from memory.models import Action, CodeMap, Decision, Event, Finding, Flag, KnowledgeFile, Memory, Scope
 

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator
 
-from memory.formats.markup import blanked, code_and_comments, included_paths
+from memory.formats.markdown.markup import blanked, code_and_comments, included_paths
 
 AGENT_FOLDERS = (".claude", ".cursor", ".github", ".clinerules", ".windsurf")
 # Each holds another copy of the checkout.

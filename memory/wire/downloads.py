@@ -1,6 +1,6 @@
 from django.http import FileResponse
 
-from memory.core.transfer.exporting import Exported
+from memory.core.transfer.export.exporting import Exported
 
 
 def download(exported: Exported) -> FileResponse:

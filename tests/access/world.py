@@ -15,7 +15,7 @@ from memory.core.memories import archiving, editing, notes
 from memory.core.review.flags import flag_memory
 from memory.core.review.queue import organization_queue, review_queue
 from memory.core.snapshot.cache import forget_all
-from memory.core.transfer import imports
+from memory.core.transfer.importing import imports
 from memory.models import Finding, Receipt
 from tests.accounts.oauth_client import CALLBACK, authorization_query
 from tests.api.client import Api

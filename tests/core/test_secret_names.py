@@ -5,7 +5,7 @@ from accounts.actor import Door
 from accounts.oauth import device_logins
 from memory.common.refusals import Refusal
 from memory.core.files.knowledge import write_file
-from memory.core.transfer.imports import ImportRequest, Upload, run_import
+from memory.core.transfer.importing.imports import ImportRequest, Upload, run_import
 from tests.common.test_secrets import noise
 
 NAMINGS = {

@@ -1,5 +1,5 @@
 from memory.formats.decoding import decode
-from memory.formats.reading import read_drafts
+from memory.formats.imports.reading import read_drafts
 
 
 def read_file(name, data, **options):

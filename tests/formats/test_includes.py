@@ -1,6 +1,6 @@
 import pytest
 
-from memory.formats.markup import included_paths
+from memory.formats.markdown.markup import included_paths
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import pytest
 from memory.common.limits import MOST_SLOTS
 from memory.common.refusals import Invalid, TooLarge
 from memory.common.secrets import find_secrets
-from memory.formats.drafts import Split
+from memory.formats.imports.drafts import Split
 from memory.formats.synced_block import BEGIN, END, RULE_MARKER
 from tests.formats.helpers import read_file
 

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from memory.common.inputs import clean_line, clean_text
 from memory.common.text import repeat_key
 from memory.formats.decoding import decode
-from memory.formats.drafts import Split
-from memory.formats.sections import read_sections
+from memory.formats.imports.drafts import Split
+from memory.formats.imports.sections import read_sections
 from tests.formats.helpers import read_file
 
 

@@ -17,8 +17,8 @@ from memory.core.recall.serving import compose_recall
 from memory.core.search import results
 from memory.core.search.words.highlights import highlights
 from memory.core.search.words.terms import parse
-from memory.core.transfer import imports
-from memory.formats.drafts import Split
+from memory.core.transfer.importing import imports
+from memory.formats.imports.drafts import Split
 from tests.factories import OrganizationFactory, make_person, new_scope
 from tests.fuzz import seeds
 

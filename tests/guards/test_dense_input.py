@@ -18,12 +18,12 @@ from memory.api.code_maps import GivenMap
 from memory.common import limits
 from memory.common.nesting import has_more_values
 from memory.common.refusals import Invalid, TooLarge
-from memory.core.transfer import sources
 from memory.formats.documents import html
-from memory.formats.drafts import Split
 from memory.formats.export.parsing import parse_export
 from memory.formats.export.shape import Export, MapRecord
-from memory.formats.reading import least_drafts
+from memory.formats.imports import sources
+from memory.formats.imports.drafts import Split
+from memory.formats.imports.reading import least_drafts
 from memory.wire import fields, values
 from tests.api.client import Api, refused
 from tests.factories import make_token

@@ -20,7 +20,7 @@ from memory.core.review.flags import flag_memory
 from memory.core.review.items import Verdict
 from memory.core.review.queue import organization_queue
 from memory.core.runs.receipts import serve_briefing
-from memory.core.transfer.imports import ImportRequest, Upload, run_import
+from memory.core.transfer.importing.imports import ImportRequest, Upload, run_import
 from memory.models import Event
 from tests.sequences import invariants, leaks
 from tests.sequences.choices import (

@@ -8,7 +8,7 @@ from django.db import connection
 
 from memory.core.memories.fields import VERSIONED
 from memory.core.review.queue import review_queue
-from memory.core.transfer.exporting import export
+from memory.core.transfer.export.exporting import export
 from memory.models import Flag, KnowledgeFile, Memory, Pair
 
 # Any read may bring the look-alike pairs up to date.

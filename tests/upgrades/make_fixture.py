@@ -109,7 +109,7 @@ def add_what_version_2_added(admin, agent, scope, shared):
     from memory.core.review.flags import flag_memory
     from memory.core.review.items import Verdict
     from memory.core.settings import configure
-    from memory.core.transfer.imports import ImportRequest, Upload, run_import
+    from memory.core.transfer.importing.imports import ImportRequest, Upload, run_import
     from tests.factories import add_memory
 
     configure(admin, scope, language="french", description="Sells tea", url="https://shop.example.com")

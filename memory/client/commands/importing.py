@@ -13,7 +13,7 @@ from memory.client.commands.tables import progress_bar, show_table, under_way
 from memory.client.commands.terminal import counted, say
 from memory.client.failures import Failure
 from memory.client.rest import Reply
-from memory.formats.drafts import Split
+from memory.formats.imports.drafts import Split
 
 
 @click.command(

@@ -13,7 +13,7 @@ from memory.common.limits import LOADED_FILES, MIB
 from memory.common.origins import file_hash
 from memory.formats.clients.events import Event
 from memory.formats.clients.hooks import Hooks
-from memory.formats.markup import included_paths
+from memory.formats.markdown.markup import included_paths
 
 _GIT_SECONDS = 0.5
 _FILE_BYTES = MIB

@@ -10,7 +10,7 @@ from memory.common.globs import clean_patterns
 from memory.common.inputs import clean_choice, clean_line, clean_text
 from memory.common.text import title_from
 from memory.common.vocabulary import Category, Importance
-from memory.formats.titles import opening_words
+from memory.formats.markdown.titles import opening_words
 from memory.models import Fact, Memory
 
 Fields = dict[str, Any]

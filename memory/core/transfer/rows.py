@@ -19,9 +19,9 @@ from memory.core.changes import Change, in_chunks
 from memory.core.memories import slots
 from memory.core.settings import apply_settings
 from memory.core.similarity.pairs import compare_after_write
-from memory.core.transfer.sources import SourceFile
-from memory.formats.drafts import Draft
-from memory.formats.reading import holds_records
+from memory.formats.imports.drafts import Draft
+from memory.formats.imports.reading import holds_records
+from memory.formats.imports.sources import SourceFile
 from memory.models import Action, Flag, KnowledgeFile, Memory, Revision, Scope
 
 _SPARE_SLOTS = 50

@@ -15,7 +15,7 @@ from memory.formats.decoding import decode
 from memory.formats.documents import equations
 from memory.formats.documents.converted import Converted, check_tag_count, check_text_size, left_out
 from memory.formats.documents.numbering import html_letters, roman, whole
-from memory.formats.markup import code_block
+from memory.formats.markdown.markup import code_block
 
 _NOT_TEXT = {"title", "script", "style", "template", "svg", "img", "video", "audio", "iframe", "object"}
 _UNREAD = {

@@ -14,7 +14,7 @@ from memory.common.refusals import Invalid
 from memory.formats.documents.converted import Converted, check_text_size
 from memory.formats.documents.pdf_page import BREAK, RIGHT_TO_LEFT, Page, Piece
 from memory.formats.documents.pdf_tables import Table, find_tables, pieces_of
-from memory.formats.markup import code_block
+from memory.formats.markdown.markup import code_block
 
 _LISTED_PAGES = 20
 # A scanner may add its name or a page number as text.

@@ -10,7 +10,7 @@ from memory.common.text import squeeze
 from memory.formats.export.history import written_versions
 from memory.formats.export.kinds import Format
 from memory.formats.export.shape import Contents, Record
-from memory.formats.markup import code_block
+from memory.formats.markdown.markup import code_block
 
 CSV_COLUMNS = (
     "title",

@@ -9,8 +9,8 @@ from accounts.models import User
 from memory.client.commands.terminal import one_line
 from memory.common.refusals import Refusal
 from memory.core.access import organization_scope, project_scope
-from memory.core.transfer.restoring import restore
-from memory.core.transfer.unpacking import unpack
+from memory.core.transfer.export.restoring import restore
+from memory.core.transfer.export.unpacking import unpack
 
 
 class Command(BaseCommand):

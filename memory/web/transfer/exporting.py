@@ -2,7 +2,7 @@ from django.http import FileResponse, HttpRequest
 from django.views.decorators.http import require_safe
 
 from accounts.actor import Actor
-from memory.core.transfer.exporting import export
+from memory.core.transfer.export.exporting import export
 from memory.formats.export.kinds import Format
 from memory.models import Scope
 from memory.web.scopes import in_scope

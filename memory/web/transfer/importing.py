@@ -19,10 +19,10 @@ from memory.common.refusals import ChooseUser, Invalid, LimitReached, MemoryFull
 from memory.common.vocabulary import Category, Importance
 from memory.core.access import Need, allows, require
 from memory.core.briefing.composing import budget_warnings
-from memory.core.transfer.imports import Choice, ImportRequest, preview_import, run_import
+from memory.core.transfer.importing.imports import Choice, ImportRequest, preview_import, run_import
 from memory.core.transfer.rows import Destination, Import
-from memory.core.transfer.sources import Upload, named, users_in
-from memory.formats.drafts import Split
+from memory.formats.imports.drafts import Split
+from memory.formats.imports.sources import Upload, named, users_in
 from memory.formats.instruction_files import AGENT_FOLDERS, WORKTREES
 from memory.formats.uploads import TAKEN_FROM_FOLDERS, TOO_MANY_BYTES, TOO_MANY_FILES
 from memory.models import Scope

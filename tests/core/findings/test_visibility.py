@@ -13,7 +13,7 @@ from memory.core.findings.reports import (
     what_became_of,
 )
 from memory.core.settings import configure
-from memory.core.transfer.exporting import export
+from memory.core.transfer.export.exporting import export
 from memory.core.undo import undo
 from tests.factories import add_memory, make_key_actor
 

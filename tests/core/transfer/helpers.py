@@ -1,8 +1,8 @@
 import json
 from pathlib import Path
 
-from memory.core.transfer import imports
-from memory.core.transfer.exporting import export
+from memory.core.transfer.export.exporting import export
+from memory.core.transfer.importing import imports
 
 # Never edited: every release has to open it.
 VERSION_1 = Path(__file__).with_name("version_1.json")

@@ -9,9 +9,9 @@ from memory.core.memories.archiving import archive
 from memory.core.memories.editing import edit_memory
 from memory.core.memories.moving import move
 from memory.core.snapshot.current import current_snapshot
-from memory.core.transfer.imports import Choice, ImportRequest, preview_import, run_import
-from memory.core.transfer.sources import Upload, named
+from memory.core.transfer.importing.imports import Choice, ImportRequest, preview_import, run_import
 from memory.core.undo import undo_import
+from memory.formats.imports.sources import Upload, named
 from memory.models import Memory
 from tests.factories import add_memory
 
@@ -40,7 +40,7 @@ def titled(title):
 def as_released(bring, files, monkeypatch, **options):
     """With no origin or paths."""
     with monkeypatch.context() as patch:
-        patch.setattr("memory.core.transfer.sources.own_scope", lambda *_: None)
+        patch.setattr("memory.formats.imports.sources.own_scope", lambda *_: None)
         bring(files, **options)
     Memory.objects.update(origin=None)
 

@@ -5,7 +5,7 @@ from django.db import connection
 
 from memory.core.files import knowledge
 from memory.core.memories import editing
-from memory.core.transfer import exporting
+from memory.core.transfer.export import exporting
 from tests.core.transfer.helpers import exported
 from tests.factories import add_memory
 

@@ -3,7 +3,7 @@ import pytest
 from memory.common.expiry import written
 from memory.core.briefing.composing import compose
 from memory.core.memories.editing import edit_memory
-from memory.core.transfer import imports
+from memory.core.transfer.importing import imports
 from memory.core.undo import undo_import
 from tests.clock import DAY, END, LATER_DAY, move_clock
 from tests.core.transfer.helpers import bring, exported

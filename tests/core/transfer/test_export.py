@@ -19,7 +19,7 @@ from memory.core.review.flags import flag_memory
 from memory.core.review.items import Verdict
 from memory.core.review.queue import review_queue
 from memory.core.settings import configure
-from memory.core.transfer import imports
+from memory.core.transfer.importing import imports
 from tests.core.transfer.helpers import bring, comparable, exported, sample
 from tests.factories import add_many, add_memory, new_scope
 

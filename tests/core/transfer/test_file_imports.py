@@ -8,7 +8,7 @@ from memory.core import settings
 from memory.core.files import knowledge
 from memory.core.memories import archiving, editing, notes, reading, trash
 from memory.core.memories.slots import Repeats
-from memory.core.transfer.imports import Choice, ImportRequest, Upload, preview_import, run_import
+from memory.core.transfer.importing.imports import Choice, ImportRequest, Upload, preview_import, run_import
 from memory.core.undo import undo_import
 from memory.formats.decoding import decode
 from memory.models import Event, Memory
@@ -125,7 +125,7 @@ def test_an_oversized_file_is_refused(member, scope):
 
 def test_a_file_is_decoded_once_however_often_it_is_read(member, scope):
     add_memory(member, scope)
-    with mock.patch("memory.core.transfer.sources.decode", wraps=decode) as decoding:
+    with mock.patch("memory.formats.imports.sources.decode", wraps=decode) as decoding:
         done = run_import(member, scope, ImportRequest([Upload("a.md", "# Café\nTea".encode("cp1252"))]))
     assert decoding.call_count == 1
     assert sum("Windows-1252" in warning for warning in done.warnings) == 1

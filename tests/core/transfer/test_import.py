@@ -10,7 +10,7 @@ from memory.core.files.file_trash import delete_file
 from memory.core.findings import reports
 from memory.core.memories import editing
 from memory.core.settings import configure
-from memory.core.transfer import imports
+from memory.core.transfer.importing import imports
 from memory.core.undo import undo_import
 from memory.models import Event
 from tests.core.transfer.helpers import VERSION_1, as_version_1, bring, exported, request, sample

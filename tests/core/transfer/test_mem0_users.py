@@ -6,8 +6,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from memory.common.refusals import Invalid
-from memory.core.transfer.imports import ImportRequest, run_import
-from memory.core.transfer.sources import Upload
+from memory.core.transfer.importing.imports import ImportRequest, run_import
+from memory.formats.imports.sources import Upload
 from tests.api.client import Api, ok, refused
 from tests.core.transfer.helpers import bring
 from tests.factories import make_token

@@ -12,7 +12,7 @@ from memory.core.review.flags import flag_memory
 from memory.core.review.items import Verdict
 from memory.core.review.queue import review_queue
 from memory.core.settings import configure, create_project
-from memory.core.transfer import imports
+from memory.core.transfer.importing import imports
 from memory.core.undo import undo_import
 from memory.models import AllowedSecret
 from tests.core.transfer.helpers import bring, comparable, exported, request

@@ -3,7 +3,7 @@
 import pytest
 
 from memory.common.refusals import Invalid
-from memory.core.transfer.imports import Choice
+from memory.core.transfer.importing.imports import Choice
 from tests.core.transfer.helpers import bring
 
 RECORDS = [

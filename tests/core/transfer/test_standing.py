@@ -11,7 +11,7 @@ from memory.core.memories import archiving, notes
 from memory.core.review.flags import flag_memory
 from memory.core.review.queue import review_queue
 from memory.core.settings import configure
-from memory.core.transfer.imports import ImportRequest, Upload, run_import
+from memory.core.transfer.importing.imports import ImportRequest, Upload, run_import
 from tests.core.transfer.helpers import bring, exported
 from tests.factories import add_memory, make_key_actor, make_person, new_scope
 

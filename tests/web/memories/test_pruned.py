@@ -11,7 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from memory.common.refusals import MemoryFull
 from memory.core.memories import archiving, notes, pruned, slots, trash
 from memory.core.settings import configure
-from memory.core.transfer import imports
+from memory.core.transfer.importing import imports
 from memory.core.undo import undo
 from memory.models import Event
 from tests.clock import DAY, move_clock

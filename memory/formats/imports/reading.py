@@ -9,26 +9,26 @@ from itertools import islice
 from memory.common.limits import IMPORT_MARKS, MOST_SLOTS
 from memory.common.refusals import TooLarge
 from memory.common.secrets import redact
-from memory.formats.asides import find_asides
 from memory.formats.decoding import Decoded
-from memory.formats.drafts import Draft, Reading, Redactor, Split
 from memory.formats.export.parsing import refuse_export_for_reading
-from memory.formats.front_matter import end_of, value
-from memory.formats.instruction_files import link_target, pulled_in
-from memory.formats.markup import blanked, code_and_comments
-from memory.formats.outline import front_matter_end
-from memory.formats.records.auto_memory import (
+from memory.formats.imports.drafts import Draft, Reading, Redactor, Split
+from memory.formats.imports.json_files import read_json
+from memory.formats.imports.markdown_records import (
     has_only_headings,
     index_entries,
     is_mem0_markdown,
     read_mem0_markdown,
     read_topic,
 )
-from memory.formats.records.json_files import read_json
-from memory.formats.records.tables import read_table
-from memory.formats.sections import least_sections, read_sections
+from memory.formats.imports.sections import least_sections, read_sections
+from memory.formats.imports.tables import read_table
+from memory.formats.instruction_files import link_target, pulled_in
+from memory.formats.markdown.asides import find_asides
+from memory.formats.markdown.front_matter import end_of, value
+from memory.formats.markdown.markup import blanked, code_and_comments
+from memory.formats.markdown.outline import front_matter_end
+from memory.formats.markdown.titles import shorten
 from memory.formats.synced_block import find_blocks, find_rules
-from memory.formats.titles import shorten
 from memory.formats.uploads import check_marks
 
 _JSON = ("json", "jsonl", "ndjson")

@@ -24,14 +24,19 @@ from memory.core.files import file_records, knowledge
 from memory.core.memories import records
 from memory.core.memories.fields import clean_fields
 from memory.core.screening import allowed_secrets
-from memory.core.transfer.restoring import restore
+from memory.core.transfer.export.restoring import restore
+from memory.core.transfer.export.unpacking import Unpacked, unpack
+from memory.core.transfer.importing.reimporting import (
+    Matching,
+    bring_up_to_date,
+    load_held,
+    raise_importances,
+)
 from memory.core.transfer.rows import Destination, Import, Row, mark_repeats
-from memory.core.transfer.sources import Upload, read_sources
-from memory.core.transfer.unpacking import Unpacked, unpack
-from memory.core.transfer.updating import Matching, bring_up_to_date, load_held, raise_importances
-from memory.formats.drafts import Draft, Split
 from memory.formats.export.parsing import is_export
-from memory.formats.titles import shorten
+from memory.formats.imports.drafts import Draft, Split
+from memory.formats.imports.sources import Upload, read_sources
+from memory.formats.markdown.titles import shorten
 from memory.formats.uploads import TOO_MANY_BYTES
 from memory.models import Action, KnowledgeFile, Scope
 

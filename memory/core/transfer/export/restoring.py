@@ -20,9 +20,9 @@ from memory.core.memories import records, slots
 from memory.core.memories.rejected import KEY_CHARS, reject, rejected_keys
 from memory.core.memories.slots import slots_used
 from memory.core.settings import apply_settings
-from memory.core.transfer import details, reviews
+from memory.core.transfer.export import details, reviews
+from memory.core.transfer.export.unpacking import IMPORTED_AUTHOR, ArrivingFile, Unpacked
 from memory.core.transfer.rows import Destination, Import, Row, mark_repeats
-from memory.core.transfer.unpacking import IMPORTED_AUTHOR, ArrivingFile, Unpacked
 from memory.models import (
     Action,
     CodeMap,

@@ -14,8 +14,8 @@ from memory.common.inputs import clean_choice, clean_line, clean_text
 from memory.common.refusals import Invalid, Refusal
 from memory.common.secrets import find_secrets
 from memory.common.text import squeeze
-from memory.formats.drafts import Redactor
 from memory.formats.export.shape import Record, Versioned
+from memory.formats.imports.drafts import Redactor
 
 Item = TypeVar("Item")
 

@@ -4,7 +4,7 @@ import re
 
 from memory.common.limits import TITLE_CHARS
 from memory.common.text import squeeze
-from memory.formats.outline import BULLET, heading
+from memory.formats.markdown.outline import BULLET, heading
 
 _OPENING_CHARS = 80
 _MARKER = re.compile(rf"^(?:{heading(6)}|{BULLET}(?:\[[ xX]\])?|>)")

@@ -4,10 +4,10 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from memory.formats import front_matter
 from memory.formats.instruction_files import POINTER_LINE
-from memory.formats.markup import Span, blanked, code_and_comments
-from memory.formats.outline import BULLET, heading
+from memory.formats.markdown import front_matter
+from memory.formats.markdown.markup import Span, blanked, code_and_comments
+from memory.formats.markdown.outline import BULLET, heading
 
 _RULE = re.compile(r"^ {0,3}([-*_])(?:[ \t]*+\1){2,}+[ \t]*+$", re.MULTILINE)
 # Under any other line, dashes make it a heading.

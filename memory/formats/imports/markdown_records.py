@@ -6,10 +6,10 @@ from itertools import chain, pairwise
 from pathlib import PurePosixPath
 
 from memory.common.vocabulary import Category
-from memory.formats.drafts import Draft, Redactor
-from memory.formats.front_matter import value
-from memory.formats.outline import body_line
-from memory.formats.records.record import Record, in_parts, read_record
+from memory.formats.imports.drafts import Draft, Redactor
+from memory.formats.imports.records import Record, in_parts, read_record
+from memory.formats.markdown.front_matter import value
+from memory.formats.markdown.outline import body_line
 
 _CATEGORIES = {
     "user": Category.USER_PREFERENCES,

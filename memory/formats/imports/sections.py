@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from memory.common.limits import CONTENT_CHARS, MOST_SLOTS, TITLE_CHARS
 from memory.common.text import repeat_key
-from memory.formats.drafts import Draft, Split
-from memory.formats.outline import BULLET, Outline, body_line, heading
-from memory.formats.titles import extended, heading_title, opening_words
+from memory.formats.imports.drafts import Draft, Split
+from memory.formats.markdown.outline import BULLET, Outline, body_line, heading
+from memory.formats.markdown.titles import extended, heading_title, opening_words
 
 _DEEPEST_CUT = {Split.SECTION: 2, Split.BULLET: 6}
 _BULLET = re.compile(rf"^{BULLET}", re.MULTILINE)

@@ -10,9 +10,9 @@ from memory.common.limits import CONTENT_CHARS, TITLE_CHARS
 from memory.common.refusals import Invalid
 from memory.common.text import squeeze
 from memory.common.vocabulary import ArchiveReason, Category, Importance, Source, Status
-from memory.formats.drafts import Draft, Redactor
-from memory.formats.outline import Outline
-from memory.formats.titles import extended, opening_words, shorten
+from memory.formats.imports.drafts import Draft, Redactor
+from memory.formats.markdown.outline import Outline
+from memory.formats.markdown.titles import extended, opening_words, shorten
 
 CONTENT_FIELDS = ("content", "body", "memory")
 # The last is mem0's.

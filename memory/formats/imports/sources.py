@@ -15,17 +15,17 @@ from memory.common.origins import file_hash
 from memory.common.refusals import ChooseUser, Invalid, TooLarge
 from memory.common.secrets import redact
 from memory.common.text import content_key, tokens
-from memory.formats import front_matter
 from memory.formats.decoding import Decoded, decode
-from memory.formats.drafts import Reading, Split
+from memory.formats.imports.drafts import Reading, Split
+from memory.formats.imports.reading import holds_records, least_drafts, read_drafts
 from memory.formats.instruction_files import (
     governed_folder,
     is_instruction_file,
     loads_by_description,
     pulled_in,
 )
-from memory.formats.reading import holds_records, least_drafts, read_drafts
-from memory.formats.titles import shorten
+from memory.formats.markdown import front_matter
+from memory.formats.markdown.titles import shorten
 
 _LISTED_INCLUDES = 10
 

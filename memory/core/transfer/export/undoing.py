@@ -15,7 +15,7 @@ from memory.core.changes import Change, in_chunks
 from memory.core.memories import records
 from memory.core.memories.slots import slots_used
 from memory.core.settings import apply_settings
-from memory.core.transfer.details import clear_details, disallow_values
+from memory.core.transfer.export.details import clear_details, disallow_values
 from memory.models import Action, CodeMap, Decision, Event, Finding, Flag, Scope
 
 

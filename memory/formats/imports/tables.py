@@ -9,8 +9,8 @@ from itertools import islice
 
 from memory.common.limits import CONTENT_CHARS
 from memory.common.refusals import Invalid
-from memory.formats.drafts import Draft, Redactor
-from memory.formats.records.record import (
+from memory.formats.imports.drafts import Draft, Redactor
+from memory.formats.imports.records import (
     ARCHIVE_REASON_FIELDS,
     CONTENT_FIELDS,
     EXPIRY_FIELDS,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from memory.common.limits import CONTENT_CHARS
-from memory.formats.markup import blanked, fenced
+from memory.formats.markdown.markup import blanked, fenced
 
 BULLET = r"(?![-*][ \t][-*][ \t][-*])(?:[-*+•]|\d{1,9}[.)])[ \t]++(?=\S)"
 _VISIBLE = re.compile(r"\S")

@@ -19,8 +19,8 @@ from memory.core.access import Need, require
 from memory.core.memories.rejected import KEY_CHARS, rejected_keys
 from memory.core.screening import allowed_secrets
 from memory.core.storage import one_moment
-from memory.core.transfer.reviews import describe_kept, text_hash
-from memory.core.transfer.texts import fingerprints_in
+from memory.core.transfer.export.reviews import describe_kept, text_hash
+from memory.core.transfer.export.screening import fingerprints_in
 from memory.core.visibility import (
     exports_everything,
     last_deleted_version,

@@ -8,8 +8,8 @@ from itertools import islice
 
 from memory.common.nesting import TOO_DEEP, is_too_deep
 from memory.common.refusals import Invalid, TooLarge
-from memory.formats.drafts import Draft, Redactor
-from memory.formats.records.record import CONTENT_FIELDS, Record, in_parts, read_record
+from memory.formats.imports.drafts import Draft, Redactor
+from memory.formats.imports.records import CONTENT_FIELDS, Record, in_parts, read_record
 from memory.formats.uploads import check_json_size
 
 _MOST_RECORDS = 100_000

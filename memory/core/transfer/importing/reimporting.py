@@ -17,10 +17,10 @@ from memory.core.files import file_records
 from memory.core.memories import flags, records, slots
 from memory.core.memories.fields import fields_of
 from memory.core.transfer.rows import Destination, Import, Row
-from memory.core.transfer.sources import SourceFile
-from memory.formats.asides import find_asides
-from memory.formats.drafts import Draft
-from memory.formats.markup import blanked
+from memory.formats.imports.drafts import Draft
+from memory.formats.imports.sources import SourceFile
+from memory.formats.markdown.asides import find_asides
+from memory.formats.markdown.markup import blanked
 from memory.models import Action, Event, Memory, Revision, Scope
 
 _FROM_THE_FILE = ("title", "content", "paths")

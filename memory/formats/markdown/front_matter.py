@@ -3,7 +3,7 @@
 import re
 
 from memory.common.text import squeeze
-from memory.formats.outline import front_matter_end
+from memory.formats.markdown.outline import front_matter_end
 
 _REMARK = re.compile(r"(?<!\S)#(?!\S).*")
 _LIST_MARK = re.compile(r"^ *+- ", re.MULTILINE)

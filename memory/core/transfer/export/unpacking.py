@@ -26,12 +26,12 @@ from memory.core.memories import records
 from memory.core.memories.fields import EDITABLE, TEXTS, clean_fields
 from memory.core.screening import allowed_secrets, refuse_secrets
 from memory.core.settings import check_settings
+from memory.core.transfer.export.screening import Screen, check_history, fingerprints_in
 from memory.core.transfer.rows import Destination, Row
-from memory.core.transfer.texts import Screen, check_history, fingerprints_in
 from memory.formats.code_pages import code_pages
-from memory.formats.drafts import Draft
 from memory.formats.export import shape
 from memory.formats.export.parsing import parse_export
+from memory.formats.imports.drafts import Draft
 from memory.models import (
     CodeMap,
     Decision,

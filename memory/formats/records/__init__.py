@@ -1,1 +1,0 @@
-"""Readers of files that already say where one memory ends and the next begins."""

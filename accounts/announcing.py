@@ -2,10 +2,9 @@
 
 from typing import Literal
 
-from django.db.models import QuerySet
 from django.dispatch import Signal
 
-from accounts.actor import Actor, Door, for_member
+from accounts.actor import Actor
 from accounts.models import ApiKey, Invitation, Membership, Organization, Project
 
 Subject = ApiKey | Invitation | Membership | Organization | Project
@@ -20,10 +19,3 @@ def announce(actor: Actor, operation: Operation, subject: Subject, detail: str =
     changed.send(
         type(subject), actor=actor, operation=operation, subject=subject, name=str(name), detail=detail
     )
-
-
-def announce_revoking(keys: QuerySet[ApiKey], why: str) -> None:
-    """For keys that end by a rule, not by a click. Each goes down under its maker's name."""
-    for key in keys:
-        for member in Membership.objects.filter(organization=key.organization_id, user=key.maker_id):
-            announce(for_member(member, Door.SERVER), "delete", key, why)

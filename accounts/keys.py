@@ -10,9 +10,9 @@ from django.db import OperationalError, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from accounts.actor import Actor, Door
-from accounts.announcing import announce, announce_revoking
-from accounts.models import ApiKey, Organization, Project, User
+from accounts.actor import Actor, Door, for_member
+from accounts.announcing import announce
+from accounts.models import ApiKey, Membership, Organization, Project, User
 from accounts.names import clean_name
 from accounts.organizations import lock_membership
 from accounts.projects import get_project
@@ -22,7 +22,7 @@ from memory.common.inputs import clean_choice
 from memory.common.refusals import Invalid, NotFound, Unauthorized
 from memory.common.rights import ACCESS_HEADER, Access, Right, Role, key_rights
 from memory.database import background_writes
-from memory.database.direct_sql import execute, select
+from memory.database.direct_sql import select
 
 PREFIX = "cok_"
 # Coarse, so that reading through a key is not a write on every request.
@@ -124,9 +124,19 @@ def revoke_by_token(token: str) -> None:
     key = working(ApiKey.objects.filter(token_hash=hash_token(token)))
     if key.filter(maker=None).exists():
         raise Invalid("Others may be using this service key, so only an admin can revoke it, under Keys.")
-    # Activity already says that a command's key was only for that command.
-    announce_revoking(key.filter(command=""), "as its login ended")
-    key.update(revoked_at=timezone.now())
+    # The key of a single command is expected to end, so Activity does not list that.
+    key.exclude(command="").update(revoked_at=timezone.now())
+    revoke_automatically(key, "as its login ended")
+
+
+@transaction.atomic
+def revoke_automatically(keys: QuerySet[ApiKey], why: str) -> int:
+    """Revokes keys that nobody asked to revoke, and returns how many. Activity names each key's maker."""
+    keys = keys.filter(revoked_at=None)
+    for key in keys:
+        for member in Membership.objects.filter(organization=key.organization_id, user=key.maker_id):
+            announce(for_member(member, Door.SERVER), "delete", key, why)
+    return keys.update(revoked_at=timezone.now())
 
 
 def authenticate(authorization: str, door: Door, most_access: str = "") -> Actor:
@@ -188,4 +198,4 @@ def actor_of(key: Any, door: Door, most_access: str = "") -> Actor:
 
 def _store_uses(uses: Sequence[tuple[UUID, datetime]]) -> None:
     for key_id, at in sorted(uses):
-        execute("UPDATE accounts_apikey SET last_used_at = %s WHERE id = %s", at, key_id)
+        ApiKey.objects.filter(pk=key_id).update(last_used_at=at)

@@ -8,8 +8,7 @@ from django.db.models import QuerySet
 from accounts.actor import Actor, Door, for_member, for_person
 from accounts.announcing import announce
 from accounts.models import Membership, Organization, User
-from accounts.names import clean_name
-from accounts.short_ids import free_short_id
+from accounts.names import clean_name, free_short_id
 from memory.common.refusals import Forbidden, NotFound, refuse_if_changed
 from memory.common.rights import Right, Role
 

@@ -7,10 +7,8 @@ every other way into the account.
 from django.contrib.auth.tokens import default_token_generator
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from accounts import invitations, keys
-from accounts.announcing import announce_revoking
 from accounts.models import ApiKey, Invitation, Organization, User
 from accounts.users import clean_email, set_password
 from memory.common.refusals import Forbidden, NotFound
@@ -91,5 +89,4 @@ def _confirm_address(user: User) -> int:
     # The lock of `lock_membership`, so that no key or invitation that is being made slips past.
     list(Organization.objects.filter(memberships__user=user).select_for_update(no_key=True).order_by("pk"))
     Invitation.objects.filter(invited_by=user).delete()
-    announce_revoking(user.keys.filter(revoked_at=None), "as its maker’s address was first proven")
-    return user.keys.filter(revoked_at=None).update(revoked_at=timezone.now())
+    return keys.revoke_automatically(user.keys.all(), "as its maker’s address was first proven")

@@ -1,5 +1,6 @@
 """Reaching, making and describing projects."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -10,9 +11,8 @@ from django.db.models import QuerySet
 from accounts.actor import Actor
 from accounts.announcing import announce
 from accounts.models import Project
-from accounts.names import clean_name
+from accounts.names import as_uuid, clean_name, free_short_id
 from accounts.organizations import lock_organization
-from accounts.short_ids import as_uuid, free_short_id
 from memory.common.inputs import clean_line, clean_text, storable
 from memory.common.refusals import Invalid, NotFound
 from memory.common.rights import Right
@@ -53,7 +53,7 @@ def create_project(
 ) -> Project:
     actor.require(Right.MANAGE_PROJECTS)
     project = Project(organization=actor.organization)
-    _describe(project, name=name, url=url, project_type=project_type, description=description)
+    _set_details(project, name=name, url=url, project_type=project_type, description=description)
     with transaction.atomic():
         organization = lock_organization(actor)
         taken = set(organization.projects.values_list("short_id", flat=True))
@@ -67,7 +67,7 @@ def update_project(actor: Actor, ref: str, **details: str) -> Project:
     """Takes any of `name`, `url`, `project_type` and `description`. The short id stays."""
     project = get_project(actor, ref)
     actor.require(Right.MANAGE_PROJECTS)
-    _describe(project, **details)
+    _set_details(project, **details)
     if details and not Project.objects.filter(pk=project.pk).update(
         **{name: getattr(project, name) for name in details}
     ):
@@ -75,22 +75,17 @@ def update_project(actor: Actor, ref: str, **details: str) -> Project:
     return project
 
 
-def _describe(
-    project: Project,
-    *,
-    name: str | None = None,
-    url: str | None = None,
-    project_type: str | None = None,
-    description: str | None = None,
-) -> None:
-    if name is not None:
-        project.name = clean_name(name, within=project.organization)
-    if url is not None:
-        project.url = _clean_url(url)
-    if project_type is not None:
-        project.project_type = clean_line(project_type, "project_type", limit=TYPE_CHARS)
-    if description is not None:
-        project.description = clean_text(description, "description", limit=DESCRIPTION_CHARS, required=False)
+def _set_details(project: Project, **details: str) -> None:
+    cleaners: dict[str, Callable[[str], str]] = {
+        "name": lambda value: clean_name(value, within=project.organization),
+        "url": _clean_url,
+        "project_type": lambda value: clean_line(value, "project_type", limit=TYPE_CHARS),
+        "description": lambda value: clean_text(
+            value, "description", limit=DESCRIPTION_CHARS, required=False
+        ),
+    }
+    for name, value in details.items():
+        setattr(project, name, cleaners[name](value))
 
 
 def _clean_url(value: str) -> str:

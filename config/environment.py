@@ -1,18 +1,21 @@
-"""What the environment variables mean: where data lives, and the secret key."""
+"""Reads the server's environment variables for `config.settings`, and refuses values that are not valid."""
 
 import contextlib
 import os
+import re
 import secrets
 import tempfile
+from email.utils import parseaddr
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
-env = environ.Env()
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 def data_dir() -> Path:
@@ -37,19 +40,10 @@ def secret_key() -> str:
     return path.read_text().strip()
 
 
-def rate_limit() -> int:
-    given = os.environ.get("CARRYOVER_RATE_LIMIT", "").strip() or "1200"
+def whole_number(name: str, default: int, meaning: str) -> int:
+    given = os.environ.get(name, "").strip() or str(default)
     if not given.isdecimal():
-        raise ImproperlyConfigured("CARRYOVER_RATE_LIMIT must be a whole number, such as 1200, or 0 for off.")
-    return int(given)
-
-
-def index_bytes() -> int:
-    given = os.environ.get("CARRYOVER_INDEX_BYTES", "").strip() or "268435456"
-    if not given.isdecimal():
-        raise ImproperlyConfigured(
-            "CARRYOVER_INDEX_BYTES must be a whole number of bytes, such as 268435456 for 256 MiB."
-        )
+        raise ImproperlyConfigured(f"{name} must be a whole number, such as {default}{meaning}.")
     return int(given)
 
 
@@ -66,7 +60,7 @@ def trusted_proxies(default: str) -> list[IPv4Network | IPv6Network]:
 def database() -> dict[str, Any]:
     reused = {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
     if url := os.environ.get("DATABASE_URL"):
-        given = env.db_url_config(url)
+        given = environ.Env.db_url_config(url)
         if given.get("ENGINE") == "django.db.backends.postgresql":
             given["ENGINE"] = "config.postgresql"
             given["OPTIONS"] = {"connect_timeout": 5, "reply_timeout": 30, **given.get("OPTIONS", {})}
@@ -85,3 +79,66 @@ def database() -> dict[str, Any]:
         },
         **reused,
     }
+
+
+def mail_server() -> dict[str, Any]:
+    """Django's EMAIL_ settings, by name. Empty without a mail server."""
+    given = _all_or_none("CARRYOVER_EMAIL_URL", "CARRYOVER_EMAIL_FROM")
+    if not given:
+        return {}
+    url, sender = given
+    if "@" not in parseaddr(sender)[1]:
+        raise ImproperlyConfigured("CARRYOVER_EMAIL_FROM must be an address such as carryover@example.com.")
+    ports = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
+    try:
+        parts = urlsplit(url)
+        port = ports[parts.scheme] if parts.hostname else None
+        server = environ.Env.email_url_config(url)
+    except (KeyError, ValueError, ImproperlyConfigured):
+        port = None
+    if port is None:
+        raise ImproperlyConfigured(
+            "CARRYOVER_EMAIL_URL must look like smtp+tls://USER:PASSWORD@HOST:PORT (or smtp+ssl:// or "
+            "smtp://), with special characters in the user and password percent-encoded."
+        )
+    return {**server, "EMAIL_PORT": server["EMAIL_PORT"] or port, "DEFAULT_FROM_EMAIL": sender}
+
+
+def oidc_provider() -> dict[str, Any]:
+    """The provider, as allauth describes one. Empty without single sign-on."""
+    given = _all_or_none("CARRYOVER_OIDC_ISSUER", "CARRYOVER_OIDC_CLIENT_ID", "CARRYOVER_OIDC_CLIENT_SECRET")
+    if not given:
+        return {}
+    issuer, client_id, secret = given
+    # The provider's word is trusted because of the connection that it arrives on.
+    if not issuer.startswith("https://") and not (
+        issuer.startswith("http://") and urlsplit(issuer).hostname in _LOOPBACK
+    ):
+        raise ImproperlyConfigured("CARRYOVER_OIDC_ISSUER must be an https address.")
+    return {
+        "provider_id": "sso",
+        "name": os.environ.get("CARRYOVER_OIDC_NAME", "").strip() or "single sign-on",
+        "client_id": client_id,
+        "secret": secret,
+        "settings": {"server_url": issuer.rstrip("/"), "oauth_pkce_enabled": True},
+    }
+
+
+def client_document_hosts() -> list[str]:
+    """The only hosts from which the server fetches an OAuth client's description of itself."""
+    given = os.environ.get("CARRYOVER_OAUTH_CLIENT_HOSTS", "claude.ai,chatgpt.com,vscode.dev")
+    hosts = given.lower().replace(",", " ").split()
+    if not all(re.fullmatch(r"[a-z0-9.-]+", host) for host in hosts):
+        raise ImproperlyConfigured(
+            "CARRYOVER_OAUTH_CLIENT_HOSTS must list host names, such as claude.ai,chatgpt.com, "
+            "with no scheme, port or wildcard."
+        )
+    return hosts
+
+
+def _all_or_none(*names: str) -> list[str]:
+    values = {name: os.environ.get(name, "").strip() for name in names}
+    missing = [name for name in names if not values[name]]
+    if missing and len(missing) < len(names):
+        raise ImproperlyConfigured(f"Set {' and '.join(missing)} too, or none of {', '.join(names)}.")
+    return [] if missing else list(values.values())

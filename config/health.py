@@ -1,8 +1,18 @@
+"""The health check, and the page that is shown when the database fails or a disk is full."""
+
+import sys
+
+from django import db
 from django.contrib.auth.decorators import login_not_required
-from django.db import Error, connection
-from django.http import HttpRequest, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.views import defaults
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
+
+from accounts.models import User
+from accounts.web.pages import HtmxRequest, refusal_reply
+from memory.wire.http import as_refusal, is_disk_full
 
 
 @login_not_required
@@ -10,8 +20,19 @@ from django.views.decorators.http import require_safe
 @require_safe
 def healthz(request: HttpRequest) -> JsonResponse:
     try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
-    except Error:
+        User.objects.exists()
+    except db.Error:
         return JsonResponse({"error": "unavailable", "message": "The database does not answer."}, status=503)
     return JsonResponse({"status": "ok"})
+
+
+def server_error(request: HtmxRequest) -> HttpResponse:
+    """As `handler500` this also sees what fails in middleware, such as reading the session."""
+    failure = sys.exception()
+    if not (isinstance(failure, db.Error) or is_disk_full(failure)):
+        return defaults.server_error(request)
+    refusal = as_refusal(failure)
+    if request.htmx:
+        return refusal_reply(request, refusal)
+    # Without the request, since showing who is logged in would ask the database again.
+    return HttpResponse(render_to_string("503.html", {"refusal": refusal}), status=refusal.status)

@@ -1,7 +1,5 @@
 """A log line for each request, and the rule that no line quotes a key, a token or anybody's text."""
 
-import builtins
-import dis
 import logging
 import re
 import secrets
@@ -44,13 +42,6 @@ _NEVER_QUOTING = (
     ObjectDoesNotExist,
     MultipleObjectsReturned,
 )
-# As Python itself raises them, they name types and what the code names.
-_PYTHONS_OWN = (
-    *(TypeError, AttributeError, NameError, UnboundLocalError, ImportError, ModuleNotFoundError),
-    *(IndexError, ZeroDivisionError, OverflowError, RecursionError),
-)
-_QUOTED = re.compile(r"""['"](.*?)['"]""", re.DOTALL)
-_TYPE_NAMES = frozenset(["NoneType", *dir(builtins)])
 
 
 def log_requests(get_response: Handler) -> Handler:
@@ -129,26 +120,9 @@ def _traceback(error: BaseException) -> str:
 
 
 def _safe_message(error: BaseException) -> str:
-    """A message often holds the value at fault, so it is kept only where it is known not to."""
+    """Returns the error's message only if it is of a kind that never quotes a user's text."""
     if isinstance(error, _NEVER_QUOTING):
         return str(error).partition("\n")[0]
     if isinstance(error, OSError) and error.strerror:
         return error.strerror
-    last = error.__traceback__
-    while last and last.tb_next:
-        last = last.tb_next
-    if not (last and error.args and isinstance(message := error.args[0], str)):
-        return ""
-    code = last.tb_frame.f_code
-    if message in code.co_consts:
-        return message
-    if type(error) in _PYTHONS_OWN and dis.opname[code.co_code[last.tb_lasti]] not in (
-        "RAISE_VARARGS",
-        "RERAISE",
-    ):
-        # A keyword or an attribute may have been named by a caller's data.
-        known = {*_TYPE_NAMES, *code.co_names, *code.co_varnames, type(getattr(error, "obj", None)).__name__}
-        unknown = (quoted.start() for quoted in _QUOTED.finditer(message) if quoted[1] not in known)
-        end = next(unknown, None)
-        return message if end is None else f"{message[:end]}…"
     return ""

@@ -88,7 +88,7 @@ def serve(host: str, port: int, workers: int, demo: bool, dev: bool) -> None:
     from config.checks import check_port
 
     if dev:
-        from config.development import serve_with_reload
+        from config.startup import serve_with_reload
 
         serve_with_reload(host=host, port=port, demo=demo)
         return

@@ -5,8 +5,8 @@ from urllib.parse import urlsplit
 import django_stubs_ext
 from csp.constants import NONE, SELF
 
-from config import environment, sign_in
-from memory.common.limits import FILE_BODY_BYTES, UPLOAD_FILES
+from config import environment
+from memory.common.limits import FILE_BODY_BYTES, MIB, UPLOAD_FILES
 
 # Lets annotations such as ModelAdmin[Memory] run.
 django_stubs_ext.monkeypatch()
@@ -39,8 +39,8 @@ if _public.scheme == "https":
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 TRUSTED_PROXIES = environment.trusted_proxies(default="127.0.0.1,::1" if PUBLIC_URL else "")
 METRICS_TOKEN = os.environ.get("CARRYOVER_METRICS_TOKEN", "").strip()
-RATE_LIMIT = environment.rate_limit()
-INDEX_BYTES = environment.index_bytes()
+RATE_LIMIT = environment.whole_number("CARRYOVER_RATE_LIMIT", 1200, ", or 0 for off")
+INDEX_BYTES = environment.whole_number("CARRYOVER_INDEX_BYTES", 256 * MIB, " for 256 MiB")
 
 INSTALLED_APPS = [
     "accounts",
@@ -66,25 +66,25 @@ MIDDLEWARE = [
     "config.logs.log_requests",
     "django_htmx.middleware.HtmxMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "config.agent_routes.straight_to_the_view",
+    "config.middleware.straight_to_the_view",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "config.sent_once.KeepReply",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "config.form_limits.FormLimits",
+    "config.middleware.FormLimits",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "config.htmx.HtmxReplies",
+    "config.middleware.HtmxReplies",
     "config.sent_once.ClaimTicket",
 ]
 
 ROOT_URLCONF = "config.urls"
-FORM_RENDERER = "accounts.web.rendering.FormRenderer"
+FORM_RENDERER = "accounts.web.forms.FormRenderer"
 
 TEMPLATES = [
     {
@@ -139,11 +139,11 @@ ACCOUNT_RATE_LIMITS = {
 }
 PASSWORD_RESET_TIMEOUT = 60 * 60
 
-MAIL_SERVER = sign_in.mail_server()
+MAIL_SERVER = environment.mail_server()
 globals().update(MAIL_SERVER)
 EMAIL_TIMEOUT = 10
 
-OIDC_PROVIDER = sign_in.oidc_provider()
+OIDC_PROVIDER = environment.oidc_provider()
 if OIDC_PROVIDER:
     INSTALLED_APPS += ["allauth.socialaccount", "allauth.socialaccount.providers.openid_connect"]
     SOCIALACCOUNT_ADAPTER = "accounts.web.oidc.Adapter"
@@ -152,7 +152,7 @@ if OIDC_PROVIDER:
 # OAuth for /mcp. What a client may do is the person's choice at consent, so there is one scope.
 IDP_OIDC_SCOPE_CHOICES = IDP_OIDC_DEFAULT_SCOPES = ["mcp"]
 IDP_OIDC_REFRESH_TOKEN_EXPIRES_IN = 90 * 24 * 60 * 60
-IDP_OIDC_CIMD_ALLOWED_HOSTS = sign_in.client_document_hosts()
+IDP_OIDC_CIMD_ALLOWED_HOSTS = environment.client_document_hosts()
 IDP_OIDC_CIMD_ENABLED = bool(IDP_OIDC_CIMD_ALLOWED_HOSTS)
 IDP_OIDC_RATE_LIMITS = {"cimd_fetch": "10/m/ip"}
 

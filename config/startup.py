@@ -1,12 +1,25 @@
-"""What happens before the server, or a command on the server, touches any data."""
+"""Starts Django for the server and its commands: checks the settings, then migrates the database."""
 
-import click
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
 import django
+from click import ClickException
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
+from django.core.management import call_command
 from django.db import DatabaseError, connection
+from django.db.migrations.recorder import MigrationRecorder
+from django.utils import autoreload
 
 from config import backups, checks, environment
-from config.migrating import migrate
+
+# Any number that nothing else in this database locks.
+_ADVISORY_LOCK = int.from_bytes(b"carryovr")
+
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 def load_settings() -> None:
@@ -14,7 +27,7 @@ def load_settings() -> None:
     try:
         django.setup()
     except ImproperlyConfigured as error:
-        raise click.ClickException(str(error)) from None
+        raise ClickException(str(error)) from None
 
 
 def prepare() -> None:
@@ -29,4 +42,58 @@ def prepare() -> None:
             if connection.vendor == "sqlite"
             else "Check DATABASE_URL, and that PostgreSQL is running."
         )
-        raise click.ClickException(f"The database cannot be used: {cause}. {hint}") from None
+        raise ClickException(f"The database cannot be used: {cause}. {hint}") from None
+
+
+def migrate() -> None:
+    with _advisory_lock() if connection.vendor == "postgresql" else _folder_lock():
+        # Under the lock too: two first connections to a new SQLite file race to set its journal mode.
+        checks.check_not_newer(MigrationRecorder(connection).applied_migrations(), "The database")
+        call_command("migrate", interactive=False, verbosity=0)
+
+
+@contextmanager
+def _advisory_lock() -> Iterator[None]:
+    """It ends with the connection, so a process that dies leaves no lock behind."""
+    with closing(connection):
+        # Lifts the time limits: this waits for as long as another server's migrations take.
+        connection.prepare_database()
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_lock(%s)", [_ADVISORY_LOCK])
+        yield
+
+
+@contextmanager
+def _folder_lock() -> Iterator[None]:
+    """Not on the database file, since closing that would drop SQLite's own locks."""
+    folder = os.open(environment.data_dir(), os.O_RDONLY)
+    try:
+        fcntl.flock(folder, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(folder)
+
+
+def serve_with_reload(*, host: str, port: int, demo: bool) -> None:
+    def serve() -> None:
+        try:
+            prepare()
+        except Exception:
+            # The reloader has to outlive broken code, which it would import again to find the templates.
+            if not settings.configured:
+                settings.configure(USE_I18N=False)
+            settings.TEMPLATES = []
+            raise
+        from config import server
+
+        server.develop(host=host, port=port, demo=demo)
+
+    if host not in _LOOPBACK or os.environ.get("CARRYOVER_URL"):
+        raise ClickException(
+            "--dev shows settings and stored text in its tracebacks, so it serves this machine only. "
+            "Leave out --host, and unset CARRYOVER_URL."
+        )
+    checks.check_port(host, port)
+    checks.check_environment()
+    os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    autoreload.run_with_reloader(serve)

@@ -4,7 +4,7 @@ from config.health import healthz
 from memory.admin import curation
 from memory.mcp.view import endpoint
 
-handler500 = "config.outages.server_error"
+handler500 = "config.health.server_error"
 
 urlpatterns = [
     path("admin/", curation.urls),

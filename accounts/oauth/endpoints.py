@@ -1,4 +1,4 @@
-"""What programs post to: registration, and the device, token and revocation endpoints."""
+"""The OAuth endpoints that programs call: discovery, registration, device codes, tokens and revocation."""
 
 import json
 from collections.abc import Callable
@@ -6,6 +6,7 @@ from functools import wraps
 
 from allauth.account.adapter import get_adapter
 from allauth.core import ratelimit
+from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import BadRequest, SuspiciousOperation
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -13,12 +14,12 @@ from django.http.multipartparser import MultiPartParserError
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 from oauthlib.oauth2.rfc6749 import errors
 
 from accounts import keys
 from accounts.oauth import clients, device_logins, grants, resource
-from accounts.web.links import absolute_url
+from accounts.web.pages import absolute_url, server_url
 from memory.common.refusals import Invalid
 
 Endpoint = Callable[[HttpRequest], HttpResponse]
@@ -133,3 +134,40 @@ def _count(request: HttpRequest, action: str, problem: str) -> None:
 def _require_command_line(request: HttpRequest) -> None:
     if request.POST.get("client_id") != device_logins.CLIENT_ID:
         raise errors.InvalidClientError(f"The device flow takes the client_id {device_logins.CLIENT_ID}.")
+
+
+@login_not_required
+@require_safe
+def resource_metadata(request: HttpRequest, path: str = resource.PATH) -> HttpResponse:
+    _, mark, query = request.get_full_path().partition("?")
+    return JsonResponse(
+        {
+            "resource": absolute_url(request, path + mark + query),
+            "resource_name": "Carryover",
+            "authorization_servers": [server_url(request)],
+            "scopes_supported": settings.IDP_OIDC_SCOPE_CHOICES,
+            "bearer_methods_supported": ["header"],
+        }
+    )
+
+
+@login_not_required
+@require_safe
+def server_metadata(request: HttpRequest) -> HttpResponse:
+    return JsonResponse(
+        {
+            "issuer": server_url(request),
+            "authorization_endpoint": absolute_url(request, reverse("oauth:consent")),
+            "device_authorization_endpoint": absolute_url(request, reverse("oauth:device-code")),
+            "registration_endpoint": absolute_url(request, reverse("oauth:register")),
+            "token_endpoint": absolute_url(request, reverse("oauth:token")),
+            "token_endpoint_auth_methods_supported": ["none"],
+            "grant_types_supported": [*clients.GRANT_TYPES, DEVICE_GRANT],
+            "response_types_supported": ["code"],
+            "response_modes_supported": ["query"],
+            "code_challenge_methods_supported": ["S256"],
+            "scopes_supported": settings.IDP_OIDC_SCOPE_CHOICES,
+            "authorization_response_iss_parameter_supported": True,
+            "client_id_metadata_document_supported": settings.IDP_OIDC_CIMD_ENABLED,
+        }
+    )

@@ -20,7 +20,6 @@ from oauthlib.oauth2.rfc6749 import errors
 
 from accounts import keys
 from accounts.actor import Actor, Door
-from accounts.announcing import announce_revoking
 from accounts.models import ApiKey, Project
 from accounts.oauth import clients
 from memory.common.inputs import storable
@@ -110,7 +109,7 @@ def exchange(sent: Mapping[str, Any]) -> dict[str, Any]:
             return reply
         # A code came twice, or the password changed. allauth ends the tokens, and the row should say so.
         if not token.is_valid() or presented.filter(data__reused=True).exists():
-            _revoke(key, "as its sign-in was no longer valid")
+            keys.revoke_automatically(key, "as its sign-in was no longer valid")
     raise errors.CustomOAuth2Error(reply["error"], reply.get("error_description"), status_code=status)
 
 
@@ -150,14 +149,8 @@ def _presented(form: Mapping[str, str]) -> QuerySet[Token]:
 def _end_if_replayed(issued: QuerySet[Token]) -> None:
     """Two parties hold the token, and either may be the thief, so OAuth 2.1 ends the access of both."""
     if used := issued.filter(type=_USED_REFRESH, created_at__lt=timezone.now() - _SIDE_BY_SIDE).first():
-        key = ApiKey.objects.filter(pk=used.get_grant_id(), revoked_at=None)
-        _revoke(key, "as a used refresh token came again")
-
-
-@transaction.atomic
-def _revoke(key: QuerySet[ApiKey], why: str) -> None:
-    announce_revoking(key, why)
-    key.update(revoked_at=timezone.now())
+        key = ApiKey.objects.filter(pk=used.get_grant_id())
+        keys.revoke_automatically(key, "as a used refresh token came again")
 
 
 def _key_behind(access_token: str) -> ApiKey | None:

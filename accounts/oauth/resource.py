@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 from django.http import HttpRequest, QueryDict
 
-from accounts.web.links import absolute_url
+from accounts.web.pages import absolute_url
 
 PATH = "/mcp"
 

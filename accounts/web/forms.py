@@ -1,15 +1,23 @@
-"""Forms only parse. Lengths and rules are checked by the functions that they feed."""
+"""The forms of the account pages. They only parse: the functions that take their values check them."""
 
 from datetime import datetime, timedelta
 from typing import Any
 
 from django import forms
+from django.forms.renderers import TemplatesSetting
 from django.utils import timezone
 
 from accounts import mail
 from accounts.actor import Actor
 from accounts.projects import visible_projects
 from memory.common.rights import Access, Right, Role
+
+
+class FormRenderer(TemplatesSetting):
+    """Gives `{{ form }}` and `{{ field.as_field_group }}` the dashboard's look."""
+
+    form_template_name = "forms/form.html"
+    field_template_name = "forms/field.html"
 
 
 def _email(help_text: str = "", **attrs: Any) -> forms.CharField:

@@ -15,8 +15,7 @@ from accounts import keys
 from accounts.actor import Actor
 from accounts.projects import get_project
 from accounts.web.forms import KeyForm
-from accounts.web.links import server_url
-from accounts.web.pages import in_organization, page_or_body, posted, render_form, submit
+from accounts.web.pages import in_organization, page_or_body, posted, render_form, server_url, submit
 
 PAGE_SIZE = 50
 

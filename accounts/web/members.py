@@ -14,8 +14,7 @@ from accounts import invitations, members
 from accounts.actor import Actor
 from accounts.keys import service_keys_known_to
 from accounts.web.forms import InvitationForm, RoleForm
-from accounts.web.links import absolute_url
-from accounts.web.pages import in_organization, page_or_body, posted, render_form, submit
+from accounts.web.pages import absolute_url, in_organization, page_or_body, posted, render_form, submit
 from memory.common.rights import Right
 
 

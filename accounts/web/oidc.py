@@ -1,11 +1,10 @@
-"""OpenID Connect. allauth speaks the protocol, and `ownership.admit` decides who gets in."""
+"""Asks the identity provider who a person is, through allauth's OpenID Connect client."""
 
 import logging
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import jwt
 from allauth.account.utils import get_next_redirect_url
-from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter, get_adapter
 from allauth.socialaccount.providers.oauth2.views import OAuth2CallbackView
 from allauth.socialaccount.providers.openid_connect.views import OpenIDConnectOAuth2Adapter
@@ -13,8 +12,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
-from accounts.web.links import absolute_url
-from accounts.web.single_sign_on import arrive
+from accounts.web.pages import absolute_url
 from memory.common.refusals import Forbidden
 
 logger = logging.getLogger(__name__)
@@ -22,6 +20,19 @@ logger = logging.getLogger(__name__)
 # The provider is out of reach, its reply is not JSON, the reply lacks a field, or its signature is wrong.
 _PROVIDER_FAULTS = (OSError, ValueError, KeyError, jwt.PyJWTError)
 _SIGNED_WITH_THE_SECRET = ["HS256", "HS384", "HS512"]
+_NOT_COMPLETED = "Single sign-on was cancelled, turned down or took too long. Log in again."
+
+
+class Identity(NamedTuple):
+    """A person whose email address the provider has verified, and the page that they were going to."""
+
+    email: str
+    name: str
+    next_url: str | None
+
+
+class _Identified(Exception):
+    """Carries an `Identity` out of allauth's callback view."""
 
 
 def start(request: HttpRequest) -> HttpResponse:
@@ -34,13 +45,17 @@ def start(request: HttpRequest) -> HttpResponse:
     return response
 
 
-def finish(request: HttpRequest) -> HttpResponse:
+def finish(request: HttpRequest) -> Identity:
+    """Handles the browser's return from the provider. It logs nobody in."""
     view = OAuth2CallbackView.adapter_view(_Protocol(request, settings.OIDC_PROVIDER["provider_id"]))
     try:
-        response: HttpResponse = view(request)
+        view(request)
+    except _Identified as identified:
+        identity: Identity = identified.args[0]
+        return identity
     except _PROVIDER_FAULTS as error:
         _fail(error)
-    return response
+    raise Forbidden(_NOT_COMPLETED)
 
 
 class _Protocol(OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
@@ -74,14 +89,14 @@ class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         user_info, id_token = sent.get("userinfo", {}), sent.get("id_token", {})
         email = _verified_email(user_info, id_token)
         name = str(user_info.get("name") or id_token.get("name") or "")
-        raise ImmediateHttpResponse(arrive(request, email, name, sociallogin.get_redirect_url(request)))
+        raise _Identified(Identity(email, name, sociallogin.get_redirect_url(request)))
 
     def on_authentication_error(
         self, request: HttpRequest, provider: Any, error: Any = None, exception: Any = None, **_: Any
     ) -> NoReturn:
         if exception:
             _fail(exception)
-        raise Forbidden("Single sign-on was cancelled, turned down or took too long. Log in again.")
+        raise Forbidden(_NOT_COMPLETED)
 
 
 def _verified_email(user_info: dict[str, Any], id_token: dict[str, Any]) -> str:

@@ -1,18 +1,31 @@
-"""The home page, and the pages that list, make and rename organizations."""
+"""The home page, the list of organizations, and an organization's settings, digest and deletion."""
 
 from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_safe
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from accounts import invitations, mail
+from accounts import digests, invitations, mail
 from accounts.actor import Actor, Door, for_person
+from accounts.deletion import delete_organization, delete_project
 from accounts.members import is_only_admin, list_members
 from accounts.organizations import create_organization, organizations_of, rename_organization
-from accounts.projects import visible_projects
-from accounts.web.forms import OrganizationForm
-from accounts.web.links import project_path
-from accounts.web.pages import LAST_PLACE_COOKIE, current_user, in_organization, posted, render_form, submit
+from accounts.projects import get_project, visible_projects
+from accounts.web.forms import DeletionForm, OrganizationForm
+from accounts.web.pages import (
+    LAST_PLACE_COOKIE,
+    answers_refusals,
+    current_user,
+    in_organization,
+    posted,
+    project_path,
+    render_form,
+    submit,
+)
+from memory.common.rights import Right
 
 
 @require_safe
@@ -69,3 +82,50 @@ def settings(request: HttpRequest, actor: Actor) -> HttpResponse:
         may_leave=not is_only_admin(own),
         sends_mail=mail.is_set_up(),
     )
+
+
+@in_organization
+def project_deletion(request: HttpRequest, actor: Actor, project: str) -> HttpResponse:
+    def delete(name: str) -> HttpResponse:
+        delete_project(actor, project, name=name)
+        messages.success(request, f"{found} was deleted.")
+        return redirect("memory:projects", actor.organization.short_id)
+
+    found = get_project(actor, project)
+    actor.require(Right.ADMINISTER)
+    form = DeletionForm(posted(request))
+    return submit(form, delete) or render_form(
+        request, "accounts/delete.html", form, actor=actor, project=found, place=found, projects=[found]
+    )
+
+
+@in_organization
+def organization_deletion(request: HttpRequest, actor: Actor) -> HttpResponse:
+    def delete(name: str) -> HttpResponse:
+        delete_organization(actor, name=name)
+        messages.success(request, f"{actor.organization} was deleted.")
+        return redirect("accounts:organizations")
+
+    actor.require(Right.ADMINISTER)
+    form = DeletionForm(posted(request))
+    context = {"actor": actor, "place": actor.organization, "projects": visible_projects(actor)}
+    return submit(form, delete) or render_form(request, "accounts/delete.html", form, **context)
+
+
+# A mail provider posts here with no cookie (RFC 8058). A GET only asks, since scanners open every link.
+@csrf_exempt
+@login_not_required
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+@answers_refusals
+def stop_digest(request: HttpRequest, token: str) -> HttpResponse:
+    membership = digests.stop(token) if request.method == "POST" else digests.find_by_token(token)
+    return render(request, "accounts/stop_digest.html", {"membership": membership})
+
+
+@require_POST
+@in_organization
+def choose_digest(request: HttpRequest, actor: Actor, wanted: bool) -> HttpResponse:
+    digests.choose(actor, wanted=wanted)
+    messages.success(request, f"The weekly digest is {'on' if wanted else 'off'} for you.")
+    return redirect("accounts:settings", actor.organization.short_id)

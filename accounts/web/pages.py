@@ -1,4 +1,4 @@
-"""How a page gets its actor, and how a refusal becomes a web reply."""
+"""Helpers for every dashboard page: finding the actor, handling forms and refusals, and building links."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -8,11 +8,12 @@ from django.conf import settings
 from django.forms import BaseForm, Form
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import render
+from django.urls import reverse
 from django_htmx.http import push_url, reswap
 from django_htmx.middleware import HtmxDetails
 
 from accounts.actor import Door, for_person
-from accounts.models import User
+from accounts.models import Project, User
 from accounts.web.stale_forms import refuse_if_stale
 from memory.common.refusals import ChangedMeanwhile, Forbidden, NotFound, Refusal, StaleEdit
 
@@ -124,3 +125,16 @@ def submit(form: BaseForm, action: Callable[..., Result]) -> Result | None:
     except Refusal as refusal:
         add_refusal(form, refusal)
         return None
+
+
+def absolute_url(request: HttpRequest, path: str) -> str:
+    """A link to hand to somebody else. Behind a proxy only the public URL knows the scheme and host."""
+    return f"{settings.PUBLIC_URL}{path}" if settings.PUBLIC_URL else request.build_absolute_uri(path)
+
+
+def server_url(request: HttpRequest) -> str:
+    return absolute_url(request, "/").rstrip("/")
+
+
+def project_path(project: Project) -> str:
+    return reverse("memory:list", kwargs={"org": project.organization.short_id, "project": project.short_id})

@@ -11,9 +11,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
 from accounts import ownership
+from accounts.web.account import report_revoked_keys
 from accounts.web.logins import after_login
 from accounts.web.pages import answers_refusals
-from accounts.web.passwords import tell_of_revoked_keys
 from memory.common.refusals import Forbidden, NotFound
 
 # In the session: an address that the provider verified, while its owner reads the warning.
@@ -34,10 +34,10 @@ def step(request: HttpRequest, returning: bool) -> HttpResponse:
     _require_provider()
     from accounts.web import oidc
 
-    return oidc.finish(request) if returning else oidc.start(request)
+    return log_in_or_warn(request, *oidc.finish(request)) if returning else oidc.start(request)
 
 
-def arrive(request: HttpRequest, email: str, name: str, next_url: str | None) -> HttpResponse:
+def log_in_or_warn(request: HttpRequest, email: str, name: str, next_url: str | None) -> HttpResponse:
     """Logs in the owner of a verified address, or first warns them of what that would end."""
     if not ownership.unconfirmed_user(email):
         return _enter(request, email, name, next_url)
@@ -70,7 +70,7 @@ def confirm(request: HttpRequest) -> HttpResponse:
 def _enter(request: HttpRequest, email: str, name: str, next_url: str | None) -> HttpResponse:
     user, revoked = ownership.admit(email, name=name)
     login(request, user)
-    tell_of_revoked_keys(request, revoked)
+    report_revoked_keys(request, revoked)
     return redirect(next_url or after_login(request))
 
 

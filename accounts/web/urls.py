@@ -3,24 +3,14 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from accounts import mail
 from accounts.setup import needs_setup
-from accounts.web import (
-    deletion,
-    digests,
-    entrance,
-    keys,
-    members,
-    organizations,
-    passwords,
-    profile,
-    single_sign_on,
-)
+from accounts.web import account, joining, keys, members, organizations, single_sign_on
 
 _in_organization = [
     path("settings/", organizations.settings, name="settings"),
-    path("digest/on/", digests.choose, {"wanted": True}, name="digest-on"),
-    path("digest/off/", digests.choose, {"wanted": False}, name="digest-off"),
-    path("delete/", deletion.of_organization, name="delete-organization"),
-    path("p/<slug:project>/delete-project/", deletion.of_project, name="delete-project"),
+    path("digest/on/", organizations.choose_digest, {"wanted": True}, name="digest-on"),
+    path("digest/off/", organizations.choose_digest, {"wanted": False}, name="digest-off"),
+    path("delete/", organizations.organization_deletion, name="delete-organization"),
+    path("p/<slug:project>/delete-project/", organizations.project_deletion, name="delete-project"),
     path("members/", members.index, name="members"),
     path("members/invite/", members.invite, name="invite"),
     path("members/<int:member_id>/role/", members.role, name="role"),
@@ -32,22 +22,22 @@ _in_organization = [
 ]
 
 _pages: list[URLPattern | URLResolver] = [
-    path("setup/<str:token>/", entrance.setup, name="setup"),
-    path("join/<str:token>/", entrance.join, name="join"),
-    path("password/forgotten/", passwords.forgotten, name="forgotten-password"),
-    path("password/reset/<int:user_id>/<str:token>/", passwords.reset, name="reset-password"),
-    path("digest/stop/<str:token>/", digests.stop, name="stop-digest"),
+    path("setup/<str:token>/", joining.setup, name="setup"),
+    path("join/<str:token>/", joining.join, name="join"),
+    path("password/forgotten/", account.forgotten_password, name="forgotten-password"),
+    path("password/reset/<int:user_id>/<str:token>/", account.reset_password, name="reset-password"),
+    path("digest/stop/<str:token>/", organizations.stop_digest, name="stop-digest"),
     path("login/sso/", single_sign_on.step, {"returning": False}, name="sso"),
     path("login/sso/callback/", single_sign_on.step, {"returning": True}, name="sso-callback"),
     path("login/sso/confirm/", single_sign_on.confirm, name="sso-confirm"),
-    path("profile/", profile.edit, name="profile"),
-    path("invitations/<uuid:invitation_id>/accept/", entrance.accept, name="accept"),
+    path("profile/", account.profile, name="profile"),
+    path("invitations/<uuid:invitation_id>/accept/", joining.accept, name="accept"),
     path("organizations/", organizations.organizations, name="organizations"),
     path("organizations/new/", organizations.new_organization, name="new-organization"),
     path("o/<slug:org>/", include(_in_organization)),
 ]
 
-_ways_in = {
+_login_context = {
     "needs_setup": needs_setup,
     "sends_mail": mail.is_set_up,
     "provider_name": single_sign_on.provider_name,
@@ -56,8 +46,8 @@ _ways_in = {
 # allauth's other pages stay unmounted: sign-up is closed, and an account's address never changes.
 urlpatterns = [
     path("", organizations.home, name="home"),
-    path("login/", allauth.LoginView.as_view(extra_context=_ways_in), name="account_login"),
+    path("login/", allauth.LoginView.as_view(extra_context=_login_context), name="account_login"),
     path("logout/", allauth.LogoutView.as_view(), name="account_logout"),
-    path("password/", passwords.change, name="account_change_password"),
+    path("password/", account.change_password, name="account_change_password"),
     path("", include((_pages, "accounts"))),
 ]

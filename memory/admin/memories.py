@@ -16,8 +16,8 @@ from django.urls import URLPattern, path
 from django.utils import timezone
 from django.utils.text import Truncator
 
+from accounts.names import as_uuid
 from accounts.projects import visible_projects
-from accounts.short_ids import as_uuid
 from accounts.web.pages import View
 from memory.admin import views
 from memory.admin.actions import ACTIONS

@@ -7,7 +7,7 @@ from datetime import datetime
 from uuid import UUID
 
 from accounts.actor import Actor
-from accounts.short_ids import as_uuid
+from accounts.names import as_uuid
 from memory.common.expiry import has_passed
 from memory.common.limits import LEARNED_BYTES, TRASH_DAYS
 from memory.common.origins import Origin

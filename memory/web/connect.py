@@ -10,8 +10,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts import keys
 from accounts.actor import Actor
-from accounts.web.links import absolute_url
-from accounts.web.pages import htmx, posted, submit
+from accounts.web.pages import absolute_url, htmx, posted, submit
 from memory.core.first_steps import first_steps
 from memory.core.runs import runs
 from memory.formats.clients import commands

@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 from django.core.exceptions import ImproperlyConfigured
 
-from config.sign_in import client_document_hosts
+from config.environment import client_document_hosts
 from tests.accounts.oauth_client import CALLBACK, OAuthClient, call_tool
 
 

@@ -9,7 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 from accounts import invitations, keys, mail, ownership
 from accounts.actor import Door
 from accounts.models import Invitation, User
-from config import sign_in
+from config import environment
 from memory.common.refusals import Forbidden, Unauthorized
 from tests.accounts.helpers import race
 from tests.accounts.mail_server import mail_server as strict_mail_server
@@ -91,7 +91,7 @@ def test_a_link_that_another_request_has_just_used_is_refused(member, client, ma
         return request.POST
 
     ask_for_reset(client, member.user.email)
-    monkeypatch.setattr("accounts.web.passwords.posted", overtaken)
+    monkeypatch.setattr("accounts.web.account.posted", overtaken)
     assert client.post(path_in(mailoutbox[0].body), {"password": "another long phrase"}).status_code == 404
     assert User.objects.get(pk=member.user.pk).check_password("the phrase that came first")
 
@@ -124,7 +124,7 @@ def test_starttls_and_a_login(tmp_path, monkeypatch, settings, caplog, right, wr
         monkeypatch.setenv("CARRYOVER_EMAIL_URL", smtp.url.replace(right, wrong))
         monkeypatch.setenv("CARRYOVER_EMAIL_FROM", "carryover@example.com")
         monkeypatch.setenv("SSL_CERT_FILE", smtp.certificate if trusted else str(tmp_path / "none.pem"))
-        for name, value in sign_in.mail_server().items():
+        for name, value in environment.mail_server().items():
             setattr(settings, name, value)
         sent = mail.send(NEW["email"], "Reset", "reset", link="/")
     assert (sent, smtp.inbox.qsize()) == (not cause, int(not cause))
@@ -153,18 +153,23 @@ def test_what_is_not_set_up_is_not_offered(db, client, settings):
 def test_the_mail_url(monkeypatch):
     monkeypatch.setenv("CARRYOVER_EMAIL_URL", "smtp+tls://me%40example.com:a%2Fb@mail.example.com")
     with pytest.raises(ImproperlyConfigured, match="Set CARRYOVER_EMAIL_FROM"):
-        sign_in.mail_server()
+        environment.mail_server()
     monkeypatch.setenv("CARRYOVER_EMAIL_FROM", "carryover@example.com")
     names = ("HOST_USER", "HOST_PASSWORD", "PORT", "USE_TLS")
-    assert [sign_in.mail_server()[f"EMAIL_{name}"] for name in names] == ["me@example.com", "a/b", 587, True]
+    assert [environment.mail_server()[f"EMAIL_{name}"] for name in names] == [
+        "me@example.com",
+        "a/b",
+        587,
+        True,
+    ]
     for wrong in ("mail.example.com", "smtp://", "smtp://me:a/b@mail.example.com"):
         monkeypatch.setenv("CARRYOVER_EMAIL_URL", wrong)
         with pytest.raises(ImproperlyConfigured, match="must look like"):
-            sign_in.mail_server()
+            environment.mail_server()
 
 
 def test_the_issuer_needs_https(monkeypatch):
     for name in ("ISSUER", "CLIENT_ID", "CLIENT_SECRET"):
         monkeypatch.setenv(f"CARRYOVER_OIDC_{name}", "http://id.example.com")
     with pytest.raises(ImproperlyConfigured, match="https"):
-        sign_in.oidc_provider()
+        environment.oidc_provider()

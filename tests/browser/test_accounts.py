@@ -188,7 +188,7 @@ def test_account_pages_are_accessible_and_fit(open_page, admin, outsider, settin
     # As if the provider had just vouched for the address.
     settings.OIDC_PROVIDER = {"name": "single sign-on"}
     provider = SimpleNamespace(
-        start=lambda request: single_sign_on.arrive(request, admin.user.email, "", None)
+        start=lambda request: single_sign_on.log_in_or_warn(request, admin.user.email, "", None)
     )
     monkeypatch.setattr("accounts.web.oidc", provider, raising=False)
     check(page, "/login/sso/", "Nightly agent")

@@ -2,6 +2,7 @@ import logging
 import sys
 
 import pytest
+from django.db import OperationalError
 
 from config.logs import WithoutStoredText
 
@@ -16,19 +17,26 @@ def formatted():
     raise TypeError(f"cannot use {STORED}")
 
 
+def database():
+    raise OperationalError(f"database is locked\nDETAIL: {STORED}")
+
+
+def disk():
+    raise OSError(28, "No space left on device", STORED)
+
+
 @pytest.mark.parametrize(
     ("fault", "last_line"),
     [
-        (fixed, "RuntimeError: The index went back in time."),
-        (lambda: {}["title"], "KeyError: title"),
-        (lambda: None.title, "AttributeError: 'NoneType' object has no attribute 'title'"),
-        (lambda: [STORED][1], "IndexError: list index out of range"),
-        (lambda: 1 + STORED, "TypeError: unsupported operand type(s) for +: 'int' and 'str'"),
+        (database, "django.db.utils.OperationalError: database is locked"),
+        (disk, "OSError: No space left on device"),
+        (fixed, "RuntimeError"),
+        (lambda: 1 + STORED, "TypeError"),
         (formatted, "TypeError"),
         (lambda: {}[STORED], "KeyError"),
         (lambda: int(STORED), "ValueError"),
-        (lambda: getattr(1, f"a' {STORED}"), "AttributeError: 'int' object has no attribute …"),
-        (lambda: fixed(**{STORED: 1}), "TypeError: fixed() got an unexpected keyword argument …"),
+        (lambda: getattr(1, f"a' {STORED}"), "AttributeError"),
+        (lambda: fixed(**{STORED: 1}), "TypeError"),
     ],
 )
 def test_the_log_keeps_a_message_that_holds_no_stored_text(fault, last_line):
@@ -38,3 +46,4 @@ def test_the_log_keeps_a_message_that_holds_no_stored_text(fault, last_line):
         record = logging.makeLogRecord({"name": "carryover", "exc_info": sys.exc_info()})
     WithoutStoredText().filter(record)
     assert record.exc_text.splitlines()[-1] == last_line
+    assert STORED not in record.exc_text

@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from accounts.actor import Actor
-from accounts.short_ids import as_uuid
+from accounts.names import as_uuid
 from memory.common.inputs import storable
 from memory.common.limits import CONFIRMATIONS_PER_KEY, LEARNED_BYTES, SIMILAR_ENTRIES
 from memory.common.refusals import Invalid

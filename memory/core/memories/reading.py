@@ -11,7 +11,7 @@ from django.db.models import F, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from accounts.actor import Actor
-from accounts.short_ids import as_uuid
+from accounts.names import as_uuid
 from memory.common.globs import clean_path, covering
 from memory.common.inputs import clean_choice
 from memory.common.refusals import Invalid, NotFound

@@ -13,8 +13,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import replace_url
 
 from accounts.actor import Actor
-from accounts.web.links import absolute_url
-from accounts.web.pages import add_refusal, page_or_body, posted
+from accounts.web.pages import absolute_url, add_refusal, page_or_body, posted
 from memory.common import limits
 from memory.common.refusals import Invalid
 from memory.common.text import tokens

@@ -14,8 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import replace_url
 
 from accounts.actor import Actor
-from accounts.web.links import absolute_url
-from accounts.web.pages import htmx
+from accounts.web.pages import absolute_url, htmx
 from memory.common import limits
 from memory.common.knowledge_paths import Kind, kind_of
 from memory.common.limits import TRASH_DAYS

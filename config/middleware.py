@@ -1,17 +1,28 @@
-"""Refuses a page's form or upload that is past a limit, in words that name the limit."""
+"""Middleware: the short path for REST and MCP, the size limits of forms, and the headers that htmx needs."""
 
+from functools import lru_cache
 from typing import Any
+from urllib.parse import urlsplit
 
+from csp.utils import build_policy
+from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
-from django.http import HttpRequest, HttpResponse, UnreadablePostError
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, UnreadablePostError
 from django.http.multipartparser import MultiPartParserError
+from django.urls import resolve, reverse
+from django.utils.cache import patch_vary_headers
 from django.utils.deprecation import MiddlewareMixin
+from django_htmx.http import HttpResponseClientRedirect
 
-from accounts.web.pages import View, refusal_reply
+from accounts.web.pages import HtmxRequest, View, refusal_reply
+from config.logs import Handler
 from memory.common.limits import BODY_BYTES, KIB, MIB, UPLOAD_BYTES
 from memory.common.refusals import Refusal, TooLarge
 from memory.wire.http import as_refusal, declared_length
+
+_PAGES = ("/api/v1/", "/api/v1/docs")
+_resolve = lru_cache(maxsize=256)(resolve)
 
 _MOST_BYTES = UPLOAD_BYTES + BODY_BYTES
 # So that no number of strangers can fill the temporary folder.
@@ -23,6 +34,26 @@ _TOO_LARGE = (
     f"That is too large to send: a form may have {BODY_BYTES // MIB} MiB, "
     f"and its files {UPLOAD_BYTES // MIB} MiB in all."
 )
+
+
+def straight_to_the_view(get_response: Handler) -> Handler:
+    headers = {"Content-Security-Policy": build_policy(), "X-Frame-Options": settings.X_FRAME_OPTIONS}
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        path = request.path_info
+        if path != "/mcp" and (not path.startswith("/api/v1/") or path in _PAGES):
+            return get_response(request)
+        # Refuses a host that is not ours.
+        request.get_host()
+        request.resolver_match = match = _resolve(path)
+        response: HttpResponseBase = match.func(request, *match.args, **match.kwargs)
+        for name, value in headers.items():
+            response[name] = value
+        if not response.streaming:
+            response["Content-Length"] = len(response.content)  # type: ignore[attr-defined]
+        return response
+
+    return middleware
 
 
 class FormLimits(MiddlewareMixin):
@@ -65,3 +96,18 @@ def _parse(request: HttpRequest) -> None:
         raise TooLarge(_TOO_LARGE) from None
     except (TooManyFieldsSent, TooManyFilesSent, MultiPartParserError, UnreadablePostError) as failure:
         raise as_refusal(failure) from None
+
+
+class HtmxReplies(MiddlewareMixin):
+    def process_response(self, request: HtmxRequest, response: HttpResponseBase) -> HttpResponseBase:
+        if request.htmx and _asks_for_login(response):
+            # Come back to the page, not to the URL of its fragment.
+            page = request.htmx.current_url_abs_path or "/"
+            response = HttpResponseClientRedirect(redirect_to_login(page).url)
+        # Without this, Back can show a cached fragment in place of the page.
+        patch_vary_headers(response, ["HX-Request"])
+        return response
+
+
+def _asks_for_login(response: HttpResponseBase) -> bool:
+    return response.status_code == 302 and urlsplit(response["Location"]).path == reverse("account_login")

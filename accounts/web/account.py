@@ -1,7 +1,7 @@
-"""Changing a password, and resetting one by mail.
+"""The pages where people change their name or password, or reset the password by mail.
 
-allauth's reset pages are not used: they would answer 500 for a known address alone while mail is down,
-and confirm no address.
+allauth's reset pages are not used. While mail is down they fail only for addresses that have an account,
+which reveals those addresses, and they do not mark an address as confirmed.
 """
 
 from allauth.account.views import PasswordChangeView
@@ -16,18 +16,28 @@ from django.views.decorators.cache import never_cache
 
 from accounts import mail, ownership
 from accounts.models import User
-from accounts.users import clean_email
-from accounts.web.forms import EmailForm, NewPasswordForm
-from accounts.web.links import server_url
+from accounts.users import clean_email, rename_user
+from accounts.web.forms import EmailForm, NameForm, NewPasswordForm
 from accounts.web.logins import after_login
-from accounts.web.pages import View, answers_refusals, current_user, posted, render_form, submit
+from accounts.web.pages import View, answers_refusals, current_user, posted, render_form, server_url, submit
 from memory.common.refusals import Invalid, NotFound
 
 _change: View = PasswordChangeView.as_view(success_url=reverse_lazy("home"))
 
 
+def profile(request: HttpRequest) -> HttpResponse:
+    def rename(name: str) -> HttpResponse:
+        rename_user(user, name=name)
+        messages.success(request, f"You now appear as {user}.")
+        return redirect("accounts:profile")
+
+    user = current_user(request)
+    form = NameForm(posted(request), initial={"name": user.name})
+    return submit(form, rename) or render_form(request, "accounts/profile.html", form)
+
+
 @answers_refusals
-def change(request: HttpRequest) -> HttpResponseBase:
+def change_password(request: HttpRequest) -> HttpResponseBase:
     if not current_user(request).has_usable_password():
         raise Invalid("You log in through single sign-on, and have no password here.")
     return _change(request)
@@ -35,7 +45,7 @@ def change(request: HttpRequest) -> HttpResponseBase:
 
 @login_not_required
 @answers_refusals
-def forgotten(request: HttpRequest) -> HttpResponse:
+def forgotten_password(request: HttpRequest) -> HttpResponse:
     def send_link(email: str) -> HttpResponse:
         email = clean_email(email)
         if not ratelimit.consume(request, action="reset_password", key=email):
@@ -59,12 +69,12 @@ def _mail_link(user: User | None, server: str) -> None:
 @login_not_required
 @never_cache
 @answers_refusals
-def reset(request: HttpRequest, user_id: int, token: str) -> HttpResponse:
+def reset_password(request: HttpRequest, user_id: int, token: str) -> HttpResponse:
     def finish(password: str) -> HttpResponse:
         user, revoked = ownership.reset_by_link(user_id, token, password)
         login(request, user)
         messages.success(request, "Your password was changed.")
-        tell_of_revoked_keys(request, revoked)
+        report_revoked_keys(request, revoked)
         return redirect(after_login(request))
 
     account = ownership.user_to_reset(user_id, token)
@@ -74,6 +84,6 @@ def reset(request: HttpRequest, user_id: int, token: str) -> HttpResponse:
     )
 
 
-def tell_of_revoked_keys(request: HttpRequest, count: int) -> None:
+def report_revoked_keys(request: HttpRequest, count: int) -> None:
     if count:
         messages.warning(request, f"Keys made before your address was confirmed were revoked: {count}.")

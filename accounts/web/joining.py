@@ -1,4 +1,4 @@
-"""The ways in: the first run's setup link, and invitations."""
+"""The pages that make an account or a membership: the first run's setup link, and invitations."""
 
 from uuid import UUID
 
@@ -15,9 +15,8 @@ from accounts import invitations
 from accounts.models import Membership
 from accounts.setup import check_setup_token, complete_setup
 from accounts.web.forms import AccountForm, SetupForm
-from accounts.web.links import project_path
 from accounts.web.logins import INVITATION_COOKIE
-from accounts.web.pages import answers_refusals, current_user, posted, render_form, submit
+from accounts.web.pages import answers_refusals, current_user, posted, project_path, render_form, submit
 from accounts.web.single_sign_on import provider_name
 
 

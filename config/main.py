@@ -1,7 +1,6 @@
-"""The `carryover` command. A command loads only what it needs, so most never load Django."""
+"""Adds the server's subcommands to `carryover`. Each imports Django only when it runs."""
 
 import gc
-import importlib
 import json
 import os
 import sys
@@ -9,50 +8,10 @@ from pathlib import Path
 
 import click
 
-from memory.client.commands.terminal import one_line
-from memory.client.failures import Failure
-from memory.common.refusals import Refusal
+from memory.client.main import main
 from memory.common.rights import Access
 
-# Each command's name, and its "module:function" under `memory.client`.
-CLIENT_COMMANDS: dict[str, str] = {
-    "briefing": "commands.briefing:briefing",
-    "connect": "connect.command:connect",
-    "export": "commands.export:export",
-    "findings": "commands.findings:findings",
-    "flag": "commands.review:flag",
-    "import": "commands.importing:import_files",
-    "knowledge": "commands.knowledge:knowledge",
-    "login": "commands.login:login",
-    "logout": "commands.login:logout",
-    "map": "codemap.command:map_code",
-    "check": "drift.command:check",
-    "mcp": "bridge.command:mcp",
-    "memories": "commands.memories:memories",
-    "projects": "commands.projects:projects",
-    "remember": "commands.remember:remember",
-    "review": "commands.review:review",
-    "search": "commands.search:search",
-    "sync": "commands.sync:sync",
-}
-
-
-class LazyGroup(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted([*self.commands, *CLIENT_COMMANDS])
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in CLIENT_COMMANDS:
-            return super().get_command(ctx, cmd_name)
-        module, name = CLIENT_COMMANDS[cmd_name].split(":")
-        command: click.Command = getattr(importlib.import_module(f"memory.client.{module}"), name)
-        return command
-
-    def invoke(self, ctx: click.Context) -> object:
-        try:
-            return super().invoke(ctx)
-        except Failure as failure:
-            raise click.ClickException(one_line(failure.message)) from None
+__all__ = ["main"]
 
 
 def _start_django(*, migrate: bool = True) -> None:
@@ -71,12 +30,6 @@ def _password() -> str:
     )
 
 
-@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="carryover")
-def main() -> None:
-    """A self-hosted memory for a team's AI agents."""
-
-
 @main.command(epilog="Example: carryover serve --port 8080 --demo")
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(1, 65535))
@@ -92,9 +45,9 @@ def serve(host: str, port: int, workers: int, demo: bool, dev: bool) -> None:
 
         serve_with_reload(host=host, port=port, demo=demo)
         return
-    # First, so that a new release does not migrate under an old server that was left running.
+    # Check the port first, so that a new release never migrates the database of a server that still runs.
     check_port(host, port)
-    # Until all is loaded: the collector would only search what is there to stay.
+    # Start-up creates only long-lived objects, so garbage collection is paused until the server has loaded.
     gc.disable()
     _start_django()
     from config import server
@@ -117,10 +70,7 @@ def bootstrap(email: str, org: str, project: str, access: str, project_key: bool
     _start_django()
     from config.bootstrap import ensure
 
-    try:
-        made = ensure(email, _password, org, project, access=access, project_key=project_key)
-    except Refusal as refusal:
-        raise click.ClickException(refusal.message) from None
+    made = ensure(email, _password, org, project, access=access, project_key=project_key)
     click.echo(json.dumps(made, indent=None if as_json else 2))
     if not as_json:
         click.echo("Keep the key now: it is not shown again.", err=True)
@@ -136,15 +86,12 @@ def reset_password(email: str) -> None:
     _start_django()
     from accounts import ownership
 
-    try:
-        user = ownership.find_user(email)
-        if user is None:
-            raise click.ClickException("No account has this email.")
-        for key in ownership.keys_at_stake(user):
-            click.echo(f"This will revoke the key “{key}” in {key.organization}.", err=True)
-        revoked = ownership.reset_password(user, _password())
-    except Refusal as refusal:
-        raise click.ClickException(refusal.message) from None
+    user = ownership.find_user(email)
+    if user is None:
+        raise click.ClickException("No account has this email.")
+    for key in ownership.keys_at_stake(user):
+        click.echo(f"This will revoke the key “{key}” in {key.organization}.", err=True)
+    revoked = ownership.reset_password(user, _password())
     click.echo(f"The password of {user.email} was changed.")
     if revoked:
         click.echo(f"Keys made before the address was confirmed were revoked: {revoked}.")
@@ -172,7 +119,9 @@ def restore(file: Path) -> None:
     click.echo(f"Restored {file}." + (f" What it replaced is kept as {kept}." if kept else ""))
     click.echo("Passwords, browser logins and erased texts are back as they were at the backup.")
     if not revocations_held:
-        click.echo("So may be keys and members that were removed since: check the Keys and Members pages.")
+        click.echo(
+            "Keys and members that were removed since may be back too: check the Keys and Members pages."
+        )
 
 
 @main.command(context_settings={"ignore_unknown_options": True}, add_help_option=False)

@@ -3,7 +3,7 @@
 import contextlib
 import ntpath
 import os
-from collections.abc import Iterator
+from pathlib import Path
 
 from memory.common.limits import PATH_CHARS
 from memory.formats.clients.events import Event
@@ -19,7 +19,7 @@ def start_folder(hooks: Hooks, event: Event) -> str:
 def root_of(folder: str) -> str:
     """The folder itself, where it is in no git checkout."""
     folder = os.path.realpath(folder)
-    return next((above for above in upwards(folder) if repository_of(above)), folder)
+    return next((above for above in _upwards(folder) if repository_of(above)), folder)
 
 
 def relative(path: str, folder: str, started_in: str) -> str | None:
@@ -32,10 +32,8 @@ def relative(path: str, folder: str, started_in: str) -> str | None:
     return inside if is_usable and not {"", ".", ".."} & set(inside.split("/")) else None
 
 
-def upwards(folder: str) -> Iterator[str]:
-    yield folder
-    while (above := os.path.dirname(folder)) != folder:
-        yield (folder := above)
+def _upwards(folder: str) -> list[str]:
+    return [folder, *map(str, Path(folder).parents)]
 
 
 def _from_root(path: str, folder: str, started_in: str) -> str:
@@ -46,7 +44,7 @@ def _from_root(path: str, folder: str, started_in: str) -> str:
     parent, name = os.path.split(os.path.join(folder, path.replace("\\", "/")))
     parent = os.path.realpath(parent)
     if repository := repository_of(root):
-        root = next((above for above in upwards(parent) if repository_of(above) == repository), root)
+        root = next((above for above in _upwards(parent) if repository_of(above) == repository), root)
     return os.path.relpath(os.path.join(parent, name), root).replace("\\", "/")
 
 

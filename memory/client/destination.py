@@ -3,7 +3,7 @@
 import functools
 import os
 
-from memory.client import saved_login, trusted_servers
+from memory.client import saved_login
 from memory.client.failures import Failure
 from memory.client.rest import Client, clean_address, clean_key, segment
 
@@ -34,7 +34,7 @@ class Destination:
                 f"This checkout names {clean_address(url)}, but CARRYOVER_URL is {clean_address(own_url)}, "
                 "so the key was not sent: correct one of them."
             )
-        if url and key and not own_url and not trusted_servers.includes(clean_address(url)):
+        if url and key and not own_url and not saved_login.is_trusted(clean_address(url)):
             raise Failure(
                 f"Only this checkout names {clean_address(url)}, so CARRYOVER_API_KEY was not sent. "
                 "A person who trusts that server can run `carryover connect`, or set CARRYOVER_URL."

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from memory.client.failures import Failure
+from memory.common.limits import UPLOAD_BYTES
 
 
 def user_folder(kind: Literal["config", "cache"]) -> Path:
@@ -26,6 +27,15 @@ def read_if_there(path: Path) -> bytes | None:
         return None
     except OSError as error:
         raise Failure(f"Cannot read {path} ({error.strerror}): check the path and its permissions.") from None
+
+
+def read_upload(path: Path) -> bytes:
+    """Reads at most one byte past the upload limit, which is enough to tell that the file is too large."""
+    try:
+        with path.open("rb") as file:
+            return file.read(UPLOAD_BYTES + 1)
+    except OSError as error:
+        raise Failure(f"Cannot read {path} ({error.strerror}): check its permissions.") from None
 
 
 def replace_file(path: Path, content: bytes, *, private: bool = False, durable: bool = True) -> None:

@@ -1,5 +1,8 @@
-"""The REST API's client. It uses `http.client`, which loads quickly and never follows a redirect."""
+"""The HTTP client for the server's API. It uses `http.client`, which loads quickly and never follows a
+redirect.
+"""
 
+import base64
 import contextlib
 import http.client
 import json
@@ -7,7 +10,7 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
-from urllib.parse import quote, urlencode, urlsplit
+from urllib.parse import quote, unquote, urlencode, urlsplit
 
 from memory import VERSION
 from memory.client.failures import Failure, Outage
@@ -111,20 +114,13 @@ class Client:
     ) -> Reply:
         """`files` are names and contents. `progress` is told the share that has been sent."""
         boundary = os.urandom(16).hex()
-        parts = [
-            f"--{boundary}\r\nContent-Disposition: form-data; name={name}\r\n\r\n{text}\r\n".encode(
-                errors="replace"
-            )
-            for name, text in (fields or {}).items()
-        ]
-        for name, content in files:
-            disposition = f"form-data; name=file; filename*=UTF-8''{segment(name)}"
-            parts += [
-                f"--{boundary}\r\nContent-Disposition: {disposition}\r\n\r\n".encode(),
-                content,
-                b"\r\n",
-            ]
-        payload = b"".join([*parts, f"--{boundary}--\r\n".encode()])
+        parts = [(f"name={name}", text.encode(errors="replace")) for name, text in (fields or {}).items()]
+        parts += [(f"name=file; filename*=UTF-8''{segment(name)}", content) for name, content in files]
+        payload = b"".join(
+            f"--{boundary}\r\nContent-Disposition: form-data; {label}\r\n\r\n".encode() + content + b"\r\n"
+            for label, content in parts
+        )
+        payload += f"--{boundary}--\r\n".encode()
         content_type = f"multipart/form-data; boundary={boundary}"
         return self._read(*self._exchange("POST", path, query or {}, payload, content_type, progress))
 
@@ -140,9 +136,7 @@ class Client:
     ) -> tuple[http.client.HTTPResponse, bytes]:
         address = urlsplit(self.base_url)
         given = {name: value for name, value in query.items() if value is not None}
-        target = f"{address.path}{self.root}{path}?{urlencode(given, doseq=True, errors='replace')}".rstrip(
-            "?"
-        )
+        target = f"{address.path}{self.root}{path}?{urlencode(given, doseq=True, errors='replace')}"
         headers = {
             **({"Authorization": f"Bearer {self.api_key}"} if self.api_key else {}),
             **({"Carryover-Access": self.most_access} if self.most_access else {}),
@@ -151,11 +145,13 @@ class Client:
             "Content-Length": str(len(payload)),
             **(more or {}),
         }
+        # Plain HTTP never goes through a proxy, because the proxy could read the key.
+        connect = http.client.HTTPConnection if address.scheme == "http" else _https_connection
         try:
-            with contextlib.closing(self._connection()) as connection:
+            with contextlib.closing(connect(address.netloc, timeout=self.timeout)) as connection:
                 # A server that refuses the key hangs up before a large body is sent, but has answered.
                 with contextlib.suppress(BrokenPipeError, ConnectionResetError):
-                    connection.request(method, target, _chunks(payload, progress), headers)
+                    connection.request(method, target.rstrip("?"), _chunks(payload, progress), headers)
                 if connection.sock is None:
                     raise ConnectionResetError
                 response = connection.getresponse()
@@ -174,14 +170,6 @@ class Client:
                 f"Cannot reach {self.base_url} ({cause}): check that the server is running, "
                 "and that --base-url or CARRYOVER_URL names it."
             ) from None
-
-    def _connection(self) -> http.client.HTTPConnection:
-        address = urlsplit(self.base_url)
-        if address.scheme == "http":
-            return http.client.HTTPConnection(address.netloc, timeout=self.timeout)
-        from memory.client.proxy import https_connection
-
-        return https_connection(address.netloc, self.timeout)
 
     def _read(self, response: http.client.HTTPResponse, body: bytes) -> Reply:
         status, text = response.status, body.decode(errors="replace")
@@ -217,3 +205,30 @@ def _chunks(payload: bytes, progress: Callable[[float], None] | None) -> Iterato
         yield payload[start : start + _CHUNK_BYTES]
         if progress:
             progress(min(1, (start + _CHUNK_BYTES) / len(payload)))
+
+
+def _https_connection(host: str, timeout: float) -> http.client.HTTPSConnection:
+    """Direct, or through a tunnel, inside which the key stays encrypted."""
+    # Imported here because it is slow to load, and the hook needs it only for HTTPS.
+    from urllib.request import getproxies, proxy_bypass
+
+    given = getproxies().get("https")
+    if not given or proxy_bypass(host):
+        return http.client.HTTPSConnection(host, timeout=timeout)
+    try:
+        proxy = urlsplit(given if "://" in given else f"http://{given}")
+        if proxy.scheme != "http" or not proxy.hostname:
+            raise ValueError
+        connection = http.client.HTTPSConnection(
+            proxy.hostname.encode("idna").decode(), proxy.port or http.client.HTTP_PORT, timeout=timeout
+        )
+    except (ValueError, http.client.InvalidURL):
+        raise Failure(
+            "HTTPS_PROXY must look like http://proxy.example.com:3128: correct or unset it."
+        ) from None
+    headers = {}
+    if proxy.username:
+        login = unquote(f"{proxy.username}:{proxy.password or ''}")
+        headers["Proxy-Authorization"] = f"Basic {base64.b64encode(login.encode()).decode()}"
+    connection.set_tunnel(host, headers=headers)
+    return connection

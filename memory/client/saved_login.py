@@ -1,12 +1,19 @@
-"""The addresses, keys and projects that `carryover login` keeps for this user."""
+"""This user's saved logins, and the servers that they trust with their key."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from memory.client.disk import read_if_there, replace_file, user_folder
 from memory.client.failures import Failure
+from memory.client.rest import clean_address
+
+_TRUSTED_FILE = "trusted-servers.txt"
+# Earlier releases kept the newest login in `login.json`, and the list of all logins in this file.
+_OLD_LIST_FILE = "logins.json"
+_THIS_MACHINE = re.compile(r"https?://(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?(/.*)?")
 
 
 class Damaged(Failure):
@@ -48,7 +55,7 @@ def load() -> list[Login]:
         return []
     try:
         saved = json.loads(content)
-        logins = _carried_over(saved) if isinstance(saved, dict) else [Login(**fields) for fields in saved]
+        logins = _read_old_format(saved) if isinstance(saved, dict) else [Login(**fields) for fields in saved]
         if logins and all(
             isinstance(text, str) for login in logins for text in (*login[:3], *login.covers.values())
         ):
@@ -72,17 +79,37 @@ def store(logins: Sequence[Login]) -> None:
     """Keeps these logins and no others."""
     content = json.dumps([login._asdict() for login in logins], indent=2)
     replace_file(path(), f"{content}\n".encode(), private=True)
-    _second_path().unlink(missing_ok=True)
+    path().with_name(_OLD_LIST_FILE).unlink(missing_ok=True)
     if not logins:
         path().unlink()
 
 
-def _carried_over(newest: dict[str, Any]) -> list[Login]:
+def _read_old_format(newest: dict[str, Any]) -> list[Login]:
     """Earlier releases kept the newest login in `login.json`, and the list of all in a second file."""
     first = Login(**newest)
-    logins = [Login(**fields) for fields in json.loads(read_if_there(_second_path()) or "[]")]
+    logins = [
+        Login(**fields) for fields in json.loads(read_if_there(path().with_name(_OLD_LIST_FILE)) or "[]")
+    ]
     return logins if logins and logins[0][:3] == first[:3] else [first, *logins]
 
 
-def _second_path() -> Path:
-    return path().with_name("logins.json")
+def has_login(address: str) -> bool:
+    return any(clean_address(login.base_url) == address for login in load())
+
+
+def is_trusted(address: str) -> bool:
+    """Whether CARRYOVER_API_KEY may be sent to a server that only a checkout's files name.
+
+    This machine is trusted, and so is any server that this user has connected or logged in to.
+    """
+    return bool(_THIS_MACHINE.fullmatch(address)) or address in _trusted_list().split() or has_login(address)
+
+
+def trust(address: str) -> None:
+    if not is_trusted(address):
+        lines = "".join(f"{each}\n" for each in [*_trusted_list().split(), address])
+        replace_file(path().with_name(_TRUSTED_FILE), lines.encode(), private=True)
+
+
+def _trusted_list() -> str:
+    return (read_if_there(path().with_name(_TRUSTED_FILE)) or b"").decode(errors="replace")

@@ -1,5 +1,6 @@
 """The Connect page, and the getting-started checklist that a new project shows."""
 
+import shlex
 from typing import Any
 
 from django import forms
@@ -13,7 +14,6 @@ from accounts.actor import Actor
 from accounts.web.pages import absolute_url, htmx, posted, submit
 from memory.core.first_steps import first_steps
 from memory.core.runs import runs
-from memory.formats.clients import commands
 from memory.formats.clients.catalog import CLIENTS, PROMPTS_NOTICE, Target
 from memory.models import Receipt, Scope
 from memory.web.scopes import in_scope, render_in
@@ -42,19 +42,19 @@ def page(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
         "tab": "connect",
         "form": form,
         "source": settings.INSTALL_FROM,
-        "install": commands.install(settings.INSTALL_FROM or "."),
-        "command": commands.connect_all(target),
+        "install": shlex.join(["pipx", "install", settings.INSTALL_FROM or "."]),
+        "command": target.connect_command(),
         "next_steps": {client.label: client.next_step.split("`") for client in CLIENTS.values()},
         "prompts_notice": PROMPTS_NOTICE,
         "mcp_url": f"{target.address}/mcp",
-        "curl": commands.curl_briefing(target),
+        "curl": target.curl_command(),
         **_connected(actor, scope),
     }
     template = f"{TEMPLATE}#key" if htmx(request) and form.is_bound else TEMPLATE
 
     def create(name: str) -> HttpResponse:
         key, token = keys.create_key(actor, name=name or _DEFAULT_KEY_NAME, project=scope.project)
-        made = {"key": key, "token": token, "export": commands.export_key(token, target)}
+        made = {"key": key, "token": token, "export": target.export_command(token)}
         return render_in(request, actor, scope, template, context | made)
 
     return submit(form, create) or render_in(

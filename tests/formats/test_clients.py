@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from memory.common.everyday_tools import EVERYDAY
 from memory.common.refusals import Invalid
-from memory.formats.clients import commands, json_text
+from memory.formats.clients import json_text
 from memory.formats.clients.catalog import CLIENTS, Target
 
 TARGET = Target("https://memory.example.com", "shop")
@@ -227,6 +227,6 @@ def test_put_sets_one_value_and_loses_no_comment(document, name, value, comment)
 @given(st.text(), st.text())
 def test_names_stay_one_word_in_a_command(address, project):
     target = Target(address, project)
-    words = shlex.split(commands.connect(CLIENTS["cursor"], target))
+    words = shlex.split(target.connect_command("cursor"))
     assert words[3:] == ["--base-url", address, "--project", project]
-    assert len(shlex.split(commands.curl_briefing(target))) == 4
+    assert len(shlex.split(target.curl_command())) == 4

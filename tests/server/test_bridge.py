@@ -33,7 +33,7 @@ def test_clients_of_both_kinds_outlast_a_late_login_and_a_restart(on_sqlite, tmp
         ):
             assert (older.protocol_version, newer.protocol_version) == ("2025-11-25", "2026-07-28")
             for client in (older, newer):
-                assert tuple(tool.name for tool in (await client.list_tools()).tools) == EVERYDAY
+                assert tuple(tool.name for tool in (await client.list_tools()).tools) == tuple(EVERYDAY)
                 assert (await client.list_prompts()).prompts == []
                 assert "carryover login" in await refusal(client)
 

@@ -1,16 +1,36 @@
-"""What the bridge answers. The handshake is its own, so a client connects while the server is down."""
+"""Answers an agent client's MCP requests, mostly by forwarding them to the server's `/mcp`.
 
+The bridge does the handshake itself, so that a client can connect while the server is down. It does not use
+the MCP SDK, which takes seconds to import.
+"""
+
+import base64
+import re
 import sys
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
 from memory import VERSION
-from memory.client.bridge import protocol
-from memory.client.bridge.protocol import META, Json, ProtocolError, Request
-from memory.client.bridge.upstream import Upstream
 from memory.client.deadline import Deadline
-from memory.client.failures import Failure
+from memory.client.destination import Destination
+from memory.client.failures import Failure, NotCarryover
+from memory.client.rest import Client
 from memory.common.everyday_tools import EVERYDAY
 
+Json = dict[str, Any]
+
+# Oldest first. The first kind opens with `initialize`; in the second, each request names its version.
+HANDSHAKE_VERSIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
+STATELESS_VERSIONS = ("2026-07-28",)
+META = "io.modelcontextprotocol/"
+
+PARSE_ERROR = -32700
+INVALID_REQUEST = -32600
+METHOD_NOT_FOUND = -32601
+INVALID_PARAMS = -32602
+INTERNAL_ERROR = -32603
+UNSUPPORTED_VERSION = -32022
 # Codex shows only the first line up front.
 _INSTRUCTIONS = """\
 Carryover is this team's shared memory: call search_memory before you ask a person or work something out \
@@ -34,15 +54,103 @@ _LISTS = {
 _READS = ("resources/read", "prompts/get")
 
 
+class ProtocolError(Exception):
+    def __init__(self, code: int, message: str, data: object = None) -> None:
+        super().__init__(message)
+        self.error = {"code": code, "message": message} | ({} if data is None else {"data": data})
+
+
+@dataclass(frozen=True)
+class Request:
+    method: str
+    params: Json
+
+    @property
+    def meta(self) -> Json:
+        meta = self.params.get("_meta")
+        return meta if isinstance(meta, dict) else {}
+
+    @property
+    def is_stateless(self) -> bool:
+        return f"{META}protocolVersion" in self.meta or self.method == "server/discover"
+
+    def check_version(self) -> None:
+        if not self.is_stateless:
+            return
+        version = self.meta.get(f"{META}protocolVersion")
+        if not isinstance(version, str) or f"{META}clientCapabilities" not in self.meta:
+            raise ProtocolError(INVALID_PARAMS, f"_meta needs {META}protocolVersion and clientCapabilities.")
+        if version not in STATELESS_VERSIONS:
+            versions = {"supported": STATELESS_VERSIONS, "requested": version}
+            raise ProtocolError(UNSUPPORTED_VERSION, "Unsupported protocol version", versions)
+
+    def headers(self, agreed_version: str) -> dict[str, str]:
+        """What HTTP wants said outside the body."""
+        if not self.is_stateless:
+            return {"MCP-Protocol-Version": agreed_version}
+        headers = {"MCP-Protocol-Version": self.meta[f"{META}protocolVersion"], "Mcp-Method": self.method}
+        name = self.params.get("uri" if self.method == "resources/read" else "name")
+        return headers | ({"Mcp-Name": _header_value(name)} if isinstance(name, str) else {})
+
+
+def _header_value(text: str) -> str:
+    if re.fullmatch(r"[\w:/.-]+", text, re.ASCII):
+        return text
+    return f"=?base64?{base64.b64encode(text.encode(errors='replace')).decode()}?="
+
+
+class Upstream:
+    def __init__(self, url: str | None, project: str | None) -> None:
+        self._url, self._project = url, project
+        self.version = HANDSHAKE_VERSIONS[-1]
+
+    def _destination(self) -> Destination:
+        return Destination.trusted(self._project, self._url)
+
+    def problem(self) -> str:
+        """Why no request can be sent, or nothing. Asks no server."""
+        try:
+            self._endpoint()
+        except Failure as failure:
+            return failure.message
+        return ""
+
+    def names_project(self) -> bool:
+        try:
+            return bool(self._destination().named_project)
+        except Failure:
+            return bool(self._project)
+
+    def ask(self, request: Request, result_bytes: int | None = None) -> Json:
+        """The result. The protocol's own errors are a `ProtocolError`, and all else a `Failure`."""
+        client, project = self._endpoint()
+        message = {"jsonrpc": "2.0", "id": 1, "method": request.method, "params": request.params}
+        query = {"project": project or None, "resultBytes": result_bytes}
+        match client.rpc("/mcp", message, query, request.headers(self.version)):
+            case {"result": dict() as result}:
+                return result
+            case {"error": {"message": str() as cause, "data": {"error": "unauthorized"}}}:
+                source = "CARRYOVER_API_KEY" if self._destination().given_key else "`carryover login`"
+                raise Failure(f"{cause} The key came from {source}.")
+            case {"error": {"message": str() as cause, "data": {"error": str()}}}:
+                raise Failure(cause)
+            case {"error": {"code": int() as code, "message": str() as cause} as error}:
+                raise ProtocolError(code, cause, error.get("data"))
+        raise NotCarryover(client.base_url)
+
+    def _endpoint(self) -> tuple[Client, str]:
+        destination = self._destination()
+        rest = destination.client
+        mcp = Client(rest.base_url, rest.api_key, root="", most_access=rest.most_access)
+        return mcp, destination.named_project
+
+
 class Session:
     def __init__(self, upstream: Upstream, notify: Callable[[str], None], *, all_tools: bool) -> None:
         self._upstream, self._notify, self._all_tools = upstream, notify, all_tools
         self._client: object = None
         self._server_tools: list[Json] | None = None
-        self._listed_blind = False
-
-    def answers_at_once(self, request: Request) -> bool:
-        return request.method in ("initialize", "server/discover", "ping")
+        self._listed_offline = False
 
     def answer(self, request: Request) -> Json:
         request.check_version()
@@ -58,7 +166,7 @@ class Session:
             case "ping" if not request.is_stateless:
                 return {}
             case "server/discover":
-                return {"supportedVersions": protocol.STATELESS_VERSIONS, **self._about({}), **_UNCACHED}
+                return {"supportedVersions": STATELESS_VERSIONS, **self._about({}), **_UNCACHED}
             case "tools/call":
                 return self._call(request)
             case method if method == "tools/list" or method in _LISTS:
@@ -67,12 +175,12 @@ class Session:
                 try:
                     return self._forward(request)
                 except Failure as failure:
-                    raise ProtocolError(protocol.INTERNAL_ERROR, failure.message) from None
-        raise ProtocolError(protocol.METHOD_NOT_FOUND, "Method not found")
+                    raise ProtocolError(INTERNAL_ERROR, failure.message) from None
+        raise ProtocolError(METHOD_NOT_FOUND, "Method not found")
 
     def _initialize(self, params: Json) -> Json:
         self._client = params.get("clientInfo")
-        if params.get("protocolVersion") in protocol.HANDSHAKE_VERSIONS:
+        if params.get("protocolVersion") in HANDSHAKE_VERSIONS:
             self._upstream.version = params["protocolVersion"]
         about = self._about({"listChanged": True})
         return {"protocolVersion": self._upstream.version, "serverInfo": _SERVER, **about}
@@ -93,7 +201,7 @@ class Session:
             offered: list[Json] | None = deadline.run(self._fetch_tools, late)
         except Failure as failure:
             print(failure.message, file=sys.stderr, flush=True)
-            self._listed_blind = not request.is_stateless
+            self._listed_offline = not request.is_stateless
             if request.method in _LISTS:
                 return {_LISTS[request.method]: []}
             offered = self._server_tools
@@ -112,16 +220,14 @@ class Session:
         name, arguments = request.params.get("name"), request.params.get("arguments") or {}
         if not (self._all_tools or name in EVERYDAY):
             raise ProtocolError(
-                protocol.INVALID_PARAMS,
+                INVALID_PARAMS,
                 f"The tools are {', '.join(EVERYDAY)}. Others need `carryover mcp --tools all`.",
             )
+        is_search = name == "search_memory" and isinstance(arguments, dict)
+        if is_search and arguments.get("brief") in (None, ""):
+            # Excerpts are the default here, because they cost the agent fewer tokens.
+            arguments = arguments | {"brief": True}
         try:
-            if (
-                name == "search_memory"
-                and isinstance(arguments, dict)
-                and arguments.get("brief") in (None, "")
-            ):
-                arguments = arguments | {"brief": True}
             return self._forward(Request(request.method, request.params | {"arguments": arguments}))
         except Failure as failure:
             return {"content": [{"type": "text", "text": _not_connected(failure.message)}], "isError": True}
@@ -131,8 +237,8 @@ class Session:
         name = str(client.get("name")).lower() if isinstance(client, dict) else ""
         limit = next((size for start, size in _RESULT_BYTES.items() if name.startswith(start)), None)
         result = self._upstream.ask(request, limit)
-        if self._listed_blind:
-            self._listed_blind = False
+        if self._listed_offline:
+            self._listed_offline = False
             for topic in _TOPICS:
                 self._notify(f"notifications/{topic}/list_changed")
         return result

@@ -1,8 +1,10 @@
-"""Gets keys by OAuth's device flow (RFC 8628), and revokes them.
+"""Asks a person for approval in the browser, by OAuth's device flow (RFC 8628).
 
-In that flow, the person types a code into the dashboard and approves.
+The person types a code into the dashboard. That gives either a login, or a key for one command that needs
+more access than the saved login has.
 """
 
+import http.client
 import json
 import os
 import socket
@@ -10,13 +12,15 @@ import sys
 import threading
 import webbrowser
 from time import monotonic, sleep
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 import click
+from click.core import ParameterSource
 
+from memory.client.commands.tables import bars_hidden
 from memory.client.commands.terminal import say, warn
-from memory.client.failures import Failure, Outage
+from memory.client.failures import Failure, NotCarryover, Outage
 from memory.client.rest import Client, Reply
 
 _CLIENT_ID = "carryover-cli"
@@ -25,6 +29,7 @@ _STEP_SECONDS = 5
 _REVOKE_SECONDS = 10
 _LONGEST_WAIT_SECONDS = 3600
 _EXPIRED = "The code expired before it was approved: run the command again for a new one."
+_OPTIONS_OF_EVERY_COMMAND = ("project", "base_url", "api_key", "as_json")
 
 
 class Grant(NamedTuple):
@@ -34,26 +39,19 @@ class Grant(NamedTuple):
     command_key: str = ""
 
 
-class _Code(NamedTuple):
-    secret: str
-    to_type: str
-    page: str
-    lifetime: float
-    interval: float
-
-
 def ask_for_key(base_url: str, project: str, *, access: str = "", command: str = "") -> Grant:
     """`access` asks for a login, and `command` for a key that is revoked when this command ends."""
     try:
         start, token = _endpoints(base_url)
-        code = _new_code(start, {"project": project, "access": access, "command": command})
-        say(f"Open {code.page} and enter this code: {code.to_type}")
-        _open_in_browser(code.page)
+        fields = {"name": socket.gethostname(), "project": project, "access": access, "command": command}
+        code = start.post_form("", {"client_id": _CLIENT_ID, **fields}).data
+        say(f"Open {code['verification_uri']} and enter this code: {code['user_code']}")
+        _open_in_browser(str(code["verification_uri"]))
         say("Waiting for you to approve it. Ctrl-C stops.")
         granted = _wait(token, code).data
         grant = Grant(str(granted["access_token"]), str(granted["project"]), granted.get("command_token", ""))
     except (KeyError, TypeError, ValueError):
-        raise Failure(f"{base_url} did not answer as Carryover does: check --base-url.") from None
+        raise NotCarryover(base_url) from None
     if grant.command_key:
         click.get_current_context().call_on_close(lambda: _end_approval(base_url, grant.command_key))
     return grant
@@ -89,39 +87,31 @@ def _endpoints(base_url: str) -> list[Client]:
     return [Client(origin, "", root=urlsplit(str(offered[name])).path) for name in names]
 
 
-def _new_code(endpoint: Client, wanted: dict[str, str]) -> _Code:
-    fields = {"client_id": _CLIENT_ID, "name": socket.gethostname()}
-    given = endpoint.post_form("", fields | wanted).data
-    return _Code(
-        str(given["device_code"]),
-        str(given["user_code"]),
-        str(given["verification_uri"]),
-        min(_LONGEST_WAIT_SECONDS, float(given["expires_in"])),
-        max(1, float(given.get("interval", _STEP_SECONDS))),
-    )
-
-
 def _open_in_browser(page: str) -> None:
     # With no display, `webbrowser` would start a text browser over the code.
-    has_one = sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
-    if has_one and page.startswith(("https://", "http://")):
+    has_browser = sys.platform != "linux" or any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))
+    )
+    if has_browser and page.startswith(("https://", "http://")):
         # Some browsers' commands return only when their window closes.
         threading.Thread(target=webbrowser.open, args=[page], daemon=True).start()
 
 
-def _wait(endpoint: Client, code: _Code) -> Reply:
-    fields = {"client_id": _CLIENT_ID, "grant_type": _GRANT_TYPE, "device_code": code.secret}
-    end, interval = monotonic() + code.lifetime, code.interval
-    last_word = Failure(_EXPIRED)
+def _wait(endpoint: Client, code: dict[str, Any]) -> Reply:
+    """Polls until the person decides or the code expires. An outage only slows the polling down."""
+    fields = {"client_id": _CLIENT_ID, "grant_type": _GRANT_TYPE, "device_code": str(code["device_code"])}
+    end = monotonic() + min(_LONGEST_WAIT_SECONDS, float(code["expires_in"]))
+    interval = max(1, float(code.get("interval", _STEP_SECONDS)))
+    last_failure = Failure(_EXPIRED)
     while (left := end - monotonic()) > 0:
         sleep(min(interval, left))
         try:
             return endpoint.post_form("", fields)
         except Outage as outage:
-            last_word = outage
+            last_failure = outage
             interval += _STEP_SECONDS
         except Failure as failure:
-            last_word = Failure(_EXPIRED)
+            last_failure = Failure(_EXPIRED)
             match json.loads(failure.body or "{}").get("error"):
                 case "authorization_pending":
                     pass
@@ -133,4 +123,68 @@ def _wait(endpoint: Client, code: _Code) -> Reply:
                     break
                 case _:
                     raise
-    raise last_word
+    raise last_failure
+
+
+class ApprovingClient(Client):
+    """Starts with a saved login's key. If the server forbids a request, it asks for approval, once."""
+
+    def __init__(self, base_url: str, api_key: str, project: str) -> None:
+        super().__init__(base_url, api_key)
+        self._project = project
+        self._is_approved = False
+        # Decided now, because a progress bar may take over stderr later.
+        self._can_ask = has_terminal()
+
+    def _exchange(self, *request: Any, **more: Any) -> tuple[http.client.HTTPResponse, bytes]:
+        response, body = super()._exchange(*request, **more)
+        # A proxy's own 403 is not JSON, and no approval would help there.
+        is_forbidden = response.status == 403 and b'"forbidden"' in body
+        if not is_forbidden or self._is_approved:
+            return response, body
+        with bars_hidden():
+            self._ask_for_approval(body.decode(errors="replace"))
+        # A refused request has changed nothing, so it is safe to send it again.
+        return super()._exchange(*request, **more)
+
+    def _ask_for_approval(self, refusal: str) -> None:
+        command = _current_command()
+        if not self._can_ask:
+            raise Failure(
+                f"`{command}` needs more access than your saved login has. Run it in a terminal to approve "
+                f"it in the browser, or make a write key on the Keys page at {self.base_url} and put it in "
+                "CARRYOVER_API_KEY.",
+                status=403,
+                body=refusal,
+            )
+        self._is_approved = True
+        say(f"`{command}` needs your approval, which counts for this command alone.")
+        self.api_key = ask_for_key(self.base_url, self._project_id(), command=command).api_key
+
+    def _project_id(self) -> str:
+        """The UUID, since two of a person's organizations may use the same short id.
+
+        A command with --org may name no project. Any that the login covers then stands for the organization.
+        """
+        covered = self.get("/projects").data["projects"]
+        named = [each for each in covered if self._project.lower() in (each["id"], each["shortId"])]
+        if not covered:
+            raise Failure("This key covers no project: make one in the dashboard.")
+        return str((named or covered)[0]["id"])
+
+
+def has_terminal() -> bool:
+    """The approval reads no input, so a command whose stdin is a pipe can still ask for it."""
+    return sys.stdin.isatty() or sys.stderr.isatty()
+
+
+def _current_command() -> str:
+    """Its name and the options that were given. Their values stay on this machine."""
+    context = click.get_current_context()
+    words = ["carryover", *context.command_path.removeprefix(context.find_root().command_path).split()]
+    for option in context.command.params:
+        if not isinstance(option, click.Option) or option.name in _OPTIONS_OF_EVERY_COMMAND:
+            continue
+        if context.get_parameter_source(str(option.name)) == ParameterSource.COMMANDLINE:
+            words.append(option.opts[-1] if option.is_flag else f"{option.opts[-1]} …")
+    return " ".join(words)

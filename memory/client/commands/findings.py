@@ -4,9 +4,8 @@ import click
 
 from memory.client.commands.memories import named, short_id
 from memory.client.commands.options import Remote, example, remote_options
-from memory.client.commands.stdin import read_text
 from memory.client.commands.tables import show_table
-from memory.client.commands.terminal import counted, say, show
+from memory.client.commands.terminal import read_text, say, say_count, show
 from memory.client.rest import segment
 from memory.common.vocabulary import FindingStatus
 
@@ -44,7 +43,7 @@ def report(remote: Remote, detail: str, **fields: str | None) -> None:
     """Report a problem. A DETAIL of - reads stdin."""
     text = read_text("pipe in the detail, or give it as DETAIL") if detail == "-" else detail
     reply = remote.client.call("POST", f"{remote.place()}/findings", {"detail": text, **fields})
-    remote.present(reply, _show_reported)
+    remote.present(reply, _show_finding)
 
 
 @findings.command("set", epilog=example("carryover findings set 3f2a9c1e resolved"))
@@ -59,11 +58,8 @@ def set_status(remote: Remote, id: str, status: str) -> None:
 
 def _show_finding(reply: dict[str, Any]) -> None:
     show(f"{reply['finding']['status'].capitalize()}: {named(reply['finding'])}")
-
-
-def _show_reported(reply: dict[str, Any]) -> None:
-    _show_finding(reply)
-    say(reply["message"])
+    if "message" in reply:
+        say(reply["message"])
 
 
 def _show_list(reply: dict[str, Any]) -> None:
@@ -73,8 +69,7 @@ def _show_list(reply: dict[str, Any]) -> None:
     ]
     if rows:
         show_table(["ID", "Title", "Status", "Source"], rows, wrap=["Title", "Source"])
-    total = counted(reply["count"], "finding")
-    say(f"{total}." if len(rows) == reply["count"] else f"{len(rows):,} of {total}.")
+    say_count(len(rows), reply["count"], "finding")
 
 
 def _place(source: dict[str, Any] | None) -> str:

@@ -5,10 +5,9 @@ from uuid import UUID
 
 import click
 
-from memory.client.commands.checkout_files import pick_checkout
 from memory.client.commands.memories import category_option, importance_option, org_option
 from memory.client.commands.options import Remote, example, remote_options
-from memory.client.commands.picked_files import Picked, pick_named
+from memory.client.commands.picked_files import Picked, pick_checkout, pick_named
 from memory.client.commands.tables import progress_bar, show_table, under_way
 from memory.client.commands.terminal import counted, say
 from memory.client.failures import Failure

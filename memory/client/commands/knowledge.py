@@ -6,9 +6,9 @@ from urllib.parse import quote
 import click
 
 from memory.client.commands.options import Remote, example, remote_options
-from memory.client.commands.stdin import read_text
 from memory.client.commands.tables import progress_bar, show_table
-from memory.client.commands.terminal import counted, one_line, say, show, show_json
+from memory.client.commands.terminal import counted, one_line, read_text, say, show, show_json
+from memory.client.disk import read_upload
 from memory.client.failures import Failure, Outage
 from memory.client.rest import Reply
 from memory.common.limits import MIB, UPLOAD_BYTES
@@ -41,9 +41,8 @@ def list_files(remote: Remote, org: bool) -> None:
 @remote_options
 def cat(remote: Remote, path: str, org: bool) -> None:
     """Print a file's text."""
-    remote.present(
-        remote.client.get(_address(remote, path, org)), lambda reply: show(reply["file"]["content"])
-    )
+    reply = remote.client.get(_address(remote, path, org))
+    remote.present(reply, lambda data: show(data["file"]["content"]))
 
 
 @knowledge.command(epilog=example("carryover knowledge put rules.md < RULES.md"))
@@ -104,13 +103,12 @@ def upload(remote: Remote, files: tuple[Path, ...]) -> None:
     Each is sent by itself, so a refused one does not stop the others.
     """
     named = _named(files)
-    files = tuple(named.values())
     address, refused = f"{remote.place()}/documents", 0
     for number, (name, file) in enumerate(named.items(), 1):
         try:
-            reply = _send(remote, address, file, name, f"{name} ({number} of {len(files)})")
+            reply = _send(remote, address, file, name, f"{name} ({number} of {len(named)})")
         except Failure as failure:
-            if len(files) == 1 or isinstance(failure, Outage) or failure.status not in _ABOUT_ONE_FILE:
+            if len(named) == 1 or isinstance(failure, Outage) or failure.status not in _ABOUT_ONE_FILE:
                 raise
             refused += 1
             say(f"Refused {file}: {failure.message}")
@@ -119,7 +117,7 @@ def upload(remote: Remote, files: tuple[Path, ...]) -> None:
         else:
             remote.present(reply, _show_stored)
     if refused:
-        raise Failure(f"Stored {len(files) - refused:,} of {counted(len(files), 'file')}.")
+        raise Failure(f"Stored {len(named) - refused:,} of {counted(len(named), 'file')}.")
 
 
 def _named(files: tuple[Path, ...]) -> dict[str, Path]:
@@ -127,19 +125,15 @@ def _named(files: tuple[Path, ...]) -> dict[str, Path]:
     places = {Path(os.path.abspath(file)): file for file in files}
     named: dict[str, Path] = {}
     for place, file in places.items():
-        twins = [other for other in places if other.name == place.name]
-        name = "-".join(place.relative_to(os.path.commonpath(twins)).parts) or place.name
+        same_name = [other for other in places if other.name == place.name]
+        name = "-".join(place.relative_to(os.path.commonpath(same_name)).parts) or place.name
         if (other := named.setdefault(name, file)) != file:
             raise Failure(f"{other} and {file} would both be named {name}: rename one.")
     return named
 
 
 def _send(remote: Remote, address: str, file: Path, name: str, label: str) -> Reply:
-    try:
-        with file.open("rb") as stream:
-            content = stream.read(UPLOAD_BYTES + 1)
-    except OSError as error:
-        raise Failure(f"Cannot read {file} ({error.strerror}): check its permissions.") from None
+    content = read_upload(file)
     if len(content) > UPLOAD_BYTES:
         raise Failure(f"{file} is past the limit of {UPLOAD_BYTES // MIB} MiB: split it.")
     with progress_bar(f"Sending {label}", then=f"Converting {label}") as progress:

@@ -8,8 +8,7 @@ import click
 from memory.client import saved_login
 from memory.client.commands import device_flow
 from memory.client.commands.options import Remote, example, remote_options
-from memory.client.commands.stdin import read_text
-from memory.client.commands.terminal import counted, say, show_json, warn
+from memory.client.commands.terminal import counted, read_text, say, show_json, warn
 from memory.client.destination import DEFAULT_ADDRESS, clean_project
 from memory.client.failures import Failure
 from memory.client.rest import Client, Reply, clean_address, clean_key, segment

@@ -1,15 +1,26 @@
+"""`carryover memories`, `remember` and `search`, and the options that describe a memory."""
+
 from collections.abc import Callable
 from typing import Any
 
 import click
 
 from memory.client.commands.options import Remote, example, remote_options
-from memory.client.commands.stdin import read_object
-from memory.client.commands.tables import show_table
-from memory.client.commands.terminal import counted, mark_labels, one_line, say, show
+from memory.client.commands.tables import show_table, under_way
+from memory.client.commands.terminal import (
+    counted,
+    mark_labels,
+    one_line,
+    read_object,
+    read_text,
+    say,
+    say_count,
+    show,
+)
 from memory.client.rest import segment
 from memory.common.expiry import clean_expiry, written
 from memory.common.limits import SHORT_ID_CHARS
+from memory.common.text import with_ellipses
 from memory.common.vocabulary import Applies, Category, Importance
 
 org_option = click.option("--org", is_flag=True, help="The organization's memories, not a project's.")
@@ -156,27 +167,22 @@ def _given(flags: dict[str, object]) -> dict[str, object]:
 
 
 def _show_list(reply: dict[str, Any]) -> None:
-    headings = ["ID", "Title", "Category", "Importance", "Status"]
     rows = [
-        [short_id(m["id"]), m["title"], m["category"], m["importance"], m["status"]]
-        for m in reply["memories"]
+        {
+            "ID": short_id(memory["id"]),
+            **{name.capitalize(): memory[name] for name in ("title", "category", "importance", "status")},
+            "Paths": " ".join(memory["paths"]),
+            "Until": until(memory),
+            "Marks": ", ".join(mark_labels(memory)),
+        }
+        for memory in reply["memories"]
     ]
-    if any(memory["paths"] for memory in reply["memories"]):
-        headings.append("Paths")
-        for row, memory in zip(rows, reply["memories"], strict=True):
-            row.append(" ".join(memory["paths"]))
-    if any(map(until, reply["memories"])):
-        headings.append("Until")
-        for row, memory in zip(rows, reply["memories"], strict=True):
-            row.append(until(memory))
-    if any(memory.get("marks") for memory in reply["memories"]):
-        headings.append("Marks")
-        for row, memory in zip(rows, reply["memories"], strict=True):
-            row.append(", ".join(mark_labels(memory)))
     if rows:
-        show_table(headings, rows, wrap=["Title", "Paths", "Marks"])
-    total = counted(reply["count"], "memory", "memories")
-    say(f"{total}." if len(rows) == reply["count"] else f"{len(rows):,} of {total}.")
+        # A column that is empty for every memory is left out.
+        headings = [name for name in rows[0] if any(row[name] for row in rows)]
+        cells = [[row[name] for name in headings] for row in rows]
+        show_table(headings, cells, wrap=["Title", "Paths", "Marks"])
+    say_count(len(rows), reply["count"], "memory", "memories")
 
 
 def _show_write(verb: str) -> Callable[[dict[str, Any]], None]:
@@ -190,3 +196,67 @@ def _show_write(verb: str) -> Callable[[dict[str, Any]], None]:
             say(f"It looks like {named(other)}")
 
     return show_write
+
+
+@click.command(epilog=example('carryover remember "The cart needs 2 s to load" --run nightly-42'))
+@click.argument("text")
+@click.option("--title", help="By default, the start of the text.")
+@category_option
+@paths_option
+@expires_option
+@click.option("--run", help="A label for the run that learned it.")
+@remote_options
+def remember(remote: Remote, text: str, **fields: object) -> None:
+    """Store a note for your own agents.
+
+    The team gets it once a reviewer approves it. A TEXT of - reads stdin.
+    """
+    content = read_text("pipe in the note, or give it as TEXT") if text == "-" else text
+    reply = remote.client.call("POST", f"{remote.place()}/learned", {"content": content, **fields})
+    remote.present(reply, _show_note)
+
+
+def _show_note(reply: dict[str, Any]) -> None:
+    show(named(reply["memory"]))
+    say(reply["message"])
+    for other in reply.get("similar", ()):
+        labels = [*(["unreviewed"] if other.get("unreviewed") else []), *mark_labels(other)]
+        say(" ".join([f"Similar: {named(other)}", *(f"({label})" for label in labels)]))
+
+
+@click.command(epilog=example('carryover search "how do I sign in on staging?"'))
+@click.argument("words", metavar="QUERY", nargs=-1, required=True)
+@click.option("--type", type=click.Choice(["memory", "file"]), help="Only results of this type.")
+@click.option("--limit", type=click.IntRange(1), help="The most to show.")
+@click.option("--offset", type=click.IntRange(0), help="How many to pass over.")
+@remote_options
+def search(remote: Remote, words: tuple[str, ...], **options: object) -> None:
+    """Search memories, learned notes and files, best first."""
+    with under_way("Searching"):
+        reply = remote.client.get(f"{remote.place()}/search", q=" ".join(words), **options)
+    remote.present(reply, _show_results)
+
+
+def _show_results(reply: dict[str, Any]) -> None:
+    results = reply["results"]
+    for typed, used in reply["spellings"].items():
+        say(one_line(f"Nothing has “{typed}”, so “{used}” was searched instead."))
+    for result in results:
+        excerpt = with_ellipses(result["excerpt"], result["text"])
+        # Indented, so that stored text cannot pass for another result.
+        lines = (f"    {line}".rstrip() for line in excerpt.splitlines())
+        show("\n".join([_heading(result), *lines, "\n"]))
+    if not reply["count"]:
+        say("Nothing matches: try other words.")
+    elif len(results) < reply["count"]:
+        say(f"Showing {len(results):,} of {counted(reply['count'], 'result')}: see --limit and --offset.")
+
+
+def _heading(result: dict[str, Any]) -> str:
+    place = f"{result['path']}:{result['line']}" if result["type"] == "file" else short_id(result["id"])
+    marks = {"organization": result["scope"] == "organization", "unreviewed": result["unreviewed"]}
+    marks[f"for {' '.join(result.get('paths', ()))}"] = result.get("paths")
+    marks[f"until {until(result)}"] = until(result)
+    marks |= dict.fromkeys(mark_labels(result), True)
+    title = "" if result["title"] == result.get("path") else result["title"]
+    return one_line(" ".join([place, *(f"({mark})" for mark, on in marks.items() if on), title]))

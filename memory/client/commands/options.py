@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from memory.client.commands.approval import ApprovingClient
+from memory.client.commands.device_flow import ApprovingClient
 from memory.client.commands.terminal import show_json, warn
 from memory.client.destination import Destination
 from memory.client.failures import Failure

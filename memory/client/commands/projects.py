@@ -1,9 +1,17 @@
+"""The commands that work on whole projects: `carryover projects list` and `carryover export`."""
+
+import sys
+from pathlib import Path
 from typing import Any
 
 import click
 
+from memory.client.commands.memories import org_option
 from memory.client.commands.options import Remote, example, remote_options
-from memory.client.commands.tables import show_table
+from memory.client.commands.tables import show_table, under_way
+from memory.client.commands.terminal import say, show
+from memory.client.disk import replace_file
+from memory.formats.export.kinds import Format
 
 _EXAMPLE = example("carryover projects list")
 
@@ -23,3 +31,29 @@ def list_projects(remote: Remote) -> None:
 def _show_list(reply: dict[str, Any]) -> None:
     rows = [(project["shortId"], project["name"], project["url"]) for project in reply["projects"]]
     show_table(["ID", "Name", "URL"], rows, wrap=["Name", "URL"])
+
+
+@click.command(epilog=example("carryover export --project shop --output shop.json"))
+@click.option(
+    "--format", type=click.Choice([kind.value for kind in Format]), default="json", show_default=True
+)
+@click.option(
+    "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write this file, not stdout."
+)
+@org_option
+@remote_options
+def export(remote: Remote, format: str, output: Path | None, org: bool) -> None:
+    """Download a project's memories and knowledge. `import` takes the JSON back."""
+    if remote.as_json and format != Format.JSON:
+        raise click.UsageError(f"--json cannot go with --format {format}.")
+    # An agent login cannot read teammates' unreviewed notes. Asking for all of it brings up the approval
+    # or a refusal, so that a backup never lacks them unnoticed.
+    with under_way("Exporting"):
+        content = remote.client.download(f"{remote.place(org=org)}/export", format=format, complete=True)
+    if output:
+        replace_file(output, content)
+        say(f"Wrote {output}.")
+    elif sys.stdout.isatty():
+        show(content.decode(errors="replace").replace("\r\n", "\n"))
+    else:
+        click.echo(content, nl=False)

@@ -5,9 +5,8 @@ import click
 
 from memory.client.commands.memories import short_id
 from memory.client.commands.options import Remote, example, remote_options
-from memory.client.commands.stdin import read_text
 from memory.client.commands.tables import show_table, under_way
-from memory.client.commands.terminal import counted, say, show
+from memory.client.commands.terminal import read_text, say, say_count, show
 from memory.client.rest import segment
 from memory.common.vocabulary import Reason
 
@@ -65,8 +64,7 @@ def _show_queue(items: Sequence[Item], count: int, with_projects: bool) -> None:
     rows = [(item["reason"], *subject(item), _evidence(item), item["project"]) for item in items]
     if rows:
         show_table(headings, [row[: len(headings)] for row in rows], wrap=["Title", "Detail"])
-    total = f"{counted(count, 'item')} to review."
-    say(total if len(rows) == count else f"{len(rows):,} of {total}")
+    say_count(len(rows), count, "item", ending=" to review.")
 
 
 def _evidence(item: Item) -> str:

@@ -1,5 +1,10 @@
-"""Printing. Results go to stdout and messages to stderr, and stored text never steers the terminal."""
+"""Reading stdin, and printing.
 
+Results go to stdout and messages to stderr. Control characters are replaced, so that stored text cannot send
+commands to the terminal.
+"""
+
+import json
 import re
 import sys
 from collections.abc import Iterable
@@ -7,25 +12,27 @@ from typing import Any
 
 import click
 
+from memory.common.limits import MIB
 from memory.common.text import squeeze
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _CONTROLS_THAT_JSON_ALLOWS = re.compile("[\x7f-\x9f]")
+_MOST_BYTES = 2 * MIB
 
 
-def inert(text: str) -> str:
+def without_controls(text: str) -> str:
     """One character for another, so that a text within a size limit stays within it."""
     return _CONTROLS.sub("\ufffd", text)
 
 
 def one_line(text: str) -> str:
-    return _REORDERING.sub("\ufffd", inert(squeeze(text)))
+    return _REORDERING.sub("\ufffd", without_controls(squeeze(text)))
 
 
 def show(text: str) -> None:
     """A result, in UTF-8 whatever the locale."""
-    click.echo(inert(text).encode(), nl=not text.endswith("\n"))
+    click.echo(without_controls(text).encode(), nl=not text.endswith("\n"))
 
 
 def show_json(text: str) -> None:
@@ -49,7 +56,43 @@ def counted(number: int, one: str, several: str = "") -> str:
     return f"{number:,} {one if number == 1 else several or one + 's'}"
 
 
+def say_count(shown: int, total: int, one: str, several: str = "", ending: str = ".") -> None:
+    """Ends a list with its length, such as "3 findings." or "100 of 250 findings."."""
+    say(("" if shown == total else f"{shown:,} of ") + counted(total, one, several) + ending)
+
+
 def mark_labels(marked: dict[str, Any]) -> list[str]:
     """What puts a memory, note or file in doubt, in words."""
     others = " ".join(other[:8] for other in marked.get("conflictsWith", ()))
     return [f"conflicts with {others}" if mark == "conflict" else mark for mark in marked.get("marks", ())]
+
+
+def read_text(advice: str, *, optional: bool = False) -> str:
+    """Refuses a terminal, where waiting would look like a hang. `advice` says what to give."""
+    content = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read(_MOST_BYTES + 1)
+    if len(content) > _MOST_BYTES:
+        raise BadInput(f"Stdin has more than {_MOST_BYTES // MIB} MiB: send less.")
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise BadInput("Stdin is not UTF-8: save it as UTF-8 text and try again.") from None
+    if not text.strip() and (content or not optional):
+        raise BadInput(f"Nothing came on stdin: {advice}.")
+    return text
+
+
+def read_object(advice: str) -> dict[str, Any]:
+    try:
+        value = json.loads(read_text(advice))
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        raise BadInput(f"Stdin is not valid JSON ({error.msg}: {where}): {advice}.") from None
+    except (ValueError, RecursionError):
+        raise BadInput(f"Stdin's JSON has too long a number or too deep a nesting: {advice}.") from None
+    if not isinstance(value, dict):
+        raise BadInput(f"Stdin is JSON, but not an object: {advice}.")
+    return value
+
+
+class BadInput(click.ClickException):
+    exit_code = 2

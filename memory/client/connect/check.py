@@ -1,21 +1,39 @@
-"""`connect --check`: would the agent get the briefing and the tools?"""
+"""`carryover connect --check`: finds out whether an agent would get the briefing and the tools.
 
+It compares the client's files with what `connect` would write, runs the hook and the bridge, and looks for
+settings that make the client silently ignore this checkout.
+"""
+
+import contextlib
+import json
 import os
-from collections.abc import Sequence
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import tomllib
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
 
+from memory.client.checkout import repository_of, root_of
 from memory.client.commands.options import Remote
 from memory.client.commands.terminal import say, show, warn
 from memory.client.connect import edits as client_edits
-from memory.client.connect import programs, trust
-from memory.client.connect.target import KEY, has_saved_login, target_of
+from memory.client.connect.target import KEY, target_of
+from memory.client.deadline import Deadline
+from memory.client.disk import read_if_there
 from memory.client.failures import Failure
-from memory.client.hook.fetching import NO_BRIEFING
-from memory.client.hook.main import CHECK_FLAG
-from memory.formats.clients import commands
-from memory.formats.clients.catalog import Client, Target
-from memory.formats.clients.hooks import HOOKS, PROGRAM
+from memory.client.hook.main import CHECK_FLAG, NO_BRIEFING
+from memory.client.saved_login import has_login
+from memory.formats.clients.catalog import AgentClient, Target
+from memory.formats.clients.hooks import HOOKS, PART_FLAG, PROGRAM, START_EVENTS
+from memory.formats.clients.json_text import masked
 from memory.formats.clients.parts import BRIDGE, KEY_VARIABLE, value_at
 
+_CLIENT_INFO = {"name": "carryover-check", "version": "1"}
 _SEARCH = {
     "jsonrpc": "2.0",
     "id": 2,
@@ -23,14 +41,15 @@ _SEARCH = {
     "params": {"name": "search_memory", "arguments": {"query": "carryover", "limit": 1}},
 }
 _CHECK_THE_SERVER = "check the server's log, and that any proxy in front of it passes /mcp on."
-_HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": programs.CLIENT_INFO}
+_HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": _CLIENT_INFO}
 _HANDSHAKE = (
     {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": _HELLO},
     {"jsonrpc": "2.0", "method": "notifications/initialized"},
 )
+_WAIT_SECONDS = 30
 
 
-def check(remote: Remote, clients: Sequence[Client]) -> None:
+def check(remote: Remote, clients: Sequence[AgentClient]) -> None:
     target = target_of(remote)
     failed = []
     for client in clients:
@@ -50,18 +69,18 @@ def check(remote: Remote, clients: Sequence[Client]) -> None:
         remote.present(remote.client.get(remote.place()), lambda _: None)
 
 
-def missing_login(client: Client, target: Target) -> str:
+def missing_login(client: AgentClient, target: Target) -> str:
     """What to do if the client would find no key. It never sees --api-key."""
     has_variable = os.environ.get(KEY_VARIABLE)
-    if (has_variable and client.passes_key) or has_saved_login(target.address):
+    if (has_variable and client.passes_key) or has_login(target.address):
         return ""
     cause = f"{client.label} hides {KEY_VARIABLE} from the bridge" if has_variable else "There is no login"
     return f"{cause}: run `carryover login {target.flags}`."
 
 
-def _check_client(client: Client, target: Target) -> None:
+def _check_client(client: AgentClient, target: Target) -> None:
     edits = client_edits.set_up([client], target)
-    update = f"run `{commands.connect(client, target)}`"
+    update = f"run `{target.connect_command(client.name)}`"
     for edit in edits:
         if KEY.search(edit.text):
             raise Failure(f"{edit.path} holds an API key: revoke it on the Keys page, and {update}.")
@@ -78,17 +97,17 @@ def _check_client(client: Client, target: Target) -> None:
     }
     _run_hook(client, target)
     _run_bridge(target, environment)
-    trust.require_trust(client)
-    trust.require_hooks(client, target)
+    _require_trust(client)
+    _require_hooks(client, target)
     for file, edit in zip(client.files(target), edits, strict=True):
         if file.has_own_command(edit.text):
             warn([f"{file.path} starts Carryover through a command of its own, which was not run."])
 
 
-def _run_hook(client: Client, target: Target) -> None:
+def _run_hook(client: AgentClient, target: Target) -> None:
     start = next(iter(HOOKS[client.name].events))
     event = {"hook_event_name": start, "session_id": "check", "conversation_id": "check", "cwd": os.getcwd()}
-    reply = programs.ask([PROGRAM, client.name, *target.arguments, CHECK_FLAG], [event], ends_input=True)
+    reply = _ask_program([PROGRAM, client.name, *target.arguments, CHECK_FLAG], [event], ends_input=True)
     text = reply.get("additional_context") or value_at(reply, ("hookSpecificOutput", "additionalContext"))
     if not isinstance(text, str):
         raise Failure(
@@ -100,10 +119,178 @@ def _run_hook(client: Client, target: Target) -> None:
 
 def _run_bridge(target: Target, environment: dict[str, str]) -> None:
     """A search, which leaves no receipt. The bridge would list its tools even with the server down."""
-    reply = programs.ask([*BRIDGE, *target.arguments], [*_HANDSHAKE, _SEARCH], environment=environment)
+    reply = _ask_program([*BRIDGE, *target.arguments], [*_HANDSHAKE, _SEARCH], environment=environment)
     if "result" not in reply or reply["result"].get("isError"):
         said = reply.get("error", {}).get("message") or value_at(reply, ("result", "content", 0, "text"))
         raise Failure(
             f"`{' '.join(BRIDGE)}` could not search through {target.mcp_url}: {_CHECK_THE_SERVER}"
             + (f" An agent would be told: {said}" if isinstance(said, str) else "")
         )
+
+
+def _require_trust(client: AgentClient) -> None:
+    is_trusted = {"codex": _codex_trusts, "gemini": _gemini_trusts}.get(client.name)
+    if is_trusted and not is_trusted():
+        raise Failure(f"This folder is not trusted, so its files are ignored. {client.next_step}")
+
+
+def _require_hooks(client: AgentClient, target: Target) -> None:
+    if client.name == "codex" and not _codex_approved(target):
+        raise Failure(
+            "The hooks are not approved, so they are skipped: start Codex here, and approve them in /hooks."
+        )
+    if client.name == "claude-code":
+        files = (".claude/settings.local.json", ".claude/settings.json", "~/.claude/settings.json")
+        _require_switch(files, ("disableAllHooks",), off=True)
+    if client.name == "gemini":
+        _require_switch(
+            (".gemini/settings.json", "~/.gemini/settings.json"), ("hooksConfig", "enabled"), off=False
+        )
+
+
+def _require_switch(files: tuple[str, ...], place: tuple[str, ...], *, off: bool) -> None:
+    """The first file that sets it decides."""
+    for file in files:
+        value = value_at(_read(Path(file).expanduser()), place)
+        if value is off:
+            raise Failure(
+                f"{file} turns hooks off, so no briefing arrives: take {'.'.join(place)} out of it."
+            )
+        if isinstance(value, bool):
+            return
+
+
+def _read(path: Path) -> dict[str, Any]:
+    content = read_if_there(path) or b""
+    try:
+        text = content.decode("utf-8-sig")
+        return dict(tomllib.loads(text) if path.suffix == ".toml" else json.loads(masked(text) or "{}"))
+    except (ValueError, TypeError, RecursionError):
+        raise Failure(f"{path} does not parse: fix it and try again.") from None
+
+
+def _codex_settings() -> dict[str, Any]:
+    return _read(Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex") / "config.toml")
+
+
+def _codex_hooks() -> list[dict[str, Any]] | None:
+    """From Codex, since an approval is for a hash that only it can work out. None if it cannot say."""
+    messages = (
+        {"id": 1, "method": "initialize", "params": {"clientInfo": _CLIENT_INFO}},
+        {"method": "initialized"},
+        {"id": 2, "method": "hooks/list", "params": {"cwds": [os.getcwd()]}},
+    )
+    try:
+        hooks = value_at(_ask_program(["codex", "app-server"], messages), ("result", "data", 0, "hooks"))
+    except Failure:
+        return None
+    return hooks if isinstance(hooks, list) else None
+
+
+def _codex_trusts() -> bool:
+    settings, here = _codex_settings(), Path.cwd()
+    # A worktree is trusted with its main checkout, which holds the git folder.
+    folders = (here, root := root_of(str(here)), os.path.dirname(repository_of(root) or ""))
+    levels = (value_at(settings, ("projects", str(folder), "trust_level")) for folder in folders)
+    return next((level for level in levels if isinstance(level, str)), "") == "trusted"
+
+
+def _codex_approved(target: Target) -> bool:
+    needed = len(HOOKS["codex"].events) + len(START_EVENTS) * (HOOKS["codex"].start_hooks - 1)
+    if (hooks := _codex_hooks()) is not None:
+        command = re.compile(rf"{PROGRAM} ({PART_FLAG} \d+ )?codex {re.escape(target.flags)}")
+        ours = [hook for hook in hooks if command.search(str(hook.get("command")))]
+        return (
+            sum(bool(hook.get("enabled")) and hook.get("trustStatus") == "trusted" for hook in ours) >= needed
+        )
+    # Its editor extension leaves no program to ask, but the same settings.
+    states = _codex_settings().get("hooks", {}).get("state", {})
+    here = [state for key, state in states.items() if key.startswith(f"{Path.cwd() / '.codex/hooks.json'}:")]
+    return sum("trusted_hash" in state and state.get("enabled", True) for state in here) >= needed
+
+
+def _gemini_trusts() -> bool:
+    home = Path(os.environ.get("GEMINI_CLI_HOME") or Path.home()) / ".gemini"
+    is_asked = value_at(_read(home / "settings.json"), ("security", "folderTrust", "enabled")) is not False
+    if not is_asked or os.environ.get("GEMINI_CLI_TRUST_WORKSPACE") == "true":
+        return True
+    rules = _read(Path(os.environ.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or home / "trustedFolders.json"))
+    # The longest path that covers this folder decides.
+    for name in sorted(rules, key=len, reverse=True):
+        folder = Path(name).parent if rules[name] == "TRUST_PARENT" else Path(name)
+        if Path.cwd().is_relative_to(folder.resolve()):
+            return bool(rules[name] != "DO_NOT_TRUST")
+    return False
+
+
+def _find_program(name: str) -> str:
+    for folder in _safe_folders():
+        # With its folder, since Windows would look in the current one first.
+        if found := shutil.which(os.path.join(folder, name)):
+            return found
+    raise Failure(f"`{name}` is not on the PATH, outside this checkout: add its folder to the PATH.")
+
+
+def _ask_program(
+    command: Sequence[str],
+    messages: Sequence[Mapping[str, Any]],
+    *,
+    environment: Mapping[str, str] = os.environ,
+    ends_input: bool = False,
+) -> dict[str, Any]:
+    """The reply with the last message's id. Empty if the program ends in silence."""
+    name = command[0]
+    with tempfile.TemporaryFile() as errors:
+        try:
+            process = subprocess.Popen(
+                [_find_program(name), *command[1:]],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                env={**environment, "PATH": os.pathsep.join(_safe_folders())},
+            )
+        except OSError as error:
+            raise Failure(f"`{name}` does not start ({error.strerror}): install it again.") from None
+        stdin, stdout = process.stdin, process.stdout
+        assert stdin, "it is a pipe"
+        assert stdout, "it is a pipe"
+        try:
+            with contextlib.suppress(BrokenPipeError):
+                stdin.write("".join(f"{json.dumps(message)}\n" for message in messages).encode())
+                stdin.close() if ends_input else stdin.flush()
+            reply = Deadline(_WAIT_SECONDS).run(
+                lambda: _reply(stdout, messages[-1].get("id")),
+                f"`{name}` did not answer within {_WAIT_SECONDS} s: check the server.",
+            )
+        finally:
+            with contextlib.suppress(BrokenPipeError):
+                stdin.close()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(2)
+            process.kill()
+            process.wait()
+        stdout.close()
+        errors.seek(0)
+        if not reply and (said := errors.read().decode(errors="replace").strip()):
+            raise Failure(f"`{name}` stopped: {said.splitlines()[-1]}")
+    return reply
+
+
+def _reply(lines: Iterable[bytes], request_id: object) -> dict[str, Any]:
+    for line in lines:
+        with contextlib.suppress(ValueError):
+            if isinstance(reply := json.loads(line), dict) and reply.get("id") == request_id:
+                return reply
+    return {}
+
+
+def _safe_folders() -> list[str]:
+    """The PATH outside the checkout. The installation that is running counts, wherever it is."""
+    root = root_of(os.getcwd())
+    own = {Path(sysconfig.get_path("scripts")).resolve(), Path(sys.argv[0]).parent}
+    folders = [folder for folder in map(Path, os.get_exec_path()) if folder.is_absolute()]
+    return [
+        str(folder)
+        for folder in folders
+        if own & {folder, folder.resolve()} or not folder.resolve().is_relative_to(root)
+    ]

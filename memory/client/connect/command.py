@@ -1,4 +1,4 @@
-"""`carryover connect`: sets up agent clients in the current folder."""
+"""`carryover connect`: sets up the agent clients in this folder, and offers to import its instructions."""
 
 import json
 import os
@@ -8,20 +8,23 @@ from pathlib import Path
 
 import click
 
-from memory.client import trusted_servers
+from memory.client import saved_login
+from memory.client.commands.importing import send_files
 from memory.client.commands.options import Remote, example, remote_options
-from memory.client.commands.terminal import say, show, show_json, warn
+from memory.client.commands.picked_files import Picked, pick_checkout
+from memory.client.commands.terminal import can_ask, counted, say, show, show_json, warn
 from memory.client.connect import check as connect_check
 from memory.client.connect import edits as client_edits
-from memory.client.connect import importing
 from memory.client.connect import target as connect_target
 from memory.client.connect.edits import Edit
 from memory.client.failures import Failure
 from memory.common.everyday_tools import EVERYDAY
-from memory.formats.clients import commands
-from memory.formats.clients.catalog import ALIASES, CLIENTS, PROMPTS_NOTICE, Client, Target
+from memory.common.origins import Origin
+from memory.formats.clients.catalog import ALIASES, CLIENTS, PROMPTS_NOTICE, AgentClient, Target
 from memory.formats.clients.hooks import PROGRAM
 from memory.formats.clients.parts import BRIDGE
+
+_IMPORT = "`carryover import --checkout`"
 
 
 @click.command(
@@ -58,13 +61,13 @@ def connect(remote: Remote, name: str | None, check: bool, remove: bool) -> None
         _set_up(remote, named or _clients_in_use(), is_guided=not named)
 
 
-def _clients_in_use() -> list[Client]:
+def _clients_in_use() -> list[AgentClient]:
     if Path.cwd() == Path.home().resolve():
         raise Failure("This is your home folder, whose settings count everywhere: run this in a checkout.")
     found = [
         client
         for client in CLIENTS.values()
-        if any(map(os.path.exists, client.signs))
+        if any(map(os.path.exists, client.marker_paths))
         or any(map(shutil.which, client.programs))
         or client_edits.is_set_up(client)
     ]
@@ -76,20 +79,20 @@ def _clients_in_use() -> list[Client]:
     return found
 
 
-def _set_up(remote: Remote, clients: Sequence[Client], *, is_guided: bool) -> None:
+def _set_up(remote: Remote, clients: Sequence[AgentClient], *, is_guided: bool) -> None:
     remote = connect_target.choose(remote, clients, is_guided=is_guided)
-    files = importing.instruction_files() if is_guided else None
+    files = _instruction_files() if is_guided else None
     # None: the person has not been asked about the import. Empty: they left it out in the browser.
     import_key = None
     if connect_target.needs_login(remote, is_guided=is_guided):
         if files:
-            say(f"This checkout has {importing.described(files)}. The same approval can import them.")
+            say(f"This checkout has {_described(files)}. The same approval can import them.")
         remote, import_key = connect_target.log_in(remote, with_import=bool(files))
     target = connect_target.target_of(remote)
     edits = client_edits.set_up(clients, target)
     client_edits.write(edits)
     try:
-        trusted_servers.add(target.address)
+        saved_login.trust(target.address)
     except Failure as failure:
         warn([f"{failure.message} Set CARRYOVER_URL wherever CARRYOVER_API_KEY is set."])
     if not remote.as_json:
@@ -99,8 +102,8 @@ def _set_up(remote: Remote, clients: Sequence[Client], *, is_guided: bool) -> No
     say(PROMPTS_NOTICE)
     steps = [*_keys_to_revoke(edits), *_steps_left(clients, target)]
     if files:
-        steps += importing.offer(remote, files, import_key)
-    command = f"carryover connect {target.flags}" if is_guided else commands.connect(clients[0], target)
+        steps += _offer_import(remote, files, import_key)
+    command = target.connect_command("" if is_guided else clients[0].name)
     steps.append(f"Try the set-up: {command} --check")
     if remote.as_json:
         allowed = {client.name: [*EVERYDAY] if client.allows_tools else () for client in clients}
@@ -110,7 +113,7 @@ def _set_up(remote: Remote, clients: Sequence[Client], *, is_guided: bool) -> No
         say(f"{number}. {step}")
 
 
-def _remove(remote: Remote, clients: Sequence[Client]) -> None:
+def _remove(remote: Remote, clients: Sequence[AgentClient]) -> None:
     edits = client_edits.take_out(clients)
     client_edits.write(edits)
     if remote.as_json:
@@ -122,7 +125,7 @@ def _remove(remote: Remote, clients: Sequence[Client]) -> None:
     warn(_keys_to_revoke(edits))
 
 
-def _steps_left(clients: Sequence[Client], target: Target) -> Iterator[str]:
+def _steps_left(clients: Sequence[AgentClient], target: Target) -> Iterator[str]:
     if missing := [f"`{name}`" for name in (BRIDGE[0], PROGRAM) if not shutil.which(name)]:
         yield f"Put {' and '.join(missing)} on the PATH: the clients run them from there."
     yield from dict.fromkeys(
@@ -139,7 +142,7 @@ def _keys_to_revoke(edits: Sequence[Edit]) -> Iterator[str]:
             yield f"{edit.path} {fact} revoke it on the Keys page."
 
 
-def _labels(clients: Sequence[Client]) -> str:
+def _labels(clients: Sequence[AgentClient]) -> str:
     return ", ".join(client.label for client in clients)
 
 
@@ -149,3 +152,81 @@ def _listed(edits: Sequence[Edit]) -> list[dict[str, str]]:
 
 def _show_edits(edits: Sequence[Edit]) -> None:
     show("\n".join(f"{edit.outcome.capitalize()} {edit.path}" for edit in edits))
+
+
+def _instruction_files() -> Picked | None:
+    """None if this folder is no checkout, or git tracks no instruction file in it."""
+    try:
+        picked = pick_checkout(Path())
+    except Failure:
+        return None
+    return picked if picked.files else None
+
+
+def _described(picked: Picked) -> str:
+    names = [name for name, _ in picked.files]
+    return f"{counted(len(names), 'instruction file')} ({', '.join(names[:3])}{', …' if names[3:] else ''})"
+
+
+def _offer_import(remote: Remote, picked: Picked, import_key: str | None) -> list[str]:
+    """Imports the files if the person agrees. Returns the step that is left for them, if any.
+
+    `import_key` is their answer in the browser: a key for yes, empty for no, None if they were not asked.
+    """
+    try:
+        if _is_imported(remote, picked):
+            if import_key:
+                say(f"{remote.project} already has memories from these files, so they were not imported.")
+            return []
+        if import_key:
+            return _import(Remote(remote.project, remote.base_url, import_key, remote.as_json), picked)
+        if import_key is None and _agrees(remote, picked):
+            return _import(remote, picked)
+    except Failure as failure:
+        return [f"Nothing was imported. {failure.message} Then run {_IMPORT}."]
+    return [f"To turn this checkout's {_described(picked)} into memories, run {_IMPORT}."]
+
+
+def _is_imported(remote: Remote, picked: Picked) -> bool:
+    memories = remote.client.get(f"{remote.place()}/memories").data["memories"]
+    origins = [memory["origin"] for memory in memories if memory["origin"]]
+    # Another repository of the same project may have files with the same names.
+    imported = {
+        origin["file"]
+        for origin in origins
+        if Origin(repository=origin["repository"]).may_be_from(picked.repository)
+    }
+    return any(name in imported for name, _ in picked.files)
+
+
+def _agrees(remote: Remote, picked: Picked) -> bool:
+    if remote.as_json or not can_ask():
+        return False
+    say(f"This checkout has {_described(picked)}.")
+    return click.confirm(f"Import them into {remote.project}, and raise its limit if they need it?", err=True)
+
+
+def _import(remote: Remote, picked: Picked) -> list[str]:
+    try:
+        result = send_files(remote, picked, {"checkout": True, "raiseLimit": True}).data
+    except Failure as failure:
+        if failure.status != 403:
+            raise
+        # Whoever may preview the import lacks only the right to raise the limit. A preview names the limit.
+        needed = send_files(remote, picked, {"checkout": True, "dryRun": True}).data.get("neededLimit")
+        if not needed:
+            raise
+        return [
+            f"Nothing was imported, because the files need more slots than {remote.project} has free. "
+            f"Ask an admin to raise its limit to {needed:,} in Settings, then run {_IMPORT}."
+        ]
+    for passed_over in picked.passed_over:
+        say(f"Passed over {passed_over}.")
+    added = counted(result["created"], "memory", "memories")
+    say(f"Imported {counted(len(picked.files), 'file')} into {remote.project} as {added}.")
+    if limit := result.get("neededLimit"):
+        say(f"Raised the limit to {limit:,} memories.")
+    if result["importId"]:
+        say(f"To take the import back, run `carryover import --undo {result['importId']}`.")
+    warn(result.get("warnings", ()))
+    return []

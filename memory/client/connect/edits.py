@@ -9,7 +9,7 @@ from typing import NamedTuple
 from memory.client.disk import read_if_there, replace_file
 from memory.client.failures import Failure
 from memory.common.refusals import Invalid
-from memory.formats.clients.catalog import CLIENTS, Client, Target
+from memory.formats.clients.catalog import CLIENTS, AgentClient, Target
 from memory.formats.clients.files import ClientFile
 
 # Finding or removing Carryover's part of a file does not depend on the server.
@@ -39,12 +39,12 @@ class Edit(NamedTuple):
         return "created" if self.before is None else "removed" if self.after is None else "updated"
 
 
-def set_up(clients: Sequence[Client], target: Target) -> list[Edit]:
+def set_up(clients: Sequence[AgentClient], target: Target) -> list[Edit]:
     files = _each_once(file for client in clients for file in client.files(target))
     return [_plan(file, file.merge) for file in files]
 
 
-def take_out(clients: Sequence[Client]) -> list[Edit]:
+def take_out(clients: Sequence[AgentClient]) -> list[Edit]:
     """A file that two clients share keeps its entry while one of them stays."""
     files = _each_once(file for client in clients for file in client.files(ANY_TARGET))
     paths = {file.path for file in files}
@@ -55,7 +55,7 @@ def take_out(clients: Sequence[Client]) -> list[Edit]:
     return _removals(file for file in files if file.path in paths)
 
 
-def is_set_up(client: Client) -> bool:
+def is_set_up(client: AgentClient) -> bool:
     """Whether Carryover is in a file that only this client reads."""
     others = [other for other in CLIENTS.values() if other != client]
     shared = {file.path for other in others for file in other.files(ANY_TARGET)}

@@ -13,17 +13,16 @@ from memory.client.commands.terminal import can_ask
 from memory.client.connect.edits import ANY_TARGET, without_ours
 from memory.client.destination import DEFAULT_ADDRESS
 from memory.client.disk import read_if_there
-from memory.client.failures import Failure
-from memory.client.hook.fetching import ACCESS_IS_GONE
+from memory.client.failures import ACCESS_IS_GONE, Failure
 from memory.client.rest import clean_address
-from memory.formats.clients.catalog import Client, Target
+from memory.formats.clients.catalog import AgentClient, Target
 
 KEY = re.compile(r"cok_[\w-]{20,}")
 # The address and the project in the bridge's arguments.
 _NAMED = re.compile(rb'(https?://[\w.:/~%\[\]-]{1,300})",\s*"--project",\s*"([\w-]+)')
 
 
-def choose(remote: Remote, clients: Sequence[Client], *, is_guided: bool) -> Remote:
+def choose(remote: Remote, clients: Sequence[AgentClient], *, is_guided: bool) -> Remote:
     """What is given, else what the checkout names if the person trusts it, else the newest login."""
     address, project = remote.given_url, remote.given_project
     found = _found_in_checkout(clients)
@@ -48,7 +47,9 @@ def needs_login(remote: Remote, *, is_guided: bool) -> bool:
     try:
         remote.client.get(remote.place() if remote.named_project else "/projects")
     except Failure as failure:
-        if remote.given_key or (has_saved_login(remote.base_url) and failure.status not in ACCESS_IS_GONE):
+        if remote.given_key or (
+            saved_login.has_login(remote.base_url) and failure.status not in ACCESS_IS_GONE
+        ):
             raise
         return True
     return False
@@ -66,10 +67,6 @@ def log_in(remote: Remote, *, with_import: bool) -> tuple[Remote, str]:
     return Remote(remote.given_project or login.project, login.base_url, None, remote.as_json), import_key
 
 
-def has_saved_login(address: str) -> bool:
-    return any(clean_address(login.base_url) == address for login in saved_login.load())
-
-
 def target_of(remote: Remote) -> Target:
     """Both values go into committed files, where clients expand variables."""
     if KEY.search(f"{remote.base_url} {remote.project}") or re.search(r"[${}@]", remote.base_url):
@@ -79,7 +76,7 @@ def target_of(remote: Remote) -> Target:
     return Target(remote.base_url, remote.project)
 
 
-def _found_in_checkout(clients: Sequence[Client]) -> Target | None:
+def _found_in_checkout(clients: Sequence[AgentClient]) -> Target | None:
     for file in (file for client in clients for file in client.files(ANY_TARGET)):
         content = read_if_there(Path(file.path)) or b""
         # Another server's entry may look the same, so only what would go with Carryover's counts.

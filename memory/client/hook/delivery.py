@@ -1,5 +1,6 @@
 """One event of a run: what to ask the server, what to tell the agent, and what to keep for the next."""
 
+import contextlib
 import os
 import time
 from collections.abc import Callable
@@ -8,26 +9,44 @@ from typing import Any
 from memory.client import checkout
 from memory.client.deadline import Deadline
 from memory.client.destination import Destination
-from memory.client.failures import Failure, Outage
-from memory.client.hook.fetching import ACCESS_IS_GONE, START_SECONDS, ask, copy_marker
-from memory.client.hook.state import LIFETIMES, Kept, drop_expired, locked
-from memory.client.rest import Reply
+from memory.client.failures import ACCESS_IS_GONE, Failure, NotCarryover, Outage
+from memory.client.hook.state import DAY, LIFETIMES, CacheFile, drop_expired, locked
 from memory.common import limits
 from memory.common.briefing_parts import split
 from memory.common.secrets import REDACTED, redact
 from memory.formats.clients.events import Event
 from memory.formats.clients.hooks import HOOKS
 
+# How long the hook waits for the server at the start of a run, and at later events.
+START_SECONDS = 3
 MID_RUN_SECONDS = 1
 _ID_CHARS = (limits.RUN_CHARS - 1) // 2
 # A secret that starts within the kept part of a prompt must be read to its end to be recognized.
 _SECRET_CHARS = 4_000
+_IS_A_COPY = "[Carryover is unavailable. This is a saved copy of the briefing, {age} old.]\n\n"
 _REPLACES_COPY = "[Carryover is back. This briefing replaces the saved copy.]\n\n"
 # A client may put the parts in any order, or other text between them.
 _CONTINUED = "[Carryover's briefing, continued]\n"
 _CONTINUES = "\n[This briefing is continued in another message.]"
 # What the first start hook may take, beyond its deadline, to start and to save the other hooks' parts.
 _HANDOVER_SECONDS = 2
+
+
+def ask(to: Destination, deadline: Deadline, method: str, route: str, body: Any = None) -> dict[str, Any]:
+    """Calls one of the project's routes before the deadline, and checks that the reply has a `text`."""
+    if_late = f"{to.base_url} did not answer within {deadline.seconds} s: check the server."
+    with contextlib.suppress(KeyError, TypeError):
+        reply = deadline.run(lambda: to.client.call(method, f"{to.place()}/{route}", body), if_late).data
+        if isinstance(reply.get("text"), str):
+            return reply
+    raise NotCarryover(to.base_url)
+
+
+def _age(seconds: float) -> str:
+    for unit, length in (("day", DAY), ("hour", 3_600), ("minute", 60)):
+        if (number := int(seconds // length)) > 0:
+            return f"{number} {unit}{'s' if number > 1 else ''}"
+    return "less than a minute"
 
 
 def _redacted_start(prompt: str) -> str:
@@ -63,62 +82,62 @@ class Delivery:
         self.started_in = checkout.start_folder(self.hooks, event)
         self.folder = event.folder or self.started_in
         owner = (to.base_url, to.named_project, to.client.api_key)
-        self.pause, self.copy = Kept("pauses", *owner), Kept("briefings", *owner, client)
+        self.pause, self.copy = CacheFile("pauses", *owner), CacheFile("briefings", *owner, client)
         self.state: dict[str, Any] = {}
         self.texts: list[str] = []
 
     def deliver(self) -> None:
-        place = self._place(self.run)
-        kept, lock = Kept("runs", *place), Kept("locks", *place)
+        place = self._run_key(self.run)
+        saved, lock = CacheFile("runs", *place), CacheFile("locks", *place)
         # With no cache folder to share, each start hook has to fetch the briefing for itself.
         if self.part > 1 and lock.can_be_written():
-            self._deliver_handed_part(kept, lock)
+            self._deliver_later_part(saved, lock)
         else:
-            self._deliver_event(kept, lock)
+            self._deliver_event(saved, lock)
 
-    def _deliver_handed_part(self, kept: Kept, lock: Kept) -> None:
+    def _deliver_later_part(self, saved: CacheFile, lock: CacheFile) -> None:
         """Start hooks run at the same time. The first one fetches the briefing, and then empties `served`."""
         deadline = Deadline(self.deadline.seconds + _HANDOVER_SECONDS)
-        while self.part in kept.load().get("served", [self.part]):
+        while self.part in saved.load().get("served", [self.part]):
             if not deadline.left:
                 return
             time.sleep(0.01)
         with locked(lock, deadline):
-            self.state = kept.load()
+            self.state = saved.load()
             self.state.setdefault("served", []).append(self.part)
             self._take_part()
-            self._finish(kept)
+            self._finish(saved)
 
-    def _deliver_event(self, kept: Kept, lock: Kept) -> None:
+    def _deliver_event(self, saved: CacheFile, lock: CacheFile) -> None:
         drop_expired(*LIFETIMES if self.is_start else ["prompts"])
         prompt = self._latest_prompt()
         paths = self._paths()
         with locked(lock, self.deadline):
-            self.state = self._state_now(kept.load())
+            self.state = self._starting_state(saved.load())
             if not self.event.takes_text:
-                kept.save({**self.state, "unasked": True})
+                saved.save({**self.state, "unasked": True})
                 return
             if self.runs_start_hooks:
                 self.state["served"] = []
             # Waiting for parallel hooks may have left too little time to judge the server by.
-            is_fair_try = not self.is_start and self.deadline.left > self.deadline.seconds / 2
+            may_pause = not self.is_start and self.deadline.left > self.deadline.seconds / 2
             try:
                 if self.is_start or not self.pause.load():
                     self._fetch(prompt, paths)
                 else:
                     self._continue_briefing()
             except Failure as failure:
-                self._learn_from(failure, is_fair_try)
+                self._handle_failure(failure, may_pause)
                 if not self.texts:
-                    kept.save(self.state)
+                    saved.save(self.state)
                     raise
-            self._finish(kept)
+            self._finish(saved)
 
-    def _finish(self, kept: Kept) -> None:
+    def _finish(self, saved: CacheFile) -> None:
         if self.texts:
             self.tell("\n\n".join(self.texts))
         # Only now, so that what could not be printed is sent again.
-        kept.save(self.state)
+        saved.save(self.state)
 
     def _continue_briefing(self) -> None:
         """Splits what the run still lacks to suit this event, and takes this hook's part of it."""
@@ -137,7 +156,7 @@ class Delivery:
     def _queue_briefing(self, text: str) -> None:
         self.state |= {"unsent": {"1": text}, "begun": False}
 
-    def _place(self, run: str) -> tuple[str, ...]:
+    def _run_key(self, run: str) -> tuple[str, ...]:
         """Without the key, so that a run outlasts a change of key."""
         return self.to.base_url, self.to.named_project, run
 
@@ -148,7 +167,7 @@ class Delivery:
         )
         return list(dict.fromkeys(filter(None, found)))[: limits.RECALL_PATHS]
 
-    def _learn_from(self, failure: Failure, may_pause: bool) -> None:
+    def _handle_failure(self, failure: Failure, may_pause: bool) -> None:
         if failure.status in ACCESS_IS_GONE:
             self.copy.drop()
         if failure.status in (400, 413):
@@ -157,17 +176,17 @@ class Delivery:
         elif may_pause:
             self.pause.save({"status": failure.status})
 
-    def _state_now(self, kept: dict[str, Any]) -> dict[str, Any]:
+    def _starting_state(self, saved: dict[str, Any]) -> dict[str, Any]:
         kind = self.event.kind
         if kind in ("start", "compact"):
-            kept = {"seen": [], "owed": kind}
-        elif not kept and self.event.is_fork:
-            parent = Kept("runs", *self._place(self.session)).load()
-            kept = {"seen": parent.get("seen", []), "unsent": parent.get("unsent", {}), "begun": True}
-        elif not kept and (self.event.subagent or self.hooks.may_skip_start):
-            kept = {"seen": [], "owed": "subagent" if self.event.subagent else "start"}
+            saved = {"seen": [], "owed": kind}
+        elif not saved and self.event.is_fork:
+            parent = CacheFile("runs", *self._run_key(self.session)).load()
+            saved = {"seen": parent.get("seen", []), "unsent": parent.get("unsent", {}), "begun": True}
+        elif not saved and (self.event.subagent or self.hooks.may_skip_start):
+            saved = {"seen": [], "owed": "subagent" if self.event.subagent else "start"}
         # A resumed run that left nothing here has its receipts.
-        return kept or {"seen": None if kind == "resume" else []}
+        return saved or {"seen": None if kind == "resume" else []}
 
     def _fetch(self, prompt: str, paths: list[str]) -> None:
         if self.is_start or "loaded" not in self.state:
@@ -194,31 +213,23 @@ class Delivery:
             self._recall("file", prompt if paths else "", paths)
 
     def _brief(self) -> None:
+        body = self._labels(self.state["owed"]) | {"budget": limits.HOOK_BUDGET, "grow": True, "recall": True}
         try:
-            briefing = ask(self.to, self.deadline, self._request_briefing).data
+            briefing = ask(self.to, self.deadline, "POST", "briefing", body)
         except Outage:
             if self.is_start and "copy" not in self.state and (text := self.copy.load().get("text")):
-                self._queue_briefing(f"{copy_marker(self.copy.age)}\n\n{text}")
+                self._queue_briefing(_IS_A_COPY.format(age=_age(self.copy.age)) + text)
                 self.state["copy"] = text
             raise
-        text, stood_in = briefing["text"], self.state.get("copy")
-        if text != stood_in:
-            self._queue_briefing(_REPLACES_COPY + text if stood_in else text)
+        text, shown_copy = briefing["text"], self.state.get("copy")
+        if text != shown_copy:
+            self._queue_briefing(_REPLACES_COPY + text if shown_copy else text)
         self.state["seen"] = briefing.get("seen", [])
         del self.state["owed"]
         self.state.pop("copy", None)
         if not self.event.subagent:
             self.copy.save({"text": text})
         self.pause.drop()
-
-    def _request_briefing(self) -> Reply:
-        body = {
-            **self._labels(self.state["owed"]),
-            "budget": limits.HOOK_BUDGET,
-            "grow": True,
-            "recall": True,
-        }
-        return self.to.client.call("POST", f"{self.to.place()}/briefing", body)
 
     def _recall(self, event: str, prompt: str, paths: list[str]) -> None:
         # After a late briefing or a part of one, only what still fits beside it.
@@ -236,9 +247,7 @@ class Delivery:
             body["budget"] = budget
         if seen is not None:
             body["seen"] = seen
-        recall = ask(
-            self.to, self.deadline, lambda: self.to.client.call("POST", f"{self.to.place()}/recall", body)
-        ).data
+        recall = ask(self.to, self.deadline, "POST", "recall", body)
         if event == "prompt":
             self.state.pop("unasked", None)
         if recall["text"]:
@@ -256,13 +265,13 @@ class Delivery:
         }
 
     def _latest_prompt(self) -> str:
-        """A subagent with none of its own has the session's. It is redacted before it is kept or sent."""
-        kept = Kept("prompts", self.run)
+        """A subagent with none of its own has the session's. It is redacted before it is saved or sent."""
+        saved = CacheFile("prompts", self.run)
         if os.environ.get("CARRYOVER_PROMPTS", "").lower() in ("0", "false", "no", "off"):
-            kept.drop()
+            saved.drop()
             return ""
         if self.event.kind != "prompt":
-            return str((kept.load() or Kept("prompts", self.session).load()).get("prompt", ""))
+            return str((saved.load() or CacheFile("prompts", self.session).load()).get("prompt", ""))
         prompt = _redacted_start(self.event.prompt)
-        kept.save({"prompt": prompt})
+        saved.save({"prompt": prompt})
         return prompt

@@ -11,8 +11,7 @@ from memory.client import checkout
 from memory.client.deadline import Deadline
 from memory.client.destination import Destination
 from memory.client.failures import Failure
-from memory.client.hook.delivery import Delivery
-from memory.client.hook.fetching import no_briefing, trial_briefing
+from memory.client.hook.delivery import START_SECONDS, Delivery, ask
 from memory.formats.clients.events import Event, sender_of
 from memory.formats.clients.hooks import HOOKS, PART_FLAG, PROGRAM
 
@@ -20,6 +19,8 @@ USAGE = f"""Usage: {PROGRAM} [--part N] {"|".join(HOOKS)} [--base-url URL] [--pr
 
 An agent client runs this, with an event on stdin. `carryover connect` sets that up."""
 CHECK_FLAG = "--check"
+NO_BRIEFING = "Carryover sent no briefing."
+_CAUSE_CHARS = 1_000
 _STDIN_SECONDS = 1
 
 
@@ -64,13 +65,16 @@ def respond(
         write(json.dumps(hooks.reply(sent, text, problem)))
 
     try:
+        to = trusted_destination(flags)
         if CHECK_FLAG in flags:
-            tell(trial_briefing(trusted_destination(flags)))
+            # No model reads this briefing, so ask for the stable one, which leaves no receipt.
+            tell(ask(to, Deadline(START_SECONDS), "GET", "briefing?stable=True")["text"])
         else:
-            Delivery(client, event, trusted_destination(flags), tell, part).deliver()
+            Delivery(client, event, to, tell, part).deliver()
     except Failure as failure:
         if event.kind == "start" and part == 1:
-            tell(no_briefing(failure), no_briefing(failure))
+            problem = f"{NO_BRIEFING} {' '.join(failure.message[:_CAUSE_CHARS].split())}"
+            tell(problem, problem)
 
 
 def _has_own_hook(client: str, event: Event) -> bool:

@@ -21,7 +21,7 @@ DAY = 86_400
 LIFETIMES = {"pauses": 60, "prompts": DAY, "runs": 30 * DAY, "locks": DAY, "briefings": 365 * DAY}
 
 
-class Kept:
+class CacheFile:
     """One file. `owner` is whatever tells it from the others of its kind."""
 
     def __init__(self, kind: str, *owner: str) -> None:
@@ -64,7 +64,7 @@ def drop_expired(*kinds: str) -> None:
 
 
 @contextlib.contextmanager
-def locked(lock: Kept, deadline: Deadline) -> Iterator[None]:
+def locked(lock: CacheFile, deadline: Deadline) -> Iterator[None]:
     """Parallel tool calls run their hooks at once. The system frees the lock of one that is killed."""
     with contextlib.ExitStack() as stack:
         with contextlib.suppress(OSError):

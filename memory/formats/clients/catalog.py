@@ -3,14 +3,14 @@
 import shlex
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from memory.common.everyday_tools import EVERYDAY
-from memory.formats.clients import opencode
 from memory.formats.clients.files import ClientFile, JsonFile, OwnFile, TomlFile
 from memory.formats.clients.hooks import CODEX_TOKENS, HOOKS
-from memory.formats.clients.parts import KEY_VARIABLE, SERVER, Bridge, HookEntries, Listed, Required
+from memory.formats.clients.parts import KEY_VARIABLE, SERVER, Bridge, HookEntries, ListItems, RequiredValue
 
 PROMPTS_NOTICE = (
     "The hook sends each prompt to the server, with secrets redacted, to pick what to recall. "
@@ -41,15 +41,26 @@ class Target:
     def flags(self) -> str:
         return shlex.join(self.arguments)
 
+    def connect_command(self, client_name: str = "") -> str:
+        return " ".join(filter(None, ["carryover connect", client_name, self.flags]))
+
+    def export_command(self, key: str) -> str:
+        """Sets the address too, since the hook and the bridge send the key only to a server they trust."""
+        return f"export {KEY_VARIABLE}={shlex.quote(key)} CARRYOVER_URL={shlex.quote(self.address)}"
+
+    def curl_command(self) -> str:
+        url = f"{self.address}/api/v1/projects/{quote(self.project, safe='')}/briefing?format=markdown"
+        return f'curl -H "Authorization: Bearer ${KEY_VARIABLE}" {shlex.quote(url)}'
+
 
 @dataclass(frozen=True)
-class Client:
+class AgentClient:
     name: str
     label: str
     files: Callable[[Target], tuple[ClientFile, ...]]
     # What shows that it is in use: a program on the PATH, or a path in the checkout.
     programs: tuple[str, ...]
-    signs: tuple[str, ...]
+    marker_paths: tuple[str, ...]
     # What only the person can do.
     next_step: str
     # Whether its files let the everyday tools run without a question.
@@ -68,7 +79,7 @@ def _mcp_json(target: Target) -> ClientFile:
 
 
 def _claude_code(target: Target) -> tuple[ClientFile, ...]:
-    allowed = Listed(("permissions", "allow"), [f"mcp__{SERVER}__{tool}" for tool in EVERYDAY])
+    allowed = ListItems(("permissions", "allow"), [f"mcp__{SERVER}__{tool}" for tool in EVERYDAY])
     hooks = _hooks("claude-code", target, {"type": "command"})
     return _mcp_json(target), JsonFile(".claude/settings.json", [hooks, allowed], allows_comments=False)
 
@@ -92,11 +103,11 @@ def _gemini(target: Target) -> tuple[ClientFile, ...]:
 
 def _cursor(target: Target) -> tuple[ClientFile, ...]:
     hooks = _hooks("cursor", target, {"timeout": _HOOK_SECONDS}, grouped=False)
-    allowed = Listed(("permissions", "allow"), [f"Mcp({SERVER}:{tool})" for tool in EVERYDAY])
+    allowed = ListItems(("permissions", "allow"), [f"Mcp({SERVER}:{tool})" for tool in EVERYDAY])
     return (
         JsonFile(".cursor/mcp.json", [Bridge("mcpServers", target.arguments, "stdio")]),
-        JsonFile(".cursor/hooks.json", [Required(("version",), 1), hooks]),
-        JsonFile(".cursor/cli.json", [allowed, Required(("permissions", "deny"), [])]),
+        JsonFile(".cursor/hooks.json", [RequiredValue(("version",), 1), hooks]),
+        JsonFile(".cursor/cli.json", [allowed, RequiredValue(("permissions", "deny"), [])]),
     )
 
 
@@ -107,62 +118,64 @@ def _copilot(target: Target) -> tuple[ClientFile, ...]:
     return (
         JsonFile(".vscode/mcp.json", [Bridge("servers", target.arguments, "stdio")]),
         _mcp_json(target),
-        JsonFile(".github/hooks/carryover.json", [Required(("version",), 1), hooks]),
+        JsonFile(".github/hooks/carryover.json", [RequiredValue(("version",), 1), hooks]),
     )
 
 
 def _opencode(target: Target) -> tuple[ClientFile, ...]:
     bridge = Bridge("mcp", target.arguments, "local", as_list=True)
+    # OpenCode has plugins instead of hooks. Ours sends the hook the events that Claude Code would send.
+    plugin = Path(__file__).with_name("opencode_plugin.js").read_text(encoding="utf-8")
     # OpenCode adds this line itself to a file that lacks it.
-    schema = Required(("$schema",), "https://opencode.ai/config.json")
+    schema = RequiredValue(("$schema",), "https://opencode.ai/config.json")
     return (
         JsonFile("opencode.json", [schema, bridge]),
-        OwnFile(".opencode/plugins/carryover.js", opencode.PLUGIN),
+        OwnFile(".opencode/plugins/carryover.js", plugin),
     )
 
 
 CLIENTS = {
     client.name: client
     for client in (
-        Client(
+        AgentClient(
             "claude-code",
             "Claude Code",
             _claude_code,
             programs=("claude",),
-            signs=(".claude", "CLAUDE.md"),
+            marker_paths=(".claude", "CLAUDE.md"),
             next_step=f"Start Claude Code in this folder, trust it, and approve the {SERVER} server.",
         ),
-        Client(
+        AgentClient(
             "codex",
             "Codex",
             _codex,
             programs=("codex",),
-            signs=(".codex",),
+            marker_paths=(".codex",),
             next_step="Start Codex in this folder, trust the project, and approve the hooks in /hooks.",
         ),
-        Client(
+        AgentClient(
             "gemini",
             "Gemini CLI",
             _gemini,
             programs=("gemini",),
-            signs=(".gemini", "GEMINI.md"),
+            marker_paths=(".gemini", "GEMINI.md"),
             next_step="Start Gemini CLI in this folder, and trust it.",
             passes_key=False,
         ),
-        Client(
+        AgentClient(
             "cursor",
             "Cursor",
             _cursor,
             programs=("cursor", "cursor-agent"),
-            signs=(".cursor", ".cursorrules"),
+            marker_paths=(".cursor", ".cursorrules"),
             next_step=f"Open this folder in Cursor, trust it, and enable the {SERVER} server.",
         ),
-        Client(
+        AgentClient(
             "copilot",
             "GitHub Copilot",
             _copilot,
             programs=("copilot",),
-            signs=(
+            marker_paths=(
                 ".github/copilot-instructions.md",
                 ".github/instructions",
                 ".github/hooks",
@@ -174,12 +187,12 @@ CLIENTS = {
             ),
             allows_tools=False,
         ),
-        Client(
+        AgentClient(
             "opencode",
             "OpenCode",
             _opencode,
             programs=("opencode",),
-            signs=(".opencode", "opencode.json", "opencode.jsonc"),
+            marker_paths=(".opencode", "opencode.json", "opencode.jsonc"),
             next_step="Start OpenCode in this folder.",
         ),
     )

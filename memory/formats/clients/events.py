@@ -15,7 +15,7 @@ _COMMAND_CHARS = 4_000
 _TRANSCRIPT_BYTES = 1_000_000
 _GEMINI_CONTEXT = re.compile(r"\A<hook_context>[^<]*</hook_context>\s*")
 _STARTS = {"resume": "resume", "fork": "resume", "compact": "compact"}
-_TELLING_FIELDS = {"toolName": "PostToolUse", "source": "SessionStart", "prompt": "UserPromptSubmit"}
+_EVENT_BY_FIELD = {"toolName": "PostToolUse", "source": "SessionStart", "prompt": "UserPromptSubmit"}
 # By the name in lower case, since Cursor and Copilot spell each in two ways.
 _KINDS = {
     "sessionstart": "start",
@@ -99,7 +99,7 @@ def read_copilot_event(sent: dict[str, Any]) -> Event | None:
 
 def _read_unnamed(sent: dict[str, Any]) -> Event | None:
     """Copilot's own format, for hooks spelled like `sessionStart`. Only the fields tell the events apart."""
-    name = next((name for field, name in _TELLING_FIELDS.items() if field in sent), "")
+    name = next((name for field, name in _EVENT_BY_FIELD.items() if field in sent), "")
     arguments = sent.get("toolArgs")
     with contextlib.suppress(ValueError, RecursionError):
         arguments = json.loads(_text(sent, "toolArgs"))

@@ -13,7 +13,7 @@ from tomlkit.items import InlineTable
 
 from memory.common.refusals import Invalid
 from memory.formats.clients import json_text
-from memory.formats.clients.parts import ABSENT, SERVER, Bridge, Part, Place, Setting, value_at
+from memory.formats.clients.parts import ABSENT, SERVER, Bridge, ConfigPart, Place, Setting, value_at
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class ClientFile(ABC):
 
 @dataclass(frozen=True)
 class JsonFile(ClientFile):
-    parts: Sequence[Part]
+    parts: Sequence[ConfigPart]
     allows_comments: bool = True
 
     def merge(self, text: str) -> str:

@@ -48,56 +48,49 @@ def _copilot_room(event: Event) -> int:
     return _ample_except_after_tools(event) if is_copilot_cli() else _USUAL_ROOM
 
 
-class Hooks(NamedTuple):
-    # The client's name for each event, with the tools that it is limited to.
-    events: Mapping[str, str]
-    read: Callable[[dict[str, Any]], Event | None]
-    # Given the client's event, the agent's text, and a problem to show the person.
-    reply: Callable[[dict[str, Any], str, str], dict[str, Any]]
-    # The most text that it takes from one hook at an event, as `size` measures it.
-    room: Callable[[Event], int]
-    # Names the folder that the client was started in, which `Event.folder` may have left.
-    # Without one, it is the folder that the hook is run in.
-    folder_variable: str
-    # The instruction files that it loads by itself, given that folder and the tracked Markdown below it.
-    loads: Callable[[Event, Path, list[Path]], Iterator[Path]]
-    # How far it follows `@path` from those.
-    include_hops: int
-    # Its own hook files, as a glob, if it also runs Claude Code's hooks.
-    own_files: str = ""
-    # Whether a conversation can begin with no event for its start.
-    may_skip_start: bool = False
-    size: Callable[[str], int] = _bytes
-    # How many hooks run at each of the START_EVENTS. Together they hold a briefing of the default budget.
-    start_hooks: int = 1
-
-
 def _additional_context(sent: dict[str, Any], text: str, problem: str) -> dict[str, Any]:
     output = {"hookSpecificOutput": {"hookEventName": sent["hook_event_name"], "additionalContext": text}}
     return {**output, "systemMessage": problem} if problem else output
 
 
-def _cursor_reply(sent: dict[str, Any], text: str, problem: str) -> dict[str, Any]:
-    return {"additional_context": text}
-
-
 def _copilot_reply(sent: dict[str, Any], text: str, problem: str) -> dict[str, Any]:
-    """The CLI and the cloud agent read the first field, and VS Code the others."""
+    """Copilot's CLI and cloud agent read `additionalContext`, while VS Code reads Claude Code's fields."""
     others = _additional_context(sent, text, problem) if "hook_event_name" in sent else {}
     return {"additionalContext": text, **others}
 
 
+def _usual_events(tools: str = "") -> dict[str, str]:
+    return {"SessionStart": "", "UserPromptSubmit": "", "PostToolUse": tools, "SubagentStart": ""}
+
+
+class Hooks(NamedTuple):
+    """How one client runs hooks. The defaults follow Claude Code, which most clients imitate."""
+
+    # The client's name for each event, and a pattern of the tools that trigger it. Empty means all tools.
+    events: Mapping[str, str]
+    # Lists the instruction files that the client loads by itself.
+    loads: Callable[[Event, Path, list[Path]], Iterator[Path]]
+    # How many levels of `@path` includes the client follows from those files.
+    include_hops: int = 0
+    read: Callable[[dict[str, Any]], Event | None] = read_event
+    # Builds the hook's output from the client's event, the text for the agent, and a problem for the person.
+    reply: Callable[[dict[str, Any], str, str], dict[str, Any]] = _additional_context
+    # The longest text that the client accepts from one hook at an event, as `size` measures it.
+    room: Callable[[Event], int] = lambda event: _USUAL_ROOM
+    size: Callable[[str], int] = _bytes
+    # The environment variable that names the folder where the client started, if it sets one.
+    folder_variable: str = ""
+    # A glob of the client's own hook files. It is set only for clients that also run Claude Code's hooks.
+    own_files: str = ""
+    # Whether a conversation can begin with no start event.
+    may_skip_start: bool = False
+    # How many hooks run at each of the START_EVENTS. Together they hold a briefing of the default budget.
+    start_hooks: int = 1
+
+
 HOOKS = {
     "claude-code": Hooks(
-        events={
-            "SessionStart": "",
-            "UserPromptSubmit": "",
-            "PostToolUse": "Read|Edit|MultiEdit|Write|NotebookEdit",
-            "SubagentStart": "",
-        },
-        read=read_event,
-        reply=_additional_context,
-        room=lambda event: _USUAL_ROOM,
+        events=_usual_events("Read|Edit|MultiEdit|Write|NotebookEdit"),
         size=_javascript_length,
         start_hooks=8,
         folder_variable="CLAUDE_PROJECT_DIR",
@@ -105,24 +98,15 @@ HOOKS = {
         include_hops=4,
     ),
     "codex": Hooks(
-        events={
-            "SessionStart": "",
-            "UserPromptSubmit": "",
-            "PostToolUse": "Bash|apply_patch",
-            "SubagentStart": "",
-        },
+        events=_usual_events("Bash|apply_patch"),
         read=read_codex_event,
-        reply=_additional_context,
         room=lambda event: CODEX_TOKENS * BYTES_PER_TOKEN,
         start_hooks=3,
-        folder_variable="",
         loads=loading.codex,
-        include_hops=0,
     ),
     "gemini": Hooks(
         events={"SessionStart": "", "BeforeAgent": "", "AfterTool": "read_file|write_file|replace"},
         read=read_gemini_event,
-        reply=_additional_context,
         room=_ample_except_after_tools,
         folder_variable="GEMINI_PROJECT_DIR",
         loads=loading.gemini,
@@ -132,33 +116,26 @@ HOOKS = {
     "cursor": Hooks(
         events={"sessionStart": "", "beforeSubmitPrompt": "", "postToolUse": ""},
         read=read_cursor_event,
-        reply=_cursor_reply,
-        room=lambda event: _USUAL_ROOM,
+        reply=lambda sent, text, problem: {"additional_context": text},
         folder_variable="CURSOR_PROJECT_DIR",
         loads=loading.cursor,
-        include_hops=0,
         own_files=".cursor/hooks.json",
         may_skip_start=True,
     ),
     # Spelled so, the events come in one format from the CLI, the cloud agent and VS Code.
     "copilot": Hooks(
-        events={"SessionStart": "", "UserPromptSubmit": "", "PostToolUse": "", "SubagentStart": ""},
+        events=_usual_events(),
         read=read_copilot_event,
         reply=_copilot_reply,
         room=_copilot_room,
         folder_variable="COPILOT_PROJECT_DIR",
         loads=loading.copilot,
-        include_hops=0,
         own_files=".github/hooks/*.json",
     ),
     # Its plugin sends these.
     "opencode": Hooks(
-        events={"SessionStart": "", "UserPromptSubmit": "", "PostToolUse": "", "SubagentStart": ""},
-        read=read_event,
-        reply=_additional_context,
+        events=_usual_events(),
         room=_ample_except_after_tools,
-        folder_variable="",
         loads=loading.opencode,
-        include_hops=0,
     ),
 }

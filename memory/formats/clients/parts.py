@@ -51,7 +51,7 @@ def _items(document: Any, place: Place) -> list[Any]:
     return found if isinstance(found, list) else []
 
 
-class Part(ABC):
+class ConfigPart(ABC):
     @abstractmethod
     def settings(self, document: Any) -> Iterator[Setting]:
         """What to set, given what the file holds now."""
@@ -66,7 +66,7 @@ class Part(ABC):
 
 
 @dataclass(frozen=True)
-class Required(Part):
+class RequiredValue(ConfigPart):
     """A value that the client wants in any such file, so it goes only with the file."""
 
     place: Place
@@ -78,7 +78,7 @@ class Required(Part):
 
 
 @dataclass(frozen=True)
-class Listed(Part):
+class ListItems(ConfigPart):
     """Items in a list that may hold others."""
 
     place: Place
@@ -96,7 +96,7 @@ class Listed(Part):
 
 
 @dataclass(frozen=True)
-class Bridge(Part):
+class Bridge(ConfigPart):
     """The server's entry, value by value, so that a person's settings and launcher stay."""
 
     section: str
@@ -115,7 +115,7 @@ class Bridge(Part):
         if not self.as_list:
             yield (*entry, "args"), words[1:]
         for name, value in self.defaults.items():
-            yield from Required((*entry, name), value).settings(document)
+            yield from RequiredValue((*entry, name), value).settings(document)
         for place in _NOT_FOR_THE_BRIDGE:
             if value_at(held, place) is not ABSENT:
                 yield (*entry, *place), ABSENT
@@ -142,7 +142,7 @@ class Bridge(Part):
 
 
 @dataclass(frozen=True)
-class HookEntries(Part):
+class HookEntries(ConfigPart):
     """The entries for each event. What launches one that is there, such as `uv run`, launches them all."""
 
     arguments: str

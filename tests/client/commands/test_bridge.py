@@ -7,14 +7,14 @@ import sys
 import pytest
 from mcp_types import version
 
-from memory.client.bridge import protocol, session
+from memory.client.bridge import session
 from memory.common.everyday_tools import EVERYDAY
 from memory.mcp.registry import TOOLS
 from tests.client.commands.running import ok, run
 from tests.factories import add_memory, make_token
 from tests.long_texts import fill_files
 
-STATELESS = {f"{protocol.META}protocolVersion": "2026-07-28", f"{protocol.META}clientCapabilities": {}}
+STATELESS = {f"{session.META}protocolVersion": "2026-07-28", f"{session.META}clientCapabilities": {}}
 
 
 @pytest.fixture(autouse=True)
@@ -48,8 +48,8 @@ def text(result):
 
 
 def test_the_versions_are_the_sdks():
-    assert protocol.HANDSHAKE_VERSIONS == version.HANDSHAKE_PROTOCOL_VERSIONS
-    assert protocol.STATELESS_VERSIONS == version.MODERN_PROTOCOL_VERSIONS
+    assert session.HANDSHAKE_VERSIONS == version.HANDSHAKE_PROTOCOL_VERSIONS
+    assert session.STATELESS_VERSIONS == version.MODERN_PROTOCOL_VERSIONS
 
 
 def test_the_short_definitions_agree_with_the_servers(writer_tools):
@@ -106,7 +106,7 @@ def test_results_fit_the_client_that_asks(cli, admin, scope):
     contents = [f"{number}{'结账页面需要优惠码。' * 390}" for number in range(8)]
     memories = [add_memory(admin, scope, content=content) for content in contents]
     opening = call("read_knowledge", id=str(memories[0].pk))
-    named = STATELESS | {f"{protocol.META}clientInfo": {"name": "github-copilot-developer", "version": "1"}}
+    named = STATELESS | {f"{session.META}clientInfo": {"name": "github-copilot-developer", "version": "1"}}
     _, small, page = talk(cli, hello("Visual Studio Code - Insiders"), call("get_briefing"), opening)
     [medium] = talk(cli, ask("tools/call", name="list_project_memories", _meta=named), flags=["--tools=all"])
     _, large = talk(cli, hello(), call("get_briefing"))
@@ -153,7 +153,7 @@ def test_an_outage_fails_calls_but_not_the_start(stub):
 
 
 def test_versions_are_negotiated(cli):
-    future = STATELESS | {f"{protocol.META}protocolVersion": "2099-01-01"}
+    future = STATELESS | {f"{session.META}protocolVersion": "2099-01-01"}
     started, refused, bare, odd = talk(
         cli,
         hello(version="2099-01-01"),

@@ -5,8 +5,9 @@ import sys
 import click
 import pytest
 
-from config.main import CLIENT_COMMANDS, main
+from config.main import main
 from memory.client.commands.tables import progress_bar, show_table
+from memory.client.main import CLIENT_COMMANDS
 from memory.common.limits import UPLOAD_BYTES
 from memory.models import Memory
 from tests.client.commands.running import failed, ok, run

@@ -51,7 +51,7 @@ def carryover(folder, live_server, token, tmp_path):
 
 @pytest.fixture
 def terminal(monkeypatch):
-    for module in ("importing", "target"):
+    for module in ("command", "target"):
         monkeypatch.setattr(f"memory.client.connect.{module}.can_ask", lambda: True)
 
 

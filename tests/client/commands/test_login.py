@@ -4,8 +4,7 @@ import pytest
 
 from accounts import keys
 from memory.client import saved_login
-from memory.client.bridge.protocol import Request
-from memory.client.bridge.upstream import Upstream
+from memory.client.bridge.session import Request, Upstream
 from memory.client.destination import Destination
 from memory.client.failures import Failure
 from memory.models import Memory

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory.client.commands.sync import with_briefing
+from memory.client.commands.briefing import with_briefing
 from memory.formats.synced_block import BEGIN, END, find_blocks
 from tests.client.commands.running import failed, ok, run
 from tests.factories import add_memory

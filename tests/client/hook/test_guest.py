@@ -12,7 +12,7 @@ import pytest
 from click.testing import CliRunner
 
 from memory.client import saved_login
-from memory.client.bridge.upstream import Upstream
+from memory.client.bridge.session import Upstream
 from memory.client.connect.command import connect
 from memory.client.hook import delivery
 from tests.factories import fake_token

@@ -1,7 +1,3 @@
-"""OpenCode has plugins in place of hooks. This one sends the hook the events that Claude Code would."""
-# ruff: noqa: E501
-
-PLUGIN = """\
 // Written by `carryover connect`. It adds Carryover's briefing and recall to the conversation.
 import { execFile } from "node:child_process"
 
@@ -33,7 +29,7 @@ export const Carryover = async ({ client, directory }) => {
     const texts = runs.has(id) ? [] : [await start(id).catch(() => "")]
     if (compacted.delete(id)) texts.push(await ask("SessionStart", { ...runs.get(id), source: "compact" }))
     texts.push(await ask(name, { ...runs.get(id), ...fields }))
-    return texts.filter(Boolean).join("\\n\\n")
+    return texts.filter(Boolean).join("\n\n")
   }
 
   return {
@@ -48,15 +44,14 @@ export const Carryover = async ({ client, directory }) => {
     },
     "chat.message": async ({ sessionID }, { message, parts }) => {
       const typed = parts.filter((part) => part.type === "text" && !part.synthetic).map((part) => part.text)
-      const text = await textFor(sessionID, "UserPromptSubmit", { prompt: typed.join("\\n") })
+      const text = await textFor(sessionID, "UserPromptSubmit", { prompt: typed.join("\n") })
       const id = message.id.replace("msg", "prt")
       if (text) parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true })
     },
     "tool.execute.after": async ({ tool, sessionID, args }, result) => {
       if (!["read", "edit", "write", "apply_patch"].includes(tool)) return
       const text = await textFor(sessionID, "PostToolUse", { tool_input: args })
-      if (text) result.output += `\\n\\n${text}`
+      if (text) result.output += `\n\n${text}`
     },
   }
 }
-"""

@@ -1,0 +1,57 @@
+"""The `carryover` command, with every subcommand that runs on a laptop. `config.main` adds the server's."""
+
+import pkgutil
+
+import click
+
+from memory.client.commands.terminal import one_line
+from memory.client.failures import Failure
+from memory.common.refusals import Refusal
+
+# Each command's name, and its "module:function" under `memory.client`.
+CLIENT_COMMANDS: dict[str, str] = {
+    "briefing": "commands.briefing:briefing",
+    "connect": "connect.command:connect",
+    "export": "commands.projects:export",
+    "findings": "commands.findings:findings",
+    "flag": "commands.review:flag",
+    "import": "commands.importing:import_files",
+    "knowledge": "commands.knowledge:knowledge",
+    "login": "commands.login:login",
+    "logout": "commands.login:logout",
+    "map": "codemap.command:map_code",
+    "check": "drift.command:check",
+    "mcp": "bridge.command:mcp",
+    "memories": "commands.memories:memories",
+    "projects": "commands.projects:projects",
+    "remember": "commands.memories:remember",
+    "review": "commands.review:review",
+    "search": "commands.memories:search",
+    "sync": "commands.briefing:sync",
+}
+
+
+class LazyGroup(click.Group):
+    """Imports a command's module only when that command is used, so that every command starts quickly."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted([*self.commands, *CLIENT_COMMANDS])
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in CLIENT_COMMANDS:
+            return super().get_command(ctx, cmd_name)
+        command: click.Command = pkgutil.resolve_name(f"memory.client.{CLIENT_COMMANDS[cmd_name]}")
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        """Turns an expected error into one line on stderr and exit code 1."""
+        try:
+            return super().invoke(ctx)
+        except (Failure, Refusal) as error:
+            raise click.ClickException(one_line(error.message)) from None
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="carryover")
+def main() -> None:
+    """A self-hosted memory for a team's AI agents."""

@@ -6,7 +6,7 @@ from memory.models.event import Action, Event
 from memory.models.file import FileRevision, KnowledgeFile
 from memory.models.finding import Finding
 from memory.models.memory import Confirmation, Fact, Memory, Revision
-from memory.models.receipt import LastSent, Receipt, SharedReferences
+from memory.models.receipt import LastSent, Receipt, Run, SharedReferences
 from memory.models.review import Decision, Flag, LostName, Pair
 from memory.models.scope import AllowedSecret, Scope
 from memory.models.vector import StoredVector
@@ -30,6 +30,7 @@ __all__ = [
     "Pair",
     "Receipt",
     "Revision",
+    "Run",
     "Scope",
     "SharedReferences",
     "StoredVector",

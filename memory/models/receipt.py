@@ -1,4 +1,7 @@
+"""Runs, and the receipts that record what each run was sent."""
+
 import uuid
+from string import capwords
 from typing import Any
 
 from django.db import models
@@ -10,7 +13,31 @@ from memory.common.vocabulary import ReceiptKind, RunEvent
 from memory.models.memory import Memory
 from memory.models.scope import Scope
 
-_IS_FIRST = models.Q(first=None)
+
+class Run(models.Model):
+    """One session of an agent, together with its subagents."""
+
+    # The same as the id of its first receipt, so one address opens both.
+    id = models.UUIDField(primary_key=True)
+    scope = models.ForeignKey(Scope, models.CASCADE, related_name="runs", db_index=False)
+    key = models.ForeignKey(ApiKey, models.CASCADE, related_name="+", db_index=False)
+    # What the caller sent as `run`. It may be empty, and several runs may have the same one.
+    label = models.CharField(max_length=RUN_CHARS, blank=True)
+    client = models.CharField(max_length=CLIENT_CHARS, blank=True)
+    started_at = models.DateTimeField()
+    active_at = models.DateTimeField()
+    receipt_count = models.PositiveIntegerField(default=1)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["scope", "active_at", "receipt_count"], name="run_by_activity"),
+            models.Index(fields=["key", "scope", "label", "started_at"], name="run_by_label"),
+        ]
+
+    @property
+    def name(self) -> str:
+        client = capwords(self.client.replace("-", " "))
+        return " · ".join(filter(None, [client, self.label])) or "Run without a label"
 
 
 class SharedReferences(models.Model):
@@ -19,7 +46,7 @@ class SharedReferences(models.Model):
     # A hash of the scope and the references.
     id = models.UUIDField(primary_key=True)
     scope = models.ForeignKey(Scope, models.CASCADE, related_name="+", db_index=False)
-    # To the minute. One that is in use is not removed, even before its receipt is committed.
+    # Updated at most once a minute. A recently used row is kept, as its receipt may not be committed yet.
     used_at = models.DateTimeField()
     references = models.JSONField()
 
@@ -32,11 +59,13 @@ class Receipt(models.Model):
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     scope = models.ForeignKey(Scope, models.CASCADE, related_name="receipts", db_index=False)
-    key = models.ForeignKey(ApiKey, models.CASCADE, related_name="+", db_index=False)
+    key = models.ForeignKey(ApiKey, models.CASCADE, related_name="+")
+    part_of = models.ForeignKey(Run, models.CASCADE, related_name="receipts")
     door = models.CharField(max_length=16)
+    # The label that the caller sent. A subagent's differs from the label of the run that it is part of.
     run = models.CharField(max_length=RUN_CHARS, blank=True)
     kind = models.CharField(max_length=16, choices=choices(ReceiptKind), default=ReceiptKind.BRIEFING.value)
-    # What a hook says of itself: its client's name, what made it ask, and for a subagent the parent's run.
+    # A hook also sends its client's name, the event that made it ask, and a subagent's parent's label.
     client = models.CharField(max_length=CLIENT_CHARS, blank=True)
     event = models.CharField(max_length=16, choices=choices(RunEvent), blank=True)
     parent = models.CharField(max_length=RUN_CHARS, blank=True)
@@ -47,48 +76,29 @@ class Receipt(models.Model):
     omitted_count = models.PositiveIntegerField()
     # Notes that were kept from the agent because they awaited review, not for lack of room.
     withheld_count = models.PositiveIntegerField()
-    # Read both through `references`. A recall has its own, as has a briefing from an earlier release.
+    # Briefings use `shared`; recalls and older briefings use `own_references`. Read either as `references`.
     own_references = models.JSONField(db_column="references")
     shared = models.ForeignKey(
         SharedReferences, models.DO_NOTHING, null=True, related_name="+", db_constraint=False, db_index=False
     )
     created_at = models.DateTimeField(default=timezone.now)
-    # A run's first receipt stands for the run, and the others point to it. They are deleted together.
-    first = models.ForeignKey("self", models.DO_NOTHING, null=True, related_name="+", db_constraint=False)
-    # Kept up to date on the first alone.
-    run_size = models.PositiveIntegerField(default=1)
-    run_active_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         indexes = [
             models.Index(fields=["scope", "created_at"], name="receipt_listing"),
             models.Index(fields=["scope", "run", "created_at"], name="receipt_run"),
             models.Index(fields=["shared"], condition=models.Q(shared__isnull=False), name="receipt_shared"),
-            models.Index(
-                fields=["scope", "run_active_at", "run_size"], condition=_IS_FIRST, name="run_listing"
-            ),
-            # Of every receipt, so that deleting a key finds its own.
-            models.Index(fields=["key", "scope", "first", "run_active_at", "run_size"], name="run_retention"),
-            models.Index(
-                fields=["key", "scope", "parent", "created_at"],
-                condition=_IS_FIRST & models.Q(parent__gt=""),
-                name="run_of_subagent",
-            ),
         ]
 
     @property
     def references(self) -> dict[str, Any]:
-        """The plan as ids and versions. It holds no text, so erasing never has to touch it."""
+        """What was sent, as ids and versions. It holds no text, so erasing a memory need not change it."""
         stored: dict[str, Any] = self.shared.references if self.shared else self.own_references
         return stored
 
-    @property
-    def run_id(self) -> uuid.UUID:
-        return self.first_id or self.pk
-
 
 class LastSent(models.Model):
-    """Apart from the memory, so that serving one neither changes it nor waits for its scope's lock."""
+    """When a memory was last sent. It has its own table, so that sending never changes or locks a memory."""
 
     memory = models.OneToOneField(
         Memory, models.CASCADE, primary_key=True, related_name="last_sent", db_constraint=False

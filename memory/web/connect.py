@@ -15,7 +15,7 @@ from accounts.web.pages import absolute_url, htmx, posted, submit
 from memory.core.first_steps import first_steps
 from memory.core.runs import runs
 from memory.formats.clients.catalog import CLIENTS, PROMPTS_NOTICE, Target
-from memory.models import Receipt, Scope
+from memory.models import Run, Scope
 from memory.web.scopes import in_scope, render_in
 
 TEMPLATE = "memory/connect.html"
@@ -81,12 +81,12 @@ def _connected(actor: Actor, scope: Scope) -> dict[str, Any]:
     }
 
 
-def _label(run: Receipt) -> str:
+def _label(run: Run) -> str:
     return CLIENTS[run.client].label if run.client in CLIENTS else run.client or run.key.name
 
 
-def _stamp(run: Receipt | None) -> str:
-    return run.run_active_at.isoformat() if run else ""
+def _stamp(run: Run | None) -> str:
+    return run.active_at.isoformat() if run else ""
 
 
 @never_cache

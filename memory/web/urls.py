@@ -8,7 +8,7 @@ from memory.web.files import editing as file_editing
 from memory.web.files import viewing
 from memory.web.memories import actions, editing, history, listing
 from memory.web.review import deciding, queue
-from memory.web.runs import comparing, receipts
+from memory.web.runs import receipts
 from memory.web.transfer import exporting, importing
 
 app_name = "memory"
@@ -74,7 +74,6 @@ in_project: list[URLPattern] = [
     path("knowledge/rules-source/<path:path>", file_editing.switch_rules_source, name="rules-source"),
     path("briefing/", preview.show, name="briefing"),
     path("briefing/runs/", receipts.list_runs, name="runs"),
-    path("briefing/runs/compare/", comparing.compare_two, name="compare-runs"),
     path("briefing/runs/<str:ref>/", receipts.show, name="receipt"),
     path("briefing/runs/<str:ref>/briefing/", receipts.show, {"in_full": True}, name="run-briefing"),
     path("briefing/recall/", preview.recall, name="recall-preview"),

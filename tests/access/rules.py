@@ -126,7 +126,6 @@ GET       ~/briefing/runs/                            member
 GET       ~/briefing/runs/{receipt}/                  member
 GET       ~/briefing/runs/{receipt}/briefing/         member
 GET,POST? ~/briefing/recall/                          member    prompt=Fact
-GET       ~/briefing/runs/compare/?receipt={receipt}&receipt={later_receipt} member
 GET       ~/findings/                                 member
 GET,POST  ~/findings/new/                             member    title=New&detail=New
 POST      ~/findings/{finding}/                       member    status=resolved

@@ -45,7 +45,7 @@ def build(admin, member, project):
     reader = Api(make_token(admin, "read", project))
     for _ in range(2):
         reader.get(f"/projects/{project.pk}/briefing")
-    receipt, later_receipt = Receipt.objects.values_list("pk", flat=True)
+    receipt, _ = Receipt.objects.values_list("pk", flat=True)
     invitation, token = invitations.invite(admin, email="invited@example.com", role="member")
     forgetful = UserFactory()
     waiting, approved = (device_logins.start(name="Laptop", project="", address="::1") for _ in range(2))
@@ -63,7 +63,6 @@ def build(admin, member, project):
         "shared": shared.content_key,
         "finding": Finding.objects.get().pk,
         "receipt": receipt,
-        "later_receipt": later_receipt,
         "invitation": invitation.pk,
         "invitation_token": token,
         "colleague": Membership.objects.get(user=make_person(admin.organization).user).pk,

@@ -14,7 +14,7 @@ def check(page):
     assert_fits(page)
 
 
-def test_open_a_run_and_compare_two(open_page, admin, agent, scope):
+def test_open_a_run_and_the_list(open_page, admin, agent, scope):
     write_file(admin, scope, "rules.md", content="Ask first.\n每周二发布新版本")
     login = add_memory(admin, scope, title="Auth route", content="Login is at /login")
     retired = add_memory(admin, scope, title="W" * 200)
@@ -35,14 +35,7 @@ def test_open_a_run_and_compare_two(open_page, admin, agent, scope):
     check(page)
 
     page.get_by_role("link", name="All runs").press("Enter")
-    page.get_by_label("Compare monday").press("Space")
-    page.get_by_role("button", name="Compare two").press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("Tick two runs")
-    check(page)
-    page.get_by_label("Compare tuesday").press("Space")
-    page.get_by_role("button", name="Compare two").press("Enter")
-    expect(page.locator("mark")).to_have_text(["二", "四", "login", "signin"])
-    expect(page.get_by_role("region", name="Only in the later run")).to_contain_text("no room")
+    expect(page.get_by_role("link", name="tuesday")).to_be_visible()
     check(page)
 
 
@@ -72,21 +65,3 @@ def test_try_a_prompt_and_follow_a_hooks_run(open_page, admin, agent, scope):
     page.get_by_role("link", name="What it had").first.press("Enter")
     page.get_by_role("link", name="Back to the run").press("Enter")
     expect(page.get_by_text("now disputed.")).to_be_visible()
-
-
-def test_ticks_go_along_to_another_page_and_a_filter(open_page, admin, agent, scope, monkeypatch):
-    monkeypatch.setattr("memory.web.runs.receipts.RUNS_A_PAGE", 2)
-    for run in ("monday", "tuesday", "friday"):
-        serve_briefing(agent, scope, run=run)
-    page = open_page(admin, "/o/acme/p/shop/briefing/runs/", viewport=PHONE)
-    page.get_by_label("Compare friday").check()
-    page.get_by_role("button", name="Next").click()
-    page.get_by_label("Compare monday").check()
-    check(page)
-    page.get_by_label("Run label").fill("tuesday")
-    page.keyboard.press("Enter")
-    expect(page.get_by_label("Also ticked")).to_have_count(2)
-    page.get_by_role("button", name="Compare two").click()
-    expect(page.get_by_role("heading", level=1)).to_contain_text("ompar")
-    expect(page.get_by_role("main")).to_contain_text("monday")
-    expect(page.get_by_role("main")).to_contain_text("friday")

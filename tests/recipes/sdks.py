@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler
 
 import pytest
 
-from memory.models import Memory, Receipt
+from memory.models import Memory, Run
 from tests.clients.model import Model
 from tests.factories import add_memory, make_token
 from tests.recipes.page import code_under, run_in
@@ -71,5 +71,5 @@ def test_the_model_is_briefed_and_its_tools_work(tmp_path, live_server, admin, s
     assert [first.count(fact) for fact in ("at midnight", "excludes tax", "whole grams")] == [1, 1, 1]
     assert ("visible focus" in first, "visible focus" in last) == (False, True)
     assert Memory.objects.get(source="learned").content == NOTE
-    run = Receipt.objects.get(first=None)
-    assert (run.client, run.run_size) == (name, 2)
+    run = Run.objects.get()
+    assert (run.client, run.receipt_count) == (name, 2)

@@ -65,9 +65,9 @@ def test_the_demo_has_scoped_rules_a_timeline_and_a_queue(client, admin):
     demo.add_example_project()
     demo.add_example_project()
     scope = project_scope(admin, demo.SHORT_ID)
-    [run] = runs.summed_up(admin, scope, runs.list_runs(admin, scope))
+    [run] = runs.list_runs(admin, scope)
     assert [step.event for step in runs.steps(admin, run)] == ["start", "file", "prompt"]
-    timeline = client.get(f"/o/acme/p/{demo.SHORT_ID}/briefing/runs/{run.first.pk.hex}/").text
+    timeline = client.get(f"/o/acme/p/{demo.SHORT_ID}/briefing/runs/{run.pk.hex}/").text
     assert all(title in timeline for _, title, _ in demo.SCOPED_RULES)
     assert [item.reason for item in review_queue(admin, scope)] == ["flagged", "learned", "learned"]
     assert "without VAT" in client.get(f"/o/acme/p/{demo.SHORT_ID}/findings/?status=open").text

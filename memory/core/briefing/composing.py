@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Container, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 from uuid import UUID
 
 from accounts.actor import Actor
@@ -16,6 +15,7 @@ from memory.core.briefing.material import Elsewhere, Material, Plan
 from memory.core.briefing.packing import budget_for_essentials, crowded_out, pack
 from memory.core.briefing.rendering import render
 from memory.core.runs.replay import references, seen_in
+from memory.core.runs.storing import References
 from memory.core.search.meaning.backlog import meaning_of
 from memory.core.search.scoring import score_texts
 from memory.core.snapshot.current import Snapshot, current_snapshot
@@ -34,7 +34,7 @@ class Briefing:
     # Notes that await review and are held, flagged or another author's. They are not in the plan at all.
     withheld: int = 0
     # What its receipt keeps.
-    references: dict[str, Any] = field(default_factory=dict)
+    references: References = field(default_factory=References)
     # What a client hands to recall, once it has printed the text.
     seen: Sequence[str] = ()
     receipt_id: UUID | None = None

@@ -1,4 +1,4 @@
-"""Serving a briefing, and the receipts that briefings and recalls leave."""
+"""Serves a briefing to an agent, and writes and reads the receipts of briefings and recalls."""
 
 from dataclasses import replace
 from heapq import merge
@@ -63,7 +63,7 @@ def serve_briefing(
 def clean_labels(
     actor: Actor, *, run: str, client: str, event: str, parent: str
 ) -> tuple[dict[str, str], list[str]]:
-    """What a caller says of its run, and warnings about it."""
+    """Validates the fields that identify a run, and redacts secrets in them. Also returns any warnings."""
     (run, warnings), (parent, _) = clean_run(actor, run), clean_run(actor, parent)
     client = clean_line(client, "client", limit=limits.CLIENT_CHARS, required=False)
     client = redact_secrets(actor, client, "client")[0][: limits.CLIENT_CHARS]
@@ -72,9 +72,9 @@ def clean_labels(
 
 
 def leave_receipt(
-    actor: Actor, scope: Scope, *, references: dict[str, Any], **fields: Any
+    actor: Actor, scope: Scope, *, references: storing.References, **fields: Any
 ) -> tuple[UUID | None, list[str]]:
-    """Its id, or else a warning: an agent gets its text even when the database takes no write."""
+    """Returns the receipt's id, or else a warning: an agent gets its text even if the database is full."""
     receipt = Receipt(scope=scope, key=actor.key, door=actor.door, **fields)
     try:
         storing.store(receipt, references)
@@ -103,7 +103,7 @@ def get_receipt(actor: Actor, scope: Scope, ref: str) -> Receipt:
 
 
 def since_briefing(actor: Actor, scope: Scope, run: str) -> list[Receipt]:
-    """What this key's run has been sent, oldest first. A new briefing starts it afresh."""
+    """The receipts of this key's run from its latest briefing on, oldest first."""
     require(actor, scope, Need.READ)
     waiting = storing.waiting(actor.key.pk, scope.pk, run) if actor.key else []
     stored = (
@@ -114,7 +114,7 @@ def since_briefing(actor: Actor, scope: Scope, run: str) -> list[Receipt]:
     )
     waiting.sort(key=attrgetter("created_at"), reverse=True)
     latest = stored[: limits.RECEIPTS_PER_RUN].iterator(50)
-    # By id, since one that was waiting may be stored by now.
+    # Keyed by id, because a receipt that was in the queue may be in the database too by now.
     found = {}
     for receipt in merge(waiting, latest, key=attrgetter("created_at"), reverse=True):
         found[receipt.pk] = receipt

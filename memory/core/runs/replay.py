@@ -18,6 +18,7 @@ from memory.core.briefing.withholding import (
 from memory.core.changes import in_chunks
 from memory.core.recall.material import Change, Notice, RecallPlan, Sent, Source, Stretch
 from memory.core.recall.seen import Seen, whole_memory
+from memory.core.runs.storing import References
 from memory.core.snapshot.entries import entry_of
 from memory.core.snapshot.entry import Correction, Document, DocumentKind, Entry, File, Marks
 from memory.core.visibility import WITHHELD, last_deleted_version, organization_memories
@@ -27,40 +28,47 @@ GONE = "[no longer stored]"
 _GONE = Revision(title=GONE, category=Category.PROJECT, importance=Importance.LOW)
 
 
-def references(plan: Plan) -> dict[str, Any]:
+def references(plan: Plan) -> References:
     def refer(entries: Iterable[Entry]) -> list[tuple[str, int, bool, bool]]:
         return [(entry.id, entry.version, entry.learned, entry.organization) for entry in entries]
 
-    return {
-        "project": plan.project,
-        "documents": [
-            (e.document.id, e.document.version, e.document.kind, e.chars, e.is_cut) for e in plan.documents
-        ],
-        "entries": refer(plan.entries),
-        "omitted": refer(plan.omitted),
-        **_doubts(plan),
-        "titles_listed": plan.titles_listed,
-        "file_names": list(plan.file_names),
-        "file_count": plan.file_count,
-        "open_findings": plan.open_findings,
-        "elsewhere": plan.elsewhere,
-    }
+    return References(
+        {
+            "project": plan.project,
+            "documents": [
+                (e.document.id, e.document.version, e.document.kind, e.chars, e.is_cut)
+                for e in plan.documents
+            ],
+            "entries": refer(plan.entries),
+            "omitted": refer(plan.omitted),
+            **_doubts(plan),
+            "titles_listed": plan.titles_listed,
+            "file_names": list(plan.file_names),
+            "file_count": plan.file_count,
+            "open_findings": plan.open_findings,
+            "elsewhere": plan.elsewhere,
+        }
+    )
 
 
-def recall_references(plan: RecallPlan, seen: Sequence[str]) -> dict[str, Any]:
+def recall_references(plan: RecallPlan, seen: Sequence[str]) -> References:
     """`entries` and `documents` start as a briefing's do."""
     sources = [sent.source for sent in plan.sent]
-    return {
-        "entries": [(s.id, s.version, s.learned, s.organization) for s in sources if isinstance(s, Entry)],
-        "documents": [(s.id, s.version, s.organization) for s in sources if isinstance(s, File)],
-        **_doubts(plan),
-        "sent": [
-            (sent.source.id, [span for span, _ in sent.stretches], sent.is_edit, sent.words, sent.pattern)
-            for sent in plan.sent
-        ],
-        "notices": list(plan.notices),
-        "seen": list(seen),
-    }
+    return References(
+        {
+            "entries": [
+                (s.id, s.version, s.learned, s.organization) for s in sources if isinstance(s, Entry)
+            ],
+            "documents": [(s.id, s.version, s.organization) for s in sources if isinstance(s, File)],
+            **_doubts(plan),
+            "sent": [
+                (sent.source.id, [span for span, _ in sent.stretches], sent.is_edit, sent.words, sent.pattern)
+                for sent in plan.sent
+            ],
+            "notices": list(plan.notices),
+            "seen": list(seen),
+        }
+    )
 
 
 def _doubts(plan: Plan | RecallPlan) -> dict[str, Any]:

@@ -1,234 +1,188 @@
-"""Storing receipts: the run that each joins, what they share, and how many are kept."""
+"""Stores each receipt in its run, and deletes the oldest runs when a key or a project has too many."""
 
 import hashlib
-import json
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from itertools import accumulate
 from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, QuerySet, Sum
+from django.db.models import Exists, F, OuterRef
 from django.utils import timezone
 from pydantic_core import to_json
 
 from memory.common import limits
-from memory.common.vocabulary import ReceiptKind
+from memory.common.vocabulary import ReceiptKind, RunEvent
 from memory.core.changes import in_chunks
 from memory.database import background_writes
-from memory.database.direct_sql import count_changed, execute, places
-from memory.models import Receipt, SharedReferences
+from memory.models import LastSent, Receipt, Run, SharedReferences
 
-# Well past the minute for which a worker trusts that a shared row is there.
-_SHARED_GRACE = timedelta(minutes=5)
-_SCOPES_NOTED = 1_024
+# A worker assumes for a minute that a shared row which it wrote still exists, so keep it well beyond that.
+_KEEP_UNUSED_REFERENCES = timedelta(minutes=5)
+# Requests wait while runs are deleted, so a larger surplus is left to the hourly sweep.
+_MOST_DELETED_IN_A_REQUEST = 500
 
-_FIELDS = [field for field in Receipt._meta.concrete_fields if field.name != "own_references"]
-_INSERT = f"""
-    INSERT INTO memory_receipt ({", ".join(f'"{field.column}"' for field in _FIELDS)}, "references")
-    VALUES ({places(_FIELDS)}, %s)
-"""
-_SHARE = """
-    INSERT INTO memory_sharedreferences (id, scope_id, used_at, "references") VALUES (%s, %s, %s, %s)
-    ON CONFLICT (id) DO UPDATE SET used_at = excluded.used_at
-"""
-# The label's latest run, and the latest that one of its subagents began.
-_RUNS_TO_JOIN = """
-    SELECT (
-        SELECT COALESCE(first_id, id) FROM memory_receipt WHERE key_id = %s AND scope_id = %s AND run = %s
-        ORDER BY created_at DESC LIMIT 1
-    ), (
-        SELECT id FROM memory_receipt WHERE key_id = %s AND scope_id = %s AND parent = %s
-        AND first_id IS NULL AND parent > '' ORDER BY created_at DESC LIMIT 1
-    )
-"""
-_JOIN = (
-    "UPDATE memory_receipt SET run_size = run_size + 1, run_active_at = %s WHERE id = %s AND run_size < %s"
-)
-
-# The runs that this worker has started since it last looked for surplus ones, by scope and key or None.
+# How many runs this worker has started since it last looked for surplus ones, by (scope, key or None).
 _started: Counter[tuple[UUID, UUID | None]] = Counter()
 
 
-@dataclass(frozen=True)
-class _Packed:
-    text: str
-    digest: UUID
-    memory_ids: Sequence[str]
+class References(dict[str, Any]):
+    """What a briefing or a recall sent, as ids and versions. Do not change it once it is made."""
+
+    @cached_property
+    def digest(self) -> bytes:
+        return hashlib.sha256(to_json(self)).digest()
 
 
-_Unstored = tuple[Receipt, _Packed]
-
-
-def store(receipt: Receipt, references: dict[str, Any]) -> None:
-    """Now, or once a long writer is done. `references` must not change afterwards."""
+def store(receipt: Receipt, references: References) -> None:
+    """Stores the receipt now, or queues it if a long write holds the database."""
     if receipt.kind == ReceiptKind.BRIEFING:
-        packed = _pack_once(receipt.scope_id, _Same(references))
-        receipt.shared_id = packed.digest
-    else:
-        packed = _pack(receipt.scope_id, references)
-    background_writes.write(_store_all, receipt.pk, (receipt, packed))
+        receipt.shared_id = UUID(
+            bytes=hashlib.sha256(receipt.scope_id.bytes + references.digest).digest()[:16]
+        )
+    receipt.own_references = {} if receipt.shared_id else references
+    background_writes.write(_store_all, receipt.pk, (receipt, references))
 
 
 def waiting(key_id: UUID, scope_id: UUID, run: str) -> list[Receipt]:
-    """That run's receipts that this worker has yet to store, with what `since_briefing` reads."""
+    """The run's receipts that are still in this worker's queue, with the fields that recall reads."""
     return [
-        Receipt(
-            id=each.pk, kind=each.kind, created_at=each.created_at, own_references=json.loads(packed.text)
-        )
-        for each, packed in background_writes.waiting(_store_all)
+        Receipt(id=each.pk, kind=each.kind, created_at=each.created_at, own_references=references)
+        for each, references in background_writes.waiting(_store_all)
         if each.run == run and each.key_id == key_id and each.scope_id == scope_id
     ]
 
 
-@dataclass(frozen=True, eq=False)
-class _Same:
-    """Equal only to a holder of the very same object, which takes no time to tell."""
-
-    references: dict[str, Any]
-
-    def __hash__(self) -> int:
-        return id(self.references)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other.references is self.references
-
-
-@lru_cache(maxsize=64)
-def _pack_once(scope_id: UUID, same: _Same) -> _Packed:
-    return _pack(scope_id, same.references)
-
-
-def _pack(scope_id: UUID, references: dict[str, Any]) -> _Packed:
-    text = to_json(references)
-    digest = hashlib.sha256(scope_id.bytes + text).digest()
-    return _Packed(text.decode(), UUID(bytes=digest[:16]), [entry[0] for entry in references["entries"]])
-
-
-def _store_all(batch: Sequence[_Unstored]) -> None:
+def _store_all(batch: Sequence[tuple[Receipt, References]]) -> None:
     _note_use(batch)
-    for receipt, packed in batch:
-        receipt.first_id = _join_run(receipt)
-        own = "{}" if receipt.shared_id else packed.text
-        execute(_INSERT, *(getattr(receipt, field.attname) for field in _FIELDS), own)
-        if not receipt.first_id:
-            _count_run(receipt.scope_id, receipt.key_id)
-            _count_run(receipt.scope_id, None)
+    for receipt, _ in batch:
+        receipt.part_of_id = _join_run(receipt) or _start_run(receipt)
+        receipt.save(force_insert=True)
+        if receipt.part_of_id == receipt.pk:
+            _enforce_limits_sometimes(receipt.scope_id, receipt.key_id)
+            _enforce_limits_sometimes(receipt.scope_id, None)
 
 
 def _join_run(receipt: Receipt) -> UUID | None:
-    """Counts it into the run that it continues, and gives that run's id. After a full run, a new one starts.
+    """Counts the receipt into the run that it continues. Returns None if there is none, or that run is full.
 
     A briefing that names no event or parent always starts a run, since a program may use one label for ever.
     """
     label = receipt.parent or receipt.run
     if not label or (receipt.kind == ReceiptKind.BRIEFING and not (receipt.event or receipt.parent)):
         return None
-    [run_ids] = execute(_RUNS_TO_JOIN, *(receipt.key_id, receipt.scope_id, label) * 2)
-    for run_id in filter(None, run_ids):
-        if count_changed(_JOIN, receipt.created_at, run_id, limits.RECEIPTS_PER_RUN):
-            return UUID(str(run_id))
-    return None
+    same_caller = {"key": receipt.key_id, "scope": receipt.scope_id}
+    runs = Run.objects.filter(**same_caller, label=label).order_by("-started_at")
+    run_id = runs.values_list("pk", flat=True).first()
+    if not run_id and receipt.event != RunEvent.START:
+        # The label may be a subagent's, which only its receipts carry.
+        receipts = Receipt.objects.filter(**same_caller, run=label).order_by("-created_at")
+        run_id = receipts.values_list("part_of", flat=True).first()
+    joined = run_id and Run.objects.filter(pk=run_id, receipt_count__lt=limits.RECEIPTS_PER_RUN).update(
+        receipt_count=F("receipt_count") + 1, active_at=receipt.created_at
+    )
+    return run_id if joined else None
 
 
-@lru_cache(maxsize=_SCOPES_NOTED)
+def _start_run(receipt: Receipt) -> UUID:
+    return Run.objects.create(
+        id=receipt.pk,
+        scope_id=receipt.scope_id,
+        key_id=receipt.key_id,
+        label=receipt.parent or receipt.run,
+        client=receipt.client,
+        started_at=receipt.created_at,
+        active_at=receipt.created_at,
+    ).pk
+
+
+@lru_cache(maxsize=1_024)
 def _noted(scope_id: UUID) -> dict[datetime, set[str | UUID]]:
     return {}
 
 
 def _noted_in(scope_id: UUID, now: datetime) -> set[str | UUID]:
-    """The memories and shared references that this worker has marked as used in that minute."""
+    """The ids of the memories and shared references that this worker has marked as used in this minute."""
     minutes, minute = _noted(scope_id), now.replace(second=0, microsecond=0)
     if minute not in minutes:
         minutes.clear()
     return minutes.setdefault(minute, set())
 
 
-def _note_use(batch: Sequence[_Unstored]) -> None:
+def _note_use(batch: Sequence[tuple[Receipt, References]]) -> None:
+    """Stores shared references and memories' "last sent" times, each at most once a minute."""
     now = timezone.now()
+    shared: dict[UUID, SharedReferences] = {}
     sent: dict[str, datetime] = {}
-    for receipt, packed in {packed.digest: (receipt, packed) for receipt, packed in batch}.values():
+    for receipt, references in batch:
         noted = _noted_in(receipt.scope_id, now)
-        if packed.digest in noted:
+        if receipt.shared_id in noted or receipt.shared_id in shared:
             continue
-        due: list[str | UUID] = []
-        if receipt.shared_id:
-            execute(_SHARE, packed.digest, receipt.scope_id, now, packed.text)
-            due.append(packed.digest)
-        memory_ids = [pk for pk in packed.memory_ids if pk not in noted]
+        memory_ids = [entry[0] for entry in references["entries"] if entry[0] not in noted]
         sent |= dict.fromkeys(memory_ids, receipt.created_at)
-        # Only then, since the commit is where a full disk shows.
-        transaction.on_commit(partial(noted.update, due + memory_ids))
-    # Sorted, so that two workers cannot wait for each other's rows.
-    for rows in in_chunks(sorted(sent.items())):
-        execute(
-            f"INSERT INTO memory_lastsent (memory_id, at) VALUES {', '.join(['(%s, %s)'] * len(rows))} "
-            "ON CONFLICT (memory_id) DO UPDATE SET at = excluded.at",
-            *(value for pk, at in rows for value in (UUID(pk), at)),
-        )
+        # Wait for the commit, which can still fail, for example on a full disk.
+        transaction.on_commit(partial(noted.update, memory_ids))
+        if pk := receipt.shared_id:
+            shared[pk] = SharedReferences(pk, receipt.scope_id, used_at=now, references=references)
+            transaction.on_commit(partial(noted.add, pk))
+    # Rows are written in the order of their ids, so that two workers cannot deadlock.
+    SharedReferences.objects.bulk_create(
+        [shared[pk] for pk in sorted(shared)],
+        update_conflicts=True,
+        unique_fields=["id"],
+        update_fields=["used_at"],
+    )
+    times = [LastSent(UUID(pk), sent[pk]) for pk in sorted(sent)]
+    LastSent.objects.bulk_create(times, update_conflicts=True, unique_fields=["memory"], update_fields=["at"])
 
 
 def _limits(key_id: UUID | None) -> tuple[int, int]:
-    """The most runs and receipts of one key in a project, or of all its keys."""
+    """How many runs and receipts a project keeps of one key, or of all its keys if `key_id` is None."""
     if key_id:
         return limits.RUNS_PER_KEY, limits.RECEIPTS_PER_KEY
     return limits.RUNS_PER_PROJECT, limits.RECEIPTS_PER_PROJECT
 
 
-def _count_run(scope_id: UUID, key_id: UUID | None) -> None:
-    """Looking for surplus runs reads all of them, so it is done now and then."""
+def _enforce_limits_sometimes(scope_id: UUID, key_id: UUID | None) -> None:
+    """Looking for surplus runs reads all of them, so it is done only after a number of new runs."""
     _started[scope_id, key_id] += 1
     if _started[scope_id, key_id] >= min(_limits(key_id)[0] // 20, 200):
         del _started[scope_id, key_id]
-        # Readers wait for this, so a great surplus is left to the sweep.
-        if _drop_runs(list(_surplus_runs(scope_id, key_id)[:500])):
-            _drop_unshared(SharedReferences.objects.filter(scope=scope_id))
+        if _drop_surplus_runs(scope_id, key_id, _MOST_DELETED_IN_A_REQUEST):
+            _drop_unused_references(scope=scope_id)
 
 
 def drop_surplus() -> None:
-    """Of every key and project."""
-    runs = Receipt.objects.filter(first=None).values_list("scope", "key")
-    counted = list(runs.annotate(Count("pk"), Sum("run_size")))
-    runs_in: Counter[UUID] = Counter()
-    receipts_in: Counter[UUID] = Counter()
-    for scope_id, _, count, size in counted:
-        runs_in[scope_id] += count
-        receipts_in[scope_id] += size
-    for scope_id, key_id, count, size in counted + [
-        (pk, None, n, receipts_in[pk]) for pk, n in runs_in.items()
-    ]:
-        most_runs, most_receipts = _limits(key_id)
-        if count > most_runs or size > most_receipts:
-            _drop_runs(list(_surplus_runs(scope_id, key_id)))
-    _drop_unshared(SharedReferences.objects.all())
+    """Deletes the runs that are past the limits, for every key and project."""
+    keys = list(Run.objects.values_list("scope", "key").distinct())
+    for scope_id, key_id in [*keys, *{(scope_id, None) for scope_id, _ in keys}]:
+        _drop_surplus_runs(scope_id, key_id)
+    _drop_unused_references()
 
 
-def _surplus_runs(scope_id: UUID, key_id: UUID | None) -> "QuerySet[Receipt, UUID]":
-    """Whole runs go, the longest idle first."""
+def _drop_surplus_runs(scope_id: UUID, key_id: UUID | None, most: int | None = None) -> bool:
+    """Deletes whole runs, keeping the most recently active. Returns whether there were any to delete."""
     most_runs, most_receipts = _limits(key_id)
-    runs = Receipt.objects.filter(scope=scope_id, first=None).order_by("-run_active_at")
+    runs = Run.objects.filter(scope=scope_id).order_by("-active_at")
     runs = runs.filter(key=key_id) if key_id else runs
-    totals = accumulate(runs.values_list("run_size", flat=True)[:most_runs])
+    totals = accumulate(runs.values_list("receipt_count", flat=True)[:most_runs])
     kept = next((n for n, total in enumerate(totals) if total > most_receipts), most_runs)
-    return runs.values_list("pk", flat=True)[kept:]
-
-
-def _drop_runs(run_ids: Sequence[UUID]) -> bool:
-    for ids in in_chunks(run_ids):
+    surplus = list(runs.values_list("pk", flat=True)[kept:][:most])
+    for ids in in_chunks(surplus):
         with transaction.atomic():
-            # In this order, a receipt that is joining one of them either goes too or starts a new run.
-            execute(f"DELETE FROM memory_receipt WHERE id IN ({places(ids)})", *ids)
-            execute(f"DELETE FROM memory_receipt WHERE first_id IN ({places(ids)})", *ids)
-    return bool(run_ids)
+            # Lock them first, so that a receipt which is joining one is deleted too or starts a new run.
+            locked = list(Run.objects.filter(pk__in=ids).select_for_update().values_list("pk", flat=True))
+            Run.objects.filter(pk__in=locked).delete()
+    return bool(surplus)
 
 
-def _drop_unshared(among: QuerySet[SharedReferences]) -> None:
+def _drop_unused_references(**filters: UUID) -> None:
     in_use = Exists(Receipt.objects.filter(shared=OuterRef("pk")))
-    unused = among.filter(~in_use, used_at__lt=timezone.now() - _SHARED_GRACE)
+    too_old = timezone.now() - _KEEP_UNUSED_REFERENCES
+    unused = SharedReferences.objects.filter(~in_use, used_at__lt=too_old, **filters)
     for ids in in_chunks(list(unused.values_list("pk", flat=True))):
-        # Asked again in the statement that deletes, since one may be back in use.
+        # The statement that deletes repeats the conditions, since a row may be back in use by now.
         unused.filter(pk__in=ids).delete()

@@ -78,7 +78,7 @@ def show(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
         "inputs": PreviewForm(initial=dict(form.data)),
         "bytes_per_token": limits.BYTES_PER_TOKEN,
         "budgets": budgets,
-        "recent": runs.summed_up(actor, scope, runs.list_runs(actor, scope)[:RECENT_RUNS]),
+        "recent": runs.summarize(actor, scope, runs.list_runs(actor, scope)[:RECENT_RUNS]),
         "recall_form": RecallForm(),
         "notes_share": limits.NOTES_SHARE_PERCENT,
     }

@@ -217,14 +217,15 @@ def where_sent(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse
     selection = _selection(request)
     page = max(1, int(selection.page)) if selection.page.isdecimal() and len(selection.page) < 7 else 1
     notes_found = find_notes(actor, scope, **selection.filters)
-    sent = runs.deliveries_of(actor, scope, notes_found, page)
+    sent, has_older = runs.runs_that_got_notes(actor, scope, notes_found, page)
     context = {
         "tab": "memory",
         "selection": selection,
         "sent": sent,
+        "note_count": notes_found.count(),
         "page_size": runs.RECEIPTS_A_PAGE,
         "notes_url": selection.url(scope_url(scope, "list"), archived="1", page="1"),
         "newer_url": page > 1 and selection.url(request.path, page=str(page - 1)),
-        "older_url": sent.has_older and selection.url(request.path, page=str(page + 1)),
+        "older_url": has_older and selection.url(request.path, page=str(page + 1)),
     }
     return render_in(request, actor, scope, "memory/tab/sent.html", context)

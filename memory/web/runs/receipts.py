@@ -1,7 +1,6 @@
 """Runs: their list, one run's timeline, and one briefing in full."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -18,7 +17,7 @@ from memory.core.recall import rendering
 from memory.core.recall.material import RecallPlan
 from memory.core.runs import receipts, runs
 from memory.core.runs.replay import replay, replay_all, sources_now
-from memory.models import Memory, Receipt, Scope
+from memory.models import Memory, Receipt, Run, Scope
 from memory.web.briefing.items import Item, edits, file_item, recalled, since
 from memory.web.scopes import in_scope, render_in
 
@@ -38,46 +37,31 @@ _OCCASIONS: dict[str, str] = {
 @require_safe
 @in_scope
 def list_runs(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
-    return list_page(request, actor, scope)
-
-
-def list_page(request: HttpRequest, actor: Actor, scope: Scope, error: str = "") -> HttpResponse:
     label = request.GET.get("run", "").strip()
     page = Paginator(runs.list_runs(actor, scope, label=label), RUNS_A_PAGE).get_page(request.GET.get("page"))
-    shown, ticked = runs.summed_up(actor, scope, page), request.GET.getlist("receipt")
-    elsewhere = []
-    for ref in sorted(set(ticked) - {run.first.pk.hex for run in shown})[:RUNS_A_PAGE]:
-        # Old receipts go by themselves.
-        with suppress(NotFound):
-            elsewhere.append(runs.run_of(actor, receipts.get_receipt(actor, scope, ref)))
-    context = {
-        "tab": "runs",
-        "label": label,
-        "page": page,
-        "runs": shown,
-        "ticked": ticked,
-        "ticked_elsewhere": elsewhere,
-        "kept": limits.RUNS_PER_KEY,
-        "error": error,
-    }
-    return render_in(request, actor, scope, "memory/receipts/runs.html", context, 400 if error else 200)
+    shown = runs.summarize(actor, scope, page)
+    context = {"tab": "runs", "label": label, "page": page, "summaries": shown, "kept": limits.RUNS_PER_KEY}
+    return render_in(request, actor, scope, "memory/receipts/runs.html", context)
 
 
 @require_safe
 @in_scope
 def show(request: HttpRequest, actor: Actor, scope: Scope, ref: str, in_full: bool = False) -> HttpResponse:
-    """The run of any of its receipts. A briefing is shown in full if asked, or if it is all there is."""
+    """Shows the receipt's run as a timeline, or one briefing in full if asked or if the run has no more."""
     receipt = receipts.get_receipt(actor, scope, ref)
-    run = runs.run_of(actor, receipt)
-    context = {"tab": "runs", "run": run, "receipt": receipt, "previous": runs.previous_run(actor, run)}
-    if receipt.kind == ReceiptKind.BRIEFING and (in_full or run.is_one_briefing):
+    found = runs.summarize(actor, scope, runs.list_runs(actor, scope).filter(pk=receipt.part_of_id))
+    if not found:
+        raise NotFound("This run is no longer kept.")
+    [summary] = found
+    context = {"tab": "runs", "summary": summary, "receipt": receipt}
+    if receipt.kind == ReceiptKind.BRIEFING and (in_full or summary.is_one_briefing):
         template, more = "receipt", _briefing(request, actor, receipt)
     else:
-        template, more = "timeline", _timeline(request, actor, run, receipt)
+        template, more = "timeline", _timeline(request, actor, summary.run, receipt)
     return render_in(request, actor, scope, f"memory/receipts/{template}.html", context | more)
 
 
-def _timeline(request: HttpRequest, actor: Actor, run: runs.Run, opened: Receipt) -> dict[str, Any]:
+def _timeline(request: HttpRequest, actor: Actor, run: Run, opened: Receipt) -> dict[str, Any]:
     steps = runs.steps(actor, run)
     outline = list(steps.values_list("pk", "run", "parent"))
     place = next((place for place, (pk, *_) in enumerate(outline) if pk == opened.pk), 0)

@@ -46,15 +46,15 @@ def test_archiving_is_refused(admin, agent, outsider, scope, bad):
 
 
 def test_the_spread_lists_only_briefings_that_carried_the_notes(admin, agent, scope, bad):
-    assert runs.deliveries_of(admin, scope, find_notes(admin, scope, run="bad")) == runs.Deliveries(3, [])
+    assert runs.runs_that_got_notes(admin, scope, find_notes(admin, scope, run="bad")) == ([], False)
     serve_briefing(agent, scope, run="all")
     trash.delete(admin, bad[:1])
     serve_briefing(agent, scope, run="some")
     archive_notes(admin, scope, run="bad")
     serve_briefing(agent, scope, run="clean")
-    sent = runs.deliveries_of(admin, scope, find_notes(admin, scope, run="bad"))
-    assert [(d.receipt.run, d.notes) for d in sent.deliveries] == [("some", 2), ("all", 3)]
-    assert runs.deliveries_of(agent, scope, find_notes(agent, scope, run="bad")) == runs.Deliveries(0, [])
+    sent, _ = runs.runs_that_got_notes(admin, scope, find_notes(admin, scope, run="bad"))
+    assert [(run.label, count) for run, count in sent] == [("some", 2), ("all", 3)]
+    assert runs.runs_that_got_notes(agent, scope, find_notes(agent, scope, run="bad")) == ([], False)
 
 
 def test_the_spread_reads_a_page_of_receipts_at_a_time(
@@ -64,18 +64,18 @@ def test_the_spread_reads_a_page_of_receipts_at_a_time(
     for run in "abc":
         serve_briefing(agent, scope, run=run)
     with django_assert_num_queries(4):
-        first = runs.deliveries_of(admin, scope, find_notes(admin, scope, run="bad"))
-    last = runs.deliveries_of(admin, scope, find_notes(admin, scope, run="bad"), 2)
-    assert [d.receipt.run for d in first.deliveries + last.deliveries] == ["c", "b", "a"]
-    assert (first.has_older, last.has_older) == (True, False)
+        first, first_has_older = runs.runs_that_got_notes(admin, scope, find_notes(admin, scope, run="bad"))
+    last, last_has_older = runs.runs_that_got_notes(admin, scope, find_notes(admin, scope, run="bad"), 2)
+    assert [run.label for run, _ in first + last] == ["c", "b", "a"]
+    assert (first_has_older, last_has_older) == (True, False)
 
 
 def test_a_run_that_recalled_the_notes_is_listed_once(admin, agent, scope):
     for subject in ("Couriers", "Invoices"):
         notes.remember(agent, scope, content=f"{subject} are slow on Mondays", run="bad")
         serve_recall(agent, scope, run="r", prompt=f"Why are {subject} slow?")
-    sent = runs.deliveries_of(admin, scope, find_notes(admin, scope, run="bad"))
-    assert [(d.name, d.notes) for d in sent.deliveries] == [("r", 2)]
+    sent, _ = runs.runs_that_got_notes(admin, scope, find_notes(admin, scope, run="bad"))
+    assert [(run.name, count) for run, count in sent] == [("r", 2)]
     assert LastSent.objects.count() == 2
 
 
@@ -86,7 +86,7 @@ def recall(admin, agent, scope):
 
 
 def kept(actor, scope):
-    found = [(first.parent or first.run, first.run_size) for first in runs.list_runs(actor, scope)]
+    found = [(run.label, run.receipt_count) for run in runs.list_runs(actor, scope)]
     assert Receipt.objects.count() == sum(size for _, size in found)
     return found
 
@@ -100,7 +100,7 @@ def test_a_run_and_its_subagents_count_as_one_and_go_together(admin, agent, scop
     recall("a/2/x", parent="a/2")
     recall("a")
     assert kept(admin, scope) == [("a", 5), ("b", 1)]
-    assert [first.parent for first in runs.list_runs(admin, scope, label="a/2")] == ["a"]
+    assert [run.label for run in runs.list_runs(admin, scope, label="a/2")] == ["a"]
     serve_briefing(agent, scope, run="c")
     assert kept(admin, scope) == [("c", 1), ("a", 5)]
     serve_briefing(agent, scope, run="d")
@@ -136,7 +136,9 @@ def test_a_recall_does_not_count_the_keys_runs(agent, scope, recall, django_asse
     serve_briefing(agent, scope, run="a")
     with django_assert_max_num_queries(8) as queries:
         assert recall("a").receipt_id
-    assert [q["sql"].split()[0] for q in queries if "memory_receipt" in q["sql"]] == [
+    assert [
+        q["sql"].split()[0] for q in queries if "memory_receipt" in q["sql"] or "memory_run" in q["sql"]
+    ] == [
         "SELECT",
         "UPDATE",
         "INSERT",

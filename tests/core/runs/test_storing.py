@@ -26,7 +26,7 @@ from memory.core.runs.replay import replay
 from memory.core.snapshot.cache import forget_all
 from memory.database import background_writes
 from memory.database.direct_sql import execute
-from memory.models import LastSent, Memory, Receipt, Scope, SharedReferences
+from memory.models import LastSent, Memory, Receipt, Run, Scope, SharedReferences
 from tests.factories import add_memory, make_key_actor
 
 COUNTS = dict.fromkeys(["budget", "tokens", "included_count", "omitted_count", "withheld_count"], 0)
@@ -98,11 +98,11 @@ def test_a_waiting_briefing_starts_the_run_afresh(admin, agent, scope, memory):
     with long_writer(admin, scope):
         storing.store(
             Receipt(scope=scope, key=agent.key, run="a", event="compact", **COUNTS),
-            {"entries": [], "documents": [], "marks": {}},
+            storing.References(entries=[], documents=[], marks={}),
         )
         assert recall(agent, scope, "a").included == [str(memory.pk)]
     background_writes.flush()
-    assert Receipt.objects.get(first=None).run_size == 3
+    assert Run.objects.get().receipt_count == 3
 
 
 @commits
@@ -183,21 +183,21 @@ def test_a_briefing_with_references_of_its_own_stays_readable(admin, agent, scop
     briefing = serve_briefing(agent, scope, run="old")
     Receipt.objects.update(own_references=Receipt.objects.get().references, shared=None)
     assert render(replay(agent, Receipt.objects.get())) == briefing.text
-    sent = runs.deliveries_of(admin, scope, notes.find_notes(admin, scope, run="bad"))
-    assert [delivery.name for delivery in sent.deliveries] == ["old"]
+    sent, _ = runs.runs_that_got_notes(admin, scope, notes.find_notes(admin, scope, run="bad"))
+    assert [run.name for run, _ in sent] == ["old"]
 
 
-def test_a_repeated_briefing_is_one_insert_and_is_serialized_once(
+def test_a_repeated_briefing_inserts_only_its_run_and_receipt_and_is_serialized_once(
     agent, scope, memory, monkeypatch, django_capture_on_commit_callbacks
 ):
-    noted, packed, pack = set(), [], storing._pack
+    noted, packed, pack = set(), [], storing.to_json
     monkeypatch.setattr(storing, "_noted_in", lambda scope_id, now: noted)
-    monkeypatch.setattr(storing, "_pack", lambda *given: packed.append(given) or pack(*given))
-    references = {"entries": [(str(memory.pk), 1, False, False)]}
+    monkeypatch.setattr(storing, "to_json", lambda *given: packed.append(given) or pack(*given))
+    references = storing.References(entries=[(str(memory.pk), 1, False, False)])
     for _ in range(2):
         with django_capture_on_commit_callbacks(execute=True), CaptureQueriesContext(connection) as queries:
             storing.store(Receipt(scope=scope, key=agent.key, run="a", **COUNTS), references)
-    assert [query["sql"].split()[0] for query in queries] == ["SAVEPOINT", "INSERT", "RELEASE"]
+    assert [query["sql"].split()[0] for query in queries] == ["SAVEPOINT", "INSERT", "INSERT", "RELEASE"]
     assert len(packed) == 1
 
 
@@ -205,10 +205,10 @@ def test_a_project_keeps_its_newest_runs_whatever_their_keys(admin, scope, monke
     monkeypatch.setattr(limits, "RUNS_PER_PROJECT", 3)
     for run in "abcde":
         serve_briefing(make_key_actor(admin), scope, run=run)
-    assert [first.run for first in runs.list_runs(admin, scope)] == ["e", "d", "c"]
+    assert [run.label for run in runs.list_runs(admin, scope)] == ["e", "d", "c"]
     monkeypatch.setattr(limits, "RECEIPTS_PER_PROJECT", 2)
     retention.sweep()
-    assert [first.run for first in runs.list_runs(admin, scope)] == ["e", "d"]
+    assert [run.label for run in runs.list_runs(admin, scope)] == ["e", "d"]
 
 
 def test_surplus_runs_go_now_and_then(agent, scope, monkeypatch):

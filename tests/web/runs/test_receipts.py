@@ -8,11 +8,10 @@ from django.utils.html import escape
 from memory.core.files.knowledge import write_file
 from memory.core.memories import archiving, editing, erasing, notes, trash
 from memory.core.recall.serving import serve_recall
-from memory.core.review.flags import flag_memory
 from memory.core.runs.receipts import serve_briefing
 from memory.core.settings import configure
 from memory.web.runs import receipts
-from tests.factories import ProjectFactory, add_many, add_memory, make_key_actor
+from tests.factories import ProjectFactory, add_many, add_memory
 
 SHOP = "/o/acme/p/shop/"
 RUNS = f"{SHOP}briefing/runs/"
@@ -42,7 +41,7 @@ def test_runs_are_listed_paged_and_filtered(client, serve, monkeypatch):
     assert labels(client.get(RUNS, {"page": "x"})) == ["&lt;c&gt;", "a&amp;b"]
     filtered = client.get(RUNS, {"run": "a&b"}).text
     assert 'name="run" value="a&amp;b"' in filtered
-    assert 'form="compare" name="page" value="2"' in filtered
+    assert "?run=a%26b&amp;page=2" in filtered
     assert labels(client.get(RUNS, {"run": "a&b", "page": 2})) == ["a&amp;b"]
     assert "No run is labelled “z”" in client.get(RUNS, {"run": "z"}).text
     assert client.get(RUNS, {"run": "\0"}).status_code == 400
@@ -94,37 +93,9 @@ def test_a_receipt_says_what_was_left_out_and_why(client, admin, agent, scope, s
         assert words in left_out
 
 
-def test_two_runs_are_compared_earlier_first(client, admin, scope, serve):
-    edited, _ = add_many(admin, scope, 2)
-    add_memory(admin, scope, title="Large", content="word " * 700)
-    first, again = serve(run="first"), serve()
-    assert "Both got the same" in client.get(f"{RUNS}compare/", {"receipt": [first, again]}).text
-    editing.edit_memory(admin, edited, title="Renamed")
-    add_memory(admin, scope, title="New")
-    write_file(admin, scope, "rules.md", content="Ask first.")
-
-    reply = client.get(f"{RUNS}compare/", {"receipt": [serve(run="second", budget=600), first]})
-    assert labels(reply) == ["first", "second"]
-    assert [[(i.subject.title, i.remarks) for i in items] for _, items, *_ in reply.context["groups"]] == [
-        [("Renamed", [])],
-        [("New", [])],
-        [("Large", ["no room in the later run"])],
-    ]
-    assert "1 memory was the same" in reply.text
-    assert "Ask first." in reply.text
-
-
-@pytest.mark.parametrize("count", [0, 1, 3])
-def test_comparing_takes_two_and_keeps_the_ticks(client, serve, count):
-    reply = client.get(f"{RUNS}compare/", {"receipt": [serve() for _ in range(count)]})
-    assert reply.status_code == 400
-    assert f"not {count}." in reply.text
-    assert reply.text.count(" checked>") == count
-
-
 def test_receipts_are_reached_only_through_their_project(client, organization, outsider, serve):
     ProjectFactory(organization=organization, short_id="blog")
-    paths = [f"{serve()}/", f"compare/?receipt={serve()}&receipt={serve()}"]
+    paths = [f"{serve()}/", f"{serve()}/briefing/"]
     for path in [*paths, "nonsense/"]:
         assert client.get(f"/o/acme/p/blog/briefing/runs/{path}").status_code == 404
     client.force_login(outsider.user)
@@ -150,21 +121,12 @@ def test_more_runs_and_memories_take_no_more_queries(client, admin, scope, serve
             f"{SHOP}briefing/",
             RUNS,
             f"{RUNS}{ref}/",
-            f"{RUNS}compare/?receipt={ref}&receipt={serve()}",
         ]
         client.get(SHOP)
         with CaptureQueriesContext(connection) as queries:
             assert {client.get(url).status_code for url in urls} == {200}
         counts.append(len(queries))
     assert counts[0] == counts[1]
-
-
-def test_a_receipt_offers_the_previous_run_of_the_same_key(client, admin, scope, serve):
-    first = serve()
-    serve_briefing(make_key_actor(admin), scope)
-    second = serve()
-    assert f"compare/?receipt={first}&amp;receipt={second}" in client.get(f"{RUNS}{second}/").text
-    assert "compare/" not in client.get(f"{RUNS}{first}/").text
 
 
 def test_a_run_is_one_row_and_a_timeline(client, admin, agent, scope, monkeypatch):
@@ -195,24 +157,10 @@ def test_a_run_is_one_row_and_a_timeline(client, admin, agent, scope, monkeypatc
     assert client.get(f"{RUNS}{told[4].receipt_id}/").context["page"].number == 3
 
 
-def test_comparing_shows_marks_and_what_recall_sent(client, admin, agent, scope, serve):
-    doubted = add_memory(admin, scope, title="Doubted")
-    add_memory(admin, scope, title="Couriers", content="Take the cheapest.", paths=["ship/**"])
-    first = serve(recall=True)
-    flag_memory(agent, scope, str(doubted.pk), reason="It is not so")
-    second = serve(run="second", recall=True)
-    serve_recall(agent, scope, run="second", prompt="couriers", paths=["ship/a.py"])
-    reply = client.get(f"{RUNS}compare/", {"receipt": [first, second]})
-    assert [[(i.subject.title, i.remarks) for i in items] for _, items, *_ in reply.context["groups"]] == [
-        [("Doubted", ["not marked in the earlier run, disputed in the later"])],
-        [("Couriers", ["sent by recall"])],
-    ]
-
-
 def test_a_memory_that_is_no_longer_stored_is_not_linked(client, admin, scope, serve):
     memory = add_memory(admin, scope, title="Large", content="word " * 700)
     sent, omitted = serve(), serve(budget=600)
-    paths = [f"{RUNS}{sent}/", f"{RUNS}{omitted}/", f"{RUNS}compare/?receipt={sent}&receipt={omitted}"]
-    assert [f"memories/{memory.pk}/" in client.get(path).text for path in paths] == [True] * 3
+    paths = [f"{RUNS}{sent}/", f"{RUNS}{omitted}/"]
+    assert [f"memories/{memory.pk}/" in client.get(path).text for path in paths] == [True] * 2
     erasing.erase(admin, [memory])
-    assert [f"memories/{memory.pk}/" in client.get(path).text for path in paths] == [False] * 3
+    assert [f"memories/{memory.pk}/" in client.get(path).text for path in paths] == [False] * 2

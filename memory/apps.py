@@ -9,11 +9,10 @@ class MemoryConfig(AppConfig):
         from accounts.announcing import changed
         from accounts.models import Project
         from accounts.names import naming
-        from memory.core import account_events, new_scopes, screening
-        from memory.core.memories import project_deletion
+        from memory.core import account_events, screening
 
-        changed.connect(project_deletion.pass_on_flags, Project)
+        changed.connect(account_events.pass_on_flags, Project)
         changed.connect(account_events.record)
         naming.connect(screening.refuse_secret_name)
-        post_save.connect(new_scopes.for_organization, "accounts.Organization")
-        post_save.connect(new_scopes.for_project, "accounts.Project")
+        post_save.connect(account_events.for_organization, "accounts.Organization")
+        post_save.connect(account_events.for_project, "accounts.Project")

@@ -13,7 +13,7 @@ from memory.admin.views import Admin, MergeForm, page, report, tell
 from memory.common.refusals import Invalid
 from memory.common.vocabulary import Importance, Status
 from memory.core.access import organization_scope
-from memory.core.memories import archiving, editing, moving, notes, trash
+from memory.core.memories import editing, notes
 from memory.core.review import decisions
 from memory.models import Memory
 from memory.web.confirmations import pruning_question
@@ -24,15 +24,15 @@ Selection = QuerySet[Memory]
 
 @action(description="Archive")
 def archive(admin: Admin, request: HttpRequest, selection: Selection) -> None:
-    report(request, archiving.archive(actor_of(request), list(selection)), "Archived {}.")
+    report(request, editing.archive(actor_of(request), list(selection)), "Archived {}.")
 
 
 @action(description="Restore")
 def restore(admin: Admin, request: HttpRequest, selection: Selection) -> HttpResponse | None:
     actor, chosen = actor_of(request), _as_shown(request, selection)
-    if question := pruning_question(request, archiving.restore(actor, chosen, dry_run=True)):
+    if question := pruning_question(request, editing.restore(actor, chosen, dry_run=True)):
         return page(admin, request, "pruning", title="Restore", carried=_carried(request, chosen), **question)
-    outcome = archiving.restore(actor, chosen)
+    outcome = editing.restore(actor, chosen)
     tell(request, outcome, what_was_restored(outcome))
     return None
 
@@ -99,15 +99,15 @@ def move_to_organization(admin: Admin, request: HttpRequest, selection: Selectio
     facts = [memory.content_key for memory in chosen if memory.status == Status.ACTIVE]
     if decisions.spans_projects(chosen) and len(set(facts)) < len(facts):
         raise Invalid("Some of these say the same. Choose Merge for those: it moves one to the organization.")
-    if question := pruning_question(request, moving.move(actor, chosen, target, dry_run=True)):
+    if question := pruning_question(request, editing.move(actor, chosen, target, dry_run=True)):
         return page(admin, request, "pruning", title="Move", carried=_carried(request, chosen), **question)
-    report(request, moving.move(actor, chosen, target), "Moved {} to the organization.")
+    report(request, editing.move(actor, chosen, target), "Moved {} to the organization.")
     return None
 
 
 @action(description="Delete (to the trash)")
 def delete(admin: Admin, request: HttpRequest, selection: Selection) -> None:
-    report(request, trash.delete(actor_of(request), list(selection)), "Moved {} to the trash.")
+    report(request, editing.delete(actor_of(request), list(selection)), "Moved {} to the trash.")
 
 
 ACTIONS = (archive, restore, approve, confirm, merge, set_importance, move_to_organization, delete)

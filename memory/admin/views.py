@@ -21,9 +21,9 @@ from accounts.web.pages import posted, submit
 from memory.admin.site import actor_of
 from memory.common.vocabulary import Source, Status
 from memory.core.access import by_id, organization_scope, project_scope
-from memory.core.memories import editing, trash
-from memory.core.memories.outcomes import Outcome
+from memory.core.memories import editing
 from memory.core.memories.reading import list_revisions
+from memory.core.memories.records import Outcome
 from memory.core.review import decisions
 from memory.core.undo import undo
 from memory.models import Memory
@@ -119,7 +119,7 @@ def delete(admin: Admin, request: HttpRequest, object_id: str) -> HttpResponse:
     memory = _memory(admin, request, object_id)
     if request.method != "POST":
         return page(admin, request, "delete", title="Delete memory", memory=memory)
-    report(request, trash.delete(actor_of(request), [memory]), "Moved {} to the trash.")
+    report(request, editing.delete(actor_of(request), [memory]), "Moved {} to the trash.")
     return redirect(list_url(admin, request))
 
 

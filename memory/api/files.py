@@ -10,7 +10,7 @@ from memory.api.routing import BOTH, PROJECT, Count, JsonBody, Routes
 from memory.common import knowledge_paths
 from memory.common.limits import ALWAYS_LOADED_CHARS, DOCUMENT_BYTES, KIB, MIB, NOTES_BYTES
 from memory.common.refusals import Invalid
-from memory.core.files import documents, file_trash, knowledge
+from memory.core.files import documents, knowledge
 from memory.models import Scope
 from memory.wire import files as wire
 from memory.wire.values import stated
@@ -82,7 +82,7 @@ def set_rules_source(actor: Actor, scope: Scope, path: FilePath, body: FilePatch
 @routes.on("DELETE", "/files/{path:path}", BOTH)
 def delete_file(actor: Actor, scope: Scope, path: FilePath) -> wire.FileDeleted:
     """Moves it to the trash, from which a person can restore it. The archive is read-only."""
-    return wire.FileDeleted.of(file_trash.delete_file(actor, scope, path))
+    return wire.FileDeleted.of(knowledge.delete_file(actor, scope, path))
 
 
 document_routes = Routes("Documents")

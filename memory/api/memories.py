@@ -11,7 +11,7 @@ from memory.common import limits
 from memory.common.expiry import NEVER
 from memory.common.limits import PATH_CHARS, QUERY_CHARS, TITLE_CHARS
 from memory.common.vocabulary import Applies, Status
-from memory.core.memories import editing, notes, reading, trash
+from memory.core.memories import editing, notes, reading
 from memory.core.search import results
 from memory.core.visibility import marks_in
 from memory.models import Scope
@@ -98,7 +98,7 @@ def update_memory(actor: Actor, scope: Scope, id: MemoryRef, body: MemoryPatch) 
 @routes.on("DELETE", "/memories/{id}", BOTH)
 def delete_memory(actor: Actor, scope: Scope, id: MemoryRef) -> wire.MemoryDeleted:
     """Moves it to the trash, from which a person can restore it."""
-    return wire.MemoryDeleted.of(trash.delete(actor, [reading.get_memory(actor, scope, id)]))
+    return wire.MemoryDeleted.of(editing.delete(actor, [reading.get_memory(actor, scope, id)]))
 
 
 @routes.on("GET", "/memories/{id}/revisions", BOTH)

@@ -7,12 +7,16 @@ the scope is not locked and keeps its version.
 from typing import Any
 from uuid import UUID, uuid4
 
+from django.db.models import Q
 from django.utils import timezone
 
 from accounts.actor import Actor
 from accounts.announcing import Operation, Subject
-from memory.core.access import Need
-from memory.models import Action, Event, Scope
+from accounts.models import Organization, Project
+from memory.core.access import Need, visible_scopes
+from memory.core.changes import writing_along
+from memory.core.memories import flags
+from memory.models import Action, Event, Flag, Scope
 
 
 def record(actor: Actor, operation: Operation, subject: Subject, name: str, detail: str, **_: Any) -> None:
@@ -32,3 +36,24 @@ def record(actor: Actor, operation: Operation, subject: Subject, name: str, deta
         subject_id=UUID(int=subject.pk) if isinstance(subject.pk, int) else subject.pk,
         after={"called": name, "detail": detail},
     )
+
+
+def pass_on_flags(actor: Actor, operation: Operation, subject: Project, **_: Any) -> None:
+    """Its undecided flags on organization memories go to the organization's queue."""
+    if operation != "delete":
+        return
+    scopes = visible_scopes(actor).filter(Q(project=None) | Q(project=subject))
+    with writing_along(actor, Need.ADMINISTER, *scopes) as change:
+        raised = Flag.objects.filter(scope__project=subject, memory__scope__project=None, decision=None)
+        for flag in raised.select_related("memory").order_by("created_at"):
+            flags.refile(change, flag, scope=flag.memory.scope_id)
+
+
+def for_organization(instance: Organization, created: bool, raw: bool, **_: Any) -> None:
+    if created and not raw:
+        Scope.objects.create(organization=instance)
+
+
+def for_project(instance: Project, created: bool, raw: bool, **_: Any) -> None:
+    if created and not raw:
+        Scope.objects.create(organization_id=instance.organization_id, project=instance)

@@ -14,7 +14,7 @@ from memory.common.vocabulary import Status
 from memory.core.access import Need, organization_scope
 from memory.core.changes import Change, in_chunks, writing
 from memory.core.files import file_records
-from memory.core.files.appending import drop_surplus_archives
+from memory.core.files.overflow import drop_surplus_archives
 from memory.core.memories import expiry, records
 from memory.core.runs import storing
 from memory.core.similarity import pairs

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 from accounts.actor import Actor
 from memory.common.rights import Right
 from memory.common.vocabulary import Category, Importance, Status
-from memory.core.memories import editing, reading, trash
+from memory.core.memories import editing, reading
 from memory.core.visibility import marks_in
 from memory.mcp.arguments import MemoryRef
 from memory.mcp.paging import PAGE_ROWS, Limit, Offset, Shape, list_page
@@ -62,4 +62,4 @@ def create_project_memory(actor: Actor, scope: Scope, **fields: Any) -> wire.Mem
 def delete_project_memory(actor: Actor, scope: Scope, id: MemoryRef) -> wire.MemoryDeleted:
     """Delete one of the memories that list_project_memories shows, so that no agent gets it again. Use it
     when a person asks you to. It goes to the trash, from which only a person can restore it."""
-    return wire.MemoryDeleted.of(trash.delete(actor, [reading.get_memory(actor, scope, id)]))
+    return wire.MemoryDeleted.of(editing.delete(actor, [reading.get_memory(actor, scope, id)]))

@@ -10,7 +10,7 @@ from memory.common.rights import Right
 from memory.common.vocabulary import Status
 from memory.core.access import organization_scope, visible_scopes
 from memory.core.files import knowledge
-from memory.core.memories import editing, reading, trash
+from memory.core.memories import editing, reading
 from memory.core.visibility import marks_in
 from memory.mcp.arguments import MemoryRef, Version
 from memory.mcp.paging import Offset, Shape, list_page, text_page
@@ -94,7 +94,7 @@ def delete_agent_memory(actor: Actor, id: MemoryRef, project_id: ProjectRef = ""
     """Delete a memory of the project or the organization, when a person asks you to. It goes to the trash,
     from which only a person can restore it. To retire one that is merely outdated, archive it with
     update_agent_memory instead."""
-    trash.delete(actor, [_memory(actor, id, project_id)])
+    editing.delete(actor, [_memory(actor, id, project_id)])
     return {"ok": True}
 
 

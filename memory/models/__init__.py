@@ -1,15 +1,13 @@
 """Fields and constraints only. `memory.core` is the one package that writes them."""
 
-from memory.models.code_map import CodeMap
 from memory.models.deleted import Deleted
 from memory.models.event import Action, Event
-from memory.models.file import FileRevision, KnowledgeFile
+from memory.models.file import CodeMap, FileRevision, KnowledgeFile
 from memory.models.finding import Finding
-from memory.models.memory import Confirmation, Fact, Memory, Revision
+from memory.models.memory import Confirmation, Fact, Memory, Revision, StoredVector
 from memory.models.receipt import LastSent, Receipt, Run, SharedReferences
 from memory.models.review import Decision, Flag, LostName, Pair
 from memory.models.scope import AllowedSecret, Scope
-from memory.models.vector import StoredVector
 
 __all__ = [
     "Action",

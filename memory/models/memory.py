@@ -7,7 +7,18 @@ from accounts.models import ApiKey, choices
 from memory.common.limits import RUN_CHARS, TITLE_CHARS
 from memory.common.vocabulary import ArchiveReason, Category, Importance, Source, Status
 from memory.models.scope import Scope
-from memory.models.versioned import Versioned
+
+
+class Versioned(models.Model):
+    """One version of a text: its number, and who wrote it, when, through which door."""
+
+    version = models.PositiveIntegerField(default=1)
+    editor = models.TextField()
+    door = models.CharField(max_length=16)
+    updated_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True
 
 
 class Fact(Versioned):
@@ -90,3 +101,18 @@ class Revision(Fact):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["memory", "version"], name="one_revision")]
+
+
+class StoredVector(models.Model):
+    """What a model made of a memory or of a file's passage. Derived: deleting it loses nothing."""
+
+    scope = models.ForeignKey(Scope, models.CASCADE, related_name="vectors", db_index=False)
+    model = models.CharField(max_length=16)
+    # A hash of the text and of its subject's id.
+    text_key = models.CharField(max_length=32)
+    # The memory or file, so that erasing one takes its vectors along.
+    subject_id = models.UUIDField(db_index=True)
+    data = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["scope", "model", "text_key"], name="one_vector")]

@@ -9,8 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.text import get_text_list
 
 from accounts.actor import Actor
-from memory.core.memories.copies import Copies
-from memory.core.memories.outcomes import Outcome
+from memory.core.memories.erasing import Copies
+from memory.core.memories.records import Outcome
 from memory.models import Finding, Flag, Memory, Scope
 from memory.web.feedback import counted
 from memory.web.memories.editing import render_tab_form

@@ -17,8 +17,8 @@ from accounts.web.pages import htmx
 from memory.common.refusals import Duplicate, MemoryFull
 from memory.common.vocabulary import ArchiveReason, Importance, Source, Status
 from memory.core.memories.notes import approve
-from memory.core.memories.outcomes import Outcome
 from memory.core.memories.pruned import Summary
+from memory.core.memories.records import Outcome
 from memory.core.undo import Undone, undo
 from memory.models import Memory, Scope
 from memory.web.scopes import in_scope, scope_url

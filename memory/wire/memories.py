@@ -10,7 +10,7 @@ from memory.common.expiry import written
 from memory.common.limits import SIMILAR_CHARS
 from memory.common.vocabulary import ArchiveReason
 from memory.core.memories.notes import what_became_of
-from memory.core.memories.outcomes import Outcome
+from memory.core.memories.records import Outcome
 from memory.core.search.results import Hit, MemoryHit
 from memory.core.search.words.excerpts import MOST_CHARS
 from memory.core.snapshot.entry import UNMARKED, Mark, Marks

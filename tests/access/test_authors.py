@@ -7,7 +7,7 @@ from accounts.actor import Door
 from memory.core.access import project_scope
 from memory.core.files import knowledge
 from memory.core.findings.reports import decide_finding, report_finding
-from memory.core.memories import archiving, notes
+from memory.core.memories import editing, notes
 from memory.core.recall.serving import serve_recall
 from memory.core.review import decisions
 from memory.core.review.flags import flag_memory
@@ -55,7 +55,7 @@ def write_everything(agent, admin, scope, ids):
         serve_recall(agent, scope, run="later", prompt=f"{WORD} {BAIT}").receipt_id,
     ]
     background_writes.flush()
-    archiving.archive(admin, [rejected])
+    editing.archive(admin, [rejected])
     approved = notes.remember(agent, scope, title=WORD, content=f"Ferries sail past {WORD}").memory
     queued = [entry for entry in waiting(admin, scope) if entry[1].subject.id == str(approved.pk)]
     decisions.decide(admin, queued, Verdict.EDIT, title="Ferries", content="Ferries sail")

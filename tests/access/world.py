@@ -9,9 +9,9 @@ from accounts import digests, invitations, keys, ownership
 from accounts.models import Membership
 from accounts.oauth import clients, device_logins
 from memory.core.access import organization_scope, project_scope
-from memory.core.files import documents, file_trash, knowledge
+from memory.core.files import documents, knowledge
 from memory.core.findings import reports
-from memory.core.memories import archiving, editing, notes
+from memory.core.memories import editing, notes
 from memory.core.review.flags import flag_memory
 from memory.core.review.queue import organization_queue, review_queue
 from memory.core.snapshot.cache import forget_all
@@ -37,7 +37,7 @@ def build(admin, member, project):
         shared = add_memory(admin, each, title="Shared", content=f"{PRIVATE} crossings are striped")
     for path in ("business.md", "api.md", "ui.md"):
         knowledge.write_file(admin, scope, path, content=f"{PRIVATE} in {path}")
-    file_trash.delete_file(admin, scope, "ui.md")
+    knowledge.delete_file(admin, scope, "ui.md")
     documents.upload_document(admin, scope, "spec.md", f"{PRIVATE} specification".encode())
     upload_routes(admin, scope, "/cart")
     note = notes.remember(agent, scope, content=f"{PRIVATE} is the cache", run="night").memory
@@ -79,7 +79,7 @@ def _fill(admin, scope):
     memory = add_memory(admin, scope, title=PRIVATE, content=f"First draft in the {scope.kind}")
     edit = editing.edit_memory(admin, memory, content=f"{PRIVATE} herds graze in the {scope.kind}")
     archived = add_memory(admin, scope)
-    archiving.archive(admin, [archived])
+    editing.archive(admin, [archived])
     flagged = add_memory(admin, scope)
     flag_memory(admin, scope, flagged.short_id, reason=f"{PRIVATE} disagrees")
     for version in (1, 2):

@@ -3,7 +3,7 @@ import re
 import pytest
 from django.contrib.admin.models import LogEntry
 
-from memory.core.memories import archiving, notes, trash
+from memory.core.memories import editing, notes
 from memory.core.settings import configure
 from memory.models import Event, Memory
 from tests.admin.helpers import LIST, act, agree, fill, said, stored, url
@@ -20,7 +20,7 @@ def test_archive_delete_and_restore_across_scopes(client, admin, scope, org_scop
 
 
 def test_restore_names_what_it_pruned(client, admin, scope):
-    shelved = archiving.archive(admin, [add_memory(admin, scope)]).memory
+    shelved = editing.archive(admin, [add_memory(admin, scope)]).memory
     oldest = fill(admin, scope, "low")
     assert f"Pruned to make room, and now in the archive: “{oldest.title}”" in said(
         agree(client, act(client, "restore", [shelved]))
@@ -123,8 +123,8 @@ def test_what_changes_nothing_says_so_and_offers_no_undo(client, admin, scope):
 
 def test_what_leaves_the_trash_for_the_archive_is_not_called_restored(client, admin, scope):
     active, shelved = add_memory(admin, scope, title="Active"), add_memory(admin, scope, title="Shelved")
-    archiving.archive(make_key_actor(admin, name="Nightly"), [shelved])
-    trash.delete(admin, [active, shelved])
+    editing.archive(make_key_actor(admin, name="Nightly"), [shelved])
+    editing.delete(admin, [active, shelved])
     chosen = {"action": "restore", "_selected_action": [active.pk, shelved.pk]}
     page = client.post(f"{LIST}?status=trashed", chosen, follow=True)
     assert said(page) == "Restored “Active”. Took “Shelved” out of the trash, back to the archive."

@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from memory.core.memories import archiving, notes, trash
+from memory.core.memories import editing, notes
 from memory.models import Memory
 from tests.admin.helpers import LIST, listed
 from tests.factories import add_many, add_memory
@@ -23,8 +23,8 @@ def test_filters(client, admin, agent, scope, org_scope):
     Memory.objects.filter(pk=old.pk).update(created_at=timezone.now() - timedelta(days=100))
     add_memory(admin, org_scope, title="shared")
     notes.remember(agent, scope, content="note")
-    archiving.archive(admin, [add_memory(admin, scope, title="shelved")])
-    trash.delete(admin, [add_memory(admin, scope, title="gone")])
+    editing.archive(admin, [add_memory(admin, scope, title="shelved")])
+    editing.delete(admin, [add_memory(admin, scope, title="gone")])
     assert listed(client) == ["shelved", "note", "shared", "old"]
     assert listed(client, project="shop") == ["shelved", "note", "old"]
     assert listed(client, scope="organization") == ["shared"]

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from memory.core.memories import archiving, editing, notes, trash
+from memory.core.memories import editing, notes
 from memory.core.settings import configure
 from memory.models import Memory
 from tests.browser.helpers import PHONE, assert_accessible, assert_fits, time_stopped
@@ -184,8 +184,8 @@ def test_every_view_is_accessible_and_fits(open_page, admin, agent, scope, org_s
     configure(admin, scope, max_memories=10)
     add_memory(admin, scope, title="W" * 200, content="W" * 4000, importance="low")
     first, *_ = add_many(admin, scope, 9)
-    archiving.archive(admin, [add_memory(admin, org_scope)])
-    trash.delete(admin, [first])
+    editing.archive(admin, [add_memory(admin, org_scope)])
+    editing.delete(admin, [first])
     notes.remember(agent, scope, content="Noted")
     page = open_page(admin, **options)
     for path, buttons in {

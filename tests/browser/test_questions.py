@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from memory.core.files import knowledge
 from memory.core.findings.reports import report_finding
-from memory.core.memories import trash
+from memory.core.memories import editing
 from memory.core.review.flags import flag_memory
 from tests.admin.helpers import fill, stored
 from tests.browser.helpers import PHONE, assert_accessible, assert_fits
@@ -57,7 +57,7 @@ def test_the_admin_asks_and_undoes(open_page, admin, scope, org_scope, options):
 @LOOKS
 def test_erasing_with_the_copies(open_page, admin, scope, options):
     text = "The back office opens with the word marzipan"
-    trash.delete(admin, [add_memory(admin, scope, title="Mine", content=text)])
+    editing.delete(admin, [add_memory(admin, scope, title="Mine", content=text)])
     add_memory(admin, new_scope(admin), title="x" * 200, content=text)
     add_memory(admin, scope, title="Mine too", content="The back office opens with a word")
     knowledge.write_file(admin, scope, "api.md", content=text, append=True)

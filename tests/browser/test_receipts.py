@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from memory.core.files.knowledge import write_file
-from memory.core.memories import archiving, editing
+from memory.core.memories import editing
 from memory.core.recall.serving import serve_recall
 from memory.core.review.flags import flag_memory
 from memory.core.runs.receipts import serve_briefing
@@ -22,7 +22,7 @@ def test_open_a_run_and_the_list(open_page, admin, agent, scope):
     serve_briefing(agent, scope, run="monday", task="Check the checkout", budget=600)
     write_file(admin, scope, "rules.md", content="Ask first.\n每周四发布新版本")
     editing.edit_memory(admin, login, content="Login is at /signin")
-    archiving.archive(admin, [retired])
+    editing.archive(admin, [retired])
     serve_briefing(agent, scope, run="tuesday")
 
     page = open_page(admin, "/o/acme/p/shop/briefing/", viewport=PHONE)

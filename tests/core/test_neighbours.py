@@ -10,7 +10,7 @@ from memory.core.access import project_scope, with_inherited
 from memory.core.briefing.composing import compose
 from memory.core.findings.places import place_of
 from memory.core.findings.quotes import QuoteFinder
-from memory.core.memories import pruning
+from memory.core.memories import slots
 from memory.core.memories.editing import create_memory, edit_memory, set_importance
 from memory.core.memories.notes import remember
 from memory.core.recall.piece_index import PieceIndex
@@ -190,7 +190,7 @@ def test_the_queue_has_the_pairs_that_a_busy_database_does_not_take(admin, scope
 
 
 def test_a_note_among_full_notes_loads_only_those_that_give_way(agent, scope, monkeypatch):
-    monkeypatch.setattr(pruning, "LEARNED_BYTES", 1_500)
+    monkeypatch.setattr(slots, "LEARNED_BYTES", 1_500)
     for number in range(100, 125):
         remember(agent, scope, content=port(number))
     loaded = count_calls(monkeypatch, Memory, "from_db")

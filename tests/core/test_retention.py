@@ -10,8 +10,8 @@ from memory.common import limits
 from memory.core import retention
 from memory.core.access import Need
 from memory.core.changes import writing
-from memory.core.files import file_trash, knowledge
-from memory.core.memories import trash
+from memory.core.files import knowledge
+from memory.core.memories import editing
 from memory.core.runs import receipts
 from memory.core.similarity import pairs
 from memory.core.snapshot.current import current_snapshot
@@ -27,11 +27,11 @@ def days_ago(days):
 def test_old_trash_goes_with_events_and_nothing_else(admin, scope, org_scope, client, monkeypatch):
     monkeypatch.setattr(retention, "ROWS_A_WRITE", 1)
     active, recent, *old = [add_memory(admin, home) for home in (scope, scope, scope, scope, org_scope)]
-    trash.delete(admin, [recent, *old])
+    editing.delete(admin, [recent, *old])
     for path in ("notes/old.md", "notes/recent.md"):
         knowledge.write_file(admin, scope, path, content="One")
         knowledge.write_file(admin, scope, path, content="Two")
-        file_trash.delete_file(admin, scope, path)
+        knowledge.delete_file(admin, scope, path)
     Memory.objects.filter(pk=recent.pk).update(trashed_at=days_ago(29))
     Memory.objects.filter(pk__in=[memory.pk for memory in old]).update(trashed_at=days_ago(31))
     KnowledgeFile.objects.filter(path="notes/old.md").update(trashed_at=days_ago(31))
@@ -104,7 +104,7 @@ def test_an_index_that_is_behind_the_kept_events_loads_afresh(admin, scope, org_
 def test_old_events_stay_where_an_export_or_an_import_needs_them(admin, scope, monkeypatch):
     monkeypatch.setattr(limits, "WRITES_KEPT", 0)
     knowledge.write_file(admin, scope, "notes/a.md", content="Deleted text")
-    file_trash.delete_file(admin, scope, "notes/a.md")
+    knowledge.delete_file(admin, scope, "notes/a.md")
     knowledge.write_file(admin, scope, "notes/a.md", content="New text")
     bring(admin, scope, [{"title": "Cache", "content": "The cache is Redis."}])
     Event.objects.update(created_at=days_ago(366))

@@ -10,8 +10,8 @@ from memory.common.refusals import Forbidden, Invalid, NotFound
 from memory.core import settings
 from memory.core.activity import list_activity
 from memory.core.briefing.composing import compose
-from memory.core.files import code_maps, file_trash, knowledge
-from memory.core.memories import archiving, editing, moving
+from memory.core.files import code_maps, knowledge
+from memory.core.memories import editing
 from memory.core.review import decisions
 from memory.core.review.flags import flag_memory
 from memory.core.review.items import Verdict
@@ -66,14 +66,14 @@ def test_a_files_edits_are_undone_in_reverse_order_and_activity_offers_each(admi
 
 def test_an_undone_restore_or_move_leaves_a_memory_as_old_as_it_was(admin, scope, org_scope):
     memory = add_memory(admin, scope)
-    archiving.archive(admin, [memory])
-    for done in reversed([archiving.restore(admin, [memory]), moving.move(admin, [memory], org_scope)]):
+    editing.archive(admin, [memory])
+    for done in reversed([editing.restore(admin, [memory]), editing.move(admin, [memory], org_scope)]):
         undo(admin, str(done.batch))
     assert Memory.objects.get().active_since == memory.active_since
 
 
 def test_a_move_from_a_deleted_project_is_refused_with_the_reason(admin, scope, org_scope):
-    moved = moving.move(admin, [add_memory(admin, scope)], org_scope)
+    moved = editing.move(admin, [add_memory(admin, scope)], org_scope)
     delete_project(admin, "shop", name="Shop")
     with pytest.raises(Invalid, match="has been deleted"):
         undo(admin, str(moved.batch))
@@ -86,7 +86,7 @@ def test_a_code_map_and_its_pages_do_not_part(admin, scope):
     with pytest.raises(Invalid, match="code map"):
         undo(admin, str(Event.objects.latest("pk").batch))
     with pytest.raises(Forbidden, match="code map"):
-        file_trash.delete_file(admin, scope, "code/web/routes.md")
+        knowledge.delete_file(admin, scope, "code/web/routes.md")
     assert "/basket" in knowledge.get_file(admin, scope, "code/web/routes.md").content
     batch = str(code_maps.delete_map(admin, scope, "web"))
     assert [undo(admin, batch).reversed for _ in range(2)] == [1, 0]

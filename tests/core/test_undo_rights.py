@@ -4,7 +4,7 @@ import pytest
 
 from memory.common.refusals import Forbidden
 from memory.core.activity import list_activity
-from memory.core.memories import archiving, editing, trash
+from memory.core.memories import editing
 from memory.core.review.decisions import decide, merge
 from memory.core.review.flags import flag_memory
 from memory.core.review.items import Verdict
@@ -43,7 +43,7 @@ def undo_of_an_edit(admin, scope, org_scope):
 
 
 def restore_from_the_trash(admin, scope, org_scope):
-    archiving.restore(admin, trash.delete(admin, [add_memory(admin, org_scope)]).memories)
+    editing.restore(admin, editing.delete(admin, [add_memory(admin, org_scope)]).memories)
 
 
 def last_batch():

@@ -5,7 +5,7 @@ import pytest
 from memory.core import settings
 from memory.core.access import project_scope
 from memory.core.briefing.composing import compose
-from memory.core.memories import archiving, editing, reading, trash
+from memory.core.memories import editing, reading
 from memory.models import Event, Memory
 from tests.admin.helpers import stored
 from tests.doors.common import FACT
@@ -28,7 +28,7 @@ def memory(door, admin, scope):
 
 @pytest.fixture
 def archived(admin, memory):
-    return archiving.archive(admin, [memory]).memory
+    return editing.archive(admin, [memory]).memory
 
 
 def briefing(person):
@@ -118,7 +118,7 @@ def test_a_deleted_memory_waits_in_the_trash(door, admin, scope, memory):
 
 
 def test_only_a_person_restores_from_the_trash(door, admin, memory):
-    trash.delete(admin, [memory])
+    editing.delete(admin, [memory])
     driver = door(admin)
     if isinstance(driver, Web):
         assert driver.restore(memory).accepted

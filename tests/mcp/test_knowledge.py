@@ -1,8 +1,8 @@
 import pytest
 
 from memory.core import settings
-from memory.core.files import file_trash, knowledge
-from memory.core.memories import archiving, notes
+from memory.core.files import knowledge
+from memory.core.memories import editing, notes
 from memory.core.review.flags import flag_memory
 from tests.factories import add_memory, make_token
 from tests.mcp.client import Agent
@@ -67,7 +67,7 @@ def test_a_brief_result_is_opened_by_its_id(admin, project, scope, org_scope):
         assert reader.json("read_knowledge", id=ref)["memory"].items() >= expected.items()
     assert "8 characters" in reader.refusal("read_knowledge", id=hit["id"][:7])
     assert "not both" in reader.refusal("read_knowledge", id=hit["id"], path="api.md")
-    archiving.archive(admin, [memory])
+    editing.archive(admin, [memory])
     assert reader.refusal("read_knowledge", id=hit["id"]).startswith("not_found")
 
 
@@ -77,7 +77,7 @@ def test_a_file_is_opened_by_its_id(admin, project, scope, org_scope):
         ref = str(knowledge.write_file(admin, home, path, content=f"One\n{home.kind}").file.pk)[:8]
         file = reader.json("read_knowledge", id=ref, line=2)["file"]
         assert (file["path"], file["content"], file["unreviewed"]) == (path, home.kind, False)
-    file_trash.delete_file(admin, scope, "api.md")
+    knowledge.delete_file(admin, scope, "api.md")
     assert reader.refusal("read_knowledge", id=ref).startswith("not_found")
 
 

@@ -11,10 +11,10 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 from accounts.deletion import delete_project
 from memory.core import settings, undo
 from memory.core.access import project_scope
-from memory.core.files import file_trash, knowledge
+from memory.core.files import knowledge
 from memory.core.findings.reports import report_finding
-from memory.core.memories import archiving, editing, erasing, moving, notes, shared_facts, trash
-from memory.core.memories.copies import copies_of
+from memory.core.memories import editing, erasing, notes, shared_facts
+from memory.core.memories.erasing import copies_of
 from memory.core.review import decisions
 from memory.core.review.flags import flag_memory
 from memory.core.review.items import Verdict
@@ -189,7 +189,7 @@ class Sequences(RuleBasedStateMachine):
     def move(self, who, which, where):
         memories = self.chosen(which, source="manual")
         elsewhere = [scope for scope in self.team.scopes if scope != memories[0].scope]
-        self.on_memories(who, moving.move, memories, pick(elsewhere, where))
+        self.on_memories(who, editing.move, memories, pick(elsewhere, where))
 
     @some(source="manual", status="active")
     @rule(who=writers, which=picks)
@@ -209,17 +209,17 @@ class Sequences(RuleBasedStateMachine):
     @some(status="active")
     @rule(who=writers, which=selections)
     def archive(self, who, which):
-        self.on_memories(who, archiving.archive, self.chosen(which, status="active"))
+        self.on_memories(who, editing.archive, self.chosen(which, status="active"))
 
     @rule(who=writers, which=selections)
     def restore(self, who, which):
         if self.team.memories(status__in=["archived", "trashed"]):
-            self.on_memories(who, archiving.restore, self.chosen(which, status__in=["archived", "trashed"]))
+            self.on_memories(who, editing.restore, self.chosen(which, status__in=["archived", "trashed"]))
 
     @some()
     @rule(who=writers, which=selections)
     def delete(self, who, which):
-        self.on_memories(who, trash.delete, self.chosen(which))
+        self.on_memories(who, editing.delete, self.chosen(which))
 
     @some()
     @seldom
@@ -241,7 +241,7 @@ class Sequences(RuleBasedStateMachine):
     @rule(who=writers, which=picks)
     def delete_or_restore_a_file(self, who, which):
         file = pick(self.team.files(), which)
-        action = file_trash.restore_file if file.trashed_at else file_trash.delete_file
+        action = knowledge.restore_file if file.trashed_at else knowledge.delete_file
         self.in_scope(who, action, file.scope, file.path)
 
     @precondition(lambda self: self.steps.now.files)

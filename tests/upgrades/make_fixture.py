@@ -45,9 +45,9 @@ def fill(installation):
     from accounts.actor import Door, for_member, for_person
     from accounts.models import User
     from memory.core.access import organization_scope, project_scope
-    from memory.core.files import file_trash, knowledge
+    from memory.core.files import knowledge
     from memory.core.findings import reports
-    from memory.core.memories import archiving, editing, erasing, trash
+    from memory.core.memories import editing, erasing
     from memory.core.review import decisions, queue
     from memory.core.review.items import Verdict
     from memory.core.runs import receipts
@@ -73,15 +73,15 @@ def fill(installation):
     knowledge.write_file(admin, shared, "rules.md", content="Never test in production.")
     edited = add_memory(admin, scope, title="Releases", content="Releases leave on Monday")
     editing.edit_memory(admin, edited, content="Releases leave on Tuesday")
-    archiving.archive(admin, [add_memory(admin, scope, title="Fax", content="Orders come by fax")])
-    trash.delete(admin, [add_memory(admin, scope, title="Typo", content="Entered twice")])
+    editing.archive(admin, [add_memory(admin, scope, title="Fax", content="Orders come by fax")])
+    editing.delete(admin, [add_memory(admin, scope, title="Typo", content="Entered twice")])
     # Allowed and then erased, so that its fingerprint is stored and nothing in the dump looks like a secret.
     erasing.erase(admin, [add_memory(admin, scope, content=fake_token(), not_secret=True)])
     for content in ("Carts last an hour.", "A cart empties after 30 minutes."):
         knowledge.write_file(admin, scope, "rules.md", content=content)
     knowledge.write_file(admin, scope, "api.md", content="# Refunds\nA refund takes five days.")
     knowledge.write_file(admin, scope, "notes/old.md", content="Out of date")
-    file_trash.delete_file(admin, scope, "notes/old.md")
+    knowledge.delete_file(admin, scope, "notes/old.md")
     reports.report_finding(
         agent, scope, title="Cart stays", detail="Full after a day", rule="A cart empties after 30 minutes."
     )
@@ -103,7 +103,7 @@ def add_what_version_2_added(admin, agent, scope, shared):
     from memory.core.files import drift_reports
     from memory.core.files.documents import upload_document
     from memory.core.findings import reports
-    from memory.core.memories import archiving, editing, trash
+    from memory.core.memories import editing
     from memory.core.recall.serving import serve_recall
     from memory.core.review import decisions, queue
     from memory.core.review.flags import flag_memory
@@ -127,8 +127,8 @@ def add_what_version_2_added(admin, agent, scope, shared):
     [flagged] = [item for item in queue.review_queue(admin, scope) if item.subject.id == str(forms.pk)]
     decisions.decide(admin, [(scope, flagged)], Verdict.KEEP)
     rejected = add_memory(admin, scope, title="Tests", content="Skip the tests on Fridays")
-    archiving.archive(admin, [rejected])
-    trash.delete(admin, [rejected])
+    editing.archive(admin, [rejected])
+    editing.delete(admin, [rejected])
     mistaken = reports.report_finding(agent, scope, title="No bug", detail="Reported by mistake")
     reports.delete_finding(admin, scope, str(mistaken.reading.finding.pk))
     serve_recall(agent, scope, run="nightly-0", prompt="Validate the forms", paths=["web/cart.vue"])

@@ -5,7 +5,7 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
-from memory.core.files import file_trash, knowledge
+from memory.core.files import knowledge
 from memory.models import Event, KnowledgeFile
 from tests.factories import make_key_actor
 
@@ -49,18 +49,18 @@ def test_the_text_of_several_authors_waits_for_a_person(as_released, admin, agen
 
 def test_a_file_in_the_trash_comes_back_as_a_draft(as_released, admin, agent, scope):
     as_released(agent, "Walrus.")
-    file_trash.delete_file(admin, scope, "api.md")
+    knowledge.delete_file(admin, scope, "api.md")
     split_files(apps, None)
-    file_trash.restore_file(admin, scope, "api.md")
+    knowledge.restore_file(admin, scope, "api.md")
     assert (read(admin, scope), read(agent, scope)) == ("", "Walrus.")
 
 
 @pytest.mark.parametrize(("restored", "teams"), [(False, ""), (True, "Team.")])
 def test_deleted_text_does_not_become_the_teams_file(as_released, admin, agent, scope, restored, teams):
     as_released(admin, "Team.")
-    file_trash.delete_file(admin, scope, "api.md")
+    knowledge.delete_file(admin, scope, "api.md")
     if restored:
-        file_trash.restore_file(admin, scope, "api.md")
+        knowledge.restore_file(admin, scope, "api.md")
     as_released(agent, "Walrus.")
     split_files(apps, None)
     trash_deleted_text(apps, None)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from memory.core.memories import archiving, editing, notes
+from memory.core.memories import editing, notes
 from memory.core.review.flags import flag_memory
 from memory.core.review.queue import review_queue
 from memory.models import Event, Memory
@@ -50,7 +50,7 @@ def test_each_action_asks(client, admin, scope, shared, path, data):
 
 
 def test_restoring_asks(client, admin, shared):
-    archiving.archive(admin, [shared])
+    editing.archive(admin, [shared])
     assert_asks_first(client, admin, f"{TAB}memories/{shared.pk}/restore/", {})
 
 

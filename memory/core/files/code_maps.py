@@ -9,14 +9,18 @@ from accounts.actor import Actor
 from memory.common import knowledge_paths, limits
 from memory.common.code_maps import MapData, is_empty, is_of_same_code, vanished_after
 from memory.common.refusals import Invalid, LimitReached, NotFound
-from memory.core import deleted
-from memory.core.access import Need, require, require_project
+from memory.common.vocabulary import Reason
+from memory.core import deleted, visibility
+from memory.core.access import Need, require, require_project, with_inherited
 from memory.core.changes import Change, writing
 from memory.core.files import file_records
-from memory.core.files.map_effects import put_in_doubt
+from memory.core.files.drift import Drift, RepoMap
 from memory.core.files.map_screening import screen_map
 from memory.core.review.items import Item
 from memory.core.screening import allowed_secrets, refuse_secrets
+from memory.core.snapshot.current import current_snapshot
+from memory.core.snapshot.doubts import stored_maps
+from memory.core.snapshot.entry import Document, Entry
 from memory.formats.code_pages import code_pages
 from memory.models import Action, CodeMap, Deleted, KnowledgeFile, Scope
 
@@ -149,3 +153,16 @@ def _check_room(scope: Scope) -> None:
             f"This project has {limits.CODE_MAPS} code maps, which is the limit. "
             "Replace one of those, or delete one."
         )
+
+
+def put_in_doubt(actor: Actor, scope: Scope, code_map: CodeMap) -> list[Item]:
+    """Call it before `code_map` is stored. What had already drifted is not this map's doing."""
+    others = [found for found in stored_maps(scope) if found.repo != code_map.repo]
+    drift = Drift([*others, RepoMap(code_map.repo, code_map.data, code_map.vanished)])
+    now, items = current_snapshot(with_inherited(actor, scope)), []
+    subjects: list[Entry | Document] = [*now.documents, *now.memories, *now.notes.values()] if drift else []
+    for subject in subjects:
+        old = {gone.name for gone in now.mentions.get(subject.id, ())}
+        if mentions := [gone for gone in drift.mentions(subject.text) if gone.name not in old]:
+            items.append(Item(Reason.DRIFT, subject, mentions=mentions))
+    return sorted(visibility.known_items(actor, scope, items), key=lambda item: item.subject.id)

@@ -1,6 +1,10 @@
 """Uploading a document: it becomes a Markdown file under imported/."""
 
 import unicodedata
+from itertools import count
+from pathlib import PurePosixPath
+
+from django.db.models import F
 
 from accounts.actor import Actor
 from memory.common import knowledge_paths, limits
@@ -9,13 +13,13 @@ from memory.common.refusals import Invalid, Refusal, StaleEdit
 from memory.core.access import Need, require
 from memory.core.changes import writing
 from memory.core.files import file_records
-from memory.core.files.document_names import row_for_upload
 from memory.core.files.knowledge import Written, kind_at, word_of_trash
 from memory.core.screening import redact_secrets
 from memory.formats.documents.reading import read_document
 from memory.models import Action, KnowledgeFile, Scope
 
 _LISTED_SECRETS = 100
+_NUMBER_CHARS = 10
 
 
 def upload_document(
@@ -76,3 +80,31 @@ def _replacing(file: KnowledgeFile, text: str) -> str:
         return f"{file.path} already has this text, so nothing changed."
     rules = " It is still a source of rules." if file.rules_source else ""
     return f"This is version {file.version + 1} of {file.path}; the earlier text is in its history.{rules}"
+
+
+def row_for_upload(scope: Scope, name: str, *, keep_both: bool = False) -> KnowledgeFile:
+    """The document of that name, its remains in the trash, or a new one. Its `upload_name` is set."""
+    # An import can bring a second document of one name. One outside the trash comes first.
+    files = scope.files.order_by(F("trashed_at").desc(nulls_first=True), "path")
+    names = dict(files.values_list("path", "upload_name"))
+    path = _path(name, names)
+    if keep_both:
+        given = PurePosixPath(name)
+        for number in count(2):
+            if path not in names:
+                break
+            name = f"{given.stem[: knowledge_paths.NAME_CHARS - _NUMBER_CHARS]} ({number}){given.suffix}"
+            path = _path(name, names)
+    file = file_records.row_for(scope, path)
+    file.upload_name = name
+    return file
+
+
+def _path(name: str, names: dict[str, str]) -> str:
+    if known := [path for path, held in names.items() if held == name]:
+        return known[0]
+    # One with no name was written in the editor, or stored by a release that kept none.
+    if not names.get(path := knowledge_paths.document_path(name)):
+        return path
+    numbered = (knowledge_paths.document_path(name, number) for number in count(2))
+    return next(path for path in numbered if path not in names)

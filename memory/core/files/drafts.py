@@ -6,8 +6,8 @@ from memory.common import knowledge_paths
 from memory.common.refusals import StaleEdit
 from memory.core.changes import Change
 from memory.core.files import file_records, overflow
-from memory.core.files.appending import drop_surplus_archives, store_with_overflow
 from memory.core.files.diffs import merge
+from memory.core.files.overflow import drop_surplus_archives, store_with_overflow
 from memory.core.snapshot.entry import File
 from memory.models import Action, KnowledgeFile
 

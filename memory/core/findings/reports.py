@@ -17,7 +17,7 @@ from memory.core.access import Need, by_id, require, require_project, with_inher
 from memory.core.changes import Change, State, writing
 from memory.core.findings.places import Place, place_of
 from memory.core.findings.quotes import corrects_finding
-from memory.core.memories import archiving, slots
+from memory.core.memories import editing, slots
 from memory.core.screening import clean_run, refuse_secrets
 from memory.core.snapshot.current import current_snapshot
 from memory.models import Action, Deleted, Finding, Memory, Scope
@@ -181,7 +181,7 @@ def _archive_corrections(change: Change, scope: Scope, finding: Finding) -> None
     """The finding is a bug after all, so no memory may go on telling agents that it was rejected."""
     memories = slots.active(scope, Source.MANUAL).defer("folded")
     wrong = [memory for memory in memories if corrects_finding(memory.title, memory.content, finding.title)]
-    archiving.archive_active(change, wrong)
+    editing.archive_active(change, wrong)
 
 
 def delete_finding(actor: Actor, scope: Scope, ref: str) -> UUID:

@@ -5,14 +5,14 @@ from typing import Any
 
 from accounts.actor import Actor
 from memory.common.refusals import Invalid, StaleEdit
+from memory.common.rights import Right
 from memory.common.vocabulary import ArchiveReason, Importance, Source, Status
 from memory.core.access import Need, require, with_inherited
 from memory.core.briefing.composing import budget_warnings, budget_warnings_in
-from memory.core.changes import Change
-from memory.core.memories import archiving, expiry, flags, records, slots
+from memory.core.changes import Change, writing
+from memory.core.memories import expiry, flags, records, slots
 from memory.core.memories.fields import Fields, clean_fields, retitled, texts_in
-from memory.core.memories.locking import writing_memories
-from memory.core.memories.outcomes import Outcome
+from memory.core.memories.records import Outcome, writing_memories
 from memory.core.screening import refuse_secrets
 from memory.core.similarity.pairs import compare_after_write, compare_newcomer
 from memory.models import Action, Memory, Scope
@@ -78,11 +78,11 @@ def edit_memory(
             raise Invalid.about("status", "must be one of: active, archived.")
         refuse_stale(memory, version)
         if status == Status.ARCHIVED:
-            archiving.archive_active(change, [memory])
+            archive_active(change, [memory])
         if fields:
             rewrite(change, memory, fields, not_secret=not_secret)
         if status == Status.ACTIVE:
-            archiving.restore_one(change, memory)
+            restore_one(change, memory)
         elif "expires_at" in fields and memory.archive_reason == ArchiveReason.EXPIRED:
             change.remarks.append("It stays in the archive until it is restored.")
     compare_after_write(with_inherited(actor, memory.scope))
@@ -126,3 +126,76 @@ def rewrite(change: Change, memory: Memory, fields: Fields, *, not_secret: bool 
         flags.settle(change, memory)
     if texts and memory.status == Status.ACTIVE:
         slots.refuse_repeat(change, memory.scope, memory)
+
+
+def archive(actor: Actor, memories: Sequence[Memory]) -> Outcome:
+    with writing_memories(actor, Need.ARCHIVE, memories) as (change, memories):
+        archive_active(change, memories)
+    return Outcome.of(change, change.touched(Action.ARCHIVE))
+
+
+def restore(actor: Actor, memories: Sequence[Memory], *, dry_run: bool = False) -> Outcome:
+    """Out of the archive or the trash. What was archived before it was deleted goes back to the archive."""
+    with writing_memories(actor, Need.ARCHIVE, memories, dry_run=dry_run) as (change, memories):
+        for memory in memories:
+            restore_one(change, memory)
+    return Outcome.of(change, change.touched(Action.RESTORE))
+
+
+def archive_active(change: Change, memories: Sequence[Memory]) -> None:
+    records.archive(change, [m for m in memories if m.status == Status.ACTIVE], ArchiveReason.PERSON)
+
+
+def restore_one(change: Change, memory: Memory) -> None:
+    if memory.status == Status.ACTIVE:
+        return
+    if memory.status == Status.TRASHED:
+        require(change.actor, memory.scope, Need.WRITE)
+        if memory.archive_reason:
+            records.update(change, [memory], Action.RESTORE, status=Status.ARCHIVED, trashed_at=None)
+            return
+    expiry.lift_if_passed(change, memory)
+    slots.admit(change, memory.scope, memory)
+    records.update(
+        change,
+        [memory],
+        Action.RESTORE,
+        status=Status.ACTIVE,
+        archive_reason="",
+        trashed_at=None,
+        active_since=change.now,
+    )
+
+
+def move(actor: Actor, memories: Sequence[Memory], target: Scope, *, dry_run: bool = False) -> Outcome:
+    with writing_memories(actor, Need.WRITE, memories, target, dry_run=dry_run) as (change, memories):
+        moving = [memory for memory in memories if memory.scope_id != target.pk]
+        for memory in moving:
+            relocate(change, memory, target)
+    return Outcome.of(change, moving)
+
+
+def relocate(change: Change, memory: Memory, target: Scope) -> None:
+    if memory.source == Source.LEARNED:
+        raise Invalid(f"“{memory.title}” is a learned note. Approve it before moving it.")
+    if memory.status == Status.ACTIVE:
+        slots.admit(change, target, memory)
+    records.update(change, [memory], Action.MOVE, scope=target, active_since=change.now)
+    flags.take_along(change, memory)
+
+
+def delete(actor: Actor, memories: Sequence[Memory]) -> Outcome:
+    with writing_memories(actor, Need.WRITE, memories) as (change, memories):
+        records.trash(change, [memory for memory in memories if memory.status != Status.TRASHED])
+    return Outcome.of(change, memories)
+
+
+def clear(actor: Actor, scope: Scope, *, only_learned: bool = False) -> Outcome:
+    """Delete the scope's own active memories and notes, or just the notes."""
+    require(actor, scope, Need.WRITE)
+    actor.require(Right.USE_TRASH)
+    with writing(actor, Need.WRITE, scope) as change:
+        active = scope.memories.filter(status=Status.ACTIVE)
+        memories = list(active.filter(source=Source.LEARNED) if only_learned else active)
+        records.trash(change, memories)
+    return Outcome.of(change, memories)

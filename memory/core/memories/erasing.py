@@ -3,18 +3,232 @@
 It cannot be undone, and cannot reach exports, backups or synced files.
 """
 
-from collections.abc import Callable, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import reduce
+from operator import or_
+from typing import TypeVar
+from uuid import UUID
+
+from django.db.models import Model, Q, QuerySet
 
 from accounts.actor import Actor
+from memory.common.limits import LEAST_QUOTE_CHARS
 from memory.common.refusals import NotFound
+from memory.common.text import squeeze
+from memory.common.vocabulary import Source
 from memory.core import deleted
-from memory.core.access import Need, visible_scopes
+from memory.core.access import Need, require, visible_scopes
 from memory.core.changes import Change, writing
 from memory.core.files import file_records
+from memory.core.files.knowledge import kind_at
+from memory.core.findings.quotes import QuoteFinder
 from memory.core.memories import flags, records
-from memory.core.memories.copies import Copies, Wording, text_of_file
-from memory.core.memories.locking import writing_memories
-from memory.models import Action, Finding, Flag, Memory, Scope
+from memory.core.memories.records import writing_memories
+from memory.core.search.words.english import STOP_WORDS
+from memory.core.similarity.judging import judge
+from memory.core.similarity.statements import read
+from memory.models import Action, Event, FileRevision, Finding, Flag, KnowledgeFile, Memory, Revision, Scope
+
+Row = TypeVar("Row", bound=Model)
+
+# Where a sentence or a quotation starts or ends.
+_BREAK = re.compile(r"[.!?](?:\s|$)|[\n\"“”]")
+
+
+@dataclass(frozen=True)
+class Copies:
+    """What holds the text or may hold it, now or in an earlier version of its own."""
+
+    memories: list[Memory] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    flags: list[Flag] = field(default_factory=list)
+    # They hold much else, so they are never erased along with something.
+    files: list[KnowledgeFile] = field(default_factory=list)
+    # The ids of those that are copies beyond doubt. A person has to read the others and choose.
+    certain: set[UUID] = field(default_factory=set)
+
+    def __bool__(self) -> bool:
+        return bool(self.erasable or self.files)
+
+    @property
+    def erasable(self) -> list[Memory | Finding | Flag]:
+        return [*self.memories, *self.findings, *self.flags]
+
+    def split(self, ids: Iterable[UUID]) -> tuple["Copies", "Copies"]:
+        """Those that have one of the ids, and the rest."""
+        chosen = set(ids)
+
+        def part(wanted: bool) -> Copies:
+            return Copies(
+                [memory for memory in self.memories if (memory.pk in chosen) == wanted],
+                [finding for finding in self.findings if (finding.pk in chosen) == wanted],
+                [flag for flag in self.flags if (flag.pk in chosen) == wanted],
+                [] if wanted else self.files,
+            )
+
+        return part(True), part(False)
+
+
+class Wording:
+    """What a memory says in any of its versions."""
+
+    def __init__(self, memory: Memory) -> None:
+        versions = _versions(memory)
+        texts = {squeeze(version.content) for version in versions}
+        self._longest_words = {max(text.split(), key=len) for text in texts}
+        self._texts = texts
+        # A text too short to be a quote counts only where it is the whole field.
+        edges = {t: (r"(?<!\w)", r"(?!\w)") if len(t) >= LEAST_QUOTE_CHARS else ("^", "$") for t in texts}
+        self._whole = re.compile("|".join(a + re.escape(text) + b for text, (a, b) in edges.items()), re.I)
+        self._quoted = _quote_finder(f"{version.title} {version.content}" for version in versions)
+        self._statements = [read(version.title, version.content) for version in versions]
+
+    def among(self, rows: QuerySet[Row], *fields: str) -> list[Row]:
+        """Those that hold a whole version."""
+        tests = (Q(**{f"{name}__icontains": word}) for name in fields for word in self._longest_words)
+        likely = rows.filter(reduce(or_, tests)).iterator(100)
+        return [row for row in likely if self._stands_in(row, *fields)]
+
+    def is_in(self, finding: Finding) -> bool:
+        """A finding's rule may quote only a part."""
+        return bool(self._quoted.find(finding.rule)) or self._stands_in(finding, "title", "detail", "rule")
+
+    def resembles(self, title: str, content: str) -> bool:
+        """By the rule with which Review pairs memories and notes."""
+        other = read(title, content)
+        return any(judge(own, other) for own in self._statements)
+
+    def is_wholly_in(self, texts: Iterable[str]) -> bool:
+        """Whether, for each version, one of the texts has all of its words.
+
+        Nobody can tell which word of which version is the secret, so nothing less proves a copy.
+        """
+        held = [squeeze(text) for text in texts]
+        return all(any(_has_the_words_of(own, text) for text in held) for own in self._texts)
+
+    def _stands_in(self, row: Model, *fields: str) -> bool:
+        return any(self._whole.search(squeeze(getattr(row, name))) for name in fields)
+
+
+def copies_of(actor: Actor, memory: Memory) -> Copies:
+    """Anywhere in the organization."""
+    require(actor, memory.scope, Need.ADMINISTER)
+    said, scopes = Wording(memory), visible_scopes(actor)
+    others = Memory.objects.filter(scope__in=scopes).exclude(pk=memory.pk).select_related("scope__project")
+    earlier = said.among(Revision.objects.filter(memory__in=others), "title", "content")
+    holders = {*said.among(others, "title", "content"), *others.filter(revisions__in=earlier)}
+    merged = set(others.filter(pk__in=_merged_with(memory, scopes)))
+    memories = holders | merged | _look_alikes(said, others, memory.scope)
+    reported = Finding.objects.filter(scope__in=scopes).select_related("scope__project")
+    findings = {*filter(said.is_in, reported.exclude(rule="")), *said.among(reported, "title", "detail")}
+    raised = Flag.objects.filter(memory__in=others).select_related("scope__project", "memory")
+    flags = said.among(raised, "reason", "correction")
+    stored = KnowledgeFile.objects.filter(scope__in=scopes).select_related("scope__project")
+    history = said.among(FileRevision.objects.filter(file__in=stored), "content")
+    rows = [*said.among(stored, "content"), *stored.filter(revisions__in=history)]
+    # A file and its drafts are erased together, so each path is listed once.
+    files = {(file.scope_id, file.path): file for file in rows}.values()
+
+    # One version, or a part of it, can be an everyday sentence that another project wrote by itself.
+    # It proves a copy only in what agents wrote where they got this memory, and in what was merged with it.
+    certain: list[Memory | Finding | Flag] = [
+        *(finding for finding in findings if _reaches(memory.scope, finding.scope)),
+        *(flag for flag in flags if _reaches(memory.scope, flag.scope)),
+        *(m for m in holders & merged if m.scope == memory.scope or m.source == Source.LEARNED),
+        *(m for m in memories if said.is_wholly_in(version.content for version in _versions(m))),
+        *(f for f in findings if said.is_wholly_in([f.title, f.detail, f.rule])),
+        *(f for f in flags if said.is_wholly_in([f.reason, f.correction])),
+    ]
+    return Copies(
+        sorted(memories, key=lambda copy: copy.created_at),
+        sorted(findings, key=lambda finding: finding.created_at),
+        flags,
+        sorted(files, key=lambda file: file.path),
+        {row.pk for row in certain},
+    )
+
+
+def copies_of_file(actor: Actor, scope: Scope, path: str) -> Copies:
+    """What quotes any version of it, in the projects whose agents can read it."""
+    require(actor, scope, Need.ADMINISTER)
+    text = text_of_file(scope, path)
+    scopes = visible_scopes(actor) if scope.is_organization else [scope]
+
+    def quotes_it(*texts: str) -> bool:
+        return any(text.find(part) for own in texts for part in _BREAK.split(own))
+
+    reported = Finding.objects.filter(scope__in=scopes).select_related("scope__project")
+    findings = [f for f in reported.order_by("created_at") if quotes_it(f.title, f.detail, f.rule)]
+    stored = Memory.objects.filter(scope__in=scopes).select_related("scope__project")
+    earlier = Revision.objects.filter(memory__in=stored).values_list("memory", "title", "content")
+    once = {pk for pk, title, content in earlier if quotes_it(title, content)}
+    memories = [m for m in stored.order_by("created_at") if m.pk in once or quotes_it(m.title, m.content)]
+    raised = Flag.objects.filter(scope__in=scopes).select_related("scope__project", "memory")
+    flags = [flag for flag in raised if quotes_it(flag.reason, flag.correction)]
+    # A memory may share a sentence with a file and still be the team's own, so none is certain.
+    return Copies(memories, findings, flags, certain={f.pk for f in findings if text.find(f.rule)})
+
+
+def text_of_file(scope: Scope, path: str) -> QuoteFinder:
+    """Every version that is stored under the path, in the trash or not."""
+    kind_at(scope, path)
+    files = scope.files.filter(path=path)
+    versions = [*files, *FileRevision.objects.filter(file__in=files)]
+    return _quote_finder(version.content for version in versions)
+
+
+def _merged_with(memory: Memory, scopes: QuerySet[Scope]) -> set[UUID]:
+    """The memories that it took the place of or that took its place, also by way of others."""
+    events = Event.objects.filter(scope__in=scopes, action=Action.SUPERSEDE, before__has_key="superseded_by")
+    neighbours = defaultdict(set)
+    for archived, before in events.values_list("subject_id", "before"):
+        kept = UUID((before or {})["superseded_by"])
+        neighbours[archived].add(kept)
+        neighbours[kept].add(archived)
+    found, waiting = {memory.pk}, [memory.pk]
+    while waiting:
+        new = neighbours[waiting.pop()] - found
+        found |= new
+        waiting += new
+    return found
+
+
+def _look_alikes(said: Wording, others: QuerySet[Memory], home: Scope) -> set[Memory]:
+    """What Review pairs with it, or once did. A stored pair goes when either side is archived or edited."""
+    near = others if home.is_organization else others.filter(Q(scope=home) | Q(scope__project=None))
+    earlier = Revision.objects.filter(memory__in=near).values_list("memory", "title", "content")
+    versions = [*near.values_list("pk", "title", "content"), *earlier]
+    alike = {pk for pk, title, content in versions if said.resembles(title, content)}
+    return set(others.filter(pk__in=alike))
+
+
+def _reaches(home: Scope, scope: Scope) -> bool:
+    return home.is_organization or home == scope
+
+
+def _versions(memory: Memory) -> Sequence[Memory | Revision]:
+    return [memory, *memory.revisions.all()]
+
+
+def _has_the_words_of(version: str, text: str) -> bool:
+    words = _words(version) - STOP_WORDS
+    if len(version) < LEAST_QUOTE_CHARS or not words:
+        return version.casefold() == text.casefold()
+    return words <= _words(text)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.casefold()))
+
+
+def _quote_finder(texts: Iterable[str]) -> QuoteFinder:
+    finder = QuoteFinder()
+    for number, text in enumerate(texts):
+        finder.add(str(number), text)
+    return finder
 
 
 def erase(actor: Actor, memories: Sequence[Memory], copies: Copies | None = None) -> None:

@@ -13,8 +13,8 @@ from memory.common.vocabulary import ArchiveReason, Status
 from memory.core.access import by_id, visible_scopes
 from memory.core.memories.editing import edit_memory
 from memory.core.memories.fields import Fields, fields_of
-from memory.core.memories.outcomes import Outcome
 from memory.core.memories.reading import get_memory, list_revisions
+from memory.core.memories.records import Outcome
 from memory.core.visibility import organization_memories
 from memory.models import Action, Event, Flag, Memory, Revision
 

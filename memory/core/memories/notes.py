@@ -18,11 +18,9 @@ from memory.core import visibility
 from memory.core.access import Need, require, require_project, with_inherited
 from memory.core.briefing.composing import budget_warnings_in
 from memory.core.changes import Change, writing
-from memory.core.memories import archiving, expiry, reading, records, slots
+from memory.core.memories import editing, expiry, reading, records, slots
 from memory.core.memories.fields import Fields, clean_fields, retitled, texts_in
-from memory.core.memories.locking import writing_memories
-from memory.core.memories.outcomes import Outcome
-from memory.core.memories.rejected import is_rejected
+from memory.core.memories.records import Outcome, is_rejected, writing_memories
 from memory.core.screening import clean_run, refuse_secrets
 from memory.core.similarity import pairs
 from memory.core.similarity.look_alikes import find_nearest
@@ -212,5 +210,5 @@ def archive_notes(actor: Actor, scope: Scope, *, key: str = "", run: str = "", *
         if not (key or run):
             raise Invalid("Name the key or the run whose notes are to be archived.")
         notes = list(find_notes(actor, scope, key=key, run=run, **filters).filter(status=Status.ACTIVE))
-        archiving.archive_active(change, notes)
+        editing.archive_active(change, notes)
     return Outcome.of(change, notes)

@@ -1,17 +1,26 @@
 """The few ways in which a memory's row changes. Each leaves an event; none checks a rule."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, Self
+from uuid import UUID
 
+from accounts.actor import Actor
 from memory.common import text
 from memory.common.origins import Origin
-from memory.common.vocabulary import ArchiveReason, Status
-from memory.core.changes import Change, State, in_chunks
+from memory.common.refusals import NotFound
+from memory.common.vocabulary import ArchiveReason, Reason, Status
+from memory.core.access import Need
+from memory.core.changes import Change, State, in_chunks, may_undo, writing
 from memory.core.memories import flags
 from memory.core.memories.fields import VERSIONED, fields_of
-from memory.core.memories.rejected import reject
-from memory.models import Action, Memory, Revision, Scope, StoredVector
+from memory.core.memories.flags import scopes_with_flags
+from memory.core.snapshot.entry import Entry, Marks
+from memory.core.visibility import listed_memories
+from memory.database.direct_sql import execute, places
+from memory.models import Action, Decision, Memory, Revision, Scope, StoredVector
 
 _REVISION_FIELDS = (*VERSIONED, "version", "editor", "door", "updated_at")
 
@@ -22,6 +31,92 @@ _ARCHIVE_ACTIONS = {
     ArchiveReason.SUPERSEDED: Action.SUPERSEDE,
     ArchiveReason.EXPIRED: Action.LAPSE,
 }
+KEY_CHARS = 32
+
+
+@contextmanager
+def writing_memories(
+    actor: Actor, need: Need, memories: Sequence[Memory], *also: Scope, dry_run: bool = False
+) -> Iterator[tuple[Change, list[Memory]]]:
+    """Lock the memories' scopes and read the memories again, as they are under that lock."""
+    scopes = {memory.scope_id: memory.scope for memory in memories}
+    ids = list(dict.fromkeys(memory.pk for memory in memories))
+    flagging = scopes_with_flags([memory.pk for memory in memories if memory.scope.is_organization])
+    with writing(actor, need, *scopes.values(), *also, *flagging, dry_run=dry_run) as change:
+        current = {
+            memory.pk: memory
+            for chunk in in_chunks(ids)
+            for memory in listed_memories(actor, list(scopes.values())).filter(pk__in=chunk)
+        }
+        if len(current) < len(ids):
+            raise NotFound("A memory has been moved or deleted in the meantime.")
+        for memory in current.values():
+            memory.scope = change.scopes[memory.scope_id]
+        yield change, [current[pk] for pk in ids]
+
+
+@dataclass
+class Outcome:
+    """What a write to memories came to in the end, whatever its steps were. `batch` is what Undo takes."""
+
+    batch: UUID
+    memories: list[Memory]
+    # Those of `memories` that it changed or decided on, and those that gave way to others of the same write.
+    changed: list[Memory]
+    crowded_out: list[Memory]
+    # Others, which made room.
+    pruned: list[Memory]
+    trimmed: list[Memory]
+    superseded: list[Memory]
+    # Whether the writer has every right that an Undo of this write needs.
+    may_undo: bool
+    duplicate: bool = False
+    held: bool = False
+    similar: list[Entry] = field(default_factory=list)
+    # By id, for a reply that gives their text.
+    marks: dict[str, Marks] = field(default_factory=dict)
+    # The change's remarks are among the warnings too, which is where programs read them.
+    remarks: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, change: Change, memories: list[Memory], **more: Any) -> Self:
+        ends = {event.subject_id: event.after or {} for event in change.events}
+        decided = {end.get("memory") for end in ends.values()}
+        for memory in memories:
+            # Making room reads its own copy of a row, so the caller's may be behind.
+            if end := ends.get(memory.pk):
+                memory.status, memory.archive_reason = end["status"], end["archive_reason"]
+        own = set(memories)
+        pruned, trimmed = change.touched(Action.PRUNE), change.touched(Action.TRIM)
+        gave_way = {*pruned, *trimmed}
+        return cls(
+            change.batch,
+            memories,
+            changed=[m for m in memories if (m.pk in ends or str(m.pk) in decided) and m not in gave_way],
+            crowded_out=[m for m in memories if m in gave_way],
+            pruned=[m for m in pruned if m not in own],
+            trimmed=[m for m in trimmed if m not in own],
+            superseded=change.touched(Action.SUPERSEDE),
+            may_undo=all(may_undo(change.actor, e, change.scopes[e.scope_id]) for e in change.events),
+            remarks=change.remarks,
+            warnings=[*change.remarks, *more.pop("warnings", ())],
+            **more,
+        )
+
+    @property
+    def undoable(self) -> UUID | None:
+        """The batch, unless the write changed nothing or the writer may not undo it."""
+        return self.batch if self.may_undo and (self.changed or self.superseded) else None
+
+    @property
+    def displaced(self) -> list[Memory]:
+        """All that lack of room left in the archive."""
+        return [*self.pruned, *self.trimmed, *self.crowded_out]
+
+    @property
+    def memory(self) -> Memory:
+        return self.memories[0]
 
 
 def state(memory: Memory) -> State:
@@ -52,8 +147,8 @@ def sign(change: Change, memory: Memory) -> None:
     """Make a draft this change's own work."""
     memory.author, memory.key = change.actor.name, change.actor.key
     memory.created_at = memory.active_since = change.now
-    for field, value in change.signature.items():
-        setattr(memory, field, value)
+    for name, value in change.signature.items():
+        setattr(memory, name, value)
 
 
 def insert(change: Change, memories: Sequence[Memory], action: Action) -> None:
@@ -69,8 +164,8 @@ def revise(change: Change, memory: Memory, action: Action, **fields: Any) -> Non
         return
     before = state(memory)
     Revision.objects.create(memory=memory, **fields_of(memory, _REVISION_FIELDS))
-    for field, value in {**fields, **change.signature, "version": memory.version + 1}.items():
-        setattr(memory, field, value)
+    for name, value in {**fields, **change.signature, "version": memory.version + 1}.items():
+        setattr(memory, name, value)
     derive(memory)
     memory.save()
     change.record(memory.scope_id, memory, action, before, state(memory))
@@ -83,8 +178,8 @@ def update(change: Change, memories: Sequence[Memory], action: Action, **fields:
         Memory.objects.filter(pk__in=[memory.pk for memory in chunk]).update(**fields)
     for memory in memories:
         before, old_scope_id = state(memory), memory.scope_id
-        for field, value in fields.items():
-            setattr(memory, field, value)
+        for name, value in fields.items():
+            setattr(memory, name, value)
         for scope_id in dict.fromkeys([old_scope_id, memory.scope_id]):
             change.record(scope_id, memory, action, before, state(memory))
     _watch_expiries(change, memories)
@@ -144,3 +239,33 @@ def destroy(change: Change, memories: Sequence[Memory], action: Action) -> None:
         ids = [memory.pk for memory in chunk]
         Memory.objects.filter(pk__in=ids).delete()
         StoredVector.objects.filter(subject_id__in=ids).delete()
+
+
+def rejected_keys(scopes: Sequence[Scope]) -> set[str]:
+    """The starts of their content keys."""
+    kept = Memory.objects.filter(scope__in=scopes, archive_reason=ArchiveReason.PERSON)
+    gone = Decision.objects.filter(scope__in=scopes, reason=Reason.LEARNED)
+    return {key[:KEY_CHARS] for (key,) in kept.values_list("content_key").union(gone.values_list("item"))}
+
+
+def is_rejected(scopes: Sequence[Scope], content_key: str) -> bool:
+    """Whether it is among `rejected_keys`."""
+    ids, here = [scope.pk for scope in scopes], f"scope_id IN ({places(scopes)})"
+    sql = (
+        f"SELECT 1 FROM memory_memory WHERE {here} AND content_key = %s AND archive_reason = %s "
+        f"UNION SELECT 1 FROM memory_decision WHERE {here} AND item = %s AND reason = %s"
+    )
+    kept, gone = (content_key, ArchiveReason.PERSON.value), (content_key[:KEY_CHARS], Reason.LEARNED.value)
+    return bool(execute(sql, *ids, *kept, *ids, *gone))
+
+
+def reject(change: Change, scope: Scope, content_keys: Collection[str], action: Action | None = None) -> None:
+    """Keep the refusal without the text. Only with an `action` does it leave events, which Undo reverses."""
+    known = set(scope.decisions.filter(reason=Reason.LEARNED).values_list("item", flat=True))
+    items = {key[:KEY_CHARS] for key in content_keys} - known
+    decisions = [
+        Decision(scope=scope, reason=Reason.LEARNED, item=item, created_at=change.now) for item in items
+    ]
+    for decision in Decision.objects.bulk_create(decisions, batch_size=500):
+        if action:
+            change.record(scope.pk, decision, action, after={"reason": decision.reason, "memory": None})

@@ -11,9 +11,8 @@ from memory.common.inputs import storable
 from memory.common.refusals import NotFound
 from memory.common.vocabulary import Importance, Source, Status
 from memory.core.access import Need, ScopeVersion, organization_scope, require, scope_versions
-from memory.core.memories import moving, records, slots
-from memory.core.memories.locking import writing_memories
-from memory.core.memories.outcomes import Outcome
+from memory.core.memories import editing, records, slots
+from memory.core.memories.records import Outcome, writing_memories
 from memory.core.sizes import deep_size
 from memory.core.snapshot import cache
 from memory.core.visibility import organization_memories
@@ -81,7 +80,7 @@ def share(actor: Actor, content_key: str, *, dry_run: bool = False) -> Outcome:
         if existing:
             slots.absorb(change, existing, best)
         else:
-            moving.relocate(change, best, organization)
+            editing.relocate(change, best, organization)
             copies.remove(best)
         records.supersede(change, copies, existing or best)
     return Outcome.of(change, [existing or best], duplicate=existing is not None)

@@ -1,18 +1,18 @@
 """The one gate through which a memory becomes active: no repeats, and room made by the pruning rule."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Protocol, TypeVar
 from uuid import UUID
 
 from django.db.models import QuerySet
 
 from accounts.models import ApiKey
-from memory.common.limits import TRIMMED_NOTES_PER_KEY
+from memory.common.limits import LEARNED_BYTES, TRIMMED_NOTES_PER_KEY
 from memory.common.refusals import Duplicate, MemoryFull
 from memory.common.vocabulary import ArchiveReason, Importance, Source, Status
 from memory.core.changes import Change, in_chunks
 from memory.core.memories import records
-from memory.core.memories.pruning import gives_way_to, notes_to_trim
 from memory.core.snapshot.authors import authors_of
 from memory.core.visibility import by_author_of, notes_of
 from memory.database.direct_sql import execute, places, select
@@ -166,3 +166,29 @@ def _fetched(stored_ids: Sequence[object]) -> list[Memory]:
     sql = "SELECT * FROM memory_memory WHERE id IN "
     found = {row.pk: row for pks in in_chunks(ids) for row in select(Memory, f"{sql}({places(pks)})", *pks)}
     return [found[pk] for pk in ids]
+
+
+class Held(Protocol):
+    @property
+    def size(self) -> int: ...
+
+
+Note = TypeVar("Note", bound=Held)
+
+
+def gives_way_to(newcomer: Importance) -> list[Importance]:
+    """The importances that a newcomer may prune, in the order they are tried. High is never among them."""
+    return [held for held in (Importance.LOW, Importance.MEDIUM) if held.weight <= newcomer.weight]
+
+
+def notes_to_trim(notes: Iterable[Note], newcomer: Held) -> list[Note]:
+    """Of one author's notes, given oldest first: the oldest, until the newcomer has room."""
+    notes = list(notes)
+    excess = sum(note.size for note in notes) + newcomer.size - LEARNED_BYTES
+    trimmed = []
+    for note in notes:
+        if excess <= 0:
+            break
+        trimmed.append(note)
+        excess -= note.size
+    return trimmed

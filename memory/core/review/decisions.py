@@ -13,14 +13,11 @@ from memory.common.vocabulary import ArchiveReason, Importance, Reason, Source, 
 from memory.core.access import Need, allows, organization_scope, require
 from memory.core.changes import Change, in_chunks, writing
 from memory.core.files import drafts
-from memory.core.memories import expiry, flags, moving, records
-from memory.core.memories.archiving import archive_active
-from memory.core.memories.editing import refuse_stale, rewrite
+from memory.core.memories import editing, expiry, flags, records
+from memory.core.memories.editing import archive_active, refuse_stale, rewrite
 from memory.core.memories.fields import Fields, clean_fields, fields_of, texts_in, title_after_correction
-from memory.core.memories.locking import writing_memories
 from memory.core.memories.notes import promote
-from memory.core.memories.outcomes import Outcome
-from memory.core.memories.rejected import reject
+from memory.core.memories.records import Outcome, reject, writing_memories
 from memory.core.review.items import Item, Verdict
 from memory.core.review.queue import Queued
 from memory.core.screening import refuse_secrets
@@ -187,7 +184,7 @@ def merge(actor: Actor, memories: Sequence[Memory], *, dry_run: bool = False) ->
         _merge(change, memories, {}, False)
         if shared:
             require(actor, shared[0], Need.WRITE)
-            moving.relocate(change, memories[0], shared[0])
+            editing.relocate(change, memories[0], shared[0])
     return Outcome.of(change, memories)
 
 

@@ -18,7 +18,7 @@ from accounts.actor import Actor
 from memory.common.expiry import has_passed
 from memory.common.vocabulary import Reason
 from memory.core.access import Need, ScopeVersion, organization_scope, require, scope_versions, scopes_by_id
-from memory.core.review import ordering, queue
+from memory.core.review import queue
 from memory.core.review.items import Item
 from memory.core.snapshot import cache
 from memory.models import Confirmation, Scope
@@ -38,7 +38,7 @@ class _Counted(NamedTuple):
     # Its version, the organization's, and how often its notes were confirmed, which decides their order.
     stamp: tuple[int, int, int]
     until: datetime | None
-    lines: list[tuple[ordering.Priority, Line]]
+    lines: list[tuple[queue.Priority, Line]]
     # The keys of its pairs, and of those that a reviewer has kept.
     pairs: frozenset[str]
     kept: frozenset[str]
@@ -80,7 +80,7 @@ def organization_tally(actor: Actor) -> Tally:
     return known.tally
 
 
-def items_of(actor: Actor, lines: Sequence[Line]) -> list[ordering.Queued]:
+def items_of(actor: Actor, lines: Sequence[Line]) -> list[queue.Queued]:
     """One that has just been decided is left out."""
     scopes = {scope.pk: scope for scope in scopes_by_id(actor, list({line.scope_id for line in lines}))}
     found = {
@@ -122,13 +122,13 @@ def _brought_up_to_date(
             item.key for item in (queue.kept_items(actor, scope) if kept else ()) if item.related
         )
         pairs = left.union(item.key for _, item in queued if item.related)
-        lines = list(zip(ordering.priorities(queued), (_line(*entry) for entry in queued), strict=True))
+        lines = list(zip(queue.priorities(queued), (_line(*entry) for entry in queued), strict=True))
         counted[scope.pk] = _Counted(stamps[scope.pk], until, lines, pairs, left)
     return {pk: counted[pk] for pk in ids if pk in counted}
 
 
 def _added_up(scopes: Mapping[UUID, _Counted]) -> Tally:
-    lines = ordering.arranged([line for counted in scopes.values() for line in counted.lines])
+    lines = queue.arranged([line for counted in scopes.values() for line in counted.lines])
     by_reason: dict[Reason, list[Line]] = {reason: [] for reason in Reason}
     for line in lines:
         by_reason[line.reason].append(line)

@@ -17,12 +17,11 @@ from memory.common.limits import UPLOAD_BYTES
 from memory.common.refusals import Invalid, LimitReached, Refusal, SecretFound, StaleEdit, TooLarge
 from memory.core.access import organization_scope
 from memory.core.briefing.composing import budget_warnings
-from memory.core.files import code_maps, file_trash, knowledge
+from memory.core.files import code_maps, knowledge
 from memory.core.files.documents import upload_document
-from memory.core.files.file_trash import list_trashed_files
-from memory.core.files.knowledge import get_file
+from memory.core.files.knowledge import get_file, list_trashed_files
 from memory.core.memories import erasing
-from memory.core.memories.copies import copies_of_file
+from memory.core.memories.erasing import copies_of_file
 from memory.models import Scope
 from memory.web.confirmations import chosen_copies, erasure_question
 from memory.web.feedback import done, offer_undo
@@ -201,7 +200,7 @@ def upload(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
 @require_POST
 @in_scope
 def delete(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpResponse:
-    written = file_trash.delete_file(actor, scope, path)
+    written = knowledge.delete_file(actor, scope, path)
     if not written.file.version:
         return done(request, scope, f"{path} is already empty.")
     return done(request, scope, f"Moved {path} to the trash.", written.batch)
@@ -210,7 +209,7 @@ def delete(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpR
 @require_POST
 @in_scope
 def restore(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpResponse:
-    return done(request, scope, f"Restored {path}.", file_trash.restore_file(actor, scope, path).batch)
+    return done(request, scope, f"Restored {path}.", knowledge.restore_file(actor, scope, path).batch)
 
 
 @in_scope

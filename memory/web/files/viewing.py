@@ -22,7 +22,7 @@ from memory.common.refusals import NotFound
 from memory.core.access import Need, allows
 from memory.core.files import knowledge
 from memory.core.files.diffs import diff_lines
-from memory.core.files.file_trash import has_closed_drafts, list_trashed_files
+from memory.core.files.knowledge import has_closed_drafts, list_trashed_files
 from memory.core.search.results import FileHit, search
 from memory.models import KnowledgeFile, Scope
 from memory.web.feedback import done

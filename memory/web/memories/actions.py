@@ -13,11 +13,11 @@ from accounts.actor import Actor
 from accounts.web.pages import htmx, posted, submit
 from memory.common.vocabulary import Importance, Status
 from memory.core.access import Need, organization_scope, require
-from memory.core.memories import archiving, erasing, moving, notes, trash
-from memory.core.memories.copies import copies_of
+from memory.core.memories import editing, erasing, notes
 from memory.core.memories.editing import set_importance
-from memory.core.memories.outcomes import Outcome
+from memory.core.memories.erasing import copies_of
 from memory.core.memories.reading import get_memories, get_memory
+from memory.core.memories.records import Outcome
 from memory.models import Memory, Scope
 from memory.web.confirmations import chosen_copies, confirm_pruning, erasure_question
 from memory.web.feedback import approval_costs, counted, done, what_changed, what_was_restored, with_effects
@@ -29,7 +29,7 @@ from memory.web.scopes import in_scope, scope_url
 @in_scope
 def archive(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
     memory = get_memory(actor, scope, ref, inherited=True)
-    outcome = archiving.archive(actor, [memory])
+    outcome = editing.archive(actor, [memory])
     if not outcome.memories:
         return done(request, scope, f"“{memory.title}” is already {memory.status}.")
     return done(request, scope, f"Archived “{memory.title}”. Agents no longer get it.", outcome.batch)
@@ -39,7 +39,7 @@ def archive(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpR
 @in_scope
 def restore(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
     memory = get_memory(actor, scope, ref, inherited=True)
-    outcome = archiving.restore(actor, [memory])
+    outcome = editing.restore(actor, [memory])
     if not outcome.memories:
         return done(request, scope, f"“{memory.title}” is already active.")
     return done(request, scope, what_was_restored(outcome), outcome.undoable)
@@ -49,7 +49,7 @@ def restore(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpR
 @in_scope
 def delete(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
     memory = get_memory(actor, scope, ref, inherited=True)
-    outcome = trash.delete(actor, [memory])
+    outcome = editing.delete(actor, [memory])
     if memory.status == Status.TRASHED:
         return done(request, scope, f"“{memory.title}” is already in the trash.")
     whose = "the" if memory.scope_id == scope.pk else "the organization’s"
@@ -59,7 +59,7 @@ def delete(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpRe
 @require_POST
 @in_scope
 def clear(request: HttpRequest, actor: Actor, scope: Scope, only_learned: bool = False) -> HttpResponse:
-    outcome = trash.clear(actor, scope, only_learned=only_learned)
+    outcome = editing.clear(actor, scope, only_learned=only_learned)
     if not (count := len(outcome.memories)):
         return done(request, scope, "There was nothing to clear.")
     cleared = counted(count, "note", "notes") if only_learned else counted(count)
@@ -112,14 +112,14 @@ def _report(request: HttpRequest, scope: Scope, outcome: Outcome, text: str) -> 
 @require_POST
 @in_scope
 def archive_selected(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
-    outcome = archiving.archive(actor, _selected(request, actor, scope))
+    outcome = editing.archive(actor, _selected(request, actor, scope))
     return _report(request, scope, outcome, "Archived {}.")
 
 
 @require_POST
 @in_scope
 def restore_selected(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
-    restoring = partial(archiving.restore, actor, _selected(request, actor, scope))
+    restoring = partial(editing.restore, actor, _selected(request, actor, scope))
     if question := confirm_pruning(request, actor, scope, restoring(dry_run=True), "Restore", ["ids"]):
         return question
     outcome = restoring()
@@ -130,13 +130,13 @@ def restore_selected(request: HttpRequest, actor: Actor, scope: Scope) -> HttpRe
 @in_scope
 def delete_selected(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     selected = _selected(request, actor, scope)
-    return _report(request, scope, trash.delete(actor, selected), "Moved {} to the trash.")
+    return _report(request, scope, editing.delete(actor, selected), "Moved {} to the trash.")
 
 
 @require_POST
 @in_scope
 def move_selected(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
-    moved = partial(moving.move, actor, _selected(request, actor, scope), organization_scope(actor))
+    moved = partial(editing.move, actor, _selected(request, actor, scope), organization_scope(actor))
     question = confirm_pruning(request, actor, scope, moved(dry_run=True), "Move", ["ids"])
     return question or _report(request, scope, moved(), "Moved {} to the organization.")
 

@@ -20,7 +20,7 @@ from memory.common.refusals import Invalid, NotFound
 from memory.common.vocabulary import Source, Status
 from memory.core.access import Need, all_scopes, allows, organization_scope, project_scope
 from memory.core.files.diffs import Diff, diff_lines
-from memory.core.memories import history, moving
+from memory.core.memories import editing, history
 from memory.core.memories.fields import VERSIONED, fields_of
 from memory.core.memories.reading import list_revisions
 from memory.core.review.flags import flag_memory
@@ -131,10 +131,10 @@ def move(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResp
     memory = history.find_memory(actor, ref)
     project = request.POST.get("project")
     target = project_scope(actor, project) if project else organization_scope(actor)
-    forecast = moving.move(actor, [memory], target, dry_run=True)
+    forecast = editing.move(actor, [memory], target, dry_run=True)
     if question := confirm_pruning(request, actor, scope, forecast, "Move", ["project"]):
         return question
-    outcome = moving.move(actor, [memory], target)
+    outcome = editing.move(actor, [memory], target)
     if not outcome.memories:
         return done(request, scope, f"“{memory.title}” is already in {target}.")
     text = with_effects(f"Moved “{memory.title}” to {target}.", outcome)

@@ -17,7 +17,7 @@ from memory.common.refusals import Invalid
 from memory.common.text import title_from
 from memory.core.access import Need, organization_scope, project_scope, require
 from memory.core.memories.fields import TEXTS, Fields
-from memory.core.memories.outcomes import Outcome
+from memory.core.memories.records import Outcome
 from memory.core.review import decisions
 from memory.core.review.decisions import allowed_verdicts, may_reword, replacement
 from memory.core.review.evidence import Case, cases

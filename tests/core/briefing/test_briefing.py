@@ -8,7 +8,7 @@ from memory.core import settings
 from memory.core.access import with_inherited
 from memory.core.briefing.composing import budget_warnings, compose, hook_briefing
 from memory.core.files import knowledge
-from memory.core.memories import archiving, editing, notes
+from memory.core.memories import editing, notes
 from memory.core.snapshot.cache import forget_all
 from memory.core.snapshot.current import current_snapshot
 from tests.factories import add_many, add_memory, make_key_actor
@@ -56,7 +56,7 @@ def test_an_index_that_caught_up_equals_a_fresh_one(admin, agent, scope):
     scopes = with_inherited(admin, scope)
     earlier = current_snapshot(scopes)
     editing.edit_memory(admin, edited, content="Changed elsewhere")
-    archiving.archive(admin, [archived])
+    editing.archive(admin, [archived])
     notes.remember(agent, scope, content="New")
     knowledge.write_file(admin, scope, "rules.md", content="Rule")
 

@@ -8,7 +8,7 @@ from memory.core import settings
 from memory.core.briefing.composing import compose
 from memory.core.briefing.rendering import render
 from memory.core.files import knowledge
-from memory.core.memories import archiving, erasing, moving
+from memory.core.memories import editing, erasing
 from memory.core.memories.notes import remember
 from memory.core.recall import rendering
 from memory.core.review.decisions import decide
@@ -88,7 +88,7 @@ def test_a_write_to_the_organization_marks_at_once_and_reading_writes_nothing(ad
     with CaptureQueriesContext(connection) as queries:
         assert conflicts(admin, scope) == both(fact, shared)
     assert all(query["sql"].startswith("SELECT") for query in queries)
-    archiving.archive(admin, [shared])
+    editing.archive(admin, [shared])
     assert conflicts(admin, scope) == {}
 
 
@@ -102,7 +102,7 @@ def test_the_organizations_own_conflict_shows_in_a_project(admin, scope, org_sco
 def test_keeping_both_holds_after_a_move_until_it_is_undone(admin, scope, fact):
     pair, other = [fact, add_memory(admin, scope, title="Database", content=NEW)], new_scope(admin)
     kept = keep_both(admin, scope)
-    moving.move(admin, pair, other)
+    editing.move(admin, pair, other)
     assert conflicts(admin, other) == {}
     undo(admin, str(kept.batch))
     assert conflicts(admin, other) == both(*pair)
@@ -154,7 +154,7 @@ def test_a_run_hears_when_a_conflict_starts_and_ends(run, admin, agent, scope, f
     flag_memory(agent, scope, fact.short_id, reason="Old", correction="It is 16")
     heard = run("go on")
     assert ("Now disputed" in heard, "It is 16" in heard) == (True, False)
-    archiving.archive(admin, [note])
+    editing.archive(admin, [note])
     assert f"No longer in conflict, but still in doubt: {fact.short_id}" in run("go on")
     assert run("go on") == ""
 

@@ -2,7 +2,7 @@ import pytest
 
 from memory.common import limits
 from memory.common.refusals import Forbidden, Invalid, NotFound, StaleEdit, TooLarge
-from memory.core.files import file_trash, knowledge
+from memory.core.files import knowledge
 from memory.core.files.documents import upload_document
 from tests.factories import fake_token
 
@@ -40,7 +40,7 @@ def test_only_the_same_name_replaces(admin, scope, first, second, path):
     upload_document(admin, scope, second, b"Three")
     assert dict(scope.files.values_list("path", "content")) == {one.path: "One", two.file.path: "Three"}
 
-    file_trash.delete_file(admin, scope, one.path)
+    knowledge.delete_file(admin, scope, one.path)
     assert upload_document(admin, scope, second, b"Four").file.path == two.file.path
     assert upload_document(admin, scope, first, b"Five").file.path == one.path
 

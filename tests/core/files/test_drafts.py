@@ -6,7 +6,7 @@ from memory.common import limits
 from memory.common.refusals import Forbidden, NotFound, StaleEdit
 from memory.core import undo
 from memory.core.briefing.composing import compose
-from memory.core.files import file_trash, knowledge
+from memory.core.files import knowledge
 from memory.core.files.diffs import merge
 from memory.core.memories import erasing
 from memory.core.recall.serving import compose_recall
@@ -153,9 +153,9 @@ def test_a_persons_edit_publishes_nothing_and_reaches_the_author(agent, other, m
     assert read(agent, scope) == "GET /cart is public.\n\nThe walrus endpoint."
     undo.undo(member, str(edit.batch))
     assert read(agent, scope) == f"{TEAM}\n\nThe walrus endpoint."
-    file_trash.delete_file(member, scope, "api.md")
+    knowledge.delete_file(member, scope, "api.md")
     assert read(agent, scope) == "The walrus endpoint."
-    file_trash.restore_file(member, scope, "api.md")
+    knowledge.restore_file(member, scope, "api.md")
     assert read(agent, scope) == f"{TEAM}\n\nThe walrus endpoint."
 
 

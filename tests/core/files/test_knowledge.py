@@ -5,7 +5,7 @@ from memory.common import knowledge_paths, limits
 from memory.common.refusals import Forbidden, Invalid, LimitReached, NotFound, TooLarge
 from memory.core import undo
 from memory.core.briefing.composing import compose
-from memory.core.files import file_trash, knowledge
+from memory.core.files import knowledge
 from memory.core.memories import erasing
 from memory.models import FileRevision
 
@@ -24,7 +24,7 @@ def test_an_agent_writes_notes_and_nothing_else(agent, member, scope):
         with pytest.raises(Forbidden):
             knowledge.write_file(agent, scope, path, content="x")
     with pytest.raises(Forbidden):
-        file_trash.delete_file(agent, scope, "notes/login.md")
+        knowledge.delete_file(agent, scope, "notes/login.md")
     for path in ("code/shop/routes.md", "archive/api-2026-01-01.md"):
         with pytest.raises(Forbidden):
             knowledge.write_file(member, scope, path, content="x")
@@ -59,16 +59,16 @@ def test_the_number_of_files_is_limited(member, scope, monkeypatch):
     knowledge.write_file(member, scope, "api.md", content="x")
     with pytest.raises(LimitReached):
         knowledge.write_file(member, scope, "ui.md", content="x")
-    file_trash.delete_file(member, scope, "api.md")
+    knowledge.delete_file(member, scope, "api.md")
     knowledge.write_file(member, scope, "ui.md", content="x")
     with pytest.raises(LimitReached):
-        file_trash.restore_file(member, scope, "api.md")
+        knowledge.restore_file(member, scope, "api.md")
 
 
 def test_a_deleted_file_can_come_back_until_it_is_erased(admin, member, scope):
     knowledge.write_file(member, scope, "api.md", content="First")
     knowledge.write_file(member, scope, "api.md", content="Second")
-    deleted = file_trash.delete_file(member, scope, "api.md")
+    deleted = knowledge.delete_file(member, scope, "api.md")
     with pytest.raises(NotFound):
         knowledge.get_file(member, scope, "api.md")
     undo.undo(member, str(deleted.batch))
@@ -81,7 +81,7 @@ def test_a_deleted_file_can_come_back_until_it_is_erased(admin, member, scope):
 
 def test_a_write_to_a_deleted_path_starts_afresh_and_keeps_the_old_text(member, scope):
     knowledge.write_file(member, scope, "api.md", content="Old")
-    file_trash.delete_file(member, scope, "api.md")
+    knowledge.delete_file(member, scope, "api.md")
     assert (
         knowledge.write_file(member, scope, "api.md", content="New", append=True, version=0).file.content
         == "New"

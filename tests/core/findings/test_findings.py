@@ -6,7 +6,7 @@ from memory.core.briefing.composing import compose
 from memory.core.files import knowledge
 from memory.core.files.documents import upload_document
 from memory.core.findings.reports import decide_finding, erase_finding, list_findings, reader, report_finding
-from memory.core.memories import archiving
+from memory.core.memories import editing
 from memory.core.memories.notes import remember
 from memory.models import Event, Finding
 from tests.factories import add_memory, fake_token, make_key_actor, new_scope
@@ -52,7 +52,7 @@ def test_only_what_the_team_said_is_a_source(admin, agent, scope, org_scope):
     [reading] = listed(agent, scope, "open")
     assert (reading.source.memory.id, reading.source.organization) == (str(memory.pk), True)
     assert report(agent, scope, rule="shows VAT").reading.status == "question"
-    archiving.archive(admin, [memory])
+    editing.archive(admin, [memory])
     assert listed(agent, scope, "open") == []
 
 

@@ -5,7 +5,7 @@ import pytest
 from memory.common.refusals import Forbidden, Invalid, NotFound, SecretFound, StaleEdit
 from memory.core.access import project_scope
 from memory.core.briefing.composing import compose
-from memory.core.memories import archiving, editing, reading, records
+from memory.core.memories import editing, reading, records
 from memory.models import AllowedSecret, Event, Memory
 from tests.factories import ProjectFactory, add_memory, fake_token, make_key_actor
 
@@ -116,10 +116,10 @@ def test_who_may_touch_organization_memories(admin, reviewer, member, scope, org
     assert str(memory.pk) in [entry.id for entry in compose(member, scope).plan.entries]
     for actor in (member, make_key_actor(admin, project=scope.project)):
         with pytest.raises(Forbidden):
-            archiving.archive(actor, [memory])
+            editing.archive(actor, [memory])
     with pytest.raises(Forbidden):
         editing.edit_memory(reviewer, memory, content="Mine")
-    archiving.archive(reviewer, [memory])
+    editing.archive(reviewer, [memory])
     assert not compose(member, scope).plan.entries
 
 
@@ -130,6 +130,6 @@ def test_a_scope_or_memory_in_hand_gives_no_access(admin, outsider, scope):
         with pytest.raises(NotFound):
             reading.list_memories(actor, scope)
         with pytest.raises(NotFound):
-            archiving.archive(actor, [memory])
+            editing.archive(actor, [memory])
         with pytest.raises(NotFound):
             compose(actor, scope)

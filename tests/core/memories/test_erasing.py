@@ -4,8 +4,8 @@ from memory.core import retention
 from memory.core.access import with_inherited
 from memory.core.files import file_records, knowledge
 from memory.core.findings.reports import delete_finding, report_finding
-from memory.core.memories import archiving, editing, erasing, notes, shared_facts, trash
-from memory.core.memories.copies import copies_of, copies_of_file
+from memory.core.memories import editing, erasing, notes, shared_facts
+from memory.core.memories.erasing import copies_of, copies_of_file
 from memory.core.review.decisions import decide, merge
 from memory.core.review.flags import flag_memory
 from memory.core.review.items import Verdict
@@ -64,8 +64,8 @@ def test_an_interrupted_load_does_not_go_on_serving_erased_text(admin, scope, mo
 @pytest.mark.parametrize("then", ["in the trash", "expired", "erased"])
 def test_a_rejected_note_stays_away_once_it_is_deleted(admin, agent, scope, then):
     note = notes.remember(agent, scope, title="Kept from agents", content=TEXT).memory
-    archiving.archive(admin, [note])
-    trash.delete(admin, [note])
+    editing.archive(admin, [note])
+    editing.delete(admin, [note])
     if then == "expired":
         Memory.objects.update(trashed_at="2020-01-01T00:00Z")
         retention.sweep()

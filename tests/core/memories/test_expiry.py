@@ -6,7 +6,7 @@ from memory.common.expiry import clean_expiry, written
 from memory.common.refusals import Invalid
 from memory.core import retention
 from memory.core.access import project_scope, with_inherited
-from memory.core.memories import archiving, editing, history, moving, notes, slots, trash
+from memory.core.memories import editing, history, notes, slots
 from memory.core.snapshot.current import current_snapshot
 from memory.core.undo import undo
 from memory.models import Event, Memory
@@ -21,7 +21,7 @@ FREEZE = {"category": "infra", "title": "Freeze", "content": "Nobody deploys dur
 
 def test_housekeeping_archives_each_in_its_turn_wherever_it_has_moved(admin, scope, monkeypatch):
     first, second = (add_memory(admin, scope, expires_at=day) for day in (DAY, LATER_DAY))
-    moving.move(admin, [first, second], new_scope(admin))
+    editing.move(admin, [first, second], new_scope(admin))
     for moment, reasons in [(END, ["expired", ""]), (clean_expiry(LATER_DAY), ["expired", "expired"])]:
         move_clock(monkeypatch, moment)
         retention.sweep()
@@ -58,13 +58,13 @@ def test_reads_take_no_more_queries_before_or_after(admin, scope, monkeypatch):
 def test_undo_never_brings_back_what_has_expired(admin, scope, monkeypatch):
     deleted, extended, restored = (add_memory(admin, scope, expires_at=DAY) for _ in range(3))
     batches = [
-        trash.delete(admin, [deleted]).batch,
+        editing.delete(admin, [deleted]).batch,
         editing.edit_memory(admin, extended, expires_at="").batch,
     ]
     move_clock(monkeypatch)
     for batch in batches:
         assert "came back archived, having expired" in what_was_undone(undo(admin, str(batch)))
-    undo(admin, str(archiving.restore(admin, [restored]).batch))
+    undo(admin, str(editing.restore(admin, [restored]).batch))
     assert set(Memory.objects.values_list("archive_reason", "expires_at")) == {("expired", END)}
 
 

@@ -3,7 +3,7 @@ import pytest
 from memory.common.refusals import Forbidden, MemoryFull, NotFound, StaleEdit
 from memory.core import activity, settings
 from memory.core.activity import list_activity, list_batch
-from memory.core.memories import archiving, erasing, history, moving, shared_facts
+from memory.core.memories import editing, erasing, history, shared_facts
 from memory.core.memories.editing import edit_memory
 from memory.core.undo import undo
 from memory.models import Memory
@@ -28,8 +28,8 @@ def test_restoring_makes_a_new_version_unless_someone_has_edited(member, scope):
 def test_status_changes_leave_out_edits_and_list_a_move_once(admin, scope, org_scope):
     memory = add_memory(admin, scope)
     edit_memory(admin, memory, content="Other")
-    archiving.archive(admin, [memory])
-    moved = moving.move(admin, [memory], org_scope).memory
+    editing.archive(admin, [memory])
+    moved = editing.move(admin, [memory], org_scope).memory
     assert [event.action for event in history.status_changes(admin, moved)] == ["move", "archive", "create"]
     assert steps(list_activity(admin, org_scope, action="move")) == [[("move", 1)]]
 
@@ -52,7 +52,7 @@ def test_pages_hold_each_batch_once(request, monkeypatch, admin, scope, place):
 
 def test_filters_and_other_places(admin, outsider, project, scope, org_scope):
     key = make_key_actor(admin, "write", project, name="Deploy")
-    archiving.archive(admin, [add_memory(key, scope)])
+    editing.archive(admin, [add_memory(key, scope)])
     add_memory(admin, new_scope(admin))
     add_memory(outsider, new_scope(outsider))
     assert [len(list_activity(admin, place).lines) for place in (scope, org_scope)] == [2, 4]

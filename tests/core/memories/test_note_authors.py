@@ -7,7 +7,7 @@ from accounts.actor import Door
 from memory.common.refusals import Invalid, NotFound
 from memory.core import settings, undo
 from memory.core.briefing.composing import compose
-from memory.core.memories import archiving, notes
+from memory.core.memories import editing, notes
 from memory.core.recall.serving import compose_recall
 from memory.core.review.decisions import decide
 from memory.core.review.flags import flag_memory
@@ -110,7 +110,7 @@ def test_one_authors_notes_never_push_out_anothers(admin, agent, other, scope):
     active = Memory.objects.filter(status="active")
     # Six fit in an author's room, however many keys the author has.
     assert sorted(note.content[0] for note in active) == ["D", *"b" * 6, *"c" * 6]
-    cleared = archiving.archive(admin, list(active))
+    cleared = editing.archive(admin, list(active))
     assert undo.undo(admin, str(cleared.batch)).archived == []
 
 

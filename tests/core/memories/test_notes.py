@@ -3,7 +3,7 @@ import pytest
 from memory.common.refusals import Forbidden, Invalid, NotFound
 from memory.core import settings
 from memory.core.briefing.composing import compose
-from memory.core.memories import archiving, editing, reading, slots
+from memory.core.memories import editing, reading, slots
 from memory.core.memories.notes import approve, remember, what_became_of
 from memory.core.memories.usage import usage
 from memory.wire.memories import remembered
@@ -32,7 +32,7 @@ def test_only_the_newest_trimmed_notes_of_a_key_are_kept(admin, agent, scope, mo
 
 def test_a_note_that_repeats_or_was_rejected_is_not_stored(admin, agent, scope, org_scope):
     add_memory(admin, org_scope, content="Known to all")
-    archiving.archive(admin, [remember(agent, scope, content="Wrong").memory])
+    editing.archive(admin, [remember(agent, scope, content="Wrong").memory])
     for content, why in [("Known  to all", "already says"), ("Wrong", "does not come back")]:
         outcome = remember(agent, scope, content=content)
         assert outcome.duplicate
@@ -64,7 +64,7 @@ def test_notes_are_read_only_and_beyond_the_memory_routes(admin, agent, scope):
     note, key = remember(agent, scope, content="Mine").memory, make_key_actor(admin)
     assert not reading.list_memories(key, scope, status="all")
     with pytest.raises(NotFound):
-        archiving.archive(key, [note])
+        editing.archive(key, [note])
     with pytest.raises(Invalid, match="read-only"):
         editing.edit_memory(admin, note, content="Changed")
 

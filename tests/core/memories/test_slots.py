@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from memory.common.refusals import Duplicate, Invalid, MemoryFull
 from memory.core import settings
-from memory.core.memories import archiving, editing, moving, notes, reading
+from memory.core.memories import editing, notes, reading
 from memory.core.memories.usage import usage
 from memory.models import Event, Memory
 from tests.factories import add_many, add_memory, new_scope
@@ -45,29 +45,29 @@ def test_a_refusal_changes_nothing(admin, small):
 
 def test_oldest_means_active_for_longest(admin, small):
     *_, second, oldest = add_many(admin, small, 10)
-    archiving.archive(admin, [oldest])
-    archiving.restore(admin, [oldest])
+    editing.archive(admin, [oldest])
+    editing.restore(admin, [oldest])
     assert usage(admin, small).next_out == second
 
 
 def test_restore_approve_and_move_all_prune(admin, agent, small, org_scope):
     archived = add_memory(admin, small)
-    archiving.archive(admin, [archived])
+    editing.archive(admin, [archived])
     *_, third, second, first = add_many(admin, small, 10, "low")
     note = notes.remember(agent, small, content="Learned").memory
 
-    assert archiving.restore(admin, [archived]).pruned == [first]
+    assert editing.restore(admin, [archived]).pruned == [first]
     assert notes.approve(admin, [note], "high").pruned == [second]
-    assert moving.move(admin, [add_memory(admin, org_scope)], small).pruned == [third]
+    assert editing.move(admin, [add_memory(admin, org_scope)], small).pruned == [third]
     assert usage(admin, small).used == 10
 
 
 def test_a_bulk_restore_is_all_or_nothing(admin, small):
     archived = add_many(admin, small, 2, "high")
-    archiving.archive(admin, archived)
+    editing.archive(admin, archived)
     held = add_many(admin, small, 9, "high")
     with pytest.raises(MemoryFull):
-        archiving.restore(admin, archived)
+        editing.restore(admin, archived)
     assert active_ids(admin, small) == {memory.pk for memory in held}
 
 
@@ -93,13 +93,13 @@ def test_one_fact_sent_50_times_stores_one_copy_and_prunes_nothing(admin, scope)
 def test_an_edit_restore_or_move_that_would_repeat_names_the_other(admin, scope, org_scope):
     fact = {"title": "Auth", "content": "At /login"}
     archived = add_memory(admin, scope, **fact)
-    archiving.archive(admin, [archived])
+    editing.archive(admin, [archived])
     other = add_memory(admin, scope, **fact)
     edited, moved = add_memory(admin, scope), add_memory(admin, org_scope, **fact)
     for attempt in (
         lambda: editing.edit_memory(admin, edited, title="AUTH", content="At  /login"),
-        lambda: archiving.restore(admin, [archived]),
-        lambda: moving.move(admin, [moved], scope),
+        lambda: editing.restore(admin, [archived]),
+        lambda: editing.move(admin, [moved], scope),
     ):
         with pytest.raises(Duplicate, match=other.short_id):
             attempt()

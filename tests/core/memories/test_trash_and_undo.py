@@ -6,7 +6,7 @@ from django.utils import timezone
 from memory.common.refusals import Forbidden, NotFound
 from memory.core import retention, settings
 from memory.core.briefing.composing import compose
-from memory.core.memories import archiving, editing, erasing, moving, notes, reading, trash
+from memory.core.memories import editing, erasing, notes, reading
 from memory.core.undo import undo
 from memory.models import Memory, Revision
 from tests.factories import add_many, add_memory, make_key_actor
@@ -25,7 +25,7 @@ def test_clear_all_takes_own_memories_and_notes_and_undo_brings_them_back(
     inherited = add_memory(admin, org_scope)
     before = compose(member, scope).text
 
-    outcome = trash.clear(member, scope)
+    outcome = editing.clear(member, scope)
     assert list(reading.list_memories(member, scope, inherited=True)) == [inherited]
     assert undo(member, str(outcome.batch)).reversed == 4
     assert compose(member, scope).text == before
@@ -35,7 +35,7 @@ def test_clear_all_takes_own_memories_and_notes_and_undo_brings_them_back(
 def test_undo_never_prunes_and_names_what_came_back_archived(admin, scope):
     settings.configure(admin, scope, max_memories=10)
     low, high, twin = (add_memory(admin, scope, importance=level) for level in ("low", "high", "high"))
-    batch = trash.clear(admin, scope).batch
+    batch = editing.clear(admin, scope).batch
     newer = [
         *add_many(admin, scope, 8, "low"),
         add_memory(admin, scope, title=twin.title, content=twin.content),
@@ -60,7 +60,7 @@ def test_undoing_an_approval_returns_the_note_and_what_it_pruned(admin, member, 
 
 def test_undoing_a_move(admin, outsider, scope, org_scope):
     memory = add_memory(admin, scope)
-    batch = str(moving.move(admin, [memory], org_scope).batch)
+    batch = str(editing.move(admin, [memory], org_scope).batch)
     with pytest.raises(NotFound):
         undo(outsider, batch)
     undo(admin, batch)
@@ -70,16 +70,16 @@ def test_undoing_a_move(admin, outsider, scope, org_scope):
 
 def test_what_was_archived_leaves_the_trash_archived(member, scope):
     memory = add_memory(member, scope)
-    archiving.archive(member, [memory])
-    trash.delete(member, [memory])
-    archiving.restore(member, [memory])
+    editing.archive(member, [memory])
+    editing.delete(member, [memory])
+    editing.restore(member, [memory])
     assert status_of(memory) == ("archived", "person")
 
 
 def test_the_trash_is_invisible_to_keys_and_empties_after_30_days(admin, scope):
     key = make_key_actor(admin)
     old, recent = add_many(admin, scope, 2)
-    trash.delete(key, [old])
+    editing.delete(key, [old])
     with pytest.raises(NotFound):
         reading.get_memory(key, scope, old.short_id)
     with pytest.raises(Forbidden):
@@ -87,7 +87,7 @@ def test_the_trash_is_invisible_to_keys_and_empties_after_30_days(admin, scope):
 
     Memory.objects.filter(pk=old.pk).update(trashed_at=timezone.now() - timedelta(days=31))
     assert not reading.list_trash(admin, scope)
-    trash.delete(admin, [recent])
+    editing.delete(admin, [recent])
     retention.sweep()
     assert list(Memory.objects.all()) == [recent]
 
@@ -104,8 +104,8 @@ def test_erase_is_for_admins_and_leaves_no_text(admin, reviewer, scope):
 
 def test_undo_is_no_way_for_a_reviewer_to_delete_an_organization_memory(admin, reviewer, org_scope):
     memory = add_memory(admin, org_scope)
-    trash.delete(admin, [memory])
-    batch = str(archiving.restore(admin, [memory]).batch)
+    editing.delete(admin, [memory])
+    batch = str(editing.restore(admin, [memory]).batch)
     with pytest.raises(Forbidden):
         undo(reviewer, batch)
     assert status_of(memory) == ("active", "")
@@ -118,5 +118,5 @@ def test_undo_gives_each_author_their_own_room_for_notes(admin, member, project,
         agent = make_key_actor(person, "agent", project)
         for number in range(10):
             notes.remember(agent, scope, content=f"{person.name} {number} " + "word " * 380)
-    undone = undo(admin, str(trash.clear(admin, scope).batch))
+    undone = undo(admin, str(editing.clear(admin, scope).batch))
     assert (undone.reversed, undone.archived) == (20, [])

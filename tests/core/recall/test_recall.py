@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from memory.common.origins import Origin
 from memory.common.refusals import Invalid
 from memory.core import settings
-from memory.core.files import file_trash, knowledge
-from memory.core.memories import archiving, editing, erasing, moving, notes, trash
+from memory.core.files import knowledge
+from memory.core.memories import editing, erasing, notes
 from memory.core.recall.rendering import render
 from memory.core.recall.serving import serve_recall
 from memory.core.review.decisions import decide
@@ -130,10 +130,10 @@ def test_held_and_flagged_notes_are_not_recalled_and_are_withdrawn(run, admin, a
 @pytest.mark.parametrize(
     ("act", "said"),
     [
-        (lambda admin, memory: archiving.archive(admin, [memory]), "Archived"),
-        (lambda admin, memory: trash.delete(admin, [memory]), "Deleted"),
+        (lambda admin, memory: editing.archive(admin, [memory]), "Archived"),
+        (lambda admin, memory: editing.delete(admin, [memory]), "Deleted"),
         (lambda admin, memory: erasing.erase(admin, [memory]), "Deleted"),
-        (lambda admin, memory: moving.move(admin, [memory], new_scope(admin)), "Moved"),
+        (lambda admin, memory: editing.move(admin, [memory], new_scope(admin)), "Moved"),
         (
             lambda admin, memory: flag_memory(admin, memory.scope, memory.short_id, reason="Cheapest?"),
             "disputed",
@@ -164,9 +164,9 @@ def test_a_doubt_is_lifted_and_a_restored_memory_can_be_recalled_again(run, admi
     assert "disputed] Rates" in run(COURIER)
     decide(admin, organization_queue(admin), Verdict.KEEP)
     assert "No longer in doubt" in run("ok")
-    archiving.archive(admin, [courier])
+    editing.archive(admin, [courier])
     run("ok")
-    archiving.restore(admin, [courier])
+    editing.restore(admin, [courier])
     assert "cheapest" in run(COURIER)
 
 
@@ -211,7 +211,7 @@ def test_an_edit_is_told_however_many_memories_changed_only_their_importance(run
 def test_corrections_with_no_room_come_with_the_next_recall(run, admin, scope):
     memories = add_many(admin, scope, 100)
     run.brief()
-    archiving.archive(admin, memories)
+    editing.archive(admin, memories)
     texts = [run("ok", budget=200) for _ in range(3)]
     assert [sum(text.count(memory.short_id) for text in texts) for memory in memories] == [1] * 100
     assert texts[1] != "" == texts[2]
@@ -226,7 +226,7 @@ def test_files_that_were_sent_are_corrected_too(run, admin, agent, scope):
     assert run("ok") == ""
     knowledge.write_file(admin, scope, "rules.md", content="Never deploy on Fridays")
     assert "rules.md\n    Never deploy" in run("ok")
-    file_trash.delete_file(admin, scope, "api.md")
+    knowledge.delete_file(admin, scope, "api.md")
     assert "Deleted" in run("ok")
 
 

@@ -6,7 +6,7 @@ from accounts.deletion import delete_project
 from memory.common.refusals import Forbidden, Invalid
 from memory.core.access import all_scopes
 from memory.core.briefing.composing import compose
-from memory.core.memories import editing, moving, notes, shared_facts
+from memory.core.memories import editing, notes, shared_facts
 from memory.core.review import decisions
 from memory.core.review.flags import flag_memory
 from memory.core.review.items import Verdict
@@ -37,9 +37,9 @@ def disputed_in(actor):
 def test_a_move_takes_the_flag_along_and_undo_brings_it_back(admin, agent, scope, other, org_scope):
     memory = add_memory(admin, scope)
     flag(agent, scope, memory)
-    there = moving.move(admin, [memory], other)
+    there = editing.move(admin, [memory], other)
     assert disputed_in(admin) == {other.pk}
-    up = moving.move(admin, there.memories, org_scope)
+    up = editing.move(admin, there.memories, org_scope)
     assert disputed_in(admin) == {scope.pk, other.pk}
     assert len(queued(admin, "flagged")) == 1
     undo(admin, str(up.batch))
@@ -52,7 +52,7 @@ def test_undoing_a_move_returns_each_flag_to_the_project_that_raised_it(
 ):
     memory = add_memory(admin, org_scope)
     flag(agent, scope, memory)
-    undo(admin, str(moving.move(admin, [memory], other).batch))
+    undo(admin, str(editing.move(admin, [memory], other).batch))
     assert disputed_in(admin) == {scope.pk}
 
 
@@ -61,12 +61,12 @@ def test_undoing_a_move_into_the_project_that_flagged_it_disputes_it_nowhere_els
 ):
     memory = add_memory(admin, org_scope)
     flag(admin, scope, memory)
-    undo(admin, str(moving.move(admin, [memory], scope).batch))
+    undo(admin, str(editing.move(admin, [memory], scope).batch))
     assert disputed_in(admin) == {scope.pk}
 
 
 def test_a_flag_raised_since_a_move_goes_back_with_the_memory(admin, scope, other):
-    moved = moving.move(admin, [add_memory(admin, scope)], other)
+    moved = editing.move(admin, [add_memory(admin, scope)], other)
     flag(admin, other, moved.memory)
     undo(admin, str(moved.batch))
     assert disputed_in(admin) == {scope.pk}
@@ -114,7 +114,7 @@ def test_decisions_outlast_a_move_and_the_old_project(admin, agent, scope, other
     decisions.decide(admin, queued(admin, "flagged"), Verdict.KEEP)
     Memory.objects.update(updated_at="2020-01-01T00:00Z")
     decisions.confirm(admin, [memory])
-    moving.move(admin, [memory], other)
+    editing.move(admin, [memory], other)
     delete_project(admin, "shop", name="Shop")
     assert review_queue(admin, other) == []
 
@@ -138,7 +138,7 @@ def test_a_deleted_project_leaves_its_open_flags_to_the_organization(admin, agen
 def test_keeping_both_outlasts_a_move(admin, scope, other):
     pair = [add_memory(admin, scope, title="Deploys", content=DEPLOYS + end) for end in ("", ".")]
     decisions.decide(admin, queued(admin, "duplicate"), Verdict.KEEP)
-    moving.move(admin, pair, other)
+    editing.move(admin, pair, other)
     assert organization_queue(admin) == []
 
 

@@ -3,7 +3,7 @@ import pytest
 from memory.common import limits
 from memory.common.refusals import Forbidden, Invalid
 from memory.core import settings, undo
-from memory.core.memories import editing, pruning, reading
+from memory.core.memories import editing, reading, slots
 from memory.core.memories.notes import remember
 from memory.core.review.decisions import decide
 from memory.core.review.flags import flag_memory
@@ -155,7 +155,7 @@ def test_the_notes_that_most_keys_confirmed_come_first(admin, agent, project, sc
 
 
 def test_a_looping_agent_buries_nothing(admin, member, agent, project, scope, monkeypatch):
-    monkeypatch.setattr(pruning, "LEARNED_BYTES", 800)
+    monkeypatch.setattr(slots, "LEARNED_BYTES", 800)
     monkeypatch.setattr(limits, "QUEUE_FLOOD", 5)
     memories = [add_memory(admin, scope, content=f"Service s{n} listens on port {n}") for n in range(8)]
     theirs = remember(make_key_actor(member, "agent", project), scope, content="Lunch is at noon").memory

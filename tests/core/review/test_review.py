@@ -8,7 +8,7 @@ from memory.common.refusals import Forbidden, LimitReached, NotFound, StaleEdit
 from memory.core import settings, undo
 from memory.core.briefing.composing import compose
 from memory.core.files import code_maps, knowledge
-from memory.core.memories import archiving, editing, notes
+from memory.core.memories import editing, notes
 from memory.core.review.decisions import decide
 from memory.core.review.evidence import cases
 from memory.core.review.flags import flag_memory
@@ -89,7 +89,7 @@ def test_keeping_both_sticks_until_a_text_changes(reviewer, scope):
     assert reasons(reviewer, scope) == []
     editing.edit_memory(reviewer, first, content=f"{DEPLOYS}!")
     assert reasons(reviewer, scope) == ["duplicate"]
-    archiving.archive(reviewer, [first])
+    editing.archive(reviewer, [first])
     assert reasons(reviewer, scope) == []
 
 

@@ -9,7 +9,7 @@ from accounts.deletion import delete_project
 from accounts.models import Project
 from memory.core import settings, undo
 from memory.core.access import with_inherited
-from memory.core.memories import editing, moving, notes
+from memory.core.memories import editing, notes
 from memory.core.review.decisions import decide
 from memory.core.review.items import Verdict
 from memory.core.review.queue import organization_queue
@@ -61,7 +61,7 @@ def test_it_follows_the_organizations_memories_and_a_deleted_project(admin, scop
 def test_it_follows_a_decision_that_is_undone_in_another_project(admin, scope):
     both = add_conflict(admin, scope, scope)
     outcome = decide(admin, organization_queue(admin), Verdict.KEEP)
-    moving.move(admin, both, new_scope(admin))
+    editing.move(admin, both, new_scope(admin))
     assert tally_is_the_queue(admin) == 0
     undo.undo(admin, str(outcome.batch))
     assert tally_is_the_queue(admin) == 1

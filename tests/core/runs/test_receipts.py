@@ -4,8 +4,8 @@ from memory.common import limits
 from memory.common.refusals import NotFound
 from memory.core import settings
 from memory.core.briefing.rendering import render
-from memory.core.files import file_trash, knowledge
-from memory.core.memories import archiving, editing, erasing, notes, trash
+from memory.core.files import knowledge
+from memory.core.memories import editing, erasing, notes
 from memory.core.review.decisions import decide
 from memory.core.review.flags import flag_memory
 from memory.core.review.items import Verdict
@@ -31,7 +31,7 @@ def test_a_receipt_gives_the_bytes_that_were_sent_whatever_changed_since(
 
     knowledge.write_file(admin, scope, "rules.md", content="Another rule.")
     editing.edit_memory(admin, held[0], title="Changed", content="Changed", importance="low")
-    archiving.archive(admin, held[1:5])
+    editing.archive(admin, held[1:5])
     notes.approve(admin, [note], "high")
     assert replayed(agent, scope, briefing) == briefing.text
 
@@ -40,7 +40,7 @@ def test_trashed_and_held_text_is_withheld_from_keys_and_erased_text_from_all(ad
     trashed, erased = (add_memory(admin, scope, content=word) for word in ("Trashed", "Erased"))
     notes.remember(agent, scope, content="Unchecked")
     briefing = serve_briefing(agent, scope)
-    trash.delete(admin, [trashed])
+    editing.delete(admin, [trashed])
     erasing.erase(admin, [erased])
     settings.configure(admin, scope, hold_learned=True)
 
@@ -84,7 +84,7 @@ def test_serving_notes_the_time_and_leaves_the_memory_as_it_was(admin, agent, sc
 def test_a_deleted_file_is_withheld_from_keys_and_an_erased_one_from_all(admin, agent, scope):
     knowledge.write_file(admin, scope, "rules.md", content="Never on Fridays")
     briefing = serve_briefing(agent, scope)
-    file_trash.delete_file(admin, scope, "rules.md")
+    knowledge.delete_file(admin, scope, "rules.md")
     assert "[withheld]" in replayed(agent, scope, briefing)
     assert "Fridays" in replayed(admin, scope, briefing)
     erasing.erase_file(admin, scope, "rules.md")

@@ -5,7 +5,7 @@ import pytest
 from memory.common import limits
 from memory.common.refusals import Forbidden, Invalid, NotFound
 from memory.core import retention
-from memory.core.memories import notes, trash
+from memory.core.memories import editing, notes
 from memory.core.memories.notes import archive_notes, find_notes
 from memory.core.recall.serving import serve_recall
 from memory.core.runs import runs
@@ -48,7 +48,7 @@ def test_archiving_is_refused(admin, agent, outsider, scope, bad):
 def test_the_spread_lists_only_briefings_that_carried_the_notes(admin, agent, scope, bad):
     assert runs.runs_that_got_notes(admin, scope, find_notes(admin, scope, run="bad")) == ([], False)
     serve_briefing(agent, scope, run="all")
-    trash.delete(admin, bad[:1])
+    editing.delete(admin, bad[:1])
     serve_briefing(agent, scope, run="some")
     archive_notes(admin, scope, run="bad")
     serve_briefing(agent, scope, run="clean")

@@ -8,7 +8,7 @@ from django.db import connection
 from memory.core import settings
 from memory.core.briefing.composing import compose
 from memory.core.files import knowledge
-from memory.core.memories import archiving, erasing, notes
+from memory.core.memories import editing, erasing, notes
 from memory.core.recall.serving import serve_recall
 from memory.core.review.flags import flag_memory
 from memory.core.search.meaning import backlog
@@ -109,7 +109,7 @@ def test_an_edit_embeds_only_the_passages_that_changed(admin, scope, model):
 def test_an_archived_memory_is_not_found(admin, scope, model):
     memory = add_memory(admin, scope, content="Login")
     assert found(admin, scope, "authenticate")
-    archiving.archive(admin, [memory])
+    editing.archive(admin, [memory])
     assert found(admin, scope, "authenticate") == []
 
 

@@ -4,8 +4,8 @@ from memory.common.origins import Origin
 from memory.common.refusals import Invalid, NotFound
 from memory.core import settings
 from memory.core.briefing.composing import compose
-from memory.core.files import file_trash, knowledge
-from memory.core.memories import archiving, notes
+from memory.core.files import knowledge
+from memory.core.memories import editing, notes
 from memory.core.review.flags import flag_memory
 from memory.core.search.results import FileHit, search
 from memory.core.snapshot.cache import forget_all
@@ -31,10 +31,10 @@ def test_search_follows_every_change(admin, scope):
     memory = add_memory(admin, scope, title="Cache", content="Redis")
     knowledge.write_file(admin, scope, "ui.md", content="Redis")
     assert len(found(admin, scope, "redis")) == 2
-    archiving.archive(admin, [memory])
+    editing.archive(admin, [memory])
     knowledge.write_file(admin, scope, "ui.md", content="Valkey")
     assert (found(admin, scope, "redis"), found(admin, scope, "valkey")) == ([], [("ui.md", 1)])
-    file_trash.delete_file(admin, scope, "ui.md")
+    knowledge.delete_file(admin, scope, "ui.md")
     assert found(admin, scope, "valkey") == []
 
 
@@ -80,7 +80,7 @@ def test_paths_and_origin_count_as_words(admin, scope, query):
     Memory.objects.filter(pk=memory.pk).update(origin=origin._asdict())
     forget_all()
     assert found(admin, scope, query) == ["Round"]
-    archiving.archive(admin, [memory])
+    editing.archive(admin, [memory])
     assert found(admin, scope, query) == []
 
 

@@ -5,9 +5,7 @@ import pytest
 from memory.common.origins import file_hash
 from memory.common.refusals import Forbidden, Invalid, MemoryFull
 from memory.core.files.knowledge import get_file
-from memory.core.memories.archiving import archive
-from memory.core.memories.editing import edit_memory
-from memory.core.memories.moving import move
+from memory.core.memories.editing import archive, edit_memory, move
 from memory.core.snapshot.current import current_snapshot
 from memory.core.transfer.importing.imports import Choice, ImportRequest, preview_import, run_import
 from memory.core.undo import undo_import

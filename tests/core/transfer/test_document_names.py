@@ -3,7 +3,7 @@ import json
 import pytest
 
 from memory.common.refusals import Invalid
-from memory.core.files import file_trash, knowledge
+from memory.core.files import knowledge
 from memory.core.files.documents import upload_document
 from tests.core.transfer.helpers import bring, exported
 from tests.factories import new_scope
@@ -19,7 +19,7 @@ def documents(admin, scope):
 def test_an_export_keeps_which_name_replaces_which_document(admin, scope, over_the_trash):
     other = new_scope(admin)
     if over_the_trash:
-        file_trash.delete_file(admin, other, upload_document(admin, other, "C# style.md", b"Old").file.path)
+        knowledge.delete_file(admin, other, upload_document(admin, other, "C# style.md", b"Old").file.path)
     bring(admin, other, exported(admin, scope))
     for name, path in (("C# style.md", "C-style-2"), ("C++ style.md", "C-style")):
         assert upload_document(admin, other, name, b"New").file.path == f"imported/{path}.md"

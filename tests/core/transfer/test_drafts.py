@@ -6,7 +6,7 @@ import pytest
 
 from memory.common.refusals import Invalid
 from memory.core import undo
-from memory.core.files import file_trash, knowledge
+from memory.core.files import knowledge
 from tests.core.transfer.helpers import bring, comparable, exported
 from tests.factories import make_key_actor, new_scope
 
@@ -63,7 +63,7 @@ def test_only_a_file_that_agents_write_to_can_be_a_draft(admin, scope):
 def test_an_export_without_drafts_brings_no_deleted_text_back(admin, scope, deleted, expected):
     knowledge.write_file(admin, scope, "ui.md", content="Old.")
     if deleted:
-        file_trash.delete_file(admin, scope, "ui.md")
+        knowledge.delete_file(admin, scope, "ui.md")
     knowledge.write_file(make_key_actor(admin, "write"), scope, "ui.md", content="New.", append=True)
     data = json.loads(exported(admin, scope))
     data["version"], data["files"] = 2, [file for file in data["files"] if file["path"] == "ui.md"]

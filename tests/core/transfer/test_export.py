@@ -10,10 +10,10 @@ from markdown_it import MarkdownIt
 
 from memory.common.refusals import NotFound, Refusal
 from memory.core.access import Need
-from memory.core.files import code_maps, file_trash, knowledge
+from memory.core.files import code_maps, knowledge
 from memory.core.findings import reports
-from memory.core.memories import archiving, editing, notes, trash
-from memory.core.memories.locking import writing_memories
+from memory.core.memories import editing, notes
+from memory.core.memories.records import writing_memories
 from memory.core.review.decisions import confirm, decide
 from memory.core.review.flags import flag_memory
 from memory.core.review.items import Verdict
@@ -56,8 +56,8 @@ def perform(admin, scope, act, text, number):
     elif memory:
         {
             "edit": lambda: editing.edit_memory(admin, memory, content=text),
-            "archive": lambda: archiving.archive(admin, [memory]),
-            "delete": lambda: trash.delete(admin, [memory]),
+            "archive": lambda: editing.archive(admin, [memory]),
+            "delete": lambda: editing.delete(admin, [memory]),
             "approve": lambda: notes.approve(admin, [memory], "high"),
             "confirm": lambda: confirm(admin, [memory]),
             "flag": lambda: flag_memory(admin, scope, str(memory.pk), reason=text),
@@ -101,10 +101,10 @@ def test_a_key_gets_no_held_or_deleted_text(admin, agent, scope):
     note = notes.remember(agent, scope, title="Cart", content="Unreviewed two").memory
     with writing_memories(admin, Need.REVIEW, [note]) as (change, [note]):
         notes.promote(change, note, {"content": "Reviewed"})
-    trash.delete(admin, [add_memory(admin, scope, content="Deleted memory")])
+    editing.delete(admin, [add_memory(admin, scope, content="Deleted memory")])
     for path in ("api.md", "ui.md"):
         knowledge.write_file(admin, scope, path, content="Deleted file")
-        file_trash.delete_file(admin, scope, path)
+        knowledge.delete_file(admin, scope, path)
     knowledge.write_file(admin, scope, "api.md", content="Rewritten")
     for format in ("json", "markdown", "csv"):
         text = exported(agent, scope, format).decode()

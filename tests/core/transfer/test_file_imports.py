@@ -6,7 +6,7 @@ from memory.common.limits import UPLOAD_BYTES
 from memory.common.refusals import Invalid, MemoryFull, NotFound, TooLarge
 from memory.core import settings
 from memory.core.files import knowledge
-from memory.core.memories import archiving, editing, notes, reading, trash
+from memory.core.memories import editing, notes, reading
 from memory.core.memories.slots import Repeats
 from memory.core.transfer.importing.imports import Choice, ImportRequest, Upload, preview_import, run_import
 from memory.core.undo import undo_import
@@ -76,8 +76,8 @@ def test_undo_names_neither_a_held_note_nor_the_trash_to_a_key(admin, agent, sco
     repeated = add_memory(admin, scope, title="Style", content="Use tabs.", importance="low")
     key = make_key_actor(admin)
     done = run_import(key, scope, ImportRequest([AGENTS]))
-    trash.delete(admin, [repeated, done.created[0]])
-    archiving.restore(admin, [note])
+    editing.delete(admin, [repeated, done.created[0]])
+    editing.restore(admin, [note])
     assert undo_import(key, scope, str(done.batch)).spared == []
     assert sorted(undo_import(admin, scope, str(done.batch)).spared) == ["Held", "Style"]
 

@@ -6,7 +6,7 @@ from memory.common import limits
 from memory.common.refusals import Forbidden, Invalid, MemoryFull
 from memory.core.briefing.composing import compose
 from memory.core.files import code_maps, knowledge
-from memory.core.files.file_trash import delete_file
+from memory.core.files.knowledge import delete_file
 from memory.core.findings import reports
 from memory.core.memories import editing
 from memory.core.settings import configure

@@ -6,7 +6,7 @@ import pytest
 
 from memory.core.access import organization_scope
 from memory.core.files import knowledge
-from memory.core.memories import archiving, editing, notes, trash
+from memory.core.memories import editing, notes
 from memory.core.review.decisions import decide
 from memory.core.review.flags import flag_memory
 from memory.core.review.items import Verdict
@@ -42,10 +42,10 @@ def data(admin, agent, scope, org_scope):
     flag_memory(agent, scope, shared.short_id, reason="Settled")
     assert keep_all(admin, scope) == {"flagged", "conflict", "drift", "duplicate", "stale"}
     flag_memory(agent, scope, shared.short_id, reason="Still open")
-    archiving.archive(admin, [add_memory(admin, scope, title="Fax", content="Orders come by fax")])
+    editing.archive(admin, [add_memory(admin, scope, title="Fax", content="Orders come by fax")])
     note = notes.remember(agent, scope, content="Turned down").memory
-    archiving.archive(admin, [note])
-    trash.delete(admin, [note])
+    editing.archive(admin, [note])
+    editing.delete(admin, [note])
     add_memory(admin, scope, title="Sample", content=fake_token(), not_secret=True)
     return exported(admin, scope)
 

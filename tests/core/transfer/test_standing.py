@@ -7,7 +7,7 @@ from memory.common.vocabulary import ArchiveReason
 from memory.core.briefing.composing import compose
 from memory.core.files import knowledge
 from memory.core.findings import reports
-from memory.core.memories import archiving, notes
+from memory.core.memories import editing, notes
 from memory.core.review.flags import flag_memory
 from memory.core.review.queue import review_queue
 from memory.core.settings import configure
@@ -39,7 +39,7 @@ def test_a_file_that_cannot_keep_a_note_a_note_is_refused(admin, agent, scope, f
 def test_markdown_is_known_by_its_opening_or_by_its_entries(admin, scope):
     knowledge.write_file(admin, scope, "api.md", content="Refunds take five days.")
     only_files = exported(admin, scope, "markdown")
-    archiving.archive(admin, [add_memory(admin, scope)])
+    editing.archive(admin, [add_memory(admin, scope)])
     entries = b"".join(exported(admin, scope, "markdown").partition(b"## ")[1:])
     for data in (only_files, entries.replace(b"\n", b"\r\n")):
         with pytest.raises(Invalid, match="as JSON"):

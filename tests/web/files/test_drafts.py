@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from memory.core.files import file_trash, knowledge
+from memory.core.files import knowledge
 from memory.core.files.diffs import SHOWN_LINES
 from memory.core.findings.reports import report_finding
 from tests.factories import make_key_actor, make_token
@@ -119,7 +119,7 @@ def test_a_receipt_withholds_deleted_text_after_its_path_is_written_again(
     receipt = f"/receipts/{other('get', '/receipts').json()['receipts'][0]['id']}"
     knowledge.write_file(member, scope, path, content="An ordinary edit.")
     assert b"otter button" in other("get", receipt).content
-    file_trash.delete_file(member, scope, path)
+    knowledge.delete_file(member, scope, path)
     knowledge.write_file(member, scope, path, content="A new start.")
     assert b"otter" not in other("get", receipt).content
     assert b"otter" not in other("get", "/export").getvalue()

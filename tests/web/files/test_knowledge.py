@@ -6,8 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from memory.common.code_maps import MapData
 from memory.core.files.code_maps import list_maps, put_map
 from memory.core.files.documents import upload_document
-from memory.core.files.file_trash import delete_file
-from memory.core.files.knowledge import get_file, list_files, write_file
+from memory.core.files.knowledge import delete_file, get_file, list_files, write_file
 from tests.factories import add_memory
 
 TAB = "/o/acme/p/shop/knowledge/"

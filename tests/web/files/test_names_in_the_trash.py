@@ -1,6 +1,6 @@
 import pytest
 
-from memory.core.files import file_trash, knowledge
+from memory.core.files import knowledge
 from memory.core.files.documents import upload_document
 
 WAYS = {
@@ -13,14 +13,14 @@ WAYS = {
 @pytest.mark.parametrize("way", WAYS)
 def test_a_write_says_where_the_deleted_text_went(member, scope, way):
     knowledge.write_file(member, scope, "imported/a.md", content="Old")
-    file_trash.delete_file(member, scope, "imported/a.md")
+    knowledge.delete_file(member, scope, "imported/a.md")
     assert "the deleted text is version 1" in WAYS[way](member, scope).warnings[0]
     assert knowledge.get_file_revision(member, scope, "imported/a.md", 1).content == "Old"
 
 
 def test_the_editor_says_so_before_and_after_saving(client, member, scope):
     knowledge.write_file(member, scope, "notes/a.md", content="Old")
-    file_trash.delete_file(member, scope, "notes/a.md")
+    knowledge.delete_file(member, scope, "notes/a.md")
     client.force_login(member.user)
     url = "/o/acme/p/shop/knowledge/edit/notes/a.md"
     assert "Saving takes its place" in client.get(url).text

@@ -2,7 +2,7 @@
 
 import pytest
 
-from memory.core.memories import archiving, notes
+from memory.core.memories import editing, notes
 from memory.core.review.flags import flag_memory
 from memory.core.runs.receipts import serve_briefing
 from memory.core.settings import configure
@@ -87,7 +87,7 @@ def test_a_replacement_that_is_refused_or_a_repeat_archives_nothing(post, admin,
 def test_each_action_is_one_batch(post, admin, agent, scope, action, said):
     selected = add_many(admin, scope, 3)[:2]
     if action == "restore":
-        archiving.archive(admin, selected)
+        editing.archive(admin, selected)
     if action == "approve":
         selected = [notes.remember(agent, scope, content=content).memory for content in "ab"]
     before = state()

@@ -2,7 +2,7 @@ import pytest
 
 from memory.core.files import knowledge
 from memory.core.findings.reports import report_finding
-from memory.core.memories import archiving, moving
+from memory.core.memories import editing
 from memory.core.review.flags import flag_memory
 from memory.models import Finding, Memory
 from tests.admin.helpers import said
@@ -15,7 +15,7 @@ TEXT = "The back office opens with the word marzipan"
 @pytest.fixture
 def address(client, admin, agent, scope):
     client.force_login(admin.user)
-    memory = archiving.archive(admin, [add_memory(admin, scope, content=TEXT)]).memory
+    memory = editing.archive(admin, [add_memory(admin, scope, content=TEXT)]).memory
     add_memory(admin, new_scope(admin), title="Twin", content=TEXT)
     report_finding(agent, scope, title="Locked out", detail="It did not open", rule=TEXT)
     flag_memory(agent, scope, add_memory(admin, scope, title="Other").short_id, reason=TEXT)
@@ -52,7 +52,7 @@ def test_a_copy_that_was_not_listed_is_not_erased(client, admin, scope, address)
 
 
 def test_activity_tells_of_a_flag_that_moved_or_was_erased(client, admin, org_scope, address):
-    moving.move(admin, [Memory.objects.get(title="Other")], new_scope(admin))
+    editing.move(admin, [Memory.objects.get(title="Other")], new_scope(admin))
     assert "Moved the flag on" in client.get(f"{TAB}activity/").text
     client.post(address, as_ticked(client.get(address)))
     page = client.get("/o/acme/activity/").text

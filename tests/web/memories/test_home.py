@@ -7,7 +7,7 @@ import pytest
 from django.template import Context, Template
 from django.utils import timezone
 
-from memory.core.memories import archiving, moving, notes, trash
+from memory.core.memories import editing, notes
 from memory.core.memories.editing import edit_memory
 from memory.core.review.flags import flag_memory
 from memory.core.runs.receipts import serve_briefing
@@ -41,7 +41,7 @@ def test_the_page_offers_what_the_role_and_the_status_allow(client, admin, membe
 
     own, shared, gone = add_memory(admin, scope), add_memory(admin, org_scope), add_memory(admin, scope)
     note = notes.remember(agent, scope, content="Noted").memory
-    trash.delete(admin, [gone])
+    editing.delete(admin, [gone])
     assert offered(own) == offered(shared) == {"edit", "archive", "delete", "erase"}
     assert offered(note) == {"approve", "archive", "delete", "erase"}
     assert offered(gone) == {"restore", "erase"}
@@ -74,9 +74,9 @@ def test_the_runs_that_got_it_are_listed_even_after_a_move(client, admin, agent,
     serve_briefing(agent, scope, run="first")
     edit_memory(admin, own, content="Changed")
     serve_briefing(agent, scope, run="second")
-    archiving.archive(admin, [shared])
+    editing.archive(admin, [shared])
     serve_briefing(agent, scope, run="third")
-    moving.move(admin, [own], new_scope(admin))
+    editing.move(admin, [own], new_scope(admin))
     assert got(shared) == [("second", 1), ("first", 1)]
     assert got(own) == [("third", 2), ("second", 2), ("first", 1)]
 

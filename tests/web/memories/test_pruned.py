@@ -9,7 +9,7 @@ from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 
 from memory.common.refusals import MemoryFull
-from memory.core.memories import archiving, notes, pruned, slots, trash
+from memory.core.memories import editing, notes, pruned, slots
 from memory.core.settings import configure
 from memory.core.transfer.importing import imports
 from memory.core.undo import undo
@@ -71,8 +71,8 @@ def test_others_are_told_to_ask_an_admin(client, reviewer, scope, lost):
 
 def test_only_what_is_recent_and_still_pruned_counts(admin, scope, lost):
     Event.objects.filter(subject_id=lost[0].pk).update(created_at=F("created_at") - timedelta(days=15))
-    trash.delete(admin, [lost[1]])
-    archiving.archive(admin, [scope.memories.latest("created_at")])
+    editing.delete(admin, [lost[1]])
+    editing.archive(admin, [scope.memories.latest("created_at")])
     assert list(pruned.list_pruned(admin, scope)) == [lost[2]]
     assert pruned.restore_pruned(admin, scope).raised_to is None
     assert state(scope) == (10, 10)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from memory.core.memories import archiving, moving, notes, trash
+from memory.core.memories import editing, notes
 from memory.core.settings import configure
 from memory.models import Flag
 from tests.admin.helpers import agree, fill, said, stored
@@ -20,7 +20,7 @@ def client(client, admin, scope):
 @pytest.fixture
 def one_slot_free(admin, scope):
     configure(admin, scope, max_memories=10)
-    shelved = archiving.archive(admin, add_many(admin, scope, 3)).memories
+    shelved = editing.archive(admin, add_many(admin, scope, 3)).memories
     add_many(admin, scope, 9, "high")
     return shelved
 
@@ -59,17 +59,17 @@ def test_each_move_asks_before_it_prunes(client, admin, scope, org_scope, way):
 def test_a_row_names_who_archived_it(client, admin, scope):
     memory = add_memory(admin, scope)
     for actor, name in [(make_key_actor(admin, name="Nightly"), "Nightly (key)"), (admin, admin.name)]:
-        archiving.archive(actor, [memory])
+        editing.archive(actor, [memory])
         assert f"archived by {name}<" in client.get(TAB, {"archived": "1"}).text
-        archiving.restore(admin, [memory])
+        editing.restore(admin, [memory])
 
 
 def test_a_flag_typed_during_a_move_is_kept(client, admin, scope):
     memory, other = add_memory(admin, scope), new_scope(admin)
-    moving.move(admin, [memory], other)
+    editing.move(admin, [memory], other)
     address = f"{TAB}memories/{memory.pk}/"
     assert "This is not a secret" in client.post(address, {"reason": fake_token()}).text
     assert "Flagged" in said(client.post(address, {"reason": "Wrong"}, follow=True))
     assert Flag.objects.get().scope == other
-    trash.delete(admin, [stored(memory)])
+    editing.delete(admin, [stored(memory)])
     assert "Typed with care" in client.post(address, {"reason": "Typed with care"}).text

@@ -7,7 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils.html import strip_tags
 
-from memory.core.memories import archiving, notes, trash
+from memory.core.memories import editing, notes
 from memory.core.settings import configure
 from tests.factories import add_many, add_memory
 
@@ -66,8 +66,8 @@ def test_a_project_shows_its_own_the_inherited_and_the_learned(client, admin, ag
 def test_search_and_filters(client, admin, scope, query, found):
     add_memory(admin, scope, title="École", category="infra")
     add_memory(admin, scope, title="Greeting", content="ПРИВЕТ", importance="high")
-    archiving.archive(admin, [add_memory(admin, scope, title="Old")])
-    trash.delete(admin, [add_memory(admin, scope, title="Gone")])
+    editing.archive(admin, [add_memory(admin, scope, title="Old")])
+    editing.delete(admin, [add_memory(admin, scope, title="Gone")])
     assert titles(client.get(TAB, query)) == found
 
 
@@ -137,7 +137,7 @@ def test_only_allowed_actions_are_offered(
 ):
     add_memory(admin, org_scope)
     notes.remember(agent, scope, content="Noted")
-    trash.delete(admin, [add_memory(admin, scope)])
+    editing.delete(admin, [add_memory(admin, scope)])
     client.force_login(request.getfixturevalue(role).user)
     assert actions(client.get(TAB, {"source": "manual"})) == on_inherited
     assert actions(client.get(TAB, {"view": "auto"})) == on_note

@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils.html import escape
 
 from memory.core.files.knowledge import write_file
-from memory.core.memories import archiving, editing, erasing, notes, trash
+from memory.core.memories import editing, erasing, notes
 from memory.core.recall.serving import serve_recall
 from memory.core.runs.receipts import serve_briefing
 from memory.core.settings import configure
@@ -54,8 +54,8 @@ def test_a_receipt_shows_the_versions_sent_and_what_happened_since(client, admin
     briefing = serve_briefing(agent, scope)
     write_file(admin, scope, "rules.md", content="Ask later.")
     editing.edit_memory(admin, made["<b>"], title="Renamed")
-    archiving.archive(admin, [made["Old"]])
-    trash.delete(admin, [made["Binned"]])
+    editing.archive(admin, [made["Old"]])
+    editing.delete(admin, [made["Binned"]])
     notes.approve(admin, [note], "high")
 
     reply = client.get(f"{RUNS}{briefing.receipt_id}/")
@@ -75,7 +75,7 @@ def test_a_receipt_shows_the_versions_sent_and_what_happened_since(client, admin
 def test_erased_text_is_gone_from_a_receipt(client, admin, scope, serve):
     memory = add_memory(admin, scope, title="Private")
     ref = serve()
-    trash.delete(admin, [memory])
+    editing.delete(admin, [memory])
     erasing.erase(admin, [memory])
     page = client.get(f"{RUNS}{ref}/").text
     assert "Private" not in page
@@ -139,7 +139,7 @@ def test_a_run_is_one_row_and_a_timeline(client, admin, agent, scope, monkeypatc
     ]
     editing.edit_memory(admin, rule, content="Take the fastest.")
     told.append(serve_recall(agent, scope, **hook, event="prompt"))
-    archiving.archive(admin, [rule])
+    editing.archive(admin, [rule])
     told.append(serve_recall(agent, scope, **hook, event="prompt"))
     told.append(serve_briefing(agent, scope, **hook, event="compact", recall=True))
 

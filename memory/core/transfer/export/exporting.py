@@ -16,7 +16,7 @@ from memory.common.inputs import clean_choice
 from memory.common.origins import Origin
 from memory.common.vocabulary import ArchiveReason, Reason, Status
 from memory.core.access import Need, require
-from memory.core.memories.rejected import KEY_CHARS, rejected_keys
+from memory.core.memories.records import KEY_CHARS, rejected_keys
 from memory.core.screening import allowed_secrets
 from memory.core.storage import one_moment
 from memory.core.transfer.export.reviews import describe_kept, text_hash

@@ -17,7 +17,7 @@ from memory.core.changes import Change, writing
 from memory.core.files import file_records
 from memory.core.files.diffs import merge
 from memory.core.memories import records, slots
-from memory.core.memories.rejected import KEY_CHARS, reject, rejected_keys
+from memory.core.memories.records import KEY_CHARS, reject, rejected_keys
 from memory.core.memories.slots import slots_used
 from memory.core.settings import apply_settings
 from memory.core.transfer.export import details, reviews

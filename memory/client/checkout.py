@@ -1,4 +1,4 @@
-"""Where a file is in the checkout. It reads git's own files, since starting git would take too long."""
+"""Finds a file's path within its checkout. It reads git's own files, because running git is too slow."""
 
 import contextlib
 import ntpath
@@ -11,19 +11,20 @@ from memory.formats.clients.hooks import Hooks
 
 
 def start_folder(hooks: Hooks, event: Event) -> str:
+    """Returns the folder in which the agent client was started."""
     if not hooks.folder_variable:
         return os.getcwd()
     return os.environ.get(hooks.folder_variable) or event.folder or os.getcwd()
 
 
 def root_of(folder: str) -> str:
-    """The folder itself, where it is in no git checkout."""
+    """Returns the root of the git checkout that holds this folder, or the folder itself if there is none."""
     folder = os.path.realpath(folder)
     return next((above for above in _upwards(folder) if repository_of(above)), folder)
 
 
 def relative(path: str, folder: str, started_in: str) -> str | None:
-    """From the root of the checkout, or of any worktree of it. None for a file outside them."""
+    """Returns the path from the root of the checkout or of one of its worktrees, or None if it is outside."""
     try:
         inside = _from_root(path, folder, started_in)
     except ValueError:
@@ -38,7 +39,7 @@ def _upwards(folder: str) -> list[str]:
 
 def _from_root(path: str, folder: str, started_in: str) -> str:
     if os.name != "nt" and ntpath.splitdrive(started_in)[0]:
-        # A client on Windows with its hook in WSL or a container: only the names can be compared.
+        # The client runs on Windows and the hook in WSL or a container, so compare the paths only as text.
         return ntpath.relpath(ntpath.join(folder, path), started_in).replace("\\", "/")
     root = root_of(started_in)
     parent, name = os.path.split(os.path.join(folder, path.replace("\\", "/")))
@@ -49,7 +50,7 @@ def _from_root(path: str, folder: str, started_in: str) -> str:
 
 
 def repository_of(folder: str) -> str | None:
-    """The git folder that this root shares with its worktrees. None if it is no root."""
+    """Returns the git folder that a checkout shares with its worktrees, or None if `folder` is not a root."""
     git = os.path.join(folder, ".git")
     if not os.path.exists(git):
         return None

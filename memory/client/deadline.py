@@ -1,3 +1,5 @@
+"""A limit on the total time that some work may take."""
+
 import threading
 import time
 from collections.abc import Callable
@@ -9,7 +11,7 @@ T = TypeVar("T")
 
 
 class Deadline:
-    """A socket's timeout would bound neither the name lookup nor an answer that trickles in."""
+    """Unlike a socket's timeout, this also limits the DNS lookup and an answer that arrives slowly."""
 
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
@@ -20,6 +22,7 @@ class Deadline:
         return max(0, self._end - time.monotonic())
 
     def run(self, work: Callable[[], T], if_late: str) -> T:
+        """Runs `work` in a thread, and raises an `Outage` with the message `if_late` if time runs out."""
         results: list[T] = []
         errors: list[Exception] = []
 

@@ -1,4 +1,4 @@
-"""The server, key and project that a request goes to: those that are given, else the saved login's."""
+"""Chooses the server, key and project of a request: the given ones, or else those of a saved login."""
 
 import functools
 import os
@@ -20,14 +20,18 @@ def clean_project(given: str) -> str:
 
 
 class Destination:
-    """Each value is worked out on first use, so a command needs only what it asks for."""
+    """Each value is worked out on first use, so a command fails only over a value that it needs."""
 
     def __init__(self, project: str | None, url: str | None, key: str | None) -> None:
         self.given_project, self.given_url, self.given_key = project, url, key
 
     @classmethod
     def trusted(cls, project: str | None, url: str | None) -> "Destination":
-        """For the hook and the bridge. Their arguments come from a checkout, and may not redirect the key."""
+        """Builds the destination of the hook or the bridge.
+
+        Their arguments come from files that anyone may commit, so they must not send the key to a server that
+        this user does not trust.
+        """
         own_url, key = os.environ.get("CARRYOVER_URL"), os.environ.get("CARRYOVER_API_KEY")
         if url and own_url and clean_address(url) != clean_address(own_url):
             raise Failure(
@@ -56,7 +60,7 @@ class Destination:
 
     @property
     def _saved_here(self) -> saved_login.Login | None:
-        """Of this address's logins, the newest for the project, else the one likeliest to reach it."""
+        """This server's newest login for the project, or else the login most likely to reach the project."""
         here = [login for login in self._saved if clean_address(login.base_url) == self.base_url]
         if wanted := (self.given_project or "").strip().lower():
             # A key for several projects, or for unknown ones, may reach a project that was made since.
@@ -74,17 +78,17 @@ class Destination:
         raise Failure(f"{cause}: run `carryover login`, or set CARRYOVER_API_KEY.")
 
     def _client_of_login(self, key: str) -> Client:
-        """An agent gets no more than agent access from a saved login, even from one made for scripts."""
+        """Limits the hook and the bridge to agent access, even if the saved login has write access."""
         return Client(self.base_url, key, most_access="agent")
 
     @property
     def named_project(self) -> str:
-        """Empty if none is named. Asks no server."""
+        """The given project or the login's default, or an empty string. This sends no request."""
         return clean_project(self.given_project or (self._saved_here.project if self._saved_here else ""))
 
     @functools.cached_property
     def project(self) -> str:
-        """The one named, or else the only one that the key covers."""
+        """The named project, or else the only project that the key covers."""
         if self.named_project:
             return self.named_project
         names = [str(project["shortId"]) for project in self.client.get("/projects").data["projects"]]
@@ -98,5 +102,5 @@ class Destination:
         return names[0]
 
     def place(self, *, org: bool = False) -> str:
-        """The start of a path under the project, or under the organization."""
+        """Returns the prefix of the project's REST routes, or with `org` the organization's."""
         return "/organization" if org else f"/projects/{segment(self.project)}"

@@ -12,7 +12,7 @@ from memory.common.limits import UPLOAD_BYTES
 
 def user_folder(kind: Literal["config", "cache"]) -> Path:
     if sys.platform == "linux":
-        # What platformdirs gives, without the wait for its import at every prompt.
+        # This equals platformdirs' answer, but saves the hook from importing it at every prompt.
         given = Path(os.environ.get(f"XDG_{kind.upper()}_HOME", ""))
         return (given if given.is_absolute() else Path(f"~/.{kind}").expanduser()) / "carryover"
     import platformdirs
@@ -39,7 +39,7 @@ def read_upload(path: Path) -> bytes:
 
 
 def replace_file(path: Path, content: bytes, *, private: bool = False, durable: bool = True) -> None:
-    """All at once, and through a symbolic link. The file keeps its mode, unless it is `private`."""
+    """Replaces a file atomically, following symbolic links. It keeps its mode, unless it is `private`."""
     try:
         _replace(Path(os.path.realpath(path)), content, private, durable)
     except OSError as error:

@@ -1,11 +1,11 @@
-"""What stops a command: one sentence with the cause and the next step, and exit code 1."""
+"""The errors that stop a command. Each message names the cause and the next step."""
 
 # The HTTP statuses which mean that a key can no longer reach its project.
 ACCESS_IS_GONE = (401, 403, 404)
 
 
 class Failure(Exception):
-    """`status` and `body` are the server's, if it answered with an error of the API."""
+    """`status` and `body` are those of the server's reply, if the server refused the request."""
 
     def __init__(self, message: str, *, status: int | None = None, body: str = "") -> None:
         super().__init__(message)
@@ -15,7 +15,7 @@ class Failure(Exception):
 
 
 class Outage(Failure):
-    """No connection, no answer in time, 429 or 5xx: the same request may work later."""
+    """The server is unreachable, too slow, or answered 429 or 5xx. The same request may work later."""
 
 
 class NotCarryover(Failure):

@@ -1,3 +1,5 @@
+"""Runs git in a checkout, and turns its errors into messages for the user."""
+
 import os
 import re
 import subprocess
@@ -8,18 +10,19 @@ from memory.client.failures import Failure
 
 
 class Git:
-    """`instead` is what someone can do who has no git, or no checkout."""
+    """`instead` is the advice that error messages give to someone who has no git or no checkout."""
 
     def __init__(self, folder: Path, instead: str) -> None:
         self.root, self._instead = folder, instead
         self.root = Path(self.text("rev-parse", "--show-toplevel")).resolve()
 
     def run(self, *arguments: str, given: str = "", fine: Collection[int] = (0,)) -> bytes:
-        # A checkout's own settings could name a program as its monitor, or to check signatures.
+        """Returns git's output. `given` is its stdin, and `fine` lists the exit codes that mean success."""
+        # With these settings on, a checkout's own git config could make git run any program.
         settings = ["-c", "core.fsmonitor=false", "-c", "log.showSignature=false"]
         command = ["git", "-C", str(self.root), *settings, *arguments]
         try:
-            # Unless told otherwise, git writes to a pipe after every commit.
+            # By default git flushes a pipe after every commit, which slows down long logs.
             env = {**os.environ, "GIT_FLUSH": "0"}
             done = subprocess.run(
                 command, input=os.fsencode(given), capture_output=True, env=env, check=False
@@ -37,7 +40,7 @@ class Git:
         return os.fsdecode(self.run(*arguments, fine=fine)).removesuffix("\n")
 
     def repository(self) -> str:
-        """`name@first commit`, as every clone and worktree gives it. A shallow clone gives only the name."""
+        """Returns `name@first commit`, the same in every clone. A shallow clone gives only the name."""
         remote = self.text("config", "--get", "remote.origin.url", fine=(0, 1)).partition("?")[0]
         place = remote or str((self.root / self.text("rev-parse", "--git-common-dir")).resolve())
         last = re.split(r"[/:\\]", place.rstrip("/").removesuffix(".git").rstrip("/\\"))[-1]

@@ -30,7 +30,7 @@ class Reply(NamedTuple):
 
 
 def clean_address(given: str) -> str:
-    """One spelling for each server, so that addresses can be compared."""
+    """Validates and normalizes a server's address, so that two addresses can be compared."""
     parts = _ADDRESS.fullmatch(given.strip())
     if not parts or int(parts[3] or 0) > 65535:
         raise Failure(
@@ -52,17 +52,17 @@ def clean_key(given: str) -> str:
 
 
 def segment(text: str) -> str:
-    """Text as one part of a path."""
+    """Escapes text for use as one segment of a URL's path."""
     return quote(text, safe="", errors="replace")
 
 
 class Client:
-    """Paths start after `root`. Anything but a successful JSON reply raises a `Failure`."""
+    """Paths are relative to `root`. Anything but a successful JSON reply raises a `Failure`."""
 
     def __init__(
         self, base_url: str, api_key: str, timeout: float = 60, root: str = "/api/v1", most_access: str = ""
     ) -> None:
-        """With `most_access`, the server gives each request no more than that, whatever the key allows."""
+        """`most_access` asks the server to limit each request to that access, whatever the key allows."""
         self.base_url, self.api_key, self.timeout, self.root = base_url, api_key, timeout, root
         self.most_access = most_access
 
@@ -70,7 +70,7 @@ class Client:
         return self.call("GET", path, query=query)
 
     def download(self, path: str, **query: object) -> bytes:
-        """A file, byte for byte."""
+        """Returns the bytes of a file that the server sends as an attachment."""
         response, body = self._exchange("GET", path, query, b"", "application/json")
         if response.status == 200 and response.getheader("Content-Disposition", "").startswith("attachment"):
             return body
@@ -95,7 +95,7 @@ class Client:
     def rpc(
         self, path: str, message: object, query: Mapping[str, object], headers: Mapping[str, str]
     ) -> dict[str, Any]:
-        """A JSON-RPC reply, whatever its status."""
+        """Posts a JSON-RPC message and returns the reply, even one that has an HTTP error status."""
         payload = json.dumps(message, ensure_ascii=False).encode(errors="backslashreplace")
         response, body = self._exchange("POST", path, query, payload, "application/json", more=headers)
         with contextlib.suppress(ValueError, RecursionError):
@@ -112,7 +112,7 @@ class Client:
         fields: Mapping[str, str] | None = None,
         progress: Callable[[float], None] | None = None,
     ) -> Reply:
-        """`files` are names and contents. `progress` is told the share that has been sent."""
+        """Posts `files`, which are pairs of name and content. `progress` gets the fraction sent so far."""
         boundary = os.urandom(16).hex()
         parts = [(f"name={name}", text.encode(errors="replace")) for name, text in (fields or {}).items()]
         parts += [(f"name=file; filename*=UTF-8''{segment(name)}", content) for name, content in files]
@@ -149,7 +149,7 @@ class Client:
         connect = http.client.HTTPConnection if address.scheme == "http" else _https_connection
         try:
             with contextlib.closing(connect(address.netloc, timeout=self.timeout)) as connection:
-                # A server that refuses the key hangs up before a large body is sent, but has answered.
+                # A server that refuses the key hangs up during a large body. Its reply can still be read.
                 with contextlib.suppress(BrokenPipeError, ConnectionResetError):
                     connection.request(method, target.rstrip("?"), _chunks(payload, progress), headers)
                 if connection.sock is None:
@@ -188,7 +188,7 @@ class Client:
 
 
 def _foreign_answer(response: http.client.HTTPResponse) -> str:
-    """What to say of a reply that is not the API's own."""
+    """Explains a reply that did not come from Carryover's API, such as a proxy's error page."""
     status = response.status
     if 300 <= status < 400:
         place = (response.getheader("Location") or "another address").partition("/api/v1")[0][:200]
@@ -208,7 +208,7 @@ def _chunks(payload: bytes, progress: Callable[[float], None] | None) -> Iterato
 
 
 def _https_connection(host: str, timeout: float) -> http.client.HTTPSConnection:
-    """Direct, or through a tunnel, inside which the key stays encrypted."""
+    """Connects directly, or through the tunnel of HTTPS_PROXY, inside which the key stays encrypted."""
     # Imported here because it is slow to load, and the hook needs it only for HTTPS.
     from urllib.request import getproxies, proxy_bypass
 

@@ -21,7 +21,7 @@ class Damaged(Failure):
 
 
 class Login(NamedTuple):
-    """`project` is the default one. `covers` maps the short ids that the key reached then to UUIDs."""
+    """`project` is the default project. `covers` maps short ids to UUIDs for the key's projects at login."""
 
     base_url: str
     api_key: str
@@ -39,7 +39,7 @@ class Login(NamedTuple):
     def replaces(self, old: "Login") -> bool:
         if old.base_url != self.base_url:
             return False
-        # An earlier release did not note what a key covers, so its key may reach more than this one.
+        # Logins from earlier releases have no `covers`. Such a key may reach more projects than this one.
         known = bool(old.covers) or not self.is_for_one_project
         return old.api_key == self.api_key or (known and old.projects <= self.projects)
 
@@ -49,7 +49,7 @@ def path() -> Path:
 
 
 def load() -> list[Login]:
-    """Newest first."""
+    """Returns the saved logins, newest first."""
     content = read_if_there(path())
     if content is None:
         return []
@@ -66,7 +66,7 @@ def load() -> list[Login]:
 
 
 def save(login: Login) -> list[Login]:
-    """Returns the logins that it replaces."""
+    """Adds a login, and returns the older logins that it replaces."""
     try:
         earlier = load()
     except Damaged:
@@ -76,7 +76,7 @@ def save(login: Login) -> list[Login]:
 
 
 def store(logins: Sequence[Login]) -> None:
-    """Keeps these logins and no others."""
+    """Overwrites the saved logins with these."""
     content = json.dumps([login._asdict() for login in logins], indent=2)
     replace_file(path(), f"{content}\n".encode(), private=True)
     path().with_name(_OLD_LIST_FILE).unlink(missing_ok=True)
@@ -85,7 +85,7 @@ def store(logins: Sequence[Login]) -> None:
 
 
 def _read_old_format(newest: dict[str, Any]) -> list[Login]:
-    """Earlier releases kept the newest login in `login.json`, and the list of all in a second file."""
+    """Reads the logins that an earlier release saved in two files."""
     first = Login(**newest)
     logins = [
         Login(**fields) for fields in json.loads(read_if_there(path().with_name(_OLD_LIST_FILE)) or "[]")

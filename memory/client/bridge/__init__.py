@@ -1,1 +1,1 @@
-"""`carryover mcp`: MCP on stdio, forwarded to the server's `/mcp`."""
+"""The bridge, `carryover mcp`: a local MCP server on stdio that forwards to the server's `/mcp`."""

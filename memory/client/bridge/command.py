@@ -33,7 +33,7 @@ class Stdio:
         self._awaited: set[str | int] = set()
 
     def serve(self, session: Session) -> None:
-        """Until the input has ended, and all that it asked is answered."""
+        """Returns once the input has ended and every request has been answered."""
         with ThreadPoolExecutor(_CALLS_AT_ONCE) as pool:
             for line in filter(bytes.strip, self._source):
                 if not (asked := self._read(line)):
@@ -49,7 +49,7 @@ class Stdio:
         self._write({"method": method})
 
     def _read(self, line: bytes) -> tuple[str | int, Request] | None:
-        """The request on this line. Anything else is dealt with here."""
+        """Returns the line's request and its id. Notifications and invalid lines are handled here."""
         try:
             message = json.loads(line.decode("utf-8-sig"))
         except (ValueError, RecursionError):
@@ -83,7 +83,7 @@ class Stdio:
         except ProtocolError as refusal:
             outcome = {"error": refusal.error}
         except Exception as error:
-            # Or the client would wait for ever.
+            # Always answer, because the client would otherwise wait for ever.
             message = f"carryover mcp failed unexpectedly ({type(error).__name__})."
             outcome = {"error": {"code": INTERNAL_ERROR, "message": message}}
         if request_id in self._awaited:
@@ -92,7 +92,7 @@ class Stdio:
 
     def _write(self, message: Json) -> None:
         line = json.dumps({"jsonrpc": "2.0", **message}, ensure_ascii=False, separators=(",", ":"))
-        # A client that has gone closes the input too, which ends the bridge.
+        # Writing fails if the client has exited. Its end of stdin closes too, which stops the bridge.
         with self._writing, contextlib.suppress(OSError):
             self._sink.write(f"{line}\n".encode(errors="backslashreplace"))
             self._sink.flush()

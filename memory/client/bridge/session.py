@@ -20,7 +20,8 @@ from memory.common.everyday_tools import EVERYDAY
 
 Json = dict[str, Any]
 
-# Oldest first. The first kind opens with `initialize`; in the second, each request names its version.
+# MCP's versions, oldest first. A handshake version is agreed once, by `initialize`. With a stateless
+# version, every request names it.
 HANDSHAKE_VERSIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
 STATELESS_VERSIONS = ("2026-07-28",)
 META = "io.modelcontextprotocol/"
@@ -31,7 +32,7 @@ METHOD_NOT_FOUND = -32601
 INVALID_PARAMS = -32602
 INTERNAL_ERROR = -32603
 UNSUPPORTED_VERSION = -32022
-# Codex shows only the first line up front.
+# The first line must stand alone, because Codex shows the agent only that line at first.
 _INSTRUCTIONS = """\
 Carryover is this team's shared memory: call search_memory before you ask a person or work something out \
 again, and save what will matter next time with remember.
@@ -85,7 +86,7 @@ class Request:
             raise ProtocolError(UNSUPPORTED_VERSION, "Unsupported protocol version", versions)
 
     def headers(self, agreed_version: str) -> dict[str, str]:
-        """What HTTP wants said outside the body."""
+        """Returns the HTTP headers that MCP requires with this request."""
         if not self.is_stateless:
             return {"MCP-Protocol-Version": agreed_version}
         headers = {"MCP-Protocol-Version": self.meta[f"{META}protocolVersion"], "Mcp-Method": self.method}
@@ -100,6 +101,8 @@ def _header_value(text: str) -> str:
 
 
 class Upstream:
+    """The server's `/mcp`. The login is read for each request, so a new login needs no restart."""
+
     def __init__(self, url: str | None, project: str | None) -> None:
         self._url, self._project = url, project
         self.version = HANDSHAKE_VERSIONS[-1]
@@ -108,7 +111,7 @@ class Upstream:
         return Destination.trusted(self._project, self._url)
 
     def problem(self) -> str:
-        """Why no request can be sent, or nothing. Asks no server."""
+        """Says why no request can be sent, such as a missing login, or returns an empty string."""
         try:
             self._endpoint()
         except Failure as failure:
@@ -122,7 +125,7 @@ class Upstream:
             return bool(self._project)
 
     def ask(self, request: Request, result_bytes: int | None = None) -> Json:
-        """The result. The protocol's own errors are a `ProtocolError`, and all else a `Failure`."""
+        """Returns the server's result. A JSON-RPC error raises `ProtocolError`, and any other `Failure`."""
         client, project = self._endpoint()
         message = {"jsonrpc": "2.0", "id": 1, "method": request.method, "params": request.params}
         query = {"project": project or None, "resultBytes": result_bytes}
@@ -193,7 +196,7 @@ class Session:
         return {"capabilities": dict.fromkeys(_TOPICS, of_each_topic), "instructions": instructions}
 
     def _list(self, request: Request) -> Json:
-        """Never a failure, for which a client would drop the server until its next start."""
+        """Answers even while the server is down, since a client drops an MCP server whose listing fails."""
         deadline, late = Deadline(_LISTING_SECONDS), "The server did not answer in time."
         try:
             if request.method in _LISTS:
@@ -238,6 +241,7 @@ class Session:
         limit = next((size for start, size in _RESULT_BYTES.items() if name.startswith(start)), None)
         result = self._upstream.ask(request, limit)
         if self._listed_offline:
+            # The server is back, so tell the client to fetch the real lists.
             self._listed_offline = False
             for topic in _TOPICS:
                 self._notify(f"notifications/{topic}/list_changed")

@@ -47,7 +47,7 @@ def sync(remote: Remote, file: Path, check: bool, budget: int | None) -> None:
         excess = len(new) - CODEX_READ_BYTES
         if not must_fit or excess <= 0:
             break
-        # The server then leaves out the least important memories, where Codex would cut the file's end.
+        # Ask for less. The server drops the least important memories, whereas Codex would just cut the end.
         budget = (len(reply.data["text"].encode()) - excess) // BYTES_PER_TOKEN
         if budget < LEAST_BUDGET:
             raise Failure(
@@ -70,7 +70,7 @@ def sync(remote: Remote, file: Path, check: bool, budget: int | None) -> None:
 
 
 def with_briefing(content: bytes, briefing: str, *, name: str) -> bytes:
-    """The file with its block replaced, or with one added at the end."""
+    """Returns the file's content with its Carryover block replaced, or with a new block at the end."""
     if b"\0" in content:
         raise Failure(f"{name} is binary or UTF-16: save it as UTF-8 text and try again.")
     whole = content.decode(errors="surrogateescape")

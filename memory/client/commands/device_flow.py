@@ -40,7 +40,7 @@ class Grant(NamedTuple):
 
 
 def ask_for_key(base_url: str, project: str, *, access: str = "", command: str = "") -> Grant:
-    """`access` asks for a login, and `command` for a key that is revoked when this command ends."""
+    """Waits for approval. `access` asks for a login, and `command` for a key that ends with this command."""
     try:
         start, token = _endpoints(base_url)
         fields = {"name": socket.gethostname(), "project": project, "access": access, "command": command}
@@ -81,14 +81,14 @@ def _endpoints(base_url: str) -> list[Client]:
             f"{base_url} offers no login by browser: check the address, or make a key on its Keys page "
             "and give it to `carryover login --paste-key`."
         )
-    # Only the paths are taken, so that the key comes from the address for which it is saved.
+    # Ignore the endpoints' hosts, so that the key comes from the same server that it is saved for.
     origin = urlsplit(base_url)._replace(path="").geturl()
     names = ("device_authorization_endpoint", "token_endpoint")
     return [Client(origin, "", root=urlsplit(str(offered[name])).path) for name in names]
 
 
 def _open_in_browser(page: str) -> None:
-    # With no display, `webbrowser` would start a text browser over the code.
+    # With no display, `webbrowser` would start a text browser that hides the code in the terminal.
     has_browser = sys.platform != "linux" or any(
         map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))
     )
@@ -162,9 +162,9 @@ class ApprovingClient(Client):
         self.api_key = ask_for_key(self.base_url, self._project_id(), command=command).api_key
 
     def _project_id(self) -> str:
-        """The UUID, since two of a person's organizations may use the same short id.
+        """Returns the project's UUID, since two of a person's organizations may use the same short id.
 
-        A command with --org may name no project. Any that the login covers then stands for the organization.
+        A command with --org may name no project. Any project of the login then identifies the organization.
         """
         covered = self.get("/projects").data["projects"]
         named = [each for each in covered if self._project.lower() in (each["id"], each["shortId"])]
@@ -179,7 +179,7 @@ def has_terminal() -> bool:
 
 
 def _current_command() -> str:
-    """Its name and the options that were given. Their values stay on this machine."""
+    """Returns the command and the names of its options, to show to the approver. Values are left out."""
     context = click.get_current_context()
     words = ["carryover", *context.command_path.removeprefix(context.find_root().command_path).split()]
     for option in context.command.params:

@@ -1,3 +1,5 @@
+"""`carryover findings`: lists, reports and decides the problems that agents found in the product."""
+
 from typing import Any
 
 import click

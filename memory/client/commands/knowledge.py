@@ -1,3 +1,5 @@
+"""`carryover knowledge`: reads, writes and uploads a project's files."""
+
 import os
 from pathlib import Path
 from typing import Any
@@ -13,7 +15,7 @@ from memory.client.failures import Failure, Outage
 from memory.client.rest import Reply
 from memory.common.limits import MIB, UPLOAD_BYTES
 
-# After any other refusal, the next upload would be refused too.
+# The statuses that concern only one file. After any other, the remaining uploads would fail too.
 _ABOUT_ONE_FILE = (None, 400, 409, 413)
 
 org_option = click.option("--org", is_flag=True, help="The organization's rules.md, not a project's file.")
@@ -121,7 +123,7 @@ def upload(remote: Remote, files: tuple[Path, ...]) -> None:
 
 
 def _named(files: tuple[Path, ...]) -> dict[str, Path]:
-    """Files of one name would replace each other, so they go by their folders too."""
+    """Names each upload. Files with the same name get their folders as a prefix, so that both are kept."""
     places = {Path(os.path.abspath(file)): file for file in files}
     named: dict[str, Path] = {}
     for place, file in places.items():
@@ -141,7 +143,7 @@ def _send(remote: Remote, address: str, file: Path, name: str, label: str) -> Re
 
 
 def _address(remote: Remote, path: str, org: bool = False) -> str:
-    # A proxy could resolve the dots, and so send the call to another route.
+    # A proxy could resolve ".." in the URL, and so send the request to another route.
     if ".." in path:
         raise Failure("A path may not hold '..': `carryover knowledge list` shows the paths.")
     return f"{remote.place(org=org)}/files/{quote(path, errors='replace')}"

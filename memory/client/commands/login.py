@@ -15,7 +15,7 @@ from memory.client.rest import Client, Reply, clean_address, clean_key, segment
 from memory.client.saved_login import Login
 from memory.common.rights import Access
 
-# As much of a key as the Keys page shows.
+# The Keys page shows this many characters of a key.
 _PREFIX_CHARS = 10
 
 
@@ -117,7 +117,7 @@ def _check_and_save(address: str, key: str, project: str) -> tuple[Login, Reply]
 
 
 def _revoke(removed: Login) -> str:
-    """Returns what went wrong, or nothing."""
+    """Revokes the login's key on the server. Returns a message if that failed, or an empty string."""
     try:
         device_flow.revoke(clean_address(removed.base_url), removed.api_key)
     except Failure as failure:

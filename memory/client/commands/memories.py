@@ -154,7 +154,7 @@ def named(memory: dict[str, Any]) -> str:
 
 
 def until(memory: dict[str, Any]) -> str:
-    """Empty if it has no expiry."""
+    """Returns the memory's expiry as text, or an empty string if it has none."""
     return written(clean_expiry(memory["expiresAt"])) if memory.get("expiresAt") else ""
 
 

@@ -1,4 +1,4 @@
-"""The options that every command takes, and what they come to: a flag, else a variable, else the login."""
+"""The options that every client command takes. A flag overrides a variable, which overrides the login."""
 
 import functools
 from collections.abc import Callable
@@ -32,7 +32,7 @@ class Remote(Destination):
 
 
 def remote_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds the shared options and passes a `Remote` first. It goes nearest to the function."""
+    """Adds the shared options, and passes them as a `Remote`. It must be the innermost decorator."""
 
     @click.option(
         "--project", envvar="CARRYOVER_PROJECT", show_envvar=True, metavar="ID", help="Short id or UUID."
@@ -55,5 +55,5 @@ def remote_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def example(*lines: str) -> str:
-    """An epilog that click does not rewrap."""
+    """Formats examples for the end of --help, so that click does not rewrap them."""
     return "\b\nExample:\n" + "\n".join(f"  {line}" for line in lines)

@@ -36,7 +36,7 @@ _MOST_HOPS = 10
 @dataclass
 class Picked:
     files: list[tuple[str, bytes]] = field(default_factory=list)
-    # Each a path, and why.
+    # The files that were skipped, each as "path: reason".
     passed_over: list[str] = field(default_factory=list)
     repository: str = ""
 
@@ -72,18 +72,18 @@ def pick_named(paths: Sequence[Path]) -> Picked:
     for file, name in names.items():
         picked.read(name, file)
     if len(roots) == 1:
-        # Named files need no checkout, and no git.
+        # Naming the repository is optional, so a missing checkout or git is no error.
         with contextlib.suppress(Failure):
             picked.repository = Git(roots.pop(), "").repository()
     return picked
 
 
 def _root_for(path: Path) -> Path:
-    """Its checkout's root. With no checkout: the folder named, or the one that a file was named from."""
+    """Returns the folder that names are relative to: the checkout's root, or else a nearby folder."""
     if root := next((folder for folder in (path, *path.parents) if (folder / ".git").exists()), None):
         return root
     folder = path if path.is_dir() else Path.cwd() if path.is_relative_to(Path.cwd()) else path.parent
-    # A rule is known by its client's folder.
+    # Keep a folder such as .cursor/rules in the name, because the server recognizes rule files by it.
     above = list(takewhile(lambda part: part not in AGENT_FOLDERS, folder.parts))
     return Path(*above) if folder.parts[len(above) + 1 :] in ((), ("rules",), ("instructions",)) else folder
 
@@ -119,11 +119,13 @@ def _text(name: str, data: bytes) -> str:
     try:
         return decode(name, data).text
     except Invalid:
-        # The server refuses the file, with the cause.
+        # The file is still sent, and the server explains why it cannot be read.
         return ""
 
 
 class _Checkout:
+    """Finds the instruction files that git tracks, and the tracked files that they include."""
+
     def __init__(self, git: Git) -> None:
         self._git, self._root = git, git.root
         entries = (entry.partition("\t") for entry in git.fields("ls-files", "--stage"))
@@ -133,13 +135,13 @@ class _Checkout:
         self._tracked = modes.keys()
         self._picked = Picked(repository=git.repository())
         self._seen: set[str] = set()
-        # Where each link leads. A link to a folder counts as one for each rule in it.
+        # Maps each link to its target. A link to a folder is expanded into a link for each file in it.
         self._links = {name: self._target(name) for name, mode in modes.items() if mode == _LINK_MODE}
         for link in [link for link in self._links if may_hold_rules(link) and not is_instruction_file(link)]:
             self._expand_folder_link(link)
 
     def pick(self) -> Picked:
-        """The root's own files first, since a short briefing takes memories in this order."""
+        """Picks the root folder's files first, since a short briefing takes memories in import order."""
         names = filter(is_instruction_file, {*self._tracked, *self._links})
         for name in sorted(names, key=lambda n: (bool(governed_folder(n)), n.count("/"), n[0] == ".", n)):
             waiting = [name]
@@ -161,7 +163,7 @@ class _Checkout:
         return (self._root / name).read_bytes() if self._is_plain_file(name) else b""
 
     def _is_plain_file(self, name: str) -> bool:
-        """Whatever git tracks, a link may stand in the file's place by now, or in a folder's above it."""
+        """Checks the disk, since a tracked file or one of its folders may have been replaced by a link."""
         path = self._root / name
         return path.is_file() and path.resolve() == path
 
@@ -178,7 +180,7 @@ class _Checkout:
         return link if link in self._tracked and link not in self._links else ""
 
     def _take(self, name: str) -> Iterator[str]:
-        """Yields what it pulls in."""
+        """Adds one file to the import, and yields the files that it includes."""
         if name in self._seen:
             return
         self._seen.add(name)
@@ -197,7 +199,7 @@ class _Checkout:
                     self._pass_over(f"{written}, which {name} names", f"it is not {why}")
 
     def _take_link(self, name: str) -> Iterator[str]:
-        """Sent as git writes it on Windows, so that the server knows what it leads to."""
+        """Adds a link as a file that holds the target's path, which is how the server recognizes links."""
         target = self._final_target(name)
         if target and _is_text(target):
             self._picked.add(name, os.fsencode(posixpath.relpath(target, posixpath.dirname(name) or ".")))
@@ -216,7 +218,7 @@ class _Checkout:
         for folder in sorted(folders):
             self._pass_over(
                 f"the other Markdown in {folder}",
-                "it is no place for the checkout's rules. Name it to import it",
+                "agent clients read no rules there. Name it to import it",
             )
         untracked = self._git.fields("ls-files", "--others", "--exclude-standard")
         for name in filter(is_instruction_file, untracked):

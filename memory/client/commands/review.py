@@ -1,3 +1,5 @@
+"""`carryover flag` reports a wrong memory, and `carryover review` lists what awaits a reviewer."""
+
 from collections.abc import Sequence
 from typing import Any
 
@@ -49,7 +51,7 @@ def review(remote: Remote, org: bool, **filters: object) -> None:
 
 
 def subject(item: Item) -> tuple[str, str]:
-    """What names the item's memory or file on the command line, and its title."""
+    """Returns the short id and title of the item's memory, or the path of its file."""
     memory = item["memory"]
     return (short_id(memory["id"]), memory["title"]) if memory else (item["path"], "(file)")
 

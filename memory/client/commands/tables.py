@@ -1,4 +1,4 @@
-"""Tables and progress bars. `rich` is slow to load, so only a terminal pays for it."""
+"""Tables and progress bars. `rich` is slow to load, so it is imported only when output is a terminal."""
 
 import contextlib
 import sys
@@ -16,7 +16,7 @@ _redraws: list[Callable[[], None]] = []
 def show_table(
     headings: Sequence[str], rows: Iterable[Sequence[object]], *, wrap: Sequence[str] = ()
 ) -> None:
-    """The `wrap` columns give way on a narrow terminal. A pipe gets whole cells, with tabs between."""
+    """The `wrap` columns wrap on a narrow terminal. A pipe gets whole cells, separated by tabs."""
     cells = [[one_line("" if cell is None else str(cell)) for cell in row] for row in rows]
     if not sys.stdout.isatty():
         show("\n".join("\t".join(row) for row in [headings, *cells]))
@@ -36,7 +36,7 @@ def show_table(
 
 @contextlib.contextmanager
 def progress_bar(label: str, *, then: str) -> Iterator[Callable[[float], None]]:
-    """Yields a function that takes the share done. At 1 the bar pulses under `then`, until the block ends."""
+    """Yields a function that takes the fraction done. From 1 on, the bar pulses with the label `then`."""
     if not sys.stderr.isatty():
         yield lambda share: None
         return
@@ -66,7 +66,7 @@ def progress_bar(label: str, *, then: str) -> Iterator[Callable[[float], None]]:
 
 @contextlib.contextmanager
 def bars_hidden() -> Iterator[None]:
-    """For a wait on the person, during which a progress bar would claim that work is going on."""
+    """Hides progress bars while the command waits for a person, since no work is going on."""
     _bars_are_hidden.set()
     for redraw in _redraws:
         redraw()
@@ -78,7 +78,7 @@ def bars_hidden() -> Iterator[None]:
 
 @contextlib.contextmanager
 def under_way(label: str) -> Iterator[None]:
-    """If the block takes long, a terminal shows the label until it ends. A quick one loads no `rich`."""
+    """Shows a pulsing bar with this label, but only if the block takes more than a moment."""
     ended = threading.Event()
 
     def pulse() -> None:

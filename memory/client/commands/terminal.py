@@ -22,7 +22,7 @@ _MOST_BYTES = 2 * MIB
 
 
 def without_controls(text: str) -> str:
-    """One character for another, so that a text within a size limit stays within it."""
+    """Replaces each control character with one placeholder, so the number of characters stays the same."""
     return _CONTROLS.sub("\ufffd", text)
 
 
@@ -31,7 +31,7 @@ def one_line(text: str) -> str:
 
 
 def show(text: str) -> None:
-    """A result, in UTF-8 whatever the locale."""
+    """Prints a result to stdout, in UTF-8 whatever the locale."""
     click.echo(without_controls(text).encode(), nl=not text.endswith("\n"))
 
 
@@ -62,13 +62,13 @@ def say_count(shown: int, total: int, one: str, several: str = "", ending: str =
 
 
 def mark_labels(marked: dict[str, Any]) -> list[str]:
-    """What puts a memory, note or file in doubt, in words."""
+    """Returns a label for each warning on a memory, note or file, such as a conflict with another."""
     others = " ".join(other[:8] for other in marked.get("conflictsWith", ()))
     return [f"conflicts with {others}" if mark == "conflict" else mark for mark in marked.get("marks", ())]
 
 
 def read_text(advice: str, *, optional: bool = False) -> str:
-    """Refuses a terminal, where waiting would look like a hang. `advice` says what to give."""
+    """Reads piped text. It never waits on a terminal, which would look like a hang. `advice` ends errors."""
     content = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read(_MOST_BYTES + 1)
     if len(content) > _MOST_BYTES:
         raise BadInput(f"Stdin has more than {_MOST_BYTES // MIB} MiB: send less.")

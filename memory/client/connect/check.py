@@ -70,7 +70,7 @@ def check(remote: Remote, clients: Sequence[AgentClient]) -> None:
 
 
 def missing_login(client: AgentClient, target: Target) -> str:
-    """What to do if the client would find no key. It never sees --api-key."""
+    """Returns advice if the agent client would find no key. The client never sees --api-key."""
     has_variable = os.environ.get(KEY_VARIABLE)
     if (has_variable and client.passes_key) or has_login(target.address):
         return ""
@@ -118,7 +118,7 @@ def _run_hook(client: AgentClient, target: Target) -> None:
 
 
 def _run_bridge(target: Target, environment: dict[str, str]) -> None:
-    """A search, which leaves no receipt. The bridge would list its tools even with the server down."""
+    """Tests the bridge with a search, since listing its tools would succeed even with the server down."""
     reply = _ask_program([*BRIDGE, *target.arguments], [*_HANDSHAKE, _SEARCH], environment=environment)
     if "result" not in reply or reply["result"].get("isError"):
         said = reply.get("error", {}).get("message") or value_at(reply, ("result", "content", 0, "text"))
@@ -149,7 +149,7 @@ def _require_hooks(client: AgentClient, target: Target) -> None:
 
 
 def _require_switch(files: tuple[str, ...], place: tuple[str, ...], *, off: bool) -> None:
-    """The first file that sets it decides."""
+    """Fails if a setting turns hooks off. The first of the files that has the setting decides."""
     for file in files:
         value = value_at(_read(Path(file).expanduser()), place)
         if value is off:
@@ -174,7 +174,7 @@ def _codex_settings() -> dict[str, Any]:
 
 
 def _codex_hooks() -> list[dict[str, Any]] | None:
-    """From Codex, since an approval is for a hash that only it can work out. None if it cannot say."""
+    """Asks Codex for its hooks, since only it can check their approval. Returns None if it cannot answer."""
     messages = (
         {"id": 1, "method": "initialize", "params": {"clientInfo": _CLIENT_INFO}},
         {"method": "initialized"},
@@ -203,7 +203,7 @@ def _codex_approved(target: Target) -> bool:
         return (
             sum(bool(hook.get("enabled")) and hook.get("trustStatus") == "trusted" for hook in ours) >= needed
         )
-    # Its editor extension leaves no program to ask, but the same settings.
+    # Codex's editor extension installs no `codex` program, so read the approvals from its settings.
     states = _codex_settings().get("hooks", {}).get("state", {})
     here = [state for key, state in states.items() if key.startswith(f"{Path.cwd() / '.codex/hooks.json'}:")]
     return sum("trusted_hash" in state and state.get("enabled", True) for state in here) >= needed
@@ -225,7 +225,7 @@ def _gemini_trusts() -> bool:
 
 def _find_program(name: str) -> str:
     for folder in _safe_folders():
-        # With its folder, since Windows would look in the current one first.
+        # Pass the full path, since Windows would otherwise search the current folder first.
         if found := shutil.which(os.path.join(folder, name)):
             return found
     raise Failure(f"`{name}` is not on the PATH, outside this checkout: add its folder to the PATH.")
@@ -238,7 +238,7 @@ def _ask_program(
     environment: Mapping[str, str] = os.environ,
     ends_input: bool = False,
 ) -> dict[str, Any]:
-    """The reply with the last message's id. Empty if the program ends in silence."""
+    """Sends lines of JSON to a program. Returns its reply to the last one, or {} if it sent none."""
     name = command[0]
     with tempfile.TemporaryFile() as errors:
         try:
@@ -285,7 +285,10 @@ def _reply(lines: Iterable[bytes], request_id: object) -> dict[str, Any]:
 
 
 def _safe_folders() -> list[str]:
-    """The PATH outside the checkout. The installation that is running counts, wherever it is."""
+    """Returns the PATH without folders in the checkout, so that a checkout cannot supply a program.
+
+    The folder of the running installation is kept, even if it is in the checkout.
+    """
     root = root_of(os.getcwd())
     own = {Path(sysconfig.get_path("scripts")).resolve(), Path(sys.argv[0]).parent}
     folders = [folder for folder in map(Path, os.get_exec_path()) if folder.is_absolute()]

@@ -82,7 +82,7 @@ def _clients_in_use() -> list[AgentClient]:
 def _set_up(remote: Remote, clients: Sequence[AgentClient], *, is_guided: bool) -> None:
     remote = connect_target.choose(remote, clients, is_guided=is_guided)
     files = _instruction_files() if is_guided else None
-    # None: the person has not been asked about the import. Empty: they left it out in the browser.
+    # This stays None unless the person is asked about the import in the browser.
     import_key = None
     if connect_target.needs_login(remote, is_guided=is_guided):
         if files:
@@ -155,7 +155,7 @@ def _show_edits(edits: Sequence[Edit]) -> None:
 
 
 def _instruction_files() -> Picked | None:
-    """None if this folder is no checkout, or git tracks no instruction file in it."""
+    """Returns the instruction files that git tracks here, or None if there are none or no checkout."""
     try:
         picked = pick_checkout(Path())
     except Failure:
@@ -212,7 +212,7 @@ def _import(remote: Remote, picked: Picked) -> list[str]:
     except Failure as failure:
         if failure.status != 403:
             raise
-        # Whoever may preview the import lacks only the right to raise the limit. A preview names the limit.
+        # If a dry run is allowed, only raising the limit was forbidden. It says what limit is needed.
         needed = send_files(remote, picked, {"checkout": True, "dryRun": True}).data.get("neededLimit")
         if not needed:
             raise

@@ -1,4 +1,4 @@
-"""Changes to clients' files: all are planned first, then all are written or none."""
+"""Edits the agent clients' files. All edits are planned first, and then either all or none are written."""
 
 import codecs
 import contextlib
@@ -17,7 +17,7 @@ ANY_TARGET = Target("", "")
 
 
 class Edit(NamedTuple):
-    """None stands for no file."""
+    """A file's content before and after a change. None means that the file does not exist."""
 
     path: str
     before: bytes | None
@@ -25,7 +25,7 @@ class Edit(NamedTuple):
 
     @property
     def text(self) -> str:
-        """As it was."""
+        """The file's text before the change."""
         return (self.before or b"").decode("utf-8-sig", errors="replace")
 
     @property
@@ -45,7 +45,7 @@ def set_up(clients: Sequence[AgentClient], target: Target) -> list[Edit]:
 
 
 def take_out(clients: Sequence[AgentClient]) -> list[Edit]:
-    """A file that two clients share keeps its entry while one of them stays."""
+    """Plans the removal of Carryover. A shared file is left alone if a client that stays set up needs it."""
     files = _each_once(file for client in clients for file in client.files(ANY_TARGET))
     paths = {file.path for file in files}
     for other in CLIENTS.values():
@@ -64,7 +64,7 @@ def is_set_up(client: AgentClient) -> bool:
 
 
 def without_ours(file: ClientFile) -> Edit:
-    """Only a file that names Carryover is parsed, so that another client's broken one stops nothing."""
+    """Plans the removal of Carryover from a file. One that never mentions Carryover is not even parsed."""
     content = read_if_there(Path(file.path))
     return _plan(file, file.remove) if b"carryover" in (content or b"") else Edit(file.path, content, content)
 

@@ -18,12 +18,12 @@ from memory.client.rest import clean_address
 from memory.formats.clients.catalog import AgentClient, Target
 
 KEY = re.compile(r"cok_[\w-]{20,}")
-# The address and the project in the bridge's arguments.
+# Matches the address and the project in the bridge's arguments in a client's file.
 _NAMED = re.compile(rb'(https?://[\w.:/~%\[\]-]{1,300})",\s*"--project",\s*"([\w-]+)')
 
 
 def choose(remote: Remote, clients: Sequence[AgentClient], *, is_guided: bool) -> Remote:
-    """What is given, else what the checkout names if the person trusts it, else the newest login."""
+    """Uses the given server and project, else the checkout's if they are trusted, else the newest login's."""
     address, project = remote.given_url, remote.given_project
     found = _found_in_checkout(clients)
     if found and not address:
@@ -41,7 +41,7 @@ def choose(remote: Remote, clients: Sequence[AgentClient], *, is_guided: bool) -
 
 
 def needs_login(remote: Remote, *, is_guided: bool) -> bool:
-    """With a client and a project named, writing needs no server, so scripts are never kept waiting."""
+    """Whether to log in first. A run that names a client and a project needs no server, and so no login."""
     if not is_guided and (remote.named_project or not can_ask()):
         return False
     try:
@@ -68,7 +68,7 @@ def log_in(remote: Remote, *, with_import: bool) -> tuple[Remote, str]:
 
 
 def target_of(remote: Remote) -> Target:
-    """Both values go into committed files, where clients expand variables."""
+    """Refuses keys and variables, since these values go into committed files that clients expand."""
     if KEY.search(f"{remote.base_url} {remote.project}") or re.search(r"[${}@]", remote.base_url):
         raise Failure("The address or project holds a key or a variable: check --base-url and --project.")
     if not re.fullmatch(r"[\w-]+", remote.project, re.ASCII):
@@ -79,7 +79,7 @@ def target_of(remote: Remote) -> Target:
 def _found_in_checkout(clients: Sequence[AgentClient]) -> Target | None:
     for file in (file for client in clients for file in client.files(ANY_TARGET)):
         content = read_if_there(Path(file.path)) or b""
-        # Another server's entry may look the same, so only what would go with Carryover's counts.
+        # Another MCP server may have similar arguments. A match is ours if removing our entry removes it.
         for found in _NAMED.finditer(content):
             if content.count(found[0]) > (without_ours(file).after or b"").count(found[0]):
                 return Target(clean_address(found[1].decode()), found[2].decode())
@@ -87,7 +87,7 @@ def _found_in_checkout(clients: Sequence[AgentClient]) -> Target | None:
 
 
 def _confirm(found: Target) -> None:
-    """Anyone who can commit could have put it there, and the key would go to it."""
+    """Asks before using a server that the checkout names, since anyone who can commit could have set it."""
     question = f"This checkout names the server {found.address}. Do you trust it with your key?"
     if not (can_ask() and click.confirm(question, err=True)):
         raise Failure(

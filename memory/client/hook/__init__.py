@@ -1,1 +1,1 @@
-"""`carryover-hook`: it runs at every prompt and file in someone's editor, so every import counts."""
+"""`carryover-hook`. It runs at every prompt and opened file, so it must import nothing slow."""

@@ -1,4 +1,4 @@
-"""One event of a run: what to ask the server, what to tell the agent, and what to keep for the next."""
+"""Handles one event of an agent's run: asks the server, tells the agent, and saves the run's state."""
 
 import contextlib
 import os
@@ -25,10 +25,10 @@ _ID_CHARS = (limits.RUN_CHARS - 1) // 2
 _SECRET_CHARS = 4_000
 _IS_A_COPY = "[Carryover is unavailable. This is a saved copy of the briefing, {age} old.]\n\n"
 _REPLACES_COPY = "[Carryover is back. This briefing replaces the saved copy.]\n\n"
-# A client may put the parts in any order, or other text between them.
+# Each part of a long briefing is labelled, since a client may reorder them or put other text between.
 _CONTINUED = "[Carryover's briefing, continued]\n"
 _CONTINUES = "\n[This briefing is continued in another message.]"
-# What the first start hook may take, beyond its deadline, to start and to save the other hooks' parts.
+# The other start hooks wait this much longer than the first, which has to start and to save their parts.
 _HANDOVER_SECONDS = 2
 
 
@@ -50,6 +50,7 @@ def _age(seconds: float) -> str:
 
 
 def _redacted_start(prompt: str) -> str:
+    """Returns as much of the prompt's start as the server takes, with secrets redacted."""
     end = limits.QUERY_CHARS
     redacted, secrets = redact(prompt[: end + _SECRET_CHARS])
     removed = sum(min(each.end, end) - each.start - len(REDACTED) for each in secrets if each.start < end)
@@ -57,14 +58,17 @@ def _redacted_start(prompt: str) -> str:
 
 
 class Delivery:
-    """A run's state has `seen`, `loaded`, and while its briefing is `owed`, any `copy` that stood in.
+    """Handles one event. Between events, a cache file holds the run's `state`, with these keys:
 
-    It has `unasked` while the latest prompt waits for an event at which the client has room for text,
-    and `unasked_paths` while files do.
-
-    A briefing that is too long for one hook's output is split. The state's `unsent` has the parts that wait,
-    by their numbers. The client's other start hooks each take theirs, and note their number in `served`.
-    What they leave comes at the next events.
+    seen           what the agent has been given already, or None to let the server use its receipts
+    loaded         hashes of the instruction files that the client loads by itself
+    owed           the event at which a briefing became due, until the server has sent it
+    copy           the saved briefing that was shown instead, during an outage
+    unasked        present while recall for the latest prompt waits for an event with room for text
+    unasked_paths  the files whose recall waits in the same way
+    unsent         the waiting parts of a briefing too long for one hook, by number
+    begun          whether the agent has the first part of that briefing
+    served         the numbers of the extra start hooks that have run. Later events send any parts left.
     """
 
     def __init__(
@@ -96,7 +100,7 @@ class Delivery:
             self._deliver_event(saved, lock)
 
     def _deliver_later_part(self, saved: CacheFile, lock: CacheFile) -> None:
-        """Start hooks run at the same time. The first one fetches the briefing, and then empties `served`."""
+        """Waits until the first start hook has saved the briefing and reset `served`, then prints a part."""
         deadline = Deadline(self.deadline.seconds + _HANDOVER_SECONDS)
         while self.part in saved.load().get("served", [self.part]):
             if not deadline.left:
@@ -119,7 +123,7 @@ class Delivery:
                 return
             if self.runs_start_hooks:
                 self.state["served"] = []
-            # Waiting for parallel hooks may have left too little time to judge the server by.
+            # A failure pauses later requests, unless waiting for the lock used up most of this one's time.
             may_pause = not self.is_start and self.deadline.left > self.deadline.seconds / 2
             try:
                 if self.is_start or not self.pause.load():
@@ -136,11 +140,11 @@ class Delivery:
     def _finish(self, saved: CacheFile) -> None:
         if self.texts:
             self.tell("\n\n".join(self.texts))
-        # Only now, so that what could not be printed is sent again.
+        # Save after printing, so that text which could not be printed is sent again.
         saved.save(self.state)
 
     def _continue_briefing(self) -> None:
-        """Splits what the run still lacks to suit this event, and takes this hook's part of it."""
+        """Splits the unsent text into parts that fit this event, and takes this hook's part."""
         if text := "".join(self.state.get("unsent", {}).values()):
             parts = split(text, self.room - len(_CONTINUED + _CONTINUES), self.hooks.size)
             self.state["unsent"] = {str(number): part for number, part in enumerate(parts, 1)}
@@ -157,7 +161,7 @@ class Delivery:
         self.state |= {"unsent": {"1": text}, "begun": False}
 
     def _run_key(self, run: str) -> tuple[str, ...]:
-        """Without the key, so that a run outlasts a change of key."""
+        """Identifies a run's cache files. The API key is left out, so that a run survives a new key."""
         return self.to.base_url, self.to.named_project, run
 
     def _paths(self) -> list[str]:
@@ -171,7 +175,7 @@ class Delivery:
         if failure.status in ACCESS_IS_GONE:
             self.copy.drop()
         if failure.status in (400, 413):
-            # The request was at fault, and `seen` is what the next would repeat. The receipts can stand in.
+            # `seen` may be what the server refused. Stop sending it: the server then uses its receipts.
             self.state["seen"] = None
         elif may_pause:
             self.pause.save({"status": failure.status})
@@ -185,7 +189,7 @@ class Delivery:
             saved = {"seen": parent.get("seen", []), "unsent": parent.get("unsent", {}), "begun": True}
         elif not saved and (self.event.subagent or self.hooks.may_skip_start):
             saved = {"seen": [], "owed": "subagent" if self.event.subagent else "start"}
-        # A resumed run that left nothing here has its receipts.
+        # A resumed run may have no saved state. The server's receipts then say what it has seen.
         return saved or {"seen": None if kind == "resume" else []}
 
     def _fetch(self, prompt: str, paths: list[str]) -> None:
@@ -202,7 +206,7 @@ class Delivery:
             raise
         finally:
             self._continue_briefing()
-        # Apart from any file, at which the memories for other files are left out.
+        # The prompt gets its own request, since a request with paths leaves out memories for other files.
         asks_prompt = self.event.kind == "prompt" or (self.event.kind == "file" and "unasked" in self.state)
         if asks_prompt:
             self._recall("prompt", prompt, [])
@@ -232,7 +236,7 @@ class Delivery:
         self.pause.drop()
 
     def _recall(self, event: str, prompt: str, paths: list[str]) -> None:
-        # After a late briefing or a part of one, only what still fits beside it.
+        # This event's output may already hold a briefing, so ask only for what fits beside it.
         room = self.room - sum(self.hooks.size(text) + 2 for text in self.texts)
         budget = min(limits.RECALL_BUDGET, room // limits.BYTES_PER_TOKEN)
         if budget < limits.LEAST_BUDGET:
@@ -265,7 +269,7 @@ class Delivery:
         }
 
     def _latest_prompt(self) -> str:
-        """A subagent with none of its own has the session's. It is redacted before it is saved or sent."""
+        """Returns the run's latest prompt, redacted. A subagent that has none uses its parent's."""
         saved = CacheFile("prompts", self.run)
         if os.environ.get("CARRYOVER_PROMPTS", "").lower() in ("0", "false", "no", "off"):
             saved.drop()

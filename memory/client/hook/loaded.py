@@ -1,6 +1,6 @@
-"""The instruction files that a client loads by itself, whose memories the server need not send again.
+"""Finds the instruction files that a client loads by itself, so that the server need not repeat them.
 
-A file that is missed here costs a repeat, and one named wrongly loses its rules, so doubt leaves a file out.
+When unsure, leave a file out. That only repeats its rules, whereas listing it wrongly would lose them.
 """
 
 import contextlib
@@ -20,7 +20,7 @@ _FILE_BYTES = MIB
 
 
 def loaded_hashes(hooks: Hooks, event: Event, started_in: str) -> list[str]:
-    """Of those loaded at the start, and those that will be when a file that they cover is opened."""
+    """Hashes the files that the client loads at its start, or later when it opens a file that they cover."""
     hashes: dict[Path, str] = {}
     with contextlib.suppress(OSError, ValueError):
         start = Path(os.path.realpath(started_in))
@@ -36,7 +36,7 @@ def loaded_hashes(hooks: Hooks, event: Event, started_in: str) -> list[str]:
 
 
 def _tracked(folder: Path) -> list[Path]:
-    """The Markdown files. Walking the folder would take too long where it holds dependencies."""
+    """Lists the Markdown files that git tracks. Walking the folder would be slow if it holds dependencies."""
     command = ["git", "ls-files", "-z", "--", "*.md"]
     try:
         listed = subprocess.run(command, cwd=folder, capture_output=True, timeout=_GIT_SECONDS).stdout
@@ -53,7 +53,7 @@ def _read(file: Path) -> bytes:
 
 
 def _included(file: Path, content: bytes, start: Path) -> Iterator[Path]:
-    """One from outside the folder that the client started in is loaded only if the person approves."""
+    """Yields the included files. Clients ask before loading any outside `start`, so skip those."""
     for name in included_paths(content.decode(errors="replace"))[:LOADED_FILES]:
         if (path := Path(os.path.realpath(file.parent / name))).is_relative_to(start):
             yield path

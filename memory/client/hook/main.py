@@ -1,4 +1,4 @@
-"""`carryover-hook CLIENT`: an event on stdin, the client's JSON on stdout, and always exit code 0."""
+"""`carryover-hook CLIENT` reads an event on stdin, prints the client's JSON, and always exits with 0."""
 
 import json
 import os
@@ -39,14 +39,14 @@ def main() -> None:
         cause = error.message if isinstance(error, Failure) else type(error).__name__
         print(f"{PROGRAM} stopped: {cause}", file=sys.stderr, flush=True)
     finally:
-        # At once: a request that was given up on may still hold its thread.
+        # Exit without the usual clean-up, since a request that timed out may still be running in a thread.
         os._exit(0)
 
 
 def respond(
     name: str, flags: Sequence[str], stdin: bytes, write: Callable[[str], None], part: int = 1
 ) -> None:
-    """`part` says which of a client's several start hooks this is."""
+    """Answers one event. `part` is this hook's number, where a client runs several hooks at its start."""
     if os.environ.get("CARRYOVER_OFF", "").lower() in ("1", "true", "yes", "on"):
         return
     try:
@@ -78,7 +78,7 @@ def respond(
 
 
 def _has_own_hook(client: str, event: Event) -> bool:
-    """If so, Claude Code's hook leaves the event to it."""
+    """Whether a client that also runs Claude Code's hooks has its own hook, which then handles the event."""
     folder = checkout.start_folder(HOOKS[client], event)
     files = (
         file for top in {folder, checkout.root_of(folder)} for file in Path(top).glob(HOOKS[client].own_files)
@@ -87,7 +87,7 @@ def _has_own_hook(client: str, event: Event) -> bool:
 
 
 def trusted_destination(flags: Sequence[str]) -> Destination:
-    """Unknown flags are ignored."""
+    """Reads --project and --base-url from the hook's arguments, and ignores any other flag."""
     words = [word for flag in flags for word in (flag.split("=", 1) if flag.startswith("--") else [flag])]
     given = dict(pairwise(words))
     return Destination.trusted(given.get("--project"), given.get("--base-url"))

@@ -17,12 +17,12 @@ from memory.client.disk import replace_file, user_folder
 from memory.client.failures import Failure, Outage
 
 DAY = 86_400
-# The seconds for which each kind of file counts. A run lasts as long as clients keep one to resume.
+# How many seconds each kind of file stays valid. Clients can resume a run for 30 days.
 LIFETIMES = {"pauses": 60, "prompts": DAY, "runs": 30 * DAY, "locks": DAY, "briefings": 365 * DAY}
 
 
 class CacheFile:
-    """One file. `owner` is whatever tells it from the others of its kind."""
+    """A JSON file in the user's cache. Its name is a hash of `owner`, such as a server and a run."""
 
     def __init__(self, kind: str, *owner: str) -> None:
         self._lifetime = LIFETIMES[kind]
@@ -34,10 +34,9 @@ class CacheFile:
 
     def load(self) -> dict[str, Any]:
         with contextlib.suppress(OSError, ValueError):
-            if abs(self.age) < self._lifetime and isinstance(
-                held := json.loads(self.path.read_bytes()), dict
-            ):
-                return held
+            values = json.loads(self.path.read_bytes())
+            if abs(self.age) < self._lifetime and isinstance(values, dict):
+                return values
         return {}
 
     def save(self, values: dict[str, Any]) -> None:
@@ -65,7 +64,7 @@ def drop_expired(*kinds: str) -> None:
 
 @contextlib.contextmanager
 def locked(lock: CacheFile, deadline: Deadline) -> Iterator[None]:
-    """Parallel tool calls run their hooks at once. The system frees the lock of one that is killed."""
+    """Lets one hook of a run work at a time. If a hook is killed, the operating system frees its lock."""
     with contextlib.ExitStack() as stack:
         with contextlib.suppress(OSError):
             lock.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""The clients, and the files that each needs. None holds the key, or a variable that expands to it."""
+"""The agent clients, and the files that set each one up. No file holds the key, or expands to it."""
 
 import shlex
 from collections.abc import Callable
@@ -16,16 +16,18 @@ PROMPTS_NOTICE = (
     "The hook sends each prompt to the server, with secrets redacted, to pick what to recall. "
     "The server does not store it. Set CARRYOVER_PROMPTS=0 to send file paths alone."
 )
-# Other names that the command line takes.
+# Other names for clients that `carryover connect` accepts.
 ALIASES = {"vscode": "copilot"}
 
 _HOOK_SECONDS = 10
-# Codex starts a server with hardly any variables but those that are named. It never saves their values.
+# Codex passes an MCP server only the environment variables that its settings list by name.
 _CODEX_PASSES_ON = [KEY_VARIABLE, "CARRYOVER_URL", "XDG_CONFIG_HOME"]
 
 
 @dataclass(frozen=True)
 class Target:
+    """The server and project that a checkout is connected to, and shell commands for people to copy."""
+
     address: str
     project: str
 
@@ -58,14 +60,14 @@ class AgentClient:
     name: str
     label: str
     files: Callable[[Target], tuple[ClientFile, ...]]
-    # What shows that it is in use: a program on the PATH, or a path in the checkout.
+    # The client counts as in use if one of these programs is on the PATH, or one of these paths exists.
     programs: tuple[str, ...]
     marker_paths: tuple[str, ...]
-    # What only the person can do.
+    # The step that `connect` cannot do, and so tells the person to do.
     next_step: str
     # Whether its files let the everyday tools run without a question.
     allows_tools: bool = True
-    # Whether the bridge can get the key from the variable. If not, it needs a saved login.
+    # Whether the client passes CARRYOVER_API_KEY on to the bridge. If not, a saved login is needed.
     passes_key: bool = True
 
 
@@ -112,7 +114,7 @@ def _cursor(target: Target) -> tuple[ClientFile, ...]:
 
 
 def _copilot(target: Target) -> tuple[ClientFile, ...]:
-    """The command line reads .mcp.json, and VS Code's local agent .vscode/mcp.json."""
+    """Copilot's CLI reads .mcp.json, while VS Code's local agent reads .vscode/mcp.json."""
     values = {"type": "command", "timeoutSec": _HOOK_SECONDS}
     hooks = _hooks("copilot", target, values, grouped=False, command_names=("bash", "powershell"))
     return (

@@ -1,4 +1,4 @@
-"""What each client's hook events say, in the one shape that the hook works with."""
+"""Converts each agent client's hook events into one `Event` type."""
 
 import contextlib
 import json
@@ -16,7 +16,7 @@ _TRANSCRIPT_BYTES = 1_000_000
 _GEMINI_CONTEXT = re.compile(r"\A<hook_context>[^<]*</hook_context>\s*")
 _STARTS = {"resume": "resume", "fork": "resume", "compact": "compact"}
 _EVENT_BY_FIELD = {"toolName": "PostToolUse", "source": "SessionStart", "prompt": "UserPromptSubmit"}
-# By the name in lower case, since Cursor and Copilot spell each in two ways.
+# Event names are looked up in lower case, since Cursor and Copilot capitalize them in two ways.
 _KINDS = {
     "sessionstart": "start",
     "subagentstart": "subagent",
@@ -39,16 +39,16 @@ class Event(NamedTuple):
     prompt: str = ""
     paths: tuple[str, ...] = ()
     subagent_type: str = ""
-    # What may name a file, such as the words of a shell command. Those that do count as paths.
+    # Words that might name files, such as those of a shell command. The hook checks which ones exist.
     words: tuple[str, ...] = ()
-    # False where the client would drop the reply.
+    # False if the client ignores the hook's output at this event.
     takes_text: bool = True
     # Whether a subagent starts with its parent's conversation, the briefing included.
     is_fork: bool = False
 
 
 def read_event(sent: dict[str, Any]) -> Event | None:
-    """Claude Code's fields, which the other clients follow."""
+    """Reads an event in Claude Code's format, which the other clients mostly follow."""
     kind = _KINDS.get(_text(sent, "hook_event_name").lower())
     session, subagent = _text(sent, "session_id"), _text(sent, "agent_id")
     if not (kind and session) or (kind == "subagent" and not subagent):
@@ -67,7 +67,7 @@ def read_event(sent: dict[str, Any]) -> Event | None:
 
 
 def read_codex_event(sent: dict[str, Any]) -> Event | None:
-    """Only a subagent's transcript shows whether it was given the turn that holds the briefing."""
+    """Reads a subagent's transcript too, to find out whether it inherited its parent's briefing."""
     event = read_event(sent)
     if event and event.kind == "subagent":
         with contextlib.suppress(OSError, ValueError), open(_text(sent, "transcript_path"), "rb") as file:
@@ -76,7 +76,10 @@ def read_codex_event(sent: dict[str, Any]) -> Event | None:
 
 
 def read_gemini_event(sent: dict[str, Any]) -> Event | None:
-    """Headless, it puts the briefing before the prompt. It resumes without that message, so as a new run."""
+    """Strips the briefing that headless Gemini puts before the prompt.
+
+    Gemini drops the briefing when it resumes, so a resume counts as a new run.
+    """
     return read_event({**sent, "source": "", "prompt": _GEMINI_CONTEXT.sub("", _text(sent, "prompt"))})
 
 
@@ -86,9 +89,9 @@ def read_cursor_event(sent: dict[str, Any]) -> Event | None:
 
 
 def read_copilot_event(sent: dict[str, Any]) -> Event | None:
-    """It resumes without the briefing, so as a new run.
+    """Copilot drops the briefing when it resumes, so a resume counts as a new run.
 
-    The CLI's event for a subagent's start has no name and is passed over: the subagent's prompt follows it.
+    Its CLI sends an unnamed event when a subagent starts. That is ignored, since a prompt event follows.
     """
     if "hook_event_name" not in sent:
         return None if "agentName" in sent else _read_unnamed(sent)
@@ -98,7 +101,7 @@ def read_copilot_event(sent: dict[str, Any]) -> Event | None:
 
 
 def _read_unnamed(sent: dict[str, Any]) -> Event | None:
-    """Copilot's own format, for hooks spelled like `sessionStart`. Only the fields tell the events apart."""
+    """Reads Copilot's own format, which has no event name. The fields present show which event it is."""
     name = next((name for field, name in _EVENT_BY_FIELD.items() if field in sent), "")
     arguments = sent.get("toolArgs")
     with contextlib.suppress(ValueError, RecursionError):
@@ -113,7 +116,7 @@ def is_copilot_cli() -> bool:
 
 
 def sender_of(sent: dict[str, Any]) -> str:
-    """The client that sent an event to Claude Code's hook, which Cursor and Copilot run too."""
+    """Names the client that called Claude Code's hook, since Cursor and Copilot run that hook too."""
     if "cursor_version" in sent:
         return "cursor"
     if "timestamp" in sent and (is_copilot_cli() or "CLAUDE_CODE_ENTRYPOINT" not in os.environ):
@@ -138,7 +141,7 @@ def _paths(tool_input: Any) -> Iterator[str]:
 
 
 def _words(tool_input: Any) -> Iterator[str]:
-    # A search's `path` may be a folder.
+    # A search tool's `path` may be a folder, so it is only a candidate too.
     if path := _text(tool_input, "path"):
         yield path
     command = _text(tool_input, "command")[:_COMMAND_CHARS]
@@ -148,6 +151,6 @@ def _words(tool_input: Any) -> Iterator[str]:
     words.whitespace_split = True
     if os.name == "nt":
         words.escape = ""
-    # A quote that is left open ends the words.
+    # At an unclosed quote, keep the words that were read so far.
     with contextlib.suppress(ValueError):
         yield from words

@@ -1,4 +1,4 @@
-"""The kinds of file that a client reads. Each merges its part into the file's text, or takes it out."""
+"""The kinds of file that clients read. Each can add Carryover's settings to its text, or remove them."""
 
 import json
 import re
@@ -18,7 +18,7 @@ from memory.formats.clients.parts import ABSENT, SERVER, Bridge, ConfigPart, Pla
 
 @dataclass(frozen=True)
 class ClientFile(ABC):
-    """In both directions, a missing file is the empty text."""
+    """`merge` and `remove` take the file's text and return its new text. Empty text means no file."""
 
     path: str
 
@@ -63,7 +63,7 @@ class JsonFile(ClientFile):
             text = self._apply(text, part.removals(self._parse(text)))
         if text == before or json_text.comments(text):
             return text
-        # With nothing of a person's left in it, the file goes.
+        # Delete the file if all that is left is what `merge` would have added to an empty one.
         bare = self.merge("")
         for part in self.parts:
             bare = self._apply(bare, part.removals(self._parse(bare)))
@@ -86,13 +86,13 @@ class JsonFile(ClientFile):
         for place, value in changes:
             if value is not ABSENT:
                 text = json_text.put(text, place, value)
-        # From the end, so that the indexes still hold.
+        # Remove from the end, so that the indexes of earlier list items stay valid.
         for place in reversed([place for place, value in changes if value is ABSENT]):
             text = self._drop(text, place)
         return text
 
     def _drop(self, text: str, place: Place) -> str:
-        """With whatever that leaves empty, unless a comment would go too."""
+        """Removes a value, and then any parent that is left empty and holds no comment."""
         text = json_text.drop(text, place)
         if len(place) == 1 or value_at(self._parse(text), place[:-1]):
             return text
@@ -126,7 +126,7 @@ class TomlFile(ClientFile):
             document[section][SERVER] = values
             merged = tomlkit.dumps(document)
         else:
-            # Added as text: among dotted keys, tomlkit puts a table where it takes in the keys that follow.
+            # Append as text, since tomlkit may insert the table above dotted keys, which would then join it.
             merged = text + ("\n" if text else "") + tomlkit.dumps({section: {SERVER: values}})
         return re.sub(r"\r?\n", "\r\n", merged) if "\r\n" in text else merged
 
@@ -136,7 +136,7 @@ class TomlFile(ClientFile):
             return text
         del document[section][SERVER]
         by_tomlkit = tomlkit.dumps(document)
-        # Cut as text where that means the same: tomlkit also takes the comments above the next table.
+        # tomlkit also deletes the comments above the next table, so prefer a text cut that parses the same.
         table = rf"(?:\A|\r?\n)\[{section}\.{SERVER}\](?:\s*+^\w.*+)*+\n?"
         cut = re.sub(table, "", text, count=1, flags=re.MULTILINE)
         try:
@@ -167,7 +167,7 @@ def _inline(value: Any) -> Any:
 
 @dataclass(frozen=True)
 class OwnFile(ClientFile):
-    """A file that is Carryover's alone, as its first line says."""
+    """A file that Carryover writes whole. It is recognized by the comment on its first line."""
 
     content: str
 

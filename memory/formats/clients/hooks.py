@@ -20,14 +20,14 @@ from memory.formats.clients.events import (
 )
 
 PROGRAM = "carryover-hook"
-# It stands before the client's name, in each start hook but the first.
+# A long briefing needs several start hooks. Each after the first has `--part N` before the client's name.
 PART_FLAG = "--part"
 # The events at which a briefing is due, for the clients that need several hooks to carry it.
 START_EVENTS = ("SessionStart", "SubagentStart")
 # Codex cuts the middle out of a hook's text past this many tokens, of 4 bytes each. `connect` sets it.
 CODEX_TOKENS = 10_000
 _USUAL_ROOM = 10_000
-# Where a client has no cap of its own. OpenCode's plugin reads 1 MiB of JSON, which may triple the bytes.
+# The limit for clients that set none. Even tripled by JSON escapes, it fits the 1 MiB that OpenCode reads.
 _AMPLE_ROOM = 150_000
 
 
@@ -40,7 +40,7 @@ def _javascript_length(text: str) -> int:
 
 
 def _ample_except_after_tools(event: Event) -> int:
-    """Text that comes after a tool call shares a cap with the tool's own output."""
+    """Allows less after a tool call, where the hook's text shares one limit with the tool's output."""
     return _USUAL_ROOM if event.kind == "file" else _AMPLE_ROOM
 
 
@@ -112,7 +112,7 @@ HOOKS = {
         loads=loading.gemini,
         include_hops=4,
     ),
-    # After every tool, since what a prompt recalls has to wait for the first.
+    # Cursor ignores output at a prompt, so the hook runs after every tool to deliver the prompt's recall.
     "cursor": Hooks(
         events={"sessionStart": "", "beforeSubmitPrompt": "", "postToolUse": ""},
         read=read_cursor_event,
@@ -122,7 +122,7 @@ HOOKS = {
         own_files=".cursor/hooks.json",
         may_skip_start=True,
     ),
-    # Spelled so, the events come in one format from the CLI, the cloud agent and VS Code.
+    # With these event names, Copilot's CLI, its cloud agent and VS Code all send the same format.
     "copilot": Hooks(
         events=_usual_events(),
         read=read_copilot_event,
@@ -132,7 +132,7 @@ HOOKS = {
         loads=loading.copilot,
         own_files=".github/hooks/*.json",
     ),
-    # Its plugin sends these.
+    # These events come from opencode_plugin.js.
     "opencode": Hooks(
         events=_usual_events(),
         room=_ample_except_after_tools,

@@ -27,7 +27,7 @@ class _Member(NamedTuple):
 
 
 def masked(text: str) -> str:
-    """Plain JSON with the same length and lines."""
+    """Replaces comments and trailing commas with spaces, giving plain JSON with the same positions."""
     return _mask(_TRAILING_COMMA, _mask(_COMMENT, text))
 
 
@@ -36,13 +36,13 @@ def comments(text: str) -> list[str]:
 
 
 def put(text: str, path: Sequence[Step], value: Any) -> str:
-    """Makes whatever is missing on the way. An index that a list lacks adds to its end."""
+    """Sets the value at `path`, creating missing parents. An index past the end of a list appends."""
     plain = masked(text)
     start = _skip(plain, 0)
     end = len(plain.rstrip())
     for depth, step in enumerate(path):
         members = list(_members(plain, start))
-        # Of a repeated name the last one counts, as it does for the clients.
+        # If a name is repeated, use the last one, as the clients' parsers do.
         found = next((member for member in reversed(members) if member.step == step), None)
         if found is None:
             for inner in reversed(path[depth + 1 :]):
@@ -55,7 +55,7 @@ def put(text: str, path: Sequence[Step], value: Any) -> str:
 
 
 def drop(text: str, path: Sequence[Step]) -> str:
-    """Takes back what `put` added. The value must be there."""
+    """Removes the value at `path`, which must exist, with its name and its comma."""
     plain, with_commas = masked(text), _mask(_COMMENT, text)
     start = _skip(plain, 0)
     for step in path:

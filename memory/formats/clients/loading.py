@@ -14,7 +14,7 @@ _CURSOR_APPLIES = rb"alwaysApply: *true|globs: *[^\s\[]|globs: *\[ *[^\s\]]"
 
 
 def claude_code(event: Event, start: Path, tracked: list[Path]) -> Iterator[Path]:
-    """As version 2.1.358 does. AGENTS.md counts only where no CLAUDE.md stands beside it or at the top."""
+    """Follows Claude Code 2.1.358. A CLAUDE.md beside an AGENTS.md, or in or above `start`, hides it."""
 
     def named(folder: Path, *names: str) -> list[Path]:
         found = (place / name for place in (folder, folder / ".claude") for name in names)
@@ -24,14 +24,14 @@ def claude_code(event: Event, start: Path, tracked: list[Path]) -> Iterator[Path
         return named(folder, "CLAUDE.md", "CLAUDE.local.md")
 
     top = [start, *start.parents]
-    # The person's own ~/.claude/CLAUDE.md is no project's.
+    # The person's own ~/.claude/CLAUDE.md does not stop AGENTS.md from being loaded.
     takes_agents = not any(own(folder) for folder in top if folder != Path.home())
     below = {file.parent for file in tracked if file.name in ("CLAUDE.md", "AGENTS.md")}
     below = {folder.parent if folder.name == ".claude" else folder for folder in below} - {start}
     rules = [
         file for folder in top for file in sorted(folder.glob(".claude/rules/**/*.md")) if file.is_file()
     ]
-    # These subagents get only what opening a file brings.
+    # These subagents load nothing at their start, only the rules for files that they open.
     if event.subagent_type in ("Explore", "Plan"):
         top = []
         rules = [file for file in rules if _has_field(file, rb"paths:")]
@@ -42,7 +42,7 @@ def claude_code(event: Event, start: Path, tracked: list[Path]) -> Iterator[Path
 
 
 def codex(event: Event, start: Path, tracked: list[Path]) -> Iterator[Path]:
-    """As version 0.177.3 does: one file a folder, none from below, and only so many bytes in all."""
+    """Follows Codex 0.177.3: one file from each folder down to `start`, up to a total size."""
     size = 0
     for folder in _from_root(start):
         for file in _existing([folder], "AGENTS.override.md", "AGENTS.md")[:1]:
@@ -51,7 +51,7 @@ def codex(event: Event, start: Path, tracked: list[Path]) -> Iterator[Path]:
 
 
 def gemini(event: Event, start: Path, tracked: list[Path]) -> Iterator[Path]:
-    """As version 0.72.0 does, unless its settings name other files."""
+    """Follows Gemini CLI 0.72.0. If its settings name other instruction files, none is listed."""
     settings = _existing([start, Path.home()], ".gemini/settings.json")
     if not any(b'"fileName"' in file.read_bytes() for file in settings):
         yield from _existing(_from_root(start), "GEMINI.md")
@@ -59,20 +59,20 @@ def gemini(event: Event, start: Path, tracked: list[Path]) -> Iterator[Path]:
 
 
 def opencode(event: Event, start: Path, tracked: list[Path]) -> Iterator[Path]:
-    """As version 1.19.5 does."""
+    """Follows OpenCode 1.19.5."""
     yield from _existing(_from_root(start), "AGENTS.md") or _existing(_from_root(start), "CLAUDE.md")
     yield from _named(tracked, "AGENTS.md")
 
 
 def cursor(event: Event, start: Path, tracked: list[Path]) -> Iterator[Path]:
-    """As its docs say. A rule with only a description is loaded if the agent asks for it."""
+    """Follows Cursor's docs. A rule with only a description is left out, since it is loaded on request."""
     yield from _named(tracked, "AGENTS.md")
     rules = sorted(start.glob(".cursor/rules/**/*.mdc"))
     yield from (file for file in rules if _has_field(file, _CURSOR_APPLIES))
 
 
 def copilot(event: Event, start: Path, tracked: list[Path]) -> Iterator[Path]:
-    """As version 1.0.102 of the CLI does. In VS Code, all but the first three kinds depend on settings."""
+    """Follows Copilot CLI 1.0.102. VS Code loads the last two kinds only by a setting, so skip them."""
     root = _from_root(start)[0]
     yield from _existing([root], ".github/copilot-instructions.md", "AGENTS.md")
     scoped = sorted(root.glob(".github/instructions/**/*.instructions.md"))
@@ -99,5 +99,5 @@ def _named(tracked: list[Path], *names: str) -> list[Path]:
 
 
 def _has_field(file: Path, field: bytes) -> bool:
-    """In its front matter."""
+    """Whether the file's front matter has a line that starts with this pattern."""
     return file.is_file() and bool(re.match(rb"---\s+(?:\w.*\n)*(?:%s)" % field, file.read_bytes()))

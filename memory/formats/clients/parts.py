@@ -1,4 +1,4 @@
-"""What Carryover keeps in a client's settings. Each part finds itself again, to be updated or taken out."""
+"""The settings that Carryover adds to a client's file. Each can find itself, to be updated or removed."""
 
 import re
 from abc import ABC, abstractmethod
@@ -16,7 +16,7 @@ ABSENT: Any = object()
 
 # The names and indexes that lead to a value.
 Place = tuple[Step, ...]
-# A value that is ABSENT is dropped.
+# A place and the value to put there. The value ABSENT removes what is there.
 Setting = tuple[Place, Any]
 
 # The hook's command, up to any shell operator that a person put after it.
@@ -24,7 +24,7 @@ _HOOK_COMMAND = re.compile(
     rf"{PROGRAM} (?:{PART_FLAG} (?P<part>\d\d?) )?[\w-]+(?:[ \t]++(?!\d?[<>])[^\s;|&<>]++)*+"
 )
 _SEPARATOR = r"(?:;|&&|\|\||\n)"
-# An HTTP entry's settings, and every place from which a client could save the key into the file.
+# These are removed from Carryover's entry: settings for MCP over HTTP, and places that could hold the key.
 _HTTP_SETTINGS = ("url", "httpUrl", "headers", "http_headers", "env_http_headers", "bearer_token_env_var")
 _NOT_FOR_THE_BRIDGE = (
     *((name,) for name in _HTTP_SETTINGS),
@@ -34,7 +34,7 @@ _NOT_FOR_THE_BRIDGE = (
 
 
 def value_at(document: Any, place: Place) -> Any:
-    """A wrong shape reads as absent here, and is refused on writing."""
+    """Returns the value at this place, or ABSENT if it is missing or a parent has the wrong type."""
     for step in place:
         fits = isinstance(document, dict if isinstance(step, str) else list)
         if not fits:
@@ -54,10 +54,10 @@ def _items(document: Any, place: Place) -> list[Any]:
 class ConfigPart(ABC):
     @abstractmethod
     def settings(self, document: Any) -> Iterator[Setting]:
-        """What to set, given what the file holds now."""
+        """Yields the values to set, given what the file holds now."""
 
     def removals(self, document: Any) -> Iterator[Setting]:
-        """What takes it out again, in the order of the file."""
+        """Yields the changes that remove this part, in the order of the file."""
         yield from ()
 
     def has_own_command(self, document: Any) -> bool:
@@ -67,7 +67,7 @@ class ConfigPart(ABC):
 
 @dataclass(frozen=True)
 class RequiredValue(ConfigPart):
-    """A value that the client wants in any such file, so it goes only with the file."""
+    """A value that the client needs in its file. It is added if missing, and never removed by itself."""
 
     place: Place
     value: Any
@@ -79,7 +79,7 @@ class RequiredValue(ConfigPart):
 
 @dataclass(frozen=True)
 class ListItems(ConfigPart):
-    """Items in a list that may hold others."""
+    """Items that Carryover adds to a list, beside any that the person has there."""
 
     place: Place
     items: Sequence[Any]
@@ -97,7 +97,7 @@ class ListItems(ConfigPart):
 
 @dataclass(frozen=True)
 class Bridge(ConfigPart):
-    """The server's entry, value by value, so that a person's settings and launcher stay."""
+    """The MCP server entry. It is set value by value, so that a person's settings and launcher are kept."""
 
     section: str
     arguments: Sequence[str]
@@ -143,7 +143,7 @@ class Bridge(ConfigPart):
 
 @dataclass(frozen=True)
 class HookEntries(ConfigPart):
-    """The entries for each event. What launches one that is there, such as `uv run`, launches them all."""
+    """The hook's entry for each event. A new entry copies an existing one's launcher, such as `uv run`."""
 
     arguments: str
     # The client's name for each event, with the tools that it is limited to.
@@ -189,7 +189,7 @@ class HookEntries(ConfigPart):
         return f"{PROGRAM} {PART_FLAG} {part} {self.arguments}"
 
     def _find(self, document: Any, event: str) -> Iterator[tuple[Place, re.Match[str]]]:
-        """Each command of this event that runs the hook."""
+        """Yields the place and the match of each command that runs Carryover's hook at this event."""
         entries: list[Place] = [("hooks", event, n) for n in range(len(_items(document, ("hooks", event))))]
         if self.grouped:
             groups = [(*group, "hooks") for group in entries]
@@ -204,7 +204,7 @@ def _part_of(hook: re.Match[str]) -> int:
 
 
 def _other_commands(hook: re.Match[str]) -> str:
-    """What a person chained before or after the hook. An `|| true` belongs to the hook."""
+    """Returns the commands that a person chained before or after the hook, apart from an `|| true`."""
     before = re.fullmatch(rf"(.*){_SEPARATOR}.*", hook.string[: hook.start()], re.DOTALL)
     after = re.search(r"(;|&&|\n)(.*)", hook.string[hook.end() :], re.DOTALL)
     if before:

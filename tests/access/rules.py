@@ -131,7 +131,7 @@ GET,POST  ~/findings/new/                             member    title=New&detail
 POST      ~/findings/{finding}/                       member    status=resolved
 POST      ~/findings/{finding}/intended/              member    status=dismissed
 POST      ~/findings/{finding}/bug/                   member    status=open
-GET,POST  ~/findings/{finding}/correction/            member    fact
+GET,POST  ~/findings/{intended}/correction/           member    fact
 GET,POST  ~/findings/{finding}/rule/                  member    content=New
 POST      ~/findings/{finding}/delete/                member
 GET,POST  ~/findings/{finding}/erase/                 admin
@@ -207,7 +207,7 @@ PATCH     ~/files/imported/spec.md      write       rules-source
 POST      ~/documents                   write       upload
 GET       ~/findings                    read
 POST      ~/findings                    agent       title=New&detail=New
-PATCH     ~/findings/{finding}          write       status=resolved
+PATCH     ~/findings/{accepted}         write       status=resolved
 GET       ~/code                        read
 GET       ~/code/web                    read
 PUT,DELETE ~/code/web                   write       map

@@ -16,7 +16,7 @@ from memory.core.review.flags import flag_memory
 from memory.core.review.queue import organization_queue, review_queue
 from memory.core.snapshot.cache import forget_all
 from memory.core.transfer.importing import imports
-from memory.models import Finding, Receipt
+from memory.models import Receipt
 from tests.accounts.oauth_client import CALLBACK, authorization_query
 from tests.api.client import Api
 from tests.factories import ProjectFactory, UserFactory, add_memory, make_key_actor, make_person, make_token
@@ -41,7 +41,12 @@ def build(admin, member, project):
     documents.upload_document(admin, scope, "spec.md", f"{PRIVATE} specification".encode())
     upload_routes(admin, scope, "/cart")
     note = notes.remember(agent, scope, content=f"{PRIVATE} is the cache", run="night").memory
-    reports.report_finding(agent, scope, title=PRIVATE, detail="It broke", rule="No source says this")
+    question, accepted, intended = (
+        reports.report_finding(agent, scope, title=PRIVATE, detail=detail, rule="No source says this")
+        for detail in ("It broke", "It is slow", "It looks odd")
+    )
+    reports.decide_finding(admin, scope, str(accepted.reading.finding.pk), status="open")
+    reports.decide_finding(admin, scope, str(intended.reading.finding.pk), status="dismissed")
     reader = Api(make_token(admin, "read", project))
     for _ in range(2):
         reader.get(f"/projects/{project.pk}/briefing")
@@ -61,7 +66,9 @@ def build(admin, member, project):
         "project": project.pk,
         "note": note.pk,
         "shared": shared.content_key,
-        "finding": Finding.objects.get().pk,
+        "finding": question.reading.finding.pk,
+        "accepted": accepted.reading.finding.pk,
+        "intended": intended.reading.finding.pk,
         "receipt": receipt,
         "invitation": invitation.pk,
         "invitation_token": token,

@@ -34,6 +34,7 @@ def test_a_long_result_leaves_the_last_item_in_reach_on_a_phone(open_page, admin
     remember(agent, scope, content="Invoices go out on Mondays")
     page = open_page(admin, "/o/acme/p/shop/review/", viewport=PHONE)
     page.locator(".review-item [data-verdict=use_note]").click()
+    page.get_by_label("Title").press("Enter")
     expect(page.locator("#status")).to_contain_text(f"now holds until {DAY}")
     page.locator(".review-item [data-verdict=archive]").click()
     expect(page.locator(".review-item")).to_have_count(0)

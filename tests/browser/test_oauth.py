@@ -81,13 +81,12 @@ class Agent:
 def test_a_machine_logs_in_with_a_typed_code(server, page):
     with httpx2.Client(trust_env=False, timeout=60) as http:
         metadata = http.get(f"{server.url}/.well-known/oauth-authorization-server").json()
-        asked = {"client_id": "carryover-cli", "name": "laptop"}
+        asked = {"client_id": "carryover-cli", "name": "laptop", "access": "read"}
         started = http.post(metadata["device_authorization_endpoint"], data=asked).json()
         page.goto(started["verification_uri"])
         log_in(page)
         page.get_by_label("Code").fill(started["user_code"].lower())
         page.get_by_role("button", name="Continue").click()
-        page.get_by_label("Read:").check()
         page.get_by_role("button", name="Allow").click()
         page.get_by_text("“laptop” has read access to Shop").wait_for()
         asked |= {"grant_type": DEVICE_GRANT, "device_code": started["device_code"]}

@@ -68,17 +68,8 @@ def merge(admin: Admin, request: HttpRequest, selection: Selection) -> HttpRespo
         text = f"Merged {counted(len(chosen))} into “{outcome.memory.title}”{where}."
         tell(request, outcome, with_effects(text, outcome))
         return None
-    status = 400 if form.errors else 200
     return page(
-        admin,
-        request,
-        "merge",
-        status=status,
-        title="Merge",
-        form=form,
-        memories=chosen,
-        carried=carried,
-        shared=shared,
+        admin, request, "merge", title="Merge", form=form, memories=chosen, carried=carried, shared=shared
     )
 
 

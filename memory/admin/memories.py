@@ -1,6 +1,6 @@
 """The admin's list of an organization's memories, with its columns and filters."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import timedelta
 from functools import partial
 from typing import Any
@@ -16,6 +16,7 @@ from django.urls import URLPattern, path
 from django.utils import timezone
 from django.utils.text import Truncator
 
+from accounts.actor import Actor
 from accounts.names import as_uuid
 from accounts.projects import visible_projects
 from accounts.web.pages import View
@@ -32,132 +33,78 @@ from memory.core.search.literal import matching_or_named
 from memory.core.visibility import organization_memories
 from memory.models import Memory
 
-# By value in the query string: a label, and the condition that it stands for.
+# A filter's choices: for each value in the query string, its label and the condition that it applies.
 Options = dict[str, tuple[str, Q]]
 
 
-class OptionFilter(SimpleListFilter):
-    unset: tuple[str, Q] = ("All", Q())
+def option_filter(
+    name: str, options: Callable[[Actor], Options], label: str = "", default: tuple[str, Q] = ("All", Q())
+) -> type[SimpleListFilter]:
+    """Make a sidebar filter for the parameter `name`. It refuses any value that `options` does not offer."""
 
-    def __init__(self, request: HttpRequest, *args: Any) -> None:
-        self.offered = self.options(request)
-        super().__init__(request, *args)
-        if self.value() and self.value() not in self.offered:
-            raise Invalid(f"The {self.title} filter has no such choice in this organization.")
+    class OptionFilter(SimpleListFilter):
+        title, parameter_name = label or name, name
 
-    def options(self, request: HttpRequest) -> Options:
-        raise NotImplementedError
+        def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+            self.offered = options(actor_of(request))
+            if self.value() and self.value() not in self.offered:
+                raise Invalid(f"The {self.title} filter has no such choice in this organization.")
+            return [(value, text) for value, (text, _) in self.offered.items()]
 
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(value, label) for value, (label, _) in self.offered.items()]
+        def queryset(self, request: HttpRequest, queryset: QuerySet[Memory]) -> QuerySet[Memory]:
+            if name == "review" and (reason := self.value()):
+                # Reading the review queue is costly, so it is done only for the reason that was chosen.
+                queued = organization_queue(actor_of(request), reason=reason)
+                return queryset.filter(pk__in={entry.id for _, item in queued for entry in item.entries})
+            return queryset.filter(self.offered.get(self.value() or "", default)[1])
 
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Memory]) -> QuerySet[Memory]:
-        _, condition = self.offered.get(self.value() or "", self.unset)
-        return queryset.filter(condition)
+        def choices(self, changelist: Any) -> Iterator[Any]:
+            everything, *rest = super().choices(changelist)
+            yield {**everything, "display": default[0]}
+            yield from rest
 
-    def choices(self, changelist: Any) -> Iterator[Any]:
-        everything, *rest = super().choices(changelist)
-        yield {**everything, "display": self.unset[0]}
-        yield from rest
-
-
-class ProjectFilter(OptionFilter):
-    title = parameter_name = "project"
-
-    def options(self, request: HttpRequest) -> Options:
-        return {p.short_id: (p.name, Q(scope__project=p)) for p in visible_projects(actor_of(request))}
+    return OptionFilter
 
 
-class ScopeFilter(OptionFilter):
-    title = parameter_name = "scope"
-
-    def options(self, request: HttpRequest) -> Options:
-        return {
-            "project": ("A project", Q(scope__project__isnull=False)),
-            "organization": ("The organization", Q(scope__project=None)),
-        }
+def _by_field(field: str, values: Iterable[str]) -> Options:
+    return {str(value): (value.capitalize(), Q(**{field: value})) for value in values}
 
 
-class PathsFilter(OptionFilter):
-    title = "paths"
-    parameter_name = "applies"
-
-    def options(self, request: HttpRequest) -> Options:
-        return {
-            Applies.SCOPED: ("Has paths", ~Q(paths=[])),
-            Applies.EVERYWHERE: ("Everywhere", Q(paths=[])),
-        }
+def _projects(actor: Actor) -> Options:
+    return {p.short_id: (p.name, Q(scope__project=p)) for p in visible_projects(actor)}
 
 
-class CategoryFilter(OptionFilter):
-    title = parameter_name = "category"
-
-    def options(self, request: HttpRequest) -> Options:
-        return {category.value: (category.wording.label, Q(category=category)) for category in Category}
-
-
-class ImportanceFilter(OptionFilter):
-    title = parameter_name = "importance"
-
-    def options(self, request: HttpRequest) -> Options:
-        return {level.value: (level.capitalize(), Q(importance=level)) for level in Importance}
+def _ages(actor: Actor) -> Options:
+    now = timezone.now()
+    options: Options = {}
+    for days in (7, 30):
+        options[f"under-{days}"] = (f"Under {days} days", Q(created_at__gte=now - timedelta(days)))
+    for days in (30, 90, 365):
+        options[f"over-{days}"] = (f"Over {days} days", Q(created_at__lt=now - timedelta(days)))
+    return options
 
 
-class SourceFilter(OptionFilter):
-    title = parameter_name = "source"
-
-    def options(self, request: HttpRequest) -> Options:
-        return {source.value: (source.capitalize(), Q(source=source)) for source in Source}
-
-
-class StatusFilter(OptionFilter):
-    title = parameter_name = "status"
-    unset = ("All but the trash", ~Q(status=Status.TRASHED))
-
-    def options(self, request: HttpRequest) -> Options:
-        return {status.value: (status.capitalize(), Q(status=status)) for status in Status}
-
-
-class AgeFilter(OptionFilter):
-    title = parameter_name = "age"
-
-    def options(self, request: HttpRequest) -> Options:
-        now = timezone.now()
-        options: Options = {}
-        for days in (7, 30):
-            options[f"under-{days}"] = (f"Under {days} days", Q(created_at__gte=now - timedelta(days)))
-        for days in (30, 90, 365):
-            options[f"over-{days}"] = (f"Over {days} days", Q(created_at__lt=now - timedelta(days)))
-        return options
-
-
-class ReviewFilter(OptionFilter):
-    title = "review reason"
-    parameter_name = "review"
-
-    def options(self, request: HttpRequest) -> Options:
-        # The queue is read only for the reason that is chosen.
-        return {reason.value: (reason.capitalize(), Q()) for reason in Reason}
-
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Memory]) -> QuerySet[Memory]:
-        if not (reason := self.value()):
-            return queryset
-        queued = organization_queue(actor_of(request), reason=reason)
-        return queryset.filter(pk__in={entry.id for _, item in queued for entry in item.entries})
-
+_SCOPES: Options = {
+    "project": ("A project", Q(scope__project__isnull=False)),
+    "organization": ("The organization", Q(scope__project=None)),
+}
+_PATHS: Options = {
+    Applies.SCOPED: ("Has paths", ~Q(paths=[])),
+    Applies.EVERYWHERE: ("Everywhere", Q(paths=[])),
+}
+_NOT_TRASHED = ("All but the trash", ~Q(status=Status.TRASHED))
 
 FILTERS = (
-    ProjectFilter,
-    ReviewFilter,
-    ScopeFilter,
-    PathsFilter,
-    StatusFilter,
-    SourceFilter,
-    ImportanceFilter,
-    CategoryFilter,
-    AgeFilter,
+    option_filter("project", _projects),
+    option_filter("review", lambda _: {r.value: (r.capitalize(), Q()) for r in Reason}, "review reason"),
+    option_filter("scope", lambda _: _SCOPES),
+    option_filter("applies", lambda _: _PATHS, "paths"),
+    option_filter("status", lambda _: _by_field("status", Status), default=_NOT_TRASHED),
+    option_filter("source", lambda _: _by_field("source", Source)),
+    option_filter("importance", lambda _: _by_field("importance", Importance)),
+    option_filter("category", lambda _: {c.value: (c.wording.label, Q(category=c)) for c in Category}),
+    option_filter("age", _ages),
 )
-
 
 _PARAMETERS = {ALL_VAR, ORDER_VAR, PAGE_VAR, SEARCH_VAR, ORGANIZATION_VAR}
 _PARAMETERS |= {str(kind.parameter_name) for kind in FILTERS}

@@ -29,6 +29,7 @@ from memory.core.undo import undo
 from memory.models import Memory
 from memory.web.feedback import what_changed, what_was_added, what_was_undone
 from memory.web.memories.editing import EditForm, MemoryForm
+from memory.web.scopes import status_of
 
 Admin = ModelAdmin[Memory]
 
@@ -39,14 +40,12 @@ def list_url(admin: Admin, request: HttpRequest) -> str:
     return add_preserved_filters(context, reverse("admin:memory_memory_changelist"))
 
 
-def page(admin: Admin, request: HttpRequest, name: str, *, status: int = 200, **context: Any) -> HttpResponse:
-    frame = {
-        **admin.admin_site.each_context(request),
-        "opts": admin.opts,
-        "preserved_filters": admin.get_preserved_filters(request),
-        "list_url": list_url(admin, request),
-    }
-    return render(request, f"admin/memory/{name}.html", {**frame, **context}, status=status)
+def page(admin: Admin, request: HttpRequest, name: str, **context: Any) -> HttpResponse:
+    """Render one of the admin's own pages. If it shows a form, the form decides the HTTP status."""
+    context = admin.admin_site.each_context(request) | context
+    context |= {"opts": admin.opts, "list_url": list_url(admin, request)}
+    context["preserved_filters"] = admin.get_preserved_filters(request)
+    return render(request, f"admin/memory/{name}.html", context, status=status_of(context.get("form")))
 
 
 def report(request: HttpRequest, outcome: Outcome, done: str) -> None:
@@ -101,7 +100,7 @@ def add(admin: Admin, request: HttpRequest) -> HttpResponse:
     if outcome := submit(form, form.write):
         tell(request, outcome, what_was_added(outcome))
         return redirect(list_url(admin, request))
-    return page(admin, request, "form", status=form.status, title="Add memory", form=form)
+    return page(admin, request, "form", title="Add memory", form=form)
 
 
 def change(admin: Admin, request: HttpRequest, object_id: str) -> HttpResponse:
@@ -112,7 +111,7 @@ def change(admin: Admin, request: HttpRequest, object_id: str) -> HttpResponse:
     if outcome := submit(form, partial(editing.edit_memory, actor_of(request), memory)):
         report(request, outcome, "Saved {}.")
         return redirect(list_url(admin, request))
-    return page(admin, request, "form", status=form.status, title="Edit memory", form=form, memory=memory)
+    return page(admin, request, "form", title="Edit memory", form=form, memory=memory)
 
 
 def delete(admin: Admin, request: HttpRequest, object_id: str) -> HttpResponse:

@@ -37,7 +37,7 @@ VERBS = {
     Action.MAP: "Mapped",
     Action.REPORT: "Reported",
     Action.FLAG: "Flagged",
-    Action.DECIDE: "Decided",
+    Action.DECIDE: "Reviewed",
 }
 
 # By the event's subject: before a name, without one, and several.
@@ -45,10 +45,10 @@ _NOUNS = {
     "memory": ("", "a memory", "memories"),
     "knowledgefile": ("", "a file", "files"),
     "finding": ("the finding", "a finding", "findings"),
-    "lostname": ("the lost name", "a name that a checkout lost", "names that a checkout lost"),
+    "lostname": ("the missing name", "a name missing from the code", "names missing from the code"),
     "codemap": ("the code map of", "a code map", "code maps"),
     "flag": ("", "a memory", "memories"),
-    "decision": ("the review of", "a review", "reviews"),
+    "decision": ("the review of", "an item", "items"),
     "project": ("", "the project’s details", "projects’ details"),
     "scope": ("", "the settings", "settings"),
 }
@@ -68,6 +68,17 @@ _ACCOUNT_WORDS = {
     },
     "invitation": {"create": "Invited", "delete": "Withdrew the invitation of"},
     "apikey": {"create": "Made the key", "delete": "Revoked the key"},
+}
+
+# What a reviewer did, by the item's reason and the verdict. Older events have no verdict.
+_DECISIONS = {
+    ("flagged", "accept"): "Accepted a correction to",
+    ("flagged", "keep"): "Dismissed the flags on",
+    ("flagged", ""): "Closed the flags on",
+    ("conflict", ""): "Kept both conflicting versions of",
+    ("duplicate", ""): "Kept both versions of",
+    ("drift", ""): "Confirmed",
+    ("stale", "keep"): "Confirmed",
 }
 
 _SETTINGS = {
@@ -122,11 +133,21 @@ def _phrase(step: Step) -> Phrase:
         lead, nameless, several = "the flag on", "a flag", "flags"
     if step.event.action == Action.MAP:
         verb = "Wrote" if step.event.subject == "knowledgefile" else "Uploaded"
+    if step.event.action == Action.DECIDE and step.count == 1:
+        verb, lead = _decision_words(step.event), lead if step.event.subject == "finding" else ""
     if step.count > 1:
         return Phrase(f"{verb} {step.count:,} {several}")
     if step.thing is None:
         return Phrase(f"{verb} {nameless}", detail=_detail(step.event))
     return Phrase(f"{verb} {lead}".strip(), str(step.thing), _url(step.thing), _detail(step.event))
+
+
+def _decision_words(event: Event) -> str:
+    after = event.after or {}
+    if status := after.get("status"):
+        return status.capitalize() if status in ("resolved", "dismissed") else "Changed the status of"
+    reason, verdict = after.get("reason", ""), after.get("verdict", "")
+    return _DECISIONS.get((reason, verdict)) or _DECISIONS.get((reason, ""), "Reviewed")
 
 
 def _detail(event: Event) -> str:
@@ -137,7 +158,7 @@ def _detail(event: Event) -> str:
             for name, value in after.items()
         )
     if event.action == Action.DECIDE:
-        return str(after.get("reason") or after.get("status", ""))
+        return {"open": "now open", "question": "now a question"}.get(after.get("status", ""), "")
     if event.action == Action.CONFIGURE:
         return f"{'now' if after['rules_source'] else 'no longer'} a source of rules"
     return _what_undo_did(event) if event.action == Action.UNDO else ""

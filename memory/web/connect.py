@@ -57,9 +57,7 @@ def page(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
         made = {"key": key, "token": token, "export": target.export_command(token)}
         return render_in(request, actor, scope, template, context | made)
 
-    return submit(form, create) or render_in(
-        request, actor, scope, template, context, 400 if form.errors else 200
-    )
+    return submit(form, create) or render_in(request, actor, scope, template, context)
 
 
 @never_cache

@@ -1,6 +1,5 @@
 """Findings, in the Review tab. Each page carries the list's query along, to return to the same view."""
 
-from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -68,7 +67,7 @@ def tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     readings = map(reports.reader(actor, scope), page)
     rows = [(reading, reading.source and _place_url(scope, reading.source)) for reading in readings]
     context = {"views": _VIEWS, "view": status, "page": page, "rows": rows, "least_quote": LEAST_QUOTE_CHARS}
-    return _render(request, actor, scope, "tab", 200, **context)
+    return _render(request, actor, scope, "tab", **context)
 
 
 def _place_url(scope: Scope, place: Place) -> str:
@@ -83,27 +82,27 @@ def _place_url(scope: Scope, place: Place) -> str:
 def report(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     def save(**values: Any) -> HttpResponse:
         reported = reports.report_finding(actor, scope, **values)
-        return _done(request, scope, reports.what_became_of(reported))
+        return _back_to_list(request, scope, reports.what_became_of(reported))
 
-    return _form_page(request, actor, scope, "report", FindingForm(posted(request)), save)
+    form = FindingForm(posted(request))
+    return submit(form, save) or _render(request, actor, scope, "report", form=form)
 
 
 @require_POST
 @in_scope
-def decide(request: HttpRequest, actor: Actor, scope: Scope, ref: str, offer: str = "") -> HttpResponse:
+def decide(request: HttpRequest, actor: Actor, scope: Scope, ref: str, next_page: str = "") -> HttpResponse:
     """An answer to "Is this intended?" leads on to the page named `offer`."""
     status, shown = (request.POST.get(name, "") for name in ("status", "shown-status"))
     try:
         reading = reports.decide_finding(actor, scope, ref, status=status, shown=shown)
     except Overtaken as refusal:
-        messages.error(request, refusal.message)
-        return redirect(_with_query(request, scope_url(scope, "findings")))
+        return _back_to_list(request, scope, refusal.message, messages.ERROR)
     for memory in reading.archived:
         messages.success(request, f"Archived the Correction “{memory.title}”, which said that it was no bug.")
-    if offer:
-        return redirect(_with_query(request, scope_url(scope, offer, ref=ref)))
-    now = "a question again" if reading.status == FindingStatus.QUESTION else reading.status
-    return _done(request, scope, f"“{reading.finding.title}” is {now}.")
+    if next_page:
+        return redirect(scope_url(scope, next_page, ref=ref) + _query(request))
+    state = "a question again" if reading.status == FindingStatus.QUESTION else reading.status
+    return _back_to_list(request, scope, f"“{reading.finding.title}” is {state}.")
 
 
 @in_scope
@@ -111,15 +110,14 @@ def save_correction(request: HttpRequest, actor: Actor, scope: Scope, ref: str) 
     finding = reports.get_finding(actor, scope, ref)
     is_intended = finding.status == FindingStatus.DISMISSED
     if not is_intended and request.method != "POST":
-        messages.error(request, _NOT_INTENDED)
-        return redirect(_with_query(request, scope_url(scope, "findings")))
+        return _back_to_list(request, scope, _NOT_INTENDED, messages.ERROR)
 
     def save(**values: Any) -> HttpResponse:
         if not is_intended:
             raise Invalid(_NOT_INTENDED)
         outcome = editing.create_memory(actor, scope, **values)
         lead = "Already saved as" if outcome.duplicate else "Saved the memory"
-        return _done(request, scope, with_effects(f"{lead} “{outcome.memory.title}”.", outcome))
+        return _back_to_list(request, scope, with_effects(f"{lead} “{outcome.memory.title}”.", outcome))
 
     title, content = drafted_correction(finding.title)
     draft = {
@@ -129,7 +127,7 @@ def save_correction(request: HttpRequest, actor: Actor, scope: Scope, ref: str) 
     }
     form = MemoryForm(posted(request), initial=draft)
     form.fields["category"].help_text = ""
-    return _form_page(request, actor, scope, "correction", form, save, finding=finding)
+    return submit(form, save) or _render(request, actor, scope, "correction", form=form, finding=finding)
 
 
 @in_scope
@@ -140,17 +138,19 @@ def add_rule(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> Http
         if finding.status == FindingStatus.DISMISSED:
             raise Invalid("This finding has been dismissed, so its rule was not added. Reopen it first.")
         written = knowledge.write_file(actor, scope, knowledge_paths.RULES, append=True, **values)
-        return _done(request, scope, " ".join(["Added the rule to Agent instructions.", *written.warnings]))
+        return _back_to_list(
+            request, scope, " ".join(["Added the rule to Agent instructions.", *written.warnings])
+        )
 
     form = RuleForm(posted(request), initial={"content": finding.rule})
-    return _form_page(request, actor, scope, "rule", form, save, finding=finding)
+    return submit(form, save) or _render(request, actor, scope, "rule", form=form, finding=finding)
 
 
 @require_POST
 @in_scope
 def delete(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
     offer_undo(request, scope, "Deleted the finding.", reports.delete_finding(actor, scope, ref))
-    return redirect(_with_query(request, scope_url(scope, "findings")))
+    return _back_to_list(request, scope)
 
 
 @in_scope
@@ -159,33 +159,21 @@ def erase(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpRes
     if request.method != "POST":
         return _render(request, actor, scope, "erase", finding=reports.get_finding(actor, scope, ref))
     reports.erase_finding(actor, scope, ref)
-    return _done(request, scope, "Erased the finding.")
+    return _back_to_list(request, scope, "Erased the finding.")
 
 
-def _form_page(
-    request: HttpRequest,
-    actor: Actor,
-    scope: Scope,
-    name: str,
-    form: forms.Form,
-    save: Callable[..., HttpResponse],
-    **context: Any,
+def _render(request: HttpRequest, actor: Actor, scope: Scope, name: str, **context: Any) -> HttpResponse:
+    context |= {"tab": "findings", "query": _query(request)}
+    return render_in(request, actor, scope, f"memory/findings/{name}.html", context)
+
+
+def _back_to_list(
+    request: HttpRequest, scope: Scope, text: str = "", level: int = messages.SUCCESS
 ) -> HttpResponse:
-    saved = submit(form, save)
-    return saved or _render(request, actor, scope, name, 400 if form.errors else 200, form=form, **context)
+    if text:
+        messages.add_message(request, level, text)
+    return redirect(scope_url(scope, "findings") + _query(request))
 
 
-def _render(
-    request: HttpRequest, actor: Actor, scope: Scope, name: str, status: int = 200, **context: Any
-) -> HttpResponse:
-    context |= {"tab": "findings", "query": _with_query(request, "")}
-    return render_in(request, actor, scope, f"memory/findings/{name}.html", context, status)
-
-
-def _done(request: HttpRequest, scope: Scope, text: str) -> HttpResponse:
-    messages.success(request, text)
-    return redirect(_with_query(request, scope_url(scope, "findings")))
-
-
-def _with_query(request: HttpRequest, path: str) -> str:
-    return f"{path}?{request.GET.urlencode()}" if request.GET else path
+def _query(request: HttpRequest) -> str:
+    return f"?{request.GET.urlencode()}" if request.GET else ""

@@ -157,9 +157,7 @@ def edit_settings(request: HttpRequest, actor: Actor, scope: Scope) -> HttpRespo
         "writable": writable,
         "semantic": backlog.progress(actor, scope),
     }
-    return submit(form, save) or render_in(
-        request, actor, scope, "memory/settings.html", context, 400 if form.errors else 200
-    )
+    return submit(form, save) or render_in(request, actor, scope, "memory/settings.html", context)
 
 
 @in_scope

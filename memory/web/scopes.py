@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import wraps
 from typing import Any
 
+from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.urls import reverse
 from django_htmx.http import reswap, retarget
 
 from accounts.actor import Actor
-from accounts.web.pages import View, htmx, in_organization
+from accounts.web.pages import View, WriteForm, htmx, in_organization
 from memory.common.refusals import Invalid
 from memory.common.vocabulary import Status
 from memory.core.access import organization_scope, project_scope
@@ -55,18 +56,23 @@ def scope_url(scope: Scope, name: str, **kwargs: Any) -> str:
     return reverse(f"memory:{name}", kwargs=kwargs)
 
 
+def status_of(form: BaseForm | None) -> int:
+    """The HTTP status for a page that shows this form: 200, unless what was sent in it was refused."""
+    return form.status if isinstance(form, WriteForm) else 400 if form and form.errors else 200
+
+
 def render_in(
     request: HttpRequest,
     actor: Actor,
     scope: Scope,
     template: str,
     context: Mapping[str, Any],
-    status: int = 200,
+    status: int = 0,
 ) -> HttpResponse:
     """Pages extend `frame`, which has the tabs of the project or of the organization."""
     frame = "organization_base.html" if scope.is_organization else "memory/project_base.html"
     place = {"actor": actor, "scope": scope, "project": scope.project, "frame": frame}
-    return render(request, template, {**place, **context}, status=status)
+    return render(request, template, {**place, **context}, status=status or status_of(context.get("form")))
 
 
 # The field that `memory/every_project.html#notice` adds to a form, and that says the person was told.

@@ -64,7 +64,7 @@ def settle(change: Change, memory: Memory) -> None:
         if content_key(flag.correction, memory.paths) == memory.content_key:
             by_scope[_locked(change, flag.scope_id)].append(str(flag.pk))
     for scope_id, flag_ids in by_scope.items():
-        close(change, scope_id, Reason.FLAGGED, "", memory, flag_ids)
+        close(change, scope_id, Reason.FLAGGED, "", memory, flag_ids, verdict="accept")
 
 
 def close(
@@ -74,8 +74,9 @@ def close(
     key: str,
     memory: Memory | None,
     flag_ids: Sequence[str] = (),
+    verdict: str = "",
 ) -> None:
-    """Store a decision about an item of the review queue."""
+    """Store a decision about an item of the review queue. `verdict` is recorded for the Activity page."""
     flags = _open(Flag.objects.filter(pk__in=flag_ids))
     if flag_ids and not flags.exists():
         return
@@ -83,7 +84,7 @@ def close(
         scope_id=scope_id, reason=reason, item=key, memory=memory, created_at=change.now
     )
     flags.update(decision=decision)
-    about = {"reason": reason.value, "memory": str(memory.pk) if memory else None}
+    about = {"reason": reason.value, "memory": str(memory.pk) if memory else None, "verdict": str(verdict)}
     change.record(scope_id, decision, Action.DECIDE, after=about)
 
 

@@ -78,7 +78,13 @@ def decide(
                 _carry_out(change, item, own, verdict, new_text | fields, not_secret)
                 if verdict == Verdict.KEEP or item.reason in (Reason.FLAGGED, Reason.STALE):
                     flags.close(
-                        change, scope.pk, item.reason, item.key, own[0] if own else None, item.flag_ids
+                        change,
+                        scope.pk,
+                        item.reason,
+                        item.key,
+                        own[0] if own else None,
+                        item.flag_ids,
+                        verdict,
                     )
             if item.reason in (Reason.CONFLICT, Reason.FLAGGED):
                 _turn_down_what_lost(change, said)
@@ -157,7 +163,7 @@ def confirm(actor: Actor, memories: Sequence[Memory]) -> Outcome:
     with writing_memories(actor, Need.REVIEW, memories) as (change, memories):
         _require_active_manual(memories, "confirmed")
         for memory in memories:
-            flags.close(change, memory.scope_id, Reason.STALE, "", memory)
+            flags.close(change, memory.scope_id, Reason.STALE, "", memory, verdict=Verdict.KEEP)
     return Outcome.of(change, memories)
 
 

@@ -149,8 +149,7 @@ def new_file(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     if form.is_valid():
         return redirect(scope_url(scope, "edit-file", path=form.cleaned_data["name"]))
     context = {"tab": "knowledge", "form": form}
-    status = 400 if form.errors else 200
-    return render_in(request, actor, scope, "memory/knowledge/new_file.html", context, status)
+    return render_in(request, actor, scope, "memory/knowledge/new_file.html", context)
 
 
 @in_scope

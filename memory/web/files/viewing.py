@@ -37,18 +37,17 @@ RESULTS_PER_PAGE = 20
 def tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     query = request.GET.get("q", "")
     searching = bool(query.strip())
-    context = {
+    context: dict[str, Any] = {
         "tab": "knowledge",
         "query": query,
         "limits": limits,
         "may_write": allows(actor, scope, Need.WRITE),
         "may_erase": allows(actor, scope, Need.ADMINISTER),
-        **(
-            _results(actor, scope, query, number_in(request, "page") or 1)
-            if searching
-            else _tree(actor, scope)
-        ),
     }
+    if searching:
+        context |= _results(actor, scope, query, number_in(request, "page") or 1)
+    else:
+        context |= _tree(actor, scope)
     context["body"] = body = f"memory/knowledge/{'results' if searching else 'tree'}.html"
     if scope.project:
         server = shlex.quote(absolute_url(request, "/").rstrip("/"))

@@ -1,6 +1,5 @@
 """The Memory tab's buttons, for one memory or for a selection. Each is one write, which Undo reverses."""
 
-from collections.abc import Iterable, Sequence
 from functools import partial
 
 from django.contrib import messages
@@ -96,9 +95,7 @@ def approve(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpR
 
     form = Form(posted(request), auto_id=f"approve-{note.id.hex}-%s")
     form.fields["importance"] = approval_field(actor, [note])
-    return submit(form, save) or render_tab_form(
-        request, actor, scope, "approve", 400 if form.errors else 200, form=form, memory=note
-    )
+    return submit(form, save) or render_tab_form(request, actor, scope, "approve", form=form, memory=note)
 
 
 def _selected(request: HttpRequest, actor: Actor, scope: Scope) -> list[Memory]:
@@ -146,9 +143,8 @@ def move_selected(request: HttpRequest, actor: Actor, scope: Scope) -> HttpRespo
 def set_importance_of_selected(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     selected = _selected(request, actor, scope)
     if not (level := request.POST.get("importance")):
-        return _ask_importance(
-            request, actor, scope, selected, "Set importance", [(level, "") for level in Importance]
-        )
+        question = {"memories": selected, "action": "Set importance", "levels": [(i, "") for i in Importance]}
+        return render_tab_form(request, actor, scope, "bulk_importance", 200, **question)
     outcome = set_importance(actor, selected, level)
     return _report(request, scope, outcome, f"Set {{}} to {level} importance.")
 
@@ -158,19 +154,11 @@ def set_importance_of_selected(request: HttpRequest, actor: Actor, scope: Scope)
 def approve_selected(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     selected = _selected(request, actor, scope)
     if not (level := request.POST.get("importance")):
-        return _ask_importance(request, actor, scope, selected, "Approve", approval_costs(actor, selected))
+        question = {
+            "memories": selected,
+            "action": "Approve",
+            "levels": list(approval_costs(actor, selected)),
+        }
+        return render_tab_form(request, actor, scope, "bulk_importance", 200, **question)
     outcome = notes.approve(actor, selected, level)
     return _report(request, scope, outcome, f"Approved {{}} at {level} importance.")
-
-
-def _ask_importance(
-    request: HttpRequest,
-    actor: Actor,
-    scope: Scope,
-    memories: Sequence[Memory],
-    action: str,
-    levels: Iterable[tuple[Importance, str]],
-) -> HttpResponse:
-    return render_tab_form(
-        request, actor, scope, "bulk_importance", memories=memories, action=action, levels=list(levels)
-    )

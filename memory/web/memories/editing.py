@@ -125,7 +125,7 @@ def approval_field(actor: Actor, notes: Sequence[Memory]) -> forms.Field:
 
 
 def render_tab_form(
-    request: HttpRequest, actor: Actor, scope: Scope, name: str, status: int = 200, **context: Any
+    request: HttpRequest, actor: Actor, scope: Scope, name: str, status: int = 0, **context: Any
 ) -> HttpResponse:
     """The form alone for htmx, and otherwise on a page of its own."""
     template = f"memory/tab/{name}.html"
@@ -147,7 +147,7 @@ def add(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
         return done(request, scope, text, outcome.undoable, template="memory/tab/add.html", form=next_form)
 
     form = AddForm(posted(request))
-    return submit(form, save) or render_tab_form(request, actor, scope, "add", form.status, form=form)
+    return submit(form, save) or render_tab_form(request, actor, scope, "add", form=form)
 
 
 @require_POST
@@ -179,4 +179,4 @@ def edit(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResp
 
     form = EditForm(posted(request), memory, auto_id=f"edit-{memory.id.hex}-%s")
     saved = submit(form, save)
-    return saved or render_tab_form(request, actor, scope, "edit", form.status, form=form, memory=memory)
+    return saved or render_tab_form(request, actor, scope, "edit", form=form, memory=memory)

@@ -109,8 +109,7 @@ def show(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResp
         "changes": [(_became(event), event) for event in history.status_changes(actor, memory)],
         **_versions(request, actor, memory),
     }
-    status = 400 if form.errors else 200
-    return render_in(request, actor, scope, "memory/history/memory.html", context, status)
+    return render_in(request, actor, scope, "memory/history/memory.html", context)
 
 
 @require_POST

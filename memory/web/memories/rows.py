@@ -1,7 +1,6 @@
 """What a row of the Memory tab says, and which actions it offers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from urllib.parse import urlencode
 
@@ -10,7 +9,7 @@ from django.utils.timesince import timesince
 
 from accounts.actor import Actor
 from memory.common.expiry import written
-from memory.common.vocabulary import ArchiveReason, Category, Source, Status, Wording
+from memory.common.vocabulary import ArchiveReason, Category, Source, Status
 from memory.core.access import Need, allows, with_inherited
 from memory.core.memories.history import last_archivings
 from memory.core.snapshot.entry import Marks
@@ -26,35 +25,36 @@ _WHY_ARCHIVED: dict[str, str] = {
 }
 
 
-@dataclass(frozen=True)
 class Row:
-    """Plain values, which a template prints far faster than a model's."""
+    """One memory in the list, as plain values, which a template prints much faster than a model's fields."""
 
-    id: str
-    title: str
-    content: str
-    paths: list[str]
-    until: str
-    category: Wording
-    importance: str
-    author: str
-    run: str
-    status: str
-    why_archived: str
-    learned: bool
-    inherited: bool
-    # When it was deleted, or else when it was made.
-    moment: str
-    age: str
-    # Empty if no key was ever sent it.
-    last_sent: str
-    marks: Marks | None
-    # A note's filters: the query strings that list its key's notes, and its run's.
-    key_query: str
-    run_query: str
-    actions: list[str]
-    # Those that the bar can take on it, with spaces between.
-    bulk_actions: str
+    def __init__(self, memory: Memory, scope: Scope, marks: Marks | None, archiving: Event | None) -> None:
+        self.id, self.title, self.content = memory.id.hex, memory.title, memory.content
+        self.importance, self.status, self.paths = memory.importance, memory.status, memory.paths
+        self.author, self.run, self.marks = memory.author, memory.run, marks
+        self.category = Category(memory.category).wording
+        self.until = written(memory.expires_at) if memory.expires_at else ""
+        self.learned = memory.source == Source.LEARNED
+        self.inherited = memory.scope_id != scope.pk
+        self.why_archived = _WHY_ARCHIVED.get(memory.archive_reason, "")
+        if archiving:
+            self.why_archived = f"archived by {archiving.actor}"
+        moment = memory.trashed_at or memory.created_at
+        self.moment, self.age = moment.isoformat(timespec="minutes"), _age(moment)
+        sent = getattr(memory, "last_sent", None)
+        self.last_sent = _age(sent.at) if sent else ""
+        # A learned note links to the other notes of the same key, and to those of the same run.
+        by_key = {"view": "auto", "key": memory.key_id.hex} if self.learned and memory.key_id else {}
+        by_run = {"view": "auto", **by_key, "run": memory.run} if self.learned and memory.run else {}
+        self.key_query, self.run_query = urlencode(by_key), urlencode(by_run)
+
+    def offer(self, actions: list[str], may_move: bool) -> None:
+        """Set the row's own buttons, and the actions that the selection bar may apply to the row."""
+        self.actions = actions
+        in_bulk = [action for action in actions if action not in ("edit", "erase")]
+        if "edit" in actions:
+            in_bulk += ["importance", "move"] if may_move and not self.inherited else ["importance"]
+        self.bulk_actions = " ".join(in_bulk)
 
 
 def rows_of(actor: Actor, scope: Scope, memories: Sequence[Memory]) -> list[Row]:
@@ -64,65 +64,16 @@ def rows_of(actor: Actor, scope: Scope, memories: Sequence[Memory]) -> list[Row]
     }
     marks = marks_in(actor, scope, {str(memory.pk) for memory in memories})
     archivings = last_archivings(actor, memories)
-    may_share = all(Need.WRITE in needs for needs in allowed.values()) and not scope.is_organization
-    return [
-        _row(
-            memory,
-            scope,
-            allowed[memory.scope_id],
-            may_share,
-            marks.get(str(memory.pk)),
-            archivings.get(memory.pk),
-        )
-        for memory in memories
-    ]
+    may_move = all(Need.WRITE in needs for needs in allowed.values()) and not scope.is_organization
+    rows = [Row(m, scope, marks.get(str(m.pk)), archivings.get(m.pk)) for m in memories]
+    for row, memory in zip(rows, memories, strict=True):
+        needs = allowed[memory.scope_id]
+        row.offer([action for action, need in actions_on(memory).items() if need in needs], may_move)
+    return rows
 
 
-def _row(
-    memory: Memory,
-    scope: Scope,
-    allowed: set[Need],
-    may_share: bool,
-    marks: Marks | None,
-    archiving: Event | None,
-) -> Row:
-    moment, now = memory.trashed_at or memory.created_at, timezone.now()
-    sent = getattr(memory, "last_sent", None)
-    learned, inherited = memory.source == Source.LEARNED, memory.scope_id != scope.pk
-    actions = [action for action, need in actions_on(memory).items() if need in allowed]
-    bulk_actions = [action for action in actions if action not in ("edit", "erase")]
-    if "edit" in actions:
-        bulk_actions += ["importance", "move"] if may_share and not inherited else ["importance"]
-    by_key = {"view": "auto", "key": memory.key_id.hex} if learned and memory.key_id else {}
-    by_run = {"view": "auto", **by_key, "run": memory.run} if learned and memory.run else {}
-    return Row(
-        id=memory.id.hex,
-        title=memory.title,
-        content=memory.content,
-        paths=memory.paths,
-        until=written(memory.expires_at) if memory.expires_at else "",
-        category=Category(memory.category).wording,
-        importance=memory.importance,
-        author=memory.author,
-        run=memory.run,
-        status=memory.status,
-        why_archived=f"archived by {archiving.actor}"
-        if archiving
-        else _WHY_ARCHIVED.get(memory.archive_reason, ""),
-        learned=learned,
-        inherited=inherited,
-        moment=moment.isoformat(timespec="minutes"),
-        age=_age(moment, now),
-        last_sent=_age(sent.at, now) if sent else "",
-        marks=marks,
-        key_query=urlencode(by_key),
-        run_query=urlencode(by_run),
-        actions=actions,
-        bulk_actions=" ".join(bulk_actions),
-    )
-
-
-def _age(moment: datetime, now: datetime) -> str:
+def _age(moment: datetime) -> str:
+    now = timezone.now()
     return "just now" if now - moment < timedelta(minutes=1) else f"{timesince(moment, now, depth=1)} ago"
 
 

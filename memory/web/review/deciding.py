@@ -64,11 +64,8 @@ class DecisionForm(ScreenedForm):
         """Each title field, with the title that its memory has now, unless that only repeats the old text."""
         old = {name: item.entries[0] for name, item in self.replaced.items()}
         return [
-            (
-                self[name],
-                "" if entry.title in (title_from(entry.content), self[name].initial) else entry.title,
-            )
-            for name, entry in old.items()
+            (self[name], "" if e.title in (title_from(e.content), self[name].initial) else e.title)
+            for name, e in old.items()
         ]
 
 
@@ -160,7 +157,7 @@ def decide(request: HttpRequest, actor: Actor, scope: Scope, verdict: str) -> Ht
         "approved": sum(len(item.approved_by(chosen)) for _, item in queued),
         "shared": chosen != Verdict.KEEP and any(e.organization for _, item in queued for e in item.entries),
     }
-    return render_in(request, actor, scope, "memory/review/form.html", context, 400 if form.errors else 200)
+    return render_in(request, actor, scope, "memory/review/form.html", context)
 
 
 def _result(queued: Sequence[Queued], verdict: Verdict, outcome: Outcome) -> str:

@@ -56,7 +56,7 @@ def tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
         "counts": [(each.value, counts[each]) for each in Reason],
         "total": counts.total(),
         "page": page,
-        "rows": [row_of(actor, case) for case in cases(actor, shown)],
+        "rows": [Row(actor, case) for case in cases(actor, shown)],
         "bulk_offers": bulk_offers(item for _, item in shown),
         "may_decide": allows(actor, scope, Need.REVIEW),
     }
@@ -152,65 +152,38 @@ class Report:
     acceptable: bool
 
 
-@dataclass(frozen=True)
 class Row:
-    reference: str
-    case: Case
-    texts: list[Text]
-    # Newest first.
-    reports: list[Report]
-    offers: list[Offer]
-    editor_url: str
+    """One item of the queue, with everything that its template shows."""
 
-    @property
-    def unshown_flags(self) -> int:
-        return len(self.case.flags) - len(self.reports)
+    def __init__(self, actor: Actor, case: Case) -> None:
+        self.case, self.reference, self.offers = case, reference_to(case), offers_for(actor, case)
+        if isinstance(subject := case.item.subject, Document):
+            self.texts = [_file_text(subject, case.item.mentions)]
+            self.editor_url = _editor_url(case.scope, subject)
+        elif draft := case.draft:
+            self.draft_changes = diff_lines(draft.base, draft.content, with_rest=True)
+            self.draft_url = f"{scope_url(case.scope, 'file', path=draft.path)}?draft={draft.pk}"
+        else:
+            self.texts = _memory_texts(case)
+        restricted = case.flags and not may_reword(actor, case.item)
+        acceptable = acceptable_corrections(actor, case.item) if restricted else case.flags
+        self.reports = [self._report(flag, flag in acceptable) for flag in _shown(case.flags)]
+        self.unshown_flags = len(case.flags) - len(self.reports)
+        self.has_rival_corrections = sum(r.acceptable and r.correction is not None for r in self.reports) > 1
+
+    def _report(self, flag: Flag, acceptable: bool) -> Report:
+        memory, proposed = self.case.memory, flag.correction
+        correction = diff_lines(memory.content, proposed, with_rest=True) if memory and proposed else None
+        return Report(flag, _run_url(self.case.scope, flag.run), correction, acceptable)
 
     @property
     def rename(self) -> Diff | None:
+        """How the memory would change if the reviewer accepted the rename that git found."""
         if not (memory := self.case.memory) or not (new := self.case.item.renamed):
             return None
         shown = ("title", "content") if memory.title not in (new["title"], memory.content) else ("content",)
         before = [*(getattr(memory, field) for field in shown), *memory.paths]
         return diff_lines("\n".join(before), "\n".join([*(new[field] for field in shown), *new["paths"]]))
-
-    @property
-    def draft_changes(self) -> Diff | None:
-        return diff_lines(draft.base, draft.content, with_rest=True) if (draft := self.case.draft) else None
-
-    @property
-    def draft_url(self) -> str:
-        draft = self.case.draft
-        return f"{scope_url(self.case.scope, 'file', path=draft.path)}?draft={draft.pk}" if draft else ""
-
-    @property
-    def has_rival_corrections(self) -> bool:
-        return sum(report.acceptable and report.correction is not None for report in self.reports) > 1
-
-
-def row_of(actor: Actor, case: Case) -> Row:
-    subject = case.item.subject
-    if isinstance(subject, Document):
-        texts, editor_url = [_file_text(subject, case.item.mentions)], _editor_url(case.scope, subject)
-    else:
-        texts, editor_url = [] if case.draft else _memory_texts(case), ""
-    acceptable = (
-        case.flags
-        if may_reword(actor, case.item) or not case.flags
-        else acceptable_corrections(actor, case.item)
-    )
-    reports = [
-        Report(
-            flag,
-            _run_url(case.scope, flag.run),
-            diff_lines(case.memory.content, flag.correction, with_rest=True)
-            if case.memory and flag.correction
-            else None,
-            flag in acceptable,
-        )
-        for flag in _shown(case.flags)
-    ]
-    return Row(reference_to(case), case, texts, reports, offers_for(actor, case), editor_url)
 
 
 def _shown(flags: Sequence[Flag]) -> Iterator[Flag]:

@@ -161,7 +161,7 @@ def test_a_rename_is_accepted_in_one_click_and_undone(check, repo, client, admin
     assert (drift(admin, scope), check().exit_code) == ([], 0)
     undo(admin, str(Event.objects.latest("pk").batch))
     assert len(drift(admin, scope)) == 1
-    assert "3 names that a checkout lost" in client.get("/o/acme/p/shop/activity/").text
+    assert "3 names missing from the code" in client.get("/o/acme/p/shop/activity/").text
 
 
 def test_only_an_admin_accepts_a_rename_for_every_project(check, repo, admin, reviewer, scope, org_scope):

@@ -1,5 +1,5 @@
 import pytest
-from django.utils.html import strip_tags
+from django.utils.html import escape, strip_tags
 
 from memory.core import settings
 from memory.core.files.code_maps import delete_map
@@ -8,11 +8,13 @@ from memory.core.files.knowledge import write_file
 from memory.core.findings.reports import report_finding
 from memory.core.memories import erasing
 from memory.core.memories.editing import edit_memory
-from memory.core.review.decisions import confirm
+from memory.core.review.decisions import confirm, decide
 from memory.core.review.flags import flag_memory
+from memory.core.review.items import Verdict
+from memory.core.review.queue import review_queue
 from memory.core.runs.receipts import serve_briefing
 from memory.core.undo import undo
-from memory.models import Action
+from memory.models import Action, Memory
 from memory.web.activity import VERBS
 from tests.factories import add_many, add_memory, fake_token, new_scope
 from tests.review_items import upload_routes
@@ -74,7 +76,7 @@ def test_activity_names_things_until_they_are_erased(client, admin, agent, scope
     page = strip_tags(client.get(f"{SHOP}activity/").text)
     for words in (
         "Flagged &lt;b&gt;Login",
-        "Decided the review of &lt;b&gt;Login (stale)",
+        "Confirmed &lt;b&gt;Login",
         "api.md",
         "Reported the finding No VAT",
         "holding learned memories from off to on",
@@ -86,6 +88,21 @@ def test_activity_names_things_until_they_are_erased(client, admin, agent, scope
     assert "Login" not in page
     assert "Erased a memory" in page
     assert VERBS.keys() == set(Action)
+
+
+@pytest.mark.parametrize(
+    ("verdict", "words"),
+    [
+        ("accept", "Accepted a correction to"),
+        ("keep", "Dismissed the flags on"),
+        ("archive", "Closed the flags on"),
+    ],
+)
+def test_activity_says_what_a_reviewer_decided(client, admin, agent, scope, memory, verdict, words):
+    flag_memory(agent, scope, memory.short_id, reason="Moved", correction="It is at /signin")
+    decide(admin, [(scope, item) for item in review_queue(admin, scope, reason="flagged")], Verdict(verdict))
+    page = strip_tags(client.get(f"{SHOP}activity/").text)
+    assert f"{words} {escape(Memory.objects.get(pk=memory.pk).title)}" in page
 
 
 def test_activity_says_what_an_undo_did(client, admin, scope, memory, url):

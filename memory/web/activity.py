@@ -77,6 +77,7 @@ _DECISIONS = {
     ("flagged", ""): "Closed the flags on",
     ("conflict", ""): "Kept both conflicting versions of",
     ("duplicate", ""): "Kept both versions of",
+    ("learned", ""): "Stopped agents from saving again the text of",
     ("drift", ""): "Confirmed",
     ("stale", "keep"): "Confirmed",
 }

@@ -1,4 +1,4 @@
-"""Who is asking, for which organization, through which door."""
+"""The `Actor` that every operation takes: who is calling, in which organization, with which rights."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -10,6 +10,8 @@ from memory.common.rights import ROLE_RIGHTS, Right, Role
 
 
 class Door(StrEnum):
+    """The interface that a call came through. History stores it, and the REST API returns it, as `door`."""
+
     WEB = "web"
     ADMIN = "admin"
     REST = "rest"
@@ -20,14 +22,14 @@ class Door(StrEnum):
 
 @dataclass(frozen=True)
 class Actor:
-    """A person or a key. With neither, it is the server doing its own housekeeping."""
+    """A person or an API key. An actor with neither is the server itself, doing scheduled work."""
 
     organization: Organization
     door: Door
     rights: frozenset[Right]
     user: User | None = None
     key: ApiKey | None = None
-    # True on a project's page, unless the person has just agreed to a change that reaches every project.
+    # If True, a change that would affect every project is refused until the person confirms it.
     means_one_project: bool = False
 
     @property
@@ -40,7 +42,7 @@ class Actor:
 
     @property
     def person_id(self) -> int | None:
-        """Who acts, in person or through a key of theirs."""
+        """The id of the person who is acting, or who made the key. None for a service key or the server."""
         return self.key.maker_id if self.key else self.user.pk if self.user else None
 
     @property
@@ -49,7 +51,7 @@ class Actor:
 
     @property
     def can(self) -> dict[str, bool]:
-        """For templates, as in `actor.can.review`."""
+        """The rights as a dictionary, so that a template can test `actor.can.review`."""
         return {right.name.lower(): right in self.rights for right in Right}
 
     def require(self, right: Right) -> None:
@@ -66,7 +68,7 @@ def for_server(organization: Organization) -> Actor:
 
 
 def for_person(user: User, organization_short_id: str, door: Door) -> Actor:
-    """An outsider learns nothing, not even that the organization exists."""
+    """Raises NotFound for a non-member, so that outsiders cannot tell whether the organization exists."""
     membership = (
         Membership.objects.select_related("organization", "user")
         .filter(user=user, organization__short_id=organization_short_id)

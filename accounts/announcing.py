@@ -1,4 +1,4 @@
-"""Saying what has changed about members, keys and projects, for whoever keeps a record of it."""
+"""A signal for changes to members, keys and projects. `memory` listens to it to fill the Activity page."""
 
 from typing import Literal
 
@@ -10,7 +10,7 @@ from accounts.models import ApiKey, Invitation, Membership, Organization, Projec
 Subject = ApiKey | Invitation | Membership | Organization | Project
 Operation = Literal["create", "edit", "delete"]
 
-# Sent inside the change's transaction, and before a row is deleted.
+# It is sent inside the transaction of the change. For a deletion, it is sent while the row still exists.
 changed = Signal()
 
 

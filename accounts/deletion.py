@@ -23,25 +23,25 @@ def delete_project(actor: Actor, ref: str, *, name: str) -> None:
 
 @transaction.atomic
 def delete_organization(actor: Actor, *, name: str) -> None:
-    """Its people keep their accounts."""
+    """Deletes the organization and its projects. Its members keep their accounts."""
     actor = lock_membership(actor)
     actor.require(Right.ADMINISTER)
     _delete(actor.organization, name)
 
 
-def _delete(place: Organization | Project, typed_name: str) -> None:
-    # A page shows any run of spaces as one.
-    if typed_name.split() != place.name.split():
-        raise Invalid(f"Type the name exactly: {place.name}", field="name")
-    _wait_for_writers(place)
-    # From here on no new row can come to refer to it.
-    list(type(place).objects.select_for_update().filter(pk=place.pk))
-    place.delete()
+def _delete(target: Organization | Project, typed_name: str) -> None:
+    # A browser shows several spaces as one, so differences in spacing are ignored.
+    if typed_name.split() != target.name.split():
+        raise Invalid(f"Type the name exactly: {target.name}", field="name")
+    _wait_for_writers(target)
+    # While this row is locked, nobody can insert a row that refers to it.
+    list(type(target).objects.select_for_update().filter(pk=target.pk))
+    target.delete()
 
 
-def _wait_for_writers(place: Organization | Project) -> None:
-    """Other apps write under a lock on their row for the place. Take it, or the cascade may miss rows."""
-    for relation in place._meta.get_fields(include_hidden=True):
+def _wait_for_writers(target: Organization | Project) -> None:
+    """Locks the rows that writes in `memory` lock, so that the deletion misses nothing being written."""
+    for relation in target._meta.get_fields(include_hidden=True):
         if isinstance(relation, ForeignObjectRel) and relation.field.model._meta.app_label != "accounts":
-            rows = relation.field.model._default_manager.filter(**{relation.field.name: place})
+            rows = relation.field.model._default_manager.filter(**{relation.field.name: target})
             list(rows.select_for_update().order_by("pk").values_list("pk"))

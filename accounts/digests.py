@@ -13,7 +13,7 @@ from memory.common.rights import ROLE_RIGHTS, Right
 
 _BETWEEN_DIGESTS = timedelta(days=7)
 _AFTER_NO_NEWS = timedelta(days=1)
-# Far longer than a send may take. A claim that was never settled runs out, and that is the retry.
+# A worker reserves a digest for this long. If it fails to send it, another worker tries after that.
 _CLAIM = timedelta(hours=1)
 
 
@@ -28,9 +28,9 @@ def due_ids() -> list[int]:
 
 
 def claim(membership_id: int) -> Membership | None:
-    """The membership as it is now, for the one caller who gets to send its digest."""
-    # Through the join to its user, the whole condition would be a subquery. PostgreSQL does not look
-    # at that again after waiting for another worker's update, so the time is also tested on the row.
+    """Reserves a due digest and returns its membership. Returns None if another worker reserved it first."""
+    # `_due` becomes a subquery, which PostgreSQL does not run again after waiting for another worker's
+    # update. So the due time is also tested directly on the row.
     now = timezone.now()
     row = Membership.objects.filter(pk__in=_due().filter(pk=membership_id)).exclude(digest_due_at__gt=now)
     if not row.update(digest_due_at=now + _CLAIM):
@@ -38,12 +38,12 @@ def claim(membership_id: int) -> Membership | None:
     return Membership.objects.select_related("organization", "user").filter(pk=membership_id).first()
 
 
-def note_sent(membership: Membership, as_of: datetime) -> None:
+def record_sent(membership: Membership, as_of: datetime) -> None:
     row = Membership.objects.filter(pk=membership.pk)
     row.update(digest_sent_at=as_of, digest_due_at=as_of + _BETWEEN_DIGESTS)
 
 
-def note_no_news(membership: Membership) -> None:
+def record_no_news(membership: Membership) -> None:
     Membership.objects.filter(pk=membership.pk).update(digest_due_at=timezone.now() + _AFTER_NO_NEWS)
 
 
@@ -57,7 +57,7 @@ def _signer() -> signing.Signer:
 
 
 def stop_token(membership: Membership) -> str:
-    """It can only stop this digest, so it never expires."""
+    """The token of an unsubscribe link. It never expires, since all it can do is stop this digest."""
     return _signer().sign(str(membership.pk))
 
 

@@ -11,9 +11,9 @@ from django.utils import timezone
 from accounts import mail
 from accounts.actor import Actor, Door, for_member
 from accounts.announcing import announce
+from accounts.keys import hash_token, new_token
 from accounts.models import NAME_CHARS, Invitation, Membership, Organization, User
 from accounts.organizations import lock_membership
-from accounts.tokens import hash_token, new_token
 from accounts.users import clean_email, create_user
 from memory.common.inputs import clean_choice
 from memory.common.refusals import Duplicate, Forbidden, NotFound
@@ -44,7 +44,7 @@ def invite(actor: Actor, *, email: str, role: str) -> tuple[Invitation, str]:
 
 
 def mail_invitation(invitation: Invitation, link: str) -> bool:
-    """Whether it was sent. If so, the link must be shown to nobody."""
+    """Returns whether the mail was sent. If so, do not show the link: using it now confirms the address."""
     sent = mail.send(
         invitation.email, "You are invited to Carryover", "invitation", invitation=invitation, link=link
     )
@@ -54,7 +54,7 @@ def mail_invitation(invitation: Invitation, link: str) -> bool:
 
 def pending_invitations(actor: Actor) -> QuerySet[Invitation]:
     actor.require(Right.ADMINISTER)
-    return _live().filter(organization=actor.organization).order_by("email")
+    return _unexpired().filter(organization=actor.organization).order_by("email")
 
 
 @transaction.atomic
@@ -72,7 +72,7 @@ def drop_expired_invitations() -> None:
 
 
 def get_invitation(token: str) -> Invitation:
-    return _one(_with_token(token))
+    return _first_or_refuse(_with_token(token))
 
 
 def has_account(invitation: Invitation) -> bool:
@@ -81,15 +81,15 @@ def has_account(invitation: Invitation) -> bool:
 
 @transaction.atomic
 def accept(user: User, token: str) -> Membership:
-    invitation = _claim(_with_token(token))
+    invitation = _use_up(_with_token(token))
     if user.email != invitation.email:
         raise Forbidden(f"This invitation is for {invitation.email}. Log in with that address to accept it.")
     return _join(user, invitation)
 
 
 def waiting_for(user: User) -> QuerySet[Invitation]:
-    """Until the address is confirmed the account may be somebody else's: tell it only that there are some."""
-    return _live().filter(email=user.email).order_by("created_at")
+    """The open invitations to the user's address. Show their details only if the address is confirmed."""
+    return _unexpired().filter(email=user.email).order_by("created_at")
 
 
 def is_for(user: User, token: str) -> bool:
@@ -98,14 +98,14 @@ def is_for(user: User, token: str) -> bool:
 
 @transaction.atomic
 def accept_without_link(user: User, invitation_id: UUID) -> Membership:
-    """For a confirmed address."""
+    """Accepts an invitation from the list of organizations, which only a confirmed address may do."""
     waiting = waiting_for(user) if user.email_confirmed else Invitation.objects.none()
-    return _join(user, _claim(waiting.filter(pk=invitation_id)))
+    return _join(user, _use_up(waiting.filter(pk=invitation_id)))
 
 
 @transaction.atomic
 def accept_as_new_user(token: str, *, password: str, name: str) -> Membership:
-    invitation = _claim(_with_token(token))
+    invitation = _use_up(_with_token(token))
     user = create_user(
         email=invitation.email, password=password, name=name, email_confirmed=invitation.mailed
     )
@@ -114,8 +114,8 @@ def accept_as_new_user(token: str, *, password: str, name: str) -> Membership:
 
 @transaction.atomic
 def accept_all_as_new_user(email: str, *, name: str) -> User:
-    """For a proven address, which needs no link."""
-    waiting = _live().filter(email=email)
+    """Makes an account for an address that single sign-on verified, and accepts all its invitations."""
+    waiting = _unexpired().filter(email=email)
     inviting = Organization.objects.filter(pk__in=waiting.values("organization"))
     locked = list(inviting.select_for_update(no_key=True).order_by("pk"))
     accepted = list(waiting.filter(organization__in=locked))
@@ -129,28 +129,28 @@ def accept_all_as_new_user(email: str, *, name: str) -> User:
     return user
 
 
-def _live() -> QuerySet[Invitation]:
+def _unexpired() -> QuerySet[Invitation]:
     return Invitation.objects.filter(expires_at__gt=timezone.now()).select_related(
         "organization", "invited_by"
     )
 
 
 def _with_token(token: str) -> QuerySet[Invitation]:
-    return _live().filter(token_hash=hash_token(token))
+    return _unexpired().filter(token_hash=hash_token(token))
 
 
-def _one(matching: QuerySet[Invitation]) -> Invitation:
+def _first_or_refuse(matching: QuerySet[Invitation]) -> Invitation:
     invitation = matching.first()
     if invitation is None:
         raise NotFound("This invitation has expired, or was used or withdrawn. Ask an admin for a new link.")
     return invitation
 
 
-def _claim(matching: QuerySet[Invitation]) -> Invitation:
-    organization_id = _one(matching).organization_id
+def _use_up(matching: QuerySet[Invitation]) -> Invitation:
+    organization_id = _first_or_refuse(matching).organization_id
     Organization.objects.select_for_update(no_key=True).filter(pk=organization_id).first()
     # Read again: it may have been used or withdrawn during the wait for the lock.
-    invitation = _one(matching)
+    invitation = _first_or_refuse(matching)
     invitation.delete()
     return invitation
 

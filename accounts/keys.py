@@ -1,5 +1,6 @@
-"""Making, revoking and recognising API keys."""
+"""Makes, revokes and authenticates API keys."""
 
+import hashlib
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -9,6 +10,7 @@ from uuid import UUID
 from django.db import OperationalError, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
+from django.utils.crypto import get_random_string
 
 from accounts.actor import Actor, Door, for_member
 from accounts.announcing import announce
@@ -17,7 +19,6 @@ from accounts.names import clean_name
 from accounts.organizations import lock_membership
 from accounts.projects import get_project
 from accounts.rate_limit import count_request
-from accounts.tokens import hash_token, new_token
 from memory.common.inputs import clean_choice
 from memory.common.refusals import Invalid, NotFound, Unauthorized
 from memory.common.rights import ACCESS_HEADER, Access, Right, Role, key_rights
@@ -25,9 +26,10 @@ from memory.database import background_writes
 from memory.database.direct_sql import select
 
 PREFIX = "cok_"
-# Coarse, so that reading through a key is not a write on every request.
+# `last_used_at` is updated at most this often, so that not every request causes a write.
 LAST_USED_PRECISION = timedelta(minutes=1)
 
+# Every REST and MCP request runs this query, and the ORM takes about five times as long over it.
 _KEY_AND_ROLE = """
     SELECT k.*, o.name AS organization_name, o.short_id AS organization_short_id, m.role AS maker_role
     FROM accounts_apikey k
@@ -49,11 +51,11 @@ def create_key(
 ) -> tuple[ApiKey, str]:
     """Returns the key and its token, which cannot be read again. No project means organization-wide."""
     actor.require(Right.MAKE_KEYS)
-    # Under the lock, so that a key cannot slip past the removal of its maker.
+    # Check again under the lock, so that a member who is being removed cannot make a key at that moment.
     lock_membership(actor).require(Right.ADMINISTER if service or project is None else Right.MAKE_KEYS)
     if expires_at and expires_at <= timezone.now():
         raise Invalid("The expiry must be in the future.", field="expires_at")
-    token, stored = _new_token()
+    token, stored = _new_key_token()
     key = ApiKey.objects.create(
         organization=actor.organization,
         project=get_project(actor, str(project.pk)) if project else None,
@@ -71,12 +73,12 @@ def create_key(
 
 
 def replace_token(key: ApiKey) -> str | None:
-    """For a key that is made before its holder comes for it. None if it was revoked in between."""
-    token, stored = _new_token()
+    """Gives the key a new token and returns it. Returns None if the key has been revoked."""
+    token, stored = _new_key_token()
     return token if ApiKey.objects.filter(pk=key.pk, revoked_at=None).update(**stored) else None
 
 
-def _new_token() -> tuple[str, dict[str, str]]:
+def _new_key_token() -> tuple[str, dict[str, str]]:
     token = PREFIX + new_token()
     return token, {"prefix": token[: len(PREFIX) + 6], "token_hash": hash_token(token)}
 
@@ -95,7 +97,7 @@ def working(keys: QuerySet[ApiKey]) -> QuerySet[ApiKey]:
 
 
 def service_keys_known_to(actor: Actor, person: User) -> QuerySet[ApiKey]:
-    """The working service keys that the person made, or may have. They outlast the person's role."""
+    """The working service keys whose token the person has seen, or may have seen if no maker is recorded."""
     if Right.ADMINISTER not in actor.rights:
         return ApiKey.objects.none()
     return working(visible_keys(actor)).filter(Q(service_maker=person) | Q(service_maker=None), maker=None)
@@ -120,7 +122,7 @@ def revoke_key(actor: Actor, key_id: UUID) -> ApiKey:
 
 @transaction.atomic
 def revoke_by_token(token: str) -> None:
-    """Whoever holds a person's key may end it. An unknown token is no error: it opens nothing either."""
+    """Revokes a personal key for whoever has its token. An unknown token is ignored."""
     key = working(ApiKey.objects.filter(token_hash=hash_token(token)))
     if key.filter(maker=None).exists():
         raise Invalid("Others may be using this service key, so only an admin can revoke it, under Keys.")
@@ -140,7 +142,7 @@ def revoke_automatically(keys: QuerySet[ApiKey], why: str) -> int:
 
 
 def authenticate(authorization: str, door: Door, most_access: str = "") -> Actor:
-    """The actor behind an `Authorization` header."""
+    """Returns the actor for the API key in an `Authorization` header."""
     return actor_of(find_by_token(bearer_token(authorization)), door, most_access)
 
 
@@ -165,7 +167,7 @@ def find_by_id(key_id: UUID) -> ApiKey | None:
 
 
 def actor_of(key: Any, door: Door, most_access: str = "") -> Actor:
-    """Takes what `find_by_token` or `find_by_id` gave, and counts the request.
+    """Checks a key from `find_by_token` or `find_by_id`, counts the request and returns the key's actor.
 
     `most_access` is the request's `ACCESS_HEADER`. It can lower the key's access, and never raises it.
     """
@@ -199,3 +201,12 @@ def actor_of(key: Any, door: Door, most_access: str = "") -> Actor:
 def _store_uses(uses: Sequence[tuple[UUID, datetime]]) -> None:
     for key_id, at in sorted(uses):
         ApiKey.objects.filter(pk=key_id).update(last_used_at=at)
+
+
+def new_token() -> str:
+    """Returns a token to show once and store as a hash. Its 43 letters and digits hold 256 bits."""
+    return get_random_string(43)
+
+
+def hash_token(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()

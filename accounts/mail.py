@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 
 logger = logging.getLogger(__name__)
 
-# For mail that a reply must not wait for. Its thread starts at the first use, so after the workers fork.
+# Sends mail that a response must not wait for. The thread starts on first use, after the workers fork.
 background = ThreadPoolExecutor(1, thread_name_prefix="mail")
 
 
@@ -18,7 +18,7 @@ def is_set_up() -> bool:
 
 
 def send(to: str, subject: str, template: str, *, stop_link: str = "", **context: object) -> bool:
-    """Whether the mail server took the message. Mail that recurs has a `stop_link`, which takes a POST."""
+    """Returns whether the mail server accepted the message. `stop_link` is the unsubscribe link, if any."""
     body = render_to_string(f"accounts/mail/{template}.txt", {"stop_link": stop_link, **context})
     recurring = {
         "List-Unsubscribe": f"<{stop_link}>",
@@ -28,7 +28,7 @@ def send(to: str, subject: str, template: str, *, stop_link: str = "", **context
     try:
         EmailMessage(subject, body, to=[to], headers=recurring if stop_link else None).send()
     except UnicodeError:
-        # Not the error itself, which quotes the whole text: that may be the mail server's password.
+        # The error is not logged, because it quotes the text, which may be the mail server's password.
         logger.error("Mail could not be sent: an address, or the mail server's login, is not plain ASCII.")
         return False
     # SMTP's errors are OSErrors. A ValueError is an address or header that is not valid.

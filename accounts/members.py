@@ -56,7 +56,7 @@ def preview_removal(actor: Actor, member_id: int) -> tuple[Membership, QuerySet[
 
 @transaction.atomic
 def remove_member(actor: Actor, member_id: int) -> Membership:
-    """Revokes the member's keys, so that they stay dead if the person joins again."""
+    """Also revokes the member's keys, so that they do not work again if the person rejoins."""
     member, keys = preview_removal(lock_membership(actor), member_id)
     announce(actor, "delete", member)
     for key in keys:
@@ -78,5 +78,5 @@ def _keep_an_admin(member: Membership) -> None:
 
 
 def _withdraw_invitations(member: Membership) -> None:
-    """Otherwise an admin could keep a link as a way back in."""
+    """Deletes the invitations that the member sent, so that a former admin cannot use one to get back in."""
     Invitation.objects.filter(organization=member.organization_id, invited_by=member.user).delete()

@@ -1,3 +1,5 @@
+"""The tables for users, organizations, projects, keys and command-line logins."""
+
 import uuid
 from enum import StrEnum
 
@@ -46,7 +48,7 @@ class Membership(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=16, choices=choices(Role))
     created_at = models.DateTimeField(default=timezone.now)
-    # The weekly mail: see `accounts.digests`. With no time, it is due.
+    # These three schedule the weekly mail (see `accounts.digests`). No due time means that it is due now.
     wants_digest = models.BooleanField(default=True, db_default=True)
     digest_due_at = models.DateTimeField(null=True)
     digest_sent_at = models.DateTimeField(null=True)
@@ -61,7 +63,7 @@ class Invitation(models.Model):
     email = models.EmailField()
     role = models.CharField(max_length=16, choices=choices(Role))
     token_hash = models.CharField(max_length=64, unique=True)
-    # The link went to the address and was shown to nobody, so using it proves the address.
+    # True if the link was only sent by mail. Whoever uses it has then shown that the address is theirs.
     mailed = models.BooleanField(default=False, db_default=False)
     invited_by = models.ForeignKey(User, models.CASCADE, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
@@ -92,13 +94,13 @@ class ApiKey(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="keys")
     # None: a service key, which belongs to the organization.
     maker = models.ForeignKey(User, models.CASCADE, null=True, related_name="keys")
-    # Who made a service key, and so has seen its token. It lends the key no rights. Older keys have none.
+    # Who made a service key, and so has seen its token. It does not affect rights. Older keys have none.
     service_maker = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     name = models.CharField(max_length=NAME_CHARS)
     access = models.CharField(max_length=16, choices=choices(Access))
     prefix = models.CharField(max_length=16)
     token_hash = models.CharField(max_length=64, unique=True)
-    # For a key that stands for an OAuth grant: where the consent was sent. Nobody knows such a key's token.
+    # Set only for an OAuth grant: where the client receives its code. Such a key's token is never shown.
     granted_to = models.TextField(blank=True, default="", db_default="")
     # For a key that a person approved for one command, such as `carryover import`. It lasts only minutes.
     command = models.CharField(max_length=COMMAND_CHARS, blank=True, default="", db_default="")

@@ -11,14 +11,14 @@ from django.utils.text import slugify
 from accounts.models import NAME_CHARS, Organization
 from memory.common.inputs import clean_line
 
-# What a secret looks like is known above this package: `memory.core.screening` answers by refusing one.
+# `memory.core.screening` listens to this and refuses a name with a secret. This app cannot import it.
 naming = Signal()
 
 
 def clean_name(
     value: str, field: str = "name", *, within: Organization | None = None, required: bool = True
 ) -> str:
-    """`within` is the organization whose word on what is no secret counts."""
+    """Validates a name. Text that the organization `within` has marked as not secret is allowed."""
     name = clean_line(value, field, limit=NAME_CHARS, required=required)
     naming.send(None, name=name, field=field, organization=within)
     return name
@@ -32,7 +32,7 @@ def as_uuid(text: str) -> UUID | None:
 
 def free_short_id(name: str, taken: Container[str], *, fallback: str) -> str:
     stem = slugify(name)[:40].strip("-_")
-    # A short id that reads as a UUID could never be looked up.
+    # `get_project` would look up a short id that has the form of a UUID by id, and never find it.
     if not stem or as_uuid(stem):
         stem = fallback
     candidates = (stem if number == 1 else f"{stem}-{number}" for number in count(1))

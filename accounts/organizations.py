@@ -49,7 +49,7 @@ def lock_organization(actor: Actor) -> Organization:
 
 
 def lock_membership(actor: Actor) -> Actor:
-    """Holds off changes of membership until the transaction ends. Returns the person with today's rights."""
+    """Blocks membership changes until the transaction ends, and returns the actor with fresh rights."""
     organization = lock_organization(actor)
     if actor.user is None:
         raise Forbidden("This is done by people, in the dashboard.")
@@ -63,7 +63,7 @@ def _with_free_short_id(name: str) -> Organization:
     taken = set(Organization.objects.values_list("short_id", flat=True))
     while True:
         short_id = free_short_id(name, taken, fallback="organization")
-        # There is no parent row to lock, so the unique constraint settles a race.
+        # There is no row to lock here, so if another request takes this short id first, try the next one.
         try:
             with transaction.atomic():
                 return Organization.objects.create(name=name, short_id=short_id)

@@ -1,7 +1,7 @@
-"""Handing an account to the person who has shown that its address is theirs.
+"""Confirms that an account's email address is its user's, by a password reset or by single sign-on.
 
-Whoever holds an invitation link can make the account for its address. So the first proof of the address ends
-every other way into the account.
+Anyone who holds an invitation link can make the account for the invited address. So when an address is first
+confirmed, the account's earlier password, sessions, keys and invitations all stop working.
 """
 
 from django.contrib.auth.tokens import default_token_generator
@@ -19,7 +19,7 @@ def find_user(email: str) -> User | None:
 
 
 def reset_token(user: User) -> str:
-    """Stops working when the password changes, at the next login, or after PASSWORD_RESET_TIMEOUT."""
+    """The token stops working when the password changes, at the next login, or when it times out."""
     return default_token_generator.make_token(user)
 
 
@@ -40,7 +40,7 @@ def reset_by_link(user_id: int, token: str, password: str) -> tuple[User, int]:
 
 @transaction.atomic
 def reset_password(user: User, password: str) -> int:
-    """Ends the account's sessions. Returns how many keys were revoked."""
+    """Sets the password, which ends the account's sessions. Returns how many keys were revoked."""
     revoked = _confirm_address(user)
     set_password(user, password)
     user.save(update_fields=["password"])
@@ -49,14 +49,14 @@ def reset_password(user: User, password: str) -> int:
 
 @transaction.atomic
 def admit(email: str, *, name: str) -> tuple[User, int]:
-    """The account for an address that the identity provider verified, and how many keys were revoked."""
+    """Finds or makes the account for a verified address. Also returns how many keys were revoked."""
     if user := _user_of_verified(email):
         return user, _confirm_address(user)
     return invitations.accept_all_as_new_user(clean_email(email), name=name), 0
 
 
 def unconfirmed_user(email: str) -> User | None:
-    """The account, if `admit` would end its password and keys."""
+    """Returns the address's account if it is not confirmed yet, so that `admit` would revoke its keys."""
     user = _user_of_verified(email)
     return user if user and not user.email_confirmed else None
 
@@ -86,7 +86,7 @@ def _confirm_address(user: User) -> int:
     # A session is tied to the password's hash, so this ends them all.
     user.set_unusable_password()
     user.save(update_fields=["email_confirmed", "password"])
-    # The lock of `lock_membership`, so that no key or invitation that is being made slips past.
+    # Take the same lock as `lock_membership`, so that a key or invitation being made now is not missed.
     list(Organization.objects.filter(memberships__user=user).select_for_update(no_key=True).order_by("pk"))
     Invitation.objects.filter(invited_by=user).delete()
     return keys.revoke_automatically(user.keys.all(), "as its maker’s address was first proven")

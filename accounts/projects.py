@@ -1,4 +1,4 @@
-"""Reaching, making and describing projects."""
+"""Finds, makes and edits projects."""
 
 from collections.abc import Callable
 from typing import Any
@@ -34,7 +34,11 @@ def get_project(actor: Actor, ref: str) -> Project:
 
 
 def get_project_with(actor: Actor, ref: str, tables: Tables, joins: str) -> tuple[Project, list[Any]]:
-    """In the same query, the rows of `tables`, which `joins` joins to the project as `p`."""
+    """Returns the project, and from the same query a row of each of `tables`.
+
+    `joins` is the SQL that joins those tables to the project, whose alias is `p`. This is SQL because nearly
+    every request runs it, and the ORM takes about four times as long.
+    """
     uuid = as_uuid(storable(ref, "project"))
     project, *rows = select_joined(
         (("p", Project), *tables),

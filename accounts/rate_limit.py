@@ -1,4 +1,4 @@
-"""How often a key may call. Each worker counts for itself, so a request costs no query."""
+"""Limits each key's requests a minute. Each worker keeps its own count in memory, to avoid a query."""
 
 import math
 import threading
@@ -16,12 +16,12 @@ WINDOW_SECONDS = 60
 already_counted = ContextVar("already_counted", default=False)
 
 _lock = threading.Lock()
-# When each key's minute ends, and its requests so far. Only valid keys get here, which bounds the size.
+# For each key: when its current minute ends, and its requests so far. Only valid keys are counted.
 _windows: dict[UUID, tuple[float, int]] = {}
 
 
 def count_request(key_id: UUID) -> None:
-    """A key's minute starts with its first request. Refused requests do not prolong it."""
+    """Raises RateLimited if the key is over its limit. A key's minute starts with its first request."""
     limit = settings.RATE_LIMIT
     if not limit or already_counted.get():
         return

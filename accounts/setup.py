@@ -31,7 +31,7 @@ def check_setup_token(token: str) -> None:
 def complete_setup(
     token: str, *, email: str, password: str, name: str, organization: str, project: str
 ) -> tuple[User, Project]:
-    # No row of ours exists yet, so two racing requests queue on the user model's content type.
+    # Two requests must not both make a first admin. No account exists to lock yet, so lock a Django row.
     ContentType.objects.select_for_update().get(app_label="accounts", model="user")
     check_setup_token(token)
     user = create_user(email=email, password=password, name=name, email_confirmed=True)
@@ -41,5 +41,5 @@ def complete_setup(
 
 
 def _token() -> str:
-    """Derived from the secret key, so every worker knows it."""
+    """The token is derived from the secret key, so every worker knows it without storing it."""
     return salted_hmac("accounts.setup", "first admin", algorithm="sha256").hexdigest()[:32]

@@ -23,7 +23,7 @@ def clean_email(value: str) -> str:
 
 
 def set_password(user: User, password: str) -> None:
-    """Does not save."""
+    """Validates the password and sets it on the user. The caller saves the user."""
     try:
         validate_password(storable(password, "password"), user)
     except ValidationError as error:
@@ -32,7 +32,7 @@ def set_password(user: User, password: str) -> None:
 
 
 def create_user(*, email: str, password: str | None, name: str = "", email_confirmed: bool = False) -> User:
-    """No password: the person logs in through single sign-on."""
+    """Pass None as the password for a person who logs in through single sign-on."""
     name = clean_name(name, required=False)
     user = User(email=clean_email(email), name=name, email_confirmed=email_confirmed)
     if password is None:

@@ -1,4 +1,7 @@
-"""Has the C library hand large blocks back to the system."""
+"""Makes the C library return large blocks of memory to the system.
+
+Without this, `python -m tests.bench.limits` leaves a worker about 60 MiB larger and misses its target.
+"""
 
 import ctypes
 import platform
@@ -10,7 +13,7 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 def return_large_blocks() -> None:
-    """glibc raises both to fit the largest block so far, so each thread would keep the room of an upload."""
+    """Fixes two thresholds that glibc would raise after an upload, making each thread keep that memory."""
     if platform.libc_ver()[0] == "glibc":
         libc = ctypes.CDLL(None)
         libc.mallopt(_M_MMAP_THRESHOLD, MIB)

@@ -22,8 +22,8 @@ _KEEP_REVOCATIONS = """
     SET revoked_at = (SELECT revoked_at FROM replaced.accounts_apikey WHERE id = restored.id)
     WHERE revoked_at IS NULL;
 
-    -- Each member's latest role, which is null after a removal. The replaced database may be an older
-    -- backup, which says nothing about those who joined later.
+    -- `known` holds each member's latest role, or null if they were removed. It leaves out members who are
+    -- newer than the replaced database, which happens when that database was itself an older backup.
     CREATE TEMP TABLE known AS
     SELECT restored.id, organization_id, latest.role FROM accounts_membership AS restored
     LEFT JOIN replaced.accounts_membership AS latest USING (organization_id, user_id)
@@ -45,8 +45,8 @@ _UNKNOWN_ACCESS = """
 """
 
 
-def hold_database() -> None:
-    """Keeps `restore` away until this process and its forks end: their indexes would go stale."""
+def mark_database_in_use() -> None:
+    """Blocks `restore` until this process and its workers end, since their indexes would be out of date."""
     if connection.vendor == "sqlite":
         fcntl.flock(_open_lock(), fcntl.LOCK_SH)
 
@@ -59,22 +59,22 @@ def back_up(target: Path) -> None:
         raise ClickException(f"{target} is one of the server's own files. Choose another name.")
     if not database.stat().st_size:
         raise ClickException(f"There is no data in {database.parent}. Is CARRYOVER_DATA_DIR the server's?")
-    with _explained(f"Cannot back up to {target}"), _draft_beside(target) as draft:
+    with _as_command_error(f"Cannot back up to {target}"), _draft_beside(target) as draft:
         _copy(database, draft)
-        _check_whole(draft, "The database")
+        _check_integrity(draft, "The database")
         _put_in_place(draft, target)
 
 
 def restore(source: Path) -> tuple[Path | None, bool]:
-    """Returns where the replaced database is kept, if there was one, and whether all revocations held."""
+    """Returns where the old database is kept, if any, and whether all revoked access stayed revoked."""
     database = _database()
-    with _explained(f"Cannot restore {source}"), _alone(), _draft_beside(database) as draft:
+    with _as_command_error(f"Cannot restore {source}"), _exclusive_use(), _draft_beside(database) as draft:
         _copy(source, draft)
-        _check_whole(draft, str(source))
+        _check_integrity(draft, str(source))
         _check_ours(draft, str(source))
         owner = database.parent.stat()
         if os.geteuid() == 0:
-            # Or a restore under sudo would leave a file that the server cannot open.
+            # Otherwise a restore under sudo would leave a file that the server cannot open.
             for path in (draft, _lock_path()):
                 os.chown(path, owner.st_uid, owner.st_gid)
         kept = _set_aside(database)
@@ -84,7 +84,7 @@ def restore(source: Path) -> tuple[Path | None, bool]:
 
 
 def _keep_revocations(draft: Path, replaced: Path) -> bool:
-    """Takes away the access that ended after the backup. False if `replaced` cannot tell all of that."""
+    """Revokes in the copy the keys and roles that ended after the backup. False if some may be missed."""
     with closing(sqlite3.connect(draft.resolve().as_uri(), uri=True)) as copy, suppress(sqlite3.Error):
         copy.execute("ATTACH ? AS replaced", [f"{replaced.resolve().as_uri()}?mode=ro"])
         copy.executescript(_KEEP_REVOCATIONS)
@@ -107,7 +107,7 @@ def _open_lock() -> int:
 
 
 @contextmanager
-def _alone() -> Iterator[None]:
+def _exclusive_use() -> Iterator[None]:
     with open(_open_lock()) as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -117,7 +117,7 @@ def _alone() -> Iterator[None]:
 
 
 @contextmanager
-def _explained(failure: str) -> Iterator[None]:
+def _as_command_error(failure: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -135,17 +135,17 @@ def _draft_beside(target: Path) -> Iterator[Path]:
 
 
 def _copy(source: Path, draft: Path) -> None:
-    """One consistent snapshot, which holds up no writer."""
+    """Copies a consistent snapshot of the database without blocking writers."""
     with (
         closing(sqlite3.connect(f"{source.resolve().as_uri()}?mode=ro", uri=True)) as original,
         closing(sqlite3.connect(draft)) as copy,
     ):
         original.backup(copy)
-        # So that the copy is one file, wherever it is opened.
+        # Turn off the write-ahead log, so that the copy is always a single file.
         copy.execute("PRAGMA journal_mode=DELETE")
 
 
-def _check_whole(draft: Path, what: str) -> None:
+def _check_integrity(draft: Path, what: str) -> None:
     with closing(sqlite3.connect(draft)) as copy:
         if copy.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
             raise ClickException(f"{what} is damaged, so nothing was changed. Use an earlier backup.")
@@ -163,7 +163,7 @@ def _check_ours(draft: Path, what: str) -> None:
 
 
 def _set_aside(database: Path) -> Path | None:
-    """By a link and not a copy, so that it works on a damaged database too."""
+    """Keeps the current database under a new name. It uses a hard link, which works on a damaged file too."""
     try:
         # Folds the write-ahead log into the file, and fails while any other program has it open.
         with closing(sqlite3.connect(database, timeout=0)) as current:
@@ -182,7 +182,7 @@ def _set_aside(database: Path) -> Path | None:
 
 
 def _put_in_place(draft: Path, target: Path) -> None:
-    """SQLite has synced the draft; the rename needs its folder synced."""
+    """Renames the draft to the target, then syncs the folder so that the rename survives a power cut."""
     draft.replace(target)
     folder = os.open(target.parent, os.O_RDONLY)
     try:

@@ -1,4 +1,4 @@
-"""Setting up without a browser."""
+"""`carryover bootstrap`: makes an admin, an organization, a project and a key without a browser."""
 
 from collections.abc import Callable
 from typing import Any
@@ -18,9 +18,9 @@ from memory.wire.projects import ProjectJson
 def ensure(
     email: str, password: Callable[[], str], org: str, project: str, *, access: str, project_key: bool
 ) -> dict[str, Any]:
-    """An organization or project is recognised by its name or short id, among those of this person."""
+    """Makes whatever is missing. The person's organizations and projects are matched by name or short id."""
     user = User.objects.filter(email=clean_email(email)).first()
-    # Asked before the transaction, so that a waiting prompt does not hold the write lock.
+    # Ask for the password before the transaction, so that the prompt does not hold the write lock.
     new_password = "" if user else password()
     with transaction.atomic():
         actor = _admin_of(user or create_user(email=email, password=new_password, email_confirmed=True), org)

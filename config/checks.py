@@ -1,4 +1,4 @@
-"""Start-up checks. Each names what is wrong and what to do, before anything can raise a traceback."""
+"""Checks that run at start-up, so that a wrong setting gives a clear message and not a traceback."""
 
 import os
 import re
@@ -83,7 +83,7 @@ def check_port(host: str, port: int) -> None:
 
 
 def check_not_newer(applied: Iterable[tuple[str, str]], what: str) -> None:
-    """`applied` holds the app and name of each migration that a database has had."""
+    """Refuses a database from a newer release. `applied` holds the app and name of each of its migrations."""
     known = MigrationLoader(None).graph.nodes
     if unknown := sorted(
         (app, name) for app, name in applied if app in OWN_APPS and (app, name) not in known

@@ -60,7 +60,7 @@ MEMORIES = [
     ("site_structure", "high", "Auth route", "Login is at /login. After it, buyers land on /account/orders."),
 ]
 
-# Sent only to a run that touches a file under the pattern.
+# Each of these rules is sent only to a run that touches a file matching its pattern.
 SCOPED_RULES = [
     ("src/checkout/**", "Lock the bike before charging", "Call `reserve_bike()` before any payment call."),
     ("migrations/**", "Released migrations are final", "Never edit a released migration. Add a new one."),
@@ -75,7 +75,7 @@ NOTES = [
 
 
 def add_example_project() -> None:
-    """Adds it to the first admin's organization, if there is one and it lacks the project."""
+    """Adds the example project to the first admin's organization, unless it is already there."""
     membership = Membership.objects.filter(role=Role.ADMIN).order_by("created_at").first()
     if membership is None:
         return
@@ -99,7 +99,7 @@ def add_example_project() -> None:
 
 
 def _run_agent(agent: Actor, scope: Scope) -> None:
-    """The calls of a hooked agent, which leave a timeline, and what it reports, which fills the queue."""
+    """Makes the calls that an agent would, so that the example has a run to show and items to review."""
     run: dict[str, Any] = {"run": RUN, "client": "claude-code"}
     serve_briefing(agent, scope, event=RunEvent.START, budget=limits.HOOK_BUDGET, recall=True, **run)
     serve_recall(agent, scope, event=RunEvent.FILE, paths=["src/checkout/pay.py"], **run)

@@ -30,7 +30,7 @@ def secret_key() -> str:
         return given
     path = data_dir() / "secret_key"
     if not path.exists():
-        # Linking a finished file means that processes starting together all read the same key.
+        # Write the key, then link it into place, so that processes starting together all read the same key.
         with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
             draft.write(secrets.token_urlsafe(50))
             draft.flush()
@@ -72,7 +72,7 @@ def database() -> dict[str, Any]:
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": path,
         "OPTIONS": {
-            # A deferred transaction that later writes fails at once when busy, whatever the timeout.
+            # Take the write lock at BEGIN. A transaction that takes it later fails at once if it is busy.
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
@@ -82,7 +82,7 @@ def database() -> dict[str, Any]:
 
 
 def mail_server() -> dict[str, Any]:
-    """Django's EMAIL_ settings, by name. Empty without a mail server."""
+    """Returns Django's EMAIL_ settings by name, or an empty dictionary if there is no mail server."""
     given = _all_or_none("CARRYOVER_EMAIL_URL", "CARRYOVER_EMAIL_FROM")
     if not given:
         return {}
@@ -105,12 +105,12 @@ def mail_server() -> dict[str, Any]:
 
 
 def oidc_provider() -> dict[str, Any]:
-    """The provider, as allauth describes one. Empty without single sign-on."""
+    """Returns the identity provider in allauth's format, or an empty dictionary without single sign-on."""
     given = _all_or_none("CARRYOVER_OIDC_ISSUER", "CARRYOVER_OIDC_CLIENT_ID", "CARRYOVER_OIDC_CLIENT_SECRET")
     if not given:
         return {}
     issuer, client_id, secret = given
-    # The provider's word is trusted because of the connection that it arrives on.
+    # We trust the provider's replies only because TLS proves who sent them.
     if not issuer.startswith("https://") and not (
         issuer.startswith("http://") and urlsplit(issuer).hostname in _LOOPBACK
     ):

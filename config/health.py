@@ -27,12 +27,12 @@ def healthz(request: HttpRequest) -> JsonResponse:
 
 
 def server_error(request: HtmxRequest) -> HttpResponse:
-    """As `handler500` this also sees what fails in middleware, such as reading the session."""
+    """Django's `handler500`. It also gets failures in middleware, such as while reading the session."""
     failure = sys.exception()
     if not (isinstance(failure, db.Error) or is_disk_full(failure)):
         return defaults.server_error(request)
     refusal = as_refusal(failure)
     if request.htmx:
         return refusal_reply(request, refusal)
-    # Without the request, since showing who is logged in would ask the database again.
+    # Render without the request, because showing who is logged in would query the database again.
     return HttpResponse(render_to_string("503.html", {"refusal": refusal}), status=refusal.status)

@@ -1,4 +1,4 @@
-"""The hourly sweep and the digests, in a thread of each worker, so that a server needs no cron job."""
+"""Deletes old data and sends digests about hourly, in a thread of each worker, so no cron job is needed."""
 
 import logging
 import random
@@ -50,5 +50,5 @@ def _run(address: str) -> None:
             except Exception:
                 logger.exception("%s failed, and will be tried again in about an hour.", name)
         connection.close()
-        # Uneven, so that workers which started together drift apart.
+        # The pause is random, so that workers which started together do not keep running at the same time.
         time.sleep(_SECONDS_BETWEEN * random.uniform(0.75, 1.25))

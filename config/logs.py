@@ -1,4 +1,4 @@
-"""A log line for each request, and the rule that no line quotes a key, a token or anybody's text."""
+"""Logs a line for each request, and keeps keys, tokens and users' text out of every log line."""
 
 import logging
 import re
@@ -22,19 +22,19 @@ Handler = Callable[[HttpRequest], HttpResponseBase]
 UNROUTED = "<unrouted>"
 
 _request_id = ContextVar("request_id", default="-")
-# A UUID, or the hex that proxies make. No key or sentence fits it.
+# A caller's X-Request-ID is used only if it looks like a UUID or hex, so that it cannot be a key or text.
 _CALLERS_ID = re.compile(r"[0-9a-fA-F-]{8,64}")
 
 _PARAMETER = re.compile(r"\(\?P<(\w+)>[^)]*\)|<(?:\w+:)?(\w+)>")
 _REGEX_SYNTAX = re.compile(r"\(\?:[^)]*\)|/\?|[\^$\\]")
-# Any other parameter, such as a token or a file's path, is logged by its name alone.
+# Only these URL parameters are logged by value. Others, such as tokens and paths, are logged by name.
 _ID_PARAMETER = re.compile(r"org|project|ref|batch|id|\w+_id")
 _ID = re.compile(r"[a-z0-9-]{1,50}")
 
-# Their messages quote the path, a header or the body.
+# These loggers quote a request's path, headers or body, so their messages are replaced.
 _QUOTING_LOGGERS = ("django.request", "django.security", "mcp", "allauth.idp")
 
-# The first line of their messages tells of the machine, the schema or the code.
+# The first line of these errors describes the machine, the schema or the code, and never a user's text.
 _NEVER_QUOTING = (
     OperationalError,
     InterfaceError,
@@ -63,7 +63,7 @@ def log_requests(get_response: Handler) -> Handler:
 
 
 def _path(request: HttpRequest, status: int) -> str:
-    """Built from the route, so that a new kind of link is private without anybody thinking of it."""
+    """Returns the path to log. It is built from the route, so a token in a new URL is hidden by default."""
     match = request.resolver_match
     if match is None:
         is_asset = status in (200, 304) and request.path.startswith(str(settings.STATIC_URL))
@@ -81,13 +81,13 @@ def route_of(match: ResolverMatch | None) -> str:
 
 @cache
 def _template(route: str) -> tuple[str, list[str]]:
-    """The route as `/join/<token>/`, and which of its parameters are ids."""
+    """Returns the route in the form `/join/<token>/`, and the names of its parameters that are ids."""
     path = _REGEX_SYNTAX.sub("", _PARAMETER.sub(r"<\1\2>", route))
     return f"/{path}", [name for name in re.findall(r"<(\w+)>", path) if _ID_PARAMETER.fullmatch(name)]
 
 
 class WithoutStoredText(logging.Filter):
-    """Adds the request's id to a record, and takes out what may quote the request."""
+    """Adds the request's id to a log record, and removes anything that may quote the request."""
 
     def filter(self, record: logging.LogRecord) -> bool:
         record.request_id = _request_id.get()

@@ -21,11 +21,11 @@ from memory.common.limits import BODY_BYTES, KIB, MIB, UPLOAD_BYTES
 from memory.common.refusals import Refusal, TooLarge
 from memory.wire.http import as_refusal, declared_length
 
-_PAGES = ("/api/v1/", "/api/v1/docs")
+_API_DOCS_PAGES = ("/api/v1/", "/api/v1/docs")
 _resolve = lru_cache(maxsize=256)(resolve)
 
 _MOST_BYTES = UPLOAD_BYTES + BODY_BYTES
-# So that no number of strangers can fill the temporary folder.
+# Anyone can post before login, so a small limit keeps them from filling the temporary folder.
 _VISITOR_BYTES = 64 * KIB
 _TOO_LARGE_FOR_A_VISITOR = (
     f"That is too large to send: before login, a form may have {_VISITOR_BYTES // KIB} KiB."
@@ -36,14 +36,15 @@ _TOO_LARGE = (
 )
 
 
-def straight_to_the_view(get_response: Handler) -> Handler:
+def skip_page_middleware(get_response: Handler) -> Handler:
+    """Calls a REST or MCP view directly, since it needs no session, form or static file."""
     headers = {"Content-Security-Policy": build_policy(), "X-Frame-Options": settings.X_FRAME_OPTIONS}
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         path = request.path_info
-        if path != "/mcp" and (not path.startswith("/api/v1/") or path in _PAGES):
+        if path != "/mcp" and (not path.startswith("/api/v1/") or path in _API_DOCS_PAGES):
             return get_response(request)
-        # Refuses a host that is not ours.
+        # This raises an error for a host that is not in ALLOWED_HOSTS.
         request.get_host()
         request.resolver_match = match = _resolve(path)
         response: HttpResponseBase = match.func(request, *match.args, **match.kwargs)
@@ -57,10 +58,10 @@ def straight_to_the_view(get_response: Handler) -> Handler:
 
 
 class FormLimits(MiddlewareMixin):
-    """Stands ahead of the CSRF check, which parses the body and would log a traceback."""
+    """Refuses a form that is too large. It must come before the CSRF check, which would log a traceback."""
 
     def process_view(self, request: HttpRequest, view: View, *_: Any) -> HttpResponse | None:
-        # REST and MCP read a body themselves, after the key.
+        # Views without a CSRF check, such as REST and MCP, read and limit the body themselves.
         if getattr(view, "csrf_exempt", False):
             return None
         try:
@@ -89,7 +90,7 @@ def _parse(request: HttpRequest) -> None:
                 raise RequestDataTooBig
             request.GET, request.POST  # noqa: B018
         finally:
-            # A browser that is still sending would report a broken connection in place of the refusal.
+            # Read the rest of the body, or the browser would show a broken connection and not our message.
             while request.method == "POST" and request.read(64 * KIB):
                 pass
     except RequestDataTooBig:

@@ -1,6 +1,6 @@
-"""A form that is sent twice acts once: the second request gets the reply to the first.
+"""Makes a form that is submitted twice act once: the second request gets the response to the first.
 
-`static/js/forms.js` gives each sending a ticket. A request without one is let through.
+`static/js/forms.js` adds a random ticket to each submission. A request without one is handled as usual.
 """
 
 import json
@@ -28,20 +28,20 @@ _UNDER_WAY = "under way"
 _CLAIM_SECONDS = 120
 _KEEP_SECONDS = 15 * 60
 _WAIT_SECONDS = 10.0
-_CLAIM = "carryover.sending"
+_CLAIM = "carryover.submission"
 
 
-class Sending:
-    """One form's values, from one browser, under one ticket."""
+class Submission:
+    """Identifies a submission by its ticket, browser, URL and values, and stores its response."""
 
     def __init__(self, request: HttpRequest, ticket: str) -> None:
         cookies = [request.COOKIES.get(n) for n in (settings.SESSION_COOKIE_NAME, settings.CSRF_COOKIE_NAME)]
         values = sorted(pair for pair in request.POST.lists() if pair[0] != "csrfmiddlewaretoken")
         identity = json.dumps([ticket, cookies, request.get_full_path(), values, _files(request)])
         digest = salted_hmac(__name__, identity, algorithm="sha512").digest()
-        # A full cache drops its lowest keys first. These must go before any lockout does.
+        # A full cache drops keys in sort order. The leading 0 makes it drop these before any login lockout.
         self.key = f"0sent:{digest[:32].hex()}"
-        # A reply can hold a new key or a session, so only the same request can read it again.
+        # A response can hold a new key or session, so it is encrypted with a key derived from the request.
         self.cipher = Fernet(urlsafe_b64encode(digest[32:]))
 
     def keep(self, response: HttpResponse) -> None:
@@ -70,7 +70,7 @@ def _files(request: HttpRequest) -> list[tuple[str, str | None, str]]:
 
 
 class ClaimTicket(MiddlewareMixin):
-    """Stands behind the checks of size, CSRF and login, so the body has been read by now."""
+    """Replays the response to a repeated submission. It comes after the checks of size, CSRF and login."""
 
     def process_view(self, request: HttpRequest, view: View, *_: Any) -> HttpResponse | None:
         if request.method != "POST" or getattr(view, "csrf_exempt", False):
@@ -78,37 +78,38 @@ class ClaimTicket(MiddlewareMixin):
         ticket = request.POST.get(TICKET) or request.headers.get(TICKET)
         if not ticket:
             return None
-        sending = Sending(request, ticket)
+        submission = Submission(request, ticket)
         deadline = time.monotonic() + _WAIT_SECONDS
-        while not cache.add(sending.key, _UNDER_WAY, _CLAIM_SECONDS):
-            kept = cache.get(sending.key)
+        while not cache.add(submission.key, _UNDER_WAY, _CLAIM_SECONDS):
+            kept = cache.get(submission.key)
             if kept is None:
-                # The first was refused just now, or the database takes no writes. The view says which.
+                # Either the first request has just been refused, or the cache cannot be written. Run the
+                # view.
                 return None
             if kept != _UNDER_WAY:
-                return sending.replay(kept)
+                return submission.replay(kept)
             if time.monotonic() > deadline:
                 text = "This was already sent, and the server is still working on it. Look again in a moment."
                 return refusal_reply(request, Duplicate(text))
             time.sleep(0.1)
-        request.META[_CLAIM] = sending
+        request.META[_CLAIM] = submission
         return None
 
 
 class KeepReply(MiddlewareMixin):
-    """Stands ahead of the session's middleware, so that a reply which logs in is kept with its cookie."""
+    """Stores the response. It comes before the session middleware, so that a login's cookie is stored too."""
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
-        if sending := request.META.get(_CLAIM):
-            # The view's work is done, and its reply must get out whatever happens here.
+        if submission := request.META.get(_CLAIM):
+            # The view has already made its change, so send its response even if storing it fails.
             with suppress(DatabaseError):
                 if response.status_code < 400 and isinstance(response, HttpResponse):
-                    sending.keep(response)
+                    submission.keep(response)
                 else:
-                    cache.delete(sending.key)
+                    cache.delete(submission.key)
         return response
 
 
 def drop_old_replies() -> None:
-    """Django's cache removes what has expired only once it is full."""
+    """Django's cache removes expired rows only when it is full. Its table has no model, so this is SQL."""
     execute("DELETE FROM cache WHERE expires < %s", timezone.now())

@@ -1,4 +1,4 @@
-"""Serving: under gunicorn, or in development mode."""
+"""Runs the server: under gunicorn, or under Django's own server for `--dev`."""
 
 import gc
 import importlib
@@ -44,7 +44,7 @@ class Server(BaseApplication):  # type: ignore[misc]
     def load(self) -> Application:
         return_large_blocks()
         application = Application()
-        # Load the views and MCP's SDK before forking, and keep the collector off them, so workers share them.
+        # Import these before forking, and hide them from the garbage collector, so that workers share memory.
         get_resolver().check()
         importlib.import_module("memory.mcp.server")
         importlib.import_module("memory.mcp.transport")
@@ -59,7 +59,7 @@ def _start_background_work(host: str, port: int) -> None:
 
 
 def _allow_many_connections() -> None:
-    """Each is an open file, of which a shell or systemd allows 1,024 unless asked."""
+    """Raises the limit on open files, which is often 1,024, because each connection uses one."""
     allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = _OPEN_FILES if most == resource.RLIM_INFINITY else min(most, _OPEN_FILES)
     if 0 <= allowed < wanted:
@@ -68,7 +68,7 @@ def _allow_many_connections() -> None:
 
 
 def _add_demo() -> None:
-    # With no organization yet, the project has to wait for the set-up link to be used.
+    # If there is no organization yet, this middleware adds the project once the setup link is used.
     settings.MIDDLEWARE.append("config.demo.after_setup")
     add_example_project()
 
@@ -92,9 +92,9 @@ def _greeting(host: str, port: int) -> str:
 
 
 def develop(*, host: str, port: int, demo: bool) -> None:
-    """Under Django's own server, since gunicorn cannot run in the reloader's thread."""
+    """Serves with Django's own server, because gunicorn cannot run in the reloader's thread."""
     settings.DEBUG = True
-    # Each request has its line already.
+    # `config.logs` already logs each request.
     logging.getLogger("django.server").disabled = True
     if demo:
         _add_demo()

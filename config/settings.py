@@ -1,3 +1,5 @@
+"""Django's settings. `config.environment` reads the variables that an operator can set."""
+
 import os
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -29,13 +31,13 @@ if _public.hostname:
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
 
 if _public.scheme == "https":
-    # Taken from any caller: one who forges it only goes without the redirect.
+    # Any caller can send this header, but forging it only skips their own redirect to https.
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = True
     SECURE_SSL_HOST = _public.netloc
     SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
-    # HSTS for subdomains, and preloading, bind other sites of the domain: that is its owner's choice.
+    # HSTS for subdomains and HSTS preloading affect the domain's other sites, so they are left to its owner.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 TRUSTED_PROXIES = environment.trusted_proxies(default="127.0.0.1,::1" if PUBLIC_URL else "")
 METRICS_TOKEN = os.environ.get("CARRYOVER_METRICS_TOKEN", "").strip()
@@ -66,7 +68,7 @@ MIDDLEWARE = [
     "config.logs.log_requests",
     "django_htmx.middleware.HtmxMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "config.middleware.straight_to_the_view",
+    "config.middleware.skip_page_middleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "config.sent_once.KeepReply",
@@ -156,7 +158,7 @@ IDP_OIDC_CIMD_ALLOWED_HOSTS = environment.client_document_hosts()
 IDP_OIDC_CIMD_ENABLED = bool(IDP_OIDC_CIMD_ALLOWED_HOSTS)
 IDP_OIDC_RATE_LIMITS = {"cimd_fetch": "10/m/ip"}
 
-# No form-action: browsers apply it to the redirect that takes a consent back to its client.
+# `form-action` is left out, because browsers would block the redirect from the consent page to the client.
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
@@ -167,7 +169,7 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
-# The most of any route. `form_limits` and `admit_body` hold the others to less.
+# This is the largest body that any route takes. Most routes check a smaller limit of their own.
 DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_BODY_BYTES
 DATA_UPLOAD_MAX_NUMBER_FILES = UPLOAD_FILES
 

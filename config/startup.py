@@ -16,7 +16,7 @@ from django.utils import autoreload
 
 from config import backups, checks, environment
 
-# Any number that nothing else in this database locks.
+# The id of the PostgreSQL lock held during migrations. Any number that nothing else locks would do.
 _ADVISORY_LOCK = int.from_bytes(b"carryovr")
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -33,7 +33,7 @@ def load_settings() -> None:
 def prepare() -> None:
     load_settings()
     try:
-        backups.hold_database()
+        backups.mark_database_in_use()
         migrate()
     except (DatabaseError, OSError) as error:
         cause = str(error).partition("\n")[0]
@@ -47,16 +47,16 @@ def prepare() -> None:
 
 def migrate() -> None:
     with _advisory_lock() if connection.vendor == "postgresql" else _folder_lock():
-        # Under the lock too: two first connections to a new SQLite file race to set its journal mode.
+        # This check is under the lock because two first connections to a new SQLite file would conflict.
         checks.check_not_newer(MigrationRecorder(connection).applied_migrations(), "The database")
         call_command("migrate", interactive=False, verbosity=0)
 
 
 @contextmanager
 def _advisory_lock() -> Iterator[None]:
-    """It ends with the connection, so a process that dies leaves no lock behind."""
+    """Takes a PostgreSQL lock that ends with the connection, so a process that dies leaves no lock behind."""
     with closing(connection):
-        # Lifts the time limits: this waits for as long as another server's migrations take.
+        # Lift the time limits, because another server's migrations may hold the lock for a long time.
         connection.prepare_database()
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_lock(%s)", [_ADVISORY_LOCK])
@@ -65,7 +65,7 @@ def _advisory_lock() -> Iterator[None]:
 
 @contextmanager
 def _folder_lock() -> Iterator[None]:
-    """Not on the database file, since closing that would drop SQLite's own locks."""
+    """Locks the data folder. Locking the database file would release SQLite's own locks when it is closed."""
     folder = os.open(environment.data_dir(), os.O_RDONLY)
     try:
         fcntl.flock(folder, fcntl.LOCK_EX)
@@ -79,7 +79,7 @@ def serve_with_reload(*, host: str, port: int, demo: bool) -> None:
         try:
             prepare()
         except Exception:
-            # The reloader has to outlive broken code, which it would import again to find the templates.
+            # The reloader must survive broken code. With no templates to watch, it does not import it again.
             if not settings.configured:
                 settings.configure(USE_I18N=False)
             settings.TEMPLATES = []

@@ -1,3 +1,5 @@
+"""The root of the server's URLs."""
+
 from django.urls import include, path, re_path
 
 from config.health import healthz

@@ -1,7 +1,9 @@
+"""The WSGI application: Django's own, except that requests are always read as UTF-8."""
+
 from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
 from django.http import HttpRequest, HttpResponseBase
 
-# Where the server finds, in the environ, which route a request took.
+# The WSGI environ key under which the server finds the route that a request matched.
 MATCH = "carryover.match"
 
 
@@ -17,7 +19,7 @@ class Utf8Request(WSGIRequest):
         pass
 
     def close(self) -> None:
-        """A request can be part of a reference cycle, where its body would wait for the collector."""
+        """Frees the body at once. In a reference cycle it would otherwise wait for the garbage collector."""
         super().close()
         vars(self).clear()
 

@@ -1,5 +1,6 @@
-"""The programs that may ask for consent: those that register themselves, and those whose id is the
-address of a document that describes them. None has a secret: PKCE ties a code to its client.
+"""OAuth clients. A client either registers itself, or its id is the URL of a document that describes it.
+
+No client has a secret. PKCE ties each authorization code to the client that asked for it.
 """
 
 import re
@@ -21,18 +22,29 @@ MOST_REDIRECTS = 10
 KEPT_UNUSED = timedelta(days=7)
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
-# No user, backslash or fragment: with those, a browser may go to another host than the one that is shown.
+# Excludes user names, backslashes and fragments, which can send a browser to a host that we did not show.
 _PLAIN_ADDRESS = re.compile(
     r"[a-z][a-z0-9+.-]*:(//([\w.-]+|\[::1\])(:\d{1,5})?|(?=/[^/]))([/?][\w.~%!$&'()*+,;=:@/?-]*)?", re.ASCII
 )
-_BROWSERS_OWN = ("javascript", "vbscript", "data", "blob", "file", "filesystem", "about", "ftp", "ws", "wss")
+_BROWSER_SCHEMES = (
+    "javascript",
+    "vbscript",
+    "data",
+    "blob",
+    "file",
+    "filesystem",
+    "about",
+    "ftp",
+    "ws",
+    "wss",
+)
 
 
-def register(described: object) -> dict[str, Any]:
-    """RFC 7591, which lets a server replace what was asked for. Returns the client as it was stored."""
-    if not isinstance(described, dict):
+def register(metadata: object) -> dict[str, Any]:
+    """Registers a client (RFC 7591) and returns what was stored, which may differ from what it asked for."""
+    if not isinstance(metadata, dict):
         raise Invalid("The body must be a JSON object.")
-    name, uris = described.get("client_name") or "", described.get("redirect_uris")
+    name, uris = metadata.get("client_name") or "", metadata.get("redirect_uris")
     if not isinstance(name, str):
         raise Invalid("client_name must be a string.")
     if not isinstance(uris, list) or not 1 <= len(uris) <= MOST_REDIRECTS:
@@ -58,9 +70,9 @@ def register(described: object) -> dict[str, Any]:
 
 
 def find(client_id: str) -> Client:
-    """Fetches the client's document if it has one that is not at hand."""
+    """Returns the client. If its id is a URL, allauth fetches that document unless it has a copy."""
     host = publisher(storable(client_id, "client_id"))
-    # allauth would go on with its copy of a document whose host has left the list.
+    # allauth would keep using its copy of a document after the host was taken off the allowed list.
     if host and host not in settings.IDP_OIDC_CIMD_ALLOWED_HOSTS:
         raise Invalid(
             f"This server takes no clients from {host}. "
@@ -74,7 +86,7 @@ def find(client_id: str) -> Client:
 
 
 def publisher(client_id: str) -> str:
-    """The host that vouches for a client. Empty for one that registered itself."""
+    """Returns the host that serves the client's document, or "" for a client that registered itself."""
     if not client_id.startswith("https:"):
         return ""
     if not _PLAIN_ADDRESS.fullmatch(client_id):
@@ -87,7 +99,7 @@ def name_of(client: Client) -> str:
 
 
 def destination(client: Client, redirect_uri: str) -> str:
-    """Where a redirect leads, in words for a person. It must be registered exactly, but for a local port."""
+    """Checks that the client registered this redirect, and describes where it leads for the consent page."""
     _require_safe(redirect_uri)
     if _without_local_port(redirect_uri) not in map(_without_local_port, client.get_redirect_uris()):
         raise Invalid("The redirect_uri is not one that this client registered.")
@@ -98,7 +110,7 @@ def destination(client: Client, redirect_uri: str) -> str:
 
 
 def drop_unused_clients() -> None:
-    """A client in use always has a token. One with a document is fetched again when it comes back."""
+    """Deletes old clients that have no token. One with a document is fetched again if it returns."""
     Client.objects.filter(token=None, created_at__lt=timezone.now() - KEPT_UNUSED).delete()
 
 
@@ -106,7 +118,7 @@ def _require_safe(uri: object) -> None:
     if isinstance(uri, str) and _PLAIN_ADDRESS.fullmatch(uri):
         parts = urlsplit(uri)
         web = {"https": bool(parts.hostname), "http": parts.hostname in _LOOPBACK}
-        if web.get(parts.scheme, parts.scheme not in _BROWSERS_OWN):
+        if web.get(parts.scheme, parts.scheme not in _BROWSER_SCHEMES):
             return
     raise Invalid(
         "A redirect must be an https address, an http address on loopback, or an app's own scheme, "

@@ -1,5 +1,6 @@
-"""The device flow's state (RFC 8628). allauth's keeps its codes unhashed in the cache, where a poll can
-overwrite the person's answer, so a login is a row here.
+"""Logins from the command line, by OAuth's device flow (RFC 8628).
+
+allauth's version is not used: it keeps codes unhashed in the cache, where a poll can overwrite an answer.
 """
 
 import re
@@ -15,9 +16,9 @@ from oauthlib.oauth2.rfc8628.errors import AccessDenied, AuthorizationPendingErr
 
 from accounts import keys
 from accounts.actor import Actor
+from accounts.keys import hash_token, new_token
 from accounts.models import COMMAND_CHARS, ApiKey, DeviceLogin, Project
 from accounts.names import clean_name
-from accounts.tokens import hash_token, new_token
 from memory.common.inputs import clean_choice, clean_line
 from memory.common.refusals import Invalid
 from memory.common.rights import Access
@@ -26,12 +27,12 @@ CLIENT_ID = "carryover-cli"
 LIFETIME = timedelta(minutes=10)
 # A command revokes its key when it ends. This limit is for one that is killed before it can.
 COMMAND_KEY_MINUTES = 15
-# No vowels, so no words, and nothing that looks like a digit.
+# The code has no vowels, so that it spells no word, and no letter that looks like a digit.
 _LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
 _UNKNOWN = "That code is wrong, has expired or was already used. Check it, or run the command again."
 
 
-class Collected(NamedTuple):
+class IssuedTokens(NamedTuple):
     """A token is empty if its key was not asked for, or not approved."""
 
     project: Project | None
@@ -71,7 +72,7 @@ def find(user_code: str) -> DeviceLogin:
 
 @transaction.atomic
 def approve(actor: Actor, login: DeviceLogin, *, project: Project, with_command: bool = True) -> None:
-    """The keys are made now, so that whatever revokes the person's keys also stops this request."""
+    """Makes the keys at once, so that revoking the person's keys also cancels a login not yet collected."""
     if login.access:
         login.key, _ = keys.create_key(actor, name=login.name, project=project, access=login.access)
     if login.command and with_command:
@@ -90,8 +91,8 @@ def deny(login: DeviceLogin) -> None:
     _answer(login, denied=True)
 
 
-def collect(device_code: str) -> Collected:
-    """The tokens, once. Until then, raises the error that the program is to be told."""
+def collect(device_code: str) -> IssuedTokens:
+    """Returns an approved login's tokens, once. Otherwise raises the OAuth error to send to the program."""
     found = DeviceLogin.objects.filter(device_code_hash=hash_token(device_code))
     login = found.select_related("key__project", "command_key__project").first()
     unknown = InvalidGrantError("This device code is not known, or was already used.")
@@ -112,11 +113,11 @@ def collect(device_code: str) -> Collected:
         command_token = keys.replace_token(login.command_key) if login.command_key else ""
     if login_token is None or command_token is None:
         raise AccessDenied("The key was revoked before it was collected.")
-    return Collected(key.project, login_token, command_token)
+    return IssuedTokens(key.project, login_token, command_token)
 
 
 def drop_expired_logins() -> None:
-    """With them go the keys that nobody came for."""
+    """Deletes expired logins, and the keys that were made for them but never collected."""
     now = timezone.now()
     expired = DeviceLogin.objects.filter(expires_at__lt=now - LIFETIME)
     ApiKey.objects.filter(Q(device_login__in=expired) | Q(device_command__in=expired)).delete()

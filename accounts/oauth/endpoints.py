@@ -29,7 +29,9 @@ POLL_SECONDS = 2
 BODY_BYTES = 16 * 1024
 
 
-def _posted_by_programs(view: Endpoint) -> Endpoint:
+def _oauth_endpoint(view: Endpoint) -> Endpoint:
+    """Makes a view take POSTs without a login, and answer errors in OAuth's JSON format."""
+
     @csrf_exempt
     @login_not_required
     @never_cache
@@ -48,24 +50,26 @@ def _posted_by_programs(view: Endpoint) -> Endpoint:
     return wrapped
 
 
-@_posted_by_programs
+@_oauth_endpoint
 def register(request: HttpRequest) -> HttpResponse:
-    _count(request, "client_registration", "Too many clients registered from this address. Wait an hour.")
+    _limit_rate(
+        request, "client_registration", "Too many clients registered from this address. Wait an hour."
+    )
     try:
-        described = json.loads(request.body)
+        metadata = json.loads(request.body)
     except (ValueError, RecursionError):
-        described = None
+        metadata = None
     try:
-        return JsonResponse(clients.register(described), status=201)
+        return JsonResponse(clients.register(metadata), status=201)
     except Invalid as refusal:
         code = "invalid_redirect_uri" if refusal.field == "redirect_uri" else "invalid_client_metadata"
         raise errors.CustomOAuth2Error(code, description=refusal.message) from None
 
 
-@_posted_by_programs
+@_oauth_endpoint
 def device_code(request: HttpRequest) -> HttpResponse:
     _require_command_line(request)
-    _count(request, "device_login", "Too many logins were started from this address. Wait 10 minutes.")
+    _limit_rate(request, "device_login", "Too many logins were started from this address. Wait 10 minutes.")
     code, user_code = device_logins.start(
         name=request.POST.get("name", ""),
         project=request.POST.get("project", ""),
@@ -84,12 +88,14 @@ def device_code(request: HttpRequest) -> HttpResponse:
     )
 
 
-@_posted_by_programs
+@_oauth_endpoint
 def token(request: HttpRequest) -> HttpResponse:
     grant_type = request.POST.get("grant_type")
     if grant_type in clients.GRANT_TYPES:
         if not resource.is_ours(request, request.POST):
-            raise errors.CustomOAuth2Error("invalid_target", description=resource.only_ours(request))
+            raise errors.CustomOAuth2Error(
+                "invalid_target", description=resource.wrong_resource_message(request)
+            )
         return JsonResponse(grants.exchange(request.POST.dict()))
     if grant_type != DEVICE_GRANT:
         known = ", ".join([*clients.GRANT_TYPES, DEVICE_GRANT])
@@ -106,7 +112,7 @@ def token(request: HttpRequest) -> HttpResponse:
     )
 
 
-@_posted_by_programs
+@_oauth_endpoint
 def revoke(request: HttpRequest) -> HttpResponse:
     """How the command line ends a login, or the key of an approved command (RFC 7009)."""
     _require_command_line(request)
@@ -126,7 +132,7 @@ def _read_body(request: HttpRequest) -> None:
         raise Invalid("The body is malformed or incomplete.") from None
 
 
-def _count(request: HttpRequest, action: str, problem: str) -> None:
+def _limit_rate(request: HttpRequest, action: str, problem: str) -> None:
     if not ratelimit.consume(request, action=action):
         raise errors.TemporarilyUnavailableError(problem, status_code=429)
 

@@ -1,4 +1,7 @@
-"""A person's consent is a key, and allauth's codes and tokens stand for it: their grant id is its id."""
+"""OAuth grants for MCP clients.
+
+A person's consent is stored as an `ApiKey`. allauth's codes and tokens refer to it by their grant id.
+"""
 
 import json
 import re
@@ -25,24 +28,24 @@ from accounts.oauth import clients
 from memory.common.inputs import storable
 from memory.common.refusals import Invalid, Unauthorized
 
-# Until the client comes for its tokens. From then on the key lasts as long as its refresh token.
+# A new key lasts this long. Once the client fetches its tokens, the key lasts as long as its refresh token.
 _UNCOLLECTED = timedelta(minutes=10)
-# allauth deletes a used refresh token. Its hash stays under this type, to know it if it comes again.
+# allauth deletes a used refresh token. We keep its hash under this type, to detect a second use.
 _USED_REFRESH = "ur"
-# A client whose requests refresh side by side sends one token twice, and is no thief.
-_SIDE_BY_SIDE = timedelta(seconds=10)
+# A second use this soon is not treated as theft, because a client's parallel requests may each refresh.
+_REUSE_GRACE = timedelta(seconds=10)
 _UNKNOWN = "This code or token is unknown, has expired or was already used."
-_EXCHANGED = ("grant_type", "client_id", "code", "code_verifier", "redirect_uri", "refresh_token")
+_TOKEN_PARAMETERS = ("grant_type", "client_id", "code", "code_verifier", "redirect_uri", "refresh_token")
 
 
 @dataclass(frozen=True)
-class Asking:
+class AuthorizationRequest:
     """A valid authorization request."""
 
     client: Client
     redirect_uri: str
     destination: str
-    # Holds only what a code needs, so that no parameter reaches allauth's OpenID Connect flows.
+    # The request with only the parameters that a code needs, so that none can start an OpenID Connect flow.
     uri: str
 
     @property
@@ -54,31 +57,37 @@ class Asking:
         return clients.publisher(self.client.id)
 
 
-def read_request(asked: Mapping[str, Any]) -> Asking:
-    client = clients.find(asked.get("client_id", ""))
-    redirect_uri, challenge = asked.get("redirect_uri", ""), asked.get("code_challenge", "")
+def read_request(query: Mapping[str, Any]) -> AuthorizationRequest:
+    client = clients.find(query.get("client_id", ""))
+    redirect_uri, challenge = query.get("redirect_uri", ""), query.get("code_challenge", "")
     destination = clients.destination(client, redirect_uri)
-    if asked.get("response_type") != "code":
+    if query.get("response_type") != "code":
         raise Invalid("The response_type must be code.")
-    if asked.get("code_challenge_method") != "S256" or not re.fullmatch(r"[A-Za-z0-9_-]{43}", challenge):
+    if query.get("code_challenge_method") != "S256" or not re.fullmatch(r"[A-Za-z0-9_-]{43}", challenge):
         raise Invalid("The client must use PKCE, with a code_challenge made by the method S256.")
     needed = ("client_id", "redirect_uri", "response_type", "code_challenge", "code_challenge_method")
-    uri = "/?" + urlencode({name: asked[name] for name in needed})
+    uri = "/?" + urlencode({name: query[name] for name in needed})
     try:
         get_server().validate_authorization_request(uri)
     except errors.OAuth2Error as error:
         raise Invalid(f"The client's request is not valid: {error.description or error.error}") from None
-    return Asking(client, redirect_uri, destination, uri)
+    return AuthorizationRequest(client, redirect_uri, destination, uri)
 
 
 @transaction.atomic
-def grant(actor: Actor, asking: Asking, *, project: Project, access: str) -> str:
+def grant(actor: Actor, authorization: AuthorizationRequest, *, project: Project, access: str) -> str:
     """Makes the key, and returns the authorization code."""
     key, _ = keys.create_key(
-        actor, name=asking.name, project=project, access=access, expires_at=timezone.now() + _UNCOLLECTED
+        actor,
+        name=authorization.name,
+        project=project,
+        access=access,
+        expires_at=timezone.now() + _UNCOLLECTED,
     )
-    ApiKey.objects.filter(pk=key.pk).update(granted_to=asking.destination, prefix="")
-    headers, _, _ = get_server().create_authorization_response(asking.uri, credentials={"user": actor.user})
+    ApiKey.objects.filter(pk=key.pk).update(granted_to=authorization.destination, prefix="")
+    headers, _, _ = get_server().create_authorization_response(
+        authorization.uri, credentials={"user": actor.user}
+    )
     code = str(QueryDict(urlsplit(headers["Location"]).query)["code"])
     stored = Token.objects.lookup(Token.Type.AUTHORIZATION_CODE, code)
     stored.set_grant_id(key.pk.hex)
@@ -87,8 +96,8 @@ def grant(actor: Actor, asking: Asking, *, project: Project, access: str) -> str
 
 
 def exchange(sent: Mapping[str, Any]) -> dict[str, Any]:
-    """New tokens for a code or a refresh token, which works once."""
-    form = {name: storable(sent[name], name) for name in _EXCHANGED if name in sent}
+    """Exchanges an authorization code or a refresh token for new tokens. Each can be used once."""
+    form = {name: storable(sent[name], name) for name in _TOKEN_PARAMETERS if name in sent}
     presented = _presented(form)
     with transaction.atomic():
         # Locked, so that of two requests at once the second finds it used.
@@ -107,26 +116,26 @@ def exchange(sent: Mapping[str, Any]) -> dict[str, Any]:
                 token.pk, token.type, token.created_at = None, _USED_REFRESH, timezone.now()
                 token.save()
             return reply
-        # A code came twice, or the password changed. allauth ends the tokens, and the row should say so.
+        # If a code was used twice or the password changed, allauth revokes the tokens. Revoke the key too.
         if not token.is_valid() or presented.filter(data__reused=True).exists():
             keys.revoke_automatically(key, "as its sign-in was no longer valid")
     raise errors.CustomOAuth2Error(reply["error"], reply.get("error_description"), status_code=status)
 
 
 def authenticate(authorization: str, door: Door, most_access: str = "") -> Actor:
-    """The actor behind an API key or an access token."""
+    """Returns the actor for the API key or OAuth access token in an `Authorization` header."""
     token = keys.bearer_token(authorization)
-    return keys.actor_of(keys.find_by_token(token) or _key_behind(token), door, most_access)
+    return keys.actor_of(keys.find_by_token(token) or _key_of_access_token(token), door, most_access)
 
 
 def drop_expired_grants() -> None:
-    """The keys of those that were used stay, as their receipts do."""
+    """Deletes expired tokens, and expired grants that were never used. Used ones stay for their receipts."""
     Token.objects.expired().delete()
     ApiKey.objects.exclude(granted_to="").filter(last_used_at=None, expires_at__lt=timezone.now()).delete()
 
 
 def _presented(form: Mapping[str, str]) -> QuerySet[Token]:
-    """Refuses a stranger before any lock is taken or any document fetched."""
+    """Finds the code or refresh token that was sent. An unknown one is refused before any lock or fetch."""
     client_id = form.get("client_id", "")
     if not clients.publisher(client_id) and not Client.objects.filter(pk=client_id).exists():
         raise errors.InvalidClientError("This client_id is not registered here. Register again.")
@@ -137,7 +146,7 @@ def _presented(form: Mapping[str, str]) -> QuerySet[Token]:
     issued: QuerySet[Token] = Token.objects.valid().by_value(value).filter(client=client_id)
     presented = issued.filter(type=kind)
     if not presented.exists():
-        _end_if_replayed(issued)
+        _revoke_if_replayed(issued)
         raise errors.InvalidGrantError(_UNKNOWN)
     try:
         clients.find(client_id)
@@ -146,14 +155,14 @@ def _presented(form: Mapping[str, str]) -> QuerySet[Token]:
     return presented
 
 
-def _end_if_replayed(issued: QuerySet[Token]) -> None:
-    """Two parties hold the token, and either may be the thief, so OAuth 2.1 ends the access of both."""
-    if used := issued.filter(type=_USED_REFRESH, created_at__lt=timezone.now() - _SIDE_BY_SIDE).first():
+def _revoke_if_replayed(issued: QuerySet[Token]) -> None:
+    """Revokes the grant if a used refresh token is sent again, since it may be stolen (OAuth 2.1)."""
+    if used := issued.filter(type=_USED_REFRESH, created_at__lt=timezone.now() - _REUSE_GRACE).first():
         key = ApiKey.objects.filter(pk=used.get_grant_id())
         keys.revoke_automatically(key, "as a used refresh token came again")
 
 
-def _key_behind(access_token: str) -> ApiKey | None:
+def _key_of_access_token(access_token: str) -> ApiKey | None:
     issued = Token.objects.by_value(access_token).filter(type=Token.Type.ACCESS_TOKEN)
     token = issued.select_related("user").first()
     if token is None:

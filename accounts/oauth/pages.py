@@ -37,7 +37,7 @@ class CodeForm(forms.Form):
 
 
 class ProjectChoiceForm(forms.Form):
-    """One of the person's projects, in any of their organizations."""
+    """Lets a person choose one of their projects, from any of their organizations."""
 
     project = forms.ChoiceField()
 
@@ -69,13 +69,13 @@ class ProjectChoiceForm(forms.Form):
 
 
 class ConsentForm(ProjectChoiceForm):
-    """What an MCP client is given."""
+    """The project and the access that a person gives to an MCP client."""
 
     access = access_field()
 
 
 class DeviceForm(ProjectChoiceForm):
-    """The answer to the command line. The request fixes the access, and a lone command's project too."""
+    """Approves a request from the command line. If it is only for a command, the project is fixed."""
 
     with_command = forms.BooleanField(
         label="Also import the checkout’s instruction files",
@@ -99,34 +99,40 @@ class DeviceForm(ProjectChoiceForm):
 def consent(request: HttpRequest) -> HttpResponse:
     try:
         if not resource.is_ours(request, request.GET):
-            raise Invalid(resource.only_ours(request))
-        asking = grants.read_request(request.GET.dict())
+            raise Invalid(resource.wrong_resource_message(request))
+        authorization = grants.read_request(request.GET.dict())
     except Invalid as refusal:
-        # Shown, not sent back: anyone can register a redirect, so that would forward people to any site.
+        # Show the error here. Anyone can register a redirect, so following it could send people to any site.
         return render(request, "accounts/oauth/bad_request.html", {"refusal": refusal}, status=400)
     if request.POST.get("action") == "deny":
-        return _back_to_client(request, asking, error="access_denied")
+        return _back_to_client(request, authorization, error="access_denied")
     form = ConsentForm(posted(request), current_user(request), wanted=resource.wanted_project(request.GET))
 
     def allow(project: Project, access: str) -> HttpResponse:
-        code = grants.grant(form.actor_in(project), asking, project=project, access=access)
-        return _back_to_client(request, asking, code=code)
+        code = grants.grant(form.actor_in(project), authorization, project=project, access=access)
+        return _back_to_client(request, authorization, code=code)
 
-    return submit(form, allow) or render_form(request, "accounts/oauth/consent.html", form, asking=asking)
+    return submit(form, allow) or render_form(
+        request, "accounts/oauth/consent.html", form, authorization=authorization
+    )
 
 
-def _back_to_client(request: HttpRequest, asking: grants.Asking, **answer: str) -> HttpResponse:
+def _back_to_client(
+    request: HttpRequest, authorization: grants.AuthorizationRequest, **answer: str
+) -> HttpResponse:
     answer["iss"] = server_url(request)
     if "state" in request.GET:
         answer["state"] = str(request.GET["state"])
-    # Django's own redirect refuses an app's scheme.
-    return HttpResponse(status=303, headers={"Location": add_params_to_uri(asking.redirect_uri, answer)})
+    # Django's `redirect` refuses the custom URL schemes that desktop apps use.
+    return HttpResponse(
+        status=303, headers={"Location": add_params_to_uri(authorization.redirect_uri, answer)}
+    )
 
 
 @never_cache
 @answers_refusals
 def device(request: HttpRequest) -> HttpResponse:
-    """No link carries the code: one that did could be sent to somebody who never ran the command."""
+    """The person must type the code. A link with the code could trick someone into approving a stranger."""
     code_form = CodeForm(posted(request))
     if code_form.is_bound and not ratelimit.consume(request, action="device_code_guess", dry_run=True):
         raise RateLimited("Too many wrong codes were typed. Try again in 10 minutes.", retry_after=600)

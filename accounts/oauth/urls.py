@@ -1,3 +1,5 @@
+"""The URLs of the OAuth endpoints and pages."""
+
 from django.urls import path, re_path
 
 from accounts.oauth import endpoints, pages

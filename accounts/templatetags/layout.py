@@ -19,13 +19,13 @@ register.simple_tag(organizations_of)
 
 
 NAME_CHARS = 60
-# A name may hold quotes of its own.
+# Matches a name in curly quotes, which may itself contain one level of quotes.
 _QUOTED = re.compile("“((?:[^“”]|“[^“”]*”)*)”")
 
 
 @register.simple_tag
 def first_projects(actor: Actor) -> list[Project]:
-    """Every page has the switcher, so it lists 50. One more tells that there are others."""
+    """The project switcher lists 50 projects. A 51st tells the template that there are more."""
     return list(visible_projects(actor)[:51])
 
 
@@ -39,7 +39,7 @@ def shown_value(field: BoundField) -> str:
 
 @register.filter
 def with_short_names(message: object) -> str:
-    """Cuts each quoted name, so that a toast stays small and the rest of its sentence is seen."""
+    """Shortens each quoted name, so that a toast stays small and the rest of its sentence is visible."""
     text = str(message)
     if isinstance(text, SafeData):
         return text

@@ -50,7 +50,7 @@ def forgotten_password(request: HttpRequest) -> HttpResponse:
         email = clean_email(email)
         if not ratelimit.consume(request, action="reset_password", key=email):
             return render(request, "429.html", status=429)
-        # Waiting for the mail server would tell, by the time it takes, that the address has an account.
+        # Send in the background, or the response time would reveal whether the address has an account.
         mail.background.submit(_mail_link, ownership.find_user(email), server_url(request))
         return render(request, "accounts/forgotten.html", {"sent_to": email})
 

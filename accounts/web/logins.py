@@ -1,4 +1,4 @@
-"""Whom allauth counts a login against (the client's address, and the account), and where a login leads."""
+"""Adapts allauth's login: how failed attempts are counted, and which page opens after a login."""
 
 from ipaddress import ip_address
 
@@ -17,7 +17,7 @@ INVITATION_COOKIE = "invitation"
 
 
 def after_login(request: HttpRequest) -> str:
-    """Where a login leads that was not on its way to a page."""
+    """Returns the page to open after a login that has no `next` parameter."""
     user, token = current_user(request), request.COOKIES.get(INVITATION_COOKIE)
     if token and invitations.is_for(user, token):
         return reverse("accounts:join", args=[token])
@@ -36,14 +36,14 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         return after_login(request)
 
     def get_client_ip(self, request: HttpRequest) -> str:
-        """The nearest address that is no trusted proxy. allauth's own settings would believe any caller."""
+        """Follows X-Forwarded-For back only through trusted proxies. allauth would trust any caller's."""
         client: str = request.META["REMOTE_ADDR"]
         for hop in [client, *reversed(request.headers.get("X-Forwarded-For", "").split(","))]:
             try:
                 address = ip_address(hop.strip())
             except ValueError:
                 break
-            # A socket that listens on both families spells IPv4 peers as IPv6.
+            # A socket that listens on both IPv4 and IPv6 reports an IPv4 client as an IPv6 address.
             address = getattr(address, "ipv4_mapped", None) or address
             client = str(address)
             if not any(address in network for network in settings.TRUSTED_PROXIES):
@@ -51,13 +51,14 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         return client
 
     def pre_authenticate(self, request: HttpRequest, email: str = "", **credentials: str) -> None:
-        # allauth counts for each Host header, whose port a caller can vary for fresh attempts.
+        # allauth counts attempts for each Host header, so varying its port would give unlimited attempts.
         counted = HttpRequest()
         counted.META = {**request.META, "HTTP_HOST": "localhost"}
-        # Failures count against one password, so that a reset ends a lockout.
+        # The counter's key includes the password's hash, so that resetting the password ends a lockout.
         hashed = User.objects.filter(email=email.lower()).values_list("password", flat=True).first()
         account = f"{email} {hashed}".lower()
-        # allauth would count a refused try against the client's address, which a reset does not clear.
+        # Refuse a locked account here. allauth would also count the attempt against the IP address, and a
+        # password reset does not clear that count.
         if not ratelimit.consume(counted, action="login_failed", key=f"localhost:{account}", dry_run=True):
             raise self.validation_error("too_many_login_attempts")
         super().pre_authenticate(counted, email=account)

@@ -17,7 +17,7 @@ from memory.common.refusals import Forbidden
 
 logger = logging.getLogger(__name__)
 
-# The provider is out of reach, its reply is not JSON, the reply lacks a field, or its signature is wrong.
+# These are raised if the provider is unreachable, or its reply is malformed or wrongly signed.
 _PROVIDER_FAULTS = (OSError, ValueError, KeyError, jwt.PyJWTError)
 _SIGNED_WITH_THE_SECRET = ["HS256", "HS384", "HS512"]
 _NOT_COMPLETED = "Single sign-on was cancelled, turned down or took too long. Log in again."
@@ -63,7 +63,7 @@ class _Protocol(OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
         return absolute_url(request, reverse("accounts:sso-callback"))
 
     def complete_login(self, request: HttpRequest, app: Any, token: Any, **kwargs: Any) -> Any:
-        # allauth checks only the claims. Its own check of signatures refuses HS256 and any clock skew.
+        # allauth checks only the claims here. Its signature check would refuse HS256 and any clock skew.
         if id_token := kwargs["response"].get("id_token"):
             self._check_signature(id_token, app.secret)
         return super().complete_login(request, app, token, **kwargs)
@@ -83,8 +83,8 @@ class _Protocol(OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
 
 class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
     def pre_social_login(self, request: HttpRequest, sociallogin: Any) -> NoReturn:
-        """Ends allauth's flow here, before its own sign-up and linking."""
-        # The claims as they were sent: allauth's copy of the address is already lower-cased.
+        """Leaves allauth's flow with the verified identity, before allauth can make or link an account."""
+        # Read the raw claims, because allauth has already lower-cased its copy of the address.
         sent = sociallogin.account.extra_data
         user_info, id_token = sent.get("userinfo", {}), sent.get("id_token", {})
         email = _verified_email(user_info, id_token)
@@ -100,7 +100,10 @@ class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
 
 
 def _verified_email(user_info: dict[str, Any], id_token: dict[str, Any]) -> str:
-    """The first verdict decides, and only for the address beside it. `xms_edov` is Microsoft Entra's."""
+    """Returns the address from the first claim that says whether it is verified, if it says yes.
+
+    Microsoft Entra sends `xms_edov` in place of `email_verified`.
+    """
     if id_token and user_info.get("sub") != id_token.get("sub"):
         raise ValueError("The user info and the ID token are about different people.")
     for claims, name in ((user_info, "email_verified"), (id_token, "email_verified"), (id_token, "xms_edov")):
@@ -116,6 +119,6 @@ def _verified_email(user_info: dict[str, Any], id_token: dict[str, Any]) -> str:
 
 
 def _fail(error: Exception) -> NoReturn:
-    # Not the repr, which for an encoding error quotes the whole text: that may be the client secret.
+    # Do not log the repr. For an encoding error it quotes the whole text, which may be the client secret.
     logger.error("Single sign-on failed: %s: %s", type(error).__name__, error)
     raise Forbidden("The identity provider gave no usable answer. Try again; the server's log has the cause.")

@@ -30,7 +30,7 @@ from memory.common.rights import Right
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    """Goes to the last-used place, or to the only one."""
+    """Redirects to the organization and project that the person used last, or to their only one."""
     user = current_user(request)
     last_organization, _, last_project = request.COOKIES.get(LAST_PLACE_COOKIE, "").partition(".")
     org = _last_or_only(last_organization, [each.short_id for each in organizations_of(user)])
@@ -112,7 +112,8 @@ def organization_deletion(request: HttpRequest, actor: Actor) -> HttpResponse:
     return submit(form, delete) or render_form(request, "accounts/delete.html", form, **context)
 
 
-# A mail provider posts here with no cookie (RFC 8058). A GET only asks, since scanners open every link.
+# Mail providers unsubscribe by a POST with no cookie (RFC 8058). A GET only shows a confirmation, because
+# mail scanners open every link.
 @csrf_exempt
 @login_not_required
 @never_cache

@@ -33,12 +33,12 @@ def htmx(request: HttpRequest) -> HtmxDetails:
 
 
 def current_user(request: HttpRequest) -> User:
-    """For views behind the login, which is all that do not opt out."""
+    """Returns the logged-in user. Every view requires a login unless it is marked `login_not_required`."""
     return cast(User, request.user)
 
 
 def refusal_reply(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-    """An error page; for htmx, a toast that leaves the page as it is."""
+    """Returns an error page, or for an htmx request a toast that leaves the page as it is."""
     if htmx(request):
         context = {"text": refusal.message, "level": "error"}
         response = render(request, "parts/status.html", context, status=refusal.status)
@@ -78,17 +78,17 @@ def render_form(request: HttpRequest, template: str, form: BaseForm, **context: 
 
 
 def page_or_body(request: HttpRequest, template: str) -> str:
-    """For htmx, only the template's `body` partial."""
+    """Returns the template's name, or for an htmx request the name of its `body` partial."""
     return f"{template}#body" if htmx(request) else template
 
 
 def posted(request: HttpRequest) -> QueryDict | None:
-    """A form's data. `request.POST or None` would take an empty post for a first visit."""
+    """Returns the data to bind a form to. `request.POST or None` would treat an empty POST as a GET."""
     return request.POST if request.method == "POST" else None
 
 
 class WriteForm(Form):
-    """A form whose page depends on which refusal it met."""
+    """A form that remembers the refusal it got, so that its page can show details and use its status."""
 
     refusal: Refusal | None = None
 
@@ -99,7 +99,7 @@ class WriteForm(Form):
     def refused(self, refusal: Refusal) -> None:
         self.refusal = refusal
         if isinstance(refusal, StaleEdit):
-            # Both texts are shown now, so saving again is a decision.
+            # The page now shows the other person's edit too, so a second save may replace that version.
             self.data = {**dict(self.data.items()), "version": refusal.version}
 
 
@@ -128,7 +128,7 @@ def submit(form: BaseForm, action: Callable[..., Result]) -> Result | None:
 
 
 def absolute_url(request: HttpRequest, path: str) -> str:
-    """A link to hand to somebody else. Behind a proxy only the public URL knows the scheme and host."""
+    """Returns a full URL. It prefers CARRYOVER_URL, since a proxy may hide the real scheme and host."""
     return f"{settings.PUBLIC_URL}{path}" if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 

@@ -16,13 +16,13 @@ from accounts.web.logins import after_login
 from accounts.web.pages import answers_refusals
 from memory.common.refusals import Forbidden, NotFound
 
-# In the session: an address that the provider verified, while its owner reads the warning.
+# The session key that holds a verified address while its owner reads the warning about revoked keys.
 _WAITING = "single_sign_on"
 _WAIT_SECONDS = 10 * 60
 
 
 def provider_name() -> str:
-    """Empty without a provider."""
+    """Returns the name for the login button, or "" if single sign-on is not set up."""
     return str(settings.OIDC_PROVIDER.get("name", ""))
 
 
@@ -38,10 +38,10 @@ def step(request: HttpRequest, returning: bool) -> HttpResponse:
 
 
 def log_in_or_warn(request: HttpRequest, email: str, name: str, next_url: str | None) -> HttpResponse:
-    """Logs in the owner of a verified address, or first warns them of what that would end."""
+    """Logs in the owner of a verified address, or first warns them that their password and keys will end."""
     if not ownership.unconfirmed_user(email):
         return _enter(request, email, name, next_url)
-    # The session is now as good as a login, so it gets a new id as at a login.
+    # This session can now complete a login, so it gets a new id to prevent session fixation.
     request.session.cycle_key()
     request.session[_WAITING] = {"email": email, "next": next_url, "until": time.time() + _WAIT_SECONDS}
     return redirect("accounts:sso-confirm")

@@ -1,9 +1,8 @@
-"""Refuses a form whose stored values changed after it was drawn.
+"""Refuses a form if someone else changed its stored values after the page was loaded.
 
-A form's `initial` is what is stored. Each such field is drawn with a hidden copy of that value,
-which `submit` compares with what is stored by then. The write gets `initial` as its `seen`,
-to catch under its lock a change made since. A form whose `initial` is only a suggestion
-sets `edits_stored = False`.
+A form's `initial` holds the stored values. Each field is rendered with a hidden copy of its value, which
+`submit` compares with what is stored when the form comes back. Views also pass `initial` to the write as
+`seen`, which repeats the check under a lock. If `initial` is only a suggestion, set `edits_stored = False`.
 """
 
 import json
@@ -16,7 +15,7 @@ PREFIX = "shown-"
 
 
 def stored_value(field: BoundField) -> str | None:
-    """As JSON. None if the field edits nothing stored, or if the core checks the form's version."""
+    """Returns the field's stored value as JSON. None if it has none, or if the form has a `version` field."""
     form = field.form
     if not getattr(form, "edits_stored", True) or "version" in form.fields:
         return None
@@ -24,13 +23,13 @@ def stored_value(field: BoundField) -> str | None:
         return None
     if isinstance(field.field, FileField) or isinstance(field.field.widget, PasswordInput):
         return None
-    # Not `field.initial`, which is cached.
+    # `field.initial` is cached, so it would miss a change that `submit` makes to `form.initial`.
     stored = form.get_initial_for_field(field.field, field.name)
     return json.dumps(field.field.prepare_value(stored), default=str, ensure_ascii=False)
 
 
 def refuse_if_stale(form: BaseForm) -> None:
-    """Shows both values at each field that changed. Sending the form again is then a decision."""
+    """Adds an error with the old and new value to each field that changed. Saving again then succeeds."""
     if not isinstance(form.data, QueryDict):
         return
     data, notes = form.data.copy(), {}
@@ -39,16 +38,18 @@ def refuse_if_stale(form: BaseForm) -> None:
         if shown is None or stored is None:
             continue
         try:
-            before, now = json.loads(shown), json.loads(stored)
+            before, current = json.loads(shown), json.loads(stored)
         except (ValueError, RecursionError):
             continue
-        if before == now or _holds(field, now):
+        if before == current or _was_submitted_as(field, current):
             continue
-        change = f"Changed from {_in_words(field, before)} to {_in_words(field, now)} while you were editing."
-        if _holds(field, before):
-            values = now if isinstance(now, list) else [now]
+        change = (
+            f"Changed from {_in_words(field, before)} to {_in_words(field, current)} while you were editing."
+        )
+        if _was_submitted_as(field, before):
+            values = current if isinstance(current, list) else [current]
             data.setlist(field.html_name, [str(value) for value in values if value is not None])
-            notes[field.name] = f"{change} The form now has the new value."
+            notes[field.name] = f"{change} The form current has the new value."
         else:
             notes[field.name] = f"{change} Saving again replaces it with {_in_words(field, field.data)}."
     if notes:
@@ -61,7 +62,7 @@ def refuse_if_stale(form: BaseForm) -> None:
             form.add_error(name, note)
 
 
-def _holds(field: BoundField, value: Any) -> bool:
+def _was_submitted_as(field: BoundField, value: Any) -> bool:
     if isinstance(field.data, str):
         return _text(field.data) == _text(value)
     return not field.field.has_changed(value, field.data)

@@ -1,3 +1,5 @@
+"""The URLs of the pages for accounts, organizations, members and keys."""
+
 from allauth.account import views as allauth
 from django.urls import URLPattern, URLResolver, include, path
 

@@ -1,7 +1,7 @@
-"""Django's backend, but no wait is endless.
+"""Django's PostgreSQL backend, with a time limit on every query.
 
-libpq limits only the connecting. A frozen server, or a proxy whose far side is gone, still acknowledges
-packets, so neither TCP's timeouts nor the server's own ever end a query sent to it.
+libpq limits only the time to connect. A frozen server, or a proxy that lost its server, still acknowledges
+packets, so neither TCP's timeouts nor PostgreSQL's would ever end a query sent to it.
 """
 
 import math
@@ -49,9 +49,9 @@ class DatabaseWrapper(base.DatabaseWrapper):
         return cast(TimedConnection, opened)
 
     def is_usable(self) -> bool:
-        """A request's first round trip does no work, so it gets only as long as connecting does.
+        """Django's health check at the start of a request. It waits only as long as `connect_timeout`.
 
-        It is saved if the server has only just answered one, and has not since said goodbye.
+        The check is skipped if one ran within the last second and the server has not closed the connection.
         """
         if (opened := self.connection) is None:
             return False
@@ -72,7 +72,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
 
 def _limit_waits(opened: TimedConnection, seconds: int) -> None:
-    """Zero lifts the limits. The database's own free the locks of a server that was cut off from it."""
+    """Sets the time limits, or lifts them for 0. PostgreSQL's own limits free the locks of a lost client."""
     opened.seconds = seconds or None
     opened.execute(
         f"SET statement_timeout = '{seconds}s'; SET idle_in_transaction_session_timeout = '{2 * seconds}s'"

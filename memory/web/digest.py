@@ -33,7 +33,7 @@ def _send(membership: Membership, address: str) -> None:
     as_of = timezone.now()
     digest = gather(for_member(membership, Door.SERVER), since=membership.digest_sent_at)
     if digest is None:
-        digests.note_no_news(membership)
+        digests.record_no_news(membership)
         return
     waiting = [
         {
@@ -64,7 +64,7 @@ def _send(membership: Membership, address: str) -> None:
         pruned=pruned,
         pruned_days=PRUNED_DAYS,
     ):
-        digests.note_sent(membership, as_of)
+        digests.record_sent(membership, as_of)
 
 
 def _subject(membership: Membership, digest: Digest) -> str:

@@ -135,13 +135,13 @@ def test_a_ticket_covers_only_the_same_values_and_no_refusal(client):
 
 def test_the_second_request_waits_for_the_first(client, monkeypatch):
     kept = []
-    monkeypatch.setattr(sent_once.Sending, "keep", lambda *both: kept.append(both))
+    monkeypatch.setattr(sent_once.Submission, "keep", lambda *both: kept.append(both))
     first = client.post(NEW, TICKET | {"name": "One"})
     monkeypatch.undo()
     monkeypatch.setattr(sent_once, "_WAIT_SECONDS", 0)
     assert "still working" in client.post(NEW, TICKET | {"name": "One"}).text
     monkeypatch.undo()
-    monkeypatch.setattr(sent_once.time, "sleep", lambda _: sent_once.Sending.keep(*kept[0]))
+    monkeypatch.setattr(sent_once.time, "sleep", lambda _: sent_once.Submission.keep(*kept[0]))
     assert client.post(NEW, TICKET | {"name": "One"})["Location"] == first["Location"]
     assert Project.objects.count() == 1
 

@@ -5,7 +5,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from memory.client.codemap import map_checkout
+from memory.client.codemap.readers import map_checkout
 
 PARTS = 400
 ROUNDS = 3

@@ -6,7 +6,7 @@ import os
 import zlib
 from unittest import mock
 
-from memory.client.codemap import map_checkout
+from memory.client.codemap.readers import map_checkout
 from memory.client.deadline import Deadline
 from memory.client.hook.main import respond
 from memory.client.rest import Client, Reply

@@ -1,4 +1,4 @@
-"""The source files of a folder, and their syntax trees. Nothing in the folder is ever run."""
+"""Lists and parses a folder's source files, except tests, libraries and ignored files. No code is run."""
 
 import os
 import re
@@ -13,12 +13,12 @@ import tree_sitter_typescript
 from pathspec import GitIgnoreSpec
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
-from memory.client.codemap.shapes import Collector
+from memory.client.codemap.builder import MapBuilder
 
 MAX_FILE_BYTES = 1024 * 1024
-# A tree-sitter query takes quadratic time over a run of punctuation that fits no rule.
+# A tree-sitter query takes quadratic time on a long run of punctuation that does not parse.
 MAX_STRAY_TOKENS = 5000
-# Each of a function's route decorators is read against all the others.
+# Reading a function's route decorators takes time quadratic in their number.
 MAX_DECORATORS = 100
 # Recovering from a long run of errors can take the parser hours.
 MAX_PARSE_CPU_SECONDS = 1
@@ -32,11 +32,11 @@ _GRAMMARS = {
     **dict.fromkeys([".ts", ".mts", ".cts"], tree_sitter_typescript.language_typescript),
     ".tsx": tree_sitter_typescript.language_tsx,
 }
-_FOREIGN_FOLDER = re.compile(r"node_modules|bower_components|site-packages|__\w+__|\.(?!well-known$).*")
-_USUALLY_FOREIGN_FOLDER = re.compile(r"_?vendor(ed)?|third_party|dist|build|tests?|e2e|cypress")
+_SKIPPED_FOLDER = re.compile(r"node_modules|bower_components|site-packages|__\w+__|\.(?!well-known$).*")
+_USUALLY_SKIPPED_FOLDER = re.compile(r"_?vendor(ed)?|third_party|dist|build|tests?|e2e|cypress")
 # A Django app or a Next.js route may be called "vendor" or "build".
 _OWN_CODE = re.compile(r"apps\.py|(page|route)\.[jt]sx?")
-_FOREIGN_FILE = re.compile(
+_SKIPPED_FILE = re.compile(
     r"(test_.*|.*_test|tests|conftest)\.py|.*\.(test|spec|stories|min|d)\.[cm]?[jt]sx?"
 )
 
@@ -52,11 +52,11 @@ def line(node: Node) -> int:
 
 
 class Checkout:
-    """Files are named by their path from the root, with forward slashes."""
+    """The files to read, named by their path from the root, and the `map` that readers add to."""
 
-    def __init__(self, root: Path, found: Collector) -> None:
+    def __init__(self, root: Path) -> None:
         self.root = root
-        self._found = found
+        self.map = MapBuilder()
         self._sources: dict[str, bytes] = {}
         self._trees: dict[str, Node | None] = {}
         self.paths = sorted(self._walk())
@@ -79,7 +79,7 @@ class Checkout:
     def commit(self) -> str | None:
         # rev-parse reads refs only: unlike status or diff, it starts no hook, filter or file monitor.
         command = ["git", "-C", str(self.root), "rev-parse", "--verify", "--quiet", "HEAD"]
-        # Inside a git hook these name the hook's repository, whatever the folder.
+        # Inside a git hook, these variables would point git at the hook's repository instead of this folder.
         env = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_WORK_TREE")}
         try:
             done = subprocess.run(command, capture_output=True, check=True, timeout=10, env=env)
@@ -92,10 +92,10 @@ class Checkout:
             with (self.root / path).open("rb") as file:
                 source = file.read(MAX_FILE_BYTES + 1)
         except OSError as error:
-            self._found.warn(path, f"skipped: {error.strerror}")
+            self.map.warn(path, f"skipped: {error.strerror}")
             return b""
         if len(source) > MAX_FILE_BYTES:
-            self._found.warn(path, f"skipped: larger than {MAX_FILE_BYTES // 2**20} MiB")
+            self.map.warn(path, f"skipped: larger than {MAX_FILE_BYTES // 2**20} MiB")
             return b""
         return source
 
@@ -105,17 +105,17 @@ class Checkout:
             return None
         root = _parse_in_time(Parser(Language(grammar())), self.source(path))
         if root is None or _stray_tokens(root) > MAX_STRAY_TOKENS:
-            self._found.warn(path, "skipped: too much of it does not parse")
+            self.map.warn(path, "skipped: too much of it does not parse")
             return None
-        crowded = path.endswith(".py") and self.source(path).count(b"@") > MAX_DECORATORS
-        if crowded and _most_decorators(root) > MAX_DECORATORS:
-            self._found.warn(path, f"skipped: a definition has more than {MAX_DECORATORS} decorators")
+        has_many_at_signs = path.endswith(".py") and self.source(path).count(b"@") > MAX_DECORATORS
+        if has_many_at_signs and _most_decorators(root) > MAX_DECORATORS:
+            self.map.warn(path, f"skipped: a definition has more than {MAX_DECORATORS} decorators")
             return None
         if root.has_error:
             broken = root
             while child := next((child for child in broken.children if child.has_error), None):
                 broken = child
-            self._found.warn(path, "does not parse, so the map may miss some of it", line(broken))
+            self.map.warn(path, "does not parse, so the map may miss some of it", line(broken))
         return root
 
     def _walk(self) -> Iterator[str]:
@@ -123,34 +123,36 @@ class Checkout:
         while pending:
             folder, ignores = pending.pop()
             entries = self._entries(folder)
-            if folder and _is_foreign(PurePosixPath(folder).name, [entry.name for entry in entries]):
+            if folder and _is_skipped(PurePosixPath(folder).name, [entry.name for entry in entries]):
                 continue
             if any(entry.name == ".gitignore" and entry.is_file() for entry in entries):
                 ignores = [(folder, self._ignore_rules(f"{folder}.gitignore")), *ignores]
             for entry in entries:
                 path = folder + entry.name
                 if entry.is_dir():
-                    if not _FOREIGN_FOLDER.fullmatch(entry.name) and not _is_ignored(f"{path}/", ignores):
+                    if not _SKIPPED_FOLDER.fullmatch(entry.name) and not _is_ignored(f"{path}/", ignores):
                         pending.append((f"{path}/", ignores))
                 elif entry.is_file() and not (
-                    _FOREIGN_FILE.fullmatch(entry.name) or _is_ignored(path, ignores)
+                    _SKIPPED_FILE.fullmatch(entry.name) or _is_ignored(path, ignores)
                 ):
                     yield path
 
     def _entries(self, folder: str) -> list[os.DirEntry[str]]:
-        """A link leads out of the checkout, or to something that is listed anyway."""
+        """Lists a folder without its symbolic links, which lead outside the checkout or to files listed
+        anyway.
+        """
         try:
             with os.scandir(self.root / folder) as entries:
                 return [entry for entry in entries if not entry.is_symlink() and entry.name.isprintable()]
         except OSError as error:
-            self._found.warn(folder or ".", f"skipped: {error.strerror}")
+            self.map.warn(folder or ".", f"skipped: {error.strerror}")
             return []
 
     def _ignore_rules(self, path: str) -> GitIgnoreSpec:
         rules = self.source(path).decode("utf-8-sig", errors="replace").splitlines()
         usable = [rule for rule in rules if rule.startswith("#") or rule.count("*") <= MAX_WILDCARDS]
         if len(usable) < len(rules):
-            self._found.warn(path, f"rules with more than {MAX_WILDCARDS} asterisks are not applied")
+            self.map.warn(path, f"rules with more than {MAX_WILDCARDS} asterisks are not applied")
         return GitIgnoreSpec.from_lines(filter(_is_pattern, usable))
 
 
@@ -158,7 +160,7 @@ def _parse_in_time(parser: Parser, source: bytes) -> Node | None:
     deadline = time.thread_time() + MAX_PARSE_CPU_SECONDS
 
     def read(offset: int, _: object) -> bytes:
-        """The parser stops when the text seems to end."""
+        """Feeds the parser in chunks. After the deadline it returns nothing, which ends the parse."""
         return source[offset : offset + _CHUNK_BYTES] if time.thread_time() < deadline else b""
 
     tree = parser.parse(read)
@@ -184,7 +186,7 @@ def _most_decorators(root: Node) -> int:
 
 
 def _is_pattern(rule: str) -> bool:
-    """Git passes over a malformed rule, where pathspec raises."""
+    """Whether a .gitignore rule is well formed. Git ignores a malformed one, but pathspec would raise."""
     try:
         GitIgnoreSpec.from_lines([rule])
     except (ValueError, re.error):
@@ -192,10 +194,10 @@ def _is_pattern(rule: str) -> bool:
     return True
 
 
-def _is_foreign(folder: str, names: list[str]) -> bool:
+def _is_skipped(folder: str, names: list[str]) -> bool:
     if "pyvenv.cfg" in names or "conda-meta" in names:
         return True
-    return bool(_USUALLY_FOREIGN_FOLDER.fullmatch(folder)) and not any(map(_OWN_CODE.fullmatch, names))
+    return bool(_USUALLY_SKIPPED_FOLDER.fullmatch(folder)) and not any(map(_OWN_CODE.fullmatch, names))
 
 
 def _is_ignored(path: str, ignores: _Ignores) -> bool:

@@ -1,3 +1,5 @@
+"""The `map` command, which builds a checkout's code map and uploads it."""
+
 import hashlib
 import json
 import os
@@ -11,7 +13,7 @@ import click
 from memory.client.commands.options import Remote, example, remote_options
 from memory.client.commands.tables import progress_bar
 from memory.client.commands.terminal import counted, one_line, say, show, show_json, warn
-from memory.client.drift.reporting import Doubt, accept_option, judge, show_doubts
+from memory.client.drift.command import DriftItem, accept_option, show_drift, summarize_or_fail
 from memory.client.failures import Failure
 from memory.client.git import Git
 from memory.client.rest import segment
@@ -61,25 +63,25 @@ def map_code(
         raise click.UsageError(
             one_line(f'"{repo}" cannot name a map: give another --name. {knowledge_paths.NAME_RULE}')
         )
-    # Before parsing, so that a missing key is reported at once.
+    # Connect before parsing, so that a missing key is reported at once.
     client, place = remote.client, remote.place()
     body = {**_parse(root), "dryRun": check, "replace": replace}
     reply = client.call("PUT", f"{place}/code/{segment(repo)}", body).data
     _present(remote, {**reply["map"], "drift": reply["drift"]} if check else reply["map"])
     warn(reply["warnings"])
-    doubts = [Doubt(item, [item["detail"]]) for item in reply["drift"]]
-    show_doubts(remote, "This change puts in doubt:", doubts, accept)
+    drift = [DriftItem(item, [item["detail"]]) for item in reply["drift"]]
+    show_drift(remote, "This change may make these out of date:", drift, accept)
     if check:
         if reply["changed"] and reply["version"] == 1:
             warn([f'No map named "{repo}" is stored, so there is nothing to compare with. See --name.'])
-        say(f"{judge(doubts, accept)} Nothing was stored.")
+        say(f"{summarize_or_fail(drift, accept)} Nothing was stored.")
     else:
         say(f"Stored under code/{repo}/." if reply["changed"] else f"code/{repo}/ is already up to date.")
 
 
 def _parse(root: Path) -> Mapping[str, Any]:
-    # `carryover --help` imports every command, and must not pay for the parsers.
-    from memory.client.codemap import map_checkout
+    # Imported here because the parsers are slow to load, and `carryover --help` imports every command.
+    from memory.client.codemap.readers import map_checkout
 
     with progress_bar(f"Reading {root.name}", then="Finishing") as progress:
         found = map_checkout(root, lambda done, total: progress(done / total))
@@ -93,7 +95,7 @@ def _repository(root: Path) -> str:
         git.text("rev-parse", "--verify", "HEAD")
         name, at, first_commit = git.repository().partition("@")
     except Failure:
-        # With no commit, only its place identifies a folder. The hash keeps that path private.
+        # Without a commit, only its path identifies a folder. Hashing keeps that path private.
         return f"folder-{hashlib.sha256(os.fsencode(root)).hexdigest()[:12]}"
     folder = Path(name, os.path.relpath(root, git.root)).as_posix()
     return f"{quote(os.fsencode(folder))}{at}{first_commit}"

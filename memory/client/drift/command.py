@@ -1,3 +1,5 @@
+"""The `check` command, and the listing and accepting of drift that it shares with `map --check`."""
+
 import json
 import math
 import posixpath
@@ -10,18 +12,42 @@ from typing import Any, NamedTuple
 import click
 
 from memory.client.commands.options import Remote, example, remote_options
-from memory.client.commands.review import Item
-from memory.client.commands.terminal import counted, one_line, say, show_json
+from memory.client.commands.review import Item, subject
+from memory.client.commands.terminal import counted, one_line, say, show, show_json, warn
 from memory.client.drift.history import History
-from memory.client.drift.lost_names import Checkout, Lost, Outlived
-from memory.client.drift.reporting import Doubt, accept_option, judge, show_doubts
+from memory.client.drift.lost_names import Lost, LostNameFinder, Predates
+from memory.client.failures import Failure
 from memory.common.checkout_names import NameKind
 from memory.common.knowledge_paths import NAME_CHARS
 from memory.formats.instruction_files import governed_folder
 
+accept_option = click.option(
+    "--accept", metavar="ID", multiple=True, help="A memory's id or a file's path that the check lets pass."
+)
+
+
+class DriftItem(NamedTuple):
+    """A memory or file that may be out of date. `still_true` means that a reviewer has confirmed it."""
+
+    item: Item
+    details: Sequence[str]
+    still_true: bool = False
+
+    def is_named(self, ref: str) -> bool:
+        """Whether an `--accept` value names this item. A shorter id than the one shown matches nothing.
+
+        That keeps an unset variable in a CI script from accepting everything.
+        """
+        if self.item["memory"] is None:
+            return bool(ref == self.item["path"])
+        return self.item["memory"]["id"].startswith(ref.lower()) and len(ref) >= len(subject(self.item)[0])
+
+    def passes(self, accept: Sequence[str]) -> bool:
+        return self.still_true or any(map(self.is_named, accept))
+
 
 class Drifted(NamedTuple):
-    """`lost` has each spelling in the text, with git's new name for it."""
+    """A memory or file, with each lost name in it and what git says that name was renamed to, if anything."""
 
     text: Item
     lost: dict[Lost, str | None]
@@ -37,7 +63,7 @@ class Drifted(NamedTuple):
 @click.argument(
     "folder", metavar="[DIR]", default=".", type=click.Path(exists=True, file_okay=False, path_type=Path)
 )
-@click.option("--since", metavar="REF", help="Only what went after this commit, as in a pull request.")
+@click.option("--since", metavar="REF", help="Check only what was removed after this commit.")
 @click.option("--report", is_flag=True, help="Queue the items for review. Needs approval or a write key.")
 @accept_option
 @remote_options
@@ -59,25 +85,25 @@ def check(remote: Remote, folder: Path, since: str | None, report: bool, accept:
             for (_, name), new in found.names.items()
         ]
         show_json(json.dumps({"items": items}))
-    doubts = list(map(_doubt, drifted))
-    show_doubts(remote, "These name what the checkout no longer has:", doubts, accept)
+    drift = list(map(_drift_item, drifted))
+    show_drift(remote, "These name what the checkout no longer has:", drift, accept)
     if reply:
         say(
             f"Reported {counted(reply['added'], 'new name')} for review, and withdrew {reply['withdrawn']:,}."
         )
-    say(f"{judge(doubts, accept)} Checked {counted(len(texts), 'text')}.")
+    say(f"{summarize_or_fail(drift, accept)} Checked {counted(len(texts), 'text')}.")
 
 
 def find_drift(history: History, texts: Sequence[Item]) -> list[Drifted]:
-    checkout = Checkout(history.now, history.deleted, history.lost_command)
+    finder = LostNameFinder(history.current, history.deleted, history.lost_command)
     found = [
-        (text, checkout.lost(text["text"], text["paths"], _folders(text), _outlived(history, text)))
+        (text, finder.lost(text["text"], text["paths"], _folders(text), _predates(history, text)))
         for text in texts
     ]
     every = {lost for _, losses in found for lost in losses if lost.place}
-    # What git ignores is made by a build, or by each developer.
-    ignored = history.ignored({_as_git_asks(lost) for lost in every})
-    every = {lost for lost in every if _as_git_asks(lost) not in ignored}
+    # An ignored file is not lost: a build or each developer creates it.
+    ignored = history.ignored({_git_path(lost) for lost in every})
+    every = {lost for lost in every if _git_path(lost) not in ignored}
     moves = history.renamed({lost.place for lost in every})
     renamed = {
         lost: moves[lost.place] + lost.name.removeprefix(lost.place) for lost in every if lost.place in moves
@@ -90,26 +116,26 @@ def find_drift(history: History, texts: Sequence[Item]) -> list[Drifted]:
 
 
 def _folders(text: Item) -> list[str]:
-    """An instruction file names things from the folder that it governs, and links from its own."""
+    """The folders that an instruction file's paths may be relative to: the one it governs, and its own."""
     file = text["originFile"] or ""
     return [governed_folder(file), posixpath.dirname(file)] if "/" in file else []
 
 
-def _outlived(history: History, text: Item) -> Outlived:
+def _predates(history: History, text: Item) -> Predates:
     stored_at = datetime.fromisoformat(text["createdAt"]).timestamp() if text["createdAt"] else math.inf
-    return partial(history.outlived, text["originFile"], stored_at)
+    return partial(history.predates, text["originFile"], stored_at)
 
 
-def _as_git_asks(lost: Lost) -> str:
+def _git_path(lost: Lost) -> str:
     return lost.name + "/" * (lost.kind == NameKind.FOLDER)
 
 
-def _doubt(found: Drifted) -> Doubt:
+def _drift_item(found: Drifted) -> DriftItem:
     details = [
         f"The {kind} {name} {f'is now {new}' if new else 'is gone'}."
         for (kind, name), new in found.names.items()
     ]
-    return Doubt(found.text, details, all(name in found.text["stillTrue"] for _, name in found.names))
+    return DriftItem(found.text, details, all(name in found.text["stillTrue"] for _, name in found.names))
 
 
 def _report(history: History, drifted: Sequence[Drifted], since: str | None) -> dict[str, Any]:
@@ -128,3 +154,26 @@ def _report(history: History, drifted: Sequence[Drifted], since: str | None) -> 
     ]
     repo = one_line(history.root.name)[:NAME_CHARS]
     return {"firstCommit": history.identity(), "repo": repo, "partial": since is not None, "names": names}
+
+
+def show_drift(remote: Remote, heading: str, drift: Sequence[DriftItem], accept: Sequence[str]) -> None:
+    tell = say if remote.as_json else show
+    if drift:
+        tell(heading)
+    for entry in drift:
+        passed = " (still true)" if entry.still_true else " (accepted)" if entry.passes(accept) else ""
+        tell("  " + one_line(" ".join(subject(entry.item)) + passed))
+        for detail in entry.details:
+            tell("    " + one_line(detail))
+
+
+def summarize_or_fail(drift: Sequence[DriftItem], accept: Sequence[str]) -> str:
+    """Fails if any drift is not accepted. Otherwise returns a one-sentence summary."""
+    unused = (ref for ref in accept if not any(entry.is_named(ref) for entry in drift))
+    warn(f'--accept "{ref}" matches none of the items that may be out of date.' for ref in unused)
+    if failing := [entry for entry in drift if not entry.passes(accept)]:
+        raise Failure(
+            f"{counted(len(failing), 'item')} may be out of date. Update each, or let it pass, "
+            f"as in --accept {subject(failing[0].item)[0]}."
+        )
+    return "All drift is accepted." if drift else "No drift."

@@ -1,18 +1,41 @@
-"""What a checkout has, what its git history had, and where that went."""
+"""Asks git which files and commands a checkout has, which it used to have, and what was renamed."""
 
+import json
 import posixpath
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from memory.client.drift.defined_commands import commands_in, kind_defined_in
 from memory.client.drift.lost_names import Tree
 from memory.client.failures import Failure
 from memory.client.git import Git
 from memory.common.checkout_names import NameKind
 
-# In a commit's place: all that differs between the base and the index.
+_MAKEFILE = re.compile(r"(?:^|/)(?:GNUm|[Mm])akefile(?:\.\w+)?$|\.mk$")
+_RULE = re.compile(r"^([^\s:=#][^:=#\n]*)::?(?![:=])", re.MULTILINE)
+
+
+def kind_defined_in(path: str) -> NameKind | None:
+    if path.rpartition("/")[2] == "package.json":
+        return NameKind.SCRIPT
+    return NameKind.TARGET if _MAKEFILE.search(path) else None
+
+
+def commands_in(kind: NameKind, data: bytes) -> set[str]:
+    """The make targets or package scripts in a file. In a target, `%` stands for a pattern or a variable."""
+    text = data.decode("utf-8-sig", errors="replace")
+    if kind == NameKind.TARGET:
+        rules = _RULE.findall(re.sub(r"\$[({][^(){}\n]*[)}]", "%", text.replace("\\\n", " ")))
+        return {target for targets in rules for target in targets.split() if target.strip("%/.")}
+    try:
+        return set(json.loads(text)["scripts"].keys())
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return set()
+
+
+# Used instead of a commit id for changes that are not committed yet.
 _STAGED = "staged"
 _MOST_RENAMES = 20
 _UNSHALLOW = "run `git fetch --unshallow`, or in GitHub Actions check out with `fetch-depth: 0`"
@@ -20,7 +43,7 @@ FoldersByName = dict[str, set[str]]
 
 
 class History:
-    """With `since`, only what went after that commit."""
+    """A checkout's `current` and `deleted` files. With `since`, only deletions after that commit count."""
 
     def __init__(self, folder: Path, since: str | None) -> None:
         self._git = git = Git(folder, "use `carryover map --check`")
@@ -28,7 +51,7 @@ class History:
         self._base = self._find_base(since)
         missing = git.fields("ls-files", "--deleted")
         listed = git.fields("ls-files", "--cached", "--others", "--exclude-standard")
-        self.now = Tree({path.rstrip("/") for path in listed} - set(missing))
+        self.current = Tree({path.rstrip("/") for path in listed} - set(missing))
         # The commit that deleted each file, newest first.
         self._deleted_in = dict.fromkeys(missing, _STAGED)
         self._times: dict[str, float] = {}
@@ -38,12 +61,12 @@ class History:
         self._commands: dict[tuple[NameKind, bool], FoldersByName] = {}
         self._renames: dict[str, dict[str, str]] = {}
         raw = ["--raw", "--no-abbrev", "--no-renames", "--diff-filter=ADM"]
-        # In a pull request, a merge brings in what the other branch deleted.
+        # With `since`, merge commits are not diffed: they would add the other branch's deletions.
         commits = [self._base + "..HEAD"] if since else ["--diff-merges=first-parent", "HEAD"]
         self._read(git.fields("log", *raw, "--format=%H %ct %P", *commits, "--"))
         self._read([f"{_STAGED} inf", *git.fields("diff-index", "--cached", *raw, self._base, "--")])
         self._manifests |= {(path, f"HEAD:{path}") for path in listed if kind_defined_in(path)}
-        self.deleted = Tree(path for path in self._deleted_in if path not in self.now.files)
+        self.deleted = Tree(path for path in self._deleted_in if path not in self.current.files)
 
     def _find_base(self, since: str | None) -> str:
         git = self._git
@@ -77,15 +100,16 @@ class History:
             if field[-1] == "A":
                 self._added_in[path] = commit
                 continue
-            # A merge repeats its branch's deletions, but a rename is plainer in the commit that made it.
+            # A merge repeats its branch's deletions. Prefer the original commit, where a rename is easier to
+            # detect.
             if field[-1] == "D" and (path not in self._deleted_in or (path in by_merge and not is_merge)):
                 self._deleted_in[path] = commit
                 by_merge.add(path) if is_merge else by_merge.discard(path)
             if ("akefile" in path or path.endswith((".json", ".mk"))) and kind_defined_in(path):
                 self._manifests.add((path, field.split()[2]))
 
-    def outlived(self, origin_file: str | None, stored_at: float, place: str) -> bool:
-        """Whether a text is older than the loss of `place`. An imported one is as old as its file."""
+    def predates(self, origin_file: str | None, stored_at: float, place: str) -> bool:
+        """Whether a text was written before `place` was deleted. An imported text dates from its file."""
         if self._is_partial:
             return True
         added_in = self._added_in.get(origin_file or "")
@@ -108,18 +132,18 @@ class History:
         return {path.removeprefix("./") for path in found}
 
     def lost_command(self, kind: NameKind, name: str, folder: str) -> bool:
-        """From the whole checkout, or from the file in `folder`, if there is one."""
+        """Whether a command was once defined and no longer is, for a text that belongs to `folder`."""
         defined = self._defined(kind, earlier=False)
-        homes = defined.get(name) or {
-            home
+        defined_in = defined.get(name) or {
+            where
             for rule in defined
             if "%" in rule and fnmatchcase(name, rule.replace("%", "*"))
-            for home in defined[rule]
+            for where in defined[rule]
         }
-        if homes and (not folder or homes & {folder, ""}):
+        if defined_in and (not folder or defined_in & {folder, ""}):
             return False
         had = self._defined(kind, earlier=True).get(name, set())
-        return folder in had if homes else bool(had)
+        return folder in had if defined_in else bool(had)
 
     def _defined(self, kind: NameKind, *, earlier: bool) -> FoldersByName:
         if (kind, earlier) not in self._commands:
@@ -130,10 +154,10 @@ class History:
         return self._commands[kind, earlier]
 
     def _present_versions(self, kind: NameKind) -> Iterator[tuple[str, bytes]]:
-        for path in self.now.files:
+        for path in self.current.files:
             if kind_defined_in(path) == kind:
                 file = self.root / path
-                # A sparse checkout has it in the index alone.
+                # In a sparse checkout, the file may exist only in git's index.
                 yield path, file.read_bytes() if file.is_file() else self._blobs([f":./{path}"])[0]
 
     def _earlier_versions(self, kind: NameKind) -> Iterator[tuple[str, bytes]]:
@@ -156,18 +180,18 @@ class History:
         trail = {place: place for place in places}
         arrived: dict[str, str] = {}
         for _ in range(_MOST_RENAMES):
-            last = self._last_files(set(trail.values()))
+            last = self._last_deleted_files(set(trail.values()))
             self._load_renames({self._deleted_in[file] for files in last.values() for file in files})
             trail = {
                 start: new for start, old in trail.items() if (new := self._moved(old, last.get(old, [])))
             }
-            arrived |= {start: new for start, new in trail.items() if new in self.now}
-            if not (trail := {start: new for start, new in trail.items() if new not in self.now}):
+            arrived |= {start: new for start, new in trail.items() if new in self.current}
+            if not (trail := {start: new for start, new in trail.items() if new not in self.current}):
                 break
         return arrived
 
-    def _last_files(self, places: Collection[str]) -> dict[str, list[str]]:
-        """For each place, the files that went from it when it was emptied."""
+    def _last_deleted_files(self, places: Collection[str]) -> dict[str, list[str]]:
+        """For each path, the files under it that were removed by the latest commit to remove any."""
         last: dict[str, list[str]] = defaultdict(list)
         emptied_in: dict[str, str] = {}
         for file in self.deleted.files:
@@ -179,7 +203,7 @@ class History:
         return last
 
     def _load_renames(self, commits: set[str]) -> None:
-        """Only for these, since comparing contents is the slow part of reading a history."""
+        """Detects renames in these commits only, because comparing contents is slow for a whole history."""
         commits -= self._renames.keys()
         self._renames |= {commit: {} for commit in commits}
         try:
@@ -195,8 +219,8 @@ class History:
                 old, new = next(fields), next(fields)
                 self._renames[commit][old] = new
 
-    def _list_renames(self, commits: set[str], likeness: str) -> list[str]:
-        options, output = [likeness, "--name-status", "--diff-filter=R"], []
+    def _list_renames(self, commits: set[str], similarity: str) -> list[str]:
+        options, output = [similarity, "--name-status", "--diff-filter=R"], []
         if given := "".join(f"{commit}\n" for commit in commits - {_STAGED}):
             log = ["--no-walk", "--stdin", "--diff-merges=first-parent", "--format=%H"]
             output += self._git.fields("log", *options, *log, given=given)
@@ -205,7 +229,7 @@ class History:
         return output
 
     def _moved(self, place: str, files: Sequence[str]) -> str | None:
-        """A folder went where most of its files did."""
+        """Where a file was moved to, or for a folder, where most of its files were moved to."""
         votes: Counter[str] = Counter()
         for file in files:
             new, inside = self._renames[self._deleted_in[file]].get(file), file.removeprefix(place)

@@ -1,4 +1,4 @@
-"""Which of the names in a text a checkout once had, and has no longer."""
+"""Finds the names in a text that a checkout used to have and no longer has."""
 
 import posixpath
 import re
@@ -10,22 +10,26 @@ from typing import NamedTuple
 from memory.common import globs
 from memory.common.checkout_names import Mention, NameKind, TreeLine, has_extension, names_in
 
-# Whether the text is older than the loss of this file or folder.
-Outlived = Callable[[str], bool]
+# Says whether the text was written before the given file or folder was deleted.
+Predates = Callable[[str], bool]
 _FOLDERS_THAT_MAKE_A_LIST = 3
 
 
 class Lost(NamedTuple):
-    """A path's `name` runs from the checkout's root. `base` is the folder that `written` starts from."""
+    """A name that is gone.
+
+    `written` is its spelling in the text, which is relative to the folder `base`. For a path, `name` is
+    relative to the checkout's root.
+    """
 
     kind: NameKind
     name: str
     written: str
     base: str = ""
-    # It is one of a memory's `paths`.
+    # True if it comes from a memory's `paths`, and not from its text.
     is_pattern: bool = False
-    # Only a person can correct it: a line of a tree_line tree, or a path with a blank to fill in.
-    by_hand: bool = False
+    # True if no correction can be proposed: for a line of a folder diagram, or a path with a `[placeholder]`.
+    needs_manual_fix: bool = False
 
     @property
     def place(self) -> str:
@@ -35,8 +39,8 @@ class Lost(NamedTuple):
         return self.name if self.kind in (NameKind.FILE, NameKind.FOLDER) else ""
 
     def rewritten(self, renamed_to: str) -> str:
-        """The new name, in the manner of the old."""
-        if self.by_hand:
+        """The new name, written in the same style as the old one: relative, absolute or as a pattern."""
+        if self.needs_manual_fix:
             return ""
         end = "/" * self.written.endswith("/")
         if self.is_pattern:
@@ -50,7 +54,7 @@ class Lost(NamedTuple):
 
 
 class Tree:
-    """Files, and the folders that they make."""
+    """A set of files, and the folders that contain them."""
 
     def __init__(self, files: Iterable[str]) -> None:
         self.files = dict.fromkeys(files)
@@ -78,55 +82,62 @@ class Tree:
         for glob in globs.globs(pattern):
             if (start := glob.folder) and start not in self:
                 continue
-            # Cheaper than the glob, and rules out most files.
+            # Looking for the pattern's longest literal part is cheaper than matching, and rules out most
+            # files.
             clue = max(re.split(r"\[.*\]|[*?/]", "/".join(glob.steps)), key=len)
             if any(glob.matches(p.split("/")) for p in self.files if clue in p and p.startswith(start)):
                 return True
         return False
 
 
-class Checkout:
-    """`deleted` are the files that its history lost, newest first. `lost_command` takes a name and folder."""
+class LostNameFinder:
+    """`deleted` lists the newest deletions first. `lost_command` is `History.lost_command`."""
 
-    def __init__(self, now: Tree, deleted: Tree, lost_command: Callable[[NameKind, str, str], bool]) -> None:
-        self._now, self._deleted, self._lost_command = now, deleted, lost_command
+    def __init__(
+        self, current: Tree, deleted: Tree, lost_command: Callable[[NameKind, str, str], bool]
+    ) -> None:
+        self._current, self._deleted, self._lost_command = current, deleted, lost_command
 
     def lost(
         self,
         text: str,
         patterns: Sequence[str] = (),
         folders: Sequence[str] = (),
-        outlived: Outlived = lambda _: False,
+        predates: Predates = lambda _: False,
     ) -> list[Lost]:
-        """`folders` are those besides the root that its names may start from, nearest first."""
+        """The lost names in a text and its `patterns`. Paths may be relative to the root or to `folders`."""
         bases = list(dict.fromkeys([*filter(None, folders), ""]))
         names = list(names_in(text))
         in_text = [
-            *(self._lost_mention(mention, bases, outlived) for mention in names),
+            *(self._lost_mention(mention, bases, predates) for mention in names),
             *self._listed_folders(names),
         ]
         return list(dict.fromkeys(filter(None, [*in_text, *map(self._pattern, patterns)])))
 
     def _listed_folders(self, names: Sequence[Mention]) -> Iterator[Lost]:
-        """`/sync` reads as a route, unless most of the text's other such names are folders in one place."""
+        """Finds lost folders that are written like routes, such as `/sync`.
+
+        Such a name counts as a folder only if most of the text's other such names are folders with one
+        parent.
+        """
         slashed = (n.written for n in names if n.written.startswith("/") and not has_extension(n.written))
         tails = {written.strip("/"): written for written in slashed}
-        homes = Counter(
+        parents = Counter(
             path.removesuffix(tail)
             for tail in tails
-            for path in self._now.ending_in(tail)
-            if path in self._now.folders
+            for path in self._current.ending_in(tail)
+            if path in self._current.folders
         )
-        for home, count in homes.most_common(1):
+        for parent, count in parents.most_common(1):
             if count < _FOLDERS_THAT_MAKE_A_LIST or count * 2 <= len(tails):
                 return
             for tail, written in tails.items():
-                if (name := home + tail) in self._deleted.folders and not (
-                    any(self._now.ending_in(tail, home.rstrip("/"))) or self._ends_at_a_file(name)
+                if (name := parent + tail) in self._deleted.folders and not (
+                    any(self._current.ending_in(tail, parent.rstrip("/"))) or self._is_behind_link(name)
                 ):
-                    yield Lost(NameKind.FOLDER, name, written, home.rstrip("/"))
+                    yield Lost(NameKind.FOLDER, name, written, parent.rstrip("/"))
 
-    def _lost_mention(self, mention: Mention, bases: Sequence[str], outlived: Outlived) -> Lost | None:
+    def _lost_mention(self, mention: Mention, bases: Sequence[str], predates: Predates) -> Lost | None:
         written = mention.written
         if mention.command:
             is_lost = self._lost_command(mention.command, written, bases[0])
@@ -134,43 +145,53 @@ class Checkout:
         if mention.tree_line:
             return self._lost_tree_line(mention.tree_line, bases)
         if written.startswith("/"):
-            # Anything less is more likely a route.
+            # A name that starts with a slash is probably a route, unless it has a folder and an extension.
             if not (has_extension(written) and written.count("/") > 1):
                 return None
             bases = [""]
         places = {posixpath.normpath(posixpath.join(base, written.lstrip("/"))): base for base in bases}
         if re.search(r"[*{]", written):
             return self._glob(written, places)
-        lost = self._path(mention, places, outlived)
+        lost = self._path(mention, places, predates)
         folder, blank, _ = written.partition("/[")
         if lost or not blank:
             return lost
-        lost = self._lost_mention(mention._replace(written=f"{folder}/"), bases, outlived)
-        return lost and lost._replace(written=written, by_hand=True)
+        lost = self._lost_mention(mention._replace(written=f"{folder}/"), bases, predates)
+        return lost and lost._replace(written=written, needs_manual_fix=True)
 
     def _lost_tree_line(self, tree_line: TreeLine, bases: Sequence[str]) -> Lost | None:
         whole = posixpath.normpath(posixpath.join(tree_line.top, tree_line.path))
         places = [posixpath.join(base, whole) for base in bases]
-        if not any(posixpath.join(base, tree_line.top) in self._now for base in bases):
-            # The top may be the checkout's own name.
+        if not any(posixpath.join(base, tree_line.top) in self._current for base in bases):
+            # The diagram's heading may be the checkout's own name, which is not part of any path.
             places += [posixpath.join(base, tree_line.path) for base in bases]
-        name = next((place for place in places if place in self._now or place in self._deleted), None)
+        name = next((place for place in places if place in self._current or place in self._deleted), None)
         name = name or next(self._deleted.ending_in(whole), None)
-        if not name or name in self._now or any(self._now.ending_in(whole)) or self._ends_at_a_file(name):
+        if (
+            not name
+            or name in self._current
+            or any(self._current.ending_in(whole))
+            or self._is_behind_link(name)
+        ):
             return None
         kind = NameKind.FOLDER if name in self._deleted.folders else NameKind.FILE
-        return Lost(kind, name, tree_line.written, by_hand=True)
+        return Lost(kind, name, tree_line.written, needs_manual_fix=True)
 
-    def _ends_at_a_file(self, path: str) -> bool:
-        """What lies behind a link, or in a submodule, is not this checkout's to know."""
-        while path and path not in self._now.files:
+    def _is_behind_link(self, path: str) -> bool:
+        """Whether git lists this path or a parent as a file, as it does a symbolic link or a submodule.
+
+        We cannot know what is inside those, so nothing in them counts as lost.
+        """
+        while path and path not in self._current.files:
             path = path.rpartition("/")[0]
         return bool(path)
 
-    def _path(self, mention: Mention, places: dict[str, str], outlived: Outlived) -> Lost | None:
+    def _path(self, mention: Mention, places: dict[str, str], predates: Predates) -> Lost | None:
         written, tail = mention.written, posixpath.normpath(mention.written)
-        nearest_known = next((place for place in places if place in self._now or place in self._deleted), "")
-        if nearest_known in self._now:
+        nearest_known = next(
+            (place for place in places if place in self._current or place in self._deleted), ""
+        )
+        if nearest_known in self._current:
             return None
         is_word = "/" not in written and not has_extension(written)
         had = self._deleted.files if is_word else self._deleted
@@ -185,11 +206,12 @@ class Checkout:
         else:
             return None
         within = next(folder for folder in places.values() if not folder or name.startswith(f"{folder}/"))
-        # Once src/ has moved into app/, `src/a.py` is out of date in an older text, and short in a newer one.
-        is_elsewhere = any(self._now.ending_in(tail, within if "/" in written else ""))
-        if is_elsewhere and not ("/" in written and name in places and outlived(name)):
+        # If src/ has moved to app/src/, `src/a.py` is out of date in a text from before the move. In a later
+        # text it is just an abbreviation.
+        is_elsewhere = any(self._current.ending_in(tail, within if "/" in written else ""))
+        if is_elsewhere and not ("/" in written and name in places and predates(name)):
             return None
-        if self._ends_at_a_file(name):
+        if self._is_behind_link(name):
             return None
         is_file = name in self._deleted.files and not written.endswith("/")
         if not is_file and name not in self._deleted.folders:
@@ -197,22 +219,22 @@ class Checkout:
         return Lost(NameKind.FILE if is_file else NameKind.FOLDER, name, written, base)
 
     def _glob(self, written: str, places: dict[str, str]) -> Lost | None:
-        """One with no folder, such as `*.js`, speaks of a kind of file and of no place."""
+        """A pattern with no folder, such as `*.js`, describes a kind of file, so it is never lost."""
         if "/" not in written.rstrip("/") or written.startswith("*"):
             return None
         name = next((place for place in places if self._deleted.matches(f"/{place}")), None)
-        if name is None or self._ends_at_a_file(name) or any(self._now.matches(f"/{p}") for p in places):
+        if name is None or self._is_behind_link(name) or any(self._current.matches(f"/{p}") for p in places):
             return None
-        if self._now.matches(f"{places[name]}/**/{written.removeprefix('./')}"):
+        if self._current.matches(f"{places[name]}/**/{written.removeprefix('./')}"):
             return None
         return Lost(NameKind.GLOB, name, written, places[name])
 
     def _pattern(self, pattern: str) -> Lost | None:
-        if pattern.startswith("!") or not self._deleted.matches(pattern) or self._now.matches(pattern):
+        if pattern.startswith("!") or not self._deleted.matches(pattern) or self._current.matches(pattern):
             return None
         name = re.sub(r"\\(.)", r"\1", pattern).strip("/")
         if "/" not in pattern.rstrip("/"):
             name = next(self._deleted.ending_in(name), name)
         kind = NameKind.FOLDER if name in self._deleted.folders else NameKind.GLOB
         lost = Lost(NameKind.FILE if name in self._deleted.files else kind, name, pattern, is_pattern=True)
-        return None if self._ends_at_a_file(lost.place) else lost
+        return None if self._is_behind_link(lost.place) else lost

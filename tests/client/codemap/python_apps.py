@@ -1,6 +1,6 @@
 from textwrap import dedent
 
-from memory.client.codemap import map_checkout
+from memory.client.codemap.readers import map_checkout
 
 
 def mapped(root, files):

@@ -2,9 +2,8 @@ import subprocess
 
 import pytest
 
-from memory.client.codemap import map_checkout
 from memory.client.codemap.checkout import MAX_FILE_BYTES, Checkout
-from memory.client.codemap.shapes import Collector
+from memory.client.codemap.readers import map_checkout
 from tests.client.codemap.python_apps import mapped, routes
 
 APP = 'from flask import Flask\napp = Flask("a")\n@app.get("/café")\ndef home(): ...\n'
@@ -26,7 +25,7 @@ def test_only_the_projects_own_files_are_listed(tmp_path):
     mapped(root, dict.fromkeys([*kept, *left, "env/pyvenv.cfg", "../outside/a.py"], "") | rules)
     (root / "folder").symlink_to(tmp_path / "outside")
     (root / "link.py").symlink_to(tmp_path / "outside/a.py")
-    assert Checkout(root, Collector()).files(".py", ".js", ".tsx") == kept
+    assert Checkout(root).files(".py", ".js", ".tsx") == kept
 
 
 def test_a_broken_or_huge_file_is_a_warning(tmp_path):

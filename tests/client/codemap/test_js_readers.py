@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memory.client.codemap import map_checkout
+from memory.client.codemap.readers import map_checkout
 
 APP = "const express = require('express'); const app = express();\n"
 ROUTER = "const router = require('express').Router();\n"

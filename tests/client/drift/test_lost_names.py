@@ -1,7 +1,7 @@
 import pytest
 
-from memory.client.drift.defined_commands import commands_in
-from memory.client.drift.lost_names import Checkout, Tree
+from memory.client.drift.history import commands_in
+from memory.client.drift.lost_names import LostNameFinder, Tree
 from memory.common.checkout_names import NameKind, names_in, with_paths_replaced
 
 NOW = ["src/app.py", "src/core/config.py", "web/src/main.ts", "api/index.ts", "vendored"]
@@ -9,7 +9,7 @@ DELETED = [
     *("src/old.py", "src/config.py", "lib/a.coffee", "Dockerfile", "test", "Next.js", "docs/My guide.md"),
     *("web/src/cart.ts", "web/app/(shop)/[id]/page.tsx", "api/users/list.py", "vendored/x.c", "robots.txt"),
 ]
-CHECKOUT = Checkout(Tree(NOW), Tree(DELETED), lambda *_: False)
+CHECKOUT = LostNameFinder(Tree(NOW), Tree(DELETED), lambda *_: False)
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_a_name_with_a_leading_slash_is_a_folder_among_others(home):
     now, deleted = (
         Tree(f"{home}{name}/a.py" for name in names) for names in (["api", "cli", "db"], ["sync"])
     )
-    checkout = Checkout(now, deleted, lambda *_: False)
+    checkout = LostNameFinder(now, deleted, lambda *_: False)
     (lost,) = checkout.lost("- `/api` - REST\n- `/cli`\n- `/db/`\n- `/sync` - Copies files")
     assert (lost.name, lost.rewritten(f"{home}copying")) == (f"{home}sync", "/copying")
     assert checkout.lost("Open /api or /sync") == []

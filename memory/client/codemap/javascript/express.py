@@ -1,17 +1,16 @@
-"""Express routes: each app's layers are walked in order, through the routers mounted on it."""
+"""Reads Express routes, by walking each app's middleware and routers in the order that they were added."""
 
 import re
 from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
+from memory.client.codemap.builder import ANY_METHOD, MapBuilder
 from memory.client.codemap.checkout import Checkout, line
 from memory.client.codemap.javascript import syntax
-from memory.client.codemap.javascript.guards import guard_name
+from memory.client.codemap.javascript.syntax import guard_name
 from memory.client.codemap.javascript.tracer import Tracer
-from memory.client.codemap.javascript.values import Call, Function, Item, Outside, flattened, strings
-from memory.client.codemap.shapes import ANY_METHOD, Collector, Route
-from memory.common.code_maps import NO_AUTH
+from memory.client.codemap.javascript.values import Call, External, Function, Item, flattened, strings
 
 MAX_LAYERS = 200_000
 
@@ -21,11 +20,13 @@ _METHODS["all"] = ANY_METHOD
 _VERBS = "|".join([*_METHODS, "route"]).encode()
 _BUILDS_ROUTES = re.compile(rb"express\(|Router\(|\.use\(|\(app[,)]|\.(?:%s)\(\s*['\"`]/" % _VERBS)
 _LOOKS_LIKE_ROUTE = re.compile(rb"(?:\bapp|[rR]outer)\.(%s)\(\s*['\"`]/" % _VERBS)
-_GIVES_TEXT = {"get", "getOrThrow", "replace", "trim", "concat", "toString", "asString", "format"}
+_RETURNS_STRING = {"get", "getOrThrow", "replace", "trim", "concat", "toString", "asString", "format"}
 
 
 @dataclass
 class _Layer:
+    """One call of `use`, `get`, `post` and so on. `method` is None for `use`, and `paths` if unknown."""
+
     call: Call
     paths: list[str] | None
     handlers: list[Item]
@@ -42,26 +43,26 @@ class _Router:
 _Guards = list[tuple[str, str]]
 
 
-def read(checkout: Checkout, found: Collector) -> None:
-    tracer = Tracer(checkout, found)
+def read(checkout: Checkout) -> None:
+    tracer = Tracer(checkout)
     if not tracer.follow(_PACKAGE, _BUILDS_ROUTES):
         return
-    site = _Site(found)
+    routers = _Routers(checkout.map)
     for call in tracer.calls:
-        site.take(call)
-    site.list_routes()
-    _warn_of_untraced(checkout, found, {(call.file, syntax.call_line(call.node)) for call in tracer.calls})
+        routers.record(call)
+    routers.list_routes()
+    _warn_of_untraced(checkout, {(call.file, syntax.call_line(call.node)) for call in tracer.calls})
 
 
-class _Site:
-    def __init__(self, found: Collector) -> None:
-        self._found = found
-        self._routers: dict[Outside, _Router] = {}
-        self._chains: dict[Outside, tuple[_Router, list[str] | None]] = {}
+class _Routers:
+    def __init__(self, builder: MapBuilder) -> None:
+        self._map = builder
+        self._routers: dict[External, _Router] = {}
+        self._chains: dict[External, tuple[_Router, list[str] | None]] = {}
         self._listed: set[Node] = set()
         self._layers_left = MAX_LAYERS
 
-    def take(self, call: Call) -> None:
+    def record(self, call: Call) -> None:
         callee, name = call.callee, call.callee.name
         if _PACKAGE.fullmatch(callee.package) and (callee.owner is None or name == "Router"):
             self._routers[call.result] = _Router(is_app=callee.package == "express" and name != "Router")
@@ -96,16 +97,16 @@ class _Site:
                 self._warn(layer, "prefix unresolved, so this router's routes are left out")
 
     def _router(self, item: Item) -> _Router | None:
-        return self._routers.get(item.value) if isinstance(item.value, Outside) else None
+        return self._routers.get(item.value) if isinstance(item.value, External) else None
 
     def _is_middleware(self, first: Item) -> bool:
-        """Whether `use` was given no path. Anything that could be a path is taken for one."""
+        """Whether the first argument of `use` is a middleware. If in doubt, it is assumed to be a path."""
         item = next(iter(flattened([first])), first)
         value = item.value
         if isinstance(value, Function) or self._router(item):
             return True
-        if isinstance(value, Outside) and not value.name and value.owner:
-            return value.owner.name not in _GIVES_TEXT
+        if isinstance(value, External) and not value.name and value.owner:
+            return value.owner.name not in _RETURNS_STRING
         return bool(guard_name(item.node)) and not re.search(rb"(?i)path|prefix|url", item.node.text or b"")
 
     def _walk(self, trail: list[_Router], prefix: str, inherited: _Guards) -> None:
@@ -113,7 +114,7 @@ class _Site:
         for layer in trail[-1].layers:
             self._layers_left -= 1
             if self._layers_left < 0:
-                self._found.warn(layer.call.file, "too many mounts to follow, so some routes are left out")
+                self._map.warn(layer.call.file, "too many mounts to follow, so some routes are left out")
                 return
             if layer.paths is None and layer.method:
                 self._listed.add(layer.call.node)
@@ -138,21 +139,18 @@ class _Site:
         if layer.method == ANY_METHOD and own and all(own):
             guards += [(path if "*" in path else f"{path}$", guard) for guard in filter(None, own)]
             return
-        # The last handler answers the request: it is a guard only where it wraps the real one.
+        # The last handler answers the request, so it is a guard only if it is a call such as `auth(handler)`.
         if own and layer.handlers[-1].node.type != "call_expression":
             own.pop()
         # `app.options("*", cors())` answers browsers' preflight requests, and is no endpoint.
         if layer.method == "OPTIONS" and "*" in path:
             return
         names = [guard for under, guard in guards if _covers(under, path)] + list(filter(None, own))
-        auth = ", ".join(dict.fromkeys(names)) or NO_AUTH
-        call = layer.call
-        self._found.add(
-            Route([layer.method or ANY_METHOD], path, call.file, syntax.call_line(call.node), auth)
-        )
+        location = layer.call.file, syntax.call_line(layer.call.node)
+        self._map.add_route([layer.method or ANY_METHOD], path, names, *location)
 
     def _warn(self, layer: _Layer, message: str) -> None:
-        self._found.warn(layer.call.file, message, syntax.call_line(layer.call.node))
+        self._map.warn(layer.call.file, message, syntax.call_line(layer.call.node))
 
 
 def _join(prefix: str, path: str) -> str:
@@ -160,14 +158,14 @@ def _join(prefix: str, path: str) -> str:
 
 
 def _covers(under: str, path: str) -> bool:
-    """`under` is a prefix, unless it ends in `$`."""
+    """Whether a guard applies to `path`. `under` is its path prefix, or an exact path if it ends in `$`."""
     if "*" in under:
         return path.startswith(under.partition("*")[0].rstrip("{"))
     return under == f"{path}$" or f"{path}/".startswith(f"{under.rstrip('/')}/")
 
 
-def _warn_of_untraced(checkout: Checkout, found: Collector, traced: set[tuple[str, int]]) -> None:
-    """Routes on an app or router that came from somewhere unknown, such as a loader that scans a folder."""
+def _warn_of_untraced(checkout: Checkout, traced: set[tuple[str, int]]) -> None:
+    """Warns of calls that look like routes, on a router that the tracer could not follow."""
     for path in checkout.files(*syntax.SUFFIXES):
         source = checkout.source(path)
         if not _LOOKS_LIKE_ROUTE.search(source) or not (root := checkout.tree(path)):
@@ -175,5 +173,5 @@ def _warn_of_untraced(checkout: Checkout, found: Collector, traced: set[tuple[st
         for match in _LOOKS_LIKE_ROUTE.finditer(source):
             name = root.descendant_for_byte_range(*match.span(1))
             if name and name.type == "property_identifier" and (path, line(name)) not in traced:
-                found.warn(path, "prefix unresolved, so this router's routes are left out", line(name))
+                checkout.map.warn(path, "prefix unresolved, so this router's routes are left out", line(name))
                 break

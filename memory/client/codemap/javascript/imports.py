@@ -1,4 +1,4 @@
-"""Finds the file that an import names."""
+"""Finds the file that a JavaScript import names, following aliases in tsconfig.json and package.json."""
 
 import json
 import posixpath
@@ -17,7 +17,7 @@ _TRAILING_COMMA = re.compile(r",(?=\s*+[}\]])")
 
 
 def settings(checkout: Checkout, path: str) -> dict[str, Any]:
-    """What a package.json or tsconfig.json holds: nothing, if it is malformed."""
+    """Parses a package.json or tsconfig.json. A malformed file gives an empty dict."""
     source = checkout.source(path).decode("utf-8-sig", errors="replace")
     try:
         loaded = json.loads(_TRAILING_COMMA.sub("", _COMMENT.sub(r"\1", source)))
@@ -72,7 +72,7 @@ class Imports:
             start, star, _ = pattern.partition("*")
             if specifier == pattern or (star and specifier.startswith(start)):
                 candidates.append(target.replace("*", specifier.removeprefix(start)))
-        # With a baseUrl, a folder called "express" must not hide the package from its own index file.
+        # With a baseUrl, `import "express"` in express/index.ts means the package and not that folder.
         return [path for path in candidates if path != folder] + self._workspaces.get(specifier, [])
 
     def _file(self, path: str) -> str | None:
@@ -119,7 +119,10 @@ class Imports:
 
     @cached_property
     def _workspaces(self) -> dict[str, list[str]]:
-        """Scoped names only: an example app is often named after the package that it uses."""
+        """The entry files of the checkout's own `@scope/name` packages.
+
+        Names with no scope are ignored, because an example app is often named after the library that it uses.
+        """
         entries = {}
         for path in self._checkout.files("/package.json"):
             package, folder = settings(self._checkout, path), posixpath.dirname(path)

@@ -1,19 +1,23 @@
-"""Next.js routes, which are the files under an app's `app` and `pages` folders."""
+"""Reads Next.js routes from an app's `app` and `pages` folders, and the checks that protect them.
+
+A check can be in the app's middleware, in a layout, or in the route's own code.
+"""
 
 import posixpath
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 
 from tree_sitter import Node
 
+from memory.client.codemap.builder import ANY_METHOD
 from memory.client.codemap.checkout import Checkout, line, text
 from memory.client.codemap.javascript import syntax
 from memory.client.codemap.javascript.imports import section, settings
-from memory.client.codemap.javascript.nextjs_auth import checks_in, layout_checks, middleware_in
+from memory.client.codemap.javascript.syntax import guard_name
 from memory.client.codemap.javascript.tracer import Tracer
-from memory.client.codemap.javascript.values import strings
-from memory.client.codemap.shapes import ANY_METHOD, Collector, Route
-from memory.common.code_maps import NO_AUTH
+from memory.client.codemap.javascript.values import MISSING, Value, strings
 
 _METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 _EXTENSIONS = ["tsx", "ts", "jsx", "js"]
@@ -24,8 +28,8 @@ _TESTED_METHOD = re.compile(r"""(?:\bmethod\s*[!=]==?\s*|\bcase\s+)["'](\w+)["']
 _Handler = tuple[list[str], int, list[str]]
 
 
-def read(checkout: Checkout, found: Collector) -> None:
-    tracer = Tracer(checkout, found)
+def read(checkout: Checkout) -> None:
+    tracer = Tracer(checkout)
     configs: dict[str, str | None] = {}
     for path in checkout.paths:
         folder, name = posixpath.split(path)
@@ -36,41 +40,38 @@ def read(checkout: Checkout, found: Collector) -> None:
             if "next" in section(package, "dependencies") | section(package, "devDependencies"):
                 configs.setdefault(folder, None)
     for folder, config in configs.items():
-        _App(checkout, found, tracer, folder, config).list_routes()
+        _App(checkout, tracer, folder, config).list_routes()
 
 
 class _App:
-    def __init__(
-        self, checkout: Checkout, found: Collector, tracer: Tracer, folder: str, config: str | None
-    ) -> None:
-        self._checkout, self._found, self._tracer, self._config = checkout, found, tracer, config
+    def __init__(self, checkout: Checkout, tracer: Tracer, folder: str, config: str | None) -> None:
+        self._checkout, self._map, self._tracer, self._config = checkout, checkout.map, tracer, config
         self._root = posixpath.join(folder, "")
         self._extensions = self._option("pageExtensions", _EXTENSIONS) or [*_EXTENSIONS, "mdx"]
         self._layouts = {
-            posixpath.dirname(path): layout_checks(checkout, path)
+            posixpath.dirname(path): _layout_checks(checkout, path)
             for path in self._files("")
             if self._stem(posixpath.basename(path)) == "layout"
         }
         # Next.js 16 calls its middleware "proxy".
         stems = {f"{src}{name}" for src in ("", "src/") for name in ("middleware", "proxy")}
         files = [path for path in self._files("") if self._stem(path.removeprefix(self._root)) in stems]
-        self._middleware = middleware_in(checkout, tracer, files[0]) if files else None
+        self._middleware = _read_middleware(checkout, tracer, files[0]) if files else None
 
     def list_routes(self) -> None:
         base = self._option("basePath", [""])
         if not base:
-            self._found.warn(self._config or ".", "prefix unresolved (basePath), so the routes are left out")
+            self._map.warn(self._config or ".", "prefix unresolved (basePath), so the routes are left out")
             return
         for file, segments, handlers in (*self._app_router(), *self._pages_router()):
             path = "/" + "/".join(segments)
             middleware = self._middleware
             outer = [f"middleware in {middleware.file}"] if middleware and middleware.guards(path) else []
             for methods, at, checks in handlers:
-                auth = ", ".join(dict.fromkeys(outer + checks)) or NO_AUTH
-                self._found.add(Route(methods, (base[0] + path).rstrip("/") or "/", file, at, auth))
+                self._map.add_route(methods, (base[0] + path).rstrip("/") or "/", outer + checks, file, at)
 
     def _option(self, name: str, default: list[str]) -> list[str] | None:
-        """Looked for anywhere in the file, because plugins wrap the object that holds it."""
+        """Finds an option anywhere in next.config, because plugins wrap the object that holds it."""
         root = self._checkout.tree(self._config) if self._config else None
         for node in syntax.descendants(root) if root else []:
             is_pair = node.type == "pair" and syntax.field_text(node, "key") == name
@@ -89,7 +90,7 @@ class _App:
         return next((name.removesuffix(ending) for ending in endings if name.endswith(ending)), None)
 
     def _tree(self, router: str) -> Iterator[tuple[str, list[str], str]]:
-        """Each file of a router, with its folders and its name. A folder at the root hides that in src."""
+        """Each file of a router, with its folders and stem. `app/` takes priority over `src/app/`."""
         folder = f"{router}/" if self._files(f"{router}/") else f"src/{router}/"
         for path in self._files(folder):
             *folders, name = path.removeprefix(self._root + folder).split("/")
@@ -98,9 +99,10 @@ class _App:
 
     def _app_router(self) -> Iterator[tuple[str, list[str], list[_Handler]]]:
         routes: dict[tuple[str, ...], tuple[str, list[str], list[_Handler]]] = {}
-        # A slot's page shares its URL with the ordinary page, which sorts first.
+        # A page in an `@slot` folder has the same URL as the ordinary page, so the ordinary one is taken
+        # first.
         for file, folders, stem in sorted(self._tree("app"), key=lambda entry: "/@" in entry[0]):
-            # Private folders have no URL, and an intercepting route borrows that of another.
+            # A `_private` folder has no URL, and an intercepting route such as `(.)photo` reuses another's.
             if stem not in ("page", "route") or any(name.startswith(("_", "(.")) for name in folders):
                 continue
             segments = [re.sub("(?i)^%5f", "_", name) for name in folders if not name.startswith(("(", "@"))]
@@ -126,22 +128,20 @@ class _App:
             at, checks = self._export(file, "default")
             methods = ["GET"]
             if segments[:1] == ["api"]:
-                methods = [name for name in _TESTED_METHOD.findall(source) if name in _METHODS] or [
-                    ANY_METHOD
-                ]
+                methods = [name for name in _TESTED_METHOD.findall(source) if name in _METHODS]
             else:
                 checks += self._export(file, "getServerSideProps")[1]
-            yield file, segments, [(methods, at, checks)]
+            yield file, segments, [(methods or [ANY_METHOD], at, checks)]
 
     def _exported_methods(self, file: str) -> list[_Handler]:
         exports = self._tracer.exports(file)
         methods = [method for method in _METHODS if isinstance(exports, dict) and method in exports]
         if not methods:
-            self._found.warn(file, "no exported method found, so this route is left out")
+            self._map.warn(file, "no exported method found, so this route is left out")
         return [([method], *self._export(file, method)) for method in methods]
 
     def _export(self, file: str, name: str) -> tuple[int, list[str]]:
-        """The line of an export, and the checks in it and in the file's functions that it names."""
+        """The line of an export, and the checks that it makes directly or in the file's other functions."""
         root = self._checkout.tree(file)
         if root is None:
             return 1, []
@@ -155,10 +155,150 @@ class _App:
             if each.type == "identifier" and text(each) not in _METHODS
         ]
         parts = dict.fromkeys([node, *filter(None, used)])
-        return line(node), [check for part in parts for check in checks_in(part)]
+        return line(node), [check for part in parts for check in _checks_in(part)]
 
 
 def _statements_exporting(root: Node, name: str) -> Iterator[Node]:
     for statement in syntax.parts(root):
         if statement.type == "export_statement" and re.match(rf"[^(=]*\b{name}\b", text(statement)):
             yield statement
+
+
+_READS_SESSION = re.compile(
+    r"(?:\w+\.)*(?:(?:unstable_)?get(?:Server)?(?:Auth)?Session|(?:getC|c)urrentUser|validateRequest)"
+    r"|(?:\w+\.)*webhooks\.constructEvent"
+)
+_MENTIONS_AUTH = re.compile(rb"(?i)auth(?!or\b)|session|token|clerk|logged")
+_REJECTS = re.compile(rb"\bredirect\w*\(|notFound\(|\b40[13]\b|\.protect\(|next-auth/middleware")
+_PUBLIC = re.compile(
+    r"(?i)public|unprotected|guest|ignored|log_?in|sign_?(in|up)|auth_?(page|route|path)|apiauth"
+)
+_PROTECTED = re.compile(r"(?i)protected|private|secure|restricted|admin|dashboard")
+_EXCLUSIONS = re.compile(r"/\(\(\?!(.*)\)\.[*+]\)")
+
+
+def _checks_in(node: Node) -> list[str]:
+    """The calls that ask who the caller is. Whether the code acts on the answer is not checked."""
+    names = []
+    for call in syntax.descendants(node):
+        if call.type == "call_expression":
+            name = syntax.field_text(call, "function")
+            # With an argument, getUser fetches some user and not the caller.
+            own_user = name == "getUser" and not syntax.parts(syntax.field(call, "arguments"))
+            is_guard = guard_name(call) and not re.match(r"NextAuth|use[A-Z]|set[A-Z]|create[A-Z]", name)
+            if own_user or is_guard or _READS_SESSION.fullmatch(name):
+                names.append(f"calls {name}()")
+    return names
+
+
+def _layout_checks(checkout: Checkout, path: str) -> list[str]:
+    root = checkout.tree(path)
+    if root is None or not _REJECTS.search(checkout.source(path)):
+        return []
+    return [f"layout {check}" for check in _checks_in(root)]
+
+
+@dataclass
+class _Middleware:
+    """A middleware that rejects some callers, with the paths that its code mentions.
+
+    If it mentions no `protected` or `unclear` paths, it guards all that it matches except the `public` ones.
+    """
+
+    file: str
+    matchers: list[str] | None
+    protected: list[str] = field(default_factory=list)
+    public: list[str] = field(default_factory=list)
+    unclear: list[str] = field(default_factory=list)
+
+    def guards(self, path: str) -> bool:
+        if self.matchers is not None and not any(_matches(matcher, path) for matcher in self.matchers):
+            return False
+        if any(_is_under(prefix, path) for prefix in self.public):
+            return False
+        if self.protected or self.unclear:
+            return any(_is_under(prefix, path) for prefix in self.protected)
+        return True
+
+
+def _read_middleware(checkout: Checkout, tracer: Tracer, path: str) -> _Middleware | None:
+    source, root = checkout.source(path), checkout.tree(path)
+    if root is None or not (_MENTIONS_AUTH.search(source) and _REJECTS.search(source)):
+        return None
+    config = tracer.member(tracer.exports(path), "config")
+    middleware = _Middleware(path, _matchers(tracer, config))
+    names = tracer.module(path).names
+    for node in syntax.descendants(root):
+        if node.type == "string" and text(node)[1:2] == "/":
+            _list_for_path(middleware, root, node).append(text(node)[1:-1])
+        elif node.type == "import_specifier":
+            name = syntax.field_text(node, "alias", "name")
+            _list_for_name(middleware, name).extend(strings(tracer.member(names, name)) or [])
+    return middleware
+
+
+def _matchers(tracer: Tracer, config: Value) -> list[str] | None:
+    matcher = tracer.member(config, "matcher") if isinstance(config, dict) else MISSING
+    if matcher is MISSING:
+        return None
+    entries = [item.value for item in matcher] if isinstance(matcher, list) else [matcher]
+    sources = [entry.get("source") if isinstance(entry, dict) else entry for entry in entries]
+    return [source for source in sources if isinstance(source, str)]
+
+
+def _list_for_name(middleware: _Middleware, name: str) -> list[str]:
+    if _PUBLIC.search(name):
+        return middleware.public
+    return middleware.protected if _PROTECTED.search(name) else middleware.unclear
+
+
+def _ancestors(root: Node, node: Node) -> list[Node]:
+    """A node's ancestors, nearest first, or none if it is too deep. Faster than repeating `Node.parent`."""
+    found = [root]
+    while (child := found[-1].child_with_descendant(node)) and child != node:
+        if len(found) == 100:
+            return []
+        found.append(child)
+    return found[::-1]
+
+
+def _list_for_path(middleware: _Middleware, root: Node, literal: Node) -> list[str]:
+    """Chooses the middleware's list for a path, from the code around it. A new list means "ignore it"."""
+    negated = False
+    for parent in _ancestors(root, literal):
+        if parent.type == "statement_block":
+            break
+        name = syntax.field_text(parent, "key", "name")
+        if name in ("matcher", "source"):
+            return []
+        if parent.type in ("new_expression", "assignment_expression") or name == "signIn":
+            # This is a redirect's target. A sign-in page must be public, but other targets tell us nothing.
+            return middleware.public if _PUBLIC.search(text(literal).replace("-", "")) else []
+        if parent.type == "variable_declarator" or _PUBLIC.search(name):
+            return _list_for_name(middleware, name)
+        negated ^= syntax.field_text(parent, "operator") in ("!", "!==", "!=")
+        if parent.type == "if_statement":
+            then = syntax.field(parent, "consequence") or parent
+            rejects = _REJECTS.search(then.text or b"") and _MENTIONS_AUTH.search(parent.text or b"")
+            is_public = negated or not rejects or _PUBLIC.search(text(literal).replace("-", ""))
+            return middleware.public if is_public else middleware.protected
+    return middleware.unclear
+
+
+def _is_under(prefix: str, path: str) -> bool:
+    prefix = re.split(r"[(:*]", prefix)[0]
+    return path == prefix or (prefix != "/" and f"{path}/".startswith(f"{prefix.rstrip('/')}/"))
+
+
+def _matches(matcher: str, path: str) -> bool:
+    """Whether a matcher covers a path. Only common forms are read: the checkout's regexes are never run."""
+    if excluded := _EXCLUSIONS.fullmatch(matcher):
+        words = [word for word in excluded[1].split("|") if re.fullmatch(r"[\w/.-]+\$?", word)]
+        return not any(f"{path}$".startswith(f"/{word}") for word in words)
+    if choice := re.fullmatch(r"([^(]*)\(([\w|-]+)\)(\(\.\*\)|[^(]*)", matcher):
+        return any(_matches(choice[1] + word + choice[3], path) for word in choice[2].split("|"))
+    if open_ended := re.fullmatch(r"(.*?)/:\w+([*+?])", matcher):
+        stem = open_ended[1]
+        return _matches(f"{stem}/(.*)", path) or (open_ended[2] != "+" and _matches(stem or "/", path))
+    pattern = re.sub(r":\w+", "*", matcher.replace("(.*)", "*"))
+    return fnmatchcase(path, pattern) and ("(.*)" in matcher or path.count("/") == pattern.count("/"))

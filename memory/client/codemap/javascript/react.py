@@ -1,4 +1,4 @@
-"""React components: the capitalised functions and classes at the top of a file that render something."""
+"""Reads React components: a file's top-level, capitalized functions and classes that render something."""
 
 import re
 from pathlib import PurePosixPath
@@ -7,7 +7,6 @@ from tree_sitter import Node
 
 from memory.client.codemap.checkout import Checkout, line, text
 from memory.client.codemap.javascript import syntax
-from memory.client.codemap.shapes import Collector, Component
 
 _MAY_RENDER = re.compile(rb"/>|</|['\"]react['\"]")
 _COMPONENT_NAME = re.compile(r"[A-Z][\w$]*")
@@ -16,14 +15,14 @@ _BASE_CLASS = re.compile(r"extends\s+(React\.)?(Pure)?Component\b")
 _JSX = {"jsx_element", "jsx_self_closing_element"}
 
 
-def read(checkout: Checkout, found: Collector) -> None:
+def read(checkout: Checkout) -> None:
     for path in checkout.files(*syntax.SUFFIXES):
         if not _MAY_RENDER.search(checkout.source(path)) or not (root := checkout.tree(path)):
             continue
         for name, node in syntax.top_level(root):
             known_as = _default_name(path, node) if name == "default" else name
             if _COMPONENT_NAME.fullmatch(known_as) and _is_component(node, name):
-                found.add(Component(known_as, path, line(node)))
+                checkout.map.add_component(known_as, path, line(node))
 
 
 def _default_name(path: str, node: Node) -> str:
@@ -35,7 +34,7 @@ def _default_name(path: str, node: Node) -> str:
 
 def _is_component(node: Node, name: str) -> bool:
     if node.type == "call_expression":
-        # `export default memo(Card)` is the Card that the file has already declared.
+        # `export default memo(Card)` is not a new component, since Card is already listed.
         wraps = _WRAPPER.fullmatch(syntax.field_text(node, "function"))
         return bool(wraps) and (name != "default" or _renders(node))
     if node.type in syntax.CLASSES:

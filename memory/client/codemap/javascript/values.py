@@ -1,4 +1,4 @@
-"""What an expression can be known to be without running it. `None` is a value that is not known."""
+"""The values that a JavaScript expression can stand for. None means that the value is unknown."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from tree_sitter import Node
 
-Value: TypeAlias = "str | list[Item] | Members | Function | Class | Outside | Lazy | Missing | None"
+Value: TypeAlias = "str | list[Item] | Members | Function | Class | External | Lazy | Missing | None"
 Members: TypeAlias = dict[str, "Value"]
 
 
@@ -33,8 +33,8 @@ class Scope:
     parent: "Scope | None" = None
     names: Members = field(default_factory=dict)
 
-    def holder(self, name: str) -> Members:
-        """The names of the scope that declares this one, or else those of the module."""
+    def names_with(self, name: str) -> Members:
+        """The variables of the nearest scope that declares this name, or else those of the module."""
         scope = self
         while name not in scope.names and scope.parent:
             scope = scope.parent
@@ -52,22 +52,22 @@ class Function:
 
 
 class Class(Function):
-    """Its node is the class, and its members are the static ones."""
+    """A class, which is called like a function. Its `members` are the static ones."""
 
 
 @dataclass(eq=False)
-class Outside:
-    """Something from a package: the package itself, a member of `owner`, or (named "") a call's result."""
+class External:
+    """Something from a package: the package itself, a member of `owner`, or a call's result (named "")."""
 
     package: str
     name: str = ""
-    owner: "Outside | None" = None
+    owner: "External | None" = None
     members: Members = field(default_factory=dict)
 
 
 @dataclass(eq=False)
 class Lazy:
-    """An import, followed only when used, so that cycles and long chains of imports cost nothing."""
+    """An import that is loaded only when it is used, which avoids following cycles and long chains."""
 
     get: Callable[[], Value]
 
@@ -76,9 +76,9 @@ class Lazy:
 class Call:
     """A call of something from a package."""
 
-    callee: Outside
+    callee: External
     arguments: list[Item]
-    result: Outside
+    result: External
     file: str
     node: Node
 
@@ -101,7 +101,7 @@ def strings(value: Value) -> list[str] | None:
 
 
 def either(values: list[Value]) -> Value:
-    """The value of branches of which one is taken. Strings that differ give no answer, and not a guess."""
+    """Merges the values from several branches. Strings that differ become unknown, to avoid guessing."""
     if any(isinstance(value, str) for value in values):
         return values[0] if all(value == values[0] for value in values) else None
     return next((value for value in values if value is not None and value is not MISSING), None)

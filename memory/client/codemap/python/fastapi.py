@@ -1,8 +1,7 @@
-"""FastAPI's routes, and the dependencies that guard them."""
+"""Reads FastAPI's routes, and the dependencies that guard them."""
 
-from memory.client.codemap.checkout import Checkout
-from memory.client.codemap.python.guards import guards, is_guard
-from memory.client.codemap.python.program import Program, program_of
+from memory.client.codemap.builder import ANY_METHOD
+from memory.client.codemap.python.program import Program
 from memory.client.codemap.python.routing import (
     HTTP_METHODS,
     UNKNOWN_APP,
@@ -10,10 +9,10 @@ from memory.client.codemap.python.routing import (
     Mount,
     Routing,
     decorated,
+    guards,
+    is_guard,
 )
-from memory.client.codemap.python.scopes import Expr, Scope, last_name
-from memory.client.codemap.python.values import Call, argument, as_list, strings
-from memory.client.codemap.shapes import ANY_METHOD, Collector
+from memory.client.codemap.python.scopes import Call, Expr, Scope, argument, as_list, last_name, strings
 
 _METHODS = {name: [name] for name in HTTP_METHODS} | {
     **{name: ["GET"] for name in ("api_route", "route", "add_api_route", "add_route")},
@@ -21,18 +20,13 @@ _METHODS = {name: [name] for name in HTTP_METHODS} | {
 }
 
 
-def read(checkout: Checkout, found: Collector) -> None:
-    program = program_of(checkout, found)
-    routing = Routing(found)
+def read(program: Program) -> None:
+    routing = Routing(program)
     dependencies = _Dependencies(program)
 
-    def is_a(value: object, *kinds: str) -> bool:
-        return isinstance(value, Call) and any(
-            name in kinds for name in program.library_names(value, "fastapi.")
-        )
-
-    def under(router: Call, path: str | None) -> str | None:
-        prefix = program.string(router.argument("prefix"), "") if is_a(router, "APIRouter") else ""
+    def with_prefix(router: Call, path: str | None) -> str | None:
+        has_prefix = program.is_instance(router, "fastapi.", "APIRouter")
+        prefix = program.string(router.argument("prefix"), "") if has_prefix else ""
         return None if prefix is None or path is None else prefix + path
 
     for call in program.calls(*_METHODS, "include_router", "mount"):
@@ -40,11 +34,13 @@ def read(checkout: Checkout, found: Collector) -> None:
         if name in HTTP_METHODS and not handler:
             continue
         router = program.receiver(call)
-        if not (isinstance(router, Call) and is_a(router, "FastAPI", "APIRouter")):
+        if not program.is_instance(router, "fastapi.", "FastAPI", "APIRouter"):
             if name == "include_router" or (handler and router is None):
-                routing.warn(call, UNKNOWN_APP)
-            elif name == "mount" and is_a(app := program.value(argument(call, "app", 1)), "FastAPI"):
-                routing.entries[router].append(Mount(app, None, [], call))
+                program.warn(call, UNKNOWN_APP)
+            elif name == "mount":
+                app = program.value(argument(call, "app", 1))
+                if program.is_instance(app, "fastapi.", "FastAPI"):
+                    routing.entries[router].append(Mount(app, None, [], call))
             continue
         checks = dependencies.listed(router.at) + dependencies.listed(call)
         if name in _METHODS:
@@ -54,23 +50,24 @@ def read(checkout: Checkout, found: Collector) -> None:
                 methods = strings(program.value(listed)) or [ANY_METHOD]
             checks += dependencies.of(handler or program.value(argument(call, "endpoint", 1)))
             checks += guards(item for item in handler.decorators if item.node != call.node) if handler else []
-            path = under(router, program.string(argument(call, "path", 0)))
+            path = with_prefix(router, program.string(argument(call, "path", 0)))
             routing.entries[router].append(Endpoint(methods, path, checks, call))
             continue
         if name == "mount":
-            # A mounted app is on its own: it inherits no dependencies.
+            # A mounted app does not inherit its parent's dependencies.
             child, checks = program.value(argument(call, "app", 1)), []
             prefix = program.string(argument(call, "path", 0))
             prefix = prefix and prefix.rstrip("/")
         else:
             child = program.value(argument(call, "router", 0))
-            prefix = under(router, program.string(argument(call, "prefix"), ""))
-        if is_a(child, "FastAPI", "APIRouter"):
+            prefix = with_prefix(router, program.string(argument(call, "prefix"), ""))
+        if program.is_instance(child, "fastapi.", "FastAPI", "APIRouter"):
             routing.entries[router].append(Mount(child, prefix, checks, call))
         else:
-            routing.warn(call, "the routes of this mount are not in the checkout, or are built at run time")
+            program.warn(call, "the routes of this mount are not in the checkout, or are built at run time")
     mounted = routing.mounted()
-    routing.report({app: [] for app in routing.entries if is_a(app, "FastAPI") and app not in mounted})
+    apps = [app for app in routing.entries if program.is_instance(app, "fastapi.", "FastAPI")]
+    routing.report({app: [] for app in apps if app not in mounted})
 
 
 class _Dependencies:
@@ -82,7 +79,7 @@ class _Dependencies:
         return self._guards(as_list(self._program.value(argument(call, "dependencies"))))
 
     def of(self, target: object) -> list[str]:
-        """The guards among a callable's parameters, however deeply they are nested."""
+        """The guards that a callable depends on, directly or through other dependencies."""
         if isinstance(target, Call):
             target = self._program.attribute(target, "__call__")
         elif isinstance(target, Scope) and target.is_class:

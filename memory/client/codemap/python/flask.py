@@ -1,11 +1,10 @@
-"""Flask's routes: apps, blueprints and class-based views."""
+"""Reads Flask's routes from apps, blueprints and class-based views."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
-from memory.client.codemap.checkout import Checkout
-from memory.client.codemap.python.guards import guards, is_guard
-from memory.client.codemap.python.program import Program, program_of
+from memory.client.codemap.builder import ANY_METHOD
+from memory.client.codemap.python.program import Program
 from memory.client.codemap.python.routing import (
     HTTP_METHODS,
     UNKNOWN_APP,
@@ -13,42 +12,39 @@ from memory.client.codemap.python.routing import (
     Mount,
     Routing,
     decorated,
+    guards,
+    is_guard,
 )
-from memory.client.codemap.python.scopes import Expr, Scope, last_name
-from memory.client.codemap.python.values import Call, Member, argument, strings
-from memory.client.codemap.shapes import ANY_METHOD, Collector
+from memory.client.codemap.python.scopes import Call, Expr, Member, Scope, argument, last_name, strings
 
 
-def read(checkout: Checkout, found: Collector) -> None:
-    program = program_of(checkout, found)
-    routing = Routing(found, _join)
+def read(program: Program) -> None:
+    routing = Routing(program, _join)
     hooks = _before_request(program)
     for call in program.calls("route", *HTTP_METHODS, "add_url_rule", "register_blueprint"):
         name, handler = last_name(call.node), decorated(call)
         if name in HTTP_METHODS and not handler:
             continue
         owner = program.receiver(call)
-        if not _is_a(program, owner, "Flask", "Blueprint"):
+        if not program.is_instance(owner, "flask.", "Flask", "Blueprint"):
             if name in ("register_blueprint", "add_url_rule"):
-                routing.warn(call, UNKNOWN_APP)
+                program.warn(call, UNKNOWN_APP)
         elif name != "register_blueprint":
             routing.entries[owner] += _endpoints(program, call, handler)
-        elif isinstance(child := program.value(argument(call, "blueprint", 0)), Call) and _is_a(
-            program, child, "Blueprint"
+        elif program.is_instance(
+            child := program.value(argument(call, "blueprint", 0)), "flask.", "Blueprint"
         ):
             # A prefix given at registration replaces the blueprint's own.
             prefix = program.string(argument(call, "url_prefix") or child.argument("url_prefix", 5), "")
             routing.entries[owner].append(Mount(child, prefix, hooks[child], call))
         else:
-            routing.warn(call, "this blueprint is not in the checkout, or is built at run time")
+            program.warn(call, "this blueprint is not in the checkout, or is built at run time")
     for call in program.calls("add_resource", "add_namespace"):
         if extension := program.library_names(program.receiver(call), "flask_"):
-            routing.warn(call, f"the routes of this extension's {extension[0]} are not read")
-    routing.report({app: hooks[app] for app in routing.entries if _is_a(program, app, "Flask")})
-
-
-def _is_a(program: Program, value: object, *kinds: str) -> bool:
-    return isinstance(value, Call) and any(name in kinds for name in program.library_names(value, "flask."))
+            program.warn(call, f"the routes of this extension's {extension[0]} are not read")
+    routing.report(
+        {app: hooks[app] for app in routing.entries if program.is_instance(app, "flask.", "Flask")}
+    )
 
 
 def _join(prefix: str, rule: str) -> str:
@@ -56,6 +52,7 @@ def _join(prefix: str, rule: str) -> str:
 
 
 def _before_request(program: Program) -> dict[object, list[str]]:
+    """The guards that `@before_request` functions add to each app or blueprint."""
     hooks: dict[object, list[str]] = defaultdict(list)
     for module in program.modules.scopes.values():
         for node, _ in module.statements():
@@ -75,7 +72,7 @@ def _endpoints(program: Program, call: Expr, handler: Scope | None) -> Iterator[
     if listed and not methods:
         methods = strings(program.value(listed)) or [ANY_METHOD]
     if handler:
-        # A decorator above the route wraps the function too late to guard it.
+        # The route registers the function before the decorators above it apply, so those do not guard it.
         below = [item for item in handler.decorators if item.node.start_byte > call.node.start_byte]
         yield Endpoint(methods or ["GET"], path, guards(below), call)
         return
@@ -85,7 +82,7 @@ def _endpoints(program: Program, call: Expr, handler: Scope | None) -> Iterator[
         view, checks = program.value(argument(view_func, "", 0)), [last_name(view_func.node)]
     match view:
         case Call(callee=Member(Scope() as cls, "as_view")):
-            for base in program.local_lineage(cls):
+            for base in program.local_ancestry(cls):
                 if (statement := base.assignments.get("decorators")) and (items := statement.child("right")):
                     checks += guards(items.items)
             methods = methods or strings(program.attribute(cls, "methods"))

@@ -1,4 +1,4 @@
-"""The Python files of a checkout: which one an import names, and where each call and class stands."""
+"""Resolves imports between a checkout's Python files, and indexes their calls and classes."""
 
 import posixpath
 import sys
@@ -9,10 +9,9 @@ import tree_sitter_python
 from tree_sitter import Language, Node, Query, QueryCursor
 
 from memory.client.codemap.checkout import Checkout, text
-from memory.client.codemap.python.scopes import DEFINITIONS, Expr, Scope
-from memory.client.codemap.python.values import External, Module
+from memory.client.codemap.python.scopes import DEFINITIONS, Expr, External, Module, Scope
 
-# A file such as shop/flask.py does not hide the library.
+# Imports of these names mean the library, even if the checkout has a file such as shop/flask.py.
 _LIBRARIES = sys.stdlib_module_names | {
     *("alembic", "django", "fastapi", "flask", "pydantic", "rest_framework", "sqlalchemy", "sqlmodel")
 }
@@ -39,6 +38,7 @@ class Modules:
         self._root_name = checkout.root.resolve().name
 
     def find(self, dotted: str, importer: str) -> Module | External:
+        """Resolves an import, looking in the folders above `importer` and then elsewhere in the checkout."""
         path = dotted.lstrip(".").replace(".", "/")
         if dotted.startswith("."):
             for _ in range(len(dotted) - len(dotted.lstrip("."))):
@@ -49,9 +49,9 @@ class Modules:
         while folder:
             folder = posixpath.dirname(folder)
             nearby = posixpath.join(folder, path)
-            # In a package, celery.py imports the library and not itself.
+            # Inside a package, `import celery` in celery.py means the library and not the file itself.
             itself = f"{nearby}.py" == importer and f"{folder}/__init__.py" in self.scopes
-            if nearby in self._paths and not itself and self._may_start(folder, top):
+            if nearby in self._paths and not itself and self._may_import_from(folder, top):
                 return Module(nearby)
         elsewhere = [
             posixpath.join(start, below).rstrip("/")
@@ -97,7 +97,8 @@ class Modules:
                     outline[text(node) if kind == "callee" else kind].append((module, node))
         return outline
 
-    def _may_start(self, folder: str, top: str) -> bool:
+    def _may_import_from(self, folder: str, top: str) -> bool:
+        """Whether `import top` could mean a file in `folder`, and not a library of the same name."""
         if top not in _LIBRARIES:
             return True
         return top in sys.stdlib_module_names and posixpath.join(folder, "__init__.py") not in self.scopes

@@ -1,27 +1,32 @@
-"""Follows names through assignments, imports and factories, without running anything."""
+"""Works out the values of Python expressions across a checkout, without running any code."""
 
 from bisect import bisect
 from collections.abc import Iterator
 from functools import cached_property
-from weakref import WeakKeyDictionary
+from typing import TypeGuard
 
 from memory.client.codemap.checkout import Checkout, text
 from memory.client.codemap.python.modules import Modules
 from memory.client.codemap.python.scopes import (
     DEFINITIONS,
     Binding,
+    Call,
     Expr,
+    External,
+    Member,
+    Module,
     Scope,
+    argument,
+    as_list,
+    field_text,
     last_name,
     parameter_name,
-    part,
+    positional,
 )
-from memory.client.codemap.python.values import Call, External, Member, Module, argument, as_list, positional
-from memory.client.codemap.shapes import Collector
 
 _MAX_DEPTH = 80
 _MAX_LENGTH = 50_000
-_MAX_TURNS = 500
+_MAX_ITERATIONS = 500
 _MAX_BINDINGS = 2_000
 _SEQUENCES = ("list", "tuple", "set", "expression_list")
 _SETTING_READERS = ("os.getenv", "os.environ.get", "decouple.config")
@@ -29,21 +34,24 @@ _ESCAPES = {"\\\\": "\\", "{{": "{", "}}": "}"}
 
 
 class Program:
-    def __init__(self, checkout: Checkout, found: Collector) -> None:
+    def __init__(self, checkout: Checkout) -> None:
         self.modules = Modules(checkout)
-        self._found = found
+        self.map = checkout.map
         self._values: dict[Expr, object] = {}
-        self._lineages: dict[Scope, list[object]] = {}
-        # What a name holds before its first binding, and after each.
+        self._ancestries: dict[Scope, list[object]] = {}
+        # The value of a name before its first binding, then after each binding.
         self._histories: dict[tuple[Scope, str], list[object]] = {}
         self._searching: set[tuple[Scope, str]] = set()
         self._depth = 0
+
+    def warn(self, at: Expr, message: str) -> None:
+        self.map.warn(at.scope.file, message, at.location[1])
 
     def value(self, expr: Expr | None) -> object:
         if expr is None or self._depth > _MAX_DEPTH:
             return None
         if expr not in self._values:
-            self._values[expr] = None  # what a cycle finds
+            self._values[expr] = None  # A circular definition evaluates to None.
             self._depth += 1
             try:
                 self._values[expr] = self._evaluate(expr)
@@ -70,7 +78,7 @@ class Program:
                 value = self.attribute(cls, name)
                 return Member(owner, name) if isinstance(value, Member) else value
             case Scope(is_class=True):
-                for cls in self.local_lineage(owner):
+                for cls in self.local_ancestry(owner):
                     initializer = self.lookup(cls, "__init__")
                     if isinstance(initializer, Scope) and f"self.{name}" in initializer.bindings:
                         return self.lookup(initializer, f"self.{name}")
@@ -82,7 +90,7 @@ class Program:
         return None if owner is None else Member(owner, name)
 
     def lookup(self, scope: Scope, name: str, before: int | None = None) -> object:
-        """What a name holds in this very scope: at its end, or before a byte."""
+        """The value of a name in this scope, not its parents: at its end, or `before` a byte offset."""
         bindings = scope.bindings.get(name, [])
         count = (
             len(bindings) if before is None else bisect(bindings, before, key=lambda b: b.at.node.end_byte)
@@ -96,67 +104,77 @@ class Program:
             self._depth += 1
             try:
                 if not history:
-                    history.append(self._starred(scope, name))
+                    history.append(self._star_imported(scope, name))
                 for index in range(len(history) - 1, count):
-                    history.append(self._rebound(history[-1], bindings[index], name, replaces=index > 0))
+                    history.append(
+                        self._after_binding(history[-1], bindings[index], name, replaces=index > 0)
+                    )
             finally:
                 self._searching.discard(key)
                 self._depth -= 1
         return history[count] if count < len(history) else None
 
-    def _starred(self, scope: Scope, name: str) -> object:
+    def _star_imported(self, scope: Scope, name: str) -> object:
         modules = [self._imported(star) for star in reversed(scope.bindings.get("*", []))]
         sources = [self.modules.scope(module) for module in modules if isinstance(module, Module)]
         return _first(*(self.lookup(source, name) for source in sources if source))
 
     def django_setting(self, name: str) -> object:
         values = [self.lookup(scope, name) for scope in self.django_settings]
-        return _agreed([value for value in values if value is not None])
+        return _common([value for value in values if value is not None])
 
     @cached_property
     def django_settings(self) -> list[Scope]:
         return [scope for scope in self.modules.scopes.values() if "ROOT_URLCONF" in scope.bindings]
 
-    def lineage(self, value: object) -> list[object]:
-        """A class, then its bases, each before its own bases."""
+    def ancestry(self, value: object) -> list[object]:
+        """A class and all its base classes, each listed before its own bases."""
         if not isinstance(value, Scope):
             return [value]
-        if value not in self._lineages:
-            self._lineages[value] = [value]
+        if value not in self._ancestries:
+            self._ancestries[value] = [value]
             listed = Expr(value.node, value.parent or value).child("superclasses")
             bases = [self.value(base) for base in listed.items] if listed else []
             named = [base for base in bases if isinstance(base, Scope | External | Member | Call)]
-            above = [ancestor for base in named for ancestor in self.lineage(base) if ancestor is not value]
-            self._lineages[value] = [value, *reversed(dict.fromkeys(reversed(above)))]
-        return self._lineages[value]
+            above = [ancestor for base in named for ancestor in self.ancestry(base) if ancestor is not value]
+            self._ancestries[value] = [value, *reversed(dict.fromkeys(reversed(above)))]
+        return self._ancestries[value]
 
-    def local_lineage(self, value: object) -> list[Scope]:
-        return [cls for cls in self.lineage(value) if isinstance(cls, Scope) and cls.is_class]
+    def local_ancestry(self, value: object) -> list[Scope]:
+        """The part of a class's ancestry that is defined in the checkout."""
+        return [cls for cls in self.ancestry(value) if isinstance(cls, Scope) and cls.is_class]
 
     def library_names(self, value: object, *packages: str) -> list[str]:
-        """The names from these packages that a value is, is made by or inherits from."""
-        lineage = self.lineage(value.callee if isinstance(value, Call) else value)
-        names = [item.name for item in lineage if isinstance(item, External)]
+        """The names of the library classes or functions that a value is, was made by, or inherits from."""
+        ancestry = self.ancestry(value.callee if isinstance(value, Call) else value)
+        names = [item.name for item in ancestry if isinstance(item, External)]
         return [name.rpartition(".")[2] for name in names if name.startswith(packages or "")]
 
+    def is_instance(self, value: object, package: str, *classes: str) -> TypeGuard[Call]:
+        """Whether the value was made by calling one of a package's classes, or a subclass of one."""
+        return isinstance(value, Call) and any(name in classes for name in self.library_names(value, package))
+
     def receiver(self, call: Expr) -> object:
+        """The value of `a` in the call `a.method()`."""
         function = call.child("function")
         return self.value(function and function.child("object"))
 
     def calls(self, *names: str) -> Iterator[Expr]:
-        """As `Modules.calls`, but a call in a loop over a known list comes once for each turn."""
+        """Like `Modules.calls`, but a call in a loop over a known list is yielded once for each iteration."""
         for call in self.modules.calls(*names):
             loop = call.node.parent
             while loop and loop.type not in ("for_statement", *DEFINITIONS):
                 loop = loop.parent
-            turns = self._turns(Expr(loop, call.scope)) if loop and loop.type == "for_statement" else []
-            yield from (Expr(call.node, scope) for scope in turns or [call.scope])
+            iterations = (
+                self._iterations(Expr(loop, call.scope)) if loop and loop.type == "for_statement" else []
+            )
+            yield from (Expr(call.node, scope) for scope in iterations or [call.scope])
 
-    def _turns(self, loop: Expr) -> list[Scope]:
-        names = [name.strip(" ()") for name in part(loop.node, "left").split(",")]
+    def _iterations(self, loop: Expr) -> list[Scope]:
+        names = [name.strip(" ()") for name in field_text(loop.node, "left").split(",")]
         items = as_list(self.value(loop.child("right")))
         rows = [as_list(item) if len(names) > 1 else [item] for item in items]
-        if len(rows) > _MAX_TURNS or any(len(row) != len(names) for row in rows):
+        if len(rows) > _MAX_ITERATIONS or any(len(row) != len(names) for row in rows):
             return []
         return [
             Scope(loop.scope.file, loop.node, loop.scope, dict(zip(names, row, strict=True))) for row in rows
@@ -167,13 +185,13 @@ class Program:
             case "identifier":
                 return self._name(expr)
             case "attribute":
-                return self.attribute(self.value(expr.child("object")), part(expr.node, "attribute"))
+                return self.attribute(self.value(expr.child("object")), field_text(expr.node, "attribute"))
             case "call":
                 return self._call(expr)
             case "string" | "concatenated_string":
                 pieces = [self._piece(item) for item in expr.items]
                 return None if None in pieces else _sum("", "".join(map(str, pieces)))
-            case "binary_operator" if part(expr.node, "operator") == "+":
+            case "binary_operator" if field_text(expr.node, "operator") == "+":
                 return _sum(self.value(expr.child("left")), self.value(expr.child("right")))
             case "parenthesized_expression" | "type" | "list_splat":
                 return self.value(next(iter(expr.items), None))
@@ -181,7 +199,7 @@ class Program:
                 return self.value(expr.child("right"))
             case "conditional_expression":
                 first, second = self.value(expr.items[0]), self.value(expr.items[-1])
-                return _either(first, second) if isinstance(first, list) else _agreed([first, second])
+                return _either(first, second) if isinstance(first, list) else _common([first, second])
             case "dictionary":
                 pairs = [(self.string(pair.child("key")), pair.child("value")) for pair in expr.items]
                 return {key: self.value(value) for key, value in pairs if key}
@@ -192,9 +210,9 @@ class Program:
                 if isinstance(owner, dict):
                     return owner.get(self.string(expr.child("subscript")))
                 return owner if isinstance(owner, Scope | External) else None
-            case "list_comprehension" if len(expr.items) == 2 and not expr.scope.given:
+            case "list_comprehension" if len(expr.items) == 2 and not expr.scope.loop_variables:
                 body, loop = expr.items
-                return [self.value(Expr(body.node, turn)) for turn in self._turns(loop)] or None
+                return [self.value(Expr(body.node, each)) for each in self._iterations(loop)] or None
             case kind if kind in _SEQUENCES:
                 return self.elements(expr.items)
         return None
@@ -224,8 +242,8 @@ class Program:
         scope: Scope | None = expr.scope
         before: int | None = expr.node.start_byte
         while scope:
-            if name in scope.given:
-                return scope.given[name]
+            if name in scope.loop_variables:
+                return scope.loop_variables[name]
             # A method does not see the names of its class.
             if not (scope.is_class and before is None):
                 value = self.lookup(scope, name, before)
@@ -242,7 +260,9 @@ class Program:
         return self.attribute(libraries[0], name) if len(libraries) == 1 else None
 
     def _parameter(self, function: Scope, index: int) -> object:
-        """Known when every caller passes the same thing."""
+        """A parameter's value, if every caller passes the same one, or else an instance of its annotated
+        type.
+        """
         parameter = function.parameters[index]
         name = parameter_name(parameter)
         if name in ("self", "cls"):
@@ -253,10 +273,13 @@ class Program:
             c for c in self.modules.calls(function.name) if self.value(c.child("function")) is function
         ]
         passed = [self.value(argument(call, name, index) or parameter.child("value")) for call in callers]
-        return _first(_agreed(passed), self._instance(parameter, parameter.child("type")))
+        return _first(_common(passed), self._instance(parameter, parameter.child("type")))
 
     def _instance(self, at: Expr, annotation: Expr | None) -> Call | None:
-        """What an annotation promises, for the checkout's classes and for apps, which have no prefix."""
+        """An instance of the annotated type, if that is a class of the checkout or an app.
+
+        A router is not assumed from an annotation, because its prefix would be unknown.
+        """
         cls = self.value(annotation)
         known = isinstance(cls, Scope) or cls in (External("fastapi.FastAPI"), External("flask.Flask"))
         return Call(at.node, at, cls) if known else None
@@ -275,14 +298,14 @@ class Program:
                 returns = [
                     Expr(node, callee) for node, _ in callee.statements() if node.type == "return_statement"
                 ]
-                result = _agreed([self.value(statement.items[0]) for statement in returns if statement.items])
+                result = _common([self.value(statement.items[0]) for statement in returns if statement.items])
                 made = isinstance(result, Call) and isinstance(result.callee, Scope | External | Member)
                 if made or isinstance(result, str | list):
                     return result
-                if promised := self._instance(
+                if annotated := self._instance(
                     expr, Expr(callee.node, callee.parent or callee).child("return_type")
                 ):
-                    return Call(callee.node, Expr(callee.node, callee), promised.callee)
+                    return Call(callee.node, Expr(callee.node, callee), annotated.callee)
         return Call(expr.node, expr, callee)
 
     def _imported(self, binding: Binding) -> object:
@@ -290,7 +313,7 @@ class Program:
         module = self.modules.find(dotted, binding.at.scope.file)
         return self.attribute(module, name) if name else module
 
-    def _rebound(self, old: object, binding: Binding, name: str, replaces: bool) -> object:
+    def _after_binding(self, old: object, binding: Binding, name: str, replaces: bool) -> object:
         at = binding.at
         if binding.imported:
             new = self._imported(binding)
@@ -302,13 +325,13 @@ class Program:
             added = self.elements(positional(at)[-1:])
             return _sum(old, added[0] if added and last_name(at.node) == "extend" else added)
         else:
-            new = self.value(at) if part(at.node, "left") == name else None
+            new = self.value(at) if field_text(at.node, "left") == name else None
         if not (binding.conditional and replaces) or (
             at.node.type == "augmented_assignment" and isinstance(new, list)
         ):
             return new
         if old == "" and new is None:
-            self._found.warn(at.scope.file, f"{name} is unresolved here; paths show it unset", at.place[1])
+            self.warn(at, f"{name} is unresolved here; paths show it unset")
             return old
         return _either(old, new)
 
@@ -317,17 +340,18 @@ def _first(*values: object) -> object:
     return next((value for value in values if value is not None), None)
 
 
-def _agreed(values: list[object]) -> object:
+def _common(values: list[object]) -> object:
+    """The value that all of these share, or None if they differ."""
     return values[0] if values and all(value == values[0] for value in values) else None
 
 
 def _either(first: object, second: object) -> object:
-    """The value after a branch: the items of both lists, but neither of two strings."""
+    """Merges the values from two branches. Lists are combined, and strings that differ become unknown."""
     if isinstance(first, list) and isinstance(second, list):
         known = {id(item) for item in first}
         return _sum(first, [item for item in second if id(item) not in known])
     if isinstance(first, str) or isinstance(second, str):
-        return _agreed([first, second])
+        return _common([first, second])
     return _first(first, second)
 
 
@@ -338,13 +362,3 @@ def _sum(left: object, right: object) -> object:
         return None
     items = [item for side in (left, right) for item in (side if isinstance(side, list) else [side])]
     return items if len(items) <= _MAX_LENGTH else None
-
-
-_programs: WeakKeyDictionary[Checkout, Program] = WeakKeyDictionary()
-
-
-def program_of(checkout: Checkout, found: Collector) -> Program:
-    """The readers of one checkout share what is already resolved."""
-    if checkout not in _programs:
-        _programs[checkout] = Program(checkout, found)
-    return _programs[checkout]

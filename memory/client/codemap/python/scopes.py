@@ -1,4 +1,7 @@
-"""Where each name of a Python file is bound."""
+"""Python's scopes and expressions, and the values that expressions can stand for.
+
+A value is a Module, External, Member, Call or Scope, or a plain str, list or dict. None means unknown.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -21,7 +24,7 @@ def children(node: Node | None) -> list[Node]:
     return [child for child in node.named_children if not child.is_extra] if node else []
 
 
-def part(node: Node, name: str) -> str:
+def field_text(node: Node, name: str) -> str:
     child = node.child_by_field_name(name)
     return text(child) if child else ""
 
@@ -31,17 +34,19 @@ def last_name(node: Node | None) -> str:
     while node and node.type in ("call", "subscript", "generic_type", "type"):
         node = node.named_children[0]
     if node and node.type == "attribute":
-        return part(node, "attribute")
+        return field_text(node, "attribute")
     return text(node) if node and node.type == "identifier" else ""
 
 
 @dataclass(frozen=True)
 class Expr:
+    """A syntax node, with the scope in which its names are looked up."""
+
     node: Node
     scope: "Scope"
 
     @property
-    def place(self) -> tuple[str, int]:
+    def location(self) -> tuple[str, int]:
         return self.scope.file, line(self.node)
 
     @property
@@ -51,6 +56,10 @@ class Expr:
     @property
     def items(self) -> list["Expr"]:
         return [Expr(child, self.scope) for child in children(self.node)]
+
+    @property
+    def arguments(self) -> list["Expr"]:
+        return [Expr(child, self.scope) for child in children(self.node.child_by_field_name("arguments"))]
 
     def child(self, name: str) -> "Expr | None":
         node = self.node.child_by_field_name(name)
@@ -68,20 +77,20 @@ class Binding:
 
 @dataclass(eq=False)
 class Scope:
-    """A module, class or function; or one turn of a loop, which only adds the names in `given`."""
+    """A module, class or function, or one iteration of a loop, which only defines its `loop_variables`."""
 
     file: str
     node: Node
     parent: "Scope | None" = None
-    given: dict[str, object] = field(default_factory=dict)
+    loop_variables: dict[str, object] = field(default_factory=dict)
     _inner: dict[Node, "Scope"] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
-        return part(self.node, "name")
+        return field_text(self.node, "name")
 
     @property
-    def place(self) -> tuple[str, int]:
+    def location(self) -> tuple[str, int]:
         return self.file, line(self.node)
 
     @property
@@ -107,7 +116,7 @@ class Scope:
         return self._inner.setdefault(definition, Scope(self.file, definition, self))
 
     def statements(self) -> Iterator[tuple[Node, bool]]:
-        """In order, each with whether it stands in a branch."""
+        """Yields the scope's statements in order, each with whether it is inside a branch or a loop."""
         body = self.node.child_by_field_name("body") if self.parent else self.node
         pending = [(node, False) for node in reversed(children(body))]
         while pending:
@@ -120,7 +129,7 @@ class Scope:
     @cached_property
     def bindings(self) -> dict[str, list[Binding]]:
         bound = defaultdict(list)
-        for node, conditional in () if self.given else self.statements():
+        for node, conditional in () if self.loop_variables else self.statements():
             if node.type in ("import_statement", "import_from_statement"):
                 for name, imported in _imports(node):
                     bound[name].append(Binding(Expr(node, self), conditional, imported))
@@ -136,23 +145,80 @@ def parameter_name(parameter: Expr) -> str:
 
 def _targets(node: Node) -> list[str]:
     if node.type in DEFINITIONS:
-        return [part(node, "name")]
+        return [field_text(node, "name")]
     if node.type in ("assignment", "augmented_assignment", "for_statement", "type_alias_statement"):
-        return [name.strip(" ()") for name in part(node, "left").split(",")]
+        return [name.strip(" ()") for name in field_text(node, "left").split(",")]
     if node.type == "call" and last_name(node) in ("append", "extend", "insert"):
-        return [part(node, "function").rpartition(".")[0]]
+        return [field_text(node, "function").rpartition(".")[0]]
     return []
 
 
 def _imports(node: Node) -> Iterator[tuple[str, tuple[str, str]]]:
-    module = part(node, "module_name")
+    module = field_text(node, "module_name")
     if any(child.type == "wildcard_import" for child in node.named_children):
         yield "*", (module, "")
     for item in node.children_by_field_name("name"):
-        name, alias = part(item, "name") or text(item), part(item, "alias")
+        name, alias = field_text(item, "name") or text(item), field_text(item, "alias")
         if module:
             yield alias or name, (module, name)
         elif alias:
             yield alias, (name, "")
         else:
             yield name.partition(".")[0], (name.partition(".")[0], "")
+
+
+@dataclass(frozen=True)
+class Module:
+    """A module or package of the checkout. `path` has no `.py` and no `/__init__.py`."""
+
+    path: str
+
+
+@dataclass(frozen=True)
+class External:
+    """A dotted name that the checkout does not define."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Member:
+    """An attribute with no definition in the checkout, such as `router.urls`."""
+
+    owner: object
+    name: str
+
+
+@dataclass(frozen=True)
+class Call:
+    """The object that a call returns. Two are equal if they come from the same call in the source."""
+
+    node: Node
+    at: Expr = field(compare=False)
+    callee: object = field(compare=False)
+
+    def argument(self, keyword: str, position: int | None = None) -> Expr | None:
+        return argument(self.at, keyword, position)
+
+
+def positional(call: Expr) -> list[Expr]:
+    return [item for item in call.arguments if item.node.type not in ("keyword_argument", "dictionary_splat")]
+
+
+def argument(call: Expr, keyword: str, position: int | None = None) -> Expr | None:
+    """Finds an argument by keyword or position. Failing that, returns a `**mapping`, which may hold it."""
+    items = call.arguments
+    for item in items:
+        if item.node.type == "keyword_argument" and field_text(item.node, "name") == keyword:
+            return item.child("value")
+    if position is not None and position < len(given := positional(call)):
+        return given[position]
+    return next((item for item in items if item.node.type == "dictionary_splat"), None)
+
+
+def as_list(value: object) -> list[object]:
+    return value if isinstance(value, list) else []
+
+
+def strings(value: object) -> list[str]:
+    return [value] if isinstance(value, str) else [item for item in as_list(value) if isinstance(item, str)]

@@ -1,0 +1,47 @@
+"""Collects what the readers find, in any order, into a sorted code map without duplicates."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from memory.common.code_maps import NO_AUTH
+
+ANY_METHOD = "ANY"
+
+
+class MapBuilder:
+    def __init__(self) -> None:
+        # The values in each tuple are in the order by which the map is sorted.
+        self._routes: set[tuple[str, tuple[str, ...], str, int, str]] = set()
+        self._models: set[tuple[str, str, int, tuple[str, ...]]] = set()
+        self._components: set[tuple[str, str, int]] = set()
+        self._warnings: set[str] = set()
+
+    def add_route(self, methods: list[str], path: str, guards: list[str], file: str, line: int) -> None:
+        """`guards` names the checks of identity or permission that protect the route."""
+        auth = ", ".join(dict.fromkeys(guards)) or NO_AUTH
+        self._routes.add((path, tuple(sorted({name.upper() for name in methods})), file, line, auth))
+
+    def add_model(self, name: str, fields: Iterable[str], file: str, line: int) -> None:
+        self._models.add((name, file, line, tuple(dict.fromkeys(fields))))
+
+    def add_component(self, name: str, file: str, line: int) -> None:
+        self._components.add((name, file, line))
+
+    def warn(self, file: str, message: str, line: int | None = None) -> None:
+        self._warnings.add(f"{file}:{line}: {message}" if line else f"{file}: {message}")
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "routes": [
+                {"methods": list(methods), "path": path, "file": file, "line": line, "auth": auth}
+                for path, methods, file, line, auth in sorted(self._routes)
+            ],
+            "models": [
+                {"name": name, "fields": list(fields), "file": file, "line": line}
+                for name, file, line, fields in sorted(self._models)
+            ],
+            "components": [
+                {"name": name, "file": file, "line": line} for name, file, line in sorted(self._components)
+            ],
+            "warnings": sorted(self._warnings),
+        }

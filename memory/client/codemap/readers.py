@@ -1,0 +1,41 @@
+"""Builds a checkout's code map by running one reader for each supported framework."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from memory.client.codemap.checkout import Checkout
+from memory.client.codemap.javascript import express, nextjs, react
+from memory.client.codemap.javascript import models as javascript_models
+from memory.client.codemap.python import django, fastapi, flask
+from memory.client.codemap.python import models as python_models
+from memory.client.codemap.python.program import Program
+
+
+def map_checkout(root: Path, progress: Callable[[int, int], None] | None = None) -> dict[str, Any]:
+    """`progress` is called after each reader, with the number that have finished and the total."""
+    checkout = Checkout(root)
+    program = Program(checkout)
+    readers: dict[str, Callable[[], None]] = {
+        "Django models": lambda: python_models.read_django(program),
+        "Django routes": lambda: django.read(program),
+        "FastAPI": lambda: fastapi.read(program),
+        "Flask": lambda: flask.read(program),
+        "Pydantic": lambda: python_models.read_pydantic(program),
+        "SQLAlchemy": lambda: python_models.read_sqlalchemy(program),
+        "Drizzle": lambda: javascript_models.read_drizzle(checkout),
+        "Express": lambda: express.read(checkout),
+        "Mongoose": lambda: javascript_models.read_mongoose(checkout),
+        "Next.js": lambda: nextjs.read(checkout),
+        "Prisma": lambda: javascript_models.read_prisma(checkout),
+        "React": lambda: react.read(checkout),
+    }
+    for done, (name, read) in enumerate(readers.items(), start=1):
+        try:
+            read()
+        except RecursionError:
+            checkout.map.warn(".", f"the {name} reader stopped early: the code is nested too deeply")
+        if progress:
+            progress(done, len(readers))
+    commit = checkout.commit()
+    return ({"commit": commit} if commit else {}) | checkout.map.as_json()

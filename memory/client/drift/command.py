@@ -170,7 +170,7 @@ def show_drift(remote: Remote, heading: str, drift: Sequence[DriftItem], accept:
 def summarize_or_fail(drift: Sequence[DriftItem], accept: Sequence[str]) -> str:
     """Fails if any drift is not accepted. Otherwise returns a one-sentence summary."""
     unused = (ref for ref in accept if not any(entry.is_named(ref) for entry in drift))
-    warn(f'--accept "{ref}" matches none of the items that may be out of date.' for ref in unused)
+    warn(f'--accept "{ref}" names nothing that may be out of date.' for ref in unused)
     if failing := [entry for entry in drift if not entry.passes(accept)]:
         raise Failure(
             f"{counted(len(failing), 'item')} may be out of date. Update each, or let it pass, "

@@ -1,0 +1,1 @@
+from tests.client.commands.conftest import cli, home, stub  # noqa: F401

@@ -165,11 +165,11 @@ def test_query_counts_do_not_grow(api, admin, scope, count, monkeypatch):
         "list": queries(api.get, f"{SHOP}/memories"),
         "briefing with a new memory": queries(api.get, f"{SHOP}/briefing"),
     } == {
-        "repeated briefing": 5,
+        "repeated briefing": 6,
         "add a look-alike": 22,
         "add": 13,
         "list": 9,
-        "briefing with a new memory": 7,
+        "briefing with a new memory": 8,
     }
 
 

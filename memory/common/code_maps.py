@@ -128,7 +128,7 @@ def is_of_same_code(earlier: MapData, latest: MapData) -> bool:
         return False
     before, after = _placed_entries(earlier), _placed_entries(latest)
     if earlier_name == latest_name:
-        # One ordinary change can replace every entry of a small map.
+        # A small map need not share any entry, because one ordinary commit could replace them all.
         return bool(earlier_commit and latest_commit) or bool(before & after) or len(before) < _SMALL_MAP
     return not before or len(before & after) > len(before) / 2
 

@@ -59,7 +59,7 @@ def is_name(name: str) -> bool:
 
 
 def kind_of(path: str) -> Kind | None:
-    """None for a path that no file can have."""
+    """The kind of file at this path, or None if the path is not allowed."""
     kinds = (kind for kind, pattern in _PATTERNS.items() if pattern.fullmatch(path))
     return next(kinds, None) if _is_plain(path) else None
 

@@ -79,7 +79,7 @@ RUNS_PER_PROJECT = 20_000
 RECEIPTS_PER_PROJECT = 300_000
 
 BODY_BYTES = 2 * MIB
-# JSON can spell one byte with six, as in \u0041.
+# A request's body can be six times the size of its file, because JSON may escape `A` as \u0041.
 FILE_BODY_BYTES = 6 * DOCUMENT_BYTES + MIB
 JSON_DEPTH = 64
 BODY_VALUES = 500_000

@@ -11,13 +11,13 @@ class Origin(NamedTuple):
     heading: str = ""
     # The `file_hash` of that file, as it was imported.
     file_hash: str = ""
-    # The memory's `repeat_key` as the import left it. While the two are equal, nobody has edited it.
+    # The memory's `repeat_key` when it was imported. If it still has that key, nobody has edited it.
     repeat_key: str = ""
     # For an imported rule with no paths, its own description of when it applies.
     description: str = ""
     # True if a whole checkout was imported. If a later import of it lacks the file, the file was deleted.
     checkout: bool = False
-    # `name@first commit`, either of which may be missing.
+    # The repository, as `name@first commit`. Either part may be missing.
     repository: str = ""
 
     def may_be_from(self, repository: str) -> bool:

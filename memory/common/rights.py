@@ -13,7 +13,7 @@ class Role(StrEnum):
 
 
 class Access(StrEnum):
-    """From the least to the most."""
+    """A key's level of access, from the lowest to the highest."""
 
     READ = "read"
     AGENT = "agent"

@@ -110,7 +110,7 @@ class Secret(NamedTuple):
 
 
 class _Rule(NamedTuple):
-    """The secret is the last group that matched, or the whole match where there is none."""
+    """One kind of secret. Its value is the pattern's last matched group, or else the whole match."""
 
     kind: str
     # The pattern runs only on a text that contains one of these lower-case words.
@@ -294,7 +294,7 @@ _RULES = (
     _token("Sentry token", "sntry", "[su]_[A-Za-z0-9+/=_]{40,}+"),
     _token("Atlassian token", "ATATT3", r"[\w=-]{40,}+"),
     _token("Vault token", "hvs.", r"[\w-]{24,}+"),
-    # The tail is optional so that a near miss is consumed, not read again from each `eyJ` inside it.
+    # The last two parts are optional so that a near miss is skipped whole, which keeps the time linear.
     _rule(
         "JSON Web Token",
         "eyJ",

@@ -67,12 +67,12 @@ def paths_key(paths: Sequence[str]) -> str:
 
 
 def content_key(content: str, paths: Sequence[str] = ()) -> str:
-    """Equal for contents that differ only in spacing, and apply to the same paths."""
+    """A hash of a memory's content and paths that ignores spacing."""
     return digest(squeeze(content) + paths_key(paths))
 
 
 def repeat_key(title: str, content: str, paths: Sequence[str] = ()) -> str:
-    """Equal for repeats: the title in any letter case, the content in any spacing, and the same paths."""
+    """A hash for finding duplicates. It ignores spacing and the title's letter case, but not the paths."""
     return digest(f"{squeeze(title).casefold()}\n{squeeze(content)}{paths_key(paths)}")
 
 

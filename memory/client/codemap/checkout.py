@@ -34,7 +34,7 @@ _GRAMMARS = {
 }
 _SKIPPED_FOLDER = re.compile(r"node_modules|bower_components|site-packages|__\w+__|\.(?!well-known$).*")
 _USUALLY_SKIPPED_FOLDER = re.compile(r"_?vendor(ed)?|third_party|dist|build|tests?|e2e|cypress")
-# A Django app or a Next.js route may be called "vendor" or "build".
+# A folder called "vendor" or "build" is still read if one of these files makes it an app or a route.
 _OWN_CODE = re.compile(r"apps\.py|(page|route)\.[jt]sx?")
 _SKIPPED_FILE = re.compile(
     r"(test_.*|.*_test|tests|conftest)\.py|.*\.(test|spec|stories|min|d)\.[cm]?[jt]sx?"
@@ -65,13 +65,13 @@ class Checkout:
         return [path for path in self.paths if path.endswith(suffixes)]
 
     def source(self, path: str) -> bytes:
-        """Empty, with a warning, for a file that is too large or cannot be read."""
+        """A file's bytes. A file that is too large or cannot be read gives none, and a warning."""
         if path not in self._sources:
             self._sources[path] = self._read(path)
         return self._sources[path]
 
     def tree(self, path: str) -> Node | None:
-        """None for a language with no grammar. A file with a syntax error gives the parts that parse."""
+        """A file's syntax tree, or None if it is skipped. A broken file gives the parts that parse."""
         if path not in self._trees:
             self._trees[path] = self._parse(path)
         return self._trees[path]

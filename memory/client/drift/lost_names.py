@@ -33,7 +33,7 @@ class Lost(NamedTuple):
 
     @property
     def place(self) -> str:
-        """The file or folder whose rename would correct it."""
+        """The file or folder to look up in git's renames. It is empty for a command."""
         if self.kind == NameKind.GLOB:
             return "/".join(re.split(r"[*?\[{]", self.name)[0].split("/")[:-1])
         return self.name if self.kind in (NameKind.FILE, NameKind.FOLDER) else ""

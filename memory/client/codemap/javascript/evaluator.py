@@ -46,7 +46,8 @@ class Evaluator:
         if isinstance(owner, Function):
             return self._resolve(owner.members.get(name))
         if isinstance(owner, list) and name.isdecimal() and int(name) < len(owner):
-            return owner[int(name)].value
+            item: Item = owner[int(name)]
+            return item.value
         return None
 
     def _lazy_member(self, owner: Value, name: str) -> Value:

@@ -81,7 +81,7 @@ _GUARD = re.compile(
 _SOMETHING_ELSE = re.compile(
     r"\b(limit\w*|csrf|xsrf|captcha|schema|validat(ion|or)s?|router|routes|not|guest)\b"
 )
-# `auth.required` is a guard by its owner's name; `auth.login` and `authController.login` are not.
+# A member of an object with such a name is a guard, as in `auth.required`, unless it is a sign-in step.
 _GUARD_OWNER = re.compile(r"auth(entication|orization| middlewares?| jwt)?")
 _SIGN_IN_STEP = re.compile(r"(log|sign) ?(in|out|up)|register|callback|init\w*|session|handler")
 _PLAIN_ARGUMENTS = {"string", "identifier", "member_expression", "array"}

@@ -30,7 +30,7 @@ def field_text(node: Node, name: str) -> str:
 
 
 def last_name(node: Node | None) -> str:
-    """`c` for `a.b.c`, `a.b.c(d)` and `c[d]`."""
+    """The last name in an expression: `c` for each of `a.b.c`, `a.b.c(d)` and `c[d]`."""
     while node and node.type in ("call", "subscript", "generic_type", "type"):
         node = node.named_children[0]
     if node and node.type == "attribute":

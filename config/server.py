@@ -47,7 +47,6 @@ class Server(BaseApplication):  # type: ignore[misc]
         # Import these before forking, and hide them from the garbage collector, so that workers share memory.
         get_resolver().check()
         importlib.import_module("memory.mcp.server")
-        importlib.import_module("memory.mcp.transport")
         gc.freeze()
         gc.enable()
         return application

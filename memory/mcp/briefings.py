@@ -6,9 +6,8 @@ from memory.common.refusals import Invalid
 from memory.common.rights import Right
 from memory.core.briefing import composing
 from memory.core.runs import receipts
-from memory.mcp.arguments import Run
 from memory.mcp.paging import in_parts, overflow
-from memory.mcp.tools import Effect, Tools
+from memory.mcp.tools import Effect, Run, Tools
 from memory.models import Scope
 from memory.wire.values import stated
 

@@ -1,27 +1,51 @@
+"""The MCP tools that search, and that read and write knowledge files."""
+
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, cast
 
 from pydantic import Field
 
 from accounts.actor import Actor
 from memory.common.inputs import clean_choice
-from memory.common.limits import KIB, NOTES_BYTES
+from memory.common.limits import KIB, NOTES_BYTES, QUERY_CHARS, SEARCH_RESULTS
 from memory.common.refusals import Invalid
 from memory.common.rights import Right
 from memory.core.access import organization_scope, with_inherited
 from memory.core.files import knowledge
 from memory.core.search.by_id import find_by_id
+from memory.core.search.results import ResultType, search
 from memory.core.snapshot.entry import UNMARKED, Entry
 from memory.core.visibility import marks_in
-from memory.mcp.arguments import Version
-from memory.mcp.paging import Offset, Shape, list_page, text_page
-from memory.mcp.tools import Effect, ProjectRef, Tools, chosen_project
+from memory.mcp.paging import PAGE_ROWS, Limit, Offset, Shape, list_page, text_page
+from memory.mcp.tools import Effect, ProjectRef, Tools, Version, chosen_project
 from memory.models import KnowledgeFile, Scope
 from memory.wire.files import FileJson
-from memory.wire.memories import EntryJson, Marked
+from memory.wire.memories import EntryJson, Marked, SearchTotals, result_json
 from memory.wire.values import one_of, stated
 
 tools = Tools()
+
+
+@tools.add(Right.READ, Effect.READS, names={"q": "query"})
+def search_memory(
+    actor: Actor,
+    scope: Scope,
+    query: Annotated[str, stated(maxLength=QUERY_CHARS)],
+    type: Annotated[str, one_of(ResultType, "Only results of this type. Both by default.")] = "",
+    limit: Limit = SEARCH_RESULTS,
+    offset: Offset = 0,
+    brief: bool = False,
+) -> Shape:
+    """Check a result that has `marks` before you rely on it. To read around a passage, give its `path`,
+    `line` and `scope` to read_knowledge.
+    """
+    found = search(actor, scope, query, limit=min(limit, PAGE_ROWS), offset=offset, only=type)
+    totals = SearchTotals.of(found).model_dump()
+    left_out = {"text"} if brief else None
+    results = [result_json(hit).model_dump(exclude=left_out) for hit in found.hits]
+    page = list_page("results", results, lambda result: result, offset=0, limit=limit, **totals)
+    end = offset + len(cast(list[object], page["results"]))
+    return {**page, "nextOffset": end if end < found.count else None}
 
 
 class Owner(StrEnum):

@@ -1,20 +1,31 @@
+"""The MCP tools for projects, their memories and agents' notes."""
+
 from functools import partial
 from typing import Annotated, Any
 
 from accounts.actor import Actor
+from accounts.projects import visible_projects
 from memory.common.rights import Right
 from memory.common.vocabulary import Category, Importance, Status
-from memory.core.memories import editing, reading
+from memory.core.memories import editing, notes, reading
 from memory.core.visibility import marks_in
-from memory.mcp.arguments import MemoryRef
 from memory.mcp.paging import PAGE_ROWS, Limit, Offset, Shape, list_page
-from memory.mcp.tools import Effect, Tools
+from memory.mcp.tools import Effect, MemoryRef, Run, Tools
 from memory.models import Scope
 from memory.wire import memories as wire
-from memory.wire.fields import WRITABLE
+from memory.wire.fields import WRITABLE, CategoryName, Content, Expiry, Paths, Title
+from memory.wire.projects import ProjectJson
 from memory.wire.values import one_of, stated
 
 tools = Tools()
+
+
+@tools.add(Right.READ, Effect.READS)
+def list_projects(actor: Actor, offset: Offset = 0) -> Shape:
+    """List the projects that your key covers; each has a memory of its own. If there are several, pass the
+    shortId of the one you are working on to the other tools as project_id."""
+    return list_page("projects", visible_projects(actor), ProjectJson.of, offset=offset)
+
 
 StatusFilter = Annotated[
     str, one_of([Status.ACTIVE, Status.ARCHIVED, reading.ALL], "active by default. Archived is out of use.")
@@ -38,15 +49,12 @@ def list_project_memories(
     matches = reading.list_memories(
         actor, scope, query=q, category=category, importance=importance, status=status
     )
-    return list_page(
-        "memories",
+    rows, totals = (
         matches.values(*wire.COLUMNS),
-        partial(wire.listed, scope=scope, marks=marks_in(actor, scope)),
-        offset=offset,
-        limit=limit,
-        count=matches.count(),
-        maxMemories=scope.max_memories,
+        {"count": matches.count(), "maxMemories": scope.max_memories},
     )
+    present = partial(wire.listed, scope=scope, marks=marks_in(actor, scope))
+    return list_page("memories", rows, present, offset=offset, limit=limit, **totals)
 
 
 @tools.add(Right.WRITE, Effect.ADDS, fields={name: (f.mcp, f.default) for name, f in WRITABLE.items()})
@@ -63,3 +71,28 @@ def delete_project_memory(actor: Actor, scope: Scope, id: MemoryRef) -> wire.Mem
     """Delete one of the memories that list_project_memories shows, so that no agent gets it again. Use it
     when a person asks you to. It goes to the trash, from which only a person can restore it."""
     return wire.MemoryDeleted.of(editing.delete(actor, [reading.get_memory(actor, scope, id)]))
+
+
+@tools.add(
+    Right.REPORT,
+    Effect.ADDS,
+    advice="When you learn something that will matter next time, save it with remember, one fact a call.",
+)
+def remember(
+    actor: Actor,
+    scope: Scope,
+    content: Content,
+    title: Title = "",
+    category: CategoryName = "",
+    paths: Paths | None = None,
+    expires_at: Expiry | None = None,
+    run: Run = "",
+) -> wire.Remembered:
+    """Your oldest notes make way for new ones. The reply's `message` says who gets the note, and `similar`
+    has the nearest entries: flag one that is now wrong.
+    """
+    fields: dict[str, Any] = {"title": title, "category": category, "paths": paths, "expires_at": expires_at}
+    reply = wire.remembered(notes.remember(actor, scope, content=content, run=run, **fields))
+    # One long note can trim thousands of tiny ones; `trimmed` counts them all.
+    del reply.trimmed_ids[PAGE_ROWS:]
+    return reply

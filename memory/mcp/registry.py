@@ -1,10 +1,10 @@
 """The tools, put together. To add a topic, list its module in `TOPICS`."""
 
 from accounts.actor import Actor
-from memory.mcp import briefings, findings, knowledge, learned, memories, projects, review, search, superlog
+from memory.mcp import briefings, knowledge, memories, review, superlog
 from memory.mcp.tools import Tool
 
-TOPICS = [briefings, search, knowledge, projects, memories, learned, review, findings, superlog]
+TOPICS = [briefings, knowledge, memories, review, superlog]
 
 TOOLS: dict[str, Tool] = {tool.name: tool for topic in TOPICS for tool in topic.tools}
 

@@ -1,6 +1,7 @@
-"""The tools that follow Superlog's: organization and project memories together, and the context."""
+"""The MCP tools whose names and shapes follow Superlog's, for agents that were written for it."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
+from uuid import UUID
 
 from accounts.actor import Actor
 from memory.common import knowledge_paths as paths
@@ -11,15 +12,41 @@ from memory.common.vocabulary import Status
 from memory.core.access import organization_scope, visible_scopes
 from memory.core.files import knowledge
 from memory.core.memories import editing, reading
+from memory.core.snapshot.entry import Marks
 from memory.core.visibility import marks_in
-from memory.mcp.arguments import MemoryRef, Version
 from memory.mcp.paging import Offset, Shape, list_page, text_page
-from memory.mcp.tools import Effect, ProjectRef, Tools, chosen_project
+from memory.mcp.tools import Effect, MemoryRef, ProjectRef, Tools, Version, chosen_project
 from memory.models import Memory, Scope
 from memory.wire.fields import WRITABLE, CategoryName, Content, Expiry, Paths, Title
-from memory.wire.memories import MemoryCreated, MemoryEdited
-from memory.wire.superlog import NAMES, AgentMemory, listed
-from memory.wire.values import one_of, stated
+from memory.wire.memories import Marked, MemoryCreated, MemoryEdited
+from memory.wire.values import Reply, Time, at, one_of, stated, via
+
+# What these tools call a memory's fields.
+NAMES = {"category": "kind", "content": "body"}
+
+
+class AgentMemory(Reply):
+    id: UUID
+    kind: Annotated[CategoryName, at("category")]
+    project_id: Annotated[UUID | None, at("scope.project_id")]
+    title: Title
+    body: Annotated[Content, at("content")]
+    status: str
+    source: Annotated[Literal["user"], via(lambda source: "user")]
+    created_at: Time
+    updated_at: Time
+    paths: Paths
+    expires_at: Time | None
+
+
+class _MarkedAgentMemory(Marked, AgentMemory):
+    pass
+
+
+def listed(memory: Memory, marks: Marks | None) -> AgentMemory:
+    """Only one that is in doubt departs from the shape that the other tools give."""
+    return _MarkedAgentMemory.of(memory, marks=marks) if marks else AgentMemory.of(memory)
+
 
 tools = Tools()
 

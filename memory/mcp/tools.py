@@ -1,4 +1,4 @@
-"""Turning a plain function into a tool.
+"""Turning a plain function into an MCP tool, and the arguments that several tools take.
 
 A handler takes `actor`, then `scope` if it works in one project, then its arguments, annotated as pydantic
 fields. Its docstring is what the model reads. It returns one JSON object, or a list of texts.
@@ -11,12 +11,13 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 from accounts.actor import Actor
 from accounts.projects import visible_projects
 from memory.common.everyday_tools import EVERYDAY
+from memory.common.limits import RUN_CHARS
 from memory.common.refusals import Invalid, NotFound
 from memory.common.rights import Right
 from memory.core.access import project_scope
@@ -24,6 +25,19 @@ from memory.mcp.paging import Shape, as_text
 from memory.models import Scope
 from memory.wire.http import mistyped
 from memory.wire.values import stated
+
+MemoryRef = Annotated[str, stated("The memory's id, or its first 8 characters as the briefing shows them.")]
+Run = Annotated[
+    str,
+    stated(
+        f"A label by which people can find this run, such as a ticket or job. Up to {RUN_CHARS} characters.",
+        maxLength=RUN_CHARS,
+    ),
+]
+Version = Annotated[
+    int, Field(ge=0, description="The version that you read. The write is refused if there is a newer one.")
+]
+
 
 Handler = TypeVar("Handler", bound=Callable[..., Shape | list[str]])
 # The type and default of each argument that a handler takes as `**fields`, by the core's name for it.

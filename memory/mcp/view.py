@@ -32,11 +32,11 @@ def endpoint(request: HttpRequest) -> HttpResponse:
         json_object(request)
 
         # Here, so that commands which only load the URLs do not wait for the SDK. The server preloads it.
-        from memory.mcp import server, transport
+        from memory.mcp import server
 
         service = server.Service(actor, default_project=request.GET.get("project", ""))
         with results_within(request.GET.get("resultBytes", "")):
-            return transport.exchange(service.server(), request, request.body.removeprefix(codecs.BOM_UTF8))
+            return server.exchange(service.server(), request, request.body.removeprefix(codecs.BOM_UTF8))
     except Exception as failure:
         reply = http_error(failure, request)
         if reply.status_code == 401:

@@ -1,3 +1,5 @@
+"""The REST routes that import files, undo an import, and download an export."""
+
 import re
 from typing import Annotated
 

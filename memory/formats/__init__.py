@@ -1,1 +1,1 @@
-"""Readers and writers of files, in plain Python."""
+"""Readers and writers of file formats. They do not use Django, so the client can import them too."""

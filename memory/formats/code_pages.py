@@ -1,4 +1,4 @@
-"""A code map as four Markdown pages. Whatever comes from the map stands in a code span, so it stays text."""
+"""Renders a code map as four Markdown pages. Names go in code spans, so that they cannot act as markup."""
 
 import re
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ _AUTH_CAVEAT = (
 
 
 def code_pages(repo: str, data: MapData) -> dict[str, str]:
-    """The text of each of `paths.CODE_PAGES`."""
+    """Returns the text of each page in `knowledge_paths.CODE_PAGES`."""
     models = [[_code(m["name"]), _codes(m["fields"]), _place(m)] for m in data["models"]]
     components = [[_code(c["name"]), _place(c)] for c in data["components"]]
     bodies = {

@@ -8,11 +8,11 @@ from memory.common.refusals import Invalid
 
 _USUAL = ("utf-8", "windows-1252")
 _EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-# Browsers take these labels for one of the usual two, so pages are written to suit.
+# Browsers ignore these charset labels and read UTF-8 or Windows-1252, so pages with them are often wrong.
 _MISLEADING_LABEL = re.compile(r"iso.?8859.?1|latin.?1|(us-)?ascii|utf-?(16|32).*|unicode")
-# Browsers take these for larger sets, whose extra letters would fail the label's own.
+# Browsers read these labels as larger character sets, and pages rely on the extra characters.
 _WIDER = {"shift_jis": "cp932", "gb2312": "gb18030", "gbk": "gb18030", "euc-kr": "cp949"}
-# Nearly any bytes are valid Windows-1252.
+# Nearly any bytes decode as Windows-1252, so a binary file is recognized by its control characters.
 _BINARY = re.compile(r"\A%PDF-|[\x01-\x08\x0e-\x19\x1c-\x1f]")
 _ADVICE = "Save it as UTF-8 text and try again."
 
@@ -23,8 +23,8 @@ class Decoded(NamedTuple):
 
 
 def decode(name: str, data: bytes, *, is_html: bool = False) -> Decoded:
-    """By its byte-order mark, a page's declared charset, UTF-8 or Windows-1252, in that order."""
-    # Here, since it is slow to import and most commands read no file.
+    """Decodes by the byte-order mark, else an HTML page's declared charset, else UTF-8 or Windows-1252."""
+    # Import it here, because it is slow to load and most commands read no file.
     from bs4.dammit import EncodingDetector, UnicodeDammit
 
     if data in _EMPTY:
@@ -36,7 +36,7 @@ def decode(name: str, data: bytes, *, is_html: bool = False) -> Decoded:
     if "\0" in text or (encoding != "utf-8" and not is_html and _BINARY.search(text)):
         raise Invalid(f"{name} is binary, or UTF-16 with no byte-order mark. {_ADVICE}")
     marked = read.detector.sniffed_encoding
-    # Past those, the library guesses.
+    # If those encodings fail, the library guesses another. Refuse the file instead of trusting it.
     if not is_html and (
         read.contains_replacement_characters or encoding not in ([marked] if marked else _USUAL)
     ):

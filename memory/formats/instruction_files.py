@@ -1,4 +1,4 @@
-"""The files that agent clients load as instructions, by their paths from a checkout's root."""
+"""Recognizes the files that agent clients load as instructions, by their paths from a checkout's root."""
 
 import posixpath
 import re
@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from memory.formats.markdown.markup import blanked, code_and_comments, included_paths
 
 AGENT_FOLDERS = (".claude", ".cursor", ".github", ".clinerules", ".windsurf")
-# Each holds another copy of the checkout.
+# Each folder in here is another copy of the checkout, so its files must not be imported.
 WORKTREES = ".claude/worktrees"
 TEXT_SUFFIXES = (".md", ".markdown", ".mdc", ".txt")
 
@@ -18,10 +18,10 @@ _CLIENTS_OWN = re.compile(r"(?:^|/)\.(?:claude|gemini|codex)$")
 _IN_A_RULE_FOLDER = re.compile(rf"(?:^|/)(?:{'|'.join(map(re.escape, _RULE_FOLDERS))})/")
 
 _DOCUMENT = rf"(?:{'|'.join(map(re.escape, TEXT_SUFFIXES))})"
-# A space counts as part of the path only where the rest can be no sentence.
+# This allows only a few spaces in a path, so that a sentence which starts with "@" does not match.
 _WITH_SPACES = r"(?:(?>[^\s@]*/)(?:[^\s.@]++ ){1,5}|[^\s.@]++ )[^\s@]+"
 POINTER_LINE = re.compile(
-    # A blanked comment may stand before it. The bound on its length keeps the backtracking short.
+    # Leading spaces may be a blanked-out comment. The length limit bounds the backtracking.
     r"^ *+(?:[-*+] )?@(?=.{1,200}+$)"
     rf"((?:(?:\S|(?<=\\) )+|{_WITH_SPACES}){_DOCUMENT})(?:#\S*+)?[^\S\n]*+$",
     re.MULTILINE | re.IGNORECASE,
@@ -48,7 +48,7 @@ def may_hold_rules(folder: str) -> bool:
 
 
 def governed_folder(path: str) -> str:
-    """The folder that a file's place makes it apply to. Empty for the whole checkout."""
+    """Returns the folder that a file applies to because of its location, or "" for the whole checkout."""
     if rule_folder := _IN_A_RULE_FOLDER.search(path):
         return path[: rule_folder.start()]
     folder, name = posixpath.split(path)
@@ -56,27 +56,27 @@ def governed_folder(path: str) -> str:
 
 
 def loads_by_description(path: str) -> bool:
-    """Whether its client leaves it to the agent to ask for a rule that names no files."""
+    """Whether the file's client loads it only on request, unless it names paths to apply to."""
     return path.endswith((".mdc", ".instructions.md")) or bool(re.search(r"\.(cursor|windsurf)/rules/", path))
 
 
 def link_target(text: str) -> str:
-    """Where git cannot make a link, as on Windows, it writes a file that holds the target."""
+    """Returns the target if the text is a symbolic link that git wrote as a file, as on Windows."""
     target = text.strip()
     return target if len(target) <= _LONGEST_LINK and _LINK.fullmatch(target) else ""
 
 
 def pulled_in(path: str, text: str, exists: Callable[[str], bool]) -> Iterator[tuple[str, str]]:
-    """Each file that it links to or includes: as written, and its path if there is such a file."""
+    """Yields each file that this one links to or includes: as written, and its path or "" if missing."""
     if target := link_target(text):
         written = [target]
     else:
-        # An include ends at a space, but a line that holds nothing else means its whole path.
+        # An include normally ends at a space. If it fills its line, escape the spaces to keep them.
         shown = blanked(text, code_and_comments(text)[1], " ")
         whole = POINTER_LINE.sub(lambda line: "@" + re.sub(r"\\? ", r"\\ ", line[1]), shown)
         written = [name.rstrip(".,;:!?)") for name in included_paths(whole)]
     for name in dict.fromkeys(written):
-        # Cursor's are from the root.
+        # Cursor resolves includes from the checkout's root.
         folders = [posixpath.dirname(path), *([""] if path.endswith(".mdc") else [])]
         places = (posixpath.normpath(posixpath.join(folder, name)) for folder in folders)
         found = next(filter(exists, places), "")

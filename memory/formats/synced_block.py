@@ -1,4 +1,4 @@
-"""What Carryover keeps in an instruction file: the block of `sync`, and an earlier `connect`'s rule."""
+"""Finds text that Carryover wrote into an instruction file, by `sync` or by an older `connect`."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ RULE_MARKER = "<!-- carryover:rule -->"
 BEGIN = "<!-- carryover:begin -->"
 END = "<!-- carryover:end -->"
 
-# Under a marker whose rule was deleted, the next line is the person's own.
+# Require "get_briefing", since a person may have deleted the rule and left its marker above their own line.
 _RULE = re.compile(rf"{RULE_MARKER}\r?\n(?=[^\r\n]{{0,200}}get_briefing)[^\r\n]*+")
 _MARKER = re.compile(rf"^[ \t]*+({re.escape(BEGIN)}|{re.escape(END)})[ \t\r]*+$", re.MULTILINE)
 
@@ -30,7 +30,7 @@ def find_blocks(text: str) -> Iterator[tuple[int, int]]:
 
 
 def find_rules(text: str) -> Iterator[tuple[int, int]]:
-    """The span of each standing rule outside the blocks, its marker included."""
+    """Yields the span of each rule that `connect` wrote outside the blocks, with its marker."""
     position = 0
     for start, end in [*find_blocks(text), (len(text), len(text))]:
         yield from (rule.span() for rule in _RULE.finditer(text, position, start))

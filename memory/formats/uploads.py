@@ -1,4 +1,4 @@
-"""What imports and documents both do with an uploaded file's bytes."""
+"""The size limits on uploaded files, and their messages."""
 
 from memory.common.limits import IMPORT_BRACKETS, IMPORT_MARKS, IMPORT_VALUES, MIB, UPLOAD_BYTES, UPLOAD_FILES
 from memory.common.nesting import has_more_brackets, has_more_values
@@ -27,6 +27,6 @@ def check_json_size(name: str, text: str) -> None:
 
 
 def check_marks(name: str, count: int, what: str) -> None:
-    """Reading costs time and memory for each of them, however little text they hold."""
+    """Refuses a file with too many lines or separators. Each costs time and memory, even if empty."""
     if count > IMPORT_MARKS:
         raise TooLarge(f"{name} has more than the limit of {IMPORT_MARKS:,} {what}. Split it.")

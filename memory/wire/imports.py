@@ -1,3 +1,5 @@
+"""The JSON replies of an import, and the download of an export."""
+
 from typing import Annotated, Literal
 from uuid import UUID
 
@@ -78,7 +80,7 @@ def import_done(result: Import, scope: Scope) -> ImportReply:
     memories = [
         ImportedMemory.of(memory, scope=scope if memory.scope_id == scope.pk else memory.scope, **_about(row))
         for row in _memory_rows(result)
-        # What stands in the instructions has no memory to show.
+        # Leave out rows whose text is already in an instructions file, since they have no memory.
         if isinstance(memory := row.repeats or row.memory, Memory)
     ]
     return ImportReply.of(result, memories=memories)

@@ -1,3 +1,5 @@
+"""The `carryover import` command."""
+
 import json
 from pathlib import Path
 from typing import Any

@@ -1,4 +1,4 @@
-"""What every import shares, whatever it reads: its rows, the checks on them, and its last steps."""
+"""The rows and the result of an import, whether it reads ordinary files or restores an export."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -36,17 +36,19 @@ class Destination(StrEnum):
 
 @dataclass
 class Row:
+    """One line of the preview: a piece of a file, and the unsaved memory that it would become."""
+
     index: int
     draft: Draft
     destination: Destination
     memory: Memory
     # Set if the row adds no memory: the one that it repeats or updates, or the file that holds its text.
     repeats: Memory | KnowledgeFile | None = None
-    # What an export brings along with the memory.
+    # These three are set only when an export is restored.
     revisions: Sequence[Revision] = ()
     flags: Sequence[Flag] = ()
     confirmed_at: datetime | None = None
-    # For the rows of any other file.
+    # These three are set only when ordinary files are imported.
     is_update: bool = False
     states_importance: bool = False
     origin: Origin = field(default_factory=Origin)
@@ -72,12 +74,12 @@ class Row:
 
     @property
     def is_named(self) -> bool:
-        """A record with no title is known only by its text."""
+        """False for a JSON or CSV record with no title, which a later import recognizes only by its text."""
         return bool(self.origin.heading) or not holds_records(self.origin.file)
 
     @property
     def section(self) -> str:
-        """As it is added to the instructions."""
+        """The row's heading and text as Markdown, for appending to an instructions file."""
         return f"{self.draft.heading}\n\n{self.draft.content}".strip()
 
     @property
@@ -86,7 +88,7 @@ class Row:
 
     @property
     def may_update(self) -> bool:
-        """A row that has expired does too, or its memory would outlast the date that the file gives."""
+        """Whether the row may update a stored memory. An expired row may, to pass on its expiry."""
         return not self.is_archived or self.memory.archive_reason == ArchiveReason.EXPIRED
 
 
@@ -95,16 +97,16 @@ class Import:
     rows: list[Row]
     warnings: list[str]
     free_slots: int = 0
-    # Why it cannot go through as it stands. A preview reports this; an import raises it.
+    # The reason why the import would be refused. A preview reports it, and a real import raises it.
     obstacle: Refusal | None = None
-    # None for a preview, and for an import that added nothing.
+    # The id that Undo takes. It is None for a preview, and for an import that changed nothing.
     batch: UUID | None = None
     # For Carryover's own export: how many files, findings and so on come with it.
     also: dict[str, int] | None = None
     files: Sequence[SourceFile] = ()
     # Active memories whose section is no longer in their file.
     gone: Sequence[Memory] = ()
-    # Set where slots are short, if a higher limit makes room.
+    # If too few slots are free, this is a limit on memories that would fit the import.
     needed_limit: int | None = None
 
     @property
@@ -124,7 +126,7 @@ class Import:
         return sum(row.is_repeat for row in self.rows)
 
     def require_slots(self, change: Change, scope: Scope, *, raise_limit: bool) -> None:
-        """An import never prunes."""
+        """Refuses the import, or raises the limit, if too few slots are free. It never prunes."""
         used = slots.slots_used(scope)
         self.free_slots = scope.max_memories - used
         if self.needed_slots <= self.free_slots:
@@ -142,16 +144,19 @@ class Import:
         self.free_slots = scope.max_memories - used
 
     def finish(self, change: Change, scope: Scope) -> None:
-        """Call it once the change has committed."""
+        """Looks for conflicts and fills in `batch` and the budget warnings. Call it after the commit."""
         compare_after_write(with_inherited(change.actor, scope))
-        # An import of files that only notes their new hashes has nothing to take back.
+        # If the import only recorded the files' new hashes, there is nothing to undo.
         changed = any(e.action != Action.EDIT and "origin" not in (e.before or {}) for e in change.events)
         self.batch = change.batch if change.touched(Action.IMPORT) and changed else None
         self.warnings += budget_warnings(change.actor, scope)
 
 
 def mark_repeats(scope: Scope, result: Import) -> slots.Repeats:
-    """An active row repeats an active memory. An archived one repeats any outside the trash."""
+    """Sets `repeats` on each row that duplicates a stored memory or an earlier row.
+
+    An active row is compared with active memories, and an archived row with all that are not in the trash.
+    """
     rows = [row for row in result.rows if row.destination == Destination.MEMORY and not row.is_update]
     twins = slots.Repeats(scope, [row.memory for row in rows])
     # An export may hold notes, and the same text archived several times over.

@@ -1,0 +1,1 @@
+"""Converts an uploaded PDF, DOCX or HTML document to Markdown. Start at `reading.py`."""

@@ -23,6 +23,6 @@ def check_text_size(name: str, size: int) -> None:
 
 
 def check_tag_count(name: str, count: int, limit: int) -> None:
-    """Parsing costs by the tag, so this spares the wait for the limit on time or memory."""
+    """Refuses too many tags at once, instead of waiting for the parser to run out of time or memory."""
     if count > limit:
         raise TooLarge(f"{name} has more markup than the limit of {limit:,} tags. Split it.")

@@ -1,4 +1,4 @@
-"""DOCX to Markdown, by way of HTML."""
+"""Converts DOCX to Markdown. The mammoth library turns it into HTML first."""
 
 import re
 from collections import Counter
@@ -17,7 +17,8 @@ from memory.formats.documents import equations, html
 from memory.formats.documents.converted import Converted, check_tag_count, check_text_size, left_out
 from memory.formats.documents.numbering import WordNumbering, whole
 
-# Unicode sets these two aside for a program's own use.
+# These noncharacters pass through mammoth as markers: one ends a list label, and one keeps a line of code
+# from being dropped as empty.
 LABEL_END, KEEP = "\ufdd0", "\ufdd1"
 CODE_STYLE = "CarryoverCode"
 _BODY = re.compile(r"word/document\d*\.xml")
@@ -92,7 +93,7 @@ def _rewrite(name: str, archive: ZipFile) -> tuple[BytesIO, list[str]]:
 
 
 def _in_margins(archive: ZipFile) -> dict[str, int]:
-    """How many of each kind have text. They are not parsed, since the limit on tags leaves some out."""
+    """Counts the headers, footers and comments with text. It uses no parser, as no tag limit covers some."""
     counts = {}
     for kind, path in _MARGINS.items():
         parts: Iterable[bytes] = map(archive.read, filter(path.fullmatch, archive.namelist()))
@@ -115,6 +116,8 @@ def _check_parts(name: str, archive: ZipFile) -> None:
 
 
 class Rewriter:
+    """Rewrites the Word markup that mammoth would drop, such as list numbers, into markup that it keeps."""
+
     def __init__(self, w: str, styles: Any, numbering: Any) -> None:
         self.unread: Counter[str] = Counter()
         self.numbering = WordNumbering(numbering, w)
@@ -187,16 +190,17 @@ class Rewriter:
         )
 
     def _is_on(self, run: Any, switch: str) -> bool:
-        """Whether the run, or else its character style, has a setting that is on unless it says otherwise."""
+        """Whether a setting such as `strike` is on for a run, directly or through its character style."""
         for owner in (run, self._styles.get(self._own(run, "rPr/rStyle"))):
             if (found := self._find(owner, f"rPr/{switch}")) is not None:
                 return found.get(f"{self._w}val") not in ("0", "false", "off")
         return False
 
     def _fill_row(self, skipped: Any) -> None:
+        """Inserts an empty cell for the columns that a table row skips, so that its cells stay aligned."""
         columns = whole(skipped.get(f"{self._w}val"), 0)
         row = skipped.getparent().getparent()
-        # Tracked changes keep a row's former settings deeper down.
+        # Ignore a `gridBefore` that is nested deeper: it is an old setting kept by tracked changes.
         if columns > 0 and row.tag == f"{self._w}tr":
             cell = etree.Element(f"{self._w}tc")
             self._set(cell, "tcPr/gridSpan", str(columns))
@@ -268,7 +272,7 @@ class Rewriter:
         return all(_CODE_FONT.search(self._font(run, style)) for run in runs)
 
     def _keep_indents(self, paragraph: Any) -> None:
-        """HTML keeps only the spaces that do not break."""
+        """Turns the indentation of short lines into non-breaking spaces, since HTML drops other spaces."""
         w = self._w
         nodes = [node for run in paragraph.iterchildren(f"{w}r") for node in run]
         lines: list[list[Any]] = [[]]

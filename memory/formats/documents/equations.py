@@ -10,6 +10,7 @@ _INVISIBLE = {0x2061: " ", 0x2062: None, 0x2063: ",", 0x2064: "+"}
 
 
 def term(text: str) -> str:
+    """Puts an expression in parentheses, unless it is a single number, word, sign or group."""
     text = text.strip()
     return text if _ONE_TERM.fullmatch(text) else f"({text})"
 
@@ -28,7 +29,7 @@ def _fraction(above: str, below: str, has_bar: bool) -> str:
 
 
 def one_line(text: str) -> str:
-    """Parts end in a space, so that x^2 y is not x^2y. It goes where a sign already separates them."""
+    """Tidies an equation's spaces. It keeps the one in "x^2 y", and drops those around signs."""
     return re.sub(r" (?=[-+−=)\],;])|(?<=[-+−=(\[]) ", "", " ".join(text.translate(_INVISIBLE).split()))
 
 

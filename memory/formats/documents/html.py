@@ -27,13 +27,13 @@ _NUMERALS: dict[str, Callable[[int], str]] = {"a": html_letters, "i": roman}
 _RAISED = re.compile(r"vertical-align\s*:\s*(sup|sub)", re.IGNORECASE)
 _STRUCK_OUT = re.compile(r"text-decoration(?:-line)?\s*:[^;]{0,100}line-through", re.IGNORECASE)
 _SPACES_KEPT = re.compile(r"white-space\s*:\s*pre(-wrap)?(?![\w-])", re.IGNORECASE)
-# Raised, but no power: a note's mark, a trade mark, or the end of 1st.
+# These superscripts are not exponents: a footnote's mark, a trade mark, or the end of "1st".
 _NO_POWER = re.compile(r"\[.*|[®™©°*†‡]+|TM")
 _ORDINAL = re.compile(r"\d(?:st|nd|rd|th|er|re|ème|º|ª)")
 _MOST_SPAN = 1_000
 _START_CHARS = 2 * DOCUMENT_BYTES
 _NO_SPACES = dict.fromkeys(code for code in range(0x3001) if chr(code).isspace())
-# The marks and line ends that Markdown adds to each such element with text, outermost first.
+# The least number of characters that Markdown adds for each of these elements, outermost first.
 _LEAST_ADDED = {"h1": 3, "h2": 4, "h3": 5, "li": 3, "p": 2}
 
 
@@ -48,7 +48,7 @@ def convert(name: str, data: bytes) -> Converted:
 
 
 def _survey(name: str, markup: str) -> bool:
-    """Whether there may be text. Refuses what would surely fail, by a tree that is far quicker to build."""
+    """Quickly refuses a page that is too deep or too long. Returns False if it surely has no text."""
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
     root = etree.fromstring(markup.encode(errors="replace"), parser)
     if root is None:
@@ -73,7 +73,7 @@ def _survey(name: str, markup: str) -> bool:
 def from_markup(name: str, markup: bytes | str) -> Converted:
     page = BeautifulSoup(markup, "lxml")
     unread: Counter[str] = Counter()
-    # From the last, so that an element is rewritten after all that it holds.
+    # Go backwards, so that an element is rewritten after its children.
     for tag in reversed([node for node in page.descendants if isinstance(node, Tag)]):
         if tag.name == "strike" or _STRUCK_OUT.search(str(tag.get("style", ""))):
             _strike_out(page, tag)
@@ -83,13 +83,13 @@ def from_markup(name: str, markup: bytes | str) -> Converted:
         if tag.name in _NOT_TEXT:
             tag.extract()
     check_text_size(name, sum(len(word) for text in page.strings for word in text.split()))
-    # Unescaped, so that a search finds txn_id and a quote matches as it was written.
+    # Do not escape "_" and "*", so that a search finds txn_id and quotes match the original.
     converter = _Converter(heading_style=ATX, bullets="-", escape_underscores=False, escape_asterisks=False)
     return Converted(converter.convert_soup(page).replace("\xa0", " "), left_out(name, unread))
 
 
 def _rewrite(tag: Tag) -> None:
-    """Puts what an element shows into a form that the converter keeps."""
+    """Rewrites an element whose meaning markdownify would lose, such as an equation or a list number."""
     classes = tag.get_attribute_list("class") if "class" in tag.attrs else []
     if tag.name in ("a", "b", "strong", "i", "em", "s") and tag.string and tag.string.isspace():
         # The converter would drop it, and join the words on each side.
@@ -105,7 +105,7 @@ def _rewrite(tag: Tag) -> None:
     elif tag.name == "img" and tag.get("alt") and {"math", "latex", "equation"} & set(classes):
         _show(tag, str(tag["alt"]))
     elif "katex-html" in classes:
-        # KaTeX draws an equation beside its MathML.
+        # KaTeX writes each equation twice, as HTML and as MathML. Keep only the MathML.
         if tag.find_previous_sibling(class_="katex-mathml"):
             tag.clear()
     elif tag.name == "code" and tag.find("br") and tag.parent and tag.parent.name != "pre":
@@ -120,7 +120,7 @@ def _rewrite(tag: Tag) -> None:
 
 
 def _strike_out(page: BeautifulSoup, tag: Tag) -> None:
-    """The converter knows only <s> and <del>, so a rule struck out in another way would read as in force."""
+    """Wraps the text in <s>. markdownify ignores other ways to strike out, so the text would look valid."""
     for text in tag.find_all(string=True):
         if text.strip() and not text.find_parent(["s", "del"]):
             text.wrap(page.new_tag("s"))
@@ -132,7 +132,7 @@ def _show(tag: Tag, text: str) -> None:
 
 
 def _number_items(ordered: Tag) -> None:
-    """Leaves each item's marker on it. Markdown has only digits, so a letter follows a bullet."""
+    """Stores each item's Markdown marker on it. A lettered item gets a bullet and then its letter."""
     items = [item for item in ordered.children if isinstance(item, Tag) and item.name == "li"]
     step = -1 if ordered.has_attr("reversed") else 1
     number = whole(ordered.get("start"), len(items) if step < 0 else 1)
@@ -147,7 +147,7 @@ def _number_items(ordered: Tag) -> None:
 
 
 def _beside(node: Tag, direction: str) -> str:
-    """The text that touches an element, also from outside the emphasis around it."""
+    """Returns the text just before or after an element, looking outside any bold or italics around it."""
     while getattr(node, direction) is None and node.parent and node.parent.name in ("b", "strong", "i", "em"):
         node = node.parent
     sibling = getattr(node, direction)
@@ -188,7 +188,7 @@ class _Converter(MarkdownConverter):
         return _script("^", el, text)
 
     def convert_sub(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        # People search for CO2 and H2O.
+        # Write CO2 and H2O without an underscore, since that is what people search for.
         if text.isdecimal() and _beside(el, "previous_sibling")[-1:].isupper():
             return text
         return _script("_", el, text)
@@ -218,7 +218,7 @@ class _Converter(MarkdownConverter):
         return ("\n" if "pre" in parent_tags else " " if "_inline" in parent_tags else "  \n") + text
 
     def convert_div(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        """The library's own strips the indentation of a line of code."""
+        """Replaces markdownify's method, which strips the indentation from lines of code."""
         if "pre" in parent_tags:
             return text.removesuffix("\n") + "\n"
         if "_inline" in parent_tags:
@@ -227,7 +227,7 @@ class _Converter(MarkdownConverter):
         return f"\n\n{text}\n\n" if text else ""
 
     def convert_table(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        """The library's own puts cells in the wrong column after a `rowspan` or a `|`."""
+        """Replaces markdownify's method, which misplaces cells after a `rowspan` or a vertical bar."""
         rows = _grid([row for row in el.find_all("tr") if row.find_parent("table") is el])
         if "td" in parent_tags or "th" in parent_tags or not rows:
             return " ".join([text, *(cell for row in rows for cell in row), ""])
@@ -242,7 +242,7 @@ class _Converter(MarkdownConverter):
         return text
 
     def convert_td(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        """Leaves the text on the cell, for its table to lay out."""
+        """Stores the cell's text on its element, where `convert_table` reads it."""
         if "table" not in parent_tags or el.parent is None or el.parent.name != "tr":
             return f"{text} "
         el["markdown"] = " ".join(text.split())
@@ -257,7 +257,7 @@ def _span(cell: Tag, direction: str) -> int:
 
 
 def _grid(rows: list[Tag]) -> list[list[str]]:
-    """A merged cell's text stands in its first place, and the others are empty."""
+    """Returns the cells' texts by row. A merged cell's text goes in its first position only."""
     grid = []
     covered_until: dict[int, int] = {}
     for index, row in enumerate(rows):

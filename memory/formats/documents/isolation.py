@@ -1,4 +1,7 @@
-"""Runs a converter in a child process, so that no file can hang, crash or bloat a worker."""
+"""Runs a converter in a child process, so that no file can hang, crash or bloat a worker.
+
+The child runs this module's `main`. It reads the file from standard input and replies in JSON.
+"""
 
 import gc
 import json
@@ -40,7 +43,7 @@ def convert_in_child(kind: str, name: str, data: bytes) -> Converted:
     finally:
         _turns.release()
     if child.returncode:
-        # Not what it wrote to stderr, which may quote the document.
+        # Do not log the child's stderr, since it may quote the document.
         logger.warning("The %s reader ended with status %s.", kind, child.returncode)
         raise Invalid(
             f"{name} stopped the {kind} reader: it is damaged, or needs more than "
@@ -54,7 +57,7 @@ def convert_in_child(kind: str, name: str, data: bytes) -> Converted:
 
 def _limit_resources() -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    # Ends this process even if the worker that times it has died.
+    # The CPU limit ends the child even if the worker that enforces the timeout has died.
     resource.setrlimit(resource.RLIMIT_CPU, (limits.CONVERSION_SECONDS + 1,) * 2)
     if sys.platform == "linux":
         resource.setrlimit(resource.RLIMIT_AS, (limits.CONVERSION_BYTES,) * 2)

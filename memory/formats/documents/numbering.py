@@ -16,6 +16,7 @@ _BOXES = dict.fromkeys("☐□❏❑\uf06f\uf071\uf072\uf0a8", "[ ]") | dict.fro
 
 
 def whole(value: object, default: int) -> int:
+    """Parses an integer attribute, or returns `default` if it is not one."""
     return int(str(value)) if re.fullmatch(r"-?[0-9]{1,9}", str(value)) else default
 
 
@@ -30,7 +31,7 @@ def roman(number: int) -> str:
 
 
 def html_letters(number: int) -> str:
-    """After z come aa and ab."""
+    """Spells a list number in letters as HTML does, where aa and ab follow z."""
     if number < 1:
         return str(number)
     before, last = divmod(number - 1, 26)
@@ -38,7 +39,7 @@ def html_letters(number: int) -> str:
 
 
 def _word_letters(number: int) -> str:
-    """After z come aa and bb."""
+    """Spells a list number in letters as Word does, where aa and bb follow z."""
     rounds, last = divmod(number - 1, 26)
     return chr(ord("a") + last) * (rounds + 1) if 0 < number < _MOST_SPELLED else str(number)
 
@@ -55,7 +56,7 @@ _FORMATS: dict[str, Callable[[int], str]] = {
 
 
 class WordNumbering:
-    """Word stores no numbers: it counts the paragraphs of each list as it shows them."""
+    """Computes the labels of list items. A DOCX does not store them, so items must be counted."""
 
     def __init__(self, root: Any, w: str) -> None:
         self.unknown_formats: set[str] = set()
@@ -90,7 +91,7 @@ class WordNumbering:
         depth = whole(given_depth, 0) if given_depth else next(of_style, 0)
         if depth not in levels:
             return ""
-        # Lists of one shape share their count, unless one says to start again.
+        # Lists with the same abstract definition share a counter, unless one overrides its start.
         counts = self._counts.setdefault(key, {})
         for above in range(depth):
             counts.setdefault(above, whole(self._value(levels.get(above), "start"), 0))

@@ -35,7 +35,7 @@ _LEAST_REPEATS = 3
 Block = list[Piece] | str
 
 _PLAIN_WORD = re.compile(r"(?<!\S)[^\W\d_]+[,.]?(?!\S)")
-# So many in a typical line are prose from a typewriter.
+# Fixed-width text with this many ordinary words in a typical line is prose, not code.
 _PROSE_WORDS = 6
 _MOST_INDENT = 80
 
@@ -78,7 +78,7 @@ def convert(name: str, data: bytes) -> Converted:
 
 
 def _repeats(margins: list[list[list[Piece]]]) -> set[Piece]:
-    """The first lines of headers and footers that an earlier page has too, but for the page's number."""
+    """Finds page headers and footers that repeat an earlier page's, and returns their first lines."""
     places: defaultdict[tuple[object, ...], list[Piece]] = defaultdict(list)
     for index, blocks in enumerate(margins):
         for block in blocks:
@@ -115,12 +115,12 @@ def _is_picture(page: PdfPage, text: str) -> bool:
 
 
 def _heading_key(line: str) -> str:
-    """Bookmarks often lack the section number that the page shows."""
+    """Normalizes a heading for matching with a bookmark, which often lacks the section number."""
     return "".join(_SECTION_NUMBER.sub("", line.strip()).casefold().split())
 
 
 def _headings(document: PdfDocument) -> defaultdict[int, dict[str, int]]:
-    """For each page's index, the level of each heading on it."""
+    """Returns the bookmarks as {page index: {heading key: level}}."""
     levels: defaultdict[int, dict[str, int]] = defaultdict(dict)
     for bookmark in document.get_toc():
         if (place := bookmark.get_dest()) and (key := _heading_key(bookmark.get_title())):
@@ -129,7 +129,7 @@ def _headings(document: PdfDocument) -> defaultdict[int, dict[str, int]]:
 
 
 def _blocks(pieces: list[Piece], tables: list[Table]) -> list[Block]:
-    """In the order of drawing, which follows a page's columns."""
+    """Groups a page's text into paragraphs, tables and code, in drawing order, which follows its columns."""
     table_of = {piece: number for number, table in enumerate(tables) for piece in pieces_of([table])}
     unplaced = dict(enumerate(tables))
     lines: list[Piece | str] = []
@@ -173,7 +173,7 @@ def _continues(paragraph: list[Piece], line: Piece, leading: float) -> bool:
 
 
 def _joined(lines: list[str], separator: str) -> str:
-    """A hyphen at a line's end stays marked until the whole document can be asked about it."""
+    """Joins lines. A hyphen at a line's end becomes BREAK, which `_join_broken_words` resolves later."""
     parts = []
     for line, following in pairwise([*lines, ""]):
         if following[:1].isalnum() and _LINE_END_HYPHEN.search(line[-2:]):
@@ -197,7 +197,7 @@ def _table(table: Table) -> str:
 
 
 def _heading_size(block: Block, body: int) -> int:
-    """0 for what is no heading."""
+    """Returns the block's font size if it looks like a heading, or else 0."""
     if isinstance(block, str) or round(block[0].size) < _HEADING_SCALE * body:
         return 0
     text = " ".join(line.text for line in block)
@@ -206,7 +206,7 @@ def _heading_size(block: Block, body: int) -> int:
 
 
 def _is_bold_heading(block: Block, following: Block, body: int) -> bool:
-    """One short bold line that is no sentence, and has a number or plain text below it."""
+    """Whether the block is one short bold line, not a sentence, that is numbered or above plain text."""
     if isinstance(block, str) or len(block) > 1:
         return False
     line = block[0]
@@ -232,7 +232,7 @@ def _markdown(pages: list[list[Block]], bookmarks: dict[int, dict[str, int]], bo
             elif not bookmarks and following and _is_bold_heading(block, following, body):
                 level = min(len(sizes) + 1, 6)
             parts.append(f"{'#' * level} {_joined(lines, ' ')}" if level else _paragraph(lines, named))
-    # Where PDFium gives a character as two halves, this makes it whole.
+    # PDFium can return a character as two UTF-16 surrogates. This round trip joins them.
     return "\n\n".join(parts).encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
 
 
@@ -269,7 +269,7 @@ def _keeps_hyphen(head: str, tail: str, words: set[str]) -> bool:
         return False
     if len(before) == 1 or before.isupper() != after.isupper() or (after.istitle() and not before.isupper()):
         return True
-    # Typesetters seldom break a word that has a hyphen anywhere but there.
+    # A word that already has a hyphen is usually broken at another of its hyphens, so keep this one.
     return "-" in head + tail and (before + after).casefold() not in words
 
 

@@ -1,4 +1,4 @@
-"""What a PDF page draws, and where: pieces of text and ruled lines. Distances run right and down."""
+"""Extracts the text and ruled lines of a PDF page with their positions. x runs right and y runs down."""
 
 import math
 import re
@@ -27,11 +27,11 @@ _BOLD_FONT = re.compile(rb"[Bb]old|Black|Heavy|CMBX|SFBX")
 # Word's usual bullets are private signs of its symbol fonts, which nothing else can show.
 _WORD_BULLET = re.compile("[\uf0a7\uf0b7]")
 _POWER = re.compile(r"[-−+]?\d|[a-z]\b")
-# More than this is a drawing, and comparing its lines would be slow.
+# A page with this many strokes is a drawing. Its lines are ignored, since comparing them would be slow.
 _MOST_STROKES = 4000
 # The share of a page's height, at its top and bottom, that holds headers and footers.
 _MARGIN = 0.1
-# So short a line may be cells of several rows, even if it starts and ends in one.
+# PDFium may have joined a line this short from cells of several rows, so check its middle too.
 _FEW_CELLS_CHARS = 20
 
 
@@ -62,13 +62,15 @@ class Page:
         self._rect, self._matrix, self._font = raw.FS_RECTF(), raw.FS_MATRIX(), create_string_buffer(128)
         count = self._textpage.count_chars()
         self.text: str = self._textpage.get_text_range()
-        if len(self.text) != count:  # Its positions are then not those of the characters.
+        # The text's offsets do not match PDFium's character indexes, so rebuild it.
+        if len(self.text) != count:
             codes = (raw.FPDFText_GetUnicode(self._raw, index) for index in range(count))
             self.text = "".join(BREAK if c == 2 else chr(c) if 0 < c < 0x110000 else "\ufffd" for c in codes)
         self.text = _WORD_BULLET.sub("•", self.text)
         lines = list(_LINE.finditer(self.text))
         self._turn = PdfMatrix()
-        if lines:  # A wide table is often set sideways.
+        # Rotate the page to suit its longest line, since wide tables are often set sideways.
+        if lines:
             raw.FPDFText_GetMatrix(self._raw, max(lines, key=lambda m: len(m[0])).start(), self._matrix)
             quarters = round(math.atan2(self._matrix.b, self._matrix.a) / (math.pi / 2)) % 4
             self._turn = self._turn.rotate(90 * quarters)
@@ -91,7 +93,10 @@ class Page:
         return not self._body[0] < piece.y < self._body[1]
 
     def _mend(self, before: Piece, piece: Piece) -> bool:
-        """PDFium ends a line at a superscript, and on some pages inside words and numbers."""
+        """Appends `piece` to `before` if PDFium split one line, as at a superscript.
+
+        Returns whether it did.
+        """
         gap, rise = (piece.left - before.right) / before.size, (before.y - piece.y) / before.size
         if not (abs(rise) < 0.6 and -0.15 < gap < 0.35) or piece.size > 1.1 * before.size:
             return False
@@ -128,7 +133,9 @@ class Page:
         return abs(float(raw.FPDFText_GetFontSize(self._raw, index))) * scale or 1
 
     def _style(self, start: int, end: int) -> tuple[bool, bool]:
-        """Whether a line is code, and whether it is bold, at its ends and in its middle."""
+        """Returns whether a line is code and whether it is bold, sampling its first, middle and last
+        character.
+        """
         code = bold = True
         middle = (start + end) // 2
         for index in (start, end - 1, middle + self.text[middle].isspace()):
@@ -160,7 +167,10 @@ class Page:
                     yield self._upright(min(xs), min(ys), max(xs), max(ys))
 
     def _rows(self, start: int, end: int) -> Iterator[tuple[int, int]]:
-        """In a table drawn by column, PDFium joins a cell of one character to those above and below it."""
+        """Splits a line where it jumps to another row.
+
+        PDFium joins a column's one-character cells into a line.
+        """
         shown = ((index, self._box(index)) for index in range(start, end) if not self.text[index].isspace())
         for (before, one), (index, other) in pairwise(shown):
             # Chinese and Japanese may be written downwards.
@@ -172,13 +182,16 @@ class Page:
         yield start, end
 
     def _leans(self, index: int) -> bool:
-        """Whether it runs another way than the page's text."""
+        """Whether the character is rotated relative to the page's main text."""
         raw.FPDFText_GetMatrix(self._raw, index, self._matrix)
         along, across = self._turn.on_point(self._matrix.a, self._matrix.b)
         return bool(abs(across) > 0.05 * abs(along))
 
     def _pieces(self, start: int, end: int) -> list[Piece]:
-        """Asking for every character's place is slow, so a line is only taken apart as far as it needs."""
+        """Splits a line at wide gaps and ruled lines.
+
+        It measures few characters, since each lookup is slow.
+        """
         first, last, text = self._box(start), self._box(end - 1), self.text[start:end]
         middle = self._box((start + end) // 2) if 2 < len(text) < _FEW_CELLS_CHARS else first
         level = max(first.top, middle.top, last.top) < min(first.bottom, middle.bottom, last.bottom) - 2
@@ -216,7 +229,7 @@ class Page:
         return pieces
 
     def _raised(self, start: int, end: int) -> Iterator[int]:
-        """Where a power or a footnote's mark begins, which would read as more digits of its number."""
+        """Yields where a superscript starts inside a number, so that 10⁶ is not read as 106."""
         for number in _NUMBER.finditer(self.text, start, end):
             first = self._box(number.start())
             above = first.bottom - 0.2 * (first.bottom - first.top)
@@ -245,7 +258,10 @@ class Page:
                 yield first, stop, left, right
 
     def _right_to_left(self, line: Piece, indexes: range, walls: list[float]) -> list[Piece]:
-        """PDFium reverses some words and all ligatures, so the order is taken from the glyphs' places."""
+        """Splits a right-to-left line into pieces, ordering glyphs by position.
+
+        PDFium's order is unreliable.
+        """
         glyphs: list[tuple[Box, str]] = []
         for box, group in groupby(indexes, self._box):
             text = "".join(self.text[index] for index in group)
@@ -275,13 +291,14 @@ def _font_style(name: bytes) -> tuple[bool, bool]:
 
 
 def _reading_order(glyphs: list[str]) -> str:
-    """From glyphs listed right to left. Numbers and Latin words run the other way."""
+    """Joins glyphs that are listed right to left, reversing the runs of digits and Latin letters."""
     kinds = "".join("\n" if RIGHT_TO_LEFT.match(glyph) else glyph[0] for glyph in glyphs)
-    quoting = kinds.count("\n") < sum(map(str.isalpha, kinds))  # A left-to-right line, then.
+    # If most letters are not right-to-left, this is a left-to-right line that quotes some.
+    quoting = kinds.count("\n") < sum(map(str.isalpha, kinds))
     for run in (_QUOTED if quoting else _LEFT_TO_RIGHT).finditer(kinds):
         glyphs[run.start() : run.end()] = glyphs[run.start() : run.end()][::-1]
     text = "".join(glyphs[::-1] if quoting else glyphs)
-    # Whether a bracket is given as it looks or as it is meant depends on the program that wrote it.
+    # Some PDF writers store mirrored parentheses. Swap them if they close before they open.
     if -1 < text.find(")") < text.find("(") and text.rfind(")") < text.rfind("("):
         text = text.translate(str.maketrans("()", ")("))
     return _SHAPED.sub(lambda shaped: unicodedata.normalize("NFKC", shaped[0]), text)

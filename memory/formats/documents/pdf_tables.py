@@ -71,7 +71,7 @@ def _cells(pieces: Iterable[Piece], edges: list[float]) -> Row:
 
 
 def _rows(lines: list[list[Piece]], edges: list[float]) -> Table:
-    """Each line is a row, unless it only carries on cells of the row above."""
+    """Makes a row of each line, except that a line of wrapped text joins the cells above it."""
     table: Table = []
     for line in lines:
         row = _cells(line, edges)
@@ -89,7 +89,7 @@ def _carries_on(above: list[Piece], cell: list[Piece]) -> bool:
 
 
 def _is_aligned(table: Table) -> bool:
-    """Gaps in formulas and in justified text fall under each other only by chance."""
+    """Whether most cells align with the one above. Gaps in formulas and justified text rarely do."""
     aligned = total = 0
     for column in list(zip(*table, strict=True))[1:]:
         pieces = [piece for cell in column for piece in cell]
@@ -105,7 +105,7 @@ def _is_aligned(table: Table) -> bool:
 
 
 def _is_text(table: Table) -> bool:
-    """Lists, contents, code and pages set in columns line up too."""
+    """Whether the supposed table is really a list, a table of contents, code, or prose in columns."""
     pieces = list(pieces_of([table]))
     if sum(piece.code or bool(_LEADER.search(piece.text)) for piece in pieces) > 0.8 * len(pieces):
         return True
@@ -115,7 +115,8 @@ def _is_text(table: Table) -> bool:
     columns = [column for column in columns if column]
     if len(columns) == 2 and all(map(_LIST_MARK.fullmatch, columns[0])):
         return True
-    if all(text.startswith("[") for text in columns[-1]):  # A manual's labels, as in [Function].
+    # Manuals put labels such as [Function] at the right margin.
+    if all(text.startswith("[") for text in columns[-1]):
         return True
     long = [column for column in columns if median(map(len, column)) > 28]
     flowing = [column for column in long if sum(text[0].islower() for text in column) > len(column) / 2]
@@ -137,7 +138,7 @@ def _ruled(page: Page) -> Iterator[Table]:
                 if top < piece.y < bottom and left - 1 <= piece.left < right:
                     bands.setdefault(bisect(ys, piece.y), []).append(piece)
             parts = [_lines(bands[number]) for number in sorted(bands)]
-            # Some tables rule off only their head, or their head and total.
+            # Some tables have lines only around the header or the total. Use their text lines as rows.
             unruled = len(parts) <= 3 and any(_has_many_rows(lines, edges) for lines in parts)
             table: Table = []
             for lines in parts:
@@ -155,7 +156,7 @@ def _has_many_rows(lines: list[list[Piece]], edges: list[float]) -> bool:
 
 
 def _has_rows_of_figures(lines: list[list[Piece]], edges: list[float]) -> bool:
-    """Some tables rule off groups of rows. Text wraps in its cell, but a figure does not."""
+    """Whether the lines between two rules are separate rows. Numbers never wrap, so they tell."""
     rows = [_cells(line, edges) for line in lines]
     labels, *others = (column for column in zip(*rows, strict=True) if any(column))
     for column in others:
@@ -169,7 +170,7 @@ def _has_rows_of_figures(lines: list[list[Piece]], edges: list[float]) -> bool:
 
 
 def _runs(lines: list[list[Piece]]) -> Iterator[list[list[Piece]]]:
-    """Neighbouring lines with gaps in them, and the short lines among them."""
+    """Yields candidate tables: groups of neighbouring lines with gaps, and the short lines among them."""
     run: list[list[Piece]] = []
     for line in [*lines, []]:
         if run and not (line and line[0].y - run[-1][0].y < 3.2 * line[0].size and _fits(line, run)):

@@ -1,4 +1,4 @@
-"""From an uploaded document to Markdown: what every type shares, and the choice of converter."""
+"""Checks an uploaded document's type and size, and converts it to Markdown."""
 
 import codecs
 from pathlib import PurePosixPath

@@ -1,3 +1,5 @@
+"""The formats of an export. This is a module of its own so that the CLI need not load pydantic."""
+
 from enum import StrEnum
 
 

@@ -1,4 +1,4 @@
-"""From a file's bytes to an export of the right shape."""
+"""Parses a JSON export and checks its shape, and recognizes the exports that cannot be imported."""
 
 import codecs
 import json
@@ -19,8 +19,8 @@ Shape = TypeVar("Shape", bound=BaseModel)
 
 _AN_OBJECT = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
 _DECLARATION = re.compile(rf'"format"\s*:\s*"{FORMAT}"'.encode(), re.IGNORECASE)
-# What every release has written: the Markdown's opening sentence, the line under each of its headings,
-# or the start of the CSV's header.
+# These lines identify a Markdown or CSV export of any release: the Markdown's opening sentence, the line
+# under each of its headings, or the start of the CSV's header.
 _FOR_READING = re.compile(
     r"^(?:Memories and knowledge files as they are now\. The JSON export also has"
     r"|\w++, (?:high|medium|low), (?:active|archived \(\w++\)), (?:manual|learned), by "
@@ -40,15 +40,15 @@ class _Declaration(BaseModel):
 
 
 def is_export(data: bytes) -> bool:
-    """Without parsing, so that an export which was cut short is still reported as one."""
-    # As Windows PowerShell saves a command's output. What is looked for is ASCII.
+    """Looks for the export's marker without parsing, so that a truncated export is recognized too."""
+    # PowerShell saves output as UTF-16. The marker is ASCII, so dropping the NULs reveals it.
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         data = data[2:].replace(b"\0", b"")
     return bool(_AN_OBJECT.match(data) and _DECLARATION.search(data))
 
 
 def parse_export(name: str, data: bytes, *, is_upload: bool = True) -> tuple[Export, list[str]]:
-    """The export, and warnings. Only an upload has limits on its size, so that any export can be loaded."""
+    """Returns the export and any warnings. Size limits apply only to uploads, not to `load_export`."""
     text, warnings = decode(name, data)
     if is_upload:
         try:
@@ -77,7 +77,7 @@ def parse_export(name: str, data: bytes, *, is_upload: bool = True) -> tuple[Exp
 
 
 def refuse_export_for_reading(name: str, text: str) -> None:
-    """Read as Markdown, its archived and unreviewed texts would all become active memories of the team."""
+    """Refuses a Markdown export, whose archived and unreviewed texts would become active."""
     if _FOR_READING.search(text):
         raise Invalid(
             f"{name} is an export that Carryover made for reading, so importing it would make archived and "

@@ -39,7 +39,7 @@ Piece = str | tuple[int, int]
 
 
 def _failing_fast(source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
-    """`Rows` for every list inside a type that cannot import pydantic."""
+    """Makes every list in a type stop at its first error. It is for types that cannot import pydantic."""
     schema = handler(source)
     pending: list[Any] = [schema]
     while pending:
@@ -64,6 +64,8 @@ class Versioned(Record):
 
 
 class Fact(Versioned):
+    """One version of a memory."""
+
     title: str
     content: str
     category: str
@@ -87,7 +89,7 @@ class DecidableFlag(FlagRecord):
 
 
 class InheritedFlag(DecidableFlag):
-    """Raised in a project about one of the organization's memories."""
+    """A flag that was raised in a project about one of the organization's memories."""
 
     text_hash: Hash
 
@@ -124,7 +126,7 @@ class FileText(Versioned):
 
 
 class EarlierText(FileText):
-    """It is written with either `content` or `pieces`. See `history.py`."""
+    """An earlier version of a file. It has either `content` or `pieces`; see `history.py`."""
 
     content: str = ""
     pieces: Rows[Piece] = []
@@ -182,13 +184,15 @@ class Head(Record):
 
 
 class Subject(Record):
-    """An active memory or an always-loaded file. It goes by its text, since an import changes ids."""
+    """A memory or an instructions file, identified by its text's hash, since an import changes ids."""
 
     text_hash: Hash
     inherited: bool
 
 
 class Gone(Record):
+    """A name that a text mentions and that the code no longer has."""
+
     repo: str
     name: str
     version: Version | Literal[0]

@@ -1,0 +1,1 @@
+"""Reads the files of an import into drafts of memories. Start at `sources.py`, then `reading.py`."""

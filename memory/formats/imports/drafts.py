@@ -1,4 +1,4 @@
-"""What a reader makes of a file: memories that are not stored yet."""
+"""The types that readers return, and the redaction of secrets that they all share."""
 
 from collections.abc import Container
 from dataclasses import dataclass
@@ -18,7 +18,11 @@ class Split(StrEnum):
 
 @dataclass(frozen=True)
 class Draft:
-    """`heading` is the Markdown that the title stands for. It is empty when the content lacks nothing."""
+    """A memory that was read from a file and is not stored yet.
+
+    `place` is its location for messages. `heading` is the Markdown heading that became its title, if the
+    content lacks it.
+    """
 
     title: str
     content: str
@@ -28,17 +32,17 @@ class Draft:
     heading: str = ""
     status: Status = Status.ACTIVE
     paths: tuple[str, ...] = ()
-    # What names it within its file: the headings above it, or a record's own title.
+    # This identifies it in a later import: the headings above it, or a record's own title.
     section: str = ""
     expires_at: datetime | None = None
-    # What a record gave in place of a known category or importance. The import's default serves instead.
+    # A category or importance that the record gave and we do not know. The import's default is used.
     unknown_category: str = ""
     unknown_importance: str = ""
-    # The columns in which a table's row had something that is not read.
+    # The unknown columns in which this row of a table has a value.
     unread_columns: tuple[str, ...] = ()
-    # Not a refusal, since a file may use such a field for something else.
+    # True if the expiry is not a date. That is only a warning, since the field may mean something else.
     has_unread_expiry: bool = False
-    # Whose memory it was in mem0. Its title and content say so too.
+    # The mem0 user whose memory it was. The title and the content name that user too.
     user: str = ""
     archive_reason: ArchiveReason | None = None
     # The `projectId` that its record had, as in Superlog's lists.
@@ -49,14 +53,14 @@ class Draft:
 class Reading:
     drafts: list[Draft]
     warnings: list[str]
-    # With any secret redacted.
+    # The file's front matter, with secrets redacted.
     front_matter: str = ""
     # Every user who has mem0 records in the file. The drafts hold those of one.
     users: tuple[str, ...] = ()
 
 
 class Redactor:
-    """`allowed` are the fingerprints of values that a person said are not secrets."""
+    """Redacts secrets and collects warnings. `allowed` has the fingerprints of values marked as no secret."""
 
     def __init__(self, name: str, allowed: Container[str]) -> None:
         self.allowed = allowed

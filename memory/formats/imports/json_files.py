@@ -1,4 +1,4 @@
-"""JSON and JSON Lines: lists of records, and graphs."""
+"""Reads JSON and JSON Lines: lists of records, and the graph of the MCP reference memory server."""
 
 import json
 import re
@@ -79,12 +79,12 @@ def _records(name: str, text: str, warnings: list[str]) -> Iterator[Record]:
 
 
 def _unwrapped(record: Record) -> tuple[Record, dict[str, object]]:
-    """mem0's command puts its result under `data`, and the user of all its records under `scope`."""
+    """Unwraps the output of mem0's CLI. Returns what is under `data`, and the user under `scope`."""
     if _has_content(record) or is_entity(record) or is_relation(record):
         return record, {}
     data, scope = record.fields.get("data"), record.fields.get("scope")
     shared = {"user_id": scope.get("user_id")} if isinstance(scope, dict) else {}
-    # Beside another list, `data` is something else.
+    # If the object has a known list of records, `data` is not a wrapper and is ignored.
     if any(isinstance(record.fields.get(key), list) for key in _LISTS):
         return record, shared
     return Record(
@@ -153,7 +153,7 @@ def is_relation(record: Record) -> bool:
 
 
 def read_graph(records: Iterable[Record], redactor: Redactor) -> Iterator[Draft]:
-    """A relation goes with the entity that it starts from, or else with the one that it leads to."""
+    """Yields a draft per entity. A relation is listed under its start, or its end if only that exists."""
     entities: dict[str, _Entity] = {}
     for record in sorted(records, key=is_relation):
         if is_relation(record):

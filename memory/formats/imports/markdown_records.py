@@ -1,4 +1,8 @@
-"""Claude Code's auto-memory folder: a file per topic, and MEMORY.md as their index."""
+"""Reads two Markdown formats that mark out their own memories.
+
+Claude Code's auto-memory has one file per topic, indexed by MEMORY.md. mem0's plugin exports one file, with
+front matter before each memory.
+"""
 
 import re
 from collections.abc import Iterator
@@ -22,7 +26,7 @@ _INDEX_ENTRY = re.compile(
 )
 
 _FRONT_MATTER = re.compile(r"^--- *+\nid:.*+\n(?:\w++:.*+\n){1,20}+--- *+$", re.MULTILINE)
-# Many other notes start with an id and a date.
+# Require all of these keys, since the front matter of many other notes also starts with an id.
 _TELLING_KEYS = ("created_at", "confidence", "categories")
 
 
@@ -40,7 +44,7 @@ def has_only_headings(text: str) -> bool:
 
 
 def read_topic(name: str, front: str, text: str) -> Iterator[Draft] | None:
-    """None for any other Markdown. `text` is what follows the front matter."""
+    """Reads an auto-memory topic file, or returns None if it is not one. `text` follows the front matter."""
     title, category = value(front, "name"), _CATEGORIES.get(value(front, "type").lower())
     if not title or not category:
         return None

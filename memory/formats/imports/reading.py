@@ -1,4 +1,4 @@
-"""From an uploaded file's text to drafts: what every format shares, and the choice of reader."""
+"""Reads one file's text into drafts, choosing the reader by the file's name and content."""
 
 import re
 from bisect import bisect_left
@@ -116,7 +116,7 @@ def _too_many(name: str) -> TooLarge:
 
 
 def least_drafts(name: str, text: str, split: Split) -> int:
-    """No more than `read_drafts` would give, in a fraction of its time. Refuses what is surely too much."""
+    """Quickly counts a lower bound on the drafts, to refuse a huge file before it is read in full."""
     if holds_records(name):
         return 0
     # Empty lines cost next to nothing.
@@ -144,7 +144,7 @@ def _read_markdown(name: str, text: str, split: Split, redactor: Redactor) -> Re
     front = redact(own_text[: end_of(own_text)], redactor.allowed)[0][:_FRONT_MATTER_CHARS]
     asides = find_asides(own_text)
     live_text = blanked(own_text, asides, "")
-    # Before any cutting, so that no key is cut in two and the lengths are final.
+    # Redact before splitting, so that no secret is cut in two and the pieces' lengths are final.
     safe_text, secrets = redact(live_text, redactor.allowed)
     in_file, in_own_text = LineNumbers(text, skipped), LineNumbers(own_text, asides)
     in_live_text = LineNumbers(live_text, ((secret.start, secret.end) for secret in secrets))
@@ -179,7 +179,7 @@ def _read_markdown(name: str, text: str, split: Split, redactor: Redactor) -> Re
 
 
 def _only_targets(text: str, without_asides: str) -> list[str]:
-    """What a file points to, if it says nothing else."""
+    """Returns the files that the text links to or includes, if it has nothing else."""
     if target := link_target(text):
         return [target]
     if _NOT_A_POINTER.search(without_asides):
@@ -188,6 +188,8 @@ def _only_targets(text: str, without_asides: str) -> list[str]:
 
 
 class LineNumbers:
+    """Maps a line number back to the original text, after some spans were removed from it."""
+
     def __init__(self, text: str, removed: Iterable[tuple[int, int]]) -> None:
         """`removed` are spans of `text`, in order."""
         self._gap_lines: list[int] = []

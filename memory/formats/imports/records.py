@@ -1,4 +1,4 @@
-"""One JSON object or one row of a table as a draft."""
+"""Turns one JSON object, table row or named text into drafts."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -15,7 +15,7 @@ from memory.formats.markdown.outline import Outline
 from memory.formats.markdown.titles import extended, opening_words, shorten
 
 CONTENT_FIELDS = ("content", "body", "memory")
-# The last is mem0's.
+# mem0 uses `expiration_date`.
 EXPIRY_FIELDS = ("expiresat", "expires_at", "expires", "expiration_date")
 ARCHIVE_REASON_FIELDS = ("archivereason", "archive_reason", "archive reason")
 _USER_CHARS = 100
@@ -38,13 +38,13 @@ _ARCHIVE_REASONS = {reason.value: reason for reason in ArchiveReason}
 
 
 class Record(NamedTuple):
-    """The names of `fields` are in lower case."""
+    """A JSON object or a table row, and its place in the file. The names of `fields` are in lower case."""
 
     place: str
     fields: Mapping[str, object]
 
     def text(self, *names: str) -> str:
-        """The first of those fields that says something."""
+        """Returns the first of these fields that is not empty."""
         texts = (self.as_text(name, self.fields.get(name)) for name in names)
         return next(filter(None, texts), "")
 
@@ -90,7 +90,7 @@ def read_record(record: Record, redactor: Redactor) -> Draft:
     category, unknown_category = _word(record, redactor, _CATEGORIES, "category", "kind")
     importance, unknown_importance = _word(record, redactor, _IMPORTANCES, "importance")
     status, unknown_status = _word(record, redactor, _STATUSES, "status")
-    # No default is safe: the word may mean that agents should not get this row.
+    # Do not assume "active": an unknown status may mean that agents should not get this row.
     if unknown_status:
         known = ", ".join(_STATUSES)
         raise Invalid(
@@ -100,7 +100,7 @@ def read_record(record: Record, redactor: Redactor) -> Draft:
     if user := _user(record, redactor):
         shown_title = shorten(f"{user}: {shown_title}", TITLE_CHARS)
         section = section and f"{user}: {section}"
-        # In the content too, or the same words of two users would be one memory.
+        # Name the user in the content too, or two users' equal texts would count as one memory.
         if len(signed := f"{content}\n\n(User: {user})") <= CONTENT_CHARS:
             content = signed
     return Draft(
@@ -124,7 +124,7 @@ def read_record(record: Record, redactor: Redactor) -> Draft:
 
 
 def _user(record: Record, redactor: Redactor) -> str:
-    """Only in mem0's records: elsewhere, such a field is the author's id."""
+    """Returns the user of a mem0 record. In other formats `user_id` is an author's id, and is ignored."""
     # The second name is `userId` in lower case, for files that were written in JavaScript.
     given = record.fields.get("user_id", record.fields.get("userid")) if "memory" in record.fields else None
     # The JSON reader makes every number a float.
@@ -137,14 +137,14 @@ def _expiry(record: Record) -> datetime | Invalid | None:
         given = record.text(*EXPIRY_FIELDS)
         if not given and isinstance(metadata := record.fields.get("metadata"), dict):
             given = Record(record.place, metadata).text("expiration_date")
-        # Another program wrote the file, and cannot be asked for its zone.
+        # A time without a zone is taken as UTC, since the file's writer cannot be asked.
         return clean_expiry(given, assume_utc=True)
     except Invalid as refusal:
         return refusal
 
 
 def _paths(record: Record, redactor: Redactor) -> tuple[str, ...]:
-    """A list, or a text with one on each line."""
+    """Reads `paths`, which is a list or a text with one pattern on each line."""
     given = record.fields.get("paths")
     texts = [record.as_text("paths", item) for item in (given if isinstance(given, list) else [given])]
     return tuple(redactor.clean("\n".join(texts), record.place).splitlines())
@@ -153,7 +153,7 @@ def _paths(record: Record, redactor: Redactor) -> tuple[str, ...]:
 def _word(
     record: Record, redactor: Redactor, words: Mapping[str, _Word], *names: str
 ) -> tuple[_Word | None, str]:
-    """The known word, or else what stands in its place."""
+    """Looks a field up in `words`. Returns (the value, "") if it is known, or else (None, the text)."""
     given = record.text(*names)
     if given and _plain(given) not in words:
         return None, shorten(squeeze(redactor.clean(given, record.place)), 40)
@@ -161,6 +161,7 @@ def _word(
 
 
 def in_parts(name: str, text: str, place: str, category: Category | None = None) -> Iterator[Draft]:
+    """Yields one draft for a named text, or several numbered ones if it is too long for a memory."""
     name = squeeze(name)
     title = shorten(name, TITLE_CHARS)
     if title != name or not text.strip():

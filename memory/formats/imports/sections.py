@@ -1,4 +1,4 @@
-"""Markdown or text as one memory per section, or per top-level bullet. No line is lost."""
+"""Splits Markdown or text into one draft per section, or per top-level bullet. No line is lost."""
 
 import re
 from collections import Counter
@@ -16,7 +16,7 @@ _DEEPEST_CUT = {Split.SECTION: 2, Split.BULLET: 6}
 _BULLET = re.compile(rf"^{BULLET}", re.MULTILINE)
 _AFTER_BULLET = re.compile(rf"\n(?={BULLET})|\n[ \t]*+\n(?=[^\s\0#])(?![-*_ ]{{3,}}+(?![^\n]))")
 _HEADING = re.compile(rf"^({heading(6)}).*+", re.MULTILINE)
-# A line that no reading sets aside as a pointer or a horizontal rule.
+# This matches only lines that cannot be an `@file` line or a divider, which an import ignores.
 _SURELY_TEXT = r"(?!#)(?=[^\w\n]*+\w)(?!.*@)(?![ \t]*+_)"
 
 
@@ -51,7 +51,7 @@ def _sections(outline: Outline, deepest: int) -> Iterator[_Section]:
 
 
 def _bullet_starts(shape: str, section: _Section) -> Iterator[int]:
-    """Where each bullet and each run of other text starts. A line that introduces a list joins its first."""
+    """Yields where each bullet or other text starts. A line ending in ":" joins the bullet below."""
     start = section.body
     while True:
         yield start
@@ -80,7 +80,7 @@ def _spans(outline: Outline, section: _Section, split: Split) -> Iterator[tuple[
 
 
 def _subject(outline: Outline, section: _Section, description: str) -> str:
-    """A name for a section whose headings do not give one."""
+    """Makes a title for a section whose headings do not give one."""
     if description and section.start == outline.front_matter_end:
         return opening_words(description)
     text = outline.text[section.start : section.end].strip() or outline.text.strip()
@@ -118,7 +118,7 @@ def _section_pieces(outline: Outline, section: _Section, split: Split, descripti
 
 
 def _continued(outline: Outline, offset: int, content: str, title: str, part: int) -> str:
-    """Named for the subheading that it starts with, if most of its text is under that one."""
+    """Titles a later piece of a long section: by its subheading if that covers most of it, or by number."""
     headings = _HEADING.finditer(outline.shape, offset, offset + len(content))
     if (first := next(headings, None)) and first.start() == offset:
         peer = next((other for other in headings if len(other[1]) <= len(first[1])), None)
@@ -128,7 +128,7 @@ def _continued(outline: Outline, offset: int, content: str, title: str, part: in
 
 
 def _descend(above: dict[int, str], outline: Outline, section: _Section) -> str:
-    """Brings `above`, the open headings by depth, to that section, and names it by them."""
+    """Updates `above`, the enclosing headings by depth, for this section, and returns them as a path."""
     for line in _HEADING.finditer(outline.shape, section.start, section.body):
         for depth in [depth for depth in above if depth >= len(line[1])]:
             del above[depth]
@@ -137,7 +137,7 @@ def _descend(above: dict[int, str], outline: Outline, section: _Section) -> str:
 
 
 def least_sections(text: str, split: Split) -> int:
-    """No more than `read_sections` would give, but quickly, and only until there are too many."""
+    """Quickly counts a lower bound on the drafts of `read_sections`, stopping past the limit."""
     shape = f"\n{Outline(text).shape}"
     starts = [rf"\n{heading(_DEEPEST_CUT[split])}.*+\s*\n{_SURELY_TEXT}"]
     if split is Split.BULLET:
@@ -148,7 +148,7 @@ def least_sections(text: str, split: Split) -> int:
 def read_sections(
     text: str, split: Split, place: Callable[[int], str], description: str = ""
 ) -> Iterator[Draft]:
-    """Drafts of a text that is not blank and has LF line ends. `place` words a line number for people."""
+    """Yields the drafts of a non-blank text with LF line ends. `place` formats a line number."""
     above: dict[int, str] = {}
     outline = Outline(text)
     seen: Counter[str] = Counter()
@@ -161,7 +161,7 @@ def read_sections(
             title = piece.title
             key = repeat_key(title, piece.content)
             seen[key] += 1
-            # Pieces that only the cutting made alike would be dropped as repeats.
+            # Number equal pieces of split sections, or the import would drop them as repeats.
             if seen[key] > 1 and not piece.is_whole_section:
                 title = extended(title, f" ({seen[key]})")
             yield Draft(title, piece.content, place=place(line), heading=piece.heading, section=name)

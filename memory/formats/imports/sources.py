@@ -1,4 +1,4 @@
-"""The files of an import, read together: each one's drafts, and where they apply."""
+"""Reads all the files of an import, and works out the paths to which each file's memories apply."""
 
 import posixpath
 from collections import defaultdict
@@ -41,7 +41,7 @@ class Upload(NamedTuple):
 
 
 class Applies(NamedTuple):
-    """With neither, everywhere and always."""
+    """Where a file's memories apply. With no paths and no description, they apply everywhere."""
 
     paths: tuple[str, ...] = ()
     description: str = ""
@@ -57,7 +57,7 @@ class SourceFile:
 
 
 def named(uploads: Sequence[Upload], names: str) -> list[Upload]:
-    """`names` has a path on each line, since an upload's own name loses its folder on the way."""
+    """Renames the uploads to the paths in `names`, one per line. An upload's own name has no folder."""
     paths = names.replace("\r\n", "\n").removesuffix("\n").split("\n") if names else []
     if paths and len(paths) != len(uploads):
         raise Invalid.about(
@@ -78,8 +78,8 @@ def _clean_path(given: str) -> str:
 def read_sources(
     uploads: Sequence[Upload], split: Split | None, allowed: Container[str], held: Collection[str], user: str
 ) -> tuple[list[SourceFile], list[str]]:
-    """The files and the warnings. `held` are the content keys of what has been stored before."""
-    # A file's name is stored too, as the origin of its memories.
+    """Returns the files and the warnings. `held` has the content keys of the scope's memories."""
+    # Redact file names too, since they are stored as the origin of the memories.
     uploads = [Upload(redact(name, allowed)[0], data) for name, data in uploads]
     texts = [(upload, decode(*upload)) for upload in uploads]
     _check_count(sum(least_drafts(name, text, split or Split.SECTION) for (name, _), (text, _) in texts))
@@ -105,7 +105,7 @@ def users_in(files: Sequence[SourceFile]) -> list[str]:
 
 
 def _check_user(files: Sequence[SourceFile], chosen: str) -> None:
-    """In mem0 each user's memories are private to that user. Here the whole team reads them."""
+    """Requires a choice among several mem0 users, since their private memories become the team's."""
     users = users_in(files)
     names = shorten(", ".join(users), 400)
     if chosen and chosen not in users:
@@ -132,7 +132,7 @@ def _read(
     held: Collection[str],
     user: str,
 ) -> SourceFile:
-    """Unless told, it is split as it was before."""
+    """Reads one file. If no `split` is given, it uses the one whose drafts best match stored memories."""
     name, data = upload
     may_be_known = bool(held) and not holds_records(name)
 
@@ -151,7 +151,7 @@ def _read(
         bullets = split_by(Split.BULLET)
     except TooLarge:
         return file
-    # A few bullets may be known because someone wrote them as memories.
+    # Require most bullets to be known, since somebody may have typed a few in as memories.
     return bullets if known(bullets) > max(known(file), len(bullets.reading.drafts) / 2) else file
 
 
@@ -169,7 +169,7 @@ def _pulls_in(
 
 
 def own_scope(name: str, front: str, warnings: list[str]) -> Applies | None:
-    """None for a file that does not say."""
+    """Returns where a file applies by its front matter or its folder, or None if neither says."""
     folder = governed_folder(name)
     always, trigger = (front_matter.values(front, key) for key in ("alwaysApply", "trigger"))
     is_always = "true" in map(str.lower, always) or "always_on" in trigger
@@ -188,7 +188,7 @@ def own_scope(name: str, front: str, warnings: list[str]) -> Applies | None:
 def inherited_scopes(
     own: Mapping[str, Applies | None], pulls_in: Mapping[str, Sequence[str]], warnings: list[str]
 ) -> dict[str, Applies]:
-    """A file with no scope of its own applies wherever any file that pulls it in does."""
+    """Returns where each file applies, adding the paths of the files that include or link to it."""
     named = {name for names in pulls_in.values() for name in names}
     given: dict[str, list[Applies]] = defaultdict(list)
     for start, applies in own.items():
@@ -198,7 +198,7 @@ def inherited_scopes(
         reached = [start]
         for name in reached:
             given[name].append(applies)
-            # A folder's own file is also for another folder that links to it, but is never for all.
+            # A file with a scope of its own can gain more paths, but is never widened to everywhere.
             reached += [
                 other
                 for other in pulls_in.get(name, ())
@@ -216,7 +216,7 @@ def _widest(name: str, scopes: Sequence[Applies], warnings: list[str]) -> Applie
 
 
 def _usable(name: str, patterns: Sequence[str], warnings: list[str]) -> tuple[str, ...]:
-    """One bad pattern must not hold up a whole checkout."""
+    """Cleans the patterns. If they are invalid, it warns and returns none, so that the import goes on."""
     patterns = list(dict.fromkeys(patterns))
     if not any(pattern.startswith("!") for pattern in patterns):
         if _EVERYTHING.intersection(patterns):
@@ -233,6 +233,7 @@ def _usable(name: str, patterns: Sequence[str], warnings: list[str]) -> tuple[st
 
 
 def _in_braces(patterns: Sequence[str]) -> list[str]:
+    """Packs the patterns into `{a,b}` groups, to stay within the limit on their number."""
     groups: list[str] = []
     for pattern in patterns:
         if groups and len(f"{{{groups[-1]},{pattern}}}") <= PATTERN_CHARS:

@@ -71,7 +71,7 @@ def read_table(name: str, text: str, redactor: Redactor) -> Iterator[Draft]:
 
 
 def _label(column: str, number: int) -> str:
-    """Only a plain name is repeated: anything else in a header might be a secret."""
+    """Names a column in a warning. An unusual header might be a secret, so it is given by number."""
     return f"“{column}”" if _PLAIN_NAME.fullmatch(column) else f"column {number}"
 
 
@@ -80,7 +80,7 @@ def _names(cells: list[str]) -> list[str]:
 
 
 def _find_header(name: str, text: str) -> tuple[int, int, str, list[str]]:
-    """Where the rows start, and the header's row number, separator and names. `sep=` is one more title."""
+    """Returns the offset after the header, and its row number, separator and column names."""
     for number, line in enumerate(islice(re.finditer(r".*\n?", text), _ROWS_BEFORE_HEADER), 1):
         for separator in _SEPARATORS:
             cells = next(csv.reader([line[0][:CONTENT_CHARS]], delimiter=separator, skipinitialspace=True))

@@ -1,4 +1,4 @@
-"""What stands in a Markdown file and is no rule: front matter, comments, pointers and horizontal rules."""
+"""Finds the parts of Markdown that an import ignores: front matter, comments, `@file` lines and dividers."""
 
 import re
 from bisect import bisect_left
@@ -10,7 +10,7 @@ from memory.formats.markdown.markup import Span, blanked, code_and_comments
 from memory.formats.markdown.outline import BULLET, heading
 
 _RULE = re.compile(r"^ {0,3}([-*_])(?:[ \t]*+\1){2,}+[ \t]*+$", re.MULTILINE)
-# Under any other line, dashes make it a heading.
+# Dashes are a divider only below these lines. Below a paragraph they turn it into a heading.
 _NO_PARAGRAPH = re.compile(rf"\s*+(?:$|\0|{heading(6)}|{BULLET}|\||[-*_]{{3}})")
 _HEADING_LINE = re.compile(rf"^({heading(6)}).*+", re.MULTILINE)
 _VISIBLE = re.compile(r"\S")
@@ -18,7 +18,7 @@ _REST_OF_LINE = re.compile(r"[ \t]*+(?:\n|\Z)(?P<blank>[ \t]*+(?:\n|\Z))?")
 
 
 def find_asides(text: str) -> list[Span]:
-    """In order, each with the line that it would leave empty. So is a heading that had nothing else."""
+    """Returns the ignored spans in order, with any line or heading that they would leave empty."""
     front = front_matter.end_of(text)
     code, comments = code_and_comments(text, front)
     spans = [(0, front), *comments] if front else comments
@@ -37,7 +37,7 @@ def _rules(shape: str) -> Iterator[Span]:
 
 
 def _emptied_headings(shape: str, asides: list[Span]) -> Iterator[Span]:
-    """Left in, such a heading would become part of the next section's title."""
+    """Yields headings with only ignored text below. They would join the next section's title."""
     starts = [start for start, _ in asides]
     end, kept, kept_depth = len(shape), len(shape), 0
     for line in reversed(list(_HEADING_LINE.finditer(shape)) if asides else []):
@@ -50,7 +50,7 @@ def _emptied_headings(shape: str, asides: list[Span]) -> Iterator[Span]:
 
 
 def _with_its_line(text: str, start: int, end: int) -> Span:
-    """The line end before it goes, not the one after, so that later lines keep their numbers."""
+    """Widens a span that ends its line to the line break before it, so no empty line remains."""
     rest = _REST_OF_LINE.match(text, end)
     if rest:
         before = " \t\n" if rest["blank"] is not None else " \t"

@@ -1,4 +1,4 @@
-"""Reading front matter. Not by a YAML parser: much of it is not valid, such as Cursor's `globs: *.ts`."""
+"""Reads front matter without a YAML parser, since much of it is invalid, like Cursor's `globs: *.ts`."""
 
 import re
 
@@ -13,13 +13,13 @@ _FLOW_LIST = re.compile(r"\[((?:[^][]|\[[^][]*+\])*+)\]")
 
 
 def end_of(text: str) -> int:
-    """Cursor puts an empty one of its own in front of any that was pasted in."""
+    """Returns where the front matter ends. Cursor may have put a block of its own before a pasted one."""
     first = front_matter_end(text)
     return first + front_matter_end(text[first:]) if "alwaysApply:" in text[:first] else first
 
 
 def value(front_matter: str, key: str) -> str:
-    """At any depth, as `type` may stand under `metadata`."""
+    """Returns a key's text. The key may be nested, as `type` is under `metadata`."""
     text = squeeze(_raw(front_matter, key))
     if re.fullmatch(r'"(?:[^"\\]|\\.)*+"', text):
         return re.sub(r'\\(["\\])', r"\1", text[1:-1])
@@ -29,7 +29,7 @@ def value(front_matter: str, key: str) -> str:
 
 
 def values(front_matter: str, key: str) -> list[str]:
-    """A list in either of YAML's styles, or a text with commas."""
+    """Returns a key's items, from a YAML list in either style or from comma-separated text."""
     text = _LIST_MARK.sub("", _REMARK.sub("", _raw(front_matter, key)).rstrip() + "\n")
     if flow := _FLOW_LIST.fullmatch(text.strip()):
         text = flow[1]

@@ -1,4 +1,4 @@
-"""Where Markdown holds code and comments. Standard library only, since the hook loads it."""
+"""Finds code, comments and includes in Markdown. The hook loads it, so it uses only the standard library."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -11,7 +11,7 @@ _FENCE = re.compile(r"^([ \t]*+(?:(?:[-*+]|\d{1,9}[.)]) ++)?)(`{3,}+(?!.*`)|~{3,
 _CODE_SPAN = r"(?<!`)(?P<ticks>`{1,3}+)(?!`)[^\n]{1,500}?(?<!`)(?P=ticks)(?!`)"
 # Only a comment that starts its line may run past a blank one.
 _OPENING = re.compile(rf"{_FENCE.pattern}|{_CODE_SPAN}|(?P<block>^[ \t]*+)?(?P<comment><!--)", re.MULTILINE)
-# Each starts with a literal, which `re` skips to many times faster than it tries the patterns above.
+# Searching for these literals first is many times faster than searching for the patterns above.
 _FENCE_MARK = re.compile("````*|~~~~*")
 _OPENING_MARK = re.compile("``*|~~~~*|<!--")
 
@@ -21,7 +21,7 @@ _INCLUDE = re.compile(r"(?<!\S)@((?=[\w.~/-])(?:[^\s\\\0#]|\\ )++)")
 def _matches(
     pattern: re.Pattern[str], marks: re.Pattern[str], text: str, start: int
 ) -> Iterator[re.Match[str]]:
-    """The matches of `pattern`, which starts at one of `marks`, or at the start of that mark's line."""
+    """Yields the matches of `pattern`, trying it only at each of `marks` and at the start of its line."""
     for mark in marks.finditer(text, start):
         line = text.rfind("\n", start, mark.start()) + 1 or start
         if found := pattern.match(text, line) or pattern.match(text, mark.start()):
@@ -44,9 +44,9 @@ def fenced(text: str, start: int = 0) -> Iterator[Span]:
 
 
 def code_and_comments(text: str, start: int = 0) -> tuple[list[Span], list[Span]]:
-    """Whichever opens first holds the other. A comment that is never closed is text."""
+    """Returns the spans of code and of HTML comments. Neither is looked for inside the other."""
     code, comments = [], []
-    # Each is looked for again only once it has been passed, or many openings would take quadratic time.
+    # Remember the next "-->" and the next blank line. Searching anew for each "<!--" would be quadratic.
     close = blank = 0
     while found := next(_matches(_OPENING, _OPENING_MARK, text, start), None):
         start = found.end()
@@ -67,7 +67,7 @@ def code_and_comments(text: str, start: int = 0) -> tuple[list[Span], list[Span]
 
 
 def blanked(text: str, spans: Iterable[Span], filler: str = HIDDEN) -> str:
-    """Those spans, which are in order, filled offset for offset. An empty `filler` takes them out."""
+    """Overwrites the sorted spans with `filler`, keeping all offsets. An empty `filler` removes them."""
     parts: list[str] = []
     position = 0
     for start, end in spans:
@@ -77,9 +77,9 @@ def blanked(text: str, spans: Iterable[Span], filler: str = HIDDEN) -> str:
 
 
 def included_paths(text: str) -> list[str]:
-    """As Claude Code reads them: after a space, outside code and comments, and relative to the file.
+    """Returns the `@path` includes as Claude Code reads them: after a space, not in code or comments.
 
-    A mention such as `@alice` is among them, and names no file.
+    They are relative to the file. A mention such as `@alice` is returned too, although it names no file.
     """
     if "@" not in text:
         return []
@@ -89,5 +89,6 @@ def included_paths(text: str) -> list[str]:
 
 
 def code_block(code: str) -> str:
+    """Wraps text in a fence that is longer than any run of backticks in it, so it cannot break out."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
     return f"{fence}\n{code}\n{fence}"

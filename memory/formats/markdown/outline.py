@@ -1,4 +1,4 @@
-"""Where Markdown may be cut. Works on offsets, since a full parse of a large file takes minutes."""
+"""Cuts Markdown into pieces that fit a memory. It uses offsets, since parsing a large file takes minutes."""
 
 import re
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ _ANY_BODY_LINE = body_line(6)
 
 _FRONT_MATTER = re.compile(r"\s*+---[ \t]*+\n(?=\s*+(?:#.*+\s++){0,9}[\w-]++:)(?s:.*?)\n---[ \t]*+(?![^\n])")
 
-# Best first. Each match ends where the next piece may start.
+# The places to cut, best first. Each match ends where the next piece may start.
 _CUTS_OUTSIDE_CODE = [
     re.compile(rf"(?s:.*){cut}")
     for cut in (
@@ -41,7 +41,7 @@ def front_matter_end(text: str) -> int:
 
 
 class Outline:
-    """`shape` is the text with front matter and fenced code blanked out, offset for offset."""
+    """A text, and `shape`: a copy of the same length with front matter and fenced code blanked out."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -49,7 +49,7 @@ class Outline:
         self.shape = blanked(text, [(0, end), *fenced(text, end)])
 
     def pieces(self, start: int, end: int) -> Iterator[tuple[int, str]]:
-        """That span as trimmed contents that fit a memory, each with its offset."""
+        """Cuts that span into trimmed pieces that each fit a memory, and yields them with their offsets."""
         end = start + len(self.text[start:end].rstrip())
         while visible := _VISIBLE.search(self.text, start, end):
             start = visible.start()
@@ -59,7 +59,7 @@ class Outline:
 
     def _best_cut(self, start: int) -> int:
         limit = start + CONTENT_CHARS
-        # Headings stay with the first of their text.
+        # Never cut between a heading and the first line of its text.
         body = _ANY_BODY_LINE.search(self.shape, start, limit) if self.shape[start] == "#" else None
         earliest = body.end() if body else start + 1
         for view, cuts in ((self.shape, _CUTS_OUTSIDE_CODE), (self.text, _CUTS_ANYWHERE)):

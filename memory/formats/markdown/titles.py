@@ -25,7 +25,7 @@ def shorten(text: str, limit: int) -> str:
 
 
 def heading_title(headings: str) -> str:
-    """All the words of one or more heading lines."""
+    """Joins one or more heading lines into a title, such as "Testing › Fixtures"."""
     names = []
     for line in headings.split("\n"):
         words = line.lstrip("#").split()
@@ -37,7 +37,7 @@ def heading_title(headings: str) -> str:
 
 
 def opening_words(content: str) -> str:
-    """The first sentence of the first line that says something, without its markup."""
+    """Returns the first sentence of the first line that has words, without its markup."""
     found = _WORDY_LINE.search(content)
     line = squeeze(found[0] if found else content)[:TITLE_CHARS]
     plain = squeeze(_LINK.sub(r"\1", _MARKER.sub("", line)).replace("**", ""))

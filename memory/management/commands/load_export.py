@@ -1,3 +1,5 @@
+"""The `load_export` command, which restores an export that is too large to upload."""
+
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any

@@ -1,4 +1,8 @@
-"""The Import page: choose files, look over the rows, confirm."""
+"""The Import page and the export's download.
+
+The server keeps nothing between the requests of an import, so the browser posts the files and the choices
+each time.
+"""
 
 import hashlib
 import json
@@ -56,7 +60,7 @@ _PREVIEW = "memory/import_preview.html"
 class Submission:
     request: ImportRequest
     fingerprint: str
-    # False once the files, the split or the user differ from the preview on screen, whose choices then go.
+    # True if the files, the split and the user match the preview on screen. If not, its choices are dropped.
     is_previewed: bool
     # The fingerprint of the files alone. A choice of user holds only for the files that it was made for.
     files_fingerprint: str
@@ -87,7 +91,7 @@ def read_submission(request: HttpRequest) -> Submission:
 
 
 def pack_choices(choices: Mapping[int, Choice]) -> str:
-    """One field for the rows of all pages, since Django takes no more than 1,000 fields."""
+    """Packs the choices of all pages into one field, since Django accepts only 1,000 fields."""
     return json.dumps({index: astuple(choice) for index, choice in choices.items() if choice != Choice()})
 
 
@@ -96,7 +100,7 @@ def _fingerprint(parts: Sequence[object]) -> str:
 
 
 def _choices(data: QueryDict) -> dict[int, Choice]:
-    """The packed choices, overruled by the controls of the rows on screen."""
+    """Returns the packed choices, updated with the controls of the rows on the current page."""
     try:
         packed = json.loads(data.get("choices", "{}"))
         choices = {int(index): Choice(*map(str, values)) for index, values in packed.items()}
@@ -165,7 +169,7 @@ def _preview(
         **_VOCABULARY,
     }
     if submission.is_previewed and not action and not turn_to:
-        # Only a choice changed. The rows stay in place, since a person may already be at the next control.
+        # Only a choice changed, so update just the summary. Replacing the rows would move the focus.
         return reswap(render_in(request, actor, scope, f"{_PREVIEW}#recount", context), "none")
     return render_in(request, actor, scope, _PREVIEW, context, status)
 
@@ -196,7 +200,7 @@ def _destinations(scope: Scope) -> dict[str, str]:
 
 
 def _effects(scope: Scope, result: Import) -> str:
-    """As in "5 new memories, 2 rows to Agent instructions, 1 repeat skipped"."""
+    """Sums up an import, as in "5 new memories, 2 rows to Agent instructions, 1 repeat skipped"."""
     counts = Counter[str](row.destination for row in result.rows if row.repeats is None)
     created = counts.pop(Destination.MEMORY, 0)
     parts = [f"{created:,} new memor{pluralize(created, 'y,ies')}"]

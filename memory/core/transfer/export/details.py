@@ -1,4 +1,4 @@
-"""A project's details, and values marked as no secret: bringing them in, and taking them back."""
+"""Restores a project's details and the values marked as no secret from an export, and undoes both."""
 
 from collections.abc import Collection, Mapping
 
@@ -18,7 +18,7 @@ def _unset(name: str) -> str:
 
 
 def fill_details(change: Change, scope: Scope, details: Mapping[str, str], warnings: list[str]) -> int:
-    """Only those that the project has left unset, so never its name. Returns how many."""
+    """Fills in the details that the project has left at their default, and returns how many."""
     filled, ref = {}, str(scope.project_id)
     for name, value in details.items():
         present = getattr(get_project(change.actor, ref), name)
@@ -33,7 +33,7 @@ def fill_details(change: Change, scope: Scope, details: Mapping[str, str], warni
             warnings.append(f"The export's {_LABELS[name]} is not applied. {refusal.message}")
         else:
             warnings.append(f"The export sets the project's {_LABELS[name]} to “{value:.200}”.")
-            # An event holds no text.
+            # Events must not store users' text, so record a hash that Undo can compare.
             filled[name] = digest(getattr(project, name))
     if filled:
         change.record(scope.pk, project, Action.IMPORT, after=filled)
@@ -42,6 +42,7 @@ def fill_details(change: Change, scope: Scope, details: Mapping[str, str], warni
 
 
 def clear_details(change: Change, event: Event, spared: list[str]) -> int:
+    """Resets the details that an import filled in, unless they have changed. Returns how many."""
     project, cleared = get_project(change.actor, str(event.subject_id)), {}
     may = allows(change.actor, change.scopes[event.scope_id], Need.CONFIGURE)
     for name, filled in (event.after or {}).items():
@@ -56,14 +57,14 @@ def clear_details(change: Change, event: Event, spared: list[str]) -> int:
 
 
 def allow_values(change: Change, fingerprints: Collection[str]) -> None:
-    """They carry the time of the change, by which its Undo finds them."""
+    """Marks the values as no secret. Undo finds the rows by their time, which is that of the change."""
     who = {"organization": change.actor.organization, "allowed_by": change.actor.user}
     rows = [AllowedSecret(fingerprint=value, created_at=change.now, **who) for value in fingerprints]
     AllowedSecret.objects.bulk_create(rows, ignore_conflicts=True)
 
 
 def disallow_values(change: Change, event: Event, spared: list[str]) -> None:
-    """`event` is any of the import's."""
+    """Deletes the marks that `allow_values` made. `event` is any event of that import."""
     rows = AllowedSecret.objects.filter(organization=change.actor.organization, created_at=event.created_at)
     if allows(change.actor, change.scopes[event.scope_id], Need.ADMINISTER):
         rows.delete()

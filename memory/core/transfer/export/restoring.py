@@ -1,4 +1,4 @@
-"""Bringing an unpacked export into a scope: all of it, or nothing."""
+"""Stores an unpacked export in a scope, all or nothing. It never overwrites what the scope has."""
 
 import copy
 from collections import Counter
@@ -42,7 +42,7 @@ _BESIDES_MEMORIES = {"files": KnowledgeFile, "findings": Finding, "codeMaps": Co
 def restore(
     actor: Actor, scope: Scope, unpacked: Unpacked, *, dry_run: bool = False, raise_limit: bool = False
 ) -> Import:
-    """A dry run tries the import and takes it back, so a preview says what the real one will do."""
+    """Stores the export. A dry run does the same work and rolls it back, so its preview is exact."""
     also = dict.fromkeys([*_BESIDES_MEMORIES, "settings"], 0)
     result = Import(unpacked.rows, unpacked.warnings, also=also)
     scope = copy.copy(scope) if dry_run else scope
@@ -132,7 +132,7 @@ def _apply_settings(change: Change, scope: Scope, unpacked: Unpacked, result: Im
 
 
 def _mark_known_memories(scope: Scope, result: Import) -> slots.Repeats:
-    """Mark the rows that add nothing."""
+    """Sets `repeats` on the rows whose memory the scope already has, or has rejected."""
     kept = scope.memories.exclude(status=Status.TRASHED)
     # A memory that was edited or archived since it was exported is still the same memory.
     history = Revision.objects.filter(memory__in=kept)
@@ -143,7 +143,8 @@ def _mark_known_memories(scope: Scope, result: Import) -> slots.Repeats:
     rejected = rejected_keys([scope])
     rows = [row for row in result.rows if row.destination == Destination.MEMORY]
     if not any(row.memory.paths for row in rows):
-        # Version 1 leaves paths out. Its rows must not come back beside their originals, for everywhere.
+        # A version 1 export has no paths. Match its rows by text alone, or each would be stored again as a
+        # copy that applies everywhere.
         for stored, prefix in ((history, "memory__"), (kept, "")):
             scoped = stored.exclude(paths=[]).values_list(f"{prefix}id", f"{prefix}created_at", "content")
             same = {(at, content_key(content)): pk for pk, at, content in scoped} | same
@@ -156,15 +157,16 @@ def _mark_known_memories(scope: Scope, result: Import) -> slots.Repeats:
     twins = mark_repeats(scope, result)
     for row in rows:
         if row.repeats:
-            # What it repeats may be a held note, so the reply shows what the caller sent, under that id.
+            # The stored memory may be an unreviewed note that the caller must not read. So the reply shows
+            # the caller's own text under the stored memory's id.
             row.memory.id, row.repeats = row.repeats.pk, row.memory
     return twins
 
 
 def _store_memories(change: Change, rows: Sequence[Row]) -> None:
-    """Each row keeps its author's name, but is tied to no key, not even the one that imports it.
+    """Stores the rows with their history. They keep their authors' names, but belong to no key.
 
-    So an imported note reaches no agent until a person accepts it, and uses up no author's room for notes.
+    So an imported note reaches no agent until a person accepts it, and counts towards no author's quota.
     """
     records.insert(change, [row.memory for row in rows], Action.IMPORT)
     Revision.objects.bulk_create((revision for row in rows for revision in row.revisions), batch_size=500)
@@ -178,7 +180,7 @@ def _store_memories(change: Change, rows: Sequence[Row]) -> None:
 
 
 def _store_maps(change: Change, scope: Scope, code_maps: Sequence[CodeMap]) -> list[str]:
-    """Returns the names of the maps that the scope has in another version."""
+    """Stores the code maps that the scope lacks. Returns the names of those that it has with other data."""
     differing = []
     for code_map in code_maps:
         if present := scope.code_maps.filter(repo=code_map.repo).first():
@@ -192,7 +194,7 @@ def _store_maps(change: Change, scope: Scope, code_maps: Sequence[CodeMap]) -> l
 
 
 def _store_files(change: Change, scope: Scope, rows: Sequence[ArrivingFile]) -> list[str]:
-    """Returns the paths at which the scope has another text."""
+    """Stores the files that the scope lacks. Returns the paths of those that it has with other text."""
     differing = []
     drafts = [row for row in rows if row.file.author]
     rows = [row for row in rows if not row.file.author]
@@ -225,7 +227,7 @@ def _insert(change: Change, row: ArrivingFile) -> None:
 
 
 def _store_draft(change: Change, scope: Scope, row: ArrivingFile) -> None:
-    """It becomes a draft of the team's file as that is here, unless its changes are here already."""
+    """Merges a draft onto this scope's version of the file, and stores it if it adds anything new."""
     draft = row.file
     team_text = file_records.live_text(file_records.row_for(scope, draft.path))
     text = merge(draft.base, team_text, draft.content)
@@ -242,7 +244,7 @@ def _store_draft(change: Change, scope: Scope, row: ArrivingFile) -> None:
 
 
 def _refill(change: Change, present: KnowledgeFile, file: KnowledgeFile) -> None:
-    """A file that is empty or in the trash keeps its own history, and takes the export's text."""
+    """Gives the export's text to a file that is empty or in the trash. The file keeps its own history."""
     present.upload_name = file.upload_name
     present.save(update_fields=["upload_name"])
     if present.content != file.content:
@@ -251,7 +253,7 @@ def _refill(change: Change, present: KnowledgeFile, file: KnowledgeFile) -> None
 
 
 def _store_findings(change: Change, scope: Scope, findings: Sequence[Finding]) -> None:
-    """They are tied to no key, so one that an agent reported reaches no agent until a person decides it."""
+    """Stores new findings. They belong to no key, so agents see none that is still unaccepted."""
     known = set(scope.findings.values_list("title", "detail", "rule"))
     new = [finding for finding in findings if (finding.title, finding.detail, finding.rule) not in known]
     for finding in new:

@@ -1,4 +1,4 @@
-"""Review decisions that are about texts, which have other ids wherever they are imported."""
+"""Exports and restores review decisions and flags. They name memories by hash, since imports change ids."""
 
 from collections.abc import Sequence
 
@@ -28,6 +28,7 @@ def _hash(subject: Entry | Document) -> str:
 
 
 def describe_kept(actor: Actor, scope: Scope) -> list[shape.Kept]:
+    """Lists the review items that a reviewer chose to keep, in the export's format."""
     return sorted((_describe(scope, item) for item in kept_items(actor, scope)), key=repr)
 
 
@@ -54,7 +55,10 @@ def _subject(scope: Scope, subject: Entry | Document) -> shape.Subject:
 
 
 def store_kept(change: Change, scope: Scope, records: Sequence[shape.Kept]) -> int:
-    """Call it once the texts and code maps are in. Returns how many could not be stored."""
+    """Stores decisions to keep review items, and returns how many could not be stored.
+
+    Call it after the memories, files and code maps are stored.
+    """
     if not records:
         return 0
     texts = {repr(_subject(scope, text)): text for text in _texts(change.actor, scope)}
@@ -68,7 +72,7 @@ def store_kept(change: Change, scope: Scope, records: Sequence[shape.Kept]) -> i
         if item is None or _describe(scope, item).vanished != record.vanished:
             missed += 1
         elif item.key not in known:
-            # Whoever may not review decides nothing about what was here before.
+            # Without the right to review, a decision must concern something that this import added.
             causes = {*(text.id for text in found), *(mention.repo for mention in item.mentions)}
             if not (causes & brought or allows(change.actor, scope, Need.REVIEW)):
                 missed += 1
@@ -85,7 +89,7 @@ def store_kept(change: Change, scope: Scope, records: Sequence[shape.Kept]) -> i
 
 
 def _texts(actor: Actor, scope: Scope) -> list[Entry | Document]:
-    """From the rows, since an index must not see a write that could still roll back."""
+    """Loads active memories and instructions from the database. The cache must not see uncommitted writes."""
     texts: list[Entry | Document] = []
     for home in with_inherited(actor, scope):
         active = home.memories.filter(status=Status.ACTIVE).defer("folded")
@@ -100,10 +104,12 @@ def _texts(actor: Actor, scope: Scope) -> list[Entry | Document]:
 
 
 def _item(record: shape.Kept, texts: Sequence[Entry | Document], drift: Drift) -> Item | None:
+    """Rebuilds the review item that a decision is about, or returns None if its texts are missing."""
     reason = Reason(record.reason)
     match texts:
         case [subject] if reason == Reason.DRIFT:
-            # Reports are not exported. The decision waits for the next one, and needs only the names.
+            # An export lacks the missing names that a checkout reported. Rebuild them from the decision, so
+            # that it applies when they are reported again.
             reported = [
                 Mention(NameKind.FILE, gone.name, gone.name, gone.repo, "", REPORTED, None)
                 for gone in record.vanished
@@ -116,7 +122,7 @@ def _item(record: shape.Kept, texts: Sequence[Entry | Document], drift: Drift) -
 
 
 def store_inherited_flags(change: Change, scope: Scope, flags: Sequence[tuple[str, Flag]]) -> int:
-    """Each comes with the hash of its memory's text. Returns how many found no such memory."""
+    """Stores flags on the organization's memories, found by hash. Returns how many match none."""
     if not flags:
         return 0
     shared = Memory.objects.filter(scope__in=with_inherited(change.actor, scope)[:-1], status=Status.ACTIVE)
@@ -132,7 +138,7 @@ def store_inherited_flags(change: Change, scope: Scope, flags: Sequence[tuple[st
 
 
 def store_flags(change: Change, flags: Sequence[Flag]) -> None:
-    """Their decisions leave no events: an Undo that deleted them would open the flags again."""
+    """Stores flags with their decisions. These get no events, or Undo would reopen the flags."""
     for flag in flags:
         flag.user_id = change.actor.person_id
         if flag.decision:

@@ -1,4 +1,4 @@
-"""Screening an export's values, and saying where a bad one stands."""
+"""Validates and redacts the values of an export, and names the row of any value that is refused."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -25,6 +25,8 @@ _CLOCK_SKEW = timedelta(days=1)
 
 
 class Screen(Redactor):
+    """Cleans values while it keeps track of the position in the export, such as `memories[3]`."""
+
     def __init__(self, name: str, allowed: set[str]) -> None:
         super().__init__(name, allowed)
         self._steps: list[str] = []
@@ -36,13 +38,14 @@ class Screen(Redactor):
 
     @contextmanager
     def locating(self) -> Iterator[None]:
-        """Puts the row that `each` had reached in front of a refusal."""
+        """Prefixes any refusal raised inside the block with the position of the current row."""
         try:
             yield
         except Refusal as refusal:
             raise Invalid(f"{self.place}: {refusal.message}", field="file") from None
 
     def each(self, name: str, rows: Sequence[Item]) -> Iterator[Item]:
+        """Yields the rows of the list `name`, and keeps `place` pointing at the current one."""
         for index, row in enumerate(rows):
             self._steps.append(f"{name}[{index}]")
             yield row
@@ -55,7 +58,7 @@ class Screen(Redactor):
         self, value: str, field: str, limit: int = limits.CONTENT_CHARS, *, required: bool = True
     ) -> str:
         text = self.redacted(clean_text(value, field, limit=limit, required=required), field)
-        # Again, since the mark can be longer than the value that it replaces.
+        # Check the length again, since "[redacted]" can be longer than the secret.
         return clean_text(text, field, limit=limit, required=required)
 
     def line(self, value: str, field: str, limit: int, *, required: bool = True) -> str:
@@ -64,14 +67,14 @@ class Screen(Redactor):
         )
 
     def label(self, value: str, field: str, limit: int = _SIGNATURE_CHARS) -> str:
-        """A name may come from an identity provider, so it can be blank or have several lines."""
+        """Cleans a name, such as an author's. One from an identity provider may be blank or span lines."""
         text = clean_text(value, field, limit=limit, required=False)
         line = squeeze(text) if len(text.splitlines()) > 1 else text
-        # The mark can be longer than the value that it replaces.
+        # Cut it to the limit, since "[redacted]" can be longer than the secret.
         return self.redacted(line, field)[:limit]
 
     def time(self, value: datetime, field: str) -> datetime:
-        """A time in the future would keep a memory from ever being pruned or reviewed."""
+        """Refuses a time in the future, which would keep a memory from ever being pruned or reviewed."""
         if not _EARLIEST <= value <= self._latest:
             raise Invalid(f"{field} must be a time between 1970 and now.")
         return value.astimezone(UTC)
@@ -93,7 +96,7 @@ class Screen(Redactor):
 
 
 def fingerprints_in(value: object) -> set[str]:
-    """Of whatever looks like a secret, anywhere in a part of an export."""
+    """Returns the fingerprint of everything that looks like a secret in a part of an export."""
     match value:
         case str():
             return {secret.fingerprint for secret in find_secrets(value)}

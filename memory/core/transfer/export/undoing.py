@@ -1,4 +1,4 @@
-"""Taking back what only an export's import makes: findings, code maps, settings and the like."""
+"""Undoes the parts of an import that `core/undo.py` does not: findings, code maps, settings and flags."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -23,12 +23,12 @@ from memory.models import Action, CodeMap, Decision, Event, Finding, Flag, Scope
 class TakenBack:
     count: int = 0
     spared: list[str] = field(default_factory=list)
-    # A map that stays keeps all of its pages.
+    # The pages of code maps that have changed since the import. Undo must not remove these files.
     kept_paths: set[str] = field(default_factory=set)
 
 
 def take_back(change: Change, events: Sequence[Event]) -> TakenBack:
-    """Call it once the memories are undone, so that their slots are free again."""
+    """Reverses those parts of a batch. Call it after undoing its memories, so that their slots are free."""
     taken = TakenBack()
     imported = {event.subject_id: event for event in events if event.action == Action.IMPORT}
     for ids in in_chunks(_ids(imported.values(), Finding)):
@@ -45,7 +45,7 @@ def take_back(change: Change, events: Sequence[Event]) -> TakenBack:
             taken.kept_paths |= {
                 knowledge_paths.code_path(code_map.repo, page) for page in knowledge_paths.CODE_PAGES
             }
-    # A limit that was raised to restore what was pruned goes back too.
+    # Restoring pruned memories can raise the limit too, and its Undo also lowers it here.
     restoring = any(event.action == Action.RESTORE for event in events)
     for event in events:
         if event.subject == Scope._meta.model_name and (restoring or event.action == Action.IMPORT):
@@ -53,7 +53,7 @@ def take_back(change: Change, events: Sequence[Event]) -> TakenBack:
     for project_id in _ids(imported.values(), Project):
         taken.count += clear_details(change, imported[project_id], taken.spared)
     for ids in in_chunks(_ids(imported.values(), Flag)):
-        # The others went to the trash with their memories.
+        # Only flags on the organization's memories are removed. The rest are trashed with their memories.
         for flag in Flag.objects.filter(pk__in=ids, scope__in=change.scopes).exclude(
             memory__scope=F("scope")
         ):
@@ -67,7 +67,10 @@ def take_back(change: Change, events: Sequence[Event]) -> TakenBack:
 
 
 def _lift_refusals(change: Change, imported: Mapping[UUID, Event]) -> None:
-    """A memory that came archived by a person would keep its text from agents even in the trash."""
+    """Lets agents learn again the texts that this import added as "archived by a person".
+
+    That archive reason blocks a text even from the trash, so it is replaced.
+    """
     came_archived = {
         pk
         for pk, event in imported.items()

@@ -1,4 +1,4 @@
-"""From an export to unsaved rows that have passed the same rules as any write."""
+"""Turns an export into unsaved rows, applying the same validation as any other write."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -104,7 +104,7 @@ def unpack(actor: Actor, scope: Scope, name: str, data: bytes, *, is_upload: boo
             if kind_at(scope, row.path) == knowledge_paths.Kind.CODE:
                 if row.path not in pages:
                     raise Invalid("This page has no code map in the export.")
-                # Nobody writes these pages by hand, here or elsewhere.
+                # Code pages are generated, so use the page made from the map, not the export's text.
                 row.content = pages[row.path]
             arriving = _file(screen, scope, row)
             for part in [arriving] if export.version >= _FIRST_WITH_DRAFTS else _with_draft_apart(arriving):
@@ -125,7 +125,7 @@ def unpack(actor: Actor, scope: Scope, name: str, data: bytes, *, is_upload: boo
 def _not_secrets(
     actor: Actor, scope: Scope, export: shape.Export, allowed: set[str]
 ) -> tuple[set[str], list[str]]:
-    """The values that this import marks as no secret, and warnings. It marks none that it does not hold."""
+    """Returns the fingerprints to mark as no secret, and warnings. Only values in the export count."""
     marked = set(export.not_secrets) - allowed
     if marked:
         marked &= fingerprints_in(export)
@@ -146,9 +146,10 @@ def _check_name(actor: Actor, not_secrets: set[str], name: str, taken: dict[str,
 
 
 def _fact(screen: Screen, row: shape.Fact) -> dict[str, Any]:
+    """Returns the validated, redacted fields of one version of a memory."""
     given = row.model_dump(include=set(EDITABLE), by_alias=False)
     if is_blank(row.title):
-        # The first release gave some notes such a title.
+        # The first release could store a note with a blank title.
         given["title"] = title_from(row.content)
     fields = clean_fields(**given)
     redacted = {
@@ -159,7 +160,7 @@ def _fact(screen: Screen, row: shape.Fact) -> dict[str, Any]:
         if (text := fields.get(name))
     }
     source = clean_choice(row.source, "source", Source).value
-    # Again, since the mark can be longer than the value that it replaces.
+    # Validate again, since "[redacted]" can be longer than the secret.
     return fields | clean_fields(**redacted) | {"source": source} | screen.signature(row)
 
 
@@ -224,7 +225,10 @@ def _flag(screen: Screen, scope: Scope, row: shape.FlagRecord) -> Flag:
 
 
 def _with_draft_apart(arriving: ArrivingFile) -> list[ArrivingFile]:
-    """For an export that has no drafts: what keys wrote since a person last saved the file becomes one."""
+    """Splits a file from an export older than version 3 into the team's file and a draft.
+
+    The draft holds what agents wrote after a person last saved the file.
+    """
     file, revisions = arriving.file, arriving.revisions
     if not (file.by_key and knowledge_paths.has_drafts(file.path)):
         return [arriving]
@@ -234,7 +238,8 @@ def _with_draft_apart(arriving: ArrivingFile) -> list[ArrivingFile]:
         return [arriving]
     last, earlier, later = revisions[saved[-1]], revisions[: saved[-1]], revisions[saved[-1] + 1 :]
     if set(filter(None, last.content.splitlines())).isdisjoint([*later, file][0].content.splitlines()):
-        # The person's text may have been deleted before the key wrote. The export does not say, so all waits.
+        # The agent's version shares no line with the person's, so the file may have been deleted in between.
+        # To avoid reviving deleted text, the whole file becomes a draft.
         return [arriving]
     text = {field: getattr(last, field) for field in file_records.REVISION_FIELDS}
     team_file = KnowledgeFile(scope=file.scope, path=file.path, size=byte_size(last.content), **text)
@@ -269,7 +274,7 @@ def _file(screen: Screen, scope: Scope, row: shape.FileRecord) -> ArrivingFile:
         if blank.kind != knowledge_paths.Kind.DOCUMENT:
             raise Invalid("Only a document has an uploadName.")
         file.upload_name = screen.label(row.upload_name, "uploadName", limits.UPLOAD_NAME_CHARS)
-    # A redaction moves the offsets.
+    # Drop the offsets if a redaction changed the text, since they would be wrong.
     file.entry_starts = row.entry_starts if file.content == row.content else []
     history = screen.each("revisions", row.revisions)
     return ArrivingFile(file, [FileRevision(file=file, **_file_text(screen, file, r)) for r in history])

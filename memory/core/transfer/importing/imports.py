@@ -1,4 +1,4 @@
-"""Bringing files in: a preview, then all of it or nothing."""
+"""Previews and runs an import. An import stores all of its rows or none of them."""
 
 import copy
 import re
@@ -52,15 +52,15 @@ class Choice:
 
 @dataclass(frozen=True)
 class ImportRequest:
-    """`category` and `importance` serve rows whose file states none. `choices` are by row index, from 0."""
+    """The files to import, and the caller's options."""
 
     uploads: Sequence[Upload]
-    # Unless given, a file is split as it was before, or else by section.
+    # If empty, a file is split as it was in its last import, and a new file by section.
     split: str = ""
     category: str = ""
     importance: str = ""
     choices: Mapping[int, Choice] = field(default_factory=dict)
-    # The uploads are all the instruction files of a checkout.
+    # True if the uploads are the complete set of a checkout's instruction files.
     checkout: bool = False
     repository: str = ""
     raise_limit: bool = False
@@ -102,7 +102,7 @@ def _import(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run: bool
             return result
         for position, memory in enumerate(result.created):
             records.sign(change, memory)
-            # Lists and briefings go newest first, so this keeps a file's own order in both.
+            # Lists and briefings show the newest first, so falling times keep the file's order.
             memory.created_at = memory.active_since = change.now - timedelta(microseconds=position)
         records.insert(change, result.created, Action.IMPORT)
         twins.supersede_notes(change)
@@ -115,6 +115,7 @@ def _import(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run: bool
 
 @contextmanager
 def _as_obstacle(result: Import, dry_run: bool) -> Iterator[None]:
+    """In a dry run, records a refusal on the result instead of raising it."""
     try:
         yield
     except Refusal as refusal:
@@ -128,6 +129,7 @@ def _holds_an_export(request: ImportRequest) -> bool:
 
 
 def _unpack(actor: Actor, scope: Scope, request: ImportRequest) -> Unpacked:
+    """Validates an uploaded export, and applies the person's choices to its rows."""
     (name, data), *others = request.uploads
     if others:
         raise Invalid("One of these files is a Carryover export. Import it on its own.", field="file")
@@ -145,6 +147,7 @@ def _unpack(actor: Actor, scope: Scope, request: ImportRequest) -> Unpacked:
 
 
 def _read(actor: Actor, scope: Scope, request: ImportRequest) -> Import:
+    """Reads ordinary files into rows, without storing anything."""
     if not request.uploads:
         raise Invalid("Choose a file to import.", field="file")
     if not re.fullmatch(REPOSITORY, request.repository):
@@ -179,7 +182,7 @@ def _read(actor: Actor, scope: Scope, request: ImportRequest) -> Import:
 
 
 def _replaced_words(rows: Sequence[Row]) -> Iterator[str]:
-    """A sheet may have categories and importances of its own. Says which of ours stand in for them."""
+    """Warns of unknown categories and importances in the files, naming the default that was used."""
     replaced: dict[tuple[str, str], list[str]] = defaultdict(list)
     for row in rows:
         if row.destination != Destination.MEMORY:
@@ -194,7 +197,7 @@ def _replaced_words(rows: Sequence[Row]) -> Iterator[str]:
 
 
 def _check_projects(scope: Scope, rows: Sequence[Row]) -> None:
-    """A record that belonged to one project must not reach the agents of another."""
+    """Refuses records with a `projectId` if they go to the organization or name several projects."""
     owned = [row.draft for row in rows if row.draft.project and row.destination != Destination.SKIP]
     for draft in owned:
         if not scope.project_id or draft.project != owned[0].project:
@@ -224,7 +227,7 @@ def _row(scope: Scope, index: int, draft: Draft, choice: Choice, defaults: Mappi
     except Invalid as refusal:
         raise Invalid(f"{draft.place}: {refusal.message}", field="file") from None
     if draft.status == Status.ARCHIVED:
-        # Where the file gives no reason, one that has expired is not a text that the team turned down.
+        # Prefer "expired", since agents may not learn a text again that a person archived.
         has_expired = has_passed(draft.expires_at, timezone.now())
         reason = draft.archive_reason or (ArchiveReason.EXPIRED if has_expired else ArchiveReason.PERSON)
         fields |= {"status": Status.ARCHIVED.value, "archive_reason": reason.value}
@@ -232,7 +235,7 @@ def _row(scope: Scope, index: int, draft: Draft, choice: Choice, defaults: Mappi
 
 
 def _extend_files(result: Import, scope: Scope) -> list[tuple[KnowledgeFile, str]]:
-    """The files that rows are sent to, each with its new text."""
+    """Returns each instructions file that rows are sent to, with its text after adding them."""
     extended = []
     for destination in (Destination.RULES, Destination.CONTEXT):
         rows = [row for row in result.rows if row.destination == destination]

@@ -1,4 +1,4 @@
-"""Importing again: what becomes of the memories that an earlier import made."""
+"""Importing a file again: matches its rows to the memories of earlier imports, and updates those."""
 
 import re
 from collections import Counter, defaultdict
@@ -26,7 +26,7 @@ from memory.models import Action, Event, Memory, Revision, Scope
 _FROM_THE_FILE = ("title", "content", "paths")
 _LISTED = 20
 
-# The share of words that two texts have in common: under the same heading, and under another.
+# Two texts match if they share this fraction of their words. The bar is higher if the heading changed.
 _REWORDED = 0.5
 _RENAMED = 0.7
 _MOST_COMPARISONS = 250_000
@@ -35,10 +35,12 @@ _PART = re.compile(r" › .*| \((?:part )?\d+\)$")
 
 @dataclass(eq=False)
 class Held:
+    """A memory that is already in the scope, with its history and the file section that it came from."""
+
     memory: Memory
-    # Oldest first, and the memory itself last.
+    # The earlier versions, oldest first, followed by the memory itself.
     versions: list[Memory | Revision]
-    # For a memory with no origin, this is filled in once it is recognized.
+    # If the memory has no stored origin, `Matching` fills this in when it recognizes the text.
     origin: Origin
 
     @cached_property
@@ -51,7 +53,7 @@ class Held:
 
 
 def load_held(scope: Scope) -> list[Held]:
-    """Active ones first, and those with an origin before those without."""
+    """Loads the scope's manual memories, preferred matches first: imported ones, then active ones."""
     memories = scope.memories.filter(source=Source.MANUAL).exclude(status=Status.TRASHED)
     earlier: dict[UUID, list[Memory | Revision]] = defaultdict(list)
     for revision in Revision.objects.filter(memory__in=memories).order_by("version"):
@@ -64,7 +66,7 @@ def load_held(scope: Scope) -> list[Held]:
 
 
 class Matching:
-    """Pairs rows with memories, the surest way first. Each is paired once."""
+    """Pairs each row with at most one stored memory, trying the most reliable evidence first."""
 
     def __init__(
         self,
@@ -76,7 +78,7 @@ class Matching:
         repository: str,
     ) -> None:
         self.held = load_held(scope)
-        # Another repository's files have the same names, and often the same headings.
+        # Ignore other repositories' memories, since their files often have the same names and headings.
         self._own = [one for one in self.held if one.origin.may_be_from(repository)]
         self.pairs: dict[int, Held] = {}
         self._rows = [row for row in rows if row.may_update]
@@ -84,7 +86,7 @@ class Matching:
         self._recognize(files)
         names = {file.name for file in files}
         self._names = names if checkout else {name for name in names if self._is_same_file(name)}
-        # Those whose section should be among the rows.
+        # These memories came from the uploaded files. Any that stay unpaired have lost their section.
         self.unpaired = [
             one for one in self._own if one.origin.file in self._names or (checkout and one.origin.checkout)
         ]
@@ -96,7 +98,7 @@ class Matching:
         self._adopt_outdated(scope)
 
     def _recognize(self, files: Sequence[SourceFile]) -> None:
-        """Gives a memory with no origin that of the section which it once said, word for word."""
+        """Assigns an origin to each memory that has none, if one of its versions equals a section."""
         sections: dict[tuple[str, str], tuple[SourceFile, Draft]] = {}
         for file in files:
             for draft in file.reading.drafts:
@@ -112,7 +114,7 @@ class Matching:
                     break
 
     def _is_same_file(self, name: str) -> bool:
-        """Outside a checkout, another file may come under the same name. It must not replace this one."""
+        """Whether the upload is a new version of the earlier file of this name, judged by their overlap."""
         rows = [row for row in self._rows if row.origin.file == name]
         held = [one for one in self._own if one.origin.file == name]
         if {self._keys[row.index] for row in rows} & {key for one in held for key in one.keys}:
@@ -135,7 +137,7 @@ class Matching:
         self.unpaired = [one for one in self.unpaired if one not in taken]
 
     def _pair_equal(self, of_row: Callable[[Row], Hashable], of_held: Callable[[Held], Hashable]) -> None:
-        """The same text, in any version of the memory, and the same in one more respect."""
+        """Pairs a row with a memory if both functions give the same key and any version has the row's text."""
         by_text = defaultdict(list)
         for one in self.unpaired:
             for key in dict.fromkeys(one.keys):
@@ -143,7 +145,7 @@ class Matching:
         pairs, taken = [], set()
         for row in self._waiting():
             equal = by_text[of_row(row), self._keys[row.index]]
-            # The same text may stand twice, for other paths.
+            # If several memories have this text, prefer the one with the row's paths.
             place = next((n for n, one in enumerate(equal[:20]) if one.memory.paths == row.memory.paths), 0)
             if equal and (one := equal.pop(place)) not in taken:
                 pairs.append((row, one))
@@ -151,7 +153,7 @@ class Matching:
         self._pair(pairs)
 
     def _pair_by_heading(self) -> None:
-        """Where a heading has several memories, as with bullets, it does not say which is which."""
+        """Pairs by file and heading, but only where the heading has exactly one row and one memory."""
         now = Counter(row.origin[:2] for row in self._rows)
         before = Counter(one.origin[:2] for one in [*self.unpaired, *self.pairs.values()])
         only = {one.origin[:2]: one for one in self.unpaired if before[one.origin[:2]] == 1}
@@ -164,11 +166,13 @@ class Matching:
         )
 
     def _could_be_reworded(self, row: Row, one: Held) -> float | None:
+        """Returns the share of words that the two need in common to match, or None if they cannot."""
         if not row.is_named or (row.origin.file != one.origin.file and not one.origin.checkout):
             return None
         return _REWORDED if row.origin[:2] == one.origin[:2] else _RENAMED
 
     def _pair_alike(self, held: Sequence[Held], needed: Callable[[Row, Held], float | None]) -> None:
+        """Pairs rows and memories that share at least the `needed` fraction of words, closest first."""
         rows, scored = self._waiting(), []
         if not rows or not held:
             return
@@ -183,7 +187,7 @@ class Matching:
         self._pair([(row, one) for _, row, one in sorted(scored, key=lambda found: -found[0])])
 
     def _adopt_outdated(self, scope: Scope) -> None:
-        """A memory that the first release imported, whose section has been reworded since."""
+        """Pairs reworded sections, by title, with memories imported before origins were stored."""
         titles = {_stem(row.memory.title) for row in self._waiting() if row.is_named}
         held = [
             one
@@ -205,7 +209,7 @@ class Matching:
 
 
 def _stem(title: str) -> str:
-    """Without what names a part, which has changed between releases."""
+    """Returns a title without an ending such as "(part 2)", since releases have worded those differently."""
     return _PART.sub("", squeeze(title)).casefold()
 
 
@@ -214,7 +218,7 @@ def _words(content: str) -> set[str]:
 
 
 def bring_up_to_date(change: Change, scope: Scope, result: Import, matching: Matching) -> None:
-    """Afterwards, each row that has a memory already says so. Call it before looking for other repeats."""
+    """Updates the matched memories and sets `repeats` on their rows. Call it before `mark_repeats`."""
     rows = [row for row in result.rows if row.destination == Destination.MEMORY and row.may_update]
     paired = [(row, matching.pairs[row.index]) for row in rows if row.index in matching.pairs]
     rewritten = {one for row, one in paired if _follows_the_file(one)}
@@ -222,7 +226,7 @@ def bring_up_to_date(change: Change, scope: Scope, result: Import, matching: Mat
     active = {one.memory.repeat_key: one.memory for one in staying if one.memory.status == Status.ACTIVE}
     kept = []
     for row, one in paired:
-        # An upload names no repository.
+        # A browser upload names no repository, so keep the one that the memory has.
         row.origin = row.origin._replace(repository=row.origin.repository or one.origin.repository)
         if one in rewritten:
             _rewrite(change, row, one, active)
@@ -244,6 +248,7 @@ def bring_up_to_date(change: Change, scope: Scope, result: Import, matching: Mat
 
 
 def _follows_the_file(one: Held) -> bool:
+    """Whether the import may overwrite the memory: it is active, and nobody has edited it."""
     return one.memory.status == Status.ACTIVE and not one.is_edited
 
 
@@ -251,7 +256,8 @@ def _rewrite(change: Change, row: Row, one: Held, active: dict[str, Memory]) -> 
     memory = one.memory
     row.repeats = active.setdefault(row.memory.repeat_key, memory)
     if row.repeats is not memory:
-        # It would now repeat another, and its section is free to come back as a memory of its own.
+        # The new text duplicates another memory, so archive this one. Clearing its origin lets the section be
+        # imported again if it changes later.
         records.set_origin(change, memory, None, Action.IMPORT)
         records.supersede(change, [memory], row.repeats)
         return
@@ -267,21 +273,21 @@ def _rewrite(change: Change, row: Row, one: Held, active: dict[str, Memory]) -> 
 
 
 def _expiry_was_edited(one: Held) -> bool:
-    """Whether somebody changed it here. That choice outlasts an import, as an edited text does."""
+    """Whether somebody changed the memory's expiry in Carryover. If so, an import keeps it."""
     versions = [new.version for old, new in pairwise(one.versions) if old.expires_at != new.expires_at]
     edits = Event.objects.filter(subject_id=one.memory.pk, action=Action.EDIT, after__version__in=versions)
     return bool(versions) and edits.exists()
 
 
 def _keep(change: Change, row: Row, one: Held, active: dict[str, Memory]) -> None:
-    """An edited or archived memory keeps its text. One with no origin yet still gets its paths."""
+    """Leaves an edited or archived memory's text alone. If it had no origin, it takes the row's paths."""
     memory, paths = one.memory, row.memory.paths
     row.repeats = memory
     is_adopted = not memory.origin
     if is_adopted or memory.repeat_key == row.memory.repeat_key:
         one.origin = row.origin
     elif one.origin.repeat_key != row.origin.repeat_key:
-        # It does not say what the file says now, so it keeps the old file's hash.
+        # The memory differs from the new section, so its origin keeps the old file's hash.
         return
     records.set_origin(change, memory, row.origin, Action.IMPORT)
     if is_adopted and paths and not memory.paths:
@@ -299,7 +305,10 @@ def _supersede_notes(change: Change, scope: Scope, updated: Sequence[Memory]) ->
 
 
 def _mark_known(change: Change, scope: Scope, rows: Sequence[Row], held: Sequence[Held]) -> None:
-    """A section that came from another file too, or went to the organization or the instructions."""
+    """Marks rows as repeats if their text came from another file, or was moved after its import.
+
+    It may have been moved to the organization, or sent to an instructions file.
+    """
     moves = Event.objects.filter(scope=scope, action=Action.MOVE).values("subject_id")
     above = [other for other in with_inherited(change.actor, scope) if other != scope]
     moved = Memory.objects.filter(scope__in=above, status=Status.ACTIVE, pk__in=moves)
@@ -314,7 +323,10 @@ def _mark_known(change: Change, scope: Scope, rows: Sequence[Row], held: Sequenc
 
 
 def raise_importances(change: Change, rows: Sequence[Row], matching: Matching) -> None:
-    """As any repeat does, but not once somebody has lowered it, nor its own memory to a mere default."""
+    """Raises a memory's importance to that of the row which repeats it.
+
+    It does not if somebody has lowered the importance, or if a re-imported row has only the default.
+    """
     held = {one.memory: one for one in matching.held}
     for row in rows:
         if not isinstance(row.repeats, Memory) or row.is_archived or row.repeats.status != Status.ACTIVE:

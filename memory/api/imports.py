@@ -3,14 +3,19 @@
 import re
 from typing import Annotated
 
+from django.http import FileResponse
 from ninja import File, Form, Query, UploadedFile
 
 from accounts.actor import Actor
 from memory.api.routing import BOTH, Params, Routes
-from memory.common.refusals import Invalid
+from memory.common.refusals import Forbidden, Invalid
 from memory.core import undo
+from memory.core.transfer.export import exporting
 from memory.core.transfer.importing import imports
 from memory.core.transfer.rows import Destination
+from memory.core.visibility import exports_everything
+from memory.formats.export.kinds import Format
+from memory.formats.export.shape import Export
 from memory.formats.imports.drafts import Split
 from memory.formats.imports.sources import Upload, named
 from memory.models import Scope
@@ -21,6 +26,8 @@ routes = Routes("Import")
 
 Indexes = Annotated[str, stated(pattern=r"^[0-9]{1,9}(,[0-9]{1,9})*$")]
 _READ_HERE = ("dry_run", "skip", "names")
+
+export_routes = Routes("Export")
 
 
 class ImportOptions(Params):
@@ -73,3 +80,16 @@ def _skipping(values: list[str]) -> dict[int, imports.Choice]:
     if not all(re.fullmatch("[0-9]{1,9}", index) for index in indexes):
         raise Invalid.about("skip", "must be row indexes, counted from 0, such as 0,3.")
     return dict.fromkeys(map(int, indexes), imports.Choice(Destination.SKIP))
+
+
+class ExportOptions(Params):
+    format: Annotated[str, one_of(Format, "Only JSON holds everything.")] = Format.JSON.value
+    complete: Annotated[bool, stated("Refuse a key whose export would lack unreviewed text.")] = False
+
+
+@export_routes.on("GET", "/export", BOTH, also_gives=["text/markdown", "text/csv"])
+def export(actor: Actor, scope: Scope, options: Query[ExportOptions]) -> Export | FileResponse:
+    """A file to download. `POST /import` takes the JSON back."""
+    if options.complete and not exports_everything(actor):
+        raise Forbidden("A complete export needs a key with write access: make one on the Keys page.")
+    return wire.download(exporting.export(actor, scope, options.format))

@@ -16,7 +16,7 @@ from ninja.security.http import HttpAuthBase
 
 from accounts.actor import Actor, Door
 from accounts.keys import authenticate
-from memory.api import briefings, code_maps, exports, files, imports, memories, projects, receipts, review
+from memory.api import briefings, code_maps, files, imports, memories, projects, receipts, review
 from memory.api.routing import error_reply
 from memory.common.rights import ACCESS_HEADER
 from memory.wire.http import MethodNotAllowed, admit_body, json_object
@@ -33,7 +33,7 @@ ROUTERS = [
     review.finding_routes,
     review.routes,
     imports.routes,
-    exports.routes,
+    imports.export_routes,
     code_maps.routes,
     code_maps.drift_routes,
 ]

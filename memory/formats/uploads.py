@@ -14,11 +14,6 @@ TOO_MANY_BYTES = (
 )
 
 
-def check_upload_size(name: str, data: bytes) -> None:
-    if len(data) > UPLOAD_BYTES:
-        raise TooLarge(f"{name} is larger than the limit of {UPLOAD_BYTES // MIB} MiB.")
-
-
 def check_json_size(name: str, text: str) -> None:
     if has_more_brackets(text, IMPORT_BRACKETS):
         raise TooLarge(f"{name} has more than {IMPORT_BRACKETS:,} brackets, too many to read as JSON.")

@@ -9,7 +9,7 @@ from memory.web.files import viewing
 from memory.web.memories import actions, editing, history, listing
 from memory.web.review import deciding, queue
 from memory.web.runs import receipts
-from memory.web.transfer import exporting, importing
+from memory.web.transfer import importing
 
 app_name = "memory"
 
@@ -39,8 +39,8 @@ in_both: list[URLPattern] = [
     path("activity/", activity.tab, name="activity"),
     path("activity/<uuid:batch>/", activity.batch),
     path("undo/<str:batch>/", feedback.undo_batch, name="undo"),
-    path("import/", importing.page, name="import"),
-    path("export/", exporting.export_file, name="export"),
+    path("import/", importing.import_page, name="import"),
+    path("export/", importing.export_file, name="export"),
     path("instructions/", file_editing.instructions, name="instructions"),
     # The organization has these pages because it has one file: its instructions.
     path("knowledge/file/<path:path>", viewing.show, name="file"),

@@ -3,10 +3,12 @@
 from typing import Annotated, Literal
 from uuid import UUID
 
+from django.http import FileResponse
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
 from memory.common.vocabulary import Status
+from memory.core.transfer.export.exporting import Exported
 from memory.core.transfer.rows import Destination, Import, Row
 from memory.models import Memory, Scope
 from memory.wire.fields import MemoryFields
@@ -97,3 +99,13 @@ def _about(row: Row) -> dict[str, object]:
         "updated": row.is_update,
         "place": row.draft.place,
     }
+
+
+def download(exported: Exported) -> FileResponse:
+    return FileResponse(
+        exported.file,
+        as_attachment=True,
+        filename=exported.name,
+        content_type=exported.media_type,
+        headers={"Cache-Control": "no-store"},
+    )

@@ -1,4 +1,4 @@
-// Choosing what to import: a folder's files, and no more than the server takes.
+// The Import page: picks the importable files of a folder, and checks the server's limits before uploading.
 (() => {
   "use strict";
 
@@ -16,7 +16,7 @@
     document.getElementById("preview").replaceChildren(notice);
   }
 
-  // From the chosen folder, unless that is a client's own, by which its rules are known.
+  // Paths start below the chosen folder. A folder such as .cursor keeps its name, which identifies its rules.
   function steps(file) {
     const all = file.webkitRelativePath.split("/");
     return agentFolders.includes(all[0]) ? all : all.slice(1);
@@ -31,7 +31,7 @@
     );
   }
 
-  // The folder's own input has no name, so only what is moved to the other one is sent.
+  // The folder input has no name and is never sent. Its importable files are copied to the file input.
   folder.addEventListener("change", (event) => {
     const taken = [...folder.files].filter(isTaken);
     taken.sort((a, b) => steps(a).length - steps(b).length || a.webkitRelativePath.localeCompare(b.webkitRelativePath));
@@ -75,7 +75,7 @@
     }
   });
 
-  // Before the upload starts: a browser that is still sending may never read the refusal.
+  // Check the limits before uploading, since a browser that is still sending may never read the refusal.
   input.form.addEventListener("htmx:beforeRequest", (event) => {
     const tooMany = input.files.length > Number(input.dataset.mostFiles);
     const bytes = [...input.files].reduce((sum, file) => sum + file.size, 0);

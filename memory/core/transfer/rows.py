@@ -158,7 +158,7 @@ def mark_repeats(scope: Scope, result: Import) -> slots.Repeats:
     An active row is compared with active memories, and an archived row with all that are not in the trash.
     """
     rows = [row for row in result.rows if row.destination == Destination.MEMORY and not row.is_update]
-    twins = slots.Repeats(scope, [row.memory for row in rows])
+    duplicates = slots.Repeats(scope, [row.memory for row in rows])
     # An export may hold notes, and the same text archived several times over.
     is_export = result.also is not None
     held = scope.memories.exclude(status=Status.TRASHED).filter(
@@ -170,13 +170,13 @@ def mark_repeats(scope: Scope, result: Import) -> slots.Repeats:
         if row.is_archived:
             row.repeats = row.repeats or known.get(row.memory.repeat_key)
         else:
-            row.repeats = twins.repeated_by(row.memory) or row.repeats
+            row.repeats = duplicates.repeated_by(row.memory) or row.repeats
         if row.repeats is None and not row.is_archived:
-            twins.add(row.memory)
+            duplicates.add(row.memory)
         if row.repeats is None and not is_export:
             known.setdefault(row.memory.repeat_key, row.memory)
     if not is_export and (differing := sum(row.has_other_expiry for row in result.rows)):
         result.warnings.append(
             f"Rows whose memory is stored already, and keeps another expiry: {differing:,}."
         )
-    return twins
+    return duplicates

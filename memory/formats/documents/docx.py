@@ -15,7 +15,7 @@ from memory.common.limits import DOCX_TAGS, DOCX_UNPACKED_BYTES, MIB
 from memory.common.refusals import Invalid, TooLarge
 from memory.formats.documents import equations, html
 from memory.formats.documents.converted import Converted, check_tag_count, check_text_size, left_out
-from memory.formats.documents.numbering import WordNumbering, whole
+from memory.formats.documents.numbering import WordNumbering, as_int
 
 # These noncharacters pass through mammoth as markers: one ends a list label, and one keeps a line of code
 # from being dropped as empty.
@@ -198,7 +198,7 @@ class Rewriter:
 
     def _fill_row(self, skipped: Any) -> None:
         """Inserts an empty cell for the columns that a table row skips, so that its cells stay aligned."""
-        columns = whole(skipped.get(f"{self._w}val"), 0)
+        columns = as_int(skipped.get(f"{self._w}val"), 0)
         row = skipped.getparent().getparent()
         # Ignore a `gridBefore` that is nested deeper: it is an old setting kept by tracked changes.
         if columns > 0 and row.tag == f"{self._w}tr":
@@ -209,7 +209,7 @@ class Rewriter:
     def _rewrite_run(self, run: Any) -> None:
         w = self._w
         if (choices := self._find(run, "fldChar/ffData/ddList")) is not None:
-            chosen = max(0, whole(self._own(choices, "result") or self._own(choices, "default"), 0))
+            chosen = max(0, as_int(self._own(choices, "result") or self._own(choices, "default"), 0))
             for entry in islice(choices.iterfind(f"{w}listEntry"), chosen, chosen + 1):
                 run.addprevious(self._run(entry.get(f"{w}val", "")))
         if self._find(run, "rPr") is None:
@@ -243,8 +243,8 @@ class Rewriter:
         elif _HEADING.match(self._of_style(style, "name") or style):
             return
         elif self._is_code(paragraph, style):
-            indent = whole(self._own(paragraph, "pPr/ind", "left"), 0)
-            indent += whole(self._own(paragraph, "pPr/ind", "firstLine"), 0)
+            indent = as_int(self._own(paragraph, "pPr/ind", "left"), 0)
+            indent += as_int(self._own(paragraph, "pPr/ind", "firstLine"), 0)
             if not self._follows_code(paragraph):
                 self._margin = indent
             spaces = min((indent - self._margin) // _TWIPS_A_SPACE, _MOST_INDENT)

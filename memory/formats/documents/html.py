@@ -14,7 +14,7 @@ from memory.common.limits import DOCUMENT_BYTES, HTML_TAGS
 from memory.formats.decoding import decode
 from memory.formats.documents import equations
 from memory.formats.documents.converted import Converted, check_tag_count, check_text_size, left_out
-from memory.formats.documents.numbering import html_letters, roman, whole
+from memory.formats.documents.numbering import as_int, html_letters, roman
 from memory.formats.markdown.markup import code_block
 
 _NOT_TEXT = {"title", "script", "style", "template", "svg", "img", "video", "audio", "iframe", "object"}
@@ -42,12 +42,12 @@ def convert(name: str, data: bytes) -> Converted:
     markup, warnings = decode(name, data, is_html=True)
     # The start of a large file is often enough to refuse it.
     if len(markup) > 2 * _START_CHARS:
-        _survey(name, markup[:_START_CHARS])
-    page = from_markup(name, markup) if _survey(name, markup) else Converted("")
+        _precheck(name, markup[:_START_CHARS])
+    page = from_markup(name, markup) if _precheck(name, markup) else Converted("")
     return Converted(page.markdown, [*warnings, *page.warnings])
 
 
-def _survey(name: str, markup: str) -> bool:
+def _precheck(name: str, markup: str) -> bool:
     """Quickly refuses a page that is too deep or too long. Returns False if it surely has no text."""
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
     root = etree.fromstring(markup.encode(errors="replace"), parser)
@@ -135,9 +135,9 @@ def _number_items(ordered: Tag) -> None:
     """Stores each item's Markdown marker on it. A lettered item gets a bullet and then its letter."""
     items = [item for item in ordered.children if isinstance(item, Tag) and item.name == "li"]
     step = -1 if ordered.has_attr("reversed") else 1
-    number = whole(ordered.get("start"), len(items) if step < 0 else 1)
+    number = as_int(ordered.get("start"), len(items) if step < 0 else 1)
     for item in items:
-        number = whole(item.get("value"), number)
+        number = as_int(item.get("value"), number)
         form = str(item.get("type") or ordered.get("type"))
         if spell := _NUMERALS.get(form.lower()):
             item["markdown"] = f"- {spell(number).upper() if form.isupper() else spell(number)}."

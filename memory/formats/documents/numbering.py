@@ -15,7 +15,7 @@ _LABEL_CHARS = 100
 _BOXES = dict.fromkeys("☐□❏❑\uf06f\uf071\uf072\uf0a8", "[ ]") | dict.fromkeys("☑☒\uf0fd\uf0fe", "[x]")
 
 
-def whole(value: object, default: int) -> int:
+def as_int(value: object, default: int) -> int:
     """Parses an integer attribute, or returns `default` if it is not one."""
     return int(str(value)) if re.fullmatch(r"-?[0-9]{1,9}", str(value)) else default
 
@@ -75,10 +75,10 @@ class WordNumbering:
             self._lists[list_id] = key, levels_of.get(key, {}) | self._levels(entry)
             for override in entry.iterfind(f"{w}lvlOverride"):
                 if start := self._value(override, "startOverride"):
-                    self._restarts[list_id, whole(override.get(f"{w}ilvl"), 0)] = whole(start, 1)
+                    self._restarts[list_id, as_int(override.get(f"{w}ilvl"), 0)] = as_int(start, 1)
 
     def _levels(self, parent: Any) -> dict[int, Any]:
-        found = {whole(level.get(f"{self._w}ilvl"), 0): level for level in parent.iter(f"{self._w}lvl")}
+        found = {as_int(level.get(f"{self._w}ilvl"), 0): level for level in parent.iter(f"{self._w}lvl")}
         return {depth: found[depth] for depth in range(_LEVELS) if depth in found}
 
     def _value(self, parent: Any, name: str) -> str:
@@ -88,17 +88,17 @@ class WordNumbering:
     def next_label(self, list_id: str, given_depth: str, style: str) -> str:
         key, levels = self._lists.get(list_id, ("", {}))
         of_style = (depth for depth in levels if style and self._value(levels[depth], "pStyle") == style)
-        depth = whole(given_depth, 0) if given_depth else next(of_style, 0)
+        depth = as_int(given_depth, 0) if given_depth else next(of_style, 0)
         if depth not in levels:
             return ""
         # Lists with the same abstract definition share a counter, unless one overrides its start.
         counts = self._counts.setdefault(key, {})
         for above in range(depth):
-            counts.setdefault(above, whole(self._value(levels.get(above), "start"), 0))
-        following = counts[depth] + 1 if depth in counts else whole(self._value(levels[depth], "start"), 0)
+            counts.setdefault(above, as_int(self._value(levels.get(above), "start"), 0))
+        following = counts[depth] + 1 if depth in counts else as_int(self._value(levels[depth], "start"), 0)
         counts[depth] = self._restarts.pop((list_id, depth), following)
         for below in [below for below in counts if below > depth]:
-            if depth < whole(self._value(levels.get(below), "lvlRestart"), _LEVELS):
+            if depth < as_int(self._value(levels.get(below), "lvlRestart"), _LEVELS):
                 del counts[below]
         pattern = self._value(levels[depth], "lvlText")[:_LABEL_CHARS]
         if self._value(levels[depth], "numFmt") == "bullet":

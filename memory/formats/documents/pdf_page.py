@@ -78,13 +78,13 @@ class Page:
         strokes = list(islice(self._strokes(page), _MOST_STROKES)) if lines else []
         if len(strokes) == _MOST_STROKES:
             strokes = []
-        self.uprights = [box for box in strokes if box.right - box.left < 3 < box.bottom - box.top]
-        self.levels = [box for box in strokes if box.bottom - box.top < 3 < box.right - box.left]
+        self.vertical_lines = [box for box in strokes if box.right - box.left < 3 < box.bottom - box.top]
+        self.horizontal_lines = [box for box in strokes if box.bottom - box.top < 3 < box.right - box.left]
         self.pieces: list[Piece] = []
         for line in lines:
             pieces = self._pieces(*line.span())
-            mended = bool(self.pieces and pieces) and self._mend(self.pieces[-1], pieces[0])
-            self.pieces += pieces[mended:]
+            joined = bool(self.pieces and pieces) and self._join_if_split(self.pieces[-1], pieces[0])
+            self.pieces += pieces[joined:]
         paper = self._upright(*page.get_bbox())
         margin = _MARGIN * (paper.bottom - paper.top)
         self._body = paper.top + margin, paper.bottom - margin
@@ -92,7 +92,7 @@ class Page:
     def in_margin(self, piece: Piece) -> bool:
         return not self._body[0] < piece.y < self._body[1]
 
-    def _mend(self, before: Piece, piece: Piece) -> bool:
+    def _join_if_split(self, before: Piece, piece: Piece) -> bool:
         """Appends `piece` to `before` if PDFium split one line, as at a superscript.
 
         Returns whether it did.
@@ -102,7 +102,7 @@ class Page:
             return False
         if RIGHT_TO_LEFT.search(before.text + piece.text) or any(
             box.top < piece.y < box.bottom and before.left + 1 < box.left < piece.left + 1
-            for box in self.uprights
+            for box in self.vertical_lines
         ):
             return False
         joint = " " * (gap > 0.15)
@@ -181,7 +181,7 @@ class Page:
                 start = index
         yield start, end
 
-    def _leans(self, index: int) -> bool:
+    def _is_rotated(self, index: int) -> bool:
         """Whether the character is rotated relative to the page's main text."""
         raw.FPDFText_GetMatrix(self._raw, index, self._matrix)
         along, across = self._turn.on_point(self._matrix.a, self._matrix.b)
@@ -195,28 +195,30 @@ class Page:
         first, last, text = self._box(start), self._box(end - 1), self.text[start:end]
         middle = self._box((start + end) // 2) if 2 < len(text) < _FEW_CELLS_CHARS else first
         level = max(first.top, middle.top, last.top) < min(first.bottom, middle.bottom, last.bottom) - 2
-        if not level and not self._leans(start) and len(rows := list(self._rows(start, end))) > 1:
+        if not level and not self._is_rotated(start) and len(rows := list(self._rows(start, end))) > 1:
             return [piece for row in rows for piece in self._pieces(*row)]
         size = self._size(start)
         size = max(min(size, self._size(end - 1)), self._size((start + end) // 2))
         y = (first.top + first.bottom) / 2
         line = Piece(text, first.left, last.right, y, size, *self._style(start, end))
-        walls = [box.left for box in self.uprights if box.top < y < box.bottom]
+        verticals = [box.left for box in self.vertical_lines if box.top < y < box.bottom]
         if RIGHT_TO_LEFT.search(text):
-            return self._right_to_left(line, range(start, end), walls)
+            return self._right_to_left(line, range(start, end), verticals)
         dense = 0 < last.right - first.left < 0.52 * size * len(text)
-        if dense and not walls and raw.FPDFText_CountRects(self._raw, start, end - start) == 1:
+        if dense and not verticals and raw.FPDFText_CountRects(self._raw, start, end - start) == 1:
             return [line]
         pieces: list[Piece] = []
         begin, raised = start, list(self._raised(start, end))
-        for index, stop, left, right in self._words(start, end, size, walls):
+        for index, stop, left, right in self._words(start, end, size, verticals):
             if pieces:
                 before = pieces[-1]
                 numbers = self.text[index].isdigit() and before.text[-1].isdigit()
                 gap = left - before.right
                 close = -size < gap < size * (0.4 if numbers and not line.code else 0.8)
                 # A word that spills over its cell's edge stays whole.
-                parted = (numbers or abs(gap) > 0.3) and any(before.left + 1 < x < left + 1 for x in walls)
+                parted = (numbers or abs(gap) > 0.3) and any(
+                    before.left + 1 < x < left + 1 for x in verticals
+                )
                 if close and not parted:
                     before.text, before.right = self._marked(begin, stop, raised), right
                     continue
@@ -243,21 +245,21 @@ class Page:
         return "^".join(self.text[a:b] for a, b in pairwise(cuts))
 
     def _words(
-        self, start: int, end: int, size: float, walls: list[float]
+        self, start: int, end: int, size: float, verticals: list[float]
     ) -> Iterator[tuple[int, int, float, float]]:
         for word in _WORD.finditer(self.text, start, end):
             first, stop = word.span()
             left, right = self._box(first).left, self._box(stop - 1).right
             # Neighbouring cells may be drawn as one word, with its letters spaced out.
             spread = right - left > size * (stop - first) * (0.65 if word[0].isdigit() else 0.9)
-            if spread or (walls and any(left < x < right for x in walls)):
+            if spread or (verticals and any(left < x < right for x in verticals)):
                 for index in range(first, stop):
                     box = self._box(index)
                     yield index, index + 1, box.left, box.right
             else:
                 yield first, stop, left, right
 
-    def _right_to_left(self, line: Piece, indexes: range, walls: list[float]) -> list[Piece]:
+    def _right_to_left(self, line: Piece, indexes: range, verticals: list[float]) -> list[Piece]:
         """Splits a right-to-left line into pieces, ordering glyphs by position.
 
         PDFium's order is unreliable.
@@ -274,7 +276,7 @@ class Page:
         groups: list[tuple[Piece, list[str]]] = []
         for box, text in sorted(glyphs, key=lambda glyph: -glyph[0].left - glyph[0].right):
             edge = groups[-1][0].left if groups else math.inf
-            if edge - box.right > 0.8 * line.size or any(box.right - 1 < x < edge + 1 for x in walls):
+            if edge - box.right > 0.8 * line.size or any(box.right - 1 < x < edge + 1 for x in verticals):
                 groups.append((replace(line, right=box.right), []))
             elif edge - box.right > 0.2 * line.size:
                 groups[-1][1].append(" ")

@@ -7,10 +7,10 @@ from itertools import pairwise
 from statistics import median
 
 from memory.formats.documents.pdf_page import RIGHT_TO_LEFT, Page, Piece
+from memory.formats.markdown.markup import merge_spans
 
 Row = list[list[Piece]]
 Table = list[Row]
-Span = tuple[float, float]
 
 _LIST_MARK = re.compile(r"[^\w\s]|o|\(?\w{1,2}[.)]|\[\w+\]|\d+(\.\d+)+\.")
 _FIGURE = re.compile(r"[-−+$€£]*\d[\d., ]*%?")
@@ -23,7 +23,7 @@ def find_tables(page: Page) -> tuple[list[Table], bool]:
     taken = set(pieces_of(tables))
     unclear = False
     for lines in _runs(_lines(piece for piece in page.pieces if piece not in taken)):
-        columns = _merged(((piece.left, piece.right) for line in lines for piece in line), 0)
+        columns = merge_spans(((piece.left, piece.right) for line in lines for piece in line), 0)
         edges = [left for left, _ in columns[1:]]
         table = _rows(lines, edges)
         if sum(len(line) > 1 for line in lines) < (3 if len(columns) < 3 else 2) or _is_text(table):
@@ -38,16 +38,6 @@ def find_tables(page: Page) -> tuple[list[Table], bool]:
 
 def pieces_of(tables: list[Table]) -> Iterator[Piece]:
     return (piece for table in tables for row in table for cell in row for piece in cell)
-
-
-def _merged(spans: Iterable[Span], slack: float) -> list[Span]:
-    merged: list[Span] = []
-    for start, end in sorted(spans):
-        if merged and start <= merged[-1][1] + slack:
-            merged[-1] = merged[-1][0], max(end, merged[-1][1])
-        else:
-            merged.append((start, end))
-    return merged
 
 
 def _lines(pieces: Iterable[Piece]) -> list[list[Piece]]:
@@ -124,14 +114,16 @@ def _is_text(table: Table) -> bool:
 
 
 def _ruled(page: Page) -> Iterator[Table]:
-    for top, bottom in _merged(((box.top, box.bottom) for box in page.uprights), 2):
-        walls = [box for box in page.uprights if top <= box.top <= bottom]
-        floors = [box for box in page.levels if top - 2 <= box.top <= bottom + 2]
-        for left, right in _merged(((box.left, box.right) for box in walls + floors), 3):
-            xs = _merged(((box.left, box.right) for box in walls if left + 3 < box.left < right - 3), 3)
+    for top, bottom in merge_spans(((box.top, box.bottom) for box in page.vertical_lines), 2):
+        verticals = [box for box in page.vertical_lines if top <= box.top <= bottom]
+        horizontals = [box for box in page.horizontal_lines if top - 2 <= box.top <= bottom + 2]
+        for left, right in merge_spans(((box.left, box.right) for box in verticals + horizontals), 3):
+            xs = merge_spans(
+                ((box.left, box.right) for box in verticals if left + 3 < box.left < right - 3), 3
+            )
             if not xs:
                 continue
-            ys = sorted(box.top for box in floors if left <= box.left <= right)
+            ys = sorted(box.top for box in horizontals if left <= box.left <= right)
             edges = [x for x, _ in xs]
             bands: dict[int, list[Piece]] = {}
             for piece in page.pieces:

@@ -4,12 +4,12 @@ import codecs
 from pathlib import PurePosixPath
 
 from memory.common.inputs import is_blank
-from memory.common.refusals import Invalid
+from memory.common.limits import MIB, UPLOAD_BYTES
+from memory.common.refusals import Invalid, TooLarge
 from memory.common.text import byte_size
 from memory.formats.decoding import decode
 from memory.formats.documents.converted import Converted, check_text_size
 from memory.formats.documents.isolation import convert_in_child
-from memory.formats.uploads import check_upload_size
 
 SUFFIXES = {
     ".pdf": "PDF",
@@ -24,7 +24,8 @@ _OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"
 
 
 def read_document(name: str, data: bytes) -> Converted:
-    check_upload_size(name, data)
+    if len(data) > UPLOAD_BYTES:
+        raise TooLarge(f"{name} is larger than the limit of {UPLOAD_BYTES // MIB} MiB.")
     kind = SUFFIXES.get(PurePosixPath(name).suffix.lower())
     if kind is None:
         raise Invalid(f"{name} is of a type that cannot be read. The types are: {', '.join(SUFFIXES)}.")

@@ -6,8 +6,6 @@ version 1 has a default, which says what an export without it means.
 These are types only: lengths, choices and paths are the core's rules.
 """
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
@@ -232,17 +230,3 @@ class Export(Tail, Head):
     files: Rows[FileRecord]
     findings: Rows[FindingRecord]
     code_maps: Rows[MapRecord]
-
-
-@dataclass(frozen=True)
-class Contents:
-    """An export on its way out. Each part is fetched as it is written, and a file's history apart from it."""
-
-    name: str
-    head: Head
-    memories: Iterable[MemoryRecord]
-    files: Iterable[tuple[FileRecord, Iterable[FileText]]]
-    findings: Iterable[FindingRecord]
-    code_maps: Iterable[MapRecord]
-    # Called once the rest is written.
-    tail: Callable[[], Tail]

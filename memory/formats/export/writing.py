@@ -1,4 +1,4 @@
-"""An export as JSON, Markdown or CSV, a piece at a time."""
+"""Writes an export's records as JSON, Markdown or CSV, one record at a time."""
 
 import csv
 import re
@@ -8,8 +8,7 @@ from typing import TextIO
 from memory.common.expiry import written
 from memory.common.text import squeeze
 from memory.formats.export.history import written_versions
-from memory.formats.export.kinds import Format
-from memory.formats.export.shape import Contents, Record
+from memory.formats.export.shape import FileRecord, FileText, MemoryRecord
 from memory.formats.markdown.markup import code_block
 
 CSV_COLUMNS = (
@@ -33,28 +32,18 @@ _READ_AS_FORMULA = ("=", "+", "-", "@", "\t", "\r", "'")
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#~]")
 
 
-def write(contents: Contents, format: Format, out: TextIO) -> None:
-    {Format.JSON: _json, Format.MARKDOWN: _markdown, Format.CSV: _csv}[format](contents, out)
-
-
-def _json(contents: Contents, out: TextIO) -> None:
-    """One record a line, so that two exports can be compared with diff."""
-    out.write(contents.head.model_dump_json().removesuffix("}"))
-    _array("memories", map(Record.model_dump_json, contents.memories), out)
+def write_files(files: Iterable[tuple[FileRecord, Iterable[FileText]]], out: TextIO) -> None:
+    """Writes the JSON array of files, holding only one earlier version at a time in memory."""
     out.write(',\n"files":[')
-    for position, (file, revisions) in enumerate(contents.files):
+    for position, (file, revisions) in enumerate(files):
         out.write(",\n" if position else "\n")
         out.write(file.model_dump_json(exclude={"revisions"}).removesuffix("}"))
-        _array("revisions", written_versions(revisions), out)
+        write_array("revisions", written_versions(revisions), out)
         out.write("}")
     out.write("]")
-    _array("findings", map(Record.model_dump_json, contents.findings), out)
-    _array("codeMaps", map(Record.model_dump_json, contents.code_maps), out)
-    out.write(",\n" + contents.tail().model_dump_json()[1:-1])
-    out.write("}\n")
 
 
-def _array(name: str, records: Iterable[str], out: TextIO) -> None:
+def write_array(name: str, records: Iterable[str], out: TextIO) -> None:
     out.write(f',\n"{name}":[')
     for position, record in enumerate(records):
         out.write(",\n" if position else "\n")
@@ -62,12 +51,12 @@ def _array(name: str, records: Iterable[str], out: TextIO) -> None:
     out.write("]")
 
 
-def _csv(contents: Contents, out: TextIO) -> None:
+def write_csv(memories: Iterable[MemoryRecord], out: TextIO) -> None:
     # Without the byte-order mark, Excel reads the file in the machine's own code page.
     out.write("\ufeff")
     table = csv.writer(out, quoting=csv.QUOTE_ALL)
     table.writerow(CSV_COLUMNS)
-    for memory in contents.memories:
+    for memory in memories:
         fields = memory.model_dump(mode="json", exclude={"revisions", "flags"})
         fields["paths"] = "\n".join(fields["paths"])
         fields["expiresAt"] = fields["expiresAt"] or ""
@@ -75,12 +64,14 @@ def _csv(contents: Contents, out: TextIO) -> None:
         table.writerow(f"'{cell}" if cell.startswith(_READ_AS_FORMULA) else cell for cell in cells)
 
 
-def _markdown(contents: Contents, out: TextIO) -> None:
-    out.write(f"# {_plain(contents.name)}\n\n")
+def write_markdown(
+    name: str, memories: Iterable[MemoryRecord], files: Iterable[FileRecord], out: TextIO
+) -> None:
+    out.write(f"# {_plain(name)}\n\n")
     out.write(
         "Memories and knowledge files as they are now. The JSON export also has history and findings.\n"
     )
-    for memory in contents.memories:
+    for memory in memories:
         status = f"archived ({memory.archive_reason})" if memory.archive_reason else memory.status
         facts = [memory.category, memory.importance, status, memory.source, f"by {_plain(memory.author)}"]
         if memory.paths:
@@ -88,7 +79,7 @@ def _markdown(contents: Contents, out: TextIO) -> None:
         if memory.expires_at:
             facts.append(f"until {written(memory.expires_at)}")
         out.write(f"\n## {_plain(memory.title)}\n\n{', '.join(facts)}\n\n{code_block(memory.content)}\n")
-    for file, _ in contents.files:
+    for file in files:
         label = "Draft that waits for review" if file.draft else "File"
         out.write(f"\n## {label}: {_plain(file.path)}\n\n{code_block(file.content)}\n")
 

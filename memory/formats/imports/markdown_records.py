@@ -27,7 +27,7 @@ _INDEX_ENTRY = re.compile(
 
 _FRONT_MATTER = re.compile(r"^--- *+\nid:.*+\n(?:\w++:.*+\n){1,20}+--- *+$", re.MULTILINE)
 # Require all of these keys, since the front matter of many other notes also starts with an id.
-_TELLING_KEYS = ("created_at", "confidence", "categories")
+_MEM0_KEYS = ("created_at", "confidence", "categories")
 
 
 def index_entries(name: str, text: str) -> list[tuple[int, int]]:
@@ -54,7 +54,7 @@ def read_topic(name: str, front: str, text: str) -> Iterator[Draft] | None:
 
 def is_mem0_markdown(text: str) -> bool:
     first = _FRONT_MATTER.match(text.lstrip())
-    return first is not None and all(f"\n{key}:" in first[0] for key in _TELLING_KEYS)
+    return first is not None and all(f"\n{key}:" in first[0] for key in _MEM0_KEYS)
 
 
 def read_mem0_markdown(name: str, text: str, redactor: Redactor) -> Iterator[Draft]:

@@ -23,7 +23,7 @@ from memory.formats.imports.markdown_records import (
 from memory.formats.imports.sections import least_sections, read_sections
 from memory.formats.imports.tables import read_table
 from memory.formats.instruction_files import link_target, pulled_in
-from memory.formats.markdown.asides import find_asides
+from memory.formats.markdown.asides import find_ignored
 from memory.formats.markdown.front_matter import end_of, value
 from memory.formats.markdown.markup import blanked, code_and_comments
 from memory.formats.markdown.outline import front_matter_end
@@ -142,11 +142,11 @@ def _read_markdown(name: str, text: str, split: Split, redactor: Redactor) -> Re
     skipped = sorted(blocks + rules + entries)
     own_text = blanked(text, skipped, "")
     front = redact(own_text[: end_of(own_text)], redactor.allowed)[0][:_FRONT_MATTER_CHARS]
-    asides = find_asides(own_text)
-    live_text = blanked(own_text, asides, "")
+    ignored = find_ignored(own_text)
+    live_text = blanked(own_text, ignored, "")
     # Redact before splitting, so that no secret is cut in two and the pieces' lengths are final.
     safe_text, secrets = redact(live_text, redactor.allowed)
-    in_file, in_own_text = LineNumbers(text, skipped), LineNumbers(own_text, asides)
+    in_file, in_own_text = LineNumbers(text, skipped), LineNumbers(own_text, ignored)
     in_live_text = LineNumbers(live_text, ((secret.start, secret.end) for secret in secrets))
 
     def place(line: int) -> str:
@@ -170,7 +170,9 @@ def _read_markdown(name: str, text: str, split: Split, redactor: Redactor) -> Re
         shown = shorten(redact(", ".join(targets[:100]), redactor.allowed)[0], 100)
         return Reading([], [*warnings, f"{name} only points to {shown}, so nothing of it is stored."], front)
     if drafts is None and not safe_text.strip():
-        why = "has no other text" if skipped else "has no text but front matter or comments" if asides else ""
+        why = (
+            "has no other text" if skipped else "has no text but front matter or comments" if ignored else ""
+        )
         return Reading([], [*warnings, f"{name} {why or 'is empty'}, so there is nothing to import."], front)
     drafts = drafts or read_sections(
         safe_text, split, lambda line: place(in_live_text.original(line)), value(front, "description")
@@ -178,11 +180,11 @@ def _read_markdown(name: str, text: str, split: Split, redactor: Redactor) -> Re
     return Reading(_within_slots(name, drafts), warnings, front)
 
 
-def _only_targets(text: str, without_asides: str) -> list[str]:
+def _only_targets(text: str, without_ignored: str) -> list[str]:
     """Returns the files that the text links to or includes, if it has nothing else."""
     if target := link_target(text):
         return [target]
-    if _NOT_A_POINTER.search(without_asides):
+    if _NOT_A_POINTER.search(without_ignored):
         return []
     return [f"@{written}" for written, _ in pulled_in("", text, bool)]
 

@@ -36,34 +36,34 @@ class _Piece(NamedTuple):
 
 def _sections(outline: Outline, deepest: int) -> Iterator[_Section]:
     """Headings with no body join the next section, or the last one if they end the file."""
-    shape = outline.shape
+    masked = outline.masked
     bodies, headings = body_line(deepest), re.compile(f"^{heading(deepest)}", re.MULTILINE)
     start = outline.front_matter_end
-    body = bodies.search(shape, start)
+    body = bodies.search(masked, start)
     if not body:
-        yield _Section(start, start, len(shape))
+        yield _Section(start, start, len(masked))
     while body:
-        cut = headings.search(shape, body.end())
-        next_body = bodies.search(shape, cut.start()) if cut else None
-        end = cut.start() if cut and next_body else len(shape)
+        cut = headings.search(masked, body.end())
+        next_body = bodies.search(masked, cut.start()) if cut else None
+        end = cut.start() if cut and next_body else len(masked)
         yield _Section(start, body.start(), end)
         start, body = end, next_body
 
 
-def _bullet_starts(shape: str, section: _Section) -> Iterator[int]:
+def _bullet_starts(masked: str, section: _Section) -> Iterator[int]:
     """Yields where each bullet or other text starts. A line ending in ":" joins the bullet below."""
     start = section.body
     while True:
         yield start
-        if not _BULLET.match(shape, start):
-            bullet = _BULLET.search(shape, start, section.end)
+        if not _BULLET.match(masked, start):
+            bullet = _BULLET.search(masked, start, section.end)
             if not bullet:
                 return
-            is_introduction = shape[start : bullet.start()].rstrip("* \t\n").endswith((":", "："))
+            is_introduction = masked[start : bullet.start()].rstrip("* \t\n").endswith((":", "："))
             start = bullet.start()
             if not is_introduction:
                 continue
-        cut = _AFTER_BULLET.search(shape, start, section.end)
+        cut = _AFTER_BULLET.search(masked, start, section.end)
         if not cut:
             return
         start = cut.end()
@@ -72,7 +72,7 @@ def _bullet_starts(shape: str, section: _Section) -> Iterator[int]:
 def _spans(outline: Outline, section: _Section, split: Split) -> Iterator[tuple[int, int]]:
     start = section.body
     if split is Split.BULLET:
-        for cut in _bullet_starts(outline.shape, section):
+        for cut in _bullet_starts(outline.masked, section):
             if cut > start:
                 yield start, cut
                 start = cut
@@ -98,7 +98,7 @@ def _section_pieces(outline: Outline, section: _Section, split: Split, descripti
 
     for start, end in _spans(outline, section, split):
         title = subject
-        if split is Split.BULLET and (start > section.body or _BULLET.search(outline.shape, start, end)):
+        if split is Split.BULLET and (start > section.body or _BULLET.search(outline.masked, start, end)):
             words = opening_words(outline.text[start:end].strip()[:CONTENT_CHARS])
             if not name:
                 title = words
@@ -119,7 +119,7 @@ def _section_pieces(outline: Outline, section: _Section, split: Split, descripti
 
 def _continued(outline: Outline, offset: int, content: str, title: str, part: int) -> str:
     """Titles a later piece of a long section: by its subheading if that covers most of it, or by number."""
-    headings = _HEADING.finditer(outline.shape, offset, offset + len(content))
+    headings = _HEADING.finditer(outline.masked, offset, offset + len(content))
     if (first := next(headings, None)) and first.start() == offset:
         peer = next((other for other in headings if len(other[1]) <= len(first[1])), None)
         if not peer or peer.start() - offset > len(content) / 2:
@@ -129,7 +129,7 @@ def _continued(outline: Outline, offset: int, content: str, title: str, part: in
 
 def _descend(above: dict[int, str], outline: Outline, section: _Section) -> str:
     """Updates `above`, the enclosing headings by depth, for this section, and returns them as a path."""
-    for line in _HEADING.finditer(outline.shape, section.start, section.body):
+    for line in _HEADING.finditer(outline.masked, section.start, section.body):
         for depth in [depth for depth in above if depth >= len(line[1])]:
             del above[depth]
         above[len(line[1])] = heading_title(line[0][:TITLE_CHARS])
@@ -138,11 +138,11 @@ def _descend(above: dict[int, str], outline: Outline, section: _Section) -> str:
 
 def least_sections(text: str, split: Split) -> int:
     """Quickly counts a lower bound on the drafts of `read_sections`, stopping past the limit."""
-    shape = f"\n{Outline(text).shape}"
+    masked = f"\n{Outline(text).masked}"
     starts = [rf"\n{heading(_DEEPEST_CUT[split])}.*+\s*\n{_SURELY_TEXT}"]
     if split is Split.BULLET:
         starts.append(rf"\n(?={BULLET}){_SURELY_TEXT}")
-    return max(sum(1 for _ in islice(re.finditer(start, shape), MOST_SLOTS + 1)) for start in starts)
+    return max(sum(1 for _ in islice(re.finditer(start, masked), MOST_SLOTS + 1)) for start in starts)
 
 
 def read_sections(

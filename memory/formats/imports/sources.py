@@ -76,9 +76,13 @@ def _clean_path(given: str) -> str:
 
 
 def read_sources(
-    uploads: Sequence[Upload], split: Split | None, allowed: Container[str], held: Collection[str], user: str
+    uploads: Sequence[Upload],
+    split: Split | None,
+    allowed: Container[str],
+    stored: Collection[str],
+    user: str,
 ) -> tuple[list[SourceFile], list[str]]:
-    """Returns the files and the warnings. `held` has the content keys of the scope's memories."""
+    """Returns the files and the warnings. `stored` has the content keys of the scope's memories."""
     # Redact file names too, since they are stored as the origin of the memories.
     uploads = [Upload(redact(name, allowed)[0], data) for name, data in uploads]
     texts = [(upload, decode(*upload)) for upload in uploads]
@@ -86,7 +90,7 @@ def read_sources(
     files: list[SourceFile] = []
     warnings: list[str] = []
     for upload, decoded in texts:
-        files.append(_read(upload, decoded, split, allowed, held, user))
+        files.append(_read(upload, decoded, split, allowed, stored, user))
         warnings += files[-1].reading.warnings
         _check_count(sum(len(file.reading.drafts) for file in files))
     _check_user(files, user)
@@ -129,12 +133,12 @@ def _read(
     decoded: Decoded,
     split: Split | None,
     allowed: Container[str],
-    held: Collection[str],
+    stored: Collection[str],
     user: str,
 ) -> SourceFile:
     """Reads one file. If no `split` is given, it uses the one whose drafts best match stored memories."""
     name, data = upload
-    may_be_known = bool(held) and not holds_records(name)
+    may_be_known = bool(stored) and not holds_records(name)
 
     def split_by(split: Split) -> SourceFile:
         reading = read_drafts(name, decoded, split=split, allowed_secrets=allowed, user=user)
@@ -142,7 +146,7 @@ def _read(
 
     def known(file: SourceFile) -> int:
         keys = {content_key(draft.content) for draft in file.reading.drafts}
-        return sum(key in held for key in keys)
+        return sum(key in stored for key in keys)
 
     file = split_by(split or Split.SECTION)
     if split or not may_be_known or known(file) >= len(file.reading.drafts):

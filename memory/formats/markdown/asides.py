@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from memory.formats.instruction_files import POINTER_LINE
 from memory.formats.markdown import front_matter
-from memory.formats.markdown.markup import Span, blanked, code_and_comments
+from memory.formats.markdown.markup import Span, blanked, code_and_comments, merge_spans
 from memory.formats.markdown.outline import BULLET, heading
 
 _RULE = re.compile(r"^ {0,3}([-*_])(?:[ \t]*+\1){2,}+[ \t]*+$", re.MULTILINE)
@@ -17,32 +17,32 @@ _VISIBLE = re.compile(r"\S")
 _REST_OF_LINE = re.compile(r"[ \t]*+(?:\n|\Z)(?P<blank>[ \t]*+(?:\n|\Z))?")
 
 
-def find_asides(text: str) -> list[Span]:
+def find_ignored(text: str) -> list[Span]:
     """Returns the ignored spans in order, with any line or heading that they would leave empty."""
     front = front_matter.end_of(text)
     code, comments = code_and_comments(text, front)
     spans = [(0, front), *comments] if front else comments
-    shape = blanked(blanked(text, code), spans, " ")
-    lines = sorted([*(line.span() for line in POINTER_LINE.finditer(shape)), *_rules(shape)])
-    spans = _joined(spans + lines)
-    spans = _joined([*spans, *_emptied_headings(blanked(shape, lines, " "), spans)])
-    return _joined([_with_its_line(text, *span) for span in spans])
+    masked = blanked(blanked(text, code), spans, " ")
+    lines = sorted([*(line.span() for line in POINTER_LINE.finditer(masked)), *_rules(masked)])
+    spans = merge_spans(spans + lines)
+    spans = merge_spans([*spans, *_emptied_headings(blanked(masked, lines, " "), spans)])
+    return merge_spans([_with_its_line(text, *span) for span in spans])
 
 
-def _rules(shape: str) -> Iterator[Span]:
-    for rule in _RULE.finditer(shape):
-        above = shape[shape.rfind("\n", 0, max(rule.start() - 1, 0)) + 1 : rule.start()]
+def _rules(masked: str) -> Iterator[Span]:
+    for rule in _RULE.finditer(masked):
+        above = masked[masked.rfind("\n", 0, max(rule.start() - 1, 0)) + 1 : rule.start()]
         if rule[1] != "-" or _NO_PARAGRAPH.match(above):
             yield rule.span()
 
 
-def _emptied_headings(shape: str, asides: list[Span]) -> Iterator[Span]:
+def _emptied_headings(masked: str, ignored: list[Span]) -> Iterator[Span]:
     """Yields headings with only ignored text below. They would join the next section's title."""
-    starts = [start for start, _ in asides]
-    end, kept, kept_depth = len(shape), len(shape), 0
-    for line in reversed(list(_HEADING_LINE.finditer(shape)) if asides else []):
-        had_aside = bisect_left(starts, line.end()) < bisect_left(starts, kept)
-        if had_aside and len(line[1]) >= kept_depth and not _VISIBLE.search(shape, line.end(), end):
+    starts = [start for start, _ in ignored]
+    end, kept, kept_depth = len(masked), len(masked), 0
+    for line in reversed(list(_HEADING_LINE.finditer(masked)) if ignored else []):
+        had_ignored = bisect_left(starts, line.end()) < bisect_left(starts, kept)
+        if had_ignored and len(line[1]) >= kept_depth and not _VISIBLE.search(masked, line.end(), end):
             yield line.span()
         else:
             kept, kept_depth = line.start(), len(line[1])
@@ -59,13 +59,3 @@ def _with_its_line(text: str, start: int, end: int) -> Span:
         if start and text[start - 1] == "\n":
             start -= 1
     return start, end
-
-
-def _joined(spans: list[Span]) -> list[Span]:
-    joined: list[Span] = []
-    for start, end in sorted(spans):
-        if joined and start <= joined[-1][1]:
-            joined[-1] = joined[-1][0], max(end, joined[-1][1])
-        else:
-            joined.append((start, end))
-    return joined

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 Span = tuple[int, int]
+Number = TypeVar("Number", int, float)
 
 HIDDEN = "\0"
 
@@ -92,3 +94,14 @@ def code_block(code: str) -> str:
     """Wraps text in a fence that is longer than any run of backticks in it, so it cannot break out."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
     return f"{fence}\n{code}\n{fence}"
+
+
+def merge_spans(spans: Iterable[tuple[Number, Number]], slack: float = 0) -> list[tuple[Number, Number]]:
+    """Sorts the spans, and joins those that overlap or lie within `slack` of each other."""
+    merged: list[tuple[Number, Number]] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1] + slack:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged

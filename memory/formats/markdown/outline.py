@@ -41,12 +41,12 @@ def front_matter_end(text: str) -> int:
 
 
 class Outline:
-    """A text, and `shape`: a copy of the same length with front matter and fenced code blanked out."""
+    """A text, and `masked`: a copy of the same length with front matter and fenced code blanked out."""
 
     def __init__(self, text: str) -> None:
         self.text = text
         self.front_matter_end = end = front_matter_end(text)
-        self.shape = blanked(text, [(0, end), *fenced(text, end)])
+        self.masked = blanked(text, [(0, end), *fenced(text, end)])
 
     def pieces(self, start: int, end: int) -> Iterator[tuple[int, str]]:
         """Cuts that span into trimmed pieces that each fit a memory, and yields them with their offsets."""
@@ -60,9 +60,9 @@ class Outline:
     def _best_cut(self, start: int) -> int:
         limit = start + CONTENT_CHARS
         # Never cut between a heading and the first line of its text.
-        body = _ANY_BODY_LINE.search(self.shape, start, limit) if self.shape[start] == "#" else None
+        body = _ANY_BODY_LINE.search(self.masked, start, limit) if self.masked[start] == "#" else None
         earliest = body.end() if body else start + 1
-        for view, cuts in ((self.shape, _CUTS_OUTSIDE_CODE), (self.text, _CUTS_ANYWHERE)):
+        for view, cuts in ((self.masked, _CUTS_OUTSIDE_CODE), (self.text, _CUTS_ANYWHERE)):
             for cut in cuts:
                 # A separator just past the limit still serves, since it is trimmed away.
                 if found := cut.match(view, earliest, limit + view[limit].isspace()):

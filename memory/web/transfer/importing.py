@@ -12,9 +12,10 @@ from dataclasses import astuple, dataclass, replace
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import FileResponse, HttpRequest, HttpResponse, QueryDict
 from django.template.defaultfilters import pluralize
 from django.template.loader import render_to_string
+from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRedirect, reswap
 
 from accounts.actor import Actor
@@ -23,14 +24,17 @@ from memory.common.refusals import ChooseUser, Invalid, LimitReached, MemoryFull
 from memory.common.vocabulary import Category, Importance
 from memory.core.access import Need, allows, require
 from memory.core.briefing.composing import budget_warnings
+from memory.core.transfer.export.exporting import export
 from memory.core.transfer.importing.imports import Choice, ImportRequest, preview_import, run_import
 from memory.core.transfer.rows import Destination, Import
+from memory.formats.export.kinds import Format
 from memory.formats.imports.drafts import Split
 from memory.formats.imports.sources import Upload, named, users_in
 from memory.formats.instruction_files import AGENT_FOLDERS, WORKTREES
 from memory.formats.uploads import TAKEN_FROM_FOLDERS, TOO_MANY_BYTES, TOO_MANY_FILES
 from memory.models import Scope
 from memory.web.scopes import in_scope, render_in, scope_url
+from memory.wire.imports import download
 
 # A row has five fields, and a page has to stay under Django's limit of 1,000.
 ROWS_PER_PAGE = 100
@@ -128,7 +132,7 @@ def _choices(data: QueryDict) -> dict[int, Choice]:
 
 
 @in_scope
-def page(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+def import_page(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     require(actor, scope, Need.WRITE)
     if request.method != "POST":
         context = {"tab": "memory", **_CHOOSING, **_VOCABULARY}
@@ -219,3 +223,9 @@ def _effects(scope: Scope, result: Import) -> str:
     if count := counts[Destination.SKIP]:
         parts.append(f"{count:,} row{pluralize(count)} left out")
     return ", ".join(parts)
+
+
+@require_safe
+@in_scope
+def export_file(request: HttpRequest, actor: Actor, scope: Scope) -> FileResponse:
+    return download(export(actor, scope, request.GET.get("format", Format.JSON)))

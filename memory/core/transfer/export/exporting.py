@@ -1,11 +1,10 @@
-"""What an export holds, for whom."""
+"""Writes the export of a scope, with only what the caller may read."""
 
 import io
 import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
-from typing import IO, Any, NamedTuple, TypeVar
+from typing import IO, Any, NamedTuple, TextIO, TypeVar
 
 from django.db import models
 from django.db.models import Max, Prefetch
@@ -33,7 +32,7 @@ from memory.core.visibility import (
 )
 from memory.formats.export import shape
 from memory.formats.export.kinds import Format
-from memory.formats.export.writing import write
+from memory.formats.export.writing import write_array, write_csv, write_files, write_markdown
 from memory.models import Flag, KnowledgeFile, Scope
 
 Record = TypeVar("Record", bound=shape.Record)
@@ -54,7 +53,7 @@ _HELD_FLAGS = "flags, since the project holds notes for review"
 
 
 class Exported(NamedTuple):
-    """`file` is temporary, and goes when it is closed."""
+    """A finished export. `file` is temporary, and is deleted when it is closed."""
 
     file: IO[bytes]
     name: str
@@ -69,12 +68,39 @@ def _left_out(actor: Actor, scope: Scope) -> list[str]:
 
 
 def export(actor: Actor, scope: Scope, format: str = Format.JSON) -> Exported:
-    """Written to disk in full first, so that a failure is a refusal and never half a download."""
+    """Writes the whole export to disk first, so that a failure never leaves half a download."""
     require(actor, scope, Need.READ)
     if exports_everything(actor):
         # From here on, a write key reads whatever a person reads.
         actor = replace(actor, key=None)
     format = clean_choice(format, "format", Format)
+    # This reads the cached snapshot, which is not allowed inside `one_moment`.
+    kept = describe_kept(actor, scope) if format == Format.JSON else []
+    text = io.TextIOWrapper(tempfile.TemporaryFile(), encoding="utf-8", newline="")  # noqa: SIM115
+    with one_moment():
+        if format == Format.JSON:
+            _write_json(actor, scope, kept, text)
+        elif format == Format.CSV:
+            write_csv(_memories(actor, scope), text)
+        else:
+            files = (file for file, _ in _files(actor, scope))
+            write_markdown(str(scope), _memories(actor, scope), files, text)
+    text.seek(0)
+    name = f"carryover-{(scope.project or scope.organization).short_id}.{format.suffix}"
+    return Exported(text.detach(), name, format.media_type)
+
+
+def _write_json(actor: Actor, scope: Scope, kept: list[shape.Kept], out: TextIO) -> None:
+    """Streams the export with one record on each line, so that two exports can be compared with diff."""
+    allowed = allowed_secrets(actor)
+    not_secrets: set[str] = set()
+
+    def scanned(record: Record) -> Record:
+        # List only the allowed values that the export contains. Any other could be guessed from its hash.
+        if allowed:
+            not_secrets.update(allowed & fingerprints_in(record))
+        return record
+
     head = shape.Head.model_construct(
         format=shape.FORMAT,
         version=shape.VERSION,
@@ -82,40 +108,19 @@ def export(actor: Actor, scope: Scope, format: str = Format.JSON) -> Exported:
         left_out=_left_out(actor, scope),
         settings=_record(shape.Settings, scope),
     )
-    vouched = _Vouched(allowed_secrets(actor) if format == Format.JSON else set())
-    # This reads the index, which `one_moment` does not allow.
-    kept = describe_kept(actor, scope) if format == Format.JSON else []
-    contents = shape.Contents(
-        str(scope),
-        head,
-        map(vouched.note, _memories(actor, scope)),
-        ((vouched.note(file), map(vouched.note, history)) for file, history in _files(actor, scope)),
-        map(vouched.note, _findings(actor, scope)),
-        map(vouched.note, _maps(scope)),
-        partial(_tail, actor, scope, vouched, kept),
-    )
-    text = io.TextIOWrapper(tempfile.TemporaryFile(), encoding="utf-8", newline="")  # noqa: SIM115
-    with one_moment():
-        write(contents, format, text)
-    text.seek(0)
-    name = f"carryover-{(scope.project or scope.organization).short_id}.{format.suffix}"
-    return Exported(text.detach(), name, format.media_type)
-
-
-class _Vouched:
-    """Which values marked as no secret an export holds. The hash of any other could be guessed at."""
-
-    def __init__(self, allowed: set[str]) -> None:
-        self._allowed = allowed
-        self.found: set[str] = set()
-
-    def note(self, record: Record) -> Record:
-        if self._allowed:
-            self.found |= self._allowed & fingerprints_in(record)
-        return record
+    out.write(head.model_dump_json().removesuffix("}"))
+    write_array("memories", (scanned(row).model_dump_json() for row in _memories(actor, scope)), out)
+    write_files(((scanned(file), map(scanned, history)) for file, history in _files(actor, scope)), out)
+    write_array("findings", (scanned(row).model_dump_json() for row in _findings(actor, scope)), out)
+    write_array("codeMaps", (scanned(row).model_dump_json() for row in _maps(scope)), out)
+    details = scanned(_record(shape.Details, scope.project)) if scope.project else None
+    review = scanned(_review(actor, scope, kept))
+    tail = shape.Tail.model_construct(project=details, review=review, not_secrets=sorted(not_secrets))
+    out.write(f",\n{tail.model_dump_json().removeprefix('{')}\n")
 
 
 def _record(kind: type[Record], row: object, **given: Any) -> Record:
+    """Builds a record from the row's attributes of the same names, overridden by `given`."""
     stored = {name: getattr(row, name) for name in kind.model_fields if name not in given}
     return kind.model_construct(**stored, **given)
 
@@ -133,7 +138,7 @@ def _memories(actor: Actor, scope: Scope) -> Iterator[shape.MemoryRecord]:
     revisions = readable_revisions(actor, scope).order_by("version")
     confirmations = scope.decisions.filter(reason=Reason.STALE).values_list("memory")
     confirmed = dict(confirmations.annotate(Max("created_at")))
-    # Ids come last in each order, because an import changes them.
+    # Sort by id only as a last resort, so that the order survives an import, which changes ids.
     memories = memories.order_by("created_at", "repeat_key", "status", "id")
     history = Prefetch("revisions", revisions), Prefetch("flags", _flags(actor, scope))
     for memory in memories.prefetch_related(*history).iterator(_ROWS_AT_ONCE):
@@ -152,12 +157,12 @@ def _memories(actor: Actor, scope: Scope) -> Iterator[shape.MemoryRecord]:
         )
 
 
-def _tail(actor: Actor, scope: Scope, vouched: _Vouched, kept: list[shape.Kept]) -> shape.Tail:
+def _review(actor: Actor, scope: Scope, kept: list[shape.Kept]) -> shape.Review:
     inherited = _flags(actor, scope).exclude(memory__scope=scope).filter(memory__status=Status.ACTIVE)
-    # The refusal of an archived memory goes with its row, where the export has that.
+    # Leave out a rejected text if the export has its archived memory, which implies the rejection.
     archived = readable_memories(actor, scope).filter(archive_reason=ArchiveReason.PERSON)
     with_rows = {key[:KEY_CHARS] for key in archived.values_list("content_key", flat=True)}
-    review = shape.Review.model_construct(
+    return shape.Review.model_construct(
         kept=kept,
         inherited_flags=[
             _flag(shape.InheritedFlag, flag, text_hash=text_hash(flag.memory))
@@ -165,9 +170,6 @@ def _tail(actor: Actor, scope: Scope, vouched: _Vouched, kept: list[shape.Kept])
         ],
         rejected=sorted(rejected_keys([scope]) - with_rows),
     )
-    details = vouched.note(_record(shape.Details, scope.project)) if scope.project else None
-    vouched.note(review)
-    return shape.Tail.model_construct(project=details, review=review, not_secrets=sorted(vouched.found))
 
 
 def _files(actor: Actor, scope: Scope) -> Iterator[tuple[shape.FileRecord, Iterable[shape.FileText]]]:

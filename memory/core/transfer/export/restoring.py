@@ -21,7 +21,7 @@ from memory.core.memories.records import KEY_CHARS, reject, rejected_keys
 from memory.core.memories.slots import slots_used
 from memory.core.settings import apply_settings
 from memory.core.transfer.export import details, reviews
-from memory.core.transfer.export.unpacking import IMPORTED_AUTHOR, ArrivingFile, Unpacked
+from memory.core.transfer.export.unpacking import IMPORTED_AUTHOR, Unpacked, UnpackedFile
 from memory.core.transfer.rows import Destination, Import, Row, mark_repeats
 from memory.models import (
     Action,
@@ -61,10 +61,10 @@ def restore(
 def _store_all(
     change: Change, scope: Scope, unpacked: Unpacked, result: Import, raise_limit: bool
 ) -> dict[str, int]:
-    twins = _mark_known_memories(scope, result)
+    duplicates = _mark_known_memories(scope, result)
     settings = _apply_settings(change, scope, unpacked, result)
     result.require_slots(change, scope, raise_limit=raise_limit)
-    twins.supersede_notes(change)
+    duplicates.supersede_notes(change)
     if notes := sum(m.source == Source.LEARNED and m.status == Status.ACTIVE for m in result.created):
         result.warnings.append(f"Notes that wait in Review, and reach no agent until approved: {notes:,}.")
     _store_memories(change, [row for row in result.rows if row.is_new_memory])
@@ -154,13 +154,13 @@ def _mark_known_memories(scope: Scope, result: Import) -> slots.Repeats:
         if row.memory.source == Source.LEARNED and not row.is_archived and key[:KEY_CHARS] in rejected:
             known = known or archived.get(key, row.memory.pk)
         row.repeats = Memory(id=known) if known else None
-    twins = mark_repeats(scope, result)
+    duplicates = mark_repeats(scope, result)
     for row in rows:
         if row.repeats:
             # The stored memory may be an unreviewed note that the caller must not read. So the reply shows
             # the caller's own text under the stored memory's id.
             row.memory.id, row.repeats = row.repeats.pk, row.memory
-    return twins
+    return duplicates
 
 
 def _store_memories(change: Change, rows: Sequence[Row]) -> None:
@@ -193,7 +193,7 @@ def _store_maps(change: Change, scope: Scope, code_maps: Sequence[CodeMap]) -> l
     return differing
 
 
-def _store_files(change: Change, scope: Scope, rows: Sequence[ArrivingFile]) -> list[str]:
+def _store_files(change: Change, scope: Scope, rows: Sequence[UnpackedFile]) -> list[str]:
     """Stores the files that the scope lacks. Returns the paths of those that it has with other text."""
     differing = []
     drafts = [row for row in rows if row.file.author]
@@ -220,13 +220,13 @@ def _store_files(change: Change, scope: Scope, rows: Sequence[ArrivingFile]) -> 
     return differing
 
 
-def _insert(change: Change, row: ArrivingFile) -> None:
+def _insert(change: Change, row: UnpackedFile) -> None:
     row.file.save(force_insert=True)
     FileRevision.objects.bulk_create(row.revisions, batch_size=20)
     change.record(row.file.scope_id, row.file, Action.IMPORT, after=file_records.state(row.file))
 
 
-def _store_draft(change: Change, scope: Scope, row: ArrivingFile) -> None:
+def _store_draft(change: Change, scope: Scope, row: UnpackedFile) -> None:
     """Merges a draft onto this scope's version of the file, and stores it if it adds anything new."""
     draft = row.file
     team_text = file_records.live_text(file_records.row_for(scope, draft.path))

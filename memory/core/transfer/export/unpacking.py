@@ -50,7 +50,7 @@ _FIRST_WITH_DRAFTS = 3
 
 
 @dataclass(frozen=True)
-class ArrivingFile:
+class UnpackedFile:
     file: KnowledgeFile
     revisions: list[FileRevision]
 
@@ -60,7 +60,7 @@ class Unpacked:
     export: shape.Export
     settings: dict[str, Any]
     rows: list[Row]
-    files: list[ArrivingFile]
+    files: list[UnpackedFile]
     findings: list[Finding]
     code_maps: list[CodeMap]
     details: dict[str, str]
@@ -97,8 +97,8 @@ def unpack(actor: Actor, scope: Scope, name: str, data: bytes, *, is_upload: boo
             for page, text in code_pages(code_map.repo, code_map.data).items():
                 pages[path := knowledge_paths.code_path(code_map.repo, page)] = text
                 file_records.check_size(KnowledgeFile(path=path), text)
-        files: dict[str, ArrivingFile] = {}
-        drafts: list[ArrivingFile] = []
+        files: dict[str, UnpackedFile] = {}
+        drafts: list[UnpackedFile] = []
         for row in screen.each("files", export.files):
             _check_name(actor, not_secrets, row.path, {} if row.draft else files)
             if kind_at(scope, row.path) == knowledge_paths.Kind.CODE:
@@ -106,8 +106,10 @@ def unpack(actor: Actor, scope: Scope, name: str, data: bytes, *, is_upload: boo
                     raise Invalid("This page has no code map in the export.")
                 # Code pages are generated, so use the page made from the map, not the export's text.
                 row.content = pages[row.path]
-            arriving = _file(screen, scope, row)
-            for part in [arriving] if export.version >= _FIRST_WITH_DRAFTS else _with_draft_apart(arriving):
+            unpacked_file = _file(screen, scope, row)
+            for part in (
+                [unpacked_file] if export.version >= _FIRST_WITH_DRAFTS else _split_off_draft(unpacked_file)
+            ):
                 if part.file.author:
                     drafts.append(part)
                 else:
@@ -145,7 +147,7 @@ def _check_name(actor: Actor, not_secrets: set[str], name: str, taken: dict[str,
         raise Invalid("An earlier row has the same name.")
 
 
-def _fact(screen: Screen, row: shape.Fact) -> dict[str, Any]:
+def _version_fields(screen: Screen, row: shape.Fact) -> dict[str, Any]:
     """Returns the validated, redacted fields of one version of a memory."""
     given = row.model_dump(include=set(EDITABLE), by_alias=False)
     if is_blank(row.title):
@@ -174,13 +176,15 @@ def _row(screen: Screen, scope: Scope, index: int, row: shape.MemoryRecord) -> R
     check_history(row.revisions, row)
     memory = records.draft(
         scope,
-        **_fact(screen, row),
+        **_version_fields(screen, row),
         **screen.origin(row.author, row.run, row.created_at),
         status=row.status,
         archive_reason=row.archive_reason,
         active_since=screen.time(row.active_since, "activeSince"),
     )
-    revisions = [Revision(memory=memory, **_fact(screen, r)) for r in screen.each("revisions", row.revisions)]
+    revisions = [
+        Revision(memory=memory, **_version_fields(screen, r)) for r in screen.each("revisions", row.revisions)
+    ]
     flags = [_own_flag(screen, memory, flag) for flag in screen.each("flags", row.flags)]
     flags += [_own_flag(screen, memory, flag) for flag in screen.each("decidedFlags", row.decided_flags)]
     confirmed_at = row.confirmed_at and screen.time(row.confirmed_at, "confirmedAt")
@@ -224,28 +228,28 @@ def _flag(screen: Screen, scope: Scope, row: shape.FlagRecord) -> Flag:
     )
 
 
-def _with_draft_apart(arriving: ArrivingFile) -> list[ArrivingFile]:
+def _split_off_draft(unpacked_file: UnpackedFile) -> list[UnpackedFile]:
     """Splits a file from an export older than version 3 into the team's file and a draft.
 
     The draft holds what agents wrote after a person last saved the file.
     """
-    file, revisions = arriving.file, arriving.revisions
+    file, revisions = unpacked_file.file, unpacked_file.revisions
     if not (file.by_key and knowledge_paths.has_drafts(file.path)):
-        return [arriving]
+        return [unpacked_file]
     file.author = IMPORTED_AUTHOR
     saved = [place for place, revision in enumerate(revisions) if not revision.by_key]
     if not saved:
-        return [arriving]
+        return [unpacked_file]
     last, earlier, later = revisions[saved[-1]], revisions[: saved[-1]], revisions[saved[-1] + 1 :]
     if set(filter(None, last.content.splitlines())).isdisjoint([*later, file][0].content.splitlines()):
         # The agent's version shares no line with the person's, so the file may have been deleted in between.
         # To avoid reviving deleted text, the whole file becomes a draft.
-        return [arriving]
+        return [unpacked_file]
     text = {field: getattr(last, field) for field in file_records.REVISION_FIELDS}
     team_file = KnowledgeFile(scope=file.scope, path=file.path, size=byte_size(last.content), **text)
     for revision in earlier:
         revision.file = team_file
-    return [ArrivingFile(team_file, earlier), ArrivingFile(file, later)]
+    return [UnpackedFile(team_file, earlier), UnpackedFile(file, later)]
 
 
 def _file_text(screen: Screen, file: KnowledgeFile, row: shape.FileText) -> dict[str, Any]:
@@ -255,7 +259,7 @@ def _file_text(screen: Screen, file: KnowledgeFile, row: shape.FileText) -> dict
     return {"content": content, "by_key": row.by_key, **screen.signature(row)}
 
 
-def _file(screen: Screen, scope: Scope, row: shape.FileRecord) -> ArrivingFile:
+def _file(screen: Screen, scope: Scope, row: shape.FileRecord) -> UnpackedFile:
     blank = KnowledgeFile(path=row.path, author=IMPORTED_AUTHOR if row.draft else "")
     if row.draft and not knowledge_paths.has_drafts(row.path):
         raise Invalid("Only a file that agents write to can be a draft.")
@@ -277,7 +281,7 @@ def _file(screen: Screen, scope: Scope, row: shape.FileRecord) -> ArrivingFile:
     # Drop the offsets if a redaction changed the text, since they would be wrong.
     file.entry_starts = row.entry_starts if file.content == row.content else []
     history = screen.each("revisions", row.revisions)
-    return ArrivingFile(file, [FileRevision(file=file, **_file_text(screen, file, r)) for r in history])
+    return UnpackedFile(file, [FileRevision(file=file, **_file_text(screen, file, r)) for r in history])
 
 
 def _finding(screen: Screen, scope: Scope, row: shape.FindingRecord) -> Finding:

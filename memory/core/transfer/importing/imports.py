@@ -29,7 +29,7 @@ from memory.core.transfer.export.unpacking import Unpacked, unpack
 from memory.core.transfer.importing.reimporting import (
     Matching,
     bring_up_to_date,
-    load_held,
+    load_stored,
     raise_importances,
 )
 from memory.core.transfer.rows import Destination, Import, Row, mark_repeats
@@ -57,8 +57,10 @@ class ImportRequest:
     uploads: Sequence[Upload]
     # If empty, a file is split as it was in its last import, and a new file by section.
     split: str = ""
+    # These two are the defaults for rows whose file states none.
     category: str = ""
     importance: str = ""
+    # The keys are row indexes, counted from 0.
     choices: Mapping[int, Choice] = field(default_factory=dict)
     # True if the uploads are the complete set of a checkout's instruction files.
     checkout: bool = False
@@ -90,7 +92,7 @@ def _import(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run: bool
             scope, result.files, result.rows, checkout=request.checkout, repository=request.repository
         )
         bring_up_to_date(change, scope, result, matching)
-        twins = mark_repeats(scope, result)
+        duplicates = mark_repeats(scope, result)
         extended = []
         with _as_obstacle(result, dry_run):
             _check_projects(scope, result.rows)
@@ -105,7 +107,7 @@ def _import(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run: bool
             # Lists and briefings show the newest first, so falling times keep the file's order.
             memory.created_at = memory.active_since = change.now - timedelta(microseconds=position)
         records.insert(change, result.created, Action.IMPORT)
-        twins.supersede_notes(change)
+        duplicates.supersede_notes(change)
         raise_importances(change, result.rows, matching)
         for file, content in extended:
             file_records.store(change, file, content, Action.IMPORT)
@@ -158,8 +160,8 @@ def _read(actor: Actor, scope: Scope, request: ImportRequest) -> Import:
     defaults = clean_fields(
         category=request.category or Category.PROJECT, importance=request.importance or Importance.MEDIUM
     )
-    held = {key for one in load_held(scope) for key in one.keys}
-    files, warnings = read_sources(request.uploads, split, allowed_secrets(actor), held, request.user)
+    stored = {key for one in load_stored(scope) for key in one.keys}
+    files, warnings = read_sources(request.uploads, split, allowed_secrets(actor), stored, request.user)
     drafts = [(file, draft) for file in files for draft in file.reading.drafts]
     _check_choices(request, len(drafts))
     rows = []

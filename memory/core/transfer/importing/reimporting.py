@@ -19,7 +19,7 @@ from memory.core.memories.fields import fields_of
 from memory.core.transfer.rows import Destination, Import, Row
 from memory.formats.imports.drafts import Draft
 from memory.formats.imports.sources import SourceFile
-from memory.formats.markdown.asides import find_asides
+from memory.formats.markdown.asides import find_ignored
 from memory.formats.markdown.markup import blanked
 from memory.models import Action, Event, Memory, Revision, Scope
 
@@ -34,7 +34,7 @@ _PART = re.compile(r" › .*| \((?:part )?\d+\)$")
 
 
 @dataclass(eq=False)
-class Held:
+class StoredMemory:
     """A memory that is already in the scope, with its history and the file section that it came from."""
 
     memory: Memory
@@ -52,17 +52,17 @@ class Held:
         return self.memory.repeat_key != self.origin.repeat_key
 
 
-def load_held(scope: Scope) -> list[Held]:
+def load_stored(scope: Scope) -> list[StoredMemory]:
     """Loads the scope's manual memories, preferred matches first: imported ones, then active ones."""
     memories = scope.memories.filter(source=Source.MANUAL).exclude(status=Status.TRASHED)
     earlier: dict[UUID, list[Memory | Revision]] = defaultdict(list)
     for revision in Revision.objects.filter(memory__in=memories).order_by("version"):
         earlier[revision.memory_id].append(revision)
-    held = [
-        Held(memory, [*earlier[memory.pk], memory], Origin(**memory.origin or {}))
+    stored = [
+        StoredMemory(memory, [*earlier[memory.pk], memory], Origin(**memory.origin or {}))
         for memory in memories.defer("folded").order_by("-created_at", "id")
     ]
-    return sorted(held, key=lambda one: (not one.origin.file, one.memory.status != Status.ACTIVE))
+    return sorted(stored, key=lambda one: (not one.origin.file, one.memory.status != Status.ACTIVE))
 
 
 class Matching:
@@ -77,10 +77,10 @@ class Matching:
         checkout: bool,
         repository: str,
     ) -> None:
-        self.held = load_held(scope)
+        self.stored = load_stored(scope)
         # Ignore other repositories' memories, since their files often have the same names and headings.
-        self._own = [one for one in self.held if one.origin.may_be_from(repository)]
-        self.pairs: dict[int, Held] = {}
+        self._own = [one for one in self.stored if one.origin.may_be_from(repository)]
+        self.pairs: dict[int, StoredMemory] = {}
         self._rows = [row for row in rows if row.may_update]
         self._keys = {row.index: content_key(row.memory.content) for row in self._rows}
         self._recognize(files)
@@ -103,32 +103,35 @@ class Matching:
         for file in files:
             for draft in file.reading.drafts:
                 sections.setdefault((_stem(draft.title), content_key(draft.content)), (file, draft))
-        for one in (one for one in self.held if not one.origin.file):
+        for one in (one for one in self.stored if not one.origin.file):
             for version, key in zip(one.versions, one.keys, strict=True):
                 if not (found := sections.get((_stem(version.title), key))):
                     continue
                 file, draft = found
                 if tuple(one.memory.paths) in ((), draft.paths or file.applies.paths):
-                    said = repeat_key(version.title, version.content, version.paths)
-                    one.origin = Origin(file.name, draft.section, repeat_key=said)
+                    imported_key = repeat_key(version.title, version.content, version.paths)
+                    one.origin = Origin(file.name, draft.section, repeat_key=imported_key)
                     break
 
     def _is_same_file(self, name: str) -> bool:
         """Whether the upload is a new version of the earlier file of this name, judged by their overlap."""
         rows = [row for row in self._rows if row.origin.file == name]
-        held = [one for one in self._own if one.origin.file == name]
-        if {self._keys[row.index] for row in rows} & {key for one in held for key in one.keys}:
+        stored = [one for one in self._own if one.origin.file == name]
+        if {self._keys[row.index] for row in rows} & {key for one in stored for key in one.keys}:
             return True
-        now, before = {row.origin.heading for row in rows} - {""}, {one.origin.heading for one in held} - {""}
-        if not now and not before:
-            now = {word for row in rows if row.is_named for word in _words(row.memory.content)}
-            before = {word for one in held for word in _words(one.versions[0].content)}
-        return len(now & before) * 2 >= max(len(now), len(before), 1)
+        uploaded, before = (
+            {row.origin.heading for row in rows} - {""},
+            {one.origin.heading for one in stored} - {""},
+        )
+        if not uploaded and not before:
+            uploaded = {word for row in rows if row.is_named for word in _words(row.memory.content)}
+            before = {word for one in stored for word in _words(one.versions[0].content)}
+        return len(uploaded & before) * 2 >= max(len(uploaded), len(before), 1)
 
     def _waiting(self) -> list[Row]:
         return [row for row in self._rows if row.index not in self.pairs]
 
-    def _pair(self, pairs: Sequence[tuple[Row, Held]]) -> None:
+    def _pair(self, pairs: Sequence[tuple[Row, StoredMemory]]) -> None:
         taken = set()
         for row, one in pairs:
             if row.index not in self.pairs and one not in taken:
@@ -136,12 +139,14 @@ class Matching:
                 taken.add(one)
         self.unpaired = [one for one in self.unpaired if one not in taken]
 
-    def _pair_equal(self, of_row: Callable[[Row], Hashable], of_held: Callable[[Held], Hashable]) -> None:
-        """Pairs a row with a memory if both functions give the same key and any version has the row's text."""
+    def _pair_equal(
+        self, of_row: Callable[[Row], Hashable], of_stored: Callable[[StoredMemory], Hashable]
+    ) -> None:
+        """Pairs a row and a memory if their keys are equal and any of its versions has the row's text."""
         by_text = defaultdict(list)
         for one in self.unpaired:
             for key in dict.fromkeys(one.keys):
-                by_text[of_held(one), key].append(one)
+                by_text[of_stored(one), key].append(one)
         pairs, taken = [], set()
         for row in self._waiting():
             equal = by_text[of_row(row), self._keys[row.index]]
@@ -154,32 +159,34 @@ class Matching:
 
     def _pair_by_heading(self) -> None:
         """Pairs by file and heading, but only where the heading has exactly one row and one memory."""
-        now = Counter(row.origin[:2] for row in self._rows)
+        uploaded = Counter(row.origin[:2] for row in self._rows)
         before = Counter(one.origin[:2] for one in [*self.unpaired, *self.pairs.values()])
         only = {one.origin[:2]: one for one in self.unpaired if before[one.origin[:2]] == 1}
         self._pair(
             [
                 (row, only[place])
                 for row in self._waiting()
-                if now[place := row.origin[:2]] == 1 and place in only and row.is_named
+                if uploaded[place := row.origin[:2]] == 1 and place in only and row.is_named
             ]
         )
 
-    def _could_be_reworded(self, row: Row, one: Held) -> float | None:
+    def _could_be_reworded(self, row: Row, one: StoredMemory) -> float | None:
         """Returns the share of words that the two need in common to match, or None if they cannot."""
         if not row.is_named or (row.origin.file != one.origin.file and not one.origin.checkout):
             return None
         return _REWORDED if row.origin[:2] == one.origin[:2] else _RENAMED
 
-    def _pair_alike(self, held: Sequence[Held], needed: Callable[[Row, Held], float | None]) -> None:
+    def _pair_alike(
+        self, stored: Sequence[StoredMemory], needed: Callable[[Row, StoredMemory], float | None]
+    ) -> None:
         """Pairs rows and memories that share at least the `needed` fraction of words, closest first."""
         rows, scored = self._waiting(), []
-        if not rows or not held:
+        if not rows or not stored:
             return
-        words = {one: [_words(one.versions[0].content), _words(one.memory.content)] for one in held}
-        for row in rows[: _MOST_COMPARISONS // len(held)]:
+        words = {one: [_words(one.versions[0].content), _words(one.memory.content)] for one in stored}
+        for row in rows[: _MOST_COMPARISONS // len(stored)]:
             own = _words(row.memory.content)
-            for one in held:
+            for one in stored:
                 if (least := needed(row, one)) is not None:
                     share = max(2 * len(own & other) / (len(own) + len(other)) for other in words[one])
                     if share >= least:
@@ -189,21 +196,21 @@ class Matching:
     def _adopt_outdated(self, scope: Scope) -> None:
         """Pairs reworded sections, by title, with memories imported before origins were stored."""
         titles = {_stem(row.memory.title) for row in self._waiting() if row.is_named}
-        held = [
+        stored = [
             one
-            for one in self.held
+            for one in self.stored
             if not one.origin.file and not one.memory.paths and _stem(one.versions[0].title) in titles
         ]
-        if not held:
+        if not stored:
             return
         imports = Event.objects.filter(scope=scope, action=Action.IMPORT, subject="memory")
         imported = set(imports.values_list("subject_id", flat=True))
-        held = [one for one in held if one.memory.pk in imported]
-        for one in held:
+        stored = [one for one in stored if one.memory.pk in imported]
+        for one in stored:
             one.origin = Origin(repeat_key=repeat_key(one.versions[0].title, one.versions[0].content))
-        stems = {one: _stem(one.versions[0].title) for one in held}
+        stems = {one: _stem(one.versions[0].title) for one in stored}
         self._pair_alike(
-            held,
+            stored,
             lambda row, one: _REWORDED if row.is_named and _stem(row.memory.title) == stems[one] else None,
         )
 
@@ -221,8 +228,8 @@ def bring_up_to_date(change: Change, scope: Scope, result: Import, matching: Mat
     """Updates the matched memories and sets `repeats` on their rows. Call it before `mark_repeats`."""
     rows = [row for row in result.rows if row.destination == Destination.MEMORY and row.may_update]
     paired = [(row, matching.pairs[row.index]) for row in rows if row.index in matching.pairs]
-    rewritten = {one for row, one in paired if _follows_the_file(one)}
-    staying = (one for one in matching.held if one not in rewritten)
+    rewritten = {one for row, one in paired if _may_overwrite(one)}
+    staying = (one for one in matching.stored if one not in rewritten)
     active = {one.memory.repeat_key: one.memory for one in staying if one.memory.status == Status.ACTIVE}
     kept = []
     for row, one in paired:
@@ -235,7 +242,7 @@ def bring_up_to_date(change: Change, scope: Scope, result: Import, matching: Mat
             if one.memory.status == Status.ACTIVE and row.memory.repeat_key != one.origin.repeat_key:
                 kept.append(one.memory)
     _supersede_notes(change, scope, result.updated)
-    _mark_known(change, scope, [row for row in rows if row.index not in matching.pairs], matching.held)
+    _mark_known(change, scope, [row for row in rows if row.index not in matching.pairs], matching.stored)
     result.gone = [
         one.memory for one in matching.unpaired if one.memory.origin and one.memory.status == Status.ACTIVE
     ]
@@ -247,12 +254,12 @@ def bring_up_to_date(change: Change, scope: Scope, result: Import, matching: Mat
         )
 
 
-def _follows_the_file(one: Held) -> bool:
+def _may_overwrite(one: StoredMemory) -> bool:
     """Whether the import may overwrite the memory: it is active, and nobody has edited it."""
     return one.memory.status == Status.ACTIVE and not one.is_edited
 
 
-def _rewrite(change: Change, row: Row, one: Held, active: dict[str, Memory]) -> None:
+def _rewrite(change: Change, row: Row, one: StoredMemory, active: dict[str, Memory]) -> None:
     memory = one.memory
     row.repeats = active.setdefault(row.memory.repeat_key, memory)
     if row.repeats is not memory:
@@ -272,14 +279,14 @@ def _rewrite(change: Change, row: Row, one: Held, active: dict[str, Memory]) -> 
         flags.settle(change, memory)
 
 
-def _expiry_was_edited(one: Held) -> bool:
+def _expiry_was_edited(one: StoredMemory) -> bool:
     """Whether somebody changed the memory's expiry in Carryover. If so, an import keeps it."""
     versions = [new.version for old, new in pairwise(one.versions) if old.expires_at != new.expires_at]
     edits = Event.objects.filter(subject_id=one.memory.pk, action=Action.EDIT, after__version__in=versions)
     return bool(versions) and edits.exists()
 
 
-def _keep(change: Change, row: Row, one: Held, active: dict[str, Memory]) -> None:
+def _keep(change: Change, row: Row, one: StoredMemory, active: dict[str, Memory]) -> None:
     """Leaves an edited or archived memory's text alone. If it had no origin, it takes the row's paths."""
     memory, paths = one.memory, row.memory.paths
     row.repeats = memory
@@ -298,13 +305,13 @@ def _keep(change: Change, row: Row, one: Held, active: dict[str, Memory]) -> Non
 
 
 def _supersede_notes(change: Change, scope: Scope, updated: Sequence[Memory]) -> None:
-    twins = slots.Repeats(scope, updated)
+    duplicates = slots.Repeats(scope, updated)
     for memory in updated:
-        twins.add(memory)
-    twins.supersede_notes(change)
+        duplicates.add(memory)
+    duplicates.supersede_notes(change)
 
 
-def _mark_known(change: Change, scope: Scope, rows: Sequence[Row], held: Sequence[Held]) -> None:
+def _mark_known(change: Change, scope: Scope, rows: Sequence[Row], stored: Sequence[StoredMemory]) -> None:
     """Marks rows as repeats if their text came from another file, or was moved after its import.
 
     It may have been moved to the organization, or sent to an instructions file.
@@ -312,11 +319,11 @@ def _mark_known(change: Change, scope: Scope, rows: Sequence[Row], held: Sequenc
     moves = Event.objects.filter(scope=scope, action=Action.MOVE).values("subject_id")
     above = [other for other in with_inherited(change.actor, scope) if other != scope]
     moved = Memory.objects.filter(scope__in=above, status=Status.ACTIVE, pk__in=moves)
-    known = [*moved, *(one.memory for one in reversed(held))]
+    known = [*moved, *(one.memory for one in reversed(stored))]
     imported = {Origin(**memory.origin).repeat_key: memory for memory in known if memory.origin}
     files = [file_records.row_for(scope, path) for path in (Destination.RULES, Destination.CONTEXT)]
     texts = [(file, file_records.live_text(file)) for file in files]
-    present = [(file, f" {squeeze(blanked(text, find_asides(text), ''))} ") for file, text in texts if text]
+    present = [(file, f" {squeeze(blanked(text, find_ignored(text), ''))} ") for file, text in texts if text]
     for row in rows:
         sent_to = (file for file, text in present if f" {squeeze(row.section)} " in text)
         row.repeats = imported.get(row.memory.repeat_key) or next(sent_to, None)
@@ -327,13 +334,13 @@ def raise_importances(change: Change, rows: Sequence[Row], matching: Matching) -
 
     It does not if somebody has lowered the importance, or if a re-imported row has only the default.
     """
-    held = {one.memory: one for one in matching.held}
+    stored = {one.memory: one for one in matching.stored}
     for row in rows:
         if not isinstance(row.repeats, Memory) or row.is_archived or row.repeats.status != Status.ACTIVE:
             continue
         if row.repeats.scope_id not in change.scopes:
             continue
-        one = held.get(row.repeats)
+        one = stored.get(row.repeats)
         weights = [
             Importance(version.importance).weight for version in (one.versions if one else [row.repeats])
         ]

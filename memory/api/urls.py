@@ -16,7 +16,7 @@ from ninja.security.http import HttpAuthBase
 
 from accounts.actor import Actor, Door
 from accounts.keys import authenticate
-from memory.api import briefings, code_maps, files, imports, memories, projects, receipts, review
+from memory.api import briefings, code_maps, files, memories, projects, receipts, review, transfer
 from memory.api.routing import error_reply
 from memory.common.rights import ACCESS_HEADER
 from memory.wire.http import MethodNotAllowed, admit_body, json_object
@@ -32,8 +32,8 @@ ROUTERS = [
     files.document_routes,
     review.finding_routes,
     review.routes,
-    imports.routes,
-    imports.export_routes,
+    transfer.routes,
+    transfer.export_routes,
     code_maps.routes,
     code_maps.drift_routes,
 ]

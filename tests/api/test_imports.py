@@ -2,7 +2,7 @@ import pytest
 
 from memory.common.limits import MIB
 from memory.wire.http import encode
-from memory.wire.imports import RowJson
+from memory.wire.transfer import RowJson
 from tests.api.client import ok, refused
 from tests.factories import fake_token
 

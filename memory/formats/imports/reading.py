@@ -23,8 +23,8 @@ from memory.formats.imports.markdown_records import (
 from memory.formats.imports.sections import least_sections, read_sections
 from memory.formats.imports.tables import read_table
 from memory.formats.instruction_files import link_target, pulled_in
-from memory.formats.markdown.asides import find_ignored
 from memory.formats.markdown.front_matter import end_of, value
+from memory.formats.markdown.ignored import find_ignored
 from memory.formats.markdown.markup import blanked, code_and_comments
 from memory.formats.markdown.outline import front_matter_end
 from memory.formats.markdown.titles import shorten

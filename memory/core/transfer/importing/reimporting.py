@@ -19,7 +19,7 @@ from memory.core.memories.fields import fields_of
 from memory.core.transfer.rows import Destination, Import, Row
 from memory.formats.imports.drafts import Draft
 from memory.formats.imports.sources import SourceFile
-from memory.formats.markdown.asides import find_ignored
+from memory.formats.markdown.ignored import find_ignored
 from memory.formats.markdown.markup import blanked
 from memory.models import Action, Event, Memory, Revision, Scope
 

@@ -34,7 +34,7 @@ from memory.formats.instruction_files import AGENT_FOLDERS, WORKTREES
 from memory.formats.uploads import TAKEN_FROM_FOLDERS, TOO_MANY_BYTES, TOO_MANY_FILES
 from memory.models import Scope
 from memory.web.scopes import in_scope, render_in, scope_url
-from memory.wire.imports import download
+from memory.wire.transfer import download
 
 # A row has five fields, and a page has to stay under Django's limit of 1,000.
 ROWS_PER_PAGE = 100

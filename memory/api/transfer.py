@@ -19,7 +19,7 @@ from memory.formats.export.shape import Export
 from memory.formats.imports.drafts import Split
 from memory.formats.imports.sources import Upload, named
 from memory.models import Scope
-from memory.wire import imports as wire
+from memory.wire import transfer as wire
 from memory.wire.values import CategoryName, Id, ImportanceName, one_of, stated
 
 routes = Routes("Import")

@@ -2,14 +2,13 @@
 
 from django.urls import URLPattern, include, path, re_path
 
-from memory.web import activity, connect, feedback, findings, projects
+from memory.web import activity, connect, feedback, findings, projects, transfer
 from memory.web.briefing import preview
 from memory.web.files import editing as file_editing
 from memory.web.files import viewing
 from memory.web.memories import actions, editing, history, listing
 from memory.web.review import deciding, queue
 from memory.web.runs import receipts
-from memory.web.transfer import importing
 
 app_name = "memory"
 
@@ -39,8 +38,8 @@ in_both: list[URLPattern] = [
     path("activity/", activity.tab, name="activity"),
     path("activity/<uuid:batch>/", activity.batch),
     path("undo/<str:batch>/", feedback.undo_batch, name="undo"),
-    path("import/", importing.import_page, name="import"),
-    path("export/", importing.export_file, name="export"),
+    path("import/", transfer.import_page, name="import"),
+    path("export/", transfer.export_file, name="export"),
     path("instructions/", file_editing.instructions, name="instructions"),
     # The organization has these pages because it has one file: its instructions.
     path("knowledge/file/<path:path>", viewing.show, name="file"),

@@ -1,8 +1,12 @@
 import json
 
+import pytest
+
+from memory.common import limits
+from memory.models import Scope
 from tests.client.commands.running import failed, ok, run
 from tests.core.transfer.helpers import VERSION_1, as_version_1, comparable, sample
-from tests.factories import make_token
+from tests.factories import add_memory, make_token
 
 
 def test_an_export_goes_in_and_comes_out(cli, tmp_path):
@@ -35,3 +39,16 @@ def test_a_script_never_gets_only_a_part_of_the_export(cli, admin, project, tmp_
     assert "Keys page" in failed(run("export", "-o", backup, url=None))
     assert "Keys page" in failed(cli("export", "-o", backup, "--format", "csv", key=key))
     assert backup.read_text() == "yesterday's"
+
+
+@pytest.mark.parametrize(("most_slots", "is_offered"), [(100, True), (2, False)])
+def test_raising_the_limit_is_offered_only_if_it_would_help(
+    cli, admin, scope, tmp_path, monkeypatch, most_slots, is_offered
+):
+    add_memory(admin, scope)
+    Scope.objects.filter(pk=scope.pk).update(max_memories=2)
+    monkeypatch.setattr(limits, "MOST_SLOTS", most_slots)
+    (file := tmp_path / "rules.md").write_text("# Build\nUse pnpm.\n# Deploy\nOnly from main.")
+    message = failed(cli("import", str(file)))
+    assert "needs 2 slots" in message
+    assert ("--raise-limit" in message) == is_offered

@@ -6,7 +6,7 @@ from enum import Enum
 from typing import TypeVar
 from uuid import UUID
 
-from django.db.models import Model, Q, QuerySet
+from django.db.models import F, Model, Q, QuerySet
 from django.dispatch import Signal
 from django.utils import timezone
 
@@ -16,7 +16,7 @@ from accounts.projects import get_project_with, visible_projects
 from memory.common.expiry import has_passed
 from memory.common.refusals import Invalid, NotFound
 from memory.common.rights import Right
-from memory.database.direct_sql import execute, select
+from memory.database.direct_sql import select
 from memory.models import Scope
 
 # Archiving is a write, which lies above this module: `memories.expiry` answers.
@@ -120,20 +120,14 @@ def all_scopes(actor: Actor) -> list[Scope]:
     return [known[project_id] for project_id in ids if project_id in known]
 
 
-# A scope's id as the database gives it, its version, and its project's name.
-ScopeVersion = tuple[object, int, str | None]
+# A scope's id, its version, and its project's name.
+ScopeVersion = tuple[UUID, int, str | None]
 
 
 def scope_versions(actor: Actor) -> list[ScopeVersion]:
-    """Far quicker than `all_scopes`, and in its order."""
-    only = [actor.only_project_id] if actor.only_project_id else []
-    sql = (
-        "SELECT s.id, s.version, p.name FROM memory_scope s "
-        "LEFT JOIN accounts_project p ON p.id = s.project_id "
-        f"WHERE s.organization_id = %s {'AND (p.id IS NULL OR p.id = %s) ' * len(only)}"
-        "ORDER BY p.id IS NOT NULL, p.name, p.short_id"
-    )
-    return list(execute(sql, actor.organization.pk, *only))
+    """In the order of `all_scopes`, but far quicker, since it builds no models."""
+    scopes = visible_scopes(actor).order_by(F("project__name").asc(nulls_first=True), "project__short_id")
+    return list(scopes.values_list("pk", "version", "project__name"))
 
 
 def scopes_by_id(actor: Actor, ids: Collection[UUID]) -> list[Scope]:

@@ -14,10 +14,9 @@ from memory.common.refusals import NotFound
 from memory.common.rights import Right
 from memory.core.access import Need, allows, require, visible_scopes
 from memory.core.changes import may_undo, original_need
-from memory.core.deleted import KEPT_SUBJECTS
-from memory.core.undo import is_as_left, is_reversible
+from memory.core.undo import is_as_left, is_reversible, still_trashed
 from memory.core.visibility import organization_memories, trash_cutoff
-from memory.models import Action, CodeMap, Deleted, Event, Finding, KnowledgeFile, Memory, Scope
+from memory.models import Action, CodeMap, Event, Finding, KnowledgeFile, Memory, Scope
 
 PAGE_SIZE = 50
 
@@ -110,9 +109,9 @@ def _summaries(actor: Actor, events: QuerySet[Event], batches: Sequence[UUID]) -
     steps: dict[UUID, list[Step]] = defaultdict(list)
     for event in firsts:
         steps[event.batch].append(Step(event, counts[event.pk], things.get(_about(event))))
-    scopes, standing = _scopes(actor, batches), _still_standing(firsts, things)
+    scopes, undoable = _scopes(actor, batches), _undoable_batches(firsts, things)
     return [
-        Line(steps[batch], scopes[batch], batch in standing and _may_undo(actor, steps[batch], scopes[batch]))
+        Line(steps[batch], scopes[batch], batch in undoable and _may_undo(actor, steps[batch], scopes[batch]))
         for batch in batches
     ]
 
@@ -126,31 +125,28 @@ def _scopes(actor: Actor, batches: Sequence[UUID]) -> dict[UUID, list[Scope]]:
     return scopes
 
 
-def _still_standing(events: Sequence[Event], things: dict[str, Thing]) -> set[UUID]:
-    """The recent ones of their batches that had the last word on something that Undo reverses.
+def _undoable_batches(events: Sequence[Event], things: dict[str, Thing]) -> set[UUID]:
+    """The batches of these events that are recent, and that made the latest change to something.
 
-    A batch has it again once the later ones are undone.
+    A batch counts as the latest again once the later changes have been undone.
     """
+    events = [event for event in events if event.created_at >= trash_cutoff()]
     later = Event.objects.filter(subject_id=OuterRef("subject_id"), pk__gt=OuterRef("pk"))
-    last_word = Event.objects.filter(
+    latest = Event.objects.filter(
         ~Exists(later), batch=OuterRef("batch"), subject__in=_REVERSIBLE, after__isnull=False
     )
-    one_each = {event.batch: event.pk for event in events if event.created_at >= trash_cutoff()}
-    standing = Event.objects.filter(Exists(last_word), pk__in=list(one_each.values()))
-    batches = set(standing.values_list("batch", flat=True))
-    if deletions := [e.batch for e in events if e.action == Action.DELETE and e.subject in KEPT_SUBJECTS]:
-        kept = Deleted.objects.filter(batch__in=deletions, deleted_at__gte=trash_cutoff())
-        batches.update(kept.values_list("batch", flat=True))
+    one_each = {event.batch: event.pk for event in events}
+    unchanged = Event.objects.filter(Exists(latest), pk__in=list(one_each.values()))
+    batches = set(unchanged.values_list("batch", flat=True))
     undos = Event.objects.filter(action=Action.UNDO, subject_id__in=[event.subject_id for event in events])
-    undone = dict(undos.values_list("subject_id").annotate(Max("pk")))
+    last_undo = dict(undos.values_list("subject_id").annotate(Max("pk")))
     for event in events:
         thing = things.get(str(event.subject_id))
-        if event.batch in one_each.keys() - batches and undone.get(event.subject_id, 0) > event.pk:
-            batches |= (
-                {event.batch}
-                if isinstance(thing, Memory | KnowledgeFile) and is_as_left(thing, event.after)
-                else set()
-            )
+        undone_since = event.batch not in batches and last_undo.get(event.subject_id, 0) > event.pk
+        if still_trashed([event]) or (
+            undone_since and isinstance(thing, Memory | KnowledgeFile) and is_as_left(thing, event.after)
+        ):
+            batches.add(event.batch)
     return batches
 
 

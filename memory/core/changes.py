@@ -14,8 +14,8 @@ from memory.common.refusals import Forbidden, NotFound
 from memory.common.vocabulary import Status
 from memory.core.access import Need, allows, check_expiry, require
 from memory.core.storage import empty_write_ahead_log
-from memory.database.direct_sql import execute, places, select
-from memory.models import Action, Event, Memory, Scope
+from memory.database.direct_sql import places, select
+from memory.models import Action, CodeMap, Event, Finding, Memory, Scope
 
 Item = TypeVar("Item")
 State = dict[str, Any]
@@ -118,6 +118,16 @@ class Change:
             )
         )
 
+    def trash(self, row: Finding | CodeMap, state: State) -> None:
+        row.trashed_at = self.now
+        row.save(update_fields=["trashed_at"])
+        self.record(row.scope_id, row, Action.DELETE, before=state)
+
+    def untrash(self, row: Finding | CodeMap, state: State) -> None:
+        row.trashed_at = None
+        row.save(update_fields=["trashed_at"])
+        self.record(row.scope_id, row, Action.UNDO, after=state)
+
     def touched(self, action: Action) -> list[Any]:
         """What this change has done `action` to, in order."""
         pairs = zip(self._subjects, self.events, strict=True)
@@ -139,7 +149,7 @@ class Change:
         for scope_id in {event.scope_id for event in self.events}:
             scope = self.scopes[scope_id]
             scope.version += 1
-            execute("UPDATE memory_scope SET version = %s WHERE id = %s", scope.version, scope_id)
+            Scope.objects.filter(pk=scope_id).update(version=scope.version)
 
 
 _LOCKED_FIELDS = [

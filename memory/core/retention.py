@@ -20,7 +20,7 @@ from memory.core.runs import storing
 from memory.core.similarity import pairs
 from memory.core.storage import empty_write_ahead_log
 from memory.core.visibility import trash_cutoff
-from memory.models import Action, Deleted, Event, KnowledgeFile, Memory, Scope
+from memory.models import Action, CodeMap, Event, Finding, KnowledgeFile, Memory, Scope
 
 # Keeps each hold of a scope's lock short.
 ROWS_A_WRITE = 200
@@ -47,8 +47,10 @@ def sweep() -> None:
     for scope in Scope.objects.filter(pk__in=due).select_related("organization"):
         _until_done(scope, expire)
 
-    if (deleted := Deleted.objects.filter(deleted_at__lt=cutoff)).exists():
-        deleted.delete()
+    for expired in (model.with_trash.filter(trashed_at__lt=cutoff) for model in (Finding, CodeMap)):
+        # Looking first spares SQLite's write lock when nothing is due.
+        if expired.exists():
+            expired.delete()
     storing.drop_surplus()
     for scope in Scope.objects.filter(version__gt=limits.WRITES_KEPT).select_related("organization"):
         with suppress(NotFound):

@@ -15,8 +15,7 @@ from memory.common.refusals import Invalid, NotFound
 from memory.common.rights import Right
 from memory.common.vocabulary import ArchiveReason, Importance, Reason, Source, Status
 from memory.core.access import Need, require, visible_scopes
-from memory.core.changes import Change, State, in_chunks, needs_to_undo, original_need, writing
-from memory.core.deleted import deleted_in
+from memory.core.changes import Change, State, needs_to_undo, original_need, writing
 from memory.core.files import code_maps, drafts, file_records
 from memory.core.findings import reports
 from memory.core.memories import flags, records, slots
@@ -100,8 +99,8 @@ def _undo(actor: Actor, events: Sequence[Event]) -> Undone:
         undone.reversed += taken.count
         undone.spared += taken.spared
         _undo_files(change, _steps(events, KnowledgeFile), undone, taken.kept_paths)
-        if events[0].action == Action.DELETE:
-            _bring_back(change, events[0].batch, undone)
+        for row in still_trashed(events):
+            _bring_back(change, row, undone)
         _reopen(change, _steps(events, Decision), memories.keys() - reverted.keys(), undone)
         # Only now, since a closed flag stays with the memory that it was decided on.
         _undo_flags(change, _steps(events, Flag), memories, reverted)
@@ -111,17 +110,22 @@ def _undo(actor: Actor, events: Sequence[Event]) -> Undone:
     return undone
 
 
-def _bring_back(change: Change, batch: UUID, undone: Undone) -> None:
-    for finding in deleted_in(batch, Finding):
-        if reports.bring_back(change, finding):
-            undone.reversed += 1
-        else:
-            undone.spared.append(finding.title)
-    for code_map in deleted_in(batch, CodeMap):
-        if code_maps.bring_back(change, code_map):
-            undone.reversed += 1
-        else:
-            undone.spared.append(f"the code map {code_map.repo}")
+def still_trashed(events: Sequence[Event]) -> list[Finding | CodeMap]:
+    """The findings and code maps that these events put in the trash, and that have been there ever since."""
+    return [
+        row
+        for event in events
+        for model in (Finding, CodeMap)
+        if (event.action, event.subject) == (Action.DELETE, model._meta.model_name)
+        for row in model.with_trash.filter(pk=event.subject_id, trashed_at=event.created_at)
+    ]
+
+
+def _bring_back(change: Change, row: Finding | CodeMap, undone: Undone) -> None:
+    if reports.bring_back(change, row) if isinstance(row, Finding) else code_maps.bring_back(change, row):
+        undone.reversed += 1
+    else:
+        undone.spared.append(row.title if isinstance(row, Finding) else f"the code map {row.repo}")
 
 
 def _steps(events: Sequence[Event], model: type[Memory | KnowledgeFile | Decision | Flag]) -> Steps:
@@ -137,25 +141,20 @@ def _steps(events: Sequence[Event], model: type[Memory | KnowledgeFile | Decisio
 def _reopen(change: Change, steps: Steps, spared: Collection[UUID], undone: Undone) -> None:
     """A decision stands for as long as what it did to its memory does."""
     reopened = 0
-    for ids in in_chunks(list(steps)):
-        for decision in Decision.objects.filter(pk__in=ids).select_related("memory"):
-            memory = decision.memory
-            # A text that was turned down names no memory. It stays so unless some memory went back.
-            stands = (memory.pk in spared) if memory else (bool(spared) and not undone.reversed)
-            if stands:
-                continue
-            merged = (
-                decision.reason == Reason.FLAGGED
-                and memory
-                and memory.archive_reason == ArchiveReason.SUPERSEDED
-            )
-            if decision.scope_id not in change.scopes or (merged and memory not in undone.archived):
-                undone.spared.append(str(memory))
-                continue
-            change.record(decision.scope_id, decision, Action.UNDO, before=steps[decision.pk][1])
-            decision.delete()
-            # A text that a decision turned down is part of that decision.
-            reopened += decision.reason != Reason.LEARNED or not undone.reversed
+    for decision in Decision.objects.select_related("memory").in_bulk(steps).values():
+        memory = decision.memory
+        # The rejection of a text has no memory. It is kept if the Undo spared memories and reversed nothing.
+        if memory.pk in spared if memory else spared and not undone.reversed:
+            continue
+        superseded = memory and memory.archive_reason == ArchiveReason.SUPERSEDED
+        merged_since = decision.reason == Reason.FLAGGED and superseded and memory not in undone.archived
+        if decision.scope_id not in change.scopes or merged_since:
+            undone.spared.append(str(memory))
+            continue
+        change.record(decision.scope_id, decision, Action.UNDO, before=steps[decision.pk][1])
+        decision.delete()
+        # The rejection of a text is counted only if nothing else was reversed.
+        reopened += decision.reason != Reason.LEARNED or not undone.reversed
     # A decision that also changed its memory is one thing undone, not two.
     undone.reversed = max(undone.reversed, reopened)
 
@@ -163,7 +162,7 @@ def _reopen(change: Change, steps: Steps, spared: Collection[UUID], undone: Undo
 def _undo_flags(change: Change, steps: Steps, memories: Steps, reverted: Mapping[UUID, Memory]) -> None:
     """Each goes back with its memory. Those raised since a move go where the memory has gone."""
     returned = set()
-    for flag in (flag for ids in in_chunks(list(steps)) for flag in Flag.objects.filter(pk__in=ids)):
+    for flag in Flag.objects.in_bulk(steps).values():
         before, after = steps[flag.pk]
         if not before or flags.state(flag) != after or not (memory := reverted.get(UUID(before["memory"]))):
             continue
@@ -222,7 +221,7 @@ def _undo_memories(change: Change, steps: Steps, undone: Undone) -> dict[UUID, M
     made: list[Memory] = []
     returning: list[Memory] = []
     by_status: dict[tuple[str, str], list[Memory]] = defaultdict(list)
-    for memory in (m for chunk in in_chunks(list(steps)) for m in Memory.objects.filter(pk__in=chunk)):
+    for memory in Memory.objects.in_bulk(steps).values():
         before, after = steps[memory.pk]
         if before is None and memory.status == Status.TRASHED:
             continue

@@ -1,6 +1,5 @@
 """Fields and constraints only. `memory.core` is the one package that writes them."""
 
-from memory.models.deleted import Deleted
 from memory.models.event import Action, Event
 from memory.models.file import CodeMap, FileRevision, KnowledgeFile
 from memory.models.finding import Finding
@@ -15,7 +14,6 @@ __all__ = [
     "CodeMap",
     "Confirmation",
     "Decision",
-    "Deleted",
     "Event",
     "Fact",
     "FileRevision",

@@ -5,7 +5,7 @@ from django.db import models
 
 from memory.common.knowledge_paths import NAME_CHARS, Kind, kind_of
 from memory.models.memory import Versioned
-from memory.models.scope import Scope
+from memory.models.scope import OutsideTrash, Scope
 
 
 class FileText(Versioned):
@@ -79,9 +79,17 @@ class CodeMap(Versioned):
     data = models.JSONField()
     # The routes, models and components that an earlier map had and this one has not.
     vanished = models.JSONField(default=list)
+    trashed_at = models.DateTimeField(null=True)
+
+    objects = OutsideTrash["CodeMap"]()
+    with_trash = models.Manager["CodeMap"]()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["scope", "repo"], name="one_map_a_repo")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["scope", "repo"], condition=models.Q(trashed_at=None), name="one_map_a_repo"
+            )
+        ]
 
     def __str__(self) -> str:
         return self.repo

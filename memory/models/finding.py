@@ -6,7 +6,7 @@ from django.utils import timezone
 from accounts.models import ApiKey, choices
 from memory.common.limits import RUN_CHARS, TITLE_CHARS
 from memory.common.vocabulary import FindingStatus
-from memory.models.scope import Scope
+from memory.models.scope import OutsideTrash, Scope
 
 # How `Actor.name` ends for a key. It tells an agent's finding even after an import, or once the key is gone.
 _BY_A_KEY = " (key)"
@@ -33,6 +33,10 @@ class Finding(models.Model):
     decided_by = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField(default=timezone.now)
+    trashed_at = models.DateTimeField(null=True)
+
+    objects = OutsideTrash["Finding"]()
+    with_trash = models.Manager["Finding"]()
 
     class Meta:
         indexes = [models.Index(fields=["scope", "status", "created_at"], name="finding_listing")]

@@ -1,4 +1,5 @@
 import uuid
+from typing import TypeVar
 
 from django.db import models
 from django.utils import timezone
@@ -6,6 +7,15 @@ from django.utils import timezone
 from accounts.models import Organization, Project, User
 from memory.common import limits
 from memory.common.vocabulary import Language
+
+Row = TypeVar("Row", bound=models.Model)
+
+
+class OutsideTrash(models.Manager[Row]):
+    """Leaves out rows that are in the trash. As a default manager, it does so for related lookups too."""
+
+    def get_queryset(self) -> models.QuerySet[Row]:
+        return super().get_queryset().filter(trashed_at=None)
 
 
 class Scope(models.Model):

@@ -9,7 +9,6 @@ from django.views.decorators.http import require_safe
 from accounts.actor import Actor, Door
 from memory.common.vocabulary import Status
 from memory.core.activity import Page, Step, Thing, list_activity, list_batch
-from memory.core.deleted import KEPT_SUBJECTS
 from memory.models import Action, Event, Finding, KnowledgeFile, Memory, Scope
 from memory.web.scopes import in_scope, number_in, render_in, scope_url
 
@@ -168,7 +167,7 @@ def _detail(event: Event) -> str:
 def _what_undo_did(event: Event) -> str:
     before, after = event.before or {}, event.after or {}
     changed = {name for name in before.keys() & after.keys() if before[name] != after[name]}
-    if event.subject in KEPT_SUBJECTS:
+    if event.subject in ("finding", "codemap"):
         return "brought back" if after else "removed"
     if "status" in changed:
         return "now in the trash" if after["status"] == Status.TRASHED else f"now {after['status']}"

@@ -20,16 +20,16 @@ def main():
     from accounts import keys, projects
     from accounts.models import ApiKey, Project
     from memory.core import access, changes, settings
-    from memory.core.memories import slots
+    from memory.core.memories import notes, slots
     from memory.core.snapshot import scopes
     from memory.database.direct_sql import execute, select
-    from memory.models import Event, Memory, Scope
+    from memory.models import Decision, Event, Memory, Scope
     from tests.factories import OrganizationFactory, add_many, make_key_actor, make_person
 
     admin = make_person(OrganizationFactory(), "admin")
     scope = settings.configure(admin, settings.create_project(admin, name="Shop"), max_memories=1_000)
     memory, key = add_many(admin, scope, 1_000)[0], make_key_actor(admin).key
-    this, events = Scope.objects.filter(pk=scope.pk), Event.objects.values_list("subject", "subject_id")
+    events = Event.objects.values_list("subject", "subject_id")
     queries = {
         "key": (
             lambda: keys.find_by_id(key.pk),
@@ -44,9 +44,12 @@ def main():
             lambda: changes._lock([scope]),
             lambda: list(Scope.objects.filter(pk__in=[scope.pk]).order_by("pk")),
         ),
-        "version": (
-            lambda: execute("UPDATE memory_scope SET version = 2 WHERE id = %s", scope.pk),
-            lambda: this.update(version=2),
+        "known note": (
+            lambda: notes._already_known([scope], Memory(content_key="new")),
+            lambda: (
+                list(Memory.objects.filter(scope__in=[scope], content_key="new")),
+                Decision.objects.filter(scope__in=[scope], item="new", reason="learned").exists(),
+            ),
         ),
         "slots": (lambda: slots.slots_used(scope), lambda: slots.active(scope, "manual").count()),
         "repeats": (

@@ -3,14 +3,12 @@
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import QuerySet
-
 from accounts.actor import Actor
 from memory.common import knowledge_paths, limits
 from memory.common.code_maps import MapData, is_empty, is_of_same_code, vanished_after
 from memory.common.refusals import Invalid, LimitReached, NotFound
 from memory.common.vocabulary import Reason
-from memory.core import deleted, visibility
+from memory.core import visibility
 from memory.core.access import Need, require, require_project, with_inherited
 from memory.core.changes import Change, writing
 from memory.core.files import file_records
@@ -22,7 +20,7 @@ from memory.core.snapshot.current import current_snapshot
 from memory.core.snapshot.doubts import stored_maps
 from memory.core.snapshot.entry import Document, Entry
 from memory.formats.code_pages import code_pages
-from memory.models import Action, CodeMap, Deleted, KnowledgeFile, Scope
+from memory.models import Action, CodeMap, KnowledgeFile, Scope
 
 
 @dataclass(frozen=True)
@@ -33,19 +31,15 @@ class Mapped:
     drift: list[Item]
 
 
-def _maps(scope: Scope) -> QuerySet[CodeMap]:
-    return CodeMap.objects.filter(scope=scope)
-
-
 def list_maps(actor: Actor, scope: Scope) -> list[CodeMap]:
     """By name, without their data."""
     require(actor, scope, Need.READ)
-    return sorted(_maps(scope).defer("data", "vanished"), key=lambda code_map: code_map.repo)
+    return sorted(scope.code_maps.defer("data", "vanished"), key=lambda code_map: code_map.repo)
 
 
 def get_map(actor: Actor, scope: Scope, repo: str) -> CodeMap:
     require(actor, scope, Need.READ)
-    if knowledge_paths.is_name(repo) and (code_map := _maps(scope).filter(repo=repo).first()):
+    if knowledge_paths.is_name(repo) and (code_map := scope.code_maps.filter(repo=repo).first()):
         return code_map
     raise NotFound(f"This {scope.kind} has no code map of that name. `carryover map` uploads one.")
 
@@ -86,7 +80,7 @@ def put_map(
 
 def _next_map(scope: Scope, repo: str, data: MapData, replace: bool) -> tuple[CodeMap, bool]:
     """The row as it would be with `data`, unsaved, and whether that differs from what is stored."""
-    code_map = _maps(scope).filter(repo=repo).first()
+    code_map = scope.code_maps.filter(repo=repo).first()
     if not replace:
         _refuse_wrong_folder(code_map, data)
     if code_map is None:
@@ -128,18 +122,18 @@ def delete_map(actor: Actor, scope: Scope, repo: str) -> UUID:
         )
         file_records.destroy(change, list(pages.defer("content")), Action.DELETE)
         # Maps are large, so only the last deleted one of a name is kept.
-        Deleted.objects.filter(scope=scope, subject="codemap", values__repo=repo).delete()
-        deleted.set_aside(change, code_map, {"version": code_map.version})
+        CodeMap.with_trash.filter(scope=scope, repo=repo, trashed_at__isnull=False).delete()
+        change.trash(code_map, {"version": code_map.version})
     return change.batch
 
 
 def bring_back(change: Change, code_map: CodeMap) -> bool:
     """Undoes its deletion, unless the repository has been mapped again."""
     scope, repo = change.scopes[code_map.scope_id], code_map.repo
-    if _maps(scope).filter(repo=repo).exists():
+    if scope.code_maps.filter(repo=repo).exists():
         return False
     _check_room(scope)
-    deleted.put_back(change, code_map, {"version": code_map.version})
+    change.untrash(code_map, {"version": code_map.version})
     for page, text in code_pages(repo, code_map.data).items():
         file_records.store(
             change, file_records.row_for(scope, knowledge_paths.code_path(repo, page)), text, Action.UNDO
@@ -148,7 +142,7 @@ def bring_back(change: Change, code_map: CodeMap) -> bool:
 
 
 def _check_room(scope: Scope) -> None:
-    if _maps(scope).count() >= limits.CODE_MAPS:
+    if scope.code_maps.count() >= limits.CODE_MAPS:
         raise LimitReached(
             f"This project has {limits.CODE_MAPS} code maps, which is the limit. "
             "Replace one of those, or delete one."

@@ -7,12 +7,11 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from accounts.actor import Actor
-from accounts.models import ApiKey
 from memory.common import limits
 from memory.common.inputs import clean_choice, clean_line, clean_text
 from memory.common.refusals import Invalid, LimitReached, Overtaken
 from memory.common.vocabulary import LIVE_FINDING_STATUSES, FindingStatus, Source
-from memory.core import deleted, visibility
+from memory.core import visibility
 from memory.core.access import Need, by_id, require, require_project, with_inherited
 from memory.core.changes import Change, State, writing
 from memory.core.findings.places import Place, place_of
@@ -20,7 +19,7 @@ from memory.core.findings.quotes import corrects_finding
 from memory.core.memories import editing, slots
 from memory.core.screening import clean_run, refuse_secrets
 from memory.core.snapshot.current import current_snapshot
-from memory.models import Action, Deleted, Finding, Memory, Scope
+from memory.models import Action, Finding, Memory, Scope
 
 LIVE, ALL = "live", "all"
 STATUS_FILTERS = [*FindingStatus, LIVE, ALL]
@@ -188,18 +187,17 @@ def delete_finding(actor: Actor, scope: Scope, ref: str) -> UUID:
     """Returns the batch for Undo."""
     with writing(actor, Need.WRITE, scope) as change:
         finding = get_finding(actor, scope, ref)
-        deleted.set_aside(change, finding, _state(finding))
+        change.trash(finding, _state(finding))
     return change.batch
 
 
 def bring_back(change: Change, finding: Finding) -> bool:
     """Undoes its deletion, unless it has been reported again."""
     texts = {"title": finding.title, "detail": finding.detail, "rule": finding.rule}
-    finding.key = ApiKey.objects.filter(pk=finding.key_id).first() if finding.key_id else None
     known = visibility.findings_known_to(finding.key, change.scopes[finding.scope_id])
     if finding.status in LIVE_FINDING_STATUSES and known.filter(_IS_LIVE, **texts):
         return False
-    deleted.put_back(change, finding, _state(finding))
+    change.untrash(finding, _state(finding))
     return True
 
 
@@ -208,8 +206,8 @@ def erase_finding(actor: Actor, scope: Scope, ref: str) -> None:
     with writing(actor, Need.ADMINISTER, scope) as change:
         finding = get_finding(actor, scope, ref)
         change.record(scope.pk, finding, Action.ERASE, before=_state(finding))
-        texts = {"values__title": finding.title, "values__detail": finding.detail}
-        Deleted.objects.filter(scope=scope, subject="finding", **texts).delete()
+        trashed = Finding.with_trash.filter(scope=scope, trashed_at__isnull=False)
+        trashed.filter(title=finding.title, detail=finding.detail).delete()
         finding.delete()
 
 

@@ -19,7 +19,6 @@ from memory.common.limits import LEAST_QUOTE_CHARS
 from memory.common.refusals import NotFound
 from memory.common.text import squeeze
 from memory.common.vocabulary import Source
-from memory.core import deleted
 from memory.core.access import Need, require, visible_scopes
 from memory.core.changes import Change, writing
 from memory.core.files import file_records
@@ -236,7 +235,7 @@ def erase(actor: Actor, memories: Sequence[Memory], copies: Copies | None = None
     copies = copies or Copies()
     with writing_memories(actor, Need.ADMINISTER, memories, *_homes(copies)) as (change, memories):
         wordings = [Wording(memory) for memory in memories]
-        _forget_deleted_findings(actor, lambda finding: any(said.is_in(finding) for said in wordings))
+        _erase_trashed_findings(actor, lambda finding: any(said.is_in(finding) for said in wordings))
         _erase_copies(change, copies)
         records.destroy(change, memories, Action.ERASE)
 
@@ -248,7 +247,7 @@ def erase_file(actor: Actor, scope: Scope, path: str, copies: Copies | None = No
         text = text_of_file(scope, path)
         if not (files := list(scope.files.filter(path=path).defer("content", "base"))):
             raise NotFound(f"This {scope.kind} has no {path}.")
-        _forget_deleted_findings(actor, lambda finding: bool(text.find(finding.rule)))
+        _erase_trashed_findings(actor, lambda finding: bool(text.find(finding.rule)))
         _erase_copies(change, copies)
         file_records.destroy(change, files, Action.ERASE)
 
@@ -257,10 +256,11 @@ def _homes(copies: Copies) -> set[Scope]:
     return {row.scope for row in copies.erasable}
 
 
-def _forget_deleted_findings(actor: Actor, holds_the_text: Callable[[Finding], bool]) -> None:
-    """Nobody can see these to erase them, and Undo would bring them back."""
-    gone = deleted.findings_in(visible_scopes(actor))
-    deleted.forget([finding for finding in gone if holds_the_text(finding)])
+def _erase_trashed_findings(actor: Actor, holds_the_text: Callable[[Finding], bool]) -> None:
+    """No page lists findings in the trash, so an admin cannot choose them, yet Undo would bring them back."""
+    for finding in Finding.with_trash.filter(scope__in=visible_scopes(actor), trashed_at__isnull=False):
+        if holds_the_text(finding):
+            finding.delete()
 
 
 def _erase_copies(change: Change, copies: Copies) -> None:

@@ -13,14 +13,14 @@ from memory.common.inputs import storable
 from memory.common.limits import CONFIRMATIONS_PER_KEY, LEARNED_BYTES, SIMILAR_ENTRIES
 from memory.common.refusals import Invalid
 from memory.common.text import digest, title_from
-from memory.common.vocabulary import ArchiveReason, Category, Importance, Source, Status
+from memory.common.vocabulary import ArchiveReason, Category, Importance, Reason, Source, Status
 from memory.core import visibility
 from memory.core.access import Need, require, require_project, with_inherited
 from memory.core.briefing.composing import budget_warnings_in
 from memory.core.changes import Change, writing
 from memory.core.memories import editing, expiry, reading, records, slots
 from memory.core.memories.fields import Fields, clean_fields, retitled, texts_in
-from memory.core.memories.records import Outcome, is_rejected, writing_memories
+from memory.core.memories.records import Outcome, writing_memories
 from memory.core.screening import clean_run, refuse_secrets
 from memory.core.similarity import pairs
 from memory.core.similarity.look_alikes import find_nearest
@@ -28,10 +28,8 @@ from memory.core.snapshot.authors import authors_of
 from memory.core.snapshot.current import current_snapshot
 from memory.core.snapshot.entry import Entry
 from memory.core.visibility import is_held
-from memory.database.direct_sql import places, select
+from memory.database.direct_sql import execute, places, select
 from memory.models import Action, Memory, Scope
-
-_STANDS = "(status = %s OR (status = %s AND archive_reason = %s))"
 
 
 def remember(
@@ -123,18 +121,19 @@ def _similar(
 
 
 def _already_known(scopes: Sequence[Scope], note: Memory) -> Memory | None:
-    """An active memory with the note's content, else one that was turned down."""
-    sql = (
-        f"SELECT * FROM memory_memory WHERE scope_id IN ({places(scopes)}) AND content_key = %s AND {_STANDS}"
-    )
-    states = (Status.ACTIVE.value, Status.ARCHIVED.value, ArchiveReason.PERSON.value)
-    twins = select(Memory, sql, *(scope.pk for scope in scopes), note.content_key, *states)
-    known = min(twins, key=lambda twin: (twin.status != Status.ACTIVE, twin.created_at), default=None)
-    if known is None and is_rejected(scopes, note.content_key):
-        # That one has been deleted since, so the reply shows what the caller sent.
+    """An active memory or note with the same content, or else one that a person archived or rejected."""
+    # Written as SQL because every `remember` asks: through the ORM, the whole call takes a fifth longer.
+    ids, key, in_scopes = [scope.pk for scope in scopes], note.content_key, f"scope_id IN ({places(scopes)})"
+    same = select(Memory, f"SELECT * FROM memory_memory WHERE {in_scopes} AND content_key = %s", *ids, key)
+    found = [m for m in same if m.status == Status.ACTIVE or m.archive_reason == ArchiveReason.PERSON]
+    if kept := [memory for memory in found if memory.status != Status.TRASHED]:
+        return min(kept, key=lambda memory: (memory.status != Status.ACTIVE, memory.created_at))
+    rejections = f"SELECT 1 FROM memory_decision WHERE {in_scopes} AND item = %s AND reason = %s"
+    if found or execute(rejections, *ids, key[: records.KEY_CHARS], Reason.LEARNED.value):
+        # The rejected memory has been deleted since, so the reply shows what the caller sent.
         note.status, note.archive_reason = Status.ARCHIVED, ArchiveReason.PERSON
         return note
-    return known
+    return None
 
 
 def what_became_of(outcome: Outcome) -> str:

@@ -65,9 +65,7 @@ def get_memories(actor: Actor, scope: Scope, ids: Sequence[str]) -> list[Memory]
     wanted = list(dict.fromkeys(map(as_uuid, ids)))
     if not wanted:
         raise Invalid("Select at least one memory.")
-    rows = listed_memories(actor, list(scopes.values()))
-    chunks = in_chunks([pk for pk in wanted if pk])
-    found = {memory.pk: memory for chunk in chunks for memory in rows.filter(pk__in=chunk)}
+    found = listed_memories(actor, list(scopes.values())).in_bulk([pk for pk in wanted if pk])
     if len(found) < len(wanted):
         raise NotFound("A selected memory is not here: it may have been moved or erased.")
     for memory in found.values():

@@ -19,7 +19,6 @@ from memory.core.memories.fields import VERSIONED, fields_of
 from memory.core.memories.flags import scopes_with_flags
 from memory.core.snapshot.entry import Entry, Marks
 from memory.core.visibility import listed_memories
-from memory.database.direct_sql import execute, places
 from memory.models import Action, Decision, Memory, Revision, Scope, StoredVector
 
 _REVISION_FIELDS = (*VERSIONED, "version", "editor", "door", "updated_at")
@@ -43,11 +42,7 @@ def writing_memories(
     ids = list(dict.fromkeys(memory.pk for memory in memories))
     flagging = scopes_with_flags([memory.pk for memory in memories if memory.scope.is_organization])
     with writing(actor, need, *scopes.values(), *also, *flagging, dry_run=dry_run) as change:
-        current = {
-            memory.pk: memory
-            for chunk in in_chunks(ids)
-            for memory in listed_memories(actor, list(scopes.values())).filter(pk__in=chunk)
-        }
+        current = listed_memories(actor, list(scopes.values())).in_bulk(ids)
         if len(current) < len(ids):
             raise NotFound("A memory has been moved or deleted in the meantime.")
         for memory in current.values():
@@ -246,17 +241,6 @@ def rejected_keys(scopes: Sequence[Scope]) -> set[str]:
     kept = Memory.objects.filter(scope__in=scopes, archive_reason=ArchiveReason.PERSON)
     gone = Decision.objects.filter(scope__in=scopes, reason=Reason.LEARNED)
     return {key[:KEY_CHARS] for (key,) in kept.values_list("content_key").union(gone.values_list("item"))}
-
-
-def is_rejected(scopes: Sequence[Scope], content_key: str) -> bool:
-    """Whether it is among `rejected_keys`."""
-    ids, here = [scope.pk for scope in scopes], f"scope_id IN ({places(scopes)})"
-    sql = (
-        f"SELECT 1 FROM memory_memory WHERE {here} AND content_key = %s AND archive_reason = %s "
-        f"UNION SELECT 1 FROM memory_decision WHERE {here} AND item = %s AND reason = %s"
-    )
-    kept, gone = (content_key, ArchiveReason.PERSON.value), (content_key[:KEY_CHARS], Reason.LEARNED.value)
-    return bool(execute(sql, *ids, *kept, *ids, *gone))
 
 
 def reject(change: Change, scope: Scope, content_keys: Collection[str], action: Action | None = None) -> None:

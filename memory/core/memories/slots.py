@@ -1,8 +1,7 @@
 """The one gate through which a memory becomes active: no repeats, and room made by the pruning rule."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import Protocol, TypeVar
+from collections.abc import Sequence
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -18,11 +17,6 @@ from memory.core.visibility import by_author_of, notes_of
 from memory.database.direct_sql import execute, places, select
 from memory.models import Action, Memory, Scope
 
-_WITH_STATUS = "SELECT * FROM memory_memory WHERE scope_id = %s AND status = %s"
-_ARCHIVED = (
-    "SELECT id FROM memory_memory WHERE scope_id = %s AND status = %s AND source = %s AND archive_reason = %s"
-)
-
 
 def active(scope: Scope, source: Source) -> QuerySet[Memory]:
     return Memory.objects.filter(scope=scope, status=Status.ACTIVE, source=source)
@@ -34,9 +28,10 @@ def slots_used(scope: Scope) -> int:
 
 
 def next_to_give_way(scope: Scope, newcomer: Importance) -> Memory | None:
-    held = active(scope, Source.MANUAL).order_by("active_since", "id")
-    candidates = (held.filter(importance=importance).first() for importance in gives_way_to(newcomer))
-    return next(filter(None, candidates), None)
+    """The oldest low memory, or else the oldest medium one. Nothing prunes a more important or high one."""
+    oldest_first = active(scope, Source.MANUAL).order_by("active_since", "id")
+    levels = [level for level in (Importance.LOW, Importance.MEDIUM) if level.weight <= newcomer.weight]
+    return next(filter(None, (oldest_first.filter(importance=level).first() for level in levels)), None)
 
 
 class Repeats:
@@ -49,8 +44,8 @@ class Repeats:
         self._outdated_notes: list[tuple[list[Memory], Memory]] = []
         own = {memory.pk for memory in newcomers}
         for keys in in_chunks(list({memory.content_key for memory in newcomers})):
-            sql = f"{_WITH_STATUS} AND content_key IN ({places(keys)})"
-            for twin in select(Memory, sql, scope.pk, Status.ACTIVE.value, *keys):
+            sql = "SELECT * FROM memory_memory WHERE scope_id = %s AND status = %s AND content_key IN "
+            for twin in select(Memory, f"{sql}({places(keys)})", scope.pk, Status.ACTIVE.value, *keys):
                 twin.scope = scope
                 if twin.pk not in own:
                     self._hold(twin)
@@ -126,8 +121,15 @@ def _trim_notes(change: Change, scope: Scope, newcomer: Memory) -> None:
 
 def _trim_notes_of(key: ApiKey, change: Change, scope: Scope, newcomer: Memory) -> None:
     others = active(scope, Source.LEARNED).filter(notes_of(key)).exclude(pk=newcomer.pk)
-    oldest_first = others.order_by("active_since", "created_at").values_list("pk", "size", named=True)
-    leaving = _fetched([note.pk for note in notes_to_trim(oldest_first, newcomer)])
+    sizes = list(others.order_by("active_since", "created_at").values_list("pk", "size"))
+    excess = sum(size for _, size in sizes) + newcomer.size - LEARNED_BYTES
+    leaving = []
+    for pk, size in sizes:
+        if excess > 0:
+            leaving.append(Memory.objects.get(pk=pk))
+            excess -= size
+    if not leaving:
+        return
     authors = authors_of([note.pk for note in leaving])
     trimmed = [note for note in leaving if authors[note.pk] == {key.author}]
     for note in leaving:
@@ -148,47 +150,10 @@ def drop_surplus_notes(
     change: Change, scope: Scope, archived: Sequence[Memory], reason: ArchiveReason, but: Sequence[UUID] = ()
 ) -> None:
     """So that a key which never stops writing notes cannot fill the archive."""
+    notes = scope.memories.filter(status=Status.ARCHIVED, source=Source.LEARNED, archive_reason=reason)
     for key_id in {note.key_id for note in archived}:
-        of_key, key = ("key_id = %s", [key_id]) if key_id else ("key_id IS NULL", [])
-        sql = f"{_ARCHIVED} AND {of_key} ORDER BY active_since DESC"
-        rows = execute(sql, scope.pk, Status.ARCHIVED.value, Source.LEARNED.value, reason.value, *key)
-        if len(rows) > TRIMMED_NOTES_PER_KEY:
-            ids = [pk for (pk,) in rows if UUID(str(pk)) not in but]
-            if len(ids) > TRIMMED_NOTES_PER_KEY:
-                # A twentieth more, since removing fifty costs little more than removing one.
-                staying = TRIMMED_NOTES_PER_KEY - TRIMMED_NOTES_PER_KEY // 20
-                records.destroy(change, _fetched(ids[staying:]), Action.EXPIRE)
-
-
-def _fetched(stored_ids: Sequence[object]) -> list[Memory]:
-    """In that order."""
-    ids = [UUID(str(pk)) for pk in stored_ids]
-    sql = "SELECT * FROM memory_memory WHERE id IN "
-    found = {row.pk: row for pks in in_chunks(ids) for row in select(Memory, f"{sql}({places(pks)})", *pks)}
-    return [found[pk] for pk in ids]
-
-
-class Held(Protocol):
-    @property
-    def size(self) -> int: ...
-
-
-Note = TypeVar("Note", bound=Held)
-
-
-def gives_way_to(newcomer: Importance) -> list[Importance]:
-    """The importances that a newcomer may prune, in the order they are tried. High is never among them."""
-    return [held for held in (Importance.LOW, Importance.MEDIUM) if held.weight <= newcomer.weight]
-
-
-def notes_to_trim(notes: Iterable[Note], newcomer: Held) -> list[Note]:
-    """Of one author's notes, given oldest first: the oldest, until the newcomer has room."""
-    notes = list(notes)
-    excess = sum(note.size for note in notes) + newcomer.size - LEARNED_BYTES
-    trimmed = []
-    for note in notes:
-        if excess <= 0:
-            break
-        trimmed.append(note)
-        excess -= note.size
-    return trimmed
+        newest_first = notes.filter(key=key_id).exclude(pk__in=but).order_by("-active_since")
+        if newest_first.count() > TRIMMED_NOTES_PER_KEY:
+            # Remove a twentieth more than is needed, so that the next notes do not each cause a removal.
+            staying = TRIMMED_NOTES_PER_KEY - TRIMMED_NOTES_PER_KEY // 20
+            records.destroy(change, list(newest_first[staying:]), Action.EXPIRE)

@@ -11,7 +11,7 @@ from memory.common.rights import Right
 from memory.common.text import content_key, paths_key, title_from
 from memory.common.vocabulary import ArchiveReason, Importance, Reason, Source, Status
 from memory.core.access import Need, allows, organization_scope, require
-from memory.core.changes import Change, in_chunks, writing
+from memory.core.changes import Change, writing
 from memory.core.files import drafts
 from memory.core.memories import editing, expiry, flags, records
 from memory.core.memories.editing import archive_active, refuse_stale, rewrite
@@ -48,7 +48,7 @@ def decide(
     flagging = flags.scopes_with_flags([entry.id for entry in entries.values() if entry.organization])
     with writing(actor, Need.REVIEW, *scopes.values(), *flagging) as change:
         rows = Memory.objects.filter(scope__in=scopes, status=Status.ACTIVE)
-        memories = {str(m.pk): m for ids in in_chunks(list(entries)) for m in rows.filter(pk__in=ids)}
+        memories = {str(pk): memory for pk, memory in rows.in_bulk(entries).items()}
         for entry in entries.values():
             if entry.id not in memories:
                 message = f"“{entry.title}” has been archived, moved or deleted in the meantime."

@@ -7,7 +7,6 @@ from accounts.actor import Actor
 from memory.common import knowledge_paths
 from memory.common.vocabulary import Reason
 from memory.core.access import Need, require, visible_scopes
-from memory.core.changes import in_chunks
 from memory.core.files.drift import Mention
 from memory.core.review.items import Item
 from memory.core.review.queue import Queued
@@ -73,18 +72,11 @@ def cases(actor: Actor, queued: Sequence[Queued]) -> list[Case]:
         require(actor, scope, Need.READ)
     memory_ids = list({entry.id for _, item in queued for entry in item.entries})
     flag_ids = [flag_id for _, item in queued for flag_id in item.flag_ids]
-    rows = (
-        Memory.objects.filter(scope__in=visible_scopes(actor))
-        .select_related("scope__project", "key")
-        .defer("folded")
-    )
+    rows = Memory.objects.filter(scope__in=visible_scopes(actor)).select_related("scope__project", "key")
     memories = {
-        str(row.pk): shown_memory(actor, row)
-        for ids in in_chunks(memory_ids)
-        for row in rows.filter(pk__in=ids)
+        str(pk): shown_memory(actor, row) for pk, row in rows.defer("folded").in_bulk(memory_ids).items()
     }
-    raised = Flag.objects.select_related("key")
-    flags = {str(row.pk): row for ids in in_chunks(flag_ids) for row in raised.filter(pk__in=ids)}
+    flags = {str(pk): row for pk, row in Flag.objects.select_related("key").in_bulk(flag_ids).items()}
     files = KnowledgeFile.objects.in_bulk([item.draft.id for _, item in queued if item.draft])
     drafts = {(str(pk), file.version): file for pk, file in files.items()}
     return [

@@ -6,7 +6,7 @@ from memory.core import retention
 from memory.core.activity import list_activity
 from memory.core.findings import reports
 from memory.core.undo import undo
-from memory.models import Deleted, Finding
+from memory.models import Finding
 
 TEXTS = {"title": "The cart is empty", "detail": "After a login"}
 
@@ -31,12 +31,12 @@ def test_one_that_was_reported_again_is_not_doubled_and_erasing_reaches_both(adm
     again = reports.report_finding(admin, scope, **TEXTS).reading.finding
     assert undo(admin, batch).spared == [TEXTS["title"]]
     reports.erase_finding(admin, scope, str(again.pk))
-    assert not Deleted.objects.exists()
+    assert not Finding.with_trash.exists()
 
 
 def test_it_is_kept_as_long_as_the_trash(transactional_db, member, scope):
     report_and_delete(member, member, scope)
     for days, kept in ((29, True), (31, False)):
-        Deleted.objects.update(deleted_at=timezone.now() - timedelta(days=days))
+        Finding.with_trash.update(trashed_at=timezone.now() - timedelta(days=days))
         retention.sweep()
-        assert Deleted.objects.exists() == kept
+        assert Finding.with_trash.exists() == kept

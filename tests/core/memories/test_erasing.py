@@ -15,7 +15,7 @@ from memory.core.snapshot.cache import forget_all
 from memory.core.snapshot.current import current_snapshot
 from memory.core.snapshot.files import FileIndex
 from memory.core.undo import undo
-from memory.models import Deleted, Event, Finding, Flag, Memory
+from memory.models import Event, Finding, Flag, Memory
 from tests.factories import add_memory, new_scope
 
 TEXT = "The vault opens with the word swordfish"
@@ -86,7 +86,7 @@ def test_undo_does_not_bring_erased_text_back_in_a_deleted_finding(admin, scope)
         finding = report_finding(admin, scope, **{"title": "Open", "detail": "It is."} | text).reading.finding
         batches.append(delete_finding(admin, scope, str(finding.pk)))
     erasing.erase(admin, [memory])
-    assert "Quentin" not in str(list(Deleted.objects.values()))
+    assert "Quentin" not in str(list(Finding.with_trash.values()))
     assert [undo(admin, str(batch)).reversed for batch in batches] == [0, 0, 1]
 
 

@@ -1,4 +1,4 @@
-"""Bulk actions. Each is one call of the core, so it changes all of the selection or none."""
+"""The admin's bulk actions. Each is one write, so it changes all of the selection or none of it."""
 
 from functools import partial
 
@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 
 from accounts.web.pages import submit
 from memory.admin.site import actor_of
-from memory.admin.views import Admin, MergeForm, page, report, tell
+from memory.admin.views import Admin, MergeForm, page, report, show_message
 from memory.common.refusals import Invalid
 from memory.common.vocabulary import Importance, Status
 from memory.core.access import organization_scope
@@ -33,7 +33,7 @@ def restore(admin: Admin, request: HttpRequest, selection: Selection) -> HttpRes
     if question := pruning_question(request, editing.restore(actor, chosen, dry_run=True)):
         return page(admin, request, "pruning", title="Restore", carried=_carried(request, chosen), **question)
     outcome = editing.restore(actor, chosen)
-    tell(request, outcome, what_was_restored(outcome))
+    show_message(request, outcome, what_was_restored(outcome))
     return None
 
 
@@ -66,7 +66,7 @@ def merge(admin: Admin, request: HttpRequest, selection: Selection) -> HttpRespo
     if outcome := submit(form, form.merge):
         where = ", which is now the organization’s" if shared else ""
         text = f"Merged {counted(len(chosen))} into “{outcome.memory.title}”{where}."
-        tell(request, outcome, with_effects(text, outcome))
+        show_message(request, outcome, with_effects(text, outcome))
         return None
     return page(
         admin, request, "merge", title="Merge", form=form, memories=chosen, carried=carried, shared=shared
@@ -105,13 +105,13 @@ ACTIONS = (archive, restore, approve, confirm, merge, set_importance, move_to_or
 
 
 def _as_shown(request: HttpRequest, selection: Selection) -> list[Memory]:
-    """After "Select all", a note that arrived while the question was open must not be approved unseen."""
+    """Keep only the memories that the confirmation page listed, since "Select all" may match more by now."""
     shown = set(request.POST.get("shown", "").split())
     return [memory for memory in selection if not shown or memory.pk.hex in shown]
 
 
 def _carried(request: HttpRequest, chosen: list[Memory]) -> list[tuple[str, str]]:
-    """The hidden fields with which a question's answer comes back to the same action and selection."""
+    """The hidden fields that make a confirmation form repeat the same action on the same selection."""
     names = ("action", "select_across", ACTION_CHECKBOX_NAME)
     carried = [(name, value) for name in names for value in request.POST.getlist(name)]
     return [*carried, ("shown", " ".join(memory.pk.hex for memory in chosen))]

@@ -120,7 +120,7 @@ class MemoryList(ChangeList):
         try:
             super().get_results(request)
         except IncorrectLookupParameters:
-            # An action can empty the last page. Django would drop the filters.
+            # An action may have emptied the last page. Go to page 1, because Django would drop the filters.
             self.page_num = 1
             super().get_results(request)
         archivings = last_archivings(actor_of(request), list(self.result_list))
@@ -169,14 +169,15 @@ class MemoryAdmin(admin.ModelAdmin[Memory]):
         return MemoryList
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        # Django would take any other parameter for a lookup on the model.
+        # Refuse unknown parameters, because Django would run them as field lookups on the model.
         if unknown := sorted(request.GET.keys() - _PARAMETERS):
             raise Invalid(f"The list has no filter named {unknown[0]!r}.")
         storable(request.GET.get(SEARCH_VAR, ""), "query")
         return super().changelist_view(request, {"title": "Memories"})
 
     def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse | None:
-        # Also with "Select all": the page may be from before a switch to another organization.
+        # Check the ticked rows even with "Select all": the user may have switched organization in another
+        # tab.
         ticked = {as_uuid(value) for value in request.POST.getlist(ACTION_CHECKBOX_NAME)}
         if self.get_queryset(request).filter(pk__in=[pk for pk in ticked if pk]).count() < len(ticked):
             raise NotFound(f"A selected memory is not in {actor_of(request).organization}. Reload the list.")

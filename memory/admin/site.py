@@ -23,19 +23,19 @@ ORGANIZATION_VAR = "organization"
 
 class AdminRequest(HttpRequest):
     actor: Actor
-    # One for each organization that the person administers.
+    # One actor for each organization that the user administers.
     actors: list[Actor]
 
 
-def enter(request: HttpRequest) -> None:
-    """Act in the organization that the address names, else in the last visited, else in the first."""
+def choose_organization(request: HttpRequest) -> None:
+    """Set `request.actor` for the organization in the URL, else the last one visited, else the first."""
     memberships = Membership.objects.filter(user=current_user(request)).select_related("organization", "user")
     in_order = memberships.order_by("organization__name", "organization__short_id")
     actors = [for_member(membership, Door.ADMIN) for membership in in_order]
     actors = [actor for actor in actors if Right.ADMINISTER in actor.rights]
     if not actors:
         raise Forbidden("The admin is open to an organization's admins only.")
-    # Django hands the list's parameters on to the pages that it leads to, so each tab keeps its own.
+    # Django passes the list's query string to linked pages, so each browser tab keeps its own organization.
     of_list = QueryDict(request.GET.get("_changelist_filters", ""))
     named = request.GET.get(ORGANIZATION_VAR) or of_list.get(ORGANIZATION_VAR)
     by_id = {actor.organization.short_id: actor for actor in actors}
@@ -48,7 +48,7 @@ def enter(request: HttpRequest) -> None:
 
 
 def home_url(short_id: str) -> str:
-    """The list of that organization's memories."""
+    """The URL of the admin's list of that organization's memories."""
     return f"{reverse('admin:memory_memory_changelist')}?{ORGANIZATION_VAR}={short_id}"
 
 
@@ -61,7 +61,7 @@ def actors_of(request: HttpRequest) -> list[Actor]:
 
 
 class CurationSite(AdminSite):
-    """It has no login, password or log pages: anonymous visitors are sent to the dashboard's login."""
+    """An admin site without its own login or password pages. Visitors log in through the dashboard."""
 
     site_header = site_title = "Carryover admin"
     enable_nav_sidebar = False
@@ -79,7 +79,7 @@ class CurationSite(AdminSite):
         @answers_refusals
         @wraps(guarded)
         def wrapped(request: HttpRequest, **kwargs: Any) -> Any:
-            enter(request)
+            choose_organization(request)
             return guarded(request, **kwargs)
 
         return wrapped
@@ -113,7 +113,7 @@ def go_home(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def switch(request: HttpRequest) -> HttpResponse:
-    """The dashboard and the admin share one current organization."""
+    """Switch organization. This sets the dashboard's cookie too, so both show the same organization."""
     short_id = request.POST.get("organization", "")
     if short_id not in [actor.organization.short_id for actor in actors_of(request)]:
         raise NotFound("You are not an admin of such an organization.")

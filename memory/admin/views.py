@@ -35,7 +35,7 @@ Admin = ModelAdmin[Memory]
 
 
 def list_url(admin: Admin, request: HttpRequest) -> str:
-    """The list, with the search and filters that the admin came from."""
+    """The URL of the memory list, with the search and filters that the user came from."""
     context: dict[str, Any] = {"opts": admin.opts, "preserved_filters": admin.get_preserved_filters(request)}
     return add_preserved_filters(context, reverse("admin:memory_memory_changelist"))
 
@@ -49,13 +49,13 @@ def page(admin: Admin, request: HttpRequest, name: str, **context: Any) -> HttpR
 
 
 def report(request: HttpRequest, outcome: Outcome, done: str) -> None:
-    """`done` is a sentence with `{}` where the memories go."""
-    tell(request, outcome, what_changed(outcome, done))
+    """Show what a write changed. `done` is a sentence with `{}` in place of the memories' names."""
+    show_message(request, outcome, what_changed(outcome, done))
 
 
-def tell(request: HttpRequest, outcome: Outcome, text: str) -> None:
+def show_message(request: HttpRequest, outcome: Outcome, text: str) -> None:
     level = messages.SUCCESS if outcome.undoable else messages.WARNING
-    # The page draws an Undo button for a message that is tagged with a batch.
+    # The template adds an Undo button to a message whose tag is a batch id.
     messages.add_message(request, level, text, extra_tags=str(outcome.undoable or ""))
     for warning in outcome.warnings:
         messages.warning(request, warning)
@@ -65,7 +65,7 @@ class AddForm(MemoryForm):
     def __init__(self, actor: Actor, data: Any) -> None:
         super().__init__(data)
         self.actor = actor
-        # By id, so that a form left open cannot write to an organization that was switched to since.
+        # The choices are UUIDs, so a form left open cannot write to another organization after a switch.
         places = [(str(project.pk), project.name) for project in visible_projects(actor)]
         places.append((str(actor.organization.pk), f"{actor.organization} (every project)"))
         self.fields["scope"] = forms.ChoiceField(choices=places)
@@ -98,7 +98,7 @@ REVISIONS_A_PAGE = 25
 def add(admin: Admin, request: HttpRequest) -> HttpResponse:
     form = AddForm(actor_of(request), posted(request))
     if outcome := submit(form, form.write):
-        tell(request, outcome, what_was_added(outcome))
+        show_message(request, outcome, what_was_added(outcome))
         return redirect(list_url(admin, request))
     return page(admin, request, "form", title="Add memory", form=form)
 

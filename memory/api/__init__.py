@@ -1,1 +1,1 @@
-"""The REST door. Each topic is a module with a `routes` object, listed in `urls`."""
+"""The REST API. Each module holds the routes of one topic, and `urls` puts them together."""

@@ -64,7 +64,7 @@ def _name_alone(field: object) -> object:
 
 Text = Annotated[str, stated(maxLength=MAP_TEXT_CHARS)]
 DryRun = Annotated[bool, stated("Store nothing, and say what would happen. A `read` key is enough.")]
-# Checked here too, so that a list past the limit is not validated to its end.
+# The core checks this limit too. Checking it here avoids validating every entry of an oversized list.
 _BOUNDED = Field(max_length=MAP_ENTRIES, fail_fast=True)
 
 
@@ -101,7 +101,7 @@ class GivenMap(JsonBody):
     replace: Annotated[bool, stated("Store it even if it is empty, or of another repository.")] = False
 
     def data(self) -> MapData:
-        """Refuses a body that is no map at all, which would otherwise empty the stored one."""
+        """Return the map. A body with none of a map's keys is refused, as it would empty the stored map."""
         if not self.model_fields_set & {"routes", "models", "components"}:
             raise Invalid("This is not a code map. Send at least one of: routes, models, components.")
         return cast(MapData, self.model_dump(exclude={"dry_run", "replace"}))

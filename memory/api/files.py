@@ -45,7 +45,7 @@ class FilePatch(JsonBody):
 
 
 def takes_a_file(request: HttpRequest) -> bool:
-    """Whether the body may have `FILE_BODY_BYTES`."""
+    """Whether this request writes a knowledge file, and so is allowed the larger `FILE_BODY_BYTES`."""
     route = getattr(request.resolver_match, "route", "")
     return request.method in ("PUT", "POST") and route.endswith("/files/<path:path>")
 

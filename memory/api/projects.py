@@ -1,3 +1,5 @@
+"""The REST routes for projects and their settings."""
+
 from typing import Annotated
 
 from accounts.actor import Actor

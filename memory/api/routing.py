@@ -25,9 +25,9 @@ from memory.core.access import organization_scope, project_scope
 from memory.wire.http import as_refusal, encode, mistyped, refusal_reply
 from memory.wire.values import stated
 
-# A version, limit or offset: what every database takes as an integer.
+# A version, limit or offset. The maximum is the largest integer that every supported database accepts.
 Count = Annotated[int, Field(ge=0, le=2**31 - 1)]
-# How alike two names are, out of 100, from which one counts as a misspelling of the other.
+# The similarity, out of 100, at which an unknown name is taken to be a misspelling of a known one.
 _MISSPELLING_SCORE = 85
 
 
@@ -38,7 +38,9 @@ class Params(BaseModel):
 
     @classmethod
     def refuse_misspelled(cls, sent: Iterable[str]) -> None:
-        """Unknown names are ignored, but ignoring `dry_run` or `expires_at` would do the wrong thing."""
+        """Refuse near misses such as `dry_run` for `dryRun`, which are unsafe to ignore like other unknown
+        names.
+        """
         known = [field.alias or name for name, field in cls.model_fields.items()]
         names = set(sent)
         unknown = sorted(names.difference(known))
@@ -49,7 +51,7 @@ class Params(BaseModel):
                 raise Invalid(f"This call takes no {match[0]!r}. Did you mean {missing!r}?")
 
     def given(self, *but: str) -> dict[str, Any]:
-        """What the client sent, by the names that the core uses."""
+        """The fields that the client sent, under their Python names, except those in `but`."""
         return self.model_dump(exclude_unset=True, exclude=set(but))
 
 
@@ -59,7 +61,7 @@ class JsonBody(Params):
     @model_validator(mode="before")
     @classmethod
     def _read_names(cls, data: Any) -> Any:
-        """A null counts as omitted."""
+        """Drop null values, which count as omitted, and refuse misspelled names."""
         if not isinstance(data, dict):
             return data
         sent = {name: value for name, value in data.items() if value is not None}
@@ -104,7 +106,7 @@ READ_ERRORS = {
 WRITE_ERRORS = {**READ_ERRORS, 409: "`memory_full`, `stale_edit`, `duplicate` or `limit_reached`"}
 
 
-# Inputs whose name in the core is not their REST name in snake case.
+# The REST names of those inputs that are not simply the core's name in camelCase.
 _REST_NAMES = {"query": "q"}
 
 
@@ -120,7 +122,7 @@ def error_reply(request: HttpRequest, failure: Any) -> HttpResponse:
 def _as_refusal(failure: BaseException | None) -> Refusal:
     match failure:
         case HttpError():
-            # Ninja wraps what the body's parser raises.
+            # Ninja wraps the body parser's exception in an HttpError, so report the original.
             return _as_refusal(failure.__cause__)
         case ValidationError():
             return _mistyped(failure.errors[0])
@@ -133,7 +135,7 @@ def _mistyped(error: dict[str, Any]) -> Invalid:
     source, *path = error["loc"]
     if source == "file":
         return Invalid.about(path[0], "is required, as a multipart/form-data upload.")
-    # Ninja puts the name of the handler's argument first, but for plain query parameters and fields.
+    # Ninja starts the location with the handler's argument name, except for a lone query or form parameter.
     names = path[1:] if source == "body" or len(path) > 1 else path
     if not names:
         return Invalid("The body is missing: send a JSON object.")
@@ -173,7 +175,7 @@ _ERROR_CONTENT = {"application/json": {"schema": {"$ref": f"#/components/schemas
 
 
 class Routes(Router):
-    """One topic's routes. All methods of a path belong in the same one."""
+    """A group of routes under one heading in the API docs. All methods of a path must be in one group."""
 
     def __init__(self, topic: str) -> None:
         super().__init__(tags=[topic])
@@ -188,9 +190,10 @@ class Routes(Router):
         also_gives: Sequence[str] = (),
         only_reads: bool = False,
     ) -> Callable[[Handler], Handler]:
-        """`also_gives` are the media types of a handler annotated `Shape | HttpResponse`.
+        """Register a handler for a method and path, under a project, the organization, or both.
 
-        `only_reads` is for a POST that changes no more than a GET does.
+        `also_gives` lists the other media types that it can return. `only_reads` marks a POST that needs only
+        read access.
         """
 
         def register(handler: Handler) -> Handler:
@@ -229,13 +232,13 @@ def _view(
         elif place == Under.ORGANIZATION:
             inputs["scope"] = organization_scope(actor)
         for given in inputs.values():
-            # Ninja drops the unknown names of a query or a form before their model sees them.
+            # Ninja drops unknown query and form parameters before validation, so check their spelling here.
             if isinstance(given, Params) and not isinstance(given, JsonBody):
                 given.refuse_misspelled([*request.GET, *(request.POST if request.FILES else ())])
         reply = handler(actor, **inputs)
         if isinstance(reply, HttpResponseBase):
             return reply
-        # A finished response, so that ninja does not validate the reply a second time.
+        # Return an HttpResponse, so that ninja does not validate the reply a second time.
         return HttpResponse(encode(reply), status=status, content_type="application/json")
 
     declared = inspect.signature(handler).parameters.values()

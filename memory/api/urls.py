@@ -48,7 +48,7 @@ class ApiKey(HttpAuthBase):
         door = Door.CLI if request.headers.get("User-Agent", "").startswith("carryover-cli/") else Door.REST
         most_access = request.headers.get(ACCESS_HEADER, "")
         actor = authenticate(request.META.get("HTTP_AUTHORIZATION", ""), door, most_access)
-        # After the key, so that no stranger's body is ever read.
+        # Check the body only after the key, so that an unauthenticated caller's body is never read.
         admit_body(request, takes_a_file=files.takes_a_file(request))
         return actor
 
@@ -59,7 +59,7 @@ class JsonParser(Parser):
 
 
 def _without_session(view: View) -> View:
-    """Keys need neither a login nor a CSRF token. Also gives what ninja answers by itself our error shape."""
+    """Exempt a view from login and CSRF checks, and give ninja's own 404 and 405 replies our error format."""
 
     @csrf_exempt
     @login_not_required

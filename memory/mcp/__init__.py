@@ -1,1 +1,1 @@
-"""The MCP door. Only `server` and `transport` import the SDK, which the first request loads."""
+"""The MCP server. Only `server` imports the SDK, which is slow to load."""

@@ -1,3 +1,5 @@
+"""The MCP tool that returns the briefing, in several parts if it is long."""
+
 from typing import Annotated
 
 from accounts.actor import Actor
@@ -28,7 +30,7 @@ def get_briefing(
     if part == 1:
         briefing = receipts.serve_briefing(actor, scope, budget=budget, grow=grow, task=task, run=run)
     else:
-        # The first part left a receipt for the whole briefing.
+        # The call for part 1 recorded the whole briefing as sent, so later parts record nothing.
         briefing = composing.compose(actor, scope, budget=budget, grow=grow, task=task)
     parts = in_parts(briefing.text) if grow else [briefing.text]
     if not 1 <= part <= len(parts):
@@ -43,7 +45,7 @@ def get_briefing(
 
 
 def _default_budget(actor: Actor, scope: Scope, task: str) -> int:
-    """What fills one result, once escaped. Only the essentials are worth further calls."""
+    """Find the largest budget, up to the default, at which the JSON-escaped briefing fits in one result."""
     budget = composing.mcp_budget(scope)
     while budget > limits.LEAST_BUDGET:
         trial = composing.compose(actor, scope, budget=budget, task=task)

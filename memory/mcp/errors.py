@@ -1,4 +1,4 @@
-"""The one place where a refusal, or any other failure, becomes something that an agent can act on."""
+"""Turning a refusal or any other exception into an MCP error that tells the agent what to do next."""
 
 import contextlib
 import logging
@@ -14,7 +14,7 @@ from memory.wire.http import NotJson, as_refusal, declared_length, json_object, 
 logger = logging.getLogger(__name__)
 
 _PARSE_ERROR, _INVALID_REQUEST, _INVALID_PARAMS, _INTERNAL_ERROR = -32700, -32600, -32602, -32603
-# The most that is read of a refused request, whose sender may have no key.
+# A refused request is parsed for its id only up to this size, because its sender may have no key.
 _READ_FOR_ID_BYTES = 64 * KIB
 
 _NEXT_STEPS = {
@@ -31,7 +31,7 @@ _NEXT_STEPS = {
 
 
 def tool_error(failure: Exception, names: Mapping[str, str]) -> str:
-    """`names` are the tool's names for those inputs that the core calls something else."""
+    """The text of a failed tool call. `names` maps the core's field names to the tool's argument names."""
     refusal = _logged(failure)
     message = refusal.naming(names.get(refusal.field, refusal.field)) if refusal.field else refusal.message
     if isinstance(refusal, StaleEdit):
@@ -43,13 +43,13 @@ def tool_error(failure: Exception, names: Mapping[str, str]) -> str:
 
 
 def protocol_error(failure: Exception, names: Mapping[str, str]) -> tuple[int, str]:
-    """The code and message for a resource or a prompt, whose results cannot say that they failed."""
+    """The JSON-RPC code and message for a failed resource or prompt, which have no error result."""
     code = _INTERNAL_ERROR if as_refusal(failure).status >= 500 else _INVALID_PARAMS
     return code, tool_error(failure, names)
 
 
 def http_error(failure: Exception, request: HttpRequest) -> HttpResponse:
-    """For a request that never reached the protocol. Clients show the message of a JSON-RPC error."""
+    """The reply to a request refused before the SDK saw it. It is a JSON-RPC error, which clients display."""
     refusal = _logged(failure)
     code = _PARSE_ERROR if isinstance(refusal, NotJson) else _INVALID_REQUEST
     error = {
@@ -61,7 +61,7 @@ def http_error(failure: Exception, request: HttpRequest) -> HttpResponse:
 
 
 def _id_of(request: HttpRequest) -> dict[str, str | int]:
-    """MCP allows no null id, so an unknown one is left out."""
+    """Return the request's id as a dict. It is empty if the id is unknown, because MCP forbids a null id."""
     with contextlib.suppress(Refusal, UnreadablePostError):
         if declared_length(request) <= _READ_FOR_ID_BYTES:
             sent = json_object(request).get("id")

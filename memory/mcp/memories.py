@@ -93,6 +93,6 @@ def remember(
     """
     fields: dict[str, Any] = {"title": title, "category": category, "paths": paths, "expires_at": expires_at}
     reply = wire.remembered(notes.remember(actor, scope, content=content, run=run, **fields))
-    # One long note can trim thousands of tiny ones; `trimmed` counts them all.
+    # One long note can push out thousands of short ones, so cap the ids. `trimmed` still counts them all.
     del reply.trimmed_ids[PAGE_ROWS:]
     return reply

@@ -1,4 +1,4 @@
-"""Keeping a result within what clients pass on to their model. A page's `nextOffset` is null at the end."""
+"""Splitting tool results into pages, because clients cut off results that are too long."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -20,7 +20,7 @@ Shape = Mapping[str, object] | Reply
 RESULT_BYTES = 38_000
 LEAST_RESULT_BYTES = 4_000
 PAGE_ROWS = 100
-# What the protocol puts around a result's text.
+# The room kept for the JSON-RPC message around a result's text.
 _ENVELOPE_BYTES = 500
 _text_bytes = ContextVar("text_bytes", default=RESULT_BYTES - _ENVELOPE_BYTES)
 
@@ -32,7 +32,7 @@ Limit = Annotated[int, Field(ge=1, description=f"The most to return. A page neve
 
 @contextmanager
 def results_within(asked: str) -> Iterator[None]:
-    """For a client that takes less than most. `asked` is its request's `resultBytes`, if any."""
+    """Lower the size limit of results for this request. `asked` is the URL's `resultBytes`, or ""."""
     sizes = range(LEAST_RESULT_BYTES, RESULT_BYTES + 1)
     if asked and not (asked.isdecimal() and len(asked) < 10 and int(asked) in sizes):
         raise Invalid(f"resultBytes must be a whole number from {sizes[0]:,} to {sizes[-1]:,}.")
@@ -54,20 +54,20 @@ def list_page(
     *,
     offset: int,
     limit: int = PAGE_ROWS,
-    **beside: object,
+    **extra: object,
 ) -> dict[str, object]:
-    """`{name: [...], **beside, nextOffset}`, with as many whole rows from `offset` on as fit."""
+    """Return `{name: [...], **extra, nextOffset}` with as many rows from `offset` as fit in one result."""
     limit = min(limit, PAGE_ROWS)
     items = [present(row) for row in rows[offset : offset + limit + 1]]
 
     def page(count: int) -> dict[str, object]:
-        return {name: items[:count], **beside, "nextOffset": offset + count if count < len(items) else None}
+        return {name: items[:count], **extra, "nextOffset": offset + count if count < len(items) else None}
 
     return page(_most(min(limit, len(items)), lambda count: as_text(page(count))))
 
 
 def text_page(text: str, present: Callable[[str], Mapping[str, object]], *, offset: int) -> Shape:
-    """`{**present(piece), nextOffset}`, with as many characters from `offset` on as fit."""
+    """Return `{**present(piece), nextOffset}` with as much text from `offset` as fits in one result."""
 
     def page(count: int) -> Shape:
         end = offset + count
@@ -77,7 +77,7 @@ def text_page(text: str, present: Callable[[str], Mapping[str, object]], *, offs
 
 
 def fitting(text: str) -> str:
-    """For a text that has no next page. It says so if it was cut."""
+    """Cut a text to fit in one result, and say so at its end if it was cut."""
 
     def start(count: int) -> str:
         return text if count >= len(text) else f"{text[:count]}\n[Cut here.]"
@@ -86,17 +86,17 @@ def fitting(text: str) -> str:
 
 
 def in_parts(text: str) -> list[str]:
-    """One part for each result. A line after each fits into the room that is kept for the envelope."""
+    """Split a text into parts that each fit in one result, with room left to add a short closing line."""
     return split(text, _text_bytes.get(), lambda part: len(encode(part)))
 
 
 def overflow(text: str) -> float:
-    """How many times over the text fills a result, as it is sent: escaped. It fits at 1 or less."""
+    """The JSON-escaped size of the text divided by the limit. The text fits if this is 1 or less."""
     return len(encode(text)) / _text_bytes.get()
 
 
 def _most(available: int, result: Callable[[int], str]) -> int:
-    """The largest count whose result fits, as it is sent: escaped. At least 1, so that paging moves on."""
+    """The largest count whose JSON-escaped result fits, but at least 1, so that paging always advances."""
 
     def size(count: int) -> int:
         return len(encode(result(count)))

@@ -1,4 +1,4 @@
-"""The tools, put together. To add a topic, list its module in `TOPICS`."""
+"""The table of all MCP tools, and the server's instructions. Add a new module of tools to `TOPICS`."""
 
 from accounts.actor import Actor
 from memory.mcp import briefings, knowledge, memories, review, superlog
@@ -14,7 +14,7 @@ def tools_for(actor: Actor) -> list[Tool]:
 
 
 def instructions(actor: Actor) -> str:
-    """Names only tools that the key may call."""
+    """The instructions sent to a client when it connects. They mention only tools that its key may call."""
     return "\n".join(
         [
             # Codex shows only the first line up front.

@@ -35,11 +35,11 @@ def flag_memory(
     reply = wire.FlagRaised.of(flagged)
     if overflow(as_text(reply)) <= 1:
         return reply
-    # The agent has just sent these texts, so it loses nothing.
+    # The reply is too long, so leave out the texts that the agent itself has just sent.
     return reply.model_dump(exclude={"flag": {"reason", "correction"}})
 
 
-# The rest is for the fields of the reply around a finding.
+# The share of a result that one finding may fill. The rest is for the reply's other fields.
 _MOST_OF_A_RESULT = 0.95
 _CONTROL_SYMBOLS = {code: ord("␀") + code for code in range(ord(" ")) if chr(code) not in "\t\n"}
 
@@ -82,7 +82,7 @@ def report_finding(
 
 
 def _fitted(finding: wire.FindingJson) -> wire.FindingJson:
-    """A control character is sent as seven bytes and its symbol as three, with which any finding fits."""
+    """Shrink a large finding by replacing control characters (7 bytes escaped) with symbols (3 bytes)."""
     if overflow(as_text(finding)) <= _MOST_OF_A_RESULT:
         return finding
     rule = finding.rule and finding.rule.translate(_CONTROL_SYMBOLS)

@@ -38,9 +38,9 @@ _PROMPT = types.Prompt(
 
 @dataclass(frozen=True)
 class Service:
-    """Made anew for each request, so that no caller's key can reach another's.
+    """Answers one MCP request. Each request gets its own, so that callers can never share an actor.
 
-    Work on the database goes through `sync_to_async`, back to the request's own thread and connection.
+    Database work goes through `sync_to_async`, which runs it on the request's own thread and connection.
     """
 
     actor: Actor
@@ -149,12 +149,13 @@ def _described(tool: Tool) -> types.Tool:
     )
 
 
-# As over REST, a body is read as JSON and answered in JSON, whatever a plain `curl -d` claims.
+# The SDK always gets these headers, so that a plain `curl -d` with the wrong Content-Type works too.
 _JSON = [(b"content-type", b"application/json"), (b"accept", b"application/json, text/event-stream")]
 
 
 @async_to_sync
 async def exchange(server: Server[Any], request: HttpRequest, body: bytes) -> HttpResponse:
+    """Pass one Django request through the SDK's HTTP transport, which is an ASGI application."""
     unread = [{"type": "http.request", "body": body}]
     reply = HttpResponse()
 
@@ -184,9 +185,9 @@ async def exchange(server: Server[Any], request: HttpRequest, body: bytes) -> Ht
 
 
 def _rewrite(reply: HttpResponse) -> None:
-    """The SDK gives an unknown id as null, which MCP does not allow.
+    """Re-encode the SDK's reply without a null id, which MCP forbids, and without ASCII escapes.
 
-    For newer protocol versions it also escapes all but ASCII, which doubles the size of Chinese.
+    The escapes would double the size of text such as Chinese.
     """
     if reply.content.startswith(b"{"):
         message = json.loads(reply.content)

@@ -21,7 +21,7 @@ from memory.wire.fields import WRITABLE, CategoryName, Content, Expiry, Paths, T
 from memory.wire.memories import Marked, MemoryCreated, MemoryEdited
 from memory.wire.values import Reply, Time, at, one_of, stated, via
 
-# What these tools call a memory's fields.
+# Superlog's names for a memory's fields.
 NAMES = {"category": "kind", "content": "body"}
 
 
@@ -44,7 +44,7 @@ class _MarkedAgentMemory(Marked, AgentMemory):
 
 
 def listed(memory: Memory, marks: Marks | None) -> AgentMemory:
-    """Only one that is in doubt departs from the shape that the other tools give."""
+    """Add `marks` only to a memory that has any, so that all others keep Superlog's exact shape."""
     return _MarkedAgentMemory.of(memory, marks=marks) if marks else AgentMemory.of(memory)
 
 
@@ -140,8 +140,8 @@ def set_project_context(actor: Actor, scope: Scope, context: Context) -> Shape:
     return _context(written.file.content, 0, warnings=written.warnings)
 
 
-def _context(text: str, offset: int, **beside: object) -> Shape:
-    return text_page(text, lambda piece: {"projectContext": piece, **beside}, offset=offset)
+def _context(text: str, offset: int, **extra: object) -> Shape:
+    return text_page(text, lambda piece: {"projectContext": piece, **extra}, offset=offset)
 
 
 def _place(actor: Actor, name: str, project_id: str) -> Scope:

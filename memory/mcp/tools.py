@@ -40,7 +40,7 @@ Version = Annotated[
 
 
 Handler = TypeVar("Handler", bound=Callable[..., Shape | list[str]])
-# The type and default of each argument that a handler takes as `**fields`, by the core's name for it.
+# The type and default of each argument that a handler takes as `**fields`, keyed by the core's name.
 Fields = Mapping[str, tuple[Any, Any]]
 
 _PROJECTS_NAMED = 20
@@ -51,7 +51,7 @@ ProjectRef = Annotated[
 
 
 class Effect(Enum):
-    """What clients are told, so that they know when to ask their user first."""
+    """What a tool does to stored data. Clients use this to decide whether to ask their user first."""
 
     READS = auto()
     ADDS = auto()
@@ -59,7 +59,7 @@ class Effect(Enum):
 
 
 class _Flat(GenerateJsonSchema):
-    """One type a property, since several clients reject `anyOf` and null."""
+    """Generates schemas with one type for each property, since several clients reject `anyOf` and null."""
 
     def nullable_schema(self, schema: Any) -> JsonSchemaValue:
         return self.generate_inner(schema["schema"])
@@ -131,11 +131,11 @@ class Tool:
         return result if isinstance(result, list) else [as_text(result)]
 
     def _read(self, sent: Mapping[str, Any]) -> dict[str, Any]:
-        """Some clients fill in every optional argument, with null or an empty string."""
+        """Validate the arguments. Null and "" count as omitted, as some clients send every optional one."""
         required = self.input_schema.get("required", ())
         given = {name: v for name, v in sent.items() if v is not None and (v != "" or name in required)}
         known = self._arguments.model_fields
-        # A model may spell it as replies do.
+        # Replies spell this field in camelCase, and an LLM may copy that spelling.
         if "expiresAt" in given and "expires_at" in known:
             given["expires_at"] = given.pop("expiresAt")
         if unknown := [name for name in given if name not in known]:

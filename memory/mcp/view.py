@@ -24,14 +24,15 @@ def endpoint(request: HttpRequest) -> HttpResponse:
         _refuse_foreign_origin(request)
         most_access = request.headers.get(ACCESS_HEADER, "")
         actor = authenticate(request.META.get("HTTP_AUTHORIZATION", ""), Door.MCP, most_access)
-        # Without sessions there is no stream to GET and nothing to DELETE.
+        # This server keeps no MCP sessions, so it has no use for the protocol's GET and DELETE.
         if request.method != "POST":
             raise MethodNotAllowed("POST")
         admit_body(request)
-        # The SDK would only say "Parse error".
+        # Parse the body here for a helpful error message. The SDK would say only "Parse error".
         json_object(request)
 
-        # Here, so that commands which only load the URLs do not wait for the SDK. The server preloads it.
+        # Imported late, so that commands which only load the URLs do not wait for the SDK. `serve` preloads
+        # it.
         from memory.mcp import server
 
         service = server.Service(actor, default_project=request.GET.get("project", ""))

@@ -1,4 +1,4 @@
-"""The Activity page."""
+"""The Activity page, which describes each recorded change in a sentence."""
 
 from dataclasses import dataclass
 from uuid import UUID
@@ -39,7 +39,7 @@ VERBS = {
     Action.DECIDE: "Reviewed",
 }
 
-# By the event's subject: before a name, without one, and several.
+# For each kind of subject: the words before its name, the words if it has no name, and the plural.
 _NOUNS = {
     "memory": ("", "a memory", "memories"),
     "knowledgefile": ("", "a file", "files"),
@@ -52,7 +52,7 @@ _NOUNS = {
     "scope": ("", "the settings", "settings"),
 }
 
-# For the events that carry their thing's name, since it may be gone.
+# Account events store the name of their subject, because the subject may since have been deleted.
 _ACCOUNT_WORDS = {
     "project": {
         "create": "Created the project",
@@ -92,6 +92,8 @@ _SETTINGS = {
 
 @dataclass(frozen=True)
 class Phrase:
+    """One sentence of the page: the words, then the subject's name as a link, then a detail in brackets."""
+
     words: str
     name: str = ""
     url: str = ""

@@ -18,12 +18,12 @@ from memory.web.scopes import scope_url
 
 
 def _fingerprint(rows: Iterable[Model]) -> str:
-    """Comes back with an answer, which then counts only for the list that the question showed."""
+    """Hash the listed rows. The form sends the hash back, so a confirmation is void if the list changed."""
     return sha256(b"".join(sorted(row.pk.bytes for row in rows))).hexdigest()
 
 
 def pruning_question(request: HttpRequest, forecast: Outcome) -> dict[str, Any]:
-    """What the question shows, or nothing if there is none."""
+    """The context for the "this would prune" page. Empty if nothing is pruned or the user has agreed."""
     agreed = _fingerprint(forecast.displaced)
     if not forecast.displaced or request.POST.get("agreed") == agreed:
         return {}
@@ -38,7 +38,10 @@ def confirm_pruning(
     action: str,
     names: Sequence[str] = (),
 ) -> HttpResponse | None:
-    """`names` are the posted fields that the answer has to bring back."""
+    """Return a confirmation form if the dry run `forecast` would prune, or None if the write may go ahead.
+
+    The form sends the posted fields in `names` again, so that confirming repeats the same request.
+    """
     if not (question := pruning_question(request, forecast)):
         return None
     carried = [(name, value) for name in names for value in request.POST.getlist(name)]
@@ -48,7 +51,7 @@ def confirm_pruning(
 
 
 def erasure_question(request: HttpRequest, actor: Actor, copies: Copies) -> dict[str, Any]:
-    """What `memory/copies.html` shows, or nothing once this same list has been answered."""
+    """The context for the page that lists a text's copies. Empty once the user has confirmed that list."""
     listed = _fingerprint(copies.erasable)
     outdated = request.POST.get("listed", listed) != listed
     if request.method == "POST" and not outdated:
@@ -76,7 +79,7 @@ def _described(row: Memory | Finding | Flag) -> dict[str, Any]:
 
 
 def chosen_copies(request: HttpRequest, copies: Copies) -> tuple[Copies, str]:
-    """The copies that were ticked, and the sentences that say what goes and what stays."""
+    """Return the copies that the user ticked, and sentences that say which are erased and which remain."""
     ticked = set(request.POST.getlist("copy"))
     going, staying = copies.split(row.pk for row in copies.erasable if row.pk.hex in ticked)
     text = f" Erased with it: {_tally(going)}." if going else ""

@@ -64,7 +64,7 @@ def page(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
 @require_safe
 @in_scope
 def status(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
-    """No content while the last run is the one that the page shows."""
+    """Polled by the Connect page. Replies 204 if no agent has run since the page was last updated."""
     if request.GET.get("shown") == _stamp(runs.list_runs(actor, scope).first()):
         return HttpResponse(status=204)
     return render_in(request, actor, scope, f"{TEMPLATE}#connected", _connected(actor, scope))
@@ -91,7 +91,7 @@ def _stamp(run: Run | None) -> str:
 @require_safe
 @in_scope
 def first_steps_status(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
-    """No content while the page shows the right ticks, so that no link is replaced under a click."""
+    """Polled by the checklist. Replies 204 if no step has changed, so no link is replaced mid-click."""
     steps = first_steps(actor, scope)
     if steps is None or request.GET.get("shown") == ",".join(map(str, steps.done)):
         return HttpResponse(status=204)

@@ -1,4 +1,4 @@
-"""The weekly digest, as mail."""
+"""Writing and sending the weekly digest email."""
 
 import logging
 
@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 
 def send_due(address: str) -> None:
-    """Any number may run at once. `address` is the server's, for the links."""
+    """Send every digest that is due, with links to `address`. Several workers may safely run this at once."""
     if not mail.is_set_up():
         return
     for membership_id in digests.due_ids():
@@ -73,7 +73,7 @@ def _subject(membership: Membership, digest: Digest) -> str:
         "pruned": sum(summary.count for summary in digest.pruned.values()),
     }
     news = ", ".join(f"{count:,} {what}" for what, count in totals.items() if count)
-    # The short id, because a mail program would decode a name such as "=?utf-8?q?…?=".
+    # Use the short id and not the name, because a mail client would decode a name like "=?utf-8?q?…?=".
     return f"Carryover digest for {membership.organization.short_id}: {news}"
 
 
@@ -88,5 +88,5 @@ def _place(scope: Scope) -> str:
 
 
 def _one_line(text: str) -> str:
-    """So that stored text cannot pass for a line of the mail's own."""
+    """Remove line breaks, so that a user's text cannot imitate a line that the server wrote."""
     return " ".join(text.split())

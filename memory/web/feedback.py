@@ -32,7 +32,7 @@ def counted(count: int, one: str = "memory", many: str = "memories") -> str:
 
 
 def naming(titles: Sequence[str], total: int = 0) -> str:
-    """The first few titles, quoted, and how many more there are. Give a `total` if these are not all."""
+    """Quote the first few titles and count the rest. Pass `total` if `titles` is only a sample."""
     names = [f"“{title}”" for title in titles[:_NAMED]]
     if (more := (total or len(titles)) - len(names)) > 0:
         names.append(f"{more:,} more")
@@ -40,6 +40,7 @@ def naming(titles: Sequence[str], total: int = 0) -> str:
 
 
 def with_effects(result: str, outcome: Outcome) -> str:
+    """Add a sentence to `result` for each side effect of the write, such as memories that were pruned."""
     notes = [memory for memory in outcome.superseded if memory.source == Source.LEARNED]
     effects = {
         "Pruned to make room, and now in the archive": outcome.pruned,
@@ -55,7 +56,7 @@ def with_effects(result: str, outcome: Outcome) -> str:
 
 
 def what_was_pruned(summary: Summary) -> str:
-    """The first titles, and the imported files that they came from."""
+    """Name the first few pruned memories, and the imported files that they came from."""
     titles = [Truncator(title).chars(_TITLE_CHARS) for title in summary.titles]
     text = f"{naming(titles, summary.count)}."
     sources = [f"{count:,} came from {file}" for file, count in summary.files[:_NAMED]]
@@ -65,7 +66,7 @@ def what_was_pruned(summary: Summary) -> str:
 
 
 def what_changed(outcome: Outcome, done: str) -> str:
-    """`done` is a sentence with `{}` where the memories go."""
+    """Describe a write. `done` is the sentence for success, with `{}` in place of the memories' names."""
     if not outcome.changed:
         return "Nothing changed: the selection was that way already."
     return with_effects(done.format(_subject(outcome.changed)), outcome)
@@ -95,7 +96,7 @@ def what_was_added(outcome: Outcome) -> str:
 
 
 def approval_costs(actor: Actor, notes: Sequence[Memory]) -> Iterator[tuple[Importance, str]]:
-    """What approving would prune, at each importance."""
+    """For each importance, say which memories would be pruned if the notes were approved at it."""
     for level in Importance:
         try:
             pruned = approve(actor, notes, level, dry_run=True).displaced
@@ -114,10 +115,10 @@ def done(
     template: str = "parts/status.html",
     **context: Any,
 ) -> HttpResponse:
-    """A toast, with Undo if there is a `batch`. Without htmx, a redirect to the Memory tab.
+    """Reply to a write with a toast, which has an Undo button if `batch` is given.
 
-    The reply fires `memory-changed` on the body, so that whatever shows memories can load itself again.
-    Another `template` has to include `parts/status.html`.
+    The reply fires `memory-changed`, which makes the page's lists reload. A custom `template` must include
+    `parts/status.html`. Without htmx, this redirects to the Memory tab instead.
     """
     if not htmx(request):
         messages.success(request, text)
@@ -128,7 +129,7 @@ def done(
 
 
 def offer_undo(request: HttpRequest, scope: Scope, text: str, batch: UUID) -> None:
-    """A message with Undo, for the page that a redirect leads to."""
+    """Queue a message with an Undo button, to be shown on the next page after a redirect."""
     button = '<button type="button" class="button button-small" hx-post="{}" hx-swap="none">Undo</button>'
     messages.success(request, format_html("{} " + button, text, scope_url(scope, "undo", batch=batch)))
 

@@ -1,4 +1,4 @@
-"""Findings, in the Review tab. Each page carries the list's query along, to return to the same view."""
+"""The Findings pages. Each passes the list's query string on, so that the user returns to the same list."""
 
 from typing import Any
 
@@ -91,7 +91,7 @@ def report(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
 @require_POST
 @in_scope
 def decide(request: HttpRequest, actor: Actor, scope: Scope, ref: str, next_page: str = "") -> HttpResponse:
-    """An answer to "Is this intended?" leads on to the page named `offer`."""
+    """Set a finding's status. With `next_page`, go on to the form that saves the answer for agents."""
     status, shown = (request.POST.get(name, "") for name in ("status", "shown-status"))
     try:
         reading = reports.decide_finding(actor, scope, ref, status=status, shown=shown)

@@ -38,7 +38,7 @@ def overview(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     context = {
         "tab": "projects",
         "page": page,
-        "standings": usage_by_project(actor, project_scopes(actor, list(page))),
+        "usages": usage_by_project(actor, project_scopes(actor, list(page))),
         "facts": shared_facts.shared_facts(actor),
         "may_share": allows(actor, scope, Need.WRITE),
     }
@@ -48,7 +48,7 @@ def overview(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
 @require_safe
 @in_scope
 def waiting(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
-    """Fetched after the page, because the first count takes each project's index."""
+    """Count each project's review items. This loads after the page, because it may have to build indexes."""
     scopes = project_scopes(actor, list(_page(request, actor)))
     by_scope = organization_tally(actor).by_scope
     counts = [(each, by_scope[each.pk]) for each in scopes]
@@ -115,7 +115,7 @@ class ProjectSettingsForm(SlotsForm, ProjectForm):
     )
 
     def clean_language(self) -> str:
-        """A page that was opened before there was this setting sends none."""
+        """Keep the current language if the form was sent without one."""
         return str(self.cleaned_data["language"] or self.initial["language"])
 
 

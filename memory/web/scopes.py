@@ -21,9 +21,9 @@ from memory.models import Event, Scope
 
 
 def in_scope(view: View) -> View:
-    """Calls `view(request, actor, scope, **kwargs)` for the URL's project, or else its organization.
+    """Call `view(request, actor, scope, **kwargs)` with the URL's project, or else its organization.
 
-    If a project's view would change the organization's memories, the reply is a question instead.
+    If a project's view would change an organization memory, the user is asked to confirm first.
     """
 
     @in_organization
@@ -35,13 +35,15 @@ def in_scope(view: View) -> View:
         try:
             return view(request, actor, scope, **kwargs)
         except ReachesEveryProject as refusal:
-            return _ask(request, actor, scope, _every_project_question(request, refusal))
+            return _confirm_every_project(request, actor, scope, _every_project_question(request, refusal))
 
     return wrapped
 
 
-def _ask(request: HttpRequest, actor: Actor, scope: Scope, question: Mapping[str, Any]) -> HttpResponse:
-    """A dialog over the page for htmx, and otherwise a page of its own."""
+def _confirm_every_project(
+    request: HttpRequest, actor: Actor, scope: Scope, question: Mapping[str, Any]
+) -> HttpResponse:
+    """Show the confirmation as a dialog if htmx sent the request, and otherwise as a full page."""
     if not htmx(request):
         return render_in(request, actor, scope, "memory/every_project.html", question)
     dialog = render_in(request, actor, scope, "memory/every_project.html#dialog", question)
@@ -69,23 +71,23 @@ def render_in(
     context: Mapping[str, Any],
     status: int = 0,
 ) -> HttpResponse:
-    """Pages extend `frame`, which has the tabs of the project or of the organization."""
-    frame = "organization_base.html" if scope.is_organization else "memory/project_base.html"
-    place = {"actor": actor, "scope": scope, "project": scope.project, "frame": frame}
-    return render(request, template, {**place, **context}, status=status or status_of(context.get("form")))
+    """Render a page. Its template extends `base_template`, which has the project's or organization's tabs."""
+    base_template = "organization_base.html" if scope.is_organization else "memory/project_base.html"
+    shared = {"actor": actor, "scope": scope, "project": scope.project, "base_template": base_template}
+    return render(request, template, {**shared, **context}, status=status or status_of(context.get("form")))
 
 
-# The field that `memory/every_project.html#notice` adds to a form, and that says the person was told.
+# A form has this field once it has warned the user that the change affects every project.
 AGREED = "every_project"
 
 
 def within_project(request: HttpRequest, actor: Actor) -> Actor:
-    """The core refuses this actor any change to the organization's memories that was not agreed to."""
+    """Restrict the actor, so that the core refuses to change organization memories until the user agrees."""
     return replace(actor, means_one_project=AGREED not in request.POST)
 
 
 def _every_project_question(request: HttpRequest, refusal: ReachesEveryProject) -> dict[str, Any]:
-    """What the question shows, and the posted values that its answer has to bring back."""
+    """The context for the "this affects every project" dialog, with the posted values to send again."""
     changes = [(_verb(event), memory) for memory, event in refusal.changes.items()]
     verbs = {verb for verb, _ in changes}
     names = [name for name in request.POST if name != "csrfmiddlewaretoken"]
@@ -113,6 +115,7 @@ _MOST_DIGITS = 9
 
 
 def number_in(request: HttpRequest, name: str) -> int | None:
+    """Read a positive whole number from the query string, or None if the parameter is absent."""
     text = request.GET.get(name)
     if not text:
         return None

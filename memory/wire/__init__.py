@@ -1,1 +1,1 @@
-"""What REST and MCP share: the shapes of replies and of a memory's fields, bodies, and failures."""
+"""What REST and MCP share: the JSON replies, the field types, and the handling of bodies and errors."""

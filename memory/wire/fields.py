@@ -1,4 +1,4 @@
-"""A memory's own fields, as REST and MCP take and give them."""
+"""The fields of a memory that a client can write, with their types for REST and for MCP."""
 
 from typing import Annotated, Any, NamedTuple
 
@@ -9,7 +9,7 @@ from memory.common.vocabulary import Category, Importance
 from memory.wire import values
 from memory.wire.values import Reply, one_of, stated
 
-# Described for a model. Limits are in the words too, since some MCP clients drop `maxLength`.
+# These descriptions are read by an LLM. They state the limits too, since some MCP clients drop `maxLength`.
 _CATEGORIES = " ".join(f"{category}: {category.wording.purpose}." for category in Category)
 
 Title = Annotated[
@@ -34,7 +34,7 @@ Expiry = Annotated[str, stated("If temporary: its last day, YYYY-MM-DD, or a tim
 
 
 class Writable(NamedTuple):
-    """A field's type for each door. Without a default, a new memory must have it."""
+    """A field's type in REST and in MCP. A field without a default is required for a new memory."""
 
     rest: Any
     mcp: Any

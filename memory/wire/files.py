@@ -1,3 +1,5 @@
+"""The JSON replies about knowledge files."""
+
 from typing import Annotated, Literal
 
 from memory.common import knowledge_paths

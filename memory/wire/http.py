@@ -38,7 +38,7 @@ _MULTIPART_BYTES = UPLOAD_BYTES + MIB
 
 
 class NotJson(Invalid):
-    """JSON-RPC has a code of its own for this."""
+    """The body is not JSON. This has its own class because JSON-RPC has a separate error code for it."""
 
 
 def too_large(json_bytes: int = BODY_BYTES) -> TooLarge:
@@ -50,7 +50,7 @@ def too_large(json_bytes: int = BODY_BYTES) -> TooLarge:
 
 def admit_body(request: HttpRequest, *, takes_a_file: bool = False) -> None:
     """Refuse a body past its limit without reading it, and make a chunked one readable."""
-    # Django would decode the query and the fields with any codec that Content-Type names.
+    # Force UTF-8. Otherwise Django would decode parameters with any codec that Content-Type names.
     request.encoding = "utf-8"
     json_bytes = FILE_BODY_BYTES if takes_a_file else BODY_BYTES
     limit = _MULTIPART_BYTES if request.content_type == "multipart/form-data" else json_bytes
@@ -75,13 +75,13 @@ def _buffer_chunks(request: HttpRequest, most: int) -> None:
         body = request.META["wsgi.input"].read(most)
     except OSError:
         raise Invalid("The chunked body is malformed or incomplete.") from None
-    # Not around the WSGI application, which would read the body before the key is checked.
+    # This is done here and not in WSGI middleware, which would read the body before the key is checked.
     request.read = io.BytesIO(body).read  # type: ignore[method-assign]
     request.META["CONTENT_LENGTH"] = str(len(body))
 
 
 def json_object(request: HttpRequest) -> dict[str, Any]:
-    """Takes no notice of Content-Type, which a plain `curl -d` gets wrong."""
+    """Parse the body as a JSON object. Content-Type is ignored, because a plain `curl -d` gets it wrong."""
     try:
         text = request.body.decode("utf-8-sig")
         if has_more_values(text, BODY_VALUES):
@@ -142,10 +142,10 @@ class Failed(Refusal):
 
 
 def is_disk_full(failure: BaseException | None) -> bool:
-    """Beside the database, a request writes only temporary files: large uploads, and exports."""
+    """Whether the temporary folder's disk is full. Large uploads and exports are written there."""
     return isinstance(failure, OSError) and (
         failure.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-        # How `tempfile` says it, if its first trial write fails.
+        # `tempfile` raises this message when it cannot write a test file to any folder.
         or str(failure.strerror).startswith("No usable temporary directory")
     )
 
@@ -174,7 +174,7 @@ def as_refusal(failure: BaseException | None) -> Refusal:
 
 
 def mistyped(name: str, error: Mapping[str, Any]) -> Invalid:
-    """Built from the type of pydantic's error, never from the value, which could be a secret."""
+    """Word a pydantic error for the caller. It never quotes the value, which could be a secret."""
     problem = _PROBLEMS.get(error["type"], "is not valid").format_map(error.get("ctx", {}))
     return Invalid.about(name, f"{problem}.")
 

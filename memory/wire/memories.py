@@ -144,7 +144,7 @@ class RevisionList(Reply):
     revisions: list[RevisionJson]
 
 
-# Of a row for `listed`. Building a model for each would take longer than all the rest of a list.
+# The columns that `listed` needs. Lists read plain rows, because building Django models is much slower.
 COLUMNS = tuple(MemoryJson.model_fields)
 
 
@@ -233,7 +233,7 @@ def result_json(hit: Hit) -> MemoryResult | FileResult:
     return MemoryResult.of(hit) if isinstance(hit, MemoryHit) else FileResult.of(hit)
 
 
-# Without the tag, a finished result would be read again as the other kind.
+# Without the discriminator, pydantic could validate a file result as a memory result, or the reverse.
 _Result = Annotated[MemoryResult | FileResult, Field(discriminator="type")]
 
 

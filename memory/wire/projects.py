@@ -1,3 +1,5 @@
+"""The JSON replies about projects."""
+
 from typing import Annotated
 from uuid import UUID
 

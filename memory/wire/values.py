@@ -17,7 +17,7 @@ from memory.common.vocabulary import Category, Importance, Source, Status
 
 
 def _require_constants(schema: dict[str, Any]) -> None:
-    """A default is a constant that is always sent."""
+    """Publish a field that has a default as required, because in a reply a default is always sent."""
     fields, required = schema["properties"], schema.get("required", ())
     schema["required"] = [name for name in fields if fields[name].pop("default", None) or name in required]
 
@@ -32,11 +32,11 @@ class Reply(BaseModel):
 
     @classmethod
     def of(cls, source: object = None, /, **more: object) -> Self:
-        """`more` adds to the source's attributes, or stands in for them."""
-        return cls.model_validate(_Beside(source, more) if more else source)
+        """Build the reply from `source`'s attributes. Keyword arguments add to them or override them."""
+        return cls.model_validate(_WithExtras(source, more) if more else source)
 
 
-class _Beside:
+class _WithExtras:
     def __init__(self, source: object, more: dict[str, object]) -> None:
         vars(self).update(more, _source=source)
 
@@ -45,17 +45,17 @@ class _Beside:
 
 
 def at(path: str) -> Any:
-    """Where a field is read from, if not from the attribute of its own name: `entry.title`."""
+    """Read a field from a dotted path, such as `entry.title`, instead of the attribute of the same name."""
     return Field(validation_alias=AliasPath(*path.split(".")))
 
 
 def via(convert: Callable[..., object]) -> Any:
-    """What turns the value read into the value sent. A second argument has the earlier fields as `data`."""
+    """Convert a field's value before sending. A second argument of `convert` gets the earlier fields."""
     return BeforeValidator(convert)
 
 
 def stated(description: str | None = None, **keywords: Any) -> Any:
-    """JSON Schema keywords that are published, not checked."""
+    """Add a description and JSON Schema keywords to the published schema. They are not validated."""
     return Field(description=description, json_schema_extra=keywords)
 
 
@@ -98,7 +98,7 @@ Budget = Annotated[
     ),
 ]
 
-# These read what the core holds: rows, an empty text, and an index entry's `organization` and `learned`.
+# These convert the core's values: rows to ids, "" to null, and booleans to a scope's or source's name.
 Ids = Annotated[list[Id], via(lambda rows: [str(row.id) for row in rows])]
 OrNull = Annotated[str | None, via(lambda text: text or None)]
 ScopeOf = Annotated[ScopeName, via(lambda organization: "organization" if organization else "project")]

@@ -14,14 +14,14 @@
 
   on("show-error", ({ detail }) => showError(detail.text, detail.link));
 
-  // The page's end can be scrolled clear of a toast, however tall.
+  // Publish the toasts' height to CSS, so that the end of the page can be scrolled out from under them.
   new ResizeObserver(() => document.documentElement.style.setProperty("--toasts", `${toasts.offsetHeight}px`)).observe(toasts);
 
-  // A refusal that is meant to be swapped in is an HTML fragment. A whole error page, or a proxy's reply, is not.
+  // For an error reply, swap in an HTML fragment as usual. Show a whole error page, or a proxy's reply, as a toast.
   on("htmx:beforeSwap", ({ detail }) => {
     const { xhr } = detail;
     if (xhr.status < 400) return;
-    // Word of the last success would read as the answer to this form.
+    // Remove any earlier success toast, which would look like the answer to this form.
     if (detail.requestConfig.elt.matches("form")) toasts.replaceChildren();
     const isHtml = xhr.getResponseHeader("Content-Type")?.startsWith("text/html");
     const isPage = /^\s*<(!doctype|html)/i.test(xhr.responseText);
@@ -35,7 +35,7 @@
   on("htmx:sendError", () => showError("The server could not be reached. What you typed is still here: try again."));
 
   // The server answers with this dialog when a project's page would change a memory of the organization's.
-  // Agreeing presses the same control again, so that the reply lands where it would have without the question.
+  // Confirming triggers the original control again, so that the reply is swapped into its usual place.
   let agreedFor = null;
 
   on("htmx:afterSwap", ({ detail }) => {
@@ -43,11 +43,11 @@
     if (!dialog) return;
     const control = detail.requestConfig.elt;
     dialog.addEventListener("close", () => dialog.remove());
-    // The page's own shortcuts rest while the question is open.
+    // Disable the page's keyboard shortcuts while the dialog is open.
     dialog.addEventListener("keydown", (event) => event.stopPropagation());
     dialog.querySelector("[type=button]").addEventListener("click", () => dialog.close());
     dialog.addEventListener("submit", (event) => {
-      // If the control has gone in the meantime, the dialog's own form carries the same values.
+      // If the control has left the page, let the dialog submit its own form, which has the same values.
       if (!control.isConnected) return;
       event.preventDefault();
       dialog.close();
@@ -67,7 +67,7 @@
   function updateCounter(field) {
     const counter = document.querySelector(`[data-counter-for="${CSS.escape(field.id)}"]`);
     if (!counter) return;
-    // Code points after trimming, as the server counts.
+    // Count code points after trimming, as the server does.
     const length = [...field.value.trim()].length;
     const limit = Number(field.dataset.limit);
     counter.textContent = `${length.toLocaleString("en")} / ${limit.toLocaleString("en")}`;

@@ -1,4 +1,4 @@
-// The file editor's meters.
+// Updates the file editor's size meters as the user types.
 (() => {
   "use strict";
 
@@ -12,7 +12,7 @@
     meter.classList.toggle("meter-danger", value > meter.max);
   }
 
-  // Code points and bytes after trimming, as the server counts.
+  // Count code points and bytes after trimming, as the server does.
   function measure() {
     const content = text.value.trim();
     const bytes = new TextEncoder().encode(content).length;

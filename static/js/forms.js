@@ -1,4 +1,4 @@
-// What every form gets: it is sent once, its text is kept until it is saved, and leaving asks first.
+// Protects every form: it is submitted only once, typed text is kept as a draft, and leaving unsaved asks first.
 // A field opts out of being kept with `data-no-draft`. The server's half is config/sent_once.py.
 (() => {
   "use strict";
@@ -6,7 +6,7 @@
   const { user, login, logout } = document.currentScript.dataset;
   const on = (type, listener) => addEventListener(type, listener);
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
-  // Not `form.action`, which a field of that name would hide.
+  // Read the attribute, because a field named "action" would shadow `form.action`.
   const pathOf = (form) => new URL(form.getAttribute("action") || form.getAttribute("hx-post") || "", location).pathname;
   const posts = (form) => form.matches('form[method="post"]');
 
@@ -22,7 +22,7 @@
 
   const TYPED = "textarea, input:is(:not([type]), [type=text], [type=email], [type=url], [type=number], [type^=date])";
   const NEVER_KEPT = '[data-no-draft], [autocomplete$="password"], [autocomplete="one-time-code"], [readonly], :disabled';
-  // What the server compares to notice someone else's change. A draft is never put back without it.
+  // Hidden fields by which the server detects someone else's edit. They are saved and restored with a draft.
   const BASIS = 'input[type=hidden]:is([name="version"], [name^="shown-"])';
   const REFUSED = '[aria-invalid="true"], [data-form-error]';
 
@@ -39,7 +39,7 @@
   // For each form that keeps a draft: its `key` in storage, and the values last known to be `saved`.
   const drafts = new WeakMap();
 
-  // A choice alone is work only where it edits something stored.
+  // Typed text always counts as unsaved. A changed select or checkbox counts only in a form that edits stored data.
   function isUnsaved(form, values = valuesOf(fieldsOf(form))) {
     const { saved } = drafts.get(form) ?? {};
     if (!saved) return false;
@@ -82,22 +82,22 @@
     });
     notice.dataset.draftNotice = "";
     notice.append(discard);
-    // Last, so that Enter in a field still presses the form's own button.
+    // Append the notice last, so that Enter in a field triggers the form's own button and not Discard.
     form.append(notice);
     form.closest("details")?.setAttribute("open", "");
     fill(form, draft);
   }
 
   function adopt(form) {
-    // A form with a trigger of its own is a live preview.
+    // A form with `hx-trigger` is a live preview, so it needs no draft.
     if (!user || drafts.has(form) || !posts(form) || form.hasAttribute("hx-trigger")) return;
-    // After Back, the browser would put old text beside a new version number.
+    // Otherwise, after Back, the browser would restore old text beside the new version number.
     if (form.querySelector(BASIS)) form.setAttribute("autocomplete", "off");
     const fields = fieldsOf(form);
     if (!fields.length) return;
     const key = `draft ${user} ${pathOf(form)} ${fields[0].name}`;
     const refused = form.querySelector(REFUSED);
-    // Someone may have typed before this ran.
+    // Take the saved text from the HTML's default values, because the user may have typed before this script ran.
     const saved = valuesOf(fields);
     for (const field of fields.filter((each) => each.matches(TYPED))) {
       const drawn = field.cloneNode();
@@ -113,13 +113,13 @@
   const adoptAll = () => document.querySelectorAll("form").forEach(adopt);
   const showError = (text, link) => document.dispatchEvent(new CustomEvent("show-error", { detail: { text, link } }));
 
-  // A whole-page form learns its fate from the page that follows it.
+  // After a non-htmx form is submitted, the next page shows whether it was saved. If so, delete its draft.
   function settleLastSending({ wentBack }) {
     const sent = stored((s) => s.getItem(SENT));
     if (!sent) return;
     stored((s) => s.removeItem(SENT));
     if (sent === logout) return stored((s) => s.clear());
-    // When no reply came, the person goes Back or types an address. That page says nothing of the form.
+    // A page reached by Back or by typing an address is not the form's reply, so keep the draft.
     if (wentBack || !document.referrer) return;
     if (location.pathname === login) showError("Not saved: your login had ended. Log in, and what you typed is put back.");
     else if (user && !document.getElementById("error-message")) stored((s) => s.removeItem(sent));
@@ -132,7 +132,7 @@
   on("htmx:load", ({ target }) => target !== document.body && adoptAll());
   for (const type of ["input", "change"]) on(type, ({ target }) => target.form && keep(target.form));
 
-  // Cancel means that the text is not wanted.
+  // Cancelling a form discards its draft.
   addEventListener(
     "click",
     ({ target }) => {
@@ -144,17 +144,17 @@
 
   // Sending
 
-  // A ticket stays with its form or button until a reply comes, so a retry after a lost reply acts once.
+  // A form or button reuses its random ticket until a reply arrives, so the server can ignore a repeated request.
   let tickets = new WeakMap();
   function ticketOf(element) {
     if (!tickets.has(element)) tickets.set(element, crypto.getRandomValues(new Uint32Array(4)).join("-"));
     return tickets.get(element);
   }
 
-  // Logging in again, in any tab, replaces the token that this page was drawn with.
+  // Read the CSRF token from the cookie, because logging in again in any tab makes the page's token invalid.
   const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
 
-  // No event tells of a stopped load, so a form is held only this long. The ticket covers the rest.
+  // Block a second submit for this long. It has to time out, because no event fires if the user stops the load.
   const HOLD_MS = 5000;
   let leavingBy = null;
 
@@ -186,7 +186,7 @@
   const isPress = (verb, event) => verb === "post" && ["submit", "click", "confirmed"].includes(event?.type);
   const underWay = new WeakSet();
 
-  // htmx would queue a second press, and send it after the first reply.
+  // Drop a second click while a request is under way. htmx would otherwise queue it and send it afterwards.
   on("htmx:confirm", (event) => {
     const { elt, verb, triggeringEvent } = event.detail;
     if (isPress(verb, triggeringEvent) && underWay.has(elt)) event.preventDefault();
@@ -211,7 +211,7 @@
       underWay.delete(elt);
       if (xhr.status && xhr.status < 500) tickets.delete(elt);
       if (!drafts.has(elt)) return;
-      // A form that stays may have a new version by now. One that was saved and has gone leaves no draft.
+      // A form still on the page may have a new version number. A form that was saved and removed needs no draft.
       if (elt.isConnected) keep(elt);
       else if (xhr.status === 200) markSaved(elt);
     });
@@ -222,7 +222,7 @@
     if (!endedLogin(xhr)) {
       if (xhr.status < 300 && sentValues.has(xhr)) markSaved(elt, sentValues.get(xhr));
     } else if ([...document.forms].some((form) => isUnsaved(form))) {
-      // The page stays, with all that is open on it.
+      // Do not redirect to the login page, which would lose the open forms.
       event.preventDefault();
       const link = make("a", { href: xhr.getResponseHeader("HX-Redirect"), target: "_blank", textContent: "Log in again in a new tab" });
       showError("Not saved: your login has ended. What you typed is still here.", link);

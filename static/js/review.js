@@ -32,7 +32,7 @@
 
   on("change", ({ target }) => (target.id === "pick-all" ? pickAll(target.checked) : showSelection()));
 
-  // Open forms, the selection and the focus all outlast a new queue
+  // Keep the open forms, the selection and the focus when the queue reloads.
 
   let currentId = null;
   let decidedId = null;
@@ -50,7 +50,7 @@
       values: picked().map((box) => box.value),
       forms: all("#queue form").map((form) => [form.parentElement.id, form]),
     };
-    // Out of the swap's way, so that htmx leaves their listeners alone.
+    // Detach the open forms before the swap, so that htmx does not remove their listeners.
     for (const [, form] of place.forms) form.remove();
   });
 
@@ -60,7 +60,7 @@
     place = null;
     for (const box of all(".pick")) box.checked = values.includes(box.value);
     for (const [slot, form] of forms) {
-      // What was typed about an item that is gone stays on the page.
+      // If a form's item has left the queue, keep the form on the page so that the typed text is not lost.
       if (byId(slot)) byId(slot).append(form);
       else if (holdsTyping(form)) byId("bulk-slot").append(form);
     }
@@ -95,7 +95,7 @@
     field.focus();
   });
 
-  // Another action's reply would take the place of what is being typed.
+  // Block an item's other buttons while its form has typed text, because their reply would replace the form.
   on("htmx:beforeRequest", (event) => {
     const { elt, target } = event.detail;
     const form = elt.matches("button") && target.matches(".review-slot") && target.querySelector("form");
@@ -104,7 +104,7 @@
     form.querySelector("[data-limit]").focus();
   });
 
-  // A double-click's second half would hit the item that has moved up.
+  // Ignore the second click of a double-click, which would land on the next item once the list moves up.
   on("click", (event) => event.detail > 1 && event.target.closest("[hx-post]:not(form)") && event.stopPropagation(), true);
 
   // Keys

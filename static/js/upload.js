@@ -25,7 +25,7 @@
     row.querySelector("progress").remove();
     row.querySelector(".upload-state").replaceWith(result);
     if (xhr.status === 200) htmx.trigger(document.body, "memory-changed");
-    // Only the question about a name that is taken has buttons.
+    // A result has buttons only when it asks what to do about an existing document of the same name.
     for (const button of result.querySelectorAll("button")) {
       button.addEventListener("click", () => {
         const next = newRow(file);
@@ -49,7 +49,7 @@
     queue = queue.then(() => send(file, row, answer));
   }
 
-  // Files of one name that were chosen together come from different folders, so each is a document.
+  // Files chosen together with the same name come from different folders, so number them to keep them all.
   function toldApart(files) {
     const names = new Set(files.map((file) => file.name));
     return files.map((file, index) => {
@@ -67,7 +67,7 @@
     const body = new FormData();
     body.set("file", file);
     for (const [name, value] of Object.entries(answer)) body.set(name, value);
-    // Not the token that the page was drawn with: logging in again, in any tab, replaces that.
+    // Read the CSRF token from the cookie, because logging in again in any tab makes the page's token invalid.
     body.set("csrfmiddlewaretoken", document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? "");
     const xhr = new XMLHttpRequest();
     xhr.upload.onprogress = ({ loaded, total }) => (progress.value = loaded / total);

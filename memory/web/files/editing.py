@@ -42,7 +42,7 @@ def edit_file(
     template: str,
     context: Mapping[str, Any],
 ) -> HttpResponse:
-    """Shows the file, or saves it. htmx gets only the outcome, so the text area is never replaced."""
+    """Show the editor, or save its text. htmx gets only the result, so the text area is never replaced."""
     file = knowledge.get_file(actor, scope, path, or_new=True)
     always_loaded = file.kind == Kind.ALWAYS_LOADED
     editor: dict[str, Any] = {
@@ -66,7 +66,7 @@ def edit_file(
 
 def _save(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> dict[str, Any]:
     controls = _Controls(request.POST)
-    # A document can be larger than Django lets a form field be, so the page sends it as a file.
+    # The page sends the text as an upload, because it may exceed Django's size limit for a form field.
     upload = request.FILES.get("content")
     text = (
         upload.read(limits.UPLOAD_BYTES).decode(errors="replace") if upload else request.POST.get("content")
@@ -76,7 +76,7 @@ def _save(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> dict[s
     try:
         written = knowledge.write_file(actor, scope, path, content=text, **controls.cleaned_data)
     except StaleEdit as refusal:
-        # Both texts are on show from here on, so the next save is a choice.
+        # The page now shows both texts, so send the current version: saving again overwrites knowingly.
         return {"refusal": refusal, "text": text, "version": refusal.version}
     except (Invalid, LimitReached, SecretFound, TooLarge) as refusal:
         return {"refusal": refusal, "text": text, "version": controls.cleaned_data["version"]}
@@ -135,7 +135,7 @@ class NewFileForm(forms.Form):
     )
 
     def clean_name(self) -> str:
-        """Returns the file's path."""
+        """Turn the name that was typed into the new file's path."""
         name = "-".join(self.cleaned_data["name"].split()).removesuffix(".md")
         for path in (f"{name}.md", f"notes/{name}.md"):
             if knowledge_paths.kind_of(path) == knowledge_paths.Kind.NOTES:
@@ -165,7 +165,7 @@ _RESULT = "memory/knowledge/upload_result.html"
 
 
 class _Answer(forms.Form):
-    """What the person chose, once asked about a document of the same name."""
+    """The user's choice when a document of the same name exists: replace that version, or keep both."""
 
     version = forms.IntegerField(required=False)
     keep_both = forms.BooleanField(required=False)
@@ -174,6 +174,7 @@ class _Answer(forms.Form):
 @require_POST
 @in_scope
 def upload(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    """Store one document. The page uploads several one by one, so each has its own progress and result."""
     try:
         sent = request.FILES.getlist("file")
         if len(sent) != 1:
@@ -184,7 +185,7 @@ def upload(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
             actor,
             scope,
             sent[0].name or "",
-            # One byte more than the limit is enough for the core to refuse.
+            # Read one byte past the limit, which is enough for the core to see that the file is too large.
             sent[0].read(UPLOAD_BYTES + 1),
             version=answer.cleaned_data["version"] or 0,
             keep_both=answer.cleaned_data["keep_both"],

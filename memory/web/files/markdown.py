@@ -16,7 +16,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-# Past these a part ends at the next blank line, and past twice as much at the next line.
+# Once a part reaches either limit, it ends at the next blank line. At twice the limit, it ends at once.
 PART_CHARS = 24_000
 PART_LINES = 1_000
 
@@ -26,7 +26,7 @@ _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[ |:-]+")
 
 @dataclass(frozen=True)
 class Part:
-    """`lead` reopens the code fence or table that the part starts in. Lines count from 1."""
+    """A piece of a file. If it starts inside a code block or table, `lead` has its opening lines."""
 
     first_line: int
     lines: list[str]
@@ -65,7 +65,7 @@ MOST_CHARS = 4 * PART_CHARS
 MOST_TOKENS = 60_000
 MOST_SECONDS = 1.0
 
-# What stands before, and after, a mark that is part of a formula, a name or a path.
+# If these match next to a `*` or `_`, it belongs to a formula, name or path and is not emphasis.
 _JOINED_BEFORE = re.compile(r"[A-Za-z0-9/\\]\Z")
 _JOINED_AFTER = re.compile(r"[./]?[A-Za-z0-9]|[/\\]")
 
@@ -80,7 +80,7 @@ class _Parser(MarkdownIt):
 
 
 class _Renderer(RendererHTML):
-    """A method's name is the type of token that it draws."""
+    """markdown-it renders each token by calling the method that is named after the token's type."""
 
     def image(self, tokens: Sequence[Token], idx: int, *_: object) -> str:
         return format_html('<span class="muted">[Image: {}]</span>', tokens[idx].content or "no description")
@@ -105,20 +105,20 @@ class _Renderer(RendererHTML):
 
 
 def _check_cost(state: StateBlock | StateInline, *_: object) -> bool:
-    """A rule that matches nothing. The parser tries it at every step."""
+    """Stop a parse that takes too long. This is a rule that never matches, so it runs at every step."""
     if len(state.tokens) > MOST_TOKENS or thread_time() > state.env["deadline"]:
         raise _TooIntricateError
     return False
 
 
-# Without link definitions, which are not drawn: they would hide text that agents do read.
+# Link definitions are turned off, because rendering would hide their text although agents still read it.
 _PARSER = _Parser("js-default", {"html": False}, renderer_cls=_Renderer).disable("reference")
 _PARSER.block.ruler.before("table", "cost", _check_cost)
 _PARSER.inline.ruler.before("text", "cost", _check_cost)
 
 
 def render(part: Part, marked_line: int | None = None) -> SafeString | None:
-    """None for text that would take too long to draw."""
+    """Render a part as HTML, or return None if it is too large or too slow to render."""
     source = "\n".join([*part.lead, *part.lines])
     if len(source) > MOST_CHARS:
         return None
@@ -150,7 +150,7 @@ def _fit_to_page(token: Token) -> None:
 
 
 def _keep_literal_marks(children: Sequence[Token]) -> None:
-    """Markdown reads 2*3*4 and __init__.py as emphasis. Their writer did not, and nor does an agent."""
+    """Undo accidental emphasis, so that text such as 2*3*4 and __init__.py shows as it was typed."""
 
     def text(place: int) -> str:
         return (
@@ -172,7 +172,7 @@ def _keep_literal_marks(children: Sequence[Token]) -> None:
 
 
 def _mark(tokens: Sequence[Token], line: int) -> None:
-    """Marks the innermost block that holds the line (from 0), or else the next block, and the line in it."""
+    """Highlight `line` (counted from 0) and the innermost block around it, or else the next block."""
     blocks = [
         (token, range(*token.map))
         for token in tokens

@@ -89,7 +89,7 @@ def _results(actor: Actor, scope: Scope, query: str, number: int) -> dict[str, A
 
 
 def file_context(actor: Actor, scope: Scope, path: str) -> dict[str, Any]:
-    """What every page of one file needs."""
+    """The template context that all the pages about one file share."""
     kind = knowledge.kind_at(scope, path)
     may_write = allows(actor, scope, Need.WRITE)
     return {
@@ -125,7 +125,7 @@ def show(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpRes
 
 
 def _chosen_file(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> KnowledgeFile:
-    """The draft that the address names while it waits, and otherwise the team's file."""
+    """Return the draft named by `?draft=` if it still awaits review, and otherwise the approved file."""
     if ref := request.GET.get("draft"):
         with suppress(NotFound):
             return knowledge.get_draft(actor, scope, path, ref)
@@ -133,7 +133,7 @@ def _chosen_file(request: HttpRequest, actor: Actor, scope: Scope, path: str) ->
 
 
 def _visible_part(request: HttpRequest, text: str) -> dict[str, Any]:
-    """The part that holds `line`, which is marked, or else `from`."""
+    """Choose which part of a long file to show: the one with `?line=` (highlighted), or with `?from=`."""
     line = number_in(request, "line")
     wanted = line or number_in(request, "from") or 1
     found = list(markdown.split(text))

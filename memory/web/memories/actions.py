@@ -74,10 +74,10 @@ def erase(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpRes
         return render_tab_form(request, actor, scope, "erase", status, memory=memory, **question)
     ticked, about_copies = chosen_copies(request, copies)
     erasing.erase(actor, [memory], ticked)
-    # No title: without htmx the message is stored in a cookie, where erased text must not live on.
+    # Leave the title out: without htmx this message is stored in a cookie, which would keep erased text.
     text = f"The memory and its earlier versions are erased.{about_copies}"
     if f"/memories/{ref[:8].lower()}" in (htmx(request).current_url or "").lower():
-        # The page that asked is gone with it.
+        # The request came from the erased memory's own page, which no longer exists.
         messages.success(request, text)
         return HttpResponseClientRedirect(scope_url(scope, "list"))
     return done(request, scope, text)

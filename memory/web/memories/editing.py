@@ -26,7 +26,7 @@ from memory.web.scopes import in_scope, render_in
 
 
 class ScreenedForm(WriteForm):
-    """For text that is screened for secrets. Its checkbox shows once one is suspected."""
+    """A form whose text is checked for secrets. Its override checkbox appears only once one is found."""
 
     not_secret = forms.BooleanField(
         label="This is not a secret",
@@ -46,7 +46,7 @@ class ScreenedForm(WriteForm):
 
 
 class PathsField(forms.Field):
-    """One pattern a line. A post without it leaves the paths as they are."""
+    """Glob patterns, one on each line. If the field is not posted, the memory's paths stay unchanged."""
 
     def prepare_value(self, value: str | Sequence[str] | None) -> str:
         return as_text(value or "")
@@ -56,7 +56,7 @@ class PathsField(forms.Field):
 
 
 class ExpiryField(forms.Field):
-    """Text, since a browser's time input has no zone. A post without it leaves the expiry as it is."""
+    """Plain text, since a browser's time input has no time zone. If not posted, the expiry is unchanged."""
 
     def prepare_value(self, value: str | datetime | None) -> str | None:
         return written(value) if isinstance(value, datetime) else value
@@ -108,7 +108,7 @@ class MemoryForm(ScreenedForm):
 
 
 class AddForm(MemoryForm):
-    # Never drawn: a look-alike's button sends it.
+    # The id of a similar memory to replace. Only the Replace button beside that memory sends it.
     replaces = forms.CharField(required=False, widget=forms.HiddenInput)
 
 
@@ -127,7 +127,7 @@ def approval_field(actor: Actor, notes: Sequence[Memory]) -> forms.Field:
 def render_tab_form(
     request: HttpRequest, actor: Actor, scope: Scope, name: str, status: int = 0, **context: Any
 ) -> HttpResponse:
-    """The form alone for htmx, and otherwise on a page of its own."""
+    """Render only the form if htmx sent the request, and otherwise a full page around it."""
     template = f"memory/tab/{name}.html"
     if htmx(request):
         return render_in(request, actor, scope, template, context, status)
@@ -153,11 +153,11 @@ def add(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
 @require_POST
 @in_scope
 def alike(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
-    """What the add form shows while it is filled in. A POST, which keeps the draft out of logs."""
+    """List memories similar to the one being typed. This is a POST so that the text stays out of logs."""
     require(actor, scope, Need.WRITE)
     title, content = (request.POST.get(name, "").strip() for name in ("title", "content"))
     found = []
-    # Saving says what is wrong with a pattern. Here it may be only half typed.
+    # Ignore an invalid pattern, since the user may still be typing it. Saving will report it.
     with suppress(Invalid):
         paths = clean_patterns(request.POST.get("paths", "").splitlines())
         found = (

@@ -1,4 +1,4 @@
-"""A memory's own page: its actions, versions, flags and runs, what became of it, and moving it."""
+"""The page of one memory: its versions, flags, status changes and runs, and the actions on it."""
 
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -63,7 +63,7 @@ class CompareForm(forms.Form):
 @dataclass(frozen=True)
 class Version:
     fact: Memory | Revision
-    # The name, the old value and the new one of each field but the content that it changed.
+    # (name, old value, new value) for each field that this version changed, except the content.
     fields: list[tuple[str, str, str]]
     diff: Diff
 
@@ -74,7 +74,7 @@ def show(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResp
     if not _shows_in(scope, memory.scope):
         if request.method != "POST":
             return _go_to(request, memory.scope, memory)
-        # It was moved while the flag was being typed.
+        # The memory moved to another project while the user typed the flag, so file the flag there.
         scope = memory.scope
 
     form = FlagForm(posted(request))
@@ -98,7 +98,7 @@ def show(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResp
         "form": form,
         "may_edit": may_edit,
         "actions": [action for action, need in actions.items() if allows(actor, memory.scope, need)],
-        # Only its own scope erases it.
+        # An organization memory is erased through the organization's URL, even from a project's page.
         "erase_url": scope_url(memory.scope, "erase", ref=memory.pk.hex),
         "sendings": runs.runs_that_got(actor, memory),
         "most_runs": runs.RUNS_OF_A_MEMORY,
@@ -106,7 +106,9 @@ def show(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResp
         "targets": [other for other in others if allows(actor, other, Need.WRITE)],
         "marks": marks_in(actor, scope, [str(memory.pk)]).get(str(memory.pk)),
         "flags": history.open_flags(actor, memory),
-        "changes": [(_became(event), event) for event in history.status_changes(actor, memory)],
+        "changes": [
+            (_describe_status_change(event), event) for event in history.status_changes(actor, memory)
+        ],
         **_versions(request, actor, memory),
     }
     return render_in(request, actor, scope, "memory/history/memory.html", context)
@@ -152,12 +154,12 @@ def _go_to(request: HttpRequest, scope: Scope, memory: Memory) -> HttpResponse:
     return HttpResponseClientRedirect(url) if htmx(request) else redirect(url)
 
 
-def _became(event: Event) -> str:
+def _describe_status_change(event: Event) -> str:
     before, after = event.before or {}, event.after or {}
     moved = before and before["scope"] != after["scope"]
     if event.action == Action.UNDO:
-        now = "in the trash" if after["status"] == Status.TRASHED else after["status"]
-        return f"Undo: back in {event.scope}" if moved else f"Undo: now {now}"
+        status = "in the trash" if after["status"] == Status.TRASHED else after["status"]
+        return f"Undo: back in {event.scope}" if moved else f"Undo: now {status}"
     return f"Moved to {event.scope}" if moved else VERBS[Action(event.action)]
 
 
@@ -182,8 +184,8 @@ def _comparison(request: HttpRequest, actor: Actor, memory: Memory) -> dict[str,
 
 
 def _version(new: Memory | Revision, old: Memory | Revision | None) -> Version:
-    was, now = _described(old or new), _described(new)
-    fields = [(name, was[name], value) for name, value in now.items() if value != was[name]]
+    before, after = _described(old or new), _described(new)
+    fields = [(name, before[name], value) for name, value in after.items() if value != before[name]]
     return Version(new, fields, diff_lines(old.content if old else "", new.content))
 
 

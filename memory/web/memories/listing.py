@@ -42,7 +42,7 @@ class View(StrEnum):
 
 @dataclass(frozen=True)
 class Selection:
-    """What the tab shows. The fields are the URL's parameters."""
+    """The list, search, filters and page that the user chose. Each field is a query parameter."""
 
     view: str = View.MEMORIES
     q: str = ""
@@ -71,7 +71,11 @@ class Selection:
 
     @property
     def is_ranked(self) -> bool:
-        """Only what is active has a rank. A key's or a run's notes are archived by the literal match."""
+        """Whether the query uses ranked search, which covers only active memories, instead of a literal
+        match.
+
+        A key's or run's notes use the literal match, because their Archive button acts on that match.
+        """
         listed = self.view == View.MEMORIES or (self.view == View.AUTO and not self.key and not self.run)
         return listed and bool(self.q.strip())
 
@@ -82,13 +86,13 @@ class Selection:
         return f"{address}?{query}" if query else address
 
 
-# Or Back would show the list as it was before the changes made in it.
+# Without `never_cache`, the Back button would show the list as it was before the user's changes.
 @never_cache
 @require_safe
 @in_scope
 def memory_tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     selection = Selection.of(request.GET)
-    # Ids first: asked for whole rows, the database reads and sorts all of them to find one page.
+    # Page through ids only. For whole rows, the database would read and sort all of them to get one page.
     ids, related = _ids(actor, scope, selection)
     page = Paginator(ids, PAGE_SIZE).get_page(selection.page)
     shown = Memory.objects.defer("folded").select_related("last_sent").in_bulk(list(page))
@@ -104,7 +108,7 @@ def memory_tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse
         "related": len(related),
         "related_ids": {pk.hex for pk in related},
         "selectable": any(row.bulk_actions for row in rows),
-        # A row's addresses start with this, which spares reversing several URLs a row.
+        # Each row builds its URLs from this prefix, which is faster than calling `reverse` for each.
         "rows_url": scope_url(scope, "add"),
         "view_urls": {view.value: selection.url(path, view=view, key="", run="", page="1") for view in View},
         "previous_url": page.has_previous() and selection.url(path, page=str(page.number - 1)),
@@ -123,13 +127,13 @@ def memory_tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse
         context |= {"categories": list(Category), "importances": list(Importance), "sources": list(Source)}
         return render_in(request, actor, scope, "memory/tab/page.html", context)
     response = render_in(request, actor, scope, "memory/tab/update.html", context)
-    # A link is a step for Back to return from. A keystroke or a refresh is not.
+    # Following a link adds a browser history entry. Typing in a filter or a refresh replaces the current one.
     keep_in_url = replace_url if htmx(request).trigger in ("filters", "listing") else push_url
     return keep_in_url(response, selection.url(path, page=str(page.number)))
 
 
 def _origin(actor: Actor, scope: Scope, selection: Selection, path: str) -> dict[str, Any]:
-    """The key or run that Auto memory is narrowed to, and what can be done about its notes."""
+    """The context for the banner shown when the notes are filtered to one key or run."""
     of_key = notes.find_notes(actor, scope, key=selection.key)
     return {
         "key_name": of_key.values_list("author", flat=True).first(),
@@ -142,7 +146,7 @@ def _origin(actor: Actor, scope: Scope, selection: Selection, path: str) -> dict
 
 
 def _ids(actor: Actor, scope: Scope, selection: Selection) -> tuple[Any, list[UUID]]:
-    """Those of all pages, and the last of them, which are only related to the query."""
+    """Return the ids of all results in order, and the ids among them that are only related to the query."""
     memories = _memories(actor, scope, replace(selection, q="") if selection.is_ranked else selection)
     memories = reading.in_order(memories, selection.sort)
     if not selection.is_ranked:
@@ -214,6 +218,7 @@ def archive_matching_notes(request: HttpRequest, actor: Actor, scope: Scope) -> 
 @require_safe
 @in_scope
 def where_sent(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    """List the runs that were sent any of the notes that match the filters."""
     selection = _selection(request)
     page = max(1, int(selection.page)) if selection.page.isdecimal() and len(selection.page) < 7 else 1
     notes_found = find_notes(actor, scope, **selection.filters)

@@ -30,6 +30,7 @@ from memory.web.scopes import in_scope, render_in, within_project
 
 
 def reference_to(case: Case) -> str:
+    """The string by which the page identifies an item: "project:key", or ":key" for the organization."""
     return f"{case.scope.project.short_id if case.scope.project else ''}:{case.item.key}"
 
 
@@ -48,11 +49,12 @@ def referred_to(actor: Actor, references: Sequence[str]) -> list[Queued]:
 
 
 class DecisionForm(ScreenedForm):
-    """Its fields depend on the verdict, and are added by `form_for`."""
+    """The form that a decision needs, if any. `form_for` adds the fields, which depend on the verdict."""
 
     def __init__(self, data: QueryDict | None, auto_id: str) -> None:
         super().__init__(data, auto_id=auto_id)
-        # The items whose memories get someone else's text, by the name of the field that asks for the title.
+        # Items whose memory will get a flag's or note's text, keyed by the name of the field for the new
+        # title.
         self.replaced: dict[str, Item] = {}
 
     @property
@@ -61,7 +63,9 @@ class DecisionForm(ScreenedForm):
 
     @property
     def titles(self) -> list[tuple[forms.BoundField, str]]:
-        """Each title field, with the title that its memory has now, unless that only repeats the old text."""
+        """Each title field with the memory's current title, or "" if that title is not worth offering to
+        keep.
+        """
         old = {name: item.entries[0] for name, item in self.replaced.items()}
         return [
             (self[name], "" if e.title in (title_from(e.content), self[name].initial) else e.title)
@@ -72,7 +76,7 @@ class DecisionForm(ScreenedForm):
 def form_for(
     actor: Actor, queued: Sequence[Queued], verdict: Verdict, flag_id: str, data: QueryDict | None
 ) -> DecisionForm:
-    """A merge that cannot be reworded keeps the first text, and so has nothing to ask."""
+    """Build the form for a verdict. If it gets no fields, the decision is carried out without asking."""
     first = queued[0][1]
     form = DecisionForm(data, auto_id=f"{verdict}-{first.key}-{len(queued)}-%s")
     if any(verdict not in allowed_verdicts(actor, item) for _, item in queued):
@@ -95,7 +99,7 @@ def form_for(
 
 
 def _title_field(new_text: Fields, *, editable: bool) -> forms.Field:
-    # No draft is kept: all items post to one address, so it would come back in another item's form.
+    # Turn off draft saving. All items post to one URL, so a draft would reappear in another item's form.
     attributes = {"data-limit": TITLE_CHARS, "data-no-draft": True, "readonly": not editable}
     return forms.CharField(
         label="Title",
@@ -127,12 +131,12 @@ _FOR_THE_SECOND = (Verdict.KEEP_SECOND, Verdict.APPROVE_SECOND)
 @require_POST
 @in_scope
 def decide(request: HttpRequest, actor: Actor, scope: Scope, verdict: str) -> HttpResponse:
-    """A decision that has something to ask replies with its form, which comes back as `answered`."""
+    """Carry out a verdict. If it needs more input, reply with a form, which posts back with `answered`."""
     require(actor, scope, Need.REVIEW)
     chosen = Verdict(clean_choice(verdict, "action", Verdict))
     references, flag_id = request.POST.getlist("item"), request.POST.get("flag", "")
     queued = referred_to(actor, references)
-    # The organization's queue has its projects' items too.
+    # The organization's queue includes projects' items, which need the same confirmation as in a project.
     if any(home.project for home, _ in queued):
         actor = within_project(request, actor)
     form = form_for(actor, queued, chosen, flag_id, request.POST if "answered" in request.POST else None)
@@ -173,7 +177,7 @@ def _result(queued: Sequence[Queued], verdict: Verdict, outcome: Outcome) -> str
 
 
 def _subjects(queued: Sequence[Queued], verdict: Verdict, outcome: Outcome) -> str:
-    """Of a pair, it names what took the other's place and still stands."""
+    """Name the memories for the result message. For a pair, that is the one that was kept."""
     if not all(item.entries for _, item in queued):
         return "the file as it is" if len(queued) == 1 else f"{len(queued):,} items"
     gone: set[str] = {str(memory.pk) for memory in outcome.crowded_out}

@@ -75,6 +75,8 @@ def _page(request: HttpRequest, rows: Sequence[Any]) -> "Page[Any]":
 
 
 class Offer(NamedTuple):
+    """A button on a review item, with its keyboard shortcut."""
+
     verdict: Verdict
     label: str
     key: str
@@ -110,7 +112,7 @@ _WITH_NOTES = (
 
 
 def bulk_offers(items: Iterable[Item]) -> list[Offer]:
-    """Those for a pair with a note only where the page has one."""
+    """The buttons for a selection. Those for pairs with a note appear only if the page has such a pair."""
     possible = {verdict for item in items for verdict in item.verdicts}
     return [_KEEP, _APPROVE, _MERGE, _ARCHIVE, *(offer for offer in _WITH_NOTES if offer.verdict in possible)]
 
@@ -136,7 +138,7 @@ _FILE_NAMES = {
 
 @dataclass(frozen=True)
 class Text:
-    """`memory` is None for a file."""
+    """The title and content of a memory, with differences marked. For a file, `memory` is None."""
 
     title: Sequence[Span]
     content: Sequence[Span]
@@ -187,7 +189,7 @@ class Row:
 
 
 def _shown(flags: Sequence[Flag]) -> Iterator[Flag]:
-    """Newest first: every person's, and of each key a few, with and without a correction."""
+    """Choose the flags to show, newest first: all from people, but only a few from each API key."""
     seen = Counter[object]()
     for flag in sorted(flags, key=lambda flag: flag.created_at, reverse=True):
         kind = (flag.key_id, bool(flag.correction))
@@ -203,7 +205,7 @@ def _memory_texts(case: Case) -> list[Text]:
         mark_words(*texts) if case.related else [_mark_mentions(texts[0], case.item.mentions)]
         for texts in (titles, contents)
     ]
-    # Against a title that only repeats its content, every word of the other would count as a difference.
+    # If just one title was generated from its content, comparing the titles would mark every word. Skip that.
     if case.related and sum(m.title == title_from(m.content) for m in memories) == 1:
         marked[0] = [
             content if m.title == m.content else [Span(m.title)]
@@ -235,5 +237,5 @@ def _editor_url(scope: Scope, file: Document) -> str:
 
 
 def _run_url(scope: Scope, run: str) -> str:
-    """Only projects keep receipts."""
+    """The link to a run, or "" for the organization, because only projects record runs."""
     return f"{scope_url(scope, 'runs')}?{urlencode({'run': run})}" if run and scope.project else ""

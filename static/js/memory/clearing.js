@@ -1,4 +1,4 @@
-// Two clicks to clear.
+// The Clear buttons need a second click to confirm.
 import { on } from "./page.js";
 
 const ARMED_MS = 4000;

@@ -7,7 +7,7 @@ function close(form) {
   const page = form.closest("#current");
   form.remove();
   (row ?? page ?? opener).focus();
-  // The row behind it may be out of date, or no longer belong in this list.
+  // Reload the list, because the memory may have changed while its form was open.
   if (row || page) htmx.trigger(document.body, "memory-changed");
 }
 
@@ -26,7 +26,7 @@ function holdsTyping(form) {
   return texts.some((text) => text.value !== text.defaultValue || (refused && text.value));
 }
 
-// The same look-alikes again are not drawn again, nor read out again.
+// Skip the swap if the similar memories are unchanged, so that screen readers do not announce them again.
 const shown = new WeakMap();
 on("htmx:beforeSwap", ({ detail }) => {
   if (detail.target.id !== "look-alikes" || detail.xhr.status !== 200) return;

@@ -3,7 +3,7 @@ import { all, on } from "./page.js";
 
 export function offerMore() {
   const texts = all("#rows .clamp");
-  // Every read comes before any write, so that the page is laid out once.
+  // Measure all rows before changing any, so that the browser computes the layout only once.
   const cut = texts.map((text) => text.scrollHeight > text.clientHeight || text.textContent.includes("\n"));
   texts.forEach((text, index) => (text.closest("li").querySelector(".more").hidden = !cut[index]));
 }

@@ -1,4 +1,4 @@
-// What the tab's modules use to reach the page.
+// DOM helpers that the Memory tab's scripts share.
 export const on = (type, listener, options) => document.addEventListener(type, listener, options);
 export const byId = (id) => document.getElementById(id);
 export const all = (selector) => [...document.querySelectorAll(selector)];

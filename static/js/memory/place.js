@@ -1,4 +1,4 @@
-// After any write the list loads itself again. Open forms, expanded rows and the focus all outlast that.
+// The list reloads after every write. This keeps the open forms, expanded rows and focus across the reload.
 import { offerMore, toggleMore } from "./long-text.js";
 import { all, byId, on, rows } from "./page.js";
 
@@ -19,7 +19,7 @@ on("htmx:beforeSwap", ({ detail }) => {
     expanded: all('.more[aria-expanded="true"]').map((button) => button.closest("li").id),
     open: all("#rows > li:has(> form)"),
   };
-  // Out of the swap's way, so that htmx leaves their listeners alone.
+  // Detach these rows before the swap, so that htmx does not remove their forms' listeners.
   place.open.forEach((row) => row.remove());
 });
 

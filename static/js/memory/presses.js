@@ -1,15 +1,15 @@
-// A press counts once, and is never lost to a list that changes under it.
+// Makes sure that a click acts only once, and is not lost when the list reloads during it.
 import { byId, on } from "./page.js";
 
-// A double-click's second half would confirm a clearing, or hit the row that has moved up.
+// Ignore the second click of a double-click, which would confirm Clear or land on the next row.
 const SINGLE_PRESS = "[data-twice], .row-actions button, .toast button, #restore-pruned, #bulk button";
 on("click", (event) => event.detail > 1 && event.target.closest(SINGLE_PRESS) && event.stopPropagation(), true);
 on("keydown", (event) => {
   if (event.key === "Enter" && event.repeat && event.target.matches(SINGLE_PRESS)) event.preventDefault();
 });
 
-// A new list would take away the control that is held down, or the row that a form is on its way to.
-// So it is dropped, and asked for again once the press is over.
+// Replacing the list would remove a button that is being pressed, or a row whose form is still loading.
+// In that case the new list is discarded, and requested again afterwards.
 const RELOAD_EVENTS = { listing: "memory-changed", filters: "submit" };
 let held = false;
 let postponed = null;
@@ -23,7 +23,7 @@ function resume() {
 }
 
 function release() {
-  // After the click that a release makes.
+  // The timeout lets the click event that follows the release fire first.
   setTimeout(() => {
     held = false;
     resume();

@@ -11,7 +11,7 @@ let anchor = null;
 
 function update() {
   const now = checked().map((box) => box.id);
-  // An open question is about the rows that were selected when it was asked.
+  // Close any open confirmation when the selection changes, because it was about the old selection.
   if (String(now) !== String(selected)) byId("bulk-question").replaceChildren();
   selected = now;
   bar.hidden = !now.length;
@@ -70,12 +70,12 @@ on("keydown", (event) => {
   event.preventDefault();
 });
 
-// A button acts on those of the selection that it suits, and says how many if that is not all.
+// Send only the selected rows that this button's action applies to.
 on("htmx:configRequest", ({ target, detail }) => {
   if (target.dataset.bulk) detail.parameters.ids = fitFor(target.dataset.bulk).map((box) => box.value);
 });
 
-// Only a write that went through announces a change. A question or a refusal keeps the selection.
+// Clear the selection only after a successful write, which is the only reply with an HX-Trigger header.
 on("htmx:afterSwap", ({ target, detail }) => {
   if (target.id === "bulk-question" && detail.xhr.getResponseHeader("HX-Trigger")) deselect();
 });
@@ -84,5 +84,5 @@ on("htmx:afterSettle", ({ target }) => {
   if (target.id === "listing") set(selected.map(byId).filter(Boolean), true);
 });
 
-// Toasts and focused rows stay clear of the bar.
+// Publish the bar's height to CSS, so that it does not cover toasts or the focused row.
 new ResizeObserver(() => document.documentElement.style.setProperty("--bar", `${bar.offsetHeight}px`)).observe(bar);

@@ -5,9 +5,8 @@ from ninja import Query
 from accounts.actor import Actor
 from memory.api.routing import Count, Params, Routes
 from memory.common.vocabulary import ReceiptKind
-from memory.core.briefing.withholding import shown_receipt
 from memory.core.runs import receipts
-from memory.core.runs.replay import replay, replay_recall
+from memory.core.runs.replay import replay, shown_receipt
 from memory.models import Scope
 from memory.wire import receipts as wire
 from memory.wire.values import Run, one_of, stated
@@ -42,8 +41,4 @@ def get_receipt(actor: Actor, scope: Scope, id: ReceiptRef) -> wire.ReceiptReply
     Text that is trashed or held, or that another author's agent wrote, reads `[withheld]`.
     """
     receipt = shown_receipt(actor, receipts.get_receipt(actor, scope, id))
-    if receipt.kind == ReceiptKind.RECALL:
-        return wire.ReceiptReply(
-            receipt=wire.ReceiptDetails.of_recall(receipt, replay_recall(actor, receipt))
-        )
-    return wire.ReceiptReply(receipt=wire.ReceiptDetails.of_briefing(receipt, replay(actor, receipt)))
+    return wire.ReceiptReply(receipt=wire.ReceiptDetails.of_plan(receipt, replay(actor, receipt)))

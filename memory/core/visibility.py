@@ -20,8 +20,8 @@ from memory.common.limits import TRASH_DAYS
 from memory.common.rights import Right
 from memory.common.vocabulary import Source, Status
 from memory.core.access import visible_scopes, with_inherited
-from memory.core.briefing.explaining import Outcome
-from memory.core.recall.material import Source as Recallable
+from memory.core.briefing.plan import Verdict
+from memory.core.recall.plan import Source as Recallable
 from memory.core.review.items import Item
 from memory.core.similarity.conflicts import Conflicts, undecided_conflicts
 from memory.core.snapshot.authors import EVERY_AUTHOR
@@ -87,12 +87,12 @@ def sent_notes(actor: Actor, scope: Scope, now: Snapshot) -> list[Entry]:
     return [note for note in own if note.id not in now.flags]
 
 
-def withheld_notes(actor: Actor, scope: Scope, now: Snapshot) -> dict[str, Outcome]:
+def withheld_notes(actor: Actor, scope: Scope, now: Snapshot) -> dict[str, Verdict]:
     """The other active notes, and why each is left out."""
-    withheld = dict.fromkeys(now.notes, Outcome.HELD if scope.hold_learned else Outcome.OTHER_AUTHOR)
+    withheld = dict.fromkeys(now.notes, Verdict.HELD if scope.hold_learned else Verdict.OTHER_AUTHOR)
     for note in sent_notes(actor, scope, now):
         del withheld[note.id]
-    return withheld | dict.fromkeys(flagged_notes(now), Outcome.FLAGGED)
+    return withheld | dict.fromkeys(flagged_notes(now), Verdict.FLAGGED)
 
 
 def has_own_text(actor: Actor, scope: Scope, now: Snapshot) -> bool:

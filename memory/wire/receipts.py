@@ -4,10 +4,9 @@ from uuid import UUID
 from memory.common import knowledge_paths
 from memory.common.limits import OMITTED_IDS
 from memory.common.vocabulary import ReceiptKind, RunEvent
-from memory.core.briefing.material import Plan
-from memory.core.briefing.rendering import render
-from memory.core.recall import rendering
-from memory.core.recall.material import Change, RecallPlan, Sent
+from memory.core.briefing.plan import Plan
+from memory.core.recall.plan import Change, RecallPlan, Sent
+from memory.core.runs.replay import text_of
 from memory.core.snapshot.entry import UNMARKED, DocumentKind, Entry
 from memory.wire.memories import Marked
 from memory.wire.values import Budget, OrNull, Reply, Run, ScopeOf, SourceOf, Time, at, one_of, stated, via
@@ -90,7 +89,11 @@ class ReceiptDetails(ReceiptJson):
     notices: Annotated[list[NoticeJson], stated("What a recall said had changed since the run was sent it.")]
 
     @classmethod
-    def of_briefing(cls, receipt: object, plan: Plan) -> Self:
+    def of_plan(cls, receipt: object, plan: Plan | RecallPlan) -> Self:
+        return cls._of_briefing(receipt, plan) if isinstance(plan, Plan) else cls._of_recall(receipt, plan)
+
+    @classmethod
+    def _of_briefing(cls, receipt: object, plan: Plan) -> Self:
         memories = [
             SentMemory.of(e, part=False, marks=plan.marks.get(e.id, UNMARKED), why=_BRIEFED)
             for e in plan.entries
@@ -109,11 +112,11 @@ class ReceiptDetails(ReceiptJson):
             for excerpt in plan.documents
         ]
         return cls.of(
-            receipt, text=render(plan), memories=memories, files=files, omitted=plan.omitted, notices=[]
+            receipt, text=text_of(plan), memories=memories, files=files, omitted=plan.omitted, notices=[]
         )
 
     @classmethod
-    def of_recall(cls, receipt: object, plan: RecallPlan) -> Self:
+    def _of_recall(cls, receipt: object, plan: RecallPlan) -> Self:
         memories, files = [], []
         for sent in plan.sent:
             marks, why = plan.marks.get(sent.source.id, UNMARKED), _why(sent)
@@ -121,7 +124,7 @@ class ReceiptDetails(ReceiptJson):
                 memories.append(SentMemory.of(sent.source, part=not sent.is_whole, marks=marks, why=why))
             else:
                 files.append(SentFile.of(sent.source, cut=True, marks=marks, why=why))
-        text = rendering.render(plan)
+        text = text_of(plan)
         return cls.of(receipt, text=text, memories=memories, files=files, omitted=[], notices=plan.notices)
 
 

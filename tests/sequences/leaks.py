@@ -6,7 +6,7 @@ from django.db.models import Q
 
 from memory.core import activity
 from memory.core.briefing.composing import compose
-from memory.core.briefing.rendering import render
+from memory.core.briefing.plan import render
 from memory.core.memories.reading import list_memories
 from memory.core.review.queue import review_queue
 from memory.core.runs.receipts import list_receipts

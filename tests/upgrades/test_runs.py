@@ -10,7 +10,7 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
 from memory import migrations
-from memory.core.briefing.rendering import render
+from memory.core.briefing.plan import render
 from memory.core.runs.receipts import serve_briefing
 from memory.core.runs.replay import replay
 from memory.models import Receipt, Run

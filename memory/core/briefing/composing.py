@@ -1,4 +1,4 @@
-"""Gathering what a briefing is made of. The layout itself is in `memory.core.briefing`."""
+"""Composes a briefing: gathers what the caller may be sent, settles the budget, and packs it."""
 
 from collections.abc import Collection, Container, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,34 +8,36 @@ from accounts.actor import Actor
 from memory.common import limits
 from memory.common.inputs import clean_number, clean_text
 from memory.common.text import byte_size, tokens
+from memory.common.vocabulary import Status
 from memory.core import visibility
 from memory.core.access import require_project, with_inherited
-from memory.core.briefing.explaining import Withheld
-from memory.core.briefing.material import Elsewhere, Material, Plan
-from memory.core.briefing.packing import budget_for_essentials, crowded_out, pack
-from memory.core.briefing.rendering import render
-from memory.core.runs.replay import references, seen_in
+from memory.core.briefing.packing import budget_for_essentials, crowded_out, pack, ranked
+from memory.core.briefing.plan import Elsewhere, Material, Plan, Verdict, render
+from memory.core.recall.seen import seen_in
+from memory.core.runs.replay import references
 from memory.core.runs.storing import References
+from memory.core.search.literal import matching
 from memory.core.search.meaning.backlog import meaning_of
 from memory.core.search.scoring import score_texts
 from memory.core.snapshot.current import Snapshot, current_snapshot
 from memory.core.snapshot.entry import Entry
-from memory.models import Scope
+from memory.models import Memory, Scope
 
-_FRAME_BYTES = 2_000
+# More than a briefing's title, headings and closing counts ever take.
+_OVERHEAD_BYTES = 2_000
 _HASH_CHARS = 64
-_MOST_BUDGET_KEPT = 2 * limits.DEFAULT_BUDGET
+_MOST_BUDGET_CACHED = 2 * limits.DEFAULT_BUDGET
 
 
 @dataclass(frozen=True)
 class Briefing:
     plan: Plan
     text: str
-    # Notes that await review and are held, flagged or another author's. They are not in the plan at all.
+    # How many notes were left out because they are held, flagged or another author's.
     withheld: int = 0
     # What its receipt keeps.
     references: References = field(default_factory=References)
-    # What a client hands to recall, once it has printed the text.
+    # What the client passes to recall as `seen`, once it has printed the text.
     seen: Sequence[str] = ()
     receipt_id: UUID | None = None
     warnings: Sequence[str] = ()
@@ -64,7 +66,7 @@ def hook_briefing(actor: Actor, scope: Scope) -> Briefing:
 
 
 def grown_budget(scope: Scope, material: Material, budget: int) -> int:
-    """Raised, up to the project's budget, until the context, the instructions and the high memories fit."""
+    """Raises `budget`, up to the project's, until the context, instructions and high memories fit."""
     most = scope.briefing_budget
     if most >= limits.DEFAULT_BUDGET:
         # The files' limit is in characters. Unless the team has lowered its budget, a language whose
@@ -89,85 +91,87 @@ def compose(
     recall: bool = False,
     loaded: Collection[str] = (),
 ) -> Briefing:
-    """What an agent gets. With `grow`, or with no budget, see `grown_budget`. The rest is as in `gather`."""
-    scopes, now = _reach(actor, scope)
+    """The briefing that an agent gets. With `grow`, or with no budget, `grown_budget` sets the budget.
+
+    `stable` leaves out the parts that agents themselves change, `recall` the entries that have paths, and
+    `loaded` the entries that came from the files with those hashes.
+    """
+    scopes, snapshot = _scopes_and_snapshot(actor, scope)
     grow = grow or budget is None
     budget = clean_budget(scope, budget)
 
     def composed() -> Briefing:
-        material, withheld = _gather(actor, scopes, now, task, stable, recall, loaded)
+        material, withheld = _gather(actor, scopes, snapshot, task, stable)
+        material = _without_what_comes_elsewhere(material, recall, set(loaded))
         plan = pack(material, grown_budget(scope, material, budget) if grow else budget)
         stored = references(plan)
         return Briefing(plan, render(plan), withheld, stored, seen_in(stored))
 
-    if task or budget > _MOST_BUDGET_KEPT:
+    if task or budget > _MOST_BUDGET_CACHED:
         return composed()
     sizes = (budget, grow, scope.briefing_budget)
     asked = (sizes, stable, recall, frozenset(each for each in loaded if len(each) == _HASH_CHARS))
-    # The marks stay with the answer, so that no others can take their id.
-    marks = visibility.marks(actor, scopes, now)
+    # The cache holds on to `marks`, so that no other object can reuse the `id` that is in the cache's key.
+    marks = visibility.marks(actor, scopes, snapshot)
     # Authors with no unreviewed text of their own share one answer. Each of the others has its own.
-    own = visibility.own_author(actor, scope) if visibility.has_own_text(actor, scope, now) else None
+    own = visibility.own_author(actor, scope) if visibility.has_own_text(actor, scope, snapshot) else None
     question = ("briefing", asked, str(scope), scope.hold_learned, own, id(marks))
-    return now.derive(question, lambda: (composed(), marks))[0]
+    return snapshot.derive(question, lambda: (composed(), marks))[0]
 
 
-def gather(
-    actor: Actor,
-    scope: Scope,
-    task: str = "",
-    stable: bool = False,
-    recall: bool = False,
-    loaded: Collection[str] = (),
-) -> tuple[Material, Withheld]:
-    """All that a briefing could say, and the notes that are kept out of it because they await review.
+def preview(
+    actor: Actor, scope: Scope, *, budget: int | None, task: str, query: str, recall: bool
+) -> tuple[Briefing, Material, dict[Entry, Verdict]]:
+    """A briefing, its material, and a verdict on each memory and note that matches `query`."""
+    scopes, snapshot = _scopes_and_snapshot(actor, scope)
+    everything, withheld = _gather(actor, scopes, snapshot, task, stable=False)
+    material = _without_what_comes_elsewhere(everything, recall, ())
+    plan = pack(material, clean_budget(scope, budget))
+    verdicts = dict.fromkeys(ranked(material), Verdict.NO_ROOM) | dict.fromkeys(plan.entries, Verdict.SENT)
+    verdicts |= {entry: Verdict.RECALL for entry in everything.entries if recall and entry.paths}
+    reasons = visibility.withheld_notes(actor, scope, snapshot)
+    for note in sorted((snapshot.notes[pk] for pk in reasons), key=lambda note: note.sort_key):
+        verdicts[note] = reasons[note.id]
+    if query:
+        active = Memory.objects.filter(scope__in=scopes, status=Status.ACTIVE).order_by()
+        ids = set(map(str, matching(active, query).values_list("pk", flat=True)))
+        if len(query) >= limits.SHORT_ID_CHARS:
+            ids.update(entry.id for entry in verdicts if entry.id.startswith(query.lower()))
+        verdicts = {entry: verdict for entry, verdict in verdicts.items() if entry.id in ids}
+    return Briefing(plan, render(plan), withheld), material, verdicts
 
-    `stable` leaves out the parts that agents themselves change, `recall` what has paths, and `loaded` what
-    came from the files with those hashes.
-    """
-    scopes, now = _reach(actor, scope)
-    material, _ = _gather(actor, scopes, now, task, stable, recall, loaded)
-    withheld = visibility.withheld_notes(actor, scope, now)
-    return material, {now.notes[note_id]: why for note_id, why in withheld.items()}
 
-
-def _reach(actor: Actor, scope: Scope) -> tuple[list[Scope], Snapshot]:
+def _scopes_and_snapshot(actor: Actor, scope: Scope) -> tuple[list[Scope], Snapshot]:
     scopes = with_inherited(actor, scope)
     require_project(scope, "a briefing")
     return scopes, current_snapshot(scopes)
 
 
 def _gather(
-    actor: Actor,
-    scopes: list[Scope],
-    now: Snapshot,
-    task: str,
-    stable: bool,
-    recall: bool,
-    loaded: Collection[str],
+    actor: Actor, scopes: list[Scope], snapshot: Snapshot, task: str, stable: bool
 ) -> tuple[Material, int]:
-    """The material, and how many notes are kept out of it."""
+    """Everything that the briefing could say, and how many notes are withheld from the caller."""
     task = clean_text(task, "task", limit=limits.QUERY_CHARS, required=False)
     scope, relevance = scopes[-1], None
     if task:
         author = None if stable else visibility.own_author(actor, scope)
-        now, relevance, *_ = score_texts(
+        snapshot, relevance, *_ = score_texts(
             scopes, task, meaning_of(task, scopes), memories=True, notes_of=author, files=False
         )
-    notes = visibility.sent_notes(actor, scope, now)
-    material = _material(actor, scopes, now, now.memories, [] if stable else notes)
-    material = without_what_comes_elsewhere(replace(material, relevance=relevance), recall, set(loaded))
+    notes = visibility.sent_notes(actor, scope, snapshot)
+    material = _material(actor, scopes, snapshot, snapshot.memories, [] if stable else notes)
+    material = replace(material, relevance=relevance)
     if stable:
         material = replace(material, file_names=(), open_findings=0, corrections={})
-    return material, len(now.notes) - len(notes)
+    return material, len(snapshot.notes) - len(notes)
 
 
 def is_loaded(entry: Entry, loaded: Container[str], marks: Container[str]) -> bool:
-    """Whether the client has it from a file of its own, with nothing to add. `loaded` are files' hashes."""
+    """Whether the entry is unmarked and comes from one of the files, given by hash, that the client loads."""
     return bool(entry.origin.file_hash) and entry.origin.file_hash in loaded and entry.id not in marks
 
 
-def without_what_comes_elsewhere(material: Material, recall: bool, loaded: Collection[str]) -> Material:
+def _without_what_comes_elsewhere(material: Material, recall: bool, loaded: Collection[str]) -> Material:
     if not (recall or loaded):
         return material
     entries, marks = material.entries, material.marks
@@ -181,18 +185,18 @@ def without_what_comes_elsewhere(material: Material, recall: bool, loaded: Colle
 
 
 def budget_warnings(actor: Actor, scope: Scope) -> list[str]:
-    """A sentence if the project's budget no longer holds the instructions and every high memory."""
+    """Warns if the project's budget no longer holds the instructions and every high memory."""
     return budget_warnings_in(actor, with_inherited(actor, scope))
 
 
 def budget_warnings_in(actor: Actor, scopes: Sequence[Scope]) -> list[str]:
-    scope, now = scopes[-1], current_snapshot(scopes)
-    first = now.high_bytes + sum(byte_size(document.text) for document in now.documents)
-    # Notes, lists, marks and headings never take half, so most writes need not look at each memory.
-    if 2 * first + _FRAME_BYTES <= scope.briefing_budget * limits.BYTES_PER_TOKEN:
+    scope, snapshot = scopes[-1], current_snapshot(scopes)
+    essentials = snapshot.high_bytes + sum(byte_size(document.text) for document in snapshot.documents)
+    # Notes, lists, marks and headings never take half the budget, so most writes can stop here.
+    if 2 * essentials + _OVERHEAD_BYTES <= scope.briefing_budget * limits.BYTES_PER_TOKEN:
         return []
-    memories = [*now.inherited.values(), *now.own.values()]
-    material = _material(actor, scopes, now, memories, visibility.sent_notes(actor, scope, now))
+    memories = [*snapshot.inherited.values(), *snapshot.own.values()]
+    material = _material(actor, scopes, snapshot, memories, visibility.sent_notes(actor, scope, snapshot))
     is_cut, high = crowded_out(material, grown_budget(scope, material, scope.briefing_budget))
     lacks = ["part of the instructions and context"] * is_cut
     if high:
@@ -208,18 +212,18 @@ def budget_warnings_in(actor: Actor, scopes: Sequence[Scope]) -> list[str]:
 def _material(
     actor: Actor,
     scopes: Sequence[Scope],
-    now: Snapshot,
+    snapshot: Snapshot,
     memories: Sequence[Entry],
     notes: Sequence[Entry],
 ) -> Material:
-    scope, marks = scopes[-1], visibility.marks(actor, scopes, now)
+    scope, marks = scopes[-1], visibility.marks(actor, scopes, snapshot)
     sent = {note.id for note in notes}
     return Material(
         project=str(scope),
-        documents=now.documents,
+        documents=snapshot.documents,
         entries=[*memories, *notes],
-        marks={pk: mark for pk, mark in marks.items() if pk in sent or pk not in now.notes},
-        corrections=visibility.proposed_corrections(actor, scope, now),
-        file_names=visibility.listed_file_names(actor, scope, now),
-        open_findings=visibility.open_findings(actor, scope, now),
+        marks={pk: mark for pk, mark in marks.items() if pk in sent or pk not in snapshot.notes},
+        corrections=visibility.proposed_corrections(actor, scope, snapshot),
+        file_names=visibility.listed_file_names(actor, scope, snapshot),
+        open_findings=visibility.open_findings(actor, scope, snapshot),
     )

@@ -1,20 +1,112 @@
-"""What goes into a briefing of a given budget."""
+"""Chooses what goes into a briefing: ranks the entries, cuts long files, and fills the budget."""
 
-from collections.abc import Collection, Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
-from operator import attrgetter
+from itertools import chain, compress, islice, repeat
+from operator import attrgetter, not_
+from typing import NamedTuple
 
 from memory.common import limits
 from memory.common.text import byte_size, tokens
 from memory.common.vocabulary import Importance
-from memory.core.briefing import cutting, rendering
-from memory.core.briefing.companions import Companions, companions
-from memory.core.briefing.material import Excerpt, Material, Plan
-from memory.core.briefing.ranking import Queue, queue
-from memory.core.snapshot.entry import UNMARKED, Entry, Tier
+from memory.core.briefing.plan import (
+    Excerpt,
+    Material,
+    Plan,
+    document_section,
+    entries_heading,
+    file_line,
+    first_bytes,
+    left_out,
+    omitted_line,
+    on_demand,
+    opening,
+)
+from memory.core.snapshot.entry import UNMARKED, Correction, Document, DocumentKind, Entry, Marks, Tier
 
 _LISTS_SHARE_PERCENT = 10
+# With less than this each, the files would show little but their headings.
+_LEAST_SHARE_BYTES = 400
+_LONGEST_WORD_CHARS = 200
+_PRECEDENCE = [DocumentKind.ORGANIZATION_RULES, DocumentKind.RULES, DocumentKind.CONTEXT]
+
+
+class Queue(NamedTuple):
+    """Entries in order of rank. High memories are apart, because they get room before long files do."""
+
+    high: list[Entry]
+    others: list[Entry]
+    # The notes alone. They are also at the end of `others`.
+    notes: list[Entry]
+
+
+def ranked(material: Material) -> list[Entry]:
+    """All entries, in the order in which they are offered room."""
+    high, others, _ = queue(material)
+    return high + others
+
+
+def queue(material: Material) -> Queue:
+    entries = sorted(material.entries, key=attrgetter("sort_key"))
+    first_other = bisect_left(entries, Tier.OTHER_MEMORY, key=attrgetter("tier"))
+    first_note = bisect_left(entries, Tier.NOTE, key=attrgetter("tier"))
+    high, memories, notes = entries[:first_other], entries[first_other:first_note], entries[first_note:]
+    if not material.relevance:
+        return Queue(high, memories + notes, notes)
+    relevant_high, other_high = _by_relevance(high, material.relevance)
+    relevant_memories, other_memories = _by_relevance(memories, material.relevance)
+    relevant_notes, other_notes = _by_relevance(notes, material.relevance)
+    others = relevant_memories + other_memories + relevant_notes + other_notes
+    return Queue(relevant_high + other_high, others, relevant_notes + other_notes)
+
+
+def _by_relevance(entries: list[Entry], scores: Mapping[str, float]) -> tuple[list[Entry], list[Entry]]:
+    """The relevant entries, best first, and the rest. Ties keep their order."""
+    found = list(map(scores.get, map(attrgetter("id"), entries), repeat(0.0)))
+    places = sorted(compress(range(len(found)), found), key=found.__getitem__, reverse=True)
+    return [entries[place] for place in places], list(compress(entries, map(not_, found)))
+
+
+class _Extras(NamedTuple):
+    """What is sent extras with marked entries: the other sides of conflicts, and proposed corrections."""
+
+    # The bytes of the notes' share that are left for the notes themselves.
+    note_room: int
+    # The ids of both sides of conflicts, which get room before other entries.
+    first: Collection[str] = ()
+    corrections: Sequence[Correction] = ()
+    # The corrections' bytes, with the notes' heading.
+    size: int = 0
+
+
+def _extras(material: Material, sent: Sequence[Entry], share: int) -> _Extras:
+    """Agents can cause marks and extras, so their bytes come out of the notes' share of the budget."""
+    marks, sent_ids = material.marks, {entry.id for entry in sent}
+    marked = {entry.id: entry for entry in material.entries if entry.id in marks}
+    share -= sum(marks[e.id].size for e in sent if e.id in marks and not e.learned)
+    heading = byte_size(entries_heading(material.elsewhere, learned=True))
+    first: set[str] = set()
+    corrections, size, for_notes = [], 0, 0
+    for entry in sent:
+        for other in filter(None, map(marked.get, marks.get(entry.id, UNMARKED).conflicts_with)):
+            new = [side for side in (entry, other) if side.id not in first]
+            sizes = {side: byte_size(side.bullet(marks[side.id])) for side in new}
+            notes = sum(sizes[side] for side in new if side.learned)
+            drawn_in = sizes.get(other, 0) * (
+                entry.learned and not other.learned and other.id not in sent_ids
+            )
+            if not (notes or drawn_in) or heading + size + for_notes + notes + drawn_in <= share:
+                first |= {entry.id, other.id}
+                for_notes += notes
+                share -= drawn_in
+        if correction := material.corrections.get(entry.id):
+            cost = byte_size(correction.bullet())
+            if heading + size + for_notes + cost <= share:
+                corrections.append(correction)
+                size += cost
+    size += heading * bool(corrections)
+    return _Extras(max(share - size, 0), first, corrections, size)
 
 
 @dataclass
@@ -25,13 +117,13 @@ class _Room:
     free: int
     files: list[Excerpt]
     entries: dict[str, Entry] = field(default_factory=dict)
-    # Kept from the entries, for the lists of names.
+    # Bytes set aside for the lists of file names and omitted titles.
     reserved: int = 0
-    # Corrections have paid for the notes' heading.
+    # If so, the notes' heading has already been counted, with the corrections.
     has_corrections: bool = False
 
     def admit(self, candidates: Iterable[Entry], most: int | None = None) -> None:
-        """Take each entry that fits, in `most` bytes if given. A section's first pays for its heading."""
+        """Takes each entry that fits, in `most` bytes if given. A section's heading is counted once."""
         unpaid = {learned: _heading_size(self.material, learned) for learned in (False, True)}
         unpaid |= {entry.learned: 0 for entry in self.entries.values()}
         unpaid[True] *= not self.has_corrections
@@ -50,12 +142,12 @@ class _Room:
 def pack(material: Material, budget: int) -> Plan:
     """Choose what fits in `budget` tokens, which is at least `limits.LEAST_BUDGET`."""
     waiting, share = queue(material), _notes_share(material, budget)
-    plan = _pack(material, budget, waiting, Companions(share))
+    plan = _pack(material, budget, waiting, _Extras(share))
     if not plan.marks:
         return plan
-    # Only now is it known which entries are sent, and so what should go along.
-    along = companions(material, plan.entries, share)
-    return _pack(material, budget, waiting, along) if plan.is_cut or along.corrections else plan
+    # The extras depend on which entries are sent, so pack again with them.
+    extras = _extras(material, plan.entries, share)
+    return _pack(material, budget, waiting, extras) if plan.is_cut or extras.corrections else plan
 
 
 def budget_for_essentials(material: Material) -> int:
@@ -66,18 +158,18 @@ def budget_for_essentials(material: Material) -> int:
 
 def _essentials_size(material: Material) -> int:
     """The bytes of what every run needs: the context, the instructions and the high memories."""
-    files = cutting.whole(material.documents)
+    files = _whole_files(material.documents)
     high = [entry for entry in material.entries if entry.importance is Importance.HIGH and not entry.learned]
     return (
-        _frame_size(material, files)
-        + cutting.size_of(files, material.marks)
+        _overhead_size(material, files)
+        + _files_size(files, material.marks)
         + (_heading_size(material, False) if high else 0)
         + sum(entry.size + material.marks.get(entry.id, UNMARKED).size for entry in high)
     )
 
 
 def _beside_essentials(material: Material, capacity: int) -> int:
-    """The bytes that notes and lists may take first. Where the essentials fit, nothing displaces them."""
+    """The bytes left beside the essentials. If those do not fit anyway, the whole capacity."""
     spare = capacity - _essentials_size(material)
     return spare if spare >= 0 else capacity
 
@@ -91,17 +183,17 @@ def _ahead(entries: list[Entry], first: Collection[str]) -> list[Entry]:
     return sorted(entries, key=lambda entry: (entry.learned, entry.id not in first)) if first else entries
 
 
-def _pack(material: Material, budget: int, waiting: Queue, along: Companions) -> Plan:
+def _pack(material: Material, budget: int, waiting: Queue, extras: _Extras) -> Plan:
     capacity = budget * limits.BYTES_PER_TOKEN
-    needed = _whole_size(material, len(waiting.notes)) + along.size
-    if along.corrections and waiting.notes:
+    needed = _whole_size(material, len(waiting.notes)) + extras.size
+    if extras.corrections and waiting.notes:
         needed -= _heading_size(material, True)
     if needed <= capacity:
-        files, entries = cutting.whole(material.documents), waiting.high + waiting.others
+        files, entries = _whole_files(material.documents), waiting.high + waiting.others
         spare = capacity - needed
     else:
-        room = _first_steps(material, waiting, capacity, needed, along)
-        room.admit(_ahead(waiting.others, along.first))
+        room = _first_steps(material, waiting, capacity, needed, extras)
+        room.admit(_ahead(waiting.others, extras.first))
         files, entries, spare = room.files, list(room.entries.values()), room.free + room.reserved
 
     omitted_count = len(material.entries) - len(entries)
@@ -124,14 +216,14 @@ def _pack(material: Material, budget: int, waiting: Queue, along: Companions) ->
         file_count=len(material.file_names),
         open_findings=material.open_findings,
         elsewhere=material.elsewhere,
-        corrections=tuple(each for each in along.corrections if each.memory_id in included),
+        corrections=tuple(each for each in extras.corrections if each.memory_id in included),
     )
 
 
 def crowded_out(material: Material, budget: int) -> tuple[bool, int]:
     """Whether `pack` would cut an always-loaded file, and how many high memories it would leave out.
 
-    Every write asks, so the other memories are ranked only where marks make them matter.
+    Every write calls this, so the lesser memories are ranked only if marks could change the answer.
     """
     capacity, high = budget * limits.BYTES_PER_TOKEN, Importance.HIGH
     if material.marks:
@@ -143,7 +235,7 @@ def crowded_out(material: Material, budget: int) -> tuple[bool, int]:
     needed = _whole_size(material, len(waiting.notes))
     if needed <= capacity:
         return False, 0
-    room = _first_steps(material, waiting, capacity, needed, Companions(_notes_share(material, budget)))
+    room = _first_steps(material, waiting, capacity, needed, _Extras(_notes_share(material, budget)))
     return (
         any(file.is_cut for file in room.files),
         sum(entry.id not in room.entries for entry in waiting.high),
@@ -152,73 +244,73 @@ def crowded_out(material: Material, budget: int) -> tuple[bool, int]:
 
 def _whole_size(material: Material, note_count: int) -> int:
     """The bytes of an uncut briefing, without the file names, which take only what is spare."""
-    files = cutting.whole(material.documents)
+    files = _whole_files(material.documents)
     document_ids = {document.id for document in material.documents}
     return (
-        byte_size(rendering.opening(material, is_cut=False, is_empty=not (files or material.entries)))
-        + cutting.size_of(files, material.marks)
+        byte_size(opening(material, is_cut=False, is_empty=not (files or material.entries)))
+        + _files_size(files, material.marks)
         + (_heading_size(material, False) if len(material.entries) > note_count else 0)
         + (_heading_size(material, True) if note_count else 0)
         + sum(map(attrgetter("size"), material.entries))
         + sum(mark.size for marked, mark in material.marks.items() if marked not in document_ids)
-        + byte_size(rendering.on_demand(len(material.file_names), material.open_findings))
-        + byte_size(rendering.left_out(material.elsewhere, 0, ()))
+        + byte_size(on_demand(len(material.file_names), material.open_findings))
+        + byte_size(left_out(material.elsewhere, 0, ()))
     )
 
 
-def _frame_size(material: Material, files: Sequence[Excerpt]) -> int:
-    """The most that the warning and the counts of a cut briefing can take."""
+def _overhead_size(material: Material, files: Sequence[Excerpt]) -> int:
+    """The most bytes that a cut briefing's title, warning and closing counts can take."""
     return byte_size(
-        rendering.opening(material, is_cut=True, is_empty=False)
-        + rendering.on_demand(len(material.file_names), material.open_findings)
-        + rendering.left_out(material.elsewhere, len(material.entries), [f.document.kind for f in files])
+        opening(material, is_cut=True, is_empty=False)
+        + on_demand(len(material.file_names), material.open_findings)
+        + left_out(material.elsewhere, len(material.entries), [f.document.kind for f in files])
     )
 
 
-def _first_steps(material: Material, waiting: Queue, capacity: int, needed: int, along: Companions) -> _Room:
+def _first_steps(material: Material, waiting: Queue, capacity: int, needed: int, extras: _Extras) -> _Room:
     """Give room in turn to the notes' share, the files, the high memories and the rest of the files."""
     files, marks, list_room = (
-        cutting.whole(material.documents),
+        _whole_files(material.documents),
         material.marks,
         _list_room(material, capacity),
     )
-    # Titles get room in step with the shortfall, so a briefing that nearly fits loses little to them.
+    # Omitted titles get room in proportion to the excess, so a briefing that nearly fits loses little.
     title_room = min(needed - capacity, sum(map(attrgetter("size"), material.entries))) // 3
-    names_room = _fitting(map(rendering.file_line, material.file_names), list_room)[1]
-    spare = _beside_essentials(material, capacity) - along.size - along.note_room
+    names_room = _fitting(map(file_line, material.file_names), list_room)[1]
+    spare = _beside_essentials(material, capacity) - extras.size - extras.note_room
     reserved = min(list_room, names_room + title_room, max(spare, 0))
-    free = capacity - _frame_size(material, files) - reserved - along.size
-    room = _Room(material, free, files, reserved=reserved, has_corrections=bool(along.corrections))
+    free = capacity - _overhead_size(material, files) - reserved - extras.size
+    room = _Room(material, free, files, reserved=reserved, has_corrections=bool(extras.corrections))
 
-    room.admit(_ahead(waiting.notes, along.first), most=along.note_room)
+    room.admit(_ahead(waiting.notes, extras.first), most=extras.note_room)
     # Files that leave a quarter of the budget stay whole. Longer ones give way to the high memories.
-    files_size = cutting.size_of(files, marks)
+    files_size = _files_size(files, marks)
     files_room = files_size if files_size <= capacity * 3 // 4 else capacity // 2
-    room.files = cutting.share(files, marks, min(files_room, room.free))
-    taken = cutting.size_of(room.files, marks)
+    room.files = _share_among_files(files, marks, min(files_room, room.free))
+    taken = _files_size(room.files, marks)
     room.free -= taken
     room.admit(waiting.high)
     if room.files != files:
         room.free += taken
-        room.files = cutting.share(files, marks, room.free)
-        room.free -= cutting.size_of(room.files, marks)
+        room.files = _share_among_files(files, marks, room.free)
+        room.free -= _files_size(room.files, marks)
     return room
 
 
 def _list_room(material: Material, capacity: int) -> int:
-    """A hook lists no names: recall sends the things themselves."""
+    """The bytes for lists of names. A hook gets none, because recall sends it the texts themselves."""
     return 0 if material.elsewhere.recall else capacity * _LISTS_SHARE_PERCENT // 100
 
 
 def _heading_size(material: Material, learned: bool) -> int:
-    return byte_size(rendering.entries_heading(material.elsewhere, learned=learned))
+    return byte_size(entries_heading(material.elsewhere, learned=learned))
 
 
 def _share_lists(file_names: Sequence[str], omitted: Sequence[Entry], room: int) -> tuple[int, int]:
-    """How many file names and omitted titles to list. Each list may take half, and what the other spares."""
-    _, names_size = _fitting(map(rendering.file_line, file_names), room // 2)
-    titles, titles_size = _fitting(map(rendering.omitted_line, omitted), room - names_size)
-    names, _ = _fitting(map(rendering.file_line, file_names), room - titles_size)
+    """How many file names and omitted titles to list. Each list gets half, plus what the other leaves."""
+    _, names_size = _fitting(map(file_line, file_names), room // 2)
+    titles, titles_size = _fitting(map(omitted_line, omitted), room - names_size)
+    names, _ = _fitting(map(file_line, file_names), room - titles_size)
     return names, titles
 
 
@@ -231,3 +323,58 @@ def _fitting(lines: Iterable[str], room: int) -> tuple[int, int]:
         count += 1
         used += size
     return count, used
+
+
+def _whole_files(documents: Sequence[Document]) -> list[Excerpt]:
+    """The documents that say something, uncut and in the order printed."""
+    return [
+        Excerpt(document, len(document.text))
+        for kind in DocumentKind
+        for document in documents
+        if document.kind == kind and document.text.strip()
+    ]
+
+
+def _files_size(excerpts: Sequence[Excerpt], marks: Mapping[str, Marks]) -> int:
+    return sum(byte_size(document_section(excerpt, marks.get(excerpt.document.id))) for excerpt in excerpts)
+
+
+def _share_among_files(files: Sequence[Excerpt], marks: Mapping[str, Marks], room: int) -> list[Excerpt]:
+    """Split the room evenly, so that a long file cannot crowd out another. Short files leave more for others.
+
+    Where there is too little to split, instructions come before context.
+    """
+    evenly = room >= _LEAST_SHARE_BYTES * len(files)
+    if evenly:
+        turns = sorted(files, key=lambda file: _files_size([file], marks))
+    else:
+        turns = sorted(files, key=lambda file: _PRECEDENCE.index(file.document.kind))
+    fitted = {}
+    for served, file in enumerate(turns):
+        fitted[file] = _fit(file, marks, room // (len(turns) - served) if evenly else room)
+        room -= _files_size([fitted[file]], marks)
+    return [fitted[file] for file in files]
+
+
+def _fit(excerpt: Excerpt, marks: Mapping[str, Marks], room: int) -> Excerpt:
+    """Cuts the file so that its section takes at most `room` bytes."""
+    text = excerpt.document.text
+    allowed = min(room, byte_size(text) - 1)
+    # The heading, the notice and a closing fence come on top of the text, so measure and step back.
+    while _files_size([excerpt], marks) > room:
+        longest = Excerpt(excerpt.document, len(first_bytes(text, max(allowed, 0))))
+        excess = _files_size([longest], marks) - room
+        excerpt = longest if excess > 0 else Excerpt(excerpt.document, _break_before(text, longest.chars))
+        allowed -= max(excess, 1)
+    return excerpt
+
+
+def _break_before(text: str, limit: int) -> int:
+    """The end of a paragraph or line near the limit, else of a word. Text without spaces breaks anywhere."""
+    near = limit * 3 // 4
+    for separator in ("\n\n", "\n"):
+        if (end := text.rfind(separator, near, limit + len(separator))) >= 0:
+            return len(text[:end].rstrip())
+    start = max(limit - _LONGEST_WORD_CHARS, 0)
+    end = max(text.rfind(space, start, limit + 1) for space in " \t\n")
+    return len(text[: end if end >= 0 else limit].rstrip())

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from memory.core.recall.material import Candidate, Source
 from memory.core.recall.piece_index import Findable, Passages
+from memory.core.recall.plan import Candidate, Source
 from memory.core.recall.query import Query
 from memory.core.recall.ranking import rank
 from memory.core.search.meanings import meanings_of

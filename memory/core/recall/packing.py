@@ -1,4 +1,4 @@
-"""How much of what matters fits a recall's budget."""
+"""Fills a recall's budget: first with changes to what the run was sent, then with the best matches."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -9,9 +9,21 @@ from itertools import islice
 
 from memory.common.limits import BYTES_PER_TOKEN
 from memory.common.text import byte_size
-from memory.core.briefing.material import Span
-from memory.core.recall import rendering
-from memory.core.recall.material import Candidate, Change, Edit, Notice, RecallPlan, Sent, Source, Stretch
+from memory.core.briefing.plan import Span
+from memory.core.recall.plan import (
+    NOTES_HEADING,
+    Candidate,
+    Change,
+    Edit,
+    Notice,
+    RecallPlan,
+    Sent,
+    Source,
+    Stretch,
+    bullet_for,
+    heading_for,
+    notices_text,
+)
 from memory.core.search.words.english import STOP_WORDS
 from memory.core.search.words.terms import SIGNS, searchable, terms, with_parts
 from memory.core.snapshot.entry import UNMARKED, Correction, Entry, Marks
@@ -20,12 +32,14 @@ _WORDS_NAMED = 6
 _MOST_TRIED = 300
 _LEAST_ROOM = 60
 _NOTES_PART = 3
-# An agent's flag or note can cause these.
-_DOUBTS = (Change.DISPUTED, Change.CONFLICT)
+# An agent's flag or note can cause these notices, so they count against the notes' share.
+_CAUSED_BY_AGENTS = (Change.DISPUTED, Change.CONFLICT)
 _WORD = re.compile(rf"[^\W_]+(?:[\u0300-\u036f{SIGNS}][^\W_]*)*")
 
 
 class _Room:
+    """What has been packed so far, and the bytes still free. A method's `spare` bytes must stay free."""
+
     def __init__(self, budget: int, marks: Mapping[str, Marks]) -> None:
         self.free, self.marks = budget * BYTES_PER_TOKEN, marks
         # What is left of the share for all that agents wrote or caused.
@@ -37,9 +51,7 @@ class _Room:
         self._headings: set[str] = set()
 
     def tell(self, notice: Notice, spare: int = 0) -> bool:
-        cost = byte_size(rendering.notices([*self.notices, notice])) - byte_size(
-            rendering.notices(self.notices)
-        )
+        cost = byte_size(notices_text([*self.notices, notice])) - byte_size(notices_text(self.notices))
         if fits := self._pay(cost, "", spare):
             self.notices.append(notice)
         return fits
@@ -53,19 +65,22 @@ class _Room:
             stretches = list(more.stretches)
         grown = replace(earlier or more, stretches=stretches)
         cost = self._size(grown) - (self._size(earlier) if earlier else 0)
-        if fits := self._pay(cost, rendering.heading(grown), spare):
+        if fits := self._pay(cost, heading_for(grown), spare):
             self.sent[grown.source.id] = grown
         return fits
 
     def propose(self, correction: Correction, spare: int) -> None:
-        if self._pay(byte_size(correction.bullet()), rendering.NOTES_HEADING, spare):
+        if self._pay(byte_size(correction.bullet()), NOTES_HEADING, spare):
             self.corrections[correction.memory_id] = correction
 
     def correct(self, edit: Edit) -> None:
-        """One that other edits have left no room for waits. What its pieces leave unsaid is pointed to."""
+        """Sends the whole new text, or waits for the next recall if other edits have taken the room.
+
+        If it is too large even alone, sends the changed pieces, and a notice if those do not tell it all.
+        """
         if edit.whole and (self._send_edited(edit.whole, 0) or self.sent):
             return
-        for_notice = byte_size(rendering.notices([edit.notice]))
+        for_notice = byte_size(notices_text([edit.notice]))
         fitted = [self._send_edited(piece, for_notice) for piece in edit.changed[:_MOST_TRIED]]
         if edit.drops or not 0 < sum(fitted) == len(edit.changed):
             self.tell(edit.notice)
@@ -77,7 +92,7 @@ class _Room:
 
     @contextmanager
     def notes_share(self) -> Iterator[int]:
-        """Gives the bytes to spare, and charges what is then spent to the share."""
+        """Yields the `spare` that keeps a block within the notes' share, and deducts what it spends."""
         free = self.free
         yield max(free - self.note_bytes, 1)
         self.note_bytes -= free - self.free
@@ -91,11 +106,11 @@ class _Room:
         return True
 
     def _send_edited(self, sent: Sent, spare: int) -> bool:
-        """What an agent rewrote keeps to the notes' share."""
+        """An edit to a note may use only the notes' share of the budget."""
         return self.send(sent, max(spare, self._teams_share * sent.source.learned))
 
     def _size(self, sent: Sent) -> int:
-        return byte_size(rendering.item(sent, self.marks.get(sent.source.id)))
+        return byte_size(bullet_for(sent, self.marks.get(sent.source.id)))
 
 
 def pack(
@@ -114,10 +129,10 @@ def pack(
     that out. `asked` are the query's terms. `unsent` gives an entry by its id, unless the run has had it.
     """
     room = _Room(budget, marks)
-    for notice in (notice for notice in notices if notice.change not in _DOUBTS):
+    for notice in (notice for notice in notices if notice.change not in _CAUSED_BY_AGENTS):
         room.tell(notice)
     untold = []
-    for notice in (notice for notice in notices if notice.change in _DOUBTS):
+    for notice in (notice for notice in notices if notice.change in _CAUSED_BY_AGENTS):
         with room.notes_share() as spare:
             untold += [] if room.tell(notice, spare) else [notice]
     for edit in edits:
@@ -150,7 +165,7 @@ def pack(
 def _accompany(
     room: _Room, source: Source, corrections: Mapping[str, Correction], unsent: Callable[[str], Entry | None]
 ) -> list[Candidate]:
-    """Sends what goes with a marked text, and returns the other sides that found no room."""
+    """Sends a marked text's proposed correction and conflicting texts. Returns those that did not fit."""
     room.note_bytes -= 0 if source.learned else room.marks[source.id].size
     later, others = [], _other_sides(room, source, unsent)
     for other in others:

@@ -9,8 +9,8 @@ from sys import getsizeof
 from typing import NamedTuple, Protocol
 
 from memory.common.globs import covering, globs
-from memory.core.recall.material import Candidate, Stretch
 from memory.core.recall.pieces import pieces
+from memory.core.recall.plan import Candidate, Stretch
 from memory.core.search.words import Passage, TextIndex, Words
 from memory.core.snapshot.entry import Entry, File
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memory.core.briefing.material import Span
+from memory.core.briefing.plan import Span
 from memory.core.search.words import passages
 
 # A memory this short is sent whole.

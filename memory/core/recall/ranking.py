@@ -11,8 +11,8 @@ from itertools import islice, repeat
 from operator import itemgetter
 from typing import NamedTuple
 
-from memory.core.recall.material import Candidate, Source
 from memory.core.recall.piece_index import Covered, Findable, source_of
+from memory.core.recall.plan import Candidate, Source
 from memory.core.recall.query import Query
 from memory.core.search.words.ranking import Posting, holder_count, postings_with_forms, rarity
 from memory.core.search.words.terms import Forms

@@ -1,17 +1,34 @@
-"""What a run has been sent, as short strings that a client hands back without reading them."""
+"""Tracks what a run has been sent, and finds what has changed since.
+
+The client holds that record as `seen`: short strings that it hands back with each recall.
+"""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from uuid import UUID
 
+from django.utils import timezone
+
+from accounts.actor import Actor
+from memory.common import knowledge_paths, vocabulary
+from memory.common.expiry import has_passed
 from memory.common.refusals import Invalid
-from memory.core.briefing.material import Span
-from memory.core.recall.material import Candidate, Stretch
-from memory.core.snapshot.entry import Mark
+from memory.common.vocabulary import ArchiveReason, Status
+from memory.core import visibility
+from memory.core.briefing.plan import Span
+from memory.core.changes import in_chunks
+from memory.core.recall.pieces import pieces
+from memory.core.recall.plan import Candidate, Change, Edit, Notice, Sent, Source, Stretch
+from memory.core.search.words import passages
+from memory.core.snapshot.current import Snapshot
+from memory.core.snapshot.entry import UNMARKED, Entry, File, Mark, Marks
+from memory.models import Action, FileRevision, KnowledgeFile, Memory, Revision, Scope
 
 WHOLE = ((0, 10**9 - 1),)
-# In place of a mark: the run has been told that it no longer holds.
+# Stands in place of a mark once the run has been told that the text is withdrawn.
 GONE = "gone"
 
 _ID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
@@ -20,7 +37,7 @@ _ITEM = re.compile(
     rf"([mf]):({_ID}):(\d{{1,10}}):({GONE}|{_MARKS}):((?:\d{{1,9}}-\d{{1,9}},?){{0,500}})", re.ASCII
 )
 _SPAN = re.compile(r"(\d{1,9})-(\d{1,9})")
-# An item with a few spans. Longer ones are not kept, which bounds the bytes of those that are.
+# Only items up to this length are cached, which bounds the cache's memory.
 _SHORT_CHARS = 80
 is_bare_id = re.compile(_ID).fullmatch
 
@@ -33,6 +50,8 @@ _WHOLE_WRITTEN = _written(WHOLE)
 
 
 class Seen(NamedTuple):
+    """Which version and parts of a memory or a file a run was sent. As a string, it is an item of `seen`."""
+
     id: str
     version: int
     is_file: bool
@@ -47,8 +66,8 @@ class Seen(NamedTuple):
         return any(start <= span[0] and span[1] <= end for start, end in self.spans)
 
 
-def whole_memory(memory_id: str, version: int, mark: str) -> str:
-    """As `Seen` writes it, without making one: a briefing has hundreds."""
+def _whole_memory(memory_id: str, version: int, mark: str) -> str:
+    """The same string as `str(Seen(...))` but faster, since a briefing needs hundreds."""
     return f"m:{memory_id}:{version}:{mark}:{_WHOLE_WRITTEN}"
 
 
@@ -59,7 +78,7 @@ def read_seen(items: Iterable[str]) -> dict[str, Seen]:
         later = _read_short(item) if len(item) <= _SHORT_CHARS else _read(item)
         earlier = found.get(later.id)
         if earlier and earlier.version == later.version and GONE not in (later.mark, earlier.mark):
-            # An item's own spans are a tuple that other requests share. A list is this call's.
+            # A tuple of spans comes from the cache and must be copied. A list was made by this call.
             spans = earlier.spans if isinstance(earlier.spans, list) else list(earlier.spans)
             spans.extend(later.spans)
             later = later._replace(spans=spans)
@@ -80,7 +99,7 @@ _read_short = lru_cache(maxsize=10_000)(_read)
 
 
 def unseen(candidates: Iterable[Candidate], had: Mapping[str, Seen]) -> Iterator[Candidate]:
-    """Of one that a budget cut short, the rest."""
+    """Skips candidates that the run was already sent. If it got only the start of one, yields the rest."""
     for found in candidates:
         then = had.get(found.source.id)
         if then and then.spans is WHOLE:
@@ -91,3 +110,177 @@ def unseen(candidates: Iterable[Candidate], had: Mapping[str, Seen]) -> Iterator
                 rest = rest[last - (end - len(rest)) :].lstrip()
         if rest:
             yield found._replace(stretch=Stretch((end - len(rest), end), rest))
+
+
+def seen_in(references: Mapping[str, Any]) -> list[str]:
+    """The `seen` items for what a briefing or a recall sent, given its receipt's references."""
+    if "seen" in references:
+        return list(references["seen"])
+    marks = references["marks"]
+    files = [
+        str(Seen(pk, version, True, marks.get(pk, ""), [(0, chars)]))
+        for pk, version, _, chars, _ in references["documents"]
+        if chars
+    ]
+    return files + [
+        _whole_memory(pk, version, marks.get(pk, "")) for pk, version, _, _ in references["entries"]
+    ]
+
+
+# One recall handles this many edits, since comparing a file takes two queries. The rest wait.
+_EDITS_AT_ONCE = 20
+
+
+@dataclass
+class Corrections:
+    """What has changed among the things that a run was sent."""
+
+    notices: list[Notice] = field(default_factory=list)
+    edits: list[Edit] = field(default_factory=list)
+    # By id, the new `seen` item to give the run if the notice or the edit fits into the recall.
+    once_told: dict[str, Seen] = field(default_factory=dict)
+    # New `seen` items for texts that have a new version, but no change in what the run was sent.
+    untold: list[Seen] = field(default_factory=list)
+
+    def tell(self, change: Change, then: Seen, path: str = "") -> None:
+        self.notices.append(Notice(then.id, change, path))
+        self.once_told[then.id] = then
+
+    def tell_marks(self, had: Seen, marks: Marks, path: str) -> None:
+        before = Marks.read(had.mark).kinds
+        news = [kind for kind in marks.kinds if kind not in before]
+        if not marks:
+            change = Change.CLEARED
+        elif not news and Mark.CONFLICT in before and Mark.CONFLICT not in marks.kinds:
+            change = Change.RESOLVED
+        else:
+            change = Change((news or marks.kinds)[0])
+        self.notices.append(Notice(had.id, change, path, marks.conflicts_with))
+        self.once_told[had.id] = had._replace(mark=str(marks))
+
+
+def corrections(
+    actor: Actor, scope: Scope, snapshot: Snapshot, marks: Mapping[str, Marks], seen: Mapping[str, Seen]
+) -> Corrections:
+    found, may_send = Corrections(), visibility.may_recall(actor, scope, snapshot)
+    seen = _maybe_changed(snapshot, marks, seen, may_send)
+    missing, files, as_sent = [], 0, _as_sent(snapshot, seen)
+    for had in seen.values():
+        source: Source | None = snapshot.files.get(had.id) if had.is_file else snapshot.entry(had.id)
+        marked, path = marks.get(had.id, UNMARKED), source.path if isinstance(source, File) else ""
+        mark = str(marked)
+        if source is None:
+            missing.append(had)
+        elif not may_send(source):
+            found.tell(
+                Change.DISPUTED if had.id in snapshot.flags else Change.HELD,
+                had._replace(mark=GONE, spans=()),
+            )
+        elif source.version != had.version and max(len(found.edits), files * had.is_file) < _EDITS_AT_ONCE:
+            files += had.is_file
+            if _compare(source, had, as_sent.get(had.id), mark, found) and mark != had.mark:
+                found.tell_marks(found.untold[-1], marked, path)
+        elif mark != had.mark:
+            found.tell_marks(had, marked, path)
+    for ids in in_chunks([had.id for had in missing]):
+        here = {"pk__in": ids, "scope__organization": scope.organization_id}
+        rows = Memory.objects.filter(**here).only("status", "expires_at", "source", "archive_reason")
+        changes = {str(memory.pk): _why_gone(memory) for memory in rows}
+        approvals = scope.events.filter(
+            subject=KnowledgeFile._meta.model_name,
+            subject_id__in=ids,
+            action__in=[Action.APPROVE, Action.SUPERSEDE],
+        )
+        changes |= {str(pk): Change.APPROVED for pk in approvals.values_list("subject_id", flat=True)}
+        for pk in ids:
+            found.tell(changes.get(pk, Change.DELETED), seen[pk]._replace(mark=GONE, spans=()))
+    return found
+
+
+def _maybe_changed(
+    snapshot: Snapshot,
+    marks: Mapping[str, Marks],
+    seen: Mapping[str, Seen],
+    may_send: Callable[[Source], bool],
+) -> dict[str, Seen]:
+    """Quickly filters out unchanged, unmarked memories, which are nearly all of the hundreds in `seen`."""
+    return {
+        pk: had
+        for pk, had in seen.items()
+        if had.mark != GONE
+        and (
+            had.mark
+            or had.is_file
+            or pk in marks
+            or not ((entry := snapshot.entry(pk)) and entry.version == had.version and may_send(entry))
+        )
+    }
+
+
+def _why_gone(memory: Memory) -> Change:
+    if memory.status == Status.TRASHED:
+        return Change.DELETED
+    if has_passed(memory.expires_at, timezone.now()):
+        return Change.EXPIRED
+    if memory.source == vocabulary.Source.LEARNED and memory.archive_reason == ArchiveReason.SUPERSEDED:
+        return Change.ACCEPTED
+    return Change.MOVED if memory.status == Status.ACTIVE else Change.ARCHIVED
+
+
+def _as_sent(snapshot: Snapshot, seen: Mapping[str, Seen]) -> dict[str, Revision]:
+    """By id, the versions that the run had of the memories which have a newer one."""
+    behind = [
+        pk for pk, had in seen.items() if (entry := snapshot.entry(pk)) and entry.version != had.version
+    ]
+    return {
+        str(revision.memory_id): revision
+        for ids in in_chunks(behind)
+        for revision in Revision.objects.filter(
+            memory__in=[UUID(pk) for pk in ids], version__in={seen[pk].version for pk in ids}
+        )
+        if revision.version == seen[str(revision.memory_id)].version
+    }
+
+
+def _compare(source: Source, had: Seen, earlier: Revision | None, mark: str, found: Corrections) -> bool:
+    """Whether the text that the run was sent is unchanged in the new version. If not, adds an edit."""
+    if isinstance(source, Entry):
+        old, new = earlier.content if earlier else "", source.content
+        said = earlier and (earlier.title, old, tuple(earlier.paths), earlier.expires_at)
+        stands = said == (source.title, new, source.paths, source.expires_at)
+    else:
+        revisions = FileRevision.objects.filter(file=UUID(source.id), version=had.version)
+        old = revisions.values_list("content", flat=True).first() or ""
+        new = KnowledgeFile.objects.filter(pk=source.id).values_list("content", flat=True).first() or ""
+        stands = old == new
+    had_texts = [old[start:end] for start, end in had.spans]
+    texts = [text for text in had_texts if text and text in new]
+    spans = had.spans if stands else [(start := new.index(text), start + len(text)) for text in texts]
+    is_loaded = (
+        isinstance(source, Entry)
+        or knowledge_paths.kind_of(source.path) == knowledge_paths.Kind.ALWAYS_LOADED
+    )
+    # In a large file, only the passages that were sent matter. An archive file is only appended to.
+    if stands or (not is_loaded and (len(texts) == len(had.spans) or not old)):
+        found.untold.append(had._replace(version=source.version, spans=spans or had.spans))
+        return True
+
+    def was_sent(stretch: Stretch) -> bool:
+        return any(stretch.text in text for text in had_texts)
+
+    cut = _cut(source, new)
+    changed = [Sent(source, [stretch], is_edit=True) for stretch in cut if stretch.text not in old]
+    lost = sum(stretch.text not in new and was_sent(stretch) for stretch in _cut(source, old))
+    is_all = new and (isinstance(source, Entry) or had.covers((0, len(old))))
+    whole = Sent(source, [Stretch((0, len(new)), new)], is_edit=True) if is_all else None
+    notice = Notice(source.id, Change.EDITED, source.path if isinstance(source, File) else "")
+    found.edits.append(Edit(whole, changed, lost > len(changed), notice))
+    spans = [stretch.span for stretch in cut if was_sent(stretch)] if is_loaded else spans
+    found.once_told[had.id] = had._replace(version=source.version, mark=mark, spans=spans)
+    return False
+
+
+def _cut(source: Source, text: str) -> list[Stretch]:
+    if isinstance(source, Entry):
+        return [Stretch(piece.span, text[slice(*piece.span)]) for piece in pieces(text)]
+    return [Stretch((part.offset, part.offset + len(part.text)), part.text) for part in passages(text)]

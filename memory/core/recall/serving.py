@@ -1,4 +1,4 @@
-"""Serving a recall: what matters at this prompt or file, less what the run has had, after any corrections."""
+"""Serves a recall: corrections to what a run was sent, then new text that matches its prompt or files."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -15,16 +15,14 @@ from memory.common.text import byte_size, tokens
 from memory.common.vocabulary import ReceiptKind
 from memory.core import visibility
 from memory.core.access import require_project, with_inherited
-from memory.core.briefing.composing import is_loaded
+from memory.core.briefing.composing import hook_briefing, is_loaded
 from memory.core.recall.candidates import find_candidates
-from memory.core.recall.corrections import corrections
-from memory.core.recall.material import RecallPlan
 from memory.core.recall.packing import pack
+from memory.core.recall.plan import RecallPlan, render
 from memory.core.recall.query import read_query
-from memory.core.recall.rendering import render
-from memory.core.recall.seen import GONE, WHOLE, Seen, is_bare_id, read_seen, unseen
+from memory.core.recall.seen import GONE, WHOLE, Seen, corrections, is_bare_id, read_seen, seen_in, unseen
 from memory.core.runs import receipts
-from memory.core.runs.replay import recall_references, seen_in
+from memory.core.runs.replay import recall_references
 from memory.core.search.meaning.backlog import meaning_of
 from memory.core.snapshot.current import current_snapshot
 from memory.core.snapshot.entry import Entry
@@ -64,7 +62,7 @@ def serve_recall(
     labels, warnings = receipts.clean_labels(actor, run=run, client=client, event=event, parent=parent)
     if not labels["run"]:
         raise Invalid.about("run", "must not be blank: it is how a run is sent nothing twice.")
-    recall = compose_recall(actor, scope, seen=_had(actor, scope, labels["run"], seen), **asked)
+    recall = compose_recall(actor, scope, seen=_already_sent(actor, scope, labels["run"], seen), **asked)
     if not (recall.text and actor.is_agent):
         return replace(recall, warnings=warnings)
     receipt_id, problems = receipts.leave_receipt(
@@ -99,15 +97,15 @@ def compose_recall(
     prompt = "".join(char if char.isprintable() else " " for char in prompt[: limits.QUERY_CHARS])
     query = read_query(prompt, _clean_paths(paths))
     meaning = meaning_of(prompt, scopes) if query.telling else None
-    now, query, found = find_candidates(
+    snapshot, query, found = find_candidates(
         scopes,
         query,
         meaning,
-        lambda now: visibility.may_recall(actor, scope, now),
+        lambda snapshot: visibility.may_recall(actor, scope, snapshot),
         notes_of=visibility.own_author(actor, scope),
     )
-    marks, loaded = visibility.marks(actor, scopes, now), set(loaded)
-    changes = corrections(actor, scope, now, marks, seen)
+    marks, loaded = visibility.marks(actor, scopes, snapshot), set(loaded)
+    changes = corrections(actor, scope, snapshot, marks, seen)
     had = {**seen, **{each.id: each for each in changes.untold}}
     new = (
         each
@@ -118,7 +116,7 @@ def compose_recall(
     def holds(pk: str) -> bool:
         return pk in had and had[pk].mark != GONE
 
-    proposed = visibility.proposed_corrections(actor, scope, now)
+    proposed = visibility.proposed_corrections(actor, scope, snapshot)
     plan = pack(
         budget,
         changes.notices,
@@ -127,7 +125,7 @@ def compose_recall(
         marks,
         asked=query.every_term,
         corrections={pk: correction for pk, correction in proposed.items() if not holds(pk)},
-        unsent=lambda pk: None if holds(pk) else now.entry(pk),
+        unsent=lambda pk: None if holds(pk) else snapshot.entry(pk),
     )
     told = {notice.id for notice in plan.notices} | {sent.source.id for sent in plan.sent if sent.is_edit}
     items = [*changes.untold, *(then for pk, then in changes.once_told.items() if pk in told)]
@@ -138,14 +136,24 @@ def compose_recall(
     return Recall(plan, render(plan), list(map(str, items)))
 
 
+def preview_recall(
+    actor: Actor, scope: Scope, *, prompt: str, paths: Sequence[str]
+) -> tuple[Recall, list[Entry]]:
+    """The first recall of a hook's run, and the matches that it skips because the briefing had them."""
+    briefing = hook_briefing(actor, scope)
+    recall = compose_recall(actor, scope, prompt=prompt, paths=paths, seen=read_seen(briefing.seen))
+    matches = compose_recall(actor, scope, prompt=prompt, paths=paths, seen={}).included
+    return recall, [entry for entry in briefing.plan.entries if entry.id in matches]
+
+
 def _clean_paths(paths: Sequence[str]) -> list[str]:
     if len(paths) > limits.RECALL_PATHS:
         raise Invalid.about("paths", f"has {len(paths):,} entries; the limit is {limits.RECALL_PATHS}.")
     return list(dict.fromkeys(filter(None, (clean_path(path, "paths") for path in paths))))
 
 
-def _had(actor: Actor, scope: Scope, run: str, seen: Sequence[str] | None) -> dict[str, Seen]:
-    """Without `seen`, the run's receipts serve. A bare id picks a receipt, or a memory, from them."""
+def _already_sent(actor: Actor, scope: Scope, run: str, seen: Sequence[str] | None) -> dict[str, Seen]:
+    """What the run has been sent. Receipts are read if `seen` is None, or has ids of receipts or memories."""
     if seen is not None and len(seen) > limits.SEEN_ITEMS:
         raise Invalid.about("seen", f"has {len(seen):,} entries; the limit is {limits.SEEN_ITEMS:,}.")
     bare = set(filter(is_bare_id, seen or ()))

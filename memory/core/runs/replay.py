@@ -1,28 +1,36 @@
-"""A briefing or a recall as references, and the way back from them to what the agent was sent."""
+"""Turns a briefing or a recall into references for its receipt, and those back into what was sent.
 
+A key that reads a receipt is shown only the text that the rules in `visibility` still let it read.
+"""
+
+import copy
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
 from accounts.actor import Actor
-from memory.common.vocabulary import Category, Importance, ReceiptKind
+from memory.common import knowledge_paths, vocabulary
+from memory.common.vocabulary import Category, Importance, ReceiptKind, Status
 from memory.core.access import Need, require, with_inherited
-from memory.core.briefing.material import Elsewhere, Excerpt, Plan
-from memory.core.briefing.withholding import (
-    is_another_authors,
-    may_read_correction,
-    may_read_file,
-    unreadable_paths,
-    unreadable_versions,
-)
+from memory.core.briefing.plan import Elsewhere, Excerpt, Plan
+from memory.core.briefing.plan import render as render_briefing
 from memory.core.changes import in_chunks
-from memory.core.recall.material import Change, Notice, RecallPlan, Sent, Source, Stretch
-from memory.core.recall.seen import Seen, whole_memory
+from memory.core.recall.plan import Change, Notice, RecallPlan, Sent, Source, Stretch
+from memory.core.recall.plan import render as render_recall
 from memory.core.runs.storing import References
+from memory.core.snapshot.authors import authors_of
 from memory.core.snapshot.entries import entry_of
 from memory.core.snapshot.entry import Correction, Document, DocumentKind, Entry, File, Marks
-from memory.core.visibility import WITHHELD, last_deleted_version, organization_memories
-from memory.models import Flag, KnowledgeFile, Memory, Receipt, Revision, Scope
+from memory.core.visibility import (
+    WITHHELD,
+    last_deleted_version,
+    may_read_flag,
+    may_read_unreviewed,
+    organization_memories,
+    readable_files,
+    wrote_first,
+)
+from memory.models import Fact, Flag, KnowledgeFile, Memory, Receipt, Revision, Scope
 
 GONE = "[no longer stored]"
 _GONE = Revision(title=GONE, category=Category.PROJECT, importance=Importance.LOW)
@@ -41,7 +49,7 @@ def references(plan: Plan) -> References:
             ],
             "entries": refer(plan.entries),
             "omitted": refer(plan.omitted),
-            **_doubts(plan),
+            **_marks_and_corrections(plan),
             "titles_listed": plan.titles_listed,
             "file_names": list(plan.file_names),
             "file_count": plan.file_count,
@@ -52,7 +60,7 @@ def references(plan: Plan) -> References:
 
 
 def recall_references(plan: RecallPlan, seen: Sequence[str]) -> References:
-    """`entries` and `documents` start as a briefing's do."""
+    """As in a briefing's references, each item of `entries` and `documents` starts with id and version."""
     sources = [sent.source for sent in plan.sent]
     return References(
         {
@@ -60,7 +68,7 @@ def recall_references(plan: RecallPlan, seen: Sequence[str]) -> References:
                 (s.id, s.version, s.learned, s.organization) for s in sources if isinstance(s, Entry)
             ],
             "documents": [(s.id, s.version, s.organization) for s in sources if isinstance(s, File)],
-            **_doubts(plan),
+            **_marks_and_corrections(plan),
             "sent": [
                 (sent.source.id, [span for span, _ in sent.stretches], sent.is_edit, sent.words, sent.pattern)
                 for sent in plan.sent
@@ -71,7 +79,7 @@ def recall_references(plan: RecallPlan, seen: Sequence[str]) -> References:
     )
 
 
-def _doubts(plan: Plan | RecallPlan) -> dict[str, Any]:
+def _marks_and_corrections(plan: Plan | RecallPlan) -> dict[str, Any]:
     return {
         "marks": {pk: str(marks) for pk, marks in plan.marks.items()},
         "conflicts": {pk: marks.conflicts_with for pk, marks in plan.marks.items() if marks.conflicts_with},
@@ -84,32 +92,17 @@ def _marks(stored: dict[str, Any]) -> dict[str, Marks]:
     return {pk: Marks.read(kinds, conflicts.get(pk, ())) for pk, kinds in stored["marks"].items()}
 
 
-def seen_in(stored: dict[str, Any]) -> list[str]:
-    """What a briefing's or a recall's references add to `seen`."""
-    if "seen" in stored:
-        return list(stored["seen"])
-    marks = stored["marks"]
-    files = [
-        Seen(pk, version, True, marks.get(pk, ""), [(0, chars)])
-        for pk, version, _, chars, _ in stored["documents"]
-        if chars
-    ]
-    entries = [whole_memory(pk, version, marks.get(pk, "")) for pk, version, _, _ in stored["entries"]]
-    return [*map(str, files), *entries]
-
-
-def replay(actor: Actor, receipt: Receipt) -> Plan:
+def replay(actor: Actor, receipt: Receipt) -> Plan | RecallPlan:
     """The plan at the versions sent. Text that is gone, or that this actor may not read, is replaced."""
-    return _briefing(receipt, _Texts(actor, receipt.scope, [receipt]))
+    return replay_all(actor, receipt.scope, [receipt])[0]
 
 
-def replay_recall(actor: Actor, receipt: Receipt) -> RecallPlan:
-    """As `replay`, for a recall."""
-    return _recall(receipt, _Texts(actor, receipt.scope, [receipt]))
+def text_of(plan: Plan | RecallPlan) -> str:
+    return render_briefing(plan) if isinstance(plan, Plan) else render_recall(plan)
 
 
 def replay_all(actor: Actor, scope: Scope, receipts: Sequence[Receipt]) -> list[Plan | RecallPlan]:
-    """A scope's receipts of either kind. What several of them sent is read once."""
+    """Replays several receipts of one scope, reading each memory and file only once."""
     texts = _Texts(actor, scope, receipts)
     return [(_recall if each.kind == ReceiptKind.RECALL else _briefing)(each, texts) for each in receipts]
 
@@ -126,11 +119,11 @@ class _Texts:
         self.files = _files(actor, scope, {(pk, at) for each in stored for pk, at, *_ in each["documents"]})
         named = {name for each in stored for name in each.get("file_names", ())}
         named |= {path for each in stored for _, _, *more in each.get("notices", ()) for path in more[:1]}
-        self._unreadable_paths = unreadable_paths(actor, scope, named)
+        self._unreadable_paths = _unreadable_paths(actor, scope, named)
         flag_ids = list({pk for each in stored for pk, _ in each.get("corrections", ())})
         flags = Flag.objects.select_related("key", "memory")
         self._corrections = {
-            str(flag.pk): flag.correction if may_read_correction(actor, scope, flag) else WITHHELD
+            str(flag.pk): flag.correction if _may_read_correction(actor, scope, flag) else WITHHELD
             for ids in in_chunks(flag_ids)
             for flag in flags.filter(pk__in=ids)
         }
@@ -177,7 +170,7 @@ def _briefing(receipt: Receipt, read: _Texts) -> Plan:
         file_names=list(map(read.path, stored["file_names"])),
         file_count=stored["file_count"],
         # The count includes the findings that only the receipt's author may know of.
-        open_findings=0 if is_another_authors(read.actor, receipt) else stored["open_findings"],
+        open_findings=0 if _is_another_authors(read.actor, receipt) else stored["open_findings"],
         elsewhere=Elsewhere(*stored.get("elsewhere", ())),
     )
 
@@ -203,6 +196,7 @@ def sources_now(
 
 
 def _entries(actor: Actor, scope: Scope, wanted: Collection[Any]) -> dict[Any, Entry]:
+    """Each memory as it was sent, by its reference: (id, version, is a note, is the organization's)."""
     versions = {(memory_id, version) for memory_id, version, *_ in wanted}
     current = {
         str(memory.pk): memory
@@ -218,7 +212,7 @@ def _entries(actor: Actor, scope: Scope, wanted: Collection[Any]) -> dict[Any, E
             if (pk, revision.version) in versions and revision.version != current[pk].version:
                 as_sent[pk, revision.version] = revision
 
-    hidden = unreadable_versions(actor, scope, [(current[pk], fact) for (pk, _), fact in as_sent.items()])
+    hidden = _unreadable_versions(actor, scope, [(current[pk], fact) for (pk, _), fact in as_sent.items()])
     entries = {}
     for reference in wanted:
         memory_id, version, learned, organization = reference
@@ -232,11 +226,11 @@ def _entries(actor: Actor, scope: Scope, wanted: Collection[Any]) -> dict[Any, E
 def _files(
     actor: Actor, scope: Scope, wanted: Collection[tuple[str, int]]
 ) -> dict[tuple[str, int], tuple[str, str | None]]:
-    """Each one's path and its text at that version, or else what stands in for them and None."""
+    """Each file's path and text at that version. If it is gone or withheld, a placeholder and None."""
     files = {str(pk): file for pk, file in KnowledgeFile.objects.in_bulk({pk for pk, _ in wanted}).items()}
 
     def read(file: KnowledgeFile | None, version: int) -> tuple[str, str | None]:
-        if file and not may_read_file(actor, scope, file):
+        if file and not _may_read_file(actor, scope, file):
             return WITHHELD, None
         if file and version < file.version and version <= last_deleted_version(actor, file):
             return WITHHELD, None
@@ -253,3 +247,56 @@ def _excerpt(read: _Texts, file_id: str, version: int, kind: str, chars: int, is
     # A trailing space keeps a cut file marked as cut.
     document = Document(file_id, version, DocumentKind(kind), stand_in + " " * is_cut)
     return Excerpt(document, len(stand_in) if chars else 0)
+
+
+def shown_receipt(actor: Actor, receipt: Receipt) -> Receipt:
+    """Withholds the task from other authors' keys, because it is unreviewed text that an agent wrote."""
+    if receipt.task and _is_another_authors(actor, receipt):
+        receipt = copy.copy(receipt)
+        receipt.task = WITHHELD
+    return receipt
+
+
+def _is_another_authors(actor: Actor, receipt: Receipt) -> bool:
+    """Whether the actor is a key, and the receipt is of what some other author's agent was sent."""
+    return bool(actor.key and not (receipt.key and receipt.key.author == actor.key.author))
+
+
+def _may_read_correction(actor: Actor, scope: Scope, flag: Flag) -> bool:
+    return may_read_flag(actor, scope, flag) and not (actor.is_agent and flag.memory.status == Status.TRASHED)
+
+
+def _unreadable_versions(actor: Actor, scope: Scope, sent: Sequence[tuple[Memory, Fact]]) -> set[Memory]:
+    """The memories that the actor may not read at the version sent. `sent` pairs each with that version."""
+    if not actor.is_agent:
+        return set()
+    notes = [memory.pk for memory, _ in sent if memory.source == vocabulary.Source.LEARNED]
+    flagged = set(scope.flags.filter(decision=None, memory__in=notes).values_list("memory", flat=True))
+    authors = authors_of([memory.pk for memory, fact in sent if fact.source == vocabulary.Source.LEARNED])
+
+    def may_read(memory: Memory, fact: Fact) -> bool:
+        unchanged = (memory.title, memory.content, memory.paths) == (fact.title, fact.content, fact.paths)
+        if fact.source == vocabulary.Source.MANUAL or (
+            memory.source == vocabulary.Source.MANUAL and unchanged
+        ):
+            return True
+        is_own = may_read_unreviewed(actor, scope, authors[memory.pk])
+        return is_own and (unchanged or wrote_first(actor, memory))
+
+    return {
+        memory
+        for memory, fact in sent
+        if memory.pk in flagged or memory.status == Status.TRASHED or not may_read(memory, fact)
+    }
+
+
+def _may_read_file(actor: Actor, scope: Scope, file: KnowledgeFile) -> bool:
+    if actor.is_agent and file.trashed_at:
+        return False
+    return not file.author or may_read_unreviewed(actor, scope, [file.author])
+
+
+def _unreadable_paths(actor: Actor, scope: Scope, named: Iterable[str]) -> set[str]:
+    """Of the paths that receipts name, those that an agent may have chosen and this actor cannot open."""
+    chosen = {path for path in named if knowledge_paths.has_drafts(path)} if actor.is_agent else set()
+    return chosen.difference(readable_files(actor, scope).values_list("path", flat=True) if chosen else ())

@@ -7,7 +7,7 @@ from memory.common.limits import SHORT_ID_CHARS
 from memory.common.refusals import Invalid, NotFound
 from memory.core import visibility
 from memory.core.access import with_inherited
-from memory.core.recall.material import Source
+from memory.core.recall.plan import Source
 from memory.core.snapshot.current import current_snapshot
 from memory.core.snapshot.entry import UNMARKED, Marks
 from memory.models import Scope

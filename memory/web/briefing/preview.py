@@ -17,13 +17,12 @@ from accounts.web.pages import absolute_url, add_refusal, page_or_body, posted
 from memory.common import limits
 from memory.common.refusals import Invalid
 from memory.common.text import tokens
-from memory.core.briefing import composing, explanations
-from memory.core.briefing.explaining import Outcome, Verdict, advantage
-from memory.core.briefing.material import Material
-from memory.core.briefing.rendering import spending
+from memory.core.briefing import composing
+from memory.core.briefing.plan import Verdict, spending
+from memory.core.recall.serving import preview_recall
 from memory.core.runs import runs
 from memory.models import Scope
-from memory.web.briefing.items import recalled
+from memory.web.runs.receipts import recalled
 from memory.web.scopes import in_scope, render_in
 
 RECENT_RUNS = 5
@@ -63,7 +62,7 @@ class RecallForm(forms.Form):
     )
 
 
-# Or Back would show verdicts from before a memory was edited.
+# Without this, the Back button would show verdicts from before a memory was edited.
 @never_cache
 @require_safe
 @in_scope
@@ -74,13 +73,12 @@ def show(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     context = {
         "tab": "briefing",
         "form": form,
-        # Unbound, since the fields are never swapped and would keep an error's mark after it is put right.
+        # Unbound, because htmx never replaces these fields, so an error shown on one would never clear.
         "inputs": PreviewForm(initial=dict(form.data)),
         "bytes_per_token": limits.BYTES_PER_TOKEN,
         "budgets": budgets,
         "recent": runs.summarize(actor, scope, runs.list_runs(actor, scope)[:RECENT_RUNS]),
         "recall_form": RecallForm(),
-        "notes_share": limits.NOTES_SHARE_PERCENT,
     }
     if form.is_valid():
         try:
@@ -92,7 +90,7 @@ def show(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     return replace_url(response, f"{request.path}?{urlencode(asked)}".removesuffix("?"))
 
 
-# A prompt comes by POST alone: an address would leave it in logs and in the browser's history.
+# A prompt is accepted only by POST: in a URL it would stay in logs and in the browser's history.
 @sensitive_post_parameters()
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -103,7 +101,7 @@ def recall(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     if form.is_valid() and any(form.cleaned_data.values()):
         prompt, paths = form.cleaned_data["prompt"], form.cleaned_data["paths"].splitlines()
         try:
-            found, briefed = explanations.preview_recall(actor, scope, prompt=prompt, paths=paths)
+            found, briefed = preview_recall(actor, scope, prompt=prompt, paths=paths)
             context |= {"recall": found, "recalled": recalled(found.plan), "briefed": briefed}
         except Invalid as refusal:
             add_refusal(form, refusal)
@@ -122,35 +120,24 @@ def _describe(
     only: str,
     recall: bool,
 ) -> dict[str, Any]:
-    explanation = explanations.explain(actor, scope, budget=budget, task=task, query=query, recall=recall)
-    plan = explanation.briefing.plan
-    verdicts = explanation.verdicts
-    if only:
-        verdicts = [each for each in verdicts if (each.outcome is Outcome.SENT) == (only == "in")]
-    page = Paginator(verdicts, PAGE_SIZE).get_page(request.GET.get("page"))
+    briefing, material, verdicts = composing.preview(
+        actor, scope, budget=budget, task=task, query=query, recall=recall
+    )
+    plan, relevance = briefing.plan, material.relevance or {}
+    rows = [row for row in verdicts.items() if not only or (row[1] is Verdict.SENT) == (only == "in")]
+    page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
     return {
-        "briefing": explanation.briefing,
+        "briefing": briefing,
         "plan": plan,
         "spending": [(part, tokens(size)) for part, size in spending(plan)],
         "cut_files": [excerpt for excerpt in plan.documents if excerpt.is_cut],
         "warnings": composing.budget_warnings(actor, scope),
         "shell_url": shlex.quote(absolute_url(request, _api_path(scope, plan.budget, task, recall))),
         "page": page,
-        "rows": [_row(verdict, explanation.material) for verdict in page],
-        "spent": tokens(explanation.spent),
-        "task_finds_nothing": task and not explanation.material.relevance,
-    }
-
-
-def _row(verdict: Verdict, material: Material) -> dict[str, Any]:
-    entry = verdict.entry
-    return {
-        **verdict._asdict(),
-        "size": tokens(verdict.size),
-        "ahead": tokens(verdict.ahead),
-        "marks": material.marks.get(entry.id),
-        "relevant": (material.relevance or {}).get(entry.id, 0) > 0,
-        "advantage": verdict.runner_up and advantage(material, entry, verdict.runner_up),
+        "rows": [
+            (entry, verdict, material.marks.get(entry.id), relevance.get(entry.id)) for entry, verdict in page
+        ],
+        "task_finds_nothing": task and not relevance,
     }
 
 

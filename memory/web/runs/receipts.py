@@ -1,6 +1,7 @@
-"""Runs: their list, one run's timeline, and one briefing in full."""
+"""The pages for runs: their list, one run's timeline, and one briefing in full."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -10,15 +11,14 @@ from django.views.decorators.http import require_safe
 from accounts.actor import Actor
 from memory.common import limits
 from memory.common.refusals import NotFound
-from memory.common.vocabulary import ReceiptKind, RunEvent
-from memory.core.briefing.material import Plan
-from memory.core.briefing.rendering import render
-from memory.core.recall import rendering
-from memory.core.recall.material import RecallPlan
+from memory.common.vocabulary import Category, ReceiptKind, RunEvent, Source, Status
+from memory.core.briefing.plan import Excerpt, Plan
+from memory.core.files.diffs import Diff, diff_lines
+from memory.core.recall.plan import RecallPlan, Sent
 from memory.core.runs import receipts, runs
-from memory.core.runs.replay import replay, replay_all, sources_now
-from memory.models import Memory, Receipt, Run, Scope
-from memory.web.briefing.items import Item, edits, file_item, recalled, since
+from memory.core.runs.replay import replay, replay_all, sources_now, text_of
+from memory.core.snapshot.entry import Entry, File, Marks
+from memory.models import KnowledgeFile, Memory, Receipt, Run, Scope
 from memory.web.scopes import in_scope, render_in
 
 RUNS_A_PAGE = 25
@@ -83,25 +83,87 @@ def _timeline(request: HttpRequest, actor: Actor, run: Run, opened: Receipt) -> 
     }
 
 
-def _contents(plan: Plan | RecallPlan, now: Mapping[str, Memory]) -> dict[str, Any]:
+def _contents(plan: Plan | RecallPlan, current: Mapping[str, Memory]) -> dict[str, Any]:
     if isinstance(plan, Plan):
-        return {"plan": plan, "text": render(plan)}
-    notices = [(notice, now.get(notice.id)) for notice in plan.notices]
-    return {"text": rendering.render(plan), "sent": recalled(plan, now), "notices": notices}
+        return {"plan": plan, "text": text_of(plan)}
+    notices = [(notice, current.get(notice.id)) for notice in plan.notices]
+    return {"text": text_of(plan), "sent": recalled(plan, current), "notices": notices}
 
 
 def _briefing(request: HttpRequest, actor: Actor, receipt: Receipt) -> dict[str, Any]:
     plan = replay(actor, receipt)
+    assert isinstance(plan, Plan)
     memories, files = sources_now(actor, receipt.scope, [receipt])
     remarks = {entry.id: since(entry, memories.get(entry.id)) for entry in plan.entries}
     changed_first = sorted(plan.entries, key=lambda entry: not remarks[entry.id])
     page = Paginator(changed_first, ENTRIES_A_PAGE).get_page(request.GET.get("page"))
     return {
         "plan": plan,
-        "text": render(plan),
+        "text": text_of(plan),
         "files": [file_item(excerpt, files.get(excerpt.document.id)) for excerpt in plan.documents],
         "page": page,
         "sent": [Item(e, remarks[e.id], edits(e, memories.get(e.id)), plan.marks.get(e.id)) for e in page],
         "changed": sum(map(bool, remarks.values())),
         "unlisted": plan.omitted_count - len(plan.omitted),
     }
+
+
+@dataclass(frozen=True)
+class Item:
+    """One row of a run's page: a memory or a file that was sent, and what has become of it."""
+
+    subject: Entry | Excerpt | File
+    remarks: list[str]
+    diff: Diff | None = None
+    marks: Marks | None = None
+    # Which parts were sent and why, if a recall sent it.
+    sent: Sent | None = None
+
+
+def recalled(plan: RecallPlan, current: Mapping[str, Memory] | None = None) -> list[Item]:
+    """The rows for a recall. Given the `current` memories, each row also says what has changed since."""
+    items = []
+    for sent in plan.sent:
+        source = sent.source
+        remarks = (
+            since(source, current.get(source.id)) if current is not None and isinstance(source, Entry) else []
+        )
+        items.append(Item(source, remarks, marks=plan.marks.get(source.id), sent=sent))
+    return items
+
+
+def since(entry: Entry, current: Memory | None) -> list[str]:
+    """Badges for what has happened to a memory since it was sent."""
+    if current is None:
+        return ["deleted since"]
+    approved = entry.learned and current.source == Source.MANUAL
+    happened = {
+        "approved": approved,
+        "edited": current.content != entry.content if approved else current.version != entry.version,
+        "archived": current.status == Status.ARCHIVED,
+        "deleted": current.status == Status.TRASHED,
+    }
+    return [f"{what} since" for what, did in happened.items() if did]
+
+
+def edits(old: Entry, new: Entry | Memory | None) -> Diff | None:
+    if new is None or new.version == old.version:
+        return None
+    before, after = (
+        f"{fact.title}\n{Category(fact.category).wording.label}, {fact.importance}"
+        f"{_where(fact.paths)}\n{fact.content}"
+        for fact in (old, new)
+    )
+    return diff_lines(before, after)
+
+
+def _where(paths: Sequence[str]) -> str:
+    return f", for {' '.join(paths)}" if paths else ""
+
+
+def file_item(excerpt: Excerpt, current: KnowledgeFile | None) -> Item:
+    if current is None:
+        return Item(excerpt, ["deleted since"])
+    if current.version == excerpt.document.version:
+        return Item(excerpt, [])
+    return Item(excerpt, ["edited since"], diff_lines(excerpt.document.text, current.content))

@@ -6,17 +6,17 @@ from memory.common import limits
 from memory.common.text import byte_size
 from memory.core import settings
 from memory.core.briefing.composing import compose
-from memory.core.briefing.rendering import render
+from memory.core.briefing.plan import render
 from memory.core.files import knowledge
 from memory.core.memories import editing, erasing
 from memory.core.memories.notes import remember
-from memory.core.recall import rendering
+from memory.core.recall import plan as recall_plan
 from memory.core.review.decisions import decide
 from memory.core.review.flags import flag_memory
 from memory.core.review.items import Verdict
 from memory.core.review.queue import review_queue
 from memory.core.runs.receipts import get_receipt, serve_briefing
-from memory.core.runs.replay import GONE, replay, replay_recall
+from memory.core.runs.replay import GONE, replay
 from memory.core.search.results import search
 from memory.core.snapshot.current import current_snapshot
 from memory.core.undo import undo
@@ -136,10 +136,10 @@ def test_recall_sends_the_other_side_along_and_once(run, admin, agent, scope):
     add_many(admin, scope, 5)
     add_memory(admin, scope, title="Database", content=OLD)
     remember(agent, scope, content=NEW)
-    team, notes = run(ASKED).split(rendering.NOTES_HEADING)
+    team, notes = run(ASKED).split(recall_plan.NOTES_HEADING)
     assert (team.count(OLD), notes.count(NEW), (team + notes).count("conflicts with")) == (1, 1, 2)
     receipt = get_receipt(agent, scope, str(run.last.receipt_id))
-    assert rendering.render(replay_recall(agent, receipt)) == run.last.text
+    assert recall_plan.render(replay(agent, receipt)) == run.last.text
     assert run(ASKED) == ""
 
 
@@ -150,7 +150,7 @@ def test_a_run_hears_when_a_conflict_starts_and_ends(run, admin, agent, scope, f
     assert f"Now in conflict, so check before you rely on it: {fact.short_id}" in heard
     assert (note.short_id in heard, NEW in heard, run("go on")) == (True, False, "")
     receipt = get_receipt(agent, scope, str(Receipt.objects.latest("created_at").pk))
-    assert rendering.render(replay_recall(agent, receipt)) == heard
+    assert recall_plan.render(replay(agent, receipt)) == heard
     flag_memory(agent, scope, fact.short_id, reason="Old", correction="It is 16")
     heard = run("go on")
     assert ("Now disputed" in heard, "It is 16" in heard) == (True, False)

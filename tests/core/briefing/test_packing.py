@@ -11,10 +11,8 @@ from memory.common import limits
 from memory.common.origins import Origin
 from memory.common.text import byte_size, tokens
 from memory.common.vocabulary import Category, Importance
-from memory.core.briefing.material import Elsewhere, Material
-from memory.core.briefing.packing import crowded_out, pack
-from memory.core.briefing.ranking import ranked
-from memory.core.briefing.rendering import render, spending
+from memory.core.briefing.packing import crowded_out, pack, ranked
+from memory.core.briefing.plan import Elsewhere, Material, render, spending
 from memory.core.snapshot.entry import Correction, Document, DocumentKind, Entry, Mark, Marks
 
 HIGH, MEDIUM, LOW = Importance

@@ -9,14 +9,14 @@ from memory.common.refusals import Invalid
 from memory.core import settings
 from memory.core.files import knowledge
 from memory.core.memories import editing, erasing, notes
-from memory.core.recall.rendering import render
+from memory.core.recall.plan import render
 from memory.core.recall.serving import serve_recall
 from memory.core.review.decisions import decide
 from memory.core.review.flags import flag_memory
 from memory.core.review.items import Verdict
 from memory.core.review.queue import organization_queue
 from memory.core.runs.receipts import get_receipt, serve_briefing
-from memory.core.runs.replay import replay_recall
+from memory.core.runs.replay import replay
 from memory.core.undo import undo
 from memory.models import Memory, Receipt
 from tests.factories import add_many, add_memory, fake_token, new_scope
@@ -123,7 +123,7 @@ def test_held_and_flagged_notes_are_not_recalled_and_are_withdrawn(run, admin, a
     notes.remember(agent, scope, content="Courier rate: Tuesday")
     assert run(COURIER).count("\n") == 2
     assert sent.short_id in run.last.text
-    shown = render(replay_recall(agent, get_receipt(agent, scope, receipt_id)))
+    shown = render(replay(agent, get_receipt(agent, scope, receipt_id)))
     assert not any(word in shown for word in ("Sunday", "secret"))
 
 
@@ -253,14 +253,14 @@ def test_a_receipt_replays_the_text_says_why_and_holds_no_prompt(run, admin, sco
     text = run(f"{COURIER} Zanzibar {fake_token()} coupons", "src/zanzibar.py")
     receipt = get_receipt(admin, scope, str(run.last.receipt_id))
     editing.edit_memory(admin, courier, content="Changed since")
-    plan = replay_recall(admin, receipt)
+    plan = replay(admin, receipt)
     assert render(plan) == text
     why = {s.source.title: ([s.text[a:b] for a, b in s.words], s.pattern) for s in plan.sent}
     assert why == {"Books": (["coupons"], 1), "Rates": (["Rates", "pickCourierRate"], None)}
     stored = str(list(Receipt.objects.values())).lower()
     assert not any(word in stored for word in ("zanzibar", "ghp_", "courier"))
     erasing.erase(admin, [courier])
-    assert "[no longer stored]" in render(replay_recall(admin, receipt))
+    assert "[no longer stored]" in render(replay(admin, receipt))
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import pytest
 from memory.common import limits
 from memory.common.refusals import NotFound
 from memory.core import settings
-from memory.core.briefing.rendering import render
+from memory.core.briefing.plan import render
 from memory.core.files import knowledge
 from memory.core.memories import editing, erasing, notes
 from memory.core.review.decisions import decide

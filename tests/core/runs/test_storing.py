@@ -16,7 +16,7 @@ from memory.common import limits
 from memory.common.refusals import NotFound
 from memory.core import retention
 from memory.core.access import Need, project_scope
-from memory.core.briefing.rendering import render
+from memory.core.briefing.plan import render
 from memory.core.changes import writing
 from memory.core.memories import notes, records
 from memory.core.recall.serving import serve_recall

@@ -40,7 +40,7 @@ def test_a_small_budget_lists_what_is_cut_and_left_out(client, member, scope):
     assert "is cut after" in page
     assert "1 memory or note does not fit" in page
     assert ">Long &lt;b&gt;one</a>" in page
-    assert "Did not fit: it needs" in page
+    assert "Did not fit in the budget" in page
     assert "&amp;budget=400" in page
 
 
@@ -75,7 +75,7 @@ def shown(reply, element):
 
 
 def rows(reply):
-    return [(row["entry"].title, row["rank"], row["outcome"]) for row in reply.context["rows"]]
+    return [(entry.title, verdict) for entry, verdict, *_ in reply.context["rows"]]
 
 
 @pytest.mark.parametrize("task", ["", ' refund\'s "€" & $(date) #1\r\n<b>+100% '])
@@ -89,32 +89,32 @@ def test_the_preview_is_what_its_command_gets_and_leaves_no_receipt(client, admi
     sent = client.get(address, headers={"Authorization": f"Bearer {make_token(admin)}"})
     assert shown(reply, "briefing-text").encode() == sent.content
     assert ("A refund takes" in sent.text) == bool(task or not budget)
-    said_in = [row["entry"].id[:8] for row in reply.context["rows"] if row["outcome"] == "sent"]
+    said_in = [entry.id[:8] for entry, verdict, *_ in reply.context["rows"] if verdict == "sent"]
     assert said_in == re.findall(r"^- \[(\w{8}) ", sent.text, re.MULTILINE)
 
 
-def test_held_and_flagged_notes_have_no_rank(client, admin, agent, scope):
+def test_held_and_flagged_notes_say_why_they_are_out(client, admin, agent, scope):
     notes = [remember(agent, scope, content=text).memory for text in ("Wrong", "Plain")]
     flag_memory(agent, scope, str(notes[0].pk), reason="It is not so")
     reply = client.get(URL)
-    assert rows(reply) == [("Plain", None, "other_author"), ("Wrong", None, "flagged")]
+    assert rows(reply) == [("Plain", "other_author"), ("Wrong", "flagged")]
     assert "Your agents did not write this note" in reply.text
     client.force_login(admin.user)
     reply = client.get(URL)
-    assert rows(reply) == [("Plain", 1, "sent"), ("Wrong", None, "flagged")]
+    assert rows(reply) == [("Plain", "sent"), ("Wrong", "flagged")]
     assert "Flagged as wrong" in reply.text
     configure(admin, scope, hold_learned=True)
     reply = client.get(URL)
-    assert rows(reply) == [("Plain", None, "held"), ("Wrong", None, "flagged")]
+    assert rows(reply) == [("Plain", "held"), ("Wrong", "flagged")]
     assert "Held for" in reply.text
 
 
-def test_filters_and_pages_keep_the_ranks(client, admin, scope, org_scope):
+def test_filters_and_pages_keep_the_order(client, admin, scope, org_scope):
     memory = add_memory(admin, org_scope, title="École", importance="low")
     add_many(admin, scope, 30)
     for query in ("ECOLE", str(memory.pk)[:8].upper()):
-        assert rows(client.get(URL, {"query": query})) == [("École", 31, "sent")]
-    assert [rank for _, rank, _ in rows(client.get(URL, {"page": 2}))] == list(range(26, 32))
+        assert rows(client.get(URL, {"query": query})) == [("École", "sent")]
+    assert rows(client.get(URL, {"page": 2}))[5:] == [("École", "sent")]
     assert {outcome for *_, outcome in rows(client.get(URL, {"budget": 300, "only": "out"}))} == {"no_room"}
     assert "matches “&lt;zebra&gt;”" in client.get(URL, {"query": "<zebra>", "page": "x"}).text
     assert client.get(f"/o/acme/p/shop/memories/{memory.pk}/", follow=True).status_code == 200
@@ -135,10 +135,9 @@ def test_a_hooks_preview_leaves_scoped_memories_to_recall(client, admin, scope):
     add_memory(admin, scope, title="Scoped", paths=["*.vue"])
     add_memory(admin, scope, title="General", importance="low")
     reply = client.get(URL)
-    assert rows(reply) == [("General", 1, "sent"), ("Scoped", 2, "sent")]
-    assert "applies more widely" in reply.text
+    assert rows(reply) == [("General", "sent"), ("Scoped", "sent")]
     reply = client.get(URL, {"recall": "on"})
-    assert rows(reply) == [("General", 1, "sent"), ("Scoped", None, "recall")]
+    assert rows(reply) == [("General", "sent"), ("Scoped", "recall")]
     address = shlex.split(shown(reply, "briefing-command"))[-1]
     sent = client.get(address, headers={"Authorization": f"Bearer {make_token(admin)}"})
     assert shown(reply, "briefing-text") == sent.text

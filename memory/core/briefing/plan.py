@@ -1,12 +1,101 @@
-"""The briefing's wording. Packing measures these same pieces, so sizes cannot drift from the text."""
+"""What a briefing is made from, the plan of what it will say, and the text of that plan.
+
+Packing measures the same pieces of text that `render` joins, so its sizes are exact.
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
 
 from memory.common.limits import SHORT_ID_CHARS
 from memory.common.text import byte_size, squeeze
-from memory.core.briefing.material import Elsewhere, Excerpt, Material, Plan
-from memory.core.snapshot.entry import DocumentKind, Entry, Marks
+from memory.core.snapshot.entry import Correction, Document, DocumentKind, Entry, Marks
+
+# Where a stretch of a text starts and ends, in characters.
+Span = tuple[int, int]
+
+
+class Verdict(StrEnum):
+    """Whether a memory or a note is in a briefing, and if not, why."""
+
+    SENT = "sent"
+    NO_ROOM = "no_room"
+    HELD = "held"
+    OTHER_AUTHOR = "other_author"
+    FLAGGED = "flagged"
+    RECALL = "recall"
+
+
+class Elsewhere(NamedTuple):
+    """Counts the entries that a briefing leaves out because the agent gets them another way."""
+
+    # True if the client is a hook, which gets from recall what the briefing lacks.
+    recall: bool = False
+    # Entries with paths, which recall sends when the agent opens a matching file.
+    scoped: int = 0
+    # Entries imported from instruction files that the client loads by itself.
+    loaded: int = 0
+
+
+NOWHERE_ELSE = Elsewhere()
+
+
+@dataclass(frozen=True, slots=True)
+class Material:
+    """Everything that a briefing could say.
+
+    `marks` is keyed by the ids of these entries and documents, and no others. `relevance` comes only with a
+    task: a higher score is more relevant, and an entry with none, or with zero, is irrelevant.
+    """
+
+    project: str
+    documents: Sequence[Document]
+    entries: Sequence[Entry]
+    file_names: Sequence[str] = ()
+    open_findings: int = 0
+    marks: Mapping[str, Marks] = field(default_factory=dict)
+    relevance: Mapping[str, float] | None = None
+    elsewhere: Elsewhere = NOWHERE_ELSE
+    # The corrections that flags propose, by the id of the flagged memory.
+    corrections: Mapping[str, Correction] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """The first `chars` characters of a document. With none, the document is left out."""
+
+    document: Document
+    chars: int
+
+    @property
+    def is_cut(self) -> bool:
+        return self.chars < len(self.document.text)
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """What was chosen for a briefing. `render` turns it into text, both now and when a receipt is read."""
+
+    project: str
+    budget: int
+    documents: Sequence[Excerpt]
+    entries: Sequence[Entry]
+    marks: Mapping[str, Marks]
+    omitted: Sequence[Entry]
+    omitted_count: int
+    titles_listed: int
+    file_names: Sequence[str]
+    file_count: int
+    open_findings: int
+    elsewhere: Elsewhere = NOWHERE_ELSE
+    corrections: Sequence[Correction] = ()
+
+    @property
+    def is_cut(self) -> bool:
+        return self.omitted_count > 0 or any(excerpt.is_cut for excerpt in self.documents)
+
 
 _MEMORIES_HEADING = (
     "\n## Memories\n\n"
@@ -66,7 +155,7 @@ def render(plan: Plan) -> str:
 
 
 def spending(plan: Plan) -> list[tuple[str, int]]:
-    """The bytes that each part takes. They add up to the size of the text."""
+    """The bytes that each part of the briefing takes. They add up to the size of the text."""
     context = [excerpt for excerpt in plan.documents if excerpt.document.kind == DocumentKind.CONTEXT]
     rules = [excerpt for excerpt in plan.documents if excerpt.document.kind != DocumentKind.CONTEXT]
     parts = [

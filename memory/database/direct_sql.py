@@ -1,5 +1,7 @@
-"""For the few queries that nearly every request makes. The ORM takes five times as long to build one of
-them as the database takes to answer it. Write only SQL that SQLite and PostgreSQL read alike.
+"""Runs hand-written SQL, for the few reads that nearly every request makes. Use the ORM for the rest.
+
+The ORM takes about five times as long over these queries, as `python -m tests.bench.direct_sql` shows. Write
+only SQL that means the same in SQLite and PostgreSQL.
 """
 
 from collections.abc import Callable, Sized
@@ -13,13 +15,14 @@ from django.db.models import Model
 
 Row = TypeVar("Row", bound=Model)
 Value = str | int | UUID | datetime | None
-# Each alias and its model, whose first field is its primary key.
+# Pairs of a table's alias in the SQL and its model. The model's first field must be its primary key.
 Tables = tuple[tuple[str, type[Model]], ...]
+# Turns a row and its database connection into a model instance.
 _Builder = Callable[[tuple[Any, ...], Any], Any]
 
 
 def select(model: type[Row], sql: str, *values: Value) -> list[Row]:
-    """Columns that are not the model's become attributes."""
+    """Returns the rows as model instances. Any extra column becomes an attribute of the instance."""
     database = connections[DEFAULT_DB_ALIAS]
     with database.cursor() as cursor:
         cursor.execute(sql, _adapted(values))
@@ -28,7 +31,7 @@ def select(model: type[Row], sql: str, *values: Value) -> list[Row]:
 
 
 def select_joined(tables: Tables, rest: str, *values: Value) -> list[Any]:
-    """From the first row, a model for each alias, or None where a join found none. `rest` starts at FROM."""
+    """Returns an instance for each table from the first row, or None for no match. `rest` starts at FROM."""
     database = connections[DEFAULT_DB_ALIAS]
     columns, parts = _joined(tables)
     with database.cursor() as cursor:
@@ -50,10 +53,10 @@ def _joined(tables: Tables) -> tuple[str, list[tuple[slice, _Builder]]]:
 
 @cache
 def _builder(model: type[Model], columns: tuple[str, ...]) -> _Builder:
-    """`Manager.raw` works this out again for every query, which takes most of its time."""
+    """Works out once how to convert these columns. `Manager.raw` is slow because it does that each time."""
     fields = [field for field in model._meta.concrete_fields if field.column in columns]
-    names, places = [field.attname for field in fields], [columns.index(field.column) for field in fields]
-    others = [(name, place) for place, name in enumerate(columns) if place not in places]
+    names, positions = [field.attname for field in fields], [columns.index(field.column) for field in fields]
+    others = [(name, position) for position, name in enumerate(columns) if position not in positions]
     converters = [
         (number, convert, column)
         for number, column in enumerate(field.get_col(model._meta.db_table) for field in fields)
@@ -61,29 +64,22 @@ def _builder(model: type[Model], columns: tuple[str, ...]) -> _Builder:
     ]
 
     def build(row: tuple[Any, ...], database: Any) -> Model:
-        values = [row[place] for place in places]
+        values = [row[position] for position in positions]
         for number, convert, column in converters:
             values[number] = convert(values[number], column, database)
         instance = model.from_db(DEFAULT_DB_ALIAS, names, values)
-        for name, place in others:
-            setattr(instance, name, row[place])
+        for name, position in others:
+            setattr(instance, name, row[position])
         return instance
 
     return build
 
 
 def execute(sql: str, *values: Value) -> list[tuple[Any, ...]]:
-    """Rows as the database gives them, so ask only for numbers and text."""
+    """Returns the rows unconverted, so select only numbers and text, which both databases return alike."""
     with connection.cursor() as cursor:
         cursor.execute(sql, _adapted(values))
         return list(cursor.fetchall()) if cursor.description else []
-
-
-def count_changed(sql: str, *values: Value) -> int:
-    """The rows that an UPDATE or a DELETE found."""
-    with connection.cursor() as cursor:
-        cursor.execute(sql, _adapted(values))
-        return int(cursor.rowcount)
 
 
 def places(values: Sized) -> str:

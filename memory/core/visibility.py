@@ -8,7 +8,6 @@ import copy
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from itertools import islice
-from weakref import WeakKeyDictionary
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -21,6 +20,8 @@ from memory.common.rights import Right
 from memory.common.vocabulary import Source, Status
 from memory.core.access import visible_scopes, with_inherited
 from memory.core.briefing.plan import Verdict
+from memory.core.files.outdated import outdated
+from memory.core.findings.places import open_findings_in
 from memory.core.recall.plan import Source as Recallable
 from memory.core.review.items import Item
 from memory.core.similarity.conflicts import Conflicts, undecided_conflicts
@@ -43,8 +44,6 @@ from memory.models.finding import UNACCEPTED
 WITHHELD = "[withheld]"
 # Of one text's conflicts. However many notes contradict a memory, its mark stays short.
 _SIDES_NAMED = 3
-# The marks that all agents share, with the conflicts that they were made from. Kept as long as the snapshot.
-_TEAM_MARKS = WeakKeyDictionary[Snapshot, tuple[Conflicts, Mapping[str, Marks]]]()
 
 
 def trash_cutoff() -> datetime:
@@ -101,7 +100,7 @@ def has_own_text(actor: Actor, scope: Scope, now: Snapshot) -> bool:
     return (
         author in now.notes_by_author
         or author in now.drafts
-        or author in now.open_findings
+        or author in open_findings_in(now).by_author
         or any(by == author for by, _ in now.corrections)
     )
 
@@ -164,11 +163,14 @@ def _marks_with(
     conflicts = undecided_conflicts(scopes, now, only)
     if only is not None:
         return _marks(now, conflicts, notes, only)
-    known = _TEAM_MARKS.get(now)
-    if not known or known[0] is not conflicts:
-        doubted = [*now.inherited_flags, *now.flags, *(item.subject.id for item in now.drifted), *conflicts]
-        known = _TEAM_MARKS[now] = conflicts, _marks(now, conflicts, set(), doubted)
-    team = known[1]
+
+    def for_the_team() -> tuple[Mapping[str, Marks], object]:
+        drifted = (item.subject.id for item in outdated(now).items)
+        marked = [*now.inherited_flags, *now.flags, *drifted, *conflicts]
+        # The key has the `id()` of the conflicts, so keep them alive to stop Python from reusing that id.
+        return _marks(now, conflicts, set(), marked), conflicts
+
+    team = now.derive(("team marks", id(conflicts)), for_the_team)[0]
     if not (conflicting := frozenset(conflicts.keys() & notes)):
         return team
 
@@ -186,12 +188,12 @@ def _marks(now: Snapshot, conflicts: Conflicts, notes: set[str], wanted: Iterabl
     def counts(pk: str) -> bool:
         return pk in notes or pk not in now.notes
 
-    outdated, found = {item.subject.id for item in now.drifted}, {}
+    drifted, found = {item.subject.id for item in outdated(now).items}, {}
     for pk in wanted:
         sides = tuple(islice(filter(counts, conflicts.get(pk, ())), _SIDES_NAMED)) if counts(pk) else ()
         doubts = {
             Mark.DISPUTED: pk in now.flags or pk in now.inherited_flags,
-            Mark.OUTDATED: pk in outdated,
+            Mark.OUTDATED: pk in drifted,
             Mark.CONFLICT: bool(sides),
         }
         if kinds := tuple(mark for mark, applies in doubts.items() if applies):
@@ -347,7 +349,9 @@ def readable_findings(actor: Actor, scope: Scope) -> QuerySet[Finding]:
 
 def open_findings(actor: Actor, scope: Scope, now: Snapshot) -> int:
     """How many of them are open, for this actor's briefings."""
-    return sum(now.open_findings.get(by, 0) for by in (EVERY_AUTHOR, own_author(actor, scope)) if by)
+    return sum(
+        open_findings_in(now).by_author.get(by, 0) for by in (EVERY_AUTHOR, own_author(actor, scope)) if by
+    )
 
 
 def known_items(actor: Actor, scope: Scope, items: Iterable[Item]) -> list[Item]:

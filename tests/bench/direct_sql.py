@@ -22,8 +22,9 @@ def main():
     from memory.core import access, changes, settings
     from memory.core.memories import notes, slots
     from memory.core.snapshot import scopes
+    from memory.core.snapshot.authors import authors_of
     from memory.database.direct_sql import execute, select
-    from memory.models import Decision, Event, Memory, Scope
+    from memory.models import Confirmation, Decision, Event, Memory, Scope
     from tests.factories import OrganizationFactory, add_many, make_key_actor, make_person
 
     admin = make_person(OrganizationFactory(), "admin")
@@ -59,6 +60,16 @@ def main():
         "changes": (
             lambda: execute(scopes._CHANGED, scope.pk, 9),
             lambda: list(events.filter(scope=scope, scope_version__gt=9).distinct()),
+        ),
+        "authors": (
+            lambda: authors_of([memory.pk]),
+            lambda: list(
+                Memory.objects.filter(pk__in=[memory.pk])
+                .values_list("pk", "key", "key__maker")
+                .union(
+                    Confirmation.objects.filter(note__in=[memory.pk]).values_list("note", "key", "key__maker")
+                )
+            ),
         ),
         "changed rows": (
             lambda: select(Memory, "SELECT * FROM memory_memory WHERE id IN (%s)", memory.pk),

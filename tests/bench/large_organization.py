@@ -1,11 +1,14 @@
 """20 MB of documents in a project, and 300 projects: python -m tests.bench.large_organization"""
 
+import gc
 import logging
 import os
 import statistics
 import sys
 import tempfile
 import time
+from enum import Enum
+from types import FunctionType, ModuleType
 
 from tests.bench.prose import Prose
 
@@ -33,11 +36,23 @@ def milliseconds(work, before=lambda: None, rounds=9):
     return statistics.median(times)
 
 
+def deep_size(value):
+    """The bytes of a value and of all that it refers to, counting each object once."""
+    seen, total, level = set(), 0, [value]
+    while level:
+        new = {id(v): v for v in level if not isinstance(v, type | Enum | FunctionType | ModuleType)}
+        found = [v for address, v in new.items() if address not in seen]
+        seen.update(new)
+        total += sum(map(sys.getsizeof, found))
+        # The collector passes over keys that are strings.
+        level = gc.get_referents(*found) + [key for v in found if isinstance(v, dict) for key in v]
+    return total
+
+
 def documents():
     from memory.core.files.documents import upload_document
     from memory.core.recall.serving import compose_recall
     from memory.core.search.results import search
-    from memory.core.sizes import deep_size
     from memory.core.snapshot.cache import bytes_held
     from memory.core.snapshot.scopes import unlocked
     from tests.factories import OrganizationFactory, make_person, new_scope

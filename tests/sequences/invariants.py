@@ -11,6 +11,8 @@ from memory.common.expiry import has_passed
 from memory.common.limits import LEARNED_BYTES
 from memory.common.vocabulary import Source
 from memory.core import visibility
+from memory.core.files.outdated import outdated
+from memory.core.findings.places import open_findings_in
 from memory.core.search.scoring import score_texts
 from memory.core.similarity.look_alikes import find_look_alikes
 from memory.core.snapshot.authors import EVERY_AUTHOR
@@ -82,7 +84,10 @@ def _answers(scopes):
     scores = score_texts(scopes, EVERY_WORD, None, memories=True, notes_of=EVERY_AUTHOR, files=True).scores
     return {
         **{field.name: getattr(now, field.name) for field in fields(now) if field.repr},
-        "answered_questions": set(now.answered_questions),
+        "file_names": now.file_names,
+        "outdated": outdated(now),
+        "open_findings": open_findings_in(now).by_author,
+        "answered_questions": set(open_findings_in(now).answered_questions),
         "scores": {key: round(score, 9) for key, score in scores.items()},
         "look-alikes": [
             _alike(scopes, "Handbook", content, paths) for content in CONTENTS for paths in PATHS[:2]

@@ -14,10 +14,10 @@ from memory.core.changes import Change, writing
 from memory.core.files import file_records
 from memory.core.files.drift import Drift, RepoMap
 from memory.core.files.map_screening import screen_map
+from memory.core.files.outdated import outdated, stored_maps
 from memory.core.review.items import Item
 from memory.core.screening import allowed_secrets, refuse_secrets
 from memory.core.snapshot.current import current_snapshot
-from memory.core.snapshot.doubts import stored_maps
 from memory.core.snapshot.entry import Document, Entry
 from memory.formats.code_pages import code_pages
 from memory.models import Action, CodeMap, KnowledgeFile, Scope
@@ -156,7 +156,7 @@ def put_in_doubt(actor: Actor, scope: Scope, code_map: CodeMap) -> list[Item]:
     now, items = current_snapshot(with_inherited(actor, scope)), []
     subjects: list[Entry | Document] = [*now.documents, *now.memories, *now.notes.values()] if drift else []
     for subject in subjects:
-        old = {gone.name for gone in now.mentions.get(subject.id, ())}
+        old = {gone.name for gone in outdated(now).mentions.get(subject.id, ())}
         if mentions := [gone for gone in drift.mentions(subject.text) if gone.name not in old]:
             items.append(Item(Reason.DRIFT, subject, mentions=mentions))
     return sorted(visibility.known_items(actor, scope, items), key=lambda item: item.subject.id)

@@ -15,6 +15,7 @@ from memory.common.refusals import Invalid, LimitReached
 from memory.core import visibility
 from memory.core.access import Need, require, require_project, with_inherited
 from memory.core.changes import Change, in_chunks, writing
+from memory.core.files.outdated import outdated
 from memory.core.screening import refuse_secrets
 from memory.core.snapshot.current import current_snapshot
 from memory.core.snapshot.entry import Document, DocumentKind, Entry
@@ -48,11 +49,15 @@ def texts_to_check(actor: Actor, scope: Scope) -> list[Checkable]:
     require(actor, scope, Need.READ)
     require_project(scope, "drift")
     now = current_snapshot(with_inherited(actor, scope))
-    hidden, waiting = visibility.hidden_notes(actor, scope, now), {item.subject.id for item in now.drifted}
+    hidden, waiting = (
+        visibility.hidden_notes(actor, scope, now),
+        {item.subject.id for item in outdated(now).items},
+    )
     subjects: list[Entry | Document] = [*now.documents, *now.memories, *now.notes.values()]
     return [
         _checkable(
-            subject, [] if subject.id in waiting else [m.name for m in now.mentions.get(subject.id, ())]
+            subject,
+            [] if subject.id in waiting else [m.name for m in outdated(now).mentions.get(subject.id, ())],
         )
         for subject in subjects
         if subject.id not in hidden

@@ -1,13 +1,23 @@
-"""Where the team has said what a finding quotes."""
+"""Where the team has written the rule that a finding quotes, and so which findings count as open."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
+from uuid import UUID
 
-from memory.core.findings.quotes import only_cites
-from memory.core.snapshot.entry import Entry
+from accounts.models import ApiKey
+from memory.common.vocabulary import LIVE_FINDING_STATUSES, FindingStatus
+from memory.core.findings.quotes import QuoteFinder, only_cites
+from memory.core.search.indexes import read_texts
+from memory.core.snapshot import cache
+from memory.core.snapshot.authors import EVERY_AUTHOR
+from memory.core.snapshot.current import Snapshot
+from memory.core.snapshot.entry import Entry, File
 from memory.core.snapshot.scopes import ScopeIndex, locked
-from memory.models import Scope
+from memory.models import Finding, Scope
+from memory.models.finding import AWAITS_REVIEW
 
 
 @dataclass(frozen=True)
@@ -20,25 +30,101 @@ class Place:
     memory: Entry | None = None
 
 
+class _MemoryQuotes(QuoteFinder):
+    def put(self, memory: Entry) -> None:
+        self.add(memory.id, f"{memory.title} {memory.content}")
+
+
+class _FileQuotes(QuoteFinder):
+    """Its keys are paths. It reads a file's text from the database when it is first searched."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._paths: dict[str, str] = {}
+        self._unread: set[str] = set()
+
+    def put(self, file: File) -> None:
+        self._paths[file.id] = file.path
+        self._unread.add(file.id)
+
+    def remove(self, key: str) -> None:
+        self._unread.discard(key)
+        super().remove(self._paths.pop(key, key))
+
+    def settle(self) -> None:
+        for file_id, text in read_texts(self._unread):
+            self.add(self._paths[file_id], text)
+        self._unread.clear()
+        super().settle()
+
+
 def place_of(scopes: Sequence[Scope], quote: str) -> Place | None:
-    with locked(scopes, read_quotable) as indexes:
-        return find_place(indexes, quote)
+    with locked(scopes, _prepare) as indexes:
+        return _find(indexes, quote)
 
 
-def read_quotable(scope: Scope, index: ScopeIndex) -> None:
-    index.files.quotes().settle()
-    index.entries.quotes.settle()
+def _prepare(scope: Scope, index: ScopeIndex) -> None:
+    index.rules_sources.index(_FileQuotes).settle()
+    index.memories.index(_MemoryQuotes).settle()
 
 
-def find_place(indexes: Sequence[ScopeIndex], quote: str) -> Place | None:
-    for found in reversed(indexes):
-        organization = found is not indexes[-1]
-        if spot := found.files.quotes().find(quote):
-            return Place(organization, *spot)
-        if spot := found.entries.quotes.find(quote, partial(_only_cites, found, quote)):
-            return Place(organization, memory=found.entries.memories[spot[0]])
+def _find(indexes: Sequence[ScopeIndex], quote: str) -> Place | None:
+    for index in reversed(indexes):
+        organization = index is not indexes[-1]
+        if found := index.rules_sources.index(_FileQuotes).find(quote):
+            return Place(organization, *found)
+        if found := index.memories.index(_MemoryQuotes).find(quote, partial(_only_cites, index, quote)):
+            return Place(organization, memory=index.memories.members[found[0]])
     return None
 
 
-def _only_cites(home: ScopeIndex, quote: str, memory_id: str) -> bool:
-    return only_cites(home.entries.memories[memory_id], quote)
+def _only_cites(index: ScopeIndex, quote: str, memory_id: str) -> bool:
+    return only_cites(index.memories.members[memory_id], quote)
+
+
+class OpenFindings(NamedTuple):
+    # How many findings count as open, by the author whose agents may read them.
+    by_author: Counter[str]
+    # The findings that are stored as questions but count as open, because their quote has been found.
+    answered_questions: list[UUID]
+
+
+class _Stored(NamedTuple):
+    version: int
+    open_by_author: Counter[str]
+    # The id, the author and the quote of each question.
+    questions: list[tuple[UUID, str, str]]
+
+
+def open_findings_in(snapshot: Snapshot) -> OpenFindings:
+    return snapshot.derive("open findings", lambda: _count_open(snapshot))
+
+
+def _count_open(snapshot: Snapshot) -> OpenFindings:
+    scope, version = snapshot.scopes[-1], snapshot.last_change(Finding)
+    stored: _Stored = cache.refreshed(
+        ("findings", scope.pk),
+        lambda old: old if old and old.version == version else _read_findings(scope, version),
+        lambda new: cache.estimated_bytes(1 + len(new.questions)),
+    )
+    answered = {}
+    if stored.questions:
+        with locked(snapshot.scopes, _prepare) as indexes:
+            answered = {pk: author for pk, author, quote in stored.questions if _find(indexes, quote)}
+    return OpenFindings(stored.open_by_author + Counter(answered.values()), list(answered))
+
+
+def _read_findings(scope: Scope, version: int) -> _Stored:
+    stored = _Stored(version, Counter(), [])
+    live = scope.findings.filter(status__in=LIVE_FINDING_STATUSES).annotate(waits=AWAITS_REVIEW)
+    rows = live.values_list("pk", "status", "rule", "key", "key__maker", "waits")
+    for pk, status, rule, key_id, maker_id, awaits_review in rows:
+        author = EVERY_AUTHOR
+        if awaits_review:
+            # A finding whose key is gone has no author, so no agent may read it yet.
+            author = ApiKey(pk=key_id, maker_id=maker_id).author if key_id else ""
+        if status == FindingStatus.QUESTION:
+            stored.questions.append((pk, author, rule))
+        else:
+            stored.open_by_author[author] += 1
+    return stored

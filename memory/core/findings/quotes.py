@@ -5,7 +5,6 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from itertools import accumulate, filterfalse
-from sys import getsizeof
 
 from memory.common.limits import LEAST_QUOTE_CHARS
 from memory.common.text import squeeze
@@ -72,22 +71,14 @@ class QuoteFinder:
         self._waiting: dict[str, str] = {}
         self._texts: dict[str, tuple[bytes, Sequence[int]]] = {}
         self._holders: dict[bytes, set[str]] = {}
-        self._texts_size = self._quotes_size = 0
-
-    @property
-    def size(self) -> int:
-        return self._texts_size + self._quotes_size
 
     def add(self, key: str, text: str) -> None:
         self.remove(key)
         self._waiting[key] = text
-        self._texts_size += getsizeof(text)
 
     def remove(self, key: str) -> None:
-        if key in self._waiting:
-            self._texts_size -= getsizeof(self._waiting.pop(key))
-        if held := self._texts.pop(key, None):
-            self._texts_size -= sum(map(getsizeof, (held, *held)))
+        self._waiting.pop(key, None)
+        if self._texts.pop(key, None):
             for holders in self._holders.values():
                 holders.discard(key)
 
@@ -103,9 +94,7 @@ class QuoteFinder:
         if bare not in self._holders:
             if len(self._holders) >= _REMEMBERED_QUOTES:
                 self._holders.clear()
-                self._quotes_size = 0
             self._holders[bare] = {key for key, (text, _) in self._texts.items() if bare in text}
-            self._quotes_size += getsizeof(bare) + getsizeof(self._holders[bare])
         key = next(filterfalse(passing_over, sorted(self._holders[bare])), None)
         if key is None:
             return None
@@ -117,8 +106,7 @@ class QuoteFinder:
             key, text = self._waiting.popitem()
             lines = _bare_lines(text)
             bare = b"".join(lines)
-            held = self._texts[key] = (bare, array("I", accumulate(map(len, lines))))
-            self._texts_size += sum(map(getsizeof, (held, *held))) - getsizeof(text)
+            self._texts[key] = (bare, array("I", accumulate(map(len, lines))))
             for quote, holders in self._holders.items():
                 if quote in bare:
                     holders.add(key)

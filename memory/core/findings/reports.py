@@ -14,7 +14,7 @@ from memory.common.vocabulary import LIVE_FINDING_STATUSES, FindingStatus, Sourc
 from memory.core import visibility
 from memory.core.access import Need, by_id, require, require_project, with_inherited
 from memory.core.changes import Change, State, writing
-from memory.core.findings.places import Place, place_of
+from memory.core.findings.places import Place, open_findings_in, place_of
 from memory.core.findings.quotes import corrects_finding
 from memory.core.memories import editing, slots
 from memory.core.screening import clean_run, refuse_secrets
@@ -67,7 +67,7 @@ def list_findings(actor: Actor, scope: Scope, *, status: str = ALL) -> QuerySet[
         return findings.filter(_IS_LIVE)
     if status in (FindingStatus.RESOLVED, FindingStatus.DISMISSED):
         return findings.filter(status=status)
-    answered = current_snapshot(with_inherited(actor, scope)).answered_questions
+    answered = open_findings_in(current_snapshot(with_inherited(actor, scope))).answered_questions
     reads_open = Q(status=FindingStatus.OPEN) | Q(pk__in=answered)
     return findings.filter(_IS_LIVE, reads_open if status == FindingStatus.OPEN else ~reads_open)
 

@@ -13,15 +13,11 @@ from memory.common.vocabulary import Importance, Source, Status
 from memory.core.access import Need, ScopeVersion, organization_scope, require, scope_versions
 from memory.core.memories import editing, records, slots
 from memory.core.memories.records import Outcome, writing_memories
-from memory.core.sizes import deep_size
 from memory.core.snapshot import cache
 from memory.core.visibility import organization_memories
 from memory.models import Memory
 
 OFFERED = 10
-# A memory's row, with those of its scope and project.
-_ROWS_BYTES = 4_000
-_VERSION_BYTES = 300
 
 
 @dataclass(frozen=True)
@@ -32,20 +28,21 @@ class SharedFact:
     projects: list[str]
 
 
-class _Last:
-    found: tuple[list[ScopeVersion], list[SharedFact]] | None = None
+_Found = tuple[list[ScopeVersion], list[SharedFact]]
 
 
 def shared_facts(actor: Actor) -> list[SharedFact]:
     """Those that the most projects hold. They are looked for again only after a write."""
     key = ("shared facts", actor.organization.pk, actor.only_project_id)
-    last, versions = cache.kept(key, _Last), scope_versions(actor)
-    if not (found := last.found) or found[0] != versions:
-        found = last.found = (versions, _most_shared(actor))
-        texts = [(fact.memory.title, fact.memory.content, fact.projects) for fact in found[1]]
-        size = _VERSION_BYTES * len(versions) + 2 * deep_size(texts) + _ROWS_BYTES * len(texts)
-        cache.keep(key, last, size)
-    return found[1]
+    versions = scope_versions(actor)
+
+    def refresh(old: _Found | None) -> _Found:
+        return old if old and old[0] == versions else (versions, _most_shared(actor))
+
+    def size(found: _Found) -> int:
+        return cache.estimated_bytes(len(versions), sum(fact.memory.size for fact in found[1]))
+
+    return cache.refreshed(key, refresh, size)[1]
 
 
 def _most_shared(actor: Actor) -> list[SharedFact]:

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Sequence
 
-from memory.core.recall.piece_index import Findable, Passages
+from memory.core.recall.piece_index import Findable, Passages, PieceIndex
 from memory.core.recall.plan import Candidate, Source
 from memory.core.recall.query import Query
 from memory.core.recall.ranking import rank
-from memory.core.search.meanings import meanings_of
-from memory.core.search.scoring import Meaning
+from memory.core.search.indexes import FileWords
+from memory.core.search.meaning.index import Meaning, vector_index
 from memory.core.search.words.inflections import inflections, needs_word_lists
 from memory.core.search.words.terms import words_in
-from memory.core.snapshot.current import Snapshot, prepare_snapshot, snapshot_of
+from memory.core.snapshot.current import Snapshot, snapshot_of
 from memory.core.snapshot.entry import File
 from memory.core.snapshot.scopes import ScopeIndex, locked
 from memory.models import Scope
@@ -30,41 +30,38 @@ def find_candidates(
     """
     language = scopes[-1].language
 
-    def prepare(scope: Scope, found: ScopeIndex) -> None:
-        prepare_snapshot(scope, found)
-        found.entries.memory_pieces.settle().words.settle()
-        in_files = found.files.words(notes_of)
-        for pieces in found.entries.pieces_of_notes(notes_of):
-            pieces.settle().words.settle()
-        if needs_word_lists(language):
-            found.entries.memory_pieces.words.list_words()
-            for words in in_files:
-                words.list_words()
+    def findable_in(index: ScopeIndex) -> list[Findable]:
+        found: list[Findable] = []
+        for group in (index.memories, index.notes_of(notes_of)):
+            found.append(group.index(PieceIndex).settle())
+        for files in index.files_for(notes_of):
+            words = files.index(FileWords)
+            words.settle()
+            found.append(Passages(words, files.members, words.passages))
+        return found
+
+    def prepare(scope: Scope, index: ScopeIndex) -> None:
+        for each in findable_in(index):
+            each.words.settle()
+            if needs_word_lists(language):
+                each.words.vocabulary()
         if meaning:
-            meanings_of(scope, found.entries.memory_words, meaning.encoder, changes_only=True)
+            vector_index(scope, index.memories, meaning.encoder, changes_only=True)
 
     with locked(scopes, prepare) as indexes:
-        shelves: list[Findable] = [found.entries.memory_pieces.settle() for found in indexes]
-        shelves += [pieces.settle() for pieces in indexes[-1].entries.pieces_of_notes(notes_of)]
-        shelves += [
-            Passages(words, found.files.files, words.passages)
-            for found in indexes
-            for words in found.files.words(notes_of)
-        ]
+        shelves = [each for index in indexes for each in findable_in(index)]
         if needs_word_lists(language):
             searched = [shelf.words for shelf in shelves]
             query = query._replace(forms=inflections(words_in(query.prompt), language, searched))
         close = {}
         if meaning:
-            from memory.core.search.meaning.fusion import closest
+            from memory.core.search.meaning.vectors import closest
 
-            texts = [
-                (scope, found.entries.memory_words) for scope, found in zip(scopes, indexes, strict=True)
-            ]
-            texts += [(scopes[-1], words) for words in indexes[-1].entries.words_of_notes(notes_of)]
-            tables = [meanings_of(scope, words, meaning.encoder).table for scope, words in texts]
+            groups = [(scope, index.memories) for scope, index in zip(scopes, indexes, strict=True)]
+            groups.append((scopes[-1], indexes[-1].notes_of(notes_of)))
+            tables = [vector_index(scope, group, meaning.encoder).table for scope, group in groups]
             close = closest(meaning.vector, tables, meaning.encoder.least_similarity)
-        now = snapshot_of(indexes)
+        now = snapshot_of(scopes, indexes)
         allowed, drafts = may_send(now), now.drafts.get(notes_of or "", {})
 
         def is_wanted(source: Source) -> bool:

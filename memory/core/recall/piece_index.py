@@ -5,7 +5,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
-from sys import getsizeof
 from typing import NamedTuple, Protocol
 
 from memory.common.globs import covering, globs
@@ -17,8 +16,7 @@ from memory.core.snapshot.entry import Entry, File
 # Bounds the matching of paths in one recall: each pattern costs its steps times the path's, and a fee.
 MOST_MATCHING = 150_000
 _FEE = 40
-# A piece but for its texts.
-_PIECE_BYTES = 450
+
 
 _OBLIGATION = re.compile(r"\b(must|never|always|do not|don't|should|avoid|prefer|required?|only)\b", re.I)
 # "When adding a field, …" is a rule for a kind of work, in words that a task seldom repeats.
@@ -65,18 +63,8 @@ class PieceIndex:
         self._scopes: dict[Patterns, dict[str, int]] = defaultdict(dict)
         self._sizes: dict[Patterns, int] = defaultdict(int)
         self._by_folder: dict[str, dict[Patterns, None]] = defaultdict(dict)
-        self._size = 0
 
-    @property
-    def size(self) -> int:
-        return self._size + self.words.size
-
-    def _size_of(self, key: str) -> int:
-        found = self._candidates[key]
-        texts = (found.stretch.text, *(lead.text for lead in found.leads), *self.words.sources[key])
-        return _PIECE_BYTES + sum(map(getsizeof, texts))
-
-    def add(self, entry: Entry) -> None:
+    def put(self, entry: Entry) -> None:
         self.remove(entry.id)
         self._waiting[entry.id] = entry
 
@@ -86,7 +74,6 @@ class PieceIndex:
             return
         entry, keys = self._entries.pop(memory_id)
         for key in keys:
-            self._size -= self._size_of(key)
             self.words.remove(key)
             del self._candidates[key]
         if entry.paths:
@@ -138,7 +125,6 @@ class PieceIndex:
             self.words.add(
                 key, " ".join([entry.title, *(lead.text for lead in leads)]), f"{stretch.text} {about}"
             )
-            self._size += self._size_of(key)
             yield key
 
 

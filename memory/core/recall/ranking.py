@@ -14,8 +14,9 @@ from typing import NamedTuple
 from memory.core.recall.piece_index import Covered, Findable, source_of
 from memory.core.recall.plan import Candidate, Source
 from memory.core.recall.query import Query
-from memory.core.search.words.ranking import Posting, holder_count, postings_with_forms, rarity
+from memory.core.search.words.ranking import Bm25, holder_count, postings_with_forms
 from memory.core.search.words.terms import Forms
+from memory.core.search.words.text_index import Posting
 from memory.core.snapshot.entry import Entry
 
 # A piece's own match, and its memory's.
@@ -127,9 +128,7 @@ def _match(
 ) -> _Match:
     """BM25, rarest term first. Past `MOST_POSTINGS`, a term only adds to what is already found."""
     indexes = [shelf.words for shelf in shelves if shelf.words.text_count]
-    count = sum(index.text_count for index in indexes)
-    base = SATURATION * (1 - LENGTH_WEIGHT)
-    slope = SATURATION * LENGTH_WEIGHT * count / (sum(index.total_length for index in indexes) or 1)
+    bm25 = Bm25(indexes, SATURATION, LENGTH_WEIGHT)
     holders = {term: holder_count(term, forms, indexes) for term in weights}
     pieces: dict[str, float] = {}
     sources: dict[str, float] = {}
@@ -141,15 +140,19 @@ def _match(
         if room < 0 and pieces and not found:
             found = {*pool, *_best(pieces, MOST_WEIGHED)}
             readers = [index.postings_among(found) for index in indexes]
-        weight, best = weights[term] * rarity(holders[term], count), dict[str, float]()
+        weight, scores, best = (
+            weights[term] * bm25.rarity(holders[term]),
+            dict[str, float](),
+            dict[str, float](),
+        )
         for read in readers:
             postings = list(islice(postings_with_forms(term, forms, read), None if found else MOST_POSTINGS))
             told.update(map(itemgetter(0), postings) if term in telling else ())
-            for key, times, length in postings:
-                score = weight * times / (times + base + slope * length)
-                pieces[key] = pieces.get(key, 0.0) + score
-                if score > best.get(source_id := source_of(key), -1):
-                    best[source_id] = score
+            bm25.add_term(scores, weight, postings)
+        for key, score in scores.items():
+            pieces[key] = pieces.get(key, 0.0) + score
+            if score > best.get(source_id := source_of(key), -1):
+                best[source_id] = score
         for source_id, score in best.items():
             sources[source_id] = sources.get(source_id, 0.0) + score
     return _Match(_shares(pieces), _shares(sources), max(told.values(), default=0))

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple, TypeVar
 from uuid import UUID
-from weakref import WeakKeyDictionary
 
 from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 from django.db.models.lookups import IsNull
@@ -18,6 +17,7 @@ from memory.common.refusals import NotFound
 from memory.common.vocabulary import Reason, Source, Status
 from memory.core import visibility
 from memory.core.access import all_scopes, with_inherited
+from memory.core.files.outdated import outdated
 from memory.core.memories import slots
 from memory.core.memories.fields import VERSIONED
 from memory.core.review.items import Item
@@ -25,8 +25,7 @@ from memory.core.similarity import pairs
 from memory.core.snapshot.current import Snapshot, current_snapshot
 from memory.models import Action, Decision, Event, Flag, Memory, Revision, Scope
 
-# Kept for as long as the snapshot.
-_RAISED = WeakKeyDictionary[Snapshot, list[Item]]()
+_URGENCY = {reason: place for place, reason in enumerate(Reason)}
 Queued = tuple[Scope, Item]
 Placed = TypeVar("Placed")
 
@@ -101,10 +100,11 @@ def kept_items(actor: Actor, scope: Scope) -> list[Item]:
     now = current_snapshot(scopes)
     documents = {document.id: document for document in now.documents}
     drifted = [
-        Item(Reason.DRIFT, now.entry(pk) or documents[pk], mentions=gone) for pk, gone in now.mentions.items()
+        Item(Reason.DRIFT, now.entry(pk) or documents[pk], mentions=gone)
+        for pk, gone in outdated(now).mentions.items()
     ]
     alike = list(pairs.current(scopes, now).items.values())
-    waiting = {item.key for item in (*now.drifted, *_without_kept_pairs(scope, alike))}
+    waiting = {item.key for item in (*outdated(now).items, *_without_kept_pairs(scope, alike))}
     return visibility.known_items(actor, scope, [item for item in drifted + alike if item.key not in waiting])
 
 
@@ -113,9 +113,8 @@ def _visible_raised(actor: Actor, scope: Scope) -> list[Item]:
     scopes = with_inherited(actor, scope)
     pairs.catch_up_if_free(scopes)
     now = current_snapshot(scopes)
-    if now not in _RAISED:
-        _RAISED[now] = _raised(scopes, now)
-    return _each_note_once(_without_kept_pairs(scope, visibility.known_items(actor, scope, _RAISED[now])))
+    raised = now.derive("raised", lambda: _raised(scopes, now))
+    return _each_note_once(_without_kept_pairs(scope, visibility.known_items(actor, scope, raised)))
 
 
 def _each_note_once(items: list[Item]) -> list[Item]:
@@ -145,7 +144,7 @@ def _raised(scopes: Sequence[Scope], now: Snapshot) -> list[Item]:
             for pk, ids in now.flags.items()
             if (entry := now.entry(pk))
         ),
-        *now.drifted,
+        *outdated(now).items,
         *pairs.current(scopes, now).items.values(),
         *(Item(Reason.LEARNED, note) for note in notes),
         *(Item(Reason.LEARNED, draft) for draft in sorted(drafts, key=lambda file: (file.path, file.id))),

@@ -23,8 +23,6 @@ from memory.core.review.items import Item
 from memory.core.snapshot import cache
 from memory.models import Confirmation, Scope
 
-_SCOPE_BYTES, _LINE_BYTES, _PAIR_BYTES = 1_200, 330, 130
-
 
 class Line(NamedTuple):
     """Names an item without holding its texts."""
@@ -60,24 +58,25 @@ class _Known(NamedTuple):
     tally: Tally
 
 
-class _Last:
-    known = _Known([], {}, None, {}, Tally())
-
-
 def organization_tally(actor: Actor) -> Tally:
     """Of every scope that the actor covers."""
     require(actor, organization_scope(actor), Need.READ)
     key = ("tally", actor.organization.pk, actor.only_project_id, actor.key and actor.key.author)
-    last = cache.kept(key, _Last)
-    # Read before anything is counted, so that a write meanwhile has its scope counted again.
-    known, versions, confirmed = last.known, scope_versions(actor), _confirmed(actor)
-    if (known.versions, known.confirmed) != (versions, confirmed) or has_passed(known.until, timezone.now()):
-        scopes = _brought_up_to_date(actor, known.scopes, versions, confirmed)
+    # Read these before counting, so that a scope which is written to meanwhile is counted again next time.
+    versions, confirmed = scope_versions(actor), _confirmed(actor)
+
+    def refresh(old: _Known | None) -> _Known:
+        unchanged = old and (old.versions, old.confirmed) == (versions, confirmed)
+        if old and unchanged and not has_passed(old.until, timezone.now()):
+            return old
+        scopes = _brought_up_to_date(actor, old.scopes if old else {}, versions, confirmed)
         until = min(filter(None, (counted.until for counted in scopes.values())), default=None)
-        known = last.known = _Known(versions, confirmed, until, scopes, _added_up(scopes))
-        size = sum(_SCOPE_BYTES + _PAIR_BYTES * len(counted.pairs) for counted in scopes.values())
-        cache.keep(key, last, size + _LINE_BYTES * len(known.tally.lines))
-    return known.tally
+        return _Known(versions, confirmed, until, scopes, _added_up(scopes))
+
+    def size(known: _Known) -> int:
+        return cache.estimated_bytes(len(known.scopes) + len(known.tally.lines))
+
+    return cache.refreshed(key, refresh, size).tally
 
 
 def items_of(actor: Actor, lines: Sequence[Line]) -> list[queue.Queued]:

@@ -19,8 +19,7 @@ from memory.core.recall.plan import Change, Notice, RecallPlan, Sent, Source, St
 from memory.core.recall.plan import render as render_recall
 from memory.core.runs.storing import References
 from memory.core.snapshot.authors import authors_of
-from memory.core.snapshot.entries import entry_of
-from memory.core.snapshot.entry import Correction, Document, DocumentKind, Entry, File, Marks
+from memory.core.snapshot.entry import Correction, Document, DocumentKind, Entry, File, Marks, entry_of
 from memory.core.visibility import (
     WITHHELD,
     last_deleted_version,

@@ -1,36 +1,32 @@
-"""How well texts answer a search or bear on a task: by their words, and with a model by their meaning too."""
+"""How well texts match a search or a task: by their words, and also by their meaning if there is a model."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
-from memory.core.search.meanings import meanings_of
-from memory.core.search.words import Passage, Words, match
+from memory.core.search.indexes import EntryWords, FileWords
+from memory.core.search.meaning.index import Meaning, vector_index
 from memory.core.search.words.inflections import inflections, needs_word_lists
+from memory.core.search.words.passages import Passage
+from memory.core.search.words.ranking import Words, match
 from memory.core.search.words.spelling import near_spellings, unknown_words
 from memory.core.search.words.terms import Query, parse, words_in
-from memory.core.snapshot.current import Snapshot, prepare_snapshot, snapshot_of
+from memory.core.snapshot.authors import EVERY_AUTHOR
+from memory.core.snapshot.current import Snapshot, snapshot_of
+from memory.core.snapshot.groups import Group
 from memory.core.snapshot.scopes import ScopeIndex, locked
 from memory.models import Scope
-
-if TYPE_CHECKING:
-    from memory.core.search.meaning.encoder import Encoder, Vector
-
-
-class Meaning(NamedTuple):
-    encoder: "Encoder"
-    vector: "Vector"
 
 
 class Scored(NamedTuple):
     snapshot: Snapshot
-    # Above zero, for each text that matches: by a memory's id, or a passage's key.
+    # A score above zero for each text that matches, by a memory's id or a passage's key.
     scores: dict[str, float]
-    # How many texts await their vectors. None: no model took part.
+    # How many texts have no vector yet, or None if no model was used.
     pending: int | None
     # The passages that were searched, each with its file's path.
     passages: list[Mapping[str, tuple[str, Passage]]]
-    # What was searched for, and by the word as typed, each spelling that stood in for one.
     wanted: Query
+    # The spelling that was searched for in place of each misspelt word.
     spellings: dict[str, str]
 
 
@@ -44,39 +40,42 @@ def score_texts(
     files: bool,
     drafts_of: str | None = None,
     respell: bool = False,
-    hide: Callable[[Snapshot], Collection[str]] = lambda now: (),
+    hide: Callable[[Snapshot], Collection[str]] = lambda snapshot: (),
 ) -> Scored:
-    """`notes_of` is the author whose notes are searched, or `EVERY_AUTHOR`. `drafts_of` is that for files.
+    """`notes_of` and `drafts_of` name the author whose notes and drafts are searched, or `EVERY_AUTHOR`.
 
-    With `respell`, a word that no text has tries a near spelling. `hide` gives the ids to leave out.
+    With `respell`, a word that no text has is replaced by a near spelling. `hide` returns ids to leave out.
     """
     language = scopes[-1].language
 
-    def prepare(scope: Scope, found: ScopeIndex) -> None:
-        prepare_snapshot(scope, found)
-        own: list[Words] = [found.entries.memory_words] if memories else []
-        own += found.entries.words_of_notes(notes_of)
-        own += found.files.words(drafts_of) if files else []
-        for words in own:
+    def searched_in(index: ScopeIndex) -> list[tuple[Group[Any], Words]]:
+        entries = [index.memories, index.notes_of(notes_of)] if memories else [index.notes_of(notes_of)]
+        found: list[tuple[Group[Any], Words]] = [(group, group.index(EntryWords)) for group in entries]
+        return found + [(group, group.index(FileWords)) for group in index.files_for(drafts_of) if files]
+
+    def prepare(scope: Scope, index: ScopeIndex) -> None:
+        own = []
+        for group, words in searched_in(index):
             words.settle()
+            own.append(words)
             if meaning:
-                meanings_of(scope, words, meaning.encoder, changes_only=True)
+                vector_index(scope, group, meaning.encoder, changes_only=True)
         if needs_word_lists(language) or (respell and scope is scopes[-1] and any(unknown_words(query, own))):
             for words in own:
-                words.list_words()
+                words.vocabulary()
 
     with locked(scopes, prepare) as indexes:
-        now = snapshot_of(indexes)
-        homes = list(zip(scopes, indexes, strict=True))
-        texts: list[tuple[Scope, Words]] = [
-            (scope, found.entries.memory_words) for scope, found in homes if memories
+        snapshot = snapshot_of(scopes, indexes)
+        parts = [
+            (scope, *part)
+            for scope, index in zip(scopes, indexes, strict=True)
+            for part in searched_in(index)
         ]
-        texts += [(scopes[-1], words) for words in indexes[-1].entries.words_of_notes(notes_of)]
-        in_files = [(scope, w) for scope, found in homes if files for w in found.files.words(drafts_of)]
-        texts += in_files
-        searched, hidden = [words for _, words in texts], set(hide(now))
+        searched, hidden = [words for _, _, words in parts], set(hide(snapshot))
+        for words in searched:
+            words.settle()
         if files:
-            hidden |= indexes[-1].files.passages_to_skip(drafts_of)
+            hidden |= _repeated_passages(indexes[-1], drafts_of)
         spellings = near_spellings(query, searched, hidden, language) if respell else {}
         wanted = parse(query, spellings=spellings)
         if needs_word_lists(language):
@@ -84,13 +83,31 @@ def score_texts(
             wanted = wanted._replace(forms=inflections(asked, language, searched))
         matches, pending = match(wanted, searched), None
         if meaning:
-            from memory.core.search.meaning.fusion import fuse
+            from memory.core.search.meaning.vectors import fuse
 
-            parts = [meanings_of(scope, words, meaning.encoder) for scope, words in texts]
-            tables, least = [part.table for part in parts], meaning.encoder.least_similarity
+            vectors = [vector_index(scope, group, meaning.encoder) for scope, group, _ in parts]
+            tables, least = [each.table for each in vectors], meaning.encoder.least_similarity
             matches = matches._replace(scores=fuse(meaning.vector, tables, matches.scores, least))
-            pending = sum(len(part.missing) for part in parts)
+            pending = sum(len(each.missing) for each in vectors)
         scores = matches.ranked()
         for key in hidden:
             scores.pop(key, None)
-        return Scored(now, scores, pending, [words.passages for _, words in in_files], wanted, spellings)
+        in_files = [words for words in searched if isinstance(words, FileWords)]
+        return Scored(snapshot, scores, pending, [words.passages for words in in_files], wanted, spellings)
+
+
+def _repeated_passages(index: ScopeIndex, drafts_of: str | None) -> set[str]:
+    """The keys of the passages that would be found twice, because a draft starts as a copy of a team file.
+
+    For one author, their draft replaces the team's file. A search of every author's drafts finds the team's
+    file, and only those passages of each draft that differ from it.
+    """
+    team, *drafts = (group.index(FileWords) for group in index.files_for(drafts_of))
+    drafted = {file.path for words in drafts for file in words.passages.by_id.values()}
+    originals = [pk for pk, file in team.passages.by_id.items() if file.path in drafted]
+    passages = {key: (title, text) for pk in originals for key, title, text in team.texts_of(pk)}
+    if drafts_of != EVERY_AUTHOR:
+        return set(passages)
+    known = set(passages.values())
+    copies = (passage for words in drafts for pk in words.passages.by_id for passage in words.texts_of(pk))
+    return {key for key, title, text in copies if (title, text) in known}

@@ -1,17 +1,15 @@
 """Finding a text's look-alikes without comparing it with every memory."""
 
-import gc
 from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
-from sys import getsizeof
 from zlib import crc32
 
 from memory.common.text import paths_key
 from memory.common.vocabulary import Reason
 from memory.core.similarity.judging import judge
 from memory.core.similarity.statements import Statement, read
-from memory.core.sizes import SLOT, WORD
+from memory.core.snapshot.entry import Entry
 
 MOST_NAMED = 3
 # The bounds on one look-up: terms looked up, their holders counted, and memories and terms compared.
@@ -31,11 +29,6 @@ def _marks(statement: Statement, where: str) -> list[str]:
     return [term + where for term in terms]
 
 
-def _size_of(statement: Statement) -> int:
-    """Its fields, and its places among the holders."""
-    return sum(map(getsizeof, (statement, *gc.get_referents(statement)))) + 10 * len(statement.terms)
-
-
 class LikenessIndex:
     """Titled texts by key. A text is analysed by the first look-up after it was added."""
 
@@ -44,11 +37,9 @@ class LikenessIndex:
         self._statements: dict[str, Statement] = {}
         self._where: dict[str, str] = {}
         self._holders: dict[str, list[str]] = {}
-        self._size = 0
 
-    @property
-    def size(self) -> int:
-        return self._size + (SLOT + WORD + 88) * len(self._holders)
+    def put(self, entry: Entry) -> None:
+        self.add(entry.id, entry.title, entry.content, entry.paths)
 
     def add(self, key: str, title: str, content: str, paths: Sequence[str] = ()) -> None:
         self.remove(key)
@@ -59,7 +50,6 @@ class LikenessIndex:
         self._waiting.pop(key, None)
         where = self._where.pop(key, "")
         if statement := self._statements.pop(key, None):
-            self._size -= _size_of(statement)
             for mark in _marks(statement, where):
                 self._holders[mark].remove(key)
                 if not self._holders[mark]:
@@ -84,7 +74,6 @@ class LikenessIndex:
         """Analyses the texts that wait, or the first `most` of them. True if some are left."""
         for key in list(islice(self._waiting, most)):
             self._statements[key] = statement = read(*self._waiting.pop(key))
-            self._size += _size_of(statement)
             for mark in _marks(statement, self._where[key]):
                 self._holders.setdefault(mark, []).append(key)
         return bool(self._waiting)

@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memory.common.vocabulary import Reason
+from memory.core.search.indexes import EntryWords
+from memory.core.similarity.index import LikenessIndex
 from memory.core.similarity.nearest import nearest_keys
+from memory.core.snapshot.authors import EVERY_AUTHOR
 from memory.core.snapshot.current import Snapshot, snapshot_of
 from memory.core.snapshot.entry import Entry
 from memory.core.snapshot.scopes import ScopeIndex, locked
@@ -28,29 +31,32 @@ def find_look_alikes(
     notes: bool = False,
 ) -> list[LookAlike]:
     """`but` is the id of the memory that has this text, if it is stored."""
-    with locked(scopes, _read_statements) as indexes:
-        shelves = [(found.entries.memories, found.entries.memory_likeness) for found in reversed(indexes)]
-        shelves += [(indexes[-1].entries.notes, indexes[-1].entries.note_likeness)] if notes else []
+    with locked(scopes, _analyse_some) as indexes:
+        groups = [index.memories for index in reversed(indexes)]
+        groups += [indexes[-1].notes[EVERY_AUTHOR]] if notes else []
         return [
-            LookAlike(entries[memory_id], reason)
-            for entries, likeness in shelves
-            for memory_id, reason in likeness.look_alikes(title, content, paths, but=but)
+            LookAlike(group.members[memory_id], reason)
+            for group in groups
+            for memory_id, reason in group.index(LikenessIndex).look_alikes(title, content, paths, but=but)
         ]
 
 
 def find_nearest(scopes: Sequence[Scope], text: str, *, notes_of: str | None) -> tuple[Snapshot, list[str]]:
     """The ids of the memories, and of one author's notes, that share some of its words, best first."""
 
-    def read_words(scope: Scope, index: ScopeIndex) -> None:
-        for words in (index.entries.memory_words, *index.entries.words_of_notes(notes_of)):
+    def words_in(index: ScopeIndex) -> list[EntryWords]:
+        return [index.memories.index(EntryWords), index.notes_of(notes_of).index(EntryWords)]
+
+    def prepare(scope: Scope, index: ScopeIndex) -> None:
+        for words in words_in(index):
             words.settle()
 
-    with locked(scopes, read_words) as indexes:
-        words = [found.entries.memory_words for found in indexes]
-        words += indexes[-1].entries.words_of_notes(notes_of)
-        return snapshot_of(indexes), nearest_keys(text, words)
+    with locked(scopes, prepare) as indexes:
+        searched = [words for index in indexes for words in words_in(index)]
+        return snapshot_of(scopes, indexes), nearest_keys(text, searched)
 
 
-def _read_statements(scope: Scope, index: ScopeIndex) -> bool:
-    entries = index.entries
-    return entries.memory_likeness.settle(_TEXTS_A_TURN) or entries.note_likeness.settle(_TEXTS_A_TURN)
+def _analyse_some(scope: Scope, index: ScopeIndex) -> bool:
+    """Analyse a few texts at a time, so that other requests get a turn. True if some are left."""
+    groups = (index.memories, index.notes[EVERY_AUTHOR])
+    return any(group.index(LikenessIndex).settle(_TEXTS_A_TURN) for group in groups)

@@ -24,6 +24,6 @@ def nearest_keys(text: str, indexes: Sequence[TextIndex]) -> list[str]:
     shared = Counter[str]()
     # Words such as "use" and "never" are on no subject, however few texts have them.
     for term in set(terms) - FILLERS - NEGATIONS:
-        holders = [key for index in indexes for key in index.postings.get(term, ())]
+        holders = [key for index in indexes for key in index.holders(term)]
         shared.update(holders * 2 if len(holders) <= RARE else holders)
     return sorted((key for key in scores if shared[key] >= 2), key=lambda key: (-scores[key], key))

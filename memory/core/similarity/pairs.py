@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from time import monotonic
 from typing import NamedTuple
-from uuid import UUID
-from weakref import WeakKeyDictionary
 
-from django.db import OperationalError, connection, transaction
+from django.db import OperationalError, transaction
+from django.db.models import Q, QuerySet
 
 from memory.common.vocabulary import Reason
 from memory.core.changes import in_chunks
@@ -19,8 +18,7 @@ from memory.core.snapshot import cache
 from memory.core.snapshot.current import Snapshot, current_snapshot
 from memory.core.snapshot.entry import Entry
 from memory.core.storage import without_waiting
-from memory.database.direct_sql import execute, places
-from memory.models import Memory, Scope
+from memory.models import Event, Memory, Pair, Scope
 
 Found = dict[Ids, Reason]
 
@@ -28,16 +26,6 @@ Found = dict[Ids, Reason]
 _UNRECORDED_WRITES = 25
 # Old events are removed, so pairs that were last read long ago are read afresh.
 _TRUSTED_SECONDS = 24 * 3_600
-_PAIR_BYTES = 600
-_EVENTS = (
-    "SELECT subject_id FROM memory_event WHERE scope_id = %s AND scope_version > %s AND subject = 'memory'"
-)
-_CHANGED = f"{_EVENTS} UNION {_EVENTS}"
-_STORE = (
-    "INSERT INTO memory_pair (scope_id, first, second, reason) VALUES (%s, %s, %s, %s) ON CONFLICT DO NOTHING"
-)
-
-_CURRENT = WeakKeyDictionary[Snapshot, Pairs]()
 
 
 def compare_newcomer(scopes: Sequence[Scope], memory: Memory) -> list[Entry]:
@@ -84,11 +72,10 @@ def _compare_and_store(scopes: Sequence[Scope]) -> bool:
         )
         if not untouched.update(compared_version=own, compared_inherited_version=inherited):
             return False
-        for where, values in _having(scope, changed):
-            execute(f"DELETE FROM memory_pair WHERE {where}", *values)
-        with connection.cursor() as cursor:
-            rows = [(scope.pk.hex, *map(_hex, pair), reason.value) for pair, reason in found.items()]
-            cursor.executemany(_STORE, rows)
+        for rows in _rows_involving(scope, changed):
+            rows.delete()
+        new = [Pair(scope=scope, first=one, second=other, reason=why) for (one, other), why in found.items()]
+        Pair.objects.bulk_create(new, ignore_conflicts=True)
     scope.compared_version, scope.compared_inherited_version = own, inherited
     return True
 
@@ -112,20 +99,25 @@ class _Known(NamedTuple):
     at: float
 
 
-class _Last:
-    known: _Known | None = None
-
-
 def current(scopes: Sequence[Scope], now: Snapshot) -> Pairs:
     """The pairs as `catch_up` would leave them. It writes nothing, and reads only those that have changed."""
-    if now in _CURRENT:
-        return _CURRENT[now]
-    scope, key = scopes[-1], ("pairs", scopes[-1].pk)
+
+    def refreshed() -> _Known:
+        return cache.refreshed(
+            ("pairs", scopes[-1].pk),
+            lambda known: _refresh(scopes, now, known),
+            lambda known: cache.estimated_bytes(1 + len(known.pairs.items)),
+        )
+
+    return now.derive("pairs", refreshed).pairs
+
+
+def _refresh(scopes: Sequence[Scope], now: Snapshot, known: _Known | None) -> _Known:
+    scope = scopes[-1]
     own = min(scope.compared_version, now.version)
     inherited = min(scope.compared_inherited_version, now.organization_version)
     pending, found = _compare_changed(scopes, now)
-    last = cache.kept(key, _Last)
-    if (known := last.known) and monotonic() - known.at < _TRUSTED_SECONDS:
+    if known and monotonic() - known.at < _TRUSTED_SECONDS:
         before = known.pairs
         changed = _changed_since(scopes, min(own, known.versions[0]), min(inherited, known.versions[1]))
         stored = _stored(scope, list(set(changed).difference(pending)))
@@ -140,10 +132,7 @@ def current(scopes: Sequence[Scope], now: Snapshot) -> Pairs:
         first, second = map(now.entry, pair)
         if first and second:
             items[first.id, second.id] = pair_of(reason, first, second)
-    pairs = _CURRENT[now] = before.replacing(changed, items)
-    last.known = _Known(pairs, (own, inherited), monotonic())
-    cache.keep(key, last, _PAIR_BYTES * (len(pairs.items) + 1))
-    return pairs
+    return _Known(before.replacing(changed, items), (own, inherited), monotonic())
 
 
 def _compare_changed(scopes: Sequence[Scope], now: Snapshot) -> tuple[list[str], Found]:
@@ -158,37 +147,26 @@ def _compare_changed(scopes: Sequence[Scope], now: Snapshot) -> tuple[list[str],
 
 
 def _changed_since(scopes: Sequence[Scope], own: int, inherited: int) -> list[str]:
-    rows = execute(_CHANGED, scopes[-1].pk, own, scopes[0].pk, inherited)
-    return [_id(pk) for (pk,) in rows]
+    since = Q(scope=scopes[-1].pk, scope_version__gt=own) | Q(scope=scopes[0].pk, scope_version__gt=inherited)
+    ids = Event.objects.filter(since, subject=Memory._meta.model_name).values_list("subject_id", flat=True)
+    return sorted({str(pk) for pk in ids.order_by()})
 
 
 def _stored(scope: Scope, memory_ids: Sequence[str] | None = None) -> Found:
-    """All of the scope's, or those in which one of these has a part."""
-    filters = [("scope_id = %s", [scope.pk.hex])] if memory_ids is None else _having(scope, memory_ids)
+    """The scope's stored pairs: all of them, or those that involve one of these memories."""
     return {
-        (_id(first), _id(second)): Reason(reason)
-        for where, values in filters
-        for first, second, reason in execute(
-            f"SELECT first, second, reason FROM memory_pair WHERE {where}", *values
-        )
+        (str(first), str(second)): Reason(reason)
+        for rows in ([scope.pairs.all()] if memory_ids is None else _rows_involving(scope, memory_ids))
+        for first, second, reason in rows.values_list("first", "second", "reason")
     }
 
 
-def _having(scope: Scope, memory_ids: Sequence[str]) -> list[tuple[str, list[str]]]:
-    """Conditions with their values. One for each side, so that each uses its index."""
+def _rows_involving(scope: Scope, memory_ids: Sequence[str]) -> list[QuerySet[Pair]]:
+    # Each side of the OR repeats the scope, so that the database can use an index for each.
     return [
-        (f"scope_id = %s AND {side} IN ({places(ids)})", [scope.pk.hex, *map(_hex, ids)])
+        Pair.objects.filter(Q(scope=scope.pk, first__in=ids) | Q(scope=scope.pk, second__in=ids))
         for ids in in_chunks(memory_ids)
-        for side in ("first", "second")
     ]
-
-
-def _hex(memory_id: str) -> str:
-    return memory_id.replace("-", "")
-
-
-def _id(stored: object) -> str:
-    return str(stored if isinstance(stored, UUID) else UUID(str(stored)))
 
 
 def _still_alike(now: Snapshot, pairs: Sequence[Ids]) -> Found:

@@ -1,4 +1,4 @@
-"""What a worker keeps between requests, within the operator's budget in bytes."""
+"""What a worker keeps in memory between requests, within the operator's `CARRYOVER_INDEX_BYTES`."""
 
 import threading
 from collections import OrderedDict, deque
@@ -9,23 +9,28 @@ from weakref import WeakValueDictionary
 from django.conf import settings
 from django.core.signals import request_finished, request_started
 
-Kept = TypeVar("Kept")
+Value = TypeVar("Value")
 
-# Enough for a project, its organization, and what is worked out from them.
-_KEPT_FOR_A_REQUEST = 8
+# Enough for a project, its organization, and the values that are computed from them.
+_KEPT_FOR_A_REQUEST = 12
+
+
+def estimated_bytes(items: int, characters: int = 0) -> int:
+    """Roughly the memory that this many small objects take, with this much text in them."""
+    return 600 * items + 7 * characters
 
 
 class Cache:
-    """What was used longest ago goes first. Whoever still works with it then keeps it to the end."""
+    """Evicts what was used longest ago. A request that is still using an evicted value can finish with it."""
 
     def __init__(self) -> None:
         self.bytes = 0
         self._lock = threading.Lock()
         self._kept = OrderedDict[Hashable, tuple[object, int]]()
-        # So that requests share one copy even of what does not fit.
+        # Every value that is still in use, so that concurrent requests share even one that does not fit.
         self._alive = WeakValueDictionary[Hashable, Any]()
 
-    def get(self, key: Hashable, make: Callable[[], Kept]) -> Kept:
+    def get(self, key: Hashable, make: Callable[[], Value]) -> Value:
         with self._lock:
             if (value := self._alive.get(key)) is None:
                 value = self._alive[key] = make()
@@ -33,12 +38,12 @@ class Cache:
                 self._kept.move_to_end(key)
         if _request.used is not None and value not in _request.used:
             _request.used.append(value)
-        return cast(Kept, value)
+        return cast(Value, value)
 
     def keep(self, key: Hashable, value: object, size: int) -> None:
-        """What is past the budget by itself pushes out nothing else."""
-        # Freeing a large index takes a while, so that happens on return, outside the lock.
-        dropped = []
+        """A value that exceeds the whole budget is not kept, and evicts nothing."""
+        # Freeing a large index is slow. This list delays that until the lock has been released.
+        evicted = []
         with self._lock:
             if self._alive.get(key) is not value:
                 return
@@ -47,12 +52,12 @@ class Cache:
                 self._kept[key] = (value, size)
                 self.bytes += size
             while not fits(self.bytes):
-                dropped.append(self._kept.popitem(last=False)[1])
-                self.bytes -= dropped[-1][1]
+                evicted.append(self._kept.popitem(last=False)[1])
+                self.bytes -= evicted[-1][1]
 
 
 class _Request(threading.local):
-    """Holds what this request used last, so that it loads nothing twice however small the budget."""
+    """Refers to the values that this request has used, so that it loads none twice under a small budget."""
 
     used: deque[object] | None = None
 
@@ -68,12 +73,31 @@ request_started.connect(_request.start)
 request_finished.connect(_request.finish)
 
 
+class _Box:
+    """Wraps a value, because the cache needs weak references and tuples do not support them."""
+
+    value: Any = None
+
+
+def refreshed(key: Hashable, refresh: Callable[[Value | None], Value], size: Callable[[Value], int]) -> Value:
+    """Keep a value across writes, for one that is too costly to compute again for each snapshot.
+
+    `refresh` gets the previous value, or None, and returns either that or an up-to-date replacement.
+    """
+    box = _cache.get(key, _Box)
+    previous = box.value
+    if (value := refresh(previous)) is not previous:
+        box.value = value
+        _cache.keep(key, box, size(value))
+    return value
+
+
 def fits(size: int) -> bool:
     return bool(size <= settings.INDEX_BYTES)
 
 
-def kept(key: Hashable, make: Callable[[], Kept]) -> Kept:
-    """It lasts beyond its use only if `keep` is then told its size."""
+def get(key: Hashable, make: Callable[[], Value]) -> Value:
+    """A new value is freed after use, unless `keep` is then called with its size."""
     return _cache.get(key, make)
 
 
@@ -82,7 +106,6 @@ def keep(key: Hashable, value: object, size: int) -> None:
 
 
 def bytes_held() -> int:
-    """By this worker."""
     return _cache.bytes
 
 

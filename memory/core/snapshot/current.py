@@ -1,79 +1,89 @@
-"""What is active in a scope and what it inherits, at one version of each."""
+"""The `Snapshot`: an immutable view of what is active in a scope, and of what the scope inherits."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
 from typing import Any, TypeVar, cast
-from uuid import UUID
 
+from django.db.models import Model
 from django.utils import timezone
 
-from memory.core.files.drift import Mention
-from memory.core.findings.places import find_place, read_quotable
-from memory.core.review.items import Item
+from memory.common import knowledge_paths
+from memory.common.expiry import has_passed
+from memory.common.vocabulary import Importance
+from memory.core.snapshot.authors import EVERY_AUTHOR
 from memory.core.snapshot.entry import Correction, Document, Entry, File
 from memory.core.snapshot.scopes import ScopeIndex, locked, unlocked
 from memory.models import Scope
 
 Value = TypeVar("Value")
 
-_MOST_DERIVED_VALUES = 32
+_MOST_DERIVED_VALUES = 64
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """The same object is handed out until a write or an expiry. Mappings are by id."""
+    """Every request gets the same object until the next write or expiry. The mappings are by id."""
 
     version: int
     organization_version: int
     own: Mapping[str, Entry]
     inherited: Mapping[str, Entry]
     notes: Mapping[str, Entry]
-    high_bytes: int
     documents: Sequence[Document]
     files: Mapping[str, File]
-    # The team's on-demand files, and the drafts that wait for review, by author and then by path.
-    file_names: Sequence[str]
+    # The scope's drafts that wait for review, by author and then by path.
     drafts: Mapping[str, Mapping[str, File]]
-    # The ids of an active memory's undecided flags, oldest first: those raised here, and in the organization.
+    # The ids of each active memory's undecided flags, oldest first: raised here, and in the organization.
     flags: Mapping[str, Sequence[str]]
     inherited_flags: Mapping[str, Sequence[str]]
-    # What those flags propose for active memories, each with the author whose agents may read it. Of several
-    # for one memory the last counts: the newest, and one raised here rather than in the organization.
+    # What those flags propose, each with the author whose agents may read it. If a memory has several, the
+    # last one wins. They are oldest first, with the project's after the organization's.
     corrections: Sequence[tuple[str, Correction]]
-    # What a text names that the code maps no longer have.
-    mentions: Mapping[str, Sequence[Mention]]
-    # Those of them that no reviewer has kept as they are.
-    drifted: Sequence[Item]
-    # The findings that are stored as questions and read as open, because their quote stands in a source.
-    answered_questions: Sequence[UUID]
-    # How many findings read as open, by the author whose agents may read them.
-    open_findings: Mapping[str, int]
-
-    _derived: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+    # The scopes that it was made from. They are for `derive`, and their settings may be out of date.
+    scopes: Sequence[Scope] = field(repr=False)
+    _changed_at: Mapping[str, int] = field(repr=False)
+    derived: dict[Hashable, Any] = field(default_factory=dict, repr=False)
 
     def derive(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         """Compute a value once for this snapshot, and share it between requests. Do not change the value.
 
         `key` must be small, and must include everything besides the snapshot that the value depends on.
         """
-        try:
-            return cast(Value, self._derived[key])
-        except KeyError:
+        if (value := self.derived.get(key)) is None:
             value = compute()
-        if len(self._derived) >= _MOST_DERIVED_VALUES:
-            self._derived.clear()
-        return cast(Value, self._derived.setdefault(key, value))
+            if len(self.derived) >= _MOST_DERIVED_VALUES:
+                self.derived.clear()
+            value = self.derived.setdefault(key, value)
+        return cast(Value, value)
+
+    def last_change(self, model: type[Model]) -> int:
+        """A version number that stays the same for as long as the scope's rows of this model do."""
+        return self._changed_at.get(str(model._meta.model_name), self._changed_at[""])
 
     def entry(self, memory_id: str) -> Entry | None:
         return self.own.get(memory_id) or self.inherited.get(memory_id) or self.notes.get(memory_id)
 
     @cached_property
     def memories(self) -> list[Entry]:
-        """Already in order, which makes each briefing's own sort a single pass."""
+        """They are sorted here once, which makes the sort in each briefing a single pass."""
         return sorted([*self.inherited.values(), *self.own.values()], key=attrgetter("sort_key"))
+
+    @cached_property
+    def high_bytes(self) -> int:
+        return sum(memory.size for memory in self.memories if memory.importance is Importance.HIGH)
+
+    @cached_property
+    def file_names(self) -> Sequence[str]:
+        """The paths of the scope's own on-demand files, without drafts."""
+        organization = self.scopes[-1].is_organization
+        own = {
+            file.path for file in self.files.values() if file.organization == organization and not file.author
+        }
+        return sorted(own - {knowledge_paths.CONTEXT, knowledge_paths.RULES}, key=knowledge_paths.order)
 
     @cached_property
     def notes_by_author(self) -> Mapping[str, Sequence[Entry]]:
@@ -85,62 +95,53 @@ class Snapshot:
 
 
 def current_snapshot(scopes: Sequence[Scope]) -> Snapshot:
-    """While nothing has changed it takes no lock, so no analysis holds it up."""
-    found, now = unlocked(scopes), timezone.now()
-    if not any(index.entries.is_due(now) for index in found):
-        last = _last(found)
+    """If nothing has changed this takes no lock, so a request that is building an index cannot delay it."""
+    indexes, time = unlocked(scopes), timezone.now()
+    if not any(has_passed(index.next_expiry, time) for index in indexes):
+        last = _latest(indexes)
         if last and last.version >= scopes[-1].version and last.organization_version >= scopes[0].version:
             return last
-    with locked(scopes, prepare_snapshot) as indexes:
-        return snapshot_of(indexes)
+    with locked(scopes) as indexes:
+        return snapshot_of(scopes, indexes)
 
 
-def prepare_snapshot(scope: Scope, index: ScopeIndex) -> None:
-    if index.questions:
-        read_quotable(scope, index)
+def _latest(indexes: Sequence[ScopeIndex]) -> Snapshot | None:
+    """The snapshot that was made last, unless one of the indexes has changed since."""
+    states, snapshot = indexes[-1].latest
+    return snapshot if states == [index.state for index in indexes] else None
 
 
-def _last(indexes: Sequence[ScopeIndex]) -> Snapshot | None:
-    """An expiry makes new dicts, and no new version."""
-    *wider, index = indexes
-    last = index.snapshot
-    if last and last.own is index.entries.memories:
-        return last if all(last.inherited is found.entries.memories for found in wider) else None
-    return None
-
-
-def snapshot_of(indexes: Sequence[ScopeIndex]) -> Snapshot:
-    *wider, index = indexes
-    versions = (index.version or 0, indexes[0].version or 0)
-    if (last := _last(indexes)) and (last.version, last.organization_version) == versions:
+def snapshot_of(scopes: Sequence[Scope], indexes: Sequence[ScopeIndex]) -> Snapshot:
+    """The caller must hold the locks of the indexes."""
+    if last := _latest(indexes):
         return last
-    documents = [document for found in indexes for document in found.files.documents.values()]
-    answered = {pk: author for pk, (author, quote) in index.questions.items() if find_place(indexes, quote)}
-    entries = [index.entries.notes, *(found.entries.memories for found in indexes)]
-    drifted = index.doubts.drifted(documents, *(found.values() for found in entries))
-    index.snapshot = Snapshot(
-        *versions,
-        own=index.entries.memories,
-        inherited=wider[0].entries.memories if wider else {},
-        notes=index.entries.notes,
-        high_bytes=sum(found.entries.high_bytes for found in indexes),
-        documents=documents,
-        files={pk: file for found in indexes for pk, file in found.files.files.items()},
-        file_names=index.files.on_demand_names,
-        drafts=index.files.drafts,
-        flags={pk: ids for pk, ids in index.doubts.flags.items() if any(pk in found for found in entries)},
-        inherited_flags={
-            pk: ids for i in wider for pk, ids in i.doubts.flags.items() if pk in i.entries.memories
+    *wider, index = indexes
+    own, notes = index.memories.copy(), index.notes[EVERY_AUTHOR].copy()
+    inherited = wider[0].memories.copy() if wider else {}
+    snapshot = Snapshot(
+        version=index.version or 0,
+        organization_version=indexes[0].version or 0,
+        own=own,
+        inherited=inherited,
+        notes=notes,
+        documents=[document for each in indexes for document in each.documents],
+        files={pk: f for each in indexes for group in each.files.values() for pk, f in group.members.items()},
+        drafts={
+            author: {file.path: file for file in group.members.values()}
+            for author, group in index.files.items()
+            if author
         },
+        flags={pk: ids for pk, ids in index.flags.items() if pk in own or pk in inherited or pk in notes},
+        inherited_flags={pk: ids for each in wider for pk, ids in each.flags.items() if pk in inherited},
         corrections=[
             (author, correction)
-            for found in indexes
-            for author, correction in found.doubts.corrections
-            if any(correction.memory_id in home.entries.memories for home in indexes)
+            for each in indexes
+            for author, correction in each.corrections
+            if correction.memory_id in own or correction.memory_id in inherited
         ],
-        mentions={item.subject.id: item.mentions for item in drifted},
-        drifted=[item for item in drifted if item.key not in index.doubts.kept],
-        answered_questions=list(answered),
-        open_findings=index.open_findings + Counter(answered.values()),
+        # Copies, because a write raises the version on its `Scope` object even if it is then rolled back.
+        scopes=[copy(scope) for scope in scopes],
+        _changed_at=dict(index.changed_at),
     )
-    return index.snapshot
+    index.latest = ([each.state for each in indexes], snapshot)
+    return snapshot

@@ -1,19 +1,19 @@
 """The immutable values that a snapshot holds: memories, notes and files, and how an agent sees them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import IntEnum, StrEnum
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from memory.common.expiry import written
 from memory.common.limits import SHORT_ID_CHARS
 from memory.common.origins import Origin
 from memory.common.text import byte_size, squeeze
-from memory.common.vocabulary import Category, Importance
+from memory.common.vocabulary import Category, Importance, Source
 
-# Deep enough to stay inside the list item, and too deep to be read as a top-level heading or bullet.
+# Indenting content this far keeps it inside its list item, so it cannot pass for a heading or a bullet.
 _INDENT = "    "
 _NO_ORIGIN = Origin()
 _END_OF_TIME_MICROSECONDS = 10**18 - 1
@@ -31,7 +31,7 @@ class Mark(StrEnum):
 
 @dataclass(frozen=True)
 class Marks:
-    """All that puts one text in doubt. As a string it is how receipts and `seen` keep the kinds."""
+    """The warnings that an agent sees beside one text. `str()` is the form that receipts and `seen` store."""
 
     kinds: tuple[Mark, ...] = ()
     # The ids of the other sides of its conflicts.
@@ -59,7 +59,7 @@ class Marks:
 
     @cached_property
     def size(self) -> int:
-        """The bytes of the suffix. Kept, because each briefing weighs every mark of the project."""
+        """The bytes of the suffix. It is cached, because each briefing measures every mark of the project."""
         return byte_size(self.suffix)
 
 
@@ -67,7 +67,7 @@ UNMARKED = Marks()
 
 
 class Correction(NamedTuple):
-    """What a flag says that a memory should say. Nobody has reviewed it, so it goes as a note."""
+    """The text that a flag proposes for a memory. Nobody has reviewed it, so it is sent among the notes."""
 
     flag_id: str
     memory_id: str
@@ -79,7 +79,7 @@ class Correction(NamedTuple):
 
 
 class DocumentKind(StrEnum):
-    """In the order printed."""
+    """The always-loaded files, in the order in which a briefing prints them."""
 
     CONTEXT = "context"
     ORGANIZATION_RULES = "organization_rules"
@@ -109,7 +109,7 @@ class Entry:
     # Its `file_hash` is empty once somebody has edited the memory.
     origin: Origin = _NO_ORIGIN
     expires_at: datetime | None = None
-    # For a note: whose agents wrote it. No other agent gets it.
+    # For a note, the authors whose agents wrote it. Only their agents are sent it.
     authors: frozenset[str] = frozenset()
     unmarked: str = field(init=False, repr=False, compare=False)
     size: int = field(init=False, repr=False, compare=False)
@@ -141,7 +141,7 @@ class Entry:
         return Tier.HIGH_MEMORY if self.importance == Importance.HIGH else Tier.OTHER_MEMORY
 
     def bullet(self, mark: Marks | None = None, *, part: str | None = None, more: str = "") -> str:
-        """The entry as one Markdown list item. A `part` replaces the content; `more` joins the labels."""
+        """The entry as one Markdown list item. `part` replaces the content, and `more` adds to the labels."""
         labels = f"{self.id[:SHORT_ID_CHARS]} {self.category.wording.badge} {self.importance}"
         if self.organization:
             labels += " org"
@@ -175,10 +175,36 @@ class File:
     version: int
     path: str
     organization: bool
-    # Whose draft it is. Empty for the team's file.
+    # The author, if this is a draft. It is empty for the team's file.
     author: str = ""
+    # The bytes of its text.
+    size: int = field(default=0, compare=False)
 
     @property
     def learned(self) -> bool:
-        """A draft counts as a note."""
+        """A draft is unreviewed text, so the rules for learned notes apply to it."""
         return bool(self.author)
+
+
+def entry_of(
+    fact: Any, memory_id: str, organization: bool, created: float = 0, authors: Iterable[str] = ()
+) -> Entry:
+    """`fact` is a row of a memory or of a revision."""
+    origin = Origin(**getattr(fact, "origin", None) or {})
+    return Entry(
+        id=memory_id,
+        version=fact.version,
+        title=fact.title,
+        content=fact.content,
+        category=Category(fact.category),
+        importance=Importance(fact.importance),
+        learned=fact.source == Source.LEARNED,
+        organization=organization,
+        created=created,
+        paths=tuple(fact.paths),
+        expires_at=fact.expires_at,
+        authors=frozenset(authors),
+        origin=origin
+        if origin.repeat_key == getattr(fact, "repeat_key", "")
+        else origin._replace(file_hash=""),
+    )

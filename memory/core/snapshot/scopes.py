@@ -1,146 +1,224 @@
-from collections import Counter
+"""One scope's active memories, notes, files and flags in memory, kept current by reading its events."""
+
+import threading
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING
+from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 from django.utils import timezone
 
-from accounts.models import ApiKey
-from memory.common import limits
-from memory.common.vocabulary import LIVE_FINDING_STATUSES, FindingStatus
-from memory.core.sizes import SLOT, deep_size
+from memory.common import knowledge_paths, limits
+from memory.common.expiry import has_passed
+from memory.common.vocabulary import Source, Status
+from memory.core.changes import in_chunks
 from memory.core.snapshot import cache
-from memory.core.snapshot.authors import EVERY_AUTHOR
-from memory.core.snapshot.doubts import DoubtIndex
-from memory.core.snapshot.entries import EntryIndex
-from memory.core.snapshot.files import FileIndex
-from memory.core.snapshot.turns import TurnLock
-from memory.database.direct_sql import execute
-from memory.models import CodeMap, Decision, Finding, Flag, KnowledgeFile, LostName, Memory, Scope
-from memory.models.finding import AWAITS_REVIEW
+from memory.core.snapshot.authors import EVERY_AUTHOR, authors_of
+from memory.core.snapshot.entry import Correction, Document, DocumentKind, Entry, File, entry_of
+from memory.core.snapshot.groups import Group
+from memory.database.direct_sql import execute, places, select
+from memory.models import Decision, Fact, Flag, KnowledgeFile, Memory, Scope
 
-if TYPE_CHECKING:
-    from memory.core.snapshot.current import Snapshot
-
-# An index with nothing in it, and its snapshot.
-_EMPTY_BYTES = 9_000
+_FIELDS = ("id", "created_at", "origin", "repeat_key", *(field.name for field in Fact._meta.fields))
 _CHANGED = "SELECT DISTINCT subject, subject_id FROM memory_event WHERE scope_id = %s AND scope_version > %s"
+# An index of files is stored compactly: it takes about this many bytes for each byte of their text.
+_FILE_INDEX_FACTOR = 3
+
+
+class TurnLock:
+    """A lock that goes to a waiting thread next. A plain lock, taken in a loop, starves other threads."""
+
+    def __init__(self) -> None:
+        self._next, self._held = threading.Lock(), threading.Lock()
+
+    def __enter__(self) -> None:
+        with self._next:
+            self._held.acquire()
+
+    def __exit__(self, *_: object) -> None:
+        self._held.release()
+
+    def locked(self) -> bool:
+        return self._held.locked()
 
 
 class ScopeIndex:
+    """Use it only through `locked`."""
+
     def __init__(self) -> None:
         self.lock = TurnLock()
         self.clear()
 
     def clear(self) -> None:
+        # Replaced before every change, so that a reader can tell without the lock that a snapshot is old.
+        self.state = object()
+        # The latest snapshot, with the states of the indexes that it was made from.
+        self.latest: tuple[list[object], Any] = ([], None)
         self.version: int | None = None
-        self.entries = EntryIndex()
-        self.files = FileIndex()
-        self.doubts = DoubtIndex()
-        self.snapshot: Snapshot | None = None
-        # How many findings are stored as open, by the author whose agents may read them.
-        self.open_findings: Counter[str] = Counter()
-        # That author and the quote of each finding that is stored as a question, by the finding's id.
-        self.questions: dict[UUID, tuple[str, str]] = {}
-        self._findings_size = 0
+        # The version at which each model's rows last changed, by its name. "" has the version of the load.
+        self.changed_at: dict[str, int] = {}
+        self.next_expiry: datetime | None = None
+        self.memories = Group[Entry]()
+        # Notes and drafts are grouped by author, so that they do not affect other authors' search scores.
+        # All notes are also under `EVERY_AUTHOR`, and the team's files are under "".
+        self.notes = defaultdict[str, Group[Entry]](Group, {EVERY_AUTHOR: Group()})
+        self.files: dict[str, Group[File]] = {"": Group()}
+        self.rules_sources = Group[File]()
+        self.documents: list[Document] = []
+        # The ids of the undecided flags, oldest first, by the id of their memory.
+        self.flags: dict[str, list[str]] = {}
+        # What those flags propose, oldest first, each with the author whose agents may read it.
+        self.corrections: list[tuple[str, Correction]] = []
 
-    @property
-    def size(self) -> int:
-        """In bytes. A snapshot lists what is inherited too, and may be the last to hold that listing."""
-        now = self.snapshot
-        listed = len(now.own) + len(now.inherited) + len(now.files) if now else 0
-        parts = self.entries.size + self.files.size + self.doubts.size + self._findings_size
-        return _EMPTY_BYTES + parts + SLOT * listed
+    def notes_of(self, author: str | None) -> Group[Entry]:
+        return self.notes.get(author or "") or Group()
+
+    def files_for(self, author: str | None) -> list[Group[File]]:
+        """The team's files, followed by this author's drafts, or by all drafts for `EVERY_AUTHOR`."""
+        return [group for by, group in self.files.items() if by in ("", author) or author == EVERY_AUTHOR]
 
     def catch_up(self, scope: Scope) -> None:
         if self.version is not None and self.version < scope.version - limits.WRITES_KEPT:
-            # The events in between may be gone.
+            # The events since this version may have been deleted, so start again.
             self.clear()
         if self.version is None:
-            self.entries.load(scope)
-            self.files.load(scope)
-            self._load_findings(scope)
-            self.doubts.load_decisions(scope)
-            self.doubts.load_maps(scope)
-            self.doubts.load_reports(scope)
+            self.load_entries(scope)
+            self.load_files(scope)
+            self._load_flags(scope)
+            self.version = self.changed_at[""] = scope.version
         elif self.version < scope.version:
-            changed = [(subject, UUID(str(pk))) for subject, pk in execute(_CHANGED, scope.pk, self.version)]
-            subjects = {subject for subject, _ in changed}
-            self.entries.reload(scope, [pk for subject, pk in changed if subject == Memory._meta.model_name])
-            if KnowledgeFile._meta.model_name in subjects:
-                self.files.load(scope)
-            if Finding._meta.model_name in subjects:
-                self._load_findings(scope)
-            if subjects & {Flag._meta.model_name, Decision._meta.model_name}:
-                self.doubts.load_decisions(scope)
-            if LostName._meta.model_name in subjects:
-                self.doubts.load_reports(scope)
-            if CodeMap._meta.model_name in subjects:
-                self.doubts.load_maps(scope)
-        self.entries.drop_expired(timezone.now())
-        if self.version is None or self.version < scope.version:
-            self.doubts.read_ahead(self.entries.memories.values(), self.entries.notes.values())
-        self.version = max(self.version or 0, scope.version)
+            self.state = object()
+            changed = defaultdict(list)
+            for model_name, pk in execute(_CHANGED, scope.pk, self.version):
+                changed[model_name].append(UUID(str(pk)))
+            self._reload_entries(scope, changed.get(Memory._meta.model_name, []))
+            if KnowledgeFile._meta.model_name in changed:
+                self.load_files(scope)
+            if changed.keys() & {Flag._meta.model_name, Decision._meta.model_name}:
+                self._load_flags(scope)
+            self.changed_at |= dict.fromkeys(changed, scope.version)
+            self.version = scope.version
+        self._drop_expired(timezone.now())
 
-    def _load_findings(self, scope: Scope) -> None:
-        live = scope.findings.filter(status__in=LIVE_FINDING_STATUSES)
-        self.open_findings, self.questions = Counter(), {}
-        columns = ("pk", "status", "rule", "key", "key__maker", "waits")
-        for pk, status, rule, key_id, maker_id, waits in live.annotate(waits=AWAITS_REVIEW).values_list(
-            *columns
-        ):
-            if waits and key_id is None:
-                # With no key it has no author, so no agent reads it.
-                author = ""
+    def load_entries(self, scope: Scope) -> None:
+        active = scope.memories.filter(status=Status.ACTIVE)
+        self._add_rows(scope, list(active.values_list(*_FIELDS, named=True)))
+
+    def _reload_entries(self, scope: Scope, ids: Sequence[UUID]) -> None:
+        # Select by id alone. If the query names the scope too, SQLite reads all of the scope's rows.
+        sql = f"SELECT scope_id, status, {', '.join(_FIELDS)} FROM memory_memory WHERE id IN "
+        rows = [row for pks in in_chunks(ids) for row in select(Memory, f"{sql}({places(pks)})", *pks)]
+        for pk in ids:
+            self._remove(str(pk))
+        active = [row for row in rows if row.scope_id == scope.pk and row.status == Status.ACTIVE]
+        self._add_rows(scope, active)
+
+    def _add_rows(self, scope: Scope, rows: Sequence[Any]) -> None:
+        authors = authors_of([row.id for row in rows if row.source == Source.LEARNED])
+        for row in rows:
+            created = row.created_at.timestamp()
+            entry = entry_of(row, str(row.id), scope.is_organization, created, authors.get(row.id, ()))
+            if entry.learned:
+                for author in (EVERY_AUTHOR, *entry.authors):
+                    self.notes[author].add(entry)
             else:
-                author = ApiKey(pk=key_id, maker_id=maker_id).author if waits else EVERY_AUTHOR
-            if status == FindingStatus.QUESTION:
-                self.questions[pk] = author, rule
-            else:
-                self.open_findings[author] += 1
-        self._findings_size = deep_size(self.questions, self.open_findings)
+                self.memories.add(entry)
+            if entry.expires_at:
+                self.next_expiry = min(entry.expires_at, self.next_expiry or entry.expires_at)
 
+    def _remove(self, memory_id: str) -> None:
+        self.memories.remove(memory_id)
+        if note := self.notes[EVERY_AUTHOR].members.get(memory_id):
+            for author in (EVERY_AUTHOR, *note.authors):
+                self.notes[author].remove(memory_id)
 
-def _index(scope_id: UUID) -> ScopeIndex:
-    return cache.kept(scope_id, ScopeIndex)
+    def _drop_expired(self, time: datetime) -> None:
+        """Go by the clock, because the write that archives expired memories may fail."""
+        if not has_passed(self.next_expiry, time):
+            return
+        self.state = object()
+        entries = self.memories.members | self.notes[EVERY_AUTHOR].members
+        ends = {pk: entry.expires_at for pk, entry in entries.items() if entry.expires_at}
+        for pk, end in ends.items():
+            if end <= time:
+                self._remove(pk)
+        self.next_expiry = min((end for end in ends.values() if end > time), default=None)
 
+    def load_files(self, scope: Scope) -> None:
+        """Read the text of the always-loaded files only. An index reads the others when it needs them."""
+        live = scope.files.filter(trashed_at=None)
+        rules = DocumentKind.ORGANIZATION_RULES if scope.is_organization else DocumentKind.RULES
+        kinds = {knowledge_paths.CONTEXT: DocumentKind.CONTEXT, knowledge_paths.RULES: rules}
+        self.documents = [
+            Document(str(row.pk), row.version, kinds[row.path], row.content)
+            for row in live.filter(path__in=kinds).exclude(content="")
+        ]
+        by_author, rules_sources = defaultdict[str, dict[str, File]](dict, {"": {}}), {}
+        for row in live.only("scope", "version", "path", "author", "rules_source", "size"):
+            file = File(str(row.pk), row.version, row.path, scope.is_organization, row.author, row.size)
+            by_author[row.author][file.id] = file
+            if row.is_rules_source:
+                rules_sources[file.id] = file
+        self.files = {author: self.files.get(author) or Group() for author in by_author}
+        for author, files in by_author.items():
+            self.files[author].replace_all(files)
+        self.rules_sources.replace_all(rules_sources)
 
-def _weigh(scope_id: UUID, index: ScopeIndex) -> None:
-    """Under its lock, after each use. Past the budget, the files' text goes first: briefings need none."""
-    if not cache.fits(size := index.size):
-        index.files.forget_texts()
-        size = index.size
-    cache.keep(scope_id, index, size)
+    def _load_flags(self, scope: Scope) -> None:
+        self.flags, self.corrections = {}, []
+        undecided = scope.flags.filter(decision=None).order_by("created_at")
+        for flag in undecided.select_related("key").defer("reason"):
+            self.flags.setdefault(str(flag.memory_id), []).append(str(flag.pk))
+            if flag.correction and (flag.key or flag.by_a_person):
+                correction = Correction(str(flag.pk), str(flag.memory_id), flag.correction)
+                self.corrections.append((flag.key.author if flag.key else EVERY_AUTHOR, correction))
+
+    def keep_within_budget(self, scope_id: UUID) -> None:
+        """Estimate the size from the length of the texts, counting each index as one more copy of them."""
+        file_groups = [*self.files.values(), self.rules_sources]
+        texts = [*self.documents, *(correction for _, correction in self.corrections)]
+        # An empty index takes about as much as 20 items.
+        items = 20 + len(self.flags) + sum(len(group.members) for group in file_groups)
+        size = cache.estimated_bytes(items, sum(len(each.text) for each in texts))
+        for group in (self.memories, *self.notes.values()):
+            size += cache.estimated_bytes(len(group.members), group.length) * (1 + len(group.indexes))
+        file_indexes = _FILE_INDEX_FACTOR * sum(group.length * len(group.indexes) for group in file_groups)
+        if not cache.fits(size + file_indexes):
+            # Give up the indexes of the files first, because briefings do not need them.
+            file_indexes = 0
+            for files in file_groups:
+                files.indexes.clear()
+        cache.keep(scope_id, self, size + file_indexes)
 
 
 def unlocked(scopes: Sequence[Scope]) -> list[ScopeIndex]:
-    """As they are, and perhaps in the middle of a change."""
-    return [_index(scope.pk) for scope in scopes]
+    """The scopes' indexes as they are: perhaps out of date, or in the middle of a change."""
+    return [cache.get(scope.pk, ScopeIndex) for scope in scopes]
 
 
 @contextmanager
 def locked(
     scopes: Sequence[Scope], prepare: Callable[[Scope, ScopeIndex], bool | None] = lambda scope, index: None
 ) -> Iterator[list[ScopeIndex]]:
-    """The scopes' indexes, up to date, for this package alone.
+    """Bring the scopes' indexes up to date, and hold all their locks.
 
-    Every project needs the organization's lock, so the block must be short. Analysis belongs in `prepare`,
-    which gets each index under its own lock alone. While it returns True it is called again, after those
-    who wait have had their turn.
+    Keep the block short, because every project needs the organization's lock. Do slow work in `prepare`,
+    which runs first for each index under only that index's lock. If it returns True, waiting threads get a
+    turn and then it is called again.
     """
-    indexes = [_index(scope.pk) for scope in scopes]
-    homes = list(zip(scopes, indexes, strict=True))
-    for scope, index in homes:
+    indexes = unlocked(scopes)
+    for scope, index in zip(scopes, indexes, strict=True):
         unfinished: bool | None = True
         while unfinished:
             with _holding(scope, index):
                 unfinished = prepare(scope, index)
     with ExitStack() as locks:
-        # The organization's last, so that nobody holds it while waiting for a busy project.
-        for scope, index in reversed(homes):
+        # Take the organization's lock last, so that nobody holds it while waiting for a busy project.
+        for scope, index in zip(reversed(scopes), reversed(indexes), strict=True):
             locks.enter_context(_holding(scope, index))
-            locks.callback(_weigh, scope.pk, index)
+            locks.callback(index.keep_within_budget, scope.pk)
         yield indexes
 
 
@@ -151,6 +229,6 @@ def _holding(scope: Scope, index: ScopeIndex) -> Iterator[None]:
             index.catch_up(scope)
             yield
         except BaseException:
-            # Half a load has no version to catch up from, so it would keep what is erased next.
+            # A half-loaded index would miss later events, and so could go on serving erased text.
             index.clear()
             raise

@@ -13,7 +13,7 @@ from memory.core.review.queue import organization_queue
 from memory.core.search.results import search
 from memory.core.snapshot.cache import forget_all
 from memory.core.snapshot.current import current_snapshot
-from memory.core.snapshot.files import FileIndex
+from memory.core.snapshot.scopes import ScopeIndex
 from memory.core.undo import undo
 from memory.models import Event, Finding, Flag, Memory
 from tests.factories import add_memory, new_scope
@@ -54,7 +54,7 @@ def test_an_interrupted_load_does_not_go_on_serving_erased_text(admin, scope, mo
     memory = add_memory(admin, scope, content=TEXT)
     forget_all()
     with monkeypatch.context() as patch:
-        patch.setattr(FileIndex, "load", lambda *_: 1 / 0)
+        patch.setattr(ScopeIndex, "load_files", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             current_snapshot(with_inherited(admin, scope))
     erasing.erase(admin, [memory])

@@ -38,11 +38,11 @@ def test_it_answers_as_a_text_index_of_the_passages_whatever_its_history(steps):
     index, left = PassageIndex(), {}
     for name, text in steps:
         if left.pop(name, None) is not None:
-            index.remove([name])
+            index.remove(name)
         if text is not None:
             index.add([(name, f"docs/{name}.md", text)])
             left[name] = text
-        index.words_shaped(("s", 7))
+        index.vocabulary()
     plain, cut = TextIndex(), {}
     for name, text in left.items():
         for passage in passages(text):

@@ -14,9 +14,8 @@ from django.db.models import F
 from accounts.actor import Actor
 from memory.core.access import with_inherited
 from memory.core.changes import committed, in_chunks
+from memory.core.search.meaning.index import Meaning, Text, vectors_of
 from memory.core.search.meaning.model import Model, configured
-from memory.core.search.meanings import Text, vectors_of
-from memory.core.search.scoring import Meaning
 from memory.models import Scope, StoredVector
 
 if TYPE_CHECKING:

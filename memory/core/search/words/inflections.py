@@ -59,7 +59,7 @@ def _like(word: str, language: str, indexes: Sequence[Words]) -> set[str]:
         other
         for index in indexes
         for length in range(len(shortest), len(word) + _LONGEST_ENDING + 1)
-        for other in index.words_shaped((word[0], length))
+        for other in index.vocabulary().shaped((word[0], length))
         if other.startswith(start) and other not in STOP_WORDS and stems & _stems(other, language)
     }
 

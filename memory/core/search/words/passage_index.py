@@ -1,69 +1,122 @@
-"""The passages of files by their words. It answers as a `TextIndex` of them would, in far less memory."""
+"""An inverted index of files' passages. It gives the same answers as a `TextIndex`, in far less memory."""
 
 from array import array
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
-from itertools import count, repeat
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from itertools import accumulate, count, repeat
 from operator import rshift
-from sys import getsizeof
+from pathlib import PurePosixPath
 
-from memory.core.search.words.cut_files import CutFile, CutFiles
+from memory.core.search.words.passages import Passage, passages
 from memory.core.search.words.postings import Postings
-from memory.core.search.words.ranking import TITLE_BOOST, Posting, Shape, literal_counts
 from memory.core.search.words.terms import phrasing, searchable, spaced_terms, terms, with_parts, words_in
-from memory.core.sizes import SLOT
+from memory.core.search.words.text_index import TITLE_BOOST, Posting, Vocabulary, literal_counts
 
-# A posting's detail is the term's count, and in these low bits its letter in the passage's phrasing.
-# A passage is too short to have more different words than they can tell apart.
+# To find neighbouring words cheaply, each different word of a passage is given a number, its "letter", and
+# the passage is stored as a string of those letters. A posting's detail has the term's letter in these low
+# bits, and the term's count above them. No passage is long enough to run out of letters.
 _LETTER_BITS = 11
 _LETTER = (1 << _LETTER_BITS) - 1
-# Of a passage, its places in the lists; of a file, its places in the dicts.
-_PASSAGE_BYTES, _FILE_BYTES = 31, 3 * SLOT + 32
+
+
+class CutFile:
+    """An immutable file, cut into passages. A passage's `place` is its number in the file, from 0."""
+
+    __slots__ = ("_ends", "_headings", "_lines", "_name", "_text", "offsets", "path")
+
+    def __init__(self, path: str, text: str) -> None:
+        cut = list(passages(text))
+        # Stored as UTF-8, because a single emoji would make a `str` use four bytes for every character.
+        bodies = [passage.text.encode(errors="surrogatepass") for passage in cut]
+        self.path, self._name = path, PurePosixPath(path).stem
+        self.offsets = array("I", [passage.offset for passage in cut])
+        self._lines = array("I", [passage.line for passage in cut])
+        self._text = b"".join(bodies)
+        self._ends = array("I", [0, *accumulate(map(len, bodies))])
+        headings = {passage.heading: passage.heading for passage in cut}
+        self._headings = tuple(headings[passage.heading] for passage in cut)
+
+    def __len__(self) -> int:
+        return len(self.offsets)
+
+    def text(self, place: int) -> str:
+        return self._text[self._ends[place] : self._ends[place + 1]].decode(errors="surrogatepass")
+
+    def source(self, place: int) -> tuple[str, str]:
+        """The title and the text under which a passage is indexed."""
+        return f"{self._name} {self._headings[place]}", self.text(place)
+
+    def passage(self, place: int) -> Passage:
+        return Passage(self._lines[place], self.offsets[place], self._headings[place], self.text(place))
+
+
+class CutFiles(Mapping[str, tuple[str, Passage]]):
+    """Each passage with its file's path. A key is the file's id, a colon, and the passage's offset."""
+
+    def __init__(self, by_id: Mapping[str, CutFile]) -> None:
+        self.by_id = by_id
+
+    def find(self, key: str) -> tuple[CutFile, int] | None:
+        file_id, _, offset = key.partition(":")
+        if file := self.by_id.get(file_id):
+            place = bisect_left(file.offsets, int(offset))
+            if place < len(file.offsets) and file.offsets[place] == int(offset):
+                return file, place
+        return None
+
+    def __contains__(self, key: object) -> bool:
+        return self.find(str(key)) is not None
+
+    def __getitem__(self, key: str) -> tuple[str, Passage]:
+        if not (found := self.find(key)):
+            raise KeyError(key)
+        return found[0].path, found[0].passage(found[1])
+
+    def __iter__(self) -> Iterator[str]:
+        return (f"{file_id}:{offset}" for file_id, file in self.by_id.items() for offset in file.offsets)
+
+    def __len__(self) -> int:
+        return sum(map(len, self.by_id.values()))
+
+
 _NO_FILE = CutFile("", "")
 
 
 class PassageIndex:
-    """Passages are numbered, those of a file in a row."""
+    """Each passage has a number, and the passages of one file have consecutive numbers."""
 
     def __init__(self) -> None:
-        # Replaced on a change: searches hold it.
+        # A change replaces this object, because searches go on reading it after they release the lock.
         self.passages = CutFiles({})
-        self.text_count = self.total_length = self.vector_bytes = 0
+        self.text_count = self.total_length = 0
         self._postings = Postings()
+        # The number of each file's first passage.
         self._firsts: dict[CutFile, int] = {}
-        # By number.
+        # These lists are indexed by passage number.
         self._in_use = bytearray()
         self._files: list[CutFile] = []
         self._keys: list[str] = []
         self._lengths = array("I")
-        # Its words in order but for stop words, a letter for each.
+        # Each passage as a string of letters, without its stop words.
         self._phrasings: list[str] = []
-        # Those in which setting a name's parts apart has also split a word, as in `fooBar™`.
+        # Passages whose terms lack one of their words, because splitting a name such as `fooBar™` changed it.
         self._irregular: set[int] = set()
-        # The words of each shape between spaces, and how many files have each.
-        self._vocabulary: dict[Shape, tuple[str, array[int]]] | None = None
-        self._changed: set[str] | None = None
-        self._size = self._vocabulary_size = 0
-
-    @property
-    def size(self) -> int:
-        lists = _PASSAGE_BYTES * len(self._keys) + getsizeof(self._irregular)
-        return self._size + lists + self._postings.size + self._vocabulary_size + self.vector_bytes
+        self._vocabulary: Vocabulary | None = None
 
     def add(self, files: Iterable[tuple[str, str, str]]) -> None:
-        """Each is a new id, a path and a text."""
+        """Each file is an id that is not in the index yet, a path and a text."""
         by_id = dict(self.passages.by_id)
         for file_id, path, text in files:
             by_id[file_id] = CutFile(path, text)
             self._list(file_id, by_id[file_id])
         self.passages = CutFiles(by_id)
 
-    def remove(self, file_ids: Iterable[str]) -> None:
+    def remove(self, file_id: str) -> None:
         by_id = dict(self.passages.by_id)
-        for file_id in file_ids:
-            self._unlist(by_id.pop(file_id))
-        self.passages = CutFiles(by_id)
+        if (file := by_id.pop(file_id, None)) is not None:
+            self._unlist(file)
+            self.passages = CutFiles(by_id)
 
     def _list(self, file_id: str, file: CutFile) -> None:
         span = self._free_numbers(len(file))
@@ -76,7 +129,7 @@ class PassageIndex:
             if split != given and not "".join(given).isascii():
                 plain = spaced_terms(searchable(" ".join(given)))
                 self._irregular.update(() if {*spaced_terms(f"{title} {text}")} >= {*plain} else [number])
-            # Letter 0 parts the title from the text.
+            # Letter 0 separates the title from the text.
             words = (phrasing(title) + phrasing(text)).split(" ")
             letters = dict(zip(dict.fromkeys(words), count()))
             title_terms, text_terms = terms(title), terms(text)
@@ -113,42 +166,18 @@ class PassageIndex:
         return range(first, first + wanted)
 
     def _count(self, file: CutFile, span: range, change: int) -> None:
-        own = slice(span.start, span.stop)
-        strings = sum(map(getsizeof, self._keys[own] + self._phrasings[own]))
-        self._size += change * (_FILE_BYTES + file.size + strings)
         self.text_count += change * len(span)
-        self.total_length += change * sum(self._lengths[own])
-        self._count_words([file], change)
-        if self._changed is not None:
-            self._changed.update(self._keys[own])
-
-    def _count_words(self, files: Iterable[CutFile], change: int) -> None:
-        if self._vocabulary is None:
-            return
-        shaped: dict[Shape, Counter[str]] = defaultdict(Counter)
-        for file in files:
-            for word in {w for place in range(len(file)) for w in words_in(" ".join(file.source(place)))}:
-                shaped[word[0], len(word)][word] += change
-        for shape, counts in shaped.items():
-            if old := self._vocabulary.pop(shape, None):
-                self._vocabulary_size -= _shape_size(old)
-                counts.update(dict(zip(old[0].split(" "), old[1], strict=True)))
-            if left := +counts:
-                self._vocabulary[shape] = (" ".join(left), array("I", left.values()))
-                self._vocabulary_size += _shape_size(self._vocabulary[shape])
+        self.total_length += change * sum(self._lengths[span.start : span.stop])
+        if self._vocabulary:
+            self._vocabulary.count([_words_of_file(file)], change)
 
     def settle(self) -> None:
-        """Nothing waits: a file is analysed as it is added."""
+        """There is nothing to do, because `add` analyses a file at once."""
 
-    def track_changes(self) -> None:
-        self._changed = set(self.passages)
-
-    def take_changes(self) -> set[str]:
-        changed, self._changed = self._changed or set(), set()
-        return changed
-
-    def source(self, key: str) -> tuple[str, str] | None:
-        return found[0].source(found[1]) if (found := self.passages.find(key)) else None
+    def texts_of(self, file_id: str) -> Iterator[tuple[str, str, str]]:
+        """The key, title and text of each of a file's passages."""
+        file = self.passages.by_id.get(file_id, _NO_FILE)
+        return ((f"{file_id}:{offset}", *file.source(place)) for place, offset in enumerate(file.offsets))
 
     def __contains__(self, key: str) -> bool:
         return key in self.passages
@@ -195,15 +224,15 @@ class PassageIndex:
             and chr(one) + chr(other) in self._phrasings[number]
         ]
 
-    def holding(self, literal: str) -> dict[str, int]:
-        """No folded copy of the texts is kept, so only those that have its words are read."""
+    def literal_matches(self, literal: str) -> dict[str, int]:
+        """No folded copy of the passages is kept, so fold only those that have all the literal's words."""
         numbers: Iterable[int] = (number for number, used in enumerate(self._in_use) if used)
         if rows := sorted((self._halves(term)[0] for term in terms(literal)), key=len):
             numbers = set(rows[0]).intersection(*rows[1:]) | self._irregular
         return literal_counts(literal, self._folded(numbers, max(literal.split(), key=len)))
 
     def _folded(self, numbers: Iterable[int], piece: str) -> Iterator[tuple[str, str]]:
-        """Less some that are quickly seen to lack `piece`."""
+        """Fold these passages, but skip ASCII ones that do not contain `piece`, which is quick to check."""
         for number in numbers:
             file = self._files[number]
             title, text = file.source(number - self._firsts[file])
@@ -211,18 +240,13 @@ class PassageIndex:
                 yield self._keys[number], f"{searchable(title)}\n{searchable(text)}"
 
     def words_of(self, key: str) -> set[str]:
-        return set(words_in(" ".join(self.source(key) or ())))
+        found = self.passages.find(key)
+        return set(words_in(" ".join(found[0].source(found[1])))) if found else set()
 
-    def list_words(self) -> None:
-        """For `words_shaped`, which only a misspelt query needs."""
-        if self._vocabulary is None:
-            self._vocabulary = {}
-            self._count_words(self._firsts, 1)
-
-    def words_shaped(self, shape: Shape) -> Collection[str]:
-        self.list_words()
-        return found[0].split(" ") if (found := (self._vocabulary or {}).get(shape)) else ()
+    def vocabulary(self) -> Vocabulary:
+        self._vocabulary = self._vocabulary or Vocabulary(map(_words_of_file, self._firsts))
+        return self._vocabulary
 
 
-def _shape_size(words: tuple[str, "array[int]"]) -> int:
-    return SLOT + 2 * getsizeof(words) + sum(map(getsizeof, words))
+def _words_of_file(file: CutFile) -> set[str]:
+    return {word for place in range(len(file)) for word in words_in(" ".join(file.source(place)))}

@@ -49,8 +49,8 @@ def _nearest(word: str, indexes: Sequence[Words], hidden: Collection[str]) -> st
     shapes = [(word[0], length) for length in range(len(word) - most, len(word) + most + 1)]
     ranked = []
     for index in indexes:
-        choices = [known for shape in shapes for known in index.words_shaped(shape)]
-        if (swapped := word[1] + word[0] + word[2:]) in index.words_shaped((word[1], len(word))):
+        choices = [known for shape in shapes for known in index.vocabulary().shaped(shape)]
+        if (swapped := word[1] + word[0] + word[2:]) in index.vocabulary().shaped((word[1], len(word))):
             choices.append(swapped)
         for near, edits, _ in process.extract_iter(word, choices, scorer=OSA.distance, score_cutoff=most):
             keys = [key for key in index.holders(stem(near)) if key not in hidden]

@@ -10,11 +10,10 @@ from memory.common.vocabulary import Reason, Status
 from memory.core.access import Need, allows, with_inherited
 from memory.core.changes import Change
 from memory.core.files.drift import REPORTED, Drift, Mention
+from memory.core.files.outdated import stored_maps
 from memory.core.review.items import Item
 from memory.core.review.queue import kept_items
-from memory.core.snapshot.doubts import stored_maps
-from memory.core.snapshot.entries import entry_of
-from memory.core.snapshot.entry import Document, DocumentKind, Entry
+from memory.core.snapshot.entry import Document, DocumentKind, Entry, entry_of
 from memory.formats.export import shape
 from memory.models import Action, CodeMap, Decision, Flag, Memory, Scope
 

@@ -25,8 +25,7 @@ from memory.core.snapshot import scopes as indexes
 from memory.core.snapshot.authors import EVERY_AUTHOR
 from memory.core.snapshot.cache import forget_all
 from memory.core.snapshot.current import current_snapshot
-from memory.core.snapshot.entries import EntryIndex
-from memory.core.snapshot.turns import TurnLock
+from memory.core.snapshot.scopes import ScopeIndex, TurnLock
 from memory.core.visibility import marks_in
 from memory.models import Memory
 
@@ -48,7 +47,7 @@ def recall(actor, scopes):
 @pytest.mark.parametrize(
     ("owner", "step", "work"),
     [
-        (EntryIndex, "load", lambda actor, scopes: current_snapshot(scopes)),
+        (ScopeIndex, "load_entries", lambda actor, scopes: current_snapshot(scopes)),
         (likeness.LikenessIndex, "settle", lambda actor, scopes: find_look_alikes(scopes, "Invoices", TEXT)),
         (TextIndex, "settle", lambda actor, scopes: find_nearest(scopes, TEXT, notes_of=EVERY_AUTHOR)),
         (TextIndex, "settle", search),
@@ -74,7 +73,7 @@ def test_a_project_is_analysed_without_the_organizations_lock(
 
     monkeypatch.setattr(owner, step, watched)
     work(admin, [org_scope, scope])
-    parts = [own.entries, *vars(own.entries).values(), own.entries.memory_pieces.words]
+    parts = [own, *own.memories.indexes.values(), own.memories.index(PieceIndex).words]
     assert {held[part] for part in parts if isinstance(part, owner) and part in held} == {False}
 
 
@@ -102,7 +101,7 @@ def test_a_briefing_of_what_has_not_changed_takes_no_lock(admin, scope, org_scop
 
 def test_a_failed_load_of_a_project_keeps_the_organizations_index(admin, scope, org_scope, monkeypatch):
     add(admin, org_scope)
-    monkeypatch.setattr(EntryIndex, "load", lambda *_: 1 / 0)
+    monkeypatch.setattr(ScopeIndex, "load_entries", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         current_snapshot([org_scope, scope])
     assert len(current_snapshot([org_scope]).own) == 1

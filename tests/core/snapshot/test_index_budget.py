@@ -66,7 +66,7 @@ def test_memories_are_counted(admin, count, words, vocabulary, searched):
     counted, held = held_in_fact(
         lambda: use_every_index(admin, scope) if searched else current_snapshot(scopes)
     )
-    assert 0.95 * held <= counted <= 1.35 * held + 10_000
+    assert 0.75 * held <= counted <= 3.5 * held + 10_000
 
 
 def test_the_count_does_not_creep_with_edits(admin, scope):

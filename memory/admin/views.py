@@ -23,7 +23,7 @@ from memory.common.vocabulary import Source, Status
 from memory.core.access import by_id, organization_scope, project_scope
 from memory.core.memories import editing
 from memory.core.memories.reading import list_revisions
-from memory.core.memories.records import Outcome
+from memory.core.memories.records import WriteResult
 from memory.core.review import decisions
 from memory.core.undo import undo
 from memory.models import Memory
@@ -48,12 +48,12 @@ def page(admin: Admin, request: HttpRequest, name: str, **context: Any) -> HttpR
     return render(request, f"admin/memory/{name}.html", context, status=status_of(context.get("form")))
 
 
-def report(request: HttpRequest, outcome: Outcome, done: str) -> None:
+def report(request: HttpRequest, outcome: WriteResult, done: str) -> None:
     """Show what a write changed. `done` is a sentence with `{}` in place of the memories' names."""
     show_message(request, outcome, what_changed(outcome, done))
 
 
-def show_message(request: HttpRequest, outcome: Outcome, text: str) -> None:
+def show_message(request: HttpRequest, outcome: WriteResult, text: str) -> None:
     level = messages.SUCCESS if outcome.undoable else messages.WARNING
     # The template adds an Undo button to a message whose tag is a batch id.
     messages.add_message(request, level, text, extra_tags=str(outcome.undoable or ""))
@@ -71,7 +71,7 @@ class AddForm(MemoryForm):
         self.fields["scope"] = forms.ChoiceField(choices=places)
         self.order_fields(["scope"])
 
-    def write(self, **values: Any) -> Outcome:
+    def write(self, **values: Any) -> WriteResult:
         place = values.pop("scope")
         whole = place == str(self.actor.organization.pk)
         scope = organization_scope(self.actor) if whole else project_scope(self.actor, place)
@@ -87,7 +87,7 @@ class MergeForm(forms.Form):
             error_messages=dict.fromkeys(["required", "invalid_choice"], "Choose one of these to keep."),
         )
 
-    def merge(self, kept: str, *, dry_run: bool = False) -> Outcome:
+    def merge(self, kept: str, *, dry_run: bool = False) -> WriteResult:
         kept_first = sorted(self.chosen, key=lambda memory: memory.pk.hex != kept)
         return decisions.merge(self.actor, kept_first, dry_run=dry_run)
 

@@ -1,4 +1,4 @@
-"""How an actor reaches a scope, and what it may do there."""
+"""Looking up scopes for an actor, and checking what it may do in them."""
 
 import re
 from collections.abc import Collection, Iterable, Sequence
@@ -19,7 +19,7 @@ from memory.common.rights import Right
 from memory.database.direct_sql import select
 from memory.models import Scope
 
-# Archiving is a write, which lies above this module: `memories.expiry` answers.
+# `memories.expiry` handles this signal. It imports this module, so it cannot be called directly.
 expiry_due = Signal()
 
 _BOTH_SCOPES = (("own", Scope), ("inherited", Scope))
@@ -31,7 +31,7 @@ _JOIN_BOTH_SCOPES = """
 
 
 class Need(Enum):
-    """The right that a kind of work takes: in a project, and in the organization's own scope."""
+    """The right that a kind of work requires: first in a project, second in the organization's own scope."""
 
     READ = (Right.READ, Right.READ)
     REPORT = (Right.REPORT, Right.REPORT)
@@ -90,7 +90,7 @@ def _scope(actor: Actor, project: Project | None, scope: Scope | None) -> Scope:
 
 
 def check_expiry(scope: Scope, *, to_write: bool = False) -> None:
-    """Has what expired archived before the scope is used. It takes no query until something is due."""
+    """Archive expired memories before the scope is used. This costs no query unless one is due."""
     if has_passed(scope.next_expiry, timezone.now()):
         expiry_due.send(Scope, scope=scope, to_write=to_write)
 
@@ -100,7 +100,7 @@ def with_inherited(actor: Actor, scope: Scope) -> list[Scope]:
     require(actor, scope, Need.READ)
     if scope.is_organization:
         return [scope]
-    # Only once, since the organization may have changed by the next time.
+    # Use the prefetched scope only once, since the organization may have changed by the next call.
     along, scope.read_along = scope.read_along, None
     return [_scope(actor, None, along) if along else organization_scope(actor), scope]
 

@@ -1,4 +1,4 @@
-"""Every change, read from the events. Names are looked up as they are now, so erased text never shows."""
+"""The Activity list, read from the events. Titles are looked up afresh, so erased text never shows."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from memory.common.refusals import NotFound
 from memory.common.rights import Right
 from memory.core.access import Need, allows, require, visible_scopes
 from memory.core.changes import may_undo, original_need
-from memory.core.undo import is_as_left, is_reversible, still_trashed
+from memory.core.undo import is_reversible, is_unchanged_since, still_trashed
 from memory.core.visibility import organization_memories, trash_cutoff
 from memory.models import Action, CodeMap, Event, Finding, KnowledgeFile, Memory, Scope
 
@@ -27,7 +27,7 @@ _REVERSIBLE = ("memory", "knowledgefile", "decision")
 
 @dataclass(frozen=True)
 class Step:
-    """One action on `count` things of one kind. `event` is the first; `thing` is None once gone."""
+    """One action on `count` things of one kind. `event` and `thing` (None if gone) are the first."""
 
     event: Event
     count: int
@@ -55,7 +55,7 @@ class Page:
 def list_activity(
     actor: Actor, scope: Scope, *, who: str = "", door: str = "", action: str = "", start: int | None = None
 ) -> Page:
-    """A line for each batch, newest first. The organization's has those of its projects too."""
+    """A line for each batch, newest first. The organization's list includes its projects' batches."""
     events = _events(actor, scope)
     same_batch = events.filter(batch=OuterRef("batch"))
     heads = events.filter(~Exists(same_batch.filter(pk__lt=OuterRef("pk"))))
@@ -65,7 +65,7 @@ def list_activity(
         heads = heads.filter(door=clean_choice(door, "door", Door))
     if action:
         heads = heads.filter(Exists(same_batch.filter(action=clean_choice(action, "action", Action))))
-    # Each has an index in this order, so that a page reads no further back than its own batches.
+    # A database index has each of these orders, so a page reads no further back than its own batches.
     place = "pk" if scope.is_organization else "scope_version"
     if start:
         heads = heads.filter(**{f"{place}__lte": start})
@@ -87,7 +87,7 @@ def list_batch(actor: Actor, scope: Scope, batch: UUID, *, start: int | None = N
 
 def _events(actor: Actor, scope: Scope) -> QuerySet[Event]:
     require(actor, scope, Need.READ)
-    # The lines name what is in the trash, and held notes.
+    # The lines name trashed memories and held notes, so reading them takes this right.
     actor.require(Right.USE_TRASH)
     if scope.is_organization:
         events = Event.objects.filter(Exists(visible_scopes(actor).filter(pk=OuterRef("scope"))))
@@ -144,7 +144,9 @@ def _undoable_batches(events: Sequence[Event], things: dict[str, Thing]) -> set[
         thing = things.get(str(event.subject_id))
         undone_since = event.batch not in batches and last_undo.get(event.subject_id, 0) > event.pk
         if still_trashed([event]) or (
-            undone_since and isinstance(thing, Memory | KnowledgeFile) and is_as_left(thing, event.after)
+            undone_since
+            and isinstance(thing, Memory | KnowledgeFile)
+            and is_unchanged_since(thing, event.after)
         ):
             batches.add(event.batch)
     return batches
@@ -159,14 +161,14 @@ def _may_undo(actor: Actor, steps: Sequence[Step], scopes: Sequence[Scope]) -> b
     first = steps[0].event
     if not reversible or not all(allows(actor, scope, original_need(first)) for scope in scopes):
         return False
-    # A batch can have thousands of events. None of them needs more where the actor may write.
+    # A batch can have thousands of events, so check them only in scopes where the actor may not write.
     restricted = {scope.pk: scope for scope in scopes if not allows(actor, scope, Need.WRITE)}
     events = Event.objects.filter(batch=first.batch, scope__in=restricted)
     return all(may_undo(actor, event, restricted[event.scope_id]) for event in events)
 
 
 def _about(event: Event) -> str:
-    """The id of the thing to name. A flag or a decision goes by its memory's title."""
+    """The id of what the event's line names. For a flag or a decision, that is its memory."""
     return str((event.after or event.before or {}).get("memory") or event.subject_id)
 
 

@@ -1,4 +1,4 @@
-"""The frame of every write: the scopes' locks, one transaction, and the events that record it."""
+"""What every write runs inside: the scopes' locks, one transaction, and the events that record it."""
 
 import threading
 import uuid
@@ -33,12 +33,12 @@ def in_chunks(items: Sequence[Item], size: int = _IDS_A_QUERY) -> Iterator[Seque
 
 
 def original_need(event: Event) -> Need:
-    """What the event's batch needed. Taking back an agent's report is more than an agent may do."""
+    """The permission that the event's batch required. Undoing an agent's report requires WRITE."""
     return Need.WRITE if event.need == Need.REPORT.name else Need[event.need]
 
 
 def needs_to_undo(event: Event) -> set[Need]:
-    """What the event's batch needed, and what it takes to write the earlier state back.
+    """The permissions to undo an event: its batch's, and the one for writing the earlier state back.
 
     The two differ when a batch writes more than its name says: a review decision can reword a memory.
     """
@@ -56,7 +56,7 @@ def _only_archives_or_restores(event: Event) -> bool:
 
 
 def may_undo(actor: Actor, event: Event, scope: Scope) -> bool:
-    """`scope` is the event's."""
+    """Whether the actor may undo the event. `scope` must be the event's own."""
     return all(allows(actor, scope, need) for need in needs_to_undo(event))
 
 
@@ -129,12 +129,12 @@ class Change:
         self.record(row.scope_id, row, Action.UNDO, after=state)
 
     def touched(self, action: Action) -> list[Any]:
-        """What this change has done `action` to, in order."""
+        """The rows to which this change has applied `action`, in order."""
         pairs = zip(self._subjects, self.events, strict=True)
         return [subject for subject, event in pairs if event.action == action]
 
     def _refuse_if_shared(self) -> None:
-        """Judges by what was written, so that no action has to remember to ask."""
+        """Refuse if an organization memory was changed. Checking the events covers every kind of write."""
         shared = {str(pk) for pk, scope in self.scopes.items() if scope.is_organization}
         changes = {
             subject: event
@@ -165,14 +165,14 @@ _LOCKED_FIELDS = [
 
 @contextmanager
 def writing(actor: Actor, need: Need, *scopes: Scope, dry_run: bool = False) -> Iterator[Change]:
-    """Check access, lock the scopes and bring the given objects up to date. A refusal rolls all back.
+    """Check access, lock the scopes, refresh their fields, and yield the `Change` that records the write.
 
-    So does a `dry_run`, whose answer is therefore that of the real rule.
+    An exception rolls everything back. So does `dry_run`, which therefore previews exactly what would happen.
     """
     for scope in scopes:
         require(actor, scope, need)
         check_expiry(scope, to_write=True)
-    # Durable: indexes are refreshed right after, and must never see a write that could still roll back.
+    # Never nested in a transaction: indexes are refreshed right after, and must not see an uncommitted write.
     with transaction.atomic(durable=True):
         current = _lock(scopes)
         for scope in scopes:
@@ -197,15 +197,15 @@ def writing(actor: Actor, need: Need, *scopes: Scope, dry_run: bool = False) -> 
 
 
 @contextmanager
-def writing_along(actor: Actor, need: Need, *scopes: Scope) -> Iterator[Change]:
-    """For the answer to a signal from accounts, which has checked access and opened the transaction."""
+def writing_in_signal(actor: Actor, need: Need, *scopes: Scope) -> Iterator[Change]:
+    """Like `writing`, for a signal from `accounts`, which has checked access and opened the transaction."""
     change = Change(actor, need, list(_lock(scopes).values()))
     yield change
     change._finish()
 
 
 def _lock(scopes: Sequence[Scope]) -> dict[uuid.UUID, Scope]:
-    """Always in the same order, so that two writers cannot wait for each other."""
+    """Lock the scopes' rows, always in the same order so that two writers cannot deadlock."""
     if not scopes:
         return {}
     # On SQLite the transaction itself is the lock.

@@ -1,6 +1,6 @@
 """What a reviewer's weekly digest says.
 
-Mail outlives an erase, so it has titles only, and none of a note.
+Sent mail cannot be erased, so it holds only the titles of memories, and no text of agents' notes.
 """
 
 from collections import Counter, defaultdict
@@ -22,7 +22,7 @@ FIRST_ITEMS = 5
 class Line:
     scope: Scope
     reason: Reason
-    # Of the item's memories. Its notes are only counted, and an item with neither is about a file.
+    # The titles of the item's memories. Notes are only counted. An item with neither is about a file.
     titles: list[str]
     notes: int
 
@@ -36,7 +36,7 @@ class Digest:
 
 
 def gather(actor: Actor, *, since: datetime | None) -> Digest | None:
-    """None if nothing waits, and nothing was pruned `since` the last one."""
+    """The digest's contents, or None if nothing awaits review and nothing was pruned after `since`."""
     actor.require(Right.REVIEW)
     queued = organization_queue(actor)
     waiting: dict[Scope, Counter[Reason]] = defaultdict(Counter)

@@ -1,4 +1,4 @@
-"""How far a new project is on the way to a briefed agent."""
+"""A new project's checklist: it has content, an agent is connected, and a run has been briefed."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -40,6 +40,6 @@ def first_steps(actor: Actor, scope: Scope) -> FirstSteps | None:
     now = current_snapshot(with_inherited(actor, scope))
     written = any(each.text for each in now.documents if each.kind != DocumentKind.ORGANIZATION_RULES)
     run = list_runs(actor, scope).values_list("pk", flat=True).first()
-    # A login from the command or from a connector ends in a key too.
+    # Logging in from the command line or a connector also creates a key.
     keys = working(scope.project.keys.all())
     return FirstSteps(bool(now.own) or written, run is not None or keys.exists(), run)

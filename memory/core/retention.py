@@ -1,4 +1,4 @@
-"""Removing what is past its age or count, also where nobody writes any more."""
+"""The periodic clean-up of whatever is too old or too numerous, including in projects that nobody uses."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -27,7 +27,7 @@ ROWS_A_WRITE = 200
 
 
 def sweep() -> None:
-    """Any number may run at once: what goes is chosen again under the scope's lock."""
+    """Several workers may sweep at once, because the rows to remove are chosen under the scope's lock."""
     for scope in Scope.objects.filter(next_expiry__lte=timezone.now()).select_related("organization"):
         with suppress(NotFound):
             expiry.archive_expired(scope)
@@ -59,7 +59,9 @@ def sweep() -> None:
 
 
 def _drop_old_events(scope: Scope) -> None:
-    """But for those that tell an import where a memory came from, or an export which text was deleted."""
+    """Delete old events, except those that imports and exports still read: a memory's origin, a file's
+    deletion.
+    """
     last = scope.version - limits.WRITES_KEPT
     of_memory = Exists(Memory.objects.filter(pk=OuterRef("subject_id")))
     of_file = Exists(KnowledgeFile.objects.filter(pk=OuterRef("subject_id")))
@@ -69,7 +71,7 @@ def _drop_old_events(scope: Scope) -> None:
     due = list(old.exclude(pk__in=old.filter(needed).values("pk")).values_list("pk", flat=True))
     if not due:
         return
-    # Pairs are found from events, so a scope that nobody has opened since must read them first.
+    # Duplicates and conflicts are found by reading events, so do that before the events are deleted.
     behind = Q(pk=scope.pk, compared_version__lt=last)
     if scope.is_organization:
         behind |= Q(project__isnull=False, compared_inherited_version__lt=last)

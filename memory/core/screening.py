@@ -1,4 +1,4 @@
-"""What every stored text is checked for: its form, and secrets."""
+"""Refusing or redacting secrets in text that is about to be stored."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -18,7 +18,10 @@ def allowed_secrets(actor: Actor) -> set[str]:
 
 
 def refuse_secrets(actor: Actor, texts: Mapping[str, str], *, not_secret: bool = False) -> None:
-    """`not_secret` is a person's word that what was found is harmless. Call it in the write's transaction."""
+    """Refuse texts that contain a secret. Call it inside the write's transaction.
+
+    With `not_secret`, a person says that what was found is harmless, and it is allowed from then on.
+    """
     found = [(field, secret) for field, text in texts.items() for secret in find_secrets(text)]
     if found:
         allowed = allowed_secrets(actor)
@@ -26,7 +29,7 @@ def refuse_secrets(actor: Actor, texts: Mapping[str, str], *, not_secret: bool =
     if not found:
         return
     if not not_secret:
-        # All of them, since "This is not a secret" will vouch for all of them.
+        # Name every match, since "This is not a secret" will allow all of them.
         named = list(dict.fromkeys(f"{s.kind} on line {s.line} of the {field}" for field, s in found))
         more = f", and {len(named) - 5} more" if len(named) > 5 else ""
         raise SecretFound(
@@ -63,5 +66,5 @@ def clean_run(actor: Actor, run: str) -> tuple[str, list[str]]:
     """The label that an agent gives its run, and warnings about it."""
     label = clean_line(run, "run", limit=limits.RUN_CHARS, required=False)
     label, warnings = redact_secrets(actor, label, "run")
-    # The mark can be longer than the value that it replaces.
+    # The redaction marker can be longer than the secret that it replaces.
     return label[: limits.RUN_CHARS], warnings

@@ -25,7 +25,7 @@ SETTINGS = (*_RANGES, "hold_learned", "language")
 
 
 def create_project(actor: Actor, *, name: str, **details: str) -> Scope:
-    """`details` are any of `url`, `project_type` and `description`."""
+    """Create a project and return its scope. `details` are any of `url`, `project_type` and `description`."""
     actor.require(Right.MANAGE_PROJECTS)
     _screen(actor, {"name": name, **details})
     return project_scope(actor, str(projects.create_project(actor, name=name, **details).pk))

@@ -1,4 +1,4 @@
-"""What differs between the databases."""
+"""Helpers for what SQLite and PostgreSQL do differently."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ _BRIEF_WAIT_MS = 100
 
 
 def empty_write_ahead_log() -> None:
-    """SQLite's log holds the pages as they were, erased text included, until it is written over."""
+    """Truncate SQLite's write-ahead log, which otherwise keeps old pages with erased text in them."""
     if db.connection.vendor == "sqlite" and not db.connection.in_atomic_block:
         with db.connection.cursor() as cursor:
             cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
@@ -20,7 +20,7 @@ def empty_write_ahead_log() -> None:
 
 @contextmanager
 def without_waiting() -> Iterator[None]:
-    """For a write that can be left for later. It would wait for the scope's writer, and on SQLite for any."""
+    """Make a write inside fail quickly instead of waiting for a lock. For work that can wait."""
     with db.connection.cursor() as cursor:
         if db.connection.vendor == "sqlite":
             [usual] = cursor.execute("PRAGMA busy_timeout").fetchone()

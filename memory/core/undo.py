@@ -1,4 +1,4 @@
-"""Reversing a batch. It never prunes, and spares whatever has changed since."""
+"""Undoing a batch. Undo never prunes, and leaves alone whatever has changed since the batch."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -31,7 +31,7 @@ Steps = dict[UUID, tuple[State | None, State | None]]
 @dataclass
 class Undone:
     reversed: int = 0
-    # Came back archived: there was no room for them, they would have been repeats, or they have expired.
+    # Memories that came back to the archive, because they had no room, would be repeats, or have expired.
     archived: list[Memory] = field(default_factory=list)
     # Titles and paths of what was left as it is, because it has changed since.
     spared: list[str] = field(default_factory=list)
@@ -51,9 +51,10 @@ def undo_import(actor: Actor, scope: Scope, batch: str) -> Undone:
 
 
 def is_reversible(events: Iterable[Event]) -> bool:
-    """Undo would put back a code map's pages, but not the map. Only its import or deletion is undone whole.
+    """Whether Undo supports the batch.
 
-    What expired would expire again, and an author who learned a note again stays one of its authors.
+    It does not for an uploaded code map (earlier maps are not kept), an expiry (it would happen again), or a
+    note that only gained an author.
     """
     events = list(events)
     return not _only_shares_a_note(events) and not any(
@@ -102,7 +103,7 @@ def _undo(actor: Actor, events: Sequence[Event]) -> Undone:
         for row in still_trashed(events):
             _bring_back(change, row, undone)
         _reopen(change, _steps(events, Decision), memories.keys() - reverted.keys(), undone)
-        # Only now, since a closed flag stays with the memory that it was decided on.
+        # This comes after reopening decisions, since a closed flag is never moved to another memory.
         _undo_flags(change, _steps(events, Flag), memories, reverted)
         if any(event.action == Action.UNDO and event.subject == "decision" for event in events):
             for memory in reverted.values():
@@ -139,7 +140,7 @@ def _steps(events: Sequence[Event], model: type[Memory | KnowledgeFile | Decisio
 
 
 def _reopen(change: Change, steps: Steps, spared: Collection[UUID], undone: Undone) -> None:
-    """A decision stands for as long as what it did to its memory does."""
+    """Delete the batch's decisions, which reopens their items, unless the memory was left alone."""
     reopened = 0
     for decision in Decision.objects.select_related("memory").in_bulk(steps).values():
         memory = decision.memory
@@ -160,7 +161,7 @@ def _reopen(change: Change, steps: Steps, spared: Collection[UUID], undone: Undo
 
 
 def _undo_flags(change: Change, steps: Steps, memories: Steps, reverted: Mapping[UUID, Memory]) -> None:
-    """Each goes back with its memory. Those raised since a move go where the memory has gone."""
+    """Return moved flags to their earlier memory and scope. Newer flags follow their memory back."""
     returned = set()
     for flag in Flag.objects.in_bulk(steps).values():
         before, after = steps[flag.pk]
@@ -173,7 +174,7 @@ def _undo_flags(change: Change, steps: Steps, memories: Steps, reverted: Mapping
     for memory in reverted.values():
         before, after = memories[memory.pk]
         if before and after and before["scope"] != after["scope"]:
-            flags.take_along(change, memory, but=returned)
+            flags.follow_move(change, memory, but=returned)
 
 
 def _undo_files(change: Change, steps: Steps, undone: Undone, kept_paths: set[str]) -> None:
@@ -199,8 +200,8 @@ def _undo_files(change: Change, steps: Steps, undone: Undone, kept_paths: set[st
 
 def _can_revert_file(file: KnowledgeFile, before: State | None, after: State | None) -> bool:
     if before and before["version"] != file.version:
-        return is_as_left(file, after) and file.revisions.filter(version=before["version"]).exists()
-    return is_as_left(file, after)
+        return is_unchanged_since(file, after) and file.revisions.filter(version=before["version"]).exists()
+    return is_unchanged_since(file, after)
 
 
 def _revert_file(change: Change, file: KnowledgeFile, before: State | None) -> None:
@@ -216,7 +217,7 @@ def _revert_file(change: Change, file: KnowledgeFile, before: State | None) -> N
 
 
 def _undo_memories(change: Change, steps: Steps, undone: Undone) -> dict[UUID, Memory]:
-    """Returns those that were not spared."""
+    """Revert the batch's memories, and return those that were reverted."""
     reverted: dict[UUID, Memory] = {}
     made: list[Memory] = []
     returning: list[Memory] = []
@@ -226,9 +227,10 @@ def _undo_memories(change: Change, steps: Steps, undone: Undone) -> dict[UUID, M
         if before is None and memory.status == Status.TRASHED:
             continue
         if before is None and after:
-            # A new memory that was only archived or pruned since holds nobody's work.
+            # A new memory is still removed if it was only archived or pruned since, as that loses nobody's
+            # work.
             after = {name: after[name] for name in ("scope", "version")}
-        if not is_as_left(memory, after):
+        if not is_unchanged_since(memory, after):
             if may_name(change.actor, memory):
                 undone.spared.append(memory.title)
             continue
@@ -250,8 +252,11 @@ def _undo_memories(change: Change, steps: Steps, undone: Undone) -> dict[UUID, M
     return reverted
 
 
-def is_as_left(thing: Memory | KnowledgeFile, after: State | None) -> bool:
-    """By what it says, not by its version's number, since undoing a later change makes a new version."""
+def is_unchanged_since(thing: Memory | KnowledgeFile, after: State | None) -> bool:
+    """Whether the memory or file is still in the state `after`.
+
+    It compares the text and not only the version's number, since undoing a later edit makes a new version.
+    """
     now = records.state(thing) if isinstance(thing, Memory) else file_records.state(thing)
     if after is None or any(now[name] != after[name] for name in after.keys() - {"version", "active_since"}):
         return False
@@ -270,7 +275,7 @@ def _revert(change: Change, memory: Memory, before: State) -> None:
         records.revise(change, memory, Action.UNDO, **fields_of(earlier, VERSIONED))
     if before["scope"] != str(memory.scope_id):
         records.update(change, [memory], Action.UNDO, scope=change.scopes[UUID(before["scope"])])
-    # Its age decides when it is pruned. Older events do not have it.
+    # `active_since` decides the order of pruning. Events from older releases do not have it.
     if (since := before.get("active_since")) and since != memory.active_since.isoformat():
         memory.active_since = datetime.fromisoformat(since)
         memory.save(update_fields=["active_since"])
@@ -283,7 +288,7 @@ def _set_status(change: Change, memories: Sequence[Memory], status: Status, reas
 
 
 def _readmit(change: Change, scope: Scope, returning: list[Memory]) -> list[Memory]:
-    """Make active what fits, the most important and newest first. Returns the rest, archived."""
+    """Reactivate the memories that fit, the most important and newest first. Archive and return the rest."""
     if not returning:
         return []
     ids = {memory.pk for memory in returning}
@@ -293,20 +298,20 @@ def _readmit(change: Change, scope: Scope, returning: list[Memory]) -> list[Memo
         if memory.pk not in ids
     ]
     free_slots = scope.max_memories - sum(memory.source == Source.MANUAL for memory in others)
-    # Each author has room of its own for notes.
+    # Each author has a separate allowance for notes.
     authors = authors_of([m.pk for m in (*others, *returning) if m.source == Source.LEARNED])
     note_bytes = Counter[str]()
     for note in (memory for memory in others if memory.source == Source.LEARNED):
         note_bytes.update(dict.fromkeys(authors[note.pk], note.size))
-    twins = slots.Repeats(scope, returning)
+    duplicates = slots.Repeats(scope, returning)
     verdicts: dict[str, list[Memory]] = defaultdict(list)
     for memory in sorted(returning, key=_precedence, reverse=True):
         manual = memory.source == Source.MANUAL
         cost = {} if manual else dict.fromkeys(authors[memory.pk], memory.size)
         if has_passed(memory.expires_at, change.now):
             verdicts[ArchiveReason.EXPIRED].append(memory)
-        elif twin := twins.repeated_by(memory):
-            flags.hand_over(change, [memory], twin)
+        elif existing := duplicates.repeated_by(memory):
+            flags.hand_over(change, [memory], existing)
             verdicts[ArchiveReason.SUPERSEDED].append(memory)
         elif manual and free_slots <= 0:
             verdicts[ArchiveReason.PRUNED].append(memory)
@@ -315,11 +320,11 @@ def _readmit(change: Change, scope: Scope, returning: list[Memory]) -> list[Memo
         else:
             free_slots -= 1 if manual else 0
             note_bytes.update(cost)
-            twins.add(memory)
+            duplicates.add(memory)
             verdicts[""].append(memory)
     for reason, memories in verdicts.items():
         _set_status(change, memories, Status.ARCHIVED if reason else Status.ACTIVE, reason)
-    twins.supersede_notes(change)
+    duplicates.supersede_notes(change)
     return [memory for reason, memories in verdicts.items() if reason for memory in memories]
 
 

@@ -1,4 +1,6 @@
-"""Fields and constraints only. `memory.core` is the one package that writes them."""
+"""The database's tables, with fields and constraints only. `memory.core` is the only package that writes
+them.
+"""
 
 from memory.models.event import Action, Event
 from memory.models.file import CodeMap, FileRevision, KnowledgeFile

@@ -1,3 +1,5 @@
+"""The log of changes, which Activity and Undo read, and from which workers update their indexes."""
+
 from enum import StrEnum
 
 from django.db import models
@@ -19,7 +21,7 @@ class Action(StrEnum):
     PRUNE = "prune"
     TRIM = "trim"
     SUPERSEDE = "supersede"
-    # Archived at its expiry. `EXPIRE` removes what has been kept long enough.
+    # A memory was archived at its expiry. `EXPIRE` is different: the clean-up removed a row for good.
     LAPSE = "lapse"
     RESTORE = "restore"
     DELETE = "delete"
@@ -53,7 +55,7 @@ class Event(models.Model):
     # The model name and id of what changed; no foreign key, since the event outlives it.
     subject = models.CharField(max_length=16)
     subject_id = models.UUIDField(db_index=True)
-    # Status and version on either side of the change. No `before`: the change made the thing.
+    # The subject's status and version before and after. `before` is null if the change created it.
     before = models.JSONField(null=True)
     after = models.JSONField(null=True)
 

@@ -1,3 +1,5 @@
+"""Knowledge files, their earlier versions, and code maps."""
+
 import uuid
 from typing import cast
 
@@ -26,13 +28,13 @@ class KnowledgeFile(FileText):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     scope = models.ForeignKey(Scope, models.CASCADE, related_name="files", db_index=False)
     path = models.CharField(max_length=255)
-    # For a draft, whose it is (`ApiKey.author`) and the team's text that it changes. Otherwise empty.
+    # For a draft: its author (`ApiKey.author`), and the team's text that it is based on. Otherwise empty.
     author = models.CharField(max_length=64, blank=True, default="", db_default="")
     base = models.TextField(blank=True, default="", db_default="")
     # The name that a document was uploaded under, if that is known. Only the same name replaces it.
     upload_name = models.TextField(blank=True, default="", db_default="")
     size = models.PositiveIntegerField(default=0)
-    # A document's switch. Always-loaded files are sources of rules without it.
+    # Whether findings may quote this document as a rule. They may always quote an always-loaded file.
     rules_source = models.BooleanField(default=False)
     # Where each append to a notes file begins, so that overflow moves entries whole.
     entry_starts = models.JSONField(default=list)

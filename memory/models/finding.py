@@ -1,3 +1,5 @@
+"""Findings: problems that agents or people report."""
+
 import uuid
 
 from django.db import models
@@ -8,11 +10,11 @@ from memory.common.limits import RUN_CHARS, TITLE_CHARS
 from memory.common.vocabulary import FindingStatus
 from memory.models.scope import OutsideTrash, Scope
 
-# How `Actor.name` ends for a key. It tells an agent's finding even after an import, or once the key is gone.
+# How `Actor.name` ends for a key. It identifies an agent's finding even if the key is gone.
 _BY_A_KEY = " (key)"
 # The findings for which `Finding.awaits_review` is true.
 AWAITS_REVIEW = models.Q(decided_by="", author__endswith=_BY_A_KEY)
-# The findings that stay with their author. To dismiss a finding is not to accept its text.
+# The findings that only their author's agents may read: the undecided and the dismissed ones.
 UNACCEPTED = AWAITS_REVIEW | models.Q(status=FindingStatus.DISMISSED, author__endswith=_BY_A_KEY)
 
 
@@ -25,7 +27,7 @@ class Finding(models.Model):
     detail = models.TextField()
     # The rule that it says is broken, as a quote.
     rule = models.TextField(blank=True)
-    # A stored `question` reads as open for as long as its quote stands in a rules source.
+    # A stored `question` is shown as open while a source of rules contains its quote.
     status = models.CharField(max_length=16, choices=choices(FindingStatus))
     author = models.TextField()
     key = models.ForeignKey(ApiKey, models.SET_NULL, null=True, related_name="+")

@@ -1,3 +1,5 @@
+"""Memories and notes, their earlier versions, and their vectors."""
+
 import uuid
 
 from django.db import models
@@ -10,7 +12,7 @@ from memory.models.scope import Scope
 
 
 class Versioned(models.Model):
-    """One version of a text: its number, and who wrote it, when, through which door."""
+    """One version of a text: its number, who wrote it, when, and through which interface (`door`)."""
 
     version = models.PositiveIntegerField(default=1)
     editor = models.TextField()
@@ -29,7 +31,7 @@ class Fact(Versioned):
     category = models.CharField(max_length=32, choices=[(c.value, c.wording.label) for c in Category])
     importance = models.CharField(max_length=16, choices=choices(Importance))
     source = models.CharField(max_length=16, choices=choices(Source), default=Source.MANUAL.value)
-    # Patterns, as `rules.globs` reads them. Empty: it applies everywhere.
+    # Glob patterns, as `common.globs` reads them. With none, the memory applies everywhere.
     paths = models.JSONField(default=list)
     # From this instant no agent gets it.
     expires_at = models.DateTimeField(null=True)
@@ -44,14 +46,14 @@ class Memory(Fact):
     status = models.CharField(max_length=16, choices=choices(Status), default=Status.ACTIVE.value)
     # Kept in the trash too, so that an archived memory comes back archived.
     archive_reason = models.CharField(max_length=16, choices=choices(ArchiveReason), blank=True)
-    # A name, not a link: it has to outlast the person or key.
+    # A name and not a foreign key, because it has to outlast the person or key.
     author = models.TextField()
     key = models.ForeignKey(ApiKey, models.SET_NULL, null=True, related_name="+")
     run = models.CharField(max_length=RUN_CHARS, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     active_since = models.DateTimeField(default=timezone.now)
     trashed_at = models.DateTimeField(null=True)
-    # For an imported memory: a `rules.origins.Origin`, as a dict.
+    # For an imported memory: where it came from, a `common.origins.Origin` as a dict.
     origin = models.JSONField(null=True)
 
     # How many other runs have learned this note again.
@@ -104,13 +106,13 @@ class Revision(Fact):
 
 
 class StoredVector(models.Model):
-    """What a model made of a memory or of a file's passage. Derived: deleting it loses nothing."""
+    """The embedding of a memory or of a file's passage. It can always be computed again."""
 
     scope = models.ForeignKey(Scope, models.CASCADE, related_name="vectors", db_index=False)
     model = models.CharField(max_length=16)
     # A hash of the text and of its subject's id.
     text_key = models.CharField(max_length=32)
-    # The memory or file, so that erasing one takes its vectors along.
+    # The id of the memory or file, so that erasing it deletes its vectors too.
     subject_id = models.UUIDField(db_index=True)
     data = models.BinaryField()
 

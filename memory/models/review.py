@@ -1,3 +1,5 @@
+"""What the review queue is built from, and the decisions made in it."""
+
 import uuid
 
 from django.db import models
@@ -17,7 +19,7 @@ class Decision(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     scope = models.ForeignKey(Scope, models.CASCADE, related_name="decisions", db_index=False)
     reason = models.CharField(max_length=16, choices=choices(Reason))
-    # A hash of the texts and the evidence, so the decision lapses when either changes.
+    # A hash of the item's texts and evidence, so the decision stops applying when either changes.
     item = models.CharField(max_length=32)
     memory = models.ForeignKey(Memory, models.CASCADE, null=True, related_name="decisions")
     created_at = models.DateTimeField(default=timezone.now)
@@ -45,12 +47,12 @@ class Flag(models.Model):
 
     @property
     def by_a_person(self) -> bool:
-        """Whether someone raised it in the dashboard. The name still tells once a key has been deleted."""
+        """Whether someone raised it in the dashboard. If a key was deleted, the author's name still shows it."""
         return self.key_id is None and self.user_id is not None and not self.author.endswith(" (key)")
 
 
 class Pair(models.Model):
-    """Two active memories that look alike. Derived: found after a write, and outside its lock."""
+    """Two active memories that are duplicates or conflict. They are found after a write, not in it."""
 
     scope = models.ForeignKey(Scope, models.CASCADE, related_name="pairs", db_index=False)
     first = models.UUIDField()

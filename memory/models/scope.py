@@ -1,3 +1,5 @@
+"""Scopes, which own all other rows, and the values that an organization has allowed as not secret."""
+
 import uuid
 from typing import TypeVar
 
@@ -33,10 +35,10 @@ class Scope(models.Model):
     version = models.PositiveBigIntegerField(default=0)
     # No active memory expires before this, so a request need not look for one.
     next_expiry = models.DateTimeField(null=True)
-    # The versions, its own and the organization's, up to which its look-alike pairs are known.
+    # The versions of this scope and of the organization up to which duplicates and conflicts have been found.
     compared_version = models.PositiveBigIntegerField(default=0)
     compared_inherited_version = models.PositiveBigIntegerField(default=0)
-    # The model, and the version, for which every text last had its vector.
+    # The embedding model, and the scope's version, at which every text last had a vector.
     embedded_model = models.CharField(max_length=16, blank=True)
     embedded_version = models.PositiveBigIntegerField(default=0)
 

@@ -10,7 +10,7 @@ from django.utils.text import get_text_list
 
 from accounts.actor import Actor
 from memory.core.memories.erasing import Copies
-from memory.core.memories.records import Outcome
+from memory.core.memories.records import WriteResult
 from memory.models import Finding, Flag, Memory, Scope
 from memory.web.feedback import counted
 from memory.web.memories.editing import render_tab_form
@@ -22,7 +22,7 @@ def _fingerprint(rows: Iterable[Model]) -> str:
     return sha256(b"".join(sorted(row.pk.bytes for row in rows))).hexdigest()
 
 
-def pruning_question(request: HttpRequest, forecast: Outcome) -> dict[str, Any]:
+def pruning_question(request: HttpRequest, forecast: WriteResult) -> dict[str, Any]:
     """The context for the "this would prune" page. Empty if nothing is pruned or the user has agreed."""
     agreed = _fingerprint(forecast.displaced)
     if not forecast.displaced or request.POST.get("agreed") == agreed:
@@ -34,7 +34,7 @@ def confirm_pruning(
     request: HttpRequest,
     actor: Actor,
     scope: Scope,
-    forecast: Outcome,
+    forecast: WriteResult,
     action: str,
     names: Sequence[str] = (),
 ) -> HttpResponse | None:

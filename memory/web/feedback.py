@@ -18,7 +18,7 @@ from memory.common.refusals import Duplicate, MemoryFull
 from memory.common.vocabulary import ArchiveReason, Importance, Source, Status
 from memory.core.memories.notes import approve
 from memory.core.memories.pruned import Summary
-from memory.core.memories.records import Outcome
+from memory.core.memories.records import WriteResult
 from memory.core.undo import Undone, undo
 from memory.models import Memory, Scope
 from memory.web.scopes import in_scope, scope_url
@@ -39,7 +39,7 @@ def naming(titles: Sequence[str], total: int = 0) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
-def with_effects(result: str, outcome: Outcome) -> str:
+def with_effects(result: str, outcome: WriteResult) -> str:
     """Add a sentence to `result` for each side effect of the write, such as memories that were pruned."""
     notes = [memory for memory in outcome.superseded if memory.source == Source.LEARNED]
     effects = {
@@ -65,14 +65,14 @@ def what_was_pruned(summary: Summary) -> str:
     return f"{text} Of these, {', '.join(sources)}." if sources else text
 
 
-def what_changed(outcome: Outcome, done: str) -> str:
+def what_changed(outcome: WriteResult, done: str) -> str:
     """Describe a write. `done` is the sentence for success, with `{}` in place of the memories' names."""
     if not outcome.changed:
         return "Nothing changed: the selection was that way already."
     return with_effects(done.format(_subject(outcome.changed)), outcome)
 
 
-def what_was_restored(outcome: Outcome) -> str:
+def what_was_restored(outcome: WriteResult) -> str:
     if not outcome.memories:
         return what_changed(outcome, "")
     back = [memory for memory in outcome.changed if memory not in outcome.superseded]
@@ -89,7 +89,7 @@ def _subject(memories: Sequence[Memory]) -> str:
     return naming([memories[0].title]) if len(memories) == 1 else counted(len(memories))
 
 
-def what_was_added(outcome: Outcome) -> str:
+def what_was_added(outcome: WriteResult) -> str:
     memory = outcome.memory
     repeat = f"Not added: “{memory.title}” already says this, at {memory.importance} importance."
     return with_effects(repeat if outcome.duplicate else f"Added “{memory.title}”.", outcome)

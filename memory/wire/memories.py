@@ -10,7 +10,7 @@ from memory.common.expiry import written
 from memory.common.limits import SIMILAR_CHARS
 from memory.common.vocabulary import ArchiveReason
 from memory.core.memories.notes import what_became_of
-from memory.core.memories.records import Outcome
+from memory.core.memories.records import WriteResult
 from memory.core.search.results import Hit, MemoryHit
 from memory.core.search.words.excerpts import MOST_CHARS
 from memory.core.snapshot.entry import UNMARKED, Mark, Marks
@@ -156,7 +156,7 @@ def read(memory: Memory, marks: Mapping[str, Marks]) -> MemoryRead:
     return MemoryRead.of(memory=memory, marks=marks.get(str(memory.pk), UNMARKED))
 
 
-def remembered(outcome: Outcome) -> Remembered:
+def remembered(outcome: WriteResult) -> Remembered:
     sentences = [what_became_of(outcome)]
     if outcome.memory.expires_at and not outcome.duplicate:
         sentences.append(f"The note holds until {written(outcome.memory.expires_at)}.")

@@ -61,7 +61,7 @@ def put_map(
     for path, text in pages.items():
         file_records.check_size(KnowledgeFile(path=path), text)
     code_map, changed = _next_map(scope, repo, data, replace)
-    drift = put_in_doubt(actor, scope, code_map)
+    drift = newly_outdated(actor, scope, code_map)
     if dry_run:
         return Mapped(code_map, changed, warnings, drift)
     with writing(actor, Need.WRITE, scope) as change:
@@ -89,7 +89,8 @@ def _next_map(scope: Scope, repo: str, data: MapData, replace: bool) -> tuple[Co
     known = code_map.data.get("repository", "")
     given = data.get("repository", "")
     if known and not replace and (not given or ("@" in known and "@" not in given)):
-        # An upload may name no repository, and a shallow clone no first commit. The next check needs both.
+        # Keep the stored identity if the upload lacks it (a shallow clone has no first commit): the next
+        # upload is checked against it.
         data = {**data, "repository": known}
     if code_map.data == data:
         return code_map, False
@@ -114,7 +115,7 @@ def _refuse_wrong_folder(stored: CodeMap | None, data: MapData) -> None:
 
 
 def delete_map(actor: Actor, scope: Scope, repo: str) -> UUID:
-    """Returns the batch for Undo. Its pages do not go to the trash, since they follow from the map."""
+    """Move the map to the trash, and return the batch for Undo. Its pages are removed: Undo rebuilds them."""
     with writing(actor, Need.WRITE, scope) as change:
         code_map = get_map(actor, scope, repo)
         pages = scope.files.filter(
@@ -128,7 +129,7 @@ def delete_map(actor: Actor, scope: Scope, repo: str) -> UUID:
 
 
 def bring_back(change: Change, code_map: CodeMap) -> bool:
-    """Undoes its deletion, unless the repository has been mapped again."""
+    """Take a map out of the trash. Returns False if the repository has been mapped again since."""
     scope, repo = change.scopes[code_map.scope_id], code_map.repo
     if scope.code_maps.filter(repo=repo).exists():
         return False
@@ -149,8 +150,8 @@ def _check_room(scope: Scope) -> None:
         )
 
 
-def put_in_doubt(actor: Actor, scope: Scope, code_map: CodeMap) -> list[Item]:
-    """Call it before `code_map` is stored. What had already drifted is not this map's doing."""
+def newly_outdated(actor: Actor, scope: Scope, code_map: CodeMap) -> list[Item]:
+    """The texts that name something which this map no longer has. Call it before the map is stored."""
     others = [found for found in stored_maps(scope) if found.repo != code_map.repo]
     drift = Drift([*others, RepoMap(code_map.repo, code_map.data, code_map.vanished)])
     now, items = current_snapshot(with_inherited(actor, scope)), []

@@ -84,7 +84,7 @@ def diff_lines(old: str, new: str, *, context: int = CONTEXT_LINES, with_rest: b
 
 
 def mark_words(old: str, new: str) -> tuple[list[Span], list[Span]]:
-    """Each text as spans, of which those that the other lacks are `changed`."""
+    """Split both texts into spans. A span that the other text lacks is marked `changed`."""
     before, after = (_WORD.findall(t) if len(old) + len(new) <= WORD_CHARS else [t] for t in (old, new))
     blocks = _align(before, after)
 
@@ -136,7 +136,7 @@ def _split(text: str) -> list[str]:
 
 
 def _align(old: list[str], new: list[str]) -> list[_Block]:
-    """Stretches that are the same and stretches that differ, in turn."""
+    """Divide two sequences into alternating blocks that match and blocks that differ."""
     head = _shared(iter(old), iter(new))
     tail = _shared(reversed(old[head:]), reversed(new[head:]))
     old_end, new_end = len(old) - tail, len(new) - tail
@@ -154,8 +154,8 @@ def _shared(old: Iterator[str], new: Iterator[str]) -> int:
 
 
 def _matches(old: list[str], new: list[str]) -> list[tuple[int, int, int]]:
-    """Empty for long texts that differ too much to align in time: all of one then replaces the other."""
-    # rapidfuzz would compare hashes, which can collide.
+    """The matching stretches. For long texts that differ too much to align quickly, there are none."""
+    # Number the items, because rapidfuzz would compare their hashes, which can collide.
     numbers: dict[str, int] = {}
     a, b = ([numbers.setdefault(item, len(numbers)) for item in items] for items in (old, new))
     if len(a) * len(b) <= _EXACT_STEPS:
@@ -189,7 +189,7 @@ def _lines(old: list[str], new: list[str], blocks: list[_Block], context: int) -
 
 
 def _replaced(old: list[str], new: list[str], block: _Block, *, mark: bool) -> Iterator[Line]:
-    """Words are marked where lines pair off one to one."""
+    """The lines of a block that differs. Changed words are marked only if both sides have as many lines."""
     pairs = zip(block.old, block.new, strict=True) if mark and len(block.old) == len(block.new) else ()
     marked = [mark_words(old[i], new[j]) for i, j in islice(pairs, SHOWN_LINES)]
     for n, i in enumerate(block.old):

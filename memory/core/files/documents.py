@@ -13,7 +13,7 @@ from memory.common.refusals import Invalid, Refusal, StaleEdit
 from memory.core.access import Need, require
 from memory.core.changes import writing
 from memory.core.files import file_records
-from memory.core.files.knowledge import Written, kind_at, word_of_trash
+from memory.core.files.knowledge import Written, kind_at, trash_warning
 from memory.core.screening import redact_secrets
 from memory.formats.documents.reading import read_document
 from memory.models import Action, KnowledgeFile, Scope
@@ -25,9 +25,10 @@ _NUMBER_CHARS = 10
 def upload_document(
     actor: Actor, scope: Scope, name: str, data: bytes, *, version: int | None = None, keep_both: bool = False
 ) -> Written:
-    """A name that was uploaded before gets a new version. Every refusal over the file names that field.
+    """Convert and store a document. A name that was uploaded before gets a new version.
 
-    Given a `version`, it replaces only that one, and with 0 none. `keep_both` numbers a name that is taken.
+    If `version` is given, only that version may be replaced, so 0 replaces nothing. With `keep_both`, a name
+    that is taken gets a number instead.
     """
     require(actor, scope, Need.WRITE)
     name, warnings = _clean_name(actor, name)
@@ -49,11 +50,11 @@ def upload_document(
         if file.version and not file.trashed_at:
             _refuse_unasked(file, text, version)
             warnings.append(_replacing(file, text))
-            # The same text makes no version, and so is not saved below.
+            # Save the name here, because `store` below saves nothing if the text is unchanged.
             file.save(update_fields=["upload_name"])
         elif file.path != (usual := knowledge_paths.document_path(file.upload_name)):
             warnings.append(f"This is kept as {file.path}, apart from {usual}, which had another name.")
-        warnings += word_of_trash(actor, file)
+        warnings += trash_warning(actor, file)
         file_records.store(change, file, text, Action.UPLOAD)
     return Written(file, change.batch, warnings)
 
@@ -83,8 +84,11 @@ def _replacing(file: KnowledgeFile, text: str) -> str:
 
 
 def row_for_upload(scope: Scope, name: str, *, keep_both: bool = False) -> KnowledgeFile:
-    """The document of that name, its remains in the trash, or a new one. Its `upload_name` is set."""
-    # An import can bring a second document of one name. One outside the trash comes first.
+    """The row that an upload goes to: the document with that name, even in the trash, or a new one.
+
+    Different names can give the same path, so each document records its `upload_name`.
+    """
+    # An import can bring a second document with the same name. Prefer one that is not in the trash.
     files = scope.files.order_by(F("trashed_at").desc(nulls_first=True), "path")
     names = dict(files.values_list("path", "upload_name"))
     path = _path(name, names)
@@ -103,7 +107,7 @@ def row_for_upload(scope: Scope, name: str, *, keep_both: bool = False) -> Knowl
 def _path(name: str, names: dict[str, str]) -> str:
     if known := [path for path, held in names.items() if held == name]:
         return known[0]
-    # One with no name was written in the editor, or stored by a release that kept none.
+    # A file without an upload name (written in the editor, or by an older release) may be replaced.
     if not names.get(path := knowledge_paths.document_path(name)):
         return path
     numbered = (knowledge_paths.document_path(name, number) for number in count(2))

@@ -38,7 +38,7 @@ def _publish(change: Change, draft: KnowledgeFile) -> None:
 
 
 def reopen(change: Change, draft: KnowledgeFile, action: Action) -> None:
-    """Make a closed draft wait again. If its author has started another since, the two become one."""
+    """Put a closed draft back in Review. If its author has started another since, the two are merged."""
     scope = change.scopes[draft.scope_id]
     newer = file_records.row_for(scope, draft.path, draft.author)
     if newer.version:

@@ -12,7 +12,7 @@ from memory.common.text import UNSPACED
 REPORTED = 0
 
 _PARAMETER = "{}"
-# A path stands alone or after a host. After a plain word, as in `src/login`, it is a file's.
+# A route's path stands alone or after a host. After a plain word, as in `src/login`, it is a file path.
 _PATH = re.compile(
     r"(?<![A-Za-z0-9_/.~>}\]-])(?:https?://[\w.:-]+|[\w-]{1,63}(?:(?:\.[\w-]{1,63}){1,5}(?::\d+)?|:\d+))?"
     rf"(/[^\s\"'`,;?#|“”‘’，。、（）{UNSPACED}]{{1,500}})"
@@ -27,7 +27,11 @@ class RepoMap(NamedTuple):
 
 
 class Mention(NamedTuple):
-    """`written` is how the text spells it. `version` is that of the first map without it, or `REPORTED`."""
+    """A place where a text names something that the code no longer has.
+
+    `written` is the text's spelling. `version` is the first map version without the name, or `REPORTED` if
+    `carryover check` found it.
+    """
 
     kind: EntryKind | NameKind
     name: str
@@ -36,7 +40,7 @@ class Mention(NamedTuple):
     file: str
     version: int
     resembles: str | None
-    # What git's rename puts in the place of `written`, and whether that is one of the memory's `paths`.
+    # What `written` becomes after git's rename, and whether it is one of the memory's `paths`.
     rewritten: str = ""
     in_paths: bool = False
 
@@ -52,7 +56,7 @@ class Mention(NamedTuple):
 
 
 def still_named(reported: Sequence[Mention], text: str, patterns: Sequence[str]) -> list[Mention]:
-    """An edit takes a reported name out of the queue, and its Undo puts it back."""
+    """The reported names that the text or its patterns still contain. An edit may have removed some."""
     named = {(found.command, found.written) for found in names_in(text)} if reported else set()
     return [
         gone
@@ -66,7 +70,7 @@ def _command(gone: Mention) -> str | None:
 
 
 class Drift:
-    """What one repository lost but another has is not gone."""
+    """Finds names in a text that the code maps have lost. A name that another map still has is not lost."""
 
     def __init__(self, maps: Sequence[RepoMap]) -> None:
         names = {model["name"] for found in maps for model in found.data["models"]}

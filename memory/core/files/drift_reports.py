@@ -27,7 +27,7 @@ _NAMES = ("name", "written", "renamed_to", "rewritten")
 
 @dataclass(frozen=True)
 class Checkable:
-    """`memory` is None for a file. `still_true` are the lost names that a reviewer has let stand."""
+    """A text to check. `memory` is None for a file. `still_true` are lost names that a reviewer accepted."""
 
     id: str
     text: str
@@ -94,7 +94,8 @@ def report(
     with writing(actor, Need.WRITE, scope) as change:
         stored = {_key(row): row for row in scope.lost_names.filter(first_commit=first_commit)}
         fresh = {_key(row): row for row in _still_stored(rows)}
-        # A decision is tied to the repository's name, and another clone's folder may have another.
+        # Keep the stored name of the repository: decisions depend on it, and another clone may be named
+        # differently.
         repo = next((row.repo for row in stored.values()), repo)
         added = [
             row for key, row in fresh.items() if key not in stored or _rename(stored[key]) != _rename(row)
@@ -134,7 +135,7 @@ def _rename(row: LostName) -> tuple[str, str]:
 
 
 def _still_stored(rows: Sequence[LostName]) -> list[LostName]:
-    """A text may have been erased since it was read."""
+    """Drop the rows whose memory or file has been erased since it was read."""
     present = {
         str(pk)
         for ids in in_chunks(list({row.subject_id for row in rows}))

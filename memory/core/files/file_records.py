@@ -1,4 +1,4 @@
-"""The few ways in which a file's row changes. Each leaves an event and keeps the file within its limits."""
+"""Storing changes to files' rows. Each change records an event and keeps the file within its limits."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -21,7 +21,7 @@ def state(file: KnowledgeFile) -> State:
 
 
 def row_for(scope: Scope, path: str, author: str = "") -> KnowledgeFile:
-    """The row that a write to `path` goes to: the team's file, its remains in the trash, or a new one.
+    """The row that a write to `path` goes to: the team's file, even if it is in the trash, or a new one.
 
     With an `author`, it is that author's draft. A new draft starts as a copy of the team's file.
     """
@@ -46,7 +46,7 @@ def live_text(file: KnowledgeFile) -> str:
 
 
 def of_kind(scope: Scope, kind: Kind, *authors: str) -> list[KnowledgeFile]:
-    """Those outside the trash, newest first, without their text. The author "" stands for the team."""
+    """The authors' files of a kind, newest first, without text or trashed ones. The author "" is the team."""
     live = scope.files.filter(trashed_at=None, author__in=authors)
     files = live.defer("content", "base", "entry_starts").order_by("-updated_at", "path")
     return [file for file in files if file.kind == kind]
@@ -71,7 +71,7 @@ def check_size(file: KnowledgeFile, content: str) -> None:
 
 
 def check_room(scope: Scope, file: KnowledgeFile) -> None:
-    """For a file that is about to appear. The archive makes its own room.
+    """Refuse a new file if there are too many of its kind. The archive drops its oldest files instead.
 
     Drafts count only for their author, so that one author's agents cannot use up the room of the others.
     """

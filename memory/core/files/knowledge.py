@@ -1,4 +1,4 @@
-"""Reading and writing knowledge files."""
+"""Reading, writing, deleting and restoring knowledge files."""
 
 from dataclasses import dataclass, field
 from uuid import UUID
@@ -29,7 +29,7 @@ _WRITTEN_ELSEWHERE = {
 
 @dataclass(frozen=True)
 class Written:
-    """`batch` is what Undo takes."""
+    """The result of a write to a file. Pass `batch` to Undo to reverse it."""
 
     file: KnowledgeFile
     batch: UUID
@@ -62,7 +62,7 @@ def get_draft(actor: Actor, scope: Scope, path: str, ref: str) -> KnowledgeFile:
 
 
 def kind_at(scope: Scope, path: str) -> Kind:
-    """Refuses a path that no file of this scope can have."""
+    """The kind of file at `path`. It refuses a path that no file of this scope can have."""
     if scope.is_organization and path != knowledge_paths.RULES:
         raise NotFound(f"There is no such file. The organization has only {knowledge_paths.RULES}.")
     if kind := knowledge_paths.kind_of(path):
@@ -133,10 +133,10 @@ def write_file(
         text = clean_text(content, "content", limit=limit, required=append)
         file_records.check_size(KnowledgeFile(path=path), text)
         _refuse_stale(shown, version)
-        # A file that has such a name already stays writable.
+        # Check the path for secrets only if it is new, so that an existing file stays writable.
         new_name = {} if file.version or shown.version else {"path": path}
         refuse_secrets(actor, {**new_name, "content": text}, not_secret=not_secret)
-        warnings = word_of_trash(actor, file)
+        warnings = trash_warning(actor, file)
         if append and kind == Kind.NOTES:
             warnings += append_entry(change, scope, file, text)
         elif append:
@@ -153,10 +153,10 @@ def write_file(
 
 
 def _replace(change: Change, file: KnowledgeFile, shown: KnowledgeFile, text: str) -> list[str]:
-    """`text` is an edit of `shown`, the file that the writer reads, which is not always the one it writes."""
+    """Store `text` in `file`. It is an edit of `shown`, the row that the writer read."""
     warnings = []
     if file.author and not shown.author:
-        # The hold hides a draft from its author, who would otherwise overwrite it without knowing.
+        # The project hides unreviewed drafts even from their author, so merge instead of overwriting.
         text = merge(shown.content, file.content, text)
         file_records.check_size(shown, text)
     elif shown.author and not file.author and drafts.repeats_waiting_text(shown, text):
@@ -171,8 +171,8 @@ def _replace(change: Change, file: KnowledgeFile, shown: KnowledgeFile, text: st
     return warnings
 
 
-def word_of_trash(actor: Actor, file: KnowledgeFile) -> list[str]:
-    """For a write that is about to take the name of a file in the trash."""
+def trash_warning(actor: Actor, file: KnowledgeFile) -> list[str]:
+    """A warning, if the write is about to replace a file of the same name in the trash."""
     if not file.trashed_at or Right.USE_TRASH not in actor.rights:
         return []
     return [

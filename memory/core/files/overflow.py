@@ -1,4 +1,4 @@
-"""Keeping a notes file within its limit as entries are appended."""
+"""Appending to a notes file, and moving its oldest entries to the archive when it is full."""
 
 import re
 from collections.abc import Sequence
@@ -42,7 +42,7 @@ def fit(text: str, entry_starts: Sequence[int], limit: int) -> Appended:
 
 
 def _newest_that_fit(entries: Sequence[str], limit: int) -> Appended:
-    # Of exact repeats the newest stays, being furthest from the archive.
+    # Of identical entries, keep only the newest.
     newest_first = list(dict.fromkeys(reversed(entries)))
     sizes = list(accumulate(byte_size(entry) + len(GAP) for entry in newest_first))
     room = sizes[-1] if sizes[-1] - len(GAP) <= limit else limit * _FILL_AFTER_OVERFLOW
@@ -59,7 +59,7 @@ def _entries(text: str, entry_starts: Sequence[int]) -> list[str]:
 
 
 def _paragraphs(text: str) -> list[str]:
-    """Text that was not appended has no entries of its own. Code blocks and headings stay attached."""
+    """Split text that was not appended into paragraphs. Code blocks and headings are not split off."""
     paragraphs: list[str] = []
     fenced = goes_on = False
     for block in _BLOCK_START.split(text):
@@ -73,7 +73,7 @@ def _paragraphs(text: str) -> list[str]:
 
 
 def append_entry(change: Change, scope: Scope, file: KnowledgeFile, entry: str) -> list[str]:
-    """Returns a sentence on what moved to the archive, if anything did."""
+    """Append an entry. Returns sentences that say what moved to the archive, if anything did."""
     starts = [] if file.trashed_at else file.entry_starts
     result = append(file_records.live_text(file), starts, entry, limits.NOTES_BYTES)
     return store_with_overflow(change, scope, file, result, Action.APPEND)
@@ -82,7 +82,7 @@ def append_entry(change: Change, scope: Scope, file: KnowledgeFile, entry: str) 
 def store_with_overflow(
     change: Change, scope: Scope, file: KnowledgeFile, result: Appended, action: Action
 ) -> list[str]:
-    """What overflows from a draft goes to the same author's draft of the archive."""
+    """Store the file and archive its overflow. A draft's overflow goes to its author's draft of the archive."""
     file_records.store(change, file, result.text, action, result.entry_starts)
     if not result.overflow:
         return []

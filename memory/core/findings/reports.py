@@ -29,7 +29,7 @@ _IS_LIVE = Q(status__in=LIVE_FINDING_STATUSES)
 
 @dataclass(frozen=True)
 class Reading:
-    """A finding as it reads now. `source` is where its quote stands, if anywhere."""
+    """A finding with its current status. `source` is where its quoted rule is written, if anywhere."""
 
     finding: Finding
     source: Place | None
@@ -50,13 +50,13 @@ class Reported:
 
 
 def reader(actor: Actor, scope: Scope) -> Callable[[Finding], Reading]:
-    """Reads any number of the scope's findings with no query each. Not for use inside a write."""
+    """A function that makes a `Reading` of a finding without a query. Do not use it inside a write."""
     scopes = with_inherited(actor, scope)
     return lambda finding: Reading(finding, place_of(scopes, finding.rule) if finding.rule else None)
 
 
 def list_findings(actor: Actor, scope: Scope, *, status: str = ALL) -> QuerySet[Finding]:
-    """Newest first. `status` is as a finding reads, not as it is stored; `live` is open or question."""
+    """Newest first. `status` filters by `Reading.status`, not the stored one. `live` is open or question."""
     require(actor, scope, Need.READ)
     if status not in STATUS_FILTERS:
         raise Invalid.about("status", f"must be one of: {', '.join(STATUS_FILTERS)}.")
@@ -87,7 +87,7 @@ def report_finding(
     run: str = "",
     not_secret: bool = False,
 ) -> Reported:
-    """A repeat of a live finding is no error: it stores nothing, and gives that one.
+    """Store a finding. If the same one is already open or a question, return that one instead.
 
     Another author's undecided finding does not count, since the reply would give it away.
     """
@@ -127,7 +127,7 @@ def _refuse_past_limit(actor: Actor, scope: Scope) -> None:
 
 
 def what_became_of(reported: Reported) -> str:
-    """For whoever reported it: how it was stored, and who can read it."""
+    """A message for whoever reported the finding: how it was stored, and who can read it."""
     finding, stored = reported.reading.finding, _how_it_was_stored(reported)
     if not finding.awaits_review:
         return stored
@@ -150,7 +150,7 @@ def _how_it_was_stored(reported: Reported) -> str:
 
 
 def decide_finding(actor: Actor, scope: Scope, ref: str, *, status: str, shown: str = "") -> Reading:
-    """`open` holds whatever the sources say. `question` takes a decision back, so that the quote decides.
+    """Set a finding's status. `question` withdraws a decision, so that the quoted rule decides again.
 
     `shown` is the stored status that the caller saw. A decision made since then is not overwritten.
     """
@@ -184,7 +184,7 @@ def _archive_corrections(change: Change, scope: Scope, finding: Finding) -> None
 
 
 def delete_finding(actor: Actor, scope: Scope, ref: str) -> UUID:
-    """Returns the batch for Undo."""
+    """Move the finding to the trash, and return the batch for Undo."""
     with writing(actor, Need.WRITE, scope) as change:
         finding = get_finding(actor, scope, ref)
         change.trash(finding, _state(finding))
@@ -192,7 +192,7 @@ def delete_finding(actor: Actor, scope: Scope, ref: str) -> UUID:
 
 
 def bring_back(change: Change, finding: Finding) -> bool:
-    """Undoes its deletion, unless it has been reported again."""
+    """Take a finding out of the trash. Returns False if it has been reported again since."""
     texts = {"title": finding.title, "detail": finding.detail, "rule": finding.rule}
     known = visibility.findings_known_to(finding.key, change.scopes[finding.scope_id])
     if finding.status in LIVE_FINDING_STATUSES and known.filter(_IS_LIVE, **texts):
@@ -202,7 +202,7 @@ def bring_back(change: Change, finding: Finding) -> bool:
 
 
 def erase_finding(actor: Actor, scope: Scope, ref: str) -> None:
-    """It cannot reach exports, backups, or a memory or rule that was written from the finding."""
+    """Erase a finding for good. Exports, backups, and memories or rules written from it keep their text."""
     with writing(actor, Need.ADMINISTER, scope) as change:
         finding = get_finding(actor, scope, ref)
         change.record(scope.pk, finding, Action.ERASE, before=_state(finding))
@@ -216,5 +216,5 @@ def _state(finding: Finding) -> State:
 
 
 def undecided_findings(actor: Actor, scope: Scope) -> int:
-    """Those that count against an agent's limit. People have none."""
+    """How many undecided findings count against the key's limit. People have no limit."""
     return scope.findings.filter(_IS_LIVE, key=actor.key, decided_by="").count() if actor.is_agent else 0

@@ -1,4 +1,4 @@
-"""Adding and editing manual memories."""
+"""Adding, editing, archiving, restoring, moving and deleting memories."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -12,7 +12,7 @@ from memory.core.briefing.composing import budget_warnings, budget_warnings_in
 from memory.core.changes import Change, writing
 from memory.core.memories import expiry, flags, records, slots
 from memory.core.memories.fields import Fields, clean_fields, retitled, texts_in
-from memory.core.memories.records import Outcome, writing_memories
+from memory.core.memories.records import WriteResult, writing_memories
 from memory.core.screening import refuse_secrets
 from memory.core.similarity.pairs import compare_after_write, compare_newcomer
 from memory.models import Action, Memory, Scope
@@ -20,10 +20,10 @@ from memory.models import Action, Memory, Scope
 
 def create_memory(
     actor: Actor, scope: Scope, *, not_secret: bool = False, replaces: Memory | None = None, **given: Any
-) -> Outcome:
-    """A repeat is no error: the outcome holds the existing memory, marked `duplicate`.
+) -> WriteResult:
+    """Add a memory. If the same one is already active, the result holds that and is marked `duplicate`.
 
-    The memory that it `replaces` is archived first, so the newcomer takes that slot and prunes nothing.
+    The memory that it `replaces` is archived first, so the new one takes that slot and prunes nothing.
     """
     require(actor, scope, Need.WRITE)
     fields = clean_fields(**{"importance": Importance.MEDIUM} | given)
@@ -35,8 +35,8 @@ def create_memory(
     with writing_memories(actor, Need.WRITE, [replaces] if replaces else [], scope) as (change, replaced):
         refuse_secrets(actor, texts_in(fields), not_secret=not_secret)
         expiry.refuse_past(change, memory.expires_at)
-        twins = slots.Repeats(scope, [memory])
-        existing = twins.repeated_by(memory)
+        duplicates = slots.Repeats(scope, [memory])
+        existing = duplicates.repeated_by(memory)
         leaving = [old for old in replaced if old.status == Status.ACTIVE and old != existing]
         records.supersede(change, leaving, existing or memory)
         if existing:
@@ -44,15 +44,15 @@ def create_memory(
             expiry.absorb(change, existing, memory)
         else:
             slots.make_room(change, scope, memory)
-            twins.add(memory)
-            twins.supersede_notes(change)
+            duplicates.add(memory)
+            duplicates.supersede_notes(change)
             records.sign(change, memory)
             records.insert(change, [memory], Action.CREATE)
         if leaving:
             flags.settle(change, existing or memory)
     scopes = with_inherited(actor, scope)
     alike = [] if existing else compare_newcomer(scopes, memory)
-    return Outcome.of(
+    return WriteResult.of(
         change,
         [existing or memory],
         duplicate=existing is not None,
@@ -69,8 +69,8 @@ def edit_memory(
     version: int | None = None,
     not_secret: bool = False,
     **given: Any,
-) -> Outcome:
-    """Changes what is given. `version`, if given, must be the current one."""
+) -> WriteResult:
+    """Change the given fields. If `version` is given and is not the current one, the edit is refused."""
     only_status = status is not None and all(value is None for value in given.values())
     with writing_memories(actor, Need.ARCHIVE if only_status else Need.WRITE, [memory]) as (change, [memory]):
         fields = clean_fields(**given)
@@ -86,14 +86,14 @@ def edit_memory(
         elif "expires_at" in fields and memory.archive_reason == ArchiveReason.EXPIRED:
             change.remarks.append("It stays in the archive until it is restored.")
     compare_after_write(with_inherited(actor, memory.scope))
-    return Outcome.of(change, [memory], warnings=budget_warnings(actor, memory.scope))
+    return WriteResult.of(change, [memory], warnings=budget_warnings(actor, memory.scope))
 
 
-def set_importance(actor: Actor, memories: Sequence[Memory], importance: str) -> Outcome:
+def set_importance(actor: Actor, memories: Sequence[Memory], importance: str) -> WriteResult:
     with writing_memories(actor, Need.WRITE, memories) as (change, memories):
         for memory in memories:
             rewrite(change, memory, clean_fields(importance=importance))
-    return Outcome.of(change, memories)
+    return WriteResult.of(change, memories)
 
 
 def refuse_stale(memory: Memory, version: int | None) -> None:
@@ -117,29 +117,29 @@ def rewrite(change: Change, memory: Memory, fields: Fields, *, not_secret: bool 
     refuse_secrets(change.actor, texts, not_secret=not_secret)
     if fields.get("expires_at") != memory.expires_at:
         expiry.refuse_past(change, fields.get("expires_at"))
-    said = memory.content_key
-    # A program that sends a title means it. A form sends one whether or not it was looked at.
+    old_key = memory.content_key
+    # An agent that sends a title has chosen it. A form always sends one, even if nobody looked at it.
     if not (change.actor.is_agent and "title" in fields):
         fields = retitled(memory, fields)
     records.revise(change, memory, Action.EDIT, **fields)
-    if memory.content_key != said:
+    if memory.content_key != old_key:
         flags.settle(change, memory)
     if texts and memory.status == Status.ACTIVE:
         slots.refuse_repeat(change, memory.scope, memory)
 
 
-def archive(actor: Actor, memories: Sequence[Memory]) -> Outcome:
+def archive(actor: Actor, memories: Sequence[Memory]) -> WriteResult:
     with writing_memories(actor, Need.ARCHIVE, memories) as (change, memories):
         archive_active(change, memories)
-    return Outcome.of(change, change.touched(Action.ARCHIVE))
+    return WriteResult.of(change, change.touched(Action.ARCHIVE))
 
 
-def restore(actor: Actor, memories: Sequence[Memory], *, dry_run: bool = False) -> Outcome:
-    """Out of the archive or the trash. What was archived before it was deleted goes back to the archive."""
+def restore(actor: Actor, memories: Sequence[Memory], *, dry_run: bool = False) -> WriteResult:
+    """Bring memories back from the archive or the trash. One that was archived is archived again."""
     with writing_memories(actor, Need.ARCHIVE, memories, dry_run=dry_run) as (change, memories):
         for memory in memories:
             restore_one(change, memory)
-    return Outcome.of(change, change.touched(Action.RESTORE))
+    return WriteResult.of(change, change.touched(Action.RESTORE))
 
 
 def archive_active(change: Change, memories: Sequence[Memory]) -> None:
@@ -154,7 +154,7 @@ def restore_one(change: Change, memory: Memory) -> None:
         if memory.archive_reason:
             records.update(change, [memory], Action.RESTORE, status=Status.ARCHIVED, trashed_at=None)
             return
-    expiry.lift_if_passed(change, memory)
+    expiry.remove_if_passed(change, memory)
     slots.admit(change, memory.scope, memory)
     records.update(
         change,
@@ -167,12 +167,12 @@ def restore_one(change: Change, memory: Memory) -> None:
     )
 
 
-def move(actor: Actor, memories: Sequence[Memory], target: Scope, *, dry_run: bool = False) -> Outcome:
+def move(actor: Actor, memories: Sequence[Memory], target: Scope, *, dry_run: bool = False) -> WriteResult:
     with writing_memories(actor, Need.WRITE, memories, target, dry_run=dry_run) as (change, memories):
         moving = [memory for memory in memories if memory.scope_id != target.pk]
         for memory in moving:
             relocate(change, memory, target)
-    return Outcome.of(change, moving)
+    return WriteResult.of(change, moving)
 
 
 def relocate(change: Change, memory: Memory, target: Scope) -> None:
@@ -181,16 +181,16 @@ def relocate(change: Change, memory: Memory, target: Scope) -> None:
     if memory.status == Status.ACTIVE:
         slots.admit(change, target, memory)
     records.update(change, [memory], Action.MOVE, scope=target, active_since=change.now)
-    flags.take_along(change, memory)
+    flags.follow_move(change, memory)
 
 
-def delete(actor: Actor, memories: Sequence[Memory]) -> Outcome:
+def delete(actor: Actor, memories: Sequence[Memory]) -> WriteResult:
     with writing_memories(actor, Need.WRITE, memories) as (change, memories):
         records.trash(change, [memory for memory in memories if memory.status != Status.TRASHED])
-    return Outcome.of(change, memories)
+    return WriteResult.of(change, memories)
 
 
-def clear(actor: Actor, scope: Scope, *, only_learned: bool = False) -> Outcome:
+def clear(actor: Actor, scope: Scope, *, only_learned: bool = False) -> WriteResult:
     """Delete the scope's own active memories and notes, or just the notes."""
     require(actor, scope, Need.WRITE)
     actor.require(Right.USE_TRASH)
@@ -198,4 +198,4 @@ def clear(actor: Actor, scope: Scope, *, only_learned: bool = False) -> Outcome:
         active = scope.memories.filter(status=Status.ACTIVE)
         memories = list(active.filter(source=Source.LEARNED) if only_learned else active)
         records.trash(change, memories)
-    return Outcome.of(change, memories)
+    return WriteResult.of(change, memories)

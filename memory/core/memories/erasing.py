@@ -1,4 +1,4 @@
-"""Erasing memories and files for good, with the copies of their text that an admin has chosen.
+"""Erasing memories and files for good, and finding the copies of their text for an admin to choose from.
 
 It cannot be undone, and cannot reach exports, backups or synced files.
 """
@@ -39,14 +39,14 @@ _BREAK = re.compile(r"[.!?](?:\s|$)|[\n\"“”]")
 
 @dataclass(frozen=True)
 class Copies:
-    """What holds the text or may hold it, now or in an earlier version of its own."""
+    """The rows that contain the text, or may contain it, in their current version or an earlier one."""
 
     memories: list[Memory] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     flags: list[Flag] = field(default_factory=list)
-    # They hold much else, so they are never erased along with something.
+    # Files contain other text too, so they are only listed, and never erased as copies.
     files: list[KnowledgeFile] = field(default_factory=list)
-    # The ids of those that are copies beyond doubt. A person has to read the others and choose.
+    # The ids of the rows that are certainly copies. A person has to read the others and choose.
     certain: set[UUID] = field(default_factory=set)
 
     def __bool__(self) -> bool:
@@ -57,7 +57,7 @@ class Copies:
         return [*self.memories, *self.findings, *self.flags]
 
     def split(self, ids: Iterable[UUID]) -> tuple["Copies", "Copies"]:
-        """Those that have one of the ids, and the rest."""
+        """Divide the copies into those that have one of the ids, and the rest."""
         chosen = set(ids)
 
         def part(wanted: bool) -> Copies:
@@ -72,7 +72,7 @@ class Copies:
 
 
 class Wording:
-    """What a memory says in any of its versions."""
+    """Recognises a memory's text, from any of its versions, in other rows."""
 
     def __init__(self, memory: Memory) -> None:
         versions = _versions(memory)
@@ -86,17 +86,17 @@ class Wording:
         self._statements = [read(version.title, version.content) for version in versions]
 
     def among(self, rows: QuerySet[Row], *fields: str) -> list[Row]:
-        """Those that hold a whole version."""
+        """The rows in which one of `fields` contains a whole version of the memory."""
         tests = (Q(**{f"{name}__icontains": word}) for name in fields for word in self._longest_words)
         likely = rows.filter(reduce(or_, tests)).iterator(100)
         return [row for row in likely if self._stands_in(row, *fields)]
 
     def is_in(self, finding: Finding) -> bool:
-        """A finding's rule may quote only a part."""
+        """Whether the finding contains the text. In its rule, a quote of part of the text counts too."""
         return bool(self._quoted.find(finding.rule)) or self._stands_in(finding, "title", "detail", "rule")
 
     def resembles(self, title: str, content: str) -> bool:
-        """By the rule with which Review pairs memories and notes."""
+        """Whether Review would pair this text with the memory, as a duplicate or a conflict."""
         other = read(title, content)
         return any(judge(own, other) for own in self._statements)
 
@@ -113,33 +113,36 @@ class Wording:
 
 
 def copies_of(actor: Actor, memory: Memory) -> Copies:
-    """Anywhere in the organization."""
+    """Find copies of the memory's text anywhere in the organization."""
     require(actor, memory.scope, Need.ADMINISTER)
-    said, scopes = Wording(memory), visible_scopes(actor)
+    wording, scopes = Wording(memory), visible_scopes(actor)
     others = Memory.objects.filter(scope__in=scopes).exclude(pk=memory.pk).select_related("scope__project")
-    earlier = said.among(Revision.objects.filter(memory__in=others), "title", "content")
-    holders = {*said.among(others, "title", "content"), *others.filter(revisions__in=earlier)}
+    earlier = wording.among(Revision.objects.filter(memory__in=others), "title", "content")
+    holders = {*wording.among(others, "title", "content"), *others.filter(revisions__in=earlier)}
     merged = set(others.filter(pk__in=_merged_with(memory, scopes)))
-    memories = holders | merged | _look_alikes(said, others, memory.scope)
+    memories = holders | merged | _look_alikes(wording, others, memory.scope)
     reported = Finding.objects.filter(scope__in=scopes).select_related("scope__project")
-    findings = {*filter(said.is_in, reported.exclude(rule="")), *said.among(reported, "title", "detail")}
+    findings = {
+        *filter(wording.is_in, reported.exclude(rule="")),
+        *wording.among(reported, "title", "detail"),
+    }
     raised = Flag.objects.filter(memory__in=others).select_related("scope__project", "memory")
-    flags = said.among(raised, "reason", "correction")
+    flags = wording.among(raised, "reason", "correction")
     stored = KnowledgeFile.objects.filter(scope__in=scopes).select_related("scope__project")
-    history = said.among(FileRevision.objects.filter(file__in=stored), "content")
-    rows = [*said.among(stored, "content"), *stored.filter(revisions__in=history)]
+    history = wording.among(FileRevision.objects.filter(file__in=stored), "content")
+    rows = [*wording.among(stored, "content"), *stored.filter(revisions__in=history)]
     # A file and its drafts are erased together, so each path is listed once.
     files = {(file.scope_id, file.path): file for file in rows}.values()
 
-    # One version, or a part of it, can be an everyday sentence that another project wrote by itself.
-    # It proves a copy only in what agents wrote where they got this memory, and in what was merged with it.
+    # A match with one version may be an everyday sentence that another project wrote by itself. So it
+    # is certain only in findings and flags of projects that get this memory, and in what was merged with it.
     certain: list[Memory | Finding | Flag] = [
         *(finding for finding in findings if _reaches(memory.scope, finding.scope)),
         *(flag for flag in flags if _reaches(memory.scope, flag.scope)),
         *(m for m in holders & merged if m.scope == memory.scope or m.source == Source.LEARNED),
-        *(m for m in memories if said.is_wholly_in(version.content for version in _versions(m))),
-        *(f for f in findings if said.is_wholly_in([f.title, f.detail, f.rule])),
-        *(f for f in flags if said.is_wholly_in([f.reason, f.correction])),
+        *(m for m in memories if wording.is_wholly_in(version.content for version in _versions(m))),
+        *(f for f in findings if wording.is_wholly_in([f.title, f.detail, f.rule])),
+        *(f for f in flags if wording.is_wholly_in([f.reason, f.correction])),
     ]
     return Copies(
         sorted(memories, key=lambda copy: copy.created_at),
@@ -151,7 +154,7 @@ def copies_of(actor: Actor, memory: Memory) -> Copies:
 
 
 def copies_of_file(actor: Actor, scope: Scope, path: str) -> Copies:
-    """What quotes any version of it, in the projects whose agents can read it."""
+    """Find what quotes any version of the file, in the projects whose agents can read it."""
     require(actor, scope, Need.ADMINISTER)
     text = text_of_file(scope, path)
     scopes = visible_scopes(actor) if scope.is_organization else [scope]
@@ -172,7 +175,7 @@ def copies_of_file(actor: Actor, scope: Scope, path: str) -> Copies:
 
 
 def text_of_file(scope: Scope, path: str) -> QuoteFinder:
-    """Every version that is stored under the path, in the trash or not."""
+    """A finder of quotes in every version that is stored under the path, in the trash or not."""
     kind_at(scope, path)
     files = scope.files.filter(path=path)
     versions = [*files, *FileRevision.objects.filter(file__in=files)]
@@ -180,7 +183,7 @@ def text_of_file(scope: Scope, path: str) -> QuoteFinder:
 
 
 def _merged_with(memory: Memory, scopes: QuerySet[Scope]) -> set[UUID]:
-    """The memories that it took the place of or that took its place, also by way of others."""
+    """The ids of the memories that superseded this one or that it superseded, directly or through others."""
     events = Event.objects.filter(scope__in=scopes, action=Action.SUPERSEDE, before__has_key="superseded_by")
     neighbours = defaultdict(set)
     for archived, before in events.values_list("subject_id", "before"):
@@ -195,12 +198,12 @@ def _merged_with(memory: Memory, scopes: QuerySet[Scope]) -> set[UUID]:
     return found
 
 
-def _look_alikes(said: Wording, others: QuerySet[Memory], home: Scope) -> set[Memory]:
-    """What Review pairs with it, or once did. A stored pair goes when either side is archived or edited."""
+def _look_alikes(wording: Wording, others: QuerySet[Memory], home: Scope) -> set[Memory]:
+    """The memories that resemble any version. Stored pairs will not do: an edit or archiving removes them."""
     near = others if home.is_organization else others.filter(Q(scope=home) | Q(scope__project=None))
     earlier = Revision.objects.filter(memory__in=near).values_list("memory", "title", "content")
     versions = [*near.values_list("pk", "title", "content"), *earlier]
-    alike = {pk for pk, title, content in versions if said.resembles(title, content)}
+    alike = {pk for pk, title, content in versions if wording.resembles(title, content)}
     return set(others.filter(pk__in=alike))
 
 
@@ -231,19 +234,19 @@ def _quote_finder(texts: Iterable[str]) -> QuoteFinder:
 
 
 def erase(actor: Actor, memories: Sequence[Memory], copies: Copies | None = None) -> None:
-    """With all their versions. `copies` are some of `copies_of`."""
+    """Erase memories with all their versions. `copies` are those that the admin chose from `copies_of`."""
     copies = copies or Copies()
-    with writing_memories(actor, Need.ADMINISTER, memories, *_homes(copies)) as (change, memories):
+    with writing_memories(actor, Need.ADMINISTER, memories, *_scopes_of(copies)) as (change, memories):
         wordings = [Wording(memory) for memory in memories]
-        _erase_trashed_findings(actor, lambda finding: any(said.is_in(finding) for said in wordings))
+        _erase_trashed_findings(actor, lambda finding: any(wording.is_in(finding) for wording in wordings))
         _erase_copies(change, copies)
         records.destroy(change, memories, Action.ERASE)
 
 
 def erase_file(actor: Actor, scope: Scope, path: str, copies: Copies | None = None) -> None:
-    """With its versions and drafts, in the trash or not. `copies` are some of `copies_of_file`."""
+    """Erase a file with its versions and drafts, also from the trash. `copies` come from `copies_of_file`."""
     copies = copies or Copies()
-    with writing(actor, Need.ADMINISTER, scope, *_homes(copies)) as change:
+    with writing(actor, Need.ADMINISTER, scope, *_scopes_of(copies)) as change:
         text = text_of_file(scope, path)
         if not (files := list(scope.files.filter(path=path).defer("content", "base"))):
             raise NotFound(f"This {scope.kind} has no {path}.")
@@ -252,7 +255,7 @@ def erase_file(actor: Actor, scope: Scope, path: str, copies: Copies | None = No
         file_records.destroy(change, files, Action.ERASE)
 
 
-def _homes(copies: Copies) -> set[Scope]:
+def _scopes_of(copies: Copies) -> set[Scope]:
     return {row.scope for row in copies.erasable}
 
 
@@ -264,7 +267,7 @@ def _erase_trashed_findings(actor: Actor, holds_the_text: Callable[[Finding], bo
 
 
 def _erase_copies(change: Change, copies: Copies) -> None:
-    """They are read again, under the lock."""
+    """The copies were found before the lock was taken, so they are read again here."""
     here = {"scope__in": list(change.scopes)}
     for flag in Flag.objects.filter(pk__in=[flag.pk for flag in copies.flags], **here):
         change.record(flag.scope_id, flag, Action.ERASE, before=flags.state(flag))

@@ -1,6 +1,6 @@
 """Setting a memory's expiry, and archiving it once that has passed.
 
-Keeping it from agents does not wait for this: the index and `visibility` go by the clock.
+Agents stop getting an expired memory even before it is archived, because every read checks the time.
 """
 
 import copy
@@ -34,7 +34,10 @@ def refuse_past(change: Change, expiry: datetime | None) -> None:
 
 
 def absorb(change: Change, existing: Memory, repeat: Memory) -> None:
-    """A repeat may put off the expiry of its own kind, but never brings one forward or removes it."""
+    """Writing the same text again can postpone the expiry, if both are notes or both are memories.
+
+    It never makes the expiry earlier, adds one or removes one.
+    """
     had, asked = existing.expires_at, repeat.expires_at
     if had == asked or existing.status != Status.ACTIVE:
         return
@@ -47,8 +50,8 @@ def absorb(change: Change, existing: Memory, repeat: Memory) -> None:
         change.remarks.append("It has no expiry, and a repeat does not give it one.")
 
 
-def taken_over(change: Change, kept: Memory, sources: Sequence[Memory]) -> Fields:
-    """For a memory that now stands for the texts of `sources`: it holds as long as any of them would have."""
+def after_merge(change: Change, kept: Memory, sources: Sequence[Memory]) -> Fields:
+    """The expiry of a memory into which `sources` are merged: the latest of theirs. Empty if unchanged."""
     end = latest([source.expires_at for source in sources])
     if end == kept.expires_at:
         return {}
@@ -57,8 +60,8 @@ def taken_over(change: Change, kept: Memory, sources: Sequence[Memory]) -> Field
     return {"expires_at": end}
 
 
-def lift_if_passed(change: Change, memory: Memory) -> None:
-    """For one that is being restored, which would otherwise go straight back to the archive."""
+def remove_if_passed(change: Change, memory: Memory) -> None:
+    """Remove a past expiry from a memory that is being restored, or it would be archived again at once."""
     if has_passed(memory.expires_at, change.now):
         change.remarks.append(
             f"“{memory.title}” had expired ({written(memory.expires_at)}), and now has no expiry."
@@ -67,7 +70,7 @@ def lift_if_passed(change: Change, memory: Memory) -> None:
 
 
 def archive_expired(scope: Scope) -> None:
-    """The server's own write, so that it is no part of anyone's Undo."""
+    """Archive what has expired. This is the server's own batch, so no user's Undo includes it."""
     # A copy, so that a write which fails leaves the caller's version as it was.
     own = copy.copy(scope)
     own.next_expiry = None
@@ -86,6 +89,7 @@ def _archive_when_due(scope: Scope, to_write: bool, **_: Any) -> None:
     if to_write:
         archive_expired(scope)
         return
-    # A read goes on if the database takes no write. Inside a transaction, `writing` raises RuntimeError.
+    # A read must still succeed if the database is busy, or if `writing` refuses to start inside a transaction
+    # (RuntimeError).
     with suppress(DatabaseError, RuntimeError), without_waiting():
         archive_expired(scope)

@@ -26,14 +26,14 @@ _CLEANERS: dict[str, Callable[[Any, str], Any]] = {
 _SENTENCE_END = re.compile(r"[.!?;](?:\s|$)|\n")
 
 EDITABLE = tuple(_CLEANERS)
-# What a new version keeps of the old one, and Undo puts back.
+# The fields that a revision stores, and that Undo restores.
 VERSIONED = (*EDITABLE, "source")
-# Screened for secrets.
+# The fields that are checked for secrets.
 TEXTS = ("title", "content", "paths")
 
 
 def clean_fields(**given: Any) -> Fields:
-    """Those that are not None, as they will be stored."""
+    """Validate the given fields and return them as they will be stored. None means not given."""
     names = sorted(given, key=EDITABLE.index)
     return {name: _CLEANERS[name](given[name], name) for name in names if given[name] is not None}
 
@@ -47,12 +47,12 @@ def texts_in(fields: Mapping[str, Any]) -> dict[str, str]:
 
 
 def as_text(value: str | Sequence[str]) -> str:
-    """Paths go one to a line."""
+    """A field's value as text. A list of paths has one on each line."""
     return value if isinstance(value, str) else "\n".join(value)
 
 
 def retitled(fact: Fact, fields: Fields) -> Fields:
-    """A title that only repeated the old content follows the new."""
+    """If the title was generated from the old content and was not edited, generate it from the new."""
     if "content" not in fields or fields.get("title", fact.title) != fact.title:
         return fields
     if fact.title == title_from(fact.content):

@@ -1,4 +1,4 @@
-"""Keeping flags with the fact that they dispute, and closing them."""
+"""Moving flags when the memory that they dispute is moved or merged, and closing them."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -25,12 +25,12 @@ def state(flag: Flag) -> State:
 
 
 def refile(change: Change, flag: Flag, action: Action = Action.MOVE, **to: Any) -> None:
-    """`to` are keys of `state`. A decision goes with the flags that it closed."""
+    """Point a flag at another memory or scope. `to` has keys of `state`. Its decision moves too."""
     before = state(flag)
     after: State = before | {
         name: value if isinstance(value, int) else str(value) for name, value in to.items()
     }
-    # Recorded even if it is already there, or Undo would take it for one that was raised since.
+    # Outside an Undo, record even a flag that stays put. Otherwise Undo would think it was raised later.
     if after == before and action == Action.UNDO:
         return
     old_scope_id = _locked(change, flag.scope_id)
@@ -42,15 +42,15 @@ def refile(change: Change, flag: Flag, action: Action = Action.MOVE, **to: Any) 
         change.record(scope_id, flag, action, before, after)
 
 
-def take_along(change: Change, memory: Memory, *, but: Collection[UUID] = ()) -> None:
-    """For a memory that has just moved: its flags, and the word that it is still true."""
+def follow_move(change: Change, memory: Memory, *, but: Collection[UUID] = ()) -> None:
+    """After a memory has moved, move its flags and its "still true" decisions to its new scope."""
     for flag in memory.flags.exclude(pk__in=but):
         refile(change, flag, scope=memory.scope_id)
     memory.decisions.filter(reason=Reason.STALE).update(scope=memory.scope_id)
 
 
 def hand_over(change: Change, copies: Sequence[Memory], kept: Memory) -> None:
-    """For memories whose fact lives on in `kept`."""
+    """Move the open flags of `copies` to `kept`, the memory that supersedes them."""
     homes = {copy.pk: copy.scope_id for copy in copies}
     for flag in _open(Flag.objects.filter(memory__in=copies)):
         scope_id = flag.scope_id if homes[flag.memory_id] == kept.scope_id else kept.scope_id
@@ -58,7 +58,7 @@ def hand_over(change: Change, copies: Sequence[Memory], kept: Memory) -> None:
 
 
 def settle(change: Change, memory: Memory) -> None:
-    """Close, in every project, the flags whose correction the memory now says."""
+    """Close the flags, in every project, whose correction is now the memory's content."""
     by_scope = defaultdict(list)
     for flag in _open(Flag.objects.filter(memory=memory.pk).exclude(correction="")):
         if content_key(flag.correction, memory.paths) == memory.content_key:

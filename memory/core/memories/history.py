@@ -14,7 +14,7 @@ from memory.core.access import by_id, visible_scopes
 from memory.core.memories.editing import edit_memory
 from memory.core.memories.fields import Fields, fields_of
 from memory.core.memories.reading import get_memory, list_revisions
-from memory.core.memories.records import Outcome
+from memory.core.memories.records import WriteResult
 from memory.core.visibility import organization_memories
 from memory.models import Action, Event, Flag, Memory, Revision
 
@@ -22,7 +22,7 @@ STATUS_CHANGES = 50
 
 
 def find_memory(actor: Actor, ref: str) -> Memory:
-    """Wherever in the organization it lives now, so that a link outlasts a move."""
+    """Find a memory anywhere in the organization, so that a link still works after it has moved."""
     memory = by_id(organization_memories(actor).select_related("last_sent"), ref, "memory")
     memory.scope.organization = actor.organization
     return memory
@@ -48,7 +48,7 @@ def last_archivings(actor: Actor, memories: Sequence[Memory]) -> dict[UUID, Even
 
 
 def open_flags(actor: Actor, memory: Memory) -> QuerySet[Flag]:
-    """Those that wait in a queue. Any project can raise one about an organization memory."""
+    """The memory's undecided flags. For an organization memory, those of every project."""
     memory = get_memory(actor, memory.scope, str(memory.pk))
     scopes = visible_scopes(actor) if memory.scope.is_organization else [memory.scope]
     flags = memory.flags.filter(scope__in=scopes, decision=None, memory__status=Status.ACTIVE)
@@ -56,7 +56,7 @@ def open_flags(actor: Actor, memory: Memory) -> QuerySet[Flag]:
 
 
 def get_version(actor: Actor, memory: Memory, version: int) -> Memory | Revision:
-    """The current one, or an earlier."""
+    """The memory itself if `version` is its current one, or else that earlier revision."""
     if version == memory.version:
         return memory
     if earlier := list_revisions(actor, memory).filter(version=version).first():
@@ -64,7 +64,7 @@ def get_version(actor: Actor, memory: Memory, version: int) -> Memory | Revision
     raise NotFound(f"“{memory.title}” has no version {version}.")
 
 
-def restore_version(actor: Actor, memory: Memory, version: int, *, current: int) -> Outcome:
+def restore_version(actor: Actor, memory: Memory, version: int, *, current: int) -> WriteResult:
     """Save what `version` said as a new version. `current` is the one that the caller last saw."""
     earlier = list_revisions(actor, memory).filter(version=version).first()
     if earlier is None:

@@ -20,7 +20,7 @@ from memory.core.briefing.composing import budget_warnings_in
 from memory.core.changes import Change, writing
 from memory.core.memories import editing, expiry, reading, records, slots
 from memory.core.memories.fields import Fields, clean_fields, retitled, texts_in
-from memory.core.memories.records import Outcome, writing_memories
+from memory.core.memories.records import WriteResult, writing_memories
 from memory.core.screening import clean_run, refuse_secrets
 from memory.core.similarity import pairs
 from memory.core.similarity.look_alikes import find_nearest
@@ -34,7 +34,7 @@ from memory.models import Action, Memory, Scope
 
 def remember(
     actor: Actor, scope: Scope, *, title: str = "", category: str = "", run: str = "", **given: Any
-) -> Outcome:
+) -> WriteResult:
     require(actor, scope, Need.REPORT)
     require_project(scope, "learned notes")
     fields = clean_fields(
@@ -75,7 +75,7 @@ def remember(
     warnings += budget_warnings_in(actor, scopes)
     similar_ids = {entry.id for entry in similar}
     marks = visibility.marks(actor, scopes, current_snapshot(scopes), similar_ids) if similar else {}
-    return Outcome.of(
+    return WriteResult.of(
         change,
         [stored],
         duplicate=known is not None,
@@ -101,18 +101,22 @@ def _confirm(change: Change, scope: Scope, note: Memory, repeat: Memory) -> None
 
 
 def _add_author(change: Change, scope: Scope, note: Memory, repeat: Memory) -> None:
-    """A second author's agents get the note too, so it may hold no word that only the first one wrote."""
+    """Make the caller an author of the note too, so that their agents get it.
+
+    If the caller sent another title, the stored one is replaced, since it is the first author's unreviewed
+    text.
+    """
     slots.make_room(change, scope, repeat)
     if note.title != repeat.title:
         records.revise(change, note, Action.EDIT, title=title_from(note.content))
-    # The event has every worker's index read the note's authors again.
+    # This event makes every worker read the note's authors again.
     change.record(scope.pk, note, Action.SHARE, records.state(note), records.state(note))
 
 
 def _similar(
     actor: Actor, scopes: Sequence[Scope], content: str, own_id: str, alike: Sequence[Entry]
 ) -> list[Entry]:
-    """What the queue pairs the note with, then what shares its words."""
+    """Entries like the new note: first its duplicates and conflicts, then those that share its words."""
     scope = scopes[-1]
     now, near = find_nearest(scopes, content, notes_of=visibility.own_author(actor, scope))
     may_send = visibility.may_recall(actor, scope, now)
@@ -136,13 +140,13 @@ def _already_known(scopes: Sequence[Scope], note: Memory) -> Memory | None:
     return None
 
 
-def what_became_of(outcome: Outcome) -> str:
+def what_became_of(outcome: WriteResult) -> str:
     """For the agent that called `remember`: who gets the note and when, and what to do next."""
     advice = " If an entry in `similar` is now wrong, flag it by its id, with the correction."
-    return _fate(outcome) + (advice if outcome.similar else "")
+    return _who_gets_it(outcome) + (advice if outcome.similar else "")
 
 
-def _fate(outcome: Outcome) -> str:
+def _who_gets_it(outcome: WriteResult) -> str:
     if outcome.duplicate and outcome.memory.status == Status.ARCHIVED:
         return "Not stored: the team has archived or turned down this same text, so it does not come back."
     if outcome.duplicate and outcome.held:
@@ -163,12 +167,12 @@ def _fate(outcome: Outcome) -> str:
     return f"Stored as an unreviewed note for {readers}. {when} if it fits the notes' share. {others}"
 
 
-def approve(actor: Actor, notes: Sequence[Memory], importance: str, *, dry_run: bool = False) -> Outcome:
+def approve(actor: Actor, notes: Sequence[Memory], importance: str, *, dry_run: bool = False) -> WriteResult:
     """Make the notes manual memories. Each takes a slot, and may prune."""
     with writing_memories(actor, Need.REVIEW, notes, dry_run=dry_run) as (change, notes):
         for note in notes:
             promote(change, note, clean_fields(importance=importance))
-    return Outcome.of(change, notes)
+    return WriteResult.of(change, notes)
 
 
 def promote(change: Change, note: Memory, fields: Fields) -> None:
@@ -203,11 +207,11 @@ def find_notes(
     return reading.narrow(notes, **filters).order_by("-created_at", "id")
 
 
-def archive_notes(actor: Actor, scope: Scope, *, key: str = "", run: str = "", **filters: str) -> Outcome:
+def archive_notes(actor: Actor, scope: Scope, *, key: str = "", run: str = "", **filters: str) -> WriteResult:
     """Every active note that matches, as one batch."""
     with writing(actor, Need.ARCHIVE, scope) as change:
         if not (key or run):
             raise Invalid("Name the key or the run whose notes are to be archived.")
         notes = list(find_notes(actor, scope, key=key, run=run, **filters).filter(status=Status.ACTIVE))
         editing.archive_active(change, notes)
-    return Outcome.of(change, notes)
+    return WriteResult.of(change, notes)

@@ -20,7 +20,7 @@ from memory.core.settings import apply_settings
 from memory.models import Action, Event, Memory, Scope
 
 _TITLES = 3
-# With no slots to spare, the next memory would prune again.
+# A raised limit leaves some slots free, or the next memory would prune again.
 _HEADROOM = 1.25
 _SLOTS_A_STEP = 50
 
@@ -46,7 +46,7 @@ class Restored:
 
 
 def list_pruned(actor: Actor, scope: Scope) -> QuerySet[Memory]:
-    """Those that are still in the archive and have not expired there, the last to go first."""
+    """The recently pruned memories that are still archived and have not expired, the latest first."""
     prunings = Event.objects.filter(subject_id=OuterRef("pk"), action=Action.PRUNE).order_by("-pk")
     return (
         reading.list_memories(actor, scope, status=Status.ARCHIVED, source=Source.MANUAL)
@@ -72,26 +72,26 @@ def summarize(actor: Actor, scope: Scope) -> Summary | None:
 
 
 def limit_for(scope: Scope, needed: int) -> int:
-    """The scope's own if that many memories fit, or else a round one with slots to spare."""
+    """The limit that `needed` memories call for: the current one if they fit, or a round, higher one."""
     if needed <= scope.max_memories:
         return scope.max_memories
     return min(MOST_SLOTS, math.ceil(needed * _HEADROOM / _SLOTS_A_STEP) * _SLOTS_A_STEP)
 
 
 def restore_pruned(actor: Actor, scope: Scope) -> Restored:
-    """Prunes nothing. If not all fit, the most important come back, and of those the last to go."""
+    """Restore pruned memories, raising the limit if needed. The most important and latest come first."""
     with writing(actor, Need.CONFIGURE, scope) as change:
         pruned = sorted(list_pruned(actor, scope), key=lambda memory: -Importance(memory.importance).weight)
-        used, twins = slots.slots_used(scope), slots.Repeats(scope, pruned)
+        used, duplicates = slots.slots_used(scope), slots.Repeats(scope, pruned)
         back: list[Memory] = []
         without_room: list[Memory] = []
         repeats: list[tuple[Memory, Memory]] = []
         for memory in pruned:
             memory.scope = scope
-            if twin := twins.repeated_by(memory):
-                repeats.append((memory, twin))
+            if existing := duplicates.repeated_by(memory):
+                repeats.append((memory, existing))
             elif used + len(back) < MOST_SLOTS:
-                twins.add(memory)
+                duplicates.add(memory)
                 back.append(memory)
             else:
                 without_room.append(memory)
@@ -102,14 +102,14 @@ def restore_pruned(actor: Actor, scope: Scope) -> Restored:
             )
         raised_to = None
         if used + len(back) > scope.max_memories:
-            # With the repeats, as the page that offered this counted.
+            # Count the repeats too, so that the limit is the one that the page announced.
             raised_to = limit_for(scope, used + len(pruned))
             apply_settings(change, scope, {"max_memories": raised_to})
         records.update(
             change, back, Action.RESTORE, status=Status.ACTIVE, archive_reason="", active_since=change.now
         )
-        for memory, twin in repeats:
-            records.supersede(change, [memory], twin)
-        twins.supersede_notes(change)
+        for memory, existing in repeats:
+            records.supersede(change, [memory], existing)
+        duplicates.supersede_notes(change)
     notes = [memory for memory in change.touched(Action.SUPERSEDE) if memory.source == Source.LEARNED]
     return Restored(change.batch, back, [memory for memory, _ in repeats], without_room, notes, raised_to)

@@ -1,4 +1,4 @@
-"""Reaching and listing memories."""
+"""Looking up, listing and filtering memories."""
 
 import json
 from collections.abc import Callable, Mapping, Sequence
@@ -34,21 +34,21 @@ _MOST_ROWS_KEPT = 100
 MOST_RELATED = 50
 
 
-def _reach(actor: Actor, scope: Scope, inherited: bool) -> list[Scope]:
+def _readable_scopes(actor: Actor, scope: Scope, inherited: bool) -> list[Scope]:
     require(actor, scope, Need.READ)
     return with_inherited(actor, scope) if inherited else [scope]
 
 
 def get_memory(actor: Actor, scope: Scope, ref: str, *, inherited: bool = False) -> Memory:
     """`ref` is an id, or its first 8 or more characters."""
-    scopes = _reach(actor, scope, inherited)
+    scopes = _readable_scopes(actor, scope, inherited)
     memory = memory_among(actor, scopes, ref)
     memory.scope = next(scope for scope in scopes if scope.pk == memory.scope_id)
     return memory
 
 
 def memory_among(actor: Actor, scopes: Sequence[Scope] | QuerySet[Scope], ref: str) -> Memory:
-    """An agent that gives the id of a note is told what can be done about one."""
+    """Find a memory by its id. If an agent gives the id of a note, the error says what it can do instead."""
     try:
         return by_id(listed_memories(actor, scopes).select_related("scope__project"), ref, "memory")
     except NotFound:
@@ -60,7 +60,7 @@ def memory_among(actor: Actor, scopes: Sequence[Scope] | QuerySet[Scope], ref: s
 
 
 def get_memories(actor: Actor, scope: Scope, ids: Sequence[str]) -> list[Memory]:
-    """All of them, the inherited included, or a refusal. Each id is a whole one."""
+    """The memories with these full ids, inherited ones included. It refuses if any is missing."""
     scopes = {owner.pk: owner for owner in with_inherited(actor, scope)}
     wanted = list(dict.fromkeys(map(as_uuid, ids)))
     if not wanted:
@@ -85,7 +85,7 @@ def list_memories(
     if status not in (Status.ACTIVE, Status.ARCHIVED, ALL):
         raise Invalid.about("status", "must be one of: active, archived, all.")
     statuses = [Status.ACTIVE, Status.ARCHIVED] if status == ALL else [status]
-    memories = listed_memories(actor, _reach(actor, scope, inherited)).filter(status__in=statuses)
+    memories = listed_memories(actor, _readable_scopes(actor, scope, inherited)).filter(status__in=statuses)
     return narrow(memories, **filters).order_by("-created_at", "id")
 
 
@@ -99,9 +99,9 @@ def page_of_memories(
     limit: int | None,
     **filters: Any,
 ) -> tuple[Sequence[Shaped], int]:
-    """A stretch of `list_memories` as `shape` makes it of plain rows, and how many match on all pages.
+    """One page of `list_memories`, with `shape` applied to each row's `columns`, and the total count.
 
-    With no `limit`, all the rest. Other callers may get the same list, so nobody may change it.
+    Without a `limit`, the page runs to the end. The result may be cached and shared, so do not change it.
     """
     scopes = with_inherited(actor, scope)
     now = current_snapshot(scopes)
@@ -129,7 +129,7 @@ def narrow(
     applies: str = "",
     path: str = "",
 ) -> QuerySet[Memory]:
-    """Those of a listing that match the filters. `query` is a literal substring in any case."""
+    """Apply the filters to a listing. `query` matches as a literal substring, ignoring case."""
     memories = matching(memories, query)
     if category:
         memories = memories.filter(category=clean_choice(category, "category", Category))
@@ -150,7 +150,7 @@ class Sort(StrEnum):
 
 
 def in_order(memories: QuerySet[Memory], sort: str) -> QuerySet[Memory]:
-    """A listing is newest first already. What was never sent counts as sent longest ago."""
+    """Sort a listing, which starts as newest first. A memory never sent counts as sent longest ago."""
     match clean_choice(sort, "sort", Sort):
         case Sort.SENT:
             return memories.order_by(F("last_sent__at").desc(nulls_last=True), "-created_at", "id")
@@ -162,12 +162,12 @@ def in_order(memories: QuerySet[Memory], sort: str) -> QuerySet[Memory]:
 class Found(NamedTuple):
     # Those that hold the query as typed, or have it as their id, in the listing's order.
     matches: list[UUID]
-    # The best of the others that an agent's search finds, in its order.
+    # The best of the other memories that an agent's search would find, best first.
     related: list[UUID]
 
 
 def find_among(actor: Actor, scope: Scope, memories: QuerySet[Memory], query: str) -> Found:
-    """A person's search of a listing of this scope."""
+    """Search a listing for a person: literal matches, and related memories."""
     matches = list(matching_or_named(memories, query).values_list("pk", flat=True))
     matched = set(map(str, matches))
     others = [pk for pk in ranked_memories(actor, scope, query) if pk not in matched]
@@ -181,8 +181,8 @@ def find_among(actor: Actor, scope: Scope, memories: QuerySet[Memory], query: st
 
 
 def _applying_to(memories: QuerySet[Memory], path: str) -> QuerySet[Memory]:
-    """Those for everywhere too. Many memories share their paths, so each list is matched once."""
-    # The slash says that it is a folder, which a pattern such as `web/` asks for.
+    """Keep the memories that apply to `path` or to everywhere. Equal patterns are tested once."""
+    # Keep a trailing slash: it marks a folder, and a pattern such as `web/` matches only folders.
     path = clean_path(path, "path") + "/" * path.rstrip().endswith(("/", "\\"))
     as_stored = Cast("paths", TextField())
     lists = memories.order_by().values_list(as_stored, flat=True).distinct()

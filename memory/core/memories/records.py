@@ -1,4 +1,7 @@
-"""The few ways in which a memory's row changes. Each leaves an event; none checks a rule."""
+"""Storing changes to memories' rows, and the result that a write returns.
+
+Each change records an event. The rules are checked by the callers, not here.
+"""
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -51,15 +54,15 @@ def writing_memories(
 
 
 @dataclass
-class Outcome:
-    """What a write to memories came to in the end, whatever its steps were. `batch` is what Undo takes."""
+class WriteResult:
+    """The final result of a write to memories. Pass `batch` to Undo to reverse it."""
 
     batch: UUID
     memories: list[Memory]
-    # Those of `memories` that it changed or decided on, and those that gave way to others of the same write.
+    # Of `memories`: those that the write changed or decided on, and those that it archived for lack of room.
     changed: list[Memory]
     crowded_out: list[Memory]
-    # Others, which made room.
+    # Other memories and notes that the write archived.
     pruned: list[Memory]
     trimmed: list[Memory]
     superseded: list[Memory]
@@ -68,7 +71,7 @@ class Outcome:
     duplicate: bool = False
     held: bool = False
     similar: list[Entry] = field(default_factory=list)
-    # By id, for a reply that gives their text.
+    # The warning marks (such as "disputed") of the `similar` entries, by id.
     marks: dict[str, Marks] = field(default_factory=dict)
     # The change's remarks are among the warnings too, which is where programs read them.
     remarks: list[str] = field(default_factory=list)
@@ -79,7 +82,7 @@ class Outcome:
         ends = {event.subject_id: event.after or {} for event in change.events}
         decided = {end.get("memory") for end in ends.values()}
         for memory in memories:
-            # Making room reads its own copy of a row, so the caller's may be behind.
+            # Pruning works on another instance of the row, so the caller's instance may be out of date.
             if end := ends.get(memory.pk):
                 memory.status, memory.archive_reason = end["status"], end["archive_reason"]
         own = set(memories)
@@ -106,7 +109,7 @@ class Outcome:
 
     @property
     def displaced(self) -> list[Memory]:
-        """All that lack of room left in the archive."""
+        """Everything that was archived for lack of room."""
         return [*self.pruned, *self.trimmed, *self.crowded_out]
 
     @property
@@ -139,7 +142,7 @@ def draft(scope: Scope, **fields: Any) -> Memory:
 
 
 def sign(change: Change, memory: Memory) -> None:
-    """Make a draft this change's own work."""
+    """Set an unsaved memory's author and times from this change."""
     memory.author, memory.key = change.actor.name, change.actor.key
     memory.created_at = memory.active_since = change.now
     for name, value in change.signature.items():
@@ -194,11 +197,14 @@ def set_next_expiry(scope: Scope, moment: datetime | None) -> None:
 
 
 def set_origin(change: Change, memory: Memory, origin: Origin | None, action: Action) -> None:
-    """Makes no new version. Call it before any other change to the memory, so that Undo finds the old one."""
+    """Set where a memory was imported from. This makes no new version.
+
+    Call it before any other change to the memory, because Undo reads the old origin from the first event.
+    """
     old, memory.origin = memory.origin, origin._asdict() if origin else None
     if old != memory.origin:
         memory.save(update_fields=["origin"])
-        # An event holds none of a memory's text.
+        # Events must not contain a memory's text, since erasing leaves them alone.
         kept = old and {name: old[name] for name in old.keys() - {"heading", "description"}}
         change.record(memory.scope_id, memory, action, state(memory) | {"origin": kept}, state(memory))
 
@@ -208,7 +214,7 @@ def archive(change: Change, memories: Sequence[Memory], reason: ArchiveReason) -
 
 
 def supersede(change: Change, copies: Sequence[Memory], kept: Memory) -> None:
-    """Archive memories whose fact lives on in `kept`."""
+    """Archive `copies` because `kept` now states their fact."""
     if copies:
         archive(change, copies, ArchiveReason.SUPERSEDED)
         # Erasing either one has to find the other, however the merge reworded it.
@@ -237,14 +243,17 @@ def destroy(change: Change, memories: Sequence[Memory], action: Action) -> None:
 
 
 def rejected_keys(scopes: Sequence[Scope]) -> set[str]:
-    """The starts of their content keys."""
+    """The shortened content keys of the texts that the team archived or rejected. No note may repeat one."""
     kept = Memory.objects.filter(scope__in=scopes, archive_reason=ArchiveReason.PERSON)
     gone = Decision.objects.filter(scope__in=scopes, reason=Reason.LEARNED)
     return {key[:KEY_CHARS] for (key,) in kept.values_list("content_key").union(gone.values_list("item"))}
 
 
 def reject(change: Change, scope: Scope, content_keys: Collection[str], action: Action | None = None) -> None:
-    """Keep the refusal without the text. Only with an `action` does it leave events, which Undo reverses."""
+    """Store the hashes of rejected texts, so that agents cannot remember them again.
+
+    With an `action`, events are recorded too, so that Undo can take the rejections back.
+    """
     known = set(scope.decisions.filter(reason=Reason.LEARNED).values_list("item", flat=True))
     items = {key[:KEY_CHARS] for key in content_keys} - known
     decisions = [

@@ -12,7 +12,7 @@ from memory.common.refusals import NotFound
 from memory.common.vocabulary import Importance, Source, Status
 from memory.core.access import Need, ScopeVersion, organization_scope, require, scope_versions
 from memory.core.memories import editing, records, slots
-from memory.core.memories.records import Outcome, writing_memories
+from memory.core.memories.records import WriteResult, writing_memories
 from memory.core.snapshot import cache
 from memory.core.visibility import organization_memories
 from memory.models import Memory
@@ -61,7 +61,7 @@ def _most_shared(actor: Actor) -> list[SharedFact]:
     return [SharedFact(best[pk], sorted(held.values())) for pk, held in names.items() if pk in best]
 
 
-def share(actor: Actor, content_key: str, *, dry_run: bool = False) -> Outcome:
+def share(actor: Actor, content_key: str, *, dry_run: bool = False) -> WriteResult:
     """Move one copy and archive the others. If the organization has the fact already, none moves."""
     organization = organization_scope(actor)
     require(actor, organization, Need.WRITE)
@@ -80,7 +80,7 @@ def share(actor: Actor, content_key: str, *, dry_run: bool = False) -> Outcome:
             editing.relocate(change, best, organization)
             copies.remove(best)
         records.supersede(change, copies, existing or best)
-    return Outcome.of(change, [existing or best], duplicate=existing is not None)
+    return WriteResult.of(change, [existing or best], duplicate=existing is not None)
 
 
 def _in_projects(actor: Actor) -> QuerySet[Memory]:

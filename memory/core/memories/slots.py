@@ -1,4 +1,4 @@
-"""The one gate through which a memory becomes active: no repeats, and room made by the pruning rule."""
+"""The checks before a memory or note becomes active: it must be no repeat, and there must be room for it."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ def slots_used(scope: Scope) -> int:
     return int(execute(sql, scope.pk, Status.ACTIVE.value, Source.MANUAL.value)[0][0])
 
 
-def next_to_give_way(scope: Scope, newcomer: Importance) -> Memory | None:
+def next_to_prune(scope: Scope, newcomer: Importance) -> Memory | None:
     """The oldest low memory, or else the oldest medium one. Nothing prunes a more important or high one."""
     oldest_first = active(scope, Source.MANUAL).order_by("active_since", "id")
     levels = [level for level in (Importance.LOW, Importance.MEDIUM) if level.weight <= newcomer.weight]
@@ -45,13 +45,13 @@ class Repeats:
         own = {memory.pk for memory in newcomers}
         for keys in in_chunks(list({memory.content_key for memory in newcomers})):
             sql = "SELECT * FROM memory_memory WHERE scope_id = %s AND status = %s AND content_key IN "
-            for twin in select(Memory, f"{sql}({places(keys)})", scope.pk, Status.ACTIVE.value, *keys):
-                twin.scope = scope
-                if twin.pk not in own:
-                    self._hold(twin)
+            for existing in select(Memory, f"{sql}({places(keys)})", scope.pk, Status.ACTIVE.value, *keys):
+                existing.scope = scope
+                if existing.pk not in own:
+                    self._hold(existing)
 
     def repeated_by(self, memory: Memory) -> Memory | None:
-        """A note repeats anything with its content; a manual memory, one with its title too."""
+        """The row that `memory` repeats. A note needs the same content, a memory the title too."""
         if memory.source == Source.LEARNED:
             return self._by_content.get(memory.content_key)
         return self._manual.get(memory.repeat_key)
@@ -76,26 +76,26 @@ class Repeats:
 
 
 def absorb(change: Change, existing: Memory, repeat: Memory) -> None:
-    """A repeat stores nothing, but may raise the importance of what it repeats."""
+    """A repeat is not stored, but if it has a higher importance, the existing memory takes that."""
     if Importance(repeat.importance).weight > Importance(existing.importance).weight:
         records.revise(change, existing, Action.EDIT, importance=repeat.importance)
 
 
 def refuse_repeat(change: Change, scope: Scope, memory: Memory) -> None:
-    """For a stored memory that is being edited, restored or moved."""
-    twins = Repeats(scope, [memory])
-    if other := twins.repeated_by(memory):
+    """Refuse an edit, restore or move that would make the memory repeat another active one."""
+    duplicates = Repeats(scope, [memory])
+    if other := duplicates.repeated_by(memory):
         raise Duplicate(f"That would repeat the active memory “{other.title}” ({other.short_id}).")
-    twins.add(memory)
-    twins.supersede_notes(change)
+    duplicates.add(memory)
+    duplicates.supersede_notes(change)
 
 
 def make_room(change: Change, scope: Scope, newcomer: Memory) -> None:
-    """Call it before the newcomer counts as active in `scope`."""
+    """Prune a memory or trim notes if the scope is full. Call it before the newcomer is active there."""
     if newcomer.source == Source.LEARNED:
         _trim_notes(change, scope, newcomer)
     elif slots_used(scope) >= scope.max_memories:
-        leaving = next_to_give_way(scope, Importance(newcomer.importance))
+        leaving = next_to_prune(scope, Importance(newcomer.importance))
         if leaving is None:
             raise MemoryFull(
                 f"All {scope.max_memories:,} slots of this {scope.kind} are in use, and none gives way to a "
@@ -110,7 +110,10 @@ def admit(change: Change, scope: Scope, memory: Memory) -> None:
 
 
 def _trim_notes(change: Change, scope: Scope, newcomer: Memory) -> None:
-    """Each author has room of its own. A note with no author reaches no agent, so it needs none."""
+    """Archive each author's oldest notes until the newcomer fits in that author's allowance.
+
+    A note with no author reaches no agent, so it needs no room.
+    """
     keys = [newcomer.key]
     if newcomer.confirmations:
         # It is coming back from the archive, and other authors may have learned it too.
@@ -140,7 +143,7 @@ def _trim_notes_of(key: ApiKey, change: Change, scope: Scope, newcomer: Memory) 
 
 
 def _leave_to_other_authors(change: Change, note: Memory, key: ApiKey) -> None:
-    """The key's author has no more room for a note that others learned too. They keep it."""
+    """Remove the key's author from a shared note. It stays active for its other authors."""
     note.confirmed_by.filter(by_author_of(key)).delete()
     wrote_it = note.key and note.key.author == key.author
     records.update(change, [note], Action.SHARE, key=None if wrote_it else note.key)
@@ -149,7 +152,7 @@ def _leave_to_other_authors(change: Change, note: Memory, key: ApiKey) -> None:
 def drop_surplus_notes(
     change: Change, scope: Scope, archived: Sequence[Memory], reason: ArchiveReason, but: Sequence[UUID] = ()
 ) -> None:
-    """So that a key which never stops writing notes cannot fill the archive."""
+    """Remove a key's oldest archived notes, so that a key which keeps writing cannot fill the archive."""
     notes = scope.memories.filter(status=Status.ARCHIVED, source=Source.LEARNED, archive_reason=reason)
     for key_id in {note.key_id for note in archived}:
         newest_first = notes.filter(key=key_id).exclude(pk__in=but).order_by("-active_since")

@@ -12,7 +12,7 @@ from memory.common.limits import LEARNED_BYTES
 from memory.common.vocabulary import Importance, Source, Status
 from memory.core.access import Need, require, visible_scopes
 from memory.core.memories.slots import active as active_in
-from memory.core.memories.slots import next_to_give_way, slots_used
+from memory.core.memories.slots import next_to_prune, slots_used
 from memory.core.snapshot.authors import authors_of
 from memory.core.visibility import organization_memories
 from memory.models import Memory, Receipt, Scope
@@ -27,7 +27,7 @@ class Usage:
     notes: int
     # The size of the notes of the author who has the most. Each author has `note_limit`.
     note_bytes: int
-    # The first to be pruned once the slots run out. None: only high memories are held.
+    # The memory to be pruned first once the slots run out. None if all are of high importance.
     next_out: Memory | None
     note_limit: int = LEARNED_BYTES
 
@@ -51,7 +51,7 @@ def usage(actor: Actor, scope: Scope) -> Usage:
         slots=scope.max_memories,
         notes=len(sizes),
         note_bytes=max(by_author.values(), default=0),
-        next_out=next_to_give_way(scope, Importance.HIGH),
+        next_out=next_to_prune(scope, Importance.HIGH),
     )
 
 

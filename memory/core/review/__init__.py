@@ -1,1 +1,1 @@
-"""The review queue: what is in doubt, why, and what people decide about it."""
+"""The review queue: what needs a person's decision, why, and what people decide about it."""

@@ -17,7 +17,7 @@ from memory.core.memories import editing, expiry, flags, records
 from memory.core.memories.editing import archive_active, refuse_stale, rewrite
 from memory.core.memories.fields import Fields, clean_fields, fields_of, texts_in, title_after_correction
 from memory.core.memories.notes import promote
-from memory.core.memories.records import Outcome, reject, writing_memories
+from memory.core.memories.records import WriteResult, reject, writing_memories
 from memory.core.review.items import Item, Verdict
 from memory.core.review.queue import Queued
 from memory.core.screening import refuse_secrets
@@ -34,8 +34,8 @@ def decide(
     titles: Mapping[str, str] | None = None,
     not_secret: bool = False,
     **given: Any,
-) -> Outcome:
-    """All or nothing. An item whose memory an earlier one of the batch has archived needs no decision.
+) -> WriteResult:
+    """Apply one verdict to the items, all or nothing. Skip an item whose memory this batch has archived.
 
     `given` are the fields that a reviewer typed or chose. `flag_id` says whose correction to accept: by
     default, the newest. `titles` has, by an item's key, the title to use instead of its `replacement`'s.
@@ -61,7 +61,7 @@ def decide(
             if item.draft:
                 continue
             own = [memories[entry.id] for entry in item.entries]
-            said = {memory: memory.content_key for memory in own if memory.status == Status.ACTIVE}
+            old_keys = {memory: memory.content_key for memory in own if memory.status == Status.ACTIVE}
             if new_text := replacement(actor, item, verdict, flag_id):
                 new_text = _with_title(actor, own[0], new_text, (titles or {}).get(item.key))
             if item.pairs_a_note:
@@ -72,7 +72,7 @@ def decide(
                 if own and (verdict == Verdict.EDIT or fields != fields_of(own[0], fields)):
                     require(actor, own[0].scope, Need.WRITE)
                 if verdict == Verdict.ACCEPT and item.renamed:
-                    # Whoever has a write key can report any rename.
+                    # Any write key can report any rename, so accepting one needs the right to edit.
                     require(actor, own[0].scope, Need.WRITE)
                     fields |= clean_fields(**item.renamed)
                 _carry_out(change, item, own, verdict, new_text | fields, not_secret)
@@ -87,26 +87,26 @@ def decide(
                         verdict,
                     )
             if item.reason in (Reason.CONFLICT, Reason.FLAGGED):
-                _turn_down_what_lost(change, said)
+                _reject_replaced_texts(change, old_keys)
         shown_drafts = [item.draft for _, item in queued if item.draft]
         drafts.decide(change, shown_drafts, approve=verdict == Verdict.APPROVE)
-    return Outcome.of(change, list(memories.values()))
+    return WriteResult.of(change, list(memories.values()))
 
 
-def _turn_down_what_lost(change: Change, said: dict[Memory, str]) -> None:
+def _reject_replaced_texts(change: Change, old_keys: dict[Memory, str]) -> None:
     """Keep agents from remembering again a text that the reviewer has just decided against.
 
-    `said` has each memory's content key from before the decision.
+    `old_keys` has each memory's content key from before the decision.
     """
-    standing = {memory.content_key for memory in said if memory.status == Status.ACTIVE}
-    for memory, key in said.items():
-        # What a person archived is refused already, for as long as it stays in the archive.
-        if key not in standing and memory.archive_reason != ArchiveReason.PERSON:
+    still_active = {memory.content_key for memory in old_keys if memory.status == Status.ACTIVE}
+    for memory, key in old_keys.items():
+        # Agents already cannot repeat a text that a person archived, as long as it stays archived.
+        if key not in still_active and memory.archive_reason != ArchiveReason.PERSON:
             reject(change, memory.scope, [key], Action.DECIDE)
 
 
 def may_reword(actor: Actor, item: Item) -> bool:
-    """Only an admin writes text that reaches every project."""
+    """Whether the actor may edit the item's text. For an organization memory, only an admin may."""
     shared = any(entry.organization for entry in item.entries)
     return not shared or Right.WRITE_ORGANIZATION in actor.rights
 
@@ -127,7 +127,7 @@ def allowed_verdicts(actor: Actor, item: Item) -> list[Verdict]:
 
 
 def _written_by_another(actor: Actor, note: Entry) -> bool:
-    """One that no key wrote may be the reviewer's own import."""
+    """Whether someone else's key wrote the note. A note without a key may be the reviewer's own import."""
     return Memory.objects.filter(pk=note.id, key__isnull=False).exclude(key__maker=actor.person_id).exists()
 
 
@@ -151,29 +151,29 @@ def replacement(actor: Actor, item: Item, verdict: Verdict, flag_id: str = "") -
 
 
 def _with_title(actor: Actor, memory: Memory, fields: Fields, chosen: str | None) -> Fields:
-    """Keeping the old title or taking the proposed one is part of deciding. Any other is writing."""
+    """Use the reviewer's `chosen` title. One that is neither the old nor the proposed title needs WRITE."""
     titled = fields | clean_fields(title=chosen or None)
     if titled["title"] not in (fields["title"], memory.title):
         require(actor, memory.scope, Need.WRITE)
     return titled
 
 
-def confirm(actor: Actor, memories: Sequence[Memory]) -> Outcome:
-    """Say that they are still true, which starts their time until review again."""
+def confirm(actor: Actor, memories: Sequence[Memory]) -> WriteResult:
+    """Record that the memories are still true, which restarts their time until they are stale."""
     with writing_memories(actor, Need.REVIEW, memories) as (change, memories):
         _require_active_manual(memories, "confirmed")
         for memory in memories:
             flags.close(change, memory.scope_id, Reason.STALE, "", memory, verdict=Verdict.KEEP)
-    return Outcome.of(change, memories)
+    return WriteResult.of(change, memories)
 
 
 def spans_projects(memories: Sequence[Memory]) -> bool:
-    """Whether only the organization could hold the result of merging them, and holds none of them."""
+    """Whether they are from several projects and none is the organization's. A merge then moves there."""
     scopes = {memory.scope for memory in memories}
     return len(scopes) > 1 and not any(scope.is_organization for scope in scopes)
 
 
-def merge(actor: Actor, memories: Sequence[Memory], *, dry_run: bool = False) -> Outcome:
+def merge(actor: Actor, memories: Sequence[Memory], *, dry_run: bool = False) -> WriteResult:
     """Keep the first, at their highest importance and latest expiry, and archive the rest as superseded.
 
     If they are of several projects, it moves to the organization.
@@ -191,7 +191,7 @@ def merge(actor: Actor, memories: Sequence[Memory], *, dry_run: bool = False) ->
         if shared:
             require(actor, shared[0], Need.WRITE)
             editing.relocate(change, memories[0], shared[0])
-    return Outcome.of(change, memories)
+    return WriteResult.of(change, memories)
 
 
 def _require_active_manual(memories: Sequence[Memory], done: str) -> None:
@@ -213,7 +213,7 @@ def _carry_out(
             if item.reason == Reason.DUPLICATE:
                 records.supersede(change, [other], kept)
             else:
-                # Its flags dispute what the kept one does not say, so they rest in the archive with it.
+                # Its flags are about a text that the kept memory does not have, so they are not handed over.
                 records.archive(change, [other], ArchiveReason.SUPERSEDED)
         case Verdict.MERGE:
             _merge(change, memories, fields, not_secret)
@@ -243,9 +243,9 @@ def _decide_note_pair(
                     f"Several of these notes would replace the text of “{item.entries[0].title}”. Choose one."
                 )
             records.supersede(change, [second], first)
-            # An agent that names no expiry has said nothing against the team's.
+            # A note without an expiry does not remove the memory's expiry.
             if second.expires_at:
-                fields |= expiry.taken_over(
+                fields |= expiry.after_merge(
                     change, first, pair if item.reason == Reason.DUPLICATE else [second]
                 )
             rewrite(change, first, fields, not_secret=not_secret)
@@ -263,7 +263,7 @@ def _decide_note_pair(
 
 
 def _answered_flags(scope: Scope, memory: Memory, note: Memory, verdict: Verdict) -> list[str]:
-    """`remember` tells an agent to flag what its note contradicts. That takes no second decision."""
+    """The flags that this verdict settles too, since agents flag the memory that their note contradicts."""
     waiting = scope.flags.filter(memory=memory, decision=None)
     if verdict == Verdict.USE_NOTE and note.key_id:
         return [str(flag.pk) for flag in waiting.filter(key=note.key_id, run=note.run)]
@@ -273,7 +273,10 @@ def _answered_flags(scope: Scope, memory: Memory, note: Memory, verdict: Verdict
 
 
 def acceptable_corrections(actor: Actor, item: Item) -> QuerySet[Flag]:
-    """Those that the actor may accept: a reviewer's own would be a way to rewrite an organization memory."""
+    """The flags whose correction the actor may accept.
+
+    A reviewer cannot accept their own for an organization memory, since only admins may rewrite those.
+    """
     offered = Flag.objects.filter(pk__in=item.flag_ids).exclude(correction="").order_by("-created_at")
     return offered if may_reword(actor, item) else offered.exclude(user=actor.person_id)
 
@@ -303,7 +306,7 @@ def _merge(change: Change, memories: Sequence[Memory], fields: Fields, not_secre
     kept, *others = memories
     importance = max((Importance(memory.importance) for memory in memories), key=lambda level: level.weight)
     records.supersede(change, others, kept)
-    merged = {"importance": importance.value} | expiry.taken_over(change, kept, memories)
+    merged = {"importance": importance.value} | expiry.after_merge(change, kept, memories)
     if allows(change.actor, kept.scope, Need.WRITE):
         rewrite(change, kept, merged | fields, not_secret=not_secret)
     elif "expires_at" in merged:

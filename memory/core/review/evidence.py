@@ -1,4 +1,4 @@
-"""The rows behind some items of the queue, for showing them."""
+"""Loading the memories, flags and drafts of review items, in order to show them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from memory.models import Flag, KnowledgeFile, Memory, Scope
 
 @dataclass(frozen=True)
 class Case:
-    """`scope` is the queue's. `memory` is None for a file."""
+    """An item with its rows. `scope` is the one whose queue has it. `memory` is None for a file."""
 
     scope: Scope
     item: Item
@@ -67,7 +67,7 @@ def what_vanished(mention: Mention) -> str:
 
 
 def cases(actor: Actor, queued: Sequence[Queued]) -> list[Case]:
-    """An item whose memory has just been erased, or whose draft has just changed, is left out."""
+    """Load each item's rows. Leave out an item whose memory was just erased or whose draft changed."""
     for scope in {scope for scope, _ in queued}:
         require(actor, scope, Need.READ)
     memory_ids = list({entry.id for _, item in queued for entry in item.entries})

@@ -42,7 +42,7 @@ def flag_memory(
     run: str = "",
     not_secret: bool = False,
 ) -> Flagged:
-    """`ref` is any id that a briefing of `scope` shows. `correction` is the content that it should have."""
+    """Flag a memory that the scope has or inherits. `correction` is the content that it should have."""
     require(actor, scope, Need.REPORT)
     if scope.is_organization and actor.is_agent:
         require(actor, scope, Need.WRITE)
@@ -52,7 +52,7 @@ def flag_memory(
     }
     run, warnings = clean_run(actor, run)
     scopes = with_inherited(actor, scope)
-    # The organization too, so that its memory cannot move while the flag is stored.
+    # Lock the organization too, so that its memory cannot move while the flag is stored.
     with writing(actor, Need.REPORT, *scopes) as change:
         memory = by_id(known_memories(actor, scopes), ref, "memory")
         if memory.status != Status.ACTIVE:
@@ -82,16 +82,19 @@ def flag_memory(
 
 
 def _same_flag(actor: Actor, alike: QuerySet[Flag]) -> Flag | None:
-    """The flag that a new one would repeat. Each author raises its own, since only its agents can read it."""
+    """The flag that a new one would repeat: the author's own, or a decided one.
+
+    Another author's open flag does not count, since this author's agents cannot read it.
+    """
     if own := alike.filter(by_author_of(actor.key) if actor.key else Q()).first():
         return own
     if decided := alike.exclude(decision=None).first():
-        # The caller sent the same reason and correction, but the run's label is another author's text.
+        # Hide the run's label, which another author wrote. The caller sent the rest of the text itself.
         decided.run = ""
     return decided
 
 
 def undecided_flags(actor: Actor, scope: Scope) -> int:
-    """Those that count against an agent's limit. People have none."""
+    """How many open flags count against the key's limit. People have no limit."""
     own = scope.flags.filter(key=actor.key, decision=None, memory__status=Status.ACTIVE)
     return own.count() if actor.is_agent else 0

@@ -14,7 +14,7 @@ from memory.core.snapshot.entry import Document, Entry, File
 
 
 class Verdict(StrEnum):
-    # Also "still true" and "keep both".
+    # The buttons "Still true" and "Keep both" send this too.
     KEEP = "keep"
     # For a draft of a file, this reverts it.
     ARCHIVE = "archive"
@@ -41,7 +41,7 @@ _VERDICTS = {
     Reason.LEARNED: (Verdict.APPROVE, Verdict.EDIT, Verdict.ARCHIVE),
     Reason.STALE: (Verdict.KEEP, Verdict.EDIT, Verdict.ARCHIVE),
 }
-# For a pair, by how many of the two are notes. Keeping both approves those.
+# The verdicts for a pair, by how many of the two are notes. Keeping both approves the notes.
 _WITH_NOTES = {
     1: (Verdict.REJECT_NOTE, Verdict.USE_NOTE, Verdict.KEEP),
     2: (Verdict.APPROVE_FIRST, Verdict.APPROVE_SECOND, Verdict.KEEP),
@@ -50,9 +50,10 @@ _WITH_NOTES = {
 
 @dataclass(frozen=True)
 class Item:
-    """`subject` is a memory, a note, an always-loaded file or an agent's draft of a file.
+    """Something that awaits a decision. `subject` is a memory, a note, an always-loaded file or a draft.
 
-    Of a pair, it is the one that is no note, or else the wider or older one.
+    In a pair, `subject` is the memory if the other is a note, and otherwise the organization's or the older
+    one.
     """
 
     reason: Reason
@@ -78,7 +79,7 @@ class Item:
         return self.related is not None and self.related.learned
 
     def approved_by(self, verdict: Verdict) -> list[Entry]:
-        """The notes that the verdict makes memories of."""
+        """The notes that this verdict turns into memories."""
         match verdict:
             case Verdict.APPROVE_FIRST:
                 return self.notes[:1]
@@ -101,7 +102,7 @@ class Item:
 
     @property
     def vanished(self) -> list[Mention]:
-        """Each name once, in however many ways the text spells it."""
+        """The lost names, each only once even if the text spells it in several ways."""
         return list({(gone.repo, gone.kind, gone.name): gone for gone in self.mentions}.values())
 
     @cached_property
@@ -125,7 +126,7 @@ class Item:
 
     @cached_property
     def key(self) -> str:
-        """Names the item for as long as its texts and evidence stay as they are."""
+        """An id for the item, which changes whenever its texts or its evidence do."""
         texts = sorted((entry.id, entry.title, entry.content, *entry.paths) for entry in self.entries)
         file = [self.subject.id, self.subject.text] if isinstance(self.subject, Document) else []
         if self.draft:

@@ -16,7 +16,7 @@ from memory.core.memories import editing, erasing, notes
 from memory.core.memories.editing import set_importance
 from memory.core.memories.erasing import copies_of
 from memory.core.memories.reading import get_memories, get_memory
-from memory.core.memories.records import Outcome
+from memory.core.memories.records import WriteResult
 from memory.models import Memory, Scope
 from memory.web.confirmations import chosen_copies, confirm_pruning, erasure_question
 from memory.web.feedback import approval_costs, counted, done, what_changed, what_was_restored, with_effects
@@ -102,7 +102,7 @@ def _selected(request: HttpRequest, actor: Actor, scope: Scope) -> list[Memory]:
     return get_memories(actor, scope, request.POST.getlist("ids"))
 
 
-def _report(request: HttpRequest, scope: Scope, outcome: Outcome, text: str) -> HttpResponse:
+def _report(request: HttpRequest, scope: Scope, outcome: WriteResult, text: str) -> HttpResponse:
     return done(request, scope, what_changed(outcome, text), outcome.undoable)
 
 

@@ -17,7 +17,7 @@ from memory.common.refusals import Invalid
 from memory.common.text import title_from
 from memory.core.access import Need, organization_scope, project_scope, require
 from memory.core.memories.fields import TEXTS, Fields
-from memory.core.memories.records import Outcome
+from memory.core.memories.records import WriteResult
 from memory.core.review import decisions
 from memory.core.review.decisions import allowed_verdicts, may_reword, replacement
 from memory.core.review.evidence import Case, cases
@@ -164,7 +164,7 @@ def decide(request: HttpRequest, actor: Actor, scope: Scope, verdict: str) -> Ht
     return render_in(request, actor, scope, "memory/review/form.html", context)
 
 
-def _result(queued: Sequence[Queued], verdict: Verdict, outcome: Outcome) -> str:
+def _result(queued: Sequence[Queued], verdict: Verdict, outcome: WriteResult) -> str:
     sentences = []
     if others := [(scope, item) for scope, item in queued if not item.draft]:
         sentences.append(_RESULTS[verdict].format(_subjects(others, verdict, outcome)))
@@ -176,7 +176,7 @@ def _result(queued: Sequence[Queued], verdict: Verdict, outcome: Outcome) -> str
     return " ".join(sentences)
 
 
-def _subjects(queued: Sequence[Queued], verdict: Verdict, outcome: Outcome) -> str:
+def _subjects(queued: Sequence[Queued], verdict: Verdict, outcome: WriteResult) -> str:
     """Name the memories for the result message. For a pair, that is the one that was kept."""
     if not all(item.entries for _, item in queued):
         return "the file as it is" if len(queued) == 1 else f"{len(queued):,} items"

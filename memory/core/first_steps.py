@@ -37,9 +37,9 @@ def first_steps(actor: Actor, scope: Scope) -> FirstSteps | None:
     """None unless the scope is a new project."""
     if not scope.project or scope.project.created_at < timezone.now() - NEW_FOR:
         return None
-    now = current_snapshot(with_inherited(actor, scope))
-    written = any(each.text for each in now.documents if each.kind != DocumentKind.ORGANIZATION_RULES)
+    snapshot = current_snapshot(with_inherited(actor, scope))
+    written = any(each.text for each in snapshot.documents if each.kind != DocumentKind.ORGANIZATION_RULES)
     run = list_runs(actor, scope).values_list("pk", flat=True).first()
     # Logging in from the command line or a connector also creates a key.
     keys = working(scope.project.keys.all())
-    return FirstSteps(bool(now.own) or written, run is not None or keys.exists(), run)
+    return FirstSteps(bool(snapshot.own) or written, run is not None or keys.exists(), run)

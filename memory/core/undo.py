@@ -257,10 +257,12 @@ def is_unchanged_since(thing: Memory | KnowledgeFile, after: State | None) -> bo
 
     It compares the text and not only the version's number, since undoing a later edit makes a new version.
     """
-    now = records.state(thing) if isinstance(thing, Memory) else file_records.state(thing)
-    if after is None or any(now[name] != after[name] for name in after.keys() - {"version", "active_since"}):
+    state = records.state(thing) if isinstance(thing, Memory) else file_records.state(thing)
+    if after is None or any(
+        state[name] != after[name] for name in after.keys() - {"version", "active_since"}
+    ):
         return False
-    if now["version"] == after["version"]:
+    if state["version"] == after["version"]:
         return True
     said = fields_of(thing, VERSIONED) if isinstance(thing, Memory) else {"content": thing.content}
     return thing.revisions.filter(version=after["version"], **said).exists()

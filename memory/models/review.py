@@ -47,7 +47,7 @@ class Flag(models.Model):
 
     @property
     def by_a_person(self) -> bool:
-        """Whether someone raised it in the dashboard. If a key was deleted, the author's name still shows it."""
+        """Whether it was raised in the dashboard. A deleted key still shows in the author's name."""
         return self.key_id is None and self.user_id is not None and not self.author.endswith(" (key)")
 
 

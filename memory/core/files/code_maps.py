@@ -154,10 +154,12 @@ def newly_outdated(actor: Actor, scope: Scope, code_map: CodeMap) -> list[Item]:
     """The texts that name something which this map no longer has. Call it before the map is stored."""
     others = [found for found in stored_maps(scope) if found.repo != code_map.repo]
     drift = Drift([*others, RepoMap(code_map.repo, code_map.data, code_map.vanished)])
-    now, items = current_snapshot(with_inherited(actor, scope)), []
-    subjects: list[Entry | Document] = [*now.documents, *now.memories, *now.notes.values()] if drift else []
+    snapshot, items = current_snapshot(with_inherited(actor, scope)), []
+    subjects: list[Entry | Document] = (
+        [*snapshot.documents, *snapshot.memories, *snapshot.notes.values()] if drift else []
+    )
     for subject in subjects:
-        old = {gone.name for gone in outdated(now).mentions.get(subject.id, ())}
+        old = {gone.name for gone in outdated(snapshot).mentions.get(subject.id, ())}
         if mentions := [gone for gone in drift.mentions(subject.text) if gone.name not in old]:
             items.append(Item(Reason.DRIFT, subject, mentions=mentions))
     return sorted(visibility.known_items(actor, scope, items), key=lambda item: item.subject.id)

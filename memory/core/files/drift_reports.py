@@ -48,16 +48,16 @@ class Reported:
 def texts_to_check(actor: Actor, scope: Scope) -> list[Checkable]:
     require(actor, scope, Need.READ)
     require_project(scope, "drift")
-    now = current_snapshot(with_inherited(actor, scope))
-    hidden, waiting = (
-        visibility.hidden_notes(actor, scope, now),
-        {item.subject.id for item in outdated(now).items},
-    )
-    subjects: list[Entry | Document] = [*now.documents, *now.memories, *now.notes.values()]
+    snapshot = current_snapshot(with_inherited(actor, scope))
+    hidden = visibility.hidden_notes(actor, scope, snapshot)
+    waiting = {item.subject.id for item in outdated(snapshot).items}
+    subjects: list[Entry | Document] = [*snapshot.documents, *snapshot.memories, *snapshot.notes.values()]
     return [
         _checkable(
             subject,
-            [] if subject.id in waiting else [m.name for m in outdated(now).mentions.get(subject.id, ())],
+            []
+            if subject.id in waiting
+            else [m.name for m in outdated(snapshot).mentions.get(subject.id, ())],
         )
         for subject in subjects
         if subject.id not in hidden

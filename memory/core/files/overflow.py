@@ -82,7 +82,7 @@ def append_entry(change: Change, scope: Scope, file: KnowledgeFile, entry: str) 
 def store_with_overflow(
     change: Change, scope: Scope, file: KnowledgeFile, result: Appended, action: Action
 ) -> list[str]:
-    """Store the file and archive its overflow. A draft's overflow goes to its author's draft of the archive."""
+    """Store the file and archive its overflow. A draft overflows into its author's draft of the archive."""
     file_records.store(change, file, result.text, action, result.entry_starts)
     if not result.overflow:
         return []

@@ -1,4 +1,4 @@
-"""Finding where a quoted rule stands."""
+"""Finding a quoted rule in a text, and telling a rule from a bug report that a Correction only cites."""
 
 import re
 from array import array
@@ -45,9 +45,9 @@ def corrects_finding(title: str, content: str, finding_title: str) -> bool:
 
 
 def only_cites(memory: Entry, quote: str) -> bool:
-    """Whether the quote is from words that a Correction cites, and so no rule that it makes.
+    """Whether the memory has the quote only as a citation of a rejected report, and not as a rule.
 
-    The memory alone decides, so that the answer outlasts the finding, an export and a move.
+    This looks only at the memory, so it still works after the finding is deleted or the memory is exported.
     """
     cited = [memory.title.removeprefix(lead) for lead in _TITLE_LEADS if memory.title.startswith(lead)]
     if cited or memory.category == Category.FEEDBACK or " is intended" in memory.content:
@@ -56,7 +56,7 @@ def only_cites(memory: Entry, quote: str) -> bool:
 
 
 def _bare_lines(text: str) -> list[bytes]:
-    """As UTF-8, since one wide character would widen all of a string."""
+    """The lines without case, spaces or markup, as UTF-8, which takes less memory than wide strings."""
     return _IGNORED.sub("", text.casefold()).encode(errors="surrogatepass").split(b"\n")
 
 
@@ -65,7 +65,7 @@ def _holds(text: str, quote: str) -> bool:
 
 
 class QuoteFinder:
-    """Texts by key. It remembers where each quote stands, so a change costs only a look at the new text."""
+    """Finds quotes in a set of texts. It caches the results, and on a change searches only the new text."""
 
     def __init__(self) -> None:
         self._waiting: dict[str, str] = {}

@@ -55,8 +55,8 @@ def after_merge(change: Change, kept: Memory, sources: Sequence[Memory]) -> Fiel
     end = latest([source.expires_at for source in sources])
     if end == kept.expires_at:
         return {}
-    now = f"holds until {written(end)}" if end else "has no expiry"
-    change.remarks.append(f"“{kept.title}” now {now}.")
+    lasts = f"holds until {written(end)}" if end else "has no expiry"
+    change.remarks.append(f"“{kept.title}” now {lasts}.")
     return {"expires_at": end}
 
 

@@ -118,9 +118,9 @@ def _similar(
 ) -> list[Entry]:
     """Entries like the new note: first its duplicates and conflicts, then those that share its words."""
     scope = scopes[-1]
-    now, near = find_nearest(scopes, content, notes_of=visibility.own_author(actor, scope))
-    may_send = visibility.may_recall(actor, scope, now)
-    entries = map(now.entry, dict.fromkeys([*(entry.id for entry in alike), *near]))
+    snapshot, near = find_nearest(scopes, content, notes_of=visibility.own_author(actor, scope))
+    may_send = visibility.may_recall(actor, scope, snapshot)
+    entries = map(snapshot.entry, dict.fromkeys([*(entry.id for entry in alike), *near]))
     return list(islice((e for e in entries if e and e.id != own_id and may_send(e)), SIMILAR_ENTRIES))
 
 

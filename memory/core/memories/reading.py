@@ -104,19 +104,19 @@ def page_of_memories(
     Without a `limit`, the page runs to the end. The result may be cached and shared, so do not change it.
     """
     scopes = with_inherited(actor, scope)
-    now = current_snapshot(scopes)
-    marked = marks_for_reading(actor, scopes, now)
+    snapshot = current_snapshot(scopes)
+    marked = marks_for_reading(actor, scopes, snapshot)
 
     def read() -> tuple[Sequence[Shaped], int]:
         matches = list_memories(actor, scope, **filters)
         rows = [shape(row, scope, marked) for row in matches.values(*columns)[offset:][:limit]]
         return rows, matches.count() if offset or limit is not None else len(rows)
 
-    if filters or (len(now.own) if limit is None else limit) > _MOST_ROWS_KEPT:
+    if filters or (len(snapshot.own) if limit is None else limit) > _MOST_ROWS_KEPT:
         return read()
-    # The marks stay with the answer, so that no others can take their id.
+    # Cache `marked` with the page, so that no other object can reuse the `id` that is part of the key.
     question = ("page", actor.is_agent, columns, shape, offset, limit, id(marked))
-    return now.derive(question, lambda: (read(), marked))[0]
+    return snapshot.derive(question, lambda: (read(), marked))[0]
 
 
 def narrow(

@@ -22,7 +22,7 @@ OFFERED = 10
 
 @dataclass(frozen=True)
 class SharedFact:
-    """`memory` is the copy that would move."""
+    """A fact that several projects hold. `memory` is the copy that would move to the organization."""
 
     memory: Memory
     projects: list[str]
@@ -32,7 +32,7 @@ _Found = tuple[list[ScopeVersion], list[SharedFact]]
 
 
 def shared_facts(actor: Actor) -> list[SharedFact]:
-    """Those that the most projects hold. They are looked for again only after a write."""
+    """The facts that the most projects hold. The result is cached until the next write."""
     key = ("shared facts", actor.organization.pk, actor.only_project_id)
     versions = scope_versions(actor)
 
@@ -84,12 +84,12 @@ def share(actor: Actor, content_key: str, *, dry_run: bool = False) -> WriteResu
 
 
 def _in_projects(actor: Actor) -> QuerySet[Memory]:
-    """Not those that expire, since one copy would take the others with it."""
+    """The projects' active memories. Those with an expiry are left out, since sharing would spread it."""
     return organization_memories(actor).filter(
         status=Status.ACTIVE, source=Source.MANUAL, scope__project__isnull=False, expires_at=None
     )
 
 
 def _best(copies: Sequence[Memory]) -> Memory:
-    """The most important, and of those the oldest."""
+    """The copy to keep: the most important, and of those the oldest."""
     return min(copies, key=lambda m: (-Importance(m.importance).weight, m.created_at, m.pk))

@@ -1,4 +1,4 @@
-"""What awaits a decision."""
+"""The review queue: which items await a decision, and in which order."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -29,11 +29,9 @@ _URGENCY = {reason: place for place, reason in enumerate(Reason)}
 Queued = tuple[Scope, Item]
 Placed = TypeVar("Placed")
 
-_URGENCY = {reason: place for place, reason in enumerate(Reason)}
-
 
 def review_queue(actor: Actor, scope: Scope, *, reason: str = "") -> list[Item]:
-    """The most pressing reason first. A project's has what it raised about organization memories too."""
+    """A scope's items, most urgent first. A project's include what it raised about organization memories."""
     return [item for _, item in in_order(waiting(actor, scope, reason))]
 
 
@@ -43,7 +41,7 @@ def organization_queue(actor: Actor, *, reason: str = "") -> list[Queued]:
 
 
 def waiting(actor: Actor, scope: Scope, reason: str = "") -> list[Queued]:
-    """In no particular order."""
+    """A scope's items in no particular order, optionally only those with one `reason`."""
     items = _visible_raised(actor, scope)
     wanted = [clean_choice(reason, "reason", Reason)] if reason else list(Reason)
     stale = _stale(actor, scope) if Reason.STALE in wanted else []
@@ -51,12 +49,12 @@ def waiting(actor: Actor, scope: Scope, reason: str = "") -> list[Queued]:
 
 
 def waiting_count(actor: Actor, scope: Scope) -> int:
-    """For the navigation. Until the next write, only the stale are counted again."""
+    """The number for the navigation. Only the stale items are counted afresh when nothing was written."""
     return len(_visible_raised(actor, scope)) + _overdue(scope).count()
 
 
 def next_change_by_time(actor: Actor, scope: Scope) -> datetime | None:
-    """Without a write, the queue stays as it is until then: nothing expires or turns stale sooner."""
+    """The next time at which the queue can change without a write, by a memory expiring or turning stale."""
     period = timedelta(days=scope.review_after_days)
     cutoff = timezone.now() - period
 
@@ -76,7 +74,7 @@ def next_change_by_time(actor: Actor, scope: Scope) -> datetime | None:
 
 
 def kept_pairs(organization_id: UUID) -> set[str]:
-    """A decision to keep both holds wherever in the organization the two have moved since."""
+    """The keys of the pairs decided as "Keep both", wherever in the organization they have moved since."""
     decisions = Decision.objects.filter(
         scope__organization=organization_id, reason__in=[Reason.CONFLICT, Reason.DUPLICATE]
     )
@@ -84,7 +82,7 @@ def kept_pairs(organization_id: UUID) -> set[str]:
 
 
 def find_items(actor: Actor, scope: Scope, keys: Sequence[str]) -> list[Queued]:
-    """`keys` are those of items as they were shown."""
+    """The items with these keys. It refuses if any has changed or been decided since it was shown."""
     queue = {item.key: item for _, item in waiting(actor, scope)}
     if not queue.keys() >= set(keys):
         raise NotFound(
@@ -94,31 +92,34 @@ def find_items(actor: Actor, scope: Scope, keys: Sequence[str]) -> list[Queued]:
 
 
 def kept_items(actor: Actor, scope: Scope) -> list[Item]:
-    """Those that would be in the queue, had no reviewer left them as they are."""
+    """The items that are out of the queue only because a reviewer chose to keep things as they are."""
     scopes = with_inherited(actor, scope)
     pairs.catch_up_if_free(scopes)
-    now = current_snapshot(scopes)
-    documents = {document.id: document for document in now.documents}
+    snapshot = current_snapshot(scopes)
+    documents = {document.id: document for document in snapshot.documents}
     drifted = [
-        Item(Reason.DRIFT, now.entry(pk) or documents[pk], mentions=gone)
-        for pk, gone in outdated(now).mentions.items()
+        Item(Reason.DRIFT, snapshot.entry(pk) or documents[pk], mentions=gone)
+        for pk, gone in outdated(snapshot).mentions.items()
     ]
-    alike = list(pairs.current(scopes, now).items.values())
-    waiting = {item.key for item in (*outdated(now).items, *_without_kept_pairs(scope, alike))}
+    alike = list(pairs.current(scopes, snapshot).items.values())
+    waiting = {item.key for item in (*outdated(snapshot).items, *_without_kept_pairs(scope, alike))}
     return visibility.known_items(actor, scope, [item for item in drifted + alike if item.key not in waiting])
 
 
 def _visible_raised(actor: Actor, scope: Scope) -> list[Item]:
-    """What writes have put in the queue, as opposed to the passing of time."""
+    """The items that the actor may see, except stale ones, which depend on the time and not on writes."""
     scopes = with_inherited(actor, scope)
     pairs.catch_up_if_free(scopes)
-    now = current_snapshot(scopes)
-    raised = now.derive("raised", lambda: _raised(scopes, now))
+    snapshot = current_snapshot(scopes)
+    raised = snapshot.derive("raised", lambda: _raised(scopes, snapshot))
     return _each_note_once(_without_kept_pairs(scope, visibility.known_items(actor, scope, raised)))
 
 
 def _each_note_once(items: list[Item]) -> list[Item]:
-    """A note waits under its flags, or else in one pair, a memory's before a note's, or else as learned."""
+    """Show each note in only one item.
+
+    The order of preference is its flags, a pair with a memory, a pair with another note, and the note alone.
+    """
     placed = {note.id for item in items if item.flag_ids for note in item.notes}
     paired = [item for item in items if item.pairs_a_note]
     chosen = []
@@ -135,23 +136,24 @@ def _without_kept_pairs(scope: Scope, items: list[Item]) -> list[Item]:
     return [item for item in items if not (item.related and item.key in kept)] if kept else items
 
 
-def _raised(scopes: Sequence[Scope], now: Snapshot) -> list[Item]:
-    notes = sorted(now.notes.values(), key=lambda note: note.created)
-    drafts = [file for file in now.files.values() if file.author]
+def _raised(scopes: Sequence[Scope], snapshot: Snapshot) -> list[Item]:
+    notes = sorted(snapshot.notes.values(), key=lambda note: note.created)
+    drafts = [file for file in snapshot.files.values() if file.author]
     return [
         *(
             Item(Reason.FLAGGED, entry, flag_ids=ids)
-            for pk, ids in now.flags.items()
-            if (entry := now.entry(pk))
+            for pk, ids in snapshot.flags.items()
+            if (entry := snapshot.entry(pk))
         ),
-        *outdated(now).items,
-        *pairs.current(scopes, now).items.values(),
+        *outdated(snapshot).items,
+        *pairs.current(scopes, snapshot).items.values(),
         *(Item(Reason.LEARNED, note) for note in notes),
         *(Item(Reason.LEARNED, draft) for draft in sorted(drafts, key=lambda file: (file.path, file.id))),
     ]
 
 
 def _overdue(scope: Scope) -> QuerySet[Memory]:
+    """The memories that nobody has edited or confirmed within the scope's review period."""
     cutoff = timezone.now() - timedelta(days=scope.review_after_days)
     confirmed = scope.decisions.filter(reason=Reason.STALE, created_at__gte=cutoff, memory__isnull=False)
     # Undo stores a new version, but an edit that was taken back does not make the old text any fresher.
@@ -163,7 +165,7 @@ def _overdue(scope: Scope) -> QuerySet[Memory]:
 
 
 def _same(field: str) -> Q:
-    """As in the outer query's row. In SQL, null does not equal null."""
+    """The condition that `field` equals the outer query's, counting two nulls as equal."""
     return Q((field, OuterRef(field))) | Q(IsNull(OuterRef(field), True), (field, None))
 
 
@@ -174,7 +176,7 @@ def _stale(actor: Actor, scope: Scope) -> list[Item]:
 
 
 class Priority(NamedTuple):
-    """All that decides an item's place."""
+    """What decides an item's place: its rank, and the key that alone raised it, if there is one."""
 
     rank: tuple[int, int]
     raiser: UUID | None
@@ -195,6 +197,7 @@ def priorities(queued: Sequence[Queued]) -> list[Priority]:
 
 
 def arranged(entries: Sequence[tuple[Priority, Placed]]) -> list[Placed]:
+    """Sort by rank. If one key has raised very many items, all but its first few go to the back."""
     totals, seen = Counter(priority.raiser for priority, _ in entries), Counter[UUID | None]()
     front: list[Placed] = []
     back: list[Placed] = []
@@ -206,13 +209,13 @@ def arranged(entries: Sequence[tuple[Priority, Placed]]) -> list[Placed]:
 
 
 def _only_raiser(item: Item, keys: dict[str, set[UUID | None]]) -> UUID | None:
-    """None if a person or a second key has a part in it."""
+    """The one key that raised the item, or None if a person or a second key was involved."""
     raisers = {key for pk in (*item.flag_ids, *(note.id for note in item.notes)) for key in keys[pk]}
     return raisers.pop() if len(raisers) == 1 else None
 
 
 def _keys_behind(queued: Sequence[Queued]) -> dict[str, set[UUID | None]]:
-    """By a note's id, the keys that wrote or confirmed it; by a flag's, the one that raised it."""
+    """Map each note's id to the keys that wrote or confirmed it, and each flag's id to its key."""
     notes = Memory.objects.filter(
         scope__in={scope for scope, item in queued if item.notes}, status=Status.ACTIVE, source=Source.LEARNED
     )

@@ -1,4 +1,4 @@
-"""The organization's queue in outline, so that a page of it takes only the indexes of the projects on it.
+"""A cached outline of the organization's queue, so that showing a page loads only the projects on it.
 
 A worker counts a scope again only after something that can change its queue: a write to it or to the
 organization, a confirmed note, a decision about one of its pairs made elsewhere, or the passing of time.
@@ -25,7 +25,7 @@ from memory.models import Confirmation, Scope
 
 
 class Line(NamedTuple):
-    """Names an item without holding its texts."""
+    """Identifies an item without holding its texts."""
 
     scope_id: UUID
     reason: Reason
@@ -33,11 +33,11 @@ class Line(NamedTuple):
 
 
 class _Counted(NamedTuple):
-    # Its version, the organization's, and how often its notes were confirmed, which decides their order.
+    # The scope's version, the organization's, and the number of confirmations, which affects the order.
     stamp: tuple[int, int, int]
     until: datetime | None
     lines: list[tuple[queue.Priority, Line]]
-    # The keys of its pairs, and of those that a reviewer has kept.
+    # The item keys of all the scope's pairs, and of the pairs that a reviewer chose to keep.
     pairs: frozenset[str]
     kept: frozenset[str]
 
@@ -59,7 +59,7 @@ class _Known(NamedTuple):
 
 
 def organization_tally(actor: Actor) -> Tally:
-    """Of every scope that the actor covers."""
+    """The outline of the queues of every scope that the actor covers."""
     require(actor, organization_scope(actor), Need.READ)
     key = ("tally", actor.organization.pk, actor.only_project_id, actor.key and actor.key.author)
     # Read these before counting, so that a scope which is written to meanwhile is counted again next time.
@@ -80,7 +80,7 @@ def organization_tally(actor: Actor) -> Tally:
 
 
 def items_of(actor: Actor, lines: Sequence[Line]) -> list[queue.Queued]:
-    """One that has just been decided is left out."""
+    """Load the items that the lines identify. One that has just been decided is left out."""
     scopes = {scope.pk: scope for scope in scopes_by_id(actor, list({line.scope_id for line in lines}))}
     found = {
         _line(scope, item): (scope, item)
@@ -106,16 +106,13 @@ def _brought_up_to_date(
     confirmed: Mapping[UUID, int],
 ) -> dict[UUID, _Counted]:
     now, kept = timezone.now(), queue.kept_pairs(actor.organization.pk)
-    ids = [UUID(str(row[0])) for row in versions]
-    stamps = {
-        pk: (row[1], versions[0][1], confirmed.get(pk, 0)) for pk, row in zip(ids, versions, strict=True)
-    }
+    stamps = {pk: (version, versions[0][1], confirmed.get(pk, 0)) for pk, version, _ in versions}
     counted = {
         pk: old
         for pk, old in before.items()
         if old.stamp == stamps.get(pk) and not has_passed(old.until, now) and old.pairs & kept == old.kept
     }
-    for scope in scopes_by_id(actor, [pk for pk in ids if pk not in counted]):
+    for scope in scopes_by_id(actor, [pk for pk in stamps if pk not in counted]):
         until, queued = queue.next_change_by_time(actor, scope), queue.waiting(actor, scope)
         left = frozenset(
             item.key for item in (queue.kept_items(actor, scope) if kept else ()) if item.related
@@ -123,7 +120,7 @@ def _brought_up_to_date(
         pairs = left.union(item.key for _, item in queued if item.related)
         lines = list(zip(queue.priorities(queued), (_line(*entry) for entry in queued), strict=True))
         counted[scope.pk] = _Counted(stamps[scope.pk], until, lines, pairs, left)
-    return {pk: counted[pk] for pk in ids if pk in counted}
+    return {pk: counted[pk] for pk in stamps if pk in counted}
 
 
 def _added_up(scopes: Mapping[UUID, _Counted]) -> Tally:

@@ -42,9 +42,9 @@ def choose_organization(request: HttpRequest) -> None:
     if named and named not in by_id:
         raise NotFound("You are not an admin of such an organization.")
     last = request.COOKIES.get(LAST_PLACE_COOKIE, "").partition(".")[0]
-    entered = cast(AdminRequest, request)
-    entered.actors = actors
-    entered.actor = by_id.get(named or last, actors[0])
+    admin_request = cast(AdminRequest, request)
+    admin_request.actors = actors
+    admin_request.actor = by_id.get(named or last, actors[0])
 
 
 def home_url(short_id: str) -> str:

@@ -8,7 +8,6 @@ check only types; the core checks lengths, ranges and choices.
 import inspect
 import logging
 from collections.abc import Callable, Iterable, Sequence
-from enum import StrEnum
 from typing import Annotated, Any, NotRequired, TypeVar, get_args
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
@@ -160,15 +159,9 @@ def _error(refusal: Refusal) -> Error:
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 
-class Under(StrEnum):
-    ROOT = ""
-    PROJECT = "/projects/{project}"
-    ORGANIZATION = "/organization"
-
-
-ROOT = (Under.ROOT,)
-PROJECT = (Under.PROJECT,)
-BOTH = (Under.PROJECT, Under.ORGANIZATION)
+_PROJECT, _ORGANIZATION = "/projects/{project}", "/organization"
+# The URL prefixes under which a route can be published.
+ROOT, PROJECT, BOTH = [""], [_PROJECT], [_PROJECT, _ORGANIZATION]
 
 _REQUEST = inspect.Parameter("request", inspect.Parameter.POSITIONAL_OR_KEYWORD)
 _ERROR_CONTENT = {"application/json": {"schema": {"$ref": f"#/components/schemas/{Error.__name__}"}}}
@@ -184,7 +177,7 @@ class Routes(Router):
         self,
         method: str,
         path: str,
-        under: Sequence[Under] = PROJECT,
+        under: Sequence[str] = PROJECT,
         *,
         status: int = 200,
         also_gives: Sequence[str] = (),
@@ -203,12 +196,12 @@ class Routes(Router):
                 status: {"content": {media: {"schema": {"type": "string"}} for media in also_gives}},
                 **{code: {"description": text, "content": _ERROR_CONTENT} for code, text in errors.items()},
             }
-            for place in under:
-                name = handler.__name__ + ("_of_organization" if place == Under.ORGANIZATION else "")
+            for prefix in under:
+                name = handler.__name__ + ("_of_organization" if prefix == _ORGANIZATION else "")
                 self.add_api_operation(
-                    place + path,
+                    prefix + path,
                     [method],
-                    _view(handler, place, status, only_reads or method == "GET"),
+                    _view(handler, prefix, status, only_reads or method == "GET"),
                     response={status: get_args(returns)[0] if also_gives else returns, 400: Error},
                     operation_id=name,
                     by_alias=True,
@@ -223,13 +216,13 @@ class Routes(Router):
 
 
 def _view(
-    handler: Callable[..., Any], place: Under, status: int, only_reads: bool
+    handler: Callable[..., Any], prefix: str, status: int, only_reads: bool
 ) -> Callable[..., HttpResponseBase]:
     def view(request: Any, **inputs: Any) -> HttpResponseBase:
         actor = request.auth
-        if place == Under.PROJECT:
+        if prefix == _PROJECT:
             inputs["scope"] = project_scope(actor, inputs.pop("project"), to_read=only_reads)
-        elif place == Under.ORGANIZATION:
+        elif prefix == _ORGANIZATION:
             inputs["scope"] = organization_scope(actor)
         for given in inputs.values():
             # Ninja drops unknown query and form parameters before validation, so check their spelling here.
@@ -243,7 +236,7 @@ def _view(
 
     declared = inspect.signature(handler).parameters.values()
     inputs = [p.replace(kind=p.KEYWORD_ONLY) for p in declared if p.name not in ("actor", "scope")]
-    if place == Under.PROJECT:
+    if prefix == _PROJECT:
         ref = Path(description="The project's UUID or short id.")
         inputs.insert(
             0, inspect.Parameter("project", inspect.Parameter.KEYWORD_ONLY, default=ref, annotation=str)

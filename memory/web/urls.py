@@ -47,7 +47,9 @@ in_both: list[URLPattern] = [
     path("knowledge/edit/<path:path>", file_editing.edit, name="edit-file"),
     path("knowledge/history/<path:path>", viewing.history, name="file-history"),
     path(
-        "knowledge/restore-version/<int:version>/<path:path>", viewing.restore_version, name="restore-version"
+        "knowledge/restore-version/<int:version>/<path:path>",
+        file_editing.restore_version,
+        name="restore-version",
     ),
     path("knowledge/erase/<path:path>", file_editing.erase, name="erase-file"),
     path("review/", queue.tab, name="review"),

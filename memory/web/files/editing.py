@@ -239,3 +239,16 @@ def delete_map(request: HttpRequest, actor: Actor, scope: Scope, repo: str) -> H
         return render_in(request, actor, scope, "memory/knowledge/delete_map.html", context)
     offer_undo(request, scope, f"Deleted the code map of {repo}.", code_maps.delete_map(actor, scope, repo))
     return redirect(scope_url(scope, "knowledge"))
+
+
+@require_POST
+@in_scope
+def restore_version(
+    request: HttpRequest, actor: Actor, scope: Scope, version: int, path: str
+) -> HttpResponse:
+    before = knowledge.get_file(actor, scope, path).version
+    written = knowledge.restore_file_revision(actor, scope, path, version)
+    if written.file.version == before:
+        return done(request, scope, f"{path} already has the text of version {version}.")
+    text = f"Restored version {version} of {path}, as version {written.file.version}."
+    return done(request, scope, " ".join([text, *written.warnings]), written.batch)

@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 from django_htmx.http import replace_url
 
 from accounts.actor import Actor
@@ -25,7 +25,6 @@ from memory.core.files.diffs import diff_lines
 from memory.core.files.knowledge import has_closed_drafts, list_trashed_files
 from memory.core.search.results import FileHit, search
 from memory.models import KnowledgeFile, Scope
-from memory.web.feedback import done
 from memory.web.files import markdown
 from memory.web.scopes import in_scope, number_in, render_in
 
@@ -185,16 +184,3 @@ def history(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> Http
         "diff": diff_lines(base.content if base else "", chosen.content),
     }
     return render_in(request, actor, scope, "memory/knowledge/history.html", context)
-
-
-@require_POST
-@in_scope
-def restore_version(
-    request: HttpRequest, actor: Actor, scope: Scope, version: int, path: str
-) -> HttpResponse:
-    before = knowledge.get_file(actor, scope, path).version
-    written = knowledge.restore_file_revision(actor, scope, path, version)
-    if written.file.version == before:
-        return done(request, scope, f"{path} already has the text of version {version}.")
-    text = f"Restored version {version} of {path}, as version {written.file.version}."
-    return done(request, scope, " ".join([text, *written.warnings]), written.batch)

@@ -143,8 +143,16 @@ def move_selected(request: HttpRequest, actor: Actor, scope: Scope) -> HttpRespo
 def set_importance_of_selected(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     selected = _selected(request, actor, scope)
     if not (level := request.POST.get("importance")):
-        question = {"memories": selected, "action": "Set importance", "levels": [(i, "") for i in Importance]}
-        return render_tab_form(request, actor, scope, "bulk_importance", 200, **question)
+        levels = [(each, "") for each in Importance]
+        return render_tab_form(
+            request,
+            actor,
+            scope,
+            "bulk_importance",
+            memories=selected,
+            action="Set importance",
+            levels=levels,
+        )
     outcome = set_importance(actor, selected, level)
     return _report(request, scope, outcome, f"Set {{}} to {level} importance.")
 
@@ -154,11 +162,9 @@ def set_importance_of_selected(request: HttpRequest, actor: Actor, scope: Scope)
 def approve_selected(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     selected = _selected(request, actor, scope)
     if not (level := request.POST.get("importance")):
-        question = {
-            "memories": selected,
-            "action": "Approve",
-            "levels": list(approval_costs(actor, selected)),
-        }
-        return render_tab_form(request, actor, scope, "bulk_importance", 200, **question)
+        levels = list(approval_costs(actor, selected))
+        return render_tab_form(
+            request, actor, scope, "bulk_importance", memories=selected, action="Approve", levels=levels
+        )
     outcome = notes.approve(actor, selected, level)
     return _report(request, scope, outcome, f"Approved {{}} at {level} importance.")

@@ -31,7 +31,7 @@ from memory.web.activity import VERBS
 from memory.web.confirmations import confirm_pruning
 from memory.web.feedback import done, with_effects
 from memory.web.memories.editing import ScreenedForm
-from memory.web.memories.rows import actions_on
+from memory.web.memories.listing import actions_on
 from memory.web.scopes import in_scope, render_in, scope_url
 
 PAGE_SIZE = 10

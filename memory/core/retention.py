@@ -16,7 +16,7 @@ from memory.core.changes import Change, in_chunks, writing
 from memory.core.files import file_records
 from memory.core.files.overflow import drop_surplus_archives
 from memory.core.memories import expiry, records
-from memory.core.runs import storing
+from memory.core.runs import receipts
 from memory.core.similarity import pairs
 from memory.core.storage import empty_write_ahead_log
 from memory.core.visibility import trash_cutoff
@@ -51,7 +51,7 @@ def sweep() -> None:
         # Looking first spares SQLite's write lock when nothing is due.
         if expired.exists():
             expired.delete()
-    storing.drop_surplus()
+    receipts.drop_surplus()
     for scope in Scope.objects.filter(version__gt=limits.WRITES_KEPT).select_related("organization"):
         with suppress(NotFound):
             _drop_old_events(scope)

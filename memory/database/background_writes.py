@@ -1,7 +1,7 @@
-"""What a read leaves behind, such as its receipt or its key's last use, written without holding it up.
+"""Stores what a read request records, such as a receipt or a key's last use, without delaying it long.
 
-One thread of each worker writes them, all that have gathered in one commit. A reader waits for that commit,
-unless a long writer is in the way: then its write stays in the queue and follows.
+Each worker has one thread that commits the queued writes in batches. A request waits for that commit, unless
+a long write holds the database's lock. Then the request goes on, and its write is stored later.
 """
 
 import atexit
@@ -25,13 +25,13 @@ Item = TypeVar("Item")
 Store = Callable[[Sequence[Item]], None]
 
 MOST_WAITING = 10_000
-# Whoever holds the lock for longer is a long writer.
+# Requests stop waiting for their writes once the database has been locked for this long.
 PATIENCE_SECONDS = 0.2
 _WRITES_A_COMMIT = 100
-# Only a long writer leaves more, and no reader waits behind those.
+# A longer queue means that a long write is blocking it, so further requests do not wait at all.
 _MOST_WAITED_FOR = 200
 _SECONDS_TO_STOP = 25
-# A lock that was not granted in time, and a deadlock.
+# PostgreSQL's error codes for a lock timeout and for a deadlock.
 _POSTGRESQL_BUSY = {"55P03", "40P01"}
 
 
@@ -40,7 +40,7 @@ class _Write:
     store: Store[Any]
     name: Hashable
     item: Any
-    # Set when its reader may go on.
+    # Set when the request that queued this write may go on.
     answered: threading.Event = field(default_factory=threading.Event)
     error: Exception | None = None
 
@@ -53,8 +53,9 @@ _stopping = False
 
 
 def write(store: Store[Item], name: Hashable, item: Item) -> None:
-    """Has `store` write the item, unless one of that name is waiting. It may be called with an item again.
+    """Queues the item for `store`, unless one with that name is already queued.
 
+    After a failed commit, `store` is called again with the same item.
     Raises what `store` or the commit raised, or OperationalError when the queue is full.
     """
     global _thread
@@ -70,7 +71,7 @@ def write(store: Store[Item], name: Hashable, item: Item) -> None:
         if len(_waiting) > _MOST_WAITED_FOR:
             own.answered.set()
         if not (_thread and _thread.is_alive()):
-            _thread = threading.Thread(target=_run, name="side writes", daemon=True)
+            _thread = threading.Thread(target=_run, name="background writes", daemon=True)
             _thread.start()
         _changed.notify()
     own.answered.wait()
@@ -79,7 +80,7 @@ def write(store: Store[Item], name: Hashable, item: Item) -> None:
 
 
 def waiting(store: Store[Item]) -> list[Item]:
-    """Oldest first. Ask before reading the database, where some of them may be by then."""
+    """The queued items, oldest first. Call this before querying the database, so that none is missed."""
     with _changed:
         return [each.item for each in _waiting.values() if each.store is store]
 
@@ -105,7 +106,7 @@ def flush() -> None:
 def _run() -> None:
     busy_since = None
     while batch := _next_batch():
-        if _settle(batch):
+        if _store_batch(batch):
             busy_since = None
             continue
         busy_since = busy_since or time.monotonic()
@@ -113,12 +114,12 @@ def _run() -> None:
         with _changed:
             for each in islice(_waiting.values(), _MOST_WAITED_FOR if is_long else 0):
                 each.answered.set()
-            # SQLite's own wait sleeps ever longer, and so loses its turn to every other writer.
+            # Retry here: SQLite's own wait sleeps longer each time, so other writers would always win.
             _changed.wait(0.05 if is_long else 0.001)
 
 
 def _next_batch() -> list[_Write]:
-    """Empty when the thread is to end."""
+    """Waits for queued writes. Returns an empty list when the thread should stop."""
     global _thread
     with _changed:
         _changed.wait_for(lambda: _waiting or _stopping)
@@ -128,8 +129,8 @@ def _next_batch() -> list[_Write]:
         return list(islice(_waiting.values(), _WRITES_A_COMMIT))
 
 
-def _settle(batch: Sequence[_Write], again: bool = True) -> bool:
-    """False if a writer is in the way. Otherwise each is stored, or has its error."""
+def _store_batch(batch: Sequence[_Write], again: bool = True) -> bool:
+    """Commits the batch, and gives each write its result. Returns False if the database is locked."""
     failure = None
     try:
         _commit(batch)
@@ -140,9 +141,9 @@ def _settle(batch: Sequence[_Write], again: bool = True) -> bool:
             # The connection may have been cut while it was idle.
             if connection.connection and not connection.is_usable():
                 connection.close()
-            # Any other error may be one write's alone.
+            # An error that is not the database's may come from a single write, so retry each alone.
             parts = [batch] if isinstance(error, OperationalError) else [[each] for each in batch]
-            return all(_settle(part, again=False) for part in parts)
+            return all(_store_batch(part, again=False) for part in parts)
         failure = error
     with _changed:
         for each in batch:
@@ -156,7 +157,7 @@ def _settle(batch: Sequence[_Write], again: bool = True) -> bool:
 
 
 def _commit(batch: Sequence[_Write]) -> None:
-    """With no sync to disk: it outlasts the process being killed, but a power cut may take the last ones."""
+    """Commits without syncing to disk. That survives a killed process, but a power cut may lose it."""
     by_store = defaultdict(list)
     for each in batch:
         by_store[each.store].append(each.item)
@@ -165,7 +166,7 @@ def _commit(batch: Sequence[_Write]) -> None:
         execute("PRAGMA synchronous = NORMAL")
     with transaction.atomic():
         if connection.vendor == "postgresql":
-            # Local, so that a pooler cannot hand these on to a write that has to last.
+            # SET LOCAL, so that a connection pooler cannot pass these on to a write that must be durable.
             execute("SET LOCAL synchronous_commit = off; SET LOCAL lock_timeout = '50ms'")
         for store, items in by_store.items():
             store(items)

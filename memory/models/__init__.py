@@ -6,7 +6,7 @@ from memory.models.event import Action, Event
 from memory.models.file import CodeMap, FileRevision, KnowledgeFile
 from memory.models.finding import Finding
 from memory.models.memory import Confirmation, Fact, Memory, Revision, StoredVector
-from memory.models.receipt import LastSent, Receipt, Run, SharedReferences
+from memory.models.receipt import LastSent, Receipt, References, Run, SharedReferences
 from memory.models.review import Decision, Flag, LostName, Pair
 from memory.models.scope import AllowedSecret, Scope
 
@@ -27,6 +27,7 @@ __all__ = [
     "Memory",
     "Pair",
     "Receipt",
+    "References",
     "Revision",
     "Run",
     "Scope",

@@ -1,11 +1,14 @@
 """Runs, and the receipts that record what each run was sent."""
 
+import hashlib
 import uuid
+from functools import cached_property
 from string import capwords
 from typing import Any
 
 from django.db import models
 from django.utils import timezone
+from pydantic_core import to_json
 
 from accounts.models import ApiKey, choices
 from memory.common.limits import CLIENT_CHARS, RUN_CHARS
@@ -38,6 +41,14 @@ class Run(models.Model):
     def name(self) -> str:
         client = capwords(self.client.replace("-", " "))
         return " · ".join(filter(None, [client, self.label])) or "Run without a label"
+
+
+class References(dict[str, Any]):
+    """What a briefing or a recall sent, as ids and versions. Do not change it once it is made."""
+
+    @cached_property
+    def digest(self) -> bytes:
+        return hashlib.sha256(to_json(self)).digest()
 
 
 class SharedReferences(models.Model):

@@ -17,7 +17,6 @@ def main(briefings):
     from memory.core import settings
     from memory.core.briefing.composing import compose
     from memory.core.runs.receipts import leave_receipt
-    from memory.core.runs.replay import references
     from memory.models import Receipt
     from tests.factories import OrganizationFactory, add_many, make_key_actor, make_person
 
@@ -27,7 +26,7 @@ def main(briefings):
         scope = settings.configure(admin, settings.create_project(admin, name=f"P{keys}"), max_memories=1_000)
         add_many(admin, scope, 1_000)
         agents = [make_key_actor(admin) for _ in range(keys)]
-        sent = references(compose(agents[0], scope).plan)
+        sent = compose(agents[0], scope).references
         before, start = stored_bytes(), time.process_time()
         for n in range(briefings):
             labels = {"run": str(uuid.uuid4()), "client": "claude-code", "event": "start"}

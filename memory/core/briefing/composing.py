@@ -1,6 +1,6 @@
 """Composes a briefing: gathers what the caller may be sent, settles the budget, and packs it."""
 
-from collections.abc import Collection, Container, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from uuid import UUID
 
@@ -12,16 +12,14 @@ from memory.common.vocabulary import Status
 from memory.core import visibility
 from memory.core.access import require_project, with_inherited
 from memory.core.briefing.packing import budget_for_essentials, crowded_out, pack, ranked
-from memory.core.briefing.plan import Elsewhere, Material, Plan, Verdict, render
+from memory.core.briefing.plan import Elsewhere, Material, Plan, Verdict, mark_references, render
 from memory.core.recall.seen import seen_in
-from memory.core.runs.replay import references
-from memory.core.runs.storing import References
 from memory.core.search.literal import matching
 from memory.core.search.meaning.backlog import meaning_of
 from memory.core.search.scoring import score_texts
 from memory.core.snapshot.current import Snapshot, current_snapshot
 from memory.core.snapshot.entry import Entry
-from memory.models import Memory, Scope
+from memory.models import Memory, References, Scope
 
 # More than a briefing's title, headings and closing counts ever take.
 _OVERHEAD_BYTES = 2_000
@@ -117,6 +115,31 @@ def compose(
     own = visibility.own_author(actor, scope) if visibility.has_own_text(actor, scope, snapshot) else None
     question = ("briefing", asked, str(scope), scope.hold_learned, own, id(marks))
     return snapshot.derive(question, lambda: (composed(), marks))[0]
+
+
+def references(plan: Plan) -> References:
+    """What a briefing's receipt stores. `runs.replay` turns it back into the plan."""
+
+    def refer(entries: Iterable[Entry]) -> list[tuple[str, int, bool, bool]]:
+        return [(entry.id, entry.version, entry.learned, entry.organization) for entry in entries]
+
+    return References(
+        {
+            "project": plan.project,
+            "documents": [
+                (e.document.id, e.document.version, e.document.kind, e.chars, e.is_cut)
+                for e in plan.documents
+            ],
+            "entries": refer(plan.entries),
+            "omitted": refer(plan.omitted),
+            **mark_references(plan.marks, plan.corrections),
+            "titles_listed": plan.titles_listed,
+            "file_names": list(plan.file_names),
+            "file_count": plan.file_count,
+            "open_findings": plan.open_findings,
+            "elsewhere": plan.elsewhere,
+        }
+    )
 
 
 def preview(

@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memory.common.limits import SHORT_ID_CHARS
 from memory.common.text import byte_size, squeeze
@@ -152,6 +152,15 @@ def render(plan: Plan) -> str:
             *map(omitted_line, plan.omitted[: plan.titles_listed]),
         ]
     )
+
+
+def mark_references(marks: Mapping[str, Marks], corrections: Sequence[Correction]) -> dict[str, Any]:
+    """How a receipt stores the marks and the proposed corrections that were sent."""
+    return {
+        "marks": {pk: str(mark) for pk, mark in marks.items()},
+        "conflicts": {pk: mark.conflicts_with for pk, mark in marks.items() if mark.conflicts_with},
+        "corrections": [(each.flag_id, each.memory_id) for each in corrections],
+    }
 
 
 def spending(plan: Plan) -> list[tuple[str, int]]:

@@ -16,17 +16,17 @@ from memory.common.vocabulary import ReceiptKind
 from memory.core import visibility
 from memory.core.access import require_project, with_inherited
 from memory.core.briefing.composing import hook_briefing, is_loaded
+from memory.core.briefing.plan import mark_references
 from memory.core.recall.candidates import find_candidates
 from memory.core.recall.packing import pack
 from memory.core.recall.plan import RecallPlan, render
 from memory.core.recall.query import read_query
 from memory.core.recall.seen import GONE, WHOLE, Seen, corrections, is_bare_id, read_seen, seen_in, unseen
 from memory.core.runs import receipts
-from memory.core.runs.replay import recall_references
 from memory.core.search.meaning.backlog import meaning_of
 from memory.core.snapshot.current import current_snapshot
-from memory.core.snapshot.entry import Entry
-from memory.models import Scope
+from memory.core.snapshot.entry import Entry, File
+from memory.models import References, Scope
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def serve_recall(
         included_count=len(recall.included),
         omitted_count=0,
         withheld_count=0,
-        references=recall_references(recall.plan, recall.seen),
+        references=_references(recall.plan, recall.seen),
         **labels,
     )
     return replace(recall, receipt_id=receipt_id, warnings=warnings + problems)
@@ -144,6 +144,26 @@ def preview_recall(
     recall = compose_recall(actor, scope, prompt=prompt, paths=paths, seen=read_seen(briefing.seen))
     matches = compose_recall(actor, scope, prompt=prompt, paths=paths, seen={}).included
     return recall, [entry for entry in briefing.plan.entries if entry.id in matches]
+
+
+def _references(plan: RecallPlan, seen: Sequence[str]) -> References:
+    """What a recall's receipt stores. `runs.replay` turns it back into the plan."""
+    sources = [sent.source for sent in plan.sent]
+    return References(
+        {
+            "entries": [
+                (s.id, s.version, s.learned, s.organization) for s in sources if isinstance(s, Entry)
+            ],
+            "documents": [(s.id, s.version, s.organization) for s in sources if isinstance(s, File)],
+            **mark_references(plan.marks, plan.corrections),
+            "sent": [
+                (sent.source.id, [span for span, _ in sent.stretches], sent.is_edit, sent.words, sent.pattern)
+                for sent in plan.sent
+            ],
+            "notices": list(plan.notices),
+            "seen": list(seen),
+        }
+    )
 
 
 def _clean_paths(paths: Sequence[str]) -> list[str]:

@@ -1,13 +1,23 @@
-"""Serves a briefing to an agent, and writes and reads the receipts of briefings and recalls."""
+"""Receipts, which record each briefing and recall that an agent is served.
 
+Each is stored in its run. The oldest runs are deleted when a key or a project has too many.
+"""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime, timedelta
+from functools import lru_cache, partial
 from heapq import merge
+from itertools import accumulate
 from operator import attrgetter
 from typing import Any
 from uuid import UUID
 
-from django.db import IntegrityError, OperationalError
-from django.db.models import QuerySet
+from django.db import IntegrityError, OperationalError, transaction
+from django.db.models import Exists, F, OuterRef, QuerySet
+from django.utils import timezone
 
 from accounts.actor import Actor
 from memory.common import limits
@@ -16,10 +26,19 @@ from memory.common.refusals import NotFound
 from memory.common.vocabulary import ReceiptKind, RunEvent
 from memory.core.access import Need, by_id, require
 from memory.core.briefing.composing import Briefing, compose
-from memory.core.runs import storing
+from memory.core.changes import in_chunks
 from memory.core.screening import clean_run, redact_secrets
 from memory.core.storage import storage_problem
-from memory.models import Receipt, Scope
+from memory.database import background_writes
+from memory.models import LastSent, Receipt, References, Run, Scope, SharedReferences
+
+# A worker assumes for a minute that a shared row which it wrote still exists, so keep it well beyond that.
+_KEEP_UNUSED_REFERENCES = timedelta(minutes=5)
+# Requests wait while runs are deleted, so a larger surplus is left to the hourly sweep.
+_MOST_DELETED_IN_A_REQUEST = 500
+
+# How many runs this worker has started since it last looked for surplus ones, by (scope, key or None).
+_started: Counter[tuple[UUID, UUID | None]] = Counter()
 
 
 def serve_briefing(
@@ -72,12 +91,12 @@ def clean_labels(
 
 
 def leave_receipt(
-    actor: Actor, scope: Scope, *, references: storing.References, **fields: Any
+    actor: Actor, scope: Scope, *, references: References, **fields: Any
 ) -> tuple[UUID | None, list[str]]:
     """Returns the receipt's id, or else a warning: an agent gets its text even if the database is full."""
     receipt = Receipt(scope=scope, key=actor.key, door=actor.door, **fields)
     try:
-        storing.store(receipt, references)
+        store(receipt, references)
     except IntegrityError:
         raise NotFound("This project, or this key, has been deleted.") from None
     except OperationalError as error:
@@ -105,7 +124,7 @@ def get_receipt(actor: Actor, scope: Scope, ref: str) -> Receipt:
 def since_briefing(actor: Actor, scope: Scope, run: str) -> list[Receipt]:
     """The receipts of this key's run from its latest briefing on, oldest first."""
     require(actor, scope, Need.READ)
-    waiting = storing.waiting(actor.key.pk, scope.pk, run) if actor.key else []
+    waiting = _queued(actor.key.pk, scope.pk, run) if actor.key else []
     stored = (
         scope.receipts.filter(run=run, key=actor.key)
         .order_by("-created_at")
@@ -121,3 +140,154 @@ def since_briefing(actor: Actor, scope: Scope, run: str) -> list[Receipt]:
         if receipt.kind == ReceiptKind.BRIEFING:
             break
     return list(found.values())[::-1]
+
+
+def store(receipt: Receipt, references: References) -> None:
+    """Stores the receipt now, or queues it if a long write holds the database."""
+    if receipt.kind == ReceiptKind.BRIEFING:
+        receipt.shared_id = UUID(
+            bytes=hashlib.sha256(receipt.scope_id.bytes + references.digest).digest()[:16]
+        )
+    receipt.own_references = {} if receipt.shared_id else references
+    background_writes.write(_store_all, receipt.pk, (receipt, references))
+
+
+def _queued(key_id: UUID, scope_id: UUID, run: str) -> list[Receipt]:
+    """The run's receipts that are still in this worker's queue, with the fields that recall reads."""
+    return [
+        Receipt(id=each.pk, kind=each.kind, created_at=each.created_at, own_references=references)
+        for each, references in background_writes.waiting(_store_all)
+        if each.run == run and each.key_id == key_id and each.scope_id == scope_id
+    ]
+
+
+def _store_all(batch: Sequence[tuple[Receipt, References]]) -> None:
+    _note_use(batch)
+    for receipt, _ in batch:
+        receipt.part_of_id = _join_run(receipt) or _start_run(receipt)
+        receipt.save(force_insert=True)
+        if receipt.part_of_id == receipt.pk:
+            _enforce_limits_sometimes(receipt.scope_id, receipt.key_id)
+            _enforce_limits_sometimes(receipt.scope_id, None)
+
+
+def _join_run(receipt: Receipt) -> UUID | None:
+    """Counts the receipt into the run that it continues. Returns None if there is none, or that run is full.
+
+    A briefing that names no event or parent always starts a run, since a program may use one label for ever.
+    """
+    label = receipt.parent or receipt.run
+    if not label or (receipt.kind == ReceiptKind.BRIEFING and not (receipt.event or receipt.parent)):
+        return None
+    same_caller = {"key": receipt.key_id, "scope": receipt.scope_id}
+    runs = Run.objects.filter(**same_caller, label=label).order_by("-started_at")
+    run_id = runs.values_list("pk", flat=True).first()
+    if not run_id and receipt.event != RunEvent.START:
+        # The label may be a subagent's, which only its receipts carry.
+        receipts = Receipt.objects.filter(**same_caller, run=label).order_by("-created_at")
+        run_id = receipts.values_list("part_of", flat=True).first()
+    joined = run_id and Run.objects.filter(pk=run_id, receipt_count__lt=limits.RECEIPTS_PER_RUN).update(
+        receipt_count=F("receipt_count") + 1, active_at=receipt.created_at
+    )
+    return run_id if joined else None
+
+
+def _start_run(receipt: Receipt) -> UUID:
+    return Run.objects.create(
+        id=receipt.pk,
+        scope_id=receipt.scope_id,
+        key_id=receipt.key_id,
+        label=receipt.parent or receipt.run,
+        client=receipt.client,
+        started_at=receipt.created_at,
+        active_at=receipt.created_at,
+    ).pk
+
+
+@lru_cache(maxsize=1_024)
+def _noted(scope_id: UUID) -> dict[datetime, set[str | UUID]]:
+    return {}
+
+
+def _noted_in(scope_id: UUID, now: datetime) -> set[str | UUID]:
+    """The ids of the memories and shared references that this worker has marked as used in this minute."""
+    minutes, minute = _noted(scope_id), now.replace(second=0, microsecond=0)
+    if minute not in minutes:
+        minutes.clear()
+    return minutes.setdefault(minute, set())
+
+
+def _note_use(batch: Sequence[tuple[Receipt, References]]) -> None:
+    """Stores shared references and memories' "last sent" times, each at most once a minute."""
+    now = timezone.now()
+    shared: dict[UUID, SharedReferences] = {}
+    sent: dict[str, datetime] = {}
+    for receipt, references in batch:
+        noted = _noted_in(receipt.scope_id, now)
+        if receipt.shared_id in noted or receipt.shared_id in shared:
+            continue
+        memory_ids = [entry[0] for entry in references["entries"] if entry[0] not in noted]
+        sent |= dict.fromkeys(memory_ids, receipt.created_at)
+        # Wait for the commit, which can still fail, for example on a full disk.
+        transaction.on_commit(partial(noted.update, memory_ids))
+        if pk := receipt.shared_id:
+            shared[pk] = SharedReferences(pk, receipt.scope_id, used_at=now, references=references)
+            transaction.on_commit(partial(noted.add, pk))
+    # Rows are written in the order of their ids, so that two workers cannot deadlock.
+    SharedReferences.objects.bulk_create(
+        [shared[pk] for pk in sorted(shared)],
+        update_conflicts=True,
+        unique_fields=["id"],
+        update_fields=["used_at"],
+    )
+    times = [LastSent(UUID(pk), sent[pk]) for pk in sorted(sent)]
+    LastSent.objects.bulk_create(times, update_conflicts=True, unique_fields=["memory"], update_fields=["at"])
+
+
+def _limits(key_id: UUID | None) -> tuple[int, int]:
+    """How many runs and receipts a project keeps of one key, or of all its keys if `key_id` is None."""
+    if key_id:
+        return limits.RUNS_PER_KEY, limits.RECEIPTS_PER_KEY
+    return limits.RUNS_PER_PROJECT, limits.RECEIPTS_PER_PROJECT
+
+
+def _enforce_limits_sometimes(scope_id: UUID, key_id: UUID | None) -> None:
+    """Looking for surplus runs reads all of them, so it is done only after a number of new runs."""
+    _started[scope_id, key_id] += 1
+    if _started[scope_id, key_id] >= min(_limits(key_id)[0] // 20, 200):
+        del _started[scope_id, key_id]
+        if _drop_surplus_runs(scope_id, key_id, _MOST_DELETED_IN_A_REQUEST):
+            _drop_unused_references(scope=scope_id)
+
+
+def drop_surplus() -> None:
+    """Deletes the runs that are past the limits, for every key and project."""
+    keys = list(Run.objects.values_list("scope", "key").distinct())
+    for scope_id, key_id in [*keys, *{(scope_id, None) for scope_id, _ in keys}]:
+        _drop_surplus_runs(scope_id, key_id)
+    _drop_unused_references()
+
+
+def _drop_surplus_runs(scope_id: UUID, key_id: UUID | None, most: int | None = None) -> bool:
+    """Deletes whole runs, keeping the most recently active. Returns whether there were any to delete."""
+    most_runs, most_receipts = _limits(key_id)
+    runs = Run.objects.filter(scope=scope_id).order_by("-active_at")
+    runs = runs.filter(key=key_id) if key_id else runs
+    totals = accumulate(runs.values_list("receipt_count", flat=True)[:most_runs])
+    kept = next((n for n, total in enumerate(totals) if total > most_receipts), most_runs)
+    surplus = list(runs.values_list("pk", flat=True)[kept:][:most])
+    for ids in in_chunks(surplus):
+        with transaction.atomic():
+            # Lock them first, so that a receipt which is joining one is deleted too or starts a new run.
+            locked = list(Run.objects.filter(pk__in=ids).select_for_update().values_list("pk", flat=True))
+            Run.objects.filter(pk__in=locked).delete()
+    return bool(surplus)
+
+
+def _drop_unused_references(**filters: UUID) -> None:
+    in_use = Exists(Receipt.objects.filter(shared=OuterRef("pk")))
+    too_old = timezone.now() - _KEEP_UNUSED_REFERENCES
+    unused = SharedReferences.objects.filter(~in_use, used_at__lt=too_old, **filters)
+    for ids in in_chunks(list(unused.values_list("pk", flat=True))):
+        # The statement that deletes repeats the conditions, since a row may be back in use by now.
+        unused.filter(pk__in=ids).delete()

@@ -1,4 +1,4 @@
-"""Turns a briefing or a recall into references for its receipt, and those back into what was sent.
+"""Rebuilds what an agent was sent from the ids and versions in a receipt.
 
 A key that reads a receipt is shown only the text that the rules in `visibility` still let it read.
 """
@@ -17,7 +17,6 @@ from memory.core.briefing.plan import render as render_briefing
 from memory.core.changes import in_chunks
 from memory.core.recall.plan import Change, Notice, RecallPlan, Sent, Source, Stretch
 from memory.core.recall.plan import render as render_recall
-from memory.core.runs.storing import References
 from memory.core.snapshot.authors import authors_of
 from memory.core.snapshot.entry import Correction, Document, DocumentKind, Entry, File, Marks, entry_of
 from memory.core.visibility import (
@@ -33,57 +32,6 @@ from memory.models import Fact, Flag, KnowledgeFile, Memory, Receipt, Revision, 
 
 GONE = "[no longer stored]"
 _GONE = Revision(title=GONE, category=Category.PROJECT, importance=Importance.LOW)
-
-
-def references(plan: Plan) -> References:
-    def refer(entries: Iterable[Entry]) -> list[tuple[str, int, bool, bool]]:
-        return [(entry.id, entry.version, entry.learned, entry.organization) for entry in entries]
-
-    return References(
-        {
-            "project": plan.project,
-            "documents": [
-                (e.document.id, e.document.version, e.document.kind, e.chars, e.is_cut)
-                for e in plan.documents
-            ],
-            "entries": refer(plan.entries),
-            "omitted": refer(plan.omitted),
-            **_marks_and_corrections(plan),
-            "titles_listed": plan.titles_listed,
-            "file_names": list(plan.file_names),
-            "file_count": plan.file_count,
-            "open_findings": plan.open_findings,
-            "elsewhere": plan.elsewhere,
-        }
-    )
-
-
-def recall_references(plan: RecallPlan, seen: Sequence[str]) -> References:
-    """As in a briefing's references, each item of `entries` and `documents` starts with id and version."""
-    sources = [sent.source for sent in plan.sent]
-    return References(
-        {
-            "entries": [
-                (s.id, s.version, s.learned, s.organization) for s in sources if isinstance(s, Entry)
-            ],
-            "documents": [(s.id, s.version, s.organization) for s in sources if isinstance(s, File)],
-            **_marks_and_corrections(plan),
-            "sent": [
-                (sent.source.id, [span for span, _ in sent.stretches], sent.is_edit, sent.words, sent.pattern)
-                for sent in plan.sent
-            ],
-            "notices": list(plan.notices),
-            "seen": list(seen),
-        }
-    )
-
-
-def _marks_and_corrections(plan: Plan | RecallPlan) -> dict[str, Any]:
-    return {
-        "marks": {pk: str(marks) for pk, marks in plan.marks.items()},
-        "conflicts": {pk: marks.conflicts_with for pk, marks in plan.marks.items() if marks.conflicts_with},
-        "corrections": [(each.flag_id, each.memory_id) for each in plan.corrections],
-    }
 
 
 def _marks(stored: dict[str, Any]) -> dict[str, Marks]:

@@ -20,13 +20,14 @@ from memory.core.briefing.plan import render
 from memory.core.changes import writing
 from memory.core.memories import notes, records
 from memory.core.recall.serving import serve_recall
-from memory.core.runs import runs, storing
+from memory.core.runs import receipts, runs
 from memory.core.runs.receipts import get_receipt, serve_briefing
 from memory.core.runs.replay import replay
 from memory.core.snapshot.cache import forget_all
 from memory.database import background_writes
 from memory.database.direct_sql import execute
-from memory.models import LastSent, Memory, Receipt, Run, Scope, SharedReferences
+from memory.models import LastSent, Memory, Receipt, References, Run, Scope, SharedReferences
+from memory.models import receipt as receipt_models
 from tests.factories import add_memory, make_key_actor
 
 COUNTS = dict.fromkeys(["budget", "tokens", "included_count", "omitted_count", "withheld_count"], 0)
@@ -96,9 +97,9 @@ def test_reads_go_on_beside_a_long_writer_and_their_receipts_follow(admin, agent
 def test_a_waiting_briefing_starts_the_run_afresh(admin, agent, scope, memory):
     recall(agent, scope, "a")
     with long_writer(admin, scope):
-        storing.store(
+        receipts.store(
             Receipt(scope=scope, key=agent.key, run="a", event="compact", **COUNTS),
-            storing.References(entries=[], documents=[], marks={}),
+            References(entries=[], documents=[], marks={}),
         )
         assert recall(agent, scope, "a").included == [str(memory.pk)]
     background_writes.flush()
@@ -190,13 +191,13 @@ def test_a_briefing_with_references_of_its_own_stays_readable(admin, agent, scop
 def test_a_repeated_briefing_inserts_only_its_run_and_receipt_and_is_serialized_once(
     agent, scope, memory, monkeypatch, django_capture_on_commit_callbacks
 ):
-    noted, packed, pack = set(), [], storing.to_json
-    monkeypatch.setattr(storing, "_noted_in", lambda scope_id, now: noted)
-    monkeypatch.setattr(storing, "to_json", lambda *given: packed.append(given) or pack(*given))
-    references = storing.References(entries=[(str(memory.pk), 1, False, False)])
+    noted, packed, pack = set(), [], receipt_models.to_json
+    monkeypatch.setattr(receipts, "_noted_in", lambda scope_id, now: noted)
+    monkeypatch.setattr(receipt_models, "to_json", lambda *given: packed.append(given) or pack(*given))
+    references = References(entries=[(str(memory.pk), 1, False, False)])
     for _ in range(2):
         with django_capture_on_commit_callbacks(execute=True), CaptureQueriesContext(connection) as queries:
-            storing.store(Receipt(scope=scope, key=agent.key, run="a", **COUNTS), references)
+            receipts.store(Receipt(scope=scope, key=agent.key, run="a", **COUNTS), references)
     assert [query["sql"].split()[0] for query in queries] == ["SAVEPOINT", "INSERT", "INSERT", "RELEASE"]
     assert len(packed) == 1
 

@@ -22,7 +22,7 @@ from memory.core.access import visible_scopes, with_inherited
 from memory.core.briefing.plan import Verdict
 from memory.core.files.outdated import outdated
 from memory.core.findings.places import open_findings_in
-from memory.core.recall.plan import Source as Recallable
+from memory.core.recall.plan import Recallable
 from memory.core.review.items import Item
 from memory.core.similarity.conflicts import Conflicts, undecided_conflicts
 from memory.core.snapshot.authors import EVERY_AUTHOR

@@ -5,7 +5,7 @@ from memory.common import knowledge_paths
 from memory.common.limits import OMITTED_IDS
 from memory.common.vocabulary import ReceiptKind, RunEvent
 from memory.core.briefing.plan import Plan
-from memory.core.recall.plan import Change, RecallPlan, Sent
+from memory.core.recall.plan import NoticeKind, RecallPlan, Sent
 from memory.core.runs.replay import text_of
 from memory.core.snapshot.entry import UNMARKED, DocumentKind, Entry
 from memory.wire.memories import Marked
@@ -78,7 +78,7 @@ class SentFile(Marked):
 
 class NoticeJson(Reply):
     id: UUID
-    change: Annotated[str, one_of(Change)]
+    change: Annotated[str, one_of(NoticeKind)]
 
 
 class ReceiptDetails(ReceiptJson):

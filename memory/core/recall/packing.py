@@ -13,12 +13,12 @@ from memory.core.briefing.plan import Span
 from memory.core.recall.plan import (
     NOTES_HEADING,
     Candidate,
-    Change,
     Edit,
     Notice,
+    NoticeKind,
+    Recallable,
     RecallPlan,
     Sent,
-    Source,
     Stretch,
     bullet_for,
     heading_for,
@@ -33,7 +33,7 @@ _MOST_TRIED = 300
 _LEAST_ROOM = 60
 _NOTES_PART = 3
 # An agent's flag or note can cause these notices, so they count against the notes' share.
-_CAUSED_BY_AGENTS = (Change.DISPUTED, Change.CONFLICT)
+_CAUSED_BY_AGENTS = (NoticeKind.DISPUTED, NoticeKind.CONFLICT)
 _WORD = re.compile(rf"[^\W_]+(?:[\u0300-\u036f{SIGNS}][^\W_]*)*")
 
 
@@ -163,7 +163,10 @@ def pack(
 
 
 def _accompany(
-    room: _Room, source: Source, corrections: Mapping[str, Correction], unsent: Callable[[str], Entry | None]
+    room: _Room,
+    source: Recallable,
+    corrections: Mapping[str, Correction],
+    unsent: Callable[[str], Entry | None],
 ) -> list[Candidate]:
     """Sends a marked text's proposed correction and conflicting texts. Returns those that did not fit."""
     room.note_bytes -= 0 if source.learned else room.marks[source.id].size
@@ -175,14 +178,14 @@ def _accompany(
     return later
 
 
-def _propose(room: _Room, sources: Iterable[Source], corrections: Mapping[str, Correction]) -> None:
+def _propose(room: _Room, sources: Iterable[Recallable], corrections: Mapping[str, Correction]) -> None:
     for source in sources:
         if source.id in corrections and source.id in room.sent and source.id not in room.corrections:
             with room.notes_share() as spare:
                 room.propose(corrections[source.id], spare)
 
 
-def _other_sides(room: _Room, source: Source, unsent: Callable[[str], Entry | None]) -> list[Candidate]:
+def _other_sides(room: _Room, source: Recallable, unsent: Callable[[str], Entry | None]) -> list[Candidate]:
     others = filter(None, map(unsent, room.marks.get(source.id, UNMARKED).conflicts_with))
     return [
         Candidate(other, Stretch((0, len(other.content)), other.content))

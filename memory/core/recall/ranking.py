@@ -1,88 +1,233 @@
-"""Which pieces are worth sending, best first.
+"""Finds the pieces of memories and files that are worth sending for a prompt and some opened files.
 
 A piece's worth adds up how well it and its memory match the prompt and the paths, as shares of the best,
 and its own merit. The weights were chosen on the delivery benchmark, starting from a logistic regression.
 """
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice, repeat
 from operator import itemgetter
 from typing import NamedTuple
 
-from memory.core.recall.piece_index import Covered, Findable, source_of
-from memory.core.recall.plan import Candidate, Source
-from memory.core.recall.query import Query
+from memory.core.recall.pieces import Covered, Findable, Passages, PieceIndex, source_of
+from memory.core.recall.plan import Candidate, Recallable
+from memory.core.search.indexes import FileWords
+from memory.core.search.meaning.index import Meaning, vector_index
+from memory.core.search.words.inflections import inflections, needs_word_lists
 from memory.core.search.words.ranking import Bm25, holder_count, postings_with_forms
-from memory.core.search.words.terms import Forms
+from memory.core.search.words.terms import Forms, parse, searchable, stem, terms, with_parts, words_in
 from memory.core.search.words.text_index import Posting
-from memory.core.snapshot.entry import Entry
+from memory.core.snapshot.current import Snapshot, snapshot_of
+from memory.core.snapshot.entry import Entry, File
+from memory.core.snapshot.scopes import ScopeIndex, locked
+from memory.models import Scope
 
-# A piece's own match, and its memory's.
+# Words that say little about which subject a prompt is on.
+_WORDS = """
+able above across actually add afternoon ago agree ahead allow almost along already alright although always
+amazing another answer anymore anyone anything anyway anywhere apply approach around ask away awesome back
+bad basically become begin behind believe best better big bit both bottom break brief briefly bring broke
+bye call came care carry case cause certain change check cheers clear come complete confirm consider
+continue cool correct couple current currently day decide definitely describe detail didn difference
+different difficult doesn done down early earlier easy eight either else end enough entire even evening ever
+every everyone everything exactly example excellent expect explain explanation fact fair far feel few fifth
+figure finally find fine finish first five fix follow forget forward four fourth friday full further general
+get give go going gonna good great guess half happen happy hard hello help hey hi high hmm hold home hope
+hour however huh idea important indeed instead interesting isn issue keep kind know large last late later
+least leave less let life like likely line little ll long look lot love low main make many matter may maybe
+mean meeting mind minute moment monday month morning move much must near need never nevermind new next nice
+night nine no nobody none nope not nothing now number obviously off often oh ok okay old once one only oops
+open option otherwise out over own part people perfect perhaps piece place plan please point possible pretty
+previous probably problem proceed put question quick quickly quite rather read ready real really reason redo
+remember rest retry revert right run same saturday say second see seem sense seven several shall short shorter
+show side simple simply since six skip small someone something sometimes soon sorry sort sound start step
+still stop stuff suggest summarize sunday suppose sure take talk tell ten thank thanks thing think third
+though three through thursday time today together tomorrow tonight top true try tuesday turn two under
+understand undo until up use usual usually version wait want wasn way wednesday week weekend weekly well
+whatever whether whole wish within without won wonder word work world worth wouldn wow write wrong yeah year
+yep yes yesterday yet
+"""
+
+EVERYDAY = frozenset(map(stem, _WORDS.split()))
+
+
+EVERYDAY_WEIGHT = 0.6
+# The weights of the terms in a file's name, in its folder's name, and in the folders above.
+_PATH_WEIGHTS = (1.0, 0.6, 0.3)
+_MOST_NAMED_PATHS = 5
+_CODE = re.compile(r"`|[a-z]_[a-z]|\b[a-z]{2,40}[A-Z][a-z]|(?<!\S)--[a-z]|\w\(\)|(?<!\S)/[a-z]")
+_NAMED_PATH = re.compile(r"(?<![\w/.:@-])(?:@|\./)?((?:[\w.-]+/)+[\w.-]*\w|[\w-]+\.[a-z]{1,5})(?![\w/])")
+
+
+# The weights of how well the piece itself matches, and how well its whole memory does.
 PROMPT = (3.2, 1.5)
 PATH = (2.0, 0.4)
-# A model sees whole memories, so it decides only where no word matches.
+# The embedding model scores whole memories, not pieces, so it weighs little unless no word matches.
 MEANING = 0.7
 LEAST_WORTH = {"prompt": 1.0, "file": 1.9}
-# Without a path that covers it, a piece needs this share of the best match.
+# Unless its memory's paths match a file, a piece must score at least this share of the best match.
 LEAST_MATCH = 0.15
-# Rules for the opened file that together are no longer than this are sent whatever the prompt.
+# If the memories for an opened file's paths total at most this, they are sent whatever the prompt says.
 SHORT_SCOPE_CHARS = 2_000
 SATURATION, LENGTH_WEIGHT = 1.0, 0.6
 
-# The bounds on one recall: postings read, pieces weighed for their words, and for their paths.
+# Limits on one recall's work: postings read, pieces scored by words, pieces scored by paths, and terms.
 MOST_POSTINGS = 3_000
 MOST_WEIGHED = 200
 MOST_COVERED = 400
 MOST_TERMS = 60
 
 
+class RecallQuery(NamedTuple):
+    """The weighted terms of a prompt and of the opened files' paths."""
+
+    prompt_terms: dict[str, float]
+    # The prompt's terms without everyday words, single letters and small numbers.
+    keywords: frozenset[str]
+    # True if the prompt has an identifier, a command-line flag or a path.
+    names_code: bool
+    path_terms: dict[str, float]
+    opened: Sequence[str]
+    # Files that the prompt names.
+    named: Sequence[str]
+    prompt: str
+    # Other inflections of the terms. They are looked up later, in the project's indexes.
+    forms: Forms = {}
+
+    @property
+    def every_term(self) -> set[str]:
+        return {*self.prompt_terms, *self.path_terms}.union(*self.forms.values())
+
+
+def read_query(prompt: str, opened: Sequence[str]) -> RecallQuery:
+    asked = parse(prompt, stop_words=False).terms
+    path_terms: dict[str, float] = {}
+    for path in opened:
+        for place, name in enumerate(reversed(path.split("/"))):
+            for term in terms(searchable(with_parts(name))):
+                path_terms[term] = max(path_terms.get(term, 0), _PATH_WEIGHTS[min(place, 2)])
+    return RecallQuery(
+        {term: EVERYDAY_WEIGHT if term in EVERYDAY else 1 for term in asked},
+        frozenset(term for term in asked if term not in EVERYDAY and not _is_slight(term)),
+        bool(_CODE.search(prompt)),
+        path_terms,
+        opened,
+        list(dict.fromkeys(_NAMED_PATH.findall(prompt)))[:_MOST_NAMED_PATHS],
+        prompt,
+    )
+
+
+def _is_slight(term: str) -> bool:
+    """Whether the term is one letter or a small number, such as the "b" or "2" that answers a question."""
+    return term.isascii() and len(term) < (3 if term.isdigit() else 2)
+
+
+def find_candidates(
+    scopes: Sequence[Scope],
+    query: RecallQuery,
+    meaning: Meaning | None,
+    may_send: Callable[[Snapshot], Callable[[Recallable], bool]],
+    *,
+    notes_of: str | None,
+) -> tuple[Snapshot, RecallQuery, list[Candidate]]:
+    """Returns the snapshot that was searched, the query with its inflections, and the pieces, best first.
+
+    `notes_of` is the author whose notes and drafts are searched too.
+    """
+    language = scopes[-1].language
+
+    def findable_in(index: ScopeIndex) -> list[Findable]:
+        found: list[Findable] = []
+        for group in (index.memories, index.notes_of(notes_of)):
+            found.append(group.index(PieceIndex).settle())
+        for files in index.files_for(notes_of):
+            words = files.index(FileWords)
+            words.settle()
+            found.append(Passages(words, files.members, words.passages))
+        return found
+
+    def prepare(scope: Scope, index: ScopeIndex) -> None:
+        for each in findable_in(index):
+            each.words.settle()
+            if needs_word_lists(language):
+                each.words.vocabulary()
+        if meaning:
+            vector_index(scope, index.memories, meaning.encoder, changes_only=True)
+
+    with locked(scopes, prepare) as indexes:
+        findables = [each for index in indexes for each in findable_in(index)]
+        if needs_word_lists(language):
+            searched = [each.words for each in findables]
+            query = query._replace(forms=inflections(words_in(query.prompt), language, searched))
+        close = {}
+        if meaning:
+            from memory.core.search.meaning.vectors import closest
+
+            groups = [(scope, index.memories) for scope, index in zip(scopes, indexes, strict=True)]
+            groups.append((scopes[-1], indexes[-1].notes_of(notes_of)))
+            tables = [vector_index(scope, group, meaning.encoder).table for scope, group in groups]
+            close = closest(meaning.vector, tables, meaning.encoder.least_similarity)
+        snapshot = snapshot_of(scopes, indexes)
+        allowed, drafts = may_send(snapshot), snapshot.drafts.get(notes_of or "", {})
+
+        def is_wanted(source: Recallable) -> bool:
+            # An author's draft takes the place of the team's file.
+            replaced = isinstance(source, File) and drafts.get(source.path, source) != source
+            return allowed(source) and not replaced
+
+        return snapshot, query, rank(query, findables, close, is_wanted)
+
+
 class _Match(NamedTuple):
-    """By key and by source, each as a share of the best."""
+    """The scores of pieces by key, and of whole memories and files by id, as shares of the best score."""
 
     pieces: dict[str, float]
     sources: dict[str, float]
-    # The most telling terms that one piece has.
-    together: int
+    # The largest number of the query's keywords that any one piece has.
+    most_keywords: int
 
 
 _NO_MATCH = _Match({}, {}, 0)
 
 
 def rank(
-    query: Query,
-    shelves: Sequence[Findable],
+    query: RecallQuery,
+    indexes: Sequence[Findable],
     meanings: Mapping[str, float],
-    may_send: Callable[[Source], bool],
+    may_send: Callable[[Recallable], bool],
 ) -> list[Candidate]:
-    """`meanings` are the memories that a model finds close to the prompt, from 0 to 1 by id."""
-    for shelf in shelves:
-        shelf.words.settle()
-    covered, pool = _covered(query, shelves)
-    by_prompt = _match(query.prompt_terms, query.telling, query.forms, shelves, pool)
-    if not _is_about_this(query, by_prompt, shelves) and not any(close >= 0.5 for close in meanings.values()):
+    """The pieces worth sending, best first. `meanings` has memories' similarity to the prompt, 0 to 1."""
+    for index in indexes:
+        index.words.settle()
+    covered, pool = _covered(query, indexes)
+    by_prompt = _match(query.prompt_terms, query.keywords, query.forms, indexes, pool)
+    if not _is_about_the_project(query, by_prompt, indexes) and not any(
+        close >= 0.5 for close in meanings.values()
+    ):
         by_prompt, meanings = _NO_MATCH, {}
         if not query.opened and not covered:
             return []
-    by_path = _match(query.path_terms, frozenset(), query.forms, shelves, pool)
+    by_path = _match(query.path_terms, frozenset(), query.forms, indexes, pool)
     # With no prompt to go by, the paths' words count for more.
     path_weights = PATH if by_prompt.pieces else (1.5 * PATH[0], 1.5 * PATH[1])
     meaning_weight = MEANING if by_prompt.pieces else PROMPT[0]
     keys = {*pool, *_best(by_prompt.pieces, MOST_WEIGHED), *_best(by_path.pieces, MOST_WEIGHED)}
     for source_id in [*_best(by_prompt.sources, 10), *meanings]:
-        keys.update(key for shelf in shelves for key in shelf.keys_of(source_id))
+        keys.update(key for index in indexes for key in index.keys_of(source_id))
 
     least, ranked = LEAST_WORTH["file" if query.opened else "prompt"], []
-    for key, shelf in _shelved(keys, shelves):
+    for key, index in _with_their_indexes(keys, indexes):
         source_id = source_of(key)
-        scope, close = covered.get(source_id), meanings.get(source_id, 0)
+        path_match, close = covered.get(source_id), meanings.get(source_id, 0)
         of_prompt, of_path = by_prompt.pieces.get(key, 0), by_path.pieces.get(key, 0)
-        if not (scope or of_prompt >= LEAST_MATCH or of_path >= LEAST_MATCH or close >= LEAST_MATCH):
+        if not (path_match or of_prompt >= LEAST_MATCH or of_path >= LEAST_MATCH or close >= LEAST_MATCH):
             continue
-        found = shelf.candidate(key)
+        found = index.candidate(key)
         source = found.source
-        elsewhere = query.opened and isinstance(source, Entry) and source.paths and not scope
+        elsewhere = query.opened and isinstance(source, Entry) and source.paths and not path_match
         if elsewhere or not may_send(source):
             continue
         matched = (
@@ -91,55 +236,59 @@ def rank(
             + meaning_weight * close
         )
         worth = matched + found.merit
-        if scope:
-            worth += 0.2 + 0.3 * max(0, math.log(8_000 / scope.size)) + (0 if by_prompt.pieces else 1)
-            worth = max(worth, least + worth / 100 + 0.1) if scope.size <= SHORT_SCOPE_CHARS else worth
+        if path_match:
+            worth += 0.2 + 0.3 * max(0, math.log(8_000 / path_match.size)) + (0 if by_prompt.pieces else 1)
+            worth = max(worth, least + worth / 100 + 0.1) if path_match.size <= SHORT_SCOPE_CHARS else worth
         if worth >= least:
-            ranked.append((-worth, key, found._replace(pattern=scope.pattern) if scope else found))
+            ranked.append((-worth, key, found._replace(pattern=path_match.pattern) if path_match else found))
     return [found for _, _, found in sorted(ranked)]
 
 
-def _shelved(keys: set[str], shelves: Sequence[Findable]) -> Iterator[tuple[str, Findable]]:
-    for shelf in shelves:
-        here = set(filter(shelf.words.__contains__, keys))
+def _with_their_indexes(keys: set[str], indexes: Sequence[Findable]) -> Iterator[tuple[str, Findable]]:
+    for index in indexes:
+        here = set(filter(index.words.__contains__, keys))
         keys = keys - here
-        yield from zip(here, repeat(shelf))
+        yield from zip(here, repeat(index))
 
 
-def _covered(query: Query, shelves: Sequence[Findable]) -> tuple[dict[str, Covered], list[str]]:
+def _covered(query: RecallQuery, indexes: Sequence[Findable]) -> tuple[dict[str, Covered], list[str]]:
     """The memories whose paths cover a file, nearest first, and the keys of their pieces."""
-    scopes = [(scope, shelf) for shelf in shelves for scope in shelf.covered([*query.opened, *query.named])]
+    matches = [
+        (path_match, index)
+        for index in indexes
+        for path_match in index.covered([*query.opened, *query.named])
+    ]
     covered: dict[str, Covered] = {}
     keys: list[str] = []
-    for scope, shelf in sorted(scopes, key=lambda pair: (-pair[0].depth, pair[0].size)):
-        for memory_id in islice(scope.ids, MOST_COVERED):
+    for path_match, index in sorted(matches, key=lambda pair: (-pair[0].depth, pair[0].size)):
+        for memory_id in islice(path_match.ids, MOST_COVERED):
             if memory_id not in covered:
-                covered[memory_id] = scope
-                keys += shelf.keys_of(memory_id) if len(keys) < MOST_COVERED else ()
+                covered[memory_id] = path_match
+                keys += index.keys_of(memory_id) if len(keys) < MOST_COVERED else ()
     return covered, keys
 
 
 def _match(
     weights: Mapping[str, float],
-    telling: frozenset[str],
+    keywords: frozenset[str],
     forms: Forms,
-    shelves: Sequence[Findable],
+    indexes: Sequence[Findable],
     pool: Sequence[str],
 ) -> _Match:
     """BM25, rarest term first. Past `MOST_POSTINGS`, a term only adds to what is already found."""
-    indexes = [shelf.words for shelf in shelves if shelf.words.text_count]
-    bm25 = Bm25(indexes, SATURATION, LENGTH_WEIGHT)
-    holders = {term: holder_count(term, forms, indexes) for term in weights}
+    word_indexes = [index.words for index in indexes if index.words.text_count]
+    bm25 = Bm25(word_indexes, SATURATION, LENGTH_WEIGHT)
+    holders = {term: holder_count(term, forms, word_indexes) for term in weights}
     pieces: dict[str, float] = {}
     sources: dict[str, float] = {}
-    told: Counter[str] = Counter()
+    keyword_hits: Counter[str] = Counter()
     room, found = MOST_POSTINGS, set[str]()
-    readers: list[Callable[[str], Iterable[Posting]]] = [index.postings_of for index in indexes]
+    readers: list[Callable[[str], Iterable[Posting]]] = [index.postings_of for index in word_indexes]
     for term in sorted(filter(holders.get, weights), key=holders.__getitem__)[:MOST_TERMS]:
         room -= holders[term]
         if room < 0 and pieces and not found:
             found = {*pool, *_best(pieces, MOST_WEIGHED)}
-            readers = [index.postings_among(found) for index in indexes]
+            readers = [index.postings_among(found) for index in word_indexes]
         weight, scores, best = (
             weights[term] * bm25.rarity(holders[term]),
             dict[str, float](),
@@ -147,7 +296,7 @@ def _match(
         )
         for read in readers:
             postings = list(islice(postings_with_forms(term, forms, read), None if found else MOST_POSTINGS))
-            told.update(map(itemgetter(0), postings) if term in telling else ())
+            keyword_hits.update(map(itemgetter(0), postings) if term in keywords else ())
             bm25.add_term(scores, weight, postings)
         for key, score in scores.items():
             pieces[key] = pieces.get(key, 0.0) + score
@@ -155,11 +304,11 @@ def _match(
                 best[source_id] = score
         for source_id, score in best.items():
             sources[source_id] = sources.get(source_id, 0.0) + score
-    return _Match(_shares(pieces), _shares(sources), max(told.values(), default=0))
+    return _Match(_shares(pieces), _shares(sources), max(keyword_hits.values(), default=0))
 
 
 def _best(scores: Mapping[str, float], count: int) -> list[str]:
-    """In no order. Ties go by key, so that every worker answers alike."""
+    """The keys of the best scores, unordered. Ties go by key, so that every worker answers alike."""
     if len(scores) <= count:
         return list(scores)
     least = sorted(scores.values())[-count]
@@ -173,16 +322,19 @@ def _shares(scores: Mapping[str, float]) -> dict[str, float]:
     return {key: score / best for key, score in scores.items()}
 
 
-def _is_about_this(query: Query, match: _Match, shelves: Sequence[Findable]) -> bool:
-    """One shared word proves little: the more words a project has, the more it shares by chance."""
+def _is_about_the_project(query: RecallQuery, match: _Match, indexes: Sequence[Findable]) -> bool:
+    """Whether the prompt is about this project. A larger vocabulary shares more words by chance."""
     known = sum(
-        term in query.forms or any(shelf.words.holder_count(term) for shelf in shelves)
-        for term in query.telling
+        term in query.forms or any(index.words.holder_count(term) for index in indexes)
+        for term in query.keywords
     )
     if not known:
         return False
-    chance = min(0.75, max(shelf.words.term_count for shelf in shelves) / 1_300)
+    chance = min(0.75, max(index.words.term_count for index in indexes) / 1_300)
     # An agent that opens files is at work on the project.
     return (
-        bool(query.opened) or query.names_code or match.together > 1 or known / len(query.telling) >= chance
+        bool(query.opened)
+        or query.names_code
+        or match.most_keywords > 1
+        or known / len(query.keywords) >= chance
     )

@@ -13,15 +13,15 @@ from uuid import UUID
 from django.utils import timezone
 
 from accounts.actor import Actor
-from memory.common import knowledge_paths, vocabulary
+from memory.common import knowledge_paths
 from memory.common.expiry import has_passed
 from memory.common.refusals import Invalid
-from memory.common.vocabulary import ArchiveReason, Status
+from memory.common.vocabulary import ArchiveReason, Source, Status
 from memory.core import visibility
 from memory.core.briefing.plan import Span
 from memory.core.changes import in_chunks
 from memory.core.recall.pieces import pieces
-from memory.core.recall.plan import Candidate, Change, Edit, Notice, Sent, Source, Stretch
+from memory.core.recall.plan import Candidate, Edit, Notice, NoticeKind, Recallable, Sent, Stretch
 from memory.core.search.words import passages
 from memory.core.snapshot.current import Snapshot
 from memory.core.snapshot.entry import UNMARKED, Entry, File, Mark, Marks
@@ -142,7 +142,7 @@ class Corrections:
     # New `seen` items for texts that have a new version, but no change in what the run was sent.
     untold: list[Seen] = field(default_factory=list)
 
-    def tell(self, change: Change, then: Seen, path: str = "") -> None:
+    def tell(self, change: NoticeKind, then: Seen, path: str = "") -> None:
         self.notices.append(Notice(then.id, change, path))
         self.once_told[then.id] = then
 
@@ -150,11 +150,11 @@ class Corrections:
         before = Marks.read(had.mark).kinds
         news = [kind for kind in marks.kinds if kind not in before]
         if not marks:
-            change = Change.CLEARED
+            change = NoticeKind.CLEARED
         elif not news and Mark.CONFLICT in before and Mark.CONFLICT not in marks.kinds:
-            change = Change.RESOLVED
+            change = NoticeKind.RESOLVED
         else:
-            change = Change((news or marks.kinds)[0])
+            change = NoticeKind((news or marks.kinds)[0])
         self.notices.append(Notice(had.id, change, path, marks.conflicts_with))
         self.once_told[had.id] = had._replace(mark=str(marks))
 
@@ -166,14 +166,14 @@ def corrections(
     seen = _maybe_changed(snapshot, marks, seen, may_send)
     missing, files, as_sent = [], 0, _as_sent(snapshot, seen)
     for had in seen.values():
-        source: Source | None = snapshot.files.get(had.id) if had.is_file else snapshot.entry(had.id)
+        source: Recallable | None = snapshot.files.get(had.id) if had.is_file else snapshot.entry(had.id)
         marked, path = marks.get(had.id, UNMARKED), source.path if isinstance(source, File) else ""
         mark = str(marked)
         if source is None:
             missing.append(had)
         elif not may_send(source):
             found.tell(
-                Change.DISPUTED if had.id in snapshot.flags else Change.HELD,
+                NoticeKind.DISPUTED if had.id in snapshot.flags else NoticeKind.HELD,
                 had._replace(mark=GONE, spans=()),
             )
         elif source.version != had.version and max(len(found.edits), files * had.is_file) < _EDITS_AT_ONCE:
@@ -191,9 +191,9 @@ def corrections(
             subject_id__in=ids,
             action__in=[Action.APPROVE, Action.SUPERSEDE],
         )
-        changes |= {str(pk): Change.APPROVED for pk in approvals.values_list("subject_id", flat=True)}
+        changes |= {str(pk): NoticeKind.APPROVED for pk in approvals.values_list("subject_id", flat=True)}
         for pk in ids:
-            found.tell(changes.get(pk, Change.DELETED), seen[pk]._replace(mark=GONE, spans=()))
+            found.tell(changes.get(pk, NoticeKind.DELETED), seen[pk]._replace(mark=GONE, spans=()))
     return found
 
 
@@ -201,7 +201,7 @@ def _maybe_changed(
     snapshot: Snapshot,
     marks: Mapping[str, Marks],
     seen: Mapping[str, Seen],
-    may_send: Callable[[Source], bool],
+    may_send: Callable[[Recallable], bool],
 ) -> dict[str, Seen]:
     """Quickly filters out unchanged, unmarked memories, which are nearly all of the hundreds in `seen`."""
     return {
@@ -217,14 +217,14 @@ def _maybe_changed(
     }
 
 
-def _why_gone(memory: Memory) -> Change:
+def _why_gone(memory: Memory) -> NoticeKind:
     if memory.status == Status.TRASHED:
-        return Change.DELETED
+        return NoticeKind.DELETED
     if has_passed(memory.expires_at, timezone.now()):
-        return Change.EXPIRED
-    if memory.source == vocabulary.Source.LEARNED and memory.archive_reason == ArchiveReason.SUPERSEDED:
-        return Change.ACCEPTED
-    return Change.MOVED if memory.status == Status.ACTIVE else Change.ARCHIVED
+        return NoticeKind.EXPIRED
+    if memory.source == Source.LEARNED and memory.archive_reason == ArchiveReason.SUPERSEDED:
+        return NoticeKind.ACCEPTED
+    return NoticeKind.MOVED if memory.status == Status.ACTIVE else NoticeKind.ARCHIVED
 
 
 def _as_sent(snapshot: Snapshot, seen: Mapping[str, Seen]) -> dict[str, Revision]:
@@ -242,7 +242,7 @@ def _as_sent(snapshot: Snapshot, seen: Mapping[str, Seen]) -> dict[str, Revision
     }
 
 
-def _compare(source: Source, had: Seen, earlier: Revision | None, mark: str, found: Corrections) -> bool:
+def _compare(source: Recallable, had: Seen, earlier: Revision | None, mark: str, found: Corrections) -> bool:
     """Whether the text that the run was sent is unchanged in the new version. If not, adds an edit."""
     if isinstance(source, Entry):
         old, new = earlier.content if earlier else "", source.content
@@ -273,14 +273,14 @@ def _compare(source: Source, had: Seen, earlier: Revision | None, mark: str, fou
     lost = sum(stretch.text not in new and was_sent(stretch) for stretch in _cut(source, old))
     is_all = new and (isinstance(source, Entry) or had.covers((0, len(old))))
     whole = Sent(source, [Stretch((0, len(new)), new)], is_edit=True) if is_all else None
-    notice = Notice(source.id, Change.EDITED, source.path if isinstance(source, File) else "")
+    notice = Notice(source.id, NoticeKind.EDITED, source.path if isinstance(source, File) else "")
     found.edits.append(Edit(whole, changed, lost > len(changed), notice))
     spans = [stretch.span for stretch in cut if was_sent(stretch)] if is_loaded else spans
     found.once_told[had.id] = had._replace(version=source.version, mark=mark, spans=spans)
     return False
 
 
-def _cut(source: Source, text: str) -> list[Stretch]:
+def _cut(source: Recallable, text: str) -> list[Stretch]:
     if isinstance(source, Entry):
         return [Stretch(piece.span, text[slice(*piece.span)]) for piece in pieces(text)]
     return [Stretch((part.offset, part.offset + len(part.text)), part.text) for part in passages(text)]

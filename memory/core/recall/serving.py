@@ -17,10 +17,9 @@ from memory.core import visibility
 from memory.core.access import require_project, with_inherited
 from memory.core.briefing.composing import hook_briefing, is_loaded
 from memory.core.briefing.plan import mark_references
-from memory.core.recall.candidates import find_candidates
 from memory.core.recall.packing import pack
 from memory.core.recall.plan import RecallPlan, render
-from memory.core.recall.query import read_query
+from memory.core.recall.ranking import find_candidates, read_query
 from memory.core.recall.seen import GONE, WHOLE, Seen, corrections, is_bare_id, read_seen, seen_in, unseen
 from memory.core.runs import receipts
 from memory.core.search.meaning.backlog import meaning_of
@@ -96,7 +95,7 @@ def compose_recall(
     clean_number(budget, "budget", least=limits.LEAST_BUDGET, most=limits.MOST_BUDGET)
     prompt = "".join(char if char.isprintable() else " " for char in prompt[: limits.QUERY_CHARS])
     query = read_query(prompt, _clean_paths(paths))
-    meaning = meaning_of(prompt, scopes) if query.telling else None
+    meaning = meaning_of(prompt, scopes) if query.keywords else None
     snapshot, query, found = find_candidates(
         scopes,
         query,

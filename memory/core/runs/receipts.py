@@ -30,12 +30,24 @@ from memory.core.changes import in_chunks
 from memory.core.screening import clean_run, redact_secrets
 from memory.core.storage import storage_problem
 from memory.database import background_writes
+from memory.database.direct_sql import execute
 from memory.models import LastSent, Receipt, References, Run, Scope, SharedReferences
 
 # A worker assumes for a minute that a shared row which it wrote still exists, so keep it well beyond that.
 _KEEP_UNUSED_REFERENCES = timedelta(minutes=5)
 # Requests wait while runs are deleted, so a larger surplus is left to the hourly sweep.
 _MOST_DELETED_IN_A_REQUEST = 500
+
+# The latest run with a label, or else the run of the subagent with that label. Every receipt needs this
+# query, and the ORM would take longer to build it than the database takes to answer it.
+_LATEST_RUN = """
+    SELECT COALESCE(
+        (SELECT id FROM memory_run WHERE key_id = %s AND scope_id = %s AND label = %s
+         ORDER BY started_at DESC LIMIT 1),
+        (SELECT part_of_id FROM memory_receipt WHERE key_id = %s AND scope_id = %s AND run = %s
+         ORDER BY created_at DESC LIMIT 1)
+    )
+"""
 
 # How many runs this worker has started since it last looked for surplus ones, by (scope, key or None).
 _started: Counter[tuple[UUID, UUID | None]] = Counter()
@@ -179,17 +191,11 @@ def _join_run(receipt: Receipt) -> UUID | None:
     label = receipt.parent or receipt.run
     if not label or (receipt.kind == ReceiptKind.BRIEFING and not (receipt.event or receipt.parent)):
         return None
-    same_caller = {"key": receipt.key_id, "scope": receipt.scope_id}
-    runs = Run.objects.filter(**same_caller, label=label).order_by("-started_at")
-    run_id = runs.values_list("pk", flat=True).first()
-    if not run_id and receipt.event != RunEvent.START:
-        # The label may be a subagent's, which only its receipts carry.
-        receipts = Receipt.objects.filter(**same_caller, run=label).order_by("-created_at")
-        run_id = receipts.values_list("part_of", flat=True).first()
+    [(run_id,)] = execute(_LATEST_RUN, *(receipt.key_id, receipt.scope_id, label) * 2)
     joined = run_id and Run.objects.filter(pk=run_id, receipt_count__lt=limits.RECEIPTS_PER_RUN).update(
         receipt_count=F("receipt_count") + 1, active_at=receipt.created_at
     )
-    return run_id if joined else None
+    return UUID(str(run_id)) if joined else None
 
 
 def _start_run(receipt: Receipt) -> UUID:

@@ -9,13 +9,13 @@ from dataclasses import replace
 from typing import Any
 
 from accounts.actor import Actor
-from memory.common import knowledge_paths, vocabulary
-from memory.common.vocabulary import Category, Importance, ReceiptKind, Status
+from memory.common import knowledge_paths
+from memory.common.vocabulary import Category, Importance, ReceiptKind, Source, Status
 from memory.core.access import Need, require, with_inherited
 from memory.core.briefing.plan import Elsewhere, Excerpt, Plan
 from memory.core.briefing.plan import render as render_briefing
 from memory.core.changes import in_chunks
-from memory.core.recall.plan import Change, Notice, RecallPlan, Sent, Source, Stretch
+from memory.core.recall.plan import Notice, NoticeKind, Recallable, RecallPlan, Sent, Stretch
 from memory.core.recall.plan import render as render_recall
 from memory.core.snapshot.authors import authors_of
 from memory.core.snapshot.entry import Correction, Document, DocumentKind, Entry, File, Marks, entry_of
@@ -88,7 +88,7 @@ class _Texts:
 
 def _recall(receipt: Receipt, read: _Texts) -> RecallPlan:
     stored = receipt.references
-    texts: dict[str, tuple[Source, str]] = {e.id: (e, e.content) for e in read.entries(stored["entries"])}
+    texts: dict[str, tuple[Recallable, str]] = {e.id: (e, e.content) for e in read.entries(stored["entries"])}
     for file_id, version, organization in stored["documents"]:
         path, text = read.files[file_id, version]
         texts[file_id] = (File(file_id, version, path, organization), text or "")
@@ -97,7 +97,7 @@ def _recall(receipt: Receipt, read: _Texts) -> RecallPlan:
         source, text = texts[source_id]
         stretches = [Stretch((start, end), text[start:end]) for start, end in spans if text]
         sent.append(Sent(source, stretches, is_edit, *((list(map(tuple, words)), pattern) if text else ())))
-    notices = [Notice(pk, Change(change), *more) for pk, change, *more in stored["notices"]]
+    notices = [Notice(pk, NoticeKind(change), *more) for pk, change, *more in stored["notices"]]
     notices = [notice._replace(path=read.path(notice.path)) for notice in notices]
     return RecallPlan(receipt.budget, notices, sent, _marks(stored), read.corrections(stored))
 
@@ -217,15 +217,13 @@ def _unreadable_versions(actor: Actor, scope: Scope, sent: Sequence[tuple[Memory
     """The memories that the actor may not read at the version sent. `sent` pairs each with that version."""
     if not actor.is_agent:
         return set()
-    notes = [memory.pk for memory, _ in sent if memory.source == vocabulary.Source.LEARNED]
+    notes = [memory.pk for memory, _ in sent if memory.source == Source.LEARNED]
     flagged = set(scope.flags.filter(decision=None, memory__in=notes).values_list("memory", flat=True))
-    authors = authors_of([memory.pk for memory, fact in sent if fact.source == vocabulary.Source.LEARNED])
+    authors = authors_of([memory.pk for memory, fact in sent if fact.source == Source.LEARNED])
 
     def may_read(memory: Memory, fact: Fact) -> bool:
         unchanged = (memory.title, memory.content, memory.paths) == (fact.title, fact.content, fact.paths)
-        if fact.source == vocabulary.Source.MANUAL or (
-            memory.source == vocabulary.Source.MANUAL and unchanged
-        ):
+        if fact.source == Source.MANUAL or (memory.source == Source.MANUAL and unchanged):
             return True
         is_own = may_read_unreviewed(actor, scope, authors[memory.pk])
         return is_own and (unchanged or wrote_first(actor, memory))

@@ -10,7 +10,7 @@ from memory.common import limits
 from memory.common.inputs import clean_choice, clean_number, clean_text
 from memory.common.refusals import Invalid
 from memory.core.access import with_inherited
-from memory.core.recall.piece_index import source_of
+from memory.core.recall.pieces import source_of
 from memory.core.search.meaning.backlog import meaning_of
 from memory.core.search.scoring import Scored, score_texts
 from memory.core.search.words import Passage

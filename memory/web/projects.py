@@ -19,7 +19,7 @@ from memory.common.rights import Right
 from memory.common.vocabulary import Language
 from memory.core.access import Need, allows, project_scopes, require
 from memory.core.memories import shared_facts
-from memory.core.memories.usage import usage_by_project
+from memory.core.memories.slots import usage_by_project
 from memory.core.review.tally import organization_tally
 from memory.core.search.meaning import backlog
 from memory.core.settings import SETTINGS, configure, create_project

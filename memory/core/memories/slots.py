@@ -1,21 +1,27 @@
-"""The checks before a memory or note becomes active: it must be no repeat, and there must be room for it."""
+"""The limits of a scope: how full it is, refusing repeats, and making room for a new memory or note."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Count, OuterRef, QuerySet, Subquery
 
+from accounts.actor import Actor
 from accounts.models import ApiKey
 from memory.common.limits import LEARNED_BYTES, TRIMMED_NOTES_PER_KEY
 from memory.common.refusals import Duplicate, MemoryFull
 from memory.common.vocabulary import ArchiveReason, Importance, Source, Status
+from memory.core.access import Need, require, visible_scopes
 from memory.core.changes import Change, in_chunks
 from memory.core.memories import records
 from memory.core.snapshot.authors import authors_of
-from memory.core.visibility import by_author_of, notes_of
+from memory.core.visibility import by_author_of, notes_of, organization_memories
 from memory.database.direct_sql import execute, places, select
-from memory.models import Action, Memory, Scope
+from memory.models import Action, Memory, Receipt, Scope
+
+NEARLY_FULL = 0.9
 
 
 def active(scope: Scope, source: Source) -> QuerySet[Memory]:
@@ -160,3 +166,69 @@ def drop_surplus_notes(
             # Remove a twentieth more than is needed, so that the next notes do not each cause a removal.
             staying = TRIMMED_NOTES_PER_KEY - TRIMMED_NOTES_PER_KEY // 20
             records.destroy(change, list(newest_first[staying:]), Action.EXPIRE)
+
+
+@dataclass(frozen=True)
+class Usage:
+    used: int
+    slots: int
+    notes: int
+    # The size of the notes of the author who has the most. Each author has `note_limit`.
+    note_bytes: int
+    # The memory to be pruned first once the slots run out. None if all are of high importance.
+    next_out: Memory | None
+    note_limit: int = LEARNED_BYTES
+
+    @property
+    def full(self) -> bool:
+        return self.used >= self.slots
+
+    @property
+    def nearly_full(self) -> bool:
+        return self.used >= self.slots * NEARLY_FULL
+
+
+def usage(actor: Actor, scope: Scope) -> Usage:
+    require(actor, scope, Need.READ)
+    sizes = dict(active(scope, Source.LEARNED).values_list("pk", "size"))
+    by_author = Counter[str]()
+    for pk, authors in authors_of(list(sizes)).items():
+        by_author.update(dict.fromkeys(authors, sizes[pk]))
+    return Usage(
+        used=slots_used(scope),
+        slots=scope.max_memories,
+        notes=len(sizes),
+        note_bytes=max(by_author.values(), default=0),
+        next_out=next_to_prune(scope, Importance.HIGH),
+    )
+
+
+@dataclass(frozen=True)
+class ProjectUsage:
+    scope: Scope
+    used: int
+    notes: int
+    last_briefing: datetime | None
+
+    @property
+    def nearly_full(self) -> bool:
+        return self.used >= self.scope.max_memories * NEARLY_FULL
+
+
+def usage_by_project(actor: Actor, scopes: Sequence[Scope]) -> list[ProjectUsage]:
+    in_use = organization_memories(actor).filter(scope__in=scopes, status=Status.ACTIVE)
+    held = Counter(
+        {(pk, source): n for pk, source, n in in_use.values_list("scope", "source").annotate(Count("pk"))}
+    )
+    latest = Receipt.objects.filter(scope=OuterRef("pk")).order_by("-created_at").values("created_at")[:1]
+    shown = visible_scopes(actor).filter(pk__in=[scope.pk for scope in scopes])
+    briefed = dict(shown.annotate(last=Subquery(latest)).values_list("pk", "last"))
+    return [
+        ProjectUsage(
+            scope,
+            used=held[scope.pk, Source.MANUAL],
+            notes=held[scope.pk, Source.LEARNED],
+            last_briefing=briefed.get(scope.pk),
+        )
+        for scope in scopes
+    ]

@@ -29,7 +29,7 @@ from memory.core.memories import notes, reading
 from memory.core.memories.history import last_archivings
 from memory.core.memories.notes import archive_notes, find_notes
 from memory.core.memories.pruned import limit_for, list_pruned, restore_pruned, summarize
-from memory.core.memories.usage import usage
+from memory.core.memories.slots import usage
 from memory.core.runs import runs
 from memory.core.snapshot.entry import Marks
 from memory.core.visibility import marks_in

@@ -5,7 +5,7 @@ from memory.core import settings
 from memory.core.briefing.composing import compose
 from memory.core.memories import editing, reading, slots
 from memory.core.memories.notes import approve, remember, what_became_of
-from memory.core.memories.usage import usage
+from memory.core.memories.slots import usage
 from memory.wire.memories import remembered
 from tests.factories import add_many, add_memory, fake_token, make_key_actor
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from memory.common.refusals import Duplicate, Invalid, MemoryFull
 from memory.core import settings
 from memory.core.memories import editing, notes, reading
-from memory.core.memories.usage import usage
+from memory.core.memories.slots import usage
 from memory.models import Event, Memory
 from tests.factories import add_many, add_memory, new_scope
 

@@ -20,8 +20,8 @@ from memory.common.vocabulary import (
 )
 from memory.core.access import Need, allows, require, require_project
 from memory.core.files import file_records
+from memory.core.files.code_maps import screen_map
 from memory.core.files.knowledge import kind_at
-from memory.core.files.map_screening import screen_map
 from memory.core.memories import records
 from memory.core.memories.fields import EDITABLE, TEXTS, clean_fields
 from memory.core.screening import allowed_secrets, refuse_secrets

@@ -42,8 +42,8 @@ from memory.models import (
 from memory.models.finding import UNACCEPTED
 
 WITHHELD = "[withheld]"
-# Of one text's conflicts. However many notes contradict a memory, its mark stays short.
-_SIDES_NAMED = 3
+# A conflict mark names at most this many other texts, so that it stays short.
+_CONFLICTS_NAMED = 3
 
 
 def trash_cutoff() -> datetime:
@@ -80,43 +80,43 @@ def notes_held_from(actor: Actor, scope: Scope) -> bool:
     return actor.is_agent and scope.hold_learned
 
 
-def sent_notes(actor: Actor, scope: Scope, now: Snapshot) -> list[Entry]:
+def sent_notes(actor: Actor, scope: Scope, snapshot: Snapshot) -> list[Entry]:
     """The active notes that this actor's briefings may carry."""
-    own = now.notes_by_author.get(own_author(actor, scope) or "", ())
-    return [note for note in own if note.id not in now.flags]
+    own = snapshot.notes_by_author.get(own_author(actor, scope) or "", ())
+    return [note for note in own if note.id not in snapshot.flags]
 
 
-def withheld_notes(actor: Actor, scope: Scope, now: Snapshot) -> dict[str, Verdict]:
-    """The other active notes, and why each is left out."""
-    withheld = dict.fromkeys(now.notes, Verdict.HELD if scope.hold_learned else Verdict.OTHER_AUTHOR)
-    for note in sent_notes(actor, scope, now):
+def withheld_notes(actor: Actor, scope: Scope, snapshot: Snapshot) -> dict[str, Verdict]:
+    """The active notes that this actor's briefings leave out, each with the reason."""
+    withheld = dict.fromkeys(snapshot.notes, Verdict.HELD if scope.hold_learned else Verdict.OTHER_AUTHOR)
+    for note in sent_notes(actor, scope, snapshot):
         del withheld[note.id]
-    return withheld | dict.fromkeys(flagged_notes(now), Verdict.FLAGGED)
+    return withheld | dict.fromkeys(flagged_notes(snapshot), Verdict.FLAGGED)
 
 
-def has_own_text(actor: Actor, scope: Scope, now: Snapshot) -> bool:
+def has_own_text(actor: Actor, scope: Scope, snapshot: Snapshot) -> bool:
     """Whether this actor's briefings may say something that other authors' briefings do not."""
     author = own_author(actor, scope)
     return (
-        author in now.notes_by_author
-        or author in now.drafts
-        or author in open_findings_in(now).by_author
-        or any(by == author for by, _ in now.corrections)
+        author in snapshot.notes_by_author
+        or author in snapshot.drafts
+        or author in open_findings_in(snapshot).by_author
+        or any(by == author for by, _ in snapshot.corrections)
     )
 
 
-def flagged_notes(now: Snapshot) -> set[str]:
-    return now.flags.keys() & now.notes.keys()
+def flagged_notes(snapshot: Snapshot) -> set[str]:
+    return snapshot.flags.keys() & snapshot.notes.keys()
 
 
-def hidden_notes(actor: Actor, scope: Scope, now: Snapshot | None = None) -> Collection[str]:
+def hidden_notes(actor: Actor, scope: Scope, snapshot: Snapshot | None = None) -> Collection[str]:
     """The ids of the active notes that this actor may not read."""
     if not actor.is_agent:
         return ()
-    return withheld_notes(actor, scope, now or current_snapshot(with_inherited(actor, scope)))
+    return withheld_notes(actor, scope, snapshot or current_snapshot(with_inherited(actor, scope)))
 
 
-def may_recall(actor: Actor, scope: Scope, now: Snapshot) -> Callable[[Recallable], bool]:
+def may_recall(actor: Actor, scope: Scope, snapshot: Snapshot) -> Callable[[Recallable], bool]:
     """Whether a memory, note or file may be sent to this actor's agents."""
     author = own_author(actor, scope)
 
@@ -124,31 +124,31 @@ def may_recall(actor: Actor, scope: Scope, now: Snapshot) -> Callable[[Recallabl
         if not source.learned:
             return True
         if isinstance(source, Entry):
-            return author in source.authors and source.id not in now.flags
+            return author in source.authors and source.id not in snapshot.flags
         return source.author == author
 
     return may_send
 
 
 def marks(
-    actor: Actor, scopes: Sequence[Scope], now: Snapshot, only: Collection[str] | None = None
+    actor: Actor, scopes: Sequence[Scope], snapshot: Snapshot, only: Collection[str] | None = None
 ) -> Mapping[str, Marks]:
-    """By id, as this actor's agents get them. What is raised in the organization shows in every project.
+    """Each text's marks, as this actor's agents see them. The organization's marks show in every project.
 
-    A note's conflict marks a memory only for those who are sent the note. `only` are the ids whose marks are
-    wanted, if not all.
+    A note's conflict marks a memory only for those who are sent the note. Pass `only` to compute the marks of
+    just those ids.
     """
-    notes = {note.id for note in sent_notes(actor, scopes[-1], now)}
-    return _marks_with(notes, scopes, now, only)
+    notes = {note.id for note in sent_notes(actor, scopes[-1], snapshot)}
+    return _marks_with(notes, scopes, snapshot, only)
 
 
 def marks_for_reading(
-    actor: Actor, scopes: Sequence[Scope], now: Snapshot, only: Collection[str] | None = None
+    actor: Actor, scopes: Sequence[Scope], snapshot: Snapshot, only: Collection[str] | None = None
 ) -> Mapping[str, Marks]:
     """As `marks`, except that a person sees the conflicts of every note that some agent is sent."""
     if actor.is_agent or scopes[-1].hold_learned:
-        return marks(actor, scopes, now, only)
-    return _marks_with(now.notes.keys() - now.flags.keys(), scopes, now, only)
+        return marks(actor, scopes, snapshot, only)
+    return _marks_with(snapshot.notes.keys() - snapshot.flags.keys(), scopes, snapshot, only)
 
 
 def marks_in(actor: Actor, scope: Scope, only: Collection[str] | None = None) -> Mapping[str, Marks]:
@@ -157,54 +157,56 @@ def marks_in(actor: Actor, scope: Scope, only: Collection[str] | None = None) ->
 
 
 def _marks_with(
-    notes: set[str], scopes: Sequence[Scope], now: Snapshot, only: Collection[str] | None
+    notes: set[str], scopes: Sequence[Scope], snapshot: Snapshot, only: Collection[str] | None
 ) -> Mapping[str, Marks]:
     """The marks for a reader of these notes. Until something changes, it is the same object each time."""
-    conflicts = undecided_conflicts(scopes, now, only)
+    conflicts = undecided_conflicts(scopes, snapshot, only)
     if only is not None:
-        return _marks(now, conflicts, notes, only)
+        return _marks(snapshot, conflicts, notes, only)
 
     def for_the_team() -> tuple[Mapping[str, Marks], object]:
-        drifted = (item.subject.id for item in outdated(now).items)
-        marked = [*now.inherited_flags, *now.flags, *drifted, *conflicts]
+        drifted = (item.subject.id for item in outdated(snapshot).items)
+        marked = [*snapshot.inherited_flags, *snapshot.flags, *drifted, *conflicts]
         # The key has the `id()` of the conflicts, so keep them alive to stop Python from reusing that id.
-        return _marks(now, conflicts, set(), marked), conflicts
+        return _marks(snapshot, conflicts, set(), marked), conflicts
 
-    team = now.derive(("team marks", id(conflicts)), for_the_team)[0]
+    team = snapshot.derive(("team marks", id(conflicts)), for_the_team)[0]
     if not (conflicting := frozenset(conflicts.keys() & notes)):
         return team
 
     def with_notes() -> tuple[Mapping[str, Marks], object]:
         affected = conflicting.union(*(conflicts[pk] for pk in conflicting))
-        # The team's marks stay with the answer, so that no others can take their id.
-        return {**team, **_marks(now, conflicts, notes, affected)}, team
+        # The key has the `id()` of the team's marks, so keep them alive to stop Python from reusing that id.
+        return {**team, **_marks(snapshot, conflicts, notes, affected)}, team
 
-    return now.derive(("marks", conflicting, id(team)), with_notes)[0]
+    return snapshot.derive(("marks", conflicting, id(team)), with_notes)[0]
 
 
-def _marks(now: Snapshot, conflicts: Conflicts, notes: set[str], wanted: Iterable[str]) -> dict[str, Marks]:
+def _marks(
+    snapshot: Snapshot, conflicts: Conflicts, notes: set[str], wanted: Iterable[str]
+) -> dict[str, Marks]:
     """The marks of the `wanted` ids. Of the notes, only those in `notes` count as a side of a conflict."""
 
     def counts(pk: str) -> bool:
-        return pk in notes or pk not in now.notes
+        return pk in notes or pk not in snapshot.notes
 
-    drifted, found = {item.subject.id for item in outdated(now).items}, {}
+    drifted, found = {item.subject.id for item in outdated(snapshot).items}, {}
     for pk in wanted:
-        sides = tuple(islice(filter(counts, conflicts.get(pk, ())), _SIDES_NAMED)) if counts(pk) else ()
-        doubts = {
-            Mark.DISPUTED: pk in now.flags or pk in now.inherited_flags,
+        sides = tuple(islice(filter(counts, conflicts.get(pk, ())), _CONFLICTS_NAMED)) if counts(pk) else ()
+        applying = {
+            Mark.DISPUTED: pk in snapshot.flags or pk in snapshot.inherited_flags,
             Mark.OUTDATED: pk in drifted,
             Mark.CONFLICT: bool(sides),
         }
-        if kinds := tuple(mark for mark, applies in doubts.items() if applies):
+        if kinds := tuple(mark for mark, applies in applying.items() if applies):
             found[pk] = Marks(kinds, sides)
     return found
 
 
-def proposed_corrections(actor: Actor, scope: Scope, now: Snapshot) -> Mapping[str, Correction]:
-    """By their memory's id, the newest that the actor's own agents, or any person, proposed."""
+def proposed_corrections(actor: Actor, scope: Scope, snapshot: Snapshot) -> Mapping[str, Correction]:
+    """For each memory id, the newest correction that a person or one of the actor's own agents proposed."""
     readable = (author, EVERY_AUTHOR) if (author := own_author(actor, scope)) else ()
-    return {correction.memory_id: correction for by, correction in now.corrections if by in readable}
+    return {correction.memory_id: correction for by, correction in snapshot.corrections if by in readable}
 
 
 def may_read_flag(actor: Actor, scope: Scope, flag: Flag) -> bool:
@@ -215,7 +217,7 @@ def may_read_flag(actor: Actor, scope: Scope, flag: Flag) -> bool:
 
 
 def shown_flag(actor: Actor, scope: Scope, flag: Flag) -> Flag:
-    """For the queue, which tells every agent that there is a flag, but not always what it says."""
+    """The flag as the review queue shows it: with its text withheld if the actor may not read that."""
     if not may_read_flag(actor, scope, flag):
         flag = copy.copy(flag)
         flag.reason, flag.correction, flag.run = WITHHELD, flag.correction and WITHHELD, ""
@@ -223,7 +225,7 @@ def shown_flag(actor: Actor, scope: Scope, flag: Flag) -> Flag:
 
 
 def shown_memory(actor: Actor, memory: Memory) -> Memory:
-    """For the queue. The label of the run that first wrote a note is that author's text alone."""
+    """The memory as the review queue shows it. Among agents, only a note's first author sees its run."""
     if memory.source == Source.LEARNED and actor.is_agent and not wrote_first(actor, memory):
         memory = copy.copy(memory)
         memory.run = ""
@@ -231,7 +233,7 @@ def shown_memory(actor: Actor, memory: Memory) -> Memory:
 
 
 def wrote_first(actor: Actor, note: Memory) -> bool:
-    """Whether the note began with an agent of this key's author. Others may have learned it since."""
+    """Whether the actor's author wrote the note first, as opposed to learning it again later."""
     return bool(actor.key and note.key and note.key.author == actor.key.author)
 
 
@@ -245,10 +247,12 @@ def notes_of(key: ApiKey) -> Q:
     return by_author_of(key) | Q(pk__in=Confirmation.objects.filter(by_author_of(key)).values("note"))
 
 
-def listed_file_names(actor: Actor, scope: Scope, now: Snapshot) -> Sequence[str]:
-    """The team's files and the actor's own drafts. Even the name of a new file is an agent's words."""
-    drafts = now.drafts.get(own_author(actor, scope) or "")
-    return sorted({*now.file_names, *drafts}, key=knowledge_paths.order) if drafts else now.file_names
+def listed_file_names(actor: Actor, scope: Scope, snapshot: Snapshot) -> Sequence[str]:
+    """The team's files and the actor's own drafts. A draft's name is unreviewed text too."""
+    drafts = snapshot.drafts.get(own_author(actor, scope) or "")
+    return (
+        sorted({*snapshot.file_names, *drafts}, key=knowledge_paths.order) if drafts else snapshot.file_names
+    )
 
 
 def readable_files(actor: Actor, scope: Scope) -> QuerySet[KnowledgeFile]:
@@ -258,17 +262,17 @@ def readable_files(actor: Actor, scope: Scope) -> QuerySet[KnowledgeFile]:
 
 
 def listed_memories(actor: Actor, scopes: Sequence[Scope] | QuerySet[Scope]) -> QuerySet[Memory]:
-    """What the actor may list and change. An agent gets no note this way."""
+    """The memories that the actor may list and change. For an agent, that excludes learned notes."""
     memories = Memory.objects.filter(scope__in=scopes)
     if actor.is_agent:
-        # One that has expired is still stored as active if the database takes no write.
+        # An expired memory is still stored as active if the write that archives it has failed.
         current = memories.exclude(status=Status.ACTIVE, expires_at__lte=timezone.now())
         return current.filter(source=Source.MANUAL, status__in=[Status.ACTIVE, Status.ARCHIVED])
     return memories.exclude(trashed_at__lt=trash_cutoff())
 
 
 def organization_memories(actor: Actor) -> QuerySet[Memory]:
-    """Those of every scope that the actor covers."""
+    """The `listed_memories` of every scope that the actor can reach."""
     return listed_memories(actor, visible_scopes(actor)).select_related("scope__project")
 
 
@@ -278,7 +282,7 @@ def may_name(actor: Actor, memory: Memory) -> bool:
 
 
 def known_memories(actor: Actor, scopes: Sequence[Scope]) -> QuerySet[Memory]:
-    """Memories and notes of whose existence the actor may know. The last scope is the one that it asks in."""
+    """The memories and notes that the actor may know exist. The request is about the last of `scopes`."""
     known = Memory.objects.filter(scope__in=scopes).exclude(status=Status.TRASHED)
     if notes_held_from(actor, scopes[-1]):
         return known.filter(source=Source.MANUAL)
@@ -286,7 +290,7 @@ def known_memories(actor: Actor, scopes: Sequence[Scope]) -> QuerySet[Memory]:
 
 
 def known_notes(actor: Actor, scopes: Sequence[Scope] | QuerySet[Scope]) -> QuerySet[Memory]:
-    """The notes whose id the actor may know, in any number of projects. An author knows its held ones too."""
+    """The notes whose id the actor may know, in any number of projects. That includes its held notes."""
     notes = Memory.objects.filter(scope__in=scopes, source=Source.LEARNED).exclude(status=Status.TRASHED)
     return notes.filter(notes_of(actor.key)) if actor.key else notes
 
@@ -313,7 +317,7 @@ def readable_flags(actor: Actor, scope: Scope) -> QuerySet[Flag]:
 
 
 def readable_revisions(actor: Actor, scope: Scope, *, exporting: bool = True) -> QuerySet[Revision]:
-    """Nobody accepted what a reviewer edited out of a note, so those versions stay with their author."""
+    """An agent reads a note's versions from before it was accepted only if its own author wrote them."""
     revisions = Revision.objects.all()
     if not actor.key or (exporting and exports_everything(actor)):
         return revisions
@@ -341,16 +345,18 @@ def findings_known_to(key: ApiKey | None, scope: Scope) -> QuerySet[Finding]:
 
 
 def readable_findings(actor: Actor, scope: Scope) -> QuerySet[Finding]:
-    """The rule of `may_read_unreviewed`, as a query."""
+    """The findings that the actor may read. This applies the rule of `may_read_unreviewed` in SQL."""
     if notes_held_from(actor, scope):
         return scope.findings.exclude(UNACCEPTED)
     return findings_known_to(actor.key, scope)
 
 
-def open_findings(actor: Actor, scope: Scope, now: Snapshot) -> int:
-    """How many of them are open, for this actor's briefings."""
+def open_findings(actor: Actor, scope: Scope, snapshot: Snapshot) -> int:
+    """How many open findings this actor's briefings report."""
     return sum(
-        open_findings_in(now).by_author.get(by, 0) for by in (EVERY_AUTHOR, own_author(actor, scope)) if by
+        open_findings_in(snapshot).by_author.get(by, 0)
+        for by in (EVERY_AUTHOR, own_author(actor, scope))
+        if by
     )
 
 

@@ -17,8 +17,8 @@ from memory.common.expiry import written
 from memory.common.text import with_ellipses
 from memory.core.first_steps import first_steps
 from memory.core.review.queue import waiting_count
-from memory.core.search.words.highlights import highlights
-from memory.core.search.words.terms import Query
+from memory.core.search.words.excerpts import highlights
+from memory.core.search.words.terms import SearchQuery
 from memory.web.scopes import scope_url
 
 register = template.Library()
@@ -40,7 +40,7 @@ def project_names(context: template.Context) -> list[str]:
 
 
 @register.filter
-def highlight(text: str, query: Query) -> SafeString:
+def highlight(text: str, query: SearchQuery) -> SafeString:
     """The text, escaped, with what the query matched in `<mark>`."""
     pieces = (
         format_html("<mark>{}</mark>", piece) if found else piece for piece, found in highlights(text, query)

@@ -7,7 +7,7 @@ import time
 from collections import Counter
 from itertools import accumulate
 
-from memory.core.similarity import LikenessIndex
+from memory.core.similarity.index import LikenessIndex
 from tests.core.similarity.likeness_pairs import HALVES, labelled, raised, raised_by_note
 from tests.core.similarity.paraphrases import found_again
 

@@ -15,7 +15,7 @@ from memory.common.refusals import Refusal
 from memory.common.secrets import redact
 from memory.core.recall.serving import compose_recall
 from memory.core.search import results
-from memory.core.search.words.highlights import highlights
+from memory.core.search.words.excerpts import highlights
 from memory.core.search.words.terms import parse
 from memory.core.transfer.importing import imports
 from memory.formats.imports.drafts import Split

@@ -10,7 +10,9 @@ from typing import NamedTuple, Protocol
 from memory.common.globs import covering, globs
 from memory.core.briefing.plan import Span
 from memory.core.recall.plan import Candidate, Stretch
-from memory.core.search.words import Passage, TextIndex, Words, passages
+from memory.core.search.words.passages import Passage, passages
+from memory.core.search.words.ranking import Words
+from memory.core.search.words.text_index import TextIndex
 from memory.core.snapshot.entry import Entry, File
 
 # A memory this short is sent whole.

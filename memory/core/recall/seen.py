@@ -22,7 +22,7 @@ from memory.core.briefing.plan import Span
 from memory.core.changes import in_chunks
 from memory.core.recall.pieces import pieces
 from memory.core.recall.plan import Candidate, Edit, Notice, NoticeKind, Recallable, Sent, Stretch
-from memory.core.search.words import passages
+from memory.core.search.words.passages import passages
 from memory.core.snapshot.current import Snapshot
 from memory.core.snapshot.entry import UNMARKED, Entry, File, Mark, Marks
 from memory.models import Action, FileRevision, KnowledgeFile, Memory, Revision, Scope

@@ -15,15 +15,15 @@ _INDIC = "[\u0900-\u0963\u0971-\u0dff]"
 
 
 def matching(memories: QuerySet[Memory], query: str) -> QuerySet[Memory]:
-    """Those whose title or content holds `query`, whatever its letter case and accents."""
+    """The memories whose title or content contains `query`, ignoring letter case and accents."""
     query = clean_text(query, "query", limit=QUERY_CHARS, required=False)
     return memories.filter(folded__contains=fold(query)) if query else memories
 
 
 def matching_or_named(memories: QuerySet[Memory], query: str) -> QuerySet[Memory]:
-    """As `matching`, and the one whose id `query` is, with or without the brackets around it.
+    """Like `matching`, but `query` may also be a memory's id, with or without brackets around it.
 
-    A word in an Indic script must stand whole, since a short one is part of many that are unrelated.
+    A word in an Indic script must match a whole word, since a short one occurs inside many unrelated words.
     """
     found, ids = matching(memories, query), id_range(query.strip().strip("[]()#`"))
     if re.fullmatch(f"{_INDIC}+(?: {_INDIC}+)*", words := fold(query.strip())):

@@ -10,12 +10,11 @@ from memory.common import limits
 from memory.common.inputs import clean_choice, clean_number, clean_text
 from memory.common.refusals import Invalid
 from memory.core.access import with_inherited
-from memory.core.recall.pieces import source_of
 from memory.core.search.meaning.backlog import meaning_of
 from memory.core.search.scoring import Scored, score_texts
-from memory.core.search.words import Passage
 from memory.core.search.words.excerpts import excerpt, lines_before_match
-from memory.core.search.words.terms import Query
+from memory.core.search.words.passages import Passage
+from memory.core.search.words.terms import SearchQuery
 from memory.core.snapshot.entry import UNMARKED, Entry, Marks
 from memory.core.visibility import flagged_notes, marks_for_reading, searched_author
 from memory.models import Scope
@@ -47,7 +46,7 @@ class FileHit:
     # Empty unless the passage is in a draft.
     draft_id: str
 
-    def line_of(self, query: Query) -> int:
+    def line_of(self, query: SearchQuery) -> int:
         """The line that matched, which in a table or a list may be far below the passage's first."""
         return self.passage.line + lines_before_match(self.passage.text, self.excerpt, query)
 
@@ -60,17 +59,17 @@ class Results:
     hits: list[Hit]
     # How many match, on all pages.
     count: int
-    # How many texts await their vectors. None: no model took part.
+    # How many texts have no vector yet, or None if no model was used.
     pending: int | None
-    wanted: Query
-    # By the word as typed, the near spelling that was searched in its place.
+    wanted: SearchQuery
+    # The spelling that was searched for in place of each misspelt word.
     spellings: dict[str, str]
 
 
 def search(
     actor: Actor, scope: Scope, query: str, *, limit: int | None = None, offset: int = 0, only: str = ""
 ) -> Results:
-    """`only` is a `ResultType`. A query may hold any character; those that no text can hold are spaces."""
+    """`only` is a `ResultType`. Unprintable characters in the query are treated as spaces."""
     scopes = with_inherited(actor, scope)
     limit = limits.SEARCH_RESULTS if limit is None else limit
     clean_number(limit, "limit", least=1, most=limits.MOST_SEARCH_RESULTS)
@@ -102,12 +101,12 @@ def _score(actor: Actor, scopes: Sequence[Scope], query: str, *, memories: bool,
         files=files,
         drafts_of=searched_author(actor, scope),
         respell=True,
-        hide=lambda now: flagged_notes(now) if actor.is_agent else (),
+        hide=lambda snapshot: flagged_notes(snapshot) if actor.is_agent else (),
     )
 
 
 def _best(actor: Actor, scopes: Sequence[Scope], found: Scored, start: int, end: int) -> list[Hit]:
-    """Ties go as in a briefing, then to files in reading order, so that every worker pages alike."""
+    """One page of hits. Ties go to memories, then to files by path, so every worker pages the same way."""
     scores = found.scores
     least = min(heapq.nlargest(min(end, len(scores)), scores.values()), default=0)
     keys = [key for key, value in scores.items() if value >= least]
@@ -117,7 +116,7 @@ def _best(actor: Actor, scopes: Sequence[Scope], found: Scored, start: int, end:
     files = found.snapshot.files
     for passages in found.passages:
         for key in filter(passages.__contains__, keys):
-            file, passage = files[source_of(key)], passages[key][1]
+            file, passage = files[key.partition(":")[0]], passages[key][1]
             home = _ORGANIZATION_FILE if file.organization else _PROJECT_FILE
             ranking.append((-scores[key], home, file.path, passage.offset, file.id, passage))
     marked = marks_for_reading(actor, scopes, found.snapshot)

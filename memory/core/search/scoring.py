@@ -9,7 +9,7 @@ from memory.core.search.words.inflections import inflections, needs_word_lists
 from memory.core.search.words.passages import Passage
 from memory.core.search.words.ranking import Words, match
 from memory.core.search.words.spelling import near_spellings, unknown_words
-from memory.core.search.words.terms import Query, parse, words_in
+from memory.core.search.words.terms import SearchQuery, parse, words_in
 from memory.core.snapshot.authors import EVERY_AUTHOR
 from memory.core.snapshot.current import Snapshot, snapshot_of
 from memory.core.snapshot.groups import Group
@@ -25,7 +25,7 @@ class Scored(NamedTuple):
     pending: int | None
     # The passages that were searched, each with its file's path.
     passages: list[Mapping[str, tuple[str, Passage]]]
-    wanted: Query
+    wanted: SearchQuery
     # The spelling that was searched for in place of each misspelt word.
     spellings: dict[str, str]
 

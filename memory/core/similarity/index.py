@@ -7,25 +7,37 @@ from zlib import crc32
 
 from memory.common.text import paths_key
 from memory.common.vocabulary import Reason
+from memory.core.search.words.ranking import match
+from memory.core.search.words.terms import SearchQuery, parse
+from memory.core.search.words.text_index import TextIndex
 from memory.core.similarity.judging import judge
+from memory.core.similarity.lexicon import FILLERS, MEANINGS, NEGATIONS
 from memory.core.similarity.statements import Statement, read
 from memory.core.snapshot.entry import Entry
 
 MOST_NAMED = 3
-# The bounds on one look-up: terms looked up, their holders counted, and memories and terms compared.
-MOST_MARKS = 32
+# Limits on the work of one look-up: terms looked up, postings counted, and memories and terms compared.
+MOST_LOOKUP_TERMS = 32
 MOST_COUNTED = 600
 MOST_COMPARED = 12
 MOST_TERMS_COMPARED = 1_500
+# `nearest_keys` searches for this many of a text's terms at most.
+MOST_TERMS = 64
+# One term in common is enough if no more texts than this have it.
+RARE = 5
+
+_SYNONYMS = {
+    term: [other for other in MEANINGS if MEANINGS[other] == sense] for term, sense in MEANINGS.items()
+}
 
 
-def _marks(statement: Statement, where: str) -> list[str]:
-    """The terms that it is filed under. Of many, those that hash lowest: like texts choose alike."""
+def _lookup_terms(statement: Statement, where: str) -> list[str]:
+    """The terms to index it by. Of too many, take the lowest hashes, so similar texts pick the same ones."""
     terms = list(dict.fromkeys(statement.terms))
-    if len(terms) > MOST_MARKS:
+    if len(terms) > MOST_LOOKUP_TERMS:
         by_hash = dict(zip(map(crc32, map(str.encode, terms)), terms, strict=True))
-        terms = [by_hash[number] for number in sorted(by_hash)[:MOST_MARKS]]
-    # Texts for different paths share no mark, so they are never compared.
+        terms = [by_hash[number] for number in sorted(by_hash)[:MOST_LOOKUP_TERMS]]
+    # Appending the paths means that texts which apply to different paths are never compared.
     return [term + where for term in terms]
 
 
@@ -50,10 +62,10 @@ class LikenessIndex:
         self._waiting.pop(key, None)
         where = self._where.pop(key, "")
         if statement := self._statements.pop(key, None):
-            for mark in _marks(statement, where):
-                self._holders[mark].remove(key)
-                if not self._holders[mark]:
-                    del self._holders[mark]
+            for term in _lookup_terms(statement, where):
+                self._holders[term].remove(key)
+                if not self._holders[term]:
+                    del self._holders[term]
 
     def look_alikes(
         self, title: str, content: str, paths: Sequence[str] = (), *, but: str = ""
@@ -71,18 +83,20 @@ class LikenessIndex:
         return [(key, reason) for _, key, reason in sorted(found)[:MOST_NAMED]]
 
     def settle(self, most: int | None = None) -> bool:
-        """Analyses the texts that wait, or the first `most` of them. True if some are left."""
+        """Analyse the texts that were added, or the first `most` of them. Return whether any are left."""
         for key in list(islice(self._waiting, most)):
             self._statements[key] = statement = read(*self._waiting.pop(key))
-            for mark in _marks(statement, self._where[key]):
-                self._holders.setdefault(mark, []).append(key)
+            for term in _lookup_terms(statement, self._where[key]):
+                self._holders.setdefault(term, []).append(key)
         return bool(self._waiting)
 
     def _candidates(self, statement: Statement, where: str, but: str) -> list[str]:
-        """Those that have the most of its rarest terms."""
+        """The keys of the texts that share the most of the statement's rarest terms."""
         hits: Counter[str] = Counter()
         room = MOST_COUNTED
-        for holders in sorted((self._holders.get(mark, []) for mark in _marks(statement, where)), key=len):
+        for holders in sorted(
+            (self._holders.get(term, []) for term in _lookup_terms(statement, where)), key=len
+        ):
             hits.update(holders[-room:])
             room -= len(holders)
             if room <= 0:
@@ -90,3 +104,24 @@ class LikenessIndex:
         hits.pop(but, None)
         affordable = max(MOST_NAMED, MOST_TERMS_COMPARED // (len(statement.terms) or 1))
         return sorted(hits, key=hits.__getitem__, reverse=True)[: min(MOST_COMPARED, affordable)]
+
+
+def compare(first: Entry, second: Entry) -> Reason | None:
+    """`DUPLICATE`, `CONFLICT`, or None for memories that are unrelated or apply to different paths."""
+    if paths_key(first.paths) != paths_key(second.paths):
+        return None
+    likeness = judge(read(first.title, first.content), read(second.title, second.content))
+    return likeness.reason if likeness else None
+
+
+def nearest_keys(text: str, indexes: Sequence[TextIndex]) -> list[str]:
+    """Texts that may be on the same subject, best first. It is loose, because an agent judges the result."""
+    own = parse(text, stop_words=False).terms[:MOST_TERMS]
+    terms = list(dict.fromkeys(word for term in own for word in _SYNONYMS.get(term, [term])))
+    scores = match(SearchQuery(terms, [], []), indexes).scores
+    shared = Counter[str]()
+    # Words such as "use" and "never" say nothing about the subject, even if few texts have them.
+    for term in set(terms) - FILLERS - NEGATIONS:
+        holders = [key for index in indexes for key in index.holders(term)]
+        shared.update(holders * 2 if len(holders) <= RARE else holders)
+    return sorted((key for key in scores if shared[key] >= 2), key=lambda key: (-scores[key], key))

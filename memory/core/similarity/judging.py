@@ -8,7 +8,7 @@ from memory.common.vocabulary import Reason
 from memory.core.similarity.lexicon import AUXILIARIES, CONTRASTS, ENVIRONMENTS, NOT, SOLE_ROLES
 from memory.core.similarity.statements import Statement, is_value, title_terms
 
-# Shares of both statements' terms that they have in common.
+# Thresholds for the share of their terms that two statements have in common.
 LEAST_SHARE = 0.5
 SHARE_WITH_ADDITIONS = 0.65
 SHARE_WHEN_REWORDED = 0.75
@@ -26,11 +26,11 @@ class _Side(NamedTuple):
     own: set[str]
 
     def changes(self) -> list[list[str]]:
-        """Its own terms, in runs of neighbours."""
+        """The terms that only this statement has, grouped into runs of adjacent words."""
         return [list(run) for own, run in groupby(self.statement.words, self.own.__contains__) if own]
 
     def extends_a_value(self) -> bool:
-        """As "500 and 503" does to "500"."""
+        """Whether it adds a value beside a shared one, as "500 and 503" does compared with "500"."""
         return any(
             is_value(a)
             and is_value(b)
@@ -40,6 +40,7 @@ class _Side(NamedTuple):
         )
 
     def lead_in(self) -> str:
+        """The word before the first term that only this statement has."""
         words = self.statement.words
         place = min(map(words.index, self.own))
         return words[place - 1] if place else ""
@@ -77,7 +78,7 @@ def judge(first: Statement, second: Statement) -> Likeness | None:
 
 
 def _subjects_differ(first: Statement, second: Statement) -> bool:
-    """Each names a subject that the other does not mention."""
+    """Whether each statement has a subject that the other does not mention."""
     ours = set(first.subject).difference(second.terms, second.subject, [NOT])
     theirs = ours and set(second.subject).difference(first.terms, first.subject, [NOT])
     if not theirs:
@@ -91,14 +92,14 @@ def _subjects_differ(first: Statement, second: Statement) -> bool:
 
 
 def _fills_a_role(statement: Statement) -> bool:
-    """As in "Redis is the session store" and "Payments owns refunds"."""
+    """Whether it names the only holder of a role: "Redis is the session store", "Payments owns refunds"."""
     words = statement.words[: len(statement.subject) + 3]
     pairs = pairwise(words)
     return any(verb in SOLE_ROLES or (verb == "is" and after in ("the", "our")) for verb, after in pairs)
 
 
 def _one_thing_replaced(one: _Side, other: _Side, share: float) -> bool:
-    """Two changes in a short text, as to a scope and to its value, make it a fact about something else."""
+    """One replaced value is a conflict. A short text that differs in two places is on another subject."""
     changes = one.changes(), other.changes()
     if all(any(map(is_value, run)) for runs in changes for run in runs):
         return share > LEAST_SHARE or len(one.own) == len(other.own) == 1 or one.lead_in() == other.lead_in()
@@ -120,7 +121,7 @@ def _contrasted(ours: set[str], theirs: set[str]) -> bool:
 
 
 def _exchanged(first: Statement, second: Statement, added: bool) -> bool:
-    """The same words in other roles ("A over B", "B over A"), or a word in a filler's place ("plan A")."""
+    """Whether two words swapped places ("A over B", "B over A"), or a word replaced a filler ("plan A")."""
     numbers = [[term for term in side.terms if term[0].isdigit()] for side in (first, second)]
     if numbers[0] != numbers[1] and sorted(numbers[0]) == sorted(numbers[1]):
         return True

@@ -1,4 +1,4 @@
-"""What the comparison knows of language: mostly English, and the negations and fillers of a few others."""
+"""Word lists for comparing statements: mostly English, with negations and fillers in other languages."""
 
 from memory.core.search.words.terms import searchable, stem
 
@@ -61,7 +61,7 @@ COMMANDS = NEGATIONS | _listed("always do use run prefer keep set please we")
 # The same setting may have another value in each of these.
 ENVIRONMENTS = _stems("staging production development test local sandbox ci ios android linux macos windows")
 
-# Opposites of which one or both are fillers.
+# Opposites that the comparison of terms would miss, because one or both words are fillers.
 _CONTRASTS = """to from, and or, in out, up down, over under, must may, must can, first last, get set,
     read write, all some, always sometimes, us eu, live test, keep delete, send receive"""
 CONTRASTS = [(stem(one), stem(other)) for one, other in map(str.split, _CONTRASTS.split(","))]
@@ -78,7 +78,7 @@ _OPPOSITES = {
     "require": "optional",
 }
 
-# The terms that a stem stands for.
+# Maps a stem to its canonical terms, so that synonyms compare equal and "disabled" equals "not enabled".
 MEANINGS: dict[str, tuple[str, ...]] = {
     **{stem(word): (str(number),) for number, word in enumerate(_NUMBERS.split())},
     **{stem(word): (stem(group.split()[0]),) for group in _SYNONYMS.split(",") for word in group.split()},

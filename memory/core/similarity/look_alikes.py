@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from memory.common.vocabulary import Reason
 from memory.core.search.indexes import EntryWords
-from memory.core.similarity.index import LikenessIndex
-from memory.core.similarity.nearest import nearest_keys
+from memory.core.similarity.index import LikenessIndex, nearest_keys
 from memory.core.snapshot.authors import EVERY_AUTHOR
 from memory.core.snapshot.current import Snapshot, snapshot_of
 from memory.core.snapshot.entry import Entry
@@ -30,7 +29,7 @@ def find_look_alikes(
     but: str = "",
     notes: bool = False,
 ) -> list[LookAlike]:
-    """`but` is the id of the memory that has this text, if it is stored."""
+    """If the text is already stored, pass its id as `but`, so that it does not match itself."""
     with locked(scopes, _analyse_some) as indexes:
         groups = [index.memories for index in reversed(indexes)]
         groups += [indexes[-1].notes[EVERY_AUTHOR]] if notes else []

@@ -1,7 +1,10 @@
 """Keeping the list of look-alike pairs current, by comparing only what has changed."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import chain
 from time import monotonic
 from typing import NamedTuple
 
@@ -11,25 +14,68 @@ from django.db.models import Q, QuerySet
 from memory.common.vocabulary import Reason
 from memory.core.changes import in_chunks
 from memory.core.review.items import Item
-from memory.core.similarity import compare
+from memory.core.similarity.index import compare
 from memory.core.similarity.look_alikes import find_look_alikes
-from memory.core.similarity.pair_list import Ids, Pairs, pair_of
 from memory.core.snapshot import cache
 from memory.core.snapshot.current import Snapshot, current_snapshot
 from memory.core.snapshot.entry import Entry
 from memory.core.storage import without_waiting
 from memory.models import Event, Memory, Pair, Scope
 
+Ids = tuple[str, ...]
 Found = dict[Ids, Reason]
 
-# Recording that an add made no pair would cost it a second commit, so that is done for many at once.
+# Recording that a new memory has no look-alike costs a second commit, so do that once in this many writes.
 _UNRECORDED_WRITES = 25
-# Old events are removed, so pairs that were last read long ago are read afresh.
+# Old events get deleted, so cached pairs that are older than this are read again in full.
 _TRUSTED_SECONDS = 24 * 3_600
 
 
+def pair_of(reason: Reason, one: Entry, other: Entry) -> Item:
+    first, second = sorted((one, other), key=lambda e: (e.learned, not e.organization, e.created))
+    return Item(reason, first, second)
+
+
+def _age(pair: tuple[Ids, Item]) -> tuple[list[float], Ids]:
+    return [entry.created for entry in reversed(pair[1].entries)], pair[0]
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """An immutable list of a scope's look-alike pairs, oldest first, with an index by memory id."""
+
+    items: dict[Ids, Item] = field(default_factory=dict)
+    by_id: dict[str, frozenset[Ids]] = field(default_factory=dict)
+
+    def _with_any(self, ids: Iterable[str]) -> set[Ids]:
+        return {*chain.from_iterable(self.by_id.get(pk, ()) for pk in ids)}
+
+    def involving(self, ids: Iterable[str]) -> list[Item]:
+        return [self.items[pair] for pair in self._with_any(ids)]
+
+    def replacing(self, changed: Collection[str], found: Mapping[Ids, Item]) -> "Pairs":
+        """A copy in which `found` replaces every pair that involved one of the `changed` ids."""
+        leaving = self._with_any(changed)
+        if not (leaving or found):
+            return self
+        items, by_id = self.items.copy(), self.by_id.copy()
+        for pair in leaving:
+            del items[pair]
+        new = sorted(found.items(), key=_age)
+        in_order = not (new and items) or _age(next(reversed(items.items()))) < _age(new[0])
+        items.update(new)
+        added: dict[str, list[Ids]] = defaultdict(list)
+        for pair in found:
+            for pk in pair:
+                added[pk].append(pair)
+        for pk in {*chain.from_iterable(leaving), *added}:
+            if left := (by_id.pop(pk, frozenset()) - leaving).union(added.get(pk, ())):
+                by_id[pk] = left
+        return Pairs(items if in_order else dict(sorted(items.items(), key=_age)), by_id)
+
+
 def compare_newcomer(scopes: Sequence[Scope], memory: Memory) -> list[Entry]:
-    """The look-alikes of a memory or note that has just been stored, withheld notes among them."""
+    """The look-alikes of a memory or note that was just stored, including notes the caller may not read."""
     alike = find_look_alikes(
         scopes, memory.title, memory.content, memory.paths, but=str(memory.pk), notes=True
     )
@@ -39,13 +85,13 @@ def compare_newcomer(scopes: Sequence[Scope], memory: Memory) -> list[Entry]:
 
 
 def compare_after_write(scopes: Sequence[Scope]) -> None:
-    """The write stands whatever happens here: the queue catches up again before it is read."""
+    """A failure here does not fail the write, because the review queue catches up before it is read."""
     with suppress(OperationalError):
         catch_up(scopes)
 
 
 def catch_up(scopes: Sequence[Scope]) -> None:
-    """The last scope owns the pairs in which one of its memories or notes has a part."""
+    """Update the stored pairs of the last scope, which are those that involve its memories or notes."""
     scope = scopes[-1]
     while not _is_compared(scopes) and not _compare_and_store(scopes):
         stored = Scope.objects.filter(pk=scope.pk).values_list(
@@ -57,13 +103,13 @@ def catch_up(scopes: Sequence[Scope]) -> None:
 
 
 def _compare_and_store(scopes: Sequence[Scope]) -> bool:
-    """False if another has stored pairs meanwhile. `current` relies on each change being compared once."""
-    scope, now = scopes[-1], current_snapshot(scopes)
-    own, inherited = now.version, now.organization_version
+    """Return False if another worker got there first. `current` needs each change to be compared once."""
+    scope, snapshot = scopes[-1], current_snapshot(scopes)
+    own, inherited = snapshot.version, snapshot.organization_version
     if own < scope.compared_version or inherited < scope.compared_inherited_version:
-        # Whoever has seen less than the last to store its findings stores nothing.
+        # Skip the write if another worker has already stored pairs for a newer version.
         return True
-    changed, found = _compare_changed(scopes, now)
+    changed, found = _compare_changed(scopes, snapshot)
     with transaction.atomic():
         untouched = Scope.objects.filter(
             pk=scope.pk,
@@ -81,7 +127,7 @@ def _compare_and_store(scopes: Sequence[Scope]) -> bool:
 
 
 def catch_up_if_free(scopes: Sequence[Scope]) -> None:
-    """For a reader. If the database is busy or full, `current` makes up for what is not stored."""
+    """Catch up without waiting for the database. If it is busy or full, `current` computes the rest."""
     if not _is_compared(scopes):
         with without_waiting():
             compare_after_write(scopes)
@@ -94,56 +140,59 @@ def _is_compared(scopes: Sequence[Scope]) -> bool:
 
 class _Known(NamedTuple):
     pairs: Pairs
-    # Of the scope and of the organization. Only pairs of what changed after these can differ from the stored.
+    # The scope's and the organization's versions. Only pairs of memories that changed later need rereading.
     versions: tuple[int, int]
     at: float
 
 
-def current(scopes: Sequence[Scope], now: Snapshot) -> Pairs:
+def current(scopes: Sequence[Scope], snapshot: Snapshot) -> Pairs:
     """The pairs as `catch_up` would leave them. It writes nothing, and reads only those that have changed."""
 
     def refreshed() -> _Known:
         return cache.refreshed(
             ("pairs", scopes[-1].pk),
-            lambda known: _refresh(scopes, now, known),
+            lambda known: _refresh(scopes, snapshot, known),
             lambda known: cache.estimated_bytes(1 + len(known.pairs.items)),
         )
 
-    return now.derive("pairs", refreshed).pairs
+    return snapshot.derive("pairs", refreshed).pairs
 
 
-def _refresh(scopes: Sequence[Scope], now: Snapshot, known: _Known | None) -> _Known:
+def _refresh(scopes: Sequence[Scope], snapshot: Snapshot, known: _Known | None) -> _Known:
     scope = scopes[-1]
-    own = min(scope.compared_version, now.version)
-    inherited = min(scope.compared_inherited_version, now.organization_version)
-    pending, found = _compare_changed(scopes, now)
+    own = min(scope.compared_version, snapshot.version)
+    inherited = min(scope.compared_inherited_version, snapshot.organization_version)
+    pending, found = _compare_changed(scopes, snapshot)
     if known and monotonic() - known.at < _TRUSTED_SECONDS:
         before = known.pairs
         changed = _changed_since(scopes, min(own, known.versions[0]), min(inherited, known.versions[1]))
         stored = _stored(scope, list(set(changed).difference(pending)))
-        # What expires by the clock may have left no event.
-        changed += set(before.by_id).difference(now.own, now.inherited, now.notes)
+        # An expired memory may have no event yet, so also drop the pairs of whatever is no longer active.
+        changed += set(before.by_id).difference(snapshot.own, snapshot.inherited, snapshot.notes)
     else:
         before, changed, stored = Pairs(), [], _stored(scope)
     is_compared = set(pending).isdisjoint
     found |= {pair: reason for pair, reason in stored.items() if is_compared(pair)}
     items: dict[Ids, Item] = {}
     for pair, reason in found.items():
-        first, second = map(now.entry, pair)
+        first, second = map(snapshot.entry, pair)
         if first and second:
             items[first.id, second.id] = pair_of(reason, first, second)
     return _Known(before.replacing(changed, items), (own, inherited), monotonic())
 
 
-def _compare_changed(scopes: Sequence[Scope], now: Snapshot) -> tuple[list[str], Found]:
+def _compare_changed(scopes: Sequence[Scope], snapshot: Snapshot) -> tuple[list[str], Found]:
     """The ids of what has changed since pairs were last stored, and the pairs that those now have."""
     scope = scopes[-1]
-    if (scope.compared_version, scope.compared_inherited_version) == (now.version, now.organization_version):
+    if (scope.compared_version, scope.compared_inherited_version) == (
+        snapshot.version,
+        snapshot.organization_version,
+    ):
         return [], {}
     changed = _changed_since(scopes, scope.compared_version, scope.compared_inherited_version)
-    # What is no longer active has no pairs, however many it had.
-    known = list(_stored(scope, list(filter(now.entry, changed))))
-    return changed, _still_alike(now, known) | _newly_alike(scopes, now, changed)
+    # A memory that is no longer active has no pairs, so do not read the ones that it had.
+    known = list(_stored(scope, list(filter(snapshot.entry, changed))))
+    return changed, _still_alike(snapshot, known) | _newly_alike(scopes, snapshot, changed)
 
 
 def _changed_since(scopes: Sequence[Scope], own: int, inherited: int) -> list[str]:
@@ -169,21 +218,25 @@ def _rows_involving(scope: Scope, memory_ids: Sequence[str]) -> list[QuerySet[Pa
     ]
 
 
-def _still_alike(now: Snapshot, pairs: Sequence[Ids]) -> Found:
+def _still_alike(snapshot: Snapshot, pairs: Sequence[Ids]) -> Found:
     found: Found = {}
     for pair in set(pairs):
-        first, second = map(now.entry, pair)
+        first, second = map(snapshot.entry, pair)
         if first and second:
-            owned = any(memory_id in now.own or memory_id in now.notes for memory_id in pair)
+            owned = any(memory_id in snapshot.own or memory_id in snapshot.notes for memory_id in pair)
             if owned and (reason := compare(first, second)):
                 found[pair] = reason
     return found
 
 
-def _newly_alike(scopes: Sequence[Scope], now: Snapshot, changed: Sequence[str]) -> Found:
+def _newly_alike(scopes: Sequence[Scope], snapshot: Snapshot, changed: Sequence[str]) -> Found:
     return {
         tuple(sorted((entry.id, other.id))): reason
-        for home, among in ((now.inherited, scopes[-1:]), (now.own, scopes), (now.notes, scopes))
+        for home, among in (
+            (snapshot.inherited, scopes[-1:]),
+            (snapshot.own, scopes),
+            (snapshot.notes, scopes),
+        )
         for entry in filter(None, map(home.get, changed))
         for other, reason in find_look_alikes(
             among, entry.title, entry.content, entry.paths, but=entry.id, notes=True

@@ -1,4 +1,4 @@
-"""A memory, reduced to what it is compared by."""
+"""Reducing a memory's text to a `Statement`, which is the form that `judging` compares."""
 
 import re
 from functools import lru_cache
@@ -26,7 +26,7 @@ _QUANTITY = re.compile(r"(\d[\d.:]*)-?([a-z]+)")
 
 
 class Statement(NamedTuple):
-    """`words` are in order, stemmed. `terms` are those that tell something. `subject` is what it is about."""
+    """`words` are the stems in order, and `terms` are those without fillers. `subject` is its topic."""
 
     words: tuple[str, ...]
     terms: tuple[str, ...]
@@ -38,12 +38,12 @@ class Statement(NamedTuple):
 def read(title: str, content: str) -> Statement:
     words = _words_in(content)
     opening = _written(searchable(content[:OPENING_CHARS]))[:LONGEST_SUBJECT]
-    return Statement(words, _telling(words) or words, *_subject(title, opening), title)
+    return Statement(words, _without_fillers(words) or words, *_subject(title, opening), title)
 
 
 def title_terms(title: str) -> set[str]:
-    """Without numbers, which in a title mostly count the rows of a file."""
-    return {term for term in _telling(_words_in(title)) if not term.isdigit()}
+    """A title's terms, without numbers, because those are usually the row numbers of an imported file."""
+    return {term for term in _without_fillers(_words_in(title)) if not term.isdigit()}
 
 
 def is_value(term: str) -> bool:
@@ -67,7 +67,7 @@ _remembered_chunk = lru_cache(maxsize=50_000)(_read_chunk)
 
 
 def _chunk_words(chunk: str) -> tuple[str, ...]:
-    """What stands between two spaces. A long stretch seldom comes twice, and would fill the cache."""
+    """The words in a run of text without spaces. Long runs seldom repeat, so they are not cached."""
     return _remembered_chunk(chunk) if len(chunk) < 30 else _read_chunk(chunk)
 
 
@@ -75,7 +75,7 @@ def _words(written: list[str]) -> tuple[str, ...]:
     return tuple(chain.from_iterable(map(_meaning, written)))
 
 
-def _telling(words: tuple[str, ...]) -> tuple[str, ...]:
+def _without_fillers(words: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(filterfalse(lexicon.FILLERS.__contains__, words))
 
 
@@ -100,13 +100,13 @@ def _subject(title: str, opening: list[str]) -> tuple[tuple[str, ...], bool]:
     if opening[0] in lexicon.SUBJECTLESS or (opening[0][0].isdigit() and len(opening) <= 2):
         return tuple(title_terms(title)), True
     if verb := _verb_place(opening):
-        return _telling(_words(opening[:verb])), True
-    return _opening_terms(_telling(_words(opening))), False
+        return _without_fillers(_words(opening[:verb])), True
+    return _opening_terms(_without_fillers(_words(opening))), False
 
 
 def _verb_place(opening: list[str]) -> int:
-    """Where the first verb that has a subject stands, or 0."""
-    # "Start" and "read" are verbs or nouns: the first word that tells something is taken for a noun.
+    """The position of the first verb that follows a subject, or 0 if there is none."""
+    # Words such as "start" can be verbs or nouns. Assume that the first word after any fillers is a noun.
     first = next((place for place, word in enumerate(opening) if stem(word) not in lexicon.FILLERS), 0)
     places = range(first + 1, len(opening))
     for place in places:
@@ -119,7 +119,7 @@ def _verb_place(opening: list[str]) -> int:
 
 
 def _opening_terms(terms: tuple[str, ...]) -> tuple[str, ...]:
-    """Without a verb to go by: the first word and the number that it bears, or the first few characters."""
+    """Guess a subject with no verb: the first word and its number, or four characters of unspaced text."""
     if terms and re.match(f"[{UNSPACED}]", terms[0]):
         return terms[:4]
     return terms[: 2 if terms[1:] and terms[1].isdigit() else 1]

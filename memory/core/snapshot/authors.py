@@ -1,4 +1,4 @@
-"""Whose agents wrote a note. Authors are values of `ApiKey.author`, and follow from the links to keys."""
+"""Finding a note's authors. An author is the `ApiKey.author` of a key that wrote or confirmed the note."""
 
 from collections.abc import Sequence
 from uuid import UUID
@@ -10,6 +10,7 @@ from memory.database.direct_sql import execute, places
 # Stands for all authors at once: a search of everyone's notes, or a text that every agent may read.
 EVERY_AUTHOR = "*"
 
+# Raw SQL, because every new note runs this query. `tests.bench.direct_sql` compares it with the ORM.
 _KEYS = """
     SELECT note.id, k.id, k.maker_id FROM memory_memory note
     JOIN accounts_apikey k ON k.id = note.key_id WHERE note.id IN ({ids})
@@ -20,7 +21,7 @@ _KEYS = """
 
 
 def authors_of(note_ids: Sequence[UUID]) -> dict[UUID, frozenset[str]]:
-    """For each note, whose agents wrote it or learned it again. One whose key is unknown has no author."""
+    """The authors whose agents wrote each note or learned it again. A note with no key has none."""
     authors = dict.fromkeys(note_ids, frozenset[str]())
     by_key: dict[object, str] = {}
     for ids in in_chunks(note_ids):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory.core.search.words.highlights import highlights
+from memory.core.search.words.excerpts import highlights
 from memory.core.search.words.terms import parse
 
 

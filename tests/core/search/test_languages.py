@@ -12,7 +12,7 @@ from memory.core.recall.serving import compose_recall
 from memory.core.search.literal import matching, matching_or_named
 from memory.core.search.results import search
 from memory.core.search.scoring import score_texts
-from memory.core.search.words.highlights import highlights
+from memory.core.search.words.excerpts import highlights
 from memory.core.search.words.terms import parse
 from memory.models import Memory, Scope
 from tests.core.search.test_words import found

@@ -3,11 +3,13 @@ from array import array
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from memory.core.search.words import TextIndex, match, passages
 from memory.core.search.words.passage_index import PassageIndex
+from memory.core.search.words.passages import passages
 from memory.core.search.words.postings import Postings
+from memory.core.search.words.ranking import match
 from memory.core.search.words.spelling import near_spellings
 from memory.core.search.words.terms import parse
+from memory.core.search.words.text_index import TextIndex
 
 PIECES = [
     *("deploy ", "deploys staging ", "the ", "txn_id ", "old_txn_id ", "pickCourierRate ", "fooBar™ ", "-> "),

@@ -2,10 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory.core.search.words import TextIndex, excerpts, match, passages
-from memory.core.search.words.passages import MOST_CHARS
+from memory.core.search.words import excerpts
+from memory.core.search.words.passages import MOST_CHARS, passages
+from memory.core.search.words.ranking import match
 from memory.core.search.words.spelling import MOST_WORDS, near_spellings
 from memory.core.search.words.terms import parse
+from memory.core.search.words.text_index import TextIndex
 
 TEXTS = {
     "staging": ("Staging sign-in", "Signing in on staging takes the QA account."),

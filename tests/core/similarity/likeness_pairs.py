@@ -4,7 +4,7 @@ from itertools import count
 from pathlib import Path
 
 from memory.common.text import title_from
-from memory.core.similarity import LikenessIndex
+from memory.core.similarity.index import LikenessIndex
 
 HALVES = {"tuning": slice(0, None, 2), "held out": slice(1, None, 2)}
 

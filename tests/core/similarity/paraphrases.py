@@ -5,8 +5,8 @@ from pathlib import Path
 
 from memory.common.limits import SIMILAR_ENTRIES
 from memory.common.text import title_from
-from memory.core.search.words import TextIndex
-from memory.core.similarity.nearest import nearest_keys
+from memory.core.search.words.text_index import TextIndex
+from memory.core.similarity.index import nearest_keys
 from tests.core.similarity.likeness_pairs import HALVES, labelled
 
 

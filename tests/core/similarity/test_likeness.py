@@ -3,7 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memory.common.vocabulary import Category, Importance
-from memory.core.similarity import LikenessIndex, compare, index
+from memory.core.similarity import index
+from memory.core.similarity.index import LikenessIndex, compare
 from memory.core.snapshot.entry import Entry
 from tests.core.similarity.likeness_pairs import HALVES, labelled, raised, raised_by_note
 from tests.core.similarity.paraphrases import found_again

@@ -17,7 +17,7 @@ from memory.core.recall.pieces import PieceIndex
 from memory.core.recall.serving import compose_recall
 from memory.core.review.queue import review_queue, waiting_count
 from memory.core.search.scoring import score_texts
-from memory.core.search.words import TextIndex
+from memory.core.search.words.text_index import TextIndex
 from memory.core.similarity import index as likeness
 from memory.core.similarity import pairs
 from memory.core.similarity.look_alikes import find_look_alikes, find_nearest

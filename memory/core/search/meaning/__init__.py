@@ -1,7 +1,7 @@
-"""Texts as vectors. Plain Python; its modules need the `semantic` extra, so import them late."""
+"""Search by meaning. `encoder` and `vectors` need the `semantic` extra, so import them inside functions."""
 
 import os
 
-# Both report usage to their makers unless told not to before they are imported.
+# ONNX Runtime and the Hugging Face client send telemetry, unless these are set before they are imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")

@@ -1,4 +1,4 @@
-"""Working off the texts that have no vector yet, in a thread of each worker."""
+"""Computing the vectors of texts that have none yet, in a background thread of each worker."""
 
 import random
 import threading
@@ -22,13 +22,13 @@ if TYPE_CHECKING:
     from memory.core.search.meaning.encoder import Encoder
 
 BATCH = 32
-# So few are quicker made than waited for.
+# If at most this many vectors are missing, a search computes them itself.
 FEW = 8
-# Few, or each round would push out the indexes of the one before.
+# Kept small, because a round over more scopes could evict the indexes that the next round needs.
 _SCOPES_A_ROUND = 32
 _LOOK_SECONDS = 5
 _RETRY_SECONDS = 300
-# Lets a run of writes gather into one batch.
+# This pause lets a burst of writes be handled as one batch.
 _PAUSE_SECONDS = 0.05
 
 
@@ -44,7 +44,7 @@ class Progress:
 
 
 def progress(actor: Actor, scope: Scope) -> Progress | None:
-    """Over the texts that a search in `scope` covers. None: no model is configured."""
+    """How many of the texts that `scope` searches have vectors, or None if no model is configured."""
     scopes = with_inherited(actor, scope)
     model = configured()
     if model is None or model.encoder is None:
@@ -55,12 +55,12 @@ def progress(actor: Actor, scope: Scope) -> Progress | None:
 
 
 def meaning_of(query: str, scopes: Sequence[Scope]) -> Meaning | None:
-    """The last few texts get their vectors first, so that a search finds what was just written."""
+    """The query's vector. A few missing vectors are computed first, so that new texts are found at once."""
     model = configured()
     if not (model and model.encoder and any(map(str.isalnum, query))):
         return None
     try:
-        # If the database takes no write just now, those texts are matched by their words.
+        # If the vectors cannot be stored right now, those texts are still matched by their words.
         with suppress(DatabaseError):
             for scope in scopes:
                 if (scope.embedded_model, scope.embedded_version) != (model.encoder.id, scope.version):
@@ -85,8 +85,8 @@ def _embed(scope: Scope, encoder: "Encoder", texts: Sequence[Text]) -> None:
         for text in texts
     ]
     with transaction.atomic():
-        # The mark has the backlog look again, and drop the vector of a text that was erased meanwhile.
-        # Its row lock makes a scope's vectors commit in the order of their ids, which the index needs.
+        # Clearing `embedded_model` makes `work` revisit the scope, and delete vectors of texts erased since.
+        # The row lock also makes a scope's vectors commit in the order of their ids, which the index needs.
         if Scope.objects.filter(pk=scope.pk).update(embedded_model=""):
             StoredVector.objects.bulk_create(vectors, ignore_conflicts=True)
 
@@ -109,7 +109,7 @@ def _run(model: Model) -> None:
                 committed.set()
             model.problem = ""
         except DatabaseError:
-            # Requests report the outage. This only has to outlast it.
+            # Requests already report a database outage, so just reconnect in the next round.
             connection.close()
         except Exception as error:
             model.fail(error)
@@ -119,7 +119,7 @@ def _run(model: Model) -> None:
 
 
 def work(encoder: "Encoder") -> bool:
-    """One batch for each scope that is behind, so that a large one starves no other. False: none was."""
+    """Do one batch for each scope that is behind, so none is starved. Return whether any was behind."""
     behind = Scope.objects.exclude(embedded_model=encoder.id, embedded_version=F("version"))
     scopes = list(behind.order_by("pk")[:_SCOPES_A_ROUND])
     for scope in scopes:
@@ -130,11 +130,11 @@ def work(encoder: "Encoder") -> bool:
 def _step(scope: Scope, encoder: "Encoder") -> None:
     version, _, missing, used = vectors_of(scope, encoder, in_use=True)
     if waiting := next(filter(None, missing), None):
-        # At random, so that workers seldom do the same work.
+        # Pick texts at random, so that two workers seldom compute the same vectors.
         _embed(scope, encoder, random.sample(waiting, min(BATCH, len(waiting))))
         return
     with transaction.atomic():
-        # Only if nothing has been written since: a newer text's vector would look unused.
+        # Clean up only if nothing has been written since, or a newer text's vector would look unused.
         if Scope.objects.filter(pk=scope.pk, version=version).update(
             embedded_model=encoder.id, embedded_version=version
         ):
@@ -142,7 +142,7 @@ def _step(scope: Scope, encoder: "Encoder") -> None:
 
 
 def _drop_unused(scope: Scope, encoder: "Encoder", used: set[str]) -> None:
-    """Those of other models stay, in case the operator goes back."""
+    """Vectors from other models are kept, in case the operator switches back to one of them."""
     stored = StoredVector.objects.filter(scope=scope, model=encoder.id)
     if stored.count() > len(used):
         unused = [pk for pk, text_key in stored.values_list("pk", "text_key") if text_key not in used]

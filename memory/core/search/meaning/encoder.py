@@ -10,12 +10,12 @@ from tokenizers import Tokenizer, Truncation
 
 Vector = NDArray[np.float32]
 
-# The first that a model has is used: int8 is a quarter of the size, and faster.
+# The first of these files that exists is used. Quantized weights are a quarter of the size, and faster.
 WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 TOKENIZER = "tokenizer.json"
 MOST_TOKENS = 256
 TITLE_WEIGHT = 0.2
-# How far from unrelated towards identical two texts must be to count as related.
+# Two texts count as related from this point on a scale from unrelated (0) to identical (1).
 RELATED = 0.3
 # Raise it when `of_text` changes, so that stored vectors are made again.
 _RECIPE = b"1"
@@ -39,11 +39,11 @@ class Encoder:
         options.enable_cpu_mem_arena = False
         self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
         self._inputs = [given.name for given in self._session.get_inputs()]
-        # By content, so that a model keeps its vectors under any name, and a changed folder does not.
+        # The id is a hash of the files, so stored vectors survive a rename but not a change of the model.
         self.id = hashlib.sha256(_RECIPE + _digest(tokenizer) + _digest(weights)).hexdigest()[:16]
-        # A model that cannot take the longest input fails here, and not in the middle of the backlog.
+        # Try the longest input now, so that a model which cannot handle it fails while loading.
         self.of_query("a " * MOST_TOKENS)
-        # Models differ in how alike they find unrelated texts.
+        # Measure how similar this model finds unrelated texts, because that differs between models.
         samples = np.array([self.of_query(text) for text in _UNRELATED])
         unrelated = float((samples @ samples.T)[np.triu_indices(len(samples), 1)].mean())
         self.least_similarity = unrelated + RELATED * (1 - unrelated)
@@ -52,7 +52,7 @@ class Encoder:
     def of_query(self, text: str) -> Vector:
         """The mean of the tokens' vectors, at length 1.
 
-        One text at a time: an int8 model scales by its whole batch, so neighbours would change a vector.
+        Texts are not batched, because in a quantized model each would then affect the others' vectors.
         """
         ids = np.array([self._tokenizer.encode(text, padding=None, truncation=Truncation(MOST_TOKENS)).ids])
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
@@ -62,7 +62,7 @@ class Encoder:
         return _unit(tokens.sum(axis=0))
 
     def of_text(self, title: str, text: str) -> bytes:
-        """As it is stored. The title is read apart, so that a vague one cannot blur a short fact."""
+        """The vector to store. The title is encoded separately, so a vague one cannot outweigh the text."""
         vector = _unit(self.of_query(text) + TITLE_WEIGHT * self.of_query(title))
         return vector.astype("<f2").tobytes()
 
@@ -93,7 +93,7 @@ def _files_in(folder: Path) -> tuple[Path, Path]:
 
 
 def _files_from_hub(name: str) -> tuple[Path, Path]:
-    """Once downloaded, a model loads without the network, and never changes behind the operator's back."""
+    """Prefer the downloaded copy, so that a model loads offline and is never updated unexpectedly."""
     import huggingface_hub as hub
 
     try:

@@ -26,7 +26,7 @@ class Model:
             from memory.core.search.meaning.encoder import Encoder
 
             self.encoder, self.problem = Encoder(self.name), ""
-        # The hub, the tokenizer and the runtime share no narrower type.
+        # The hub, the tokenizer and the runtime raise errors that have no narrower base class in common.
         except Exception as error:
             self.fail(error)
 

@@ -10,11 +10,11 @@ from memory.core.search.meaning.encoder import Vector
 KEYWORD_WEIGHT = 0.5
 # BM25 is scaled by this, not by the best hit, so that one common word does not count as a perfect match.
 STRONG_KEYWORD_SCORE = 40
-# A few texts say little about what all of a project's have in common.
+# The mean vector is computed as if there were this many more zero vectors, since a mean of few is unreliable.
 _PRIOR_TEXTS = 20
 _CLOSEST = 10
-# How far from barely related to identical a text is once it is plainly on the subject.
-_PLAINLY = 0.3
+# A text is clearly on the subject from this point on a scale from barely related (0) to identical (1).
+_CLEARLY_RELATED = 0.3
 
 
 class VectorTable:
@@ -54,7 +54,7 @@ class VectorTable:
 def fuse(
     query: Vector, tables: Sequence[VectorTable], keyword_scores: Mapping[str, float], least_similarity: float
 ) -> dict[str, float]:
-    """A text takes part if a keyword matches or its meaning is close. So nonsense finds nothing."""
+    """Add up the meaning and keyword scores. A text with no keyword and no close meaning is left out."""
     best_keywords = max(keyword_scores.values(), default=0)
     keyword_scale = KEYWORD_WEIGHT / max(STRONG_KEYWORD_SCORE, best_keywords)
     centre = sum(table.total for table in tables) / (sum(len(table.keys) for table in tables) + _PRIOR_TEXTS)
@@ -69,7 +69,7 @@ def fuse(
         fused = (meaning + keyword_scale * keywords)[rows].astype(float).round(5)
         scores.update(zip(map(table.keys.__getitem__, rows.tolist()), fused.tolist(), strict=True))
         best_meaning = max(best_meaning, round(float(meaning.max()), 5))
-    # A text that awaits its vector is taken to mean what its keywords suggest, and so is not buried.
+    # Estimate the meaning score of a text with no vector from its keywords, so that it does not rank last.
     for key in keyword_scores.keys() - scores.keys():
         share = keyword_scores[key] / best_keywords
         scores[key] = 0.5 + (best_meaning - 0.5) * share + keyword_scale * keyword_scores[key]
@@ -77,12 +77,12 @@ def fuse(
 
 
 def closest(query: Vector, tables: Sequence[VectorTable], least_similarity: float) -> dict[str, float]:
-    """The few nearest texts, from 0 for one that is barely related to 1 for one that is plainly so."""
+    """The nearest few texts, scored from 0 (barely related) to 1 (clearly on the subject)."""
     found: dict[str, float] = {}
     for table in (table for table in tables if table.keys):
         similarity = table.matrix @ query
         rows = np.argpartition(-similarity, min(_CLOSEST, len(similarity) - 1))[:_CLOSEST]
-        shares = (similarity[rows] - least_similarity) / (_PLAINLY * (1 - least_similarity))
+        shares = (similarity[rows] - least_similarity) / (_CLEARLY_RELATED * (1 - least_similarity))
         found |= {
             table.keys[row]: round(min(1, share), 4)
             for row, share in zip(rows, shares.tolist(), strict=True)
@@ -92,7 +92,7 @@ def closest(query: Vector, tables: Sequence[VectorTable], least_similarity: floa
 
 
 def _similarities(matrix: Vector, query: Vector, centre: Vector) -> tuple[Vector, Vector]:
-    """Cosines as they are, and as seen from `centre`, which leaves out what all the texts share."""
+    """Plain cosines, and cosines after subtracting `centre`, which removes what all the texts share."""
     similarity, to_centre = matrix @ query, matrix @ centre
     centre_squared = centre @ centre
     products = similarity - to_centre - query @ centre + centre_squared

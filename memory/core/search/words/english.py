@@ -1,4 +1,4 @@
-"""The English that search knows beyond its stemmer."""
+"""English word lists that complement the stemmer."""
 
 STOP_WORDS = frozenset(
     """a about after again all also am an and any are as at be because been before being between both but by
@@ -9,10 +9,10 @@ STOP_WORDS = frozenset(
     your yours""".split()  # noqa: SIM905
 )
 
-# To "log in" is a "login", and to "set up" a "setup".
+# A query also tries these joined to the word before, so that "log in" finds "login".
 PARTICLES = frozenset({"back", "down", "in", "off", "on", "out", "over", "up"})
 
-# A question asks "what did we build?" of a fact that says "we built". No stemmer joins those.
+# Irregular forms, which the stemmer misses. They let "what did we build?" find "we built".
 _IRREGULAR = """
     become became, begin began begun, bind bound, break broke broken, bring brought, build built,
     buy bought, catch caught, child children, choose chose chosen, come came, deal dealt, draw drew drawn,

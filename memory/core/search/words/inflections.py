@@ -1,7 +1,7 @@
-"""The other inflections of a query's words, among the words that the searched texts have.
+"""Expanding a query in a language other than English with the inflections that the texts contain.
 
-Indexes know only English, so the organization's serves projects of every language, and none is rebuilt
-when a project's language changes.
+Indexes always stem as English, and other languages are handled at query time. That lets the organization's
+index serve projects in every language, and no index is rebuilt when a project changes its language.
 """
 
 from collections.abc import Iterable, Sequence
@@ -19,10 +19,10 @@ MOST_WORDS = 64
 # A shorter stem is shared by too many other words.
 _LEAST_LETTERS = 3
 _LONGEST_ENDING = 10
-# A stemmer may respell a stem's end: "chevaux" becomes "cheval".
+# A stemmer may change this many letters at the end of a stem: "chevaux" becomes "cheval".
 _RESPELLED = 2
 
-# Words come folded, and the stemmers know these endings only with their accents.
+# Words arrive with their accents removed, but the stemmers recognize these endings only with accents.
 _ENDINGS = {
     Language.FRENCH: "é és ée ées ère ères èrent âmes âtes ât îmes îtes ît",
     Language.RUSSIAN: "й йся йте йтесь",
@@ -38,14 +38,14 @@ def needs_word_lists(language: str) -> bool:
 
 
 def inflections(words: Iterable[str], language: str, indexes: Sequence[Words]) -> Forms:
-    """`words` are folded. One that the texts have in no other form is left out."""
+    """`words` must be folded. A word is left out of the result if the texts have no other form of it."""
     if not needs_word_lists(language):
         return {}
     for index in indexes:
         index.settle()
     forms: dict[str, set[str]] = {}
-    telling = [word for word in dict.fromkeys(words) if word not in STOP_WORDS and _stems(word, language)]
-    for word in telling[:MOST_WORDS]:
+    keywords = [word for word in dict.fromkeys(words) if word not in STOP_WORDS and _stems(word, language)]
+    for word in keywords[:MOST_WORDS]:
         if others := set(map(stem, _like(word, language, indexes))) - {stem(word)}:
             forms.setdefault(stem(word), {stem(word)}).update(others)
     return {term: sorted(found) for term, found in forms.items()}
@@ -66,7 +66,7 @@ def _like(word: str, language: str, indexes: Sequence[Words]) -> set[str]:
 
 @lru_cache(maxsize=20_000)
 def _stems(word: str, language: str) -> frozenset[str]:
-    """One for each way in which its ending may have been written."""
+    """The word's possible stems: one for each way in which its ending may have been accented."""
     if not word.isalpha():
         return frozenset()
     endings = _ACCENTED.get(Language(language), ())

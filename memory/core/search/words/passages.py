@@ -1,4 +1,4 @@
-"""Cutting a file into the pieces that search returns."""
+"""Cutting a file into passages, which are the units that search returns."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memory.common.limits import TITLE_CHARS
 
 MOST_CHARS = 1_000
-# A paragraph that ends past this size ends its passage too.
+# Once a passage is this long, it ends at the next blank line.
 ENOUGH_CHARS = 400
 
 # A line, or as much of a long one as fits: up to a sentence's end if there is one, else up to a space.
@@ -20,7 +20,7 @@ _FENCE = re.compile(r" {0,3}(?:```|~~~)")
 
 
 class Passage(NamedTuple):
-    """`line` counts from 1 and `offset` from 0, in characters. `heading` is the one that it stands under."""
+    """`line` counts from 1, and `offset` counts characters from 0. `heading` is the nearest one above."""
 
     line: int
     offset: int

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from memory.core.search.words.passage_index import PassageIndex
-from memory.core.search.words.terms import Forms, Query
+from memory.core.search.words.terms import Forms, SearchQuery
 from memory.core.search.words.text_index import Posting, TextIndex
 
 # BM25's k1 and b. Memories are short, so repeating a word gains little and being long costs little.
@@ -52,7 +52,7 @@ class Matches(NamedTuple):
         return self.scores | lifted
 
 
-def match(wanted: Query, indexes: Sequence[Words]) -> Matches:
+def match(wanted: SearchQuery, indexes: Sequence[Words]) -> Matches:
     for index in indexes:
         index.settle()
     bm25, scores = Bm25(indexes, SATURATION, LENGTH_WEIGHT), dict[str, float]()

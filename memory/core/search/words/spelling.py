@@ -1,4 +1,4 @@
-"""A near spelling, from the searched texts themselves, for a word that none of them has."""
+"""Correcting a misspelt query word to the closest word in the searched texts."""
 
 from collections.abc import Collection, Iterator, Sequence
 
@@ -12,7 +12,7 @@ from memory.core.search.words.ranking import Words
 from memory.core.search.words.terms import loose_words, stem
 
 MOST_WORDS = 8
-# A shorter word is one edit away from too many others.
+# Words under 5 letters are not corrected, because they are one edit away from too many others.
 LEAST_LETTERS, MOST_LETTERS = 5, 40
 TWO_EDITS_FROM = 9
 
@@ -20,7 +20,7 @@ TWO_EDITS_FROM = 9
 def near_spellings(
     query: str, indexes: Sequence[Words], hidden: Collection[str] = (), language: str = Language.ENGLISH
 ) -> dict[str, str]:
-    """By the word as typed. The texts whose keys are `hidden` have no part in the answer."""
+    """Map each misspelt word to its correction. Texts whose keys are `hidden` do not affect the result."""
     for index in indexes:
         index.settle()
     unknown = list(unknown_words(query, indexes, hidden))
@@ -28,7 +28,7 @@ def near_spellings(
         if any(key not in hidden for form in forms for index in indexes for key in index.holders(form)):
             unknown = [word for word in unknown if stem(word) != term]
     found = {word: _nearest(word, indexes, hidden) for word in unknown[:MOST_WORDS]}
-    # The "doesn" of "doesn't" is no typo, and "does" would not be searched for anyway.
+    # Never correct to a stop word: the "doesn" in "doesn't" is not a typo for "does".
     return {word: near for word, near in found.items() if near and near not in STOP_WORDS}
 
 
@@ -43,9 +43,9 @@ def unknown_words(query: str, indexes: Sequence[Words], hidden: Collection[str] 
 
 
 def _nearest(word: str, indexes: Sequence[Words], hidden: Collection[str]) -> str:
-    """The fewest edits win, and then the word that more texts have."""
+    """The indexed word that is the fewest edits away. A tie goes to the word that more texts have."""
     most = 2 if len(word) >= TWO_EDITS_FROM else 1
-    # With another first letter it is more often another word than a typo: "mocking", "locking".
+    # Require the same first letter. Otherwise it is usually a different word, like "mocking" and "locking".
     shapes = [(word[0], length) for length in range(len(word) - most, len(word) + most + 1)]
     ranked = []
     for index in indexes:
@@ -54,7 +54,7 @@ def _nearest(word: str, indexes: Sequence[Words], hidden: Collection[str]) -> st
             choices.append(swapped)
         for near, edits, _ in process.extract_iter(word, choices, scorer=OSA.distance, score_cutoff=most):
             keys = [key for key in index.holders(stem(near)) if key not in hidden]
-            # Another form of the word may be all that the other texts have.
+            # A visible text must have this exact word, or the suggestion would reveal a hidden text's word.
             if not hidden or any(near in index.words_of(key) for key in keys):
                 ranked.append((edits, -len(keys), near))
     return min(ranked)[2] if ranked else ""

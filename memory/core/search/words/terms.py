@@ -1,4 +1,4 @@
-"""What a text and a query are searched by."""
+"""Turning texts and queries into terms, which are the stemmed words that an index stores."""
 
 import re
 import unicodedata
@@ -14,7 +14,7 @@ from memory.core.search.words.english import BASE_FORMS, PARTICLES, STOP_WORDS
 
 MOST_LITERALS = 16
 
-# Vowel signs and the like, from Hebrew's on. They are part of a word, though `\w` takes them for none.
+# Combining marks, such as the vowel signs of Hebrew and Hindi. They belong to a word, but `\w` misses them.
 SIGNS = re.sub(
     f"[{UNSPACED}]",
     "",
@@ -29,7 +29,7 @@ _WORD = re.compile(f"{_LETTER}+(?:[{SIGNS}]{_LETTER}*)*")
 _ASCII_WORD = re.compile("[A-Za-z0-9]+")
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _CHUNK = re.compile(rf'"([^"]+)"|`([^`]+)`|([^\s{UNSPACED}。、]+)')
-# A capital that starts a name's next part. It comes first in the pattern, which makes scanning prose quick.
+# The capital that starts a new part of a camelCase name. Matching the capital first makes the scan fast.
 _HUMP = re.compile(r"[A-Z](?:(?<=[a-z0-9].)|(?<=[A-Z].)[a-z]{2})")
 _MIXED_CASE = re.compile(
     rf"(?<![A-Za-z0-9])(?=[A-Za-z0-9]{{1,79}}?{_HUMP.pattern})[A-Za-z0-9]{{3,80}}+(?![^\W_{UNSPACED}])"
@@ -38,15 +38,15 @@ _CAMEL_CASE = re.compile("[a-z]{2,}[0-9]*[A-Z][a-z]")
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])[0-9]*|[A-Z]?[a-z]+[0-9]*|[0-9]+")
 _ORDINARY = re.compile(rf"[^\W_](?:[^\W_]|[{SIGNS}])*(?:['’][^\W_]*)?|(?:\w\.)+\w|[-–—&/*]")
 
-# By a query's term, all the terms that count as it: itself, and its other inflections.
+# Maps a query term to all the terms that match it: itself and its other inflections.
 Forms = Mapping[str, Sequence[str]]
 
 
-class Query(NamedTuple):
+class SearchQuery(NamedTuple):
     terms: list[str]
-    # What was quoted, or holds punctuation, as `txn_id` and `/api/v1` do, or is a name from code.
+    # Text to match exactly: quoted phrases, camelCase names, and words with punctuation such as `/api/v1`.
     literals: list[str]
-    # Terms that stand next to each other, stop words aside.
+    # Pairs of terms that are next to each other in the query, ignoring stop words.
     neighbours: list[tuple[str, str]]
     forms: Forms = {}
 
@@ -56,19 +56,19 @@ class Query(NamedTuple):
 
 
 def searchable(text: str) -> str:
-    """The form that `terms` takes. Folding splits Korean syllables, so they are put back together."""
+    """Fold case and accents, ready for `terms`. Folding splits Korean syllables, and NFC rejoins them."""
     return squeeze(unicodedata.normalize("NFC", fold(text)))
 
 
 def with_parts(text: str) -> str:
-    """Each name in mixed case, followed by its parts: `pickCourierRate pick Courier Rate`."""
+    """Insert the parts of each camelCase name after it: `pickCourierRate pick Courier Rate`."""
     if not _HUMP.search(text):
         return text
     return _MIXED_CASE.sub(lambda name: " ".join([name[0], *_PART.findall(name[0])]), text)
 
 
 def part_spans(word: str) -> list[tuple[int, int]]:
-    """Where the parts of a name in mixed case stand. Any other word has none."""
+    """The start and end of each part of a camelCase name. For any other word the list is empty."""
     return [part.span() for part in _PART.finditer(word)] if _MIXED_CASE.fullmatch(word) else []
 
 
@@ -77,12 +77,12 @@ def _words(text: str) -> list[str]:
 
 
 def words_in(text: str) -> list[str]:
-    """Folded but not stemmed, with the parts of names."""
+    """The text's words, folded but not stemmed, including the parts of camelCase names."""
     return _words(searchable(with_parts(text)))
 
 
 def loose_words(query: str) -> list[str]:
-    """Those that tell something and were not quoted."""
+    """The query's words, without stop words and without anything in quotes."""
     bare = " ".join(chunk for _, _, chunk in _CHUNK.findall(query))
     return [word for word in dict.fromkeys(words_in(bare)) if word not in STOP_WORDS]
 
@@ -98,7 +98,7 @@ def spaced_terms(text: str) -> list[str]:
 
 
 def terms(text: str) -> list[str]:
-    """Stemmed words, and for unspaced scripts each character and each pair."""
+    """Stemmed words. In scripts without spaces, such as Chinese, each character and each pair is a term."""
     found = spaced_terms(text)
     for run in () if text.isascii() else _UNSPACED_RUN.findall(text):
         found += [*run, *_pairs(run)]
@@ -106,28 +106,28 @@ def terms(text: str) -> list[str]:
 
 
 def phrasing(text: str) -> str:
-    """The stems but for stop words, between spaces, so that finding two neighbours is a substring test."""
+    """Join the stems with spaces, without stop words, so that a substring test finds neighbouring terms."""
     return f" {' '.join(map(stem, filterfalse(STOP_WORDS.__contains__, _words(text))))} "
 
 
-def parse(query: str, *, stop_words: bool = True, spellings: Mapping[str, str] | None = None) -> Query:
-    """With `stop_words`, a query that has nothing else is searched by those. `spellings` replace words."""
+def parse(query: str, *, stop_words: bool = True, spellings: Mapping[str, str] | None = None) -> SearchQuery:
+    """With `stop_words`, a query of only stop words keeps them. `spellings` maps typos to corrections."""
     text = searchable(query)
     words = [spellings.get(word, word) if spellings else word for word in words_in(query)]
     pairs = [pair for run in _UNSPACED_RUN.findall(text) for pair in _pairs(run) or [run]]
     literals = _literals(text, _code_names(query))
-    telling = [word for word in words if word not in STOP_WORDS]
-    if stop_words and not (telling or pairs or literals):
-        telling, literals = words, [text] if text and not words else []
-    stems = list(map(stem, telling))
+    keywords = [word for word in words if word not in STOP_WORDS]
+    if stop_words and not (keywords or pairs or literals):
+        keywords, literals = words, [text] if text and not words else []
+    stems = list(map(stem, keywords))
     compounds = [stem(verb + particle) for verb, particle in pairwise(words) if particle in PARTICLES]
-    return Query(
+    return SearchQuery(
         list(dict.fromkeys(stems + compounds + pairs)), literals, list(dict.fromkeys(pairwise(stems)))
     )
 
 
 def standing_alone(literal: str) -> str:
-    """A pattern for `literal`, other than as part of a longer word or number."""
+    """A pattern that matches `literal`, except where it is part of a longer word or number."""
     letter = _LETTER if literal.isascii() else f"(?:{_LETTER}|[{SIGNS}])"
     before, after = (re.match(letter, edge) for edge in (literal[0], literal[-1]))
     return (f"(?<!{letter})" if before else "") + re.escape(literal) + (f"(?!{letter})" if after else "")
@@ -138,7 +138,7 @@ def _pairs(run: str) -> list[str]:
 
 
 def _code_names(query: str) -> list[str]:
-    """In a sentence, two capitalized parts are as likely a product's name, such as GitHub."""
+    """The query's identifiers. In a sentence, a name such as GitHub is taken for a product, and left out."""
     return [
         name.lower()
         for name in _MIXED_CASE.findall(query)

@@ -24,6 +24,8 @@ def test_a_page_is_newest_first_at_a_fixed_number_of_queries(api, django_assert_
     ok(api.put("/projects/shop/files/rules.md", {"content": RULE}))
     for number in range(6):
         ok(api.post(URL, FINDING | {"title": str(number)}), 201)
+    # The first read after a write also counts the open findings.
+    ok(api.get(f"{URL}?status=open"))
     for limit, titles in [(1, "4"), (9, "43210")]:
         with django_assert_num_queries(5):
             page = ok(api.get(f"{URL}?status=open&offset=1&limit={limit}"))

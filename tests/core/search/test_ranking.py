@@ -71,6 +71,13 @@ def test_what_no_text_holds_finds_nothing(query):
     assert ranking(query, index_of(TEXTS)) == []
 
 
+def counted_words(index):
+    shapes = index.vocabulary()._shapes.values()
+    return {
+        word: count for words, counts in shapes for word, count in zip(words.split(" "), counts, strict=True)
+    }
+
+
 @given(st.lists(st.tuples(st.sampled_from("abc"), st.none() | st.text())), st.text())
 def test_an_index_scores_the_same_whatever_its_history(steps, query):
     index, left = TextIndex(), {}
@@ -86,7 +93,7 @@ def test_an_index_scores_the_same_whatever_its_history(steps, query):
     query += " ".join(text or "" for _, text in steps)
     fresh = index_of(left)
     assert match(parse(query), [index]) == match(parse(query), [fresh])
-    assert {shape: words for shape, words in index.vocabulary().items() if words} == fresh.vocabulary()
+    assert counted_words(index) == counted_words(fresh)
 
 
 @given(

@@ -52,11 +52,14 @@ def outdated(snapshot: Snapshot) -> Outdated:
 
 def _find_outdated(snapshot: Snapshot) -> Outdated:
     scope, versions = snapshot.scopes[-1], (snapshot.last_change(CodeMap), snapshot.last_change(LostName))
-    vanished: _Vanished = cache.refreshed(
-        ("vanished", scope.pk),
-        lambda old: old if old and old.versions == versions else _Vanished(scope, versions),
-        lambda new: cache.estimated_bytes(1 + len(new.reported) + (len(snapshot.own) if new.drift else 0)),
-    )
+
+    def refresh(old: _Vanished | None) -> _Vanished:
+        return old if old and old.versions == versions else _Vanished(scope, versions)
+
+    def size(new: _Vanished) -> int:
+        return cache.estimated_bytes(1 + len(new.reported) + (len(snapshot.own) if new.drift else 0))
+
+    vanished = cache.refreshed(("vanished", scope.pk), refresh, size)
     if not (vanished.drift or vanished.reported):
         return Outdated({}, [])
     entries = chain(snapshot.own.values(), snapshot.inherited.values(), snapshot.notes.values())

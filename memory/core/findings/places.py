@@ -102,10 +102,12 @@ def open_findings_in(snapshot: Snapshot) -> OpenFindings:
 
 def _count_open(snapshot: Snapshot) -> OpenFindings:
     scope, version = snapshot.scopes[-1], snapshot.last_change(Finding)
-    stored: _Stored = cache.refreshed(
-        ("findings", scope.pk),
-        lambda old: old if old and old.version == version else _read_findings(scope, version),
-        lambda new: cache.estimated_bytes(1 + len(new.questions)),
+
+    def refresh(old: _Stored | None) -> _Stored:
+        return old if old and old.version == version else _read_findings(scope, version)
+
+    stored = cache.refreshed(
+        ("findings", scope.pk), refresh, lambda new: cache.estimated_bytes(1 + len(new.questions))
     )
     answered = {}
     if stored.questions:

@@ -178,10 +178,10 @@ class ScopeIndex:
     def keep_within_budget(self, scope_id: UUID) -> None:
         """Estimate the size from the length of the texts, counting each index as one more copy of them."""
         file_groups = [*self.files.values(), self.rules_sources]
-        texts = [*self.documents, *(correction for _, correction in self.corrections)]
+        texts = [each.text for each in self.documents] + [each.text for _, each in self.corrections]
         # An empty index takes about as much as 20 items.
         items = 20 + len(self.flags) + sum(len(group.members) for group in file_groups)
-        size = cache.estimated_bytes(items, sum(len(each.text) for each in texts))
+        size = cache.estimated_bytes(items, sum(map(len, texts)))
         for group in (self.memories, *self.notes.values()):
             size += cache.estimated_bytes(len(group.members), group.length) * (1 + len(group.indexes))
         file_indexes = _FILE_INDEX_FACTOR * sum(group.length * len(group.indexes) for group in file_groups)

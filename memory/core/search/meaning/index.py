@@ -56,7 +56,7 @@ class VectorIndex:
             self.missing.pop(key, None)
 
     def update(self, group: Group[Any]) -> None:
-        new = set()
+        new: set[str] = set()
         for pk, member in self.added.items():
             keys = self.text_keys[pk] = {}
             for key, title, text in _texts_of(member, group):

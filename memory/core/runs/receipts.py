@@ -237,7 +237,9 @@ def _note_use(batch: Sequence[tuple[Receipt, References]]) -> None:
         # Wait for the commit, which can still fail, for example on a full disk.
         transaction.on_commit(partial(noted.update, memory_ids))
         if pk := receipt.shared_id:
-            shared[pk] = SharedReferences(pk, receipt.scope_id, used_at=now, references=references)
+            shared[pk] = SharedReferences(
+                id=pk, scope_id=receipt.scope_id, used_at=now, references=references
+            )
             transaction.on_commit(partial(noted.add, pk))
     # Rows are written in the order of their ids, so that two workers cannot deadlock.
     SharedReferences.objects.bulk_create(
@@ -246,7 +248,7 @@ def _note_use(batch: Sequence[tuple[Receipt, References]]) -> None:
         unique_fields=["id"],
         update_fields=["used_at"],
     )
-    times = [LastSent(UUID(pk), sent[pk]) for pk in sorted(sent)]
+    times = [LastSent(memory_id=UUID(pk), at=sent[pk]) for pk in sorted(sent)]
     LastSent.objects.bulk_create(times, update_conflicts=True, unique_fields=["memory"], update_fields=["at"])
 
 

@@ -11,7 +11,7 @@ from memory.core.recall.serving import serve_recall
 from memory.core.runs import runs
 from memory.core.runs.receipts import serve_briefing
 from memory.core.undo import undo
-from memory.models import LastSent, Receipt
+from memory.models import LastSent, Receipt, Run
 from tests.factories import add_memory, make_key_actor
 
 
@@ -143,3 +143,13 @@ def test_a_recall_does_not_count_the_keys_runs(agent, scope, recall, django_asse
         "UPDATE",
         "INSERT",
     ]
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("owner", ["key", "project"])
+def test_runs_are_deleted_with_their_key_or_project(agent, scope, recall, owner):
+    serve_briefing(agent, scope, run="a")
+    recall("a")
+    assert (Run.objects.count(), Receipt.objects.count()) == (1, 2)
+    (agent.key if owner == "key" else scope.project).delete()
+    assert (Run.objects.count(), Receipt.objects.count()) == (0, 0)

@@ -73,6 +73,9 @@ def test_an_old_database_is_migrated_and_everything_is_whole(tmp_path, release):
     # Counted before serving, since a server empties old trash.
     done = installation.run("manage", "migrate")
     assert done.returncode == 0, done.stderr
+    # A deleted finding had a table of its own, and is now a finding in the trash.
+    if deleted := before.pop("memory_deleted", 0):
+        before["memory_finding"] += deleted
     after = as_known_then(row_counts(database), before)
     # A revision becomes the team's file where an agent has changed that file since.
     for counts in (before, after):

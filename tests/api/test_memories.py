@@ -166,9 +166,9 @@ def test_query_counts_do_not_grow(api, admin, scope, count, monkeypatch):
         "briefing with a new memory": queries(api.get, f"{SHOP}/briefing"),
     } == {
         "repeated briefing": 6,
-        "add a look-alike": 20,
+        "add a look-alike": 21,
         "add": 13,
-        "list": 7,
+        "list": 9,
         "briefing with a new memory": 8,
     }
 

@@ -17,10 +17,13 @@ def microseconds(query):
 
 
 def main():
+    from django.db.models import Q
+
     from accounts import keys, projects
     from accounts.models import ApiKey, Project
     from memory.core import access, changes, settings
     from memory.core.memories import notes, slots
+    from memory.core.similarity import pairs
     from memory.core.snapshot import scopes
     from memory.core.snapshot.authors import authors_of
     from memory.database.direct_sql import execute, select
@@ -70,6 +73,10 @@ def main():
                     Confirmation.objects.filter(note__in=[memory.pk]).values_list("note", "key", "key__maker")
                 )
             ),
+        ),
+        "pairs": (
+            lambda: pairs._stored(scope, [str(memory.pk)]),
+            lambda: list(scope.pairs.filter(Q(first=memory.pk) | Q(second=memory.pk)).values_list()),
         ),
         "changed rows": (
             lambda: select(Memory, "SELECT * FROM memory_memory WHERE id IN (%s)", memory.pk),

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from itertools import chain
 from time import monotonic
 from typing import NamedTuple
+from uuid import UUID
 
 from django.db import OperationalError, transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from memory.common.vocabulary import Reason
 from memory.core.changes import in_chunks
@@ -20,7 +21,8 @@ from memory.core.snapshot import cache
 from memory.core.snapshot.current import Snapshot, current_snapshot
 from memory.core.snapshot.entry import Entry
 from memory.core.storage import without_waiting
-from memory.models import Event, Memory, Pair, Scope
+from memory.database.direct_sql import execute, places
+from memory.models import Memory, Pair, Scope
 
 Ids = tuple[str, ...]
 Found = dict[Ids, Reason]
@@ -29,6 +31,12 @@ Found = dict[Ids, Reason]
 _UNRECORDED_WRITES = 25
 # Old events get deleted, so cached pairs that are older than this are read again in full.
 _TRUSTED_SECONDS = 24 * 3_600
+# Raw SQL, because these reads follow every write. `tests.bench.direct_sql` compares them with the ORM.
+_EVENTS = (
+    "SELECT subject_id FROM memory_event WHERE scope_id = %s AND scope_version > %s AND subject = 'memory'"
+)
+_CHANGED = f"{_EVENTS} UNION {_EVENTS}"
+_PAIRS = "SELECT first, second, reason FROM memory_pair WHERE scope_id = %s"
 
 
 def pair_of(reason: Reason, one: Entry, other: Entry) -> Item:
@@ -118,8 +126,9 @@ def _compare_and_store(scopes: Sequence[Scope]) -> bool:
         )
         if not untouched.update(compared_version=own, compared_inherited_version=inherited):
             return False
-        for rows in _rows_involving(scope, changed):
-            rows.delete()
+        for ids in in_chunks(changed):
+            # Each side of the OR repeats the scope, so that the database can use an index for each.
+            Pair.objects.filter(Q(scope=scope, first__in=ids) | Q(scope=scope, second__in=ids)).delete()
         new = [Pair(scope=scope, first=one, second=other, reason=why) for (one, other), why in found.items()]
         Pair.objects.bulk_create(new, ignore_conflicts=True)
     scope.compared_version, scope.compared_inherited_version = own, inherited
@@ -196,26 +205,22 @@ def _compare_changed(scopes: Sequence[Scope], snapshot: Snapshot) -> tuple[list[
 
 
 def _changed_since(scopes: Sequence[Scope], own: int, inherited: int) -> list[str]:
-    since = Q(scope=scopes[-1].pk, scope_version__gt=own) | Q(scope=scopes[0].pk, scope_version__gt=inherited)
-    ids = Event.objects.filter(since, subject=Memory._meta.model_name).values_list("subject_id", flat=True)
-    return sorted({str(pk) for pk in ids.order_by()})
+    return [_id(pk) for (pk,) in execute(_CHANGED, scopes[-1].pk, own, scopes[0].pk, inherited)]
 
 
 def _stored(scope: Scope, memory_ids: Sequence[str] | None = None) -> Found:
     """The scope's stored pairs: all of them, or those that involve one of these memories."""
-    return {
-        (str(first), str(second)): Reason(reason)
-        for rows in ([scope.pairs.all()] if memory_ids is None else _rows_involving(scope, memory_ids))
-        for first, second, reason in rows.values_list("first", "second", "reason")
-    }
+    rows = execute(_PAIRS, scope.pk) if memory_ids is None else []
+    for ids in in_chunks([UUID(pk) for pk in memory_ids or ()]):
+        # One query for each side, so that each uses its index.
+        for side in ("first", "second"):
+            rows += execute(f"{_PAIRS} AND {side} IN ({places(ids)})", scope.pk, *ids)
+    return {(_id(first), _id(second)): Reason(reason) for first, second, reason in rows}
 
 
-def _rows_involving(scope: Scope, memory_ids: Sequence[str]) -> list[QuerySet[Pair]]:
-    # Each side of the OR repeats the scope, so that the database can use an index for each.
-    return [
-        Pair.objects.filter(Q(scope=scope.pk, first__in=ids) | Q(scope=scope.pk, second__in=ids))
-        for ids in in_chunks(memory_ids)
-    ]
+def _id(stored: object) -> str:
+    """SQLite returns a UUID as hex digits, and PostgreSQL as an object."""
+    return str(stored if isinstance(stored, UUID) else UUID(str(stored)))
 
 
 def _still_alike(snapshot: Snapshot, pairs: Sequence[Ids]) -> Found:

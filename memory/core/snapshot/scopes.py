@@ -73,7 +73,7 @@ class ScopeIndex:
         self.corrections: list[tuple[str, Correction]] = []
 
     def notes_of(self, author: str | None) -> Group[Entry]:
-        return self.notes.get(author or "") or Group()
+        return self.notes[author or ""]
 
     def files_for(self, author: str | None) -> list[Group[File]]:
         """The team's files, followed by this author's drafts, or by all drafts for `EVERY_AUTHOR`."""

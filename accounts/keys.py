@@ -29,7 +29,7 @@ PREFIX = "cok_"
 # `last_used_at` is updated at most this often, so that not every request causes a write.
 LAST_USED_PRECISION = timedelta(minutes=1)
 
-# Every REST and MCP request runs this query, and the ORM takes about five times as long over it.
+# This is raw SQL because every REST and MCP request runs it, and the ORM is about five times slower.
 _KEY_AND_ROLE = """
     SELECT k.*, o.name AS organization_name, o.short_id AS organization_short_id, m.role AS maker_role
     FROM accounts_apikey k
@@ -126,7 +126,7 @@ def revoke_by_token(token: str) -> None:
     key = working(ApiKey.objects.filter(token_hash=hash_token(token)))
     if key.filter(maker=None).exists():
         raise Invalid("Others may be using this service key, so only an admin can revoke it, under Keys.")
-    # The key of a single command is expected to end, so Activity does not list that.
+    # A key approved for one command is always revoked afterwards, so Activity does not list that.
     key.exclude(command="").update(revoked_at=timezone.now())
     revoke_automatically(key, "as its login ended")
 

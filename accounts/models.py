@@ -90,9 +90,9 @@ class Project(models.Model):
 class ApiKey(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     organization = models.ForeignKey(Organization, models.CASCADE, related_name="keys")
-    # None: the key covers the whole organization.
+    # The project is None if the key covers the whole organization.
     project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="keys")
-    # None: a service key, which belongs to the organization.
+    # This is None for a service key, which belongs to the organization.
     maker = models.ForeignKey(User, models.CASCADE, null=True, related_name="keys")
     # Who made a service key, and so has seen its token. It does not affect rights. Older keys have none.
     service_maker = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")

@@ -32,7 +32,7 @@ def user_to_reset(user_id: int, token: str) -> User:
 
 @transaction.atomic
 def reset_by_link(user_id: int, token: str, password: str) -> tuple[User, int]:
-    """Checks the link under a lock, so that of two requests at once the second finds it used."""
+    """Checks the link under a lock, so that two simultaneous requests cannot both use it."""
     User.objects.filter(pk=user_id).select_for_update(no_key=True).first()
     user = user_to_reset(user_id, token)
     return user, reset_password(user, password)

@@ -100,7 +100,7 @@ def exchange(sent: Mapping[str, Any]) -> dict[str, Any]:
     form = {name: storable(sent[name], name) for name in _TOKEN_PARAMETERS if name in sent}
     presented = _presented(form)
     with transaction.atomic():
-        # Locked, so that of two requests at once the second finds it used.
+        # Lock first, so that if two requests arrive together, the second finds the code or token used.
         token = presented.select_for_update().first()
         if token is None:
             raise errors.InvalidGrantError(_UNKNOWN)

@@ -115,13 +115,13 @@ def get_briefing(actor: Actor, scope: Scope, options: Query[BriefingOptions]) ->
 
 @routes.on("POST", "/briefing", also_gives=["text/markdown"], only_reads=True)
 def ask_for_briefing(actor: Actor, scope: Scope, body: BriefingBody) -> BriefingJson | HttpResponse:
-    """The same with a JSON body, for a long task and for hooks. A `read` key is enough."""
+    """Returns the briefing, taking a JSON body so that a long task fits. A `read` key is enough."""
     return _briefing(actor, scope, body)
 
 
 @routes.on("POST", "/recall", only_reads=True)
 def recall(actor: Actor, scope: Scope, body: RecallBody) -> RecallJson:
-    """What matters at this prompt or these files, after any corrections. A `read` key is enough."""
+    """Returns corrections, then the memories that match a prompt or files. A `read` key is enough."""
     return RecallJson.of(serve_recall(actor, scope, **body.given()))
 
 

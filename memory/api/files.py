@@ -75,7 +75,7 @@ def append_to_file(actor: Actor, scope: Scope, path: FilePath, body: FileBody) -
 
 @routes.on("PATCH", "/files/{path:path}")
 def set_rules_source(actor: Actor, scope: Scope, path: FilePath, body: FilePatch) -> wire.FileWritten:
-    """Whether findings may quote this document as a rule. Only documents have the switch."""
+    """Sets whether findings may quote this document as a rule. Other files have no such setting."""
     return wire.FileWritten.of(knowledge.set_rules_source(actor, scope, path, on=body.rules_source))
 
 

@@ -66,7 +66,7 @@ class MemoryPatch(create_model("Changed", __base__=Patch, **_CHANGED)):  # type:
 
 @routes.on("GET", "/memories", BOTH)
 def list_memories(actor: Actor, scope: Scope, filters: Query[Filters]) -> wire.MemoryList:
-    """Its own manual memories, newest first; all of them unless `limit` is given. `count` is all matches."""
+    """Lists the scope's own manual memories, newest first. `count` is the total, ignoring `limit`."""
     given = filters.given("q", "limit", "offset") | ({"query": filters.q} if filters.q else {})
     memories, total = reading.page_of_memories(
         actor, scope, wire.COLUMNS, wire.listed, offset=filters.offset, limit=filters.limit, **given
@@ -76,7 +76,7 @@ def list_memories(actor: Actor, scope: Scope, filters: Query[Filters]) -> wire.M
 
 @routes.on("POST", "/memories", BOTH, status=201)
 def create_memory(actor: Actor, scope: Scope, body: NewMemory) -> wire.MemoryCreated:
-    """When the slots are full this prunes a memory. A repeat gives the existing one, with `duplicate`."""
+    """Adds a memory, pruning one if the slots are full. If it exists, returns it with `duplicate` set."""
     return wire.MemoryCreated.of(editing.create_memory(actor, scope, **body.given()))
 
 

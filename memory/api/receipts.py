@@ -26,7 +26,7 @@ class ReceiptFilters(Params):
 
 @routes.on("GET", "/receipts")
 def list_receipts(actor: Actor, scope: Scope, filters: Query[ReceiptFilters]) -> wire.ReceiptList:
-    """Briefings and recalls that keys were served, newest first. Labels match whole; `count` is all."""
+    """Lists briefings and recalls sent, newest first. Labels must match exactly. `count` is the total."""
     matches = receipts.list_receipts(
         actor, scope, run=filters.run, parent=filters.parent, kind=filters.kind or ""
     )

@@ -74,7 +74,7 @@ class FindingDecision(JsonBody):
 
 @finding_routes.on("GET", "/findings")
 def list_findings(actor: Actor, scope: Scope, filters: Query[FindingFilters]) -> wire.FindingList:
-    """Newest first; `count` is all matches. A question reads as open while its quote stands in a source."""
+    """Lists findings, newest first, with the total in `count`. A question is open if its rule is found."""
     matches = reports.list_findings(actor, scope, status=filters.status)
     read = reports.reader(actor, scope)
     page = matches[filters.offset : filters.offset + filters.limit]
@@ -83,13 +83,13 @@ def list_findings(actor: Actor, scope: Scope, filters: Query[FindingFilters]) ->
 
 @finding_routes.on("POST", "/findings", status=201)
 def report_finding(actor: Actor, scope: Scope, body: NewFinding) -> wire.FindingReported:
-    """It is `open`, or a `question` if it quotes a rule that no source of rules has."""
+    """Stores a finding as `open`, or as a `question` if the team has not written the rule it quotes."""
     return wire.finding_reported(reports.report_finding(actor, scope, **body.given()))
 
 
 @finding_routes.on("PATCH", "/findings/{id}")
 def decide_finding(actor: Actor, scope: Scope, id: FindingRef, body: FindingDecision) -> wire.FindingReply:
-    """`open` calls it a bug, whatever the sources say. `question` leaves that to the quote again."""
+    """Sets the status. `open` confirms a bug. With `question`, it is open only if its rule is found."""
     return wire.FindingReply(
         finding=wire.finding_json(reports.decide_finding(actor, scope, id, status=body.status))
     )

@@ -138,7 +138,7 @@ def _placed_entries(data: MapData) -> set[tuple[EntryKind, str, str]]:
 
 
 def vanished_after(known: list[Vanished], earlier: MapData, latest: MapData, version: int) -> list[Vanished]:
-    """Updates `known`, the entries that had vanished by `earlier`. The newest come first, up to a limit."""
+    """Returns the entries that `latest` has just lost, then those in `known` that it still lacks."""
     before, after = _entries(earlier), _entries(latest)
     vanished: list[Vanished] = []
     for kind in before:

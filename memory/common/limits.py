@@ -26,7 +26,7 @@ SIMILAR_CHARS = 200
 
 TRASH_DAYS = 30
 EVENT_DAYS = 365
-# The events of a scope's latest this many writes are kept, however old they are.
+# Each scope keeps the events of this many recent writes, however old they are.
 WRITES_KEPT = 1_000
 # How long the Memory tab shows that memories were pruned. It exceeds the time between two digests.
 PRUNED_DAYS = 14

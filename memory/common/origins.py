@@ -21,7 +21,7 @@ class Origin(NamedTuple):
     repository: str = ""
 
     def may_be_from(self, repository: str) -> bool:
-        """One matching part is enough, since names can change and a shallow clone has no first commit."""
+        """Whether the repository's name or first commit matches. Either can change or be missing."""
         parts = zip(self.repository.split("@"), repository.split("@"), strict=False)
         return not (self.repository and repository) or any(own and own == other for own, other in parts)
 

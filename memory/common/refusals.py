@@ -91,7 +91,7 @@ class StaleEdit(Refusal):
 
 
 class Overtaken(Refusal):
-    """A decision that was made without seeing someone else's more recent one."""
+    """A decision is refused because someone else has made a newer one that the caller did not see."""
 
     code, status = "stale_edit", 409
 

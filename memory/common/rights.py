@@ -21,7 +21,7 @@ class Access(StrEnum):
 
 
 class Right(Enum):
-    """Each value is the sentence that a caller without the right is told."""
+    """A permission. Its value is the error message for a caller who lacks it."""
 
     READ = "This needs a member or a key of the organization."
     REPORT = "This needs a key with agent or write access."

@@ -113,7 +113,7 @@ def visible_scopes(actor: Actor) -> QuerySet[Scope]:
 
 
 def all_scopes(actor: Actor) -> list[Scope]:
-    """The organization's, then that of each project which the actor covers, by name."""
+    """Returns the organization's scope, then the scopes of the actor's projects, sorted by name."""
     known = {s.project_id: s for s in _in_use(actor, visible_scopes(actor).select_related("project"))}
     ids = [None, *(project.pk for project in visible_projects(actor))]
     # A project may have been made between the two queries.
@@ -125,7 +125,7 @@ ScopeVersion = tuple[UUID, int, str | None]
 
 
 def scope_versions(actor: Actor) -> list[ScopeVersion]:
-    """In the order of `all_scopes`, but far quicker, since it builds no models."""
+    """Lists the same scopes as `all_scopes`, in the same order, without the cost of building models."""
     scopes = visible_scopes(actor).order_by(F("project__name").asc(nulls_first=True), "project__short_id")
     return list(scopes.values_list("pk", "version", "project__name"))
 
@@ -135,7 +135,7 @@ def scopes_by_id(actor: Actor, ids: Collection[UUID]) -> list[Scope]:
 
 
 def project_scopes(actor: Actor, projects: Sequence[Project]) -> list[Scope]:
-    """`projects` are some of `visible_projects`."""
+    """Returns the scopes of `projects`, which must come from `visible_projects`."""
     rows = visible_scopes(actor).select_related("project").filter(project__in=projects)
     known = {scope.project_id: scope for scope in _in_use(actor, rows)}
     return [known.get(project.pk) or project_scope(actor, str(project.pk)) for project in projects]

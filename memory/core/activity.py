@@ -27,7 +27,7 @@ _REVERSIBLE = ("memory", "knowledgefile", "decision")
 
 @dataclass(frozen=True)
 class Step:
-    """One action on `count` things of one kind. `event` and `thing` (None if gone) are the first."""
+    """One action on `count` things of one kind. `event` and `thing` (None if gone) describe the first."""
 
     event: Event
     count: int
@@ -65,7 +65,7 @@ def list_activity(
         heads = heads.filter(door=clean_choice(door, "door", Door))
     if action:
         heads = heads.filter(Exists(same_batch.filter(action=clean_choice(action, "action", Action))))
-    # A database index has each of these orders, so a page reads no further back than its own batches.
+    # Each of these orderings has a database index, so a page reads only the events that it needs.
     place = "pk" if scope.is_organization else "scope_version"
     if start:
         heads = heads.filter(**{f"{place}__lte": start})

@@ -29,7 +29,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Digest:
-    # The most pressing first, both the scopes and each one's reasons.
+    # Both the scopes and the reasons within each scope are sorted with the most urgent first.
     waiting: dict[Scope, Counter[Reason]]
     first: list[Line]
     pruned: dict[Scope, pruned.Summary]

@@ -34,7 +34,7 @@ class FirstSteps:
 
 
 def first_steps(actor: Actor, scope: Scope) -> FirstSteps | None:
-    """None unless the scope is a new project."""
+    """Returns the checklist, or None if the scope is not a new project."""
     if not scope.project or scope.project.created_at < timezone.now() - NEW_FOR:
         return None
     snapshot = current_snapshot(with_inherited(actor, scope))

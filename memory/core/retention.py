@@ -22,7 +22,7 @@ from memory.core.storage import empty_write_ahead_log
 from memory.core.visibility import trash_cutoff
 from memory.models import Action, CodeMap, Event, Finding, KnowledgeFile, Memory, Scope
 
-# Keeps each hold of a scope's lock short.
+# Rows are removed in batches of this size, so that a scope's lock is held only briefly.
 ROWS_A_WRITE = 200
 
 
@@ -48,7 +48,7 @@ def sweep() -> None:
         _until_done(scope, expire)
 
     for expired in (model.with_trash.filter(trashed_at__lt=cutoff) for model in (Finding, CodeMap)):
-        # Looking first spares SQLite's write lock when nothing is due.
+        # Check with a read first, to avoid taking SQLite's write lock when there is nothing to delete.
         if expired.exists():
             expired.delete()
     receipts.drop_surplus()

@@ -20,7 +20,7 @@ def empty_write_ahead_log() -> None:
 
 @contextmanager
 def without_waiting() -> Iterator[None]:
-    """Make a write inside fail quickly instead of waiting for a lock. For work that can wait."""
+    """Make writes in this block fail quickly if the database is locked. Use it for work that can wait."""
     with db.connection.cursor() as cursor:
         if db.connection.vendor == "sqlite":
             [usual] = cursor.execute("PRAGMA busy_timeout").fetchone()

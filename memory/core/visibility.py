@@ -340,7 +340,7 @@ def last_deleted_version(actor: Actor, file: KnowledgeFile) -> int:
 
 
 def findings_known_to(key: ApiKey | None, scope: Scope) -> QuerySet[Finding]:
-    """The team's findings, and those that this key's author reported, held or not. With no key, all."""
+    """The team's findings and all that this key's author reported. Without a key, every finding."""
     return scope.findings.filter(~UNACCEPTED | by_author_of(key)) if key else scope.findings.all()
 
 
@@ -361,7 +361,7 @@ def open_findings(actor: Actor, scope: Scope, snapshot: Snapshot) -> int:
 
 
 def known_items(actor: Actor, scope: Scope, items: Iterable[Item]) -> list[Item]:
-    """To an agent, an item does not exist if it is about a note or draft that it may not read."""
+    """Filter review items. An agent does not get those about a note or draft that it may not read."""
     return [
         item
         for item in items

@@ -1,1 +1,1 @@
-"""How the server talks to its database where the ORM alone does not serve."""
+"""Database helpers for what the ORM does not cover: background writes and hand-written SQL."""

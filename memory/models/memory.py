@@ -33,7 +33,7 @@ class Fact(Versioned):
     source = models.CharField(max_length=16, choices=choices(Source), default=Source.MANUAL.value)
     # Glob patterns, as `common.globs` reads them. With none, the memory applies everywhere.
     paths = models.JSONField(default=list)
-    # From this instant no agent gets it.
+    # Agents stop getting the memory at this time.
     expires_at = models.DateTimeField(null=True)
 
     class Meta:
@@ -44,7 +44,7 @@ class Memory(Fact):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     scope = models.ForeignKey(Scope, models.CASCADE, related_name="memories", db_index=False)
     status = models.CharField(max_length=16, choices=choices(Status), default=Status.ACTIVE.value)
-    # Kept in the trash too, so that an archived memory comes back archived.
+    # This stays set in the trash, so that an archived memory is restored to the archive.
     archive_reason = models.CharField(max_length=16, choices=choices(ArchiveReason), blank=True)
     # A name and not a foreign key, because it has to outlast the person or key.
     author = models.TextField()

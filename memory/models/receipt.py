@@ -44,7 +44,7 @@ class Run(models.Model):
 
 
 class References(dict[str, Any]):
-    """What a briefing or a recall sent, as ids and versions. Do not change it once it is made."""
+    """The ids and versions that a briefing or a recall sent. Treat it as immutable."""
 
     @cached_property
     def digest(self) -> bytes:

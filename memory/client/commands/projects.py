@@ -18,7 +18,7 @@ _EXAMPLE = example("carryover projects list")
 
 @click.group(epilog=_EXAMPLE)
 def projects() -> None:
-    """See the projects."""
+    """Work with projects."""
 
 
 @projects.command("list", epilog=_EXAMPLE)

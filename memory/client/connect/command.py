@@ -212,7 +212,7 @@ def _import(remote: Remote, picked: Picked) -> list[str]:
     except Failure as failure:
         if failure.status != 403:
             raise
-        # If a dry run is allowed, only raising the limit was forbidden. It says what limit is needed.
+        # If a dry run succeeds, only raising the limit was forbidden. Its reply gives the limit needed.
         needed = send_files(remote, picked, {"checkout": True, "dryRun": True}).data.get("neededLimit")
         if not needed:
             raise

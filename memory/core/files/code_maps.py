@@ -41,7 +41,7 @@ class Mapped:
 
 
 def list_maps(actor: Actor, scope: Scope) -> list[CodeMap]:
-    """By name, without their data."""
+    """Lists the code maps by name, without loading their data."""
     require(actor, scope, Need.READ)
     return sorted(scope.code_maps.defer("data", "vanished"), key=lambda code_map: code_map.repo)
 
@@ -81,7 +81,7 @@ def put_map(
             code_map.save()
             before = {"version": code_map.version - 1} if code_map.version > 1 else None
             change.record(scope.pk, code_map, Action.MAP, before, {"version": code_map.version})
-        # Also for an unchanged map, which brings back a page that was deleted.
+        # Write the pages even if the map is unchanged, so that a deleted page comes back.
         for path, text in pages.items():
             file_records.store(change, file_records.row_for(scope, path), text, Action.MAP)
     return Mapped(code_map, changed, warnings, drift)
@@ -222,7 +222,7 @@ def _numbered(items: Sequence[Value], at: str) -> Iterator[tuple[str, Value]]:
 
 
 class _Screen:
-    """`at` is a value's place in the map, such as `routes.3.path`."""
+    """Checks a map's values. In its methods, `at` is a value's place, such as `routes.3.path`."""
 
     def __init__(self, allowed_secrets: Container[str]) -> None:
         self.redactions: list[str] = []

@@ -50,7 +50,7 @@ class Line:
 
 @dataclass(frozen=True, slots=True)
 class Diff:
-    """The counts cover everything, also when `lines` is cut at `SHOWN_LINES`."""
+    """The changes between two texts. The counts include lines that `SHOWN_LINES` cut off."""
 
     lines: Sequence[Line]
     removed: int
@@ -67,7 +67,7 @@ class _Block(NamedTuple):
 
 
 def diff_lines(old: str, new: str, *, context: int = CONTEXT_LINES, with_rest: bool = False) -> Diff:
-    """Line endings do not count. Texts that agree have no lines."""
+    """Compares two texts by line, ignoring line endings. Equal texts give a diff with no lines."""
     before, after = _split(old), _split(new)
     blocks = _align(before, after)
     changed = [block for block in blocks if not block.same]

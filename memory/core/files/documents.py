@@ -34,7 +34,7 @@ def upload_document(
     name, warnings = _clean_name(actor, name)
     kind_at(scope, knowledge_paths.document_path(name))
     try:
-        # Before the lock: converting can take seconds.
+        # Convert before taking the lock, because converting can take seconds.
         document = read_document(name, data)
     except Refusal as refusal:
         refusal.field = "file"

@@ -1,4 +1,4 @@
-"""What a text names that the code no longer has: by the code maps, or as `carryover check` reported."""
+"""Finds names in a text that the code no longer has, using code maps and `carryover check` reports."""
 
 import re
 from collections import defaultdict

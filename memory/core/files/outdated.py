@@ -17,7 +17,7 @@ from memory.models import CodeMap, LostName, Scope
 class Outdated(NamedTuple):
     # The vanished names that each text mentions, by its id.
     mentions: dict[str, list[Mention]]
-    # The texts among those that no reviewer has kept as they are.
+    # The texts that mention a vanished name, except those that a reviewer chose to keep.
     items: list[Item]
 
 

@@ -1,4 +1,4 @@
-"""Where the team has written the rule that a finding quotes, and so which findings count as open."""
+"""Finds where the team wrote the rule that a finding quotes. If it is found, the finding counts as open."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -36,7 +36,7 @@ class _MemoryQuotes(QuoteFinder):
 
 
 class _FileQuotes(QuoteFinder):
-    """Its keys are paths. It reads a file's text from the database when it is first searched."""
+    """Finds quotes in files, keyed by path. It loads a file's text when that is first searched."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -39,7 +39,7 @@ def drafted_correction(finding_title: str) -> tuple[str, str]:
 def corrects_finding(title: str, content: str, finding_title: str) -> bool:
     """Whether a memory still has the title or the first sentence that was drafted for this finding."""
     drafted_title, drafted_text = drafted_correction(finding_title)
-    # The second is how earlier releases drafted it.
+    # The second wording is the one that earlier releases used.
     openings = (drafted_text.removesuffix(_ADVICE), f"“{finding_title}” is intended.")
     return title == drafted_title or any(opening in content for opening in openings)
 

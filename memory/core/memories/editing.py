@@ -135,7 +135,7 @@ def archive(actor: Actor, memories: Sequence[Memory]) -> WriteResult:
 
 
 def restore(actor: Actor, memories: Sequence[Memory], *, dry_run: bool = False) -> WriteResult:
-    """Bring memories back from the archive or the trash. One that was archived is archived again."""
+    """Restore archived or trashed memories. One that was trashed from the archive returns there."""
     with writing_memories(actor, Need.ARCHIVE, memories, dry_run=dry_run) as (change, memories):
         for memory in memories:
             restore_one(change, memory)

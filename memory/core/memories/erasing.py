@@ -199,7 +199,7 @@ def _merged_with(memory: Memory, scopes: QuerySet[Scope]) -> set[UUID]:
 
 
 def _look_alikes(wording: Wording, others: QuerySet[Memory], home: Scope) -> set[Memory]:
-    """The memories that resemble any version. Stored pairs will not do: an edit or archiving removes them."""
+    """Find memories similar to any version. Stored pairs are no help, as edits and archiving delete them."""
     near = others if home.is_organization else others.filter(Q(scope=home) | Q(scope__project=None))
     earlier = Revision.objects.filter(memory__in=near).values_list("memory", "title", "content")
     versions = [*near.values_list("pk", "title", "content"), *earlier]

@@ -39,7 +39,7 @@ def status_changes(actor: Actor, memory: Memory) -> Sequence[Event]:
 
 
 def last_archivings(actor: Actor, memories: Sequence[Memory]) -> dict[UUID, Event]:
-    """By the memory's id, the event in which someone last chose to archive it, if that is still kept."""
+    """Map each memory's id to the latest stored event in which a person or key archived it."""
     ids = [memory.pk for memory in memories if memory.archive_reason == ArchiveReason.PERSON]
     if not ids:
         return {}

@@ -126,7 +126,7 @@ def _similar(
 
 def _already_known(scopes: Sequence[Scope], note: Memory) -> Memory | None:
     """An active memory or note with the same content, or else one that a person archived or rejected."""
-    # Written as SQL because every `remember` asks: through the ORM, the whole call takes a fifth longer.
+    # This is raw SQL because every `remember` runs it, and the ORM makes the call a fifth slower.
     ids, key, in_scopes = [scope.pk for scope in scopes], note.content_key, f"scope_id IN ({places(scopes)})"
     same = select(Memory, f"SELECT * FROM memory_memory WHERE {in_scopes} AND content_key = %s", *ids, key)
     found = [m for m in same if m.status == Status.ACTIVE or m.archive_reason == ArchiveReason.PERSON]
@@ -208,7 +208,7 @@ def find_notes(
 
 
 def archive_notes(actor: Actor, scope: Scope, *, key: str = "", run: str = "", **filters: str) -> WriteResult:
-    """Every active note that matches, as one batch."""
+    """Archive every active note that matches the filters, as one batch."""
     with writing(actor, Need.ARCHIVE, scope) as change:
         if not (key or run):
             raise Invalid("Name the key or the run whose notes are to be archived.")

@@ -38,7 +38,7 @@ class Summary:
 class Restored:
     batch: UUID
     memories: list[Memory]
-    # Still in the archive: an active memory says the same, or the highest limit has no slot left.
+    # These stay archived, because an active memory says the same or even the highest limit is full.
     repeats: list[Memory]
     without_room: list[Memory]
     superseded_notes: list[Memory]

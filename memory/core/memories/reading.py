@@ -160,7 +160,7 @@ def in_order(memories: QuerySet[Memory], sort: str) -> QuerySet[Memory]:
 
 
 class Found(NamedTuple):
-    # Those that hold the query as typed, or have it as their id, in the listing's order.
+    # The memories that contain the query literally or have it as their id, in the listing's order.
     matches: list[UUID]
     # The best of the other memories that an agent's search would find, best first.
     related: list[UUID]

@@ -34,14 +34,14 @@ def slots_used(scope: Scope) -> int:
 
 
 def next_to_prune(scope: Scope, newcomer: Importance) -> Memory | None:
-    """The oldest low memory, or else the oldest medium one. Nothing prunes a more important or high one."""
+    """Return the oldest low-importance memory, else the oldest medium one. High ones are never pruned."""
     oldest_first = active(scope, Source.MANUAL).order_by("active_since", "id")
     levels = [level for level in (Importance.LOW, Importance.MEDIUM) if level.weight <= newcomer.weight]
     return next(filter(None, (oldest_first.filter(importance=level).first() for level in levels)), None)
 
 
 class Repeats:
-    """The active memories and notes of a scope that have the same content and paths as some newcomers."""
+    """Finds the active memories and notes that have the same content and paths as those being added."""
 
     def __init__(self, scope: Scope, newcomers: Sequence[Memory]) -> None:
         self._by_content: dict[str, Memory] = {}
@@ -57,13 +57,13 @@ class Repeats:
                     self._hold(existing)
 
     def repeated_by(self, memory: Memory) -> Memory | None:
-        """The row that `memory` repeats. A note needs the same content, a memory the title too."""
+        """Return the row that `memory` duplicates. Notes compare content; memories compare titles too."""
         if memory.source == Source.LEARNED:
             return self._by_content.get(memory.content_key)
         return self._manual.get(memory.repeat_key)
 
     def add(self, memory: Memory) -> None:
-        """Count a newcomer as active."""
+        """Count a newly added memory or note as active."""
         if notes := self._notes.pop(memory.content_key, []):
             self._outdated_notes.append((notes, memory))
         self._hold(memory)
@@ -97,7 +97,7 @@ def refuse_repeat(change: Change, scope: Scope, memory: Memory) -> None:
 
 
 def make_room(change: Change, scope: Scope, newcomer: Memory) -> None:
-    """Prune a memory or trim notes if the scope is full. Call it before the newcomer is active there."""
+    """Prune a memory or trim notes if the scope is full. Call it before the new one becomes active."""
     if newcomer.source == Source.LEARNED:
         _trim_notes(change, scope, newcomer)
     elif slots_used(scope) >= scope.max_memories:
@@ -116,7 +116,7 @@ def admit(change: Change, scope: Scope, memory: Memory) -> None:
 
 
 def _trim_notes(change: Change, scope: Scope, newcomer: Memory) -> None:
-    """Archive each author's oldest notes until the newcomer fits in that author's allowance.
+    """Archive each author's oldest notes until the new note fits in that author's allowance.
 
     A note with no author reaches no agent, so it needs no room.
     """

@@ -17,7 +17,7 @@ from memory.models import Flag, KnowledgeFile, Memory, Scope
 
 @dataclass(frozen=True)
 class Case:
-    """An item with its rows. `scope` is the one whose queue has it. `memory` is None for a file."""
+    """A review item in the queue of `scope`, with its database rows. `memory` is None for a file."""
 
     scope: Scope
     item: Item

@@ -25,10 +25,10 @@ class Verdict(StrEnum):
     KEEP_FIRST = "keep_first"
     KEEP_SECOND = "keep_second"
     MERGE = "merge"
-    # Between a memory and a note.
+    # These verdicts apply to a pair of a memory and a note.
     USE_NOTE = "use_note"
     REJECT_NOTE = "reject_note"
-    # Between two notes.
+    # These verdicts apply to a pair of two notes.
     APPROVE_FIRST = "approve_first"
     APPROVE_SECOND = "approve_second"
 
@@ -107,7 +107,7 @@ class Item:
 
     @cached_property
     def renamed(self) -> dict[str, Any]:
-        """The memory's fields with git's renames made. Empty if there are none."""
+        """Return the memory's fields with git's renames applied, or nothing if there are no renames."""
         if not isinstance(self.subject, Entry) or not any(gone.rewritten for gone in self.mentions):
             return {}
         in_text, in_paths = (

@@ -49,7 +49,7 @@ def waiting(actor: Actor, scope: Scope, reason: str = "") -> list[Queued]:
 
 
 def waiting_count(actor: Actor, scope: Scope) -> int:
-    """The number for the navigation. Only the stale items are counted afresh when nothing was written."""
+    """Count the items for the navigation badge. Only the stale ones are recounted between writes."""
     return len(_visible_raised(actor, scope)) + _overdue(scope).count()
 
 

@@ -119,7 +119,7 @@ def leave_receipt(
 def list_receipts(
     actor: Actor, scope: Scope, *, run: str = "", parent: str = "", kind: str = ""
 ) -> QuerySet[Receipt]:
-    """Newest first."""
+    """Lists the receipts, newest first."""
     require(actor, scope, Need.READ)
     receipts = scope.receipts.select_related("key").defer("own_references").order_by("-created_at")
     labels = {"run": run, "parent": parent}

@@ -148,7 +148,7 @@ def _has_many_rows(lines: list[list[Piece]], edges: list[float]) -> bool:
 
 
 def _has_rows_of_figures(lines: list[list[Piece]], edges: list[float]) -> bool:
-    """Whether the lines between two rules are separate rows. Numbers never wrap, so they tell."""
+    """Whether the lines between two ruled lines are separate rows, judged by numbers, which never wrap."""
     rows = [_cells(line, edges) for line in lines]
     labels, *others = (column for column in zip(*rows, strict=True) if any(column))
     for column in others:

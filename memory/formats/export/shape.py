@@ -218,7 +218,7 @@ class Details(Record):
 
 
 class Tail(Record):
-    """What is written after the code maps."""
+    """The fields of an export that are written after the code maps."""
 
     project: Details | None = None
     review: Review = Review()

@@ -55,7 +55,7 @@ class Reading:
     warnings: list[str]
     # The file's front matter, with secrets redacted.
     front_matter: str = ""
-    # Every user who has mem0 records in the file. The drafts hold those of one.
+    # Every user who has mem0 records in the file. The drafts hold only one user's records.
     users: tuple[str, ...] = ()
 
 

@@ -119,7 +119,7 @@ def least_drafts(name: str, text: str, split: Split) -> int:
     """Quickly counts a lower bound on the drafts, to refuse a huge file before it is read in full."""
     if holds_records(name):
         return 0
-    # Empty lines cost next to nothing.
+    # Empty lines are cheap to read, so they are not counted.
     lines = sum(1 for _ in islice(re.finditer(r"\n[^\n]", text), IMPORT_MARKS)) + 1
     marks = lines + text.count("`") // 2 + text.count("~~~") + text.count("<!--")
     check_marks(name, marks, "lines, code spans and comments")

@@ -64,7 +64,7 @@ class Outline:
         earliest = body.end() if body else start + 1
         for view, cuts in ((self.masked, _CUTS_OUTSIDE_CODE), (self.text, _CUTS_ANYWHERE)):
             for cut in cuts:
-                # A separator just past the limit still serves, since it is trimmed away.
+                # A separator just past the limit can still be used, since it is trimmed away.
                 if found := cut.match(view, earliest, limit + view[limit].isspace()):
                     return found.end()
         return limit

@@ -47,7 +47,7 @@ def list_runs(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
 @require_safe
 @in_scope
 def show(request: HttpRequest, actor: Actor, scope: Scope, ref: str, in_full: bool = False) -> HttpResponse:
-    """Shows the receipt's run as a timeline, or one briefing in full if asked or if the run has no more."""
+    """Shows the receipt's run as a timeline, or one briefing in full if asked or if it is the only step."""
     receipt = receipts.get_receipt(actor, scope, ref)
     found = runs.summarize(actor, scope, runs.list_runs(actor, scope).filter(pk=receipt.part_of_id))
     if not found:

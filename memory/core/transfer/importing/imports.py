@@ -104,7 +104,7 @@ def _import(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run: bool
             return result
         for position, memory in enumerate(result.created):
             records.sign(change, memory)
-            # Lists and briefings show the newest first, so falling times keep the file's order.
+            # Lists show the newest first, so give each row an earlier time to keep the file's order.
             memory.created_at = memory.active_since = change.now - timedelta(microseconds=position)
         records.insert(change, result.created, Action.IMPORT)
         duplicates.supersede_notes(change)

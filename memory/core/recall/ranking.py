@@ -12,18 +12,12 @@ from itertools import islice, repeat
 from operator import itemgetter
 from typing import NamedTuple
 
-from memory.core.recall.pieces import Covered, Findable, Passages, PieceIndex, source_of
+from memory.core.recall.pieces import Covered, Findable, source_of
 from memory.core.recall.plan import Candidate, Recallable
-from memory.core.search.indexes import FileWords
-from memory.core.search.meaning.index import Meaning, vector_index
-from memory.core.search.words.inflections import inflections, needs_word_lists
 from memory.core.search.words.ranking import Bm25, holder_count, postings_with_forms
-from memory.core.search.words.terms import Forms, parse, searchable, stem, terms, with_parts, words_in
+from memory.core.search.words.terms import Forms, parse, searchable, stem, terms, with_parts
 from memory.core.search.words.text_index import Posting
-from memory.core.snapshot.current import Snapshot, snapshot_of
-from memory.core.snapshot.entry import Entry, File
-from memory.core.snapshot.scopes import ScopeIndex, locked
-from memory.models import Scope
+from memory.core.snapshot.entry import Entry
 
 # Words that say little about which subject a prompt is on.
 _WORDS = """
@@ -123,62 +117,6 @@ def read_query(prompt: str, opened: Sequence[str]) -> RecallQuery:
 def _is_slight(term: str) -> bool:
     """Whether the term is one letter or a small number, such as the "b" or "2" that answers a question."""
     return term.isascii() and len(term) < (3 if term.isdigit() else 2)
-
-
-def find_candidates(
-    scopes: Sequence[Scope],
-    query: RecallQuery,
-    meaning: Meaning | None,
-    may_send: Callable[[Snapshot], Callable[[Recallable], bool]],
-    *,
-    notes_of: str | None,
-) -> tuple[Snapshot, RecallQuery, list[Candidate]]:
-    """Returns the snapshot that was searched, the query with its inflections, and the pieces, best first.
-
-    `notes_of` is the author whose notes and drafts are searched too.
-    """
-    language = scopes[-1].language
-
-    def findable_in(index: ScopeIndex) -> list[Findable]:
-        found: list[Findable] = []
-        for group in (index.memories, index.notes_of(notes_of)):
-            found.append(group.index(PieceIndex).settle())
-        for files in index.files_for(notes_of):
-            words = files.index(FileWords)
-            words.settle()
-            found.append(Passages(words, files.members, words.passages))
-        return found
-
-    def prepare(scope: Scope, index: ScopeIndex) -> None:
-        for each in findable_in(index):
-            each.words.settle()
-            if needs_word_lists(language):
-                each.words.vocabulary()
-        if meaning:
-            vector_index(scope, index.memories, meaning.encoder, changes_only=True)
-
-    with locked(scopes, prepare) as indexes:
-        findables = [each for index in indexes for each in findable_in(index)]
-        if needs_word_lists(language):
-            searched = [each.words for each in findables]
-            query = query._replace(forms=inflections(words_in(query.prompt), language, searched))
-        close = {}
-        if meaning:
-            from memory.core.search.meaning.vectors import closest
-
-            groups = [(scope, index.memories) for scope, index in zip(scopes, indexes, strict=True)]
-            groups.append((scopes[-1], indexes[-1].notes_of(notes_of)))
-            tables = [vector_index(scope, group, meaning.encoder).table for scope, group in groups]
-            close = closest(meaning.vector, tables, meaning.encoder.least_similarity)
-        snapshot = snapshot_of(scopes, indexes)
-        allowed, drafts = may_send(snapshot), snapshot.drafts.get(notes_of or "", {})
-
-        def is_wanted(source: Recallable) -> bool:
-            # An author's draft takes the place of the team's file.
-            replaced = isinstance(source, File) and drafts.get(source.path, source) != source
-            return allowed(source) and not replaced
-
-        return snapshot, query, rank(query, findables, close, is_wanted)
 
 
 class _Match(NamedTuple):

@@ -1,6 +1,6 @@
 """Serves a recall: corrections to what a run was sent, then new text that matches its prompt or files."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import filterfalse
 from typing import Any
@@ -18,13 +18,19 @@ from memory.core.access import require_project, with_inherited
 from memory.core.briefing.composing import hook_briefing, is_loaded
 from memory.core.briefing.plan import mark_references
 from memory.core.recall.packing import pack
-from memory.core.recall.plan import RecallPlan, render
-from memory.core.recall.ranking import find_candidates, read_query
+from memory.core.recall.pieces import Findable, Passages, PieceIndex
+from memory.core.recall.plan import Candidate, Recallable, RecallPlan, render
+from memory.core.recall.ranking import RecallQuery, rank, read_query
 from memory.core.recall.seen import GONE, WHOLE, Seen, corrections, is_bare_id, read_seen, seen_in, unseen
 from memory.core.runs import receipts
+from memory.core.search.indexes import FileWords
 from memory.core.search.meaning.backlog import meaning_of
-from memory.core.snapshot.current import current_snapshot
+from memory.core.search.meaning.index import Meaning, vector_index
+from memory.core.search.words.inflections import inflections, needs_word_lists
+from memory.core.search.words.terms import words_in
+from memory.core.snapshot.current import Snapshot, current_snapshot, snapshot_of
 from memory.core.snapshot.entry import Entry, File
+from memory.core.snapshot.scopes import ScopeIndex, locked
 from memory.models import References, Scope
 
 
@@ -185,3 +191,59 @@ def _already_sent(actor: Actor, scope: Scope, run: str, seen: Sequence[str] | No
         entries = filter(None, map(current_snapshot(with_inherited(actor, scope)).entry, unknown))
         had |= {entry.id: Seen(entry.id, entry.version, False) for entry in entries}
     return had
+
+
+def find_candidates(
+    scopes: Sequence[Scope],
+    query: RecallQuery,
+    meaning: Meaning | None,
+    may_send: Callable[[Snapshot], Callable[[Recallable], bool]],
+    *,
+    notes_of: str | None,
+) -> tuple[Snapshot, RecallQuery, list[Candidate]]:
+    """Returns the snapshot that was searched, the query with its inflections, and the pieces, best first.
+
+    `notes_of` is the author whose notes and drafts are searched too.
+    """
+    language = scopes[-1].language
+
+    def findable_in(index: ScopeIndex) -> list[Findable]:
+        found: list[Findable] = []
+        for group in (index.memories, index.notes_of(notes_of)):
+            found.append(group.index(PieceIndex).settle())
+        for files in index.files_for(notes_of):
+            words = files.index(FileWords)
+            words.settle()
+            found.append(Passages(words, files.members, words.passages))
+        return found
+
+    def prepare(scope: Scope, index: ScopeIndex) -> None:
+        for each in findable_in(index):
+            each.words.settle()
+            if needs_word_lists(language):
+                each.words.vocabulary()
+        if meaning:
+            vector_index(scope, index.memories, meaning.encoder, changes_only=True)
+
+    with locked(scopes, prepare) as indexes:
+        findables = [each for index in indexes for each in findable_in(index)]
+        if needs_word_lists(language):
+            searched = [each.words for each in findables]
+            query = query._replace(forms=inflections(words_in(query.prompt), language, searched))
+        close = {}
+        if meaning:
+            from memory.core.search.meaning.vectors import closest
+
+            groups = [(scope, index.memories) for scope, index in zip(scopes, indexes, strict=True)]
+            groups.append((scopes[-1], indexes[-1].notes_of(notes_of)))
+            tables = [vector_index(scope, group, meaning.encoder).table for scope, group in groups]
+            close = closest(meaning.vector, tables, meaning.encoder.least_similarity)
+        snapshot = snapshot_of(scopes, indexes)
+        allowed, drafts = may_send(snapshot), snapshot.drafts.get(notes_of or "", {})
+
+        def is_wanted(source: Recallable) -> bool:
+            # An author's draft takes the place of the team's file.
+            replaced = isinstance(source, File) and drafts.get(source.path, source) != source
+            return allowed(source) and not replaced
+
+        return snapshot, query, rank(query, findables, close, is_wanted)

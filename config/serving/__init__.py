@@ -1,1 +1,1 @@
-"""What stands between a socket and Django: the worker, its connections, and its threads."""
+"""The layer between the socket and Django: the worker process, its connections and its threads."""

@@ -1,4 +1,4 @@
-"""uvicorn's HTTP connection, with the deadlines and sizes that it lacks."""
+"""Adds timeouts and size limits to uvicorn's HTTP connection."""
 
 import asyncio
 import http
@@ -13,16 +13,16 @@ from memory.wire.http import encode
 
 # Longer than a load balancer's usual 60 s, so that it never sends into a connection that we are closing.
 IDLE_SECONDS = 75
-# For all of a request's head, and for a pause in its body.
+# The time allowed for sending all of a request's headers, and for any pause in its body.
 SENDING_SECONDS = 20
 READING_SECONDS = 60
 SLOWEST_BYTES_A_SECOND = 4 * KIB
 CHECK_SECONDS = 2
 
-# Room for the longest task or query in any script: a character takes up to 12 bytes in an address.
+# This fits the longest task or query in any language: a character takes up to 12 bytes in a URL.
 URL_BYTES = 56 * KIB
 HEADER_BYTES = 64 * KIB
-# The key in a request's scope under which the application finds what to answer instead.
+# The key in the ASGI scope that holds a refusal for the application to send as its reply.
 REFUSAL = "carryover.refusal"
 
 
@@ -45,7 +45,7 @@ def error_shape(refusal: Refusal) -> dict[str, str]:
 
 
 class Connection(HttpToolsProtocol):
-    """Dropped when the client is late with its part. The time that we take is never held against it."""
+    """Closes the connection if the client sends or reads too slowly. The server's time is not counted."""
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -84,7 +84,7 @@ class Connection(HttpToolsProtocol):
         super().resume_writing()
 
     def data_received(self, data: bytes) -> None:
-        # The parser keeps a header to itself until its end, however far off that is.
+        # The parser buffers a header until it ends, however long it is.
         self._held_bytes += len(data)
         super().data_received(data)
         if self._held_bytes > 2 * HEADER_BYTES:
@@ -103,7 +103,7 @@ class Connection(HttpToolsProtocol):
 
     def on_header(self, name: bytes, value: bytes) -> None:
         self._header_bytes += len(name) + len(value) + len(b": \r\n")
-        # Not a chunked body's trailers, which a proxy passes on unchecked.
+        # Ignore the trailers of a chunked body, because a proxy passes them on unchecked.
         if self._in_head and self._header_bytes <= HEADER_BYTES:
             super().on_header(name, value)
 

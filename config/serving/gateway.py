@@ -34,7 +34,7 @@ Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 Result = TypeVar("Result")
 
-# A larger body is taken only if Django asks for it, and then into a temporary file.
+# A larger body is read only if Django asks for it, and is then stored in a temporary file.
 SMALL_BODY_BYTES = 64 * KIB
 _MOST_BYTES = UPLOAD_BYTES + BODY_BYTES
 _PIECE_BYTES = 256 * KIB
@@ -45,7 +45,7 @@ class _ClientLeft(Exception):
 
 
 class _BodyWanted(BaseException):
-    """Not an Exception, so that it passes Django's handlers."""
+    """Raised when Django reads a body not yet received. It is no `Exception`, so Django cannot catch it."""
 
     def __init__(self, size: int) -> None:
         self.size = size
@@ -60,7 +60,7 @@ class _BodyToCome:
 
 @dataclass
 class _BodyLost:
-    """One that could not be stored. Each door then refuses it in its own way: as JSON, JSON-RPC or a page."""
+    """A body that could not be stored. REST, MCP and the dashboard each report that in their own format."""
 
     cause: OSError
 
@@ -95,7 +95,7 @@ class Gateway:
         self._turns = WeakValueDictionary[str, asyncio.Semaphore]()
 
     def waiting(self) -> dict[Lane, int]:
-        """How many requests have no thread yet."""
+        """Returns how many requests are waiting for a thread in each pool."""
         return {lane: max(0, given - THREADS[lane]) for lane, given in self._given.items()}
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
@@ -115,7 +115,7 @@ class Gateway:
             raise scope[REFUSAL]
         environ = _environ(scope)
         if self._metrics and scope["path"] == metrics.PATH:
-            # Outside Django and its pools, to answer under any host name and however busy they are.
+            # Answer this outside Django and the thread pools, so that it works for any host and under load.
             if scope["method"] not in ("GET", "HEAD"):
                 raise MethodNotAllowed("GET, HEAD")
             report = await asyncio.to_thread(self._metrics.report, environ.get("HTTP_AUTHORIZATION", ""))
@@ -137,7 +137,7 @@ class Gateway:
             most = wanted.size if chunked else length
         else:
             if "HTTP_EXPECT" in environ:
-                # The body will never come, and the next request would be taken for it.
+                # The body will never come, and the next request would be mistaken for it.
                 reply.headers.append(("Connection", "close"))
             return reply
         if most > _MOST_BYTES:
@@ -154,7 +154,7 @@ class Gateway:
             lane = lane_of(scope["method"], scope["path"], body)
             return await self._in(lane, contextvars.Context().run, self._run_again, environ, large)
         finally:
-            # On a full disk, closing fails as the writing did.
+            # On a full disk, closing the file fails too.
             with suppress(OSError):
                 large.close()
 
@@ -174,7 +174,7 @@ class Gateway:
             self._given[lane] -= 1
 
     async def _give_way_to_reads(self) -> None:
-        """All threads share one core, and after each change the next reads have more to do."""
+        """Waits while reads are queued. All threads share one core, and each write adds work for reads."""
         until = time.monotonic() + GIVE_WAY_SECONDS
         while self.waiting()[Lane.READS] and time.monotonic() < until:
             await asyncio.sleep(0.01)

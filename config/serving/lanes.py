@@ -16,9 +16,9 @@ class Lane(StrEnum):
 
 # Each thread keeps one database connection.
 THREADS = {Lane.READS: 5, Lane.WRITES: 3, Lane.LONG: 2}
-# Readers of a project wait while its new texts are indexed, and must leave threads for the other projects.
+# Limit one project's reads, so that other projects still get threads while it is being indexed.
 READS_A_PROJECT = 3
-# The longest that other work holds back while reads are queueing.
+# Other work waits at most this long for queued reads to go first.
 GIVE_WAY_SECONDS = 2
 
 _PROJECT = re.compile(r"/api/v1/projects/[^/]+|/o/[^/]+/p/[^/]+")
@@ -29,7 +29,7 @@ _POSTED_READ = re.compile(rf"{_SCOPE}/(?:briefing|recall)/?")
 
 
 def lane_of(method: str, path: str, body: bytes | None) -> Lane:
-    """`body` is None if it is a large one."""
+    """Chooses the thread pool for a request. `body` is None if it is too large to have been read yet."""
     if body is None:
         return Lane.LONG
     if method in ("GET", "HEAD"):
@@ -42,7 +42,7 @@ def lane_of(method: str, path: str, body: bytes | None) -> Lane:
 
 
 def project_of(path: str, authorization: str) -> str:
-    """Where the path names none, as for MCP, the key stands for it."""
+    """Identifies the request's project by its path, or by its API key if the path has none, as in MCP."""
     return found[0] if (found := _PROJECT.match(path)) else authorization
 
 

@@ -1,4 +1,4 @@
-"""`/metrics`, for Prometheus. Each worker counts in a file of its own, and any of them adds those up."""
+"""Serves `/metrics` for Prometheus. Each worker counts in its own file, and a request sums them all."""
 
 import os
 import secrets
@@ -17,20 +17,20 @@ PATH = "/metrics"
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 
 _SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 3, 10, 30)
-# A stranger's other methods would each add a series to every route.
+# Only these methods get their own label, or any caller could add series by inventing methods.
 _METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE")
 # The files are mapped into memory, and on a full disk a write to such a file kills the process.
 _IN_MEMORY = "/dev/shm"
 
 
 class Metrics:
-    """Made once, before the workers fork."""
+    """The server's Prometheus metrics. Create this once, before the workers fork."""
 
     def __init__(self, token: str) -> None:
         self._token = token.encode()
         under = _IN_MEMORY if os.access(_IN_MEMORY, os.W_OK) else None
         self._folder = tempfile.mkdtemp(prefix="carryover-metrics-", dir=under)
-        # The library reads this as it is imported.
+        # The Prometheus library reads this variable when it is imported.
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = self._folder
         import prometheus_client as prometheus
         from prometheus_client import multiprocess

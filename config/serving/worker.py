@@ -16,15 +16,15 @@ FINISHING_SECONDS = 30
 
 
 class Worker(base.Worker):  # type: ignore[misc]
-    """Unlike uvicorn's own, it keeps gunicorn's signal handlers, so a stop runs what `atexit` holds."""
+    """Unlike uvicorn's worker, this keeps gunicorn's signal handlers, so `atexit` functions run on stop."""
 
     def run(self) -> None:
         self.metrics: Metrics | None = self.app.metrics
         if self.metrics:
             self.metrics.start_worker()
-        # A read lets go of the interpreter at each query. Beside long work, it waits this long for it.
+        # A read releases the GIL at each query. A short interval gets it back quickly from a busy thread.
         sys.setswitchinterval(0.001)
-        # Nearly all that a request makes is freed without the collector.
+        # Collect garbage less often, since reference counting frees nearly all that a request creates.
         gc.set_threshold(20_000)
         self.gateway = Gateway(self.wsgi, self.metrics)
         config = uvicorn.Config(
@@ -37,10 +37,10 @@ class Worker(base.Worker):  # type: ignore[misc]
             log_level="error",
             access_log=False,
             server_header=False,
-            # The application has its own rule for which proxies it believes.
+            # The application decides for itself which proxies to trust.
             proxy_headers=False,
             timeout_keep_alive=IDLE_SECONDS,
-            # A connection stays with one worker. Made anew, it tends to go to the least busy.
+            # Close old connections to balance the load: a new one tends to go to the least busy worker.
             limit_connection_max_age=300,
             timeout_graceful_shutdown=FINISHING_SECONDS,
             timeout_notify=0,

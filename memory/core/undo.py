@@ -185,8 +185,8 @@ def _undo_files(change: Change, steps: Steps, undone: Undone, kept_paths: set[st
     spared_paths = {file.path for file in spared if not file.author}
     reverted = [file for file in files if file not in spared and file.path not in spared_paths]
     undone.reversed += len({file.path for file in reverted})
-    # A change to the team's file is merged into its drafts. So revert open drafts before the file,
-    # and those that the batch closed are reopened after it.
+    # A change to the team's file is merged into its drafts. So first revert the open drafts, then the
+    # file, and last reopen the drafts that the batch closed.
     closed = []
     for file in sorted(reverted, key=lambda file: not file.author):
         before = steps[file.pk][0]

@@ -21,7 +21,7 @@ from memory.core.snapshot.current import Snapshot, current_snapshot
 from memory.core.snapshot.entry import Entry
 from memory.models import Memory, References, Scope
 
-# More than a briefing's title, headings and closing counts ever take.
+# This exceeds the size of any briefing's title, headings and closing counts.
 _OVERHEAD_BYTES = 2_000
 _HASH_CHARS = 64
 _MOST_BUDGET_CACHED = 2 * limits.DEFAULT_BUDGET
@@ -33,7 +33,7 @@ class Briefing:
     text: str
     # How many notes were left out because they are held, flagged or another author's.
     withheld: int = 0
-    # What its receipt keeps.
+    # The ids and versions that the briefing's receipt stores.
     references: References = field(default_factory=References)
     # What the client passes to recall as `seen`, once it has printed the text.
     seen: Sequence[str] = ()
@@ -111,7 +111,7 @@ def compose(
     asked = (sizes, stable, recall, frozenset(each for each in loaded if len(each) == _HASH_CHARS))
     # The cache holds on to `marks`, so that no other object can reuse the `id` that is in the cache's key.
     marks = visibility.marks(actor, scopes, snapshot)
-    # Authors with no unreviewed text of their own share one answer. Each of the others has its own.
+    # Authors with no unreviewed text share one cached briefing. Every other author gets their own.
     own = visibility.own_author(actor, scope) if visibility.has_own_text(actor, scope, snapshot) else None
     question = ("briefing", asked, str(scope), scope.hold_learned, own, id(marks))
     return snapshot.derive(question, lambda: (composed(), marks))[0]

@@ -26,14 +26,14 @@ from memory.core.briefing.plan import (
 from memory.core.snapshot.entry import UNMARKED, Correction, Document, DocumentKind, Entry, Marks, Tier
 
 _LISTS_SHARE_PERCENT = 10
-# With less than this each, the files would show little but their headings.
+# If each file got less room than this, it would show little but its headings.
 _LEAST_SHARE_BYTES = 400
 _LONGEST_WORD_CHARS = 200
 _PRECEDENCE = [DocumentKind.ORGANIZATION_RULES, DocumentKind.RULES, DocumentKind.CONTEXT]
 
 
 class Queue(NamedTuple):
-    """Entries in order of rank. High memories are apart, because they get room before long files do."""
+    """Entries in rank order. High-importance ones are listed apart, as they get room before long files."""
 
     high: list[Entry]
     others: list[Entry]
@@ -69,7 +69,7 @@ def _by_relevance(entries: list[Entry], scores: Mapping[str, float]) -> tuple[li
 
 
 class _Extras(NamedTuple):
-    """What is sent extras with marked entries: the other sides of conflicts, and proposed corrections."""
+    """What is sent along with marked entries: the other sides of conflicts, and proposed corrections."""
 
     # The bytes of the notes' share that are left for the notes themselves.
     note_room: int
@@ -119,7 +119,7 @@ class _Room:
     entries: dict[str, Entry] = field(default_factory=dict)
     # Bytes set aside for the lists of file names and omitted titles.
     reserved: int = 0
-    # If so, the notes' heading has already been counted, with the corrections.
+    # True if the notes' heading has already been counted, together with the corrections.
     has_corrections: bool = False
 
     def admit(self, candidates: Iterable[Entry], most: int | None = None) -> None:
@@ -326,7 +326,7 @@ def _fitting(lines: Iterable[str], room: int) -> tuple[int, int]:
 
 
 def _whole_files(documents: Sequence[Document]) -> list[Excerpt]:
-    """The documents that say something, uncut and in the order printed."""
+    """Returns the documents that are not empty, uncut and in the order in which they are printed."""
     return [
         Excerpt(document, len(document.text))
         for kind in DocumentKind

@@ -64,7 +64,7 @@ class Material:
 
 @dataclass(frozen=True, slots=True)
 class Excerpt:
-    """The first `chars` characters of a document. With none, the document is left out."""
+    """The first `chars` characters of a document. If `chars` is 0, the document is left out."""
 
     document: Document
     chars: int
@@ -128,7 +128,7 @@ _DOCUMENT_NAMES = {
     DocumentKind.RULES: "rules.md",
 }
 
-# A name of 100 four-byte characters would take half of the least budget.
+# A name of 100 four-byte characters would take half of the smallest allowed budget.
 _PROJECT_BYTES = 120
 # Code fences, and the HTML blocks that a blank line does not end.
 _BLOCK_EDGE = re.compile(

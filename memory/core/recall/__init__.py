@@ -1,1 +1,1 @@
-"""The few things that matter at a prompt or a file: which they are, how much of them fits, and the text."""
+"""Recall: chooses the few texts that matter for a prompt or a file, and fits them into a budget."""

@@ -42,7 +42,7 @@ class _Room:
 
     def __init__(self, budget: int, marks: Mapping[str, Marks]) -> None:
         self.free, self.marks = budget * BYTES_PER_TOKEN, marks
-        # What is left of the share for all that agents wrote or caused.
+        # The bytes left in the notes' share, which covers all text that agents wrote or caused.
         self.note_bytes = self.free // _NOTES_PART
         self._teams_share = self.free - self.note_bytes
         self.notices: list[Notice] = []
@@ -74,7 +74,7 @@ class _Room:
             self.corrections[correction.memory_id] = correction
 
     def correct(self, edit: Edit) -> None:
-        """Sends the whole new text, or waits for the next recall if other edits have taken the room.
+        """Sends an edited text whole, or leaves it for the next recall if other edits took the room.
 
         If it is too large even alone, sends the changed pieces, and a notice if those do not tell it all.
         """
@@ -195,7 +195,7 @@ def _other_sides(room: _Room, source: Recallable, unsent: Callable[[str], Entry 
 
 
 def _shortened(sent: Sent, room: int) -> Sent:
-    """The start of a best match that is larger than the whole budget."""
+    """Returns the start of the best match, for when it is larger than the whole budget."""
     (start, _), text = sent.stretches[-1]
     text = text.encode()[: room // 2].decode(errors="ignore").rsplit(" ", 1)[0]
     return replace(sent, stretches=[Stretch((start, start + len(text)), text)])

@@ -20,9 +20,9 @@ WHOLE_CHARS = 400
 # A line this short says little without the one before it.
 LEAST_CHARS = 60
 INTRODUCTION_CHARS = 180
-# Past this, a piece ends at the next nested bullet, numbered step, table row or code block.
+# Once a piece is this long, it ends at the next nested bullet, numbered step, table row or code block.
 ENOUGH_CHARS = 600
-# Past this, a paragraph is cut between lines or sentences.
+# A paragraph longer than this is cut between lines or sentences.
 MOST_CHARS = 1_500
 
 _FENCE = re.compile(r"\s*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}|~{3,})")
@@ -116,13 +116,13 @@ _FEE = 40
 
 
 _OBLIGATION = re.compile(r"\b(must|never|always|do not|don't|should|avoid|prefer|required?|only)\b", re.I)
-# "When adding a field, …" is a rule for a kind of work, in words that a task seldom repeats.
+# Matches rules such as "When adding a field, …", whose words a task seldom repeats.
 _OCCASION = re.compile(
     r"\b(when|whenever|before|after|if)( you( are)?)? "
     r"(add|chang|modif|writ|creat|edit|updat|remov|introduc|touch|mov|renam)",
     re.I,
 )
-# Added to a piece's merit if it: obliges, names an occasion, has code, is a file's, is of high importance.
+# Merit bonuses for a piece that: is a rule, says when it applies, has code, is from a file, is important.
 OBLIGATION, OCCASION, CODE, REFERENCE, HIGH = 0.4, 1.1, -0.2, -0.7, 0.3
 
 Patterns = tuple[str, ...]
@@ -227,7 +227,7 @@ class PieceIndex:
 
 
 class Passages(NamedTuple):
-    """A scope's files, as search has already cut them."""
+    """A scope's files, using the passages into which search has already cut them."""
 
     words: Words
     files: Mapping[str, File]

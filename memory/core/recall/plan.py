@@ -1,4 +1,4 @@
-"""What a recall is made of, and its text. Packing measures the same pieces that `render` joins."""
+"""The parts of a recall, and how they become text. Packing measures the same pieces that `render` joins."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ Recallable = Entry | File
 
 
 class Stretch(NamedTuple):
-    """Some of a memory's content, or of a file."""
+    """A span of a memory's content or of a file."""
 
     span: Span
     text: str
@@ -72,14 +72,14 @@ class NoticeKind(StrEnum):
     DISPUTED = "disputed"
     OUTDATED = "outdated"
     CONFLICT = "conflict"
-    # Its conflict is over, and another mark remains.
+    # Its conflict has been resolved, but it still has another warning mark.
     RESOLVED = "resolved"
     CLEARED = "cleared"
     EDITED = "edited"
     HELD = "held"
-    # A note whose text a memory now has.
+    # It is a note, and a memory now has its text.
     ACCEPTED = "accepted"
-    # A draft whose text the team's file now has.
+    # It is a draft, and the team's file now has its text.
     APPROVED = "approved"
     ARCHIVED = "archived"
     EXPIRED = "expired"
@@ -97,7 +97,7 @@ class Notice(NamedTuple):
 
 
 class Edit(NamedTuple):
-    """An edit to tell a run of: the whole new text or, if that does not fit, only the changed pieces."""
+    """An edit to report to a run: the whole new text or, if that does not fit, only the changed pieces."""
 
     whole: Sent | None
     changed: Sequence[Sent]

@@ -246,7 +246,7 @@ def _match(
 
 
 def _best(scores: Mapping[str, float], count: int) -> list[str]:
-    """The keys of the best scores, unordered. Ties go by key, so that every worker answers alike."""
+    """Returns the best-scoring keys, unordered. Ties are broken by key, so that all workers agree."""
     if len(scores) <= count:
         return list(scores)
     least = sorted(scores.values())[-count]
@@ -269,7 +269,7 @@ def _is_about_the_project(query: RecallQuery, match: _Match, indexes: Sequence[F
     if not known:
         return False
     chance = min(0.75, max(index.words.term_count for index in indexes) / 1_300)
-    # An agent that opens files is at work on the project.
+    # If the agent opens files, assume that it is working on the project.
     return (
         bool(query.opened)
         or query.names_code

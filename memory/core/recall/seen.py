@@ -72,7 +72,7 @@ def _whole_memory(memory_id: str, version: int, mark: str) -> str:
 
 
 def read_seen(items: Iterable[str]) -> dict[str, Seen]:
-    """By id. A later item adds to an earlier one of the same version, and otherwise replaces it."""
+    """Parses `seen` into a map by id. A later item extends one of the same version, or else replaces it."""
     found: dict[str, Seen] = {}
     for item in items:
         later = _read_short(item) if len(item) <= _SHORT_CHARS else _read(item)
@@ -94,7 +94,7 @@ def _read(item: str) -> Seen:
     return Seen(seen_id, int(version), kind == "f", mark, spans)
 
 
-# A run hands back the same items at every call, and the runs of a project share most of theirs.
+# Parsing is cached, since a run sends the same items at every call, and runs share most of them.
 _read_short = lru_cache(maxsize=10_000)(_read)
 
 
@@ -228,7 +228,7 @@ def _why_gone(memory: Memory) -> NoticeKind:
 
 
 def _as_sent(snapshot: Snapshot, seen: Mapping[str, Seen]) -> dict[str, Revision]:
-    """By id, the versions that the run had of the memories which have a newer one."""
+    """For each memory that has since been edited, returns the version that the run was sent, by id."""
     behind = [
         pk for pk, had in seen.items() if (entry := snapshot.entry(pk)) and entry.version != had.version
     ]

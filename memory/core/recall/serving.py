@@ -63,7 +63,7 @@ def serve_recall(
     seen: Sequence[str] | None = None,
     **asked: Any,
 ) -> Recall:
-    """`asked` is what `compose_recall` takes. The prompt and the paths are stored nowhere."""
+    """Composes a recall from the arguments in `asked`. The prompt and the paths are never stored."""
     labels, warnings = receipts.clean_labels(actor, run=run, client=client, event=event, parent=parent)
     if not labels["run"]:
         raise Invalid.about("run", "must not be blank: it is how a run is sent nothing twice.")
@@ -95,7 +95,7 @@ def compose_recall(
     seen: Mapping[str, Seen],
     loaded: Collection[str] = (),
 ) -> Recall:
-    """Only a prompt's start counts. `loaded` are the hashes of the files that the client loads by itself."""
+    """Uses only the start of the prompt. `loaded` has the hashes of files that the client loads itself."""
     scopes = with_inherited(actor, scope)
     require_project(scope, "recall")
     clean_number(budget, "budget", least=limits.LEAST_BUDGET, most=limits.MOST_BUDGET)

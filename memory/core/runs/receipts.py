@@ -33,7 +33,7 @@ from memory.database import background_writes
 from memory.database.direct_sql import execute
 from memory.models import LastSent, Receipt, References, Run, Scope, SharedReferences
 
-# A worker assumes for a minute that a shared row which it wrote still exists, so keep it well beyond that.
+# Keep unused shared references well over a minute, as a worker assumes for that long that they exist.
 _KEEP_UNUSED_REFERENCES = timedelta(minutes=5)
 # Requests wait while runs are deleted, so a larger surplus is left to the hourly sweep.
 _MOST_DELETED_IN_A_REQUEST = 500

@@ -8,7 +8,7 @@ from memory.core.search.words.text_index import TextIndex
 from memory.core.snapshot.entry import Entry, File
 from memory.models import KnowledgeFile
 
-# Few, because each file may be megabytes long.
+# This number is small because each file may be megabytes long.
 _FILES_PER_QUERY = 8
 
 
@@ -22,7 +22,7 @@ class EntryWords(TextIndex):
 
 
 class FileWords(PassageIndex):
-    """It reads a file's text from the database when it is first searched."""
+    """A keyword index of files. It loads a file's text from the database when it is first searched."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -1,1 +1,1 @@
-"""Finding look-alikes: memories and notes that duplicate or contradict each other."""
+"""Finds look-alikes, which are memories and notes that duplicate or contradict each other."""

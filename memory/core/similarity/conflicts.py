@@ -1,4 +1,4 @@
-"""Which texts contradict each other, leaving out the pairs of which a reviewer has kept both."""
+"""Finds which texts contradict each other, except pairs for which a reviewer chose "Keep both"."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
@@ -29,7 +29,7 @@ def undecided_conflicts(
 def _find(
     scopes: Sequence[Scope], snapshot: Snapshot, only: Collection[str] | None
 ) -> tuple[Conflicts, bool]:
-    """The conflicts, and whether they stay true for as long as the snapshot does."""
+    """Return the conflicts, and whether the result can be cached with the snapshot."""
     lists = [pairs.current(scopes, snapshot)]
     if len(scopes) > 1 and len(snapshot.inherited) > 1:
         lists.append(pairs.current(scopes[:1], current_snapshot(scopes[:1])))

@@ -32,7 +32,7 @@ _SYNONYMS = {
 
 
 def _lookup_terms(statement: Statement, where: str) -> list[str]:
-    """The terms to index it by. Of too many, take the lowest hashes, so similar texts pick the same ones."""
+    """Return the terms to index it by. If there are too many, similar texts pick the same lowest hashes."""
     terms = list(dict.fromkeys(statement.terms))
     if len(terms) > MOST_LOOKUP_TERMS:
         by_hash = dict(zip(map(crc32, map(str.encode, terms)), terms, strict=True))
@@ -70,7 +70,7 @@ class LikenessIndex:
     def look_alikes(
         self, title: str, content: str, paths: Sequence[str] = (), *, but: str = ""
     ) -> list[tuple[str, Reason]]:
-        """The closest few, best first."""
+        """Return the few most similar texts, best first."""
         self.settle()
         if not self._statements:
             return []

@@ -20,7 +20,7 @@ class Likeness(NamedTuple):
 
 
 class _Side(NamedTuple):
-    """`own` are the terms that the other statement lacks, or has fewer times."""
+    """One of two compared statements. `own` are the terms that the other lacks, or has fewer times."""
 
     statement: Statement
     own: set[str]

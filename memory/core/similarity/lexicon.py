@@ -49,10 +49,10 @@ VERBS = _LIGHT_VERBS | _stems(
     depend belong handle accept expect open close cost default lead maintain manage rotate reset"""
 )
 
-# Only one subject can do these to a thing, so a second subject contradicts the first.
+# Only one subject can do these verbs to a thing, so a second subject contradicts the first.
 SOLE_ROLES = _stems("own lead maintain manage approve")
 
-# A text that opens with one of these leaves its subject to its title.
+# If a text opens with one of these words, its subject is taken from its title.
 SUBJECTLESS = _listed("it its is has runs uses listens lives needs requires expires returns owned hosted")
 
 # A text that opens with one of these is an instruction, which has no subject.

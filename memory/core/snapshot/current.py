@@ -69,7 +69,7 @@ class Snapshot:
 
     @cached_property
     def memories(self) -> list[Entry]:
-        """They are sorted here once, which makes the sort in each briefing a single pass."""
+        """Returns the memories already sorted, so that sorting them for each briefing takes one pass."""
         return sorted([*self.inherited.values(), *self.own.values()], key=attrgetter("sort_key"))
 
     @cached_property
@@ -95,7 +95,7 @@ class Snapshot:
 
 
 def current_snapshot(scopes: Sequence[Scope]) -> Snapshot:
-    """If nothing has changed this takes no lock, so a request that is building an index cannot delay it."""
+    """Returns the snapshot. It takes no lock if nothing changed, so building an index cannot delay it."""
     indexes, time = unlocked(scopes), timezone.now()
     if not any(has_passed(index.next_expiry, time) for index in indexes):
         last = _latest(indexes)

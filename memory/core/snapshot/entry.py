@@ -59,7 +59,7 @@ class Marks:
 
     @cached_property
     def size(self) -> int:
-        """The bytes of the suffix. It is cached, because each briefing measures every mark of the project."""
+        """The size of the suffix in bytes. It is cached, because each briefing measures every mark."""
         return byte_size(self.suffix)
 
 
@@ -189,7 +189,7 @@ class File:
 def entry_of(
     fact: Any, memory_id: str, organization: bool, created: float = 0, authors: Iterable[str] = ()
 ) -> Entry:
-    """`fact` is a row of a memory or of a revision."""
+    """Builds an `Entry` from `fact`, which is the row of a memory or of a revision."""
     origin = Origin(**getattr(fact, "origin", None) or {})
     return Entry(
         id=memory_id,

@@ -45,7 +45,7 @@ class TurnLock:
 
 
 class ScopeIndex:
-    """Use it only through `locked`."""
+    """One scope's active data in memory. Use it only through `locked`."""
 
     def __init__(self) -> None:
         self.lock = TurnLock()
@@ -57,7 +57,7 @@ class ScopeIndex:
         # The latest snapshot, with the states of the indexes that it was made from.
         self.latest: tuple[list[object], Any] = ([], None)
         self.version: int | None = None
-        # The version at which each model's rows last changed, by its name. "" has the version of the load.
+        # For each model's name, the version at which its rows last changed. The key "" is the first load.
         self.changed_at: dict[str, int] = {}
         self.next_expiry: datetime | None = None
         self.memories = Group[Entry]()
@@ -135,7 +135,7 @@ class ScopeIndex:
                 self.notes[author].remove(memory_id)
 
     def _drop_expired(self, time: datetime) -> None:
-        """Go by the clock, because the write that archives expired memories may fail."""
+        """Drop expired memories by checking the time, because the write that archives them may fail."""
         if not has_passed(self.next_expiry, time):
             return
         self.state = object()

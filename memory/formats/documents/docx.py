@@ -75,7 +75,7 @@ def _parse(archive: ZipFile, path: str) -> Any:
 
 def _rewrite(name: str, archive: ZipFile) -> tuple[BytesIO, list[str]]:
     roots = {path: _parse(archive, path) for path in filter(_WITH_TEXT.fullmatch, archive.namelist())}
-    # Strict and transitional files differ in their namespace.
+    # DOCX has two variants, Strict and Transitional, and each has its own XML namespace.
     w = next((root.tag[: root.tag.find("}") + 1] for root in roots.values()), "")
     rewriter = Rewriter(w, _parse(archive, "word/styles.xml"), _parse(archive, "word/numbering.xml"))
     buffer = BytesIO()

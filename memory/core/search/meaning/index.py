@@ -68,7 +68,7 @@ class VectorIndex:
             self._fetch(new)
 
     def _fetch(self, new: set[str]) -> None:
-        """Look up the `new` keys, and older ones whose vector has appeared. So a backlog slows no search."""
+        """Load vectors for the `new` keys and any stored since, without rechecking the whole backlog."""
         stored = StoredVector.objects.filter(scope=self._scope_id, model=self._encoder.id)
         fresh = dict(stored.filter(pk__gt=self._last_vector_id).values_list("text_key", "pk"))
         wanted = [(key, t.text_key) for key, t in self.missing.items() if key in new or t.text_key in fresh]

@@ -15,7 +15,7 @@ logger = logging.getLogger(__name__)
 
 @dataclass
 class Model:
-    """With neither `encoder` nor `problem`, it is still loading."""
+    """The state of the model. If it has neither `encoder` nor `problem`, it is still loading."""
 
     name: str
     encoder: "Encoder | None" = None

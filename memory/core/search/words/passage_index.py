@@ -225,7 +225,7 @@ class PassageIndex:
         ]
 
     def literal_matches(self, literal: str) -> dict[str, int]:
-        """No folded copy of the passages is kept, so fold only those that have all the literal's words."""
+        """Find the passages that contain `literal`. Only those with all its words are folded and checked."""
         numbers: Iterable[int] = (number for number, used in enumerate(self._in_use) if used)
         if rows := sorted((self._halves(term)[0] for term in terms(literal)), key=len):
             numbers = set(rows[0]).intersection(*rows[1:]) | self._irregular

@@ -143,7 +143,7 @@ class TextIndex:
 
 
 def literal_counts(literal: str, texts: Iterable[tuple[str, str]]) -> dict[str, int]:
-    """`EXACT` or `IN_A_NAME` for each folded text that has the literal. Part of a longer word is no match."""
+    """Score each folded text that has the literal as `EXACT` or `IN_A_NAME`. Partial words do not match."""
     whole = re.compile(standing_alone(literal))
     exact = re.compile(rf"(?<!\w[-_]){whole.pattern}(?![-_]\w)")
     return {

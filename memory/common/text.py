@@ -61,7 +61,7 @@ def digest(text: str) -> str:
 
 
 def paths_key(paths: Sequence[str]) -> str:
-    """A key for comparing lists of patterns. Order is ignored, except between those with and without `!`."""
+    """A key for comparing pattern lists. Order matters only between an exclusion (`!`) and an inclusion."""
     runs = groupby(paths, key=lambda pattern: pattern.startswith("!"))
     return "".join(f"\n{pattern}" for _, run in runs for pattern in sorted(run))
 

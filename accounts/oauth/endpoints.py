@@ -114,7 +114,7 @@ def token(request: HttpRequest) -> HttpResponse:
 
 @_oauth_endpoint
 def revoke(request: HttpRequest) -> HttpResponse:
-    """How the command line ends a login, or the key of an approved command (RFC 7009)."""
+    """Revokes the key of a command-line login, or of an approved command (RFC 7009)."""
     _require_command_line(request)
     if not request.POST.get("token"):
         raise Invalid("Send the key to revoke as `token`.")

@@ -89,7 +89,7 @@ class Confirmation(models.Model):
 
     note = models.ForeignKey(Memory, models.CASCADE, related_name="confirmed_by", db_index=False)
     key = models.ForeignKey(ApiKey, models.SET_NULL, null=True, related_name="+")
-    # A digest of the run's label.
+    # A hash of the run's label.
     run = models.CharField(max_length=64)
 
     class Meta:

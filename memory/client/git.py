@@ -1,12 +1,12 @@
 """Runs git in a checkout, and turns its errors into messages for the user."""
 
 import os
-import re
 import subprocess
 from collections.abc import Collection
 from pathlib import Path
 
 from memory.client.failures import Failure
+from memory.common.origins import repository_name
 
 
 class Git:
@@ -43,8 +43,7 @@ class Git:
         """Returns `name@first commit`, the same in every clone. A shallow clone gives only the name."""
         remote = self.text("config", "--get", "remote.origin.url", fine=(0, 1)).partition("?")[0]
         place = remote or str((self.root / self.text("rev-parse", "--git-common-dir")).resolve())
-        last = re.split(r"[/:\\]", place.rstrip("/").removesuffix(".git").rstrip("/\\"))[-1]
-        name = re.sub(r"[^\w.-]", "-", last.lower())[:100]
+        name = repository_name(place)
         if self.text("rev-parse", "--is-shallow-repository") == "true":
             return name
         first = self.text("rev-list", "--first-parent", "--max-parents=0", "--ignore-missing", "HEAD", "--")

@@ -1,6 +1,7 @@
 """Where an imported memory came from."""
 
 import hashlib
+import re
 from typing import NamedTuple
 
 REPOSITORY = r"[\w.-]{0,100}(@[0-9a-f]{1,64})?"
@@ -24,6 +25,12 @@ class Origin(NamedTuple):
         """Whether the repository's name or first commit matches. Either can change or be missing."""
         parts = zip(self.repository.split("@"), repository.split("@"), strict=False)
         return not (self.repository and repository) or any(own and own == other for own, other in parts)
+
+
+def repository_name(place: str) -> str:
+    """Returns the name of the repository at a URL or in a folder."""
+    last = re.split(r"[/:\\]", place.rstrip("/").removesuffix(".git").rstrip("/\\"))[-1]
+    return re.sub(r"[^\w.-]", "-", last.lower())[:100]
 
 
 def file_hash(data: bytes) -> str:

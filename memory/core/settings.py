@@ -22,6 +22,14 @@ _RANGES = {
     "review_after_days": (1, limits.MOST_REVIEW_DAYS),
 }
 SETTINGS = (*_RANGES, "hold_learned", "language")
+# What the settings form calls each one. Messages use the same words.
+LABELS = {
+    "max_memories": "Memory slots",
+    "briefing_budget": "Briefing budget",
+    "review_after_days": "Review after days",
+    "hold_learned": "Hold learned memories for review",
+    "language": "Language",
+}
 
 
 def create_project(actor: Actor, *, name: str, **details: str) -> Scope:

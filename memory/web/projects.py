@@ -22,7 +22,7 @@ from memory.core.memories import shared_facts
 from memory.core.memories.slots import usage_by_project
 from memory.core.review.tally import organization_tally
 from memory.core.search.meaning import backlog
-from memory.core.settings import SETTINGS, configure, create_project
+from memory.core.settings import LABELS, SETTINGS, configure, create_project
 from memory.models import Scope
 from memory.web.confirmations import confirm_pruning
 from memory.web.feedback import done, with_effects
@@ -90,7 +90,7 @@ class ProjectForm(forms.Form):
 
 class SlotsForm(forms.Form):
     max_memories = forms.IntegerField(
-        label="Memory slots",
+        label=LABELS["max_memories"],
         help_text=f"The most active memories, from {limits.LEAST_SLOTS} to {limits.MOST_SLOTS:,}. "
         "Archived memories and learned notes take no slot.",
     )
@@ -98,7 +98,7 @@ class SlotsForm(forms.Form):
 
 class ProjectSettingsForm(SlotsForm, ProjectForm):
     hold_learned = forms.BooleanField(
-        label="Hold learned memories for review",
+        label=LABELS["hold_learned"],
         required=False,
         help_text="What an agent learns always waits for a reviewer before it reaches the team. "
         "With this on, it does not reach its author’s own agents either.",

@@ -20,15 +20,16 @@ from django_htmx.http import HttpResponseClientRedirect, reswap
 
 from accounts.actor import Actor
 from memory.common import limits
+from memory.common.origins import repository_name
 from memory.common.refusals import ChooseUser, Invalid, LimitReached, MemoryFull, TooLarge
 from memory.common.vocabulary import Category, Importance
 from memory.core.access import Need, allows, require
 from memory.core.briefing.composing import budget_warnings
+from memory.core.files.diffs import diff_lines
 from memory.core.transfer.export.exporting import export
 from memory.core.transfer.importing.imports import Choice, ImportRequest, preview_import, run_import
 from memory.core.transfer.rows import Destination, Import
 from memory.formats.export.kinds import Format
-from memory.formats.imports.drafts import Split
 from memory.formats.imports.sources import Upload, named, users_in
 from memory.formats.instruction_files import AGENT_FOLDERS, WORKTREES
 from memory.formats.uploads import TAKEN_FROM_FOLDERS, TOO_MANY_BYTES, TOO_MANY_FILES
@@ -76,10 +77,10 @@ def read_submission(request: HttpRequest) -> Submission:
         raise TooLarge(TOO_MANY_BYTES)
     data = request.POST
     uploads = named([Upload(file.name or "", file.read()) for file in files], data.get("names", ""))
-    split = data.get("split", Split.SECTION)
+    split = data.get("split", "")
     files_fingerprint = _fingerprint([(name, hashlib.sha256(sent).hexdigest()) for name, sent in uploads])
     user = data.get("user", "") if data.get("user_for") == files_fingerprint else ""
-    fingerprint = _fingerprint([files_fingerprint, split, user])
+    fingerprint = _fingerprint([files_fingerprint, split, user, data.get("folder"), data.get("repository")])
     is_previewed = data.get("previewed") == fingerprint
     choices = _choices(data) if is_previewed else {}
     wanted = ImportRequest(
@@ -90,6 +91,8 @@ def read_submission(request: HttpRequest) -> Submission:
         choices,
         raise_limit=is_previewed and data.get("action") == "raise",
         user=user,
+        repository=repository_name(data.get("repository", "")),
+        folder=data.get("folder", ""),
     )
     return Submission(wanted, fingerprint, is_previewed, files_fingerprint)
 
@@ -160,7 +163,14 @@ def _preview(
     context = {
         "result": result,
         "page": rows,
-        "rows": [(row, choices.get(row.index, Choice())) for row in rows],
+        "rows": [
+            (
+                row,
+                choices.get(row.index, Choice()),
+                row.before and diff_lines(row.before.content, row.memory.content),
+            )
+            for row in rows
+        ],
         "choices": pack_choices(choices),
         "submission": submission,
         "users": users_in(result.files),

@@ -200,6 +200,8 @@
   });
 
   const endedLogin = (xhr) => xhr.getResponseHeader("HX-Redirect")?.startsWith(`${login}?`);
+  // A browser cannot put chosen files back, so no draft can hold them.
+  const holdsFiles = (form) => [...form.querySelectorAll("[type=file]")].some((field) => field.files.length);
   const sentValues = new WeakMap();
 
   on("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
@@ -221,7 +223,7 @@
     const { xhr, elt } = event.detail;
     if (!endedLogin(xhr)) {
       if (xhr.status < 300 && sentValues.has(xhr)) markSaved(elt, sentValues.get(xhr));
-    } else if ([...document.forms].some((form) => isUnsaved(form))) {
+    } else if ([...document.forms].some((form) => isUnsaved(form) || holdsFiles(form))) {
       // Do not redirect to the login page, which would lose the open forms.
       event.preventDefault();
       const link = make("a", { href: xhr.getResponseHeader("HX-Redirect"), target: "_blank", textContent: "Log in again in a new tab" });

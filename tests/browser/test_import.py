@@ -48,7 +48,7 @@ def test_a_long_preview_by_keyboard(open_page, member, scope):
     summary = page.locator("#import-summary")
     choose(page, "# Facts\n" + "\n".join(f"- Fact {n}" for n in range(250)))
     expect(summary).to_contain_text("1 needed")
-    page.get_by_label("One memory per").press("ArrowDown")
+    page.get_by_label("One memory per").press("End")
     expect(summary).to_contain_text("250 needed, 100 free")
     button(page, "Import").press("Enter")
     expect(page.get_by_text("Nothing was imported")).to_be_focused()

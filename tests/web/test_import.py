@@ -138,3 +138,55 @@ def test_an_import_that_outgrows_a_budget_says_so(client, admin, scope):
     text = "# Fact\nShort."
     reply = send(client, text, **carried(send(client, text)), action="confirm")
     assert "no longer hold all instructions" in client.get(reply["HX-Redirect"]).text
+
+
+def confirm(client, text=NOTES, **fields):
+    return send(client, text, **carried(send(client, text, **fields)), **fields, action="confirm")
+
+
+def stored():
+    return sorted(Memory.objects.values_list("content", "importance", "paths", "version"))
+
+
+@pytest.mark.parametrize("first", [{"importance": "low"}, {"split": "bullet"}])
+def test_importing_again_with_the_form_untouched_changes_nothing(client, first):
+    text = "# Git\n- Sign commits\n- Never rebase\n\n# Git\n- Sign commits\n- Never rebase"
+    confirm(client, text, **first)
+    before = stored()
+    # A browser sends a select's selected option, or else its first.
+    form = dict(re.findall(r'<select id="(split|importance)".*?<option value="(\w*)"', client.get(URL).text))
+    confirm(client, text, **form)
+    assert (len(form), stored()) == (2, before)
+
+
+@pytest.mark.parametrize("front", ["paths: api/**", "paths: '*.py'"])
+def test_a_row_with_paths_cannot_be_sent_to_the_instructions(client, member, scope, front):
+    text = f"---\n{front}\n---\n# Api\nReply with JSON."
+    row = {"row": [0], "keep-0": "on", "destination-0": "rules.md"}
+    assert "Import it as a memory" in confirm(client, text, **row).text
+    assert get_file(member, scope, "rules.md").content == ""
+
+
+@pytest.mark.parametrize("folders", [("fe", "be"), ("", "")])
+def test_another_file_of_the_same_name_and_headings_is_kept_beside_the_first(client, folders):
+    layout = "# About\nGuidance for agents.\n# Tests\n{}\n# Style\n{}"
+    front, back = layout.format("Run npm test", "Use prettier"), layout.format("Run pytest", "Use black")
+    confirm(client, front, folder=folders[0])
+    confirm(client, back, folder=folders[1])
+    before = stored()
+    assert len(before) == 5
+    confirm(client, front, folder=folders[0])
+    confirm(client, back, folder=folders[1])
+    assert stored() == before
+
+
+@pytest.mark.parametrize("folder", ["api", ""])
+def test_a_subfolder_or_file_of_an_imported_checkout_updates_it_and_shows_how(client, folder):
+    confirm(client, names="src/api/AGENTS.md", repository="git@example.com:acme/shop.git")
+    changed = NOTES.replace("No tabs.", "Spaces only.")
+    preview = send(client, changed, folder=folder).text
+    assert "0 new memories, 1 updated, 3 repeats skipped" in preview
+    assert preview.count("<h3>src/api/AGENTS.md</h3>") == 1
+    assert "No tabs." in re.sub("<.*?>", "", preview)
+    confirm(client, changed, folder=folder)
+    assert [memory.paths for memory in Memory.objects.all()] == [["src/api/**"]] * 4

@@ -48,7 +48,8 @@ class Row:
     revisions: Sequence[Revision] = ()
     flags: Sequence[Flag] = ()
     confirmed_at: datetime | None = None
-    # These three are set only when ordinary files are imported.
+    # The rest are set only when ordinary files are imported. `before` is the matched memory as it was.
+    before: Memory | None = None
     is_update: bool = False
     states_importance: bool = False
     origin: Origin = field(default_factory=Origin)
@@ -71,6 +72,12 @@ class Row:
             None,
             self.repeats.expires_at,
         )
+
+    @property
+    def is_limited(self) -> bool:
+        """Whether the row applies only in some cases, which an instructions file cannot express."""
+        memory = self.memory
+        return bool(memory.paths or memory.expires_at or self.origin.description or self.is_archived)
 
     @property
     def is_named(self) -> bool:

@@ -145,7 +145,7 @@ def _read(
         return SourceFile(name, file_hash(data), tokens(len(data)), reading)
 
     def known(file: SourceFile) -> int:
-        keys = {content_key(draft.content) for draft in file.reading.drafts}
+        keys = [content_key(draft.content) for draft in file.reading.drafts]
         return sum(key in stored for key in keys)
 
     file = split_by(split or Split.SECTION)

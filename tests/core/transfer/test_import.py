@@ -155,7 +155,7 @@ def test_undo_spares_later_work_and_a_member_cannot_undo_settings(admin, member,
     reports.decide_finding(admin, scope, str(scope.findings.get().pk), status="resolved")
     code_maps.put_map(admin, scope, "web", {"routes": [], "models": [], "components": [], "warnings": []})
     spared = undo_import(member, scope, str(batch)).spared
-    assert {"Paid twice", "the code map web", "the setting maxMemories"} <= set(spared)
+    assert {"Paid twice", "the code map web", "the setting “Memory slots”"} <= set(spared)
 
 
 def test_between_the_organization_and_a_project(admin, scope, org_scope):

@@ -103,7 +103,7 @@ def test_the_highest_limit_holds(client, admin, scope, lost, monkeypatch):
 def test_undo_keeps_a_limit_that_newer_memories_need(admin, scope, lost):
     batch = pruned.restore_pruned(admin, scope).batch
     add_many(admin, scope, 2)
-    assert undo(admin, str(batch)).spared == ["the setting maxMemories"]
+    assert undo(admin, str(batch)).spared == ["the setting “Memory slots”"]
     assert state(scope) == (50, 12)
 
 

@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import count
 
-from pydantic.alias_generators import to_camel
-
 from accounts.actor import Actor
 from memory.common import knowledge_paths, limits
 from memory.common.refusals import LimitReached, MemoryFull
@@ -19,7 +17,7 @@ from memory.core.files.diffs import merge
 from memory.core.memories import records, slots
 from memory.core.memories.records import KEY_CHARS, reject, rejected_keys
 from memory.core.memories.slots import slots_used
-from memory.core.settings import apply_settings
+from memory.core.settings import LABELS, apply_settings
 from memory.core.transfer.export import details, reviews
 from memory.core.transfer.export.unpacking import IMPORTED_AUTHOR, Unpacked, UnpackedFile
 from memory.core.transfer.rows import Destination, Import, Row, mark_repeats
@@ -125,8 +123,8 @@ def _apply_settings(change: Change, scope: Scope, unpacked: Unpacked, result: Im
         del changed["max_memories"]
         result.warnings.append(f"The limit stays at {scope.max_memories:,} slots: the export's is too low.")
     for name, value in changed.items():
-        step = f"from {getattr(scope, name)} to {value}".lower()
-        result.warnings.append(f"The export changes {to_camel(name)} {step}.")
+        step = f"from {getattr(scope, name)} to {value}".replace("True", "on").replace("False", "off")
+        result.warnings.append(f"The export changes “{LABELS[name]}” {step}.")
     apply_settings(change, scope, changed, Action.IMPORT)
     return len(changed)
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from uuid import UUID
 
 from django.db.models import F, Model
-from pydantic.alias_generators import to_camel
 
 from accounts.models import Project
 from memory.common import knowledge_paths
@@ -14,7 +13,7 @@ from memory.core.access import Need, allows
 from memory.core.changes import Change, in_chunks
 from memory.core.memories import records
 from memory.core.memories.slots import slots_used
-from memory.core.settings import apply_settings
+from memory.core.settings import LABELS, apply_settings
 from memory.core.transfer.export.details import clear_details, disallow_values
 from memory.models import Action, CodeMap, Decision, Event, Finding, Flag, Scope
 
@@ -100,6 +99,6 @@ def _reset_settings(change: Change, scope: Scope, event: Event, taken: TakenBack
         if untouched and fits and allows(change.actor, scope, Need.CONFIGURE):
             earlier[name] = value
         else:
-            taken.spared.append(f"the setting {to_camel(name)}")
+            taken.spared.append(f"the setting “{LABELS[name]}”")
     apply_settings(change, scope, earlier, Action.UNDO)
     taken.count += len(earlier)

@@ -14,8 +14,9 @@ from accounts.actor import Actor
 from memory.common import limits
 from memory.common.expiry import has_passed
 from memory.common.inputs import clean_choice, is_blank
-from memory.common.origins import REPOSITORY, Origin
+from memory.common.origins import REPOSITORY, Origin, repository_name
 from memory.common.refusals import Invalid, Refusal, TooLarge
+from memory.common.secrets import redact
 from memory.common.text import squeeze, title_from
 from memory.common.vocabulary import ArchiveReason, Category, Importance, Status
 from memory.core.access import Need, require
@@ -26,6 +27,7 @@ from memory.core.memories.fields import clean_fields
 from memory.core.screening import allowed_secrets
 from memory.core.transfer.export.restoring import restore
 from memory.core.transfer.export.unpacking import Unpacked, unpack
+from memory.core.transfer.importing.placing import place
 from memory.core.transfer.importing.reimporting import (
     Matching,
     bring_up_to_date,
@@ -35,7 +37,7 @@ from memory.core.transfer.importing.reimporting import (
 from memory.core.transfer.rows import Destination, Import, Row, mark_repeats
 from memory.formats.export.parsing import is_export
 from memory.formats.imports.drafts import Draft, Split
-from memory.formats.imports.sources import Upload, read_sources
+from memory.formats.imports.sources import SourceFile, Upload, read_sources
 from memory.formats.markdown.titles import shorten
 from memory.formats.uploads import TOO_MANY_BYTES
 from memory.models import Action, KnowledgeFile, Scope
@@ -65,6 +67,8 @@ class ImportRequest:
     # True if the uploads are the complete set of a checkout's instruction files.
     checkout: bool = False
     repository: str = ""
+    # The name of the folder that was chosen in a browser, unless that is the root of a checkout.
+    folder: str = ""
     raise_limit: bool = False
     # Whose memories to take, from mem0 records of several users.
     user: str = ""
@@ -85,12 +89,15 @@ def _import(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run: bool
     if _holds_an_export(request):
         unpacked = _unpack(actor, scope, request)
         return restore(actor, scope, unpacked, dry_run=dry_run, raise_limit=request.raise_limit)
-    result = _read(actor, scope, request)
+    request, files, warnings = _read_files(actor, scope, request)
+    result = _read(scope, request, files, warnings)
     scope = copy.copy(scope) if dry_run else scope
     with writing(actor, Need.WRITE, scope, dry_run=dry_run) as change:
         matching = Matching(
             scope, result.files, result.rows, checkout=request.checkout, repository=request.repository
         )
+        for index, one in matching.pairs.items():
+            result.rows[index].before = copy.copy(one.memory)
         bring_up_to_date(change, scope, result, matching)
         duplicates = mark_repeats(scope, result)
         extended = []
@@ -148,8 +155,10 @@ def _unpack(actor: Actor, scope: Scope, request: ImportRequest) -> Unpacked:
     return unpacked
 
 
-def _read(actor: Actor, scope: Scope, request: ImportRequest) -> Import:
-    """Reads ordinary files into rows, without storing anything."""
+def _read_files(
+    actor: Actor, scope: Scope, request: ImportRequest
+) -> tuple[ImportRequest, list[SourceFile], list[str]]:
+    """Returns the request with what is now known of where its files are from, the files, and warnings."""
     if not request.uploads:
         raise Invalid("Choose a file to import.", field="file")
     if not re.fullmatch(REPOSITORY, request.repository):
@@ -157,11 +166,29 @@ def _read(actor: Actor, scope: Scope, request: ImportRequest) -> Import:
             "repository", "must be a name of up to 100 letters, digits, dots or dashes, such as shop."
         )
     split = clean_choice(request.split, "split", Split) if request.split else None
+    stored, allowed = load_stored(scope), allowed_secrets(actor)
+    keys = {key for one in stored for key in one.keys}
+    files, warnings = read_sources(request.uploads, split, allowed, keys, request.user)
+    if request.checkout or request.repository:
+        return request, files, warnings
+    names = place(files, stored, request.folder)
+    if names == [file.name for file in files]:
+        # The folder's name tells fe/CLAUDE.md from be/CLAUDE.md, since both arrive as CLAUDE.md.
+        return (
+            replace(request, repository=repository_name(redact(request.folder, allowed)[0])),
+            files,
+            warnings,
+        )
+    # Read the files again, because their paths decide where their rules apply.
+    uploads = [Upload(name, upload.data) for name, upload in zip(names, request.uploads, strict=True)]
+    return request, *read_sources(uploads, split, allowed, keys, request.user)
+
+
+def _read(scope: Scope, request: ImportRequest, files: list[SourceFile], warnings: list[str]) -> Import:
+    """Turns ordinary files into rows, without storing anything."""
     defaults = clean_fields(
         category=request.category or Category.PROJECT, importance=request.importance or Importance.MEDIUM
     )
-    stored = {key for one in load_stored(scope) for key in one.keys}
-    files, warnings = read_sources(request.uploads, split, allowed_secrets(actor), stored, request.user)
     drafts = [(file, draft) for file in files for draft in file.reading.drafts]
     _check_choices(request, len(drafts))
     rows = []
@@ -243,6 +270,12 @@ def _extend_files(result: Import, scope: Scope) -> list[tuple[KnowledgeFile, str
         rows = [row for row in result.rows if row.destination == destination]
         if not rows:
             continue
+        if limited := next((row for row in rows if row.is_limited), None):
+            raise Invalid(
+                f"{limited.draft.place}: “{limited.memory.title}” applies only to some files, tasks or "
+                "dates, but the instructions and the project context always apply. Import it as a memory.",
+                field="file",
+            )
         knowledge.kind_at(scope, destination)
         file = file_records.row_for(scope, destination)
         present = f" {squeeze(file_records.live_text(file))} "

@@ -85,10 +85,12 @@ class Matching:
         self._keys = {row.index: content_key(row.memory.content) for row in self._rows}
         self._recognize(files)
         names = {file.name for file in files}
-        self._names = names if checkout else {name for name in names if self._is_same_file(name)}
+        earlier = set() if checkout else {one for name in names for one in self._earlier(name, repository)}
         # These memories came from the uploaded files. Any that stay unpaired have lost their section.
         self.unpaired = [
-            one for one in self._own if one.origin.file in self._names or (checkout and one.origin.checkout)
+            one
+            for one in self._own
+            if one in earlier or (checkout and (one.origin.file in names or one.origin.checkout))
         ]
         self._pair_equal(lambda row: (row.origin.file, row.origin.heading), lambda one: one.origin[:2])
         self._pair_equal(lambda row: row.origin.file, lambda one: one.origin.file)
@@ -113,20 +115,36 @@ class Matching:
                     one.origin = Origin(file.name, draft.section, repeat_key=imported_key)
                     break
 
-    def _is_same_file(self, name: str) -> bool:
-        """Whether the upload is a new version of the earlier file of this name, judged by their overlap."""
+    def _earlier(self, name: str, repository: str) -> list[StoredMemory]:
+        """Returns the memories from earlier versions of this file, but not from other files of its name."""
         rows = [row for row in self._rows if row.origin.file == name]
-        stored = [one for one in self._own if one.origin.file == name]
-        if {self._keys[row.index] for row in rows} & {key for one in stored for key in one.keys}:
-            return True
-        uploaded, before = (
-            {row.origin.heading for row in rows} - {""},
-            {one.origin.heading for one in stored} - {""},
+        by_file = defaultdict(list)
+        for one in self._own:
+            if one.origin.file == name:
+                by_file[one.origin.file_hash].append(one)
+        earlier, left_behind = [], []
+        for stored in by_file.values():
+            # A first commit, which follows the "@", proves that both are from the same repository.
+            known = stored[0].origin.repository
+            if (repository and known and "@" in repository + known) or self._is_same_file(rows, stored):
+                earlier += stored
+            elif not any(map(_may_overwrite, stored)):
+                # An edited or archived memory keeps the hash of an older version of its file.
+                left_behind += stored
+        return earlier + left_behind if earlier else []
+
+    def _is_same_file(self, rows: Sequence[Row], stored: Sequence[StoredMemory]) -> bool:
+        """Whether half of the sections have the same text, or nearly. Equal headings alone prove nothing."""
+        keys = {key for one in stored for key in one.keys}
+        before: dict[str, set[str]] = defaultdict(set)
+        for one in stored:
+            before[one.origin.heading] |= _words(one.memory.content)
+        alike = sum(
+            self._keys[row.index] in keys
+            or (row.is_named and _share(_words(row.memory.content), before[row.origin.heading]) >= _RENAMED)
+            for row in rows
         )
-        if not uploaded and not before:
-            uploaded = {word for row in rows if row.is_named for word in _words(row.memory.content)}
-            before = {word for one in stored for word in _words(one.versions[0].content)}
-        return len(uploaded & before) * 2 >= max(len(uploaded), len(before), 1)
+        return alike > 0 and alike * 2 >= min(len(rows), len(stored))
 
     def _waiting(self) -> list[Row]:
         return [row for row in self._rows if row.index not in self.pairs]
@@ -188,7 +206,7 @@ class Matching:
             own = _words(row.memory.content)
             for one in stored:
                 if (least := needed(row, one)) is not None:
-                    share = max(2 * len(own & other) / (len(own) + len(other)) for other in words[one])
+                    share = max(_share(own, other) for other in words[one])
                     if share >= least:
                         scored.append((share, row, one))
         self._pair([(row, one) for _, row, one in sorted(scored, key=lambda found: -found[0])])
@@ -218,6 +236,11 @@ class Matching:
 def _stem(title: str) -> str:
     """Returns a title without an ending such as "(part 2)", since releases have worded those differently."""
     return _PART.sub("", squeeze(title)).casefold()
+
+
+def _share(first: set[str], second: set[str]) -> float:
+    """Returns the fraction of their words that two texts have in common."""
+    return 2 * len(first & second) / (len(first) + len(second))
 
 
 def _words(content: str) -> set[str]:
@@ -344,7 +367,8 @@ def raise_importances(change: Change, rows: Sequence[Row], matching: Matching) -
         weights = [
             Importance(version.importance).weight for version in (one.versions if one else [row.repeats])
         ]
-        if weights[-1] == max(weights) and (row.states_importance or row.index not in matching.pairs):
+        is_imported = row.index in matching.pairs or (one and one.origin.file)
+        if weights[-1] == max(weights) and (row.states_importance or not is_imported):
             row.repeats = one.memory if one else row.repeats
             slots.absorb(change, row.repeats, row.memory)
 

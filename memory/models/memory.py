@@ -33,6 +33,8 @@ class Fact(Versioned):
     source = models.CharField(max_length=16, choices=choices(Source), default=Source.MANUAL.value)
     # Glob patterns, as `common.globs` reads them. With none, the memory applies everywhere.
     paths = models.JSONField(default=list)
+    # Patterns of the shell commands that the memory guards, as `common.shell` matches them.
+    commands = models.JSONField(default=list)
     # Agents stop getting the memory at this time.
     expires_at = models.DateTimeField(null=True)
 
@@ -59,7 +61,7 @@ class Memory(Fact):
     # How many other runs have learned this note again.
     confirmations = models.PositiveIntegerField(default=0)
 
-    # Derived from title, content and paths.
+    # Derived from title, content, paths and commands.
     repeat_key = models.CharField(max_length=64)
     content_key = models.CharField(max_length=64)
     folded = models.TextField()

@@ -106,6 +106,7 @@ class Entry:
     organization: bool
     created: float
     paths: tuple[str, ...] = ()
+    commands: tuple[str, ...] = ()
     # Its `file_hash` is empty once somebody has edited the memory.
     origin: Origin = _NO_ORIGIN
     expires_at: datetime | None = None
@@ -202,6 +203,7 @@ def entry_of(
         organization=organization,
         created=created,
         paths=tuple(fact.paths),
+        commands=tuple(fact.commands),
         expires_at=fact.expires_at,
         authors=frozenset(authors),
         origin=origin

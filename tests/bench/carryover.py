@@ -78,10 +78,17 @@ class Carryover:
         reply = json.loads(self.connection.fetch("POST", f"{API}/import", body, multipart))
         assert reply["created"] == len(facts), reply["warnings"]
 
-    def settle(self):
+    def add_project(self, name):
+        """Returns the new project's id."""
+        # The server may have dropped the connection while it was idle.
+        self.connection.close()
+        body = json.dumps({"name": name}).encode()
+        return json.loads(self.connection.fetch("POST", "/api/v1/projects", body))["project"]["shortId"]
+
+    def settle(self, project="shop"):
         """Waits until the model is loaded and every memory has its vector."""
         while self.model:
-            reply = self.connection.get("search", q="ready", limit=1)
+            reply = json.loads(self.connection.fetch("GET", f"/api/v1/projects/{project}/search?q=ready"))
             if reply["semantic"] and not reply["pending"]:
                 return
             assert "did not load" not in self.server.output, self.server.output

@@ -1,77 +1,70 @@
-"""Measures how many of the rules that tasks need reach the agent: python -m tests.bench.delivery TASKS
+"""Measures which rules reach an agent, and at what cost: python -m tests.bench.delivery TASKS
 
 TASKS has a folder for each repository. In that, files/ holds its instruction files at their paths, each with
-.txt added, and tasks.json is {tasks: [{prompt, paths, needs}], idle: [prompt]}. A task's `paths` are the
-files that it opens, and its `needs` are exact pieces of the rules that it needs. An idle prompt needs none.
+.txt added, and tasks.json holds the labels. A need is an exact piece of a rule.
+
+\b
+tasks    [{prompt, paths, needs}], where `paths` are the files that the task reads and edits
+always   the needs of every task
+actions  [{command, needs}]
+idle     prompts that need nothing
+longRun  the steps of one long run, each {prompt}, {read} or {edit}. It is optional
 """
 
 import json
 import tempfile
-import time
 from collections import defaultdict
-from itertools import takewhile
+from itertools import cycle, takewhile
 from pathlib import Path
-from statistics import mean
-from typing import NamedTuple
 
 import click
 import yaml
 
-from memory.client.hook.loaded import loaded_hashes
 from memory.common.globs import covering
 from memory.common.limits import BYTES_PER_TOKEN
-from memory.common.origins import file_hash
-from memory.formats.clients.events import Event
-from memory.formats.clients.hooks import HOOKS
 from tests.bench.carryover import Carryover
-from tests.bench.hooked import CLIENT, Checkout
+from tests.bench.hooked import Checkout, Run
 from tests.bench.report import markdown
 from tests.installation import CARRYOVER
 
-WHOLE, REMOVED, LEFT = "Covering files, whole", "Hook, files removed", "Hook, files left"
-# A shorter line, such as a code fence, may stand in two texts by chance.
-LEAST_REPEATED_CHARS = 20
-COLUMNS = ["Needs", "Arrive", "By prompt", "In briefing", "After it", "Own files", "Twice", "Idle, silent"]
+ONE, ALWAYS, FOUR, LONG = "One task", "Rules for every task", "Four tasks in one run", "The long run"
+COMMAND, BEFORE, IDLE = "A command, once it has run", "A commit or pull request, before it runs", "Silence"
+MEASURES = [ONE, FOUR, LONG, ALWAYS, COMMAND, BEFORE, IDLE]
+FOLLOW_UPS = ["ok go ahead", "now run the tests", "still failing, try again", "commit it"]
+ROUTINE = ["ls -la", "pwd", "git status", "git diff --stat", "git log --oneline -5", "grep -rn TODO ."]
+PUBLISHING = ("git commit", "git push", "gh pr create")
 LEGEND = """\
-Arrive: the share of needs that reach the agent by the prompt and the files. By prompt: before it opens one.
-In briefing, After it: the tokens that the hook sends a task, on average. Own files: those that the client
-loads by itself. Twice: those of the hook's that are also in these files."""
+A share is of the needs that arrived. For silence, it is of the idle prompts and routine commands that got
+nothing. A cost is all that the hook gave, the briefing too, as a share of the instruction files that cover
+the run's files. The tokens of an average run are in brackets."""
 
 
-class Given(NamedTuple):
-    """The texts that one task was given."""
+class Score:
+    """The outcome of one measure, over any number of runs."""
 
-    task: dict
-    briefing: str = ""
-    at_prompt: str = ""
-    at_files: str = ""
-    # What the client loads by itself: at the start, and once the task's files are open.
-    own_at_start: str = ""
-    own: str = ""
+    def __init__(self):
+        self.tried, self.misses, self.costs = 0, [], []
 
-    def missed(self):
-        return self._not_in(self.briefing, self.at_prompt, self.at_files, self.own)
+    def expect(self, needs, text, where):
+        self.tried += len(needs)
+        self.misses += [f"{where}: {need}" for need in needs if unspaced(need) not in unspaced(text)]
 
-    def missed_by_prompt(self):
-        return self._not_in(self.briefing, self.at_prompt, self.own_at_start)
+    def expect_silence(self, text, where):
+        self.tried += 1
+        self.misses += [where] if text else []
 
-    def _not_in(self, *texts):
-        given = unspaced("".join(texts))
-        return [need for need in self.task["needs"] if unspaced(need) not in given]
-
-    def twice(self):
-        own, lines = unspaced(self.own), f"{self.briefing}\n{self.at_prompt}\n{self.at_files}".splitlines()
-        return "\n".join(
-            line.strip()
-            for line in lines
-            if len(bare := unspaced(line)) >= LEAST_REPEATED_CHARS and bare in own
-        )
+    def charge(self, run, files):
+        whole = "".join(text for name, text in files.items() if covers(name, text, run.paths))
+        self.costs.append((len(run.text.encode()), len(whole.encode())))
 
 
-class Outcome(NamedTuple):
-    given: list[Given]
-    # Each idle prompt, with what it was sent.
-    idle: list[tuple[str, str]]
+def cell(scores):
+    tried, missed = sum(each.tried for each in scores), sum(len(each.misses) for each in scores)
+    parts = [f"{1 - missed / tried:.3f}"] if tried else []
+    if costs := [cost for each in scores for cost in each.costs]:
+        sent, whole = map(sum, zip(*costs, strict=True))
+        parts.append(f"cost {sent / whole:.2f} ({sent / len(costs) / BYTES_PER_TOKEN:,.0f})")
+    return ", ".join(parts)
 
 
 def unspaced(text):
@@ -98,105 +91,102 @@ def covers(name, text, paths):
     return not folder or any(tuple(path.split("/")[: len(folder)]) == folder for path in paths)
 
 
-def with_own_files(task, files):
-    def loaded(paths):
-        return "".join(text for name, text in files.items() if covers(name, text, paths))
-
-    return Given(task, own_at_start=loaded([]), own=loaded(task["paths"]))
-
-
-def loaded_by_client(checkout, files):
-    hashes = loaded_hashes(HOOKS[CLIENT], Event("start", ""), str(checkout.root))
-    return {name: text for name, text in files.items() if file_hash(text.encode()) in hashes}
+def import_files(checkout, files):
+    """Imports the instruction files, and then removes them from the checkout."""
+    for name, text in files.items():
+        checkout.write(name, text)
+    checkout.git("add", "--force", ".")
+    checkout.run([CARRYOVER, "import", "--checkout", "--raise-limit"])
+    checkout.git("rm", "-r", "--force", ".")
 
 
-def through_the_hook(checkout, labelled, own):
-    def work(prompt, paths=()):
-        session, briefing = checkout.start()
-        at_prompt = checkout.prompt(session, prompt)
-        at_files = "".join(checkout.open(session, path) for path in paths)
-        return {"briefing": briefing, "at_prompt": at_prompt, "at_files": at_files}
-
-    given = [
-        with_own_files(task, own)._replace(**checkout.undisturbed(work, task["prompt"], task["paths"]))
-        for task in labelled["tasks"]
-    ]
-    idle = [(prompt, checkout.undisturbed(work, prompt)["at_prompt"]) for prompt in labelled["idle"]]
-    return Outcome(given, idle)
+def work_on(run, task):
+    run.prompt(task["prompt"])
+    for path in task["paths"]:
+        run.read(path)
+        run.edit(path)
 
 
-def measure(repository, model):
-    """By the way of delivery."""
-    files, labelled = read_files(repository), json.loads((repository / "tasks.json").read_bytes())
-    whole = Outcome([with_own_files(task, files) for task in labelled["tasks"]], [])
-    with tempfile.TemporaryDirectory() as folder:
-        store = Carryover(Path(folder, "data"), model)
-        with store.running():
-            checkout = Checkout(Path(folder), store)
-            for name, text in files.items():
-                (checkout.root / name).parent.mkdir(parents=True, exist_ok=True)
-                (checkout.root / name).write_text(text, encoding="utf-8")
-            checkout.git("add", "--force", ".")
-            checkout.run([CARRYOVER, "import", "--checkout", "--raise-limit"])
-            store.settle()
-            own = loaded_by_client(checkout, files)
-            left = through_the_hook(checkout, labelled, own)
-            checkout.git("rm", "-r", "--force", ".")
-            # Files that the client does not load make no difference by being there.
-            removed = through_the_hook(checkout, labelled, {}) if own else left
-    return {WHOLE: whole, REMOVED: removed, LEFT: left}
+def measure(checkout, files, labels):
+    """Returns the score of each measure, and the runs by name."""
+    scores, runs, tasks = defaultdict(Score), {}, labels["tasks"]
 
+    def start(name):
+        runs[name] = Run(checkout)
+        return runs[name]
 
-def row(outcomes):
-    given = [each for outcome in outcomes for each in outcome.given]
-    idle = [text for outcome in outcomes for _, text in outcome.idle]
-    needs = sum(len(each.task["needs"]) for each in given)
-    missed = [sum(len(of(each)) for each in given) for of in (Given.missed, Given.missed_by_prompt)]
-    texts = [(each.briefing, each.at_prompt + each.at_files, each.own, each.twice()) for each in given]
-    return [
-        str(needs),
-        *(f"{1 - count / needs:.3f}" if needs else "" for count in missed),
-        *(
-            f"{mean(len(text.encode()) for text in kind) / BYTES_PER_TOKEN:,.0f}"
-            for kind in zip(*texts, strict=True)
-        ),
-        f"{idle.count('')} of {len(idle)}" if idle else "",
-    ]
+    for number, (task, action) in enumerate(zip(tasks, cycle(labels.get("actions") or [{}])), 1):
+        run = start(name := f"task-{number}")
+        work_on(run, task)
+        scores[ONE].expect(task["needs"], run.text, name)
+        scores[ONE].charge(run, files)
+        scores[ALWAYS].expect(labels.get("always", []), run.text, name)
+        if command := action.get("command"):
+            before = run.command(command)
+            scores[COMMAND].expect(action["needs"], run.text, f"{name}, {command}")
+            if command.startswith(PUBLISHING):
+                scores[BEFORE].expect(action["needs"], before, f"{name}, {command}")
+    for first in range(0, len(tasks), 4):
+        run = start(name := f"four-{first // 4 + 1}")
+        for task in tasks[first : first + 4]:
+            work_on(run, task)
+            scores[FOUR].expect(task["needs"], run.text, name)
+            for prompt in FOLLOW_UPS:
+                run.prompt(prompt)
+        scores[FOUR].charge(run, files)
+    for act, texts in ((Run.prompt, labels["idle"]), (Run.command, ROUTINE)):
+        for text in texts:
+            run = start(f"idle-{scores[IDLE].tried + 1}")
+            briefing = run.text
+            act(run, text)
+            scores[IDLE].expect_silence(run.text.removeprefix(briefing), text)
+    if steps := labels.get("longRun"):
+        run = start("long")
+        for action, subject in (pair for step in steps for pair in step.items()):
+            {"prompt": run.prompt, "read": run.read, "edit": run.edit}[action](subject)
+        scores[LONG].charge(run, files)
+    return scores, runs
 
 
 def table(results):
-    rows, in_all = [["Repository", "Delivery", *COLUMNS]], defaultdict(list)
-    for name, outcomes in results.items():
-        for way, outcome in outcomes.items():
-            rows.append([name, way, *row([outcome])])
-            in_all[way].append(outcome)
-    return markdown(rows + [["All", way, *row(outcomes)] for way, outcomes in in_all.items()])
-
-
-def misses(results):
-    for name, outcomes in results.items():
-        for each in outcomes[REMOVED].given:
-            if missed := each.missed():
-                yield f"{name}: {each.task['prompt']}\n  opens {' '.join(each.task['paths'])}"
-                yield from (f"  missed: {need}" for need in missed)
-        yield from (f"{name}: not silent at: {prompt}" for prompt, text in outcomes[REMOVED].idle if text)
+    rows = [["Measure", "All", *results]]
+    for name in MEASURES:
+        scores = [each[name] for each in results.values()]
+        rows.append([name, cell(scores), *(cell([score]) for score in scores)])
+    return markdown(rows)
 
 
 @click.command(help=__doc__)
 @click.argument("tasks", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--model", default="", help="Measure with this embedding model.")
-@click.option("--misses", "list_misses", is_flag=True, help="List what was missed with the files removed.")
-def main(tasks, model, list_misses):
-    repositories = sorted(file.parent for file in tasks.glob("*/tasks.json"))
+@click.option("--only", default="", help="Measure only the repositories whose names contain this.")
+@click.option("--misses", is_flag=True, help="List the needs that did not arrive.")
+@click.option("--transcript", multiple=True, help="Print a run: long, task-N, four-N or idle-N.")
+@click.option("--transcripts", type=click.Path(path_type=Path), help="Write every run into this folder.")
+def main(tasks, model, only, misses, transcript, transcripts):
+    repositories = sorted(file.parent for file in tasks.glob(f"*{only}*/tasks.json".replace("**", "*")))
     if not repositories:
-        raise click.UsageError(f"No folder in {tasks} has a tasks.json.")
+        raise click.UsageError(f"No such folder in {tasks} has a tasks.json.")
     results = {}
-    for repository in repositories:
-        click.echo(f"{time.strftime('%X')} {repository.name}", err=True)
-        results[repository.name] = measure(repository, model)
+    with tempfile.TemporaryDirectory() as folder, (store := Carryover(Path(folder, "data"), model)).running():
+        for repository in repositories:
+            files, labels = read_files(repository), json.loads((repository / "tasks.json").read_bytes())
+            checkout = Checkout(Path(folder, repository.name), store, store.add_project(repository.name))
+            import_files(checkout, files)
+            store.settle(checkout.project)
+            with checkout.in_this_process():
+                results[repository.name], runs = measure(checkout, files, labels)
+            for name, run in runs.items():
+                if name in transcript:
+                    click.echo(f"# {repository.name}, {name}\n\n{run.transcript()}")
+                if transcripts:
+                    transcripts.mkdir(parents=True, exist_ok=True)
+                    (transcripts / f"{repository.name}.{name}.txt").write_text(run.transcript(), "utf-8")
     click.echo("\n\n".join([f"Model: {model or 'none'}.", table(results), LEGEND]))
-    if list_misses:
-        click.echo("\n".join(["", *misses(results)]))
+    for repository, scores in results.items() if misses else ():
+        for name in MEASURES:
+            for miss in scores[name].misses:
+                click.echo(f"{name}: {repository}, {miss}")
 
 
 if __name__ == "__main__":

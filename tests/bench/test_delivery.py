@@ -1,6 +1,8 @@
+from types import SimpleNamespace
+
 import pytest
 
-from tests.bench.delivery import COLUMNS, Given, Outcome, covers, row
+from tests.bench.delivery import Score, cell, covers
 
 
 @pytest.mark.parametrize(
@@ -19,11 +21,8 @@ def test_the_baseline_loads_the_files_that_cover_a_task(name, text, covered):
     assert covers(name, text, ["src/cart/total.py"]) == covered
 
 
-def test_needs_arrive_whatever_their_spacing_and_repeats_are_counted():
-    repeated = "Round every total half up, to whole cents."
-    task = {"needs": ["Use the test card", repeated, "Tag releases", "Never sent"]}
-    given = Given(task, at_prompt="Use the\n    test card", at_files=repeated, own=f"{repeated} Tag releases")
-    figures = dict(zip(COLUMNS, row([Outcome([given], [("yes", ""), ("go on", "A rule")])]), strict=True))
-    assert given.missed() == ["Never sent"]
-    assert (figures["Arrive"], figures["By prompt"], figures["Idle, silent"]) == ("0.750", "0.250", "1 of 2")
-    assert given.twice() == repeated
+def test_needs_arrive_whatever_their_spacing_and_cost_is_a_share_of_the_covering_files():
+    score, run = Score(), SimpleNamespace(text="Use the\n    test card", paths=["src/pay.py"])
+    score.expect(["Use the test card", "Never sent"], run.text, "task-1")
+    score.charge(run, {"src/AGENTS.md": "x" * 84, "docs/AGENTS.md": "x" * 1_000})
+    assert (score.misses, cell([score])) == (["task-1: Never sent"], "0.500, cost 0.25 (5)")

@@ -45,6 +45,7 @@ class ImportOptions(Params):
         bool, stated("Where slots are short, raise the limit. Needs an organization-wide write key.")
     ] = False
     user: Annotated[str, stated("Whose memories to take, if mem0 records have several `user_id`s.")] = ""
+    encoding: Annotated[str, stated("For files that are not UTF-8 or UTF-16, such as `windows-1252`.")] = ""
     category: CategoryName | None = None
     importance: ImportanceName | None = None
 

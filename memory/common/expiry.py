@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, date, datetime, time
 
 from memory.common.refusals import Invalid
+from memory.common.text import squeeze
 
 NEVER = "never"
 
@@ -12,6 +14,9 @@ NEVER = "never"
 _END_OF_DAY = time(23, 59, 59, 999_000)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _FORMS = "a date such as 2031-03-14, or a time with its zone, such as 2031-03-14T17:00Z"
+_DAY_AND_TIME = re.compile(r"(\w+)[-./, ]+(\w+)[-./, ]+(\d+)\.?(?:,?[T ]+(\d.*))?", re.IGNORECASE)
+_DAY_ORDERS = ("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
+_CLOCKS = ("%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S %p")
 
 
 def clean_expiry(
@@ -32,6 +37,33 @@ def clean_expiry(
         return moment.astimezone(UTC).replace(microsecond=moment.microsecond // 1000 * 1000)
     except (ValueError, OverflowError):
         raise Invalid.about(field, f"must be {_FORMS}.") from None
+
+
+def read_expiry(text: str, subject: str) -> datetime | None:
+    """Reads an expiry from a file, in any spelling that has one meaning. `subject` begins a refusal."""
+    if text.lower() == NEVER:
+        return None
+    separated = re.sub(r"\A(\d{4})(\d\d)(\d\d)(?=T|\Z)", r"\1-\2-\3", squeeze(text[:100]))
+    if found := _DAY_AND_TIME.fullmatch(separated):
+        days = _readings(" ".join(found.groups()[:3]), _DAY_ORDERS)
+        if len(days) > 1:
+            raise Invalid(f"{subject} could be {days[0].date()} or {days[1].date()}. Write one of those.")
+        clock = (found[4] or "").removesuffix(" UTC")
+        clock = next((str(moment.time()) for moment in _readings(clock, _CLOCKS)), clock)
+        with suppress(Invalid):
+            if days:
+                # A time without a zone is taken as UTC, since the file's writer cannot be asked.
+                return clean_expiry(f"{days[0].date()} {clock}", assume_utc=True)
+    raise Invalid(f"{subject} cannot be read as an expiry. Give {_FORMS}.")
+
+
+def _readings(text: str, formats: Sequence[str]) -> list[datetime]:
+    """Returns each different value that the text has in one of these formats."""
+    readings = set()
+    for format in formats:
+        with suppress(ValueError):
+            readings.add(datetime.strptime(text, format).replace(tzinfo=UTC))
+    return sorted(readings)
 
 
 def written(expiry: datetime | None) -> str:

@@ -1,50 +1,67 @@
-"""The one place where an imported or uploaded file's bytes become text."""
+"""The one place where the bytes of an imported, uploaded or piped file become text.
+
+Nothing is guessed. Libraries that detect encodings often pick a wrong one, and nothing shows that they did.
+"""
 
 import codecs
 import re
-from typing import NamedTuple
 
 from memory.common.refusals import Invalid
 
-_USUAL = ("utf-8", "windows-1252")
-_EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-# Browsers ignore these charset labels and read UTF-8 or Windows-1252, so pages with them are often wrong.
-_MISLEADING_LABEL = re.compile(r"iso.?8859.?1|latin.?1|(us-)?ascii|utf-?(16|32).*|unicode")
-# Browsers read these labels as larger character sets, and pages rely on the extra characters.
-_WIDER = {"shift_jis": "cp932", "gb2312": "gb18030", "gbk": "gb18030", "euc-kr": "cp949"}
-# Nearly any bytes decode as Windows-1252, so a binary file is recognized by its control characters.
-_BINARY = re.compile(r"\A%PDF-|[\x01-\x08\x0e-\x19\x1c-\x1f]")
+# The encodings that a person can choose for an import, and the languages that they are used for.
+ENCODINGS = {
+    "windows-1252": "Western European",
+    "windows-1250": "Central European",
+    "windows-1251": "Cyrillic",
+    "windows-1253": "Greek",
+    "windows-1254": "Turkish",
+    "windows-1255": "Hebrew",
+    "windows-1256": "Arabic",
+    "windows-1257": "Baltic",
+    "cp874": "Thai",
+    "shift_jis": "Japanese",
+    "gbk": "Simplified Chinese",
+    "big5": "Traditional Chinese",
+    "euc-kr": "Korean",
+    "macintosh": "Western European on a Mac",
+}
+# Windows and browsers use these names for larger character sets, and files rely on the extra characters.
+_WIDER = {"shift_jis": "cp932", "gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950", "euc-kr": "cp949"}
+_WIDER |= dict.fromkeys(("iso-8859-1", "latin1", "ascii", "us-ascii"), "windows-1252")
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_BINARY = re.compile(rb"\A%PDF-|[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_OFFICE_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers", ".csv", ".tsv")
 _ADVICE = "Save it as UTF-8 text and try again."
 
 
-class Decoded(NamedTuple):
-    text: str
-    warnings: list[str]
+class WrongEncoding(Invalid):
+    """The bytes are not valid in the encoding that was tried, but they may be text in another."""
 
 
-def decode(name: str, data: bytes, *, is_html: bool = False) -> Decoded:
-    """Decodes by the byte-order mark, else an HTML page's declared charset, else UTF-8 or Windows-1252."""
-    # Import it here, because it is slow to load and most commands read no file.
-    from bs4.dammit import EncodingDetector, UnicodeDammit
+def decode(name: str, data: bytes, encoding: str = "") -> str:
+    """Reads UTF-8, or UTF-16 with a byte-order mark. Any other text is read in `encoding`, or refused."""
+    if data.startswith(_OFFICE_MARKS) and name.lower().endswith(_SPREADSHEETS):
+        raise Invalid(f"{name} is a spreadsheet. Save it as CSV (in Excel, “CSV UTF-8”) and import that.")
+    binary = Invalid(f"{name} is binary, or UTF-16 with no byte-order mark. {_ADVICE}")
+    tried = "UTF-16" if data.startswith(_UTF16_MARKS) else "UTF-8"
+    # One import can mix UTF-8 files with older ones, and `encoding` would garble the former.
+    if encoding and tried == "UTF-8" and not _is_utf8(data):
+        tried = encoding
+    codec = _WIDER.get(tried, tried)
+    try:
+        text = data.decode(codec)
+    except UnicodeDecodeError as error:
+        if tried != "UTF-16" and _BINARY.search(data):
+            raise binary from None
+        line = data[: error.start].decode(codec, "replace").count("\n") + 1
+        raise WrongEncoding(f"{name}, line {line}: this is not valid {tried}. {_ADVICE}") from None
+    if "\0" in text:
+        raise binary
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
-    if data in _EMPTY:
-        return Decoded("", [])
-    declared = EncodingDetector.find_declared_encoding(data, is_html=True) if is_html else None
-    first = [_WIDER.get(declared, declared)] if declared and not _MISLEADING_LABEL.fullmatch(declared) else []
-    read = UnicodeDammit(data, user_encodings=[*first, *_USUAL], is_html=is_html)
-    text, encoding = read.unicode_markup or "", read.original_encoding or ""
-    if "\0" in text or (encoding != "utf-8" and not is_html and _BINARY.search(text)):
-        raise Invalid(f"{name} is binary, or UTF-16 with no byte-order mark. {_ADVICE}")
-    marked = read.detector.sniffed_encoding
-    # If those encodings fail, the library guesses another. Refuse the file instead of trusting it.
-    if not is_html and (
-        read.contains_replacement_characters or encoding not in ([marked] if marked else _USUAL)
-    ):
-        raise Invalid(f"{name} is damaged, or is not in UTF-8, UTF-16 or Windows-1252. {_ADVICE}")
-    warnings = []
-    if read.contains_replacement_characters:
-        warnings.append(f"{name} has bytes that are not text. Each became “\ufffd”.")
-    if encoding not in ("utf-8", "utf8"):
-        shown = encoding.upper().replace("WINDOWS", "Windows")
-        warnings.append(f"{name} was read as {shown}. If letters look wrong, save it as UTF-8 and try again.")
-    return Decoded(text.replace("\r\n", "\n").replace("\r", "\n"), warnings)
+
+def _is_utf8(data: bytes) -> bool:
+    """ISO-2022-JP looks like ASCII apart from its escape sequences, so it is ruled out by those."""
+    is_valid = data.decode(errors="ignore").encode() == data
+    return data.startswith(codecs.BOM_UTF8) or (is_valid and b"\x1b$B" not in data)

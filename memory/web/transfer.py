@@ -29,6 +29,7 @@ from memory.core.files.diffs import diff_lines
 from memory.core.transfer.export.exporting import export
 from memory.core.transfer.importing.imports import Choice, ImportRequest, preview_import, run_import
 from memory.core.transfer.rows import Destination, Import
+from memory.formats.decoding import ENCODINGS
 from memory.formats.export.kinds import Format
 from memory.formats.imports.sources import Upload, named, users_in
 from memory.formats.instruction_files import AGENT_FOLDERS, WORKTREES
@@ -39,7 +40,7 @@ from memory.wire.transfer import download
 
 # A row has five fields, and a page has to stay under Django's limit of 1,000.
 ROWS_PER_PAGE = 100
-_VOCABULARY = {"categories": list(Category), "importances": list(Importance)}
+_VOCABULARY = {"categories": list(Category), "importances": list(Importance), "encodings": ENCODINGS}
 _CHOOSING = {
     "most_bytes": limits.UPLOAD_BYTES,
     "too_large": TOO_MANY_BYTES,
@@ -80,7 +81,10 @@ def read_submission(request: HttpRequest) -> Submission:
     split = data.get("split", "")
     files_fingerprint = _fingerprint([(name, hashlib.sha256(sent).hexdigest()) for name, sent in uploads])
     user = data.get("user", "") if data.get("user_for") == files_fingerprint else ""
-    fingerprint = _fingerprint([files_fingerprint, split, user, data.get("folder"), data.get("repository")])
+    encoding = data.get("encoding", "") if data.get("encoding_for") == files_fingerprint else ""
+    fingerprint = _fingerprint(
+        [files_fingerprint, split, user, encoding, data.get("folder"), data.get("repository")]
+    )
     is_previewed = data.get("previewed") == fingerprint
     choices = _choices(data) if is_previewed else {}
     wanted = ImportRequest(
@@ -93,6 +97,7 @@ def read_submission(request: HttpRequest) -> Submission:
         user=user,
         repository=repository_name(data.get("repository", "")),
         folder=data.get("folder", ""),
+        encoding=encoding,
     )
     return Submission(wanted, fingerprint, is_previewed, files_fingerprint)
 
@@ -140,16 +145,18 @@ def import_page(request: HttpRequest, actor: Actor, scope: Scope) -> HttpRespons
     if request.method != "POST":
         context = {"tab": "memory", **_CHOOSING, **_VOCABULARY}
         return render_in(request, actor, scope, "memory/import.html", context)
+    submission = None
     try:
         submission = read_submission(request)
         if submission.is_previewed and request.POST.get("action") in _CONFIRMING:
             return _confirm(request, actor, scope, submission)
         return _preview(request, actor, scope, submission)
     except ChooseUser as refusal:
-        context = {"refusal": refusal, "users": refusal.users, "submission": submission}
+        context = {"refusal": refusal, "users": refusal.users, "submission": submission, **_VOCABULARY}
         return render_in(request, actor, scope, _PREVIEW, context, refusal.status)
     except (Invalid, TooLarge) as refusal:
-        return render_in(request, actor, scope, _PREVIEW, {"refusal": refusal}, refusal.status)
+        context = {"refusal": refusal, "submission": submission, **_VOCABULARY}
+        return render_in(request, actor, scope, _PREVIEW, context, refusal.status)
 
 
 def _preview(

@@ -63,7 +63,10 @@ def one_of(choices: Iterable[str], description: str | None = None) -> Any:
     return stated(description, enum=[str(choice) for choice in choices])
 
 
-def _time(moment: datetime) -> str:
+def _time(moment: datetime | str) -> str:
+    # To choose among a union's types, pydantic reads a finished reply again, whose times are text already.
+    if isinstance(moment, str):
+        return moment
     return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 

@@ -1,4 +1,5 @@
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from memory.common.limits import MIB
 from memory.wire.http import encode
@@ -86,3 +87,36 @@ def test_a_lone_surrogate_in_a_reply_becomes_a_question_mark():
     assert (
         encode({"rows": [row]}) == b'{"rows":[{"index":0,"duplicate":false,"updated":false,"place":"a?.md"}]}'
     )
+
+
+def send_table(api, content, **fields):
+    return api.client.post(f"/api/v1{URL}", {"file": SimpleUploadedFile("a.csv", content), **fields})
+
+
+@pytest.mark.parametrize("dry_run", ["true", "false"])
+def test_an_expiry_is_in_the_preview_as_in_the_result(api, dry_run):
+    reply = ok(send_table(api, b"title,content,expires\nA,B,14.03.2041", dryRun=dry_run))
+    assert reply["memories"][0]["expiresAt"] == "2041-03-14T23:59:59.999Z"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"), [("windows-1251", "Склад"), ("Shift_JIS", "倉庫"), ("windows-1252", "Größen £5")]
+)
+def test_another_encoding_is_read_only_when_it_is_named(api, encoding, text):
+    table = f"title,content\nA,{text}".encode(encoding)
+    assert "a.csv, line 2: this is not valid UTF-8" in refused(send_table(api, table), 400, "invalid")
+    assert "must be one of" in refused(send_table(api, table, encoding="rot13"), 400, "invalid")
+    assert ok(send_table(api, table, encoding=encoding))["memories"][0]["content"] == text
+
+
+@pytest.mark.parametrize(("column", "chosen"), [("category", "infra"), ("importance", "high")])
+def test_an_unknown_word_is_replaced_only_by_a_chosen_one(api, column, chosen):
+    table = f"title,content,{column}\nA,B,P1".encode()
+    assert f"row 2: “P1” is not a known {column}" in refused(send_table(api, table), 400, "invalid")
+    assert ok(send_table(api, table, **{column: chosen}))["memories"][0][column] == chosen
+
+
+@pytest.mark.parametrize("column", ["Path", "globs", "Applies to"])
+def test_paths_under_another_header_are_kept(api, column):
+    reply = ok(send_table(api, f"title,content,{column}\nA,B,web/**".encode()))
+    assert reply["memories"][0]["paths"] == ["web/**"]

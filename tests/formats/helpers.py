@@ -2,5 +2,5 @@ from memory.formats.decoding import decode
 from memory.formats.imports.reading import read_drafts
 
 
-def read_file(name, data, **options):
-    return read_drafts(name, decode(name, data), **options)
+def read_file(name, data, encoding="", **options):
+    return read_drafts(name, decode(name, data, encoding), **options)

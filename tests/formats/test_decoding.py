@@ -1,21 +1,18 @@
 import pytest
 
+from memory.common.refusals import Invalid
 from memory.formats.documents.reading import read_document
 from tests.formats.helpers import read_file
 
 TEXT = "coûte 3 € à “l’œuvre”"
-SAVED = [("cp1252", "Windows-1252"), ("utf-16", "UTF-16LE"), ("utf-16-be", "UTF-16BE"), ("utf-8-sig", "")]
+UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"]
 
 
 def saved(text, codec):
     return (f"\ufeff{text}" if codec == "utf-16-be" else text).encode(codec)
 
 
-def named(warnings):
-    return "".join(warning.partition(" was read as ")[2].partition(".")[0] for warning in warnings)
-
-
-@pytest.mark.parametrize(("codec", "shown"), SAVED)
+@pytest.mark.parametrize("codec", UNICODE)
 @pytest.mark.parametrize(
     ("name", "text"),
     [
@@ -24,35 +21,48 @@ def named(warnings):
         ("a.json", f'[{{"title": "Prix", "content": "{TEXT}"}}]'),
     ],
 )
-def test_an_import_is_read_and_names_its_encoding(name, text, codec, shown):
-    reading = read_file(name, saved(text, codec))
+def test_an_import_in_unicode_is_read_whatever_encoding_was_chosen(name, text, codec):
+    reading = read_file(name, saved(text, codec), "windows-1251")
     assert [(draft.title, draft.content) for draft in reading.drafts] == [("Prix", TEXT)]
-    assert named(reading.warnings) == shown
+    assert reading.warnings == []
 
 
-@pytest.mark.parametrize(("codec", "shown"), SAVED)
+@pytest.mark.parametrize("codec", UNICODE)
 @pytest.mark.parametrize(("name", "text"), [("a.txt", TEXT), ("a.html", f"<p>{TEXT}</p>")])
-def test_a_document_is_read_and_names_its_encoding(name, text, codec, shown):
-    markdown, warnings = read_document(name, saved(text, codec))
-    assert (markdown, named(warnings)) == (TEXT, shown)
+def test_a_document_in_unicode_is_read(name, text, codec):
+    assert read_document(name, saved(text, codec)).markdown == TEXT
 
 
 @pytest.mark.parametrize(
-    ("label", "codec", "text", "shown"),
+    ("label", "codec", "text"),
     [
-        ("windows-1251", "cp1251", "Возврат", "Windows-1251"),
-        ("iso-8859-2", "iso-8859-2", "Wrocław", "ISO-8859-2"),
-        ("Shift_JIS", "cp932", "返金①", "CP932"),
-        ("gb2312", "gbk", "退款镕", "GB18030"),
-        ("euc-kr", "cp949", "똠방", "CP949"),
-        ("ISO-8859-1", "cp1252", TEXT, "Windows-1252"),
-        ("utf-16", "utf-8", TEXT, ""),
-        ("no-such-charset", "utf-8", TEXT, ""),
+        ("windows-1251", "cp1251", "Возврат"),
+        ("iso-8859-2", "iso-8859-2", "Wrocław"),
+        ("Shift_JIS", "cp932", "返金①"),
+        ("iso-2022-jp", "iso-2022-jp", "返金"),
+        ("gb2312", "gbk", "退款镕"),
+        ("euc-kr", "cp949", "똠방"),
+        ("ISO-8859-1", "cp1252", TEXT),
+        ("ISO-8859-1", "utf-8", TEXT),
+        ("utf-16", "utf-8", TEXT),
+        ("no-such-charset", "utf-8", TEXT),
     ],
 )
-def test_a_declared_charset_comes_first_as_in_a_browser(label, codec, text, shown):
-    markdown, warnings = read_document("a.html", f'<meta charset="{label}"><p>{text}</p>'.encode(codec))
-    assert (markdown, named(warnings)) == (text, shown)
+def test_a_page_is_read_in_the_charset_that_it_declares(label, codec, text):
+    assert read_document("a.html", f'<meta charset="{label}"><p>{text}</p>'.encode(codec)).markdown == text
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.html"])
+@pytest.mark.parametrize("data", ["A\nСклад".encode("cp1251"), "Größen\n".encode() + b"\x92"])
+def test_a_document_in_an_unnamed_encoding_is_refused_with_the_line(name, data):
+    with pytest.raises(Invalid, match="line 2: this is not valid UTF-8"):
+        read_document(name, data)
+
+
+@pytest.mark.parametrize("name", ["a.xlsx", "a.ods", "renamed.csv"])
+def test_a_spreadsheet_is_to_be_saved_as_csv(name):
+    with pytest.raises(Invalid, match="Save it as CSV"):
+        read_file(name, b"PK\x03\x04\x14\0")
 
 
 @pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16"])

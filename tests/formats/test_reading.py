@@ -27,7 +27,7 @@ def test_a_bom_or_other_line_ends_change_nothing(saved):
     ],
 )
 def test_what_is_binary_or_in_an_unknown_encoding_is_refused_with_the_remedy(data):
-    with pytest.raises(Invalid, match=r"a\.md .*Save it as UTF-8"):
+    with pytest.raises(Invalid, match=r"a\.md\b.*Save it as UTF-8"):
         read_file("a.md", data)
 
 

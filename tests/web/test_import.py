@@ -190,3 +190,12 @@ def test_a_subfolder_or_file_of_an_imported_checkout_updates_it_and_shows_how(cl
     assert "No tabs." in re.sub("<.*?>", "", preview)
     confirm(client, changed, folder=folder)
     assert [memory.paths for memory in Memory.objects.all()] == [["src/api/**"]] * 4
+
+
+def test_the_preview_asks_for_an_encoding_which_holds_only_for_those_files(client):
+    text = "# Склад\nЗакрыт".encode("cp1251")
+    files = re.search(r'name="encoding_for" value="(\w+)"', send(client, text).text)[1]
+    chosen = {"encoding": "windows-1251", "encoding_for": files}
+    assert "not valid UTF-8" in send(client, "Größen".encode("cp1252"), **chosen).text
+    send(client, text, action="confirm", **chosen, **carried(send(client, text, **chosen)))
+    assert Memory.objects.get().title == "Склад"

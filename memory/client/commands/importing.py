@@ -31,6 +31,7 @@ from memory.formats.imports.drafts import Split
 @click.option("--dry-run", is_flag=True, help="Store nothing, and show what would be stored.")
 @click.option("--split", type=click.Choice([split.value for split in Split]), help="What makes one memory.")
 @click.option("--user", metavar="USER_ID", help="Whose memories to take, from mem0 records of several users.")
+@click.option("--encoding", metavar="NAME", help="For files that are not UTF-8, such as windows-1252.")
 @click.option("--skip", metavar="ROWS", multiple=True, help="Rows of the dry run to leave out, such as 0,3.")
 @click.option("--undo", metavar="IMPORT_ID", type=click.UUID, help="Take an earlier import back instead.")
 @category_option

@@ -117,7 +117,8 @@ def pick_checkout(folder: Path) -> Picked:
 
 def _text(name: str, data: bytes) -> str:
     try:
-        return decode(name, data).text
+        # Only the paths that the file names are needed, and those are nearly always ASCII.
+        return decode(name, data, "latin-1")
     except Invalid:
         # The file is still sent, and the server explains why it cannot be read.
         return ""

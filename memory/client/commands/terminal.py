@@ -13,7 +13,9 @@ from typing import Any
 import click
 
 from memory.common.limits import MIB
+from memory.common.refusals import Invalid
 from memory.common.text import squeeze
+from memory.formats.decoding import decode
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")
@@ -73,9 +75,9 @@ def read_text(advice: str, *, optional: bool = False) -> str:
     if len(content) > _MOST_BYTES:
         raise BadInput(f"Stdin has more than {_MOST_BYTES // MIB} MiB: send less.")
     try:
-        text = content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise BadInput("Stdin is not UTF-8: save it as UTF-8 text and try again.") from None
+        text = decode("Stdin", content)
+    except Invalid as refusal:
+        raise BadInput(refusal.message) from None
     if not text.strip() and (content or not optional):
         raise BadInput(f"Nothing came on stdin: {advice}.")
     return text

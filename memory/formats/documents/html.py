@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from bs4 import BeautifulSoup, Tag
+from bs4.dammit import EncodingDetector
 from bs4.element import NavigableString
 from lxml import etree  # type: ignore[import-untyped]
 from markdownify import ATX, MarkdownConverter
@@ -39,12 +40,20 @@ _LEAST_ADDED = {"h1": 3, "h2": 4, "h3": 5, "li": 3, "p": 2}
 
 def convert(name: str, data: bytes) -> Converted:
     check_tag_count(name, data.count(b"<"), HTML_TAGS)
-    markup, warnings = decode(name, data, is_html=True)
+    markup = decode(name, data, _declared_encoding(data))
     # The start of a large file is often enough to refuse it.
     if len(markup) > 2 * _START_CHARS:
         _precheck(name, markup[:_START_CHARS])
-    page = from_markup(name, markup) if _precheck(name, markup) else Converted("")
-    return Converted(page.markdown, [*warnings, *page.warnings])
+    return from_markup(name, markup) if _precheck(name, markup) else Converted("")
+
+
+def _declared_encoding(data: bytes) -> str:
+    """Returns the charset that the page declares, unless it is unknown or the declaration disproves it."""
+    declared = EncodingDetector.find_declared_encoding(data, is_html=True) or ""
+    try:
+        return declared if b"<meta".decode(declared) == "<meta" else ""
+    except (LookupError, ValueError):
+        return ""
 
 
 def _precheck(name: str, markup: str) -> bool:

@@ -33,8 +33,7 @@ def read_document(name: str, data: bytes) -> Converted:
         raise Invalid(f"{name} is empty.")
     _refuse_mislabelled(name, kind, data)
     if kind == "text":
-        text, notices = decode(name, data)
-        markdown, warnings = Converted(text.lstrip("\n").rstrip(), notices)
+        markdown, warnings = Converted(decode(name, data).lstrip("\n").rstrip(), [])
     else:
         markdown, warnings = convert_in_child(kind, name, data)
     if is_blank(markdown):

@@ -47,9 +47,9 @@ def is_export(data: bytes) -> bool:
     return bool(_AN_OBJECT.match(data) and _DECLARATION.search(data))
 
 
-def parse_export(name: str, data: bytes, *, is_upload: bool = True) -> tuple[Export, list[str]]:
-    """Returns the export and any warnings. Size limits apply only to uploads, not to `load_export`."""
-    text, warnings = decode(name, data)
+def parse_export(name: str, data: bytes, *, is_upload: bool = True) -> Export:
+    """Size limits apply only to uploads, not to `load_export`."""
+    text = decode(name, data)
     if is_upload:
         try:
             check_json_size(name, text)
@@ -73,7 +73,7 @@ def parse_export(name: str, data: bytes, *, is_upload: bool = True) -> tuple[Exp
         loaded = None
     export = _valid(name, lambda: Export.model_validate_json(text))
     fill_in_contents(name, export.files, is_upload=is_upload)
-    return export, warnings
+    return export
 
 
 def refuse_export_for_reading(name: str, text: str) -> None:

@@ -40,8 +40,6 @@ class Draft:
     unknown_importance: str = ""
     # The unknown columns in which this row of a table has a value.
     unread_columns: tuple[str, ...] = ()
-    # True if the expiry is not a date. That is only a warning, since the field may mean something else.
-    has_unread_expiry: bool = False
     # The mem0 user whose memory it was. The title and the content name that user too.
     user: str = ""
     archive_reason: ArchiveReason | None = None

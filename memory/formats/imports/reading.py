@@ -3,13 +3,11 @@
 import re
 from bisect import bisect_left
 from collections.abc import Container, Iterable, Iterator
-from dataclasses import replace
 from itertools import islice
 
 from memory.common.limits import IMPORT_MARKS, MOST_SLOTS
 from memory.common.refusals import TooLarge
 from memory.common.secrets import redact
-from memory.formats.decoding import Decoded
 from memory.formats.export.parsing import refuse_export_for_reading
 from memory.formats.imports.drafts import Draft, Reading, Redactor, Split
 from memory.formats.imports.json_files import read_json
@@ -39,7 +37,7 @@ _FRONT_MATTER_CHARS = 16_000
 
 def read_drafts(
     name: str,
-    decoded: Decoded,
+    text: str,
     *,
     split: Split = Split.SECTION,
     allowed_secrets: Container[str] = (),
@@ -49,7 +47,8 @@ def read_drafts(
 
     Of mem0 records, only those of `user` are kept, or else those of the first user in the file.
     """
-    text, warnings, redactor = decoded.text, list(decoded.warnings), Redactor(name, allowed_secrets)
+    warnings: list[str] = []
+    redactor = Redactor(name, allowed_secrets)
     if _suffix(name) in _JSON and text.strip():
         records = read_json(name, text, redactor, warnings)
     elif _suffix(name) in _TABLES and text.strip():
@@ -58,14 +57,13 @@ def read_drafts(
         records = read_mem0_markdown(name, text, redactor)
     else:
         refuse_export_for_reading(name, text)
-        reading = _read_markdown(name, text, split, redactor)
-        return replace(reading, warnings=warnings + reading.warnings)
+        return _read_markdown(name, text, split, redactor)
     users: dict[str, None] = {}
     drafts = _within_slots(name, _of_one_user(records, user, users))
     if not drafts:
         whose = " of the chosen user" if users else ""
         warnings.append(f"{name} has no records{whose}, so there is nothing to import.")
-    warnings += redactor.warnings + _unread_expiries(drafts) + _unread_columns(name, drafts)
+    warnings += redactor.warnings + _unread_columns(name, drafts)
     return Reading(drafts, warnings, users=tuple(users))
 
 
@@ -84,16 +82,6 @@ def _unread_columns(name: str, drafts: list[Draft]) -> list[str]:
     if not columns:
         return []
     return [f"{name}: these columns are left out: {shorten(', '.join(columns), 400)}."]
-
-
-def _unread_expiries(drafts: list[Draft]) -> list[str]:
-    places = [draft.place for draft in drafts if draft.has_unread_expiry]
-    if not places:
-        return []
-    return [
-        f"Rows whose expiry is not a date such as 2030-01-31, and which will not expire: {len(places):,}. "
-        f"The first is {places[0]}."
-    ]
 
 
 def holds_records(name: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime
 from typing import NamedTuple, TypeVar
 
-from memory.common.expiry import clean_expiry
+from memory.common.expiry import read_expiry
 from memory.common.limits import CONTENT_CHARS, TITLE_CHARS
 from memory.common.refusals import Invalid
 from memory.common.text import squeeze
@@ -15,8 +15,8 @@ from memory.formats.markdown.outline import Outline
 from memory.formats.markdown.titles import extended, opening_words, shorten
 
 CONTENT_FIELDS = ("content", "body", "memory")
-# mem0 uses `expiration_date`.
-EXPIRY_FIELDS = ("expiresat", "expires_at", "expires", "expiration_date")
+# This matches `expiresAt`, mem0's `expiration_date`, and headers such as "Expiry date" or "Valid until".
+EXPIRY_FIELD = re.compile(r"(expir(es?|y|ation)|valid.?(until|to))[ _-]?(at|on|in|date|time)?( \(utc\))?")
 ARCHIVE_REASON_FIELDS = ("archivereason", "archive_reason", "archive reason")
 _USER_CHARS = 100
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -86,7 +86,6 @@ def read_record(record: Record, redactor: Redactor) -> Draft:
     if not title and not implied:
         title = squeeze(subject.replace("_", " "))
         title = title[:1].upper() + title[1:]
-    expiry = _expiry(record)
     category, unknown_category = _word(record, redactor, _CATEGORIES, "category", "kind")
     importance, unknown_importance = _word(record, redactor, _IMPORTANCES, "importance")
     status, unknown_status = _word(record, redactor, _STATUSES, "status")
@@ -115,8 +114,7 @@ def read_record(record: Record, redactor: Redactor) -> Draft:
         heading=title and f"## {title}",
         paths=_paths(record, redactor),
         section=section,
-        expires_at=None if isinstance(expiry, Invalid) else expiry,
-        has_unread_expiry=isinstance(expiry, Invalid),
+        expires_at=_expiry(record, redactor),
         user=user,
         project=str(record.fields.get("projectid") or ""),
         archive_reason=_word(record, redactor, _ARCHIVE_REASONS, *ARCHIVE_REASON_FIELDS)[0],
@@ -132,15 +130,13 @@ def _user(record: Record, redactor: Redactor) -> str:
     return shorten(squeeze(redactor.clean(text, record.place)), _USER_CHARS) if text else ""
 
 
-def _expiry(record: Record) -> datetime | Invalid | None:
-    try:
-        given = record.text(*EXPIRY_FIELDS)
-        if not given and isinstance(metadata := record.fields.get("metadata"), dict):
-            given = Record(record.place, metadata).text("expiration_date")
-        # A time without a zone is taken as UTC, since the file's writer cannot be asked.
-        return clean_expiry(given, assume_utc=True)
-    except Invalid as refusal:
-        return refusal
+def _expiry(record: Record, redactor: Redactor) -> datetime | None:
+    for name in filter(EXPIRY_FIELD.fullmatch, record.fields):
+        if given := record.text(name):
+            shown = shorten(squeeze(redactor.clean(given, record.place)), 40)
+            return read_expiry(given, f"{record.place}: {name} “{shown}”")
+    metadata = record.fields.get("metadata")
+    return _expiry(Record(record.place, metadata), redactor) if isinstance(metadata, dict) else None
 
 
 def _paths(record: Record, redactor: Redactor) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ from memory.common.origins import file_hash
 from memory.common.refusals import ChooseUser, Invalid, TooLarge
 from memory.common.secrets import redact
 from memory.common.text import content_key, tokens
-from memory.formats.decoding import Decoded, decode
+from memory.formats.decoding import ENCODINGS, WrongEncoding, decode
 from memory.formats.imports.drafts import Reading, Split
 from memory.formats.imports.reading import holds_records, least_drafts, read_drafts
 from memory.formats.instruction_files import (
@@ -81,27 +81,41 @@ def read_sources(
     allowed: Container[str],
     stored: Collection[str],
     user: str,
+    encoding: str = "",
 ) -> tuple[list[SourceFile], list[str]]:
     """Returns the files and the warnings. `stored` has the content keys of the scope's memories."""
     # Redact file names too, since they are stored as the origin of the memories.
     uploads = [Upload(redact(name, allowed)[0], data) for name, data in uploads]
-    texts = [(upload, decode(*upload)) for upload in uploads]
-    _check_count(sum(least_drafts(name, text, split or Split.SECTION) for (name, _), (text, _) in texts))
+    texts = [(upload, _text(upload, encoding)) for upload in uploads]
+    _check_count(sum(least_drafts(name, text, split or Split.SECTION) for (name, _), text in texts))
     files: list[SourceFile] = []
     warnings: list[str] = []
-    for upload, decoded in texts:
-        files.append(_read(upload, decoded, split, allowed, stored, user))
+    for upload, text in texts:
+        files.append(_read(upload, text, split, allowed, stored, user))
         warnings += files[-1].reading.warnings
         _check_count(sum(len(file.reading.drafts) for file in files))
     _check_user(files, user)
     own = [own_scope(file.name, file.reading.front_matter, warnings) for file in files]
     by_name = {file.name: applies for file, applies in zip(files, own, strict=True)}
-    pulls_in = {name: _pulls_in(name, text, by_name, allowed, warnings) for (name, _), (text, _) in texts}
+    pulls_in = {name: _pulls_in(name, text, by_name, allowed, warnings) for (name, _), text in texts}
     scopes = inherited_scopes(by_name, pulls_in, warnings)
     for file, applies in zip(files, own, strict=True):
         # Files that were sent without their folders can share a name.
         file.applies = scopes[file.name] if applies == by_name[file.name] else applies or Applies()
     return files, warnings
+
+
+def _text(upload: Upload, encoding: str) -> str:
+    if encoding and encoding.lower() not in ENCODINGS:
+        raise Invalid.about("encoding", f"must be one of {', '.join(ENCODINGS)}.")
+    try:
+        return decode(upload.name, upload.data, encoding.lower())
+    except WrongEncoding as refusal:
+        raise Invalid(
+            f"{refusal.message} Or choose its encoding (`carryover import --encoding`). "
+            "Excel saves Western languages as windows-1252.",
+            field="encoding",
+        ) from None
 
 
 def users_in(files: Sequence[SourceFile]) -> list[str]:
@@ -130,7 +144,7 @@ def _check_count(drafts: int) -> None:
 
 def _read(
     upload: Upload,
-    decoded: Decoded,
+    text: str,
     split: Split | None,
     allowed: Container[str],
     stored: Collection[str],
@@ -141,7 +155,7 @@ def _read(
     may_be_known = bool(stored) and not holds_records(name)
 
     def split_by(split: Split) -> SourceFile:
-        reading = read_drafts(name, decoded, split=split, allowed_secrets=allowed, user=user)
+        reading = read_drafts(name, text, split=split, allowed_secrets=allowed, user=user)
         return SourceFile(name, file_hash(data), tokens(len(data)), reading)
 
     def known(file: SourceFile) -> int:

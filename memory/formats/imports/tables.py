@@ -13,7 +13,7 @@ from memory.formats.imports.drafts import Draft, Redactor
 from memory.formats.imports.records import (
     ARCHIVE_REASON_FIELDS,
     CONTENT_FIELDS,
-    EXPIRY_FIELDS,
+    EXPIRY_FIELD,
     Record,
     read_record,
 )
@@ -31,8 +31,9 @@ _COLUMNS = (
     "status",
     *ARCHIVE_REASON_FIELDS,
     "paths",
-    *EXPIRY_FIELDS,
 )
+# Leaving such a column out would make its rows apply everywhere.
+_OTHER_NAMES = dict.fromkeys(("path", "globs", "applyto", "applies to"), "paths")
 _PLAIN_NAME = re.compile(r"(?!.*\w{20})[\w ()/?#.-]{1,40}")
 # An export puts an apostrophe before what a spreadsheet would run. A CR has become LF by now.
 _FORMULA_GUARD = re.compile(r"\A'(?=[=+\-@\t\n'])")
@@ -41,9 +42,10 @@ _FORMULA_GUARD = re.compile(r"\A'(?=[=+\-@\t\n'])")
 def read_table(name: str, text: str, redactor: Redactor) -> Iterator[Draft]:
     start, number, separator, header = _find_header(name, text)
     check_marks(name, text.count("\n") + text.count(separator), "lines and separators")
-    if repeated := [column for column in _COLUMNS if header.count(column) > 1]:
+    known = [*_COLUMNS, *filter(EXPIRY_FIELD.fullmatch, header)]
+    if repeated := [column for column in known if header.count(column) > 1]:
         raise Invalid(f"{name}, row {number}: there are two {repeated[0]} columns. Rename or remove one.")
-    labels = ["" if column in _COLUMNS else _label(column, n) for n, column in enumerate(header, 1)]
+    labels = ["" if column in known else _label(column, n) for n, column in enumerate(header, 1)]
     rows = csv.reader(io.StringIO(text[start:]), delimiter=separator, skipinitialspace=True, strict=True)
     try:
         for cells in rows:
@@ -76,7 +78,8 @@ def _label(column: str, number: int) -> str:
 
 
 def _names(cells: list[str]) -> list[str]:
-    return [cell.strip().lower() for cell in cells]
+    names = (cell.strip().lower() for cell in cells)
+    return [_OTHER_NAMES.get(name, name) for name in names]
 
 
 def _find_header(name: str, text: str) -> tuple[int, int, str, list[str]]:

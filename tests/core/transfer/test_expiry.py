@@ -1,6 +1,7 @@
 import pytest
 
 from memory.common.expiry import written
+from memory.common.refusals import Invalid
 from memory.core.briefing.composing import compose
 from memory.core.memories.editing import edit_memory
 from memory.core.transfer.importing import imports
@@ -8,6 +9,7 @@ from memory.core.undo import undo_import
 from tests.clock import DAY, END, LATER_DAY, move_clock
 from tests.core.transfer.helpers import bring, exported
 from tests.factories import add_memory, new_scope
+from tests.formats.helpers import read_file
 
 
 def held(scope):
@@ -54,11 +56,25 @@ def test_importing_again_updates_it_unless_it_was_edited_here(admin, scope):
     assert (expiry, "keeps another expiry: 1" in result.warnings[0]) == ("never", True)
 
 
-@pytest.mark.parametrize("expiry", ["soon", 1_900_000_000])
-def test_an_expiry_that_is_no_date_is_named_and_the_row_arrives(admin, scope, expiry):
-    result = bring(admin, scope, [{"memory": "A trial runs"}, {"memory": "B is on leave", "expires": expiry}])
-    assert held(scope) == [("", None)] * 2
-    assert any("will not expire: 1" in warning and "record 2" in warning for warning in result.warnings)
+@pytest.mark.parametrize("expiry", ["soon", 1_900_000_000, "1901011200000", "31.02.2041", "14/03/41"])
+def test_an_expiry_that_is_no_date_is_refused_by_name(admin, scope, expiry):
+    with pytest.raises(Invalid, match="record 2: expires "):
+        bring(admin, scope, [{"memory": "A trial runs"}, {"memory": "B is on leave", "expires": expiry}])
+    assert held(scope) == []
+
+
+def test_a_date_with_two_meanings_is_refused_with_both(admin, scope):
+    with pytest.raises(Invalid, match="“03/04/2041” could be 2041-03-04 or 2041-04-03"):
+        bring(admin, scope, [{"memory": "A trial runs", "expires": "03/04/2041"}])
+
+
+@pytest.mark.parametrize("column", ["expiresAt", "Expires at", "Expiry date", "Valid until"])
+def test_every_spelling_with_one_meaning_is_read(column):
+    days = ["14.03.2041", "3/14/2041", "2041/3/14", "14-Mar-2041", "March 14, 2041", "20410314"]
+    times = ["14.03.2041 17:00", "3/14/2041 5:00 PM", "2041-03-14 17:00:00 UTC", "2041-03-14T19:00+02:00"]
+    table = f"title;content;{column}\n" + "".join(f"A;B;{text}\n" for text in days + times)
+    read = [written(draft.expires_at) for draft in read_file("a.csv", table.encode()).drafts]
+    assert read == ["2041-03-14"] * len(days) + ["2041-03-14T17:00Z"] * len(times)
 
 
 def test_a_records_time_with_no_zone_is_in_utc(admin, scope):

@@ -126,6 +126,6 @@ def test_an_oversized_file_is_refused(member, scope):
 def test_a_file_is_decoded_once_however_often_it_is_read(member, scope):
     add_memory(member, scope)
     with mock.patch("memory.formats.imports.sources.decode", wraps=decode) as decoding:
-        done = run_import(member, scope, ImportRequest([Upload("a.md", "# Café\nTea".encode("cp1252"))]))
+        done = run_import(member, scope, ImportRequest([Upload("a.md", "# Café\nTea".encode())]))
     assert decoding.call_count == 1
-    assert sum("Windows-1252" in warning for warning in done.warnings) == 1
+    assert [memory.title for memory in done.created] == ["Café"]

@@ -72,7 +72,7 @@ class Unpacked:
 
 def unpack(actor: Actor, scope: Scope, name: str, data: bytes, *, is_upload: bool = True) -> Unpacked:
     require(actor, scope, Need.WRITE)
-    export, notices = parse_export(name, data, is_upload=is_upload)
+    export = parse_export(name, data, is_upload=is_upload)
     if scope.is_organization and export.scope != scope.kind:
         raise Invalid(
             f"{name} is a project's export, and the organization has no place for notes, files or findings. "
@@ -121,7 +121,7 @@ def unpack(actor: Actor, scope: Scope, name: str, data: bytes, *, is_upload: boo
         flag_records = screen.each("review.inheritedFlags", export.review.inherited_flags)
         flags = [(flag.text_hash, _flag(screen, scope, flag)) for flag in flag_records]
     parts = memories, [*files.values(), *drafts], findings, [*maps.values()], details, flags
-    return Unpacked(export, settings, *parts, not_secrets, notices + warnings + screen.warnings)
+    return Unpacked(export, settings, *parts, not_secrets, warnings + screen.warnings)
 
 
 def _not_secrets(

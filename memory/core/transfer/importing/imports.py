@@ -2,7 +2,6 @@
 
 import copy
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -38,7 +37,6 @@ from memory.core.transfer.rows import Destination, Import, Row, mark_repeats
 from memory.formats.export.parsing import is_export
 from memory.formats.imports.drafts import Draft, Split
 from memory.formats.imports.sources import SourceFile, Upload, read_sources
-from memory.formats.markdown.titles import shorten
 from memory.formats.uploads import TOO_MANY_BYTES
 from memory.models import Action, KnowledgeFile, Scope
 
@@ -72,6 +70,8 @@ class ImportRequest:
     raise_limit: bool = False
     # Whose memories to take, from mem0 records of several users.
     user: str = ""
+    # The encoding of those files that are not UTF-8 or UTF-16.
+    encoding: str = ""
 
 
 def preview_import(actor: Actor, scope: Scope, request: ImportRequest) -> Import:
@@ -103,6 +103,7 @@ def _import(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run: bool
         extended = []
         with _as_obstacle(result, dry_run):
             _check_projects(scope, result.rows)
+            _check_words(request, result.rows)
         with _as_obstacle(result, dry_run):
             result.require_slots(change, scope, raise_limit=request.raise_limit)
         with _as_obstacle(result, dry_run):
@@ -168,7 +169,7 @@ def _read_files(
     split = clean_choice(request.split, "split", Split) if request.split else None
     stored, allowed = load_stored(scope), allowed_secrets(actor)
     keys = {key for one in stored for key in one.keys}
-    files, warnings = read_sources(request.uploads, split, allowed, keys, request.user)
+    files, warnings = read_sources(request.uploads, split, allowed, keys, request.user, request.encoding)
     if request.checkout or request.repository:
         return request, files, warnings
     names = place(files, stored, request.folder)
@@ -181,7 +182,7 @@ def _read_files(
         )
     # Read the files again, because their paths decide where their rules apply.
     uploads = [Upload(name, upload.data) for name, upload in zip(names, request.uploads, strict=True)]
-    return request, *read_sources(uploads, split, allowed, keys, request.user)
+    return request, *read_sources(uploads, split, allowed, keys, request.user, request.encoding)
 
 
 def _read(scope: Scope, request: ImportRequest, files: list[SourceFile], warnings: list[str]) -> Import:
@@ -207,22 +208,23 @@ def _read(scope: Scope, request: ImportRequest, files: list[SourceFile], warning
         )
         row.memory.origin = row.origin._asdict()
         rows.append(row)
-    return Import(rows, [*warnings, *_replaced_words(rows)], files=files)
+    return Import(rows, warnings, files=files)
 
 
-def _replaced_words(rows: Sequence[Row]) -> Iterator[str]:
-    """Warns of unknown categories and importances in the files, naming the default that was used."""
-    replaced: dict[tuple[str, str], list[str]] = defaultdict(list)
+def _check_words(request: ImportRequest, rows: Sequence[Row]) -> None:
+    """Refuses an unknown category or importance, unless the person has chosen what replaces it."""
     for row in rows:
-        if row.destination != Destination.MEMORY:
-            continue
-        if given := row.draft.unknown_category:
-            replaced["category", Category(row.memory.category).wording.label].append(given)
-        if given := row.draft.unknown_importance:
-            replaced["importance", row.memory.importance].append(given)
-    for (field_name, used), words in replaced.items():
-        named = shorten(", ".join(f"“{word}”" for word in dict.fromkeys(words)), 200)
-        yield f"Not a known {field_name}: {named}. “{used}” is used instead. Rows: {len(words):,}."
+        choice = request.choices.get(row.index, Choice())
+        for name, unknown, chosen in (
+            ("category", row.draft.unknown_category, choice.category or request.category),
+            ("importance", row.draft.unknown_importance, choice.importance or request.importance),
+        ):
+            if unknown and not chosen and row.destination == Destination.MEMORY:
+                raise Invalid(
+                    f"{row.draft.place}: “{unknown}” is not a known {name}. "
+                    f"Correct it, or choose a default {name} (`carryover import --{name}`).",
+                    field="file",
+                )
 
 
 def _check_projects(scope: Scope, rows: Sequence[Row]) -> None:

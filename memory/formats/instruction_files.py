@@ -55,6 +55,13 @@ def governed_folder(path: str) -> str:
     return _CLIENTS_OWN.sub("", folder) if name in _AT_ANY_DEPTH else ""
 
 
+def subject_of(path: str) -> str:
+    """Returns what a file is about by its location: a rule's name or a folder. "" means the whole project."""
+    if _IN_A_RULE_FOLDER.search(path):
+        return posixpath.basename(path).partition(".")[0]
+    return governed_folder(path)
+
+
 def loads_by_description(path: str) -> bool:
     """Whether the file's client loads it only on request, unless it names paths to apply to."""
     return path.endswith((".mdc", ".instructions.md")) or bool(re.search(r"\.(cursor|windsurf)/rules/", path))

@@ -49,10 +49,10 @@ class _Side(NamedTuple):
 def judge(first: Statement, second: Statement) -> Likeness | None:
     if not (first.terms and second.terms):
         return None
-    if first.words == second.words:
-        return Likeness(1, Reason.DUPLICATE)
     if _subjects_differ(first, second):
         return None
+    if first.words == second.words:
+        return Likeness(1, Reason.DUPLICATE)
     ours, theirs = Counter(first.terms), Counter(second.terms)
     negated = ours.pop(NOT, 0) != theirs.pop(NOT, 0)
     shared = sum(min(ours[term], theirs[term]) for term in ours.keys() & theirs.keys())

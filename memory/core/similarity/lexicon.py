@@ -53,7 +53,9 @@ VERBS = _LIGHT_VERBS | _stems(
 SOLE_ROLES = _stems("own lead maintain manage approve")
 
 # If a text opens with one of these words, its subject is taken from its title.
-SUBJECTLESS = _listed("it its is has runs uses listens lives needs requires expires returns owned hosted")
+SUBJECTLESS = _listed(
+    "it its is has applies runs uses listens lives needs requires expires returns owned hosted"
+)
 
 # A text that opens with one of these is an instruction, which has no subject.
 COMMANDS = NEGATIONS | _listed("always do use run prefer keep set please we")

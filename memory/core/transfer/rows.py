@@ -12,6 +12,7 @@ from memory.common import knowledge_paths, limits
 from memory.common.expiry import has_passed
 from memory.common.origins import Origin
 from memory.common.refusals import LimitTooLow, MemoryFull, Refusal
+from memory.common.text import repeat_key
 from memory.common.vocabulary import ArchiveReason, Source, Status
 from memory.core.access import Need, require, with_inherited
 from memory.core.briefing.composing import budget_warnings
@@ -88,6 +89,14 @@ class Row:
     def section(self) -> str:
         """The row's heading and text as Markdown, for appending to an instructions file."""
         return f"{self.draft.heading}\n\n{self.draft.content}".strip()
+
+    @property
+    def repeat_keys(self) -> tuple[str, str]:
+        """The keys that this same section may have been imported under: with its title, or its short one."""
+        memory = self.memory
+        return memory.repeat_key, repeat_key(
+            self.draft.short_title or memory.title, memory.content, memory.paths
+        )
 
     @property
     def is_archived(self) -> bool:

@@ -34,6 +34,8 @@ class Draft:
     paths: tuple[str, ...] = ()
     # This identifies it in a later import: the headings above it, or a record's own title.
     section: str = ""
+    # The title without its file's subject in front. Earlier releases stored the memory under this one.
+    short_title: str = ""
     expires_at: datetime | None = None
     # A category or importance that the record gave and we do not know. The import's default is used.
     unknown_category: str = ""

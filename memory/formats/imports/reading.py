@@ -20,7 +20,7 @@ from memory.formats.imports.markdown_records import (
 )
 from memory.formats.imports.sections import least_sections, read_sections
 from memory.formats.imports.tables import read_table
-from memory.formats.instruction_files import link_target, pulled_in
+from memory.formats.instruction_files import link_target, pulled_in, subject_of
 from memory.formats.markdown.front_matter import end_of, value
 from memory.formats.markdown.ignored import find_ignored
 from memory.formats.markdown.markup import blanked, code_and_comments
@@ -163,7 +163,11 @@ def _read_markdown(name: str, text: str, split: Split, redactor: Redactor) -> Re
         )
         return Reading([], [*warnings, f"{name} {why or 'is empty'}, so there is nothing to import."], front)
     drafts = drafts or read_sections(
-        safe_text, split, lambda line: place(in_live_text.original(line)), value(front, "description")
+        safe_text,
+        split,
+        lambda line: place(in_live_text.original(line)),
+        value(front, "description"),
+        subject_of(name),
     )
     return Reading(_within_slots(name, drafts), warnings, front)
 

@@ -10,7 +10,7 @@ from memory.common.limits import CONTENT_CHARS, MOST_SLOTS, TITLE_CHARS
 from memory.common.text import repeat_key
 from memory.formats.imports.drafts import Draft, Split
 from memory.formats.markdown.outline import BULLET, Outline, body_line, heading
-from memory.formats.markdown.titles import extended, heading_title, opening_words
+from memory.formats.markdown.titles import extended, heading_title, opening_words, with_subject
 
 _DEEPEST_CUT = {Split.SECTION: 2, Split.BULLET: 6}
 _BULLET = re.compile(rf"^{BULLET}", re.MULTILINE)
@@ -146,9 +146,12 @@ def least_sections(text: str, split: Split) -> int:
 
 
 def read_sections(
-    text: str, split: Split, place: Callable[[int], str], description: str = ""
+    text: str, split: Split, place: Callable[[int], str], description: str = "", subject: str = ""
 ) -> Iterator[Draft]:
-    """Yields the drafts of a non-blank text with LF line ends. `place` formats a line number."""
+    """Yields the drafts of a non-blank text with LF line ends. `place` formats a line number.
+
+    Pass a `subject` if the file is about one part of a project. Its titles then say which part.
+    """
     above: dict[int, str] = {}
     outline = Outline(text)
     seen: Counter[str] = Counter()
@@ -164,4 +167,11 @@ def read_sections(
             # Number equal pieces of split sections, or the import would drop them as repeats.
             if seen[key] > 1 and not piece.is_whole_section:
                 title = extended(title, f" ({seen[key]})")
-            yield Draft(title, piece.content, place=place(line), heading=piece.heading, section=name)
+            yield Draft(
+                with_subject(title, above.get(1, ""), subject) if subject and name else title,
+                piece.content,
+                place=place(line),
+                heading=piece.heading,
+                section=name,
+                short_title=title,
+            )

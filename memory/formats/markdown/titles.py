@@ -15,6 +15,12 @@ _WORDY_LINE = re.compile(
     re.MULTILINE,
 )
 _SENTENCE = re.compile(r".{20,}?(?<!e\.g)(?<!i\.e)(?=[.!?] [A-Z]|[。！？])")
+# A top heading such as "CLAUDE.md" or "Repository Guidelines", which could stand above any file.
+_SAYS_NOTHING = re.compile(
+    r"(?:\W|agents?|ai|claude|code|context|for|gemini|guide(?:lines)?|instructions|md|notes|overview|project"
+    r"|repository|rules)*",
+    re.IGNORECASE,
+)
 
 
 def shorten(text: str, limit: int) -> str:
@@ -47,3 +53,14 @@ def opening_words(content: str) -> str:
 
 def extended(title: str, ending: str) -> str:
     return shorten(title, TITLE_CHARS - len(ending)) + ending
+
+
+def with_subject(title: str, top_heading: str, fallback: str) -> str:
+    """Puts the file's top heading before a title, or `fallback` if that heading names no subject."""
+    if _SAYS_NOTHING.fullmatch(top_heading):
+        longer = f"{squeeze(fallback)} › {title.removeprefix(f'{top_heading} › ')}"
+    elif re.match(rf"{re.escape(top_heading.rstrip(':：'))}(?:$|[:：]| [›(])", title):
+        return title
+    else:
+        longer = f"{top_heading} › {title}"
+    return longer if len(longer) <= TITLE_CHARS else title

@@ -104,7 +104,9 @@ class Matching:
         sections: dict[tuple[str, str], tuple[SourceFile, Draft]] = {}
         for file in files:
             for draft in file.reading.drafts:
-                sections.setdefault((_stem(draft.title), content_key(draft.content)), (file, draft))
+                sections.setdefault(
+                    (_stem(draft.short_title or draft.title), content_key(draft.content)), (file, draft)
+                )
         for one in (one for one in self.stored if not one.origin.file):
             for version, key in zip(one.versions, one.keys, strict=True):
                 if not (found := sections.get((_stem(version.title), key))):
@@ -213,7 +215,7 @@ class Matching:
 
     def _adopt_outdated(self, scope: Scope) -> None:
         """Pairs reworded sections, by title, with memories imported before origins were stored."""
-        titles = {_stem(row.memory.title) for row in self._waiting() if row.is_named}
+        titles = {_stem(row.draft.short_title or row.memory.title) for row in self._waiting() if row.is_named}
         stored = [
             one
             for one in self.stored
@@ -229,7 +231,11 @@ class Matching:
         stems = {one: _stem(one.versions[0].title) for one in stored}
         self._pair_alike(
             stored,
-            lambda row, one: _REWORDED if row.is_named and _stem(row.memory.title) == stems[one] else None,
+            lambda row, one: (
+                _REWORDED
+                if row.is_named and _stem(row.draft.short_title or row.memory.title) == stems[one]
+                else None
+            ),
         )
 
 
@@ -262,7 +268,7 @@ def bring_up_to_date(change: Change, scope: Scope, result: Import, matching: Mat
             _rewrite(change, row, one, active)
         else:
             _keep(change, row, one, active)
-            if one.memory.status == Status.ACTIVE and row.memory.repeat_key != one.origin.repeat_key:
+            if one.memory.status == Status.ACTIVE and one.origin.repeat_key not in row.repeat_keys:
                 kept.append(one.memory)
     _supersede_notes(change, scope, result.updated)
     _mark_known(change, scope, [row for row in rows if row.index not in matching.pairs], matching.stored)
@@ -316,9 +322,12 @@ def _keep(change: Change, row: Row, one: StoredMemory, active: dict[str, Memory]
     is_adopted = not memory.origin
     if is_adopted or memory.repeat_key == row.memory.repeat_key:
         one.origin = row.origin
-    elif one.origin.repeat_key != row.origin.repeat_key:
+    elif one.origin.repeat_key not in row.repeat_keys:
         # The memory differs from the new section, so its origin keeps the old file's hash.
         return
+    else:
+        # Keep the key of the title that it was imported with, or it would count as edited.
+        row.origin = row.origin._replace(repeat_key=one.origin.repeat_key)
     records.set_origin(change, memory, row.origin, Action.IMPORT)
     if is_adopted and paths and not memory.paths:
         key = repeat_key(memory.title, memory.content, paths)
@@ -349,7 +358,7 @@ def _mark_known(change: Change, scope: Scope, rows: Sequence[Row], stored: Seque
     present = [(file, f" {squeeze(blanked(text, find_ignored(text), ''))} ") for file, text in texts if text]
     for row in rows:
         sent_to = (file for file, text in present if f" {squeeze(row.section)} " in text)
-        row.repeats = imported.get(row.memory.repeat_key) or next(sent_to, None)
+        row.repeats = next(filter(None, map(imported.get, row.repeat_keys)), None) or next(sent_to, None)
 
 
 def raise_importances(change: Change, rows: Sequence[Row], matching: Matching) -> None:

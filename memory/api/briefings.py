@@ -27,6 +27,9 @@ from memory.wire.values import Budget, Id, Ids, Reply, Run, at, one_of, stated, 
 Seen = Annotated[
     list[str], stated("Once the agent has the text, add these to the `seen` of the run's recalls.")
 ]
+Repository = Annotated[
+    str, Field(max_length=QUERY_CHARS), stated("The names of the run's repository, with commas between.")
+]
 
 
 class BriefingJson(Reply):
@@ -67,6 +70,7 @@ class BriefingOptions(Params):
         stated("Raise `budget`, up to the project's, until the context, instructions and high memories fit."),
     ] = False
     run: Run = ""
+    repository: Repository = ""
     format: Literal["json", "markdown"] = "json"
     stable: Annotated[bool, stated("Leave out what agents change, such as notes. Leaves no receipt.")] = False
     recall: Annotated[bool, stated("The client uses recall, so memories with `paths` are left to that.")] = (
@@ -81,7 +85,7 @@ class FromHook(JsonBody):
     loaded: Annotated[
         list[str],
         Field(max_length=LOADED_FILES, fail_fast=True),
-        stated("The SHA-256 of each instruction file that the client loads itself, with LF line ends."),
+        stated("The path and the SHA-256 (with LF line ends) of each file that the client loads itself."),
     ] = []
 
 
@@ -91,6 +95,7 @@ class BriefingBody(FromHook, BriefingOptions):
 
 class RecallBody(FromHook):
     run: Run
+    repository: Repository = ""
     prompt: Annotated[str, stated(f"Its first {QUERY_CHARS:,} characters count. It is not stored.")] = ""
     paths: Annotated[
         list[str],

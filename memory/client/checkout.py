@@ -3,11 +3,16 @@
 import contextlib
 import ntpath
 import os
+import re
 from pathlib import Path
 
 from memory.common.limits import PATH_CHARS
+from memory.common.origins import repository_name
 from memory.formats.clients.events import Event
 from memory.formats.clients.hooks import Hooks
+
+_REMOTE = re.compile(r'^\s*\[remote "(.+)"\][^[]*?^\s*url\s*=\s*"?([^"\n]+)', re.MULTILINE)
+_MOST_REMOTES = 7
 
 
 def start_folder(hooks: Hooks, event: Event) -> str:
@@ -58,6 +63,16 @@ def repository_of(folder: str) -> str | None:
         git = os.path.join(folder, _first_line(git).removeprefix("gitdir: "))
         git = os.path.join(git, _first_line(os.path.join(git, "commondir")))
     return os.path.normcase(os.path.realpath(git))
+
+
+def repository_names(folder: str) -> str:
+    """Names the repository after `origin`, then other remotes such as a fork's upstream, then its folder."""
+    with contextlib.suppress(OSError, ValueError):
+        if git := repository_of(root_of(folder)):
+            remotes = dict(_REMOTE.findall(Path(git, "config").read_text("utf-8", "replace")))
+            places = [remotes.pop("origin", git), *list(remotes.values())[:_MOST_REMOTES], git]
+            return ",".join(dict.fromkeys(repository_name(place.strip().partition("?")[0]) for place in places))
+    return ""
 
 
 def _first_line(path: str) -> str:

@@ -1,6 +1,7 @@
 """The MCP tool that returns the briefing, in several parts if it is long."""
 
-from typing import Annotated
+from contextvars import ContextVar
+from typing import Annotated, Any
 
 from accounts.actor import Actor
 from memory.common import limits
@@ -14,6 +15,8 @@ from memory.models import Scope
 from memory.wire.values import stated
 
 tools = Tools()
+# The `repository` in the URL of the current request. The bridge puts its checkout's names there.
+repository = ContextVar("repository", default="")
 
 Task = Annotated[str, stated(maxLength=limits.QUERY_CHARS)]
 Budget = Annotated[int, stated(minimum=limits.LEAST_BUDGET, maximum=limits.MOST_BUDGET)]
@@ -27,11 +30,12 @@ def get_briefing(
     """If not everything fits, its last section says what was left out and how to get it."""
     grow = budget is None
     budget = _default_budget(actor, scope, task) if budget is None else budget
+    asked: dict[str, Any] = {"budget": budget, "grow": grow, "task": task, "repository": repository.get()}
     if part == 1:
-        briefing = receipts.serve_briefing(actor, scope, budget=budget, grow=grow, task=task, run=run)
+        briefing = receipts.serve_briefing(actor, scope, run=run, **asked)
     else:
         # The call for part 1 recorded the whole briefing as sent, so later parts record nothing.
-        briefing = composing.compose(actor, scope, budget=budget, grow=grow, task=task)
+        briefing = composing.compose(actor, scope, **asked)
     parts = in_parts(briefing.text) if grow else [briefing.text]
     if not 1 <= part <= len(parts):
         raise Invalid(f"part must be from 1 to {len(parts)}.")
@@ -48,7 +52,7 @@ def _default_budget(actor: Actor, scope: Scope, task: str) -> int:
     """Find the largest budget, up to the default, at which the JSON-escaped briefing fits in one result."""
     budget = composing.mcp_budget(scope)
     while budget > limits.LEAST_BUDGET:
-        trial = composing.compose(actor, scope, budget=budget, task=task)
+        trial = composing.compose(actor, scope, budget=budget, task=task, repository=repository.get())
         if (excess := overflow(trial.text)) <= 1:
             break
         budget = max(int(trial.tokens / excess), limits.LEAST_BUDGET)

@@ -10,8 +10,10 @@ from django.views.decorators.csrf import csrf_exempt
 from accounts.actor import Door
 from accounts.oauth import resource
 from accounts.oauth.grants import authenticate
+from memory.common.limits import QUERY_CHARS
 from memory.common.refusals import Forbidden
 from memory.common.rights import ACCESS_HEADER
+from memory.mcp import briefings
 from memory.mcp.errors import http_error
 from memory.mcp.paging import results_within
 from memory.wire.http import MethodNotAllowed, admit_body, json_object
@@ -36,6 +38,7 @@ def endpoint(request: HttpRequest) -> HttpResponse:
         from memory.mcp import server
 
         service = server.Service(actor, default_project=request.GET.get("project", ""))
+        briefings.repository.set(request.GET.get("repository", "")[:QUERY_CHARS])
         with results_within(request.GET.get("resultBytes", "")):
             return server.exchange(service.server(), request, request.body.removeprefix(codecs.BOM_UTF8))
     except Exception as failure:

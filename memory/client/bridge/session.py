@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from memory import VERSION
+from memory.client.checkout import repository_names
 from memory.client.deadline import Deadline
 from memory.client.destination import Destination
 from memory.client.failures import Failure, NotCarryover
@@ -105,6 +106,7 @@ class Upstream:
 
     def __init__(self, url: str | None, project: str | None) -> None:
         self._url, self._project = url, project
+        self._repository = repository_names(".") or None
         self.version = HANDSHAKE_VERSIONS[-1]
 
     def _destination(self) -> Destination:
@@ -128,7 +130,7 @@ class Upstream:
         """Returns the server's result. A JSON-RPC error raises `ProtocolError`, and any other `Failure`."""
         client, project = self._endpoint()
         message = {"jsonrpc": "2.0", "id": 1, "method": request.method, "params": request.params}
-        query = {"project": project or None, "resultBytes": result_bytes}
+        query = {"project": project or None, "resultBytes": result_bytes, "repository": self._repository}
         match client.rpc("/mcp", message, query, request.headers(self.version)):
             case {"result": dict() as result}:
                 return result

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from memory.client.checkout import repository_names
 from memory.client.commands.options import Remote, example, remote_options
 from memory.client.commands.terminal import say, show, warn, without_controls
 from memory.client.disk import read_if_there, replace_file
@@ -24,7 +25,7 @@ _NOTICE = (
 @remote_options
 def briefing(remote: Remote, **query: object) -> None:
     """Print what an agent reads at the start of a run."""
-    reply = remote.client.get(f"{remote.place()}/briefing", **query)
+    reply = remote.client.get(f"{remote.place()}/briefing", repository=repository_names(".") or None, **query)
     remote.present(reply, lambda briefing: show(briefing["text"]))
 
 
@@ -41,8 +42,11 @@ def sync(remote: Remote, file: Path, check: bool, budget: int | None) -> None:
     """
     old = read_if_there(file) or b""
     must_fit = budget is None and file.name in ("AGENTS.md", CODEX_OVERRIDE)
+    repository = repository_names(str(file.parent)) or None
     while True:
-        reply = remote.client.get(f"{remote.place()}/briefing", stable=True, budget=budget)
+        reply = remote.client.get(
+            f"{remote.place()}/briefing", stable=True, budget=budget, repository=repository
+        )
         new = with_briefing(old, reply.data["text"], name=str(file))
         excess = len(new) - CODEX_READ_BYTES
         if not must_fit or excess <= 0:

@@ -61,7 +61,7 @@ class Delivery:
     """Handles one event. Between events, a cache file holds the run's `state`, with these keys:
 
     seen           what the agent has been given already, or None to let the server use its receipts
-    loaded         hashes of the instruction files that the client loads by itself
+    loaded         hashes and paths of the instruction files that the client loads by itself
     owed           the event at which a briefing became due, until the server has sent it
     copy           the saved briefing that was shown instead, during an outage
     unasked        present while recall for the latest prompt waits for an event with room for text
@@ -86,7 +86,9 @@ class Delivery:
         self.started_in = checkout.start_folder(self.hooks, event)
         self.folder = event.folder or self.started_in
         owner = (to.base_url, to.named_project, to.client.api_key)
-        self.pause, self.copy = CacheFile("pauses", *owner), CacheFile("briefings", *owner, client)
+        self.repository = checkout.repository_names(self.started_in)
+        self.pause = CacheFile("pauses", *owner)
+        self.copy = CacheFile("briefings", *owner, client, self.repository)
         self.state: dict[str, Any] = {}
         self.texts: list[str] = []
 
@@ -194,9 +196,9 @@ class Delivery:
 
     def _fetch(self, prompt: str, paths: list[str]) -> None:
         if self.is_start or "loaded" not in self.state:
-            from memory.client.hook.loaded import loaded_hashes
+            from memory.client.hook.loaded import loaded_files
 
-            self.state["loaded"] = loaded_hashes(self.hooks, self.event, self.started_in)
+            self.state["loaded"] = loaded_files(self.hooks, self.event, self.started_in)
         try:
             if self.state.get("owed"):
                 self._brief()
@@ -266,6 +268,7 @@ class Delivery:
             "client": self.client,
             "event": event,
             "loaded": self.state["loaded"],
+            "repository": self.repository,
         }
 
     def _latest_prompt(self) -> str:

@@ -1,6 +1,6 @@
 """Composes a briefing: gathers what the caller may be sent, settles the budget, and packs it."""
 
-from collections.abc import Collection, Container, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from uuid import UUID
 
@@ -11,6 +11,7 @@ from memory.common.text import byte_size, tokens
 from memory.common.vocabulary import Status
 from memory.core import visibility
 from memory.core.access import require_project, with_inherited
+from memory.core.briefing.checkouts import Checkout, recognize
 from memory.core.briefing.packing import budget_for_essentials, crowded_out, pack, ranked
 from memory.core.briefing.plan import Elsewhere, Material, Plan, Verdict, mark_references, render
 from memory.core.recall.seen import seen_in
@@ -23,7 +24,6 @@ from memory.models import Memory, References, Scope
 
 # This exceeds the size of any briefing's title, headings and closing counts.
 _OVERHEAD_BYTES = 2_000
-_HASH_CHARS = 64
 _MOST_BUDGET_CACHED = 2 * limits.DEFAULT_BUDGET
 
 
@@ -88,19 +88,22 @@ def compose(
     stable: bool = False,
     recall: bool = False,
     loaded: Collection[str] = (),
+    repository: str = "",
 ) -> Briefing:
     """The briefing that an agent gets. With `grow`, or with no budget, `grown_budget` sets the budget.
 
     `stable` leaves out the parts that agents themselves change, `recall` the entries that have paths, and
-    `loaded` the entries that came from the files with those hashes.
+    `loaded` the entries that came from those files. `repository` leaves out other repositories' entries.
     """
     scopes, snapshot = _scopes_and_snapshot(actor, scope)
     grow = grow or budget is None
     budget = clean_budget(scope, budget)
+    checkout = recognize(snapshot, repository, loaded)
 
     def composed() -> Briefing:
         material, withheld = _gather(actor, scopes, snapshot, task, stable)
-        material = _without_what_comes_elsewhere(material, recall, set(loaded))
+        material = replace(material, marks=checkout.own_marks(material.marks, snapshot))
+        material = _without_what_comes_elsewhere(material, recall, checkout)
         plan = pack(material, grown_budget(scope, material, budget) if grow else budget)
         stored = references(plan)
         return Briefing(plan, render(plan), withheld, stored, seen_in(stored))
@@ -108,7 +111,7 @@ def compose(
     if task or budget > _MOST_BUDGET_CACHED:
         return composed()
     sizes = (budget, grow, scope.briefing_budget)
-    asked = (sizes, stable, recall, frozenset(each for each in loaded if len(each) == _HASH_CHARS))
+    asked = (sizes, stable, recall, checkout)
     # The cache holds on to `marks`, so that no other object can reuse the `id` that is in the cache's key.
     marks = visibility.marks(actor, scopes, snapshot)
     # Authors with no unreviewed text share one cached briefing. Every other author gets their own.
@@ -148,7 +151,7 @@ def preview(
     """A briefing, its material, and a verdict on each memory and note that matches `query`."""
     scopes, snapshot = _scopes_and_snapshot(actor, scope)
     everything, withheld = _gather(actor, scopes, snapshot, task, stable=False)
-    material = _without_what_comes_elsewhere(everything, recall, ())
+    material = _without_what_comes_elsewhere(everything, recall, Checkout())
     plan = pack(material, clean_budget(scope, budget))
     verdicts = dict.fromkeys(ranked(material), Verdict.NO_ROOM) | dict.fromkeys(plan.entries, Verdict.SENT)
     verdicts |= {entry: Verdict.RECALL for entry in everything.entries if recall and entry.paths}
@@ -189,16 +192,11 @@ def _gather(
     return material, len(snapshot.notes) - len(notes)
 
 
-def is_loaded(entry: Entry, loaded: Container[str], marks: Container[str]) -> bool:
-    """Whether the entry is unmarked and comes from one of the files, given by hash, that the client loads."""
-    return bool(entry.origin.file_hash) and entry.origin.file_hash in loaded and entry.id not in marks
-
-
-def _without_what_comes_elsewhere(material: Material, recall: bool, loaded: Collection[str]) -> Material:
-    if not (recall or loaded):
+def _without_what_comes_elsewhere(material: Material, recall: bool, checkout: Checkout) -> Material:
+    if not recall and checkout == Checkout():
         return material
-    entries, marks = material.entries, material.marks
-    new = [entry for entry in entries if not is_loaded(entry, loaded, marks)] if loaded else entries
+    entries, marks = [each for each in material.entries if not checkout.is_foreign(each)], material.marks
+    new = [entry for entry in entries if not checkout.is_loaded(entry, marks)]
     left = [entry for entry in new if not entry.paths] if recall else new
     if marks:
         ids = {entry.id for entry in left} | {document.id for document in material.documents}

@@ -15,7 +15,8 @@ from memory.common.text import byte_size, tokens
 from memory.common.vocabulary import ReceiptKind
 from memory.core import visibility
 from memory.core.access import require_project, with_inherited
-from memory.core.briefing.composing import hook_briefing, is_loaded
+from memory.core.briefing.checkouts import recognize
+from memory.core.briefing.composing import hook_briefing
 from memory.core.briefing.plan import mark_references
 from memory.core.recall.packing import pack
 from memory.core.recall.pieces import Findable, Passages, PieceIndex
@@ -94,6 +95,7 @@ def compose_recall(
     budget: int = limits.RECALL_BUDGET,
     seen: Mapping[str, Seen],
     loaded: Collection[str] = (),
+    repository: str = "",
 ) -> Recall:
     """Uses only the start of the prompt. `loaded` has the hashes of files that the client loads itself."""
     scopes = with_inherited(actor, scope)
@@ -102,20 +104,23 @@ def compose_recall(
     prompt = "".join(char if char.isprintable() else " " for char in prompt[: limits.QUERY_CHARS])
     query = read_query(prompt, _clean_paths(paths))
     meaning = meaning_of(prompt, scopes) if query.keywords else None
+
+    def may_send(snapshot: Snapshot) -> Callable[[Recallable], bool]:
+        allowed = visibility.may_recall(actor, scope, snapshot)
+        is_foreign = recognize(snapshot, repository, loaded).is_foreign
+        return lambda source: allowed(source) and not is_foreign(source)
+
     snapshot, query, found = find_candidates(
-        scopes,
-        query,
-        meaning,
-        lambda snapshot: visibility.may_recall(actor, scope, snapshot),
-        notes_of=visibility.own_author(actor, scope),
+        scopes, query, meaning, may_send, notes_of=visibility.own_author(actor, scope)
     )
-    marks, loaded = visibility.marks(actor, scopes, snapshot), set(loaded)
+    checkout = recognize(snapshot, repository, loaded)
+    marks = checkout.own_marks(visibility.marks(actor, scopes, snapshot), snapshot)
     changes = corrections(actor, scope, snapshot, marks, seen)
     had = {**seen, **{each.id: each for each in changes.untold}}
     new = (
         each
         for each in unseen(found, had)
-        if not (isinstance(each.source, Entry) and is_loaded(each.source, loaded, marks))
+        if not (isinstance(each.source, Entry) and checkout.is_loaded(each.source, marks))
     )
 
     def holds(pk: str) -> bool:

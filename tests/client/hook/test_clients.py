@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from memory.client.hook.loaded import loaded_hashes
+from memory.client.hook.loaded import loaded_files
 from memory.client.hook.main import respond
 from memory.common.origins import file_hash
 from memory.formats.clients.events import Event
@@ -187,7 +187,7 @@ FILES = {
 def test_the_files_that_each_client_loads(checkout, client, more, names):
     files = {name: text + name for name, text in (FILES | more).items()}
     commit(checkout, files)
-    hashes = loaded_hashes(HOOKS[client], Event("start", "s-1"), str(checkout))
+    hashes = loaded_files(HOOKS[client], Event("start", "s-1"), str(checkout))
     assert {name for name, text in files.items() if file_hash(text.encode()) in hashes} == set(names.split())
 
 

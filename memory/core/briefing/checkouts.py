@@ -1,0 +1,75 @@
+"""Decides which imported memories a run does not need, given the checkout that it works in."""
+
+from collections.abc import Collection, Container, Mapping
+from typing import NamedTuple
+
+from memory.common.origins import Origin
+from memory.core.snapshot.current import Snapshot
+from memory.core.snapshot.entry import Entry, Mark, Marks
+
+
+class Checkout(NamedTuple):
+    """It holds only values from stored origins, so a caller cannot make it large."""
+
+    other_repositories: frozenset[str] = frozenset()
+    loaded_files: frozenset[Origin] = frozenset()
+
+    def is_foreign(self, entry: object) -> bool:
+        """Whether this is a memory that git tracks in another of the project's repositories."""
+        if not isinstance(entry, Entry) or entry.organization:
+            return False
+        return entry.origin.checkout and entry.origin.repository in self.other_repositories
+
+    def is_loaded(self, entry: Entry, marks: Container[str]) -> bool:
+        """Whether the entry is unedited, unmarked, and from a file that the client loads by itself."""
+        return bool(self.loaded_files) and _file_of(entry) in self.loaded_files and entry.id not in marks
+
+    def own_marks(self, marks: Mapping[str, Marks], snapshot: Snapshot) -> Mapping[str, Marks]:
+        """The marks without conflicts with other repositories' memories, which this run is never sent."""
+        if not self.other_repositories:
+            return marks
+        kept = {}
+        for pk, mark in marks.items():
+            sides = tuple(side for side in mark.conflicts_with if not self.is_foreign(snapshot.entry(side)))
+            if kinds := tuple(kind for kind in mark.kinds if sides or kind != Mark.CONFLICT):
+                kept[pk] = Marks(kinds, sides)
+        return kept
+
+
+def _file_of(entry: Entry) -> Origin:
+    return Origin(entry.origin.file, file_hash=entry.origin.file_hash, repository=entry.origin.repository)
+
+
+def _imports(snapshot: Snapshot) -> tuple[set[Origin], set[str]]:
+    """The files that the imported memories came from, and the repositories that the project tracks."""
+    tracked = {entry.origin.repository for entry in snapshot.own.values() if entry.origin.checkout}
+    return {_file_of(entry) for entry in snapshot.memories if entry.origin.file}, tracked - {""}
+
+
+def recognize(snapshot: Snapshot, repository: str, loaded: Collection[str]) -> Checkout:
+    """`repository` has the checkout's names, best first. `loaded` has the hashes and paths of files."""
+    if not (repository or loaded):
+        return Checkout()
+    files, tracked = snapshot.derive("imports", lambda: _imports(snapshot))
+    loaded, known = set(loaded) - {""}, {file.repository for file in files} - {""}
+    named = ({each for each in known if _is_same(each, name)} for name in repository.split(",") if name)
+    # A fork with a name of its own is recognized by a file that only one of the repositories has.
+    by_file = {file.repository for file in files if file.file_hash in loaded} & known
+    found = next(filter(None, named), by_file if repository and not _are_several(by_file) else set())
+    own = {each for each in known if any(_is_same(each, other) for other in found)}
+    return Checkout(
+        frozenset(tracked - own if repository and _are_several(tracked) else ()),
+        frozenset(
+            file
+            for file in files
+            if file.file_hash in loaded or (file.file_hash and file.repository in own and file.file in loaded)
+        ),
+    )
+
+
+def _is_same(repository: str, other: str) -> bool:
+    return Origin(repository=repository).may_be_from(other)
+
+
+def _are_several(repositories: Collection[str]) -> bool:
+    return not all(_is_same(one, other) for one in repositories for other in repositories)

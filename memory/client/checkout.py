@@ -71,7 +71,8 @@ def repository_names(folder: str) -> str:
         if git := repository_of(root_of(folder)):
             remotes = dict(_REMOTE.findall(Path(git, "config").read_text("utf-8", "replace")))
             places = [remotes.pop("origin", git), *list(remotes.values())[:_MOST_REMOTES], git]
-            return ",".join(dict.fromkeys(repository_name(place.strip().partition("?")[0]) for place in places))
+            names = (repository_name(place.strip().partition("?")[0]) for place in places)
+            return ",".join(dict.fromkeys(names))
     return ""
 
 

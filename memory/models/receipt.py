@@ -2,13 +2,14 @@
 
 import hashlib
 import uuid
+import zlib
 from functools import cached_property
 from string import capwords
 from typing import Any
 
 from django.db import models
 from django.utils import timezone
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from accounts.models import ApiKey, choices
 from memory.common.limits import CLIENT_CHARS, RUN_CHARS
@@ -34,7 +35,7 @@ class Run(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["scope", "active_at", "receipt_count"], name="run_by_activity"),
-            models.Index(fields=["key", "scope", "label", "started_at"], name="run_by_label"),
+            models.Index(fields=["label", "started_at"], name="run_by_label"),
         ]
 
     @property
@@ -50,16 +51,23 @@ class References(dict[str, Any]):
     def digest(self) -> bytes:
         return hashlib.sha256(to_json(self)).digest()
 
+    def packed(self) -> bytes:
+        return zlib.compress(to_json(self))
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> "References":
+        return cls(from_json(zlib.decompress(packed)))
+
 
 class SharedReferences(models.Model):
-    """What a briefing sent, stored once for all the receipts that say the same."""
+    """What a briefing or a recall sent, stored once for all the receipts that say the same."""
 
     # A hash of the scope and the references.
     id = models.UUIDField(primary_key=True)
     scope = models.ForeignKey(Scope, models.CASCADE, related_name="+", db_index=False)
     # Updated at most once a minute. A recently used row is kept, as its receipt may not be committed yet.
     used_at = models.DateTimeField()
-    references = models.JSONField()
+    packed = models.BinaryField()
 
     class Meta:
         indexes = [models.Index(fields=["scope", "used_at"], name="shared_retention")]
@@ -70,7 +78,7 @@ class Receipt(models.Model):
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     scope = models.ForeignKey(Scope, models.CASCADE, related_name="receipts", db_index=False)
-    key = models.ForeignKey(ApiKey, models.CASCADE, related_name="+")
+    key = models.ForeignKey(ApiKey, models.CASCADE, related_name="+", db_index=False)
     part_of = models.ForeignKey(Run, models.CASCADE, related_name="receipts")
     door = models.CharField(max_length=16)
     # The label that the caller sent. A subagent's differs from the label of the run that it is part of.
@@ -87,25 +95,19 @@ class Receipt(models.Model):
     omitted_count = models.PositiveIntegerField()
     # Notes that were kept from the agent because they awaited review, not for lack of room.
     withheld_count = models.PositiveIntegerField()
-    # Briefings use `shared`; recalls and older briefings use `own_references`. Read either as `references`.
-    own_references = models.JSONField(db_column="references")
-    shared = models.ForeignKey(
-        SharedReferences, models.DO_NOTHING, null=True, related_name="+", db_constraint=False, db_index=False
-    )
+    shared = models.ForeignKey(SharedReferences, models.DO_NOTHING, related_name="+", db_constraint=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         indexes = [
             models.Index(fields=["scope", "created_at"], name="receipt_listing"),
             models.Index(fields=["scope", "run", "created_at"], name="receipt_run"),
-            models.Index(fields=["shared"], condition=models.Q(shared__isnull=False), name="receipt_shared"),
         ]
 
-    @property
-    def references(self) -> dict[str, Any]:
+    @cached_property
+    def references(self) -> References:
         """What was sent, as ids and versions. It holds no text, so erasing a memory need not change it."""
-        stored: dict[str, Any] = self.shared.references if self.shared else self.own_references
-        return stored
+        return References.unpack(self.shared.packed)
 
 
 class LastSent(models.Model):

@@ -13,10 +13,11 @@ from memory import migrations
 from memory.core.briefing.plan import render
 from memory.core.runs.receipts import serve_briefing
 from memory.core.runs.replay import replay
-from memory.models import Receipt, Run
+from memory.models import Receipt, Run, SharedReferences
 from tests.factories import add_memory
 
 [NAME] = [path.stem for path in Path(migrations.__file__).parent.glob("*_run_model.py")]
+[PACKING] = [path.stem for path in Path(migrations.__file__).parent.glob("*_packed_references.py")]
 START = datetime(2026, 5, 1, tzinfo=UTC)
 
 
@@ -27,9 +28,12 @@ def test_every_receipt_stays_whole_and_in_its_run(admin, agent, scope):
     references = Receipt.objects.get().references
     before = MigrationLoader(connection).project_state(("memory", NAME), at_end=False)
     old_model = before.apps.get_model("memory", "Receipt")
+    old_shared = before.apps.get_model("memory", "SharedReferences")
     with connection.schema_editor() as editor:
         editor.delete_model(Receipt)
         editor.delete_model(Run)
+        editor.delete_model(SharedReferences)
+        editor.create_model(old_shared)
         editor.create_model(old_model)
 
     def old_receipt(minute, **fields):
@@ -38,7 +42,7 @@ def test_every_receipt_stays_whole_and_in_its_run(admin, agent, scope):
         return old_model.objects.create(
             scope_id=scope.pk,
             key_id=agent.key.pk,
-            own_references=references,
+            own_references={} if "shared" in fields else references,
             created_at=at,
             **counts,
             **fields,
@@ -46,10 +50,12 @@ def test_every_receipt_stays_whole_and_in_its_run(admin, agent, scope):
 
     later = START + timedelta(minutes=1)
     first = old_receipt(0, run="a/1", parent="a", client="codex", run_size=2, run_active_at=later)
-    second = old_receipt(1, run="a", first_id=first)
+    shared = old_shared.objects.create(id=uuid4(), scope_id=scope.pk, used_at=START, references=references)
+    second = old_receipt(1, run="a", first_id=first, shared=shared)
     orphan = old_receipt(2, run="b", first_id=uuid4())
-    with connection.schema_editor() as editor:
-        import_module(f"memory.migrations.{NAME}").Migration(NAME, "memory").apply(before, editor)
+    for name in (NAME, PACKING):
+        with connection.schema_editor() as editor:
+            import_module(f"memory.migrations.{name}").Migration(name, "memory").apply(before, editor)
 
     assert dict(Receipt.objects.values_list("pk", "part_of")) == {first: first, second: first, orphan: orphan}
     run = Run.objects.get(pk=first)

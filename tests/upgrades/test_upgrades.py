@@ -76,6 +76,9 @@ def test_an_old_database_is_migrated_and_everything_is_whole(tmp_path, release):
     # A deleted finding had a table of its own, and is now a finding in the trash.
     if deleted := before.pop("memory_deleted", 0):
         before["memory_finding"] += deleted
+    # The one recall held its own references, and they now have a row as a briefing's do.
+    if "memory_sharedreferences" in before:
+        before["memory_sharedreferences"] += 1
     after = as_known_then(row_counts(database), before)
     # A revision becomes the team's file where an agent has changed that file since.
     for counts in (before, after):

@@ -97,7 +97,7 @@ def compose_recall(
     loaded: Collection[str] = (),
     repository: str = "",
 ) -> Recall:
-    """Uses only the start of the prompt. `loaded` has the hashes of files that the client loads itself."""
+    """Uses only the start of the prompt. `loaded` and `repository` describe the run's checkout."""
     scopes = with_inherited(actor, scope)
     require_project(scope, "recall")
     clean_number(budget, "budget", least=limits.LEAST_BUDGET, most=limits.MOST_BUDGET)

@@ -121,7 +121,7 @@ def list_receipts(
 ) -> QuerySet[Receipt]:
     """Lists the receipts, newest first."""
     require(actor, scope, Need.READ)
-    receipts = scope.receipts.select_related("key").defer("own_references").order_by("-created_at")
+    receipts = scope.receipts.select_related("key").order_by("-created_at")
     labels = {"run": run, "parent": parent}
     receipts = receipts.filter(
         **{name: storable(text, name).strip() for name, text in labels.items() if text}
@@ -130,7 +130,7 @@ def list_receipts(
 
 
 def get_receipt(actor: Actor, scope: Scope, ref: str) -> Receipt:
-    return by_id(list_receipts(actor, scope).defer(None), ref, "receipt")
+    return by_id(list_receipts(actor, scope), ref, "receipt")
 
 
 def since_briefing(actor: Actor, scope: Scope, run: str) -> list[Receipt]:
@@ -141,7 +141,7 @@ def since_briefing(actor: Actor, scope: Scope, run: str) -> list[Receipt]:
         scope.receipts.filter(run=run, key=actor.key)
         .order_by("-created_at")
         .select_related("shared")
-        .only("kind", "created_at", "own_references", "shared__references", "scope")
+        .only("kind", "created_at", "shared__packed", "scope")
     )
     waiting.sort(key=attrgetter("created_at"), reverse=True)
     latest = stored[: limits.RECEIPTS_PER_RUN].iterator(50)
@@ -156,31 +156,38 @@ def since_briefing(actor: Actor, scope: Scope, run: str) -> list[Receipt]:
 
 def store(receipt: Receipt, references: References) -> None:
     """Stores the receipt now, or queues it if a long write holds the database."""
-    if receipt.kind == ReceiptKind.BRIEFING:
-        receipt.shared_id = UUID(
-            bytes=hashlib.sha256(receipt.scope_id.bytes + references.digest).digest()[:16]
-        )
-    receipt.own_references = {} if receipt.shared_id else references
-    background_writes.write(_store_all, receipt.pk, (receipt, references))
+    receipt.shared_id = UUID(bytes=hashlib.sha256(receipt.scope_id.bytes + references.digest).digest()[:16])
+    receipt.references = references
+    background_writes.write(_store_all, receipt.pk, receipt)
 
 
 def _queued(key_id: UUID, scope_id: UUID, run: str) -> list[Receipt]:
-    """The run's receipts that are still in this worker's queue, with the fields that recall reads."""
-    return [
-        Receipt(id=each.pk, kind=each.kind, created_at=each.created_at, own_references=references)
-        for each, references in background_writes.waiting(_store_all)
-        if each.run == run and each.key_id == key_id and each.scope_id == scope_id
-    ]
+    """The run's receipts that are still in this worker's queue."""
+    waiting = background_writes.waiting(_store_all)
+    return [each for each in waiting if (each.run, each.key_id, each.scope_id) == (run, key_id, scope_id)]
 
 
-def _store_all(batch: Sequence[tuple[Receipt, References]]) -> None:
+def _store_all(batch: Sequence[Receipt]) -> None:
     _note_use(batch)
-    for receipt, _ in batch:
-        receipt.part_of_id = _join_run(receipt) or _start_run(receipt)
-        receipt.save(force_insert=True)
+    unsaved: list[Receipt] = []
+    for receipt in batch:
+        # A receipt finds its run in the database, so the earlier receipts of that run have to be there.
+        label = receipt.parent or receipt.run
+        if label and any(label in (each.run, each.parent) for each in unsaved):
+            _insert(unsaved)
+            unsaved = []
+        receipt.part_of_id = _join_run(receipt) or receipt.pk
+        unsaved.append(receipt)
+    _insert(unsaved)
+    for receipt in batch:
         if receipt.part_of_id == receipt.pk:
             _enforce_limits_sometimes(receipt.scope_id, receipt.key_id)
             _enforce_limits_sometimes(receipt.scope_id, None)
+
+
+def _insert(receipts: Sequence[Receipt]) -> None:
+    Run.objects.bulk_create([_run_started_by(each) for each in receipts if each.part_of_id == each.pk])
+    Receipt.objects.bulk_create(receipts)
 
 
 def _join_run(receipt: Receipt) -> UUID | None:
@@ -198,8 +205,8 @@ def _join_run(receipt: Receipt) -> UUID | None:
     return UUID(str(run_id)) if joined else None
 
 
-def _start_run(receipt: Receipt) -> UUID:
-    return Run.objects.create(
+def _run_started_by(receipt: Receipt) -> Run:
+    return Run(
         id=receipt.pk,
         scope_id=receipt.scope_id,
         key_id=receipt.key_id,
@@ -207,7 +214,7 @@ def _start_run(receipt: Receipt) -> UUID:
         client=receipt.client,
         started_at=receipt.created_at,
         active_at=receipt.created_at,
-    ).pk
+    )
 
 
 @lru_cache(maxsize=1_024)
@@ -223,24 +230,24 @@ def _noted_in(scope_id: UUID, now: datetime) -> set[str | UUID]:
     return minutes.setdefault(minute, set())
 
 
-def _note_use(batch: Sequence[tuple[Receipt, References]]) -> None:
+def _note_use(batch: Sequence[Receipt]) -> None:
     """Stores shared references and memories' "last sent" times, each at most once a minute."""
     now = timezone.now()
     shared: dict[UUID, SharedReferences] = {}
     sent: dict[str, datetime] = {}
-    for receipt, references in batch:
-        noted = _noted_in(receipt.scope_id, now)
-        if receipt.shared_id in noted or receipt.shared_id in shared:
+    for receipt in batch:
+        pk, references, noted = receipt.shared_id, receipt.references, _noted_in(receipt.scope_id, now)
+        if pk in noted or pk in shared:
             continue
         memory_ids = [entry[0] for entry in references["entries"] if entry[0] not in noted]
         sent |= dict.fromkeys(memory_ids, receipt.created_at)
+        shared[pk] = SharedReferences(
+            id=pk, scope_id=receipt.scope_id, used_at=now, packed=references.packed()
+        )
         # Wait for the commit, which can still fail, for example on a full disk.
-        transaction.on_commit(partial(noted.update, memory_ids))
-        if pk := receipt.shared_id:
-            shared[pk] = SharedReferences(
-                id=pk, scope_id=receipt.scope_id, used_at=now, references=references
-            )
-            transaction.on_commit(partial(noted.add, pk))
+        transaction.on_commit(partial(noted.update, [pk, *memory_ids]))
+    if not shared:
+        return
     # Rows are written in the order of their ids, so that two workers cannot deadlock.
     SharedReferences.objects.bulk_create(
         [shared[pk] for pk in sorted(shared)],

@@ -7,19 +7,18 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.db.models import Count, Q, QuerySet, Sum, Window
-from django.db.models.functions import Coalesce, RowNumber
+from django.db.models.functions import RowNumber
 
 from accounts.actor import Actor
 from memory.common.vocabulary import ReceiptKind, RunEvent
 from memory.core.access import Need, require, visible_scopes
 from memory.core.runs.receipts import list_receipts
-from memory.models import Event, Memory, Receipt, Run, Scope
+from memory.models import Event, Memory, Receipt, References, Run, Scope
 
 RECEIPTS_A_PAGE = 1_000
 RUNS_OF_A_MEMORY = 10
 # A memory's "last sent" time is written at most once a minute, so later receipts may still have the memory.
 _LAST_SENT_LAG = timedelta(minutes=5)
-_ENTRIES = Coalesce("shared__references__entries", "own_references__entries")
 
 
 def list_runs(actor: Actor, scope: Scope, *, label: str = "") -> QuerySet[Run]:
@@ -59,7 +58,7 @@ def summarize(actor: Actor, scope: Scope, runs: Iterable[Run]) -> list[Summary]:
     require(actor, scope, Need.READ)
     # The scope is checked here because, with it in the query, SQLite would scan all the project's receipts.
     by_id = {run.pk: run for run in runs if run.scope_id == scope.pk}
-    firsts = Receipt.objects.select_related("key").defer("own_references").in_bulk(by_id)
+    firsts = Receipt.objects.select_related("key").in_bulk(by_id)
     totals = (
         Receipt.objects.filter(part_of__in=firsts)
         .values_list("part_of")
@@ -96,8 +95,8 @@ def runs_that_got_notes(
     receipts = list_receipts(actor, scope).filter(created_at__range=period)
     start, end = (page - 1) * RECEIPTS_A_PAGE, page * RECEIPTS_A_PAGE
     got: dict[UUID, set[str]] = defaultdict(set)
-    for run_id, entries in receipts.values_list("part_of", _ENTRIES)[start:end].iterator(100):
-        got[run_id] |= wanted.intersection(entry[0] for entry in entries)
+    for run_id, packed in receipts.values_list("part_of", "shared__packed")[start:end].iterator(100):
+        got[run_id] |= wanted.intersection(entry[0] for entry in References.unpack(packed)["entries"])
     runs = list_runs(actor, scope).filter(pk__in=[run_id for run_id in got if got[run_id]])
     return [(run, len(got[run.pk])) for run in runs], receipts[end:].exists()
 
@@ -122,8 +121,8 @@ def runs_that_got(actor: Actor, memory: Memory) -> list[tuple[Run, datetime, int
     got: dict[UUID, tuple[datetime, int]] = {}
     while ids and len(got) < RUNS_OF_A_MEMORY:
         read, ids = Receipt.objects.filter(pk__in=ids[:100]).order_by("-created_at"), ids[100:]
-        for run_id, at, entries in read.values_list("part_of", "created_at", _ENTRIES):
-            for version in (entry[1] for entry in entries if entry[0] == wanted):
+        for run_id, at, packed in read.values_list("part_of", "created_at", "shared__packed"):
+            for version in (entry[1] for entry in References.unpack(packed)["entries"] if entry[0] == wanted):
                 got.setdefault(run_id, (at, version))
     latest = list(got)[:RUNS_OF_A_MEMORY]
     runs = Run.objects.select_related("key", "scope__project").in_bulk(latest)

@@ -18,7 +18,7 @@ from memory.core import retention
 from memory.core.access import Need, project_scope
 from memory.core.briefing.plan import render
 from memory.core.changes import writing
-from memory.core.memories import notes, records
+from memory.core.memories import records
 from memory.core.recall.serving import serve_recall
 from memory.core.runs import receipts, runs
 from memory.core.runs.receipts import get_receipt, serve_briefing
@@ -169,7 +169,7 @@ def test_equal_briefings_share_their_references_until_the_last_goes(admin, agent
         serve_briefing(actor, scope)
     add_memory(admin, scope)
     serve_briefing(agent, scope, run="last")
-    assert list(Receipt.objects.values_list("own_references", flat=True)) == [{}] * 4
+    assert Receipt.objects.count() == 4
     assert SharedReferences.objects.count() == 2
     Receipt.objects.filter(run="").delete()
     retention.sweep()
@@ -179,16 +179,19 @@ def test_equal_briefings_share_their_references_until_the_last_goes(admin, agent
     assert SharedReferences.objects.get() == Receipt.objects.get().shared
 
 
-def test_a_briefing_with_references_of_its_own_stays_readable(admin, agent, scope):
-    notes.remember(agent, scope, content="A note", run="bad")
-    briefing = serve_briefing(agent, scope, run="old")
-    Receipt.objects.update(own_references=Receipt.objects.get().references, shared=None)
-    assert render(replay(agent, Receipt.objects.get())) == briefing.text
-    sent, _ = runs.runs_that_got_notes(admin, scope, notes.find_notes(admin, scope, run="bad"))
-    assert [run.name for run, _ in sent] == ["old"]
+def test_a_batch_is_inserted_together_and_its_receipts_find_their_runs(agent, scope, monkeypatch):
+    batch = []
+    monkeypatch.setattr(background_writes, "write", lambda store, name, receipt: batch.append(receipt))
+    for run, parent in [("a/1", "a"), ("b", ""), ("c", ""), ("a", ""), ("b/1", "b")]:
+        serve_briefing(agent, scope, run=run, parent=parent, event="start")
+    with CaptureQueriesContext(connection) as queries:
+        receipts._store_all(batch)
+    assert dict(Run.objects.values_list("label", "receipt_count")) == {"a": 2, "b": 2, "c": 1}
+    inserted = [query["sql"].split()[2] for query in queries if query["sql"].startswith("INSERT")]
+    assert (inserted.count('"memory_run"'), inserted.count('"memory_receipt"')) == (1, 2)
 
 
-def test_a_repeated_briefing_inserts_only_its_run_and_receipt_and_is_serialized_once(
+def test_a_repeated_briefing_inserts_only_its_run_and_receipt_and_serializes_nothing(
     agent, scope, memory, monkeypatch, django_capture_on_commit_callbacks
 ):
     noted, packed, pack = set(), [], receipt_models.to_json
@@ -199,7 +202,8 @@ def test_a_repeated_briefing_inserts_only_its_run_and_receipt_and_is_serialized_
         with django_capture_on_commit_callbacks(execute=True), CaptureQueriesContext(connection) as queries:
             receipts.store(Receipt(scope=scope, key=agent.key, run="a", **COUNTS), references)
     assert [query["sql"].split()[0] for query in queries] == ["SAVEPOINT", "INSERT", "INSERT", "RELEASE"]
-    assert len(packed) == 1
+    # Once for its hash and once to be stored, and not again for the second briefing.
+    assert len(packed) == 2
 
 
 def test_a_project_keeps_its_newest_runs_whatever_their_keys(admin, scope, monkeypatch):

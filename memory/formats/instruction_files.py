@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from memory.formats.markdown.markup import blanked, code_and_comments, included_paths
 
@@ -38,6 +38,19 @@ def is_instruction_file(path: str) -> bool:
         posixpath.basename(path) in _AT_ANY_DEPTH
         or path in _AT_THE_ROOT
         or (in_rule_folder and path.lower().endswith(TEXT_SUFFIXES))
+    )
+
+
+def in_import_order(paths: Iterable[str]) -> list[str]:
+    """Returns the instruction files, the root's first: a short briefing takes memories in import order."""
+    names = filter(is_instruction_file, paths)
+    return sorted(names, key=lambda n: (bool(governed_folder(n)), n.count("/"), n[0] == ".", n))
+
+
+def is_text(path: str) -> bool:
+    """Whether a file may be imported when an instruction file includes it or links to it."""
+    return (
+        path.lower().endswith(TEXT_SUFFIXES) or is_instruction_file(path) or not posixpath.splitext(path)[1]
     )
 
 

@@ -9,14 +9,16 @@ import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
+from itertools import islice
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import FileResponse, HttpRequest, HttpResponse, QueryDict
+from django.http import FileResponse, HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.template.defaultfilters import pluralize
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRedirect, reswap
+from pydantic import TypeAdapter, ValidationError
 
 from accounts.actor import Actor
 from memory.common import limits
@@ -31,6 +33,7 @@ from memory.core.transfer.importing.imports import Choice, ImportRequest, previe
 from memory.core.transfer.rows import Destination, Import
 from memory.formats.decoding import ENCODINGS
 from memory.formats.export.kinds import Format
+from memory.formats.imports.folders import files_to_send
 from memory.formats.imports.sources import Upload, named, users_in
 from memory.formats.instruction_files import AGENT_FOLDERS, WORKTREES
 from memory.formats.uploads import TAKEN_FROM_FOLDERS, TOO_MANY_BYTES, TOO_MANY_FILES
@@ -148,6 +151,8 @@ def import_page(request: HttpRequest, actor: Actor, scope: Scope) -> HttpRespons
     submission = None
     try:
         submission = read_submission(request)
+        if "listing" in request.FILES:
+            return _files_to_send(request.FILES.getlist("listing")[0].read(), submission.request.uploads)
         if submission.is_previewed and request.POST.get("action") in _CONFIRMING:
             return _confirm(request, actor, scope, submission)
         return _preview(request, actor, scope, submission)
@@ -157,6 +162,17 @@ def import_page(request: HttpRequest, actor: Actor, scope: Scope) -> HttpRespons
     except (Invalid, TooLarge) as refusal:
         context = {"refusal": refusal, "submission": submission, **_VOCABULARY}
         return render_in(request, actor, scope, _PREVIEW, context, refusal.status)
+
+
+def _files_to_send(listing: bytes, sent: Sequence[Upload]) -> JsonResponse:
+    """Tells the page's script which files of a chosen folder to upload."""
+    try:
+        paths = TypeAdapter(dict[str, str]).validate_json(listing)
+    except ValidationError:
+        raise Invalid("The folder's list of files could not be read. Choose the folder again.") from None
+    # Only includes are looked for here. The preview decodes each file properly.
+    texts = {name: data.decode(errors="replace") for name, data in sent}
+    return JsonResponse({"files": list(islice(files_to_send(paths, texts), limits.UPLOAD_FILES + 1))})
 
 
 def _preview(

@@ -1,8 +1,11 @@
 import json
+import subprocess
 
 import pytest
+from django.conf import settings
 from playwright.sync_api import expect
 
+from memory.client.commands.picked_files import pick_checkout
 from memory.common import limits
 from memory.core.files.knowledge import get_file
 from memory.models import Memory
@@ -177,3 +180,40 @@ def test_mem0_records_of_several_users_wait_for_a_choice(open_page, member, scop
     button(page, "Import").click()
     expect(page.get_by_role("status")).to_contain_text("1 new memory")
     assert Memory.objects.get().content == "Coffee for <b>bob</b>\n\n(User: <b>bob</b>)"
+
+
+@pytest.mark.parametrize("index_version", ["2", "4"])
+def test_a_checkout_gives_the_same_files_as_the_command_line(
+    open_page, member, scope, tmp_path, index_version
+):
+    files = {
+        "README.md": "# Shop\nNot a rule.",
+        "docs/rules.md": "# Root\nBe kind. See @style.md",
+        "docs/style.md": "# Style\nNo tabs.",
+        "api/AGENTS.md": "# Api\nReply with JSON.",
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    (tmp_path / "AGENTS.md").symlink_to("docs/rules.md")
+    for command in (["init", "-q"], ["add", "."], ["update-index", "--index-version", index_version]):
+        subprocess.run(["git", "-C", tmp_path, *command], check=True)
+    (tmp_path / "CLAUDE.md").write_text("# Mine\nGit does not track this.")
+    page = open_page(member, URL)
+    page.get_by_label("Or a folder").set_input_files(tmp_path)
+    expect(page.locator(".import-file")).to_have_text(["docs/rules.md", "docs/style.md", "api/AGENTS.md"])
+    expect(page.locator("#names")).to_have_value(pick_checkout(tmp_path).names)
+
+
+def test_the_preview_keeps_its_choices_through_a_login(open_page, member, scope):
+    page = open_page(member, URL)
+    choose(page, NOTES)
+    page.get_by_role("checkbox", name="Style").uncheck()
+    expect(page.locator("#import-summary")).to_contain_text("1 row left out")
+    cookies = page.context.cookies()
+    page.context.clear_cookies(name=settings.SESSION_COOKIE_NAME)
+    button(page, "Import").click()
+    expect(page.get_by_role("link", name="Log in again in a new tab")).to_be_visible()
+    page.context.add_cookies(cookies)
+    button(page, "Import").click()
+    expect(page.get_by_role("status")).to_contain_text("2 new memories, 1 row left out")

@@ -20,10 +20,11 @@ from memory.common.refusals import Invalid
 from memory.formats.decoding import decode
 from memory.formats.instruction_files import (
     AGENT_FOLDERS,
-    TEXT_SUFFIXES,
     WORKTREES,
     governed_folder,
+    in_import_order,
     is_instruction_file,
+    is_text,
     may_hold_rules,
     pulled_in,
 )
@@ -142,9 +143,7 @@ class _Checkout:
             self._expand_folder_link(link)
 
     def pick(self) -> Picked:
-        """Picks the root folder's files first, since a short briefing takes memories in import order."""
-        names = filter(is_instruction_file, {*self._tracked, *self._links})
-        for name in sorted(names, key=lambda n: (bool(governed_folder(n)), n.count("/"), n[0] == ".", n)):
+        for name in in_import_order({*self._tracked, *self._links}):
             waiting = [name]
             while waiting:
                 waiting += reversed(list(self._take(waiting.pop())))
@@ -193,7 +192,7 @@ class _Checkout:
             text = _text(name, self._picked.read(name, self._root / name))
             known = pulled_in(name, text, lambda path: path in self._tracked or path in self._links)
             for written, path in known:
-                if path and _is_text(path):
+                if path and is_text(path):
                     yield from [] if is_instruction_file(path) else [path]
                 else:
                     why = "Markdown or text" if path else "a tracked file of this checkout"
@@ -202,7 +201,7 @@ class _Checkout:
     def _take_link(self, name: str) -> Iterator[str]:
         """Adds a link as a file that holds the target's path, which is how the server recognizes links."""
         target = self._final_target(name)
-        if target and _is_text(target):
+        if target and is_text(target):
             self._picked.add(name, os.fsencode(posixpath.relpath(target, posixpath.dirname(name) or ".")))
             yield from [] if is_instruction_file(target) and governed_folder(target) else [target]
         else:
@@ -227,7 +226,3 @@ class _Checkout:
 
     def _pass_over(self, name: str, why: str) -> None:
         self._picked.passed_over.append(f"{name}: {why}")
-
-
-def _is_text(name: str) -> bool:
-    return name.lower().endswith(TEXT_SUFFIXES) or is_instruction_file(name) or not Path(name).suffix

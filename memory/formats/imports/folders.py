@@ -1,0 +1,49 @@
+"""Chooses the files of a folder that a browser should upload, by the rules of `import --checkout`."""
+
+import hashlib
+import posixpath
+from collections.abc import Iterator, Mapping, Sequence
+
+from memory.formats.instruction_files import (
+    in_import_order,
+    is_instruction_file,
+    is_text,
+    may_hold_rules,
+    pulled_in,
+)
+
+
+def files_to_send(listing: Mapping[str, str], texts: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """Yields the path of each file to import, and its target if it is a link.
+
+    `listing` maps the folder's paths to "", or to git's id for a link. `texts` has the files that were sent
+    so far. These may include others, so the browser asks again until it has sent them all.
+    """
+    waiting, seen = in_import_order(listing)[::-1], set()
+    # Most links lead to another instruction file, so those are tried first.
+    candidates = [*waiting, *filter(is_text, listing)]
+    while waiting:
+        if (name := waiting.pop()) in seen:
+            continue
+        seen.add(name)
+        target = _link_target(name, listing[name], candidates) if listing[name] else ""
+        yield name, target
+        included = [path for _, path in pulled_in(name, target or texts.get(name, ""), listing.__contains__)]
+        waiting += [
+            path for path in included[::-1] if path and is_text(path) and not is_instruction_file(path)
+        ]
+    # A browser does not list what is in a linked folder, so the page reports it as passed over.
+    yield from (
+        (name, "") for name, link in listing.items() if link and name not in seen and may_hold_rules(name)
+    )
+
+
+def _link_target(link: str, git_id: str, candidates: Sequence[str]) -> str:
+    """A browser cannot read a link. Git's id for it is a hash of its target, so try each candidate."""
+    for path in candidates:
+        target = posixpath.relpath(f"/{path}", posixpath.dirname(f"/{link}"))
+        for written in (target.encode(errors="replace"), f"./{target}".encode(errors="replace")):
+            blob = b"blob %d\0%s" % (len(written), written)
+            if hashlib.sha1(blob, usedforsecurity=False).hexdigest() == git_id:
+                return target
+    return ""

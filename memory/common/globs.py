@@ -1,6 +1,7 @@
 """Matches the path patterns that say which files a memory applies to: .gitignore syntax, plus braces.
 
 A path is matched one folder at a time, not by a regular expression, so no pattern can make matching slow.
+Letter case is ignored, as it is by Claude Code.
 """
 
 import re
@@ -41,13 +42,30 @@ class Glob(NamedTuple):
         for step in self.steps:
             if step == _ANY_FOLDERS:
                 reached = set(range(min(reached), len(names) + 1))
-            elif not (reached := {n + 1 for n in reached if n < len(names) and fnmatchcase(names[n], step)}):
+            elif not (reached := {n + 1 for n in reached if n < len(names) and _fits(names[n], step)}):
                 return False
         return not self.only_folders or min(reached) < len(names)
 
 
+def _fits(name: str, step: str) -> bool:
+    """Brackets are a set of characters, but also match themselves, as in the folder `[locale]`."""
+    return fnmatchcase(name, step) or ("[" in name and fnmatchcase(name, step.replace("[", "[[]")))
+
+
+def split_patterns(line: str) -> list[str]:
+    """Splits a line at its commas, except those that are escaped or inside braces or brackets."""
+    patterns, start, depth = [], 0, 0
+    for sign in re.finditer(r"\\.|[][{},]", line):
+        depth = max(0, depth + (sign[0] in "[{") - (sign[0] in "]}"))
+        if sign[0] == "," and not depth:
+            patterns.append(line[start : sign.start()])
+            start = sign.end()
+    return [*patterns, line[start:]]
+
+
 def clean_patterns(patterns: Sequence[str], field: str = "paths") -> list[str]:
-    """Validates a memory's path patterns, and drops blank and repeated ones."""
+    """Validates a memory's path patterns, splits lists such as `a, b`, and drops blank and repeated ones."""
+    patterns = [pattern for line in patterns for pattern in split_patterns(line)]
     lines = (clean_line(pattern, field, limit=limits.PATTERN_CHARS, required=False) for pattern in patterns)
     cleaned = list(
         dict.fromkeys(line.removeprefix(".") if line.startswith("./") else line for line in lines if line)
@@ -80,7 +98,7 @@ def clean_path(path: str, field: str) -> str:
 
 def covering(patterns: Sequence[str], path: str) -> tuple[int, int] | None:
     """The index and depth of the last pattern that matches. None if none does, or if it starts with `!`."""
-    names = path.split("/")
+    names = path.lower().split("/")
     for place in reversed(range(len(patterns))):
         for glob in globs(patterns[place]):
             if glob.matches(names):
@@ -90,12 +108,12 @@ def covering(patterns: Sequence[str], path: str) -> tuple[int, int] | None:
 
 @lru_cache(maxsize=20_000)
 def globs(pattern: str) -> list[Glob]:
-    return [_glob(plain) for plain in _expanded(pattern.removeprefix("!"))]
+    return [_glob(plain) for plain in _expanded(pattern.removeprefix("!").lower())]
 
 
 def literal(path: str) -> str:
     """Escapes a path, so that as a pattern it matches only itself."""
-    return re.sub(r"[][*?{}]|^!", r"\\\g<0>", path)
+    return re.sub(r"[][*?{},]|^!", r"\\\g<0>", path)
 
 
 def _expanded(pattern: str) -> list[str]:

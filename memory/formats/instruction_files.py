@@ -6,15 +6,29 @@ from collections.abc import Callable, Iterable, Iterator
 
 from memory.formats.markdown.markup import blanked, code_and_comments, included_paths
 
-AGENT_FOLDERS = (".claude", ".cursor", ".github", ".clinerules", ".windsurf")
+AGENT_FOLDERS = (".claude", ".cursor", ".github", ".clinerules", ".windsurf", ".kiro", ".junie")
 # Each folder in here is another copy of the checkout, so its files must not be imported.
 WORKTREES = ".claude/worktrees"
 TEXT_SUFFIXES = (".md", ".markdown", ".mdc", ".txt")
 
 _AT_ANY_DEPTH = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
-_AT_THE_ROOT = (".cursorrules", ".clinerules", ".github/copilot-instructions.md")
-_RULE_FOLDERS = (".claude/rules", ".cursor/rules", ".github/instructions", ".clinerules", ".windsurf/rules")
-_CLIENTS_OWN = re.compile(r"(?:^|/)\.(?:claude|gemini|codex)$")
+_AT_THE_ROOT = (
+    ".cursorrules",
+    ".clinerules",
+    ".windsurfrules",
+    ".github/copilot-instructions.md",
+    ".junie/guidelines.md",
+)
+_RULE_FOLDERS = (
+    ".claude/rules",
+    ".cursor/rules",
+    ".github/instructions",
+    ".clinerules",
+    ".windsurf/rules",
+    ".kiro/steering",
+)
+_CLIENTS_OWN = re.compile(r"(?:^|/)\.(?:agents?|ai|claude|codex|cursor|gemini|junie|kiro|opencode|windsurf)$")
+_ON_DEMAND = re.compile(r"(?:^|/)\.[^/]+/(?:skills|commands|agents|prompts)/|(?:^|/)SKILL\.md$")
 _IN_A_RULE_FOLDER = re.compile(rf"(?:^|/)(?:{'|'.join(map(re.escape, _RULE_FOLDERS))})/")
 
 _DOCUMENT = rf"(?:{'|'.join(map(re.escape, TEXT_SUFFIXES))})"
@@ -26,18 +40,21 @@ POINTER_LINE = re.compile(
     rf"((?:(?:\S|(?<=\\) )+|{_WITH_SPACES}){_DOCUMENT})(?:#\S*+)?[^\S\n]*+$",
     re.MULTILINE | re.IGNORECASE,
 )
-_LINK = re.compile(rf"(?:[^\s:@`]+|[\w.-]+/[\w ./-]+){_DOCUMENT}|(?:\.\./)*\.(?:cursor|cline)rules", re.I)
+_LINK = re.compile(
+    rf"(?:[^\s:@`]+|[\w.-]+/[\w ./-]+){_DOCUMENT}|(?:\.\./)*\.(?:cursor|cline|windsurf)rules", re.I
+)
 _LONGEST_LINK = 500
 
 
 def is_instruction_file(path: str) -> bool:
-    if f"/{WORKTREES}/" in f"/{path}":
+    if f"/{WORKTREES}/" in f"/{path}" or loads_on_demand(path):
         return False
-    in_rule_folder = path.startswith(tuple(f"{folder}/" for folder in _RULE_FOLDERS))
     return (
         posixpath.basename(path) in _AT_ANY_DEPTH
         or path in _AT_THE_ROOT
-        or (in_rule_folder and path.lower().endswith(TEXT_SUFFIXES))
+        # Below the root, a file such as docs/agents.md is usually an ordinary page.
+        or path.lower() in map(str.lower, _AT_ANY_DEPTH)
+        or (bool(_IN_A_RULE_FOLDER.search(path)) and path.lower().endswith(TEXT_SUFFIXES))
     )
 
 
@@ -54,9 +71,21 @@ def is_text(path: str) -> bool:
     )
 
 
+def resembles_instruction_file(path: str) -> bool:
+    """Whether the file has an instruction file's name, perhaps in another folder or letter case."""
+    names = (*_AT_ANY_DEPTH, *_AT_THE_ROOT, "AGENT.md", "AGENTS.override.md", "CLAUDE.local.md")
+    return f"/{path}".lower().endswith(tuple(f"/{name.lower()}" for name in names))
+
+
+def loads_on_demand(path: str) -> bool:
+    """Whether the file belongs to a skill, command or subagent, which clients load only when needed."""
+    return bool(_ON_DEMAND.search(path)) and not _IN_A_RULE_FOLDER.search(path)
+
+
 def may_hold_rules(folder: str) -> bool:
     return any(
-        f"{rules}/".startswith(f"{folder}/") or folder.startswith(f"{rules}/") for rules in _RULE_FOLDERS
+        _IN_A_RULE_FOLDER.search(f"{folder}/{below}")
+        for below in ("", "rules/", "instructions/", "steering/")
     )
 
 
@@ -94,11 +123,11 @@ def pulled_in(path: str, text: str, exists: Callable[[str], bool]) -> Iterator[t
         # An include normally ends at a space. If it fills its line, escape the spaces to keep them.
         shown = blanked(text, code_and_comments(text)[1], " ")
         whole = POINTER_LINE.sub(lambda line: "@" + re.sub(r"\\? ", r"\\ ", line[1]), shown)
-        written = [name.rstrip(".,;:!?)") for name in included_paths(whole)]
+        written = [name.rstrip(".,;:!?)]*\"'") for name in included_paths(whole)]
     for name in dict.fromkeys(written):
-        # Cursor resolves includes from the checkout's root.
-        folders = [posixpath.dirname(path), *([""] if path.endswith(".mdc") else [])]
-        places = (posixpath.normpath(posixpath.join(folder, name)) for folder in folders)
+        # Cursor resolves includes from the checkout's root, and people write them so for other clients too.
+        folders = [posixpath.dirname(path), *([] if target else [governed_folder(path), ""])]
+        places = (posixpath.normpath(posixpath.join(folder, name)).removeprefix("/") for folder in folders)
         found = next(filter(exists, places), "")
         if found or name.lower().endswith(TEXT_SUFFIXES) or name.startswith(("./", "../", "~/")):
             yield name, found

@@ -12,6 +12,10 @@ from memory.common.refusals import Invalid
     [
         (["*.vue"], "a/b/App.vue", "a/vue"),
         (["src/**/*.{ts,t{sx,pl}}"], "src/a.tpl", "lib/src/a.ts"),
+        (["app/[locale]/**"], "app/[locale]/page.tsx", "app/en/page.tsx"),
+        (["app/[[...slug]]/[id].*"], "app/[[...slug]]/[id].tsx", "app/[slug]/[id].tsx"),
+        (["web/**, lib/{a,{b,{c,d}}}/**"], "lib/d/a.ts", "lib/e/a.ts"),
+        (["Docs/*.MD"], "dOCS/a.md", "docs/a.txt"),
         (["docs/"], "a/docs/b.md", "a/docs"),
         (["/Makefile"], "Makefile", "a/Makefile"),
         (["src/**", "!*_test.go"], "src/a.go", "src/a_test.go"),
@@ -36,6 +40,7 @@ def test_a_pattern_agrees_with_pathspec(steps, start, names):
 
 def test_patterns_are_tidied():
     assert clean_patterns([" ./src/** ", "", "*.py", "*.py"]) == ["/src/**", "*.py"]
+    assert clean_patterns(["web/**, *.{a,b},"]) == ["web/**", "*.{a,b}"]
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ def pairs(text, split=Split.SECTION):
 
 
 def assert_faithful(text, split):
-    text = decode("AGENTS.md", text.encode()).text
+    text = decode("AGENTS.md", text.encode())
     drafts = list(read_sections(text, split, str)) if text.strip() else []
     assert "".join("".join(draft.heading + draft.content for draft in drafts).split()) == "".join(
         text.split()

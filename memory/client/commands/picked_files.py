@@ -25,13 +25,16 @@ from memory.formats.instruction_files import (
     in_import_order,
     is_instruction_file,
     is_text,
+    loads_on_demand,
     may_hold_rules,
     pulled_in,
+    resembles_instruction_file,
 )
 from memory.formats.uploads import TAKEN_FROM_FOLDERS, TOO_MANY_BYTES, TOO_MANY_FILES
 
 _LINK_MODE = "120000"
 _MOST_HOPS = 10
+_ON_DEMAND = "clients load skills, commands and subagents by themselves, when they are needed"
 
 
 @dataclass
@@ -86,7 +89,11 @@ def _root_for(path: Path) -> Path:
     folder = path if path.is_dir() else Path.cwd() if path.is_relative_to(Path.cwd()) else path.parent
     # Keep a folder such as .cursor/rules in the name, because the server recognizes rule files by it.
     above = list(takewhile(lambda part: part not in AGENT_FOLDERS, folder.parts))
-    return Path(*above) if folder.parts[len(above) + 1 :] in ((), ("rules",), ("instructions",)) else folder
+    return (
+        Path(*above)
+        if folder.parts[len(above) + 1 :] in ((), ("rules",), ("instructions",), ("steering",))
+        else folder
+    )
 
 
 def _walk(top: Path, root: Path, passed_over: list[str]) -> Iterator[Path]:
@@ -100,11 +107,13 @@ def _walk(top: Path, root: Path, passed_over: list[str]) -> Iterator[Path]:
                 passed_over.append(f"{shown}: it is a link")
             elif path.is_file():
                 yield path
-            elif path.match(WORKTREES):
-                passed_over.append(f"{shown}: it holds other copies of the checkout")
+            elif path.match(WORKTREES) or os.path.isfile(path / ".git"):
+                passed_over.append(f"{shown}: it holds a worktree or a submodule")
+            elif loads_on_demand(f"{shown}/") or os.path.isfile(path / "SKILL.md"):
+                passed_over.append(f"{shown}: {_ON_DEMAND}")
             elif path.name in AGENT_FOLDERS or not path.name.startswith("."):
                 subfolders += [path.name] if path.is_dir() else []
-            elif any(name.endswith((".md", ".mdc")) for *_, inside in os.walk(path) for name in inside):
+            elif any(not loads_on_demand(file.relative_to(root).as_posix()) for file in path.rglob("*.md*")):
                 passed_over.append(f"{shown}: it is a hidden folder. Name it to import its Markdown")
 
 
@@ -208,18 +217,24 @@ class _Checkout:
             self._pass_over(name, "it links to no tracked text file of this checkout")
 
     def _report_skipped_files(self) -> None:
-        folders = set()
-        for name in self._tracked - self._seen:
+        folders: dict[str, str] = {}
+        for name in sorted(self._tracked - self._seen):
             *above, _ = name.split("/")
             hidden = next((depth for depth, part in enumerate(above) if part.startswith(".")), None)
             if hidden is not None and name.endswith((".md", ".mdc")):
-                depth = hidden + 1 + (above[hidden] in AGENT_FOLDERS)
-                folders.add("/".join(above[:depth]))
-        for folder in sorted(folders):
-            self._pass_over(
-                f"the other Markdown in {folder}",
-                "agent clients read no rules there. Name it to import it",
-            )
+                on_demand = loads_on_demand(name)
+                depth = hidden + 1 + (on_demand or above[hidden] in AGENT_FOLDERS)
+                why = (
+                    _ON_DEMAND
+                    if on_demand
+                    else "it is no folder of rules that Carryover knows. Name it to import it"
+                )
+                folder = "/".join(above[:depth])
+                folders[folder] = why if on_demand else folders.get(folder, why)
+            elif resembles_instruction_file(name):
+                self._pass_over(name, "not every client reads a file of this name here. Name it to import it")
+        for folder, why in folders.items():
+            self._pass_over(f"the other Markdown in {folder}", why)
         untracked = self._git.fields("ls-files", "--others", "--exclude-standard")
         for name in filter(is_instruction_file, untracked):
             self._pass_over(name, "git does not track it")

@@ -200,7 +200,7 @@ class PieceIndex:
 
     def covered(self, paths: Sequence[str]) -> Iterator[Covered]:
         for path in paths:
-            names, room = path.split("/"), MOST_MATCHING // len(paths)
+            names, room = path.lower().split("/"), MOST_MATCHING // len(paths)
             folders = ["", *accumulate(names, lambda above, name: f"{above}/{name}")]
             for patterns in (
                 each for folder in reversed(folders) for each in self._by_folder.get(folder, ())

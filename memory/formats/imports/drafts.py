@@ -57,6 +57,8 @@ class Reading:
     front_matter: str = ""
     # Every user who has mem0 records in the file. The drafts hold only one user's records.
     users: tuple[str, ...] = ()
+    # The warning that the file only points to others. It is needless if those are in the import.
+    pointer_warning: str = ""
 
 
 class Redactor:

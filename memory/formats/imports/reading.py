@@ -18,6 +18,7 @@ from memory.formats.imports.markdown_records import (
     read_mem0_markdown,
     read_topic,
 )
+from memory.formats.imports.scoping import refuse_unread_scope
 from memory.formats.imports.sections import least_sections, read_sections
 from memory.formats.imports.tables import read_table
 from memory.formats.instruction_files import link_target, pulled_in, subject_of
@@ -32,6 +33,7 @@ from memory.formats.uploads import check_marks
 _JSON = ("json", "jsonl", "ndjson")
 _TABLES = ("csv", "tsv")
 _NOT_A_POINTER = re.compile(r"^[^\S\n]*+(?!#{1,6}\s|@\S++[^\S\n]*+$)\S", re.MULTILINE)
+_ONLY_TAGS = re.compile(r"(?:</?[a-z][\w-]*+(?:\s++[\w-]++=[^<>]*+)?\s*+/?>\s*+)++", re.IGNORECASE)
 _FRONT_MATTER_CHARS = 16_000
 
 
@@ -130,6 +132,8 @@ def _read_markdown(name: str, text: str, split: Split, redactor: Redactor) -> Re
     skipped = sorted(blocks + rules + entries)
     own_text = blanked(text, skipped, "")
     front = redact(own_text[: end_of(own_text)], redactor.allowed)[0][:_FRONT_MATTER_CHARS]
+    if not front:
+        refuse_unread_scope(name, own_text)
     ignored = find_ignored(own_text)
     live_text = blanked(own_text, ignored, "")
     # Redact before splitting, so that no secret is cut in two and the pieces' lengths are final.
@@ -156,7 +160,8 @@ def _read_markdown(name: str, text: str, split: Split, redactor: Redactor) -> Re
     drafts = read_topic(name, front, safe_text[front_matter_end(safe_text) :])
     if drafts is None and (targets := _only_targets(own_text, safe_text)):
         shown = shorten(redact(", ".join(targets[:100]), redactor.allowed)[0], 100)
-        return Reading([], [*warnings, f"{name} only points to {shown}, so nothing of it is stored."], front)
+        note = f"{name} only points to {shown}, so nothing of it is stored."
+        return Reading([], [*warnings, note], front, pointer_warning=note)
     if drafts is None and not safe_text.strip():
         why = (
             "has no other text" if skipped else "has no text but front matter or comments" if ignored else ""
@@ -169,6 +174,7 @@ def _read_markdown(name: str, text: str, split: Split, redactor: Redactor) -> Re
         value(front, "description"),
         subject_of(name),
     )
+    drafts = (draft for draft in drafts if not _ONLY_TAGS.fullmatch(draft.content))
     return Reading(_within_slots(name, drafts), warnings, front)
 
 

@@ -1,16 +1,12 @@
 """Reads all the files of an import, and works out the paths to which each file's memories apply."""
 
 import posixpath
-from collections import defaultdict
-from collections.abc import Collection, Container, Mapping, Sequence
+from collections.abc import Collection, Container, Sequence
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from memory.common import limits
-from memory.common.globs import clean_patterns, literal
 from memory.common.inputs import clean_line
-from memory.common.limits import PATTERN_CHARS, PATTERNS
 from memory.common.origins import file_hash
 from memory.common.refusals import ChooseUser, Invalid, TooLarge
 from memory.common.secrets import redact
@@ -18,33 +14,21 @@ from memory.common.text import content_key, tokens
 from memory.formats.decoding import ENCODINGS, WrongEncoding, decode
 from memory.formats.imports.drafts import Reading, Split
 from memory.formats.imports.reading import holds_records, least_drafts, read_drafts
+from memory.formats.imports.scoping import Applies, inherited_scopes, own_scope
 from memory.formats.instruction_files import (
-    governed_folder,
     is_instruction_file,
-    loads_by_description,
+    link_target,
     pulled_in,
 )
-from memory.formats.markdown import front_matter
 from memory.formats.markdown.titles import shorten
 
 _LISTED_INCLUDES = 10
-
-_PATH_KEYS = ("paths", "globs", "applyTo")
-_EVERYTHING = {"*", "**", "**/*", "**/**"}
-_DESCRIPTION_CHARS = 500
 
 
 class Upload(NamedTuple):
     # The file's path from the root of its checkout, or else its name.
     name: str
     data: bytes
-
-
-class Applies(NamedTuple):
-    """Where a file's memories apply. With no paths and no description, they apply everywhere."""
-
-    paths: tuple[str, ...] = ()
-    description: str = ""
 
 
 @dataclass
@@ -92,13 +76,27 @@ def read_sources(
     warnings: list[str] = []
     for upload, text in texts:
         files.append(_read(upload, text, split, allowed, stored, user))
-        warnings += files[-1].reading.warnings
         _check_count(sum(len(file.reading.drafts) for file in files))
     _check_user(files, user)
-    own = [own_scope(file.name, file.reading.front_matter, warnings) for file in files]
+    fronts = {file.name: file.reading.front_matter for file in files}
+    pulls_in: dict[str, list[str]] = {}
+    links: dict[str, str] = {}
+    for file, (_, text) in zip(files, texts, strict=True):
+        found = pulls_in[file.name] = _pulls_in(file.name, text, fronts, allowed, warnings)
+        warnings += [
+            one for one in file.reading.warnings if not (found and one == file.reading.pointer_warning)
+        ]
+        if found and link_target(text):
+            links[file.name] = found[0]
+    # A client reads a link as if its target's text, with the front matter, stood in the link's place.
+    own = [
+        own_scope(file.name, fronts[links[file.name]] if file.name in links else file.reading.front_matter)
+        if is_instruction_file(file.name) or file.name not in links.values()
+        else None
+        for file in files
+    ]
     by_name = {file.name: applies for file, applies in zip(files, own, strict=True)}
-    pulls_in = {name: _pulls_in(name, text, by_name, allowed, warnings) for (name, _), text in texts}
-    scopes = inherited_scopes(by_name, pulls_in, warnings)
+    scopes = inherited_scopes(by_name, pulls_in, links)
     for file, applies in zip(files, own, strict=True):
         # Files that were sent without their folders can share a name.
         file.applies = scopes[file.name] if applies == by_name[file.name] else applies or Applies()
@@ -184,78 +182,3 @@ def _pulls_in(
         more = ", …" if missing[_LISTED_INCLUDES:] else ""
         warnings.append(f"{name} names what is not in this import: {', '.join(shown)}{more}.")
     return [path for path in found.values() if path]
-
-
-def own_scope(name: str, front: str, warnings: list[str]) -> Applies | None:
-    """Returns where a file applies by its front matter or its folder, or None if neither says."""
-    folder = governed_folder(name)
-    always, trigger = (front_matter.values(front, key) for key in ("alwaysApply", "trigger"))
-    is_always = "true" in map(str.lower, always) or "always_on" in trigger
-    stated = [] if is_always else [item for key in _PATH_KEYS for item in front_matter.values(front, key)]
-    if patterns := stated or ([f"{literal(folder)}/**"] if folder else []):
-        return Applies(_usable(name, patterns, warnings))
-    if not is_always and loads_by_description(name):
-        description = front_matter.value(front, "description")
-        if not description and (always or trigger):
-            # Its client loads it only when asked for by name.
-            description = PurePosixPath(name).stem
-        return Applies(description=shorten(description, _DESCRIPTION_CHARS))
-    return Applies() if is_always or is_instruction_file(name) else None
-
-
-def inherited_scopes(
-    own: Mapping[str, Applies | None], pulls_in: Mapping[str, Sequence[str]], warnings: list[str]
-) -> dict[str, Applies]:
-    """Returns where each file applies, adding the paths of the files that include or link to it."""
-    named = {name for names in pulls_in.values() for name in names}
-    given: dict[str, list[Applies]] = defaultdict(list)
-    for start, applies in own.items():
-        if applies is None and start in named:
-            continue
-        applies = applies or Applies()
-        reached = [start]
-        for name in reached:
-            given[name].append(applies)
-            # A file with a scope of its own can gain more paths, but is never widened to everywhere.
-            reached += [
-                other
-                for other in pulls_in.get(name, ())
-                if other not in reached and (own[other] is None or applies.paths)
-            ]
-    return {name: _widest(name, given[name], warnings) for name in own}
-
-
-def _widest(name: str, scopes: Sequence[Applies], warnings: list[str]) -> Applies:
-    if not scopes or Applies() in scopes:
-        return Applies()
-    if patterns := [pattern for applies in dict.fromkeys(scopes) for pattern in applies.paths]:
-        return Applies(_usable(name, patterns, warnings))
-    return scopes[0]
-
-
-def _usable(name: str, patterns: Sequence[str], warnings: list[str]) -> tuple[str, ...]:
-    """Cleans the patterns. If they are invalid, it warns and returns none, so that the import goes on."""
-    patterns = list(dict.fromkeys(patterns))
-    if not any(pattern.startswith("!") for pattern in patterns):
-        if _EVERYTHING.intersection(patterns):
-            return ()
-        if len(patterns) > PATTERNS:
-            patterns = _in_braces(patterns)
-    elif all(pattern.startswith("!") for pattern in patterns):
-        patterns.insert(0, "**")
-    try:
-        return tuple(clean_patterns(patterns))
-    except Invalid as refusal:
-        warnings.append(f"{name}: {refusal.message} Its memories apply everywhere until that is put right.")
-        return ()
-
-
-def _in_braces(patterns: Sequence[str]) -> list[str]:
-    """Packs the patterns into `{a,b}` groups, to stay within the limit on their number."""
-    groups: list[str] = []
-    for pattern in patterns:
-        if groups and len(f"{{{groups[-1]},{pattern}}}") <= PATTERN_CHARS:
-            groups[-1] += f",{pattern}"
-        else:
-            groups.append(pattern)
-    return [group if group in patterns else f"{{{group}}}" for group in groups]

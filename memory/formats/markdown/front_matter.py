@@ -2,13 +2,12 @@
 
 import re
 
+from memory.common.globs import split_patterns
 from memory.common.text import squeeze
-from memory.formats.markdown.outline import front_matter_end
+from memory.formats.markdown.outline import LEADING_COMMENTS, front_matter_end
 
 _REMARK = re.compile(r"(?<!\S)#(?!\S).*")
 _LIST_MARK = re.compile(r"^ *+- ", re.MULTILINE)
-# A comma inside braces or brackets separates nothing.
-_ITEM = re.compile(r"(?:\{(?:[^{}\n]|\{[^{}\n]*+\})*+\}|\[[^][\n]*+\]|[^,\n])++")
 _FLOW_LIST = re.compile(r"\[((?:[^][]|\[[^][]*+\])*+)\]")
 
 
@@ -33,11 +32,17 @@ def values(front_matter: str, key: str) -> list[str]:
     text = _LIST_MARK.sub("", _REMARK.sub("", _raw(front_matter, key)).rstrip() + "\n")
     if flow := _FLOW_LIST.fullmatch(text.strip()):
         text = flow[1]
-    items = (item.strip(" \t\"'").replace("\\\\", "\\") for item in _ITEM.findall(text))
+    written = (item for line in text.split("\n") for item in split_patterns(line))
+    items = (item.strip(" \t\"'").replace("\\\\", "\\") for item in written)
     return [item for item in items if item not in ("", "null", "~")]
 
 
 def _raw(front_matter: str, key: str) -> str:
     entry = rf"^( *+){key}:(.*+(?:\n++\1(?: |- |# |\]).*+)*+)"
-    texts = (text for _, text in re.findall(entry, front_matter, re.MULTILINE | re.IGNORECASE))
+    texts = (
+        text
+        for _, text in re.findall(
+            entry, re.sub(rf"\A{LEADING_COMMENTS}", "", front_matter), re.MULTILINE | re.IGNORECASE
+        )
+    )
     return re.sub(r"\A *[>|][+-]? *\n", "", next(filter(str.strip, texts), ""))

@@ -17,7 +17,7 @@ def checkout(home):
         "docs/web.md": "# Web\nNo frames.",
         "shared/go.md": "---\npaths: '*.go'\n---\n# Go\nVet it.",
         "package.json": "{}",
-        ".kiro/steering/a.md": "# Kiro\nHidden.",
+        ".notes/a.md": "# Kiro\nHidden.",
         ".claude/worktrees/w/AGENTS.md": "# Copy\nOld.",
         "../private.md": "# Private\nMine.",
     }
@@ -54,7 +54,14 @@ def test_a_checkout_gives_its_tracked_rules_and_names_the_rest(cli, checkout):
         ("Web", ["web/**"]),
     ]
     passed_over = "".join(line for line in result.stderr.splitlines() if line.startswith("Passed over"))
-    for name in ("../private.md", "package.json", "GEMINI.md", ".kiro", ".claude/worktrees", "api/CLAUDE.md"):
+    for name in (
+        "../private.md",
+        "package.json",
+        "GEMINI.md",
+        ".notes",
+        ".claude/worktrees",
+        "api/CLAUDE.md",
+    ):
         assert name in passed_over
     assert result.stderr.splitlines()[-1].startswith("The saving comes once you remove or shorten them")
     assert "Added 0 memories and skipped 5 repeats" in cli("import", "--checkout", checkout).stderr
@@ -70,7 +77,7 @@ def test_a_named_folder_keeps_its_place_in_the_checkout(cli, checkout):
     ok(cli("import", checkout / "api"))
     assert stored() == [("Api", ["api/**"]), ("Draft", ["api/**"])]
     said = cli("import", checkout, "--dry-run").stderr
-    for name in ("CLAUDE.md", ".claude/rules", ".claude/worktrees", ".kiro"):
+    for name in ("CLAUDE.md", ".claude/rules", ".claude/worktrees", ".notes"):
         assert f"Passed over {name}:" in said
 
 
@@ -116,3 +123,30 @@ def test_another_copy_of_a_repository_updates_its_memories(cli, home, copy):
         (home / "api").rename(home / "work")
     ok(cli("import", "--checkout", home / "work"))
     assert contents() == ["Two people approve.", "Use just."]
+
+
+def test_nested_rules_and_other_names_are_read_or_named_and_skills_are_not_invited(cli, home):
+    git(home, "init", "shop")
+    root = home / "shop"
+    files = {
+        ".windsurfrules": "Surf.",
+        "agents.md": "Lower.",
+        "docs/agents.md": "A page.",
+        "web/.claude/rules/ui.md": "---\npaths: src/**/*.tsx\n---\nSmall.",
+        ".github/copilot-instructions.md": "@agents.md",
+        ".agents/skills/ship/SKILL.md": "Skill.",
+        ".claude/skills/ship/AGENTS.md": "Skill.",
+    }
+    commit(root, files)
+    git(root, "worktree", "add", "copies/next")
+    said = cli("import", "--checkout", root).stderr
+    assert sorted(stored()) == [("Lower", []), ("Small", ["web/src/**/*.tsx"]), ("Surf", [])]
+    assert "Passed over docs/agents.md" in said
+    assert "copilot-instructions" not in said
+    assert ["Name it" in line for line in said.splitlines() if "/skills" in line] == [False, False]
+
+    result = cli("import", root, "--dry-run")
+    assert "Skill" not in ok(result)
+    assert "copies/next" not in ok(result)
+    assert "Passed over copies/next" in result.stderr
+    assert "Passed over .agents:" not in result.stderr

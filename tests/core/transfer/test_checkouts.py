@@ -50,8 +50,8 @@ def as_released(bring, files, monkeypatch, **options):
         ("app/[id]/CLAUDE.md", "", ["app/\\[id\\]/**"], ""),
         (".claude/CLAUDE.md", "", [], ""),
         ("docs/guide.md", "description: Guide", [], ""),
-        (".claude/rules/a.md", "paths:\n  - \"*.go\" # code\n  - 'cmd/**'", ["*.go", "cmd/**"], ""),
-        (".claude/rules/a.md", "paths:\n- a/**\n- b/**\nother: x", ["a/**", "b/**"], ""),
+        (".claude/rules/a.md", "paths:\n  - \"*.go\" # code\n  - 'cmd/**'", ["*.go", "**/cmd/**"], ""),
+        (".claude/rules/a.md", "paths:\n- a/**\n- b/**\nother: x", ["**/a/**", "**/b/**"], ""),
         ("a.mdc", "globs: *.ts, src/*.{js,jsx}", ["*.ts", "src/*.{js,jsx}"], ""),
         ("a.mdc", 'globs: ["app/[id]/*.ts", "*.css"]', ["app/[id]/*.ts", "*.css"], ""),
         ("a.mdc", "globs: *.rs\nalwaysApply: true", [], ""),
@@ -64,6 +64,20 @@ def as_released(bring, files, monkeypatch, **options):
         ("digest.mdc", "description: \nglobs: \nalwaysApply: false", [], "digest"),
         ("a.instructions.md", 'applyTo: "**/*.py,**/*.pyi"', ["**/*.py", "**/*.pyi"], ""),
         ("a.instructions.md", "applyTo: '**'", [], ""),
+        ("a.instructions.md", "applyTo: src/*.ts, /lib/*.ts", ["**/src/*.ts", "/lib/*.ts"], ""),
+        (".junie/AGENTS.md", "", [], ""),
+        (".github/AGENTS.md", "", [".github/**"], ""),
+        (".claude/rules/a.md", "paths: src/api/**", ["src/api/**"], ""),
+        (
+            "web/.claude/rules/a.md",
+            "paths: src/*.ts, *.css, ./a",
+            ["web/src/*.ts", "web/**/*.css", "web/a"],
+            "",
+        ),
+        ("web/.claude/rules/a.md", "paths: '!*.css'", ["web/**", "!web/**/*.css"], ""),
+        ("web/.cursor/rules/a.mdc", "globs: **, web/a/*", ["web/**", "web/a/*"], ""),
+        (".kiro/steering/a.md", "inclusion: fileMatch\nfileMatchPattern: 'api/**'", ["api/**"], ""),
+        (".kiro/steering/a.md", "inclusion: manual", [], "a"),
         (
             "a.mdc",
             f"globs: {','.join('abcdefghijklmnopqrstu')}",
@@ -77,9 +91,43 @@ def test_every_memory_of_a_file_gets_its_scope(bring, name, front, paths, descri
     assert active("paths", "origin__description", "origin__file") == [(paths, description, name)] * 2
 
 
-def test_an_unusable_pattern_is_named(bring):
-    [warning] = bring({"a.mdc": f"---\nglobs: ../x\n---\n{TEXT}"}).warnings
-    assert warning.startswith("a.mdc: Paths must start at the checkout's root")
+@pytest.mark.parametrize(
+    ("opening", "cause"),
+    [
+        ("---\nglobs: ../x\n---", "Paths must start at the checkout's root"),
+        ("---\nglobs: x/**", "its “globs” cannot be read"),
+        ("# Rule\n---\npaths: x/**\n---", "its “paths” cannot be read"),
+    ],
+)
+def test_a_file_whose_scope_cannot_be_kept_is_refused(bring, opening, cause):
+    with pytest.raises(Invalid, match=f"a.mdc: {cause}"):
+        bring({"a.mdc": f"{opening}\n{TEXT}"})
+    assert active("title") == []
+
+
+def test_a_comment_may_stand_above_the_front_matter(bring):
+    bring({"a.mdc": f"<!--\nglobs: old/**\n-->\n\n---\nglobs: new/**\n---\n{TEXT}"})
+    assert active("title", "paths") == [("Style", ["new/**"]), ("Tests", ["new/**"])]
+
+
+@pytest.mark.parametrize(
+    ("link", "written", "target", "front", "paths"),
+    [
+        ("AGENTS.md", ".agents/AGENTS.md", ".agents/AGENTS.md", "", []),
+        ("AGENTS.md", "docs/AGENTS.md", "docs/AGENTS.md", "", []),
+        ("web/.claude/rules/a.md", "../../../a.md", "a.md", "---\npaths: src/*.ts\n---\n", ["web/src/*.ts"]),
+    ],
+)
+def test_a_linked_file_applies_where_its_link_does(bring, link, written, target, front, paths):
+    assert bring({link: written, target: front + TEXT}).warnings == []
+    assert active("paths") == [paths] * 2
+
+
+@pytest.mark.parametrize("split", ["section", "bullet"])
+def test_a_tag_alone_is_no_memory(bring, split):
+    text = '<rules id="a">\n\n# One\n<Never push to main>\n# Two\n<https://example.com>\n# End\n</rules>'
+    bring({"AGENTS.md": text}, split=split)
+    assert active("title") == ["One", "Two"]
 
 
 def test_a_file_that_is_pulled_in_takes_the_scope_of_those_that_name_it(bring):

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from django.http import FileResponse
 from ninja import File, Form, Query, UploadedFile
+from pydantic import Field
 
 from accounts.actor import Actor
 from memory.api.routing import BOTH, Params, Routes
@@ -12,6 +13,7 @@ from memory.common.refusals import Forbidden, Invalid
 from memory.core import undo
 from memory.core.transfer.export import exporting
 from memory.core.transfer.importing import imports
+from memory.core.transfer.importing.mirroring import Position
 from memory.core.transfer.rows import Destination
 from memory.core.visibility import exports_everything
 from memory.formats.export.kinds import Format
@@ -41,6 +43,15 @@ class ImportOptions(Params):
     repository: Annotated[
         str, stated("Where the files are from, so that they update no other's memories.")
     ] = ""
+    prune: Annotated[bool, stated("Archive what has left the checkout, however much it is.")] = False
+    move: Annotated[bool, stated("Hand the checkout's memories over: git no longer owns them.")] = False
+    any_branch: Annotated[bool, stated("Allow a checkout that is behind, or on another branch.")] = False
+    branch: Annotated[str, stated("The checkout's branch, or `HEAD` if it has none.")] = ""
+    default_branch: Annotated[str, stated("If left out, the branch of the first import.")] = ""
+    history: Annotated[str, stated("Its commit, then the ancestors: 12 hex digits each, with spaces.")] = ""
+    committed_at: Annotated[
+        int, stated("The commit's time, in seconds since 1970."), Field(ge=0, lt=2**40)
+    ] = 0
     raise_limit: Annotated[
         bool, stated("Where slots are short, raise the limit. Needs an organization-wide write key.")
     ] = False
@@ -54,16 +65,19 @@ class ImportOptions(Params):
 def import_files(
     actor: Actor,
     scope: Scope,
-    file: File[list[UploadedFile]],
     form: Form[ImportOptions],
     query: Query[ImportOptions],
+    file: File[list[UploadedFile]] = [],  # noqa: B006
 ) -> wire.ImportReply:
     """All or nothing, and it never prunes. Each option may be a form field or a query parameter."""
     uploads = [Upload(upload.name or "", upload.read()) for upload in file]
+    options = query.given(*_READ_HERE) | form.given(*_READ_HERE)
+    position = Position(**{name: options.pop(name) for name in vars(Position()) if name in options})
     request = imports.ImportRequest(
         uploads=named(uploads, form.names or query.names),
         choices=_skipping(query.skip + form.skip),
-        **(query.given(*_READ_HERE) | form.given(*_READ_HERE)),
+        position=position,
+        **options,
     )
     if query.dry_run or form.dry_run:
         return wire.import_previewed(imports.preview_import(actor, scope, request))

@@ -8,6 +8,9 @@ from pathlib import Path
 from memory.client.failures import Failure
 from memory.common.origins import repository_name
 
+_REMOTE = "refs/remotes/origin/"
+_MOST_COMMITS = 20_000
+
 
 class Git:
     """`instead` is the advice that error messages give to someone who has no git or no checkout."""
@@ -48,6 +51,29 @@ class Git:
             return name
         first = self.text("rev-list", "--first-parent", "--max-parents=0", "--ignore-missing", "HEAD", "--")
         return f"{name}@{first[:12]}" if first else name
+
+    def position(self) -> dict[str, str]:
+        """Describes the branch and commit in the fields of an import, without asking the remote."""
+        refs = self.text("for-each-ref", "--format=%(refname)", _REMOTE).replace(_REMOTE, "").split()
+        default = self.text("symbolic-ref", "--quiet", f"{_REMOTE}HEAD", fine=(0, 1)).removeprefix(_REMOTE)
+        # Only `git clone` records the remote's default branch. CI often fetches just the branch it builds.
+        default = default or next((name for name in ("main", "master") if name in refs), "")
+        branch = self.text("branch", "--show-current") or self._branch_of_detached_head(default)
+        position = {"branch": branch, "defaultBranch": default}
+        if commits := self.text("rev-list", f"--max-count={_MOST_COMMITS}", "--ignore-missing", "HEAD", "--"):
+            # The commit itself names its parents, even where a shallow clone lacks them.
+            header = self.text("cat-file", "commit", "HEAD").partition("\n\n")[0].split("\n")
+            parents = [line.split()[1] for line in header if line.startswith("parent ")]
+            position["history"] = " ".join(commit[:12] for commit in [*commits.split(), *parents])
+            position["committedAt"] = self.text("log", "-1", "--format=%ct")
+        return position
+
+    def _branch_of_detached_head(self, default: str) -> str:
+        """Returns the default branch if it holds the commit, or else the branch that CI or a ref names."""
+        refs = self.text("for-each-ref", "--format=%(refname)", "--contains=HEAD", "refs/heads/", _REMOTE)
+        names = [ref.removeprefix(_REMOTE).removeprefix("refs/heads/") for ref in refs.split()]
+        in_ci = os.environ.get("GITHUB_REF_NAME") or os.environ.get("CI_COMMIT_REF_NAME")
+        return default if default in names else in_ci or min(names, default="HEAD")
 
     def fields(
         self, command: str, *arguments: str, given: str = "", fine: Collection[int] = (0,)

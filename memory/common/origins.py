@@ -20,6 +20,26 @@ class Origin(NamedTuple):
     checkout: bool = False
     # The repository, as `name@first commit`. Either part may be missing.
     repository: str = ""
+    # True once git no longer owns the memory: after `import --move`, or since its section was removed.
+    moved: bool = False
+    # If the section has changed since the memory was edited here, the `repeat_key` of its latest text.
+    newer_key: str = ""
+    # The other repositories that have the same section, separated by spaces.
+    also_in: str = ""
+
+    @property
+    def is_tracked(self) -> bool:
+        """Whether git owns the memory, so that each import of the checkout updates or archives it."""
+        return self.checkout and not self.moved
+
+    @property
+    def repositories(self) -> set[str]:
+        return {self.repository, *self.also_in.split()}
+
+    @property
+    def section_keys(self) -> set[str]:
+        """The `repeat_key` of the section as it was imported, and as the last import saw it."""
+        return {self.repeat_key, self.newer_key} - {""}
 
     def may_be_from(self, repository: str) -> bool:
         """Whether the repository's name or first commit matches. Either can change or be missing."""

@@ -82,6 +82,8 @@ class ArchiveReason(StrEnum):
     TRIMMED = "trimmed"
     SUPERSEDED = "superseded"
     EXPIRED = "expired"
+    # Its section was removed from the repository's instruction files.
+    REMOVED = "removed"
 
 
 class FindingStatus(StrEnum):

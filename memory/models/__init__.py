@@ -5,7 +5,7 @@ them.
 from memory.models.event import Action, Event
 from memory.models.file import CodeMap, FileRevision, KnowledgeFile
 from memory.models.finding import Finding
-from memory.models.memory import Confirmation, Fact, Memory, Revision, StoredVector
+from memory.models.memory import Confirmation, Fact, Memory, Mirror, Revision, StoredVector
 from memory.models.receipt import LastSent, Receipt, References, Run, SharedReferences
 from memory.models.review import Decision, Flag, LostName, Pair
 from memory.models.scope import AllowedSecret, Scope
@@ -25,6 +25,7 @@ __all__ = [
     "LastSent",
     "LostName",
     "Memory",
+    "Mirror",
     "Pair",
     "Receipt",
     "References",

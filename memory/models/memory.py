@@ -86,6 +86,19 @@ class Memory(Fact):
         return self.id.hex[:8]
 
 
+class Mirror(models.Model):
+    """What a scope remembers about a repository whose instruction files it imports."""
+
+    scope = models.ForeignKey(Scope, models.CASCADE, related_name="mirrors")
+    repository = models.TextField()
+    # The default branch, and its last imported commit with that commit's time in seconds since 1970.
+    branch = models.TextField(blank=True)
+    commit = models.CharField(max_length=12, blank=True)
+    committed_at = models.BigIntegerField(default=0)
+    # Hashes of the sections whose memories a person deleted.
+    deleted = models.JSONField(default=list)
+
+
 class Confirmation(models.Model):
     """A run that learned a note again, so that it is counted once."""
 

@@ -51,7 +51,9 @@ class ImportReply(Reply):
     duplicates: int
     memories: list[ImportedMemory] | list[PreviewedMemory]
     files: list[ImportedFile]
-    gone: Annotated[list[GoneMemory], stated("Active memories whose section is no longer in their file.")]
+    gone: Annotated[list[GoneMemory], stated("Memories whose section is no longer in their file.")]
+    archived: Annotated[int, stated("How many of `gone` the import archived."), via(len)]
+    moved: Annotated[int, stated("How many memories `move` handed over.")]
     needed_limit: Annotated[int | None, stated("Where slots are short, the limit that `raiseLimit` sets.")]
     warnings: list[str]
     import_id: Annotated[UUID | None, stated("Null for a dry run, and if nothing changed."), at("batch")]
@@ -82,8 +84,8 @@ def import_done(result: Import, scope: Scope) -> ImportReply:
     memories = [
         ImportedMemory.of(memory, scope=scope if memory.scope_id == scope.pk else memory.scope, **_about(row))
         for row in _memory_rows(result)
-        # Leave out rows whose text is already in an instructions file, since they have no memory.
-        if isinstance(memory := row.repeats or row.memory, Memory)
+        # Leave out rows whose text was deleted or is in an instructions file, since they have no memory.
+        if isinstance(memory := row.repeats or row.memory, Memory) and not row.was_deleted
     ]
     return ImportReply.of(result, memories=memories)
 

@@ -23,6 +23,9 @@ from memory.formats.imports.drafts import Split
 )
 @click.argument("paths", metavar="FILE_OR_DIR...", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("--checkout", is_flag=True, help="Take the instruction files that git tracks, here or in DIR.")
+@click.option("--prune", is_flag=True, help="Archive what has left the checkout's files, however much it is.")
+@click.option("--move", is_flag=True, help="Hand the checkout's memories over, so that its files can go.")
+@click.option("--any-branch", is_flag=True, help="Import from another branch, or from an older commit.")
 @click.option(
     "--raise-limit",
     is_flag=True,
@@ -42,6 +45,7 @@ def import_files(
     remote: Remote,
     paths: tuple[Path, ...],
     checkout: bool,
+    any_branch: bool,
     raise_limit: bool,
     dry_run: bool,
     undo: UUID | None,
@@ -66,9 +70,13 @@ def import_files(
     picked = pick_checkout(paths[0] if paths else Path()) if checkout else pick_named(paths)
     for passed_over in picked.passed_over:
         say(f"Passed over {passed_over}.")
-    if not picked.files:
-        raise Failure("Git tracks no instruction file here, such as AGENTS.md: add one, or name the files.")
-    query = {"dryRun": dry_run, "checkout": checkout or None, "raiseLimit": raise_limit or None, **options}
+    query = {
+        "dryRun": dry_run,
+        "checkout": checkout or None,
+        "raiseLimit": raise_limit or None,
+        "anyBranch": any_branch,
+        **options,
+    }
     try:
         reply = send_files(remote, picked, query, org=org)
     except Failure as failure:
@@ -81,8 +89,10 @@ def import_files(
             raise
         raise Failure(f"{failure.message} {advice}", status=failure.status, body=failure.body) from None
     remote.present(reply, lambda result: _show(result, dry_run, checkout))
-    if checkout and not remote.as_json:
+    if checkout and picked.files and not remote.as_json:
         _show_cost(reply.data["files"])
+        if options["move"] and not dry_run:
+            say(f"These files can be removed: {', '.join(name for name, _ in picked.files)}.")
 
 
 def send_files(remote: Remote, picked: Picked, query: dict[str, object], *, org: bool = False) -> Reply:
@@ -90,7 +100,11 @@ def send_files(remote: Remote, picked: Picked, query: dict[str, object], *, org:
     query = {**query, "repository": picked.repository or None}
     with progress_bar(f"Sending {counted(len(picked.files), 'file')}", then="Importing") as progress:
         return remote.client.upload(
-            route, picked.files, query=query, fields={"names": picked.names}, progress=progress
+            route,
+            picked.files,
+            query=query,
+            fields={"names": picked.names, **picked.position},
+            progress=progress,
         )
 
 
@@ -112,6 +126,12 @@ def _show(result: dict[str, Any], dry_run: bool, checkout: bool) -> None:
         if dry_run
         else f"Added {added} and skipped {repeats}."
     )
+    if result["archived"]:
+        archived = counted(result["archived"], "memory", "memories")
+        say(f"{'Would archive' if dry_run else 'Archived'} {archived} that the files no longer have.")
+    if result["moved"]:
+        moved = counted(result["moved"], "memory", "memories")
+        say(f"Carryover {'would own' if dry_run else 'now owns'} {moved}.")
     if limit := result.get("neededLimit"):
         say(f"{'--raise-limit raises' if dry_run else 'Raised'} the limit to {limit:,} memories.")
     if also := [f"{name}: {count:,}" for name, count in result.get("also", {}).items() if count]:
@@ -133,7 +153,7 @@ def _show_cost(files: list[dict[str, Any]]) -> None:
     others = sum(file["tokens"] for file in files) - always
     more = f", and up to {others:,} more as it opens files" if others else ""
     say(f"Loaded whole, these files cost each run up to {always:,} tokens at its start{more}.")
-    say("The saving comes once you remove or shorten them: until then, clients still load them.")
+    say("The saving comes once you remove or shorten them, after an import with --move.")
 
 
 def _fate(row: dict[str, Any]) -> str:

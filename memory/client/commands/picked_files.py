@@ -43,6 +43,7 @@ class Picked:
     # The files that were skipped, each as "path: reason".
     passed_over: list[str] = field(default_factory=list)
     repository: str = ""
+    position: dict[str, str] = field(default_factory=dict)
 
     @property
     def names(self) -> str:
@@ -78,7 +79,8 @@ def pick_named(paths: Sequence[Path]) -> Picked:
     if len(roots) == 1:
         # Naming the repository is optional, so a missing checkout or git is no error.
         with contextlib.suppress(Failure):
-            picked.repository = Git(roots.pop(), "").repository()
+            git = Git(roots.pop(), "")
+            picked.repository, picked.position = git.repository(), git.position()
     return picked
 
 
@@ -144,7 +146,7 @@ class _Checkout:
         deleted = set(git.fields("ls-files", "--deleted"))
         modes = {name: about.partition(" ")[0] for about, _, name in entries if name not in deleted}
         self._tracked = modes.keys()
-        self._picked = Picked(repository=git.repository())
+        self._picked = Picked(repository=git.repository(), position=git.position())
         self._seen: set[str] = set()
         # Maps each link to its target. A link to a folder is expanded into a link for each file in it.
         self._links = {name: self._target(name) for name, mode in modes.items() if mode == _LINK_MODE}

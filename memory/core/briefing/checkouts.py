@@ -18,7 +18,7 @@ class Checkout(NamedTuple):
         """Whether this is a memory that git tracks in another of the project's repositories."""
         if not isinstance(entry, Entry) or entry.organization:
             return False
-        return entry.origin.checkout and entry.origin.repository in self.other_repositories
+        return entry.origin.checkout and entry.origin.repositories <= self.other_repositories
 
     def is_loaded(self, entry: Entry, marks: Container[str]) -> bool:
         """Whether the entry is unedited, unmarked, and from a file that the client loads by itself."""
@@ -42,7 +42,9 @@ def _file_of(entry: Entry) -> Origin:
 
 def _imports(snapshot: Snapshot) -> tuple[set[Origin], set[str]]:
     """The files that the imported memories came from, and the repositories that the project tracks."""
-    tracked = {entry.origin.repository for entry in snapshot.own.values() if entry.origin.checkout}
+    tracked = {
+        name for entry in snapshot.own.values() if entry.origin.checkout for name in entry.origin.repositories
+    }
     return {_file_of(entry) for entry in snapshot.memories if entry.origin.file}, tracked - {""}
 
 
@@ -51,7 +53,7 @@ def recognize(snapshot: Snapshot, repository: str, loaded: Collection[str]) -> C
     if not (repository or loaded):
         return Checkout()
     files, tracked = snapshot.derive("imports", lambda: _imports(snapshot))
-    loaded, known = set(loaded) - {""}, {file.repository for file in files} - {""}
+    loaded, known = set(loaded) - {""}, {*tracked, *(file.repository for file in files)} - {""}
     named = ({each for each in known if _is_same(each, name)} for name in repository.split(",") if name)
     # A fork with a name of its own is recognized by a file that only one of the repositories has.
     by_file = {file.repository for file in files if file.file_hash in loaded} & known

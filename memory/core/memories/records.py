@@ -17,7 +17,7 @@ from memory.common.refusals import NotFound
 from memory.common.vocabulary import ArchiveReason, Reason, Status
 from memory.core.access import Need
 from memory.core.changes import Change, State, in_chunks, may_undo, writing
-from memory.core.memories import flags
+from memory.core.memories import flags, tracked
 from memory.core.memories.fields import VERSIONED, fields_of
 from memory.core.memories.flags import scopes_with_flags
 from memory.core.snapshot.entry import Entry, Marks
@@ -32,6 +32,7 @@ _ARCHIVE_ACTIONS = {
     ArchiveReason.TRIMMED: Action.TRIM,
     ArchiveReason.SUPERSEDED: Action.SUPERSEDE,
     ArchiveReason.EXPIRED: Action.LAPSE,
+    ArchiveReason.REMOVED: Action.ARCHIVE,
 }
 KEY_CHARS = 32
 
@@ -172,6 +173,10 @@ def revise(change: Change, memory: Memory, action: Action, **fields: Any) -> Non
 
 def update(change: Change, memories: Sequence[Memory], action: Action, **fields: Any) -> None:
     """Change status or scope, which makes no new version."""
+    if action == Action.DELETE:
+        tracked.mark_deleted(memories, deleted=True)
+    elif fields.get("status") in (Status.ACTIVE, Status.ARCHIVED):
+        tracked.mark_deleted([m for m in memories if m.status == Status.TRASHED], deleted=False)
     for chunk in in_chunks(memories):
         Memory.objects.filter(pk__in=[memory.pk for memory in chunk]).update(**fields)
     for memory in memories:
@@ -201,7 +206,9 @@ def set_origin(change: Change, memory: Memory, origin: Origin | None, action: Ac
 
     Call it before any other change to the memory, because Undo reads the old origin from the first event.
     """
-    old, memory.origin = memory.origin, origin._asdict() if origin else None
+    # An origin from an earlier release lacks the newer fields, which Undo has to reset too.
+    old = Origin(**memory.origin)._asdict() if memory.origin else None
+    memory.origin = origin._asdict() if origin else None
     if old != memory.origin:
         memory.save(update_fields=["origin"])
         # Events must not contain a memory's text, since erasing leaves them alone.
@@ -231,6 +238,8 @@ def destroy(change: Change, memories: Sequence[Memory], action: Action) -> None:
     """Remove the rows, and with them everything that holds their text."""
     for memory in memories:
         change.record(memory.scope_id, memory, action, before=state(memory))
+    if action == Action.ERASE:
+        tracked.mark_deleted(memories, deleted=True)
     turned_down = [memory for memory in memories if memory.archive_reason == ArchiveReason.PERSON]
     for scope_id in {memory.scope_id for memory in turned_down}:
         reject(

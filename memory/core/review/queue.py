@@ -20,6 +20,7 @@ from memory.core.access import all_scopes, with_inherited
 from memory.core.files.outdated import outdated
 from memory.core.memories import slots
 from memory.core.memories.fields import VERSIONED
+from memory.core.memories.tracked import tracked_memories
 from memory.core.review.items import Item
 from memory.core.similarity import pairs
 from memory.core.snapshot.current import Snapshot, current_snapshot
@@ -161,7 +162,8 @@ def _overdue(scope: Scope) -> QuerySet[Memory]:
     undos = Event.objects.filter(scope=scope, action=Action.UNDO, created_at__gte=cutoff)
     taken_back = Q(version__gt=1) & Exists(as_before) & Q(updated_at__in=undos.values("created_at"))
     old = slots.active(scope, Source.MANUAL).filter(Q(updated_at__lt=cutoff) | taken_back)
-    return old.exclude(pk__in=confirmed.values("memory"))
+    # Git keeps tracked memories current, so their age says nothing.
+    return old.exclude(pk__in=confirmed.values("memory")).exclude(pk__in=tracked_memories(scope).values("pk"))
 
 
 def _same(field: str) -> Q:

@@ -52,6 +52,8 @@ class Row:
     # The rest are set only when ordinary files are imported. `before` is the matched memory as it was.
     before: Memory | None = None
     is_update: bool = False
+    # True if a person deleted this section's memory, so that the section stays out.
+    was_deleted: bool = False
     states_importance: bool = False
     origin: Origin = field(default_factory=Origin)
 
@@ -61,11 +63,11 @@ class Row:
 
     @property
     def is_new_memory(self) -> bool:
-        return self.destination == Destination.MEMORY and self.repeats is None
+        return self.destination == Destination.MEMORY and self.repeats is None and not self.was_deleted
 
     @property
     def is_repeat(self) -> bool:
-        return self.repeats is not None and not self.is_update
+        return self.was_deleted or (self.repeats is not None and not self.is_update)
 
     @property
     def has_other_expiry(self) -> bool:
@@ -120,8 +122,13 @@ class Import:
     # For Carryover's own export: how many files, findings and so on come with it.
     also: dict[str, int] | None = None
     files: Sequence[SourceFile] = ()
-    # Active memories whose section is no longer in their file.
+    # The memories whose section is no longer in their file, and those of them that the import archived.
     gone: Sequence[Memory] = ()
+    archived: Sequence[Memory] = ()
+    # How many memories `--move` handed over to Carryover.
+    moved: int = 0
+    # True if memories were handed over, or repositories started or stopped sharing one.
+    changes_owners: bool = False
     # If too few slots are free, this is a limit on memories that would fit the import.
     needed_limit: int | None = None
 
@@ -164,7 +171,9 @@ class Import:
         compare_after_write(with_inherited(change.actor, scope))
         # If the import only recorded the files' new hashes, there is nothing to undo.
         changed = any(e.action != Action.EDIT and "origin" not in (e.before or {}) for e in change.events)
-        self.batch = change.batch if change.touched(Action.IMPORT) and changed else None
+        self.batch = (
+            change.batch if change.touched(Action.IMPORT) and (changed or self.changes_owners) else None
+        )
         self.warnings += budget_warnings(change.actor, scope)
 
 

@@ -22,6 +22,7 @@ from pydantic.alias_generators import to_camel
 from pydantic_core import CoreSchema
 
 from memory.common.code_maps import MapData, Vanished
+from memory.common.origins import REPOSITORY
 
 FORMAT = "carryover"
 VERSION = 3
@@ -100,6 +101,17 @@ class OriginRecord(Record):
     repeat_key: Hash | Literal[""]
     checkout: bool
     repository: str = ""
+    moved: bool = False
+    also_in: str = ""
+    newer_key: Hash | Literal[""] = ""
+
+
+class MirrorRecord(Record):
+    repository: Annotated[str, Field(pattern=f"^{REPOSITORY}$")]
+    branch: Annotated[str, Field(pattern=r"^[^\x00-\x20]*$", max_length=500)]
+    commit: Annotated[str, Field(pattern="^([0-9a-f]{12})?$")]
+    committed_at: Annotated[int, Field(ge=0, lt=2**40)]
+    deleted: Rows[Hash]
 
 
 class MemoryRecord(Fact):
@@ -223,6 +235,7 @@ class Tail(Record):
     project: Details | None = None
     review: Review = Review()
     not_secrets: Rows[Hash] = []
+    repositories: Rows[MirrorRecord] = []
 
 
 class Export(Tail, Head):

@@ -43,6 +43,7 @@ _WHY_ARCHIVED: dict[str, str] = {
     ArchiveReason.TRIMMED: "archived: trimmed for newer notes",
     ArchiveReason.SUPERSEDED: "archived: superseded by a memory",
     ArchiveReason.EXPIRED: "archived: expired",
+    ArchiveReason.REMOVED: "archived: removed from its file",
 }
 
 

@@ -118,7 +118,7 @@ def test_another_copy_of_a_repository_updates_its_memories(cli, home, copy):
         git(home, "clone", "--depth=1", (home / "api").as_uri(), "work")
         git(home / "work", "remote", "set-url", "origin", "git@example.com:fork/API.git")
     elif copy == "worktree":
-        git(home / "api", "worktree", "add", "../work")
+        git(home / "api", "worktree", "add", "--detach", "../work")
     else:
         (home / "api").rename(home / "work")
     ok(cli("import", "--checkout", home / "work"))

@@ -186,7 +186,7 @@ def test_a_changed_section_is_updated_and_undo_takes_that_back(bring, member, sc
     assert bring({"AGENTS.md": changed}).updated == [titled("Style")]
 
 
-@pytest.mark.parametrize("again", [TEXT, TEXT.replace("push", "merge").replace("four", "two")])
+@pytest.mark.parametrize("again", [TEXT, TEXT.replace("push", "merge")])
 def test_an_edit_or_archiving_is_never_undone_even_by_a_copy_of_the_file(bring, member, again):
     bring({"AGENTS.md": TEXT, "GEMINI.md": TEXT})
     edit_memory(member, titled("Tests"), title="Checks", content="CI does it.")
@@ -210,14 +210,13 @@ def test_a_section_in_the_instructions_or_the_organization_is_a_repeat(bring, ad
     assert get_file(admin, scope, "rules.md").content.count("make test") == 1
 
 
-def test_a_renamed_heading_or_folder_keeps_its_memory_and_what_is_gone_is_named(bring):
+def test_a_renamed_heading_or_folder_keeps_its_memory_and_what_is_gone_is_archived(bring):
     bring({"api/AGENTS.md": TEXT, "CLAUDE.md": "# Old\nFax it."})
     ids = set(active("id"))
     result = bring({"server/AGENTS.md": TEXT.replace("# Style", "# Layout")})
-    assert set(active("id")) == ids
-    assert dict(active("title", "paths")) == {"Layout": ["server/**"], "Old": [], "Tests": ["server/**"]}
-    assert result.gone == [titled("Old")]
-    assert "“Old”" in result.warnings[0]
+    assert set(active("id")) == ids - {titled("Old").pk}
+    assert dict(active("title", "paths")) == {"Layout": ["server/**"], "Tests": ["server/**"]}
+    assert result.gone == result.archived == [titled("Old")]
 
 
 def test_a_new_bullet_is_not_taken_for_an_archived_one(bring, member):

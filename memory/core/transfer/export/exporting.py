@@ -115,7 +115,10 @@ def _write_json(actor: Actor, scope: Scope, kept: list[shape.Kept], out: TextIO)
     write_array("codeMaps", (scanned(row).model_dump_json() for row in _maps(scope)), out)
     details = scanned(_record(shape.Details, scope.project)) if scope.project else None
     review = scanned(_review(actor, scope, kept))
-    tail = shape.Tail.model_construct(project=details, review=review, not_secrets=sorted(not_secrets))
+    repositories = [_record(shape.MirrorRecord, mirror) for mirror in scope.mirrors.order_by("pk")]
+    tail = shape.Tail.model_construct(
+        project=details, review=review, not_secrets=sorted(not_secrets), repositories=repositories
+    )
     out.write(f",\n{tail.model_dump_json().removeprefix('{')}\n")
 
 

@@ -17,6 +17,7 @@ from memory.core.files.diffs import merge
 from memory.core.memories import records, slots
 from memory.core.memories.records import KEY_CHARS, reject, rejected_keys
 from memory.core.memories.slots import slots_used
+from memory.core.memories.tracked import mirror_of
 from memory.core.settings import LABELS, apply_settings
 from memory.core.transfer.export import details, reviews
 from memory.core.transfer.export.unpacking import IMPORTED_AUTHOR, Unpacked, UnpackedFile
@@ -66,6 +67,16 @@ def _store_all(
     if notes := sum(m.source == Source.LEARNED and m.status == Status.ACTIVE for m in result.created):
         result.warnings.append(f"Notes that wait in Review, and reach no agent until approved: {notes:,}.")
     _store_memories(change, [row for row in result.rows if row.is_new_memory])
+    for record in unpacked.export.repositories:
+        mirror = mirror_of(scope.pk, record.repository)
+        mirror.deleted = sorted({*mirror.deleted, *record.deleted})
+        if not mirror.commit:
+            mirror.branch, mirror.commit, mirror.committed_at = (
+                record.branch,
+                record.commit,
+                record.committed_at,
+            )
+        mirror.save()
     repos = _store_maps(change, scope, unpacked.code_maps)
     their_pages = {
         knowledge_paths.code_path(repo, page) for repo in repos for page in knowledge_paths.CODE_PAGES

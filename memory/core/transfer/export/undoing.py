@@ -59,6 +59,11 @@ def take_back(change: Change, events: Sequence[Event]) -> TakenBack:
             if not flag.decision or flag.decision.created_at < imported[flag.pk].created_at:
                 Decision.objects.filter(flags=flag).delete()
                 _remove(change, flag, imported[flag.pk], taken)
+    for event in events:
+        # An import flags each edited memory whose section is gone.
+        if (event.after or {}).get("section_gone"):
+            for flag in Flag.objects.filter(pk=event.subject_id, scope__in=change.scopes, decision=None):
+                _remove(change, flag, event, taken)
     _lift_refusals(change, imported)
     if imported:
         disallow_values(change, next(iter(imported.values())), taken.spared)

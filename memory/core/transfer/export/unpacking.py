@@ -199,7 +199,7 @@ def _row(screen: Screen, scope: Scope, index: int, row: shape.MemoryRecord) -> R
 def _origin(screen: Screen, row: shape.OriginRecord) -> dict[str, Any]:
     texts = {
         name: screen.text(getattr(row, name), f"origin's {name}", required=False)
-        for name in ("file", "heading", "description", "repository")
+        for name in ("file", "heading", "description", "repository", "also_in")
     }
     return row.model_dump(by_alias=False) | texts
 

@@ -19,17 +19,19 @@ from memory.common.secrets import redact
 from memory.common.text import squeeze, title_from
 from memory.common.vocabulary import ArchiveReason, Category, Importance, Status
 from memory.core.access import Need, require
-from memory.core.changes import writing
+from memory.core.changes import Change, writing
 from memory.core.files import file_records, knowledge
 from memory.core.memories import records
 from memory.core.memories.fields import clean_fields
 from memory.core.screening import allowed_secrets
 from memory.core.transfer.export.restoring import restore
 from memory.core.transfer.export.unpacking import Unpacked, unpack
+from memory.core.transfer.importing.mirroring import Mirroring, Position
 from memory.core.transfer.importing.placing import place
 from memory.core.transfer.importing.reimporting import (
     Matching,
     bring_up_to_date,
+    listed,
     load_stored,
     raise_importances,
 )
@@ -67,6 +69,12 @@ class ImportRequest:
     repository: str = ""
     # The name of the folder that was chosen in a browser, unless that is the root of a checkout.
     folder: str = ""
+    position: Position = field(default_factory=Position)
+    # These allow an import from any branch, and one that archives many memories.
+    any_branch: bool = False
+    prune: bool = False
+    # Hands the checkout's memories over, so that later imports neither update nor archive them.
+    move: bool = False
     raise_limit: bool = False
     # Whose memories to take, from mem0 records of several users.
     user: str = ""
@@ -98,9 +106,20 @@ def _import(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run: bool
         )
         for index, one in matching.pairs.items():
             result.rows[index].before = copy.copy(one.memory)
-        bring_up_to_date(change, scope, result, matching)
+        mirroring = _update_stored(change, scope, request, result, matching)
         duplicates = mark_repeats(scope, result)
+        if request.move:
+            mirroring.move(result)
+        if left := [memory for memory in result.gone if not Origin(**memory.origin or {}).moved]:
+            result.warnings.append(
+                f"No longer in their files, and still active until you archive them: {listed(left)}."
+            )
         extended = []
+        with _as_obstacle(result, dry_run):
+            if not request.any_branch:
+                mirroring.refuse_other_branch(result)
+            if not request.prune:
+                mirroring.refuse_mass_removal()
         with _as_obstacle(result, dry_run):
             _check_projects(scope, result.rows)
             _check_words(request, result.rows)
@@ -116,11 +135,29 @@ def _import(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run: bool
             memory.created_at = memory.active_since = change.now - timedelta(microseconds=position)
         records.insert(change, result.created, Action.IMPORT)
         duplicates.supersede_notes(change)
+        if request.checkout:
+            mirroring.record_position(any_branch=request.any_branch)
         raise_importances(change, result.rows, matching)
         for file, content in extended:
             file_records.store(change, file, content, Action.IMPORT)
     result.finish(change, scope)
     return result
+
+
+def _update_stored(
+    change: Change, scope: Scope, request: ImportRequest, result: Import, matching: Matching
+) -> Mirroring:
+    """Updates, archives or hands over the memories of earlier imports."""
+    mirroring = Mirroring(change, scope, matching, request.repository, request.position)
+    if request.checkout and request.repository:
+        mirroring.update_shared(result)
+    result.gone = matching.gone
+    if request.checkout and not request.move:
+        mirroring.retire_gone(result)
+    bring_up_to_date(change, scope, result, matching)
+    if request.checkout:
+        mirroring.recognize_new_rows(result)
+    return mirroring
 
 
 @contextmanager
@@ -131,7 +168,7 @@ def _as_obstacle(result: Import, dry_run: bool) -> Iterator[None]:
     except Refusal as refusal:
         if not dry_run:
             raise
-        result.obstacle = refusal
+        result.obstacle = result.obstacle or refusal
 
 
 def _holds_an_export(request: ImportRequest) -> bool:
@@ -160,8 +197,14 @@ def _read_files(
     actor: Actor, scope: Scope, request: ImportRequest
 ) -> tuple[ImportRequest, list[SourceFile], list[str]]:
     """Returns the request with what is now known of where its files are from, the files, and warnings."""
-    if not request.uploads:
-        raise Invalid("Choose a file to import.", field="file")
+    # A checkout may have lost its last instruction file.
+    if not request.uploads and not (
+        request.checkout and scope.memories.filter(origin__checkout=True).exists()
+    ):
+        missing = "Git tracks no instruction file here, such as AGENTS.md: add one, or name the files."
+        raise Invalid(missing if request.checkout else "Choose a file to import.", field="file")
+    if request.prune + request.move > request.checkout:
+        raise Invalid("Give either --prune or --move, and only with --checkout.")
     if not re.fullmatch(REPOSITORY, request.repository):
         raise Invalid.about(
             "repository", "must be a name of up to 100 letters, digits, dots or dashes, such as shop."
@@ -205,6 +248,7 @@ def _read(scope: Scope, request: ImportRequest, files: list[SourceFile], warning
             file.applies.description,
             request.checkout,
             request.repository,
+            request.move,
         )
         row.memory.origin = row.origin._asdict()
         rows.append(row)

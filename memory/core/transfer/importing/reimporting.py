@@ -10,7 +10,7 @@ from uuid import UUID
 
 from memory.common.origins import Origin
 from memory.common.text import content_key, repeat_key, squeeze
-from memory.common.vocabulary import Importance, Source, Status
+from memory.common.vocabulary import ArchiveReason, Importance, Source, Status
 from memory.core.access import with_inherited
 from memory.core.changes import Change
 from memory.core.files import file_records
@@ -55,6 +55,7 @@ class StoredMemory:
 def load_stored(scope: Scope) -> list[StoredMemory]:
     """Loads the scope's manual memories, preferred matches first: imported ones, then active ones."""
     memories = scope.memories.filter(source=Source.MANUAL).exclude(status=Status.TRASHED)
+    memories = memories.exclude(archive_reason=ArchiveReason.REMOVED)
     earlier: dict[UUID, list[Memory | Revision]] = defaultdict(list)
     for revision in Revision.objects.filter(memory__in=memories).order_by("version"):
         earlier[revision.memory_id].append(revision)
@@ -94,10 +95,25 @@ class Matching:
         ]
         self._pair_equal(lambda row: (row.origin.file, row.origin.heading), lambda one: one.origin[:2])
         self._pair_equal(lambda row: row.origin.file, lambda one: one.origin.file)
+        # An archived memory keeps its section out only while the section's text is unchanged.
+        self.unpaired = [
+            one for one in self.unpaired if one.memory.status == Status.ACTIVE or not one.origin.is_tracked
+        ]
         self._pair_by_heading()
         self._pair_equal(lambda row: row.memory.title, lambda one: one.versions[0].title)
         self._pair_alike(self.unpaired, self._could_be_reworded)
         self._adopt_outdated(scope)
+
+    @property
+    def gone(self) -> list[Memory]:
+        """The active memories that have lost their section, except those that Carryover already owns."""
+        active = [one for one in self.unpaired if one.memory.status == Status.ACTIVE]
+        return [one.memory for one in active if one.memory.origin and not one.origin.moved]
+
+    def forget(self, one: StoredMemory) -> None:
+        """Takes a memory out of this import, so that it is neither updated nor counted as gone."""
+        self.pairs = {index: other for index, other in self.pairs.items() if other is not one}
+        self.unpaired = [other for other in self.unpaired if other is not one]
 
     def _recognize(self, files: Sequence[SourceFile]) -> None:
         """Assigns an origin to each memory that has none, if one of its versions equals a section."""
@@ -264,33 +280,60 @@ def bring_up_to_date(change: Change, scope: Scope, result: Import, matching: Mat
     for row, one in paired:
         # A browser upload names no repository, so keep the one that the memory has.
         row.origin = row.origin._replace(repository=row.origin.repository or one.origin.repository)
+        if one.origin.checkout:
+            # Importing one of its files by name does not change who owns a memory.
+            row.origin = row.origin._replace(
+                checkout=True, moved=row.origin.moved or one.origin.moved, also_in=one.origin.also_in
+            )
         if one in rewritten:
             _rewrite(change, row, one, active)
+        elif (
+            _is_expired_no_more(row, one)
+            and active.setdefault(row.memory.repeat_key, one.memory) is one.memory
+        ):
+            reactivate(change, row, one.memory)
         else:
             _keep(change, row, one, active)
             if one.memory.status == Status.ACTIVE and one.origin.repeat_key not in row.repeat_keys:
                 kept.append(one.memory)
     _supersede_notes(change, scope, result.updated)
     _mark_known(change, scope, [row for row in rows if row.index not in matching.pairs], matching.stored)
-    result.gone = [
-        one.memory for one in matching.unpaired if one.memory.origin and one.memory.status == Status.ACTIVE
-    ]
     if kept:
-        result.warnings.append(f"Changed in the file, but kept as they were edited here: {_listed(kept)}.")
-    if result.gone:
         result.warnings.append(
-            f"No longer in their files, and still active until you archive them: {_listed(result.gone)}."
+            f"Changed in the file, but kept as they were edited or moved here: {listed(kept)}."
         )
 
 
 def _may_overwrite(one: StoredMemory) -> bool:
-    """Whether the import may overwrite the memory: it is active, and nobody has edited it."""
-    return one.memory.status == Status.ACTIVE and not one.is_edited
+    """Whether the import may overwrite the memory: it is active, and nobody has edited or moved it."""
+    return one.memory.status == Status.ACTIVE and not one.is_edited and not one.origin.moved
+
+
+def _is_expired_no_more(row: Row, one: StoredMemory) -> bool:
+    """Whether the memory expired on a date from its file, which has since dropped or postponed that date."""
+    has_expired = one.memory.archive_reason == ArchiveReason.EXPIRED
+    return has_expired and not (row.is_archived or one.is_edited or _expiry_was_edited(one))
+
+
+def reactivate(change: Change, row: Row, memory: Memory) -> None:
+    """Brings an archived memory back as the row now states it."""
+    row.repeats, row.is_update = memory, True
+    records.set_origin(change, memory, row.origin, Action.IMPORT)
+    records.revise(change, memory, Action.IMPORT, **fields_of(row.memory, (*_FROM_THE_FILE, "expires_at")))
+    records.update(
+        change, [memory], Action.IMPORT, status=Status.ACTIVE, archive_reason="", active_since=change.now
+    )
 
 
 def _rewrite(change: Change, row: Row, one: StoredMemory, active: dict[str, Memory]) -> None:
     memory = one.memory
     row.repeats = active.setdefault(row.memory.repeat_key, memory)
+    if row.repeats is not memory and one.origin.is_tracked:
+        # Another memory has the new text. This one is archived like any whose text has left the files.
+        records.set_origin(change, memory, one.origin._replace(moved=True), Action.IMPORT)
+        records.archive(change, [memory], ArchiveReason.REMOVED)
+        flags.hand_over(change, [memory], row.repeats)
+        return
     if row.repeats is not memory:
         # The new text duplicates another memory, so archive this one. Clearing its origin lets the section be
         # imported again if it changes later.
@@ -298,10 +341,12 @@ def _rewrite(change: Change, row: Row, one: StoredMemory, active: dict[str, Memo
         records.supersede(change, [memory], row.repeats)
         return
     fields = fields_of(row.memory, _FROM_THE_FILE)
-    takes_expiry = row.has_other_expiry and not _expiry_was_edited(one)
+    takes_expiry = memory.expires_at != row.memory.expires_at and not _expiry_was_edited(one)
     if takes_expiry:
         fields["expires_at"] = row.memory.expires_at
     row.is_update = takes_expiry or memory.repeat_key != row.memory.repeat_key
+    # A tracked memory also follows changes of spacing and case, which its key ignores.
+    row.is_update |= one.origin.is_tracked and fields != fields_of(memory, fields)
     records.set_origin(change, memory, row.origin, Action.IMPORT)
     if row.is_update:
         records.revise(change, memory, Action.IMPORT, **fields)
@@ -309,10 +354,17 @@ def _rewrite(change: Change, row: Row, one: StoredMemory, active: dict[str, Memo
 
 
 def _expiry_was_edited(one: StoredMemory) -> bool:
-    """Whether somebody changed the memory's expiry in Carryover. If so, an import keeps it."""
+    """Whether somebody set the memory's expiry in Carryover. If so, an import keeps it."""
     versions = [new.version for old, new in pairwise(one.versions) if old.expires_at != new.expires_at]
-    edits = Event.objects.filter(subject_id=one.memory.pk, action=Action.EDIT, after__version__in=versions)
-    return bool(versions) and edits.exists()
+    events = Event.objects.filter(subject_id=one.memory.pk, action__in=[Action.IMPORT, Action.UNDO])
+    if one.versions[0].expires_at and not events.filter(before__isnull=True).exists():
+        return True
+    revised = {
+        after["version"]
+        for before, after in events.values_list("before", "after")
+        if before and after and before["version"] != after["version"]
+    }
+    return not revised.issuperset(versions)
 
 
 def _keep(change: Change, row: Row, one: StoredMemory, active: dict[str, Memory]) -> None:
@@ -324,6 +376,9 @@ def _keep(change: Change, row: Row, one: StoredMemory, active: dict[str, Memory]
         one.origin = row.origin
     elif one.origin.repeat_key not in row.repeat_keys:
         # The memory differs from the new section, so its origin keeps the old file's hash.
+        records.set_origin(
+            change, memory, one.origin._replace(newer_key=row.origin.repeat_key), Action.IMPORT
+        )
         return
     else:
         # Keep the key of the title that it was imported with, or it would count as edited.
@@ -352,7 +407,8 @@ def _mark_known(change: Change, scope: Scope, rows: Sequence[Row], stored: Seque
     above = [other for other in with_inherited(change.actor, scope) if other != scope]
     moved = Memory.objects.filter(scope__in=above, status=Status.ACTIVE, pk__in=moves)
     known = [*moved, *(one.memory for one in reversed(stored))]
-    imported = {Origin(**memory.origin).repeat_key: memory for memory in known if memory.origin}
+    origins = [(Origin(**memory.origin), memory) for memory in known if memory.origin]
+    imported = {key: memory for origin, memory in origins for key in origin.section_keys}
     files = [file_records.row_for(scope, path) for path in (Destination.RULES, Destination.CONTEXT)]
     texts = [(file, file_records.live_text(file)) for file in files]
     present = [(file, f" {squeeze(blanked(text, find_ignored(text), ''))} ") for file, text in texts if text]
@@ -382,6 +438,6 @@ def raise_importances(change: Change, rows: Sequence[Row], matching: Matching) -
             slots.absorb(change, row.repeats, row.memory)
 
 
-def _listed(memories: Sequence[Memory]) -> str:
+def listed(memories: Sequence[Memory]) -> str:
     names = [f"“{memory.title}” ({memory.short_id})" for memory in memories[:_LISTED]]
     return ", ".join(names) + (f" and {len(memories) - _LISTED:,} more" if memories[_LISTED:] else "")

@@ -1,0 +1,42 @@
+"""Tracked memories, which git owns, and what a scope remembers about the repositories that they came from."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from memory.common.origins import Origin
+from memory.common.vocabulary import ArchiveReason
+from memory.models import Memory, Mirror, Scope
+
+
+def tracked_memories(scope: Scope) -> QuerySet[Memory]:
+    """The memories whose origin `is_tracked`. Older origins have no `moved` key, hence the subquery."""
+    imported = scope.memories.filter(origin__checkout=True)
+    return imported.exclude(pk__in=imported.filter(origin__moved=True).values("pk"))
+
+
+def mirror_of(scope_id: UUID, repository: str) -> Mirror:
+    """Returns the scope's record of a repository, or a new and unsaved one."""
+    for mirror in Mirror.objects.filter(scope=scope_id).order_by("pk"):
+        both_or_neither_named = bool(mirror.repository) == bool(repository)
+        if both_or_neither_named and Origin(repository=mirror.repository).may_be_from(repository):
+            return mirror
+    return Mirror(scope_id=scope_id, repository=repository)
+
+
+def mark_deleted(memories: Sequence[Memory], *, deleted: bool) -> None:
+    """Records that a person deleted these memories, or brought them back, for the next import to respect.
+
+    Only hashes are stored, and they outlast the trash.
+    """
+    keys = defaultdict(set)
+    for memory in memories:
+        origin = Origin(**memory.origin or {})
+        if origin.checkout and memory.archive_reason != ArchiveReason.REMOVED:
+            keys[memory.scope_id, origin.repository] |= {*origin.section_keys, memory.content_key}
+    for (scope_id, repository), own in keys.items():
+        mirror = mirror_of(scope_id, repository)
+        mirror.deleted = sorted({*mirror.deleted, *own} if deleted else {*mirror.deleted} - own)
+        mirror.save()

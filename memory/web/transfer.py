@@ -245,6 +245,8 @@ def _effects(scope: Scope, result: Import) -> str:
         parts[0] += f" ({archived:,} archived)"
     if result.updated:
         parts.append(f"{len(result.updated):,} updated")
+    if raised := sum(row.raises_importance for row in result.rows):
+        parts.append(f"{raised:,} raised in importance")
     for destination, label in _destinations(scope).items():
         if count := counts[destination]:
             parts.append(f"{count:,} row{pluralize(count)} to {label}")

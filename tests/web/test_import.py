@@ -8,6 +8,8 @@ from django.test import Client
 from memory.common import limits
 from memory.core.files.knowledge import get_file
 from memory.core.settings import configure
+from memory.core.transfer.importing.imports import ImportRequest, run_import
+from memory.formats.imports.sources import Upload
 from memory.models import Memory
 from tests.factories import add_memory, fake_token
 
@@ -159,10 +161,10 @@ def test_importing_again_with_the_form_untouched_changes_nothing(client, first):
     assert (len(form), stored()) == (2, before)
 
 
-@pytest.mark.parametrize("front", ["paths: api/**", "paths: '*.py'"])
-def test_a_row_with_paths_cannot_be_sent_to_the_instructions(client, member, scope, front):
-    text = f"---\n{front}\n---\n# Api\nReply with JSON."
-    row = {"row": [0], "keep-0": "on", "destination-0": "rules.md"}
+@pytest.mark.parametrize(("column", "value"), [("paths", "api/**"), ("expires", "2099-01-31")])
+def test_a_limited_row_cannot_be_sent_to_the_instructions(client, member, scope, column, value):
+    text = f"title,content,{column}\nApi,Reply with JSON.,{value}"
+    row = {"row": [0], "keep-0": "on", "destination-0": "rules.md", "names": "rules.csv"}
     assert "Import it as a memory" in confirm(client, text, **row).text
     assert get_file(member, scope, "rules.md").content == ""
 
@@ -199,3 +201,19 @@ def test_the_preview_asks_for_an_encoding_which_holds_only_for_those_files(clien
     assert "not valid UTF-8" in send(client, "Größen".encode("cp1252"), **chosen).text
     send(client, text, action="confirm", **chosen, **carried(send(client, text, **chosen)))
     assert Memory.objects.get().title == "Склад"
+
+
+def test_the_preview_says_when_it_raises_importance(client):
+    confirm(client, importance="low")
+    assert "4 raised in importance" in send(client, importance="high").text
+    assert set(Memory.objects.values_list("importance", flat=True)) == {"low"}
+
+
+def test_a_folder_keeps_the_first_commit_that_the_command_line_stored(client, member, scope):
+    run_import(member, scope, ImportRequest([Upload("AGENTS.md", NOTES.encode())], repository="shop@abc"))
+    confirm(client, NOTES.replace("SSO", "a password"), repository="shop.git")
+    assert [memory.origin["repository"] for memory in Memory.objects.all()] == ["shop@abc"] * 4
+
+
+def test_an_unreadable_list_of_files_is_refused(client):
+    assert send(client, listing=SimpleUploadedFile("listing", b"[1]")).status_code == 400

@@ -80,7 +80,19 @@ class Row:
     def is_limited(self) -> bool:
         """Whether the row applies only in some cases, which an instructions file cannot express."""
         memory = self.memory
-        return bool(memory.paths or memory.expires_at or self.origin.description or self.is_archived)
+        return any(
+            (memory.paths, memory.commands, memory.expires_at, self.origin.description, self.is_archived)
+        )
+
+    @property
+    def raises_importance(self) -> bool:
+        before, after = self.before, self.repeats
+        return (
+            isinstance(after, Memory)
+            and before is not None
+            and before == after
+            and before.importance != after.importance
+        )
 
     @property
     def is_named(self) -> bool:

@@ -105,7 +105,11 @@ def _import(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run: bool
             scope, result.files, result.rows, checkout=request.checkout, repository=request.repository
         )
         for index, one in matching.pairs.items():
-            result.rows[index].before = copy.copy(one.memory)
+            row = result.rows[index]
+            row.before = copy.copy(one.memory)
+            if "@" in one.origin.repository and "@" not in request.repository and not request.checkout:
+                # A browser knows only the repository's name, so keep the stored first commit.
+                row.origin = row.origin._replace(repository=one.origin.repository)
         mirroring = _update_stored(change, scope, request, result, matching)
         duplicates = mark_repeats(scope, result)
         if request.move:
@@ -128,6 +132,7 @@ def _import(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run: bool
         with _as_obstacle(result, dry_run):
             extended = _extend_files(result, scope)
         if dry_run:
+            raise_importances(change, [row for row in result.rows if row.before == row.repeats], matching)
             return result
         for position, memory in enumerate(result.created):
             records.sign(change, memory)
@@ -218,11 +223,8 @@ def _read_files(
     names = place(files, stored, request.folder)
     if names == [file.name for file in files]:
         # The folder's name tells fe/CLAUDE.md from be/CLAUDE.md, since both arrive as CLAUDE.md.
-        return (
-            replace(request, repository=repository_name(redact(request.folder, allowed)[0])),
-            files,
-            warnings,
-        )
+        repository = repository_name(redact(request.folder, allowed)[0])
+        return replace(request, repository=repository), files, warnings
     # Read the files again, because their paths decide where their rules apply.
     uploads = [Upload(name, upload.data) for name, upload in zip(names, request.uploads, strict=True)]
     return request, *read_sources(uploads, split, allowed, keys, request.user, request.encoding)
@@ -318,7 +320,7 @@ def _extend_files(result: Import, scope: Scope) -> list[tuple[KnowledgeFile, str
             continue
         if limited := next((row for row in rows if row.is_limited), None):
             raise Invalid(
-                f"{limited.draft.place}: “{limited.memory.title}” applies only to some files, tasks or "
+                f"{limited.draft.place}: “{limited.memory.title}” applies only to some files, commands or "
                 "dates, but the instructions and the project context always apply. Import it as a memory.",
                 field="file",
             )

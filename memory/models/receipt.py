@@ -55,7 +55,7 @@ class References(dict[str, Any]):
         return zlib.compress(to_json(self))
 
     @classmethod
-    def unpack(cls, packed: bytes) -> "References":
+    def unpack(cls, packed: bytes | memoryview) -> "References":
         return cls(from_json(zlib.decompress(packed)))
 
 

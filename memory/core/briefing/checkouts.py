@@ -37,7 +37,10 @@ class Checkout(NamedTuple):
 
 
 def _file_of(entry: Entry) -> Origin:
-    return Origin(entry.origin.file, file_hash=entry.origin.file_hash, repository=entry.origin.repository)
+    """Only a tracked memory keeps its path. Any other may have been taken out of the file to live here."""
+    origin = entry.origin
+    path = origin.file if origin.is_tracked else ""
+    return Origin(path, file_hash=origin.file_hash, repository=origin.repository)
 
 
 def _imports(snapshot: Snapshot) -> tuple[set[Origin], set[str]]:

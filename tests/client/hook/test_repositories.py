@@ -89,3 +89,10 @@ def test_rules_of_two_repositories_do_not_conflict(imported, session, tmp_path, 
     session.folder = tmp_path / "snake"
     text = session.start() + session.prompt("Which Node does the build run on in the pipeline?")
     assert (text.count("Node 20"), "Node 22" in text, "conflicts with" in text) == (1, False, False)
+
+
+def test_a_moved_rule_is_sent_once_it_has_left_its_file(imported, sent, cli, tmp_path):  # noqa: F811
+    imported("snake")
+    assert cli("import", "--checkout", "snake", "--move", "--project", "shop").exit_code == 0
+    commit(tmp_path / "snake", {"CLAUDE.md": "The rules are in Carryover."})
+    assert "pip" in sent("snake")

@@ -100,11 +100,12 @@ def _skipping(values: list[str]) -> dict[int, imports.Choice]:
 class ExportOptions(Params):
     format: Annotated[str, one_of(Format, "Only JSON holds everything.")] = Format.JSON.value
     complete: Annotated[bool, stated("Refuse a key whose export would lack unreviewed text.")] = False
+    trash: Annotated[bool, stated("In JSON, list deleted memories as archived. Needs a write key.")] = False
 
 
 @export_routes.on("GET", "/export", BOTH, also_gives=["text/markdown", "text/csv"])
 def export(actor: Actor, scope: Scope, options: Query[ExportOptions]) -> Export | FileResponse:
     """A file to download. `POST /import` takes the JSON back."""
-    if options.complete and not exports_everything(actor):
+    if (options.complete or options.trash) and not exports_everything(actor):
         raise Forbidden("A complete export needs a key with write access: make one on the Keys page.")
-    return wire.download(exporting.export(actor, scope, options.format))
+    return wire.download(exporting.export(actor, scope, options.format, trash=options.trash))

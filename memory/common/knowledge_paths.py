@@ -10,6 +10,8 @@ from memory.common import limits
 
 CONTEXT = "business.md"
 RULES = "rules.md"
+# The headings under which `export --checkout` writes those two files.
+EXPORTED_HEADINGS = {CONTEXT: "Project context", RULES: "Project instructions"}
 CODE_PAGES = ("routes", "auth", "models", "components")
 
 NAME_CHARS = 100

@@ -300,10 +300,10 @@ def exports_everything(actor: Actor) -> bool:
     return not actor.is_agent or Right.WRITE in actor.rights
 
 
-def readable_memories(actor: Actor, scope: Scope) -> QuerySet[Memory]:
+def readable_memories(actor: Actor, scope: Scope, *, trash: bool = False) -> QuerySet[Memory]:
     """The scope's own memories and notes that go into this actor's export."""
     if exports_everything(actor):
-        return scope.memories.exclude(status=Status.TRASHED)
+        return scope.memories.all() if trash else scope.memories.exclude(status=Status.TRASHED)
     flagged = scope.flags.filter(decision=None).values("memory")
     return known_memories(actor, [scope]).exclude(source=Source.LEARNED, pk__in=flagged)
 

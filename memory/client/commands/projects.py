@@ -1,11 +1,13 @@
 """The commands that work on whole projects: `carryover projects list` and `carryover export`."""
 
+import json
 import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
+from memory.client.commands.checkout_export import export_checkout
 from memory.client.commands.memories import org_option
 from memory.client.commands.options import Remote, example, remote_options
 from memory.client.commands.tables import show_table, under_way
@@ -33,7 +35,11 @@ def _show_list(reply: dict[str, Any]) -> None:
     show_table(["ID", "Name", "URL"], rows, wrap=["Name", "URL"])
 
 
-@click.command(epilog=example("carryover export --project shop --output shop.json"))
+@click.command(
+    epilog=example("carryover export --project shop --output shop.json", "carryover export --checkout")
+)
+@click.argument("folder", metavar="[DIR]", required=False, type=click.Path(file_okay=False, path_type=Path))
+@click.option("--checkout", is_flag=True, help="Write the memories into instruction files, here or in DIR.")
 @click.option(
     "--format", type=click.Choice([kind.value for kind in Format]), default="json", show_default=True
 )
@@ -42,15 +48,24 @@ def _show_list(reply: dict[str, Any]) -> None:
 )
 @org_option
 @remote_options
-def export(remote: Remote, format: str, output: Path | None, org: bool) -> None:
+def export(
+    remote: Remote, folder: Path | None, checkout: bool, format: str, output: Path | None, org: bool
+) -> None:
     """Download a project's memories and knowledge. `import` takes the JSON back."""
     if remote.as_json and format != Format.JSON:
         raise click.UsageError(f"--json cannot go with --format {format}.")
+    if checkout and (output or remote.as_json or format != Format.JSON):
+        raise click.UsageError("--checkout goes without --output, --format and --json.")
+    if folder and not checkout:
+        raise click.UsageError("A folder goes with --checkout. To write one file, give --output.")
     # An agent login cannot read teammates' unreviewed notes. Asking for all of it brings up the approval
     # or a refusal, so that a backup never lacks them unnoticed.
     with under_way("Exporting"):
-        content = remote.client.download(f"{remote.place(org=org)}/export", format=format, complete=True)
-    if output:
+        route = f"{remote.place(org=org)}/export"
+        content = remote.client.download(route, format=format, complete=True, trash=checkout or None)
+    if checkout:
+        export_checkout(json.loads(content), folder or Path())
+    elif output:
         replace_file(output, content)
         say(f"Wrote {output}.")
     elif sys.stdout.isatty():

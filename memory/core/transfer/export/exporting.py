@@ -67,7 +67,7 @@ def _left_out(actor: Actor, scope: Scope) -> list[str]:
     return [*parts, _KEPT_FROM_KEYS] if actor.is_agent else parts
 
 
-def export(actor: Actor, scope: Scope, format: str = Format.JSON) -> Exported:
+def export(actor: Actor, scope: Scope, format: str = Format.JSON, *, trash: bool = False) -> Exported:
     """Writes the whole export to disk first, so that a failure never leaves half a download."""
     require(actor, scope, Need.READ)
     if exports_everything(actor):
@@ -79,7 +79,7 @@ def export(actor: Actor, scope: Scope, format: str = Format.JSON) -> Exported:
     text = io.TextIOWrapper(tempfile.TemporaryFile(), encoding="utf-8", newline="")  # noqa: SIM115
     with one_moment():
         if format == Format.JSON:
-            _write_json(actor, scope, kept, text)
+            _write_json(actor, scope, kept, text, trash)
         elif format == Format.CSV:
             write_csv(_memories(actor, scope), text)
         else:
@@ -90,7 +90,7 @@ def export(actor: Actor, scope: Scope, format: str = Format.JSON) -> Exported:
     return Exported(text.detach(), name, format.media_type)
 
 
-def _write_json(actor: Actor, scope: Scope, kept: list[shape.Kept], out: TextIO) -> None:
+def _write_json(actor: Actor, scope: Scope, kept: list[shape.Kept], out: TextIO, trash: bool) -> None:
     """Streams the export with one record on each line, so that two exports can be compared with diff."""
     allowed = allowed_secrets(actor)
     not_secrets: set[str] = set()
@@ -109,7 +109,7 @@ def _write_json(actor: Actor, scope: Scope, kept: list[shape.Kept], out: TextIO)
         settings=_record(shape.Settings, scope),
     )
     out.write(head.model_dump_json().removesuffix("}"))
-    write_array("memories", (scanned(row).model_dump_json() for row in _memories(actor, scope)), out)
+    write_array("memories", (scanned(row).model_dump_json() for row in _memories(actor, scope, trash)), out)
     write_files(((scanned(file), map(scanned, history)) for file, history in _files(actor, scope)), out)
     write_array("findings", (scanned(row).model_dump_json() for row in _findings(actor, scope)), out)
     write_array("codeMaps", (scanned(row).model_dump_json() for row in _maps(scope)), out)
@@ -136,8 +136,8 @@ def _flags(actor: Actor, scope: Scope) -> models.QuerySet[Flag]:
     return readable_flags(actor, scope).select_related("decision").order_by("created_at", "reason")
 
 
-def _memories(actor: Actor, scope: Scope) -> Iterator[shape.MemoryRecord]:
-    memories = readable_memories(actor, scope).defer("folded")
+def _memories(actor: Actor, scope: Scope, trash: bool = False) -> Iterator[shape.MemoryRecord]:
+    memories = readable_memories(actor, scope, trash=trash).defer("folded")
     revisions = readable_revisions(actor, scope).order_by("version")
     confirmations = scope.decisions.filter(reason=Reason.STALE).values_list("memory")
     confirmed = dict(confirmations.annotate(Max("created_at")))
@@ -152,6 +152,7 @@ def _memories(actor: Actor, scope: Scope) -> Iterator[shape.MemoryRecord]:
             shape.MemoryRecord,
             memory,
             id=str(memory.pk),
+            status=Status.ARCHIVED.value if memory.status == Status.TRASHED else memory.status,
             revisions=[_record(shape.Fact, revision) for revision in earlier],
             flags=[_record(shape.FlagRecord, flag) for flag in flags if not flag.decision],
             decided_flags=[_flag(shape.DecidableFlag, flag) for flag in flags if flag.decision],

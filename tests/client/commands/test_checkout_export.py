@@ -1,0 +1,106 @@
+import pytest
+
+from memory.models import Memory
+from tests.client.commands.running import failed, ok
+from tests.client.hook.running import commit, git
+
+ROOT = (
+    "\ufeff<!-- Ask first. -->\n# Shop\n\nWe sell tea.\n\n## Build\n\n- Run make.\n<!-- Slow. -->\n- Run lint.\n\n"
+    "@docs/ship.md\n\n---\n\n## Review\n\nTwo people approve.\n"
+).replace("\n", "\r\n")
+FILES = {
+    "AGENTS.md": ROOT,
+    "docs/ship.md": "# Ship\nBy courier.",
+    "api/AGENTS.md": "# Api\n\nJSON only.\n",
+    ".claude/rules/go.md": "---\npaths: '*.go'\n---\n# Go\nVet it.\n",
+}
+
+
+@pytest.fixture
+def root(home):
+    git(home, "init", "shop")
+    for name, text in FILES.items():
+        (home / "shop" / name).parent.mkdir(parents=True, exist_ok=True)
+        (home / "shop" / name).write_bytes(text.encode())
+    (home / "shop/CLAUDE.md").symlink_to("AGENTS.md")
+    git(home / "shop", "add", "-f", ".")
+    commit(home / "shop", {"README": "Tea."})
+    return home / "shop"
+
+
+def files(root):
+    paths = (path for path in root.rglob("*.md") if not path.is_symlink())
+    return {str(path.relative_to(root)): path.read_bytes().decode() for path in paths}
+
+
+def memory(text):
+    return Memory.objects.get(content__contains=text).pk
+
+
+def active():
+    return sorted(Memory.objects.filter(status="active").values_list("content", "paths"))
+
+
+def round_trip(cli, root):
+    """Exports, and checks that neither a second export nor an import changes anything."""
+    ok(cli("export", "--checkout", root))
+    written, before = files(root), active()
+    assert "Changed 0 files" in cli("export", "--checkout", root).stderr
+    git(root, "init")
+    git(root, "add", "-f", ".")
+    commit(root, {"README": str(written)})
+    ok(cli("import", "--checkout", root))
+    assert active() == before
+    assert "Changed 0 files" in cli("export", "--checkout", root).stderr
+    return written
+
+
+@pytest.mark.parametrize("split", ["section", "bullet"])
+def test_edits_change_only_their_own_lines(cli, root, split):
+    ok(cli("import", "--checkout", root, "--split", split))
+    assert round_trip(cli, root) == FILES
+    build = Memory.objects.get(content__contains="Run lint")
+    ok(cli("memories", "edit", build.pk, "--content", build.content.replace("lint", "ruff")))
+    ok(cli("memories", "edit", memory("JSON only"), "--title", "Replies"))
+    ok(cli("memories", "delete", memory("Two people")))
+    assert round_trip(cli, root) == FILES | {
+        "AGENTS.md": ROOT.replace("lint", "ruff").partition("\r\n## Review")[0],
+        "api/AGENTS.md": "# Replies\n\nJSON only.\n",
+    }
+
+
+@pytest.mark.parametrize("target", ["shop", "empty/shop"])
+def test_other_memories_get_files_with_their_scope(cli, root, home, target):
+    ok(cli("import", "--checkout", root, "--move"))
+    ok(cli("memories", "add", "Use pnpm.", "--title", "Packages", "--path", "web/**"))
+    ok(cli("memories", "add", "No any.\n\n## Why\n\nIt hides bugs.", "--title", "Types", "--path", "*.ts"))
+    ok(cli("memories", "edit", memory("JSON only"), "--path", "rest/**"))
+    (home / "rules.txt").write_text("Be brief.")
+    ok(cli("knowledge", "write", "rules.md", home / "rules.txt"))
+    written = round_trip(cli, home / target)
+    assert written["web/AGENTS.md"] == "## Packages\n\nUse pnpm.\n"
+    assert "JSON only." in written["rest/AGENTS.md"]
+    assert not written.get("api/AGENTS.md")
+    assert "Be brief." in written["AGENTS.md"]
+    assert "@docs/ship.md" in written["AGENTS.md"]
+
+
+def test_newer_work_in_a_file_is_kept(cli, root):
+    ok(cli("import", "--checkout", root))
+    (root / "api/AGENTS.md").write_text("# Api\n\nJSON only. Or XML.\n")
+    before = files(root)
+    assert "keeps its own text" in cli("export", "--checkout", root).stderr
+    ok(cli("memories", "edit", memory("JSON only"), "--content", "YAML only."))
+    ok(cli("memories", "edit", memory("Vet it"), "--content", "Lint it."))
+    assert "in api/AGENTS.md" in failed(cli("export", "--checkout", root))
+    assert files(root) == before
+
+
+def test_nothing_is_written_if_a_link_leaves_the_folder(cli, root, home):
+    ok(cli("import", "--checkout", root))
+    (home / "out").mkdir()
+    (home / "out/api").symlink_to(root / "docs")
+    assert "leads outside" in failed(cli("export", "--checkout", home / "out"))
+    assert "name its root" in failed(cli("export", "--checkout", root / "api"))
+    assert [path.name for path in (home / "out").iterdir()] == ["api"]
+    assert files(root) == FILES

@@ -5,7 +5,8 @@ from tests.client.commands.running import failed, ok
 from tests.client.hook.running import commit, git
 
 ROOT = (
-    "\ufeff<!-- Ask first. -->\n# Shop\n\nWe sell tea.\n\n## Build\n\n- Run make.\n<!-- Slow. -->\n- Run lint.\n\n"
+    "\ufeff<!-- Ask first. -->\n# Shop\n\nWe sell tea.\n\n## Build\n\n- Run make.\n"
+    "<!-- Slow. -->\n- Run lint.\n\n"
     "@docs/ship.md\n\n---\n\n## Review\n\nTwo people approve.\n"
 ).replace("\n", "\r\n")
 FILES = {
@@ -60,8 +61,8 @@ def test_edits_change_only_their_own_lines(cli, root, split):
     ok(cli("import", "--checkout", root, "--split", split))
     assert round_trip(cli, root) == FILES
     build = Memory.objects.get(content__contains="Run lint")
-    ok(cli("memories", "edit", build.pk, "--content", build.content.replace("lint", "ruff")))
-    ok(cli("memories", "edit", memory("JSON only"), "--title", "Replies"))
+    ok(cli("memories", "update", build.pk, "--content", build.content.replace("lint", "ruff")))
+    ok(cli("memories", "update", memory("JSON only"), "--title", "Replies"))
     ok(cli("memories", "delete", memory("Two people")))
     assert round_trip(cli, root) == FILES | {
         "AGENTS.md": ROOT.replace("lint", "ruff").partition("\r\n## Review")[0],
@@ -71,12 +72,35 @@ def test_edits_change_only_their_own_lines(cli, root, split):
 
 @pytest.mark.parametrize("target", ["shop", "empty/shop"])
 def test_other_memories_get_files_with_their_scope(cli, root, home, target):
-    ok(cli("import", "--checkout", root, "--move"))
-    ok(cli("memories", "add", "Use pnpm.", "--title", "Packages", "--path", "web/**"))
-    ok(cli("memories", "add", "No any.\n\n## Why\n\nIt hides bugs.", "--title", "Types", "--path", "*.ts"))
-    ok(cli("memories", "edit", memory("JSON only"), "--path", "rest/**"))
-    (home / "rules.txt").write_text("Be brief.")
-    ok(cli("knowledge", "write", "rules.md", home / "rules.txt"))
+    ok(cli("import", "--checkout", root))
+    ok(
+        cli(
+            "memories",
+            "create",
+            "--category=project",
+            "--content",
+            "Use pnpm.",
+            "--title",
+            "Packages",
+            "--path",
+            "web/**",
+        )
+    )
+    ok(
+        cli(
+            "memories",
+            "create",
+            "--category=project",
+            "--content",
+            "No any.\n\n## Why\n\nIt hides bugs.",
+            "--title",
+            "Types",
+            "--path",
+            "*.ts",
+        )
+    )
+    ok(cli("memories", "update", memory("JSON only"), "--path", "rest/**"))
+    ok(cli("knowledge", "put", "rules.md", "--content", "Be brief."))
     written = round_trip(cli, home / target)
     assert written["web/AGENTS.md"] == "## Packages\n\nUse pnpm.\n"
     assert "JSON only." in written["rest/AGENTS.md"]
@@ -90,8 +114,8 @@ def test_newer_work_in_a_file_is_kept(cli, root):
     (root / "api/AGENTS.md").write_text("# Api\n\nJSON only. Or XML.\n")
     before = files(root)
     assert "keeps its own text" in cli("export", "--checkout", root).stderr
-    ok(cli("memories", "edit", memory("JSON only"), "--content", "YAML only."))
-    ok(cli("memories", "edit", memory("Vet it"), "--content", "Lint it."))
+    ok(cli("memories", "update", memory("JSON only"), "--content", "YAML only."))
+    ok(cli("memories", "update", memory("Vet it"), "--content", "Lint it."))
     assert "in api/AGENTS.md" in failed(cli("export", "--checkout", root))
     assert files(root) == before
 

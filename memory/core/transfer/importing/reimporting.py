@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from uuid import UUID
 
+from memory.common.knowledge_paths import EXPORTED_HEADINGS
 from memory.common.origins import Origin
 from memory.common.text import content_key, repeat_key, squeeze
 from memory.common.vocabulary import ArchiveReason, Importance, Source, Status
@@ -411,10 +412,26 @@ def _mark_known(change: Change, scope: Scope, rows: Sequence[Row], stored: Seque
     imported = {key: memory for origin, memory in origins for key in origin.section_keys}
     files = [file_records.row_for(scope, path) for path in (Destination.RULES, Destination.CONTEXT)]
     texts = [(file, file_records.live_text(file)) for file in files]
-    present = [(file, f" {squeeze(blanked(text, find_ignored(text), ''))} ") for file, text in texts if text]
+    present = [
+        (file, squeeze(_as_exported(EXPORTED_HEADINGS[file.path], text))) for file, text in texts if text
+    ]
+    # `export --checkout` writes a memory whole, and an import may read that as several rows.
+    written_here = (one.memory for one in stored if one.is_edited and one.memory.status == Status.ACTIVE)
+    exported = [(memory, _as_exported(memory.title, memory.content)) for memory in written_here]
     for row in rows:
-        sent_to = (file for file, text in present if f" {squeeze(row.section)} " in text)
-        row.repeats = next(filter(None, map(imported.get, row.repeat_keys)), None) or next(sent_to, None)
+        sent_to = (file for file, text in present if f" {squeeze(row.section)} " in f" {text} ")
+        lines = _lines(row.section) if row.origin.checkout else None
+        part_of = (one for one, text in exported if lines and one.paths == row.memory.paths and lines in text)
+        row.repeats = next(filter(None, chain(map(imported.get, row.repeat_keys), sent_to, part_of)), None)
+
+
+def _as_exported(title: str, text: str) -> str:
+    return _lines(f"## {title}\n{blanked(text, find_ignored(text), '')}")
+
+
+def _lines(text: str) -> str:
+    """Returns the lines that are not blank, each between line breaks, so that only whole lines match."""
+    return "\n".join(["", *filter(None, map(squeeze, text.split("\n"))), ""])
 
 
 def raise_importances(change: Change, rows: Sequence[Row], matching: Matching) -> None:

@@ -9,8 +9,10 @@ import json
 import os
 import posixpath
 import re
+import shutil
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +21,9 @@ from memory.client.disk import read_if_there, replace_file
 from memory.client.failures import Failure
 from memory.client.git import Git
 from memory.common.knowledge_paths import EXPORTED_HEADINGS
-from memory.common.origins import Origin
+from memory.common.origins import Origin, repository_name
 from memory.common.text import digest, paths_key, repeat_key
+from memory.common.vocabulary import ArchiveReason
 from memory.formats.instruction_files import TEXT_SUFFIXES, governed_folder, is_instruction_file, link_target
 from memory.formats.markdown.editing import EditableFile
 from memory.formats.markdown.ignored import find_ignored
@@ -78,6 +81,8 @@ def _memories(export: Record) -> list[Rule]:
     """Returns the team's memories in the order of their files. Unreviewed notes are left out."""
     # The rows of one import are saved together, and the first row is dated as the newest.
     memories = [memory for memory in reversed(export["memories"]) if memory["source"] == "manual"]
+    # Git itself removed these sections. If a file has one again, that is newer work.
+    memories = [memory for memory in memories if memory["archiveReason"] != ArchiveReason.REMOVED]
     rules = []
     for memory in sorted(memories, key=lambda memory: [*memory["revisions"], memory][0]["updatedAt"]):
         versions = [*memory["revisions"], memory]
@@ -94,7 +99,7 @@ def _memories(export: Record) -> list[Rule]:
 
 def _of_this_repository(rules: list[Rule], root: Path) -> list[Rule]:
     """Leaves out other repositories' rules. A folder that is no checkout is known by its name."""
-    repository, is_subfolder = root.name.lower(), False
+    repository, is_subfolder = repository_name(root.name), False
     with contextlib.suppress(Failure):
         git = Git(root, "")
         is_subfolder = git.root != root and bool(git.fields("ls-files", "--", f":(literal){root}"))
@@ -121,15 +126,12 @@ class _Plan:
         self._last_headings: dict[EditableFile, list[str]] = {}
         self.conflicts: list[str] = []
         self.warnings: list[str] = []
-        try:
-            # Active rules go first, so that an archived copy of one cannot remove its text.
-            for rule in (rule for rule in rules if rule.is_active):
-                self._put(rule, self._name_for(rule, rule.versions[-1]))
-            for rule in rules:
-                self._remove_from_other_files(rule)
-            written = {path: file.to_bytes() for path, file in self._files.items()}
-        except UnicodeError as error:
-            raise Failure(f"Nothing was written ({error}): save the instruction files as UTF-8.") from None
+        # Active rules go first, so that an archived copy of one cannot remove its text.
+        for rule in (rule for rule in rules if rule.is_active):
+            self._put(rule, self._name_for(rule, rule.versions[-1]))
+        for rule in rules:
+            self._remove_from_other_files(rule)
+        written = {path: file.to_bytes() for path, file in self._files.items()}
         self.changed = {path: data for path, data in written.items() if data != self._read(path)}
 
     def _read(self, path: Path) -> bytes:
@@ -147,7 +149,7 @@ class _Plan:
 
     def _open(self, name: str) -> EditableFile:
         if (path := self._path(name)) not in self._files:
-            self._files[path] = EditableFile(self._read(path), self._allowed)
+            self._files[path] = EditableFile(name, self._read(path), self._allowed)
         return self._files[path]
 
     def _name_for(self, rule: Rule, version: Record) -> str:
@@ -189,7 +191,7 @@ class _Plan:
                 file.replace(found[0], current["content"])
             if any(version["title"] != first["title"] for version in rule.versions):
                 self._rename(rule, file, found[0], label)
-        elif not (is_home and file.text.strip() and (has_heading or rule.origin.checkout)):
+        elif not (is_home and file.text.strip() and (has_heading or rule.origin.is_tracked)):
             self._append(rule, name)
         elif current["content"] != first["content"]:
             self.conflicts.append(label)
@@ -239,7 +241,8 @@ class _Plan:
             file.append(f"---\napplyTo: {json.dumps(','.join(paths) or '**', ensure_ascii=False)}\n---")
         elif paths and paths != [f"{folder}/**"]:
             key = "globs" if re.search(r"\.(cursor|windsurf)/", name) else "paths"
-            file.append(f"---\n{key}: {json.dumps(paths, ensure_ascii=False)}\n---")
+            patterns = [_as_written(pattern, folder) for pattern in paths]
+            file.append(f"---\n{key}: {json.dumps(patterns, ensure_ascii=False)}\n---")
         elif description:
             file.append(f"---\ndescription: {json.dumps(description, ensure_ascii=False)}\n---")
         elif name.endswith(".mdc"):
@@ -251,6 +254,15 @@ class _Plan:
             file = self._open(name)
             while found := self._find(rule, file):
                 file.remove(*found[0])
+
+
+def _as_written(pattern: str, folder: str) -> str:
+    """Makes a pattern relative to its file's folder. Claude Code would find `lib/**` at any depth."""
+    sign, rest = "!" * pattern.startswith("!"), pattern.lstrip("!")
+    is_nested = bool(folder) and rest.startswith(f"{folder}/")
+    rest = rest.removeprefix(f"{folder}/") if is_nested else rest
+    needs_anchor = is_nested or re.fullmatch(r"[^/]+/\*\*", rest)
+    return f"{sign}/{rest}" if needs_anchor else sign + rest
 
 
 def _has_own_heading(text: str) -> bool:
@@ -279,9 +291,9 @@ def _write_all(files: dict[Path, bytes]) -> None:
     """Writes every file. If one fails, it puts the others back and removes the folders that it made."""
     with contextlib.ExitStack() as undo:
         for path, data in files.items():
-            for folder in reversed([folder for folder in path.parents if not folder.exists()]):
-                undo.callback(lambda made=folder: made.is_dir() and made.rmdir())  # type: ignore[misc]
+            for folder in (folder for folder in path.parents if not os.path.lexists(folder)):
+                undo.callback(shutil.rmtree, folder, ignore_errors=True)
             old = read_if_there(path)
             replace_file(path, data)
-            undo.callback(path.unlink) if old is None else undo.callback(replace_file, path, old)
+            undo.callback(path.unlink if old is None else partial(replace_file, path, old))
         undo.pop_all()

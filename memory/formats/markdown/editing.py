@@ -2,11 +2,12 @@
 
 import codecs
 import re
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterator
 from difflib import SequenceMatcher
 
 from memory.common.limits import CONTENT_CHARS
 from memory.common.secrets import REDACTED, redact
+from memory.formats.decoding import decode
 from memory.formats.markdown.ignored import find_ignored
 from memory.formats.markdown.markup import Span, blanked
 from memory.formats.markdown.outline import Outline, body_line, heading
@@ -25,9 +26,9 @@ class EditableFile:
     cells, so offsets in `text` stay valid. A line break is put first, so that every line starts with one.
     """
 
-    def __init__(self, data: bytes, allowed_secrets: Container[str]) -> None:
-        is_utf8 = data.decode(errors="ignore").encode() == data
-        self._encoding = _MARKED_ENCODINGS.get(data[:2], "utf-8" if is_utf8 else "windows-1252")
+    def __init__(self, name: str, data: bytes, allowed_secrets: Container[str]) -> None:
+        decode(name, data)  # This refuses anything but UTF-8 and UTF-16.
+        self._encoding = _MARKED_ENCODINGS.get(data[:2], "utf-8")
         whole = data.decode(self._encoding)
         self._bom = "\ufeff" if whole.startswith("\ufeff") else ""
         self._newline = next(iter(re.findall(r"\r\n?|\n", whole)), "\n")
@@ -102,11 +103,9 @@ class EditableFile:
         for line in reversed([line for line in self.headings if line.start() <= start]):
             peers = (other for other in self.headings if other.start() > line.start())
             stop = next((peer.start() for peer in peers if len(peer[1]) <= len(line[1])), len(self.text))
-            if stop > start and not self._written(self._cell_of[line.end() : stop]).strip():
+            below = "".join(self._cells[cell] for cell in self._cell_of[line.end() : stop])
+            if stop > start and not below.strip():
                 self._write(len(self.text[: line.start()].rstrip("\n")), line.end(), "")
-
-    def _written(self, cells: Iterable[int]) -> str:
-        return "".join(self._cells[cell] for cell in cells)
 
     def append(self, passage: str) -> None:
         self._added += f"\n{passage}\n".replace("\n", self._newline)

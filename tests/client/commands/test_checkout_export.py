@@ -1,5 +1,10 @@
+import json
+
 import pytest
 
+from memory.client import disk
+from memory.client.commands import checkout_export
+from memory.client.failures import Failure
 from memory.models import Memory
 from tests.client.commands.running import failed, ok
 from tests.client.hook.running import commit, git
@@ -50,7 +55,7 @@ def round_trip(cli, root):
     git(root, "init")
     git(root, "add", "-f", ".")
     commit(root, {"README": str(written)})
-    ok(cli("import", "--checkout", root))
+    ok(cli("import", "--checkout", root, "--any-branch"))
     assert active() == before
     assert "Changed 0 files" in cli("export", "--checkout", root).stderr
     return written
@@ -72,7 +77,7 @@ def test_edits_change_only_their_own_lines(cli, root, split):
 
 @pytest.mark.parametrize("target", ["shop", "empty/shop"])
 def test_other_memories_get_files_with_their_scope(cli, root, home, target):
-    ok(cli("import", "--checkout", root))
+    ok(cli("import", "--checkout", root, "--move"))
     ok(
         cli(
             "memories",
@@ -95,6 +100,8 @@ def test_other_memories_get_files_with_their_scope(cli, root, home, target):
             "No any.\n\n## Why\n\nIt hides bugs.",
             "--title",
             "Types",
+            "--path",
+            "lib/**",
             "--path",
             "*.ts",
         )
@@ -128,3 +135,42 @@ def test_nothing_is_written_if_a_link_leaves_the_folder(cli, root, home):
     assert "name its root" in failed(cli("export", "--checkout", root / "api"))
     assert [path.name for path in (home / "out").iterdir()] == ["api"]
     assert files(root) == FILES
+
+
+def test_undoing_an_import_removes_no_section(cli, root):
+    done = json.loads(ok(cli("import", "--checkout", root, "--json")))
+    ok(cli("import", "--undo", done["importId"]))
+    ok(cli("export", "--checkout", root))
+    assert files(root) == FILES
+
+
+def test_a_long_section_that_is_cut_elsewhere_after_an_edit_loses_and_repeats_nothing(cli, root):
+    steps = [f"Step {number} is {'long ' * 100}." for number in range(12)]
+    commit(root, {"api/AGENTS.md": "\n\n".join(["# Api", *steps])})
+    ok(cli("import", "--checkout", root))
+    ok(cli("memories", "update", memory("Step 0 "), "--content", steps[0]))
+    ok(cli("export", "--checkout", root))
+    ok(cli("import", "--checkout", root))
+    assert [text for text, _ in active() if "Step" in text] == ["\n\n".join([steps[0], *steps[7:]])]
+
+
+def test_a_secret_stays_in_the_file_when_its_line_is_edited(cli, root):
+    token = "ghp_" + "a1B2c3D4e5F6" * 3
+    commit(root, {"api/AGENTS.md": f"# Api\nSend {token} once.\n"})
+    ok(cli("import", "--checkout", root))
+    stored = Memory.objects.get(title="Api")
+    assert token not in stored.content
+    ok(cli("memories", "update", stored.pk, "--content", stored.content.replace("once", "twice")))
+    assert round_trip(cli, root)["api/AGENTS.md"] == f"# Api\nSend {token} twice.\n"
+
+
+def test_a_failed_write_takes_back_the_earlier_ones(cli, root, home, monkeypatch):
+    def replace_file(path, data):
+        if path.name == "go.md":
+            raise Failure("The disk is full.")
+        disk.replace_file(path, data)
+
+    ok(cli("import", "--checkout", root))
+    monkeypatch.setattr(checkout_export, "replace_file", replace_file)
+    assert "disk is full" in failed(cli("export", "--checkout", home / "out"))
+    assert not (home / "out").exists()

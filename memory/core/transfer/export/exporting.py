@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import IO, Any, NamedTuple, TextIO, TypeVar
 
 from django.db import models
-from django.db.models import Max, Prefetch
+from django.db.models import Exists, Max, OuterRef, Prefetch, Q
 
 from accounts.actor import Actor
 from memory.common import knowledge_paths
@@ -33,7 +33,7 @@ from memory.core.visibility import (
 from memory.formats.export import shape
 from memory.formats.export.kinds import Format
 from memory.formats.export.writing import write_array, write_csv, write_files, write_markdown
-from memory.models import Flag, KnowledgeFile, Scope
+from memory.models import Action, Event, Flag, KnowledgeFile, Scope
 
 Record = TypeVar("Record", bound=shape.Record)
 
@@ -138,6 +138,10 @@ def _flags(actor: Actor, scope: Scope) -> models.QuerySet[Flag]:
 
 def _memories(actor: Actor, scope: Scope, trash: bool = False) -> Iterator[shape.MemoryRecord]:
     memories = readable_memories(actor, scope, trash=trash).defer("folded")
+    if trash:
+        # Undoing an import puts its memories in the trash too, but their sections should stay in git.
+        deletions = Event.objects.filter(subject_id=OuterRef("pk"), created_at=OuterRef("trashed_at"))
+        memories = memories.filter(~Q(status=Status.TRASHED) | Exists(deletions.filter(action=Action.DELETE)))
     revisions = readable_revisions(actor, scope).order_by("version")
     confirmations = scope.decisions.filter(reason=Reason.STALE).values_list("memory")
     confirmed = dict(confirmations.annotate(Max("created_at")))

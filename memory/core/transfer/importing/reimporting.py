@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import chain, pairwise
 from uuid import UUID
 
+from memory.common.globs import globs
 from memory.common.knowledge_paths import EXPORTED_HEADINGS
 from memory.common.origins import Origin
 from memory.common.text import content_key, repeat_key, squeeze
@@ -94,6 +95,7 @@ class Matching:
             for one in self._own
             if one in earlier or (checkout and (one.origin.file in names or one.origin.checkout))
         ]
+        self._accept_exported_edits()
         self._pair_equal(lambda row: (row.origin.file, row.origin.heading), lambda one: one.origin[:2])
         self._pair_equal(lambda row: row.origin.file, lambda one: one.origin.file)
         # An archived memory keeps its section out only while the section's text is unchanged.
@@ -115,6 +117,25 @@ class Matching:
         """Takes a memory out of this import, so that it is neither updated nor counted as gone."""
         self.pairs = {index: other for index, other in self.pairs.items() if other is not one}
         self.unpaired = [other for other in self.unpaired if other is not one]
+
+    def _accept_exported_edits(self) -> None:
+        """Counts memories as unedited once their section has the same lines, even if it is cut elsewhere."""
+        in_file: dict[Hashable, Counter[str]] = defaultdict(Counter)
+        here: dict[Hashable, Counter[str]] = defaultdict(Counter)
+        active = [one for one in self.unpaired if one.memory.status == Status.ACTIVE]
+        for row in self._rows:
+            in_file[row.origin[:2]].update(filter(None, row.memory.content.split("\n")))
+        for one in active:
+            here[one.origin[:2]].update(filter(None, one.memory.content.split("\n")))
+        for one in active:
+            # The import would take back an edited title or paths, so only the text may have changed.
+            keys = (repeat_key(one.memory.title, old.content, one.memory.paths) for old in one.versions)
+            if (
+                one.is_edited
+                and in_file[one.origin[:2]] == here[one.origin[:2]]
+                and one.origin.repeat_key in keys
+            ):
+                one.origin = one.origin._replace(repeat_key=one.memory.repeat_key)
 
     def _recognize(self, files: Sequence[SourceFile]) -> None:
         """Assigns an origin to each memory that has none, if one of its versions equals a section."""
@@ -421,7 +442,8 @@ def _mark_known(change: Change, scope: Scope, rows: Sequence[Row], stored: Seque
     for row in rows:
         sent_to = (file for file, text in present if f" {squeeze(row.section)} " in f" {text} ")
         lines = _lines(row.section) if row.origin.checkout else None
-        part_of = (one for one, text in exported if lines and one.paths == row.memory.paths and lines in text)
+        holders = (memory for memory, text in exported if lines and lines in text)
+        part_of = (one for one in holders if [*map(globs, one.paths)] == [*map(globs, row.memory.paths)])
         row.repeats = next(filter(None, chain(map(imported.get, row.repeat_keys), sent_to, part_of)), None)
 
 

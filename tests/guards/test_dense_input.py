@@ -169,4 +169,4 @@ def test_an_export_whose_texts_are_full_of_brackets_opens():
     [path, *_] = sorted((Path(__file__).parents[1] / "upgrades").glob("**/*-1.json"))
     export = json.loads(path.read_bytes())
     export["memories"][0]["content"] = content = '"[{' * limits.IMPORT_BRACKETS
-    assert parse_export("export.json", json.dumps(export).encode())[0].memories[0].content == content
+    assert parse_export("export.json", json.dumps(export).encode()).memories[0].content == content

@@ -181,4 +181,4 @@ def _pulls_in(
         shown = (shorten(redact(written, allowed)[0], 100) for written in missing[:_LISTED_INCLUDES])
         more = ", …" if missing[_LISTED_INCLUDES:] else ""
         warnings.append(f"{name} names what is not in this import: {', '.join(shown)}{more}.")
-    return [path for path in found.values() if path]
+    return [path for path in found.values() if path not in ("", name)]

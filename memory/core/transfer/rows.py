@@ -1,5 +1,6 @@
 """The rows and the result of an import, whether it reads ordinary files or restores an export."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -105,12 +106,14 @@ class Row:
         return f"{self.draft.heading}\n\n{self.draft.content}".strip()
 
     @property
-    def repeat_keys(self) -> tuple[str, str]:
-        """The keys that this same section may have been imported under: with its title, or its short one."""
-        memory = self.memory
-        return memory.repeat_key, repeat_key(
-            self.draft.short_title or memory.title, memory.content, memory.paths
-        )
+    def repeat_keys(self) -> tuple[str, ...]:
+        """The row's key, and those that earlier releases gave the same section.
+
+        They used its short title, and did not put `**/` before a pattern that its client finds at any depth.
+        """
+        memory, title = self.memory, self.draft.short_title or self.memory.title
+        as_written = [re.sub(r"^(!?)\*\*/(?=[^/]+/)", r"\1", pattern) for pattern in memory.paths]
+        return memory.repeat_key, *(repeat_key(title, memory.content, p) for p in (memory.paths, as_written))
 
     @property
     def is_archived(self) -> bool:

@@ -27,14 +27,16 @@ def test_a_title_names_its_files_subject(member, scope, name, text, titles):
 def test_memories_with_the_earlier_titles_are_updated_and_not_added_again(
     admin, scope, org_scope, monkeypatch
 ):
-    files = {"run/AGENTS.md": "# Runner\nIt runs.\n## A\nOne.\n## B\nTwo.\n## C\nThree.\n## D\nFour."}
+    text = "# Runner\nIt runs.\n## A\nOne.\n## B\nTwo.\n## C\nThree.\n## D\nFour."
+    files = {".claude/rules/run.md": f"---\npaths: run/**, **/*.go\n---\n{text}"}
     with monkeypatch.context() as patch:
         patch.setattr("memory.formats.imports.reading.subject_of", lambda name: "")
+        patch.setattr("memory.formats.imports.scoping._from_root", lambda name, key, pattern: pattern)
         run_import(admin, scope, request(files))
     edit_memory(admin, titled("B"), content="Twice.")
     archive(admin, [titled("C")])
     move(admin, [titled("D")], org_scope)
-    for updated in (1, 0):
+    for updated in (2, 0):
         result = run_import(admin, scope, request(files))
         assert (result.created, len(result.updated), result.warnings) == ([], updated, [])
     assert sorted(active("title")) == ["B", "D", "Runner", "Runner › A"]

@@ -194,7 +194,9 @@ class MemoryAdmin(admin.ModelAdmin[Memory]):
     @admin.display(description="Scope", ordering="scope__project__name")
     def place(self, memory: Memory) -> str:
         home = str(memory.scope.project or "Organization")
-        return f"{home}: {Truncator(' '.join(memory.paths)).chars(40)}" if memory.paths else home
+        place = f"{home}: {Truncator(' '.join(memory.paths)).chars(40)}" if memory.paths else home
+        # Commands are never cut short, since notes are approved from this list.
+        return ", before ".join([place, *memory.commands])
 
     @admin.display(description="Importance", ordering=_BY_WEIGHT)
     def level(self, memory: Memory) -> str:

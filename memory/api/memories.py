@@ -19,6 +19,7 @@ from memory.wire import memories as wire
 from memory.wire.fields import WRITABLE
 from memory.wire.values import (
     CategoryName,
+    Commands,
     Content,
     Expiry,
     ImportanceName,
@@ -115,6 +116,7 @@ class NewNote(JsonBody):
     title: Annotated[str, stated("By default, the content's start.", maxLength=TITLE_CHARS)] | None = None
     category: CategoryName | None = None
     paths: Paths | None = None
+    commands: Commands | None = None
     expires_at: Expiry | None = None
     run: Run | None = None
 

@@ -73,6 +73,9 @@ EVERYDAY = {
             "title": _argument("string", "One line that names the fact."),
             "category": _argument("string", "The kind of fact.", enum=[kind.value for kind in Category]),
             "paths": _argument("array", "Only for these files, as in .gitignore.", items={"type": "string"}),
+            "commands": _argument(
+                "array", "Commands to stop once, e.g. pip install.", items={"type": "string"}
+            ),
             "expires_at": _argument("string", "If temporary: its last day, YYYY-MM-DD."),
         },
         required=("content",),

@@ -12,7 +12,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from memory.common import limits
-from memory.common.inputs import clean_line
+from memory.common.inputs import clean_line, clean_pattern_list
 from memory.common.refusals import Invalid
 
 _INNERMOST_BRACES = re.compile(r"(?<!\\)\{([^{}]*,[^{}]*)\}")
@@ -66,12 +66,7 @@ def split_patterns(line: str) -> list[str]:
 def clean_patterns(patterns: Sequence[str], field: str = "paths") -> list[str]:
     """Validates a memory's path patterns, splits lists such as `a, b`, and drops blank and repeated ones."""
     patterns = [pattern for line in patterns for pattern in split_patterns(line)]
-    lines = (clean_line(pattern, field, limit=limits.PATTERN_CHARS, required=False) for pattern in patterns)
-    cleaned = list(
-        dict.fromkeys(line.removeprefix(".") if line.startswith("./") else line for line in lines if line)
-    )
-    if len(cleaned) > limits.PATTERNS:
-        raise Invalid.about(field, f"has {len(cleaned):,} patterns; the limit is {limits.PATTERNS}.")
+    cleaned = clean_pattern_list(patterns, field, lambda line: re.sub(r"^\./", "/", line))
     for number, pattern in enumerate(cleaned, 1):
         if re.search(r"\\[\w*.]|^[A-Za-z]:/|(^|/)\.\.(/|$)", pattern) or not pattern.strip("!/"):
             raise Invalid.about(

@@ -1,9 +1,11 @@
 """Validates the values that callers send, before they are stored or looked up."""
 
 import re
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from typing import TypeVar
 
+from memory.common import limits, shell
 from memory.common.refusals import Invalid
 
 Choice = TypeVar("Choice", bound=StrEnum)
@@ -45,6 +47,25 @@ def clean_line(value: str, field: str, *, limit: int, required: bool = True) -> 
     if len(text.splitlines()) > 1:
         raise Invalid.about(field, "must be one line.")
     return text
+
+
+def clean_pattern_list(patterns: Sequence[str], field: str, normalize: Callable[[str], str]) -> list[str]:
+    """Checks the limits on a memory's `paths` or `commands`, and drops blank and repeated patterns."""
+    lines = (clean_line(pattern, field, limit=limits.PATTERN_CHARS, required=False) for pattern in patterns)
+    cleaned = list(dict.fromkeys(normalize(line) for line in lines if line))
+    if len(cleaned) > limits.PATTERNS:
+        raise Invalid.about(field, f"has {len(cleaned):,} patterns; the limit is {limits.PATTERNS}.")
+    return cleaned
+
+
+def clean_commands(patterns: Sequence[str], field: str = "commands") -> list[str]:
+    """Refuses a pattern that would match every command, or that would not even match its own text."""
+    cleaned = clean_pattern_list(patterns, field, lambda line: " ".join(line.split()))
+    for number, pattern in enumerate(cleaned, 1):
+        if not re.search(r"\w", pattern) or not shell.matches(pattern, shell.simple_commands(pattern)):
+            rule = "must each be the first words of one command, such as pip install, with no |, && or >."
+            raise Invalid.about(field, f"{rule} Pattern {number} is not.")
+    return cleaned
 
 
 def clean_choice(value: str, field: str, choices: type[Choice]) -> Choice:

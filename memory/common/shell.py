@@ -68,10 +68,14 @@ def named_files(line: str, cwd: str) -> list[str]:
 
 def matches(pattern: str, commands: list[Command]) -> bool:
     """Whether the pattern matches the first words of any of the commands. `*` stands for any text."""
-    words = re.sub("[\"']", "", pattern).removeprefix("./").split()
-    first, *others = f"{' '.join(words)} ".split("*")
+    first, *others = f"{_plain(pattern).removeprefix('./')} ".split("*")
     texts = (f"{spelling} " for command in commands for spelling in command.spellings)
     return any(text.startswith(first) and _has_in_order(text, others, len(first)) for text in texts)
+
+
+def _plain(text: str) -> str:
+    """Quotes and spacing make no difference to matching."""
+    return " ".join(text.replace('"', "").replace("'", "").split())
 
 
 def _has_in_order(text: str, parts: list[str], position: int) -> bool:
@@ -206,14 +210,16 @@ def _unwrap(command: Command) -> None:
         if program == "git":
             words = [program, *_after_options(command, words, _GIT_OPTIONS)]
             command.spellings.append(" ".join(words))
+        words = [program, *words[1:]]
         # `command -v pip` only looks a program up.
         if program not in _WRAPPERS or words[:2] == ["command", "-v"]:
-            words = [program, *words[1:]]
             break
         # The first word after timeout's options is the duration.
-        words = _after_options(command, words, _WRAPPERS[program])[program == "timeout" :]
+        if not (wrapped := _after_options(command, words, _WRAPPERS[program])[program == "timeout" :]):
+            break
+        words = wrapped
     command.words = words
-    command.spellings = list(dict.fromkeys(" ".join(text.split()) for text in command.spellings))
+    command.spellings = list(dict.fromkeys(map(_plain, command.spellings)))
 
 
 def _after_options(command: Command, words: list[str], with_value: tuple[str, ...]) -> list[str]:

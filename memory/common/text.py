@@ -60,20 +60,22 @@ def digest(text: str) -> str:
     return hashlib.sha256(unicodedata.normalize("NFC", text).encode()).hexdigest()
 
 
-def paths_key(paths: Sequence[str]) -> str:
+def paths_key(paths: Sequence[str], commands: Sequence[str] = ()) -> str:
     """A key for comparing pattern lists. Order matters only between an exclusion (`!`) and an inclusion."""
     runs = groupby(paths, key=lambda pattern: pattern.startswith("!"))
-    return "".join(f"\n{pattern}" for _, run in runs for pattern in sorted(run))
+    key = "".join(f"\n{pattern}" for _, run in runs for pattern in sorted(run))
+    # No path begins with a tab, so a command is never taken for one.
+    return key + "".join(f"\n\t{pattern}" for pattern in sorted(commands))
 
 
-def content_key(content: str, paths: Sequence[str] = ()) -> str:
-    """A hash of a memory's content and paths that ignores spacing."""
-    return digest(squeeze(content) + paths_key(paths))
+def content_key(content: str, paths: Sequence[str] = (), commands: Sequence[str] = ()) -> str:
+    """A hash of a memory's content and patterns that ignores spacing."""
+    return digest(squeeze(content) + paths_key(paths, commands))
 
 
-def repeat_key(title: str, content: str, paths: Sequence[str] = ()) -> str:
-    """A hash for finding duplicates. It ignores spacing and the title's letter case, but not the paths."""
-    return digest(f"{squeeze(title).casefold()}\n{squeeze(content)}{paths_key(paths)}")
+def repeat_key(title: str, content: str, paths: Sequence[str] = (), commands: Sequence[str] = ()) -> str:
+    """A hash for finding duplicates. It ignores spacing and the title's letter case, but not patterns."""
+    return digest(f"{squeeze(title).casefold()}\n{squeeze(content)}{paths_key(paths, commands)}")
 
 
 def byte_size(text: str) -> int:

@@ -13,7 +13,7 @@ from memory.mcp.paging import PAGE_ROWS, Limit, Offset, Shape, list_page
 from memory.mcp.tools import Effect, MemoryRef, Run, Tools
 from memory.models import Scope
 from memory.wire import memories as wire
-from memory.wire.fields import WRITABLE, CategoryName, Content, Expiry, Paths, Title
+from memory.wire.fields import WRITABLE, CategoryName, Commands, Content, Expiry, Paths, Title
 from memory.wire.projects import ProjectJson
 from memory.wire.values import one_of, stated
 
@@ -85,14 +85,16 @@ def remember(
     title: Title = "",
     category: CategoryName = "",
     paths: Paths | None = None,
+    commands: Commands | None = None,
     expires_at: Expiry | None = None,
     run: Run = "",
 ) -> wire.Remembered:
     """Your oldest notes make way for new ones. The reply's `message` says who gets the note, and `similar`
     has the nearest entries: flag one that is now wrong.
     """
-    fields: dict[str, Any] = {"title": title, "category": category, "paths": paths, "expires_at": expires_at}
-    reply = wire.remembered(notes.remember(actor, scope, content=content, run=run, **fields))
+    fields: dict[str, Any] = {"title": title, "category": category, "paths": paths, "commands": commands}
+    outcome = notes.remember(actor, scope, content=content, expires_at=expires_at, run=run, **fields)
+    reply = wire.remembered(outcome)
     # One long note can push out thousands of short ones, so cap the ids. `trimmed` still counts them all.
     del reply.trimmed_ids[PAGE_ROWS:]
     return reply

@@ -17,7 +17,7 @@ from memory.core.visibility import marks_in
 from memory.mcp.paging import Offset, Shape, list_page, text_page
 from memory.mcp.tools import Effect, MemoryRef, ProjectRef, Tools, Version, chosen_project
 from memory.models import Memory, Scope
-from memory.wire.fields import WRITABLE, CategoryName, Content, Expiry, Paths, Title
+from memory.wire.fields import WRITABLE, CategoryName, Commands, Content, Expiry, Paths, Title
 from memory.wire.memories import Marked, MemoryCreated, MemoryEdited
 from memory.wire.values import Reply, Time, at, one_of, stated, via
 
@@ -36,6 +36,7 @@ class AgentMemory(Reply):
     created_at: Time
     updated_at: Time
     paths: Paths
+    commands: Commands
     expires_at: Time | None
 
 
@@ -89,6 +90,7 @@ def create_agent_memory(
     title: Title,
     body: Content,
     paths: Paths | None = None,
+    commands: Commands | None = None,
     expires_at: Expiry | None = None,
     scope: ScopeName = "",
     project_id: ProjectRef = "",
@@ -98,7 +100,14 @@ def create_agent_memory(
     slots are full, an older memory is archived (`prunedIds`) or the call is refused."""
     place = _place(actor, scope, project_id)
     outcome = editing.create_memory(
-        actor, place, category=kind, title=title, content=body, paths=paths, expires_at=expires_at
+        actor,
+        place,
+        category=kind,
+        title=title,
+        content=body,
+        paths=paths,
+        commands=commands,
+        expires_at=expires_at,
     )
     return {**MemoryCreated.of(outcome).model_dump(), "memory": AgentMemory.of(outcome.memory)}
 

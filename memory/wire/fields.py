@@ -30,6 +30,7 @@ ImportanceName = Annotated[
 Paths = Annotated[
     list[str], Field(fail_fast=True), stated("Only for these files, as in .gitignore. Empty: everywhere.")
 ]
+Commands = Annotated[list[str], Field(fail_fast=True), stated("Commands to stop once, e.g. pip install.")]
 Expiry = Annotated[str, stated("If temporary: its last day, YYYY-MM-DD, or a time with zone. Or: never.")]
 
 
@@ -47,6 +48,7 @@ WRITABLE = {
     "content": Writable(values.Content, Content),
     "importance": Writable(values.ImportanceName | None, ImportanceName, Importance.MEDIUM.value),
     "paths": Writable(values.Paths | None, Paths, None),
+    "commands": Writable(values.Commands | None, Commands, None),
     "expires_at": Writable(values.Expiry | None, Expiry, None),
 }
 
@@ -57,4 +59,5 @@ class MemoryFields(Reply):
     content: values.Content
     importance: values.ImportanceName
     paths: values.Paths
+    commands: values.Commands
     expires_at: values.Time | None

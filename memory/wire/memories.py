@@ -182,6 +182,7 @@ class EntryJson(Reply):
     category: Annotated[CategoryName, at("entry.category")]
     importance: Annotated[ImportanceName, at("entry.importance")]
     paths: Annotated[list[str], stated("Where it applies. Empty means everywhere."), at("entry.paths")]
+    commands: Annotated[list[str], stated("The shell commands that it guards."), at("entry.commands")]
     expires_at: Annotated[Time | None, at("entry.expires_at")]
 
 

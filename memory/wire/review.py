@@ -89,7 +89,7 @@ def _item(case: Case, withheld: set[str]) -> ReviewItem:
     for memory in (item.memory, item.related):
         if memory and str(memory.id) in withheld:
             memory.title = memory.content = WITHHELD
-            memory.paths = []
+            memory.paths, memory.commands = [], []
     return item
 
 

@@ -82,6 +82,13 @@ Paths = Annotated[
         maxItems=limits.PATTERNS,
     ),
 ]
+Commands = Annotated[
+    list[str],
+    Field(fail_fast=True),
+    stated(
+        "The first words of the shell commands that it guards. `*` is any text.", maxItems=limits.PATTERNS
+    ),
+]
 Expiry = Annotated[
     str,
     stated("From then on no agent gets it: a date (to its end, in UTC), a time with its zone, or `never`."),

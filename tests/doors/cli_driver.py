@@ -14,10 +14,12 @@ class Cli:
     def add(self, scope, **fields):
         return self._run(scope, "create", stdin=json.dumps(as_sent(fields)))
 
-    def edit(self, memory, paths=None, **fields):
+    def edit(self, memory, paths=None, commands=None, **fields):
         flags = [f"--{name.removesuffix('_at')}={value}" for name, value in fields.items()]
         if paths is not None:
             flags += [f"--path={pattern}" for pattern in paths] or ["--everywhere"]
+        if commands is not None:
+            flags += [f"--command={pattern}" for pattern in commands] or ["--no-commands"]
         return self._run(memory.scope, "update", memory.short_id, *flags)
 
     def _on(self, command, memory):

@@ -23,7 +23,9 @@ def _filled_in(memory, changes):
 
 
 def _typed(fields):
-    typed = {name: as_text(value) if name == "paths" else value for name, value in fields.items()}
+    typed = {
+        name: as_text(value) if name in ("paths", "commands") else value for name, value in fields.items()
+    }
     return typed | {"expires_at": fields.get("expires_at") or ""}
 
 

@@ -21,7 +21,7 @@ def _numbered(texts):
     return {str(number): text.encode() for number, text in enumerate(texts)}
 
 
-_EXPORT = (_HERE.parent / "transfer" / "version_1.json").read_bytes()
+_EXPORT = (_HERE.parent / "core/transfer/version_1.json").read_bytes()
 # The export has the most fields, so it gets more turns.
 IMPORTS = _bundle("imports.txt") | dict.fromkeys(["export.json", "second.json", "third.json"], _EXPORT)
 CHECKOUTS = _bundle("checkouts.txt")
@@ -53,5 +53,13 @@ PATTERNS = _numbered(
         "src/web/cart.test.tsx\nsrc/**/*.{ts,tsx}\n!**/*.test.*",
         "app/[id]/page.tsx\napp/\\[id\\]/\n./docs/\n{a,b{c,d}}/[!x-z]?*",
         "文档/é/a.md\n**\n!文档/**/[^a]*.md",
+    ]
+)
+SHELL_LINES = _numbered(
+    [
+        "git push * --force\nA=1 sudo -u me env B='x y' timeout 5 /usr/bin/git -C api push origin --force",
+        "pip install\nbash -lc 'cd db && eval \"pip install `cat a.sql`\"' 2>&1 | tee >(wc) # done",
+        "git commit\ngit commit -m \"$(cat <<-'EOF'\n\tIt's done :)\n\tEOF\n)\" && echo $((1<<2)) ${#a}",
+        "*a*a*a*b\n(cd db; cd -; sed -i s/a/b/ a.sql) || if true; then xargs -n 1 \\\n rm <<<文档; fi",
     ]
 )

@@ -10,7 +10,8 @@ from memory.client.codemap.readers import map_checkout
 from memory.client.deadline import Deadline
 from memory.client.hook.main import respond
 from memory.client.rest import Client, Reply
-from memory.common import globs
+from memory.common import globs, shell
+from memory.common.inputs import clean_commands
 from memory.common.refusals import Refusal
 from memory.common.secrets import redact
 from memory.core.recall.serving import compose_recall
@@ -60,6 +61,22 @@ def path_patterns(_):
             assert not patterns[found[0]].startswith("!")
 
     return seeds.PATTERNS, read
+
+
+def shell_lines(folder):
+    """The first line is a pattern, and the rest is a shell line."""
+    (folder / "a.sql").touch()
+
+    def read(_, data):
+        pattern, _, line = data.decode(errors="surrogateescape").partition("\n")
+        commands = shell.simple_commands(line)
+        assert all(command.words for command in commands)
+        assert all(map(os.path.isfile, shell.named_files(line, str(folder))))
+        shell.matches(pattern, commands)
+        for cleaned in clean_commands([pattern]):
+            assert clean_commands([cleaned]) == [cleaned]
+
+    return seeds.SHELL_LINES, read
 
 
 def searching(_):
@@ -127,6 +144,7 @@ TARGETS = {
     "hook": hook_events,
     "import": importing,
     "patterns": path_patterns,
+    "shell": shell_lines,
     "secrets": secrets,
     "search": searching,
     "codemap": code_map,

@@ -1,6 +1,7 @@
 """`carryover memories`, `remember` and `search`, and the options that describe a memory."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import click
@@ -33,13 +34,19 @@ category_option = click.option(
 importance_option = click.option(
     "--importance", type=click.Choice([importance.value for importance in Importance], case_sensitive=False)
 )
-paths_option = click.option(
+# A repeated option that is not given becomes None, so that an update leaves its field alone.
+_patterns_option = partial(click.option, multiple=True, callback=lambda _, __, given: list(given) or None)
+paths_option = _patterns_option(
     "--path",
     "paths",
-    multiple=True,
     metavar="GLOB",
-    callback=lambda context, option, patterns: list(patterns) or None,
     help="Where it applies, as in .gitignore. Quote it, and repeat for more.",
+)
+commands_option = _patterns_option(
+    "--command",
+    "commands",
+    metavar="PATTERN",
+    help="A command that it guards, such as 'pip install'. Repeat for more.",
 )
 expires_option = click.option(
     "--expires",
@@ -52,7 +59,8 @@ expires_option = click.option(
 def _field_options(command: Callable[..., None]) -> Callable[..., None]:
     title = click.option("--title", help="One line.")
     content = click.option("--content", help="The fact.")
-    return title(content(category_option(importance_option(paths_option(expires_option(command))))))
+    command = paths_option(commands_option(expires_option(command)))
+    return title(content(category_option(importance_option(command))))
 
 
 @click.group(epilog=example("carryover memories list --project shop"))
@@ -102,13 +110,17 @@ def create(remote: Remote, org: bool, **flags: object) -> None:
 @click.argument("id")
 @_field_options
 @click.option("--everywhere", is_flag=True, help="Remove its paths.")
+@click.option("--no-commands", is_flag=True, help="Remove its commands.")
 @click.option("--version", type=click.IntRange(1), help="Refuse if the memory is no longer at this version.")
 @org_option
 @remote_options
-def update(remote: Remote, id: str, org: bool, everywhere: bool, **flags: object) -> None:
-    """Edit a memory, from flags or from JSON on stdin. --path replaces all of its paths."""
+def update(remote: Remote, id: str, org: bool, everywhere: bool, no_commands: bool, **flags: object) -> None:
+    """Edit a memory, from flags or from JSON on stdin. --path and --command replace the whole list."""
     if everywhere and flags["paths"]:
         raise click.UsageError("--everywhere cannot go with --path.")
+    if no_commands and flags["commands"]:
+        raise click.UsageError("--no-commands cannot go with --command.")
+    flags |= {"commands": []} if no_commands else {}
     fields = _given(flags | {"paths": []} if everywhere else flags)
     if fields.keys() <= {"version"}:
         fields = read_object("pipe in one JSON object, or give a flag such as --content") | fields
@@ -172,6 +184,7 @@ def _show_list(reply: dict[str, Any]) -> None:
             "ID": short_id(memory["id"]),
             **{name.capitalize(): memory[name] for name in ("title", "category", "importance", "status")},
             "Paths": " ".join(memory["paths"]),
+            "Commands": ", ".join(memory["commands"]),
             "Until": until(memory),
             "Marks": ", ".join(mark_labels(memory)),
         }
@@ -203,6 +216,7 @@ def _show_write(verb: str) -> Callable[[dict[str, Any]], None]:
 @click.option("--title", help="By default, the start of the text.")
 @category_option
 @paths_option
+@commands_option
 @expires_option
 @click.option("--run", help="A label for the run that learned it.")
 @remote_options
@@ -256,6 +270,7 @@ def _heading(result: dict[str, Any]) -> str:
     place = f"{result['path']}:{result['line']}" if result["type"] == "file" else short_id(result["id"])
     marks = {"organization": result["scope"] == "organization", "unreviewed": result["unreviewed"]}
     marks[f"for {' '.join(result.get('paths', ()))}"] = result.get("paths")
+    marks |= {f"before {pattern}": True for pattern in result.get("commands", ())}
     marks[f"until {until(result)}"] = until(result)
     marks |= dict.fromkeys(mark_labels(result), True)
     title = "" if result["title"] == result.get("path") else result["title"]

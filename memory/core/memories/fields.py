@@ -7,9 +7,10 @@ from typing import Any
 from memory.common import limits
 from memory.common.expiry import clean_expiry
 from memory.common.globs import clean_patterns
-from memory.common.inputs import clean_choice, clean_line, clean_text
+from memory.common.inputs import clean_choice, clean_commands, clean_line, clean_text
 from memory.common.text import title_from
 from memory.common.vocabulary import Category, Importance
+from memory.core.snapshot.entry import Entry
 from memory.formats.markdown.titles import opening_words
 from memory.models import Fact, Memory
 
@@ -21,6 +22,7 @@ _CLEANERS: dict[str, Callable[[Any, str], Any]] = {
     "title": lambda value, name: clean_line(value, name, limit=limits.TITLE_CHARS),
     "content": lambda value, name: clean_text(value, name, limit=limits.CONTENT_CHARS),
     "paths": clean_patterns,
+    "commands": clean_commands,
     "expires_at": clean_expiry,
 }
 _SENTENCE_END = re.compile(r"[.!?;](?:\s|$)|\n")
@@ -29,7 +31,7 @@ EDITABLE = tuple(_CLEANERS)
 # The fields that a revision stores, and that Undo restores.
 VERSIONED = (*EDITABLE, "source")
 # The fields that are checked for secrets.
-TEXTS = ("title", "content", "paths")
+TEXTS = ("title", "content", "paths", "commands")
 
 
 def clean_fields(**given: Any) -> Fields:
@@ -47,8 +49,14 @@ def texts_in(fields: Mapping[str, Any]) -> dict[str, str]:
 
 
 def as_text(value: str | Sequence[str]) -> str:
-    """A field's value as text. A list of paths has one on each line."""
+    """A field's value as text. A list of patterns has one on each line."""
     return value if isinstance(value, str) else "\n".join(value)
+
+
+def joined_commands(facts: Sequence[Fact | Entry]) -> Fields:
+    """The `commands` that the first needs in order to guard all that the others do. Empty if it has them."""
+    commands = list(dict.fromkeys(pattern for fact in facts for pattern in fact.commands))
+    return {"commands": commands} if len(commands) > len(facts[0].commands) else {}
 
 
 def retitled(fact: Fact, fields: Fields) -> Fields:

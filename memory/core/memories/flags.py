@@ -61,7 +61,7 @@ def settle(change: Change, memory: Memory) -> None:
     """Close the flags, in every project, whose correction is now the memory's content."""
     by_scope = defaultdict(list)
     for flag in _open(Flag.objects.filter(memory=memory.pk).exclude(correction="")):
-        if content_key(flag.correction, memory.paths) == memory.content_key:
+        if content_key(flag.correction, memory.paths, memory.commands) == memory.content_key:
             by_scope[_locked(change, flag.scope_id)].append(str(flag.pk))
     for scope_id, flag_ids in by_scope.items():
         close(change, scope_id, Reason.FLAGGED, "", memory, flag_ids, verdict="accept")

@@ -158,6 +158,8 @@ def _who_gets_it(outcome: WriteResult) -> str:
     key = outcome.memory.key
     readers = "agents that use this key" if key and not key.maker_id else "your user's own agents"
     others = "The rest of the team gets it once a reviewer approves it."
+    if outcome.memory.commands:
+        others += " Until then it stops no command."
     if outcome.duplicate:
         return f"Not stored again: note {outcome.memory.short_id} already says this, for {readers}. {others}"
     if outcome.memory.paths:

@@ -129,10 +129,10 @@ def state(memory: Memory) -> State:
 
 
 def derive(memory: Memory) -> None:
-    memory.repeat_key = text.repeat_key(memory.title, memory.content, memory.paths)
-    memory.content_key = text.content_key(memory.content, memory.paths)
+    memory.repeat_key = text.repeat_key(memory.title, memory.content, memory.paths, memory.commands)
+    memory.content_key = text.content_key(memory.content, memory.paths, memory.commands)
     memory.folded = text.fold(f"{memory.title}\n{memory.content}")
-    memory.size = sum(map(text.byte_size, (memory.title, memory.content, *memory.paths)))
+    memory.size = sum(map(text.byte_size, (memory.title, memory.content, *memory.paths, *memory.commands)))
 
 
 def draft(scope: Scope, **fields: Any) -> Memory:

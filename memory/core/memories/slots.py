@@ -41,7 +41,7 @@ def next_to_prune(scope: Scope, newcomer: Importance) -> Memory | None:
 
 
 class Repeats:
-    """Finds the active memories and notes that have the same content and paths as those being added."""
+    """Finds the active memories and notes that have the same content and patterns as those being added."""
 
     def __init__(self, scope: Scope, newcomers: Sequence[Memory]) -> None:
         self._by_content: dict[str, Memory] = {}

@@ -15,7 +15,14 @@ from memory.core.changes import Change, writing
 from memory.core.files import drafts
 from memory.core.memories import editing, expiry, flags, records
 from memory.core.memories.editing import archive_active, refuse_stale, rewrite
-from memory.core.memories.fields import Fields, clean_fields, fields_of, texts_in, title_after_correction
+from memory.core.memories.fields import (
+    Fields,
+    clean_fields,
+    fields_of,
+    joined_commands,
+    texts_in,
+    title_after_correction,
+)
 from memory.core.memories.notes import promote
 from memory.core.memories.records import WriteResult, reject, writing_memories
 from memory.core.review.items import Item, Verdict
@@ -174,7 +181,7 @@ def spans_projects(memories: Sequence[Memory]) -> bool:
 
 
 def merge(actor: Actor, memories: Sequence[Memory], *, dry_run: bool = False) -> WriteResult:
-    """Keep the first, at their highest importance and latest expiry, and archive the rest as superseded.
+    """Keep the first, with their highest importance, latest expiry and all commands. Archive the rest.
 
     If they are of several projects, it moves to the organization.
     """
@@ -248,7 +255,7 @@ def _decide_note_pair(
                 fields |= expiry.after_merge(
                     change, first, pair if item.reason == Reason.DUPLICATE else [second]
                 )
-            rewrite(change, first, fields, not_secret=not_secret)
+            rewrite(change, first, fields | clean_fields(**joined_commands(pair)), not_secret=not_secret)
         case Verdict.REJECT_NOTE | Verdict.APPROVE_FIRST:
             archive_active(change, [second])
         case Verdict.APPROVE_SECOND:
@@ -268,7 +275,7 @@ def _answered_flags(scope: Scope, memory: Memory, note: Memory, verdict: Verdict
     if verdict == Verdict.USE_NOTE and note.key_id:
         return [str(flag.pk) for flag in waiting.filter(key=note.key_id, run=note.run)]
     if verdict == Verdict.REJECT_NOTE:
-        return [str(f.pk) for f in waiting if content_key(f.correction, note.paths) == note.content_key]
+        return [str(f.pk) for f in waiting if content_key(f.correction) == content_key(note.content)]
     return []
 
 
@@ -307,6 +314,8 @@ def _merge(change: Change, memories: Sequence[Memory], fields: Fields, not_secre
     importance = max((Importance(memory.importance) for memory in memories), key=lambda level: level.weight)
     records.supersede(change, others, kept)
     merged = {"importance": importance.value} | expiry.after_merge(change, kept, memories)
+    if "commands" not in fields:
+        merged |= clean_fields(**joined_commands(memories))
     if allows(change.actor, kept.scope, Need.WRITE):
         rewrite(change, kept, merged | fields, not_secret=not_secret)
     elif "expires_at" in merged:
@@ -314,5 +323,7 @@ def _merge(change: Change, memories: Sequence[Memory], fields: Fields, not_secre
             f"The organization's “{kept.title}” expires before the other memory, and only an admin can "
             "change that. Keep both, or ask an admin to merge them."
         )
+    elif "commands" in merged:
+        raise Forbidden(f"Only an admin can add commands to “{kept.title}”. Keep both, or ask one to merge.")
     elif importance != kept.importance:
         change.remarks.append(f"It stays at {kept.importance} importance, which only an admin can raise.")

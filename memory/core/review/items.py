@@ -127,7 +127,7 @@ class Item:
     @cached_property
     def key(self) -> str:
         """An id for the item, which changes whenever its texts or its evidence do."""
-        texts = sorted((entry.id, entry.title, entry.content, *entry.paths) for entry in self.entries)
+        texts = sorted((e.id, e.title, e.content, *e.paths, *e.commands) for e in self.entries)
         file = [self.subject.id, self.subject.text] if isinstance(self.subject, Document) else []
         if self.draft:
             file = [self.draft.id, str(self.draft.version)]

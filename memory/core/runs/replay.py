@@ -165,7 +165,7 @@ def _entries(actor: Actor, scope: Scope, wanted: Collection[Any]) -> dict[Any, E
         memory_id, version, learned, organization = reference
         entry = entry_of(as_sent.get((memory_id, version), _GONE), memory_id, organization)
         if current.get(memory_id) in hidden:
-            entry = replace(entry, title=WITHHELD, content="", paths=())
+            entry = replace(entry, title=WITHHELD, content="", paths=(), commands=())
         entries[reference] = replace(entry, version=version, learned=learned)
     return entries
 
@@ -222,7 +222,9 @@ def _unreadable_versions(actor: Actor, scope: Scope, sent: Sequence[tuple[Memory
     authors = authors_of([memory.pk for memory, fact in sent if fact.source == Source.LEARNED])
 
     def may_read(memory: Memory, fact: Fact) -> bool:
-        unchanged = (memory.title, memory.content, memory.paths) == (fact.title, fact.content, fact.paths)
+        unchanged = all(
+            getattr(memory, name) == getattr(fact, name) for name in ("title", "content", "paths", "commands")
+        )
         if fact.source == Source.MANUAL or (memory.source == Source.MANUAL and unchanged):
             return True
         is_own = may_read_unreviewed(actor, scope, authors[memory.pk])

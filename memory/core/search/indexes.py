@@ -14,10 +14,12 @@ _FILES_PER_QUERY = 8
 
 class EntryWords(TextIndex):
     def put(self, entry: Entry) -> None:
-        """An entry is also found by the paths that it applies to, and by where it was imported from."""
+        """An entry is also found by its paths and commands, and by where it was imported from."""
         origin = entry.origin
         heading = "" if origin.heading in entry.title else origin.heading
-        about = " ".join(filter(None, [*entry.paths, origin.file, heading, origin.description]))
+        about = " ".join(
+            filter(None, [*entry.paths, *entry.commands, origin.file, heading, origin.description])
+        )
         self.add(entry.id, entry.title, entry.content, about)
 
 

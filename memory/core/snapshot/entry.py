@@ -153,6 +153,7 @@ class Entry:
             labels += f", until {written(self.expires_at)}"
         if self.paths:
             labels += f", for {' '.join(self.paths)}"
+        labels += "".join(f", before `{pattern}`" for pattern in self.commands)
         title = squeeze(self.title)
         lines = (self.content if part is None else part).splitlines()
         if self.learned and lines and squeeze(lines[0]).startswith(title):

@@ -71,6 +71,7 @@ class Fact(Versioned):
     importance: str
     source: str
     paths: Rows[str] = []
+    commands: Rows[str] = []
     expires_at: AwareDatetime | None = None
 
 

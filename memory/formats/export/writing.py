@@ -27,6 +27,7 @@ CSV_COLUMNS = (
     "id",
     "paths",
     "expiresAt",
+    "commands",
 )
 _READ_AS_FORMULA = ("=", "+", "-", "@", "\t", "\r", "'")
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#~]")
@@ -58,7 +59,7 @@ def write_csv(memories: Iterable[MemoryRecord], out: TextIO) -> None:
     table.writerow(CSV_COLUMNS)
     for memory in memories:
         fields = memory.model_dump(mode="json", exclude={"revisions", "flags"})
-        fields["paths"] = "\n".join(fields["paths"])
+        fields |= {name: "\n".join(fields[name]) for name in ("paths", "commands")}
         fields["expiresAt"] = fields["expiresAt"] or ""
         cells = (str(fields[column]) for column in CSV_COLUMNS)
         table.writerow(f"'{cell}" if cell.startswith(_READ_AS_FORMULA) else cell for cell in cells)
@@ -76,6 +77,7 @@ def write_markdown(
         facts = [memory.category, memory.importance, status, memory.source, f"by {_plain(memory.author)}"]
         if memory.paths:
             facts.append(f"for {' '.join(map(_plain, memory.paths))}")
+        facts += [f"before {_plain(pattern)}" for pattern in memory.commands]
         if memory.expires_at:
             facts.append(f"until {written(memory.expires_at)}")
         out.write(f"\n## {_plain(memory.title)}\n\n{', '.join(facts)}\n\n{code_block(memory.content)}\n")

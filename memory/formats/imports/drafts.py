@@ -32,6 +32,7 @@ class Draft:
     heading: str = ""
     status: Status = Status.ACTIVE
     paths: tuple[str, ...] = ()
+    commands: tuple[str, ...] = ()
     # This identifies it in a later import: the headings above it, or a record's own title.
     section: str = ""
     # The title without its file's subject in front. Earlier releases stored the memory under this one.

@@ -112,7 +112,8 @@ def read_record(record: Record, redactor: Redactor) -> Draft:
         status=status or Status.ACTIVE,
         place=record.place,
         heading=title and f"## {title}",
-        paths=_paths(record, redactor),
+        paths=_patterns(record, redactor, "paths"),
+        commands=_patterns(record, redactor, "commands"),
         section=section,
         expires_at=_expiry(record, redactor),
         user=user,
@@ -139,10 +140,10 @@ def _expiry(record: Record, redactor: Redactor) -> datetime | None:
     return _expiry(Record(record.place, metadata), redactor) if isinstance(metadata, dict) else None
 
 
-def _paths(record: Record, redactor: Redactor) -> tuple[str, ...]:
-    """Reads `paths`, which is a list or a text with one pattern on each line."""
-    given = record.fields.get("paths")
-    texts = [record.as_text("paths", item) for item in (given if isinstance(given, list) else [given])]
+def _patterns(record: Record, redactor: Redactor, name: str) -> tuple[str, ...]:
+    """Reads `paths` or `commands`, which is a list or a text with one pattern on each line."""
+    given = record.fields.get(name)
+    texts = [record.as_text(name, item) for item in (given if isinstance(given, list) else [given])]
     return tuple(redactor.clean("\n".join(texts), record.place).splitlines())
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from memory.common import limits
-from memory.common.inputs import clean_line
+from memory.common.inputs import clean_commands, clean_line
 from memory.common.origins import file_hash
 from memory.common.refusals import ChooseUser, Invalid, TooLarge
 from memory.common.secrets import redact
@@ -38,6 +38,7 @@ class SourceFile:
     tokens: int
     reading: Reading
     applies: Applies = field(default_factory=Applies)
+    commands: tuple[str, ...] = ()
 
 
 def named(uploads: Sequence[Upload], names: str) -> list[Upload]:
@@ -100,6 +101,10 @@ def read_sources(
     for file, applies in zip(files, own, strict=True):
         # Files that were sent without their folders can share a name.
         file.applies = scopes[file.name] if applies == by_name[file.name] else applies or Applies()
+        try:
+            file.commands = tuple(clean_commands(front_matter.values(file.reading.front_matter, "commands")))
+        except Invalid as refusal:
+            warnings.append(f"{file.name}: {refusal.message} Until that is put right, it guards no command.")
     return files, warnings
 
 

@@ -31,6 +31,7 @@ _COLUMNS = (
     "status",
     *ARCHIVE_REASON_FIELDS,
     "paths",
+    "commands",
 )
 # Leaving such a column out would make its rows apply everywhere.
 _OTHER_NAMES = dict.fromkeys(("path", "globs", "applyto", "applies to"), "paths")

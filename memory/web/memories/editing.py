@@ -45,8 +45,8 @@ class ScreenedForm(WriteForm):
         return isinstance(self.refusal, SecretFound) or bool(self["not_secret"].value())
 
 
-class PathsField(forms.Field):
-    """Glob patterns, one on each line. If the field is not posted, the memory's paths stay unchanged."""
+class PatternsField(forms.Field):
+    """Patterns, one on each line. If the field is not posted, the memory's patterns stay unchanged."""
 
     def prepare_value(self, value: str | Sequence[str] | None) -> str:
         return as_text(value or "")
@@ -92,12 +92,17 @@ class MemoryForm(ScreenedForm):
             }
         ),
     )
-    paths = PathsField(
+    paths = PatternsField(
         required=False,
         help_text="The files it applies to, one pattern a line, as in .gitignore. Empty means everywhere.",
         widget=forms.Textarea(
             {"rows": 2, "spellcheck": "false", "placeholder": "src/checkout/**/*.{ts,vue}"}
         ),
+    )
+    commands = PatternsField(
+        required=False,
+        help_text="An agent that runs one is stopped once and shown this memory. One a line; * is any text.",
+        widget=forms.Textarea({"rows": 2, "spellcheck": "false", "placeholder": "git push --force"}),
     )
     expires_at = ExpiryField(
         label="Expires",

@@ -193,6 +193,7 @@ def _described(fact: Memory | Revision) -> dict[str, Any]:
     values = fields_of(fact, VERSIONED) | {
         "category": fact.get_category_display(),
         "paths": " ".join(fact.paths) or "everywhere",
+        "commands": ", ".join(fact.commands) or "none",
         "expires_at": written(fact.expires_at),
     }
     return {name.replace("_", " ").capitalize(): value for name, value in values.items() if name != "content"}

@@ -53,7 +53,7 @@ class Row:
     def __init__(self, memory: Memory, scope: Scope, marks: Marks | None, archiving: Event | None) -> None:
         self.id, self.title, self.content = memory.id.hex, memory.title, memory.content
         self.importance, self.status, self.paths = memory.importance, memory.status, memory.paths
-        self.author, self.run, self.marks = memory.author, memory.run, marks
+        self.author, self.run, self.marks, self.commands = memory.author, memory.run, marks, memory.commands
         self.category = Category(memory.category).wording
         self.until = written(memory.expires_at) if memory.expires_at else ""
         self.learned = memory.source == Source.LEARNED

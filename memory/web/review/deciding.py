@@ -16,7 +16,7 @@ from memory.common.limits import TITLE_CHARS
 from memory.common.refusals import Invalid
 from memory.common.text import title_from
 from memory.core.access import Need, organization_scope, project_scope, require
-from memory.core.memories.fields import TEXTS, Fields
+from memory.core.memories.fields import TEXTS, Fields, joined_commands
 from memory.core.memories.records import WriteResult
 from memory.core.review import decisions
 from memory.core.review.decisions import allowed_verdicts, may_reword, replacement
@@ -86,6 +86,7 @@ def form_for(
     if verdict in (Verdict.EDIT, Verdict.MERGE) and len(queued) == 1 and may_reword(actor, first):
         form.fields = {name: copy.deepcopy(MemoryForm.base_fields[name]) for name in TEXTS} | form.fields
         form.initial = {name: getattr(first.entries[0], name) for name in TEXTS}
+        form.initial |= joined_commands(first.entries) if verdict == Verdict.MERGE else {}
     for _, item in queued:
         if new_text := replacement(actor, item, verdict, flag_id):
             name = "title" if len(queued) == 1 else f"title-{item.key}"

@@ -1,6 +1,6 @@
 """The pages for runs: their list, one run's timeline, and one briefing in full."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -151,14 +151,14 @@ def edits(old: Entry, new: Entry | Memory | None) -> Diff | None:
         return None
     before, after = (
         f"{fact.title}\n{Category(fact.category).wording.label}, {fact.importance}"
-        f"{_where(fact.paths)}\n{fact.content}"
+        f"{_where(fact)}\n{fact.content}"
         for fact in (old, new)
     )
     return diff_lines(before, after)
 
 
-def _where(paths: Sequence[str]) -> str:
-    return f", for {' '.join(paths)}" if paths else ""
+def _where(fact: Entry | Memory) -> str:
+    return ", before ".join([f", for {' '.join(fact.paths)}" if fact.paths else "", *fact.commands])
 
 
 def file_item(excerpt: Excerpt, current: KnowledgeFile | None) -> Item:

@@ -145,8 +145,8 @@ def _mark_known_memories(scope: Scope, result: Import) -> slots.Repeats:
     kept = scope.memories.exclude(status=Status.TRASHED)
     # A memory that was edited or archived since it was exported is still the same memory.
     history = Revision.objects.filter(memory__in=kept)
-    versions = history.values_list("memory", "memory__created_at", "content", "paths").iterator()
-    same = {(created_at, content_key(content, paths)): pk for pk, created_at, content, paths in versions}
+    versions = history.values_list("memory", "memory__created_at", "content", "paths", "commands")
+    same = {(created_at, content_key(*said)): pk for pk, created_at, *said in versions.iterator()}
     same |= {(at, key): pk for pk, at, key in kept.values_list("pk", "created_at", "content_key")}
     archived = dict(kept.filter(archive_reason=ArchiveReason.PERSON).values_list("content_key", "pk"))
     rejected = rejected_keys([scope])

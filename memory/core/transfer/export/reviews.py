@@ -23,7 +23,8 @@ def text_hash(memory: Memory) -> str:
 
 
 def _hash(subject: Entry | Document) -> str:
-    return digest(subject.text + paths_key(subject.paths if isinstance(subject, Entry) else ()))
+    patterns = paths_key(subject.paths, subject.commands) if isinstance(subject, Entry) else ""
+    return digest(subject.text + patterns)
 
 
 def describe_kept(actor: Actor, scope: Scope) -> list[shape.Kept]:

@@ -240,7 +240,10 @@ def _read(scope: Scope, request: ImportRequest, files: list[SourceFile], warning
     rows = []
     for index, (file, draft) in enumerate(drafts):
         choice = request.choices.get(index, Choice())
-        row = _row(scope, index, replace(draft, paths=draft.paths or file.applies.paths), choice, defaults)
+        scoped = replace(
+            draft, paths=draft.paths or file.applies.paths, commands=draft.commands or file.commands
+        )
+        row = _row(scope, index, scoped, choice, defaults)
         row.states_importance = bool(choice.importance or draft.importance or request.importance)
         row.origin = Origin(
             file.name,
@@ -299,6 +302,7 @@ def _row(scope: Scope, index: int, draft: Draft, choice: Choice, defaults: Mappi
             category=choice.category or draft.category or defaults["category"],
             importance=choice.importance or draft.importance or defaults["importance"],
             paths=draft.paths,
+            commands=draft.commands,
             expires_at=draft.expires_at,
         )
     except Invalid as refusal:

@@ -25,7 +25,8 @@ from memory.formats.markdown.ignored import find_ignored
 from memory.formats.markdown.markup import blanked
 from memory.models import Action, Event, Memory, Revision, Scope
 
-_FROM_THE_FILE = ("title", "content", "paths")
+_PATTERNS = ("paths", "commands")
+_FROM_THE_FILE = ("title", "content", *_PATTERNS)
 _LISTED = 20
 
 # Two texts match if they share this fraction of their words. The bar is higher if the heading changed.
@@ -151,7 +152,9 @@ class Matching:
                     continue
                 file, draft = found
                 if tuple(one.memory.paths) in ((), draft.paths or file.applies.paths):
-                    imported_key = repeat_key(version.title, version.content, version.paths)
+                    # Commands that the file does not have were added here, so they count as an edit.
+                    commands = draft.commands or file.commands if version.commands else ()
+                    imported_key = repeat_key(version.title, version.content, version.paths, commands)
                     one.origin = Origin(file.name, draft.section, repeat_key=imported_key)
                     break
 
@@ -208,8 +211,11 @@ class Matching:
         pairs, taken = [], set()
         for row in self._waiting():
             equal = by_text[of_row(row), self._keys[row.index]]
-            # If several memories have this text, prefer the one with the row's paths.
-            place = next((n for n, one in enumerate(equal[:20]) if one.memory.paths == row.memory.paths), 0)
+            # If several memories have this text, prefer the one with the row's patterns.
+            own = fields_of(row.memory, _PATTERNS)
+            place = next(
+                (n for n, one in enumerate(equal[:20]) if fields_of(one.memory, _PATTERNS) == own), 0
+            )
             if equal and (one := equal.pop(place)) not in taken:
                 pairs.append((row, one))
                 taken.add(one)
@@ -390,8 +396,8 @@ def _expiry_was_edited(one: StoredMemory) -> bool:
 
 
 def _keep(change: Change, row: Row, one: StoredMemory, active: dict[str, Memory]) -> None:
-    """Leaves an edited or archived memory's text alone. If it had no origin, it takes the row's paths."""
-    memory, paths = one.memory, row.memory.paths
+    """Leaves an edited or archived memory's text alone. If it had no origin, it takes the row's patterns."""
+    memory = one.memory
     row.repeats = memory
     is_adopted = not memory.origin
     if is_adopted or memory.repeat_key == row.memory.repeat_key:
@@ -406,10 +412,11 @@ def _keep(change: Change, row: Row, one: StoredMemory, active: dict[str, Memory]
         # Keep the key of the title that it was imported with, or it would count as edited.
         row.origin = row.origin._replace(repeat_key=one.origin.repeat_key)
     records.set_origin(change, memory, row.origin, Action.IMPORT)
-    if is_adopted and paths and not memory.paths:
-        key = repeat_key(memory.title, memory.content, paths)
+    patterns = {name: getattr(memory, name) or getattr(row.memory, name) for name in _PATTERNS}
+    if is_adopted and patterns != fields_of(memory, patterns):
+        key = repeat_key(memory.title, memory.content, **patterns)
         if memory.status != Status.ACTIVE or active.setdefault(key, memory) is memory:
-            records.revise(change, memory, Action.IMPORT, paths=paths)
+            records.revise(change, memory, Action.IMPORT, **patterns)
             row.is_update = memory.status == Status.ACTIVE
 
 

@@ -26,7 +26,7 @@
 
   function buttonFor(field, command) {
     const button = document.createElement("button");
-    Object.assign(button, { type: "button", className: "button button-small", textContent: `Add ${command}` });
+    Object.assign(button, { type: "button", className: "button button-small", textContent: `Add “${command}”` });
     button.addEventListener("click", () => {
       field.value = `${field.value.trim()}\n${command}`.trim();
       field.dispatchEvent(new Event("input", { bubbles: true }));

@@ -12,7 +12,7 @@ def test_the_form_offers_named_commands_and_a_reviewer_sees_a_notes(open_page, a
     page.get_by_label("Title").fill("Never git push --force to main")
     page.get_by_label("Content").fill("Run `uv add <name>` and not pip install. See `app.py`.")
     offers = page.locator(".command-offers button")
-    expect(offers).to_have_text(["Add git push --force", "Add uv add", "Add pip install"])
+    expect(offers).to_have_text(["Add “git push --force”", "Add “uv add”", "Add “pip install”"])
     offers.last.click()
     expect(page.get_by_role("textbox", name="Commands")).to_have_value("pip install")
     expect(offers).to_have_count(2)

@@ -113,7 +113,8 @@ class Row:
         """
         memory, title = self.memory, self.draft.short_title or self.memory.title
         as_written = [re.sub(r"^(!?)\*\*/(?=[^/]+/)", r"\1", pattern) for pattern in memory.paths]
-        return memory.repeat_key, *(repeat_key(title, memory.content, p) for p in (memory.paths, as_written))
+        earlier = (repeat_key(title, memory.content, p, memory.commands) for p in (memory.paths, as_written))
+        return memory.repeat_key, *earlier
 
     @property
     def is_archived(self) -> bool:

@@ -20,6 +20,7 @@ from memory.formats.instruction_files import (
     link_target,
     pulled_in,
 )
+from memory.formats.markdown import front_matter
 from memory.formats.markdown.titles import shorten
 
 _LISTED_INCLUDES = 10

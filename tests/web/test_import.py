@@ -83,7 +83,7 @@ def test_a_changed_choice_updates_the_counts_and_leaves_the_rows_in_place(client
 
 def test_warnings_are_shown_and_markup_stays_text(client):
     assert "not in this import: RULES.md" in send(client, "@RULES.md").text
-    assert "no text to import" in send(client, "@AGENTS.md").text
+    assert "only points to @AGENTS.md" in send(client, "@AGENTS.md").text
     reply = send(client, f"# <script>a</script>\n<script>b</script> {fake_token()}")
     assert "was replaced by" in reply.text
     assert fake_token() not in reply.text

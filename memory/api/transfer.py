@@ -72,6 +72,8 @@ def import_files(
     """All or nothing, and it never prunes. Each option may be a form field or a query parameter."""
     uploads = [Upload(upload.name or "", upload.read()) for upload in file]
     options = query.given(*_READ_HERE) | form.given(*_READ_HERE)
+    if not uploads and not options.get("checkout"):
+        raise Invalid.about("file", "is required, as a multipart/form-data upload.")
     position = Position(**{name: options.pop(name) for name in vars(Position()) if name in options})
     request = imports.ImportRequest(
         uploads=named(uploads, form.names or query.names),

@@ -31,7 +31,7 @@ def mark_deleted(memories: Sequence[Memory], *, deleted: bool) -> None:
 
     Only hashes are stored, and they outlast the trash.
     """
-    keys = defaultdict(set)
+    keys: dict[tuple[UUID, str], set[str]] = defaultdict(set)
     for memory in memories:
         origin = Origin(**memory.origin or {})
         if origin.checkout and memory.archive_reason != ArchiveReason.REMOVED:

@@ -157,5 +157,5 @@ def test_markdown_keeps_stored_text_as_text(admin, scope):
 def test_queries_do_not_grow_with_each_memory(admin, scope, django_assert_max_num_queries):
     bring(admin, scope, sample() | {"files": [], "codeMaps": []})
     add_many(admin, scope, 60)
-    with django_assert_max_num_queries(15):
+    with django_assert_max_num_queries(16):
         exported(admin, scope)

@@ -26,13 +26,12 @@ from memory.core.memories.fields import clean_fields
 from memory.core.screening import allowed_secrets
 from memory.core.transfer.export.restoring import restore
 from memory.core.transfer.export.unpacking import Unpacked, unpack
+from memory.core.transfer.importing.matching import Matching, load_stored
 from memory.core.transfer.importing.mirroring import Mirroring, Position
 from memory.core.transfer.importing.placing import place
 from memory.core.transfer.importing.reimporting import (
-    Matching,
     bring_up_to_date,
     listed,
-    load_stored,
     raise_importances,
 )
 from memory.core.transfer.rows import Destination, Import, Row, mark_repeats

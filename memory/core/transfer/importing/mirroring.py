@@ -9,7 +9,8 @@ from memory.common.vocabulary import ArchiveReason, Status
 from memory.core.changes import Change
 from memory.core.memories import records, slots
 from memory.core.memories.tracked import mirror_of
-from memory.core.transfer.importing.reimporting import Matching, StoredMemory, listed, reactivate
+from memory.core.transfer.importing.matching import Matching, StoredMemory
+from memory.core.transfer.importing.reimporting import listed, reactivate
 from memory.core.transfer.rows import Import
 from memory.models import Action, Flag, Mirror, Scope
 

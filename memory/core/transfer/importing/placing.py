@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from memory.common.text import content_key
-from memory.core.transfer.importing.reimporting import StoredMemory
+from memory.core.transfer.importing.matching import StoredMemory
 from memory.formats.imports.sources import SourceFile
 
 

@@ -88,7 +88,7 @@ def _memories(export: Record) -> list[Rule]:
         versions = [*memory["revisions"], memory]
         stored = {re.sub("([A-Z])", r"_\1", key).lower(): v for key, v in (memory["origin"] or {}).items()}
         origin = Origin(**stored)
-        keys = [repeat_key(version["title"], version["content"], version["paths"]) for version in versions]
+        keys = [repeat_key(v["title"], v["content"], v["paths"], v["commands"]) for v in versions]
         imported = max((index for index, key in enumerate(keys) if key == origin.repeat_key), default=0)
         if not origin.file.lower().endswith(TEXT_SUFFIXES) and not is_instruction_file(origin.file):
             origin, imported = Origin(), 0
@@ -185,6 +185,8 @@ class _Plan:
     def _put(self, rule: Rule, name: str) -> None:
         file, first, current = self._open(name), rule.versions[0], rule.versions[-1]
         is_home, label = name == rule.origin.file, f"“{current['title']}” in {name}"
+        if current.get("commands") and current["commands"] != (first["commands"] if is_home else []):
+            self.warnings.append(f"{label} is written without its commands, which only Carryover keeps.")
         has_heading = any(_is_called(rule, heading_title(line[0])) for line in file.headings)
         if found := self._find(rule, file) or (is_home and self._find(rule, file, anywhere=True)):
             if found[1] != current["content"]:

@@ -96,11 +96,18 @@ class BriefingBody(FromHook, BriefingOptions):
 class RecallBody(FromHook):
     run: Run
     repository: Repository = ""
-    prompt: Annotated[str, stated(f"Its first {QUERY_CHARS:,} characters count. It is not stored.")] = ""
+    prompt: Annotated[
+        str, stated(f"Its first and last {QUERY_CHARS // 2:,} characters count. It is not stored.")
+    ] = ""
     paths: Annotated[
         list[str],
         Field(fail_fast=True),
         stated("The files just opened, from the checkout's root.", maxItems=RECALL_PATHS),
+    ] = []
+    touched: Annotated[
+        list[str],
+        Field(fail_fast=True),
+        stated("The files that the run opened earlier. They are not stored.", maxItems=RECALL_PATHS),
     ] = []
     budget: Budget | None = None
     seen: Annotated[

@@ -79,3 +79,8 @@ def clean_number(value: int, field: str, *, least: int, most: int) -> int:
     if not least <= value <= most:
         raise Invalid.about(field, f"must be from {least:,} to {most:,}.")
     return value
+
+
+def both_ends(text: str, most: int) -> str:
+    """Cuts the middle out of a text of more than `most` characters."""
+    return text if len(text) <= most else f"{text[: most // 2 - 1]}\n{text[-(most // 2) :]}"

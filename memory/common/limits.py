@@ -67,6 +67,8 @@ HOOK_BUDGET = 2_400
 # The share of a briefing's budget that is offered to notes before anything else is added.
 NOTES_SHARE_PERCENT = 15
 RECALL_BUDGET = 1_000
+# The hook asks for more when a file is first opened, since that is when the rules for its folder arrive.
+FILE_BUDGET = 2_400
 RECALL_PATHS = 50
 PATH_CHARS = 1_000
 SEEN_ITEMS = 5_000

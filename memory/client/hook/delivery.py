@@ -10,10 +10,10 @@ from memory.client import checkout
 from memory.client.deadline import Deadline
 from memory.client.destination import Destination
 from memory.client.failures import ACCESS_IS_GONE, Failure, NotCarryover, Outage
+from memory.client.hook.prompts import Prompts, latest_prompts
 from memory.client.hook.state import DAY, LIFETIMES, CacheFile, drop_expired, locked
 from memory.common import limits
 from memory.common.briefing_parts import split
-from memory.common.secrets import REDACTED, redact
 from memory.formats.clients.events import Event
 from memory.formats.clients.hooks import HOOKS
 
@@ -21,8 +21,6 @@ from memory.formats.clients.hooks import HOOKS
 START_SECONDS = 3
 MID_RUN_SECONDS = 1
 _ID_CHARS = (limits.RUN_CHARS - 1) // 2
-# A secret that starts within the kept part of a prompt must be read to its end to be recognized.
-_SECRET_CHARS = 4_000
 _IS_A_COPY = "[Carryover is unavailable. This is a saved copy of the briefing, {age} old.]\n\n"
 _REPLACES_COPY = "[Carryover is back. This briefing replaces the saved copy.]\n\n"
 # Each part of a long briefing is labelled, since a client may reorder them or put other text between.
@@ -49,18 +47,11 @@ def _age(seconds: float) -> str:
     return "less than a minute"
 
 
-def _redacted_start(prompt: str) -> str:
-    """Returns as much of the prompt's start as the server takes, with secrets redacted."""
-    end = limits.QUERY_CHARS
-    redacted, secrets = redact(prompt[: end + _SECRET_CHARS])
-    removed = sum(min(each.end, end) - each.start - len(REDACTED) for each in secrets if each.start < end)
-    return redacted[: min(end, end - removed)].encode(errors="replace").decode()
-
-
 class Delivery:
     """Handles one event. Between events, a cache file holds the run's `state`, with these keys:
 
     seen           what the agent has been given already, or None to let the server use its receipts
+    touched        the latest files for which the run has had its recall
     loaded         hashes and paths of the instruction files that the client loads by itself
     owed           the event at which a briefing became due, until the server has sent it
     copy           the saved briefing that was shown instead, during an outage
@@ -116,7 +107,7 @@ class Delivery:
 
     def _deliver_event(self, saved: CacheFile, lock: CacheFile) -> None:
         drop_expired(*LIFETIMES if self.is_start else ["prompts"])
-        prompt = self._latest_prompt()
+        prompts = latest_prompts(self.event, self.run, self.session)
         paths = self._paths()
         with locked(lock, self.deadline):
             self.state = self._starting_state(saved.load())
@@ -129,7 +120,7 @@ class Delivery:
             may_pause = not self.is_start and self.deadline.left > self.deadline.seconds / 2
             try:
                 if self.is_start or not self.pause.load():
-                    self._fetch(prompt, paths)
+                    self._fetch(prompts, paths)
                 else:
                     self._continue_briefing()
             except Failure as failure:
@@ -194,7 +185,7 @@ class Delivery:
         # A resumed run may have no saved state. The server's receipts then say what it has seen.
         return saved or {"seen": None if kind == "resume" else []}
 
-    def _fetch(self, prompt: str, paths: list[str]) -> None:
+    def _fetch(self, prompts: Prompts, paths: list[str]) -> None:
         if self.is_start or "loaded" not in self.state:
             from memory.client.hook.loaded import loaded_files
 
@@ -211,12 +202,12 @@ class Delivery:
         # The prompt gets its own request, since a request with paths leaves out memories for other files.
         asks_prompt = self.event.kind == "prompt" or (self.event.kind == "file" and "unasked" in self.state)
         if asks_prompt:
-            self._recall("prompt", prompt, [])
+            self._recall("prompt", prompts.latest, [])
         if self.event.kind != "file":
             return
         paths = list(dict.fromkeys([*paths, *self.state.pop("unasked_paths", [])]))[: limits.RECALL_PATHS]
         if paths or not asks_prompt:
-            self._recall("file", prompt if paths else "", paths)
+            self._recall("file", prompts.task if paths else "", paths)
 
     def _brief(self) -> None:
         body = self._labels(self.state["owed"]) | {"budget": limits.HOOK_BUDGET, "grow": True, "recall": True}
@@ -240,22 +231,23 @@ class Delivery:
     def _recall(self, event: str, prompt: str, paths: list[str]) -> None:
         # This event's output may already hold a briefing, so ask only for what fits beside it.
         room = self.room - sum(self.hooks.size(text) + 2 for text in self.texts)
-        budget = min(limits.RECALL_BUDGET, room // limits.BYTES_PER_TOKEN)
+        budget = min(limits.FILE_BUDGET if paths else limits.RECALL_BUDGET, room // limits.BYTES_PER_TOKEN)
         if budget < limits.LEAST_BUDGET:
             if event == "prompt":
                 self.state["unasked"] = True
             else:
                 self.state["unasked_paths"] = paths
             return
-        seen = self.state.get("seen")
-        body = {**self._labels(event), "prompt": prompt, "paths": paths}
-        if self.texts:
-            body["budget"] = budget
+        seen, touched = self.state.get("seen"), self.state.get("touched", [])
+        body = {**self._labels(event), "prompt": prompt, "paths": paths, "touched": touched, "budget": budget}
         if seen is not None:
             body["seen"] = seen
         recall = ask(self.to, self.deadline, "POST", "recall", body)
         if event == "prompt":
             self.state.pop("unasked", None)
+        self.state["touched"] = [*(path for path in touched if path not in paths), *paths][
+            -limits.RECALL_PATHS :
+        ]
         if recall["text"]:
             self.texts.append(recall["text"])
         if seen is not None:
@@ -270,15 +262,3 @@ class Delivery:
             "loaded": self.state["loaded"],
             "repository": self.repository,
         }
-
-    def _latest_prompt(self) -> str:
-        """Returns the run's latest prompt, redacted. A subagent that has none uses its parent's."""
-        saved = CacheFile("prompts", self.run)
-        if os.environ.get("CARRYOVER_PROMPTS", "").lower() in ("0", "false", "no", "off"):
-            saved.drop()
-            return ""
-        if self.event.kind != "prompt":
-            return str((saved.load() or CacheFile("prompts", self.session).load()).get("prompt", ""))
-        prompt = _redacted_start(self.event.prompt)
-        saved.save({"prompt": prompt})
-        return prompt

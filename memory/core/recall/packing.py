@@ -60,7 +60,7 @@ class _Room:
         earlier = self.sent.get(more.source.id)
         if earlier and earlier.is_whole:
             return True
-        stretches = sorted({*(earlier.stretches if earlier else ()), *more.stretches})
+        stretches = _outermost({*(earlier.stretches if earlier else ()), *more.stretches})
         if earlier and more.is_whole:
             stretches = list(more.stretches)
         grown = replace(earlier or more, stretches=stretches)
@@ -192,6 +192,15 @@ def _other_sides(room: _Room, source: Recallable, unsent: Callable[[str], Entry 
         for other in others
         if other.id not in room.sent
     ]
+
+
+def _outermost(stretches: Collection[Stretch]) -> list[Stretch]:
+    """Sorts the stretches, and drops any that lies inside another, as one piece's lead may."""
+    kept: list[Stretch] = []
+    for stretch in sorted(stretches, key=lambda each: (each.span[0], -each.span[1])):
+        if not kept or stretch.span[1] > kept[-1].span[1]:
+            kept.append(stretch)
+    return kept
 
 
 def _shortened(sent: Sent, room: int) -> Sent:

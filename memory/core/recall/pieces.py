@@ -29,11 +29,18 @@ _FENCE = re.compile(r"\s*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}|~{3,})")
 _HEADING = re.compile(r"#{1,6} ")
 _BULLET = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s")
 _LATER_STEP = re.compile(r"(?![01][.)])\d+[.)]\s")
+_SENTENCE_END = re.compile(r"[.!?]\s+")
+# The opening words of a paragraph or bullet that refers to the one before it.
+_REFERS_BACK = re.compile(
+    r"[-*+_\s]*(instead\b(?! of)|(otherwise|then|next,|afterwards?|after that|in (that|this) case|if (so|not)"
+    r"|however|exception|the exception|(this|that) (is|means|also)|these|it|they)\b)",
+    re.I,
+)
 
 
 class Piece(NamedTuple):
     span: Span
-    # The spans of the heading above the piece, and of the line that introduces its list.
+    # What the piece depends on: its heading, its list's introduction, and the text that it continues.
     leads: tuple[Span, ...] = ()
 
 
@@ -56,8 +63,12 @@ def _pieces(text: str) -> Iterator[Piece]:
     heading: tuple[Span, ...] = ()
     introduction: tuple[Span, ...] = ()
     held: Piece | None = None
+    # The latest block that is not nested in another. For a table, it is the header row.
+    parent: tuple[Span, ...] = ()
     for start, end in _blocks(text):
-        block = text[start:end]
+        block, above = text[start:end], parent
+        is_nested = block[0].isspace() or (block[0] == "|" and any(text[at] == "|" for at, _ in parent))
+        parent = parent if is_nested else ((start, end),)
         so_far = text[slice(*held.span)] if held else ""
         if held and not _HEADING.match(block) and _belong_together(so_far, block):
             held = held._replace(span=(held.span[0], end))
@@ -67,9 +78,18 @@ def _pieces(text: str) -> Iterator[Piece]:
         else:
             yield from [held] if held else []
             introduction = introduction if _is_item(block) else ()
+            if held and _is_item(block) and _introduces(so_far) and not is_nested:
+                introduction = (_last_sentence(text, held.span),)
+        continues = held and (is_nested or _LATER_STEP.match(block) or _REFERS_BACK.match(block))
+        earlier = [span for span in above if continues and span[1] - span[0] <= ENOUGH_CHARS]
         heading = ((start, end),) if _HEADING.match(block) else heading
-        held = None if _HEADING.match(block) else Piece((start, end), heading + introduction)
+        leads = tuple(sorted({*heading, *introduction, *earlier}))
+        held = None if _HEADING.match(block) else Piece((start, end), leads)
     yield from [held] if held else []
+
+
+def _last_sentence(text: str, span: Span) -> Span:
+    return max((end.end() for end in _SENTENCE_END.finditer(text, *span)), default=span[0]), span[1]
 
 
 def _is_item(block: str) -> bool:
@@ -131,7 +151,8 @@ Patterns = tuple[str, ...]
 class Covered(NamedTuple):
     """Memories that share the same `paths`, with the index of the pattern that matches a file."""
 
-    ids: Mapping[str, object]
+    # The length of each memory, by id.
+    ids: Mapping[str, int]
     pattern: int
     depth: int
     size: int
@@ -142,6 +163,9 @@ class Findable(Protocol):
 
     @property
     def words(self) -> Words: ...
+
+    @property
+    def unscoped_chars(self) -> int: ...
 
     def candidate(self, key: str) -> Candidate: ...
 
@@ -155,6 +179,8 @@ class PieceIndex:
 
     def __init__(self) -> None:
         self.words = TextIndex()
+        # The total length of the memories that have no paths.
+        self.unscoped_chars = 0
         self._waiting: dict[str, Entry] = {}
         self._entries: dict[str, tuple[Entry, list[str]]] = {}
         self._candidates: dict[str, Candidate] = {}
@@ -174,6 +200,7 @@ class PieceIndex:
         for key in keys:
             self.words.remove(key)
             del self._candidates[key]
+        self.unscoped_chars -= 0 if entry.paths else len(entry.content)
         if entry.paths:
             self._sizes[entry.paths] -= self._scopes[entry.paths].pop(memory_id)
             if not self._scopes[entry.paths]:
@@ -184,6 +211,7 @@ class PieceIndex:
     def settle(self) -> "PieceIndex":
         for entry in self._waiting.values():
             self._entries[entry.id] = (entry, list(self._cut(entry)))
+            self.unscoped_chars += 0 if entry.paths else len(entry.content)
             if entry.paths:
                 self._scopes[entry.paths][entry.id] = len(entry.content)
                 self._sizes[entry.paths] += len(entry.content)
@@ -220,9 +248,8 @@ class PieceIndex:
             stretch, *leads = (Stretch(each, text[slice(*each)]) for each in (span, *lead_spans))
             key, merit = f"{entry.id}:{span[0]}", _merit(stretch.text) + HIGH * (entry.importance == "high")
             self._candidates[key] = Candidate(entry, stretch, tuple(leads), merit)
-            self.words.add(
-                key, " ".join([entry.title, *(lead.text for lead in leads)]), f"{stretch.text} {about}"
-            )
+            titles = [entry.title, *(lead.text for lead in leads if len(lead.text) <= INTRODUCTION_CHARS)]
+            self.words.add(key, " ".join(titles), f"{stretch.text} {about}")
             yield key
 
 
@@ -232,6 +259,7 @@ class Passages(NamedTuple):
     words: Words
     files: Mapping[str, File]
     passages: Mapping[str, tuple[str, Passage]]
+    unscoped_chars: int = 0
 
     def candidate(self, key: str) -> Candidate:
         passage = self.passages[key][1]

@@ -5,63 +5,38 @@ and its own merit. The weights were chosen on the delivery benchmark, starting f
 """
 
 import math
-import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice, repeat
-from operator import itemgetter
 from typing import NamedTuple
 
+from memory.common.limits import BYTES_PER_TOKEN
+from memory.common.text import byte_size
 from memory.core.recall.pieces import Covered, Findable, source_of
 from memory.core.recall.plan import Candidate, Recallable
+from memory.core.recall.query import RecallQuery
 from memory.core.search.words.ranking import Bm25, holder_count, postings_with_forms
-from memory.core.search.words.terms import Forms, parse, searchable, stem, terms, with_parts
+from memory.core.search.words.terms import Forms, searchable, terms
 from memory.core.search.words.text_index import Posting
-from memory.core.snapshot.entry import Entry
-
-# Words that say little about which subject a prompt is on.
-_WORDS = """
-able above across actually add afternoon ago agree ahead allow almost along already alright although always
-amazing another answer anymore anyone anything anyway anywhere apply approach around ask away awesome back
-bad basically become begin behind believe best better big bit both bottom break brief briefly bring broke
-bye call came care carry case cause certain change check cheers clear come complete confirm consider
-continue cool correct couple current currently day decide definitely describe detail didn difference
-different difficult doesn done down early earlier easy eight either else end enough entire even evening ever
-every everyone everything exactly example excellent expect explain explanation fact fair far feel few fifth
-figure finally find fine finish first five fix follow forget forward four fourth friday full further general
-get give go going gonna good great guess half happen happy hard hello help hey hi high hmm hold home hope
-hour however huh idea important indeed instead interesting isn issue keep kind know large last late later
-least leave less let life like likely line little ll long look lot love low main make many matter may maybe
-mean meeting mind minute moment monday month morning move much must near need never nevermind new next nice
-night nine no nobody none nope not nothing now number obviously off often oh ok okay old once one only oops
-open option otherwise out over own part people perfect perhaps piece place plan please point possible pretty
-previous probably problem proceed put question quick quickly quite rather read ready real really reason redo
-remember rest retry revert right run same saturday say second see seem sense seven several shall short shorter
-show side simple simply since six skip small someone something sometimes soon sorry sort sound start step
-still stop stuff suggest summarize sunday suppose sure take talk tell ten thank thanks thing think third
-though three through thursday time today together tomorrow tonight top true try tuesday turn two under
-understand undo until up use usual usually version wait want wasn way wednesday week weekend weekly well
-whatever whether whole wish within without won wonder word work world worth wouldn wow write wrong yeah year
-yep yes yesterday yet
-"""
-
-EVERYDAY = frozenset(map(stem, _WORDS.split()))
-
-
-EVERYDAY_WEIGHT = 0.6
-# The weights of the terms in a file's name, in its folder's name, and in the folders above.
-_PATH_WEIGHTS = (1.0, 0.6, 0.3)
-_MOST_NAMED_PATHS = 5
-_CODE = re.compile(r"`|[a-z]_[a-z]|\b[a-z]{2,40}[A-Z][a-z]|(?<!\S)--[a-z]|\w\(\)|(?<!\S)/[a-z]")
-_NAMED_PATH = re.compile(r"(?<![\w/.:@-])(?:@|\./)?((?:[\w.-]+/)+[\w.-]*\w|[\w-]+\.[a-z]{1,5})(?![\w/])")
-
+from memory.core.snapshot.entry import Entry, indented
 
 # The weights of how well the piece itself matches, and how well its whole memory does.
 PROMPT = (3.2, 1.5)
 PATH = (2.0, 0.4)
 # The embedding model scores whole memories, not pieces, so it weighs little unless no word matches.
 MEANING = 0.7
-LEAST_WORTH = {"prompt": 1.0, "file": 1.9}
+# At this similarity, a memory is on the prompt's subject even if they share no word.
+CLOSE = 0.5
+LEAST_WORTH = {"prompt": 1.3, "file": 1.1}
+# The least worth of an imported piece rises by this, times the share of the covering memories that the run
+# has had. So a long run gets only strong matches. `FREE_CHARS` do not count: they are about one briefing.
+SATIETY, FREE_CHARS = 3.6, 5_000
+# At a file, it also rises by this if an earlier file already brought the best pieces for the same paths.
+NEIGHBOUR = 0.5
+# A prompt names a piece's subject if the piece has this share of its keywords, weighted by their rarity.
+SUBJECT_SHARE = 0.6
+# The tokens that a prompt may bring for each of its keywords, so that a short follow-up brings little.
+KEYWORD_TOKENS = 200
 # Unless its memory's paths match a file, a piece must score at least this share of the best match.
 LEAST_MATCH = 0.15
 # If the memories for an opened file's paths total at most this, they are sent whatever the prompt says.
@@ -73,50 +48,8 @@ MOST_POSTINGS = 3_000
 MOST_WEIGHED = 200
 MOST_COVERED = 400
 MOST_TERMS = 60
-
-
-class RecallQuery(NamedTuple):
-    """The weighted terms of a prompt and of the opened files' paths."""
-
-    prompt_terms: dict[str, float]
-    # The prompt's terms without everyday words, single letters and small numbers.
-    keywords: frozenset[str]
-    # True if the prompt has an identifier, a command-line flag or a path.
-    names_code: bool
-    path_terms: dict[str, float]
-    opened: Sequence[str]
-    # Files that the prompt names.
-    named: Sequence[str]
-    prompt: str
-    # Other inflections of the terms. They are looked up later, in the project's indexes.
-    forms: Forms = {}
-
-    @property
-    def every_term(self) -> set[str]:
-        return {*self.prompt_terms, *self.path_terms}.union(*self.forms.values())
-
-
-def read_query(prompt: str, opened: Sequence[str]) -> RecallQuery:
-    asked = parse(prompt, stop_words=False).terms
-    path_terms: dict[str, float] = {}
-    for path in opened:
-        for place, name in enumerate(reversed(path.split("/"))):
-            for term in terms(searchable(with_parts(name))):
-                path_terms[term] = max(path_terms.get(term, 0), _PATH_WEIGHTS[min(place, 2)])
-    return RecallQuery(
-        {term: EVERYDAY_WEIGHT if term in EVERYDAY else 1 for term in asked},
-        frozenset(term for term in asked if term not in EVERYDAY and not _is_slight(term)),
-        bool(_CODE.search(prompt)),
-        path_terms,
-        opened,
-        list(dict.fromkeys(_NAMED_PATH.findall(prompt)))[:_MOST_NAMED_PATHS],
-        prompt,
-    )
-
-
-def _is_slight(term: str) -> bool:
-    """Whether the term is one letter or a small number, such as the "b" or "2" that answers a question."""
-    return term.isascii() and len(term) < (3 if term.isdigit() else 2)
+# The usual size of the line that labels a memory in a recall.
+_LABEL_BYTES = 90
 
 
 class _Match(NamedTuple):
@@ -124,11 +57,12 @@ class _Match(NamedTuple):
 
     pieces: dict[str, float]
     sources: dict[str, float]
-    # The largest number of the query's keywords that any one piece has.
-    most_keywords: int
+    # The query's keywords that each piece has, and the rarity of each keyword that any piece has.
+    keywords: Mapping[str, list[str]]
+    rarities: dict[str, float]
 
 
-_NO_MATCH = _Match({}, {}, 0)
+_NO_MATCH = _Match({}, {}, {}, {})
 
 
 def rank(
@@ -136,14 +70,19 @@ def rank(
     indexes: Sequence[Findable],
     meanings: Mapping[str, float],
     may_send: Callable[[Recallable], bool],
+    had_chars: int,
 ) -> list[Candidate]:
-    """The pieces worth sending, best first. `meanings` has memories' similarity to the prompt, 0 to 1."""
+    """The pieces worth sending, best first.
+
+    `meanings` has memories' similarity to the prompt, from 0 to 1. `had_chars` is the length of the imported
+    text that the run already has.
+    """
     for index in indexes:
         index.words.settle()
-    covered, pool = _covered(query, indexes)
+    covered, pool = _covered([*query.opened, *query.named], indexes)
     by_prompt = _match(query.prompt_terms, query.keywords, query.forms, indexes, pool)
     if not _is_about_the_project(query, by_prompt, indexes) and not any(
-        close >= 0.5 for close in meanings.values()
+        close >= CLOSE for close in meanings.values()
     ):
         by_prompt, meanings = _NO_MATCH, {}
         if not query.opened and not covered:
@@ -156,6 +95,9 @@ def rank(
     for source_id in [*_best(by_prompt.sources, 10), *meanings]:
         keys.update(key for index in indexes for key in index.keys_of(source_id))
 
+    familiar, _ = _covered(query.touched, indexes)
+    satiety = SATIETY * _share_had(had_chars, familiar | covered, indexes)
+    is_reopened = bool(query.opened) and set(query.opened) <= set(query.touched)
     least, ranked = LEAST_WORTH["file" if query.opened else "prompt"], []
     for key, index in _with_their_indexes(keys, indexes):
         source_id = source_of(key)
@@ -165,21 +107,70 @@ def rank(
             continue
         found = index.candidate(key)
         source = found.source
-        elsewhere = query.opened and isinstance(source, Entry) and source.paths and not path_match
-        if elsewhere or not may_send(source):
+        if isinstance(source, Entry) and source.paths and not path_match:
+            fits = source_id in familiar or close >= CLOSE or _names_subject(query, by_prompt, key, source)
+            if query.opened or not fits:
+                continue
+        is_imported = isinstance(source, Entry) and bool(source.origin.file)
+        if (is_reopened and is_imported) or not may_send(source):
             continue
         matched = (
             (PROMPT[0] * of_prompt + PROMPT[1] * by_prompt.sources.get(source_id, 0))
             + (path_weights[0] * of_path + path_weights[1] * by_path.sources.get(source_id, 0))
             + meaning_weight * close
         )
-        worth = matched + found.merit
+        worth, needed = matched + found.merit, least
+        if is_imported:
+            needed += satiety + NEIGHBOUR * bool(query.opened and source_id in familiar)
         if path_match:
             worth += 0.2 + 0.3 * max(0, math.log(8_000 / path_match.size)) + (0 if by_prompt.pieces else 1)
-            worth = max(worth, least + worth / 100 + 0.1) if path_match.size <= SHORT_SCOPE_CHARS else worth
-        if worth >= least:
-            ranked.append((-worth, key, found._replace(pattern=path_match.pattern) if path_match else found))
+            needed = -math.inf if path_match.size <= SHORT_SCOPE_CHARS else needed
+            found = found._replace(pattern=path_match.pattern)
+        if worth >= needed:
+            ranked.append((-worth, key, found))
     return [found for _, _, found in sorted(ranked)]
+
+
+def best_within(budget: int, query: RecallQuery, ranked: Iterable[Candidate]) -> Iterator[Candidate]:
+    """Yields the best pieces that fit the budget together, including those that the run already has.
+
+    Asking again therefore brings nothing, where it would otherwise bring the next best pieces. Notes are
+    counted apart, so that they cannot crowd out the team's memories.
+    """
+    if not (query.opened or query.named):
+        budget = min(budget, KEYWORD_TOKENS * max(2, len(query.keywords)))
+    used, counted, labelled = {True: 0, False: 0}, set[tuple[str, str]](), set[str]()
+    for found in ranked:
+        source = found.source
+        new = {(source.id, each.text) for each in (*found.leads, found.stretch)} - counted
+        size = sum(byte_size(indented(text.splitlines())) for _, text in new)
+        size += 0 if source.id in labelled else _LABEL_BYTES
+        if not used[source.learned] or used[source.learned] + size <= budget * BYTES_PER_TOKEN:
+            used[source.learned] += size
+            counted |= new
+            labelled.add(source.id)
+            yield found
+
+
+def _share_had(had_chars: int, covered: Mapping[str, Covered], indexes: Sequence[Findable]) -> float:
+    """The share that the run has had of the memories for its files and for every file."""
+    covering = sum(scope.ids[memory_id] for memory_id, scope in covered.items())
+    covering += sum(index.unscoped_chars for index in indexes)
+    return min(1, max(0, had_chars - FREE_CHARS) / max(1, covering))
+
+
+def _names_subject(query: RecallQuery, match: _Match, key: str, memory: Entry) -> bool:
+    """Whether the prompt has most of the memory's title, or the piece has most of the prompt's keywords.
+
+    Once the run has files, one word is not enough: "add tests" then means tests for those files.
+    """
+    least_words, shared = 2 if query.touched else 1, match.keywords.get(key, [])
+    if len(shared) < least_words:
+        return False
+    if sum(map(match.rarities.__getitem__, shared)) >= SUBJECT_SHARE * sum(match.rarities.values()):
+        return True
+    title = set(terms(searchable(memory.title)))
+    return len(title & query.keywords) >= max(least_words, len(title) // 2 + 1)
 
 
 def _with_their_indexes(keys: set[str], indexes: Sequence[Findable]) -> Iterator[tuple[str, Findable]]:
@@ -189,13 +180,9 @@ def _with_their_indexes(keys: set[str], indexes: Sequence[Findable]) -> Iterator
         yield from zip(here, repeat(index))
 
 
-def _covered(query: RecallQuery, indexes: Sequence[Findable]) -> tuple[dict[str, Covered], list[str]]:
+def _covered(paths: Sequence[str], indexes: Sequence[Findable]) -> tuple[dict[str, Covered], list[str]]:
     """The memories whose paths cover a file, nearest first, and the keys of their pieces."""
-    matches = [
-        (path_match, index)
-        for index in indexes
-        for path_match in index.covered([*query.opened, *query.named])
-    ]
+    matches = [(path_match, index) for index in indexes for path_match in index.covered(paths)]
     covered: dict[str, Covered] = {}
     keys: list[str] = []
     for path_match, index in sorted(matches, key=lambda pair: (-pair[0].depth, pair[0].size)):
@@ -219,7 +206,7 @@ def _match(
     holders = {term: holder_count(term, forms, word_indexes) for term in weights}
     pieces: dict[str, float] = {}
     sources: dict[str, float] = {}
-    keyword_hits: Counter[str] = Counter()
+    keyword_hits: dict[str, list[str]] = defaultdict(list)
     room, found = MOST_POSTINGS, set[str]()
     readers: list[Callable[[str], Iterable[Posting]]] = [index.postings_of for index in word_indexes]
     for term in sorted(filter(holders.get, weights), key=holders.__getitem__)[:MOST_TERMS]:
@@ -234,15 +221,17 @@ def _match(
         )
         for read in readers:
             postings = list(islice(postings_with_forms(term, forms, read), None if found else MOST_POSTINGS))
-            keyword_hits.update(map(itemgetter(0), postings) if term in keywords else ())
             bm25.add_term(scores, weight, postings)
         for key, score in scores.items():
             pieces[key] = pieces.get(key, 0.0) + score
+            if term in keywords:
+                keyword_hits[key].append(term)
             if score > best.get(source_id := source_of(key), -1):
                 best[source_id] = score
         for source_id, score in best.items():
             sources[source_id] = sources.get(source_id, 0.0) + score
-    return _Match(_shares(pieces), _shares(sources), max(keyword_hits.values(), default=0))
+    rarities = {term: weights[term] * bm25.rarity(holders[term]) for term in keywords if holders[term]}
+    return _Match(_shares(pieces), _shares(sources), keyword_hits, rarities)
 
 
 def _best(scores: Mapping[str, float], count: int) -> list[str]:
@@ -273,6 +262,6 @@ def _is_about_the_project(query: RecallQuery, match: _Match, indexes: Sequence[F
     return (
         bool(query.opened)
         or query.names_code
-        or match.most_keywords > 1
+        or any(len(found) > 1 for found in match.keywords.values())
         or known / len(query.keywords) >= chance
     )

@@ -112,6 +112,22 @@ def unseen(candidates: Iterable[Candidate], had: Mapping[str, Seen]) -> Iterator
             yield found._replace(stretch=Stretch((end - len(rest), end), rest))
 
 
+def imported_chars(snapshot: Snapshot, seen: Mapping[str, Seen]) -> int:
+    """The length of the text from imported files that the run has been sent."""
+    return sum(
+        min(end, len(entry.content)) - start
+        for had in seen.values()
+        if (entry := snapshot.entry(had.id)) and entry.origin.file
+        for start, end in set(had.spans)
+    )
+
+
+def unsent_documents(snapshot: Snapshot, seen: Mapping[str, Seen]) -> dict[str, Seen]:
+    """The always-loaded files that the run lacks, each as an empty version 0, so that it counts as edited."""
+    lacking = (each.id for each in snapshot.documents if each.id not in seen or seen[each.id].mark == GONE)
+    return {pk: Seen(pk, 0, True) for pk in lacking}
+
+
 def seen_in(references: Mapping[str, Any]) -> list[str]:
     """The `seen` items for what a briefing or a recall sent, given its receipt's references."""
     if "seen" in references:

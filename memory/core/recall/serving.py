@@ -9,7 +9,7 @@ from uuid import UUID
 from accounts.actor import Actor
 from memory.common import limits
 from memory.common.globs import clean_path
-from memory.common.inputs import clean_number
+from memory.common.inputs import both_ends, clean_number
 from memory.common.refusals import Invalid
 from memory.common.text import byte_size, tokens
 from memory.common.vocabulary import ReceiptKind
@@ -21,8 +21,20 @@ from memory.core.briefing.plan import mark_references
 from memory.core.recall.packing import pack
 from memory.core.recall.pieces import Findable, Passages, PieceIndex
 from memory.core.recall.plan import Candidate, Recallable, RecallPlan, render
-from memory.core.recall.ranking import RecallQuery, rank, read_query
-from memory.core.recall.seen import GONE, WHOLE, Seen, corrections, is_bare_id, read_seen, seen_in, unseen
+from memory.core.recall.query import RecallQuery, read_query
+from memory.core.recall.ranking import best_within, rank
+from memory.core.recall.seen import (
+    GONE,
+    WHOLE,
+    Seen,
+    corrections,
+    imported_chars,
+    is_bare_id,
+    read_seen,
+    seen_in,
+    unseen,
+    unsent_documents,
+)
 from memory.core.runs import receipts
 from memory.core.search.indexes import FileWords
 from memory.core.search.meaning.backlog import meaning_of
@@ -68,7 +80,12 @@ def serve_recall(
     labels, warnings = receipts.clean_labels(actor, run=run, client=client, event=event, parent=parent)
     if not labels["run"]:
         raise Invalid.about("run", "must not be blank: it is how a run is sent nothing twice.")
-    recall = compose_recall(actor, scope, seen=_already_sent(actor, scope, labels["run"], seen), **asked)
+    had = _already_sent(actor, scope, labels["run"], seen)
+    # Instructions that were first written after the run's briefing reach it as an edit.
+    if lacking := unsent_documents(current_snapshot(with_inherited(actor, scope)), had):
+        kinds = {receipt.kind for receipt in receipts.since_briefing(actor, scope, labels["run"])}
+        had |= lacking if labels["parent"] or ReceiptKind.BRIEFING in kinds else {}
+    recall = compose_recall(actor, scope, seen=had, **asked)
     if not (recall.text and actor.is_agent):
         return replace(recall, warnings=warnings)
     receipt_id, problems = receipts.leave_receipt(
@@ -92,18 +109,19 @@ def compose_recall(
     *,
     prompt: str = "",
     paths: Sequence[str] = (),
+    touched: Sequence[str] = (),
     budget: int = limits.RECALL_BUDGET,
     seen: Mapping[str, Seen],
     loaded: Collection[str] = (),
     repository: str = "",
 ) -> Recall:
-    """Uses only the start of the prompt. `loaded` and `repository` describe the run's checkout."""
+    """`touched` has the run's earlier paths. `loaded` and `repository` describe its checkout."""
     scopes = with_inherited(actor, scope)
     require_project(scope, "recall")
     clean_number(budget, "budget", least=limits.LEAST_BUDGET, most=limits.MOST_BUDGET)
-    prompt = "".join(char if char.isprintable() else " " for char in prompt[: limits.QUERY_CHARS])
-    query = read_query(prompt, _clean_paths(paths))
-    meaning = meaning_of(prompt, scopes) if query.keywords else None
+    paths, touched = _clean_paths(paths, "paths"), _clean_paths(touched, "touched")
+    query = read_query(both_ends(prompt, limits.QUERY_CHARS), paths, touched, scope.language)
+    meaning = meaning_of(query.prompt, scopes) if query.keywords else None
 
     def may_send(snapshot: Snapshot) -> Callable[[Recallable], bool]:
         allowed = visibility.may_recall(actor, scope, snapshot)
@@ -111,17 +129,18 @@ def compose_recall(
         return lambda source: allowed(source) and not is_foreign(source)
 
     snapshot, query, found = find_candidates(
-        scopes, query, meaning, may_send, notes_of=visibility.own_author(actor, scope)
+        scopes, query, meaning, may_send, notes_of=visibility.own_author(actor, scope), seen=seen
     )
     checkout = recognize(snapshot, repository, loaded)
     marks = checkout.own_marks(visibility.marks(actor, scopes, snapshot), snapshot)
     changes = corrections(actor, scope, snapshot, marks, seen)
     had = {**seen, **{each.id: each for each in changes.untold}}
-    new = (
+    wanted = (
         each
-        for each in unseen(found, had)
+        for each in found
         if not (isinstance(each.source, Entry) and checkout.is_loaded(each.source, marks))
     )
+    new = unseen(best_within(budget, query, wanted), had)
 
     def holds(pk: str) -> bool:
         return pk in had and had[pk].mark != GONE
@@ -176,10 +195,10 @@ def _references(plan: RecallPlan, seen: Sequence[str]) -> References:
     )
 
 
-def _clean_paths(paths: Sequence[str]) -> list[str]:
+def _clean_paths(paths: Sequence[str], field: str) -> list[str]:
     if len(paths) > limits.RECALL_PATHS:
-        raise Invalid.about("paths", f"has {len(paths):,} entries; the limit is {limits.RECALL_PATHS}.")
-    return list(dict.fromkeys(filter(None, (clean_path(path, "paths") for path in paths))))
+        raise Invalid.about(field, f"has {len(paths):,} entries; the limit is {limits.RECALL_PATHS}.")
+    return list(dict.fromkeys(filter(None, (clean_path(path, field) for path in paths))))
 
 
 def _already_sent(actor: Actor, scope: Scope, run: str, seen: Sequence[str] | None) -> dict[str, Seen]:
@@ -205,6 +224,7 @@ def find_candidates(
     may_send: Callable[[Snapshot], Callable[[Recallable], bool]],
     *,
     notes_of: str | None,
+    seen: Mapping[str, Seen],
 ) -> tuple[Snapshot, RecallQuery, list[Candidate]]:
     """Returns the snapshot that was searched, the query with its inflections, and the pieces, best first.
 
@@ -251,4 +271,4 @@ def find_candidates(
             replaced = isinstance(source, File) and drafts.get(source.path, source) != source
             return allowed(source) and not replaced
 
-        return snapshot, query, rank(query, findables, close, is_wanted)
+        return snapshot, query, rank(query, findables, close, is_wanted, imported_chars(snapshot, seen))

@@ -1,0 +1,49 @@
+"""Keeps a run's latest prompts, with secrets redacted, so that recall at a file knows the task."""
+
+import os
+import re
+from typing import NamedTuple
+
+from memory.client.hook.state import CacheFile
+from memory.common.inputs import both_ends
+from memory.common.limits import QUERY_CHARS
+from memory.common.secrets import redact
+from memory.formats.clients.events import Event
+
+# Secrets are looked for far beyond the parts that are kept, since a cut secret is not recognized.
+_REDACTED_CHARS = 10 * QUERY_CHARS
+# A prompt shorter than this, such as "ok go ahead", continues the task before it.
+_FOLLOW_UP_CHARS = 40
+# A client sends this as a prompt when work in the background ends. No person wrote it.
+_NOTIFICATION = re.compile(r"\A\s*<task-notification>(.*</task-notification>|.*)", re.DOTALL)
+
+
+class Prompts(NamedTuple):
+    latest: str = ""
+    # The last prompt that was not a short follow-up, if `latest` is one.
+    earlier: str = ""
+
+    @property
+    def task(self) -> str:
+        return both_ends(f"{self.earlier}\n{self.latest}".strip(), QUERY_CHARS)
+
+
+def latest_prompts(event: Event, run: str, session: str) -> Prompts:
+    """Saves the event's prompt, if it has one. A subagent that has had none uses its parent's."""
+    file = CacheFile("prompts", run)
+    if os.environ.get("CARRYOVER_PROMPTS", "").lower() in ("0", "false", "no", "off"):
+        file.drop()
+        return Prompts()
+    saved = file.load() or CacheFile("prompts", session).load()
+    before = Prompts(str(saved.get("prompt", "")), str(saved.get("earlier", "")))
+    if event.kind != "prompt":
+        return before
+    written = _NOTIFICATION.sub("", event.prompt).strip()
+    if not written:
+        return Prompts()
+    redacted, _ = redact(both_ends(written, _REDACTED_CHARS))
+    prompt = both_ends(redacted, QUERY_CHARS).encode(errors="replace").decode()
+    task = before.latest if len(before.latest) >= _FOLLOW_UP_CHARS else before.earlier or before.latest
+    earlier = task if len(prompt) < _FOLLOW_UP_CHARS else ""
+    file.save({"prompt": prompt, "earlier": earlier})
+    return Prompts(prompt, earlier)

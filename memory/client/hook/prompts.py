@@ -20,7 +20,7 @@ _NOTIFICATION = re.compile(r"\A\s*<task-notification>(.*</task-notification>|.*)
 
 class Prompts(NamedTuple):
     latest: str = ""
-    # The last prompt that was not a short follow-up, if `latest` is one.
+    # If `latest` is a short follow-up, the longer prompt that it continues.
     earlier: str = ""
 
     @property
@@ -43,7 +43,7 @@ def latest_prompts(event: Event, run: str, session: str) -> Prompts:
         return Prompts()
     redacted, _ = redact(both_ends(written, _REDACTED_CHARS))
     prompt = both_ends(redacted, QUERY_CHARS).encode(errors="replace").decode()
-    task = before.latest if len(before.latest) >= _FOLLOW_UP_CHARS else before.earlier or before.latest
-    earlier = task if len(prompt) < _FOLLOW_UP_CHARS else ""
+    task = max(before.latest, before.earlier, key=len)
+    earlier = task if len(prompt) < min(_FOLLOW_UP_CHARS, len(task)) else ""
     file.save({"prompt": prompt, "earlier": earlier})
     return Prompts(prompt, earlier)

@@ -80,12 +80,14 @@ def serve_recall(
     labels, warnings = receipts.clean_labels(actor, run=run, client=client, event=event, parent=parent)
     if not labels["run"]:
         raise Invalid.about("run", "must not be blank: it is how a run is sent nothing twice.")
+
+    def was_briefed() -> bool:
+        earlier = receipts.since_briefing(actor, scope, labels["run"])
+        # A forked subagent has its parent's briefing, and no receipt for it.
+        return bool(labels["parent"]) or any(receipt.kind == ReceiptKind.BRIEFING for receipt in earlier)
+
     had = _already_sent(actor, scope, labels["run"], seen)
-    # Instructions that were first written after the run's briefing reach it as an edit.
-    if lacking := unsent_documents(current_snapshot(with_inherited(actor, scope)), had):
-        kinds = {receipt.kind for receipt in receipts.since_briefing(actor, scope, labels["run"])}
-        had |= lacking if labels["parent"] or ReceiptKind.BRIEFING in kinds else {}
-    recall = compose_recall(actor, scope, seen=had, **asked)
+    recall = compose_recall(actor, scope, seen=had, was_briefed=was_briefed, **asked)
     if not (recall.text and actor.is_agent):
         return replace(recall, warnings=warnings)
     receipt_id, problems = receipts.leave_receipt(
@@ -114,6 +116,7 @@ def compose_recall(
     seen: Mapping[str, Seen],
     loaded: Collection[str] = (),
     repository: str = "",
+    was_briefed: Callable[[], bool] = lambda: False,
 ) -> Recall:
     """`touched` has the run's earlier paths. `loaded` and `repository` describe its checkout."""
     scopes = with_inherited(actor, scope)
@@ -133,6 +136,9 @@ def compose_recall(
     )
     checkout = recognize(snapshot, repository, loaded)
     marks = checkout.own_marks(visibility.marks(actor, scopes, snapshot), snapshot)
+    # Instructions that were first written after the run's briefing reach it as an edit.
+    if (lacking := unsent_documents(snapshot, seen)) and was_briefed():
+        seen = {**seen, **lacking}
     changes = corrections(actor, scope, snapshot, marks, seen)
     had = {**seen, **{each.id: each for each in changes.untold}}
     wanted = (

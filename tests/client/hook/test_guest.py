@@ -147,8 +147,23 @@ def test_a_prompt_is_kept_for_a_day(stubbed, stub, home):
 
 
 def test_no_part_of_a_secret_at_the_cut_is_sent(stubbed, stub):
-    stubbed.prompt("x" * 3_980 + f" {fake_token()} and more")
-    assert stub.posted[-1]["prompt"] == "x" * 3_980 + " [redacted]"
+    stubbed.prompt(f"{'x' * 1_980} {fake_token()} {'- ' * 3_000}{fake_token()} {'y' * 1_980}")
+    assert stub.posted[-1]["prompt"].replace("-", " ").split() == [
+        "x" * 1_980,
+        *["[redacted]"] * 2,
+        "y" * 1_980,
+    ]
+
+
+def test_a_file_is_asked_for_with_the_task_and_the_earlier_files(stubbed, stub):
+    task = "Let customers pay for an order in several parts"
+    stubbed.prompt(task)
+    stubbed.open("pay.py")
+    stubbed.prompt("ok go ahead")
+    stubbed.prompt("<task-notification>The courier tests have ended</task-notification>")
+    assert stub.posted[-1]["prompt"] == ""
+    stubbed.open("cart.py")
+    assert (stub.posted[-1]["prompt"], stub.posted[-1]["touched"]) == (f"{task}\nok go ahead", ["pay.py"])
 
 
 def test_it_works_without_a_cache_folder(stubbed, home):

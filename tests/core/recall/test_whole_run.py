@@ -1,0 +1,79 @@
+"""Recall in the light of the run: its earlier files, and what it already has."""
+
+import pytest
+
+from memory.common.origins import Origin
+from memory.core import settings
+from memory.core.files import knowledge
+from memory.models import Memory
+from tests.core.recall.test_recall import COURIER, SUBJECTS, run  # noqa: F401
+from tests.factories import add_memory
+
+# ruff: noqa: F811
+
+
+def test_a_prompt_gets_rules_for_other_folders_only_by_naming_their_subject(run, admin, scope):
+    add_memory(admin, scope, title="Column resizing", content="Drag a column by its handle", paths=["ui/**"])
+    add_memory(admin, scope, title="Schema", content="A new column needs a migration", paths=["db/**"])
+    text = run("add the column too", touched=["db/orders.sql"])
+    assert ("migration" in text, "Drag" in text) == (True, False)
+    assert "Drag" in run("column resizing is broken", touched=["db/orders.sql"])
+
+
+def test_a_file_opened_again_or_its_neighbour_brings_no_leftovers(run, admin, scope):
+    for number in range(40):
+        add_memory(admin, scope, content=f"Never round courier rate {number}. " * 8, paths=["src/**"])
+    assert 3 < run(COURIER, "src/a.py").count("\n- [") < 40
+    assert (
+        run(COURIER, "src/a.py", touched=["src/a.py"]) == run(COURIER, "src/b.py", touched=["src/a.py"]) == ""
+    )
+
+
+def test_a_run_that_asks_about_everything_costs_less_than_the_imported_memories(run, admin, scope):
+    for number in range(30):
+        rules = [
+            f"- Never file {word} of kind {number} before the ledger has been signed." for word in SUBJECTS
+        ]
+        memory = add_memory(admin, scope, content="\n".join(rules), paths=["src/**"])
+        Memory.objects.filter(pk=memory.pk).update(origin=Origin("src/AGENTS.md")._asdict())
+    paths = [f"src/{word}.py" for word in SUBJECTS]
+    texts = [run(f"File the {path}", path, touched=paths[:n], budget=2_400) for n, path in enumerate(paths)]
+    assert 0 < len("".join(texts)) < sum(len(memory.content) for memory in Memory.objects.all())
+
+
+@pytest.mark.parametrize("layout", ["{log}\n{question}", "{question}\n{log}"])
+def test_a_question_beside_a_long_log_is_recalled_for(run, admin, scope, layout):
+    add_memory(admin, scope, content="pickCourierRate takes the cheapest")
+    log = "\n".join(
+        f"12:00:{number} INFO worker-{number} heartbeat received in time" for number in range(150)
+    )
+    assert "cheapest" in run(layout.format(log=log, question=COURIER))
+
+
+@pytest.mark.parametrize(
+    ("language", "talk", "rule", "question"),
+    [
+        (
+            "spanish",
+            "vale, gracias, eso es todo",
+            "Todo pedido es único, y eso vale siempre",
+            "¿Y el pedido?",
+        ),
+        ("german", "danke, das ist alles", "Das Lager ist für alles zuständig", "Wo ist das Lager?"),
+        ("french", "merci, c'est très bien", "Le stock est très bien suivi", "Où est le stock ?"),
+        ("russian", "спасибо, это всё", "Всё это хранит склад", "Где склад?"),
+    ],
+)
+def test_small_talk_is_silent_in_the_projects_language(run, admin, scope, language, talk, rule, question):
+    settings.configure(admin, scope, language=language)
+    add_memory(admin, scope, content=rule)
+    assert (run(talk), rule in run(question)) == ("", True)
+
+
+def test_instructions_first_written_during_a_run_reach_it_once(run, admin, scope):
+    run.brief()
+    knowledge.write_file(admin, scope, "rules.md", content="Never deploy on Fridays")
+    assert "Never deploy on Fridays" in run("ok")
+    assert run("ok") == ""
+    knowledge.write_file(admin, scope, "rules.md", content="Deploy on any day")
+    assert "any day" in run("ok")

@@ -138,12 +138,16 @@ _FEE = 40
 _OBLIGATION = re.compile(r"\b(must|never|always|do not|don't|should|avoid|prefer|required?|only)\b", re.I)
 # Matches rules such as "When adding a field, …", whose words a task seldom repeats.
 _OCCASION = re.compile(
-    r"\b(when|whenever|before|after|if)( you( are)?)? "
+    r"\b(when|whenever|before|after|if)( you( are)?| \w+)? "
     r"(add|chang|modif|writ|creat|edit|updat|remov|introduc|touch|mov|renam)",
     re.I,
 )
 # Merit bonuses for a piece that: is a rule, says when it applies, has code, is from a file, is important.
 OBLIGATION, OCCASION, CODE, REFERENCE, HIGH = 0.4, 1.1, -0.2, -0.7, 0.3
+
+# Matches an entry in a map of the code, such as "- `api/`: the routes". An agent can see that for itself.
+_LISTING = re.compile(r"[-*+|] +[*`]+[^\s`*]*(/|\.\w{1,4})[*`]+ *[-–—→:|/,(]")
+LISTING = -1.0
 
 Patterns = tuple[str, ...]
 
@@ -285,4 +289,5 @@ def _folders(patterns: Patterns) -> set[str]:
 def _merit(text: str) -> float:
     """A piece's worth apart from any query: rules score higher, and code and long pieces lower."""
     wording = OBLIGATION * bool(_OBLIGATION.search(text)) + OCCASION * bool(_OCCASION.search(text))
+    wording = wording or LISTING * bool(_LISTING.match(text))
     return wording + CODE * ("```" in text) - 0.7 * math.log((len(text) + 60) / 300)

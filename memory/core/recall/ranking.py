@@ -13,7 +13,7 @@ from typing import NamedTuple
 from memory.common.limits import BYTES_PER_TOKEN
 from memory.common.text import byte_size
 from memory.core.recall.pieces import Covered, Findable, source_of
-from memory.core.recall.plan import Candidate, Recallable
+from memory.core.recall.plan import Candidate, Recallable, Sent, bullet_for
 from memory.core.recall.query import RecallQuery
 from memory.core.search.words.ranking import Bm25, holder_count, postings_with_forms
 from memory.core.search.words.terms import Forms, searchable, terms
@@ -27,16 +27,18 @@ PATH = (2.0, 0.4)
 MEANING = 0.7
 # At this similarity, a memory is on the prompt's subject even if they share no word.
 CLOSE = 0.5
-LEAST_WORTH = {"prompt": 1.3, "file": 1.1}
-# The least worth of an imported piece rises by this, times the share of the covering memories that the run
-# has had. So a long run gets only strong matches. `FREE_CHARS` do not count: they are about one briefing.
-SATIETY, FREE_CHARS = 3.6, 5_000
-# At a file, it also rises by this if an earlier file already brought the best pieces for the same paths.
-NEIGHBOUR = 0.5
+LEAST_WORTH = {"prompt": 1.0, "file": 1.9}
+# Imported sections were written to be read whole, so a run's first files bring them more freely.
+LEAST_IMPORTED_WORTH = {"prompt": 1.7, "file": 0.8}
+# The least worth of an imported piece rises with the share of the covering memories that the run has had, and
+# none is sent past `MOST_SHARE`. `FREE_CHARS`, which is about one briefing, do not count toward that share.
+SATIETY, MOST_SHARE, FREE_CHARS = 1.3, 0.8, 5_000
+# At a file, the least worth rises by this if an earlier file already brought the best pieces for the same paths.
+NEIGHBOUR = 0.3
 # A prompt names a piece's subject if the piece has this share of its keywords, weighted by their rarity.
 SUBJECT_SHARE = 0.6
-# The tokens that a prompt may bring for each of its keywords, so that a short follow-up brings little.
-KEYWORD_TOKENS = 200
+# The tokens of imported text that each of a prompt's keywords may bring, so that a follow-up brings little.
+KEYWORD_TOKENS = 150
 # Unless its memory's paths match a file, a piece must score at least this share of the best match.
 LEAST_MATCH = 0.15
 # If the memories for an opened file's paths total at most this, they are sent whatever the prompt says.
@@ -48,8 +50,6 @@ MOST_POSTINGS = 3_000
 MOST_WEIGHED = 200
 MOST_COVERED = 400
 MOST_TERMS = 60
-# The usual size of the line that labels a memory in a recall.
-_LABEL_BYTES = 90
 
 
 class _Match(NamedTuple):
@@ -96,9 +96,9 @@ def rank(
         keys.update(key for index in indexes for key in index.keys_of(source_id))
 
     familiar, _ = _covered(query.touched, indexes)
-    satiety = SATIETY * _share_had(had_chars, familiar | covered, indexes)
+    satiety = _satiety(had_chars, familiar | covered, indexes)
     is_reopened = bool(query.opened) and set(query.opened) <= set(query.touched)
-    least, ranked = LEAST_WORTH["file" if query.opened else "prompt"], []
+    event, ranked = "file" if query.opened else "prompt", []
     for key, index in _with_their_indexes(keys, indexes):
         source_id = source_of(key)
         path_match, close = covered.get(source_id), meanings.get(source_id, 0)
@@ -111,17 +111,16 @@ def rank(
             fits = source_id in familiar or close >= CLOSE or _names_subject(query, by_prompt, key, source)
             if query.opened or not fits:
                 continue
-        is_imported = isinstance(source, Entry) and bool(source.origin.file)
-        if (is_reopened and is_imported) or not may_send(source):
+        if (is_reopened and _is_imported(source)) or not may_send(source):
             continue
         matched = (
             (PROMPT[0] * of_prompt + PROMPT[1] * by_prompt.sources.get(source_id, 0))
             + (path_weights[0] * of_path + path_weights[1] * by_path.sources.get(source_id, 0))
             + meaning_weight * close
         )
-        worth, needed = matched + found.merit, least
-        if is_imported:
-            needed += satiety + NEIGHBOUR * bool(query.opened and source_id in familiar)
+        worth = matched + found.merit
+        needed = LEAST_IMPORTED_WORTH[event] + satiety if _is_imported(source) else LEAST_WORTH[event]
+        needed += NEIGHBOUR * bool(query.opened and source_id in familiar)
         if path_match:
             worth += 0.2 + 0.3 * max(0, math.log(8_000 / path_match.size)) + (0 if by_prompt.pieces else 1)
             needed = -math.inf if path_match.size <= SHORT_SCOPE_CHARS else needed
@@ -137,26 +136,36 @@ def best_within(budget: int, query: RecallQuery, ranked: Iterable[Candidate]) ->
     Asking again therefore brings nothing, where it would otherwise bring the next best pieces. Notes are
     counted apart, so that they cannot crowd out the team's memories.
     """
-    if not (query.opened or query.named):
-        budget = min(budget, KEYWORD_TOKENS * max(2, len(query.keywords)))
+    has_paths = query.opened or query.named
+    for_imported = budget if has_paths else min(budget, KEYWORD_TOKENS * max(2, len(query.keywords)))
     used, counted, labelled = {True: 0, False: 0}, set[tuple[str, str]](), set[str]()
     for found in ranked:
         source = found.source
         new = {(source.id, each.text) for each in (*found.leads, found.stretch)} - counted
         size = sum(byte_size(indented(text.splitlines())) for _, text in new)
-        size += 0 if source.id in labelled else _LABEL_BYTES
-        if not used[source.learned] or used[source.learned] + size <= budget * BYTES_PER_TOKEN:
+        size += 0 if source.id in labelled else _label_size(source)
+        room = (for_imported if _is_imported(source) else budget) * BYTES_PER_TOKEN
+        if not used[source.learned] or used[source.learned] + size <= room:
             used[source.learned] += size
             counted |= new
             labelled.add(source.id)
             yield found
 
 
-def _share_had(had_chars: int, covered: Mapping[str, Covered], indexes: Sequence[Findable]) -> float:
-    """The share that the run has had of the memories for its files and for every file."""
+def _is_imported(source: Recallable) -> bool:
+    return isinstance(source, Entry) and bool(source.origin.file)
+
+
+def _label_size(source: Recallable) -> int:
+    return byte_size(bullet_for(Sent(source, []), None))
+
+
+def _satiety(had_chars: int, covered: Mapping[str, Covered], indexes: Sequence[Findable]) -> float:
+    """How much more an imported piece must be worth, given how much of the covering memories the run has."""
     covering = sum(scope.ids[memory_id] for memory_id, scope in covered.items())
     covering += sum(index.unscoped_chars for index in indexes)
-    return min(1, max(0, had_chars - FREE_CHARS) / max(1, covering))
+    share = max(0, had_chars - FREE_CHARS) / max(1, covering)
+    return SATIETY * share / (MOST_SHARE - share) if share < MOST_SHARE else math.inf
 
 
 def _names_subject(query: RecallQuery, match: _Match, key: str, memory: Entry) -> bool:
@@ -167,7 +176,8 @@ def _names_subject(query: RecallQuery, match: _Match, key: str, memory: Entry) -
     least_words, shared = 2 if query.touched else 1, match.keywords.get(key, [])
     if len(shared) < least_words:
         return False
-    if sum(map(match.rarities.__getitem__, shared)) >= SUBJECT_SHARE * sum(match.rarities.values()):
+    share = sum(match.rarities[term] for term in shared) / sum(match.rarities.values())
+    if share >= SUBJECT_SHARE and 2 * len(shared) >= len(query.keywords):
         return True
     title = set(terms(searchable(memory.title)))
     return len(title & query.keywords) >= max(least_words, len(title) // 2 + 1)

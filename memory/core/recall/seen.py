@@ -39,6 +39,8 @@ _ITEM = re.compile(
 _SPAN = re.compile(r"(\d{1,9})-(\d{1,9})")
 # Only items up to this length are cached, which bounds the cache's memory.
 _SHORT_CHARS = 80
+# What labels and indents add to each piece that is sent, on average.
+_LABEL_CHARS = 40
 is_bare_id = re.compile(_ID).fullmatch
 
 
@@ -113,9 +115,9 @@ def unseen(candidates: Iterable[Candidate], had: Mapping[str, Seen]) -> Iterator
 
 
 def imported_chars(snapshot: Snapshot, seen: Mapping[str, Seen]) -> int:
-    """The length of the text from imported files that the run has been sent."""
+    """About how much text from imported files the run has been sent, with its labels."""
     return sum(
-        min(end, len(entry.content)) - start
+        min(end, len(entry.content)) - start + _LABEL_CHARS
         for had in seen.values()
         if (entry := snapshot.entry(had.id)) and entry.origin.file
         for start, end in set(had.spans)

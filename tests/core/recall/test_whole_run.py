@@ -1,15 +1,25 @@
 """Recall in the light of the run: its earlier files, and what it already has."""
 
+import random
+import string
+
 import pytest
 
 from memory.common.origins import Origin
 from memory.core import settings
 from memory.core.files import knowledge
+from memory.core.memories import editing
 from memory.models import Memory
 from tests.core.recall.test_recall import COURIER, SUBJECTS, run  # noqa: F401
 from tests.factories import add_memory
 
 # ruff: noqa: F811
+
+
+def words(seed, count):
+    """Text that is unlike any other, so that no memories are taken to conflict."""
+    letters = random.Random(str(seed))
+    return " ".join("".join(letters.choices(string.ascii_lowercase, k=6)) for _ in range(count))
 
 
 def test_a_prompt_gets_rules_for_other_folders_only_by_naming_their_subject(run, admin, scope):
@@ -22,7 +32,7 @@ def test_a_prompt_gets_rules_for_other_folders_only_by_naming_their_subject(run,
 
 def test_a_file_opened_again_or_its_neighbour_brings_no_leftovers(run, admin, scope):
     for number in range(40):
-        add_memory(admin, scope, content=f"Never round courier rate {number}. " * 8, paths=["src/**"])
+        add_memory(admin, scope, content=f"Courier rate: {words(number, 40)}", paths=["src/**"])
     assert 3 < run(COURIER, "src/a.py").count("\n- [") < 40
     assert (
         run(COURIER, "src/a.py", touched=["src/a.py"]) == run(COURIER, "src/b.py", touched=["src/a.py"]) == ""
@@ -31,11 +41,10 @@ def test_a_file_opened_again_or_its_neighbour_brings_no_leftovers(run, admin, sc
 
 def test_a_run_that_asks_about_everything_costs_less_than_the_imported_memories(run, admin, scope):
     for number in range(30):
-        rules = [
-            f"- Never file {word} of kind {number} before the ledger has been signed." for word in SUBJECTS
-        ]
+        rules = [f"- File {word}: {words((number, word), 16)}" for word in SUBJECTS]
         memory = add_memory(admin, scope, content="\n".join(rules), paths=["src/**"])
         Memory.objects.filter(pk=memory.pk).update(origin=Origin("src/AGENTS.md")._asdict())
+    editing.set_importance(admin, list(Memory.objects.all()), "low")
     paths = [f"src/{word}.py" for word in SUBJECTS]
     texts = [run(f"File the {path}", path, touched=paths[:n], budget=2_400) for n, path in enumerate(paths)]
     assert 0 < len("".join(texts)) < sum(len(memory.content) for memory in Memory.objects.all())

@@ -33,7 +33,7 @@ LEAST_IMPORTED_WORTH = {"prompt": 1.7, "file": 0.8}
 # The least worth of an imported piece rises with the share of the covering memories that the run has had, and
 # none is sent past `MOST_SHARE`. `FREE_CHARS`, which is about one briefing, do not count toward that share.
 SATIETY, MOST_SHARE, FREE_CHARS = 1.3, 0.8, 5_000
-# At a file, the least worth rises by this if an earlier file already brought the best pieces for the same paths.
+# At a file, the least worth rises by this for memories that also cover an earlier file.
 NEIGHBOUR = 0.3
 # A prompt names a piece's subject if the piece has this share of its keywords, weighted by their rarity.
 SUBJECT_SHARE = 0.6

@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 import tomllib
 
@@ -137,11 +138,17 @@ def groups(*lines):
 def test_the_hook_joins_others_and_replaces_its_own(before, after, elsewhere):
     merged = merge(".claude/settings.json", json.dumps({"hooks": {"SessionStart": groups(*before)}}))
     parts = [elsewhere.replace("-hook ", f"-hook --part {number} ") for number in range(2, 9)]
-    assert json.loads(merged)["hooks"] == {
-        "SessionStart": groups(*after, *parts),
-        "UserPromptSubmit": groups(elsewhere),
-        "PostToolUse": [{"matcher": "Read|Edit|MultiEdit|Write|NotebookEdit", **groups(elsewhere)[0]}],
-        "SubagentStart": groups(elsewhere, *parts),
+    commands = {
+        event: [re.sub(r" (; exit 0|''# .*)$", "", group["hooks"][0]["command"]) for group in held]
+        for event, held in json.loads(merged)["hooks"].items()
+    }
+    assert commands == {
+        "SessionStart": [*after, *parts],
+        "SubagentStart": [elsewhere, *parts],
+        **{
+            name: [elsewhere]
+            for name in ("UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure")
+        },
     }
     assert merge(".claude/settings.json", merged) == merged
 

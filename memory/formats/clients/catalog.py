@@ -43,6 +43,10 @@ class Target:
     def flags(self) -> str:
         return shlex.join(self.arguments)
 
+    @property
+    def install_notice(self) -> str:
+        return f"Carryover's hook did not run. To install it, see {self.address}/connect"
+
     def connect_command(self, client_name: str = "") -> str:
         return " ".join(filter(None, ["carryover connect", client_name, self.flags]))
 
@@ -73,6 +77,7 @@ class AgentClient:
 
 def _hooks(client: str, target: Target, values: dict[str, Any], **shape: Any) -> HookEntries:
     hooks = HOOKS[client]
+    shape["if_missing"] = {"systemMessage": target.install_notice, **shape.get("if_missing", {})}
     return HookEntries(f"{client} {target.flags}", hooks.events, values, hooks.start_hooks, **shape)
 
 
@@ -82,7 +87,7 @@ def _mcp_json(target: Target) -> ClientFile:
 
 def _claude_code(target: Target) -> tuple[ClientFile, ...]:
     allowed = ListItems(("permissions", "allow"), [f"mcp__{SERVER}__{tool}" for tool in EVERYDAY])
-    hooks = _hooks("claude-code", target, {"type": "command"})
+    hooks = _hooks("claude-code", target, {"type": "command", "timeout": _HOOK_SECONDS})
     return _mcp_json(target), JsonFile(".claude/settings.json", [hooks, allowed], allows_comments=False)
 
 
@@ -116,7 +121,10 @@ def _cursor(target: Target) -> tuple[ClientFile, ...]:
 def _copilot(target: Target) -> tuple[ClientFile, ...]:
     """Copilot's CLI reads .mcp.json, while VS Code's local agent reads .vscode/mcp.json."""
     values = {"type": "command", "timeoutSec": _HOOK_SECONDS}
-    hooks = _hooks("copilot", target, values, grouped=False, command_names=("bash", "powershell"))
+    # The CLI shows a progress message, where VS Code shows a system message.
+    notice = {"type": "progress", "message": target.install_notice}
+    shells = ("bash", "powershell")
+    hooks = _hooks("copilot", target, values, grouped=False, command_names=shells, if_missing=notice)
     return (
         JsonFile(".vscode/mcp.json", [Bridge("servers", target.arguments, "stdio")]),
         _mcp_json(target),

@@ -11,6 +11,15 @@ from typing import Any, NamedTuple
 _PATH_FIELDS = ("file_path", "filePath", "notebook_path")
 _PATCH_FIELDS = ("command", "input", "patch", "patchText")
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$", re.MULTILINE)
+# What the clients call their tools, in lower case.
+_SHELL_TOOLS = re.compile(r"bash|powershell|shell|run_shell_command|run_in_terminal")
+_EDIT_TOOLS = re.compile(
+    r"(multi|notebook)?edit|write(_file)?|create(_file)?|(str)?replace|delete|apply_patch|\w+_(in|into)_file"
+)
+# How Gemini, Copilot and Cursor give a command's exit code in its result.
+_EXIT_CODE = re.compile(r'(?:\\nExit Code: |with exit code |exitCode\\?": ?)(-?\d+)')
+# Claude Code reports the end of a background task as if the person had typed it.
+_NOTIFICATION = re.compile(r"\A\s*<task-notification>.*</task-notification>", re.DOTALL)
 _COMMAND_CHARS = 4_000
 _TRANSCRIPT_BYTES = 1_000_000
 _GEMINI_CONTEXT = re.compile(r"\A<hook_context>[^<]*</hook_context>\s*")
@@ -23,13 +32,16 @@ _KINDS = {
     "userpromptsubmit": "prompt",
     "beforeagent": "prompt",
     "beforesubmitprompt": "prompt",
+    "pretooluse": "before_tool",
+    "beforetool": "before_tool",
     "posttooluse": "file",
+    "posttoolusefailure": "file",
     "aftertool": "file",
 }
 
 
 class Event(NamedTuple):
-    """`kind` is start, resume, compact, subagent, prompt or file."""
+    """`kind` is start, resume, compact, subagent, prompt, before_tool, or file (after a tool call)."""
 
     kind: str
     session: str
@@ -45,6 +57,12 @@ class Event(NamedTuple):
     takes_text: bool = True
     # Whether a subagent starts with its parent's conversation, the briefing included.
     is_fork: bool = False
+    # The shell line, if the tool runs one.
+    command: str = ""
+    # Whether the tool changes the files in `paths`.
+    edits: bool = False
+    # Whether the client reported that the call failed. Codex never does.
+    failed: bool = False
 
 
 def read_event(sent: dict[str, Any]) -> Event | None:
@@ -53,17 +71,46 @@ def read_event(sent: dict[str, Any]) -> Event | None:
     session, subagent = _text(sent, "session_id"), _text(sent, "agent_id")
     if not (kind and session) or (kind == "subagent" and not subagent):
         return None
-    tool_input = sent.get("tool_input")
-    return Event(
+    if kind == "prompt" and _NOTIFICATION.match(_text(sent, "prompt")):
+        return None
+    event = Event(
         _STARTS.get(_text(sent, "source"), kind) if kind == "start" else kind,
         session,
         subagent,
         _text(sent, "cwd"),
         _text(sent, "prompt"),
-        (*filter(None, _paths(tool_input)),),
-        _text(sent, "agent_type"),
-        (*_words(tool_input),),
+        subagent_type=_text(sent, "agent_type"),
     )
+    return _with_tool_call(event, sent) if kind in ("before_tool", "file") else event
+
+
+def _with_tool_call(event: Event, sent: dict[str, Any]) -> Event | None:
+    """Adds what the tool does. Before a call, only commands and edits are of interest."""
+    tool, tool_input = _text(sent, "tool_name").lower(), sent.get("tool_input")
+    command = _text(tool_input, "command") if _SHELL_TOOLS.fullmatch(tool or "shell") else ""
+    paths = (*filter(None, _paths(tool_input)),)
+    # A command has paths only if it applies a patch.
+    edits = bool(_EDIT_TOOLS.fullmatch(tool) or (command and paths))
+    if event.kind == "before_tool" and not (command or edits):
+        return None
+    if edits and (path := _text(tool_input, "path")):
+        paths += (path,)
+    if command and (folder := _text(tool_input, "dir_path") or _text(tool_input, "workdir")):
+        event = event._replace(folder=os.path.join(event.folder, folder))
+    return event._replace(
+        paths=paths,
+        words=(*_words(tool_input),),
+        command="" if command.startswith("*** Begin Patch") else command,
+        edits=edits,
+        failed=sent["hook_event_name"].endswith("Failure") or (bool(command) and _exited_badly(sent)),
+    )
+
+
+def _exited_badly(sent: dict[str, Any]) -> bool:
+    """Looks for the exit code where the client adds one. Elsewhere, such text is the command's own output."""
+    results = [sent.get("tool_result"), sent.get("toolResult"), sent.get("tool_output")]
+    codes = _EXIT_CODE.findall(json.dumps([*results, _text(sent.get("tool_response"), "llmContent")]))
+    return bool(codes) and codes[-1] != "0"
 
 
 def read_codex_event(sent: dict[str, Any]) -> Event | None:
@@ -85,7 +132,8 @@ def read_gemini_event(sent: dict[str, Any]) -> Event | None:
 
 def read_cursor_event(sent: dict[str, Any]) -> Event | None:
     event = read_event({**sent, "session_id": sent.get("conversation_id")})
-    return event and event._replace(takes_text=event.kind in ("start", "file"))
+    is_ignored = sent.get("hook_event_name") == "postToolUseFailure"
+    return event and event._replace(takes_text=event.kind not in ("prompt", "subagent") and not is_ignored)
 
 
 def read_copilot_event(sent: dict[str, Any]) -> Event | None:
@@ -107,7 +155,7 @@ def _read_unnamed(sent: dict[str, Any]) -> Event | None:
     with contextlib.suppress(ValueError, RecursionError):
         arguments = json.loads(_text(sent, "toolArgs"))
     named = {"hook_event_name": name, "session_id": sent.get("sessionId"), "tool_input": arguments}
-    event = read_event({**sent, **named, "source": ""})
+    event = read_event({**sent, **named, "tool_name": sent.get("toolName"), "source": ""})
     return event and event._replace(takes_text=event.kind != "prompt")
 
 

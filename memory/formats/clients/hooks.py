@@ -59,8 +59,18 @@ def _copilot_reply(sent: dict[str, Any], text: str, problem: str) -> dict[str, A
     return {"additionalContext": text, **others}
 
 
-def _usual_events(tools: str = "") -> dict[str, str]:
-    return {"SessionStart": "", "UserPromptSubmit": "", "PostToolUse": tools, "SubagentStart": ""}
+def _refusal(reason: str) -> dict[str, Any]:
+    decision = {"permissionDecision": "deny", "permissionDecisionReason": reason}
+    return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **decision}}
+
+
+def _copilot_refusal(reason: str) -> dict[str, Any]:
+    return {"permissionDecision": "deny", "permissionDecisionReason": reason, **_refusal(reason)}
+
+
+def _usual_events(before: str = "", after: str = "") -> dict[str, str]:
+    tools = {"PreToolUse": before, "PostToolUse": after}
+    return {"SessionStart": "", "UserPromptSubmit": "", **tools, "SubagentStart": ""}
 
 
 class Hooks(NamedTuple):
@@ -75,6 +85,8 @@ class Hooks(NamedTuple):
     read: Callable[[dict[str, Any]], Event | None] = read_event
     # Builds the hook's output from the client's event, the text for the agent, and a problem for the person.
     reply: Callable[[dict[str, Any], str, str], dict[str, Any]] = _additional_context
+    # Builds the output that stops a tool call at a `before_tool` event, from the reason that the agent reads.
+    refuse: Callable[[str], dict[str, Any]] = _refusal
     # The longest text that the client accepts from one hook at an event, as `size` measures it.
     room: Callable[[Event], int] = lambda event: _USUAL_ROOM
     size: Callable[[str], int] = _bytes
@@ -88,9 +100,16 @@ class Hooks(NamedTuple):
     start_hooks: int = 1
 
 
+# The tools that run a command or change a file.
+_CLAUDE_CODE_TOOLS = "Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit"
+_GEMINI_TOOLS = "run_shell_command|write_file|replace"
+
 HOOKS = {
     "claude-code": Hooks(
-        events=_usual_events("Read|Edit|MultiEdit|Write|NotebookEdit"),
+        events={
+            **_usual_events(_CLAUDE_CODE_TOOLS, f"Read|{_CLAUDE_CODE_TOOLS}"),
+            "PostToolUseFailure": "Bash|PowerShell",
+        },
         size=_javascript_length,
         start_hooks=8,
         folder_variable="CLAUDE_PROJECT_DIR",
@@ -98,15 +117,21 @@ HOOKS = {
         include_hops=4,
     ),
     "codex": Hooks(
-        events=_usual_events("Bash|apply_patch"),
+        events=_usual_events("Bash|apply_patch", "Bash|apply_patch"),
         read=read_codex_event,
         room=lambda event: CODEX_TOKENS * BYTES_PER_TOKEN,
         start_hooks=3,
         loads=loading.codex,
     ),
     "gemini": Hooks(
-        events={"SessionStart": "", "BeforeAgent": "", "AfterTool": "read_file|write_file|replace"},
+        events={
+            "SessionStart": "",
+            "BeforeAgent": "",
+            "BeforeTool": _GEMINI_TOOLS,
+            "AfterTool": f"read_file|{_GEMINI_TOOLS}",
+        },
         read=read_gemini_event,
+        refuse=lambda reason: {"decision": "deny", "reason": reason},
         room=_ample_except_after_tools,
         folder_variable="GEMINI_PROJECT_DIR",
         loads=loading.gemini,
@@ -114,7 +139,14 @@ HOOKS = {
     ),
     # Cursor ignores output at a prompt, so the hook runs after every tool to deliver the prompt's recall.
     "cursor": Hooks(
-        events={"sessionStart": "", "beforeSubmitPrompt": "", "postToolUse": ""},
+        events={
+            "sessionStart": "",
+            "beforeSubmitPrompt": "",
+            "preToolUse": "Shell|Write|Delete",
+            "postToolUse": "",
+            "postToolUseFailure": "Shell",
+        },
+        refuse=lambda reason: {"permission": "deny", "agent_message": reason, "user_message": reason},
         read=read_cursor_event,
         reply=lambda sent, text, problem: {"additional_context": text},
         folder_variable="CURSOR_PROJECT_DIR",
@@ -127,6 +159,7 @@ HOOKS = {
         events=_usual_events(),
         read=read_copilot_event,
         reply=_copilot_reply,
+        refuse=_copilot_refusal,
         room=_copilot_room,
         folder_variable="COPILOT_PROJECT_DIR",
         loads=loading.copilot,

@@ -1,5 +1,7 @@
-// Written by `carryover connect`. It adds Carryover's briefing and recall to the conversation.
+// Written by `carryover connect`. It adds Carryover's briefing, recall and guards to the conversation.
 import { execFile } from "node:child_process"
+
+const GUARDED_TOOLS = ["bash", "edit", "write", "apply_patch"]
 
 export const Carryover = async ({ client, directory }) => {
   let command = []
@@ -7,14 +9,24 @@ export const Carryover = async ({ client, directory }) => {
   const runs = new Map()
   const compacted = new Set()
 
+  const showHowToInstall = () => {
+    const message = `Carryover's hook did not run. To install it, see ${command[command.indexOf("--base-url") + 1]}/connect`
+    client.tui.showToast({ body: { message, variant: "warning" } }).catch(() => {})
+  }
+
+  // Returns the hook's text, or its reason to stop a tool call. Any failure gives no text.
   const ask = (name, fields) =>
     new Promise((resolve) => {
       const options = { cwd: directory, timeout: 10000 }
-      const hook = execFile(command[0], command.slice(1), options, (_, reply) => resolve(reply))
+      const hook = execFile(command[0], command.slice(1), options, (error, reply) => {
+        resolve(reply)
+        if (error?.code === "ENOENT" && name === "SessionStart") showHowToInstall()
+      })
       hook.stdin.on("error", () => {})
       hook.stdin.end(JSON.stringify({ hook_event_name: name, cwd: directory, ...fields }))
     })
-      .then((reply) => JSON.parse(reply).hookSpecificOutput.additionalContext)
+      .then((reply) => JSON.parse(reply).hookSpecificOutput)
+      .then((output) => (name === "PreToolUse" ? output.permissionDecisionReason : output.additionalContext))
       .catch(() => "")
 
   const start = async (id) => {
@@ -48,9 +60,15 @@ export const Carryover = async ({ client, directory }) => {
       const id = message.id.replace("msg", "prt")
       if (text) parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true })
     },
+    "tool.execute.before": async ({ tool, sessionID }, { args }) => {
+      if (!GUARDED_TOOLS.includes(tool)) return
+      const reason = await ask("PreToolUse", { ...runs.get(sessionID), tool_name: tool, tool_input: args })
+      if (reason) throw new Error(reason)
+    },
     "tool.execute.after": async ({ tool, sessionID, args }, result) => {
-      if (!["read", "edit", "write", "apply_patch"].includes(tool)) return
-      const text = await textFor(sessionID, "PostToolUse", { tool_input: args })
+      if (tool !== "read" && !GUARDED_TOOLS.includes(tool)) return
+      const name = result.metadata?.exit ? "PostToolUseFailure" : "PostToolUse"
+      const text = await textFor(sessionID, name, { tool_name: tool, tool_input: args })
       if (text) result.output += `\n\n${text}`
     },
   }

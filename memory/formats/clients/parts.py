@@ -1,6 +1,8 @@
 """The settings that Carryover adds to a client's file. Each can find itself, to be updated or removed."""
 
+import json
 import re
+import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -23,6 +25,12 @@ Setting = tuple[Place, Any]
 _HOOK_COMMAND = re.compile(
     rf"{PROGRAM} (?:{PART_FLAG} (?P<part>\d\d?) )?[\w-]+(?:[ \t]++(?!\d?[<>])[^\s;|&<>]++)*+"
 )
+# Some clients stop a prompt or a tool call when a hook fails, so each command ends in a way that succeeds.
+# One line has to suit both sh and Windows PowerShell, which has no `||`.
+_NEVER_FAIL = " ; exit 0"
+# PowerShell reads the rest of this line as a comment. To sh, `''#` is one more argument for the hook.
+_OR_PRINT = " ''# || echo "
+_ENDING = re.compile(rf"(?:{_NEVER_FAIL}|{re.escape(_OR_PRINT)}'.*')\Z")
 _SEPARATOR = r"(?:;|&&|\|\||\n)"
 # These are removed from Carryover's entry: settings for MCP over HTTP, and places that could hold the key.
 _HTTP_SETTINGS = ("url", "httpUrl", "headers", "http_headers", "env_http_headers", "bearer_token_env_var")
@@ -150,6 +158,8 @@ class HookEntries(ConfigPart):
     events: Mapping[str, str]
     values: Mapping[str, Any]
     start_hooks: int = 1
+    # The reply at the start of a run if the hook cannot run, for a client that shows it to the person.
+    if_missing: Mapping[str, str] = field(default_factory=dict)
     # Whether an event lists groups of entries, or the entries themselves.
     grouped: bool = True
     command_names: Sequence[str] = ("command",)
@@ -158,15 +168,23 @@ class HookEntries(ConfigPart):
         launcher = ""
         for event, tools in self.events.items():
             missing = set(range(1, self.start_hooks + 1)) if event in START_EVENTS else {1}
+            matchers = []
             for place, match in self._find(document, event):
                 before, after = match.string[: match.start()], match.string[match.end() :]
                 launcher = re.split(r"[;|&\n]", before)[-1].lstrip()
                 missing.discard(_part_of(match))
-                yield place, before + self._command(_part_of(match)) + after
+                matchers.append(value_at(document, (*place[:3], "matcher")))
+                # A person's own commands on the same line keep their exit code.
+                ending = "" if _other_commands(match) else self._ending(event, _part_of(match))
+                yield place, before + self._command(_part_of(match)) + after + ending
+            # Tools that the existing entries leave out get an entry of their own.
+            if matcher := _unmatched(tools, matchers):
+                missing.add(1)
             for index, part in enumerate(sorted(missing), len(_items(document, ("hooks", event)))):
-                entry = {**self.values, **dict.fromkeys(self.command_names, launcher + self._command(part))}
+                command = launcher + self._command(part) + self._ending(event, part)
+                entry = {**self.values, **dict.fromkeys(self.command_names, command)}
                 item = {"hooks": [entry]} if self.grouped else entry
-                yield ("hooks", event, index), {"matcher": tools, **item} if tools else item
+                yield ("hooks", event, index), {"matcher": matcher, **item} if matcher else item
 
     def removals(self, document: Any) -> Iterator[Setting]:
         for event in self.events:
@@ -188,6 +206,11 @@ class HookEntries(ConfigPart):
             return f"{PROGRAM} {self.arguments}"
         return f"{PROGRAM} {PART_FLAG} {part} {self.arguments}"
 
+    def _ending(self, event: str, part: int) -> str:
+        if self.if_missing and (event, part) == ("SessionStart", 1):
+            return _OR_PRINT + shlex.quote(json.dumps(self.if_missing))
+        return _NEVER_FAIL
+
     def _find(self, document: Any, event: str) -> Iterator[tuple[Place, re.Match[str]]]:
         """Yields the place and the match of each command that runs Carryover's hook at this event."""
         entries: list[Place] = [("hooks", event, n) for n in range(len(_items(document, ("hooks", event))))]
@@ -195,8 +218,16 @@ class HookEntries(ConfigPart):
             groups = [(*group, "hooks") for group in entries]
             entries = [(*group, n) for group in groups for n in range(len(_items(document, group)))]
         for place in ((*entry, name) for entry in entries for name in self.command_names):
-            if match := _HOOK_COMMAND.search(str(value_at(document, place))):
+            if match := _HOOK_COMMAND.search(_ENDING.sub("", str(value_at(document, place)))):
                 yield place, match
+
+
+def _unmatched(tools: str, matchers: list[Any]) -> str:
+    """Returns the tools that no matcher names. Any matcher but a plain list of names counts as naming all."""
+    if not all(isinstance(matcher, str) and re.fullmatch(r"[\w|]+", matcher) for matcher in matchers):
+        return ""
+    named = "|".join(matchers).split("|")
+    return "|".join(tool for tool in tools.split("|") if tool not in named)
 
 
 def _part_of(hook: re.Match[str]) -> int:

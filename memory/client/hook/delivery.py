@@ -14,6 +14,7 @@ from memory.client.hook.prompts import Prompts, latest_prompts
 from memory.client.hook.state import DAY, LIFETIMES, CacheFile, drop_expired, locked
 from memory.common import limits
 from memory.common.briefing_parts import split
+from memory.common.shell import named_files
 from memory.formats.clients.events import Event
 from memory.formats.clients.hooks import HOOKS
 
@@ -158,7 +159,8 @@ class Delivery:
         return self.to.base_url, self.to.named_project, run
 
     def _paths(self) -> list[str]:
-        files = (word for word in self.event.words if os.path.isfile(os.path.join(self.folder, word)))
+        files = [word for word in self.event.words if os.path.isfile(os.path.join(self.folder, word))]
+        files += named_files(self.event.command, self.folder)
         found = (
             checkout.relative(path, self.folder, self.started_in) for path in (*self.event.paths, *files)
         )

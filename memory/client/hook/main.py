@@ -60,6 +60,8 @@ def respond(
     event = hooks.read(sent)
     if not event or part > hooks.start_hooks or (client != name and _has_own_hook(client, event)):
         return
+    if event.kind == "before_tool":
+        return
 
     def tell(text: str, problem: str = "") -> None:
         write(json.dumps(hooks.reply(sent, text, problem)))

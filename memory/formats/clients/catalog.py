@@ -45,7 +45,7 @@ class Target:
 
     @property
     def install_notice(self) -> str:
-        return f"Carryover's hook did not run. To install it, see {self.address}/connect"
+        return f"Carryover's hook did not run. To install it, see {self.address}/connect/"
 
     def connect_command(self, client_name: str = "") -> str:
         return " ".join(filter(None, ["carryover connect", client_name, self.flags]))

@@ -4,7 +4,6 @@ import contextlib
 import json
 import os
 import re
-import shlex
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -20,7 +19,6 @@ _EDIT_TOOLS = re.compile(
 _EXIT_CODE = re.compile(r'(?:\\nExit Code: |with exit code |exitCode\\?": ?)(-?\d+)')
 # Claude Code reports the end of a background task as if the person had typed it.
 _NOTIFICATION = re.compile(r"\A\s*<task-notification>.*</task-notification>", re.DOTALL)
-_COMMAND_CHARS = 4_000
 _TRANSCRIPT_BYTES = 1_000_000
 _GEMINI_CONTEXT = re.compile(r"\A<hook_context>[^<]*</hook_context>\s*")
 _STARTS = {"resume": "resume", "fork": "resume", "compact": "compact"}
@@ -51,7 +49,7 @@ class Event(NamedTuple):
     prompt: str = ""
     paths: tuple[str, ...] = ()
     subagent_type: str = ""
-    # Words that might name files, such as those of a shell command. The hook checks which ones exist.
+    # Words that might name files, such as a search tool's path. The hook checks which ones exist.
     words: tuple[str, ...] = ()
     # False if the client ignores the hook's output at this event.
     takes_text: bool = True
@@ -93,13 +91,13 @@ def _with_tool_call(event: Event, sent: dict[str, Any]) -> Event | None:
     edits = bool(_EDIT_TOOLS.fullmatch(tool) or (command and paths))
     if event.kind == "before_tool" and not (command or edits):
         return None
-    if edits and (path := _text(tool_input, "path")):
+    if (path := _text(tool_input, "path")) and edits:
         paths += (path,)
     if command and (folder := _text(tool_input, "dir_path") or _text(tool_input, "workdir")):
         event = event._replace(folder=os.path.join(event.folder, folder))
     return event._replace(
         paths=paths,
-        words=(*_words(tool_input),),
+        words=(path,) if path else (),
         command="" if command.startswith("*** Begin Patch") else command,
         edits=edits,
         failed=sent["hook_event_name"].endswith("Failure") or (bool(command) and _exited_badly(sent)),
@@ -186,19 +184,3 @@ def _paths(tool_input: Any) -> Iterator[str]:
     for name in ("files", "replacements"):
         if isinstance(tool_input, dict) and isinstance(items := tool_input.get(name), list):
             yield from (item if isinstance(item, str) else _text(item, "filePath") for item in items)
-
-
-def _words(tool_input: Any) -> Iterator[str]:
-    # A search tool's `path` may be a folder, so it is only a candidate too.
-    if path := _text(tool_input, "path"):
-        yield path
-    command = _text(tool_input, "command")[:_COMMAND_CHARS]
-    if command.startswith("*** Begin Patch"):
-        return
-    words = shlex.shlex(command, posix=True, punctuation_chars=True)
-    words.whitespace_split = True
-    if os.name == "nt":
-        words.escape = ""
-    # At an unclosed quote, keep the words that were read so far.
-    with contextlib.suppress(ValueError):
-        yield from words

@@ -75,7 +75,7 @@ def program(folder, name, script):
 
 
 # Three for each of the two starts, one for a prompt and one for a tool call.
-CODEX_HOOKS = 8
+CODEX_HOOKS = 9
 
 
 def trust(folder, approved=True):

@@ -95,7 +95,7 @@ class ReceiptDetails(ReceiptJson):
     @classmethod
     def _of_briefing(cls, receipt: object, plan: Plan) -> Self:
         memories = [
-            SentMemory.of(e, part=False, marks=plan.marks.get(e.id, UNMARKED), why=_BRIEFED)
+            SentMemory.of(e, part=bool(e.spans), marks=plan.marks.get(e.id, UNMARKED), why=_BRIEFED)
             for e in plan.entries
         ]
         files = [

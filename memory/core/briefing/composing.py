@@ -14,12 +14,13 @@ from memory.core.access import require_project, with_inherited
 from memory.core.briefing.checkouts import Checkout, recognize
 from memory.core.briefing.packing import budget_for_essentials, crowded_out, pack, ranked
 from memory.core.briefing.plan import Elsewhere, Material, Plan, Verdict, mark_references, render
+from memory.core.briefing.rules import general_rules
 from memory.core.recall.seen import seen_in
 from memory.core.search.literal import matching
 from memory.core.search.meaning.backlog import meaning_of
 from memory.core.search.scoring import score_texts
 from memory.core.snapshot.current import Snapshot, current_snapshot
-from memory.core.snapshot.entry import Entry
+from memory.core.snapshot.entry import UNMARKED, Entry, Tier
 from memory.models import Memory, References, Scope
 
 # This exceeds the size of any briefing's title, headings and closing counts.
@@ -92,7 +93,7 @@ def compose(
 ) -> Briefing:
     """The briefing that an agent gets. With `grow`, or with no budget, `grown_budget` sets the budget.
 
-    `stable` leaves out the parts that agents themselves change, `recall` the entries that have paths, and
+    `stable` leaves out the parts that agents themselves change, `recall` what recall and guards send, and
     `loaded` the entries that came from those files. `repository` leaves out other repositories' entries.
     """
     scopes, snapshot = _scopes_and_snapshot(actor, scope)
@@ -134,6 +135,7 @@ def references(plan: Plan) -> References:
                 for e in plan.documents
             ],
             "entries": refer(plan.entries),
+            "parts": {entry.id: entry.spans for entry in plan.entries if entry.spans},
             "omitted": refer(plan.omitted),
             **mark_references(plan.marks, plan.corrections),
             "titles_listed": plan.titles_listed,
@@ -154,7 +156,8 @@ def preview(
     material = _without_what_comes_elsewhere(everything, recall, Checkout())
     plan = pack(material, clean_budget(scope, budget))
     verdicts = dict.fromkeys(ranked(material), Verdict.NO_ROOM) | dict.fromkeys(plan.entries, Verdict.SENT)
-    verdicts |= {entry: Verdict.RECALL for entry in everything.entries if recall and entry.paths}
+    elsewhere = Verdict.RECALL if recall else Verdict.OTHER_FILES
+    verdicts |= {entry: elsewhere for entry in everything.entries if entry not in verdicts}
     reasons = visibility.withheld_notes(actor, scope, snapshot)
     for note in sorted((snapshot.notes[pk] for pk in reasons), key=lambda note: note.sort_key):
         verdicts[note] = reasons[note.id]
@@ -193,16 +196,37 @@ def _gather(
 
 
 def _without_what_comes_elsewhere(material: Material, recall: bool, checkout: Checkout) -> Material:
-    if not recall and checkout == Checkout():
+    scores, marks = material.relevance, material.marks
+    if not recall and checkout == Checkout() and scores is None:
         return material
-    entries, marks = [each for each in material.entries if not checkout.is_foreign(each)], material.marks
-    new = [entry for entry in entries if not checkout.is_loaded(entry, marks)]
-    left = [entry for entry in new if not entry.paths] if recall else new
+    entries = [each for each in material.entries if not checkout.is_foreign(each)]
+    left = new = [entry for entry in entries if not checkout.is_loaded(entry, marks)]
+    elsewhere = Elsewhere(recall, loaded=len(entries) - len(new))
+    if recall:
+        unscoped = [entry for entry in new if not entry.paths]
+        left = _ahead_of_recall(unscoped, material, checkout)
+        elsewhere = elsewhere._replace(scoped=len(new) - len(unscoped), later=len(unscoped) - len(left))
+    elif scores is not None:
+        left = [entry for entry in new if not entry.paths or scores.get(entry.id)]
+        elsewhere = elsewhere._replace(unmatched=len(new) - len(left))
     if marks:
         ids = {entry.id for entry in left} | {document.id for document in material.documents}
         marks = {marked: mark for marked, mark in marks.items() if marked in ids}
-    elsewhere = Elsewhere(recall, scoped=len(new) - len(left), loaded=len(entries) - len(new))
     return replace(material, entries=left, marks=marks, elsewhere=elsewhere)
+
+
+def _ahead_of_recall(entries: Sequence[Entry], material: Material, checkout: Checkout) -> list[Entry]:
+    """What a run needs before recall starts: what was written here, and the general rules of imports."""
+    whole, sections = [], []
+    for entry in (entry for entry in entries if entry.learned or not entry.commands):
+        # The agent must hear of a conflict, and of any warning about a file that it has loaded itself.
+        warns = material.marks.get(entry.id, UNMARKED).conflicts_with or checkout.is_loaded(entry, ())
+        matches = material.relevance and material.relevance.get(entry.id)
+        if not entry.origin.file or entry.tier is not Tier.OTHER_MEMORY or warns or matches:
+            whole.append(entry)
+        elif not entry.origin.description:
+            sections.append(entry)
+    return whole + general_rules(sections)
 
 
 def budget_warnings(actor: Actor, scope: Scope) -> list[str]:

@@ -203,6 +203,8 @@ def _pack(material: Material, budget: int, waiting: Queue, extras: _Extras) -> P
     list_room = min(_list_room(material, capacity), spare)
     names_listed, titles_listed = _share_lists(material.file_names, first_omitted, list_room)
     included.update(file.document.id for file in files if file.chars)
+    if scores := material.relevance:
+        entries = list(chain(*_by_relevance(entries, scores)))
     return Plan(
         project=material.project,
         budget=budget,

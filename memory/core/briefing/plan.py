@@ -26,6 +26,7 @@ class Verdict(StrEnum):
     OTHER_AUTHOR = "other_author"
     FLAGGED = "flagged"
     RECALL = "recall"
+    OTHER_FILES = "other_files"
 
 
 class Elsewhere(NamedTuple):
@@ -37,6 +38,10 @@ class Elsewhere(NamedTuple):
     scoped: int = 0
     # Entries imported from instruction files that the client loads by itself.
     loaded: int = 0
+    # Imported sections with no general rule, and memories that wait for one of their commands.
+    later: int = 0
+    # Entries with paths that do not match the task. A search finds them.
+    unmatched: int = 0
 
 
 NOWHERE_ELSE = Elsewhere()
@@ -185,7 +190,7 @@ def opening(of: Material | Plan, *, is_cut: bool, is_empty: bool) -> str:
         return title if of.elsewhere.recall else title + _CUT_WARNING
     if is_empty and of.elsewhere.loaded:
         return title + _ALL_LOADED
-    return title + _EMPTY if is_empty and not of.elsewhere.scoped else title
+    return title + _EMPTY if is_empty and not any(of.elsewhere[1:]) else title
 
 
 def entries_heading(elsewhere: Elsewhere, *, learned: bool) -> str:
@@ -219,13 +224,16 @@ def left_out(elsewhere: Elsewhere, omitted_count: int, cut_files: Sequence[Docum
     if cut_files:
         lines += f"Files cut or not shown: {', '.join(_DOCUMENT_NAMES[kind] for kind in cut_files)}\n"
     if elsewhere.recall:
-        if count := omitted_count + elsewhere.scoped:
+        if count := omitted_count + elsewhere.scoped + elsewhere.later:
             scoped = f" ({elsewhere.scoped} for particular files)" if elsewhere.scoped else ""
             lines += f"Memories and notes not shown: {count}{scoped}\n"
         return f"\n## Left out\n\n{_THE_REST_COMES}{lines}" if lines else ""
     if omitted_count:
         lines += f"Memories and notes not shown: {omitted_count}\n"
-    return f"\n## Left out\n\n{_HOW_TO_GET_THE_REST}{lines}" if lines else ""
+    lines = lines and _HOW_TO_GET_THE_REST + lines
+    if elsewhere.unmatched:
+        lines += f"Memories for files outside this task, which search_memory finds: {elsewhere.unmatched}\n"
+    return f"\n## Left out\n\n{lines}" if lines else ""
 
 
 def omitted_line(entry: Entry) -> str:

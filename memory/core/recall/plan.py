@@ -162,13 +162,10 @@ def bullet_for(sent: Sent, mark: Marks | None) -> str:
     source, more = sent.source, ", edited" * sent.is_edit
     if isinstance(source, Entry) and sent.is_whole:
         return source.bullet(mark, more=more)
-    title = source.title if isinstance(source, Entry) else ""
-    # Leave out a heading that only repeats the title.
-    part = "\n".join(
-        text for _, text in sent.stretches if not (text[:1] == "#" and text.lstrip("# ") in title)
-    )
+    texts = [text for _, text in sent.stretches]
     if isinstance(source, Entry):
-        return source.bullet(mark, part=part, more=f"{more}, part")
+        return source.bullet(mark, part=source.part(texts), more=f"{more}, part")
+    part = "\n".join(texts)
     labels = (
         f"{source.id[:SHORT_ID_CHARS]} file{' org' * source.organization}{mark.suffix if mark else ''}{more}"
     )

@@ -134,14 +134,17 @@ def seen_in(references: Mapping[str, Any]) -> list[str]:
     """The `seen` items for what a briefing or a recall sent, given its receipt's references."""
     if "seen" in references:
         return list(references["seen"])
-    marks = references["marks"]
+    marks, parts = references["marks"], references.get("parts", {})
     files = [
         str(Seen(pk, version, True, marks.get(pk, ""), [(0, chars)]))
         for pk, version, _, chars, _ in references["documents"]
         if chars
     ]
     return files + [
-        _whole_memory(pk, version, marks.get(pk, "")) for pk, version, _, _ in references["entries"]
+        str(Seen(pk, version, False, marks.get(pk, ""), parts[pk]))
+        if pk in parts
+        else _whole_memory(pk, version, marks.get(pk, ""))
+        for pk, version, _, _ in references["entries"]
     ]
 
 

@@ -104,11 +104,15 @@ def _recall(receipt: Receipt, read: _Texts) -> RecallPlan:
 
 def _briefing(receipt: Receipt, read: _Texts) -> Plan:
     stored = receipt.references
+    parts = stored.get("parts", {})
     return Plan(
         project=stored["project"],
         budget=receipt.budget,
         documents=[_excerpt(read, *reference) for reference in stored["documents"]],
-        entries=read.entries(stored["entries"]),
+        entries=[
+            replace(entry, spans=tuple(map(tuple, parts[entry.id]))) if entry.id in parts else entry
+            for entry in read.entries(stored["entries"])
+        ],
         marks=_marks(stored),
         corrections=read.corrections(stored),
         omitted=read.entries(stored["omitted"]),

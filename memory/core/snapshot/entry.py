@@ -112,6 +112,8 @@ class Entry:
     expires_at: datetime | None = None
     # For a note, the authors whose agents wrote it. Only their agents are sent it.
     authors: frozenset[str] = frozenset()
+    # If a briefing sends only some of the content, where each of those pieces starts and ends.
+    spans: tuple[tuple[int, int], ...] = field(default=(), compare=False)
     unmarked: str = field(init=False, repr=False, compare=False)
     size: int = field(init=False, repr=False, compare=False)
     sort_key: str = field(init=False, repr=False, compare=False)
@@ -120,7 +122,7 @@ class Entry:
         # One ASCII string sorts several times faster than a tuple of the same fields.
         lightness = Importance.HIGH.weight - self.importance.weight
         is_plain = self.category != Category.FEEDBACK
-        narrowness = 1 if self.paths else 2 if self.origin.description else 0
+        narrowness = 3 if self.spans else 1 if self.paths else 2 if self.origin.description else 0
         age = _END_OF_TIME_MICROSECONDS - round(self.created * 1e6)
         object.__setattr__(
             self, "sort_key", f"{self.tier}{narrowness}{lightness}{is_plain:d}{age:019}{self.id}"
@@ -141,9 +143,17 @@ class Entry:
             return Tier.NOTE
         return Tier.HIGH_MEMORY if self.importance == Importance.HIGH else Tier.OTHER_MEMORY
 
+    def part(self, texts: Iterable[str]) -> str:
+        """Joins pieces of the content, without a heading that only repeats the title."""
+        return "\n".join(text for text in texts if not (text[:1] == "#" and text.lstrip("# ") in self.title))
+
     def bullet(self, mark: Marks | None = None, *, part: str | None = None, more: str = "") -> str:
         """The entry as one Markdown list item. `part` replaces the content, and `more` adds to the labels."""
         labels = f"{self.id[:SHORT_ID_CHARS]} {self.category.wording.badge} {self.importance}"
+        if self.spans:
+            # These bullets are short and many, so full labels would take much of their room.
+            labels = f"{self.id[:SHORT_ID_CHARS]} part"
+            part = self.part(self.content[start:end] for start, end in self.spans)
         if self.organization:
             labels += " org"
         if mark:

@@ -114,14 +114,13 @@ def unseen(candidates: Iterable[Candidate], had: Mapping[str, Seen]) -> Iterator
             yield found._replace(stretch=Stretch((end - len(rest), end), rest))
 
 
-def imported_chars(snapshot: Snapshot, seen: Mapping[str, Seen]) -> int:
-    """About how much text from imported files the run has been sent, with its labels."""
-    return sum(
-        min(end, len(entry.content)) - start + _LABEL_CHARS
+def imported_chars(snapshot: Snapshot, seen: Mapping[str, Seen]) -> dict[Entry, int]:
+    """About how many characters the run has been sent of each imported memory, with their labels."""
+    return {
+        entry: sum(min(end, len(entry.content)) - start + _LABEL_CHARS for start, end in set(had.spans))
         for had in seen.values()
         if (entry := snapshot.entry(had.id)) and entry.origin.file
-        for start, end in set(had.spans)
-    )
+    }
 
 
 def unsent_documents(snapshot: Snapshot, seen: Mapping[str, Seen]) -> dict[str, Seen]:

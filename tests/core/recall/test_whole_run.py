@@ -86,3 +86,14 @@ def test_instructions_first_written_during_a_run_reach_it_once(run, admin, scope
     assert run("ok") == ""
     knowledge.write_file(admin, scope, "rules.md", content="Deploy on any day")
     assert "any day" in run("ok")
+
+
+def test_a_folder_that_is_opened_late_still_gets_its_rules(run, admin, scope):
+    for number in range(60):
+        add_memory(admin, scope, content=words(number, 55))
+    for number in range(8):
+        add_memory(admin, scope, content=f"Courier rate: {words(-number - 1, 45)}", paths=["db/**"])
+    Memory.objects.update(origin=Origin("AGENTS.md")._asdict())
+    editing.set_importance(admin, list(Memory.objects.all()), "low")
+    run.seen = [str(memory.pk) for memory in Memory.objects.all() if not memory.paths]
+    assert "Courier rate" in run(COURIER, "db/rates.sql", touched=["src/a.py"])

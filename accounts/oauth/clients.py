@@ -75,8 +75,8 @@ def find(client_id: str) -> Client:
     # allauth would keep using its copy of a document after the host was taken off the allowed list.
     if host and host not in settings.IDP_OIDC_CIMD_ALLOWED_HOSTS:
         raise Invalid(
-            f"This server takes no clients from {host}. "
-            "Whoever runs it can add the host to CARRYOVER_OAUTH_CLIENT_HOSTS."
+            f"This server fetches no client documents from {host}. "
+            "Let the client register itself, or have the host added to CARRYOVER_OAUTH_CLIENT_HOSTS."
         )
     if client := lookup_client(client_id):
         return client
@@ -98,11 +98,17 @@ def name_of(client: Client) -> str:
     return "Unnamed client" if is_blank(client.name) else " ".join(client.name.split())
 
 
-def destination(client: Client, redirect_uri: str) -> str:
-    """Checks that the client registered this redirect, and describes where it leads for the consent page."""
+def registered_redirect(client: Client, redirect_uri: str) -> str:
+    """Returns the client's redirect that matches this one. On loopback, any port matches (RFC 8252)."""
     _require_safe(redirect_uri)
-    if _without_local_port(redirect_uri) not in map(_without_local_port, client.get_redirect_uris()):
-        raise Invalid("The redirect_uri is not one that this client registered.")
+    for registered in client.get_redirect_uris():
+        if _without_local_port(registered) == _without_local_port(redirect_uri):
+            return str(registered)
+    raise Invalid("The redirect_uri is not one that this client registered.")
+
+
+def destination(redirect_uri: str) -> str:
+    """Describes where a redirect leads, for the consent page."""
     parts = urlsplit(redirect_uri)
     if parts.scheme not in ("http", "https"):
         return f"an app that opens {parts.scheme}://{parts.netloc}"
@@ -128,4 +134,5 @@ def _require_safe(uri: object) -> None:
 
 
 def _without_local_port(uri: str) -> str:
-    return re.sub(r"^(http://(localhost|127\.0\.0\.1|\[::1\])):\d+", r"\1", uri)
+    local = re.fullmatch(r"(http://(?:localhost|127\.0\.0\.1|\[::1\])):(\d{1,5})([/?].*)?", uri)
+    return local[1] + (local[3] or "") if local and int(local[2]) <= 65_535 else uri

@@ -174,6 +174,7 @@ def server_metadata(request: HttpRequest) -> HttpResponse:
             "code_challenge_methods_supported": ["S256"],
             "scopes_supported": settings.IDP_OIDC_SCOPE_CHOICES,
             "authorization_response_iss_parameter_supported": True,
-            "client_id_metadata_document_supported": settings.IDP_OIDC_CIMD_ENABLED,
+            # A client that is offered this never registers, and we fetch documents from only a few hosts.
+            "client_id_metadata_document_supported": False,
         }
     )

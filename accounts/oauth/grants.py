@@ -60,18 +60,19 @@ class AuthorizationRequest:
 def read_request(query: Mapping[str, Any]) -> AuthorizationRequest:
     client = clients.find(query.get("client_id", ""))
     redirect_uri, challenge = query.get("redirect_uri", ""), query.get("code_challenge", "")
-    destination = clients.destination(client, redirect_uri)
+    registered = clients.registered_redirect(client, redirect_uri)
     if query.get("response_type") != "code":
         raise Invalid("The response_type must be code.")
     if query.get("code_challenge_method") != "S256" or not re.fullmatch(r"[A-Za-z0-9_-]{43}", challenge):
         raise Invalid("The client must use PKCE, with a code_challenge made by the method S256.")
-    needed = ("client_id", "redirect_uri", "response_type", "code_challenge", "code_challenge_method")
-    uri = "/?" + urlencode({name: query[name] for name in needed})
+    needed = ("client_id", "response_type", "code_challenge", "code_challenge_method")
+    # allauth would refuse another port of `localhost`, so it is given the redirect as it was registered.
+    uri = "/?" + urlencode({name: query[name] for name in needed} | {"redirect_uri": registered})
     try:
         get_server().validate_authorization_request(uri)
     except errors.OAuth2Error as error:
         raise Invalid(f"The client's request is not valid: {error.description or error.error}") from None
-    return AuthorizationRequest(client, redirect_uri, destination, uri)
+    return AuthorizationRequest(client, redirect_uri, clients.destination(redirect_uri), uri)
 
 
 @transaction.atomic
@@ -91,6 +92,7 @@ def grant(actor: Actor, authorization: AuthorizationRequest, *, project: Project
     code = str(QueryDict(urlsplit(headers["Location"]).query)["code"])
     stored = Token.objects.lookup(Token.Type.AUTHORIZATION_CODE, code)
     stored.set_grant_id(key.pk.hex)
+    stored.set_redirect_uri(authorization.redirect_uri)
     stored.save()
     return code
 
@@ -107,6 +109,9 @@ def exchange(sent: Mapping[str, Any]) -> dict[str, Any]:
         key = ApiKey.objects.filter(pk=token.get_grant_id(), revoked_at=None)
         if not key.exists():
             raise errors.InvalidGrantError("This access was revoked. Log in again.")
+        if token.type == Token.Type.AUTHORIZATION_CODE and not form.get("redirect_uri"):
+            # OAuth 2.1 dropped this parameter, since PKCE does its job. One that is sent must still match.
+            form["redirect_uri"] = token.get_redirect_uri()
         _, body, status = get_server().create_token_response("/", "POST", urlencode(form))
         reply: dict[str, Any] = json.loads(body)
         if status == 200:

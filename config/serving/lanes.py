@@ -35,7 +35,7 @@ def lane_of(method: str, path: str, body: bytes | None) -> Lane:
     if method in ("GET", "HEAD"):
         return Lane.LONG if _EXPORT.fullmatch(path) else Lane.READS
     if path in ("/mcp", "/mcp/"):
-        return Lane.WRITES if _calls_a_writing_tool(body) else Lane.READS
+        return _lane_of_mcp(body)
     if _POSTED_READ.fullmatch(path):
         return Lane.READS
     return Lane.LONG if _LONG_WRITE.fullmatch(path) else Lane.WRITES
@@ -46,8 +46,10 @@ def project_of(path: str, authorization: str) -> str:
     return found[0] if (found := _PROJECT.match(path)) else authorization
 
 
-def _calls_a_writing_tool(body: bytes) -> bool:
+def _lane_of_mcp(body: bytes) -> Lane:
     try:
-        return TOOLS[json.loads(body)["params"]["name"]].effect != Effect.READS
+        if isinstance(sent := json.loads(body), list):
+            return Lane.LONG  # A batch makes many calls.
+        return Lane.READS if TOOLS[sent["params"]["name"]].effect == Effect.READS else Lane.WRITES
     except (ValueError, LookupError, TypeError, RecursionError):
-        return False
+        return Lane.READS

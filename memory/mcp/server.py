@@ -184,6 +184,14 @@ async def exchange(server: Server[Any], request: HttpRequest, body: bytes) -> Ht
     return reply
 
 
+def exchange_batch(server: Server[Any], request: HttpRequest, messages: list[object]) -> HttpResponse:
+    """Answer a batch's messages in order, since the SDK takes one at a time. A notification has no answer."""
+    bodies = (json.dumps(each, ensure_ascii=False).encode(errors="backslashreplace") for each in messages)
+    if answers := [answer for body in bodies if (answer := exchange(server, request, body).content)]:
+        return HttpResponse(b"[" + b",".join(answers) + b"]", content_type="application/json")
+    return HttpResponse(status=202)
+
+
 def _rewrite(reply: HttpResponse) -> None:
     """Re-encode the SDK's reply without a null id, which MCP forbids, and without ASCII escapes.
 

@@ -11,12 +11,13 @@ from accounts.actor import Door
 from accounts.oauth import resource
 from accounts.oauth.grants import authenticate
 from memory.common.limits import QUERY_CHARS
-from memory.common.refusals import Forbidden
+from memory.common.mcp_batches import LAST_VERSION, batch_problem
+from memory.common.refusals import Forbidden, Invalid
 from memory.common.rights import ACCESS_HEADER
 from memory.mcp import briefings
 from memory.mcp.errors import http_error
 from memory.mcp.paging import results_within
-from memory.wire.http import MethodNotAllowed, admit_body, json_object
+from memory.wire.http import MethodNotAllowed, admit_body, json_body
 
 
 @csrf_exempt
@@ -31,7 +32,10 @@ def endpoint(request: HttpRequest) -> HttpResponse:
             raise MethodNotAllowed("POST")
         admit_body(request)
         # Parse the body here for a helpful error message. The SDK would say only "Parse error".
-        json_object(request)
+        sent = json_body(request)
+        version = request.headers.get("MCP-Protocol-Version", LAST_VERSION)
+        if isinstance(sent, list) and (problem := batch_problem(sent, version)):
+            raise Invalid(problem)
 
         # Imported late, so that commands which only load the URLs do not wait for the SDK. `serve` preloads
         # it.
@@ -40,6 +44,8 @@ def endpoint(request: HttpRequest) -> HttpResponse:
         service = server.Service(actor, default_project=request.GET.get("project", ""))
         briefings.repository.set(request.GET.get("repository", "")[:QUERY_CHARS])
         with results_within(request.GET.get("resultBytes", "")):
+            if isinstance(sent, list):
+                return server.exchange_batch(service.server(), request, sent)
             return server.exchange(service.server(), request, request.body.removeprefix(codecs.BOM_UTF8))
     except Exception as failure:
         reply = http_error(failure, request)

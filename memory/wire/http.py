@@ -81,7 +81,13 @@ def _buffer_chunks(request: HttpRequest, most: int) -> None:
 
 
 def json_object(request: HttpRequest) -> dict[str, Any]:
-    """Parse the body as a JSON object. Content-Type is ignored, because a plain `curl -d` gets it wrong."""
+    if not isinstance(body := json_body(request), dict):
+        raise Invalid("The body must be a JSON object.")
+    return body
+
+
+def json_body(request: HttpRequest) -> object:
+    """Parse the body as JSON. Content-Type is ignored, because a plain `curl -d` gets it wrong."""
     try:
         text = request.body.decode("utf-8-sig")
         if has_more_values(text, BODY_VALUES):
@@ -96,8 +102,6 @@ def json_object(request: HttpRequest) -> dict[str, Any]:
         raise Invalid(f"The body's JSON is {TOO_DEEP}.") from None
     except ValueError:
         raise Invalid("The body's JSON holds a number with too many digits.") from None
-    if not isinstance(body, dict):
-        raise Invalid("The body must be a JSON object.")
     if is_too_deep(body):
         raise Invalid(f"The body's JSON is {TOO_DEEP}.")
     return body

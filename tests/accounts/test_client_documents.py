@@ -15,7 +15,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption,
 from django.core.exceptions import ImproperlyConfigured
 
 from config.environment import client_document_hosts
-from tests.accounts.oauth_client import CALLBACK, OAuthClient, call_tool
+from tests.accounts.oauth_client import CALLBACK, OAuthClient, call_tool, register
 
 
 def certificate_and_key():
@@ -83,6 +83,16 @@ def test_nothing_is_fetched_from_a_host_off_the_list_or_for_a_stranger(settings,
     assert editor.redeem("guessed")["error"] == "invalid_grant"
     settings.IDP_OIDC_CIMD_ALLOWED_HOSTS = ["localhost"]
     assert "CARRYOVER_OAUTH_CLIENT_HOSTS" in editor.page().text
+    assert host.fetched == []
+
+
+def test_a_client_whose_host_is_off_the_list_is_led_to_register(settings, client, host, editor):
+    settings.IDP_OIDC_CIMD_ALLOWED_HOSTS = ["localhost"]
+    offered = client.get("/.well-known/oauth-authorization-server").json()
+    # MCP tells a client to register only if the server does not offer documents.
+    if not offered["client_id_metadata_document_supported"]:
+        editor.client_id = register().json()["client_id"]
+    assert call_tool(editor.log_in()["access_token"]).status_code == 200
     assert host.fetched == []
 
 

@@ -101,6 +101,20 @@ def test_a_reused_code_is_refused_and_ends_its_grant(editor):
     assert ApiKey.objects.get().revoked_at
 
 
+def test_a_code_needs_its_verifier_but_no_redirect(editor):
+    sent = {"grant_type": "authorization_code", "code": answer_in(editor.consent())["code"]}
+    assert editor._token(**sent, code_verifier="w" * 43)["error"] == "invalid_grant"
+    assert "access_token" not in editor._token(**sent)
+    assert call_tool(editor._token(**sent, code_verifier="v" * 43)["access_token"]).status_code == 200
+
+
+def test_a_code_is_tied_to_the_port_that_it_was_sent_to(editor):
+    registered, used = "http://localhost:7777/cb", "http://localhost:5123/cb"
+    editor.client_id = register(redirect_uris=[registered]).json()["client_id"]
+    code = answer_in(editor.consent(redirect_uri=used))["code"]
+    assert editor.redeem(code, redirect_uri=registered)["error"] == "invalid_request"
+
+
 def test_a_refresh_token_works_once_and_opens_nothing_itself(editor):
     first = editor.log_in()
     assert call_tool(first["refresh_token"]).status_code == 401
@@ -175,6 +189,7 @@ def test_consent_is_asked_every_time(editor):
     [
         (CALLBACK, "http://127.0.0.1:5123/callback", "127.0.0.1"),
         ("http://localhost/cb", "http://localhost:5123/cb", "localhost"),
+        ("http://localhost:7777/cb", "http://localhost:5123/cb", "localhost"),
         ("https://app.example/cb?a=1", "https://app.example/cb?a=1", "app.example"),
         ("editor://maker.mcp/cb", "editor://maker.mcp/cb", "editor://maker.mcp"),
     ],

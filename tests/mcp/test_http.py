@@ -8,7 +8,7 @@ from django.test import Client
 
 from accounts import keys
 from tests.factories import make_token
-from tests.mcp.client import Agent
+from tests.mcp.client import FACT, Agent
 
 PING = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"}).encode()
 
@@ -56,7 +56,7 @@ def test_there_is_no_stream_and_no_session(writer, method):
         (b"{", 400, "not valid JSON"),
         (b"", 400, "not valid JSON"),
         (b'"\xff"', 400, "UTF-8"),
-        (b"[" + PING + b"]", 400, "JSON object"),
+        (b"[]", 400, "1 to 20 messages"),
         (b"[" * 100_000, 400, "nested"),
         (b"{}", 400, "JSON-RPC"),
         (b" " * 3_000_000, 413, "2 MiB"),
@@ -120,3 +120,34 @@ def test_a_listen_request_is_answered_and_holds_no_thread(writer):
 def test_the_sdk_is_not_loaded_with_the_urls():
     script = "import django, sys; django.setup(); import config.urls; sys.exit('mcp' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+NOTIFICATION = {"jsonrpc": "2.0", "method": "notifications/initialized"}
+
+
+def tool_call(number, tool, **arguments):
+    params = {"name": tool, "arguments": arguments}
+    return {"jsonrpc": "2.0", "id": number, "method": "tools/call", "params": params}
+
+
+def test_a_batch_is_answered_in_order_and_a_bad_message_spoils_no_other(writer):
+    batch = [
+        tool_call(1, "remember", content=FACT["content"]),
+        NOTIFICATION,
+        7,
+        tool_call(2, "search_memory", query="deploys"),
+    ]
+    created, invalid, listed = writer.post(batch).json()
+    assert (created["id"], created["result"]["isError"], listed["id"]) == (1, False, 2)
+    assert FACT["content"] in listed["result"]["content"][0]["text"]
+    assert invalid.keys() == {"jsonrpc", "error"}
+    silent = writer.post([NOTIFICATION])
+    assert (silent.status_code, silent.content) == (202, b"")
+
+
+def test_nothing_in_a_refused_batch_is_run(writer):
+    create = tool_call(1, "remember", content=FACT["content"])
+    assert "1 to 20" in refused(writer.post([create] * 21), 400)
+    assert "initialize" in refused(writer.post([create, {"id": 2, "method": "initialize"}]), 400)
+    assert "no batches" in refused(writer.post([create], **{"MCP-Protocol-Version": "2025-06-18"}), 400)
+    assert FACT["content"] not in writer.text("search_memory", query="deploys")

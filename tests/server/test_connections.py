@@ -243,6 +243,7 @@ def test_writers_that_wait_for_a_lock_leave_threads_to_read(server, key, data_di
 @pytest.mark.parametrize(
     ("method", "path", "body", "lane"),
     [
+        ("POST", "/mcp", b' [{"method": "ping"}]', Lane.LONG),
         ("GET", f"{SHOP}/search", b"", Lane.READS),
         ("GET", f"{SHOP}/files/export", b"", Lane.READS),
         ("POST", f"{SHOP}/recall", b"{}", Lane.READS),

@@ -4,8 +4,9 @@ import contextlib
 import json
 import sys
 import threading
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import click
 
@@ -20,10 +21,15 @@ from memory.client.bridge.session import (
     Upstream,
 )
 from memory.client.commands.options import example
+from memory.common.mcp_batches import batch_problem
 
 _CALLS_AT_ONCE = 8
 # These need no server. They are answered in order, because later requests depend on the handshake.
 _ANSWERED_LOCALLY = ("initialize", "server/discover", "ping")
+
+# A request with its id, and a function that takes a reply.
+Asked = tuple[str | int, Request]
+Send = Callable[[Json], None]
 
 
 class Stdio:
@@ -36,25 +42,41 @@ class Stdio:
         """Returns once the input has ended and every request has been answered."""
         with ThreadPoolExecutor(_CALLS_AT_ONCE) as pool:
             for line in filter(bytes.strip, self._source):
-                if not (asked := self._read(line)):
+                try:
+                    sent = json.loads(line.decode("utf-8-sig"))
+                except (ValueError, RecursionError):
+                    self._write(_error(PARSE_ERROR, "The line is not valid JSON."))
                     continue
-                request_id, request = asked
-                self._awaited.add(request_id)
-                if request.method in _ANSWERED_LOCALLY:
-                    self._answer(session, request_id, request)
-                else:
-                    pool.submit(self._answer, session, request_id, request)
+                if isinstance(sent, list):
+                    self._start_batch(session, sent, pool)
+                elif asked := self._read(sent, self._write):
+                    if asked[1].method in _ANSWERED_LOCALLY:
+                        self._answer(session, *asked, self._write)
+                    else:
+                        pool.submit(self._answer, session, *asked, self._write)
 
     def notify(self, method: str) -> None:
-        self._write({"method": method})
+        self._write({"jsonrpc": "2.0", "method": method})
 
-    def _read(self, line: bytes) -> tuple[str | int, Request] | None:
-        """Returns the line's request and its id. Notifications and invalid lines are handled here."""
-        try:
-            message = json.loads(line.decode("utf-8-sig"))
-        except (ValueError, RecursionError):
-            self._write({"error": {"code": PARSE_ERROR, "message": "The line is not valid JSON."}})
-            return None
+    def _start_batch(self, session: Session, messages: list[object], pool: ThreadPoolExecutor) -> None:
+        """Answers a batch's requests in order, and writes all the replies on one line."""
+        if problem := batch_problem(messages, session.upstream.version):
+            self._write(_error(INVALID_REQUEST, problem))
+            return
+        replies: list[Json] = []
+        requests = [asked for message in messages if (asked := self._read(message, replies.append))]
+
+        def answer_all() -> None:
+            for asked in requests:
+                self._answer(session, *asked, replies.append)
+            if replies:
+                self._write(replies)
+
+        pool.submit(answer_all)
+
+    def _read(self, message: Any, send: Send) -> Asked | None:
+        """Returns the message's request and its id. Notifications and invalid messages are handled here."""
+        invalid = _error(INVALID_REQUEST, "The message is not a JSON-RPC 2.0 request.")
         match message:
             case {"method": "notifications/cancelled", "params": {"requestId": str() | int() as cancelled}}:
                 self._awaited.discard(cancelled)
@@ -65,17 +87,14 @@ class Stdio:
             case {"id": str() | int() as request_id} if not isinstance(request_id, bool):
                 method, params = message.get("method"), message.get("params") or {}
                 if message.get("jsonrpc") == "2.0" and isinstance(method, str) and isinstance(params, dict):
+                    self._awaited.add(request_id)
                     return request_id, Request(method, params)
-                self._refuse({"id": request_id})
+                send({"id": request_id, **invalid})
             case _:
-                self._refuse({})
+                send(invalid)
         return None
 
-    def _refuse(self, known: Json) -> None:
-        error = {"code": INVALID_REQUEST, "message": "The line is not one JSON-RPC 2.0 request."}
-        self._write({**known, "error": error})
-
-    def _answer(self, session: Session, request_id: str | int, request: Request) -> None:
+    def _answer(self, session: Session, request_id: str | int, request: Request, send: Send) -> None:
         if request_id not in self._awaited:
             return
         try:
@@ -84,18 +103,21 @@ class Stdio:
             outcome = {"error": refusal.error}
         except Exception as error:
             # Always answer, because the client would otherwise wait for ever.
-            message = f"carryover mcp failed unexpectedly ({type(error).__name__})."
-            outcome = {"error": {"code": INTERNAL_ERROR, "message": message}}
+            outcome = _error(INTERNAL_ERROR, f"carryover mcp failed unexpectedly ({type(error).__name__}).")
         if request_id in self._awaited:
             self._awaited.discard(request_id)
-            self._write({"id": request_id, **outcome})
+            send({"jsonrpc": "2.0", "id": request_id, **outcome})
 
-    def _write(self, message: Json) -> None:
-        line = json.dumps({"jsonrpc": "2.0", **message}, ensure_ascii=False, separators=(",", ":"))
+    def _write(self, message: Json | list[Json]) -> None:
+        line = json.dumps(message, ensure_ascii=False, separators=(",", ":"))
         # Writing fails if the client has exited. Its end of stdin closes too, which stops the bridge.
         with self._writing, contextlib.suppress(OSError):
             self._sink.write(f"{line}\n".encode(errors="backslashreplace"))
             self._sink.flush()
+
+
+def _error(code: int, message: str) -> Json:
+    return {"jsonrpc": "2.0", "error": {"code": code, "message": message}}
 
 
 @click.command(epilog=example("carryover mcp --base-url https://memory.example.com --project shop"))

@@ -152,7 +152,7 @@ class Upstream:
 
 class Session:
     def __init__(self, upstream: Upstream, notify: Callable[[str], None], *, all_tools: bool) -> None:
-        self._upstream, self._notify, self._all_tools = upstream, notify, all_tools
+        self.upstream, self._notify, self._all_tools = upstream, notify, all_tools
         self._client: object = None
         self._server_tools: list[Json] | None = None
         self._listed_offline = False
@@ -186,13 +186,13 @@ class Session:
     def _initialize(self, params: Json) -> Json:
         self._client = params.get("clientInfo")
         if params.get("protocolVersion") in HANDSHAKE_VERSIONS:
-            self._upstream.version = params["protocolVersion"]
+            self.upstream.version = params["protocolVersion"]
         about = self._about({"listChanged": True})
-        return {"protocolVersion": self._upstream.version, "serverInfo": _SERVER, **about}
+        return {"protocolVersion": self.upstream.version, "serverInfo": _SERVER, **about}
 
     def _about(self, of_each_topic: Json) -> Json:
         instructions = _INSTRUCTIONS
-        if problem := self._upstream.problem():
+        if problem := self.upstream.problem():
             instructions = f"{_not_connected(problem)}\n{instructions}"
             print(problem, file=sys.stderr, flush=True)
         return {"capabilities": dict.fromkeys(_TOPICS, of_each_topic), "instructions": instructions}
@@ -202,7 +202,7 @@ class Session:
         deadline, late = Deadline(_LISTING_SECONDS), "The server did not answer in time."
         try:
             if request.method in _LISTS:
-                return deadline.run(lambda: self._upstream.ask(request), late)
+                return deadline.run(lambda: self.upstream.ask(request), late)
             offered: list[Json] | None = deadline.run(self._fetch_tools, late)
         except Failure as failure:
             print(failure.message, file=sys.stderr, flush=True)
@@ -210,14 +210,14 @@ class Session:
             if request.method in _LISTS:
                 return {_LISTS[request.method]: []}
             offered = self._server_tools
-        names_project = self._upstream.names_project()
+        names_project = self.upstream.names_project()
         if self._all_tools and offered is not None:
             return {"tools": offered}
         names = EVERYDAY if offered is None else [tool["name"] for tool in offered]
         return {"tools": [short_definition(name, names_project) for name in names if name in EVERYDAY]}
 
     def _fetch_tools(self) -> list[Json]:
-        tools: list[Json] = self._upstream.ask(Request("tools/list", {}))["tools"]
+        tools: list[Json] = self.upstream.ask(Request("tools/list", {}))["tools"]
         self._server_tools = tools
         return tools
 
@@ -241,7 +241,7 @@ class Session:
         client = request.meta.get(f"{META}clientInfo", self._client)
         name = str(client.get("name")).lower() if isinstance(client, dict) else ""
         limit = next((size for start, size in _RESULT_BYTES.items() if name.startswith(start)), None)
-        result = self._upstream.ask(request, limit)
+        result = self.upstream.ask(request, limit)
         if self._listed_offline:
             # The server is back, so tell the client to fetch the real lists.
             self._listed_offline = False

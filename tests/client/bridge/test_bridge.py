@@ -185,3 +185,25 @@ def test_it_imports_nothing_slow():
         f"import sys, config.main, memory.client.bridge.command; sys.exit(bool({slow} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def replies_to_batches(cli, version, *batches):
+    lines = "".join(f"{json.dumps(sent)}\n" for sent in [hello(version=version) | {"id": 0}, *batches])
+    return [json.loads(line) for line in ok(cli("mcp", stdin=lines)).splitlines()[1:]]
+
+
+def test_a_batch_gets_one_line_of_replies(cli):
+    notification = ask("notifications/initialized")
+    batch = [7, call("remember", content="Deploys need a tag.") | {"id": 1}, notification]
+    batch.append(call("search_memory", query="deploys") | {"id": 2})
+    [(invalid, saved, found)] = replies_to_batches(cli, "2025-03-26", [notification], batch)
+    assert (invalid["error"]["code"], saved["id"], found["id"], found["jsonrpc"]) == (-32600, 1, 2, "2.0")
+    assert "need a tag" in text(found["result"])
+
+
+@pytest.mark.parametrize(
+    ("version", "size", "cause"), [("2025-03-26", 21, "1 to 20"), ("2025-06-18", 1, "no batches")]
+)
+def test_a_batch_has_limits(cli, version, size, cause):
+    [refusal] = replies_to_batches(cli, version, [ask("ping") | {"id": number} for number in range(size)])
+    assert cause in refusal["error"]["message"]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from config import systems
 from memory.client.main import main
 from memory.common.rights import Access
 
@@ -15,6 +16,7 @@ __all__ = ["main"]
 
 
 def _start_django(*, migrate: bool = True) -> None:
+    systems.refuse_windows()
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     from config import startup
 
@@ -38,6 +40,8 @@ def _password() -> str:
 @click.option("--dev", is_flag=True, help="For contributors: reload on edits, and show full tracebacks.")
 def serve(host: str, port: int, workers: int, demo: bool, dev: bool) -> None:
     """Migrate the database, then serve."""
+    systems.refuse_windows()
+    systems.make_forking_safe()
     from config.checks import check_port
 
     if dev:

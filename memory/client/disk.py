@@ -1,8 +1,10 @@
 """Reading and replacing the user's files, so that a failure leaves them as they were."""
 
+import contextlib
 import os
 import stat
 import sys
+import time
 from pathlib import Path
 from typing import Literal
 
@@ -61,6 +63,12 @@ def _replace(target: Path, content: bytes, private: bool, durable: bool) -> None
                 os.fsync(file.fileno())
         if kept_mode is not None:
             draft.chmod(kept_mode)
+        # Windows refuses while another program, such as a hook or a virus scanner, has either file open.
+        for _ in range(20 if sys.platform == "win32" else 0):
+            with contextlib.suppress(PermissionError):
+                draft.replace(target)
+                return
+            time.sleep(0.025)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

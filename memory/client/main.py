@@ -1,6 +1,7 @@
 """The `carryover` command, with every subcommand that runs on a laptop. `config.main` adds the server's."""
 
 import pkgutil
+from typing import Any
 
 import click
 
@@ -33,6 +34,10 @@ CLIENT_COMMANDS: dict[str, str] = {
 
 class LazyGroup(click.Group):
     """Imports a command's module only when that command is used, so that every command starts quickly."""
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """On Windows, click would replace a pattern such as `src/**`, or `%PATH%` in the text of a note."""
+        return self.main(*args, windows_expand_args=False, **kwargs)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted([*self.commands, *CLIENT_COMMANDS])

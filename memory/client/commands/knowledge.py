@@ -127,8 +127,9 @@ def _named(files: tuple[Path, ...]) -> dict[str, Path]:
     places = {Path(os.path.abspath(file)): file for file in files}
     named: dict[str, Path] = {}
     for place, file in places.items():
-        same_name = [other for other in places if other.name == place.name]
-        name = "-".join(place.relative_to(os.path.commonpath(same_name)).parts) or place.name
+        # Leave out the drive, since paths on two drives of Windows have no folder in common.
+        same_name = [Path(*other.parts[1:]) for other in places if other.name == place.name]
+        name = "-".join(Path(*place.parts[1:]).relative_to(os.path.commonpath(same_name)).parts) or place.name
         if (other := named.setdefault(name, file)) != file:
             raise Failure(f"{other} and {file} would both be named {name}: rename one.")
     return named

@@ -15,6 +15,7 @@ import sysconfig
 import tempfile
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -224,9 +225,10 @@ def _gemini_trusts() -> bool:
 
 
 def _find_program(name: str) -> str:
-    for folder in _safe_folders():
-        # Pass the full path, since Windows would otherwise search the current folder first.
-        if found := shutil.which(os.path.join(folder, name)):
+    # `which` gets full paths, or Windows would search the current folder. Python 3.11 then adds no ending.
+    endings = os.environ.get("PATHEXT", ".EXE;.CMD").split(";") if sys.platform == "win32" else [""]
+    for folder, ending in product(_safe_folders(), endings):
+        if found := shutil.which(os.path.join(folder, name + ending)):
             return found
     raise Failure(f"`{name}` is not on the PATH, outside this checkout: add its folder to the PATH.")
 
@@ -255,7 +257,8 @@ def _ask_program(
         assert stdin, "it is a pipe"
         assert stdout, "it is a pipe"
         try:
-            with contextlib.suppress(BrokenPipeError):
+            # If the program has exited, Windows raises a plain OSError and not a BrokenPipeError.
+            with contextlib.suppress(OSError):
                 stdin.write("".join(f"{json.dumps(message)}\n" for message in messages).encode())
                 stdin.close() if ends_input else stdin.flush()
             reply = Deadline(_WAIT_SECONDS).run(
@@ -263,7 +266,7 @@ def _ask_program(
                 f"`{name}` did not answer within {_WAIT_SECONDS} s: check the server.",
             )
         finally:
-            with contextlib.suppress(BrokenPipeError):
+            with contextlib.suppress(OSError):
                 stdin.close()
             with contextlib.suppress(subprocess.TimeoutExpired):
                 process.wait(2)

@@ -1,6 +1,7 @@
 """The `carryover` command, with every subcommand that runs on a laptop. `config.main` adds the server's."""
 
 import pkgutil
+import sys
 from typing import Any
 
 import click
@@ -36,8 +37,9 @@ class LazyGroup(click.Group):
     """Imports a command's module only when that command is used, so that every command starts quickly."""
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        """On Windows, click would replace a pattern such as `src/**`, or `%PATH%` in the text of a note."""
-        return self.main(*args, windows_expand_args=False, **kwargs)
+        """On Windows, click expands `*` and `%NAME%` even in quotes. That suits file names, but not text."""
+        takes_files = sys.argv[1:2] == ["import"] or sys.argv[1:3] == ["knowledge", "upload"]
+        return self.main(*args, windows_expand_args=takes_files, **kwargs)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted([*self.commands, *CLIENT_COMMANDS])

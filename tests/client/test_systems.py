@@ -64,14 +64,26 @@ def test_on_macos_the_server_restarts_once_and_never_asks_the_system_for_proxies
     assert urllib.request.getproxies_environment() == {"no": "localhost"}
 
 
-def test_on_windows_arguments_arrive_as_typed(monkeypatch):
-    typed, received = ["*", "Add it to $PATH", "~/notes"], []
-    group = LazyGroup()
-    group.command("say")(click.argument("words", nargs=-1)(lambda words: received.extend(words)))
+@pytest.mark.parametrize(
+    ("typed", "received"),
+    [
+        (
+            ["remember", "Add it to $PATH", "--paths", "*.md"],
+            ["remember", "Add it to $PATH", "--paths", "*.md"],
+        ),
+        (["knowledge", "upload", "*.md"], ["knowledge", "upload", "a.md"]),
+        (["import", "*.md"], ["import", "a.md"]),
+    ],
+)
+def test_on_windows_only_file_names_are_expanded(monkeypatch, tmp_path, typed, received):
+    monkeypatch.chdir(tmp_path)
+    Path("a.md").touch()
+    monkeypatch.setattr(LazyGroup, "make_context", parse := Mock(side_effect=SystemExit))
     monkeypatch.setattr(click.core, "os", SimpleNamespace(**vars(os) | {"name": "nt"}))
-    monkeypatch.setattr(sys, "argv", ["carryover", "say", *typed])
-    group(standalone_mode=False)
-    assert received == typed
+    monkeypatch.setattr(sys, "argv", ["carryover", *typed])
+    with pytest.raises(SystemExit):
+        main()
+    assert parse.call_args.args[1] == received
 
 
 def test_on_windows_no_program_is_taken_from_the_current_folder(monkeypatch):

@@ -42,7 +42,7 @@ class BriefingJson(Reply):
     ]
     omitted_count: Annotated[int, at("plan.omitted_count")]
     left_to_recall: Annotated[
-        int, stated("With `recall`: the memories and notes that have `paths`."), at("plan.elsewhere.scoped")
+        int, stated("With `recall`: how many memories and notes are left to it."), at("plan.elsewhere.left")
     ]
     cut: Annotated[bool, stated("A memory, a note or a part of a file did not fit."), at("plan.is_cut")]
     seen: Seen

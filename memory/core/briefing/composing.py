@@ -21,11 +21,14 @@ from memory.core.search.meaning.backlog import meaning_of
 from memory.core.search.scoring import score_texts
 from memory.core.snapshot.current import Snapshot, current_snapshot
 from memory.core.snapshot.entry import UNMARKED, Entry, Tier
+from memory.formats.imports.reading import holds_records
 from memory.models import Memory, References, Scope
 
 # This exceeds the size of any briefing's title, headings and closing counts.
 _OVERHEAD_BYTES = 2_000
 _MOST_BUDGET_CACHED = 2 * limits.DEFAULT_BUDGET
+# Below this share of the best score for a task, an entry only happens to share a common word with it.
+_LEAST_MATCH = 0.05
 
 
 @dataclass(frozen=True)
@@ -207,7 +210,8 @@ def _without_what_comes_elsewhere(material: Material, recall: bool, checkout: Ch
         left = _ahead_of_recall(unscoped, material, checkout)
         elsewhere = elsewhere._replace(scoped=len(new) - len(unscoped), later=len(unscoped) - len(left))
     elif scores is not None:
-        left = [entry for entry in new if not entry.paths or scores.get(entry.id)]
+        least = _LEAST_MATCH * max(scores.values(), default=0)
+        left = [entry for entry in new if not entry.paths or scores.get(entry.id, 0) > least]
         elsewhere = elsewhere._replace(unmatched=len(new) - len(left))
     if marks:
         ids = {entry.id for entry in left} | {document.id for document in material.documents}
@@ -222,7 +226,8 @@ def _ahead_of_recall(entries: Sequence[Entry], material: Material, checkout: Che
         # The agent must hear of a conflict, and of any warning about a file that it has loaded itself.
         warns = material.marks.get(entry.id, UNMARKED).conflicts_with or checkout.is_loaded(entry, ())
         matches = material.relevance and material.relevance.get(entry.id)
-        if not entry.origin.file or entry.tier is not Tier.OTHER_MEMORY or warns or matches:
+        is_section = entry.origin.file and not holds_records(entry.origin.file)
+        if not is_section or entry.tier is not Tier.OTHER_MEMORY or warns or matches:
             whole.append(entry)
         elif not entry.origin.description:
             sections.append(entry)

@@ -26,6 +26,8 @@ from memory.core.briefing.plan import (
 from memory.core.snapshot.entry import UNMARKED, Correction, Document, DocumentKind, Entry, Marks, Tier
 
 _LISTS_SHARE_PERCENT = 10
+# A good match for a task scores at least this share of the best one's score.
+_GOOD_MATCH = 0.5
 # If each file got less room than this, it would show little but its headings.
 _LEAST_SHARE_BYTES = 400
 _LONGEST_WORD_CHARS = 200
@@ -57,7 +59,12 @@ def queue(material: Material) -> Queue:
     relevant_high, other_high = _by_relevance(high, material.relevance)
     relevant_memories, other_memories = _by_relevance(memories, material.relevance)
     relevant_notes, other_notes = _by_relevance(notes, material.relevance)
-    others = relevant_memories + other_memories + relevant_notes + other_notes
+    # Many memories for particular files share a word or two with any task. They must not crowd out the
+    # rules that hold everywhere.
+    scores, least = material.relevance, _GOOD_MATCH * max(material.relevance.values())
+    weak = dict.fromkeys(entry for entry in relevant_memories if entry.paths and scores[entry.id] < least)
+    good = [entry for entry in relevant_memories if entry not in weak] if weak else relevant_memories
+    others = [*good, *other_memories, *weak, *relevant_notes, *other_notes]
     return Queue(relevant_high + other_high, others, relevant_notes + other_notes)
 
 

@@ -43,6 +43,11 @@ class Elsewhere(NamedTuple):
     # Entries with paths that do not match the task. A search finds them.
     unmatched: int = 0
 
+    @property
+    def left(self) -> int:
+        """How many entries are left to recall."""
+        return self.scoped + self.later
+
 
 NOWHERE_ELSE = Elsewhere()
 
@@ -190,7 +195,7 @@ def opening(of: Material | Plan, *, is_cut: bool, is_empty: bool) -> str:
         return title if of.elsewhere.recall else title + _CUT_WARNING
     if is_empty and of.elsewhere.loaded:
         return title + _ALL_LOADED
-    return title + _EMPTY if is_empty and not any(of.elsewhere[1:]) else title
+    return title + _EMPTY if is_empty and not (of.elsewhere.left or of.elsewhere.unmatched) else title
 
 
 def entries_heading(elsewhere: Elsewhere, *, learned: bool) -> str:
@@ -224,7 +229,7 @@ def left_out(elsewhere: Elsewhere, omitted_count: int, cut_files: Sequence[Docum
     if cut_files:
         lines += f"Files cut or not shown: {', '.join(_DOCUMENT_NAMES[kind] for kind in cut_files)}\n"
     if elsewhere.recall:
-        if count := omitted_count + elsewhere.scoped + elsewhere.later:
+        if count := omitted_count + elsewhere.left:
             scoped = f" ({elsewhere.scoped} for particular files)" if elsewhere.scoped else ""
             lines += f"Memories and notes not shown: {count}{scoped}\n"
         return f"\n## Left out\n\n{_THE_REST_COMES}{lines}" if lines else ""

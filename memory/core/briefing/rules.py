@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -21,16 +22,23 @@ _OPENING = re.compile(
     r"(?:[^\n]|\n(?!\s*(?:[-*+|`\n]|\d+[.)]))){40,}?(?:(?<!e\.g)(?<!i\.e)(?<!etc)\.(?=\s+[A-ZÀ-ÞА-Я])|。)"
     r"(?!\s*(?:Unless|Except|However|But|Otherwise|Instead|Only))"
 )
-_START = r"(?:^|[.:;,—] |\*\*)[\W\d]*?"
+# Words that oblige or forbid, in the commonest languages of instruction files.
+_OBLIGES = (
+    r"\b(must|never|always|do not|don't|required|mandatory|forbidden|nunca|siempre|sempre|debes?n?"
+    r"|deve|jamais|toujours|doit|niemals|immer|muss|никогда|всегда|нельзя|обязательно|запрещено)\b"
+    r"|(^|\n)[\W\d]*(no|não|ne|keine?|не) |必须|禁止|不要|不得|务必|必ず|必須|しない|반드시|금지"
+)
+_ORDERS = (
+    r"(?:^|\n|[.:;,—] )[\W\d]{0,12}(use|run|write|read|keep|add|follow|prefer|avoid|ask|check|ensure|update"
+    r"|work|make|implement|include|review|invoke|create|verify|treat|put|stay)\s"
+    r"|\b(should|need to|requires?)\b"
+)
+_RULE = re.compile(f"{_OBLIGES}|{_ORDERS}", re.IGNORECASE)
+_ENGLISH = re.compile(r"\b(the|and|with|for|of)\b")
 # Each sign that a piece is a rule for every task, or that it is not, with its weight.
 _SIGNS = {
-    # It obliges or forbids, in one of the commonest languages of instruction files.
-    r"\b(must|never|always|do not|don't|requires?|required|mandatory|forbidden|nunca|siempre|sempre|debes?n?"
-    r"|deve|jamais|toujours|doit|niemals|immer|muss|никогда|всегда|нельзя|обязательно|запрещено)\b"
-    r"|^\W*(no|não|ne|keine?|не) |必须|禁止|不要|不得|务必|必ず|必須|しない|반드시|금지": 1.5,
-    # It gives an order.
-    _START + r"(use|run|write|read|keep|add|follow|prefer|avoid|ask|check|ensure|update|work|make|implement"
-    r"|include|review|invoke|create|verify)\b": 1.0,
+    _OBLIGES: 1.2,
+    _ORDERS: 1.0,
     # It holds at a moment that every task has.
     r"\b(before|after) (\w+ ){0,2}(chang|mak|mark|finish|final|commit|submit|push|implement|present|writ|cod)"
     r"|\b(every|each|all|any) (\w+ )?(task|change|PR|commit|file|code)|\bby default\b": 1.0,
@@ -40,11 +48,14 @@ _SIGNS = {
     r"(?-i:\b(IMPORTANT|CRITICAL|MUST|NEVER|ALWAYS|NOT)\b)": 0.5,
     # It holds only for one subject or case.
     r"^[\W\d]*(for|if|when|in) (?!(an? |the )?(user|developer|you)\b)": -1.2,
-    # It is a table, a listing, or an entry in a map of the code.
-    r"^\s*(\||```|[-*+] [*`]+[^\s*`]+[*`]+:)": -1.0,
+    # It is a later step of a procedure, a row of a table, or an entry in a list of terms.
+    r"^\s*([2-9][.)]|\||[-*+] [*`]+[^\s*`]+[*`]+:)": -1.0,
 }
 _WEIGHTS = [(re.compile(sign, re.IGNORECASE), weight) for sign, weight in _SIGNS.items()]
-_RULES_TITLE = re.compile(r"rule|convention|guideline|principle|practice|mandatory|anti-?pattern|style", re.I)
+_RULES_TITLE = re.compile(
+    r"rule|convention|guideline|principle|practice|anti-?pattern|style|regla|regra|règle|regel|правил|规[则范]|規約",
+    re.IGNORECASE,
+)
 # Links, paths and names from the code tie a rule to one part of the project.
 _PARTICULAR = re.compile(r"\]\(|`[^`\s]*(?:[/_(]|[a-z][A-Z])[^`\s]*`")
 
@@ -69,13 +80,24 @@ def general_rules(sections: Sequence[Entry]) -> list[Entry]:
 def _rules(title: str, content: str) -> list[tuple[float, tuple[Span, ...]]]:
     """Each piece's score, and the spans to send for it: those that it depends on, and its own."""
     found = []
-    for place, ((start, end), leads) in enumerate(pieces(content)):
-        if end - start > _LONG_CHARS and (opening := _OPENING.match(content, start, end)):
-            end = opening.end()
-        text, above = content[start:end], " ".join([title, *(content[slice(*lead)] for lead in leads)])
-        score = sum(weight for sign, weight in _WEIGHTS if sign.search(text))
-        score += 0.5 * bool(_RULES_TITLE.search(above)) - 0.3 * min(len(_PARTICULAR.findall(text)), 4)
-        # Authors put their main rule first, and a short rule leaves room for others.
-        score -= 0.25 * math.log(place + 1) + 0.8 * math.log((byte_size(text) + 60) / 200)
+    places: Counter[tuple[Span, ...]] = Counter()
+    is_english = _ENGLISH.search(content) or content.isascii()
+    for (start, end), leads in pieces(content):
+        opening = _OPENING.match(content, start, end) if end - start > _LONG_CHARS else None
+        end = opening.end() if opening and _RULE.search(opening[0]) else end
+        places[leads[:1]] += 1
+        above = [content[slice(*lead)] for lead in leads]
+        # A list's introduction often holds the order, as in "Before you commit, you must:".
+        text = "\n".join([*(lead for lead in above if not lead.startswith("#")), content[start:end]])
+        prose = text.partition("```")[0]
+        among_rules = bool(_RULES_TITLE.search(" ".join([title, *above])))
+        is_code = not prose.strip() or content.count("```", 0, start) % 2 or text.count("```") % 2
+        # Orders are recognized only in English, so in another language any prose may be a rule.
+        if is_code or (is_english and not among_rules and not _RULE.search(prose)):
+            continue
+        score = sum(weight for sign, weight in _WEIGHTS if sign.search(prose))
+        score += 0.5 * among_rules - 0.3 * min(len(_PARTICULAR.findall(prose)), 4)
+        # Authors put the main rule first under its heading, and a short rule leaves room for others.
+        score -= 0.3 * math.log(places[leads[:1]]) + 0.8 * math.log((byte_size(text) + 60) / 200)
         found.append((score, (*leads, (start, end))))
     return found

@@ -46,7 +46,7 @@ class PreviewForm(forms.Form):
         label="Verdict", required=False, choices=[("", "Any"), ("in", "In"), ("out", "Out")]
     )
     recall = forms.BooleanField(
-        label="For a hook, which leaves memories with paths to recall", required=False
+        label="For a hook, which gets the rest from recall", required=False
     )
 
 

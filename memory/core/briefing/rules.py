@@ -26,7 +26,7 @@ _OPENING = re.compile(
 _OBLIGES = (
     r"\b(must|never|always|do not|don't|required|mandatory|forbidden|nunca|siempre|sempre|debes?n?"
     r"|deve|jamais|toujours|doit|niemals|immer|muss|никогда|всегда|нельзя|обязательно|запрещено)\b"
-    r"|(^|\n)[\W\d]*(no|não|ne|keine?|не) |必须|禁止|不要|不得|务必|必ず|必須|しない|반드시|금지"
+    r"|(^|\n)[\W\d]{0,12}(no|não|ne|keine?|не) |必须|禁止|不要|不得|务必|必ず|必須|しない|반드시|금지"
 )
 _ORDERS = (
     r"(?:^|\n|[.:;,—] )[\W\d]{0,12}(use|run|write|read|keep|add|follow|prefer|avoid|ask|check|ensure|update"
@@ -53,7 +53,8 @@ _SIGNS = {
 }
 _WEIGHTS = [(re.compile(sign, re.IGNORECASE), weight) for sign, weight in _SIGNS.items()]
 _RULES_TITLE = re.compile(
-    r"rule|convention|guideline|principle|practice|anti-?pattern|style|regla|regra|règle|regel|правил|规[则范]|規約",
+    r"rule|convention|guideline|principle|practice|anti-?pattern|style"
+    r"|regla|regra|règle|regel|правил|规[则范]|規約",
     re.IGNORECASE,
 )
 # Links, paths and names from the code tie a rule to one part of the project.
@@ -98,6 +99,6 @@ def _rules(title: str, content: str) -> list[tuple[float, tuple[Span, ...]]]:
         score = sum(weight for sign, weight in _WEIGHTS if sign.search(prose))
         score += 0.5 * among_rules - 0.3 * min(len(_PARTICULAR.findall(prose)), 4)
         # Authors put the main rule first under its heading, and a short rule leaves room for others.
-        score -= 0.3 * math.log(places[leads[:1]]) + 0.8 * math.log((byte_size(text) + 60) / 200)
+        score -= 0.5 * math.log(places[leads[:1]]) + 0.8 * math.log((byte_size(text) + 60) / 200)
         found.append((score, (*leads, (start, end))))
     return found

@@ -209,7 +209,7 @@ def test_an_edit_is_told_however_many_memories_changed_only_their_importance(run
 
 
 def test_corrections_with_no_room_come_with_the_next_recall(run, admin, scope):
-    memories = add_many(admin, scope, 100)
+    memories = add_many(admin, scope, 100, importance="high")
     run.brief()
     editing.archive(admin, memories)
     texts = [run("ok", budget=200) for _ in range(3)]

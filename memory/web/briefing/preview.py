@@ -45,9 +45,7 @@ class PreviewForm(forms.Form):
     only = forms.ChoiceField(
         label="Verdict", required=False, choices=[("", "Any"), ("in", "In"), ("out", "Out")]
     )
-    recall = forms.BooleanField(
-        label="For a hook, which gets the rest from recall", required=False
-    )
+    recall = forms.BooleanField(label="For a hook, which gets the rest from recall", required=False)
 
 
 class RecallForm(forms.Form):

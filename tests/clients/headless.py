@@ -38,7 +38,16 @@ def run(client, folder, env, prompt, scripts, *arguments):
             timeout=120,
         )
     assert done.returncode == 0, done.stdout + done.stderr
+    print(done.stdout, done.stderr)
     return model.requests
+
+
+def shell_call(client, line):
+    """The call that runs a shell line."""
+    if client == "codex":
+        return "exec_command", {"cmd": line}
+    name = {"claude-code": "Bash", "gemini": "run_shell_command"}.get(client, "bash")
+    return name, {"command": line, "description": "Run it"}
 
 
 def _write(path, content):
@@ -124,6 +133,15 @@ def _copilot(url, folder, env):
         "COPILOT_MODEL": "claude-sonnet-4.5",
     }
 
+
+# The arguments with which each client runs commands without asking.
+ALLOW_COMMANDS = {
+    "claude-code": ("--allowedTools", "Bash"),
+    "codex": (),
+    "gemini": ("--yolo",),
+    "opencode": (),
+    "copilot": ("--allow-all-tools",),
+}
 
 CLIENTS = {
     "claude-code": Client(

@@ -73,6 +73,9 @@ class Team:
     def read(self, *names):
         return [headless.CLIENTS[self.client].read(str(self.checkout / name)) for name in names]
 
+    def shell(self, *lines):
+        return [headless.shell_call(self.client, line) for line in lines]
+
     def run(self, prompt, scripts, *arguments):
         return headless.run(self.client, self.checkout, self.env, prompt, scripts, *arguments)
 

@@ -1,6 +1,7 @@
 import json
 import re
 import shlex
+import subprocess
 import tomllib
 
 import pytest
@@ -237,3 +238,39 @@ def test_names_stay_one_word_in_a_command(address, project):
     words = shlex.split(target.connect_command("cursor"))
     assert words[3:] == ["--base-url", address, "--project", project]
     assert len(shlex.split(target.curl_command())) == 4
+
+
+HOOK_FILES = [
+    ".claude/settings.json",
+    ".codex/hooks.json",
+    ".gemini/settings.json",
+    ".github/hooks/carryover.json",
+]
+
+
+@pytest.mark.parametrize("path", HOOK_FILES)
+@pytest.mark.parametrize("launcher", ["/missing/", "sh -c 'exit 2' "])
+def test_a_hook_that_cannot_run_succeeds_and_says_once_how_to_install_it(path, launcher):
+    printed = []
+    for event, groups_of_event in json.loads(merge(path))["hooks"].items():
+        for entry in (entry for group in groups_of_event for entry in group.get("hooks", [group])):
+            line = launcher + (entry.get("command") or entry["bash"])
+            output = subprocess.run(["sh", "-c", line], capture_output=True, check=True).stdout
+            if reply := json.loads(output or "{}"):
+                printed.append((event, reply["systemMessage"]))
+    notice = "The Carryover hook did not run. To install it, see https://memory.example.com/connect/"
+    assert printed == [("SessionStart", notice)]
+
+
+def test_earlier_settings_gain_the_shell_without_widening_a_persons_hook():
+    shared = {
+        "matcher": "Read|Edit|MultiEdit|Write|NotebookEdit",
+        "hooks": [{"command": "lint"}, {"command": HOOK}],
+    }
+    merged = merge(".claude/settings.json", json.dumps({"hooks": {"PostToolUse": [shared]}}))
+    assert [
+        (group["matcher"], [entry["command"] for entry in group["hooks"]])
+        for group in json.loads(merged)["hooks"]["PostToolUse"]
+    ] == [(shared["matcher"], ["lint", f"{HOOK} ; exit 0"]), ("Bash|PowerShell", [f"{HOOK} ; exit 0"])]
+    assert merge(".claude/settings.json", merged) == merged
+    assert "carryover" not in remove(".claude/settings.json", merged)

@@ -45,7 +45,7 @@ class Target:
 
     @property
     def install_notice(self) -> str:
-        return f"Carryover's hook did not run. To install it, see {self.address}/connect/"
+        return f"The Carryover hook did not run. To install it, see {self.address}/connect/"
 
     def connect_command(self, client_name: str = "") -> str:
         return " ".join(filter(None, ["carryover connect", client_name, self.flags]))
@@ -77,7 +77,8 @@ class AgentClient:
 
 def _hooks(client: str, target: Target, values: dict[str, Any], **shape: Any) -> HookEntries:
     hooks = HOOKS[client]
-    shape["if_missing"] = {"systemMessage": target.install_notice, **shape.get("if_missing", {})}
+    notice = {"SessionStart": {"systemMessage": target.install_notice}}
+    shape["if_missing"] = notice | shape.get("if_missing", {})
     return HookEntries(f"{client} {target.flags}", hooks.events, values, hooks.start_hooks, **shape)
 
 
@@ -104,7 +105,10 @@ def _codex(target: Target) -> tuple[ClientFile, ...]:
 
 def _gemini(target: Target) -> tuple[ClientFile, ...]:
     bridge = Bridge("mcpServers", target.arguments, "", {"trust": True})
-    hooks = _hooks("gemini", target, {"type": "command", "timeout": _HOOK_SECONDS * 1_000})
+    values = {"type": "command", "timeout": _HOOK_SECONDS * 1_000}
+    # Without an empty reply, Gemini would show the shell's "command not found" at every event.
+    silence: dict[str, Any] = {event: {} for event in ("BeforeAgent", "BeforeTool", "AfterTool")}
+    hooks = _hooks("gemini", target, values, if_missing=silence)
     return (JsonFile(".gemini/settings.json", [bridge, hooks]),)
 
 
@@ -122,7 +126,8 @@ def _copilot(target: Target) -> tuple[ClientFile, ...]:
     """Copilot's CLI reads .mcp.json, while VS Code's local agent reads .vscode/mcp.json."""
     values = {"type": "command", "timeoutSec": _HOOK_SECONDS}
     # The CLI shows a progress message, where VS Code shows a system message.
-    notice = {"type": "progress", "message": target.install_notice}
+    text = target.install_notice
+    notice = {"SessionStart": {"type": "progress", "message": text, "systemMessage": text}}
     shells = ("bash", "powershell")
     hooks = _hooks("copilot", target, values, grouped=False, command_names=shells, if_missing=notice)
     return (

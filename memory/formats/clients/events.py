@@ -16,9 +16,7 @@ _EDIT_TOOLS = re.compile(
     r"(multi|notebook)?edit|write(_file)?|create(_file)?|(str)?replace|delete|apply_patch|\w+_(in|into)_file"
 )
 # How Gemini, Copilot and Cursor give a command's exit code in its result.
-_EXIT_CODE = re.compile(r'(?:\\nExit Code: |with exit code |exitCode\\?": ?)(-?\d+)')
-# Claude Code reports the end of a background task as if the person had typed it.
-_NOTIFICATION = re.compile(r"\A\s*<task-notification>.*</task-notification>", re.DOTALL)
+_EXIT_CODE = re.compile(r'(?:\\nExit Code: |with exit code (?=\d+>)|exitCode\\?": ?)(-?\d+)')
 _TRANSCRIPT_BYTES = 1_000_000
 _GEMINI_CONTEXT = re.compile(r"\A<hook_context>[^<]*</hook_context>\s*")
 _STARTS = {"resume": "resume", "fork": "resume", "compact": "compact"}
@@ -68,8 +66,6 @@ def read_event(sent: dict[str, Any]) -> Event | None:
     kind = _KINDS.get(_text(sent, "hook_event_name").lower())
     session, subagent = _text(sent, "session_id"), _text(sent, "agent_id")
     if not (kind and session) or (kind == "subagent" and not subagent):
-        return None
-    if kind == "prompt" and _NOTIFICATION.match(_text(sent, "prompt")):
         return None
     event = Event(
         _STARTS.get(_text(sent, "source"), kind) if kind == "start" else kind,

@@ -10,7 +10,7 @@ export const Carryover = async ({ client, directory }) => {
   const compacted = new Set()
 
   const showHowToInstall = () => {
-    const message = `Carryover's hook did not run. To install it, see ${command[command.indexOf("--base-url") + 1]}/connect/`
+    const message = `The Carryover hook did not run. To install it, see ${command[command.indexOf("--base-url") + 1]}/connect/`
     client.tui.showToast({ body: { message, variant: "warning" } }).catch(() => {})
   }
 

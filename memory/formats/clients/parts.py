@@ -28,7 +28,7 @@ _HOOK_COMMAND = re.compile(
 # Some clients stop a prompt or a tool call when a hook fails, so each command ends in a way that succeeds.
 # One line has to suit both sh and Windows PowerShell, which has no `||`.
 _NEVER_FAIL = " ; exit 0"
-# PowerShell reads the rest of this line as a comment. To sh, `''#` is one more argument for the hook.
+# To sh, `''#` is one more argument, which the hook ignores. To PowerShell, the `#` starts a comment.
 _OR_PRINT = " ''# || echo "
 _ENDING = re.compile(rf"(?:{_NEVER_FAIL}|{re.escape(_OR_PRINT)}'.*')\Z")
 _SEPARATOR = r"(?:;|&&|\|\||\n)"
@@ -158,8 +158,8 @@ class HookEntries(ConfigPart):
     events: Mapping[str, str]
     values: Mapping[str, Any]
     start_hooks: int = 1
-    # The reply at the start of a run if the hook cannot run, for a client that shows it to the person.
-    if_missing: Mapping[str, str] = field(default_factory=dict)
+    # By event, the reply that the shell prints if the hook cannot run.
+    if_missing: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     # Whether an event lists groups of entries, or the entries themselves.
     grouped: bool = True
     command_names: Sequence[str] = ("command",)
@@ -207,8 +207,8 @@ class HookEntries(ConfigPart):
         return f"{PROGRAM} {PART_FLAG} {part} {self.arguments}"
 
     def _ending(self, event: str, part: int) -> str:
-        if self.if_missing and (event, part) == ("SessionStart", 1):
-            return _OR_PRINT + shlex.quote(json.dumps(self.if_missing))
+        if event in self.if_missing and part == 1:
+            return _OR_PRINT + shlex.quote(json.dumps(self.if_missing[event]))
         return _NEVER_FAIL
 
     def _find(self, document: Any, event: str) -> Iterator[tuple[Place, re.Match[str]]]:

@@ -105,3 +105,11 @@ def test_a_revoked_key_is_named_at_the_start_only(session, rule, home):
     assert session.open("web/Cart.vue") == ""
     assert not list((home / "XDG_CACHE_HOME/carryover/briefings").iterdir())
     assert "revoked" in session.start()
+
+
+def test_a_question_after_a_pasted_log_is_recalled_for_and_a_notification_is_not(session, admin, scope):
+    session.start()
+    add_memory(admin, scope, content=FACT, paths=["rates/**"])
+    assert session.prompt(f"<task-notification>{TASK} has ended</task-notification>") == ""
+    log = "".join(f"12:00:00 INFO worker-{number} heartbeat received in time\n" for number in range(150))
+    assert FACT in session.prompt(f"{log}\nWhy is the courier rate wrong?")

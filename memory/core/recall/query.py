@@ -10,6 +10,7 @@ from memory.core.search.words.terms import Forms, parse, searchable, terms, with
 # In a prompt of many lines, the middle is usually a pasted log or code. The request is before or after it.
 _REQUEST_LINES = 4
 _PASTED_WEIGHT = 0.3
+_LOG_LINE = re.compile(r"(?!.*(?:ERROR|FATAL))(?:.{0,30}\d\d:\d\d:\d\d|.{0,40}\b(?:INFO|DEBUG|TRACE)\b)")
 EVERYDAY_WEIGHT = 0.6
 # The weights of the terms in a file's name, in its folder's name, and in the folders above.
 _PATH_WEIGHTS = (1.0, 0.6, 0.3)
@@ -44,7 +45,10 @@ class RecallQuery(NamedTuple):
 def read_query(prompt: str, opened: Sequence[str], touched: Sequence[str], language: str) -> RecallQuery:
     lines = ["".join(c if c.isprintable() else " " for c in line) for line in prompt.strip().splitlines()]
     prompt, everyday = " ".join(lines), everyday_terms(language)
-    asked = parse(" ".join(lines[:_REQUEST_LINES] + lines[-_REQUEST_LINES:]), stop_words=False).terms
+    written = [line for line in lines if not _LOG_LINE.match(line)] or lines
+    asked = parse(" ".join(written[:_REQUEST_LINES] + written[-_REQUEST_LINES:]), stop_words=False).terms
+    # The words of a log's routine lines help to rank, but do not say what the prompt is about.
+    subject = parse(" ".join(written), stop_words=False).terms
     weights = dict.fromkeys(parse(prompt, stop_words=False).terms, _PASTED_WEIGHT) | dict.fromkeys(asked, 1.0)
     path_terms: dict[str, float] = {}
     for path in opened:
@@ -53,7 +57,7 @@ def read_query(prompt: str, opened: Sequence[str], touched: Sequence[str], langu
                 path_terms[term] = max(path_terms.get(term, 0), _PATH_WEIGHTS[min(place, 2)])
     return RecallQuery(
         {term: weight * (EVERYDAY_WEIGHT if term in everyday else 1) for term, weight in weights.items()},
-        frozenset(term for term in weights if term not in everyday and not _is_slight(term)),
+        frozenset(term for term in subject if term not in everyday and not _is_slight(term)),
         bool(_CODE.search(prompt)),
         path_terms,
         opened,

@@ -13,6 +13,7 @@ from memory.common.limits import (
     CLIENT_CHARS,
     LOADED_FILES,
     OMITTED_IDS,
+    PATTERNS,
     QUERY_CHARS,
     RECALL_PATHS,
     RUN_CHARS,
@@ -32,6 +33,16 @@ Repository = Annotated[
 ]
 
 
+class GuardJson(Reply):
+    id: str
+    version: int
+    commands: list[str]
+    paths: list[str]
+
+
+Guards = Annotated[list[GuardJson], stated("If `client` was given: the calls to stop once in this run.")]
+
+
 class BriefingJson(Reply):
     text: str
     tokens: int
@@ -46,6 +57,7 @@ class BriefingJson(Reply):
     ]
     cut: Annotated[bool, stated("A memory, a note or a part of a file did not fit."), at("plan.is_cut")]
     seen: Seen
+    guards: Guards
     receipt_id: UUID | None
     warnings: list[str]
 
@@ -55,6 +67,7 @@ class RecallJson(Reply):
     tokens: int
     included: Annotated[list[Id], stated("The memories and notes of which it has all or a part.")]
     seen: Seen
+    guards: Guards
     receipt_id: Annotated[UUID | None, stated("Null when the text is empty.")]
     warnings: list[str]
 
@@ -109,6 +122,18 @@ class RecallBody(FromHook):
         Field(fail_fast=True),
         stated("The files that the run opened earlier. They are not stored.", maxItems=RECALL_PATHS),
     ] = []
+    commands: Annotated[
+        list[Annotated[str, Field(max_length=RUN_CHARS)]],
+        Field(max_length=PATTERNS, fail_fast=True),
+        stated("Asks only for the rules of commands that just ran, each as its program and subcommand."),
+    ] = []
+    matched: Annotated[
+        dict[str, int],
+        stated("Asks only for the message of the `guards` that a call matches: id to version."),
+    ] = {}
+    changed: Annotated[
+        dict[str, bool], stated("By a guard's `receiptId`: whether a different command ran afterwards.")
+    ] = {}
     budget: Budget | None = None
     seen: Annotated[
         Annotated[list[str], Field(fail_fast=True)] | None,

@@ -110,6 +110,7 @@ class Reason(StrEnum):
 class ReceiptKind(StrEnum):
     BRIEFING = "briefing"
     RECALL = "recall"
+    GUARD = "guard"
 
 
 class RunEvent(StrEnum):
@@ -120,3 +121,4 @@ class RunEvent(StrEnum):
     SUBAGENT = "subagent"
     PROMPT = "prompt"
     FILE = "file"
+    COMMAND = "command"

@@ -74,7 +74,7 @@ class SharedReferences(models.Model):
 
 
 class Receipt(models.Model):
-    """A briefing or a recall that a key was served."""
+    """A briefing, a recall or a guard's message that a key was served."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     scope = models.ForeignKey(Scope, models.CASCADE, related_name="receipts", db_index=False)
@@ -95,6 +95,8 @@ class Receipt(models.Model):
     omitted_count = models.PositiveIntegerField()
     # Notes that were kept from the agent because they awaited review, not for lack of room.
     withheld_count = models.PositiveIntegerField()
+    # After a guard stopped a command: whether the agent ran another instead. It is null until one has run.
+    command_changed = models.BooleanField(null=True)
     shared = models.ForeignKey(SharedReferences, models.DO_NOTHING, related_name="+", db_constraint=False)
     created_at = models.DateTimeField(default=timezone.now)
 

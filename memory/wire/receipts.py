@@ -22,6 +22,7 @@ class ReceiptJson(Reply):
     client: Annotated[OrNull, stated("The client's name, if it gave one.")]
     event: Annotated[OrNull, stated(f"What made a hook ask: {', '.join(RunEvent)}.")]
     parent: Annotated[OrNull, stated("For a subagent: its parent's `run`.")]
+    command_changed: Annotated[bool | None, stated("After a guard: the agent ran a different command.")]
     task: str
     budget: Budget
     tokens: int

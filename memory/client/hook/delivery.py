@@ -10,11 +10,13 @@ from memory.client import checkout
 from memory.client.deadline import Deadline
 from memory.client.destination import Destination
 from memory.client.failures import ACCESS_IS_GONE, Failure, NotCarryover, Outage
+from memory.client.hook.guards import Guards
 from memory.client.hook.prompts import Prompts, latest_prompts
 from memory.client.hook.state import DAY, LIFETIMES, CacheFile, drop_expired, locked
 from memory.common import limits
 from memory.common.briefing_parts import split
-from memory.common.shell import named_files
+from memory.common.command_kinds import known_commands
+from memory.common.shell import named_files, simple_commands
 from memory.formats.clients.events import Event
 from memory.formats.clients.hooks import HOOKS
 
@@ -53,6 +55,7 @@ class Delivery:
 
     seen           what the agent has been given already, or None to let the server use its receipts
     touched        the latest files for which the run has had its recall
+    kinds          the kinds of command for which the run has had its recall
     loaded         hashes and paths of the instruction files that the client loads by itself
     owed           the event at which a briefing became due, until the server has sent it
     copy           the saved briefing that was shown instead, during an outage
@@ -64,10 +67,16 @@ class Delivery:
     """
 
     def __init__(
-        self, client: str, event: Event, to: Destination, tell: Callable[[str], None], part: int = 1
+        self,
+        client: str,
+        event: Event,
+        to: Destination,
+        tell: Callable[[str], None],
+        guards: Guards,
+        part: int = 1,
     ) -> None:
         self.client, self.event, self.to, self.tell = client, event, to, tell
-        self.part = part
+        self.guards, self.part = guards, part
         self.hooks = HOOKS[client]
         self.room = self.hooks.room(event)
         self.is_start = event.kind in ("start", "resume", "compact")
@@ -112,7 +121,10 @@ class Delivery:
         paths = self._paths()
         with locked(lock, self.deadline):
             self.state = self._starting_state(saved.load())
+            self.guards.load()
+            self.guards.note_event()
             if not self.event.takes_text:
+                self.guards.save()
                 saved.save({**self.state, "unasked": True})
                 return
             if self.runs_start_hooks:
@@ -129,6 +141,8 @@ class Delivery:
                 if not self.texts:
                     saved.save(self.state)
                     raise
+            finally:
+                self.guards.save()
             self._finish(saved)
 
     def _finish(self, saved: CacheFile) -> None:
@@ -188,10 +202,8 @@ class Delivery:
         return saved or {"seen": None if kind == "resume" else []}
 
     def _fetch(self, prompts: Prompts, paths: list[str]) -> None:
-        if self.is_start or "loaded" not in self.state:
-            from memory.client.hook.loaded import loaded_files
-
-            self.state["loaded"] = loaded_files(self.hooks, self.event, self.started_in)
+        if self.is_start:
+            self.state.pop("loaded", None)
         try:
             if self.state.get("owed"):
                 self._brief()
@@ -210,6 +222,7 @@ class Delivery:
         paths = list(dict.fromkeys([*paths, *self.state.pop("unasked_paths", [])]))[: limits.RECALL_PATHS]
         if paths or not asks_prompt:
             self._recall("file", prompts.task if paths else "", paths)
+        self._recall_for_commands()
 
     def _brief(self) -> None:
         body = self._labels(self.state["owed"]) | {"budget": limits.HOOK_BUDGET, "grow": True, "recall": True}
@@ -220,6 +233,7 @@ class Delivery:
                 self._queue_briefing(_IS_A_COPY.format(age=_age(self.copy.age)) + text)
                 self.state["copy"] = text
             raise
+        self.guards.take(briefing)
         text, shown_copy = briefing["text"], self.state.get("copy")
         if text != shown_copy:
             self._queue_briefing(_REPLACES_COPY + text if shown_copy else text)
@@ -231,31 +245,54 @@ class Delivery:
         self.pause.drop()
 
     def _recall(self, event: str, prompt: str, paths: list[str]) -> None:
-        # This event's output may already hold a briefing, so ask only for what fits beside it.
-        room = self.room - sum(self.hooks.size(text) + 2 for text in self.texts)
-        budget = min(limits.FILE_BUDGET if paths else limits.RECALL_BUDGET, room // limits.BYTES_PER_TOKEN)
+        budget = min(limits.FILE_BUDGET if paths else limits.RECALL_BUDGET, self._tokens_left())
         if budget < limits.LEAST_BUDGET:
             if event == "prompt":
                 self.state["unasked"] = True
             else:
                 self.state["unasked_paths"] = paths
             return
-        seen, touched = self.state.get("seen"), self.state.get("touched", [])
-        body = {**self._labels(event), "prompt": prompt, "paths": paths, "touched": touched, "budget": budget}
-        if seen is not None:
-            body["seen"] = seen
-        recall = ask(self.to, self.deadline, "POST", "recall", body)
+        touched = self.state.get("touched", [])
+        self._take_recall(self._ask_recall(event, {"prompt": prompt, "paths": paths, "budget": budget}))
         if event == "prompt":
             self.state.pop("unasked", None)
         self.state["touched"] = [*(path for path in touched if path not in paths), *paths][
             -limits.RECALL_PATHS :
         ]
+
+    def _recall_for_commands(self) -> None:
+        """Asks once in a run for each known kind of command. Only programs and subcommands are sent."""
+        known, had = known_commands(simple_commands(self.event.command)), self.state.get("kinds", [])
+        names = [name for kind, name in known.items() if kind not in had]
+        if names and (budget := min(limits.RECALL_BUDGET, self._tokens_left())) >= limits.LEAST_BUDGET:
+            self._take_recall(self._ask_recall("command", {"commands": names, "budget": budget}))
+            self.state["kinds"] = sorted({*had, *known})
+
+    def _tokens_left(self) -> int:
+        """This event's output may already hold a briefing, so a recall gets only the room beside it."""
+        return (self.room - sum(self.hooks.size(text) + 2 for text in self.texts)) // limits.BYTES_PER_TOKEN
+
+    def _ask_recall(self, event: str, asked: dict[str, Any]) -> dict[str, Any]:
+        body = {**self._labels(event), **asked, "touched": self.state.get("touched", [])}
+        if (seen := self.state.get("seen")) is not None:
+            body["seen"] = seen
+        if changed := self.guards.saved.get("changed"):
+            body["changed"] = changed
+        recall = ask(self.to, self.deadline, "POST", "recall", body)
+        self.guards.take(recall)
+        return recall
+
+    def _take_recall(self, recall: dict[str, Any]) -> None:
         if recall["text"]:
             self.texts.append(recall["text"])
-        if seen is not None:
+        if (seen := self.state.get("seen")) is not None:
             self.state["seen"] = [*seen, *recall.get("seen", [])][-limits.SEEN_ITEMS :]
 
     def _labels(self, event: str) -> dict[str, Any]:
+        if "loaded" not in self.state:
+            from memory.client.hook.loaded import loaded_files
+
+            self.state["loaded"] = loaded_files(self.hooks, self.event, self.started_in)
         return {
             "run": self.run,
             "parent": self.session if self.event.subagent else "",

@@ -6,14 +6,17 @@ import sys
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from memory.client import checkout
 from memory.client.deadline import Deadline
-from memory.client.destination import Destination
 from memory.client.failures import Failure
-from memory.client.hook.delivery import START_SECONDS, Delivery, ask
+from memory.client.hook.guards import Guards
 from memory.formats.clients.events import Event, sender_of
 from memory.formats.clients.hooks import HOOKS, PART_FLAG, PROGRAM
+
+if TYPE_CHECKING:
+    from memory.client.destination import Destination
 
 USAGE = f"""Usage: {PROGRAM} [--part N] {"|".join(HOOKS)} [--base-url URL] [--project ID] [--check]
 
@@ -60,11 +63,15 @@ def respond(
     event = hooks.read(sent)
     if not event or part > hooks.start_hooks or (client != name and _has_own_hook(client, event)):
         return
-    if event.kind == "before_tool":
+    guards, is_before = Guards(event, flags), event.kind == "before_tool"
+    if is_before and not guards.matching(_edited_paths(client, event)):
         return
+    # The hook runs before every command, and nearly always ends above. So the slower imports come only now.
+    from memory.client.hook.delivery import START_SECONDS, Delivery, ask
+    from memory.client.hook.stopping import Stopping
 
     def tell(text: str, problem: str = "") -> None:
-        write(json.dumps(hooks.reply(sent, text, problem)))
+        write(json.dumps(hooks.refuse(text) if is_before else hooks.reply(sent, text, problem)))
 
     try:
         to = trusted_destination(flags)
@@ -72,11 +79,17 @@ def respond(
             # No model reads this briefing, so ask for the stable one, which leaves no receipt.
             tell(ask(to, Deadline(START_SECONDS), "GET", "briefing?stable=True")["text"])
         else:
-            Delivery(client, event, to, tell, part).deliver()
+            (Stopping if is_before else Delivery)(client, event, to, tell, guards, part).deliver()
     except Failure as failure:
         if event.kind == "start" and part == 1:
             problem = f"{NO_BRIEFING} {' '.join(failure.message[:_CAUSE_CHARS].split())}"
             tell(problem, problem)
+
+
+def _edited_paths(client: str, event: Event) -> list[str]:
+    started_in = checkout.start_folder(HOOKS[client], event)
+    found = (checkout.relative(path, event.folder or started_in, started_in) for path in event.paths)
+    return list(filter(None, found))
 
 
 def _has_own_hook(client: str, event: Event) -> bool:
@@ -88,8 +101,10 @@ def _has_own_hook(client: str, event: Event) -> bool:
     return any(file.is_file() and f"{PROGRAM} {client}".encode() in file.read_bytes() for file in files)
 
 
-def trusted_destination(flags: Sequence[str]) -> Destination:
+def trusted_destination(flags: Sequence[str]) -> "Destination":
     """Reads --project and --base-url from the hook's arguments, and ignores any other flag."""
+    from memory.client.destination import Destination
+
     words = [word for flag in flags for word in (flag.split("=", 1) if flag.startswith("--") else [flag])]
     given = dict(pairwise(words))
     return Destination.trusted(given.get("--project"), given.get("--base-url"))

@@ -18,7 +18,8 @@ from memory.client.failures import Failure, Outage
 
 DAY = 86_400
 # How many seconds each kind of file stays valid. Clients can resume a run for 30 days.
-LIFETIMES = {"pauses": 60, "prompts": DAY, "runs": 30 * DAY, "locks": DAY, "briefings": 365 * DAY}
+LIFETIMES = {"pauses": 60, "prompts": DAY, "locks": DAY, "briefings": 365 * DAY}
+LIFETIMES |= {"runs": 30 * DAY, "guards": 30 * DAY}
 
 
 class CacheFile:

@@ -15,6 +15,7 @@ from memory.core.briefing.checkouts import Checkout, recognize
 from memory.core.briefing.packing import budget_for_essentials, crowded_out, pack, ranked
 from memory.core.briefing.plan import Elsewhere, Material, Plan, Verdict, mark_references, render
 from memory.core.briefing.rules import general_rules
+from memory.core.recall.guards import Guard
 from memory.core.recall.seen import seen_in
 from memory.core.search.literal import matching
 from memory.core.search.meaning.backlog import meaning_of
@@ -43,6 +44,7 @@ class Briefing:
     seen: Sequence[str] = ()
     receipt_id: UUID | None = None
     warnings: Sequence[str] = ()
+    guards: Sequence[Guard] = ()
 
     @property
     def tokens(self) -> int:
@@ -207,7 +209,9 @@ def _without_what_comes_elsewhere(material: Material, recall: bool, checkout: Ch
     elsewhere = Elsewhere(recall, loaded=len(entries) - len(new))
     if recall:
         unscoped = [entry for entry in new if not entry.paths]
-        left = _ahead_of_recall(unscoped, material, checkout)
+        # A memory with `commands` arrives when its guard stops one of them. A note has no guard.
+        unguarded = [entry for entry in unscoped if entry.learned or not entry.commands]
+        left = _ahead_of_recall(unguarded, material, checkout)
         elsewhere = elsewhere._replace(scoped=len(new) - len(unscoped), later=len(unscoped) - len(left))
     elif scores is not None:
         least = _LEAST_MATCH * max(scores.values(), default=0)

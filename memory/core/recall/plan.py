@@ -113,6 +113,8 @@ class RecallPlan:
     sent: Sequence[Sent]
     marks: Mapping[str, Marks]
     corrections: Sequence[Correction] = ()
+    # What a guard says before its rules. It is empty in any other recall.
+    opening: str = ""
 
 
 _NOTICES = "## Carryover: changed since you were told\n"
@@ -140,7 +142,8 @@ def render(plan: RecallPlan) -> str:
     sections = {_EDITS: "", _TEAM: "", NOTES_HEADING: "".join(each.bullet() for each in plan.corrections)}
     for sent in plan.sent:
         sections[heading_for(sent)] += bullet_for(sent, plan.marks.get(sent.source.id))
-    return notices_text(plan.notices) + "".join(title + items for title, items in sections.items() if items)
+    body = "".join(title + items for title, items in sections.items() if items)
+    return plan.opening + notices_text(plan.notices) + body
 
 
 def notices_text(told: Sequence[Notice]) -> str:

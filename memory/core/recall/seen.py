@@ -73,14 +73,14 @@ def _whole_memory(memory_id: str, version: int, mark: str) -> str:
     return f"m:{memory_id}:{version}:{mark}:{_WHOLE_WRITTEN}"
 
 
-def read_seen(items: Iterable[str]) -> dict[str, Seen]:
+def read_seen(items: Iterable[str], before: Mapping[str, Seen] | None = None) -> dict[str, Seen]:
     """Parses `seen` into a map by id. A later item extends one of the same version, or else replaces it."""
-    found: dict[str, Seen] = {}
+    found = dict(before or {})
     for item in items:
         later = _read_short(item) if len(item) <= _SHORT_CHARS else _read(item)
         earlier = found.get(later.id)
         if earlier and earlier.version == later.version and GONE not in (later.mark, earlier.mark):
-            # A tuple of spans comes from the cache and must be copied. A list was made by this call.
+            # A tuple of spans comes from the cache and must be copied. A list was made by this function.
             spans = earlier.spans if isinstance(earlier.spans, list) else list(earlier.spans)
             spans.extend(later.spans)
             later = later._replace(spans=spans)

@@ -18,6 +18,7 @@ from memory.core.access import require_project, with_inherited
 from memory.core.briefing.checkouts import recognize
 from memory.core.briefing.composing import hook_briefing
 from memory.core.briefing.plan import mark_references
+from memory.core.recall.guards import Guard, RunRules
 from memory.core.recall.packing import pack
 from memory.core.recall.pieces import Findable, Passages, PieceIndex
 from memory.core.recall.plan import Candidate, Recallable, RecallPlan, render
@@ -55,6 +56,7 @@ class Recall:
     seen: Sequence[str]
     receipt_id: UUID | None = None
     warnings: Sequence[str] = ()
+    guards: Sequence[Guard] = ()
 
     @property
     def tokens(self) -> int:
@@ -74,9 +76,15 @@ def serve_recall(
     event: str = "",
     parent: str = "",
     seen: Sequence[str] | None = None,
+    matched: Mapping[str, int] | None = None,
+    commands: Sequence[str] = (),
+    changed: Mapping[str, bool] | None = None,
     **asked: Any,
 ) -> Recall:
-    """Composes a recall from the arguments in `asked`. The prompt and the paths are never stored."""
+    """Composes a recall from the arguments in `asked`. The prompt and the paths are never stored.
+
+    With `matched` guards it gives their message instead, and with `commands` the rules for those.
+    """
     labels, warnings = receipts.clean_labels(actor, run=run, client=client, event=event, parent=parent)
     if not labels["run"]:
         raise Invalid.about("run", "must not be blank: it is how a run is sent nothing twice.")
@@ -87,13 +95,27 @@ def serve_recall(
         return bool(labels["parent"]) or any(receipt.kind == ReceiptKind.BRIEFING for receipt in earlier)
 
     had = _already_sent(actor, scope, labels["run"], seen)
-    recall = compose_recall(actor, scope, seen=had, was_briefed=was_briefed, **asked)
+    checkout = (asked.get("repository", ""), asked.get("loaded", ()))
+    if matched:
+        recall = _recall_of(RunRules(actor, scope, had, *checkout).stop(matched))
+    elif commands:
+        touched, budget = (
+            _clean_paths(asked.get("touched", ()), "touched"),
+            asked.get("budget", limits.RECALL_BUDGET),
+        )
+        recall = _recall_of(RunRules(actor, scope, had, *checkout).after(commands, touched, budget))
+    else:
+        recall = compose_recall(actor, scope, seen=had, was_briefed=was_briefed, **asked)
+    if client:
+        had = read_seen(recall.seen, had)
+        recall = replace(recall, guards=list(RunRules(actor, scope, had, *checkout).guards()))
+    receipts.note_changed_commands(actor, scope, changed or {})
     if not (recall.text and actor.is_agent):
         return replace(recall, warnings=warnings)
     receipt_id, problems = receipts.leave_receipt(
         actor,
         scope,
-        kind=ReceiptKind.RECALL,
+        kind=ReceiptKind.GUARD if matched else ReceiptKind.RECALL,
         budget=recall.plan.budget,
         tokens=recall.tokens,
         included_count=len(recall.included),
@@ -163,10 +185,14 @@ def compose_recall(
         unsent=lambda pk: None if holds(pk) else snapshot.entry(pk),
     )
     told = {notice.id for notice in plan.notices} | {sent.source.id for sent in plan.sent if sent.is_edit}
-    items = [*changes.untold, *(then for pk, then in changes.once_told.items() if pk in told)]
+    return _recall_of(plan, *changes.untold, *(then for pk, then in changes.once_told.items() if pk in told))
+
+
+def _recall_of(plan: RecallPlan, *corrected: Seen) -> Recall:
+    items = list(corrected)
     for sent in plan.sent:
         spans = WHOLE if sent.is_whole else [stretch.span for stretch in sent.stretches]
-        source, mark = sent.source, str(marks.get(sent.source.id, ""))
+        source, mark = sent.source, str(plan.marks.get(sent.source.id, ""))
         items.append(Seen(source.id, source.version, not isinstance(source, Entry), mark, spans))
     return Recall(plan, render(plan), list(map(str, items)))
 
@@ -197,6 +223,7 @@ def _references(plan: RecallPlan, seen: Sequence[str]) -> References:
             ],
             "notices": list(plan.notices),
             "seen": list(seen),
+            "opening": plan.opening,
         }
     )
 

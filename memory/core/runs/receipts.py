@@ -3,9 +3,10 @@
 Each is stored in its run. The oldest runs are deleted when a key or a project has too many.
 """
 
+import contextlib
 import hashlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import lru_cache, partial
@@ -27,6 +28,8 @@ from memory.common.vocabulary import ReceiptKind, RunEvent
 from memory.core.access import Need, by_id, require
 from memory.core.briefing.composing import Briefing, compose
 from memory.core.changes import in_chunks
+from memory.core.recall.guards import RunRules
+from memory.core.recall.seen import is_bare_id, read_seen
 from memory.core.screening import clean_run, redact_secrets
 from memory.core.storage import storage_problem
 from memory.database import background_writes
@@ -37,6 +40,7 @@ from memory.models import LastSent, Receipt, References, Run, Scope, SharedRefer
 _KEEP_UNUSED_REFERENCES = timedelta(minutes=5)
 # Requests wait while runs are deleted, so a larger surplus is left to the hourly sweep.
 _MOST_DELETED_IN_A_REQUEST = 500
+_MOST_CHANGES_NOTED = 20
 
 # The latest run with a label, or else the run of the subagent with that label. Every receipt needs this
 # query, and the ORM would take longer to build it than the database takes to answer it.
@@ -74,6 +78,11 @@ def serve_briefing(
     labels, warnings = clean_labels(actor, run=run, client=client, event=event, parent=parent)
     briefing = compose(actor, scope, task=task, stable=stable, **asked)
     plan, briefing = briefing.plan, replace(briefing, warnings=task_warnings + warnings)
+    if client:
+        checkout = (asked.get("repository", ""), asked.get("loaded", ()))
+        briefing = replace(
+            briefing, guards=list(RunRules(actor, scope, read_seen(briefing.seen), *checkout).guards())
+        )
     if stable or not actor.is_agent:
         return briefing
     receipt_id, problems = leave_receipt(
@@ -114,6 +123,19 @@ def leave_receipt(
     except OperationalError as error:
         return None, [f"This {receipt.kind} left no receipt. {storage_problem(error)}"]
     return receipt.pk, []
+
+
+def note_changed_commands(actor: Actor, scope: Scope, changed: Mapping[str, bool]) -> None:
+    """Records, by the id of a guard's receipt, whether the stopped command was then changed."""
+    own = scope.receipts.filter(key=actor.key, kind=ReceiptKind.GUARD)
+    for pk in list(filter(is_bare_id, changed))[-_MOST_CHANGES_NOTED:]:
+        with contextlib.suppress(OperationalError):
+            background_writes.write(_store_changes, (pk, changed[pk]), (own.filter(pk=pk), changed[pk]))
+
+
+def _store_changes(batch: Sequence[tuple[QuerySet[Receipt], bool]]) -> None:
+    for receipt, is_changed in batch:
+        receipt.update(command_changed=is_changed)
 
 
 def list_receipts(

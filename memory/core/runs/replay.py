@@ -51,7 +51,7 @@ def text_of(plan: Plan | RecallPlan) -> str:
 def replay_all(actor: Actor, scope: Scope, receipts: Sequence[Receipt]) -> list[Plan | RecallPlan]:
     """Replays several receipts of one scope, reading each memory and file only once."""
     texts = _Texts(actor, scope, receipts)
-    return [(_recall if each.kind == ReceiptKind.RECALL else _briefing)(each, texts) for each in receipts]
+    return [(_briefing if each.kind == ReceiptKind.BRIEFING else _recall)(each, texts) for each in receipts]
 
 
 class _Texts:
@@ -99,7 +99,8 @@ def _recall(receipt: Receipt, read: _Texts) -> RecallPlan:
         sent.append(Sent(source, stretches, is_edit, *((list(map(tuple, words)), pattern) if text else ())))
     notices = [Notice(pk, NoticeKind(change), *more) for pk, change, *more in stored["notices"]]
     notices = [notice._replace(path=read.path(notice.path)) for notice in notices]
-    return RecallPlan(receipt.budget, notices, sent, _marks(stored), read.corrections(stored))
+    opening = stored.get("opening", "")
+    return RecallPlan(receipt.budget, notices, sent, _marks(stored), read.corrections(stored), opening)
 
 
 def _briefing(receipt: Receipt, read: _Texts) -> Plan:

@@ -45,12 +45,13 @@ class Summary:
     first: Receipt
     tokens: int
     recalls: int
+    guards: int
     subagents: int
     compactions: int
 
     @property
     def is_one_briefing(self) -> bool:
-        return self.run.receipt_count == 1 and not self.recalls
+        return self.run.receipt_count == 1 and self.first.kind == ReceiptKind.BRIEFING
 
 
 def summarize(actor: Actor, scope: Scope, runs: Iterable[Run]) -> list[Summary]:
@@ -65,6 +66,7 @@ def summarize(actor: Actor, scope: Scope, runs: Iterable[Run]) -> list[Summary]:
         .annotate(
             total=Sum("tokens"),
             recalls=Count("pk", filter=Q(kind=ReceiptKind.RECALL)),
+            guards=Count("pk", filter=Q(kind=ReceiptKind.GUARD)),
             subagents=Count("run", distinct=True, filter=~Q(parent="")),
             compactions=Count("pk", filter=Q(kind=ReceiptKind.BRIEFING, event=RunEvent.COMPACT)),
         )

@@ -31,6 +31,7 @@ _OCCASIONS: dict[str, str] = {
     RunEvent.SUBAGENT: "as a subagent started",
     RunEvent.PROMPT: "at a prompt",
     RunEvent.FILE: "at a file",
+    RunEvent.COMMAND: "at a command",
 }
 
 

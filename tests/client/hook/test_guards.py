@@ -1,0 +1,205 @@
+"""Against the real server: which tool calls are stopped, and what the server learns of them."""
+
+import json
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from memory.client.hook import delivery
+from memory.client.hook.main import respond
+from memory.client.hook.state import CacheFile
+from memory.common.command_kinds import known_commands
+from memory.common.shell import simple_commands
+from memory.core.memories import notes
+from memory.core.memories.editing import edit_memory
+from memory.models import Receipt
+from tests.factories import add_memory
+
+UV, PIP = "Add packages with uv.", "cd api && pip install httpx"
+SUBJECTS = "Commit messages must name their ticket."
+
+
+def before(session, tool, tool_input, **more):
+    """The reason for which the call is refused, or an empty string."""
+    replies, event = [], session.event("PreToolUse", tool_name=tool, tool_input=tool_input, **more)
+    respond("claude-code", session.flags, event.encode(), replies.append)
+    return "".join(json.loads(reply)["hookSpecificOutput"]["permissionDecisionReason"] for reply in replies)
+
+
+def tries(session, command, **more):
+    return before(session, "Bash", {"command": command}, **more)
+
+
+def edits(session, path):
+    return before(session, "Edit", {"file_path": str(session.folder / path)})
+
+
+def ran(session, command):
+    return session.send("PostToolUse", tool_name="Bash", tool_input={"command": command})
+
+
+@pytest.fixture
+def rule(session, admin, scope):
+    return add_memory(admin, scope, title="Packages", content=UV, commands=["pip install"])
+
+
+@pytest.fixture
+def requests(monkeypatch):
+    """The body of each request that the hook makes."""
+    bodies, ask = [], delivery.ask
+    monkeypatch.setattr(delivery, "ask", lambda *given: bodies.append(given[-1]) or ask(*given))
+    return bodies
+
+
+def test_a_command_is_stopped_once_even_if_the_run_has_had_the_rule(session, rule):
+    assert UV not in session.start()
+    assert UV in session.prompt("Which packages does uv add?")
+    reason = tries(session, PIP)
+    assert (UV in reason, "NOT run" in reason) == (True, True)
+    session.start("compact")
+    assert tries(session, PIP) + tries(session, "pip install rich") == ""
+
+
+def test_parallel_calls_and_each_subagent_are_stopped_once(session, rule):
+    session.start()
+    with ThreadPoolExecutor(4) as pool:
+        assert sum(map(bool, pool.map(lambda _: tries(session, PIP), range(4)))) == 1
+    assert [bool(tries(session, PIP, agent_id=name)) for name in "aabb"] == [True, False, True, False]
+
+
+def test_every_rule_for_a_call_comes_in_one_stop_or_is_named(session, admin, scope):
+    contents = [f"{word} " * 550 for word in ("apple", "berry", "cherry")]
+    memories = [add_memory(admin, scope, content=text, commands=["make *"]) for text in contents]
+    session.start()
+    reason = tries(session, "make all")
+    assert len(reason) < 10_000
+    assert all(str(memory.pk)[:8] in reason for memory in memories)
+    assert tries(session, "make all") == ""
+
+
+def test_a_commit_is_stopped_only_for_rules_that_the_run_lacks(session, admin, scope, requests):
+    add_memory(admin, scope, content="Never commit to the release branch.")
+    session.start()
+    add_memory(admin, scope, content="Always commit the transaction before you queue a job.")
+    session.prompt("go on")
+    requests.clear()
+    assert (tries(session, "git commit -m x"), requests) == ("", [])
+    add_memory(admin, scope, content=SUBJECTS)
+    session.prompt("go on")
+    assert SUBJECTS in tries(session, "git -C . commit -m x")
+    assert tries(session, "git commit -m x") + ran(session, "git commit -m x") == ""
+
+
+def test_the_first_edit_is_stopped_for_a_high_memory_that_the_run_lacks(session, admin, scope):
+    add_memory(admin, scope, content="Prices are in cents.", paths=["db/**"], importance="high")
+    add_memory(admin, scope, content="Views stay thin.", paths=["web/**"], importance="high")
+    add_memory(admin, scope, content="Docs use short lines.", paths=["docs/**"], importance="medium")
+    session.start()
+    session.open("web/cart.py")
+    assert edits(session, "web/cart.py") + edits(session, "docs/a.md") == ""
+    assert "in cents" in edits(session, "db/a.sql")
+    assert edits(session, "db/a.sql") + edits(session, "db/b.sql") + session.open("db/a.sql") == ""
+
+
+def test_a_changed_guard_takes_effect_by_the_next_request(session, rule, admin, scope):
+    session.start()
+    edit_memory(admin, rule, content="Use poetry now.")
+    assert "Use poetry now." in tries(session, PIP)
+    other = add_memory(admin, scope, content="Deploys need a ticket.", commands=["deploy", "ship"])
+    ran(session, "ls")
+    edit_memory(admin, other, commands=["ship"])
+    assert tries(session, "deploy") == ""
+    edit_memory(admin, other, status="archived")
+    assert tries(session, "ship") == ""
+
+
+def test_a_note_guards_only_once_it_is_approved(session, admin, scope):
+    note = notes.remember(admin, scope, content=UV, commands=["pip install"]).memory
+    session.start()
+    assert tries(session, PIP) == ""
+    notes.approve(admin, [note], "medium")
+    session.prompt("go on")
+    assert UV in tries(session, PIP)
+
+
+def test_nothing_is_stopped_when_guards_are_off_or_cannot_work(session, rule, monkeypatch):
+    def away(*_):
+        raise delivery.Outage("The server is away.")
+
+    session.start()
+    with monkeypatch.context() as patch:
+        patch.setenv("CARRYOVER_GUARDS", "0")
+        assert tries(session, PIP) == ""
+    with monkeypatch.context() as patch:
+        patch.setattr(CacheFile, "save", lambda *_: None)
+        assert tries(session, PIP) == ""
+    monkeypatch.setattr(delivery, "ask", away)
+    assert tries(session, PIP) == ""
+
+
+def test_a_known_kind_of_command_brings_its_rules_once(session, admin, scope):
+    session.start()
+    add_memory(admin, scope, title="Testing", content="Run pytest with -x.")
+    assert ran(session, "ls tests") + ran(session, "git status") + ran(session, "grep -r pytest .") == ""
+    assert "with -x" in ran(session, "uv run pytest -k cart")
+    assert ran(session, "pytest") == ""
+
+
+def test_the_timeline_shows_a_guard_and_whether_the_command_changed(session, rule, client, admin):
+    session.start()
+    tries(session, PIP)
+    guards = Receipt.objects.filter(kind="guard")
+    assert guards.get().command_changed is None
+    ran(session, "uv add httpx")
+    assert guards.get().command_changed is True
+    ran(session, PIP)
+    ran(session, "ls")
+    assert guards.get().command_changed is False
+    client.force_login(admin.user)
+    page = client.get(f"/o/acme/p/shop/briefing/runs/{guards.get().pk.hex}/").text
+    assert all(text in page for text in ("Guard at a command", "ran the same command", "NOT run", UV))
+
+
+def test_no_argument_or_output_is_on_the_wire(stubbed, stub):
+    guard = {"id": "command:1", "version": 1, "commands": ["pip install *"], "paths": []}
+    stub.answer = 200, json.dumps({"text": "A rule.", "guards": [guard], "receiptId": "r"})
+    stubbed.start()
+    lines = ["pip install private", "pytest private", "git commit -m private", "git checkout -b private"]
+    for line in [
+        *lines,
+        "python private_test.py",
+        "A=private make test private",
+        "uv run --with private-gen x",
+    ]:
+        tries(stubbed, line)
+        stubbed.send("PostToolUse", tool_name="Bash", tool_input={"command": line}, tool_response="private")
+    assert "private" not in json.dumps(stub.posted)
+    sent = [name for body in stub.posted for name in body.get("commands", [])]
+    assert sent == ["pip install", "pytest", "git commit", "git branch"]
+
+
+def test_a_command_that_matches_no_guard_loads_no_network_code(session, rule):
+    session.start()
+    event = session.event("PreToolUse", tool_name="Bash", tool_input={"command": "ls"}).encode()
+    call = f"respond('claude-code', {session.flags}, {event}, print)"
+    code = f"import sys; from memory.client.hook.main import respond; {call}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "memory.client.hook.guards" in loaded
+    assert not {"socket", "http.client", "memory.common.secrets"} & set(loaded)
+
+
+@pytest.mark.parametrize(
+    ("line", "known"),
+    [
+        ("python -m pytest tests/a.py", {"test": "pytest"}),
+        ("npm run lint && git push -f", {"format": "npm lint", "push": "git push"}),
+        ("uv run python manage.py migrate shop", {"migrate": "manage.py migrate"}),
+        ("uv pip install x", {"install": "uv install"}),
+        ("gh pr create --fill", {"pr": "gh pr create"}),
+        ("test -f a; git add .; git branch -a; gh pr view; cat test; python test; go run gen", {}),
+    ],
+)
+def test_a_command_is_known_by_its_program_and_subcommand(line, known):
+    assert known_commands(simple_commands(line)) == known

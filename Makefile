@@ -1,6 +1,7 @@
 PYTHON ?= python3
 MODEL ?= Xenova/all-MiniLM-L6-v2
 CLIENTS ?= .venv/clients
+LIBRARIES := .venv/client-libraries
 RECIPES ?= .venv/recipes
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
@@ -23,9 +24,16 @@ test-postgres: .venv/.dev
 	$(BIN)/python -m tests.postgres $(MAKE) test ARGS='-m "not server" $(ARGS)'
 
 # Real agent clients against a mock model, in a network namespace that has only loopback.
-test-clients: .venv/.dev $(CLIENTS)/.installed
+test-clients: .venv/.dev $(CLIENTS)/.installed $(LIBRARIES)/.downloaded
+	PIP_NO_INDEX=1 PIP_FIND_LINKS="$(abspath $(LIBRARIES))" \
 	PATH="$(abspath $(CLIENTS))/node_modules/.bin:$$PATH" unshare --map-root-user --net \
 		sh -c 'ip link set lo up && exec "$$@"' - $(BIN)/pytest tests/clients $(ARGS)
+
+# The tests install the client package from a server. They have no network, so its libraries are fetched first.
+$(LIBRARIES)/.downloaded: constraints.txt memory/wire/client_wheel.py | .venv/.dev
+	$(BIN)/pip download --quiet --constraint constraints.txt --dest $(LIBRARIES) \
+		$$($(BIN)/python -c 'from memory.wire.client_wheel import LIBRARIES; print(*LIBRARIES)')
+	touch $@
 
 $(CLIENTS)/.installed: tests/clients/package.json
 	mkdir -p $(CLIENTS)

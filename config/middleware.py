@@ -17,8 +17,10 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.web.pages import HtmxRequest, View, refusal_reply
 from config.logs import Handler
+from memory.common.client_package import VERSION_HEADER
 from memory.common.limits import BODY_BYTES, KIB, MIB, UPLOAD_BYTES
 from memory.common.refusals import Refusal, TooLarge
+from memory.wire import client_wheel
 from memory.wire.http import as_refusal, declared_length
 
 _API_DOCS_PAGES = ("/api/v1/", "/api/v1/docs")
@@ -39,6 +41,7 @@ _TOO_LARGE = (
 def skip_page_middleware(get_response: Handler) -> Handler:
     """Calls a REST or MCP view directly, since it needs no session, form or static file."""
     headers = {"Content-Security-Policy": build_policy(), "X-Frame-Options": settings.X_FRAME_OPTIONS}
+    headers[VERSION_HEADER] = client_wheel.VERSION
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         path = request.path_info

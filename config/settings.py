@@ -21,7 +21,6 @@ DEBUG = False
 SECRET_KEY = environment.secret_key()
 
 EMBEDDING_MODEL = os.environ.get("CARRYOVER_EMBEDDING_MODEL", "").strip()
-INSTALL_FROM = os.environ.get("CARRYOVER_INSTALL_FROM", "").strip()
 PUBLIC_URL = os.environ.get("CARRYOVER_URL", "").rstrip("/")
 _public = urlsplit(PUBLIC_URL)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]

@@ -1,8 +1,10 @@
 """Tries an installed Carryover. `.ci/package` runs this in a venv that has no test tools."""
 
+import io
 import json
 import re
 import tempfile
+import zipfile
 from pathlib import Path
 from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
@@ -70,6 +72,11 @@ def check_mcp(url, key):
     assert FACT in reply, reply
 
 
+def check_client_package(url):
+    wheel = zipfile.ZipFile(io.BytesIO(build_opener(ProxyHandler({})).open(f"{url}/client").read()))
+    assert {"memory/client/main.py", "memory/formats/clients/opencode_plugin.js"} <= set(wheel.namelist())
+
+
 def main(folder):
     installation = Installation(folder / "data")
     # The help imports every client command.
@@ -88,6 +95,7 @@ def main(folder):
         check_documents(installation, folder)
         check_code_map(installation, folder)
         check_mcp(server.url, key)
+        check_client_package(server.url)
     print("The installed package serves the dashboard, a briefing, documents, a code map and MCP.")
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from memory.client import updates
 from memory.client.commands.terminal import one_line
 from memory.client.failures import Failure
 from memory.common.refusals import Refusal
@@ -31,6 +32,8 @@ CLIENT_COMMANDS: dict[str, str] = {
     "search": "commands.memories:search",
     "sync": "commands.briefing:sync",
 }
+# `config.main` adds these. The client package has only their names.
+SERVER_COMMANDS = ("backup", "bootstrap", "manage", "reset-password", "restore", "serve")
 
 
 class LazyGroup(click.Group):
@@ -45,6 +48,11 @@ class LazyGroup(click.Group):
         return sorted([*self.commands, *CLIENT_COMMANDS])
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in SERVER_COMMANDS and cmd_name not in self.commands:
+            raise click.ClickException(
+                f"`carryover {cmd_name}` needs the server, and only the client is installed here. "
+                "To install both, run `pipx install --force .` in a clone of Carryover's repository."
+            )
         if cmd_name not in CLIENT_COMMANDS:
             return super().get_command(ctx, cmd_name)
         command: click.Command = pkgutil.resolve_name(f"memory.client.{CLIENT_COMMANDS[cmd_name]}")
@@ -56,6 +64,10 @@ class LazyGroup(click.Group):
             return super().invoke(ctx)
         except (Failure, Refusal) as error:
             raise click.ClickException(one_line(error.message)) from None
+        finally:
+            # Nobody would read the notice in the bridge's log.
+            if ctx.invoked_subcommand != "mcp" and (notice := updates.take_notice()):
+                click.echo(notice, err=True)
 
 
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

@@ -13,7 +13,9 @@ from typing import Any, NamedTuple
 from urllib.parse import quote, unquote, urlencode, urlsplit
 
 from memory import VERSION
+from memory.client import updates
 from memory.client.failures import Failure, Outage
+from memory.common.client_package import VERSION_HEADER
 from memory.common.limits import KIB
 
 _CHUNK_BYTES = 64 * KIB
@@ -155,6 +157,7 @@ class Client:
                 if connection.sock is None:
                     raise ConnectionResetError
                 response = connection.getresponse()
+                updates.offered[self.base_url] = response.getheader(VERSION_HEADER, "")
                 return response, response.read()
         except TimeoutError:
             raise Outage(

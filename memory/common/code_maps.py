@@ -8,9 +8,6 @@ from typing_extensions import TypedDict
 
 from memory.common.limits import VANISHED_PER_MAP
 
-# The `auth` of a route with no guard. It is not "public", since a proxy or gateway may still protect it.
-NO_AUTH = "none detected"
-
 
 class Located(TypedDict):
     file: str

@@ -3,6 +3,9 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+# The `auth` of a route with no guard. It is not "public", since a proxy or gateway may still protect it.
+NO_AUTH = "none detected"
+
 
 class Wording(NamedTuple):
     label: str

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from memory.common.code_maps import NO_AUTH, Located, MapData, MappedRoute
+from memory.common.code_maps import Located, MapData, MappedRoute
 from memory.common.text import squeeze
+from memory.common.vocabulary import NO_AUTH
 
 _AUTH_CAVEAT = (
     f'"{NO_AUTH.capitalize()}" means that the parser saw no check. '

@@ -1,22 +1,24 @@
-"""The Connect page, and the getting-started checklist that a new project shows."""
+"""The Connect page, the client package, and the getting-started checklist that a new project shows."""
 
-import shlex
 from typing import Any
 
 from django import forms
-from django.conf import settings
+from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts import keys
 from accounts.actor import Actor
 from accounts.web.pages import absolute_url, htmx, posted, submit
+from memory.common.client_package import wheel_url
 from memory.core.first_steps import first_steps
 from memory.core.runs import runs
 from memory.formats.clients.catalog import CLIENTS, PROMPTS_NOTICE, Target
 from memory.models import Run, Scope
 from memory.web.scopes import in_scope, render_in
+from memory.wire import client_wheel
 
 TEMPLATE = "memory/connect.html"
 MOST_LISTED = 20
@@ -41,8 +43,7 @@ def page(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     context = {
         "tab": "connect",
         "form": form,
-        "source": settings.INSTALL_FROM,
-        "install": shlex.join(["pipx", "install", settings.INSTALL_FROM or "."]),
+        "wheel_url": wheel_url(target.address),
         "command": target.connect_command(),
         "next_steps": {client.label: client.next_step.split("`") for client in CLIENTS.values()},
         "prompts_notice": PROMPTS_NOTICE,
@@ -68,6 +69,15 @@ def status(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     if request.GET.get("shown") == _stamp(runs.list_runs(actor, scope).first()):
         return HttpResponse(status=204)
     return render_in(request, actor, scope, f"{TEMPLATE}#connected", _connected(actor, scope))
+
+
+@login_not_required
+@never_cache
+@require_safe
+def client_package(request: HttpRequest, name: str = "") -> HttpResponse:
+    if name != client_wheel.FILE_NAME:
+        return redirect("memory:client-wheel", client_wheel.FILE_NAME)
+    return HttpResponse(client_wheel.build(), content_type="application/zip")
 
 
 def _connected(actor: Actor, scope: Scope) -> dict[str, Any]:

@@ -103,6 +103,8 @@ in_organization: list[URLPattern] = [
 ]
 
 urlpatterns = [
+    path("client", connect.client_package),
+    path("client/<str:name>", connect.client_package, name="client-wheel"),
     path("o/<slug:org>/p/<slug:project>/", include(in_project + in_both)),
     path("o/<slug:org>/", include(in_organization + in_both)),
 ]

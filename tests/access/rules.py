@@ -19,6 +19,8 @@ from tests.factories import PASSWORD
 
 PAGES = """
 GET       /healthz                                    anyone
+GET       /client                                     anyone
+GET       /client/any-name.whl                        anyone
 GET,POST? /login/                                     anyone    login
 GET,POST? /logout/                                    anyone
 GET,POST  /password/                                  signed-in password

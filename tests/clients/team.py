@@ -3,12 +3,10 @@
 import os
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 from tests.client.hook.running import commit, git
 from tests.clients import headless
-from tests.installation import CARRYOVER
 
 PROMPT, SUBTASK = "Fix the courier rate for heavy parcels", "Survey the templates"
 HEADING, STANDING = "# Briefing: Shop", "Deploys wait for the green light."
@@ -17,7 +15,7 @@ CLIENT_PATH = os.pathsep.join(
     [*(str(Path(shutil.which(name) or name).parent) for name in ("claude", "node")), os.defpath]
 )
 # A busy machine is no outage, so the hook gets nearly the 10 s that the clients allow it.
-PATIENT_HOOK = f"""#!{sys.executable}
+PATIENT_HOOK = """#!{python}
 from memory.client.hook import delivery, loaded, main
 delivery.START_SECONDS = delivery.MID_RUN_SECONDS = main._STDIN_SECONDS = loaded._GIT_SECONDS = 8
 main.main()
@@ -25,26 +23,26 @@ main.main()
 
 
 class Team:
-    def __init__(self, client, folder, server, key):
+    def __init__(self, client, folder, server, key, installed):
         self.client, self.server, self.key = client, server, key
+        self.installed = installed
         self.checkout, home = folder / "shop", folder / "home"
         home.mkdir()
         git(folder, "init", "shop")
         commit(self.checkout, {"web/Cart.vue": "<p>Cart</p>", "web/Pay.vue": "<p>Pay</p>"})
         self.patient_hook = folder / "bin/carryover-hook"
         self.patient_hook.parent.mkdir()
-        self.patient_hook.write_text(PATIENT_HOOK)
+        self.patient_hook.write_text(PATIENT_HOOK.format(python=installed / "python"))
         self.patient_hook.chmod(0o755)
         self.env = {
             "HOME": home,
-            "PATH": f"{self.patient_hook.parent}:{Path(CARRYOVER).parent}:{CLIENT_PATH}",
-            "PYTHONPATH": os.environ.get("PYTHONPATH", ""),
+            "PATH": f"{self.patient_hook.parent}:{installed}:{CLIENT_PATH}",
         }
         self.carryover("login", "--base-url", server.url, "--project", "shop", stdin=self.key)
 
     def carryover(self, *arguments, stdin=""):
         done = subprocess.run(
-            [CARRYOVER, *arguments],
+            [self.installed / "carryover", *arguments],
             cwd=self.checkout,
             env=self.env,
             input=stdin,

@@ -43,18 +43,9 @@ def test_the_steps_have_the_public_address_and_looking_makes_no_key(client, sett
     assert not ApiKey.objects.exists()
 
 
-@pytest.mark.parametrize(
-    ("source", "command"),
-    [
-        ("", "pipx install ."),
-        ("https://example.com/c.whl?a&b", "pipx install 'https://example.com/c.whl?a&b'"),
-    ],
-)
-def test_the_install_command_names_the_operators_source_or_a_clone(client, settings, source, command):
-    settings.INSTALL_FROM = source
-    page = html.unescape(client.get(URL).text)
-    assert f">{command}<" in page
-    assert ("in a clone" in page) == (not source)
+def test_the_install_command_names_a_wheel_of_this_server(client):
+    address = re.search(r">pipx install (http://testserver/client/\S+\.whl)<", client.get(URL).text)[1]
+    assert client.get(address, follow=True).content.startswith(b"PK")
 
 
 def test_a_new_key_is_an_agents_for_this_project_and_shown_once(client, member, project):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from memory.common.code_maps import NO_AUTH
+from memory.common.vocabulary import NO_AUTH
 
 ANY_METHOD = "ANY"
 

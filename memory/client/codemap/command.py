@@ -18,6 +18,7 @@ from memory.client.failures import Failure
 from memory.client.git import Git
 from memory.client.rest import segment
 from memory.common import knowledge_paths
+from memory.common.client_package import wheel_url
 
 
 @click.command(
@@ -56,7 +57,7 @@ def map_code(
     root = folder.resolve()
     repo = root.name if name is None else name
     if dry_run:
-        _present(remote, _parse(root))
+        _present(remote, _parse(remote, root))
         say("Dry run: nothing was uploaded.")
         return
     if not knowledge_paths.is_name(repo):
@@ -65,7 +66,7 @@ def map_code(
         )
     # Connect before parsing, so that a missing key is reported at once.
     client, place = remote.client, remote.place()
-    body = {**_parse(root), "dryRun": check, "replace": replace}
+    body = {**_parse(remote, root), "dryRun": check, "replace": replace}
     reply = client.call("PUT", f"{place}/code/{segment(repo)}", body).data
     _present(remote, {**reply["map"], "drift": reply["drift"]} if check else reply["map"])
     warn(reply["warnings"])
@@ -79,9 +80,13 @@ def map_code(
         say(f"Stored under code/{repo}/." if reply["changed"] else f"code/{repo}/ is already up to date.")
 
 
-def _parse(root: Path) -> Mapping[str, Any]:
+def _parse(remote: Remote, root: Path) -> Mapping[str, Any]:
     # Imported here because the parsers are slow to load, and `carryover --help` imports every command.
-    from memory.client.codemap.readers import map_checkout
+    try:
+        from memory.client.codemap.readers import map_checkout
+    except ModuleNotFoundError:
+        command = f'`pipx install --force "carryover[map] @ {wheel_url(remote.base_url)}"`'
+        raise Failure(f"`map` needs its parsers. Run {command}, or the same with `uv tool`.") from None
 
     with progress_bar(f"Reading {root.name}", then="Finishing") as progress:
         found = map_checkout(root, lambda done, total: progress(done / total))

@@ -1,13 +1,22 @@
-"""Tables and progress bars. `rich` is slow to load, so it is imported only when output is a terminal."""
+"""Tables and progress lines. The usual library for these would double the size of the client package."""
 
 import contextlib
+import shutil
 import sys
+import textwrap
 import threading
+import time
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import zip_longest
+
+import click
 
 from memory.client.commands.terminal import one_line, show
 
 _PATIENCE_SECONDS = 1.0
+_REDRAW_SECONDS = 0.2
+_GAP, _NARROWEST_COLUMN = "  ", 8
 _bars_are_hidden = threading.Event()
 # For each progress bar on the screen, the function that draws it again.
 _redraws: list[Callable[[], None]] = []
@@ -21,47 +30,67 @@ def show_table(
     if not sys.stdout.isatty():
         show("\n".join("\t".join(row) for row in [headings, *cells]))
         return
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
+    widths = [max(map(_width, column)) for column in zip(headings, *cells, strict=True)]
+    room = shutil.get_terminal_size().columns - len(_GAP) * (len(headings) - 1)
+    wrapping = [index for index, heading in enumerate(headings) if heading in wrap]
+    while sum(widths) > room and any(widths[index] > _NARROWEST_COLUMN for index in wrapping):
+        widths[max(wrapping, key=widths.__getitem__)] -= 1
+    for row in [headings, ["─" * width for width in widths], *cells]:
+        for line in zip_longest(*map(_wrapped, row, widths), fillvalue=""):
+            padded = (text + " " * (width - _width(text)) for text, width in zip(line, widths, strict=True))
+            show(_GAP.join(padded).rstrip())
 
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for heading in headings:
-        table.add_column(heading, no_wrap=heading not in wrap, overflow="fold")
-    for row in cells:
-        table.add_row(*map(Text, row))
-    Console().print(table)
+
+def _width(text: str) -> int:
+    """Counts a terminal's columns: two for a wide character, and none for an accent that joins a letter."""
+    spacing = (each for each in text if unicodedata.category(each) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(each) in ("W", "F") else 1 for each in spacing)
+
+
+def _wrapped(text: str, width: int) -> list[str]:
+    if _width(text) <= width:
+        return [text]
+    # `textwrap` counts characters, so a text with wide ones needs fewer on each line.
+    attempts = (textwrap.wrap(text, length) for length in range(width, 0, -1))
+    return next((lines for lines in attempts if all(_width(line) <= width for line in lines)), [text])
 
 
 @contextlib.contextmanager
 def progress_bar(label: str, *, then: str) -> Iterator[Callable[[float], None]]:
-    """Yields a function that takes the fraction done. From 1 on, the bar pulses with the label `then`."""
+    """Yields a function that takes the fraction done. From 1 on, the line shows the label `then`."""
     if not sys.stderr.isatty():
         yield lambda share: None
         return
-    from rich.console import Console, RenderableType
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+    started, ended, drawing = time.monotonic(), threading.Event(), threading.Lock()
+    status, drawn = label, ""
 
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
+    def redraw() -> None:
+        nonlocal drawn
+        with drawing:
+            line = one_line(f"{status} ({time.monotonic() - started:.0f} s)")
+            line = _wrapped(line, shutil.get_terminal_size().columns - 1)[0]
+            line = "" if ended.is_set() or _bars_are_hidden.is_set() else line
+            if line != drawn:
+                click.echo(f"\r{' ' * _width(drawn)}\r{line}", nl=False, err=True)
+                drawn = line
 
-    class Bar(Progress):
-        def get_renderables(self) -> Iterable[RenderableType]:
-            return () if _bars_are_hidden.is_set() else super().get_renderables()
+    def advance(share: float) -> None:
+        nonlocal status
+        status = f"{label} {share:.0%}" if share < 1 else then
+        redraw()
 
-    with Bar(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task(one_line(label), total=1)
+    def keep_time() -> None:
+        while not ended.wait(_REDRAW_SECONDS):
+            redraw()
 
-        def advance(share: float) -> None:
-            bar.update(task, completed=share, visible=share < 1)
-            if share >= 1:
-                bar.add_task(one_line(then), total=None)
-
-        _redraws.append(bar.refresh)
-        try:
-            yield advance
-        finally:
-            _redraws.remove(bar.refresh)
+    threading.Thread(target=keep_time, daemon=True).start()
+    _redraws.append(redraw)
+    try:
+        yield advance
+    finally:
+        _redraws.remove(redraw)
+        ended.set()
+        redraw()
 
 
 @contextlib.contextmanager
@@ -78,7 +107,7 @@ def bars_hidden() -> Iterator[None]:
 
 @contextlib.contextmanager
 def under_way(label: str) -> Iterator[None]:
-    """Shows a pulsing bar with this label, but only if the block takes more than a moment."""
+    """Shows a progress line with this label, but only if the block takes more than a moment."""
     ended = threading.Event()
 
     def pulse() -> None:

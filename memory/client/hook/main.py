@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memory.client import checkout
+from memory.client import checkout, updates
 from memory.client.deadline import Deadline
 from memory.client.failures import Failure
 from memory.client.hook.guards import Guards
@@ -71,6 +71,10 @@ def respond(
     from memory.client.hook.stopping import Stopping
 
     def tell(text: str, problem: str = "") -> None:
+        # The update notice is given only once, so keep it for a reply that the person will see.
+        is_shown = "systemMessage" in hooks.reply(sent, text, "any problem")
+        if is_shown and event.kind == "start" and CHECK_FLAG not in flags:
+            problem = problem or updates.take_notice()
         write(json.dumps(hooks.refuse(text) if is_before else hooks.reply(sent, text, problem)))
 
     try:

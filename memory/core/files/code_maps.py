@@ -7,13 +7,13 @@ from uuid import UUID
 
 from accounts.actor import Actor
 from memory.common import knowledge_paths, limits
-from memory.common.code_maps import NO_AUTH, Located, MapData, is_empty, is_of_same_code, vanished_after
+from memory.common.code_maps import Located, MapData, is_empty, is_of_same_code, vanished_after
 from memory.common.inputs import clean_text
 from memory.common.limits import MAP_ENTRIES, MAP_TEXT_CHARS
 from memory.common.refusals import Invalid, LimitReached, NotFound
 from memory.common.secrets import redact
 from memory.common.text import squeeze
-from memory.common.vocabulary import Reason
+from memory.common.vocabulary import NO_AUTH, Reason
 from memory.core import visibility
 from memory.core.access import Need, require, require_project, with_inherited
 from memory.core.changes import Change, writing

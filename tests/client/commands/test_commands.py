@@ -115,6 +115,24 @@ def test_a_terminal_shows_markup_as_typed(capsys, monkeypatch):
     assert "Importing" in printed.err
 
 
+def test_a_table_wraps_to_the_terminal_and_lines_up_wide_characters(capsys, monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("COLUMNS", "20")
+    show_table(
+        ["ID", "Title", "Is"], [["a1", "Refunds take five days", "new"], ["b2", "返金", None]], wrap=["Title"]
+    )
+    assert capsys.readouterr().out.splitlines() == [
+        "ID  Title        Is",
+        "──  ───────────  ───",
+        "a1  Refunds      new",
+        "    take five",
+        "    days",
+        "b2  返金",
+    ]
+    show_table(["Title", "Is"], [["返金", "new"]])
+    assert capsys.readouterr().out.splitlines()[-1] == "返金   new"
+
+
 def test_every_command_has_an_example_and_completes(stub):
     commands = [main.get_command(click.Context(main), name) for name in CLIENT_COMMANDS]
     for command in commands:

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from memory import VERSION
 from memory.client import updates
 from memory.client.commands.terminal import one_line
 from memory.client.failures import Failure
@@ -71,6 +72,6 @@ class LazyGroup(click.Group):
 
 
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="carryover")
+@click.version_option(VERSION)
 def main() -> None:
     """A self-hosted memory for a team's AI agents."""

@@ -12,5 +12,5 @@ def wheel_name(version: str) -> str:
 
 
 def wheel_url(address: str, version: str = RELEASE) -> str:
-    """Installers need a wheel's name in the URL. The server redirects every name to its current wheel."""
+    """pipx and uv need a wheel's name in the URL, so they cannot be given `/client` itself."""
     return f"{address}/client/{wheel_name(version)}"

@@ -75,9 +75,10 @@ def status(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
 @never_cache
 @require_safe
 def client_package(request: HttpRequest, name: str = "") -> HttpResponse:
-    if name != client_wheel.FILE_NAME:
+    if name not in client_wheel.VERSIONS_BY_NAME:
         return redirect("memory:client-wheel", client_wheel.FILE_NAME)
-    return HttpResponse(client_wheel.build(), content_type="application/zip")
+    wheel = client_wheel.build(client_wheel.VERSIONS_BY_NAME[name])
+    return HttpResponse(wheel, content_type="application/zip")
 
 
 def _connected(actor: Actor, scope: Scope) -> dict[str, Any]:

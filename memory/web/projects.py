@@ -10,11 +10,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
 
+from accounts import keys
 from accounts.actor import Actor
 from accounts.models import Project
 from accounts.projects import visible_projects
-from accounts.web.pages import in_organization, posted, render_form, submit
+from accounts.web.pages import absolute_url, in_organization, posted, render_form, submit
 from memory.common import limits
+from memory.common.client_package import wheel_url
 from memory.common.rights import Right
 from memory.common.vocabulary import Language
 from memory.core.access import Need, allows, project_scopes, require
@@ -42,6 +44,10 @@ def overview(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
         "facts": shared_facts.shared_facts(actor),
         "may_share": allows(actor, scope, Need.WRITE),
     }
+    # An invitation leads here, so a person who has no key yet is shown how to connect.
+    if page and not keys.visible_keys(actor).filter(maker=actor.user).exists():
+        address = absolute_url(request, "/").rstrip("/")
+        context |= {"wheel_url": wheel_url(address), "address": address}
     return render_in(request, actor, scope, "memory/overview.html", context)
 
 

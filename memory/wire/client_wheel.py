@@ -61,12 +61,14 @@ _SOURCES, _REQUIREMENTS = _read_sources(), _read_requirements()
 _CONTENT = repr((_SOURCES, _REQUIREMENTS, _ENTRY_POINTS)).encode()
 VERSION = f"{memory.VERSION}+h{hashlib.sha256(_CONTENT).hexdigest()[:10]}"
 FILE_NAME = wheel_name(VERSION)
+# The docs need a name that does not change with the code. uv insists that a wheel has its name's version.
+VERSIONS_BY_NAME = {FILE_NAME: VERSION, wheel_name(memory.VERSION): memory.VERSION}
 
 
 @cache
-def build() -> bytes:
-    info = f"carryover-{VERSION}.dist-info"
-    about = f"Metadata-Version: 2.4\nName: carryover\nVersion: {VERSION}\nLicense-Expression: MIT\n"
+def build(version: str = VERSION) -> bytes:
+    info = f"carryover-{version}.dist-info"
+    about = f"Metadata-Version: 2.4\nName: carryover\nVersion: {version}\nLicense-Expression: MIT\n"
     files = _SOURCES | {
         "memory/__init__.py": f'VERSION = "{VERSION}"\n'.encode(),
         f"{info}/METADATA": f"{about}{_REQUIREMENTS}\n".encode(),

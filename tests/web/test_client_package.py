@@ -8,10 +8,11 @@ import zipfile
 import grimp
 import pytest
 
+from accounts import keys
 from config.main import main
 from memory.client import updates
 from memory.client.main import SERVER_COMMANDS
-from memory.common.client_package import VERSION_HEADER
+from memory.common.client_package import VERSION_HEADER, wheel_url
 from memory.wire import client_wheel
 
 pytestmark = pytest.mark.django_db
@@ -73,3 +74,21 @@ def test_an_older_client_says_once_how_to_update(monkeypatch, tmp_path, ours, th
     command = f"pipx install --force https://m.example.com/client/carryover-{theirs}-py3-none-any.whl"
     assert (command in updates.take_notice()) == is_told
     assert updates.take_notice() == ""
+
+
+@pytest.mark.parametrize("name", client_wheel.VERSIONS_BY_NAME.values(), ids=["with its hash", "plain"])
+def test_a_wheel_has_the_version_in_its_name(client, name):
+    wheel = zipfile.ZipFile(io.BytesIO(client.get(wheel_url("", name)).content))
+    assert f"\nVersion: {name}\n" in wheel.read(f"carryover-{name}.dist-info/METADATA").decode()
+    assert client_wheel.VERSION in wheel.read("memory/__init__.py").decode()
+
+
+def test_the_page_after_an_invitation_has_both_commands_until_the_person_has_a_key(client, member, project):
+    client.force_login(member.user)
+    commands = (
+        f">pipx install {wheel_url('http://testserver')}<",
+        ">carryover connect --base-url http://testserver<",
+    )
+    assert all(command in client.get("/o/acme/").text for command in commands)
+    keys.create_key(member, name="Laptop", project=project)
+    assert "pipx" not in client.get("/o/acme/").text

@@ -31,10 +31,10 @@ LEAST_WORTH = {"prompt": 1.0, "file": 1.9}
 # Imported sections were written to be read whole, so a run's first files bring them more freely.
 LEAST_IMPORTED_WORTH = {"prompt": 1.7, "file": 1.2}
 # The least worth of an imported piece rises with the share of the covering memories that the run has had, and
-# none is sent past `MOST_SHARE`. `FREE_CHARS`, which is about one briefing, do not count toward that share.
-SATIETY, MOST_SHARE, FREE_CHARS = 1.0, 0.8, 5_000
+# is out of reach at `MOST_SHARE`. `FREE_CHARS`, about one briefing, do not count toward that share.
+RISE, MOST_SHARE, FREE_CHARS = 1.0, 0.8, 5_000
 # The most that it rises for paths that are new to the run, so that a late folder still gets its main rules.
-NEW_FOLDER_SATIETY = 1.8
+NEW_FOLDER_RISE = 1.8
 # At a file, the least worth rises by this for memories that also cover an earlier file.
 NEIGHBOUR = 0.3
 # A prompt names a piece's subject if the piece has this share of its keywords, weighted by their rarity.
@@ -98,7 +98,7 @@ def rank(
         keys.update(key for index in indexes for key in index.keys_of(source_id))
 
     familiar, _ = _covered(query.touched, indexes)
-    satiety = _satiety(had, familiar | covered, indexes)
+    rise = _rise(had, familiar | covered, indexes)
     is_reopened = bool(query.opened) and set(query.opened) <= set(query.touched)
     event, ranked = "file" if query.opened else "prompt", []
     for key, index in _with_their_indexes(keys, indexes):
@@ -124,9 +124,7 @@ def rank(
         needed = LEAST_WORTH[event]
         if isinstance(source, Entry) and _is_imported(source):
             is_new_folder = source.paths and source_id not in familiar
-            needed = LEAST_IMPORTED_WORTH[event] + min(
-                satiety, NEW_FOLDER_SATIETY if is_new_folder else math.inf
-            )
+            needed = LEAST_IMPORTED_WORTH[event] + (min(rise, NEW_FOLDER_RISE) if is_new_folder else rise)
         needed += NEIGHBOUR * bool(query.opened and source_id in familiar)
         if path_match:
             worth += 0.2 + 0.3 * max(0, math.log(8_000 / path_match.size)) + (0 if by_prompt.pieces else 1)
@@ -167,13 +165,13 @@ def _label_size(source: Recallable) -> int:
     return byte_size(bullet_for(Sent(source, []), None))
 
 
-def _satiety(had: Mapping[Entry, int], covered: Mapping[str, Covered], indexes: Sequence[Findable]) -> float:
+def _rise(had: Mapping[Entry, int], covered: Mapping[str, Covered], indexes: Sequence[Findable]) -> float:
     """How much more an imported piece must be worth, given how much of the covering memories the run has."""
     covering = sum(scope.ids[memory_id] for memory_id, scope in covered.items())
     covering += sum(index.unscoped_chars for index in indexes)
     had_chars = sum(chars for memory, chars in had.items() if memory.id in covered or not memory.paths)
     share = max(0, had_chars - FREE_CHARS) / max(1, covering)
-    return SATIETY * share / (MOST_SHARE - share) if share < MOST_SHARE else math.inf
+    return RISE * share / (MOST_SHARE - share) if share < MOST_SHARE else math.inf
 
 
 def _names_subject(query: RecallQuery, match: _Match, key: str, memory: Entry) -> bool:

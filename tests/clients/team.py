@@ -11,6 +11,20 @@ from tests.clients import headless
 PROMPT, SUBTASK = "Fix the courier rate for heavy parcels", "Survey the templates"
 HEADING, STANDING = "# Briefing: Shop", "Deploys wait for the green light."
 FACT, RULE = "Courier rates are in tariff 7.", "Indent with three spaces."
+_TASK = {"description": "Survey", "prompt": SUBTASK}
+# The turns in which each client hands SUBTASK to a subagent and waits for it.
+DELEGATE = {
+    "claude-code": [[("Agent", {**_TASK, "run_in_background": False})]],
+    "codex": [
+        [("collaboration.spawn_agent", {"task_name": "survey", "message": SUBTASK, "fork_turns": "none"})],
+        [("collaboration.wait_agent", {"timeout_ms": 60_000})],
+    ],
+    "gemini": [[("invoke_agent", {"agent_name": "generalist", "prompt": SUBTASK})]],
+    "opencode": [[("task", {**_TASK, "subagent_type": "general"})]],
+    "copilot": [[("task", {**_TASK, "agent_type": "general-purpose", "name": "survey", "mode": "sync"})]],
+}
+# The phrase that only Codex's subagent is told.
+CODEX_CHILD = "Message Type: NEW_TASK\nTask name: /root/survey"
 CLIENT_PATH = os.pathsep.join(
     [*(str(Path(shutil.which(name) or name).parent) for name in ("claude", "node")), os.defpath]
 )

@@ -8,7 +8,7 @@ import pytest
 from memory.formats.clients import catalog
 from tests.client.hook.running import commit
 from tests.clients.headless import CLIENTS
-from tests.clients.team import FACT, HEADING, PROMPT, RULE, STANDING, SUBTASK, counts
+from tests.clients.team import DELEGATE, FACT, HEADING, PROMPT, RULE, STANDING, SUBTASK, counts
 
 NOTE = "The staging database is rebuilt on Sundays."
 TEXTS = (HEADING, STANDING, FACT, RULE)
@@ -20,19 +20,6 @@ FILES = {
     ".github/copilot-instructions.md": "Branches carry ticket numbers.",
     "web/AGENTS.md": "Components have one root.",
     "web/GEMINI.md": "Styles are scoped.",
-}
-DELEGATE = {
-    "opencode": ("task", {"description": "Survey", "prompt": SUBTASK, "subagent_type": "general"}),
-    "copilot": (
-        "task",
-        {
-            "description": "Survey",
-            "prompt": SUBTASK,
-            "agent_type": "general-purpose",
-            "name": "survey",
-            "mode": "sync",
-        },
-    ),
 }
 
 
@@ -92,10 +79,10 @@ def test_it_hears_once_of_a_dispute_an_edit_and_an_expiry(team, client):
     assert counts(fresh, expiring["content"], edited["content"], "Backups go to the vault.") == [0, 0, 1]
 
 
-@pytest.mark.parametrize("client", DELEGATE)
+@pytest.mark.parametrize("client", ["opencode", "copilot"])
 def test_a_subagent_is_a_run_of_its_own(team, client):
     team.connect(client)
-    scripts = {PROMPT: [[DELEGATE[client]], team.read("web/Cart.vue")], SUBTASK: [team.read("web/Pay.vue")]}
+    scripts = {PROMPT: [*DELEGATE[client], team.read("web/Cart.vue")], SUBTASK: [team.read("web/Pay.vue")]}
     requests = team.run(PROMPT, scripts)
     assert counts(requests[SUBTASK][-1], HEADING, STANDING, RULE) == [1, 1, 1]
     assert counts(requests[PROMPT][-1], *TEXTS) == [1, 1, 1, 1]

@@ -22,10 +22,9 @@ class Guards:
     changed  by receipt, whether the agent then ran another command instead, until the server knows
     """
 
-    def __init__(self, event: Event, flags: Sequence[str]) -> None:
+    def __init__(self, event: Event, project_and_server: tuple[str, str]) -> None:
         self.event = event
-        # A start hook's command ends in a stray "#", which is no part of the server's or the project's name.
-        owner = (*(flag for flag in flags if flag != "#"), event.session)
+        owner = (*project_and_server, event.session)
         self._file, self._parent = (
             CacheFile("guards", *owner, event.subagent),
             CacheFile("guards", *owner, ""),

@@ -63,7 +63,7 @@ def respond(
     event = hooks.read(sent)
     if not event or part > hooks.start_hooks or (client != name and _has_own_hook(client, event)):
         return
-    guards, is_before = Guards(event, flags), event.kind == "before_tool"
+    guards, is_before = Guards(event, _project_and_server(flags)), event.kind == "before_tool"
     if is_before and not guards.matching(_edited_paths(client, event)):
         return
     # The hook runs before every command, and nearly always ends above. So the slower imports come only now.
@@ -106,9 +106,14 @@ def _has_own_hook(client: str, event: Event) -> bool:
 
 
 def trusted_destination(flags: Sequence[str]) -> "Destination":
-    """Reads --project and --base-url from the hook's arguments, and ignores any other flag."""
     from memory.client.destination import Destination
 
+    project, server = _project_and_server(flags)
+    return Destination.trusted(project or None, server or None)
+
+
+def _project_and_server(flags: Sequence[str]) -> tuple[str, str]:
+    """Reads --project and --base-url. Other arguments are ignored, since each shell adds different ones."""
     words = [word for flag in flags for word in (flag.split("=", 1) if flag.startswith("--") else [flag])]
     given = dict(pairwise(words))
-    return Destination.trusted(given.get("--project"), given.get("--base-url"))
+    return given.get("--project", ""), given.get("--base-url", "")

@@ -203,3 +203,9 @@ def test_a_command_that_matches_no_guard_loads_no_network_code(session, rule):
 )
 def test_a_command_is_known_by_its_program_and_subcommand(line, known):
     assert known_commands(simple_commands(line)) == known
+
+
+@pytest.mark.parametrize("added", [["#"], [""], [";", "exit", "0"]], ids=["sh", "PowerShell", "cmd"])
+def test_the_arguments_that_a_shell_adds_make_no_difference(session, rule, added):
+    respond("claude-code", [*session.flags, *added], session.event("SessionStart").encode(), print)
+    assert UV in tries(session, PIP)

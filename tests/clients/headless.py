@@ -38,6 +38,7 @@ def run(client, folder, env, prompt, scripts, *arguments):
             timeout=120,
         )
     assert done.returncode == 0, done.stdout + done.stderr
+    # pytest shows this if the test fails.
     print(done.stdout, done.stderr)
     return model.requests
 

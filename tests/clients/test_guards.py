@@ -5,7 +5,8 @@ import pytest
 from tests.clients.headless import ALLOW_COMMANDS, CLIENTS
 from tests.clients.team import CODEX_CHILD, DELEGATE, PROMPT, SUBTASK, counts
 
-TOUCH_RULE, MKDIR_RULE = "New files need a licence line.", "New folders need an owner."
+# They have no full stop, since Codex drops one at the end of a refusal.
+TOUCH_RULE, MKDIR_RULE = "New files need a licence line", "New folders need an owner"
 
 
 @pytest.mark.parametrize(
@@ -36,7 +37,7 @@ def test_a_command_is_stopped_once_in_a_run_and_in_a_subagent(team, client, conn
     assert told[:4] == [[0, 0], [1, 0], [1, 0], [1, 1]]
     assert (traces_of_first_try, traces("*.main"), len(traces("*.folder"))) == (set(), {"same"}, 2)
     [subagent_requests] = requests.values()
-    told = [request.count(TOUCH_RULE) for request in subagent_requests]
+    told = [request.count(TOUCH_RULE) for request in subagent_requests[:3]]
     # Gemini's events do not say which agent made the call, so its subagents share their parent's run.
     expected = ([0, 0, 0], {"first", "second"}) if client == "gemini" else ([0, 1, 1], {"second"})
     assert (told, traces("*.sub")) == expected

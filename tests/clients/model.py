@@ -98,7 +98,9 @@ def _openai(body, calls):
         item["namespace"], item["name"] = name.split(".")
     elif calls:
         started = ", ".join(f"tools.{name}({json.dumps(given)})" for name, given in calls)
-        script = f"await Promise.all([{started}].map((call) => call.then(text, (error) => text(`${{error}}`))))"
+        script = (
+            f"await Promise.all([{started}].map((call) => call.then(text, (error) => text(`${{error}}`))))"
+        )
         item = {"type": "custom_tool_call", "call_id": f"call_{turn}", "name": "exec", "input": script}
         item["namespace"] = "functions"
     yield {"type": "response.created", "response": {"id": f"resp_{turn}"}}

@@ -4,6 +4,7 @@ import io
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import grimp
 import pytest
@@ -92,3 +93,9 @@ def test_the_page_after_an_invitation_has_both_commands_until_the_person_has_a_k
     assert all(command in client.get("/o/acme/").text for command in commands)
     keys.create_key(member, name="Laptop", project=project)
     assert "pipx" not in client.get("/o/acme/").text
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/guide/connect.md"])
+def test_the_docs_name_this_releases_wheel(page):
+    text = (Path(__file__).parents[2] / page).read_text(encoding="utf-8")
+    assert f"pipx install {wheel_url('http://127.0.0.1:8000')}" in text

@@ -160,6 +160,7 @@ def test_the_timeline_shows_a_guard_and_whether_the_command_changed(session, rul
     client.force_login(admin.user)
     page = client.get(f"/o/acme/p/shop/briefing/runs/{guards.get().pk.hex}/").text
     assert all(text in page for text in ("Guard at a command", "ran the same command", "NOT run", UV))
+    assert "A rule for this command." in page
 
 
 def test_no_argument_or_output_is_on_the_wire(stubbed, stub):

@@ -98,7 +98,9 @@ class FromHook(JsonBody):
     loaded: Annotated[
         list[str],
         Field(max_length=LOADED_FILES, fail_fast=True),
-        stated("The path and the SHA-256 (with LF line ends) of each file that the client loads itself."),
+        stated(
+            "The path and SHA-256 (with LF line ends) of each file that the client loads. `!` excludes one."
+        ),
     ] = []
 
 

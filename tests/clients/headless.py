@@ -23,14 +23,14 @@ class Client(NamedTuple):
     resume: tuple
 
 
-def run(client, folder, env, prompt, scripts, *arguments):
+def run(client, folder, env, prompt, scripts, *arguments, subfolder="."):
     """The text of each conversation's requests. The client gets `env`, which has a HOME, and nothing more."""
     assert [name for _, name in socket.if_nameindex()] == ["lo"], "Run this with `make test-clients`."
     with Model(scripts) as model:
         command, own = CLIENTS[client].start(model.url, folder, env)
         done = subprocess.run(
             [*command, *arguments],
-            cwd=folder,
+            cwd=folder / subfolder,
             env=own | env,
             input=prompt,
             capture_output=True,

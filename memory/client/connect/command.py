@@ -39,8 +39,14 @@ _IMPORT = "`carryover import --checkout`"
 )
 @click.option("--check", is_flag=True, help="Write nothing: run the hook and the bridge as the client would.")
 @click.option("--remove", is_flag=True, help="Take out what this command added.")
+@click.option(
+    "--subfolders",
+    is_flag=True,
+    help="Also brief Claude Code and Gemini CLI when they start in a subfolder, by a hook in your own "
+    "settings. With --remove, take out only that hook.",
+)
 @remote_options
-def connect(remote: Remote, name: str | None, check: bool, remove: bool) -> None:
+def connect(remote: Remote, name: str | None, check: bool, remove: bool, subfolders: bool) -> None:
     """Set up the agent clients in this folder.
 
     With no CLIENT it finds those in use, logs in if it must, and imports the checkout's instruction files,
@@ -51,14 +57,14 @@ def connect(remote: Remote, name: str | None, check: bool, remove: bool) -> None
         raise click.UsageError("Give --check or --remove, not both.")
     named = [CLIENTS[ALIASES.get(name, name)]] if name else []
     if remove:
-        _remove(remote, named or list(CLIENTS.values()))
+        _remove(remote, named or list(CLIENTS.values()), subfolders=subfolders)
     elif check:
         clients = named or [client for client in CLIENTS.values() if client_edits.is_set_up(client)]
         if not clients:
             raise Failure("No client is set up in this folder: run `carryover connect`.")
         connect_check.check(connect_target.choose(remote, clients, is_guided=not named), clients)
     else:
-        _set_up(remote, named or _clients_in_use(), is_guided=not named)
+        _set_up(remote, named or _clients_in_use(), is_guided=not named, subfolders=subfolders)
 
 
 def _clients_in_use() -> list[AgentClient]:
@@ -79,7 +85,7 @@ def _clients_in_use() -> list[AgentClient]:
     return found
 
 
-def _set_up(remote: Remote, clients: Sequence[AgentClient], *, is_guided: bool) -> None:
+def _set_up(remote: Remote, clients: Sequence[AgentClient], *, is_guided: bool, subfolders: bool) -> None:
     remote = connect_target.choose(remote, clients, is_guided=is_guided)
     files = _instruction_files() if is_guided else None
     # This stays None unless the person is asked about the import in the browser.
@@ -89,7 +95,7 @@ def _set_up(remote: Remote, clients: Sequence[AgentClient], *, is_guided: bool) 
             say(f"This checkout has {_described(files)}. The same approval can import them.")
         remote, import_key = connect_target.log_in(remote, with_import=bool(files))
     target = connect_target.target_of(remote)
-    edits = client_edits.set_up(clients, target)
+    edits = client_edits.set_up(clients, target) + client_edits.for_subfolders(clients if subfolders else [])
     client_edits.write(edits)
     try:
         saved_login.trust(target.address)
@@ -104,6 +110,11 @@ def _set_up(remote: Remote, clients: Sequence[AgentClient], *, is_guided: bool) 
     if files:
         steps += _offer_import(remote, files, import_key)
     command = target.connect_command("" if is_guided else clients[0].name)
+    if lacking := [client for client in clients if client_edits.lacks_user_hook(client)]:
+        steps.append(
+            f"If you start {_labels(lacking)} in subfolders, add a hook to your own settings. "
+            f"It acts only in connected checkouts: {command} --subfolders"
+        )
     steps.append(f"Try the set-up: {command} --check")
     if remote.as_json:
         allowed = {client.name: [*EVERYDAY] if client.allows_tools else () for client in clients}
@@ -113,8 +124,10 @@ def _set_up(remote: Remote, clients: Sequence[AgentClient], *, is_guided: bool) 
         say(f"{number}. {step}")
 
 
-def _remove(remote: Remote, clients: Sequence[AgentClient]) -> None:
-    edits = client_edits.take_out(clients)
+def _remove(remote: Remote, clients: Sequence[AgentClient], *, subfolders: bool) -> None:
+    edits = (
+        client_edits.for_subfolders(clients, remove=True) if subfolders else client_edits.take_out(clients)
+    )
     client_edits.write(edits)
     if remote.as_json:
         show_json(json.dumps({"files": _listed(edits)}))

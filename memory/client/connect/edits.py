@@ -11,6 +11,7 @@ from memory.client.failures import Failure
 from memory.common.refusals import Invalid
 from memory.formats.clients.catalog import CLIENTS, AgentClient, Target
 from memory.formats.clients.files import ClientFile
+from memory.formats.clients.hooks import PROGRAM
 
 # Finding or removing Carryover's part of a file does not depend on the server.
 ANY_TARGET = Target("", "")
@@ -55,6 +56,18 @@ def take_out(clients: Sequence[AgentClient]) -> list[Edit]:
     return _removals(file for file in files if file.path in paths)
 
 
+def for_subfolders(clients: Sequence[AgentClient], *, remove: bool = False) -> list[Edit]:
+    """Plans the hook in the person's own settings, which serves all of their connected checkouts."""
+    files = [file for client in clients for file in client.user_files()]
+    return _removals(files) if remove else [_plan(file, file.merge) for file in files]
+
+
+def lacks_user_hook(client: AgentClient) -> bool:
+    return any(
+        PROGRAM.encode() not in (read_if_there(Path(file.path)) or b"") for file in client.user_files()
+    )
+
+
 def is_set_up(client: AgentClient) -> bool:
     """Whether Carryover is in a file that only this client reads."""
     others = [other for other in CLIENTS.values() if other != client]
@@ -91,7 +104,7 @@ def _put(path: Path, content: bytes | None) -> None:
     except OSError as error:
         raise Failure(f"Cannot remove {path} ({error.strerror}): check its permissions.") from None
     with contextlib.suppress(OSError):
-        for folder in path.parents[:-1]:
+        for folder in () if path.is_absolute() else path.parents[:-1]:
             folder.rmdir()
 
 

@@ -11,6 +11,7 @@ from memory.client.deadline import Deadline
 from memory.client.destination import Destination
 from memory.client.failures import ACCESS_IS_GONE, Failure, NotCarryover, Outage
 from memory.client.hook.guards import Guards
+from memory.client.hook.loaded import loaded_files, newly_loaded
 from memory.client.hook.prompts import Prompts, latest_prompts
 from memory.client.hook.state import DAY, LIFETIMES, CacheFile, drop_expired, locked
 from memory.common import limits
@@ -56,7 +57,7 @@ class Delivery:
     seen           what the agent has been given already, or None to let the server use its receipts
     touched        the latest files for which the run has had its recall
     kinds          the kinds of command for which the run has had its recall
-    loaded         hashes and paths of the instruction files that the client loads by itself
+    loaded         hashes and paths of the instruction files that the client has loaded, or must skip
     owed           the event at which a briefing became due, until the server has sent it
     copy           the saved briefing that was shown instead, during an outage
     unasked        present while recall for the latest prompt waits for an event with room for text
@@ -204,6 +205,9 @@ class Delivery:
     def _fetch(self, prompts: Prompts, paths: list[str]) -> None:
         if self.is_start:
             self.state.pop("loaded", None)
+        if self.event.kind == "file" and paths:
+            loaded = [*self._loaded(), *newly_loaded(self.hooks, self.event, self.started_in)]
+            self.state["loaded"] = list(dict.fromkeys(loaded))[: limits.LOADED_FILES]
         try:
             if self.state.get("owed"):
                 self._brief()
@@ -288,16 +292,17 @@ class Delivery:
         if (seen := self.state.get("seen")) is not None:
             self.state["seen"] = [*seen, *recall.get("seen", [])][-limits.SEEN_ITEMS :]
 
-    def _labels(self, event: str) -> dict[str, Any]:
+    def _loaded(self) -> list[str]:
         if "loaded" not in self.state:
-            from memory.client.hook.loaded import loaded_files
-
             self.state["loaded"] = loaded_files(self.hooks, self.event, self.started_in)
+        return list(self.state["loaded"])
+
+    def _labels(self, event: str) -> dict[str, Any]:
         return {
             "run": self.run,
             "parent": self.session if self.event.subagent else "",
             "client": self.client,
             "event": event,
-            "loaded": self.state["loaded"],
+            "loaded": self._loaded(),
             "repository": self.repository,
         }

@@ -5,7 +5,7 @@ When unsure, leave a file out. That only repeats its rules, whereas listing it w
 
 import contextlib
 import os
-import subprocess
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,23 +14,41 @@ from memory.common.limits import LOADED_FILES, MIB
 from memory.common.origins import file_hash
 from memory.formats.clients.events import Event
 from memory.formats.clients.hooks import Hooks
-from memory.formats.markdown.markup import included_paths
 
 _GIT_SECONDS = 0.5
 _FILE_BYTES = MIB
+# Clients read includes differently. All of them follow a plain path, such as `@docs/style.md`.
+_PLAIN_INCLUDE = re.compile(r"(?<!\S)@([A-Za-z./][\w./-]*)(?!\S)")
 
 
 def loaded_files(hooks: Hooks, event: Event, started_in: str) -> list[str]:
-    """Lists the files that the client loads at its start, or later when it opens a file that they cover.
+    """Lists the files that the client loads at its start, and after a `!` those that it must skip."""
+    start, loads = Path(os.path.realpath(started_in)), hooks.loads
+    with contextlib.suppress(OSError, ValueError):
+        loaded = _identified(list(loads.at_start(event, start)), loads.include_hops, start)
+        skipped = list(loads.excluded(start, lambda: _tracked(root_of(started_in))))
+        excluded = [f"!{name}" for name in _identified(skipped, loads.include_hops, start)]
+        return [*loaded, *excluded][:LOADED_FILES]
+    return []
 
-    Each is given by its hash, and by its path, which still identifies it after a branch has changed it.
-    """
+
+def newly_loaded(hooks: Hooks, event: Event, started_in: str) -> list[str]:
+    """Lists the files that the client loads because of this tool call."""
+    start, files = Path(os.path.realpath(started_in)), list[Path]()
+    with contextlib.suppress(OSError, ValueError):
+        for name in () if event.failed or event.command else (*event.paths, *event.words):
+            opened = Path(event.folder or start, name).resolve()
+            if opened.is_relative_to(start) and opened.is_file():
+                files += hooks.loads.on_opening(event, start, opened)
+    return _identified(files, hooks.loads.include_hops, start)
+
+
+def _identified(files: list[Path], include_hops: int, start: Path) -> list[str]:
+    """Names each file and its includes by hash, and by path, which still fits after a branch changes it."""
     found: dict[Path, list[str]] = {}
     with contextlib.suppress(OSError, ValueError):
-        start = Path(os.path.realpath(started_in))
-        root = Path(root_of(started_in))
-        files = list(hooks.loads(event, start, _tracked(start)))
-        for _ in range(hooks.include_hops + 1):
+        root = Path(root_of(str(start)))
+        for _ in range(include_hops + 1):
             included: list[Path] = []
             for file in files[:LOADED_FILES]:
                 if file not in found and (content := _read(file)) is not None:
@@ -42,14 +60,16 @@ def loaded_files(hooks: Hooks, event: Event, started_in: str) -> list[str]:
     return list(dict.fromkeys(names))[:LOADED_FILES]
 
 
-def _tracked(folder: Path) -> list[Path]:
+def _tracked(folder: str) -> list[Path]:
     """Lists the Markdown files that git tracks. Walking the folder would be slow if it holds dependencies."""
+    import subprocess
+
     command = ["git", "ls-files", "-z", "--", "*.md"]
     try:
         listed = subprocess.run(command, cwd=folder, capture_output=True, timeout=_GIT_SECONDS).stdout
     except (OSError, subprocess.TimeoutExpired):
         return []
-    return [folder / os.fsdecode(name) for name in listed.split(b"\0") if name]
+    return [Path(folder, os.fsdecode(name)) for name in listed.split(b"\0") if name]
 
 
 def _read(file: Path) -> bytes | None:
@@ -61,6 +81,10 @@ def _read(file: Path) -> bytes | None:
 
 def _included(file: Path, content: bytes, start: Path) -> Iterator[Path]:
     """Yields the included files. Clients ask before loading any outside `start`, so skip those."""
-    for name in included_paths(content.decode(errors="replace"))[:LOADED_FILES]:
-        if (path := Path(os.path.realpath(file.parent / name))).is_relative_to(start):
+    from memory.formats.markdown.markup import included_paths
+
+    text = content.decode(errors="replace")
+    plain = set(_PLAIN_INCLUDE.findall(text))
+    for name in included_paths(text)[:LOADED_FILES]:
+        if name in plain and (path := Path(os.path.realpath(file.parent / name))).is_relative_to(start):
             yield path

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 from itertools import pairwise
@@ -13,7 +14,8 @@ from memory.client.deadline import Deadline
 from memory.client.failures import Failure
 from memory.client.hook.guards import Guards
 from memory.formats.clients.events import Event, sender_of
-from memory.formats.clients.hooks import HOOKS, PART_FLAG, PROGRAM
+from memory.formats.clients.hooks import HOOKS, PART_FLAG, PROGRAM, START_FOLDER_SETTINGS, USER_FLAG
+from memory.formats.clients.loading import from_root
 
 if TYPE_CHECKING:
     from memory.client.destination import Destination
@@ -63,6 +65,8 @@ def respond(
     event = hooks.read(sent)
     if not event or part > hooks.start_hooks or (client != name and _has_own_hook(client, event)):
         return
+    if USER_FLAG in flags and (client != name or not (flags := _flags_from_above(client, event))):
+        return
     guards, is_before = Guards(event, _project_and_server(flags)), event.kind == "before_tool"
     if is_before and not guards.matching(_edited_paths(client, event)):
         return
@@ -103,6 +107,21 @@ def _has_own_hook(client: str, event: Event) -> bool:
         file for top in {folder, checkout.root_of(folder)} for file in Path(top).glob(HOOKS[client].own_files)
     )
     return any(file.is_file() and f"{PROGRAM} {client}".encode() in file.read_bytes() for file in files)
+
+
+def _flags_from_above(client: str, event: Event) -> list[str]:
+    """The server and project of the nearest connected folder above the client's own, within its checkout.
+
+    There are none if the client started in a connected folder, because that folder's hook runs too.
+    """
+    start = Path(checkout.start_folder(HOOKS[client], event)).resolve()
+    for folder in reversed(from_root(start)):
+        file = folder / START_FOLDER_SETTINGS[client]
+        text = file.read_text("utf-8", "replace") if file.is_file() else ""
+        if hook := re.search(rf'{PROGRAM} {client}([^";|&]*)', text):
+            flags = [word.strip("'") for word in hook[1].split()]
+            return [] if folder == start or USER_FLAG in flags else flags
+    return []
 
 
 def trusted_destination(flags: Sequence[str]) -> "Destination":

@@ -13,20 +13,27 @@ class Checkout(NamedTuple):
 
     other_repositories: frozenset[str] = frozenset()
     loaded_files: frozenset[Origin] = frozenset()
+    excluded_files: frozenset[Origin] = frozenset()
 
     def is_foreign(self, entry: object) -> bool:
-        """Whether this is a memory that git tracks in another of the project's repositories."""
+        """Whether this is a memory that git tracks in another repository, or one from an excluded file."""
+        if isinstance(entry, Entry) and self.is_excluded(entry):
+            return True
         if not isinstance(entry, Entry) or entry.organization:
             return False
         return entry.origin.checkout and entry.origin.repositories <= self.other_repositories
+
+    def is_excluded(self, entry: Entry) -> bool:
+        """Whether the entry is unedited, and from a file that a person has told the client to skip."""
+        return bool(self.excluded_files) and _file_of(entry) in self.excluded_files
 
     def is_loaded(self, entry: Entry, marks: Container[str]) -> bool:
         """Whether the entry is unedited, unmarked, and from a file that the client loads by itself."""
         return bool(self.loaded_files) and _file_of(entry) in self.loaded_files and entry.id not in marks
 
     def own_marks(self, marks: Mapping[str, Marks], snapshot: Snapshot) -> Mapping[str, Marks]:
-        """The marks without conflicts with other repositories' memories, which this run is never sent."""
-        if not self.other_repositories:
+        """The marks without conflicts with foreign memories, which this run is never sent."""
+        if not (self.other_repositories or self.excluded_files):
             return marks
         kept = {}
         for pk, mark in marks.items():
@@ -68,6 +75,13 @@ def recognize(snapshot: Snapshot, repository: str, loaded: Collection[str]) -> C
             file
             for file in files
             if file.file_hash in loaded or (file.file_hash and file.repository in own and file.file in loaded)
+        ),
+        # The path decides where there is one, since a file that is not excluded may have the same text.
+        frozenset(
+            file
+            for file in files
+            if file.file_hash
+            and f"!{file.file if file.file and file.repository in own else file.file_hash}" in loaded
         ),
     )
 

@@ -2,14 +2,15 @@
 
 import shlex
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode
 
 from memory.common.everyday_tools import EVERYDAY
 from memory.formats.clients.files import ClientFile, JsonFile, OwnFile, TomlFile
-from memory.formats.clients.hooks import CODEX_TOKENS, HOOKS
+from memory.formats.clients.hooks import CODEX_TOKENS, HOOKS, START_FOLDER_SETTINGS, USER_FLAG
+from memory.formats.clients.loading import user_settings
 from memory.formats.clients.parts import KEY_VARIABLE, SERVER, Bridge, HookEntries, ListItems, RequiredValue
 
 PROMPTS_NOTICE = (
@@ -73,6 +74,15 @@ class AgentClient:
     allows_tools: bool = True
     # Whether the client passes CARRYOVER_API_KEY on to the bridge. If not, a saved login is needed.
     passes_key: bool = True
+
+    def user_files(self) -> list[ClientFile]:
+        """The hook for the person's own settings, if the client needs it to be briefed in a subfolder."""
+        for file in self.files(Target("", "")):
+            if isinstance(file, JsonFile) and file.path == START_FOLDER_SETTINGS.get(self.name):
+                hooks = next(part for part in file.parts if isinstance(part, HookEntries))
+                hooks = replace(hooks, arguments=f"{self.name} {USER_FLAG}", if_missing={})
+                return [replace(file, path=str(user_settings(self.name)), parts=[hooks])]
+        return []
 
 
 def _hooks(client: str, target: Target, values: dict[str, Any], **shape: Any) -> HookEntries:

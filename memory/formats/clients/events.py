@@ -59,6 +59,8 @@ class Event(NamedTuple):
     edits: bool = False
     # Whether the client reported that the call failed. Codex never does.
     failed: bool = False
+    # Whether this is the client's own tool for reading a file.
+    reads: bool = False
 
 
 def read_event(sent: dict[str, Any]) -> Event | None:
@@ -96,6 +98,7 @@ def _with_tool_call(event: Event, sent: dict[str, Any]) -> Event | None:
         words=(path,) if path else (),
         command="" if command.startswith("*** Begin Patch") else command,
         edits=edits,
+        reads=tool in ("read", "read_file", "view"),
         failed=sent["hook_event_name"].endswith("Failure") or (bool(command) and _exited_badly(sent)),
     )
 

@@ -3,8 +3,7 @@
 The hook reads this table at every prompt, so it imports nothing slow.
 """
 
-from collections.abc import Callable, Iterator, Mapping
-from pathlib import Path
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from memory.common.limits import BYTES_PER_TOKEN
@@ -22,6 +21,10 @@ from memory.formats.clients.events import (
 PROGRAM = "carryover-hook"
 # A long briefing needs several start hooks. Each after the first has `--part N` before the client's name.
 PART_FLAG = "--part"
+# This marks the hook in a person's own settings, which serves a client that starts in a subfolder.
+USER_FLAG = "--user"
+# The clients that need that hook, since they read this file only in the folder where they start.
+START_FOLDER_SETTINGS = {"claude-code": ".claude/settings.json", "gemini": ".gemini/settings.json"}
 # The events at which a briefing is due, for the clients that need several hooks to carry it.
 START_EVENTS = ("SessionStart", "SubagentStart")
 # Codex cuts the middle out of a hook's text past this many tokens, of 4 bytes each. `connect` sets it.
@@ -78,10 +81,8 @@ class Hooks(NamedTuple):
 
     # The client's name for each event, and a pattern of the tools that trigger it. Empty means all tools.
     events: Mapping[str, str]
-    # Lists the instruction files that the client loads by itself.
-    loads: Callable[[Event, Path, list[Path]], Iterator[Path]]
-    # How many levels of `@path` includes the client follows from those files.
-    include_hops: int = 0
+    # The instruction files that the client loads by itself.
+    loads: loading.Loading = loading.Loading()
     read: Callable[[dict[str, Any]], Event | None] = read_event
     # Builds the hook's output from the client's event, the text for the agent, and a problem for the person.
     reply: Callable[[dict[str, Any], str, str], dict[str, Any]] = _additional_context
@@ -113,15 +114,14 @@ HOOKS = {
         size=_javascript_length,
         start_hooks=8,
         folder_variable="CLAUDE_PROJECT_DIR",
-        loads=loading.claude_code,
-        include_hops=4,
+        loads=loading.CLAUDE_CODE,
     ),
     "codex": Hooks(
         events=_usual_events("Bash|apply_patch", "Bash|apply_patch"),
         read=read_codex_event,
         room=lambda event: CODEX_TOKENS * BYTES_PER_TOKEN,
         start_hooks=3,
-        loads=loading.codex,
+        loads=loading.CODEX,
     ),
     "gemini": Hooks(
         events={
@@ -134,8 +134,7 @@ HOOKS = {
         refuse=lambda reason: {"decision": "deny", "reason": reason},
         room=_ample_except_after_tools,
         folder_variable="GEMINI_PROJECT_DIR",
-        loads=loading.gemini,
-        include_hops=4,
+        loads=loading.GEMINI,
     ),
     # Cursor ignores output at a prompt, so the hook runs after every tool to deliver the prompt's recall.
     "cursor": Hooks(
@@ -150,7 +149,6 @@ HOOKS = {
         read=read_cursor_event,
         reply=lambda sent, text, problem: {"additional_context": text},
         folder_variable="CURSOR_PROJECT_DIR",
-        loads=loading.cursor,
         own_files=".cursor/hooks.json",
         may_skip_start=True,
     ),
@@ -162,13 +160,13 @@ HOOKS = {
         refuse=_copilot_refusal,
         room=_copilot_room,
         folder_variable="COPILOT_PROJECT_DIR",
-        loads=loading.copilot,
+        loads=loading.COPILOT,
         own_files=".github/hooks/*.json",
     ),
     # These events come from opencode_plugin.js.
     "opencode": Hooks(
         events=_usual_events(),
         room=_ample_except_after_tools,
-        loads=loading.opencode,
+        loads=loading.OPENCODE,
     ),
 }

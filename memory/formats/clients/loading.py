@@ -1,103 +1,168 @@
-"""The instruction files that each client loads by itself.
+"""The instruction files that each client loads by itself, at the start of a run and when it opens a file.
 
-Each function is given the event, the folder that the client started in, and the tracked Markdown below it.
+A file is listed only where tests/clients shows that the real client loads it. So Cursor and VS Code, which
+cannot be run there, have none. `start` is the folder that the client started in.
 """
 
-import re
-from collections.abc import Iterator
+import contextlib
+import json
+import os
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from memory.formats.clients.events import Event, is_copilot_cli
 from memory.formats.synced_block import CODEX_READ_BYTES
 
-_CURSOR_APPLIES = rb"alwaysApply: *true|globs: *[^\s\[]|globs: *\[ *[^\s\]]"
+_CLAUDE_FILES = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
+_AGENTS_FILES = ("AGENTS.md", ".claude/AGENTS.md")
+_CLAUDE_RULES = ".claude/rules/**/*.md"
+_COPILOT_RULES = ".github/instructions/**/*.instructions.md"
 
 
-def claude_code(event: Event, start: Path, tracked: list[Path]) -> Iterator[Path]:
-    """Follows Claude Code 2.1.358. A CLAUDE.md beside an AGENTS.md, or in or above `start`, hides it."""
-
-    def named(folder: Path, *names: str) -> list[Path]:
-        found = (place / name for place in (folder, folder / ".claude") for name in names)
-        return [file for file in found if file.is_file()]
-
-    def own(folder: Path) -> list[Path]:
-        return named(folder, "CLAUDE.md", "CLAUDE.local.md")
-
-    top = [start, *start.parents]
-    # The person's own ~/.claude/CLAUDE.md does not stop AGENTS.md from being loaded.
-    takes_agents = not any(own(folder) for folder in top if folder != Path.home())
-    below = {file.parent for file in tracked if file.name in ("CLAUDE.md", "AGENTS.md")}
-    below = {folder.parent if folder.name == ".claude" else folder for folder in below} - {start}
-    rules = [
-        file for folder in top for file in sorted(folder.glob(".claude/rules/**/*.md")) if file.is_file()
-    ]
-    # These subagents load nothing at their start, only the rules for files that they open.
-    if event.subagent_type in ("Explore", "Plan"):
-        top = []
-        rules = [file for file in rules if _has_field(file, rb"paths:")]
-    for folder in [*top, *sorted(below)]:
-        yield from own(folder) or (named(folder, "AGENTS.md") if takes_agents else [])
-    yield from rules
-    yield from (file for file in tracked if file.relative_to(start).as_posix().find("/.claude/rules/") > 0)
+class Loading(NamedTuple):
+    at_start: Callable[[Event, Path], Iterable[Path]] = lambda event, start: ()
+    # The third argument is a file below `start` that the agent has just read or edited with a tool.
+    on_opening: Callable[[Event, Path, Path], Iterable[Path]] = lambda event, start, opened: ()
+    # The files that a person has told the client to skip. The function lists the tracked Markdown files.
+    excluded: Callable[[Path, Callable[[], list[Path]]], Iterable[Path]] = lambda start, tracked: ()
+    # How many levels of `@path` includes the client follows from its files.
+    include_hops: int = 0
 
 
-def codex(event: Event, start: Path, tracked: list[Path]) -> Iterator[Path]:
-    """Follows Codex 0.177.3: one file from each folder down to `start`, up to a total size."""
+def _claude_at_start(event: Event, start: Path) -> Iterator[Path]:
+    # Any other kind of subagent may be defined to start without the instruction files.
+    if not event.subagent or event.subagent_type == "general-purpose":
+        for folder in (start, *start.parents):
+            yield from _existing([folder], *_CLAUDE_FILES) or _claude_agents_files(folder, start)
+            yield from (rule for rule in sorted(folder.glob(_CLAUDE_RULES)) if not _field(rule, "paths"))
+
+
+def _claude_on_opening(event: Event, start: Path, opened: Path) -> Iterator[Path]:
+    for folder in _below(start, opened):
+        own = _existing([folder], *_CLAUDE_FILES)
+        yield from own or (_claude_agents_files(folder, start) if event.reads else [])
+    for folder in [start, *_below(start, opened)]:
+        for rule in sorted(folder.glob(_CLAUDE_RULES)):
+            patterns = _field(rule, "paths")
+            if _matches(patterns, opened.relative_to(folder)) or (folder != start and not patterns):
+                yield rule
+
+
+def _claude_agents_files(folder: Path, start: Path) -> list[Path]:
+    """A CLAUDE.md in or above `start` hides every AGENTS.md, unless it is the one in ~/.claude."""
+    hiding = set(_existing([start, *start.parents], *_CLAUDE_FILES)) - {Path.home() / ".claude/CLAUDE.md"}
+    return [] if hiding else _existing([folder], *_AGENTS_FILES)
+
+
+def _claude_excluded(start: Path, tracked: Callable[[], list[Path]]) -> Iterator[Path]:
+    is_off = os.environ.get("CLAUDE_CODE_DISABLE_CLAUDE_MDS", "").lower() in ("1", "true", "yes", "on")
+    patterns = ["**"] if is_off else []
+    for settings in (user_settings("claude-code"), *start.glob(".claude/settings*.json")):
+        with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
+            patterns += map(str, json.loads(settings.read_bytes())["claudeMdExcludes"])
+    for file in tracked() if patterns else []:
+        is_claudes = file.name in (*_CLAUDE_FILES, *_AGENTS_FILES) or "/.claude/rules/" in file.as_posix()
+        if is_claudes and _matches(patterns, file):
+            yield file
+
+
+def _codex_at_start(event: Event, start: Path) -> Iterator[Path]:
+    """Codex loads one file from each folder down to `start`, up to a total size."""
     size = 0
-    for folder in _from_root(start):
+    for folder in from_root(start):
         for file in _existing([folder], "AGENTS.override.md", "AGENTS.md")[:1]:
             if (size := size + file.stat().st_size) <= CODEX_READ_BYTES:
                 yield file
 
 
-def gemini(event: Event, start: Path, tracked: list[Path]) -> Iterator[Path]:
-    """Follows Gemini CLI 0.72.0. If its settings name other instruction files, none is listed."""
-    settings = _existing([start, Path.home()], ".gemini/settings.json")
-    if not any(b'"fileName"' in file.read_bytes() for file in settings):
-        yield from _existing(_from_root(start), "GEMINI.md")
-        yield from _named(tracked, "GEMINI.md")
+def _gemini_files(start: Path, folders: list[Path]) -> list[Path]:
+    """If Gemini's settings name other instruction files, none is listed."""
+    settings = [*_existing([start], ".gemini/settings.json"), user_settings("gemini")]
+    is_renamed = any(file.is_file() and b'"fileName"' in file.read_bytes() for file in settings)
+    return [] if is_renamed else _existing(folders, "GEMINI.md")
 
 
-def opencode(event: Event, start: Path, tracked: list[Path]) -> Iterator[Path]:
-    """Follows OpenCode 1.19.5."""
-    yield from _existing(_from_root(start), "AGENTS.md") or _existing(_from_root(start), "CLAUDE.md")
-    yield from _named(tracked, "AGENTS.md")
+def _opencode_at_start(event: Event, start: Path) -> list[Path]:
+    return _existing(from_root(start), "AGENTS.md") or _existing(from_root(start), "CLAUDE.md")
 
 
-def cursor(event: Event, start: Path, tracked: list[Path]) -> Iterator[Path]:
-    """Follows Cursor's docs. A rule with only a description is left out, since it is loaded on request."""
-    yield from _named(tracked, "AGENTS.md")
-    rules = sorted(start.glob(".cursor/rules/**/*.mdc"))
-    yield from (file for file in rules if _has_field(file, _CURSOR_APPLIES))
+def _opencode_on_opening(event: Event, start: Path, opened: Path) -> list[Path]:
+    return _existing(_below(start, opened), "AGENTS.md") if event.reads else []
 
 
-def copilot(event: Event, start: Path, tracked: list[Path]) -> Iterator[Path]:
-    """Follows Copilot CLI 1.0.102. VS Code loads the last two kinds only by a setting, so skip them."""
-    root = _from_root(start)[0]
-    yield from _existing([root], ".github/copilot-instructions.md", "AGENTS.md")
-    scoped = sorted(root.glob(".github/instructions/**/*.instructions.md"))
-    yield from (file for file in scoped if _has_field(file, rb"applyTo:"))
-    if is_copilot_cli():
-        yield from _named(tracked, "AGENTS.md", "CLAUDE.md", "GEMINI.md")
-        rules = sorted(root.glob(".claude/rules/*.md"))
-        yield from (file for file in rules if not _has_field(file, rb"paths:"))
+def _copilot_at_start(event: Event, start: Path) -> Iterator[Path]:
+    if is_copilot_cli() and not event.subagent:
+        root = from_root(start)[0]
+        yield from _existing([root], ".github/copilot-instructions.md")
+        yield from _existing([root, start], "AGENTS.md", "CLAUDE.md", "GEMINI.md")
+        yield from (rule for rule in sorted(root.glob(".claude/rules/*.md")) if not _field(rule, "paths"))
+        yield from (rule for rule in sorted(root.glob(_COPILOT_RULES)) if _field(rule, "applyTo") == ["**"])
 
 
-def _from_root(start: Path) -> list[Path]:
+def _copilot_on_opening(event: Event, start: Path, opened: Path) -> Iterator[Path]:
+    if is_copilot_cli() and event.reads and not event.subagent:
+        yield from _existing(_below(start, opened), "AGENTS.md", "CLAUDE.md", "GEMINI.md")
+        for rule in sorted(start.glob(_COPILOT_RULES)):
+            if _matches(_field(rule, "applyTo"), opened.relative_to(start)):
+                yield rule
+        for rule in sorted(start.glob(".claude/rules/*.md")):
+            if _matches(
+                [each.removeprefix("./") for each in _field(rule, "paths")], opened.relative_to(start)
+            ):
+                yield rule
+
+
+def _copilot_excluded(start: Path, tracked: Callable[[], list[Path]]) -> Iterator[Path]:
+    for rule in sorted(from_root(start)[0].glob(_COPILOT_RULES)):
+        if {"coding-agent", "cloud-agent"} & set(_field(rule, "excludeAgent")):
+            yield rule
+
+
+CLAUDE_CODE = Loading(_claude_at_start, _claude_on_opening, _claude_excluded, include_hops=4)
+CODEX = Loading(_codex_at_start)
+GEMINI = Loading(
+    lambda event, start: _gemini_files(start, from_root(start)),
+    lambda event, start, opened: _gemini_files(start, _below(start, opened)),
+    include_hops=4,
+)
+OPENCODE = Loading(_opencode_at_start, _opencode_on_opening)
+COPILOT = Loading(_copilot_at_start, _copilot_on_opening, _copilot_excluded)
+
+
+def user_settings(client: str) -> Path:
+    """The person's own settings for Claude Code or Gemini CLI, which count in every folder."""
+    if client == "gemini":
+        return Path(os.environ.get("GEMINI_CLI_HOME") or Path.home(), ".gemini/settings.json")
+    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude", "settings.json")
+
+
+def from_root(start: Path) -> list[Path]:
     """The folders from the checkout's root down to this one."""
     upwards = [start, *start.parents]
     depth = next((index for index, folder in enumerate(upwards) if (folder / ".git").exists()), 0)
     return upwards[depth::-1]
 
 
+def _below(start: Path, opened: Path) -> list[Path]:
+    return [folder for folder in opened.parents if start in folder.parents]
+
+
 def _existing(folders: list[Path], *names: str) -> list[Path]:
     return [folder / name for folder in folders for name in names if (folder / name).is_file()]
 
 
-def _named(tracked: list[Path], *names: str) -> list[Path]:
-    return [file for file in tracked if file.name in names and not file.parent.name.startswith(".")]
+def _field(file: Path, key: str) -> list[str]:
+    """The items of a key in the file's front matter."""
+    from memory.formats.markdown import front_matter
+
+    text = file.read_text("utf-8-sig", "replace") if file.is_file() else ""
+    return front_matter.values(text[: front_matter.end_of(text)], key)
 
 
-def _has_field(file: Path, field: bytes) -> bool:
-    """Whether the file's front matter has a line that starts with this pattern."""
-    return file.is_file() and bool(re.match(rb"---\s+(?:\w.*\n)*(?:%s)" % field, file.read_bytes()))
+def _matches(patterns: list[str], path: Path) -> bool:
+    """A pattern that starts with `./` never matches in Claude Code, so it is not relied on."""
+    from memory.common.globs import covering
+
+    usable = [pattern for pattern in patterns if not pattern.startswith("./")]
+    return covering(usable, path.as_posix().lstrip("/")) is not None

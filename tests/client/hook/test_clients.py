@@ -177,14 +177,14 @@ FILES = {
         ("codex", {}, "AGENTS.md"),
         ("codex", {"AGENTS.override.md": ""}, "AGENTS.override.md"),
         ("codex", {"AGENTS.md": "x" * 33_000}, ""),
-        ("gemini", {}, "GEMINI.md web/GEMINI.md"),
+        ("gemini", {}, "GEMINI.md"),
         ("gemini", {".gemini/settings.json": '{"context": {"fileName": "OTHER.md"}}'}, ""),
-        ("opencode", {}, "AGENTS.md web/AGENTS.md"),
-        ("cursor", {}, "AGENTS.md web/AGENTS.md .cursor/rules/always.mdc .cursor/rules/vue.mdc"),
-        ("copilot", {}, "AGENTS.md .github/copilot-instructions.md .github/instructions/vue.instructions.md"),
+        ("opencode", {}, "AGENTS.md"),
+        ("cursor", {}, ""),
+        ("copilot", {}, ""),
     ],
 )
-def test_the_files_that_each_client_loads(checkout, client, more, names):
+def test_the_files_that_each_client_is_known_to_load_at_its_start(checkout, client, more, names):
     files = {name: text + name for name, text in (FILES | more).items()}
     commit(checkout, files)
     hashes = loaded_files(HOOKS[client], Event("start", "s-1"), str(checkout))

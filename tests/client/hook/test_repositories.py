@@ -70,7 +70,7 @@ def test_a_loaded_file_is_not_sent_whatever_the_branch_did_to_it(imported, sent,
     started, start = [], subprocess.run
     monkeypatch.setattr(subprocess, "run", lambda words, **how: started.append(words) or start(words, **how))
     assert sent("snake") == {"ruff", "Tuesdays"}
-    assert [words[1] for words in started] == ["ls-files"]
+    assert started == []
 
 
 def test_the_command_and_the_bridge_name_their_repository(imported, cli, session, live_server, monkeypatch):  # noqa: F811

@@ -1,5 +1,7 @@
 """Runs git in a checkout, and turns its errors into messages for the user."""
 
+import contextlib
+import json
 import os
 import subprocess
 from collections.abc import Collection
@@ -10,6 +12,14 @@ from memory.common.origins import repository_name
 
 _REMOTE = "refs/remotes/origin/"
 _MOST_COMMITS = 20_000
+
+
+def _default_branch_in_ci() -> str:
+    """GitHub Actions gives the name in its event, and GitLab in a variable."""
+    with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
+        event = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
+        return str(event["repository"]["default_branch"])
+    return os.environ.get("CI_DEFAULT_BRANCH", "")
 
 
 class Git:
@@ -57,8 +67,11 @@ class Git:
         refs = self.text("for-each-ref", "--format=%(refname)", _REMOTE).replace(_REMOTE, "").split()
         default = self.text("symbolic-ref", "--quiet", f"{_REMOTE}HEAD", fine=(0, 1)).removeprefix(_REMOTE)
         # Only `git clone` records the remote's default branch. CI often fetches just the branch it builds.
-        default = default or next((name for name in ("main", "master") if name in refs), "")
-        branch = self.text("branch", "--show-current") or self._branch_of_detached_head(default)
+        default = default or _default_branch_in_ci()
+        guess = default or next((name for name in ("main", "master") if name in refs), "")
+        branch = self.text("branch", "--show-current") or self._branch_of_detached_head(guess)
+        # A guess cannot rule out `develop`. The server then goes by the branch of earlier imports.
+        default = default or ("" if "develop" in refs and branch in ("develop", guess) else guess)
         position = {"branch": branch, "defaultBranch": default}
         if commits := self.text("rev-list", f"--max-count={_MOST_COMMITS}", "--ignore-missing", "HEAD", "--"):
             # The commit itself names its parents, even where a shallow clone lacks them.

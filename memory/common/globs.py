@@ -18,6 +18,7 @@ from memory.common.refusals import Invalid
 _INNERMOST_BRACES = re.compile(r"(?<!\\)\{([^{}]*,[^{}]*)\}")
 _ESCAPED = re.compile(r"\\(.)")
 _WILD = re.compile(r"[*?\[]")
+_ROUTE_PARAMETER = re.compile(r"\[\[?(\.\.\.)?\w\w[\w=-]*+\]\]?(\.|$)")
 _ANY_FOLDERS = "**"
 
 
@@ -48,8 +49,10 @@ class Glob(NamedTuple):
 
 
 def _fits(name: str, step: str) -> bool:
-    """Brackets are a set of characters, but also match themselves, as in the folder `[locale]`."""
-    return fnmatchcase(name, step) or ("[" in name and fnmatchcase(name, step.replace("[", "[[]")))
+    """Brackets match themselves. They are also a set of characters, except in a name such as `[locale]`."""
+    if "[" in name and fnmatchcase(name, step.replace("[", "[[]")):
+        return True
+    return fnmatchcase(name, step) and not _ROUTE_PARAMETER.match(step)
 
 
 def split_patterns(line: str) -> list[str]:

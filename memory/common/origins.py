@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 REPOSITORY = r"[\w.-]{0,100}(@[0-9a-f]{1,64})?"
@@ -42,9 +43,17 @@ class Origin(NamedTuple):
         return {self.repeat_key, self.newer_key} - {""}
 
     def may_be_from(self, repository: str) -> bool:
-        """Whether the repository's name or first commit matches. Either can change or be missing."""
-        parts = zip(self.repository.split("@"), repository.split("@"), strict=False)
-        return not (self.repository and repository) or any(own and own == other for own, other in parts)
+        return is_same_repository(self.repository, repository)
+
+
+def is_same_repository(one: str, other: str) -> bool:
+    """Whether their names or first commits match. Either can change or be missing."""
+    parts = zip(one.split("@"), other.split("@"), strict=False)
+    return not (one and other) or any(first and first == second for first, second in parts)
+
+
+def are_several(repositories: Collection[str]) -> bool:
+    return not all(is_same_repository(one, other) for one in repositories for other in repositories)
 
 
 def repository_name(place: str) -> str:

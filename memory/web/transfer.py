@@ -33,10 +33,10 @@ from memory.core.transfer.importing.imports import Choice, ImportRequest, previe
 from memory.core.transfer.rows import Destination, Import
 from memory.formats.decoding import ENCODINGS
 from memory.formats.export.kinds import Format
-from memory.formats.imports.folders import files_to_send
+from memory.formats.imports.folders import files_to_send, text_files
 from memory.formats.imports.sources import Upload, named, users_in
-from memory.formats.instruction_files import AGENT_FOLDERS, WORKTREES
-from memory.formats.uploads import TAKEN_FROM_FOLDERS, TOO_MANY_BYTES, TOO_MANY_FILES
+from memory.formats.instruction_files import AGENT_FOLDERS
+from memory.formats.uploads import TOO_MANY_BYTES, TOO_MANY_FILES
 from memory.models import Scope
 from memory.web.scopes import in_scope, render_in, scope_url
 from memory.wire.transfer import download
@@ -49,8 +49,6 @@ _CHOOSING = {
     "too_large": TOO_MANY_BYTES,
     "most_files": limits.UPLOAD_FILES,
     "too_many": TOO_MANY_FILES,
-    "folder_suffixes": " ".join(TAKEN_FROM_FOLDERS),
-    "worktrees": WORKTREES,
     "agent_folders": " ".join(AGENT_FOLDERS),
 }
 _ALSO = {
@@ -172,7 +170,8 @@ def _files_to_send(listing: bytes, sent: Sequence[Upload]) -> JsonResponse:
         raise Invalid("The folder's list of files could not be read. Choose the folder again.") from None
     # Only includes are looked for here. The preview decodes each file properly.
     texts = {name: data.decode(errors="replace") for name, data in sent}
-    return JsonResponse({"files": list(islice(files_to_send(paths, texts), limits.UPLOAD_FILES + 1))})
+    files = list(islice(files_to_send(paths, texts), limits.UPLOAD_FILES + 1))
+    return JsonResponse({"files": files, "texts": [] if files else text_files(paths)})
 
 
 def _preview(

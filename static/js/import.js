@@ -8,7 +8,6 @@
   const folderName = document.getElementById("folder-name");
   const repository = document.getElementById("repository");
   const passedOver = document.getElementById("passed-over");
-  const suffixes = folder.dataset.suffixes.split(" ");
   const agentFolders = folder.dataset.agentFolders.split(" ");
 
   function refuse(message) {
@@ -23,15 +22,6 @@
   function steps(file) {
     const all = file.webkitRelativePath.split("/");
     return agentFolders.includes(all[0]) ? all : all.slice(1);
-  }
-
-  function isTaken(file) {
-    const subfolders = steps(file).slice(0, -1);
-    return (
-      !`/${file.webkitRelativePath}`.includes(`/${folder.dataset.worktrees}/`) &&
-      suffixes.some((suffix) => file.name.toLowerCase().endsWith(suffix)) &&
-      subfolders.every((name) => agentFolders.includes(name) || !/^(\.|node_modules)/.test(name))
-    );
   }
 
   // Maps each path to "", or to git's id for a link. Without git's own list, it leaves out what is installed or nested.
@@ -57,13 +47,13 @@
       const reply = await fetch(location.pathname, { method: "POST", body, headers });
       if (reply.headers.has("HX-Redirect")) throw new Error("Your login has ended. Reload the page to log in.");
       if (!reply.ok) throw new Error(new DOMParser().parseFromString(await reply.text(), "text/html").body.textContent);
-      const { files } = await reply.json();
+      const { files, texts } = await reply.json();
       const lost = files.filter(([path, target]) => listing.get(path) && !target).map(([path]) => path);
       // A link is sent as a file that holds its target, as the command line sends it.
       const fileFor = ([path, target]) => [path, target ? new File([target], "link") : byPath.get(path)];
       const sent = taken.size;
       taken = new Map(files.filter(([path]) => !lost.includes(path)).map(fileFor));
-      if (taken.size <= sent || taken.size >= Number(input.dataset.mostFiles)) return { taken, lost };
+      if (taken.size <= sent || taken.size >= Number(input.dataset.mostFiles)) return { taken, lost, texts };
     }
   }
 
@@ -75,17 +65,13 @@
     const top = files[0]?.webkitRelativePath.split("/")[0] ?? "";
     const isCheckout = byPath.has(".git/HEAD") || byPath.has(".git");
     const origin = (await byPath.get(".git/config")?.text())?.match(/\[remote "origin"\][^[]*?url *= *([^\s?]+)/)?.[1];
-    const { taken, lost } = await instructionFiles(byPath);
+    const { taken, lost, texts } = await instructionFiles(byPath);
     if (!taken.size && isCheckout) throw new Error("Git tracks no instruction file there, such as AGENTS.md. Choose other files under Files.");
     const notes = [];
     if (taken.size) notes.push(`Taken from ${top}: its instruction files and what they include (${taken.size}). Choose any other file under Files.`);
     if (lost.length) notes.push(`Passed over, as they link to a folder or to an untracked file: ${lost.join(", ")}.`);
-    if (!taken.size) {
-      const texts = files.filter(isTaken);
-      texts.sort((a, b) => steps(a).length - steps(b).length || a.webkitRelativePath.localeCompare(b.webkitRelativePath));
-      for (const file of texts) taken.set(steps(file).join("/"), file);
-    }
-    if (!taken.size) throw new Error("That folder has no Markdown or text file. Choose JSON and CSV files under Files.");
+    for (const path of texts) taken.set(path, byPath.get(path));
+    if (!taken.size) throw new Error("That folder has no Markdown or text file, other than skills. Choose JSON and CSV files under Files.");
     // Send only the last part of the remote's URL, since the rest may hold a password.
     const name = origin?.split(/[/:]/).findLast(Boolean) ?? top;
     return { taken, note: notes.join(" "), ...(isCheckout ? { checkout: name } : { top: agentFolders.includes(top) ? "" : top }) };

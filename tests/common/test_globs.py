@@ -12,9 +12,10 @@ from memory.common.refusals import Invalid
     [
         (["*.vue"], "a/b/App.vue", "a/vue"),
         (["src/**/*.{ts,t{sx,pl}}"], "src/a.tpl", "lib/src/a.ts"),
-        (["app/[locale]/**"], "app/[locale]/page.tsx", "app/en/page.tsx"),
+        (["app/[locale]/**"], "app/[locale]/page.tsx", "app/l/page.tsx"),
         (["app/[[...slug]]/[id].*"], "app/[[...slug]]/[id].tsx", "app/[slug]/[id].tsx"),
         (["web/**, lib/{a,{b,{c,d}}}/**"], "lib/d/a.ts", "lib/e/a.ts"),
+        (["[Mm]ake.[ch]"], "make.h", "make.o"),
         (["Docs/*.MD"], "dOCS/a.md", "docs/a.txt"),
         (["docs/"], "a/docs/b.md", "a/docs"),
         (["/Makefile"], "Makefile", "a/Makefile"),
@@ -28,7 +29,7 @@ def test_patterns_cover_what_they_would_in_gitignore(patterns, inside, outside):
 
 
 @given(
-    st.lists(st.sampled_from(["a", "b", "*", "**", "a*", "?", "*.c", "[ab]"]), min_size=1, max_size=4),
+    st.lists(st.sampled_from(["a", "b", "*", "**", "a*", "?", "*.c", "[a-b]"]), min_size=1, max_size=4),
     st.sampled_from(["", "/"]),
     st.lists(st.sampled_from(["a", "b", "ab", "x.c"]), min_size=1, max_size=4),
 )

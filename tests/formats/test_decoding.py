@@ -68,3 +68,15 @@ def test_a_spreadsheet_is_to_be_saved_as_csv(name):
 @pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_byte_order_mark_alone_is_an_empty_file(codec):
     assert read_file("a.md", "".encode(codec)).warnings == ["a.md is empty, so there is nothing to import."]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", "# Run\nSee \x1b[1;31mFAILED\x1b[0m\n"),
+        ("a.csv", "title,content\nRun,See \x1b[31mFAILED\x1b[0m"),
+        ("a.json", r'[{"title": "Run", "content": "See \u001b[31mFAILED\u001b[0m"}]'),
+    ],
+)
+def test_a_terminals_colour_codes_are_left_out(name, text):
+    assert [draft.content for draft in read_file(name, text.encode()).drafts] == ["See FAILED"]

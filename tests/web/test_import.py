@@ -1,4 +1,5 @@
 import html
+import json
 import re
 
 import pytest
@@ -218,3 +219,10 @@ def test_a_folder_keeps_the_first_commit_that_the_command_line_stored(client, me
 
 def test_an_unreadable_list_of_files_is_refused(client):
     assert send(client, listing=SimpleUploadedFile("listing", b"[1]")).status_code == 400
+
+
+def test_a_folder_with_no_instruction_files_gives_its_text_but_no_skill(client):
+    others = [".claude/commands/go.md", "ship/SKILL.md", "ship/more.md", ".cache/a.md", "a.csv"]
+    listing = json.dumps(dict.fromkeys(["docs/a.md", "z.txt", *others], ""))
+    reply = send(client, listing=SimpleUploadedFile("listing", listing.encode()))
+    assert reply.json() == {"files": [], "texts": ["z.txt", "docs/a.md"]}

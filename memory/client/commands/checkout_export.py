@@ -16,15 +16,20 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from memory.client.commands.picked_files import pick_checkout
 from memory.client.commands.terminal import counted, say, warn
 from memory.client.disk import read_if_there, replace_file
 from memory.client.failures import Failure
 from memory.client.git import Git
+from memory.common.expiry import clean_expiry, has_passed, written
 from memory.common.knowledge_paths import EXPORTED_HEADINGS
-from memory.common.origins import Origin, repository_name
+from memory.common.origins import Origin, are_several, is_same_repository, repository_name
 from memory.common.text import digest, paths_key, repeat_key
 from memory.common.vocabulary import ArchiveReason
-from memory.formats.instruction_files import TEXT_SUFFIXES, governed_folder, is_instruction_file, link_target
+from memory.formats.decoding import decode
+from memory.formats.imports.scoping import Applies, scope_fields
+from memory.formats.instruction_files import TEXT_SUFFIXES, is_instruction_file, link_target
+from memory.formats.markdown import front_matter
 from memory.formats.markdown.editing import EditableFile
 from memory.formats.markdown.ignored import find_ignored
 from memory.formats.markdown.markup import Span, blanked
@@ -45,7 +50,7 @@ class Rule:
 
 def export_checkout(export: Record, folder: Path) -> None:
     root = folder.resolve()
-    rules = _of_this_repository([*_always_loaded(export), *_memories(export)], root)
+    rules = _of_this_repository([*_always_loaded(export), *_memories(export)], root, export["notSecrets"])
     plan = _Plan(root, rules, export["notSecrets"], {})
     if plan.conflicts:
         raise Failure(
@@ -92,12 +97,12 @@ def _memories(export: Record) -> list[Rule]:
         imported = max((index for index, key in enumerate(keys) if key == origin.repeat_key), default=0)
         if not origin.file.lower().endswith(TEXT_SUFFIXES) and not is_instruction_file(origin.file):
             origin, imported = Origin(), 0
-        has_expired = memory["expiresAt"] and datetime.fromisoformat(memory["expiresAt"]) <= datetime.now(UTC)
+        has_expired = has_passed(clean_expiry(memory["expiresAt"] or ""), datetime.now(UTC))
         rules.append(Rule(versions[imported:], memory["status"] == "active" and not has_expired, origin))
     return rules
 
 
-def _of_this_repository(rules: list[Rule], root: Path) -> list[Rule]:
+def _of_this_repository(rules: list[Rule], root: Path, allowed: list[str]) -> list[Rule]:
     """Leaves out other repositories' rules. A folder that is no checkout is known by its name."""
     repository, is_subfolder = repository_name(root.name), False
     with contextlib.suppress(Failure):
@@ -106,11 +111,19 @@ def _of_this_repository(rules: list[Rule], root: Path) -> list[Rule]:
         repository = git.repository() if git.root == root else repository
     if is_subfolder:
         raise Failure(f"{root} is only a part of a checkout: name its root, {git.root}.")
-    own = [rule for rule in rules if rule.origin.may_be_from(repository)]
-    origins = {rule.origin.repository: rule.origin for rule in rules if rule.origin.repository}
+    own = [rule for rule in rules if any(is_same_repository(r, repository) for r in rule.origin.repositories)]
+    if shared := [rule for rule in own if not rule.origin.may_be_from(repository)]:
+        # A section that several repositories have may be in a different file in each.
+        with contextlib.suppress(Failure):
+            files = {name: EditableFile(name, data, allowed) for name, data in pick_checkout(root).files}
+            for rule in shared:
+                homes = (
+                    n for v in rule.versions for n, file in files.items() if any(file.find(v["content"]))
+                )
+                rule.origin = rule.origin._replace(file=next(homes, rule.origin.file))
     if any(rule.origin.repository for rule in own):
         return own
-    if not all(origin.may_be_from(other) for origin in origins.values() for other in origins):
+    if are_several(origins := {rule.origin.repository for rule in rules} - {""}):
         names = ", ".join(sorted({name.partition("@")[0] for name in origins}))
         raise Failure(f"This project has several repositories ({names}): name a checkout of one of them.")
     return rules
@@ -126,13 +139,24 @@ class _Plan:
         self._last_headings: dict[EditableFile, list[str]] = {}
         self.conflicts: list[str] = []
         self.warnings: list[str] = []
+        self._placed = [(rule, self._name_for(rule, rule.versions[-1])) for rule in rules if rule.is_active]
         # Active rules go first, so that an archived copy of one cannot remove its text.
-        for rule in (rule for rule in rules if rule.is_active):
-            self._put(rule, self._name_for(rule, rule.versions[-1]))
+        for rule, name in self._placed:
+            self._put(rule, name)
         for rule in rules:
             self._remove_from_other_files(rule)
-        written = {path: file.to_bytes() for path, file in self._files.items()}
-        self.changed = {path: data for path, data in written.items() if data != self._read(path)}
+        result = {path: file.to_bytes() for path, file in self._files.items()}
+        self.changed = {path: data for path, data in result.items() if data != self._read(path)}
+        for rule, name in self._placed:
+            if limits := _limits(rule.versions[-1]):
+                text = decode(name, result[self._path(name)])
+                front = text[: front_matter.end_of(text)]
+                self.warnings += [
+                    f"“{rule.versions[-1]['title']}” in {name} is written without its “{key}”, "
+                    "since front matter would apply to the whole file."
+                    for key in limits
+                    if not front_matter.value(front, key)
+                ]
 
     def _read(self, path: Path) -> bytes:
         return self._planned[path] if path in self._planned else read_if_there(path) or b""
@@ -156,13 +180,14 @@ class _Plan:
         """Returns the file that the rule came from, unless that version has other paths."""
         if rule.origin.file and paths_key(version["paths"]) == paths_key(rule.versions[0]["paths"]):
             return rule.origin.file
-        return self._name_for_paths(version["paths"])
+        return self._new_name(version["paths"], _limits(version))
 
-    def _name_for_paths(self, paths: list[str]) -> str:
+    def _new_name(self, paths: list[str], limits: Record) -> str:
+        """Returns a folder's own file, or a rule file if front matter has to say when the rule applies."""
         folder = " ".join(paths).removesuffix("**")
-        if paths and not re.fullmatch(r"(\w[\w.-]*/)+\*\*", " ".join(paths)):
-            words = "-".join(re.findall("[a-z0-9]+", folder.lower())[:4]) or "files"
-            return f".claude/rules/{words[:60]}-{digest(paths_key(paths))[:6]}.md"
+        if limits or (paths and not re.fullmatch(r"(\w[\w.-]*/)+\*\*", " ".join(paths))):
+            words = "-".join(re.findall("[a-z0-9]+", f"{folder} {limits or ''}".lower())[:4]) or "files"
+            return f".claude/rules/{words[:60]}-{digest(paths_key(paths) + str(limits or ''))[:6]}.md"
         names = [f"{folder}AGENTS.md", f"{folder}CLAUDE.md"]
         return next((name for name in names if (self._root / name).exists()), names[0])
 
@@ -185,8 +210,6 @@ class _Plan:
     def _put(self, rule: Rule, name: str) -> None:
         file, first, current = self._open(name), rule.versions[0], rule.versions[-1]
         is_home, label = name == rule.origin.file, f"“{current['title']}” in {name}"
-        if current.get("commands") and current["commands"] != (first["commands"] if is_home else []):
-            self.warnings.append(f"{label} is written without its commands, which only Carryover keeps.")
         has_heading = any(_is_called(rule, heading_title(line[0])) for line in file.headings)
         if found := self._find(rule, file) or (is_home and self._find(rule, file, anywhere=True)):
             if found[1] != current["content"]:
@@ -232,23 +255,19 @@ class _Plan:
 
     def _start_file(self, name: str, paths: list[str], description: str) -> None:
         """Gives a new file its scope: by front matter, or by an include if no client loads it by itself."""
-        file, folder = self._open(name), governed_folder(name)
-        if not is_instruction_file(name) and (parent := self._name_for_paths(paths)) != name:
+        limits = [_limits(rule.versions[-1]) for rule, home in self._placed if home == name]
+        fields = limits[0] if limits and all(other == limits[0] for other in limits) else {}
+        if not is_instruction_file(name) and (parent := self._new_name(paths, {})) != name:
             include = "@" + posixpath.relpath(name, posixpath.dirname(parent) or ".").replace(" ", "\\ ")
             if not (data := self._read(self._path(parent))) and self._path(parent) not in self._files:
                 self._start_file(parent, paths, "")
             if include.encode() not in data:
                 self._open(parent).append(include)
-        elif name.endswith(".instructions.md") and (paths or not description):
-            file.append(f"---\napplyTo: {json.dumps(','.join(paths) or '**', ensure_ascii=False)}\n---")
-        elif paths and paths != [f"{folder}/**"]:
-            key = "globs" if re.search(r"\.(cursor|windsurf)/", name) else "paths"
-            patterns = [_as_written(pattern, folder) for pattern in paths]
-            file.append(f"---\n{key}: {json.dumps(patterns, ensure_ascii=False)}\n---")
-        elif description:
-            file.append(f"---\ndescription: {json.dumps(description, ensure_ascii=False)}\n---")
-        elif name.endswith(".mdc"):
-            file.append("---\nalwaysApply: true\n---")
+        else:
+            fields = scope_fields(name, Applies(tuple(paths), description)) | fields
+        if fields:
+            lines = (f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in fields.items())
+            self._open(name).append("\n".join(["---", *lines, "---"]))
 
     def _remove_from_other_files(self, rule: Rule) -> None:
         names = [self._name_for(rule, version) for version in rule.versions]
@@ -258,13 +277,11 @@ class _Plan:
                 file.remove(*found[0])
 
 
-def _as_written(pattern: str, folder: str) -> str:
-    """Makes a pattern relative to its file's folder. Claude Code would find `lib/**` at any depth."""
-    sign, rest = "!" * pattern.startswith("!"), pattern.lstrip("!")
-    is_nested = bool(folder) and rest.startswith(f"{folder}/")
-    rest = rest.removeprefix(f"{folder}/") if is_nested else rest
-    needs_anchor = is_nested or re.fullmatch(r"[^/]+/\*\*", rest)
-    return f"{sign}/{rest}" if needs_anchor else sign + rest
+def _limits(version: Record) -> Record:
+    """Returns a memory's commands and expiry, under their keys in front matter."""
+    expiry = clean_expiry(version.get("expiresAt") or "")
+    fields = {"commands": version.get("commands"), "expires": expiry and written(expiry)}
+    return {key: value for key, value in fields.items() if value}
 
 
 def _has_own_heading(text: str) -> bool:

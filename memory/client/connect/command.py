@@ -19,7 +19,7 @@ from memory.client.connect import target as connect_target
 from memory.client.connect.edits import Edit
 from memory.client.failures import Failure
 from memory.common.everyday_tools import EVERYDAY
-from memory.common.origins import Origin
+from memory.common.origins import is_same_repository
 from memory.formats.clients.catalog import ALIASES, CLIENTS, PROMPTS_NOTICE, AgentClient, Target
 from memory.formats.clients.hooks import PROGRAM
 from memory.formats.clients.parts import BRIDGE
@@ -205,9 +205,7 @@ def _is_imported(remote: Remote, picked: Picked) -> bool:
     origins = [memory["origin"] for memory in memories if memory["origin"]]
     # Another repository of the same project may have files with the same names.
     imported = {
-        origin["file"]
-        for origin in origins
-        if Origin(repository=origin["repository"]).may_be_from(picked.repository)
+        origin["file"] for origin in origins if is_same_repository(origin["repository"], picked.repository)
     }
     return any(name in imported for name, _ in picked.files)
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Container, Mapping
 from typing import NamedTuple
 
-from memory.common.origins import Origin
+from memory.common.origins import Origin, are_several, is_same_repository
 from memory.core.snapshot.current import Snapshot
 from memory.core.snapshot.entry import Entry, Mark, Marks
 
@@ -64,13 +64,14 @@ def recognize(snapshot: Snapshot, repository: str, loaded: Collection[str]) -> C
         return Checkout()
     files, tracked = snapshot.derive("imports", lambda: _imports(snapshot))
     loaded, known = set(loaded) - {""}, {*tracked, *(file.repository for file in files)} - {""}
-    named = ({each for each in known if _is_same(each, name)} for name in repository.split(",") if name)
+    names = filter(None, repository.split(","))
+    named = ({each for each in known if is_same_repository(each, name)} for name in names)
     # A fork with a name of its own is recognized by a file that only one of the repositories has.
     by_file = {file.repository for file in files if file.file_hash in loaded} & known
-    found = next(filter(None, named), by_file if repository and not _are_several(by_file) else set())
-    own = {each for each in known if any(_is_same(each, other) for other in found)}
+    found = next(filter(None, named), by_file if repository and not are_several(by_file) else set())
+    own = {each for each in known if any(is_same_repository(each, other) for other in found)}
     return Checkout(
-        frozenset(tracked - own if repository and _are_several(tracked) else ()),
+        frozenset(tracked - own if repository and are_several(tracked) else ()),
         frozenset(
             file
             for file in files
@@ -84,11 +85,3 @@ def recognize(snapshot: Snapshot, repository: str, loaded: Collection[str]) -> C
             and f"!{file.file if file.file and file.repository in own else file.file_hash}" in loaded
         ),
     )
-
-
-def _is_same(repository: str, other: str) -> bool:
-    return Origin(repository=repository).may_be_from(other)
-
-
-def _are_several(repositories: Collection[str]) -> bool:
-    return not all(_is_same(one, other) for one in repositories for other in repositories)

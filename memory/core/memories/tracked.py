@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from memory.common.origins import Origin
+from memory.common.origins import Origin, is_same_repository
 from memory.common.vocabulary import ArchiveReason
 from memory.models import Memory, Mirror, Scope
 
@@ -21,7 +21,7 @@ def mirror_of(scope_id: UUID, repository: str) -> Mirror:
     """Returns the scope's record of a repository, or a new and unsaved one."""
     for mirror in Mirror.objects.filter(scope=scope_id).order_by("pk"):
         both_or_neither_named = bool(mirror.repository) == bool(repository)
-        if both_or_neither_named and Origin(repository=mirror.repository).may_be_from(repository):
+        if both_or_neither_named and is_same_repository(mirror.repository, repository):
             return mirror
     return Mirror(scope_id=scope_id, repository=repository)
 

@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from memory.common.secrets import REDACTED, Secret, redact
 from memory.common.vocabulary import ArchiveReason, Category, Importance, Status
+from memory.formats.markdown.ignored import COLOUR_CODE
 
 _LISTED_SECRETS = 100
 
@@ -72,7 +73,7 @@ class Redactor:
         self._unlisted = 0
 
     def clean(self, text: str, place: str, where: str = "") -> str:
-        safe_text, secrets = redact(text, self.allowed)
+        safe_text, secrets = redact(COLOUR_CODE.sub("", text), self.allowed)
         for secret in secrets:
             self.report(secret, place, where)
         return safe_text

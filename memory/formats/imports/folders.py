@@ -5,12 +5,31 @@ import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 
 from memory.formats.instruction_files import (
+    AGENT_FOLDERS,
+    WORKTREES,
     in_import_order,
     is_instruction_file,
     is_text,
+    loads_on_demand,
     may_hold_rules,
     pulled_in,
 )
+from memory.formats.uploads import TAKEN_FROM_FOLDERS
+
+
+def text_files(listing: Mapping[str, str]) -> list[str]:
+    """Returns what a folder with no instruction files gives: its text, except skills and hidden folders."""
+    skills = tuple(
+        path.removesuffix("SKILL.md") for path in listing if posixpath.basename(path) == "SKILL.md"
+    )
+    texts = (
+        path
+        for path in listing
+        if path.lower().endswith(TAKEN_FROM_FOLDERS)
+        and not (loads_on_demand(path) or path.startswith(skills) or f"/{WORKTREES}/" in f"/{path}")
+        and all(name in AGENT_FOLDERS or not name.startswith(".") for name in path.split("/")[:-1])
+    )
+    return sorted(texts, key=lambda path: (path.count("/"), path.casefold()))
 
 
 def files_to_send(listing: Mapping[str, str], texts: Mapping[str, str]) -> Iterator[tuple[str, str]]:

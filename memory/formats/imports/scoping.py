@@ -1,4 +1,4 @@
-"""Works out the paths to which a file's memories apply, reading its patterns as its own client does."""
+"""Works out the paths to which a file's memories apply. Patterns are read and written as by its client."""
 
 import re
 from collections import defaultdict
@@ -16,6 +16,12 @@ from memory.formats.markdown.titles import shorten
 
 _PATH_KEYS = ("paths", "globs", "applyTo", "fileMatchPattern")
 _STRAY_FRONT_MATTER = re.compile(rf"^---+ *\n(?:.+\n){{0,9}}?({'|'.join(_PATH_KEYS)}):", re.MULTILINE)
+# The key for patterns in these clients' rules, and the other front matter that turns it on.
+_WRITTEN_AS: dict[str, tuple[str, dict[str, str]]] = {
+    ".cursor/": ("globs", {}),
+    ".windsurf/": ("globs", {"trigger": "glob"}),
+    ".kiro/": ("fileMatchPattern", {"inclusion": "fileMatch"}),
+}
 _OPENING_CHARS = 1_000
 _EVERYTHING = {"*", "**", "**/*", "**/**"}
 _DESCRIPTION_CHARS = 500
@@ -46,12 +52,35 @@ def _from_root(name: str, key: str, pattern: str) -> str:
     # Other clients' nested rules are often written from the root already.
     if folder and not is_claudes and pattern.startswith(f"{folder}/"):
         return pattern
+    if is_claudes and not folder and re.fullmatch(r"/[^/]+/\*\*", pattern):
+        return pattern[1:]
     # Claude Code finds `docs/**` at any depth, and VS Code does so with every relative pattern.
     at_any_depth = key == "applyTo" or (is_claudes and re.fullmatch(r"[^/]+/\*\*", pattern))
     is_anchored = "/" in pattern.rstrip("/")
     if (at_any_depth if is_anchored else folder) and not re.match(r"\.?/|\*\*(/|$)", pattern):
         pattern = f"**/{pattern}"
     return f"{folder}/{pattern.removeprefix('./').removeprefix('/')}" if folder else pattern
+
+
+def scope_fields(name: str, applies: Applies) -> dict[str, object]:
+    """Returns the front matter that gives a new file of this name that scope. `own_scope` reads it back."""
+    paths, folder = applies.paths, literal(governed_folder(name))
+    if name.endswith(".instructions.md") and (paths or not applies.description):
+        return {"applyTo": ",".join(_as_written(name, "applyTo", path) for path in paths) or "**"}
+    if paths and paths != (f"{folder}/**",):
+        key, fields = next((how for place, how in _WRITTEN_AS.items() if place in name), ("paths", {}))
+        return {**fields, key: [_as_written(name, key, path) for path in paths]}
+    if applies.description:
+        return {"description": applies.description}
+    return {"alwaysApply": True} if name.endswith(".mdc") else {}
+
+
+def _as_written(name: str, key: str, pattern: str) -> str:
+    """Reverses `_from_root`: makes a pattern relative to its file's folder, anchored if it has to be."""
+    sign, folder = "!" * pattern.startswith("!"), literal(governed_folder(name))
+    rest = pattern.lstrip("!").removeprefix(f"{folder}/" if folder else "")
+    is_same = rest.startswith("/") or _from_root(name, key, sign + rest) == pattern
+    return sign + rest if is_same else f"{sign}/{rest}"
 
 
 def own_scope(name: str, front: str) -> Applies | None:

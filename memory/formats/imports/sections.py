@@ -10,7 +10,13 @@ from memory.common.limits import CONTENT_CHARS, MOST_SLOTS, TITLE_CHARS
 from memory.common.text import repeat_key
 from memory.formats.imports.drafts import Draft, Split
 from memory.formats.markdown.outline import BULLET, Outline, body_line, heading
-from memory.formats.markdown.titles import extended, heading_title, opening_words, with_subject
+from memory.formats.markdown.titles import (
+    extended,
+    heading_title,
+    opening_words,
+    with_subject,
+    without_file_name,
+)
 
 _DEEPEST_CUT = {Split.SECTION: 2, Split.BULLET: 6}
 _BULLET = re.compile(rf"^{BULLET}", re.MULTILINE)
@@ -167,8 +173,9 @@ def read_sections(
             # Number equal pieces of split sections, or the import would drop them as repeats.
             if seen[key] > 1 and not piece.is_whole_section:
                 title = extended(title, f" ({seen[key]})")
+            shown = without_file_name(title, piece.content)
             yield Draft(
-                with_subject(title, above.get(1, ""), subject) if subject and name else title,
+                with_subject(shown, above.get(1, ""), subject) if subject and name else shown,
                 piece.content,
                 place=place(line),
                 heading=piece.heading,

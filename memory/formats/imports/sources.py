@@ -1,11 +1,13 @@
 """Reads all the files of an import, and works out the paths to which each file's memories apply."""
 
 import posixpath
+import re
 from collections.abc import Collection, Container, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from memory.common import limits
+from memory.common.expiry import read_expiry
 from memory.common.inputs import clean_commands, clean_line
 from memory.common.origins import file_hash
 from memory.common.refusals import ChooseUser, Invalid, TooLarge
@@ -15,11 +17,7 @@ from memory.formats.decoding import ENCODINGS, WrongEncoding, decode
 from memory.formats.imports.drafts import Reading, Split
 from memory.formats.imports.reading import holds_records, least_drafts, read_drafts
 from memory.formats.imports.scoping import Applies, inherited_scopes, own_scope
-from memory.formats.instruction_files import (
-    is_instruction_file,
-    link_target,
-    pulled_in,
-)
+from memory.formats.instruction_files import is_instruction_file, link_target, pulled_in
 from memory.formats.markdown import front_matter
 from memory.formats.markdown.titles import shorten
 
@@ -39,7 +37,6 @@ class SourceFile:
     tokens: int
     reading: Reading
     applies: Applies = field(default_factory=Applies)
-    commands: tuple[str, ...] = ()
 
 
 def named(uploads: Sequence[Upload], names: str) -> list[Upload]:
@@ -49,9 +46,8 @@ def named(uploads: Sequence[Upload], names: str) -> list[Upload]:
         raise Invalid.about(
             "names", f"must have one line for each file: {len(uploads):,}, not {len(paths):,}."
         )
-    return [Upload(_clean_path(path), data) for path, (_, data) in zip(paths, uploads, strict=False)] or [
-        *uploads
-    ]
+    renamed = [Upload(_clean_path(path), data) for path, (_, data) in zip(paths, uploads, strict=False)]
+    return renamed or [*uploads]
 
 
 def _clean_path(given: str) -> str:
@@ -102,11 +98,28 @@ def read_sources(
     for file, applies in zip(files, own, strict=True):
         # Files that were sent without their folders can share a name.
         file.applies = scopes[file.name] if applies == by_name[file.name] else applies or Applies()
-        try:
-            file.commands = tuple(clean_commands(front_matter.values(file.reading.front_matter, "commands")))
-        except Invalid as refusal:
-            warnings.append(f"{file.name}: {refusal.message} Until that is put right, it guards no command.")
+        _apply_front_matter(file, warnings)
     return files, warnings
+
+
+def _apply_front_matter(file: SourceFile, warnings: list[str]) -> None:
+    """Gives each draft the file's paths, commands and expiry, unless it has its own."""
+    front, commands = file.reading.front_matter, []
+    try:
+        commands = clean_commands(front_matter.values(front, "commands"))
+    except Invalid as refusal:
+        warnings.append(f"{file.name}: {refusal.message} Until that is put right, it guards no command.")
+    expires = front_matter.value(front, "expires")
+    expiry = read_expiry(expires, f"{file.name}: expires") if expires else None
+    file.reading.drafts[:] = (
+        replace(
+            draft,
+            paths=draft.paths or file.applies.paths,
+            commands=draft.commands or tuple(commands),
+            expires_at=draft.expires_at or expiry,
+        )
+        for draft in file.reading.drafts
+    )
 
 
 def _text(upload: Upload, encoding: str) -> str:
@@ -115,9 +128,12 @@ def _text(upload: Upload, encoding: str) -> str:
     try:
         return decode(upload.name, upload.data, encoding.lower())
     except WrongEncoding as refusal:
+        # A sample lets the person see whether the most common encoding is the right one.
+        sample = re.search(rb"[A-Za-z]{0,12}[\x80-\xff][A-Za-z\x80-\xff]{0,12}", upload.data)
+        word = sample[0].decode("windows-1252", "replace") if sample else ""
         raise Invalid(
-            f"{refusal.message} Or choose its encoding (`carryover import --encoding`). "
-            "Excel saves Western languages as windows-1252.",
+            f"{refusal.message} Or choose its encoding. Excel saves Western languages as windows-1252, "
+            f"which gives “{word}” here. If that is right, choose it (`--encoding windows-1252`).",
             field="encoding",
         ) from None
 

@@ -1,5 +1,7 @@
 """Reads front matter without a YAML parser, since much of it is invalid, like Cursor's `globs: *.ts`."""
 
+import contextlib
+import json
 import re
 
 from memory.common.globs import split_patterns
@@ -29,6 +31,10 @@ def value(front_matter: str, key: str) -> str:
 
 def values(front_matter: str, key: str) -> list[str]:
     """Returns a key's items, from a YAML list in either style or from comma-separated text."""
+    # A quoted command may hold commas and quotes of its own.
+    with contextlib.suppress(ValueError, RecursionError):
+        if (raw := _raw(front_matter, key).strip()).startswith('["') and key == "commands":
+            return [str(item) for item in json.loads(raw)]
     text = _LIST_MARK.sub("", _REMARK.sub("", _raw(front_matter, key)).rstrip() + "\n")
     if flow := _FLOW_LIST.fullmatch(text.strip()):
         text = flow[1]

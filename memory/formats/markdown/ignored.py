@@ -1,4 +1,4 @@
-"""Finds the parts of Markdown that an import ignores: front matter, comments, `@file` lines and dividers."""
+"""Finds the parts of Markdown that an import ignores: front matter, comments, `@file` lines and so on."""
 
 import re
 from bisect import bisect_left
@@ -9,6 +9,7 @@ from memory.formats.markdown import front_matter
 from memory.formats.markdown.markup import Span, blanked, code_and_comments, merge_spans
 from memory.formats.markdown.outline import BULLET, heading
 
+COLOUR_CODE = re.compile(r"\x1b\[[\d;:]*+[mK]")
 _RULE = re.compile(r"^ {0,3}([-*_])(?:[ \t]*+\1){2,}+[ \t]*+$", re.MULTILINE)
 # Dashes are a divider only below these lines. Below a paragraph they turn it into a heading.
 _NO_PARAGRAPH = re.compile(rf"\s*+(?:$|\0|{heading(6)}|{BULLET}|\||[-*_]{{3}})")
@@ -26,7 +27,8 @@ def find_ignored(text: str) -> list[Span]:
     lines = sorted([*(line.span() for line in POINTER_LINE.finditer(masked)), *_rules(masked)])
     spans = merge_spans(spans + lines)
     spans = merge_spans([*spans, *_emptied_headings(blanked(masked, lines, " "), spans)])
-    return merge_spans([_with_its_line(text, *span) for span in spans])
+    colours = (found.span() for found in COLOUR_CODE.finditer(text))
+    return merge_spans([*(_with_its_line(text, *span) for span in spans), *colours])
 
 
 def _rules(masked: str) -> Iterator[Span]:

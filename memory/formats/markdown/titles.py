@@ -15,6 +15,7 @@ _WORDY_LINE = re.compile(
     re.MULTILINE,
 )
 _SENTENCE = re.compile(r".{20,}?(?<!e\.g)(?<!i\.e)(?=[.!?] [A-Z]|[。！？])")
+_FILE_NAME = r"(?i:agents?|claude|gemini|copilot-instructions)\.md"
 # A top heading such as "CLAUDE.md" or "Repository Guidelines", which could stand above any file.
 _SAYS_NOTHING = re.compile(
     r"(?:\W|agents?|ai|claude|code|context|for|gemini|guide(?:lines)?|instructions|md|notes|overview|project"
@@ -53,6 +54,12 @@ def opening_words(content: str) -> str:
 
 def extended(title: str, ending: str) -> str:
     return shorten(title, TITLE_CHARS - len(ending)) + ending
+
+
+def without_file_name(title: str, content: str) -> str:
+    """Takes a heading such as "CLAUDE.md" out of a title. The opening words stand in for it if need be."""
+    title = re.sub(rf"^{_FILE_NAME}(?: › |: )", "", title)
+    return re.sub(rf"^{_FILE_NAME}(?=$| \((part )?\d+\)$)", lambda _: opening_words(content), title)
 
 
 def with_subject(title: str, top_heading: str, fallback: str) -> str:

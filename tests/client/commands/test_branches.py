@@ -15,7 +15,7 @@ DOCS = Path(__file__).parents[3] / "docs/import.md"
 
 @pytest.fixture
 def shop(cli, home, monkeypatch):
-    for name in ("GITHUB_REF_NAME", "CI_COMMIT_REF_NAME"):
+    for name in ("GITHUB_REF_NAME", "CI_COMMIT_REF_NAME", "GITHUB_EVENT_PATH", "CI_DEFAULT_BRANCH"):
         monkeypatch.delenv(name, raising=False)
     git(home, "init", "--initial-branch=trunk", "shop")
     say(home / "shop", "Never use pip.")
@@ -94,3 +94,19 @@ def test_the_workflow_of_the_docs_runs_as_printed(cli, shop, home, monkeypatch, 
     commit(shop, {})
     assert "Archived 1 memory" in build("run-3").stderr
     assert contents() == []
+
+
+def test_develop_can_be_the_default_branch_without_origin_head(cli, shop, home, monkeypatch):
+    git(shop, "switch", "--create", "develop")
+    say(shop, "Use uv.")
+    for name in ("main", "develop"):
+        git(shop, "update-ref", f"refs/remotes/origin/{name}", "HEAD")
+    (home / "event.json").write_text('{"repository": {"default_branch": "develop"}}')
+    monkeypatch.setenv("GITHUB_EVENT_PATH", str(home / "event.json"))
+    ok(cli("import", "--checkout", shop))
+    monkeypatch.delenv("GITHUB_EVENT_PATH")
+    say(shop, "Use pixi.")
+    ok(cli("import", "--checkout", shop))
+    git(shop, "switch", "--create", "main")
+    say(shop, "Use pip.")
+    assert "not on the default branch, develop" in failed(cli("import", "--checkout", shop))

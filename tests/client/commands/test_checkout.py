@@ -150,3 +150,11 @@ def test_nested_rules_and_other_names_are_read_or_named_and_skills_are_not_invit
     assert "copies/next" not in ok(result)
     assert "Passed over copies/next" in result.stderr
     assert "Passed over .agents:" not in result.stderr
+
+
+def test_the_refusal_of_excels_csv_gives_the_option_that_reads_it(cli, home):
+    (home / "a.csv").write_bytes("title;content\r\nMaße;Größen in €".encode("cp1252"))
+    said = failed(cli("import", home / "a.csv"))
+    assert "“Maße”" in said
+    ok(cli("import", home / "a.csv", *said.split("`")[1].split()))
+    assert contents() == ["Größen in €"]

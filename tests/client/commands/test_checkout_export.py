@@ -174,3 +174,50 @@ def test_a_failed_write_takes_back_the_earlier_ones(cli, root, home, monkeypatch
     monkeypatch.setattr(checkout_export, "replace_file", replace_file)
     assert "disk is full" in failed(cli("export", "--checkout", home / "out"))
     assert not (home / "out").exists()
+
+
+def test_paths_commands_and_expiry_read_back_the_same(cli, root, home):
+    scoped = {
+        ".cursor/rules/a.mdc": "globs: docs/**",
+        ".kiro/steering/b.md": "inclusion: fileMatch\nfileMatchPattern: docs/**",
+        "web/.claude/rules/c.md": "paths: /src/**, *.tsx",
+        ".github/instructions/d.instructions.md": "applyTo: src/*.ts",
+    }
+    commit(root, {name: f"---\n{front}\n---\n# Rule\nIn {name}.\n" for name, front in scoped.items()})
+    ok(cli("import", "--checkout", root))
+    create = ["memories", "create", "--category=project", "--title=Push", "--content"]
+    ok(cli(*create, "Ask first.", "--command=git push", '--command=echo "a,b"', "--expires=2091-03-14"))
+    ok(cli(*create, "No drafts.", "--path=docs/**", "--path=*.md"))
+    fields = ("content", "paths", "commands", "expires_at")
+    before = sorted(Memory.objects.values_list(*fields))
+    assert "without" not in cli("export", "--checkout", home / "empty/shop").stderr
+    round_trip(cli, home / "empty/shop")
+    ok(cli("import", "--checkout", home / "empty/shop", "--org"))
+    assert sorted(Memory.objects.filter(scope__project=None).values_list(*fields)) == before
+
+
+def test_an_exported_title_is_no_longer_an_edit(cli, root):
+    commit(root, {"api/AGENTS.md": "# Api\n\nJSON only.\n\n## Links\n\nNone yet.\n"})
+    ok(cli("import", "--checkout", root))
+    ok(cli("memories", "update", memory("None yet"), "--title", "Sources"))
+    ok(cli("export", "--checkout", root))
+    assert "kept as" not in cli("import", "--checkout", root).stderr
+    commit(root, {"api/AGENTS.md": files(root)["api/AGENTS.md"].replace("None yet", "The wiki")})
+    ok(cli("import", "--checkout", root))
+    assert Memory.objects.get(content="The wiki.").title == "Api › Sources"
+
+
+def test_a_shared_section_is_written_to_each_repository_and_stays_shared(cli, root, home):
+    git(home, "init", "web")
+    commit(home / "web", {"CLAUDE.md": "# Web\n\nNo frames.\n\n## Review\n\nTwo people approve.\n"})
+    for each in (root, home / "web"):
+        ok(cli("import", "--checkout", each))
+    before = files(home / "web")
+    ok(cli("memories", "update", memory("Two people"), "--content", "Three people approve."))
+    for each in (home / "web", root):
+        ok(cli("export", "--checkout", each))
+        ok(cli("import", "--checkout", each))
+    assert files(home / "web") == {"CLAUDE.md": before["CLAUDE.md"].replace("Two", "Three")}
+    assert files(root)["AGENTS.md"] == ROOT.replace("Two", "Three")
+    origin = Memory.objects.get(title="Review").origin
+    assert (origin["repository"][:5], origin["also_in"][:4]) == ("shop@", "web@")

@@ -96,3 +96,14 @@ def test_a_moved_rule_is_sent_once_it_has_left_its_file(imported, sent, cli, tmp
     assert cli("import", "--checkout", "snake", "--move", "--project", "shop").exit_code == 0
     commit(tmp_path / "snake", {"CLAUDE.md": "The rules are in Carryover."})
     assert "pip" in sent("snake")
+
+
+def test_a_shared_section_goes_to_each_repository_that_still_has_it(imported, sent, tmp_path, monkeypatch):
+    monkeypatch.setitem(RULES, "twin", {"GEMINI.md": RULES["snake"]["GEMINI.md"]})
+    imported("snake", "gopher", "twin")
+    assert ["ruff" in sent(name) for name in RULES] == [True, False, True]
+    monkeypatch.setitem(RULES, "snake", {"GEMINI.md": ""})
+    imported("snake")
+    git(tmp_path, "clone", "snake", "later-snake")
+    git(tmp_path, "clone", "twin", "later-twin")
+    assert ["ruff" in sent(name) for name in ("later-snake", "later-twin")] == [False, True]

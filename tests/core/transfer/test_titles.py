@@ -14,6 +14,8 @@ from tests.core.transfer.test_checkouts import active, request, titled
         ("run/AGENTS.md", "# Runner\nIt runs.\n## Links\nNone.", ["Runner", "Runner › Links"]),
         ("run/AGENTS.md", "# Runner\n## Links\nNone.\n## Tips\nFew.", ["Runner › Links", "Runner › Tips"]),
         ("run/CLAUDE.md", "# CLAUDE.md\n## Links\nNone.", ["run › Links"]),
+        ("CLAUDE.md", "# CLAUDE.md\nWe sell tea.\n## Links\nNone.", ["Links", "We sell tea"]),
+        ("CLAUDE.md", "# CLAUDE.md\n## Links\nNone.", ["Links"]),
         ("a/b/AGENTS.md", "Be brief.\n## Links\nNone.", ["Be brief", "a/b › Links"]),
         (".claude/rules/go-style.md", "## Links\nNone.", ["go-style › Links"]),
         ("AGENTS.md", "# Shop\nIt sells.\n## Links\nNone.", ["Links", "Shop"]),

@@ -29,11 +29,7 @@ from memory.core.transfer.export.unpacking import Unpacked, unpack
 from memory.core.transfer.importing.matching import Matching, load_stored
 from memory.core.transfer.importing.mirroring import Mirroring, Position
 from memory.core.transfer.importing.placing import place
-from memory.core.transfer.importing.reimporting import (
-    bring_up_to_date,
-    listed,
-    raise_importances,
-)
+from memory.core.transfer.importing.reimporting import bring_up_to_date, listed, raise_importances
 from memory.core.transfer.rows import Destination, Import, Row, mark_repeats
 from memory.formats.export.parsing import is_export
 from memory.formats.imports.drafts import Draft, Split
@@ -93,16 +89,14 @@ def _import(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run: bool
     require(actor, scope, Need.WRITE)
     if sum(len(upload.data) for upload in request.uploads) > limits.UPLOAD_BYTES:
         raise TooLarge(TOO_MANY_BYTES, field="file")
-    if _holds_an_export(request):
+    if any(is_export(upload.data) for upload in request.uploads):
         unpacked = _unpack(actor, scope, request)
         return restore(actor, scope, unpacked, dry_run=dry_run, raise_limit=request.raise_limit)
     request, files, warnings = _read_files(actor, scope, request)
     result = _read(scope, request, files, warnings)
     scope = copy.copy(scope) if dry_run else scope
     with writing(actor, Need.WRITE, scope, dry_run=dry_run) as change:
-        matching = Matching(
-            scope, result.files, result.rows, checkout=request.checkout, repository=request.repository
-        )
+        matching = Matching(scope, result, checkout=request.checkout, repository=request.repository)
         for index, one in matching.pairs.items():
             row = result.rows[index]
             row.before = copy.copy(one.memory)
@@ -175,10 +169,6 @@ def _as_obstacle(result: Import, dry_run: bool) -> Iterator[None]:
         result.obstacle = result.obstacle or refusal
 
 
-def _holds_an_export(request: ImportRequest) -> bool:
-    return any(is_export(upload.data) for upload in request.uploads)
-
-
 def _unpack(actor: Actor, scope: Scope, request: ImportRequest) -> Unpacked:
     """Validates an uploaded export, and applies the person's choices to its rows."""
     (name, data), *others = request.uploads
@@ -239,10 +229,7 @@ def _read(scope: Scope, request: ImportRequest, files: list[SourceFile], warning
     rows = []
     for index, (file, draft) in enumerate(drafts):
         choice = request.choices.get(index, Choice())
-        scoped = replace(
-            draft, paths=draft.paths or file.applies.paths, commands=draft.commands or file.commands
-        )
-        row = _row(scope, index, scoped, choice, defaults)
+        row = _row(scope, index, draft, choice, defaults)
         row.states_importance = bool(choice.importance or draft.importance or request.importance)
         row.origin = Origin(
             file.name,

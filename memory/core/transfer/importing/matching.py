@@ -11,9 +11,7 @@ from memory.common.origins import Origin
 from memory.common.text import content_key, repeat_key, squeeze
 from memory.common.vocabulary import ArchiveReason, Source, Status
 from memory.core.memories.fields import fields_of
-from memory.core.transfer.rows import Row
-from memory.formats.imports.drafts import Draft
-from memory.formats.imports.sources import SourceFile
+from memory.core.transfer.rows import Import, Row
 from memory.models import Action, Event, Memory, Revision, Scope
 
 PATTERN_FIELDS = ("paths", "commands")
@@ -65,23 +63,15 @@ def load_stored(scope: Scope) -> list[StoredMemory]:
 class Matching:
     """Pairs each row with at most one stored memory, trying the most reliable evidence first."""
 
-    def __init__(
-        self,
-        scope: Scope,
-        files: Sequence[SourceFile],
-        rows: Sequence[Row],
-        *,
-        checkout: bool,
-        repository: str,
-    ) -> None:
+    def __init__(self, scope: Scope, result: Import, *, checkout: bool, repository: str) -> None:
         self.stored = load_stored(scope)
         # Ignore other repositories' memories, since their files often have the same names and headings.
         self._own = [one for one in self.stored if one.origin.may_be_from(repository)]
         self.pairs: dict[int, StoredMemory] = {}
-        self._rows = [row for row in rows if row.may_update]
+        self._rows = [row for row in result.rows if row.may_update]
         self._keys = {row.index: content_key(row.memory.content) for row in self._rows}
-        self._recognize(files)
-        names = {file.name for file in files}
+        self._recognize(result.rows)
+        names = {file.name for file in result.files}
         earlier = set() if checkout else {one for name in names for one in self._earlier(name, repository)}
         # These memories came from the uploaded files. Any that stay unpaired have lost their section.
         self.unpaired = [
@@ -100,6 +90,7 @@ class Matching:
         self._pair_equal(lambda row: row.memory.title, lambda one: one.versions[0].title)
         self._pair_alike(self.unpaired, self._could_be_reworded)
         self._adopt_outdated(scope)
+        self._accept_exported_titles()
 
     @property
     def gone(self) -> list[Memory]:
@@ -123,32 +114,32 @@ class Matching:
             here[one.origin[:2]].update(filter(None, one.memory.content.split("\n")))
         for one in active:
             # The import would take back an edited title or paths, so only the text may have changed.
-            keys = (repeat_key(one.memory.title, old.content, one.memory.paths) for old in one.versions)
-            if (
-                one.is_edited
-                and in_file[one.origin[:2]] == here[one.origin[:2]]
-                and one.origin.repeat_key in keys
-            ):
+            title, patterns = one.memory.title, fields_of(one.memory, PATTERN_FIELDS)
+            keys = (repeat_key(title, old.content, **patterns) for old in one.versions)
+            if in_file[one.origin[:2]] == here[one.origin[:2]] and one.origin.repeat_key in keys:
                 one.origin = one.origin._replace(repeat_key=one.memory.repeat_key)
 
-    def _recognize(self, files: Sequence[SourceFile]) -> None:
+    def _accept_exported_titles(self) -> None:
+        """Counts a memory as unedited once its section has its text, and its new title as the heading."""
+        for row in self._rows:
+            if not (one := self.pairs.get(row.index)) or not one.origin.file:
+                continue
+            titles = (one.origin.heading, row.origin.heading, one.memory.title)
+            old, new, edited = (title.rpartition(" › ")[2] for title in titles)
+            if old != new == edited and one.memory.content_key == row.memory.content_key:
+                one.origin = one.origin._replace(repeat_key=one.memory.repeat_key)
+
+    def _recognize(self, rows: Sequence[Row]) -> None:
         """Assigns an origin to each memory that has none, if one of its versions equals a section."""
-        sections: dict[tuple[str, str], tuple[SourceFile, Draft]] = {}
-        for file in files:
-            for draft in file.reading.drafts:
-                sections.setdefault(
-                    (_stem(draft.short_title or draft.title), content_key(draft.content)), (file, draft)
-                )
+        sections = {(_stem_of(row), content_key(row.draft.content)): row for row in reversed(rows)}
         for one in (one for one in self.stored if not one.origin.file):
             for version, key in zip(one.versions, one.keys, strict=True):
-                if not (found := sections.get((_stem(version.title), key))):
-                    continue
-                file, draft = found
-                if tuple(one.memory.paths) in ((), draft.paths or file.applies.paths):
+                row = sections.get((_stem(version.title), key))
+                if row and tuple(one.memory.paths) in ((), row.draft.paths):
                     # Commands that the file does not have were added here, so they count as an edit.
-                    commands = draft.commands or file.commands if version.commands else ()
+                    commands = row.draft.commands if version.commands else ()
                     imported_key = repeat_key(version.title, version.content, version.paths, commands)
-                    one.origin = Origin(file.name, draft.section, repeat_key=imported_key)
+                    one.origin = Origin(row.origin.file, row.origin.heading, repeat_key=imported_key)
                     break
 
     def _earlier(self, name: str, repository: str) -> list[StoredMemory]:
@@ -252,7 +243,7 @@ class Matching:
 
     def _adopt_outdated(self, scope: Scope) -> None:
         """Pairs reworded sections, by title, with memories imported before origins were stored."""
-        titles = {_stem(row.draft.short_title or row.memory.title) for row in self._waiting() if row.is_named}
+        titles = {_stem_of(row) for row in self._waiting() if row.is_named}
         stored = [
             one
             for one in self.stored
@@ -267,13 +258,12 @@ class Matching:
             one.origin = Origin(repeat_key=repeat_key(one.versions[0].title, one.versions[0].content))
         stems = {one: _stem(one.versions[0].title) for one in stored}
         self._pair_alike(
-            stored,
-            lambda row, one: (
-                _REWORDED
-                if row.is_named and _stem(row.draft.short_title or row.memory.title) == stems[one]
-                else None
-            ),
+            stored, lambda row, one: _REWORDED if row.is_named and _stem_of(row) == stems[one] else None
         )
+
+
+def _stem_of(row: Row) -> str:
+    return _stem(row.draft.short_title or row.memory.title)
 
 
 def _stem(title: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from memory.common.origins import Origin
+from memory.common.origins import Origin, is_same_repository
 from memory.common.refusals import Invalid
 from memory.common.vocabulary import ArchiveReason, Status
 from memory.core.changes import Change
@@ -46,6 +46,7 @@ class Mirroring:
         self._change, self._scope, self._matching = change, scope, matching
         self._repository, self._position = repository, position
         self._mirror = mirror_of(scope.pk, repository)
+        self._default_branch = position.default_branch or self._mirror.branch
         tracked = [one for one in matching.stored if one.origin.is_tracked]
         self._tracked = [one for one in tracked if one.origin.may_be_from(repository)]
         # If only one side names its repository, the two may be unrelated. Sections in common settle it.
@@ -61,12 +62,11 @@ class Mirroring:
         """A section that several repositories have is one memory. It stays as long as any of them has it."""
         keys = {row.memory.repeat_key for row in result.rows}
         for one in self._matching.stored:
-            origin, is_here = one.origin, bool(one.origin.section_keys & keys)
+            # The memory's own key counts too, since `export --checkout` may have written its edit here.
+            origin, is_here = one.origin, bool({*one.origin.section_keys, one.memory.repeat_key} & keys)
             if not origin.is_tracked:
                 continue
-            others = [
-                r for r in origin.also_in.split() if not Origin(repository=r).may_be_from(self._repository)
-            ]
+            others = [r for r in origin.also_in.split() if not is_same_repository(r, self._repository)]
             if not origin.may_be_from(self._repository):
                 origin = origin._replace(also_in=" ".join(sorted(others + [self._repository] * is_here)))
             elif others and not is_here:
@@ -122,7 +122,7 @@ class Mirroring:
     def recognize_new_rows(self, result: Import) -> None:
         """Leaves out the sections that were deleted here, and restores those that have returned to git."""
         mirrors = Mirror.objects.filter(scope=self._scope)
-        own = [each for each in mirrors if Origin(repository=each.repository).may_be_from(self._repository)]
+        own = [each for each in mirrors if is_same_repository(each.repository, self._repository)]
         deleted = {key for mirror in own for key in mirror.deleted}
         removed = {
             memory.repeat_key: memory
@@ -162,7 +162,7 @@ class Mirroring:
         is_changed = self._gone or changed & {one.memory.pk for one in self._tracked}
         if not (has_new_text or is_changed or result.changes_owners):
             return
-        branch, default = self._position.branch, self._default_branch()
+        branch, default = self._position.branch, self._default_branch
         if not self._is_on_default_branch():
             where = "no branch" if branch == "HEAD" else branch
             cause = f"is on {where}, not on the default branch, {default}. Import after the merge"
@@ -172,11 +172,8 @@ class Mirroring:
             return
         raise Invalid(f"This would change everyone's rules, but the checkout {cause}, or give --any-branch.")
 
-    def _default_branch(self) -> str:
-        return self._position.default_branch or self._mirror.branch
-
     def _is_on_default_branch(self) -> bool:
-        return self._position.branch in ("", self._default_branch() or self._position.branch)
+        return self._position.branch in ("", self._default_branch or self._position.branch)
 
     def _is_behind(self) -> bool:
         history, last = self._position.history.split(), self._mirror

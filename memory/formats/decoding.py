@@ -61,6 +61,12 @@ def decode(name: str, data: bytes, encoding: str = "") -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def roughly_decoded(data: bytes) -> str:
+    """Returns enough of a file's text to find the paths that it includes. It refuses nothing."""
+    text = data.decode("utf-16" if data.startswith(_UTF16_MARKS) else "utf-8-sig", "replace")
+    return re.sub("\r\n?", "\n", text)
+
+
 def _is_utf8(data: bytes) -> bool:
     """ISO-2022-JP looks like ASCII apart from its escape sequences, so it is ruled out by those."""
     is_valid = data.decode(errors="ignore").encode() == data

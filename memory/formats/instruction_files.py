@@ -58,10 +58,19 @@ def is_instruction_file(path: str) -> bool:
     )
 
 
-def in_import_order(paths: Iterable[str]) -> list[str]:
-    """Returns the instruction files, the root's first: a short briefing takes memories in import order."""
+def in_import_order(paths: Iterable[str], follow: Callable[[str], Iterable[str]]) -> list[str]:
+    """Returns the instruction files, each with the files that `follow` leads to from it.
+
+    The root's come first, since a short briefing takes memories in import order.
+    """
     names = filter(is_instruction_file, paths)
-    return sorted(names, key=lambda n: (bool(governed_folder(n)), n.count("/"), n[0] == ".", n))
+    waiting = sorted(names, key=lambda n: (bool(governed_folder(n)), n.count("/"), n[0] == ".", n))
+    taken: dict[str, None] = {}
+    while waiting:
+        if (name := waiting.pop(0)) not in taken:
+            taken[name] = None
+            waiting[:0] = follow(name)
+    return list(taken)
 
 
 def is_text(path: str) -> bool:

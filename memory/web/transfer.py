@@ -4,7 +4,6 @@ The server keeps nothing between the requests of an import, so the browser posts
 each time.
 """
 
-import hashlib
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -22,8 +21,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from accounts.actor import Actor
 from memory.common import limits
-from memory.common.origins import repository_name
+from memory.common.origins import file_hash, repository_name
 from memory.common.refusals import ChooseUser, Invalid, LimitReached, MemoryFull, TooLarge
+from memory.common.text import digest
 from memory.common.vocabulary import Category, Importance
 from memory.core.access import Need, allows, require
 from memory.core.briefing.composing import budget_warnings
@@ -31,7 +31,7 @@ from memory.core.files.diffs import diff_lines
 from memory.core.transfer.export.exporting import export
 from memory.core.transfer.importing.imports import Choice, ImportRequest, preview_import, run_import
 from memory.core.transfer.rows import Destination, Import
-from memory.formats.decoding import ENCODINGS
+from memory.formats.decoding import ENCODINGS, roughly_decoded
 from memory.formats.export.kinds import Format
 from memory.formats.imports.folders import files_to_send, text_files
 from memory.formats.imports.sources import Upload, named, users_in
@@ -80,12 +80,11 @@ def read_submission(request: HttpRequest) -> Submission:
     data = request.POST
     uploads = named([Upload(file.name or "", file.read()) for file in files], data.get("names", ""))
     split = data.get("split", "")
-    files_fingerprint = _fingerprint([(name, hashlib.sha256(sent).hexdigest()) for name, sent in uploads])
+    files_fingerprint = digest(json.dumps([(name, file_hash(sent)) for name, sent in uploads]))
     user = data.get("user", "") if data.get("user_for") == files_fingerprint else ""
     encoding = data.get("encoding", "") if data.get("encoding_for") == files_fingerprint else ""
-    fingerprint = _fingerprint(
-        [files_fingerprint, split, user, encoding, data.get("folder"), data.get("repository")]
-    )
+    options = [split, user, encoding, data.get("folder"), data.get("repository")]
+    fingerprint = digest(json.dumps([files_fingerprint, *options]))
     is_previewed = data.get("previewed") == fingerprint
     choices = _choices(data) if is_previewed else {}
     wanted = ImportRequest(
@@ -106,10 +105,6 @@ def read_submission(request: HttpRequest) -> Submission:
 def pack_choices(choices: Mapping[int, Choice]) -> str:
     """Packs the choices of all pages into one field, since Django accepts only 1,000 fields."""
     return json.dumps({index: astuple(choice) for index, choice in choices.items() if choice != Choice()})
-
-
-def _fingerprint(parts: Sequence[object]) -> str:
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 
 def _choices(data: QueryDict) -> dict[int, Choice]:
@@ -168,8 +163,7 @@ def _files_to_send(listing: bytes, sent: Sequence[Upload]) -> JsonResponse:
         paths = TypeAdapter(dict[str, str]).validate_json(listing)
     except ValidationError:
         raise Invalid("The folder's list of files could not be read. Choose the folder again.") from None
-    # Only includes are looked for here. The preview decodes each file properly.
-    texts = {name: data.decode(errors="replace") for name, data in sent}
+    texts = {name: roughly_decoded(data) for name, data in sent}
     files = list(islice(files_to_send(paths, texts), limits.UPLOAD_FILES + 1))
     return JsonResponse({"files": files, "texts": [] if files else text_files(paths)})
 

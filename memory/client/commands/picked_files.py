@@ -16,8 +16,7 @@ from memory.client.disk import read_upload
 from memory.client.failures import Failure
 from memory.client.git import Git
 from memory.common.limits import UPLOAD_BYTES, UPLOAD_FILES
-from memory.common.refusals import Invalid
-from memory.formats.decoding import decode
+from memory.formats.decoding import roughly_decoded
 from memory.formats.instruction_files import (
     AGENT_FOLDERS,
     WORKTREES,
@@ -127,15 +126,6 @@ def pick_checkout(folder: Path) -> Picked:
     return _Checkout(Git(folder, "name the files to import")).pick()
 
 
-def _text(name: str, data: bytes) -> str:
-    try:
-        # Only the paths that the file names are needed, and those are nearly always ASCII.
-        return decode(name, data, "latin-1")
-    except Invalid:
-        # The file is still sent, and the server explains why it cannot be read.
-        return ""
-
-
 class _Checkout:
     """Finds the instruction files that git tracks, and the tracked files that they include."""
 
@@ -147,18 +137,13 @@ class _Checkout:
         modes = {name: about.partition(" ")[0] for about, _, name in entries if name not in deleted}
         self._tracked = modes.keys()
         self._picked = Picked(repository=git.repository(), position=git.position())
-        self._seen: set[str] = set()
         # Maps each link to its target. A link to a folder is expanded into a link for each file in it.
         self._links = {name: self._target(name) for name, mode in modes.items() if mode == _LINK_MODE}
         for link in [link for link in self._links if may_hold_rules(link) and not is_instruction_file(link)]:
             self._expand_folder_link(link)
 
     def pick(self) -> Picked:
-        for name in in_import_order({*self._tracked, *self._links}):
-            waiting = [name]
-            while waiting:
-                waiting += reversed(list(self._take(waiting.pop())))
-        self._report_skipped_files()
+        self._report_skipped_files(in_import_order({*self._tracked, *self._links}, self._take))
         return self._picked
 
     def _target(self, link: str) -> str:
@@ -192,15 +177,12 @@ class _Checkout:
 
     def _take(self, name: str) -> Iterator[str]:
         """Adds one file to the import, and yields the files that it includes."""
-        if name in self._seen:
-            return
-        self._seen.add(name)
         if name in self._links:
             yield from self._take_link(name)
         elif not self._is_plain_file(name):
             self._pass_over(name, "it is missing, or has become a link")
         else:
-            text = _text(name, self._picked.read(name, self._root / name))
+            text = roughly_decoded(self._picked.read(name, self._root / name))
             known = pulled_in(name, text, lambda path: path in self._tracked or path in self._links)
             for written, path in known:
                 if path and is_text(path):
@@ -218,9 +200,9 @@ class _Checkout:
         else:
             self._pass_over(name, "it links to no tracked text file of this checkout")
 
-    def _report_skipped_files(self) -> None:
+    def _report_skipped_files(self, seen: list[str]) -> None:
         folders: dict[str, str] = {}
-        for name in sorted(self._tracked - self._seen):
+        for name in sorted(self._tracked - set(seen)):
             *above, _ = name.split("/")
             hidden = next((depth for depth, part in enumerate(above) if part.startswith(".")), None)
             if hidden is not None and name.endswith((".md", ".mdc")):

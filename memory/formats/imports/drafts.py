@@ -72,18 +72,15 @@ class Redactor:
         self._listed: list[str] = []
         self._unlisted = 0
 
-    def clean(self, text: str, place: str, where: str = "") -> str:
+    def clean(self, text: str, place: str) -> str:
         safe_text, secrets = redact(COLOUR_CODE.sub("", text), self.allowed)
         for secret in secrets:
-            self.report(secret, place, where)
+            self.report(secret, place)
         return safe_text
 
-    def report(self, secret: Secret, place: str, where: str = "") -> None:
-        self.warn(f"{place}: a secret ({secret.kind}){where} was replaced by {REDACTED}.")
-
-    def warn(self, warning: str) -> None:
+    def report(self, secret: Secret, place: str) -> None:
         if len(self._listed) < _LISTED_SECRETS:
-            self._listed.append(warning)
+            self._listed.append(f"{place}: a secret ({secret.kind}) was replaced by {REDACTED}.")
         else:
             self._unlisted += 1
 

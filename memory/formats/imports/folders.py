@@ -3,6 +3,7 @@
 import hashlib
 import posixpath
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 
 from memory.formats.instruction_files import (
     AGENT_FOLDERS,
@@ -38,19 +39,16 @@ def files_to_send(listing: Mapping[str, str], texts: Mapping[str, str]) -> Itera
     `listing` maps the folder's paths to "", or to git's id for a link. `texts` has the files that were sent
     so far. These may include others, so the browser asks again until it has sent them all.
     """
-    waiting, seen = in_import_order(listing)[::-1], set()
     # Most links lead to another instruction file, so those are tried first.
-    candidates = [*waiting, *filter(is_text, listing)]
-    while waiting:
-        if (name := waiting.pop()) in seen:
-            continue
-        seen.add(name)
-        target = _link_target(name, listing[name], candidates) if listing[name] else ""
-        yield name, target
-        included = [path for _, path in pulled_in(name, target or texts.get(name, ""), listing.__contains__)]
-        waiting += [
-            path for path in included[::-1] if path and is_text(path) and not is_instruction_file(path)
-        ]
+    candidates = sorted(filter(is_text, listing), key=is_instruction_file, reverse=True)
+    target_of = cache(lambda name: listing[name] and _link_target(name, listing[name], candidates))
+
+    def included(name: str) -> list[str]:
+        found = pulled_in(name, target_of(name) or texts.get(name, ""), listing.__contains__)
+        return [path for _, path in found if path and is_text(path) and not is_instruction_file(path)]
+
+    seen = {name: target_of(name) for name in in_import_order(listing, included)}
+    yield from seen.items()
     # A browser does not list what is in a linked folder, so the page reports it as passed over.
     yield from (
         (name, "") for name, link in listing.items() if link and name not in seen and may_hold_rules(name)

@@ -13,7 +13,6 @@ from memory.common.vocabulary import Category
 from memory.formats.imports.drafts import Draft, Redactor
 from memory.formats.imports.records import Record, in_parts, read_record
 from memory.formats.markdown.front_matter import value
-from memory.formats.markdown.outline import body_line
 
 _CATEGORIES = {
     "user": Category.USER_PREFERENCES,
@@ -37,10 +36,6 @@ def index_entries(name: str, text: str) -> list[tuple[int, int]]:
         if PurePosixPath(name).name.lower() == "memory.md"
         else []
     )
-
-
-def has_only_headings(text: str) -> bool:
-    return not body_line(6).search(text)
 
 
 def read_topic(name: str, front: str, text: str) -> Iterator[Draft] | None:

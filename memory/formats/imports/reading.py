@@ -12,7 +12,6 @@ from memory.formats.export.parsing import refuse_export_for_reading
 from memory.formats.imports.drafts import Draft, Reading, Redactor, Split
 from memory.formats.imports.json_files import read_json
 from memory.formats.imports.markdown_records import (
-    has_only_headings,
     index_entries,
     is_mem0_markdown,
     read_mem0_markdown,
@@ -25,7 +24,7 @@ from memory.formats.instruction_files import link_target, pulled_in, subject_of
 from memory.formats.markdown.front_matter import end_of, value
 from memory.formats.markdown.ignored import find_ignored
 from memory.formats.markdown.markup import blanked, code_and_comments
-from memory.formats.markdown.outline import front_matter_end
+from memory.formats.markdown.outline import body_line, front_matter_end
 from memory.formats.markdown.titles import shorten
 from memory.formats.synced_block import find_blocks, find_rules
 from memory.formats.uploads import check_marks
@@ -65,7 +64,9 @@ def read_drafts(
     if not drafts:
         whose = " of the chosen user" if users else ""
         warnings.append(f"{name} has no records{whose}, so there is nothing to import.")
-    warnings += redactor.warnings + _unread_columns(name, drafts)
+    warnings += redactor.warnings
+    if columns := dict.fromkeys(column for draft in drafts for column in draft.unread_columns):
+        warnings.append(f"{name}: these columns are left out: {shorten(', '.join(columns), 400)}.")
     return Reading(drafts, warnings, users=tuple(users))
 
 
@@ -77,13 +78,6 @@ def _of_one_user(drafts: Iterable[Draft], chosen: str, users: dict[str, None]) -
             chosen = chosen or draft.user
         if draft.user in ("", chosen):
             yield draft
-
-
-def _unread_columns(name: str, drafts: list[Draft]) -> list[str]:
-    columns = dict.fromkeys(column for draft in drafts for column in draft.unread_columns)
-    if not columns:
-        return []
-    return [f"{name}: these columns are left out: {shorten(', '.join(columns), 400)}."]
 
 
 def holds_records(name: str) -> bool:
@@ -151,7 +145,7 @@ def _read_markdown(name: str, text: str, split: Split, redactor: Redactor) -> Re
         warnings.append(f"{name}: the rule that `carryover connect` wrote into this file was skipped.")
     if entries:
         warnings.append(f"{name}: its links to topic files were skipped. Memories come from those files.")
-        if has_only_headings(safe_text):
+        if not body_line(6).search(safe_text):
             return Reading([], warnings)
     for secret in secrets:
         redactor.report(secret, place(secret.line))

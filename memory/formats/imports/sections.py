@@ -9,19 +9,12 @@ from typing import NamedTuple
 from memory.common.limits import CONTENT_CHARS, MOST_SLOTS, TITLE_CHARS
 from memory.common.text import repeat_key
 from memory.formats.imports.drafts import Draft, Split
-from memory.formats.markdown.outline import BULLET, Outline, body_line, heading
-from memory.formats.markdown.titles import (
-    extended,
-    heading_title,
-    opening_words,
-    with_subject,
-    without_file_name,
-)
+from memory.formats.markdown.outline import BULLET, HEADING_LINE, Outline, body_line, heading
+from memory.formats.markdown.titles import extended, heading_title, opening_words, with_subject
 
 _DEEPEST_CUT = {Split.SECTION: 2, Split.BULLET: 6}
 _BULLET = re.compile(rf"^{BULLET}", re.MULTILINE)
 _AFTER_BULLET = re.compile(rf"\n(?={BULLET})|\n[ \t]*+\n(?=[^\s\0#])(?![-*_ ]{{3,}}+(?![^\n]))")
-_HEADING = re.compile(rf"^({heading(6)}).*+", re.MULTILINE)
 # This matches only lines that cannot be an `@file` line or a divider, which an import ignores.
 _SURELY_TEXT = r"(?!#)(?=[^\w\n]*+\w)(?!.*@)(?![ \t]*+_)"
 
@@ -125,7 +118,7 @@ def _section_pieces(outline: Outline, section: _Section, split: Split, descripti
 
 def _continued(outline: Outline, offset: int, content: str, title: str, part: int) -> str:
     """Titles a later piece of a long section: by its subheading if that covers most of it, or by number."""
-    headings = _HEADING.finditer(outline.masked, offset, offset + len(content))
+    headings = HEADING_LINE.finditer(outline.masked, offset, offset + len(content))
     if (first := next(headings, None)) and first.start() == offset:
         peer = next((other for other in headings if len(other[1]) <= len(first[1])), None)
         if not peer or peer.start() - offset > len(content) / 2:
@@ -135,7 +128,7 @@ def _continued(outline: Outline, offset: int, content: str, title: str, part: in
 
 def _descend(above: dict[int, str], outline: Outline, section: _Section) -> str:
     """Updates `above`, the enclosing headings by depth, for this section, and returns them as a path."""
-    for line in _HEADING.finditer(outline.masked, section.start, section.body):
+    for line in HEADING_LINE.finditer(outline.masked, section.start, section.body):
         for depth in [depth for depth in above if depth >= len(line[1])]:
             del above[depth]
         above[len(line[1])] = heading_title(line[0][:TITLE_CHARS])
@@ -173,9 +166,8 @@ def read_sections(
             # Number equal pieces of split sections, or the import would drop them as repeats.
             if seen[key] > 1 and not piece.is_whole_section:
                 title = extended(title, f" ({seen[key]})")
-            shown = without_file_name(title, piece.content)
             yield Draft(
-                with_subject(shown, above.get(1, ""), subject) if subject and name else shown,
+                with_subject(title, piece.content, above.get(1, ""), subject) if name else title,
                 piece.content,
                 place=place(line),
                 heading=piece.heading,

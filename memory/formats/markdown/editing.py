@@ -10,11 +10,10 @@ from memory.common.secrets import REDACTED, redact
 from memory.formats.decoding import decode
 from memory.formats.markdown.ignored import find_ignored
 from memory.formats.markdown.markup import Span, blanked
-from memory.formats.markdown.outline import Outline, body_line, heading
+from memory.formats.markdown.outline import HEADING_LINE, Outline, body_line
 from memory.formats.markdown.titles import heading_title
 from memory.formats.synced_block import find_blocks, find_rules
 
-_HEADING = re.compile(rf"^({heading(6)}).*", re.MULTILINE)
 _LINE = re.compile(r"\n.*|.+")
 _MARKED_ENCODINGS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
@@ -44,7 +43,7 @@ class EditableFile:
             for cell in others:
                 self._cells[first], self._cells[cell] = self._cells[first] + self._cells[cell], ""
             self._cell_of[secret.start : secret.end] = [first] * len(REDACTED)
-        self.headings = list(_HEADING.finditer(Outline(self.text).masked))
+        self.headings = list(HEADING_LINE.finditer(Outline(self.text).masked))
         self._added = ""
 
     def _hide(self, text: str, spans: list[Span]) -> str:

@@ -7,13 +7,12 @@ from collections.abc import Iterator
 from memory.formats.instruction_files import POINTER_LINE
 from memory.formats.markdown import front_matter
 from memory.formats.markdown.markup import Span, blanked, code_and_comments, merge_spans
-from memory.formats.markdown.outline import BULLET, heading
+from memory.formats.markdown.outline import BULLET, HEADING_LINE, heading
 
 COLOUR_CODE = re.compile(r"\x1b\[[\d;:]*+[mK]")
 _RULE = re.compile(r"^ {0,3}([-*_])(?:[ \t]*+\1){2,}+[ \t]*+$", re.MULTILINE)
 # Dashes are a divider only below these lines. Below a paragraph they turn it into a heading.
 _NO_PARAGRAPH = re.compile(rf"\s*+(?:$|\0|{heading(6)}|{BULLET}|\||[-*_]{{3}})")
-_HEADING_LINE = re.compile(rf"^({heading(6)}).*+", re.MULTILINE)
 _VISIBLE = re.compile(r"\S")
 _REST_OF_LINE = re.compile(r"[ \t]*+(?:\n|\Z)(?P<blank>[ \t]*+(?:\n|\Z))?")
 
@@ -42,7 +41,7 @@ def _emptied_headings(masked: str, ignored: list[Span]) -> Iterator[Span]:
     """Yields headings with only ignored text below. They would join the next section's title."""
     starts = [start for start, _ in ignored]
     end, kept, kept_depth = len(masked), len(masked), 0
-    for line in reversed(list(_HEADING_LINE.finditer(masked)) if ignored else []):
+    for line in reversed(list(HEADING_LINE.finditer(masked)) if ignored else []):
         had_ignored = bisect_left(starts, line.end()) < bisect_left(starts, kept)
         if had_ignored and len(line[1]) >= kept_depth and not _VISIBLE.search(masked, line.end(), end):
             yield line.span()

@@ -56,14 +56,15 @@ def extended(title: str, ending: str) -> str:
     return shorten(title, TITLE_CHARS - len(ending)) + ending
 
 
-def without_file_name(title: str, content: str) -> str:
-    """Takes a heading such as "CLAUDE.md" out of a title. The opening words stand in for it if need be."""
+def with_subject(title: str, content: str, top_heading: str, fallback: str) -> str:
+    """Puts the file's top heading before a title, or `fallback` if that heading names no subject.
+
+    A file about the whole project has no `fallback`. A heading such as "CLAUDE.md" is always left out.
+    """
     title = re.sub(rf"^{_FILE_NAME}(?: › |: )", "", title)
-    return re.sub(rf"^{_FILE_NAME}(?=$| \((part )?\d+\)$)", lambda _: opening_words(content), title)
-
-
-def with_subject(title: str, top_heading: str, fallback: str) -> str:
-    """Puts the file's top heading before a title, or `fallback` if that heading names no subject."""
+    title = re.sub(rf"^{_FILE_NAME}(?=$| \((part )?\d+\)$)", lambda _: opening_words(content), title)
+    if not fallback:
+        return title
     if _SAYS_NOTHING.fullmatch(top_heading):
         longer = f"{squeeze(fallback)} › {title.removeprefix(f'{top_heading} › ')}"
     elif re.match(rf"{re.escape(top_heading.rstrip(':：'))}(?:$|[:：]| [›(])", title):

@@ -117,7 +117,6 @@ def _import(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run: bool
                 mirroring.refuse_other_branch(result)
             if not request.prune:
                 mirroring.refuse_mass_removal()
-        with _as_obstacle(result, dry_run):
             _check_projects(scope, result.rows)
             _check_words(request, result.rows)
         with _as_obstacle(result, dry_run):
@@ -149,7 +148,8 @@ def _update_stored(
     mirroring = Mirroring(change, scope, matching, request.repository, request.position)
     if request.checkout and request.repository:
         mirroring.update_shared(result)
-    result.gone = matching.gone
+    active = [one for one in matching.unpaired if one.memory.status == Status.ACTIVE]
+    result.gone = [one.memory for one in active if one.memory.origin and not one.origin.moved]
     if request.checkout and not request.move:
         mirroring.retire_gone(result)
     bring_up_to_date(change, scope, result, matching)

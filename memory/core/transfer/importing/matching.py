@@ -92,12 +92,6 @@ class Matching:
         self._adopt_outdated(scope)
         self._accept_exported_titles()
 
-    @property
-    def gone(self) -> list[Memory]:
-        """The active memories that have lost their section, except those that Carryover already owns."""
-        active = [one for one in self.unpaired if one.memory.status == Status.ACTIVE]
-        return [one.memory for one in active if one.memory.origin and not one.origin.moved]
-
     def forget(self, one: StoredMemory) -> None:
         """Takes a memory out of this import, so that it is neither updated nor counted as gone."""
         self.pairs = {index: other for index, other in self.pairs.items() if other is not one}

@@ -50,7 +50,10 @@ def bring_up_to_date(change: Change, scope: Scope, result: Import, matching: Mat
             _keep(change, row, one, active)
             if one.memory.status == Status.ACTIVE and one.origin.repeat_key not in row.repeat_keys:
                 kept.append(one.memory)
-    _supersede_notes(change, scope, result.updated)
+    duplicates = slots.Repeats(scope, result.updated)
+    for memory in result.updated:
+        duplicates.add(memory)
+    duplicates.supersede_notes(change)
     _mark_known(change, scope, [row for row in rows if row.index not in matching.pairs], matching.stored)
     if kept:
         result.warnings.append(
@@ -139,13 +142,6 @@ def _keep(change: Change, row: Row, one: StoredMemory, active: dict[str, Memory]
         if memory.status != Status.ACTIVE or active.setdefault(key, memory) is memory:
             records.revise(change, memory, Action.IMPORT, **patterns)
             row.is_update = memory.status == Status.ACTIVE
-
-
-def _supersede_notes(change: Change, scope: Scope, updated: Sequence[Memory]) -> None:
-    duplicates = slots.Repeats(scope, updated)
-    for memory in updated:
-        duplicates.add(memory)
-    duplicates.supersede_notes(change)
 
 
 def _mark_known(change: Change, scope: Scope, rows: Sequence[Row], stored: Sequence[StoredMemory]) -> None:

@@ -7,7 +7,6 @@ from enum import StrEnum
 
 from memory.common.secrets import REDACTED, Secret, redact
 from memory.common.vocabulary import ArchiveReason, Category, Importance, Status
-from memory.formats.markdown.ignored import COLOUR_CODE
 
 _LISTED_SECRETS = 100
 
@@ -72,15 +71,18 @@ class Redactor:
         self._listed: list[str] = []
         self._unlisted = 0
 
-    def clean(self, text: str, place: str) -> str:
-        safe_text, secrets = redact(COLOUR_CODE.sub("", text), self.allowed)
+    def clean(self, text: str, place: str, where: str = "") -> str:
+        safe_text, secrets = redact(text, self.allowed)
         for secret in secrets:
-            self.report(secret, place)
+            self.report(secret, place, where)
         return safe_text
 
-    def report(self, secret: Secret, place: str) -> None:
+    def report(self, secret: Secret, place: str, where: str = "") -> None:
+        self.warn(f"{place}: a secret ({secret.kind}){where} was replaced by {REDACTED}.")
+
+    def warn(self, warning: str) -> None:
         if len(self._listed) < _LISTED_SECRETS:
-            self._listed.append(f"{place}: a secret ({secret.kind}) was replaced by {REDACTED}.")
+            self._listed.append(warning)
         else:
             self._unlisted += 1
 

@@ -11,6 +11,7 @@ from memory.common.refusals import Invalid
 from memory.common.text import squeeze
 from memory.common.vocabulary import ArchiveReason, Category, Importance, Source, Status
 from memory.formats.imports.drafts import Draft, Redactor
+from memory.formats.markdown.ignored import COLOUR_CODE
 from memory.formats.markdown.outline import Outline
 from memory.formats.markdown.titles import extended, opening_words, shorten
 
@@ -60,7 +61,7 @@ class Record(NamedTuple):
             raise Invalid(f"{self.place}: {name} must be text.")
         if found := _UNSTORABLE.search(value):
             raise Invalid(f"{self.place}: {name} holds U+{ord(found[0]):04X}, which is not text.")
-        return value.replace("\r\n", "\n").replace("\r", "\n").strip()
+        return COLOUR_CODE.sub("", value).replace("\r\n", "\n").replace("\r", "\n").strip()
 
 
 def read_record(record: Record, redactor: Redactor) -> Draft:

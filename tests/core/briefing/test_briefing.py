@@ -60,9 +60,11 @@ def test_an_index_that_caught_up_equals_a_fresh_one(admin, agent, scope):
     notes.remember(agent, scope, content="New")
     knowledge.write_file(admin, scope, "rules.md", content="Rule")
 
-    caught_up = asdict(current_snapshot(scopes))
+    # A fresh index cannot know when each kind of row last changed. That only tells caches when to refresh.
+    unknown = {"_changed_at": None}
+    caught_up = asdict(current_snapshot(scopes)) | unknown
     forget_all()
-    assert caught_up == asdict(current_snapshot(scopes))
+    assert caught_up == asdict(current_snapshot(scopes)) | unknown
     assert (len(earlier.own), len(caught_up["own"])) == (3, 2)
 
 

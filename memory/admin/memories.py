@@ -55,7 +55,9 @@ def option_filter(
             if name == "review" and (reason := self.value()):
                 # Reading the review queue is costly, so it is done only for the reason that was chosen.
                 queued = organization_queue(actor_of(request), reason=reason)
-                return queryset.filter(pk__in={entry.id for _, item in queued for entry in item.entries})
+                return queryset.filter(
+                    pk__in={entry.id for _, item in queued for entry in item.entries + item.repeats}
+                )
             return queryset.filter(self.offered.get(self.value() or "", default)[1])
 
         def choices(self, changelist: Any) -> Iterator[Any]:

@@ -60,6 +60,8 @@ class ReviewItem(Reply):
     reason: Annotated[ReasonName, at("item.reason")]
     memory: Annotated[MemoryJson | None, stated("Null for a file. A flagged note's text reads `[withheld]`.")]
     related: Annotated[MemoryJson | None, stated("The other memory or note of a conflict or duplicate.")]
+    repeats: Annotated[list[MemoryJson], stated("Notes that say the same as the item's note in other words.")]
+    people: Annotated[int, stated("How many people's agents learned the note."), at("item.people")]
     detail: str
     path: Annotated[
         str | None, stated("The always-loaded file that has drifted, or the file that an agent changed.")
@@ -86,7 +88,7 @@ def review_items(actor: Actor, queued: Sequence[Queued]) -> list[ReviewItem]:
 
 def _item(case: Case, withheld: set[str]) -> ReviewItem:
     item = ReviewItem.of(case)
-    for memory in (item.memory, item.related):
+    for memory in (item.memory, item.related, *item.repeats):
         if memory and str(memory.id) in withheld:
             memory.title = memory.content = WITHHELD
             memory.paths, memory.commands = [], []

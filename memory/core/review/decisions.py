@@ -1,6 +1,7 @@
 """What a reviewer does about items of the queue. Each call is one batch, which Undo reverses."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import QuerySet
@@ -48,7 +49,7 @@ def decide(
     default, the newest. `titles` has, by an item's key, the title to use instead of its `replacement`'s.
     """
     scopes = {scope.pk: scope for scope, _ in queued}
-    entries = {entry.id: entry for _, item in queued for entry in item.entries}
+    entries = {entry.id: entry for _, item in queued for entry in item.entries + item.repeats}
     if any(entry.organization for entry in entries.values()):
         organization = organization_scope(actor)
         scopes.setdefault(organization.pk, organization)
@@ -67,6 +68,13 @@ def decide(
                 raise Invalid(f"That action does not apply to an item that is {item.reason}.")
             if item.draft:
                 continue
+            if item.is_group and verdict == Verdict.KEEP:
+                for note in item.approved_by(verdict):
+                    promote(change, memories[note.id], clean_fields(importance=given.get("importance")))
+                continue
+            for group in item.groups:
+                is_kept = verdict == Verdict.USE_NOTE or group[0] in item.approved_by(verdict)
+                _settle_repeats(change, [memories[note.id] for note in group], is_kept)
             own = [memories[entry.id] for entry in item.entries]
             old_keys = {memory: memory.content_key for memory in own if memory.status == Status.ACTIVE}
             if new_text := replacement(actor, item, verdict, flag_id):
@@ -100,6 +108,17 @@ def decide(
     return WriteResult.of(change, list(memories.values()))
 
 
+def _settle_repeats(change: Change, group: list[Memory], is_kept: bool) -> None:
+    """Archive all but the group's first note. If that is kept, it gets their commands and latest expiry."""
+    note, *repeats = group
+    if not is_kept:
+        archive_active(change, repeats)
+        return
+    records.supersede(change, repeats, note)
+    if fields := clean_fields(**joined_commands(group)) | expiry.after_merge(change, note, group):
+        records.revise(change, note, Action.EDIT, **fields)
+
+
 def _reject_replaced_texts(change: Change, old_keys: dict[Memory, str]) -> None:
     """Keep agents from remembering again a text that the reviewer has just decided against.
 
@@ -122,9 +141,9 @@ def allowed_verdicts(actor: Actor, item: Item) -> list[Verdict]:
     if may_reword(actor, item):
         return list(item.verdicts)
     if item.pairs_a_note:
-        return [
-            v for v in item.verdicts if v != Verdict.USE_NOTE or _written_by_another(actor, item.notes[0])
-        ]
+        # The repeats count too, because the memory would get their commands.
+        by_others = all(_written_by_another(actor, note) for note in item.notes + item.repeats)
+        return [verdict for verdict in item.verdicts if verdict != Verdict.USE_NOTE or by_others]
     barred = (
         [Verdict.EDIT]
         if item.flag_ids and acceptable_corrections(actor, item)
@@ -146,7 +165,7 @@ def replacement(actor: Actor, item: Item, verdict: Verdict, flag_id: str = "") -
     if verdict == Verdict.ACCEPT and item.reason == Reason.FLAGGED:
         content = _correction(actor, item, flag_id)
         return {"content": content, "title": title_after_correction(item.entries[0].title, content)}
-    if verdict != Verdict.USE_NOTE:
+    if verdict != Verdict.USE_NOTE or item.rule:
         return {}
     memory, note = item.entries
     if item.reason == Reason.DUPLICATE and memory.title != title_from(memory.content):
@@ -261,7 +280,9 @@ def _decide_note_pair(
         case Verdict.APPROVE_SECOND:
             archive_active(change, [first])
         case Verdict.KEEP:
-            flags.close(change, scope.pk, item.reason, item.key, second)
+            # Remember the pair as it is from now on: without its repeats, but with their commands.
+            kept = [replace(e, commands=tuple(m.commands)) for e, m in zip(item.entries, pair, strict=True)]
+            flags.close(change, scope.pk, item.reason, Item(item.reason, kept[0], kept[1]).key, second)
     if item.reason == Reason.CONFLICT and (answered := _answered_flags(scope, first, second, verdict)):
         flags.close(change, scope.pk, Reason.FLAGGED, "", first, answered)
     approved = {note.id for note in item.approved_by(verdict)}

@@ -25,6 +25,7 @@ class Case:
     related: Memory | None
     flags: list[Flag]
     draft: KnowledgeFile | None = None
+    repeats: Sequence[Memory] = ()
 
     @property
     def path(self) -> str | None:
@@ -44,6 +45,9 @@ class Case:
         match self.item.reason:
             case Reason.FLAGGED:
                 return " ".join(map(_reported, self.flags))
+            case Reason.CONFLICT | Reason.DUPLICATE if self.item.rule:
+                verb = "contradicts" if self.item.reason == Reason.CONFLICT else "repeats"
+                return f"The note {verb} one of this memory’s rules."
             case Reason.CONFLICT:
                 return "The two say nearly the same, but differ in a path, number, name or negation."
             case Reason.DRIFT:
@@ -52,6 +56,8 @@ class Case:
                 return "The two say the same in nearly the same words."
             case Reason.LEARNED if self.draft:
                 return "An agent wrote to this file, and nobody has reviewed its changes."
+            case Reason.LEARNED if self.repeats:
+                return f"Agents wrote this lesson in {len(self.repeats) + 1:,} wordings."
             case Reason.LEARNED:
                 return "An agent wrote this note, and nobody has reviewed it."
             case Reason.STALE:
@@ -70,7 +76,7 @@ def cases(actor: Actor, queued: Sequence[Queued]) -> list[Case]:
     """Load each item's rows. Leave out an item whose memory was just erased or whose draft changed."""
     for scope in {scope for scope, _ in queued}:
         require(actor, scope, Need.READ)
-    memory_ids = list({entry.id for _, item in queued for entry in item.entries})
+    memory_ids = list({entry.id for _, item in queued for entry in item.entries + item.repeats})
     flag_ids = [flag_id for _, item in queued for flag_id in item.flag_ids]
     rows = Memory.objects.filter(scope__in=visible_scopes(actor)).select_related("scope__project", "key")
     memories = {
@@ -87,8 +93,9 @@ def cases(actor: Actor, queued: Sequence[Queued]) -> list[Case]:
             memories[item.related.id] if item.related else None,
             [shown_flag(actor, scope, flags[flag_id]) for flag_id in item.flag_ids if flag_id in flags],
             drafts[item.draft.id, item.draft.version] if item.draft else None,
+            [memories[note.id] for note in item.repeats],
         )
         for scope, item in queued
-        if all(entry.id in memories for entry in item.entries)
+        if all(entry.id in memories for entry in item.entries + item.repeats)
         and (not item.draft or (item.draft.id, item.draft.version) in drafts)
     ]

@@ -14,7 +14,7 @@ from memory.core.snapshot.entry import Document, Entry, File
 
 
 class Verdict(StrEnum):
-    # The buttons "Still true" and "Keep both" send this too.
+    # The buttons "Still true", "Keep both" and "Approve each" send this too.
     KEEP = "keep"
     # For a draft of a file, this reverts it.
     ARCHIVE = "archive"
@@ -61,6 +61,10 @@ class Item:
     related: Entry | None = None
     flag_ids: Sequence[str] = ()
     mentions: Sequence[Mention] = ()
+    # If the note resembles only one of the memory's rules, the text of that rule.
+    rule: str = ""
+    # For each of its notes that has other wordings: that note, and then the notes with those wordings.
+    groups: Sequence[Sequence[Entry]] = ()
 
     @property
     def entries(self) -> list[Entry]:
@@ -69,6 +73,22 @@ class Item:
     @property
     def notes(self) -> list[Entry]:
         return [entry for entry in self.entries if entry.learned]
+
+    @property
+    def repeats(self) -> list[Entry]:
+        """The other wordings of its notes. A decision about a note settles them too."""
+        return [note for group in self.groups for note in group[1:]]
+
+    @property
+    def is_group(self) -> bool:
+        """Whether it is one lesson in several wordings, and not a pair."""
+        return bool(self.groups) and not self.related
+
+    @property
+    def people(self) -> int:
+        """How many people's agents learned its note, in any wording. Of two notes, the higher count."""
+        lessons = [*self.groups, *([note] for note in self.notes)]
+        return max((len({a for note in lesson for a in note.authors}) for lesson in lessons), default=0)
 
     @property
     def draft(self) -> File | None:
@@ -86,11 +106,16 @@ class Item:
             case Verdict.APPROVE_SECOND:
                 return self.notes[1:]
             case Verdict.KEEP:
-                return self.notes if self.related else []
+                return self.notes if self.related else [*self.notes, *self.repeats] if self.groups else []
         return self.notes if verdict in (Verdict.APPROVE, Verdict.ACCEPT, Verdict.EDIT) else []
 
     @property
     def verdicts(self) -> Sequence[Verdict]:
+        if self.rule:
+            # The note cannot take the place of the memory, which has other rules too.
+            return (Verdict.REJECT_NOTE, Verdict.KEEP)
+        if self.is_group:
+            return (*_VERDICTS[self.reason], Verdict.KEEP)
         if self.pairs_a_note:
             return _WITH_NOTES[len(self.notes)]
         if self.draft:
@@ -127,7 +152,7 @@ class Item:
     @cached_property
     def key(self) -> str:
         """An id for the item, which changes whenever its texts or its evidence do."""
-        texts = sorted((e.id, e.title, e.content, *e.paths, *e.commands) for e in self.entries)
+        texts = sorted((e.id, e.title, e.content, *e.paths, *e.commands) for e in self.entries + self.repeats)
         file = [self.subject.id, self.subject.text] if isinstance(self.subject, Document) else []
         if self.draft:
             file = [self.draft.id, str(self.draft.version)]

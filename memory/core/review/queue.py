@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple, TypeVar
 from uuid import UUID
@@ -23,7 +24,10 @@ from memory.core.memories.fields import VERSIONED
 from memory.core.memories.tracked import tracked_memories
 from memory.core.review.items import Item
 from memory.core.similarity import pairs
+from memory.core.similarity.lessons import group_notes
+from memory.core.similarity.notes import awaits_vectors, note_links, rule_items
 from memory.core.snapshot.current import Snapshot, current_snapshot
+from memory.core.snapshot.entry import Entry
 from memory.models import Action, Decision, Event, Flag, Memory, Revision, Scope
 
 _URGENCY = {reason: place for place, reason in enumerate(Reason)}
@@ -69,6 +73,7 @@ def next_change_by_time(actor: Actor, scope: Scope) -> datetime | None:
         first(slots.active(scope, Source.MANUAL), "updated_at"),
         first(scope.decisions.filter(reason=Reason.STALE), "created_at"),
         undone,
+        timezone.now() + timedelta(seconds=5) if awaits_vectors(scope) else None,
         first(Revision.objects.filter(memory__scope=scope), "updated_at") if undone else None,
     ]
     return min(filter(None, moments), default=None)
@@ -113,23 +118,39 @@ def _visible_raised(actor: Actor, scope: Scope) -> list[Item]:
     pairs.catch_up_if_free(scopes)
     snapshot = current_snapshot(scopes)
     raised = snapshot.derive("raised", lambda: _raised(scopes, snapshot))
-    return _each_note_once(_without_kept_pairs(scope, visibility.known_items(actor, scope, raised)))
+    items = _without_kept_pairs(scope, visibility.known_items(actor, scope, raised))
+    # Only the notes that this actor may read are grouped, so a group never reveals another author's text.
+    notes = [n for i in items if i.reason == Reason.LEARNED for n in i.notes if n.id not in snapshot.flags]
+    return _each_note_once(items, group_notes(notes, note_links(scopes, snapshot)) if notes[1:] else [])
 
 
-def _each_note_once(items: list[Item]) -> list[Item]:
-    """Show each note in only one item.
+def _each_note_once(items: list[Item], groups: list[list[Entry]]) -> list[Item]:
+    """Show each note in only one item, together with the other wordings in its group.
 
     The order of preference is its flags, a pair with a memory, a pair with another note, and the note alone.
     """
     placed = {note.id for item in items if item.flag_ids for note in item.notes}
-    paired = [item for item in items if item.pairs_a_note]
+    group_of = {note.id: group for group in groups for note in group}
+
+    def with_groups(item: Item) -> Item:
+        own = [
+            [note, *(other for other in group_of[note.id] if other.id != note.id)]
+            for note in item.notes
+            if note.id in group_of
+        ]
+        return replace(item, groups=own) if own else item
+
+    paired = [with_groups(item) for item in items if item.pairs_a_note]
     chosen = []
     for item in sorted(paired, key=lambda item: (len(item.notes), item.reason != Reason.CONFLICT)):
-        if placed.isdisjoint(ids := [note.id for note in item.notes]):
+        ids = [note.id for note in item.notes + item.repeats]
+        # An id comes twice if the pair's two notes are in one group.
+        if placed.isdisjoint(ids) and len(set(ids)) == len(ids):
             placed.update(ids)
             chosen.append(item)
+    placed.update(note.id for group in groups for note in group[1:])
     alone = (item for item in items if item.reason != Reason.LEARNED or item.subject.id not in placed)
-    return [item for item in alone if not item.pairs_a_note] + chosen
+    return [with_groups(item) for item in alone if not item.pairs_a_note] + chosen
 
 
 def _without_kept_pairs(scope: Scope, items: list[Item]) -> list[Item]:
@@ -148,6 +169,7 @@ def _raised(scopes: Sequence[Scope], snapshot: Snapshot) -> list[Item]:
         ),
         *outdated(snapshot).items,
         *pairs.current(scopes, snapshot).items.values(),
+        *rule_items(scopes, snapshot),
         *(Item(Reason.LEARNED, note) for note in notes),
         *(Item(Reason.LEARNED, draft) for draft in sorted(drafts, key=lambda file: (file.path, file.id))),
     ]
@@ -180,7 +202,7 @@ def _stale(actor: Actor, scope: Scope) -> list[Item]:
 class Priority(NamedTuple):
     """What decides an item's place: its rank, and the key that alone raised it, if there is one."""
 
-    rank: tuple[int, int]
+    rank: tuple[int, ...]
     raiser: UUID | None
 
 
@@ -189,11 +211,12 @@ def in_order(queued: Sequence[Queued]) -> list[Queued]:
 
 
 def priorities(queued: Sequence[Queued]) -> list[Priority]:
-    """Within a reason, the notes that the most keys have learned come first."""
+    """Within a reason, the notes that the most people, and then the most keys, have learned come first."""
     keys = _keys_behind(queued)
 
-    def rank(item: Item) -> tuple[int, int]:
-        return _URGENCY[item.reason], -max((len(keys[note.id]) for note in item.notes), default=1)
+    def rank(item: Item) -> tuple[int, ...]:
+        most_keys = max((len(keys[note.id]) for note in item.notes), default=1)
+        return _URGENCY[item.reason], -max(item.people, 1), -most_keys
 
     return [Priority(rank(item), _only_raiser(item, keys)) for _, item in queued]
 
@@ -212,7 +235,8 @@ def arranged(entries: Sequence[tuple[Priority, Placed]]) -> list[Placed]:
 
 def _only_raiser(item: Item, keys: dict[str, set[UUID | None]]) -> UUID | None:
     """The one key that raised the item, or None if a person or a second key was involved."""
-    raisers = {key for pk in (*item.flag_ids, *(note.id for note in item.notes)) for key in keys[pk]}
+    note_ids = (note.id for note in item.notes + item.repeats)
+    raisers = {key for pk in (*item.flag_ids, *note_ids) for key in keys[pk]}
     return raisers.pop() if len(raisers) == 1 else None
 
 

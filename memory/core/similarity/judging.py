@@ -39,6 +39,11 @@ class _Side(NamedTuple):
             for a, b in pairwise(self.statement.terms if self.own else ())
         )
 
+    def shared_with(self, other: "_Side") -> list[str]:
+        """The terms that both statements have, in this one's order."""
+        theirs = set(other.statement.terms)
+        return [term for term in dict.fromkeys(self.statement.terms) if term in theirs]
+
     def lead_in(self) -> str:
         """The word before the first term that only this statement has."""
         words = self.statement.words
@@ -103,11 +108,25 @@ def _one_thing_replaced(one: _Side, other: _Side, share: float) -> bool:
     changes = one.changes(), other.changes()
     if all(any(map(is_value, run)) for runs in changes for run in runs):
         return share > LEAST_SHARE or len(one.own) == len(other.own) == 1 or one.lead_in() == other.lead_in()
+    if _only_reworded(one, other):
+        return False
     if min(map(len, changes)) > 1:
         return share > SHARE_WHEN_REWORDED
     if share >= SHARE_WITH_ADDITIONS:
         return True
     return max(len(one.own), len(other.own)) <= 2 and _in_one_slot(one, other)
+
+
+def _only_reworded(one: _Side, other: _Side) -> bool:
+    """Whether the words that differ do not take each other's place, so that both statements can be true."""
+    lead_ins = {one.lead_in(), other.lead_in()}
+    # A second purpose does not rule out the first: "Use Redis for caching", "Use Redis for queues".
+    if "for" in lead_ins:
+        return True
+    if (len(lead_ins) == 1 and all(lead_ins)) or not SOLE_ROLES.isdisjoint(one.shared_with(other)):
+        return False
+    reordered = one.shared_with(other) != other.shared_with(one)
+    return reordered or any(map(is_value, one.own)) != any(map(is_value, other.own))
 
 
 def _in_one_slot(one: _Side, other: _Side) -> bool:

@@ -43,6 +43,9 @@ FILLERS = (
     | _listed("has does")
 )
 
+# Words that one wording of a lesson has and the next lacks, without changing what it teaches.
+VAGUE = _stems("not instead rather than only new code project repository team user")
+
 # The subject of a statement ends at its verb.
 VERBS = _LIGHT_VERBS | _stems(
     """own listen expire return allow support include contain read load talk call start end hold serve point
@@ -73,7 +76,8 @@ _SYNONYMS = """repository repo, configuration config, directory folder dir, data
     environment env, production prod, development dev, documentation docs, postgres postgresql,
     kubernetes k8s, second sec, minute min, hour hr, night nightly, day daily, week weekly, month monthly,
     delete remove purge erase, limit cap maximum max, start begin, url address, before prior, 2 twice,
-    allow permit, create generate, check verify, fail failure, error exception, large big, fast quick"""
+    allow permit, create generate, check verify, fail failure, error exception, large big, fast quick,
+    change edit modify"""
 _OPPOSITES = {
     "enable": "disabled off",
     "allow": "forbidden prohibited disallowed banned",

@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from itertools import chain, filterfalse
+from itertools import chain, filterfalse, takewhile
 from sys import intern
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ _WORD = re.compile(
 )
 _CONTRACTED_NOT = re.compile(r"(?:\bca|\bwo)?n['’]t\b|ません|ない")
 _CLITIC = re.compile(r"(?<=\w)['’](?:s|re|ve|ll|d|m)\b|\b(?:[ldn]|qu)['’](?=\w)|(?<=\d),(?=\d{3}\b)")
+_LIST_NUMBER = re.compile(r"\A\d{1,2}[.)] +(?=\S)")
 _QUANTITY = re.compile(r"(\d[\d.:]*)-?([a-z]+)")
 
 
@@ -36,6 +37,7 @@ class Statement(NamedTuple):
 
 
 def read(title: str, content: str) -> Statement:
+    content = _LIST_NUMBER.sub("", content)
     words = _words_in(content)
     opening = _written(searchable(content[:OPENING_CHARS]))[:LONGEST_SUBJECT]
     return Statement(words, _without_fillers(words) or words, *_subject(title, opening), title)
@@ -99,6 +101,11 @@ def _subject(title: str, opening: list[str]) -> tuple[tuple[str, ...], bool]:
         return (), False
     if opening[0] in lexicon.SUBJECTLESS or (opening[0][0].isdigit() and len(opening) <= 2):
         return tuple(title_terms(title)), True
+    # In "The build runs on …", the subject is a word that is a filler when it is used as a verb.
+    fillers = takewhile(lexicon.FILLERS.__contains__, _words(opening))
+    verbs = [word for word in fillers if word in lexicon.VERBS or word in lexicon.AUXILIARIES]
+    if len(verbs) > 1 and verbs[0] in lexicon.VERBS:
+        return (verbs[0],), True
     if verb := _verb_place(opening):
         return _without_fillers(_words(opening[:verb])), True
     return _opening_terms(_without_fillers(_words(opening))), False

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 from memory.common.expiry import written
 from memory.common.limits import SHORT_ID_CHARS
 from memory.common.origins import Origin
-from memory.common.text import byte_size, squeeze
+from memory.common.text import byte_size, squeeze, title_from
 from memory.common.vocabulary import Category, Importance, Source
 
 # Indenting content this far keeps it inside its list item, so it cannot pass for a heading or a bullet.
@@ -166,7 +166,9 @@ class Entry:
         labels += "".join(f", before `{pattern}`" for pattern in self.commands)
         title = squeeze(self.title)
         lines = (self.content if part is None else part).splitlines()
-        if self.learned and lines and squeeze(lines[0]).startswith(title):
+        # A title that was made from the content, as a note's is, would only say the same twice.
+        is_repeated = self.learned or (part is None and self.title == title_from(self.content))
+        if is_repeated and lines and squeeze(lines[0]).startswith(title):
             title = lines.pop(0)
         return f"- [{labels}] {title}\n{indented(lines)}"
 

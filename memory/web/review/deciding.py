@@ -7,6 +7,7 @@ from typing import Any
 
 from django import forms
 from django.http import HttpRequest, HttpResponse, QueryDict
+from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from accounts.actor import Actor
@@ -86,14 +87,15 @@ def form_for(
     if verdict in (Verdict.EDIT, Verdict.MERGE) and len(queued) == 1 and may_reword(actor, first):
         form.fields = {name: copy.deepcopy(MemoryForm.base_fields[name]) for name in TEXTS} | form.fields
         form.initial = {name: getattr(first.entries[0], name) for name in TEXTS}
-        form.initial |= joined_commands(first.entries) if verdict == Verdict.MERGE else {}
+        if verdict == Verdict.MERGE or first.is_group:
+            form.initial |= joined_commands(first.entries + first.repeats)
     for _, item in queued:
         if new_text := replacement(actor, item, verdict, flag_id):
             name = "title" if len(queued) == 1 else f"title-{item.key}"
             form.fields[name] = _title_field(new_text, editable=may_reword(actor, item))
             form.replaced[name] = item
     if approved := {note.id for _, item in queued for note in item.approved_by(verdict)}:
-        shown = (memory for case in cases(actor, queued) for memory in (case.memory, case.related))
+        shown = (m for case in cases(actor, queued) for m in (case.memory, case.related, *case.repeats))
         notes = [memory for memory in shown if memory and str(memory.pk) in approved]
         form.fields["importance"] = approval_field(actor, notes)
     return form
@@ -152,6 +154,9 @@ def decide(request: HttpRequest, actor: Actor, scope: Scope, verdict: str) -> Ht
 
     if not form.asks:
         return save()
+    if chosen == Verdict.APPROVE and not form.is_bound and all(item.is_group for _, item in queued):
+        # A lesson that was learned more than once takes one click. "Edit and approve" offers the choices.
+        return save(importance=form.fields["importance"].initial)
     if saved := submit(form, save):
         return saved
     context = {
@@ -160,6 +165,7 @@ def decide(request: HttpRequest, actor: Actor, scope: Scope, verdict: str) -> Ht
         "references": references,
         "flag_id": flag_id,
         "approved": sum(len(item.approved_by(chosen)) for _, item in queued),
+        "has_pair": any(item.related for _, item in queued),
         "shared": chosen != Verdict.KEEP and any(e.organization for _, item in queued for e in item.entries),
     }
     return render_in(request, actor, scope, "memory/review/form.html", context)
@@ -169,6 +175,8 @@ def _result(queued: Sequence[Queued], verdict: Verdict, outcome: WriteResult) ->
     sentences = []
     if others := [(scope, item) for scope, item in queued if not item.draft]:
         sentences.append(_RESULTS[verdict].format(_subjects(others, verdict, outcome)))
+    if verdict != Verdict.KEEP and (repeats := sum(len(item.repeats) for _, item in queued)):
+        sentences.append(f"Archived {repeats:,} other wording{pluralize(repeats)}.")
     if paths := list(dict.fromkeys(item.draft.path for _, item in queued if item.draft)):
         files = paths[0] if len(paths) == 1 else f"{len(paths):,} files"
         sentences.append(
@@ -186,7 +194,7 @@ def _subjects(queued: Sequence[Queued], verdict: Verdict, outcome: WriteResult) 
     for _, item in queued:
         ids = [entry.id for entry in item.entries][:: -1 if verdict in _FOR_THE_SECOND else 1]
         if verdict == Verdict.KEEP:
-            named += ids
+            named += ids + [note.id for note in item.repeats if item.is_group]
         elif gone.isdisjoint(ids):
             named.append(ids[0])
             gone.update(ids[1:] if verdict in _OF_A_PAIR else ())

@@ -123,6 +123,8 @@ def offers_for(actor: Actor, case: Case) -> list[Offer]:
     possible = set(allowed_verdicts(actor, case.item))
     if case.item.reason == Reason.FLAGGED and not any(flag.correction for flag in case.flags):
         possible.discard(Verdict.ACCEPT)
+    if case.item.is_group:
+        return [*_OFFERS[Reason.LEARNED], _KEEP._replace(label="Approve each separately")]
     offers = (*_WITH_NOTES, _KEEP_BOTH) if case.item.pairs_a_note else _OFFERS[case.item.reason]
     return [offer for offer in offers if offer.verdict in possible]
 
@@ -201,12 +203,13 @@ def _shown(flags: Sequence[Flag]) -> Iterator[Flag]:
 def _memory_texts(case: Case) -> list[Text]:
     memories = list(filter(None, (case.memory, case.related)))
     titles, contents = [m.title for m in memories], [m.content for m in memories]
+    contents[0] = case.item.rule or contents[0]
     marked: list[Sequence[list[Span]]] = [
         mark_words(*texts) if case.related else [_mark_mentions(texts[0], case.item.mentions)]
         for texts in (titles, contents)
     ]
     # If just one title was generated from its content, comparing the titles would mark every word. Skip that.
-    if case.related and sum(m.title == title_from(m.content) for m in memories) == 1:
+    if case.related and (case.item.rule or sum(m.title == title_from(m.content) for m in memories) == 1):
         marked[0] = [
             content if m.title == m.content else [Span(m.title)]
             for m, content in zip(memories, marked[1], strict=True)

@@ -9,8 +9,10 @@ from memory.core import settings
 from memory.core.briefing.composing import compose
 from memory.core.files import knowledge
 from memory.core.memories import editing, erasing, notes
+from memory.core.memories.notes import remember
 from memory.core.recall.serving import serve_recall
 from memory.core.review.flags import flag_memory
+from memory.core.review.queue import review_queue
 from memory.core.search.meaning import backlog
 from memory.core.search.results import search
 from memory.core.snapshot.current import current_snapshot
@@ -195,3 +197,13 @@ def test_recall_finds_by_meaning_and_is_still_silent_about_the_unrelated(admin, 
         serve_recall(agent, scope, run="r", prompt=prompt).text for prompt in ("cello", "Reimburse them")
     ]
     assert (texts[0], "Money" in texts[1], "Door" in texts[1]) == ("", True, False)
+
+
+def test_review_groups_notes_by_their_meaning(admin, agent, scope, model):
+    for content in ("Refund them quickly", "Reimburse customers soon", "Repay fast"):
+        remember(agent, scope, content=content)
+    scope.refresh_from_db()
+    assert len(review_queue(admin, scope)) == 3
+    while backlog.work(model.encoder):
+        pass
+    assert [len(item.repeats) for item in review_queue(admin, scope)] == [2]

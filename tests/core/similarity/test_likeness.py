@@ -111,3 +111,19 @@ def test_the_pairs_meet_their_targets_when_the_second_is_a_note(half):
     }
     assert min(queued["duplicate"], queued["conflict"]) >= 0.85
     assert queued["unrelated"] <= 0.05
+
+
+@pytest.mark.parametrize("titles", [("Node", "Runtime"), ("Node 18", "Node 20"), ("Rule", "Rule")])
+@pytest.mark.parametrize(
+    ("first", "second", "conflicts"),
+    [
+        ("Use pip install", "Never use `pip install`", True),
+        ("The build runs on Node 18", "The build runs on Node 20", True),
+        ("The build runs on Node 18", "The store runs on Node 20", False),
+        ("Use Redis for caching", "Use Redis for queues", False),
+        ("3. Print both text and JSON", "- Print `--as json` and `--as text`, both", False),
+        ("Adding checks: lint-rule-maker", "lint-rule-maker: drafting thorough lint checks", False),
+    ],
+)
+def test_conflicts_do_not_depend_on_titles_or_word_order(titles, first, second, conflicts):
+    assert (reason((titles[0], first), (titles[1], second)) == "conflict") == conflicts

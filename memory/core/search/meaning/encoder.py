@@ -17,6 +17,8 @@ MOST_TOKENS = 256
 TITLE_WEIGHT = 0.2
 # Two texts count as related from this point on a scale from unrelated (0) to identical (1).
 RELATED = 0.3
+# From this point on that scale, two notes may be wordings of one lesson.
+REWORDED = 0.72
 # Raise it when `of_text` changes, so that stored vectors are made again.
 _RECIPE = b"1"
 _UNRELATED = (
@@ -47,6 +49,7 @@ class Encoder:
         samples = np.array([self.of_query(text) for text in _UNRELATED])
         unrelated = float((samples @ samples.T)[np.triu_indices(len(samples), 1)].mean())
         self.least_similarity = unrelated + RELATED * (1 - unrelated)
+        self.reworded_similarity = unrelated + REWORDED * (1 - unrelated)
         self.dimensions = int(samples.shape[1])
 
     def of_query(self, text: str) -> Vector:

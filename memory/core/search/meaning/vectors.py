@@ -40,6 +40,15 @@ class VectorTable:
         self.rows[key] = row
         self.keys.append(key)
 
+    def close_pairs(self, least_similarity: float) -> dict[tuple[str, str], float]:
+        """The similarity of each two texts that are at least this close, by their keys in ascending order."""
+        similarity = self.matrix @ self.matrix.T
+        return {
+            (self.keys[one], self.keys[other]): round(float(similarity[one, other]), 4)
+            for one, other in np.argwhere(similarity >= least_similarity).tolist()
+            if self.keys[one] < self.keys[other]
+        }
+
     def remove(self, key: str) -> None:
         row = self.rows.pop(key, None)
         if row is None:

@@ -1,0 +1,89 @@
+"""What Review compares notes with: each other's wordings, and the single rules inside long memories.
+
+This runs when the queue is read, so it adds nothing to the time that `remember` takes.
+"""
+
+import re
+from collections.abc import Sequence
+
+from memory.common.vocabulary import Reason
+from memory.core.review.items import Item
+from memory.core.search.meaning.index import vector_index
+from memory.core.search.meaning.model import configured
+from memory.core.similarity.index import LikenessIndex
+from memory.core.similarity.lessons import Links, links_by_words
+from memory.core.snapshot.authors import EVERY_AUTHOR
+from memory.core.snapshot.current import Snapshot
+from memory.core.snapshot.entry import Entry
+from memory.core.snapshot.scopes import locked
+from memory.models import Scope
+
+# A rule ends at a blank line, before a list item, a heading or a table row, and after a heading or sentence.
+_RULE_END = re.compile(r"\n\s*\n|\n[ \t]*(?:[-*+|]|\d+[.)]) |^(?:#.*|[-*+] )|(?<=[.!?])\s+(?=[A-Z])", re.M)
+
+
+class RuleIndex:
+    """The single rules of the memories that have several. A memory is cut up by the first look-up."""
+
+    def __init__(self) -> None:
+        self._waiting: dict[str, Entry] = {}
+        self._rules: dict[str, list[str]] = {}
+        self._index = LikenessIndex()
+
+    def put(self, entry: Entry) -> None:
+        self._waiting[entry.id] = entry
+
+    def remove(self, memory_id: str) -> None:
+        self._waiting.pop(memory_id, None)
+        for rule in self._rules.pop(memory_id, ()):
+            self._index.remove(f"{memory_id} {rule}")
+
+    def look_alikes(self, note: Entry) -> list[tuple[str, str, Reason]]:
+        """The rules that the note repeats or contradicts, each after its memory's id."""
+        while self._waiting:
+            pk, entry = self._waiting.popitem()
+            rules = [rule.strip() for rule in _RULE_END.split(entry.content) if rule.strip()]
+            self._rules[pk] = rules if len(rules) > 1 else []
+            for rule in self._rules[pk]:
+                self._index.add(f"{pk} {rule}", entry.title, rule)
+        found = ((key.partition(" "), why) for key, why in self._index.look_alikes(note.title, note.content))
+        return [(pk, rule, why) for (pk, _, rule), why in found]
+
+
+def rule_items(scopes: Sequence[Scope], snapshot: Snapshot) -> list[Item]:
+    """An item for each rule that a note repeats or contradicts, unless the two are for different paths."""
+    if not snapshot.notes:
+        return []
+    with locked(scopes) as indexes:
+        return [
+            Item(reason, memory, note, rule=rule)
+            for note in snapshot.notes.values()
+            for index in reversed(indexes)
+            for pk, rule, reason in index.memories.index(RuleIndex).look_alikes(note)
+            if (memory := snapshot.entry(pk))
+            and (not (memory.paths and note.paths) or set(memory.paths) & set(note.paths))
+        ]
+
+
+def note_links(scopes: Sequence[Scope], snapshot: Snapshot) -> Links:
+    """Which notes are alike by their words, and also by their meaning if there is a model."""
+    by_words = snapshot.derive("links", lambda: links_by_words(list(snapshot.notes.values())))
+    if not ((model := configured()) and (encoder := model.encoder)):
+        return by_words
+    with locked(scopes) as indexes:
+        table = vector_index(scopes[-1], indexes[-1].notes[EVERY_AUTHOR], encoder).table
+        return snapshot.derive(
+            ("links", encoder.id, len(table.keys)),
+            lambda: {**by_words, **table.close_pairs(encoder.reworded_similarity)},
+        )
+
+
+def awaits_vectors(scope: Scope) -> bool:
+    """Whether the model has texts left to read, after which notes may be grouped differently."""
+    model = configured()
+    if model is None or model.problem:
+        return False
+    return not model.encoder or (scope.embedded_model, scope.embedded_version) != (
+        model.encoder.id,
+        scope.version,
+    )

@@ -81,7 +81,7 @@ def _must_stay_apart(one: _Wording, other: _Wording) -> bool:
     # One sentence with other names filled in is another lesson: "Billing uses Redis", "Search uses Redis".
     frames = [[word for word in w.statement.words if word not in own[0] | own[1]] for w in (one, other)]
     same_opening = one.statement.words[:SAME_OPENING] == other.statement.words[:SAME_OPENING]
-    return all(own) and (same_opening or frames[0] == frames[1])
+    return all(own) and (same_opening or frames[0] == frames[1] != [])
 
 
 def links_by_words(notes: Sequence[Entry]) -> Links:

@@ -104,7 +104,8 @@ def _gemini(url, folder, env):
         "privacy": {"usageStatisticsEnabled": False},
         "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
     }
-    _write(env["HOME"] / ".gemini/settings.json", settings)
+    path = env["HOME"] / ".gemini/settings.json"
+    _write(path, (json.loads(path.read_text()) if path.exists() else {}) | settings)
     _write(env["HOME"] / ".gemini/trustedFolders.json", {str(folder): "TRUST_FOLDER"})
     # Naming a model spares the request that picks one.
     return ["gemini", "--model", "gemini-2.5-pro"], {"GOOGLE_GEMINI_BASE_URL": url, "GEMINI_API_KEY": KEY}

@@ -80,11 +80,17 @@ def test_a_folders_rules_arrive_once_however_its_file_is_opened(team, client):
 def test_rules_that_claude_code_skips_arrive_unless_a_person_excluded_them(team):
     team.checkout = team.checkout.rename(team.env["HOME"] / "shop")
     (team.env["HOME"] / "CLAUDE.md").write_text("Be brief.")
-    sent, excluded = ["AGENTS.md", ".claude/rules/all.md"], ["web/CLAUDE.md", ".claude/rules/old.md"]
+    sent, excluded = (
+        ["AGENTS.md", ".claude/rules/all.md", "api/CLAUDE.md"],
+        ["web/CLAUDE.md", ".claude/rules/old.md"],
+    )
     imported(team, dict.fromkeys(sent + excluded, ""))
     agent = front(name="bare", description="Works alone", omitClaudeMd=True) + "\nSurvey."
     settings = json.dumps({"claudeMdExcludes": ["**/web/CLAUDE.md", "**/rules/old.md"]})
-    commit(team.checkout, {".claude/agents/bare.md": agent, ".claude/settings.json": settings})
+    commit(
+        team.checkout,
+        {".claude/agents/bare.md": agent, ".claude/settings.json": settings, "api/a.txt": "old"},
+    )
     team.connect("claude-code")
     tasks = {"bare": SUBTASK, "general-purpose": "Count the pages"}
     delegate = [
@@ -96,13 +102,14 @@ def test_rules_that_claude_code_skips_arrive_unless_a_person_excluded_them(team)
         ]
         for kind, task in tasks.items()
     ]
-    scripts = {PROMPT: [team.read("web/Cart.vue"), *delegate], **{task: [] for task in tasks.values()}}
+    read = team.read("web/Cart.vue", "api/a.txt")
+    scripts = {PROMPT: [read, *delegate], **{task: [read] for task in tasks.values()}}
     for conversation in team.run(PROMPT, scripts).values():
-        assert list(arrivals(conversation[-1], sent + excluded).values()) == [1, 1, 0, 0]
+        assert list(arrivals(conversation[-1], sent + excluded).values()) == [1, 1, 1, 0, 0]
 
     team.env["CLAUDE_CODE_DISABLE_CLAUDE_MDS"] = "1"
-    last = team.run(PROMPT, {PROMPT: [team.read("web/Cart.vue")]})[PROMPT][-1]
-    assert list(arrivals(last, sent + excluded).values()) == [0, 0, 0, 0]
+    last = team.run(PROMPT, {PROMPT: [read]})[PROMPT][-1]
+    assert list(arrivals(last, sent + excluded).values()) == [0] * 5
     assert counts(last, HEADING, "you have loaded") == [1, 0]
 
 

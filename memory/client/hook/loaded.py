@@ -25,7 +25,8 @@ def loaded_files(hooks: Hooks, event: Event, started_in: str) -> list[str]:
     """Lists the files that the client loads at its start, and after a `!` those that it must skip."""
     start, loads = Path(os.path.realpath(started_in)), hooks.loads
     with contextlib.suppress(OSError, ValueError):
-        loaded = _identified(list(loads.at_start(event, start)), loads.include_hops, start)
+        files = list(loads.at_start(event, start)) if loads.applies_to(event) else []
+        loaded = _identified(files, loads.include_hops, start)
         skipped = list(loads.excluded(start, lambda: _tracked(root_of(started_in))))
         excluded = [f"!{name}" for name in _identified(skipped, loads.include_hops, start)]
         return [*loaded, *excluded][:LOADED_FILES]
@@ -35,8 +36,10 @@ def loaded_files(hooks: Hooks, event: Event, started_in: str) -> list[str]:
 def newly_loaded(hooks: Hooks, event: Event, started_in: str) -> list[str]:
     """Lists the files that the client loads because of this tool call."""
     start, files = Path(os.path.realpath(started_in)), list[Path]()
+    if event.failed or event.command or not hooks.loads.applies_to(event):
+        return []
     with contextlib.suppress(OSError, ValueError):
-        for name in () if event.failed or event.command else (*event.paths, *event.words):
+        for name in (*event.paths, *event.words):
             opened = Path(event.folder or start, name).resolve()
             if opened.is_relative_to(start) and opened.is_file():
                 files += hooks.loads.on_opening(event, start, opened)

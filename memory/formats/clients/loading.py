@@ -28,14 +28,17 @@ class Loading(NamedTuple):
     excluded: Callable[[Path, Callable[[], list[Path]]], Iterable[Path]] = lambda start, tracked: ()
     # How many levels of `@path` includes the client follows from its files.
     include_hops: int = 0
+    # The kind of subagent that loads what the main run loads. Others may be defined to go without.
+    usual_subagent: str | None = None
+
+    def applies_to(self, event: Event) -> bool:
+        return not event.subagent or event.subagent_type == self.usual_subagent
 
 
 def _claude_at_start(event: Event, start: Path) -> Iterator[Path]:
-    # Any other kind of subagent may be defined to start without the instruction files.
-    if not event.subagent or event.subagent_type == "general-purpose":
-        for folder in (start, *start.parents):
-            yield from _existing([folder], *_CLAUDE_FILES) or _claude_agents_files(folder, start)
-            yield from (rule for rule in sorted(folder.glob(_CLAUDE_RULES)) if not _field(rule, "paths"))
+    for folder in (start, *start.parents):
+        yield from _existing([folder], *_CLAUDE_FILES) or _claude_agents_files(folder, start)
+        yield from (rule for rule in sorted(folder.glob(_CLAUDE_RULES)) if not _field(rule, "paths"))
 
 
 def _claude_on_opening(event: Event, start: Path, opened: Path) -> Iterator[Path]:
@@ -87,12 +90,13 @@ def _opencode_at_start(event: Event, start: Path) -> list[Path]:
     return _existing(from_root(start), "AGENTS.md") or _existing(from_root(start), "CLAUDE.md")
 
 
-def _opencode_on_opening(event: Event, start: Path, opened: Path) -> list[Path]:
-    return _existing(_below(start, opened), "AGENTS.md") if event.reads else []
+def _opencode_on_opening(event: Event, start: Path, opened: Path) -> Iterator[Path]:
+    for folder in _below(start, opened) if event.reads else []:
+        yield from _existing([folder], "AGENTS.md", "CLAUDE.md")[:1]
 
 
 def _copilot_at_start(event: Event, start: Path) -> Iterator[Path]:
-    if is_copilot_cli() and not event.subagent:
+    if is_copilot_cli():
         root = from_root(start)[0]
         yield from _existing([root], ".github/copilot-instructions.md")
         yield from _existing([root, start], "AGENTS.md", "CLAUDE.md", "GEMINI.md")
@@ -101,7 +105,7 @@ def _copilot_at_start(event: Event, start: Path) -> Iterator[Path]:
 
 
 def _copilot_on_opening(event: Event, start: Path, opened: Path) -> Iterator[Path]:
-    if is_copilot_cli() and event.reads and not event.subagent:
+    if is_copilot_cli() and event.reads:
         yield from _existing(_below(start, opened), "AGENTS.md", "CLAUDE.md", "GEMINI.md")
         for rule in sorted(start.glob(_COPILOT_RULES)):
             if _matches(_field(rule, "applyTo"), opened.relative_to(start)):
@@ -119,7 +123,9 @@ def _copilot_excluded(start: Path, tracked: Callable[[], list[Path]]) -> Iterato
             yield rule
 
 
-CLAUDE_CODE = Loading(_claude_at_start, _claude_on_opening, _claude_excluded, include_hops=4)
+CLAUDE_CODE = Loading(
+    _claude_at_start, _claude_on_opening, _claude_excluded, include_hops=4, usual_subagent="general-purpose"
+)
 CODEX = Loading(_codex_at_start)
 GEMINI = Loading(
     lambda event, start: _gemini_files(start, from_root(start)),

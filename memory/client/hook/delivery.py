@@ -10,27 +10,32 @@ from memory.client import checkout
 from memory.client.deadline import Deadline
 from memory.client.destination import Destination
 from memory.client.failures import ACCESS_IS_GONE, Failure, NotCarryover, Outage
+from memory.client.hook.backlog import Backlog
 from memory.client.hook.guards import Guards
+from memory.client.hook.lessons import Lessons
 from memory.client.hook.loaded import loaded_files, newly_loaded
 from memory.client.hook.prompts import Prompts, latest_prompts
 from memory.client.hook.state import DAY, LIFETIMES, CacheFile, drop_expired, locked
 from memory.common import limits
 from memory.common.briefing_parts import split
-from memory.common.command_kinds import known_commands
-from memory.common.shell import named_files, simple_commands
+from memory.common.command_kinds import kind_of
+from memory.common.shell import named_files
 from memory.formats.clients.events import Event
 from memory.formats.clients.hooks import HOOKS
 
 # How long the hook waits for the server at the start of a run, and at later events.
 START_SECONDS = 3
 MID_RUN_SECONDS = 1
+# How long tool calls go without a request after the first, second and later failures in a row.
+PAUSE_SECONDS = (0, 5, 10)
 _ID_CHARS = (limits.RUN_CHARS - 1) // 2
 _IS_A_COPY = "[Carryover is unavailable. This is a saved copy of the briefing, {age} old.]\n\n"
 _REPLACES_COPY = "[Carryover is back. This briefing replaces the saved copy.]\n\n"
+UNAVAILABLE = "[Carryover is unavailable, so you may lack some of the team's rules. It will keep trying.]"
 # Each part of a long briefing is labelled, since a client may reorder them or put other text between.
 _CONTINUED = "[Carryover's briefing, continued]\n"
 _CONTINUES = "\n[This briefing is continued in another message.]"
-# The other start hooks wait this much longer than the first, which has to start and to save their parts.
+# A hook waits this much longer for another hook of its run, which has to start and to save its state.
 _HANDOVER_SECONDS = 2
 
 
@@ -60,8 +65,8 @@ class Delivery:
     loaded         hashes and paths of the instruction files that the client has loaded, or must skip
     owed           the event at which a briefing became due, until the server has sent it
     copy           the saved briefing that was shown instead, during an outage
-    unasked        present while recall for the latest prompt waits for an event with room for text
-    unasked_paths  the files whose recall waits in the same way
+    lessons        when the agent was asked for a note, as `Lessons` describes
+    warned         present once the agent knows of an outage, until the server answers again
     unsent         the waiting parts of a briefing too long for one hook, by number
     begun          whether the agent has the first part of that briefing
     served         the numbers of the extra start hooks that have run. Later events send any parts left.
@@ -82,6 +87,7 @@ class Delivery:
         self.room = self.hooks.room(event)
         self.is_start = event.kind in ("start", "resume", "compact")
         self.runs_start_hooks = self.is_start or event.kind == "subagent"
+        self.is_mid_run = event.kind in ("prompt", "file")
         self.deadline = Deadline(START_SECONDS if self.runs_start_hooks else MID_RUN_SECONDS)
         self.session = event.session[:_ID_CHARS]
         self.run = f"{self.session}/{event.subagent[:_ID_CHARS]}" if event.subagent else self.session
@@ -89,7 +95,8 @@ class Delivery:
         self.folder = event.folder or self.started_in
         owner = (to.base_url, to.named_project, to.client.api_key)
         self.repository = checkout.repository_names(self.started_in)
-        self.pause = CacheFile("pauses", *owner)
+        self.pause = CacheFile("pauses", *owner, self.run)
+        self.backlog = Backlog(*self._run_key(self.run))
         self.copy = CacheFile("briefings", *owner, client, self.repository)
         self.state: dict[str, Any] = {}
         self.texts: list[str] = []
@@ -120,31 +127,53 @@ class Delivery:
         drop_expired(*LIFETIMES if self.is_start else ["prompts"])
         prompts = latest_prompts(self.event, self.run, self.session)
         paths = self._paths()
-        with locked(lock, self.deadline):
+        with locked(lock, Deadline(self.deadline.seconds + _HANDOVER_SECONDS)):
             self.state = self._starting_state(saved.load())
             self.guards.load()
             self.guards.note_event()
-            if not self.event.takes_text:
-                self.guards.save()
-                saved.save({**self.state, "unasked": True})
-                return
+            self.backlog.load(self.event, prompts, paths, self.state.get("kinds", []))
+            lessons = Lessons(self.state.setdefault("lessons", {}))
+            lessons.note_event(self.event)
             if self.runs_start_hooks:
                 self.state["served"] = []
-            # A failure pauses later requests, unless waiting for the lock used up most of this one's time.
-            may_pause = not self.is_start and self.deadline.left > self.deadline.seconds / 2
             try:
-                if self.is_start or not self.pause.load():
-                    self._fetch(prompts, paths)
-                else:
-                    self._continue_briefing()
-            except Failure as failure:
-                self._handle_failure(failure, may_pause)
-                if not self.texts:
-                    saved.save(self.state)
-                    raise
+                if self.event.takes_text:
+                    self._gather_texts(prompts, paths, lessons)
+            except Failure:
+                saved.save(self.state)
+                self.backlog.save()
+                raise
             finally:
                 self.guards.save()
             self._finish(saved)
+            self.backlog.save()
+
+    def _gather_texts(self, prompts: Prompts, paths: list[str], lessons: Lessons) -> None:
+        """Raises a failure only if a run starts with no briefing, since the person is then told why."""
+        if self.event.kind == "file" and paths:
+            loaded = [*self._loaded(), *newly_loaded(self.hooks, self.event, self.started_in)]
+            self.state["loaded"] = list(dict.fromkeys(loaded))[: limits.LOADED_FILES]
+        line = lessons.line if self.is_mid_run else ""
+        self.room -= len(line) + 2 if line else 0
+        # A hook that spent most of its time waiting for the lock says nothing about the server.
+        had_time = self.deadline.left > self.deadline.seconds / 2
+        try:
+            if self._is_paused() or not self.deadline.left:
+                self._continue_briefing()
+            else:
+                self._fetch(prompts, paths)
+        except Failure as failure:
+            self._handle_failure(failure, may_pause=had_time and not self.is_start)
+            if self.event.kind == "start" and not self.texts:
+                raise
+        if line:
+            self.texts.append(line)
+            lessons.note_asked()
+
+    def _is_paused(self) -> bool:
+        """Prompts and guards are rare and matter most, so only the events after tool calls back off."""
+        failures = self.pause.load().get("failures", 0) if self.event.kind == "file" else 0
+        return bool(failures) and self.pause.age < PAUSE_SECONDS[min(failures, len(PAUSE_SECONDS)) - 1]
 
     def _finish(self, saved: CacheFile) -> None:
         if self.texts:
@@ -186,14 +215,26 @@ class Delivery:
             self.copy.drop()
         if failure.status in (400, 413):
             # `seen` may be what the server refused. Stop sending it: the server then uses its receipts.
+            # If it was not sent, the request itself is at fault, and must not hold up those behind it.
+            if self.state.get("seen") is None and self.is_mid_run:
+                del self.backlog.waiting[:1]
             self.state["seen"] = None
         elif may_pause:
-            self.pause.save({"status": failure.status})
+            # A restarting server refuses at once. Trying it again costs nothing, so that does not count.
+            is_quick = isinstance(failure, Outage) and failure.status != 429 and self.deadline.left > 0
+            self.pause.save({"failures": self.pause.load().get("failures", 0) + (not is_quick)})
+        has_room = self._tokens_left() * limits.BYTES_PER_TOKEN >= len(UNAVAILABLE)
+        # The start of a run has its own message, which is also the one that names a revoked key.
+        if self.event.kind == "start" or failure.status in ACCESS_IS_GONE:
+            self.state["warned"] = True
+        elif self.event.kind != "before_tool" and "warned" not in self.state and has_room:
+            self.texts.append(UNAVAILABLE)
+            self.state["warned"] = True
 
     def _starting_state(self, saved: dict[str, Any]) -> dict[str, Any]:
         kind = self.event.kind
         if kind in ("start", "compact"):
-            saved = {"seen": [], "owed": kind}
+            saved = {"seen": [], "owed": kind, "lessons": {} if kind == "start" else saved.get("lessons", {})}
         elif not saved and self.event.is_fork:
             parent = CacheFile("runs", *self._run_key(self.session)).load()
             saved = {"seen": parent.get("seen", []), "unsent": parent.get("unsent", {}), "begun": True}
@@ -205,9 +246,6 @@ class Delivery:
     def _fetch(self, prompts: Prompts, paths: list[str]) -> None:
         if self.is_start:
             self.state.pop("loaded", None)
-        if self.event.kind == "file" and paths:
-            loaded = [*self._loaded(), *newly_loaded(self.hooks, self.event, self.started_in)]
-            self.state["loaded"] = list(dict.fromkeys(loaded))[: limits.LOADED_FILES]
         try:
             if self.state.get("owed"):
                 self._brief()
@@ -217,27 +255,18 @@ class Delivery:
             raise
         finally:
             self._continue_briefing()
-        # The prompt gets its own request, since a request with paths leaves out memories for other files.
-        asks_prompt = self.event.kind == "prompt" or (self.event.kind == "file" and "unasked" in self.state)
-        if asks_prompt:
-            self._recall("prompt", prompts.latest, [])
-        if self.event.kind != "file":
-            return
-        paths = list(dict.fromkeys([*paths, *self.state.pop("unasked_paths", [])]))[: limits.RECALL_PATHS]
-        if paths or not asks_prompt:
-            self._recall("file", prompts.task if paths else "", paths)
-        self._recall_for_commands()
+        if self.is_mid_run:
+            self._recall_backlog(prompts)
 
     def _brief(self) -> None:
         body = self._labels(self.state["owed"]) | {"budget": limits.HOOK_BUDGET, "grow": True, "recall": True}
         try:
-            briefing = ask(self.to, self.deadline, "POST", "briefing", body)
+            briefing = self._ask("briefing", body)
         except Outage:
             if self.is_start and "copy" not in self.state and (text := self.copy.load().get("text")):
                 self._queue_briefing(_IS_A_COPY.format(age=_age(self.copy.age)) + text)
                 self.state["copy"] = text
             raise
-        self.guards.take(briefing)
         text, shown_copy = briefing["text"], self.state.get("copy")
         if text != shown_copy:
             self._queue_briefing(_REPLACES_COPY + text if shown_copy else text)
@@ -246,31 +275,26 @@ class Delivery:
         self.state.pop("copy", None)
         if not self.event.subagent:
             self.copy.save({"text": text})
-        self.pause.drop()
 
-    def _recall(self, event: str, prompt: str, paths: list[str]) -> None:
-        budget = min(limits.FILE_BUDGET if paths else limits.RECALL_BUDGET, self._tokens_left())
-        if budget < limits.LEAST_BUDGET:
-            if event == "prompt":
-                self.state["unasked"] = True
-            else:
-                self.state["unasked_paths"] = paths
-            return
-        touched = self.state.get("touched", [])
-        self._take_recall(self._ask_recall(event, {"prompt": prompt, "paths": paths, "budget": budget}))
-        if event == "prompt":
-            self.state.pop("unasked", None)
-        self.state["touched"] = [*(path for path in touched if path not in paths), *paths][
-            -limits.RECALL_PATHS :
-        ]
-
-    def _recall_for_commands(self) -> None:
-        """Asks once in a run for each known kind of command. Only programs and subcommands are sent."""
-        known, had = known_commands(simple_commands(self.event.command)), self.state.get("kinds", [])
-        names = [name for kind, name in known.items() if kind not in had]
-        if names and (budget := min(limits.RECALL_BUDGET, self._tokens_left())) >= limits.LEAST_BUDGET:
-            self._take_recall(self._ask_recall("command", {"commands": names, "budget": budget}))
-            self.state["kinds"] = sorted({*had, *known})
+    def _recall_backlog(self, prompts: Prompts) -> None:
+        """Each prompt and tool call has its own request, so a late recall is the same as a timely one."""
+        least = limits.LEAST_BUDGET
+        while self.backlog.waiting and self._tokens_left() >= least:
+            request = dict(self.backlog.waiting[0])
+            event, paths = request.pop("event"), request.get("paths", [])
+            if event == "file":
+                request["prompt"] = prompts.task if paths else ""
+            budget = min(limits.FILE_BUDGET if paths else limits.RECALL_BUDGET, self._tokens_left())
+            self._take_recall(self._ask_recall(event, {**request, "budget": budget}))
+            del self.backlog.waiting[0]
+            touched = [path for path in self.state.get("touched", []) if path not in paths]
+            self.state["touched"] = [*touched, *paths][-limits.RECALL_PATHS :]
+            kinds = map(kind_of, request.get("commands", []))
+            self.state["kinds"] = sorted({*self.state.get("kinds", []), *kinds})
+            # The rest can wait for the next event, rather than be cut short or run out of time.
+            least = limits.RECALL_BUDGET
+            if self.deadline.left < self.deadline.seconds / 5:
+                return
 
     def _tokens_left(self) -> int:
         """This event's output may already hold a briefing, so a recall gets only the room beside it."""
@@ -282,9 +306,14 @@ class Delivery:
             body["seen"] = seen
         if changed := self.guards.saved.get("changed"):
             body["changed"] = changed
-        recall = ask(self.to, self.deadline, "POST", "recall", body)
-        self.guards.take(recall)
-        return recall
+        return self._ask("recall", body)
+
+    def _ask(self, route: str, body: dict[str, Any]) -> dict[str, Any]:
+        reply = ask(self.to, self.deadline, "POST", route, body)
+        self.guards.take(reply)
+        self.pause.drop()
+        self.state.pop("warned", None)
+        return reply
 
     def _take_recall(self, recall: dict[str, Any]) -> None:
         if recall["text"]:

@@ -28,17 +28,25 @@ class Prompts(NamedTuple):
         return both_ends(f"{self.earlier}\n{self.latest}".strip(), QUERY_CHARS)
 
 
+def sends_prompts() -> bool:
+    return os.environ.get("CARRYOVER_PROMPTS", "").lower() not in ("0", "false", "no", "off")
+
+
+def typed_text(event: Event) -> str:
+    return _NOTIFICATION.sub("", event.prompt).strip()
+
+
 def latest_prompts(event: Event, run: str, session: str) -> Prompts:
     """Saves the event's prompt, if it has one. A subagent that has had none uses its parent's."""
     file = CacheFile("prompts", run)
-    if os.environ.get("CARRYOVER_PROMPTS", "").lower() in ("0", "false", "no", "off"):
+    if not sends_prompts():
         file.drop()
         return Prompts()
     saved = file.load() or CacheFile("prompts", session).load()
     before = Prompts(str(saved.get("prompt", "")), str(saved.get("earlier", "")))
     if event.kind != "prompt":
         return before
-    written = _NOTIFICATION.sub("", event.prompt).strip()
+    written = typed_text(event)
     if not written:
         return Prompts()
     redacted, _ = redact(both_ends(written, _REDACTED_CHARS))

@@ -17,6 +17,12 @@ _EDIT_TOOLS = re.compile(
 )
 # How Gemini, Copilot and Cursor give a command's exit code in its result.
 _EXIT_CODE = re.compile(r'(?:\\nExit Code: |with exit code (?=\d+>)|exitCode\\?": ?)(-?\d+)')
+# What shells and common tools print when a command was run in the wrong way.
+_WRONG_COMMAND = re.compile(
+    r"command not found|: not found$|No module named|Missing script|No rule to make target"
+    r"|^(error|ERROR|npm error|npm ERR!)[: ]",
+    re.MULTILINE,
+)
 _TRANSCRIPT_BYTES = 1_000_000
 _GEMINI_CONTEXT = re.compile(r"\A<hook_context>[^<]*</hook_context>\s*")
 _STARTS = {"resume": "resume", "fork": "resume", "compact": "compact"}
@@ -57,7 +63,7 @@ class Event(NamedTuple):
     command: str = ""
     # Whether the tool changes the files in `paths`.
     edits: bool = False
-    # Whether the client reported that the call failed. Codex never does.
+    # Whether the call failed. Codex does not say, so there it is judged by the output.
     failed: bool = False
     # Whether this is the client's own tool for reading a file.
     reads: bool = False
@@ -116,6 +122,8 @@ def read_codex_event(sent: dict[str, Any]) -> Event | None:
     if event and event.kind == "subagent":
         with contextlib.suppress(OSError, ValueError), open(_text(sent, "transcript_path"), "rb") as file:
             return event._replace(is_fork=b'"# Briefing: ' in file.read(_TRANSCRIPT_BYTES))
+    if event and event.command and _WRONG_COMMAND.search(_text(sent, "tool_response")):
+        return event._replace(failed=True)
     return event
 
 

@@ -14,7 +14,7 @@ from click.testing import CliRunner
 from memory.client import saved_login
 from memory.client.bridge.session import Upstream
 from memory.client.connect.command import connect
-from memory.client.hook import delivery
+from memory.client.hook.delivery import UNAVAILABLE
 from tests.factories import fake_token
 from tests.installation import CARRYOVER
 
@@ -26,20 +26,6 @@ def says(text, *seen):
 def age(home, kind, seconds):
     for path in (home / "XDG_CACHE_HOME/carryover" / kind).iterdir():
         os.utime(path, (time.time() - seconds,) * 2)
-
-
-@pytest.mark.parametrize("answer", [None, (503, ""), (429, ""), (200, "<html>"), (200, "{}")])
-def test_a_failure_mid_run_silences_it_for_a_minute(stubbed, stub, home, monkeypatch, answer):
-    stubbed.start()
-    stub.answer = answer
-    with monkeypatch.context() as patch:
-        patch.setattr(delivery, "MID_RUN_SECONDS", 0.5)
-        assert stubbed.prompt("Fix it") == ""
-    stub.answer = says("A fact.")
-    assert stubbed.prompt("Fix the cart") + stubbed.open("a.py") == ""
-    age(home, "pauses", 61)
-    assert stubbed.open("a.py") == "A fact."
-    assert stub.posted[-1]["prompt"] == "Fix the cart"
 
 
 def test_a_missed_briefing_comes_at_the_next_event(stubbed, stub):
@@ -193,7 +179,7 @@ def test_the_program_outlasts_a_frozen_server_and_an_open_stdin(stubbed, stub):
     stub.answer = None
     command = [f"{CARRYOVER}-hook", "claude-code", *stubbed.flags]
     event = stubbed.event("UserPromptSubmit", prompt="a").encode()
-    assert subprocess.check_output(command, input=event, timeout=30) == b""
+    assert UNAVAILABLE.encode() in subprocess.check_output(command, input=event, timeout=30)
     with subprocess.Popen(command, stdin=subprocess.PIPE) as waiting:
         assert waiting.wait(30) == 0
 

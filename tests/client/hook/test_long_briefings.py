@@ -52,7 +52,7 @@ def test_a_file_whose_recall_had_no_room_is_asked_about_at_the_next(stubbed, stu
     stub.answer = (200, json.dumps({"text": ""}))
     stubbed.open("a.py")
     stubbed.open("b.py")
-    assert [body["paths"] for body in stub.posted[1:]] == [["b.py", "a.py"]]
+    assert [body["paths"] for body in stub.posted[1:]] == [["a.py"], ["b.py"]]
 
 
 def test_in_an_outage_the_saved_copy_is_whole_and_a_cause_is_said_once(stubbed, stub):

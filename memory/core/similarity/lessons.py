@@ -64,12 +64,26 @@ def _wording(content: str) -> _Wording:
     return _Wording(statement, frozenset(terms) - VAGUE, frozenset(denied), frozenset(rejected - affirmed))
 
 
-def _must_stay_apart(one: _Wording, other: _Wording) -> bool:
-    """Whether they may contradict each other, or are about different things, however alike they look."""
+def _opposed(one: _Wording, other: _Wording) -> bool:
+    """Whether one forbids what the other asks for."""
     for first, second in ((one, other), (other, one)):
         affirmed = (first.terms & second.terms) - second.denied
         if first.rejected & affirmed or (not second.denied and affirmed and affirmed <= first.denied):
             return True
+    return False
+
+
+def plainly_differ(first: str, second: str) -> bool:
+    """Whether two similar texts differ in a negation, a value or a swapped word, not only in their detail."""
+    one, other = _wording(first), _wording(second)
+    values = all(any(map(is_value, own)) for own in (one.terms - other.terms, other.terms - one.terms))
+    return values or _opposed(one, other) or len(one.statement.words) == len(other.statement.words)
+
+
+def _must_stay_apart(one: _Wording, other: _Wording) -> bool:
+    """Whether they may contradict each other, or are about different things, however alike they look."""
+    if _opposed(one, other):
+        return True
     if likeness := judge(one.statement, other.statement):
         return likeness.reason is Reason.CONFLICT
     own = one.terms - other.terms, other.terms - one.terms

@@ -11,7 +11,7 @@ from memory.core.review.items import Item
 from memory.core.search.meaning.index import vector_index
 from memory.core.search.meaning.model import configured
 from memory.core.similarity.index import LikenessIndex
-from memory.core.similarity.lessons import Links, links_by_words
+from memory.core.similarity.lessons import Links, links_by_words, plainly_differ
 from memory.core.snapshot.authors import EVERY_AUTHOR
 from memory.core.snapshot.current import Snapshot
 from memory.core.snapshot.entry import Entry
@@ -47,7 +47,12 @@ class RuleIndex:
             for rule in self._rules[pk]:
                 self._index.add(f"{pk} {rule}", entry.title, rule)
         found = ((key.partition(" "), why) for key, why in self._index.look_alikes(note.title, note.content))
-        return [(pk, rule, why) for (pk, _, rule), why in found]
+        # Among thousands of short rules, some share half of a note's words by chance.
+        return [
+            (pk, rule, why)
+            for (pk, _, rule), why in found
+            if why is Reason.DUPLICATE or plainly_differ(note.content, rule)
+        ]
 
 
 def rule_items(scopes: Sequence[Scope], snapshot: Snapshot) -> list[Item]:

@@ -103,6 +103,14 @@ def test_a_note_is_compared_with_each_rule_of_a_section(client, reviewer, agent,
     assert active() == [(SECTION, "manual", [])]
 
 
+def test_a_note_that_only_shares_words_with_a_rule_is_no_conflict(reviewer, agent, scope):
+    add_memory(
+        reviewer, scope, title="Git", content="- Short commit messages\n- Sign every tag\n- Rebase often"
+    )
+    remember(agent, scope, content="Write commit messages in English.")
+    assert [item.reason for item in queue(reviewer, scope)] == ["learned"]
+
+
 def test_an_approved_note_is_briefed_once(reviewer, agent, scope, org_scope):
     remember(agent, scope, content="Lunch is at noon")
     decide(reviewer, [(scope, queue(reviewer, scope)[0])], Verdict.APPROVE)

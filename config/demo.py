@@ -1,10 +1,14 @@
 """The example project of `carryover serve --demo`."""
 
+import random
 from collections.abc import Callable
+from datetime import timedelta
 from http import HTTPStatus
 from typing import Any
+from uuid import uuid4
 
 from django.contrib import messages
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 
 from accounts import keys
@@ -20,8 +24,9 @@ from memory.core.findings.reports import report_finding
 from memory.core.memories import editing, notes, reading
 from memory.core.recall.serving import serve_recall
 from memory.core.review import flags
-from memory.core.runs.receipts import serve_briefing
-from memory.models import Scope
+from memory.core.runs.counting import first_day
+from memory.core.runs.receipts import note_changed_commands, serve_briefing
+from memory.models import DailySent, DailyUse, Event, Scope
 
 NAME, SHORT_ID = "Example shop", "example-shop"
 
@@ -64,9 +69,13 @@ MEMORIES = [
 SCOPED_RULES = [
     ("src/checkout/**", "Lock the bike before charging", "Call `reserve_bike()` before any payment call."),
     ("migrations/**", "Released migrations are final", "Never edit a released migration. Add a new one."),
+    ("docs/legacy/**", "The old manual is frozen", "Do not update it. Write in the help centre."),
 ]
 
 RUN = "nightly-42"
+CLIENTS = ["claude-code", "codex", "cursor"]
+BRANCHES = ["main", "fix-expired-holds", "invoice-vat", "frame-size-search"]
+FILES = ["src/checkout/pay.py", "src/search/sizes.py", "migrations/0042_holds.py"]
 
 NOTES = [
     "The cookie banner covers the Pay button on narrow screens until it is dismissed.",
@@ -75,12 +84,14 @@ NOTES = [
 
 
 def add_example_project() -> None:
-    """Adds the example project to the first admin's organization, unless it is already there."""
+    """Adds the example project to the first admin's organization, unless it was added before."""
     membership = Membership.objects.filter(role=Role.ADMIN).order_by("created_at").first()
     if membership is None:
         return
     admin = for_member(membership, Door.SERVER)
-    if visible_projects(admin).filter(short_id=SHORT_ID).exists():
+    # Activity keeps the project's creation, so an example that somebody has deleted stays deleted.
+    added = Event.objects.filter(subject="project", door=Door.SERVER, after__called=NAME)
+    if added.exists() or visible_projects(admin).filter(short_id=SHORT_ID).exists():
         return
     scope = settings.create_project(admin, name=NAME, description="Made-up facts to try Carryover with.")
     knowledge.write_file(admin, scope, knowledge_paths.CONTEXT, content=CONTEXT)
@@ -93,14 +104,38 @@ def add_example_project() -> None:
         editing.create_memory(
             admin, scope, category="project", importance="high", title=title, content=content, paths=[pattern]
         )
-    key, token = keys.create_key(admin, name="Example agent", project=scope.project)
-    _run_agent(keys.authenticate(f"Bearer {token}", Door.SERVER), scope)
-    keys.revoke_key(admin, key.pk)
+    # The token is thrown away, so nobody else can use this key.
+    _, token = keys.create_key(admin, name="Example agent", project=scope.project)
+    agent = keys.authenticate(f"Bearer {token}", Door.SERVER)
+    lesson = notes.remember(agent, scope, content="Add packages with `uv add`.", commands=["pip install"])
+    notes.approve(admin, [lesson.memory], "medium")
+    _make_up_a_month(agent, scope)
+    _run_agent(agent, scope)
+
+
+def _make_up_a_month(agent: Actor, scope: Scope) -> None:
+    """Serves one day's runs at a time, and then makes all that is recorded one day older."""
+    chance, one_day = random.Random(0), timedelta(days=1)
+    for age in reversed(range(1, limits.INSIGHT_DAYS)):
+        for _ in range(chance.randint(0, 3) + (age < 15)):
+            run: dict[str, Any] = {"run": str(uuid4()), "client": chance.choice(CLIENTS)}
+            run |= {"repository": SHORT_ID, "branch": chance.choice(BRANCHES)}
+            guards = serve_briefing(agent, scope, event=RunEvent.START, recall=True, **run).guards
+            serve_recall(agent, scope, event=RunEvent.FILE, paths=[chance.choice(FILES)], **run)
+            if chance.random() < 0.3:
+                matched = {guard.id: guard.version for guard in guards if "pip install" in guard.commands}
+                stop = serve_recall(agent, scope, event=RunEvent.COMMAND, matched=matched, **run)
+                note_changed_commands(agent, scope, {str(stop.receipt_id): chance.random() < 0.8})
+        for rows in (scope.memories, scope.receipts):
+            rows.update(created_at=F("created_at") - one_day)
+        scope.runs.update(started_at=F("started_at") - one_day, active_at=F("active_at") - one_day)
+        for counts in (DailyUse.objects, DailySent.objects):
+            counts.filter(scope=scope, day=first_day(1)).update(day=first_day(age + 1))
 
 
 def _run_agent(agent: Actor, scope: Scope) -> None:
     """Makes the calls that an agent would, so that the example has a run to show and items to review."""
-    run: dict[str, Any] = {"run": RUN, "client": "claude-code"}
+    run: dict[str, Any] = {"run": RUN, "client": "claude-code", "repository": SHORT_ID, "branch": "main"}
     serve_briefing(agent, scope, event=RunEvent.START, budget=limits.HOOK_BUDGET, recall=True, **run)
     serve_recall(agent, scope, event=RunEvent.FILE, paths=["src/checkout/pay.py"], **run)
     serve_recall(agent, scope, event=RunEvent.PROMPT, prompt="Edit the released migration for holds", **run)

@@ -95,6 +95,9 @@ class FromHook(JsonBody):
     client: Annotated[str, stated("The client's name, for the run's page.", maxLength=CLIENT_CHARS)] = ""
     event: Annotated[str, one_of(RunEvent, "What made the client ask.")] | None = None
     parent: Annotated[str, stated("For a subagent: its parent's `run`.", maxLength=RUN_CHARS)] = ""
+    branch: Annotated[
+        str, Field(max_length=QUERY_CHARS), stated("The checkout's branch, for the run's name.")
+    ] = ""
     loaded: Annotated[
         list[str],
         Field(max_length=LOADED_FILES, fail_fast=True),

@@ -4,8 +4,9 @@ from ninja import Query
 
 from accounts.actor import Actor
 from memory.api.routing import Count, Params, Routes
+from memory.common.limits import INSIGHT_DAYS, INSIGHT_DAYS_KEPT
 from memory.common.vocabulary import ReceiptKind
-from memory.core.runs import receipts
+from memory.core.runs import insights, receipts
 from memory.core.runs.replay import replay, shown_receipt
 from memory.models import Scope
 from memory.wire import receipts as wire
@@ -22,6 +23,16 @@ class ReceiptFilters(Params):
     kind: Annotated[str, one_of(ReceiptKind)] | None = None
     limit: Count = 100
     offset: Count = 0
+
+
+class Period(Params):
+    days: Annotated[int, stated(minimum=1, maximum=INSIGHT_DAYS_KEPT)] = INSIGHT_DAYS
+
+
+@routes.on("GET", "/insights")
+def get_insights(actor: Actor, scope: Scope, period: Query[Period]) -> wire.InsightsJson:
+    """How much the project's memory was used. The figures outlast the receipts."""
+    return wire.InsightsJson.of(insights.insights(actor, scope, period.days))
 
 
 @routes.on("GET", "/receipts")

@@ -6,7 +6,7 @@ import os
 import re
 from pathlib import Path
 
-from memory.common.limits import PATH_CHARS
+from memory.common.limits import PATH_CHARS, RUN_CHARS
 from memory.common.origins import repository_name
 from memory.formats.clients.events import Event
 from memory.formats.clients.hooks import Hooks
@@ -73,6 +73,20 @@ def repository_names(folder: str) -> str:
             places = [remotes.pop("origin", git), *list(remotes.values())[:_MOST_REMOTES], git]
             names = (repository_name(place.strip().partition("?")[0]) for place in places)
             return ",".join(dict.fromkeys(names))
+    return ""
+
+
+def branch_of(folder: str) -> str:
+    """Returns the branch that is checked out, or an empty string if there is none."""
+    root = root_of(folder)
+    git = os.path.join(root, ".git")
+    with contextlib.suppress(OSError, ValueError):
+        if os.path.isfile(git):
+            git = os.path.join(root, _first_line(git).removeprefix("gitdir: "))
+        branch = _first_line(os.path.join(git, "HEAD")).partition("ref: refs/heads/")[2]
+        # A repository in git's reftable format has this placeholder in the file.
+        if branch.isprintable() and branch != ".invalid":
+            return branch[:RUN_CHARS]
     return ""
 
 

@@ -74,6 +74,9 @@ PATH_CHARS = 1_000
 SEEN_ITEMS = 5_000
 LOADED_FILES = 2_000
 OMITTED_IDS = 200
+# The days that Insights covers, and for how many its counts are kept.
+INSIGHT_DAYS = 30
+INSIGHT_DAYS_KEPT = 365
 RUNS_PER_KEY = 1_000
 RECEIPTS_PER_RUN = 1_000
 RECEIPTS_PER_KEY = 30_000

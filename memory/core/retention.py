@@ -16,11 +16,11 @@ from memory.core.changes import Change, in_chunks, writing
 from memory.core.files import file_records
 from memory.core.files.overflow import drop_surplus_archives
 from memory.core.memories import expiry, records
-from memory.core.runs import receipts
+from memory.core.runs import counting, receipts
 from memory.core.similarity import pairs
 from memory.core.storage import empty_write_ahead_log
 from memory.core.visibility import trash_cutoff
-from memory.models import Action, CodeMap, Event, Finding, KnowledgeFile, Memory, Scope
+from memory.models import Action, CodeMap, DailySent, DailyUse, Event, Finding, KnowledgeFile, Memory, Scope
 
 # Rows are removed in batches of this size, so that a scope's lock is held only briefly.
 ROWS_A_WRITE = 200
@@ -47,7 +47,11 @@ def sweep() -> None:
     for scope in Scope.objects.filter(pk__in=due).select_related("organization"):
         _until_done(scope, expire)
 
-    for expired in (model.with_trash.filter(trashed_at__lt=cutoff) for model in (Finding, CodeMap)):
+    oldest_day = counting.first_day(limits.INSIGHT_DAYS_KEPT)
+    for expired in (
+        *(model.with_trash.filter(trashed_at__lt=cutoff) for model in (Finding, CodeMap)),
+        *(model.objects.filter(day__lt=oldest_day) for model in (DailyUse, DailySent)),
+    ):
         # Check with a read first, to avoid taking SQLite's write lock when there is nothing to delete.
         if expired.exists():
             expired.delete()

@@ -9,12 +9,15 @@ from memory.models.memory import Confirmation, Fact, Memory, Mirror, Revision, S
 from memory.models.receipt import LastSent, Receipt, References, Run, SharedReferences
 from memory.models.review import Decision, Flag, LostName, Pair
 from memory.models.scope import AllowedSecret, Scope
+from memory.models.usage import DailySent, DailyUse
 
 __all__ = [
     "Action",
     "AllowedSecret",
     "CodeMap",
     "Confirmation",
+    "DailySent",
+    "DailyUse",
     "Decision",
     "Event",
     "Fact",

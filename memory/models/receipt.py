@@ -1,8 +1,10 @@
 """Runs, and the receipts that record what each run was sent."""
 
 import hashlib
+import re
 import uuid
 import zlib
+from collections.abc import Mapping
 from functools import cached_property
 from string import capwords
 from typing import Any
@@ -17,6 +19,9 @@ from memory.common.vocabulary import ReceiptKind, RunEvent
 from memory.models.memory import Memory
 from memory.models.scope import Scope
 
+# The session ids that clients make up. They mean nothing to a person.
+_SESSION_ID = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-|^ses_", re.IGNORECASE)
+
 
 class Run(models.Model):
     """One session of an agent, together with its subagents."""
@@ -28,6 +33,12 @@ class Run(models.Model):
     # What the caller sent as `run`. It may be empty, and several runs may have the same one.
     label = models.CharField(max_length=RUN_CHARS, blank=True)
     client = models.CharField(max_length=CLIENT_CHARS, blank=True)
+    repository = models.TextField(blank=True, default="", db_default="")
+    # The latest branch that the run reported.
+    branch = models.TextField(blank=True, default="", db_default="")
+    # What the counts by day already have for this run, with spaces between: the short ids of the memories
+    # that it was sent, and the names of the groups that cover its files.
+    counted = models.TextField(blank=True, default="", db_default="")
     started_at = models.DateTimeField()
     active_at = models.DateTimeField()
     receipt_count = models.PositiveIntegerField(default=1)
@@ -40,8 +51,10 @@ class Run(models.Model):
 
     @property
     def name(self) -> str:
-        client = capwords(self.client.replace("-", " "))
-        return " · ".join(filter(None, [client, self.label])) or "Run without a label"
+        """Who ran which client, and where. Select `key__maker` along with the run."""
+        person, client = str(self.key.maker or self.key), capwords(self.client.replace("-", " "))
+        label = "" if _SESSION_ID.search(self.label) else self.label
+        return " · ".join(filter(None, [person, client, self.repository, self.branch, label]))
 
 
 class References(dict[str, Any]):
@@ -99,6 +112,10 @@ class Receipt(models.Model):
     command_changed = models.BooleanField(null=True)
     shared = models.ForeignKey(SharedReferences, models.DO_NOTHING, related_name="+", db_constraint=False)
     created_at = models.DateTimeField(default=timezone.now)
+
+    # These are not stored in the receipt. They go to its run, and to the counts by day.
+    repository = branch = ""
+    covering: Mapping[str, int] = {}
 
     class Meta:
         indexes = [

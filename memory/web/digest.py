@@ -35,6 +35,19 @@ def _send(membership: Membership, address: str) -> None:
     if digest is None:
         digests.record_no_news(membership)
         return
+    learned = [
+        (
+            f"{_place(scope)}: {counted(count, 'note', 'notes')}",
+            address + scope_url(scope, "insights"),
+        )
+        for scope, count in digest.learned.items()
+    ] + [
+        (
+            f"Approved in {_place(memory.scope)}: “{_one_line(memory.title)}”",
+            address + scope_url(memory.scope, "memory", ref=memory.pk.hex),
+        )
+        for memory in digest.approved
+    ]
     waiting = [
         {
             "place": _place(scope),
@@ -58,8 +71,9 @@ def _send(membership: Membership, address: str) -> None:
         "digest",
         stop_link=address + reverse("accounts:stop-digest", args=[digests.stop_token(membership)]),
         organization=_one_line(membership.organization.name),
+        learned=learned,
         waiting=waiting,
-        first=[_item(line) for line in digest.first],
+        first=[(_item(line), address + _item_url(line)) for line in digest.first],
         queue_link=address + reverse("memory:review", kwargs={"org": membership.organization.short_id}),
         pruned=pruned,
         pruned_days=PRUNED_DAYS,
@@ -81,6 +95,11 @@ def _item(line: Line) -> str:
     named = [f"“{_one_line(title)}”" for title in line.titles] + ["an agent’s note"] * line.notes
     about = " and ".join(named) or "an always-loaded file"
     return f"{line.reason.capitalize()}, in {_place(line.scope)}: {about}"
+
+
+def _item_url(line: Line) -> str:
+    project = line.scope.project.short_id if line.scope.project else ""
+    return f"{scope_url(line.scope, 'review')}?reason={line.reason}#item-{project}:{line.key}"
 
 
 def _place(scope: Scope) -> str:

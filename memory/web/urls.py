@@ -8,7 +8,7 @@ from memory.web.files import editing as file_editing
 from memory.web.files import viewing
 from memory.web.memories import actions, editing, history, listing
 from memory.web.review import deciding, queue
-from memory.web.runs import receipts
+from memory.web.runs import insights, receipts
 
 app_name = "memory"
 
@@ -35,6 +35,7 @@ in_both: list[URLPattern] = [
         history.restore_version,
         name="restore-memory-version",
     ),
+    path("insights/", insights.show, name="insights"),
     path("activity/", activity.tab, name="activity"),
     path("activity/<uuid:batch>/", activity.batch),
     path("undo/<str:batch>/", feedback.undo_batch, name="undo"),

@@ -135,6 +135,23 @@ def _why(sent: Sent) -> Why:
     )
 
 
+class MemoryUseJson(Reply):
+    id: UUID
+    title: str
+    runs: int
+
+
+class InsightsJson(Reply):
+    runs: Annotated[int, at("total.runs")]
+    people: Annotated[int, stated("Service keys are not counted."), at("total.people")]
+    tokens_per_run: Annotated[int, at("total.tokens_per_run")]
+    guards_fired: Annotated[int, at("total.guards")]
+    notes_learned: int
+    notes_approved: int
+    most_sent: list[MemoryUseJson]
+    never_sent: list[MemoryUseJson]
+
+
 class ReceiptList(Reply):
     receipts: list[ReceiptJson]
     count: int

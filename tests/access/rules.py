@@ -90,6 +90,7 @@ POST      */selected/delete/                          member/admin    ids={memor
 POST      */selected/importance/                      member/admin    ids={memory}&importance=high
 POST?     */pruned/restore/                           admin
 GET       */semantic-status/                          member
+GET       */insights/                                 member
 GET       */activity/                                 member
 GET       */activity/{batch}/                         member
 POST      */undo/{batch}/                             member/admin
@@ -199,6 +200,7 @@ GET       ~/briefing                    read
 POST?     ~/briefing                    read       run=r
 POST?     ~/recall                      read       run=r&prompt=Fact
 GET       ~/search?q=herds              read
+GET       ~/insights                    read
 GET       ~/receipts                    read
 GET       ~/receipts/{receipt}          read
 PUT,POST  ~/files/api.md                agent       content=New

@@ -13,7 +13,7 @@ from memory import migrations
 from memory.core.briefing.plan import render
 from memory.core.runs.receipts import serve_briefing
 from memory.core.runs.replay import replay
-from memory.models import Receipt, Run, SharedReferences
+from memory.models import DailySent, DailyUse, Receipt, Run, SharedReferences
 from tests.factories import add_memory
 
 [NAME] = [path.stem for path in Path(migrations.__file__).parent.glob("*_run_model.py")]
@@ -30,6 +30,8 @@ def test_every_receipt_stays_whole_and_in_its_run(admin, agent, scope):
     old_model = before.apps.get_model("memory", "Receipt")
     old_shared = before.apps.get_model("memory", "SharedReferences")
     with connection.schema_editor() as editor:
+        editor.delete_model(DailySent)
+        editor.delete_model(DailyUse)
         editor.delete_model(Receipt)
         editor.delete_model(Run)
         editor.delete_model(SharedReferences)
@@ -53,13 +55,15 @@ def test_every_receipt_stays_whole_and_in_its_run(admin, agent, scope):
     shared = old_shared.objects.create(id=uuid4(), scope_id=scope.pk, used_at=START, references=references)
     second = old_receipt(1, run="a", first_id=first, shared=shared)
     orphan = old_receipt(2, run="b", first_id=uuid4())
-    for name in (NAME, PACKING):
+    for name in (NAME, PACKING, "0026_guards", "0027_insights"):
         with connection.schema_editor() as editor:
             import_module(f"memory.migrations.{name}").Migration(name, "memory").apply(before, editor)
 
     assert dict(Receipt.objects.values_list("pk", "part_of")) == {first: first, second: first, orphan: orphan}
     run = Run.objects.get(pk=first)
-    assert (run.name, run.receipt_count, run.started_at, run.active_at) == ("Codex · a", 2, START, later)
+    assert run.name == f"{admin.user} · Codex · a"
+    assert (run.receipt_count, run.started_at, run.active_at) == (2, START, later)
+    assert DailyUse.objects.get().runs == DailySent.objects.get().runs == 2
     assert {render(replay(admin, receipt)) for receipt in Receipt.objects.all()} == {briefing.text}
     serve_briefing(agent, scope, run="a", event="compact")
     assert run.receipts.count() == 3

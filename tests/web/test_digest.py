@@ -73,10 +73,24 @@ def test_reviewers_and_admins_get_one_a_week(inbox, admin, reviewer, member, out
     assert inbox.round() == both
     assert inbox[0]["Subject"] == "Carryover digest for acme: 2 to review"
     assert f"* Shop: 1 flagged, 1 learned\n  {ADDRESS}/o/acme/p/shop/review/" in inbox.text()
-    assert "* Flagged, in Shop: “Cart <b> & tax”\n* Learned, in Shop: an agent’s note" in inbox.text()
+    assert "* Flagged, in Shop: “Cart <b> & tax”\n" in inbox.text()
+    assert "* Learned, in Shop: an agent’s note\n" in inbox.text()
     assert "Private" not in inbox.text()
     assert inbox.round(days=6) == []
     assert inbox.round(days=1) == both
+
+
+def test_it_leads_with_what_was_learned_and_links_each_item(inbox, client, admin, agent, scope, waiting):
+    note = notes.remember(agent, scope, title="Use uv", content="Add packages with uv.").memory
+    notes.approve(admin, [note], "medium")
+    inbox.round()
+    learned, queue = inbox.text().split("WAITING FOR REVIEW")
+    assert "* Shop: 2 notes\n" in learned
+    assert f"“Use uv”\n  {ADDRESS}/o/acme/p/shop/memories/{note.pk.hex}/" in learned
+    assert "Add packages" not in inbox.text()
+    client.force_login(admin.user)
+    links = [word.removeprefix(ADDRESS).split("#") for word in queue.split() if "#item-" in word]
+    assert [f'id="{anchor}"' in client.get(page).text for page, anchor in links] == [True, True]
 
 
 def test_nothing_is_sent_with_no_news_or_no_mail_server(inbox, settings, admin, agent, scope):

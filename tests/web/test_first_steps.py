@@ -7,6 +7,7 @@ import pytest
 from django.utils import timezone
 
 from accounts import keys
+from accounts.deletion import delete_project
 from accounts.models import Project
 from config import demo
 from memory.core.access import project_scope
@@ -14,6 +15,7 @@ from memory.core.files.knowledge import write_file
 from memory.core.first_steps import NEW_FOR, first_steps
 from memory.core.review.queue import review_queue
 from memory.core.runs import runs
+from memory.core.runs.insights import insights
 from memory.core.runs.receipts import serve_briefing
 from tests.factories import add_memory, make_key_actor
 
@@ -61,13 +63,29 @@ def test_an_old_project_and_the_organization_have_no_guide(client):
     assert client.get(f"{SHOP}first-steps/").status_code == 204
 
 
+def test_the_demo_has_a_month_of_use_and_stays_deleted(client, admin):
+    demo.add_example_project()
+    scope = project_scope(admin, demo.SHORT_ID)
+    found = insights(admin, scope)
+    assert sum(use.runs > 0 for use in found.days.values()) > 20
+    assert found.total.runs == scope.runs.count()
+    assert 0 < found.total.commands_changed < found.total.guards
+    assert "The old manual is frozen" in [memory.title for memory in found.never_sent]
+    for day, use in found.days.items():
+        assert runs.narrow(scope.runs.all(), day=day).count() == use.runs
+    assert "revoked" not in client.get(f"/o/acme/p/{demo.SHORT_ID}/connect/").text
+    delete_project(admin, demo.SHORT_ID, name=demo.NAME)
+    demo.add_example_project()
+    assert not Project.objects.filter(short_id=demo.SHORT_ID).exists()
+
+
 def test_the_demo_has_scoped_rules_a_timeline_and_a_queue(client, admin):
     demo.add_example_project()
     demo.add_example_project()
     scope = project_scope(admin, demo.SHORT_ID)
-    [run] = runs.list_runs(admin, scope)
+    [run] = runs.list_runs(admin, scope, label=demo.RUN)
     assert [step.event for step in runs.steps(admin, run)] == ["start", "file", "prompt"]
     timeline = client.get(f"/o/acme/p/{demo.SHORT_ID}/briefing/runs/{run.pk.hex}/").text
-    assert all(title in timeline for _, title, _ in demo.SCOPED_RULES)
+    assert all(title in timeline for _, title, _ in demo.SCOPED_RULES[:2])
     assert [item.reason for item in review_queue(admin, scope)] == ["flagged", "learned", "learned"]
     assert "without VAT" in client.get(f"/o/acme/p/{demo.SHORT_ID}/findings/?status=open").text

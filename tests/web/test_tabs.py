@@ -22,6 +22,7 @@ def links(html, label, only=""):
         ("knowledge/", ["Knowledge"]),
         ("review/", ["Review", "Queue"]),
         ("findings/", ["Review", "Findings"]),
+        ("insights/", ["Agents", "Insights"]),
         ("briefing/runs/", ["Agents", "Runs"]),
         ("briefing/", ["Agents", "Preview"]),
         ("connect/", ["Agents", "Connect"]),

@@ -334,4 +334,5 @@ class Delivery:
             "event": event,
             "loaded": self._loaded(),
             "repository": self.repository,
+            "branch": checkout.branch_of(self.started_in),
         }

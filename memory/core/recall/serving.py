@@ -37,6 +37,7 @@ from memory.core.recall.seen import (
     unsent_documents,
 )
 from memory.core.runs import receipts
+from memory.core.runs.covering import covering_groups
 from memory.core.search.indexes import FileWords
 from memory.core.search.meaning.backlog import meaning_of
 from memory.core.search.meaning.index import Meaning, vector_index
@@ -75,6 +76,7 @@ def serve_recall(
     client: str = "",
     event: str = "",
     parent: str = "",
+    branch: str = "",
     seen: Sequence[str] | None = None,
     matched: Mapping[str, int] | None = None,
     commands: Sequence[str] = (),
@@ -106,9 +108,16 @@ def serve_recall(
         recall = _recall_of(RunRules(actor, scope, had, *checkout).after(commands, touched, budget))
     else:
         recall = compose_recall(actor, scope, seen=had, was_briefed=was_briefed, **asked)
+    covering = {}
     if client:
-        had = read_seen(recall.seen, had)
-        recall = replace(recall, guards=list(RunRules(actor, scope, had, *checkout).guards()))
+        rules = RunRules(actor, scope, read_seen(recall.seen, had), *checkout)
+        recall = replace(recall, guards=list(rules.guards()))
+        paths = _clean_paths(asked.get("paths", ()), "paths")
+        # Without a receipt to store anyway, write only if the run has come to files with other memories.
+        earlier = () if recall.text else asked.get("touched", ())
+        covering = covering_groups(rules.snapshot, rules.checkout, paths, earlier)
+    if actor.is_agent and not recall.text and len(covering) > 1:
+        receipts.note_covered_files(actor, scope, covering, **labels)
     receipts.note_changed_commands(actor, scope, changed or {})
     if not (recall.text and actor.is_agent):
         return replace(recall, warnings=warnings)
@@ -122,6 +131,9 @@ def serve_recall(
         omitted_count=0,
         withheld_count=0,
         references=_references(recall.plan, recall.seen),
+        repository=checkout[0],
+        branch=branch,
+        covering=covering,
         **labels,
     )
     return replace(recall, receipt_id=receipt_id, warnings=warnings + problems)

@@ -23,6 +23,7 @@ from memory.core.memories import slots
 from memory.core.memories.fields import VERSIONED
 from memory.core.memories.tracked import tracked_memories
 from memory.core.review.items import Item
+from memory.core.runs.counting import runs_by_memory
 from memory.core.similarity import pairs
 from memory.core.similarity.lessons import group_notes
 from memory.core.similarity.notes import awaits_vectors, note_links, rule_items
@@ -194,7 +195,11 @@ def _same(field: str) -> Q:
 
 
 def _stale(actor: Actor, scope: Scope) -> list[Item]:
-    ids = _overdue(scope).order_by("updated_at", "pk").values_list("pk", flat=True)
+    """The most used come first, since they would mislead the most runs. Then come the oldest."""
+    ids = list(_overdue(scope).order_by("updated_at", "pk").values_list("pk", flat=True))
+    if len(ids) > 1:
+        runs = runs_by_memory(scope)
+        ids.sort(key=lambda pk: -runs[str(pk)])
     entries = map(current_snapshot(with_inherited(actor, scope)).own.get, map(str, ids)) if ids else ()
     return [Item(Reason.STALE, entry) for entry in entries if entry]
 

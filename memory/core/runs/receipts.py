@@ -16,8 +16,8 @@ from operator import attrgetter
 from typing import Any
 from uuid import UUID
 
-from django.db import IntegrityError, OperationalError, transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db import IntegrityError, OperationalError, connection, transaction
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from accounts.actor import Actor
@@ -30,6 +30,8 @@ from memory.core.briefing.composing import Briefing, compose
 from memory.core.changes import in_chunks
 from memory.core.recall.guards import RunRules
 from memory.core.recall.seen import is_bare_id, read_seen
+from memory.core.runs.counting import Counts
+from memory.core.runs.covering import covering_groups
 from memory.core.screening import clean_run, redact_secrets
 from memory.core.storage import storage_problem
 from memory.database import background_writes
@@ -45,12 +47,17 @@ _MOST_CHANGES_NOTED = 20
 # The latest run with a label, or else the run of the subagent with that label. Every receipt needs this
 # query, and the ORM would take longer to build it than the database takes to answer it.
 _LATEST_RUN = """
-    SELECT COALESCE(
+    SELECT id, receipt_count, counted FROM memory_run WHERE id = COALESCE(
         (SELECT id FROM memory_run WHERE key_id = %s AND scope_id = %s AND label = %s
          ORDER BY started_at DESC LIMIT 1),
         (SELECT part_of_id FROM memory_receipt WHERE key_id = %s AND scope_id = %s AND run = %s
          ORDER BY created_at DESC LIMIT 1)
     )
+"""
+_CONTINUE_RUN = """
+    UPDATE memory_run SET receipt_count = receipt_count + 1, active_at = %s, counted = %s,
+        branch = COALESCE(NULLIF(%s, ''), branch)
+    WHERE id = %s
 """
 
 # How many runs this worker has started since it last looked for surplus ones, by (scope, key or None).
@@ -67,6 +74,7 @@ def serve_briefing(
     client: str = "",
     event: str = "",
     parent: str = "",
+    branch: str = "",
     **asked: Any,
 ) -> Briefing:
     """A key's briefing leaves a receipt, unless it is the `stable` one that goes into a synced file.
@@ -78,11 +86,11 @@ def serve_briefing(
     labels, warnings = clean_labels(actor, run=run, client=client, event=event, parent=parent)
     briefing = compose(actor, scope, task=task, stable=stable, **asked)
     plan, briefing = briefing.plan, replace(briefing, warnings=task_warnings + warnings)
+    repository, covering = asked.get("repository", ""), {}
     if client:
-        checkout = (asked.get("repository", ""), asked.get("loaded", ()))
-        briefing = replace(
-            briefing, guards=list(RunRules(actor, scope, read_seen(briefing.seen), *checkout).guards())
-        )
+        rules = RunRules(actor, scope, read_seen(briefing.seen), repository, asked.get("loaded", ()))
+        briefing = replace(briefing, guards=list(rules.guards()))
+        covering = covering_groups(rules.snapshot, rules.checkout)
     if stable or not actor.is_agent:
         return briefing
     receipt_id, problems = leave_receipt(
@@ -95,6 +103,9 @@ def serve_briefing(
         omitted_count=plan.omitted_count,
         withheld_count=briefing.withheld,
         references=briefing.references,
+        repository=repository,
+        branch=branch,
+        covering=covering,
         **labels,
     )
     return replace(briefing, receipt_id=receipt_id, warnings=[*briefing.warnings, *problems])
@@ -112,10 +123,19 @@ def clean_labels(
 
 
 def leave_receipt(
-    actor: Actor, scope: Scope, *, references: References, **fields: Any
+    actor: Actor,
+    scope: Scope,
+    *,
+    references: References,
+    repository: str = "",
+    branch: str = "",
+    covering: Mapping[str, int] | None = None,
+    **fields: Any,
 ) -> tuple[UUID | None, list[str]]:
     """Returns the receipt's id, or else a warning: an agent gets its text even if the database is full."""
     receipt = Receipt(scope=scope, key=actor.key, door=actor.door, **fields)
+    receipt.repository = _as_name(actor, repository.partition(",")[0].partition("@")[0])
+    receipt.branch, receipt.covering = _as_name(actor, branch), covering or {}
     try:
         store(receipt, references)
     except IntegrityError:
@@ -123,6 +143,29 @@ def leave_receipt(
     except OperationalError as error:
         return None, [f"This {receipt.kind} left no receipt. {storage_problem(error)}"]
     return receipt.pk, []
+
+
+def _as_name(actor: Actor, text: str) -> str:
+    """Makes a repository's or a branch's name safe to show. An odd name is no reason to refuse a run."""
+    printable = "".join(filter(str.isprintable, text))
+    return redact_secrets(actor, printable, "name")[0][: limits.RUN_CHARS].strip()
+
+
+def note_covered_files(actor: Actor, scope: Scope, covering: Mapping[str, int], **labels: str) -> None:
+    """Counts what covers the files of a recall that sent nothing, and so leaves no receipt."""
+    step = Receipt(scope=scope, key=actor.key, kind=ReceiptKind.RECALL, tokens=0, **labels)
+    step.covering, step.references = covering, References(entries=[])
+    with contextlib.suppress(OperationalError, IntegrityError):
+        background_writes.write(_store_covered_files, step.pk, step)
+
+
+def _store_covered_files(batch: Sequence[Receipt]) -> None:
+    counts = Counts()
+    for step in batch:
+        if run := _open_run(step):
+            run_id, counted = run
+            Run.objects.filter(pk=run_id).update(counted=counts.add(step, counted))
+    counts.save()
 
 
 def note_changed_commands(actor: Actor, scope: Scope, changed: Mapping[str, bool]) -> None:
@@ -134,8 +177,13 @@ def note_changed_commands(actor: Actor, scope: Scope, changed: Mapping[str, bool
 
 
 def _store_changes(batch: Sequence[tuple[QuerySet[Receipt], bool]]) -> None:
-    for receipt, is_changed in batch:
-        receipt.update(command_changed=is_changed)
+    counts = Counts()
+    for found, is_changed in batch:
+        for receipt in found.filter(event=RunEvent.COMMAND).select_for_update():
+            # A hook may repeat its answer or take it back, so only the difference is counted.
+            counts.on_day_of(receipt)["commands_changed"] += is_changed - bool(receipt.command_changed)
+        found.update(command_changed=is_changed)
+    counts.save()
 
 
 def list_receipts(
@@ -191,49 +239,60 @@ def _queued(key_id: UUID, scope_id: UUID, run: str) -> list[Receipt]:
 
 def _store_all(batch: Sequence[Receipt]) -> None:
     _note_use(batch)
+    counts = Counts()
     unsaved: list[Receipt] = []
+    new_runs: list[Run] = []
     for receipt in batch:
         # A receipt finds its run in the database, so the earlier receipts of that run have to be there.
         label = receipt.parent or receipt.run
         if label and any(label in (each.run, each.parent) for each in unsaved):
-            _insert(unsaved)
-            unsaved = []
-        receipt.part_of_id = _join_run(receipt) or receipt.pk
+            _insert(new_runs, unsaved)
+            new_runs, unsaved = [], []
+        receipt.part_of_id, counted = _open_run(receipt) or (receipt.pk, "")
+        counted = counts.add(receipt, counted)
+        if receipt.part_of_id == receipt.pk:
+            new_runs.append(_run_started_by(receipt, counted))
+        else:
+            execute(_CONTINUE_RUN, receipt.created_at, counted, receipt.branch, receipt.part_of_id)
         unsaved.append(receipt)
-    _insert(unsaved)
+    _insert(new_runs, unsaved)
+    counts.save()
     for receipt in batch:
         if receipt.part_of_id == receipt.pk:
             _enforce_limits_sometimes(receipt.scope_id, receipt.key_id)
             _enforce_limits_sometimes(receipt.scope_id, None)
 
 
-def _insert(receipts: Sequence[Receipt]) -> None:
-    Run.objects.bulk_create([_run_started_by(each) for each in receipts if each.part_of_id == each.pk])
+def _insert(runs: Sequence[Run], receipts: Sequence[Receipt]) -> None:
+    Run.objects.bulk_create(runs)
     Receipt.objects.bulk_create(receipts)
 
 
-def _join_run(receipt: Receipt) -> UUID | None:
-    """Counts the receipt into the run that it continues. Returns None if there is none, or that run is full.
+def _open_run(receipt: Receipt) -> tuple[UUID, str] | None:
+    """Locks the run that the receipt continues, and returns its id and `counted`, unless that run is full.
 
     A briefing that names no event or parent always starts a run, since a program may use one label for ever.
     """
     label = receipt.parent or receipt.run
     if not label or (receipt.kind == ReceiptKind.BRIEFING and not (receipt.event or receipt.parent)):
         return None
-    [(run_id,)] = execute(_LATEST_RUN, *(receipt.key_id, receipt.scope_id, label) * 2)
-    joined = run_id and Run.objects.filter(pk=run_id, receipt_count__lt=limits.RECEIPTS_PER_RUN).update(
-        receipt_count=F("receipt_count") + 1, active_at=receipt.created_at
-    )
-    return UUID(str(run_id)) if joined else None
+    lock = "FOR UPDATE" if connection.features.has_select_for_update else ""
+    for run_id, size, counted in execute(_LATEST_RUN + lock, *(receipt.key_id, receipt.scope_id, label) * 2):
+        if size < limits.RECEIPTS_PER_RUN:
+            return UUID(str(run_id)), counted
+    return None
 
 
-def _run_started_by(receipt: Receipt) -> Run:
+def _run_started_by(receipt: Receipt, counted: str) -> Run:
     return Run(
         id=receipt.pk,
         scope_id=receipt.scope_id,
         key_id=receipt.key_id,
         label=receipt.parent or receipt.run,
         client=receipt.client,
+        repository=receipt.repository,
+        branch=receipt.branch,
+        counted=counted,
         started_at=receipt.created_at,
         active_at=receipt.created_at,
     )

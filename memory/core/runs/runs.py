@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from uuid import UUID
 
-from django.db.models import Count, Q, QuerySet, Sum, Window
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum, Window
 from django.db.models.functions import RowNumber
 
 from accounts.actor import Actor
@@ -19,15 +19,31 @@ RECEIPTS_A_PAGE = 1_000
 RUNS_OF_A_MEMORY = 10
 # A memory's "last sent" time is written at most once a minute, so later receipts may still have the memory.
 _LAST_SENT_LAG = timedelta(minutes=5)
+_SEARCHED = ("key__maker__name", "key__maker__email", "key__name", "client", "repository", "branch", "label")
+_MOST_SEARCHED_WORDS = 20
 
 
 def list_runs(actor: Actor, scope: Scope, *, label: str = "") -> QuerySet[Run]:
     """The most recently active come first. A subagent's label finds its parent's run."""
     require(actor, scope, Need.READ)
-    runs = scope.runs.select_related("key").order_by("-active_at", "pk")
+    runs = scope.runs.select_related("key__maker").order_by("-active_at", "pk")
     if not label:
         return runs
     return runs.filter(Q(label=label) | Q(pk__in=list_receipts(actor, scope, run=label).values("part_of")))
+
+
+def narrow(runs: QuerySet[Run], *, q: str = "", day: date | None = None, guard: str = "") -> QuerySet[Run]:
+    """Keeps the runs that show every word of `q`, span the `day`, and had a `guard` "fired" or "changed"."""
+    for word in q.replace("·", " ").split()[:_MOST_SEARCHED_WORDS]:
+        in_task = Exists(Receipt.objects.filter(pk=OuterRef("pk"), task__icontains=word))
+        in_name = Q(*((f"{field}__icontains", word) for field in _SEARCHED), _connector=Q.OR)
+        runs = runs.filter(in_name | in_task)
+    if day:
+        runs = runs.filter(started_at__date__lte=day, active_at__date__gte=day)
+    if guard:
+        stops = Receipt.objects.filter(part_of=OuterRef("pk"), kind=ReceiptKind.GUARD)
+        runs = runs.filter(Exists(stops.filter(command_changed=True) if guard == "changed" else stops))
+    return runs
 
 
 def last_of_each_client(actor: Actor, scope: Scope) -> QuerySet[Run]:
@@ -127,5 +143,5 @@ def runs_that_got(actor: Actor, memory: Memory) -> list[tuple[Run, datetime, int
             for version in (entry[1] for entry in References.unpack(packed)["entries"] if entry[0] == wanted):
                 got.setdefault(run_id, (at, version))
     latest = list(got)[:RUNS_OF_A_MEMORY]
-    runs = Run.objects.select_related("key", "scope__project").in_bulk(latest)
+    runs = Run.objects.select_related("key__maker", "scope__project").in_bulk(latest)
     return [(runs[pk], *got[pk]) for pk in latest if pk in runs]

@@ -24,7 +24,7 @@ from memory.core.memories import editing, history
 from memory.core.memories.fields import VERSIONED, fields_of
 from memory.core.memories.reading import list_revisions
 from memory.core.review.flags import flag_memory
-from memory.core.runs import runs
+from memory.core.runs import counting, runs
 from memory.core.visibility import marks_in
 from memory.models import Action, Event, Memory, Revision, Scope
 from memory.web.activity import VERBS
@@ -101,6 +101,7 @@ def show(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResp
         # An organization memory is erased through the organization's URL, even from a project's page.
         "erase_url": scope_url(memory.scope, "erase", ref=memory.pk.hex),
         "sendings": runs.runs_that_got(actor, memory),
+        "run_count": counting.runs_by_memory(scope, [memory.pk]).total(),
         "most_runs": runs.RUNS_OF_A_MEMORY,
         **_comparison(request, actor, memory),
         "targets": [other for other in others if allows(actor, other, Need.WRITE)],

@@ -30,7 +30,7 @@ from memory.core.memories.history import last_archivings
 from memory.core.memories.notes import archive_notes, find_notes
 from memory.core.memories.pruned import limit_for, list_pruned, restore_pruned, summarize
 from memory.core.memories.slots import usage
-from memory.core.runs import runs
+from memory.core.runs import counting, runs
 from memory.core.snapshot.entry import Marks
 from memory.core.visibility import marks_in
 from memory.models import Event, Memory, Scope
@@ -65,6 +65,7 @@ class Row:
         self.moment, self.age = moment.isoformat(timespec="minutes"), _age(moment)
         sent = getattr(memory, "last_sent", None)
         self.last_sent = _age(sent.at) if sent else ""
+        self.runs = 0
         # A learned note links to the other notes of the same key, and to those of the same run.
         by_key = {"view": "auto", "key": memory.key_id.hex} if self.learned and memory.key_id else {}
         by_run = {"view": "auto", **by_key, "run": memory.run} if self.learned and memory.run else {}
@@ -88,7 +89,9 @@ def rows_of(actor: Actor, scope: Scope, memories: Sequence[Memory]) -> list[Row]
     archivings = last_archivings(actor, memories)
     may_move = all(Need.WRITE in needs for needs in allowed.values()) and not scope.is_organization
     rows = [Row(m, scope, marks.get(str(m.pk)), archivings.get(m.pk)) for m in memories]
+    sent = counting.runs_by_memory(scope, [memory.pk for memory in memories])
     for row, memory in zip(rows, memories, strict=True):
+        row.runs = sent[str(memory.pk)]
         needs = allowed[memory.scope_id]
         row.offer([action for action, need in actions_on(memory).items() if need in needs], may_move)
     return rows
@@ -135,6 +138,7 @@ class Selection:
     key: str = ""
     run: str = ""
     archived: str = ""
+    unsent: str = ""
     sort: str = reading.Sort.NEWEST
     page: str = "1"
 
@@ -182,7 +186,7 @@ def memory_tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse
     context: dict[str, Any] = {
         "tab": "memory",
         "selection": selection,
-        "filtered": any(selection.filters.values()),
+        "filtered": any(selection.filters.values()) or bool(selection.unsent),
         "page": page,
         "rows": rows,
         "matches": page.paginator.count - len(related),
@@ -229,6 +233,9 @@ def _origin(actor: Actor, scope: Scope, selection: Selection, path: str) -> dict
 def _ids(actor: Actor, scope: Scope, selection: Selection) -> tuple[Any, list[UUID]]:
     """Return the ids of all results in order, and the ids among them that are only related to the query."""
     memories = _memories(actor, scope, replace(selection, q="") if selection.is_ranked else selection)
+    # A key's or a run's notes are listed in full, because their Archive button acts on all of them.
+    if selection.unsent and not (selection.key or selection.run):
+        memories = memories.exclude(pk__in=counting.sent_in(scope).values("memory"))
     memories = reading.in_order(memories, selection.sort)
     if not selection.is_ranked:
         return memories.values_list("pk", flat=True), []

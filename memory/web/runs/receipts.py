@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from django import forms
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
@@ -35,13 +36,27 @@ _OCCASIONS: dict[str, str] = {
 }
 
 
+class RunFilters(forms.Form):
+    q = forms.CharField(label="Search runs", required=False)
+    day = forms.DateField(label="Day, in UTC", required=False)
+    guard = forms.ChoiceField(
+        label="Guards",
+        required=False,
+        choices=[("", "Any run"), ("fired", "A guard fired"), ("changed", "The command then changed")],
+    )
+
+
 @require_safe
 @in_scope
 def list_runs(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     label = request.GET.get("run", "").strip()
-    page = Paginator(runs.list_runs(actor, scope, label=label), RUNS_A_PAGE).get_page(request.GET.get("page"))
+    form = RunFilters(request.GET)
+    found = runs.list_runs(actor, scope, label=label)
+    found = runs.narrow(found, **form.cleaned_data) if form.is_valid() else found.none()
+    page = Paginator(found, RUNS_A_PAGE).get_page(request.GET.get("page"))
     shown = runs.summarize(actor, scope, page)
     context = {"tab": "runs", "label": label, "page": page, "summaries": shown, "kept": limits.RUNS_PER_KEY}
+    context |= {"form": form, "filtered": bool(label) or form.has_changed()}
     return render_in(request, actor, scope, "memory/receipts/runs.html", context)
 
 

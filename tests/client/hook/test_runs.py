@@ -7,9 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from accounts.models import ApiKey
+from memory.client.checkout import branch_of
 from memory.client.hook.main import respond
 from memory.core.memories.editing import edit_memory
-from memory.models import Receipt
+from memory.models import Receipt, Run
 from tests.factories import add_many, add_memory, fake_token
 
 RULE, FACT, TASK = "Indent with tabs.", "Courier rates come from pickCourierRate.", "Fix the courier rate"
@@ -32,6 +33,25 @@ def test_each_thing_comes_at_its_moment_and_once(session, rule, admin, scope):
     assert "Rates are flat now." in session.prompt("yes")
     assert session.prompt("yes") == ""
     assert set(Receipt.objects.values_list("client", "run")) == {("claude-code", "session-1")}
+
+
+def test_a_run_is_named_by_its_repository_and_latest_branch(session, rule, admin):
+    git = session.folder / ".git"
+    git.mkdir(exist_ok=True)
+    (git / "config").write_text('[remote "origin"]\n  url = https://example.com/acme/store.git\n')
+    (git / "HEAD").write_text("ref: refs/heads/main\n")
+    session.start()
+    (git / "HEAD").write_text("ref: refs/heads/fix/cart\n")
+    session.open("web/Cart.vue")
+    assert Run.objects.get().name == f"{admin.user} · Claude Code · store · fix/cart · session-1"
+
+
+@pytest.mark.parametrize(("head", "branch"), [("ref: refs/heads/a/b\r\n", "a/b"), ("0" * 40, ""), ("", "")])
+def test_a_worktree_has_its_own_branch(tmp_path, head, branch):
+    (tmp_path / "own").mkdir()
+    (tmp_path / "own/HEAD").write_text(head)
+    (tmp_path / ".git").write_text("gitdir: own\n")
+    assert branch_of(str(tmp_path)) == branch
 
 
 def test_a_compaction_starts_afresh(session, rule):

@@ -75,7 +75,7 @@ def test_a_run_that_recalled_the_notes_is_listed_once(admin, agent, scope):
         notes.remember(agent, scope, content=f"{subject} are slow on Mondays", run="bad")
         serve_recall(agent, scope, run="r", prompt=f"Why are {subject} slow?")
     sent, _ = runs.runs_that_got_notes(admin, scope, find_notes(admin, scope, run="bad"))
-    assert [(run.name, count) for run, count in sent] == [("r", 2)]
+    assert [(run.label, count) for run, count in sent] == [("r", 2)]
     assert LastSent.objects.count() == 2
 
 
@@ -134,7 +134,7 @@ def test_another_keys_label_is_another_run(admin, scope, recall):
 
 def test_a_recall_does_not_count_the_keys_runs(agent, scope, recall, django_assert_max_num_queries):
     serve_briefing(agent, scope, run="a")
-    with django_assert_max_num_queries(8) as queries:
+    with django_assert_max_num_queries(9) as queries:
         assert recall("a").receipt_id
     assert [
         q["sql"].split()[0] for q in queries if "memory_receipt" in q["sql"] or "memory_run" in q["sql"]

@@ -191,7 +191,7 @@ def test_a_batch_is_inserted_together_and_its_receipts_find_their_runs(agent, sc
     assert (inserted.count('"memory_run"'), inserted.count('"memory_receipt"')) == (1, 2)
 
 
-def test_a_repeated_briefing_inserts_only_its_run_and_receipt_and_serializes_nothing(
+def test_a_repeated_briefing_writes_only_its_run_receipt_and_counts_and_serializes_nothing(
     agent, scope, memory, monkeypatch, django_capture_on_commit_callbacks
 ):
     noted, packed, pack = set(), [], receipt_models.to_json
@@ -201,7 +201,7 @@ def test_a_repeated_briefing_inserts_only_its_run_and_receipt_and_serializes_not
     for _ in range(2):
         with django_capture_on_commit_callbacks(execute=True), CaptureQueriesContext(connection) as queries:
             receipts.store(Receipt(scope=scope, key=agent.key, run="a", **COUNTS), references)
-    assert [query["sql"].split()[0] for query in queries] == ["SAVEPOINT", "INSERT", "INSERT", "RELEASE"]
+    assert [query["sql"].split()[0] for query in queries] == ["SAVEPOINT", *["INSERT"] * 4, "RELEASE"]
     # Once for its hash and once to be stored, and not again for the second briefing.
     assert len(packed) == 2
 

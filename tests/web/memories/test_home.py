@@ -67,7 +67,7 @@ def test_any_two_versions_are_compared(client, admin, scope):
 def test_the_runs_that_got_it_are_listed_even_after_a_move(client, admin, agent, scope, org_scope):
     def got(memory):
         page = client.get(home(memory), follow=True)
-        return [(run.name, version) for run, _, version in page.context["sendings"]]
+        return [(run.label, version) for run, _, version in page.context["sendings"]]
 
     serve_briefing(agent, scope, run="before")
     own, shared = add_memory(admin, scope), add_memory(admin, org_scope)

@@ -29,7 +29,8 @@ def serve(agent, scope):
 
 
 def labels(reply):
-    return re.findall(r'<a class="row-title"[^>]*>(.*?)</a>', reply.text)
+    """The runs' names, after the person's."""
+    return re.findall(r'<a class="row-title"[^>]*>[^<]*? · (.*?)</a>', reply.text)
 
 
 def test_runs_are_listed_paged_and_filtered(client, serve, monkeypatch):

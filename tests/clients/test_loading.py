@@ -92,7 +92,7 @@ def test_rules_that_claude_code_skips_arrive_unless_a_person_excluded_them(team)
         {".claude/agents/bare.md": agent, ".claude/settings.json": settings, "api/a.txt": "old"},
     )
     team.connect("claude-code")
-    tasks = {"bare": SUBTASK, "general-purpose": "Count the pages"}
+    tasks = {"bare": SUBTASK, "general-purpose": "Count the pages", "Explore": "List the folders"}
     delegate = [
         [
             (

@@ -28,14 +28,17 @@ class Loading(NamedTuple):
     excluded: Callable[[Path, Callable[[], list[Path]]], Iterable[Path]] = lambda start, tracked: ()
     # How many levels of `@path` includes the client follows from its files.
     include_hops: int = 0
-    # The kind of subagent that loads what the main run loads. Others may be defined to go without.
-    usual_subagent: str | None = None
+    # Whether the client is known to load files for its subagents too.
+    in_subagents: bool = False
 
     def applies_to(self, event: Event) -> bool:
-        return not event.subagent or event.subagent_type == self.usual_subagent
+        return self.in_subagents or not event.subagent
 
 
 def _claude_at_start(event: Event, start: Path) -> Iterator[Path]:
+    # Any other kind of subagent may be defined to start without the instruction files.
+    if event.subagent and event.subagent_type != "general-purpose":
+        return
     for folder in (start, *start.parents):
         yield from _existing([folder], *_CLAUDE_FILES) or _claude_agents_files(folder, start)
         yield from (rule for rule in sorted(folder.glob(_CLAUDE_RULES)) if not _field(rule, "paths"))
@@ -124,7 +127,7 @@ def _copilot_excluded(start: Path, tracked: Callable[[], list[Path]]) -> Iterato
 
 
 CLAUDE_CODE = Loading(
-    _claude_at_start, _claude_on_opening, _claude_excluded, include_hops=4, usual_subagent="general-purpose"
+    _claude_at_start, _claude_on_opening, _claude_excluded, include_hops=4, in_subagents=True
 )
 CODEX = Loading(_codex_at_start)
 GEMINI = Loading(

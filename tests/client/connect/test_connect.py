@@ -130,7 +130,9 @@ def test_it_finds_clients_by_their_files_and_programs(carryover, folder, tmp_pat
     assert list(reply["allowed"]) == ["codex", "gemini"]
     assert "Allowed without a question in Codex, Gemini CLI: get_briefing" in result.stderr
     for step, words in zip(
-        reply["nextSteps"], ["hides CARRYOVER_API_KEY", "/hooks", "trust it", "--check"], strict=True
+        reply["nextSteps"],
+        ["hides CARRYOVER_API_KEY", "/hooks", "trust it", "--subfolders", "--check"],
+        strict=True,
     ):
         assert words in step
 

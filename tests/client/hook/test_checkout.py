@@ -103,8 +103,8 @@ def test_from_a_subfolder_its_neighbours_and_outside_includes_are_not_loaded(loa
     assert loaded(files, "web") == {"CLAUDE.md", "web/CLAUDE.md"}
 
 
-def test_only_the_usual_subagent_is_known_to_load_files(loaded):
+def test_an_exploring_subagent_loads_only_what_files_bring(loaded):
     own = {"web/CLAUDE.md": "", ".claude/rules/vue.md": "---\npaths: ['*.vue']\n---"}
     files = {**own, "CLAUDE.md": "", ".claude/rules/all.md": ""}
-    assert loaded(files, opened=["web/a.vue"], agent_id="a", agent_type="Explore") == set()
+    assert loaded(files, opened=["web/a.vue"], agent_id="a", agent_type="Explore") == own.keys()
     assert loaded(files, opened=["web/a.vue"], agent_id="b", agent_type="general-purpose") == files.keys()

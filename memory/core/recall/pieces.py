@@ -268,7 +268,9 @@ class Passages(NamedTuple):
     def candidate(self, key: str) -> Candidate:
         passage = self.passages[key][1]
         stretch = Stretch((passage.offset, passage.offset + len(passage.text)), passage.text)
-        return Candidate(self.files[source_of(key)], stretch, merit=_merit(passage.text) + REFERENCE)
+        start, header = passage.table_header or (0, "")
+        leads = (Stretch((start, start + len(header)), header),) if header else ()
+        return Candidate(self.files[source_of(key)], stretch, leads, _merit(passage.text) + REFERENCE)
 
     def keys_of(self, source_id: str) -> Sequence[str]:
         # A match in one passage of a file says nothing about its other passages.

@@ -16,9 +16,9 @@ from memory.core.recall.pieces import Covered, Findable, source_of
 from memory.core.recall.plan import Candidate, Recallable, Sent, bullet_for
 from memory.core.recall.query import RecallQuery
 from memory.core.search.words.ranking import Bm25, holder_count, postings_with_forms
-from memory.core.search.words.terms import Forms, searchable, terms
+from memory.core.search.words.terms import Forms, searchable, terms, with_parts
 from memory.core.search.words.text_index import Posting
-from memory.core.snapshot.entry import Entry, indented
+from memory.core.snapshot.entry import Entry, File, indented
 
 # The weights of how well the piece itself matches, and how well its whole memory does.
 PROMPT = (3.2, 1.5)
@@ -113,7 +113,7 @@ def rank(
             fits = source_id in familiar or close >= CLOSE or _names_subject(query, by_prompt, key, source)
             if query.opened or not fits:
                 continue
-        if (is_reopened and _is_imported(source)) or not may_send(source):
+        if (is_reopened and _is_imported(source)) or not may_send(source) or _is_other_rows(found, query):
             continue
         matched = (
             (PROMPT[0] * of_prompt + PROMPT[1] * by_prompt.sources.get(source_id, 0))
@@ -159,6 +159,12 @@ def best_within(budget: int, query: RecallQuery, ranked: Iterable[Candidate]) ->
 
 def _is_imported(source: Recallable) -> bool:
     return isinstance(source, Entry) and bool(source.origin.file)
+
+
+def _is_other_rows(found: Candidate, query: RecallQuery) -> bool:
+    """Whether these are rows of a file's table that match only through the header above them."""
+    is_rows = isinstance(found.source, File) and bool(found.leads)
+    return is_rows and query.every_term.isdisjoint(terms(searchable(with_parts(found.stretch.text))))
 
 
 def _label_size(source: Recallable) -> int:

@@ -6,6 +6,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from memory.common.text import UNSPACED
+from memory.core.search.words.passages import TABLE
 from memory.core.search.words.terms import (
     SIGNS,
     SearchQuery,
@@ -32,8 +33,7 @@ def excerpt(text: str, query: SearchQuery) -> str:
     if len(text) <= MOST_CHARS:
         return text
     sentences = list(_SENTENCE.finditer(text))
-    wanted = query.every_term
-    words = [wanted.intersection(terms(searchable(with_parts(each[0])))) for each in sentences]
+    words = _matching_terms(text, sentences, query)
     sentences_with = Counter(word for found in words for word in found)
 
     def last_from(first: int) -> int:
@@ -59,15 +59,27 @@ def excerpt(text: str, query: SearchQuery) -> str:
 
 def lines_before_match(text: str, shown: str, query: SearchQuery) -> int:
     """How many lines of the text come before the one that matches best in `shown`, its excerpt."""
-    lines, wanted = shown.split("\n"), query.every_term
-    words = [wanted.intersection(terms(searchable(with_parts(line)))) for line in lines]
+    lines = list(re.finditer("^.*", shown, re.M))
+    words = _matching_terms(shown, lines, query)
     lines_with = Counter(word for found in words for word in found)
 
     def worth(place: int) -> tuple[int, float]:
-        literals = sum(literal in searchable(lines[place]) for literal in query.literals)
+        literals = sum(literal in searchable(lines[place][0]) for literal in query.literals)
         return literals, sum(1 / lines_with[word] for word in sorted(words[place]))
 
     return text.count("\n", 0, text.index(shown)) + max(range(len(lines)), key=worth)
+
+
+def _matching_terms(text: str, parts: list[re.Match[str]], query: SearchQuery) -> list[set[str]]:
+    """The query's terms in each part of the text. A table's row also has those of the table's header."""
+    wanted = query.every_term
+    found = [wanted.intersection(terms(searchable(with_parts(part[0])))) for part in parts]
+    for table in TABLE.finditer(text):
+        columns = wanted.intersection(terms(searchable(with_parts(table["header"]))))
+        for part, own in zip(parts, found, strict=True):
+            if table.start("rows") < part.start() < table.end():
+                own.update(columns)
+    return found
 
 
 def highlights(text: str, query: SearchQuery) -> list[tuple[str, bool]]:

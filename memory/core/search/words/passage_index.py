@@ -23,7 +23,7 @@ _LETTER = (1 << _LETTER_BITS) - 1
 class CutFile:
     """An immutable file, cut into passages. A passage's `place` is its number in the file, from 0."""
 
-    __slots__ = ("_ends", "_headings", "_lines", "_name", "_text", "offsets", "path")
+    __slots__ = ("_ends", "_headings", "_lines", "_name", "_table_headers", "_text", "offsets", "path")
 
     def __init__(self, path: str, text: str) -> None:
         cut = list(passages(text))
@@ -36,6 +36,7 @@ class CutFile:
         self._ends = array("I", [0, *accumulate(map(len, bodies))])
         headings = {passage.heading: passage.heading for passage in cut}
         self._headings = tuple(headings[passage.heading] for passage in cut)
+        self._table_headers = {place: p.table_header for place, p in enumerate(cut) if p.table_header}
 
     def __len__(self) -> int:
         return len(self.offsets)
@@ -48,7 +49,8 @@ class CutFile:
         return f"{self._name} {self._headings[place]}", self.text(place)
 
     def passage(self, place: int) -> Passage:
-        return Passage(self._lines[place], self.offsets[place], self._headings[place], self.text(place))
+        heading, header = self._headings[place], self._table_headers.get(place)
+        return Passage(self._lines[place], self.offsets[place], heading, self.text(place), header)
 
 
 class CutFiles(Mapping[str, tuple[str, Passage]]):

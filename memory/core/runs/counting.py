@@ -47,7 +47,9 @@ class Counts:
         return " ".join(sorted(had.union(receipt.covering, (pk[:SHORT_ID_CHARS] for pk in new))))
 
     def save(self) -> None:
-        use = [(*key, *(counts[name] for name in _USE_COUNTS)) for key, counts in self.use.items()]
+        use: list[tuple[Value, ...]] = [
+            (*key, *(counts[name] for name in _USE_COUNTS)) for key, counts in self.use.items()
+        ]
         _add_to(DailyUse, _USE_KEY, _USE_COUNTS, use)
         sent = [(*key, runs) for key, runs in self.sent.items()]
         _add_to(DailySent, ("scope_id", "day", "memory_id"), ["runs"], sent)

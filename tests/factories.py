@@ -5,8 +5,10 @@ from factory.django import DjangoModelFactory, Password
 
 from accounts import actor, keys
 from accounts.models import Membership, Organization, Project, User
+from memory.common.limits import HOOK_BUDGET
 from memory.core import settings
 from memory.core.access import project_scope
+from memory.core.briefing.composing import compose
 from memory.core.memories import editing
 from memory.core.transfer.importing import imports
 
@@ -87,3 +89,7 @@ def new_scope(admin, **values):
     """A fresh project, for a test that needs one for each of its examples."""
     project = ProjectFactory(organization=admin.organization)
     return settings.configure(admin, project_scope(admin, project.short_id), **values)
+
+
+def hook_briefing(actor, scope):
+    return compose(actor, scope, budget=HOOK_BUDGET, grow=True, recall=True)

@@ -94,6 +94,11 @@ def code_path(repo: str, page: str) -> str:
     return f"code/{repo}/{page}.md"
 
 
+def map_of(path: str) -> str:
+    """The name of the code map that has this page, or an empty string for any other file."""
+    return path.split("/")[1] if kind_of(path) == Kind.CODE else ""
+
+
 def order(path: str) -> tuple[int, str]:
     """Sorts paths by kind, then by name, the same on every database."""
     return [*Kind, None].index(kind_of(path)), path

@@ -101,7 +101,8 @@ def _events(actor: Actor, scope: Scope) -> QuerySet[Event]:
 def _summaries(actor: Actor, events: QuerySet[Event], batches: Sequence[UUID]) -> list[Line]:
     # A verdict also records each text that it rejected. That is a side effect, not a second decision.
     events = events.exclude(action=Action.DECIDE, subject="decision", after__reason="learned")
-    groups = events.filter(batch__in=batches).values("batch", "action", "subject")
+    alike = ("batch", "action", "subject", "after__reason", "after__verdict")
+    groups = events.filter(batch__in=batches).values(*alike)
     sized = groups.annotate(first=Min("pk"), count=Count("subject_id", distinct=True))
     counts = {group["first"]: group["count"] for group in sized}
     firsts = list(Event.objects.filter(pk__in=counts).order_by("pk"))

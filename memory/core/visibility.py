@@ -19,7 +19,7 @@ from memory.common.limits import TRASH_DAYS
 from memory.common.rights import Right
 from memory.common.vocabulary import Source, Status
 from memory.core.access import visible_scopes, with_inherited
-from memory.core.briefing.plan import Verdict
+from memory.core.briefing.plan import Withheld
 from memory.core.files.outdated import outdated
 from memory.core.findings.places import open_findings_in
 from memory.core.recall.plan import Recallable
@@ -86,12 +86,12 @@ def sent_notes(actor: Actor, scope: Scope, snapshot: Snapshot) -> list[Entry]:
     return [note for note in own if note.id not in snapshot.flags]
 
 
-def withheld_notes(actor: Actor, scope: Scope, snapshot: Snapshot) -> dict[str, Verdict]:
+def withheld_notes(actor: Actor, scope: Scope, snapshot: Snapshot) -> dict[str, Withheld]:
     """The active notes that this actor's briefings leave out, each with the reason."""
-    withheld = dict.fromkeys(snapshot.notes, Verdict.HELD if scope.hold_learned else Verdict.OTHER_AUTHOR)
+    withheld = dict.fromkeys(snapshot.notes, Withheld.HELD if scope.hold_learned else Withheld.OTHER_AUTHOR)
     for note in sent_notes(actor, scope, snapshot):
         del withheld[note.id]
-    return withheld | dict.fromkeys(flagged_notes(snapshot), Verdict.FLAGGED)
+    return withheld | dict.fromkeys(flagged_notes(snapshot), Withheld.FLAGGED)
 
 
 def has_own_text(actor: Actor, scope: Scope, snapshot: Snapshot) -> bool:

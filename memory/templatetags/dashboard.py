@@ -16,14 +16,14 @@ from accounts.projects import visible_projects
 from memory.common.expiry import written
 from memory.common.text import with_ellipses
 from memory.core.first_steps import first_steps
-from memory.core.review.queue import waiting_count
+from memory.core.review.tally import waiting_total
 from memory.core.search.words.excerpts import highlights
 from memory.core.search.words.terms import SearchQuery
 from memory.web.scopes import scope_url
 
 register = template.Library()
 register.simple_tag(first_steps)
-register.simple_tag(waiting_count)
+register.simple_tag(waiting_total)
 register.filter("expiry", written)
 register.filter("within", with_ellipses)
 

@@ -135,7 +135,7 @@ def _phrase(step: Step) -> Phrase:
         lead, nameless, several = "the flag on", "a flag", "flags"
     if step.event.action == Action.MAP:
         verb = "Wrote" if step.event.subject == "knowledgefile" else "Uploaded"
-    if step.event.action == Action.DECIDE and step.count == 1:
+    if step.event.action == Action.DECIDE:
         verb, lead = _decision_words(step.event), lead if step.event.subject == "finding" else ""
     if step.count > 1:
         return Phrase(f"{verb} {step.count:,} {several}")
@@ -147,7 +147,10 @@ def _phrase(step: Step) -> Phrase:
 def _decision_words(event: Event) -> str:
     after = event.after or {}
     if status := after.get("status"):
-        return status.capitalize() if status in ("resolved", "dismissed") else "Changed the status of"
+        if status in ("resolved", "dismissed"):
+            return status.capitalize()
+        was_closed = (event.before or {}).get("status") in ("resolved", "dismissed")
+        return "Reopened" if was_closed or status == "question" else "Confirmed"
     reason, verdict = after.get("reason", ""), after.get("verdict", "")
     return _DECISIONS.get((reason, verdict)) or _DECISIONS.get((reason, ""), "Reviewed")
 
@@ -160,7 +163,7 @@ def _detail(event: Event) -> str:
             for name, value in after.items()
         )
     if event.action == Action.DECIDE:
-        return {"open": "now open", "question": "now a question"}.get(after.get("status", ""), "")
+        return "now a question" if after.get("status") == "question" else ""
     if event.action == Action.CONFIGURE:
         return f"{'now' if after['rules_source'] else 'no longer'} a source of rules"
     return _what_undo_did(event) if event.action == Action.UNDO else ""

@@ -20,6 +20,7 @@ from memory.common.client_package import wheel_url
 from memory.common.rights import Right
 from memory.common.vocabulary import Language
 from memory.core.access import Need, allows, project_scopes, require
+from memory.core.findings.reports import waiting_findings
 from memory.core.memories import shared_facts
 from memory.core.memories.slots import usage_by_project
 from memory.core.review.tally import organization_tally
@@ -54,10 +55,10 @@ def overview(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
 @require_safe
 @in_scope
 def waiting(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
-    """Count each project's review items. This loads after the page, because it may have to build indexes."""
+    """Count what waits in each project. This loads after the page, because it may have to build indexes."""
     scopes = project_scopes(actor, list(_page(request, actor)))
-    by_scope = organization_tally(actor).by_scope
-    counts = [(each, by_scope[each.pk]) for each in scopes]
+    items, findings = organization_tally(actor).by_scope, waiting_findings(actor, scope)
+    counts = [(each, items[each.pk] + findings[each.pk]) for each in scopes]
     return render_in(request, actor, scope, "memory/overview.html#waiting", {"counts": counts})
 
 

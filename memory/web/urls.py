@@ -78,7 +78,6 @@ in_project: list[URLPattern] = [
     path("briefing/runs/", receipts.list_runs, name="runs"),
     path("briefing/runs/<str:ref>/", receipts.show, name="receipt"),
     path("briefing/runs/<str:ref>/briefing/", receipts.show, {"in_full": True}, name="run-briefing"),
-    path("briefing/recall/", preview.recall, name="recall-preview"),
     path("findings/", findings.tab, name="findings"),
     path("findings/new/", findings.report, name="report-finding"),
     path("findings/<str:ref>/", findings.decide),

@@ -124,11 +124,10 @@ GET,POST  ~/knowledge/delete-map/web/                 member
 POST      ~/knowledge/delete/api.md                   member
 POST      ~/knowledge/restore/ui.md                   member
 POST      ~/knowledge/rules-source/imported/spec.md   member    on=true
-GET       ~/briefing/                                 member
+GET,POST? ~/briefing/                                 member    prompt=Fact
 GET       ~/briefing/runs/                            member
 GET       ~/briefing/runs/{receipt}/                  member
 GET       ~/briefing/runs/{receipt}/briefing/         member
-GET,POST? ~/briefing/recall/                          member    prompt=Fact
 GET       ~/findings/                                 member
 GET,POST  ~/findings/new/                             member    title=New&detail=New
 POST      ~/findings/{finding}/                       member    status=resolved

@@ -44,12 +44,11 @@ def test_a_confirmed_address_cannot_accept_for_another(admin, client):
     assert client.post(f"/invitations/{invitation.pk}/accept/").status_code == 404
 
 
-@pytest.mark.parametrize("path", ["connect/", "briefing/"])
-def test_a_key_made_from_a_project_starts_with_that_project(member, project, client_of, path):
+def test_a_key_made_from_a_project_starts_with_that_project(member, project, client_of):
     ProjectFactory(organization=member.organization, name="Zoo", short_id="zoo")
     client = client_of(member)
     link = re.search(
-        r'href="(/o/acme/keys/new/[^"]*)"', client.get(f"/o/acme/p/zoo/{path}", follow=True).text
+        r'href="(/o/acme/keys/new/[^"]*)"', client.get("/o/acme/p/zoo/connect/", follow=True).text
     )[1]
     assert '<option value="zoo" selected>' in client.get(link).text
 

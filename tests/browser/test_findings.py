@@ -32,6 +32,7 @@ def test_both_answers_by_keyboard(open_page, admin, agent, scope):
 def test_a_deleted_finding_comes_back_by_undo(open_page, member, scope):
     report_finding(member, scope, title="The cart is empty", detail="After a login")
     page = open_page(member, "/o/acme/p/shop/findings/", viewport=PHONE)
+    page.get_by_label("More actions").click()
     page.get_by_role("button", name="Delete").click()
     expect(page.get_by_text("No open findings")).to_be_visible()
     page.get_by_role("button", name="Undo").click()

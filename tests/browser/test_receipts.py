@@ -25,7 +25,7 @@ def test_open_a_run_and_the_list(open_page, admin, agent, scope):
     editing.archive(admin, [retired])
     serve_briefing(agent, scope, run="tuesday")
 
-    page = open_page(admin, "/o/acme/p/shop/briefing/", viewport=PHONE)
+    page = open_page(admin, "/o/acme/p/shop/briefing/runs/", viewport=PHONE)
     page.get_by_role("link", name="monday").press("Enter")
     expect(page.get_by_text("archived since")).to_be_visible()
     expect(page.locator("#left-out")).to_contain_text("Catalogue")
@@ -39,7 +39,7 @@ def test_open_a_run_and_the_list(open_page, admin, agent, scope):
     check(page)
 
 
-def test_try_a_prompt_and_follow_a_hooks_run(open_page, admin, agent, scope):
+def test_follow_a_hooks_run(open_page, admin, agent, scope):
     rule = add_memory(admin, scope, title="Courier rates", content="Call `rate()`.", paths=["ship/**"])
     long = add_memory(
         admin, scope, title="W" * 200, content="A courier signs.", paths=["ship/" + "w" * 90, "*.py"]
@@ -52,12 +52,7 @@ def test_try_a_prompt_and_follow_a_hooks_run(open_page, admin, agent, scope):
     flag_memory(agent, scope, str(long.pk), reason="It is not so")
     serve_recall(agent, scope, **hook, event="prompt")
 
-    page = open_page(admin, "/o/acme/p/shop/briefing/", viewport=PHONE)
-    page.get_by_label("Prompt", exact=True).fill("Which courier rate?")
-    page.get_by_label("Files that it opens").fill("ship/a.py")
-    expect(page.locator("#recalled")).to_contain_text("Applies to ship/**")
-    expect(page).to_have_url("/o/acme/p/shop/briefing/")
-    check(page)
+    page = open_page(admin, "/o/acme/p/shop/briefing/runs/", viewport=PHONE)
     page.get_by_role("link", name="Claude Code").press("Enter")
     expect(page.get_by_role("heading", level=2)).to_have_count(4)
     expect(page.locator(".row-text code").first).to_have_text("rate()")

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from memory.core.files.knowledge import get_file, write_file
@@ -141,3 +143,26 @@ def test_confirm_shares_an_agents_open_finding(client, agent, scope):
     page = client.post(f"{TAB}{finding.pk}/", {"status": "open", "shown-status": "open"}, follow=True).text
     assert ">Confirm<" not in page
     assert not Finding.objects.get().awaits_review
+
+
+def test_review_counts_a_finding_until_it_is_closed(client, url):
+    shop, acme = "/o/acme/p/shop/", "/o/acme/"
+    for page in (shop, f"{shop}review/count/", f"{acme}review/count/"):
+        assert '<span class="badge badge-warning">1</span>' in client.get(page).text
+    assert "1 waiting" in client.get(f"{acme}projects/waiting/").text
+    assert f'<a href="{TAB}">1 finding</a>' in client.get(f"{shop}review/").text
+    assert f'<a href="{TAB}">1 finding in Shop</a>' in client.get(f"{acme}review/").text
+    client.post(url, {"status": "resolved"})
+    assert client.get(f"{shop}review/count/").text == client.get(f"{acme}review/count/").text == ""
+
+
+def test_a_question_shows_its_two_answers_and_folds_the_rest(client, url):
+    row = re.sub(r"<details.*?</details>", "", client.get(TAB).text, flags=re.DOTALL).split("row finding")[1]
+    assert re.findall(r">([^<]+)</button>", row.split("</li>")[0]) == ["Intended", "It’s a bug"]
+
+
+def test_activity_says_what_became_of_a_finding(client, url):
+    for status in ("open", "dismissed", "question"):
+        client.post(url, {"status": status})
+    page = client.get("/o/acme/p/shop/activity/").text
+    assert re.findall(r"(\w+) the finding", page)[:3] == ["Reopened", "Dismissed", "Confirmed"]

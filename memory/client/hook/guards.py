@@ -13,6 +13,17 @@ from memory.common.shell import matches, simple_commands
 from memory.formats.clients.events import Event
 
 
+def matching_guards(guards: Sequence[dict[str, Any]], command: str, edited: Sequence[str]) -> dict[str, int]:
+    """The id and version of each guard that matches the command, or one of the edited files."""
+    commands = simple_commands(command) if guards else []
+    found = [guard for guard in guards if any(matches(each, commands) for each in guard["commands"])]
+    if edited:
+        from memory.common.globs import covering
+
+        found += [guard for guard in guards if any(covering(guard["paths"], path) for path in edited)]
+    return {guard["id"]: guard["version"] for guard in found}
+
+
 class Guards:
     """Change them only while holding the run's lock. `saved` is their cache file, with these keys:
 
@@ -45,13 +56,7 @@ class Guards:
             return {}
         stopped = self.saved.get("stopped", [])
         guards = [guard for guard in self.saved["guards"] if guard["id"] not in stopped]
-        commands = simple_commands(self.event.command) if guards else []
-        found = [guard for guard in guards if any(matches(each, commands) for each in guard["commands"])]
-        if self.event.edits:
-            from memory.common.globs import covering
-
-            found += [guard for guard in guards if any(covering(guard["paths"], path) for path in paths)]
-        return {guard["id"]: guard["version"] for guard in found}
+        return matching_guards(guards, self.event.command, paths if self.event.edits else ())
 
     def take(self, reply: dict[str, Any]) -> None:
         """Each reply has the current list, and shows that the server has been told what `changed`."""

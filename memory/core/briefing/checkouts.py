@@ -58,6 +58,10 @@ def _imports(snapshot: Snapshot) -> tuple[set[Origin], set[str]]:
     return {_file_of(entry) for entry in snapshot.memories if entry.origin.file}, tracked - {""}
 
 
+def tracked_repositories(snapshot: Snapshot) -> set[str]:
+    return snapshot.derive("imports", lambda: _imports(snapshot))[1]
+
+
 def recognize(snapshot: Snapshot, repository: str, loaded: Collection[str]) -> Checkout:
     """`repository` has the checkout's names, best first. `loaded` has the hashes and paths of files."""
     if not (repository or loaded):

@@ -8,22 +8,20 @@ from accounts.actor import Actor
 from memory.common import limits
 from memory.common.inputs import clean_number, clean_text
 from memory.common.text import byte_size, tokens
-from memory.common.vocabulary import Status
 from memory.core import visibility
 from memory.core.access import require_project, with_inherited
 from memory.core.briefing.checkouts import Checkout, recognize
-from memory.core.briefing.packing import budget_for_essentials, crowded_out, pack, ranked
-from memory.core.briefing.plan import Elsewhere, Material, Plan, Verdict, mark_references, render
+from memory.core.briefing.packing import budget_for_essentials, crowded_out, pack
+from memory.core.briefing.plan import Elsewhere, Material, Plan, mark_references, render
 from memory.core.briefing.rules import general_rules
 from memory.core.recall.guards import Guard
 from memory.core.recall.seen import seen_in
-from memory.core.search.literal import matching
 from memory.core.search.meaning.backlog import meaning_of
 from memory.core.search.scoring import score_texts
 from memory.core.snapshot.current import Snapshot, current_snapshot
 from memory.core.snapshot.entry import UNMARKED, Entry, Tier
 from memory.formats.imports.reading import holds_records
-from memory.models import Memory, References, Scope
+from memory.models import References, Scope
 
 # This exceeds the size of any briefing's title, headings and closing counts.
 _OVERHEAD_BYTES = 2_000
@@ -51,22 +49,8 @@ class Briefing:
         return tokens(byte_size(self.text))
 
 
-def budgets(actor: Actor, scope: Scope) -> dict[str, int]:
-    """The budget that each kind of client gets unless it asks for another."""
-    briefings = {
-        "default": compose(actor, scope),
-        "MCP": compose(actor, scope, budget=mcp_budget(scope), grow=True),
-        "hook": hook_briefing(actor, scope),
-    }
-    return {name: briefing.plan.budget for name, briefing in briefings.items()}
-
-
 def mcp_budget(scope: Scope) -> int:
     return min(scope.briefing_budget, limits.MCP_BUDGET)
-
-
-def hook_briefing(actor: Actor, scope: Scope) -> Briefing:
-    return compose(actor, scope, budget=limits.HOOK_BUDGET, grow=True, recall=True)
 
 
 def grown_budget(scope: Scope, material: Material, budget: int) -> int:
@@ -101,7 +85,9 @@ def compose(
     `stable` leaves out the parts that agents themselves change, `recall` what recall and guards send, and
     `loaded` the entries that came from those files. `repository` leaves out other repositories' entries.
     """
-    scopes, snapshot = _scopes_and_snapshot(actor, scope)
+    scopes = with_inherited(actor, scope)
+    require_project(scope, "a briefing")
+    snapshot = current_snapshot(scopes)
     grow = grow or budget is None
     budget = clean_budget(scope, budget)
     checkout = recognize(snapshot, repository, loaded)
@@ -150,35 +136,6 @@ def references(plan: Plan) -> References:
             "elsewhere": plan.elsewhere,
         }
     )
-
-
-def preview(
-    actor: Actor, scope: Scope, *, budget: int | None, task: str, query: str, recall: bool
-) -> tuple[Briefing, Material, dict[Entry, Verdict]]:
-    """A briefing, its material, and a verdict on each memory and note that matches `query`."""
-    scopes, snapshot = _scopes_and_snapshot(actor, scope)
-    everything, withheld = _gather(actor, scopes, snapshot, task, stable=False)
-    material = _without_what_comes_elsewhere(everything, recall, Checkout())
-    plan = pack(material, clean_budget(scope, budget))
-    verdicts = dict.fromkeys(ranked(material), Verdict.NO_ROOM) | dict.fromkeys(plan.entries, Verdict.SENT)
-    elsewhere = Verdict.RECALL if recall else Verdict.OTHER_FILES
-    verdicts |= {entry: elsewhere for entry in everything.entries if entry not in verdicts}
-    reasons = visibility.withheld_notes(actor, scope, snapshot)
-    for note in sorted((snapshot.notes[pk] for pk in reasons), key=lambda note: note.sort_key):
-        verdicts[note] = reasons[note.id]
-    if query:
-        active = Memory.objects.filter(scope__in=scopes, status=Status.ACTIVE).order_by()
-        ids = set(map(str, matching(active, query).values_list("pk", flat=True)))
-        if len(query) >= limits.SHORT_ID_CHARS:
-            ids.update(entry.id for entry in verdicts if entry.id.startswith(query.lower()))
-        verdicts = {entry: verdict for entry, verdict in verdicts.items() if entry.id in ids}
-    return Briefing(plan, render(plan), withheld), material, verdicts
-
-
-def _scopes_and_snapshot(actor: Actor, scope: Scope) -> tuple[list[Scope], Snapshot]:
-    scopes = with_inherited(actor, scope)
-    require_project(scope, "a briefing")
-    return scopes, current_snapshot(scopes)
 
 
 def _gather(

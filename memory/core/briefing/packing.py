@@ -43,12 +43,6 @@ class Queue(NamedTuple):
     notes: list[Entry]
 
 
-def ranked(material: Material) -> list[Entry]:
-    """All entries, in the order in which they are offered room."""
-    high, others, _ = queue(material)
-    return high + others
-
-
 def queue(material: Material) -> Queue:
     entries = sorted(material.entries, key=attrgetter("sort_key"))
     first_other = bisect_left(entries, Tier.OTHER_MEMORY, key=attrgetter("tier"))

@@ -17,16 +17,12 @@ from memory.core.snapshot.entry import Correction, Document, DocumentKind, Entry
 Span = tuple[int, int]
 
 
-class Verdict(StrEnum):
-    """Whether a memory or a note is in a briefing, and if not, why."""
+class Withheld(StrEnum):
+    """Why a note is not sent to someone's agents."""
 
-    SENT = "sent"
-    NO_ROOM = "no_room"
     HELD = "held"
     OTHER_AUTHOR = "other_author"
     FLAGGED = "flagged"
-    RECALL = "recall"
-    OTHER_FILES = "other_files"
 
 
 class Elsewhere(NamedTuple):
@@ -171,19 +167,6 @@ def mark_references(marks: Mapping[str, Marks], corrections: Sequence[Correction
         "conflicts": {pk: mark.conflicts_with for pk, mark in marks.items() if mark.conflicts_with},
         "corrections": [(each.flag_id, each.memory_id) for each in corrections],
     }
-
-
-def spending(plan: Plan) -> list[tuple[str, int]]:
-    """The bytes that each part of the briefing takes. They add up to the size of the text."""
-    context = [excerpt for excerpt in plan.documents if excerpt.document.kind == DocumentKind.CONTEXT]
-    rules = [excerpt for excerpt in plan.documents if excerpt.document.kind != DocumentKind.CONTEXT]
-    parts = [
-        ("Project context", sum(byte_size(_document_body(excerpt)) for excerpt in context)),
-        ("Agent instructions", sum(byte_size(_document_body(excerpt)) for excerpt in rules)),
-        ("Memories", byte_size(_bullets(plan, learned=False))),
-        ("Learned notes", byte_size(_bullets(plan, learned=True))),
-    ]
-    return [*parts, ("Headings and lists", byte_size(render(plan)) - sum(size for _, size in parts))]
 
 
 def opening(of: Material | Plan, *, is_cut: bool, is_empty: bool) -> str:

@@ -1,10 +1,11 @@
 """Reporting findings, deciding them, and reading them against the sources of rules."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from accounts.actor import Actor
 from memory.common import limits
@@ -12,7 +13,7 @@ from memory.common.inputs import clean_choice, clean_line, clean_text
 from memory.common.refusals import Invalid, LimitReached, Overtaken
 from memory.common.vocabulary import LIVE_FINDING_STATUSES, FindingStatus, Source
 from memory.core import visibility
-from memory.core.access import Need, by_id, require, require_project, with_inherited
+from memory.core.access import Need, by_id, require, require_project, visible_scopes, with_inherited
 from memory.core.changes import Change, State, writing
 from memory.core.findings.places import Place, open_findings_in, place_of
 from memory.core.findings.quotes import corrects_finding
@@ -70,6 +71,18 @@ def list_findings(actor: Actor, scope: Scope, *, status: str = ALL) -> QuerySet[
     answered = open_findings_in(current_snapshot(with_inherited(actor, scope))).answered_questions
     reads_open = Q(status=FindingStatus.OPEN) | Q(pk__in=answered)
     return findings.filter(_IS_LIVE, reads_open if status == FindingStatus.OPEN else ~reads_open)
+
+
+def waiting_findings(actor: Actor, scope: Scope) -> Counter[UUID]:
+    """How many findings are open or questions, by scope id. For the organization, in all its projects."""
+    require(actor, scope, Need.READ)
+    live = Finding.objects.filter(_IS_LIVE)
+    if scope.is_organization:
+        by_scope = live.filter(scope__in=visible_scopes(actor)).values_list("scope").annotate(Count("pk"))
+        return Counter(dict(by_scope))
+    # Every page of a project shows this number, so it is kept until the next write.
+    snapshot = current_snapshot(with_inherited(actor, scope))
+    return +Counter({scope.pk: snapshot.derive("live findings", live.filter(scope=scope).count)})
 
 
 def get_finding(actor: Actor, scope: Scope, ref: str) -> Finding:

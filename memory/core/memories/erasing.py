@@ -15,6 +15,7 @@ from uuid import UUID
 from django.db.models import Model, Q, QuerySet
 
 from accounts.actor import Actor
+from memory.common import knowledge_paths
 from memory.common.limits import LEAST_QUOTE_CHARS
 from memory.common.refusals import NotFound
 from memory.common.text import squeeze
@@ -29,7 +30,18 @@ from memory.core.memories.records import writing_memories
 from memory.core.search.words.english import STOP_WORDS
 from memory.core.similarity.judging import judge
 from memory.core.similarity.statements import read
-from memory.models import Action, Event, FileRevision, Finding, Flag, KnowledgeFile, Memory, Revision, Scope
+from memory.models import (
+    Action,
+    CodeMap,
+    Event,
+    FileRevision,
+    Finding,
+    Flag,
+    KnowledgeFile,
+    Memory,
+    Revision,
+    Scope,
+)
 
 Row = TypeVar("Row", bound=Model)
 
@@ -177,9 +189,15 @@ def copies_of_file(actor: Actor, scope: Scope, path: str) -> Copies:
 def text_of_file(scope: Scope, path: str) -> QuoteFinder:
     """A finder of quotes in every version that is stored under the path, in the trash or not."""
     kind_at(scope, path)
-    files = scope.files.filter(path=path)
+    files = scope.files.filter(path__in=_erased_with(path))
     versions = [*files, *FileRevision.objects.filter(file__in=files)]
     return _quote_finder(version.content for version in versions)
+
+
+def _erased_with(path: str) -> list[str]:
+    """The path itself or, for a page of a code map, all of that map's pages."""
+    repo = knowledge_paths.map_of(path)
+    return [knowledge_paths.code_path(repo, page) for page in knowledge_paths.CODE_PAGES] if repo else [path]
 
 
 def _merged_with(memory: Memory, scopes: QuerySet[Scope]) -> set[UUID]:
@@ -244,15 +262,21 @@ def erase(actor: Actor, memories: Sequence[Memory], copies: Copies | None = None
 
 
 def erase_file(actor: Actor, scope: Scope, path: str, copies: Copies | None = None) -> None:
-    """Erase a file with its versions and drafts, also from the trash. `copies` come from `copies_of_file`."""
+    """Erase a file with its versions and drafts, also from the trash. `copies` come from `copies_of_file`.
+
+    A code map holds the text of its pages, so erasing one of them erases the map and the others too.
+    """
     copies = copies or Copies()
     with writing(actor, Need.ADMINISTER, scope, *_scopes_of(copies)) as change:
         text = text_of_file(scope, path)
-        if not (files := list(scope.files.filter(path=path).defer("content", "base"))):
+        if not (files := list(scope.files.filter(path__in=_erased_with(path)).defer("content", "base"))):
             raise NotFound(f"This {scope.kind} has no {path}.")
         _erase_trashed_findings(actor, lambda finding: bool(text.find(finding.rule)))
         _erase_copies(change, copies)
         file_records.destroy(change, files, Action.ERASE)
+        for code_map in CodeMap.with_trash.filter(scope=scope, repo=knowledge_paths.map_of(path)):
+            change.record(scope.pk, code_map, Action.ERASE, before={"version": code_map.version})
+            code_map.delete()
 
 
 def _scopes_of(copies: Copies) -> set[Scope]:

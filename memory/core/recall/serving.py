@@ -16,7 +16,6 @@ from memory.common.vocabulary import ReceiptKind
 from memory.core import visibility
 from memory.core.access import require_project, with_inherited
 from memory.core.briefing.checkouts import recognize
-from memory.core.briefing.composing import hook_briefing
 from memory.core.briefing.plan import mark_references
 from memory.core.recall.guards import Guard, RunRules
 from memory.core.recall.packing import pack
@@ -207,16 +206,6 @@ def _recall_of(plan: RecallPlan, *corrected: Seen) -> Recall:
         source, mark = sent.source, str(plan.marks.get(sent.source.id, ""))
         items.append(Seen(source.id, source.version, not isinstance(source, Entry), mark, spans))
     return Recall(plan, render(plan), list(map(str, items)))
-
-
-def preview_recall(
-    actor: Actor, scope: Scope, *, prompt: str, paths: Sequence[str]
-) -> tuple[Recall, list[Entry]]:
-    """The first recall of a hook's run, and the matches that it skips because the briefing had them."""
-    briefing = hook_briefing(actor, scope)
-    recall = compose_recall(actor, scope, prompt=prompt, paths=paths, seen=read_seen(briefing.seen))
-    matches = compose_recall(actor, scope, prompt=prompt, paths=paths, seen={}).included
-    return recall, [entry for entry in briefing.plan.entries if entry.id in matches]
 
 
 def _references(plan: RecallPlan, seen: Sequence[str]) -> References:

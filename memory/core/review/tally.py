@@ -18,6 +18,7 @@ from accounts.actor import Actor
 from memory.common.expiry import has_passed
 from memory.common.vocabulary import Reason
 from memory.core.access import Need, ScopeVersion, organization_scope, require, scope_versions, scopes_by_id
+from memory.core.findings.reports import waiting_findings
 from memory.core.review import queue
 from memory.core.review.items import Item
 from memory.core.snapshot import cache
@@ -77,6 +78,13 @@ def organization_tally(actor: Actor) -> Tally:
         return cache.estimated_bytes(len(known.scopes) + len(known.tally.lines))
 
     return cache.refreshed(key, refresh, size).tally
+
+
+def waiting_total(actor: Actor, scope: Scope) -> int:
+    """The number on the Review tab: the queue's items, and the findings that are not yet closed."""
+    is_all = scope.is_organization
+    items = len(organization_tally(actor).lines) if is_all else queue.waiting_count(actor, scope)
+    return items + waiting_findings(actor, scope).total()
 
 
 def items_of(actor: Actor, lines: Sequence[Line]) -> list[queue.Queued]:

@@ -1,1 +1,1 @@
-"""The briefing's preview, and runs."""
+"""The Preview page, which plays an agent's run."""

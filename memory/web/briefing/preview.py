@@ -1,151 +1,97 @@
-"""The preview: what an agent gets for a task and a budget, and why each memory is in or out."""
+"""The Preview page: what a connected agent would get, step by step, for a prompt, files and a command."""
 
-import shlex
 from typing import Any
-from urllib.parse import urlencode
 
 from django import forms
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_http_methods, require_safe
-from django_htmx.http import replace_url
+from django.views.decorators.http import require_http_methods
 
 from accounts.actor import Actor
-from accounts.web.pages import absolute_url, add_refusal, page_or_body, posted
+from accounts.web.pages import page_or_body, submit
 from memory.common import limits
+from memory.common.globs import clean_path
+from memory.common.origins import are_several
 from memory.common.refusals import Invalid
-from memory.common.text import tokens
-from memory.core.briefing import composing
-from memory.core.briefing.plan import Verdict, spending
-from memory.core.recall.serving import preview_recall
-from memory.core.runs import runs
+from memory.core import visibility
+from memory.core.access import with_inherited
+from memory.core.briefing.checkouts import tracked_repositories
+from memory.core.briefing.composing import budget_warnings
+from memory.core.search.literal import matching_or_named
+from memory.core.snapshot.current import current_snapshot
 from memory.models import Scope
-from memory.web.runs.receipts import recalled
+from memory.web.briefing.explaining import explain
+from memory.web.briefing.run import PreviewRun
 from memory.web.scopes import in_scope, render_in
 
-RECENT_RUNS = 5
-PAGE_SIZE = 25
+MOST_FILES = 10
+MOST_ANSWERS = 5
+
+
+def _text_field(label: str, example: str, rows: int = 0) -> forms.CharField:
+    attributes = {"dir": "auto", "placeholder": example}
+    widget = forms.Textarea({**attributes, "rows": rows}) if rows else forms.TextInput(attributes)
+    return forms.CharField(label=label, required=False, max_length=limits.QUERY_CHARS, widget=widget)
 
 
 class PreviewForm(forms.Form):
     edits_stored = False
 
-    task = forms.CharField(
-        required=False,
-        widget=forms.Textarea({"rows": 2, "dir": "auto", "placeholder": "What the agent is about to do"}),
-    )
-    budget = forms.IntegerField(label="Budget in tokens", required=False)
-    query = forms.CharField(
-        label="Find a memory",
-        required=False,
-        widget=forms.SearchInput({"dir": "auto", "placeholder": "Words or id"}),
-    )
-    only = forms.ChoiceField(
-        label="Verdict", required=False, choices=[("", "Any"), ("in", "In"), ("out", "Out")]
-    )
-    recall = forms.BooleanField(label="For a hook, which gets the rest from recall", required=False)
+    prompt = _text_field("Prompt", "What someone types to the agent", rows=3)
+    paths = _text_field("Files that it opens and edits, one a line", "src/checkout/cart.ts", rows=2)
+    command = _text_field("Command that it then runs", "git commit -m 'Fix the cart'")
+    client_reads_files = forms.BooleanField(required=False)
+    memory = _text_field("Why was this not sent?", "Words from a memory, or its id")
 
 
-class RecallForm(forms.Form):
-    prompt = forms.CharField(
-        required=False,
-        widget=forms.Textarea({"rows": 2, "dir": "auto", "placeholder": "What someone types to the agent"}),
-    )
-    paths = forms.CharField(
-        label="Files that it opens, one a line",
-        required=False,
-        widget=forms.Textarea({"rows": 2, "spellcheck": "false", "placeholder": "src/checkout/cart.ts"}),
-    )
-
-
-# Without this, the Back button would show verdicts from before a memory was edited.
-@never_cache
-@require_safe
-@in_scope
-def show(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
-    asked = {name: value for name in PreviewForm.base_fields if (value := request.GET.get(name))}
-    budgets = composing.budgets(actor, scope)
-    form = PreviewForm({"budget": budgets["default"], **asked})
-    context = {
-        "tab": "briefing",
-        "form": form,
-        # Unbound, because htmx never replaces these fields, so an error shown on one would never clear.
-        "inputs": PreviewForm(initial=dict(form.data)),
-        "bytes_per_token": limits.BYTES_PER_TOKEN,
-        "budgets": budgets,
-        "recent": runs.summarize(actor, scope, runs.list_runs(actor, scope)[:RECENT_RUNS]),
-        "recall_form": RecallForm(),
-    }
-    if form.is_valid():
-        try:
-            context |= _describe(request, actor, scope, **form.cleaned_data)
-        except Invalid as refusal:
-            add_refusal(form, refusal)
-    template = page_or_body(request, "memory/briefing.html")
-    response = render_in(request, actor, scope, template, context, 400 if form.errors else 200)
-    return replace_url(response, f"{request.path}?{urlencode(asked)}".removesuffix("?"))
-
-
-# A prompt is accepted only by POST: in a URL it would stay in logs and in the browser's history.
+# The prompt is accepted only by POST, because in a URL it would stay in logs and in the browser's history.
 @sensitive_post_parameters()
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 @in_scope
-def recall(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
-    form = RecallForm(posted(request))
-    context: dict[str, Any] = {"tab": "briefing", "recall_form": form}
-    if form.is_valid() and any(form.cleaned_data.values()):
-        prompt, paths = form.cleaned_data["prompt"], form.cleaned_data["paths"].splitlines()
-        try:
-            found, briefed = preview_recall(actor, scope, prompt=prompt, paths=paths)
-            context |= {"recall": found, "recalled": recalled(found.plan), "briefed": briefed}
-        except Invalid as refusal:
-            add_refusal(form, refusal)
-    template = page_or_body(request, "memory/recall_preview.html")
-    return render_in(request, actor, scope, template, context, 400 if form.errors else 200)
-
-
-def _describe(
-    request: HttpRequest,
-    actor: Actor,
-    scope: Scope,
-    *,
-    task: str,
-    budget: int | None,
-    query: str,
-    only: str,
-    recall: bool,
-) -> dict[str, Any]:
-    briefing, material, verdicts = composing.preview(
-        actor, scope, budget=budget, task=task, query=query, recall=recall
+def show(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    repositories = sorted(tracked_repositories(current_snapshot(with_inherited(actor, scope))))
+    defaults = {"client_reads_files": True, "memory": request.GET.get("memory", "")}
+    form = PreviewForm(request.POST if request.method == "POST" else defaults)
+    form.fields["repository"] = forms.ChoiceField(
+        required=False, choices=[(name, name.partition("@")[0]) for name in repositories]
     )
-    plan, relevance = briefing.plan, material.relevance or {}
-    rows = [row for row in verdicts.items() if not only or (row[1] is Verdict.SENT) == (only == "in")]
-    page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
-    return {
-        "briefing": briefing,
-        "plan": plan,
-        "spending": [(part, tokens(size)) for part, size in spending(plan)],
-        "cut_files": [excerpt for excerpt in plan.documents if excerpt.is_cut],
-        "warnings": composing.budget_warnings(actor, scope),
-        "shell_url": shlex.quote(absolute_url(request, _api_path(scope, plan.budget, task, recall))),
-        "page": page,
-        "rows": [
-            (entry, verdict, material.marks.get(entry.id), relevance.get(entry.id)) for entry, verdict in page
-        ],
-        "task_finds_nothing": task and not relevance,
+
+    def play(*, repository: str, **values: Any) -> dict[str, Any]:
+        return _play(actor, scope, repository=repository or next(iter(repositories), ""), **values)
+
+    context = {
+        **(submit(form, play) or {}),
+        "tab": "briefing",
+        "form": form,
+        "has_checkout": bool(repositories),
+        "has_several_repositories": are_several(repositories),
+        "warnings": budget_warnings(actor, scope),
     }
+    return render_in(request, actor, scope, page_or_body(request, "memory/preview.html"), context)
 
 
-def _api_path(scope: Scope, budget: int, task: str, recall: bool) -> str:
-    assert scope.project, "the organization's scope has no briefing"
-    options = {"format": "markdown"}
-    if budget != scope.briefing_budget:
-        options["budget"] = str(budget)
-    if task:
-        options["task"] = task
-    if recall:
-        options["recall"] = "true"
-    return f"/api/v1/projects/{scope.project.short_id}/briefing?{urlencode(options)}"
+def _play(
+    actor: Actor, scope: Scope, *, prompt: str, paths: str, command: str, memory: str, **checkout: Any
+) -> dict[str, Any]:
+    files = list(dict.fromkeys(filter(None, (clean_path(line, "paths") for line in paths.splitlines()))))
+    if len(files) > MOST_FILES:
+        raise Invalid(f"A preview takes up to {MOST_FILES} files, and this has {len(files)}.", field="paths")
+    run = PreviewRun(actor, scope, **checkout)
+    if prompt:
+        run.prompt(prompt.replace("\r\n", "\n"))
+    for path in files:
+        run.open_and_edit(path)
+    if command:
+        run.command(command)
+    return {"run": run, "tokens": sum(step.tokens for step in run.steps), **_answers(run, memory)}
+
+
+def _answers(run: PreviewRun, query: str) -> dict[str, Any]:
+    if not query:
+        return {}
+    memories = visibility.listed_memories(run.actor, run.snapshot.scopes)
+    found = matching_or_named(memories, query).order_by("status", "title")
+    answers = [(memory, *explain(run, memory)) for memory in found[:MOST_ANSWERS]]
+    return {"answers": answers, "more": found.count() - len(answers)}

@@ -220,7 +220,8 @@ def erase(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpRe
         return render_in(request, actor, scope, "memory/knowledge/erase.html", context, status)
     ticked, about_copies = chosen_copies(request, copies)
     erasing.erase_file(actor, scope, path, ticked)
-    messages.success(request, f"The file and its earlier versions are erased.{about_copies}")
+    erased = "code map and all its pages" if knowledge_paths.map_of(path) else "file and its earlier versions"
+    messages.success(request, f"The {erased} are erased.{about_copies}")
     return redirect(scope_url(scope, "instructions" if scope.is_organization else "knowledge"))
 
 

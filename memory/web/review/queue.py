@@ -18,14 +18,15 @@ from accounts.web.pages import page_or_body
 from memory.common.inputs import clean_choice
 from memory.common.text import title_from
 from memory.common.vocabulary import Reason
-from memory.core.access import Need, allows
+from memory.core.access import Need, allows, scopes_by_id
 from memory.core.files.diffs import Diff, Span, diff_lines, mark_words
 from memory.core.files.drift import Mention
+from memory.core.findings.reports import waiting_findings
 from memory.core.review.decisions import acceptable_corrections, allowed_verdicts, may_reword
 from memory.core.review.evidence import Case, cases
 from memory.core.review.items import Item, Verdict
-from memory.core.review.queue import review_queue, waiting_count
-from memory.core.review.tally import items_of, organization_tally
+from memory.core.review.queue import review_queue
+from memory.core.review.tally import items_of, organization_tally, waiting_total
 from memory.core.snapshot.entry import Document, DocumentKind
 from memory.models import Flag, Memory, Scope
 from memory.web.review.deciding import reference_to
@@ -50,8 +51,10 @@ def tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
         counts = Counter(item.reason for item in items)
         page = _page(request, [item for item in items if reason in (None, item.reason)])
         shown = [(scope, item) for item in page]
+    findings = waiting_findings(actor, scope)
     context = {
         "tab": "review",
+        "findings": [(each, findings[each.pk]) for each in scopes_by_id(actor, list(findings))],
         "reason": reason or "",
         "counts": [(each.value, counts[each]) for each in Reason],
         "total": counts.total(),
@@ -66,8 +69,7 @@ def tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
 @require_safe
 @in_scope
 def count(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
-    waiting = len(organization_tally(actor).lines) if scope.is_organization else waiting_count(actor, scope)
-    return render(request, "memory/review/count.html", {"waiting": waiting})
+    return render(request, "memory/review/count.html", {"waiting": waiting_total(actor, scope)})
 
 
 def _page(request: HttpRequest, rows: Sequence[Any]) -> "Page[Any]":

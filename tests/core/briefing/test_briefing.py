@@ -6,12 +6,12 @@ from memory.common import limits
 from memory.common.refusals import Forbidden, Invalid, StaleEdit
 from memory.core import settings
 from memory.core.access import with_inherited
-from memory.core.briefing.composing import budget_warnings, compose, hook_briefing
+from memory.core.briefing.composing import budget_warnings, compose
 from memory.core.files import knowledge
 from memory.core.memories import editing, notes
 from memory.core.snapshot.cache import forget_all
 from memory.core.snapshot.current import current_snapshot
-from tests.factories import add_many, add_memory, make_key_actor
+from tests.factories import add_many, add_memory, hook_briefing, make_key_actor
 from tests.long_texts import fill_files
 
 

@@ -11,8 +11,8 @@ from memory.common import limits
 from memory.common.origins import Origin
 from memory.common.text import byte_size, tokens
 from memory.common.vocabulary import Category, Importance
-from memory.core.briefing.packing import crowded_out, pack, ranked
-from memory.core.briefing.plan import Elsewhere, Material, render, spending
+from memory.core.briefing.packing import crowded_out, pack, queue
+from memory.core.briefing.plan import Elsewhere, Material, render
 from memory.core.snapshot.entry import Correction, Document, DocumentKind, Entry, Mark, Marks
 
 HIGH, MEDIUM, LOW = Importance
@@ -102,12 +102,16 @@ def test_corrections_go_only_with_their_memories_and_within_the_notes_share(mate
     assert size <= capacity * limits.NOTES_SHARE_PERCENT // 100
 
 
+def ranked(material):
+    """All entries, in the order in which they are offered room."""
+    high, others, _ = queue(material)
+    return high + others
+
+
 @given(materials(), budgets)
-def test_the_text_stays_within_budget_and_spending_accounts_for_it(material, budget):
+def test_the_text_stays_within_budget(material, budget):
     plan = pack(material, budget)
     assert byte_size(render(plan)) <= budget * limits.BYTES_PER_TOKEN
-    assert sum(size for _, size in spending(plan)) == byte_size(render(plan))
-    assert all(size >= 0 for _, size in spending(plan))
 
 
 @given(materials(), budgets)
@@ -205,7 +209,10 @@ def test_notes_have_a_share_of_a_full_briefing_and_what_they_leave_goes_back(rec
         notes = [entry(1_000 + number, learned=True) for number in range(note_count)]
         plan = pack(Material("Shop", rules, memories + notes, elsewhere=Elsewhere(recall)), 2_400)
         assert byte_size(render(plan)) > 9_400
-        return dict(spending(plan))
+        return {
+            name: sum(each.size for each in plan.entries if each.learned == learned)
+            for name, learned in (("Memories", False), ("Learned notes", True))
+        }
 
     assert 1_200 < spent(100)["Learned notes"] <= 9_600 * 0.15
     assert 0 < spent(1)["Learned notes"] < 100

@@ -3,8 +3,7 @@
 import pytest
 
 from memory.common.text import byte_size
-from memory.core.briefing.composing import compose, hook_briefing, preview
-from memory.core.briefing.plan import Verdict
+from memory.core.briefing.composing import compose
 from memory.core.briefing.rules import RULES_BYTES
 from memory.core.memories import editing
 from memory.core.recall.seen import read_seen
@@ -14,7 +13,7 @@ from memory.core.runs.replay import replay, text_of
 from memory.core.transfer.importing.imports import ImportRequest, Upload, run_import
 from memory.models import Memory, Receipt
 from tests.core.recall.test_whole_run import words
-from tests.factories import add_memory
+from tests.factories import add_memory, hook_briefing
 
 RULE = "Never amend a commit that a courier has already fetched from the remote."
 DETAIL = "The courier tariff is a table of pallets and zones, which the warehouse publishes weekly."
@@ -84,13 +83,11 @@ def test_a_memory_with_commands_is_left_out_only_for_a_hook(admin, agent, scope)
 def test_a_task_puts_matches_first_and_leaves_out_other_files(admin, agent, scope):
     add_memory(admin, scope, title="Money", content="Invoices are in euros.", importance="high")
     add_memory(admin, scope, title="Rates", content=DETAIL, paths=["rates/**"])
-    other = add_memory(admin, scope, title="Tables", content="Drag a column.", paths=["ui/**"])
+    add_memory(admin, scope, title="Tables", content="Drag a column.", paths=["ui/**"])
     sent = receipts.serve_briefing(agent, scope, task="Change the courier tariff")
     assert [entry.title for entry in sent.plan.entries] == ["Rates", "Money"]
     assert "outside this task, which search_memory finds: 1\n" in sent.text
     assert text_of(replay(admin, Receipt.objects.get(pk=sent.receipt_id))) == sent.text
-    verdicts = preview(agent, scope, budget=None, task="courier", query="", recall=False)[2]
-    assert {entry.id: verdict for entry, verdict in verdicts.items()}[str(other.pk)] == Verdict.OTHER_FILES
 
 
 def test_weak_matches_for_other_files_do_not_crowd_out_a_rule_for_all(admin, agent, scope):

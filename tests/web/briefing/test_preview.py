@@ -1,19 +1,13 @@
-import re
-import shlex
-from html import unescape
-
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from django.utils.html import escape
 
-from memory.core.briefing.composing import compose
 from memory.core.files.knowledge import write_file
+from memory.core.memories import editing
 from memory.core.memories.notes import remember
 from memory.core.review.flags import flag_memory
 from memory.core.settings import configure
-from memory.models import Receipt
-from tests.factories import add_many, add_memory, make_token
+from tests.factories import add_many, add_memory
 
 URL = "/o/acme/p/shop/briefing/"
 
@@ -24,33 +18,18 @@ def client(client, member, scope):
     return client
 
 
-def test_the_page_holds_the_exact_text_and_a_command(client, member, scope, settings):
-    settings.PUBLIC_URL = "https://memory.example.com"
+def why(client, memory, **asked):
+    reply = client.post(URL, {"memory": memory.short_id, **asked})
+    [(_, is_sent, sentence)] = reply.context["answers"]
+    assert is_sent == sentence.startswith("It is sent")
+    return sentence
+
+
+def test_the_page_opens_with_the_briefing_as_text(client, member, scope):
     add_memory(member, scope, title="<script>a</script>")
     page = client.get(URL).text
-    assert f">{escape(compose(member, scope).text)}</pre>" in page
+    assert "&lt;script&gt;a" in page
     assert "<script>a" not in page
-    assert "https://memory.example.com/api/v1/projects/shop/briefing?format=markdown" in page
-
-
-def test_a_small_budget_lists_what_is_cut_and_left_out(client, member, scope):
-    write_file(member, scope, "rules.md", content="Ask first. " * 500)
-    add_memory(member, scope, title="Long <b>one", content="word " * 700)
-    page = client.get(URL, {"budget": 400}).text
-    assert "is cut after" in page
-    assert "1 memory or note does not fit" in page
-    assert ">Long &lt;b&gt;one</a>" in page
-    assert "Did not fit in the budget" in page
-    assert "&amp;budget=400" in page
-
-
-@pytest.mark.parametrize(
-    ("budget", "cause"), [("199", "from 200"), ("9" * 30, "from 200"), ("x", "whole number")]
-)
-def test_a_bad_budget_names_its_cause(client, budget, cause):
-    reply = client.get(URL, {"budget": budget})
-    assert reply.status_code == 400
-    assert cause in reply.text
 
 
 def test_an_outsider_finds_nothing(client, outsider):
@@ -60,105 +39,81 @@ def test_an_outsider_finds_nothing(client, outsider):
 
 def test_more_memories_take_no_more_queries(client, admin, scope):
     configure(admin, scope, max_memories=1_000)
-    counts = []
+    counts, asked = [], {"prompt": "Detail", "paths": "a.py", "command": "pytest", "memory": "Detail"}
     for more in (10, 990):
         add_many(admin, scope, more, content="Detail " * 20)
-        client.get(URL)
+        client.post(URL, asked)
         with CaptureQueriesContext(connection) as queries:
-            assert client.get(URL).status_code == 200
+            assert client.post(URL, asked).status_code == 200
         counts.append(len(queries))
     assert counts[0] == counts[1]
 
 
-def shown(reply, element):
-    return unescape(re.search(f'<pre id="{element}"[^>]*>(.*?)</pre>', reply.text, re.DOTALL)[1])
+def test_a_preview_writes_nothing_and_never_repeats_the_prompt(client, admin, scope, caplog):
+    add_memory(admin, scope, title="Courier rate", content="Take the cheapest.", paths=["ship/**"])
+    add_memory(admin, scope, title="Packages", content="Use uv.", commands=["pip install"])
+    asked = {"prompt": "courier rate zebra", "paths": "ship/a.py\r\n\r\nb.md", "command": "pip install x"}
+    client.get(URL)
+    with CaptureQueriesContext(connection) as queries:
+        reply = client.post(URL, asked, headers={"HX-Request": "true"})
+    assert ("Take the cheapest." in reply.text, "stopped once" in reply.text) == (True, True)
+    assert [each for each in queries if each["sql"].split()[0] in ("INSERT", "UPDATE", "DELETE")] == []
+    assert "zebra" not in f"{reply.headers}{reply.text}{caplog.text}"
+    assert len(client.get(URL, asked).context["run"].steps) == 1
 
 
-def rows(reply):
-    return [(entry.title, verdict) for entry, verdict, *_ in reply.context["rows"]]
+def test_a_memory_that_waits_for_a_file_or_a_command_says_so(client, admin, scope):
+    scoped = add_memory(admin, scope, title="Rates", content="Take the cheapest.", paths=["ship/**"])
+    guard = add_memory(admin, scope, title="Packages", content="Use uv.", commands=["pip install"])
+    assert why(client, scoped, paths="a.py") == "It applies only to ship/**, and this run opens no such file."
+    assert why(client, scoped, paths="a.py\nship/a.py") == "It is sent in step 3."
+    assert "waits for a command that matches pip install" in why(client, guard, command="ls")
+    assert why(client, guard, command="cd api && pip install x") == "It is sent in step 2."
+    editing.archive(admin, [scoped])
+    assert "archived" in why(client, scoped, paths="ship/a.py")
 
 
-@pytest.mark.parametrize("task", ["", ' refund\'s "€" & $(date) #1\r\n<b>+100% '])
-@pytest.mark.parametrize("budget", ["", 300])
-def test_the_preview_is_what_its_command_gets_and_leaves_no_receipt(client, admin, scope, task, budget):
-    add_memory(admin, scope, title="Refunds", content="A refund takes 5 days & <costs> 2 €", importance="low")
-    add_many(admin, scope, 20)
-    reply = client.get(URL, {"task": task, "budget": budget})
-    assert not Receipt.objects.exists()
-    address = shlex.split(shown(reply, "briefing-command"))[-1]
-    sent = client.get(address, headers={"Authorization": f"Bearer {make_token(admin)}"})
-    assert shown(reply, "briefing-text").encode() == sent.content
-    assert ("A refund takes" in sent.text) == bool(task or not budget)
-    said_in = [entry.id[:8] for entry, verdict, *_ in reply.context["rows"] if verdict == "sent"]
-    assert said_in == re.findall(r"^- \[(\w{8}) ", sent.text, re.MULTILINE)
+def test_what_did_not_fit_is_counted_and_explained(client, admin, scope):
+    late = add_memory(admin, scope, title="Refunds", content="A refund takes days. " * 20, importance="low")
+    add_many(admin, scope, 60, content="Detail " * 40)
+    reply = client.get(URL, {"memory": "REFUNDS"})
+    plan = reply.context["run"].briefing.plan
+    assert f"{61 - len(plan.entries)} did not fit" in reply.text
+    assert "It did not fit in the briefing’s 2,400 tokens" in reply.text
+    assert "step 2" in why(client, late, prompt="How long does a refund take?")
+    assert "55 more match." in client.get(URL, {"memory": "detail"}).text
+    assert "has “&lt;zebra&gt;”" in client.get(URL, {"memory": "<zebra>"}).text
+
+
+def test_cut_instructions_are_named(client, admin, scope):
+    write_file(admin, scope, "rules.md", content="每周四发布新版本。" * 800)
+    configure(admin, scope, briefing_budget=2_400)
+    assert "is cut after" in client.get(URL).text
 
 
 def test_held_and_flagged_notes_say_why_they_are_out(client, admin, agent, scope):
-    notes = [remember(agent, scope, content=text).memory for text in ("Wrong", "Plain")]
-    flag_memory(agent, scope, str(notes[0].pk), reason="It is not so")
-    reply = client.get(URL)
-    assert rows(reply) == [("Plain", "other_author"), ("Wrong", "flagged")]
-    assert "Your agents did not write this note" in reply.text
+    wrong, plain = (remember(agent, scope, content=text).memory for text in ("Wrong", "Plain"))
+    flag_memory(agent, scope, str(wrong.pk), reason="It is not so")
+    assert "Your agents did not write this note" in why(client, plain)
     client.force_login(admin.user)
-    reply = client.get(URL)
-    assert rows(reply) == [("Plain", "sent"), ("Wrong", "flagged")]
-    assert "Flagged as wrong" in reply.text
+    assert why(client, plain) == "It is sent in step 1."
+    assert "flagged as wrong" in why(client, wrong)
     configure(admin, scope, hold_learned=True)
-    reply = client.get(URL)
-    assert rows(reply) == [("Plain", "held"), ("Wrong", "flagged")]
-    assert "Held for" in reply.text
+    assert "holds every agent’s note" in why(client, plain)
 
 
-def test_filters_and_pages_keep_the_order(client, admin, scope, org_scope):
-    memory = add_memory(admin, org_scope, title="École", importance="low")
-    add_many(admin, scope, 30)
-    for query in ("ECOLE", str(memory.pk)[:8].upper()):
-        assert rows(client.get(URL, {"query": query})) == [("École", "sent")]
-    assert rows(client.get(URL, {"page": 2}))[5:] == [("École", "sent")]
-    assert {outcome for *_, outcome in rows(client.get(URL, {"budget": 300, "only": "out"}))} == {"no_room"}
-    assert "matches “&lt;zebra&gt;”" in client.get(URL, {"query": "<zebra>", "page": "x"}).text
-    assert client.get(f"/o/acme/p/shop/memories/{memory.pk}/", follow=True).status_code == 200
-
-
-@pytest.mark.parametrize("field", ["task", "query"])
 @pytest.mark.parametrize(
-    ("text", "cause"), [("x" * 4001, "the limit is"), ("a\0", "Null")], ids=["long", "nul"]
+    ("asked", "cause"),
+    [
+        ({"paths": "../a.py"}, "must be relative"),
+        ({"paths": "\n".join("abcdefghijk")}, "up to 10 files"),
+        ({"command": "x" * 4001}, "at most 4000"),
+        ({"memory": "a\0"}, "Null"),
+        ({"repository": "gone"}, "not one of the available"),
+    ],
 )
-def test_bad_text_names_its_cause_and_is_kept(client, field, text, cause):
-    reply = client.get(URL, {field: text})
+def test_bad_input_names_its_cause_and_the_prompt_is_kept(client, asked, cause):
+    reply = client.post(URL, {"prompt": "<zebra>", **asked})
     assert reply.status_code == 400
     assert cause in reply.text
-    assert text in reply.text
-
-
-def test_a_hooks_preview_leaves_scoped_memories_to_recall(client, admin, scope):
-    add_memory(admin, scope, title="Scoped", paths=["*.vue"])
-    add_memory(admin, scope, title="General", importance="low")
-    reply = client.get(URL)
-    assert rows(reply) == [("General", "sent"), ("Scoped", "sent")]
-    reply = client.get(URL, {"recall": "on"})
-    assert rows(reply) == [("General", "sent"), ("Scoped", "recall")]
-    address = shlex.split(shown(reply, "briefing-command"))[-1]
-    sent = client.get(address, headers={"Authorization": f"Bearer {make_token(admin)}"})
-    assert shown(reply, "briefing-text") == sent.text
-
-
-def test_recall_is_previewed_by_post_and_leaves_no_trace(client, admin, scope, caplog):
-    add_memory(admin, scope, title="Courier rate", content="Take the cheapest.", paths=["ship/**"])
-    add_memory(admin, scope, title="Courier rate cards", content="Each courier has a rate card.")
-    asked = {"prompt": "courier rate zebra", "paths": "ship/a.py\r\n\r\nREADME.md"}
-    reply = client.post(f"{URL}recall/", asked, headers={"HX-Request": "true"})
-    assert "Take the cheapest." in shown(reply, "recall-text")
-    assert "<code>ship/**</code>" in reply.text
-    assert "Courier rate cards" in reply.text.split("so not sent again")[1]
-    assert "zebra" not in f"{reply.headers}{reply.text}{caplog.text}"
-    assert not Receipt.objects.exists()
-    assert "recall" not in client.get(f"{URL}recall/", asked).context
-    assert "would send nothing" in client.post(f"{URL}recall/", {"prompt": "go on"}).text
-
-
-def test_a_bad_path_names_its_cause_and_the_prompt_is_kept(client):
-    reply = client.post(f"{URL}recall/", {"prompt": "<zebra>", "paths": "../a.py"})
-    assert reply.status_code == 400
-    assert "must be relative" in reply.text
     assert "&lt;zebra&gt;</textarea>" in reply.text

@@ -4,10 +4,12 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from memory.common.code_maps import MapData
-from memory.core.files.code_maps import list_maps, put_map
+from memory.core.files.code_maps import delete_map, list_maps, put_map
 from memory.core.files.documents import upload_document
 from memory.core.files.knowledge import delete_file, get_file, list_files, write_file
+from memory.models import CodeMap
 from tests.factories import add_memory
+from tests.review_items import upload_routes
 
 TAB = "/o/acme/p/shop/knowledge/"
 HTMX = {"HX-Request": "true"}
@@ -164,3 +166,15 @@ def test_a_code_map_is_deleted_whole(client, member, scope):
 
 def test_an_upload_without_a_file_is_refused(client):
     assert client.post(f"{TAB}upload/").status_code == 400
+
+
+def test_a_code_map_is_erased_whole_and_never_page_by_page(client, admin, scope):
+    upload_routes(admin, scope, "/old")
+    undo_me = delete_map(admin, scope, "web")
+    upload_routes(admin, scope, "/cart")
+    client.force_login(admin.user)
+    assert "Erase this whole code map" in client.get(f"{TAB}erase/code/web/auth.md").text
+    assert "all its pages are erased" in client.post(f"{TAB}erase/code/web/auth.md", follow=True).text
+    client.post(f"/o/acme/p/shop/undo/{undo_me}/")
+    assert (scope.files.filter(path__startswith="code/").count(), CodeMap.with_trash.count()) == (0, 0)
+    assert "Erased 4 files" in client.get("/o/acme/p/shop/activity/").text

@@ -163,3 +163,10 @@ def test_the_overview_shows_how_each_project_stands(client, agent, scope, memory
     assert "1 of 100" in page
     assert "1 waiting" in client.get("/o/acme/projects/waiting/", headers=HTMX).text
     assert "never" not in page
+
+
+def test_activity_says_what_was_decided_of_several_items(client, admin, agent, scope, memory):
+    for flagged in (memory, add_memory(admin, scope, title="Ferries")):
+        flag_memory(agent, scope, flagged.short_id, reason="Moved")
+    decide(admin, [(scope, item) for item in review_queue(admin, scope, reason="flagged")], Verdict.KEEP)
+    assert "Dismissed the flags on 2 items" in client.get(f"{SHOP}activity/").text

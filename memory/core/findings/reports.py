@@ -76,13 +76,9 @@ def list_findings(actor: Actor, scope: Scope, *, status: str = ALL) -> QuerySet[
 def waiting_findings(actor: Actor, scope: Scope) -> Counter[UUID]:
     """How many findings are open or questions, by scope id. For the organization, in all its projects."""
     require(actor, scope, Need.READ)
-    live = Finding.objects.filter(_IS_LIVE)
-    if scope.is_organization:
-        by_scope = live.filter(scope__in=visible_scopes(actor)).values_list("scope").annotate(Count("pk"))
-        return Counter(dict(by_scope))
-    # Every page of a project shows this number, so it is kept until the next write.
-    snapshot = current_snapshot(with_inherited(actor, scope))
-    return +Counter({scope.pk: snapshot.derive("live findings", live.filter(scope=scope).count)})
+    scopes = visible_scopes(actor) if scope.is_organization else [scope]
+    live = Finding.objects.filter(_IS_LIVE, scope__in=scopes)
+    return Counter(dict(live.values_list("scope").annotate(Count("pk"))))
 
 
 def get_finding(actor: Actor, scope: Scope, ref: str) -> Finding:

@@ -23,7 +23,7 @@ _NO_SYMPTOM = (
 _SIGNS = (
     # Orders.
     rf"{_START}(always|never|avoid|don'?t|do not) {_NO_SYMPTOM}",
-    rf"{_START}(stop \w+ing|(remember|keep in mind)( that| to|[,:])|next time|prefer)\b",
+    rf"{_START}(stop \w+ing|(remember|keep in mind)( that| to|(?=[,:]))|next time|prefer)\b",
     r"\b(from now on|going forward|for future reference|in (the )?future,|as a (general )?rule)",
     r"\buse \S+,? (instead of|rather than|not) |^(it's|it is) \S+, not ",
     # The team's habits and the person's wishes.

@@ -15,9 +15,10 @@ WORDINGS = ("Install packages with uv, never with pip", "Never install packages 
 # Stands in for pip, and leaves a trace of each run.
 PIP = '#!/bin/sh\ntouch "$2.installed"\n'
 ADD_TEAMMATE = """
-from accounts.models import Organization
+from accounts.models import Project
 from tests.factories import make_person, make_token
-print(make_token(make_person(Organization.objects.get()), "agent"))
+project = Project.objects.get()
+print(make_token(make_person(project.organization), "agent", project))
 """
 
 

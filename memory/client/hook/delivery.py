@@ -213,19 +213,20 @@ class Delivery:
     def _handle_failure(self, failure: Failure, may_pause: bool) -> None:
         if failure.status in ACCESS_IS_GONE:
             self.copy.drop()
-        if failure.status in (400, 413):
+        is_refused = failure.status in (400, 413)
+        # A request that would fail again must not hold up those behind it.
+        if self.is_mid_run and (failure.status == 500 or (is_refused and self.state.get("seen") is None)):
+            del self.backlog.waiting[:1]
+        if is_refused:
             # `seen` may be what the server refused. Stop sending it: the server then uses its receipts.
-            # If it was not sent, the request itself is at fault, and must not hold up those behind it.
-            if self.state.get("seen") is None and self.is_mid_run:
-                del self.backlog.waiting[:1]
             self.state["seen"] = None
         elif may_pause:
             # A restarting server refuses at once. Trying it again costs nothing, so that does not count.
             is_quick = isinstance(failure, Outage) and failure.status != 429 and self.deadline.left > 0
             self.pause.save({"failures": self.pause.load().get("failures", 0) + (not is_quick)})
         has_room = self._tokens_left() * limits.BYTES_PER_TOKEN >= len(UNAVAILABLE)
-        # The start of a run has its own message, which is also the one that names a revoked key.
-        if self.event.kind == "start" or failure.status in ACCESS_IS_GONE:
+        # A run's start and a saved copy have their own messages. A revoked key is named only at the start.
+        if self.event.kind == "start" or "copy" in self.state or failure.status in ACCESS_IS_GONE:
             self.state["warned"] = True
         elif self.event.kind != "before_tool" and "warned" not in self.state and has_room:
             self.texts.append(UNAVAILABLE)

@@ -32,12 +32,16 @@ def labelled(name):
     return [line for line in lines if not line.startswith("#")]
 
 
-@pytest.mark.parametrize(("half", "least"), [(0, 27), (1, 22)], ids=["tuned", "kept aside"])
-def test_most_corrections_and_few_ordinary_prompts_are_asked_about(half, least):
-    teaching, ordinary = labelled("teaching")[half::2], labelled("ordinary")[half::2]
+@pytest.mark.parametrize(
+    ("prefix", "part", "least", "most"),
+    [("", slice(0, None, 2), 27, 0), ("", slice(1, None, 2), 22, 1), ("later_", slice(None), 18, 5)],
+    ids=["tuned", "kept aside", "written later"],
+)
+def test_the_labelled_prompts_keep_their_published_figures(prefix, part, least, most):
+    teaching, ordinary = labelled(f"{prefix}teaching")[part], labelled(f"{prefix}ordinary")[part]
     assert (len(teaching), len(ordinary)) == (30, 70)
     assert sum(map(teaches, teaching)) >= least
-    assert sum(map(teaches, ordinary)) <= 3
+    assert sum(map(teaches, ordinary)) <= most
 
 
 @pytest.mark.parametrize(

@@ -74,8 +74,9 @@ def test_a_prompt_ends_a_pause_and_a_new_outage_is_told_again(stubbed, stub, pat
         assert stubbed.prompt("Fix it").count("A fact.") == 2
 
 
-def test_a_request_that_the_server_refuses_does_not_hold_up_later_ones(stubbed, stub, patient):
-    stub.answer = (400, "")
+@pytest.mark.parametrize("status", [400, 500])
+def test_a_request_that_would_fail_again_does_not_hold_up_later_ones(stubbed, stub, patient, status):
+    stub.answer = (status, "")
     stubbed.open("refused.py")
     stubbed.open("a.py")
     stub.answer = says("A fact.")

@@ -11,7 +11,10 @@ from tests.server.callers import browser, log_in, post_form
 
 ASK = "save it with the `remember` tool"
 CORRECTION = "no, we always use uv here"
-WORDINGS = ("Install packages with uv, never with pip", "Never install packages with pip, use uv")
+WORDINGS = (
+    "Install Python packages with uv, never with pip",
+    "Always use uv to install Python packages, never pip",
+)
 # Stands in for pip, and leaves a trace of each run.
 PIP = '#!/bin/sh\ntouch "$2.installed"\n'
 ADD_TEAMMATE = """

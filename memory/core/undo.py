@@ -1,4 +1,4 @@
-"""Undoing a batch. Undo never prunes, and leaves alone whatever has changed since the batch."""
+"""Undoing a batch. Undo leaves alone whatever has changed since the batch."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -33,6 +33,8 @@ class Undone:
     reversed: int = 0
     # Memories that came back to the archive, because they had no room, would be repeats, or have expired.
     archived: list[Memory] = field(default_factory=list)
+    # Less important memories that gave their slots to those that came back.
+    pruned: list[Memory] = field(default_factory=list)
     # Titles and paths of what was left as it is, because it has changed since.
     spared: list[str] = field(default_factory=list)
 
@@ -248,6 +250,7 @@ def _undo_memories(change: Change, steps: Steps, undone: Undone) -> dict[UUID, M
         _set_status(change, memories, Status(status), reason)
     for scope in change.scopes.values():
         undone.archived += _readmit(change, scope, [m for m in returning if m.scope_id == scope.pk])
+    undone.pruned = change.touched(Action.PRUNE)
     undone.reversed += len(reverted)
     return reverted
 
@@ -290,7 +293,10 @@ def _set_status(change: Change, memories: Sequence[Memory], status: Status, reas
 
 
 def _readmit(change: Change, scope: Scope, returning: list[Memory]) -> list[Memory]:
-    """Reactivate the memories that fit, the most important and newest first. Archive and return the rest."""
+    """Reactivate the memories that fit, the most important and newest first. Archive and return the rest.
+
+    If no slot is free, a memory takes the slot of a less important one.
+    """
     if not returning:
         return []
     ids = {memory.pk for memory in returning}
@@ -306,6 +312,8 @@ def _readmit(change: Change, scope: Scope, returning: list[Memory]) -> list[Memo
     for note in (memory for memory in others if memory.source == Source.LEARNED):
         note_bytes.update(dict.fromkeys(authors[note.pk], note.size))
     duplicates = slots.Repeats(scope, returning)
+    prunable = _prunable(scope, returning) if free_slots < len(returning) else []
+    pruned: list[Memory] = []
     verdicts: dict[str, list[Memory]] = defaultdict(list)
     for memory in sorted(returning, key=_precedence, reverse=True):
         manual = memory.source == Source.MANUAL
@@ -315,6 +323,10 @@ def _readmit(change: Change, scope: Scope, returning: list[Memory]) -> list[Memo
         elif existing := duplicates.repeated_by(memory):
             flags.hand_over(change, [memory], existing)
             verdicts[ArchiveReason.SUPERSEDED].append(memory)
+        elif manual and free_slots == 0 and prunable and _weight(prunable[-1]) < _weight(memory):
+            pruned.append(prunable.pop())
+            duplicates.add(memory)
+            verdicts[""].append(memory)
         elif manual and free_slots <= 0:
             verdicts[ArchiveReason.PRUNED].append(memory)
         elif any(note_bytes[author] + size > LEARNED_BYTES for author, size in cost.items()):
@@ -326,13 +338,22 @@ def _readmit(change: Change, scope: Scope, returning: list[Memory]) -> list[Memo
             verdicts[""].append(memory)
     for reason, memories in verdicts.items():
         _set_status(change, memories, Status.ARCHIVED if reason else Status.ACTIVE, reason)
+    records.archive(change, pruned, ArchiveReason.PRUNED)
     duplicates.supersede_notes(change)
     return [memory for reason, memories in verdicts.items() if reason for memory in memories]
 
 
+def _prunable(scope: Scope, returning: Sequence[Memory]) -> list[Memory]:
+    """The memories that may give way, with the first to go last. One that repeats a returning one stays."""
+    ids, repeats = {memory.pk for memory in returning}, {memory.repeat_key for memory in returning}
+    active = slots.active(scope, Source.MANUAL).exclude(importance=Importance.HIGH)
+    others = [memory for memory in active if memory.pk not in ids and memory.repeat_key not in repeats]
+    return sorted(others, key=_precedence, reverse=True)
+
+
+def _weight(memory: Memory) -> int:
+    return Importance(memory.importance).weight
+
+
 def _precedence(memory: Memory) -> tuple[bool, int, float]:
-    return (
-        memory.source == Source.MANUAL,
-        Importance(memory.importance).weight,
-        memory.active_since.timestamp(),
-    )
+    return memory.source == Source.MANUAL, _weight(memory), memory.active_since.timestamp()

@@ -10,6 +10,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from accounts.projects import visible_projects
@@ -48,7 +49,10 @@ def highlight(text: str, query: SearchQuery) -> SafeString:
     return format_html_join("", "{}", zip(pieces))
 
 
-_MARKUP = re.compile(r"`|^ {0,3}(?:[-*+] |\d+[.)] |~~~)", re.MULTILINE)
+_MARKUP = re.compile(r"[`|]|\*\*|^ {0,3}(?:[-*+] |\d+[.)] |~~~)", re.MULTILINE)
+# Asterisks that touch a word or a slash belong to a formula or a pattern, such as 2**3**4 or **/tests/**.
+_BOLD = re.compile(r"(?<![\w/\\*])\*\*(?![\s/.])((?:`[^`]*`|[^*`])+)(?<![\s/\\])\*\*(?![\w/*])")
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
 
 
 class _Renderer(RendererHTML):
@@ -65,12 +69,40 @@ class _Renderer(RendererHTML):
         return format_html('<li value="{}">', number) if number else "<li>"
 
 
-_PARSER = MarkdownIt("zero", renderer_cls=_Renderer).enable(["backticks", "fence", "list"])
+def _bold(state: StateInline, _: bool) -> bool:
+    if not (found := _BOLD.match(state.src, state.pos, state.posMax)):
+        return False
+    state.push("strong_open", "strong", 1)
+    state.tokens += state.md.parseInline(found[1])[0].children or []
+    state.push("strong_close", "strong", -1)
+    state.pos = found.end()
+    return True
+
+
+def _parser(*rules: str) -> MarkdownIt:
+    parser = MarkdownIt("zero", renderer_cls=_Renderer).enable(["backticks", "fence", "list", *rules])
+    parser.inline.ruler.push("bold", _bold)
+    return parser
+
+
+_PARSER, _WITHOUT_TABLES = _parser("table"), _parser()
+
+
+def _has_uneven_table(text: str, tokens: Sequence[Token]) -> bool:
+    """Whether a row has more or fewer cells than its header. Markdown would hide the extra ones."""
+    lines, columns = re.split(r"\r\n?|\n", text), 0
+    for token in tokens:
+        columns = 0 if token.type == "table_open" else columns + (token.type == "th_open")
+        if token.type == "tr_open" and token.map and columns:
+            row = lines[token.map[0]].strip().removeprefix("|").removesuffix("|")
+            if len(_CELL_BORDER.split(row)) != columns:
+                return True
+    return False
 
 
 @register.filter
 def formatted(text: str) -> str:
-    """Renders a memory's code and lists as HTML, for use inside a block element.
+    """Renders a memory's code, lists, tables and bold text as HTML, for use inside a block element.
 
     Everything else (`2*3*4`, links, HTML) is shown exactly as agents read it. Text with no markup is returned
     unchanged, for the template to escape.
@@ -82,6 +114,11 @@ def formatted(text: str) -> str:
 @lru_cache(maxsize=256)
 def _as_html(text: str) -> str:
     tokens = _PARSER.parse(text)
+    if _has_uneven_table(text, tokens):
+        tokens = _WITHOUT_TABLES.parse(text)
+    for token in tokens:
+        # The content security policy forbids the style attribute that aligns a column.
+        token.attrs.pop("style", None)
     # The parser drops content that is nested this deeply, so show the plain text instead.
     if any(token.level >= _PARSER.options["maxNesting"] - 1 for token in tokens):
         return text

@@ -147,6 +147,8 @@ def what_was_undone(undone: Undone) -> str:
             m.title for m in undone.archived if (m.archive_reason == ArchiveReason.EXPIRED) == expired
         ]:
             sentences.append(f"{naming(titles)} came back archived, {why}.")
+    if undone.pruned:
+        sentences.append(f"Pruned to make room: {naming([m.title for m in undone.pruned])}.")
     if undone.spared:
         sentences.append(f"Left alone, having changed since: {naming(undone.spared)}.")
     return " ".join(sentences)

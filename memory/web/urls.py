@@ -29,6 +29,8 @@ in_both: list[URLPattern] = [
     path("selected/restore/", actions.restore_selected, name="restore-selected"),
     path("selected/delete/", actions.delete_selected, name="delete-selected"),
     path("selected/importance/", actions.set_importance_of_selected, name="importance-selected"),
+    path("selected/paths/", actions.set_paths_of_selected, name="paths-selected"),
+    path("selected/matching/", listing.all_matching, name="all-matching"),
     path("memories/<str:ref>/move/", history.move, name="move-memory"),
     path(
         "memories/<str:ref>/restore-version/<int:version>/over/<int:current>/",

@@ -71,6 +71,7 @@ class ImportUndone(Reply):
     archived_ids: Annotated[
         Ids, stated("What came back archived, for want of room or as a repeat."), at("archived")
     ]
+    pruned_ids: Annotated[Ids, stated("Less important memories that gave up their slots."), at("pruned")]
     spared: Annotated[list[str], stated("Titles and paths of what has changed since, and stays.")]
 
 

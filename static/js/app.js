@@ -17,6 +17,29 @@
   // Publish the toasts' height to CSS, so that the end of the page can be scrolled out from under them.
   new ResizeObserver(() => document.documentElement.style.setProperty("--toasts", `${toasts.offsetHeight}px`)).observe(toasts);
 
+  // A toast goes by itself once there has been time to read it. An error stays, and so does a toast in use.
+  const TOAST_MS = 10_000;
+  const MS_PER_CHARACTER = 40;
+  const timed = new WeakSet();
+
+  function removeLater(toast) {
+    setTimeout(() => {
+      const inUse = document.hidden || toast.matches(":hover, :focus-within, :has(.htmx-request)");
+      if (inUse && toast.isConnected) removeLater(toast);
+      else toast.remove();
+    }, TOAST_MS + MS_PER_CHARACTER * toast.textContent.trim().length);
+  }
+
+  function timeToasts() {
+    for (const toast of toasts.querySelectorAll(".toast:not(.toast-error)")) {
+      if (!timed.has(toast)) removeLater(toast);
+      timed.add(toast);
+    }
+  }
+
+  new MutationObserver(timeToasts).observe(toasts, { childList: true });
+  timeToasts();
+
   // For an error reply, swap in an HTML fragment as usual. Show a whole error page, or a proxy's reply, as a toast.
   on("htmx:beforeSwap", ({ detail }) => {
     const { xhr } = detail;

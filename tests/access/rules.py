@@ -87,6 +87,8 @@ POST?     */look-alikes/                              member/admin    fact
 POST      */selected/archive/                         member/reviewer ids={memory}
 POST      */selected/restore/                         member/reviewer ids={archived}
 POST      */selected/delete/                          member/admin    ids={memory}
+POST      */selected/paths/                           member/admin    ids={memory}&paths=src/
+GET       */selected/matching/                        member
 POST      */selected/importance/                      member/admin    ids={memory}&importance=high
 POST?     */pruned/restore/                           admin
 GET       */semantic-status/                          member

@@ -27,6 +27,7 @@ def test_paths_are_typed_shown_filtered_and_kept_in_the_history(open_page, admin
     expect(page.locator(".badge-paths").first).to_contain_text("*.vue+1")
     assert_accessible(page)
 
+    page.locator("#open-filters").click()
     page.get_by_label("Applies to this path").fill("src/Cart.vue")
     expect(page.locator("#rows h3")).to_have_text(["Components", "For all"])
     page.get_by_label("Filter by paths").select_option("scoped")

@@ -166,5 +166,7 @@ def _fate(row: dict[str, Any]) -> str:
 
 def _show_undone(result: dict[str, Any]) -> None:
     say(f"Took back {counted(result['reversed'], 'change')}.")
+    if result["prunedIds"]:
+        say(f"Pruned {counted(len(result['prunedIds']), 'memory', 'memories')} to make room.")
     for name in result["spared"]:
         say(f"Kept, as it has changed since: {name}")

@@ -96,6 +96,16 @@ def set_importance(actor: Actor, memories: Sequence[Memory], importance: str) ->
     return WriteResult.of(change, memories)
 
 
+def set_paths(
+    actor: Actor, memories: Sequence[Memory], paths: Sequence[str], *, not_secret: bool = False
+) -> WriteResult:
+    with writing_memories(actor, Need.WRITE, memories) as (change, memories):
+        fields = clean_fields(paths=paths)
+        for memory in memories:
+            rewrite(change, memory, fields, not_secret=not_secret)
+    return WriteResult.of(change, memories)
+
+
 def refuse_stale(memory: Memory, version: int | None) -> None:
     if version is not None and version != memory.version:
         raise StaleEdit(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from uuid import UUID
 
-from django.db.models import Count, Max, OuterRef, QuerySet, Subquery
+from django.db.models import Count, Max, OuterRef, Q, QuerySet, Subquery
 from django.db.models.fields.json import KT
 from django.utils import timezone
 
@@ -47,7 +47,12 @@ class Restored:
 
 def list_pruned(actor: Actor, scope: Scope) -> QuerySet[Memory]:
     """The recently pruned memories that are still archived and have not expired, the latest first."""
-    prunings = Event.objects.filter(subject_id=OuterRef("pk"), action=Action.PRUNE).order_by("-pk")
+    # A memory that an Undo had no room for counts as pruned by that Undo.
+    no_room = Q(action=Action.UNDO, after__archive_reason=ArchiveReason.PRUNED.value)
+    no_room &= ~Q(before__archive_reason=ArchiveReason.PRUNED.value)
+    prunings = Event.objects.filter(Q(action=Action.PRUNE) | no_room, subject_id=OuterRef("pk")).order_by(
+        "-pk"
+    )
     return (
         reading.list_memories(actor, scope, status=Status.ARCHIVED, source=Source.MANUAL)
         .filter(archive_reason=ArchiveReason.PRUNED)

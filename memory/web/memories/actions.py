@@ -1,6 +1,7 @@
 """The Memory tab's buttons, for one memory or for a selection. Each is one write, which Undo reverses."""
 
 from functools import partial
+from typing import Any
 
 from django.contrib import messages
 from django.forms import Form
@@ -20,14 +21,14 @@ from memory.core.memories.records import WriteResult
 from memory.models import Memory, Scope
 from memory.web.confirmations import chosen_copies, confirm_pruning, erasure_question
 from memory.web.feedback import approval_costs, counted, done, what_changed, what_was_restored, with_effects
-from memory.web.memories.editing import approval_field, render_tab_form
+from memory.web.memories.editing import PathsForm, approval_field, memory_here, render_tab_form
 from memory.web.scopes import in_scope, scope_url
 
 
 @require_POST
 @in_scope
 def archive(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
-    memory = get_memory(actor, scope, ref, inherited=True)
+    memory = memory_here(actor, scope, ref)
     outcome = editing.archive(actor, [memory])
     if not outcome.memories:
         return done(request, scope, f"“{memory.title}” is already {memory.status}.")
@@ -37,7 +38,7 @@ def archive(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpR
 @require_POST
 @in_scope
 def restore(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
-    memory = get_memory(actor, scope, ref, inherited=True)
+    memory = memory_here(actor, scope, ref)
     outcome = editing.restore(actor, [memory])
     if not outcome.memories:
         return done(request, scope, f"“{memory.title}” is already active.")
@@ -47,7 +48,7 @@ def restore(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpR
 @require_POST
 @in_scope
 def delete(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
-    memory = get_memory(actor, scope, ref, inherited=True)
+    memory = memory_here(actor, scope, ref)
     outcome = editing.delete(actor, [memory])
     if memory.status == Status.TRASHED:
         return done(request, scope, f"“{memory.title}” is already in the trash.")
@@ -99,7 +100,8 @@ def approve(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpR
 
 
 def _selected(request: HttpRequest, actor: Actor, scope: Scope) -> list[Memory]:
-    return get_memories(actor, scope, request.POST.getlist("ids"))
+    # One field may hold many ids, because Django limits the number of fields in a request.
+    return get_memories(actor, scope, " ".join(request.POST.getlist("ids")).split())
 
 
 def _report(request: HttpRequest, scope: Scope, outcome: WriteResult, text: str) -> HttpResponse:
@@ -155,6 +157,23 @@ def set_importance_of_selected(request: HttpRequest, actor: Actor, scope: Scope)
         )
     outcome = set_importance(actor, selected, level)
     return _report(request, scope, outcome, f"Set {{}} to {level} importance.")
+
+
+@require_POST
+@in_scope
+def set_paths_of_selected(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    selected = _selected(request, actor, scope)
+
+    def save(**values: Any) -> HttpResponse:
+        return _report(request, scope, editing.set_paths(actor, selected, **values), "Set the paths of {}.")
+
+    differ = any(memory.paths != selected[0].paths for memory in selected)
+    data = request.POST if "paths" in request.POST else None
+    form = PathsForm(data, initial={} if differ else {"paths": selected[0].paths}, auto_id="bulk-%s")
+    form.fields["paths"].widget.attrs["autofocus"] = True
+    return submit(form, save) or render_tab_form(
+        request, actor, scope, "bulk_paths", form=form, memories=selected, differ=differ
+    )
 
 
 @require_POST

@@ -14,11 +14,12 @@ from accounts.web.pages import WriteForm, htmx, posted, submit
 from memory.common.expiry import written
 from memory.common.globs import clean_patterns
 from memory.common.limits import CONTENT_CHARS, TITLE_CHARS
-from memory.common.refusals import Invalid, SecretFound
-from memory.common.vocabulary import Category, Importance
-from memory.core.access import Need, require
+from memory.common.refusals import Forbidden, Invalid, NotFound, SecretFound
+from memory.common.vocabulary import Category, Importance, Status
+from memory.core.access import Need, allows, require
 from memory.core.memories import editing
 from memory.core.memories.fields import as_text, fields_of
+from memory.core.memories.history import find_memory
 from memory.core.memories.reading import get_memory, look_alikes
 from memory.models import Memory, Scope
 from memory.web.feedback import approval_costs, done, what_was_added, with_effects
@@ -124,6 +125,21 @@ class EditForm(MemoryForm):
         super().__init__(data, initial={**fields_of(memory), "version": memory.version}, **options)
 
 
+class PathsForm(ScreenedForm):
+    paths = MemoryForm.base_fields["paths"]
+
+
+def memory_here(actor: Actor, scope: Scope, ref: str) -> Memory:
+    """Find the memory that a page was showing. If it has left this scope since, say what happened to it."""
+    with suppress(NotFound):
+        return get_memory(actor, scope, ref, inherited=True)
+    try:
+        moved = find_memory(actor, ref)
+    except NotFound:
+        raise NotFound("Nothing was changed: this memory has been erased, or never was here.") from None
+    raise NotFound(f"Nothing was changed: this memory is now in the project “{moved.scope}”. Open it there.")
+
+
 def approval_field(actor: Actor, notes: Sequence[Memory]) -> forms.Field:
     choices = [(level.value, f"{level.title()}: {cost}") for level, cost in approval_costs(actor, notes)]
     return forms.CharField(initial=Importance.MEDIUM.value, widget=forms.RadioSelect(choices=choices))
@@ -173,14 +189,19 @@ def alike(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
 
 @in_scope
 def edit(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
-    memory = get_memory(actor, scope, ref, inherited=True)
+    memory = memory_here(actor, scope, ref)
+    if memory.scope != scope and not allows(actor, memory.scope, Need.WRITE):
+        raise Forbidden(f"“{memory.title}” is now the organization’s memory, so only an admin can edit it.")
     require(actor, memory.scope, Need.WRITE)
 
     def save(**values: Any) -> HttpResponse:
         outcome = editing.edit_memory(actor, memory, **values)
         if outcome.memory.version == values["version"]:
             return done(request, scope, f"“{memory.title}” is unchanged.")
-        return done(request, scope, with_effects(f"Saved “{outcome.memory.title}”.", outcome), outcome.batch)
+        text = f"Saved “{outcome.memory.title}”."
+        if outcome.memory.status == Status.ARCHIVED:
+            text += " It has been archived, so agents do not get it."
+        return done(request, scope, with_effects(text, outcome), outcome.batch)
 
     form = EditForm(posted(request), memory, auto_id=f"edit-{memory.id.hex}-%s")
     saved = submit(form, save)

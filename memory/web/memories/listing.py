@@ -1,6 +1,6 @@
 """The Memory tab: its rows, search and filters, and the actions that apply to a whole filtered list."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -10,7 +10,7 @@ from uuid import UUID
 
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.utils import timezone
 from django.utils.timesince import timesince
 from django.views.decorators.cache import never_cache
@@ -25,12 +25,13 @@ from memory.common.limits import MOST_SLOTS, PRUNED_DAYS, TRASH_DAYS
 from memory.common.vocabulary import ArchiveReason, Category, Importance, Source, Status
 from memory.core.access import Need, allows, with_inherited
 from memory.core.briefing.composing import budget_warnings
-from memory.core.memories import notes, reading
+from memory.core.memories import notes, reading, sources
 from memory.core.memories.history import last_archivings
 from memory.core.memories.notes import archive_notes, find_notes
 from memory.core.memories.pruned import limit_for, list_pruned, restore_pruned, summarize
 from memory.core.memories.slots import usage
 from memory.core.runs import counting, runs
+from memory.core.search.literal import matching_or_named
 from memory.core.snapshot.entry import Marks
 from memory.core.visibility import marks_in
 from memory.models import Event, Memory, Scope
@@ -58,6 +59,9 @@ class Row:
         self.until = written(memory.expires_at) if memory.expires_at else ""
         self.learned = memory.source == Source.LEARNED
         self.inherited = memory.scope_id != scope.pk
+        self.file = (memory.origin or {}).get("file", "")
+        self.actions: list[str] = []
+        self.bulk_actions = ""
         self.why_archived = _WHY_ARCHIVED.get(memory.archive_reason, "")
         if archiving:
             self.why_archived = f"archived by {archiving.actor}"
@@ -71,30 +75,44 @@ class Row:
         by_run = {"view": "auto", **by_key, "run": memory.run} if self.learned and memory.run else {}
         self.key_query, self.run_query = urlencode(by_key), urlencode(by_run)
 
-    def offer(self, actions: list[str], may_move: bool) -> None:
-        """Set the row's own buttons, and the actions that the selection bar may apply to the row."""
-        self.actions = actions
-        in_bulk = [action for action in actions if action not in ("edit", "erase")]
-        if "edit" in actions:
-            in_bulk += ["importance", "move"] if may_move and not self.inherited else ["importance"]
-        self.bulk_actions = " ".join(in_bulk)
 
-
-def rows_of(actor: Actor, scope: Scope, memories: Sequence[Memory]) -> list[Row]:
+def _offers(actor: Actor, scope: Scope) -> Callable[[Memory], tuple[list[str], str]]:
+    """Return a function that gives a memory's own buttons, and its actions in the selection bar."""
     allowed = {
         owner.pk: {need for need in Need if allows(actor, owner, need)}
         for owner in with_inherited(actor, scope)
     }
+    may_move = all(Need.WRITE in needs for needs in allowed.values()) and not scope.is_organization
+
+    def offer(memory: Memory) -> tuple[list[str], str]:
+        actions = [action for action, need in actions_on(memory).items() if need in allowed[memory.scope_id]]
+        in_bulk = [action for action in actions if action not in ("edit", "erase")]
+        if "edit" in actions:
+            in_bulk += ["importance", "paths"]
+            in_bulk += ["move"] if may_move and memory.scope_id == scope.pk else []
+        return actions, " ".join(in_bulk)
+
+    return offer
+
+
+def rows_of(actor: Actor, scope: Scope, memories: Sequence[Memory]) -> list[Row]:
+    offer = _offers(actor, scope)
     marks = marks_in(actor, scope, {str(memory.pk) for memory in memories})
     archivings = last_archivings(actor, memories)
-    may_move = all(Need.WRITE in needs for needs in allowed.values()) and not scope.is_organization
     rows = [Row(m, scope, marks.get(str(m.pk)), archivings.get(m.pk)) for m in memories]
     sent = counting.runs_by_memory(scope, [memory.pk for memory in memories])
     for row, memory in zip(rows, memories, strict=True):
         row.runs = sent[str(memory.pk)]
-        needs = allowed[memory.scope_id]
-        row.offer([action for action, need in actions_on(memory).items() if need in needs], may_move)
+        row.actions, row.bulk_actions = offer(memory)
     return rows
+
+
+def _shared_by(rows: Sequence[Row]) -> dict[str, Any]:
+    """The values that every row has, which the list shows once."""
+    values = {
+        name: {getattr(row, name) for row in rows} for name in ("category", "importance", "author", "age")
+    }
+    return {name: found.pop() for name, found in values.items() if len(found) == 1 < len(rows)}
 
 
 def _age(moment: datetime) -> str:
@@ -135,6 +153,8 @@ class Selection:
     source: str = ""
     applies: str = ""
     path: str = ""
+    # A source, as `core.memories.sources` names it. Only the Memories view is browsed by source.
+    place: str = ""
     key: str = ""
     run: str = ""
     archived: str = ""
@@ -144,7 +164,8 @@ class Selection:
 
     @classmethod
     def of(cls, parameters: QueryDict) -> Self:
-        return cls(**{field.name: parameters.get(field.name) or str(field.default) for field in fields(cls)})
+        chosen = cls(**{f.name: parameters.get(f.name) or str(f.default) for f in fields(cls)})
+        return chosen if chosen.view == View.MEMORIES else replace(chosen, place="")
 
     @property
     def filters(self) -> dict[str, str]:
@@ -178,7 +199,8 @@ class Selection:
 def memory_tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     selection = Selection.of(request.GET)
     # Page through ids only. For whole rows, the database would read and sort all of them to get one page.
-    ids, related = _ids(actor, scope, selection)
+    candidates = _candidates(actor, scope, selection)
+    ids, related = _ids(actor, scope, selection, candidates)
     page = Paginator(ids, PAGE_SIZE).get_page(selection.page)
     shown = Memory.objects.defer("folded").select_related("last_sent").in_bulk(list(page))
     rows = rows_of(actor, scope, [shown[pk] for pk in page if pk in shown])
@@ -186,16 +208,21 @@ def memory_tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse
     context: dict[str, Any] = {
         "tab": "memory",
         "selection": selection,
-        "filtered": any(selection.filters.values()) or bool(selection.unsent),
+        "filtered": any(selection.filters.values()) or bool(selection.place) or bool(selection.unsent),
         "page": page,
         "rows": rows,
+        "shared": _shared_by(rows),
+        "matching_url": selection.url(scope_url(scope, "all-matching"), page="1"),
+        "categories": list(Category),
         "matches": page.paginator.count - len(related),
         "related": len(related),
         "related_ids": {pk.hex for pk in related},
         "selectable": any(row.bulk_actions for row in rows),
         # Each row builds its URLs from this prefix, which is faster than calling `reverse` for each.
         "rows_url": scope_url(scope, "add"),
-        "view_urls": {view.value: selection.url(path, view=view, key="", run="", page="1") for view in View},
+        "view_urls": {
+            view.value: selection.url(path, view=view, place="", key="", run="", page="1") for view in View
+        },
         "previous_url": page.has_previous() and selection.url(path, page=str(page.number - 1)),
         "next_url": page.has_next() and selection.url(path, page=str(page.number + 1)),
         "usage": in_use,
@@ -206,15 +233,53 @@ def memory_tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse
         "warnings": budget_warnings(actor, scope),
         "may_write": allows(actor, scope, Need.WRITE),
     }
+    if selection.view == View.MEMORIES:
+        context |= _sources(scope, selection, candidates, path)
     if selection.view == View.AUTO and (selection.key or selection.run):
         context["origin"] = _origin(actor, scope, selection, path)
     if not htmx(request):
-        context |= {"categories": list(Category), "importances": list(Importance), "sources": list(Source)}
+        context |= {"importances": list(Importance), "sources": list(Source)}
         return render_in(request, actor, scope, "memory/tab/page.html", context)
     response = render_in(request, actor, scope, "memory/tab/update.html", context)
     # Following a link adds a browser history entry. Typing in a filter or a refresh replaces the current one.
     keep_in_url = replace_url if htmx(request).trigger in ("filters", "listing") else push_url
     return keep_in_url(response, selection.url(path, page=str(page.number)))
+
+
+@never_cache
+@require_safe
+@in_scope
+def all_matching(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+    """The id and bulk actions of every match, on any page.
+
+    An action then names these ids, so it never takes a memory that was added after the user selected.
+    """
+    selection, offer = Selection.of(request.GET), _offers(actor, scope)
+    ids, related = _ids(actor, scope, selection, _candidates(actor, scope, selection))
+    matches = Memory.objects.only("scope", "status", "source").in_bulk(set(ids) - set(related))
+    actions = {pk.hex: offer(matches[pk])[1] for pk in ids if pk in matches}
+    return JsonResponse({pk: offered for pk, offered in actions.items() if offered})
+
+
+def _sources(scope: Scope, selection: Selection, candidates: QuerySet[Memory], path: str) -> dict[str, Any]:
+    """The context for the list of sources. Each count is the number of matches that its link leads to."""
+    matches = matching_or_named(candidates, selection.q) if selection.is_ranked else candidates
+    counts = sources.count_by_place(matches, scope)
+
+    def link(node: sources.Node) -> dict[str, Any]:
+        is_open = node.place.endswith(":") or sources.contains(node.place, selection.place)
+        url = selection.url(path, place=node.place, page="1")
+        return {"node": node, "url": url, "below": [link(child) for child in node.children if is_open]}
+
+    everything = sources.Node("", "All sources", counts.total(), [])
+    return {
+        "source_links": [link(node) for node in (everything, *sources.tree(counts))],
+        "place_label": sources.NOT_IMPORTED.get(selection.place)
+        or selection.place.strip(":").replace(":", ": ", 1)
+        or "Imported files",
+        "own_count": counts.total() - counts["learned"] - counts["organization"],
+        "counts": counts,
+    }
 
 
 def _origin(actor: Actor, scope: Scope, selection: Selection, path: str) -> dict[str, Any]:
@@ -230,13 +295,21 @@ def _origin(actor: Actor, scope: Scope, selection: Selection, path: str) -> dict
     }
 
 
-def _ids(actor: Actor, scope: Scope, selection: Selection) -> tuple[Any, list[UUID]]:
-    """Return the ids of all results in order, and the ids among them that are only related to the query."""
+def _candidates(actor: Actor, scope: Scope, selection: Selection) -> QuerySet[Memory]:
+    """The memories that pass the filters, before the choice of a source and before a ranked search."""
     memories = _memories(actor, scope, replace(selection, q="") if selection.is_ranked else selection)
     # A key's or a run's notes are listed in full, because their Archive button acts on all of them.
     if selection.unsent and not (selection.key or selection.run):
         memories = memories.exclude(pk__in=counting.sent_in(scope).values("memory"))
-    memories = reading.in_order(memories, selection.sort)
+    return reading.in_order(memories, selection.sort)
+
+
+def _ids(
+    actor: Actor, scope: Scope, selection: Selection, memories: QuerySet[Memory]
+) -> tuple[Any, list[UUID]]:
+    """Return the ids of all results in order, and the ids among them that are only related to the query."""
+    if selection.place:
+        memories = sources.from_place(memories, scope, selection.place)
     if not selection.is_ranked:
         return memories.values_list("pk", flat=True), []
     matches, related = reading.find_among(actor, scope, memories, selection.q)

@@ -1,4 +1,5 @@
 // The forms that add, edit, approve and erase.
+import { showDrafts } from "./drafts.js";
 import { byId, on } from "./page.js";
 
 function close(form) {
@@ -6,6 +7,7 @@ function close(form) {
   const opener = form.closest("#bulk")?.querySelector("[data-bulk]:not([hidden])") ?? byId("open-add");
   const page = form.closest("#current");
   form.remove();
+  showDrafts();
   (row ?? page ?? opener).focus();
   // Reload the list, because the memory may have changed while its form was open.
   if (row || page) htmx.trigger(document.body, "memory-changed");
@@ -21,7 +23,7 @@ on("htmx:load", ({ target }) => target.querySelectorAll(CATEGORY).forEach(explai
 on("change", ({ target }) => target.matches(CATEGORY) && explainCategory(target));
 
 function holdsTyping(form) {
-  const texts = [...form.querySelectorAll("[data-limit], textarea")];
+  const texts = [...form.querySelectorAll("[type=text], textarea")];
   const refused = form.querySelector('[aria-invalid="true"], [data-form-error]');
   return texts.some((text) => text.value !== text.defaultValue || (refused && text.value));
 }
@@ -34,7 +36,17 @@ on("htmx:beforeSwap", ({ detail }) => {
   shown.set(detail.target, detail.serverResponse);
 });
 
-on("click", ({ target }) => target.matches("[data-close]") && close(target.form));
+function askToDiscard(form, asking) {
+  form.querySelector(".close-question").hidden = !asking;
+  form.querySelector("[data-ask-close]").hidden = asking;
+  form.querySelector(asking ? "[data-keep]" : '[name="content"]').focus({ preventScroll: asking });
+}
+
+on("click", ({ target }) => {
+  if (target.matches("[data-ask-close]") && holdsTyping(target.form)) askToDiscard(target.form, true);
+  else if (target.matches("[data-keep]")) askToDiscard(target.form, false);
+  else if (target.matches("[data-close], [data-ask-close]")) close(target.form);
+});
 
 on("keydown", (event) => {
   const form = event.target.closest(".memory-form");

@@ -4,7 +4,8 @@ import { all, on } from "./page.js";
 export function offerMore() {
   const texts = all("#rows .clamp");
   // Measure all rows before changing any, so that the browser computes the layout only once.
-  const cut = texts.map((text) => text.scrollHeight > text.clientHeight || text.textContent.includes("\n"));
+  const isCut = (element) => element.scrollHeight > element.clientHeight + 1;
+  const cut = texts.map((text) => isCut(text) || isCut(text.previousElementSibling) || text.textContent.includes("\n"));
   texts.forEach((text, index) => (text.closest("li").querySelector(".more").hidden = !cut[index]));
 }
 

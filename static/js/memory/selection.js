@@ -1,30 +1,60 @@
-// Selecting rows, and the bar that acts on them. Only rows that are on the page can be selected.
+// Selecting rows, and the bar that acts on them. A selection is some rows of this page, or every match.
 import { all, byId, isTyping, on } from "./page.js";
 
 const bar = byId("bulk");
 const boxes = () => all("#rows input.select");
 const checked = () => boxes().filter((box) => box.checked);
-const fitFor = (action) => checked().filter((box) => box.dataset.actions.split(" ").includes(action));
+const fitFor = (action) => [...selected.keys()].filter((id) => selected.get(id).split(" ").includes(action));
 
-let selected = [];
+// Each selected memory's id, with the actions that apply to it.
+let selected = new Map();
+// Once every match is selected, the address that listed them. The selection then includes other pages.
+let matchesUrl = null;
 let anchor = null;
 
 function update() {
-  const now = checked().map((box) => box.id);
+  const before = String([...selected.keys()]);
+  if (!matchesUrl) selected = new Map();
+  for (const box of boxes()) {
+    if (box.checked) selected.set(box.value, box.dataset.actions);
+    else selected.delete(box.value);
+  }
   // Close any open confirmation when the selection changes, because it was about the old selection.
-  if (String(now) !== String(selected)) byId("bulk-question").replaceChildren();
-  selected = now;
-  bar.hidden = !now.length;
-  byId("selected-count").textContent = `${now.length} selected`;
+  if (String([...selected.keys()]) !== before) byId("bulk-question").replaceChildren();
+  bar.hidden = !selected.size;
+  byId("selected-count").textContent = `${selected.size.toLocaleString("en")} selected`;
   for (const button of all("[data-bulk]")) {
     const count = fitFor(button.dataset.bulk).length;
     button.hidden = !count;
-    button.querySelector("span").textContent = count < now.length ? ` (${count})` : "";
+    button.querySelector("span").textContent = count < selected.size ? ` (${count})` : "";
   }
   const master = byId("select-all");
   if (!master) return;
-  master.checked = now.length === boxes().length;
-  master.indeterminate = now.length > 0 && !master.checked;
+  master.checked = checked().length === boxes().length;
+  master.indeterminate = checked().length > 0 && !master.checked;
+  const matches = Number(master.dataset.matches);
+  byId("select-matching").hidden = Boolean(matchesUrl) || !document.querySelector("#listing .pager") || matches <= selected.size;
+  byId("select-matching").textContent = `Select all ${matches.toLocaleString("en")} that match`;
+}
+
+function tickSelected() {
+  for (const box of boxes()) box.checked = selected.has(box.value);
+  update();
+}
+
+async function selectMatching() {
+  const { url } = byId("select-all").dataset;
+  try {
+    const matches = await (await fetch(url)).json();
+    if (url !== byId("select-all")?.dataset.url) return;
+    [selected, matchesUrl] = [new Map(Object.entries(matches)), url];
+  } catch {
+    const text = "The matches could not be listed. Reload the page and try again.";
+    return document.dispatchEvent(new CustomEvent("show-error", { detail: { text } }));
+  }
+  byId("bulk-question").replaceChildren();
+  tickSelected();
+  bar.querySelector("[data-deselect]").focus();
 }
 
 function set(some, state) {
@@ -34,6 +64,7 @@ function set(some, state) {
 
 function deselect() {
   if (document.activeElement.matches("body, #bulk *")) (byId(anchor) ?? byId("listing")).focus({ preventScroll: true });
+  matchesUrl = null;
   set(boxes(), false);
 }
 
@@ -54,8 +85,9 @@ function step(from, by, extend) {
 
 on("click", ({ target, shiftKey }) => {
   if (target.matches("input.select")) pick(target, shiftKey);
-  else if (target.id === "select-all") set(boxes(), target.checked);
-  else if (target.matches("[data-deselect]")) deselect();
+  else if (target.id === "select-all" && target.checked) set(boxes(), true);
+  else if (target.id === "select-matching") selectMatching();
+  else if (target.matches("#select-all, [data-deselect]")) deselect();
 });
 
 on("keydown", (event) => {
@@ -72,7 +104,7 @@ on("keydown", (event) => {
 
 // Send only the selected rows that this button's action applies to.
 on("htmx:configRequest", ({ target, detail }) => {
-  if (target.dataset.bulk) detail.parameters.ids = fitFor(target.dataset.bulk).map((box) => box.value);
+  if (target.dataset.bulk) detail.parameters.ids = fitFor(target.dataset.bulk).join(" ");
 });
 
 // Clear the selection only after a successful write, which is the only reply with an HX-Trigger header.
@@ -81,7 +113,10 @@ on("htmx:afterSwap", ({ target, detail }) => {
 });
 
 on("htmx:afterSettle", ({ target }) => {
-  if (target.id === "listing") set(selected.map(byId).filter(Boolean), true);
+  if (target.id !== "listing") return;
+  // Another search or filter has other matches, so only the rows that are still in view stay selected.
+  if (matchesUrl !== byId("select-all")?.dataset.url) matchesUrl = null;
+  tickSelected();
 });
 
 // Publish the bar's height to CSS, so that it does not cover toasts or the focused row.

@@ -7,8 +7,9 @@ from memory.common.refusals import Forbidden, NotFound
 from memory.core import retention, settings
 from memory.core.briefing.composing import compose
 from memory.core.memories import editing, erasing, notes, reading
+from memory.core.memories.pruned import list_pruned
 from memory.core.undo import undo
-from memory.models import Memory, Revision
+from memory.models import Event, Memory, Revision
 from tests.factories import add_many, add_memory, make_key_actor
 
 
@@ -32,7 +33,7 @@ def test_clear_all_takes_own_memories_and_notes_and_undo_brings_them_back(
     assert undo(member, str(outcome.batch)).reversed == 0
 
 
-def test_undo_never_prunes_and_names_what_came_back_archived(admin, scope):
+def test_undo_prunes_no_equal_and_names_what_came_back_archived(admin, scope):
     settings.configure(admin, scope, max_memories=10)
     low, high, twin = (add_memory(admin, scope, importance=level) for level in ("low", "high", "high"))
     batch = editing.clear(admin, scope).batch
@@ -44,6 +45,32 @@ def test_undo_never_prunes_and_names_what_came_back_archived(admin, scope):
     assert set(undo(admin, str(batch)).archived) == {low, twin}
     assert set(reading.list_memories(admin, scope)) == {high, *newer}
     assert (status_of(low), status_of(twin)) == (("archived", "pruned"), ("archived", "superseded"))
+
+
+def test_undo_gives_back_the_slots_that_less_important_memories_took(admin, scope):
+    settings.configure(admin, scope, max_memories=10)
+    high, [low] = add_many(admin, scope, 9, "high"), add_many(admin, scope, 1, "low")
+    batch = editing.clear(admin, scope).batch
+    newer = [add_memory(admin, scope, importance="low") for _ in range(3)]
+
+    undone = undo(admin, str(batch))
+    assert (undone.pruned, undone.archived) == (newer[:2], [low])
+    assert set(reading.list_memories(admin, scope)) == {*high, newer[2]}
+    assert set(list_pruned(admin, scope)) == {low, *newer[:2]}
+    assert undo(admin, str(batch)).pruned == []
+
+    undo(admin, str(Event.objects.latest("pk").batch))
+    assert set(reading.list_memories(admin, scope)) == set(newer)
+
+
+def test_undo_does_not_prune_the_repeat_that_stands_in_for_a_memory(admin, scope):
+    settings.configure(admin, scope, max_memories=10)
+    high = add_many(admin, scope, 10, "high")
+    batch = editing.archive(admin, high).batch
+    repeat = add_memory(admin, scope, title=high[0].title, content=high[0].content, importance="low")
+    other = add_memory(admin, scope, importance="low")
+    assert undo(admin, str(batch)).pruned == [other]
+    assert set(reading.list_memories(admin, scope)) == {repeat, *high[1:]}
 
 
 def test_undoing_an_approval_returns_the_note_and_what_it_pruned(admin, member, agent, scope):

@@ -133,8 +133,8 @@ def test_rows_offer_what_the_role_allows_and_show_doubts(client, admin, member, 
     own = add_memory(admin, scope)
     flag_memory(agent, scope, own.pk.hex, reason="Wrong")
     for actor, offered in [
-        (member, ["archive delete importance", ""]),
-        (admin, ["archive delete importance move", "archive delete importance"]),
+        (member, ["archive delete importance paths", ""]),
+        (admin, ["archive delete importance paths move", "archive delete importance paths"]),
     ]:
         client.force_login(actor.user)
         response = client.get(TAB)

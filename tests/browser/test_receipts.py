@@ -39,6 +39,21 @@ def test_open_a_run_and_the_list(open_page, admin, agent, scope):
     check(page)
 
 
+def test_insights_fit_a_phone_and_lead_to_runs(open_page, admin, agent, scope, org_scope):
+    add_memory(admin, org_scope, title="W" * 200)
+    add_memory(admin, scope, title="N" * 200, paths=["attic/**"])
+    serve_briefing(agent, scope, client="codex", recall=True, repository="store", branch="b" * 200)
+    page = open_page(admin, "/o/acme/insights/", viewport=PHONE)
+    check(page)
+    page.locator("#projects").get_by_role("link", name="Shop").press("Enter")
+    expect(page).to_have_url("/o/acme/p/shop/insights/")
+    page.get_by_text("Runs and people by day").press("Enter")
+    check(page)
+    page.locator(".columns a").last.click()
+    expect(page.get_by_role("link", name="Codex · store")).to_be_visible()
+    check(page)
+
+
 def test_follow_a_hooks_run(open_page, admin, agent, scope):
     rule = add_memory(admin, scope, title="Courier rates", content="Call `rate()`.", paths=["ship/**"])
     long = add_memory(

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from accounts.actor import Actor
 from accounts.models import Membership
-from memory.common.refusals import NotFound
+from memory.common.refusals import LinkEnded
 from memory.common.rights import ROLE_RIGHTS, Right
 
 _BETWEEN_DIGESTS = timedelta(days=7)
@@ -65,7 +65,7 @@ def find_by_token(token: str) -> Membership:
     try:
         return Membership.objects.select_related("organization").get(pk=_signer().unsign(token))
     except (signing.BadSignature, Membership.DoesNotExist):
-        raise NotFound(
+        raise LinkEnded(
             "This link is incomplete, or its membership has ended. "
             "You can also stop the digest in the organization’s Settings."
         ) from None

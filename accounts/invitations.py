@@ -16,7 +16,7 @@ from accounts.models import NAME_CHARS, Invitation, Membership, Organization, Us
 from accounts.organizations import lock_membership
 from accounts.users import clean_email, create_user
 from memory.common.inputs import clean_choice
-from memory.common.refusals import Duplicate, Forbidden, NotFound
+from memory.common.refusals import Duplicate, Forbidden, LinkEnded, NotFound
 from memory.common.rights import Right, Role
 
 LIFETIME = timedelta(days=7)
@@ -55,6 +55,10 @@ def mail_invitation(invitation: Invitation, link: str) -> bool:
 def pending_invitations(actor: Actor) -> QuerySet[Invitation]:
     actor.require(Right.ADMINISTER)
     return _unexpired().filter(organization=actor.organization).order_by("email")
+
+
+def sent_by(user: User) -> QuerySet[Invitation]:
+    return _unexpired().filter(invited_by=user).order_by("email")
 
 
 @transaction.atomic
@@ -142,7 +146,7 @@ def _with_token(token: str) -> QuerySet[Invitation]:
 def _first_or_refuse(matching: QuerySet[Invitation]) -> Invitation:
     invitation = matching.first()
     if invitation is None:
-        raise NotFound("This invitation has expired, or was used or withdrawn. Ask an admin for a new link.")
+        raise LinkEnded("This invitation has expired, or was used or withdrawn. Ask an admin for a new link.")
     return invitation
 
 

@@ -89,7 +89,9 @@ def visible_keys(actor: Actor) -> QuerySet[ApiKey]:
     keys = ApiKey.objects.filter(organization=actor.organization)
     if Right.ADMINISTER not in actor.rights:
         keys = keys.filter(maker=actor.user)
-    return keys.select_related("project", "maker", "service_maker").order_by("-created_at")
+    return keys.select_related(
+        "project", "maker", "service_maker", "device_login", "device_command"
+    ).order_by("-created_at")
 
 
 def working(keys: QuerySet[ApiKey]) -> QuerySet[ApiKey]:
@@ -139,6 +141,11 @@ def revoke_automatically(keys: QuerySet[ApiKey], why: str) -> int:
         for member in Membership.objects.filter(organization=key.organization_id, user=key.maker_id):
             announce(for_member(member, Door.SERVER), "delete", key, why)
     return keys.update(revoked_at=timezone.now())
+
+
+def revoke_grants(user: User) -> None:
+    """A new password ends the person's OAuth tokens, so the keys that stand for them are revoked too."""
+    revoke_automatically(user.keys.exclude(granted_to=""), "as its maker’s password was changed")
 
 
 def authenticate(authorization: str, door: Door, most_access: str = "") -> Actor:

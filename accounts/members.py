@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from accounts.actor import Actor
 from accounts.announcing import announce
+from accounts.invitations import sent_by
 from accounts.models import ApiKey, Invitation, Membership
 from accounts.organizations import lock_membership
 from memory.common.inputs import clean_choice
@@ -36,7 +37,7 @@ def change_role(
     role = clean_choice(role, "role", Role)
     if role != Role.ADMIN:
         _keep_an_admin(member)
-        _withdraw_invitations(member)
+        _withdraw_invitations(actor, member)
     if role != member.role:
         announce(actor, "edit", member, f"from {member.role} to {role}")
     member.role = role
@@ -62,7 +63,7 @@ def remove_member(actor: Actor, member_id: int) -> Membership:
     for key in keys:
         announce(actor, "delete", key, f"with the removal of {member.user}")
     keys.update(revoked_at=timezone.now())
-    _withdraw_invitations(member)
+    _withdraw_invitations(actor, member)
     member.delete()
     return member
 
@@ -77,6 +78,12 @@ def _keep_an_admin(member: Membership) -> None:
         raise Invalid(f"{member.user} is the only admin. Make somebody else an admin first.", field="role")
 
 
-def _withdraw_invitations(member: Membership) -> None:
+def open_invitations(member: Membership) -> QuerySet[Invitation]:
+    return sent_by(member.user).filter(organization=member.organization_id)
+
+
+def _withdraw_invitations(actor: Actor, member: Membership) -> None:
     """Deletes the invitations that the member sent, so that a former admin cannot use one to get back in."""
-    Invitation.objects.filter(organization=member.organization_id, invited_by=member.user).delete()
+    for invitation in open_invitations(member):
+        announce(actor, "delete", invitation, f"as {member.user} is no longer an admin")
+        invitation.delete()

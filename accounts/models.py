@@ -81,7 +81,10 @@ class Project(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["organization", "short_id"], name="one_short_id")]
+        constraints = [
+            models.UniqueConstraint(fields=["organization", "short_id"], name="one_short_id"),
+            models.UniqueConstraint(fields=["organization", "name"], name="one_project_name"),
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -116,6 +119,14 @@ class ApiKey(models.Model):
     def author(self) -> str:
         """Identifies whose agents use this key: its person's, or its own if it is a service key."""
         return f"person:{self.maker_id}" if self.maker_id else f"key:{self.pk}"
+
+    @property
+    def lost_admin_rights(self) -> bool:
+        """Whether this organization-wide write key is limited to projects, as its maker is no admin now."""
+        if self.access != Access.WRITE or self.project_id or not self.maker_id:
+            return False
+        maker = Membership.objects.filter(organization=self.organization_id, user=self.maker_id)
+        return maker.exclude(role=Role.ADMIN).exists()
 
     @property
     def expired(self) -> bool:

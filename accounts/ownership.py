@@ -4,14 +4,16 @@ Anyone who holds an invitation link can make the account for the invited address
 confirmed, the account's earlier password, sessions, keys and invitations all stop working.
 """
 
+from collections.abc import Iterable
+from typing import Any
+
 from django.contrib.auth.tokens import default_token_generator
 from django.db import transaction
-from django.db.models import QuerySet
 
 from accounts import invitations, keys
-from accounts.models import ApiKey, Invitation, Organization, User
+from accounts.models import Invitation, Organization, User
 from accounts.users import clean_email, set_password
-from memory.common.refusals import Forbidden, NotFound
+from memory.common.refusals import Forbidden, LinkEnded
 
 
 def find_user(email: str) -> User | None:
@@ -26,7 +28,7 @@ def reset_token(user: User) -> str:
 def user_to_reset(user_id: int, token: str) -> User:
     user = User.objects.filter(pk=user_id, is_active=True).first()
     if user is None or not default_token_generator.check_token(user, token):
-        raise NotFound("This link has expired or was used. Ask for a new one on the login page.")
+        raise LinkEnded("This link has expired or was used. Ask for a new one on the login page.")
     return user
 
 
@@ -44,6 +46,7 @@ def reset_password(user: User, password: str) -> int:
     revoked = _confirm_address(user)
     set_password(user, password)
     user.save(update_fields=["password"])
+    keys.revoke_grants(user)
     return revoked
 
 
@@ -61,15 +64,12 @@ def unconfirmed_user(email: str) -> User | None:
     return user if user and not user.email_confirmed else None
 
 
-def keys_at_stake(user: User) -> QuerySet[ApiKey]:
-    """The working keys that confirming the address would revoke."""
-    if user.email_confirmed:
-        return ApiKey.objects.none()
-    return (
-        keys.working(user.keys.all())
-        .select_related("organization", "project", "maker")
-        .order_by("-created_at")
-    )
+def at_stake(user: User | None) -> dict[str, Iterable[Any]]:
+    """The working `keys` and open `invitations` that confirming the address would end."""
+    if user is None or user.email_confirmed:
+        return {"keys": [], "invitations": []}
+    working = keys.working(user.keys.all()).select_related("organization", "project", "maker")
+    return {"keys": working.order_by("-created_at"), "invitations": invitations.sent_by(user)}
 
 
 def _user_of_verified(email: str) -> User | None:

@@ -1,11 +1,12 @@
 """Finds, makes and edits projects."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
 from accounts.actor import Actor
@@ -14,7 +15,7 @@ from accounts.models import Project
 from accounts.names import as_uuid, clean_name, free_short_id
 from accounts.organizations import lock_organization
 from memory.common.inputs import clean_line, clean_text, storable
-from memory.common.refusals import Invalid, NotFound
+from memory.common.refusals import Duplicate, Invalid, NotFound
 from memory.common.rights import Right
 from memory.database.direct_sql import Tables, select_joined
 
@@ -58,7 +59,7 @@ def create_project(
     actor.require(Right.MANAGE_PROJECTS)
     project = Project(organization=actor.organization)
     _set_details(project, name=name, url=url, project_type=project_type, description=description)
-    with transaction.atomic():
+    with _refusing_shared_name(project):
         organization = lock_organization(actor)
         taken = set(organization.projects.values_list("short_id", flat=True))
         project.short_id = free_short_id(project.name, taken, fallback="project")
@@ -72,11 +73,30 @@ def update_project(actor: Actor, ref: str, **details: str) -> Project:
     project = get_project(actor, ref)
     actor.require(Right.MANAGE_PROJECTS)
     _set_details(project, **details)
-    if details and not Project.objects.filter(pk=project.pk).update(
-        **{name: getattr(project, name) for name in details}
-    ):
-        raise NotFound("This project has been deleted.")
+    changes = {name: getattr(project, name) for name in details}
+    with _refusing_shared_name(project):
+        if changes and not Project.objects.filter(pk=project.pk).update(**changes):
+            raise NotFound("This project has been deleted.")
     return project
+
+
+@contextmanager
+def _refusing_shared_name(project: Project) -> Iterator[None]:
+    """A transaction for saving the project. It is refused if another has the name, in any case or spacing."""
+    refusal = Duplicate(f"There is already a project named “{project.name}”.", field="name")
+    others = Project.objects.filter(organization=project.organization_id).exclude(pk=project.pk)
+    if _folded(project.name) in map(_folded, others.values_list("name", flat=True)):
+        raise refusal
+    try:
+        with transaction.atomic():
+            yield
+    except IntegrityError:
+        # Another request took the name after the check above.
+        raise refusal from None
+
+
+def _folded(name: str) -> list[str]:
+    return name.casefold().split()
 
 
 def _set_details(project: Project, **details: str) -> None:

@@ -11,7 +11,7 @@ from accounts.names import clean_name
 from accounts.organizations import create_organization
 from accounts.projects import create_project
 from accounts.users import create_user
-from memory.common.refusals import NotFound
+from memory.common.refusals import LinkEnded
 
 
 def needs_setup() -> bool:
@@ -24,7 +24,7 @@ def setup_path() -> str | None:
 
 def check_setup_token(token: str) -> None:
     if not (constant_time_compare(token, _token()) and needs_setup()):
-        raise NotFound("This setup link is incomplete, or setup is already done.")
+        raise LinkEnded("This setup link is incomplete, or setup is already done.")
 
 
 @transaction.atomic

@@ -8,7 +8,7 @@ from typing import Any
 from uuid import uuid4
 
 from django.contrib import messages
-from django.db.models import F
+from django.db.models import F, Q
 from django.http import HttpRequest, HttpResponse
 
 from accounts import keys
@@ -91,7 +91,7 @@ def add_example_project() -> None:
     admin = for_member(membership, Door.SERVER)
     # Activity keeps the project's creation, so an example that somebody has deleted stays deleted.
     added = Event.objects.filter(subject="project", door=Door.SERVER, after__called=NAME)
-    if added.exists() or visible_projects(admin).filter(short_id=SHORT_ID).exists():
+    if added.exists() or visible_projects(admin).filter(Q(short_id=SHORT_ID) | Q(name__iexact=NAME)).exists():
         return
     scope = settings.create_project(admin, name=NAME, description="Made-up facts to try Carryover with.")
     knowledge.write_file(admin, scope, knowledge_paths.CONTEXT, content=CONTEXT)

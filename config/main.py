@@ -93,8 +93,11 @@ def reset_password(email: str) -> None:
     user = ownership.find_user(email)
     if user is None:
         raise click.ClickException("No account has this email.")
-    for key in ownership.keys_at_stake(user):
+    at_stake = ownership.at_stake(user)
+    for key in at_stake["keys"]:
         click.echo(f"This will revoke the key “{key}” in {key.organization}.", err=True)
+    for invitation in at_stake["invitations"]:
+        click.echo(f"This will withdraw the invitation of {invitation.email}.", err=True)
     revoked = ownership.reset_password(user, _password())
     click.echo(f"The password of {user.email} was changed.")
     if revoked:

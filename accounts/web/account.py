@@ -80,7 +80,7 @@ def reset_password(request: HttpRequest, user_id: int, token: str) -> HttpRespon
     account = ownership.user_to_reset(user_id, token)
     form = NewPasswordForm(posted(request))
     return submit(form, finish) or render_form(
-        request, "accounts/reset.html", form, account=account, keys=ownership.keys_at_stake(account)
+        request, "accounts/reset.html", form, account=account, **ownership.at_stake(account)
     )
 
 

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 
-from accounts import invitations
+from accounts import invitations, keys
 from accounts.models import User
 from accounts.web.pages import current_user
 
@@ -34,6 +34,10 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def get_login_redirect_url(self, request: HttpRequest) -> str:
         return after_login(request)
+
+    def set_password(self, user: User, password: str) -> None:
+        super().set_password(user, password)
+        keys.revoke_grants(user)
 
     def get_client_ip(self, request: HttpRequest) -> str:
         """Follows X-Forwarded-For back only through trusted proxies. allauth would trust any caller's."""

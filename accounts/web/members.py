@@ -77,6 +77,7 @@ def role(request: HttpRequest, actor: Actor, member_id: int) -> HttpResponse:
         actor=actor,
         tab="members",
         member=member,
+        invitations=members.open_invitations(member),
         service_keys=service_keys_known_to(actor, member.user),
     )
 
@@ -86,6 +87,7 @@ def remove(request: HttpRequest, actor: Actor, member_id: int) -> HttpResponse:
     if request.method != "POST":
         member, keys = members.preview_removal(actor, member_id)
         context = {"actor": actor, "tab": "members", "member": member, "keys": keys}
+        context["invitations"] = members.open_invitations(member)
         context["service_keys"] = service_keys_known_to(actor, member.user)
         return render(request, "accounts/remove_member.html", context)
     member = members.remove_member(actor, member_id)

@@ -13,7 +13,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from accounts.web.pages import absolute_url
-from memory.common.refusals import Forbidden
+from memory.common.refusals import Forbidden, SignOnEnded
 
 logger = logging.getLogger(__name__)
 
@@ -55,7 +55,7 @@ def finish(request: HttpRequest) -> Identity:
         return identity
     except _PROVIDER_FAULTS as error:
         _fail(error)
-    raise Forbidden(_NOT_COMPLETED)
+    raise SignOnEnded(_NOT_COMPLETED)
 
 
 class _Protocol(OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
@@ -96,7 +96,7 @@ class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
     ) -> NoReturn:
         if exception:
             _fail(exception)
-        raise Forbidden(_NOT_COMPLETED)
+        raise SignOnEnded(_NOT_COMPLETED)
 
 
 def _verified_email(user_info: dict[str, Any], id_token: dict[str, Any]) -> str:
@@ -121,4 +121,4 @@ def _verified_email(user_info: dict[str, Any], id_token: dict[str, Any]) -> str:
 def _fail(error: Exception) -> NoReturn:
     # Do not log the repr. For an encoding error it quotes the whole text, which may be the client secret.
     logger.error("Single sign-on failed: %s: %s", type(error).__name__, error)
-    raise Forbidden("The identity provider gave no usable answer. Try again; the server's log has the cause.")
+    raise SignOnEnded("The identity provider gave no usable answer. Try again; the server's log says why.")

@@ -14,7 +14,7 @@ from accounts import ownership
 from accounts.web.account import report_revoked_keys
 from accounts.web.logins import after_login
 from accounts.web.pages import answers_refusals
-from memory.common.refusals import Forbidden, NotFound
+from memory.common.refusals import NotFound, SignOnEnded
 
 # The session key that holds a verified address while its owner reads the warning about revoked keys.
 _WAITING = "single_sign_on"
@@ -56,10 +56,10 @@ def confirm(request: HttpRequest) -> HttpResponse:
     if not waiting and request.user.is_authenticated:
         return redirect("home")
     if not waiting or waiting["until"] < time.time():
-        raise Forbidden("Single sign-on was cancelled or took too long. Nothing was changed. Log in again.")
+        raise SignOnEnded("Single sign-on was cancelled or took too long. Nothing was changed. Log in again.")
     if request.method != "POST":
         account = ownership.find_user(waiting["email"])
-        context = {"email": waiting["email"], "keys": ownership.keys_at_stake(account) if account else []}
+        context = {"email": waiting["email"], **ownership.at_stake(account)}
         return render(request, "accounts/first_sign_on.html", {**context, "provider_name": provider_name()})
     del request.session[_WAITING]
     if "cancel" in request.POST:

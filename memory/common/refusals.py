@@ -9,6 +9,8 @@ class Refusal(Exception):
 
     code: str
     status: int
+    # The heading of the dashboard's error page.
+    heading = "Nothing was changed"
 
     def __init__(self, message: str, *, field: str | None = None, problem: str = "") -> None:
         super().__init__(message)
@@ -52,10 +54,20 @@ class Unauthorized(Refusal):
 
 class Forbidden(Refusal):
     code, status = "forbidden", 403
+    heading = "Not allowed"
+
+
+class SignOnEnded(Forbidden):
+    heading = "Sign-on was not completed"
 
 
 class NotFound(Refusal):
     code, status = "not_found", 404
+    heading = "Not found"
+
+
+class LinkEnded(NotFound):
+    heading = "This link no longer works"
 
 
 class MemoryFull(Refusal):

@@ -40,6 +40,6 @@ def first_steps(actor: Actor, scope: Scope) -> FirstSteps | None:
     snapshot = current_snapshot(with_inherited(actor, scope))
     written = any(each.text for each in snapshot.documents if each.kind != DocumentKind.ORGANIZATION_RULES)
     run = list_runs(actor, scope).values_list("pk", flat=True).first()
-    # Logging in from the command line or a connector also creates a key.
-    keys = working(scope.project.keys.all())
+    # Logging in from the command line or a connector also creates a key. A login counts once it finishes.
+    keys = working(scope.project.keys.filter(device_login=None, device_command=None))
     return FirstSteps(bool(snapshot.own) or written, run is not None or keys.exists(), run)

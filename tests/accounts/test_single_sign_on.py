@@ -154,7 +154,9 @@ def test_the_owner_of_an_address_is_warned_and_then_displaces_whoever_made_its_a
     assert "Nightly agent" in warning
     assert (owner.logged_in, earlier.logged_in, key_status()) == (False, True, 200)
     owner.submit(CONFIRM, cancel="yes")
-    assert "Nothing was changed" in owner.submit(CONFIRM).text
+    page = owner.submit(CONFIRM).text
+    assert "<h1>Sign-on was not completed</h1>" in page
+    assert "Nothing was changed" in page
     assert (owner.logged_in, earlier.logged_in, key_status()) == (False, True, 200)
 
     owner.sign_on("owner@example.com", "?next=/o/acme/keys/")

@@ -94,7 +94,7 @@ def test_two_projects_are_approved_and_both_stay_logged_in(start_login, machine,
     for name in ("shop", "blog"):
         command, page = start_login(name)
         page.get_by_role("button", name="Allow").click()
-        expect(page.get_by_role("heading", level=1)).to_have_text("The machine is logged in")
+        expect(page.get_by_role("heading", level=1)).to_have_text("The login is approved")
         assert f"The key covers {name}." in command.stderr.read()
         assert command.wait() == 0
     assert machine.run("briefing").stdout.startswith("# Briefing: Blog")

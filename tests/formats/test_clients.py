@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from memory.common.client_package import wheel_url
 from memory.common.everyday_tools import EVERYDAY
 from memory.common.refusals import Invalid
 from memory.formats.clients import json_text
@@ -258,7 +259,10 @@ def test_a_hook_that_cannot_run_succeeds_and_says_once_how_to_install_it(path, l
             output = subprocess.run(["sh", "-c", line], capture_output=True, check=True).stdout
             if reply := json.loads(output or "{}"):
                 printed.append((event, reply["systemMessage"]))
-    notice = "The Carryover hook did not run. To install it, see https://memory.example.com/connect/"
+    server = "https://memory.example.com"
+    command = f"pipx install {wheel_url(server)}"
+    notice = f"The Carryover hook did not run. To install it, run {command} or see {server}/connect/"
+    assert json.dumps(notice) in merge(".opencode/plugins/carryover.js")
     assert printed == [("SessionStart", notice)]
 
 

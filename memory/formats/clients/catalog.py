@@ -1,5 +1,6 @@
 """The agent clients, and the files that set each one up. No file holds the key, or expands to it."""
 
+import json
 import shlex
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -7,6 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode
 
+from memory.common.client_package import wheel_url
 from memory.common.everyday_tools import EVERYDAY
 from memory.formats.clients.files import ClientFile, JsonFile, OwnFile, TomlFile
 from memory.formats.clients.hooks import CODEX_TOKENS, HOOKS, START_FOLDER_SETTINGS, USER_FLAG
@@ -46,7 +48,9 @@ class Target:
 
     @property
     def install_notice(self) -> str:
-        return f"The Carryover hook did not run. To install it, see {self.address}/connect/"
+        # The link still helps after the server is upgraded, when the package in a committed file is too old.
+        command = f"pipx install {wheel_url(self.address)}"
+        return f"The Carryover hook did not run. To install it, run {command} or see {self.address}/connect/"
 
     def connect_command(self, client_name: str = "") -> str:
         return " ".join(filter(None, ["carryover connect", client_name, self.flags]))
@@ -151,6 +155,7 @@ def _opencode(target: Target) -> tuple[ClientFile, ...]:
     bridge = Bridge("mcp", target.arguments, "local", as_list=True)
     # OpenCode has plugins instead of hooks. Ours sends the hook the events that Claude Code would send.
     plugin = Path(__file__).with_name("opencode_plugin.js").read_text(encoding="utf-8")
+    plugin = plugin.replace('"INSTALL_NOTICE"', json.dumps(target.install_notice))
     # OpenCode adds this line itself to a file that lacks it.
     schema = RequiredValue(("$schema",), "https://opencode.ai/config.json")
     return (

@@ -58,6 +58,8 @@ def _additional_context(sent: dict[str, Any], text: str, problem: str) -> dict[s
 
 def _copilot_reply(sent: dict[str, Any], text: str, problem: str) -> dict[str, Any]:
     """Copilot's CLI and cloud agent read `additionalContext`, while VS Code reads Claude Code's fields."""
+    # The CLI does not show a system message.
+    problem = "" if is_copilot_cli() else problem
     others = _additional_context(sent, text, problem) if "hook_event_name" in sent else {}
     return {"additionalContext": text, **others}
 
@@ -167,6 +169,8 @@ HOOKS = {
     "opencode": Hooks(
         events=_usual_events(),
         room=_ample_except_after_tools,
+        # The plugin reads only the text for the agent.
+        reply=lambda sent, text, problem: _additional_context(sent, text, ""),
         loads=loading.OPENCODE,
     ),
 }

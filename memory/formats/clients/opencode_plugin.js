@@ -10,7 +10,7 @@ export const Carryover = async ({ client, directory }) => {
   const compacted = new Set()
 
   const showHowToInstall = () => {
-    const message = `The Carryover hook did not run. To install it, see ${command[command.indexOf("--base-url") + 1]}/connect/`
+    const message = "INSTALL_NOTICE"
     client.tui.showToast({ body: { message, variant: "warning" } }).catch(() => {})
   }
 

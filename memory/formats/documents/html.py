@@ -16,7 +16,7 @@ from memory.formats.decoding import decode
 from memory.formats.documents import equations
 from memory.formats.documents.converted import Converted, check_tag_count, check_text_size, left_out
 from memory.formats.documents.numbering import as_int, html_letters, roman
-from memory.formats.markdown.markup import code_block
+from memory.formats.markdown.markup import BLOCK_MARK, HIDDEN, code_block
 
 _NOT_TEXT = {"title", "script", "style", "template", "svg", "img", "video", "audio", "iframe", "object"}
 _UNREAD = {
@@ -31,6 +31,7 @@ _SPACES_KEPT = re.compile(r"white-space\s*:\s*pre(-wrap)?(?![\w-])", re.IGNORECA
 # These superscripts are not exponents: a footnote's mark, a trade mark, or the end of "1st".
 _NO_POWER = re.compile(r"\[.*|[®™©°*†‡]+|TM")
 _ORDINAL = re.compile(r"\d(?:st|nd|rd|th|er|re|ème|º|ª)")
+_HIDDEN_AT_LINE_START = re.compile(rf"^((?:[ >]|- |\d+\. )*+){HIDDEN}", re.MULTILINE)
 _MOST_SPAN = 1_000
 _START_CHARS = 2 * DOCUMENT_BYTES
 _NO_SPACES = dict.fromkeys(code for code in range(0x3001) if chr(code).isspace())
@@ -94,7 +95,8 @@ def from_markup(name: str, markup: bytes | str) -> Converted:
     check_text_size(name, sum(len(word) for text in page.strings for word in text.split()))
     # Do not escape "_" and "*", so that a search finds txn_id and quotes match the original.
     converter = _Converter(heading_style=ATX, bullets="-", escape_underscores=False, escape_asterisks=False)
-    return Converted(converter.convert_soup(page).replace("\xa0", " "), left_out(name, unread))
+    markdown = _HIDDEN_AT_LINE_START.sub(r"\1\\", converter.convert_soup(page)).replace(HIDDEN, "")
+    return Converted(markdown.replace("\xa0", " "), left_out(name, unread))
 
 
 def _rewrite(tag: Tag) -> None:
@@ -179,7 +181,9 @@ class _Converter(MarkdownConverter):
     def process_text(self, el: NavigableString, parent_tags: set[str]) -> str:
         if "pre" in parent_tags:
             return str(el)
-        return str(super().process_text(el, parent_tags))  # type: ignore[misc]
+        text = str(super().process_text(el, parent_tags))  # type: ignore[misc]
+        # A mark such as "#" needs a backslash only if it starts a line, which is known once all is converted.
+        return BLOCK_MARK.sub(HIDDEN, text) if parent_tags.isdisjoint(("code", "sub", "sup")) else text
 
     def convert_input(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         if str(el.get("type")).lower() not in ("checkbox", "radio"):

@@ -14,13 +14,12 @@ from memory.common.refusals import Invalid
 from memory.formats.documents.converted import Converted, check_text_size
 from memory.formats.documents.pdf_page import BREAK, RIGHT_TO_LEFT, Page, Piece
 from memory.formats.documents.pdf_tables import Table, find_tables, pieces_of
-from memory.formats.markdown.markup import code_block
+from memory.formats.markdown.markup import BLOCK_MARK, code_block
 
 _LISTED_PAGES = 20
 # A scanner may add its name or a page number as text.
 _STAMP_CHARS = 60
 _SECTION_NUMBER = re.compile(r"^\d+(\.\d+)*\.?\s+")
-_MARKDOWN_BLOCK = re.compile(r"^(?=#|```|~~~|[-=]+$)")
 _LINE_END_HYPHEN = re.compile(rf"(?<=\w)[-\u2010{BREAK}]$")
 _BROKEN_WORD = re.compile(rf"(?<![\w-])[\w-]+(?:{BREAK}[\w-]+)+")
 _UNREADABLE = re.compile("[\x00-\x08\x0e-\x1f\ufffd]")
@@ -242,7 +241,7 @@ def _paragraph(lines: list[str], headings: dict[str, int]) -> str:
         if headings and (level := headings.pop(_heading_key(line), None)):
             marked.append(f"\n{'#' * level} {line}\n")
         else:
-            marked.append(_MARKDOWN_BLOCK.sub(r"\\", line))
+            marked.append(BLOCK_MARK.sub(r"\\", line))
     return _joined(marked, "\n").strip()
 
 

@@ -9,6 +9,9 @@ Number = TypeVar("Number", int, float)
 
 HIDDEN = "\0"
 
+# Matches before a mark that Markdown would take for markup at the start of a line. Converters escape it.
+BLOCK_MARK = re.compile(r"^(?=#{1,6}(?!\S)|\+ |>|```|~~~|[-=]++ *$)", re.MULTILINE)
+
 _FENCE = re.compile(r"^([ \t]*+(?:(?:[-*+]|\d{1,9}[.)]) ++)?)(`{3,}+(?!.*`)|~{3,}+)(.*+)", re.MULTILINE)
 _CODE_SPAN = r"(?<!`)(?P<ticks>`{1,3}+)(?!`)[^\n]{1,500}?(?<!`)(?P=ticks)(?!`)"
 # Only a comment that starts its line may run past a blank one.

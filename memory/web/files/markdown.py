@@ -16,6 +16,8 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
+from memory.formats.markdown.markup import BLOCK_MARK
+
 # Once a part reaches either limit, it ends at the next blank line. At twice the limit, it ends at once.
 PART_CHARS = 24_000
 PART_LINES = 1_000
@@ -68,6 +70,9 @@ MOST_SECONDS = 1.0
 # If these match next to a `*` or `_`, it belongs to a formula, name or path and is not emphasis.
 _JOINED_BEFORE = re.compile(r"[A-Za-z0-9/\\]\Z")
 _JOINED_AFTER = re.compile(r"[./]?[A-Za-z0-9]|[/\\]")
+# Matches if the text ends inside a Windows path.
+_IN_WINDOWS_PATH = re.compile(r"(?:\b[A-Z]:|(?<!\\)\\[^\W_]\S*)\Z")
+_PATH_CHARS = 260
 
 
 class _TooIntricateError(Exception):
@@ -111,19 +116,40 @@ def _check_cost(state: StateBlock | StateInline, *_: object) -> bool:
     return False
 
 
+def _keep_escape(state: StateInline, silent: bool) -> bool:
+    """Show a backslash or an ampersand as written, where its writer did not mean it as Markdown."""
+    text, at = state.src, state.pos
+    if text[at] not in "\\&":
+        return False
+    before, after = text[max(at - _PATH_CHARS, 0) : at], text[at + 1 : at + _PATH_CHARS]
+    if state.env.get("converted"):
+        # A converter escapes nothing but a mark at the start of a line.
+        keep = not (text[at] == "\\" and before[-1:] in ("", "\n") and BLOCK_MARK.match(after))
+    else:
+        keep = text[at] == "\\" and after[:1] != "\\" and bool(_IN_WINDOWS_PATH.search(before))
+    if keep:
+        state.pending += "" if silent else text[at]
+        state.pos += 1
+    return keep
+
+
 # Link definitions are turned off, because rendering would hide their text although agents still read it.
 _PARSER = _Parser("js-default", {"html": False}, renderer_cls=_Renderer).disable("reference")
 _PARSER.block.ruler.before("table", "cost", _check_cost)
 _PARSER.inline.ruler.before("text", "cost", _check_cost)
+_PARSER.inline.ruler.before("escape", "keep_escape", _keep_escape)
 
 
-def render(part: Part, marked_line: int | None = None) -> SafeString | None:
-    """Render a part as HTML, or return None if it is too large or too slow to render."""
+def render(part: Part, marked_line: int | None = None, *, converted: bool = False) -> SafeString | None:
+    """Render a part as HTML, or return None if it is too large or too slow to render.
+
+    `converted` says that the text comes from a document of another format, such as DOCX.
+    """
     source = "\n".join([*part.lead, *part.lines])
     if len(source) > MOST_CHARS:
         return None
     try:
-        tokens = _PARSER.parse(source, {"deadline": thread_time() + MOST_SECONDS})
+        tokens = _PARSER.parse(source, {"deadline": thread_time() + MOST_SECONDS, "converted": converted})
     except _TooIntricateError:
         return None
     if len(tokens) > MOST_TOKENS:
@@ -138,6 +164,9 @@ def render(part: Part, marked_line: int | None = None) -> SafeString | None:
 def _fit_to_page(token: Token) -> None:
     if token.type in ("heading_open", "heading_close"):
         token.tag = f"h{min(int(token.tag[1]) + 1, 6)}"
+    if token.type == "list_item_open" and token.info:
+        # Keep the written number. A browser would count on from the first, and renumber clauses 1, 4 and 9.
+        token.attrSet("value", token.info)
     if token.type == "paragraph_open":
         token.attrSet("dir", "auto")
     # The content security policy forbids the style attribute that aligns a column.

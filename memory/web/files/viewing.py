@@ -119,7 +119,7 @@ def show(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpRes
             context = {**file_context(actor, scope, path), "in_trash": in_trash, "trash_days": TRASH_DAYS}
             return render_in(request, actor, scope, "memory/knowledge/trashed.html", context)
         file = draft
-    context = {**file_context(actor, scope, path), "file": file, **_visible_part(request, file.content)}
+    context = {**file_context(actor, scope, path), "file": file, **_visible_part(request, file)}
     return render_in(request, actor, scope, "memory/knowledge/file.html", context)
 
 
@@ -131,14 +131,17 @@ def _chosen_file(request: HttpRequest, actor: Actor, scope: Scope, path: str) ->
     return knowledge.get_file(actor, scope, path)
 
 
-def _visible_part(request: HttpRequest, text: str) -> dict[str, Any]:
+def _visible_part(request: HttpRequest, file: KnowledgeFile) -> dict[str, Any]:
     """Choose which part of a long file to show: the one with `?line=` (highlighted), or with `?from=`."""
     line = number_in(request, "line")
     wanted = line or number_in(request, "from") or 1
-    found = list(markdown.split(text))
+    found = list(markdown.split(file.content))
     index = sum(part.first_line <= wanted for part in found) - 1
     part, line_count = found[index], found[-1].last_line
-    as_source = "source" in request.GET
+    # Earlier releases did not record an upload's name. Such a document is taken to be converted.
+    suffix = PurePosixPath(file.upload_name).suffix.lower()
+    converted = file.kind == Kind.DOCUMENT and suffix not in (".md", ".markdown")
+    as_source = "source" in request.GET or suffix == ".txt"
     return {
         "part": part,
         "previous": found[index - 1] if index else None,
@@ -146,7 +149,8 @@ def _visible_part(request: HttpRequest, text: str) -> dict[str, Any]:
         "line": line,
         "line_count": line_count,
         "as_source": as_source,
-        "html": None if as_source else markdown.render(part, line),
+        "is_plain_text": suffix == ".txt",
+        "html": None if as_source else markdown.render(part, line, converted=converted),
         "numbered": enumerate(part.lines, part.first_line),
     }
 

@@ -202,3 +202,27 @@ def test_a_forked_codex_subagent_has_what_its_parent_was_told(session, tmp_path)
     assert send("UserPromptSubmit", agent_id="fork", prompt=TASK) == []
     assert send("SubagentStart", agent_id="fresh", transcript_path=None)
     assert send("UserPromptSubmit", agent_id="fresh", prompt=TASK)
+
+
+@pytest.mark.parametrize(
+    ("hook", "environment", "can_show"),
+    [
+        ("claude-code", {}, True),
+        ("copilot", {}, True),
+        ("copilot", {"COPILOT_CLI": "1"}, False),
+        ("claude-code", {"COPILOT_CLI": "1"}, False),
+        ("opencode", {}, False),
+        ("cursor", {}, False),
+    ],
+)
+def test_the_update_notice_waits_for_a_client_that_shows_it(
+    session, monkeypatch, hook, environment, can_show
+):
+    notices = ["Carryover has an update."]
+    monkeypatch.setattr("memory.client.updates.take_notice", notices.pop)
+    for name, value in environment.items():
+        monkeypatch.setenv(name, value)
+    event = "sessionStart" if hook == "cursor" else "SessionStart"
+    fields = {"session_id": "s", "conversation_id": "s"} | ({"timestamp": 1} if environment else {})
+    [reply] = replies(session, [hook], hook_event_name=event, **fields)
+    assert ("systemMessage" in reply, not notices) == (can_show, can_show)

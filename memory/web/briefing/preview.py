@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.db.models import Case, When
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
@@ -42,7 +43,7 @@ class PreviewForm(forms.Form):
     paths = _text_field("Files that it opens and edits, one a line", "src/checkout/cart.ts", rows=2)
     command = _text_field("Command that it then runs", "git commit -m 'Fix the cart'")
     client_reads_files = forms.BooleanField(required=False)
-    memory = _text_field("Why was this not sent?", "Words from a memory, or its id")
+    memory = _text_field("Why was this not sent?", "A phrase from a memory, or its id")
 
 
 # The prompt is accepted only by POST, because in a URL it would stay in logs and in the browser's history.
@@ -54,6 +55,7 @@ def show(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     repositories = sorted(tracked_repositories(current_snapshot(with_inherited(actor, scope))))
     defaults = {"client_reads_files": True, "memory": request.GET.get("memory", "")}
     form = PreviewForm(request.POST if request.method == "POST" else defaults)
+    # The field is made here, because its choices depend on the project.
     form.fields["repository"] = forms.ChoiceField(
         required=False, choices=[(name, name.partition("@")[0]) for name in repositories]
     )
@@ -92,6 +94,7 @@ def _answers(run: PreviewRun, query: str) -> dict[str, Any]:
     if not query:
         return {}
     memories = visibility.listed_memories(run.actor, run.snapshot.scopes)
-    found = matching_or_named(memories, query).order_by("status", "title")
+    titles_first = Case(When(title__icontains=query, then=0), default=1)
+    found = matching_or_named(memories, query).order_by(titles_first, "status", "title")
     answers = [(memory, *explain(run, memory)) for memory in found[:MOST_ANSWERS]]
     return {"answers": answers, "more": found.count() - len(answers)}

@@ -85,6 +85,15 @@ def test_what_did_not_fit_is_counted_and_explained(client, admin, scope):
     assert "has “&lt;zebra&gt;”" in client.get(URL, {"memory": "<zebra>"}).text
 
 
+def test_a_memorys_page_leads_to_its_answer_and_titles_come_first(client, admin, scope):
+    add_many(admin, scope, 6, content="About refunds")
+    memory = add_memory(admin, scope, title="Refunds")
+    link = f"{URL}?memory={memory.short_id}"
+    assert link in client.get(f"/o/acme/p/shop/memories/{memory.pk}/", follow=True).text
+    assert client.get(link).context["answers"] == [(memory, True, "It is sent in step 1.")]
+    assert client.get(URL, {"memory": "refunds"}).context["answers"][0][0] == memory
+
+
 def test_cut_instructions_are_named(client, admin, scope):
     write_file(admin, scope, "rules.md", content="每周四发布新版本。" * 800)
     configure(admin, scope, briefing_budget=2_400)

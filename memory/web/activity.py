@@ -148,7 +148,7 @@ def _decision_words(event: Event) -> str:
     after = event.after or {}
     if status := after.get("status"):
         if status in ("resolved", "dismissed"):
-            return status.capitalize()
+            return "Resolved" if status == "resolved" else "Dismissed"
         was_closed = (event.before or {}).get("status") in ("resolved", "dismissed")
         return "Reopened" if was_closed or status == "question" else "Confirmed"
     reason, verdict = after.get("reason", ""), after.get("verdict", "")

@@ -2,8 +2,8 @@ import pytest
 from playwright.sync_api import expect
 
 from memory.core.access import project_scope
-from memory.core.briefing.composing import compose
 from memory.core.files.knowledge import get_file, write_file
+from memory.core.runs.receipts import serve_briefing
 from tests.browser.helpers import PHONE, assert_accessible, assert_fits, time_stopped
 from tests.factories import add_many, add_memory, fake_token
 
@@ -50,33 +50,19 @@ def test_leaving_asks_only_while_text_is_unsaved(open_page, member, scope):
     expect(page.get_by_role("status")).to_contain_text("saved")
     page.get_by_role("link", name="Agents").click()
     page.get_by_role("link", name="Preview", exact=True).click()
-    expect(page.locator("#briefing-text")).to_contain_text("Draft")
+    expect(page.get_by_role("region", name="Text of step 1")).to_contain_text("Draft")
     assert asked == ["beforeunload"]
 
 
-def test_try_budgets_and_copy_the_briefing(open_page, member, scope):
+def test_copy_a_runs_briefing(open_page, agent, member, scope):
     add_many(member, scope, 40)
-    page = open_page(member, f"{SHOP}briefing/", permissions=["clipboard-read", "clipboard-write"])
-    budget = page.get_by_label("Budget in tokens")
-    budget.fill("5")
-    page.get_by_role("button", name="Show").click()
-    expect(page.get_by_role("alert")).to_contain_text("from 200")
-    budget.fill("250")
-    budget.press("Enter")
-    expect(page.locator("#left-out")).to_contain_text("do not fit")
-    expect(page).to_have_url(f"{SHOP}briefing/?budget=250")
+    sent = serve_briefing(agent, scope, budget=250)
+    address = f"{SHOP}briefing/runs/{sent.receipt_id}/"
+    page = open_page(member, address, permissions=["clipboard-read", "clipboard-write"])
     with time_stopped(page):
         page.get_by_role("button", name="Copy briefing").press("Enter")
         expect(page.get_by_role("button", name="Copied")).to_be_visible()
-    assert page.evaluate("navigator.clipboard.readText()") == compose(member, scope, budget=250).text
-    page.get_by_role("link", name="Hook budget").click()
-    expect(budget).to_have_value("2400")
-    page.get_by_role("link", name="API budget").press("Enter")
-    expect(budget).to_have_value("16000")
-    with time_stopped(page):
-        page.get_by_role("button", name="Copy command").press("Enter")
-        expect(page.get_by_role("button", name="Copied")).to_be_visible()
-    assert page.evaluate("navigator.clipboard.readText()").startswith("curl ")
+    assert page.evaluate("navigator.clipboard.readText()") == sent.text
 
 
 def test_make_a_project_and_change_its_settings(open_page, admin):

@@ -136,14 +136,12 @@ class Item:
     sent: Sent | None = None
 
 
-def recalled(plan: RecallPlan, current: Mapping[str, Memory] | None = None) -> list[Item]:
-    """The rows for a recall. Given the `current` memories, each row also says what has changed since."""
+def recalled(plan: RecallPlan, current: Mapping[str, Memory]) -> list[Item]:
+    """The rows for a recall. Each also says how the `current` memory differs from what was sent."""
     items = []
     for sent in plan.sent:
         source = sent.source
-        remarks = (
-            since(source, current.get(source.id)) if current is not None and isinstance(source, Entry) else []
-        )
+        remarks = since(source, current.get(source.id)) if isinstance(source, Entry) else []
         items.append(Item(source, remarks, marks=plan.marks.get(source.id), sent=sent))
     return items
 

@@ -4,7 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple, Protocol
 
 from memory.common.globs import covering, globs
@@ -182,7 +182,7 @@ class PieceIndex:
     """Memories' pieces, by words and by paths. A new memory is cut up only when a recall needs it."""
 
     def __init__(self) -> None:
-        self.words = TextIndex()
+        self.words = TextIndex(phrases=False)
         # The total length of the memories that have no paths.
         self.unscoped_chars = 0
         self._waiting: dict[str, Entry] = {}
@@ -212,8 +212,10 @@ class PieceIndex:
                 for folder in _folders(entry.paths):
                     del self._by_folder[folder][entry.paths]
 
-    def settle(self) -> "PieceIndex":
-        for entry in self._waiting.values():
+    def settle(self, most: int | None = None) -> bool:
+        """Cut up and analyse the memories that were added, or `most` of them. Return whether any are left."""
+        for memory_id in list(islice(self._waiting, most)):
+            entry = self._waiting.pop(memory_id)
             self._entries[entry.id] = (entry, list(self._cut(entry)))
             self.unscoped_chars += 0 if entry.paths else len(entry.content)
             if entry.paths:
@@ -221,8 +223,8 @@ class PieceIndex:
                 self._sizes[entry.paths] += len(entry.content)
                 for folder in _folders(entry.paths):
                     self._by_folder[folder][entry.paths] = None
-        self._waiting.clear()
-        return self
+        self.words.settle()
+        return bool(self._waiting)
 
     def candidate(self, key: str) -> Candidate:
         return self._candidates[key]

@@ -79,8 +79,6 @@ def rank(
     `meanings` has memories' similarity to the prompt, from 0 to 1. `had` has the characters that the run
     was already sent of each imported memory.
     """
-    for index in indexes:
-        index.words.settle()
     covered, pool = _covered([*query.opened, *query.named], indexes)
     by_prompt = _match(query.prompt_terms, query.keywords, query.forms, indexes, pool)
     if not _is_about_the_project(query, by_prompt, indexes) and not any(
@@ -242,7 +240,10 @@ def _match(
             dict[str, float](),
         )
         for read in readers:
-            postings = list(islice(postings_with_forms(term, forms, read), None if found else MOST_POSTINGS))
+            postings = postings_with_forms(term, forms, read)
+            if not found and holders[term] > MOST_POSTINGS:
+                # Choose by key, because the order within an index differs between workers.
+                postings = sorted(postings)[:MOST_POSTINGS]
             bm25.add_term(scores, weight, postings)
         for key, score in scores.items():
             pieces[key] = pieces.get(key, 0.0) + score

@@ -1,6 +1,6 @@
 """Serves a recall: corrections to what a run was sent, then new text that matches its prompt or files."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import filterfalse
 from typing import Any
@@ -12,7 +12,7 @@ from memory.common.globs import clean_path
 from memory.common.inputs import both_ends, clean_number
 from memory.common.refusals import Invalid
 from memory.common.text import byte_size, tokens
-from memory.common.vocabulary import ReceiptKind
+from memory.common.vocabulary import Language, ReceiptKind
 from memory.core import visibility
 from memory.core.access import require_project, with_inherited
 from memory.core.briefing.checkouts import recognize
@@ -40,11 +40,11 @@ from memory.core.runs.covering import covering_groups
 from memory.core.search.indexes import FileWords
 from memory.core.search.meaning.backlog import meaning_of
 from memory.core.search.meaning.index import Meaning, vector_index
-from memory.core.search.words.inflections import inflections, needs_word_lists
+from memory.core.search.words.inflections import inflections
 from memory.core.search.words.terms import words_in
 from memory.core.snapshot.current import Snapshot, current_snapshot, snapshot_of
 from memory.core.snapshot.entry import Entry, File
-from memory.core.snapshot.scopes import ScopeIndex, locked
+from memory.core.snapshot.scopes import TEXTS_A_TURN, ScopeIndex, locked
 from memory.models import References, Scope
 
 
@@ -251,6 +251,24 @@ def _already_sent(actor: Actor, scope: Scope, run: str, seen: Sequence[str] | No
     return had
 
 
+def build_indexes(index: ScopeIndex, notes_of: str | None, most: int | None = None) -> bool:
+    """Builds the indexes that recall needs, or adds `most` texts to one. Returns whether any are left."""
+    if any(group.index(PieceIndex).settle(most) for group in (index.memories, index.notes_of(notes_of))):
+        return True
+    return any(files.index(FileWords).settle(most) for files in index.files_for(notes_of))
+
+
+def _findable_in(index: ScopeIndex, notes_of: str | None) -> Iterator[Findable]:
+    build_indexes(index, notes_of)
+    for group in (index.memories, index.notes_of(notes_of)):
+        if group.members:
+            yield group.index(PieceIndex)
+    for files in index.files_for(notes_of):
+        if files.members:
+            words = files.index(FileWords)
+            yield Passages(words, files.members, words.passages)
+
+
 def find_candidates(
     scopes: Sequence[Scope],
     query: RecallQuery,
@@ -266,27 +284,16 @@ def find_candidates(
     """
     language = scopes[-1].language
 
-    def findable_in(index: ScopeIndex) -> list[Findable]:
-        found: list[Findable] = []
-        for group in (index.memories, index.notes_of(notes_of)):
-            found.append(group.index(PieceIndex).settle())
-        for files in index.files_for(notes_of):
-            words = files.index(FileWords)
-            words.settle()
-            found.append(Passages(words, files.members, words.passages))
-        return found
-
-    def prepare(scope: Scope, index: ScopeIndex) -> None:
-        for each in findable_in(index):
-            each.words.settle()
-            if needs_word_lists(language):
-                each.words.vocabulary()
+    def prepare(scope: Scope, index: ScopeIndex) -> bool:
+        if build_indexes(index, notes_of, TEXTS_A_TURN):
+            return True
         if meaning:
             vector_index(scope, index.memories, meaning.encoder, changes_only=True)
+        return False
 
     with locked(scopes, prepare) as indexes:
-        findables = [each for index in indexes for each in findable_in(index)]
-        if needs_word_lists(language):
+        findables = [each for index in indexes for each in _findable_in(index, notes_of)]
+        if language != Language.ENGLISH:
             searched = [each.words for each in findables]
             query = query._replace(forms=inflections(words_in(query.prompt), language, searched))
         close = {}

@@ -37,10 +37,11 @@ class FileWords(PassageIndex):
         self._unread.pop(file_id, None)
         super().remove(file_id)
 
-    def settle(self) -> None:
+    def settle(self, most: int | None = None) -> bool:
         if self._unread:
             self.add((pk, self._unread[pk], text) for pk, text in read_texts(self._unread))
             self._unread.clear()
+        return super().settle()
 
 
 def read_texts(file_ids: Collection[str]) -> Iterator[tuple[str, str]]:

@@ -3,17 +3,18 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from memory.common.vocabulary import Language
 from memory.core.search.indexes import EntryWords, FileWords
 from memory.core.search.meaning.index import Meaning, vector_index
-from memory.core.search.words.inflections import inflections, needs_word_lists
+from memory.core.search.words.inflections import inflections
 from memory.core.search.words.passages import Passage
 from memory.core.search.words.ranking import Words, match
-from memory.core.search.words.spelling import near_spellings, unknown_words
+from memory.core.search.words.spelling import near_spellings
 from memory.core.search.words.terms import SearchQuery, parse, words_in
 from memory.core.snapshot.authors import EVERY_AUTHOR
 from memory.core.snapshot.current import Snapshot, snapshot_of
 from memory.core.snapshot.groups import Group
-from memory.core.snapshot.scopes import ScopeIndex, locked
+from memory.core.snapshot.scopes import TEXTS_A_TURN, ScopeIndex, locked
 from memory.models import Scope
 
 
@@ -53,16 +54,13 @@ def score_texts(
         found: list[tuple[Group[Any], Words]] = [(group, group.index(EntryWords)) for group in entries]
         return found + [(group, group.index(FileWords)) for group in index.files_for(drafts_of) if files]
 
-    def prepare(scope: Scope, index: ScopeIndex) -> None:
-        own = []
+    def prepare(scope: Scope, index: ScopeIndex) -> bool:
         for group, words in searched_in(index):
-            words.settle()
-            own.append(words)
+            if words.settle(TEXTS_A_TURN):
+                return True
             if meaning:
                 vector_index(scope, group, meaning.encoder, changes_only=True)
-        if needs_word_lists(language) or (respell and scope is scopes[-1] and any(unknown_words(query, own))):
-            for words in own:
-                words.vocabulary()
+        return False
 
     with locked(scopes, prepare) as indexes:
         snapshot = snapshot_of(scopes, indexes)
@@ -78,7 +76,7 @@ def score_texts(
             hidden |= _repeated_passages(indexes[-1], drafts_of)
         spellings = near_spellings(query, searched, hidden, language) if respell else {}
         wanted = parse(query, spellings=spellings)
-        if needs_word_lists(language):
+        if language != Language.ENGLISH:
             asked = [spellings.get(word, word) for word in words_in(query)]
             wanted = wanted._replace(forms=inflections(asked, language, searched))
         matches, pending = match(wanted, searched), None
@@ -102,12 +100,16 @@ def _repeated_passages(index: ScopeIndex, drafts_of: str | None) -> set[str]:
     For one author, their draft replaces the team's file. A search of every author's drafts finds the team's
     file, and only those passages of each draft that differ from it.
     """
-    team, *drafts = (group.index(FileWords) for group in index.files_for(drafts_of))
-    drafted = {file.path for words in drafts for file in words.passages.by_id.values()}
-    originals = [pk for pk, file in team.passages.by_id.items() if file.path in drafted]
-    passages = {key: (title, text) for pk in originals for key, title, text in team.texts_of(pk)}
+    team, *drafts = index.files_for(drafts_of)
+    drafted = {file.path for group in drafts for file in group.members.values()}
+    originals = [pk for pk, file in team.members.items() if file.path in drafted] if drafted else []
+    passages = {
+        key: (title, text) for pk in originals for key, title, text in team.index(FileWords).texts_of(pk)
+    }
     if drafts_of != EVERY_AUTHOR:
         return set(passages)
     known = set(passages.values())
-    copies = (passage for words in drafts for pk in words.passages.by_id for passage in words.texts_of(pk))
+    copies = (
+        each for group in drafts for pk in group.members for each in group.index(FileWords).texts_of(pk)
+    )
     return {key for key, title, text in copies if (title, text) in known}

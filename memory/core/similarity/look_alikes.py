@@ -9,10 +9,8 @@ from memory.core.similarity.index import LikenessIndex, nearest_keys
 from memory.core.snapshot.authors import EVERY_AUTHOR
 from memory.core.snapshot.current import Snapshot, snapshot_of
 from memory.core.snapshot.entry import Entry
-from memory.core.snapshot.scopes import ScopeIndex, locked
+from memory.core.snapshot.scopes import TEXTS_A_TURN, ScopeIndex, locked
 from memory.models import Scope
-
-_TEXTS_A_TURN = 50
 
 
 class LookAlike(NamedTuple):
@@ -46,9 +44,8 @@ def find_nearest(scopes: Sequence[Scope], text: str, *, notes_of: str | None) ->
     def words_in(index: ScopeIndex) -> list[EntryWords]:
         return [index.memories.index(EntryWords), index.notes_of(notes_of).index(EntryWords)]
 
-    def prepare(scope: Scope, index: ScopeIndex) -> None:
-        for words in words_in(index):
-            words.settle()
+    def prepare(scope: Scope, index: ScopeIndex) -> bool:
+        return any(words.settle(TEXTS_A_TURN) for words in words_in(index))
 
     with locked(scopes, prepare) as indexes:
         searched = [words for index in indexes for words in words_in(index)]
@@ -58,4 +55,4 @@ def find_nearest(scopes: Sequence[Scope], text: str, *, notes_of: str | None) ->
 def _analyse_some(scope: Scope, index: ScopeIndex) -> bool:
     """Analyse a few texts at a time, so that other requests get a turn. True if some are left."""
     groups = (index.memories, index.notes[EVERY_AUTHOR])
-    return any(group.index(LikenessIndex).settle(_TEXTS_A_TURN) for group in groups)
+    return any(group.index(LikenessIndex).settle(TEXTS_A_TURN) for group in groups)

@@ -25,6 +25,8 @@ _FIELDS = ("id", "created_at", "origin", "repeat_key", *(field.name for field in
 _CHANGED = "SELECT DISTINCT subject, subject_id FROM memory_event WHERE scope_id = %s AND scope_version > %s"
 # An index of files is stored compactly: it takes about this many bytes for each byte of their text.
 _FILE_INDEX_FACTOR = 3
+# An index analyses this many texts and then releases the lock, so that building it holds up no other request.
+TEXTS_A_TURN = 50
 
 
 class TurnLock:

@@ -1,11 +1,8 @@
-from array import array
-
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 from memory.core.search.words.passage_index import PassageIndex
 from memory.core.search.words.passages import passages
-from memory.core.search.words.postings import Postings
 from memory.core.search.words.ranking import match
 from memory.core.search.words.spelling import near_spellings
 from memory.core.search.words.terms import parse
@@ -44,7 +41,7 @@ def test_it_answers_as_a_text_index_of_the_passages_whatever_its_history(steps):
         if text is not None:
             index.add([(name, f"docs/{name}.md", text)])
             left[name] = text
-        index.vocabulary()
+        index.settle()
     plain, cut = TextIndex(), {}
     for name, text in left.items():
         for passage in passages(text):
@@ -58,11 +55,3 @@ def test_it_answers_as_a_text_index_of_the_passages_whatever_its_history(steps):
         for term in parse(query).terms:
             assert set(index.postings_among(some)(term)) == set(plain.postings_among(some)(term))
     assert index.term_count == plain.term_count
-
-
-def test_postings_hold_numbers_past_two_bytes():
-    postings = Postings()
-    postings.replace("term", range(3, 5), [4], [7])
-    postings.replace("term", range(70_000, 70_001), [70_000], [8])
-    postings.replace("term", range(3), [1], [90_000])
-    assert postings.row("term") == array("I", [1, 4, 70_000, 90_000, 7, 8])

@@ -72,10 +72,7 @@ def test_what_no_text_holds_finds_nothing(query):
 
 
 def counted_words(index):
-    shapes = index.vocabulary()._shapes.values()
-    return {
-        word: count for words, counts in shapes for word, count in zip(words.split(" "), counts, strict=True)
-    }
+    return index._word_counts, sorted(word for words in index._shapes.values() for word in words)
 
 
 @given(st.lists(st.tuples(st.sampled_from("abc"), st.none() | st.text())), st.text())
@@ -89,7 +86,6 @@ def test_an_index_scores_the_same_whatever_its_history(steps, query):
             index.add(key, text[:3], text)
             left[key] = (text[:3], text)
         index.settle()
-        index.vocabulary()
     query += " ".join(text or "" for _, text in steps)
     fresh = index_of(left)
     assert match(parse(query), [index]) == match(parse(query), [fresh])

@@ -51,7 +51,6 @@ def recall(actor, scopes):
         (likeness.LikenessIndex, "settle", lambda actor, scopes: find_look_alikes(scopes, "Invoices", TEXT)),
         (TextIndex, "settle", lambda actor, scopes: find_nearest(scopes, TEXT, notes_of=EVERY_AUTHOR)),
         (TextIndex, "settle", search),
-        (TextIndex, "vocabulary", search),
         (TextIndex, "settle", recall),
         (PieceIndex, "settle", recall),
         (QuoteFinder, "settle", lambda actor, scopes: place_of(scopes, TEXT)),

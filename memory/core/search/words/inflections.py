@@ -33,13 +33,9 @@ _ACCENTED = {
 }
 
 
-def needs_word_lists(language: str) -> bool:
-    return language != Language.ENGLISH
-
-
 def inflections(words: Iterable[str], language: str, indexes: Sequence[Words]) -> Forms:
     """`words` must be folded. A word is left out of the result if the texts have no other form of it."""
-    if not needs_word_lists(language):
+    if language == Language.ENGLISH:
         return {}
     for index in indexes:
         index.settle()
@@ -59,7 +55,7 @@ def _like(word: str, language: str, indexes: Sequence[Words]) -> set[str]:
         other
         for index in indexes
         for length in range(len(shortest), len(word) + _LONGEST_ENDING + 1)
-        for other in index.vocabulary().shaped((word[0], length))
+        for other in index.words_shaped(word[0], length)
         if other.startswith(start) and other not in STOP_WORDS and stems & _stems(other, language)
     }
 

@@ -55,6 +55,7 @@ class Matches(NamedTuple):
 def match(wanted: SearchQuery, indexes: Sequence[Words]) -> Matches:
     for index in indexes:
         index.settle()
+    indexes = [index for index in indexes if index.text_count]
     bm25, scores = Bm25(indexes, SATURATION, LENGTH_WEIGHT), dict[str, float]()
     for term in wanted.terms:
         weight = (SATURATION + 1) * bm25.rarity(holder_count(term, wanted.forms, indexes))

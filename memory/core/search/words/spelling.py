@@ -1,6 +1,6 @@
 """Correcting a misspelt query word to the closest word in the searched texts."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -23,22 +23,25 @@ def near_spellings(
     """Map each misspelt word to its correction. Texts whose keys are `hidden` do not affect the result."""
     for index in indexes:
         index.settle()
-    unknown = list(unknown_words(query, indexes, hidden))
+    unknown = [
+        word
+        for word in loose_words(query)
+        if word.isalpha()
+        and LEAST_LETTERS <= len(word) <= MOST_LETTERS
+        and not _is_known(stem(word), indexes, hidden)
+    ]
     for term, forms in inflections(unknown, language, indexes).items():
-        if any(key not in hidden for form in forms for index in indexes for key in index.holders(form)):
+        if any(_is_known(form, indexes, hidden) for form in forms):
             unknown = [word for word in unknown if stem(word) != term]
     found = {word: _nearest(word, indexes, hidden) for word in unknown[:MOST_WORDS]}
     # Never correct to a stop word: the "doesn" in "doesn't" is not a typo for "does".
     return {word: near for word, near in found.items() if near and near not in STOP_WORDS}
 
 
-def unknown_words(query: str, indexes: Sequence[Words], hidden: Collection[str] = ()) -> Iterator[str]:
-    return (
-        word
-        for word in loose_words(query)
-        if word.isalpha()
-        and LEAST_LETTERS <= len(word) <= MOST_LETTERS
-        and all(key in hidden for index in indexes for key in index.holders(stem(word)))
+def _is_known(term: str, indexes: Sequence[Words], hidden: Collection[str]) -> bool:
+    return any(
+        index.holder_count(term) > len(hidden) or any(key not in hidden for key in index.holders(term))
+        for index in indexes
     )
 
 
@@ -49,8 +52,8 @@ def _nearest(word: str, indexes: Sequence[Words], hidden: Collection[str]) -> st
     shapes = [(word[0], length) for length in range(len(word) - most, len(word) + most + 1)]
     ranked = []
     for index in indexes:
-        choices = [known for shape in shapes for known in index.vocabulary().shaped(shape)]
-        if (swapped := word[1] + word[0] + word[2:]) in index.vocabulary().shaped((word[1], len(word))):
+        choices = [known for shape in shapes for known in index.words_shaped(*shape)]
+        if (swapped := word[1] + word[0] + word[2:]) in index.words_shaped(word[1], len(word)):
             choices.append(swapped)
         for near, edits, _ in process.extract_iter(word, choices, scorer=OSA.distance, score_cutoff=most):
             keys = [key for key in index.holders(stem(near)) if key not in hidden]

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, filterfalse, pairwise
@@ -13,6 +14,8 @@ from memory.common.text import UNSPACED, fold, squeeze
 from memory.core.search.words.english import BASE_FORMS, PARTICLES, STOP_WORDS
 
 MOST_LITERALS = 16
+# A word in a title counts this many times.
+TITLE_BOOST = 2
 
 # Combining marks, such as the vowel signs of Hebrew and Hindi. They belong to a word, but `\w` misses them.
 SIGNS = re.sub(
@@ -26,7 +29,7 @@ SIGNS = re.sub(
 )
 _LETTER = rf"[^\W_{UNSPACED}]"
 _WORD = re.compile(f"{_LETTER}+(?:[{SIGNS}]{_LETTER}*)*")
-_ASCII_WORD = re.compile("[A-Za-z0-9]+")
+_PUNCTUATION = "".join(char if char.isalnum() else " " for char in map(chr, range(128)))
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _CHUNK = re.compile(rf'"([^"]+)"|`([^`]+)`|([^\s{UNSPACED}。、]+)')
 # The capital that starts a new part of a camelCase name. Matching the capital first makes the scan fast.
@@ -56,8 +59,13 @@ class SearchQuery(NamedTuple):
 
 
 def searchable(text: str) -> str:
-    """Fold case and accents, ready for `terms`. Folding splits Korean syllables, and NFC rejoins them."""
-    return squeeze(unicodedata.normalize("NFC", fold(text)))
+    """Fold case, accents and spaces, ready for `terms` and for finding literals."""
+    return squeeze(_folded(text))
+
+
+def _folded(text: str) -> str:
+    # Folding splits Korean syllables, and NFC rejoins them.
+    return unicodedata.normalize("NFC", fold(text))
 
 
 def with_parts(text: str) -> str:
@@ -73,12 +81,13 @@ def part_spans(word: str) -> list[tuple[int, int]]:
 
 
 def _words(text: str) -> list[str]:
-    return (_ASCII_WORD if text.isascii() else _WORD).findall(text)
+    """The words of a folded text. Splitting is several times faster than the pattern, but knows only ASCII."""
+    return text.translate(_PUNCTUATION).split() if text.isascii() else _WORD.findall(text)
 
 
-def words_in(text: str) -> list[str]:
-    """The text's words, folded but not stemmed, including the parts of camelCase names."""
-    return _words(searchable(with_parts(text)))
+def words_in(text: str, *, parts: bool = True) -> list[str]:
+    """The text's words, folded but not stemmed. With `parts`, they include the parts of camelCase names."""
+    return _words(_folded(with_parts(text) if parts else text))
 
 
 def loose_words(query: str) -> list[str]:
@@ -93,21 +102,44 @@ def stem(word: str) -> str:
     return str(Stemmer.Stemmer("english", 0).stemWord(BASE_FORMS.get(word, word)))
 
 
-def spaced_terms(text: str) -> list[str]:
-    return list(map(stem, _words(text)))
-
-
 def terms(text: str) -> list[str]:
     """Stemmed words. In scripts without spaces, such as Chinese, each character and each pair is a term."""
-    found = spaced_terms(text)
+    return _terms(text, _words(text))
+
+
+def _terms(text: str, words: list[str]) -> list[str]:
+    found = list(map(stem, words))
     for run in () if text.isascii() else _UNSPACED_RUN.findall(text):
         found += [*run, *_pairs(run)]
     return found
 
 
-def phrasing(text: str) -> str:
-    """Join the stems with spaces, without stop words, so that a substring test finds neighbouring terms."""
-    return f" {' '.join(map(stem, filterfalse(STOP_WORDS.__contains__, _words(text))))} "
+class Analysis(NamedTuple):
+    """What an index needs to know about a titled text."""
+
+    # How often it has each term, and how many terms it has.
+    counts: Counter[str]
+    length: int
+    title_words: list[str]
+    text_words: list[str]
+
+    @property
+    def words(self) -> set[str]:
+        return {*self.title_words, *self.text_words}
+
+    @property
+    def phrasing(self) -> str:
+        """The stems between spaces, without stop words, so that a substring test finds neighbouring terms."""
+        words = filterfalse(STOP_WORDS.__contains__, [*self.title_words, "|", *self.text_words])
+        return f" {' '.join(map(stem, words))} "
+
+
+def analyse(title: str, text: str) -> Analysis:
+    title, text = (_folded(with_parts(each)) for each in (title, text))
+    title_words, text_words = _words(title), _words(text)
+    title_terms, text_terms = _terms(title, title_words), _terms(text, text_words)
+    counts = Counter(title_terms * TITLE_BOOST + text_terms)
+    return Analysis(counts, len(title_terms) + len(text_terms), title_words, text_words)
 
 
 def parse(query: str, *, stop_words: bool = True, spellings: Mapping[str, str] | None = None) -> SearchQuery:

@@ -1,60 +1,36 @@
 """An inverted index of short texts, and the parts that it shares with the index of files' passages."""
 
 import re
-from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable
+from itertools import filterfalse
 
-from memory.core.search.words.terms import phrasing, searchable, standing_alone, terms, with_parts, words_in
+from memory.core.search.words.terms import analyse, searchable, standing_alone, words_in
 
-# A word in a title counts this many times.
-TITLE_BOOST = 2
 # What a match of the literal `txn_id` counts for: on its own, and inside a longer name such as `old_txn_id`.
 EXACT, IN_A_NAME = 2, 1
 
-# A word's first letter and its length.
-Shape = tuple[str, int]
 # A text's key, how often the text has a term, and the text's length.
 Posting = tuple[str, int, int]
-
-
-class Vocabulary:
-    """The unstemmed words of an index, grouped by shape, for finding near spellings and inflections."""
-
-    def __init__(self, texts: Iterable[set[str]]) -> None:
-        # To save memory, each shape has its words in one string, and how many texts have each in an array.
-        self._shapes: dict[Shape, tuple[str, array[int]]] = {}
-        self.count(texts, 1)
-
-    def count(self, texts: Iterable[set[str]], change: int) -> None:
-        """Add (1) or subtract (-1) the words of some texts."""
-        shaped: dict[Shape, Counter[str]] = defaultdict(Counter)
-        for words in texts:
-            for word in words:
-                shaped[word[0], len(word)][word] += change
-        for shape, counts in shaped.items():
-            if old := self._shapes.pop(shape, None):
-                counts.update(dict(zip(old[0].split(" "), old[1], strict=True)))
-            if left := +counts:
-                self._shapes[shape] = (" ".join(left), array("I", left.values()))
-
-    def shaped(self, shape: Shape) -> list[str]:
-        return self._shapes[shape][0].split(" ") if shape in self._shapes else []
 
 
 class TextIndex:
     """Titled texts by key. Adding a text is cheap, because `settle` analyses it later, before a query."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, phrases: bool = True) -> None:
+        """Without `phrases` it is smaller and quicker to build, but finds no neighbours and no literals."""
+        self._phrases = phrases
         # For each term, how often each text has it.
-        self._postings: dict[str, dict[str, int]] = {}
+        self._postings: dict[str, dict[str, int]] = defaultdict(dict)
         self._lengths: dict[str, int] = {}
         self.total_length = 0
-        # Each title and text as it was given, then as `searchable` and as `phrasing` return it.
+        # Each title and text as it was given, then folded, then as its phrasing.
         self._given: dict[str, tuple[str, str]] = {}
         self._folded: dict[str, str] = {}
         self._phrasings: dict[str, str] = {}
-        self._vocabulary: Vocabulary | None = None
+        # How many texts have each unstemmed word, and those words by their first letter and length.
+        self._word_counts = Counter[str]()
+        self._shapes: dict[tuple[str, int], list[str]] = defaultdict(list)
         self._waiting: set[str] = set()
 
     def add(self, key: str, title: str, text: str, about: str = "") -> None:
@@ -66,40 +42,49 @@ class TextIndex:
     def remove(self, key: str) -> None:
         if key in self._lengths:
             self.total_length -= self._lengths.pop(key)
-            del self._folded[key], self._phrasings[key]
-            if self._vocabulary:
-                self._vocabulary.count([self.words_of(key)], -1)
-            for term in {term for text in self._given[key] for term in terms(searchable(with_parts(text)))}:
+            if self._phrases:
+                del self._folded[key], self._phrasings[key]
+            found = analyse(*self._given[key])
+            for word in found.words:
+                self._word_counts[word] -= 1
+                if not self._word_counts[word]:
+                    del self._word_counts[word]
+                    self._shapes[word[0], len(word)].remove(word)
+            for term in found.counts:
                 del self._postings[term][key]
                 if not self._postings[term]:
                     del self._postings[term]
         self._given.pop(key, None)
         self._waiting.discard(key)
 
-    def settle(self) -> None:
-        """Analyse the texts that have been added. The methods below need this to be called first."""
-        if self._vocabulary:
-            self._vocabulary.count(map(self.words_of, self._waiting), 1)
-        while self._waiting:
+    def settle(self, most: int | None = None) -> bool:
+        """Analyse the texts that were added, or `most` of them. Return whether any are left.
+
+        The methods below need all of them to be analysed.
+        """
+        postings = self._postings
+        for _ in range(min(len(self._waiting), most or len(self._waiting))):
             key = self._waiting.pop()
-            given = self._given[key]
-            split = tuple(map(with_parts, given))
-            title, text = folded = tuple(map(searchable, split))
-            self._phrasings[key] = phrasing(title) + phrasing(text)
-            title_terms, text_terms = terms(title), terms(text)
-            for term, count in Counter(title_terms * TITLE_BOOST + text_terms).items():
-                self._postings.setdefault(term, {})[key] = count
-            self._folded[key] = "\n".join(folded if split == given else map(searchable, given))
-            self._lengths[key] = len(title_terms) + len(text_terms)
-            self.total_length += self._lengths[key]
+            found = analyse(*self._given[key])
+            for term, count in found.counts.items():
+                postings[term][key] = count
+            words = found.words
+            for word in filterfalse(self._word_counts.__contains__, words):
+                self._shapes[word[0], len(word)].append(word)
+            self._word_counts.update(words)
+            if self._phrases:
+                self._phrasings[key] = found.phrasing
+                self._folded[key] = "\n".join(map(searchable, self._given[key]))
+            self._lengths[key] = found.length
+            self.total_length += found.length
+        return bool(self._waiting)
 
     def words_of(self, key: str) -> set[str]:
         return set(words_in(" ".join(self._given[key])))
 
-    def vocabulary(self) -> Vocabulary:
-        """It is built on first use, because only misspelt and non-English queries need it."""
-        self._vocabulary = self._vocabulary or Vocabulary(map(self.words_of, self._lengths))
-        return self._vocabulary
+    def words_shaped(self, first_letter: str, length: int) -> Collection[str]:
+        """The unstemmed words of this shape, for finding near spellings and inflections."""
+        return self._shapes.get((first_letter, length), ())
 
     def __contains__(self, key: str) -> bool:
         return key in self._given

@@ -5,6 +5,7 @@ import os
 import re
 import secrets
 import tempfile
+from contextlib import suppress
 from email.utils import parseaddr
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
@@ -45,6 +46,15 @@ def whole_number(name: str, default: int, meaning: str) -> int:
     if not given.isdecimal():
         raise ImproperlyConfigured(f"{name} must be a whole number, such as {default}{meaning}.")
     return int(given)
+
+
+def memory_bytes() -> int:
+    """The machine's memory, or the container's limit if that is lower."""
+    sizes = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
+    for name in ("memory.max", "memory/memory.limit_in_bytes"):
+        with suppress(OSError, ValueError):
+            sizes.append(int(Path("/sys/fs/cgroup", name).read_text()))
+    return min(sizes)
 
 
 def trusted_proxies(default: str) -> list[IPv4Network | IPv6Network]:

@@ -41,7 +41,9 @@ if _public.scheme == "https":
 TRUSTED_PROXIES = environment.trusted_proxies(default="127.0.0.1,::1" if PUBLIC_URL else "")
 METRICS_TOKEN = os.environ.get("CARRYOVER_METRICS_TOKEN", "").strip()
 RATE_LIMIT = environment.whole_number("CARRYOVER_RATE_LIMIT", 1200, ", or 0 for off")
-INDEX_BYTES = environment.whole_number("CARRYOVER_INDEX_BYTES", 256 * MIB, " for 256 MiB")
+# A project of 5,000 memories takes about 130 MiB with all its indexes. Only what is in use takes memory.
+_index_bytes = min(environment.memory_bytes() // 4, 2048 * MIB)
+INDEX_BYTES = environment.whole_number("CARRYOVER_INDEX_BYTES", _index_bytes, " (bytes)")
 
 INSTALLED_APPS = [
     "accounts",

@@ -148,12 +148,13 @@ class Change:
         Event.objects.bulk_create(self.events)
         for scope_id in {event.scope_id for event in self.events}:
             scope = self.scopes[scope_id]
-            scope.version += 1
-            Scope.objects.filter(pk=scope_id).update(version=scope.version)
+            scope.version, scope.last_batch = scope.version + 1, self.batch
+            Scope.objects.filter(pk=scope_id).update(version=scope.version, last_batch=self.batch)
 
 
 _LOCKED_FIELDS = [
     "version",
+    "last_batch",
     "next_expiry",
     "max_memories",
     "hold_learned",
@@ -190,7 +191,8 @@ def writing(actor: Actor, need: Need, *scopes: Scope, dry_run: bool = False) -> 
         change._finish()
     for scope in scopes:
         written = change.scopes[scope.pk]
-        scope.version, scope.next_expiry = written.version, written.next_expiry
+        scope.version, scope.last_batch = written.version, written.last_batch
+        scope.next_expiry = written.next_expiry
     committed.set()
     if change.touched(Action.ERASE):
         transaction.on_commit(empty_write_ahead_log, robust=True)

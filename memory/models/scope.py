@@ -33,6 +33,8 @@ class Scope(models.Model):
     language = models.CharField(max_length=16, default=Language.ENGLISH.value)
     # Rises with every change, so that a worker can tell whether its index is current.
     version = models.PositiveBigIntegerField(default=0)
+    # The batch of events that made this version. A restored database repeats versions, but never batches.
+    last_batch = models.UUIDField(null=True)
     # No active memory expires before this, so a request need not look for one.
     next_expiry = models.DateTimeField(null=True)
     # The versions of this scope and of the organization up to which duplicates and conflicts have been found.

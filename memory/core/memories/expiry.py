@@ -81,7 +81,7 @@ def archive_expired(scope: Scope) -> None:
         notes = [memory for memory in expired if memory.source == Source.LEARNED]
         slots.drop_surplus_notes(change, own, notes, ArchiveReason.EXPIRED)
         records.set_next_expiry(own, active.aggregate(first=Min("expires_at"))["first"])
-    scope.version, scope.next_expiry = own.version, own.next_expiry
+    scope.version, scope.last_batch, scope.next_expiry = own.version, own.last_batch, own.next_expiry
 
 
 @receiver(expiry_due)

@@ -226,6 +226,10 @@ class PieceIndex:
         self.words.settle()
         return bool(self._waiting)
 
+    @property
+    def term_count(self) -> int:
+        return self.words.term_count
+
     def candidate(self, key: str) -> Candidate:
         return self._candidates[key]
 

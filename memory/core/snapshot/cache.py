@@ -1,5 +1,6 @@
 """What a worker keeps in memory between requests, within the operator's `CARRYOVER_INDEX_BYTES`."""
 
+import logging
 import threading
 from collections import OrderedDict, deque
 from collections.abc import Callable, Hashable
@@ -8,6 +9,8 @@ from weakref import WeakValueDictionary
 
 from django.conf import settings
 from django.core.signals import request_finished, request_started
+
+logger = logging.getLogger(__name__)
 
 Value = TypeVar("Value")
 
@@ -24,7 +27,7 @@ class Cache:
     """Evicts what was used longest ago. A request that is still using an evicted value can finish with it."""
 
     def __init__(self) -> None:
-        self.bytes = 0
+        self.bytes = self.evictions = 0
         self._lock = threading.Lock()
         self._kept = OrderedDict[Hashable, tuple[object, int]]()
         # Every value that is still in use, so that concurrent requests share even one that does not fit.
@@ -51,9 +54,13 @@ class Cache:
             if fits(size):
                 self._kept[key] = (value, size)
                 self.bytes += size
+            else:
+                evicted.append((value, size))
             while not fits(self.bytes):
                 evicted.append(self._kept.popitem(last=False)[1])
                 self.bytes -= evicted[-1][1]
+        for _, freed in evicted:
+            note_eviction(freed)
 
 
 class _Request(threading.local):
@@ -90,6 +97,18 @@ def refreshed(key: Hashable, refresh: Callable[[Value | None], Value], size: Cal
         box.value = value
         _cache.keep(key, box, size(value))
     return value
+
+
+def note_eviction(size: int) -> None:
+    """Counts every eviction. It logs the first ten and then one in a hundred, so as not to flood the log."""
+    _cache.evictions += 1
+    if _cache.evictions <= 10 or _cache.evictions % 100 == 0:
+        message = "Evicted an index of %d bytes (%d so far). Raise CARRYOVER_INDEX_BYTES if this is frequent."
+        logger.warning(message, size, _cache.evictions)
+
+
+def evictions() -> int:
+    return _cache.evictions
 
 
 def fits(size: int) -> bool:

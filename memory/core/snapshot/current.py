@@ -97,10 +97,10 @@ class Snapshot:
 def current_snapshot(scopes: Sequence[Scope]) -> Snapshot:
     """Returns the snapshot. It takes no lock if nothing changed, so building an index cannot delay it."""
     indexes, time = unlocked(scopes), timezone.now()
-    if not any(has_passed(index.next_expiry, time) for index in indexes):
-        last = _latest(indexes)
-        if last and last.version >= scopes[-1].version and last.organization_version >= scopes[0].version:
-            return last
+    pairs = zip(indexes, scopes, strict=True)
+    is_current = all(index.is_at(scope) and not has_passed(index.next_expiry, time) for index, scope in pairs)
+    if is_current and (last := _latest(indexes)):
+        return last
     with locked(scopes) as indexes:
         return snapshot_of(scopes, indexes)
 

@@ -1,11 +1,13 @@
 """One scope's active memories, notes, files and flags in memory, kept current by reading its events."""
 
+import logging
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
-from typing import Any
+from operator import attrgetter
+from typing import Any, Self
 from uuid import UUID
 
 from django.utils import timezone
@@ -21,10 +23,15 @@ from memory.core.snapshot.groups import Group
 from memory.database.direct_sql import execute, places, select
 from memory.models import Decision, Fact, Flag, KnowledgeFile, Memory, Scope
 
+logger = logging.getLogger(__name__)
+
 _FIELDS = ("id", "created_at", "origin", "repeat_key", *(field.name for field in Fact._meta.fields))
 _CHANGED = "SELECT DISTINCT subject, subject_id FROM memory_event WHERE scope_id = %s AND scope_version > %s"
-# An index of files is stored compactly: it takes about this many bytes for each byte of their text.
+_BATCH = "SELECT batch FROM memory_event WHERE scope_id = %s AND scope_version = %s LIMIT 1"
+# An index of files takes about this many bytes for each byte of their text.
 _FILE_INDEX_FACTOR = 3
+# What each different word adds to an index of memories that has a `term_count`.
+_TERM_BYTES = 200
 # An index analyses this many texts and then releases the lock, so that building it holds up no other request.
 TEXTS_A_TURN = 50
 
@@ -53,12 +60,23 @@ class ScopeIndex:
         self.lock = TurnLock()
         self.clear()
 
+    def __enter__(self) -> Self:
+        self.lock.__enter__()
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        if error:
+            # A half-loaded index would miss later events, and so could go on serving erased text.
+            self.clear()
+        self.lock.__exit__()
+
     def clear(self) -> None:
         # Replaced before every change, so that a reader can tell without the lock that a snapshot is old.
         self.state = object()
         # The latest snapshot, with the states of the indexes that it was made from.
         self.latest: tuple[list[object], Any] = ([], None)
         self.version: int | None = None
+        self.batch: UUID | None = None
         # For each model's name, the version at which its rows last changed. The key "" is the first load.
         self.changed_at: dict[str, int] = {}
         self.next_expiry: datetime | None = None
@@ -81,15 +99,29 @@ class ScopeIndex:
         """The team's files, followed by this author's drafts, or by all drafts for `EVERY_AUTHOR`."""
         return [group for by, group in self.files.items() if by in ("", author) or author == EVERY_AUTHOR]
 
+    def is_at(self, scope: Scope) -> bool:
+        return self.version == scope.version and self.batch == scope.last_batch
+
     def catch_up(self, scope: Scope) -> None:
+        if not self.is_at(scope):
+            self._follow_changes(scope)
+        if self.next_expiry:
+            self._drop_expired(timezone.now())
+
+    def _follow_changes(self, scope: Scope) -> None:
         if self.version is not None and self.version < scope.version - limits.WRITES_KEPT:
             # The events since this version may have been deleted, so start again.
+            self.clear()
+        if self.version is not None and self.batch != _batch_of(scope, self.version):
+            logger.warning("The database has been restored from an older copy, so all indexes start afresh.")
+            cache.forget_all()
             self.clear()
         if self.version is None:
             self.load_entries(scope)
             self.load_files(scope)
             self._load_flags(scope)
             self.version = self.changed_at[""] = scope.version
+            self.batch = scope.last_batch
         elif self.version < scope.version:
             self.state = object()
             changed = defaultdict(list)
@@ -101,8 +133,7 @@ class ScopeIndex:
             if changed.keys() & {Flag._meta.model_name, Decision._meta.model_name}:
                 self._load_flags(scope)
             self.changed_at |= dict.fromkeys(changed, scope.version)
-            self.version = scope.version
-        self._drop_expired(timezone.now())
+            self.version, self.batch = scope.version, scope.last_batch
 
     def load_entries(self, scope: Scope) -> None:
         active = scope.memories.filter(status=Status.ACTIVE)
@@ -184,15 +215,23 @@ class ScopeIndex:
         # An empty index takes about as much as 20 items.
         items = 20 + len(self.flags) + sum(len(group.members) for group in file_groups)
         size = cache.estimated_bytes(items, sum(map(len, texts)))
-        for group in (self.memories, *self.notes.values()):
+        for group in filter(attrgetter("members"), (self.memories, *self.notes.values())):
             size += cache.estimated_bytes(len(group.members), group.length) * (1 + len(group.indexes))
+            size += _TERM_BYTES * sum(getattr(index, "term_count", 0) for index in group.indexes.values())
         file_indexes = _FILE_INDEX_FACTOR * sum(group.length * len(group.indexes) for group in file_groups)
-        if not cache.fits(size + file_indexes):
+        if file_indexes and not cache.fits(size + file_indexes):
             # Give up the indexes of the files first, because briefings do not need them.
+            cache.note_eviction(file_indexes)
             file_indexes = 0
             for files in file_groups:
                 files.indexes.clear()
         cache.keep(scope_id, self, size + file_indexes)
+
+
+def _batch_of(scope: Scope, version: int) -> UUID | None:
+    """The batch that made this version of the scope, according to the database as it is now."""
+    rows = execute(_BATCH, scope.pk, version)
+    return UUID(str(rows[0][0])) if rows else None
 
 
 def unlocked(scopes: Sequence[Scope]) -> list[ScopeIndex]:
@@ -214,23 +253,12 @@ def locked(
     for scope, index in zip(scopes, indexes, strict=True):
         unfinished: bool | None = True
         while unfinished:
-            with _holding(scope, index):
+            with index:
+                index.catch_up(scope)
                 unfinished = prepare(scope, index)
     with ExitStack() as locks:
         # Take the organization's lock last, so that nobody holds it while waiting for a busy project.
         for scope, index in zip(reversed(scopes), reversed(indexes), strict=True):
-            locks.enter_context(_holding(scope, index))
+            locks.enter_context(index).catch_up(scope)
             locks.callback(index.keep_within_budget, scope.pk)
         yield indexes
-
-
-@contextmanager
-def _holding(scope: Scope, index: ScopeIndex) -> Iterator[None]:
-    with index.lock:
-        try:
-            index.catch_up(scope)
-            yield
-        except BaseException:
-            # A half-loaded index would miss later events, and so could go on serving erased text.
-            index.clear()
-            raise

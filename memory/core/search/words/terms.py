@@ -81,7 +81,7 @@ def part_spans(word: str) -> list[tuple[int, int]]:
 
 
 def _words(text: str) -> list[str]:
-    """The words of a folded text. Splitting is several times faster than the pattern, but knows only ASCII."""
+    """The words of a folded text. For ASCII, splitting is several times faster than the pattern."""
     return text.translate(_PUNCTUATION).split() if text.isascii() else _WORD.findall(text)
 
 

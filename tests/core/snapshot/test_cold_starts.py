@@ -1,0 +1,122 @@
+"""What a restart, a full cache and a restored database do to the indexes."""
+
+import os
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+from django.db import transaction
+from django.utils import timezone
+
+from config import environment
+from memory.core.access import project_scope, with_inherited
+from memory.core.files.documents import upload_document
+from memory.core.memories.notes import remember
+from memory.core.recall import warming
+from memory.core.recall.serving import compose_recall
+from memory.core.search.results import search
+from memory.core.search.words import passage_index, text_index
+from memory.core.snapshot import cache
+from memory.core.snapshot.current import current_snapshot
+from memory.core.snapshot.scopes import TEXTS_A_TURN, TurnLock, unlocked
+from tests.factories import add_many, add_memory, new_scope
+
+
+@pytest.fixture
+def warm_up(monkeypatch):
+    # Closing the connection would end the test's transaction.
+    monkeypatch.setattr(warming.connection, "close", lambda: None)
+    return warming.warm_up
+
+
+def is_loaded(scope):
+    return unlocked([scope])[0].version is not None
+
+
+def test_after_warming_up_a_recall_analyses_no_text(admin, agent, scope, org_scope, warm_up, monkeypatch):
+    add_memory(admin, scope, content="Invoices are kept in the ledger.")
+    add_memory(admin, org_scope, content="The ledger of invoices is audited.")
+    upload_document(admin, scope, "guide.md", b"Old invoices leave the ledger after seven years.")
+    cache.forget_all()
+    warm_up()
+    for module in (text_index, passage_index):
+        monkeypatch.setattr(module, "analyse", lambda *_: pytest.fail("A text was analysed."))
+    assert len(compose_recall(agent, scope, prompt="invoices in the ledger", seen={}).plan.sent) == 3
+
+
+def test_warming_up_takes_the_latest_projects_that_fit(admin, settings, warm_up):
+    idle, earlier, latest = scopes = [new_scope(admin) for _ in range(3)]
+    for scope in scopes:
+        add_memory(admin, scope)
+    idle.events.update(created_at=timezone.now() - warming.RECENT - timedelta(days=1))
+    cache.forget_all()
+    warm_up()
+    assert list(map(is_loaded, scopes)) == [False, True, True]
+    settings.INDEX_BYTES = cache.bytes_held()
+    cache.forget_all()
+    warm_up()
+    assert (is_loaded(earlier), is_loaded(latest), cache.evictions()) == (False, True, 0)
+
+
+@pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="It counts threads as Linux lists them.")
+def test_an_index_of_passages_leaves_no_thread_that_a_fork_would_lose():
+    before, index = set(os.listdir("/proc/self/task")), passage_index.PassageIndex()
+    index.add([("a", "a.md", "Invoices are kept in the ledger.")])
+    assert list(index.holders("ledger")) == ["a:0"]
+    assert set(os.listdir("/proc/self/task")) <= before
+
+
+@pytest.mark.parametrize("first", [search, lambda actor, scope, text: remember(actor, scope, content=text)])
+def test_the_first_search_or_note_holds_the_lock_for_a_few_texts_at_a_time(admin, agent, first, monkeypatch):
+    scope = new_scope(admin, max_memories=200)
+    add_many(admin, scope, 3 * TEXTS_A_TURN)
+    cache.forget_all()
+    turns, enter, analyse = [], TurnLock.__enter__, text_index.analyse
+    monkeypatch.setattr(TurnLock, "__enter__", lambda lock: turns.append([]) or enter(lock))
+    monkeypatch.setattr(text_index, "analyse", lambda *text: turns[-1].append(text) or analyse(*text))
+    first(admin, scope, "A misspelt detial")
+    assert sum(map(len, turns)) >= 3 * TEXTS_A_TURN
+    assert max(map(len, turns)) <= TEXTS_A_TURN + 1
+
+
+def test_an_eviction_is_logged_and_counted(admin, settings, caplog):
+    reaches = [with_inherited(admin, new_scope(admin)) for _ in range(2)]
+    cache.forget_all()
+    current_snapshot(reaches[0])
+    settings.INDEX_BYTES = cache.bytes_held()
+    current_snapshot(reaches[1])
+    assert cache.evictions() == caplog.text.count("Raise CARRYOVER_INDEX_BYTES") == 1
+
+
+def test_a_containers_limit_counts_as_the_memory(monkeypatch):
+    monkeypatch.setattr(Path, "read_text", lambda path: "1000\n" if path.name == "memory.max" else "max\n")
+    assert environment.memory_bytes() == 1000
+
+
+@pytest.mark.parametrize("writes_since", [0, 1, 2, 3])
+def test_a_restored_database_is_noticed_whatever_its_version(admin, scope, monkeypatch, caplog, writes_since):
+    def contents():
+        snapshot = current_snapshot(with_inherited(admin, project_scope(admin, "shop")))
+        return {memory.content for memory in snapshot.memories}
+
+    add_memory(admin, scope, content="Kept")
+    before_the_loss = transaction.savepoint()
+    for content in ("Lost", "Also lost"):
+        add_memory(admin, scope, content=content)
+    assert contents() == {"Kept", "Lost", "Also lost"}
+    transaction.savepoint_rollback(before_the_loss)
+    new = {f"New {number}" for number in range(writes_since)}
+    with monkeypatch.context() as another_worker:
+        another_worker.setattr(cache, "_cache", cache.Cache())
+        for content in new:
+            add_memory(admin, project_scope(admin, "shop"), content=content)
+    assert contents() == contents() == {"Kept", *new}
+    assert caplog.text.count("restored from an older copy") == 1
+
+
+def test_a_request_that_began_before_a_write_is_not_taken_for_a_restore(admin, scope, caplog):
+    late = with_inherited(admin, project_scope(admin, "shop"))
+    add_memory(admin, scope)
+    snapshot = current_snapshot(with_inherited(admin, scope))
+    assert current_snapshot(late) is snapshot
+    assert not caplog.text

@@ -4,6 +4,7 @@ import gc
 import importlib
 import logging
 import resource
+import threading
 from contextlib import suppress
 from typing import Any
 
@@ -22,8 +23,10 @@ from config.logs import WithoutStoredText
 from config.serving.metrics import Metrics
 from config.serving.worker import FINISHING_SECONDS, Worker
 from config.wsgi import Application
+from memory.core.recall.warming import warm_up
 from memory.core.search.meaning import backlog
 
+_WARM_UP_SECONDS = 10
 _OPEN_FILES = 65_536
 _EVERYWHERE = ("0.0.0.0", "::")
 
@@ -53,6 +56,7 @@ class Server(BaseApplication):  # type: ignore[misc]
 
 
 def _start_background_work(host: str, port: int) -> None:
+    threading.Thread(target=warm_up, name="warm-up", daemon=True).start()
     backlog.start()
     housekeeping.start(_address(host, port))
 
@@ -109,6 +113,8 @@ def serve(*, host: str, port: int, workers: int, demo: bool) -> None:
     greeting = _greeting(host, port)
     logging.getLogger("gunicorn.error").addFilter(WithoutStoredText())
     _allow_many_connections()
+    # The workers inherit these indexes. Each loads in the background what there was no time for.
+    warm_up(_WARM_UP_SECONDS)
     connections.close_all()
     Server(
         bind=_bind(host, port),

@@ -161,10 +161,13 @@ def _without_what_comes_elsewhere(material: Material, recall: bool, checkout: Ch
     scores, marks = material.relevance, material.marks
     if not recall and checkout == Checkout() and scores is None:
         return material
-    entries = [each for each in material.entries if not checkout.is_foreign(each)]
-    left = new = [entry for entry in entries if not checkout.is_loaded(entry, marks)]
-    excluded = sum(map(checkout.is_excluded, material.entries))
-    elsewhere = Elsewhere(recall, loaded=len(entries) - len(new) + excluded)
+    left = new = material.entries
+    elsewhere = Elsewhere(recall)
+    if checkout != Checkout():
+        entries = [each for each in material.entries if not checkout.is_foreign(each)]
+        left = new = [entry for entry in entries if not checkout.is_loaded(entry, marks)]
+        excluded = sum(map(checkout.is_excluded, material.entries))
+        elsewhere = Elsewhere(recall, loaded=len(entries) - len(new) + excluded)
     if recall:
         unscoped = [entry for entry in new if not entry.paths]
         # A memory with `commands` arrives when its guard stops one of them. A note has no guard.

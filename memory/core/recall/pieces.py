@@ -135,12 +135,12 @@ MOST_MATCHING = 150_000
 _FEE = 40
 
 
-_OBLIGATION = re.compile(r"\b(must|never|always|do not|don't|should|avoid|prefer|required?|only)\b", re.I)
+# These two are for lower-case text after a space, which is several times faster than `re.I` and `\b`.
+_OBLIGATION = re.compile(r"\W(?:must|never|always|do not|don't|should|avoid|prefer|required?|only)\b")
 # Matches rules such as "When adding a field, …", whose words a task seldom repeats.
 _OCCASION = re.compile(
-    r"\b(when|whenever|before|after|if)( you( are)?| \w+)? "
-    r"(add|chang|modif|writ|creat|edit|updat|remov|introduc|touch|mov|renam)",
-    re.I,
+    r"\W(?:when|whenever|before|after|if)( you( are)?| \w+)? "
+    r"(add|chang|modif|writ|creat|edit|updat|remov|introduc|touch|mov|renam)"
 )
 # Merit bonuses for a piece that: is a rule, says when it applies, has code, is from a file, is important.
 OBLIGATION, OCCASION, CODE, REFERENCE, HIGH = 0.4, 1.1, -0.2, -0.7, 0.3
@@ -296,6 +296,7 @@ def _folders(patterns: Patterns) -> set[str]:
 
 def _merit(text: str) -> float:
     """A piece's worth apart from any query: rules score higher, and code and long pieces lower."""
-    wording = OBLIGATION * bool(_OBLIGATION.search(text)) + OCCASION * bool(_OCCASION.search(text))
+    lower = f" {text.lower()}"
+    wording = OBLIGATION * bool(_OBLIGATION.search(lower)) + OCCASION * bool(_OCCASION.search(lower))
     wording = wording or LISTING * bool(_LISTING.match(text))
     return wording + CODE * ("```" in text) - 0.7 * math.log((len(text) + 60) / 300)

@@ -144,10 +144,14 @@ def best_within(budget: int, query: RecallQuery, ranked: Iterable[Candidate]) ->
     used, counted, labelled = {True: 0, False: 0}, set[tuple[str, str]](), set[str]()
     for found in ranked:
         source = found.source
+        room = (for_imported if _is_imported(source) else budget) * BYTES_PER_TOKEN
+        # Most pieces come after the room has run out. Their length shows that without measuring them.
+        least = len(found.stretch.text)
+        if used[source.learned] and source.id not in labelled and used[source.learned] + least > room:
+            continue
         new = {(source.id, each.text) for each in (*found.leads, found.stretch)} - counted
         size = sum(byte_size(indented(text.splitlines())) for _, text in new)
         size += 0 if source.id in labelled else _label_size(source)
-        room = (for_imported if _is_imported(source) else budget) * BYTES_PER_TOKEN
         if not used[source.learned] or used[source.learned] + size <= room:
             used[source.learned] += size
             counted |= new
@@ -249,7 +253,7 @@ def _match(
             pieces[key] = pieces.get(key, 0.0) + score
             if term in keywords:
                 keyword_hits[key].append(term)
-            if score > best.get(source_id := source_of(key), -1):
+            if score > best.get(source_id := key.partition(":")[0], -1):
                 best[source_id] = score
         for source_id, score in best.items():
             sources[source_id] = sources.get(source_id, 0.0) + score

@@ -251,7 +251,7 @@ def _already_sent(actor: Actor, scope: Scope, run: str, seen: Sequence[str] | No
     return had
 
 
-def build_indexes(index: ScopeIndex, notes_of: str | None, most: int | None = None) -> bool:
+def _build_indexes(index: ScopeIndex, notes_of: str | None, most: int | None = None) -> bool:
     """Builds the indexes that recall needs, or adds `most` texts to one. Returns whether any are left."""
     if any(group.index(PieceIndex).settle(most) for group in (index.memories, index.notes_of(notes_of))):
         return True
@@ -259,7 +259,7 @@ def build_indexes(index: ScopeIndex, notes_of: str | None, most: int | None = No
 
 
 def _findable_in(index: ScopeIndex, notes_of: str | None) -> Iterator[Findable]:
-    build_indexes(index, notes_of)
+    _build_indexes(index, notes_of)
     for group in (index.memories, index.notes_of(notes_of)):
         if group.members:
             yield group.index(PieceIndex)
@@ -285,7 +285,7 @@ def find_candidates(
     language = scopes[-1].language
 
     def prepare(scope: Scope, index: ScopeIndex) -> bool:
-        if build_indexes(index, notes_of, TEXTS_A_TURN):
+        if _build_indexes(index, notes_of, TEXTS_A_TURN):
             return True
         if meaning:
             vector_index(scope, index.memories, meaning.encoder, changes_only=True)

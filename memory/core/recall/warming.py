@@ -3,6 +3,7 @@
 import logging
 import math
 import time
+from dataclasses import replace
 from datetime import timedelta
 
 from django.db import connection
@@ -11,6 +12,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from accounts.actor import for_server
+from memory.common.rights import Right
 from memory.core.recall.serving import compose_recall
 from memory.core.snapshot import cache
 from memory.models import Event, Run, Scope
@@ -29,7 +31,8 @@ def warm_up(seconds: float = math.inf) -> None:
         for scope in _recently_used():
             if time.monotonic() >= deadline or not cache.fits(2 * cache.bytes_held() + 1):
                 break
-            compose_recall(for_server(scope.organization), scope, seen={})
+            reader = replace(for_server(scope.organization), rights=frozenset({Right.READ}))
+            compose_recall(reader, scope, seen={})
     except Exception:
         logger.exception("Loading the indexes failed. Each will be loaded when it is first needed.")
     finally:

@@ -1,6 +1,7 @@
 """What a restart, a full cache and a restored database do to the indexes."""
 
 import os
+import time
 from datetime import timedelta
 from pathlib import Path
 
@@ -63,7 +64,9 @@ def test_an_index_of_passages_leaves_no_thread_that_a_fork_would_lose():
     before, index = set(os.listdir("/proc/self/task")), passage_index.PassageIndex()
     index.add([("a", "a.md", "Invoices are kept in the ledger.")])
     assert list(index.holders("ledger")) == ["a:0"]
-    assert set(os.listdir("/proc/self/task")) <= before
+    # The writer's threads have been told to end. If one never does, the test fails by its timeout.
+    while not set(os.listdir("/proc/self/task")) <= before:
+        time.sleep(0.01)
 
 
 @pytest.mark.parametrize("first", [search, lambda actor, scope, text: remember(actor, scope, content=text)])

@@ -30,7 +30,7 @@ _SCHEMA = (
     .build()
 )
 # The least that tantivy accepts is 15 MB. It is used only while files are being added.
-_WRITER_BYTES = 32_000_000
+_WRITER_BYTES = 16_000_000
 # Marks a passage whose terms lack one of its words, because splitting a name such as `fooBar™` changed it.
 _IRREGULAR = "?"
 

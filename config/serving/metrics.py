@@ -10,7 +10,7 @@ from typing import Any
 
 from config.serving.lanes import Lane
 from memory.common.refusals import Unauthorized
-from memory.core.snapshot.cache import bytes_held
+from memory.core.snapshot.cache import bytes_held, evictions
 from memory.database import background_writes
 
 PATH = "/metrics"
@@ -62,12 +62,14 @@ class Metrics:
             return self._prometheus.Gauge(name, meaning, labels, multiprocess_mode=mode, registry=None)
 
         self._index = gauge("carryover_index_bytes", "Held by a worker's indexes.", "liveall")
+        self._evictions = gauge("carryover_index_evictions", "Indexes that did not fit, so far.", "liveall")
         self._connections = gauge("carryover_connections", "Open connections from clients.", "livesum")
         self._waiting = gauge("carryover_requests_waiting", "Requests with no thread yet.", "livesum", "pool")
         self._unwritten = gauge("carryover_side_writes_waiting", "Receipts and uses of keys.", "livesum")
 
     def sample(self, waiting: Mapping[Lane, int], connections: int) -> None:
         self._index.set(bytes_held())
+        self._evictions.set(evictions())
         self._unwritten.set(background_writes.queue_size())
         self._connections.set(connections)
         for lane, count in waiting.items():

@@ -39,6 +39,14 @@ def _title(path: str, passage: Passage) -> str:
     return f"{splitext(basename(path))[0]} {passage.heading}"
 
 
+def _document(**texts: str) -> Document:
+    """`Document(**texts)` does the same, but is slow, because it tries each value as every other type."""
+    document = Document()
+    for field, text in texts.items():
+        document.add_text(field, text)
+    return document
+
+
 def _having(term: str) -> Query:
     return Query.term_query(_SCHEMA, "terms", term, "basic")
 
@@ -91,18 +99,18 @@ class PassageIndex:
                 *found.counts,
                 *[f"{term}:{times}" for term, times in found.counts.items() if times > 1],
             ]
-            whole = f"{title} {passage.text}"
-            if not whole.isascii() and not found.words.issuperset(words_in(whole, parts=False)):
+            words, whole = found.words, f"{title} {passage.text}"
+            if not whole.isascii() and not words.issuperset(words_in(whole, parts=False)):
                 listed.append(_IRREGULAR)
-            writer.add_document(
-                Document(file=file_id, number=number, terms=" ".join(listed), phrasing=found.phrasing)
-            )
+            document = _document(file=file_id, terms=" ".join(listed), phrasing=found.phrasing)
+            document.add_integer("number", number)
+            writer.add_document(document)
             self._keys[number], self._lengths[number] = key, found.length
             self.total_length += found.length
             file_terms.update(found.counts)
-            file_words.update(found.words)
-        words = " ".join([f"{len(word)}:{word}" for word in file_words])
-        writer.add_document(Document(file=file_id, file_terms=" ".join(file_terms), file_words=words))
+            file_words.update(words)
+        shaped = " ".join([f"{len(word)}:{word}" for word in file_words])
+        writer.add_document(_document(file=file_id, file_terms=" ".join(file_terms), file_words=shaped))
 
     def remove(self, file_id: str) -> None:
         """It takes effect with the next `add` or `settle`."""

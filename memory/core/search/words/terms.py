@@ -29,7 +29,8 @@ SIGNS = re.sub(
 )
 _LETTER = rf"[^\W_{UNSPACED}]"
 _WORD = re.compile(f"{_LETTER}+(?:[{SIGNS}]{_LETTER}*)*")
-_PUNCTUATION = "".join(char if char.isalnum() else " " for char in map(chr, range(128)))
+# Turns ASCII punctuation into spaces, and leaves the bytes of all other characters.
+_PUNCTUATION = bytes(byte if byte > 127 or chr(byte).isalnum() else ord(" ") for byte in range(256))
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _CHUNK = re.compile(rf'"([^"]+)"|`([^`]+)`|([^\s{UNSPACED}。、]+)')
 # The capital that starts a new part of a camelCase name. Matching the capital first makes the scan fast.
@@ -81,8 +82,11 @@ def part_spans(word: str) -> list[tuple[int, int]]:
 
 
 def _words(text: str) -> list[str]:
-    """The words of a folded text. For ASCII, splitting is several times faster than the pattern."""
-    return text.translate(_PUNCTUATION).split() if text.isascii() else _WORD.findall(text)
+    """The words of a folded text. Splitting at punctuation is several times faster than the pattern."""
+    parts = text.encode(errors="replace").translate(_PUNCTUATION).decode().split()
+    if text.isascii():
+        return parts
+    return [word for part in parts for word in ((part,) if part.isascii() else _WORD.findall(part))]
 
 
 def words_in(text: str, *, parts: bool = True) -> list[str]:

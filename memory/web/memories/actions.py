@@ -170,7 +170,8 @@ def set_paths_of_selected(request: HttpRequest, actor: Actor, scope: Scope) -> H
     differ = any(memory.paths != selected[0].paths for memory in selected)
     data = request.POST if "paths" in request.POST else None
     form = PathsForm(data, initial={} if differ else {"paths": selected[0].paths}, auto_id="bulk-%s")
-    form.fields["paths"].widget.attrs["autofocus"] = True
+    # Keep no draft, which would turn up again for another selection.
+    form.fields["paths"].widget.attrs |= {"autofocus": True, "data-no-draft": True}
     return submit(form, save) or render_tab_form(
         request, actor, scope, "bulk_paths", form=form, memories=selected, differ=differ
     )

@@ -100,7 +100,7 @@ def test_paths_are_set_for_all_or_none_and_undone(post, admin, scope):
     def stored():
         return [Memory.objects.get(pk=memory.pk).paths for memory in chosen]
 
-    assert "They differ now" in post("selected/paths/", ids=ids).text
+    assert "Their paths differ now" in post("selected/paths/", ids=ids).text
     for refused in ("../up", fake_token()):
         assert post("selected/paths/", ids=ids, paths=refused).status_code == 400
     assert stored() == [["old/"], []]

@@ -9,7 +9,7 @@ from django.forms import BaseForm, Form
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import render
 from django.urls import reverse
-from django_htmx.http import push_url, reswap
+from django_htmx.http import push_url, reswap, trigger_client_event
 from django_htmx.middleware import HtmxDetails
 
 from accounts.actor import Door, for_person
@@ -42,6 +42,9 @@ def refusal_reply(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     if htmx(request):
         context = {"text": refusal.message, "level": "error"}
         response = render(request, "parts/status.html", context, status=refusal.status)
+        if isinstance(refusal, StaleEdit):
+            # Reload the page's texts, so that the user sees the edit that caused the refusal.
+            trigger_client_event(response, "memory-changed", {"target": "body"})
         return push_url(reswap(response, "none"), False)
     return render(request, "refusal.html", {"refusal": refusal}, status=refusal.status)
 
@@ -104,8 +107,10 @@ class WriteForm(Form):
 
 
 def add_refusal(form: BaseForm, refusal: Refusal) -> None:
-    """Shows the refusal in a bound form, at its field if the form has it."""
-    form.add_error(refusal.field if refusal.field in form.fields else None, refusal.message)
+    """Shows the refusal in a bound form. If the form has its field, it goes there and uses the label."""
+    name = refusal.field if refusal.field in form.fields else None
+    message = refusal.naming(str(form[name].label)) if name and refusal.problem else refusal.message
+    form.add_error(name, message)
     if isinstance(form, WriteForm):
         form.refused(refusal)
 

@@ -49,7 +49,7 @@ def refuse_if_stale(form: BaseForm) -> None:
         if _was_submitted_as(field, before):
             values = current if isinstance(current, list) else [current]
             data.setlist(field.html_name, [str(value) for value in values if value is not None])
-            notes[field.name] = f"{change} The form current has the new value."
+            notes[field.name] = f"{change} The form now has the new value."
         else:
             notes[field.name] = f"{change} Saving again replaces it with {_in_words(field, field.data)}."
     if notes:

@@ -59,6 +59,7 @@ def merge(admin: Admin, request: HttpRequest, selection: Selection) -> HttpRespo
         raise Invalid("Choose two or more memories to merge.")
     form = MergeForm(actor_of(request), request.POST if "shown" in request.POST else None, chosen)
     shared, carried = decisions.spans_projects(chosen), _carried(request, chosen)
+    carried.append(("versions", " ".join(f"{memory.pk.hex}:{memory.version}" for memory in chosen)))
     forecast = submit(form, partial(form.merge, dry_run=True)) if shared else None
     if forecast and (question := pruning_question(request, forecast)):
         carried.append(("kept", form.cleaned_data["kept"]))
@@ -68,9 +69,7 @@ def merge(admin: Admin, request: HttpRequest, selection: Selection) -> HttpRespo
         text = f"Merged {counted(len(chosen))} into “{outcome.memory.title}”{where}."
         show_message(request, outcome, with_effects(text, outcome))
         return None
-    return page(
-        admin, request, "merge", title="Merge", form=form, memories=chosen, carried=carried, shared=shared
-    )
+    return page(admin, request, "merge", title="Merge", form=form, carried=carried, shared=shared)
 
 
 @action(description="Set importance…")

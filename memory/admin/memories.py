@@ -14,6 +14,7 @@ from django.db.models import Case, Q, QuerySet, When
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 from django.utils import timezone
+from django.utils.html import format_html
 from django.utils.text import Truncator
 
 from accounts.actor import Actor
@@ -191,7 +192,7 @@ class MemoryAdmin(admin.ModelAdmin[Memory]):
 
     @admin.display(description="Content")
     def excerpt(self, memory: Memory) -> str:
-        return Truncator(memory.content).chars(100)
+        return Truncator(memory.content).chars(160)
 
     @admin.display(description="Scope", ordering="scope__project__name")
     def place(self, memory: Memory) -> str:
@@ -206,14 +207,15 @@ class MemoryAdmin(admin.ModelAdmin[Memory]):
 
     @admin.display(description="Status", ordering="status")
     def state(self, memory: Memory) -> str:
-        if memory.status == Status.ACTIVE and memory.expires_at:
-            return f"Active until {written(memory.expires_at)}"
-        if memory.status != Status.ARCHIVED:
-            return memory.get_status_display()
-        if memory.archive_reason != ArchiveReason.PERSON:
-            return f"Archived ({memory.archive_reason})"
-        archiving = vars(memory).get("archiving")
-        return f"Archived by {archiving.actor}" if archiving else "Archived"
+        if memory.status == Status.ACTIVE:
+            return f"Active until {written(memory.expires_at)}" if memory.expires_at else "Active"
+        text = memory.get_status_display()
+        if memory.status == Status.ARCHIVED and memory.archive_reason != ArchiveReason.PERSON:
+            text += f" ({memory.archive_reason})"
+        elif memory.status == Status.ARCHIVED and (archiving := vars(memory).get("archiving")):
+            text += f" by {archiving.actor}"
+        # The stylesheet sets a row with this class apart from the active ones.
+        return format_html('<span class="inactive">{}</span>', text)
 
     @admin.display(description="Added", ordering="created_at")
     def added(self, memory: Memory) -> str:

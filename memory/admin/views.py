@@ -3,6 +3,8 @@
 They replace Django's own pages, which would save without the core and copy the text into the admin log.
 """
 
+import re
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -17,7 +19,7 @@ from django.urls import reverse
 
 from accounts.actor import Actor
 from accounts.projects import visible_projects
-from accounts.web.pages import posted, submit
+from accounts.web.pages import WriteForm, posted, submit
 from memory.admin.site import actor_of
 from memory.common.vocabulary import Source, Status
 from memory.core.access import by_id, organization_scope, project_scope
@@ -26,7 +28,7 @@ from memory.core.memories.reading import list_revisions
 from memory.core.memories.records import WriteResult
 from memory.core.review import decisions
 from memory.core.undo import undo
-from memory.models import Memory
+from memory.models import Memory, Revision
 from memory.web.feedback import what_changed, what_was_added, what_was_undone
 from memory.web.memories.editing import EditForm, MemoryForm
 from memory.web.scopes import status_of
@@ -78,10 +80,13 @@ class AddForm(MemoryForm):
         return editing.create_memory(self.actor, scope, **values)
 
 
-class MergeForm(forms.Form):
+class MergeForm(WriteForm):
     def __init__(self, actor: Actor, data: Any, chosen: list[Memory]) -> None:
         super().__init__(data)
         self.actor, self.chosen = actor, chosen
+        # The version of each memory that the page showed.
+        shown = re.findall(r"(\w{32}):([0-9]{1,9})", self.data.get("versions", ""))
+        self.versions = {memory_id: int(version) for memory_id, version in shown}
         self.fields["kept"] = forms.ChoiceField(
             choices=[(memory.pk.hex, memory.title) for memory in chosen],
             error_messages=dict.fromkeys(["required", "invalid_choice"], "Choose one of these to keep."),
@@ -89,7 +94,13 @@ class MergeForm(forms.Form):
 
     def merge(self, kept: str, *, dry_run: bool = False) -> WriteResult:
         kept_first = sorted(self.chosen, key=lambda memory: memory.pk.hex != kept)
-        return decisions.merge(self.actor, kept_first, dry_run=dry_run)
+        return decisions.merge(self.actor, kept_first, versions=self.versions, dry_run=dry_run)
+
+    def texts(self) -> Iterator[tuple[Memory, Revision | None]]:
+        """Each memory, and the version of it that the page showed if it has been edited since."""
+        for memory in self.chosen:
+            shown = self.versions.get(memory.pk.hex, memory.version)
+            yield memory, list_revisions(self.actor, memory).filter(version=shown).first()
 
 
 REVISIONS_A_PAGE = 25

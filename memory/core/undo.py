@@ -107,10 +107,23 @@ def _undo(actor: Actor, events: Sequence[Event]) -> Undone:
         _reopen(change, _steps(events, Decision), memories.keys() - reverted.keys(), undone)
         # This comes after reopening decisions, since a closed flag is never moved to another memory.
         _undo_flags(change, _steps(events, Flag), memories, reverted)
-        if any(event.action == Action.UNDO and event.subject == "decision" for event in events):
-            for memory in reverted.values():
-                flags.settle(change, memory)
+        if reopenings := [e for e in events if e.action == Action.UNDO and e.subject == "decision"]:
+            _decide_again(change, reopenings, reverted)
     return undone
+
+
+def _decide_again(change: Change, reopenings: Sequence[Event], reverted: Mapping[UUID, Memory]) -> None:
+    """Undoing an Undo brings back the decisions that it deleted, unless their memory was left alone."""
+    memories = {str(pk): memory for pk, memory in reverted.items()}
+    for event in reopenings:
+        old = event.before or {}
+        memory = memories.get(old.get("memory", ""))
+        # Events from older releases have no `item`. The rejection of a text has no memory.
+        if "item" in old and (memory or (memories and not old["memory"])):
+            reason, verdict = Reason(old["reason"]), old.get("verdict", "")
+            flags.close(change, event.scope_id, reason, old["item"], memory, old["flags"], verdict)
+    for memory in reverted.values():
+        flags.settle(change, memory)
 
 
 def still_trashed(events: Sequence[Event]) -> list[Finding | CodeMap]:
@@ -154,7 +167,8 @@ def _reopen(change: Change, steps: Steps, spared: Collection[UUID], undone: Undo
         if decision.scope_id not in change.scopes or merged_since:
             undone.spared.append(str(memory))
             continue
-        change.record(decision.scope_id, decision, Action.UNDO, before=steps[decision.pk][1])
+        settled = {"item": decision.item, "flags": [str(flag.pk) for flag in decision.flags.all()]}
+        change.record(decision.scope_id, decision, Action.UNDO, (steps[decision.pk][1] or {}) | settled)
         decision.delete()
         # The rejection of a text is counted only if nothing else was reversed.
         reopened += decision.reason != Reason.LEARNED or not undone.reversed

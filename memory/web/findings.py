@@ -13,7 +13,6 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.actor import Actor
 from accounts.web.pages import posted, submit
-from memory.common import knowledge_paths
 from memory.common.limits import CONTENT_CHARS, LEAST_QUOTE_CHARS, TITLE_CHARS
 from memory.common.refusals import Invalid, Overtaken
 from memory.common.vocabulary import Category, FindingStatus
@@ -137,7 +136,8 @@ def add_rule(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> Http
     def save(**values: Any) -> HttpResponse:
         if finding.status == FindingStatus.DISMISSED:
             raise Invalid("This finding has been dismissed, so its rule was not added. Reopen it first.")
-        written = knowledge.write_file(actor, scope, knowledge_paths.RULES, append=True, **values)
+        if not (written := knowledge.add_rule(actor, scope, **values)):
+            return _back_to_list(request, scope, "The rule is already in Agent instructions.")
         return _back_to_list(
             request, scope, " ".join(["Added the rule to Agent instructions.", *written.warnings])
         )

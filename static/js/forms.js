@@ -1,5 +1,6 @@
 // Protects every form: it is submitted only once, typed text is kept as a draft, and leaving unsaved asks first.
-// A field opts out of being kept with `data-no-draft`. The server's half is config/sent_once.py.
+// A field opts out of being kept with `data-no-draft`. Forms that post to one URL tell their drafts apart with
+// `data-draft-key`. The server's half is config/sent_once.py.
 (() => {
   "use strict";
 
@@ -23,7 +24,7 @@
   const TYPED = "textarea, input:is(:not([type]), [type=text], [type=email], [type=url], [type=number], [type^=date])";
   const NEVER_KEPT = '[data-no-draft], [autocomplete$="password"], [autocomplete="one-time-code"], [readonly], :disabled';
   // Hidden fields by which the server detects someone else's edit. They are saved and restored with a draft.
-  const BASIS = 'input[type=hidden]:is([name="version"], [name^="shown-"])';
+  const BASIS = 'input[type=hidden]:is([name="version"], [name^="shown-"], [data-basis])';
   const REFUSED = '[aria-invalid="true"], [data-form-error]';
 
   const isTick = (field) => field.matches("[type=checkbox], [type=radio]");
@@ -37,6 +38,9 @@
   const keptOf = (form) => [...fieldsOf(form), ...form.querySelectorAll(BASIS)];
 
   // For each form that keeps a draft: its `key` in storage, and the values last known to be `saved`.
+  // Once the form has been sent, `basis` has the values of its BASIS fields at that time, until a save succeeds.
+  // A conflict notice gives the form a newer version, so that the user can save over the text that it shows.
+  // The draft must not get that version, because it may be put back on a page that has no such notice.
   const drafts = new WeakMap();
 
   // Typed text always counts as unsaved. A changed select or checkbox counts only in a form that edits stored data.
@@ -52,13 +56,23 @@
 
   function keep(form) {
     if (!drafts.has(form)) return;
-    const { key } = drafts.get(form);
-    stored((s) => (isUnsaved(form) ? s.setItem(key, JSON.stringify(valuesOf(keptOf(form)))) : s.removeItem(key)));
+    const { key, basis } = drafts.get(form);
+    const draft = { ...valuesOf(keptOf(form)), ...basis };
+    stored((s) => (isUnsaved(form) || basis ? s.setItem(key, JSON.stringify(draft)) : s.removeItem(key)));
+  }
+
+  // Fix the draft's basis at these values. This stores a draft even if nothing was typed, since the form's old text
+  // conflicts with a colleague's edit just as new text does.
+  function holdBasis(form, values = valuesOf(keptOf(form))) {
+    const names = [...form.querySelectorAll(BASIS)].map(idOf).filter((name) => name in values);
+    if (!drafts.has(form) || !names.length) return;
+    drafts.get(form).basis ??= Object.fromEntries(names.map((name) => [name, values[name]]));
+    keep(form);
   }
 
   function markSaved(form, values = valuesOf(fieldsOf(form))) {
     if (!drafts.has(form)) return;
-    drafts.get(form).saved = values;
+    Object.assign(drafts.get(form), { saved: values, basis: null });
     form.querySelector("[data-draft-notice]")?.remove();
     keep(form);
   }
@@ -95,7 +109,7 @@
     if (form.querySelector(BASIS)) form.setAttribute("autocomplete", "off");
     const fields = fieldsOf(form);
     if (!fields.length) return;
-    const key = `draft ${user} ${pathOf(form)} ${fields[0].name}`;
+    const key = `draft ${user} ${pathOf(form)} ${form.dataset.draftKey ?? fields[0].name}`;
     const refused = form.querySelector(REFUSED);
     // Take the saved text from the HTML's default values, because the user may have typed before this script ran.
     const saved = valuesOf(fields);
@@ -105,8 +119,9 @@
       saved[field.name] = drawn.value;
     }
     drafts.set(form, { key, saved });
-    const draft = !refused && !isUnsaved(form) && stored((s) => JSON.parse(s.getItem(key)));
-    if (draft && isUnsaved(form, draft)) putBack(form, draft);
+    const draft = stored((s) => JSON.parse(s.getItem(key)));
+    if (draft && refused) holdBasis(form, draft);
+    else if (draft && !isUnsaved(form) && isUnsaved(form, draft)) putBack(form, draft);
     keep(form);
   }
 
@@ -122,7 +137,7 @@
     // A page reached by Back or by typing an address is not the form's reply, so keep the draft.
     if (wentBack || !document.referrer) return;
     if (location.pathname === login) showError("Not saved: your login had ended. Log in, and what you typed is put back.");
-    else if (user && !document.getElementById("error-message")) stored((s) => s.removeItem(sent));
+    else if (user && !document.querySelector(`#error-message, ${REFUSED}`)) stored((s) => s.removeItem(sent));
   }
 
   on("DOMContentLoaded", () => {
@@ -169,7 +184,8 @@
     const token = form.querySelector('[name="csrfmiddlewaretoken"]');
     if (token) token.value = csrfToken() ?? token.value;
     if (pathOf(form) === logout) stored((s) => s.setItem(SENT, logout));
-    else if (isUnsaved(form)) stored((s) => s.setItem(SENT, drafts.get(form).key));
+    holdBasis(form);
+    if (isUnsaved(form) || drafts.get(form)?.basis) stored((s) => s.setItem(SENT, drafts.get(form).key));
   });
 
   on("pageshow", ({ persisted }) => {
@@ -203,12 +219,16 @@
   // A browser cannot put chosen files back, so no draft can hold them.
   const holdsFiles = (form) => [...form.querySelectorAll("[type=file]")].some((field) => field.files.length);
   const sentValues = new WeakMap();
+  const loginLink = (href) => make("a", { href, target: "_blank", textContent: "Log in again in a new tab" });
 
   on("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
     const { elt, verb, triggeringEvent } = requestConfig;
     if (!isPress(verb, triggeringEvent)) return;
     underWay.add(elt);
-    if (drafts.has(elt)) sentValues.set(xhr, valuesOf(fieldsOf(elt)));
+    if (drafts.has(elt)) {
+      sentValues.set(xhr, valuesOf(fieldsOf(elt)));
+      holdBasis(elt);
+    }
     xhr.addEventListener("loadend", () => {
       underWay.delete(elt);
       if (xhr.status && xhr.status < 500) tickets.delete(elt);
@@ -226,8 +246,36 @@
     } else if ([...document.forms].some((form) => isUnsaved(form) || holdsFiles(form))) {
       // Do not redirect to the login page, which would lose the open forms.
       event.preventDefault();
-      const link = make("a", { href: xhr.getResponseHeader("HX-Redirect"), target: "_blank", textContent: "Log in again in a new tab" });
+      const link = loginLink(xhr.getResponseHeader("HX-Redirect"));
       showError("Not saved: your login has ended. What you typed is still here.", link);
     }
+  });
+
+  // Downloads
+
+  // A browser saves whatever a download link leads to, even the login page. So fetch the file, and check it first.
+  async function download(address) {
+    const reply = await fetch(address);
+    if (new URL(reply.url).pathname === login) return showError("Your login has ended, so nothing was downloaded.", loginLink(login));
+    if (!reply.ok) {
+      const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+      return showError(page.getElementById("error-message")?.textContent ?? `The server answered with error ${reply.status}.`);
+    }
+    const name = reply.headers.get("Content-Disposition")?.match(/filename="(.+)"/)?.[1] ?? "";
+    const file = make("a", { href: URL.createObjectURL(await reply.blob()), download: name });
+    file.click();
+    // The browser may read the file after the click has returned.
+    setTimeout(() => URL.revokeObjectURL(file.href), 60_000);
+  }
+
+  on("click", (event) => {
+    const link = event.target.closest("a[download]");
+    if (!link) return;
+    event.preventDefault();
+    if (link.ariaDisabled) return;
+    link.ariaDisabled = "true";
+    download(link.href)
+      .catch(() => showError("The download failed: the server could not be reached. Try again."))
+      .finally(() => (link.ariaDisabled = null));
   });
 })();

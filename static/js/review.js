@@ -38,6 +38,9 @@
   let decidedId = null;
   let place = null;
 
+  // An Edit or Merge form follows its item, which gets a new id when it changes, for example by a new flag.
+  const slotOf = (form) => (form.dataset.item ? `slot-${form.dataset.item}` : form.parentElement.id);
+
   on("focusin", ({ target }) => (currentId = itemOf(target)?.id ?? currentId));
 
   on("htmx:beforeSwap", ({ detail }) => {
@@ -48,7 +51,7 @@
       onward: ids.slice(Math.max(ids.indexOf(currentId), 0)),
       ids,
       values: picked().map((box) => box.value),
-      forms: all("#queue form").map((form) => [form.parentElement.id, form]),
+      forms: all("#queue form").map((form) => [slotOf(form), form]),
     };
     // Detach the open forms before the swap, so that htmx does not remove their listeners.
     for (const [, form] of place.forms) form.remove();

@@ -1,6 +1,7 @@
 import re
 from html import unescape
 
+from memory.core.memories.editing import edit_memory
 from memory.core.undo import undo
 from memory.models import Event
 from tests.admin.helpers import LIST, act, agree, fill, listed, said, stored
@@ -53,3 +54,19 @@ def test_the_same_fact_in_two_projects_becomes_the_organizations(client, admin, 
     undo(admin, str(Event.objects.latest("pk").batch))
     assert (stored(kept).scope, stored(kept).importance) == (scope, "medium")
     assert stored(copy).status == stored(oldest).status == "active"
+
+
+def test_a_merge_after_someone_elses_edit_is_refused_with_both_texts(client, admin, member, scope):
+    kept, other = add_memory(admin, scope), add_memory(admin, scope, content="Shown text")
+    form = act(client, "merge", [kept, other])
+    edit_memory(member, other, content="Their text")
+
+    def send(page):
+        carried = {name: value for name, value in page.context["carried"] if name in ("shown", "versions")}
+        return act(client, "merge", [kept, other], kept=kept.pk.hex, **carried)
+
+    refused = send(form)
+    assert (refused.status_code, stored(other).status) == (409, "active")
+    assert "Their text" in refused.text
+    assert "Before, it said: Shown text" in refused.text
+    assert "Merged 2 memories" in said(send(refused))

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from memory.core.memories import notes
+from memory.core.memories import editing, notes
 from tests.admin.helpers import fill
 from tests.browser.helpers import PHONE, assert_accessible, assert_fits
 from tests.factories import MembershipFactory, add_memory, fake_token
@@ -66,3 +66,16 @@ def test_pages_are_accessible_and_fit(open_page, admin, scope, options):
         page.goto(f"/admin/memory/memory/{path}")
         assert_accessible(page)
         assert_fits(page)
+
+
+def test_the_list_gives_content_room_and_sets_archived_rows_apart(open_page, admin, scope):
+    editing.archive(admin, [add_memory(admin, scope, title="Old")])
+    add_memory(admin, scope, title="A rather long title " * 8, content="Deploys go out on Tuesdays. " * 20)
+    page = open_page(admin, "/admin/", viewport={"width": 1280, "height": 800})
+    active, archived = page.locator("#result_list tbody tr").all()
+    widths = active.locator("td, th").evaluate_all("cells => cells.map((cell) => cell.offsetWidth)")
+    assert max(widths) == widths[2] >= 280
+    assert page.locator(".results").evaluate("box => box.scrollWidth <= box.clientWidth")
+    shade = "row => getComputedStyle(row).backgroundColor"
+    assert active.evaluate(shade) != archived.evaluate(shade)
+    assert_accessible(page)

@@ -113,3 +113,31 @@ def test_renaming_what_is_being_deleted_is_refused(admin, scope, monkeypatch):
     admin.organization.pk = organization_id
     with pytest.raises(NotFound, match="deleted"):
         rename_organization(admin, name="Other")
+
+
+def undo_last(actor):
+    return undo(actor, str(Event.objects.latest("pk").batch))
+
+
+def test_undoing_the_undo_of_an_edit_closes_its_flags_again(admin, agent, scope):
+    memory = add_memory(admin, scope, content="First")
+    flag_memory(agent, scope, memory.short_id, reason="Wrong")
+    decisions.decide(admin, organization_queue(admin), Verdict.EDIT, content="Second")
+    for _ in range(2):
+        undo_last(admin)
+        assert (Memory.objects.get().content, len(organization_queue(admin))) == ("First", 1)
+        assert not scope.decisions.exists()
+        undo_last(admin)
+        assert (Memory.objects.get().content, organization_queue(admin)) == ("Second", [])
+        assert {decision.reason for decision in scope.decisions.all()} == {"flagged", "learned"}
+
+
+def test_undoing_an_undo_leaves_a_newer_flag_open(admin, agent, scope):
+    memory = add_memory(admin, scope, content="First")
+    flag_memory(agent, scope, memory.short_id, reason="Wrong")
+    decisions.decide(admin, organization_queue(admin), Verdict.EDIT, content="Second")
+    undo_last(admin)
+    first_undo = Event.objects.latest("pk").batch
+    flag_memory(agent, scope, memory.short_id, reason="Newer")
+    undo(admin, str(first_undo))
+    assert [flag.reason for flag in memory.flags.filter(decision=None)] == ["Newer"]

@@ -58,7 +58,7 @@ def test_two_admins_in_settings_keep_both_changes(client, admin, scope):
     configure(admin, scope, hold_learned=True)
     refused = client.post(f"{SHOP}settings/", mine)
     assert refused.text.count("Changed from") == 1
-    assert "Changed from off to on" in refused.text
+    assert "Changed from off to on while you were editing. The form now has the new value." in refused.text
     scope.refresh_from_db()
     assert (scope.hold_learned, scope.max_memories) == (True, 100)
     assert client.post(f"{SHOP}settings/", values(refused)).status_code == 302
@@ -164,3 +164,15 @@ def test_old_replies_are_swept(client, monkeypatch):
     monkeypatch.setattr(timezone, "now", lambda: later)
     sent_once.drop_old_replies()
     assert (cache_rows(), cache.get("lockout")) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    ("path", "typed", "error"),
+    [
+        ("settings/", {"max_memories": "1"}, "Memory slots must be from"),
+        ("settings/", {"url": "x" * 3000}, "URL has 3,000 characters"),
+        ("findings/new/", {"title": "A", "detail": "B", "rule": "x" * 5000}, "The rule that it breaks has"),
+    ],
+)
+def test_an_error_calls_its_field_by_its_label(client, scope, path, typed, error):
+    assert error in client.post(SHOP + path, values(client.get(SHOP + path)) | typed).text

@@ -222,9 +222,24 @@ def get_file_revision(actor: Actor, scope: Scope, path: str, version: int) -> Fi
     raise NotFound(f"Version {version} of {path} is not kept.")
 
 
-def restore_file_revision(actor: Actor, scope: Scope, path: str, version: int) -> Written:
-    """Store an earlier version's text as the next version."""
-    return write_file(actor, scope, path, content=get_file_revision(actor, scope, path, version).content)
+def restore_file_revision(
+    actor: Actor, scope: Scope, path: str, version: int, *, current: int | None = None
+) -> Written:
+    """Store an earlier version's text as the next version. `current` is the one that the caller last saw."""
+    content = get_file_revision(actor, scope, path, version).content
+    return write_file(actor, scope, path, content=content, version=current)
+
+
+def add_rule(actor: Actor, scope: Scope, *, content: str, not_secret: bool = False) -> Written | None:
+    """Append a rule to the instructions. Return None, and write nothing, if they already have these lines."""
+    require(actor, scope, Need.WRITE)
+    rule = clean_text(content, "content", limit=limits.ALWAYS_LOADED_CHARS)
+    file = get_file(actor, scope, knowledge_paths.RULES)
+    if f"\n{rule}\n" in f"\n{file.content}\n":
+        return None
+    return write_file(
+        actor, scope, file.path, content=rule, append=True, version=file.version, not_secret=not_secret
+    )
 
 
 def delete_file(actor: Actor, scope: Scope, path: str) -> Written:

@@ -199,14 +199,23 @@ def spans_projects(memories: Sequence[Memory]) -> bool:
     return len(scopes) > 1 and not any(scope.is_organization for scope in scopes)
 
 
-def merge(actor: Actor, memories: Sequence[Memory], *, dry_run: bool = False) -> WriteResult:
+def merge(
+    actor: Actor,
+    memories: Sequence[Memory],
+    *,
+    versions: Mapping[str, int] | None = None,
+    dry_run: bool = False,
+) -> WriteResult:
     """Keep the first, with their highest importance, latest expiry and all commands. Archive the rest.
 
-    If they are of several projects, it moves to the organization.
+    If they are of several projects, it moves to the organization. `versions` has, by each memory's id in
+    hex, the version that the caller saw. If one has been edited since, nothing is merged.
     """
     shared = [organization_scope(actor)] if spans_projects(memories) else []
     with writing_memories(actor, Need.REVIEW, memories, *shared, dry_run=dry_run) as (change, memories):
         _require_active_manual(memories, "merged")
+        for memory in memories:
+            refuse_stale(memory, (versions or {}).get(memory.pk.hex))
         if len(memories) < 2:
             raise Invalid("Choose two or more memories to merge.")
         if not shared and any(

@@ -8,6 +8,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.actor import Actor
 from accounts.web.pages import htmx, posted
@@ -26,7 +27,7 @@ from memory.models import Scope
 from memory.web.confirmations import chosen_copies, erasure_question
 from memory.web.feedback import done, offer_undo
 from memory.web.files.viewing import file_context
-from memory.web.scopes import in_scope, render_in, scope_url
+from memory.web.scopes import in_scope, number_in, render_in, scope_url
 
 
 class _Controls(forms.Form):
@@ -247,8 +248,13 @@ def delete_map(request: HttpRequest, actor: Actor, scope: Scope, repo: str) -> H
 def restore_version(
     request: HttpRequest, actor: Actor, scope: Scope, version: int, path: str
 ) -> HttpResponse:
-    before = knowledge.get_file(actor, scope, path).version
-    written = knowledge.restore_file_revision(actor, scope, path, version)
+    before = number_in(request, "over") or knowledge.get_file(actor, scope, path).version
+    try:
+        written = knowledge.restore_file_revision(actor, scope, path, version, current=before)
+    except StaleEdit:
+        messages.error(request, f"Not restored: {path} has changed. Compare the texts, then try again.")
+        comparison = f"{scope_url(scope, 'file-history', path=path)}?version={version}&current=1"
+        return HttpResponseClientRedirect(comparison) if htmx(request) else redirect(comparison)
     if written.file.version == before:
         return done(request, scope, f"{path} already has the text of version {version}.")
     text = f"Restored version {version} of {path}, as version {written.file.version}."

@@ -9,12 +9,13 @@ from django import forms
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
+from django_htmx.http import trigger_client_event
 
 from accounts.actor import Actor
 from accounts.web.pages import submit
 from memory.common.inputs import clean_choice
 from memory.common.limits import TITLE_CHARS
-from memory.common.refusals import Invalid
+from memory.common.refusals import Invalid, NotFound
 from memory.common.text import title_from
 from memory.core.access import Need, organization_scope, project_scope, require
 from memory.core.memories.fields import TEXTS, Fields, joined_commands
@@ -23,7 +24,7 @@ from memory.core.review import decisions
 from memory.core.review.decisions import allowed_verdicts, may_reword, replacement
 from memory.core.review.evidence import Case, cases
 from memory.core.review.items import Item, Verdict
-from memory.core.review.queue import Queued, find_items
+from memory.core.review.queue import Queued, find_items, waiting
 from memory.models import Scope
 from memory.web.feedback import done, naming, with_effects
 from memory.web.memories.editing import MemoryForm, ScreenedForm, approval_field
@@ -44,9 +45,25 @@ def referred_to(actor: Actor, references: Sequence[str]) -> list[Queued]:
         keys[project].append(key)
     queued = []
     for project, own in keys.items():
-        scope = project_scope(actor, project) if project else organization_scope(actor)
-        queued += find_items(actor, scope, own)
+        queued += find_items(actor, _scope_named(actor, project), own)
     return queued
+
+
+def _scope_named(actor: Actor, project: str) -> Scope:
+    return project_scope(actor, project) if project else organization_scope(actor)
+
+
+def _memory_ids(item: Item) -> str:
+    return " ".join(entry.id for entry in item.entries)
+
+
+def _changed_item(actor: Actor, form_data: QueryDict, verdict: Verdict) -> list[Case]:
+    """The item that now stands for the memories of an open Edit or Merge form, if there still is one."""
+    scope = _scope_named(actor, form_data.get("item", "").rpartition(":")[0])
+    for _, item in waiting(actor, scope):
+        if _memory_ids(item) == form_data.get("memories") and verdict in item.verdicts:
+            return cases(actor, [(scope, item)])
+    return []
 
 
 class DecisionForm(ScreenedForm):
@@ -102,14 +119,12 @@ def form_for(
 
 
 def _title_field(new_text: Fields, *, editable: bool) -> forms.Field:
-    # Turn off draft saving. All items post to one URL, so a draft would reappear in another item's form.
-    attributes = {"data-limit": TITLE_CHARS, "data-no-draft": True, "readonly": not editable}
     return forms.CharField(
         label="Title",
         required=False,
         initial=new_text["title"],
         help_text=f"Agents get it with the new text: “{new_text['content']}”",
-        widget=forms.TextInput(attributes),
+        widget=forms.TextInput({"data-limit": TITLE_CHARS, "readonly": not editable}),
     )
 
 
@@ -138,7 +153,12 @@ def decide(request: HttpRequest, actor: Actor, scope: Scope, verdict: str) -> Ht
     require(actor, scope, Need.REVIEW)
     chosen = Verdict(clean_choice(verdict, "action", Verdict))
     references, flag_id = request.POST.getlist("item"), request.POST.get("flag", "")
-    queued = referred_to(actor, references)
+    try:
+        queued, changed = referred_to(actor, references), []
+    except NotFound:
+        if not (changed := _changed_item(actor, request.POST, chosen)):
+            raise
+        queued, references = [(changed[0].scope, changed[0].item)], [reference_to(changed[0])]
     # The organization's queue includes projects' items, which need the same confirmation as in a project.
     if any(home.project for home, _ in queued):
         actor = within_project(request, actor)
@@ -152,14 +172,18 @@ def decide(request: HttpRequest, actor: Actor, scope: Scope, verdict: str) -> Ht
             return done(request, scope, f"{with_effects(text, outcome)} Only an admin can undo this.")
         return done(request, scope, with_effects(text, outcome), outcome.batch)
 
-    if not form.asks:
-        return save()
-    if chosen == Verdict.APPROVE and not form.is_bound and all(item.is_group for _, item in queued):
-        # A lesson that was learned more than once takes one click. "Edit and approve" offers the choices.
-        return save(importance=form.fields["importance"].initial)
-    if saved := submit(form, save):
-        return saved
+    if not changed:
+        if not form.asks:
+            return save()
+        if chosen == Verdict.APPROVE and not form.is_bound and all(item.is_group for _, item in queued):
+            # A lesson that was learned more than once takes one click. "Edit and approve" offers the choices.
+            return save(importance=form.fields["importance"].initial)
+        if saved := submit(form, save):
+            return saved
     context = {
+        "changed": changed,
+        "reason": queued[0][1].reason.value,
+        "memory_ids": _memory_ids(queued[0][1]),
         "form": form,
         "verdict": chosen,
         "references": references,
@@ -168,7 +192,11 @@ def decide(request: HttpRequest, actor: Actor, scope: Scope, verdict: str) -> Ht
         "has_pair": any(item.related for _, item in queued),
         "shared": chosen != Verdict.KEEP and any(e.organization for _, item in queued for e in item.entries),
     }
-    return render_in(request, actor, scope, "memory/review/form.html", context)
+    reply = render_in(request, actor, scope, "memory/review/form.html", context, 409 if changed else 0)
+    if changed:
+        # Reload the queue once the form is in place, so that the form moves to the changed item.
+        trigger_client_event(reply, "memory-changed", {"target": "body"}, after="settle")
+    return reply
 
 
 def _result(queued: Sequence[Queued], verdict: Verdict, outcome: WriteResult) -> str:

@@ -59,6 +59,7 @@ def test_copy_a_runs_briefing(open_page, agent, member, scope):
     sent = serve_briefing(agent, scope, budget=250)
     address = f"{SHOP}briefing/runs/{sent.receipt_id}/"
     page = open_page(member, address, permissions=["clipboard-read", "clipboard-write"])
+    page.locator("details:has(#briefing-text) > summary").click()
     with time_stopped(page):
         page.get_by_role("button", name="Copy briefing").press("Enter")
         expect(page.get_by_role("button", name="Copied")).to_be_visible()

@@ -31,7 +31,7 @@ def test_long_names_and_titles_on_a_phone(open_page, admin, scope):
 def test_every_tab_shows_on_a_phone(open_page, admin, agent, scope):
     remember(agent, scope, content="Review now has a count")
     page = open_page(admin, viewport=PHONE)
-    for path, count in ((SHOP, 6), ("/o/acme/", 8)):
+    for path, count in ((SHOP, 6), ("/o/acme/", 9)):
         page.goto(path)
         tabs = page.locator(".tabs a")
         expect(tabs.filter(has_text="Review")).to_contain_text("1")

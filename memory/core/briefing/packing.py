@@ -160,7 +160,8 @@ def budget_for_essentials(material: Material) -> int:
 def _essentials_size(material: Material) -> int:
     """The bytes of what every run needs: the context, the instructions and the high memories."""
     files = _whole_files(material.documents)
-    high = [entry for entry in material.entries if entry.importance is Importance.HIGH and not entry.learned]
+    level = Importance.HIGH
+    high = [entry for entry in material.entries if entry.importance is level and not entry.learned]
     return (
         _overhead_size(material, files)
         + _files_size(files, material.marks)

@@ -36,26 +36,19 @@ class _MemoryQuotes(QuoteFinder):
 
 
 class _FileQuotes(QuoteFinder):
-    """Finds quotes in files, keyed by path. It loads a file's text when that is first searched."""
+    """Finds quotes in files, keyed by path."""
 
     def __init__(self) -> None:
         super().__init__()
         self._paths: dict[str, str] = {}
-        self._unread: set[str] = set()
 
     def put(self, file: File) -> None:
         self._paths[file.id] = file.path
-        self._unread.add(file.id)
+        for _, text in read_texts([file.id]):
+            self.add(file.path, text)
 
     def remove(self, key: str) -> None:
-        self._unread.discard(key)
         super().remove(self._paths.pop(key, key))
-
-    def settle(self) -> None:
-        for file_id, text in read_texts(self._unread):
-            self.add(self._paths[file_id], text)
-        self._unread.clear()
-        super().settle()
 
 
 def place_of(scopes: Sequence[Scope], quote: str) -> Place | None:
@@ -63,9 +56,8 @@ def place_of(scopes: Sequence[Scope], quote: str) -> Place | None:
         return _find(indexes, quote)
 
 
-def _prepare(scope: Scope, index: ScopeIndex) -> None:
-    index.rules_sources.index(_FileQuotes).settle()
-    index.memories.index(_MemoryQuotes).settle()
+def _prepare(scope: Scope, index: ScopeIndex) -> bool:
+    return index.rules_sources.build(_FileQuotes) or index.memories.build(_MemoryQuotes)
 
 
 def _find(indexes: Sequence[ScopeIndex], quote: str) -> Place | None:

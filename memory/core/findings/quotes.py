@@ -68,16 +68,19 @@ class QuoteFinder:
     """Finds quotes in a set of texts. It caches the results, and on a change searches only the new text."""
 
     def __init__(self) -> None:
-        self._waiting: dict[str, str] = {}
         self._texts: dict[str, tuple[bytes, Sequence[int]]] = {}
         self._holders: dict[bytes, set[str]] = {}
 
     def add(self, key: str, text: str) -> None:
         self.remove(key)
-        self._waiting[key] = text
+        lines = _bare_lines(text)
+        bare = b"".join(lines)
+        self._texts[key] = (bare, array("I", accumulate(map(len, lines))))
+        for quote, holders in self._holders.items():
+            if quote in bare:
+                holders.add(key)
 
     def remove(self, key: str) -> None:
-        self._waiting.pop(key, None)
         if self._texts.pop(key, None):
             for holders in self._holders.values():
                 holders.discard(key)
@@ -90,7 +93,6 @@ class QuoteFinder:
         length = len(bare.decode(errors="surrogatepass"))
         if len(squeeze(quote)) < LEAST_QUOTE_CHARS or length < LEAST_QUOTE_CHARS // 2:
             return None
-        self.settle()
         if bare not in self._holders:
             if len(self._holders) >= _REMEMBERED_QUOTES:
                 self._holders.clear()
@@ -100,13 +102,3 @@ class QuoteFinder:
             return None
         text, line_ends = self._texts[key]
         return key, bisect_right(line_ends, text.index(bare)) + 1
-
-    def settle(self) -> None:
-        while self._waiting:
-            key, text = self._waiting.popitem()
-            lines = _bare_lines(text)
-            bare = b"".join(lines)
-            self._texts[key] = (bare, array("I", accumulate(map(len, lines))))
-            for quote, holders in self._holders.items():
-                if quote in bare:
-                    holders.add(key)

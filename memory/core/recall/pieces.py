@@ -4,7 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate, islice
+from itertools import accumulate
 from typing import NamedTuple, Protocol
 
 from memory.common.globs import covering, globs
@@ -179,13 +179,12 @@ class Findable(Protocol):
 
 
 class PieceIndex:
-    """Memories' pieces, by words and by paths. A new memory is cut up only when a recall needs it."""
+    """Memories' pieces, by words and by paths."""
 
     def __init__(self) -> None:
         self.words = TextIndex(phrases=False)
         # The total length of the memories that have no paths.
         self.unscoped_chars = 0
-        self._waiting: dict[str, Entry] = {}
         self._entries: dict[str, tuple[Entry, list[str]]] = {}
         self._candidates: dict[str, Candidate] = {}
         self._scopes: dict[Patterns, dict[str, int]] = defaultdict(dict)
@@ -193,13 +192,15 @@ class PieceIndex:
         self._by_folder: dict[str, dict[Patterns, None]] = defaultdict(dict)
 
     def put(self, entry: Entry) -> None:
-        self.remove(entry.id)
-        self._waiting[entry.id] = entry
+        self._entries[entry.id] = (entry, list(self._cut(entry)))
+        self.unscoped_chars += 0 if entry.paths else len(entry.content)
+        if entry.paths:
+            self._scopes[entry.paths][entry.id] = len(entry.content)
+            self._sizes[entry.paths] += len(entry.content)
+            for folder in _folders(entry.paths):
+                self._by_folder[folder][entry.paths] = None
 
     def remove(self, memory_id: str) -> None:
-        self._waiting.pop(memory_id, None)
-        if memory_id not in self._entries:
-            return
         entry, keys = self._entries.pop(memory_id)
         for key in keys:
             self.words.remove(key)
@@ -211,20 +212,6 @@ class PieceIndex:
                 del self._scopes[entry.paths], self._sizes[entry.paths]
                 for folder in _folders(entry.paths):
                     del self._by_folder[folder][entry.paths]
-
-    def settle(self, most: int | None = None) -> bool:
-        """Cut up and analyse the memories that were added, or `most` of them. Return whether any are left."""
-        for memory_id in list(islice(self._waiting, most)):
-            entry = self._waiting.pop(memory_id)
-            self._entries[entry.id] = (entry, list(self._cut(entry)))
-            self.unscoped_chars += 0 if entry.paths else len(entry.content)
-            if entry.paths:
-                self._scopes[entry.paths][entry.id] = len(entry.content)
-                self._sizes[entry.paths] += len(entry.content)
-                for folder in _folders(entry.paths):
-                    self._by_folder[folder][entry.paths] = None
-        self.words.settle()
-        return bool(self._waiting)
 
     @property
     def term_count(self) -> int:

@@ -44,7 +44,7 @@ from memory.core.search.words.inflections import inflections
 from memory.core.search.words.terms import words_in
 from memory.core.snapshot.current import Snapshot, current_snapshot, snapshot_of
 from memory.core.snapshot.entry import Entry, File
-from memory.core.snapshot.scopes import TEXTS_A_TURN, ScopeIndex, locked
+from memory.core.snapshot.scopes import ScopeIndex, locked
 from memory.models import References, Scope
 
 
@@ -251,15 +251,7 @@ def _already_sent(actor: Actor, scope: Scope, run: str, seen: Sequence[str] | No
     return had
 
 
-def _build_indexes(index: ScopeIndex, notes_of: str | None, most: int | None = None) -> bool:
-    """Builds the indexes that recall needs, or adds `most` texts to one. Returns whether any are left."""
-    if any(group.index(PieceIndex).settle(most) for group in (index.memories, index.notes_of(notes_of))):
-        return True
-    return any(files.index(FileWords).settle(most) for files in index.files_for(notes_of))
-
-
 def _findable_in(index: ScopeIndex, notes_of: str | None) -> Iterator[Findable]:
-    _build_indexes(index, notes_of)
     for group in (index.memories, index.notes_of(notes_of)):
         if group.members:
             yield group.index(PieceIndex)
@@ -285,7 +277,9 @@ def find_candidates(
     language = scopes[-1].language
 
     def prepare(scope: Scope, index: ScopeIndex) -> bool:
-        if _build_indexes(index, notes_of, TEXTS_A_TURN):
+        if index.memories.build(PieceIndex) or any(
+            each.build(FileWords) for each in index.files_for(notes_of)
+        ):
             return True
         if meaning:
             vector_index(scope, index.memories, meaning.encoder, changes_only=True)

@@ -24,7 +24,7 @@ class EntryWords(TextIndex):
 
 
 class FileWords(PassageIndex):
-    """A keyword index of files. It loads a file's text from the database when it is first searched."""
+    """A keyword index of files. It loads the texts of each batch of files from the database together."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -33,15 +33,11 @@ class FileWords(PassageIndex):
     def put(self, file: File) -> None:
         self._unread[file.id] = file.path
 
-    def remove(self, file_id: str) -> None:
-        self._unread.pop(file_id, None)
-        super().remove(file_id)
-
-    def settle(self, most: int | None = None) -> bool:
+    def settle(self) -> None:
         if self._unread:
             self.add((pk, self._unread[pk], text) for pk, text in read_texts(self._unread))
             self._unread.clear()
-        return super().settle()
+        super().settle()
 
 
 def read_texts(file_ids: Collection[str]) -> Iterator[tuple[str, str]]:

@@ -1,7 +1,7 @@
 """How well texts match a search or a task: by their words, and also by their meaning if there is a model."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from memory.common.vocabulary import Language
 from memory.core.search.indexes import EntryWords, FileWords
@@ -14,7 +14,7 @@ from memory.core.search.words.terms import SearchQuery, parse, words_in
 from memory.core.snapshot.authors import EVERY_AUTHOR
 from memory.core.snapshot.current import Snapshot, snapshot_of
 from memory.core.snapshot.groups import Group
-from memory.core.snapshot.scopes import TEXTS_A_TURN, ScopeIndex, locked
+from memory.core.snapshot.scopes import ScopeIndex, locked
 from memory.models import Scope
 
 
@@ -49,14 +49,14 @@ def score_texts(
     """
     language = scopes[-1].language
 
-    def searched_in(index: ScopeIndex) -> list[tuple[Group[Any], Words]]:
+    def searched_in(index: ScopeIndex) -> list[tuple[Group[Any], type[EntryWords | FileWords]]]:
         entries = [index.memories, index.notes_of(notes_of)] if memories else [index.notes_of(notes_of)]
-        found: list[tuple[Group[Any], Words]] = [(group, group.index(EntryWords)) for group in entries]
-        return found + [(group, group.index(FileWords)) for group in index.files_for(drafts_of) if files]
+        in_files = [(group, FileWords) for group in index.files_for(drafts_of) if files]
+        return [*((group, EntryWords) for group in entries), *in_files]
 
     def prepare(scope: Scope, index: ScopeIndex) -> bool:
-        for group, words in searched_in(index):
-            if words.settle(TEXTS_A_TURN):
+        for group, kind in searched_in(index):
+            if group.build(kind):
                 return True
             if meaning:
                 vector_index(scope, group, meaning.encoder, changes_only=True)
@@ -69,9 +69,8 @@ def score_texts(
             for scope, index in zip(scopes, indexes, strict=True)
             for part in searched_in(index)
         ]
-        searched, hidden = [words for _, _, words in parts], set(hide(snapshot))
-        for words in searched:
-            words.settle()
+        searched = [cast(Words, group.index(kind)) for _, group, kind in parts]
+        hidden = set(hide(snapshot))
         if files:
             hidden |= _repeated_passages(indexes[-1], drafts_of)
         spellings = near_spellings(query, searched, hidden, language) if respell else {}

@@ -9,7 +9,8 @@ from memory.core.similarity.index import LikenessIndex, nearest_keys
 from memory.core.snapshot.authors import EVERY_AUTHOR
 from memory.core.snapshot.current import Snapshot, snapshot_of
 from memory.core.snapshot.entry import Entry
-from memory.core.snapshot.scopes import TEXTS_A_TURN, ScopeIndex, locked
+from memory.core.snapshot.groups import Group
+from memory.core.snapshot.scopes import ScopeIndex, locked
 from memory.models import Scope
 
 
@@ -41,18 +42,15 @@ def find_look_alikes(
 def find_nearest(scopes: Sequence[Scope], text: str, *, notes_of: str | None) -> tuple[Snapshot, list[str]]:
     """The ids of the memories, and of one author's notes, that share some of its words, best first."""
 
-    def words_in(index: ScopeIndex) -> list[EntryWords]:
-        return [index.memories.index(EntryWords), index.notes_of(notes_of).index(EntryWords)]
+    def groups_in(index: ScopeIndex) -> list[Group[Entry]]:
+        return [index.memories, index.notes_of(notes_of)]
 
-    def prepare(scope: Scope, index: ScopeIndex) -> bool:
-        return any(words.settle(TEXTS_A_TURN) for words in words_in(index))
-
-    with locked(scopes, prepare) as indexes:
-        searched = [words for index in indexes for words in words_in(index)]
+    with locked(scopes, lambda _, index: any(each.build(EntryWords) for each in groups_in(index))) as indexes:
+        searched = [group.index(EntryWords) for index in indexes for group in groups_in(index)]
         return snapshot_of(scopes, indexes), nearest_keys(text, searched)
 
 
 def _analyse_some(scope: Scope, index: ScopeIndex) -> bool:
     """Analyse a few texts at a time, so that other requests get a turn. True if some are left."""
     groups = (index.memories, index.notes[EVERY_AUTHOR])
-    return any(group.index(LikenessIndex).settle(TEXTS_A_TURN) for group in groups)
+    return any(group.build(LikenessIndex) for group in groups)

@@ -23,29 +23,25 @@ _RULE_END = re.compile(r"\n\s*\n|\n[ \t]*(?:[-*+|]|\d+[.)]) |^(?:#.*|[-*+] )|(?<
 
 
 class RuleIndex:
-    """The single rules of the memories that have several. A memory is cut up by the first look-up."""
+    """The single rules of the memories that have several."""
 
     def __init__(self) -> None:
-        self._waiting: dict[str, Entry] = {}
         self._rules: dict[str, list[str]] = {}
         self._index = LikenessIndex()
 
     def put(self, entry: Entry) -> None:
-        self._waiting[entry.id] = entry
+        rules = [rule.strip() for rule in _RULE_END.split(entry.content) if rule.strip()]
+        self._rules[entry.id] = rules if len(rules) > 1 else []
+        for rule in self._rules[entry.id]:
+            self._index.add(f"{entry.id} {rule}", entry.title, rule)
+        self._index.settle()
 
     def remove(self, memory_id: str) -> None:
-        self._waiting.pop(memory_id, None)
         for rule in self._rules.pop(memory_id, ()):
             self._index.remove(f"{memory_id} {rule}")
 
     def look_alikes(self, note: Entry) -> list[tuple[str, str, Reason]]:
         """The rules that the note repeats or contradicts, each after its memory's id."""
-        while self._waiting:
-            pk, entry = self._waiting.popitem()
-            rules = [rule.strip() for rule in _RULE_END.split(entry.content) if rule.strip()]
-            self._rules[pk] = rules if len(rules) > 1 else []
-            for rule in self._rules[pk]:
-                self._index.add(f"{pk} {rule}", entry.title, rule)
         found = ((key.partition(" "), why) for key, why in self._index.look_alikes(note.title, note.content))
         # Among thousands of short rules, some share half of a note's words by chance.
         return [
@@ -59,7 +55,7 @@ def rule_items(scopes: Sequence[Scope], snapshot: Snapshot) -> list[Item]:
     """An item for each rule that a note repeats or contradicts, unless the two are for different paths."""
     if not snapshot.notes:
         return []
-    with locked(scopes) as indexes:
+    with locked(scopes, lambda _, index: index.memories.build(RuleIndex)) as indexes:
         return [
             Item(reason, memory, note, rule=rule)
             for note in snapshot.notes.values()

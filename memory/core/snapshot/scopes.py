@@ -19,7 +19,7 @@ from memory.core.changes import in_chunks
 from memory.core.snapshot import cache
 from memory.core.snapshot.authors import EVERY_AUTHOR, authors_of
 from memory.core.snapshot.entry import Correction, Document, DocumentKind, Entry, File, entry_of
-from memory.core.snapshot.groups import Group
+from memory.core.snapshot.groups import TEXTS_A_TURN, Group
 from memory.database.direct_sql import execute, places, select
 from memory.models import Decision, Fact, Flag, KnowledgeFile, Memory, Scope
 
@@ -32,8 +32,6 @@ _BATCH = "SELECT batch FROM memory_event WHERE scope_id = %s AND scope_version =
 _FILE_INDEX_FACTOR = 3
 # What each different word adds to an index of memories that has a `term_count`.
 _TERM_BYTES = 200
-# An index analyses this many texts and then releases the lock, so that building it holds up no other request.
-TEXTS_A_TURN = 50
 
 
 class TurnLock:
@@ -143,6 +141,9 @@ class ScopeIndex:
         # Select by id alone. If the query names the scope too, SQLite reads all of the scope's rows.
         sql = f"SELECT scope_id, status, {', '.join(_FIELDS)} FROM memory_memory WHERE id IN "
         rows = [row for pks in in_chunks(ids) for row in select(Memory, f"{sql}({places(pks)})", *pks)]
+        if len(ids) > max(TEXTS_A_TURN, len(self.memories.members) // 2):
+            # Building the indexes again is quicker than taking most of the memories out of them.
+            self.memories.indexes.clear()
         for pk in ids:
             self._remove(str(pk))
         active = [row for row in rows if row.scope_id == scope.pk and row.status == Status.ACTIVE]
@@ -217,7 +218,7 @@ class ScopeIndex:
         size = cache.estimated_bytes(items, sum(map(len, texts)))
         for group in filter(attrgetter("members"), (self.memories, *self.notes.values())):
             size += cache.estimated_bytes(len(group.members), group.length) * (1 + len(group.indexes))
-            size += _TERM_BYTES * sum(getattr(index, "term_count", 0) for index in group.indexes.values())
+            size += _TERM_BYTES * sum(getattr(index, "term_count", 0) for index, _ in group.indexes.values())
         file_indexes = _FILE_INDEX_FACTOR * sum(group.length * len(group.indexes) for group in file_groups)
         if file_indexes and not cache.fits(size + file_indexes):
             # Give up the indexes of the files first, because briefings do not need them.

@@ -85,7 +85,6 @@ def test_an_index_scores_the_same_whatever_its_history(steps, query):
         else:
             index.add(key, text[:3], text)
             left[key] = (text[:3], text)
-        index.settle()
     query += " ".join(text or "" for _, text in steps)
     fresh = index_of(left)
     assert match(parse(query), [index]) == match(parse(query), [fresh])

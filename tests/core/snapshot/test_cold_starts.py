@@ -19,7 +19,8 @@ from memory.core.search.results import search
 from memory.core.search.words import passage_index, text_index
 from memory.core.snapshot import cache
 from memory.core.snapshot.current import current_snapshot
-from memory.core.snapshot.scopes import TEXTS_A_TURN, TurnLock, unlocked
+from memory.core.snapshot.groups import TEXTS_A_TURN
+from memory.core.snapshot.scopes import TurnLock, unlocked
 from tests.factories import add_many, add_memory, new_scope
 
 
@@ -70,7 +71,7 @@ def test_an_index_of_passages_leaves_no_thread_that_a_fork_would_lose():
 
 
 @pytest.mark.parametrize("first", [search, lambda actor, scope, text: remember(actor, scope, content=text)])
-def test_the_first_search_or_note_holds_the_lock_for_a_few_texts_at_a_time(admin, agent, first, monkeypatch):
+def test_the_first_search_or_note_holds_the_lock_for_a_few_texts_at_a_time(admin, first, monkeypatch):
     scope = new_scope(admin, max_memories=200)
     add_many(admin, scope, 3 * TEXTS_A_TURN)
     cache.forget_all()

@@ -49,11 +49,11 @@ def recall(actor, scopes):
     [
         (ScopeIndex, "load_entries", lambda actor, scopes: current_snapshot(scopes)),
         (likeness.LikenessIndex, "settle", lambda actor, scopes: find_look_alikes(scopes, "Invoices", TEXT)),
-        (TextIndex, "settle", lambda actor, scopes: find_nearest(scopes, TEXT, notes_of=EVERY_AUTHOR)),
-        (TextIndex, "settle", search),
-        (TextIndex, "settle", recall),
-        (PieceIndex, "settle", recall),
-        (QuoteFinder, "settle", lambda actor, scopes: place_of(scopes, TEXT)),
+        (TextIndex, "add", lambda actor, scopes: find_nearest(scopes, TEXT, notes_of=EVERY_AUTHOR)),
+        (TextIndex, "add", search),
+        (TextIndex, "add", recall),
+        (PieceIndex, "put", recall),
+        (QuoteFinder, "add", lambda actor, scopes: place_of(scopes, TEXT)),
     ],
 )
 def test_a_project_is_analysed_without_the_organizations_lock(
@@ -72,7 +72,11 @@ def test_a_project_is_analysed_without_the_organizations_lock(
 
     monkeypatch.setattr(owner, step, watched)
     work(admin, [org_scope, scope])
-    parts = [own, *own.memories.indexes.values(), own.memories.index(PieceIndex).words]
+    parts = [
+        own,
+        *(index for index, _ in own.memories.indexes.values()),
+        own.memories.index(PieceIndex).words,
+    ]
     assert {held[part] for part in parts if isinstance(part, owner) and part in held} == {False}
 
 

@@ -85,9 +85,7 @@ class VectorIndex:
 def _texts_of(member: Entry | File, group: Group[Any]) -> Iterable[tuple[str, str, str]]:
     if isinstance(member, Entry):
         return [(member.id, member.title, member.content)]
-    words = group.index(FileWords)
-    words.settle()
-    return words.texts_of(member.id)
+    return group.index(FileWords).texts_of(member.id)
 
 
 def vector_index(

@@ -37,8 +37,6 @@ def inflections(words: Iterable[str], language: str, indexes: Sequence[Words]) -
     """`words` must be folded. A word is left out of the result if the texts have no other form of it."""
     if language == Language.ENGLISH:
         return {}
-    for index in indexes:
-        index.settle()
     forms: dict[str, set[str]] = {}
     keywords = [word for word in dict.fromkeys(words) if word not in STOP_WORDS and _stems(word, language)]
     for word in keywords[:MOST_WORDS]:

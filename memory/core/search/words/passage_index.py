@@ -117,10 +117,9 @@ class PassageIndex:
         if file_id in self._files:
             self._removed.append(file_id)
 
-    def settle(self, most: int | None = None) -> bool:
+    def settle(self) -> None:
         if self._removed:
             self.add(())
-        return False
 
     def _search(self, query: Query) -> tuple[list[int], list[float]]:
         """The numbers of all the passages that match, and their scores."""

@@ -53,8 +53,6 @@ class Matches(NamedTuple):
 
 
 def match(wanted: SearchQuery, indexes: Sequence[Words]) -> Matches:
-    for index in indexes:
-        index.settle()
     indexes = [index for index in indexes if index.text_count]
     bm25, scores = Bm25(indexes, SATURATION, LENGTH_WEIGHT), dict[str, float]()
     for term in wanted.terms:

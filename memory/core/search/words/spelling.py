@@ -21,8 +21,6 @@ def near_spellings(
     query: str, indexes: Sequence[Words], hidden: Collection[str] = (), language: str = Language.ENGLISH
 ) -> dict[str, str]:
     """Map each misspelt word to its correction. Texts whose keys are `hidden` do not affect the result."""
-    for index in indexes:
-        index.settle()
     unknown = [
         word
         for word in loose_words(query)

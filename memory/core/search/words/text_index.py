@@ -15,7 +15,7 @@ Posting = tuple[str, int, int]
 
 
 class TextIndex:
-    """Titled texts by key. Adding a text is cheap, because `settle` analyses it later, before a query."""
+    """Titled texts by key, found by their terms."""
 
     def __init__(self, *, phrases: bool = True) -> None:
         """Without `phrases` it is smaller and quicker to build, but finds no neighbours and no literals."""
@@ -31,53 +31,40 @@ class TextIndex:
         # How many texts have each unstemmed word, and those words by their first letter and length.
         self._word_counts = Counter[str]()
         self._shapes: dict[tuple[str, int], list[str]] = defaultdict(list)
-        self._waiting: set[str] = set()
 
     def add(self, key: str, title: str, text: str, about: str = "") -> None:
         """`about` has more words to find the text by."""
         self.remove(key)
         self._given[key] = (title, f"{text}\n{about}" if about else text)
-        self._waiting.add(key)
+        found, postings = analyse(*self._given[key]), self._postings
+        for term, count in found.counts.items():
+            postings[term][key] = count
+        words = found.words
+        for word in filterfalse(self._word_counts.__contains__, words):
+            self._shapes[word[0], len(word)].append(word)
+        self._word_counts.update(words)
+        if self._phrases:
+            self._phrasings[key] = found.phrasing
+            self._folded[key] = "\n".join(map(searchable, self._given[key]))
+        self._lengths[key] = found.length
+        self.total_length += found.length
 
     def remove(self, key: str) -> None:
-        if key in self._lengths:
-            self.total_length -= self._lengths.pop(key)
-            if self._phrases:
-                del self._folded[key], self._phrasings[key]
-            found = analyse(*self._given[key])
-            for word in found.words:
-                self._word_counts[word] -= 1
-                if not self._word_counts[word]:
-                    del self._word_counts[word]
-                    self._shapes[word[0], len(word)].remove(word)
-            for term in found.counts:
-                del self._postings[term][key]
-                if not self._postings[term]:
-                    del self._postings[term]
-        self._given.pop(key, None)
-        self._waiting.discard(key)
-
-    def settle(self, most: int | None = None) -> bool:
-        """Analyse the texts that were added, or `most` of them. Return whether any are left.
-
-        The methods below need all of them to be analysed.
-        """
-        postings = self._postings
-        for _ in range(min(len(self._waiting), most or len(self._waiting))):
-            key = self._waiting.pop()
-            found = analyse(*self._given[key])
-            for term, count in found.counts.items():
-                postings[term][key] = count
-            words = found.words
-            for word in filterfalse(self._word_counts.__contains__, words):
-                self._shapes[word[0], len(word)].append(word)
-            self._word_counts.update(words)
-            if self._phrases:
-                self._phrasings[key] = found.phrasing
-                self._folded[key] = "\n".join(map(searchable, self._given[key]))
-            self._lengths[key] = found.length
-            self.total_length += found.length
-        return bool(self._waiting)
+        if key not in self._given:
+            return
+        found = analyse(*self._given.pop(key))
+        self.total_length -= self._lengths.pop(key)
+        if self._phrases:
+            del self._folded[key], self._phrasings[key]
+        for word in found.words:
+            self._word_counts[word] -= 1
+            if not self._word_counts[word]:
+                del self._word_counts[word]
+                self._shapes[word[0], len(word)].remove(word)
+        for term in found.counts:
+            del self._postings[term][key]
+            if not self._postings[term]:
+                del self._postings[term]
 
     def words_of(self, key: str) -> set[str]:
         return set(words_in(" ".join(self._given[key])))

@@ -132,6 +132,11 @@ class RecallBody(FromHook):
         Field(max_length=PATTERNS, fail_fast=True),
         stated("Asks only for the rules of commands that just ran, each as its program and subcommand."),
     ] = []
+    passed: Annotated[
+        list[str],
+        Field(fail_fast=True),
+        stated("Asks only for the rules of the `guards`, by id, that match a command which just ran."),
+    ] = []
     matched: Annotated[
         dict[str, int],
         stated("Asks only for the message of the `guards` that a call matches: id to version."),

@@ -4,12 +4,14 @@ import contextlib
 import ntpath
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from memory.common.limits import PATH_CHARS, RUN_CHARS
 from memory.common.origins import repository_name
 from memory.formats.clients.events import Event
 from memory.formats.clients.hooks import Hooks
+from memory.formats.clients.loading import from_root
 
 _REMOTE = re.compile(r'^\s*\[remote "(.+)"\][^[]*?^\s*url\s*=\s*"?([^"\n]+)', re.MULTILINE)
 _MOST_REMOTES = 7
@@ -24,25 +26,26 @@ def start_folder(hooks: Hooks, event: Event) -> str:
 
 def root_of(folder: str) -> str:
     """Returns the root of the git checkout that holds this folder, or the folder itself if there is none."""
-    folder = os.path.realpath(folder)
-    return next((above for above in _upwards(folder) if repository_of(above)), folder)
+    return str(from_root(Path(os.path.realpath(folder)))[0])
+
+
+def relative_paths(paths: Iterable[str], folder: str, started_in: str) -> list[str]:
+    """Returns each path that is inside the checkout once, as `relative` gives it."""
+    found = (relative(path, folder or started_in, started_in) for path in paths)
+    return list(dict.fromkeys(filter(None, found)))
 
 
 def relative(path: str, folder: str, started_in: str) -> str | None:
     """Returns the path from the root of the checkout or of one of its worktrees, or None if it is outside."""
     try:
-        inside = _from_root(path, folder, started_in)
+        inside = _inside(path, folder, started_in)
     except ValueError:
         return None
     is_usable = inside.isprintable() and len(inside) <= PATH_CHARS and not ntpath.splitdrive(inside)[0]
     return inside if is_usable and not {"", ".", ".."} & set(inside.split("/")) else None
 
 
-def _upwards(folder: str) -> list[str]:
-    return [folder, *map(str, Path(folder).parents)]
-
-
-def _from_root(path: str, folder: str, started_in: str) -> str:
+def _inside(path: str, folder: str, started_in: str) -> str:
     if os.name != "nt" and ntpath.splitdrive(started_in)[0]:
         # The client runs on Windows and the hook in WSL or a container, so compare the paths only as text.
         return ntpath.relpath(ntpath.join(folder, path), started_in).replace("\\", "/")
@@ -50,7 +53,8 @@ def _from_root(path: str, folder: str, started_in: str) -> str:
     parent, name = os.path.split(os.path.join(folder, path.replace("\\", "/")))
     parent = os.path.realpath(parent)
     if repository := repository_of(root):
-        root = next((above for above in _upwards(parent) if repository_of(above) == repository), root)
+        upwards = [parent, *map(str, Path(parent).parents)]
+        root = next((above for above in upwards if repository_of(above) == repository), root)
     return os.path.relpath(os.path.join(parent, name), root).replace("\\", "/")
 
 

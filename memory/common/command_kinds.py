@@ -45,16 +45,11 @@ def known_commands(commands: list[Command]) -> dict[str, str]:
     return {kind: name for name in map(_name, reversed(commands)) if (kind := kind_of(name))}
 
 
-def publishing_name(command: Command) -> str:
-    """The command's name if it commits, pushes or opens a pull request, or else an empty string."""
-    names = (name for name in PUBLISHING if name.split() == command.words[: name.count(" ") + 1])
-    return "" if {"--help", "-h"} & set(command.words) else next(names, "")
-
-
 def _name(command: Command) -> str:
     """The program and its subcommand. Nothing else of a command may leave this machine."""
-    if name := publishing_name(command):
-        return name
+    for name in PUBLISHING:
+        if name.split() == command.words[: name.count(" ") + 1]:
+            return "" if {"--help", "-h"} & set(command.words) else name
     if _NEW_BRANCH.match(" ".join(command.words)):
         return "git branch"
     words = command.words[:_WORDS_READ]

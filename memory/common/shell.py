@@ -9,7 +9,8 @@ import re
 from itertools import pairwise
 
 _TOKEN = re.compile(
-    r"""(?P<text>\$?\(\([^()]*\)\)|\$\{[^{}]*\})|\$?'(?P<literal>[^']*)'?|\\(?P<escaped>.)|(?P<quote>")"""
+    r"(?P<text>\$?\(\([^()]*\)\)|\$\{[^{}]*\}|\w+\+?=\([^()]*\))"
+    r"""|\$?'(?P<literal>[^']*)'?|\\(?P<escaped>.)|(?P<quote>")"""
     r"|(?P<open>[$<>]?\(|`)|(?P<close>\))|(?P<redirect>\d?(?:<<[<-]?|<[&>]?|&?>[>&|]?))|(?P<end>[;&|\n])"
     r"|(?P<space>[ \t\r]+)|(?P<plain>[\w./-]+|.)",
     re.DOTALL,
@@ -26,7 +27,8 @@ _WRAPPERS = {
     "timeout": ("-k", "-s", "--kill-after", "--signal"),
     "xargs": ("-a", "-d", "-n", "-I", "-L", "-P"),
     "nice": ("-n",),
-    **dict.fromkeys(("command", "exec", "nohup", "time"), ()),
+    "time": ("-f", "-o"),
+    **dict.fromkeys(("command", "exec", "nohup"), ()),
 }
 _GIT_OPTIONS = ("-C", "-c", "--git-dir", "--work-tree", "--namespace")
 # The most wrappers and shells, one inside the other, that are looked into.

@@ -30,8 +30,9 @@ from memory.client.failures import Failure
 from memory.client.hook.main import CHECK_FLAG, NO_BRIEFING
 from memory.client.saved_login import has_login
 from memory.formats.clients.catalog import AgentClient, Target
-from memory.formats.clients.hooks import HOOKS, PART_FLAG, PROGRAM, START_EVENTS
+from memory.formats.clients.hooks import HOOKS, PART_FLAG, PROGRAM, START_EVENTS, USER_FLAG
 from memory.formats.clients.json_text import masked
+from memory.formats.clients.loading import user_settings
 from memory.formats.clients.parts import BRIDGE, KEY_VARIABLE, value_at
 
 _CLIENT_INFO = {"name": "carryover-check", "version": "1"}
@@ -96,19 +97,26 @@ def _check_client(client: AgentClient, target: Target) -> None:
     environment = {
         name: value for name, value in os.environ.items() if client.passes_key or name != KEY_VARIABLE
     }
-    _run_hook(client, target)
+    _run_hook(client, target.arguments, os.getcwd())
+    if client.user_files() and not client_edits.lacks_user_hook(client):
+        if any(edit.changes for edit in client_edits.for_subfolders([client])):
+            command = f"{target.connect_command(client.name)} --subfolders"
+            raise Failure(f"The hook in {user_settings(client.name)} is out of date: run `{command}`.")
+        _run_hook(client, [USER_FLAG], os.path.abspath("any-subfolder"))
     _run_bridge(target, environment)
-    _require_trust(client)
     _require_hooks(client, target)
     for file, edit in zip(client.files(target), edits, strict=True):
         if file.has_own_command(edit.text):
             warn([f"{file.path} starts Carryover through a command of its own, which was not run."])
 
 
-def _run_hook(client: AgentClient, target: Target) -> None:
-    start = next(iter(HOOKS[client.name].events))
-    event = {"hook_event_name": start, "session_id": "check", "conversation_id": "check", "cwd": os.getcwd()}
-    reply = _ask_program([PROGRAM, client.name, *target.arguments, CHECK_FLAG], [event], ends_input=True)
+def _run_hook(client: AgentClient, flags: Sequence[str], folder: str) -> None:
+    hooks = HOOKS[client.name]
+    start = next(iter(hooks.events))
+    event = {"hook_event_name": start, "session_id": "check", "conversation_id": "check", "cwd": folder}
+    # If an agent runs this check, the variable names the folder in which that agent started.
+    environment = {name: value for name, value in os.environ.items() if name != hooks.folder_variable}
+    reply = _ask_program([PROGRAM, client.name, *flags, CHECK_FLAG], [event], environment, ends_input=True)
     text = reply.get("additional_context") or value_at(reply, ("hookSpecificOutput", "additionalContext"))
     if not isinstance(text, str):
         raise Failure(
@@ -120,7 +128,7 @@ def _run_hook(client: AgentClient, target: Target) -> None:
 
 def _run_bridge(target: Target, environment: dict[str, str]) -> None:
     """Tests the bridge with a search, since listing its tools would succeed even with the server down."""
-    reply = _ask_program([*BRIDGE, *target.arguments], [*_HANDSHAKE, _SEARCH], environment=environment)
+    reply = _ask_program([*BRIDGE, *target.arguments], [*_HANDSHAKE, _SEARCH], environment)
     if "result" not in reply or reply["result"].get("isError"):
         said = reply.get("error", {}).get("message") or value_at(reply, ("result", "content", 0, "text"))
         raise Failure(
@@ -129,30 +137,27 @@ def _run_bridge(target: Target, environment: dict[str, str]) -> None:
         )
 
 
-def _require_trust(client: AgentClient) -> None:
+def _require_hooks(client: AgentClient, target: Target) -> None:
+    """Fails if the client's own settings make it skip this folder's hooks."""
     is_trusted = {"codex": _codex_trusts, "gemini": _gemini_trusts}.get(client.name)
     if is_trusted and not is_trusted():
         raise Failure(f"This folder is not trusted, so its files are ignored. {client.next_step}")
-
-
-def _require_hooks(client: AgentClient, target: Target) -> None:
     if client.name == "codex" and not _codex_approved(target):
         raise Failure(
             "The hooks are not approved, so they are skipped: start Codex here, and approve them in /hooks."
         )
+    own = str(user_settings(client.name))
     if client.name == "claude-code":
-        files = (".claude/settings.local.json", ".claude/settings.json", "~/.claude/settings.json")
+        files = (".claude/settings.local.json", ".claude/settings.json", own)
         _require_switch(files, ("disableAllHooks",), off=True)
     if client.name == "gemini":
-        _require_switch(
-            (".gemini/settings.json", "~/.gemini/settings.json"), ("hooksConfig", "enabled"), off=False
-        )
+        _require_switch((".gemini/settings.json", own), ("hooksConfig", "enabled"), off=False)
 
 
 def _require_switch(files: tuple[str, ...], place: tuple[str, ...], *, off: bool) -> None:
     """Fails if a setting turns hooks off. The first of the files that has the setting decides."""
     for file in files:
-        value = value_at(_read(Path(file).expanduser()), place)
+        value = value_at(_read(Path(file)), place)
         if value is off:
             raise Failure(
                 f"{file} turns hooks off, so no briefing arrives: take {'.'.join(place)} out of it."
@@ -211,7 +216,7 @@ def _codex_approved(target: Target) -> bool:
 
 
 def _gemini_trusts() -> bool:
-    home = Path(os.environ.get("GEMINI_CLI_HOME") or Path.home()) / ".gemini"
+    home = user_settings("gemini").parent
     is_asked = value_at(_read(home / "settings.json"), ("security", "folderTrust", "enabled")) is not False
     if not is_asked or os.environ.get("GEMINI_CLI_TRUST_WORKSPACE") == "true":
         return True
@@ -236,8 +241,8 @@ def _find_program(name: str) -> str:
 def _ask_program(
     command: Sequence[str],
     messages: Sequence[Mapping[str, Any]],
-    *,
     environment: Mapping[str, str] = os.environ,
+    *,
     ends_input: bool = False,
 ) -> dict[str, Any]:
     """Sends lines of JSON to a program. Returns its reply to the last one, or {} if it sent none."""

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from memory.client.hook.guards import Guards, matching_guards
 from memory.client.hook.prompts import Prompts, sends_prompts
 from memory.client.hook.state import CacheFile
 from memory.common.command_kinds import known_commands
@@ -21,8 +22,10 @@ class Backlog:
         self._file = CacheFile("prompts", "backlog", *run_key)
         self.waiting: list[dict[str, Any]] = []
 
-    def load(self, event: Event, prompts: Prompts, paths: list[str], had_kinds: list[str]) -> None:
-        """Adds the event's own recalls to the saved ones. Each kind of command is asked for once in a run."""
+    def load(
+        self, event: Event, prompts: Prompts, paths: list[str], kinds: list[str], guards: Guards
+    ) -> None:
+        """Adds the event's recalls to the saved ones. `kinds` of command have had their recall already."""
         saved = [] if event.kind == "start" else self._file.load().get("waiting", [])
         waiting = [request for request in saved if sends_prompts() or not request.get("prompt")]
         if event.kind == "prompt":
@@ -31,8 +34,10 @@ class Backlog:
             if paths or not waiting:
                 waiting.append({"event": "file", "paths": paths})
             known = known_commands(simple_commands(event.command))
-            if names := [name for kind, name in known.items() if kind not in had_kinds]:
-                waiting.append({"event": "command", "commands": names})
+            names = [name for kind, name in known.items() if kind not in kinds]
+            passed = list(matching_guards(guards.saved["guards"], event.command, ()))
+            if names or passed:
+                waiting.append({"event": "command", "commands": names, "passed": passed})
         self.waiting = [each for n, each in enumerate(waiting) if each not in waiting[:n]][-_MOST_WAITING:]
 
     def save(self) -> None:

@@ -131,7 +131,7 @@ class Delivery:
             self.state = self._starting_state(saved.load())
             self.guards.load()
             self.guards.note_event()
-            self.backlog.load(self.event, prompts, paths, self.state.get("kinds", []))
+            self.backlog.load(self.event, prompts, paths, self.state.get("kinds", []), self.guards)
             lessons = Lessons(self.state.setdefault("lessons", {}))
             lessons.note_event(self.event)
             if self.runs_start_hooks:
@@ -205,10 +205,8 @@ class Delivery:
     def _paths(self) -> list[str]:
         files = [word for word in self.event.words if os.path.isfile(os.path.join(self.folder, word))]
         files += named_files(self.event.command, self.folder)
-        found = (
-            checkout.relative(path, self.folder, self.started_in) for path in (*self.event.paths, *files)
-        )
-        return list(dict.fromkeys(filter(None, found)))[: limits.RECALL_PATHS]
+        paths = checkout.relative_paths([*self.event.paths, *files], self.folder, self.started_in)
+        return paths[: limits.RECALL_PATHS]
 
     def _handle_failure(self, failure: Failure, may_pause: bool) -> None:
         if failure.status in ACCESS_IS_GONE:

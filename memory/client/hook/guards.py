@@ -33,13 +33,10 @@ class Guards:
     changed  by receipt, whether the agent then ran another command instead, until the server knows
     """
 
-    def __init__(self, event: Event, project_and_server: tuple[str, str]) -> None:
+    def __init__(self, event: Event, project: str, server: str) -> None:
         self.event = event
-        owner = (*project_and_server, event.session)
-        self._file, self._parent = (
-            CacheFile("guards", *owner, event.subagent),
-            CacheFile("guards", *owner, ""),
-        )
+        self._file = CacheFile("guards", project, server, event.session, event.subagent)
+        self._parent = CacheFile("guards", project, server, event.session, "")
         self.load()
 
     def load(self) -> None:

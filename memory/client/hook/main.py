@@ -1,4 +1,4 @@
-"""`carryover-hook CLIENT` reads an event on stdin, prints the client's JSON, and always exits with 0."""
+"""`carryover-hook CLIENT` reads an event on stdin, prints the client's JSON, and never blocks by failing."""
 
 import json
 import os
@@ -7,7 +7,6 @@ import sys
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from memory.client import checkout, updates
 from memory.client.deadline import Deadline
@@ -16,9 +15,6 @@ from memory.client.hook.guards import Guards
 from memory.formats.clients.events import Event, sender_of
 from memory.formats.clients.hooks import HOOKS, PART_FLAG, PROGRAM, START_FOLDER_SETTINGS, USER_FLAG
 from memory.formats.clients.loading import from_root
-
-if TYPE_CHECKING:
-    from memory.client.destination import Destination
 
 USAGE = f"""Usage: {PROGRAM} [--part N] {"|".join(HOOKS)} [--base-url URL] [--project ID] [--check]
 
@@ -30,6 +26,13 @@ _STDIN_SECONDS = 1
 
 
 def main() -> None:
+    exit_code = 0
+
+    def write(reply: str) -> None:
+        nonlocal exit_code
+        print(reply, flush=True)
+        exit_code = 0
+
     try:
         arguments, part = sys.argv[1:], 1
         if arguments[:1] == [PART_FLAG]:
@@ -39,13 +42,16 @@ def main() -> None:
             print(USAGE, file=sys.stdout if {"-h", "--help"} & {name, *flags} else sys.stderr, flush=True)
         else:
             event = Deadline(_STDIN_SECONDS).run(sys.stdin.buffer.read, "No event came on stdin.")
-            respond(name, flags, event, lambda reply: print(reply, flush=True), part)
+            # Before a tool call, Cursor may take silence as a refusal, and "allow" as the person's consent.
+            # Exit code 1 with no reply leaves the decision to Cursor.
+            exit_code = int(name == "cursor" and b'"preToolUse"' in event)
+            respond(name, flags, event, write, part)
     except Exception as error:
         cause = error.message if isinstance(error, Failure) else type(error).__name__
         print(f"{PROGRAM} stopped: {cause}", file=sys.stderr, flush=True)
     finally:
         # Exit without the usual clean-up, since a request that timed out may still be running in a thread.
-        os._exit(0)
+        os._exit(exit_code)
 
 
 def respond(
@@ -65,25 +71,29 @@ def respond(
     event = hooks.read(sent)
     if not event or part > hooks.start_hooks or (client != name and _has_own_hook(client, event)):
         return
-    if USER_FLAG in flags and (client != name or not (flags := _flags_from_above(client, event))):
+    is_check, is_before = CHECK_FLAG in flags, event.kind == "before_tool"
+    started_in = checkout.start_folder(hooks, event)
+    if USER_FLAG in flags and (client != name or not (flags := _flags_from_above(client, started_in))):
         return
-    guards, is_before = Guards(event, _project_and_server(flags)), event.kind == "before_tool"
-    if is_before and not guards.matching(_edited_paths(client, event)):
+    project, server = _project_and_server(flags)
+    guards = Guards(event, project, server)
+    if is_before and not guards.matching(checkout.relative_paths(event.paths, event.folder, started_in)):
         return
     # The hook runs before every command, and nearly always ends above. So the slower imports come only now.
+    from memory.client.destination import Destination
     from memory.client.hook.delivery import START_SECONDS, Delivery, ask
     from memory.client.hook.stopping import Stopping
 
     def tell(text: str, problem: str = "") -> None:
         # The update notice is given only once, so keep it for a reply that the person will see.
         is_shown = "systemMessage" in hooks.reply(sent, text, "any problem")
-        if is_shown and event.kind == "start" and CHECK_FLAG not in flags:
+        if is_shown and event.kind == "start" and not is_check:
             problem = problem or updates.take_notice()
         write(json.dumps(hooks.refuse(text) if is_before else hooks.reply(sent, text, problem)))
 
     try:
-        to = trusted_destination(flags)
-        if CHECK_FLAG in flags:
+        to = Destination.trusted(project or None, server or None)
+        if is_check:
             # No model reads this briefing, so ask for the stable one, which leaves no receipt.
             tell(ask(to, Deadline(START_SECONDS), "GET", "briefing?stable=True")["text"])
         else:
@@ -92,12 +102,6 @@ def respond(
         if event.kind == "start" and part == 1:
             problem = f"{NO_BRIEFING} {' '.join(failure.message[:_CAUSE_CHARS].split())}"
             tell(problem, problem)
-
-
-def _edited_paths(client: str, event: Event) -> list[str]:
-    started_in = checkout.start_folder(HOOKS[client], event)
-    found = (checkout.relative(path, event.folder or started_in, started_in) for path in event.paths)
-    return list(filter(None, found))
 
 
 def _has_own_hook(client: str, event: Event) -> bool:
@@ -109,12 +113,12 @@ def _has_own_hook(client: str, event: Event) -> bool:
     return any(file.is_file() and f"{PROGRAM} {client}".encode() in file.read_bytes() for file in files)
 
 
-def _flags_from_above(client: str, event: Event) -> list[str]:
+def _flags_from_above(client: str, started_in: str) -> list[str]:
     """The server and project of the nearest connected folder above the client's own, within its checkout.
 
     There are none if the client started in a connected folder, because that folder's hook runs too.
     """
-    start = Path(checkout.start_folder(HOOKS[client], event)).resolve()
+    start = Path(started_in).resolve()
     for folder in reversed(from_root(start)):
         file = folder / START_FOLDER_SETTINGS[client]
         text = file.read_text("utf-8", "replace") if file.is_file() else ""
@@ -122,13 +126,6 @@ def _flags_from_above(client: str, event: Event) -> list[str]:
             flags = [word.strip("'") for word in hook[1].split()]
             return [] if folder == start or USER_FLAG in flags else flags
     return []
-
-
-def trusted_destination(flags: Sequence[str]) -> "Destination":
-    from memory.client.destination import Destination
-
-    project, server = _project_and_server(flags)
-    return Destination.trusted(project or None, server or None)
 
 
 def _project_and_server(flags: Sequence[str]) -> tuple[str, str]:

@@ -17,11 +17,10 @@ class Checkout(NamedTuple):
 
     def is_foreign(self, entry: object) -> bool:
         """Whether this is a memory that git tracks in another repository, or one from an excluded file."""
-        if isinstance(entry, Entry) and self.is_excluded(entry):
-            return True
-        if not isinstance(entry, Entry) or entry.organization:
+        if not isinstance(entry, Entry):
             return False
-        return entry.origin.checkout and entry.origin.repositories <= self.other_repositories
+        is_elsewhere = entry.origin.checkout and entry.origin.repositories <= self.other_repositories
+        return self.is_excluded(entry) or (is_elsewhere and not entry.organization)
 
     def is_excluded(self, entry: Entry) -> bool:
         """Whether the entry is unedited, and from a file that a person has told the client to skip."""

@@ -187,7 +187,7 @@ def _without_what_comes_elsewhere(material: Material, recall: bool, checkout: Ch
 def _ahead_of_recall(entries: Sequence[Entry], material: Material, checkout: Checkout) -> list[Entry]:
     """What a run needs before recall starts: what was written here, and the general rules of imports."""
     whole, sections = [], []
-    for entry in (entry for entry in entries if entry.learned or not entry.commands):
+    for entry in entries:
         # The agent must hear of a conflict, and of any warning about a file that it has loaded itself.
         warns = material.marks.get(entry.id, UNMARKED).conflicts_with or checkout.is_loaded(entry, ())
         matches = material.relevance and material.relevance.get(entry.id)

@@ -95,11 +95,18 @@ class RunRules:
         ids = " ".join(pk[:SHORT_ID_CHARS] for pk in sorted(cut)[:_MOST_IDS_NAMED])
         return replace(plan, opening=_OPENING + (_NO_ROOM.format(ids=ids) if cut else ""))
 
-    def after(self, names: Sequence[str], touched: Sequence[str], budget: int) -> RecallPlan:
-        """The rules for commands that have just run."""
+    def after(
+        self, names: Sequence[str], passed: Sequence[str], touched: Sequence[str], budget: int
+    ) -> RecallPlan:
+        """The rules for commands that have just run, and for the guards that they `passed` without a stop.
+
+        A run lacks such a guard's rule after a compaction or an outage, or if guards are turned off.
+        """
         clean_number(budget, "budget", least=LEAST_BUDGET, most=MOST_BUDGET)
+        by_id = {guard.id: rules for guard, rules in self.guards().items()}
+        lacking = (rule for pk in passed for rule in by_id.pop(pk, ()) if rule.source.id not in self.had)
         rules = (commands.rules_for(self.snapshot, name, self._is_wanted, touched) for name in names)
-        return self._pack(budget, self._new(chain(*rules)))
+        return self._pack(budget, self._new(chain(lacking, *rules)))
 
     def _guarding_memories(self) -> list[Entry]:
         return [memory for memory in self.snapshot.memories if memory.commands or _guards_edits(memory)]

@@ -79,12 +79,13 @@ def serve_recall(
     seen: Sequence[str] | None = None,
     matched: Mapping[str, int] | None = None,
     commands: Sequence[str] = (),
+    passed: Sequence[str] = (),
     changed: Mapping[str, bool] | None = None,
     **asked: Any,
 ) -> Recall:
     """Composes a recall from the arguments in `asked`. The prompt and the paths are never stored.
 
-    With `matched` guards it gives their message instead, and with `commands` the rules for those.
+    With `matched` guards it gives their message instead, and with `commands` or `passed` their rules.
     """
     labels, warnings = receipts.clean_labels(actor, run=run, client=client, event=event, parent=parent)
     if not labels["run"]:
@@ -99,12 +100,10 @@ def serve_recall(
     checkout = (asked.get("repository", ""), asked.get("loaded", ()))
     if matched:
         recall = _recall_of(RunRules(actor, scope, had, *checkout).stop(matched))
-    elif commands:
-        touched, budget = (
-            _clean_paths(asked.get("touched", ()), "touched"),
-            asked.get("budget", limits.RECALL_BUDGET),
-        )
-        recall = _recall_of(RunRules(actor, scope, had, *checkout).after(commands, touched, budget))
+    elif commands or passed:
+        touched = _clean_paths(asked.get("touched", ()), "touched")
+        budget = asked.get("budget", limits.RECALL_BUDGET)
+        recall = _recall_of(RunRules(actor, scope, had, *checkout).after(commands, passed, touched, budget))
     else:
         recall = compose_recall(actor, scope, seen=had, was_briefed=was_briefed, **asked)
     covering = {}

@@ -26,7 +26,6 @@ _WRONG_COMMAND = re.compile(
 _TRANSCRIPT_BYTES = 1_000_000
 _GEMINI_CONTEXT = re.compile(r"\A<hook_context>[^<]*</hook_context>\s*")
 _STARTS = {"resume": "resume", "fork": "resume", "compact": "compact"}
-_EVENT_BY_FIELD = {"toolName": "PostToolUse", "source": "SessionStart", "prompt": "UserPromptSubmit"}
 # Event names are looked up in lower case, since Cursor and Copilot capitalize them in two ways.
 _KINDS = {
     "sessionstart": "start",
@@ -111,7 +110,7 @@ def _with_tool_call(event: Event, sent: dict[str, Any]) -> Event | None:
 
 def _exited_badly(sent: dict[str, Any]) -> bool:
     """Looks for the exit code where the client adds one. Elsewhere, such text is the command's own output."""
-    results = [sent.get("tool_result"), sent.get("toolResult"), sent.get("tool_output")]
+    results = [sent.get("tool_result"), sent.get("tool_output")]
     codes = _EXIT_CODE.findall(json.dumps([*results, _text(sent.get("tool_response"), "llmContent")]))
     return bool(codes) and codes[-1] != "0"
 
@@ -146,22 +145,9 @@ def read_copilot_event(sent: dict[str, Any]) -> Event | None:
 
     Its CLI sends an unnamed event when a subagent starts. That is ignored, since a prompt event follows.
     """
-    if "hook_event_name" not in sent:
-        return None if "agentName" in sent else _read_unnamed(sent)
     session = sent.get("parent_agent_id") or sent.get("session_id")
     event = read_event({**sent, "source": "", "session_id": session})
     return event and event._replace(takes_text=event.kind != "prompt" or is_copilot_cli())
-
-
-def _read_unnamed(sent: dict[str, Any]) -> Event | None:
-    """Reads Copilot's own format, which has no event name. The fields present show which event it is."""
-    name = next((name for field, name in _EVENT_BY_FIELD.items() if field in sent), "")
-    arguments = sent.get("toolArgs")
-    with contextlib.suppress(ValueError, RecursionError):
-        arguments = json.loads(_text(sent, "toolArgs"))
-    named = {"hook_event_name": name, "session_id": sent.get("sessionId"), "tool_input": arguments}
-    event = read_event({**sent, **named, "tool_name": sent.get("toolName"), "source": ""})
-    return event and event._replace(takes_text=event.kind != "prompt")
 
 
 def is_copilot_cli() -> bool:

@@ -60,8 +60,7 @@ def _copilot_reply(sent: dict[str, Any], text: str, problem: str) -> dict[str, A
     """Copilot's CLI and cloud agent read `additionalContext`, while VS Code reads Claude Code's fields."""
     # The CLI does not show a system message.
     problem = "" if is_copilot_cli() else problem
-    others = _additional_context(sent, text, problem) if "hook_event_name" in sent else {}
-    return {"additionalContext": text, **others}
+    return {"additionalContext": text, **_additional_context(sent, text, problem)}
 
 
 def _refusal(reason: str) -> dict[str, Any]:

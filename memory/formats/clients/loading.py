@@ -149,7 +149,7 @@ def user_settings(client: str) -> Path:
 def from_root(start: Path) -> list[Path]:
     """The folders from the checkout's root down to this one."""
     upwards = [start, *start.parents]
-    depth = next((index for index, folder in enumerate(upwards) if (folder / ".git").exists()), 0)
+    depth = next((index for index, folder in enumerate(upwards) if os.path.exists(folder / ".git")), 0)
     return upwards[depth::-1]
 
 

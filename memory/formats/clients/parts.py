@@ -209,7 +209,8 @@ class HookEntries(ConfigPart):
     def _ending(self, event: str, part: int) -> str:
         if event in self.if_missing and part == 1:
             return _OR_PRINT + shlex.quote(json.dumps(self.if_missing[event]))
-        return _NEVER_FAIL
+        # Only Cursor has this event. There, it is a failure that lets the call go on as usual.
+        return "" if event == "preToolUse" else _NEVER_FAIL
 
     def _find(self, document: Any, event: str) -> Iterator[tuple[Place, re.Match[str]]]:
         """Yields the place and the match of each command that runs Carryover's hook at this event."""

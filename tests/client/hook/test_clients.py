@@ -96,19 +96,9 @@ def test_vs_code_is_told_once_and_only_where_it_listens(session, checkout, hooks
     assert receipts() == [("copilot", event) for event in ("start", "prompt", "file", "subagent")]
 
 
-@pytest.mark.usefixtures("_memories")
-@pytest.mark.parametrize("written", [json.dumps, dict])
-def test_copilots_own_format_is_read_too(session, checkout, written):
-    def send(**more):
-        sent = replies(session, ["copilot"], sessionId="s-1", timestamp=1, cwd=str(checkout), **more)
-        return [reply["additionalContext"] for reply in sent]
-
-    [briefing] = send(source="new", initialPrompt=TASK)
-    assert briefing.startswith("# Briefing")
-    assert send(prompt=TASK) == send(agentName="explore") == send(reason="complete") == []
-    [recall] = send(toolName="view", toolArgs=written({"path": "web/Cart.vue"}), toolResult={})
-    assert [recall.count(text) for text in (FACT, RULE)] == [1, 1]
-    assert receipts() == [("copilot", event) for event in ("start", "prompt", "file")]
+def test_copilots_unnamed_event_for_a_subagent_is_ignored(session):
+    assert replies(session, ["copilot"], sessionId="s-1", timestamp=1, agentName="explore") == []
+    assert receipts() == []
 
 
 def test_claude_code_is_not_taken_for_copilot(session, checkout, monkeypatch):

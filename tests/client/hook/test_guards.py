@@ -1,6 +1,7 @@
 """Against the real server: which tool calls are stopped, and what the server learns of them."""
 
 import json
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -14,8 +15,13 @@ from memory.common.command_kinds import known_commands
 from memory.common.shell import simple_commands
 from memory.core.memories import notes
 from memory.core.memories.editing import edit_memory
-from memory.models import Receipt
-from tests.factories import add_memory
+from memory.formats.clients.catalog import CLIENTS, Target
+from memory.models import Memory, Receipt
+from tests.client.bridge.test_bridge import call, talk
+from tests.client.commands.conftest import cli  # noqa: F401
+from tests.client.commands.running import ok
+from tests.client.hook.running import commit
+from tests.factories import add_memory, make_token
 
 UV, PIP = "Add packages with uv.", "cd api && pip install httpx"
 SUBJECTS = "Commit messages must name their ticket."
@@ -99,7 +105,8 @@ def test_the_first_edit_is_stopped_for_a_high_memory_that_the_run_lacks(session,
     session.start()
     session.open("web/cart.py")
     assert edits(session, "web/cart.py") + edits(session, "docs/a.md") == ""
-    assert "in cents" in edits(session, "db/a.sql")
+    new_file = {"file_path": str(session.folder / "db/new/a.sql"), "content": ""}
+    assert "in cents" in before(session, "Write", new_file)
     assert edits(session, "db/a.sql") + edits(session, "db/b.sql") + session.open("db/a.sql") == ""
 
 
@@ -115,13 +122,60 @@ def test_a_changed_guard_takes_effect_by_the_next_request(session, rule, admin, 
     assert tries(session, "ship") == ""
 
 
-def test_a_note_guards_only_once_it_is_approved(session, admin, scope):
-    note = notes.remember(admin, scope, content=UV, commands=["pip install"]).memory
+@pytest.mark.parametrize("door", ["bridge", "command line"])
+def test_a_note_guards_only_once_it_is_approved(session, admin, cli, door):  # noqa: F811
+    key = make_token(admin, "agent")
+    if door == "bridge":
+        talk(cli, call("remember", content=UV, commands=["pip install"]), flags=["--project=shop"], key=key)
+    else:
+        ok(cli("remember", UV, "--command", "pip install", "--project=shop", key=key))
+    note = Memory.objects.get()
+    assert note.commands == ["pip install"]
     session.start()
     assert tries(session, PIP) == ""
     notes.approve(admin, [note], "medium")
     session.prompt("go on")
     assert UV in tries(session, PIP)
+
+
+def test_a_rule_in_a_file_that_the_client_loads_still_stops_its_command(session, cli):  # noqa: F811
+    commit(session.folder, {".claude/rules/uv.md": f'---\ncommands: ["pip install"]\n---\n# Packages\n{UV}'})
+    ok(cli("import", "--checkout", str(session.folder), "--project=shop"))
+    assert UV not in session.start() + session.prompt("Which packages does uv add?")
+    assert UV in tries(session, PIP)
+
+
+def test_a_rule_that_cannot_stop_its_command_arrives_after_it(session, admin, scope, monkeypatch):
+    add_memory(admin, scope, content="Deploys need a ticket.", commands=["ship --live"])
+    session.start()
+    assert "a ticket" in tries(session, "ship --live")
+    assert ran(session, "ship --live") == ""
+    assert "a ticket" not in session.start("compact")
+    assert tries(session, "ship --live") + ran(session, "ship --dry-run") == ""
+    text = ran(session, "ship --live")
+    assert ("a ticket" in text, "NOT run" in text, ran(session, "ship --live")) == (True, False, "")
+    monkeypatch.setenv("CARRYOVER_GUARDS", "0")
+    session.start()
+    assert "a ticket" in ran(session, "ship --live")
+
+
+def test_cursor_is_given_a_refusal_or_no_decision(session, rule, live_server):
+    [file] = [
+        each for each in CLIENTS["cursor"].files(Target(live_server.url, "shop")) if "hooks" in each.path
+    ]
+    hooks, programs = json.loads(file.merge(""))["hooks"], os.path.dirname(sys.executable)
+
+    def send(name, command="", path=programs):
+        event = {"hook_event_name": name, "conversation_id": "c", "tool_input": {"command": command}}
+        how = {"input": json.dumps(event), "env": {**os.environ, "PATH": path}, "text": True}
+        done = subprocess.run(hooks[name][0]["command"], shell=True, capture_output=True, **how)
+        return done.returncode, json.loads(done.stdout or "{}").get("permission")
+
+    start = {"hook_event_name": "sessionStart", "conversation_id": "c"}
+    respond("cursor", session.flags, json.dumps(start).encode(), print)
+    assert [send("preToolUse", PIP), send("preToolUse", PIP)] == [(0, "deny"), (1, None)]
+    assert send("preToolUse", PIP, path="/nowhere") == (127, None)
+    assert send("beforeSubmitPrompt") == (0, None)
 
 
 def test_nothing_is_stopped_when_guards_are_off_or_cannot_work(session, rule, monkeypatch):
@@ -173,6 +227,8 @@ def test_no_argument_or_output_is_on_the_wire(stubbed, stub):
         "python private_test.py",
         "A=private make test private",
         "uv run --with private-gen x",
+        "names=(private-lint other)",
+        "time -o private-docs ls",
     ]:
         tries(stubbed, line)
         stubbed.send("PostToolUse", tool_name="Bash", tool_input={"command": line}, tool_response="private")

@@ -26,6 +26,8 @@ SIMILAR_CHARS = 200
 
 TRASH_DAYS = 30
 EVENT_DAYS = 365
+# How long decided flags, resolved findings and trimmed notes are kept.
+SETTLED_DAYS = 365
 # Each scope keeps the events of this many recent writes, however old they are.
 WRITES_KEPT = 1_000
 # How long the Memory tab shows that memories were pruned. It exceeds the time between two digests.

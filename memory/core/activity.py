@@ -57,14 +57,13 @@ def list_activity(
 ) -> Page:
     """A line for each batch, newest first. The organization's list includes its projects' batches."""
     events = _events(actor, scope)
-    same_batch = events.filter(batch=OuterRef("batch"))
-    heads = events.filter(~Exists(same_batch.filter(pk__lt=OuterRef("pk"))))
+    # A batch is found by its first event, or by the first that has the chosen action.
+    wanted = events.filter(action=clean_choice(action, "action", Action)) if action else events
+    heads = wanted.filter(~Exists(wanted.filter(batch=OuterRef("batch"), pk__lt=OuterRef("pk"))))
     if who := clean_line(who, "who", limit=QUERY_CHARS, required=False):
         heads = heads.filter(actor__icontains=who)
     if door:
         heads = heads.filter(door=clean_choice(door, "door", Door))
-    if action:
-        heads = heads.filter(Exists(same_batch.filter(action=clean_choice(action, "action", Action))))
     # Each of these orderings has a database index, so a page reads only the events that it needs.
     place = "pk" if scope.is_organization else "scope_version"
     if start:

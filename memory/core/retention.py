@@ -4,13 +4,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 
-from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models import Count, Exists, F, OuterRef, Q
 from django.utils import timezone
 
 from accounts.actor import for_server
 from memory.common import limits
 from memory.common.refusals import NotFound
-from memory.common.vocabulary import Status
+from memory.common.vocabulary import ArchiveReason, FindingStatus, Status
 from memory.core.access import Need, organization_scope
 from memory.core.changes import Change, in_chunks, writing
 from memory.core.files import file_records
@@ -20,7 +20,18 @@ from memory.core.runs import counting, receipts
 from memory.core.similarity import pairs
 from memory.core.storage import empty_write_ahead_log
 from memory.core.visibility import trash_cutoff
-from memory.models import Action, CodeMap, DailySent, DailyUse, Event, Finding, KnowledgeFile, Memory, Scope
+from memory.models import (
+    Action,
+    CodeMap,
+    DailySent,
+    DailyUse,
+    Event,
+    Finding,
+    Flag,
+    KnowledgeFile,
+    Memory,
+    Scope,
+)
 
 # Rows are removed in batches of this size, so that a scope's lock is held only briefly.
 ROWS_A_WRITE = 200
@@ -32,7 +43,10 @@ def sweep() -> None:
         with suppress(NotFound):
             expiry.archive_expired(scope)
     cutoff = trash_cutoff()
-    memories = Memory.objects.filter(status=Status.TRASHED, trashed_at__lt=cutoff)
+    long_ago = timezone.now() - timedelta(days=limits.SETTLED_DAYS)
+    changed_since = Exists(Event.objects.filter(subject_id=OuterRef("pk"), created_at__gte=long_ago))
+    trimmed = Q(~changed_since, status=Status.ARCHIVED, archive_reason=ArchiveReason.TRIMMED)
+    memories = Memory.objects.filter(Q(status=Status.TRASHED, trashed_at__lt=cutoff) | trimmed)
     files = KnowledgeFile.objects.filter(trashed_at__lt=cutoff).defer("content")
     archives = KnowledgeFile.objects.filter(path__startswith="archive/", author="", trashed_at=None)
     crowded = archives.values("scope").annotate(count=Count("pk")).filter(count__gt=limits.ARCHIVE_FILES)
@@ -51,6 +65,10 @@ def sweep() -> None:
     for expired in (
         *(model.with_trash.filter(trashed_at__lt=cutoff) for model in (Finding, CodeMap)),
         *(model.objects.filter(day__lt=oldest_day) for model in (DailyUse, DailySent)),
+        # A dismissed finding stays, because it is the answer to a question that an agent may ask again.
+        Finding.objects.filter(status=FindingStatus.RESOLVED, updated_at__lt=long_ago),
+        # So does a flag on a memory's current version, because it keeps the same flag from being raised.
+        Flag.objects.filter(decision__created_at__lt=long_ago, memory_version__lt=F("memory__version")),
     ):
         # Check with a read first, to avoid taking SQLite's write lock when there is nothing to delete.
         if expired.exists():

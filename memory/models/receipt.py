@@ -5,7 +5,7 @@ import re
 import uuid
 import zlib
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from string import capwords
 from typing import Any
 
@@ -21,6 +21,8 @@ from memory.models.scope import Scope
 
 # The session ids that clients make up. They mean nothing to a person.
 _SESSION_ID = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-|^ses_", re.IGNORECASE)
+# Packed references start with this, and then an id, if they are a difference. No zlib stream starts so.
+_DIFFERENCE = b"\0"
 
 
 class Run(models.Model):
@@ -64,12 +66,28 @@ class References(dict[str, Any]):
     def digest(self) -> bytes:
         return hashlib.sha256(to_json(self)).digest()
 
-    def packed(self) -> bytes:
-        return zlib.compress(to_json(self))
+    def packed(self, base: "SharedReferences | None" = None) -> bytes:
+        """What these references have in common with `base` takes almost no room."""
+        if not base:
+            return zlib.compress(to_json(self))
+        packer = zlib.compressobj(zdict=_unpacked(bytes(base.packed)))
+        return _DIFFERENCE + base.id.bytes + packer.compress(to_json(self)) + packer.flush()
 
     @classmethod
     def unpack(cls, packed: bytes | memoryview) -> "References":
-        return cls(from_json(zlib.decompress(packed)))
+        return cls(from_json(_unpacked(bytes(packed))))
+
+
+def _unpacked(packed: bytes) -> bytes:
+    if not packed.startswith(_DIFFERENCE):
+        return zlib.decompress(packed)
+    return zlib.decompressobj(zdict=_stored_json(uuid.UUID(bytes=packed[1:17]))).decompress(packed[17:])
+
+
+@lru_cache(maxsize=64)
+def _stored_json(pk: uuid.UUID) -> bytes:
+    """The id is a hash of the content, so the cached value is never out of date."""
+    return _unpacked(bytes(SharedReferences.objects.get(pk=pk).packed))
 
 
 class SharedReferences(models.Model):
@@ -81,6 +99,8 @@ class SharedReferences(models.Model):
     # Updated at most once a minute. A recently used row is kept, as its receipt may not be committed yet.
     used_at = models.DateTimeField()
     packed = models.BinaryField()
+    # The row that `packed` is a difference from. That row is kept for as long as this one is.
+    base = models.UUIDField(null=True, db_index=True)
 
     class Meta:
         indexes = [models.Index(fields=["scope", "used_at"], name="shared_retention")]

@@ -42,6 +42,10 @@ class Walk:
 
     def send(self, rule, caller):
         """The reply, and what is stored after it."""
+        with world.undone_afterwards() as writes:
+            return self.request(rule, caller), world.stored_rows() if writes else self.before
+
+    def request(self, rule, caller):
         self.client.cookies.clear()
         if caller.session:
             self.client.cookies[settings.SESSION_COOKIE_NAME] = caller.session
@@ -53,13 +57,10 @@ class Walk:
             params = {"name": rule.target, "arguments": arguments}
             method, path = "POST", "/mcp"
             body = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
-        with world.undone_afterwards() as writes:
-            if method == "POST" and (rule.door in ("page", "admin") or "file" in body):
-                reply = self.client.post(path, body, headers=headers)
-            else:
-                data = "" if method in ("GET", "DELETE") else json.dumps(body)
-                reply = self.client.generic(method, path, data, "application/json", headers=headers)
-            return reply, world.stored_rows() if writes else self.before
+        if method == "POST" and (rule.door in ("page", "admin") or "file" in body):
+            return self.client.post(path, body, headers=headers)
+        data = "" if method in ("GET", "DELETE") else json.dumps(body)
+        return self.client.generic(method, path, data, "application/json", headers=headers)
 
     def faults(self, rule, caller):
         reply, after = self.send(rule, caller)

@@ -1,6 +1,5 @@
 """A checkout of any size, made from a folder of real instruction files."""
 
-import posixpath
 import random
 import re
 from itertools import count
@@ -14,7 +13,7 @@ _SHARE_REPLACED = 0.1
 
 
 def read_folder(folder):
-    """The instruction files at any depth, by path. `.txt` may be added to a name, so that no agent loads it."""
+    """The instruction files at any depth, by path. A name may end in `.txt`, so that no agent loads it."""
     names = {file: file.relative_to(folder).as_posix().removesuffix(".txt") for file in folder.rglob("*")}
     found = [file for file in sorted(names) if file.is_file() and is_instruction_file(names[file])]
     return {names[file]: file.read_text(encoding="utf-8") for file in found}
@@ -23,20 +22,22 @@ def read_folder(folder):
 def checkout(files, size):
     """Uploads that hold about `size` sections: the files, and then copies with a tenth of the words replaced.
 
-    Each copy lies in its own folder. Files of one or two sections are left out, as an import takes 500 files.
+    Every other copy applies everywhere, so that there are look-alikes. The others each have their own folder.
+    Short files are left out, because an import takes only 500 files.
     """
     read, _ = read_sources([Upload(name, text.encode()) for name, text in files.items()], None, (), (), "")
-    sections = {file.name: len(file.reading.drafts) for file in read if len(file.reading.drafts) > 2}
-    assert sections, "The folder has no instruction file of three or more sections."
+    sections = {file.name: len(file.reading.drafts) for file in read if len(file.reading.drafts) > 5}
+    assert sections, "The folder has no instruction file of six or more sections."
     words, chance, uploads = _WORD.findall(" ".join(files.values())), random.Random(0), []
 
     def varied(word):
         return chance.choice(words) if chance.random() < _SHARE_REPLACED else word[0]
 
-    for copy in count():
-        for name in sections:
-            text = _WORD.sub(varied, files[name]) if copy else files[name]
-            uploads.append(Upload(posixpath.join(f"copy{copy}", name), text.encode()))
-            size -= sections[name]
-            if size <= 0 or len(uploads) == UPLOAD_FILES:
-                return uploads
+    for copy, name in ((copy, name) for copy in count() for name in sections):
+        text = _WORD.sub(varied, files[name]) if copy else files[name]
+        place = f".claude/rules/{len(uploads)}.md" if copy % 2 else f"copy{copy}/{name}"
+        uploads.append(Upload(place, text.encode()))
+        size -= sections[name]
+        if size <= 0 or len(uploads) == UPLOAD_FILES:
+            break
+    return uploads

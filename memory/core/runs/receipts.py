@@ -8,7 +8,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import lru_cache, partial
 from heapq import merge
 from itertools import accumulate
@@ -17,7 +17,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import IntegrityError, OperationalError, connection, transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.actor import Actor
@@ -30,6 +30,7 @@ from memory.core.briefing.composing import Briefing, compose
 from memory.core.changes import in_chunks
 from memory.core.recall.guards import RunRules
 from memory.core.recall.seen import is_bare_id, read_seen
+from memory.core.runs import shared_references
 from memory.core.runs.counting import Counts
 from memory.core.runs.covering import covering_groups
 from memory.core.screening import clean_run, redact_secrets
@@ -38,8 +39,6 @@ from memory.database import background_writes
 from memory.database.direct_sql import execute
 from memory.models import LastSent, Receipt, References, Run, Scope, SharedReferences
 
-# Keep unused shared references well over a minute, as a worker assumes for that long that they exist.
-_KEEP_UNUSED_REFERENCES = timedelta(minutes=5)
 # Requests wait while runs are deleted, so a larger surplus is left to the hourly sweep.
 _MOST_DELETED_IN_A_REQUEST = 500
 _MOST_CHANGES_NOTED = 20
@@ -322,9 +321,7 @@ def _note_use(batch: Sequence[Receipt]) -> None:
             continue
         memory_ids = [entry[0] for entry in references["entries"] if entry[0] not in noted]
         sent |= dict.fromkeys(memory_ids, receipt.created_at)
-        shared[pk] = SharedReferences(
-            id=pk, scope_id=receipt.scope_id, used_at=now, packed=references.packed()
-        )
+        shared |= {row.pk: row for row in shared_references.rows_for(receipt, now)}
         # Wait for the commit, which can still fail, for example on a full disk.
         transaction.on_commit(partial(noted.update, [pk, *memory_ids]))
     if not shared:
@@ -353,7 +350,7 @@ def _enforce_limits_sometimes(scope_id: UUID, key_id: UUID | None) -> None:
     if _started[scope_id, key_id] >= min(_limits(key_id)[0] // 20, 200):
         del _started[scope_id, key_id]
         if _drop_surplus_runs(scope_id, key_id, _MOST_DELETED_IN_A_REQUEST):
-            _drop_unused_references(scope=scope_id)
+            shared_references.drop_unused(scope=scope_id)
 
 
 def drop_surplus() -> None:
@@ -361,7 +358,7 @@ def drop_surplus() -> None:
     keys = list(Run.objects.values_list("scope", "key").distinct())
     for scope_id, key_id in [*keys, *{(scope_id, None) for scope_id, _ in keys}]:
         _drop_surplus_runs(scope_id, key_id)
-    _drop_unused_references()
+    shared_references.drop_unused()
 
 
 def _drop_surplus_runs(scope_id: UUID, key_id: UUID | None, most: int | None = None) -> bool:
@@ -378,12 +375,3 @@ def _drop_surplus_runs(scope_id: UUID, key_id: UUID | None, most: int | None = N
             locked = list(Run.objects.filter(pk__in=ids).select_for_update().values_list("pk", flat=True))
             Run.objects.filter(pk__in=locked).delete()
     return bool(surplus)
-
-
-def _drop_unused_references(**filters: UUID) -> None:
-    in_use = Exists(Receipt.objects.filter(shared=OuterRef("pk")))
-    too_old = timezone.now() - _KEEP_UNUSED_REFERENCES
-    unused = SharedReferences.objects.filter(~in_use, used_at__lt=too_old, **filters)
-    for ids in in_chunks(list(unused.values_list("pk", flat=True))):
-        # The statement that deletes repeats the conditions, since a row may be back in use by now.
-        unused.filter(pk__in=ids).delete()

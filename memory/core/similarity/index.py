@@ -48,7 +48,8 @@ class LikenessIndex:
         self._waiting: dict[str, tuple[str, str]] = {}
         self._statements: dict[str, Statement] = {}
         self._where: dict[str, str] = {}
-        self._holders: dict[str, list[str]] = {}
+        # The keys that have each term, oldest first. A dict removes one without searching for it.
+        self._holders: dict[str, dict[str, None]] = {}
 
     def put(self, entry: Entry) -> None:
         self.add(entry.id, entry.title, entry.content, entry.paths)
@@ -63,7 +64,7 @@ class LikenessIndex:
         where = self._where.pop(key, "")
         if statement := self._statements.pop(key, None):
             for term in _lookup_terms(statement, where):
-                self._holders[term].remove(key)
+                del self._holders[term][key]
                 if not self._holders[term]:
                     del self._holders[term]
 
@@ -74,7 +75,8 @@ class LikenessIndex:
         self.settle()
         if not self._statements:
             return []
-        statement = read(title, content)
+        # A text that is in this index has been analysed already.
+        statement = self._statements.get(but) or read(title, content)
         found = [
             (-likeness.share, key, likeness.reason)
             for key in self._candidates(statement, paths_key(paths), but)
@@ -87,7 +89,7 @@ class LikenessIndex:
         for key in list(islice(self._waiting, most)):
             self._statements[key] = statement = read(*self._waiting.pop(key))
             for term in _lookup_terms(statement, self._where[key]):
-                self._holders.setdefault(term, []).append(key)
+                self._holders.setdefault(term, {})[key] = None
         return bool(self._waiting)
 
     def _candidates(self, statement: Statement, where: str, but: str) -> list[str]:
@@ -95,9 +97,9 @@ class LikenessIndex:
         hits: Counter[str] = Counter()
         room = MOST_COUNTED
         for holders in sorted(
-            (self._holders.get(term, []) for term in _lookup_terms(statement, where)), key=len
+            (self._holders.get(term, {}) for term in _lookup_terms(statement, where)), key=len
         ):
-            hits.update(holders[-room:])
+            hits.update(list(holders)[-room:])
             room -= len(holders)
             if room <= 0:
                 break

@@ -22,13 +22,15 @@ from memory.core.snapshot.current import Snapshot, current_snapshot
 from memory.core.snapshot.entry import Entry
 from memory.core.storage import without_waiting
 from memory.database.direct_sql import execute, places
-from memory.models import Memory, Pair, Scope
+from memory.models import Event, Memory, Pair, Scope
 
 Ids = tuple[str, ...]
 Found = dict[Ids, Reason]
 
 # Recording that a new memory has no look-alike costs a second commit, so do that once in this many writes.
 _UNRECORDED_WRITES = 25
+# A change to more memories than this, such as Clear all, is worth checking for an Undo.
+_MANY = 25
 # Old events get deleted, so cached pairs that are older than this are read again in full.
 _TRUSTED_SECONDS = 24 * 3_600
 # Raw SQL, because these reads follow every write. `tests.bench.direct_sql` compares them with the ORM.
@@ -118,6 +120,10 @@ def _compare_and_store(scopes: Sequence[Scope]) -> bool:
         # Skip the write if another worker has already stored pairs for a newer version.
         return True
     changed, found = _compare_changed(scopes, snapshot)
+    latest = current_snapshot(scopes)
+    if latest is not snapshot and sum(not latest.entry(each.id) for each in snapshot.memories) > _MANY:
+        # Memories that left during the comparison were missed by it, and an Undo would rely on the result.
+        return False
     with transaction.atomic():
         untouched = Scope.objects.filter(
             pk=scope.pk,
@@ -137,7 +143,12 @@ def _compare_and_store(scopes: Sequence[Scope]) -> bool:
 
 def catch_up_if_free(scopes: Sequence[Scope]) -> None:
     """Catch up without waiting for the database. If it is busy or full, `current` computes the rest."""
-    if not _is_compared(scopes):
+    if _is_compared(scopes):
+        return
+    snapshot = current_snapshot(scopes)
+    changed, _ = _compare_changed(scopes, snapshot)
+    # If many memories have only left, their pairs stay stored, so that an Undo need not compare them again.
+    if len(changed) <= _MANY or any(map(snapshot.entry, changed)):
         with without_waiting():
             compare_after_write(scopes)
 
@@ -181,7 +192,7 @@ def _refresh(scopes: Sequence[Scope], snapshot: Snapshot, known: _Known | None) 
     else:
         before, changed, stored = Pairs(), [], _stored(scope)
     is_compared = set(pending).isdisjoint
-    found |= {pair: reason for pair, reason in stored.items() if is_compared(pair)}
+    found = found | {pair: reason for pair, reason in stored.items() if is_compared(pair)}
     items: dict[Ids, Item] = {}
     for pair, reason in found.items():
         first, second = map(snapshot.entry, pair)
@@ -198,10 +209,33 @@ def _compare_changed(scopes: Sequence[Scope], snapshot: Snapshot) -> tuple[list[
         snapshot.organization_version,
     ):
         return [], {}
-    changed = _changed_since(scopes, scope.compared_version, scope.compared_inherited_version)
-    # A memory that is no longer active has no pairs, so do not read the ones that it had.
-    known = list(_stored(scope, list(filter(snapshot.entry, changed))))
-    return changed, _still_alike(snapshot, known) | _newly_alike(scopes, snapshot, changed)
+    since = scope.compared_version, scope.compared_inherited_version
+
+    def compared() -> tuple[list[str], Found]:
+        changed = _changed_since(scopes, *since)
+        if len(changed) > _MANY:
+            changed = _different_now(scopes, snapshot)
+        # A memory that is no longer active has no pairs, so do not read the ones that it had.
+        known = list(_stored(scope, list(filter(snapshot.entry, changed))))
+        return changed, _still_alike(snapshot, known) | _newly_alike(scopes, snapshot, changed)
+
+    return snapshot.derive(("compared", since), compared)
+
+
+def _different_now(scopes: Sequence[Scope], snapshot: Snapshot) -> list[str]:
+    """The ids of what has changed since pairs were last stored, except what is now as it was then."""
+    scope = scopes[-1]
+    own = (scope.compared_version + 1, snapshot.version)
+    inherited = (scope.compared_inherited_version + 1, snapshot.organization_version)
+    events = Event.objects.filter(
+        Q(scope=scope, scope_version__range=own) | Q(scope=scopes[0], scope_version__range=inherited),
+        subject="memory",
+    )
+    first, last = dict[UUID, object](), dict[UUID, object]()
+    for pk, *states in events.order_by("pk").values_list("subject_id", "before", "after"):
+        before, last[pk] = (each and (each["scope"], each["status"], each["version"]) for each in states)
+        first.setdefault(pk, before)
+    return [str(pk) for pk in first if first[pk] != last[pk]]
 
 
 def _changed_since(scopes: Sequence[Scope], own: int, inherited: int) -> list[str]:

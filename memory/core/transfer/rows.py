@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
+from operator import attrgetter
 from uuid import UUID
 
 from django.utils import timezone
@@ -117,6 +118,12 @@ class Row:
         return memory.repeat_key, *earlier
 
     @property
+    def has_its_memory(self) -> bool:
+        """Whether `repeats` is an active memory of the row's scope that says the same as the row."""
+        stored, same = self.repeats, attrgetter("scope_id", "status", "repeat_key")
+        return isinstance(stored, Memory) and not self.is_archived and same(stored) == same(self.memory)
+
+    @property
     def is_archived(self) -> bool:
         return self.memory.status == Status.ARCHIVED
 
@@ -199,6 +206,8 @@ def mark_repeats(scope: Scope, result: Import) -> slots.Repeats:
     An active row is compared with active memories, and an archived row with all that are not in the trash.
     """
     rows = [row for row in result.rows if row.destination == Destination.MEMORY and not row.is_update]
+    # Most rows of a repeated import have found their memory already.
+    rows = [row for row in rows if not row.has_its_memory]
     duplicates = slots.Repeats(scope, [row.memory for row in rows])
     # An export may hold notes, and the same text archived several times over.
     is_export = result.also is not None

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
+from functools import partial
 
 from django.utils import timezone
 
@@ -26,7 +27,7 @@ from memory.core.memories.fields import clean_fields
 from memory.core.screening import allowed_secrets
 from memory.core.transfer.export.restoring import restore
 from memory.core.transfer.export.unpacking import Unpacked, unpack
-from memory.core.transfer.importing.matching import Matching, load_stored
+from memory.core.transfer.importing.matching import Matching, StoredMemory, has_changed, load_stored
 from memory.core.transfer.importing.mirroring import Mirroring, Position
 from memory.core.transfer.importing.placing import place
 from memory.core.transfer.importing.reimporting import bring_up_to_date, listed, raise_importances
@@ -92,11 +93,16 @@ def _import(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run: bool
     if any(is_export(upload.data) for upload in request.uploads):
         unpacked = _unpack(actor, scope, request)
         return restore(actor, scope, unpacked, dry_run=dry_run, raise_limit=request.raise_limit)
-    request, files, warnings = _read_files(actor, scope, request)
+    version, stored = scope.version, load_stored(scope)
+    request, files, warnings = _read_files(actor, scope, request, stored)
     result = _read(scope, request, files, warnings)
     scope = copy.copy(scope) if dry_run else scope
+    match = partial(Matching, scope, result=result, checkout=request.checkout, repository=request.repository)
+    # Matching is slow, so it comes before the lock. On SQLite, every project's writes wait for that lock.
+    matching = match(stored)
     with writing(actor, Need.WRITE, scope, dry_run=dry_run) as change:
-        matching = Matching(scope, result, checkout=request.checkout, repository=request.repository)
+        if has_changed(scope, version):
+            matching = match(load_stored(scope))
         for index, one in matching.pairs.items():
             row = result.rows[index]
             row.before = copy.copy(one.memory)
@@ -188,7 +194,7 @@ def _unpack(actor: Actor, scope: Scope, request: ImportRequest) -> Unpacked:
 
 
 def _read_files(
-    actor: Actor, scope: Scope, request: ImportRequest
+    actor: Actor, scope: Scope, request: ImportRequest, stored: Sequence[StoredMemory]
 ) -> tuple[ImportRequest, list[SourceFile], list[str]]:
     """Returns the request with what is now known of where its files are from, the files, and warnings."""
     # A checkout may have lost its last instruction file.
@@ -204,7 +210,7 @@ def _read_files(
             "repository", "must be a name of up to 100 letters, digits, dots or dashes, such as shop."
         )
     split = clean_choice(request.split, "split", Split) if request.split else None
-    stored, allowed = load_stored(scope), allowed_secrets(actor)
+    allowed = allowed_secrets(actor)
     keys = {key for one in stored for key in one.keys}
     files, warnings = read_sources(request.uploads, split, allowed, keys, request.user, request.encoding)
     if request.checkout or request.repository:

@@ -60,11 +60,19 @@ def load_stored(scope: Scope) -> list[StoredMemory]:
     return sorted(stored, key=lambda one: (not one.origin.file, one.memory.status != Status.ACTIVE))
 
 
+def has_changed(scope: Scope, version: int) -> bool:
+    """Whether `load_stored` may give something else than it did at this version of the scope."""
+    later = scope.events.filter(scope_version__gt=version, subject="memory")
+    return later.exclude(action__in=[Action.REMEMBER, Action.SHARE, Action.TRIM]).exists()
+
+
 class Matching:
     """Pairs each row with at most one stored memory, trying the most reliable evidence first."""
 
-    def __init__(self, scope: Scope, result: Import, *, checkout: bool, repository: str) -> None:
-        self.stored = load_stored(scope)
+    def __init__(
+        self, scope: Scope, stored: list[StoredMemory], result: Import, *, checkout: bool, repository: str
+    ) -> None:
+        self.stored = stored
         # Ignore other repositories' memories, since their files often have the same names and headings.
         self._own = [one for one in self.stored if one.origin.may_be_from(repository)]
         self.pairs: dict[int, StoredMemory] = {}
@@ -102,6 +110,8 @@ class Matching:
         in_file: dict[Hashable, Counter[str]] = defaultdict(Counter)
         here: dict[Hashable, Counter[str]] = defaultdict(Counter)
         active = [one for one in self.unpaired if one.memory.status == Status.ACTIVE]
+        if not any(one.is_edited for one in active):
+            return
         for row in self._rows:
             in_file[row.origin[:2]].update(filter(None, row.memory.content.split("\n")))
         for one in active:
@@ -125,6 +135,8 @@ class Matching:
 
     def _recognize(self, rows: Sequence[Row]) -> None:
         """Assigns an origin to each memory that has none, if one of its versions equals a section."""
+        if all(one.origin.file for one in self.stored):
+            return
         sections = {(_stem_of(row), content_key(row.draft.content)): row for row in reversed(rows)}
         for one in (one for one in self.stored if not one.origin.file):
             for version, key in zip(one.versions, one.keys, strict=True):

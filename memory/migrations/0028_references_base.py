@@ -1,0 +1,9 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [("memory", "0027_insights")]
+
+    operations = [
+        migrations.AddField("sharedreferences", "base", models.UUIDField(db_index=True, null=True)),
+    ]

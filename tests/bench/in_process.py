@@ -17,12 +17,14 @@ def empty_installation():
             CARRYOVER_OAUTH_CLIENT_HOSTS="",
             DJANGO_SETTINGS_MODULE="config.settings",
         )
+        import django
         from django.db import connection
         from django.test.utils import setup_test_environment
 
         from config import startup
 
-        # Read the settings first, so that a database with someone's data in it is refused untouched.
+        django.setup()
+        # The benchmarks empty the database, so one that has someone's data is refused.
         if os.environ.get("DATABASE_URL") and connection.introspection.table_names():
             raise SystemExit("DATABASE_URL names a database that is not empty. Unset it.")
         startup.prepare()

@@ -18,7 +18,7 @@ MEMORIES, PEOPLE, RUNS_A_REPORT, EVENTS = 500, 20, 20, 100_000
 
 
 def use(admin, scope, runs):
-    """Every run gets a briefing. Now and then one flags a memory, reports a finding and leaves a note."""
+    """Every run gets a briefing, half of them for a task. Some leave a flag, a finding and a note."""
     from memory.core.findings.reports import decide_finding, report_finding
     from memory.core.memories.notes import remember
     from memory.core.review.decisions import decide
@@ -32,7 +32,10 @@ def use(admin, scope, runs):
     chance, memories = random.Random(0), list(scope.memories.all())
     for number in range(runs):
         agent, run = chance.choice(agents), str(uuid.uuid4())
-        serve_briefing(agent, scope, run=run, client="claude-code", event="start", budget=2_400)
+        if number % 2:
+            serve_briefing(agent, scope, run=run, task=chance.choice(memories).title, budget=9_000)
+        else:
+            serve_briefing(agent, scope, run=run, client="claude-code", event="start", recall=True)
         if number % RUNS_A_REPORT == 0:
             memory = chance.choice(memories)
             text = f"{memory.content[:300]} ({number})"
@@ -81,9 +84,7 @@ def time_activity(admin, scope):
                 start = time.perf_counter()
                 list_activity(admin, place, **chosen)
                 times.append(1_000 * (time.perf_counter() - start))
-            click.echo(
-                f"Activity of the {place.kind}, {chosen}: {statistics.median(times):.0f} ms, best {min(times):.0f}"
-            )
+            click.echo(f"Activity of the {place.kind}, {chosen}: {statistics.median(times):.0f} ms")
 
 
 @click.command(help=__doc__)
@@ -92,7 +93,7 @@ def time_activity(admin, scope):
 def main(folder, runs):
     with empty_installation():
         from memory.core.transfer.importing.imports import ImportRequest, run_import
-        from memory.models import SharedReferences
+        from memory.models import References, SharedReferences
         from tests.factories import OrganizationFactory, make_person, new_scope
 
         admin = make_person(OrganizationFactory(), "admin")
@@ -103,6 +104,8 @@ def main(folder, runs):
         rows = list(SharedReferences.objects.values_list("packed", flat=True))
         click.echo(f"{runs:,} runs added {(stored_bytes() - before) / 1e6:.2f} MB to {before / 1e6:.1f} MB.")
         click.echo(f"Their {len(rows):,} lists of what was sent take {sum(map(len, rows)) / 1e6:.2f} MB.")
+        whole = sum(len(References.unpack(row).packed()) for row in rows)
+        click.echo(f"Each stored whole, they would take {whole / 1e6:.2f} MB.")
         time_activity(admin, scope)
 
 

@@ -1,4 +1,4 @@
-"""Gives each project of an organization a name of its own. The oldest keeps a name that was shared."""
+"""Adds the approval of commands, and makes project names distinct. The oldest project keeps a shared name."""
 
 from typing import Any
 
@@ -21,12 +21,24 @@ def number_shared_names(apps: Any, schema_editor: Any) -> None:
             project.save(update_fields=["name"])
 
 
+def _text(max_length: int, default: str = "") -> Any:
+    return models.CharField(blank=True, db_default=default, default=default, max_length=max_length)
+
+
 class Migration(migrations.Migration):
-    dependencies = [("accounts", "0007_command_approvals")]
+    dependencies = [("accounts", "0006_service_key_maker")]
 
     operations = [
         migrations.RunPython(number_shared_names, migrations.RunPython.noop),
         migrations.AddConstraint(
             "project", models.UniqueConstraint(fields=["organization", "name"], name="one_project_name")
+        ),
+        migrations.AddField("apikey", "command", _text(200)),
+        migrations.AddField("devicelogin", "access", _text(16, "agent")),
+        migrations.AddField("devicelogin", "command", _text(200)),
+        migrations.AddField(
+            "devicelogin",
+            "command_key",
+            models.OneToOneField("accounts.apikey", models.CASCADE, null=True, related_name="device_command"),
         ),
     ]

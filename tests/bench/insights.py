@@ -74,7 +74,7 @@ def main():
     memories = add_many(admin, scope, MEMORIES)
     people = [make_person(admin.organization) for _ in range(PEOPLE)]
     fill(scope, [make_key_actor(person, "agent", scope.project) for person in people], memories)
-    count = transaction.atomic(import_module("memory.migrations.0027_insights").count_receipts)
+    count = transaction.atomic(import_module("memory.migrations.0021_insights").count_receipts)
     upgrade = cpu_ms(lambda: count(apps, SimpleNamespace(connection=connection)), 1)
     print(f"The upgrade counted {scope.receipts.count():,} receipts in {upgrade / 1_000:.0f} s of CPU.")
     browser = Client(SERVER_NAME="localhost")

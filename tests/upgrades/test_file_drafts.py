@@ -9,8 +9,7 @@ from memory.core.files import knowledge
 from memory.models import Event, KnowledgeFile
 from tests.factories import make_key_actor
 
-split_files = import_module("memory.migrations.0019_agent_text_waits").split_files
-trash_deleted_text = import_module("memory.migrations.0020_deleted_text_stays_deleted").trash_deleted_text
+split_files = import_module("memory.migrations.0018_file_drafts").split_files
 
 
 @pytest.fixture
@@ -63,6 +62,5 @@ def test_deleted_text_does_not_become_the_teams_file(as_released, admin, agent, 
         knowledge.restore_file(admin, scope, "api.md")
     as_released(agent, "Walrus.")
     split_files(apps, None)
-    trash_deleted_text(apps, None)
     assert (read(admin, scope), read(agent, scope)) == (teams, f"{teams}\n\nWalrus.".strip())
     assert [draft.base for draft in knowledge.list_drafts(admin, scope)] == [teams]

@@ -12,7 +12,7 @@ def test_projects_that_shared_a_name_open_under_different_names():
     organization = OrganizationFactory()
     made = ProjectFactory.create_batch(2, organization=organization)
     try:
-        MigrationExecutor(connection).migrate([("accounts", "0007_command_approvals")])
+        MigrationExecutor(connection).migrate([("accounts", "0006_service_key_maker")])
         Project.objects.update(name="Shop")
     finally:
         MigrationExecutor(connection).migrate(newest)

@@ -2,22 +2,18 @@
 
 from datetime import UTC, datetime, timedelta
 from importlib import import_module
-from pathlib import Path
 from uuid import uuid4
 
 import pytest
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
-from memory import migrations
 from memory.core.briefing.plan import render
 from memory.core.runs.receipts import serve_briefing
 from memory.core.runs.replay import replay
 from memory.models import DailySent, DailyUse, Receipt, Run, SharedReferences
 from tests.factories import add_memory
 
-[NAME] = [path.stem for path in Path(migrations.__file__).parent.glob("*_run_model.py")]
-[PACKING] = [path.stem for path in Path(migrations.__file__).parent.glob("*_packed_references.py")]
 START = datetime(2026, 5, 1, tzinfo=UTC)
 
 
@@ -26,7 +22,7 @@ def test_every_receipt_stays_whole_and_in_its_run(admin, agent, scope):
     add_memory(admin, scope, title="Courier rate")
     briefing = serve_briefing(agent, scope)
     references = Receipt.objects.get().references
-    before = MigrationLoader(connection).project_state(("memory", NAME), at_end=False)
+    before = MigrationLoader(connection).project_state(("memory", "0020_runs"), at_end=False)
     old_model = before.apps.get_model("memory", "Receipt")
     old_shared = before.apps.get_model("memory", "SharedReferences")
     with connection.schema_editor() as editor:
@@ -55,7 +51,7 @@ def test_every_receipt_stays_whole_and_in_its_run(admin, agent, scope):
     shared = old_shared.objects.create(id=uuid4(), scope_id=scope.pk, used_at=START, references=references)
     second = old_receipt(1, run="a", first_id=first, shared=shared)
     orphan = old_receipt(2, run="b", first_id=uuid4())
-    for name in (NAME, PACKING, "0026_guards", "0027_insights"):
+    for name in ("0020_runs", "0021_insights"):
         with connection.schema_editor() as editor:
             import_module(f"memory.migrations.{name}").Migration(name, "memory").apply(before, editor)
 

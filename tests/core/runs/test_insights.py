@@ -126,7 +126,7 @@ def test_the_upgrade_counts_the_receipts_that_exist(monkeypatch, admin, scope, o
     live = insights(admin, scope)
     DailyUse.objects.all().delete()
     DailySent.objects.all().delete()
-    migration = import_module("memory.migrations.0027_insights")
+    migration = import_module("memory.migrations.0021_insights")
     migration.count_receipts(apps, SimpleNamespace(connection=connection))
     counted = insights(admin, scope)
     assert counted.total == live.total._replace(hook_runs=0, hook_tokens=0, covering_bytes=0)

@@ -7,7 +7,6 @@ from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
-import django.db.models.deletion
 from django.db import migrations, models
 
 
@@ -47,59 +46,28 @@ def count_receipts(apps: Any, schema_editor: Any) -> None:
     schema_editor.connection.check_constraints(["memory_dailyuse", "memory_dailysent", "memory_run"])
 
 
+def _id() -> Any:
+    return models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")
+
+
+def _cascade(to: str, **options: Any) -> Any:
+    return models.ForeignKey(to, models.CASCADE, related_name="+", db_index=False, **options)
+
+
 class Migration(migrations.Migration):
-    dependencies = [
-        ("memory", "0026_guards"),
-    ]
+    dependencies = [("memory", "0020_runs")]
 
     operations = [
-        migrations.AddField(
-            model_name="run",
-            name="branch",
-            field=models.TextField(blank=True, db_default="", default=""),
-        ),
-        migrations.AddField(
-            model_name="run",
-            name="counted",
-            field=models.TextField(blank=True, db_default="", default=""),
-        ),
-        migrations.AddField(
-            model_name="run",
-            name="repository",
-            field=models.TextField(blank=True, db_default="", default=""),
-        ),
         migrations.CreateModel(
-            name="DailySent",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
+            "DailySent",
+            [
+                ("id", _id()),
                 ("day", models.DateField()),
                 ("runs", models.BigIntegerField()),
-                (
-                    "memory",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="memory.memory",
-                    ),
-                ),
-                (
-                    "scope",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="memory.scope",
-                    ),
-                ),
+                ("memory", _cascade("memory.memory", db_constraint=False)),
+                ("scope", _cascade("memory.scope")),
             ],
-            options={
+            {
                 "indexes": [models.Index(fields=["scope", "day"], name="sent_by_day")],
                 "constraints": [
                     models.UniqueConstraint(fields=("memory", "scope", "day"), name="one_daily_sent")
@@ -107,14 +75,9 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="DailyUse",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
+            "DailyUse",
+            [
+                ("id", _id()),
                 ("day", models.DateField()),
                 ("person", models.BigIntegerField()),
                 ("runs", models.BigIntegerField(default=0)),
@@ -125,20 +88,12 @@ class Migration(migrations.Migration):
                 ("hook_runs", models.BigIntegerField(default=0)),
                 ("hook_tokens", models.BigIntegerField(default=0)),
                 ("covering_bytes", models.BigIntegerField(default=0)),
-                (
-                    "scope",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="memory.scope",
-                    ),
-                ),
+                ("scope", _cascade("memory.scope")),
             ],
-            options={
+            {
                 "constraints": [
                     models.UniqueConstraint(fields=("scope", "day", "person"), name="one_daily_use")
-                ],
+                ]
             },
         ),
         migrations.RunPython(count_receipts, migrations.RunPython.noop),

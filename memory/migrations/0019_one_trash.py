@@ -20,7 +20,7 @@ def move_to_trash(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("memory", "0021_run_model")]
+    dependencies = [("memory", "0018_file_drafts")]
 
     operations = [
         migrations.AddField("finding", "trashed_at", models.DateTimeField(null=True)),

@@ -1,7 +1,7 @@
 """Checks the names that people give to things, and derives the short ids in URLs from them."""
 
 import contextlib
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from itertools import count
 from uuid import UUID
 
@@ -22,6 +22,11 @@ def clean_name(
     name = clean_line(value, field, limit=NAME_CHARS, required=required)
     naming.send(None, name=name, field=field, organization=within)
     return name
+
+
+def is_among(name: str, others: Iterable[str]) -> bool:
+    """Whether one of `others` is the same name, in any case or spacing."""
+    return any(other.casefold().split() == name.casefold().split() for other in others)
 
 
 def as_uuid(text: str) -> UUID | None:

@@ -8,8 +8,8 @@ from django.db.models import QuerySet
 from accounts.actor import Actor, Door, for_member, for_person
 from accounts.announcing import announce
 from accounts.models import Membership, Organization, User
-from accounts.names import clean_name, free_short_id
-from memory.common.refusals import Forbidden, NotFound, refuse_if_changed
+from accounts.names import clean_name, free_short_id, is_among
+from memory.common.refusals import Duplicate, Forbidden, NotFound, refuse_if_changed
 from memory.common.rights import Right, Role
 
 
@@ -21,6 +21,11 @@ def create_organization(user: User, *, name: str, door: Door) -> Actor:
     """Anyone with an account may start an organization, and becomes its admin."""
     name = clean_name(name)
     with transaction.atomic():
+        # Lock the user, so that two requests with the same name cannot both pass the check.
+        User.objects.select_for_update(no_key=True).filter(pk=user.pk).first()
+        own = Membership.objects.filter(user=user, role=Role.ADMIN)
+        if is_among(name, own.values_list("organization__name", flat=True)):
+            raise Duplicate(f"You already have an organization named “{name}”.", field="name")
         organization = _with_free_short_id(name)
         membership = Membership.objects.create(organization=organization, user=user, role=Role.ADMIN)
     return for_member(membership, door)

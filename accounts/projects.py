@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 from accounts.actor import Actor
 from accounts.announcing import announce
 from accounts.models import Project
-from accounts.names import as_uuid, clean_name, free_short_id
+from accounts.names import as_uuid, clean_name, free_short_id, is_among
 from accounts.organizations import lock_organization
 from memory.common.inputs import clean_line, clean_text, storable
 from memory.common.refusals import Duplicate, Invalid, NotFound
@@ -85,7 +85,7 @@ def _refusing_shared_name(project: Project) -> Iterator[None]:
     """A transaction for saving the project. It is refused if another has the name, in any case or spacing."""
     refusal = Duplicate(f"There is already a project named “{project.name}”.", field="name")
     others = Project.objects.filter(organization=project.organization_id).exclude(pk=project.pk)
-    if _folded(project.name) in map(_folded, others.values_list("name", flat=True)):
+    if is_among(project.name, others.values_list("name", flat=True)):
         raise refusal
     try:
         with transaction.atomic():
@@ -93,10 +93,6 @@ def _refusing_shared_name(project: Project) -> Iterator[None]:
     except IntegrityError:
         # Another request took the name after the check above.
         raise refusal from None
-
-
-def _folded(name: str) -> list[str]:
-    return name.casefold().split()
 
 
 def _set_details(project: Project, **details: str) -> None:

@@ -92,6 +92,15 @@ def test_organizations_with_one_name_get_different_ids_that_survive_a_rename(cli
     assert "<script>x" not in page
 
 
+@pytest.mark.parametrize("again", ["North Star", " north  STAR "])
+def test_sending_the_new_organization_form_again_makes_no_second_one(client_of, member, again):
+    client = client_of(member)
+    client.post("/organizations/new/", {"name": "North Star", "form-ticket": "first"})
+    page = client.post("/organizations/new/", {"name": again, "form-ticket": "after-back"}).text
+    assert "You already have an organization named" in page
+    assert Organization.objects.filter(short_id__startswith="north").count() == 1
+
+
 def test_links_use_the_public_url(client_of, admin, settings):
     settings.PUBLIC_URL = "https://memory.example.com"
     response = client_of(admin).post("/o/acme/members/invite/", {"email": "a@example.com", "role": "member"})

@@ -59,7 +59,7 @@ def test_two_projects_cannot_have_one_name(admin, scope, name):
 
 def test_a_name_that_was_taken_after_the_check_is_refused_too(admin, project, monkeypatch):
     other = ProjectFactory(organization=admin.organization)
-    monkeypatch.setattr(projects, "_folded", lambda name: object())
+    monkeypatch.setattr(projects, "is_among", lambda name, others: False)
     with pytest.raises(Duplicate):
         projects.update_project(admin, other.short_id, name=project.name)
 

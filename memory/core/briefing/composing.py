@@ -178,7 +178,7 @@ def _without_what_comes_elsewhere(material: Material, recall: bool, checkout: Ch
         least = _LEAST_MATCH * max(scores.values(), default=0)
         left = [entry for entry in new if not entry.paths or scores.get(entry.id, 0) > least]
         elsewhere = elsewhere._replace(unmatched=len(new) - len(left))
-    if marks:
+    if marks and (recall or len(left) < len(material.entries)):
         ids = {entry.id for entry in left} | {document.id for document in material.documents}
         marks = {marked: mark for marked, mark in marks.items() if marked in ids}
     return replace(material, entries=left, marks=marks, elsewhere=elsewhere)
@@ -232,12 +232,12 @@ def _material(
     notes: Sequence[Entry],
 ) -> Material:
     scope, marks = scopes[-1], visibility.marks(actor, scopes, snapshot)
-    sent = {note.id for note in notes}
+    unsent = snapshot.notes.keys() - {note.id for note in notes}
     return Material(
         project=str(scope),
         documents=snapshot.documents,
         entries=[*memories, *notes],
-        marks={pk: mark for pk, mark in marks.items() if pk in sent or pk not in snapshot.notes},
+        marks={pk: mark for pk, mark in marks.items() if pk not in unsent} if unsent else marks,
         corrections=visibility.proposed_corrections(actor, scope, snapshot),
         file_names=visibility.listed_file_names(actor, scope, snapshot),
         open_findings=visibility.open_findings(actor, scope, snapshot),

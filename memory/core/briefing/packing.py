@@ -92,7 +92,7 @@ def _extras(material: Material, sent: Sequence[Entry], share: int) -> _Extras:
     for entry in sent:
         for other in filter(None, map(marked.get, marks.get(entry.id, UNMARKED).conflicts_with)):
             new = [side for side in (entry, other) if side.id not in first]
-            sizes = {side: byte_size(side.bullet(marks[side.id])) for side in new}
+            sizes = {side: side.size + marks[side.id].size for side in new}
             notes = sum(sizes[side] for side in new if side.learned)
             drawn_in = sizes.get(other, 0) * (
                 entry.learned and not other.learned and other.id not in sent_ids
@@ -182,7 +182,10 @@ def _notes_share(material: Material, budget: int) -> int:
 
 
 def _ahead(entries: list[Entry], first: Collection[str]) -> list[Entry]:
-    return sorted(entries, key=lambda entry: (entry.learned, entry.id not in first)) if first else entries
+    if not first:
+        return entries
+    ahead = [entry for entry in entries if entry.id in first]
+    return sorted(ahead + [entry for entry in entries if entry.id not in first], key=attrgetter("learned"))
 
 
 def _pack(material: Material, budget: int, waiting: Queue, extras: _Extras) -> Plan:
@@ -212,7 +215,7 @@ def _pack(material: Material, budget: int, waiting: Queue, extras: _Extras) -> P
         budget=budget,
         documents=tuple(files),
         entries=tuple(sorted(entries, key=attrgetter("learned"))),
-        marks={marked: mark for marked, mark in material.marks.items() if marked in included},
+        marks={marked: material.marks[marked] for marked in filter(included.__contains__, material.marks)},
         omitted=first_omitted,
         omitted_count=omitted_count,
         titles_listed=titles_listed,
@@ -249,14 +252,14 @@ def crowded_out(material: Material, budget: int) -> tuple[bool, int]:
 def _whole_size(material: Material, note_count: int) -> int:
     """The bytes of an uncut briefing, without the file names, which take only what is spare."""
     files = _whole_files(material.documents)
-    document_ids = {document.id for document in material.documents}
     return (
         byte_size(opening(material, is_cut=False, is_empty=not (files or material.entries)))
         + _files_size(files, material.marks)
         + (_heading_size(material, False) if len(material.entries) > note_count else 0)
         + (_heading_size(material, True) if note_count else 0)
         + sum(map(attrgetter("size"), material.entries))
-        + sum(mark.size for marked, mark in material.marks.items() if marked not in document_ids)
+        + sum(map(attrgetter("size"), material.marks.values()))
+        - sum(material.marks.get(document.id, UNMARKED).size for document in material.documents)
         + byte_size(on_demand(len(material.file_names), material.open_findings))
         + byte_size(left_out(material.elsewhere, 0, ()))
     )

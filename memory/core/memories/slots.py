@@ -120,6 +120,11 @@ def _trim_notes(change: Change, scope: Scope, newcomer: Memory) -> None:
 
     A note with no author reaches no agent, so it needs no room.
     """
+    # Most notes can stop at this check. It is raw SQL because the ORM would make `remember` a fifth slower.
+    sql = "SELECT SUM(size) FROM memory_memory WHERE scope_id = %s AND status = %s AND source = %s"
+    [(used,)] = execute(sql, scope.pk, Status.ACTIVE.value, Source.LEARNED.value)
+    if (used or 0) + newcomer.size <= LEARNED_BYTES:
+        return
     keys = [newcomer.key]
     if newcomer.confirmations:
         # It is coming back from the archive, and other authors may have learned it too.

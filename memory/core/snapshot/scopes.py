@@ -213,8 +213,8 @@ class ScopeIndex:
         """Estimate the size from the length of the texts, counting each index as one more copy of them."""
         file_groups = [*self.files.values(), self.rules_sources]
         texts = [each.text for each in self.documents] + [each.text for _, each in self.corrections]
-        # An empty index takes about as much as 20 items.
-        items = 20 + len(self.flags) + sum(len(group.members) for group in file_groups)
+        # An empty index takes about as much as 15 items.
+        items = 15 + len(self.flags) + sum(len(group.members) for group in file_groups)
         size = cache.estimated_bytes(items, sum(map(len, texts)))
         for group in filter(attrgetter("members"), (self.memories, *self.notes.values())):
             size += cache.estimated_bytes(len(group.members), group.length) * (1 + len(group.indexes))

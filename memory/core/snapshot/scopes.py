@@ -29,7 +29,7 @@ _FIELDS = ("id", "created_at", "origin", "repeat_key", *(field.name for field in
 _CHANGED = "SELECT DISTINCT subject, subject_id FROM memory_event WHERE scope_id = %s AND scope_version > %s"
 _BATCH = "SELECT batch FROM memory_event WHERE scope_id = %s AND scope_version = %s LIMIT 1"
 # An index of files takes about this many bytes for each byte of their text.
-_FILE_INDEX_FACTOR = 3
+_FILE_INDEX_FACTOR = 4
 # What each different word adds to an index of memories that has a `term_count`.
 _TERM_BYTES = 200
 
@@ -214,7 +214,8 @@ class ScopeIndex:
         file_groups = [*self.files.values(), self.rules_sources]
         texts = [each.text for each in self.documents] + [each.text for _, each in self.corrections]
         # An empty index takes about as much as 15 items.
-        items = 15 + len(self.flags) + sum(len(group.members) for group in file_groups)
+        items = 15 + len(self.flags) + len(self.memories.indexes)
+        items += sum(len(group.members) for group in file_groups)
         size = cache.estimated_bytes(items, sum(map(len, texts)))
         for group in filter(attrgetter("members"), (self.memories, *self.notes.values())):
             size += cache.estimated_bytes(len(group.members), group.length) * (1 + len(group.indexes))

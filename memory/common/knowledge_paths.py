@@ -52,8 +52,9 @@ _PATTERNS = {
 }
 
 
-def always_loaded(*, organization: bool) -> tuple[str, ...]:
-    return (RULES,) if organization else (CONTEXT, RULES)
+def always_loaded_path(kind: str) -> str:
+    """The path of the always-loaded file that has this `DocumentKind`."""
+    return CONTEXT if kind == "context" else RULES
 
 
 def is_name(name: str) -> bool:

@@ -87,12 +87,11 @@ def tokens(size: int) -> int:
     return math.ceil(size / BYTES_PER_TOKEN)
 
 
-def title_from(content: str, limit: int = TITLE_CHARS // 2) -> str:
+def title_from(content: str) -> str:
     """Makes a title from the first non-blank line, shortened at a word boundary where possible."""
     line = squeeze("".join(from_first_visible(content).splitlines()[:1]))
-    if len(line) <= limit:
-        return line
-    return line[:limit].rsplit(" ", 1)[0]
+    limit = TITLE_CHARS // 2
+    return line if len(line) <= limit else line[:limit].rsplit(" ", 1)[0]
 
 
 def with_ellipses(part: str, whole: str) -> str:

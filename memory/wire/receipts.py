@@ -102,9 +102,7 @@ class ReceiptDetails(ReceiptJson):
         files = [
             SentFile.of(
                 excerpt.document,
-                path=knowledge_paths.CONTEXT
-                if excerpt.document.kind == DocumentKind.CONTEXT
-                else knowledge_paths.RULES,
+                path=knowledge_paths.always_loaded_path(excerpt.document.kind),
                 organization=excerpt.document.kind == DocumentKind.ORGANIZATION_RULES,
                 cut=excerpt.is_cut,
                 marks=plan.marks.get(excerpt.document.id, UNMARKED),

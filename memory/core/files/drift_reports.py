@@ -18,7 +18,7 @@ from memory.core.changes import Change, in_chunks, writing
 from memory.core.files.outdated import outdated
 from memory.core.screening import refuse_secrets
 from memory.core.snapshot.current import current_snapshot
-from memory.core.snapshot.entry import Document, DocumentKind, Entry
+from memory.core.snapshot.entry import Document, Entry
 from memory.models import Action, KnowledgeFile, LostName, Memory, Scope
 
 COMMIT_HASH = "^[0-9a-f]{40,64}$"
@@ -66,7 +66,7 @@ def texts_to_check(actor: Actor, scope: Scope) -> list[Checkable]:
 
 def _checkable(subject: Entry | Document, still_true: list[str]) -> Checkable:
     if isinstance(subject, Document):
-        path = paths.CONTEXT if subject.kind == DocumentKind.CONTEXT else paths.RULES
+        path = paths.always_loaded_path(subject.kind)
         return Checkable(subject.id, subject.text, still_true, path=path)
     origin_file, created = subject.origin.file or None, datetime.fromtimestamp(subject.created, UTC)
     return Checkable(subject.id, subject.text, still_true, subject, None, subject.paths, origin_file, created)

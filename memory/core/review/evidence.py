@@ -10,7 +10,7 @@ from memory.core.access import Need, require, visible_scopes
 from memory.core.files.drift import Mention
 from memory.core.review.items import Item
 from memory.core.review.queue import Queued
-from memory.core.snapshot.entry import Document, DocumentKind
+from memory.core.snapshot.entry import Document
 from memory.core.visibility import shown_flag, shown_memory
 from memory.models import Flag, KnowledgeFile, Memory, Scope
 
@@ -33,11 +33,7 @@ class Case:
             return self.draft.path
         if not isinstance(self.item.subject, Document):
             return None
-        return (
-            knowledge_paths.CONTEXT
-            if self.item.subject.kind == DocumentKind.CONTEXT
-            else knowledge_paths.RULES
-        )
+        return knowledge_paths.always_loaded_path(self.item.subject.kind)
 
     @property
     def detail(self) -> str:

@@ -24,7 +24,9 @@ def rows_for(receipt: Receipt, now: datetime) -> list[SharedReferences]:
     Its row is then returned too. Storing it again marks it as used, so that no sweep deletes it meanwhile.
     """
     references = receipt.references
-    row = SharedReferences(receipt.shared_id, receipt.scope_id, now, references.packed())
+    row = SharedReferences(
+        id=receipt.shared_id, scope_id=receipt.scope_id, used_at=now, packed=references.packed()
+    )
     if receipt.kind != ReceiptKind.BRIEFING or len(row.packed) < _SMALL_BYTES:
         return [row]
     recent = Receipt.objects.filter(scope=receipt.scope_id).order_by("-created_at")

@@ -3,7 +3,6 @@
 import math
 import threading
 import time
-from contextvars import ContextVar
 from uuid import UUID
 
 from django.conf import settings
@@ -11,9 +10,6 @@ from django.conf import settings
 from memory.common.refusals import RateLimited
 
 WINDOW_SECONDS = 60
-
-# Set by the server when it runs a request a second time, now with its body.
-already_counted = ContextVar("already_counted", default=False)
 
 _lock = threading.Lock()
 # For each key: when its current minute ends, and its requests so far. Only valid keys are counted.
@@ -23,7 +19,7 @@ _windows: dict[UUID, tuple[float, int]] = {}
 def count_request(key_id: UUID) -> None:
     """Raises RateLimited if the key is over its limit. A key's minute starts with its first request."""
     limit = settings.RATE_LIMIT
-    if not limit or already_counted.get():
+    if not limit:
         return
     with _lock:
         now = time.monotonic()

@@ -8,7 +8,7 @@ from csp.utils import build_policy
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, UnreadablePostError
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.http.multipartparser import MultiPartParserError
 from django.urls import resolve, reverse
 from django.utils.cache import patch_vary_headers
@@ -98,7 +98,8 @@ def _parse(request: HttpRequest) -> None:
                 pass
     except RequestDataTooBig:
         raise TooLarge(_TOO_LARGE) from None
-    except (TooManyFieldsSent, TooManyFilesSent, MultiPartParserError, UnreadablePostError) as failure:
+    except (TooManyFieldsSent, TooManyFilesSent, MultiPartParserError, OSError) as failure:
+        # An OSError means that the body did not arrive, or that the temporary folder could not take it.
         raise as_refusal(failure) from None
 
 

@@ -4,6 +4,7 @@ import gc
 import importlib
 import logging
 import resource
+import sys
 import threading
 from contextlib import suppress
 from typing import Any
@@ -20,9 +21,11 @@ from config import housekeeping
 from config.allocator import return_large_blocks
 from config.demo import add_example_project
 from config.logs import WithoutStoredText
+from config.serving.lanes import Lanes
 from config.serving.metrics import Metrics
-from config.serving.worker import FINISHING_SECONDS, Worker
+from config.serving.worker import REQUEST_LINE_BYTES, Worker
 from config.wsgi import Application
+from memory.common.limits import KIB
 from memory.core.recall.warming import warm_up
 from memory.core.search.meaning import backlog
 
@@ -34,25 +37,25 @@ _EVERYWHERE = ("0.0.0.0", "::")
 class Server(BaseApplication):  # type: ignore[misc]
     def __init__(self, **options: Any) -> None:
         self.options = options
-        self.metrics = metrics = Metrics(settings.METRICS_TOKEN) if settings.METRICS_TOKEN else None
-        if metrics:
-            options["child_exit"] = lambda _, worker: metrics.forget_worker(worker.pid)
-            options["on_exit"] = lambda _: metrics.close()
         super().__init__()
 
     def load_config(self) -> None:
         for name, value in self.options.items():
             self.cfg.set(name, value)
 
-    def load(self) -> Application:
+    def load(self) -> Lanes | Metrics:
         return_large_blocks()
-        application = Application()
+        application = Lanes(Application())
         # Import these before forking, and hide them from the garbage collector, so that workers share memory.
         get_resolver().check()
         importlib.import_module("memory.mcp.server")
         gc.freeze()
         gc.enable()
-        return application
+        # Collect garbage less often, since reference counting frees nearly all that a request creates.
+        gc.set_threshold(20_000)
+        # A read releases the GIL at each query. A short interval gets it back quickly from a busy thread.
+        sys.setswitchinterval(0.001)
+        return Metrics(application, self.cfg) if settings.METRICS_TOKEN else application
 
 
 def _start_background_work(host: str, port: int) -> None:
@@ -120,8 +123,17 @@ def serve(*, host: str, port: int, workers: int, demo: bool) -> None:
         bind=_bind(host, port),
         workers=workers,
         worker_class=Worker,
-        # Leaves a worker time to store the receipts that are waiting.
-        graceful_timeout=FINISHING_SECONDS + 25,
+        # A thread is started only when a request needs one. The other connections may be idle.
+        threads=1_000,
+        worker_connections=2_000,
+        # Longer than a load balancer's usual 60 s, so that it never sends into a closing connection.
+        keepalive=75,
+        graceful_timeout=55,
+        http_parser="python",
+        limit_request_line=REQUEST_LINE_BYTES,
+        limit_request_field_size=64 * KIB,
+        secure_scheme_headers={"X-FORWARDED-PROTO": "https"},
+        forwarder_headers="",
         preload_app=True,
         control_socket_disable=True,
         loglevel="warning",

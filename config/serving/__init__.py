@@ -1,1 +1,1 @@
-"""The layer between the socket and Django: the worker process, its connections and its threads."""
+"""What Carryover adds to gunicorn: limits on each connection, the threads that run Django, and metrics."""

@@ -1,57 +1,92 @@
-"""gunicorn's worker process, serving with uvicorn."""
+"""gunicorn's threaded worker, with the deadlines and size limits that it lacks."""
 
-import gc
-import os
-import sys
+import errno
+import socket
+import time
+from contextlib import suppress
+from typing import Any
 
-import uvicorn
-import uvloop
-from gunicorn.workers import base
+from gunicorn import util
+from gunicorn.http import errors, message
+from gunicorn.workers.gthread import ThreadWorker
 
-from config.serving.connections import IDLE_SECONDS, Connection
-from config.serving.gateway import Gateway
-from config.serving.metrics import Metrics
+from config.serving.lanes import SMALL_BODY_BYTES
+from memory.common.limits import KIB, MIB
+from memory.wire.http import encode
 
-FINISHING_SECONDS = 30
+# A client may keep the server waiting this long. It earns a second back for every 4 KiB that it sends.
+SENDING_SECONDS = 20
+SLOWEST_BYTES_A_SECOND = 4 * KIB
+READING_SECONDS = 60
+# This fits the longest task or query in any language: a character takes up to 12 bytes in a URL.
+URL_BYTES = 56 * KIB
+# This also raises the most that gunicorn lets `limit_request_line` be, which is 8,190.
+REQUEST_LINE_BYTES = message.MAX_REQUEST_LINE = URL_BYTES + len("GET  HTTP/1.1")
+
+_TOO_LARGE = {
+    errors.LimitRequestLine: (414, "too_large", f"The URL is too long: it may have {URL_BYTES:,} bytes."),
+    errors.LimitRequestHeaders: (431, "too_large", "The headers may have 64 KiB each, and 256 KiB in all."),
+}
+_NOT_HTTP = (400, "invalid", "The request is not valid HTTP: check its URL, headers and any chunks.")
 
 
-class Worker(base.Worker):  # type: ignore[misc]
-    """Unlike uvicorn's worker, this keeps gunicorn's signal handlers, so `atexit` functions run on stop."""
+class ClientSocket(socket.socket):
+    """Treats a client that is too slow as one that has left. The server's own time is not counted."""
 
-    def run(self) -> None:
-        self.metrics: Metrics | None = self.app.metrics
-        if self.metrics:
-            self.metrics.start_worker()
-        # A read releases the GIL at each query. A short interval gets it back quickly from a busy thread.
-        sys.setswitchinterval(0.001)
-        # Collect garbage less often, since reference counting frees nearly all that a request creates.
-        gc.set_threshold(20_000)
-        self.gateway = Gateway(self.wsgi, self.metrics)
-        config = uvicorn.Config(
-            self.gateway,
-            interface="asgi3",
-            http=Connection,
-            ws="none",
-            lifespan="off",
-            log_config=None,
-            log_level="error",
-            access_log=False,
-            server_header=False,
-            # The application decides for itself which proxies to trust.
-            proxy_headers=False,
-            timeout_keep_alive=IDLE_SECONDS,
-            # Close old connections to balance the load: a new one tends to go to the least busy worker.
-            limit_connection_max_age=300,
-            timeout_graceful_shutdown=FINISHING_SECONDS,
-            timeout_notify=0,
-            callback_notify=self._each_second,
-        )
-        self.server = uvicorn.Server(config)
-        uvloop.run(self.server.serve([listener.sock for listener in self.sockets]))
+    seconds_left: float
+    # How much more may be read before Django has checked who is calling.
+    bytes_left: float
 
-    async def _each_second(self) -> None:
-        self.notify()
-        if self.metrics:
-            self.metrics.sample(self.gateway.waiting(), len(self.server.server_state.connections))
-        if not self.alive or os.getppid() != self.ppid:
-            self.server.should_exit = True
+    def recv(self, size: int, flags: int = 0, /) -> bytes:
+        if self.bytes_left <= 0:
+            raise errors.LimitRequestHeaders("too large")
+        data, started = b"", time.monotonic()
+        self.settimeout(max(0.001, self.seconds_left))
+        with suppress(TimeoutError):
+            data = super().recv(min(size, 64 * KIB), flags)
+        earned = len(data) / SLOWEST_BYTES_A_SECOND - (time.monotonic() - started)
+        self.seconds_left = min(self.seconds_left + earned, SENDING_SECONDS)
+        self.bytes_left -= len(data)
+        if not data or self.seconds_left < 0:
+            # If this returned nothing, Django would take half a body for a whole one.
+            raise OSError(errno.ECONNRESET, "The client stopped sending.")
+        return data
+
+    def sendall(self, data: Any, flags: int = 0, /) -> None:
+        self.settimeout(READING_SECONDS)
+        unsent = memoryview(data)
+        try:
+            while unsent:
+                unsent = unsent[self.send(unsent, flags) :]
+        except TimeoutError:
+            raise OSError(errno.ECONNRESET, "The client stopped reading.") from None
+
+
+class Worker(ThreadWorker):  # type: ignore[misc]
+    def handle(self, conn: Any) -> Any:
+        """Serves one request, in a thread of its own."""
+        if not isinstance(conn.sock, ClientSocket):
+            conn.sock = ClientSocket(fileno=conn.sock.detach())
+        conn.sock.seconds_left, conn.sock.bytes_left = SENDING_SECONDS, 256 * KIB
+        if not (stays_open := super().handle(conn)):
+            # Wait here for the client to hang up. gunicorn would wait in the thread that accepts connections.
+            util.close_graceful(socket.socket(fileno=conn.sock.detach()), timeout=5, max_drain=32 * MIB)
+        return stays_open
+
+    def handle_request(self, req: Any, conn: Any) -> Any:
+        headers = dict(req.headers)
+        if "TRANSFER-ENCODING" in headers or int(headers.get("CONTENT-LENGTH", 0)) > SMALL_BODY_BYTES:
+            # Django may refuse this body unread, and then no other request can follow it.
+            req.force_close()
+        return super().handle_request(req, conn)
+
+    def handle_error(self, req: Any, client: ClientSocket, addr: Any, exc: BaseException) -> None:
+        """Replies in the API's format. gunicorn would reply in HTML, and log the URL with its tokens."""
+        status, code, text = _TOO_LARGE.get(type(exc), _NOT_HTTP)
+        if not isinstance(exc, errors.ParseException):
+            self.log.exception("A request failed outside Django.")
+            status, code, text = 500, "internal", "The server failed unexpectedly. Its log has the cause."
+        body = encode({"error": code, "message": text})
+        head = f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\nConnection: close"
+        with suppress(OSError):
+            client.sendall(f"HTTP/1.1 {status} Error\r\n{head}\r\n\r\n".encode() + body)

@@ -64,11 +64,18 @@ def _without_session(view: View) -> View:
     @csrf_exempt
     @login_not_required
     def wrapped(request: HttpRequest, **params: Any) -> HttpResponseBase:
+        method = request.method
+        # HEAD is answered as GET, and the server leaves out the body.
+        request.method = "GET" if method == "HEAD" else method
         try:
             reply = view(request, **params)
         except Http404 as failure:
             return error_reply(request, failure)
-        return error_reply(request, MethodNotAllowed(reply["Allow"])) if reply.status_code == 405 else reply
+        finally:
+            request.method = method
+        if reply.status_code == 405:
+            return error_reply(request, MethodNotAllowed(reply["Allow"].replace("GET", "GET, HEAD")))
+        return reply
 
     return wrapped
 

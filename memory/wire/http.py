@@ -73,7 +73,7 @@ def _buffer_chunks(request: HttpRequest, most: int) -> None:
         raise Invalid("This server cannot read a chunked body: send a Content-Length header.")
     try:
         body = request.META["wsgi.input"].read(most)
-    except OSError:
+    except Exception:  # Each server has its own errors for a bad chunk.
         raise Invalid("The chunked body is malformed or incomplete.") from None
     # This is done here and not in WSGI middleware, which would read the body before the key is checked.
     request.read = io.BytesIO(body).read  # type: ignore[method-assign]

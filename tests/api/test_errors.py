@@ -32,7 +32,7 @@ def test_an_unknown_path_is_a_json_404(api, method, path):
     assert "no such path" in refused(api.call(method, path), 404, "not_found")
 
 
-@pytest.mark.parametrize(("path", "allow"), [(URL, "GET, POST"), ("/openapi.json", "GET, HEAD")])
+@pytest.mark.parametrize(("path", "allow"), [(URL, "GET, HEAD, POST"), ("/openapi.json", "GET, HEAD")])
 def test_a_wrong_method_is_a_json_405(api, path, allow):
     reply = api.put(path, FACT)
     assert allow in refused(reply, 405, "method_not_allowed")

@@ -1,23 +1,19 @@
 """Slow, silent and oversized clients, against one worker whose deadlines are cut short."""
 
-import asyncio
 import contextlib
 import http.client
 import json
 import select
 import socket
 import sqlite3
-import tempfile
 from urllib.parse import urlencode
 
-import httpx2
 import pytest
 
-from config.serving.gateway import Gateway
 from config.serving.lanes import THREADS, Lane, lane_of
 from memory.common.limits import QUERY_CHARS
 from tests.installation import Installation
-from tests.server.callers import SHOP, fact
+from tests.server.callers import SHOP, fact, stored
 
 pytestmark = pytest.mark.server
 
@@ -64,8 +60,10 @@ def impatient(data_dir, key, tmp_path_factory):
     (folder / "sitecustomize.py").write_text(
         "import atexit, os\n"
         "def shorten():\n"
-        "    from config.serving import connections as c\n"
-        "    c.SENDING_SECONDS, c.READING_SECONDS, c.CHECK_SECONDS = 1, 0.5, 0.1\n"
+        "    from config.serving import worker\n"
+        "    from gunicorn import config, workers\n"
+        "    worker.SENDING_SECONDS, worker.READING_SECONDS = 1, 0.5\n"
+        "    config.Config.keepalive = workers.gthread.DEFAULT_WORKER_DATA_TIMEOUT = 1\n"
         "    atexit.register(print, 'exit handlers ran', flush=True)\n"
         "os.register_at_fork(after_in_child=shorten)\n"
     )
@@ -161,7 +159,7 @@ def test_a_large_body_counts_once_against_the_rate(impatient, key, send):
 @pytest.mark.parametrize("path", [f"{SHOP}/memories", "/mcp"])
 def test_a_large_body_is_refused_before_it_is_sent(server, key, send, path):
     assert reply_on(send(server, head(path, 1_000_000)))[0] == 401
-    assert reply_on(send(server, head(path, None)))[0] == 401
+    assert reply_on(send(server, head(path, None) + b"ffffff\r\n" + b" " * 70_000))[0] == 401
     assert reply_on(send(server, head(path, 3_000_000, key)))[0] == 413
 
 
@@ -179,21 +177,49 @@ def test_a_large_upload_and_a_streamed_download_arrive_whole(server, key):
     assert (status, json.dumps(export).count(json.dumps(content))) == (200, 6)
 
 
-def test_a_body_that_the_temporary_folder_cannot_take_gets_a_503(monkeypatch, tmp_path):
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "gone"))
-    gateway = Gateway(lambda environ, start: environ["wsgi.input"].read(), None)
+def test_the_body_of_an_offer_to_upgrade_arrives(server, key, send):
+    """This is what `curl --http2` sends to an http:// address."""
+    body = json.dumps(fact("offered HTTP/2")).encode()
+    offer = b"Connection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP2-Settings: AAMAAABk\r\n\r\n"
+    status, reply = reply_on(send(server, head(f"{SHOP}/memories", len(body), key)[:-2] + offer + body))
+    assert (status, reply["memory"]["title"]) == (201, "offered HTTP/2")
 
-    async def post():
-        async with httpx2.AsyncClient(transport=httpx2.ASGITransport(gateway)) as client:
-            return await client.post("http://localhost/mcp", content=b" " * 100_000)
 
-    reply = asyncio.run(post())
-    assert (reply.status_code, reply.json()["error"]) == (503, "unavailable")
+@pytest.mark.parametrize("missing", [10, 100_000])
+def test_a_body_that_is_cut_short_changes_nothing(server, key, send, missing):
+    body = json.dumps(fact("cut short")).encode()
+    line = send(server, head(f"{SHOP}/memories", len(body) + missing, key) + body)
+    line.shutdown(socket.SHUT_WR)
+    bytes_until_dropped(line)
+    assert "cut short" not in str(stored(server, key))
+
+
+def test_clients_that_never_hang_up_hold_up_nobody(server, send):
+    """If the worker waited for each in turn, the last would get no reply before its socket's timeout."""
+    lines = [send(server, HALF_A_HEAD + b"host\r\nConnection: close\r\n\r\n") for _ in range(20)]
+    assert all(bytes_until_dropped(line) for line in reversed(lines))
+
+
+@pytest.mark.parametrize("path", [f"{SHOP}/memories", f"{SHOP}/export", "/healthz"])
+def test_head_gets_the_headers_of_get_and_no_body(server, key, path):
+    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", server.port, timeout=60)) as connection:
+        replies = []
+        for method in "HEAD", "GET":
+            connection.request(method, path, headers={"Authorization": f"Bearer {key}"})
+            reply = connection.getresponse()
+            reply.read()
+            replies.append((reply.status, reply.headers["Content-Type"], reply.headers["Content-Length"]))
+    assert replies[0] == replies[1]
+    assert replies[0][0] == 200
+    assert "WARNING" not in server.output
 
 
 def test_a_chunked_body_is_read_up_to_its_limit(server, key, send):
     start = head(f"{SHOP}/briefing", None, key)
     assert reply_on(send(server, start + b"1\r\n{\r\n1\r\n}\r\n0\r\n\r\n"))[0] == 200
+    large = b"186a0\r\n{" + b" " * 99_998 + b"}\r\n"
+    assert reply_on(send(server, start + large + b"0\r\n\r\n"))[0] == 200
+    assert reply_on(send(server, start + large + b"zz\r\n"))[0] == 400
     assert reply_on(send(server, start + b"ffffff\r\n" + b" " * 3_000_000))[0] == 413
     status, error = reply_on(send(server, start + b"zz\r\n"))
     assert (status, error["error"]) == (400, "invalid")
@@ -216,6 +242,8 @@ def test_the_longest_task_fits_in_an_address(server, character):
 def test_large_headers_get_our_error(server, send):
     status, error = reply_on(send(server, HALF_A_HEAD + b"a" * 70_000 + b"\r\n\r\n"))
     assert (status, error["error"]) == (431, "too_large")
+    many = b"".join(b"\r\nX-%d: %s" % (n, b"a" * 60_000) for n in range(6))
+    assert reply_on(send(server, HALF_A_HEAD + b"host" + many + b"\r\n\r\n"))[0] == 431
     with pytest.raises(ConnectionError):
         send(server, HALF_A_HEAD + b"a" * 50_000_000)
 

@@ -77,10 +77,10 @@ def test_a_full_temporary_folder_refuses_exports_and_large_uploads(on_postgres):
                 for page in "import/", "knowledge/upload/":
                     replies.append(person.post(f"{project}/{page}", files=large, headers=headers))
             assert not any(reply.text.startswith("{") for reply in replies[4:])
-            replies.append(call_tool(server, key, "remember", content="a" * MIB))
-            assert replies[-1].json()["error"]["data"] == {"error": "unavailable"}
             for reply in replies:
                 assert (reply.status_code, "temporary folder is full" in reply.text) == (503, True), reply.url
+            # Only uploaded files go through the temporary folder.
+            assert call_tool(server, key, "remember", content="a" * MIB).status_code == 200
             # The converter needs no file.
             assert (
                 program.post(f"{api}/documents", files={"file": ("b.html", b"<p>A heron")}).status_code == 201

@@ -1,0 +1,38 @@
+"""The sharing of threads, with an application that waits until it is told."""
+
+import io
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+from django.http import HttpResponse
+
+from config.serving.lanes import THREADS, Lane, Lanes
+from tests.server.test_semantic import eventually
+
+STALLED = "/api/v1/projects/stalled"
+
+
+def test_queued_reads_hold_up_neither_another_project_nor_a_save(db):
+    go_on, readers = threading.Event(), 2 * THREADS[Lane.READS]
+
+    def application(environ, start_response):
+        if environ["PATH_INFO"] == f"{STALLED}/search":
+            go_on.wait()
+        return HttpResponse(b"done")
+
+    lanes = Lanes(application)
+    with ThreadPoolExecutor(readers + 1) as clients:
+
+        def call(method, path):
+            environ = {"REQUEST_METHOD": method, "PATH_INFO": path, "wsgi.input": io.BytesIO()}
+            return clients.submit(lanes, environ, None)
+
+        stalled = [call("GET", f"{STALLED}/search") for _ in range(readers)]
+        try:
+            eventually(lambda: len(lanes.requests[Lane.READS]) == readers)
+            assert call("GET", "/api/v1/projects/shop/search").result(60) == [b"done"]
+            assert call("POST", "/o/acme/p/stalled/memories/new/").result(60) == [b"done"]
+            assert call("GET", "/o/acme/p/stalled/").result(60) == [b"done"]
+        finally:
+            go_on.set()
+        assert [each.result(60) for each in stalled] == [[b"done"]] * readers

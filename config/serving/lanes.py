@@ -8,11 +8,12 @@ import json
 import math
 import re
 import threading
+import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, nullcontext
+from contextlib import closing, contextmanager, nullcontext
 from enum import StrEnum
 from typing import Any
-from weakref import WeakValueDictionary
 
 from memory.common.limits import KIB
 from memory.mcp.registry import TOOLS
@@ -29,6 +30,8 @@ class Lane(StrEnum):
 THREADS = {Lane.READS: 5, Lane.WRITES: 3, Lane.LONG: 2}
 # Limit one project's reads, so that other projects still get threads while it is being indexed.
 READS_A_PROJECT = 3
+# An agent's write waits at most this long for queued reads to go first. A person's write does not wait.
+GIVE_WAY_SECONDS = 2
 # A larger body stays unread until Django has checked the caller and asks for it.
 SMALL_BODY_BYTES = 64 * KIB
 
@@ -47,20 +50,50 @@ class Lanes:
         self._pools = {lane: ThreadPoolExecutor(size, lane) for lane, size in THREADS.items()}
         # The requests that are running or waiting in each pool.
         self.requests: dict[Lane, set[int]] = {lane: set() for lane in Lane}
-        self._turns = WeakValueDictionary[str, threading.Semaphore]()
+        self._reads_of: dict[str, list[threading.Event]] = {}
+        self._lock = threading.Lock()
 
     def __call__(self, environ: dict[str, Any], start_response: Any) -> Any:
         path = environ["PATH_INFO"]
         lane = lane_of(environ["REQUEST_METHOD"], path, _read_small_body(environ))
         # If the path names no project, as in MCP, the API key stands for it.
         project = found[0] if (found := _PROJECT.match(path)) else environ.get("HTTP_AUTHORIZATION", "")
-        turn = self._turns.setdefault(project, threading.Semaphore(READS_A_PROJECT))
         self.requests[lane].add(id(environ))
         try:
-            with turn if project and lane == Lane.READS else nullcontext():
+            if lane != Lane.READS and path.startswith(("/api/", "/mcp")):
+                self._give_way_to_reads()
+            with self._turn(project) if project and lane == Lane.READS else nullcontext():
                 return self._pools[lane].submit(self._run, environ, start_response).result()
         finally:
             self.requests[lane].remove(id(environ))
+
+    def _give_way_to_reads(self) -> None:
+        """Waits while reads are queued. All threads share one core, and each write adds work for reads."""
+        until = time.monotonic() + GIVE_WAY_SECONDS
+        while len(self.requests[Lane.READS]) > THREADS[Lane.READS] and time.monotonic() < until:
+            time.sleep(0.02)
+
+    @contextmanager
+    def _turn(self, project: str) -> Iterator[None]:
+        """Admits a project's reads in order. A semaphore would let a new read overtake one that waits."""
+
+        def admit() -> None:
+            for each in reads[:READS_A_PROJECT]:
+                each.set()
+
+        with self._lock:
+            reads = self._reads_of.setdefault(project, [])
+            reads.append(admitted := threading.Event())
+            admit()
+        try:
+            admitted.wait()
+            yield
+        finally:
+            with self._lock:
+                reads.remove(admitted)
+                admit()
+                if not reads:
+                    del self._reads_of[project]
 
     def _run(self, environ: dict[str, Any], start_response: Any) -> Any:
         response = self._application(environ, start_response)

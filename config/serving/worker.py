@@ -23,6 +23,7 @@ URL_BYTES = 56 * KIB
 # This also raises the most that gunicorn lets `limit_request_line` be, which is 8,190.
 REQUEST_LINE_BYTES = message.MAX_REQUEST_LINE = URL_BYTES + len("GET  HTTP/1.1")
 
+_DISCARDED_BYTES = 32 * MIB
 _TOO_LARGE = {
     errors.LimitRequestLine: (414, "too_large", f"The URL is too long: it may have {URL_BYTES:,} bytes."),
     errors.LimitRequestHeaders: (431, "too_large", "The headers may have 64 KiB each, and 256 KiB in all."),
@@ -70,15 +71,20 @@ class Worker(ThreadWorker):  # type: ignore[misc]
         conn.sock.seconds_left, conn.sock.bytes_left = SENDING_SECONDS, 256 * KIB
         if not (stays_open := super().handle(conn)):
             # Wait here for the client to hang up. gunicorn would wait in the thread that accepts connections.
-            util.close_graceful(socket.socket(fileno=conn.sock.detach()), timeout=5, max_drain=32 * MIB)
+            util.close_graceful(socket.socket(fileno=conn.sock.detach()), max_drain=_DISCARDED_BYTES)
         return stays_open
 
     def handle_request(self, req: Any, conn: Any) -> Any:
         headers = dict(req.headers)
-        if "TRANSFER-ENCODING" in headers or int(headers.get("CONTENT-LENGTH", 0)) > SMALL_BODY_BYTES:
+        length = int(headers.get("CONTENT-LENGTH", 0))
+        if "TRANSFER-ENCODING" in headers or length > SMALL_BODY_BYTES:
             # Django may refuse this body unread, and then no other request can follow it.
             req.force_close()
-        return super().handle_request(req, conn)
+        stays_open = super().handle_request(req, conn)
+        # Discard the rest of a refused body. Many clients read the reply only once they have sent it all.
+        while SMALL_BODY_BYTES < length <= _DISCARDED_BYTES and req.body.read(64 * KIB):
+            pass
+        return stays_open
 
     def handle_error(self, req: Any, client: ClientSocket, addr: Any, exc: BaseException) -> None:
         """Replies in the API's format. gunicorn would reply in HTML, and log the URL with its tokens."""

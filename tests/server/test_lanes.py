@@ -6,13 +6,15 @@ from concurrent.futures import ThreadPoolExecutor
 
 from django.http import HttpResponse
 
+from config.serving import lanes as module
 from config.serving.lanes import THREADS, Lane, Lanes
 from tests.server.test_semantic import eventually
 
 STALLED = "/api/v1/projects/stalled"
 
 
-def test_queued_reads_hold_up_neither_another_project_nor_a_save(db):
+def test_queued_reads_hold_up_neither_another_project_nor_a_save(db, monkeypatch):
+    monkeypatch.setattr(module, "GIVE_WAY_SECONDS", 600)
     go_on, readers = threading.Event(), 2 * THREADS[Lane.READS]
 
     def application(environ, start_response):
@@ -21,7 +23,7 @@ def test_queued_reads_hold_up_neither_another_project_nor_a_save(db):
         return HttpResponse(b"done")
 
     lanes = Lanes(application)
-    with ThreadPoolExecutor(readers + 1) as clients:
+    with ThreadPoolExecutor(readers + 2) as clients:
 
         def call(method, path):
             environ = {"REQUEST_METHOD": method, "PATH_INFO": path, "wsgi.input": io.BytesIO()}
@@ -30,9 +32,12 @@ def test_queued_reads_hold_up_neither_another_project_nor_a_save(db):
         stalled = [call("GET", f"{STALLED}/search") for _ in range(readers)]
         try:
             eventually(lambda: len(lanes.requests[Lane.READS]) == readers)
+            agents_write = call("POST", "/api/v1/projects/shop/memories")
             assert call("GET", "/api/v1/projects/shop/search").result(60) == [b"done"]
             assert call("POST", "/o/acme/p/stalled/memories/new/").result(60) == [b"done"]
             assert call("GET", "/o/acme/p/stalled/").result(60) == [b"done"]
+            assert not agents_write.done()
         finally:
             go_on.set()
+        assert agents_write.result(60) == [b"done"]
         assert [each.result(60) for each in stalled] == [[b"done"]] * readers

@@ -72,6 +72,7 @@ class Worker(ThreadWorker):  # type: ignore[misc]
         if not (stays_open := super().handle(conn)):
             # Wait here for the client to hang up. gunicorn would wait in the thread that accepts connections.
             util.close_graceful(socket.socket(fileno=conn.sock.detach()), max_drain=_DISCARDED_BYTES)
+            conn.close = lambda graceful=False: None
         return stays_open
 
     def handle_request(self, req: Any, conn: Any) -> Any:

@@ -133,7 +133,7 @@ class MethodNotAllowed(Refusal):
     code, status = "method_not_allowed", 405
 
     def __init__(self, allow: str) -> None:
-        self.allow = ", ".join(sorted(allow.split(", ")))
+        self.allow = ", ".join(sorted(set(allow.split(", "))))
         super().__init__(f"This path does not take that method. It takes: {self.allow}.")
 
 

@@ -62,6 +62,7 @@ def test_metrics_add_up_over_workers_and_hold_no_text(on_sqlite):
         pools = {sample.labels["pool"] for sample in samples(server, "carryover_requests_waiting")}
         assert pools == {"reads", "writes", "long"}
         assert len(samples(server, "carryover_side_writes_waiting")) == 1
+        assert samples(server, "carryover_connections")[0].value >= 0
         assert "zebra" not in scrape(server)
         assert "shop" not in scrape(server)
         server.process.terminate()

@@ -79,7 +79,7 @@ def test_a_clean_stop_finishes_the_request_in_flight(on_sqlite):
         line.sendall(body)
         with http.client.HTTPResponse(line) as reply:
             reply.begin()
-            assert reply.status == 201
+            assert reply.status == 201, server.output
             memory = json.load(reply)["memory"]
         line.close()
         assert server.process.wait(60) == 0

@@ -152,7 +152,7 @@ def pack(material: Material, budget: int) -> Plan:
 
 
 def budget_for_essentials(material: Material) -> int:
-    """A budget that holds the essentials, beside the usual shares for notes and for lists of names."""
+    """The tokens needed for the context, instructions and high memories, with room for notes and lists."""
     shares = limits.NOTES_SHARE_PERCENT + (0 if material.elsewhere.recall else _LISTS_SHARE_PERCENT)
     return tokens(_essentials_size(material) * 100 // (100 - shares))
 

@@ -88,7 +88,7 @@ def waiting_total(actor: Actor, scope: Scope) -> int:
 
 
 def items_of(actor: Actor, lines: Sequence[Line]) -> list[queue.Queued]:
-    """Load the items that the lines identify. One that has just been decided is left out."""
+    """Load the review items for these lines of a `Tally`, except any that were decided since it was made."""
     scopes = {scope.pk: scope for scope in scopes_by_id(actor, list({line.scope_id for line in lines}))}
     found = {
         _line(scope, item): (scope, item)

@@ -150,7 +150,7 @@ def _import(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run: bool
 def _update_stored(
     change: Change, scope: Scope, request: ImportRequest, result: Import, matching: Matching
 ) -> Mirroring:
-    """Updates, archives or hands over the memories of earlier imports."""
+    """Updates the memories of earlier imports. For a checkout, also archives those whose section is gone."""
     mirroring = Mirroring(change, scope, matching, request.repository, request.position)
     if request.checkout and request.repository:
         mirroring.update_shared(result)

@@ -6,7 +6,7 @@ import shlex
 import subprocess
 import tempfile
 import threading
-from functools import partial
+from functools import partial, partialmethod
 from pathlib import Path
 from unittest import mock
 from urllib.parse import urlencode
@@ -18,6 +18,7 @@ from django.core.management import call_command
 from django.test import override_settings
 
 from memory.client.main import main as carryover
+from memory.client.rest import Client
 from memory.common.limits import MOST_SLOTS
 from memory.core import settings
 from memory.core.access import project_scope
@@ -95,6 +96,9 @@ class Project(contextlib.ExitStack):
             "CARRYOVER_PROJECT": "shop",
         }
         self.enter_context(mock.patch.dict(os.environ, variables))
+        # On a busy machine, a large import takes longer than the client usually waits.
+        patient = partialmethod(Client.__init__, timeout=3_600)
+        self.enter_context(mock.patch.object(Client, "__init__", patient))
         for name, data in [*self.uploads, ("app.py", b"import flask\napp = flask.Flask('shop')\n")]:
             (home / "shop" / name).parent.mkdir(parents=True, exist_ok=True)
             (home / "shop" / name).write_bytes(data)

@@ -15,7 +15,7 @@ from memory.models import Receipt, SharedReferences
 _KEEP_UNUSED_REFERENCES = timedelta(minutes=5)
 _SMALL_BYTES = 400
 _RECEIPTS_SEARCHED = 100
-_BASES_TRIED = 8
+_BASES_TRIED = 5
 
 
 def rows_for(receipt: Receipt, now: datetime) -> list[SharedReferences]:
@@ -32,11 +32,14 @@ def rows_for(receipt: Receipt, now: datetime) -> list[SharedReferences]:
     recent = Receipt.objects.filter(scope=receipt.scope_id).order_by("-created_at")
     found = recent.values_list("kind", Coalesce("shared__base", "shared__id"))[:_RECEIPTS_SEARCHED]
     ids = list(dict.fromkeys(pk for kind, pk in found if kind == ReceiptKind.BRIEFING and pk != row.pk))
-    for base in SharedReferences.objects.filter(pk__in=ids[:_BASES_TRIED]):
-        if len(difference := references.packed(base)) < len(row.packed) / 6:
-            row.base, row.packed, base.used_at = base.pk, difference, now
-            return [row, base]
-    return [row]
+    tried = {
+        base: references.packed(base) for base in SharedReferences.objects.filter(pk__in=ids[:_BASES_TRIED])
+    }
+    best = min(tried, key=lambda base: len(tried[base]), default=None)
+    if not best or len(tried[best]) > len(row.packed) / 3:
+        return [row]
+    row.base, row.packed, best.used_at = best.pk, tried[best], now
+    return [row, best]
 
 
 def drop_unused(**filters: UUID) -> None:

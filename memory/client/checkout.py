@@ -30,22 +30,20 @@ def root_of(folder: str) -> str:
 
 
 def relative_paths(paths: Iterable[str], folder: str, started_in: str) -> list[str]:
-    """Returns each path that is inside the checkout once, as `relative` gives it."""
-    found = (relative(path, folder or started_in, started_in) for path in paths)
-    return list(dict.fromkeys(filter(None, found)))
+    """Returns the paths from the root of the checkout or of one of its worktrees. Others are left out."""
+    found = []
+    for path in paths:
+        with contextlib.suppress(ValueError):
+            found.append(_relative(path, folder or started_in, started_in))
+    return list(dict.fromkeys(filter(_is_inside, found)))
 
 
-def relative(path: str, folder: str, started_in: str) -> str | None:
-    """Returns the path from the root of the checkout or of one of its worktrees, or None if it is outside."""
-    try:
-        inside = _inside(path, folder, started_in)
-    except ValueError:
-        return None
-    is_usable = inside.isprintable() and len(inside) <= PATH_CHARS and not ntpath.splitdrive(inside)[0]
-    return inside if is_usable and not {"", ".", ".."} & set(inside.split("/")) else None
+def _is_inside(path: str) -> bool:
+    is_usable = path.isprintable() and len(path) <= PATH_CHARS and not ntpath.splitdrive(path)[0]
+    return is_usable and not {"", ".", ".."} & set(path.split("/"))
 
 
-def _inside(path: str, folder: str, started_in: str) -> str:
+def _relative(path: str, folder: str, started_in: str) -> str:
     if os.name != "nt" and ntpath.splitdrive(started_in)[0]:
         # The client runs on Windows and the hook in WSL or a container, so compare the paths only as text.
         return ntpath.relpath(ntpath.join(folder, path), started_in).replace("\\", "/")

@@ -12,7 +12,7 @@ from memory.client import checkout, updates
 from memory.client.deadline import Deadline
 from memory.client.failures import Failure
 from memory.client.hook.guards import Guards
-from memory.formats.clients.events import Event, sender_of
+from memory.formats.clients.events import sender_of
 from memory.formats.clients.hooks import HOOKS, PART_FLAG, PROGRAM, START_FOLDER_SETTINGS, USER_FLAG
 from memory.formats.clients.loading import from_root
 
@@ -69,10 +69,12 @@ def respond(
     client = sender_of(sent) if name == "claude-code" else name
     hooks = HOOKS[client]
     event = hooks.read(sent)
-    if not event or part > hooks.start_hooks or (client != name and _has_own_hook(client, event)):
+    if not event or part > hooks.start_hooks:
         return
     is_check, is_before = CHECK_FLAG in flags, event.kind == "before_tool"
     started_in = checkout.start_folder(hooks, event)
+    if client != name and _has_own_hook(client, started_in):
+        return
     if USER_FLAG in flags and (client != name or not (flags := _flags_from_above(client, started_in))):
         return
     project, server = _project_and_server(flags)
@@ -104,12 +106,10 @@ def respond(
             tell(problem, problem)
 
 
-def _has_own_hook(client: str, event: Event) -> bool:
+def _has_own_hook(client: str, started_in: str) -> bool:
     """Whether a client that also runs Claude Code's hooks has its own hook, which then handles the event."""
-    folder = checkout.start_folder(HOOKS[client], event)
-    files = (
-        file for top in {folder, checkout.root_of(folder)} for file in Path(top).glob(HOOKS[client].own_files)
-    )
+    folders = {started_in, checkout.root_of(started_in)}
+    files = (file for folder in folders for file in Path(folder).glob(HOOKS[client].own_files))
     return any(file.is_file() and f"{PROGRAM} {client}".encode() in file.read_bytes() for file in files)
 
 

@@ -60,8 +60,9 @@ def rules_for(
     # A rule may name the program, as in `pytest`, or the task, as in `make build-docs`.
     named = [program, *subcommand] if subcommand else [program.partition("-")[0]]
     names = re.compile(r"\b" + " (run )?".join(map(re.escape, named)))
+    rules = (rule for memory in snapshot.memories for rule in _rules_in(memory, kind))
     ranked = []
-    for memory, found, text, worth in snapshot.derive(("rules for", kind), lambda: _rules(snapshot, kind)):
+    for memory, found, text, worth in snapshot.derive(("rules for", kind), lambda: list(rules)):
         is_named = bool(names.search(text))
         is_elsewhere = bool(memory.paths) and not any(covering(memory.paths, path) for path in touched)
         worth += 2 * is_named - 1.5 * is_elsewhere
@@ -69,10 +70,6 @@ def rules_for(
             ranked.append((worth - len(text) / 1_000, found))
     ranked.sort(key=lambda pair: -pair[0])
     return list(_within(PULL_REQUEST_BUDGET if kind == "pr" else BUDGET, (found for _, found in ranked)))
-
-
-def _rules(snapshot: Snapshot, kind: str) -> list[_Rule]:
-    return [rule for memory in snapshot.memories for rule in _rules_in(memory, kind)]
 
 
 # Each write makes a new snapshot, in which nearly every memory is as it was.

@@ -65,7 +65,8 @@ class RunRules:
     def guards(self) -> dict[Guard, list[Candidate]]:
         """Each guard of the run, with the text that it would show."""
         found = {}
-        for memory in self.snapshot.derive("guarding", self._guarding_memories):
+        guarding = (memory for memory in self.snapshot.memories if memory.commands or _guards_edits(memory))
+        for memory in self.snapshot.derive("guarding", lambda: list(guarding)):
             whole = [Candidate(memory, Stretch((0, len(memory.content)), memory.content))]
             if memory.commands and not self.checkout.is_foreign(memory):
                 found[Guard(f"command:{memory.id}", memory.version, commands=memory.commands)] = whole
@@ -107,9 +108,6 @@ class RunRules:
         lacking = (rule for pk in passed for rule in by_id.pop(pk, ()) if rule.source.id not in self.had)
         rules = (commands.rules_for(self.snapshot, name, self._is_wanted, touched) for name in names)
         return self._pack(budget, self._new(chain(lacking, *rules)))
-
-    def _guarding_memories(self) -> list[Entry]:
-        return [memory for memory in self.snapshot.memories if memory.commands or _guards_edits(memory)]
 
     def _lacks_part_of(self, memory: Entry) -> bool:
         return memory.id not in self.had or any(unseen(commands.cut(memory), self.had))

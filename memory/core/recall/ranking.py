@@ -31,7 +31,7 @@ LEAST_WORTH = {"prompt": 1.0, "file": 1.9}
 # Imported sections were written to be read whole, so a run's first files bring them more freely.
 LEAST_IMPORTED_WORTH = {"prompt": 1.7, "file": 1.2}
 # The least worth of an imported piece rises with the share of the covering memories that the run has had, and
-# is out of reach at `MOST_SHARE`. `FREE_CHARS`, about one briefing, do not count toward that share.
+# is out of reach past `MOST_SHARE`. The rise begins only after `FREE_CHARS`, about one briefing.
 RISE, MOST_SHARE, FREE_CHARS = 1.0, 0.8, 5_000
 # The most that it rises for paths that are new to the run, so that a late folder still gets its main rules.
 NEW_FOLDER_RISE = 1.8
@@ -178,8 +178,10 @@ def _rise(had: Mapping[Entry, int], covered: Mapping[str, Covered], indexes: Seq
     covering = sum(scope.ids[memory_id] for memory_id, scope in covered.items())
     covering += sum(index.unscoped_chars for index in indexes)
     had_chars = sum(chars for memory, chars in had.items() if memory.id in covered or not memory.paths)
+    if had_chars > max(FREE_CHARS, MOST_SHARE * covering):
+        return math.inf
     share = max(0, had_chars - FREE_CHARS) / max(1, covering)
-    return RISE * share / (MOST_SHARE - share) if share < MOST_SHARE else math.inf
+    return RISE * share / (MOST_SHARE - share)
 
 
 def _names_subject(query: RecallQuery, match: _Match, key: str, memory: Entry) -> bool:

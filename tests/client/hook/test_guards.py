@@ -189,8 +189,13 @@ def test_nothing_is_stopped_when_guards_are_off_or_cannot_work(session, rule, mo
     with monkeypatch.context() as patch:
         patch.setattr(CacheFile, "save", lambda *_: None)
         assert tries(session, PIP) == ""
-    monkeypatch.setattr(delivery, "ask", away)
-    assert tries(session, PIP) == ""
+    with monkeypatch.context() as patch:
+        patch.setattr(delivery, "ask", away)
+        assert tries(session, PIP) == ""
+        ran(session, PIP)
+    assert UV in session.prompt("go on")
+    session.start("resume")
+    assert UV in tries(session, PIP)
 
 
 def test_a_known_kind_of_command_brings_its_rules_once(session, admin, scope):

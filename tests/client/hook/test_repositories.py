@@ -7,6 +7,7 @@ import pytest
 from memory.client.bridge.session import Request, Upstream
 from tests.client.commands.conftest import cli  # noqa: F401
 from tests.client.hook.running import Session, commit, git
+from tests.client.hook.test_guards import tries
 from tests.factories import add_memory
 
 RULES = {
@@ -59,6 +60,15 @@ def test_a_run_gets_only_its_own_repositorys_rules(imported, sent, tmp_path):
     assert sent("never-imported") == {"Tuesdays"}
     (tmp_path / "no-checkout").mkdir()
     assert sent("no-checkout") == {"pip", "ruff", "tidy", "govet", "Tuesdays"}
+
+
+def test_only_its_own_repositorys_guards_stop_a_run(imported, session, live_server, tmp_path, monkeypatch):
+    rule = '---\ncommands: ["make"]\n---\n# Building\nBuild with invoke.'
+    monkeypatch.setitem(RULES, "snake", {"AGENTS.md": rule, "GEMINI.md": "# Commits\nAlways sign commits."})
+    imported("snake", "gopher")
+    runs = [Session(tmp_path / name, live_server.url, name) for name in ("snake", "gopher")]
+    assert ["sign commits" in run.start() + tries(run, "git commit") for run in runs] == [True, False]
+    assert ["invoke" in tries(run, "make") for run in runs] == [True, False]
 
 
 def test_a_loaded_file_is_not_sent_whatever_the_branch_did_to_it(imported, sent, tmp_path, monkeypatch):

@@ -50,6 +50,17 @@ def test_a_run_that_asks_about_everything_costs_less_than_the_imported_memories(
     assert 0 < len("".join(texts)) < sum(len(memory.content) for memory in Memory.objects.all())
 
 
+def test_a_small_projects_run_costs_no_more_than_its_imported_memories(run, admin, scope):
+    rules = [f"- {words(number, 28)}" for number in range(48)]
+    for first in range(0, len(rules), 6):
+        memory = add_memory(admin, scope, content="\n".join(rules[first : first + 6]))
+        Memory.objects.filter(pk=memory.pk).update(origin=Origin("AGENTS.md")._asdict())
+    editing.set_importance(admin, list(Memory.objects.all()), "low")
+    cost = sum(len(run(rule[2:30])) for rule in rules)
+    size = sum(len(memory.content) for memory in Memory.objects.all())
+    assert size / 2 < cost < 1.15 * size
+
+
 @pytest.mark.parametrize("layout", ["{log}\n{question}", "{question}\n{log}"])
 def test_a_question_beside_a_long_log_is_recalled_for(run, admin, scope, layout):
     add_memory(admin, scope, content="pickCourierRate takes the cheapest")

@@ -1,9 +1,11 @@
 """The example project of `carryover serve --demo`."""
 
 import random
+import tomllib
 from collections.abc import Callable
 from datetime import timedelta
 from http import HTTPStatus
+from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
@@ -15,6 +17,7 @@ from accounts import keys
 from accounts.actor import Actor, Door, for_member
 from accounts.models import Membership
 from accounts.projects import visible_projects
+from accounts.users import create_user
 from memory.common import knowledge_paths, limits
 from memory.common.rights import Role
 from memory.common.vocabulary import RunEvent
@@ -26,61 +29,15 @@ from memory.core.recall.serving import serve_recall
 from memory.core.review import flags
 from memory.core.runs.counting import first_day
 from memory.core.runs.receipts import note_changed_commands, serve_briefing
+from memory.core.transfer.importing.imports import ImportRequest, run_import
+from memory.formats.imports.sources import Upload
 from memory.models import DailySent, DailyUse, Event, Scope
 
 NAME, SHORT_ID = "Example shop", "example-shop"
-
-CONTEXT = """\
-Example shop sells refurbished bicycles to commuters in the EU. A visitor picks a bike, reserves it for \
-30 minutes and pays by card or invoice. Checkout matters most: every bike is one of a kind, so selling \
-one twice is the worst thing that can happen."""
-
-RULES = """\
-- Test on staging only. Never place an order in production.
-- Prices are whole cents, and always include VAT.
-- Run `make check` before you propose a change."""
-
-MEMORIES = [
-    ("project", "low", "Release train", "Releases leave on Tuesdays and Thursdays at 10:00 UTC."),
-    ("infra", "medium", "Staging resets nightly", "The staging database is rebuilt from seeds at 02:00 UTC."),
-    ("terminology", "medium", "Hold", "A hold is the 30-minute reservation of a bike in somebody's cart."),
-    (
-        "user_preferences",
-        "medium",
-        "Test buyer",
-        "Sign in as buyer@example.com; its password is in $BUYER_PW.",
-    ),
-    (
-        "test_insights",
-        "medium",
-        "The payment frame is slow",
-        "Wait for the card field to appear before typing. It can take five seconds on staging.",
-    ),
-    (
-        "feedback",
-        "high",
-        "An emptied cart is not a bug",
-        "The cart empties when its hold runs out. Look at the hold's timer before reporting lost items.",
-    ),
-    ("site_structure", "high", "Auth route", "Login is at /login. After it, buyers land on /account/orders."),
-]
-
-# Each of these rules is sent only to a run that touches a file matching its pattern.
-SCOPED_RULES = [
-    ("src/checkout/**", "Lock the bike before charging", "Call `reserve_bike()` before any payment call."),
-    ("migrations/**", "Released migrations are final", "Never edit a released migration. Add a new one."),
-    ("docs/legacy/**", "The old manual is frozen", "Do not update it. Write in the help centre."),
-]
-
 RUN = "nightly-42"
 CLIENTS = ["claude-code", "codex", "cursor"]
-BRANCHES = ["main", "fix-expired-holds", "invoice-vat", "frame-size-search"]
-FILES = ["src/checkout/pay.py", "src/search/sizes.py", "migrations/0042_holds.py"]
-
-NOTES = [
-    "The cookie banner covers the Pay button on narrow screens until it is dismissed.",
-    "Search ignores frame sizes written with a comma, such as 54,5.",
-]
+# What the hook asks for at the start of a run.
+START: dict[str, Any] = {"event": RunEvent.START, "budget": limits.HOOK_BUDGET, "recall": True}
 
 
 def add_example_project() -> None:
@@ -94,35 +51,43 @@ def add_example_project() -> None:
     if added.exists() or visible_projects(admin).filter(Q(short_id=SHORT_ID) | Q(name__iexact=NAME)).exists():
         return
     scope = settings.create_project(admin, name=NAME, description="Made-up facts to try Carryover with.")
-    knowledge.write_file(admin, scope, knowledge_paths.CONTEXT, content=CONTEXT)
-    knowledge.write_file(admin, scope, knowledge_paths.RULES, content=RULES)
-    for category, importance, title, content in MEMORIES:
-        editing.create_memory(
-            admin, scope, category=category, importance=importance, title=title, content=content
-        )
-    for pattern, title, content in SCOPED_RULES:
-        editing.create_memory(
-            admin, scope, category="project", importance="high", title=title, content=content, paths=[pattern]
-        )
-    # The token is thrown away, so nobody else can use this key.
-    _, token = keys.create_key(admin, name="Example agent", project=scope.project)
-    agent = keys.authenticate(f"Bearer {token}", Door.SERVER)
-    lesson = notes.remember(agent, scope, content="Add packages with `uv add`.", commands=["pip install"])
+    example = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    knowledge.write_file(admin, scope, knowledge_paths.CONTEXT, content=example["context"])
+    knowledge.write_file(admin, scope, knowledge_paths.RULES, content=example["rules"])
+    uploads = [Upload(path, text.encode()) for path, text in example["files"].items()]
+    run_import(admin, scope, ImportRequest(uploads, checkout=True, move=True))
+    for fields in example["memories"]:
+        editing.create_memory(admin, scope, **fields)
+    agents = [_add_member(scope, member["name"]) for member in example["members"]]
+    lesson = notes.remember(agents[0], scope, content="Add packages with `uv add`.", commands=["pip install"])
     notes.approve(admin, [lesson.memory], "medium")
-    _make_up_a_month(agent, scope)
-    _run_agent(agent, scope)
+    _make_up_a_month(agents, scope, example["tasks"])
+    for agent, member in zip(agents, example["members"], strict=True):
+        notes.remember(agent, scope, **member["note"])
+    _run_agent(agents[-1], scope)
 
 
-def _make_up_a_month(agent: Actor, scope: Scope) -> None:
+def _add_member(scope: Scope, name: str) -> Actor:
+    """Returns a new member's agent. Nobody can act as either: there is no password, mailbox or kept token."""
+    user = create_user(email=f"{uuid4().hex[:8]}@example.invalid", password=None, name=name)
+    member = Membership.objects.create(organization=scope.organization, user=user, role=Role.MEMBER)
+    _, token = keys.create_key(for_member(member, Door.SERVER), name="Example agent", project=scope.project)
+    return keys.authenticate(f"Bearer {token}", Door.SERVER)
+
+
+def _make_up_a_month(agents: list[Actor], scope: Scope, tasks: list[dict[str, Any]]) -> None:
     """Serves one day's runs at a time, and then makes all that is recorded one day older."""
     chance, one_day = random.Random(0), timedelta(days=1)
     for age in reversed(range(1, limits.INSIGHT_DAYS)):
-        for _ in range(chance.randint(0, 3) + (age < 15)):
+        is_weekend = first_day(age + 1).weekday() > 4
+        for _ in range(1 if is_weekend else chance.randint(2, 4) + 2 * (age < 15)):
+            agent, task = chance.choice(agents), chance.choice(tasks)
             run: dict[str, Any] = {"run": str(uuid4()), "client": chance.choice(CLIENTS)}
-            run |= {"repository": SHORT_ID, "branch": chance.choice(BRANCHES)}
-            guards = serve_briefing(agent, scope, event=RunEvent.START, recall=True, **run).guards
-            serve_recall(agent, scope, event=RunEvent.FILE, paths=[chance.choice(FILES)], **run)
-            if chance.random() < 0.3:
+            run |= {"repository": SHORT_ID, "branch": task["branch"]}
+            guards = serve_briefing(agent, scope, **START, **run).guards
+            serve_recall(agent, scope, event=RunEvent.PROMPT, prompt=task["prompt"], **run)
+            serve_recall(agent, scope, event=RunEvent.FILE, paths=task["paths"], **run)
+            if chance.random() < 0.2:
                 matched = {guard.id: guard.version for guard in guards if "pip install" in guard.commands}
                 stop = serve_recall(agent, scope, event=RunEvent.COMMAND, matched=matched, **run)
                 note_changed_commands(agent, scope, {str(stop.receipt_id): chance.random() < 0.8})
@@ -136,11 +101,9 @@ def _make_up_a_month(agent: Actor, scope: Scope) -> None:
 def _run_agent(agent: Actor, scope: Scope) -> None:
     """Makes the calls that an agent would, so that the example has a run to show and items to review."""
     run: dict[str, Any] = {"run": RUN, "client": "claude-code", "repository": SHORT_ID, "branch": "main"}
-    serve_briefing(agent, scope, event=RunEvent.START, budget=limits.HOOK_BUDGET, recall=True, **run)
+    serve_briefing(agent, scope, **START, **run)
     serve_recall(agent, scope, event=RunEvent.FILE, paths=["src/checkout/pay.py"], **run)
     serve_recall(agent, scope, event=RunEvent.PROMPT, prompt="Edit the released migration for holds", **run)
-    for note in NOTES:
-        notes.remember(agent, scope, content=note, run=RUN)
     flags.flag_memory(
         agent,
         scope,

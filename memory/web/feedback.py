@@ -23,6 +23,7 @@ from memory.core.undo import Undone, undo
 from memory.models import Memory, Scope
 from memory.web.scopes import in_scope, scope_url
 
+PRUNES_NOTHING = "prunes nothing"
 _NAMED = 3
 _TITLE_CHARS = 60
 
@@ -103,7 +104,7 @@ def approval_costs(actor: Actor, notes: Sequence[Memory]) -> Iterator[tuple[Impo
         except (MemoryFull, Duplicate) as refusal:
             yield level, f"would be refused. {refusal.message}"
         else:
-            yield level, f"prunes {naming([m.title for m in pruned]) if pruned else 'nothing'}"
+            yield level, f"prunes {naming([m.title for m in pruned])}" if pruned else PRUNES_NOTHING
 
 
 def done(

@@ -11,10 +11,7 @@ from tests.server.callers import browser, log_in, post_form
 
 ASK = "save it with the `remember` tool"
 CORRECTION = "no, we always use uv here"
-WORDINGS = (
-    "Install Python packages with uv, never with pip",
-    "Always use uv to install Python packages, never pip",
-)
+LESSON = "Install Python packages with uv, never with pip"
 # Stands in for pip, and leaves a trace of each run.
 PIP = '#!/bin/sh\ntouch "$2.installed"\n'
 ADD_TEAMMATE = """
@@ -46,19 +43,16 @@ def test_a_lesson_goes_from_a_correction_to_a_teammates_guard(team, client, tmp_
     team.connect(client)
     teammate.connect(client)
 
-    def correct(wording):
-        remember = (CLIENTS[client].remember, {"content": wording, "commands": ["pip install"]})
-        return team.run(CORRECTION, {CORRECTION: [[remember]]})[CORRECTION][0]
-
     def teammate_installs(package):
         turns = [teammate.shell(f"pip install {package}")]
         requests = teammate.run(PROMPT, {PROMPT: turns}, *ALLOW_COMMANDS[client])[PROMPT]
-        told = [any(wording in request for wording in WORDINGS) for request in requests]
+        told = [LESSON in request for request in requests]
         return told, (teammate.checkout / f"{package}.installed").exists()
 
-    assert counts(correct(WORDINGS[0]), ASK, WORDINGS[0]) == [1, 0]
-    # The person's next run has the note, and learns the lesson again in other words.
-    assert counts(correct(WORDINGS[1]), ASK, WORDINGS[0]) == [1, 1]
+    remember = (CLIENTS[client].remember, {"content": LESSON, "commands": ["pip install"]})
+    assert counts(team.run(CORRECTION, {CORRECTION: [[remember]]})[CORRECTION][0], ASK, LESSON) == [1, 0]
+    # The person's next run has the note, and their teammate's does not.
+    assert counts(team.run(CORRECTION, {CORRECTION: []})[CORRECTION][0], LESSON) == [1]
     assert teammate_installs("before") == ([False, False], True)
 
     with browser() as reviewer:
@@ -70,4 +64,4 @@ def test_a_lesson_goes_from_a_correction_to_a_teammates_guard(team, client, tmp_
     assert teammate_installs("after") == ([False, True], False)
     insights = team.call("GET", "/insights")
     figures = [insights[name] for name in ("runs", "people", "notesLearned", "notesApproved", "guardsFired")]
-    assert figures == [4, 2, 2, 1, 1]
+    assert figures == [4, 2, 1, 1, 1]

@@ -69,6 +69,8 @@ def test_the_demo_has_a_month_of_use_and_stays_deleted(client, admin):
     found = insights(admin, scope)
     assert sum(use.runs > 0 for use in found.days.values()) > 20
     assert found.total.runs == scope.runs.count()
+    assert found.total.people == 4
+    assert found.total.tokens_per_hook_run < found.total.covering_tokens_per_run
     assert 0 < found.total.commands_changed < found.total.guards
     assert "The old manual is frozen" in [memory.title for memory in found.never_sent]
     for day, use in found.days.items():
@@ -86,6 +88,7 @@ def test_the_demo_has_scoped_rules_a_timeline_and_a_queue(client, admin):
     [run] = runs.list_runs(admin, scope, label=demo.RUN)
     assert [step.event for step in runs.steps(admin, run)] == ["start", "file", "prompt"]
     timeline = client.get(f"/o/acme/p/{demo.SHORT_ID}/briefing/runs/{run.pk.hex}/").text
-    assert all(title in timeline for _, title, _ in demo.SCOPED_RULES[:2])
-    assert [item.reason for item in review_queue(admin, scope)] == ["flagged", "learned", "learned"]
+    assert all(title in timeline for title in ("Lock the bike before", "Released migrations are final"))
+    queue = [(item.reason, item.people) for item in review_queue(admin, scope)]
+    assert queue == [("flagged", 0), ("learned", 3), ("learned", 1)]
     assert "without VAT" in client.get(f"/o/acme/p/{demo.SHORT_ID}/findings/?status=open").text

@@ -1,7 +1,7 @@
 """Tells from its wording whether a prompt corrects the agent or states a lasting preference.
 
-A single word is not enough, since bug reports also say "never" and "wrong". So the patterns look for
-an order to the agent ("never push"), or for a statement about the team ("we never push").
+Bug reports also say "never" and "wrong", but about one thing: "the spinner never stops". A standing rule is
+about the agent ("never push"), the team ("we squash commits") or a kind of thing ("tests must be fast").
 """
 
 import re
@@ -13,30 +13,40 @@ from memory.common.limits import QUERY_CHARS
 _QUOTED = re.compile(r'```.*?(```|\Z)|`[^`\n]*`|"[^"\n]*"|“[^”\n]*”|^>[^\n]*', re.DOTALL | re.MULTILINE)
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 # A question, or an order that holds only for the moment.
-_NOT_LASTING = re.compile(r"\?$|\b(yet|for now|right now|this time|this once|today)\b")
-# Where an order can begin.
-_START = r"(^|[,:;] |\b(please|but|so) )"
-# After "never" or "we always", these words describe a symptom.
-_NO_SYMPTOM = (
-    r"(?!(get|got|see|saw|seen|receive|hit|had|mind|know|understand|worry|think|\w+ing|\w+[^e]ed)\b)"
+_NOT_LASTING = re.compile(r"\?$|\b(yet|for now|right now|today|this (time|once)|for this \w+)\b")
+# Where a clause can begin.
+_START = r"(^|[,:;.!-] |\b(please|but|so|btw|nah|no) )"
+# After "never" or "we", these words describe a symptom, a task or the past, and not a habit.
+_HABIT = (
+    r"(?!(always |never |only |just |still |do not |don'?t )?(get|got|see|saw|seen|receive|hit|ha(d|ve)|mind"
+    r"|know|understand|worry|bother|forget|think|need|want|are|were|can|\w+ould|will|did|lost|found|seem"
+    r"|\w+ing|\w+[^e]ed|\w+ (this|it))\b)\w"
 )
+# A kind of thing: "every endpoint", "new code", or a plural with no article.
+_KIND = r"((all|every|each|any|new)\w* ([\w-]+ ){0,3}|(?!(the|this|these|it|that|my)\b)([\w-]+ ){0,2}\w+s )"
 _SIGNS = (
-    # Orders.
-    rf"{_START}(always|never|avoid|don'?t|do not) {_NO_SYMPTOM}",
+    # Orders that have no end.
+    rf"{_START}(always|never|avoid|don'?t|do not) {_HABIT}",
     rf"{_START}(stop \w+ing|(remember|keep in mind)( that| to|(?=[,:]))|next time|prefer)\b",
     r"\b(from now on|going forward|for future reference|in (the )?future,|as a (general )?rule)",
-    r"\buse \S+,? (instead of|rather than|not) |^(it's|it is) \S+, not ",
+    rf"{_START}(whenever|every time|each time|when) you (?!click|open|press|are)\w[^,.]*, ",
+    r"\b(make sure|be sure) (you|to) (always|never)\b",
     # The team's habits and the person's wishes.
-    rf"{_START}we (always|never|only|(don'?t|do not|no longer) (use|do|allow)) {_NO_SYMPTOM}",
-    r"\bwe use (?!th|it\b)|\b(our|team|house) (convention|policy|rule|style)\b",
-    r"\bthe (rule|convention) (here )?is",
-    r"^in this (repo|repository|project|codebase|team)\b|\bi( prefer|'d rather| would rather| don'?t want)\b",
-    # Corrections.
-    r"\b(i (already )?told you|as i said|not how we|you keep \w+ing|you('re| are) not supposed)\b",
-    r"\b(you (should|must)( not|n'?t| never| always)|(make sure|be sure) (you|to) (always|never))\b",
-    r"^(\w+, )?(no|nope|wrong \w+)[,.!] .*\b(use|go(es)? in|belongs?|lives? in|instead|should)\b",
+    rf"{_START}(we|our team|this (repo|project|codebase)(?= (uses|is on))) (?!page){_HABIT}",
+    r"\b(our|team|house|the) (convention|policy|rule|style)( here| is|[,.:]|$)|^in this (repo|project|code)",
+    r"\bi( prefer|'d rather| would rather| like(?! th| it)| don'?t (want|like)(?! to))\b",
+    # What holds for a kind of thing.
+    rf"{_START}{_KIND}(must|should|ha(s|ve) to|needs? (an?|one|to)|belongs?|(go|goes|lives?) (in|through))\b",
+    r"\b(is|are) (always \w+[.,]|deprecated|not allowed)|\b(belongs?|goes|lives?) in\b|\bthat's the old\b",
+    # One choice over another.
+    r"\buse (\S+ ){1,2}(instead of|rather than|not) |\b(it's|is|are) (\S+ ){0,2}\S+, not \S+([.,]|$)",
+    r"^(\w+, )?(no|nope|wrong \w+)[,.!] .*\b(use|go in|instead)\b|\b(only|\w+s|text), please\b|\bonly please",
+    # Complaints about the agent.
+    r"\b(i (already )?told you|as i said|not how we|you (forgot|keep \w+ing|\w+ed [^.]{0,60}again))\b",
+    r"\byou(('re| are) not supposed| (should|must)( not|n'?t| never| always))\b",
     # German, Spanish, Portuguese, French, Russian, Chinese and Japanese.
-    r"^(nein|no|não|non|нет), .*\b(immer|nie|niemals|siempre|sempre|nunca|toujours|jamais|всегда|никогда)\b",
+    r"^(bitte|(nein|no|não|non|нет),) .*"
+    r"\b(immer|nie(mals)?|si?empre|nunca|toujours|jamais|всегда|никогда)\b",
     r"\b(ab (jetzt|sofort)|in zukunft|a partir de a[hg]ora|de ahora en adelante)\b",
     r"\b(désormais|dorénavant|впредь)\b",
     r"记住|以后(都|请|所有|不要)|从现在开始|一律|今後は|これからは",

@@ -59,6 +59,13 @@ def joined_commands(facts: Sequence[Fact | Entry]) -> Fields:
     return {"commands": commands} if len(commands) > len(facts[0].commands) else {}
 
 
+def joined_reach(notes: Sequence[Fact | Entry]) -> Fields:
+    """The `commands` and `paths` that make the first apply wherever any does. No paths means everywhere."""
+    paths = [pattern for note in notes for pattern in note.paths] if all(n.paths for n in notes) else []
+    is_wider = set(paths) != set(notes[0].paths)
+    return joined_commands(notes) | ({"paths": list(dict.fromkeys(paths))} if is_wider else {})
+
+
 def retitled(fact: Fact, fields: Fields) -> Fields:
     """If the title was generated from the old content and was not edited, generate it from the new."""
     if "content" not in fields or fields.get("title", fact.title) != fact.title:

@@ -21,6 +21,7 @@ from memory.core.memories.fields import (
     clean_fields,
     fields_of,
     joined_commands,
+    joined_reach,
     texts_in,
     title_after_correction,
 )
@@ -109,13 +110,13 @@ def decide(
 
 
 def _settle_repeats(change: Change, group: list[Memory], is_kept: bool) -> None:
-    """Archive all but the group's first note. If that is kept, it gets their commands and latest expiry."""
+    """Archive all but the group's first note. If kept, it gets their commands, paths and latest expiry."""
     note, *repeats = group
     if not is_kept:
         archive_active(change, repeats)
         return
     records.supersede(change, repeats, note)
-    if fields := clean_fields(**joined_commands(group)) | expiry.after_merge(change, note, group):
+    if fields := clean_fields(**joined_reach(group)) | expiry.after_merge(change, note, group):
         records.revise(change, note, Action.EDIT, **fields)
 
 
@@ -289,8 +290,9 @@ def _decide_note_pair(
         case Verdict.APPROVE_SECOND:
             archive_active(change, [first])
         case Verdict.KEEP:
-            # Remember the pair as it is from now on: without its repeats, but with their commands.
-            kept = [replace(e, commands=tuple(m.commands)) for e, m in zip(item.entries, pair, strict=True)]
+            # Remember the pair as it is from now on: without its repeats, but with their commands and paths.
+            both = zip(item.entries, pair, strict=True)
+            kept = [replace(e, commands=tuple(m.commands), paths=tuple(m.paths)) for e, m in both]
             flags.close(change, scope.pk, item.reason, Item(item.reason, kept[0], kept[1]).key, second)
     if item.reason == Reason.CONFLICT and (answered := _answered_flags(scope, first, second, verdict)):
         flags.close(change, scope.pk, Reason.FLAGGED, "", first, answered)

@@ -7,25 +7,32 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import product
+from itertools import pairwise, product
+from math import sqrt
+from statistics import fmean, median
 from typing import NamedTuple
 
-from memory.common.text import paths_key
+from memory.common.text import UNSPACED, paths_key
 from memory.common.vocabulary import Reason
+from memory.core.search.words.terms import stem
 from memory.core.similarity.judging import judge
 from memory.core.similarity.lexicon import AUXILIARIES, ENVIRONMENTS, NOT, VAGUE
 from memory.core.similarity.statements import Statement, is_value, read
 from memory.core.snapshot.entry import Entry
 
-# Two wordings are linked if they have this share of their terms in common, or more if those are few.
-LEAST_SHARE, SHARE_WHEN_FEW = 0.5, 0.55
+# The share of keywords that makes two notes one lesson. A third needs less, if it has what both of them say.
+PAIR_SHARE, THIRD_SHARE = 0.5, 0.25
+# A note that is this close to most of a group joins it whatever its keywords, as a model's matches do.
+SURE_SHARE = 0.65
 # Texts that open with this many of the same words were made from one sentence.
 SAME_OPENING = 5
 # Limits the work for one note among very many that are made from one template.
 MOST_COMPARED = 12
 
-_CLAUSE_END = re.compile(r"[.,;:!?)]\s|\n|\s(?:and|but|so|because)\s")
+_CLAUSE_END = re.compile(r"[.,;:!?)]\s|[\n，。；]|\s(?:and|but|so|because)\s")
 _REJECTION = re.compile(r"\b(?:instead of|rather than|out of|replace)\b", re.I)
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+_PART = re.compile(r"[^-_./:@=]+")
 _PULL_REQUEST = re.compile(r"\b(?:(?:pull|merge) requests?|prs)\b", re.I)
 
 # How alike two notes are, from 0 to 1, by their ids in ascending order.
@@ -36,6 +43,7 @@ class _Wording(NamedTuple):
     # The text without its negations, which are compared clause by clause.
     statement: Statement
     terms: frozenset[str]
+    keywords: frozenset[str]
     # The terms that a negation covers, and the first term after each negation.
     denied: frozenset[str]
     rejected: frozenset[str]
@@ -60,8 +68,11 @@ def _wording(content: str) -> _Wording:
             affirmed.update(clause.terms)
     whole = read("", content)
     words, terms = (tuple(word for word in each if word != NOT) for each in (whole.words, whole.terms))
-    statement = whole._replace(words=words, terms=terms)
-    return _Wording(statement, frozenset(terms) - VAGUE, frozenset(denied), frozenset(rejected - affirmed))
+    # One Chinese character says little, so each is taken with the next. `CHANGELOG.md` is taken apart.
+    paired = (a + b if _UNSPACED.match(a) else a for a, b in pairwise((*terms, "")))
+    keywords = {stem(part) if is_value(term) else part for term in paired for part in _PART.findall(term)}
+    sets = set(terms) - VAGUE, keywords - VAGUE, denied, rejected - affirmed
+    return _Wording(whole._replace(words=words, terms=terms), *map(frozenset, sets))
 
 
 def _opposed(one: _Wording, other: _Wording) -> bool:
@@ -80,20 +91,23 @@ def plainly_differ(first: str, second: str) -> bool:
     return values or _opposed(one, other) or len(one.statement.words) == len(other.statement.words)
 
 
-def _must_stay_apart(one: _Wording, other: _Wording) -> bool:
+@lru_cache(maxsize=20_000)
+def _must_stay_apart(first: str, second: str, has_third: bool) -> bool:
     """Whether they may contradict each other, or are about different things, however alike they look."""
+    one, other = _wording(first), _wording(second)
     if _opposed(one, other):
         return True
     if likeness := judge(one.statement, other.statement):
-        return likeness.reason is Reason.CONFLICT
+        # `judge` takes a synonym for a conflict. A third wording that is like both can overrule it.
+        return likeness.reason is Reason.CONFLICT and (not has_third or plainly_differ(first, second))
     own = one.terms - other.terms, other.terms - one.terms
     if any(
-        all(any(map(is_specific, terms)) for terms in own)
-        for is_specific in (is_value, ENVIRONMENTS.__contains__)
+        all(any(map(is_kind, terms)) for terms in own) for is_kind in (is_value, ENVIRONMENTS.__contains__)
     ):
         return True
     # One sentence with other names filled in is another lesson: "Billing uses Redis", "Search uses Redis".
-    frames = [[word for word in w.statement.words if word not in own[0] | own[1]] for w in (one, other)]
+    left_out = own[0] | own[1] | {"the"}
+    frames = [[word for word in each.statement.words if word not in left_out] for each in (one, other)]
     same_opening = one.statement.words[:SAME_OPENING] == other.statement.words[:SAME_OPENING]
     return all(own) and (same_opening or frames[0] == frames[1] != [])
 
@@ -102,20 +116,26 @@ def links_by_words(notes: Sequence[Entry]) -> Links:
     holders: dict[str, list[Entry]] = defaultdict(list)
     links = {}
     for note in sorted(notes, key=lambda note: note.id):
-        terms = _wording(note.content).terms
-        shared = Counter(other for term in sorted(terms) for other in holders[term][-100:])
+        keywords = _wording(note.content).keywords
+        shared = Counter(other for word in sorted(keywords) for other in holders[word][-100:])
         for other, count in shared.most_common(MOST_COMPARED):
-            share = 2 * count / (len(terms) + len(_wording(other.content).terms))
-            if share >= LEAST_SHARE and (count > 2 or share >= SHARE_WHEN_FEW):
+            share = count / sqrt(len(keywords) * len(_wording(other.content).keywords))
+            if count > 1 and share >= THIRD_SHARE:
                 links[other.id, note.id] = share
-        for term in terms:
-            holders[term].append(note)
+        for word in keywords:
+            holders[word].append(note)
     return links
 
 
-@lru_cache(maxsize=20_000)
-def _compatible(one: str, other: str) -> bool:
-    return not _must_stay_apart(_wording(one), _wording(other))
+def _has_core(group: list[Entry], others: list[Entry]) -> bool:
+    """Whether the others have the keywords that the whole group shares. Two notes share more by chance."""
+    core = frozenset.intersection(*(_wording(note.content).keywords for note in group))
+    found = core & {word for note in others for word in _wording(note.content).keywords}
+    return len(group) == 1 or len(found) > len(core) * (0.5 if len(group) == 2 else 0.7)
+
+
+def _exclusions(note: Entry) -> str:
+    return paths_key(note.paths) if any(pattern.startswith("!") for pattern in note.paths) else ""
 
 
 def group_notes(notes: Sequence[Entry], links: Links) -> list[list[Entry]]:
@@ -127,12 +147,16 @@ def group_notes(notes: Sequence[Entry], links: Links) -> list[list[Entry]]:
 
     for first, second in sorted(links, key=lambda ids: (-links[ids], ids)):
         ours, theirs = groups.get(first), groups.get(second)
-        if not ours or not theirs or ours is theirs or paths_key(ours[0].paths) != paths_key(theirs[0].paths):
+        # Paths with exclusions cannot be added together, so such notes need the same paths.
+        if not ours or not theirs or ours is theirs or _exclusions(ours[0]) != _exclusions(theirs[0]):
             continue
-        # Half of the pairs must be linked, so that a chain of small steps cannot join two lessons.
         across = list(product(ours, theirs))
-        linked = 2 * sum(link(*pair) > 0 for pair in across) >= len(across)
-        if linked and all(_compatible(one.content, other.content) for one, other in across):
+        shares, has_third = [link(*pair) for pair in across], len(across) > 1
+        # The core is checked so that a chain of small steps cannot join two lessons.
+        is_linked = median(shares) >= (SURE_SHARE if has_third else PAIR_SHARE) or (
+            has_third and fmean(shares) >= THIRD_SHARE and _has_core(ours, theirs) and _has_core(theirs, ours)
+        )
+        if is_linked and not any(_must_stay_apart(a.content, b.content, has_third) for a, b in across):
             ours += theirs
             groups.update((note.id, ours) for note in theirs)
 

@@ -44,7 +44,7 @@ FILLERS = (
 )
 
 # Words that one wording of a lesson has and the next lacks, without changing what it teaches.
-VAGUE = _stems("not instead rather than only new code project repository team user")
+VAGUE = _stems("not instead rather than only new code project repository team user before after make")
 
 # The subject of a statement ends at its verb.
 VERBS = _LIGHT_VERBS | _stems(

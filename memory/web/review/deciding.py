@@ -18,7 +18,7 @@ from memory.common.limits import TITLE_CHARS
 from memory.common.refusals import Invalid, NotFound
 from memory.common.text import title_from
 from memory.core.access import Need, organization_scope, project_scope, require
-from memory.core.memories.fields import TEXTS, Fields, joined_commands
+from memory.core.memories.fields import TEXTS, Fields, joined_commands, joined_reach
 from memory.core.memories.records import WriteResult
 from memory.core.review import decisions
 from memory.core.review.decisions import allowed_verdicts, may_reword, replacement
@@ -26,7 +26,7 @@ from memory.core.review.evidence import Case, cases
 from memory.core.review.items import Item, Verdict
 from memory.core.review.queue import Queued, find_items, waiting
 from memory.models import Scope
-from memory.web.feedback import done, naming, with_effects
+from memory.web.feedback import PRUNES_NOTHING, done, naming, with_effects
 from memory.web.memories.editing import MemoryForm, ScreenedForm, approval_field
 from memory.web.scopes import in_scope, render_in, within_project
 
@@ -105,7 +105,8 @@ def form_for(
         form.fields = {name: copy.deepcopy(MemoryForm.base_fields[name]) for name in TEXTS} | form.fields
         form.initial = {name: getattr(first.entries[0], name) for name in TEXTS}
         if verdict == Verdict.MERGE or first.is_group:
-            form.initial |= joined_commands(first.entries + first.repeats)
+            join = joined_reach if first.is_group else joined_commands
+            form.initial |= join(first.entries + first.repeats)
     for _, item in queued:
         if new_text := replacement(actor, item, verdict, flag_id):
             name = "title" if len(queued) == 1 else f"title-{item.key}"
@@ -175,9 +176,11 @@ def decide(request: HttpRequest, actor: Actor, scope: Scope, verdict: str) -> Ht
     if not changed:
         if not form.asks:
             return save()
-        if chosen == Verdict.APPROVE and not form.is_bound and all(item.is_group for _, item in queued):
-            # A lesson that was learned more than once takes one click. "Edit and approve" offers the choices.
-            return save(importance=form.fields["importance"].initial)
+        if chosen == Verdict.APPROVE and len(queued) == 1 and not form.is_bound:
+            # One item takes one click, unless it would prune a memory. "Edit and approve" offers the choices.
+            field = form.fields["importance"]
+            if dict(field.widget.choices)[field.initial].endswith(PRUNES_NOTHING):
+                return save(importance=field.initial)
         if saved := submit(form, save):
             return saved
     context = {

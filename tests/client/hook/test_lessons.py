@@ -33,13 +33,11 @@ def labelled(name):
 
 
 @pytest.mark.parametrize(
-    ("prefix", "part", "least", "most"),
-    [("", slice(0, None, 2), 27, 0), ("", slice(1, None, 2), 22, 1), ("later_", slice(None), 18, 5)],
-    ids=["tuned", "kept aside", "written later"],
+    ("prefix", "sizes", "least", "most"), [("", (90, 210), 87, 3), ("held_out_", (60, 140), 44, 0)]
 )
-def test_the_labelled_prompts_keep_their_published_figures(prefix, part, least, most):
-    teaching, ordinary = labelled(f"{prefix}teaching")[part], labelled(f"{prefix}ordinary")[part]
-    assert (len(teaching), len(ordinary)) == (30, 70)
+def test_the_labelled_prompts_keep_their_published_figures(prefix, sizes, least, most):
+    teaching, ordinary = labelled(f"{prefix}teaching"), labelled(f"{prefix}ordinary")
+    assert (len(teaching), len(ordinary)) == sizes
     assert sum(map(teaches, teaching)) >= least
     assert sum(map(teaches, ordinary)) <= most
 

@@ -7,7 +7,6 @@ from memory.common.text import title_from
 from memory.common.vocabulary import Category, Importance
 from memory.core.similarity.lessons import group_notes, links_by_words
 from memory.core.snapshot.entry import Entry
-from tests.core.similarity.likeness_pairs import HALVES
 
 
 def note(pk, text):
@@ -26,10 +25,10 @@ def grouped(notes, encoder=None):
     return group_notes(notes, links)
 
 
-def measure(half, encoder=None):
-    """Group a half's notes. Return all groups, those that are a whole lesson, and the wrong ones."""
-    lines = Path(__file__).with_suffix(".txt").read_text(encoding="utf-8").splitlines()
-    lessons = [line.split(" || ") for line in lines if not line.startswith("#")][HALVES[half]]
+def measure(name, encoder=None):
+    """Group a file's notes. Return all groups, those that are a whole lesson, and the wrong ones."""
+    lines = Path(__file__).with_name(f"{name}.txt").read_text(encoding="utf-8").splitlines()
+    lessons = [line.split(" || ") for line in lines if not line.startswith("#")]
     notes = [
         note(f"{n}.{place}", text) for n, texts in enumerate(lessons) for place, text in enumerate(texts)
     ]
@@ -42,8 +41,8 @@ def measure(half, encoder=None):
 if __name__ == "__main__":
     from memory.core.search.meaning.encoder import Encoder
 
-    for name in HALVES:
+    for name in ("lessons", "held_out_lessons"):
         groups, whole, wrong = measure(name, Encoder(sys.argv[1]) if sys.argv[1:] else None)
         print(
-            f"{name}: {len(whole)} of 15 lessons are one item, {len(wrong)} of {len(groups)} groups are wrong"
+            f"{name}: {len(whole)} of 30 lessons are one item, {len(wrong)} of {len(groups)} groups are wrong"
         )

@@ -1,6 +1,6 @@
 import pytest
 
-from memory.core import undo
+from memory.core import settings, undo
 from memory.core.memories.notes import remember
 from memory.core.review.decisions import decide
 from memory.core.review.items import Verdict
@@ -8,7 +8,7 @@ from memory.core.review.queue import review_queue, waiting
 from memory.core.snapshot.current import current_snapshot
 from memory.models import Event, Memory
 from memory.wire.review import review_items
-from tests.factories import add_memory, make_key_actor
+from tests.factories import add_many, add_memory, make_key_actor
 from tests.review_items import tally_is_the_queue
 
 TAB = "/o/acme/p/shop/review/"
@@ -56,6 +56,38 @@ def test_one_click_approves_a_lesson_with_its_guards_and_one_undo_takes_it_back(
         assert [item.subject.content for item in queue(reviewer, scope)] == ["Lunch is at noon"]
         undo.undo(reviewer, str(Event.objects.filter(action="approve").latest("pk").batch))
         assert active() == before
+
+
+def test_one_click_approves_a_lone_note_with_its_guard(client, reviewer, agent, scope):
+    remember(agent, scope, content="Use uv", commands=["pip install"])
+    client.force_login(reviewer.user)
+    client.post(f"{TAB}decide/approve/", {"item": client.get(TAB).context["rows"][0].reference})
+    assert active() == [("Use uv", "manual", ["pip install"])]
+
+
+def test_an_approval_that_would_prune_asks_first(client, admin, agent, scope):
+    settings.configure(admin, scope, max_memories=10)
+    add_many(admin, scope, 10, importance="low")
+    remember(agent, scope, content="Use uv")
+    client.force_login(admin.user)
+    before = active()
+    reply = client.post(f"{TAB}decide/approve/", {"item": client.get(TAB).context["rows"][0].reference})
+    assert "Medium: prunes “Fact" in reply.text
+    assert active() == before
+
+
+@pytest.mark.parametrize(
+    ("paths", "approved"),
+    [(["web/**"], ["api/**", "web/**"]), ([], []), (["web/**", "!web/old/**"], None)],
+)
+def test_an_approved_lesson_applies_wherever_its_wordings_did(reviewer, agent, scope, paths, approved):
+    for content, own in zip(WORDINGS, (["api/**"], paths), strict=False):
+        remember(agent, scope, content=content, paths=own)
+    items = queue(reviewer, scope)
+    assert len(items) == (2 if approved is None else 1)
+    if approved is not None:
+        decide(reviewer, [(scope, items[0])], Verdict.APPROVE)
+        assert sorted(Memory.objects.get(status="active").paths) == approved
 
 
 @pytest.mark.parametrize(

@@ -64,14 +64,14 @@ def add_example_project() -> None:
     _make_up_a_month(agents, scope, example["tasks"])
     for agent, member in zip(agents, example["members"], strict=True):
         notes.remember(agent, scope, **member["note"])
-    _run_agent(agents[-1], scope)
+    _run_agent(agents[-1], scope, example)
 
 
 def _add_member(scope: Scope, name: str) -> Actor:
     """Returns a new member's agent. Nobody can act as either: there is no password, mailbox or kept token."""
     user = create_user(email=f"{uuid4().hex[:8]}@example.invalid", password=None, name=name)
     member = Membership.objects.create(organization=scope.organization, user=user, role=Role.MEMBER)
-    _, token = keys.create_key(for_member(member, Door.SERVER), name="Example agent", project=scope.project)
+    _, token = keys.create_key(for_member(member, Door.SERVER), name=name, project=scope.project)
     return keys.authenticate(f"Bearer {token}", Door.SERVER)
 
 
@@ -98,28 +98,15 @@ def _make_up_a_month(agents: list[Actor], scope: Scope, tasks: list[dict[str, An
             counts.filter(scope=scope, day=first_day(1)).update(day=first_day(age + 1))
 
 
-def _run_agent(agent: Actor, scope: Scope) -> None:
+def _run_agent(agent: Actor, scope: Scope, example: dict[str, Any]) -> None:
     """Makes the calls that an agent would, so that the example has a run to show and items to review."""
     run: dict[str, Any] = {"run": RUN, "client": "claude-code", "repository": SHORT_ID, "branch": "main"}
     serve_briefing(agent, scope, **START, **run)
     serve_recall(agent, scope, event=RunEvent.FILE, paths=["src/checkout/pay.py"], **run)
     serve_recall(agent, scope, event=RunEvent.PROMPT, prompt="Edit the released migration for holds", **run)
-    flags.flag_memory(
-        agent,
-        scope,
-        reading.list_memories(agent, scope).get(title="Staging resets nightly").short_id,
-        reason="The staging log shows the rebuild an hour later.",
-        correction="The staging database is rebuilt from seeds at 03:00 UTC.",
-        run=RUN,
-    )
-    report_finding(
-        agent,
-        scope,
-        title="The invoice shows a price without VAT",
-        detail="The cart says 499.00 and the invoice 419.33 for the same bike.",
-        rule="Prices are whole cents, and always include VAT.",
-        run=RUN,
-    )
+    outdated = reading.list_memories(agent, scope).get(title="Staging resets nightly")
+    flags.flag_memory(agent, scope, outdated.short_id, run=RUN, **example["flag"])
+    report_finding(agent, scope, run=RUN, **example["finding"])
 
 
 def after_setup(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:

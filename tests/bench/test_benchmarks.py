@@ -1,14 +1,24 @@
-import importlib
-import pkgutil
+import ast
+from pathlib import Path
+
+import pytest
 
 from memory.client.main import CLIENT_COMMANDS
 from tests import bench
 from tests.bench import calls, real_text
 
 
-def test_every_benchmark_imports():
-    names = [module.name for module in pkgutil.iter_modules(bench.__path__, "tests.bench.")]
-    assert calls in [importlib.import_module(name) for name in names]
+@pytest.mark.parametrize(
+    "file", sorted(Path(bench.__file__).parent.glob("[a-z]*.py")), ids=lambda file: file.stem
+)
+def test_what_a_benchmark_imports_is_there(file):
+    """Many import inside their functions, once Django is set up, so importing the module is not enough."""
+    __import__(f"tests.bench.{file.stem}")
+    for node in ast.walk(ast.parse(file.read_text())):
+        if isinstance(node, ast.ImportFrom):
+            names = [alias.name for alias in node.names]
+            module = __import__(node.module, fromlist=names)
+            assert [name for name in names if not hasattr(module, name)] == [], node.module
 
 
 def test_every_command_is_timed():

@@ -22,6 +22,7 @@ _PATTERNS = (
     "formats/*/__init__.py",
     "formats/export/kinds.py",
     "formats/imports/drafts.py",
+    "formats/imports/scoping.py",
 )
 _SERVER_ONLY = ("common/code_maps.py", "formats/code_pages.py", "formats/documents/__init__.py")
 LIBRARIES = ("click", "platformdirs", "tomlkit")

@@ -1,4 +1,10 @@
+import io
 import json
+import os
+import subprocess
+import sys
+import zipfile
+from importlib.util import find_spec
 
 import pytest
 
@@ -6,6 +12,7 @@ from memory.client import disk
 from memory.client.commands import checkout_export
 from memory.client.failures import Failure
 from memory.models import Memory
+from memory.wire import client_wheel
 from tests.client.commands.running import failed, ok
 from tests.client.hook.running import commit, git
 
@@ -221,3 +228,19 @@ def test_a_shared_section_is_written_to_each_repository_and_stays_shared(cli, ro
     assert files(root)["AGENTS.md"] == ROOT.replace("Two", "Three")
     origin = Memory.objects.get(title="Review").origin
     assert (origin["repository"][:5], origin["also_in"][:4]) == ("shop@", "web@")
+
+
+def test_the_client_package_alone_can_export(cli, root, home):
+    package = home / "package"
+    zipfile.ZipFile(io.BytesIO(client_wheel.build())).extractall(package)
+    for name in client_wheel.LIBRARIES:
+        (package / name).symlink_to(find_spec(name).submodule_search_locations[0])
+    ok(cli("import", "--checkout", root))
+    (home / "empty").mkdir()
+    login = {"CARRYOVER_URL": cli.keywords["url"], "CARRYOVER_API_KEY": cli.keywords["key"]}
+    # With -S, Python finds no installed package, so only the standard library and `package` are left.
+    client = [sys.executable, "-S", "-c", "from memory.client.main import main; main()"]
+    command = [*client, "export", "--checkout", home / "empty"]
+    done = subprocess.run(command, cwd=package, env=os.environ | login, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert "*.go" in files(home / "empty")[".claude/rules/go.md"]

@@ -1,4 +1,4 @@
-"""Times the map of a 2,000-file checkout: python -m tests.bench.code_map"""
+"""Measures the CPU time to map a 2,000-file checkout: python -m tests.bench.code_map"""
 
 import statistics
 import tempfile
@@ -9,6 +9,7 @@ from memory.client.codemap.readers import map_checkout
 
 PARTS = 400
 ROUNDS = 3
+MOST_SECONDS = 10
 PYTHON_WORK = "".join(
     f"def step{n}(order):\n    lines = load(order.get('id'))\n    total = sum(price(x) for x in lines)\n"
     "    return round(total, 2)\n\n"
@@ -51,14 +52,15 @@ def main():
             Path(folder, name).parent.mkdir(exist_ok=True)
             Path(folder, name).write_text(source)
         for _ in range(ROUNDS):
-            start = time.perf_counter()
+            start = time.process_time()
             result = map_checkout(Path(folder))
-            times.append(time.perf_counter() - start)
+            times.append(time.process_time() - start)
     counts = {kind: len(found) for kind, found in result.items()}
     assert (counts["routes"], counts["models"]) == (PARTS * 10, PARTS), counts
     lines = sum(source.count("\n") for _, source in files())
-    print(f"{lines:,} lines in {statistics.median(times):.1f} s: {counts}")
-    raise SystemExit(statistics.median(times) > 10)
+    print(f"{lines:,} lines in {statistics.median(times):.1f} s of CPU: {counts}")
+    if statistics.median(times) > MOST_SECONDS:
+        raise SystemExit(f"That is over the limit of {MOST_SECONDS} s.")
 
 
 if __name__ == "__main__":

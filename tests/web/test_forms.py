@@ -128,9 +128,10 @@ def test_a_ticket_covers_only_the_same_values_and_no_refusal(client):
     assert client.post(NEW, TICKET | {"name": ""}).status_code == 400
     assert cache_rows() == []
     for name in ("One", "One", "Two"):
-        client.post(NEW, TICKET | {"name": name})
-    client.post(NEW, {"form-ticket": "2", "name": "Two"})
-    assert sorted(Project.objects.values_list("name", flat=True)) == ["One", "Two", "Two"]
+        assert client.post(NEW, TICKET | {"name": name}).status_code == 302
+    # With another ticket the same values are a new request, which finds the name taken.
+    assert "already a project named" in client.post(NEW, {"form-ticket": "2", "name": "Two"}).text
+    assert sorted(Project.objects.values_list("name", flat=True)) == ["One", "Two"]
 
 
 def test_the_second_request_waits_for_the_first(client, monkeypatch):

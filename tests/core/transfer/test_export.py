@@ -75,7 +75,10 @@ def test_export_import_export_is_equal_but_for_ids(admin, steps, hold):
         with suppress(Refusal):
             perform(admin, source, *step)
     first = exported(admin, source)
-    bring(admin, configure(admin, target, name=source.project.name), first)
+    # An export has its project's name, and two projects cannot share one.
+    name = source.project.name
+    source = configure(admin, source, name=f"Former {name}")
+    bring(admin, configure(admin, target, name=name), first)
     assert comparable(exported(admin, target)) == comparable(first)
     assert bring(admin, target, first).batch is None
     assert bring(admin, source, first).batch is None

@@ -34,11 +34,11 @@ def labels(reply):
 
 
 def test_runs_are_listed_paged_and_filtered(client, serve, monkeypatch):
-    monkeypatch.setattr(receipts, "RUNS_A_PAGE", 2)
     assert "No runs yet" in client.get(RUNS).text
     for run in ["a&b", "a&b", "a&b", "<c>"]:
         serve(run=run)
-    assert labels(client.get(f"{SHOP}briefing/")) == ["&lt;c&gt;", *["a&amp;b"] * 3]
+    assert labels(client.get(RUNS)) == ["&lt;c&gt;", *["a&amp;b"] * 3]
+    monkeypatch.setattr(receipts, "RUNS_A_PAGE", 2)
     assert labels(client.get(RUNS, {"page": "x"})) == ["&lt;c&gt;", "a&amp;b"]
     filtered = client.get(RUNS, {"run": "a&b"}).text
     assert 'name="run" value="a&amp;b"' in filtered

@@ -155,9 +155,11 @@ class RecallBody(FromHook):
 
 
 @routes.on("GET", "/briefing", also_gives=["text/markdown"])
-def get_briefing(actor: Actor, scope: Scope, options: Query[BriefingOptions]) -> BriefingJson | HttpResponse:
+def get_briefing(
+    actor: Actor, scope: Scope, options: Query[BriefingOptions], is_head: bool
+) -> BriefingJson | HttpResponse:
     """What an agent reads at the start of a run. `budget` defaults to the project's."""
-    return _briefing(actor, scope, options)
+    return _briefing(actor, scope, options, is_delivered=not is_head)
 
 
 @routes.on("POST", "/briefing", also_gives=["text/markdown"], only_reads=True)
@@ -172,8 +174,10 @@ def recall(actor: Actor, scope: Scope, body: RecallBody) -> RecallJson:
     return RecallJson.of(serve_recall(actor, scope, **body.given()))
 
 
-def _briefing(actor: Actor, scope: Scope, options: BriefingOptions) -> BriefingJson | HttpResponse:
-    briefing = receipts.serve_briefing(actor, scope, **options.given("format"))
+def _briefing(
+    actor: Actor, scope: Scope, options: BriefingOptions, is_delivered: bool = True
+) -> BriefingJson | HttpResponse:
+    briefing = receipts.serve_briefing(actor, scope, is_delivered=is_delivered, **options.given("format"))
     if options.format == "markdown":
         return HttpResponse(briefing.text, content_type="text/markdown; charset=utf-8")
     return BriefingJson.of(briefing)

@@ -2,7 +2,8 @@
 
 A handler takes `actor`, then `scope` if it is under a project or the organization, then its inputs as
 django-ninja declares them. Its return annotation is published as the reply's schema. The input models
-check only types; the core checks lengths, ranges and choices.
+check only types; the core checks lengths, ranges and choices. A GET handler also answers HEAD, and can
+take `is_head` to tell the two apart.
 """
 
 import inspect
@@ -228,14 +229,18 @@ def _view(
             # Ninja drops unknown query and form parameters before validation, so check their spelling here.
             if isinstance(given, Params) and not isinstance(given, JsonBody):
                 given.refuse_misspelled([*request.GET, *(request.POST if request.FILES else ())])
+        if "is_head" in declared:
+            # `request.method` says GET for a HEAD request too.
+            inputs["is_head"] = request.META["REQUEST_METHOD"] == "HEAD"
         reply = handler(actor, **inputs)
         if isinstance(reply, HttpResponseBase):
             return reply
         # Return an HttpResponse, so that ninja does not validate the reply a second time.
         return HttpResponse(encode(reply), status=status, content_type="application/json")
 
-    declared = inspect.signature(handler).parameters.values()
-    inputs = [p.replace(kind=p.KEYWORD_ONLY) for p in declared if p.name not in ("actor", "scope")]
+    declared = inspect.signature(handler).parameters
+    supplied = ("actor", "scope", "is_head")
+    inputs = [p.replace(kind=p.KEYWORD_ONLY) for p in declared.values() if p.name not in supplied]
     if prefix == _PROJECT:
         ref = Path(description="The project's UUID or short id.")
         inputs.insert(

@@ -87,6 +87,16 @@ def places(values: Sized) -> str:
     return ", ".join(["%s"] * len(values))
 
 
+def table_by_id(value_type: str) -> str:
+    """SQL for a table with the columns `id` and `value`. Its one parameter is a JSON object keyed by UUID.
+
+    It lets one statement write any number of rows. `value_type` is PostgreSQL's type for the values.
+    """
+    if connection.vendor == "postgresql":
+        return f"(SELECT key::uuid AS id, value::{value_type} FROM json_each_text(%s::json)) AS given"
+    return "(SELECT replace(key, '-', '') AS id, value FROM json_each(%s)) AS given"
+
+
 def _adapted(values: tuple[Value, ...]) -> list[Any]:
     return [_adapt(value) if isinstance(value, UUID | datetime) else value for value in values]
 

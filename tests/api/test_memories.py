@@ -165,11 +165,11 @@ def test_query_counts_do_not_grow(api, admin, scope, count, monkeypatch):
         "list": queries(api.get, f"{SHOP}/memories"),
         "briefing with a new memory": queries(api.get, f"{SHOP}/briefing"),
     } == {
-        "repeated briefing": 6,
-        "add a look-alike": 21,
-        "add": 13,
+        "repeated briefing": 8,
+        "add a look-alike": 22,
+        "add": 14,
         "list": 9,
-        "briefing with a new memory": 8,
+        "briefing with a new memory": 12,
     }
 
 

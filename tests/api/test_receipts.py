@@ -2,9 +2,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from memory.core.files.knowledge import write_file
+from memory.core.runs.receipts import serve_briefing
 from memory.core.settings import configure
+from memory.models import DailySent, DailyUse, LastSent, Receipt, Run
 from tests.api.client import Api, ok, refused
-from tests.factories import ProjectFactory, add_many, add_memory, make_token
+from tests.factories import ProjectFactory, add_many, add_memory, make_key_actor, make_token, new_scope
 
 SHOP = "/projects/shop"
 
@@ -34,6 +36,33 @@ def test_receipts_are_listed_newest_first_by_run_and_page(api):
     first = ok(api.get(f"{SHOP}/receipts"))["receipts"][0]
     assert (first["id"], first["key"], first["task"]) == (last["receiptId"], "Test", "Pay")
     assert "limit" in refused(api.get(f"{SHOP}/receipts?limit=-1"), 400, "invalid")
+
+
+def test_a_head_request_leaves_no_receipt_and_counts_no_run(client, admin, scope):
+    add_memory(admin, scope)
+    key, records = (
+        {"Authorization": f"Bearer {make_token(admin)}"},
+        (Receipt, Run, DailyUse, DailySent, LastSent),
+    )
+    assert client.head(f"/api/v1{SHOP}/briefing?run=a", headers=key).status_code == 200
+    assert client.head(f"/api/v1{SHOP}/recall?run=a", headers=key).status_code == 405
+    assert [model.objects.count() for model in records] == [0] * 5
+    assert client.get(f"/api/v1{SHOP}/briefing?run=a", headers=key).status_code == 200
+    assert [model.objects.count() for model in records] == [1] * 5
+
+
+def test_a_first_briefing_takes_as_many_writes_for_any_number_of_memories(admin):
+    def writes(count):
+        scope = new_scope(admin, max_memories=2000)
+        add_many(admin, scope, count)
+        agent = make_key_actor(admin, "agent", scope.project)
+        with CaptureQueriesContext(connection) as captured:
+            sent = len(serve_briefing(agent, scope, budget=100_000).plan.entries)
+        assert sent == count == LastSent.objects.filter(memory__scope=scope).count()
+        assert DailySent.objects.filter(scope=scope, memory__scope=scope, runs=1).count() == count
+        return sum("INSERT" in query["sql"] for query in captured)
+
+    assert writes(1200) == writes(2)
 
 
 def test_a_receipt_keeps_the_versions_sent(api, admin, scope, org_scope):

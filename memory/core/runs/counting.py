@@ -1,32 +1,41 @@
 """Adds receipts to the counts by day as they are stored, and reads how many runs got each memory."""
 
+import json
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from datetime import date, timedelta
-from itertools import chain
 from uuid import UUID
 
-from django.db.models import Model, Q, QuerySet, Sum
+from django.db.models import Q, QuerySet, Sum
 from django.utils import timezone
 
 from memory.common.limits import INSIGHT_DAYS, SHORT_ID_CHARS
 from memory.common.vocabulary import ReceiptKind, RunEvent
-from memory.core.changes import in_chunks
-from memory.database.direct_sql import Value, execute, places
+from memory.database.direct_sql import execute, places, table_by_id
 from memory.models import DailySent, DailyUse, Receipt, Scope
 
 _USE_KEY = ("scope_id", "day", "person")
 _USE_COUNTS = [field.attname for field in DailyUse._meta.fields if field.attname not in ("id", *_USE_KEY)]
-# This keeps a statement under SQLite's limit on parameters.
-_ROWS_A_STATEMENT = 90
+# These statements insert a row, or add to the counts of the row that has its key. The ORM cannot do this.
+_ADD_USE = f"""
+    INSERT INTO memory_dailyuse ({", ".join([*_USE_KEY, *_USE_COUNTS])})
+    VALUES ({places([*_USE_KEY, *_USE_COUNTS])})
+    ON CONFLICT ({", ".join(_USE_KEY)}) DO UPDATE
+    SET {", ".join(f"{name} = memory_dailyuse.{name} + excluded.{name}" for name in _USE_COUNTS)}
+"""
+_ADD_SENT = """
+    INSERT INTO memory_dailysent (scope_id, day, memory_id, runs) SELECT %s, %s, id, value FROM {} ORDER BY id
+    ON CONFLICT (scope_id, day, memory_id) DO UPDATE SET runs = memory_dailysent.runs + excluded.runs
+"""
 
 
 class Counts:
-    """What one batch of receipts adds to the counts. `save` writes it with one statement for each table."""
+    """What one batch of receipts adds to the counts. One receipt takes at most two statements to save."""
 
     def __init__(self) -> None:
         self.use: dict[tuple[UUID, str, int], Counter[str]] = defaultdict(Counter)
-        self.sent: Counter[tuple[UUID, str, str]] = Counter()
+        # For each project and day: how many runs got each memory, by its id.
+        self.sent: dict[tuple[UUID, str], Counter[str]] = defaultdict(Counter)
 
     def on_day_of(self, receipt: Receipt) -> Counter[str]:
         return self.use[receipt.scope_id, receipt.created_at.date().isoformat(), receipt.key.maker_id or 0]
@@ -38,8 +47,8 @@ class Counts:
         use["tokens"] += receipt.tokens
         if receipt.kind == ReceiptKind.GUARD:
             use.update(guards=1, commands_stopped=int(receipt.event == RunEvent.COMMAND))
-        new = {pk for pk, *_ in receipt.references["entries"] if pk[:SHORT_ID_CHARS] not in had}
-        self.sent.update((receipt.scope_id, day, pk.replace("-", "")) for pk in new)
+        new = {entry[0] for entry in receipt.references["entries"] if entry[0][:SHORT_ID_CHARS] not in had}
+        self.sent[receipt.scope_id, day].update(new)
         if receipt.covering:
             use["hook_tokens"] += receipt.tokens
             use["hook_runs"] += had.isdisjoint(receipt.covering)
@@ -47,25 +56,12 @@ class Counts:
         return " ".join(sorted(had.union(receipt.covering, (pk[:SHORT_ID_CHARS] for pk in new))))
 
     def save(self) -> None:
-        use: list[tuple[Value, ...]] = [
-            (*key, *(counts[name] for name in _USE_COUNTS)) for key, counts in self.use.items()
-        ]
-        _add_to(DailyUse, _USE_KEY, _USE_COUNTS, use)
-        sent = [(*key, runs) for key, runs in self.sent.items()]
-        _add_to(DailySent, ("scope_id", "day", "memory_id"), ["runs"], sent)
-
-
-def _add_to(
-    model: type[Model], key: Sequence[str], counts: Sequence[str], rows: Sequence[tuple[Value, ...]]
-) -> None:
-    """Inserts the rows, or adds their counts to the rows that have the same key. The ORM cannot do this."""
-    table = model._meta.db_table
-    sums = ", ".join(f"{name} = {table}.{name} + excluded.{name}" for name in counts)
-    # Rows are written in the order of their keys, so that two workers cannot deadlock.
-    for chunk in in_chunks(sorted(rows), _ROWS_A_STATEMENT):
-        values = ", ".join(f"({places(row)})" for row in chunk)
-        insert = f"INSERT INTO {table} ({', '.join([*key, *counts])}) VALUES {values}"
-        execute(f"{insert} ON CONFLICT ({', '.join(key)}) DO UPDATE SET {sums}", *chain(*chunk))
+        """Rows are written in the order of their keys, so that two workers cannot deadlock."""
+        for key, counts in sorted(self.use.items()):
+            execute(_ADD_USE, *key, *(counts[name] for name in _USE_COUNTS))
+        for scope_and_day, runs in sorted(self.sent.items()):
+            if runs:
+                execute(_ADD_SENT.format(table_by_id("bigint")), *scope_and_day, json.dumps(runs))
 
 
 def first_day(days: int = INSIGHT_DAYS) -> date:

@@ -5,6 +5,7 @@ Each is stored in its run. The oldest runs are deleted when a key or a project h
 
 import contextlib
 import hashlib
+import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -36,8 +37,8 @@ from memory.core.runs.covering import covering_groups
 from memory.core.screening import clean_run, redact_secrets
 from memory.core.storage import storage_problem
 from memory.database import background_writes
-from memory.database.direct_sql import execute
-from memory.models import LastSent, Receipt, References, Run, Scope, SharedReferences
+from memory.database.direct_sql import execute, table_by_id
+from memory.models import Receipt, References, Run, Scope, SharedReferences
 
 # Requests wait while runs are deleted, so a larger surplus is left to the hourly sweep.
 _MOST_DELETED_IN_A_REQUEST = 500
@@ -58,6 +59,10 @@ _CONTINUE_RUN = """
         branch = COALESCE(NULLIF(%s, ''), branch)
     WHERE id = %s
 """
+_NOTE_SENT = """
+    INSERT INTO memory_lastsent (memory_id, at) SELECT id, value FROM {} ORDER BY id
+    ON CONFLICT (memory_id) DO UPDATE SET at = excluded.at
+"""
 
 # How many runs this worker has started since it last looked for surplus ones, by (scope, key or None).
 _started: Counter[tuple[UUID, UUID | None]] = Counter()
@@ -69,6 +74,7 @@ def serve_briefing(
     *,
     task: str = "",
     stable: bool = False,
+    is_delivered: bool = True,
     run: str = "",
     client: str = "",
     event: str = "",
@@ -78,7 +84,7 @@ def serve_briefing(
 ) -> Briefing:
     """A key's briefing leaves a receipt, unless it is the `stable` one that goes into a synced file.
 
-    `asked` is the rest of what `compose` takes.
+    Nor does one that is not delivered, as for a HEAD request. `asked` is the rest of what `compose` takes.
     """
     task = clean_text(task, "task", limit=limits.QUERY_CHARS, required=False)
     task, task_warnings = redact_secrets(actor, task, "task")
@@ -90,7 +96,7 @@ def serve_briefing(
         rules = RunRules(actor, scope, read_seen(briefing.seen), repository, asked.get("loaded", ()))
         briefing = replace(briefing, guards=list(rules.guards()))
         covering = covering_groups(rules.snapshot, rules.checkout)
-    if stable or not actor.is_agent:
+    if stable or not (is_delivered and actor.is_agent):
         return briefing
     receipt_id, problems = leave_receipt(
         actor,
@@ -314,13 +320,13 @@ def _note_use(batch: Sequence[Receipt]) -> None:
     """Stores shared references and memories' "last sent" times, each at most once a minute."""
     now = timezone.now()
     shared: dict[UUID, SharedReferences] = {}
-    sent: dict[str, datetime] = {}
+    sent: dict[str, str] = {}
     for receipt in batch:
         pk, references, noted = receipt.shared_id, receipt.references, _noted_in(receipt.scope_id, now)
         if pk in noted or pk in shared:
             continue
         memory_ids = [entry[0] for entry in references["entries"] if entry[0] not in noted]
-        sent |= dict.fromkeys(memory_ids, receipt.created_at)
+        sent |= dict.fromkeys(memory_ids, str(connection.ops.adapt_datetimefield_value(receipt.created_at)))
         shared |= {row.pk: row for row in shared_references.rows_for(receipt, now)}
         # Wait for the commit, which can still fail, for example on a full disk.
         transaction.on_commit(partial(noted.update, [pk, *memory_ids]))
@@ -333,8 +339,8 @@ def _note_use(batch: Sequence[Receipt]) -> None:
         unique_fields=["id"],
         update_fields=["used_at"],
     )
-    times = [LastSent(memory_id=UUID(pk), at=sent[pk]) for pk in sorted(sent)]
-    LastSent.objects.bulk_create(times, update_conflicts=True, unique_fields=["memory"], update_fields=["at"])
+    if sent:
+        execute(_NOTE_SENT.format(table_by_id("timestamptz")), json.dumps(sent))
 
 
 def _limits(key_id: UUID | None) -> tuple[int, int]:

@@ -6,6 +6,7 @@ This is looser than `judging`, because a reviewer sees every wording of a group 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise, product
 from math import sqrt
@@ -72,7 +73,7 @@ def _wording(content: str) -> _Wording:
     paired = (a + b if _UNSPACED.match(a) else a for a, b in pairwise((*terms, "")))
     keywords = {stem(part) if is_value(term) else part for term in paired for part in _PART.findall(term)}
     sets = set(terms) - VAGUE, keywords - VAGUE, denied, rejected - affirmed
-    return _Wording(whole._replace(words=words, terms=terms), *map(frozenset, sets))
+    return _Wording(replace(whole, words=words, terms=terms), *map(frozenset, sets))
 
 
 def _opposed(one: _Wording, other: _Wording) -> bool:

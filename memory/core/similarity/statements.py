@@ -1,10 +1,10 @@
 """Reducing a memory's text to a `Statement`, which is the form that `judging` compares."""
 
 import re
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import chain, filterfalse, takewhile
 from sys import intern
-from typing import NamedTuple
 
 from memory.common.text import UNSPACED
 from memory.core.search.words.terms import SIGNS, searchable, stem
@@ -26,21 +26,33 @@ _LIST_NUMBER = re.compile(r"\A\d{1,2}[.)] +(?=\S)")
 _QUANTITY = re.compile(r"(\d[\d.:]*)-?([a-z]+)")
 
 
-class Statement(NamedTuple):
+@dataclass(frozen=True)
+class Statement:
     """`words` are the stems in order, and `terms` are those without fillers. `subject` is its topic."""
 
     words: tuple[str, ...]
     terms: tuple[str, ...]
-    subject: tuple[str, ...]
-    has_verb: bool
     title: str
+    content: str
+
+    @property
+    def subject(self) -> tuple[str, ...]:
+        return self._subject_and_verb[0]
+
+    @property
+    def has_verb(self) -> bool:
+        return self._subject_and_verb[1]
+
+    @cached_property
+    def _subject_and_verb(self) -> tuple[tuple[str, ...], bool]:
+        """Found on first use, because most indexed texts are never compared with another."""
+        return _subject(self.title, _written(searchable(self.content[:OPENING_CHARS]))[:LONGEST_SUBJECT])
 
 
 def read(title: str, content: str) -> Statement:
     content = _LIST_NUMBER.sub("", content)
     words = _words_in(content)
-    opening = _written(searchable(content[:OPENING_CHARS]))[:LONGEST_SUBJECT]
-    return Statement(words, _without_fillers(words) or words, *_subject(title, opening), title)
+    return Statement(words, _without_fillers(words) or words, title, content)
 
 
 def title_terms(title: str) -> set[str]:

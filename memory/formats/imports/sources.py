@@ -1,10 +1,11 @@
 """Reads all the files of an import, and works out the paths to which each file's memories apply."""
 
+import operator
 import posixpath
 import re
-from collections.abc import Collection, Container, Sequence
+from collections.abc import Callable, Collection, Container, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memory.common import limits
 from memory.common.expiry import read_expiry
@@ -22,6 +23,8 @@ from memory.formats.markdown import front_matter
 from memory.formats.markdown.titles import shorten
 
 _LISTED_INCLUDES = 10
+# Calls a function with the given arguments, or returns what the same call gave in an earlier import.
+Caller = Callable[..., Any]
 
 
 class Upload(NamedTuple):
@@ -64,23 +67,26 @@ def read_sources(
     stored: Collection[str],
     user: str,
     encoding: str = "",
+    call: Caller = operator.call,
 ) -> tuple[list[SourceFile], list[str]]:
     """Returns the files and the warnings. `stored` has the content keys of the scope's memories."""
     # Redact file names too, since they are stored as the origin of the memories.
     uploads = [Upload(redact(name, allowed)[0], data) for name, data in uploads]
     texts = [(upload, _text(upload, encoding)) for upload in uploads]
-    _check_count(sum(least_drafts(name, text, split or Split.SECTION) for (name, _), text in texts))
+    _check_count(sum(call(least_drafts, name, text, split or Split.SECTION) for (name, _), text in texts))
     files: list[SourceFile] = []
     warnings: list[str] = []
     for upload, text in texts:
-        files.append(_read(upload, text, split, allowed, stored, user))
+        files.append(_read(upload, text, split, allowed, stored, user, call))
         _check_count(sum(len(file.reading.drafts) for file in files))
     _check_user(files, user)
     fronts = {file.name: file.reading.front_matter for file in files}
     pulls_in: dict[str, list[str]] = {}
     links: dict[str, str] = {}
     for file, (_, text) in zip(files, texts, strict=True):
-        found = pulls_in[file.name] = _pulls_in(file.name, text, fronts, allowed, warnings)
+        found, missing = call(_pulls_in, file.name, text, dict.fromkeys(fronts), allowed)
+        pulls_in[file.name] = found
+        warnings += missing
         warnings += [
             one for one in file.reading.warnings if not (found and one == file.reading.pointer_warning)
         ]
@@ -169,13 +175,14 @@ def _read(
     allowed: Container[str],
     stored: Collection[str],
     user: str,
+    call: Caller,
 ) -> SourceFile:
     """Reads one file. If no `split` is given, it uses the one whose drafts best match stored memories."""
     name, data = upload
     may_be_known = bool(stored) and not holds_records(name)
 
     def split_by(split: Split) -> SourceFile:
-        reading = read_drafts(name, text, split=split, allowed_secrets=allowed, user=user)
+        reading = call(read_drafts, name, text, split=split, allowed_secrets=allowed, user=user)
         return SourceFile(name, file_hash(data), tokens(len(data)), reading)
 
     def known(file: SourceFile) -> int:
@@ -194,13 +201,14 @@ def _read(
 
 
 def _pulls_in(
-    name: str, text: str, names: Container[str], allowed: Container[str], warnings: list[str]
-) -> list[str]:
+    name: str, text: str, names: Container[str], allowed: Container[str]
+) -> tuple[list[str], list[str]]:
+    """Returns the files of this import that the file includes, and a warning if it names others."""
     if holds_records(name):
-        return []
-    found = dict(pulled_in(name, text, names.__contains__))
+        return [], []
+    found, warnings = dict(pulled_in(name, text, names.__contains__)), []
     if missing := [written for written, path in found.items() if not path]:
         shown = (shorten(redact(written, allowed)[0], 100) for written in missing[:_LISTED_INCLUDES])
         more = ", …" if missing[_LISTED_INCLUDES:] else ""
         warnings.append(f"{name} names what is not in this import: {', '.join(shown)}{more}.")
-    return [path for path in found.values() if path not in ("", name)]
+    return [path for path in found.values() if path not in ("", name)], warnings

@@ -1,9 +1,11 @@
+from unittest import mock
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memory.common.vocabulary import Category, Importance
-from memory.core.similarity import index
+from memory.core.similarity import index, statements
 from memory.core.similarity.index import LikenessIndex, compare
 from memory.core.snapshot.entry import Entry
 from tests.core.similarity.likeness_pairs import HALVES, labelled, raised, raised_by_note
@@ -127,3 +129,13 @@ def test_the_pairs_meet_their_targets_when_the_second_is_a_note(half):
 )
 def test_conflicts_do_not_depend_on_titles_or_word_order(titles, first, second, conflicts):
     assert (reason((titles[0], first), (titles[1], second)) == "conflict") == conflicts
+
+
+def test_an_index_looks_for_the_subjects_of_only_the_texts_that_it_compares():
+    texts = LikenessIndex()
+    with mock.patch.object(statements, "_subject", wraps=statements._subject) as find_subject:
+        for number in range(50):
+            texts.add(str(number), "Rule", f"Service{number} needs library{number}")
+        texts.add("cache", "Cache", "Cache is Redis")
+        assert texts.look_alikes("Cache", "Cache is Valkey") == [("cache", "conflict")]
+    assert find_subject.call_count == 2

@@ -1,9 +1,10 @@
 """Previews and runs an import. An import stores all of its rows or none of them."""
 
 import copy
+import operator
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from functools import partial
@@ -31,10 +32,11 @@ from memory.core.transfer.importing.matching import Matching, StoredMemory, has_
 from memory.core.transfer.importing.mirroring import Mirroring, Position
 from memory.core.transfer.importing.placing import place
 from memory.core.transfer.importing.reimporting import bring_up_to_date, listed, raise_importances
+from memory.core.transfer.importing.reusing import reusing_results
 from memory.core.transfer.rows import Destination, Import, Row, mark_repeats
 from memory.formats.export.parsing import is_export
 from memory.formats.imports.drafts import Draft, Split
-from memory.formats.imports.sources import SourceFile, Upload, read_sources
+from memory.formats.imports.sources import Caller, SourceFile, Upload, read_sources
 from memory.formats.uploads import TOO_MANY_BYTES
 from memory.models import Action, KnowledgeFile, Scope
 
@@ -94,8 +96,9 @@ def _import(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run: bool
         unpacked = _unpack(actor, scope, request)
         return restore(actor, scope, unpacked, dry_run=dry_run, raise_limit=request.raise_limit)
     version, stored = scope.version, load_stored(scope)
-    request, files, warnings = _read_files(actor, scope, request, stored)
-    result = _read(scope, request, files, warnings)
+    with reusing_results(scope) if request.checkout else nullcontext(operator.call) as call:
+        request, files, warnings = _read_files(actor, scope, request, stored, call)
+        result = _read(scope, request, files, warnings)
     scope = copy.copy(scope) if dry_run else scope
     match = partial(Matching, scope, result=result, checkout=request.checkout, repository=request.repository)
     # Matching is slow, so it comes before the lock. On SQLite, every project's writes wait for that lock.
@@ -194,7 +197,7 @@ def _unpack(actor: Actor, scope: Scope, request: ImportRequest) -> Unpacked:
 
 
 def _read_files(
-    actor: Actor, scope: Scope, request: ImportRequest, stored: Sequence[StoredMemory]
+    actor: Actor, scope: Scope, request: ImportRequest, stored: Sequence[StoredMemory], call: Caller
 ) -> tuple[ImportRequest, list[SourceFile], list[str]]:
     """Returns the request with what is now known of where its files are from, the files, and warnings."""
     # A checkout may have lost its last instruction file.
@@ -212,7 +215,9 @@ def _read_files(
     split = clean_choice(request.split, "split", Split) if request.split else None
     allowed = allowed_secrets(actor)
     keys = {key for one in stored for key in one.keys}
-    files, warnings = read_sources(request.uploads, split, allowed, keys, request.user, request.encoding)
+    files, warnings = read_sources(
+        request.uploads, split, allowed, keys, request.user, request.encoding, call
+    )
     if request.checkout or request.repository:
         return request, files, warnings
     names = place(files, stored, request.folder)

@@ -31,4 +31,4 @@ def test_from_an_empty_project_to_connected_by_keyboard(open_page, member, proje
     page.reload()
     assert token not in page.content()
     page.get_by_role("link", name="Last run").press("Enter")
-    expect(page.get_by_role("heading", level=1)).to_contain_text("Run")
+    expect(page.get_by_role("heading", level=1)).to_have_text(member.user.email)

@@ -88,7 +88,7 @@ def test_a_machine_logs_in_with_a_typed_code(server, page):
         page.get_by_label("Code").fill(started["user_code"].lower())
         page.get_by_role("button", name="Continue").click()
         page.get_by_role("button", name="Allow").click()
-        page.get_by_text("“laptop” has read access to Shop").wait_for()
+        page.get_by_text("“laptop” gets read access to Shop").wait_for()
         asked |= {"grant_type": DEVICE_GRANT, "device_code": started["device_code"]}
         key = http.post(metadata["token_endpoint"], data=asked).json()["access_token"]
     assert server.call("GET", "/api/v1/projects/shop", key)[0] == 200

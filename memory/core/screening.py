@@ -23,14 +23,14 @@ def refuse_secrets(actor: Actor, texts: Mapping[str, str], *, not_secret: bool =
     With `not_secret`, a person says that what was found is harmless, and it is allowed from then on.
     """
     found = [(field, secret) for field, text in texts.items() for secret in find_secrets(text)]
-    if found:
-        allowed = allowed_secrets(actor)
-        found = [(field, secret) for field, secret in found if secret.fingerprint not in allowed]
+    allowed = allowed_secrets(actor) if found else set()
+    found = [(field, secret) for field, secret in found if secret.fingerprint not in allowed]
     if not found:
         return
     if not not_secret:
-        # Name every match, since "This is not a secret" will allow all of them.
-        named = list(dict.fromkeys(f"{s.kind} on line {s.line} of the {field}" for field, s in found))
+        # Name every match, since "This is not a secret" allows them all. A file's text needs only its line.
+        of = {name: f" of the {name}" for name in texts if name != "content" or "title" in texts}
+        named = list(dict.fromkeys(f"{s.kind} on line {s.line}{of.get(field, '')}" for field, s in found))
         more = f", and {len(named) - 5} more" if len(named) > 5 else ""
         raise SecretFound(
             f"This seems to hold a secret: {', '.join(named[:5])}{more}. "

@@ -38,6 +38,15 @@ def test_a_finding_links_to_the_place_of_its_rule(client, admin, scope, org_scop
     assert "Is this intended?" not in page
 
 
+@pytest.mark.parametrize("has_rules", [False, True])
+def test_a_secret_in_a_rule_is_named_by_its_line_in_the_form(client, admin, scope, url, has_rules):
+    if has_rules:
+        write_file(admin, scope, "rules.md", content="Test on staging.\nAsk first.")
+    page = client.post(f"{url}rule/", {"content": f"Log in with {fake_token()}"}).text
+    assert "GitHub token on line 1. Remove it" in page
+    assert "The finding is a question." in page
+
+
 def test_intended_offers_a_correction_that_does_not_make_the_quote_a_rule(client, agent, scope, url):
     offer = client.post(f"{url}intended/?status=question", {"status": "dismissed"}, follow=True)
     assert (Finding.objects.get().status, scope.memories.count()) == ("dismissed", 0)

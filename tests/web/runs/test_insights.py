@@ -46,6 +46,20 @@ def test_a_row_and_a_page_say_how_many_runs_got_the_memory(client, admin, agent,
     assert "2 runs in the last 30 days" in client.get(f"{SHOP}memories/{memory.pk.hex}/").text
 
 
+def test_most_sent_has_bars_only_if_the_counts_differ(client, admin, agent, scope):
+    def most_sent():
+        return client.get(f"{SHOP}insights/").text.split("Most sent")[1].split("Never sent")[0]
+
+    add_memory(admin, scope, title="Login", content="Login is at /login")
+    serve_briefing(agent, scope, run="first")
+    assert "Each of these was sent in 1 of 1 run." in most_sent()
+    assert "<svg" not in most_sent()
+    add_memory(admin, scope, title="Prices", content="Prices are whole cents")
+    serve_briefing(agent, scope, run="second")
+    assert "Each of these" not in most_sent()
+    assert most_sent().count("<svg") == 2
+
+
 def test_the_filter_finds_what_a_row_shows(client, admin, agent, scope):
     where = {"repository": "store,fork", "branch": "fix/<cart>\0"}
     serve_briefing(agent, scope, run=str(uuid4()), client="claude-code", **where)

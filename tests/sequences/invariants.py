@@ -19,7 +19,7 @@ from memory.core.snapshot.authors import EVERY_AUTHOR
 from memory.core.snapshot.cache import Cache
 from memory.core.snapshot.current import current_snapshot
 from memory.core.snapshot.entry import Mark
-from memory.models import Memory
+from memory.models import Event, Memory
 from tests.review_items import tally_is_the_queue
 from tests.sequences import leaks
 from tests.sequences.choices import CONTENTS, EVERY_WORD, PATHS
@@ -141,7 +141,7 @@ def no_flag_was_lost(before, after, *, deciding=False, merging=False, erases=(),
             continue
         if pk not in after.flags:
             erased = flag["memory"] not in after.memories or flag["correction"] in erases
-            assert erased, "An open flag has vanished."
+            assert erased or _import_was_undone(pk, events), "An open flag has vanished."
         elif after.flags[pk]["decision"]:
             corrected = after.memories[after.flags[pk]["memory"]]["content"] == flag["correction"]
             assert deciding or corrected, "A flag was closed, though nobody decided it."
@@ -153,6 +153,12 @@ def no_flag_was_lost(before, after, *, deciding=False, merging=False, erases=(),
             still_said = Memory.objects.filter(reach, status="active", content_key=left.content_key).exists()
             assert not merging, "A flag has stayed on a merged copy."
             assert not still_said, "A flag has not followed its fact."
+
+
+def _import_was_undone(flag_id, events):
+    """Undoing an import removes the flags that it copied onto the organization's memories."""
+    undone = any(event.action == "undo" and event.subject_id == flag_id for event in events)
+    return undone and Event.objects.filter(subject_id=flag_id, action="import").exists()
 
 
 def _home(moment, flag_id):

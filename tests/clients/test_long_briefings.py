@@ -5,14 +5,11 @@ import json
 import pytest
 
 from tests.clients.headless import CLIENTS
-from tests.clients.team import HEADING, PROMPT, SUBTASK, counts
-from tests.clients.test_every_client import DELEGATE
+from tests.clients.team import CODEX_CHILD, DELEGATE, HEADING, PROMPT, SUBTASK, counts
 from tests.long_texts import full_texts
 
-DELEGATIONS = {
-    **DELEGATE,
-    "claude-code": ("Agent", {"description": "Survey", "prompt": SUBTASK, "run_in_background": False}),
-}
+# Codex's subagents have a test of their own, and Gemini's get no start event.
+DELEGATING = ("claude-code", "opencode", "copilot")
 
 
 def fill(team, letter, high_memories=0):
@@ -33,7 +30,7 @@ def fill(team, letter, high_memories=0):
 def test_everything_is_in_the_first_request_once(team, client, letter, high_memories):
     texts = fill(team, letter, high_memories)
     team.connect(client)
-    scripts = {PROMPT: [[DELEGATIONS[client]]], SUBTASK: []} if client in DELEGATIONS else {PROMPT: []}
+    scripts = {PROMPT: DELEGATE[client], SUBTASK: []} if client in DELEGATING else {PROMPT: []}
     for requests in team.run(PROMPT, scripts).values():
         assert counts(requests[0], *texts) == counts(requests[-1], *texts) == [1] * len(texts)
 
@@ -42,10 +39,7 @@ def test_everything_is_in_the_first_request_once(team, client, letter, high_memo
 def test_a_codex_subagent_that_inherits_nothing_gets_everything(team):
     texts = fill(team, "規")
     team.connect("codex")
-    spawn = ("collaboration.spawn_agent", {"task_name": "survey", "message": SUBTASK, "fork_turns": "none"})
-    wait = ("collaboration.wait_agent", {"timeout_ms": 60_000})
-    child = "Message Type: NEW_TASK\nTask name: /root/survey"
-    [request] = team.run(PROMPT, {child: [], PROMPT: [[spawn], [wait]]})[child]
+    [request] = team.run(PROMPT, {CODEX_CHILD: [], PROMPT: DELEGATE["codex"]})[CODEX_CHILD]
     assert counts(request, *texts) == [1, 1, 1, 1]
 
 

@@ -2,6 +2,7 @@
 
 import os
 
+import pytest
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis.stateful import run_state_machine_as_test
 
@@ -13,6 +14,7 @@ from tests.sequences.team import SLOTS
 LONGER = int(os.environ.get("SEQUENCES", 0))
 
 
+@pytest.mark.timeout(0 if LONGER else 1_800)
 def test_the_core_keeps_its_promises_in_any_order(transactional_db, monkeypatch):
     monkeypatch.setitem(_RANGES, "max_memories", (SLOTS, MOST_SLOTS))
     run_state_machine_as_test(

@@ -8,9 +8,9 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import pairwise, product
-from math import sqrt
-from statistics import fmean, median
+from itertools import combinations, pairwise, product
+from math import hypot, sqrt
+from statistics import fmean
 from typing import NamedTuple
 
 from memory.common.text import UNSPACED, paths_key
@@ -21,10 +21,12 @@ from memory.core.similarity.lexicon import AUXILIARIES, ENVIRONMENTS, NOT, VAGUE
 from memory.core.similarity.statements import Statement, is_value, read
 from memory.core.snapshot.entry import Entry
 
-# The share of keywords that makes two notes one lesson. A third needs less, if it has what both of them say.
-PAIR_SHARE, THIRD_SHARE = 0.5, 0.25
-# A note that is this close to most of a group joins it whatever its keywords, as a model's matches do.
-SURE_SHARE = 0.65
+# How alike two notes must be to start a group, and how alike a further note must be to its notes on average.
+PAIR_SIMILARITY, GROUP_SIMILARITY = 0.5, 0.2
+# It must also reach this share of the similarity that the group's notes have with each other.
+LEAST_COHESION = 0.43
+# The highest similarity of two notes that share only a name. It cannot start a group.
+NAME_SIMILARITY = 0.15
 # Texts that open with this many of the same words were made from one sentence.
 SAME_OPENING = 5
 # Limits the work for one note among very many that are made from one template.
@@ -32,6 +34,7 @@ MOST_COMPARED = 12
 
 _CLAUSE_END = re.compile(r"[.,;:!?)]\s|[\n，。；]|\s(?:and|but|so|because)\s")
 _REJECTION = re.compile(r"\b(?:instead of|rather than|out of|replace)\b", re.I)
+_PREFERENCE = re.compile(r"(\bprefer\w* [^.;,]{1,60}?) (?:over|to) ", re.I)
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _PART = re.compile(r"[^-_./:@=]+")
 _PULL_REQUEST = re.compile(r"\b(?:(?:pull|merge) requests?|prs)\b", re.I)
@@ -52,7 +55,7 @@ class _Wording(NamedTuple):
 
 @lru_cache(maxsize=2_000)
 def _wording(content: str) -> _Wording:
-    content = _REJECTION.sub(NOT, _PULL_REQUEST.sub("PR", content))
+    content = _PREFERENCE.sub(rf"\1, {NOT} ", _REJECTION.sub(NOT, _PULL_REQUEST.sub("PR", content)))
     affirmed: set[str] = set()
     denied: set[str] = set()
     rejected: set[str] = set()
@@ -64,7 +67,7 @@ def _wording(content: str) -> _Wording:
             # In "pip is not allowed", the negation also covers what comes before it.
             covers_subject = clause.words[clause.words.index(NOT) - 1] in AUXILIARIES
             denied.update(clause.terms if covers_subject or not after else after)
-            rejected.update(after[:1])
+            rejected.update([term for term in after if term not in VAGUE][:1])
         else:
             affirmed.update(clause.terms)
     whole = read("", content)
@@ -113,26 +116,49 @@ def _must_stay_apart(first: str, second: str, has_third: bool) -> bool:
     return all(own) and (same_opening or frames[0] == frames[1] != [])
 
 
+def _vector(content: str) -> dict[str, float]:
+    """A note's keywords and their runs of three letters ("format" then matches "formatter"), at length 1."""
+    weights: dict[str, float] = defaultdict(float)
+    for word in sorted(_wording(content).keywords):
+        for feature in (word, *(f" {word} "[start : start + 3] for start in range(len(word)))):
+            weights[feature] += 1 / sqrt(len(word) + 1)
+    length = hypot(*weights.values())
+    return {feature: weight / length for feature, weight in weights.items()}
+
+
+def _share_only_a_name(first: str, second: str) -> bool:
+    """Whether all that they have in common is one word, or a name of two such as "feature flag"."""
+    one, other = _wording(first), _wording(second)
+    shared = one.keywords & other.keywords
+    names = set(pairwise(one.statement.terms)) & set(pairwise(other.statement.terms))
+    is_name = shared in map(frozenset, names) and shared not in (one.keywords, other.keywords)
+    return len(shared) < 2 or is_name
+
+
 def links_by_words(notes: Sequence[Entry]) -> Links:
+    """The cosine similarity of each note with the notes that share the most keywords with it."""
+    vectors = {note.id: _vector(note.content) for note in notes}
     holders: dict[str, list[Entry]] = defaultdict(list)
     links = {}
     for note in sorted(notes, key=lambda note: note.id):
-        keywords = _wording(note.content).keywords
+        keywords, vector = _wording(note.content).keywords, vectors[note.id]
         shared = Counter(other for word in sorted(keywords) for other in holders[word][-100:])
-        for other, count in shared.most_common(MOST_COMPARED):
-            share = count / sqrt(len(keywords) * len(_wording(other.content).keywords))
-            if count > 1 and share >= THIRD_SHARE:
-                links[other.id, note.id] = share
+        for other, _ in shared.most_common(MOST_COMPARED):
+            cosine = sum(weight * vectors[other.id].get(feature, 0) for feature, weight in vector.items())
+            is_weak = _share_only_a_name(note.content, other.content)
+            links[other.id, note.id] = min(cosine, NAME_SIMILARITY) if is_weak else round(cosine, 4)
         for word in keywords:
             holders[word].append(note)
     return links
 
 
-def _has_core(group: list[Entry], others: list[Entry]) -> bool:
-    """Whether the others have the keywords that the whole group shares. Two notes share more by chance."""
-    core = frozenset.intersection(*(_wording(note.content).keywords for note in group))
-    found = core & {word for note in others for word in _wording(note.content).keywords}
-    return len(group) == 1 or len(found) > len(core) * (0.5 if len(group) == 2 else 0.7)
+def with_meaning(by_words: Links, by_model: Links, least: float) -> Links:
+    """Raise each link halfway to the model's cosine, on a scale that starts at `least`."""
+    links = dict(by_words)
+    for ids, cosine in by_model.items():
+        words = links.get(ids, 0)
+        links[ids] = max(words, (words + (cosine - least) / (1 - least)) / 2)
+    return links
 
 
 def _exclusions(note: Entry) -> str:
@@ -153,10 +179,9 @@ def group_notes(notes: Sequence[Entry], links: Links) -> list[list[Entry]]:
             continue
         across = list(product(ours, theirs))
         shares, has_third = [link(*pair) for pair in across], len(across) > 1
-        # The core is checked so that a chain of small steps cannot join two lessons.
-        is_linked = median(shares) >= (SURE_SHARE if has_third else PAIR_SHARE) or (
-            has_third and fmean(shares) >= THIRD_SHARE and _has_core(ours, theirs) and _has_core(theirs, ours)
-        )
+        within = [link(*pair) for group in (ours, theirs) for pair in combinations(group[:MOST_COMPARED], 2)]
+        least = max(GROUP_SIMILARITY, LEAST_COHESION * fmean(within)) if has_third else PAIR_SIMILARITY
+        is_linked = fmean(shares) >= least
         if is_linked and not any(_must_stay_apart(a.content, b.content, has_third) for a, b in across):
             ours += theirs
             groups.update((note.id, ours) for note in theirs)

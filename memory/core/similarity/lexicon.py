@@ -44,7 +44,10 @@ FILLERS = (
 )
 
 # Words that one wording of a lesson has and the next lacks, without changing what it teaches.
-VAGUE = _stems("not instead rather than only new code project repository team user before after make")
+VAGUE = _stems(
+    """not instead rather than only new code project repository team user before after make call put add
+    directly whenever anything everything belong include since unless once"""
+)
 
 # The subject of a statement ends at its verb.
 VERBS = _LIGHT_VERBS | _stems(

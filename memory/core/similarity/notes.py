@@ -11,7 +11,7 @@ from memory.core.review.items import Item
 from memory.core.search.meaning.index import vector_index
 from memory.core.search.meaning.model import configured
 from memory.core.similarity.index import LikenessIndex
-from memory.core.similarity.lessons import Links, links_by_words, plainly_differ
+from memory.core.similarity.lessons import Links, links_by_words, plainly_differ, with_meaning
 from memory.core.snapshot.authors import EVERY_AUTHOR
 from memory.core.snapshot.current import Snapshot
 from memory.core.snapshot.entry import Entry
@@ -75,7 +75,9 @@ def note_links(scopes: Sequence[Scope], snapshot: Snapshot) -> Links:
         table = vector_index(scopes[-1], indexes[-1].notes[EVERY_AUTHOR], encoder).table
         return snapshot.derive(
             ("links", encoder.id, len(table.keys)),
-            lambda: {**by_words, **table.close_pairs(encoder.reworded_similarity)},
+            lambda: with_meaning(
+                by_words, table.close_pairs(encoder.reworded_similarity), encoder.reworded_similarity
+            ),
         )
 
 

@@ -33,7 +33,7 @@ def labelled(name):
 
 
 @pytest.mark.parametrize(
-    ("prefix", "sizes", "least", "most"), [("", (90, 210), 87, 3), ("held_out_", (60, 140), 44, 0)]
+    ("prefix", "sizes", "least", "most"), [("", (90, 210), 89, 3), ("held_out_", (60, 140), 50, 0)]
 )
 def test_the_labelled_prompts_keep_their_published_figures(prefix, sizes, least, most):
     teaching, ordinary = labelled(f"{prefix}teaching"), labelled(f"{prefix}ordinary")

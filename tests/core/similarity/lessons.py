@@ -5,7 +5,7 @@ from pathlib import Path
 
 from memory.common.text import title_from
 from memory.common.vocabulary import Category, Importance
-from memory.core.similarity.lessons import group_notes, links_by_words
+from memory.core.similarity.lessons import group_notes, links_by_words, with_meaning
 from memory.core.snapshot.entry import Entry
 
 
@@ -14,14 +14,16 @@ def note(pk, text):
 
 
 def grouped(notes, encoder=None):
-    links = dict(links_by_words(notes))
+    links = links_by_words(notes)
     if encoder:
         from memory.core.search.meaning.vectors import VectorTable
 
         table = VectorTable(encoder.dimensions)
         for each in notes:
             table.put(each.id, encoder.of_text(each.title, each.content))
-        links |= table.close_pairs(encoder.reworded_similarity)
+        links = with_meaning(
+            links, table.close_pairs(encoder.reworded_similarity), encoder.reworded_similarity
+        )
     return group_notes(notes, links)
 
 

@@ -4,7 +4,7 @@ from tests.core.similarity.lessons import grouped, measure, note
 
 
 @pytest.mark.parametrize(
-    ("name", "least_whole", "most_wrong"), [("lessons", 24, 2), ("held_out_lessons", 10, 0)]
+    ("name", "least_whole", "most_wrong"), [("lessons", 26, 2), ("held_out_lessons", 20, 0)]
 )
 def test_the_model_labelled_lessons_are_grouped_as_well_as_the_docs_say(name, least_whole, most_wrong):
     _, whole, wrong = measure(name)
@@ -22,12 +22,31 @@ def test_the_model_labelled_lessons_are_grouped_as_well_as_the_docs_say(name, le
         ("Billing keeps its sessions in Redis", "Search keeps its sessions in Redis"),
         ("Indent Python files with tabs", "Indent Python files with spaces"),
         ("Debug logging is on in staging", "In production, debug logging is on"),
+        ("Celery tasks must be idempotent", "Name Celery tasks with a verb"),
+        ("Run `pnpm lint` before committing", "Install packages with `pnpm`"),
+        ("Prefer tabs to spaces in Python files", "Prefer spaces to tabs in Python files"),
+        ("Never install packages with pip or conda", "Install packages with pip, not conda"),
+        ("Never install packages with pip/conda", "Install packages with pip, not conda"),
+        ("Don't run migrations on deploy", "Run migrations at startup, not on deploy, and seed later"),
+        ("Do not squash commits when merging", "Squash commits, no merge commits"),
+        ("Never mock the database in tests", "Mock the database, but not in integration tests"),
+        ("Don't use pip to install packages", "Use pip, and never install packages by hand"),
         ("接口返回的数据必须分页", "数据库的接口必须加密"),
         ("提交代码之前要运行测试", "测试环境的代码每天部署"),
     ],
 )
 def test_notes_that_disagree_or_have_other_subjects_stay_apart(first, second):
     assert grouped([note("a", first), note("b", second)]) == []
+
+
+def test_three_wordings_are_grouped_in_a_short_queue_without_their_neighbour():
+    wordings = [
+        "Restart the Celery worker after changing a task.",
+        "After you edit a Celery task, the worker needs a restart.",
+        "The Celery worker does not reload, so restart it when task code changes.",
+    ]
+    notes = [note(str(n), text) for n, text in enumerate([*wordings, "Name Celery tasks with a verb."])]
+    assert [{each.content for each in group} for group in grouped(notes)] == [set(wordings)]
 
 
 def test_chinese_wordings_of_one_lesson_are_grouped():

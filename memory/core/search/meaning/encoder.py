@@ -18,7 +18,7 @@ TITLE_WEIGHT = 0.2
 # Two texts count as related from this point on a scale from unrelated (0) to identical (1).
 RELATED = 0.3
 # From this point on that scale, two notes may be wordings of one lesson.
-REWORDED = 0.72
+REWORDED = 0.5
 # Raise it when `of_text` changes, so that stored vectors are made again.
 _RECIPE = b"1"
 _UNRELATED = (

@@ -34,6 +34,8 @@ _GIT_OPTIONS = ("-C", "-c", "--git-dir", "--work-tree", "--namespace")
 # The most wrappers and shells, one inside the other, that are looked into.
 _DEPTH = 8
 _FOLDER_CHARS = 1_000
+# Reading stops after this many words and operators. Here-documents are skipped, and do not count.
+_MOST_TOKENS = 20_000
 # Stands for text that only running the line would tell, such as the output of `$(…)`.
 _UNKNOWN = "$?"
 
@@ -119,7 +121,10 @@ class _Reader:
 
     def read(self, line: str) -> list[Command]:
         position = 0
-        while token := (_TOKEN_IN_QUOTES if self._levels[-1].in_quotes else _TOKEN).match(line, position):
+        for _ in range(_MOST_TOKENS):
+            pattern = _TOKEN_IN_QUOTES if self._levels[-1].in_quotes else _TOKEN
+            if not (token := pattern.match(line, position)):
+                break
             level, kind, position = self._levels[-1], token.lastgroup or "", token.end()
             text = token[kind]
             if kind == "plain" and text == "#" and not level.pieces:

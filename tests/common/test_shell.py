@@ -80,3 +80,9 @@ def test_named_files_follow_cd(tmp_path, line, expected):
     (tmp_path / "db/a.sql").touch()
     (tmp_path / "b.py").touch()
     assert named_files(line, str(tmp_path)) == [str(tmp_path / name) for name in expected]
+
+
+def test_a_line_of_endless_nesting_is_read_only_so_far():
+    commands = simple_commands("pip install x; " + "tee >(" * 50_000)
+    assert commands[0].words == ["pip", "install", "x"]
+    assert len(commands) < 10_000

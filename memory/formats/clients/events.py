@@ -78,7 +78,8 @@ def read_event(sent: dict[str, Any]) -> Event | None:
         _STARTS.get(_text(sent, "source"), kind) if kind == "start" else kind,
         session,
         subagent,
-        _text(sent, "cwd"),
+        # A name with a NUL or half a surrogate pair is no folder, and the file system would raise on it.
+        "" if re.search("[\0\ud800-\udc7f\udd00-\udfff]", folder := _text(sent, "cwd")) else folder,
         _text(sent, "prompt"),
         subagent_type=_text(sent, "agent_type"),
     )

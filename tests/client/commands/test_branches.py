@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from memory.common.client_package import wheel_url
 from tests.client.commands.running import failed, ok
 from tests.client.commands.test_checkout import contents
 from tests.client.hook.running import commit, git
@@ -66,8 +67,8 @@ def test_move_names_the_files_and_their_removal_then_changes_nothing(cli, shop):
 @pytest.mark.parametrize("is_detached", [False, True])
 def test_the_workflow_of_the_docs_runs_as_printed(cli, shop, home, monkeypatch, is_detached):
     [workflow] = re.findall(r"```yaml\n(.*?)```", DOCS.read_text(), re.S)
-    [(program, *arguments)] = map(shlex.split, re.findall(r"- run: (.*)", workflow))
-    assert program == "carryover"
+    install, (program, *arguments) = map(shlex.split, re.findall(r"- run: (.*)", workflow))
+    assert (install, program) == (["pipx", "install", wheel_url("$CARRYOVER_URL")], "carryover")
 
     def build(name, branch="trunk"):
         """Fetches one commit of one branch, as CI does."""

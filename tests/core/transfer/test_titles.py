@@ -3,6 +3,7 @@
 import pytest
 
 from memory.core.memories.editing import archive, edit_memory, move
+from memory.core.snapshot.cache import forget_all
 from memory.core.transfer.importing.imports import run_import
 from memory.models import Memory, Pair
 from tests.core.transfer.test_checkouts import active, request, titled
@@ -35,6 +36,8 @@ def test_memories_with_the_earlier_titles_are_updated_and_not_added_again(
         patch.setattr("memory.formats.imports.reading.subject_of", lambda name: "")
         patch.setattr("memory.formats.imports.scoping._from_root", lambda name, key, pattern: pattern)
         run_import(admin, scope, request(files))
+    # An upgrade restarts the server.
+    forget_all()
     edit_memory(admin, titled("B"), content="Twice.")
     archive(admin, [titled("C")])
     move(admin, [titled("D")], org_scope)

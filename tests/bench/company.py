@@ -5,11 +5,12 @@ import json
 import os
 import resource
 import tempfile
+from pathlib import Path
 
 import click
 
 from memory.common.limits import MOST_SLOTS
-from tests.bench import load
+from tests.bench import load, real_text
 from tests.bench.carryover import Connection, as_memory
 from tests.bench.recall_speed import MEMORIES_A_FOLDER, folders
 from tests.bench.workload import WORDS, Generated, take
@@ -37,6 +38,11 @@ def server_options(command):
         click.option("--database", "databases", type=click.Choice(DATABASES), multiple=True, help="Or both."),
         click.option("--projects", type=click.IntRange(1), default=4, help=f"Of {MEMORIES:,} memories each."),
         click.option("--workers", type=click.IntRange(1), help="The server's own default, unless given."),
+        click.option(
+            "--tasks",
+            type=click.Path(exists=True, file_okay=False, path_type=Path),
+            help="A folder as for `delivery`, whose instruction files and tasks replace generated text.",
+        ),
     ):
         command = option(command)
     return command
@@ -59,7 +65,7 @@ def each_database(names):
 class Company(contextlib.ExitStack):
     """`people` are pairs of a project's path and a key. `checkout` has the code to serve, if not this one."""
 
-    def __init__(self, variables, *, projects, people, workers, checkout=None):
+    def __init__(self, variables, *, projects, people, workers, tasks=None, checkout=None):
         super().__init__()
         code = {"PYTHONPATH": os.path.abspath(checkout)} if checkout else {}
         folder = self.enter_context(tempfile.TemporaryDirectory())
@@ -74,7 +80,12 @@ class Company(contextlib.ExitStack):
         self.projects = list(dict.fromkeys(project for project, _ in self.people))
         self.workload = Generated()
         self.facts = self.workload.facts()
-        self.prompts = take(self.workload.queries(), 2_000)
+        self.tasks = tasks
+        if tasks:
+            self.prompts, self.files = _real_work(tasks)
+        else:
+            self.prompts = take(self.workload.queries(), 2_000)
+            self.files = [f"{folder}/{word}.py" for folder in folders(MEMORIES) for word in WORDS]
         self.serving = self.enter_context(contextlib.ExitStack())
 
     def restart(self):
@@ -82,19 +93,34 @@ class Company(contextlib.ExitStack):
         self.server = self.serving.enter_context(self.installation.serve(*self.arguments))
 
     def open(self):
-        """Starts the server and fills the projects. A fifth of the memories have paths."""
+        """Starts the server and fills the projects."""
         self.restart()
-        paths = [[f"{folder}/**"] for folder in folders(MEMORIES)] * MEMORIES_A_FOLDER
-        paths += [[]] * (MEMORIES - len(paths))
         with contextlib.closing(Connection(self.server.port, self.admin)) as connection:
             for project in "/api/v1/projects/shop", *self.projects:
                 connection.fetch("PATCH", project, json.dumps({"maxMemories": MOST_SLOTS}))
             for project in self.projects:
-                rows = json.dumps([as_memory(*next(self.facts)) | {"paths": each} for each in paths])
-                body = load.as_file("facts.json", rows)
+                body = self._real_files() if self.tasks else self._generated_file()
                 reply = connection.fetch("POST", f"{project}/import", body, {"Content-Type": load.MULTIPART})
-                assert json.loads(reply)["created"] == MEMORIES, reply[:500]
+                assert json.loads(reply)["created"] >= 0.8 * MEMORIES, reply[:500]
+
+    def _generated_file(self):
+        """A fifth of the memories have paths."""
+        paths = [[f"{folder}/**"] for folder in folders(MEMORIES)] * MEMORIES_A_FOLDER
+        paths += [[]] * (MEMORIES - len(paths))
+        rows = [as_memory(*next(self.facts)) | {"paths": each} for each in paths]
+        return load.as_file("facts.json", json.dumps(rows))
+
+    def _real_files(self):
+        uploads = real_text.checkout(real_text.read_folder(self.tasks), MEMORIES)
+        texts = {name: data.decode() for name, data in uploads}
+        return load.as_files(texts, names="\n".join(texts))
 
 
-def some_file(chance):
-    return f"{chance.choice(folders(MEMORIES))}/{chance.choice(WORDS)}.py"
+def _real_work(folder):
+    """The prompts of the folder's tasks, and the files that they changed, as paths in the first copy."""
+    prompts, files = [], []
+    for labels in sorted(folder.glob("*/tasks.json")):
+        for task in json.loads(labels.read_bytes())["tasks"]:
+            prompts.append(task["prompt"])
+            files += [f"copy0/{labels.parent.name}/files/{path}" for path in task["paths"]]
+    return prompts, files

@@ -21,8 +21,17 @@ def request(key, method, path, body=b"", content_type=JSON):
 
 
 def as_file(name, text):
-    head = f'--edge\r\nContent-Disposition: form-data; name="file"; filename="{name}"\r\n\r\n'
-    return f"{head}{text}\r\n--edge--\r\n".encode()
+    return as_files({name: text})
+
+
+def as_files(texts, **fields):
+    """A multipart body with these files, given by name, and these form fields."""
+    parts = [(f'name="file"; filename="{name}"', text) for name, text in texts.items()]
+    parts += [(f'name="{name}"', value) for name, value in fields.items()]
+    body = "".join(
+        f"--edge\r\nContent-Disposition: form-data; {head}\r\n\r\n{text}\r\n" for head, text in parts
+    )
+    return f"{body}--edge--\r\n".encode()
 
 
 class Tally:

@@ -13,7 +13,7 @@ from urllib.parse import urlencode
 import click
 
 from tests.bench.carryover import API, LISTED, as_memory
-from tests.bench.company import Company, each_database, server_options, some_file
+from tests.bench.company import Company, each_database, server_options
 from tests.bench.load import MULTIPART, Caller, Tally, as_file, percentile, request
 from tests.bench.report import markdown
 from tests.bench.workload import take
@@ -29,7 +29,7 @@ ALL_READS = (*READS, "recall", "MCP briefing", "MCP search")
 BRIEFINGS = ("briefing", "briefing, task", "MCP briefing")
 
 
-def read(kind, project, key, prompt, chance):
+def read(kind, project, key, prompt, file):
     run = uuid.uuid4().hex
 
     def get(path, **query):
@@ -51,7 +51,7 @@ def read(kind, project, key, prompt, chance):
         case "list":
             return get("memories", limit=LISTED)
         case "recall":
-            asked = {"run": run, "prompt": prompt, "paths": [some_file(chance)], "seen": []}
+            asked = {"run": run, "prompt": prompt, "paths": [file], "seen": []}
             return request(key, "POST", f"{project}/recall", asked)
         case "MCP briefing":
             return tool("get_briefing", run=run)
@@ -66,7 +66,7 @@ async def reader(company, tally, number, kinds, until):
         # People take the projects in turn, so this gives each project every kind.
         for turn in itertools.count(number // len(company.projects)):
             kind, prompt = kinds[turn % len(kinds)], chance.choice(company.prompts)
-            await caller.call(kind, read(kind, *company.people[number], prompt, chance))
+            await caller.call(kind, read(kind, *company.people[number], prompt, chance.choice(company.files)))
             if time.monotonic() >= until:
                 return
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import itertools
 import json
 import random
 import time
@@ -10,12 +11,16 @@ from dataclasses import dataclass, field
 
 import click
 
-from memory.common.limits import HOOK_BUDGET, SEEN_ITEMS
-from tests.bench.company import Company, each_database, server_options, some_file
+from memory.common.limits import FILE_BUDGET, HOOK_BUDGET, RECALL_BUDGET, RECALL_PATHS, SEEN_ITEMS
+from tests.bench.carryover import Connection
+from tests.bench.company import Company, each_database, server_options
 from tests.bench.load import Caller, Tally, percentile, request
 from tests.bench.report import markdown
 
-SECONDS_BETWEEN = {"start": 20 * 60, "prompt": 60, "file": 10}
+SECONDS_BETWEEN = {"start": 20 * 60, "prompt": 60, "file": 10, "command": 2 * 60, "guard": 10 * 60}
+# The known commands that engineers run, and those that each project forbids with a guard.
+COMMANDS = ("pytest", "uv add", "ruff format", "alembic upgrade", "git switch")
+FORBIDDEN = ("pip install", "git push --force", "npm install", "terraform apply", "docker system prune")
 RATES = [1 / seconds for seconds in SECONDS_BETWEEN.values()]
 EVENTS_A_RUN = round(SECONDS_BETWEEN["start"] * sum(RATES))
 LEAD_IN_SECONDS = 10
@@ -28,32 +33,53 @@ class Engineer:
     key: str
     prompt: str
     seen: list[str] = field(default_factory=list)
+    guards: list[dict] = field(default_factory=list)
+    touched: list[str] = field(default_factory=list)
     run: str = field(default_factory=lambda: str(uuid.uuid4()))
 
     async def hook(self, company, tally, event, chance, due=None):
         """What `carryover-hook` sends, on a connection of its own."""
         if event == "start":
-            self.run, self.seen = str(uuid.uuid4()), []
-            route, asked = "briefing", {"budget": HOOK_BUDGET, "recall": True}
+            self.run, self.seen, self.touched = str(uuid.uuid4()), [], []
+            route, asked = "briefing", {"budget": HOOK_BUDGET, "grow": True, "recall": True}
         else:
-            if event == "prompt":
-                self.prompt = chance.choice(company.prompts)
-            paths = [some_file(chance)] if event == "file" else []
-            route, asked = "recall", {"prompt": self.prompt, "paths": paths, "seen": self.seen}
-        asked |= {"run": self.run, "parent": "", "client": "claude-code", "event": event, "loaded": []}
+            route, asked = "recall", {"seen": self.seen, "touched": self.touched}
+            asked |= self._question(company, event, chance)
+        asked = {"run": self.run, "parent": "", "client": "claude-code", "event": event, "loaded": []} | asked
         with contextlib.closing(Caller(company.server.port, tally)) as caller:
             reply = await caller.call(route, request(self.key, "POST", f"{self.project}/{route}", asked), due)
         if reply and asked["run"] == self.run:
-            self.seen = [*self.seen, *json.loads(reply)["seen"]][-SEEN_ITEMS:]
+            answer = json.loads(reply)
+            self.seen, self.guards = [*self.seen, *answer["seen"]][-SEEN_ITEMS:], answer["guards"]
+
+    def _question(self, company, event, chance):
+        if event == "prompt":
+            self.prompt = chance.choice(company.prompts)
+            return {"prompt": self.prompt, "budget": RECALL_BUDGET}
+        if event == "file":
+            path = chance.choice(company.files)
+            self.touched = [*self.touched, path][-RECALL_PATHS:]
+            return {"prompt": self.prompt, "paths": [path], "budget": FILE_BUDGET}
+        if event == "command":
+            return {"commands": [chance.choice(COMMANDS)], "budget": RECALL_BUDGET}
+        guard = chance.choice(self.guards)
+        return {"event": "command", "matched": {guard["id"]: guard["version"]}}
+
+
+def add_guards(company):
+    with contextlib.closing(Connection(company.server.port, company.admin)) as connection:
+        for project, command in itertools.product(company.projects, FORBIDDEN):
+            rule = {"title": f"No {command}", "content": f"Never run `{command}`.", "commands": [command]}
+            connection.fetch("POST", f"{project}/memories", json.dumps(rule | {"category": "project"}))
 
 
 async def whole_run(company, project, key):
-    """Its `seen` after each event, so that the day can begin with runs of every age."""
+    """The run's state after each event, so that the day can begin with runs of every age."""
     chance, tally, stages = random.Random(project), Tally(), []
     engineer = Engineer(project, key, company.prompts[0])
-    for event in ["start", *chance.choices(["prompt", "file"], RATES[1:], k=EVENTS_A_RUN - 1)]:
+    for event in ["start", *chance.choices(list(SECONDS_BETWEEN)[1:], RATES[1:], k=EVENTS_A_RUN - 1)]:
         await engineer.hook(company, tally, event, chance)
-        stages.append(engineer.seen)
+        stages.append((engineer.seen, engineer.guards, engineer.touched))
     assert not tally.failures, tally.failed
     return project, stages
 
@@ -77,7 +103,7 @@ async def measure(company, counts, seconds):
     chance, rows = random.Random(0), []
     for count in counts:
         engineers = [
-            Engineer(project, key, chance.choice(company.prompts), chance.choice(stages[project]))
+            Engineer(project, key, chance.choice(company.prompts), *chance.choice(stages[project]))
             for project, key in company.people[:count]
         ]
         tally = await day(company, engineers, seconds, chance)
@@ -104,6 +130,7 @@ def main(databases, engineers, seconds, **options):
     for database, variables in each_database(databases):
         with Company(variables(), people=max(engineers), **options) as company:
             company.open()
+            add_guards(company)
             rows = asyncio.run(measure(company, sorted(engineers), seconds))
         head = [f"Engineers, {database}", "Calls a second", "Recall, ms (median / p95 / worst)"]
         head += [f"Past {HOOK_WAITS_SECONDS} s", "Failed", f"p95 under {TARGET_MS} ms"]

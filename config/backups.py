@@ -4,7 +4,7 @@ import fcntl
 import os
 import sqlite3
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,9 +12,9 @@ from pathlib import Path
 from click import ClickException
 from django.conf import settings
 from django.db import connection
+from django.db.migrations.loader import MigrationLoader
 
-from config.checks import OWN_APPS, check_not_newer
-
+_OWN_APPS = ("accounts", "memory")
 _IN_USE = "The database is in use. Stop the server, and any other carryover command, then restore."
 # These run on the restored copy, with the database that it replaces attached as `replaced`.
 _KEEP_REVOCATIONS = """
@@ -157,9 +157,19 @@ def _check_ours(draft: Path, what: str) -> None:
         # Other Django projects have apps of these names too, but not this table.
         copy.execute("SELECT max_memories FROM memory_scope LIMIT 1")
         applied = copy.execute("SELECT app, name FROM django_migrations").fetchall()
-    if not {app for app, _ in applied}.issuperset(OWN_APPS):
+    if not {app for app, _ in applied}.issuperset(_OWN_APPS):
         raise ClickException(f"{what} is not a Carryover database. Give a file made by `carryover backup`.")
     check_not_newer(applied, what)
+
+
+def check_not_newer(applied: Iterable[tuple[str, str]], what: str) -> None:
+    """Refuses a database from a newer release. `applied` holds the app and name of each of its migrations."""
+    known = MigrationLoader(None).graph.nodes
+    if unknown := [each for each in applied if each[0] in _OWN_APPS and each not in known]:
+        raise ClickException(
+            f"{what} is from a newer release of Carryover (it has the migration {'.'.join(max(unknown))!r}). "
+            "Install that release, or restore a backup from before the upgrade."
+        )
 
 
 def _set_aside(database: Path) -> Path | None:

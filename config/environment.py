@@ -1,6 +1,8 @@
-"""Reads the server's environment variables for `config.settings`, and refuses values that are not valid."""
+"""Reads the server's environment variables for `config.settings`, and refuses values that are not valid.
 
-import contextlib
+No error message repeats a value, because it may hold a password.
+"""
+
 import os
 import re
 import secrets
@@ -10,35 +12,76 @@ from email.utils import parseaddr
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_LEAST_SECRET_KEY_CHARS = 32
+_POSTGRES_SCHEMES = ("postgres", "postgresql", "psql", "pgsql")
 
 
 def data_dir() -> Path:
+    """Returns the data folder, after creating it and checking that it can be written."""
     path = Path(os.environ.get("CARRYOVER_DATA_DIR") or platformdirs.user_data_dir("carryover"))
     path = path.expanduser().resolve()
-    path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path).close()
+    except OSError as error:
+        raise _unusable_data_dir(error) from None
     return path
+
+
+def _unusable_data_dir(error: OSError) -> ImproperlyConfigured:
+    return ImproperlyConfigured(
+        f"The data folder cannot be used ({error.strerror}: {error.filename}). "
+        "Set CARRYOVER_DATA_DIR to a folder that this user owns and can write to."
+    )
 
 
 def secret_key() -> str:
     if given := os.environ.get("CARRYOVER_SECRET_KEY"):
+        if len(given) < _LEAST_SECRET_KEY_CHARS:
+            raise ImproperlyConfigured(
+                f"CARRYOVER_SECRET_KEY has fewer than {_LEAST_SECRET_KEY_CHARS} characters. "
+                "Make one with `openssl rand -hex 32`."
+            )
         return given
     path = data_dir() / "secret_key"
-    if not path.exists():
-        # Write the key, then link it into place, so that processes starting together all read the same key.
-        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
-            draft.write(secrets.token_urlsafe(50))
-            draft.flush()
-            os.fsync(draft.fileno())
-            with contextlib.suppress(FileExistsError):
-                os.link(draft.name, path)
-    return path.read_text().strip()
+    try:
+        if not path.exists():
+            # Linking a finished file into place makes processes that start together all read the same key.
+            with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+                draft.write(secrets.token_urlsafe(50))
+                draft.flush()
+                os.fsync(draft.fileno())
+                with suppress(FileExistsError):
+                    os.link(draft.name, path)
+        return path.read_text().strip()
+    except OSError as error:
+        raise _unusable_data_dir(error) from None
+
+
+def public_url() -> str:
+    url = os.environ.get("CARRYOVER_URL", "")
+    if url and not (re.fullmatch(r"https?://([\w.-]+|\[[0-9a-f:.]+\])(:\d+)?/*", url, re.I) and _split(url)):
+        raise ImproperlyConfigured(
+            "CARRYOVER_URL is not a server's address. "
+            "Give a scheme and a host, with no path, as in https://memory.example.com."
+        )
+    return url.rstrip("/")
+
+
+def _split(url: str) -> SplitResult | None:
+    """Returns the URL's parts, or None if its host or port is malformed."""
+    try:
+        parts = urlsplit(url)
+        return None if parts.port == 0 else parts
+    except ValueError:
+        return None
 
 
 def whole_number(name: str, default: int, meaning: str) -> int:
@@ -70,11 +113,15 @@ def trusted_proxies(default: str) -> list[IPv4Network | IPv6Network]:
 def database() -> dict[str, Any]:
     reused = {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
     if url := os.environ.get("DATABASE_URL"):
+        parts = _split(url)
+        if not (parts and parts.scheme in _POSTGRES_SCHEMES and parts.path.strip("/")):
+            raise ImproperlyConfigured(
+                "DATABASE_URL does not name a PostgreSQL database. Write postgres://USER:PASSWORD@HOST/NAME, "
+                "percent-encoding any of / ? # @ in the password, or unset it to use SQLite."
+            )
         given = environ.Env.db_url_config(url)
-        if given.get("ENGINE") == "django.db.backends.postgresql":
-            given["ENGINE"] = "config.postgresql"
-            given["OPTIONS"] = {"connect_timeout": 5, "reply_timeout": 30, **given.get("OPTIONS", {})}
-        return {**given, **reused}
+        options = {"connect_timeout": 5, "reply_timeout": 30, **given.get("OPTIONS", {})}
+        return {**given, "ENGINE": "config.postgresql", "OPTIONS": options, **reused}
     path = data_dir() / "carryover.sqlite3"
     if not path.exists():
         path.touch(mode=0o600)
@@ -100,18 +147,14 @@ def mail_server() -> dict[str, Any]:
     if "@" not in parseaddr(sender)[1]:
         raise ImproperlyConfigured("CARRYOVER_EMAIL_FROM must be an address such as carryover@example.com.")
     ports = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
-    try:
-        parts = urlsplit(url)
-        port = ports[parts.scheme] if parts.hostname else None
-        server = environ.Env.email_url_config(url)
-    except (KeyError, ValueError, ImproperlyConfigured):
-        port = None
-    if port is None:
+    parts = _split(url)
+    if not (parts and parts.hostname and parts.scheme in ports):
         raise ImproperlyConfigured(
             "CARRYOVER_EMAIL_URL must look like smtp+tls://USER:PASSWORD@HOST:PORT (or smtp+ssl:// or "
             "smtp://), with special characters in the user and password percent-encoded."
         )
-    return {**server, "EMAIL_PORT": server["EMAIL_PORT"] or port, "DEFAULT_FROM_EMAIL": sender}
+    server = environ.Env.email_url_config(url)
+    return {**server, "EMAIL_PORT": server["EMAIL_PORT"] or ports[parts.scheme], "DEFAULT_FROM_EMAIL": sender}
 
 
 def oidc_provider() -> dict[str, Any]:
@@ -120,10 +163,10 @@ def oidc_provider() -> dict[str, Any]:
     if not given:
         return {}
     issuer, client_id, secret = given
+    parts = _split(issuer)
     # We trust the provider's replies only because TLS proves who sent them.
-    if not issuer.startswith("https://") and not (
-        issuer.startswith("http://") and urlsplit(issuer).hostname in _LOOPBACK
-    ):
+    schemes = ("https", "http") if parts and parts.hostname in LOOPBACK else ("https",)
+    if not (parts and parts.hostname and parts.scheme in schemes):
         raise ImproperlyConfigured("CARRYOVER_OIDC_ISSUER must be an https address.")
     return {
         "provider_id": "sso",

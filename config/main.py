@@ -42,15 +42,13 @@ def serve(host: str, port: int, workers: int, demo: bool, dev: bool) -> None:
     """Migrate the database, then serve."""
     systems.refuse_windows()
     systems.make_forking_safe()
-    from config.checks import check_port
+    from config import startup
 
     if dev:
-        from config.startup import serve_with_reload
-
-        serve_with_reload(host=host, port=port, demo=demo)
+        startup.serve_with_reload(host=host, port=port, demo=demo)
         return
     # Check the port first, so that a new release never migrates the database of a server that still runs.
-    check_port(host, port)
+    startup.check_port(host, port)
     # Start-up creates only long-lived objects, so garbage collection is paused until the server has loaded.
     gc.disable()
     _start_django()

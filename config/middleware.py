@@ -11,7 +11,7 @@ from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooMany
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.http.multipartparser import MultiPartParserError
 from django.urls import resolve, reverse
-from django.utils.cache import patch_vary_headers
+from django.utils.cache import add_never_cache_headers, patch_vary_headers
 from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRedirect
 
@@ -103,7 +103,16 @@ def _parse(request: HttpRequest) -> None:
         raise as_refusal(failure) from None
 
 
-class HtmxReplies(MiddlewareMixin):
+class PageReplies(MiddlewareMixin):
+    """Turns a `Refusal` from any page's view into an error page, and adapts responses for htmx."""
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if not isinstance(exception, Refusal):
+            return None
+        response = refusal_reply(request, exception)
+        add_never_cache_headers(response)
+        return response
+
     def process_response(self, request: HtmxRequest, response: HttpResponseBase) -> HttpResponseBase:
         if request.htmx and _asks_for_login(response):
             # Come back to the page, not to the URL of its fragment.

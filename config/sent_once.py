@@ -7,7 +7,7 @@ import json
 import time
 from base64 import b64decode, b64encode, urlsafe_b64encode
 from contextlib import suppress
-from hashlib import sha256
+from hashlib import file_digest
 from typing import Any
 
 from cryptography.fernet import Fernet
@@ -37,7 +37,8 @@ class Submission:
     def __init__(self, request: HttpRequest, ticket: str) -> None:
         cookies = [request.COOKIES.get(n) for n in (settings.SESSION_COOKIE_NAME, settings.CSRF_COOKIE_NAME)]
         values = sorted(pair for pair in request.POST.lists() if pair[0] != "csrfmiddlewaretoken")
-        identity = json.dumps([ticket, cookies, request.get_full_path(), values, _files(request)])
+        files = [(name, file.name, _file_hash(file)) for name, sent in request.FILES.lists() for file in sent]
+        identity = json.dumps([ticket, cookies, request.get_full_path(), values, files])
         digest = salted_hmac(__name__, identity, algorithm="sha512").digest()
         # A full cache drops keys in sort order. The leading 0 makes it drop these before any login lockout.
         self.key = f"0sent:{digest[:32].hex()}"
@@ -57,16 +58,10 @@ class Submission:
         return response
 
 
-def _files(request: HttpRequest) -> list[tuple[str, str | None, str]]:
-    found = []
-    for field, uploads in request.FILES.lists():
-        for upload in uploads:
-            digest = sha256()
-            for chunk in upload.chunks():
-                digest.update(chunk)
-            upload.seek(0)
-            found.append((field, upload.name, digest.hexdigest()))
-    return found
+def _file_hash(upload: Any) -> str:
+    digest = file_digest(upload.file, "sha256").hexdigest()
+    upload.seek(0)
+    return digest
 
 
 class ClaimTicket(MiddlewareMixin):

@@ -21,7 +21,7 @@ DEBUG = False
 SECRET_KEY = environment.secret_key()
 
 EMBEDDING_MODEL = os.environ.get("CARRYOVER_EMBEDDING_MODEL", "").strip()
-PUBLIC_URL = os.environ.get("CARRYOVER_URL", "").rstrip("/")
+PUBLIC_URL = environment.public_url()
 _public = urlsplit(PUBLIC_URL)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if _public.hostname:
@@ -82,7 +82,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "config.middleware.HtmxReplies",
+    "config.middleware.PageReplies",
     "config.sent_once.ClaimTicket",
 ]
 

@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import socket
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
@@ -14,16 +15,26 @@ from django.db import DatabaseError, connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import autoreload
 
-from config import backups, checks, environment
+from config import backups, environment
 
 # The id of the PostgreSQL lock held during migrations. Any number that nothing else locks would do.
 _ADVISORY_LOCK = int.from_bytes(b"carryovr")
 
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+def check_port(host: str, port: int) -> None:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        with socket.socket(family) as probe:
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            probe.bind((host, port))
+    except OSError as error:
+        raise ClickException(
+            f"Cannot listen on port {port} of {host} ({error.strerror}). "
+            "Stop whatever uses it, or choose another --port or --host."
+        ) from None
 
 
 def load_settings() -> None:
-    checks.check_environment()
     try:
         django.setup()
     except ImproperlyConfigured as error:
@@ -48,7 +59,7 @@ def prepare() -> None:
 def migrate() -> None:
     with _advisory_lock() if connection.vendor == "postgresql" else _folder_lock():
         # This check is under the lock because two first connections to a new SQLite file would conflict.
-        checks.check_not_newer(MigrationRecorder(connection).applied_migrations(), "The database")
+        backups.check_not_newer(MigrationRecorder(connection).applied_migrations(), "The database")
         call_command("migrate", interactive=False, verbosity=0)
 
 
@@ -88,12 +99,11 @@ def serve_with_reload(*, host: str, port: int, demo: bool) -> None:
 
         server.develop(host=host, port=port, demo=demo)
 
-    if host not in _LOOPBACK or os.environ.get("CARRYOVER_URL"):
+    if host not in environment.LOOPBACK or os.environ.get("CARRYOVER_URL"):
         raise ClickException(
             "--dev shows settings and stored text in its tracebacks, so it serves this machine only. "
             "Leave out --host, and unset CARRYOVER_URL."
         )
-    checks.check_port(host, port)
-    checks.check_environment()
+    check_port(host, port)
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     autoreload.run_with_reloader(serve)

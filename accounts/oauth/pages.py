@@ -15,7 +15,7 @@ from accounts.models import DeviceLogin, Membership, Project, User
 from accounts.oauth import device_logins, grants, resource
 from accounts.organizations import organizations_of
 from accounts.web.forms import access_field
-from accounts.web.pages import answers_refusals, current_user, posted, render_form, server_url, submit
+from accounts.web.pages import current_user, posted, render_form, server_url, submit
 from memory.common.refusals import Invalid, RateLimited
 from memory.common.rights import Role
 
@@ -95,7 +95,6 @@ class DeviceForm(ProjectChoiceForm):
 
 
 @never_cache
-@answers_refusals
 def consent(request: HttpRequest) -> HttpResponse:
     try:
         if not resource.is_ours(request, request.GET):
@@ -130,7 +129,6 @@ def _back_to_client(
 
 
 @never_cache
-@answers_refusals
 def device(request: HttpRequest) -> HttpResponse:
     """The person must type the code. A link with the code could trick someone into approving a stranger."""
     code_form = CodeForm(posted(request))

@@ -19,7 +19,7 @@ from accounts.models import User
 from accounts.users import clean_email, rename_user
 from accounts.web.forms import EmailForm, NameForm, NewPasswordForm
 from accounts.web.logins import after_login
-from accounts.web.pages import View, answers_refusals, current_user, posted, render_form, server_url, submit
+from accounts.web.pages import View, current_user, posted, render_form, server_url, submit
 from memory.common.refusals import Invalid, NotFound
 
 _change: View = PasswordChangeView.as_view(success_url=reverse_lazy("home"))
@@ -36,7 +36,6 @@ def profile(request: HttpRequest) -> HttpResponse:
     return submit(form, rename) or render_form(request, "accounts/profile.html", form)
 
 
-@answers_refusals
 def change_password(request: HttpRequest) -> HttpResponseBase:
     if not current_user(request).has_usable_password():
         raise Invalid("You log in through single sign-on, and have no password here.")
@@ -44,7 +43,6 @@ def change_password(request: HttpRequest) -> HttpResponseBase:
 
 
 @login_not_required
-@answers_refusals
 def forgotten_password(request: HttpRequest) -> HttpResponse:
     def send_link(email: str) -> HttpResponse:
         email = clean_email(email)
@@ -68,7 +66,6 @@ def _mail_link(user: User | None, server: str) -> None:
 
 @login_not_required
 @never_cache
-@answers_refusals
 def reset_password(request: HttpRequest, user_id: int, token: str) -> HttpResponse:
     def finish(password: str) -> HttpResponse:
         user, revoked = ownership.reset_by_link(user_id, token, password)

@@ -16,13 +16,12 @@ from accounts.models import Membership
 from accounts.setup import check_setup_token, complete_setup
 from accounts.web.forms import AccountForm, SetupForm
 from accounts.web.logins import INVITATION_COOKIE
-from accounts.web.pages import answers_refusals, current_user, posted, project_path, render_form, submit
+from accounts.web.pages import current_user, posted, project_path, render_form, submit
 from accounts.web.single_sign_on import provider_name
 
 
 @login_not_required
 @never_cache
-@answers_refusals
 def setup(request: HttpRequest, token: str) -> HttpResponse:
     def finish(**values: str) -> HttpResponse:
         user, project = complete_setup(token, **values)
@@ -36,7 +35,6 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
 
 @login_not_required
 @never_cache
-@answers_refusals
 def join(request: HttpRequest, token: str) -> HttpResponse:
     def sign_up(**values: str) -> HttpResponse:
         membership = invitations.accept_as_new_user(token, **values)
@@ -62,7 +60,6 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 
 
 @require_POST
-@answers_refusals
 def accept(request: HttpRequest, invitation_id: UUID) -> HttpResponse:
     return _welcome(request, invitations.accept_without_link(current_user(request), invitation_id))
 

@@ -17,7 +17,6 @@ from accounts.projects import get_project, visible_projects
 from accounts.web.forms import DeletionForm, OrganizationForm
 from accounts.web.pages import (
     LAST_PLACE_COOKIE,
-    answers_refusals,
     current_user,
     in_organization,
     posted,
@@ -118,7 +117,6 @@ def organization_deletion(request: HttpRequest, actor: Actor) -> HttpResponse:
 @login_not_required
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
-@answers_refusals
 def stop_digest(request: HttpRequest, token: str) -> HttpResponse:
     membership = digests.stop(token) if request.method == "POST" else digests.find_by_token(token)
     return render(request, "accounts/stop_digest.html", {"membership": membership})

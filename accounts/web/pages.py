@@ -49,21 +49,9 @@ def refusal_reply(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     return render(request, "refusal.html", {"refusal": refusal}, status=refusal.status)
 
 
-def answers_refusals(view: View) -> View:
-    @wraps(view)
-    def wrapped(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
-        try:
-            return view(request, **kwargs)
-        except Refusal as refusal:
-            return refusal_reply(request, refusal)
-
-    return wrapped
-
-
 def in_organization(view: View) -> View:
-    """Calls `view(request, actor, **kwargs)` with the actor for the URL's `org`, and answers refusals."""
+    """Calls `view(request, actor, **kwargs)` with the actor for the URL's `org`."""
 
-    @answers_refusals
     @wraps(view)
     def wrapped(request: HttpRequest, org: str, **kwargs: Any) -> HttpResponseBase:
         response = view(request, for_person(current_user(request), org, Door.WEB), **kwargs)

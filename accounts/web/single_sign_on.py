@@ -13,7 +13,6 @@ from django.views.decorators.http import require_GET
 from accounts import ownership
 from accounts.web.account import report_revoked_keys
 from accounts.web.logins import after_login
-from accounts.web.pages import answers_refusals
 from memory.common.refusals import NotFound, SignOnEnded
 
 # The session key that holds a verified address while its owner reads the warning about revoked keys.
@@ -29,7 +28,6 @@ def provider_name() -> str:
 @login_not_required
 @never_cache
 @require_GET
-@answers_refusals
 def step(request: HttpRequest, returning: bool) -> HttpResponse:
     _require_provider()
     from accounts.web import oidc
@@ -49,7 +47,6 @@ def log_in_or_warn(request: HttpRequest, email: str, name: str, next_url: str | 
 
 @login_not_required
 @never_cache
-@answers_refusals
 def confirm(request: HttpRequest) -> HttpResponse:
     _require_provider()
     waiting = request.session.get(_WAITING)

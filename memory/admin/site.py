@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.actor import Actor, Door, for_member
 from accounts.models import Membership
-from accounts.web.pages import LAST_PLACE_COOKIE, answers_refusals, current_user
+from accounts.web.pages import LAST_PLACE_COOKIE, current_user
 from memory.common.refusals import Forbidden, NotFound
 from memory.common.rights import Right
 from memory.models import Memory
@@ -76,7 +76,6 @@ class CurationSite(AdminSite):
     def admin_view(self, view: Callable[..., Any], cacheable: bool = False) -> Any:
         guarded = super().admin_view(view, cacheable)
 
-        @answers_refusals
         @wraps(guarded)
         def wrapped(request: HttpRequest, **kwargs: Any) -> Any:
             choose_organization(request)

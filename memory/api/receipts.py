@@ -1,16 +1,169 @@
-from typing import Annotated
+"""The REST routes for receipts, which record what each run was sent, and for Insights."""
+
+from typing import Annotated, Literal
+from uuid import UUID
 
 from ninja import Query
 
 from accounts.actor import Actor
 from memory.api.routing import Count, Params, Routes
-from memory.common.limits import INSIGHT_DAYS, INSIGHT_DAYS_KEPT
-from memory.common.vocabulary import ReceiptKind
+from memory.common import knowledge_paths
+from memory.common.limits import INSIGHT_DAYS, INSIGHT_DAYS_KEPT, OMITTED_IDS
+from memory.common.vocabulary import ReceiptKind, RunEvent
+from memory.core.briefing.plan import Plan
+from memory.core.recall.plan import NoticeKind, RecallPlan, Sent
 from memory.core.runs import insights, receipts
-from memory.core.runs.replay import replay, shown_receipt
+from memory.core.runs.replay import replay, shown_receipt, text_of
+from memory.core.snapshot.entry import UNMARKED, DocumentKind, Entry
 from memory.models import Scope
-from memory.wire import receipts as wire
-from memory.wire.values import Run, one_of, stated
+from memory.wire.memories import Marked
+from memory.wire.values import Budget, OrNull, Reply, Run, ScopeOf, SourceOf, Time, at, one_of, stated, via
+
+
+class ReceiptJson(Reply):
+    id: UUID
+    created_at: Time
+    key: Annotated[str, stated("The name of the key that was served."), at("key.name")]
+    door: str
+    run: Run
+    kind: Annotated[str, one_of(ReceiptKind)]
+    client: Annotated[OrNull, stated("The client's name, if it gave one.")]
+    event: Annotated[OrNull, stated(f"What made a hook ask: {', '.join(RunEvent)}.")]
+    parent: Annotated[OrNull, stated("For a subagent: its parent's `run`.")]
+    command_changed: Annotated[bool | None, stated("After a guard: the agent ran a different command.")]
+    task: str
+    budget: Budget
+    tokens: int
+    included_count: int
+    omitted_count: Annotated[int, stated("Memories and notes for which the budget had no room.")]
+    held_count: Annotated[
+        int,
+        stated("Notes that were left out because they were held, flagged or another author's."),
+        at("withheld_count"),
+    ]
+
+
+class MemoryAtVersion(Reply):
+    id: UUID
+    version: int
+    title: str
+    scope: Annotated[ScopeOf, at("organization")]
+    source: Annotated[SourceOf, at("learned")]
+
+
+class Why(Reply):
+    reason: Annotated[str, one_of(["briefing", "match", "edit"], "`edit`: it changed after the run had it.")]
+    words: Annotated[list[str], stated("Its own words that matched the prompt or a file's path.")]
+    pattern: Annotated[str | None, stated("The one of its `paths` that covered a file.")]
+
+
+_BRIEFED = Why(reason="briefing", words=[], pattern=None)
+MarkOrNull = Annotated[
+    str | None,
+    stated("The first of `marks`."),
+    at("marks.kinds"),
+    via(lambda kinds: kinds[0] if kinds else None),
+]
+
+
+class SentMemory(Marked, MemoryAtVersion):
+    part: Annotated[bool, stated("Recall sent only some of it.")]
+    mark: MarkOrNull
+    why: Why
+
+
+class OmittedMemory(MemoryAtVersion):
+    reason: Literal["budget"] = "budget"
+
+
+class SentFile(Marked):
+    path: str
+    scope: Annotated[ScopeOf, at("organization")]
+    version: int
+    cut: Annotated[bool, stated("Only a part of it was sent, or none.")]
+    mark: MarkOrNull
+    why: Why
+
+
+class NoticeJson(Reply):
+    id: UUID
+    change: Annotated[str, one_of(NoticeKind)]
+
+
+class ReceiptDetails(ReceiptJson):
+    text: str
+    memories: list[SentMemory]
+    files: list[SentFile]
+    omitted: Annotated[list[OmittedMemory], stated(maxItems=OMITTED_IDS)]
+    notices: Annotated[list[NoticeJson], stated("What a recall said had changed since the run was sent it.")]
+
+
+def _briefing_details(receipt: object, plan: Plan) -> ReceiptDetails:
+    memories = [
+        SentMemory.of(e, part=bool(e.spans), marks=plan.marks.get(e.id, UNMARKED), why=_BRIEFED)
+        for e in plan.entries
+    ]
+    files = [
+        SentFile.of(
+            excerpt.document,
+            path=knowledge_paths.always_loaded_path(excerpt.document.kind),
+            organization=excerpt.document.kind == DocumentKind.ORGANIZATION_RULES,
+            cut=excerpt.is_cut,
+            marks=plan.marks.get(excerpt.document.id, UNMARKED),
+            why=_BRIEFED,
+        )
+        for excerpt in plan.documents
+    ]
+    return ReceiptDetails.of(
+        receipt, text=text_of(plan), memories=memories, files=files, omitted=plan.omitted, notices=[]
+    )
+
+
+def _recall_details(receipt: object, plan: RecallPlan) -> ReceiptDetails:
+    memories, files = [], []
+    for sent in plan.sent:
+        marks, why = plan.marks.get(sent.source.id, UNMARKED), _why(sent)
+        if isinstance(sent.source, Entry):
+            memories.append(SentMemory.of(sent.source, part=not sent.is_whole, marks=marks, why=why))
+        else:
+            files.append(SentFile.of(sent.source, cut=True, marks=marks, why=why))
+    text = text_of(plan)
+    return ReceiptDetails.of(
+        receipt, text=text, memories=memories, files=files, omitted=[], notices=plan.notices
+    )
+
+
+def _why(sent: Sent) -> Why:
+    return Why(
+        reason="edit" if sent.is_edit else "match", words=sent.matched_words, pattern=sent.matched_pattern
+    )
+
+
+class MemoryUseJson(Reply):
+    id: UUID
+    title: str
+    runs: int
+
+
+class InsightsJson(Reply):
+    runs: Annotated[int, at("total.runs")]
+    people: Annotated[int, stated("Service keys are not counted."), at("total.people")]
+    tokens_per_run: Annotated[int, at("total.tokens_per_run")]
+    guards_fired: Annotated[int, at("total.guards")]
+    notes_learned: int
+    notes_approved: int
+    most_sent: list[MemoryUseJson]
+    never_sent: list[MemoryUseJson]
+
+
+class ReceiptList(Reply):
+    receipts: list[ReceiptJson]
+    count: int
+
+
+class ReceiptReply(Reply):
+    receipt: ReceiptDetails
+
 
 routes = Routes("Receipts")
 
@@ -30,26 +183,28 @@ class Period(Params):
 
 
 @routes.on("GET", "/insights")
-def get_insights(actor: Actor, scope: Scope, period: Query[Period]) -> wire.InsightsJson:
+def get_insights(actor: Actor, scope: Scope, period: Query[Period]) -> InsightsJson:
     """How much the project's memory was used. The figures outlast the receipts."""
-    return wire.InsightsJson.of(insights.insights(actor, scope, period.days))
+    return InsightsJson.of(insights.insights(actor, scope, period.days))
 
 
 @routes.on("GET", "/receipts")
-def list_receipts(actor: Actor, scope: Scope, filters: Query[ReceiptFilters]) -> wire.ReceiptList:
+def list_receipts(actor: Actor, scope: Scope, filters: Query[ReceiptFilters]) -> ReceiptList:
     """Lists briefings and recalls sent, newest first. Labels must match exactly. `count` is the total."""
     matches = receipts.list_receipts(
         actor, scope, run=filters.run, parent=filters.parent, kind=filters.kind or ""
     )
     page = [shown_receipt(actor, receipt) for receipt in matches[filters.offset :][: filters.limit]]
-    return wire.ReceiptList.of(receipts=page, count=matches.count())
+    return ReceiptList.of(receipts=page, count=matches.count())
 
 
 @routes.on("GET", "/receipts/{id}")
-def get_receipt(actor: Actor, scope: Scope, id: ReceiptRef) -> wire.ReceiptReply:
+def get_receipt(actor: Actor, scope: Scope, id: ReceiptRef) -> ReceiptReply:
     """What was sent, at the versions sent, and what was left out.
 
     Text that is trashed or held, or that another author's agent wrote, reads `[withheld]`.
     """
     receipt = shown_receipt(actor, receipts.get_receipt(actor, scope, id))
-    return wire.ReceiptReply(receipt=wire.ReceiptDetails.of_plan(receipt, replay(actor, receipt)))
+    plan = replay(actor, receipt)
+    details = _briefing_details(receipt, plan) if isinstance(plan, Plan) else _recall_details(receipt, plan)
+    return ReceiptReply(receipt=details)

@@ -39,7 +39,7 @@ from memory.formats.instruction_files import AGENT_FOLDERS
 from memory.formats.uploads import TOO_MANY_BYTES, TOO_MANY_FILES
 from memory.models import Scope
 from memory.web.scopes import in_scope, render_in, scope_url
-from memory.wire.transfer import download
+from memory.wire.http import download
 
 # A row has five fields, and a page has to stay under Django's limit of 1,000.
 ROWS_PER_PAGE = 100

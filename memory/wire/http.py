@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 from django import db
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
-from django.http import HttpRequest, HttpResponse, UnreadablePostError
+from django.http import FileResponse, HttpRequest, HttpResponse, UnreadablePostError
 from django.http.multipartparser import MultiPartParserError
 from pydantic import BaseModel
 from pydantic_core import PydanticSerializationError, to_json
@@ -18,6 +18,7 @@ from memory.common.limits import BODY_BYTES, BODY_VALUES, FILE_BODY_BYTES, MIB, 
 from memory.common.nesting import TOO_DEEP, has_more_values, is_too_deep
 from memory.common.refusals import Invalid, RateLimited, Refusal, TooLarge, Unauthorized
 from memory.core.storage import storage_problem
+from memory.core.transfer.export.exporting import Exported
 
 
 def encode(shape: object) -> bytes:
@@ -192,3 +193,13 @@ def refusal_reply(refusal: Refusal, body: object) -> HttpResponse:
     if isinstance(refusal, RateLimited):
         reply["Retry-After"] = refusal.retry_after
     return reply
+
+
+def download(exported: Exported) -> FileResponse:
+    return FileResponse(
+        exported.file,
+        as_attachment=True,
+        filename=exported.name,
+        content_type=exported.media_type,
+        headers={"Cache-Control": "no-store"},
+    )

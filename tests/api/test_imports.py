@@ -1,9 +1,9 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from memory.api.transfer import RowJson
 from memory.common.limits import MIB
 from memory.wire.http import encode
-from memory.wire.transfer import RowJson
 from tests.api.client import ok, refused
 from tests.factories import fake_token
 

@@ -1,5 +1,6 @@
 """Backups, start-up checks and the sweep, through the real command."""
 
+import runpy
 import socket
 import sqlite3
 import stat
@@ -10,8 +11,10 @@ from pathlib import Path
 
 import pytest
 from click import ClickException
+from django.core.exceptions import ImproperlyConfigured
 
-from config import backups, checks
+import config.settings
+from config import backups
 from tests.postgres import free_port
 from tests.server.test_semantic import eventually
 from tests.upgrades.test_upgrades import RELEASES, load
@@ -154,9 +157,9 @@ def test_workers_sweep_a_project_that_nobody_writes_to(on_sqlite, database):
 )
 def test_a_wrong_setting_is_named_but_not_repeated(monkeypatch, name, value):
     monkeypatch.setenv(name, value)
-    with pytest.raises(ClickException, match=name) as raised:
-        checks.check_environment()
-    assert "hush" not in raised.value.message
+    with pytest.raises(ImproperlyConfigured, match=name) as raised:
+        runpy.run_path(config.settings.__file__)
+    assert "hush" not in str(raised.value)
 
 
 def test_a_server_that_cannot_start_says_why_in_one_line(on_sqlite, database):

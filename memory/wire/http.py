@@ -115,6 +115,7 @@ def _refuse_constant(name: str) -> NoReturn:
 _PROBLEMS = {
     "missing": "is required",
     "string_type": "must be a string",
+    "string_too_long": "may have at most {max_length:,} characters",
     "int_type": "must be a whole number",
     "int_parsing": "must be a whole number",
     "int_parsing_size": "has too many digits",
@@ -123,9 +124,11 @@ _PROBLEMS = {
     "bool_parsing": "must be true or false",
     "list_type": "must be an array",
     "too_long": "has {actual_length:,} entries; the limit is {max_length:,}",
+    "dict_type": "must be an object",
     "model_type": "must be an object",
     "literal_error": "must be {expected}",
     "greater_than_equal": "must be at least {ge:,}",
+    "less_than": "must be less than {lt:,}",
     "less_than_equal": "must be at most {le:,}",
 }
 

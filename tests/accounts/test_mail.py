@@ -168,8 +168,9 @@ def test_the_mail_url(monkeypatch):
             environment.mail_server()
 
 
-def test_the_issuer_needs_https(monkeypatch):
+@pytest.mark.parametrize("issuer", ["http://id.example.com", "http://[::1", "https://"])
+def test_the_issuer_needs_https(monkeypatch, issuer):
     for name in ("ISSUER", "CLIENT_ID", "CLIENT_SECRET"):
-        monkeypatch.setenv(f"CARRYOVER_OIDC_{name}", "http://id.example.com")
+        monkeypatch.setenv(f"CARRYOVER_OIDC_{name}", issuer)
     with pytest.raises(ImproperlyConfigured, match="https"):
         environment.oidc_provider()

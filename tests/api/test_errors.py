@@ -85,6 +85,14 @@ def test_a_bad_parameter_is_named(api, path, start):
     assert refused(api.get(path), 400, "invalid").startswith(start)
 
 
+def test_a_text_that_is_too_long_or_a_wrong_type_is_explained(api):
+    def problem(**fields):
+        return refused(api.post("/projects/shop/recall", {"run": "a", **fields}), 400, "invalid")
+
+    assert problem(branch="x" * 10_000).startswith("branch may have at most")
+    assert problem(matched=[]) == "matched must be an object."
+
+
 @pytest.mark.parametrize("content_type", ["", "application/x-www-form-urlencoded", "text/plain"])
 def test_json_needs_no_content_type(api, content_type):
     assert ok(api.post(URL, FACT, content_type), 201)["memory"]["title"] == FACT["title"]

@@ -4,8 +4,8 @@ import contextlib
 import json
 import os
 import subprocess
-from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
 from memory.client.failures import Failure
 from memory.common.origins import repository_name
@@ -25,49 +25,64 @@ def _default_branch_in_ci() -> str:
 class Git:
     """`instead` is the advice that error messages give to someone who has no git or no checkout."""
 
-    def __init__(self, folder: Path, instead: str) -> None:
+    def __init__(self, folder: Path, instead: str = "") -> None:
         self.root, self._instead = folder, instead
         self.root = Path(self.text("rev-parse", "--show-toplevel")).resolve()
 
-    def run(self, *arguments: str, given: str = "", fine: Collection[int] = (0,)) -> bytes:
-        """Returns git's output. `given` is its stdin, and `fine` lists the exit codes that mean success."""
+    def run(self, *arguments: str, stdin: str = "", may_find_nothing: bool = False) -> bytes:
+        """Returns git's output. `may_find_nothing` allows exit code 1, with which git says "no match"."""
         # With these settings on, a checkout's own git config could make git run any program.
         settings = ["-c", "core.fsmonitor=false", "-c", "log.showSignature=false"]
         command = ["git", "-C", str(self.root), *settings, *arguments]
+        # Inside a git hook, these variables would make git use the hook's repository for any folder.
+        env = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_WORK_TREE")}
+        # By default git flushes a pipe after every commit, which slows down long logs.
+        env["GIT_FLUSH"] = "0"
         try:
-            # By default git flushes a pipe after every commit, which slows down long logs.
-            env = {**os.environ, "GIT_FLUSH": "0"}
-            done = subprocess.run(
-                command, input=os.fsencode(given), capture_output=True, env=env, check=False
-            )
+            done = subprocess.run(command, input=os.fsencode(stdin), capture_output=True, env=env)
         except OSError:
             raise Failure(f"This needs git: install it, or {self._instead}.") from None
-        if done.returncode not in fine:
+        if done.returncode not in ((0, 1) if may_find_nothing else (0,)):
             cause = done.stderr.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ")
             raise Failure(
                 f"Git cannot read {self.root.absolute()} ({cause}): name a checkout, or {self._instead}."
             )
         return done.stdout
 
-    def text(self, *arguments: str, fine: Collection[int] = (0,)) -> str:
-        return os.fsdecode(self.run(*arguments, fine=fine)).removesuffix("\n")
+    def text(self, *arguments: str, may_find_nothing: bool = False) -> str:
+        return os.fsdecode(self.run(*arguments, may_find_nothing=may_find_nothing)).removesuffix("\n")
+
+    def fields(self, command: str, *arguments: str, **options: Any) -> list[str]:
+        """Runs a command with `-z` and splits its output at the NUL bytes. `options` go to `run`."""
+        output = os.fsdecode(self.run(command, "-z", *arguments, **options))
+        return list(filter(None, output.split("\0")))
+
+    def commit(self, ref: str) -> str:
+        """Returns the id of the commit that `ref` names, or an empty string if there is no such commit."""
+        name = f"{ref}^{{commit}}"
+        return self.text("rev-parse", "-q", "--verify", "--end-of-options", name, may_find_nothing=True)
+
+    def is_shallow(self) -> bool:
+        return self.text("rev-parse", "--is-shallow-repository") == "true"
+
+    def first_commit(self) -> str:
+        """Returns an empty string if the clone is shallow, or has no commits."""
+        roots = ["--first-parent", "--max-parents=0", "--ignore-missing", "HEAD", "--"]
+        return "" if self.is_shallow() else self.text("rev-list", *roots)
 
     def repository(self) -> str:
         """Returns `name@first commit`, the same in every clone. A shallow clone gives only the name."""
-        remote = self.text("config", "--get", "remote.origin.url", fine=(0, 1)).partition("?")[0]
+        remote = self.text("config", "--get", "remote.origin.url", may_find_nothing=True).partition("?")[0]
         place = remote or str((self.root / self.text("rev-parse", "--git-common-dir")).resolve())
-        name = repository_name(place)
-        if self.text("rev-parse", "--is-shallow-repository") == "true":
-            return name
-        first = self.text("rev-list", "--first-parent", "--max-parents=0", "--ignore-missing", "HEAD", "--")
+        name, first = repository_name(place), self.first_commit()
         return f"{name}@{first[:12]}" if first else name
 
     def position(self) -> dict[str, str]:
         """Describes the branch and commit in the fields of an import, without asking the remote."""
         refs = self.text("for-each-ref", "--format=%(refname)", _REMOTE).replace(_REMOTE, "").split()
-        default = self.text("symbolic-ref", "--quiet", f"{_REMOTE}HEAD", fine=(0, 1)).removeprefix(_REMOTE)
+        default = self.text("symbolic-ref", "--quiet", f"{_REMOTE}HEAD", may_find_nothing=True)
         # Only `git clone` records the remote's default branch. CI often fetches just the branch it builds.
-        default = default or _default_branch_in_ci()
+        default = default.removeprefix(_REMOTE) or _default_branch_in_ci()
         guess = default or next((name for name in ("main", "master") if name in refs), "")
         branch = self.text("branch", "--show-current") or self._branch_of_detached_head(guess)
         # A guess cannot rule out `develop`. The server then goes by the branch of earlier imports.
@@ -87,9 +102,3 @@ class Git:
         names = [ref.removeprefix(_REMOTE).removeprefix("refs/heads/") for ref in refs.split()]
         in_ci = os.environ.get("GITHUB_REF_NAME") or os.environ.get("CI_COMMIT_REF_NAME")
         return default if default in names else in_ci or min(names, default="HEAD")
-
-    def fields(
-        self, command: str, *arguments: str, given: str = "", fine: Collection[int] = (0,)
-    ) -> list[str]:
-        output = os.fsdecode(self.run(command, "-z", *arguments, given=given, fine=fine))
-        return list(filter(None, output.split("\0")))

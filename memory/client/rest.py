@@ -18,6 +18,7 @@ from memory.client.failures import Failure, Outage
 from memory.common.client_package import VERSION_HEADER
 from memory.common.limits import KIB
 
+_API = "/api/v1"
 _CHUNK_BYTES = 64 * KIB
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _ADDRESS = re.compile(
@@ -41,7 +42,7 @@ def clean_address(given: str) -> str:
         )
     scheme = parts[1].lower()
     port = f":{int(parts[3])}" if parts[3] and int(parts[3]) != _DEFAULT_PORTS[scheme] else ""
-    return f"{scheme}://{parts[2].lower()}{port}{parts[4].rstrip('/').removesuffix('/api/v1')}"
+    return f"{scheme}://{parts[2].lower()}{port}{parts[4].rstrip('/').removesuffix(_API)}"
 
 
 def clean_key(given: str) -> str:
@@ -59,47 +60,37 @@ def segment(text: str) -> str:
 
 
 class Client:
-    """Paths are relative to `root`. Anything but a successful JSON reply raises a `Failure`."""
+    """Paths start below /api/v1, unless noted. Anything but a successful JSON reply raises a `Failure`."""
 
-    def __init__(
-        self, base_url: str, api_key: str, timeout: float = 60, root: str = "/api/v1", most_access: str = ""
-    ) -> None:
+    def __init__(self, base_url: str, api_key: str = "", timeout: float = 60, most_access: str = "") -> None:
         """`most_access` asks the server to limit each request to that access, whatever the key allows."""
-        self.base_url, self.api_key, self.timeout, self.root = base_url, api_key, timeout, root
-        self.most_access = most_access
+        self.base_url, self.api_key, self.timeout, self.most_access = base_url, api_key, timeout, most_access
 
     def get(self, path: str, /, **query: object) -> Reply:
         return self.call("GET", path, query=query)
 
     def download(self, path: str, **query: object) -> bytes:
         """Returns the bytes of a file that the server sends as an attachment."""
-        response, body = self._exchange("GET", path, query, b"", "application/json")
+        response, body = self._exchange("GET", _API + path, query)
         if response.status == 200 and response.getheader("Content-Disposition", "").startswith("attachment"):
             return body
         self._read(response, body)
         raise Failure(f"{self.base_url} {_foreign_answer(response)}.", status=response.status)
 
-    def call(
-        self,
-        method: str,
-        path: str,
-        body: Mapping[str, object] | None = None,
-        *,
-        query: Mapping[str, object] | None = None,
-    ) -> Reply:
+    def call(self, method: str, path: str, body: object = None, query: Mapping[str, object] = {}) -> Reply:
         payload = b"" if body is None else json.dumps(body).encode()
-        return self._read(*self._exchange(method, path, query or {}, payload, "application/json"))
+        return self._read(*self._exchange(method, _API + path, query, payload))
 
-    def post_form(self, path: str, fields: Mapping[str, str]) -> Reply:
+    def oauth(self, endpoint: str, fields: Mapping[str, object]) -> Reply:
+        """Posts a form to /oauth/`endpoint`."""
         payload = urlencode(fields, errors="replace").encode()
-        return self._read(*self._exchange("POST", path, {}, payload, "application/x-www-form-urlencoded"))
+        headers = {"Content-Type": "application/x-www-form-urlencoded"}
+        return self._read(*self._exchange("POST", f"/oauth/{endpoint}", {}, payload, headers))
 
-    def rpc(
-        self, path: str, message: object, query: Mapping[str, object], headers: Mapping[str, str]
-    ) -> dict[str, Any]:
-        """Posts a JSON-RPC message and returns the reply, even one that has an HTTP error status."""
+    def mcp(self, message: object, query: Mapping[str, object], headers: Mapping[str, str]) -> dict[str, Any]:
+        """Posts a JSON-RPC message to /mcp. Returns a JSON-RPC reply even if its HTTP status is an error."""
         payload = json.dumps(message, ensure_ascii=False).encode(errors="backslashreplace")
-        response, body = self._exchange("POST", path, query, payload, "application/json", more=headers)
+        response, body = self._exchange("POST", "/mcp", query, payload, headers)
         with contextlib.suppress(ValueError, RecursionError):
             if isinstance(reply := json.loads(body), dict) and "jsonrpc" in reply:
                 return reply
@@ -110,7 +101,7 @@ class Client:
         path: str,
         files: Sequence[tuple[str, bytes]],
         *,
-        query: Mapping[str, object] | None = None,
+        query: Mapping[str, object] = {},
         fields: Mapping[str, str] | None = None,
         progress: Callable[[float], None] | None = None,
     ) -> Reply:
@@ -123,29 +114,28 @@ class Client:
             for label, content in parts
         )
         payload += f"--{boundary}--\r\n".encode()
-        content_type = f"multipart/form-data; boundary={boundary}"
-        return self._read(*self._exchange("POST", path, query or {}, payload, content_type, progress))
+        headers = {"Content-Type": f"multipart/form-data; boundary={boundary}"}
+        return self._read(*self._exchange("POST", _API + path, query, payload, headers, progress))
 
     def _exchange(
         self,
         method: str,
         path: str,
         query: Mapping[str, object],
-        payload: bytes,
-        content_type: str,
+        payload: bytes = b"",
+        extra_headers: Mapping[str, str] = {},
         progress: Callable[[float], None] | None = None,
-        more: Mapping[str, str] | None = None,
     ) -> tuple[http.client.HTTPResponse, bytes]:
         address = urlsplit(self.base_url)
         given = {name: value for name, value in query.items() if value is not None}
-        target = f"{address.path}{self.root}{path}?{urlencode(given, doseq=True, errors='replace')}"
+        target = f"{address.path}{path}?{urlencode(given, doseq=True, errors='replace')}"
         headers = {
             **({"Authorization": f"Bearer {self.api_key}"} if self.api_key else {}),
             **({"Carryover-Access": self.most_access} if self.most_access else {}),
             "User-Agent": f"carryover-cli/{VERSION}",
-            "Content-Type": content_type,
+            "Content-Type": "application/json",
             "Content-Length": str(len(payload)),
-            **(more or {}),
+            **extra_headers,
         }
         # Plain HTTP never goes through a proxy, because the proxy could read the key.
         connect = http.client.HTTPConnection if address.scheme == "http" else _https_connection
@@ -194,7 +184,7 @@ def _foreign_answer(response: http.client.HTTPResponse) -> str:
     """Explains a reply that did not come from Carryover's API, such as a proxy's error page."""
     status = response.status
     if 300 <= status < 400:
-        place = (response.getheader("Location") or "another address").partition("/api/v1")[0][:200]
+        place = (response.getheader("Location") or "another address").partition(_API)[0][:200]
         return f"redirects to {place}, and keys are not sent on: if you trust it, give it as --base-url"
     if status == 429 or status >= 500:
         return f"is not serving (HTTP {status}): try again shortly"

@@ -10,25 +10,17 @@ from typing import Any, BinaryIO
 
 import click
 
-from memory.client.bridge.session import (
-    INTERNAL_ERROR,
-    INVALID_REQUEST,
-    PARSE_ERROR,
-    Json,
-    ProtocolError,
-    Request,
-    Session,
-    Upstream,
-)
+from memory.client.bridge.session import INTERNAL_ERROR, Json, ProtocolError, Request, Session, Upstream
 from memory.client.commands.options import example
 from memory.common.mcp_batches import batch_problem
 
+PARSE_ERROR = -32700
+INVALID_REQUEST = -32600
 _CALLS_AT_ONCE = 8
 # These need no server. They are answered in order, because later requests depend on the handshake.
 _ANSWERED_LOCALLY = ("initialize", "server/discover", "ping")
 
-# A request with its id, and a function that takes a reply.
-Asked = tuple[str | int, Request]
+# Takes a reply, and either writes it or collects it for a batch.
 Send = Callable[[Json], None]
 
 
@@ -49,11 +41,11 @@ class Stdio:
                     continue
                 if isinstance(sent, list):
                     self._start_batch(session, sent, pool)
-                elif asked := self._read(sent, self._write):
-                    if asked[1].method in _ANSWERED_LOCALLY:
-                        self._answer(session, *asked, self._write)
+                elif request := self._read(sent, self._write):
+                    if request.method in _ANSWERED_LOCALLY:
+                        self._answer(session, request, self._write)
                     else:
-                        pool.submit(self._answer, session, *asked, self._write)
+                        pool.submit(self._answer, session, request, self._write)
 
     def notify(self, method: str) -> None:
         self._write({"jsonrpc": "2.0", "method": method})
@@ -64,18 +56,18 @@ class Stdio:
             self._write(_error(INVALID_REQUEST, problem))
             return
         replies: list[Json] = []
-        requests = [asked for message in messages if (asked := self._read(message, replies.append))]
+        requests = [request for message in messages if (request := self._read(message, replies.append))]
 
         def answer_all() -> None:
-            for asked in requests:
-                self._answer(session, *asked, replies.append)
+            for request in requests:
+                self._answer(session, request, replies.append)
             if replies:
                 self._write(replies)
 
         pool.submit(answer_all)
 
-    def _read(self, message: Any, send: Send) -> Asked | None:
-        """Returns the message's request and its id. Notifications and invalid messages are handled here."""
+    def _read(self, message: Any, send: Send) -> Request | None:
+        """Returns the message's request. Notifications and invalid messages are handled here."""
         invalid = _error(INVALID_REQUEST, "The message is not a JSON-RPC 2.0 request.")
         match message:
             case {"method": "notifications/cancelled", "params": {"requestId": str() | int() as cancelled}}:
@@ -88,14 +80,14 @@ class Stdio:
                 method, params = message.get("method"), message.get("params") or {}
                 if message.get("jsonrpc") == "2.0" and isinstance(method, str) and isinstance(params, dict):
                     self._awaited.add(request_id)
-                    return request_id, Request(method, params)
+                    return Request(method, params, request_id)
                 send({"id": request_id, **invalid})
             case _:
                 send(invalid)
         return None
 
-    def _answer(self, session: Session, request_id: str | int, request: Request, send: Send) -> None:
-        if request_id not in self._awaited:
+    def _answer(self, session: Session, request: Request, send: Send) -> None:
+        if request.id not in self._awaited:
             return
         try:
             outcome: Json = {"result": session.answer(request)}
@@ -104,9 +96,9 @@ class Stdio:
         except Exception as error:
             # Always answer, because the client would otherwise wait for ever.
             outcome = _error(INTERNAL_ERROR, f"carryover mcp failed unexpectedly ({type(error).__name__}).")
-        if request_id in self._awaited:
-            self._awaited.discard(request_id)
-            send({"jsonrpc": "2.0", "id": request_id, **outcome})
+        if request.id in self._awaited:
+            self._awaited.discard(request.id)
+            send({"jsonrpc": "2.0", "id": request.id, **outcome})
 
     def _write(self, message: Json | list[Json]) -> None:
         line = json.dumps(message, ensure_ascii=False, separators=(",", ":"))

@@ -16,7 +16,6 @@ from memory.client.checkout import repository_names
 from memory.client.deadline import Deadline
 from memory.client.destination import Destination
 from memory.client.failures import Failure, NotCarryover
-from memory.client.rest import Client
 from memory.common.everyday_tools import EVERYDAY
 
 Json = dict[str, Any]
@@ -27,8 +26,6 @@ HANDSHAKE_VERSIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
 STATELESS_VERSIONS = ("2026-07-28",)
 META = "io.modelcontextprotocol/"
 
-PARSE_ERROR = -32700
-INVALID_REQUEST = -32600
 METHOD_NOT_FOUND = -32601
 INVALID_PARAMS = -32602
 INTERNAL_ERROR = -32603
@@ -66,6 +63,7 @@ class ProtocolError(Exception):
 class Request:
     method: str
     params: Json
+    id: str | int = 1
 
     @property
     def meta(self) -> Json:
@@ -115,7 +113,8 @@ class Upstream:
     def problem(self) -> str:
         """Says why no request can be sent, such as a missing login, or returns an empty string."""
         try:
-            self._endpoint()
+            destination = self._destination()
+            _ = destination.client, destination.named_project
         except Failure as failure:
             return failure.message
         return ""
@@ -128,26 +127,21 @@ class Upstream:
 
     def ask(self, request: Request, result_bytes: int | None = None) -> Json:
         """Returns the server's result. A JSON-RPC error raises `ProtocolError`, and any other `Failure`."""
-        client, project = self._endpoint()
+        destination = self._destination()
+        client, project = destination.client, destination.named_project
         message = {"jsonrpc": "2.0", "id": 1, "method": request.method, "params": request.params}
         query = {"project": project or None, "resultBytes": result_bytes, "repository": self._repository}
-        match client.rpc("/mcp", message, query, request.headers(self.version)):
+        match client.mcp(message, query, request.headers(self.version)):
             case {"result": dict() as result}:
                 return result
             case {"error": {"message": str() as cause, "data": {"error": "unauthorized"}}}:
-                source = "CARRYOVER_API_KEY" if self._destination().given_key else "`carryover login`"
+                source = "CARRYOVER_API_KEY" if destination.given_key else "`carryover login`"
                 raise Failure(f"{cause} The key came from {source}.")
             case {"error": {"message": str() as cause, "data": {"error": str()}}}:
                 raise Failure(cause)
             case {"error": {"code": int() as code, "message": str() as cause} as error}:
                 raise ProtocolError(code, cause, error.get("data"))
         raise NotCarryover(client.base_url)
-
-    def _endpoint(self) -> tuple[Client, str]:
-        destination = self._destination()
-        rest = destination.client
-        mcp = Client(rest.base_url, rest.api_key, root="", most_access=rest.most_access)
-        return mcp, destination.named_project
 
 
 class Session:
@@ -203,27 +197,22 @@ class Session:
         try:
             if request.method in _LISTS:
                 return deadline.run(lambda: self.upstream.ask(request), late)
-            offered: list[Json] | None = deadline.run(self._fetch_tools, late)
+            listing = deadline.run(lambda: self.upstream.ask(Request("tools/list", {})), late)
+            self._server_tools = listing["tools"]
         except Failure as failure:
             print(failure.message, file=sys.stderr, flush=True)
             self._listed_offline = not request.is_stateless
             if request.method in _LISTS:
                 return {_LISTS[request.method]: []}
-            offered = self._server_tools
-        names_project = self.upstream.names_project()
+        offered, names_project = self._server_tools, self.upstream.names_project()
         if self._all_tools and offered is not None:
             return {"tools": offered}
         names = EVERYDAY if offered is None else [tool["name"] for tool in offered]
         return {"tools": [short_definition(name, names_project) for name in names if name in EVERYDAY]}
 
-    def _fetch_tools(self) -> list[Json]:
-        tools: list[Json] = self.upstream.ask(Request("tools/list", {}))["tools"]
-        self._server_tools = tools
-        return tools
-
     def _call(self, request: Request) -> Json:
         name, arguments = request.params.get("name"), request.params.get("arguments") or {}
-        if not (self._all_tools or name in EVERYDAY):
+        if not (self._all_tools or str(name) in EVERYDAY):
             raise ProtocolError(
                 INVALID_PARAMS,
                 f"The tools are {', '.join(EVERYDAY)}. Others need `carryover mcp --tools all`.",

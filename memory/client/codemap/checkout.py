@@ -2,9 +2,9 @@
 
 import os
 import re
-import subprocess
 import time
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path, PurePosixPath
 
 import tree_sitter_javascript
@@ -57,37 +57,15 @@ class Checkout:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.map = MapBuilder()
-        self._sources: dict[str, bytes] = {}
-        self._trees: dict[str, Node | None] = {}
+        # Each file is read and parsed at most once.
+        self.source, self.tree = cache(self._read), cache(self._parse)
         self.paths = sorted(self._walk())
 
     def files(self, *suffixes: str) -> list[str]:
         return [path for path in self.paths if path.endswith(suffixes)]
 
-    def source(self, path: str) -> bytes:
-        """A file's bytes. A file that is too large or cannot be read gives none, and a warning."""
-        if path not in self._sources:
-            self._sources[path] = self._read(path)
-        return self._sources[path]
-
-    def tree(self, path: str) -> Node | None:
-        """A file's syntax tree, or None if it is skipped. A broken file gives the parts that parse."""
-        if path not in self._trees:
-            self._trees[path] = self._parse(path)
-        return self._trees[path]
-
-    def commit(self) -> str | None:
-        # rev-parse reads refs only: unlike status or diff, it starts no hook, filter or file monitor.
-        command = ["git", "-C", str(self.root), "rev-parse", "--verify", "--quiet", "HEAD"]
-        # Inside a git hook, these variables would point git at the hook's repository instead of this folder.
-        env = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_WORK_TREE")}
-        try:
-            done = subprocess.run(command, capture_output=True, check=True, timeout=10, env=env)
-        except (OSError, subprocess.SubprocessError):
-            return None
-        return done.stdout.decode().strip()
-
     def _read(self, path: str) -> bytes:
+        """Returns a file's bytes. If it is too large or unreadable, adds a warning and returns no bytes."""
         try:
             with (self.root / path).open("rb") as file:
                 source = file.read(MAX_FILE_BYTES + 1)
@@ -100,6 +78,7 @@ class Checkout:
         return source
 
     def _parse(self, path: str) -> Node | None:
+        """Returns a file's syntax tree, or None if it is skipped. A broken file is parsed in part."""
         grammar = _GRAMMARS.get(PurePosixPath(path).suffix)
         if grammar is None:
             return None

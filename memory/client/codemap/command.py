@@ -90,18 +90,16 @@ def _parse(remote: Remote, root: Path) -> Mapping[str, Any]:
 
     with progress_bar(f"Reading {root.name}", then="Finishing") as progress:
         found = map_checkout(root, lambda done, total: progress(done / total))
-    return {**found, "repository": _repository(root)}
+    return {**found, "repository": _repository(root, has_commit="commit" in found)}
 
 
-def _repository(root: Path) -> str:
+def _repository(root: Path, has_commit: bool) -> str:
     """Names the mapped code, so that the server can tell it from other code in a folder of the same name."""
-    try:
-        git = Git(root, instead="")
-        git.text("rev-parse", "--verify", "HEAD")
-        name, at, first_commit = git.repository().partition("@")
-    except Failure:
-        # Without a commit, only its path identifies a folder. Hashing keeps that path private.
+    if not has_commit:
+        # Only the path identifies a folder that has no commit. Hashing keeps the path private.
         return f"folder-{hashlib.sha256(os.fsencode(root)).hexdigest()[:12]}"
+    git = Git(root)
+    name, at, first_commit = git.repository().partition("@")
     folder = Path(name, os.path.relpath(root, git.root)).as_posix()
     return f"{quote(os.fsencode(folder))}{at}{first_commit}"
 

@@ -1,5 +1,6 @@
 """Builds a checkout's code map by running one reader for each supported framework."""
 
+import contextlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,8 @@ from memory.client.codemap.javascript import models as javascript_models
 from memory.client.codemap.python import django, fastapi, flask
 from memory.client.codemap.python import models as python_models
 from memory.client.codemap.python.program import Program
+from memory.client.failures import Failure
+from memory.client.git import Git
 
 
 def map_checkout(root: Path, progress: Callable[[int, int], None] | None = None) -> dict[str, Any]:
@@ -37,5 +40,7 @@ def map_checkout(root: Path, progress: Callable[[int, int], None] | None = None)
             checkout.map.warn(".", f"the {name} reader stopped early: the code is nested too deeply")
         if progress:
             progress(done, len(readers))
-    commit = checkout.commit()
-    return ({"commit": commit} if commit else {}) | checkout.map.as_json()
+    with contextlib.suppress(Failure):
+        if commit := Git(root).commit("HEAD"):
+            return {"commit": commit, **checkout.map.as_json()}
+    return checkout.map.as_json()

@@ -13,7 +13,6 @@ import threading
 import webbrowser
 from time import monotonic, sleep
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
 
 import click
 from click.core import ParameterSource
@@ -42,13 +41,12 @@ class Grant(NamedTuple):
 def ask_for_key(base_url: str, project: str, *, access: str = "", command: str = "") -> Grant:
     """Waits for approval. `access` asks for a login, and `command` for a key that ends with this command."""
     try:
-        start, token = _endpoints(base_url)
         fields = {"name": socket.gethostname(), "project": project, "access": access, "command": command}
-        code = start.post_form("", {"client_id": _CLIENT_ID, **fields}).data
+        code = _ask_for_code(base_url, fields)
         say(f"Open {code['verification_uri']} and enter this code: {code['user_code']}")
         _open_in_browser(str(code["verification_uri"]))
         say("Waiting for you to approve it. Ctrl-C stops.")
-        granted = _wait(token, code).data
+        granted = _wait(Client(base_url), code).data
         grant = Grant(str(granted["access_token"]), str(granted["project"]), granted.get("command_token", ""))
     except (KeyError, TypeError, ValueError):
         raise NotCarryover(base_url) from None
@@ -58,8 +56,7 @@ def ask_for_key(base_url: str, project: str, *, access: str = "", command: str =
 
 
 def revoke(base_url: str, key: str) -> None:
-    endpoint = Client(base_url, "", _REVOKE_SECONDS, root="/oauth")
-    endpoint.post_form("/revoke", {"client_id": _CLIENT_ID, "token": key})
+    Client(base_url, timeout=_REVOKE_SECONDS).oauth("revoke", {"client_id": _CLIENT_ID, "token": key})
 
 
 def _end_approval(base_url: str, key: str) -> None:
@@ -69,22 +66,16 @@ def _end_approval(base_url: str, key: str) -> None:
         warn([f"This command's key could not be revoked, and expires within minutes. {failure.message}"])
 
 
-def _endpoints(base_url: str) -> list[Client]:
+def _ask_for_code(base_url: str, fields: dict[str, str]) -> dict[str, Any]:
     try:
-        offered = Client(base_url, "", root="/.well-known").get("/oauth-authorization-server").data
+        return Client(base_url).oauth("device", {"client_id": _CLIENT_ID, **fields}).data
     except Failure as failure:
         if failure.status != 404:
             raise
-        offered = {}
-    if "device_authorization_endpoint" not in offered:
         raise Failure(
             f"{base_url} offers no login by browser: check the address, or make a key on its Keys page "
             "and give it to `carryover login --paste-key`."
-        )
-    # Ignore the endpoints' hosts, so that the key comes from the same server that it is saved for.
-    origin = urlsplit(base_url)._replace(path="").geturl()
-    names = ("device_authorization_endpoint", "token_endpoint")
-    return [Client(origin, "", root=urlsplit(str(offered[name])).path) for name in names]
+        ) from None
 
 
 def _open_in_browser(page: str) -> None:
@@ -97,7 +88,7 @@ def _open_in_browser(page: str) -> None:
         threading.Thread(target=webbrowser.open, args=[page], daemon=True).start()
 
 
-def _wait(endpoint: Client, code: dict[str, Any]) -> Reply:
+def _wait(server: Client, code: dict[str, Any]) -> Reply:
     """Polls until the person decides or the code expires. An outage only slows the polling down."""
     fields = {"client_id": _CLIENT_ID, "grant_type": _GRANT_TYPE, "device_code": str(code["device_code"])}
     end = monotonic() + min(_LONGEST_WAIT_SECONDS, float(code["expires_in"]))
@@ -106,7 +97,7 @@ def _wait(endpoint: Client, code: dict[str, Any]) -> Reply:
     while (left := end - monotonic()) > 0:
         sleep(min(interval, left))
         try:
-            return endpoint.post_form("", fields)
+            return server.oauth("token", fields)
         except Outage as outage:
             last_failure = outage
             interval += _STEP_SECONDS
@@ -133,8 +124,6 @@ class ApprovingClient(Client):
         super().__init__(base_url, api_key)
         self._project = project
         self._is_approved = False
-        # Decided now, because a progress bar may take over stderr later.
-        self._can_ask = has_terminal()
 
     def _exchange(self, *request: Any, **more: Any) -> tuple[http.client.HTTPResponse, bytes]:
         response, body = super()._exchange(*request, **more)
@@ -149,7 +138,7 @@ class ApprovingClient(Client):
 
     def _ask_for_approval(self, refusal: str) -> None:
         command = _current_command()
-        if not self._can_ask:
+        if not has_terminal():
             raise Failure(
                 f"`{command}` needs more access than your saved login has. Run it in a terminal to approve "
                 f"it in the browser, or make a write key on the Keys page at {self.base_url} and put it in "

@@ -103,7 +103,8 @@ def create(remote: Remote, org: bool, **flags: object) -> None:
     if not {"title", "content"} & fields.keys():
         fields = read_object("pipe in one JSON object, or give --category, --title and --content") | fields
     reply = remote.client.call("POST", f"{remote.place(org=org)}/memories", fields)
-    remote.present(reply, _show_write("Already stored as" if reply.data["duplicate"] else "Created"))
+    verb = "Already stored as" if reply.data["duplicate"] else "Created"
+    remote.present(reply, partial(_show_write, verb))
 
 
 @memories.command(epilog=example("carryover memories update 3f2a9c1e --importance high"))
@@ -120,11 +121,12 @@ def update(remote: Remote, id: str, org: bool, everywhere: bool, no_commands: bo
         raise click.UsageError("--everywhere cannot go with --path.")
     if no_commands and flags["commands"]:
         raise click.UsageError("--no-commands cannot go with --command.")
-    flags |= {"commands": []} if no_commands else {}
-    fields = _given(flags | {"paths": []} if everywhere else flags)
+    fields = _given(flags) | ({"paths": []} if everywhere else {}) | ({"commands": []} if no_commands else {})
     if fields.keys() <= {"version"}:
         fields = read_object("pipe in one JSON object, or give a flag such as --content") | fields
-    remote.present(remote.client.call("PATCH", _path(remote, id, org), fields), _show_write("Updated"))
+    remote.present(
+        remote.client.call("PATCH", _path(remote, id, org), fields), partial(_show_write, "Updated")
+    )
 
 
 @memories.command(epilog=example("carryover memories archive 3f2a9c1e"))
@@ -134,7 +136,7 @@ def update(remote: Remote, id: str, org: bool, everywhere: bool, no_commands: bo
 def archive(remote: Remote, id: str, org: bool) -> None:
     """Keep a memory, but out of briefings."""
     reply = remote.client.call("PATCH", _path(remote, id, org), {"status": "archived"})
-    remote.present(reply, _show_write("Archived"))
+    remote.present(reply, partial(_show_write, "Archived"))
 
 
 @memories.command(epilog=example("carryover memories restore 3f2a9c1e"))
@@ -144,7 +146,7 @@ def archive(remote: Remote, id: str, org: bool) -> None:
 def restore(remote: Remote, id: str, org: bool) -> None:
     """Make an archived memory active again."""
     reply = remote.client.call("PATCH", _path(remote, id, org), {"status": "active"})
-    remote.present(reply, _show_write("Restored"))
+    remote.present(reply, partial(_show_write, "Restored"))
 
 
 @memories.command(epilog=example("carryover memories delete 3f2a9c1e"))
@@ -198,17 +200,14 @@ def _show_list(reply: dict[str, Any]) -> None:
     say_count(len(rows), reply["count"], "memory", "memories")
 
 
-def _show_write(verb: str) -> Callable[[dict[str, Any]], None]:
-    def show_write(reply: dict[str, Any]) -> None:
-        show(f"{verb} {named(reply['memory'])}")
-        if last := until(reply["memory"]):
-            say(f"Its expiry is {last}.")
-        for id in reply["prunedIds"]:
-            say(f"The slots were full, so {short_id(id)} was archived to make room.")
-        for other in reply.get("similar", ()):
-            say(f"It looks like {named(other)}")
-
-    return show_write
+def _show_write(verb: str, reply: dict[str, Any]) -> None:
+    show(f"{verb} {named(reply['memory'])}")
+    if last := until(reply["memory"]):
+        say(f"Its expiry is {last}.")
+    for id in reply["prunedIds"]:
+        say(f"The slots were full, so {short_id(id)} was archived to make room.")
+    for other in reply.get("similar", ()):
+        say(f"It looks like {named(other)}")
 
 
 @click.command(epilog=example('carryover remember "The cart needs 2 s to load" --run nightly-42'))

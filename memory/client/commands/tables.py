@@ -17,14 +17,12 @@ from memory.client.commands.terminal import one_line, show
 _PATIENCE_SECONDS = 1.0
 _REDRAW_SECONDS = 0.2
 _GAP, _NARROWEST_COLUMN = "  ", 8
-_bars_are_hidden = threading.Event()
-# For each progress bar on the screen, the function that draws it again.
-_redraws: list[Callable[[], None]] = []
+_drawing = threading.RLock()
+# The progress line that is on the screen.
+_drawn = ""
 
 
-def show_table(
-    headings: Sequence[str], rows: Iterable[Sequence[object]], *, wrap: Sequence[str] = ()
-) -> None:
+def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]], wrap: Sequence[str] = ()) -> None:
     """The `wrap` columns wrap on a narrow terminal. A pipe gets whole cells, separated by tabs."""
     cells = [[one_line("" if cell is None else str(cell)) for cell in row] for row in rows]
     if not sys.stdout.isatty():
@@ -55,24 +53,23 @@ def _wrapped(text: str, width: int) -> list[str]:
     return next((lines for lines in attempts if all(_width(line) <= width for line in lines)), [text])
 
 
+def _draw(line: str) -> None:
+    global _drawn
+    with _drawing:
+        if line != _drawn:
+            click.echo(f"\r{' ' * _width(_drawn)}\r{line}", nl=False, err=True)
+            _drawn = line
+
+
 @contextlib.contextmanager
-def progress_bar(label: str, *, then: str) -> Iterator[Callable[[float], None]]:
-    """Yields a function that takes the fraction done. From 1 on, the line shows the label `then`."""
-    if not sys.stderr.isatty():
-        yield lambda share: None
-        return
-    started, ended, drawing = time.monotonic(), threading.Event(), threading.Lock()
-    status, drawn = label, ""
+def progress_bar(label: str, *, then: str, delay: float = 0) -> Iterator[Callable[[float], None]]:
+    """Yields a function to call with the fraction done. At 100%, the text `then` replaces `label`."""
+    started, ended, status = time.monotonic(), threading.Event(), label
 
     def redraw() -> None:
-        nonlocal drawn
-        with drawing:
-            line = one_line(f"{status} ({time.monotonic() - started:.0f} s)")
-            line = _wrapped(line, shutil.get_terminal_size().columns - 1)[0]
-            line = "" if ended.is_set() or _bars_are_hidden.is_set() else line
-            if line != drawn:
-                click.echo(f"\r{' ' * _width(drawn)}\r{line}", nl=False, err=True)
-                drawn = line
+        if sys.stderr.isatty() and (seconds := time.monotonic() - started) >= delay:
+            line = one_line(f"{status} ({seconds:.0f} s)")
+            _draw(_wrapped(line, shutil.get_terminal_size().columns - 1)[0])
 
     def advance(share: float) -> None:
         nonlocal status
@@ -83,43 +80,24 @@ def progress_bar(label: str, *, then: str) -> Iterator[Callable[[float], None]]:
         while not ended.wait(_REDRAW_SECONDS):
             redraw()
 
-    threading.Thread(target=keep_time, daemon=True).start()
-    _redraws.append(redraw)
+    clock = threading.Thread(target=keep_time, daemon=True)
+    clock.start()
     try:
         yield advance
     finally:
-        _redraws.remove(redraw)
         ended.set()
-        redraw()
+        clock.join()
+        _draw("")
+
+
+def under_way(label: str) -> contextlib.AbstractContextManager[object]:
+    """Shows a progress line with this label, but only if the `with` block takes more than a moment."""
+    return progress_bar(label, then=label, delay=_PATIENCE_SECONDS)
 
 
 @contextlib.contextmanager
 def bars_hidden() -> Iterator[None]:
-    """Hides progress bars while the command waits for a person, since no work is going on."""
-    _bars_are_hidden.set()
-    for redraw in _redraws:
-        redraw()
-    try:
+    """Erases the progress line, and keeps it from being redrawn while the command waits for a person."""
+    with _drawing:
+        _draw("")
         yield
-    finally:
-        _bars_are_hidden.clear()
-
-
-@contextlib.contextmanager
-def under_way(label: str) -> Iterator[None]:
-    """Shows a progress line with this label, but only if the block takes more than a moment."""
-    ended = threading.Event()
-
-    def pulse() -> None:
-        if not ended.wait(_PATIENCE_SECONDS):
-            with progress_bar(label, then=label) as advance:
-                advance(1)
-                ended.wait()
-
-    thread = threading.Thread(target=pulse, daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        ended.set()
-        thread.join()

@@ -12,7 +12,7 @@ from typing import Any
 
 import click
 
-from memory.common.limits import MIB
+from memory.common.limits import MIB, SHORT_ID_CHARS
 from memory.common.refusals import Invalid
 from memory.common.text import squeeze
 from memory.formats.decoding import decode
@@ -65,7 +65,7 @@ def say_count(shown: int, total: int, one: str, several: str = "", ending: str =
 
 def mark_labels(marked: dict[str, Any]) -> list[str]:
     """Returns a label for each warning on a memory, note or file, such as a conflict with another."""
-    others = " ".join(other[:8] for other in marked.get("conflictsWith", ()))
+    others = " ".join(other[:SHORT_ID_CHARS] for other in marked.get("conflictsWith", ()))
     return [f"conflicts with {others}" if mark == "conflict" else mark for mark in marked.get("marks", ())]
 
 

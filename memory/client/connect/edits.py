@@ -41,13 +41,13 @@ class Edit(NamedTuple):
 
 
 def set_up(clients: Sequence[AgentClient], target: Target) -> list[Edit]:
-    files = _each_once(file for client in clients for file in client.files(target))
+    files = _files_of(clients, target)
     return [_plan(file, file.merge) for file in files]
 
 
 def take_out(clients: Sequence[AgentClient]) -> list[Edit]:
     """Plans the removal of Carryover. A shared file is left alone if a client that stays set up needs it."""
-    files = _each_once(file for client in clients for file in client.files(ANY_TARGET))
+    files = _files_of(clients, ANY_TARGET)
     paths = {file.path for file in files}
     for other in CLIENTS.values():
         theirs = {file.path for file in other.files(ANY_TARGET)}
@@ -71,7 +71,7 @@ def lacks_user_hook(client: AgentClient) -> bool:
 def is_set_up(client: AgentClient) -> bool:
     """Whether Carryover is in a file that only this client reads."""
     others = [other for other in CLIENTS.values() if other != client]
-    shared = {file.path for other in others for file in other.files(ANY_TARGET)}
+    shared = {file.path for file in _files_of(others, ANY_TARGET)}
     own = [file for file in client.files(ANY_TARGET) if file.path not in shared]
     return bool(_removals(own))
 
@@ -108,8 +108,9 @@ def _put(path: Path, content: bytes | None) -> None:
             folder.rmdir()
 
 
-def _each_once(files: Iterable[ClientFile]) -> list[ClientFile]:
-    return list({file.path: file for file in files}.values())
+def _files_of(clients: Iterable[AgentClient], target: Target) -> list[ClientFile]:
+    """Lists each file once, even one that two clients share, such as .mcp.json."""
+    return list({file.path: file for client in clients for file in client.files(target)}.values())
 
 
 def _removals(files: Iterable[ClientFile]) -> list[Edit]:

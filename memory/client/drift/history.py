@@ -1,5 +1,6 @@
 """Asks git which files and commands a checkout has, which it used to have, and what was renamed."""
 
+import functools
 import json
 import posixpath
 import re
@@ -39,7 +40,6 @@ def commands_in(kind: NameKind, data: bytes) -> set[str]:
 _STAGED = "staged"
 _MOST_RENAMES = 20
 _UNSHALLOW = "run `git fetch --unshallow`, or in GitHub Actions check out with `fetch-depth: 0`"
-FoldersByName = dict[str, set[str]]
 
 
 class History:
@@ -58,7 +58,7 @@ class History:
         self._added_in: dict[str, str] = {}
         self._is_partial = since is not None
         self._manifests: set[tuple[str, str]] = set()
-        self._commands: dict[tuple[NameKind, bool], FoldersByName] = {}
+        self._defined = functools.cache(self._find_commands)
         self._renames: dict[str, dict[str, str]] = {}
         raw = ["--raw", "--no-abbrev", "--no-renames", "--diff-filter=ADM"]
         # With `since`, merge commits are not diffed: they would add the other branch's deletions.
@@ -70,24 +70,19 @@ class History:
 
     def _find_base(self, since: str | None) -> str:
         git = self._git
-        if not (head := self._commit("HEAD")):
+        if not (head := git.commit("HEAD")):
             raise Failure(f"{self.root} has no commits yet, so there is no history to check against.")
-        shallow = git.text("rev-parse", "--is-shallow-repository") == "true"
+        shallow = git.is_shallow()
         if since is None:
             base = "" if shallow else head
         else:
-            commit = self._commit(since)
-            base = commit and git.text("merge-base", commit, head, fine=(0, 1))
+            commit = git.commit(since)
+            base = commit and git.text("merge-base", commit, head, may_find_nothing=True)
         if not base and shallow:
             raise Failure(f"This clone is shallow, and lacks the history to check against: {_UNSHALLOW}.")
         if not base:
             raise Failure(f'--since "{since}" names no commit that shares history with HEAD: fetch it first.')
         return base
-
-    def _commit(self, ref: str) -> str:
-        return self._git.text(
-            "rev-parse", "-q", "--verify", "--end-of-options", f"{ref}^{{commit}}", fine=(0, 1)
-        )
 
     def _read(self, output: Sequence[str]) -> None:
         fields, commit, is_merge, by_merge = iter(output), "", False, set()
@@ -120,15 +115,15 @@ class History:
 
     def identity(self) -> str:
         """The first commit, which every full clone shares whatever its folder is called."""
-        if self._git.text("rev-parse", "--is-shallow-repository") == "true":
-            raise Failure(f"This clone is shallow, and --report needs its first commit: {_UNSHALLOW}.")
-        return self._git.text("rev-list", "--first-parent", "--max-parents=0", "HEAD", "--")
+        if first := self._git.first_commit():
+            return first
+        raise Failure(f"This clone is shallow, and --report needs its first commit: {_UNSHALLOW}.")
 
     def ignored(self, paths: Collection[str]) -> set[str]:
         if not paths:
             return set()
         given = "".join(f"./{path}\0" for path in paths)
-        found = self._git.fields("check-ignore", "--no-index", "--stdin", given=given, fine=(0, 1))
+        found = self._git.fields("check-ignore", "--no-index", "--stdin", stdin=given, may_find_nothing=True)
         return {path.removeprefix("./") for path in found}
 
     def lost_command(self, kind: NameKind, name: str, folder: str) -> bool:
@@ -145,13 +140,13 @@ class History:
         had = self._defined(kind, earlier=True).get(name, set())
         return folder in had if defined_in else bool(had)
 
-    def _defined(self, kind: NameKind, *, earlier: bool) -> FoldersByName:
-        if (kind, earlier) not in self._commands:
-            found = self._commands[kind, earlier] = defaultdict(set)
-            for path, data in self._earlier_versions(kind) if earlier else self._present_versions(kind):
-                for name in commands_in(kind, data):
-                    found[name].add(posixpath.dirname(path))
-        return self._commands[kind, earlier]
+    def _find_commands(self, kind: NameKind, *, earlier: bool) -> dict[str, set[str]]:
+        """Maps each command to the folders that define it at present, or with `earlier` at any time."""
+        found = defaultdict(set)
+        for path, data in self._earlier_versions(kind) if earlier else self._present_versions(kind):
+            for name in commands_in(kind, data):
+                found[name].add(posixpath.dirname(path))
+        return found
 
     def _present_versions(self, kind: NameKind) -> Iterator[tuple[str, bytes]]:
         for path in self.current.files:
@@ -166,7 +161,7 @@ class History:
         return zip((path for path, _ in versions), self._blobs([blob for _, blob in versions]), strict=True)
 
     def _blobs(self, names: Sequence[str]) -> list[bytes]:
-        output = self._git.run("cat-file", "--batch=%(objectsize)", given="".join(f"{n}\n" for n in names))
+        output = self._git.run("cat-file", "--batch=%(objectsize)", stdin="".join(f"{n}\n" for n in names))
         blobs, start = [], 0
         for _ in names:
             end = output.index(b"\n", start) + 1
@@ -223,7 +218,7 @@ class History:
         options, output = [similarity, "--name-status", "--diff-filter=R"], []
         if given := "".join(f"{commit}\n" for commit in commits - {_STAGED}):
             log = ["--no-walk", "--stdin", "--diff-merges=first-parent", "--format=%H"]
-            output += self._git.fields("log", *options, *log, given=given)
+            output += self._git.fields("log", *options, *log, stdin=given)
         if _STAGED in commits:
             output += [_STAGED, *self._git.fields("diff-index", "--cached", *options, self._base, "--")]
         return output

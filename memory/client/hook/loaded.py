@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from memory.client.checkout import root_of
+from memory.client.deadline import Deadline
+from memory.client.failures import Failure
 from memory.common.limits import LOADED_FILES, MIB
 from memory.common.origins import file_hash
 from memory.formats.clients.events import Event
@@ -27,7 +29,7 @@ def loaded_files(hooks: Hooks, event: Event, started_in: str) -> list[str]:
     with contextlib.suppress(OSError, ValueError):
         files = list(loads.at_start(event, start)) if loads.applies_to(event) else []
         loaded = _identified(files, loads.include_hops, start)
-        skipped = list(loads.excluded(start, lambda: _tracked(root_of(started_in))))
+        skipped = list(loads.excluded(start, lambda: _tracked(start)))
         excluded = [f"!{name}" for name in _identified(skipped, loads.include_hops, start)]
         return [*loaded, *excluded][:LOADED_FILES]
     return []
@@ -63,16 +65,17 @@ def _identified(files: list[Path], include_hops: int, start: Path) -> list[str]:
     return list(dict.fromkeys(names))[:LOADED_FILES]
 
 
-def _tracked(folder: str) -> list[Path]:
+def _tracked(start: Path) -> list[Path]:
     """Lists the Markdown files that git tracks. Walking the folder would be slow if it holds dependencies."""
-    import subprocess
+    from memory.client.git import Git
 
-    command = ["git", "ls-files", "-z", "--", "*.md"]
-    try:
-        listed = subprocess.run(command, cwd=folder, capture_output=True, timeout=_GIT_SECONDS).stdout
-    except (OSError, subprocess.TimeoutExpired):
-        return []
-    return [Path(folder, os.fsdecode(name)) for name in listed.split(b"\0") if name]
+    def ask_git() -> list[Path]:
+        git = Git(start)
+        return [git.root / name for name in git.fields("ls-files", "--", "*.md")]
+
+    with contextlib.suppress(Failure):
+        return Deadline(_GIT_SECONDS).run(ask_git, "Git did not answer in time.")
+    return []
 
 
 def _read(file: Path) -> bytes | None:

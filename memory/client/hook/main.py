@@ -83,8 +83,7 @@ def respond(
         return
     # The hook runs before every command, and nearly always ends above. So the slower imports come only now.
     from memory.client.destination import Destination
-    from memory.client.hook.delivery import START_SECONDS, Delivery, ask
-    from memory.client.hook.stopping import Stopping
+    from memory.client.hook.delivery import START_SECONDS, Delivery, GuardDelivery, ask
 
     def tell(text: str, problem: str = "") -> None:
         # The update notice is given only once, so keep it for a reply that the person will see.
@@ -99,7 +98,7 @@ def respond(
             # No model reads this briefing, so ask for the stable one, which leaves no receipt.
             tell(ask(to, Deadline(START_SECONDS), "GET", "briefing?stable=True")["text"])
         else:
-            (Stopping if is_before else Delivery)(client, event, to, tell, guards, part).deliver()
+            (GuardDelivery if is_before else Delivery)(client, event, to, tell, guards, part).deliver()
     except Failure as failure:
         if event.kind == "start" and part == 1:
             problem = f"{NO_BRIEFING} {' '.join(failure.message[:_CAUSE_CHARS].split())}"

@@ -58,16 +58,17 @@ class JsonFile(ClientFile):
         return text
 
     def remove(self, text: str) -> str:
-        before = text
+        left = self._without_parts(text)
+        if left == text or json_text.comments(left):
+            return left
+        # Delete the file if all that is left is what `merge` itself adds, such as `"version": 1`.
+        bare = self._without_parts(self.merge(""))
+        return "" if self._parse(left) in ({}, self._parse(bare)) else left
+
+    def _without_parts(self, text: str) -> str:
         for part in self.parts:
             text = self._apply(text, part.removals(self._parse(text)))
-        if text == before or json_text.comments(text):
-            return text
-        # Delete the file if all that is left is what `merge` would have added to an empty one.
-        bare = self.merge("")
-        for part in self.parts:
-            bare = self._apply(bare, part.removals(self._parse(bare)))
-        return "" if self._parse(text) in ({}, self._parse(bare)) else text
+        return text
 
     def has_own_command(self, text: str) -> bool:
         return any(part.has_own_command(self._parse(text)) for part in self.parts)

@@ -110,14 +110,11 @@ def _copilot_at_start(event: Event, start: Path) -> Iterator[Path]:
 def _copilot_on_opening(event: Event, start: Path, opened: Path) -> Iterator[Path]:
     if is_copilot_cli() and event.reads:
         yield from _existing(_below(start, opened), "AGENTS.md", "CLAUDE.md", "GEMINI.md")
-        for rule in sorted(start.glob(_COPILOT_RULES)):
-            if _matches(_field(rule, "applyTo"), opened.relative_to(start)):
-                yield rule
-        for rule in sorted(start.glob(".claude/rules/*.md")):
-            if _matches(
-                [each.removeprefix("./") for each in _field(rule, "paths")], opened.relative_to(start)
-            ):
-                yield rule
+        for rules, key in ((_COPILOT_RULES, "applyTo"), (".claude/rules/*.md", "paths")):
+            for rule in sorted(start.glob(rules)):
+                patterns = [each.removeprefix("./" if key == "paths" else "") for each in _field(rule, key)]
+                if _matches(patterns, opened.relative_to(start)):
+                    yield rule
 
 
 def _copilot_excluded(start: Path, tracked: Callable[[], list[Path]]) -> Iterator[Path]:

@@ -44,13 +44,10 @@ _NOT_FOR_THE_BRIDGE = (
 def value_at(document: Any, place: Place) -> Any:
     """Returns the value at this place, or ABSENT if it is missing or a parent has the wrong type."""
     for step in place:
-        fits = isinstance(document, dict if isinstance(step, str) else list)
-        if not fits:
-            return ABSENT
-        try:
-            document = document[step]
-        except LookupError:
-            return ABSENT
+        if isinstance(step, str):
+            document = document.get(step, ABSENT) if isinstance(document, dict) else ABSENT
+        else:
+            document = document[step] if isinstance(document, list) and step < len(document) else ABSENT
     return document
 
 
@@ -140,12 +137,9 @@ class Bridge(ConfigPart):
         words = [str(word) for word in (*program, *_items(held, ("args",)))]
         for index, word in enumerate(words[:-1]):
             if word.removesuffix(".exe").endswith(BRIDGE[0]) and words[index + 1] == BRIDGE[1]:
-                tools = (
-                    ["--tools", "all"]
-                    if {"all", "--tools=all"} & {*words[index:]} - {*self.arguments}
-                    else []
-                )
-                return [*words[: index + 2], *self.arguments, *tools]
+                # A person may have added `--tools all`. A project called "all" must not be mistaken for it.
+                wants_all = {"all", "--tools=all"} & {*words[index:]} - {*self.arguments}
+                return [*words[: index + 2], *self.arguments, *(["--tools", "all"] if wants_all else [])]
         return [*BRIDGE, *self.arguments]
 
 

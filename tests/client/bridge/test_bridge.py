@@ -90,6 +90,11 @@ def test_other_tools_are_neither_listed_nor_called(cli, admin):
     assert (refused["code"], "--tools all" in refused["message"]) == (-32602, True)
 
 
+def test_a_tool_name_that_is_not_text_is_an_invalid_parameter(cli):
+    [refused] = talk(cli, call(["search_memory"]))
+    assert refused["code"] == -32602
+
+
 def test_search_gives_excerpts_and_the_id_opens_the_rest(cli):
     content = "The walrus job runs at night. " + "It then sorts the ledger by date. " * 60
     ok(cli("remember", content))

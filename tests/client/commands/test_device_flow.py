@@ -37,14 +37,10 @@ class Scripted(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def server(stub):
-    # The server may know itself by another name than the one that was given.
-    own_name = stub.url.replace("127.0.0.1", "localhost")
-    endpoints = {"device_authorization_endpoint": f"{own_name}/start", "token_endpoint": f"{own_name}/token"}
     stub.RequestHandlerClass = Scripted
     stub.answers = {
-        "/.well-known/oauth-authorization-server": [(200, endpoints)],
-        "/start": [(200, {**CODE, "verification_uri": f"{stub.url}/device"})],
-        "/token": [GRANTED],
+        "/oauth/device": [(200, {**CODE, "verification_uri": f"{stub.url}/device"})],
+        "/oauth/token": [GRANTED],
         "/api/v1/projects": [(200, {"projects": [{"shortId": "blog", "id": "1"}]})],
         "/api/v1/projects/blog": [(200, {})],
     }
@@ -61,14 +57,14 @@ def waits(monkeypatch):
 
 
 def test_it_waits_as_told_and_saves_the_project_that_was_picked(server, waits):
-    server.answers["/token"] = [PENDING, SLOW_DOWN, PENDING, (502, "Restarting"), GRANTED]
+    server.answers["/oauth/token"] = [PENDING, SLOW_DOWN, PENDING, (502, "Restarting"), GRANTED]
     result = run("login", "--project", "shop", "--json", url=server.url)
 
     assert json.loads(ok(result))["projects"][0]["shortId"] == "blog"
     assert f"Open {server.url}/device and enter this code: ABCD-EFGH" in result.stderr
     assert "cok_new" not in result.output
     assert waits == [2, 2, 7, 7, 12]
-    assert server.posted[1][2].items() >= {"client_id": "carryover-cli", "project": "shop"}.items()
+    assert server.posted[0][2].items() >= {"client_id": "carryover-cli", "project": "shop"}.items()
     assert [login[:3] for login in saved_login.load()] == [(server.url, "cok_new", "blog")]
 
 
@@ -85,15 +81,14 @@ def test_the_browser_is_opened_and_no_saved_key_is_sent(server, monkeypatch):
 @pytest.mark.parametrize(
     ("path", "answer", "cause"),
     [
-        ("/token", (400, {"error": "access_denied"}), "was denied"),
-        ("/token", (400, {"error": "expired_token"}), "code expired"),
-        ("/token", PENDING, "code expired"),
-        ("/token", (503, "Down"), "not serving"),
-        ("/token", (200, {}), "as Carryover does"),
-        ("/start", (429, {"error": "slow_down", "error_description": "Too many."}), "Too many."),
-        ("/start", (200, {**CODE, "verification_uri": "", "interval": "soon"}), "as Carryover does"),
-        ("/.well-known/oauth-authorization-server", (404, "Not found"), "--paste-key"),
-        ("/.well-known/oauth-authorization-server", (200, {"token_endpoint": "/token"}), "--paste-key"),
+        ("/oauth/token", (400, {"error": "access_denied"}), "was denied"),
+        ("/oauth/token", (400, {"error": "expired_token"}), "code expired"),
+        ("/oauth/token", PENDING, "code expired"),
+        ("/oauth/token", (503, "Down"), "not serving"),
+        ("/oauth/token", (200, {}), "as Carryover does"),
+        ("/oauth/device", (429, {"error": "slow_down", "error_description": "Too many."}), "Too many."),
+        ("/oauth/device", (200, {**CODE, "verification_uri": "", "interval": "soon"}), "as Carryover does"),
+        ("/oauth/device", (404, "Not found"), "--paste-key"),
     ],
 )
 def test_a_login_that_fails_says_why_and_saves_nothing(server, waits, path, answer, cause):

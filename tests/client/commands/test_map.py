@@ -7,6 +7,7 @@ import pytest
 from memory.core.files import knowledge
 from memory.models import CodeMap
 from tests.client.commands.running import failed, ok, run
+from tests.client.hook.running import commit
 from tests.factories import add_memory, make_token
 
 APP = """\
@@ -152,3 +153,12 @@ def test_an_empty_folder_is_refused(cli, checkout, tmp_path):
     assert CodeMap.objects.get().data["routes"]
     ok(cli("map", empty, "--replace"))
     assert not CodeMap.objects.get().data["routes"]
+
+
+def test_a_folder_keeps_its_identity_inside_a_git_hook(checkout, stub, monkeypatch):
+    subprocess.run(["git", "init", "-q", checkout.parent], check=True)
+    commit(checkout.parent, {})
+    outside = ok(run("map", checkout, "--dry-run", "--json", url=stub.url))
+    assert "/store@" in json.loads(outside)["repository"]
+    monkeypatch.setenv("GIT_DIR", str(checkout.parent / ".git"))
+    assert ok(run("map", checkout, "--dry-run", "--json", url=stub.url)) == outside

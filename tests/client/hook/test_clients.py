@@ -10,7 +10,7 @@ from memory.common.origins import file_hash
 from memory.formats.clients.events import Event
 from memory.formats.clients.hooks import HOOKS
 from memory.models import Receipt
-from tests.client.hook.running import commit
+from tests.client.hook.running import commit, git
 from tests.factories import add_memory
 
 RULE, FACT, TASK = "Indent with tabs.", "Courier rates come from pickCourierRate.", "Fix the courier rate"
@@ -179,6 +179,15 @@ def test_the_files_that_each_client_is_known_to_load_at_its_start(checkout, clie
     commit(checkout, files)
     hashes = loaded_files(HOOKS[client], Event("start", "s-1"), str(checkout))
     assert {name for name, text in files.items() if file_hash(text.encode()) in hashes} == set(names.split())
+
+
+def test_skipped_files_are_listed_without_starting_gits_file_monitor(checkout, monkeypatch):
+    commit(checkout, {"web/CLAUDE.md": "Use pnpm."})
+    git(checkout, "config", "core.fsmonitor", "touch started; false")
+    monkeypatch.setenv("CLAUDE_CODE_DISABLE_CLAUDE_MDS", "1")
+    monkeypatch.setattr("memory.client.hook.loaded._GIT_SECONDS", 30)
+    assert "!web/CLAUDE.md" in loaded_files(HOOKS["claude-code"], Event("start", "s-1"), str(checkout))
+    assert not (checkout / "started").exists()
 
 
 @pytest.mark.usefixtures("_memories")

@@ -4,23 +4,21 @@ import json
 import posixpath
 import re
 from collections import defaultdict
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from memory.client.codemap.checkout import Checkout
 from memory.client.codemap.javascript.syntax import SUFFIXES
+from memory.formats.clients.json_text import masked
 
 _SPECIFIER = re.compile(rb"""(?:from|import|require)[\s(]{0,40}["'`]([^"'`\n]{1,300})["'`]""")
-# tsconfig.json allows comments and trailing commas. Strings are matched so that their insides are kept.
-_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
-_TRAILING_COMMA = re.compile(r",(?=\s*+[}\]])")
 
 
 def settings(checkout: Checkout, path: str) -> dict[str, Any]:
     """Parses a package.json or tsconfig.json. A malformed file gives an empty dict."""
     source = checkout.source(path).decode("utf-8-sig", errors="replace")
     try:
-        loaded = json.loads(_TRAILING_COMMA.sub("", _COMMENT.sub(r"\1", source)))
+        loaded = json.loads(masked(source))
     except (ValueError, RecursionError):
         return {}
     return loaded if isinstance(loaded, dict) else {}
@@ -35,14 +33,10 @@ class Imports:
     def __init__(self, checkout: Checkout) -> None:
         self._checkout = checkout
         self._paths = set(checkout.paths)
-        self._aliases: dict[str, list[tuple[str, str]]] = {}
-        self._resolved: dict[tuple[str, str], str | None] = {}
+        self._aliases_in, self._resolve_in = cache(self._find_aliases), cache(self._find_file)
 
     def resolve(self, importer: str, specifier: str) -> str | None:
-        key = (posixpath.dirname(importer), specifier)
-        if key not in self._resolved:
-            self._resolved[key] = next(filter(None, map(self._file, self._candidates(*key))), None)
-        return self._resolved[key]
+        return self._resolve_in(posixpath.dirname(importer), specifier)
 
     def users_of(self, package: re.Pattern[str]) -> list[str]:
         """The files that import a package, directly or through other files."""
@@ -64,16 +58,17 @@ class Imports:
             pending += new
         return sorted(users)
 
-    def _candidates(self, folder: str, specifier: str) -> list[str]:
+    def _find_file(self, folder: str, specifier: str) -> str | None:
         if specifier.startswith("."):
-            return [posixpath.join(folder, specifier)]
+            return self._file(posixpath.join(folder, specifier))
         candidates = []
         for pattern, target in self._aliases_in(folder):
             start, star, _ = pattern.partition("*")
             if specifier == pattern or (star and specifier.startswith(start)):
                 candidates.append(target.replace("*", specifier.removeprefix(start)))
         # With a baseUrl, `import "express"` in express/index.ts means the package and not that folder.
-        return [path for path in candidates if path != folder] + self._workspaces.get(specifier, [])
+        candidates = [path for path in candidates if path != folder] + self._workspaces.get(specifier, [])
+        return next(filter(None, map(self._file, candidates)), None)
 
     def _file(self, path: str) -> str | None:
         path = posixpath.normpath(path)
@@ -83,16 +78,14 @@ class Imports:
         names += [stem + suffix for stem in stems for suffix in SUFFIXES]
         return next((name for name in names if name in self._paths), None)
 
-    def _aliases_in(self, folder: str) -> list[tuple[str, str]]:
-        if folder not in self._aliases:
-            own = [
-                *self._compiler_aliases(posixpath.join(folder, "tsconfig.json")),
-                *self._compiler_aliases(posixpath.join(folder, "jsconfig.json")),
-                *self._package_aliases(folder),
-            ]
-            own.sort(key=lambda alias: -len(alias[0]))
-            self._aliases[folder] = own + (self._aliases_in(posixpath.dirname(folder)) if folder else [])
-        return self._aliases[folder]
+    def _find_aliases(self, folder: str) -> list[tuple[str, str]]:
+        own = [
+            *self._compiler_aliases(posixpath.join(folder, "tsconfig.json")),
+            *self._compiler_aliases(posixpath.join(folder, "jsconfig.json")),
+            *self._package_aliases(folder),
+        ]
+        own.sort(key=lambda alias: -len(alias[0]))
+        return own + (self._aliases_in(posixpath.dirname(folder)) if folder else [])
 
     def _compiler_aliases(self, path: str) -> list[tuple[str, str]]:
         aliases = []

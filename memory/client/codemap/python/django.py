@@ -7,19 +7,7 @@ from collections.abc import Iterator
 from memory.client.codemap.builder import ANY_METHOD
 from memory.client.codemap.python.program import Program
 from memory.client.codemap.python.routing import HTTP_METHODS, Endpoint, Mount, Routing, guards, is_guard
-from memory.client.codemap.python.scopes import (
-    Call,
-    Expr,
-    External,
-    Member,
-    Module,
-    Scope,
-    argument,
-    field_text,
-    last_name,
-    positional,
-    strings,
-)
+from memory.client.codemap.python.scopes import Call, Expr, External, Member, Module, Scope, strings
 
 _ROUTERS = ("rest_framework.", "SimpleRouter", "DefaultRouter")
 _UNREAD = "some routes here are not in the checkout, or are built at run time"
@@ -108,7 +96,7 @@ class _Urls:
             case ["i18n_patterns"]:
                 option = pattern.argument("prefix_default_language")
                 prefix = "" if option and option.node.type == "false" else "<language>/"
-                self._include(router, program.elements(positional(pattern.at)), prefix, pattern.at)
+                self._include(router, program.elements(pattern.at.positional), prefix, pattern.at)
             case ["format_suffix_patterns"]:
                 self._include(router, program.value(pattern.argument("urlpatterns", 0)), "", pattern.at)
             case _:
@@ -118,9 +106,9 @@ class _Urls:
         view = pattern.argument("view", 1)
         target = self._program.value(view)
         names = self._program.library_names(target)
-        if isinstance(target, Call) and "include" in (*names, last_name(target.node)):
+        if isinstance(target, Call) and "include" in (*names, target.at.last_name):
             self._include(router, self._program.value(target.argument("arg", 0)), route, pattern.at)
-        elif isinstance(target, list) or (view and last_name(view.node) == "urls"):
+        elif isinstance(target, list) or (view and view.last_name == "urls"):
             self._include(router, target, route, pattern.at)
         else:
             methods, checks = _methods_and_guards(self._program, view)
@@ -151,7 +139,7 @@ def _readable(pattern: str) -> str:
 
 def _viewset_routes(program: Program, router: Call, call: Expr) -> Iterator[Endpoint]:
     """The routes that the REST framework's `router.register(prefix, viewset)` creates."""
-    prefix, viewset = program.string(argument(call, "prefix", 0)), program.value(argument(call, "viewset", 1))
+    prefix, viewset = program.string(call.argument("prefix", 0)), program.value(call.argument("viewset", 1))
     if prefix is None or not isinstance(viewset, Scope):
         yield Endpoint([], None, [], call)
         return
@@ -187,15 +175,13 @@ def _viewset_routes(program: Program, router: Call, call: Expr) -> Iterator[Endp
         for item in member.decorators
     ]
     for name, decorator in decorators:
-        if last_name(decorator.node) != "action":
+        if decorator.last_name != "action":
             continue
-        detail = argument(decorator, "detail", 1)
-        tail = program.string(argument(decorator, "url_path", 2), name)
-        methods = strings(program.value(argument(decorator, "methods", 0))) or ["get"]
+        detail = decorator.argument("detail", 1)
+        tail = program.string(decorator.argument("url_path", 2), name)
+        methods = strings(program.value(decorator.argument("methods", 0))) or ["get"]
         methods += [
-            last_name(item.node)
-            for _, item in decorators
-            if field_text(item.node, "object") == f"{name}.mapping"
+            item.last_name for _, item in decorators if item.child_text("object") == f"{name}.mapping"
         ]
         where = path(detail.node.type == "true", tail) if detail and tail is not None else None
         yield Endpoint(methods, where, _class_guards(program, viewset, [name], decorator), decorator)
@@ -229,21 +215,19 @@ def _allowed(program: Program, cls: object, methods: list[str]) -> list[str]:
 
 def _methods_and_guards(program: Program, view: Expr | None) -> tuple[list[str], list[str]]:
     wrappers: list[Expr] = []
-    while view and view.node.type == "call" and last_name(view.node) != "as_view" and positional(view):
+    while view and view.node.type == "call" and view.last_name != "as_view" and view.positional:
         wrappers += filter(None, [view.child("function")])
-        view = positional(view)[0]
+        view = view.positional[0]
     checks = guards(wrappers)
     match program.value(view):
         case Scope(is_class=False) as function:
             decorators = wrappers + function.decorators
             checks += _decorator_guards(function.decorators)
-            if any(last_name(item.node) == "api_view" for item in decorators):
-                own = [
-                    positional(each) for each in decorators if last_name(each.node) == "permission_classes"
-                ]
+            if any(item.last_name == "api_view" for item in decorators):
+                own = [each.positional for each in decorators if each.last_name == "permission_classes"]
                 checks += _permissions(program, own[0][0] if own and own[0] else None)
             return _decorator_methods(program, decorators), checks
-        case Call() as call if last_name(call.node) == "as_view":
+        case Call() as call if call.at.last_name == "as_view":
             cls = call.callee.owner if isinstance(call.callee, Member) else program.receiver(call.at)
             actions = program.value(call.argument("actions", 0))
             methods = list(actions) if isinstance(actions, dict) else _class_methods(program, cls)
@@ -271,7 +255,7 @@ def _class_guards(program: Program, cls: object, handlers: list[str], call: Expr
             return [*checks, "get_permissions()"]
         declared = [base.assignments.get("permission_classes") for base in ancestry]
         inherited = next((statement.child("right") for statement in declared if statement), None)
-        own = (call and argument(call, "permission_classes")) or inherited
+        own = (call and call.argument("permission_classes")) or inherited
         # The library's token views turn the default permissions off.
         if own or not program.library_names(cls, "rest_framework.authtoken."):
             checks += _permissions(program, own)
@@ -295,7 +279,7 @@ def _items_or_itself(expr: Expr) -> list[Expr]:
 def _decorator_guards(decorators: list[Expr]) -> list[str]:
     unwrapped = []
     for decorator in decorators:
-        if last_name(decorator.node) == "method_decorator" and (inner := argument(decorator, "decorator", 0)):
+        if decorator.last_name == "method_decorator" and (inner := decorator.argument("decorator", 0)):
             unwrapped += _items_or_itself(inner)
         else:
             unwrapped.append(decorator)
@@ -304,11 +288,11 @@ def _decorator_guards(decorators: list[Expr]) -> list[str]:
 
 def _decorator_methods(program: Program, decorators: list[Expr]) -> list[str]:
     for decorator in decorators:
-        name = last_name(decorator.node)
+        name = decorator.last_name
         if name in _METHOD_DECORATORS:
             return _METHOD_DECORATORS[name]
         if name in ("api_view", "require_http_methods"):
-            listed = argument(decorator, "http_method_names", 0)
+            listed = decorator.argument("http_method_names", 0)
             return (strings(program.value(listed)) or [ANY_METHOD]) if listed else ["get"]
     return [ANY_METHOD]
 

@@ -10,9 +10,8 @@ from memory.client.codemap.python.routing import (
     Routing,
     decorated,
     guards,
-    is_guard,
 )
-from memory.client.codemap.python.scopes import Call, Expr, Scope, argument, as_list, last_name, strings
+from memory.client.codemap.python.scopes import Call, Expr, Scope, as_list, strings
 
 _METHODS = {name: [name] for name in HTTP_METHODS} | {
     **{name: ["GET"] for name in ("api_route", "route", "add_api_route", "add_route")},
@@ -30,7 +29,7 @@ def read(program: Program) -> None:
         return None if prefix is None or path is None else prefix + path
 
     for call in program.calls(*_METHODS, "include_router", "mount"):
-        name, handler = last_name(call.node), decorated(call)
+        name, handler = call.last_name, decorated(call)
         if name in HTTP_METHODS and not handler:
             continue
         router = program.receiver(call)
@@ -38,29 +37,29 @@ def read(program: Program) -> None:
             if name == "include_router" or (handler and router is None):
                 program.warn(call, UNKNOWN_APP)
             elif name == "mount":
-                app = program.value(argument(call, "app", 1))
+                app = program.value(call.argument("app", 1))
                 if program.is_instance(app, "fastapi.", "FastAPI"):
                     routing.entries[router].append(Mount(app, None, [], call))
             continue
         checks = dependencies.listed(router.at) + dependencies.listed(call)
         if name in _METHODS:
-            listed = argument(call, "methods") if name.endswith("route") else None
+            listed = call.argument("methods") if name.endswith("route") else None
             methods = _METHODS[name]
             if listed and listed.node.type != "dictionary_splat":
                 methods = strings(program.value(listed)) or [ANY_METHOD]
-            checks += dependencies.of(handler or program.value(argument(call, "endpoint", 1)))
+            checks += dependencies.of(handler or program.value(call.argument("endpoint", 1)))
             checks += guards(item for item in handler.decorators if item.node != call.node) if handler else []
-            path = with_prefix(router, program.string(argument(call, "path", 0)))
+            path = with_prefix(router, program.string(call.argument("path", 0)))
             routing.entries[router].append(Endpoint(methods, path, checks, call))
             continue
         if name == "mount":
             # A mounted app does not inherit its parent's dependencies.
-            child, checks = program.value(argument(call, "app", 1)), []
-            prefix = program.string(argument(call, "path", 0))
+            child, checks = program.value(call.argument("app", 1)), []
+            prefix = program.string(call.argument("path", 0))
             prefix = prefix and prefix.rstrip("/")
         else:
-            child = program.value(argument(call, "router", 0))
-            prefix = with_prefix(router, program.string(argument(call, "prefix"), ""))
+            child = program.value(call.argument("router", 0))
+            prefix = with_prefix(router, program.string(call.argument("prefix"), ""))
         if program.is_instance(child, "fastapi.", "FastAPI", "APIRouter"):
             routing.entries[router].append(Mount(child, prefix, checks, call))
         else:
@@ -76,7 +75,7 @@ class _Dependencies:
         self._known: dict[Scope, list[str]] = {}
 
     def listed(self, call: Expr) -> list[str]:
-        return self._guards(as_list(self._program.value(argument(call, "dependencies"))))
+        return self._guards(as_list(self._program.value(call.argument("dependencies"))))
 
     def of(self, target: object) -> list[str]:
         """The guards that a callable depends on, directly or through other dependencies."""
@@ -110,4 +109,4 @@ class _Dependencies:
     def _guard(self, needed: Expr, declared: bool) -> list[str]:
         target = self._program.value(needed)
         scheme = isinstance(target, Call) and self._program.library_names(target, "fastapi.security.")
-        return [needed.label] if declared or scheme or is_guard(last_name(needed.node)) else self.of(target)
+        return [needed.label] if declared or scheme or guards([needed]) else self.of(target)

@@ -15,14 +15,14 @@ from memory.client.codemap.python.routing import (
     guards,
     is_guard,
 )
-from memory.client.codemap.python.scopes import Call, Expr, Member, Scope, argument, last_name, strings
+from memory.client.codemap.python.scopes import Call, Expr, Member, Scope, strings
 
 
 def read(program: Program) -> None:
     routing = Routing(program, _join)
     hooks = _before_request(program)
     for call in program.calls("route", *HTTP_METHODS, "add_url_rule", "register_blueprint"):
-        name, handler = last_name(call.node), decorated(call)
+        name, handler = call.last_name, decorated(call)
         if name in HTTP_METHODS and not handler:
             continue
         owner = program.receiver(call)
@@ -32,10 +32,10 @@ def read(program: Program) -> None:
         elif name != "register_blueprint":
             routing.entries[owner] += _endpoints(program, call, handler)
         elif program.is_instance(
-            child := program.value(argument(call, "blueprint", 0)), "flask.", "Blueprint"
+            child := program.value(call.argument("blueprint", 0)), "flask.", "Blueprint"
         ):
             # A prefix given at registration replaces the blueprint's own.
-            prefix = program.string(argument(call, "url_prefix") or child.argument("url_prefix", 5), "")
+            prefix = program.string(call.argument("url_prefix") or child.argument("url_prefix", 5), "")
             routing.entries[owner].append(Mount(child, prefix, hooks[child], call))
         else:
             program.warn(call, "this blueprint is not in the checkout, or is built at run time")
@@ -56,9 +56,9 @@ def _before_request(program: Program) -> dict[object, list[str]]:
     hooks: dict[object, list[str]] = defaultdict(list)
     for module in program.modules.scopes.values():
         for node, _ in module.statements():
-            if node.type != "decorator" or last_name(node.named_children[0]) != "before_request":
+            hook = Expr(node.named_children[0], module) if node.type == "decorator" else None
+            if not hook or hook.last_name != "before_request":
                 continue
-            hook = Expr(node.named_children[0], module)
             owner, function = program.value(hook.child("object")), decorated(hook)
             if function and isinstance(owner, Call):
                 hooks[owner] += guards(function.decorators) + [function.name] * is_guard(function.name)
@@ -66,8 +66,8 @@ def _before_request(program: Program) -> dict[object, list[str]]:
 
 
 def _endpoints(program: Program, call: Expr, handler: Scope | None) -> Iterator[Endpoint]:
-    name, path = last_name(call.node), program.string(argument(call, "rule", 0))
-    listed = argument(call, "methods")
+    name, path = call.last_name, program.string(call.argument("rule", 0))
+    listed = call.argument("methods")
     methods = [name] if name in HTTP_METHODS else []
     if listed and not methods:
         methods = strings(program.value(listed)) or [ANY_METHOD]
@@ -76,10 +76,10 @@ def _endpoints(program: Program, call: Expr, handler: Scope | None) -> Iterator[
         below = [item for item in handler.decorators if item.node.start_byte > call.node.start_byte]
         yield Endpoint(methods or ["GET"], path, guards(below), call)
         return
-    view_func = argument(call, "view_func", 2)
+    view_func = call.argument("view_func", 2)
     view, checks = program.value(view_func), []
-    if view_func and view_func.node.type == "call" and is_guard(last_name(view_func.node)):
-        view, checks = program.value(argument(view_func, "", 0)), [last_name(view_func.node)]
+    if view_func and view_func.node.type == "call" and is_guard(view_func.last_name):
+        view, checks = program.value(view_func.argument("", 0)), [view_func.last_name]
     match view:
         case Call(callee=Member(Scope() as cls, "as_view")):
             for base in program.local_ancestry(cls):

@@ -5,18 +5,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from memory.client.codemap.python.program import Program
-from memory.client.codemap.python.scopes import (
-    Call,
-    Expr,
-    External,
-    Member,
-    Scope,
-    argument,
-    field_text,
-    last_name,
-    positional,
-    strings,
-)
+from memory.client.codemap.python.scopes import Call, Expr, External, Member, Scope, field_text, strings
 
 _FIELD_ENDINGS = ("Field", "ForeignKey", "ParentalKey")
 _PERMISSIONS = ["is_superuser", "groups", "user_permissions"]
@@ -53,13 +42,13 @@ def _is_django_field(program: Program, assignment: Expr) -> bool:
 def _callee_names(program: Program, assignment: Expr) -> list[str]:
     """For `a = Column()`, the name `Column` and the names of the library classes that it stands for."""
     value = program.value(assignment)
-    return [last_name(value.node), *program.library_names(value)] if isinstance(value, Call) else []
+    return [value.at.last_name, *program.library_names(value)] if isinstance(value, Call) else []
 
 
 def _is_abstract(program: Program, cls: Scope) -> bool:
     meta = program.lookup(cls, "Meta")
     option = meta.assignments.get("abstract") if isinstance(meta, Scope) else None
-    return option is not None and field_text(option.node, "right") == "True"
+    return option is not None and option.child_text("right") == "True"
 
 
 _PYDANTIC_BASES = {"BaseModel", "GenericModel", "RootModel", "SQLModel"}
@@ -75,7 +64,7 @@ def read_pydantic(program: Program) -> None:
             name
             for base in reversed(program.local_ancestry(cls))
             for name, at in base.assignments.items()
-            if at.child("type") and "ClassVar" not in field_text(at.node, "type")
+            if at.child("type") and "ClassVar" not in at.child_text("type")
             if not name.startswith("_") and name != "model_config"
         ]
         if fields:
@@ -105,11 +94,8 @@ def read_sqlalchemy(program: Program) -> None:
 def _classes(program: Program) -> Iterator[_Table]:
     for cls in program.modules.classes:
         abstract = cls.assignments.get("__abstract__")
-        if (abstract and field_text(abstract.node, "right") == "True") or program.library_names(
-            cls, "sqlmodel."
-        ):
-            continue
-        if _is_migration(program, cls.file):
+        is_abstract = abstract and abstract.child_text("right") == "True"
+        if is_abstract or program.library_names(cls, "sqlmodel.") or _is_migration(program, cls.file):
             continue
         fields = [name for base in reversed(program.local_ancestry(cls)) for name in _fields(program, base)]
         named = isinstance(program.lookup(cls, "__tablename__"), str)
@@ -129,7 +115,7 @@ def _is_mapped(program: Program, cls: Scope) -> bool:
                 "declarative" in name.lower() for name in program.library_names(base)
             ):
                 return True
-            case Scope() if any(last_name(item.node) == "as_declarative" for item in base.decorators):
+            case Scope() if any(item.last_name == "as_declarative" for item in base.decorators):
                 return True
     return False
 
@@ -140,18 +126,18 @@ def _fields(program: Program, cls: Scope) -> Iterator[str]:
         if name.startswith("__"):
             continue
         if at.node.type == "function_definition":
-            if any(last_name(item.node) == "declared_attr" for item in cls.inner(at.node).decorators):
+            if any(item.last_name == "declared_attr" for item in cls.inner(at.node).decorators):
                 yield name
         elif at.node.type == "assignment":
             is_column = _COLUMNS.intersection(_callee_names(program, at))
-            if is_column or "Mapped[" in field_text(at.node, "type"):
+            if is_column or "Mapped[" in at.child_text("type"):
                 yield name
 
 
 def _tables(program: Program) -> Iterator[_Table]:
     for call in program.calls("Table"):
-        name = program.string(argument(call, "name", 0))
-        columns = _column_names(program, positional(call)[2:])
+        name = program.string(call.argument("name", 0))
+        columns = _column_names(program, call.positional[2:])
         if name and columns and not _is_migration(program, call.scope.file):
             yield _Table(name, columns, *call.location)
 
@@ -165,7 +151,7 @@ def _is_migration(program: Program, file: str) -> bool:
 
 def _column_names(program: Program, arguments: list[Expr]) -> list[str]:
     columns = [item for item in program.elements(arguments) if isinstance(item, Call)]
-    names = [program.string(item.argument("name", 0)) for item in columns if last_name(item.node) == "Column"]
+    names = [program.string(item.argument("name", 0)) for item in columns if item.at.last_name == "Column"]
     return [name for name in names if name]
 
 
@@ -180,8 +166,8 @@ def _migrated_tables(program: Program) -> list[_Table]:
     ]
     tables: dict[str, _Table] = {}
     for call in sorted(calls, key=lambda call: (order[call.scope.file], call.node.start_byte)):
-        operation, rest = last_name(call.node), positional(call)[1:]
-        name, subject = program.string(argument(call, "table_name", 0)), program.string(argument(call, "", 1))
+        operation, rest = call.last_name, call.positional[1:]
+        name, subject = program.string(call.argument("table_name", 0)), program.string(call.argument("", 1))
         if name and operation == "create_table":
             tables[name] = _Table(name, _column_names(program, rest), *call.location)
         elif name not in tables:
@@ -196,7 +182,7 @@ def _migrated_tables(program: Program) -> list[_Table]:
             if operation == "drop_column":
                 fields.remove(subject)
             else:
-                fields[fields.index(subject)] = program.string(argument(call, "new_column_name")) or subject
+                fields[fields.index(subject)] = program.string(call.argument("new_column_name")) or subject
     return list(tables.values())
 
 

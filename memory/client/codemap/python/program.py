@@ -16,12 +16,8 @@ from memory.client.codemap.python.scopes import (
     Member,
     Module,
     Scope,
-    argument,
     as_list,
-    field_text,
-    last_name,
     parameter_name,
-    positional,
 )
 
 _MAX_DEPTH = 80
@@ -84,7 +80,7 @@ class Program:
                         return self.lookup(initializer, f"self.{name}")
                     if name in cls.bindings:
                         value = self.lookup(cls, name)
-                        if isinstance(value, Call) and last_name(value.node) == "Field":
+                        if isinstance(value, Call) and value.at.last_name == "Field":
                             return self.value(value.argument("default", 0))
                         return value
         return None if owner is None else Member(owner, name)
@@ -165,13 +161,11 @@ class Program:
             loop = call.node.parent
             while loop and loop.type not in ("for_statement", *DEFINITIONS):
                 loop = loop.parent
-            iterations = (
-                self._iterations(Expr(loop, call.scope)) if loop and loop.type == "for_statement" else []
-            )
+            iterations = loop and loop.type == "for_statement" and self._iterations(Expr(loop, call.scope))
             yield from (Expr(call.node, scope) for scope in iterations or [call.scope])
 
     def _iterations(self, loop: Expr) -> list[Scope]:
-        names = [name.strip(" ()") for name in field_text(loop.node, "left").split(",")]
+        names = [name.strip(" ()") for name in loop.child_text("left").split(",")]
         items = as_list(self.value(loop.child("right")))
         rows = [as_list(item) if len(names) > 1 else [item] for item in items]
         if len(rows) > _MAX_ITERATIONS or any(len(row) != len(names) for row in rows):
@@ -185,13 +179,13 @@ class Program:
             case "identifier":
                 return self._name(expr)
             case "attribute":
-                return self.attribute(self.value(expr.child("object")), field_text(expr.node, "attribute"))
+                return self.attribute(self.value(expr.child("object")), expr.child_text("attribute"))
             case "call":
                 return self._call(expr)
             case "string" | "concatenated_string":
                 pieces = [self._piece(item) for item in expr.items]
                 return None if None in pieces else _sum("", "".join(map(str, pieces)))
-            case "binary_operator" if field_text(expr.node, "operator") == "+":
+            case "binary_operator" if expr.child_text("operator") == "+":
                 return _sum(self.value(expr.child("left")), self.value(expr.child("right")))
             case "parenthesized_expression" | "type" | "list_splat":
                 return self.value(next(iter(expr.items), None))
@@ -204,7 +198,7 @@ class Program:
                 pairs = [(self.string(pair.child("key")), pair.child("value")) for pair in expr.items]
                 return {key: self.value(value) for key, value in pairs if key}
             case "subscript" | "generic_type":
-                if last_name(expr.node) == "Annotated":
+                if expr.last_name == "Annotated":
                     return expr
                 owner = self.value(expr.items[0])
                 if isinstance(owner, dict):
@@ -272,7 +266,7 @@ class Program:
         callers = [
             c for c in self.modules.calls(function.name) if self.value(c.child("function")) is function
         ]
-        passed = [self.value(argument(call, name, index) or parameter.child("value")) for call in callers]
+        passed = [self.value(call.argument(name, index) or parameter.child("value")) for call in callers]
         return _first(_common(passed), self._instance(parameter, parameter.child("type")))
 
     def _instance(self, at: Expr, annotation: Expr | None) -> Call | None:
@@ -288,11 +282,11 @@ class Program:
         callee = self.value(expr.child("function"))
         match callee:
             case External(name) if name in _SETTING_READERS:
-                return self.value(argument(expr, "default", 1))
+                return self.value(expr.argument("default", 1))
             case External(name) if name.startswith("django.utils.translation."):
-                return self.value(argument(expr, "message", 0))
+                return self.value(expr.argument("message", 0))
             case Member(str(owner), "strip" | "lstrip" | "rstrip" as method):
-                characters = self.string(argument(expr, "", 0))
+                characters = self.string(expr.argument("", 0))
                 return characters and getattr(owner, method)(characters)
             case Scope(is_class=False):
                 returns = [
@@ -302,10 +296,9 @@ class Program:
                 made = isinstance(result, Call) and isinstance(result.callee, Scope | External | Member)
                 if made or isinstance(result, str | list):
                     return result
-                if annotated := self._instance(
-                    expr, Expr(callee.node, callee.parent or callee).child("return_type")
-                ):
-                    return Call(callee.node, Expr(callee.node, callee), annotated.callee)
+                return_type = Expr(callee.node, callee.parent or callee).child("return_type")
+                if annotated := self._instance(Expr(callee.node, callee), return_type):
+                    return annotated
         return Call(expr.node, expr, callee)
 
     def _imported(self, binding: Binding) -> object:
@@ -322,10 +315,10 @@ class Program:
         elif at.node.type == "augmented_assignment":
             new = _sum(old, self.value(at.child("right")))
         elif at.node.type == "call":
-            added = self.elements(positional(at)[-1:])
-            return _sum(old, added[0] if added and last_name(at.node) == "extend" else added)
+            added = self.elements(at.positional[-1:])
+            return _sum(old, added[0] if added and at.last_name == "extend" else added)
         else:
-            new = self.value(at) if field_text(at.node, "left") == name else None
+            new = self.value(at) if at.child_text("left") == name else None
         if not (binding.conditional and replaces) or (
             at.node.type == "augmented_assignment" and isinstance(new, list)
         ):

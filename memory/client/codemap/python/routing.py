@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from memory.client.codemap.python.program import Program
-from memory.client.codemap.python.scopes import Expr, Scope, last_name
+from memory.client.codemap.python.scopes import Expr, Scope
 
 _GUARD = re.compile(
     r"auth(?!or(?!i[sz]))|permission|passes_?test|jwt|api_?key|superuser|sudo|bearer|current_?\w*(user|admin)"
@@ -28,7 +28,7 @@ def is_guard(name: str) -> bool:
 
 
 def guards(candidates: Iterable[Expr]) -> list[str]:
-    return [expr.label for expr in candidates if is_guard(last_name(expr.node))]
+    return [expr.label for expr in candidates if is_guard(expr.last_name)]
 
 
 HTTP_METHODS = ("get", "post", "put", "patch", "delete", "head", "options", "trace")

@@ -13,6 +13,8 @@ from tree_sitter import Node
 from memory.client.codemap.checkout import line, text
 
 DEFINITIONS = ("function_definition", "class_definition")
+_BY_KEYWORD = ("keyword_argument", "dictionary_splat")
+_LIST_METHODS = (".append", ".extend", ".insert")
 _BRANCHES = {"if_statement", "try_statement", "for_statement", "while_statement", "match_statement"}
 _BLOCKS = _BRANCHES | {
     *("block", "elif_clause", "else_clause", "except_clause", "finally_clause", "case_clause"),
@@ -27,15 +29,6 @@ def children(node: Node | None) -> list[Node]:
 def field_text(node: Node, name: str) -> str:
     child = node.child_by_field_name(name)
     return text(child) if child else ""
-
-
-def last_name(node: Node | None) -> str:
-    """The last name in an expression: `c` for each of `a.b.c`, `a.b.c(d)` and `c[d]`."""
-    while node and node.type in ("call", "subscript", "generic_type", "type"):
-        node = node.named_children[0]
-    if node and node.type == "attribute":
-        return field_text(node, "attribute")
-    return text(node) if node and node.type == "identifier" else ""
 
 
 @dataclass(frozen=True)
@@ -64,6 +57,31 @@ class Expr:
     def child(self, name: str) -> "Expr | None":
         node = self.node.child_by_field_name(name)
         return Expr(node, self.scope) if node else None
+
+    def child_text(self, name: str) -> str:
+        return field_text(self.node, name)
+
+    @property
+    def last_name(self) -> str:
+        """The last name in the expression: `c` for each of `a.b.c`, `a.b.c(d)` and `c[d]`."""
+        node = self.node
+        while node.type in ("call", "subscript", "generic_type", "type"):
+            node = node.named_children[0]
+        return text(node) if node.type == "identifier" else field_text(node, "attribute")
+
+    @property
+    def positional(self) -> list["Expr"]:
+        return [item for item in self.arguments if item.node.type not in _BY_KEYWORD]
+
+    def argument(self, keyword: str, position: int | None = None) -> "Expr | None":
+        """Finds a call's argument by keyword or position, or else a `**mapping` that might contain it."""
+        items = self.arguments
+        for item in items:
+            if item.node.type == "keyword_argument" and item.child_text("name") == keyword:
+                return item.child("value")
+        if position is not None and position < len(given := self.positional):
+            return given[position]
+        return next((item for item in items if item.node.type == "dictionary_splat"), None)
 
 
 @dataclass(frozen=True)
@@ -148,8 +166,8 @@ def _targets(node: Node) -> list[str]:
         return [field_text(node, "name")]
     if node.type in ("assignment", "augmented_assignment", "for_statement", "type_alias_statement"):
         return [name.strip(" ()") for name in field_text(node, "left").split(",")]
-    if node.type == "call" and last_name(node) in ("append", "extend", "insert"):
-        return [field_text(node, "function").rpartition(".")[0]]
+    if node.type == "call" and (function := field_text(node, "function")).endswith(_LIST_METHODS):
+        return [function.rpartition(".")[0]]
     return []
 
 
@@ -198,22 +216,7 @@ class Call:
     callee: object = field(compare=False)
 
     def argument(self, keyword: str, position: int | None = None) -> Expr | None:
-        return argument(self.at, keyword, position)
-
-
-def positional(call: Expr) -> list[Expr]:
-    return [item for item in call.arguments if item.node.type not in ("keyword_argument", "dictionary_splat")]
-
-
-def argument(call: Expr, keyword: str, position: int | None = None) -> Expr | None:
-    """Finds an argument by keyword or position. Failing that, returns a `**mapping`, which may hold it."""
-    items = call.arguments
-    for item in items:
-        if item.node.type == "keyword_argument" and field_text(item.node, "name") == keyword:
-            return item.child("value")
-    if position is not None and position < len(given := positional(call)):
-        return given[position]
-    return next((item for item in items if item.node.type == "dictionary_splat"), None)
+        return self.at.argument(keyword, position)
 
 
 def as_list(value: object) -> list[object]:

@@ -36,17 +36,12 @@ def speed(write):
     for number, text in enumerate(texts):
         index.add(str(number), "Fact", text)
     added = time.process_time()
-    index.look_alikes("Fact", "Analyse what was added")
-    settled = time.process_time()
     times = []
     for number in range(0, MEMORIES, MEMORIES // LOOK_UPS):
         before = time.process_time()
         index.look_alikes("Fact", texts[number], but=str(number))
         times.append(time.process_time() - before)
-    return (
-        f"add {(added - start) / MEMORIES * 1e6:.1f} µs, first look-up {settled - added:.2f} s, "
-        f"later ones {statistics.median(times) * 1e3:.2f} ms"
-    )
+    return f"add {(added - start) / MEMORIES * 1e6:.1f} µs, look-up {statistics.median(times) * 1e3:.2f} ms"
 
 
 def main():

@@ -4,17 +4,17 @@ from collections import defaultdict
 from collections.abc import Sequence
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q
 
 from memory.common.origins import Origin, is_same_repository
 from memory.common.vocabulary import ArchiveReason
-from memory.models import Memory, Mirror, Scope
+from memory.models import Memory, Mirror
 
-
-def tracked_memories(scope: Scope) -> QuerySet[Memory]:
-    """The memories whose origin `is_tracked`. Older origins have no `moved` key, hence the subquery."""
-    imported = scope.memories.filter(origin__checkout=True)
-    return imported.exclude(pk__in=imported.filter(origin__moved=True).values("pk"))
+# `Origin.is_tracked` in SQL. A key that is missing compares as NULL, which negating would not make true, so
+# each key is first tested for. Origins from earlier releases have no `moved` key.
+IS_TRACKED = Q(origin__isnull=False, origin__has_key="checkout", origin__checkout=True) & ~Q(
+    origin__has_key="moved", origin__moved=True
+)
 
 
 def mirror_of(scope_id: UUID, repository: str) -> Mirror:

@@ -68,7 +68,9 @@ class Item:
 
     @property
     def entries(self) -> list[Entry]:
-        return [entry for entry in (self.subject, self.related) if isinstance(entry, Entry)]
+        if not isinstance(self.subject, Entry):
+            return []
+        return [self.subject, self.related] if self.related else [self.subject]
 
     @property
     def notes(self) -> list[Entry]:

@@ -19,9 +19,8 @@ from memory.common.vocabulary import Reason, Source, Status
 from memory.core import visibility
 from memory.core.access import all_scopes, with_inherited
 from memory.core.files.outdated import outdated
-from memory.core.memories import slots
+from memory.core.memories import slots, tracked
 from memory.core.memories.fields import VERSIONED
-from memory.core.memories.tracked import tracked_memories
 from memory.core.review.items import Item
 from memory.core.runs.counting import runs_by_memory
 from memory.core.similarity import pairs
@@ -31,7 +30,6 @@ from memory.core.snapshot.current import Snapshot, current_snapshot
 from memory.core.snapshot.entry import Entry
 from memory.models import Action, Decision, Event, Flag, Memory, Revision, Scope
 
-_URGENCY = {reason: place for place, reason in enumerate(Reason)}
 Queued = tuple[Scope, Item]
 Placed = TypeVar("Placed")
 
@@ -108,7 +106,7 @@ def kept_items(actor: Actor, scope: Scope) -> list[Item]:
         Item(Reason.DRIFT, snapshot.entry(pk) or documents[pk], mentions=gone)
         for pk, gone in outdated(snapshot).mentions.items()
     ]
-    alike = list(pairs.current(scopes, snapshot).items.values())
+    alike = pairs.current(scopes, snapshot).oldest_first
     waiting = {item.key for item in (*outdated(snapshot).items, *_without_kept_pairs(scope, alike))}
     return visibility.known_items(actor, scope, [item for item in drifted + alike if item.key not in waiting])
 
@@ -118,11 +116,13 @@ def _visible_raised(actor: Actor, scope: Scope) -> list[Item]:
     scopes = with_inherited(actor, scope)
     pairs.catch_up_if_free(scopes)
     snapshot = current_snapshot(scopes)
-    raised = snapshot.derive("raised", lambda: _raised(scopes, snapshot))
-    items = _without_kept_pairs(scope, visibility.known_items(actor, scope, raised))
+    between_memories, others = snapshot.derive("raised", lambda: _raised(scopes, snapshot))
+    # There can be thousands of pairs of memories. Every actor sees them all, so they skip the steps below.
+    items = _without_kept_pairs(scope, visibility.known_items(actor, scope, others))
     # Only the notes that this actor may read are grouped, so a group never reveals another author's text.
     notes = [n for i in items if i.reason == Reason.LEARNED for n in i.notes if n.id not in snapshot.flags]
-    return _each_note_once(items, group_notes(notes, note_links(scopes, snapshot)) if notes[1:] else [])
+    groups = group_notes(notes, note_links(scopes, snapshot)) if len(notes) > 1 else []
+    return _without_kept_pairs(scope, between_memories) + _each_note_once(items, groups)
 
 
 def _each_note_once(items: list[Item], groups: list[list[Entry]]) -> list[Item]:
@@ -159,17 +159,19 @@ def _without_kept_pairs(scope: Scope, items: list[Item]) -> list[Item]:
     return [item for item in items if not (item.related and item.key in kept)] if kept else items
 
 
-def _raised(scopes: Sequence[Scope], snapshot: Snapshot) -> list[Item]:
+def _raised(scopes: Sequence[Scope], snapshot: Snapshot) -> tuple[list[Item], list[Item]]:
+    """Every item but the stale ones, in two lists: the pairs of two memories, and all the others."""
+    alike = pairs.current(scopes, snapshot).oldest_first
     notes = sorted(snapshot.notes.values(), key=lambda note: note.created)
     drafts = [file for file in snapshot.files.values() if file.author]
-    return [
+    return [item for item in alike if not item.pairs_a_note], [
         *(
             Item(Reason.FLAGGED, entry, flag_ids=ids)
             for pk, ids in snapshot.flags.items()
             if (entry := snapshot.entry(pk))
         ),
         *outdated(snapshot).items,
-        *pairs.current(scopes, snapshot).items.values(),
+        *(item for item in alike if item.pairs_a_note),
         *rule_items(scopes, snapshot),
         *(Item(Reason.LEARNED, note) for note in notes),
         *(Item(Reason.LEARNED, draft) for draft in sorted(drafts, key=lambda file: (file.path, file.id))),
@@ -186,7 +188,7 @@ def _overdue(scope: Scope) -> QuerySet[Memory]:
     taken_back = Q(version__gt=1) & Exists(as_before) & Q(updated_at__in=undos.values("created_at"))
     old = slots.active(scope, Source.MANUAL).filter(Q(updated_at__lt=cutoff) | taken_back)
     # Git keeps tracked memories current, so their age says nothing.
-    return old.exclude(pk__in=confirmed.values("memory")).exclude(pk__in=tracked_memories(scope).values("pk"))
+    return old.exclude(pk__in=confirmed.values("memory")).exclude(tracked.IS_TRACKED)
 
 
 def _same(field: str) -> Q:
@@ -211,6 +213,9 @@ class Priority(NamedTuple):
     raiser: UUID | None
 
 
+_USUAL_PRIORITY = {reason: Priority((place, -1, -1), None) for place, reason in enumerate(Reason)}
+
+
 def in_order(queued: Sequence[Queued]) -> list[Queued]:
     return arranged(list(zip(priorities(queued), queued, strict=True)))
 
@@ -219,11 +224,14 @@ def priorities(queued: Sequence[Queued]) -> list[Priority]:
     """Within a reason, the notes that the most people, and then the most keys, have learned come first."""
     keys = _keys_behind(queued)
 
-    def rank(item: Item) -> tuple[int, ...]:
+    def priority(item: Item) -> Priority:
+        if not (item.flag_ids or item.notes):
+            return _USUAL_PRIORITY[item.reason]
         most_keys = max((len(keys[note.id]) for note in item.notes), default=1)
-        return _URGENCY[item.reason], -max(item.people, 1), -most_keys
+        rank = _USUAL_PRIORITY[item.reason].rank[0], -max(item.people, 1), -most_keys
+        return Priority(rank, _only_raiser(item, keys))
 
-    return [Priority(rank(item), _only_raiser(item, keys)) for _, item in queued]
+    return [priority(item) for _, item in queued]
 
 
 def arranged(entries: Sequence[tuple[Priority, Placed]]) -> list[Placed]:

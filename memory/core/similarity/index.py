@@ -1,8 +1,9 @@
 """Finding a text's look-alikes without comparing it with every memory."""
 
-from collections import Counter
+from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import islice
+from itertools import count
 from zlib import crc32
 
 from memory.common.text import paths_key
@@ -12,7 +13,7 @@ from memory.core.search.words.terms import SearchQuery, parse
 from memory.core.search.words.text_index import TextIndex
 from memory.core.similarity.judging import judge
 from memory.core.similarity.lexicon import FILLERS, MEANINGS, NEGATIONS
-from memory.core.similarity.statements import Statement, read
+from memory.core.similarity.statements import Statement, distinct_terms, read
 from memory.core.snapshot.entry import Entry
 
 MOST_NAMED = 3
@@ -31,81 +32,91 @@ _SYNONYMS = {
 }
 
 
-def _lookup_terms(statement: Statement, where: str) -> list[str]:
-    """Return the terms to index it by. If there are too many, similar texts pick the same lowest hashes."""
-    terms = list(dict.fromkeys(statement.terms))
+def _lookup_terms(content: str, paths: Sequence[str]) -> list[str]:
+    """The terms under which a text is indexed and looked up.
+
+    A long text uses only its terms with the lowest hashes, so that two similar texts choose the same ones.
+    """
+    terms = distinct_terms(content)
     if len(terms) > MOST_LOOKUP_TERMS:
         by_hash = dict(zip(map(crc32, map(str.encode, terms)), terms, strict=True))
         terms = [by_hash[number] for number in sorted(by_hash)[:MOST_LOOKUP_TERMS]]
-    # Appending the paths means that texts which apply to different paths are never compared.
-    return [term + where for term in terms]
+    if not paths:
+        return terms
+    # With the paths appended to each term, texts that apply to different paths never find each other.
+    suffix = paths_key(paths)
+    return [term + suffix for term in terms]
 
 
 class LikenessIndex:
-    """Titled texts by key. A text is analysed by the first look-up after it was added."""
+    """Holds texts by key, and finds the ones that duplicate or contradict a given text."""
 
     def __init__(self) -> None:
-        self._waiting: dict[str, tuple[str, str]] = {}
-        self._statements: dict[str, Statement] = {}
-        self._where: dict[str, str] = {}
-        # The keys that have each term, oldest first. A dict removes one without searching for it.
-        self._holders: dict[str, dict[str, None]] = {}
+        # Each text gets the next number, so the lists of numbers below stay sorted just by appending.
+        self._counter = count()
+        self._numbers: dict[str, int] = {}
+        self._numbers_by_term: defaultdict[str, list[int]] = defaultdict(list)
+        # The key, title, content and paths of each number.
+        self._texts: dict[int, tuple[str, str, str, Sequence[str]]] = {}
+        # These are made on first use, because most texts are never compared with another.
+        self._statements: dict[int, Statement] = {}
 
     def put(self, entry: Entry) -> None:
         self.add(entry.id, entry.title, entry.content, entry.paths)
 
     def add(self, key: str, title: str, content: str, paths: Sequence[str] = ()) -> None:
-        self.remove(key)
-        self._waiting[key] = (title, content)
-        self._where[key] = paths_key(paths)
+        if key in self._numbers:
+            self.remove(key)
+        self._numbers[key] = number = next(self._counter)
+        self._texts[number] = (key, title, content, paths)
+        for term in _lookup_terms(content, paths):
+            self._numbers_by_term[term].append(number)
 
     def remove(self, key: str) -> None:
-        self._waiting.pop(key, None)
-        where = self._where.pop(key, "")
-        if statement := self._statements.pop(key, None):
-            for term in _lookup_terms(statement, where):
-                del self._holders[term][key]
-                if not self._holders[term]:
-                    del self._holders[term]
+        if (number := self._numbers.pop(key, None)) is None:
+            return
+        _, _, content, paths = self._texts.pop(number)
+        self._statements.pop(number, None)
+        for term in _lookup_terms(content, paths):
+            numbers = self._numbers_by_term[term]
+            del numbers[bisect_left(numbers, number)]
+            if not numbers:
+                del self._numbers_by_term[term]
 
     def look_alikes(
         self, title: str, content: str, paths: Sequence[str] = (), *, but: str = ""
     ) -> list[tuple[str, Reason]]:
-        """Return the few most similar texts, best first."""
-        self.settle()
-        if not self._statements:
+        """The keys of the few most similar texts, best first. `but` is the text's own key, if it has one."""
+        if not self._texts:
             return []
-        # A text that is in this index has been analysed already.
-        statement = self._statements.get(but) or read(title, content)
+        own = self._numbers.get(but, -1)
+        statement = self._statement(own) if own in self._texts else read(title, content)
+        # Comparing long texts costs more, so a long text is compared with fewer candidates.
+        most = min(MOST_COMPARED, max(MOST_NAMED, MOST_TERMS_COMPARED // (len(statement.terms) or 1)))
         found = [
-            (-likeness.share, key, likeness.reason)
-            for key in self._candidates(statement, paths_key(paths), but)
-            if (likeness := judge(statement, self._statements[key]))
+            (-likeness.share, self._texts[number][0], likeness.reason)
+            for number in self._candidates(_lookup_terms(content, paths), own)[:most]
+            if (likeness := judge(statement, self._statement(number)))
         ]
         return [(key, reason) for _, key, reason in sorted(found)[:MOST_NAMED]]
 
-    def settle(self, most: int | None = None) -> bool:
-        """Analyse the texts that were added, or the first `most` of them. Return whether any are left."""
-        for key in list(islice(self._waiting, most)):
-            self._statements[key] = statement = read(*self._waiting.pop(key))
-            for term in _lookup_terms(statement, self._where[key]):
-                self._holders.setdefault(term, {})[key] = None
-        return bool(self._waiting)
+    def _statement(self, number: int) -> Statement:
+        if number not in self._statements:
+            _, title, content, _ = self._texts[number]
+            self._statements[number] = read(title, content)
+        return self._statements[number]
 
-    def _candidates(self, statement: Statement, where: str, but: str) -> list[str]:
-        """The keys of the texts that share the most of the statement's rarest terms."""
-        hits: Counter[str] = Counter()
+    def _candidates(self, terms: list[str], but: int) -> list[int]:
+        """The numbers of the texts that have some of the rarest of these terms, those with the most first."""
+        hits: Counter[int] = Counter()
         room = MOST_COUNTED
-        for holders in sorted(
-            (self._holders.get(term, {}) for term in _lookup_terms(statement, where)), key=len
-        ):
-            hits.update(list(holders)[-room:])
-            room -= len(holders)
+        for numbers in sorted(filter(None, map(self._numbers_by_term.get, terms)), key=len):
+            hits.update(numbers[-room:])
+            room -= len(numbers)
             if room <= 0:
                 break
         hits.pop(but, None)
-        affordable = max(MOST_NAMED, MOST_TERMS_COMPARED // (len(statement.terms) or 1))
-        return sorted(hits, key=hits.__getitem__, reverse=True)[: min(MOST_COMPARED, affordable)]
+        return sorted(hits, key=hits.__getitem__, reverse=True)
 
 
 def compare(first: Entry, second: Entry) -> Reason | None:

@@ -30,11 +30,10 @@ class RuleIndex:
         self._index = LikenessIndex()
 
     def put(self, entry: Entry) -> None:
-        rules = [rule.strip() for rule in _RULE_END.split(entry.content) if rule.strip()]
+        rules = list(filter(None, map(str.strip, _RULE_END.split(entry.content))))
         self._rules[entry.id] = rules if len(rules) > 1 else []
         for rule in self._rules[entry.id]:
             self._index.add(f"{entry.id} {rule}", entry.title, rule)
-        self._index.settle()
 
     def remove(self, memory_id: str) -> None:
         for rule in self._rules.pop(memory_id, ()):

@@ -1,16 +1,19 @@
 """Keeping the list of look-alike pairs current, by comparing only what has changed."""
 
+import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain
 from time import monotonic
 from typing import NamedTuple
 from uuid import UUID
 
 from django.db import OperationalError, transaction
-from django.db.models import Q
+from django.db.models import Q, TextField
+from django.db.models.functions import Cast
 
 from memory.common.vocabulary import Reason
 from memory.core.changes import in_chunks
@@ -42,20 +45,27 @@ _PAIRS = "SELECT first, second, reason FROM memory_pair WHERE scope_id = %s"
 
 
 def pair_of(reason: Reason, one: Entry, other: Entry) -> Item:
-    first, second = sorted((one, other), key=lambda e: (e.learned, not e.organization, e.created))
-    return Item(reason, first, second)
-
-
-def _age(pair: tuple[Ids, Item]) -> tuple[list[float], Ids]:
-    return [entry.created for entry in reversed(pair[1].entries)], pair[0]
+    """The review item for a pair. A memory comes before a note, then the organization's, then the older."""
+    if (other.learned, one.organization, other.created) < (one.learned, other.organization, one.created):
+        return Item(reason, other, one)
+    return Item(reason, one, other)
 
 
 @dataclass(frozen=True)
 class Pairs:
-    """An immutable list of a scope's look-alike pairs, oldest first, with an index by memory id."""
+    """A scope's look-alike pairs. It is immutable, so requests can share it."""
 
     items: dict[Ids, Item] = field(default_factory=dict)
+    # For each memory's id, the keys of `items` that include it.
     by_id: dict[str, frozenset[Ids]] = field(default_factory=dict)
+
+    @cached_property
+    def oldest_first(self) -> list[Item]:
+        def age(pair: Ids) -> tuple[float, float, Ids]:
+            first, second = self.items[pair].entries
+            return second.created, first.created, pair
+
+        return [self.items[pair] for pair in sorted(self.items, key=age)]
 
     def _with_any(self, ids: Iterable[str]) -> set[Ids]:
         return {*chain.from_iterable(self.by_id.get(pk, ()) for pk in ids)}
@@ -71,9 +81,7 @@ class Pairs:
         items, by_id = self.items.copy(), self.by_id.copy()
         for pair in leaving:
             del items[pair]
-        new = sorted(found.items(), key=_age)
-        in_order = not (new and items) or _age(next(reversed(items.items()))) < _age(new[0])
-        items.update(new)
+        items.update(found)
         added: dict[str, list[Ids]] = defaultdict(list)
         for pair in found:
             for pk in pair:
@@ -81,7 +89,7 @@ class Pairs:
         for pk in {*chain.from_iterable(leaving), *added}:
             if left := (by_id.pop(pk, frozenset()) - leaving).union(added.get(pk, ())):
                 by_id[pk] = left
-        return Pairs(items if in_order else dict(sorted(items.items(), key=_age)), by_id)
+        return Pairs(items, by_id)
 
 
 def compare_newcomer(scopes: Sequence[Scope], memory: Memory) -> list[Entry]:
@@ -183,14 +191,17 @@ def _refresh(scopes: Sequence[Scope], snapshot: Snapshot, known: _Known | None) 
     own = min(scope.compared_version, snapshot.version)
     inherited = min(scope.compared_inherited_version, snapshot.organization_version)
     pending, found = _compare_changed(scopes, snapshot)
+    before, changed = Pairs(), []
     if known and monotonic() - known.at < _TRUSTED_SECONDS:
         before = known.pairs
         changed = _changed_since(scopes, min(own, known.versions[0]), min(inherited, known.versions[1]))
+    if before.items and len(changed) <= len(before.items):
         stored = _stored(scope, list(set(changed).difference(pending)))
         # An expired memory may have no event yet, so also drop the pairs of whatever is no longer active.
         changed += set(before.by_id).difference(snapshot.own, snapshot.inherited, snapshot.notes)
     else:
-        before, changed, stored = Pairs(), [], _stored(scope)
+        # Reading all the stored pairs is quicker than looking up this many memories.
+        before, stored = Pairs(), _stored(scope)
     is_compared = set(pending).isdisjoint
     found = found | {pair: reason for pair, reason in stored.items() if is_compared(pair)}
     items: dict[Ids, Item] = {}
@@ -231,11 +242,20 @@ def _different_now(scopes: Sequence[Scope], snapshot: Snapshot) -> list[str]:
         Q(scope=scope, scope_version__range=own) | Q(scope=scopes[0], scope_version__range=inherited),
         subject="memory",
     )
-    first, last = dict[UUID, object](), dict[UUID, object]()
-    for pk, *states in events.order_by("pk").values_list("subject_id", "before", "after"):
-        before, last[pk] = (each and (each["scope"], each["status"], each["version"]) for each in states)
+    # Reading the columns as text is several times quicker than having Django convert each value.
+    columns = (Cast(name, TextField()) for name in ("subject_id", "before", "after"))
+    first, last = dict[str, str | None](), dict[str, str | None]()
+    for pk, before, after in events.order_by("pk").values_list(*columns):
         first.setdefault(pk, before)
-    return [str(pk) for pk in first if first[pk] != last[pk]]
+        last[pk] = after
+
+    def essentials(stored: str | None) -> object:
+        state = json.loads(stored or "null")
+        return state and (state["scope"], state["status"], state["version"])
+
+    return [
+        _id(pk) for pk in first if first[pk] != last[pk] and essentials(first[pk]) != essentials(last[pk])
+    ]
 
 
 def _changed_since(scopes: Sequence[Scope], own: int, inherited: int) -> list[str]:
@@ -253,8 +273,9 @@ def _stored(scope: Scope, memory_ids: Sequence[str] | None = None) -> Found:
 
 
 def _id(stored: object) -> str:
-    """SQLite returns a UUID as hex digits, and PostgreSQL as an object."""
-    return str(stored if isinstance(stored, UUID) else UUID(str(stored)))
+    """A UUID from the database, with dashes. SQLite returns bare hex digits, and `UUID()` parses slowly."""
+    text = str(stored)
+    return text if "-" in text else f"{text[:8]}-{text[8:12]}-{text[12:16]}-{text[16:20]}-{text[20:]}"
 
 
 def _still_alike(snapshot: Snapshot, pairs: Sequence[Ids]) -> Found:

@@ -13,6 +13,7 @@ from memory.core.similarity.lexicon import NOT
 
 LONGEST_SUBJECT = 8
 OPENING_CHARS = 150
+_MOST_CACHED_CHUNKS, _LONGEST_CACHED_CHUNK = 50_000, 80
 
 _LETTER = rf"[^\W{UNSPACED}]"
 _LETTERS = f"{_LETTER}+(?:[{SIGNS}]{_LETTER}*)*"
@@ -46,13 +47,19 @@ class Statement:
     @cached_property
     def _subject_and_verb(self) -> tuple[tuple[str, ...], bool]:
         """Found on first use, because most indexed texts are never compared with another."""
-        return _subject(self.title, _written(searchable(self.content[:OPENING_CHARS]))[:LONGEST_SUBJECT])
+        return _subject(self.title, _written(self.content[:OPENING_CHARS])[:LONGEST_SUBJECT])
 
 
 def read(title: str, content: str) -> Statement:
     content = _LIST_NUMBER.sub("", content)
     words = _words_in(content)
     return Statement(words, _without_fillers(words) or words, title, content)
+
+
+def distinct_terms(content: str) -> list[str]:
+    """The `terms` that `read` would find, each once. An index needs only these, and they are cheaper."""
+    words = _words_in(_LIST_NUMBER.sub("", content) if content[:1].isdigit() else content)
+    return list(dict.fromkeys(filterfalse(lexicon.FILLERS.__contains__, words)) or dict.fromkeys(words))
 
 
 def title_terms(title: str) -> set[str]:
@@ -66,23 +73,31 @@ def is_value(term: str) -> bool:
 
 
 def _written(text: str) -> list[str]:
-    return _WORD.findall(_CLITIC.sub("", _CONTRACTED_NOT.sub(f" {NOT} ", text)))
+    return _WORD.findall(_CLITIC.sub("", _CONTRACTED_NOT.sub(f" {NOT} ", searchable(text))))
+
+
+class _WordsByChunk(dict[str, tuple[str, ...]]):
+    """Caches the words of each chunk, which is a run of text without spaces such as "(don't".
+
+    Indexing a large project looks up half a million chunks, and a dict does that faster than `lru_cache`.
+    """
+
+    def __missing__(self, chunk: str) -> tuple[str, ...]:
+        bare = chunk.strip('`*"(),:;').rstrip(".")
+        # Most chunks are one plain word, which needs none of the regular expressions.
+        words = _meaning(bare.lower()) if bare.isascii() and bare.isalpha() else _words(_written(chunk))
+        if len(self) >= _MOST_CACHED_CHUNKS:
+            self.clear()
+        if len(chunk) <= _LONGEST_CACHED_CHUNK:
+            self[chunk] = words
+        return words
+
+
+_words_of_chunk = _WordsByChunk().__getitem__
 
 
 def _words_in(text: str) -> tuple[str, ...]:
-    return tuple(chain.from_iterable(map(_chunk_words, text.split())))
-
-
-def _read_chunk(chunk: str) -> tuple[str, ...]:
-    return _words(_written(searchable(chunk)))
-
-
-_remembered_chunk = lru_cache(maxsize=50_000)(_read_chunk)
-
-
-def _chunk_words(chunk: str) -> tuple[str, ...]:
-    """The words in a run of text without spaces. Long runs seldom repeat, so they are not cached."""
-    return _remembered_chunk(chunk) if len(chunk) < 30 else _read_chunk(chunk)
+    return tuple(chain.from_iterable(map(_words_of_chunk, text.split())))
 
 
 def _words(written: list[str]) -> tuple[str, ...]:

@@ -48,7 +48,7 @@ def recall(actor, scopes):
     ("owner", "step", "work"),
     [
         (ScopeIndex, "load_entries", lambda actor, scopes: current_snapshot(scopes)),
-        (likeness.LikenessIndex, "settle", lambda actor, scopes: find_look_alikes(scopes, "Invoices", TEXT)),
+        (likeness.LikenessIndex, "put", lambda actor, scopes: find_look_alikes(scopes, "Invoices", TEXT)),
         (TextIndex, "add", lambda actor, scopes: find_nearest(scopes, TEXT, notes_of=EVERY_AUTHOR)),
         (TextIndex, "add", search),
         (TextIndex, "add", recall),
@@ -163,7 +163,7 @@ def test_pairs_that_follow_changes_are_those_read_afresh(admin, agent, scope, or
         scopes = with_inherited(admin, project_scope(admin, "shop"))
         pairs.catch_up(scopes)
         found = pairs.current(scopes, current_snapshot(scopes))
-        return list(found.items.items()), found.by_id
+        return found.oldest_first, found.by_id
 
     current()
     for step in steps:

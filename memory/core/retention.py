@@ -30,6 +30,7 @@ from memory.models import (
     Flag,
     KnowledgeFile,
     Memory,
+    PastSent,
     Scope,
 )
 
@@ -65,6 +66,7 @@ def sweep() -> None:
     for expired in (
         *(model.with_trash.filter(trashed_at__lt=cutoff) for model in (Finding, CodeMap)),
         *(model.objects.filter(day__lt=oldest_day) for model in (DailyUse, DailySent)),
+        PastSent.objects.filter(last_day__lt=oldest_day),
         # A dismissed finding stays, because it is the answer to a question that an agent may ask again.
         Finding.objects.filter(status=FindingStatus.RESOLVED, updated_at__lt=long_ago),
         # So does a flag on a memory's current version, because it keeps the same flag from being raised.
@@ -73,6 +75,7 @@ def sweep() -> None:
         # Check with a read first, to avoid taking SQLite's write lock when there is nothing to delete.
         if expired.exists():
             expired.delete()
+    counting.compress_old_counts()
     receipts.drop_surplus()
     for scope in Scope.objects.filter(version__gt=limits.WRITES_KEPT).select_related("organization"):
         with suppress(NotFound):

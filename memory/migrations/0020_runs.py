@@ -83,7 +83,7 @@ class Migration(migrations.Migration):
                 ("active_at", models.DateTimeField()),
                 ("receipt_count", models.PositiveIntegerField(default=1)),
                 ("branch", models.TextField(blank=True, db_default="", default="")),
-                ("counted", models.TextField(blank=True, db_default="", default="")),
+                ("counted", models.BinaryField(default=b"")),
                 ("repository", models.TextField(blank=True, db_default="", default="")),
             ],
         ),

@@ -33,7 +33,7 @@ def count_receipts(apps: Any, schema_editor: Any) -> None:
                 counts.update(commands_stopped=1, commands_changed=int(bool(step.command_changed)))
             sent.update((step.scope, day, pk) for pk in memories_in(step.shared) - had)
             had |= memories_in(step.shared)
-        rows("Run").filter(pk=run_id).update(counted=" ".join(pk[:8] for pk in had))
+        rows("Run").filter(pk=run_id).update(counted=bytes.fromhex("".join(pk[:8] for pk in had)))
     daily_use, daily_sent = rows("DailyUse"), rows("DailySent")
     daily_use.bulk_create(
         (daily_use.model(scope_id=s, day=d, person=p, **counts) for (s, d, p), counts in use.items()), 1_000
@@ -95,6 +95,15 @@ class Migration(migrations.Migration):
                     models.UniqueConstraint(fields=("scope", "day", "person"), name="one_daily_use")
                 ]
             },
+        ),
+        migrations.CreateModel(
+            "PastSent",
+            [
+                ("id", _id()),
+                ("last_day", models.DateField()),
+                ("packed", models.BinaryField()),
+                ("scope", models.ForeignKey("memory.scope", models.CASCADE, related_name="+")),
+            ],
         ),
         migrations.RunPython(count_receipts, migrations.RunPython.noop),
     ]

@@ -21,8 +21,11 @@ from memory.models.scope import Scope
 
 # The session ids that clients make up. They mean nothing to a person.
 _SESSION_ID = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-|^ses_", re.IGNORECASE)
-# Packed references start with this, and then an id, if they are a difference. No zlib stream starts so.
-_DIFFERENCE = b"\0"
+# In packed references, this byte marks a number that stands for an id. It never occurs in JSON, and no zlib
+# stream starts with it.
+_MARK = b"\1"
+_MARKED_NUMBER = re.compile(_MARK + rb"(\d+)")
+_QUOTED_ID = re.compile(rb'"[0-9a-f-]{36}"')
 
 
 class Run(models.Model):
@@ -38,9 +41,9 @@ class Run(models.Model):
     repository = models.TextField(blank=True, default="", db_default="")
     # The latest branch that the run reported.
     branch = models.TextField(blank=True, default="", db_default="")
-    # What the counts by day already have for this run, with spaces between: the short ids of the memories
-    # that it was sent, and the names of the groups that cover its files.
-    counted = models.TextField(blank=True, default="", db_default="")
+    # Which memories and groups of memories (see `core.runs.covering`) the daily counts already include for
+    # this run, so that each is counted once. It holds the first four bytes of each one's id.
+    counted = models.BinaryField(default=b"")
     started_at = models.DateTimeField()
     active_at = models.DateTimeField()
     receipt_count = models.PositiveIntegerField(default=1)
@@ -66,40 +69,48 @@ class References(dict[str, Any]):
     def digest(self) -> bytes:
         return hashlib.sha256(to_json(self)).digest()
 
+    def id_in(self, scope_id: uuid.UUID) -> uuid.UUID:
+        """The id of the `SharedReferences` row that stores these references for the scope."""
+        return uuid.UUID(bytes=hashlib.sha256(scope_id.bytes + self.digest).digest()[:16])
+
     def packed(self, base: "SharedReferences | None" = None) -> bytes:
-        """What these references have in common with `base` takes almost no room."""
+        """Compressed JSON. Random ids do not compress, so each id that `base` lists becomes its position."""
         if not base:
             return zlib.compress(to_json(self))
-        packer = zlib.compressobj(zdict=_unpacked(bytes(base.packed)))
-        return _DIFFERENCE + base.id.bytes + packer.compress(to_json(self)) + packer.flush()
+        numbers = numbers_in(base)
+        numbered = _QUOTED_ID.sub(lambda found: numbers.get(found[0], found[0]), to_json(self))
+        return _MARK + base.id.bytes + zlib.compress(numbered)
 
     @classmethod
     def unpack(cls, packed: bytes | memoryview) -> "References":
-        return cls(from_json(_unpacked(bytes(packed))))
+        if packed[:1] != _MARK:
+            return cls(from_json(zlib.decompress(packed)))
+        ids = list(numbers_in(SharedReferences(id=uuid.UUID(bytes=bytes(packed[1:17])))))
+        return cls(from_json(_MARKED_NUMBER.sub(lambda n: ids[int(n[1])], zlib.decompress(packed[17:]))))
 
 
-def _unpacked(packed: bytes) -> bytes:
-    if not packed.startswith(_DIFFERENCE):
-        return zlib.decompress(packed)
-    return zlib.decompressobj(zdict=_stored_json(uuid.UUID(bytes=packed[1:17]))).decompress(packed[17:])
+@lru_cache(maxsize=32)
+def numbers_in(base: "SharedReferences") -> dict[bytes, bytes]:
+    """Maps each id that a base row lists, as a JSON string, to the marked number that stands for it.
 
-
-@lru_cache(maxsize=64)
-def _stored_json(pk: uuid.UUID) -> bytes:
-    """The id is a hash of the content, so the cached value is never out of date."""
-    return _unpacked(bytes(SharedReferences.objects.get(pk=pk).packed))
+    `base` needs only its id. That id is a hash of the row's content, so the cache is never out of date.
+    """
+    listed = zlib.decompress(base.packed or SharedReferences.objects.get(pk=base.pk).packed)
+    return {quoted: b"%b%d" % (_MARK, n) for n, quoted in enumerate(_QUOTED_ID.findall(listed))}
 
 
 class SharedReferences(models.Model):
-    """What a briefing or a recall sent, stored once for all the receipts that say the same."""
+    """What a briefing or a recall sent, stored once for all the receipts that say the same.
 
-    # A hash of the scope and the references.
+    A few rows are bases instead: they hold only a list of memories' ids, which other rows refer to by number.
+    """
+
     id = models.UUIDField(primary_key=True)
     scope = models.ForeignKey(Scope, models.CASCADE, related_name="+", db_index=False)
     # Updated at most once a minute. A recently used row is kept, as its receipt may not be committed yet.
     used_at = models.DateTimeField()
     packed = models.BinaryField()
-    # The row that `packed` is a difference from. That row is kept for as long as this one is.
+    # The id of the base row that is needed to unpack this row. The clean-up keeps every row named here.
     base = models.UUIDField(null=True, db_index=True)
 
     class Meta:

@@ -39,3 +39,15 @@ class DailySent(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["memory", "scope", "day"], name="one_daily_sent")]
         indexes = [models.Index(fields=["scope", "day"], name="sent_by_day")]
+
+
+class PastSent(models.Model):
+    """About a week of one project's older `DailySent` rows, compressed to a tenth of their size.
+
+    Only Insights for a long period reads them, and it needs no index by memory.
+    """
+
+    scope = models.ForeignKey(Scope, models.CASCADE, related_name="+")
+    last_day = models.DateField()
+    # JSON, compressed with zlib: {memory's id: {day: runs}}.
+    packed = models.BinaryField()

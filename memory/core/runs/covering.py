@@ -13,8 +13,8 @@ from memory.core.briefing.checkouts import Checkout
 from memory.core.snapshot.current import Snapshot
 from memory.core.snapshot.entry import Entry
 
-# The names of groups start with "~", to differ from the ids of memories in `Run.counted`.
-_EVERYWHERE = "~"
+# The id of the group of memories that have no `paths`. A group's id is 8 hex digits, to fit `Run.counted`.
+_EVERYWHERE = "00000000"
 
 
 def covering_groups(
@@ -34,7 +34,7 @@ def covering_groups(
         if not memory.paths:
             sizes[_EVERYWHERE] += size * is_counted(memory)
         elif paths and covers(memory.paths, paths) and not covers(memory.paths, touched):
-            sizes[f"~{zlib.crc32(ascii(memory.paths).encode()):x}"] += size * is_counted(memory)
+            sizes[f"{zlib.crc32(ascii(memory.paths).encode()):08x}"] += size * is_counted(memory)
     return sizes
 
 

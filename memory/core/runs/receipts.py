@@ -4,7 +4,6 @@ Each is stored in its run. The oldest runs are deleted when a key or a project h
 """
 
 import contextlib
-import hashlib
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -18,7 +17,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import IntegrityError, OperationalError, connection, transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from accounts.actor import Actor
@@ -53,11 +52,6 @@ _LATEST_RUN = """
         (SELECT part_of_id FROM memory_receipt WHERE key_id = %s AND scope_id = %s AND run = %s
          ORDER BY created_at DESC LIMIT 1)
     )
-"""
-_CONTINUE_RUN = """
-    UPDATE memory_run SET receipt_count = receipt_count + 1, active_at = %s, counted = %s,
-        branch = COALESCE(NULLIF(%s, ''), branch)
-    WHERE id = %s
 """
 _NOTE_SENT = """
     INSERT INTO memory_lastsent (memory_id, at) SELECT id, value FROM {} ORDER BY id
@@ -231,7 +225,7 @@ def since_briefing(actor: Actor, scope: Scope, run: str) -> list[Receipt]:
 
 def store(receipt: Receipt, references: References) -> None:
     """Stores the receipt now, or queues it if a long write holds the database."""
-    receipt.shared_id = UUID(bytes=hashlib.sha256(receipt.scope_id.bytes + references.digest).digest()[:16])
+    receipt.shared_id = references.id_in(receipt.scope_id)
     receipt.references = references
     background_writes.write(_store_all, receipt.pk, receipt)
 
@@ -253,12 +247,17 @@ def _store_all(batch: Sequence[Receipt]) -> None:
         if label and any(label in (each.run, each.parent) for each in unsaved):
             _insert(new_runs, unsaved)
             new_runs, unsaved = [], []
-        receipt.part_of_id, counted = _open_run(receipt) or (receipt.pk, "")
+        receipt.part_of_id, counted = _open_run(receipt) or (receipt.pk, b"")
         counted = counts.add(receipt, counted)
         if receipt.part_of_id == receipt.pk:
             new_runs.append(_run_started_by(receipt, counted))
         else:
-            execute(_CONTINUE_RUN, receipt.created_at, counted, receipt.branch, receipt.part_of_id)
+            Run.objects.filter(pk=receipt.part_of_id).update(
+                receipt_count=F("receipt_count") + 1,
+                active_at=receipt.created_at,
+                counted=counted,
+                branch=receipt.branch or F("branch"),
+            )
         unsaved.append(receipt)
     _insert(new_runs, unsaved)
     counts.save()
@@ -273,7 +272,7 @@ def _insert(runs: Sequence[Run], receipts: Sequence[Receipt]) -> None:
     Receipt.objects.bulk_create(receipts)
 
 
-def _open_run(receipt: Receipt) -> tuple[UUID, str] | None:
+def _open_run(receipt: Receipt) -> tuple[UUID, bytes] | None:
     """Locks the run that the receipt continues, and returns its id and `counted`, unless that run is full.
 
     A briefing that names no event or parent always starts a run, since a program may use one label for ever.
@@ -288,7 +287,7 @@ def _open_run(receipt: Receipt) -> tuple[UUID, str] | None:
     return None
 
 
-def _run_started_by(receipt: Receipt, counted: str) -> Run:
+def _run_started_by(receipt: Receipt, counted: bytes) -> Run:
     return Run(
         id=receipt.pk,
         scope_id=receipt.scope_id,

@@ -1,48 +1,60 @@
 """Stores what receipts refer to in little room, and deletes it once no receipt needs it."""
 
+from collections import deque
 from datetime import datetime, timedelta
+from functools import lru_cache
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef
-from django.db.models.functions import Coalesce
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from memory.common.vocabulary import ReceiptKind
+from memory.common.vocabulary import Status
 from memory.core.changes import in_chunks
-from memory.models import Receipt, SharedReferences
+from memory.models import Memory, Receipt, References, Scope, SharedReferences
+from memory.models.receipt import numbers_in
 
-# Keep unused shared references well over a minute, as a worker assumes for that long that they exist.
+# After a worker has stored a row, it assumes for a minute that the row exists. This must be longer than that.
 _KEEP_UNUSED_REFERENCES = timedelta(minutes=5)
-_SMALL_BYTES = 400
-_RECEIPTS_SEARCHED = 100
-_BASES_TRIED = 5
+# An id takes about 20 bytes when it is written out, and 3 when a base row lists it.
+_MOST_IDS_WRITTEN_OUT = 15
+
+
+@lru_cache(maxsize=256)
+def _latest_base(scope_id: UUID) -> deque[SharedReferences]:
+    """Holds the base row that this worker last used for the scope, once there is one."""
+    return deque(maxlen=1)
 
 
 def rows_for(receipt: Receipt, now: datetime) -> list[SharedReferences]:
-    """Most briefings are much like a recent one, so only the difference from that one is stored.
+    """The row that stores the receipt's references, followed by its base row if it has one.
 
-    Its row is then returned too. Storing it again marks it as used, so that no sweep deletes it meanwhile.
+    Always save the base row too. It may be new, or the clean-up may have deleted it or be about to.
     """
     references = receipt.references
+    ids = {entry[0] for entry in (*references["entries"], *references.get("omitted", ()))}
+    base = _base_for(receipt.scope, ids) if len(ids) > _MOST_IDS_WRITTEN_OUT else None
     row = SharedReferences(
-        id=receipt.shared_id, scope_id=receipt.scope_id, used_at=now, packed=references.packed()
+        id=receipt.shared_id, scope_id=receipt.scope_id, packed=references.packed(base), used_at=now
     )
-    if receipt.kind != ReceiptKind.BRIEFING or len(row.packed) < _SMALL_BYTES:
+    if not base:
         return [row]
-    recent = Receipt.objects.filter(scope=receipt.scope_id).order_by("-created_at")
-    found = recent.values_list("kind", Coalesce("shared__base", "shared__id"))[:_RECEIPTS_SEARCHED]
-    ids = list(dict.fromkeys(pk for kind, pk in found if kind == ReceiptKind.BRIEFING and pk != row.pk))
-    tried = {
-        base: references.packed(base) for base in SharedReferences.objects.filter(pk__in=ids[:_BASES_TRIED])
-    }
-    best = min(tried, key=lambda base: len(tried[base]), default=None)
-    if not best or len(tried[best]) > len(row.packed) / 3:
-        return [row]
-    row.base, row.packed, best.used_at = best.pk, tried[best], now
-    return [row, best]
+    row.base, base.used_at = base.pk, now
+    return [row, base]
+
+
+def _base_for(scope: Scope, ids: set[str]) -> SharedReferences:
+    """A base row that lists nearly all of `ids`. A new one lists every active memory, so that it lasts."""
+    latest, quoted = _latest_base(scope.pk), {f'"{pk}"'.encode() for pk in ids}
+    if not latest or len(quoted.difference(numbers_in(latest[0]))) > _MOST_IDS_WRITTEN_OUT:
+        both = Scope.objects.filter(Q(pk=scope.pk) | Q(organization=scope.organization_id, project=None))
+        active = Memory.objects.filter(scope__in=both, status=Status.ACTIVE).values_list("pk", flat=True)
+        listed = References(ids=sorted(ids.union(map(str, active))))
+        latest.append(SharedReferences(id=listed.id_in(scope.pk), scope_id=scope.pk, packed=listed.packed()))
+    return latest[0]
 
 
 def drop_unused(**filters: UUID) -> None:
+    """Deletes the rows that neither a receipt nor another row needs."""
     in_use = Exists(Receipt.objects.filter(shared=OuterRef("pk")))
     is_base = Exists(SharedReferences.objects.filter(base=OuterRef("pk")))
     too_old = timezone.now() - _KEEP_UNUSED_REFERENCES

@@ -1,154 +1,91 @@
 """Grouping notes that teach the same lesson in different words.
 
-This is looser than `judging`, because a reviewer sees every wording of a group before approving one.
+Notes are linked by the keywords that they share, and the most similar notes join first, unless they might
+contradict each other. This is looser than `judging`, because a reviewer sees every wording of a group.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations, pairwise, product
-from math import hypot, sqrt
 from statistics import fmean
 from typing import NamedTuple
 
-from memory.common.text import UNSPACED, paths_key
-from memory.common.vocabulary import Reason
-from memory.core.search.words.terms import stem
-from memory.core.similarity.judging import judge
-from memory.core.similarity.lexicon import AUXILIARIES, ENVIRONMENTS, NOT, VAGUE
-from memory.core.similarity.statements import Statement, is_value, read
+from memory.common.text import paths_key
+from memory.core.similarity.wordings import (
+    CODE,
+    COMMON_KEYWORDS,
+    keywords_of,
+    must_stay_apart,
+    wording_of,
+    words_of,
+)
 from memory.core.snapshot.entry import Entry
 
-# How alike two notes must be to start a group, and how alike a further note must be to its notes on average.
-PAIR_SIMILARITY, GROUP_SIMILARITY = 0.5, 0.2
-# It must also reach this share of the similarity that the group's notes have with each other.
-LEAST_COHESION = 0.43
-# The highest similarity of two notes that share only a name. It cannot start a group.
-NAME_SIMILARITY = 0.15
-# Texts that open with this many of the same words were made from one sentence.
-SAME_OPENING = 5
-# Limits the work for one note among very many that are made from one template.
+# Two notes need this similarity to start a group.
+PAIR_SIMILARITY = 0.44
+# To join a group, a note needs this average similarity to the group's notes. It also needs this share of the
+# similarity that those notes have with each other.
+JOINING_SIMILARITY, JOINING_SHARE = 0.26, 0.55
+# An ordinary keyword weighs 1. A common word such as "file" weighs less, and a name in backticks more.
+COMMON_WEIGHT, CODE_WEIGHT = 0.6, 1.2
+# "Feature flag" is one name and not two clues, so a word that continues a shared phrase counts this much.
+PHRASE_WEIGHT = 0.2
+# What each unshared keyword costs, in the note that has fewer of them and in the note that has more. The
+# second is small because one wording often adds a reason or an example.
+SHORTER_COST, LONGER_COST = 0.7, 0.2
+# Each note is compared with at most this many others, so that the work grows linearly with the queue.
 MOST_COMPARED = 12
 
-_CLAUSE_END = re.compile(r"[.,;:!?)]\s|[\n，。；]|\s(?:and|but|so|because)\s")
-_REJECTION = re.compile(r"\b(?:instead of|rather than|out of|replace)\b", re.I)
-_PREFERENCE = re.compile(r"(\bprefer\w* [^.;,]{1,60}?) (?:over|to) ", re.I)
-_UNSPACED = re.compile(f"[{UNSPACED}]")
-_PART = re.compile(r"[^-_./:@=]+")
-_PULL_REQUEST = re.compile(r"\b(?:(?:pull|merge) requests?|prs)\b", re.I)
-
-# How alike two notes are, from 0 to 1, by their ids in ascending order.
+# How similar two notes are, from 0 to 1. The key is their two ids in ascending order.
 Links = Mapping[tuple[str, str], float]
 
 
-class _Wording(NamedTuple):
-    # The text without its negations, which are compared clause by clause.
-    statement: Statement
-    terms: frozenset[str]
-    keywords: frozenset[str]
-    # The terms that a negation covers, and the first term after each negation.
-    denied: frozenset[str]
-    rejected: frozenset[str]
+class _Subject(NamedTuple):
+    """What a note is about."""
+
+    weights: dict[str, float]
+    # The pairs of keywords that stand next to each other.
+    phrases: set[tuple[str, str]]
+    # The keywords outside of the note's reasons. Only these count against it when another note lacks them.
+    essential: frozenset[str]
 
 
 @lru_cache(maxsize=2_000)
-def _wording(content: str) -> _Wording:
-    content = _PREFERENCE.sub(rf"\1, {NOT} ", _REJECTION.sub(NOT, _PULL_REQUEST.sub("PR", content)))
-    affirmed: set[str] = set()
-    denied: set[str] = set()
-    rejected: set[str] = set()
-    for text in _CLAUSE_END.split(content):
-        clause = read("", text)
-        # Two negations cancel out, as in "never call it without a timeout".
-        if clause.terms.count(NOT) % 2:
-            after = clause.terms[clause.terms.index(NOT) + 1 :]
-            # In "pip is not allowed", the negation also covers what comes before it.
-            covers_subject = clause.words[clause.words.index(NOT) - 1] in AUXILIARIES
-            denied.update(clause.terms if covers_subject or not after else after)
-            rejected.update([term for term in after if term not in VAGUE][:1])
-        else:
-            affirmed.update(clause.terms)
-    whole = read("", content)
-    words, terms = (tuple(word for word in each if word != NOT) for each in (whole.words, whole.terms))
-    # One Chinese character says little, so each is taken with the next. `CHANGELOG.md` is taken apart.
-    paired = (a + b if _UNSPACED.match(a) else a for a, b in pairwise((*terms, "")))
-    keywords = {stem(part) if is_value(term) else part for term in paired for part in _PART.findall(term)}
-    sets = set(terms) - VAGUE, keywords - VAGUE, denied, rejected - affirmed
-    return _Wording(replace(whole, words=words, terms=terms), *map(frozenset, sets))
+def _subject_of(content: str, commands: tuple[str, ...]) -> _Subject:
+    words, code = words_of(content), keywords_of(words_of(" ".join([*CODE.findall(content), *commands])))
+    weights = dict.fromkeys(keywords_of(words), 1.0) | dict.fromkeys(code, CODE_WEIGHT)
+    weights |= dict.fromkeys(COMMON_KEYWORDS.intersection(weights), COMMON_WEIGHT)
+    neighbours = pairwise(keywords_of([word]) for word in words)
+    phrases = {(first[-1], second[0]) for first, second in neighbours if first and second}
+    return _Subject(weights, phrases, wording_of(content).keywords)
 
 
-def _opposed(one: _Wording, other: _Wording) -> bool:
-    """Whether one forbids what the other asks for."""
-    for first, second in ((one, other), (other, one)):
-        affirmed = (first.terms & second.terms) - second.denied
-        if first.rejected & affirmed or (not second.denied and affirmed and affirmed <= first.denied):
-            return True
-    return False
-
-
-def plainly_differ(first: str, second: str) -> bool:
-    """Whether two similar texts differ in a negation, a value or a swapped word, not only in their detail."""
-    one, other = _wording(first), _wording(second)
-    values = all(any(map(is_value, own)) for own in (one.terms - other.terms, other.terms - one.terms))
-    return values or _opposed(one, other) or len(one.statement.words) == len(other.statement.words)
-
-
-@lru_cache(maxsize=20_000)
-def _must_stay_apart(first: str, second: str, has_third: bool) -> bool:
-    """Whether they may contradict each other, or are about different things, however alike they look."""
-    one, other = _wording(first), _wording(second)
-    if _opposed(one, other):
-        return True
-    if likeness := judge(one.statement, other.statement):
-        # `judge` takes a synonym for a conflict. A third wording that is like both can overrule it.
-        return likeness.reason is Reason.CONFLICT and (not has_third or plainly_differ(first, second))
-    own = one.terms - other.terms, other.terms - one.terms
-    if any(
-        all(any(map(is_kind, terms)) for terms in own) for is_kind in (is_value, ENVIRONMENTS.__contains__)
-    ):
-        return True
-    # One sentence with other names filled in is another lesson: "Billing uses Redis", "Search uses Redis".
-    left_out = own[0] | own[1] | {"the"}
-    frames = [[word for word in each.statement.words if word not in left_out] for each in (one, other)]
-    same_opening = one.statement.words[:SAME_OPENING] == other.statement.words[:SAME_OPENING]
-    return all(own) and (same_opening or frames[0] == frames[1] != [])
-
-
-def _vector(content: str) -> dict[str, float]:
-    """A note's keywords and their runs of three letters ("format" then matches "formatter"), at length 1."""
-    weights: dict[str, float] = defaultdict(float)
-    for word in sorted(_wording(content).keywords):
-        for feature in (word, *(f" {word} "[start : start + 3] for start in range(len(word)))):
-            weights[feature] += 1 / sqrt(len(word) + 1)
-    length = hypot(*weights.values())
-    return {feature: weight / length for feature, weight in weights.items()}
-
-
-def _share_only_a_name(first: str, second: str) -> bool:
-    """Whether all that they have in common is one word, or a name of two such as "feature flag"."""
-    one, other = _wording(first), _wording(second)
-    shared = one.keywords & other.keywords
-    names = set(pairwise(one.statement.terms)) & set(pairwise(other.statement.terms))
-    is_name = shared in map(frozenset, names) and shared not in (one.keywords, other.keywords)
-    return len(shared) < 2 or is_name
+def _similarity(one: _Subject, other: _Subject) -> float:
+    """A weighted Tversky index. Adding 1 to the divisor keeps one shared word from making two notes alike."""
+    continuing = {second for _, second in one.phrases & other.phrases}
+    shared = sum(
+        max(weight, other.weights[word]) * (PHRASE_WEIGHT if word in continuing else 1)
+        for word, weight in one.weights.items()
+        if word in other.weights
+    )
+    fewer, more = sorted(
+        map(len, (one.essential - other.weights.keys(), other.essential - one.weights.keys()))
+    )
+    return round(shared / (shared + SHORTER_COST * fewer + LONGER_COST * more + 1), 4)
 
 
 def links_by_words(notes: Sequence[Entry]) -> Links:
-    """The cosine similarity of each note with the notes that share the most keywords with it."""
-    vectors = {note.id: _vector(note.content) for note in notes}
-    holders: dict[str, list[Entry]] = defaultdict(list)
+    """The similarity of each note with the notes that share the most keywords with it."""
+    subjects = {note.id: _subject_of(note.content, note.commands) for note in notes}
+    holders: dict[str, list[str]] = defaultdict(list)
     links = {}
-    for note in sorted(notes, key=lambda note: note.id):
-        keywords, vector = _wording(note.content).keywords, vectors[note.id]
-        shared = Counter(other for word in sorted(keywords) for other in holders[word][-100:])
+    for pk, subject in sorted(subjects.items()):
+        shared = Counter(other for word in sorted(subject.weights) for other in holders[word][-100:])
         for other, _ in shared.most_common(MOST_COMPARED):
-            cosine = sum(weight * vectors[other.id].get(feature, 0) for feature, weight in vector.items())
-            is_weak = _share_only_a_name(note.content, other.content)
-            links[other.id, note.id] = min(cosine, NAME_SIMILARITY) if is_weak else round(cosine, 4)
-        for word in keywords:
-            holders[word].append(note)
+            links[other, pk] = _similarity(subjects[other], subject)
+        for word in subject.weights:
+            holders[word].append(pk)
     return links
 
 
@@ -180,9 +117,9 @@ def group_notes(notes: Sequence[Entry], links: Links) -> list[list[Entry]]:
         across = list(product(ours, theirs))
         shares, has_third = [link(*pair) for pair in across], len(across) > 1
         within = [link(*pair) for group in (ours, theirs) for pair in combinations(group[:MOST_COMPARED], 2)]
-        least = max(GROUP_SIMILARITY, LEAST_COHESION * fmean(within)) if has_third else PAIR_SIMILARITY
+        least = max(JOINING_SIMILARITY, JOINING_SHARE * fmean(within)) if has_third else PAIR_SIMILARITY
         is_linked = fmean(shares) >= least
-        if is_linked and not any(_must_stay_apart(a.content, b.content, has_third) for a, b in across):
+        if is_linked and not any(must_stay_apart(a.content, b.content) for a, b in across):
             ours += theirs
             groups.update((note.id, ours) for note in theirs)
 

@@ -13,6 +13,11 @@ def _stems(words: str) -> frozenset[str]:
     return frozenset(map(stem, _listed(words)))
 
 
+def _synonyms(groups: str) -> dict[str, str]:
+    """Map the stem of each word to the stem of the first word in its comma-separated group."""
+    return {word: stem(group.split()[0]) for group in groups.split(",") for word in _stems(group)}
+
+
 NEGATIONS = _listed(
     """not no never none nothing nobody neither nor cannot without avoid dont doesnt isnt cant non nicht kein
     keine keinen nie niemals ohne pas jamais sans nunca não sem sin niet geen inte не нет никогда нельзя без
@@ -41,12 +46,6 @@ FILLERS = (
         o os 的 了 在 都 会 要 を に"""
     )
     | _listed("has does")
-)
-
-# Words that one wording of a lesson has and the next lacks, without changing what it teaches.
-VAGUE = _stems(
-    """not instead rather than only new code project repository team user before after make call put add
-    directly whenever anything everything belong include since unless once"""
 )
 
 # The subject of a statement ends at its verb.
@@ -90,7 +89,7 @@ _OPPOSITES = {
 # Maps a stem to its canonical terms, so that synonyms compare equal and "disabled" equals "not enabled".
 MEANINGS: dict[str, tuple[str, ...]] = {
     **{stem(word): (str(number),) for number, word in enumerate(_NUMBERS.split())},
-    **{stem(word): (stem(group.split()[0]),) for group in _SYNONYMS.split(",") for word in group.split()},
+    **{word: (first,) for word, first in _synonyms(_SYNONYMS).items()},
     **{word: (NOT, stem(sense)) for sense, words in _OPPOSITES.items() for word in _stems(words)},
 }
 
@@ -98,3 +97,37 @@ CALENDAR = _stems(
     """monday tuesday wednesday thursday friday saturday sunday weekday weekend january february march april
     june july august september october november december second minute hour day night week month year"""
 )
+
+# The lists below are used only to group notes that teach the same lesson.
+
+# Words that one wording of a lesson can have and another can lack, without changing what it teaches.
+VAGUE = FILLERS | _stems(
+    """not instead rather than only new code codebase project team user before after make put add directly
+    whenever anything everything belong include unless once want such other what how where own could would
+    come give follow more some already ensure work inside under repository call"""
+)
+
+# Words that occur in notes on any subject, so that sharing one says little.
+COMMON = _stems(
+    """file function class module component test change create check type name value data string line list
+    field return error fail start first end open read load save pass build install import handle
+    request response api service server client application script command default existing explicit
+    local main branch commit message table database query model object package python javascript
+    typescript java css ci git source output input task version format style public large raw fix
+    delete enable directory configuration environment key time"""
+)
+
+# Words that are close enough to link two notes, but too loose to call two memories duplicates.
+LOOSE_SYNONYMS = _synonyms(
+    """package dependency library, parameter argument param arg, secret credential, mock fake stub, email
+    mail, expire expiry expiration ttl, job task, function method, show display, change update, money
+    monetary price, color colour, license licence, timestamp datetime, check validate, short brief
+    concise, answer reply, hand manual, bump increment, generate regenerate, delete strip clear,
+    annotate hint, id identifier, ticket issue, start launch, auth authentication, javascript js,
+    typescript ts, python py, loop iterate"""
+)
+
+# Two notes that name different members of one of these sets are not the same lesson.
+_ALTERNATIVES = """before after, npm pnpm yarn bun, pip uv poetry conda, tabs spaces, single double,
+    upper lower uppercase lowercase, absolute relative, snake camel kebab pascal, jest vitest mocha"""
+ALTERNATIVES = [ENVIRONMENTS, *map(_stems, _ALTERNATIVES.split(","))]

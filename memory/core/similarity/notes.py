@@ -11,7 +11,8 @@ from memory.core.review.items import Item
 from memory.core.search.meaning.index import vector_index
 from memory.core.search.meaning.model import configured
 from memory.core.similarity.index import LikenessIndex
-from memory.core.similarity.lessons import Links, links_by_words, plainly_differ, with_meaning
+from memory.core.similarity.lessons import Links, links_by_words, with_meaning
+from memory.core.similarity.wordings import plainly_differ
 from memory.core.snapshot.authors import EVERY_AUTHOR
 from memory.core.snapshot.current import Snapshot
 from memory.core.snapshot.entry import Entry

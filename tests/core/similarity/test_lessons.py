@@ -1,10 +1,10 @@
 import pytest
 
-from tests.core.similarity.lessons import grouped, measure, note
+from tests.core.similarity.lessons import grouped, measure, note, queues_in
 
 
 @pytest.mark.parametrize(
-    ("name", "least_whole", "most_wrong"), [("lessons", 26, 2), ("held_out_lessons", 20, 0)]
+    ("name", "least_whole", "most_wrong"), [("lessons", 75, 2), ("held_out_lessons", 27, 0)]
 )
 def test_the_model_labelled_lessons_are_grouped_as_well_as_the_docs_say(name, least_whole, most_wrong):
     _, whole, wrong = measure(name)
@@ -37,6 +37,12 @@ def test_the_model_labelled_lessons_are_grouped_as_well_as_the_docs_say(name, le
 )
 def test_notes_that_disagree_or_have_other_subjects_stay_apart(first, second):
     assert grouped([note("a", first), note("b", second)]) == []
+
+
+def test_contradicting_notes_are_grouped_as_seldom_as_the_docs_say():
+    [pairs] = queues_in("contradicting_lessons")
+    assert len(pairs) == 54
+    assert len([pair for pair in pairs if grouped([note("a", pair[0]), note("b", pair[1])])]) <= 2
 
 
 def test_three_wordings_are_grouped_in_a_short_queue_without_their_neighbour():

@@ -22,7 +22,7 @@ from memory.core.runs.insights import insights
 from memory.core.runs.receipts import serve_briefing
 from memory.core.transfer.importing import imports
 from memory.core.undo import undo
-from memory.models import DailySent, DailyUse, Receipt, Run
+from memory.models import DailySent, DailyUse, PastSent, Receipt, Run
 from tests.api.client import Api
 from tests.clock import move_clock
 from tests.factories import add_memory, make_key_actor, make_person, make_token, new_scope
@@ -176,4 +176,19 @@ def test_stale_items_come_in_order_of_use_and_counts_last_a_year(monkeypatch, ad
     for days, kept in ((364, 1), (1, 0)):
         move_clock(monkeypatch, timezone.now() + timedelta(days))
         sweep()
-        assert DailyUse.objects.count() == DailySent.objects.count() == kept
+        assert DailyUse.objects.count() == PastSent.objects.count() == kept
+        assert [use.runs for use in insights(admin, scope, days=365).most_sent] == [1] * kept
+
+
+def test_compressing_old_counts_changes_no_figure(monkeypatch, admin, scope, org_scope):
+    simulate(monkeypatch, admin, scope, org_scope, days=60)
+
+    def figures():
+        return [insights(admin, each, days) for each in (scope, org_scope) for days in (7, 30, 31, 45, 365)]
+
+    before, rows = figures(), DailySent.objects.count()
+    for _ in range(2):
+        sweep()
+        assert PastSent.objects.count() == 1
+        assert DailySent.objects.count() < rows
+        assert figures() == before

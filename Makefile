@@ -16,8 +16,9 @@ run: .venv/.run
 dev: .venv/.dev
 	$(BIN)/carryover serve --dev $(ARGS)
 
+# By default, the files with the fewest tests run last. Those are the slowest, and would leave a core idle.
 test: .venv/.dev
-	$(BIN)/pytest --numprocesses auto --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder $(ARGS)
 
 # The tests marked `server` start their own databases, so `make test` has already run them on both.
 test-postgres: .venv/.dev

@@ -146,5 +146,5 @@ def must_stay_apart(first: str, second: str) -> bool:
     one, other = wording_of(first), wording_of(second)
     # One sentence with other names filled in is another lesson: "Billing uses Redis", "Search uses Redis".
     template = _template(one, other)
-    is_refilled = "" in template and template == _template(other, one)
+    is_refilled = any(template) and "" in template and template == _template(other, one)
     return is_refilled or _disagree(one, other) or _name_other_commands(first, second)

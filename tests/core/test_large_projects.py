@@ -129,13 +129,15 @@ def test_similar_briefings_take_little_room_and_outlast_the_first_of_them(admin,
     for _ in range(5):
         add_memory(admin, scope)
         sent.append(serve_briefing(agent, scope))
-    whole, *differences = sorted((len(row.packed) for row in SharedReferences.objects.all()), reverse=True)
-    assert sum(differences) < whole / 2
+    # They share one list of the memories' ids, and each takes under a third of what it would take alone.
+    assert SharedReferences.objects.filter(base=None).count() == 1
+    for stored in Receipt.objects.all():
+        assert len(stored.shared.packed) < len(stored.references.packed()) / 3
 
     Run.objects.filter(pk=sent.pop(0).receipt_id).delete()
     move_clock(monkeypatch)
     retention.sweep()
-    receipt._stored_json.cache_clear()
+    receipt.numbers_in.cache_clear()
     for briefing in sent:
         assert render(replay(admin, Receipt.objects.get(pk=briefing.receipt_id))) == briefing.text
     Run.objects.all().delete()

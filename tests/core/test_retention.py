@@ -124,5 +124,5 @@ def test_expired_sessions_and_invitations_go(admin):
 
 def test_a_sweep_with_nothing_to_do_only_reads(admin, scope, django_assert_num_queries):
     add_memory(admin, scope)
-    with django_assert_num_queries(13):
+    with django_assert_num_queries(15):
         retention.sweep()

@@ -83,3 +83,8 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"A skip fails in CI. {report.longrepr[-1]}"
     return report
+
+
+def pytest_collection_modifyitems(items):
+    """The random sequences take minutes. They start first, so that the other cores have work meanwhile."""
+    items.sort(key=lambda item: item.path.name != "test_sequences.py")

@@ -102,9 +102,8 @@ def _totals(rows: QuerySet[DailySent]) -> Counter[str]:
 def compress_old_counts() -> None:
     """Moves the `DailySent` rows that are older than `INSIGHT_DAYS` into `PastSent`, a week at a time."""
     old = DailySent.objects.filter(day__lt=first_day())
-    for scope_id in list(
-        old.filter(day__lt=first_day(INSIGHT_DAYS + 6)).values_list("scope", flat=True).distinct()
-    ):
+    a_week_old = old.filter(day__lt=first_day(INSIGHT_DAYS + 6))
+    for scope_id in set(a_week_old.values_list("scope", flat=True)):
         with transaction.atomic():
             # The rows are locked, so a second worker that does the same waits, and then finds none.
             rows = old.filter(scope=scope_id).select_for_update().order_by("day", "pk")

@@ -85,6 +85,8 @@ def clean_patterns(patterns: Sequence[str], field: str = "paths") -> list[str]:
     return cleaned
 
 
+# A run sends its earlier paths again with every call.
+@lru_cache(maxsize=10_000)
 def clean_path(path: str, field: str) -> str:
     """Validates a file's path and normalizes it for `covering`. The root becomes an empty string."""
     line = clean_line(path, field, limit=limits.PATH_CHARS, required=False)
@@ -96,6 +98,11 @@ def clean_path(path: str, field: str) -> str:
 
 def covering(patterns: Sequence[str], path: str) -> tuple[int, int] | None:
     """The index and depth of the last pattern that matches. None if none does, or if it starts with `!`."""
+    return _covering(tuple(patterns), path)
+
+
+@lru_cache(maxsize=20_000)
+def _covering(patterns: tuple[str, ...], path: str) -> tuple[int, int] | None:
     names = path.lower().split("/")
     for place in reversed(range(len(patterns))):
         for glob in globs(patterns[place]):

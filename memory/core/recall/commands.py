@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from memory.common.command_kinds import PUBLISHING, kind_of
@@ -16,6 +16,7 @@ from memory.core.snapshot.entry import Entry
 
 # The tokens for the rules of one command. A pull request's rules, with its template, are usually longer.
 BUDGET, PULL_REQUEST_BUDGET = 400, 900
+_LEAST_WORTH = 1.5
 # The words by which a rule is known to be about each kind of command. They are matched in lower case.
 _SUBJECTS = {
     "commit": r"(?<!pre-)(?<![\w.])commit(s|ting)?\b(?!\()|pre-commit hooks",
@@ -56,20 +57,34 @@ def rules_for(
     """
     if not (kind := kind_of(name)):
         return []
+
+    @cache
+    def is_elsewhere(paths: Sequence[str]) -> bool:
+        return bool(paths) and not any(covering(paths, path) for path in touched)
+
+    ranked = []
+    for memory, found, text, worth in snapshot.derive(
+        ("rules for", name), lambda: _rules(snapshot, name, kind)
+    ):
+        worth -= 1.5 * is_elsewhere(memory.paths)
+        if worth >= _LEAST_WORTH and is_wanted(memory):
+            ranked.append((worth - len(text) / 1_000, found))
+    ranked.sort(key=lambda pair: -pair[0])
+    return list(_within(PULL_REQUEST_BUDGET if kind == "pr" else BUDGET, (found for _, found in ranked)))
+
+
+def _rules(snapshot: Snapshot, name: str, kind: str) -> list[_Rule]:
+    """The pieces that some run might be sent for this command. One that names the command is worth more."""
     program, *subcommand = name.split()
     # A rule may name the program, as in `pytest`, or the task, as in `make build-docs`.
     named = [program, *subcommand] if subcommand else [program.partition("-")[0]]
     names = re.compile(r"\b" + " (run )?".join(map(re.escape, named)))
-    rules = (rule for memory in snapshot.memories for rule in _rules_in(memory, kind))
-    ranked = []
-    for memory, found, text, worth in snapshot.derive(("rules for", kind), lambda: list(rules)):
-        is_named = bool(names.search(text))
-        is_elsewhere = bool(memory.paths) and not any(covering(memory.paths, path) for path in touched)
-        worth += 2 * is_named - 1.5 * is_elsewhere
-        if worth >= 1.5 and is_wanted(memory):
-            ranked.append((worth - len(text) / 1_000, found))
-    ranked.sort(key=lambda pair: -pair[0])
-    return list(_within(PULL_REQUEST_BUDGET if kind == "pr" else BUDGET, (found for _, found in ranked)))
+    rules = (
+        rule._replace(worth=rule.worth + 2) if names.search(rule.text) else rule
+        for memory in snapshot.memories
+        for rule in _rules_in(memory, kind)
+    )
+    return [rule for rule in rules if rule.worth >= _LEAST_WORTH]
 
 
 # Each write makes a new snapshot, in which nearly every memory is as it was.
@@ -93,12 +108,15 @@ def _rules_in(memory: Entry, kind: str) -> Sequence[_Rule]:
 
 def _within(budget: int, ranked: Iterable[Candidate]) -> Iterator[Candidate]:
     """The best pieces that fit the budget together. The very best is kept whatever its size."""
-    used, labelled = 0, set[str]()
+    room, used, labelled = budget * BYTES_PER_TOKEN, 0, set[str]()
     for found in ranked:
         size = byte_size(found.stretch.text)
+        # Most pieces come after the room has run out, so there is no need to measure their labels.
+        if used and used + size > room:
+            continue
         if found.source.id not in labelled:
             size += byte_size(bullet_for(Sent(found.source, found.leads), None))
-        if not used or used + size <= budget * BYTES_PER_TOKEN:
+        if not used or used + size <= room:
             used += size
             labelled.add(found.source.id)
             yield found

@@ -108,8 +108,9 @@ def rank(
         found = index.candidate(key)
         source = found.source
         if isinstance(source, Entry) and source.paths and not path_match:
-            fits = source_id in familiar or close >= CLOSE or _names_subject(query, by_prompt, key, source)
-            if query.opened or not fits:
+            if query.opened:
+                continue
+            if not (source_id in familiar or close >= CLOSE or _names_subject(query, by_prompt, key, source)):
                 continue
         if (is_reopened and _is_imported(source)) or not may_send(source) or _is_other_rows(found, query):
             continue

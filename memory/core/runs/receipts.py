@@ -169,10 +169,10 @@ def _store_covered_files(batch: Sequence[Receipt]) -> None:
 
 def note_changed_commands(actor: Actor, scope: Scope, changed: Mapping[str, bool]) -> None:
     """Records, by the id of a guard's receipt, whether the stopped command was then changed."""
-    own = scope.receipts.filter(key=actor.key, kind=ReceiptKind.GUARD)
     for pk in list(filter(is_bare_id, changed))[-_MOST_CHANGES_NOTED:]:
+        own = scope.receipts.filter(pk=pk, key=actor.key, kind=ReceiptKind.GUARD)
         with contextlib.suppress(OperationalError):
-            background_writes.write(_store_changes, (pk, changed[pk]), (own.filter(pk=pk), changed[pk]))
+            background_writes.write(_store_changes, (pk, changed[pk]), (own, changed[pk]))
 
 
 def _store_changes(batch: Sequence[tuple[QuerySet[Receipt], bool]]) -> None:

@@ -4,7 +4,6 @@ Anyone who holds an invitation link can make the account for the invited address
 confirmed, the account's earlier password, sessions, keys and invitations all stop working.
 """
 
-from collections.abc import Iterable
 from typing import Any
 
 from django.contrib.auth.tokens import default_token_generator
@@ -64,7 +63,7 @@ def unconfirmed_user(email: str) -> User | None:
     return user if user and not user.email_confirmed else None
 
 
-def at_stake(user: User | None) -> dict[str, Iterable[Any]]:
+def at_stake(user: User | None) -> dict[str, Any]:
     """The working `keys` and open `invitations` that confirming the address would end."""
     if user is None or user.email_confirmed:
         return {"keys": [], "invitations": []}

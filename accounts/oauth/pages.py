@@ -15,7 +15,7 @@ from accounts.models import DeviceLogin, Membership, Project, User
 from accounts.oauth import device_logins, grants, resource
 from accounts.organizations import organizations_of
 from accounts.web.forms import access_field
-from accounts.web.pages import current_user, posted, render_form, server_url, submit
+from accounts.web.pages import current_user, posted, render_page, server_url, submit
 from memory.common.refusals import Invalid, RateLimited
 from memory.common.rights import Role
 
@@ -111,8 +111,8 @@ def consent(request: HttpRequest) -> HttpResponse:
         code = grants.grant(form.actor_in(project), authorization, project=project, access=access)
         return _back_to_client(request, authorization, code=code)
 
-    return submit(form, allow) or render_form(
-        request, "accounts/oauth/consent.html", form, authorization=authorization
+    return submit(form, allow) or render_page(
+        request, "accounts/oauth/consent.html", form=form, authorization=authorization
     )
 
 
@@ -138,7 +138,7 @@ def device(request: HttpRequest) -> HttpResponse:
         return _ask(request, login, code_form.cleaned_data["code"])
     if code_form.is_bound:
         ratelimit.consume(request, action="device_code_guess")
-    return render_form(request, _DEVICE_PAGE, code_form)
+    return render_page(request, _DEVICE_PAGE, form=code_form)
 
 
 def _ask(request: HttpRequest, login: DeviceLogin, code: str) -> HttpResponse:
@@ -149,7 +149,7 @@ def _ask(request: HttpRequest, login: DeviceLogin, code: str) -> HttpResponse:
     data = request.POST if action == "grant" else None
     user = current_user(request)
     form = DeviceForm(data, user, login)
-    context = {"login": login, "code": code, "minutes": device_logins.COMMAND_KEY_MINUTES}
+    context: dict[str, Any] = {"login": login, "code": code, "minutes": device_logins.COMMAND_KEY_MINUTES}
     if not form.projects:
         context["admin_of"] = Membership.objects.filter(user=user, role=Role.ADMIN)
 
@@ -157,4 +157,4 @@ def _ask(request: HttpRequest, login: DeviceLogin, code: str) -> HttpResponse:
         device_logins.approve(form.actor_in(project), login, project=project, with_command=with_command)
         return render(request, _DEVICE_PAGE, {**context, "approved_for": project})
 
-    return submit(form, approve) or render_form(request, _DEVICE_PAGE, form, **context)
+    return submit(form, approve) or render_page(request, _DEVICE_PAGE, form=form, **context)

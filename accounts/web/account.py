@@ -19,7 +19,7 @@ from accounts.models import User
 from accounts.users import clean_email, rename_user
 from accounts.web.forms import EmailForm, NameForm, NewPasswordForm
 from accounts.web.logins import after_login
-from accounts.web.pages import View, current_user, posted, render_form, server_url, submit
+from accounts.web.pages import View, current_user, posted, render_page, server_url, submit
 from memory.common.refusals import Invalid, NotFound
 
 _change: View = PasswordChangeView.as_view(success_url=reverse_lazy("home"))
@@ -33,7 +33,7 @@ def profile(request: HttpRequest) -> HttpResponse:
 
     user = current_user(request)
     form = NameForm(posted(request), initial={"name": user.name})
-    return submit(form, rename) or render_form(request, "accounts/profile.html", form)
+    return submit(form, rename) or render_page(request, "accounts/profile.html", form=form)
 
 
 def change_password(request: HttpRequest) -> HttpResponseBase:
@@ -55,7 +55,7 @@ def forgotten_password(request: HttpRequest) -> HttpResponse:
     if not mail.is_set_up():
         raise NotFound("This server sends no mail. Ask whoever runs it to reset your password.")
     form = EmailForm(posted(request))
-    return submit(form, send_link) or render_form(request, "accounts/forgotten.html", form)
+    return submit(form, send_link) or render_page(request, "accounts/forgotten.html", form=form)
 
 
 def _mail_link(user: User | None, server: str) -> None:
@@ -76,8 +76,8 @@ def reset_password(request: HttpRequest, user_id: int, token: str) -> HttpRespon
 
     account = ownership.user_to_reset(user_id, token)
     form = NewPasswordForm(posted(request))
-    return submit(form, finish) or render_form(
-        request, "accounts/reset.html", form, account=account, **ownership.at_stake(account)
+    return submit(form, finish) or render_page(
+        request, "accounts/reset.html", form=form, account=account, **ownership.at_stake(account)
     )
 
 

@@ -16,7 +16,7 @@ from accounts.models import Membership
 from accounts.setup import check_setup_token, complete_setup
 from accounts.web.forms import AccountForm, SetupForm
 from accounts.web.logins import INVITATION_COOKIE
-from accounts.web.pages import current_user, posted, project_path, render_form, submit
+from accounts.web.pages import current_user, posted, project_path, render_page, submit
 from accounts.web.single_sign_on import provider_name
 
 
@@ -30,7 +30,7 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
 
     check_setup_token(token)
     form = SetupForm(posted(request))
-    return submit(form, finish) or render_form(request, "accounts/setup.html", form)
+    return submit(form, finish) or render_page(request, "accounts/setup.html", form=form)
 
 
 @login_not_required
@@ -45,10 +45,10 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     if request.method == "POST" and request.user.is_authenticated:
         return _welcome(request, invitations.accept(current_user(request), token))
     form = AccountForm(posted(request))
-    response = submit(form, sign_up) or render_form(
+    response = submit(form, sign_up) or render_page(
         request,
         "accounts/join.html",
-        form,
+        form=form,
         invitation=invitation,
         provider_name=provider_name(),
         has_account=invitations.has_account(invitation),

@@ -1,37 +1,37 @@
 """The Members tab."""
 
+from typing import Any
 from uuid import UUID
 
 from allauth.core import ratelimit
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
 
 from accounts import invitations, members
 from accounts.actor import Actor
 from accounts.keys import service_keys_known_to
+from accounts.models import Membership
 from accounts.web.forms import InvitationForm, RoleForm
-from accounts.web.pages import absolute_url, in_organization, page_or_body, posted, render_form, submit
+from accounts.web.pages import (
+    absolute_url,
+    page_or_body,
+    posted,
+    render_page,
+    submit,
+)
 from memory.common.rights import Right
 
 
-@require_safe
-@in_organization
 def index(request: HttpRequest, actor: Actor) -> HttpResponse:
-    context = {
-        "actor": actor,
-        "tab": "members",
-        "members": members.list_members(actor),
-        "invitations": invitations.pending_invitations(actor) if Right.ADMINISTER in actor.rights else [],
-    }
-    return render(request, "accounts/members.html", context)
+    everyone = members.list_members(actor)
+    pending = invitations.pending_invitations(actor) if Right.ADMINISTER in actor.rights else None
+    return render_page(request, "accounts/members.html", tab="members", members=everyone, invitations=pending)
 
 
 @never_cache
-@in_organization
 def invite(request: HttpRequest, actor: Actor) -> HttpResponse:
     template = page_or_body(request, "accounts/invite.html")
 
@@ -44,24 +44,19 @@ def invite(request: HttpRequest, actor: Actor) -> HttpResponse:
             and ratelimit.consume(request, action="manage_email")
             and invitations.mail_invitation(invitation, link)
         )
-        context = {"actor": actor, "tab": "members", "invitation": invitation}
-        if not sent:
-            context |= {"invitation_link": link, "mail_failed": by_mail}
-        return render(request, template, context)
+        unsent: dict[str, Any] = {} if sent else {"invitation_link": link, "mail_failed": by_mail}
+        return render_page(request, template, tab="members", invitation=invitation, **unsent)
 
     actor.require(Right.ADMINISTER)
     form = InvitationForm(posted(request))
-    return submit(form, make_link) or render_form(request, template, form, actor=actor, tab="members")
+    return submit(form, make_link) or render_page(request, template, form=form, tab="members")
 
 
-@require_POST
-@in_organization
 def withdraw(request: HttpRequest, actor: Actor, invitation_id: UUID) -> HttpResponse:
     invitation = invitations.withdraw_invitation(actor, invitation_id)
     return _done(request, actor, f"The link for {invitation.email} no longer works.")
 
 
-@in_organization
 def role(request: HttpRequest, actor: Actor, member_id: int) -> HttpResponse:
     def change(role: str) -> HttpResponse:
         changed = members.change_role(actor, member_id, role=role, seen=form.initial)
@@ -70,31 +65,27 @@ def role(request: HttpRequest, actor: Actor, member_id: int) -> HttpResponse:
     member = members.get_member(actor, member_id)
     actor.require(Right.ADMINISTER)
     form = RoleForm(posted(request), initial={"role": member.role})
-    return submit(form, change) or render_form(
-        request,
-        "accounts/role.html",
-        form,
-        actor=actor,
-        tab="members",
-        member=member,
-        invitations=members.open_invitations(member),
-        service_keys=service_keys_known_to(actor, member.user),
-    )
+    return submit(form, change) or _render_member(request, actor, member, "accounts/role.html", form=form)
 
 
-@in_organization
 def remove(request: HttpRequest, actor: Actor, member_id: int) -> HttpResponse:
     if request.method != "POST":
         member, keys = members.preview_removal(actor, member_id)
-        context = {"actor": actor, "tab": "members", "member": member, "keys": keys}
-        context["invitations"] = members.open_invitations(member)
-        context["service_keys"] = service_keys_known_to(actor, member.user)
-        return render(request, "accounts/remove_member.html", context)
+        return _render_member(request, actor, member, "accounts/remove_member.html", keys=keys)
     member = members.remove_member(actor, member_id)
     if member.user != actor.user:
         return _done(request, actor, f"{member.user} was removed.")
     messages.success(request, f"You left {actor.organization}.")
     return redirect("accounts:organizations")
+
+
+def _render_member(
+    request: HttpRequest, actor: Actor, member: Membership, template: str, **context: Any
+) -> HttpResponse:
+    """Renders a page that warns which invitations would end, and which service keys the member knows."""
+    context["invitations"] = members.open_invitations(member)
+    context["service_keys"] = service_keys_known_to(actor, member.user)
+    return render_page(request, template, tab="members", member=member, **context)
 
 
 def _done(request: HttpRequest, actor: Actor, message: str) -> HttpResponse:

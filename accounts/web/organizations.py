@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts import digests, invitations, mail
 from accounts.actor import Actor, Door, for_person
@@ -15,15 +15,7 @@ from accounts.members import is_only_admin, list_members
 from accounts.organizations import create_organization, organizations_of, rename_organization
 from accounts.projects import get_project, visible_projects
 from accounts.web.forms import DeletionForm, OrganizationForm
-from accounts.web.pages import (
-    LAST_PLACE_COOKIE,
-    current_user,
-    in_organization,
-    posted,
-    project_path,
-    render_form,
-    submit,
-)
+from accounts.web.pages import LAST_PLACE_COOKIE, current_user, posted, project_path, render_page, submit
 from memory.common.rights import Right
 
 
@@ -60,10 +52,9 @@ def new_organization(request: HttpRequest) -> HttpResponse:
         return redirect("memory:projects", actor.organization.short_id)
 
     form = OrganizationForm(posted(request))
-    return submit(form, create) or render_form(request, "accounts/new_organization.html", form)
+    return submit(form, create) or render_page(request, "accounts/new_organization.html", form=form)
 
 
-@in_organization
 def settings(request: HttpRequest, actor: Actor) -> HttpResponse:
     def rename(name: str) -> HttpResponse:
         messages.success(request, f"Renamed to {rename_organization(actor, name=name, seen=form.initial)}.")
@@ -71,11 +62,10 @@ def settings(request: HttpRequest, actor: Actor) -> HttpResponse:
 
     form = OrganizationForm(posted(request), initial={"name": actor.organization.name})
     own = list_members(actor).get(user=actor.user)
-    return submit(form, rename) or render_form(
+    return submit(form, rename) or render_page(
         request,
         "accounts/settings.html",
-        form,
-        actor=actor,
+        form=form,
         tab="settings",
         membership=own,
         may_leave=not is_only_admin(own),
@@ -83,32 +73,28 @@ def settings(request: HttpRequest, actor: Actor) -> HttpResponse:
     )
 
 
-@in_organization
-def project_deletion(request: HttpRequest, actor: Actor, project: str) -> HttpResponse:
-    def delete(name: str) -> HttpResponse:
-        delete_project(actor, project, name=name)
-        messages.success(request, f"{found} was deleted.")
-        return redirect("memory:projects", actor.organization.short_id)
+def delete(request: HttpRequest, actor: Actor, project: str = "") -> HttpResponse:
+    """The page that deletes the project in the URL, or else the whole organization."""
 
-    found = get_project(actor, project)
+    def confirm(name: str) -> HttpResponse:
+        if found:
+            delete_project(actor, project, name=name)
+        else:
+            delete_organization(actor, name=name)
+        messages.success(request, f"{place} was deleted.")
+        return (
+            redirect("memory:projects", actor.organization.short_id)
+            if found
+            else redirect("accounts:organizations")
+        )
+
+    found = get_project(actor, project) if project else None
     actor.require(Right.ADMINISTER)
+    place, projects = (found, [found]) if found else (actor.organization, visible_projects(actor))
     form = DeletionForm(posted(request))
-    return submit(form, delete) or render_form(
-        request, "accounts/delete.html", form, actor=actor, project=found, place=found, projects=[found]
+    return submit(form, confirm) or render_page(
+        request, "accounts/delete.html", form=form, project=found, place=place, projects=projects
     )
-
-
-@in_organization
-def organization_deletion(request: HttpRequest, actor: Actor) -> HttpResponse:
-    def delete(name: str) -> HttpResponse:
-        delete_organization(actor, name=name)
-        messages.success(request, f"{actor.organization} was deleted.")
-        return redirect("accounts:organizations")
-
-    actor.require(Right.ADMINISTER)
-    form = DeletionForm(posted(request))
-    context = {"actor": actor, "place": actor.organization, "projects": visible_projects(actor)}
-    return submit(form, delete) or render_form(request, "accounts/delete.html", form, **context)
 
 
 # Mail providers unsubscribe by a POST with no cookie (RFC 8058). A GET only shows a confirmation, because
@@ -122,8 +108,6 @@ def stop_digest(request: HttpRequest, token: str) -> HttpResponse:
     return render(request, "accounts/stop_digest.html", {"membership": membership})
 
 
-@require_POST
-@in_organization
 def choose_digest(request: HttpRequest, actor: Actor, wanted: bool) -> HttpResponse:
     digests.choose(actor, wanted=wanted)
     messages.success(request, f"The weekly digest is {'on' if wanted else 'off'} for you.")

@@ -5,10 +5,12 @@ from functools import wraps
 from typing import Any, TypeVar, cast
 
 from django.conf import settings
+from django.core.paginator import Page, Paginator
 from django.forms import BaseForm, Form
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import render
-from django.urls import reverse
+from django.urls import URLPattern, path, reverse
+from django.views.decorators.http import require_http_methods
 from django_htmx.http import push_url, reswap, trigger_client_event
 from django_htmx.middleware import HtmxDetails
 
@@ -20,6 +22,10 @@ from memory.common.refusals import ChangedMeanwhile, Forbidden, NotFound, Refusa
 View = Callable[..., HttpResponseBase]
 Result = TypeVar("Result")
 
+# The HTTP methods of a view that only shows a page, of one that only acts, and of one that does both.
+GET, POST, FORM = ["GET", "HEAD"], ["POST"], ["GET", "HEAD", "POST"]
+
+# This cookie holds "organization.project", the short ids of the page that the person opened last.
 LAST_PLACE_COOKIE = "last_place"
 _YEAR = 365 * 24 * 60 * 60
 
@@ -49,23 +55,45 @@ def refusal_reply(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     return render(request, "refusal.html", {"refusal": refusal}, status=refusal.status)
 
 
-def in_organization(view: View) -> View:
-    """Calls `view(request, actor, **kwargs)` with the actor for the URL's `org`."""
+def organization_page(
+    methods: list[str], route: str, view: View, name: str = "", **kwargs: Any
+) -> URLPattern:
+    """Like Django's `path`, for an address with an `org`. It calls `view(request, actor, **kwargs)`."""
 
+    @require_http_methods(methods)
     @wraps(view)
-    def wrapped(request: HttpRequest, org: str, **kwargs: Any) -> HttpResponseBase:
-        response = view(request, for_person(current_user(request), org, Door.WEB), **kwargs)
+    def with_actor(request: HttpRequest, org: str, **arguments: Any) -> HttpResponseBase:
+        actor = shared_context(request)["actor"] = for_person(current_user(request), org, Door.WEB)
+        response = view(request, actor, **arguments)
         if response.status_code == 200:
-            place = f"{org}.{kwargs.get('project', '')}"
-            secure = settings.SESSION_COOKIE_SECURE
-            response.set_cookie(LAST_PLACE_COOKIE, place, _YEAR, secure=secure, httponly=True, samesite="Lax")
+            remember_place(response, org, arguments.get("project", ""))
         return response
 
-    return wrapped
+    return path(route, with_actor, kwargs, name or None)
 
 
-def render_form(request: HttpRequest, template: str, form: BaseForm, **context: Any) -> HttpResponse:
-    return render(request, template, {"form": form, **context}, status=400 if form.errors else 200)
+def remember_place(response: HttpResponseBase, org: str, project: str = "") -> None:
+    secure = settings.SESSION_COOKIE_SECURE
+    response.set_cookie(
+        LAST_PLACE_COOKIE, f"{org}.{project}", _YEAR, secure=secure, httponly=True, samesite="Lax"
+    )
+
+
+def shared_context(request: HttpRequest) -> dict[str, Any]:
+    """The values that every template gets in this request, such as `actor`. They are kept on the request."""
+    return cast(dict[str, Any], vars(request).setdefault("shared_context", {}))
+
+
+def render_page(request: HttpRequest, template: str, status: int = 0, **context: Any) -> HttpResponse:
+    """Renders a template with the shared context. By default, the HTTP status says whether `form` failed."""
+    if not status and (form := context.get("form")) and form.errors:
+        status = form.refusal.status if isinstance(form, WriteForm) and form.refusal else 400
+    return render(request, template, shared_context(request) | context, status=status or 200)
+
+
+def paginate(request: HttpRequest, rows: Any, size: int) -> "Page[Any]":
+    """Returns the page of `rows` that `?page=` asks for, or the nearest one."""
+    return Paginator(rows, size).get_page(request.GET.get("page"))
 
 
 def page_or_body(request: HttpRequest, template: str) -> str:
@@ -83,24 +111,11 @@ class WriteForm(Form):
 
     refusal: Refusal | None = None
 
-    @property
-    def status(self) -> int:
-        return self.refusal.status if self.refusal else 400 if self.errors else 200
-
     def refused(self, refusal: Refusal) -> None:
         self.refusal = refusal
         if isinstance(refusal, StaleEdit):
             # The page now shows the other person's edit too, so a second save may replace that version.
             self.data = {**dict(self.data.items()), "version": refusal.version}
-
-
-def add_refusal(form: BaseForm, refusal: Refusal) -> None:
-    """Shows the refusal in a bound form. If the form has its field, it goes there and uses the label."""
-    name = refusal.field if refusal.field in form.fields else None
-    message = refusal.naming(str(form[name].label)) if name and refusal.problem else refusal.message
-    form.add_error(name, message)
-    if isinstance(form, WriteForm):
-        form.refused(refusal)
 
 
 def submit(form: BaseForm, action: Callable[..., Result]) -> Result | None:
@@ -113,10 +128,17 @@ def submit(form: BaseForm, action: Callable[..., Result]) -> Result | None:
     except (Forbidden, NotFound):
         raise
     except ChangedMeanwhile as changed:
+        # Someone saved between our check and the write. Check again, against the values that they stored.
         form.initial = {**form.initial, **changed.stored}
         return submit(form, action)
     except Refusal as refusal:
-        add_refusal(form, refusal)
+        # If the refusal is about one of the form's fields, show it there and call the field by its label.
+        name = refusal.field if refusal.field in form.fields else None
+        form.add_error(
+            name, refusal.naming(str(form[name].label)) if name and refusal.problem else refusal.message
+        )
+        if isinstance(form, WriteForm):
+            form.refused(refusal)
         return None
 
 

@@ -6,21 +6,22 @@ from django.urls import URLPattern, URLResolver, include, path
 from accounts import mail
 from accounts.setup import needs_setup
 from accounts.web import account, joining, keys, members, organizations, single_sign_on
+from accounts.web.pages import FORM, GET, POST, organization_page
 
 _in_organization = [
-    path("settings/", organizations.settings, name="settings"),
-    path("digest/on/", organizations.choose_digest, {"wanted": True}, name="digest-on"),
-    path("digest/off/", organizations.choose_digest, {"wanted": False}, name="digest-off"),
-    path("delete/", organizations.organization_deletion, name="delete-organization"),
-    path("p/<slug:project>/delete-project/", organizations.project_deletion, name="delete-project"),
-    path("members/", members.index, name="members"),
-    path("members/invite/", members.invite, name="invite"),
-    path("members/<int:member_id>/role/", members.role, name="role"),
-    path("members/<int:member_id>/remove/", members.remove, name="remove-member"),
-    path("invitations/<uuid:invitation_id>/withdraw/", members.withdraw, name="withdraw"),
-    path("keys/", keys.index, name="keys"),
-    path("keys/new/", keys.new, name="new-key"),
-    path("keys/<uuid:key_id>/revoke/", keys.revoke, name="revoke-key"),
+    organization_page(FORM, "settings/", organizations.settings, "settings"),
+    organization_page(POST, "digest/on/", organizations.choose_digest, "digest-on", wanted=True),
+    organization_page(POST, "digest/off/", organizations.choose_digest, "digest-off", wanted=False),
+    organization_page(FORM, "delete/", organizations.delete, "delete-organization"),
+    organization_page(FORM, "p/<slug:project>/delete-project/", organizations.delete, "delete-project"),
+    organization_page(GET, "members/", members.index, "members"),
+    organization_page(FORM, "members/invite/", members.invite, "invite"),
+    organization_page(FORM, "members/<int:member_id>/role/", members.role, "role"),
+    organization_page(FORM, "members/<int:member_id>/remove/", members.remove, "remove-member"),
+    organization_page(POST, "invitations/<uuid:invitation_id>/withdraw/", members.withdraw, "withdraw"),
+    organization_page(GET, "keys/", keys.index, "keys"),
+    organization_page(FORM, "keys/new/", keys.new, "new-key"),
+    organization_page(FORM, "keys/<uuid:key_id>/revoke/", keys.revoke, "revoke-key"),
 ]
 
 _pages: list[URLPattern | URLResolver] = [

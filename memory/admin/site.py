@@ -4,16 +4,14 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, cast
 
-from django.conf import settings
 from django.contrib.admin import AdminSite
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, QueryDict
 from django.shortcuts import redirect
 from django.urls import URLPattern, URLResolver, include, path, reverse
-from django.views.decorators.http import require_POST
 
 from accounts.actor import Actor, Door, for_member
 from accounts.models import Membership
-from accounts.web.pages import LAST_PLACE_COOKIE, current_user
+from accounts.web.pages import LAST_PLACE_COOKIE, current_user, remember_place, shared_context
 from memory.common.refusals import Forbidden, NotFound
 from memory.common.rights import Right
 from memory.models import Memory
@@ -21,14 +19,8 @@ from memory.models import Memory
 ORGANIZATION_VAR = "organization"
 
 
-class AdminRequest(HttpRequest):
-    actor: Actor
-    # One actor for each organization that the user administers.
-    actors: list[Actor]
-
-
 def choose_organization(request: HttpRequest) -> None:
-    """Set `request.actor` for the organization in the URL, else the last one visited, else the first."""
+    """Act in the organization that the URL names, or else the last one visited, or else the first."""
     memberships = Membership.objects.filter(user=current_user(request)).select_related("organization", "user")
     in_order = memberships.order_by("organization__name", "organization__short_id")
     actors = [for_member(membership, Door.ADMIN) for membership in in_order]
@@ -42,22 +34,17 @@ def choose_organization(request: HttpRequest) -> None:
     if named and named not in by_id:
         raise NotFound("You are not an admin of such an organization.")
     last = request.COOKIES.get(LAST_PLACE_COOKIE, "").partition(".")[0]
-    admin_request = cast(AdminRequest, request)
-    admin_request.actors = actors
-    admin_request.actor = by_id.get(named or last, actors[0])
-
-
-def home_url(short_id: str) -> str:
-    """The URL of the admin's list of that organization's memories."""
-    return f"{reverse('admin:memory_memory_changelist')}?{ORGANIZATION_VAR}={short_id}"
+    actor = by_id.get(named or last, actors[0])
+    shared_context(request).update(
+        actor=actor,
+        organization=actor.organization,
+        organizations=[each.organization for each in actors],
+        home_url=f"{reverse('admin:memory_memory_changelist')}?{ORGANIZATION_VAR}={actor.organization.short_id}",
+    )
 
 
 def actor_of(request: HttpRequest) -> Actor:
-    return cast(AdminRequest, request).actor
-
-
-def actors_of(request: HttpRequest) -> list[Actor]:
-    return cast(AdminRequest, request).actors
+    return cast(Actor, shared_context(request)["actor"])
 
 
 class CurationSite(AdminSite):
@@ -79,16 +66,18 @@ class CurationSite(AdminSite):
         @wraps(guarded)
         def wrapped(request: HttpRequest, **kwargs: Any) -> Any:
             choose_organization(request)
-            return guarded(request, **kwargs)
+            response = guarded(request, **kwargs)
+            if named := request.GET.get(ORGANIZATION_VAR):
+                remember_place(response, named)
+            return response
 
         return wrapped
 
     def get_urls(self) -> list[URLResolver | URLPattern]:
-        to_list = self.admin_view(go_home)
+        to_list = self.admin_view(lambda request: redirect(shared_context(request)["home_url"]))
         return [
             path("", to_list, name="index"),
             path("login/", to_list, name="login"),
-            path("switch/", self.admin_view(switch), name="switch"),
             path("jsi18n/", self.admin_view(self.i18n_javascript, cacheable=True), name="jsi18n"),
             path("memory/memory/", include(self.get_model_admin(Memory).urls)),
         ]
@@ -98,25 +87,4 @@ class CurationSite(AdminSite):
         return []
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
-        return {
-            **super().each_context(request),
-            "organization": actor_of(request).organization,
-            "home_url": home_url(actor_of(request).organization.short_id),
-            "organizations": [actor.organization for actor in actors_of(request)],
-        }
-
-
-def go_home(request: HttpRequest) -> HttpResponse:
-    return redirect(home_url(actor_of(request).organization.short_id))
-
-
-@require_POST
-def switch(request: HttpRequest) -> HttpResponse:
-    """Switch organization. This sets the dashboard's cookie too, so both show the same organization."""
-    short_id = request.POST.get("organization", "")
-    if short_id not in [actor.organization.short_id for actor in actors_of(request)]:
-        raise NotFound("You are not an admin of such an organization.")
-    response = redirect(home_url(short_id))
-    secure = settings.SESSION_COOKIE_SECURE
-    response.set_cookie(LAST_PLACE_COOKIE, f"{short_id}.", secure=secure, httponly=True, samesite="Lax")
-    return response
+        return super().each_context(request) | shared_context(request)

@@ -14,12 +14,12 @@ from django.contrib.admin import ModelAdmin
 from django.contrib.admin.templatetags.admin_urls import add_preserved_filters
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.urls import reverse
 
 from accounts.actor import Actor
 from accounts.projects import visible_projects
-from accounts.web.pages import WriteForm, posted, submit
+from accounts.web.pages import WriteForm, posted, render_page, submit
 from memory.admin.site import actor_of
 from memory.common.vocabulary import Source, Status
 from memory.core.access import by_id, organization_scope, project_scope
@@ -31,7 +31,6 @@ from memory.core.undo import undo
 from memory.models import Memory, Revision
 from memory.web.feedback import what_changed, what_was_added, what_was_undone
 from memory.web.memories.editing import EditForm, MemoryForm
-from memory.web.scopes import status_of
 
 Admin = ModelAdmin[Memory]
 
@@ -47,7 +46,7 @@ def page(admin: Admin, request: HttpRequest, name: str, **context: Any) -> HttpR
     context = admin.admin_site.each_context(request) | context
     context |= {"opts": admin.opts, "list_url": list_url(admin, request)}
     context["preserved_filters"] = admin.get_preserved_filters(request)
-    return render(request, f"admin/memory/{name}.html", context, status=status_of(context.get("form")))
+    return render_page(request, f"admin/memory/{name}.html", **context)
 
 
 def report(request: HttpRequest, outcome: WriteResult, done: str) -> None:

@@ -1,16 +1,17 @@
 """The Activity page, which describes each recorded change in a sentence."""
 
 from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
-from django.views.decorators.http import require_safe
 
 from accounts.actor import Actor, Door
+from accounts.web.pages import render_page
 from memory.common.vocabulary import Status
 from memory.core.activity import Page, Step, Thing, list_activity, list_batch
 from memory.models import Action, Event, Finding, KnowledgeFile, Memory, Scope
-from memory.web.scopes import in_scope, number_in, render_in, scope_url
+from memory.web.scopes import number_in, scope_url
 
 VERBS = {
     Action.CREATE: "Added",
@@ -100,29 +101,25 @@ class Phrase:
     detail: str = ""
 
 
-@require_safe
-@in_scope
 def tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     filters = {name: request.GET.get(name, "") for name in ("who", "door", "action")}
     page = list_activity(actor, scope, start=number_in(request, "start"), **filters)
     choices = {"doors": [door.value for door in Door], "actions": sorted(VERBS.items(), key=lambda v: v[1])}
-    return _render(request, actor, scope, page, filters=filters, filtered=any(filters.values()), **choices)
+    return _render(request, page, filters=filters, filtered=any(filters.values()), **choices)
 
 
-@require_safe
-@in_scope
 def batch(request: HttpRequest, actor: Actor, scope: Scope, batch: UUID) -> HttpResponse:
     page = list_batch(actor, scope, batch, start=number_in(request, "start"))
-    return _render(request, actor, scope, page, batch=batch)
+    return _render(request, page, batch=batch)
 
 
-def _render(request: HttpRequest, actor: Actor, scope: Scope, page: Page, **context: object) -> HttpResponse:
+def _render(request: HttpRequest, page: Page, **context: Any) -> HttpResponse:
     rows = [
         (line, [_phrase(step) for step in line.steps], any(step.count > 1 for step in line.steps))
         for line in page.lines
     ]
-    context |= {"tab": "activity", "rows": rows, "next_start": page.next_start}
-    return render_in(request, actor, scope, "memory/history/activity.html", context)
+    template = "memory/history/activity.html"
+    return render_page(request, template, tab="activity", rows=rows, next_start=page.next_start, **context)
 
 
 def _phrase(step: Step) -> Phrase:

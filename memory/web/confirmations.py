@@ -1,6 +1,6 @@
 """The confirmation steps before a write that would prune memories, and before an erasure."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from hashlib import sha256
 from typing import Any
 
@@ -11,10 +11,10 @@ from django.utils.text import get_text_list
 from accounts.actor import Actor
 from memory.core.memories.erasing import Copies
 from memory.core.memories.records import WriteResult
-from memory.models import Finding, Flag, Memory, Scope
+from memory.models import Finding, Flag, Memory
 from memory.web.feedback import counted
 from memory.web.memories.editing import render_tab_form
-from memory.web.scopes import scope_url
+from memory.web.scopes import fields_to_resend, scope_url
 
 
 def _fingerprint(rows: Iterable[Model]) -> str:
@@ -30,24 +30,11 @@ def pruning_question(request: HttpRequest, forecast: WriteResult) -> dict[str, A
     return {"displaced": forecast.displaced, "crowded_out": set(forecast.crowded_out), "agreed": agreed}
 
 
-def confirm_pruning(
-    request: HttpRequest,
-    actor: Actor,
-    scope: Scope,
-    forecast: WriteResult,
-    action: str,
-    names: Sequence[str] = (),
-) -> HttpResponse | None:
-    """Return a confirmation form if the dry run `forecast` would prune, or None if the write may go ahead.
-
-    The form sends the posted fields in `names` again, so that confirming repeats the same request.
-    """
+def confirm_pruning(request: HttpRequest, forecast: WriteResult, action: str) -> HttpResponse | None:
+    """Return a confirmation form if the dry run `forecast` would prune, or None if the write may go ahead."""
     if not (question := pruning_question(request, forecast)):
         return None
-    carried = [(name, value) for name in names for value in request.POST.getlist(name)]
-    return render_tab_form(
-        request, actor, scope, "pruning", action=action, carried=carried, in_bar="ids" in names, **question
-    )
+    return render_tab_form(request, "pruning", action=action, carried=fields_to_resend(request), **question)
 
 
 def erasure_question(request: HttpRequest, actor: Actor, copies: Copies) -> dict[str, Any]:

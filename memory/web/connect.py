@@ -7,17 +7,16 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
 from accounts import keys
 from accounts.actor import Actor
-from accounts.web.pages import absolute_url, htmx, posted, submit
+from accounts.web.pages import htmx, posted, render_page, server_url, submit
 from memory.common.client_package import wheel_url
 from memory.core.first_steps import first_steps
 from memory.core.runs import runs
 from memory.formats.clients.catalog import CLIENTS, PROMPTS_NOTICE, Target
 from memory.models import Run, Scope
-from memory.web.scopes import in_scope, render_in
 from memory.wire import client_wheel
 
 TEMPLATE = "memory/connect.html"
@@ -34,13 +33,11 @@ class KeyNameForm(forms.Form):
 
 
 @never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
-@in_scope
-def page(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
+def show(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     assert scope.project, "only projects have this page"
-    target = Target(absolute_url(request, "/").rstrip("/"), scope.project.short_id)
+    target = Target(server_url(request), scope.project.short_id)
     form = KeyNameForm(posted(request))
-    context = {
+    context: dict[str, Any] = {
         "tab": "connect",
         "form": form,
         "wheel_url": wheel_url(target.address),
@@ -55,20 +52,19 @@ def page(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
 
     def create(name: str) -> HttpResponse:
         key, token = keys.create_key(actor, name=name or _DEFAULT_KEY_NAME, project=scope.project)
-        made = {"key": key, "token": token, "export": target.export_command(token)}
-        return render_in(request, actor, scope, template, context | made)
+        return render_page(
+            request, template, key=key, token=token, export=target.export_command(token), **context
+        )
 
-    return submit(form, create) or render_in(request, actor, scope, template, context)
+    return submit(form, create) or render_page(request, template, **context)
 
 
 @never_cache
-@require_safe
-@in_scope
 def status(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     """Polled by the Connect page. Replies 204 if no agent has run since the page was last updated."""
     if request.GET.get("shown") == _stamp(runs.list_runs(actor, scope).first()):
         return HttpResponse(status=204)
-    return render_in(request, actor, scope, f"{TEMPLATE}#connected", _connected(actor, scope))
+    return render_page(request, f"{TEMPLATE}#connected", **_connected(actor, scope))
 
 
 @login_not_required
@@ -99,11 +95,9 @@ def _stamp(run: Run | None) -> str:
 
 
 @never_cache
-@require_safe
-@in_scope
 def first_steps_status(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     """Polled by the checklist. Replies 204 if no step has changed, so no link is replaced mid-click."""
     steps = first_steps(actor, scope)
     if steps is None or request.GET.get("shown") == ",".join(map(str, steps.done)):
         return HttpResponse(status=204)
-    return render_in(request, actor, scope, "memory/first_steps.html#steps", {"steps": steps})
+    return render_page(request, "memory/first_steps.html#steps", steps=steps)

@@ -6,14 +6,13 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.utils.html import format_html
 from django.utils.text import Truncator
-from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
 from accounts.actor import Actor
-from accounts.web.pages import htmx
+from accounts.web.pages import htmx, render_page
 from memory.common.refusals import Duplicate, MemoryFull
 from memory.common.vocabulary import ArchiveReason, Importance, Source, Status
 from memory.core.memories.notes import approve
@@ -21,7 +20,7 @@ from memory.core.memories.pruned import Summary
 from memory.core.memories.records import WriteResult
 from memory.core.undo import Undone, undo
 from memory.models import Memory, Scope
-from memory.web.scopes import in_scope, scope_url
+from memory.web.scopes import url_here
 
 PRUNES_NOTHING = "prunes nothing"
 _NAMED = 3
@@ -69,7 +68,7 @@ def what_was_pruned(summary: Summary) -> str:
 def what_changed(outcome: WriteResult, done: str) -> str:
     """Describe a write. `done` is the sentence for success, with `{}` in place of the memories' names."""
     if not outcome.changed:
-        return "Nothing changed: the selection was that way already."
+        return "Nothing changed, because that had already been done."
     return with_effects(done.format(_subject(outcome.changed)), outcome)
 
 
@@ -109,10 +108,8 @@ def approval_costs(actor: Actor, notes: Sequence[Memory]) -> Iterator[tuple[Impo
 
 def done(
     request: HttpRequest,
-    scope: Scope,
     text: str,
     batch: UUID | None = None,
-    *,
     template: str = "parts/status.html",
     **context: Any,
 ) -> HttpResponse:
@@ -123,22 +120,20 @@ def done(
     """
     if not htmx(request):
         messages.success(request, text)
-        return redirect(scope_url(scope, "list"))
-    undo_url = scope_url(scope, "undo", batch=batch) if batch else ""
-    response = render(request, template, {"scope": scope, "text": text, "undo_url": undo_url, **context})
+        return redirect(url_here(request, "list"))
+    undo_url = url_here(request, "undo", batch=batch) if batch else ""
+    response = render_page(request, template, text=text, undo_url=undo_url, **context)
     return trigger_client_event(response, "memory-changed", {"target": "body"})
 
 
-def offer_undo(request: HttpRequest, scope: Scope, text: str, batch: UUID) -> None:
+def offer_undo(request: HttpRequest, text: str, batch: UUID) -> None:
     """Queue a message with an Undo button, to be shown on the next page after a redirect."""
     button = '<button type="button" class="button button-small" hx-post="{}" hx-swap="none">Undo</button>'
-    messages.success(request, format_html("{} " + button, text, scope_url(scope, "undo", batch=batch)))
+    messages.success(request, format_html("{} " + button, text, url_here(request, "undo", batch=batch)))
 
 
-@require_POST
-@in_scope
 def undo_batch(request: HttpRequest, actor: Actor, scope: Scope, batch: str) -> HttpResponse:
-    return done(request, scope, what_was_undone(undo(actor, batch)))
+    return done(request, what_was_undone(undo(actor, batch)))
 
 
 def what_was_undone(undone: Undone) -> str:

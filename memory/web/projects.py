@@ -5,16 +5,13 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.http import require_POST, require_safe
 
 from accounts import keys
 from accounts.actor import Actor
-from accounts.models import Project
 from accounts.projects import visible_projects
-from accounts.web.pages import absolute_url, in_organization, posted, render_form, submit
+from accounts.web.pages import paginate, posted, render_page, server_url, submit
 from memory.common import limits
 from memory.common.client_package import wheel_url
 from memory.common.rights import Right
@@ -29,16 +26,14 @@ from memory.core.settings import LABELS, SETTINGS, configure, create_project
 from memory.models import Scope
 from memory.web.confirmations import confirm_pruning
 from memory.web.feedback import done, with_effects
-from memory.web.scopes import in_scope, render_in, scope_url
+from memory.web.scopes import scope_url
 
 PAGE_SIZE = 25
 
 
-@require_safe
-@in_scope
 def overview(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
-    page = _page(request, actor)
-    context = {
+    page = paginate(request, visible_projects(actor), PAGE_SIZE)
+    context: dict[str, Any] = {
         "tab": "projects",
         "page": page,
         "usages": usage_by_project(actor, project_scopes(actor, list(page))),
@@ -47,37 +42,27 @@ def overview(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     }
     # An invitation leads here, so a person who has no key yet is shown how to connect.
     if page and not keys.visible_keys(actor).filter(maker=actor.user).exists():
-        address = absolute_url(request, "/").rstrip("/")
+        address = server_url(request)
         context |= {"wheel_url": wheel_url(address), "address": address}
-    return render_in(request, actor, scope, "memory/overview.html", context)
+    return render_page(request, "memory/overview.html", **context)
 
 
-@require_safe
-@in_scope
 def waiting(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     """Count what waits in each project. This loads after the page, because it may have to build indexes."""
-    scopes = project_scopes(actor, list(_page(request, actor)))
+    scopes = project_scopes(actor, list(paginate(request, visible_projects(actor), PAGE_SIZE)))
     items, findings = organization_tally(actor).by_scope, waiting_findings(actor, scope)
     counts = [(each, items[each.pk] + findings[each.pk]) for each in scopes]
-    return render_in(request, actor, scope, "memory/overview.html#waiting", {"counts": counts})
+    return render_page(request, "memory/overview.html#waiting", counts=counts)
 
 
-@require_POST
-@in_scope
 def share(request: HttpRequest, actor: Actor, scope: Scope, fact: str) -> HttpResponse:
-    if question := confirm_pruning(
-        request, actor, scope, shared_facts.share(actor, fact, dry_run=True), "Move"
-    ):
+    if question := confirm_pruning(request, shared_facts.share(actor, fact, dry_run=True), "Move"):
         return question
     outcome = shared_facts.share(actor, fact)
     title, count = outcome.memory.title, len(outcome.superseded)
     lead = f"The organization already has “{title}”" if outcome.duplicate else f"Moved “{title}” to {scope}"
     text = f"{lead}. Archived {count:,} {'copy' if count == 1 else 'copies'} as superseded."
-    return done(request, scope, with_effects(text, replace(outcome, superseded=[])), outcome.batch)
-
-
-def _page(request: HttpRequest, actor: Actor) -> "Page[Project]":
-    return Paginator(visible_projects(actor), PAGE_SIZE).get_page(request.GET.get("page"))
+    return done(request, with_effects(text, replace(outcome, superseded=[])), outcome.batch)
 
 
 class ProjectForm(forms.Form):
@@ -126,8 +111,7 @@ class ProjectSettingsForm(SlotsForm, ProjectForm):
         return str(self.cleaned_data["language"] or self.initial["language"])
 
 
-@in_organization
-def new_project(request: HttpRequest, actor: Actor) -> HttpResponse:
+def new_project(request: HttpRequest, actor: Actor, organization: Scope) -> HttpResponse:
     def create(name: str, **details: str) -> HttpResponse:
         scope = create_project(actor, name=name, **details)
         messages.success(request, f"Created {scope}.")
@@ -136,12 +120,9 @@ def new_project(request: HttpRequest, actor: Actor) -> HttpResponse:
     actor.require(Right.MANAGE_PROJECTS)
     form = ProjectForm(posted(request))
     form.fields["name"].widget.attrs["autofocus"] = True
-    return submit(form, create) or render_form(
-        request, "memory/new_project.html", form, actor=actor, tab="projects"
-    )
+    return submit(form, create) or render_page(request, "memory/new_project.html", form=form, tab="projects")
 
 
-@in_scope
 def edit_settings(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     def save(**values: Any) -> HttpResponse:
         configure(actor, scope, seen=form.initial, **values)
@@ -158,16 +139,11 @@ def edit_settings(request: HttpRequest, actor: Actor, scope: Scope) -> HttpRespo
     writable = allows(actor, scope, Need.CONFIGURE)
     for field in form.fields.values():
         field.disabled = not writable
-    context = {
-        "tab": "settings",
-        "form": form,
-        "writable": writable,
-        "semantic": backlog.progress(actor, scope),
-    }
-    return submit(form, save) or render_in(request, actor, scope, "memory/settings.html", context)
+    semantic = backlog.progress(actor, scope)
+    return submit(form, save) or render_page(
+        request, "memory/settings.html", tab="settings", form=form, writable=writable, semantic=semantic
+    )
 
 
-@in_scope
 def semantic_status(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
-    context = {"semantic": backlog.progress(actor, scope)}
-    return render_in(request, actor, scope, "memory/semantic_search.html#status", context)
+    return render_page(request, "memory/semantic_search.html#status", semantic=backlog.progress(actor, scope))

@@ -1,18 +1,15 @@
-"""What every dashboard page shares: finding the project or organization in its URL, and rendering."""
+"""What every dashboard page shares: finding the project or organization that its URL names."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import wraps
 from typing import Any
 
-from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import render
-from django.urls import reverse
+from django.urls import URLPattern, reverse
 from django_htmx.http import reswap, retarget
 
 from accounts.actor import Actor
-from accounts.web.pages import View, WriteForm, htmx, in_organization
+from accounts.web.pages import View, htmx, organization_page, render_page, shared_context
 from memory.common.refusals import Invalid
 from memory.common.vocabulary import Status
 from memory.core.access import organization_scope, project_scope
@@ -20,34 +17,36 @@ from memory.core.changes import ReachesEveryProject
 from memory.models import Event, Scope
 
 
-def in_scope(view: View) -> View:
-    """Call `view(request, actor, scope, **kwargs)` with the URL's project, or else its organization.
+def page(methods: list[str], route: str, view: View, name: str = "", **kwargs: Any) -> URLPattern:
+    """Like Django's `path`, for a page of a project or an organization.
 
-    If a project's view would change an organization memory, the user is asked to confirm first.
+    It calls `view(request, actor, scope, **kwargs)`. If a project's view would change a memory of the
+    organization, the user is asked to confirm first.
     """
 
-    @in_organization
     @wraps(view)
-    def wrapped(request: HttpRequest, actor: Actor, project: str = "", **kwargs: Any) -> HttpResponseBase:
+    def with_scope(
+        request: HttpRequest, actor: Actor, project: str = "", **arguments: Any
+    ) -> HttpResponseBase:
         scope = project_scope(actor, project) if project else organization_scope(actor)
-        if project:
-            actor = within_project(request, actor)
+        show_in(request, scope)
         try:
-            return view(request, actor, scope, **kwargs)
+            return view(request, within_project(request, actor) if project else actor, scope, **arguments)
         except ReachesEveryProject as refusal:
-            return _confirm_every_project(request, actor, scope, _every_project_question(request, refusal))
+            return _confirm_every_project(request, refusal)
 
-    return wrapped
+    return organization_page(methods, route, with_scope, name, **kwargs)
 
 
-def _confirm_every_project(
-    request: HttpRequest, actor: Actor, scope: Scope, question: Mapping[str, Any]
-) -> HttpResponse:
-    """Show the confirmation as a dialog if htmx sent the request, and otherwise as a full page."""
-    if not htmx(request):
-        return render_in(request, actor, scope, "memory/every_project.html", question)
-    dialog = render_in(request, actor, scope, "memory/every_project.html#dialog", question)
-    return retarget(reswap(dialog, "beforeend"), "body")
+def show_in(request: HttpRequest, scope: Scope) -> None:
+    """Set the scope that the reply shows. A page extends `base_template`, which has the scope's tabs."""
+    base_template = "memory/project_base.html" if scope.project else "organization_base.html"
+    shared_context(request).update(scope=scope, project=scope.project, base_template=base_template)
+
+
+def url_here(request: HttpRequest, name: str, **kwargs: Any) -> str:
+    """The address of the page `memory:<name>` in the project or organization of this request."""
+    return scope_url(shared_context(request)["scope"], name, **kwargs)
 
 
 def scope_url(scope: Scope, name: str, **kwargs: Any) -> str:
@@ -58,44 +57,30 @@ def scope_url(scope: Scope, name: str, **kwargs: Any) -> str:
     return reverse(f"memory:{name}", kwargs=kwargs)
 
 
-def status_of(form: BaseForm | None) -> int:
-    """The HTTP status for a page that shows this form: 200, unless what was sent in it was refused."""
-    return form.status if isinstance(form, WriteForm) else 400 if form and form.errors else 200
-
-
-def render_in(
-    request: HttpRequest,
-    actor: Actor,
-    scope: Scope,
-    template: str,
-    context: Mapping[str, Any],
-    status: int = 0,
-) -> HttpResponse:
-    """Render a page. Its template extends `base_template`, which has the project's or organization's tabs."""
-    base_template = "organization_base.html" if scope.is_organization else "memory/project_base.html"
-    shared = {"actor": actor, "scope": scope, "project": scope.project, "base_template": base_template}
-    return render(request, template, {**shared, **context}, status=status or status_of(context.get("form")))
-
-
-# A form has this field once it has warned the user that the change affects every project.
-AGREED = "every_project"
-
-
 def within_project(request: HttpRequest, actor: Actor) -> Actor:
     """Restrict the actor, so that the core refuses to change organization memories until the user agrees."""
-    return replace(actor, means_one_project=AGREED not in request.POST)
+    # A form has this field once it has warned the user that the change affects every project.
+    return replace(actor, means_one_project="every_project" not in request.POST)
 
 
-def _every_project_question(request: HttpRequest, refusal: ReachesEveryProject) -> dict[str, Any]:
-    """The context for the "this affects every project" dialog, with the posted values to send again."""
+def fields_to_resend(request: HttpRequest) -> list[tuple[str, str]]:
+    """The posted fields, which a confirmation form holds as hidden inputs so that it repeats the request."""
+    names = [name for name in request.POST if name != "csrfmiddlewaretoken"]
+    return [(name, value) for name in names for value in request.POST.getlist(name)]
+
+
+def _confirm_every_project(request: HttpRequest, refusal: ReachesEveryProject) -> HttpResponse:
+    """Ask whether to change every project: in a dialog if htmx sent the request, and otherwise on a page."""
     changes = [(_verb(event), memory) for memory, event in refusal.changes.items()]
     verbs = {verb for verb, _ in changes}
-    names = [name for name in request.POST if name != "csrfmiddlewaretoken"]
-    return {
-        "changes": changes,
-        "verb": verbs.pop() if len(verbs) == 1 else "Change",
-        "carried": [(name, value) for name in names for value in request.POST.getlist(name)],
-    }
+    response = render_page(
+        request,
+        "memory/every_project.html#dialog" if htmx(request) else "memory/every_project.html",
+        changes=changes,
+        verb=verbs.pop() if len(verbs) == 1 else "Change",
+        carried=fields_to_resend(request),
+    )
+    return retarget(reswap(response, "beforeend"), "body")
 
 
 def _verb(event: Event) -> str:

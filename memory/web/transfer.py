@@ -9,17 +9,18 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
 from itertools import islice
+from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import FileResponse, HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.template.defaultfilters import pluralize
 from django.template.loader import render_to_string
-from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRedirect, reswap
 from pydantic import TypeAdapter, ValidationError
 
 from accounts.actor import Actor
+from accounts.web.pages import render_page
 from memory.common import limits
 from memory.common.origins import file_hash, repository_name
 from memory.common.refusals import ChooseUser, Invalid, LimitReached, MemoryFull, TooLarge
@@ -38,7 +39,7 @@ from memory.formats.imports.sources import Upload, named, users_in
 from memory.formats.instruction_files import AGENT_FOLDERS
 from memory.formats.uploads import TOO_MANY_BYTES, TOO_MANY_FILES
 from memory.models import Scope
-from memory.web.scopes import in_scope, render_in, scope_url
+from memory.web.scopes import scope_url
 from memory.wire.http import download
 
 # A row has five fields, and a page has to stay under Django's limit of 1,000.
@@ -135,12 +136,11 @@ def _choices(data: QueryDict) -> dict[int, Choice]:
     return choices
 
 
-@in_scope
 def import_page(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     require(actor, scope, Need.WRITE)
     if request.method != "POST":
-        context = {"tab": "memory", **_CHOOSING, **_VOCABULARY}
-        return render_in(request, actor, scope, "memory/import.html", context)
+        context: dict[str, Any] = {"tab": "memory", **_CHOOSING, **_VOCABULARY}
+        return render_page(request, "memory/import.html", **context)
     submission = None
     try:
         submission = read_submission(request)
@@ -151,10 +151,10 @@ def import_page(request: HttpRequest, actor: Actor, scope: Scope) -> HttpRespons
         return _preview(request, actor, scope, submission)
     except ChooseUser as refusal:
         context = {"refusal": refusal, "users": refusal.users, "submission": submission, **_VOCABULARY}
-        return render_in(request, actor, scope, _PREVIEW, context, refusal.status)
+        return render_page(request, _PREVIEW, refusal.status, **context)
     except (Invalid, TooLarge) as refusal:
         context = {"refusal": refusal, "submission": submission, **_VOCABULARY}
-        return render_in(request, actor, scope, _PREVIEW, context, refusal.status)
+        return render_page(request, _PREVIEW, refusal.status, **context)
 
 
 def _files_to_send(listing: bytes, sent: Sequence[Upload]) -> JsonResponse:
@@ -176,7 +176,7 @@ def _preview(
     turn_to = request.POST.get("turn_to")
     number = turn_to or request.POST.get("page") if submission.is_previewed else 1
     rows = Paginator(result.rows, ROWS_PER_PAGE).get_page(number)
-    context = {
+    context: dict[str, Any] = {
         "result": result,
         "page": rows,
         "rows": [
@@ -200,8 +200,8 @@ def _preview(
     }
     if submission.is_previewed and not action and not turn_to:
         # Only a choice changed, so update just the summary. Replacing the rows would move the focus.
-        return reswap(render_in(request, actor, scope, f"{_PREVIEW}#recount", context), "none")
-    return render_in(request, actor, scope, _PREVIEW, context, status)
+        return reswap(render_page(request, f"{_PREVIEW}#recount", **context), "none")
+    return render_page(request, _PREVIEW, status, **context)
 
 
 def _confirm(request: HttpRequest, actor: Actor, scope: Scope, submission: Submission) -> HttpResponse:
@@ -253,7 +253,5 @@ def _effects(scope: Scope, result: Import) -> str:
     return ", ".join(parts)
 
 
-@require_safe
-@in_scope
 def export_file(request: HttpRequest, actor: Actor, scope: Scope) -> FileResponse:
     return download(export(actor, scope, request.GET.get("format", Format.JSON)))

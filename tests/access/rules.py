@@ -151,7 +151,6 @@ ADMIN = """
 GET,POST? /admin/                                     admin
 GET,POST? /admin/login/                               admin
 GET       /admin/jsi18n/                              admin
-POST?     /admin/switch/                              admin organization=acme
 GET       ~/                                          admin
 GET,POST  ~/add/                                      admin admin-fact
 GET,POST  ~/{memory}/change/                          admin edit

@@ -49,7 +49,7 @@ def test_an_admin_of_two_switches(client, admin, scope, outsider, foreign):
     ours = add_memory(admin, scope, title="Our fact")
     other = join(admin, outsider, "admin")
     assert listed(client) == ["Our fact"]
-    client.post("/admin/switch/", {"organization": other})
+    client.get("/admin/", {"organization": other})
     assert listed(client) == ["Their fact"]
     assert client.get(url(ours)).status_code == 404
     # A page left open from before the switch.
@@ -62,4 +62,4 @@ def test_the_last_place_counts_only_where_one_is_admin(client, admin, outsider, 
     other = join(admin, outsider, role)
     client.get(f"/o/{other}/members/")
     assert listed(client) == titles
-    assert client.post("/admin/switch/", {"organization": other}).status_code == (302 if titles else 404)
+    assert client.get("/admin/", {"organization": other}).status_code == (302 if titles else 404)

@@ -7,10 +7,9 @@ from django.db.models import Case, When
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_http_methods
 
 from accounts.actor import Actor
-from accounts.web.pages import page_or_body, submit
+from accounts.web.pages import page_or_body, render_page, submit
 from memory.common import limits
 from memory.common.globs import clean_path
 from memory.common.origins import are_several
@@ -24,7 +23,6 @@ from memory.core.snapshot.current import current_snapshot
 from memory.models import Scope
 from memory.web.briefing.explaining import explain
 from memory.web.briefing.run import PreviewRun
-from memory.web.scopes import in_scope, render_in
 
 MOST_FILES = 10
 MOST_ANSWERS = 5
@@ -49,8 +47,6 @@ class PreviewForm(forms.Form):
 # The prompt is accepted only by POST, because in a URL it would stay in logs and in the browser's history.
 @sensitive_post_parameters()
 @never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
-@in_scope
 def show(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     repositories = sorted(tracked_repositories(current_snapshot(with_inherited(actor, scope))))
     defaults = {"client_reads_files": True, "memory": request.GET.get("memory", "")}
@@ -63,15 +59,16 @@ def show(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     def play(*, repository: str, **values: Any) -> dict[str, Any]:
         return _play(actor, scope, repository=repository or next(iter(repositories), ""), **values)
 
-    context = {
-        **(submit(form, play) or {}),
-        "tab": "briefing",
-        "form": form,
-        "has_checkout": bool(repositories),
-        "has_several_repositories": are_several(repositories),
-        "warnings": budget_warnings(actor, scope),
-    }
-    return render_in(request, actor, scope, page_or_body(request, "memory/preview.html"), context)
+    return render_page(
+        request,
+        page_or_body(request, "memory/preview.html"),
+        **submit(form, play) or {},
+        tab="briefing",
+        form=form,
+        has_checkout=bool(repositories),
+        has_several_repositories=are_several(repositories),
+        warnings=budget_warnings(actor, scope),
+    )
 
 
 def _play(

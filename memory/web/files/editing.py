@@ -1,17 +1,15 @@
 """The pages that change knowledge files: the editor, uploads, the trash and erasing."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.actor import Actor
-from accounts.web.pages import htmx, posted
+from accounts.web.pages import htmx, posted, render_page
 from memory.common import knowledge_paths, limits
 from memory.common.knowledge_paths import ALLOWANCES, Kind
 from memory.common.limits import UPLOAD_BYTES
@@ -27,7 +25,7 @@ from memory.models import Scope
 from memory.web.confirmations import chosen_copies, erasure_question
 from memory.web.feedback import done, offer_undo
 from memory.web.files.viewing import file_context
-from memory.web.scopes import in_scope, number_in, render_in, scope_url
+from memory.web.scopes import number_in, scope_url
 
 
 class _Controls(forms.Form):
@@ -36,12 +34,7 @@ class _Controls(forms.Form):
 
 
 def edit_file(
-    request: HttpRequest,
-    actor: Actor,
-    scope: Scope,
-    path: str,
-    template: str,
-    context: Mapping[str, Any],
+    request: HttpRequest, actor: Actor, scope: Scope, path: str, template: str, /, **context: Any
 ) -> HttpResponse:
     """Show the editor, or save its text. htmx gets only the result, so the text area is never replaced."""
     file = knowledge.get_file(actor, scope, path, or_new=True)
@@ -62,7 +55,7 @@ def edit_file(
     elif always_loaded:
         editor["warnings"] = budget_warnings(actor, scope)
     status = editor["refusal"].status if "refusal" in editor else 200
-    return render_in(request, actor, scope, template, {**context, "editor": editor}, status)
+    return render_page(request, template, status, editor=editor, **context)
 
 
 def _save(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> dict[str, Any]:
@@ -112,13 +105,11 @@ For example:
 - Ask before you add a dependency."""
 
 
-@in_scope
 def project_context(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     page = {"tab": "context", "label": "Project context", "placeholder": _CONTEXT_EXAMPLE}
-    return edit_file(request, actor, scope, knowledge_paths.CONTEXT, "memory/context.html", page)
+    return edit_file(request, actor, scope, knowledge_paths.CONTEXT, "memory/context.html", **page)
 
 
-@in_scope
 def instructions(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     page: dict[str, Any] = {"tab": "instructions"}
     if scope.is_organization:
@@ -126,7 +117,7 @@ def instructions(request: HttpRequest, actor: Actor, scope: Scope) -> HttpRespon
     else:
         page |= {"label": "Agent instructions", "placeholder": _PROJECT_RULES_EXAMPLE}
         page["inherited"] = get_file(actor, organization_scope(actor), knowledge_paths.RULES)
-    return edit_file(request, actor, scope, knowledge_paths.RULES, "memory/instructions.html", page)
+    return edit_file(request, actor, scope, knowledge_paths.RULES, "memory/instructions.html", **page)
 
 
 class NewFileForm(forms.Form):
@@ -144,22 +135,19 @@ class NewFileForm(forms.Form):
         raise forms.ValidationError(knowledge_paths.NAME_RULE)
 
 
-@in_scope
 def new_file(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     form = NewFileForm(posted(request))
     if form.is_valid():
         return redirect(scope_url(scope, "edit-file", path=form.cleaned_data["name"]))
-    context = {"tab": "knowledge", "form": form}
-    return render_in(request, actor, scope, "memory/knowledge/new_file.html", context)
+    return render_page(request, "memory/knowledge/new_file.html", tab="knowledge", form=form)
 
 
-@in_scope
 def edit(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpResponse:
     if request.method != "POST" and not knowledge.may_write(actor, scope, knowledge.kind_at(scope, path)):
         return redirect(scope_url(scope, "file", path=path))
     context = {**file_context(actor, scope, path), "label": path, "placeholder": "Write in Markdown."}
     context["in_trash"] = list_trashed_files(actor, scope).filter(path=path).exists()
-    return edit_file(request, actor, scope, path, "memory/knowledge/edit.html", context)
+    return edit_file(request, actor, scope, path, "memory/knowledge/edit.html", **context)
 
 
 _RESULT = "memory/knowledge/upload_result.html"
@@ -172,8 +160,6 @@ class _Answer(forms.Form):
     keep_both = forms.BooleanField(required=False)
 
 
-@require_POST
-@in_scope
 def upload(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     """Store one document. The page uploads several one by one, so each has its own progress and result."""
     try:
@@ -192,33 +178,28 @@ def upload(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
             keep_both=answer.cleaned_data["keep_both"],
         )
     except StaleEdit as taken:
-        return render_in(request, actor, scope, _RESULT, {"taken": taken}, taken.status)
+        return render_page(request, _RESULT, taken.status, taken=taken)
     except Refusal as refusal:
-        return render_in(request, actor, scope, _RESULT, {"refusal": refusal}, refusal.status)
-    return render_in(request, actor, scope, _RESULT, {"written": written})
+        return render_page(request, _RESULT, refusal.status, refusal=refusal)
+    return render_page(request, _RESULT, written=written)
 
 
-@require_POST
-@in_scope
 def delete(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpResponse:
     written = knowledge.delete_file(actor, scope, path)
     if not written.file.version:
-        return done(request, scope, f"{path} is already empty.")
-    return done(request, scope, f"Moved {path} to the trash.", written.batch)
+        return done(request, f"{path} is already empty.")
+    return done(request, f"Moved {path} to the trash.", written.batch)
 
 
-@require_POST
-@in_scope
 def restore(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpResponse:
-    return done(request, scope, f"Restored {path}.", knowledge.restore_file(actor, scope, path).batch)
+    return done(request, f"Restored {path}.", knowledge.restore_file(actor, scope, path).batch)
 
 
-@in_scope
 def erase(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpResponse:
     copies = copies_of_file(actor, scope, path)
     if question := erasure_question(request, actor, copies):
         context, status = file_context(actor, scope, path) | question, 409 if question["outdated"] else 200
-        return render_in(request, actor, scope, "memory/knowledge/erase.html", context, status)
+        return render_page(request, "memory/knowledge/erase.html", status, **context)
     ticked, about_copies = chosen_copies(request, copies)
     erasing.erase_file(actor, scope, path, ticked)
     erased = "code map and all its pages" if knowledge_paths.map_of(path) else "file and its earlier versions"
@@ -226,25 +207,20 @@ def erase(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpRe
     return redirect(scope_url(scope, "instructions" if scope.is_organization else "knowledge"))
 
 
-@require_POST
-@in_scope
 def switch_rules_source(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpResponse:
     on = request.POST.get("on") == "true"
     knowledge.set_rules_source(actor, scope, path, on=on)
-    return done(request, scope, f"{path} is {'now' if on else 'no longer'} a source of rules.")
+    return done(request, f"{path} is {'now' if on else 'no longer'} a source of rules.")
 
 
-@in_scope
 def delete_map(request: HttpRequest, actor: Actor, scope: Scope, repo: str) -> HttpResponse:
     if request.method != "POST":
-        context = {"tab": "knowledge", "repo": code_maps.get_map(actor, scope, repo).repo}
-        return render_in(request, actor, scope, "memory/knowledge/delete_map.html", context)
-    offer_undo(request, scope, f"Deleted the code map of {repo}.", code_maps.delete_map(actor, scope, repo))
+        repo = code_maps.get_map(actor, scope, repo).repo
+        return render_page(request, "memory/knowledge/delete_map.html", tab="knowledge", repo=repo)
+    offer_undo(request, f"Deleted the code map of {repo}.", code_maps.delete_map(actor, scope, repo))
     return redirect(scope_url(scope, "knowledge"))
 
 
-@require_POST
-@in_scope
 def restore_version(
     request: HttpRequest, actor: Actor, scope: Scope, version: int, path: str
 ) -> HttpResponse:
@@ -256,6 +232,6 @@ def restore_version(
         comparison = f"{scope_url(scope, 'file-history', path=path)}?version={version}&current=1"
         return HttpResponseClientRedirect(comparison) if htmx(request) else redirect(comparison)
     if written.file.version == before:
-        return done(request, scope, f"{path} already has the text of version {version}.")
+        return done(request, f"{path} already has the text of version {version}.")
     text = f"Restored version {version} of {path}, as version {written.file.version}."
-    return done(request, scope, " ".join([text, *written.warnings]), written.batch)
+    return done(request, " ".join([text, *written.warnings]), written.batch)

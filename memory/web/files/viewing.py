@@ -7,14 +7,12 @@ from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import urlencode
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
-from django.views.decorators.http import require_safe
 from django_htmx.http import replace_url
 
 from accounts.actor import Actor
-from accounts.web.pages import absolute_url, htmx
+from accounts.web.pages import htmx, paginate, render_page, server_url
 from memory.common import limits
 from memory.common.knowledge_paths import Kind, kind_of
 from memory.common.limits import TRASH_DAYS
@@ -26,13 +24,11 @@ from memory.core.files.knowledge import has_closed_drafts, list_trashed_files
 from memory.core.search.results import FileHit, search
 from memory.models import KnowledgeFile, Scope
 from memory.web.files import markdown
-from memory.web.scopes import in_scope, number_in, render_in
+from memory.web.scopes import number_in
 
 RESULTS_PER_PAGE = 20
 
 
-@require_safe
-@in_scope
 def tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     query = request.GET.get("q", "")
     searching = bool(query.strip())
@@ -49,12 +45,12 @@ def tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
         context |= _tree(actor, scope)
     context["body"] = body = f"memory/knowledge/{'results' if searching else 'tree'}.html"
     if scope.project:
-        server = shlex.quote(absolute_url(request, "/").rstrip("/"))
+        server = shlex.quote(server_url(request))
         context["map_command"] = f"carryover map . --base-url {server} --project {scope.project.short_id}"
     if not htmx(request):
-        return render_in(request, actor, scope, "memory/knowledge/page.html", context)
+        return render_page(request, "memory/knowledge/page.html", **context)
     url = f"{request.path}?{urlencode({'q': query})}" if searching else request.path
-    return replace_url(render_in(request, actor, scope, body, context), url)
+    return replace_url(render_page(request, body, **context), url)
 
 
 def _tree(actor: Actor, scope: Scope) -> dict[str, Any]:
@@ -103,8 +99,6 @@ def file_context(actor: Actor, scope: Scope, path: str) -> dict[str, Any]:
     }
 
 
-@require_safe
-@in_scope
 def show(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpResponse:
     try:
         file = _chosen_file(request, actor, scope, path)
@@ -117,10 +111,10 @@ def show(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpRes
             raise
         if in_trash or not draft:
             context = {**file_context(actor, scope, path), "in_trash": in_trash, "trash_days": TRASH_DAYS}
-            return render_in(request, actor, scope, "memory/knowledge/trashed.html", context)
+            return render_page(request, "memory/knowledge/trashed.html", **context)
         file = draft
     context = {**file_context(actor, scope, path), "file": file, **_visible_part(request, file)}
-    return render_in(request, actor, scope, "memory/knowledge/file.html", context)
+    return render_page(request, "memory/knowledge/file.html", **context)
 
 
 def _chosen_file(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> KnowledgeFile:
@@ -155,8 +149,6 @@ def _visible_part(request: HttpRequest, file: KnowledgeFile) -> dict[str, Any]:
     }
 
 
-@require_safe
-@in_scope
 def download(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpResponse:
     file = _chosen_file(request, actor, scope, path)
     disposition = content_disposition_header(as_attachment=True, filename=PurePosixPath(path).name)
@@ -167,8 +159,6 @@ def download(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> Htt
 VERSIONS_PER_PAGE = 20
 
 
-@require_safe
-@in_scope
 def history(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpResponse:
     file = knowledge.get_file(actor, scope, path)
     revisions = knowledge.list_file_revisions(actor, scope, path)
@@ -176,15 +166,16 @@ def history(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> Http
     chosen = file if version == file.version else knowledge.get_file_revision(actor, scope, path, version)
     against_current = "current" in request.GET and chosen is not file
     base = file if against_current else revisions.filter(version__lt=version).first()
-    page = Paginator(revisions.defer("content"), VERSIONS_PER_PAGE).get_page(request.GET.get("page"))
-    context: dict[str, Any] = {
+    page = paginate(request, revisions.defer("content"), VERSIONS_PER_PAGE)
+    return render_page(
+        request,
+        "memory/knowledge/history.html",
         **file_context(actor, scope, path),
-        "file": file,
-        "page": page,
-        "versions": [file, *page],
-        "chosen": chosen,
-        "base": base,
-        "against_current": against_current,
-        "diff": diff_lines(base.content if base else "", chosen.content),
-    }
-    return render_in(request, actor, scope, "memory/knowledge/history.html", context)
+        file=file,
+        page=page,
+        versions=[file, *page],
+        chosen=chosen,
+        base=base,
+        against_current=against_current,
+        diff=diff_lines(base.content if base else "", chosen.content),
+    )

@@ -7,10 +7,9 @@ from typing import Any
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
-from django.views.decorators.http import require_POST
 
 from accounts.actor import Actor
-from accounts.web.pages import WriteForm, htmx, posted, submit
+from accounts.web.pages import WriteForm, htmx, posted, render_page, submit
 from memory.common.expiry import written
 from memory.common.globs import clean_patterns
 from memory.common.limits import CONTENT_CHARS, TITLE_CHARS
@@ -23,7 +22,6 @@ from memory.core.memories.history import find_memory
 from memory.core.memories.reading import get_memory, look_alikes
 from memory.models import Memory, Scope
 from memory.web.feedback import approval_costs, done, what_was_added, with_effects
-from memory.web.scopes import in_scope, render_in
 
 
 class ScreenedForm(WriteForm):
@@ -145,18 +143,16 @@ def approval_field(actor: Actor, notes: Sequence[Memory]) -> forms.Field:
     return forms.CharField(initial=Importance.MEDIUM.value, widget=forms.RadioSelect(choices=choices))
 
 
-def render_tab_form(
-    request: HttpRequest, actor: Actor, scope: Scope, name: str, status: int = 0, **context: Any
-) -> HttpResponse:
+def render_tab_form(request: HttpRequest, name: str, status: int = 0, **context: Any) -> HttpResponse:
     """Render only the form if htmx sent the request, and otherwise a full page around it."""
     template = f"memory/tab/{name}.html"
     if htmx(request):
-        return render_in(request, actor, scope, template, context, status)
-    context |= {"tab": "memory", "form_template": template}
-    return render_in(request, actor, scope, "memory/tab/form_page.html", context, status)
+        return render_page(request, template, status, **context)
+    return render_page(
+        request, "memory/tab/form_page.html", status, tab="memory", form_template=template, **context
+    )
 
 
-@in_scope
 def add(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     require(actor, scope, Need.WRITE)
 
@@ -165,14 +161,12 @@ def add(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
         outcome = editing.create_memory(actor, scope, replaces=replaced, **values)
         text = what_was_added(outcome)
         next_form = AddForm(initial={"category": outcome.memory.category})
-        return done(request, scope, text, outcome.undoable, template="memory/tab/add.html", form=next_form)
+        return done(request, text, outcome.undoable, template="memory/tab/add.html", form=next_form)
 
     form = AddForm(posted(request))
-    return submit(form, save) or render_tab_form(request, actor, scope, "add", form=form)
+    return submit(form, save) or render_tab_form(request, "add", form=form)
 
 
-@require_POST
-@in_scope
 def alike(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     """List memories similar to the one being typed. This is a POST so that the text stays out of logs."""
     require(actor, scope, Need.WRITE)
@@ -184,10 +178,9 @@ def alike(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
         found = (
             look_alikes(actor, scope, title[:TITLE_CHARS], content[:CONTENT_CHARS], paths) if content else []
         )
-    return render_in(request, actor, scope, "memory/tab/look_alikes.html", {"look_alikes": found})
+    return render_page(request, "memory/tab/look_alikes.html", look_alikes=found)
 
 
-@in_scope
 def edit(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
     memory = memory_here(actor, scope, ref)
     if memory.scope != scope and not allows(actor, memory.scope, Need.WRITE):
@@ -197,12 +190,11 @@ def edit(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResp
     def save(**values: Any) -> HttpResponse:
         outcome = editing.edit_memory(actor, memory, **values)
         if outcome.memory.version == values["version"]:
-            return done(request, scope, f"“{memory.title}” is unchanged.")
+            return done(request, f"“{memory.title}” is unchanged.")
         text = f"Saved “{outcome.memory.title}”."
         if outcome.memory.status == Status.ARCHIVED:
             text += " It has been archived, so agents do not get it."
-        return done(request, scope, with_effects(text, outcome), outcome.batch)
+        return done(request, with_effects(text, outcome), outcome.batch)
 
     form = EditForm(posted(request), memory, auto_id=f"edit-{memory.id.hex}-%s")
-    saved = submit(form, save)
-    return saved or render_tab_form(request, actor, scope, "edit", form=form, memory=memory)
+    return submit(form, save) or render_tab_form(request, "edit", form=form, memory=memory)

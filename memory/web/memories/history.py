@@ -6,14 +6,12 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
-from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.actor import Actor
-from accounts.web.pages import htmx, posted, submit
+from accounts.web.pages import htmx, paginate, posted, render_page, submit
 from memory.common.expiry import written
 from memory.common.limits import CONTENT_CHARS
 from memory.common.refusals import Invalid, NotFound
@@ -32,7 +30,7 @@ from memory.web.confirmations import confirm_pruning
 from memory.web.feedback import done, with_effects
 from memory.web.memories.editing import ScreenedForm
 from memory.web.memories.listing import actions_on
-from memory.web.scopes import in_scope, render_in, scope_url
+from memory.web.scopes import scope_url, show_in
 
 PAGE_SIZE = 10
 
@@ -68,7 +66,6 @@ class Version:
     diff: Diff
 
 
-@in_scope
 def show(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
     memory = history.find_memory(actor, ref)
     if not _shows_in(scope, memory.scope):
@@ -76,6 +73,7 @@ def show(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResp
             return _go_to(request, memory.scope, memory)
         # The memory moved to another project while the user typed the flag, so file the flag there.
         scope = memory.scope
+        show_in(request, scope)
 
     form = FlagForm(posted(request))
 
@@ -92,56 +90,51 @@ def show(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResp
     may_edit = manual and memory.status != Status.TRASHED and allows(actor, memory.scope, Need.WRITE)
     others = [other for other in all_scopes(actor) if other != memory.scope] if may_edit else []
     actions = actions_on(memory) | {"erase": Need.ADMINISTER}
-    context = {
-        "tab": "memory",
-        "memory": memory,
-        "form": form,
-        "may_edit": may_edit,
-        "actions": [action for action, need in actions.items() if allows(actor, memory.scope, need)],
+    return render_page(
+        request,
+        "memory/history/memory.html",
+        tab="memory",
+        memory=memory,
+        form=form,
+        may_edit=may_edit,
+        actions=[action for action, need in actions.items() if allows(actor, memory.scope, need)],
         # An organization memory is erased through the organization's URL, even from a project's page.
-        "erase_url": scope_url(memory.scope, "erase", ref=memory.pk.hex),
-        "sendings": runs.runs_that_got(actor, memory),
-        "run_count": counting.runs_by_memory(scope, [memory.pk]).total(),
-        "most_runs": runs.RUNS_OF_A_MEMORY,
+        erase_url=scope_url(memory.scope, "erase", ref=memory.pk.hex),
+        sendings=runs.runs_that_got(actor, memory),
+        run_count=counting.runs_by_memory(scope, [memory.pk]).total(),
+        most_runs=runs.RUNS_OF_A_MEMORY,
         **_comparison(request, actor, memory),
-        "targets": [other for other in others if allows(actor, other, Need.WRITE)],
-        "marks": marks_in(actor, scope, [str(memory.pk)]).get(str(memory.pk)),
-        "flags": history.open_flags(actor, memory),
-        "changes": [
-            (_describe_status_change(event), event) for event in history.status_changes(actor, memory)
-        ],
+        targets=[other for other in others if allows(actor, other, Need.WRITE)],
+        marks=marks_in(actor, scope, [str(memory.pk)]).get(str(memory.pk)),
+        flags=history.open_flags(actor, memory),
+        changes=[(_describe_status_change(event), event) for event in history.status_changes(actor, memory)],
         **_versions(request, actor, memory),
-    }
-    return render_in(request, actor, scope, "memory/history/memory.html", context)
+    )
 
 
-@require_POST
-@in_scope
 def restore_version(
     request: HttpRequest, actor: Actor, scope: Scope, ref: str, version: int, current: int
 ) -> HttpResponse:
     outcome = history.restore_version(actor, history.find_memory(actor, ref), version, current=current)
     if outcome.memory.version == current:
-        return done(request, scope, f"It already says what version {version} said.")
+        return done(request, f"It already says what version {version} said.")
     text = with_effects(f"Restored version {version}, as version {outcome.memory.version}.", outcome)
-    return done(request, scope, " ".join([text, *outcome.warnings]), outcome.batch)
+    return done(request, " ".join([text, *outcome.warnings]), outcome.batch)
 
 
-@require_POST
-@in_scope
 def move(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
     memory = history.find_memory(actor, ref)
     project = request.POST.get("project")
     target = project_scope(actor, project) if project else organization_scope(actor)
     forecast = editing.move(actor, [memory], target, dry_run=True)
-    if question := confirm_pruning(request, actor, scope, forecast, "Move", ["project"]):
+    if question := confirm_pruning(request, forecast, "Move"):
         return question
     outcome = editing.move(actor, [memory], target)
     if not outcome.memories:
-        return done(request, scope, f"“{memory.title}” is already in {target}.")
+        return done(request, f"“{memory.title}” is already in {target}.")
     text = with_effects(f"Moved “{memory.title}” to {target}.", outcome)
     if _shows_in(scope, target):
-        return done(request, scope, text, outcome.batch)
+        return done(request, text, outcome.batch)
     messages.success(request, f"{text} Undo is under Activity.")
     return _go_to(request, target, memory)
 
@@ -166,7 +159,7 @@ def _describe_status_change(event: Event) -> str:
 
 def _versions(request: HttpRequest, actor: Actor, memory: Memory) -> dict[str, Any]:
     revisions = list_revisions(actor, memory)
-    page = Paginator(revisions, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = paginate(request, revisions, PAGE_SIZE)
     facts: list[Memory | Revision] = [*([] if page.has_previous() else [memory]), *page]
     earlier = [*facts[1:], *revisions.filter(version__lt=facts[-1].version)[:1]]
     return {"page": page, "versions": [_version(new, old) for new, old in zip_longest(facts, earlier)]}

@@ -14,11 +14,10 @@ from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.utils import timezone
 from django.utils.timesince import timesince
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import push_url, replace_url
 
 from accounts.actor import Actor
-from accounts.web.pages import htmx
+from accounts.web.pages import htmx, render_page
 from memory.common.expiry import written
 from memory.common.inputs import clean_choice
 from memory.common.limits import MOST_SLOTS, PRUNED_DAYS, TRASH_DAYS
@@ -36,7 +35,7 @@ from memory.core.snapshot.entry import Marks
 from memory.core.visibility import marks_in
 from memory.models import Event, Memory, Scope
 from memory.web.feedback import counted, done, naming, what_was_pruned
-from memory.web.scopes import in_scope, render_in, scope_url
+from memory.web.scopes import scope_url
 
 _WHY_ARCHIVED: dict[str, str] = {
     ArchiveReason.PERSON: "archived",
@@ -194,8 +193,6 @@ class Selection:
 
 # Without `never_cache`, the Back button would show the list as it was before the user's changes.
 @never_cache
-@require_safe
-@in_scope
 def memory_tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     selection = Selection.of(request.GET)
     # Page through ids only. For whole rows, the database would read and sort all of them to get one page.
@@ -239,16 +236,14 @@ def memory_tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse
         context["origin"] = _origin(actor, scope, selection, path)
     if not htmx(request):
         context |= {"importances": list(Importance), "sources": list(Source)}
-        return render_in(request, actor, scope, "memory/tab/page.html", context)
-    response = render_in(request, actor, scope, "memory/tab/update.html", context)
+        return render_page(request, "memory/tab/page.html", **context)
+    response = render_page(request, "memory/tab/update.html", **context)
     # Following a link adds a browser history entry. Typing in a filter or a refresh replaces the current one.
     keep_in_url = replace_url if htmx(request).trigger in ("filters", "listing") else push_url
     return keep_in_url(response, selection.url(path, page=str(page.number)))
 
 
 @never_cache
-@require_safe
-@in_scope
 def all_matching(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     """The id and bulk actions of every match, on any page.
 
@@ -344,12 +339,10 @@ def _pruned_notice(actor: Actor, scope: Scope, used: int) -> dict[str, Any] | No
     }
 
 
-@require_POST
-@in_scope
 def restore_all_pruned(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     restored = restore_pruned(actor, scope)
     if not restored.memories and not restored.repeats:
-        return done(request, scope, "Nothing that was pruned lately is left to restore.")
+        return done(request, "Nothing that was pruned lately is left to restore.")
     sentences = [f"Raised the limit to {restored.raised_to:,}."] if restored.raised_to else []
     if restored.memories:
         sentences.append(f"Restored {counted(len(restored.memories))}.")
@@ -359,39 +352,36 @@ def restore_all_pruned(request: HttpRequest, actor: Actor, scope: Scope) -> Http
         "Learned notes that said the same are now in the archive": restored.superseded_notes,
     }
     sentences += [f"{lead}: {naming([m.title for m in found])}." for lead, found in left.items() if found]
-    return done(request, scope, " ".join(sentences), restored.batch)
+    return done(request, " ".join(sentences), restored.batch)
 
 
 def _selection(request: HttpRequest) -> Selection:
     return replace(Selection.of(request.GET), view=View.AUTO)
 
 
-@require_POST
-@in_scope
 def archive_matching_notes(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     outcome = archive_notes(actor, scope, **_selection(request).filters)
     if not outcome.memories:
-        return done(request, scope, "No active note matches, so nothing was archived.")
+        return done(request, "No active note matches, so nothing was archived.")
     notes = counted(len(outcome.memories), "note", "notes")
-    return done(request, scope, f"Archived {notes}, which agents no longer get.", outcome.batch)
+    return done(request, f"Archived {notes}, which agents no longer get.", outcome.batch)
 
 
-@require_safe
-@in_scope
 def where_sent(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     """List the runs that were sent any of the notes that match the filters."""
     selection = _selection(request)
     page = max(1, int(selection.page)) if selection.page.isdecimal() and len(selection.page) < 7 else 1
     notes_found = find_notes(actor, scope, **selection.filters)
     sent, has_older = runs.runs_that_got_notes(actor, scope, notes_found, page)
-    context = {
-        "tab": "memory",
-        "selection": selection,
-        "sent": sent,
-        "note_count": notes_found.count(),
-        "page_size": runs.RECEIPTS_A_PAGE,
-        "notes_url": selection.url(scope_url(scope, "list"), archived="1", page="1"),
-        "newer_url": page > 1 and selection.url(request.path, page=str(page - 1)),
-        "older_url": has_older and selection.url(request.path, page=str(page + 1)),
-    }
-    return render_in(request, actor, scope, "memory/tab/sent.html", context)
+    return render_page(
+        request,
+        "memory/tab/sent.html",
+        tab="memory",
+        selection=selection,
+        sent=sent,
+        note_count=notes_found.count(),
+        page_size=runs.RECEIPTS_A_PAGE,
+        notes_url=selection.url(scope_url(scope, "list"), archived="1", page="1"),
+        newer_url=page > 1 and selection.url(request.path, page=str(page - 1)),
+        older_url=has_older and selection.url(request.path, page=str(page + 1)),
+    )

@@ -8,11 +8,10 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.template.defaultfilters import pluralize
-from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
 from accounts.actor import Actor
-from accounts.web.pages import submit
+from accounts.web.pages import render_page, submit
 from memory.common.inputs import clean_choice
 from memory.common.limits import TITLE_CHARS
 from memory.common.refusals import Invalid, NotFound
@@ -28,7 +27,7 @@ from memory.core.review.queue import Queued, find_items, waiting
 from memory.models import Scope
 from memory.web.feedback import PRUNES_NOTHING, done, naming, with_effects
 from memory.web.memories.editing import MemoryForm, ScreenedForm, approval_field
-from memory.web.scopes import in_scope, render_in, within_project
+from memory.web.scopes import within_project
 
 
 def reference_to(case: Case) -> str:
@@ -147,8 +146,6 @@ _OF_A_PAIR = (Verdict.KEEP_FIRST, Verdict.KEEP_SECOND, Verdict.MERGE)
 _FOR_THE_SECOND = (Verdict.KEEP_SECOND, Verdict.APPROVE_SECOND)
 
 
-@require_POST
-@in_scope
 def decide(request: HttpRequest, actor: Actor, scope: Scope, verdict: str) -> HttpResponse:
     """Carry out a verdict. If it needs more input, reply with a form, which posts back with `answered`."""
     require(actor, scope, Need.REVIEW)
@@ -170,8 +167,8 @@ def decide(request: HttpRequest, actor: Actor, scope: Scope, verdict: str) -> Ht
         outcome = decisions.decide(actor, queued, chosen, flag_id=flag_id, titles=titles, **values)
         text = _result(queued, chosen, outcome)
         if not outcome.may_undo:
-            return done(request, scope, f"{with_effects(text, outcome)} Only an admin can undo this.")
-        return done(request, scope, with_effects(text, outcome), outcome.batch)
+            return done(request, f"{with_effects(text, outcome)} Only an admin can undo this.")
+        return done(request, with_effects(text, outcome), outcome.batch)
 
     if not changed:
         if not form.asks:
@@ -195,7 +192,7 @@ def decide(request: HttpRequest, actor: Actor, scope: Scope, verdict: str) -> Ht
         "has_pair": any(item.related for _, item in queued),
         "shared": chosen != Verdict.KEEP and any(e.organization for _, item in queued for e in item.entries),
     }
-    reply = render_in(request, actor, scope, "memory/review/form.html", context, 409 if changed else 0)
+    reply = render_page(request, "memory/review/form.html", 409 if changed else 0, **context)
     if changed:
         # Reload the queue once the form is in place, so that the form moves to the changed item.
         trigger_client_event(reply, "memory-changed", {"target": "body"}, after="settle")

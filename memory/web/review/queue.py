@@ -4,17 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import urlencode
 
-from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.urls import reverse
-from django.views.decorators.http import require_safe
 
 from accounts.actor import Actor
-from accounts.web.pages import page_or_body
+from accounts.web.pages import page_or_body, paginate, render_page
 from memory.common.inputs import clean_choice
 from memory.common.text import title_from
 from memory.common.vocabulary import Reason
@@ -30,50 +27,42 @@ from memory.core.review.tally import items_of, organization_tally, waiting_total
 from memory.core.snapshot.entry import Document, DocumentKind
 from memory.models import Flag, Memory, Scope
 from memory.web.review.deciding import reference_to
-from memory.web.scopes import in_scope, render_in, scope_url
+from memory.web.scopes import scope_url
 
 PAGE_SIZE = 25
 
 
-@require_safe
-@in_scope
 def tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     wanted = request.GET.get("reason", "")
     reason = Reason(clean_choice(wanted, "reason", Reason)) if wanted else None
-    page: Page[Any]
     if scope.is_organization:
         tally = organization_tally(actor)
         counts = Counter({each: len(lines) for each, lines in tally.by_reason.items()})
-        page = _page(request, tally.by_reason[reason] if reason else tally.lines)
+        page = paginate(request, tally.by_reason[reason] if reason else tally.lines, PAGE_SIZE)
         shown = items_of(actor, list(page))
     else:
         items = review_queue(actor, scope)
         counts = Counter(item.reason for item in items)
-        page = _page(request, [item for item in items if reason in (None, item.reason)])
+        page = paginate(request, [item for item in items if reason in (None, item.reason)], PAGE_SIZE)
         shown = [(scope, item) for item in page]
     findings = waiting_findings(actor, scope)
-    context = {
-        "tab": "review",
-        "findings": [(each, findings[each.pk]) for each in scopes_by_id(actor, list(findings))],
-        "reason": reason or "",
-        "counts": [(each.value, counts[each]) for each in Reason],
-        "total": counts.total(),
-        "page": page,
-        "rows": [Row(actor, case) for case in cases(actor, shown)],
-        "bulk_offers": bulk_offers(item for _, item in shown),
-        "may_decide": allows(actor, scope, Need.REVIEW),
-    }
-    return render_in(request, actor, scope, page_or_body(request, "memory/review/tab.html"), context)
+    return render_page(
+        request,
+        page_or_body(request, "memory/review/tab.html"),
+        tab="review",
+        findings=[(each, findings[each.pk]) for each in scopes_by_id(actor, list(findings))],
+        reason=reason or "",
+        counts=[(each.value, counts[each]) for each in Reason],
+        total=counts.total(),
+        page=page,
+        rows=[Row(actor, case) for case in cases(actor, shown)],
+        bulk_offers=bulk_offers(item for _, item in shown),
+        may_decide=allows(actor, scope, Need.REVIEW),
+    )
 
 
-@require_safe
-@in_scope
 def count(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
-    return render(request, "memory/review/count.html", {"waiting": waiting_total(actor, scope)})
-
-
-def _page(request: HttpRequest, rows: Sequence[Any]) -> "Page[Any]":
-    return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+    return render_page(request, "memory/review/count.html", waiting=waiting_total(actor, scope))
 
 
 class Offer(NamedTuple):

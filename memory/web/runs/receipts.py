@@ -7,9 +7,9 @@ from typing import Any
 from django import forms
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.views.decorators.http import require_safe
 
 from accounts.actor import Actor
+from accounts.web.pages import paginate, render_page
 from memory.common import limits
 from memory.common.refusals import NotFound
 from memory.common.vocabulary import Category, ReceiptKind, RunEvent, Source, Status
@@ -20,7 +20,6 @@ from memory.core.runs import receipts, runs
 from memory.core.runs.replay import replay, replay_all, sources_now, text_of
 from memory.core.snapshot.entry import Entry, File, Marks
 from memory.models import KnowledgeFile, Memory, Receipt, Run, Scope
-from memory.web.scopes import in_scope, render_in
 
 RUNS_A_PAGE = 25
 STEPS_A_PAGE = 50
@@ -46,22 +45,24 @@ class RunFilters(forms.Form):
     )
 
 
-@require_safe
-@in_scope
 def list_runs(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     label = request.GET.get("run", "").strip()
     form = RunFilters(request.GET)
     found = runs.list_runs(actor, scope, label=label)
     found = runs.narrow(found, **form.cleaned_data) if form.is_valid() else found.none()
-    page = Paginator(found, RUNS_A_PAGE).get_page(request.GET.get("page"))
+    page = paginate(request, found, RUNS_A_PAGE)
     shown = runs.summarize(actor, scope, page)
-    context = {"tab": "runs", "label": label, "page": page, "summaries": shown, "kept": limits.RUNS_PER_KEY}
+    context: dict[str, Any] = {
+        "tab": "runs",
+        "label": label,
+        "page": page,
+        "summaries": shown,
+        "kept": limits.RUNS_PER_KEY,
+    }
     context |= {"form": form, "filtered": bool(label) or form.has_changed()}
-    return render_in(request, actor, scope, "memory/receipts/runs.html", context)
+    return render_page(request, "memory/receipts/runs.html", **context)
 
 
-@require_safe
-@in_scope
 def show(request: HttpRequest, actor: Actor, scope: Scope, ref: str, in_full: bool = False) -> HttpResponse:
     """Shows the receipt's run as a timeline, or one briefing in full if asked or if it is the only step."""
     receipt = receipts.get_receipt(actor, scope, ref)
@@ -69,12 +70,13 @@ def show(request: HttpRequest, actor: Actor, scope: Scope, ref: str, in_full: bo
     if not found:
         raise NotFound("This run is no longer kept.")
     [summary] = found
-    context = {"tab": "runs", "summary": summary, "receipt": receipt}
     if receipt.kind == ReceiptKind.BRIEFING and (in_full or summary.is_one_briefing):
         template, more = "receipt", _briefing(request, actor, receipt)
     else:
         template, more = "timeline", _timeline(request, actor, summary.run, receipt)
-    return render_in(request, actor, scope, f"memory/receipts/{template}.html", context | more)
+    return render_page(
+        request, f"memory/receipts/{template}.html", tab="runs", summary=summary, receipt=receipt, **more
+    )
 
 
 def _timeline(request: HttpRequest, actor: Actor, run: Run, opened: Receipt) -> dict[str, Any]:
@@ -112,7 +114,7 @@ def _briefing(request: HttpRequest, actor: Actor, receipt: Receipt) -> dict[str,
     memories, files = sources_now(actor, receipt.scope, [receipt])
     remarks = {entry.id: since(entry, memories.get(entry.id)) for entry in plan.entries}
     changed_first = sorted(plan.entries, key=lambda entry: not remarks[entry.id])
-    page = Paginator(changed_first, ENTRIES_A_PAGE).get_page(request.GET.get("page"))
+    page = paginate(request, changed_first, ENTRIES_A_PAGE)
     return {
         "plan": plan,
         "text": text_of(plan),

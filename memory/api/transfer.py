@@ -67,8 +67,10 @@ class ImportReply(Reply):
     files: list[ImportedFile]
     gone: Annotated[list[GoneMemory], stated("Memories whose section is no longer in their file.")]
     archived: Annotated[int, stated("How many of `gone` the import archived."), via(len)]
-    moved: Annotated[int, stated("How many memories `move` handed over.")]
-    needed_limit: Annotated[int | None, stated("Where slots are short, the limit that `raiseLimit` sets.")]
+    moved: Annotated[int, stated("How many memories `move` stopped mirroring from git.")]
+    needed_limit: Annotated[
+        int | None, stated("If too few slots are free, the limit that `raiseLimit` sets.")
+    ]
     warnings: list[str]
     import_id: Annotated[UUID | None, stated("Null for a dry run, and if nothing changed."), at("batch")]
     also: Annotated[
@@ -83,33 +85,33 @@ class ImportUndone(Reply):
     id: str
     reversed: int
     archived_ids: Annotated[
-        Ids, stated("What came back archived, for want of room or as a repeat."), at("archived")
+        Ids, stated("Memories that stay archived, as duplicates or because no slot is free."), at("archived")
     ]
     pruned_ids: Annotated[Ids, stated("Less important memories that gave up their slots."), at("pruned")]
-    spared: Annotated[list[str], stated("Titles and paths of what has changed since, and stays.")]
+    spared: Annotated[
+        list[str], stated("Titles and paths of what was kept, because it changed after the import.")
+    ]
 
 
-def import_previewed(result: Import) -> ImportReply:
-    memories = [PreviewedMemory.of(row.memory, **_about(row)) for row in _memory_rows(result)]
+def _previewed(result: Import, rows: list[Row]) -> ImportReply:
+    memories = [PreviewedMemory.of(row.memory, **_row_fields(row)) for row in rows]
     warnings = result.warnings + ([result.obstacle.message] if result.obstacle else [])
-    return ImportReply.of(result, memories=memories, warnings=warnings, batch=None)
+    return ImportReply.of(result, memories=memories, warnings=warnings)
 
 
-def import_done(result: Import, scope: Scope) -> ImportReply:
+def _imported(result: Import, rows: list[Row], scope: Scope) -> ImportReply:
     memories = [
-        ImportedMemory.of(memory, scope=scope if memory.scope_id == scope.pk else memory.scope, **_about(row))
-        for row in _memory_rows(result)
+        ImportedMemory.of(
+            memory, scope=scope if memory.scope_id == scope.pk else memory.scope, **_row_fields(row)
+        )
+        for row in rows
         # Leave out rows whose text was deleted or is in an instructions file, since they have no memory.
         if isinstance(memory := row.repeats or row.memory, Memory) and not row.was_deleted
     ]
     return ImportReply.of(result, memories=memories)
 
 
-def _memory_rows(result: Import) -> list[Row]:
-    return [row for row in result.rows if row.destination == Destination.MEMORY]
-
-
-def _about(row: Row) -> dict[str, object]:
+def _row_fields(row: Row) -> dict[str, object]:
     return {
         "index": row.index,
         "duplicate": row.is_repeat,
@@ -121,13 +123,17 @@ def _about(row: Row) -> dict[str, object]:
 routes = Routes("Import")
 
 Indexes = Annotated[str, stated(pattern=r"^[0-9]{1,9}(,[0-9]{1,9})*$")]
-_READ_HERE = ("dry_run", "skip", "names")
+# These options are handled by the route. The others are passed to the core under the same names.
+_ROUTE_OPTIONS = ("dry_run", "list_memories", "skip", "names")
 
 export_routes = Routes("Export")
 
 
 class ImportOptions(Params):
     dry_run: Annotated[bool, stated("Store nothing, and say what would happen.")] = False
+    list_memories: Annotated[bool, stated("If false, the reply's `memories` is empty, which is faster.")] = (
+        True
+    )
     split: Annotated[str, one_of(Split, "What makes one memory.")] = Split.SECTION.value
     skip: Annotated[list[Indexes], stated("Rows to leave out, by `index`: repeated, or with commas.")] = []
     names: Annotated[
@@ -135,10 +141,12 @@ class ImportOptions(Params):
     ] = ""
     checkout: Annotated[bool, stated("The files are all the instruction files of a checkout.")] = False
     repository: Annotated[
-        str, stated("Where the files are from, so that they update no other's memories.")
+        str, stated("The files' repository. Memories from other repositories are not updated.")
     ] = ""
-    prune: Annotated[bool, stated("Archive what has left the checkout, however much it is.")] = False
-    move: Annotated[bool, stated("Hand the checkout's memories over: git no longer owns them.")] = False
+    prune: Annotated[bool, stated("Archive the memories of removed sections, even if there are many.")] = (
+        False
+    )
+    move: Annotated[bool, stated("Keep the checkout's memories, but stop mirroring them from git.")] = False
     any_branch: Annotated[bool, stated("Allow a checkout that is behind, or on another branch.")] = False
     branch: Annotated[str, stated("The checkout's branch, or `HEAD` if it has none.")] = ""
     default_branch: Annotated[str, stated("If left out, the branch of the first import.")] = ""
@@ -147,7 +155,7 @@ class ImportOptions(Params):
         int, stated("The commit's time, in seconds since 1970."), Field(ge=0, lt=2**40)
     ] = 0
     raise_limit: Annotated[
-        bool, stated("Where slots are short, raise the limit. Needs an organization-wide write key.")
+        bool, stated("If too few slots are free, raise the limit. Needs an organization-wide write key.")
     ] = False
     user: Annotated[str, stated("Whose memories to take, if mem0 records have several `user_id`s.")] = ""
     encoding: Annotated[str, stated("For files that are not UTF-8 or UTF-16, such as `windows-1252`.")] = ""
@@ -165,7 +173,7 @@ def import_files(
 ) -> ImportReply:
     """All or nothing, and it never prunes. Each option may be a form field or a query parameter."""
     uploads = [Upload(upload.name or "", upload.read()) for upload in file]
-    options = query.given(*_READ_HERE) | form.given(*_READ_HERE)
+    options = query.given(*_ROUTE_OPTIONS) | form.given(*_ROUTE_OPTIONS)
     if not uploads and not options.get("checkout"):
         raise Invalid.about("file", "is required, as a multipart/form-data upload.")
     position = Position(**{name: options.pop(name) for name in vars(Position()) if name in options})
@@ -175,14 +183,16 @@ def import_files(
         position=position,
         **options,
     )
-    if query.dry_run or form.dry_run:
-        return import_previewed(imports.preview_import(actor, scope, request))
-    return import_done(imports.run_import(actor, scope, request), scope)
+    dry_run = query.dry_run or form.dry_run
+    result = (imports.preview_import if dry_run else imports.run_import)(actor, scope, request)
+    listed = result.rows if query.list_memories and form.list_memories else []
+    rows = [row for row in listed if row.destination == Destination.MEMORY]
+    return _previewed(result, rows) if dry_run else _imported(result, rows, scope)
 
 
 @routes.on("DELETE", "/imports/{id}", BOTH)
 def undo_import(actor: Actor, scope: Scope, id: Id) -> ImportUndone:
-    """Takes back what the import added and updated, but spares what has been edited since."""
+    """Undoes what the import added and updated, but keeps what has been edited since."""
     return ImportUndone.of(undo.undo_import(actor, scope, id), id=id)
 
 

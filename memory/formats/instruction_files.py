@@ -128,9 +128,11 @@ def pulled_in(path: str, text: str, exists: Callable[[str], bool]) -> Iterator[t
     """Yields each file that this one links to or includes: as written, and its path or "" if missing."""
     if target := link_target(text):
         written = [target]
+    elif "@" not in text:
+        return
     else:
         # An include normally ends at a space. If it fills its line, escape the spaces to keep them.
-        shown = blanked(text, code_and_comments(text)[1], " ")
+        shown = blanked(text, code_and_comments(text)[1], " ") if "<!--" in text else text
         whole = POINTER_LINE.sub(lambda line: "@" + re.sub(r"\\? ", r"\\ ", line[1]), shown)
         written = [name.rstrip(".,;:!?)]*\"'") for name in included_paths(whole)]
     for name in dict.fromkeys(written):

@@ -53,6 +53,11 @@ def test_a_dry_run_reports_what_would_stop_the_import(api):
     assert "101 slots" in refused(api.upload(URL, text), 409, "memory_full")
 
 
+def test_the_reply_can_leave_the_memories_out(api):
+    reply = ok(api.upload(f"{URL}?listMemories=false", sections("A", "B")))
+    assert (reply["created"], reply["files"][0]["memories"], reply["memories"]) == (2, 2, [])
+
+
 def test_a_secret_is_redacted(api):
     reply = api.upload(URL, f"# CI\nUse {fake_token()}")
     assert "[redacted]" in ok(reply)["warnings"][0]

@@ -25,7 +25,7 @@ def checkout(files, size):
     Every other copy applies everywhere, so that there are look-alikes. The others each have their own folder.
     Short files are left out, because an import takes only 500 files.
     """
-    read, _ = read_sources([Upload(name, text.encode()) for name, text in files.items()], None, (), (), "")
+    read, _ = read_sources([Upload(name, text.encode()) for name, text in files.items()], None, (), {}, "")
     sections = {file.name: len(file.reading.drafts) for file in read if len(file.reading.drafts) > 5}
     assert sections, "The folder has no instruction file of six or more sections."
     words, chance, uploads = _WORD.findall(" ".join(files.values())), random.Random(0), []

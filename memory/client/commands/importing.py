@@ -23,20 +23,22 @@ from memory.formats.imports.drafts import Split
 )
 @click.argument("paths", metavar="FILE_OR_DIR...", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("--checkout", is_flag=True, help="Take the instruction files that git tracks, here or in DIR.")
-@click.option("--prune", is_flag=True, help="Archive what has left the checkout's files, however much it is.")
-@click.option("--move", is_flag=True, help="Hand the checkout's memories over, so that its files can go.")
+@click.option(
+    "--prune", is_flag=True, help="Archive the memories of removed sections, even if there are many."
+)
+@click.option("--move", is_flag=True, help="Stop mirroring git, so that you can delete the imported files.")
 @click.option("--any-branch", is_flag=True, help="Import from another branch, or from an older commit.")
 @click.option(
     "--raise-limit",
     is_flag=True,
-    help="If slots are short, raise the limit. Needs an admin, or an organization-wide write key.",
+    help="If too few slots are free, raise the limit. Needs an admin, or an organization-wide write key.",
 )
 @click.option("--dry-run", is_flag=True, help="Store nothing, and show what would be stored.")
 @click.option("--split", type=click.Choice([split.value for split in Split]), help="What makes one memory.")
 @click.option("--user", metavar="USER_ID", help="Whose memories to take, from mem0 records of several users.")
 @click.option("--encoding", metavar="NAME", help="For files that are not UTF-8, such as windows-1252.")
 @click.option("--skip", metavar="ROWS", multiple=True, help="Rows of the dry run to leave out, such as 0,3.")
-@click.option("--undo", metavar="IMPORT_ID", type=click.UUID, help="Take an earlier import back instead.")
+@click.option("--undo", metavar="IMPORT_ID", type=click.UUID, help="Undo an earlier import instead.")
 @category_option
 @importance_option
 @org_option
@@ -98,6 +100,9 @@ def import_files(
 def send_files(remote: Remote, picked: Picked, query: dict[str, object], *, org: bool = False) -> Reply:
     route = f"{remote.place(org=org)}/import"
     query = {**query, "repository": picked.repository or None}
+    if query.get("checkout") and not query.get("dryRun") and not remote.as_json:
+        # Only the files are shown, so the server need not send thousands of memories back.
+        query["listMemories"] = False
     with progress_bar(f"Sending {counted(len(picked.files), 'file')}", then="Importing") as progress:
         return remote.client.upload(
             route,
@@ -110,10 +115,10 @@ def send_files(remote: Remote, picked: Picked, query: dict[str, object], *, org:
 
 def _show(result: dict[str, Any], dry_run: bool, checkout: bool) -> None:
     rows = [
-        (row["index"], row["title"], row["category"], row["importance"], row["place"], _fate(row))
+        (row["index"], row["title"], row["category"], row["importance"], row["place"], _outcome(row))
         for row in result["memories"]
     ]
-    if rows and (dry_run or not checkout):
+    if rows:
         show_table(["Row", "Title", "Category", "Importance", "From", "Is"], rows, wrap=["Title", "From"])
     if checkout:
         files = [(file["name"], file["memories"], file["tokens"], _where(file)) for file in result["files"]]
@@ -156,7 +161,7 @@ def _show_cost(files: list[dict[str, Any]]) -> None:
     say("The saving comes once you remove or shorten them, after an import with --move.")
 
 
-def _fate(row: dict[str, Any]) -> str:
+def _outcome(row: dict[str, Any]) -> str:
     if row.get("updated"):
         return "update"
     if row["duplicate"]:

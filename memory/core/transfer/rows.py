@@ -1,7 +1,7 @@
 """The rows and the result of an import, whether it reads ordinary files or restores an export."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -56,6 +56,7 @@ class Row:
     is_update: bool = False
     # True if a person deleted this section's memory, so that the section stays out.
     was_deleted: bool = False
+    # True if the file or the person gave an importance, so that it is not just the default.
     states_importance: bool = False
     origin: Origin = field(default_factory=Origin)
 
@@ -73,28 +74,21 @@ class Row:
 
     @property
     def has_other_expiry(self) -> bool:
-        return isinstance(self.repeats, Memory) and self.memory.expires_at not in (
-            None,
-            self.repeats.expires_at,
-        )
+        stored = self.repeats
+        return isinstance(stored, Memory) and self.memory.expires_at not in (None, stored.expires_at)
 
     @property
     def is_limited(self) -> bool:
         """Whether the row applies only in some cases, which an instructions file cannot express."""
         memory = self.memory
-        return any(
-            (memory.paths, memory.commands, memory.expires_at, self.origin.description, self.is_archived)
-        )
+        conditions = memory.paths, memory.commands, memory.expires_at, self.origin.description
+        return any(conditions) or self.is_archived
 
     @property
     def raises_importance(self) -> bool:
         before, after = self.before, self.repeats
-        return (
-            isinstance(after, Memory)
-            and before is not None
-            and before == after
-            and before.importance != after.importance
-        )
+        # Two model instances are equal if they are of the same database row.
+        return isinstance(after, Memory) and before == after and before.importance != after.importance
 
     @property
     def is_named(self) -> bool:
@@ -106,19 +100,19 @@ class Row:
         """The row's heading and text as Markdown, for appending to an instructions file."""
         return f"{self.draft.heading}\n\n{self.draft.content}".strip()
 
-    @property
-    def repeat_keys(self) -> tuple[str, ...]:
-        """The row's key, and those that earlier releases gave the same section.
+    def repeat_keys(self) -> Iterator[str]:
+        """Yields the row's key, and then the keys that earlier releases stored for the same section.
 
-        They used its short title, and did not put `**/` before a pattern that its client finds at any depth.
+        Those releases used the short title, and did not add `**/` to a pattern that matches at any depth.
         """
         memory, title = self.memory, self.draft.short_title or self.memory.title
+        yield memory.repeat_key
         as_written = [re.sub(r"^(!?)\*\*/(?=[^/]+/)", r"\1", pattern) for pattern in memory.paths]
-        earlier = (repeat_key(title, memory.content, p, memory.commands) for p in (memory.paths, as_written))
-        return memory.repeat_key, *earlier
+        for paths in dict.fromkeys(map(tuple, (memory.paths, as_written))):
+            yield repeat_key(title, memory.content, paths, memory.commands)
 
     @property
-    def has_its_memory(self) -> bool:
+    def is_already_stored(self) -> bool:
         """Whether `repeats` is an active memory of the row's scope that says the same as the row."""
         stored, same = self.repeats, attrgetter("scope_id", "status", "repeat_key")
         return isinstance(stored, Memory) and not self.is_archived and same(stored) == same(self.memory)
@@ -135,6 +129,8 @@ class Row:
 
 @dataclass
 class Import:
+    """What an import did, or in a preview would do."""
+
     rows: list[Row]
     warnings: list[str]
     free_slots: int = 0
@@ -148,9 +144,9 @@ class Import:
     # The memories whose section is no longer in their file, and those of them that the import archived.
     gone: Sequence[Memory] = ()
     archived: Sequence[Memory] = ()
-    # How many memories `--move` handed over to Carryover.
+    # How many memories `--move` stopped tracking.
     moved: int = 0
-    # True if memories were handed over, or repositories started or stopped sharing one.
+    # True if `--move` stopped tracking memories, or repositories started or stopped sharing one.
     changes_owners: bool = False
     # If too few slots are free, this is a limit on memories that would fit the import.
     needed_limit: int | None = None
@@ -207,9 +203,9 @@ def mark_repeats(scope: Scope, result: Import) -> slots.Repeats:
     """
     rows = [row for row in result.rows if row.destination == Destination.MEMORY and not row.is_update]
     # Most rows of a repeated import have found their memory already.
-    rows = [row for row in rows if not row.has_its_memory]
+    rows = [row for row in rows if not row.is_already_stored]
     duplicates = slots.Repeats(scope, [row.memory for row in rows])
-    # An export may hold notes, and the same text archived several times over.
+    # Unlike other files, an export may hold notes, and several archived memories with the same text.
     is_export = result.also is not None
     held = scope.memories.exclude(status=Status.TRASHED).filter(
         source__in=Source if is_export else [Source.MANUAL]

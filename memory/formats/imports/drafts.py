@@ -1,11 +1,12 @@
 """The types that readers return, and the redaction of secrets that they all share."""
 
 from collections.abc import Container
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
 from memory.common.secrets import REDACTED, Secret, redact
+from memory.common.text import content_key
 from memory.common.vocabulary import ArchiveReason, Category, Importance, Status
 
 _LISTED_SECRETS = 100
@@ -16,19 +17,17 @@ class Split(StrEnum):
     BULLET = "bullet"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Draft:
-    """A memory that was read from a file and is not stored yet.
-
-    `place` is its location for messages. `heading` is the Markdown heading that became its title, if the
-    content lacks it.
-    """
+    """A memory that was read from a file and is not stored yet."""
 
     title: str
     content: str
     category: Category | None = None
     importance: Importance | None = None
+    # Where it is in its file, for messages: "AGENTS.md, line 12".
     place: str = ""
+    # The Markdown heading that became the title, unless that heading is still part of the content.
     heading: str = ""
     status: Status = Status.ACTIVE
     paths: tuple[str, ...] = ()
@@ -48,6 +47,11 @@ class Draft:
     archive_reason: ArchiveReason | None = None
     # The `projectId` that its record had, as in Superlog's lists.
     project: str = ""
+    # A hash of the content alone. An import compares it with stored memories to recognize the text.
+    text_key: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.text_key = content_key(self.content)
 
 
 @dataclass(frozen=True)
@@ -58,12 +62,12 @@ class Reading:
     front_matter: str = ""
     # Every user who has mem0 records in the file. The drafts hold only one user's records.
     users: tuple[str, ...] = ()
-    # The warning that the file only points to others. It is needless if those are in the import.
+    # The warning that the file only includes or links to others. It is dropped if those are imported too.
     pointer_warning: str = ""
 
 
 class Redactor:
-    """Redacts secrets and collects warnings. `allowed` has the fingerprints of values marked as no secret."""
+    """Redacts secrets and collects a warning for each. Values with a fingerprint in `allowed` are kept."""
 
     def __init__(self, name: str, allowed: Container[str]) -> None:
         self.allowed = allowed

@@ -3,8 +3,9 @@
 import operator
 import posixpath
 import re
-from collections.abc import Callable, Collection, Container, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Container, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 from memory.common import limits
@@ -13,7 +14,7 @@ from memory.common.inputs import clean_commands, clean_line
 from memory.common.origins import file_hash
 from memory.common.refusals import ChooseUser, Invalid, TooLarge
 from memory.common.secrets import redact
-from memory.common.text import content_key, tokens
+from memory.common.text import tokens
 from memory.formats.decoding import ENCODINGS, WrongEncoding, decode
 from memory.formats.imports.drafts import Reading, Split
 from memory.formats.imports.reading import holds_records, least_drafts, read_drafts
@@ -23,7 +24,7 @@ from memory.formats.markdown import front_matter
 from memory.formats.markdown.titles import shorten
 
 _LISTED_INCLUDES = 10
-# Calls a function with the given arguments, or returns what the same call gave in an earlier import.
+# Works like `operator.call`, but may return the cached result of the same call in an earlier import.
 Caller = Callable[..., Any]
 
 
@@ -64,35 +65,45 @@ def read_sources(
     uploads: Sequence[Upload],
     split: Split | None,
     allowed: Container[str],
-    stored: Collection[str],
+    stored: Mapping[str, str],
     user: str,
     encoding: str = "",
     call: Caller = operator.call,
 ) -> tuple[list[SourceFile], list[str]]:
-    """Returns the files and the warnings. `stored` has the content keys of the scope's memories."""
+    """Returns the files and the warnings. `stored` has the texts of the scope's memories, by content key."""
     # Redact file names too, since they are stored as the origin of the memories.
     uploads = [Upload(redact(name, allowed)[0], data) for name, data in uploads]
     texts = [(upload, _text(upload, encoding)) for upload in uploads]
     _check_count(sum(call(least_drafts, name, text, split or Split.SECTION) for (name, _), text in texts))
+    names = dict.fromkeys(upload.name for upload in uploads)
+    openings = set(map(_first_words, stored.values()))
     files: list[SourceFile] = []
     warnings: list[str] = []
-    for upload, text in texts:
-        files.append(_read(upload, text, split, allowed, stored, user, call))
-        _check_count(sum(len(file.reading.drafts) for file in files))
-    _check_user(files, user)
-    fronts = {file.name: file.reading.front_matter for file in files}
-    pulls_in: dict[str, list[str]] = {}
+    includes: dict[str, list[str]] = {}
     links: dict[str, str] = {}
-    for file, (_, text) in zip(files, texts, strict=True):
-        found, missing = call(_pulls_in, file.name, text, dict.fromkeys(fronts), allowed)
-        pulls_in[file.name] = found
+    for (name, data), text in texts:
+        read = partial(call, read_drafts, name, text, allowed_secrets=allowed, user=user)
+        reading = read(split=split or Split.SECTION)
+        if not split and not holds_records(name):
+            reading = _split_as_before(reading, read, stored, openings)
+        files.append(SourceFile(name, file_hash(data), tokens(len(data)), reading))
+        _check_count(sum(len(file.reading.drafts) for file in files))
+        includes[name], missing = call(_includes, name, text, names, allowed)
         warnings += missing
-        warnings += [
-            one for one in file.reading.warnings if not (found and one == file.reading.pointer_warning)
-        ]
-        if found and link_target(text):
-            links[file.name] = found[0]
-    # A client reads a link as if its target's text, with the front matter, stood in the link's place.
+        warnings += [w for w in reading.warnings if not (includes[name] and w == reading.pointer_warning)]
+        if includes[name] and link_target(text):
+            links[name] = includes[name][0]
+    _check_user(files, user)
+    _set_paths(files, includes, links)
+    for file in files:
+        _apply_front_matter(file, warnings)
+    return files, warnings
+
+
+def _set_paths(files: Sequence[SourceFile], includes: Mapping[str, list[str]], links: dict[str, str]) -> None:
+    """Sets `applies` on each file, from its own front matter and folder and from the files that name it."""
+    fronts = {file.name: file.reading.front_matter for file in files}
+    # An agent client reads a symbolic link as a copy of its target, so a link has its target's front matter.
     own = [
         own_scope(file.name, fronts[links[file.name]] if file.name in links else file.reading.front_matter)
         if is_instruction_file(file.name) or file.name not in links.values()
@@ -100,12 +111,10 @@ def read_sources(
         for file in files
     ]
     by_name = {file.name: applies for file, applies in zip(files, own, strict=True)}
-    scopes = inherited_scopes(by_name, pulls_in, links)
+    scopes = inherited_scopes(by_name, includes, links)
     for file, applies in zip(files, own, strict=True):
         # Files that were sent without their folders can share a name.
         file.applies = scopes[file.name] if applies == by_name[file.name] else applies or Applies()
-        _apply_front_matter(file, warnings)
-    return files, warnings
 
 
 def _apply_front_matter(file: SourceFile, warnings: list[str]) -> None:
@@ -117,15 +126,10 @@ def _apply_front_matter(file: SourceFile, warnings: list[str]) -> None:
         warnings.append(f"{file.name}: {refusal.message} Until that is put right, it guards no command.")
     expires = front_matter.value(front, "expires")
     expiry = read_expiry(expires, f"{file.name}: expires") if expires else None
-    file.reading.drafts[:] = (
-        replace(
-            draft,
-            paths=draft.paths or file.applies.paths,
-            commands=draft.commands or tuple(commands),
-            expires_at=draft.expires_at or expiry,
-        )
-        for draft in file.reading.drafts
-    )
+    for draft in file.reading.drafts:
+        draft.paths = draft.paths or file.applies.paths
+        draft.commands = draft.commands or tuple(commands)
+        draft.expires_at = draft.expires_at or expiry
 
 
 def _text(upload: Upload, encoding: str) -> str:
@@ -168,39 +172,36 @@ def _check_count(drafts: int) -> None:
         raise TooLarge(f"These files hold more than {limits.MOST_SLOTS:,} memories.", field="file")
 
 
-def _read(
-    upload: Upload,
-    text: str,
-    split: Split | None,
-    allowed: Container[str],
-    stored: Collection[str],
-    user: str,
-    call: Caller,
-) -> SourceFile:
-    """Reads one file. If no `split` is given, it uses the one whose drafts best match stored memories."""
-    name, data = upload
-    may_be_known = bool(stored) and not holds_records(name)
+def _split_as_before(
+    by_section: Reading, read: Callable[..., Reading], stored: Container[str], openings: set[str]
+) -> Reading:
+    """Returns the file split by bullet if that is how its memories are stored, and otherwise by section.
 
-    def split_by(split: Split) -> SourceFile:
-        reading = call(read_drafts, name, text, split=split, allowed_secrets=allowed, user=user)
-        return SourceFile(name, file_hash(data), tokens(len(data)), reading)
+    `stored` has the content keys of the stored memories, and `openings` has their first words.
+    """
 
-    def known(file: SourceFile) -> int:
-        keys = [content_key(draft.content) for draft in file.reading.drafts]
-        return sum(key in stored for key in keys)
+    def count_stored(reading: Reading) -> int:
+        return sum(draft.text_key in stored for draft in reading.drafts)
 
-    file = split_by(split or Split.SECTION)
-    if split or not may_be_known or known(file) >= len(file.reading.drafts):
-        return file
+    if count_stored(by_section) == len(by_section.drafts):
+        return by_section
+    # A second reading is slow, and cannot match better if no stored memory starts like a line of the file.
+    if openings.isdisjoint(_first_words(line) for d in by_section.drafts for line in d.content.split("\n")):
+        return by_section
     try:
-        bullets = split_by(Split.BULLET)
+        by_bullet = read(split=Split.BULLET)
     except TooLarge:
-        return file
-    # Require most bullets to be known, since somebody may have typed a few in as memories.
-    return bullets if known(bullets) > max(known(file), len(bullets.reading.drafts) / 2) else file
+        return by_section
+    # Most bullets must be stored, since somebody may have typed a few of them in as memories.
+    needed = max(count_stored(by_section), len(by_bullet.drafts) / 2)
+    return by_bullet if count_stored(by_bullet) > needed else by_section
 
 
-def _pulls_in(
+def _first_words(text: str) -> str:
+    return " ".join(text.partition("\n")[0].split(maxsplit=3)[:3])
+
+
+def _includes(
     name: str, text: str, names: Container[str], allowed: Container[str]
 ) -> tuple[list[str], list[str]]:
     """Returns the files of this import that the file includes, and a warning if it names others."""

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 
 from memory.common.limits import CONTENT_CHARS
@@ -33,10 +32,11 @@ _COLUMNS = (
     "paths",
     "commands",
 )
-# Leaving such a column out would make its rows apply everywhere.
+# Other names for the `paths` column. If such a column were ignored, its rows would apply everywhere.
 _OTHER_NAMES = dict.fromkeys(("path", "globs", "applyto", "applies to"), "paths")
 _PLAIN_NAME = re.compile(r"(?!.*\w{20})[\w ()/?#.-]{1,40}")
-# An export puts an apostrophe before what a spreadsheet would run. A CR has become LF by now.
+# Our CSV export puts an apostrophe before a cell that a spreadsheet would take for a formula. This matches
+# that apostrophe. The export also guards a leading CR, which decoding has turned into LF.
 _FORMULA_GUARD = re.compile(r"\A'(?=[=+\-@\t\n'])")
 
 
@@ -60,10 +60,11 @@ def read_table(name: str, text: str, redactor: Redactor) -> Iterator[Draft]:
                     "that holds the separator."
                 )
             fields = dict(zip(header, (_FORMULA_GUARD.sub("", cell) for cell in cells), strict=False))
-            unread = tuple(
+            draft = read_record(Record(place, fields), redactor)
+            draft.unread_columns = tuple(
                 label for label, cell in zip(labels, cells, strict=False) if label and cell.strip()
             )
-            yield replace(read_record(Record(place, fields), redactor), unread_columns=unread)
+            yield draft
     except csv.Error as error:
         cause = (
             f"a cell is far longer than {CONTENT_CHARS:,} characters, or its double quote is never closed"

@@ -10,6 +10,7 @@ from memory.core.transfer.importing.imports import preview_import, run_import
 from memory.formats.imports import reading
 from memory.models import AllowedSecret
 from tests.core.transfer.test_checkouts import TEXT, active, request
+from tests.factories import add_memory
 
 SECRET = "ghp_" + "a1B2" * 9
 FILES = {
@@ -38,6 +39,13 @@ def test_only_changed_files_are_read_again(parsed):
     assert "Indent with four spaces.\nWrap long lines." in active("content")
     # Only the last import's results are kept.
     assert parsed(FILES) == {"AGENTS.md"}
+
+
+def test_a_new_file_is_not_split_by_bullet_too_for_the_sake_of_unrelated_memories(member, scope):
+    add_memory(member, scope, content="Staging listens on port 8000.")
+    with mock.patch.object(reading, "_read_markdown", wraps=reading._read_markdown) as read:
+        run_import(member, scope, request(FILES))
+    assert read.call_count == len(FILES)
 
 
 @pytest.mark.parametrize(

@@ -30,8 +30,8 @@ from memory.core.transfer.export.restoring import restore
 from memory.core.transfer.export.unpacking import Unpacked, unpack
 from memory.core.transfer.importing.matching import Matching, StoredMemory, has_changed, load_stored
 from memory.core.transfer.importing.mirroring import Mirroring, Position
-from memory.core.transfer.importing.placing import place
-from memory.core.transfer.importing.reimporting import bring_up_to_date, listed, raise_importances
+from memory.core.transfer.importing.placing import find_paths
+from memory.core.transfer.importing.reimporting import listed, raise_importances, update_matched
 from memory.core.transfer.importing.reusing import reusing_results
 from memory.core.transfer.rows import Destination, Import, Row, mark_repeats
 from memory.formats.export.parsing import is_export
@@ -71,7 +71,7 @@ class ImportRequest:
     # These allow an import from any branch, and one that archives many memories.
     any_branch: bool = False
     prune: bool = False
-    # Hands the checkout's memories over, so that later imports neither update nor archive them.
+    # Stops tracking the checkout's memories, so that later imports neither update nor archive them.
     move: bool = False
     raise_limit: bool = False
     # Whose memories to take, from mem0 records of several users.
@@ -98,7 +98,8 @@ def _import(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run: bool
     version, stored = scope.version, load_stored(scope)
     with reusing_results(scope) if request.checkout else nullcontext(operator.call) as call:
         request, files, warnings = _read_files(actor, scope, request, stored, call)
-        result = _read(scope, request, files, warnings)
+    result = Import(_rows(scope, request, files), warnings, files=files)
+    # A preview may raise the limit. That is rolled back, and must not stay on the caller's instance either.
     scope = copy.copy(scope) if dry_run else scope
     match = partial(Matching, scope, result=result, checkout=request.checkout, repository=request.repository)
     # Matching is slow, so it comes before the lock. On SQLite, every project's writes wait for that lock.
@@ -106,12 +107,6 @@ def _import(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run: bool
     with writing(actor, Need.WRITE, scope, dry_run=dry_run) as change:
         if has_changed(scope, version):
             matching = match(load_stored(scope))
-        for index, one in matching.pairs.items():
-            row = result.rows[index]
-            row.before = copy.copy(one.memory)
-            if "@" in one.origin.repository and "@" not in request.repository and not request.checkout:
-                # A browser knows only the repository's name, so keep the stored first commit.
-                row.origin = row.origin._replace(repository=one.origin.repository)
         mirroring = _update_stored(change, scope, request, result, matching)
         duplicates = mark_repeats(scope, result)
         if request.move:
@@ -127,7 +122,7 @@ def _import(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run: bool
             if not request.prune:
                 mirroring.refuse_mass_removal()
             _check_projects(scope, result.rows)
-            _check_words(request, result.rows)
+            _check_categories_and_importances(request, result.rows)
         with _as_obstacle(result, dry_run):
             result.require_slots(change, scope, raise_limit=request.raise_limit)
         with _as_obstacle(result, dry_run):
@@ -157,13 +152,13 @@ def _update_stored(
     mirroring = Mirroring(change, scope, matching, request.repository, request.position)
     if request.checkout and request.repository:
         mirroring.update_shared(result)
-    active = [one for one in matching.unpaired if one.memory.status == Status.ACTIVE]
-    result.gone = [one.memory for one in active if one.memory.origin and not one.origin.moved]
+    active = [old for old in matching.unpaired if old.memory.status == Status.ACTIVE]
+    result.gone = [old.memory for old in active if old.memory.origin and not old.origin.moved]
     if request.checkout and not request.move:
-        mirroring.retire_gone(result)
-    bring_up_to_date(change, scope, result, matching)
+        mirroring.archive_removed(result)
+    update_matched(change, scope, result, matching)
     if request.checkout:
-        mirroring.recognize_new_rows(result)
+        mirroring.match_deleted_and_removed(result)
     return mirroring
 
 
@@ -199,14 +194,14 @@ def _unpack(actor: Actor, scope: Scope, request: ImportRequest) -> Unpacked:
 def _read_files(
     actor: Actor, scope: Scope, request: ImportRequest, stored: Sequence[StoredMemory], call: Caller
 ) -> tuple[ImportRequest, list[SourceFile], list[str]]:
-    """Returns the request with what is now known of where its files are from, the files, and warnings."""
-    # A checkout may have lost its last instruction file.
+    """Returns the request, the files and the warnings. The request may gain a repository's name."""
+    # An empty checkout is allowed if one was imported before, since its last file may have been deleted.
     if not request.uploads and not (
         request.checkout and scope.memories.filter(origin__checkout=True).exists()
     ):
         missing = "Git tracks no instruction file here, such as AGENTS.md: add one, or name the files."
         raise Invalid(missing if request.checkout else "Choose a file to import.", field="file")
-    if request.prune + request.move > request.checkout:
+    if (request.prune and request.move) or ((request.prune or request.move) and not request.checkout):
         raise Invalid("Give either --prune or --move, and only with --checkout.")
     if not re.fullmatch(REPOSITORY, request.repository):
         raise Invalid.about(
@@ -214,23 +209,26 @@ def _read_files(
         )
     split = clean_choice(request.split, "split", Split) if request.split else None
     allowed = allowed_secrets(actor)
-    keys = {key for one in stored for key in one.keys}
-    files, warnings = read_sources(
-        request.uploads, split, allowed, keys, request.user, request.encoding, call
+    texts = {
+        key: version.content for old in stored for key, version in zip(old.keys, old.versions, strict=True)
+    }
+    read = partial(
+        read_sources, split=split, allowed=allowed, stored=texts, user=request.user, encoding=request.encoding
     )
+    files, warnings = read(request.uploads, call=call)
     if request.checkout or request.repository:
         return request, files, warnings
-    names = place(files, stored, request.folder)
+    names = find_paths(files, stored, request.folder)
     if names == [file.name for file in files]:
         # The folder's name tells fe/CLAUDE.md from be/CLAUDE.md, since both arrive as CLAUDE.md.
         repository = repository_name(redact(request.folder, allowed)[0])
         return replace(request, repository=repository), files, warnings
     # Read the files again, because their paths decide where their rules apply.
     uploads = [Upload(name, upload.data) for name, upload in zip(names, request.uploads, strict=True)]
-    return request, *read_sources(uploads, split, allowed, keys, request.user, request.encoding)
+    return request, *read(uploads)
 
 
-def _read(scope: Scope, request: ImportRequest, files: list[SourceFile], warnings: list[str]) -> Import:
+def _rows(scope: Scope, request: ImportRequest, files: list[SourceFile]) -> list[Row]:
     """Turns ordinary files into rows, without storing anything."""
     defaults = clean_fields(
         category=request.category or Category.PROJECT, importance=request.importance or Importance.MEDIUM
@@ -254,10 +252,10 @@ def _read(scope: Scope, request: ImportRequest, files: list[SourceFile], warning
         )
         row.memory.origin = row.origin._asdict()
         rows.append(row)
-    return Import(rows, warnings, files=files)
+    return rows
 
 
-def _check_words(request: ImportRequest, rows: Sequence[Row]) -> None:
+def _check_categories_and_importances(request: ImportRequest, rows: Sequence[Row]) -> None:
     """Refuses an unknown category or importance, unless the person has chosen what replaces it."""
     for row in rows:
         choice = request.choices.get(row.index, Choice())
@@ -305,7 +303,7 @@ def _row(scope: Scope, index: int, draft: Draft, choice: Choice, defaults: Mappi
     except Invalid as refusal:
         raise Invalid(f"{draft.place}: {refusal.message}", field="file") from None
     if draft.status == Status.ARCHIVED:
-        # Prefer "expired", since agents may not learn a text again that a person archived.
+        # Prefer the reason "expired", since the reason "person" stops agents from learning the text again.
         has_expired = has_passed(draft.expires_at, timezone.now())
         reason = draft.archive_reason or (ArchiveReason.EXPIRED if has_expired else ArchiveReason.PERSON)
         fields |= {"status": Status.ARCHIVED.value, "archive_reason": reason.value}
@@ -325,7 +323,7 @@ def _extend_files(result: Import, scope: Scope) -> list[tuple[KnowledgeFile, str
                 "dates, but the instructions and the project context always apply. Import it as a memory.",
                 field="file",
             )
-        knowledge.kind_at(scope, destination)
+        knowledge.kind_at(scope, destination)  # This refuses a file that the scope cannot have.
         file = file_records.row_for(scope, destination)
         present = f" {squeeze(file_records.live_text(file))} "
         sections = []

@@ -1,4 +1,8 @@
-"""Makes the tracked memories of a repository follow its files, and refuses a checkout that should not."""
+"""Keeps a repository's tracked memories in step with its files in git.
+
+A memory is tracked if `import --checkout` made it and git still owns it. This module also refuses imports
+that would do damage: from the wrong branch, from an old commit, or with most sections missing.
+"""
 
 import re
 from dataclasses import dataclass
@@ -14,8 +18,8 @@ from memory.core.transfer.importing.reimporting import listed, reactivate
 from memory.core.transfer.rows import Import
 from memory.models import Action, Flag, Mirror, Scope
 
-# This many sections may always be removed at once. So may up to a third of a repository's.
-_FEW = 5
+# Without `--prune`, an import may archive this many memories, or a third of the repository's if that is more.
+_ALWAYS_REMOVABLE = 5
 
 
 @dataclass(frozen=True)
@@ -47,23 +51,27 @@ class Mirroring:
         self._repository, self._position = repository, position
         self._mirror = mirror_of(scope.pk, repository)
         self._default_branch = position.default_branch or self._mirror.branch
-        tracked = [one for one in matching.stored if one.origin.is_tracked]
-        self._tracked = [one for one in tracked if one.origin.may_be_from(repository)]
-        # If only one side names its repository, the two may be unrelated. Sections in common settle it.
-        is_related = len({one.origin.repository.partition("@")[0] for one in tracked} - {""}) <= 1 and any(
-            one.origin.is_tracked for one in matching.pairs.values()
+        tracked = [old for old in matching.stored if old.origin.is_tracked]
+        self._tracked = [old for old in tracked if old.origin.may_be_from(repository)]
+        # If the import names its repository and a memory does not, or the reverse, they may be unrelated.
+        # They count as related if the scope has only one repository, and a section matched a tracked memory.
+        is_related = len({old.origin.repository.partition("@")[0] for old in tracked} - {""}) <= 1 and any(
+            old.origin.is_tracked for old in matching.pairs.values()
         )
         if not is_related:
-            self._tracked = [one for one in self._tracked if bool(one.origin.repository) == bool(repository)]
-        self._active = {one for one in self._tracked if one.memory.status == Status.ACTIVE}
+            self._tracked = [old for old in self._tracked if bool(old.origin.repository) == bool(repository)]
+        self._active = {old for old in self._tracked if old.memory.status == Status.ACTIVE}
         self._gone: list[StoredMemory] = []
 
     def update_shared(self, result: Import) -> None:
-        """A section that several repositories have is one memory. It stays as long as any of them has it."""
+        """Records which repositories have each section, since equal sections in several are one memory.
+
+        If the repository that owns such a memory drops the section, the next repository becomes its owner.
+        """
         keys = {row.memory.repeat_key for row in result.rows}
-        for one in self._matching.stored:
+        for old in self._matching.stored:
             # The memory's own key counts too, since `export --checkout` may have written its edit here.
-            origin, is_here = one.origin, bool({*one.origin.section_keys, one.memory.repeat_key} & keys)
+            origin, is_here = old.origin, bool({*old.origin.section_keys, old.memory.repeat_key} & keys)
             if not origin.is_tracked:
                 continue
             others = [r for r in origin.also_in.split() if not is_same_repository(r, self._repository)]
@@ -71,56 +79,56 @@ class Mirroring:
                 origin = origin._replace(also_in=" ".join(sorted(others + [self._repository] * is_here)))
             elif others and not is_here:
                 origin = origin._replace(repository=others[0], also_in=" ".join(others[1:]), file_hash="")
-                self._matching.forget(one)
-                self._tracked = [other for other in self._tracked if other is not one]
-                self._active.discard(one)
-            if origin != one.origin:
-                one.origin = origin
-                records.set_origin(self._change, one.memory, origin, Action.IMPORT)
+                self._matching.forget(old)
+                self._tracked = [other for other in self._tracked if other is not old]
+                self._active.discard(old)
+            if origin != old.origin:
+                old.origin = origin
+                records.set_origin(self._change, old.memory, origin, Action.IMPORT)
                 result.changes_owners = True
 
-    def retire_gone(self, result: Import) -> None:
+    def archive_removed(self, result: Import) -> None:
         """Archives the memories whose section is gone. One that a person edited goes to Review instead."""
-        self._gone = [one for one in self._matching.unpaired if one in self._active]
-        edited = [one for one in self._gone if one.is_edited]
-        result.archived = [one.memory for one in self._gone if not one.is_edited]
+        self._gone = [old for old in self._matching.unpaired if old in self._active]
+        edited = [old for old in self._gone if old.is_edited]
+        result.archived = [old.memory for old in self._gone if not old.is_edited]
         # Git no longer owns them, so a memory that a person restores or keeps is left alone from now on.
-        self._hand_over(self._gone)
+        self._stop_tracking(self._gone)
         records.archive(self._change, result.archived, ArchiveReason.REMOVED)
-        for one in edited:
-            self._flag(one)
+        for old in edited:
+            self._flag(old)
         if edited:
-            names = listed([one.memory for one in edited])
+            names = listed([old.memory for old in edited])
             result.warnings.append(
                 f"No longer in their files, but edited here, so they go to Review: {names}."
             )
 
-    def _flag(self, one: StoredMemory) -> None:
+    def _flag(self, old: StoredMemory) -> None:
         flag = Flag.objects.create(
             scope=self._scope,
-            memory=one.memory,
-            memory_version=one.memory.version,
-            reason=f"Its section has been removed from {one.origin.file}, but it was edited here.",
+            memory=old.memory,
+            memory_version=old.memory.version,
+            reason=f"Its section has been removed from {old.origin.file}, but it was edited here.",
             author=self._change.actor.name,
             user_id=self._change.actor.person_id,
             key=self._change.actor.key,
         )
-        about = {"memory": str(one.memory.pk), "section_gone": True}
+        about = {"memory": str(old.memory.pk), "section_gone": True}
         self._change.record(self._scope.pk, flag, Action.FLAG, after=about)
 
-    def _hand_over(self, stored: list[StoredMemory]) -> None:
-        for one in stored:
-            origin = Origin(**one.memory.origin or {})._replace(moved=True)
-            records.set_origin(self._change, one.memory, origin, Action.IMPORT)
+    def _stop_tracking(self, stored: list[StoredMemory]) -> None:
+        for old in stored:
+            origin = Origin(**old.memory.origin or {})._replace(moved=True)
+            records.set_origin(self._change, old.memory, origin, Action.IMPORT)
 
     def move(self, result: Import) -> None:
-        """Hands all of the repository's memories over to Carryover, including those that this import adds."""
-        self._hand_over(self._tracked)
+        """Stops tracking all of the repository's memories, including those that this import adds."""
+        self._stop_tracking(self._tracked)
         result.moved = len(self._active) + len(result.created)
         result.changes_owners |= bool(result.moved)
 
-    def recognize_new_rows(self, result: Import) -> None:
-        """Leaves out the sections that were deleted here, and restores those that have returned to git."""
+    def match_deleted_and_removed(self, result: Import) -> None:
+        """Skips rows whose memory a person deleted, and restores memories whose section is back in git."""
         mirrors = Mirror.objects.filter(scope=self._scope)
         own = [each for each in mirrors if is_same_repository(each.repository, self._repository)]
         deleted = {key for mirror in own for key in mirror.deleted}
@@ -147,7 +155,7 @@ class Mirroring:
             )
 
     def refuse_mass_removal(self) -> None:
-        if len(self._gone) > max(_FEW, len(self._active) / 3):
+        if len(self._gone) > max(_ALWAYS_REMOVABLE, len(self._active) / 3):
             raise Invalid(
                 f"{len(self._gone):,} of this repository's {len(self._active):,} memories are no longer in "
                 "its files. Run `carryover import --checkout` with --prune to archive them, or with --move "
@@ -157,9 +165,10 @@ class Mirroring:
     def refuse_other_branch(self, result: Import) -> None:
         """Refuses an import that changes the repository's rules from an unmerged or outdated checkout."""
         events = self._change.events
+        # An event that has an origin only records where a memory came from, and changes no rule.
         changed = {event.subject_id for event in events if "origin" not in (event.before or {})}
         has_new_text = any(row.origin.checkout for row in result.rows if row.is_new_memory or row.is_update)
-        is_changed = self._gone or changed & {one.memory.pk for one in self._tracked}
+        is_changed = self._gone or changed & {old.memory.pk for old in self._tracked}
         if not (has_new_text or is_changed or result.changes_owners):
             return
         branch, default = self._position.branch, self._default_branch
@@ -179,7 +188,7 @@ class Mirroring:
         history, last = self._position.history.split(), self._mirror
         if not history or not last.commit or last.commit in history:
             return False
-        # A history that does not reach the first commit, as in a shallow clone, leaves only the dates.
+        # If the history stops short of the first commit, as in a shallow clone, compare dates instead.
         is_complete = self._repository.partition("@")[2] in history
         return is_complete or self._position.committed_at < last.committed_at
 

@@ -1,26 +1,29 @@
-"""Finds where uploads belong in an imported checkout, when they come without their path from its root."""
+"""Finds the full paths of uploads from a checkout that was imported before.
+
+A browser sends `api/AGENTS.md` as `AGENTS.md`, unless the person chose the checkout's root. The file is then
+recognized by its text, so that it updates the memories that came from it.
+"""
 
 import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from memory.common.text import content_key
 from memory.core.transfer.importing.matching import StoredMemory
 from memory.formats.imports.sources import SourceFile
 
 
-def place(files: Sequence[SourceFile], stored: Sequence[StoredMemory], folder: str) -> list[str]:
+def find_paths(files: Sequence[SourceFile], stored: Sequence[StoredMemory], folder: str) -> list[str]:
     """Returns each file's path in the checkout, or the name that it came with if it is not recognized.
 
     `folder` is the name of the folder that the person chose. It is empty if they chose single files.
     """
     origins = defaultdict(set)
-    for one in stored:
-        for key in one.keys:
-            origins[key].add(one.origin.file)
+    for old in stored:
+        for key in old.keys:
+            origins[key].add(old.origin.file)
     matches = [_matching_folders(file, origins) for file in files]
     if folder:
-        # The folder's name and one known section are enough, and new files go with the known ones.
+        # One recognized section in a folder of this name is enough to place all of the folder's files.
         in_all = sum(matches, Counter[str]()).most_common()
         above = next((path for path, _ in in_all if posixpath.basename(path) == folder), "")
         return [posixpath.join(above, file.name) for file in files]
@@ -37,6 +40,6 @@ def _matching_folders(file: SourceFile, origins: dict[str, set[str]]) -> Counter
     return Counter(
         path.removesuffix(file.name).rstrip("/")
         for draft in file.reading.drafts
-        for path in origins.get(content_key(draft.content), ())
+        for path in origins.get(draft.text_key, ())
         if f"/{path}".endswith(f"/{file.name}")
     )

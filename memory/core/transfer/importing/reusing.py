@@ -1,4 +1,4 @@
-"""Lets the import of a checkout skip the reading that the scope's last one has already done."""
+"""Caches the parsed files of a scope's last checkout import, so that the next parses only what changed."""
 
 import hashlib
 import pickle
@@ -12,12 +12,12 @@ from memory.models import Scope
 
 
 class _Results(dict[bytes, bytes]):
-    """Results by a hash of their call, so that no file's secrets are kept. Pickling makes each use a copy."""
+    """Results are pickled, so each use gets a copy. Keys are hashes, since arguments may hold secrets."""
 
 
 @contextmanager
 def reusing_results(scope: Scope) -> Iterator[Caller]:
-    """Yields a caller for functions that depend only on their arguments. Unused results are dropped."""
+    """Yields a function that calls a pure function through the cache. Results that go unused are dropped."""
     key = ("import", scope.pk)
     kept, used = cache.get(key, _Results), {}
 

@@ -18,6 +18,9 @@ _PACKAGE = Path(__file__).resolve().parent
 ASSETS_DIR = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 DEBUG = False
+# Requests already run side by side. NumPy would start a thread for each core, and those spin between calls.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 SECRET_KEY = environment.secret_key()
 
 EMBEDDING_MODEL = os.environ.get("CARRYOVER_EMBEDDING_MODEL", "").strip()

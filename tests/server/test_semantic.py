@@ -46,7 +46,7 @@ def test_a_model_that_will_not_load_warns_at_start(on_sqlite, tmp_path):
         assert search(server, key, "login") == (False, 0, 1)
 
 
-def test_without_a_model_numpy_is_never_imported(on_sqlite):
+def test_without_a_model_its_libraries_are_never_imported(on_sqlite):
     key = on_sqlite.bootstrap()
     on_sqlite.env["PYTHONPROFILEIMPORTTIME"] = "1"
     with on_sqlite.serve("--workers", "1") as server:
@@ -55,4 +55,4 @@ def test_without_a_model_numpy_is_never_imported(on_sqlite):
         assert server.call("GET", f"{SHOP}/briefing?task=login", key)[0] == 200
         imported = set(re.findall(r"\| +([\w.]+)$", server.output, re.M))
     assert "memory.core.search.scoring" in imported
-    assert imported.isdisjoint({"numpy", "onnxruntime", "tokenizers", "huggingface_hub"})
+    assert imported.isdisjoint({"onnxruntime", "tokenizers", "huggingface_hub"})

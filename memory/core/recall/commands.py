@@ -9,8 +9,8 @@ from memory.common.command_kinds import PUBLISHING, kind_of
 from memory.common.globs import covering
 from memory.common.limits import BYTES_PER_TOKEN
 from memory.common.text import byte_size
-from memory.core.recall.pieces import pieces
-from memory.core.recall.plan import Candidate, Sent, Stretch, bullet_for
+from memory.core.recall.pieces import candidates_in
+from memory.core.recall.plan import Candidate, Sent, bullet_for
 from memory.core.snapshot.current import Snapshot
 from memory.core.snapshot.entry import Entry
 
@@ -40,12 +40,6 @@ class _Rule(NamedTuple):
     # The piece in lower case, and how clearly it is a rule for the kind of command.
     text: str
     worth: float
-
-
-def cut(memory: Entry) -> Iterator[Candidate]:
-    for span, lead_spans in pieces(memory.content):
-        stretch, *leads = (Stretch(each, memory.content[slice(*each)]) for each in (span, *lead_spans))
-        yield Candidate(memory, stretch, tuple(leads))
 
 
 def rules_for(
@@ -96,7 +90,7 @@ def _rules_in(memory: Entry, kind: str) -> Sequence[_Rule]:
     if memory.commands or (is_publishing and memory.paths) or not is_about(memory.text.lower()):
         return ()
     rules = []
-    for found in cut(memory):
+    for found in candidates_in(memory):
         text = found.stretch.text.lower()
         heading = " ".join([memory.title, *(lead.text for lead in found.leads)]).lower()
         if not (is_publishing and _OTHER_SENSE.search(f"{heading} {text}")):

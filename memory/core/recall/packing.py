@@ -23,6 +23,7 @@ from memory.core.recall.plan import (
     bullet_for,
     heading_for,
     notices_text,
+    whole,
 )
 from memory.core.search.words.english import STOP_WORDS
 from memory.core.search.words.terms import SIGNS, searchable, terms, with_parts
@@ -187,11 +188,7 @@ def _propose(room: _Room, sources: Iterable[Recallable], corrections: Mapping[st
 
 def _other_sides(room: _Room, source: Recallable, unsent: Callable[[str], Entry | None]) -> list[Candidate]:
     others = filter(None, map(unsent, room.marks.get(source.id, UNMARKED).conflicts_with))
-    return [
-        Candidate(other, Stretch((0, len(other.content)), other.content))
-        for other in others
-        if other.id not in room.sent
-    ]
+    return [whole(other) for other in others if other.id not in room.sent]
 
 
 def _outermost(stretches: Collection[Stretch]) -> list[Stretch]:

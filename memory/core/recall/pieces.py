@@ -1,19 +1,13 @@
-"""Cuts memories into the paragraphs and bullets that recall sends, and indexes those pieces."""
+"""Cuts memories into the paragraphs and bullets that recall sends."""
 
-import math
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate
-from typing import NamedTuple, Protocol
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from memory.common.globs import covering, globs
 from memory.core.briefing.plan import Span
 from memory.core.recall.plan import Candidate, Stretch
-from memory.core.search.words.passages import Passage, passages
-from memory.core.search.words.ranking import Words
-from memory.core.search.words.text_index import TextIndex
-from memory.core.snapshot.entry import Entry, File
+from memory.core.search.words.passages import passages
+from memory.core.snapshot.entry import Entry
 
 # A memory this short is sent whole.
 WHOLE_CHARS = 400
@@ -130,160 +124,10 @@ def _blocks(text: str) -> Iterator[Span]:
         yield start, end
 
 
-# Limits the work of matching paths in one recall. A pattern costs its steps times the path's, plus `_FEE`.
-MOST_MATCHING = 150_000
-_FEE = 40
-
-
-# These two are for lower-case text after a space, which is several times faster than `re.I` and `\b`.
-_OBLIGATION = re.compile(r"\W(?:must|never|always|do not|don't|should|avoid|prefer|required?|only)\b")
-# Matches rules such as "When adding a field, …", whose words a task seldom repeats.
-_OCCASION = re.compile(
-    r"\W(?:when|whenever|before|after|if)( you( are)?| \w+)? "
-    r"(add|chang|modif|writ|creat|edit|updat|remov|introduc|touch|mov|renam)"
-)
-# Merit bonuses for a piece that: is a rule, says when it applies, has code, is from a file, is important.
-OBLIGATION, OCCASION, CODE, REFERENCE, HIGH = 0.4, 1.1, -0.2, -0.7, 0.3
-
-# Matches an entry in a map of the code, such as "- `api/`: the routes". An agent can see that for itself.
-_LISTING = re.compile(r"[-*+|] +[*`]+[^\s`*]*(/|\.\w{1,4})[*`]+ *[-–—→:|/,(]")
-LISTING = -1.0
-
-Patterns = tuple[str, ...]
-
-
-class Covered(NamedTuple):
-    """Memories that share the same `paths`, with the index of the pattern that matches a file."""
-
-    # The length of each memory, by id.
-    ids: Mapping[str, int]
-    pattern: int
-    depth: int
-    size: int
-
-
-class Findable(Protocol):
-    """An index of pieces. Each piece's key starts with the id of its memory or file, and a colon."""
-
-    @property
-    def words(self) -> Words: ...
-
-    @property
-    def unscoped_chars(self) -> int: ...
-
-    def candidate(self, key: str) -> Candidate: ...
-
-    def keys_of(self, source_id: str) -> Sequence[str]: ...
-
-    def covered(self, paths: Sequence[str]) -> Iterator[Covered]: ...
-
-
-class PieceIndex:
-    """Memories' pieces, by words and by paths."""
-
-    def __init__(self) -> None:
-        self.words = TextIndex(phrases=False)
-        # The total length of the memories that have no paths.
-        self.unscoped_chars = 0
-        self._entries: dict[str, tuple[Entry, list[str]]] = {}
-        self._candidates: dict[str, Candidate] = {}
-        self._scopes: dict[Patterns, dict[str, int]] = defaultdict(dict)
-        self._sizes: dict[Patterns, int] = defaultdict(int)
-        self._by_folder: dict[str, dict[Patterns, None]] = defaultdict(dict)
-
-    def put(self, entry: Entry) -> None:
-        self._entries[entry.id] = (entry, list(self._cut(entry)))
-        self.unscoped_chars += 0 if entry.paths else len(entry.content)
-        if entry.paths:
-            self._scopes[entry.paths][entry.id] = len(entry.content)
-            self._sizes[entry.paths] += len(entry.content)
-            for folder in _folders(entry.paths):
-                self._by_folder[folder][entry.paths] = None
-
-    def remove(self, memory_id: str) -> None:
-        entry, keys = self._entries.pop(memory_id)
-        for key in keys:
-            self.words.remove(key)
-            del self._candidates[key]
-        self.unscoped_chars -= 0 if entry.paths else len(entry.content)
-        if entry.paths:
-            self._sizes[entry.paths] -= self._scopes[entry.paths].pop(memory_id)
-            if not self._scopes[entry.paths]:
-                del self._scopes[entry.paths], self._sizes[entry.paths]
-                for folder in _folders(entry.paths):
-                    del self._by_folder[folder][entry.paths]
-
-    @property
-    def term_count(self) -> int:
-        return self.words.term_count
-
-    def candidate(self, key: str) -> Candidate:
-        return self._candidates[key]
-
-    def keys_of(self, source_id: str) -> Sequence[str]:
-        return self._entries[source_id][1] if source_id in self._entries else ()
-
-    def covered(self, paths: Sequence[str]) -> Iterator[Covered]:
-        for path in paths:
-            names, room = path.lower().split("/"), MOST_MATCHING // len(paths)
-            folders = ["", *accumulate(names, lambda above, name: f"{above}/{name}")]
-            for patterns in (
-                each for folder in reversed(folders) for each in self._by_folder.get(folder, ())
-            ):
-                room -= sum(
-                    _FEE + len(glob.steps) * len(names) for pattern in patterns for glob in globs(pattern)
-                )
-                if room < 0:
-                    break
-                if found := covering(patterns, path):
-                    yield Covered(self._scopes[patterns], *found, self._sizes[patterns])
-
-    def _cut(self, entry: Entry) -> Iterator[str]:
-        text, origin = entry.content, entry.origin
-        about = " ".join([*entry.paths, origin.file.rpartition(".")[0], origin.description])
-        for span, lead_spans in pieces(text):
-            stretch, *leads = (Stretch(each, text[slice(*each)]) for each in (span, *lead_spans))
-            key, merit = f"{entry.id}:{span[0]}", _merit(stretch.text) + HIGH * (entry.importance == "high")
-            self._candidates[key] = Candidate(entry, stretch, tuple(leads), merit)
-            titles = [entry.title, *(lead.text for lead in leads if len(lead.text) <= INTRODUCTION_CHARS)]
-            self.words.add(key, " ".join(titles), f"{stretch.text} {about}")
-            yield key
-
-
-class Passages(NamedTuple):
-    """A scope's files, using the passages into which search has already cut them."""
-
-    words: Words
-    files: Mapping[str, File]
-    passages: Mapping[str, tuple[str, Passage]]
-    unscoped_chars: int = 0
-
-    def candidate(self, key: str) -> Candidate:
-        passage = self.passages[key][1]
-        stretch = Stretch((passage.offset, passage.offset + len(passage.text)), passage.text)
-        start, header = passage.table_header or (0, "")
-        leads = (Stretch((start, start + len(header)), header),) if header else ()
-        return Candidate(self.files[source_of(key)], stretch, leads, _merit(passage.text) + REFERENCE)
-
-    def keys_of(self, source_id: str) -> Sequence[str]:
-        # A match in one passage of a file says nothing about its other passages.
-        return ()
-
-    def covered(self, paths: Sequence[str]) -> Iterator[Covered]:
-        return iter(())
-
-
-def source_of(key: str) -> str:
-    return key.partition(":")[0]
-
-
-def _folders(patterns: Patterns) -> set[str]:
-    return {glob.folder for pattern in patterns for glob in globs(pattern)}
-
-
-def _merit(text: str) -> float:
-    """A piece's worth apart from any query: rules score higher, and code and long pieces lower."""
-    lower = f" {text.lower()}"
-    wording = OBLIGATION * bool(_OBLIGATION.search(lower)) + OCCASION * bool(_OCCASION.search(lower))
-    wording = wording or LISTING * bool(_LISTING.match(text))
-    return wording + CODE * ("```" in text) - 0.7 * math.log((len(text) + 60) / 300)
+def candidates_in(memory: Entry) -> list[Candidate]:
+    """Each piece of the memory, with its text and the texts that it depends on."""
+    found = []
+    for span, lead_spans in pieces(memory.content):
+        stretch, *leads = (Stretch(each, memory.content[slice(*each)]) for each in (span, *lead_spans))
+        found.append(Candidate(memory, stretch, tuple(leads)))
+    return found

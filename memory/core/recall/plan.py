@@ -32,6 +32,10 @@ class Candidate(NamedTuple):
     pattern: int | None = None
 
 
+def whole(memory: Entry) -> Candidate:
+    return Candidate(memory, Stretch((0, len(memory.content)), memory.content))
+
+
 @dataclass(frozen=True, slots=True)
 class Sent:
     """What a recall says of one memory or file, and why."""
@@ -47,9 +51,12 @@ class Sent:
     def is_whole(self) -> bool:
         if isinstance(self.source, File):
             return False
-        return len("".join(self.source.content.split())) == sum(
-            len("".join(s.text.split())) for s in self.stretches
-        )
+        content, reached = self.source.content, 0
+        for (start, end), _ in sorted(self.stretches):
+            if content[reached:start].strip():
+                return False
+            reached = max(reached, end)
+        return not content[reached:].strip()
 
     @property
     def text(self) -> str:

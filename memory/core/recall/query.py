@@ -38,6 +38,14 @@ class RecallQuery(NamedTuple):
     forms: Forms = {}
 
     @property
+    def least_keywords(self) -> int:
+        """How many keywords it takes to name a subject.
+
+        Once the run has files, one is not enough: "add tests" then means tests for those files.
+        """
+        return 2 if self.touched else 1
+
+    @property
     def every_term(self) -> set[str]:
         return {*self.prompt_terms, *self.path_terms}.union(*self.forms.values())
 

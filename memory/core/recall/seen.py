@@ -4,6 +4,7 @@ The client holds that record as `seen`: short strings that it hands back with ea
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -83,7 +84,7 @@ def read_seen(items: Iterable[str], before: Mapping[str, Seen] | None = None) ->
             # A tuple of spans comes from the cache and must be copied. A list was made by this function.
             spans = earlier.spans if isinstance(earlier.spans, list) else list(earlier.spans)
             spans.extend(later.spans)
-            later = later._replace(spans=spans)
+            later = Seen(later.id, later.version, later.is_file, later.mark, spans)
         found[later.id] = later
     return found
 
@@ -106,21 +107,27 @@ def unseen(candidates: Iterable[Candidate], had: Mapping[str, Seen]) -> Iterator
         then = had.get(found.source.id)
         if then and then.spans is WHOLE:
             continue
+        if not then:
+            yield found
+            continue
         (_, end), rest = found.stretch
-        for first, last in sorted(then.spans) if then else ():
+        for first, last in sorted(then.spans):
             if first <= end - len(rest) < last:
                 rest = rest[last - (end - len(rest)) :].lstrip()
         if rest:
             yield found._replace(stretch=Stretch((end - len(rest), end), rest))
 
 
-def imported_chars(snapshot: Snapshot, seen: Mapping[str, Seen]) -> dict[Entry, int]:
-    """About how many characters the run has been sent of each imported memory, with their labels."""
-    return {
-        entry: sum(min(end, len(entry.content)) - start + _LABEL_CHARS for start, end in set(had.spans))
-        for had in seen.values()
-        if (entry := snapshot.entry(had.id)) and entry.origin.file
-    }
+def imported_chars(snapshot: Snapshot, seen: Mapping[str, Seen]) -> Counter[tuple[str, ...]]:
+    """About how many characters of imported memories the run has been sent, by the memories' `paths`."""
+    chars = Counter[tuple[str, ...]]()
+    for had in seen.values():
+        if (entry := snapshot.entry(had.id)) and entry.origin.file:
+            length, total = len(entry.content), 0
+            for start, end in set(had.spans):
+                total += (end if end < length else length) - start + _LABEL_CHARS
+            chars[entry.paths] += total
+    return chars
 
 
 def unsent_documents(snapshot: Snapshot, seen: Mapping[str, Seen]) -> dict[str, Seen]:

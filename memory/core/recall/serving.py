@@ -1,7 +1,7 @@
 """Serves a recall: corrections to what a run was sent, then new text that matches its prompt or files."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import filterfalse
 from typing import Any
 from uuid import UUID
@@ -15,12 +15,11 @@ from memory.common.text import byte_size, tokens
 from memory.common.vocabulary import Language, ReceiptKind
 from memory.core import visibility
 from memory.core.access import require_project, with_inherited
-from memory.core.briefing.checkouts import recognize
 from memory.core.briefing.plan import mark_references
 from memory.core.recall.guards import Guard, RunRules
+from memory.core.recall.indexes import Passages, PieceIndex, RecallIndex
 from memory.core.recall.packing import pack
-from memory.core.recall.pieces import Findable, Passages, PieceIndex
-from memory.core.recall.plan import Candidate, Recallable, RecallPlan, render
+from memory.core.recall.plan import Candidate, RecallPlan, render
 from memory.core.recall.query import RecallQuery, read_query
 from memory.core.recall.ranking import best_within, rank
 from memory.core.recall.seen import (
@@ -40,6 +39,7 @@ from memory.core.runs.covering import covering_groups
 from memory.core.search.indexes import FileWords
 from memory.core.search.meaning.backlog import meaning_of
 from memory.core.search.meaning.index import Meaning, vector_index
+from memory.core.search.meaning.vectors import closest
 from memory.core.search.words.inflections import inflections
 from memory.core.search.words.terms import words_in
 from memory.core.snapshot.current import Snapshot, current_snapshot, snapshot_of
@@ -54,6 +54,8 @@ class Recall:
     text: str
     # What the client adds to its `seen` once it has printed the text.
     seen: Sequence[str]
+    # The rules that applied when it was composed, from which the run's guards come.
+    rules: RunRules = field(compare=False)
     receipt_id: UUID | None = None
     warnings: Sequence[str] = ()
     guards: Sequence[Guard] = ()
@@ -97,19 +99,20 @@ def serve_recall(
         return bool(labels["parent"]) or any(receipt.kind == ReceiptKind.BRIEFING for receipt in earlier)
 
     had = _already_sent(actor, scope, labels["run"], seen)
-    checkout = (asked.get("repository", ""), asked.get("loaded", ()))
+    repository, loaded = asked.get("repository", ""), asked.get("loaded", ())
     if matched:
-        recall = _recall_of(RunRules(actor, scope, had, *checkout).stop(matched))
+        rules = RunRules.current(actor, scope, repository, loaded)
+        recall = _recall_of(rules, rules.stop(matched, had))
     elif commands or passed:
         touched = _clean_paths(asked.get("touched", ()), "touched")
         budget = asked.get("budget", limits.RECALL_BUDGET)
-        recall = _recall_of(RunRules(actor, scope, had, *checkout).after(commands, passed, touched, budget))
+        rules = RunRules.current(actor, scope, repository, loaded)
+        recall = _recall_of(rules, rules.after(commands, passed, touched, budget, had))
     else:
         recall = compose_recall(actor, scope, seen=had, was_briefed=was_briefed, **asked)
-    covering = {}
+    covering, rules = {}, recall.rules
     if client:
-        rules = RunRules(actor, scope, read_seen(recall.seen, had), *checkout)
-        recall = replace(recall, guards=list(rules.guards()))
+        recall = replace(recall, guards=list(rules.guards(read_seen(recall.seen, had))))
         paths = _clean_paths(asked.get("paths", ()), "paths")
         # Without a receipt to store anyway, write only if the run has come to files with other memories.
         earlier = () if recall.text else asked.get("touched", ())
@@ -129,7 +132,7 @@ def serve_recall(
         omitted_count=0,
         withheld_count=0,
         references=_references(recall.plan, recall.seen),
-        repository=checkout[0],
+        repository=repository,
         branch=branch,
         covering=covering,
         **labels,
@@ -157,27 +160,17 @@ def compose_recall(
     paths, touched = _clean_paths(paths, "paths"), _clean_paths(touched, "touched")
     query = read_query(both_ends(prompt, limits.QUERY_CHARS), paths, touched, scope.language)
     meaning = meaning_of(query.prompt, scopes) if query.keywords else None
-
-    def may_send(snapshot: Snapshot) -> Callable[[Recallable], bool]:
-        allowed = visibility.may_recall(actor, scope, snapshot)
-        is_foreign = recognize(snapshot, repository, loaded).is_foreign
-        return lambda source: allowed(source) and not is_foreign(source)
-
-    snapshot, query, found = find_candidates(
-        scopes, query, meaning, may_send, notes_of=visibility.own_author(actor, scope), seen=seen
+    snapshot, query, found = _find_candidates(
+        scopes, query, meaning, visibility.own_author(actor, scope), seen
     )
-    checkout = recognize(snapshot, repository, loaded)
-    marks = checkout.own_marks(visibility.marks(actor, scopes, snapshot), snapshot)
+    rules = RunRules(actor, scopes, snapshot, repository, loaded)
+    marks, may_send = rules.marks, visibility.may_recall(actor, scope, snapshot)
     # Instructions that were first written after the run's briefing reach it as an edit.
     if (lacking := unsent_documents(snapshot, seen)) and was_briefed():
         seen = {**seen, **lacking}
     changes = corrections(actor, scope, snapshot, marks, seen)
     had = {**seen, **{each.id: each for each in changes.untold}}
-    wanted = (
-        each
-        for each in found
-        if not (isinstance(each.source, Entry) and checkout.is_loaded(each.source, marks))
-    )
+    wanted = (each for each in found if may_send(each.source) and rules.is_wanted(each.source))
     new = unseen(best_within(budget, query, wanted), had)
 
     def holds(pk: str) -> bool:
@@ -195,16 +188,18 @@ def compose_recall(
         unsent=lambda pk: None if holds(pk) else snapshot.entry(pk),
     )
     told = {notice.id for notice in plan.notices} | {sent.source.id for sent in plan.sent if sent.is_edit}
-    return _recall_of(plan, *changes.untold, *(then for pk, then in changes.once_told.items() if pk in told))
+    return _recall_of(
+        rules, plan, *changes.untold, *(then for pk, then in changes.once_told.items() if pk in told)
+    )
 
 
-def _recall_of(plan: RecallPlan, *corrected: Seen) -> Recall:
+def _recall_of(rules: RunRules, plan: RecallPlan, *corrected: Seen) -> Recall:
     items = list(corrected)
     for sent in plan.sent:
         spans = WHOLE if sent.is_whole else [stretch.span for stretch in sent.stretches]
         source, mark = sent.source, str(plan.marks.get(sent.source.id, ""))
         items.append(Seen(source.id, source.version, not isinstance(source, Entry), mark, spans))
-    return Recall(plan, render(plan), list(map(str, items)))
+    return Recall(plan, render(plan), list(map(str, items)), rules)
 
 
 def _references(plan: RecallPlan, seen: Sequence[str]) -> References:
@@ -228,10 +223,10 @@ def _references(plan: RecallPlan, seen: Sequence[str]) -> References:
     )
 
 
-def _clean_paths(paths: Sequence[str], field: str) -> list[str]:
+def _clean_paths(paths: Sequence[str], name: str) -> list[str]:
     if len(paths) > limits.RECALL_PATHS:
-        raise Invalid.about(field, f"has {len(paths):,} entries; the limit is {limits.RECALL_PATHS}.")
-    return list(dict.fromkeys(filter(None, (clean_path(path, field) for path in paths))))
+        raise Invalid.about(name, f"has {len(paths):,} entries; the limit is {limits.RECALL_PATHS}.")
+    return list(dict.fromkeys(filter(None, (clean_path(path, name) for path in paths))))
 
 
 def _already_sent(actor: Actor, scope: Scope, run: str, seen: Sequence[str] | None) -> dict[str, Seen]:
@@ -250,59 +245,51 @@ def _already_sent(actor: Actor, scope: Scope, run: str, seen: Sequence[str] | No
     return had
 
 
-def _findable_in(index: ScopeIndex, notes_of: str | None) -> Iterator[Findable]:
-    for group in (index.memories, index.notes_of(notes_of)):
+def _indexes_in(index: ScopeIndex, author: str | None) -> Iterator[RecallIndex]:
+    for group in (index.memories, index.notes_of(author)):
         if group.members:
             yield group.index(PieceIndex)
-    for files in index.files_for(notes_of):
+    for files in index.files_for(author):
         if files.members:
             words = files.index(FileWords)
             yield Passages(words, files.members, words.passages)
 
 
-def find_candidates(
+def _find_candidates(
     scopes: Sequence[Scope],
     query: RecallQuery,
     meaning: Meaning | None,
-    may_send: Callable[[Snapshot], Callable[[Recallable], bool]],
-    *,
-    notes_of: str | None,
+    author: str | None,
     seen: Mapping[str, Seen],
 ) -> tuple[Snapshot, RecallQuery, list[Candidate]]:
     """Returns the snapshot that was searched, the query with its inflections, and the pieces, best first.
 
-    `notes_of` is the author whose notes and drafts are searched too.
+    The notes and drafts of `author` are searched too.
     """
     language = scopes[-1].language
 
     def prepare(scope: Scope, index: ScopeIndex) -> bool:
-        if index.memories.build(PieceIndex) or any(
-            each.build(FileWords) for each in index.files_for(notes_of)
-        ):
+        if index.memories.build(PieceIndex) or any(each.build(FileWords) for each in index.files_for(author)):
             return True
         if meaning:
             vector_index(scope, index.memories, meaning.encoder, changes_only=True)
         return False
 
     with locked(scopes, prepare) as indexes:
-        findables = [each for index in indexes for each in _findable_in(index, notes_of)]
+        searched = [each for index in indexes for each in _indexes_in(index, author)]
         if language != Language.ENGLISH:
-            searched = [each.words for each in findables]
-            query = query._replace(forms=inflections(words_in(query.prompt), language, searched))
+            words = [each.words for each in searched]
+            query = query._replace(forms=inflections(words_in(query.prompt), language, words))
         close = {}
         if meaning:
-            from memory.core.search.meaning.vectors import closest
-
             groups = [(scope, index.memories) for scope, index in zip(scopes, indexes, strict=True)]
-            groups.append((scopes[-1], indexes[-1].notes_of(notes_of)))
+            groups.append((scopes[-1], indexes[-1].notes_of(author)))
             tables = [vector_index(scope, group, meaning.encoder).table for scope, group in groups]
             close = closest(meaning.vector, tables, meaning.encoder.least_similarity)
         snapshot = snapshot_of(scopes, indexes)
-        allowed, drafts = may_send(snapshot), snapshot.drafts.get(notes_of or "", {})
-
-        def is_wanted(source: Recallable) -> bool:
-            # An author's draft takes the place of the team's file.
-            replaced = isinstance(source, File) and drafts.get(source.path, source) != source
-            return allowed(source) and not replaced
-
-        return snapshot, query, rank(query, findables, close, is_wanted, imported_chars(snapshot, seen))
+        found = rank(query, searched, close, imported_chars(snapshot, seen))
+    if drafts := snapshot.drafts.get(author or ""):
+        # An author's draft takes the place of the team's file.
+        replaced = {file.id for file in snapshot.files.values() if drafts.get(file.path, file) != file}
+        found = [each for each in found if each.source.id not in replaced]
+    return snapshot, query, found

@@ -87,8 +87,8 @@ def serve_briefing(
     plan, briefing = briefing.plan, replace(briefing, warnings=task_warnings + warnings)
     repository, covering = asked.get("repository", ""), {}
     if client:
-        rules = RunRules(actor, scope, read_seen(briefing.seen), repository, asked.get("loaded", ()))
-        briefing = replace(briefing, guards=list(rules.guards()))
+        rules = RunRules.current(actor, scope, repository, asked.get("loaded", ()))
+        briefing = replace(briefing, guards=list(rules.guards(read_seen(briefing.seen))))
         covering = covering_groups(rules.snapshot, rules.checkout)
     if stable or not (is_delivered and actor.is_agent):
         return briefing

@@ -1,9 +1,11 @@
 """The keyword indexes that search builds over a scope's memories, notes and files."""
 
-from collections.abc import Collection, Iterator
+import sys
+from collections.abc import Collection, Iterator, Mapping
+from posixpath import basename, splitext
 
 from memory.core.changes import in_chunks
-from memory.core.search.words.passage_index import PassageIndex
+from memory.core.search.words.passages import Passage, passages
 from memory.core.search.words.text_index import TextIndex
 from memory.core.snapshot.entry import Entry, File
 from memory.models import KnowledgeFile
@@ -23,21 +25,36 @@ class EntryWords(TextIndex):
         self.add(entry.id, entry.title, entry.content, about)
 
 
-class FileWords(PassageIndex):
-    """A keyword index of files. It loads the texts of each batch of files from the database together."""
+class FileWords(TextIndex):
+    """A keyword index of files' passages. It loads each batch of files from the database together."""
 
     def __init__(self) -> None:
         super().__init__()
+        # The passages by their keys. A change replaces this dictionary, because searches go on reading it
+        # after they release the lock.
+        self.passages: Mapping[str, Passage] = {}
+        # The changes since the last `settle`: new files' paths by their ids, and removed passages' keys.
         self._unread: dict[str, str] = {}
+        self._removed: set[str] = set()
 
     def put(self, file: File) -> None:
         self._unread[file.id] = file.path
 
+    def remove(self, file_id: str) -> None:
+        self._removed.update(key for key, _, _ in self.texts_of(file_id))
+        super().remove(file_id)
+
     def settle(self) -> None:
-        if self._unread:
-            self.add((pk, self._unread[pk], text) for pk, text in read_texts(self._unread))
-            self._unread.clear()
-        super().settle()
+        if not (self._unread or self._removed):
+            return
+        kept = {key: passage for key, passage in self.passages.items() if key not in self._removed}
+        for file_id, text in read_texts(self._unread):
+            name = splitext(basename(self._unread[file_id]))[0]
+            for passage in passages(text):
+                kept[key := f"{file_id}:{passage.offset}"] = passage
+                # The passages under one heading share their title, to save memory.
+                self.add(key, sys.intern(f"{name} {passage.heading}"), passage.text)
+        self.passages, self._unread, self._removed = kept, {}, set()
 
 
 def read_texts(file_ids: Collection[str]) -> Iterator[tuple[str, str]]:

@@ -15,6 +15,7 @@ from memory.core.search.scoring import Scored, score_texts
 from memory.core.search.words.excerpts import excerpt, lines_before_match
 from memory.core.search.words.passages import Passage
 from memory.core.search.words.terms import SearchQuery
+from memory.core.search.words.text_index import source_of
 from memory.core.snapshot.entry import UNMARKED, Entry, Marks
 from memory.core.visibility import flagged_notes, marks_for_reading, searched_author
 from memory.models import Scope
@@ -116,7 +117,7 @@ def _best(actor: Actor, scopes: Sequence[Scope], found: Scored, start: int, end:
     files = found.snapshot.files
     for passages in found.passages:
         for key in filter(passages.__contains__, keys):
-            file, passage = files[key.partition(":")[0]], passages[key][1]
+            file, passage = files[source_of(key)], passages[key]
             home = _ORGANIZATION_FILE if file.organization else _PROJECT_FILE
             ranking.append((-scores[key], home, file.path, passage.offset, file.id, passage))
     marked = marks_for_reading(actor, scopes, found.snapshot)

@@ -6,11 +6,13 @@ from typing import Any, NamedTuple, cast
 from memory.common.vocabulary import Language
 from memory.core.search.indexes import EntryWords, FileWords
 from memory.core.search.meaning.index import Meaning, vector_index
+from memory.core.search.meaning.vectors import fuse
 from memory.core.search.words.inflections import inflections
 from memory.core.search.words.passages import Passage
-from memory.core.search.words.ranking import Words, match
+from memory.core.search.words.ranking import match
 from memory.core.search.words.spelling import near_spellings
 from memory.core.search.words.terms import SearchQuery, parse, words_in
+from memory.core.search.words.text_index import TextIndex
 from memory.core.snapshot.authors import EVERY_AUTHOR
 from memory.core.snapshot.current import Snapshot, snapshot_of
 from memory.core.snapshot.groups import Group
@@ -24,8 +26,8 @@ class Scored(NamedTuple):
     scores: dict[str, float]
     # How many texts have no vector yet, or None if no model was used.
     pending: int | None
-    # The passages that were searched, each with its file's path.
-    passages: list[Mapping[str, tuple[str, Passage]]]
+    # The passages that were searched, by their keys.
+    passages: list[Mapping[str, Passage]]
     wanted: SearchQuery
     # The spelling that was searched for in place of each misspelt word.
     spellings: dict[str, str]
@@ -69,7 +71,7 @@ def score_texts(
             for scope, index in zip(scopes, indexes, strict=True)
             for part in searched_in(index)
         ]
-        searched = [cast(Words, group.index(kind)) for _, group, kind in parts]
+        searched = [cast(TextIndex, group.index(kind)) for _, group, kind in parts]
         hidden = set(hide(snapshot))
         if files:
             hidden |= _repeated_passages(indexes[-1], drafts_of)
@@ -80,8 +82,6 @@ def score_texts(
             wanted = wanted._replace(forms=inflections(asked, language, searched))
         matches, pending = match(wanted, searched), None
         if meaning:
-            from memory.core.search.meaning.vectors import fuse
-
             vectors = [vector_index(scope, group, meaning.encoder) for scope, group, _ in parts]
             tables, least = [each.table for each in vectors], meaning.encoder.least_similarity
             matches = matches._replace(scores=fuse(meaning.vector, tables, matches.scores, least))

@@ -50,6 +50,11 @@ class Group(Generic[Member]):
             index.settle()
         return bool(waiting)
 
+    @property
+    def term_count(self) -> int:
+        """How many different words the indexes hold, added up over those that count them."""
+        return sum(getattr(index, "term_count", 0) for index, _ in self.indexes.values())
+
     def add(self, member: Member) -> None:
         self.remove(member.id)
         self.members[member.id], self._copy = member, None

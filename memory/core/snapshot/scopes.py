@@ -30,7 +30,7 @@ _CHANGED = "SELECT DISTINCT subject, subject_id FROM memory_event WHERE scope_id
 _BATCH = "SELECT batch FROM memory_event WHERE scope_id = %s AND scope_version = %s LIMIT 1"
 # An index of files takes about this many bytes for each byte of their text.
 _FILE_INDEX_FACTOR = 4
-# What each different word adds to an index of memories that has a `term_count`.
+# What each different word adds to an index.
 _TERM_BYTES = 200
 
 
@@ -213,14 +213,17 @@ class ScopeIndex:
         """Estimate the size from the length of the texts, counting each index as one more copy of them."""
         file_groups = [*self.files.values(), self.rules_sources]
         texts = [each.text for each in self.documents] + [each.text for _, each in self.corrections]
-        # An empty index takes about as much as 15 items.
-        items = 15 + len(self.flags) + len(self.memories.indexes)
+        # An empty scope takes about as much as 15 items, and each empty index as much as 3.
+        items = 15 + len(self.flags) + 3 * len(self.memories.indexes)
         items += sum(len(group.members) for group in file_groups)
         size = cache.estimated_bytes(items, sum(map(len, texts)))
         for group in filter(attrgetter("members"), (self.memories, *self.notes.values())):
             size += cache.estimated_bytes(len(group.members), group.length) * (1 + len(group.indexes))
-            size += _TERM_BYTES * sum(getattr(index, "term_count", 0) for index, _ in group.indexes.values())
-        file_indexes = _FILE_INDEX_FACTOR * sum(group.length * len(group.indexes) for group in file_groups)
+            size += _TERM_BYTES * group.term_count
+        file_indexes = sum(
+            _FILE_INDEX_FACTOR * group.length * len(group.indexes) + _TERM_BYTES * group.term_count
+            for group in file_groups
+        )
         if file_indexes and not cache.fits(size + file_indexes):
             # Give up the indexes of the files first, because briefings do not need them.
             cache.note_eviction(file_indexes)

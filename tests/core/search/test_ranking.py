@@ -79,10 +79,9 @@ def counted_words(index):
 def test_an_index_scores_the_same_whatever_its_history(steps, query):
     index, left = TextIndex(), {}
     for key, text in steps:
-        if text is None:
-            index.remove(key)
-            left.pop(key, None)
-        else:
+        index.remove(key)
+        left.pop(key, None)
+        if text is not None:
             index.add(key, text[:3], text)
             left[key] = (text[:3], text)
     query += " ".join(text or "" for _, text in steps)

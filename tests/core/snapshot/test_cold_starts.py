@@ -1,7 +1,5 @@
 """What a restart, a full cache and a restored database do to the indexes."""
 
-import os
-import time
 from datetime import timedelta
 from pathlib import Path
 
@@ -16,7 +14,7 @@ from memory.core.memories.notes import remember
 from memory.core.recall import warming
 from memory.core.recall.serving import compose_recall
 from memory.core.search.results import search
-from memory.core.search.words import passage_index, text_index
+from memory.core.search.words import text_index
 from memory.core.snapshot import cache
 from memory.core.snapshot.current import current_snapshot
 from memory.core.snapshot.groups import TEXTS_A_TURN
@@ -41,8 +39,7 @@ def test_after_warming_up_a_recall_analyses_no_text(admin, agent, scope, org_sco
     upload_document(admin, scope, "guide.md", b"Old invoices leave the ledger after seven years.")
     cache.forget_all()
     warm_up()
-    for module in (text_index, passage_index):
-        monkeypatch.setattr(module, "analyse", lambda *_: pytest.fail("A text was analysed."))
+    monkeypatch.setattr(text_index, "analyse", lambda *_: pytest.fail("A text was analysed."))
     assert len(compose_recall(agent, scope, prompt="invoices in the ledger", seen={}).plan.sent) == 3
 
 
@@ -58,16 +55,6 @@ def test_warming_up_takes_the_latest_projects_that_fit(admin, settings, warm_up)
     cache.forget_all()
     warm_up()
     assert (is_loaded(earlier), is_loaded(latest), cache.evictions()) == (False, True, 0)
-
-
-@pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="It counts threads as Linux lists them.")
-def test_an_index_of_passages_leaves_no_thread_that_a_fork_would_lose():
-    before, index = set(os.listdir("/proc/self/task")), passage_index.PassageIndex()
-    index.add([("a", "a.md", "Invoices are kept in the ledger.")])
-    assert list(index.holders("ledger")) == ["a:0"]
-    # The writer's threads have been told to end. If one never does, the test fails by its timeout.
-    while not set(os.listdir("/proc/self/task")) <= before:
-        time.sleep(0.01)
 
 
 @pytest.mark.parametrize("first", [search, lambda actor, scope, text: remember(actor, scope, content=text)])

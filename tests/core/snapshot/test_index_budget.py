@@ -11,7 +11,7 @@ from memory.core.findings.places import place_of
 from memory.core.memories import editing
 from memory.core.recall.serving import compose_recall
 from memory.core.search.results import search
-from memory.core.search.words.terms import stem
+from memory.core.search.words.terms import stem, symbol
 from memory.core.similarity.look_alikes import find_look_alikes
 from memory.core.snapshot.cache import bytes_held, forget_all
 from memory.core.snapshot.current import current_snapshot
@@ -34,6 +34,7 @@ def held_in_fact(work):
     try:
         work()
         stem.cache_clear()
+        symbol.cache_clear()
         gc.collect()
         before, counted = tracemalloc.get_traced_memory()[0], bytes_held()
         forget_all()
@@ -52,9 +53,7 @@ def add_document(actor, scope, size=20_000):
 def test_documents_take_little_memory_and_are_counted(admin, scope):
     size = add_document(admin, scope, 400_000)
     counted, held = held_in_fact(lambda: use_every_index(admin, scope))
-    assert held <= 3 * size
-    # tracemalloc does not see tantivy, which adds about 1.5 bytes for each byte of text.
-    held += 1.5 * size
+    assert held <= 4.5 * size
     assert 0.95 * held <= counted <= 1.2 * held
 
 

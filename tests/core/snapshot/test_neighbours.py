@@ -13,7 +13,7 @@ from memory.core.findings.quotes import QuoteFinder
 from memory.core.memories import slots
 from memory.core.memories.editing import create_memory, edit_memory, set_importance
 from memory.core.memories.notes import remember
-from memory.core.recall.pieces import PieceIndex
+from memory.core.recall.indexes import PieceIndex
 from memory.core.recall.serving import compose_recall
 from memory.core.review.queue import review_queue, waiting_count
 from memory.core.search.scoring import score_texts

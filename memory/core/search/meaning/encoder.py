@@ -5,10 +5,9 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
-from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
-Vector = NDArray[np.float32]
+from memory.core.search.meaning.vectors import Vector
 
 # The first of these files that exists is used. Quantized weights are a quarter of the size, and faster.
 WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")

@@ -7,6 +7,7 @@ from uuid import UUID
 from memory.common.text import digest
 from memory.core.changes import in_chunks
 from memory.core.search.indexes import FileWords
+from memory.core.search.meaning.vectors import Vector, VectorTable
 from memory.core.snapshot.authors import EVERY_AUTHOR
 from memory.core.snapshot.entry import Entry, File
 from memory.core.snapshot.groups import Group
@@ -14,14 +15,14 @@ from memory.core.snapshot.scopes import locked
 from memory.models import Scope, StoredVector
 
 if TYPE_CHECKING:
-    from memory.core.search.meaning.encoder import Encoder, Vector
+    from memory.core.search.meaning.encoder import Encoder
 
 
 class Meaning(NamedTuple):
     """A query's vector, and the encoder that made it."""
 
     encoder: "Encoder"
-    vector: "Vector"
+    vector: Vector
 
 
 class Text(NamedTuple):
@@ -35,8 +36,6 @@ class Text(NamedTuple):
 
 class VectorIndex:
     def __init__(self, scope_id: UUID, encoder: "Encoder") -> None:
-        from memory.core.search.meaning.vectors import VectorTable
-
         self._scope_id, self._encoder = scope_id, encoder
         self.table = VectorTable(encoder.dimensions)
         # For each memory or file, the hashes of its texts by their keys.

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from itertools import repeat
 
 import numpy as np
+from numpy.typing import NDArray
 
-from memory.core.search.meaning.encoder import Vector
+Vector = NDArray[np.float32]
 
 KEYWORD_WEIGHT = 0.5
 # BM25 is scaled by this, not by the best hit, so that one common word does not count as a perfect match.

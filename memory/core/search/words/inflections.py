@@ -12,8 +12,8 @@ import Stemmer
 from memory.common.text import fold
 from memory.common.vocabulary import Language
 from memory.core.search.words.english import STOP_WORDS
-from memory.core.search.words.ranking import Words
 from memory.core.search.words.terms import Forms, stem
+from memory.core.search.words.text_index import TextIndex
 
 MOST_WORDS = 64
 # A shorter stem is shared by too many other words.
@@ -33,7 +33,7 @@ _ACCENTED = {
 }
 
 
-def inflections(words: Iterable[str], language: str, indexes: Sequence[Words]) -> Forms:
+def inflections(words: Iterable[str], language: str, indexes: Sequence[TextIndex]) -> Forms:
     """`words` must be folded. A word is left out of the result if the texts have no other form of it."""
     if language == Language.ENGLISH:
         return {}
@@ -45,7 +45,7 @@ def inflections(words: Iterable[str], language: str, indexes: Sequence[Words]) -
     return {term: sorted(found) for term, found in forms.items()}
 
 
-def _like(word: str, language: str, indexes: Sequence[Words]) -> set[str]:
+def _like(word: str, language: str, indexes: Sequence[TextIndex]) -> set[str]:
     stems = _stems(word, language)
     shortest = min(sorted(stems), key=len)
     start = shortest[: max(_LEAST_LETTERS - 1, len(shortest) - _RESPELLED)]

@@ -2,12 +2,15 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate, chain
 from typing import NamedTuple
 
-from memory.core.search.words.passage_index import PassageIndex
+import numpy as np
+from numpy.typing import NDArray
+
 from memory.core.search.words.terms import Forms, SearchQuery
-from memory.core.search.words.text_index import Posting, TextIndex
+from memory.core.search.words.text_index import COUNT_BITS, MOST_COUNTED, TextIndex
 
 # BM25's k1 and b. Memories are short, so repeating a word gains little and being long costs little.
 SATURATION = 0.9
@@ -15,26 +18,67 @@ LENGTH_WEIGHT = 0.4
 # The bonus for two words that are neighbours in both the query and the text, as a share of one word's weight.
 NEIGHBOUR_WEIGHT = 0.25
 
-# The two kinds of index answer the same questions.
-Words = TextIndex | PassageIndex
+Numbers = NDArray[np.int64]
+Scores = NDArray[np.float64]
 
 
-class Bm25:
-    def __init__(self, indexes: Sequence[Words], saturation: float, length_weight: float) -> None:
-        self._text_count = sum(index.text_count for index in indexes)
-        total_length = sum(index.total_length for index in indexes) or 1
-        self._base = saturation * (1 - length_weight)
-        self._slope = saturation * length_weight * self._text_count / total_length
+class Hits(NamedTuple):
+    """Where a query's terms occur. The three arrays have an item for each term in each text that has it."""
+
+    # The term's place in the query, the text's number in the corpus, and the term's score in that text.
+    terms: Numbers
+    texts: Numbers
+    scores: Scores
+    # Each term's weight times its rarity, in the query's order. It is zero if no text has the term.
+    rarities: list[float]
+
+
+class Corpus:
+    """Several indexes, whose texts are numbered as one sequence."""
+
+    def __init__(self, indexes: Sequence[TextIndex]) -> None:
+        self.indexes = indexes
+        # A text's number in the corpus is its number in its index, plus the start of that index.
+        *self.starts, self.size = accumulate((len(index.keys) for index in indexes), initial=0)
+        self.text_count = sum(index.text_count for index in indexes)
+
+    def holder_count(self, term: str, forms: Forms) -> int:
+        """How many texts have the term or one of its inflections."""
+        return sum(len(index.postings(term, forms.get(term, ()))) for index in self.indexes)
 
     def rarity(self, holders: int) -> float:
         """The inverse document frequency of a term that this many texts have."""
-        return math.log(1 + (self._text_count - holders + 0.5) / (holders + 0.5))
+        return math.log(1 + (self.text_count - holders + 0.5) / (holders + 0.5))
 
-    def add_term(self, scores: dict[str, float], weight: float, postings: Iterable[Posting]) -> None:
-        """Add one term's score to each text that has it. `weight` should include the term's rarity."""
-        base, slope, so_far = self._base, self._slope, scores.get
-        for key, count, length in postings:
-            scores[key] = so_far(key, 0.0) + weight * count / (count + base + slope * length)
+    def hits(
+        self, weights: Mapping[str, float], forms: Forms, saturation: float, length_weight: float
+    ) -> Hits:
+        """Scores all the terms together, since each call to NumPy may let another thread take a turn."""
+        postings = [[index.postings(term, forms.get(term, ())) for index in self.indexes] for term in weights]
+        holders = [sum(map(len, of_term)) for of_term in postings]
+        pairs = zip(weights.values(), holders, strict=True)
+        rarities = [weight * self.rarity(count) if count else 0 for weight, count in pairs]
+        every = list(chain(*postings))
+        packed, terms = joined(every), np.arange(len(weights)).repeat(holders)
+        texts = (packed >> COUNT_BITS) + np.array(self.starts * len(weights), int).repeat(
+            list(map(len, every))
+        )
+        counts, lengths = packed & MOST_COUNTED, joined(index.lengths for index in self.indexes)[texts]
+        total_length = sum(index.total_length for index in self.indexes) or 1
+        slope = saturation * length_weight * self.text_count / total_length
+        scores = (
+            np.array(rarities)[terms] * counts / (counts + saturation * (1 - length_weight) + slope * lengths)
+        )
+        return Hits(terms, texts, scores, rarities)
+
+    def totals(self, texts: Numbers, scores: Scores) -> Scores:
+        """Adds up the scores of each text, by its number."""
+        return np.asarray(np.bincount(texts, scores, self.size), float)
+
+
+def joined(arrays: Iterable[Sequence[int]]) -> Numbers:
+    """Joins the index's arrays, whose items are unsigned C integers, into one array for NumPy."""
+    return np.frombuffer(b"".join(arrays), np.uintc).astype(np.int64)  # type: ignore[arg-type]
 
 
 class Matches(NamedTuple):
@@ -52,16 +96,17 @@ class Matches(NamedTuple):
         return self.scores | lifted
 
 
-def match(wanted: SearchQuery, indexes: Sequence[Words]) -> Matches:
+def match(wanted: SearchQuery, indexes: Sequence[TextIndex]) -> Matches:
     indexes = [index for index in indexes if index.text_count]
-    bm25, scores = Bm25(indexes, SATURATION, LENGTH_WEIGHT), dict[str, float]()
-    for term in wanted.terms:
-        weight = (SATURATION + 1) * bm25.rarity(holder_count(term, wanted.forms, indexes))
-        for index in indexes:
-            bm25.add_term(scores, weight, postings_with_forms(term, wanted.forms, index.postings_of))
+    corpus, scores = Corpus(indexes), dict[str, float]()
+    hits = corpus.hits(dict.fromkeys(wanted.terms, SATURATION + 1), wanted.forms, SATURATION, LENGTH_WEIGHT)
+    totals = corpus.totals(hits.texts, hits.scores)
+    for index, start in zip(indexes, corpus.starts, strict=True):
+        found = np.flatnonzero(own := totals[start : start + len(index.keys)])
+        scores.update(zip(map(index.keys.__getitem__, found.tolist()), own[found].tolist(), strict=True))
     for first, second in wanted.neighbours:
         keys = [key for index in indexes for key in index.side_by_side(first, second)]
-        bonus = NEIGHBOUR_WEIGHT * bm25.rarity(len(keys))
+        bonus = NEIGHBOUR_WEIGHT * corpus.rarity(len(keys))
         for key in keys:
             scores[key] += bonus
     literals = Counter[str]()
@@ -69,23 +114,3 @@ def match(wanted: SearchQuery, indexes: Sequence[Words]) -> Matches:
         for index in indexes:
             literals.update(index.literal_matches(literal))
     return Matches(scores, literals)
-
-
-def holder_count(term: str, forms: Forms, indexes: Iterable[Words]) -> int:
-    """How many texts have the term or one of its inflections."""
-    if term not in forms:
-        return sum(index.holder_count(term) for index in indexes)
-    return sum(len(set().union(*map(index.holders, forms[term]))) for index in indexes)
-
-
-def postings_with_forms(
-    term: str, forms: Forms, read: Callable[[str], Iterable[Posting]]
-) -> Iterable[Posting]:
-    """The term's postings, counting all its inflections as the same word."""
-    if term not in forms:
-        return read(term)
-    counts = Counter[tuple[str, int]]()
-    for form in forms[term]:
-        for key, count, length in read(form):
-            counts[key, length] += count
-    return [(key, count, length) for (key, length), count in counts.items()]

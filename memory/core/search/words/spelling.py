@@ -8,8 +8,8 @@ from rapidfuzz.distance import OSA
 from memory.common.vocabulary import Language
 from memory.core.search.words.english import STOP_WORDS
 from memory.core.search.words.inflections import inflections
-from memory.core.search.words.ranking import Words
 from memory.core.search.words.terms import loose_words, stem
+from memory.core.search.words.text_index import TextIndex
 
 MOST_WORDS = 8
 # Words under 5 letters are not corrected, because they are one edit away from too many others.
@@ -18,7 +18,7 @@ TWO_EDITS_FROM = 9
 
 
 def near_spellings(
-    query: str, indexes: Sequence[Words], hidden: Collection[str] = (), language: str = Language.ENGLISH
+    query: str, indexes: Sequence[TextIndex], hidden: Collection[str] = (), language: str = Language.ENGLISH
 ) -> dict[str, str]:
     """Map each misspelt word to its correction. Texts whose keys are `hidden` do not affect the result."""
     unknown = [
@@ -36,14 +36,14 @@ def near_spellings(
     return {word: near for word, near in found.items() if near and near not in STOP_WORDS}
 
 
-def _is_known(term: str, indexes: Sequence[Words], hidden: Collection[str]) -> bool:
+def _is_known(term: str, indexes: Sequence[TextIndex], hidden: Collection[str]) -> bool:
     return any(
-        index.holder_count(term) > len(hidden) or any(key not in hidden for key in index.holders(term))
+        len(index.postings(term)) > len(hidden) or any(key not in hidden for key in index.holders(term))
         for index in indexes
     )
 
 
-def _nearest(word: str, indexes: Sequence[Words], hidden: Collection[str]) -> str:
+def _nearest(word: str, indexes: Sequence[TextIndex], hidden: Collection[str]) -> str:
     """The indexed word that is the fewest edits away. A tie goes to the word that more texts have."""
     most = 2 if len(word) >= TWO_EDITS_FROM else 1
     # Require the same first letter. Otherwise it is usually a different word, like "mocking" and "locking".
@@ -54,8 +54,8 @@ def _nearest(word: str, indexes: Sequence[Words], hidden: Collection[str]) -> st
         if (swapped := word[1] + word[0] + word[2:]) in index.words_shaped(word[1], len(word)):
             choices.append(swapped)
         for near, edits, _ in process.extract_iter(word, choices, scorer=OSA.distance, score_cutoff=most):
-            keys = [key for key in index.holders(stem(near)) if key not in hidden]
+            texts = [each for each in index.having(stem(near)) if index.keys[each] not in hidden]
             # A visible text must have this exact word, or the suggestion would reveal a hidden text's word.
-            if not hidden or any(near in index.words_of(key) for key in keys):
-                ranked.append((edits, -len(keys), near))
+            if not hidden or any(near in index.words_of(each) for each in texts):
+                ranked.append((edits, -len(texts), near))
     return min(ranked)[2] if ranked else ""

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+import zlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -133,9 +134,15 @@ class Analysis(NamedTuple):
 
     @property
     def phrasing(self) -> str:
-        """The stems between spaces, without stop words, so that a substring test finds neighbouring terms."""
+        """A `symbol` for each word but the stop words, so that a substring test finds neighbouring terms."""
         words = filterfalse(STOP_WORDS.__contains__, [*self.title_words, "|", *self.text_words])
-        return f" {' '.join(map(stem, words))} "
+        return "".join(map(symbol, map(stem, words)))
+
+
+@lru_cache(maxsize=50_000)
+def symbol(term: str) -> str:
+    """One character that stands for a term, to save memory. Two terms share it about once in 50,000 times."""
+    return chr(zlib.crc32(term.encode(errors="replace")) % 50_000)
 
 
 def analyse(title: str, text: str) -> Analysis:

@@ -76,7 +76,7 @@ def merge(admin: Admin, request: HttpRequest, selection: Selection) -> HttpRespo
 def set_importance(admin: Admin, request: HttpRequest, selection: Selection) -> HttpResponse | None:
     chosen = _as_shown(request, selection)
     if importance := request.POST.get("importance"):
-        outcome = editing.set_importance(actor_of(request), chosen, importance)
+        outcome = editing.edit_all(actor_of(request), chosen, importance=importance)
         report(request, outcome, f"Set {{}} to {importance} importance.")
         return None
     return _ask_importance(admin, request, chosen, "Set importance", dict.fromkeys(Importance, ""))

@@ -14,7 +14,7 @@ from memory.common.refusals import NotFound
 from memory.common.rights import Right
 from memory.core.access import Need, allows, require, visible_scopes
 from memory.core.changes import may_undo, original_need
-from memory.core.undo import is_reversible, is_unchanged_since, still_trashed
+from memory.core.undo import is_unchanged_since, still_trashed, why_irreversible
 from memory.core.visibility import organization_memories, trash_cutoff
 from memory.models import Action, CodeMap, Event, Finding, KnowledgeFile, Memory, Scope
 
@@ -157,9 +157,10 @@ def _may_undo(actor: Actor, steps: Sequence[Step], scopes: Sequence[Scope]) -> b
     homes = {
         step.event.before["scope"] for step in steps if step.event.subject == "memory" and step.event.before
     }
-    reversible = is_reversible(step.event for step in steps) and homes <= {str(scope.pk) for scope in scopes}
+    if why_irreversible([step.event for step in steps]) or homes - {str(scope.pk) for scope in scopes}:
+        return False
     first = steps[0].event
-    if not reversible or not all(allows(actor, scope, original_need(first)) for scope in scopes):
+    if not all(allows(actor, scope, original_need(first)) for scope in scopes):
         return False
     # A batch can have thousands of events, so check them only in scopes where the actor may not write.
     restricted = {scope.pk: scope for scope in scopes if not allows(actor, scope, Need.WRITE)}

@@ -1,4 +1,4 @@
-"""What every write runs inside: the scopes' locks, one transaction, and the events that record it."""
+"""Every write runs inside `writing`, which locks its scopes, opens a transaction and stores its events."""
 
 import threading
 import uuid
@@ -20,14 +20,14 @@ from memory.models import Action, CodeMap, Event, Finding, Memory, Scope
 Item = TypeVar("Item")
 State = dict[str, Any]
 
-_IDS_A_QUERY = 500
+_IDS_PER_QUERY = 500
 
 # Set after each write, to wake this worker's background work.
 committed = threading.Event()
 
 
-def in_chunks(items: Sequence[Item], size: int = _IDS_A_QUERY) -> Iterator[Sequence[Item]]:
-    """Keeps an IN list under every database's limit on parameters."""
+def in_chunks(items: Sequence[Item], size: int = _IDS_PER_QUERY) -> Iterator[Sequence[Item]]:
+    """Split a list, so that an IN clause stays under every database's limit on parameters."""
     for start in range(0, len(items), size):
         yield items[start : start + size]
 
@@ -40,7 +40,7 @@ def original_need(event: Event) -> Need:
 def needs_to_undo(event: Event) -> set[Need]:
     """The permissions to undo an event: its batch's, and the one for writing the earlier state back.
 
-    The two differ when a batch writes more than its name says: a review decision can reword a memory.
+    The two can differ. For example, a review decision needs only REVIEW, yet it may reword a memory.
     """
     if event.subject in ("decision", "flag"):
         return {original_need(event)}
@@ -61,9 +61,9 @@ def may_undo(actor: Actor, event: Event, scope: Scope) -> bool:
 
 
 class ReachesEveryProject(Forbidden):
-    """A write that was meant for one project would change the organization's memories. Ask the person.
+    """A write that was meant for one project would change organization memories, so it needs confirming.
 
-    `changes` has each of those memories, with the last event that the write would have left on it.
+    `changes` maps each of those memories to the last event that the write would have recorded for it.
     """
 
     def __init__(self, changes: dict[Memory, Event]) -> None:
@@ -81,7 +81,7 @@ class Change:
         self.batch = uuid.uuid4()
         self.now = timezone.now()
         self.events: list[Event] = []
-        # Sentences for the writer, on what the write did beyond what was asked.
+        # Sentences that tell the writer about the write's side effects.
         self.remarks: list[str] = []
         self._subjects: list[models.Model] = []
 

@@ -35,7 +35,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Digest:
-    # How many notes agents learned since the last digest, and the latest that were approved in that time.
+    # How many notes agents have learned since the last digest, and the latest ones that were approved.
     learned: dict[Scope, int]
     approved: list[Memory]
     # Both the scopes and the reasons within each scope are sorted with the most urgent first.
@@ -69,9 +69,8 @@ def gather(actor: Actor, *, since: datetime | None) -> Digest | None:
     }
     if not (waiting or lost):
         return None
-    notes, approvals = note_events(
-        actor, organization_scope(actor), since or timezone.now() - timedelta(weeks=1)
-    )
+    start = since or timezone.now() - timedelta(weeks=1)
+    notes, approvals = note_events(actor, organization_scope(actor), start)
     counts = dict(notes.values_list("scope").annotate(Count("pk")))
     learned = {scope: counts[scope.pk] for scope in scopes if scope.pk in counts}
     approved = organization_memories(actor).filter(

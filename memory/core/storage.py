@@ -36,9 +36,9 @@ def without_waiting() -> Iterator[None]:
 
 @contextmanager
 def one_moment() -> Iterator[None]:
-    """Every query inside sees the database as the first one did, and no writer waits for it.
+    """Run a read-only transaction, in which every query sees the same data. It does not block writers.
 
-    Neither write nor use an index inside: other threads share the index, and may have seen later changes.
+    Do not use a `Snapshot` inside it, because other threads share that and may have loaded later changes.
     """
     if db.connection.in_atomic_block:
         yield

@@ -1,7 +1,7 @@
-"""Undoing a batch. Undo leaves alone whatever has changed since the batch."""
+"""Undoing a batch, which is all the events of one write. Undo skips whatever has changed since the batch."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from uuid import UUID
@@ -25,6 +25,7 @@ from memory.core.transfer.export.undoing import take_back
 from memory.core.visibility import may_name, trash_cutoff
 from memory.models import Action, CodeMap, Decision, Event, Finding, Flag, KnowledgeFile, Memory, Scope
 
+# Maps the id of each row that a batch changed to its state before the batch and after it.
 Steps = dict[UUID, tuple[State | None, State | None]]
 
 
@@ -52,23 +53,18 @@ def undo_import(actor: Actor, scope: Scope, batch: str) -> Undone:
     return _undo(actor, events)
 
 
-def is_reversible(events: Iterable[Event]) -> bool:
-    """Whether Undo supports the batch.
-
-    It does not for an uploaded code map (earlier maps are not kept), an expiry (it would happen again), or a
-    note that only gained an author.
-    """
-    events = list(events)
-    return not _only_shares_a_note(events) and not any(
-        e.action in (Action.MAP, Action.LAPSE)
-        or (e.subject == "codemap" and e.action not in (Action.IMPORT, Action.DELETE))
-        for e in events
-    )
-
-
-def _only_shares_a_note(events: Sequence[Event]) -> bool:
+def why_irreversible(events: Sequence[Event]) -> str:
+    """The reason why Undo does not support the batch, or "" if it does."""
     actions = {event.action for event in events}
-    return Action.SHARE in actions and Action.REMEMBER not in actions
+    if Action.LAPSE in actions:
+        return "Expiring has no Undo. Restore the memory from the archive, which removes its expiry."
+    if Action.SHARE in actions and Action.REMEMBER not in actions:
+        return "Learning a note again has no Undo. Archive the note to keep it from every agent."
+    # Earlier maps are not kept, so only importing a map or deleting one can be undone.
+    map_actions = {event.action for event in events if event.subject == "codemap"}
+    if Action.MAP in actions or map_actions - {Action.IMPORT, Action.DELETE}:
+        return "A code map has no Undo. Run `carryover map` on the code as it should be mapped."
+    return ""
 
 
 def _events(actor: Actor, batch: str) -> list[Event]:
@@ -81,12 +77,8 @@ def _events(actor: Actor, batch: str) -> list[Event]:
 
 
 def _undo(actor: Actor, events: Sequence[Event]) -> Undone:
-    if events[0].action == Action.LAPSE:
-        raise Invalid("Expiring has no Undo. Restore the memory from the archive, which removes its expiry.")
-    if _only_shares_a_note(events):
-        raise Invalid("Learning a note again has no Undo. Archive the note to keep it from every agent.")
-    if not is_reversible(events):
-        raise Invalid("A code map has no Undo. Run `carryover map` on the code as it should be mapped.")
+    if reason := why_irreversible(events):
+        raise Invalid(reason)
     scopes = list(Scope.objects.filter(pk__in={event.scope_id for event in events}))
     memories, undone = _steps(events, Memory), Undone()
     if {before["scope"] for before, _ in memories.values() if before} - {str(scope.pk) for scope in scopes}:
@@ -123,7 +115,7 @@ def _decide_again(change: Change, reopenings: Sequence[Event], reverted: Mapping
             reason, verdict = Reason(old["reason"]), old.get("verdict", "")
             flags.close(change, event.scope_id, reason, old["item"], memory, old["flags"], verdict)
     for memory in reverted.values():
-        flags.settle(change, memory)
+        flags.close_corrected(change, memory)
 
 
 def still_trashed(events: Sequence[Event]) -> list[Finding | CodeMap]:
@@ -145,7 +137,6 @@ def _bring_back(change: Change, row: Finding | CodeMap, undone: Undone) -> None:
 
 
 def _steps(events: Sequence[Event], model: type[Memory | KnowledgeFile | Decision | Flag]) -> Steps:
-    """Each subject's state before the batch and after it."""
     steps: Steps = {}
     for event in events:
         if event.subject == model._meta.model_name:
@@ -159,8 +150,10 @@ def _reopen(change: Change, steps: Steps, spared: Collection[UUID], undone: Undo
     reopened = 0
     for decision in Decision.objects.select_related("memory").in_bulk(steps).values():
         memory = decision.memory
+        if memory and memory.pk in spared:
+            continue
         # The rejection of a text has no memory. It is kept if the Undo spared memories and reversed nothing.
-        if memory.pk in spared if memory else spared and not undone.reversed:
+        if not memory and spared and not undone.reversed:
             continue
         superseded = memory and memory.archive_reason == ArchiveReason.SUPERSEDED
         merged_since = decision.reason == Reason.FLAGGED and superseded and memory not in undone.archived
@@ -215,9 +208,10 @@ def _undo_files(change: Change, steps: Steps, undone: Undone, kept_paths: set[st
 
 
 def _can_revert_file(file: KnowledgeFile, before: State | None, after: State | None) -> bool:
-    if before and before["version"] != file.version:
-        return is_unchanged_since(file, after) and file.revisions.filter(version=before["version"]).exists()
-    return is_unchanged_since(file, after)
+    """Whether the file is unchanged since the batch, and its earlier text is still stored."""
+    version = before["version"] if before else file.version
+    has_the_text = version == file.version or file.revisions.filter(version=version).exists()
+    return has_the_text and is_unchanged_since(file, after)
 
 
 def _revert_file(change: Change, file: KnowledgeFile, before: State | None) -> None:
@@ -243,8 +237,7 @@ def _undo_memories(change: Change, steps: Steps, undone: Undone) -> dict[UUID, M
         if before is None and memory.status == Status.TRASHED:
             continue
         if before is None and after:
-            # A new memory is still removed if it was only archived or pruned since, as that loses nobody's
-            # work.
+            # Remove a new memory even if it has been archived since, because that loses nobody's work.
             after = {name: after[name] for name in ("scope", "version")}
         if not is_unchanged_since(memory, after):
             if may_name(change.actor, memory):
@@ -275,9 +268,7 @@ def is_unchanged_since(thing: Memory | KnowledgeFile, after: State | None) -> bo
     It compares the text and not only the version's number, since undoing a later edit makes a new version.
     """
     state = records.state(thing) if isinstance(thing, Memory) else file_records.state(thing)
-    if after is None or any(
-        state[name] != after[name] for name in after.keys() - {"version", "active_since"}
-    ):
+    if not after or any(state[name] != after[name] for name in after.keys() - {"version", "active_since"}):
         return False
     if state["version"] == after["version"]:
         return True
@@ -286,6 +277,7 @@ def is_unchanged_since(thing: Memory | KnowledgeFile, after: State | None) -> bo
 
 
 def _revert(change: Change, memory: Memory, before: State) -> None:
+    """Restore everything but the status, which the caller sets for many memories at once."""
     if "origin" in before:
         origin = before["origin"] and Origin(**(memory.origin or {}) | before["origin"])
         records.set_origin(change, memory, origin, Action.UNDO)
@@ -314,11 +306,8 @@ def _readmit(change: Change, scope: Scope, returning: list[Memory]) -> list[Memo
     if not returning:
         return []
     ids = {memory.pk for memory in returning}
-    others = [
-        memory
-        for memory in scope.memories.filter(status=Status.ACTIVE).only("scope", "source", "size")
-        if memory.pk not in ids
-    ]
+    active = scope.memories.filter(status=Status.ACTIVE).only("scope", "source", "size")
+    others = [memory for memory in active if memory.pk not in ids]
     free_slots = scope.max_memories - sum(memory.source == Source.MANUAL for memory in others)
     # Each author has a separate allowance for notes.
     authors = authors_of([m.pk for m in (*others, *returning) if m.source == Source.LEARNED])
@@ -328,37 +317,38 @@ def _readmit(change: Change, scope: Scope, returning: list[Memory]) -> list[Memo
     duplicates = slots.Repeats(scope, returning)
     prunable = _prunable(scope, returning) if free_slots < len(returning) else []
     pruned: list[Memory] = []
-    verdicts: dict[str, list[Memory]] = defaultdict(list)
+    # The memories, by the reason why they go to the archive. Those under "" become active.
+    by_reason: dict[str, list[Memory]] = defaultdict(list)
     for memory in sorted(returning, key=_precedence, reverse=True):
         manual = memory.source == Source.MANUAL
         cost = {} if manual else dict.fromkeys(authors[memory.pk], memory.size)
         if has_passed(memory.expires_at, change.now):
-            verdicts[ArchiveReason.EXPIRED].append(memory)
+            by_reason[ArchiveReason.EXPIRED].append(memory)
         elif existing := duplicates.repeated_by(memory):
             flags.hand_over(change, [memory], existing)
-            verdicts[ArchiveReason.SUPERSEDED].append(memory)
+            by_reason[ArchiveReason.SUPERSEDED].append(memory)
         elif manual and free_slots == 0 and prunable and _weight(prunable[-1]) < _weight(memory):
             pruned.append(prunable.pop())
             duplicates.add(memory)
-            verdicts[""].append(memory)
+            by_reason[""].append(memory)
         elif manual and free_slots <= 0:
-            verdicts[ArchiveReason.PRUNED].append(memory)
+            by_reason[ArchiveReason.PRUNED].append(memory)
         elif any(note_bytes[author] + size > LEARNED_BYTES for author, size in cost.items()):
-            verdicts[ArchiveReason.TRIMMED].append(memory)
+            by_reason[ArchiveReason.TRIMMED].append(memory)
         else:
             free_slots -= 1 if manual else 0
             note_bytes.update(cost)
             duplicates.add(memory)
-            verdicts[""].append(memory)
-    for reason, memories in verdicts.items():
+            by_reason[""].append(memory)
+    for reason, memories in by_reason.items():
         _set_status(change, memories, Status.ARCHIVED if reason else Status.ACTIVE, reason)
     records.archive(change, pruned, ArchiveReason.PRUNED)
     duplicates.supersede_notes(change)
-    return [memory for reason, memories in verdicts.items() if reason for memory in memories]
+    return [memory for reason, memories in by_reason.items() if reason for memory in memories]
 
 
 def _prunable(scope: Scope, returning: Sequence[Memory]) -> list[Memory]:
-    """The memories that may give way, with the first to go last. One that repeats a returning one stays."""
+    """The memories that may be pruned, ending with the first to go. It excludes repeats of `returning`."""
     ids, repeats = {memory.pk for memory in returning}, {memory.repeat_key for memory in returning}
     active = slots.active(scope, Source.MANUAL).exclude(importance=Importance.HIGH)
     others = [memory for memory in active if memory.pk not in ids and memory.repeat_key not in repeats]

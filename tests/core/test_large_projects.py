@@ -21,6 +21,7 @@ from memory.core.review.queue import review_queue
 from memory.core.runs.receipts import serve_briefing
 from memory.core.runs.replay import replay
 from memory.core.similarity import pairs
+from memory.core.similarity.notes import RuleIndex
 from memory.core.snapshot.cache import forget_all
 from memory.core.transfer.export.exporting import export
 from memory.core.transfer.importing import imports
@@ -87,6 +88,20 @@ def test_clear_all_during_a_comparison_loses_no_pair(admin, scope, monkeypatch):
     imports.run_import(admin, scope, request({"AGENTS.md": ports + rules(40)}))
     undo(admin, str(batches[0]))
     assert {str(memory.pk) for memory in Memory.objects.filter(title="Port")} in conflicts(admin, scope)
+
+
+def test_review_compares_a_note_again_only_with_rules_that_are_new_to_it(admin, agent, scope, monkeypatch):
+    def conflicting_rules():
+        return [item.rule for item in review_queue(admin, scope, reason="conflict")]
+
+    memory = add_memory(admin, scope, content="Invoices are in euros. The staging server is on port 80.")
+    notes.remember(agent, scope, content="The staging server is on port 443")
+    assert conflicting_rules() == ["The staging server is on port 80."]
+    compared = calls_of(monkeypatch, RuleIndex, "_compare")
+    add_memory(admin, scope, content="Backups run nightly. Logs rotate weekly.")
+    assert (conflicting_rules(), compared) == (["The staging server is on port 80."], [])
+    editing.edit_memory(admin, memory, content="Invoices are in euros. The staging server is on port 8080.")
+    assert conflicting_rules() == ["The staging server is on port 8080."]
 
 
 def rules(count):

@@ -43,7 +43,7 @@ class Steps:
         elif (
             action in (undo.undo, delete_project)
             or events[0].action == "erase"
-            or not undo.is_reversible(events)
+            or undo.why_irreversible(events)
         ):
             self.undoable.clear()
         elif action not in _BESIDE_UNDO:

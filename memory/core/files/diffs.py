@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, takewhile
+from itertools import chain, islice
 from typing import Literal, NamedTuple
 
-from rapidfuzz.distance import Indel, Levenshtein
+from rapidfuzz.distance import Indel, Levenshtein, Postfix, Prefix
 
 CONTEXT_LINES = 3
 SHOWN_LINES = 2_000
@@ -14,7 +14,8 @@ SHOWN_LINES = 2_000
 WORD_CHARS = 10_000
 # One diff marks the words of this many characters. Later lines are plain.
 MARKED_CHARS = 200_000
-# Aligning takes the product of the two lengths or, for texts much alike, length times edits.
+# Limits on the work of aligning two texts. The exact method takes the product of their lengths. The banded
+# method, for longer texts, takes their length times the number of edits.
 _EXACT_STEPS = 10**8
 _BANDED_STEPS = 10**9
 
@@ -135,10 +136,15 @@ def _split(text: str) -> list[str]:
     return text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []
 
 
-def _align(old: list[str], new: list[str]) -> list[_Block]:
+def _align(old_items: list[str], new_items: list[str]) -> list[_Block]:
     """Divide two sequences into alternating blocks that match and blocks that differ."""
-    head = _shared(iter(old), iter(new))
-    tail = _shared(reversed(old[head:]), reversed(new[head:]))
+    # Number the items, because rapidfuzz would compare their hashes, which can collide.
+    numbers: dict[str, int] = {}
+    old, new = (
+        [numbers.setdefault(item, len(numbers)) for item in items] for items in (old_items, new_items)
+    )
+    head = Prefix.similarity(old, new)
+    tail = Postfix.similarity(old[head:], new[head:])
     old_end, new_end = len(old) - tail, len(new) - tail
     matches = [(head + i, head + j, size) for i, j, size in _matches(old[head:old_end], new[head:new_end])]
     blocks, old_at, new_at = [], 0, 0
@@ -149,23 +155,16 @@ def _align(old: list[str], new: list[str]) -> list[_Block]:
     return [block for block in blocks if block.old or block.new]
 
 
-def _shared(old: Iterator[str], new: Iterator[str]) -> int:
-    return sum(takewhile(bool, map(str.__eq__, old, new)))
-
-
-def _matches(old: list[str], new: list[str]) -> list[tuple[int, int, int]]:
+def _matches(old: list[int], new: list[int]) -> list[tuple[int, int, int]]:
     """The matching stretches. For long texts that differ too much to align quickly, there are none."""
-    # Number the items, because rapidfuzz would compare their hashes, which can collide.
-    numbers: dict[str, int] = {}
-    a, b = ([numbers.setdefault(item, len(numbers)) for item in items] for items in (old, new))
-    if len(a) * len(b) <= _EXACT_STEPS:
-        edits = Indel.opcodes(a, b)
+    if len(old) * len(new) <= _EXACT_STEPS:
+        edits = Indel.opcodes(old, new)
     else:
-        most = _BANDED_STEPS // max(len(a), len(b))
-        distance = Levenshtein.distance(a, b, score_cutoff=most)
+        most = _BANDED_STEPS // max(len(old), len(new))
+        distance = Levenshtein.distance(old, new, score_cutoff=most)
         if distance > most:
             return []
-        edits = Levenshtein.opcodes(a, b, score_hint=distance)
+        edits = Levenshtein.opcodes(old, new, score_hint=distance)
     return [(match.a, match.b, match.size) for match in edits.as_matching_blocks() if match.size]
 
 

@@ -46,14 +46,14 @@ def upload_document(
     with writing(actor, Need.WRITE, scope) as change:
         # macOS spells an accented name in another Unicode form.
         own_name = unicodedata.normalize("NFC", name.replace("\\", "/").rpartition("/")[2])
-        file = row_for_upload(scope, own_name, keep_both=keep_both)
+        file = _row_for_upload(scope, own_name, keep_both=keep_both)
         if file.version and not file.trashed_at:
-            _refuse_unasked(file, text, version)
-            warnings.append(_replacing(file, text))
+            _refuse_to_replace(file, text, version)
+            warnings.append(_replacement_warning(file, text))
             # Save the name here, because `store` below saves nothing if the text is unchanged.
             file.save(update_fields=["upload_name"])
         elif file.path != (usual := knowledge_paths.document_path(file.upload_name)):
-            warnings.append(f"This is kept as {file.path}, apart from {usual}, which had another name.")
+            warnings.append(f"This is stored as {file.path}, because {usual} came from another file name.")
         warnings += trash_warning(actor, file)
         file_records.store(change, file, text, Action.UPLOAD)
     return Written(file, change.batch, warnings)
@@ -66,7 +66,7 @@ def _clean_name(actor: Actor, name: str) -> tuple[str, list[str]]:
     return redact_secrets(actor, name, "file's name")
 
 
-def _refuse_unasked(file: KnowledgeFile, text: str, version: int | None) -> None:
+def _refuse_to_replace(file: KnowledgeFile, text: str, version: int | None) -> None:
     if version not in (None, file.version) and text != file.content:
         rules = ", and is a source of rules" if file.rules_source else ""
         raise StaleEdit(
@@ -76,14 +76,14 @@ def _refuse_unasked(file: KnowledgeFile, text: str, version: int | None) -> None
         )
 
 
-def _replacing(file: KnowledgeFile, text: str) -> str:
+def _replacement_warning(file: KnowledgeFile, text: str) -> str:
     if text == file.content:
         return f"{file.path} already has this text, so nothing changed."
     rules = " It is still a source of rules." if file.rules_source else ""
     return f"This is version {file.version + 1} of {file.path}; the earlier text is in its history.{rules}"
 
 
-def row_for_upload(scope: Scope, name: str, *, keep_both: bool = False) -> KnowledgeFile:
+def _row_for_upload(scope: Scope, name: str, *, keep_both: bool = False) -> KnowledgeFile:
     """The row that an upload goes to: the document with that name, even in the trash, or a new one.
 
     Different names can give the same path, so each document records its `upload_name`.
@@ -105,6 +105,7 @@ def row_for_upload(scope: Scope, name: str, *, keep_both: bool = False) -> Knowl
 
 
 def _path(name: str, names: dict[str, str]) -> str:
+    """The path for an upload called `name`. `names` maps each stored path to its upload name."""
     if known := [path for path, held in names.items() if held == name]:
         return known[0]
     # A file without an upload name (written in the editor, or by an older release) may be replaced.

@@ -9,6 +9,7 @@ from memory.common.checkout_names import NameKind, names_in
 from memory.common.code_maps import EntryKind, MapData, Vanished, entry_key, route_key
 from memory.common.text import UNSPACED
 
+# The `version` of a mention that `carryover check` reported, since that comes from no code map.
 REPORTED = 0
 
 _PARAMETER = "{}"
@@ -48,11 +49,9 @@ class Mention(NamedTuple):
     def outcome(self) -> str:
         if not self.resembles:
             return ""
-        return (
-            f"Git renamed it to {self.resembles}."
-            if self.version == REPORTED
-            else f"{self.resembles} appeared in its place."
-        )
+        if self.version == REPORTED:
+            return f"Git renamed it to {self.resembles}."
+        return f"{self.resembles} appeared in its place."
 
 
 def still_named(reported: Sequence[Mention], text: str, patterns: Sequence[str]) -> list[Mention]:

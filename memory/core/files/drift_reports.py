@@ -50,18 +50,11 @@ def texts_to_check(actor: Actor, scope: Scope) -> list[Checkable]:
     require_project(scope, "drift")
     snapshot = current_snapshot(with_inherited(actor, scope))
     hidden = visibility.hidden_notes(actor, scope, snapshot)
-    waiting = {item.subject.id for item in outdated(snapshot).items}
+    drifted = outdated(snapshot)
+    waiting = {item.subject.id for item in drifted.items}
+    still_true = {pk: [m.name for m in found] for pk, found in drifted.mentions.items() if pk not in waiting}
     subjects: list[Entry | Document] = [*snapshot.documents, *snapshot.memories, *snapshot.notes.values()]
-    return [
-        _checkable(
-            subject,
-            []
-            if subject.id in waiting
-            else [m.name for m in outdated(snapshot).mentions.get(subject.id, ())],
-        )
-        for subject in subjects
-        if subject.id not in hidden
-    ]
+    return [_checkable(each, still_true.get(each.id, [])) for each in subjects if each.id not in hidden]
 
 
 def _checkable(subject: Entry | Document, still_true: list[str]) -> Checkable:
@@ -81,7 +74,7 @@ def report(
     names: Sequence[Mapping[str, Any]],
     partial: bool = False,
 ) -> Reported:
-    """Replace what this repository reported about the texts that the actor can read. `partial` only adds."""
+    """Store a repository's lost names, and withdraw those that it no longer reports, unless `partial`."""
     require(actor, scope, Need.WRITE)
     if not re.fullmatch(COMMIT_HASH, first_commit):
         raise Invalid.about("firstCommit", "must be a commit's full hash, in lower case.")
@@ -100,11 +93,11 @@ def report(
         added = [
             row for key, row in fresh.items() if key not in stored or _rename(stored[key]) != _rename(row)
         ]
-        outdated = [stored[key] for key in map(_key, added) if key in stored]
+        replaced = [stored[key] for key in map(_key, added) if key in stored]
         withdrawn = [
             row for key, row in stored.items() if not (partial or key in fresh or row.subject_id in hidden)
         ]
-        _withdraw(change, [*outdated, *withdrawn])
+        _withdraw(change, [*replaced, *withdrawn])
         if scope.lost_names.count() + len(added) > limits.LOST_NAMES:
             raise LimitReached(
                 f"A project keeps up to {limits.LOST_NAMES:,} reported names. Correct some memories first."

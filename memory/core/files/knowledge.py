@@ -23,7 +23,7 @@ from memory.models import Action, FileRevision, KnowledgeFile, Scope
 
 _WRITTEN_ELSEWHERE = {
     Kind.CODE: "The code map is written by `carryover map`.",
-    Kind.ARCHIVE: "The archive is read-only: it takes what overflows from notes.",
+    Kind.ARCHIVE: "The archive is read-only. It holds the oldest entries of full notes files.",
 }
 
 
@@ -40,9 +40,8 @@ def list_files(actor: Actor, scope: Scope) -> list[KnowledgeFile]:
     """The files that `get_file` gives this actor: by kind, then by name, without their text."""
     require(actor, scope, Need.READ)
     files = _by_path(actor, scope).defer("content", "base", "entry_starts")
-    return sorted(
-        {file.path: file for file in files}.values(), key=lambda file: knowledge_paths.order(file.path)
-    )
+    by_path = {file.path: file for file in files}
+    return [by_path[path] for path in sorted(by_path, key=knowledge_paths.order)]
 
 
 def _by_path(actor: Actor, scope: Scope) -> QuerySet[KnowledgeFile]:
@@ -88,16 +87,6 @@ def get_file(actor: Actor, scope: Scope, path: str, *, or_new: bool = False) -> 
     if file is None and not (or_new or kind == Kind.ALWAYS_LOADED):
         raise missing
     return file or KnowledgeFile(scope=scope, path=path, version=0)
-
-
-def get_team_file(actor: Actor, scope: Scope, path: str) -> KnowledgeFile:
-    """As `get_file`, but never a draft."""
-    file = get_file(actor, scope, path)
-    if file.author:
-        file = file_records.row_for(scope, path)
-        if not file.version or file.trashed_at:
-            raise Invalid(f"{path} is only a draft so far. A reviewer can approve or revert it in Review.")
-    return file
 
 
 def _need_to_write(kind: Kind) -> Need:
@@ -192,6 +181,7 @@ def _refuse_stale(file: KnowledgeFile, version: int | None) -> None:
 
 
 def extended(file: KnowledgeFile, addition: str) -> str:
+    """The file's text with a paragraph added. It refuses if the result is too long."""
     text = f"{file_records.live_text(file)}\n\n{addition}".strip()
     file_records.check_size(file, text)
     return text
@@ -244,7 +234,14 @@ def add_rule(actor: Actor, scope: Scope, *, content: str, not_secret: bool = Fal
 
 def delete_file(actor: Actor, scope: Scope, path: str) -> Written:
     with writing(actor, Need.WRITE, scope) as change:
-        file = get_team_file(actor, scope, path)
+        file = get_file(actor, scope, path)
+        if file.author:
+            # The key was given its author's draft, but only the team's file can be deleted.
+            file = file_records.row_for(scope, path)
+            if not file.version or file.trashed_at:
+                raise Invalid(
+                    f"{path} is only a draft so far. A reviewer can approve or revert it in Review."
+                )
         if file.kind == Kind.ARCHIVE:
             raise Forbidden("The archive is read-only. An admin can erase one of its files in the dashboard.")
         _refuse_map_page(file)
@@ -283,6 +280,4 @@ def restore_file(actor: Actor, scope: Scope, path: str) -> Written:
 
 def _refuse_map_page(file: KnowledgeFile) -> None:
     if file.kind == Kind.CODE:
-        raise Forbidden(
-            "A code map's pages come and go with the map. Delete the map, or run `carryover map`."
-        )
+        raise Forbidden("This page is part of a code map. Delete the whole map, or run `carryover map`.")

@@ -27,23 +27,17 @@ class Appended(NamedTuple):
 
 
 def append(text: str, entry_starts: Sequence[int], entry: str, limit: int) -> Appended:
-    """`entry_starts` are the offsets of earlier appends. The new entry is at most `limit` bytes."""
+    """Append an entry of at most `limit` bytes. `entry_starts` are the offsets of the earlier entries."""
     start = text + GAP if text else ""
-    if byte_size(start + entry) <= limit:
-        return Appended(start + entry, [*entry_starts, len(start)])
-    return _newest_that_fit([*_entries(text, entry_starts), entry], limit)
+    return fit(start + entry, [*entry_starts, len(start)], limit)
 
 
 def fit(text: str, entry_starts: Sequence[int], limit: int) -> Appended:
     """The text as it is if it has at most `limit` bytes, and otherwise its newest entries."""
     if byte_size(text) <= limit:
         return Appended(text, list(entry_starts))
-    return _newest_that_fit(_entries(text, entry_starts), limit)
-
-
-def _newest_that_fit(entries: Sequence[str], limit: int) -> Appended:
     # Of identical entries, keep only the newest.
-    newest_first = list(dict.fromkeys(reversed(entries)))
+    newest_first = list(dict.fromkeys(reversed(_entries(text, entry_starts))))
     sizes = list(accumulate(byte_size(entry) + len(GAP) for entry in newest_first))
     room = sizes[-1] if sizes[-1] - len(GAP) <= limit else limit * _FILL_AFTER_OVERFLOW
     count = max(1, sum(size <= room for size in sizes))
@@ -95,20 +89,17 @@ def store_with_overflow(
 
 
 def drop_surplus_archives(change: Change, scope: Scope, author: str = "") -> list[KnowledgeFile]:
-    """The team's archive and each author's are counted apart, so that none pushes out another."""
+    """Remove the oldest archive files. The team and each author have separate limits."""
     dropped = file_records.of_kind(scope, knowledge_paths.Kind.ARCHIVE, author)[limits.ARCHIVE_FILES :]
     file_records.destroy(change, dropped, Action.EXPIRE)
     return dropped
 
 
 def _archive(change: Change, scope: Scope, file: KnowledgeFile, text: str) -> KnowledgeFile:
+    """Add the text to the first of today's archive files that has room, and return that file."""
     room = limits.ARCHIVE_BYTES - byte_size(GAP + text)
-    parts = (
-        file_records.row_for(
-            scope, knowledge_paths.archive_path(file.path, change.now.date(), n), file.author
-        )
-        for n in count(1)
-    )
+    paths = (knowledge_paths.archive_path(file.path, change.now.date(), number) for number in count(1))
+    parts = (file_records.row_for(scope, path, file.author) for path in paths)
     archive = next(part for part in parts if part.size <= room and not part.trashed_at)
     file_records.store(change, archive, (archive.content + GAP + text).strip(), Action.APPEND)
     return archive

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import NamedTuple
 from uuid import UUID
 
@@ -11,7 +10,6 @@ from accounts.models import ApiKey
 from memory.common.vocabulary import LIVE_FINDING_STATUSES, FindingStatus
 from memory.core.findings.quotes import QuoteFinder, only_cites
 from memory.core.search.indexes import read_texts
-from memory.core.snapshot import cache
 from memory.core.snapshot.authors import EVERY_AUTHOR
 from memory.core.snapshot.current import Snapshot
 from memory.core.snapshot.entry import Entry, File
@@ -65,13 +63,10 @@ def _find(indexes: Sequence[ScopeIndex], quote: str) -> Place | None:
         organization = index is not indexes[-1]
         if found := index.rules_sources.index(_FileQuotes).find(quote):
             return Place(organization, *found)
-        if found := index.memories.index(_MemoryQuotes).find(quote, partial(_only_cites, index, quote)):
-            return Place(organization, memory=index.memories.members[found[0]])
+        for memory_id, _ in index.memories.index(_MemoryQuotes).find_all(quote):
+            if not only_cites(memory := index.memories.members[memory_id], quote):
+                return Place(organization, memory=memory)
     return None
-
-
-def _only_cites(index: ScopeIndex, quote: str, memory_id: str) -> bool:
-    return only_cites(index.memories.members[memory_id], quote)
 
 
 class OpenFindings(NamedTuple):
@@ -81,44 +76,24 @@ class OpenFindings(NamedTuple):
     answered_questions: list[UUID]
 
 
-class _Stored(NamedTuple):
-    version: int
-    open_by_author: Counter[str]
-    # The id, the author and the quote of each question.
-    questions: list[tuple[UUID, str, str]]
-
-
 def open_findings_in(snapshot: Snapshot) -> OpenFindings:
     return snapshot.derive("open findings", lambda: _count_open(snapshot))
 
 
 def _count_open(snapshot: Snapshot) -> OpenFindings:
-    scope, version = snapshot.scopes[-1], snapshot.last_change(Finding)
-
-    def refresh(old: _Stored | None) -> _Stored:
-        return old if old and old.version == version else _read_findings(scope, version)
-
-    stored = cache.refreshed(
-        ("findings", scope.pk), refresh, lambda new: cache.estimated_bytes(1 + len(new.questions))
+    live = Finding.objects.filter(scope=snapshot.scopes[-1], status__in=LIVE_FINDING_STATUSES)
+    rows = live.annotate(waits=AWAITS_REVIEW).values_list(
+        "pk", "status", "rule", "key", "key__maker", "waits"
     )
-    answered = {}
-    if stored.questions:
+    quotes = {pk: rule for pk, status, rule, *_ in rows if status == FindingStatus.QUESTION}
+    answered = set()
+    if quotes:
         with locked(snapshot.scopes, _prepare) as indexes:
-            answered = {pk: author for pk, author, quote in stored.questions if _find(indexes, quote)}
-    return OpenFindings(stored.open_by_author + Counter(answered.values()), list(answered))
-
-
-def _read_findings(scope: Scope, version: int) -> _Stored:
-    stored = _Stored(version, Counter(), [])
-    live = scope.findings.filter(status__in=LIVE_FINDING_STATUSES).annotate(waits=AWAITS_REVIEW)
-    rows = live.values_list("pk", "status", "rule", "key", "key__maker", "waits")
-    for pk, status, rule, key_id, maker_id, awaits_review in rows:
-        author = EVERY_AUTHOR
-        if awaits_review:
-            # A finding whose key is gone has no author, so no agent may read it yet.
+            answered = {pk for pk, quote in quotes.items() if _find(indexes, quote)}
+    by_author = Counter[str]()
+    for pk, status, _, key_id, maker_id, awaits_review in rows:
+        if status == FindingStatus.OPEN or pk in answered:
+            # A finding whose key is gone has no author, so no agent may read it until it is decided.
             author = ApiKey(pk=key_id, maker_id=maker_id).author if key_id else ""
-        if status == FindingStatus.QUESTION:
-            stored.questions.append((pk, author, rule))
-        else:
-            stored.open_by_author[author] += 1
-    return stored
+            by_author[author if awaits_review else EVERY_AUTHOR] += 1
+    return OpenFindings(by_author, list(answered))

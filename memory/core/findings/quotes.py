@@ -1,10 +1,13 @@
-"""Finding a quoted rule in a text, and telling a rule from a bug report that a Correction only cites."""
+"""Finding a quoted rule in a text.
+
+When a person rejects a finding, a Correction memory cites its title. That citation does not count as a rule.
+"""
 
 import re
 from array import array
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
-from itertools import accumulate, filterfalse
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from memory.common.limits import LEAST_QUOTE_CHARS
 from memory.common.text import squeeze
@@ -52,16 +55,13 @@ def only_cites(memory: Entry, quote: str) -> bool:
     cited = [memory.title.removeprefix(lead) for lead in _TITLE_LEADS if memory.title.startswith(lead)]
     if cited or memory.category == Category.FEEDBACK or " is intended" in memory.content:
         cited += _QUOTATION.findall(memory.content)
-    return any(_holds(words, quote) for words in cited)
+    bare_quote = b"".join(_bare_lines(quote))
+    return any(bare_quote in b"".join(_bare_lines(words)) for words in cited)
 
 
 def _bare_lines(text: str) -> list[bytes]:
     """The lines without case, spaces or markup, as UTF-8, which takes less memory than wide strings."""
     return _IGNORED.sub("", text.casefold()).encode(errors="surrogatepass").split(b"\n")
-
-
-def _holds(text: str, quote: str) -> bool:
-    return b"".join(_bare_lines(quote)) in b"".join(_bare_lines(text))
 
 
 class QuoteFinder:
@@ -85,20 +85,19 @@ class QuoteFinder:
             for holders in self._holders.values():
                 holders.discard(key)
 
-    def find(
-        self, quote: str, passing_over: Callable[[str], bool] = lambda key: False
-    ) -> tuple[str, int] | None:
-        """The key of a text that holds the quote in any case and spacing, and the line where it starts."""
+    def find(self, quote: str) -> tuple[str, int] | None:
+        return next(self.find_all(quote), None)
+
+    def find_all(self, quote: str) -> Iterator[tuple[str, int]]:
+        """The key of each text that has the quote, in any case and spacing, and the line where it starts."""
         bare = b"".join(_bare_lines(quote))
         length = len(bare.decode(errors="surrogatepass"))
         if len(squeeze(quote)) < LEAST_QUOTE_CHARS or length < LEAST_QUOTE_CHARS // 2:
-            return None
+            return
         if bare not in self._holders:
             if len(self._holders) >= _REMEMBERED_QUOTES:
                 self._holders.clear()
             self._holders[bare] = {key for key, (text, _) in self._texts.items() if bare in text}
-        key = next(filterfalse(passing_over, sorted(self._holders[bare])), None)
-        if key is None:
-            return None
-        text, line_ends = self._texts[key]
-        return key, bisect_right(line_ends, text.index(bare)) + 1
+        for key in sorted(self._holders[bare]):
+            text, line_ends = self._texts[key]
+            yield key, bisect_right(line_ends, text.index(bare)) + 1

@@ -1,4 +1,4 @@
-"""Reporting findings, deciding them, and reading them against the sources of rules."""
+"""Reporting, listing, deciding and deleting findings."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -128,7 +128,8 @@ def report_finding(
 
 
 def _refuse_past_limit(actor: Actor, scope: Scope) -> None:
-    if undecided_findings(actor, scope) >= limits.UNDECIDED_PER_KEY:
+    undecided = scope.findings.filter(_IS_LIVE, key=actor.key, decided_by="")
+    if actor.is_agent and undecided.count() >= limits.UNDECIDED_PER_KEY:
         raise LimitReached(
             f"This key has {limits.UNDECIDED_PER_KEY} undecided findings in this project, which is the "
             "limit. Some must be answered, resolved or dismissed first."
@@ -149,17 +150,15 @@ def _how_it_was_stored(reported: Reported) -> str:
     if reported.duplicate:
         return "Not stored again: this finding has already been reported."
     if reading.status == FindingStatus.OPEN:
-        return (
-            "Stored as open: the rule stands in a source of rules." if reading.source else "Stored as open."
-        )
+        return "Stored as open: the quoted rule was found." if reading.source else "Stored as open."
     return (
         "Stored as a question for a person: no source of rules has that quote "
-        f"(it takes {limits.LEAST_QUOTE_CHARS} characters or more, word for word)."
+        f"(a quote needs {limits.LEAST_QUOTE_CHARS} characters or more, word for word)."
     )
 
 
 def decide_finding(actor: Actor, scope: Scope, ref: str, *, status: str, shown: str = "") -> Reading:
-    """Set a finding's status. `question` withdraws a decision, so that the quoted rule decides again.
+    """Set a finding's status. Setting `question` withdraws the decision, so its quote is looked up again.
 
     `shown` is the stored status that the caller saw. A decision made since then is not overwritten.
     """
@@ -222,8 +221,3 @@ def erase_finding(actor: Actor, scope: Scope, ref: str) -> None:
 
 def _state(finding: Finding) -> State:
     return {"status": finding.status}
-
-
-def undecided_findings(actor: Actor, scope: Scope) -> int:
-    """How many undecided findings count against the key's limit. People have no limit."""
-    return scope.findings.filter(_IS_LIVE, key=actor.key, decided_by="").count() if actor.is_agent else 0

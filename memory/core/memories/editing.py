@@ -21,9 +21,9 @@ from memory.models import Action, Memory, Scope
 def create_memory(
     actor: Actor, scope: Scope, *, not_secret: bool = False, replaces: Memory | None = None, **given: Any
 ) -> WriteResult:
-    """Add a memory. If the same one is already active, the result holds that and is marked `duplicate`.
+    """Add a memory. If the same one is already active, return that one instead, marked as a `duplicate`.
 
-    The memory that it `replaces` is archived first, so the new one takes that slot and prunes nothing.
+    If `replaces` is given, that memory is archived first, so the new one takes its slot and prunes nothing.
     """
     require(actor, scope, Need.WRITE)
     fields = clean_fields(**{"importance": Importance.MEDIUM} | given)
@@ -40,8 +40,8 @@ def create_memory(
         leaving = [old for old in replaced if old.status == Status.ACTIVE and old != existing]
         records.supersede(change, leaving, existing or memory)
         if existing:
-            slots.absorb(change, existing, memory)
-            expiry.absorb(change, existing, memory)
+            slots.raise_importance(change, existing, memory)
+            expiry.extend_for_repeat(change, existing, memory)
         else:
             slots.make_room(change, scope, memory)
             duplicates.add(memory)
@@ -49,7 +49,7 @@ def create_memory(
             records.sign(change, memory)
             records.insert(change, [memory], Action.CREATE)
         if leaving:
-            flags.settle(change, existing or memory)
+            flags.close_corrected(change, existing or memory)
     scopes = with_inherited(actor, scope)
     alike = [] if existing else compare_newcomer(scopes, memory)
     return WriteResult.of(
@@ -89,18 +89,12 @@ def edit_memory(
     return WriteResult.of(change, [memory], warnings=budget_warnings(actor, memory.scope))
 
 
-def set_importance(actor: Actor, memories: Sequence[Memory], importance: str) -> WriteResult:
-    with writing_memories(actor, Need.WRITE, memories) as (change, memories):
-        for memory in memories:
-            rewrite(change, memory, clean_fields(importance=importance))
-    return WriteResult.of(change, memories)
-
-
-def set_paths(
-    actor: Actor, memories: Sequence[Memory], paths: Sequence[str], *, not_secret: bool = False
+def edit_all(
+    actor: Actor, memories: Sequence[Memory], *, not_secret: bool = False, **given: Any
 ) -> WriteResult:
+    """Give several memories the same values, such as an importance or paths, as one batch."""
     with writing_memories(actor, Need.WRITE, memories) as (change, memories):
-        fields = clean_fields(paths=paths)
+        fields = clean_fields(**given)
         for memory in memories:
             rewrite(change, memory, fields, not_secret=not_secret)
     return WriteResult.of(change, memories)
@@ -133,7 +127,7 @@ def rewrite(change: Change, memory: Memory, fields: Fields, *, not_secret: bool 
         fields = retitled(memory, fields)
     records.revise(change, memory, Action.EDIT, **fields)
     if memory.content_key != old_key:
-        flags.settle(change, memory)
+        flags.close_corrected(change, memory)
     if texts and memory.status == Status.ACTIVE:
         slots.refuse_repeat(change, memory.scope, memory)
 
@@ -166,15 +160,7 @@ def restore_one(change: Change, memory: Memory) -> None:
             return
     expiry.remove_if_passed(change, memory)
     slots.admit(change, memory.scope, memory)
-    records.update(
-        change,
-        [memory],
-        Action.RESTORE,
-        status=Status.ACTIVE,
-        archive_reason="",
-        trashed_at=None,
-        active_since=change.now,
-    )
+    records.reactivate(change, [memory])
 
 
 def move(actor: Actor, memories: Sequence[Memory], target: Scope, *, dry_run: bool = False) -> WriteResult:

@@ -68,6 +68,10 @@ class Copies:
     def erasable(self) -> list[Memory | Finding | Flag]:
         return [*self.memories, *self.findings, *self.flags]
 
+    @property
+    def scopes(self) -> set[Scope]:
+        return {row.scope for row in self.erasable}
+
     def split(self, ids: Iterable[UUID]) -> tuple["Copies", "Copies"]:
         """Divide the copies into those that have one of the ids, and the rest."""
         chosen = set(ids)
@@ -83,7 +87,7 @@ class Copies:
         return part(True), part(False)
 
 
-class Wording:
+class MemoryText:
     """Recognises a memory's text, from any of its versions, in other rows."""
 
     def __init__(self, memory: Memory) -> None:
@@ -97,15 +101,15 @@ class Wording:
         self._quoted = _quote_finder(f"{version.title} {version.content}" for version in versions)
         self._statements = [read(version.title, version.content) for version in versions]
 
-    def among(self, rows: QuerySet[Row], *fields: str) -> list[Row]:
+    def rows_with_it(self, rows: QuerySet[Row], *fields: str) -> list[Row]:
         """The rows in which one of `fields` contains a whole version of the memory."""
         tests = (Q(**{f"{name}__icontains": word}) for name in fields for word in self._longest_words)
         likely = rows.filter(reduce(or_, tests)).iterator(100)
-        return [row for row in likely if self._stands_in(row, *fields)]
+        return [row for row in likely if self._is_in_fields(row, *fields)]
 
     def is_in(self, finding: Finding) -> bool:
         """Whether the finding contains the text. In its rule, a quote of part of the text counts too."""
-        return bool(self._quoted.find(finding.rule)) or self._stands_in(finding, "title", "detail", "rule")
+        return bool(self._quoted.find(finding.rule)) or self._is_in_fields(finding, "title", "detail", "rule")
 
     def resembles(self, title: str, content: str) -> bool:
         """Whether Review would pair this text with the memory, as a duplicate or a conflict."""
@@ -115,46 +119,46 @@ class Wording:
     def is_wholly_in(self, texts: Iterable[str]) -> bool:
         """Whether, for each version, one of the texts has all of its words.
 
-        Nobody can tell which word of which version is the secret, so nothing less proves a copy.
+        We cannot know which word of which version is the secret, so only this proves that a row has it.
         """
         held = [squeeze(text) for text in texts]
         return all(any(_has_the_words_of(own, text) for text in held) for own in self._texts)
 
-    def _stands_in(self, row: Model, *fields: str) -> bool:
+    def _is_in_fields(self, row: Model, *fields: str) -> bool:
         return any(self._whole.search(squeeze(getattr(row, name))) for name in fields)
 
 
 def copies_of(actor: Actor, memory: Memory) -> Copies:
     """Find copies of the memory's text anywhere in the organization."""
     require(actor, memory.scope, Need.ADMINISTER)
-    wording, scopes = Wording(memory), visible_scopes(actor)
+    text, scopes = MemoryText(memory), visible_scopes(actor)
     others = Memory.objects.filter(scope__in=scopes).exclude(pk=memory.pk).select_related("scope__project")
-    earlier = wording.among(Revision.objects.filter(memory__in=others), "title", "content")
-    holders = {*wording.among(others, "title", "content"), *others.filter(revisions__in=earlier)}
+    earlier = text.rows_with_it(Revision.objects.filter(memory__in=others), "title", "content")
+    holders = {*text.rows_with_it(others, "title", "content"), *others.filter(revisions__in=earlier)}
     merged = set(others.filter(pk__in=_merged_with(memory, scopes)))
-    memories = holders | merged | _look_alikes(wording, others, memory.scope)
+    memories = holders | merged | _look_alikes(text, others, memory.scope)
     reported = Finding.objects.filter(scope__in=scopes).select_related("scope__project")
     findings = {
-        *filter(wording.is_in, reported.exclude(rule="")),
-        *wording.among(reported, "title", "detail"),
+        *filter(text.is_in, reported.exclude(rule="")),
+        *text.rows_with_it(reported, "title", "detail"),
     }
     raised = Flag.objects.filter(memory__in=others).select_related("scope__project", "memory")
-    flags = wording.among(raised, "reason", "correction")
+    flags = text.rows_with_it(raised, "reason", "correction")
     stored = KnowledgeFile.objects.filter(scope__in=scopes).select_related("scope__project")
-    history = wording.among(FileRevision.objects.filter(file__in=stored), "content")
-    rows = [*wording.among(stored, "content"), *stored.filter(revisions__in=history)]
+    history = text.rows_with_it(FileRevision.objects.filter(file__in=stored), "content")
+    rows = [*text.rows_with_it(stored, "content"), *stored.filter(revisions__in=history)]
     # A file and its drafts are erased together, so each path is listed once.
     files = {(file.scope_id, file.path): file for file in rows}.values()
 
-    # A match with one version may be an everyday sentence that another project wrote by itself. So it
-    # is certain only in findings and flags of projects that get this memory, and in what was merged with it.
+    reports: list[Finding | Flag] = [*findings, *flags]
+    # A row that matches one version may hold an everyday sentence that another project wrote by itself. So
+    # a copy is certain only if it can have come from this memory, or if it has the words of every version.
     certain: list[Memory | Finding | Flag] = [
-        *(finding for finding in findings if _reaches(memory.scope, finding.scope)),
-        *(flag for flag in flags if _reaches(memory.scope, flag.scope)),
+        *(row for row in reports if memory.scope.is_organization or row.scope == memory.scope),
         *(m for m in holders & merged if m.scope == memory.scope or m.source == Source.LEARNED),
-        *(m for m in memories if wording.is_wholly_in(version.content for version in _versions(m))),
-        *(f for f in findings if wording.is_wholly_in([f.title, f.detail, f.rule])),
-        *(f for f in flags if wording.is_wholly_in([f.reason, f.correction])),
+        *(m for m in memories if text.is_wholly_in(version.content for version in _versions(m))),
+        *(f for f in findings if text.is_wholly_in([f.title, f.detail, f.rule])),
+        *(f for f in flags if text.is_wholly_in([f.reason, f.correction])),
     ]
     return Copies(
         sorted(memories, key=lambda copy: copy.created_at),
@@ -168,7 +172,7 @@ def copies_of(actor: Actor, memory: Memory) -> Copies:
 def copies_of_file(actor: Actor, scope: Scope, path: str) -> Copies:
     """Find what quotes any version of the file, in the projects whose agents can read it."""
     require(actor, scope, Need.ADMINISTER)
-    text = text_of_file(scope, path)
+    text = _text_of_file(scope, path)
     scopes = visible_scopes(actor) if scope.is_organization else [scope]
 
     def quotes_it(*texts: str) -> bool:
@@ -186,7 +190,7 @@ def copies_of_file(actor: Actor, scope: Scope, path: str) -> Copies:
     return Copies(memories, findings, flags, certain={f.pk for f in findings if text.find(f.rule)})
 
 
-def text_of_file(scope: Scope, path: str) -> QuoteFinder:
+def _text_of_file(scope: Scope, path: str) -> QuoteFinder:
     """A finder of quotes in every version that is stored under the path, in the trash or not."""
     kind_at(scope, path)
     files = scope.files.filter(path__in=_erased_with(path))
@@ -216,17 +220,13 @@ def _merged_with(memory: Memory, scopes: QuerySet[Scope]) -> set[UUID]:
     return found
 
 
-def _look_alikes(wording: Wording, others: QuerySet[Memory], home: Scope) -> set[Memory]:
+def _look_alikes(text: MemoryText, others: QuerySet[Memory], home: Scope) -> set[Memory]:
     """Find memories similar to any version. Stored pairs are no help, as edits and archiving delete them."""
     near = others if home.is_organization else others.filter(Q(scope=home) | Q(scope__project=None))
     earlier = Revision.objects.filter(memory__in=near).values_list("memory", "title", "content")
     versions = [*near.values_list("pk", "title", "content"), *earlier]
-    alike = {pk for pk, title, content in versions if wording.resembles(title, content)}
+    alike = {pk for pk, title, content in versions if text.resembles(title, content)}
     return set(others.filter(pk__in=alike))
-
-
-def _reaches(home: Scope, scope: Scope) -> bool:
-    return home.is_organization or home == scope
 
 
 def _versions(memory: Memory) -> Sequence[Memory | Revision]:
@@ -254,9 +254,9 @@ def _quote_finder(texts: Iterable[str]) -> QuoteFinder:
 def erase(actor: Actor, memories: Sequence[Memory], copies: Copies | None = None) -> None:
     """Erase memories with all their versions. `copies` are those that the admin chose from `copies_of`."""
     copies = copies or Copies()
-    with writing_memories(actor, Need.ADMINISTER, memories, *_scopes_of(copies)) as (change, memories):
-        wordings = [Wording(memory) for memory in memories]
-        _erase_trashed_findings(actor, lambda finding: any(wording.is_in(finding) for wording in wordings))
+    with writing_memories(actor, Need.ADMINISTER, memories, *copies.scopes) as (change, memories):
+        texts = [MemoryText(memory) for memory in memories]
+        _erase_trashed_findings(actor, lambda finding: any(text.is_in(finding) for text in texts))
         _erase_copies(change, copies)
         records.destroy(change, memories, Action.ERASE)
 
@@ -267,8 +267,8 @@ def erase_file(actor: Actor, scope: Scope, path: str, copies: Copies | None = No
     A code map holds the text of its pages, so erasing one of them erases the map and the others too.
     """
     copies = copies or Copies()
-    with writing(actor, Need.ADMINISTER, scope, *_scopes_of(copies)) as change:
-        text = text_of_file(scope, path)
+    with writing(actor, Need.ADMINISTER, scope, *copies.scopes) as change:
+        text = _text_of_file(scope, path)
         if not (files := list(scope.files.filter(path__in=_erased_with(path)).defer("content", "base"))):
             raise NotFound(f"This {scope.kind} has no {path}.")
         _erase_trashed_findings(actor, lambda finding: bool(text.find(finding.rule)))
@@ -277,10 +277,6 @@ def erase_file(actor: Actor, scope: Scope, path: str, copies: Copies | None = No
         for code_map in CodeMap.with_trash.filter(scope=scope, repo=knowledge_paths.map_of(path)):
             change.record(scope.pk, code_map, Action.ERASE, before={"version": code_map.version})
             code_map.delete()
-
-
-def _scopes_of(copies: Copies) -> set[Scope]:
-    return {row.scope for row in copies.erasable}
 
 
 def _erase_trashed_findings(actor: Actor, holds_the_text: Callable[[Finding], bool]) -> None:

@@ -33,7 +33,7 @@ def refuse_past(change: Change, expiry: datetime | None) -> None:
         )
 
 
-def absorb(change: Change, existing: Memory, repeat: Memory) -> None:
+def extend_for_repeat(change: Change, existing: Memory, repeat: Memory) -> None:
     """Writing the same text again can postpone the expiry, if both are notes or both are memories.
 
     It never makes the expiry earlier, adds one or removes one.
@@ -51,7 +51,7 @@ def absorb(change: Change, existing: Memory, repeat: Memory) -> None:
 
 
 def after_merge(change: Change, kept: Memory, sources: Sequence[Memory]) -> Fields:
-    """The expiry of a memory into which `sources` are merged: the latest of theirs. Empty if unchanged."""
+    """The fields that give `kept` the latest expiry of the merged `sources`. Empty if it already has that."""
     end = latest([source.expires_at for source in sources])
     if end == kept.expires_at:
         return {}
@@ -71,7 +71,7 @@ def remove_if_passed(change: Change, memory: Memory) -> None:
 
 def archive_expired(scope: Scope) -> None:
     """Archive what has expired. This is the server's own batch, so no user's Undo includes it."""
-    # A copy, so that a write which fails leaves the caller's version as it was.
+    # Work on a copy, so that the caller's object keeps its version if the write fails.
     own = copy.copy(scope)
     own.next_expiry = None
     with writing(for_server(scope.organization), Need.ADMINISTER, own) as change:
@@ -89,7 +89,7 @@ def _archive_when_due(scope: Scope, to_write: bool, **_: Any) -> None:
     if to_write:
         archive_expired(scope)
         return
-    # A read must still succeed if the database is busy, or if `writing` refuses to start inside a transaction
-    # (RuntimeError).
+    # A read must still succeed if the database is busy. It must also succeed inside a transaction, where
+    # `writing` raises RuntimeError.
     with suppress(DatabaseError, RuntimeError), without_waiting():
         archive_expired(scope)

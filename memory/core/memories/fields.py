@@ -54,13 +54,13 @@ def as_text(value: str | Sequence[str]) -> str:
 
 
 def joined_commands(facts: Sequence[Fact | Entry]) -> Fields:
-    """The `commands` that the first needs in order to guard all that the others do. Empty if it has them."""
+    """The fields that give the first of these the `commands` of all. Empty if it already has them."""
     commands = list(dict.fromkeys(pattern for fact in facts for pattern in fact.commands))
     return {"commands": commands} if len(commands) > len(facts[0].commands) else {}
 
 
-def joined_reach(notes: Sequence[Fact | Entry]) -> Fields:
-    """The `commands` and `paths` that make the first apply wherever any does. No paths means everywhere."""
+def joined_patterns(notes: Sequence[Fact | Entry]) -> Fields:
+    """Like `joined_commands`, but for `paths` too. If any applies everywhere, so does the result."""
     paths = [pattern for note in notes for pattern in note.paths] if all(n.paths for n in notes) else []
     is_wider = set(paths) != set(notes[0].paths)
     return joined_commands(notes) | ({"paths": list(dict.fromkeys(paths))} if is_wider else {})
@@ -79,9 +79,9 @@ def retitled(fact: Fact, fields: Fields) -> Fields:
 
 
 def title_after_correction(title: str, correction: str) -> str:
-    """The old title stays only if the correction has it as a sentence.
+    """Keep the old title if the correction contains it as a sentence. Otherwise generate a new one.
 
-    Shared words prove nothing: "Use npm" shares all of its words with "Use pnpm, never npm".
+    It is not enough that they share words: "Use npm" shares all of its words with "Use pnpm, never npm".
     """
     return title if _sentences(title) <= _sentences(correction) else title_from(correction)
 

@@ -25,11 +25,9 @@ def state(flag: Flag) -> State:
 
 
 def refile(change: Change, flag: Flag, action: Action = Action.MOVE, **to: Any) -> None:
-    """Point a flag at another memory or scope. `to` has keys of `state`. Its decision moves too."""
+    """Move a flag, with its decision, to another memory or scope. `to` has new values for its `state`."""
     before = state(flag)
-    after: State = before | {
-        name: value if isinstance(value, int) else str(value) for name, value in to.items()
-    }
+    after: State = before | {name: str(new) if isinstance(new, UUID) else new for name, new in to.items()}
     # Outside an Undo, record even a flag that stays put. Otherwise Undo would think it was raised later.
     if after == before and action == Action.UNDO:
         return
@@ -57,7 +55,7 @@ def hand_over(change: Change, copies: Sequence[Memory], kept: Memory) -> None:
         refile(change, flag, memory=kept.pk, scope=scope_id, memory_version=kept.version)
 
 
-def settle(change: Change, memory: Memory) -> None:
+def close_corrected(change: Change, memory: Memory) -> None:
     """Close the flags, in every project, whose correction is now the memory's content."""
     by_scope = defaultdict(list)
     for flag in _open(Flag.objects.filter(memory=memory.pk).exclude(correction="")):
@@ -76,7 +74,10 @@ def close(
     flag_ids: Sequence[str] = (),
     verdict: str = "",
 ) -> None:
-    """Store a decision about an item of the review queue. `verdict` is recorded for the Activity page."""
+    """Store a decision about the review item with this `key`, and close its flags.
+
+    Nothing is stored if those flags are already closed. `verdict` is recorded only for the Activity page.
+    """
     flags = _open(Flag.objects.filter(pk__in=flag_ids))
     if flag_ids and not flags.exists():
         return
@@ -93,6 +94,7 @@ def _open(flags: QuerySet[Flag]) -> QuerySet[Flag]:
 
 
 def _locked(change: Change, scope_id: UUID) -> UUID:
+    """Return the id. Refuse if the flag is so new that its scope was not among those that were locked."""
     if scope_id not in change.scopes:
         raise Invalid("Someone flagged a memory at this very moment, so nothing was changed. Try again.")
     return scope_id

@@ -32,9 +32,10 @@ def status_changes(actor: Actor, memory: Memory) -> Sequence[Event]:
     """The latest events that made, archived, deleted, restored or moved it, newest first."""
     memory = get_memory(actor, memory.scope, str(memory.pk))
     events = Event.objects.filter(subject_id=memory.pk, scope__in=visible_scopes(actor))
+    # Leave out edits, which change the version.
     unversioned = events.filter(before__isnull=True) | events.filter(before__version=F("after__version"))
     latest = unversioned.select_related("scope__project").order_by("-pk")[: 2 * STATUS_CHANGES]
-    # A move is recorded in both scopes.
+    # A move is recorded in both scopes, so keep only the event of the scope that it moved to.
     return [e for e in latest if e.after and e.after["scope"] == str(e.scope_id)][:STATUS_CHANGES]
 
 
@@ -65,7 +66,7 @@ def get_version(actor: Actor, memory: Memory, version: int) -> Memory | Revision
 
 
 def restore_version(actor: Actor, memory: Memory, version: int, *, current: int) -> WriteResult:
-    """Save what `version` said as a new version. `current` is the one that the caller last saw."""
+    """Save the fields of an earlier `version` as a new one. `current` is the version that the caller saw."""
     earlier = list_revisions(actor, memory).filter(version=version).first()
     if earlier is None:
         raise NotFound(f"“{memory.title}” has no earlier version {version}.")

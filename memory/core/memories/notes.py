@@ -1,6 +1,5 @@
-"""Agents' own notes: remembering, and approving."""
+"""Storing the notes that agents learn, and approving them as memories."""
 
-import copy
 from collections.abc import Sequence
 from itertools import islice
 from typing import Any
@@ -19,7 +18,7 @@ from memory.core.access import Need, require, require_project, with_inherited
 from memory.core.briefing.composing import budget_warnings_in
 from memory.core.changes import Change, writing
 from memory.core.memories import editing, expiry, reading, records, slots
-from memory.core.memories.fields import Fields, clean_fields, retitled, texts_in
+from memory.core.memories.fields import Fields, clean_fields, fields_of, retitled, texts_in
 from memory.core.memories.records import WriteResult, writing_memories
 from memory.core.screening import clean_run, refuse_secrets
 from memory.core.similarity import pairs
@@ -35,6 +34,7 @@ from memory.models import Action, Memory, Scope
 def remember(
     actor: Actor, scope: Scope, *, title: str = "", category: str = "", run: str = "", **given: Any
 ) -> WriteResult:
+    """Store an agent's note. If the same text is already known, return that instead, as a `duplicate`."""
     require(actor, scope, Need.REPORT)
     require_project(scope, "learned notes")
     fields = clean_fields(
@@ -57,7 +57,7 @@ def remember(
             slots.make_room(change, scope, note)
             records.insert(change, [note], Action.REMEMBER)
         else:
-            expiry.absorb(change, known, note)
+            expiry.extend_for_repeat(change, known, note)
             if (known.source, known.status) == (Source.LEARNED, Status.ACTIVE):
                 _confirm(change, scope, known, note)
     alike = [] if known else pairs.compare_newcomer(scopes, note)
@@ -103,8 +103,7 @@ def _confirm(change: Change, scope: Scope, note: Memory, repeat: Memory) -> None
 def _add_author(change: Change, scope: Scope, note: Memory, repeat: Memory) -> None:
     """Make the caller an author of the note too, so that their agents get it.
 
-    If the caller sent another title, the stored one is replaced, since it is the first author's unreviewed
-    text.
+    The first author's title is unreviewed text. So unless the caller sent the same one, generate a new title.
     """
     slots.make_room(change, scope, repeat)
     if note.title != repeat.title:
@@ -141,7 +140,7 @@ def _already_known(scopes: Sequence[Scope], note: Memory) -> Memory | None:
 
 
 def what_became_of(outcome: WriteResult) -> str:
-    """For the agent that called `remember`: who gets the note and when, and what to do next."""
+    """The message for the agent that called `remember`: who gets the note and when, and what to do next."""
     advice = " If an entry in `similar` is now wrong, flag it by its id, with the correction."
     return _who_gets_it(outcome) + (advice if outcome.similar else "")
 
@@ -163,14 +162,14 @@ def _who_gets_it(outcome: WriteResult) -> str:
     if outcome.duplicate:
         return f"Not stored again: note {outcome.memory.short_id} already says this, for {readers}. {others}"
     if outcome.memory.paths:
-        when = "With recall they get it when a prompt or one of its paths bears on it; without, in a briefing"
+        when = "when a prompt or one of its paths is relevant. Agents without recall get it in a briefing"
     else:
-        when = "They get it from recall when a prompt bears on it, and in a briefing"
-    return f"Stored as an unreviewed note for {readers}. {when} if it fits the notes' share. {others}"
+        when = "when a prompt is relevant, and in a briefing"
+    return f"Stored as an unreviewed note for {readers}. They get it {when} that has room for it. {others}"
 
 
 def approve(actor: Actor, notes: Sequence[Memory], importance: str, *, dry_run: bool = False) -> WriteResult:
-    """Make the notes manual memories. Each takes a slot, and may prune."""
+    """Turn the notes into memories. Each then takes a slot, which may prune another memory."""
     with writing_memories(actor, Need.REVIEW, notes, dry_run=dry_run) as (change, notes):
         for note in notes:
             promote(change, note, clean_fields(importance=importance))
@@ -181,10 +180,8 @@ def promote(change: Change, note: Memory, fields: Fields) -> None:
     if note.source != Source.LEARNED or note.status != Status.ACTIVE:
         raise Invalid(f"“{note.title}” is not an active learned note, so there is nothing to approve.")
     fields = retitled(note, fields)
-    approved = copy.copy(note)
-    for field, value in {**fields, "source": Source.MANUAL}.items():
-        setattr(approved, field, value)
-    records.derive(approved)
+    # Check for repeats and make room for the memory that the note is about to become.
+    approved = records.draft(note.scope, id=note.pk, version=note.version, **fields_of(note) | fields)
     slots.admit(change, note.scope, approved)
     records.revise(change, note, Action.APPROVE, source=Source.MANUAL, active_since=change.now, **fields)
 
@@ -195,11 +192,7 @@ def find_notes(
     """Learned notes in any status, newest first. `key` is a key's id; `filters` are those of `narrow`."""
     require(actor, scope, Need.READ)
     require_project(scope, "auto memory")
-    notes = (
-        visibility.organization_memories(actor)
-        .select_related(None)
-        .filter(scope=scope, source=Source.LEARNED)
-    )
+    notes = visibility.listed_memories(actor, [scope]).filter(source=Source.LEARNED)
     if key:
         if not (key_id := as_uuid(key)):
             raise Invalid.about("key", "must be the id of a key, which is a UUID.")

@@ -22,14 +22,14 @@ from memory.models import Action, Event, Memory, Scope
 _TITLES = 3
 # A raised limit leaves some slots free, or the next memory would prune again.
 _HEADROOM = 1.25
-_SLOTS_A_STEP = 50
+_LIMIT_STEP = 50
 
 
 @dataclass(frozen=True)
 class Summary:
     count: int
     titles: list[str]
-    # The imported files that they came from, each with its number, the largest first.
+    # The imported files that they came from, each with how many did. The largest count is first.
     files: list[tuple[str, int]]
     latest: datetime
 
@@ -50,14 +50,12 @@ def list_pruned(actor: Actor, scope: Scope) -> QuerySet[Memory]:
     # A memory that an Undo had no room for counts as pruned by that Undo.
     no_room = Q(action=Action.UNDO, after__archive_reason=ArchiveReason.PRUNED.value)
     no_room &= ~Q(before__archive_reason=ArchiveReason.PRUNED.value)
-    prunings = Event.objects.filter(Q(action=Action.PRUNE) | no_room, subject_id=OuterRef("pk")).order_by(
-        "-pk"
-    )
+    prunings = Event.objects.filter(Q(action=Action.PRUNE) | no_room, subject_id=OuterRef("pk"))
     return (
         reading.list_memories(actor, scope, status=Status.ARCHIVED, source=Source.MANUAL)
         .filter(archive_reason=ArchiveReason.PRUNED)
         .exclude(expires_at__lte=timezone.now())
-        .alias(pruned_at=Subquery(prunings.values("created_at")[:1]))
+        .alias(pruned_at=Subquery(prunings.order_by("-pk").values("created_at")[:1]))
         .filter(pruned_at__gte=timezone.now() - timedelta(days=PRUNED_DAYS))
         .order_by("-pruned_at", "id")
     )
@@ -80,7 +78,7 @@ def limit_for(scope: Scope, needed: int) -> int:
     """The limit that `needed` memories call for: the current one if they fit, or a round, higher one."""
     if needed <= scope.max_memories:
         return scope.max_memories
-    return min(MOST_SLOTS, math.ceil(needed * _HEADROOM / _SLOTS_A_STEP) * _SLOTS_A_STEP)
+    return min(MOST_SLOTS, math.ceil(needed * _HEADROOM / _LIMIT_STEP) * _LIMIT_STEP)
 
 
 def restore_pruned(actor: Actor, scope: Scope) -> Restored:
@@ -110,9 +108,7 @@ def restore_pruned(actor: Actor, scope: Scope) -> Restored:
             # Count the repeats too, so that the limit is the one that the page announced.
             raised_to = limit_for(scope, used + len(pruned))
             apply_settings(change, scope, {"max_memories": raised_to})
-        records.update(
-            change, back, Action.RESTORE, status=Status.ACTIVE, archive_reason="", active_since=change.now
-        )
+        records.reactivate(change, back)
         for memory, existing in repeats:
             records.supersede(change, [memory], existing)
         duplicates.supersede_notes(change)

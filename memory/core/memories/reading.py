@@ -30,7 +30,7 @@ from memory.models import Memory, Revision, Scope
 Shaped = TypeVar("Shaped")
 
 ALL = "all"
-_MOST_ROWS_KEPT = 100
+_MOST_CACHED_ROWS = 100
 MOST_RELATED = 50
 
 
@@ -40,7 +40,7 @@ def _readable_scopes(actor: Actor, scope: Scope, inherited: bool) -> list[Scope]
 
 
 def get_memory(actor: Actor, scope: Scope, ref: str, *, inherited: bool = False) -> Memory:
-    """`ref` is an id, or its first 8 or more characters."""
+    """Find a memory by `ref`, which is its id or the first 8 or more characters of that."""
     scopes = _readable_scopes(actor, scope, inherited)
     memory = memory_among(actor, scopes, ref)
     memory.scope = next(scope for scope in scopes if scope.pk == memory.scope_id)
@@ -81,7 +81,7 @@ def list_memories(
     inherited: bool = False,
     **filters: Any,
 ) -> QuerySet[Memory]:
-    """Newest first. `status` may be `all`, for all but trash. `filters` are those of `narrow`."""
+    """List memories, newest first. The status `all` leaves out the trash. `filters` are those of `narrow`."""
     if status not in (Status.ACTIVE, Status.ARCHIVED, ALL):
         raise Invalid.about("status", "must be one of: active, archived, all.")
     statuses = [Status.ACTIVE, Status.ARCHIVED] if status == ALL else [status]
@@ -112,7 +112,7 @@ def page_of_memories(
         rows = [shape(row, scope, marked) for row in matches.values(*columns)[offset:][:limit]]
         return rows, matches.count() if offset or limit is not None else len(rows)
 
-    if filters or (len(snapshot.own) if limit is None else limit) > _MOST_ROWS_KEPT:
+    if filters or (len(snapshot.own) if limit is None else limit) > _MOST_CACHED_ROWS:
         return read()
     # Cache `marked` with the page, so that no other object can reuse the `id` that is part of the key.
     question = ("page", actor.is_agent, columns, shape, offset, limit, id(marked))

@@ -19,7 +19,6 @@ from memory.core.access import Need
 from memory.core.changes import Change, State, in_chunks, may_undo, writing
 from memory.core.memories import flags, tracked
 from memory.core.memories.fields import VERSIONED, fields_of
-from memory.core.memories.flags import scopes_with_flags
 from memory.core.snapshot.entry import Entry, Marks
 from memory.core.visibility import listed_memories
 from memory.models import Action, Decision, Memory, Revision, Scope, StoredVector
@@ -34,6 +33,7 @@ _ARCHIVE_ACTIONS = {
     ArchiveReason.EXPIRED: Action.LAPSE,
     ArchiveReason.REMOVED: Action.ARCHIVE,
 }
+# A `Decision` stores only this many characters of a rejected text's content key.
 KEY_CHARS = 32
 
 
@@ -41,12 +41,12 @@ KEY_CHARS = 32
 def writing_memories(
     actor: Actor, need: Need, memories: Sequence[Memory], *also: Scope, dry_run: bool = False
 ) -> Iterator[tuple[Change, list[Memory]]]:
-    """Lock the memories' scopes and read the memories again, as they are under that lock."""
+    """Like `writing`, for the memories' scopes and those in `also`. It reloads the memories once locked."""
     scopes = {memory.scope_id: memory.scope for memory in memories}
     ids = list(dict.fromkeys(memory.pk for memory in memories))
-    flagging = scopes_with_flags([memory.pk for memory in memories if memory.scope.is_organization])
+    flagging = flags.scopes_with_flags([memory.pk for memory in memories if memory.scope.is_organization])
     with writing(actor, need, *scopes.values(), *also, *flagging, dry_run=dry_run) as change:
-        current = listed_memories(actor, list(scopes.values())).in_bulk(ids)
+        current = listed_memories(actor, list(scopes.values())).in_bulk(ids) if ids else {}
         if len(current) < len(ids):
             raise NotFound("A memory has been moved or deleted in the meantime.")
         for memory in current.values():
@@ -60,8 +60,9 @@ class WriteResult:
 
     batch: UUID
     memories: list[Memory]
-    # Of `memories`: those that the write changed or decided on, and those that it archived for lack of room.
+    # Those of `memories` that the write changed or decided on.
     changed: list[Memory]
+    # Those of `memories` that it then had to archive, to make room for the others.
     crowded_out: list[Memory]
     # Other memories and notes that the write archived.
     pruned: list[Memory]
@@ -74,26 +75,27 @@ class WriteResult:
     similar: list[Entry] = field(default_factory=list)
     # The warning marks (such as "disputed") of the `similar` entries, by id.
     marks: dict[str, Marks] = field(default_factory=dict)
-    # The change's remarks are among the warnings too, which is where programs read them.
+    # Sentences on the write's side effects. `warnings` repeats them, because REST and MCP send only that.
     remarks: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
     @classmethod
     def of(cls, change: Change, memories: list[Memory], **more: Any) -> Self:
-        ends = {event.subject_id: event.after or {} for event in change.events}
-        decided = {end.get("memory") for end in ends.values()}
+        end_states = {event.subject_id: event.after or {} for event in change.events}
+        decided = {end.get("memory") for end in end_states.values()}
         for memory in memories:
             # Pruning works on another instance of the row, so the caller's instance may be out of date.
-            if end := ends.get(memory.pk):
+            if end := end_states.get(memory.pk):
                 memory.status, memory.archive_reason = end["status"], end["archive_reason"]
         own = set(memories)
         pruned, trimmed = change.touched(Action.PRUNE), change.touched(Action.TRIM)
-        gave_way = {*pruned, *trimmed}
+        displaced = {*pruned, *trimmed}
+        affected = [m for m in memories if m.pk in end_states or str(m.pk) in decided]
         return cls(
             change.batch,
             memories,
-            changed=[m for m in memories if (m.pk in ends or str(m.pk) in decided) and m not in gave_way],
-            crowded_out=[m for m in memories if m in gave_way],
+            changed=[m for m in affected if m not in displaced],
+            crowded_out=[m for m in memories if m in displaced],
             pruned=[m for m in pruned if m not in own],
             trimmed=[m for m in trimmed if m not in own],
             superseded=change.touched(Action.SUPERSEDE),
@@ -119,6 +121,7 @@ class WriteResult:
 
 
 def state(memory: Memory) -> State:
+    """What an event records about a memory, before and after a change."""
     return {
         "scope": str(memory.scope_id),
         "status": memory.status,
@@ -129,6 +132,7 @@ def state(memory: Memory) -> State:
 
 
 def derive(memory: Memory) -> None:
+    """Set the columns that are computed from the memory's text and patterns."""
     memory.repeat_key = text.repeat_key(memory.title, memory.content, memory.paths, memory.commands)
     memory.content_key = text.content_key(memory.content, memory.paths, memory.commands)
     memory.folded = text.fold(f"{memory.title}\n{memory.content}")
@@ -158,7 +162,7 @@ def insert(change: Change, memories: Sequence[Memory], action: Action) -> None:
 
 
 def revise(change: Change, memory: Memory, action: Action, **fields: Any) -> None:
-    """Store a new version and keep the old one. Values that are already there change nothing."""
+    """Store a new version and keep the old one, unless the memory already has these values."""
     if fields_of(memory, fields) == fields:
         return
     before = state(memory)
@@ -189,6 +193,7 @@ def update(change: Change, memories: Sequence[Memory], action: Action, **fields:
 
 
 def _watch_expiries(change: Change, memories: Sequence[Memory]) -> None:
+    """Bring the scope's `next_expiry` forward, if one of these memories expires before it."""
     for memory in memories:
         if memory.expires_at and memory.status == Status.ACTIVE:
             scope = change.scopes[memory.scope_id]
@@ -220,11 +225,16 @@ def archive(change: Change, memories: Sequence[Memory], reason: ArchiveReason) -
     update(change, memories, _ARCHIVE_ACTIONS[reason], status=Status.ARCHIVED, archive_reason=reason)
 
 
+def reactivate(change: Change, memories: Sequence[Memory]) -> None:
+    fields = {"status": Status.ACTIVE, "archive_reason": "", "trashed_at": None, "active_since": change.now}
+    update(change, memories, Action.RESTORE, **fields)
+
+
 def supersede(change: Change, copies: Sequence[Memory], kept: Memory) -> None:
     """Archive `copies` because `kept` now states their fact."""
     if copies:
         archive(change, copies, ArchiveReason.SUPERSEDED)
-        # Erasing either one has to find the other, however the merge reworded it.
+        # Record the link, so that erasing one of them can find the other even if their texts differ.
         for event in change.events[-len(copies) :]:
             event.before = {**(event.before or {}), "superseded_by": str(kept.pk)}
         flags.hand_over(change, copies, kept)
@@ -240,11 +250,10 @@ def destroy(change: Change, memories: Sequence[Memory], action: Action) -> None:
         change.record(memory.scope_id, memory, action, before=state(memory))
     if action == Action.ERASE:
         tracked.mark_deleted(memories, deleted=True)
-    turned_down = [memory for memory in memories if memory.archive_reason == ArchiveReason.PERSON]
-    for scope_id in {memory.scope_id for memory in turned_down}:
-        reject(
-            change, change.scopes[scope_id], [m.content_key for m in turned_down if m.scope_id == scope_id]
-        )
+    # Agents may not repeat a text that a person archived, and that still holds once the row is gone.
+    rejected = [memory for memory in memories if memory.archive_reason == ArchiveReason.PERSON]
+    for scope_id in {memory.scope_id for memory in rejected}:
+        reject(change, change.scopes[scope_id], [m.content_key for m in rejected if m.scope_id == scope_id])
     for chunk in in_chunks(memories):
         ids = [memory.pk for memory in chunk]
         Memory.objects.filter(pk__in=ids).delete()

@@ -1,4 +1,4 @@
-"""Facts that several projects hold, and making one the organization's."""
+"""Finding memories that several projects have, and replacing them with one in the organization."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -49,6 +49,7 @@ def _most_shared(actor: Actor) -> list[SharedFact]:
     counted = _in_projects(actor).values("content_key").annotate(projects=Count("scope", distinct=True))
     widest = counted.filter(projects__gt=1).order_by("-projects", "content_key")[:OFFERED]
     copies: dict[str, list[Any]] = {row["content_key"]: [] for row in widest}
+    # There may be thousands of copies, so load the whole row only for the best copy of each fact.
     fields = ("pk", "content_key", "importance", "created_at", "scope", "scope__project__name")
     for row in _in_projects(actor).filter(content_key__in=copies).values_list(*fields, named=True):
         copies[row.content_key].append(row)
@@ -75,7 +76,7 @@ def share(actor: Actor, content_key: str, *, dry_run: bool = False) -> WriteResu
             slots.active(organization, Source.MANUAL).filter(content_key=content_key, expires_at=None).first()
         )
         if existing:
-            slots.absorb(change, existing, best)
+            slots.raise_importance(change, existing, best)
         else:
             editing.relocate(change, best, organization)
             copies.remove(best)

@@ -41,7 +41,10 @@ def next_to_prune(scope: Scope, newcomer: Importance) -> Memory | None:
 
 
 class Repeats:
-    """Finds the active memories and notes that have the same content and patterns as those being added."""
+    """Finds the active memories and notes that have exactly the content and patterns of those being added.
+
+    Ask `repeated_by` about each newcomer, and `add` those that will be stored. Then call `supersede_notes`.
+    """
 
     def __init__(self, scope: Scope, newcomers: Sequence[Memory]) -> None:
         self._by_content: dict[str, Memory] = {}
@@ -81,7 +84,7 @@ class Repeats:
             self._manual.setdefault(memory.repeat_key, memory)
 
 
-def absorb(change: Change, existing: Memory, repeat: Memory) -> None:
+def raise_importance(change: Change, existing: Memory, repeat: Memory) -> None:
     """A repeat is not stored, but if it has a higher importance, the existing memory takes that."""
     if Importance(repeat.importance).weight > Importance(existing.importance).weight:
         records.revise(change, existing, Action.EDIT, importance=repeat.importance)
@@ -111,6 +114,7 @@ def make_room(change: Change, scope: Scope, newcomer: Memory) -> None:
 
 
 def admit(change: Change, scope: Scope, memory: Memory) -> None:
+    """Prepare for a stored memory to become active in the scope, or refuse if it cannot."""
     refuse_repeat(change, scope, memory)
     make_room(change, scope, memory)
 
@@ -222,18 +226,14 @@ class ProjectUsage:
 
 def usage_by_project(actor: Actor, scopes: Sequence[Scope]) -> list[ProjectUsage]:
     in_use = organization_memories(actor).filter(scope__in=scopes, status=Status.ACTIVE)
-    held = Counter(
-        {(pk, source): n for pk, source, n in in_use.values_list("scope", "source").annotate(Count("pk"))}
-    )
+    rows = in_use.values_list("scope", "source").annotate(Count("pk"))
+    counts = Counter({(pk, source): count for pk, source, count in rows})
     latest = Receipt.objects.filter(scope=OuterRef("pk")).order_by("-created_at").values("created_at")[:1]
     shown = visible_scopes(actor).filter(pk__in=[scope.pk for scope in scopes])
     briefed = dict(shown.annotate(last=Subquery(latest)).values_list("pk", "last"))
     return [
         ProjectUsage(
-            scope,
-            used=held[scope.pk, Source.MANUAL],
-            notes=held[scope.pk, Source.LEARNED],
-            last_briefing=briefed.get(scope.pk),
+            each, counts[each.pk, Source.MANUAL], counts[each.pk, Source.LEARNED], briefed.get(each.pk)
         )
-        for scope in scopes
+        for each in scopes
     ]

@@ -31,7 +31,7 @@ class Node(NamedTuple):
 
 
 def _stored_place(scope: Scope) -> Case:
-    """Each memory's place in SQL. The repository's name is still followed by its first commit."""
+    """A SQL expression for a memory's place. It has `name@first-commit` for a repository, unlike `_place`."""
     imported = Concat(KT("origin__repository"), Value(":"), KT("origin__file"), output_field=TextField())
     return Case(
         When(~Q(scope=scope), then=Value("organization")),
@@ -64,7 +64,7 @@ def count_by_place(memories: QuerySet[Memory], scope: Scope) -> Counter[str]:
 
 
 def tree(counts: Mapping[str, int]) -> list[Node]:
-    """What was not imported, and then each repository with its folders and files."""
+    """Arrange the places as a tree: those in `NOT_IMPORTED`, then each repository's folders and files."""
     nodes = [
         Node(place, label, counts[place], []) for place, label in NOT_IMPORTED.items() if place in counts
     ]

@@ -1,4 +1,4 @@
-"""Tracked memories, which git owns, and what a scope remembers about the repositories that they came from."""
+"""Tracked memories, which mirror files in git, and what a scope stores about their repositories."""
 
 from collections import defaultdict
 from collections.abc import Sequence

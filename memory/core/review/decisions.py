@@ -21,7 +21,7 @@ from memory.core.memories.fields import (
     clean_fields,
     fields_of,
     joined_commands,
-    joined_reach,
+    joined_patterns,
     texts_in,
     title_after_correction,
 )
@@ -47,7 +47,7 @@ def decide(
     """Apply one verdict to the items, all or nothing. Skip an item whose memory this batch has archived.
 
     `given` are the fields that a reviewer typed or chose. `flag_id` says whose correction to accept: by
-    default, the newest. `titles` has, by an item's key, the title to use instead of its `replacement`'s.
+    default, the newest. `titles` maps an item's key to a title, which overrides the one from `replacement`.
     """
     scopes = {scope.pk: scope for scope, _ in queued}
     entries = {entry.id: entry for _, item in queued for entry in item.entries + item.repeats}
@@ -75,33 +75,19 @@ def decide(
                 continue
             for group in item.groups:
                 is_kept = verdict == Verdict.USE_NOTE or group[0] in item.approved_by(verdict)
-                _settle_repeats(change, [memories[note.id] for note in group], is_kept)
+                _archive_repeats(change, [memories[note.id] for note in group], is_kept)
             own = [memories[entry.id] for entry in item.entries]
-            old_keys = {memory: memory.content_key for memory in own if memory.status == Status.ACTIVE}
             if new_text := replacement(actor, item, verdict, flag_id):
                 new_text = _with_title(actor, own[0], new_text, (titles or {}).get(item.key))
+            if any(memory.status != Status.ACTIVE for memory in own):
+                continue
+            old_keys = {memory: memory.content_key for memory in own}
             if item.pairs_a_note:
                 fields = new_text or clean_fields(importance=given.get("importance"))
                 _decide_note_pair(change, scope, item, own, verdict, fields, not_secret)
-            elif all(memory.status == Status.ACTIVE for memory in own):
-                fields = {} if verdict == Verdict.KEEP else clean_fields(**given)
-                if own and (verdict == Verdict.EDIT or fields != fields_of(own[0], fields)):
-                    require(actor, own[0].scope, Need.WRITE)
-                if verdict == Verdict.ACCEPT and item.renamed:
-                    # Any write key can report any rename, so accepting one needs the right to edit.
-                    require(actor, own[0].scope, Need.WRITE)
-                    fields |= clean_fields(**item.renamed)
-                _carry_out(change, item, own, verdict, new_text | fields, not_secret)
-                if verdict == Verdict.KEEP or item.reason in (Reason.FLAGGED, Reason.STALE):
-                    flags.close(
-                        change,
-                        scope.pk,
-                        item.reason,
-                        item.key,
-                        own[0] if own else None,
-                        item.flag_ids,
-                        verdict,
-                    )
+            else:
+                fields = new_text | _typed_fields(actor, item, own, verdict, given)
+                _decide_item(change, scope, item, own, verdict, fields, not_secret)
             if item.reason in (Reason.CONFLICT, Reason.FLAGGED):
                 _reject_replaced_texts(change, old_keys)
         shown_drafts = [item.draft for _, item in queued if item.draft]
@@ -109,14 +95,24 @@ def decide(
     return WriteResult.of(change, list(memories.values()))
 
 
-def _settle_repeats(change: Change, group: list[Memory], is_kept: bool) -> None:
+def _typed_fields(actor: Actor, item: Item, own: list[Memory], verdict: Verdict, given: Fields) -> Fields:
+    """The fields that the reviewer typed, and git's renames. Changing any of them needs the right to edit."""
+    fields = {} if verdict == Verdict.KEEP else clean_fields(**given)
+    # Any write key can report any rename, so accepting one counts as an edit.
+    renamed = item.renamed if verdict == Verdict.ACCEPT else {}
+    if own and (verdict == Verdict.EDIT or renamed or fields != fields_of(own[0], fields)):
+        require(actor, own[0].scope, Need.WRITE)
+    return fields | clean_fields(**renamed)
+
+
+def _archive_repeats(change: Change, group: list[Memory], is_kept: bool) -> None:
     """Archive all but the group's first note. If kept, it gets their commands, paths and latest expiry."""
     note, *repeats = group
     if not is_kept:
         archive_active(change, repeats)
         return
     records.supersede(change, repeats, note)
-    if fields := clean_fields(**joined_reach(group)) | expiry.after_merge(change, note, group):
+    if fields := clean_fields(**joined_patterns(group)) | expiry.after_merge(change, note, group):
         records.revise(change, note, Action.EDIT, **fields)
 
 
@@ -145,11 +141,8 @@ def allowed_verdicts(actor: Actor, item: Item) -> list[Verdict]:
         # The repeats count too, because the memory would get their commands.
         by_others = all(_written_by_another(actor, note) for note in item.notes + item.repeats)
         return [verdict for verdict in item.verdicts if verdict != Verdict.USE_NOTE or by_others]
-    barred = (
-        [Verdict.EDIT]
-        if item.flag_ids and acceptable_corrections(actor, item)
-        else [Verdict.EDIT, Verdict.ACCEPT]
-    )
+    may_accept = item.flag_ids and acceptable_corrections(actor, item)
+    barred = [Verdict.EDIT] if may_accept else [Verdict.EDIT, Verdict.ACCEPT]
     return [verdict for verdict in item.verdicts if verdict not in barred]
 
 
@@ -159,9 +152,9 @@ def _written_by_another(actor: Actor, note: Entry) -> bool:
 
 
 def replacement(actor: Actor, item: Item, verdict: Verdict, flag_id: str = "") -> Fields:
-    """The content that a verdict puts in a memory's place, with a title that is true of it.
+    """The new content that the verdict gives the item's memory, and a title that fits that content.
 
-    Empty unless the verdict takes someone else's text: a flag's correction, or an agent's note.
+    The result is empty unless the verdict uses someone else's text: a flag's correction, or an agent's note.
     """
     if verdict == Verdict.ACCEPT and item.reason == Reason.FLAGGED:
         content = _correction(actor, item, flag_id)
@@ -186,7 +179,7 @@ def _with_title(actor: Actor, memory: Memory, fields: Fields, chosen: str | None
 
 
 def confirm(actor: Actor, memories: Sequence[Memory]) -> WriteResult:
-    """Record that the memories are still true, which restarts their time until they are stale."""
+    """Record that the memories are still true, so that their review period starts again."""
     with writing_memories(actor, Need.REVIEW, memories) as (change, memories):
         _require_active_manual(memories, "confirmed")
         for memory in memories:
@@ -195,7 +188,7 @@ def confirm(actor: Actor, memories: Sequence[Memory]) -> WriteResult:
 
 
 def spans_projects(memories: Sequence[Memory]) -> bool:
-    """Whether they are from several projects and none is the organization's. A merge then moves there."""
+    """Whether the memories are all in projects, but not in one. Merging them makes an organization memory."""
     scopes = {memory.scope for memory in memories}
     return len(scopes) > 1 and not any(scope.is_organization for scope in scopes)
 
@@ -207,10 +200,10 @@ def merge(
     versions: Mapping[str, int] | None = None,
     dry_run: bool = False,
 ) -> WriteResult:
-    """Keep the first, with their highest importance, latest expiry and all commands. Archive the rest.
+    """Archive all but the first memory, which gets the highest importance, latest expiry and all commands.
 
-    If they are of several projects, it moves to the organization. `versions` has, by each memory's id in
-    hex, the version that the caller saw. If one has been edited since, nothing is merged.
+    If they are from several projects, it moves to the organization. `versions` maps each memory's id, in hex,
+    to the version that the caller saw. If one has been edited since, nothing is merged.
     """
     shared = [organization_scope(actor)] if spans_projects(memories) else []
     with writing_memories(actor, Need.REVIEW, memories, *shared, dry_run=dry_run) as (change, memories):
@@ -219,11 +212,10 @@ def merge(
             refuse_stale(memory, (versions or {}).get(memory.pk.hex))
         if len(memories) < 2:
             raise Invalid("Choose two or more memories to merge.")
-        if not shared and any(
-            not memories[0].scope.is_organization and m.scope_id != memories[0].scope_id for m in memories
-        ):
+        home = memories[0].scope
+        if not (shared or home.is_organization or all(memory.scope == home for memory in memories)):
             raise Invalid("The one that is kept would not reach every project that the others reach.")
-        _merge(change, memories, {}, False)
+        _merge(change, memories, {}, not_secret=False)
         if shared:
             require(actor, shared[0], Need.WRITE)
             editing.relocate(change, memories[0], shared[0])
@@ -236,14 +228,24 @@ def _require_active_manual(memories: Sequence[Memory], done: str) -> None:
             raise Invalid(f"“{memory.title}” is not an active manual memory, so it cannot be {done}.")
 
 
-def _carry_out(
-    change: Change, item: Item, memories: list[Memory], verdict: Verdict, fields: Fields, not_secret: bool
+def _decide_item(
+    change: Change,
+    scope: Scope,
+    item: Item,
+    memories: list[Memory],
+    verdict: Verdict,
+    fields: Fields,
+    not_secret: bool,
 ) -> None:
+    """Apply the verdict to an item about one text, or about two memories."""
     match verdict:
         case Verdict.ARCHIVE:
             archive_active(change, memories)
+        case Verdict.EDIT | Verdict.APPROVE | Verdict.ACCEPT if memories[0].source == Source.LEARNED:
+            refuse_secrets(change.actor, texts_in(fields), not_secret=not_secret)
+            promote(change, memories[0], fields)
         case Verdict.EDIT | Verdict.APPROVE | Verdict.ACCEPT:
-            _reword(change, memories[0], fields, not_secret)
+            rewrite(change, memories[0], fields, not_secret=not_secret)
         case Verdict.KEEP_FIRST | Verdict.KEEP_SECOND:
             kept, other = memories if verdict == Verdict.KEEP_FIRST else reversed(memories)
             if item.reason == Reason.DUPLICATE:
@@ -253,6 +255,10 @@ def _carry_out(
                 records.archive(change, [other], ArchiveReason.SUPERSEDED)
         case Verdict.MERGE:
             _merge(change, memories, fields, not_secret)
+    # Other items leave the queue because their cause is gone. These need a stored decision.
+    if verdict == Verdict.KEEP or item.reason in (Reason.FLAGGED, Reason.STALE):
+        memory = memories[0] if memories else None
+        flags.close(change, scope.pk, item.reason, item.key, memory, item.flag_ids, verdict)
 
 
 def _decide_note_pair(
@@ -264,10 +270,11 @@ def _decide_note_pair(
     fields: Fields,
     not_secret: bool,
 ) -> None:
-    """`fields` go to the memory that takes the note's text, or else to each note that is approved."""
+    """Apply the verdict to a pair whose second text is a note.
+
+    `fields` are for the memory if it takes the note's text, and otherwise for each note that is approved.
+    """
     first, second = pair
-    if any(memory.status != Status.ACTIVE for memory in pair):
-        return
     if verdict not in allowed_verdicts(change.actor, item):
         raise Forbidden(
             "For an organization memory, a reviewer can use only someone else's note. Ask an admin."
@@ -281,16 +288,16 @@ def _decide_note_pair(
             records.supersede(change, [second], first)
             # A note without an expiry does not remove the memory's expiry.
             if second.expires_at:
-                fields |= expiry.after_merge(
-                    change, first, pair if item.reason == Reason.DUPLICATE else [second]
-                )
+                sources = pair if item.reason == Reason.DUPLICATE else [second]
+                fields |= expiry.after_merge(change, first, sources)
             rewrite(change, first, fields | clean_fields(**joined_commands(pair)), not_secret=not_secret)
         case Verdict.REJECT_NOTE | Verdict.APPROVE_FIRST:
             archive_active(change, [second])
         case Verdict.APPROVE_SECOND:
             archive_active(change, [first])
         case Verdict.KEEP:
-            # Remember the pair as it is from now on: without its repeats, but with their commands and paths.
+            # The decision needs the key that the pair has from now on. Its repeats have just been archived,
+            # and their commands and paths added to its notes.
             both = zip(item.entries, pair, strict=True)
             kept = [replace(e, commands=tuple(m.commands), paths=tuple(m.paths)) for e, m in both]
             flags.close(change, scope.pk, item.reason, Item(item.reason, kept[0], kept[1]).key, second)
@@ -302,7 +309,7 @@ def _decide_note_pair(
 
 
 def _answered_flags(scope: Scope, memory: Memory, note: Memory, verdict: Verdict) -> list[str]:
-    """The flags that this verdict settles too, since agents flag the memory that their note contradicts."""
+    """The flags that this verdict closes too. An agent often flags the memory that its note contradicts."""
     waiting = scope.flags.filter(memory=memory, decision=None)
     if verdict == Verdict.USE_NOTE and note.key_id:
         return [str(flag.pk) for flag in waiting.filter(key=note.key_id, run=note.run)]
@@ -329,14 +336,6 @@ def _correction(actor: Actor, item: Item, chosen: str) -> str:
     raise Forbidden(
         "For an organization memory, a reviewer can accept only someone else's correction. Ask an admin."
     )
-
-
-def _reword(change: Change, memory: Memory, fields: Fields, not_secret: bool) -> None:
-    if memory.source == Source.MANUAL:
-        rewrite(change, memory, fields, not_secret=not_secret)
-        return
-    refuse_secrets(change.actor, texts_in(fields), not_secret=not_secret)
-    promote(change, memory, fields)
 
 
 def _merge(change: Change, memories: Sequence[Memory], fields: Fields, not_secret: bool) -> None:

@@ -40,14 +40,14 @@ class Case:
         """The evidence in a sentence or two."""
         match self.item.reason:
             case Reason.FLAGGED:
-                return " ".join(map(_reported, self.flags))
+                return " ".join(map(_describe_flag, self.flags))
             case Reason.CONFLICT | Reason.DUPLICATE if self.item.rule:
                 verb = "contradicts" if self.item.reason == Reason.CONFLICT else "repeats"
                 return f"The note {verb} one of this memory’s rules."
             case Reason.CONFLICT:
                 return "The two say nearly the same, but differ in a path, number, name or negation."
             case Reason.DRIFT:
-                return " ".join(map(what_vanished, self.item.vanished))
+                return " ".join(map(_describe_drift, self.item.vanished))
             case Reason.DUPLICATE:
                 return "The two say the same in nearly the same words."
             case Reason.LEARNED if self.draft:
@@ -60,11 +60,11 @@ class Case:
                 return f"Not edited or confirmed for {self.scope.review_after_days:,} days or more."
 
 
-def _reported(flag: Flag) -> str:
+def _describe_flag(flag: Flag) -> str:
     return f"{flag.author}{f' in run {flag.run}' if flag.run else ''}: {flag.reason}"
 
 
-def what_vanished(mention: Mention) -> str:
+def _describe_drift(mention: Mention) -> str:
     return f"The {mention.kind} {mention.name} is no longer in {mention.repo}. {mention.outcome}".rstrip()
 
 

@@ -58,11 +58,11 @@ def flag_memory(
         if memory.status != Status.ACTIVE:
             raise Invalid(f"Memory {memory.short_id} is archived, so it already reaches no briefing.")
         refuse_secrets(actor, texts, not_secret=not_secret)
-        if same := _same_flag(
-            actor, memory.flags.filter(scope__in=scopes, memory_version=memory.version, **texts)
-        ):
+        alike = memory.flags.filter(scope__in=scopes, memory_version=memory.version, **texts)
+        if same := _same_flag(actor, alike):
             return Flagged(same, True, warnings)
-        if undecided_flags(actor, scope) >= limits.UNDECIDED_PER_KEY:
+        undecided = scope.flags.filter(key=actor.key, decision=None, memory__status=Status.ACTIVE)
+        if actor.is_agent and undecided.count() >= limits.UNDECIDED_PER_KEY:
             raise LimitReached(
                 f"This key has {limits.UNDECIDED_PER_KEY} undecided flags here, which is the limit. "
                 "A reviewer has to decide some first."
@@ -92,9 +92,3 @@ def _same_flag(actor: Actor, alike: QuerySet[Flag]) -> Flag | None:
         # Hide the run's label, which another author wrote. The caller sent the rest of the text itself.
         decided.run = ""
     return decided
-
-
-def undecided_flags(actor: Actor, scope: Scope) -> int:
-    """How many open flags count against the key's limit. People have no limit."""
-    own = scope.flags.filter(key=actor.key, decision=None, memory__status=Status.ACTIVE)
-    return own.count() if actor.is_agent else 0

@@ -52,8 +52,7 @@ _WITH_NOTES = {
 class Item:
     """Something that awaits a decision. `subject` is a memory, a note, an always-loaded file or a draft.
 
-    In a pair, `subject` is the memory if the other is a note, and otherwise the organization's or the older
-    one.
+    A pair of duplicates or of conflicting texts also has `related`. `pairs.pair_of` says which side is which.
     """
 
     reason: Reason
@@ -63,11 +62,12 @@ class Item:
     mentions: Sequence[Mention] = ()
     # If the note resembles only one of the memory's rules, the text of that rule.
     rule: str = ""
-    # For each of its notes that has other wordings: that note, and then the notes with those wordings.
+    # Groups of notes that teach the same lesson. Each group starts with one of this item's own notes.
     groups: Sequence[Sequence[Entry]] = ()
 
     @property
     def entries(self) -> list[Entry]:
+        """Its memories and notes, without the `repeats`. An item about a file has none."""
         if not isinstance(self.subject, Entry):
             return []
         return [self.subject, self.related] if self.related else [self.subject]
@@ -78,7 +78,7 @@ class Item:
 
     @property
     def repeats(self) -> list[Entry]:
-        """The other wordings of its notes. A decision about a note settles them too."""
+        """The other notes in its groups. A decision about the first note of a group applies to them too."""
         return [note for group in self.groups for note in group[1:]]
 
     @property
@@ -107,8 +107,10 @@ class Item:
                 return self.notes[:1]
             case Verdict.APPROVE_SECOND:
                 return self.notes[1:]
-            case Verdict.KEEP:
-                return self.notes if self.related else [*self.notes, *self.repeats] if self.groups else []
+            case Verdict.KEEP if self.is_group:
+                return self.notes + self.repeats
+            case Verdict.KEEP if self.related:
+                return self.notes
         return self.notes if verdict in (Verdict.APPROVE, Verdict.ACCEPT, Verdict.EDIT) else []
 
     @property
@@ -135,16 +137,11 @@ class Item:
     @cached_property
     def renamed(self) -> dict[str, Any]:
         """Return the memory's fields with git's renames applied, or nothing if there are no renames."""
-        if not isinstance(self.subject, Entry) or not any(gone.rewritten for gone in self.mentions):
+        renames = [gone for gone in self.mentions if gone.rewritten]
+        if not (renames and isinstance(self.subject, Entry)):
             return {}
-        in_text, in_paths = (
-            {
-                gone.written: gone.rewritten
-                for gone in self.mentions
-                if gone.rewritten and gone.in_paths == side
-            }
-            for side in (False, True)
-        )
+        in_text = {gone.written: gone.rewritten for gone in renames if not gone.in_paths}
+        in_paths = {gone.written: gone.rewritten for gone in renames if gone.in_paths}
         return {
             "title": with_paths_replaced(self.subject.title, in_text),
             "content": with_paths_replaced(self.subject.content, in_text),

@@ -46,7 +46,7 @@ def organization_queue(actor: Actor, *, reason: str = "") -> list[Queued]:
 
 def waiting(actor: Actor, scope: Scope, reason: str = "") -> list[Queued]:
     """A scope's items in no particular order, optionally only those with one `reason`."""
-    items = _visible_raised(actor, scope)
+    items = _items_except_stale(actor, scope)
     wanted = [clean_choice(reason, "reason", Reason)] if reason else list(Reason)
     stale = _stale(actor, scope) if Reason.STALE in wanted else []
     return [(scope, item) for item in (*items, *stale) if item.reason in wanted]
@@ -54,7 +54,7 @@ def waiting(actor: Actor, scope: Scope, reason: str = "") -> list[Queued]:
 
 def waiting_count(actor: Actor, scope: Scope) -> int:
     """Count the items for the navigation badge. Only the stale ones are recounted between writes."""
-    return len(_visible_raised(actor, scope)) + _overdue(scope).count()
+    return len(_items_except_stale(actor, scope)) + _overdue(scope).count()
 
 
 def next_change_by_time(actor: Actor, scope: Scope) -> datetime | None:
@@ -63,17 +63,18 @@ def next_change_by_time(actor: Actor, scope: Scope) -> datetime | None:
     cutoff = timezone.now() - period
 
     def first(rows: QuerySet[Any], field: str) -> datetime | None:
+        """When the review period next ends for one of these rows."""
         oldest: datetime | None = rows.filter(**{f"{field}__gte": cutoff}).aggregate(at=Min(field))["at"]
         return oldest + period if oldest else None
 
-    undone = first(Event.objects.filter(scope=scope, action=Action.UNDO), "created_at")
     moments = [
         *(each.next_expiry for each in with_inherited(actor, scope)),
         first(slots.active(scope, Source.MANUAL), "updated_at"),
         first(scope.decisions.filter(reason=Reason.STALE), "created_at"),
-        undone,
+        # After an Undo of an edit, a memory is as old as its earlier version.
+        first(Revision.objects.filter(memory__scope=scope), "updated_at"),
+        # Notes may be grouped differently once the embedding model has read them.
         timezone.now() + timedelta(seconds=5) if awaits_vectors(scope) else None,
-        first(Revision.objects.filter(memory__scope=scope), "updated_at") if undone else None,
     ]
     return min(filter(None, moments), default=None)
 
@@ -97,7 +98,7 @@ def find_items(actor: Actor, scope: Scope, keys: Sequence[str]) -> list[Queued]:
 
 
 def kept_items(actor: Actor, scope: Scope) -> list[Item]:
-    """The items that are out of the queue only because a reviewer chose to keep things as they are."""
+    """The drifted texts and the pairs that a reviewer chose to keep. An export stores these decisions."""
     scopes = with_inherited(actor, scope)
     pairs.catch_up_if_free(scopes)
     snapshot = current_snapshot(scopes)
@@ -111,12 +112,12 @@ def kept_items(actor: Actor, scope: Scope) -> list[Item]:
     return visibility.known_items(actor, scope, [item for item in drifted + alike if item.key not in waiting])
 
 
-def _visible_raised(actor: Actor, scope: Scope) -> list[Item]:
-    """The items that the actor may see, except stale ones, which depend on the time and not on writes."""
+def _items_except_stale(actor: Actor, scope: Scope) -> list[Item]:
+    """The items that the actor may see. Stale ones depend on the time, so they are not in the snapshot."""
     scopes = with_inherited(actor, scope)
     pairs.catch_up_if_free(scopes)
     snapshot = current_snapshot(scopes)
-    between_memories, others = snapshot.derive("raised", lambda: _raised(scopes, snapshot))
+    between_memories, others = snapshot.derive("review items", lambda: _all_items(scopes, snapshot))
     # There can be thousands of pairs of memories. Every actor sees them all, so they skip the steps below.
     items = _without_kept_pairs(scope, visibility.known_items(actor, scope, others))
     # Only the notes that this actor may read are grouped, so a group never reveals another author's text.
@@ -128,7 +129,8 @@ def _visible_raised(actor: Actor, scope: Scope) -> list[Item]:
 def _each_note_once(items: list[Item], groups: list[list[Entry]]) -> list[Item]:
     """Show each note in only one item, together with the other wordings in its group.
 
-    The order of preference is its flags, a pair with a memory, a pair with another note, and the note alone.
+    A flagged note is shown with its flags. Any other is shown in a pair with a memory if it has one, or else
+    in a pair with another note, or else alone.
     """
     placed = {note.id for item in items if item.flag_ids for note in item.notes}
     group_of = {note.id: group for group in groups for note in group}
@@ -159,7 +161,7 @@ def _without_kept_pairs(scope: Scope, items: list[Item]) -> list[Item]:
     return [item for item in items if not (item.related and item.key in kept)] if kept else items
 
 
-def _raised(scopes: Sequence[Scope], snapshot: Snapshot) -> tuple[list[Item], list[Item]]:
+def _all_items(scopes: Sequence[Scope], snapshot: Snapshot) -> tuple[list[Item], list[Item]]:
     """Every item but the stale ones, in two lists: the pairs of two memories, and all the others."""
     alike = pairs.current(scopes, snapshot).oldest_first
     notes = sorted(snapshot.notes.values(), key=lambda note: note.created)
@@ -197,7 +199,7 @@ def _same(field: str) -> Q:
 
 
 def _stale(actor: Actor, scope: Scope) -> list[Item]:
-    """The most used come first, since they would mislead the most runs. Then come the oldest."""
+    """The stale items. The most used memories come first, since they would mislead the most runs."""
     ids = list(_overdue(scope).order_by("updated_at", "pk").values_list("pk", flat=True))
     if len(ids) > 1:
         runs = runs_by_memory(scope)
@@ -207,10 +209,11 @@ def _stale(actor: Actor, scope: Scope) -> list[Item]:
 
 
 class Priority(NamedTuple):
-    """What decides an item's place: its rank, and the key that alone raised it, if there is one."""
+    """What decides an item's place in the queue."""
 
     rank: tuple[int, ...]
-    raiser: UUID | None
+    # The id of the API key that caused the item, or None if a person or a second key was involved.
+    only_key: UUID | None
 
 
 _USUAL_PRIORITY = {reason: Priority((place, -1, -1), None) for place, reason in enumerate(Reason)}
@@ -229,14 +232,16 @@ def priorities(queued: Sequence[Queued]) -> list[Priority]:
             return _USUAL_PRIORITY[item.reason]
         most_keys = max((len(keys[note.id]) for note in item.notes), default=1)
         rank = _USUAL_PRIORITY[item.reason].rank[0], -max(item.people, 1), -most_keys
-        return Priority(rank, _only_raiser(item, keys))
+        causes = [*item.flag_ids, *(note.id for note in item.notes + item.repeats)]
+        involved = {key for pk in causes for key in keys[pk]}
+        return Priority(rank, involved.pop() if len(involved) == 1 else None)
 
     return [priority(item) for _, item in queued]
 
 
 def arranged(entries: Sequence[tuple[Priority, Placed]]) -> list[Placed]:
-    """Sort by rank. If one key has raised very many items, all but its first few go to the back."""
-    totals, seen = Counter(priority.raiser for priority, _ in entries), Counter[UUID | None]()
+    """Sort by rank. If one key has caused very many items, all but its first few go to the back."""
+    totals, seen = Counter(priority.only_key for priority, _ in entries), Counter[UUID | None]()
     front: list[Placed] = []
     back: list[Placed] = []
     for (_, key), entry in sorted(entries, key=lambda entry: entry[0].rank):
@@ -246,19 +251,11 @@ def arranged(entries: Sequence[tuple[Priority, Placed]]) -> list[Placed]:
     return front + back
 
 
-def _only_raiser(item: Item, keys: dict[str, set[UUID | None]]) -> UUID | None:
-    """The one key that raised the item, or None if a person or a second key was involved."""
-    note_ids = (note.id for note in item.notes + item.repeats)
-    raisers = {key for pk in (*item.flag_ids, *note_ids) for key in keys[pk]}
-    return raisers.pop() if len(raisers) == 1 else None
-
-
 def _keys_behind(queued: Sequence[Queued]) -> dict[str, set[UUID | None]]:
     """Map each note's id to the keys that wrote or confirmed it, and each flag's id to its key."""
-    notes = Memory.objects.filter(
-        scope__in={scope for scope, item in queued if item.notes}, status=Status.ACTIVE, source=Source.LEARNED
-    )
-    flags = Flag.objects.filter(scope__in={scope for scope, item in queued if item.flag_ids}, decision=None)
+    scopes = {scope for scope, item in queued if item.flag_ids or item.notes}
+    notes = Memory.objects.filter(scope__in=scopes, status=Status.ACTIVE, source=Source.LEARNED)
+    flags = Flag.objects.filter(scope__in=scopes, decision=None)
     keys: dict[str, set[UUID | None]] = defaultdict(set)
     for pk, author, confirmer in notes.values_list("pk", "key", "confirmed_by__key").distinct():
         keys[str(pk)] |= {author, confirmer or author}

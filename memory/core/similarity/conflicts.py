@@ -15,9 +15,9 @@ Conflicts = Mapping[str, Sequence[str]]
 def undecided_conflicts(
     scopes: Sequence[Scope], snapshot: Snapshot, only: Collection[str] | None = None
 ) -> Conflicts:
-    """For each id, the ids that it conflicts with: memories before notes, and then the newest first.
+    """Map each id to the ids that it conflicts with: memories before notes, and then the newest first.
 
-    It writes nothing. Pass `only` to save the work for other ids, which may then be missing.
+    If you need only some ids, pass them as `only`. The result may then lack the others.
     """
     if only is None or "conflicts" in snapshot.derived:
         conflicts, reusable = snapshot.derive("conflicts", lambda: _find(scopes, snapshot, None))

@@ -13,9 +13,10 @@ from memory.core.search.words.terms import SearchQuery, parse
 from memory.core.search.words.text_index import TextIndex
 from memory.core.similarity.judging import judge
 from memory.core.similarity.lexicon import FILLERS, MEANINGS, NEGATIONS
-from memory.core.similarity.statements import Statement, distinct_terms, read
+from memory.core.similarity.statements import Statement, read
 from memory.core.snapshot.entry import Entry
 
+# A look-up returns this many look-alikes at most.
 MOST_NAMED = 3
 # Limits on the work of one look-up: terms looked up, postings counted, and memories and terms compared.
 MOST_LOOKUP_TERMS = 32
@@ -24,7 +25,7 @@ MOST_COMPARED = 12
 MOST_TERMS_COMPARED = 1_500
 # `nearest_keys` searches for this many of a text's terms at most.
 MOST_TERMS = 64
-# One term in common is enough if no more texts than this have it.
+# `nearest_keys` needs two shared terms, or one that no more texts than this have.
 RARE = 5
 
 _SYNONYMS = {
@@ -37,7 +38,7 @@ def _lookup_terms(content: str, paths: Sequence[str]) -> list[str]:
 
     A long text uses only its terms with the lowest hashes, so that two similar texts choose the same ones.
     """
-    terms = distinct_terms(content)
+    terms = list(dict.fromkeys(read("", content).terms))
     if len(terms) > MOST_LOOKUP_TERMS:
         by_hash = dict(zip(map(crc32, map(str.encode, terms)), terms, strict=True))
         terms = [by_hash[number] for number in sorted(by_hash)[:MOST_LOOKUP_TERMS]]
@@ -92,10 +93,10 @@ class LikenessIndex:
         own = self._numbers.get(but, -1)
         statement = self._statement(own) if own in self._texts else read(title, content)
         # Comparing long texts costs more, so a long text is compared with fewer candidates.
-        most = min(MOST_COMPARED, max(MOST_NAMED, MOST_TERMS_COMPARED // (len(statement.terms) or 1)))
+        most = max(MOST_NAMED, MOST_TERMS_COMPARED // (len(statement.terms) or 1))
         found = [
             (-likeness.share, self._texts[number][0], likeness.reason)
-            for number in self._candidates(_lookup_terms(content, paths), own)[:most]
+            for number in self.candidates(content, paths, own)[:most]
             if (likeness := judge(statement, self._statement(number)))
         ]
         return [(key, reason) for _, key, reason in sorted(found)[:MOST_NAMED]]
@@ -106,8 +107,9 @@ class LikenessIndex:
             self._statements[number] = read(title, content)
         return self._statements[number]
 
-    def _candidates(self, terms: list[str], but: int) -> list[int]:
-        """The numbers of the texts that have some of the rarest of these terms, those with the most first."""
+    def candidates(self, content: str, paths: Sequence[str] = (), but: int = -1) -> tuple[int, ...]:
+        """The numbers of the texts that are worth comparing: those with the most of its rarest terms."""
+        terms = _lookup_terms(content, paths)
         hits: Counter[int] = Counter()
         room = MOST_COUNTED
         for numbers in sorted(filter(None, map(self._numbers_by_term.get, terms)), key=len):
@@ -116,7 +118,7 @@ class LikenessIndex:
             if room <= 0:
                 break
         hits.pop(but, None)
-        return sorted(hits, key=hits.__getitem__, reverse=True)
+        return tuple(sorted(hits, key=hits.__getitem__, reverse=True)[:MOST_COMPARED])
 
 
 def compare(first: Entry, second: Entry) -> Reason | None:
@@ -128,7 +130,7 @@ def compare(first: Entry, second: Entry) -> Reason | None:
 
 
 def nearest_keys(text: str, indexes: Sequence[TextIndex]) -> list[str]:
-    """Texts that may be on the same subject, best first. It is loose, because an agent judges the result."""
+    """The keys of texts that may have the same subject, best first. An agent judges them, so it is loose."""
     own = parse(text, stop_words=False).terms[:MOST_TERMS]
     terms = list(dict.fromkeys(word for term in own for word in _SYNONYMS.get(term, [term])))
     scores = match(SearchQuery(terms, [], []), indexes).scores

@@ -44,7 +44,7 @@ class _Side(NamedTuple):
         theirs = set(other.statement.terms)
         return [term for term in dict.fromkeys(self.statement.terms) if term in theirs]
 
-    def lead_in(self) -> str:
+    def word_before(self) -> str:
         """The word before the first term that only this statement has."""
         words = self.statement.words
         place = min(map(words.index, self.own))
@@ -52,9 +52,8 @@ class _Side(NamedTuple):
 
 
 def judge(first: Statement, second: Statement) -> Likeness | None:
-    if not (first.terms and second.terms):
-        return None
-    if _subjects_differ(first, second):
+    """Return whether the two are duplicates or in conflict, or None if they are about different things."""
+    if not (first.terms and second.terms) or _subjects_differ(first, second):
         return None
     if first.words == second.words:
         return Likeness(1, Reason.DUPLICATE)
@@ -66,10 +65,12 @@ def judge(first: Statement, second: Statement) -> Likeness | None:
         return None
     one, other = _Side(first, set(ours - theirs)), _Side(second, set(theirs - ours))
     if one.own and other.own:
+        # Each has terms that the other lacks. That is no conflict if they are about different environments.
         if one.own & ENVIRONMENTS and other.own & ENVIRONMENTS and (negated or one.own - ENVIRONMENTS):
             return None
         alike = share >= SHARE_WHEN_REWORDED if negated else _one_thing_replaced(one, other, share)
         return Likeness(share, Reason.CONFLICT) if alike else None
+    # One has all the other's terms. They are duplicates, unless an addition or the order changes the sense.
     if share < SHARE_WITH_ADDITIONS or (shared < 2 and share < 1 and not negated):
         return None
     differs = (
@@ -104,37 +105,41 @@ def _fills_a_role(statement: Statement) -> bool:
 
 
 def _one_thing_replaced(one: _Side, other: _Side, share: float) -> bool:
-    """One replaced value is a conflict. A short text that differs in two places is on another subject."""
+    """Whether one value or name was replaced. A short text that differs in two places has another subject."""
     changes = one.changes(), other.changes()
     if all(any(map(is_value, run)) for runs in changes for run in runs):
-        return share > LEAST_SHARE or len(one.own) == len(other.own) == 1 or one.lead_in() == other.lead_in()
+        return (
+            share > LEAST_SHARE
+            or len(one.own) == len(other.own) == 1
+            or one.word_before() == other.word_before()
+        )
     if _only_reworded(one, other):
         return False
     if min(map(len, changes)) > 1:
         return share > SHARE_WHEN_REWORDED
     if share >= SHARE_WITH_ADDITIONS:
         return True
-    return max(len(one.own), len(other.own)) <= 2 and _in_one_slot(one, other)
+    # The statements are short, so they conflict only if one word stands where the other has one or two.
+    fewer, more = sorted([len(one.own), len(other.own)])
+    return (
+        fewer == 1 and more <= 2 and max(map(len, changes)) == 1 and one.word_before() == other.word_before()
+    )
 
 
 def _only_reworded(one: _Side, other: _Side) -> bool:
     """Whether the words that differ do not take each other's place, so that both statements can be true."""
-    lead_ins = {one.lead_in(), other.lead_in()}
+    words_before = {one.word_before(), other.word_before()}
     # A second purpose does not rule out the first: "Use Redis for caching", "Use Redis for queues".
-    if "for" in lead_ins:
+    if "for" in words_before:
         return True
-    if (len(lead_ins) == 1 and all(lead_ins)) or not SOLE_ROLES.isdisjoint(one.shared_with(other)):
+    if (len(words_before) == 1 and all(words_before)) or not SOLE_ROLES.isdisjoint(one.shared_with(other)):
         return False
     reordered = one.shared_with(other) != other.shared_with(one)
     return reordered or any(map(is_value, one.own)) != any(map(is_value, other.own))
 
 
-def _in_one_slot(one: _Side, other: _Side) -> bool:
-    single = len(one.changes()) == len(other.changes()) == min(len(one.own), len(other.own)) == 1
-    return single and one.lead_in() == other.lead_in()
-
-
 def _contrasted(ours: set[str], theirs: set[str]) -> bool:
+    """Whether each has a word whose opposite the other has, such as "to" and "from"."""
     unshared = ours ^ theirs
     return any(a in unshared and b in unshared and (a in ours) != (b in ours) for a, b in CONTRASTS)
 
@@ -153,7 +158,6 @@ def _exchanged(first: Statement, second: Statement, added: bool) -> bool:
         return False
     start, end = places
     between = set(first.words[start + 1 : end]) - AUXILIARIES - {"and", "or"}
-    return bool(between) and (first.words[start], first.words[end]) == (
-        second.words[end],
-        second.words[start],
+    return (
+        bool(between) and first.words[start] == second.words[end] and first.words[end] == second.words[start]
     )

@@ -7,7 +7,7 @@ contradict each other. This is looser than `judging`, because a reviewer sees ev
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import combinations, pairwise, product
+from itertools import chain, combinations, pairwise, product
 from statistics import fmean
 from typing import NamedTuple
 
@@ -52,18 +52,21 @@ class _Subject(NamedTuple):
 
 
 @lru_cache(maxsize=2_000)
-def _subject_of(content: str, commands: tuple[str, ...]) -> _Subject:
-    words, code = words_of(content), keywords_of(words_of(" ".join([*CODE.findall(content), *commands])))
+def _subject_of(note: Entry) -> _Subject:
+    words = words_of(note.content)
+    code = keywords_of(words_of(" ".join([*CODE.findall(note.content), *note.commands])))
     weights = dict.fromkeys(keywords_of(words), 1.0) | dict.fromkeys(code, CODE_WEIGHT)
     weights |= dict.fromkeys(COMMON_KEYWORDS.intersection(weights), COMMON_WEIGHT)
     neighbours = pairwise(keywords_of([word]) for word in words)
     phrases = {(first[-1], second[0]) for first, second in neighbours if first and second}
-    return _Subject(weights, phrases, wording_of(content).keywords)
+    return _Subject(weights, phrases, wording_of(note.content).keywords)
 
 
-def _similarity(one: _Subject, other: _Subject) -> float:
+@lru_cache(maxsize=20_000)
+def _similarity(first: Entry, second: Entry) -> float:
     """A weighted Tversky index. Adding 1 to the divisor keeps one shared word from making two notes alike."""
-    continuing = {second for _, second in one.phrases & other.phrases}
+    one, other = _subject_of(first), _subject_of(second)
+    continuing = {word for _, word in one.phrases & other.phrases}
     shared = sum(
         max(weight, other.weights[word]) * (PHRASE_WEIGHT if word in continuing else 1)
         for word, weight in one.weights.items()
@@ -77,20 +80,21 @@ def _similarity(one: _Subject, other: _Subject) -> float:
 
 def links_by_words(notes: Sequence[Entry]) -> Links:
     """The similarity of each note with the notes that share the most keywords with it."""
-    subjects = {note.id: _subject_of(note.content, note.commands) for note in notes}
+    by_id = {note.id: note for note in notes}
     holders: dict[str, list[str]] = defaultdict(list)
     links = {}
-    for pk, subject in sorted(subjects.items()):
-        shared = Counter(other for word in sorted(subject.weights) for other in holders[word][-100:])
+    for pk, note in sorted(by_id.items()):
+        keywords = sorted(_subject_of(note).weights)
+        shared = Counter(chain.from_iterable(holders[word][-100:] for word in keywords))
         for other, _ in shared.most_common(MOST_COMPARED):
-            links[other, pk] = _similarity(subjects[other], subject)
-        for word in subject.weights:
+            links[other, pk] = _similarity(by_id[other], note)
+        for word in keywords:
             holders[word].append(pk)
     return links
 
 
 def with_meaning(by_words: Links, by_model: Links, least: float) -> Links:
-    """Raise each link halfway to the model's cosine, on a scale that starts at `least`."""
+    """Average each link with the model's similarity, if that is higher. A cosine of `least` counts as 0."""
     links = dict(by_words)
     for ids, cosine in by_model.items():
         words = links.get(ids, 0)
@@ -109,16 +113,16 @@ def group_notes(notes: Sequence[Entry], links: Links) -> list[list[Entry]]:
     def link(one: Entry, other: Entry) -> float:
         return links.get((one.id, other.id)) or links.get((other.id, one.id), 0)
 
-    for first, second in sorted(links, key=lambda ids: (-links[ids], ids)):
+    strong_links = [ids for ids, similarity in links.items() if similarity >= JOINING_SIMILARITY]
+    for first, second in sorted(strong_links, key=lambda ids: (-links[ids], ids)):
         ours, theirs = groups.get(first), groups.get(second)
         # Paths with exclusions cannot be added together, so such notes need the same paths.
         if not ours or not theirs or ours is theirs or _exclusions(ours[0]) != _exclusions(theirs[0]):
             continue
         across = list(product(ours, theirs))
-        shares, has_third = [link(*pair) for pair in across], len(across) > 1
         within = [link(*pair) for group in (ours, theirs) for pair in combinations(group[:MOST_COMPARED], 2)]
-        least = max(JOINING_SIMILARITY, JOINING_SHARE * fmean(within)) if has_third else PAIR_SIMILARITY
-        is_linked = fmean(shares) >= least
+        least = max(JOINING_SIMILARITY, JOINING_SHARE * fmean(within)) if within else PAIR_SIMILARITY
+        is_linked = fmean(link(*pair) for pair in across) >= least
         if is_linked and not any(must_stay_apart(a.content, b.content) for a, b in across):
             ours += theirs
             groups.update((note.id, ours) for note in theirs)

@@ -28,7 +28,10 @@ def find_look_alikes(
     but: str = "",
     notes: bool = False,
 ) -> list[LookAlike]:
-    """If the text is already stored, pass its id as `but`, so that it does not match itself."""
+    """The memories, and with `notes` the notes too, that duplicate or contradict the text.
+
+    If the text is already stored, pass its id as `but`, so that it does not match itself.
+    """
     with locked(scopes, _analyse_some) as indexes:
         groups = [index.memories for index in reversed(indexes)]
         groups += [indexes[-1].notes[EVERY_AUTHOR]] if notes else []

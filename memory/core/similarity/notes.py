@@ -1,10 +1,10 @@
-"""What Review compares notes with: each other's wordings, and the single rules inside long memories.
+"""Compares the waiting notes with each other, and with the single rules inside long memories.
 
 This runs when the queue is read, so it adds nothing to the time that `remember` takes.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from memory.common.vocabulary import Reason
 from memory.core.review.items import Item
@@ -21,14 +21,16 @@ from memory.models import Scope
 
 # A rule ends at a blank line, before a list item, a heading or a table row, and after a heading or sentence.
 _RULE_END = re.compile(r"\n\s*\n|\n[ \t]*(?:[-*+|]|\d+[.)]) |^(?:#.*|[-*+] )|(?<=[.!?])\s+(?=[A-Z])", re.M)
+_MOST_CACHED_NOTES = 5_000
 
 
 class RuleIndex:
-    """The single rules of the memories that have several."""
+    """Splits each memory that has several rules, so that a short note can match one of them."""
 
     def __init__(self) -> None:
         self._rules: dict[str, list[str]] = {}
         self._index = LikenessIndex()
+        self._results: dict[Hashable, list[tuple[str, str, Reason]]] = {}
 
     def put(self, entry: Entry) -> None:
         rules = list(filter(None, map(str.strip, _RULE_END.split(entry.content))))
@@ -41,7 +43,16 @@ class RuleIndex:
             self._index.remove(f"{memory_id} {rule}")
 
     def look_alikes(self, note: Entry) -> list[tuple[str, str, Reason]]:
-        """The rules that the note repeats or contradicts, each after its memory's id."""
+        """The memory's id, the text and the reason of each rule that the note repeats or contradicts."""
+        # Review asks about every note after each write. Compare again only if the note's candidates changed.
+        key = (note.id, note.version, self._index.candidates(note.content))
+        if key not in self._results:
+            if len(self._results) >= _MOST_CACHED_NOTES:
+                self._results.clear()
+            self._results[key] = self._compare(note)
+        return self._results[key]
+
+    def _compare(self, note: Entry) -> list[tuple[str, str, Reason]]:
         found = ((key.partition(" "), why) for key, why in self._index.look_alikes(note.title, note.content))
         # Among thousands of short rules, some share half of a note's words by chance.
         return [
@@ -56,11 +67,12 @@ def rule_items(scopes: Sequence[Scope], snapshot: Snapshot) -> list[Item]:
     if not snapshot.notes:
         return []
     with locked(scopes, lambda _, index: index.memories.build(RuleIndex)) as indexes:
+        rule_indexes = [index.memories.index(RuleIndex) for index in reversed(indexes)]
         return [
             Item(reason, memory, note, rule=rule)
             for note in snapshot.notes.values()
-            for index in reversed(indexes)
-            for pk, rule, reason in index.memories.index(RuleIndex).look_alikes(note)
+            for rules in rule_indexes
+            for pk, rule, reason in rules.look_alikes(note)
             if (memory := snapshot.entry(pk))
             and (not (memory.paths and note.paths) or set(memory.paths) & set(note.paths))
         ]
@@ -86,7 +98,5 @@ def awaits_vectors(scope: Scope) -> bool:
     model = configured()
     if model is None or model.problem:
         return False
-    return not model.encoder or (scope.embedded_model, scope.embedded_version) != (
-        model.encoder.id,
-        scope.version,
-    )
+    embedded = (scope.embedded_model, scope.embedded_version)
+    return not model.encoder or embedded != (model.encoder.id, scope.version)

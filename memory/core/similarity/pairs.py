@@ -1,21 +1,26 @@
-"""Keeping the list of look-alike pairs current, by comparing only what has changed."""
+"""Keeps the list of duplicate and conflicting pairs current, by comparing only the memories that changed.
+
+Comparing a whole project takes seconds, so the pairs are stored, along with the versions of the scope and of
+its organization that they reflect. `catch_up` stores the pairs of what has changed since. `current` reads the
+pairs, and compares in memory whatever is not stored yet.
+"""
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
+from operator import itemgetter
 from time import monotonic
 from typing import NamedTuple
 from uuid import UUID
 
 from django.db import OperationalError, transaction
-from django.db.models import Q, TextField
-from django.db.models.functions import Cast
+from django.db.models import Q
 
-from memory.common.vocabulary import Reason
+from memory.common.vocabulary import Reason, Status
 from memory.core.changes import in_chunks
 from memory.core.review.items import Item
 from memory.core.similarity.index import compare
@@ -25,22 +30,23 @@ from memory.core.snapshot.current import Snapshot, current_snapshot
 from memory.core.snapshot.entry import Entry
 from memory.core.storage import without_waiting
 from memory.database.direct_sql import execute, places
-from memory.models import Event, Memory, Pair, Scope
+from memory.models import Memory, Pair, Scope
 
+# The ids of a pair's two memories or notes, in ascending order.
 Ids = tuple[str, ...]
 Found = dict[Ids, Reason]
 
 # Recording that a new memory has no look-alike costs a second commit, so do that once in this many writes.
 _UNRECORDED_WRITES = 25
-# A change to more memories than this, such as Clear all, is worth checking for an Undo.
+# When more memories than this change at once, as in Clear all, we prepare for the change to be undone.
 _MANY = 25
 # Old events get deleted, so cached pairs that are older than this are read again in full.
 _TRUSTED_SECONDS = 24 * 3_600
 # Raw SQL, because these reads follow every write. `tests.bench.direct_sql` compares them with the ORM.
-_EVENTS = (
-    "SELECT subject_id FROM memory_event WHERE scope_id = %s AND scope_version > %s AND subject = 'memory'"
-)
-_CHANGED = f"{_EVENTS} UNION {_EVENTS}"
+_EVENTS = """
+    SELECT id, subject_id, CAST("before" AS TEXT) FROM memory_event
+    WHERE scope_id = %s AND scope_version > %s AND subject = 'memory'
+"""
 _PAIRS = "SELECT first, second, reason FROM memory_pair WHERE scope_id = %s"
 
 
@@ -111,17 +117,16 @@ def compare_after_write(scopes: Sequence[Scope]) -> None:
 def catch_up(scopes: Sequence[Scope]) -> None:
     """Update the stored pairs of the last scope, which are those that involve its memories or notes."""
     scope = scopes[-1]
-    while not _is_compared(scopes) and not _compare_and_store(scopes):
-        stored = Scope.objects.filter(pk=scope.pk).values_list(
-            "compared_version", "compared_inherited_version"
-        )
-        if not stored:
-            return
-        [(scope.compared_version, scope.compared_inherited_version)] = stored
+    with suppress(Scope.DoesNotExist):
+        while not _is_compared(scopes) and not _compare_and_store(scopes):
+            scope.refresh_from_db(fields=["compared_version", "compared_inherited_version"])
 
 
 def _compare_and_store(scopes: Sequence[Scope]) -> bool:
-    """Return False if another worker got there first. `current` needs each change to be compared once."""
+    """Return False if the caller has to try again, as when another worker has stored pairs meanwhile.
+
+    Each change must be stored only once, because `current` reads a memory's pairs once for each change.
+    """
     scope, snapshot = scopes[-1], current_snapshot(scopes)
     own, inherited = snapshot.version, snapshot.organization_version
     if own < scope.compared_version or inherited < scope.compared_inherited_version:
@@ -166,100 +171,100 @@ def _is_compared(scopes: Sequence[Scope]) -> bool:
     return scope.compared_version >= scope.version and scope.compared_inherited_version >= scopes[0].version
 
 
-class _Known(NamedTuple):
+class _Cached(NamedTuple):
     pairs: Pairs
     # The scope's and the organization's versions. Only pairs of memories that changed later need rereading.
-    versions: tuple[int, int]
-    at: float
+    versions: tuple[int, ...]
+    read_at: float
 
 
 def current(scopes: Sequence[Scope], snapshot: Snapshot) -> Pairs:
     """The pairs as `catch_up` would leave them. It writes nothing, and reads only those that have changed."""
 
-    def refreshed() -> _Known:
+    def refreshed() -> _Cached:
         return cache.refreshed(
             ("pairs", scopes[-1].pk),
-            lambda known: _refresh(scopes, snapshot, known),
-            lambda known: cache.estimated_bytes(1 + len(known.pairs.items)),
+            lambda old: _refresh(scopes, snapshot, old),
+            lambda new: cache.estimated_bytes(1 + len(new.pairs.items)),
         )
 
     return snapshot.derive("pairs", refreshed).pairs
 
 
-def _refresh(scopes: Sequence[Scope], snapshot: Snapshot, known: _Known | None) -> _Known:
+def _refresh(scopes: Sequence[Scope], snapshot: Snapshot, old: _Cached | None) -> _Cached:
     scope = scopes[-1]
     own = min(scope.compared_version, snapshot.version)
     inherited = min(scope.compared_inherited_version, snapshot.organization_version)
     pending, found = _compare_changed(scopes, snapshot)
-    before, changed = Pairs(), []
-    if known and monotonic() - known.at < _TRUSTED_SECONDS:
-        before = known.pairs
-        changed = _changed_since(scopes, min(own, known.versions[0]), min(inherited, known.versions[1]))
+    before, changed = Pairs(), set[str]()
+    if old and old.pairs.items and monotonic() - old.read_at < _TRUSTED_SECONDS:
+        before = old.pairs
+        changed = set(_changed_since(scopes, min(own, old.versions[0]), min(inherited, old.versions[1])))
     if before.items and len(changed) <= len(before.items):
-        stored = _stored(scope, list(set(changed).difference(pending)))
+        stored = _stored(scope, list(changed.difference(pending)))
         # An expired memory may have no event yet, so also drop the pairs of whatever is no longer active.
-        changed += set(before.by_id).difference(snapshot.own, snapshot.inherited, snapshot.notes)
+        changed |= set(before.by_id).difference(snapshot.own, snapshot.inherited, snapshot.notes)
     else:
         # Reading all the stored pairs is quicker than looking up this many memories.
         before, stored = Pairs(), _stored(scope)
-    is_compared = set(pending).isdisjoint
-    found = found | {pair: reason for pair, reason in stored.items() if is_compared(pair)}
-    items: dict[Ids, Item] = {}
-    for pair, reason in found.items():
-        first, second = map(snapshot.entry, pair)
-        if first and second:
-            items[first.id, second.id] = pair_of(reason, first, second)
-    return _Known(before.replacing(changed, items), (own, inherited), monotonic())
+    is_up_to_date = set(pending).isdisjoint
+    found = found | {pair: reason for pair, reason in stored.items() if is_up_to_date(pair)}
+    items = {pair: pair_of(found[pair], first, second) for pair, first, second in _active(snapshot, found)}
+    return _Cached(before.replacing(changed, items), (own, inherited), monotonic())
+
+
+def _active(snapshot: Snapshot, pairs: Iterable[Ids]) -> Iterator[tuple[Ids, Entry, Entry]]:
+    """Each pair whose two sides are still active, with their entries."""
+    for pair in pairs:
+        if (first := snapshot.entry(pair[0])) and (second := snapshot.entry(pair[1])):
+            yield pair, first, second
 
 
 def _compare_changed(scopes: Sequence[Scope], snapshot: Snapshot) -> tuple[list[str], Found]:
     """The ids of what has changed since pairs were last stored, and the pairs that those now have."""
     scope = scopes[-1]
-    if (scope.compared_version, scope.compared_inherited_version) == (
-        snapshot.version,
-        snapshot.organization_version,
-    ):
-        return [], {}
     since = scope.compared_version, scope.compared_inherited_version
+    if since == (snapshot.version, snapshot.organization_version):
+        return [], {}
+    own_id, organization_id = str(scope.pk), str(scopes[0].pk)
+
+    def is_as_it_was(entry: Entry | None, state: str | None) -> bool:
+        if not (entry and state):
+            return False
+        then, scope_id = json.loads(state), organization_id if entry.organization else own_id
+        return (then["status"], then["scope"], then["version"]) == (Status.ACTIVE, scope_id, entry.version)
 
     def compared() -> tuple[list[str], Found]:
-        changed = _changed_since(scopes, *since)
+        states = _changed_since(scopes, *since)
+        changed = list(states)
         if len(changed) > _MANY:
-            changed = _different_now(scopes, snapshot)
-        # A memory that is no longer active has no pairs, so do not read the ones that it had.
-        known = list(_stored(scope, list(filter(snapshot.entry, changed))))
-        return changed, _still_alike(snapshot, known) | _newly_alike(scopes, snapshot, changed)
+            # If a large change has been undone, the stored pairs of its memories are right again.
+            changed = [pk for pk in changed if not is_as_it_was(snapshot.entry(pk), states[pk])]
+        return changed, _pairs_of(scopes, snapshot, list(filter(None, map(snapshot.entry, changed))))
 
     return snapshot.derive(("compared", since), compared)
 
 
-def _different_now(scopes: Sequence[Scope], snapshot: Snapshot) -> list[str]:
-    """The ids of what has changed since pairs were last stored, except what is now as it was then."""
-    scope = scopes[-1]
-    own = (scope.compared_version + 1, snapshot.version)
-    inherited = (scope.compared_inherited_version + 1, snapshot.organization_version)
-    events = Event.objects.filter(
-        Q(scope=scope, scope_version__range=own) | Q(scope=scopes[0], scope_version__range=inherited),
-        subject="memory",
-    )
-    # Reading the columns as text is several times quicker than having Django convert each value.
-    columns = (Cast(name, TextField()) for name in ("subject_id", "before", "after"))
-    first, last = dict[str, str | None](), dict[str, str | None]()
-    for pk, before, after in events.order_by("pk").values_list(*columns):
-        first.setdefault(pk, before)
-        last[pk] = after
-
-    def essentials(stored: str | None) -> object:
-        state = json.loads(stored or "null")
-        return state and (state["scope"], state["status"], state["version"])
-
-    return [
-        _id(pk) for pk in first if first[pk] != last[pk] and essentials(first[pk]) != essentials(last[pk])
-    ]
+def _pairs_of(scopes: Sequence[Scope], snapshot: Snapshot, entries: Sequence[Entry]) -> Found:
+    """Compare the entries with the other sides of their stored pairs, and search for new look-alikes."""
+    found: Found = {}
+    for pair, first, second in _active(snapshot, _stored(scopes[-1], [entry.id for entry in entries])):
+        # A pair of two organization memories belongs to the organization's list, not to a project's.
+        if not all(pk in snapshot.inherited for pk in pair) and (reason := compare(first, second)):
+            found[pair] = reason
+    for entry in entries:
+        among = scopes[-1:] if entry.id in snapshot.inherited else scopes
+        alike = find_look_alikes(among, entry.title, entry.content, entry.paths, but=entry.id, notes=True)
+        found |= {tuple(sorted((entry.id, other.id))): reason for other, reason in alike}
+    return found
 
 
-def _changed_since(scopes: Sequence[Scope], own: int, inherited: int) -> list[str]:
-    return [_id(pk) for (pk,) in execute(_CHANGED, scopes[-1].pk, own, scopes[0].pk, inherited)]
+def _changed_since(scopes: Sequence[Scope], own: int, inherited: int) -> dict[str, str | None]:
+    """Map the id of each memory that changed after these versions to its state at that time, as JSON."""
+    events = execute(f"{_EVENTS} UNION ALL {_EVENTS}", scopes[-1].pk, own, scopes[0].pk, inherited)
+    # The oldest event of each memory comes last, and so overwrites the newer ones.
+    states = {pk: before for _, pk, before in sorted(events, key=itemgetter(0), reverse=True)}
+    return {_id(pk): before for pk, before in reversed(states.items())}
 
 
 def _stored(scope: Scope, memory_ids: Sequence[str] | None = None) -> Found:
@@ -276,29 +281,3 @@ def _id(stored: object) -> str:
     """A UUID from the database, with dashes. SQLite returns bare hex digits, and `UUID()` parses slowly."""
     text = str(stored)
     return text if "-" in text else f"{text[:8]}-{text[8:12]}-{text[12:16]}-{text[16:20]}-{text[20:]}"
-
-
-def _still_alike(snapshot: Snapshot, pairs: Sequence[Ids]) -> Found:
-    found: Found = {}
-    for pair in set(pairs):
-        first, second = map(snapshot.entry, pair)
-        if first and second:
-            owned = any(memory_id in snapshot.own or memory_id in snapshot.notes for memory_id in pair)
-            if owned and (reason := compare(first, second)):
-                found[pair] = reason
-    return found
-
-
-def _newly_alike(scopes: Sequence[Scope], snapshot: Snapshot, changed: Sequence[str]) -> Found:
-    return {
-        tuple(sorted((entry.id, other.id))): reason
-        for home, among in (
-            (snapshot.inherited, scopes[-1:]),
-            (snapshot.own, scopes),
-            (snapshot.notes, scopes),
-        )
-        for entry in filter(None, map(home.get, changed))
-        for other, reason in find_look_alikes(
-            among, entry.title, entry.content, entry.paths, but=entry.id, notes=True
-        )
-    }

@@ -29,7 +29,11 @@ _QUANTITY = re.compile(r"(\d[\d.:]*)-?([a-z]+)")
 
 @dataclass(frozen=True)
 class Statement:
-    """`words` are the stems in order, and `terms` are those without fillers. `subject` is its topic."""
+    """A text, prepared for comparison.
+
+    `words` are its stems in order, and `terms` are those stems without fillers such as "the". `subject` holds
+    the terms before its verb: for "The login page is at /login", those of "login page".
+    """
 
     words: tuple[str, ...]
     terms: tuple[str, ...]
@@ -47,7 +51,7 @@ class Statement:
     @cached_property
     def _subject_and_verb(self) -> tuple[tuple[str, ...], bool]:
         """Found on first use, because most indexed texts are never compared with another."""
-        return _subject(self.title, _written(self.content[:OPENING_CHARS])[:LONGEST_SUBJECT])
+        return _subject(self.title, _tokens(self.content[:OPENING_CHARS])[:LONGEST_SUBJECT])
 
 
 def read(title: str, content: str) -> Statement:
@@ -56,23 +60,18 @@ def read(title: str, content: str) -> Statement:
     return Statement(words, _without_fillers(words) or words, title, content)
 
 
-def distinct_terms(content: str) -> list[str]:
-    """The `terms` that `read` would find, each once. An index needs only these, and they are cheaper."""
-    words = _words_in(_LIST_NUMBER.sub("", content) if content[:1].isdigit() else content)
-    return list(dict.fromkeys(filterfalse(lexicon.FILLERS.__contains__, words)) or dict.fromkeys(words))
-
-
 def title_terms(title: str) -> set[str]:
     """A title's terms, without numbers, because those are usually the row numbers of an imported file."""
     return {term for term in _without_fillers(_words_in(title)) if not term.isdigit()}
 
 
 def is_value(term: str) -> bool:
-    """A number, path, identifier or date, as opposed to an ordinary word."""
+    """Whether the term is a number, path, identifier or date, as opposed to an ordinary word."""
     return not term.isalpha() or term in lexicon.CALENDAR
 
 
-def _written(text: str) -> list[str]:
+def _tokens(text: str) -> list[str]:
+    """The words before stemming, with contractions spelled out."""
     return _WORD.findall(_CLITIC.sub("", _CONTRACTED_NOT.sub(f" {NOT} ", searchable(text))))
 
 
@@ -85,7 +84,7 @@ class _WordsByChunk(dict[str, tuple[str, ...]]):
     def __missing__(self, chunk: str) -> tuple[str, ...]:
         bare = chunk.strip('`*"(),:;').rstrip(".")
         # Most chunks are one plain word, which needs none of the regular expressions.
-        words = _meaning(bare.lower()) if bare.isascii() and bare.isalpha() else _words(_written(chunk))
+        words = _meaning(bare.lower()) if bare.isascii() and bare.isalpha() else _words(_tokens(chunk))
         if len(self) >= _MOST_CACHED_CHUNKS:
             self.clear()
         if len(chunk) <= _LONGEST_CACHED_CHUNK:
@@ -100,8 +99,8 @@ def _words_in(text: str) -> tuple[str, ...]:
     return tuple(chain.from_iterable(map(_words_of_chunk, text.split())))
 
 
-def _words(written: list[str]) -> tuple[str, ...]:
-    return tuple(chain.from_iterable(map(_meaning, written)))
+def _words(tokens: list[str]) -> tuple[str, ...]:
+    return tuple(chain.from_iterable(map(_meaning, tokens)))
 
 
 def _without_fillers(words: tuple[str, ...]) -> tuple[str, ...]:
@@ -110,6 +109,7 @@ def _without_fillers(words: tuple[str, ...]) -> tuple[str, ...]:
 
 @lru_cache(maxsize=10_000)
 def _meaning(word: str) -> tuple[str, ...]:
+    """The standard form of a word. That can be several words: "30s" and "disabled" each become two."""
     if word in lexicon.NEGATIONS:
         return (NOT,)
     if word in lexicon.AUXILIARIES:

@@ -107,7 +107,7 @@ def set_importance_of_selected(request: HttpRequest, actor: Actor, scope: Scope)
         return render_tab_form(
             request, "bulk_importance", memories=selected, action="Set importance", levels=levels
         )
-    outcome = editing.set_importance(actor, selected, level)
+    outcome = editing.edit_all(actor, selected, importance=level)
     return _report(request, outcome, f"Set {{}} to {level} importance.")
 
 
@@ -115,7 +115,7 @@ def set_paths_of_selected(request: HttpRequest, actor: Actor, scope: Scope) -> H
     selected = _chosen(request, actor, scope)
 
     def save(**values: Any) -> HttpResponse:
-        return _report(request, editing.set_paths(actor, selected, **values), "Set the paths of {}.")
+        return _report(request, editing.edit_all(actor, selected, **values), "Set the paths of {}.")
 
     differ = any(memory.paths != selected[0].paths for memory in selected)
     data = request.POST if "paths" in request.POST else None

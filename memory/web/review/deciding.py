@@ -17,7 +17,7 @@ from memory.common.limits import TITLE_CHARS
 from memory.common.refusals import Invalid, NotFound
 from memory.common.text import title_from
 from memory.core.access import Need, organization_scope, project_scope, require
-from memory.core.memories.fields import TEXTS, Fields, joined_commands, joined_reach
+from memory.core.memories.fields import TEXTS, Fields, joined_commands, joined_patterns
 from memory.core.memories.records import WriteResult
 from memory.core.review import decisions
 from memory.core.review.decisions import allowed_verdicts, may_reword, replacement
@@ -104,7 +104,7 @@ def form_for(
         form.fields = {name: copy.deepcopy(MemoryForm.base_fields[name]) for name in TEXTS} | form.fields
         form.initial = {name: getattr(first.entries[0], name) for name in TEXTS}
         if verdict == Verdict.MERGE or first.is_group:
-            join = joined_reach if first.is_group else joined_commands
+            join = joined_patterns if first.is_group else joined_commands
             form.initial |= join(first.entries + first.repeats)
     for _, item in queued:
         if new_text := replacement(actor, item, verdict, flag_id):

@@ -36,7 +36,7 @@ def test_only_the_same_name_replaces(admin, scope, first, second, path):
     one = upload_document(admin, scope, first, b"One").file
     two = upload_document(admin, scope, second, b"Two")
     assert two.file.path == f"imported/{path}.md"
-    assert f"apart from {one.path}" in two.warnings[0]
+    assert f"because {one.path}" in two.warnings[0]
     upload_document(admin, scope, second, b"Three")
     assert dict(scope.files.values_list("path", "content")) == {one.path: "One", two.file.path: "Three"}
 

@@ -202,7 +202,7 @@ def test_an_edit_whose_pieces_leave_something_unsaid_asks_for_a_new_reading(run,
 def test_an_edit_is_told_however_many_memories_changed_only_their_importance(run, admin, scope):
     memories = add_many(admin, scope, 30)
     run.brief()
-    editing.set_importance(admin, memories, "high")
+    editing.edit_all(admin, memories, importance="high")
     for number, memory in enumerate(memories):
         editing.edit_memory(admin, memory, content=f"Now it is {number}")
         assert f"Now it is {number}" in run("ok")

@@ -44,7 +44,7 @@ def test_a_run_that_asks_about_everything_costs_less_than_the_imported_memories(
         rules = [f"- File {word}: {words((number, word), 16)}" for word in SUBJECTS]
         memory = add_memory(admin, scope, content="\n".join(rules), paths=["src/**"])
         Memory.objects.filter(pk=memory.pk).update(origin=Origin("src/AGENTS.md")._asdict())
-    editing.set_importance(admin, list(Memory.objects.all()), "low")
+    editing.edit_all(admin, list(Memory.objects.all()), importance="low")
     paths = [f"src/{word}.py" for word in SUBJECTS]
     texts = [run(f"File the {path}", path, touched=paths[:n], budget=2_400) for n, path in enumerate(paths)]
     assert 0 < len("".join(texts)) < sum(len(memory.content) for memory in Memory.objects.all())
@@ -55,7 +55,7 @@ def test_a_small_projects_run_costs_no_more_than_its_imported_memories(run, admi
     for first in range(0, len(rules), 6):
         memory = add_memory(admin, scope, content="\n".join(rules[first : first + 6]))
         Memory.objects.filter(pk=memory.pk).update(origin=Origin("AGENTS.md")._asdict())
-    editing.set_importance(admin, list(Memory.objects.all()), "low")
+    editing.edit_all(admin, list(Memory.objects.all()), importance="low")
     cost = sum(len(run(rule[2:30])) for rule in rules)
     size = sum(len(memory.content) for memory in Memory.objects.all())
     assert size / 2 < cost < 1.15 * size
@@ -105,6 +105,6 @@ def test_a_folder_that_is_opened_late_still_gets_its_rules(run, admin, scope):
     for number in range(8):
         add_memory(admin, scope, content=f"Courier rate: {words(-number - 1, 45)}", paths=["db/**"])
     Memory.objects.update(origin=Origin("AGENTS.md")._asdict())
-    editing.set_importance(admin, list(Memory.objects.all()), "low")
+    editing.edit_all(admin, list(Memory.objects.all()), importance="low")
     run.seen = [str(memory.pk) for memory in Memory.objects.all() if not memory.paths]
     assert "Courier rate" in run(COURIER, "db/rates.sql", touched=["src/a.py"])

@@ -11,7 +11,7 @@ from memory.core.briefing.composing import compose
 from memory.core.findings.places import place_of
 from memory.core.findings.quotes import QuoteFinder
 from memory.core.memories import slots
-from memory.core.memories.editing import create_memory, edit_memory, set_importance
+from memory.core.memories.editing import create_memory, edit_all, edit_memory
 from memory.core.memories.notes import remember
 from memory.core.recall.indexes import PieceIndex
 from memory.core.recall.serving import compose_recall
@@ -154,7 +154,7 @@ def test_pairs_that_follow_changes_are_those_read_afresh(admin, agent, scope, or
         lambda: remember(agent, scope, content=port(99)),
         lambda: edit_memory(admin, memories[0], content=TEXT),
         lambda: add(admin, org_scope, port(7)),
-        lambda: set_importance(admin, memories[1:2], "high"),
+        lambda: edit_all(admin, memories[1:2], importance="high"),
         lambda: edit_memory(admin, memories[2], status="archived"),
         lambda: edit_memory(admin, memories[2], status="active"),
     ]

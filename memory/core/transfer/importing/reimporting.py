@@ -112,7 +112,7 @@ def _rewrite(change: Change, row: Row, old: StoredMemory, active: dict[str, Memo
     records.set_origin(change, memory, row.origin, Action.IMPORT)
     if row.is_update:
         records.revise(change, memory, Action.IMPORT, **fields)
-        flags.settle(change, memory)
+        flags.close_corrected(change, memory)
 
 
 def _expiry_was_edited(old: StoredMemory) -> bool:
@@ -219,7 +219,7 @@ def raise_importances(change: Change, rows: Sequence[Row], matching: Matching) -
         ]
         if weights[-1] == max(weights):
             row.repeats = old.memory if old else row.repeats
-            slots.absorb(change, row.repeats, row.memory)
+            slots.raise_importance(change, row.repeats, row.memory)
 
 
 def listed(memories: Sequence[Memory]) -> str:

@@ -190,7 +190,7 @@ def actor_of(key: Any, door: Door, most_access: str = "") -> Actor:
     if key.last_used_at is None or now - key.last_used_at > LAST_USED_PRECISION:
         # A full disk must not stop a key from reading.
         with suppress(OperationalError):
-            background_writes.write(_store_uses, key.pk, (key.pk, now))
+            background_writes.write(_store_uses, key.pk, (key.pk, now), wait=key.last_used_at is None)
     if most_access:
         ceiling = clean_choice(most_access, ACCESS_HEADER, Access)
         key.access = min(key.access, ceiling, key=list(Access).index)

@@ -23,9 +23,13 @@ providers._get_local_constants = lambda: providers._local_constants
 
 
 @pytest.fixture(autouse=True)
-def _nothing_left_waiting():
-    """Its thread's connection would keep PostgreSQL from dropping the test database."""
+def _nothing_left_waiting(request, monkeypatch):
+    """A request waits for its background writes, so that a test can read them, unless it asks otherwise."""
+    if not request.node.get_closest_marker("gathers_writes"):
+        write = background_writes.write
+        monkeypatch.setattr(background_writes, "write", lambda *given, wait=True: write(*given))
     yield
+    # The thread's connection would keep PostgreSQL from dropping the test database.
     background_writes.flush()
 
 

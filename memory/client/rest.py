@@ -133,6 +133,7 @@ class Client:
             **({"Authorization": f"Bearer {self.api_key}"} if self.api_key else {}),
             **({"Carryover-Access": self.most_access} if self.most_access else {}),
             "User-Agent": f"carryover-cli/{VERSION}",
+            "Connection": "close",
             "Content-Type": "application/json",
             "Content-Length": str(len(payload)),
             **extra_headers,

@@ -16,7 +16,7 @@ from memory.core.changes import Change, in_chunks, writing
 from memory.core.files import file_records
 from memory.core.files.overflow import drop_surplus_archives
 from memory.core.memories import expiry, records
-from memory.core.runs import counting, receipts
+from memory.core.runs import counting, surplus
 from memory.core.similarity import pairs
 from memory.core.storage import empty_write_ahead_log
 from memory.core.visibility import trash_cutoff
@@ -30,8 +30,8 @@ from memory.models import (
     Flag,
     KnowledgeFile,
     Memory,
-    PastSent,
     Scope,
+    SentHistory,
 )
 
 # Rows are removed in batches of this size, so that a scope's lock is held only briefly.
@@ -66,7 +66,7 @@ def sweep() -> None:
     for expired in (
         *(model.with_trash.filter(trashed_at__lt=cutoff) for model in (Finding, CodeMap)),
         *(model.objects.filter(day__lt=oldest_day) for model in (DailyUse, DailySent)),
-        PastSent.objects.filter(last_day__lt=oldest_day),
+        SentHistory.objects.filter(last_day__lt=oldest_day),
         # A dismissed finding stays, because it is the answer to a question that an agent may ask again.
         Finding.objects.filter(status=FindingStatus.RESOLVED, updated_at__lt=long_ago),
         # So does a flag on a memory's current version, because it keeps the same flag from being raised.
@@ -75,8 +75,8 @@ def sweep() -> None:
         # Check with a read first, to avoid taking SQLite's write lock when there is nothing to delete.
         if expired.exists():
             expired.delete()
-    counting.compress_old_counts()
-    receipts.drop_surplus()
+    counting.move_counts_to_history()
+    surplus.drop_surplus()
     for scope in Scope.objects.filter(version__gt=limits.WRITES_KEPT).select_related("organization"):
         with suppress(NotFound):
             _drop_old_events(scope)
@@ -84,9 +84,7 @@ def sweep() -> None:
 
 
 def _drop_old_events(scope: Scope) -> None:
-    """Delete old events, except those that imports and exports still read: a memory's origin, a file's
-    deletion.
-    """
+    """Keeps the events that imports and exports still read: a memory's origin and a file's deletion."""
     last = scope.version - limits.WRITES_KEPT
     of_memory = Exists(Memory.objects.filter(pk=OuterRef("subject_id")))
     of_file = Exists(KnowledgeFile.objects.filter(pk=OuterRef("subject_id")))

@@ -1,7 +1,7 @@
 """Stores what a read request records, such as a receipt or a key's last use, without delaying it long.
 
-Each worker has one thread that commits the queued writes in batches. A request waits for that commit, unless
-a long write holds the database's lock. Then the request goes on, and its write is stored later.
+Each worker has one thread that commits the queued writes in batches. By default a request waits for that
+commit, unless a long write holds the database's lock. Then it goes on, and its write is stored later.
 """
 
 import atexit
@@ -25,6 +25,8 @@ Item = TypeVar("Item")
 Store = Callable[[Sequence[Item]], None]
 
 MOST_WAITING = 10_000
+# A write that no request waits for stays queued this long, so that it can share a commit with others.
+GATHERING_SECONDS = 0.25
 # Requests stop waiting for their writes once the database has been locked for this long.
 PATIENCE_SECONDS = 0.2
 _WRITES_A_COMMIT = 100
@@ -52,11 +54,11 @@ _thread: threading.Thread | None = None
 _stopping = False
 
 
-def write(store: Store[Item], name: Hashable, item: Item) -> None:
+def write(store: Store[Item], name: Hashable, item: Item, *, wait: bool = True) -> None:
     """Queues the item for `store`, unless one with that name is already queued.
 
     After a failed commit, `store` is called again with the same item.
-    Raises what `store` or the commit raised, or OperationalError when the queue is full.
+    Raises OperationalError if the queue is full and, with `wait`, whatever `store` or the commit raised.
     """
     global _thread
     if connection.in_atomic_block:
@@ -68,12 +70,13 @@ def write(store: Store[Item], name: Hashable, item: Item) -> None:
         if len(_waiting) >= MOST_WAITING:
             raise OperationalError("Too many writes are waiting for the database.")
         own = _waiting.setdefault((store, name), _Write(store, name, item))
-        if len(_waiting) > _MOST_WAITED_FOR:
+        if not wait or len(_waiting) > _MOST_WAITED_FOR:
             own.answered.set()
         if not (_thread and _thread.is_alive()):
             _thread = threading.Thread(target=_run, name="background writes", daemon=True)
             _thread.start()
-        _changed.notify()
+        if wait or len(_waiting) in (1, _WRITES_A_COMMIT):
+            _changed.notify()
     own.answered.wait()
     if own.error:
         raise own.error
@@ -105,7 +108,7 @@ def flush() -> None:
 
 def _run() -> None:
     busy_since = None
-    while batch := _next_batch():
+    while batch := _next_batch(is_retry=busy_since is not None):
         if _store_batch(batch):
             busy_since = None
             continue
@@ -118,15 +121,22 @@ def _run() -> None:
             _changed.wait(0.05 if is_long else 0.001)
 
 
-def _next_batch() -> list[_Write]:
+def _next_batch(*, is_retry: bool) -> list[_Write]:
     """Waits for queued writes. Returns an empty list when the thread should stop."""
     global _thread
     with _changed:
         _changed.wait_for(lambda: _waiting or _stopping)
+        _changed.wait_for(lambda: is_retry or _is_due(), GATHERING_SECONDS)
         if not _waiting:
             _thread = None
             connection.close()
         return list(islice(_waiting.values(), _WRITES_A_COMMIT))
+
+
+def _is_due() -> bool:
+    if _stopping or len(_waiting) >= _WRITES_A_COMMIT:
+        return True
+    return not all(each.answered.is_set() for each in _waiting.values())
 
 
 def _store_batch(batch: Sequence[_Write], again: bool = True) -> bool:
@@ -152,7 +162,7 @@ def _store_batch(batch: Sequence[_Write], again: bool = True) -> bool:
                 each.error = failure
                 each.answered.set()
             elif failure:
-                logger.warning("A write that had waited was dropped: %s.", type(failure).__name__)
+                logger.warning("A queued write was dropped: %s.", type(failure).__name__)
     return True
 
 

@@ -9,7 +9,7 @@ from memory.models.memory import Confirmation, Fact, Memory, Mirror, Revision, S
 from memory.models.receipt import LastSent, Receipt, References, Run, SharedReferences
 from memory.models.review import Decision, Flag, LostName, Pair
 from memory.models.scope import AllowedSecret, Scope
-from memory.models.usage import DailySent, DailyUse, PastSent
+from memory.models.usage import DailySent, DailyUse, SentHistory
 
 __all__ = [
     "Action",
@@ -30,12 +30,12 @@ __all__ = [
     "Memory",
     "Mirror",
     "Pair",
-    "PastSent",
     "Receipt",
     "References",
     "Revision",
     "Run",
     "Scope",
+    "SentHistory",
     "SharedReferences",
     "StoredVector",
 ]

@@ -21,11 +21,19 @@ from memory.models.scope import Scope
 
 # The session ids that clients make up. They mean nothing to a person.
 _SESSION_ID = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-|^ses_", re.IGNORECASE)
-# In packed references, this byte marks a number that stands for an id. It never occurs in JSON, and no zlib
-# stream starts with it.
+# In packed references, this byte marks a number that stands for an item of the base row. It never occurs in
+# JSON, and no zlib stream starts with it.
 _MARK = b"\1"
 _MARKED_NUMBER = re.compile(_MARK + rb"(\d+)")
-_QUOTED_ID = re.compile(rb'"[0-9a-f-]{36}"')
+# An item is a whole reference to a memory, such as `["ID",1,false,false]`. Older base rows list only ids.
+_ITEM = re.compile(rb'\["[0-9a-f-]{36}",\d+,(?:true|false),(?:true|false)\]|"[0-9a-f-]{36}"')
+# Text that most references repeat, which zlib then need not store. Stored rows depend on it: never change it.
+_ZLIB_DICTIONARY = (
+    b'{"project":"","documents":[],"entries":[",1,true,false],["],"parts":{},"omitted":[],"marks":{},'
+    b'"conflicts":{},"corrections":[],"titles_listed":0,"file_names":[],"file_count":0,"open_findings":0,'
+    b'"elsewhere":[false,0,0,0,0]}{"entries":[["",1,false,false]],"documents":[],"marks":{},"conflicts":{},'
+    b'"corrections":[],"sent":[["",[[0,]],false,[],null]],"notices":[],"seen":["m::1::0-999999999"],"opening":""}'
+)
 
 
 class Run(models.Model):
@@ -42,7 +50,7 @@ class Run(models.Model):
     # The latest branch that the run reported.
     branch = models.TextField(blank=True, default="", db_default="")
     # Which memories and groups of memories (see `core.runs.covering`) the daily counts already include for
-    # this run, so that each is counted once. It holds the first four bytes of each one's id.
+    # this run, so that each is counted once. It holds the first `COUNTED_ID_BYTES` of each one's id.
     counted = models.BinaryField(default=b"")
     started_at = models.DateTimeField()
     active_at = models.DateTimeField()
@@ -74,35 +82,44 @@ class References(dict[str, Any]):
         return uuid.UUID(bytes=hashlib.sha256(scope_id.bytes + self.digest).digest()[:16])
 
     def packed(self, base: "SharedReferences | None" = None) -> bytes:
-        """Compressed JSON. Random ids do not compress, so each id that `base` lists becomes its position."""
+        """Compressed JSON. Random ids do not compress, so each item that `base` lists becomes its number."""
         if not base:
-            return zlib.compress(to_json(self))
+            return _compress(to_json(self))
         numbers = numbers_in(base)
-        numbered = _QUOTED_ID.sub(lambda found: numbers.get(found[0], found[0]), to_json(self))
-        return _MARK + base.id.bytes + zlib.compress(numbered)
+        numbered = _ITEM.sub(lambda found: numbers.get(found[0], found[0]), to_json(self))
+        return _MARK + base.id.bytes + _compress(numbered)
 
     @classmethod
     def unpack(cls, packed: bytes | memoryview) -> "References":
         if packed[:1] != _MARK:
-            return cls(from_json(zlib.decompress(packed)))
-        ids = list(numbers_in(SharedReferences(id=uuid.UUID(bytes=bytes(packed[1:17])))))
-        return cls(from_json(_MARKED_NUMBER.sub(lambda n: ids[int(n[1])], zlib.decompress(packed[17:]))))
+            return cls(from_json(_decompress(packed)))
+        items = list(numbers_in(SharedReferences(id=uuid.UUID(bytes=bytes(packed[1:17])))))
+        return cls(from_json(_MARKED_NUMBER.sub(lambda n: items[int(n[1])], _decompress(packed[17:]))))
+
+
+def _compress(text: bytes) -> bytes:
+    compressor = zlib.compressobj(zdict=_ZLIB_DICTIONARY)
+    return compressor.compress(text) + compressor.flush()
+
+
+def _decompress(packed: bytes | memoryview) -> bytes:
+    return zlib.decompressobj(zdict=_ZLIB_DICTIONARY).decompress(packed)
 
 
 @lru_cache(maxsize=32)
 def numbers_in(base: "SharedReferences") -> dict[bytes, bytes]:
-    """Maps each id that a base row lists, as a JSON string, to the marked number that stands for it.
+    """Maps each item that a base row lists, as JSON, to the marked number that stands for it.
 
     `base` needs only its id. That id is a hash of the row's content, so the cache is never out of date.
     """
-    listed = zlib.decompress(base.packed or SharedReferences.objects.get(pk=base.pk).packed)
-    return {quoted: b"%b%d" % (_MARK, n) for n, quoted in enumerate(_QUOTED_ID.findall(listed))}
+    listed = _decompress(base.packed or SharedReferences.objects.get(pk=base.pk).packed)
+    return {item: b"%b%d" % (_MARK, n) for n, item in enumerate(_ITEM.findall(listed))}
 
 
 class SharedReferences(models.Model):
     """What a briefing or a recall sent, stored once for all the receipts that say the same.
 
-    A few rows are bases instead: they hold only a list of memories' ids, which other rows refer to by number.
+    A few rows are bases instead: they hold only a list of references, which other rows refer to by number.
     """
 
     id = models.UUIDField(primary_key=True)

@@ -41,13 +41,15 @@ class DailySent(models.Model):
         indexes = [models.Index(fields=["scope", "day"], name="sent_by_day")]
 
 
-class PastSent(models.Model):
-    """About a week of one project's older `DailySent` rows, compressed to a tenth of their size.
-
-    Only Insights for a long period reads them, and it needs no index by memory.
-    """
+class SentHistory(models.Model):
+    """One memory's `DailySent` rows from before yesterday, in a fiftieth of their size."""
 
     scope = models.ForeignKey(Scope, models.CASCADE, related_name="+")
+    memory = models.ForeignKey(Memory, models.CASCADE, related_name="+", db_constraint=False, db_index=False)
+    # The last day on which a run got the memory.
     last_day = models.DateField()
-    # JSON, compressed with zlib: {memory's id: {day: runs}}.
-    packed = models.BinaryField()
+    # The number of runs on that day, then on the day before, and so on. Each is 4 bytes, little-endian.
+    runs = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["memory", "scope"], name="one_sent_history")]

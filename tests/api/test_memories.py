@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from memory.core.memories.fields import EDITABLE
-from memory.core.runs import receipts
+from memory.core.runs import storing
 from memory.core.settings import configure
 from memory.wire.fields import WRITABLE, MemoryFields
 from tests.api.client import FACT, Api, ok, refused
@@ -145,9 +145,9 @@ def test_the_briefing_as_json_and_markdown(api, admin, scope):
 def test_query_counts_do_not_grow(api, admin, scope, count, monkeypatch):
     # Keeps the test inside one minute, in which a memory is marked as sent only once.
     noted = set()
-    monkeypatch.setattr(receipts, "_noted_in", lambda scope_id, now: noted)
+    monkeypatch.setattr(storing, "_written_in", lambda minute: noted)
     # A test's transaction is never committed.
-    monkeypatch.setattr(receipts.transaction, "on_commit", lambda then, **_: then())
+    monkeypatch.setattr(storing.transaction, "on_commit", lambda then, **_: then())
     configure(admin, scope, max_memories=2000)
     add_many(admin, scope, count)
     api.add(title="Warms the key and the index")

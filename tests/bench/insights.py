@@ -1,11 +1,13 @@
 """Insights beside the Memory tab, in a project with 300,000 receipts: python -m tests.bench.insights"""
 
+import json
 import logging
 import os
 import random
 import statistics
 import tempfile
 import time
+import zlib
 from datetime import timedelta
 from importlib import import_module
 from types import SimpleNamespace
@@ -19,12 +21,14 @@ def fill(scope, agents, memories):
     from django.db import connection, transaction
     from django.utils import timezone
 
-    from memory.models import Receipt, References, Run, SharedReferences
+    from memory.models import Receipt, Run, SharedReferences
 
     chance, now = random.Random(0), timezone.now()
 
     def shared(count):
-        packed = References(entries=[[str(each.pk), 1] for each in chance.sample(memories, count)]).packed()
+        # In the format that the upgrade reads.
+        entries = [[str(each.pk), 1] for each in chance.sample(memories, count)]
+        packed = zlib.compress(json.dumps({"entries": entries}).encode())
         return SharedReferences.objects.create(id=uuid4(), scope=scope, used_at=now, packed=packed)
 
     counts = dict.fromkeys(["budget", "tokens", "included_count", "omitted_count", "withheld_count"], 300)

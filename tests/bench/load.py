@@ -11,12 +11,12 @@ PATIENCE_SECONDS = 30
 _LENGTH = re.compile(rb"\r\ncontent-length: *(\d+)")
 
 
-def request(key, method, path, body=b"", content_type=JSON):
+def request(key, method, path, body=b"", content_type=JSON, connection="keep-alive"):
     body = body if isinstance(body, bytes) else json.dumps(body).encode()
     return (
         f"{method} {path} HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer {key}\r\n"
         f"Accept: {JSON}, text/event-stream\r\nContent-Type: {content_type}\r\n"
-        f"Content-Length: {len(body)}\r\n\r\n"
+        f"Connection: {connection}\r\nContent-Length: {len(body)}\r\n\r\n"
     ).encode() + body
 
 

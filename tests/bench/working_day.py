@@ -47,7 +47,8 @@ class Engineer:
             asked |= self._question(company, event, chance)
         asked = {"run": self.run, "parent": "", "client": "claude-code", "event": event, "loaded": []} | asked
         with contextlib.closing(Caller(company.server.port, tally)) as caller:
-            reply = await caller.call(route, request(self.key, "POST", f"{self.project}/{route}", asked), due)
+            sent = request(self.key, "POST", f"{self.project}/{route}", asked, connection="close")
+            reply = await caller.call(route, sent, due)
         if reply and asked["run"] == self.run:
             answer = json.loads(reply)
             self.seen, self.guards = [*self.seen, *answer["seen"]][-SEEN_ITEMS:], answer["guards"]

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 from unittest import mock
 
-from memory.core.runs import receipts
+from memory.core.runs import storing
 from memory.core.snapshot.cache import forget_all
 
 
@@ -31,4 +31,4 @@ def repeatable():
         finally:
             # The next sequence has the same ids.
             forget_all()
-            receipts._noted.cache_clear()
+            storing._written_in.cache_clear()

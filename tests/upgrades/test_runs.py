@@ -11,7 +11,7 @@ from django.db.migrations.loader import MigrationLoader
 from memory.core.briefing.plan import render
 from memory.core.runs.receipts import serve_briefing
 from memory.core.runs.replay import replay
-from memory.models import DailySent, DailyUse, PastSent, Receipt, Run, SharedReferences
+from memory.models import DailySent, DailyUse, Receipt, Run, SentHistory, SharedReferences
 from tests.factories import add_memory
 
 START = datetime(2026, 5, 1, tzinfo=UTC)
@@ -26,7 +26,7 @@ def test_every_receipt_stays_whole_and_in_its_run(admin, agent, scope):
     old_model = before.apps.get_model("memory", "Receipt")
     old_shared = before.apps.get_model("memory", "SharedReferences")
     with connection.schema_editor() as editor:
-        editor.delete_model(PastSent)
+        editor.delete_model(SentHistory)
         editor.delete_model(DailySent)
         editor.delete_model(DailyUse)
         editor.delete_model(Receipt)
@@ -52,7 +52,7 @@ def test_every_receipt_stays_whole_and_in_its_run(admin, agent, scope):
     shared = old_shared.objects.create(id=uuid4(), scope_id=scope.pk, used_at=START, references=references)
     second = old_receipt(1, run="a", first_id=first, shared=shared)
     orphan = old_receipt(2, run="b", first_id=uuid4())
-    for name in ("0020_runs", "0021_insights", "0023_references_base"):
+    for name in ("0020_runs", "0021_insights", "0023_references_base", "0024_sent_history"):
         with connection.schema_editor() as editor:
             import_module(f"memory.migrations.{name}").Migration(name, "memory").apply(before, editor)
 

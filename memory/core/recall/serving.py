@@ -135,6 +135,8 @@ def serve_recall(
         repository=repository,
         branch=branch,
         covering=covering,
+        # A hook sends `seen`, so its next recall does not need this receipt. Its report on a guard does.
+        wait=bool(matched) or not client or seen is None,
         **labels,
     )
     return replace(recall, receipt_id=receipt_id, warnings=warnings + problems)

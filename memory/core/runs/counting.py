@@ -1,7 +1,7 @@
 """Adds receipts to the counts by day as they are stored, and reads how many runs got each memory."""
 
 import json
-import zlib
+import struct
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from datetime import date, timedelta
@@ -11,10 +11,15 @@ from django.db import transaction
 from django.db.models import Q, QuerySet, Sum
 from django.utils import timezone
 
-from memory.common.limits import INSIGHT_DAYS
+from memory.common.limits import INSIGHT_DAYS, INSIGHT_DAYS_KEPT
 from memory.common.vocabulary import ReceiptKind, RunEvent
 from memory.database.direct_sql import execute, places, table_by_id
-from memory.models import DailySent, DailyUse, PastSent, Receipt, Scope
+from memory.models import DailySent, DailyUse, Receipt, Run, Scope, SentHistory
+
+# `Run.counted` holds only the first bytes of each id. They are enough to tell one run's memories apart.
+COUNTED_ID_BYTES = 4
+# The format of one day's count in `SentHistory.runs`.
+_COUNT = struct.Struct("<I")
 
 _USE_KEY = ("scope_id", "day", "person")
 _USE_COUNTS = [field.attname for field in DailyUse._meta.fields if field.attname not in ("id", *_USE_KEY)]
@@ -42,21 +47,23 @@ class Counts:
     def on_day_of(self, receipt: Receipt) -> Counter[str]:
         return self.use[receipt.scope_id, receipt.created_at.date().isoformat(), receipt.key.maker_id or 0]
 
-    def add(self, receipt: Receipt, counted: bytes) -> bytes:
-        """Counts the receipt. Takes its run's `Run.counted`, and returns the new value for that field."""
+    def add(self, receipt: Receipt, run: Run) -> None:
+        """Counts the receipt, and records in `run.counted` the memories and groups that it has counted."""
         use, day = self.on_day_of(receipt), receipt.created_at.date().isoformat()
-        had = set(counted.hex(" ", 4).split())
-        use["runs"] += receipt.part_of_id == receipt.pk
+        counted = set(run.counted.hex(" ", COUNTED_ID_BYTES).split())
+        new_memories = {pk for pk, *_ in receipt.references["entries"] if _shortened(pk) not in counted}
+        new_groups = receipt.covering.keys() - counted
+        new_ids = bytes.fromhex("".join([*map(_shortened, new_memories), *new_groups]))
+        run.counted = b"".join([run.counted, new_ids])
+        self.sent[receipt.scope_id, day].update(new_memories)
+        use["runs"] += run.pk == receipt.pk
         use["tokens"] += receipt.tokens
         if receipt.kind == ReceiptKind.GUARD:
             use.update(guards=1, commands_stopped=int(receipt.event == RunEvent.COMMAND))
-        new = {entry[0] for entry in receipt.references["entries"] if entry[0][:8] not in had}
-        self.sent[receipt.scope_id, day].update(new)
         if receipt.covering:
             use["hook_tokens"] += receipt.tokens
-            use["hook_runs"] += had.isdisjoint(receipt.covering)
-            use["covering_bytes"] += sum(size for name, size in receipt.covering.items() if name not in had)
-        return bytes.fromhex("".join(had.union(receipt.covering, (pk[:8] for pk in new))))
+            use["hook_runs"] += counted.isdisjoint(receipt.covering)
+            use["covering_bytes"] += sum(receipt.covering[group] for group in new_groups)
 
     def save(self) -> None:
         """Rows are written in the order of their keys, so that two workers cannot deadlock."""
@@ -65,6 +72,11 @@ class Counts:
         for scope_and_day, runs in sorted(self.sent.items()):
             if runs:
                 execute(_ADD_SENT.format(table_by_id("bigint")), *scope_and_day, json.dumps(runs))
+
+
+def _shortened(memory_id: str) -> str:
+    # Each byte is two hex digits.
+    return memory_id[: 2 * COUNTED_ID_BYTES]
 
 
 def first_day(days: int = INSIGHT_DAYS) -> date:
@@ -77,40 +89,55 @@ def within(scope: Scope) -> Q:
     return Q(scope__organization=scope.organization_id) if scope.is_organization else Q(scope=scope)
 
 
-def sent_in(scope: Scope, days: int = INSIGHT_DAYS) -> QuerySet[DailySent]:
-    return DailySent.objects.filter(within(scope), day__gte=first_day(days))
+def _sent_since(scope: Scope, start: date) -> tuple[QuerySet[DailySent], QuerySet[SentHistory]]:
+    recent = DailySent.objects.filter(within(scope), day__gte=start)
+    return recent, SentHistory.objects.filter(within(scope), last_day__gte=start)
 
 
-def runs_by_memory(scope: Scope, ids: Collection[UUID] | None = None) -> Counter[str]:
-    """How many runs got each memory in the last `INSIGHT_DAYS`, by its id. `ids` selects a few memories."""
-    return _totals(sent_in(scope) if ids is None else sent_in(scope).filter(memory__in=ids))
+def was_sent(scope: Scope) -> Q:
+    """Selects the memories that a run got in the last `INSIGHT_DAYS`."""
+    recent, earlier = _sent_since(scope, first_day())
+    return Q(pk__in=recent.values("memory")) | Q(pk__in=earlier.values("memory"))
 
 
-def runs_by_memory_in(scope: Scope, days: int) -> Counter[str]:
-    """Like `runs_by_memory`, for a period that may be long enough to include compressed counts."""
-    runs, start = _totals(sent_in(scope, days)), first_day(days)
-    for past in PastSent.objects.filter(within(scope), last_day__gte=start).iterator(20):
-        for pk, by_day in json.loads(zlib.decompress(past.packed)).items():
-            runs[pk] += sum(count for day, count in by_day.items() if day >= str(start))
+def runs_by_memory(
+    scope: Scope, ids: Collection[UUID] | None = None, days: int = INSIGHT_DAYS
+) -> Counter[str]:
+    """How many runs got each memory in the last `days`, by its id. `ids` selects a few memories."""
+    start, chosen = first_day(days), Q() if ids is None else Q(memory__in=ids)
+    recent, earlier = _sent_since(scope, start)
+    runs = Counter(
+        {str(pk): n for pk, n in recent.filter(chosen).values_list("memory").annotate(Sum("runs"))}
+    )
+    for pk, last_day, packed in earlier.filter(chosen).values_list("memory", "last_day", "runs"):
+        in_period = packed[: ((last_day - start).days + 1) * _COUNT.size]
+        runs[str(pk)] += sum(count for (count,) in _COUNT.iter_unpack(in_period))
     return runs
 
 
-def _totals(rows: QuerySet[DailySent]) -> Counter[str]:
-    return Counter({str(pk): runs for pk, runs in rows.values_list("memory").annotate(Sum("runs"))})
-
-
-def compress_old_counts() -> None:
-    """Moves the `DailySent` rows that are older than `INSIGHT_DAYS` into `PastSent`, a week at a time."""
-    old = DailySent.objects.filter(day__lt=first_day())
-    a_week_old = old.filter(day__lt=first_day(INSIGHT_DAYS + 6))
-    for scope_id in set(a_week_old.values_list("scope", flat=True)):
+def move_counts_to_history() -> None:
+    """Moves the `DailySent` rows from before yesterday, which no longer change, into `SentHistory`."""
+    finished = DailySent.objects.filter(day__lt=first_day(2))
+    for scope_id in set(finished.values_list("scope", flat=True)):
         with transaction.atomic():
-            # The rows are locked, so a second worker that does the same waits, and then finds none.
-            rows = old.filter(scope=scope_id).select_for_update().order_by("day", "pk")
-            runs: dict[str, dict[str, int]] = defaultdict(dict)
-            for pk, day, count in rows.values_list("memory", "day", "runs"):
-                runs[str(pk)][str(day)] = count
-            if runs:
-                packed = zlib.compress(json.dumps(runs).encode())
-                PastSent.objects.create(scope_id=scope_id, last_day=day, packed=packed)
-                rows.delete()
+            # Lock the project, so that a second worker that does the same waits, and then finds no rows.
+            list(Scope.objects.filter(pk=scope_id).select_for_update(no_key=True))
+            rows = finished.filter(scope=scope_id)
+            histories = SentHistory.objects.filter(scope=scope_id, memory__in=rows.values("memory"))
+            by_memory = {history.memory_id: history for history in histories}
+            for pk, day, runs in rows.select_for_update().values_list("memory", "day", "runs"):
+                if pk not in by_memory:
+                    by_memory[pk] = SentHistory(scope_id=scope_id, memory_id=pk, last_day=day)
+                _add_day(by_memory[pk], day, runs)
+            histories.delete()
+            SentHistory.objects.bulk_create(by_memory.values())
+            rows.delete()
+
+
+def _add_day(history: SentHistory, day: date, runs: int) -> None:
+    last_day = max(day, history.last_day)
+    counts = bytearray((last_day - history.last_day).days * _COUNT.size) + history.runs
+    place = (last_day - day).days * _COUNT.size
+    counts = counts.ljust(place + _COUNT.size, b"\0")
+    _COUNT.pack_into(counts, place, _COUNT.unpack_from(counts, place)[0] + runs)
+    history.last_day, history.runs = last_day, bytes(counts[: INSIGHT_DAYS_KEPT * _COUNT.size])

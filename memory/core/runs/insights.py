@@ -11,7 +11,7 @@ from memory.common import limits
 from memory.common.inputs import clean_number
 from memory.common.vocabulary import Source, Status
 from memory.core.access import Need, require, visible_scopes, with_inherited
-from memory.core.runs.counting import first_day, runs_by_memory_in, within
+from memory.core.runs.counting import first_day, runs_by_memory, within
 from memory.core.snapshot.current import current_snapshot
 from memory.models import Action, DailyUse, Event, Memory, Scope
 
@@ -79,7 +79,7 @@ def insights(actor: Actor, scope: Scope, days: int = limits.INSIGHT_DAYS) -> Ins
 
     by_day, by_project = grouped_by("day"), grouped_by("scope") if scope.is_organization else {}
     projects = visible_scopes(actor).select_related("project", "organization").in_bulk(by_project)
-    runs = runs_by_memory_in(scope, days)
+    runs = runs_by_memory(scope, days=days)
     used = [MemoryUse(memory.id, memory.title, runs[memory.id]) for memory in memories]
     learned, approved = note_events(actor, scope, datetime.combine(start, time.min, UTC))
     waiting = Memory.objects.filter(within(scope), status=Status.ACTIVE, source=Source.LEARNED)

@@ -1,4 +1,4 @@
-"""Stores what receipts refer to in little room, and deletes it once no receipt needs it."""
+"""Stores the references of receipts compactly, and deletes them once no receipt needs them."""
 
 from collections import deque
 from datetime import datetime, timedelta
@@ -7,16 +7,17 @@ from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
+from pydantic_core import to_json
 
-from memory.common.vocabulary import Status
+from memory.common.vocabulary import Source, Status
 from memory.core.changes import in_chunks
 from memory.models import Memory, Receipt, References, Scope, SharedReferences
 from memory.models.receipt import numbers_in
 
 # After a worker has stored a row, it assumes for a minute that the row exists. This must be longer than that.
 _KEEP_UNUSED_REFERENCES = timedelta(minutes=5)
-# An id takes about 20 bytes when it is written out, and 3 when a base row lists it.
-_MOST_IDS_WRITTEN_OUT = 15
+# A reference to a memory takes about 20 bytes when it is written out, and 2 when a base row lists it.
+_MOST_WRITTEN_OUT = 15
 
 
 @lru_cache(maxsize=256)
@@ -31,8 +32,8 @@ def rows_for(receipt: Receipt, now: datetime) -> list[SharedReferences]:
     Always save the base row too. It may be new, or the clean-up may have deleted it or be about to.
     """
     references = receipt.references
-    ids = {entry[0] for entry in (*references["entries"], *references.get("omitted", ()))}
-    base = _base_for(receipt.scope, ids) if len(ids) > _MOST_IDS_WRITTEN_OUT else None
+    named = {*references["entries"], *references.get("omitted", ())}
+    base = _base_for(receipt.scope, named) if len(named) > _MOST_WRITTEN_OUT else None
     row = SharedReferences(
         id=receipt.shared_id, scope_id=receipt.scope_id, packed=references.packed(base), used_at=now
     )
@@ -42,13 +43,17 @@ def rows_for(receipt: Receipt, now: datetime) -> list[SharedReferences]:
     return [row, base]
 
 
-def _base_for(scope: Scope, ids: set[str]) -> SharedReferences:
-    """A base row that lists nearly all of `ids`. A new one lists every active memory, so that it lasts."""
-    latest, quoted = _latest_base(scope.pk), {f'"{pk}"'.encode() for pk in ids}
-    if not latest or len(quoted.difference(numbers_in(latest[0]))) > _MOST_IDS_WRITTEN_OUT:
+def _base_for(scope: Scope, named: set[tuple[str, int, bool, bool]]) -> SharedReferences:
+    """A base row that lists nearly all of `named`. A new one lists every active memory, so that it lasts."""
+    latest = _latest_base(scope.pk)
+    if not latest or len(set(map(to_json, named)).difference(numbers_in(latest[0]))) > _MOST_WRITTEN_OUT:
         both = Scope.objects.filter(Q(pk=scope.pk) | Q(organization=scope.organization_id, project=None))
-        active = Memory.objects.filter(scope__in=both, status=Status.ACTIVE).values_list("pk", flat=True)
-        listed = References(ids=sorted(ids.union(map(str, active))))
+        rows = Memory.objects.filter(scope__in=both, status=Status.ACTIVE)
+        active = {
+            (str(pk), version, source == Source.LEARNED, owner != scope.pk)
+            for pk, version, source, owner in rows.values_list("pk", "version", "source", "scope")
+        }
+        listed = References(entries=sorted(named | active))
         latest.append(SharedReferences(id=listed.id_in(scope.pk), scope_id=scope.pk, packed=listed.packed()))
     return latest[0]
 

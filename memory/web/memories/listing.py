@@ -295,7 +295,7 @@ def _candidates(actor: Actor, scope: Scope, selection: Selection) -> QuerySet[Me
     memories = _memories(actor, scope, replace(selection, q="") if selection.is_ranked else selection)
     # A key's or a run's notes are listed in full, because their Archive button acts on all of them.
     if selection.unsent and not (selection.key or selection.run):
-        memories = memories.exclude(pk__in=counting.sent_in(scope).values("memory"))
+        memories = memories.exclude(counting.was_sent(scope))
     return reading.in_order(memories, selection.sort)
 
 

@@ -1,10 +1,13 @@
 """Insights' figures against a count that the test keeps for itself, from the replies that agents get."""
 
+import json
 import random
+import zlib
 from collections import Counter, defaultdict
 from datetime import timedelta
 from importlib import import_module
 from types import SimpleNamespace
+from uuid import UUID
 
 import pytest
 from django.apps import apps
@@ -18,11 +21,12 @@ from memory.core.memories import notes
 from memory.core.recall.serving import serve_recall
 from memory.core.retention import sweep
 from memory.core.review.queue import review_queue
+from memory.core.runs.counting import runs_by_memory, was_sent
 from memory.core.runs.insights import insights
 from memory.core.runs.receipts import serve_briefing
 from memory.core.transfer.importing import imports
 from memory.core.undo import undo
-from memory.models import DailySent, DailyUse, PastSent, Receipt, Run
+from memory.models import DailySent, DailyUse, Memory, Receipt, References, Run, SentHistory, SharedReferences
 from tests.api.client import Api
 from tests.clock import move_clock
 from tests.factories import add_memory, make_key_actor, make_person, make_token, new_scope
@@ -126,6 +130,9 @@ def test_the_upgrade_counts_the_receipts_that_exist(monkeypatch, admin, scope, o
     live = insights(admin, scope)
     DailyUse.objects.all().delete()
     DailySent.objects.all().delete()
+    for shared in SharedReferences.objects.all():
+        shared.packed = zlib.compress(json.dumps(References.unpack(shared.packed)).encode())
+        shared.save()
     migration = import_module("memory.migrations.0021_insights")
     migration.count_receipts(apps, SimpleNamespace(connection=connection))
     counted = insights(admin, scope)
@@ -176,11 +183,11 @@ def test_stale_items_come_in_order_of_use_and_counts_last_a_year(monkeypatch, ad
     for days, kept in ((364, 1), (1, 0)):
         move_clock(monkeypatch, timezone.now() + timedelta(days))
         sweep()
-        assert DailyUse.objects.count() == PastSent.objects.count() == kept
+        assert DailyUse.objects.count() == SentHistory.objects.count() == kept
         assert [use.runs for use in insights(admin, scope, days=365).most_sent] == [1] * kept
 
 
-def test_compressing_old_counts_changes_no_figure(monkeypatch, admin, scope, org_scope):
+def test_moving_counts_to_the_history_changes_no_figure(monkeypatch, admin, scope, org_scope):
     simulate(monkeypatch, admin, scope, org_scope, days=60)
 
     def figures():
@@ -189,6 +196,16 @@ def test_compressing_old_counts_changes_no_figure(monkeypatch, admin, scope, org
     before, rows = figures(), DailySent.objects.count()
     for _ in range(2):
         sweep()
-        assert PastSent.objects.count() == 1
+        assert SentHistory.objects.exists()
         assert DailySent.objects.count() < rows
         assert figures() == before
+    # Later days join the history that exists.
+    for _ in range(2):
+        move_clock(monkeypatch, timezone.now() + timedelta(1))
+        before = figures()
+        sweep()
+        assert figures() == before
+    assert not DailySent.objects.exists()
+    assert set(Memory.objects.filter(was_sent(scope)).values_list("pk", flat=True)) == {
+        UUID(pk) for pk in +runs_by_memory(scope)
+    }

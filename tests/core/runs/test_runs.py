@@ -140,7 +140,7 @@ def test_a_recall_does_not_count_the_keys_runs(agent, scope, recall, django_asse
         q["sql"].split()[0] for q in queries if "memory_receipt" in q["sql"] or "memory_run" in q["sql"]
     ] == [
         "SELECT",
-        "UPDATE",
+        "INSERT",
         "INSERT",
     ]
 

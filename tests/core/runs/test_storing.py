@@ -20,13 +20,13 @@ from memory.core.briefing.plan import render
 from memory.core.changes import writing
 from memory.core.memories import records
 from memory.core.recall.serving import serve_recall
-from memory.core.runs import receipts, runs
+from memory.core.runs import receipts, runs, storing
 from memory.core.runs.receipts import get_receipt, serve_briefing
 from memory.core.runs.replay import replay
 from memory.core.snapshot.cache import forget_all
 from memory.database import background_writes
 from memory.database.direct_sql import execute
-from memory.models import LastSent, Memory, Receipt, References, Run, Scope, SharedReferences
+from memory.models import DailySent, LastSent, Memory, Receipt, References, Run, Scope, SharedReferences
 from memory.models import receipt as receipt_models
 from tests.factories import add_memory, make_key_actor
 
@@ -94,13 +94,33 @@ def test_reads_go_on_beside_a_long_writer_and_their_receipts_follow(admin, agent
 
 
 @commits
+@pytest.mark.gathers_writes
+def test_a_hooks_recalls_are_stored_together_and_before_the_next_awaited_write(
+    agent, scope, memory, monkeypatch
+):
+    monkeypatch.setattr(background_writes, "GATHERING_SECONDS", 600)
+    hook = {"run": "a", "client": "codex"}
+    served = [serve_recall(agent, scope, prompt="courier rate", seen=[], **hook) for _ in range(3)]
+    assert (Receipt.objects.count(), background_writes.queue_size()) == (0, 3)
+    served.append(serve_briefing(agent, scope, event="compact", **hook))
+    assert {receipt.pk for receipt in Receipt.objects.all()} == {each.receipt_id for each in served}
+    assert (Run.objects.get().receipt_count, DailySent.objects.get().runs) == (4, 1)
+
+
+@commits
+@pytest.mark.gathers_writes
+def test_a_write_that_nobody_waits_for_is_stored_by_itself(db):
+    stored = threading.Event()
+    background_writes.write(lambda items: stored.set(), "name", None, wait=False)
+    assert stored.wait(30)
+
+
+@commits
 def test_a_waiting_briefing_starts_the_run_afresh(admin, agent, scope, memory):
     recall(agent, scope, "a")
     with long_writer(admin, scope):
-        receipts.store(
-            Receipt(scope=scope, key=agent.key, run="a", event="compact", **COUNTS),
-            References(entries=[], documents=[], marks={}),
-        )
+        nothing = References(entries=[], documents=[], marks={})
+        receipts.leave_receipt(agent, scope, references=nothing, run="a", event="compact", **COUNTS)
         assert recall(agent, scope, "a").included == [str(memory.pk)]
     background_writes.flush()
     assert Run.objects.get().receipt_count == 3
@@ -181,26 +201,26 @@ def test_equal_briefings_share_their_references_until_the_last_goes(admin, agent
 
 def test_a_batch_is_inserted_together_and_its_receipts_find_their_runs(agent, scope, monkeypatch):
     batch = []
-    monkeypatch.setattr(background_writes, "write", lambda store, name, receipt: batch.append(receipt))
+    monkeypatch.setattr(background_writes, "write", lambda store, name, receipt, wait: batch.append(receipt))
     for run, parent in [("a/1", "a"), ("b", ""), ("c", ""), ("a", ""), ("b/1", "b")]:
         serve_briefing(agent, scope, run=run, parent=parent, event="start")
     with CaptureQueriesContext(connection) as queries:
-        receipts._store_all(batch)
+        storing.store_receipts(batch)
     assert dict(Run.objects.values_list("label", "receipt_count")) == {"a": 2, "b": 2, "c": 1}
     inserted = [query["sql"].split()[2] for query in queries if query["sql"].startswith("INSERT")]
-    assert (inserted.count('"memory_run"'), inserted.count('"memory_receipt"')) == (1, 2)
+    assert (inserted.count('"memory_run"'), inserted.count('"memory_receipt"')) == (1, 1)
 
 
 def test_a_repeated_briefing_writes_only_its_run_receipt_and_counts_and_serializes_nothing(
     agent, scope, memory, monkeypatch, django_capture_on_commit_callbacks
 ):
     noted, packed, pack = set(), [], receipt_models.to_json
-    monkeypatch.setattr(receipts, "_noted_in", lambda scope_id, now: noted)
+    monkeypatch.setattr(storing, "_written_in", lambda minute: noted)
     monkeypatch.setattr(receipt_models, "to_json", lambda *given: packed.append(given) or pack(*given))
     references = References(entries=[(str(memory.pk), 1, False, False)])
     for _ in range(2):
         with django_capture_on_commit_callbacks(execute=True), CaptureQueriesContext(connection) as queries:
-            receipts.store(Receipt(scope=scope, key=agent.key, run="a", **COUNTS), references)
+            receipts.leave_receipt(agent, scope, references=references, run="a", **COUNTS)
     assert [query["sql"].split()[0] for query in queries] == ["SAVEPOINT", *["INSERT"] * 4, "RELEASE"]
     # Once for its hash and once to be stored, and not again for the second briefing.
     assert len(packed) == 2

@@ -116,14 +116,16 @@ class _Rule(NamedTuple):
     # The pattern runs only on a text that contains one of these lower-case words.
     keywords: tuple[str, ...]
     pattern: str
-    confirms: Callable[[re.Match[str]], object]
+    # This checks each match, to rule out placeholders, code and ordinary words.
+    is_secret: Callable[[re.Match[str]], object]
 
 
-def _rule(kind: str, keywords: str, pattern: str, confirms: Callable[[re.Match[str]], object]) -> _Rule:
-    return _Rule(kind, tuple(keywords.lower().split()), pattern, confirms)
+def _rule(kind: str, keywords: str, pattern: str, is_secret: Callable[[re.Match[str]], object]) -> _Rule:
+    return _Rule(kind, tuple(keywords.lower().split()), pattern, is_secret)
 
 
 def _token(kind: str, prefix: str, rest: str) -> _Rule:
+    """A rule for a provider's token, which has a fixed prefix followed by the pattern `rest`."""
     # The word boundary is checked after the prefix, since `re` skips fast only to a leading literal.
     start = re.escape(prefix)
     return _rule(
@@ -131,7 +133,7 @@ def _token(kind: str, prefix: str, rest: str) -> _Rule:
     )
 
 
-def _is_mixed(value: str) -> bool:
+def _has_letters_and_digits(value: str) -> bool:
     return bool(re.search("[A-Za-z]", value) and re.search("[0-9]", value))
 
 
@@ -139,15 +141,15 @@ def _is_random(value: str) -> bool:
     """Whether the value is long, and mixes letters with digits or has about half its letters in capitals."""
     if len(value) < 16:
         return False
-    return _is_mixed(value) or 16 <= sum(map(str.isupper, value[:24])) * 2 <= 32
+    return _has_letters_and_digits(value) or 16 <= sum(map(str.isupper, value[:24])) * 2 <= 32
 
 
 def _looks_like_a_password(value: str) -> bool:
-    """Unlike a word of a sentence, it has digits or symbols in it, or is random."""
+    """Whether the value has digits or symbols in it, or is random, unlike a word of a sentence."""
     if " " in value:
         return False
     has_symbol = re.search("[A-Za-z][!#$%@^]+[A-Za-z]", value)
-    return bool(has_symbol) or value.isdigit() or _is_mixed(value) or _is_random(value)
+    return bool(has_symbol) or value.isdigit() or _has_letters_and_digits(value) or _is_random(value)
 
 
 def _is_given_password(found: re.Match[str]) -> bool:
@@ -170,23 +172,26 @@ def _option(programs: str, option: str, after: str = "") -> _Rule:
     """
     runs_program = rf"(?s).*(?<![\w.=@:-]){after}(?:{programs.replace(' ', '|')})[\w.-]{{0,20}}+(\s.*)"
 
-    def confirms(found: re.Match[str]) -> bool:
+    def is_secret(found: re.Match[str]) -> bool:
         before = found.string[max(0, found.start() - _COMMAND_CHARS) : found.start() + 1]
         command = re.match(runs_program, before, re.ASCII)
         if not command or re.search(_COMMAND_ENDS, re.sub(_QUOTED_OR_CONTINUED, "_", command[1])):
             return False
         return _is_given_password(found)
 
-    return _rule("password in a command", programs, rf"\s{option}{_ARGUMENT}", confirms)
+    return _rule("password in a command", programs, rf"\s{option}{_ARGUMENT}", is_secret)
 
 
 def _is_credential(found: re.Match[str]) -> bool:
+    """Checks the value of a setting or option whose name suggests a secret, such as `api_key: value`."""
     name, value = found["name"], found[found.lastindex or 0]
     if found["password"] and value == _WORD_SECRET:
         return True
     # In `NAME=value` and `--name=value` the value cannot be prose, so a plain word counts too.
     if (name.isupper() or found[0].startswith("--")) and found["sign"] == "=":
-        plausible = _is_mixed(value) or (len(value) >= 8 and (bool(found["password"]) or not value.isdigit()))
+        plausible = _has_letters_and_digits(value) or (
+            len(value) >= 8 and (bool(found["password"]) or not value.isdigit())
+        )
     elif found["password"]:
         # In Chinese, Japanese or Korean text, a long Latin word is probably the password, unless capitalized.
         stands_out = (
@@ -194,7 +199,9 @@ def _is_credential(found: re.Match[str]) -> bool:
         )
         plausible = stands_out or _looks_like_a_password(value)
     else:
-        plausible = " " not in value and len(value) >= 10 and (_is_mixed(value) or _is_random(value))
+        plausible = (
+            " " not in value and len(value) >= 10 and (_has_letters_and_digits(value) or _is_random(value))
+        )
     if not plausible or _is_placeholder(value) or _is_code(value):
         return False
     before = found.string[max(0, found.start() - 12) : found.start()]
@@ -222,6 +229,7 @@ _SETTING_VALUE = (
     r"""|["'`“「]?(?P<bare>(?:(?!(?i:password|secret|token|key) ?[=:]|&\w{1,30}=)"""
     r"""[!#-&(-+\--:<-_a-~]){6,999}(?<=[\w!#$%+/=?@^~(\[-])))"""
 )
+# The `=` or `:` between a setting's name and its value, with any quotes or bold marks around the name.
 _SIGN = r"""["'`*]{0,2}(?P<sign>[ \t]{0,20}(?::=|=>|[=＝]|[:：]\*{0,2})[ \t\u3000]{0,20})"""
 _ASSIGNMENT = (
     r"(?=[ACELMPSTacelmpst])(?P<name>(?i:(?P<password>pass(?:word|wd|phrase)|(?<=_)(?:pass|pwd))|secret|token"
@@ -353,16 +361,16 @@ _RULES = (
 
 def _spans(text: str) -> Iterator[tuple[int, int, str]]:
     lowered = text.lower()
-    for kind, keywords, pattern, confirms in _RULES:
+    for kind, keywords, pattern, is_secret in _RULES:
         if not any(map(lowered.__contains__, keywords)):
             continue
         for found in re.finditer(pattern, text, re.ASCII):
-            if confirms(found):
+            if is_secret(found):
                 yield *found.span(found.lastindex or 0), kind
 
 
 def find_secrets(text: str) -> list[Secret]:
-    """Every secret, in order. Values that overlap count as one."""
+    """Returns every secret in the text, in order. Values that overlap count as one."""
     secrets: list[Secret] = []
     merged: list[tuple[int, int, str]] = []
     for start, end, kind in sorted(_spans(text), key=lambda span: span[0]):

@@ -13,6 +13,7 @@ from memory.models import AllowedSecret
 
 
 def allowed_secrets(actor: Actor) -> set[str]:
+    """Returns the fingerprints of the values that the organization has marked as not secret."""
     allowed = AllowedSecret.objects.filter(organization=actor.organization)
     return set(allowed.values_list("fingerprint", flat=True))
 
@@ -28,7 +29,7 @@ def refuse_secrets(actor: Actor, texts: Mapping[str, str], *, not_secret: bool =
     if not found:
         return
     if not not_secret:
-        # Name every match, since "This is not a secret" allows them all. A file's text needs only its line.
+        # Name every match, since "This is not a secret" allows them all. For a file, the line is enough.
         of = {name: f" of the {name}" for name in texts if name != "content" or "title" in texts}
         named = list(dict.fromkeys(f"{s.kind} on line {s.line}{of.get(field, '')}" for field, s in found))
         more = f", and {len(named) - 5} more" if len(named) > 5 else ""
@@ -55,7 +56,7 @@ def refuse_secret_name(name: str, field: str, organization: Organization | None,
 
 
 def redact_secrets(actor: Actor, text: str, field: str) -> tuple[str, list[str]]:
-    """The text with each secret replaced, and a warning for each."""
+    """Returns the text with each secret replaced, and a warning for each."""
     if not find_secrets(text):
         return text, []
     text, found = redact(text, allowed_secrets(actor))
@@ -63,7 +64,7 @@ def redact_secrets(actor: Actor, text: str, field: str) -> tuple[str, list[str]]
 
 
 def clean_run(actor: Actor, run: str) -> tuple[str, list[str]]:
-    """The label that an agent gives its run, and warnings about it."""
+    """Validates and redacts the label that an agent gives its run. Returns it with any warnings."""
     label = clean_line(run, "run", limit=limits.RUN_CHARS, required=False)
     label, warnings = redact_secrets(actor, label, "run")
     # The redaction marker can be longer than the secret that it replaces.

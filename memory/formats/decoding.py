@@ -1,6 +1,6 @@
 """The one place where the bytes of an imported, uploaded or piped file become text.
 
-Nothing is guessed. Libraries that detect encodings often pick a wrong one, and nothing shows that they did.
+Nothing is guessed. Libraries that detect encodings often pick a wrong one, and garble the text silently.
 """
 
 import codecs
@@ -68,6 +68,6 @@ def roughly_decoded(data: bytes) -> str:
 
 
 def _is_utf8(data: bytes) -> bool:
-    """ISO-2022-JP looks like ASCII apart from its escape sequences, so it is ruled out by those."""
+    """Whether the bytes are UTF-8. ISO-2022-JP is valid UTF-8 too, so its escape sequence is looked for."""
     is_valid = data.decode(errors="ignore").encode() == data
     return data.startswith(codecs.BOM_UTF8) or (is_valid and b"\x1b$B" not in data)

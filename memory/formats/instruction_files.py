@@ -27,13 +27,17 @@ _RULE_FOLDERS = (
     ".windsurf/rules",
     ".kiro/steering",
 )
-_CLIENTS_OWN = re.compile(r"(?:^|/)\.(?:agents?|ai|claude|codex|cursor|gemini|junie|kiro|opencode|windsurf)$")
+# An AGENTS.md in one of these folders applies to the folder above it.
+_CLIENT_FOLDER = re.compile(
+    r"(?:^|/)\.(?:agents?|ai|claude|codex|cursor|gemini|junie|kiro|opencode|windsurf)$"
+)
 _ON_DEMAND = re.compile(r"(?:^|/)\.[^/]+/(?:skills|commands|agents|prompts)/|(?:^|/)SKILL\.md$")
 _IN_A_RULE_FOLDER = re.compile(rf"(?:^|/)(?:{'|'.join(map(re.escape, _RULE_FOLDERS))})/")
 
 _DOCUMENT = rf"(?:{'|'.join(map(re.escape, TEXT_SUFFIXES))})"
 # This allows only a few spaces in a path, so that a sentence which starts with "@" does not match.
 _WITH_SPACES = r"(?:(?>[^\s@]*/)(?:[^\s.@]++ ){1,5}|[^\s.@]++ )[^\s@]+"
+# This matches a line that holds only an include, such as `@docs/style.md`.
 POINTER_LINE = re.compile(
     # Leading spaces may be a blanked-out comment. The length limit bounds the backtracking.
     r"^ *+(?:[-*+] )?@(?=.{1,200}+$)"
@@ -61,7 +65,7 @@ def is_instruction_file(path: str) -> bool:
 def in_import_order(paths: Iterable[str], follow: Callable[[str], Iterable[str]]) -> list[str]:
     """Returns the instruction files, each with the files that `follow` leads to from it.
 
-    The root's come first, since a short briefing takes memories in import order.
+    Files for the whole checkout come first, since a short briefing takes memories in import order.
     """
     names = filter(is_instruction_file, paths)
     waiting = sorted(names, key=lambda n: (bool(governed_folder(n)), n.count("/"), n[0] == ".", n))
@@ -92,6 +96,7 @@ def loads_on_demand(path: str) -> bool:
 
 
 def may_hold_rules(folder: str) -> bool:
+    """Whether the folder is a client's folder of rules, is inside one, or is directly above one."""
     return any(
         _IN_A_RULE_FOLDER.search(f"{folder}/{below}")
         for below in ("", "rules/", "instructions/", "steering/")
@@ -103,7 +108,7 @@ def governed_folder(path: str) -> str:
     if rule_folder := _IN_A_RULE_FOLDER.search(path):
         return path[: rule_folder.start()]
     folder, name = posixpath.split(path)
-    return _CLIENTS_OWN.sub("", folder) if name in _AT_ANY_DEPTH else ""
+    return _CLIENT_FOLDER.sub("", folder) if name in _AT_ANY_DEPTH else ""
 
 
 def subject_of(path: str) -> str:

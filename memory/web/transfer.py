@@ -45,14 +45,14 @@ from memory.wire.http import download
 # A row has five fields, and a page has to stay under Django's limit of 1,000.
 ROWS_PER_PAGE = 100
 _VOCABULARY = {"categories": list(Category), "importances": list(Importance), "encodings": ENCODINGS}
-_CHOOSING = {
+_PICKER_SETTINGS = {
     "most_bytes": limits.UPLOAD_BYTES,
     "too_large": TOO_MANY_BYTES,
     "most_files": limits.UPLOAD_FILES,
     "too_many": TOO_MANY_FILES,
     "agent_folders": " ".join(AGENT_FOLDERS),
 }
-_ALSO = {
+_NOUNS = {
     "files": "file",
     "findings": "finding",
     "codeMaps": "code map",
@@ -60,21 +60,24 @@ _ALSO = {
     "decisions": "review decision",
     "details": "project detail",
 }
-_CONFIRMING = ("confirm", "raise")
+_CONFIRM_ACTIONS = ("confirm", "raise")
 _PREVIEW = "memory/import_preview.html"
 
 
 @dataclass(frozen=True)
 class Submission:
+    """The posted import form."""
+
     request: ImportRequest
+    # A hash of the files, and of the options that decide which rows they give.
     fingerprint: str
-    # True if the files, the split and the user match the preview on screen. If not, its choices are dropped.
+    # True if the preview on screen has the same fingerprint. If not, the choices made in it are dropped.
     is_previewed: bool
-    # The fingerprint of the files alone. A choice of user holds only for the files that it was made for.
+    # A hash of the files alone. The chosen user and encoding are dropped when it changes.
     files_fingerprint: str
 
 
-def read_submission(request: HttpRequest) -> Submission:
+def _read_submission(request: HttpRequest) -> Submission:
     files = request.FILES.getlist("file")
     if sum(file.size or 0 for file in files) > limits.UPLOAD_BYTES:
         raise TooLarge(TOO_MANY_BYTES)
@@ -88,7 +91,7 @@ def read_submission(request: HttpRequest) -> Submission:
     fingerprint = digest(json.dumps([files_fingerprint, *options]))
     is_previewed = data.get("previewed") == fingerprint
     choices = _choices(data) if is_previewed else {}
-    wanted = ImportRequest(
+    import_request = ImportRequest(
         uploads,
         split,
         data.get("category", ""),
@@ -100,10 +103,10 @@ def read_submission(request: HttpRequest) -> Submission:
         folder=data.get("folder", ""),
         encoding=encoding,
     )
-    return Submission(wanted, fingerprint, is_previewed, files_fingerprint)
+    return Submission(import_request, fingerprint, is_previewed, files_fingerprint)
 
 
-def pack_choices(choices: Mapping[int, Choice]) -> str:
+def _pack_choices(choices: Mapping[int, Choice]) -> str:
     """Packs the choices of all pages into one field, since Django accepts only 1,000 fields."""
     return json.dumps({index: astuple(choice) for index, choice in choices.items() if choice != Choice()})
 
@@ -127,33 +130,27 @@ def _choices(data: QueryDict) -> dict[int, Choice]:
     if data.get("action") == "untick":
         return {i: replace(choices.get(i, Choice()), destination=Destination.SKIP) for i in range(row_count)}
     if data.get("action") == "tick":
-        return {
-            index: replace(choice, destination=Destination.MEMORY)
-            if choice.destination == Destination.SKIP
-            else choice
-            for index, choice in choices.items()
-        }
+        skipped = [index for index, choice in choices.items() if choice.destination == Destination.SKIP]
+        choices |= {index: replace(choices[index], destination=Destination.MEMORY) for index in skipped}
     return choices
 
 
 def import_page(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     require(actor, scope, Need.WRITE)
     if request.method != "POST":
-        context: dict[str, Any] = {"tab": "memory", **_CHOOSING, **_VOCABULARY}
+        context: dict[str, Any] = {"tab": "memory", **_PICKER_SETTINGS, **_VOCABULARY}
         return render_page(request, "memory/import.html", **context)
     submission = None
     try:
-        submission = read_submission(request)
+        submission = _read_submission(request)
         if "listing" in request.FILES:
             return _files_to_send(request.FILES.getlist("listing")[0].read(), submission.request.uploads)
-        if submission.is_previewed and request.POST.get("action") in _CONFIRMING:
+        if submission.is_previewed and request.POST.get("action") in _CONFIRM_ACTIONS:
             return _confirm(request, actor, scope, submission)
         return _preview(request, actor, scope, submission)
-    except ChooseUser as refusal:
-        context = {"refusal": refusal, "users": refusal.users, "submission": submission, **_VOCABULARY}
-        return render_page(request, _PREVIEW, refusal.status, **context)
     except (Invalid, TooLarge) as refusal:
-        context = {"refusal": refusal, "submission": submission, **_VOCABULARY}
+        users = refusal.users if isinstance(refusal, ChooseUser) else []
+        context = {"refusal": refusal, "users": users, "submission": submission, **_VOCABULARY}
         return render_page(request, _PREVIEW, refusal.status, **context)
 
 
@@ -176,18 +173,12 @@ def _preview(
     turn_to = request.POST.get("turn_to")
     number = turn_to or request.POST.get("page") if submission.is_previewed else 1
     rows = Paginator(result.rows, ROWS_PER_PAGE).get_page(number)
+    diffs = {row.index: diff_lines(row.before.content, row.memory.content) for row in rows if row.before}
     context: dict[str, Any] = {
         "result": result,
         "page": rows,
-        "rows": [
-            (
-                row,
-                choices.get(row.index, Choice()),
-                row.before and diff_lines(row.before.content, row.memory.content),
-            )
-            for row in rows
-        ],
-        "choices": pack_choices(choices),
+        "rows": [(row, choices.get(row.index, Choice()), diffs.get(row.index)) for row in rows],
+        "choices": _pack_choices(choices),
         "submission": submission,
         "users": users_in(result.files),
         "destinations": {Destination.MEMORY: "Memory"} if result.also else _destinations(scope),
@@ -195,7 +186,7 @@ def _preview(
         "may_raise_limit": allows(actor, scope, Need.CONFIGURE),
         "was_refused": status != 200,
         "was_turned": bool(turn_to),
-        "was_outdated": action in _CONFIRMING and not submission.is_previewed,
+        "was_outdated": action in _CONFIRM_ACTIONS and not submission.is_previewed,
         **_VOCABULARY,
     }
     if submission.is_previewed and not action and not turn_to:
@@ -245,7 +236,7 @@ def _effects(scope: Scope, result: Import) -> str:
             parts.append(f"{count:,} row{pluralize(count)} to {label}")
     for name, count in (result.also or {}).items():
         if count:
-            parts.append(f"{count:,} {_ALSO[name]}{pluralize(count)}")
+            parts.append(f"{count:,} {_NOUNS[name]}{pluralize(count)}")
     if result.duplicates:
         parts.append(f"{result.duplicates:,} repeat{pluralize(result.duplicates)} skipped")
     if count := counts[Destination.SKIP]:

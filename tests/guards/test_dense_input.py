@@ -158,13 +158,6 @@ def test_a_closed_request_lets_go_of_its_body():
     assert sys.getrefcount(body) < held
 
 
-def test_a_large_export_reads_as_a_small_one_does(monkeypatch):
-    data = (Path(__file__).parents[1] / "core" / "transfer" / "version_1.json").read_bytes()
-    small = parse_export("a.json", data)
-    monkeypatch.setattr("memory.formats.export.parsing._MANY_VALUES", 0)
-    assert parse_export("a.json", data) == small
-
-
 def test_an_export_whose_texts_are_full_of_brackets_opens():
     [path, *_] = sorted((Path(__file__).parents[1] / "upgrades").glob("**/*-1.json"))
     export = json.loads(path.read_bytes())

@@ -38,6 +38,8 @@ _ON_DEMAND = "clients load skills, commands and subagents by themselves, when th
 
 @dataclass
 class Picked:
+    """The files to upload, each as its name and content, and the state of their git checkout."""
+
     files: list[tuple[str, bytes]] = field(default_factory=list)
     # The files that were skipped, each as "path: reason".
     passed_over: list[str] = field(default_factory=list)
@@ -98,6 +100,7 @@ def _root_for(path: Path) -> Path:
 
 
 def _walk(top: Path, root: Path, passed_over: list[str]) -> Iterator[Path]:
+    """Yields the text files below `top`, and adds what it skips to `passed_over`."""
     for folder, subfolders, names in os.walk(top, onerror=_unreadable):
         texts = sorted(name for name in names if name.lower().endswith(TAKEN_FROM_FOLDERS))
         candidates, subfolders[:] = texts + sorted(set(subfolders) - {".git", "node_modules"}), []
@@ -132,7 +135,7 @@ class _Checkout:
     def __init__(self, git: Git) -> None:
         self._git, self._root = git, git.root
         entries = (entry.partition("\t") for entry in git.fields("ls-files", "--stage"))
-        # Git lists a deleted file until that is staged.
+        # Git still lists a deleted file until the deletion is staged.
         deleted = set(git.fields("ls-files", "--deleted"))
         modes = {name: about.partition(" ")[0] for about, _, name in entries if name not in deleted}
         self._tracked = modes.keys()
@@ -211,7 +214,7 @@ class _Checkout:
                 why = (
                     _ON_DEMAND
                     if on_demand
-                    else "it is no folder of rules that Carryover knows. Name it to import it"
+                    else "Carryover does not know it as a folder of rules. Name it to import it"
                 )
                 folder = "/".join(above[:depth])
                 folders[folder] = why if on_demand else folders.get(folder, why)

@@ -1,4 +1,4 @@
-"""A file's earlier versions, without the lines that they repeat.
+"""Writes and reads a file's earlier versions in a compact form.
 
 An agent that appends to a file 100 times leaves 100 versions that are nearly the same. Written out in full,
 they would make an export too large to import. So a version is written as a list of pieces: new text, and
@@ -17,7 +17,7 @@ _SHORTEST_SHARED_LINE = 16
 
 
 def written_versions(versions: Iterable[FileText]) -> Iterator[str]:
-    """Each version as JSON. One that shares nothing with the version before keeps its `content`."""
+    """Yields each version as JSON: in pieces, or whole if it shares no line with the version before."""
     before = ""
     for version in versions:
         pieces = to_pieces(version.content, before)
@@ -37,7 +37,7 @@ def to_pieces(text: str, before: str) -> list[Piece]:
             line_starts.setdefault(line, offset)
         offset += len(line)
 
-    # Each is a passage of the version before, or a list of new lines.
+    # Each part is the start and end of a passage in the version before, or a list of new lines.
     parts: list[tuple[int, int] | list[str]] = []
     for line in text.splitlines(keepends=True):
         last = parts[-1] if parts else None

@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 
 from pydantic import BaseModel, StrictInt, ValidationError
 
-from memory.common.nesting import TOO_DEEP, has_more_values
+from memory.common.nesting import TOO_DEEP
 from memory.common.refusals import Invalid, TooLarge
 from memory.formats.decoding import decode
 from memory.formats.export.history import fill_in_contents
@@ -28,7 +28,6 @@ _FOR_READING = re.compile(
     re.MULTILINE,
 )
 _SHOWN_NAME_CHARS = 20
-_MANY_VALUES = 10_000
 _MOST_FIELDS = 100
 
 
@@ -55,22 +54,18 @@ def parse_export(name: str, data: bytes, *, is_upload: bool = True) -> Export:
             check_json_size(name, text)
         except TooLarge as refusal:
             raise TooLarge(f"{refusal.message} {IMPORT_ON_THE_SERVER}") from None
-    # Reading JSON, pydantic copies the enclosing object into each error, which can take gigabytes.
-    # So a large file's shape is first checked, loosely, on Python's own objects.
-    loaded = _load(name, text) if has_more_values(text, _MANY_VALUES) else None
-    if loaded is None:
-        version = _valid(name, lambda: _Declaration.model_validate_json(text)).version
-    else:
-        version = _valid(name, lambda: _Declaration.model_validate(loaded)).version
+    loaded = _load(name, text)
+    version = _valid(name, lambda: _Declaration.model_validate(loaded)).version
     if version not in VERSIONS:
         advice = "Upgrade Carryover to import it." if version > VERSION else "No release wrote that."
         raise Invalid(
             f"{name} is an export of version {version}, and this server reads up to {VERSION}. {advice}",
             field="file",
         )
-    if loaded is not None:
-        _valid(name, lambda: Export.model_validate(loaded, strict=False))
-        loaded = None
+    # When pydantic reads JSON, it copies the enclosing object into each error, which can take gigabytes. So
+    # first check the shape on Python's own objects. That check cannot be strict, since times are still text.
+    _valid(name, lambda: Export.model_validate(loaded, strict=False))
+    loaded = None
     export = _valid(name, lambda: Export.model_validate_json(text))
     fill_in_contents(name, export.files, is_upload=is_upload)
     return export
@@ -103,6 +98,7 @@ def _load(name: str, text: str) -> object:
 
 
 def _valid(name: str, validate: Callable[[], Shape]) -> Shape:
+    """Runs the validation, and turns its first error into a refusal that names the field."""
     try:
         return validate()
     except ValidationError as failure:

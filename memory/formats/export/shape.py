@@ -1,9 +1,9 @@
-"""The JSON export. Only the newest version is written, and every earlier one is read for ever.
+"""The types of the JSON export. Only its newest version is written, but every version can be read.
 
 One set of types reads them all, because a new version only adds fields. Each field that was added after
 version 1 has a default, which says what an export without it means.
 
-These are types only: lengths, choices and paths are the core's rules.
+Lengths, choices and paths are not checked here, but in `core/transfer/export/unpacking.py`.
 """
 
 from typing import Annotated, Any, Literal, Self, TypeVar
@@ -187,6 +187,8 @@ class Settings(Record):
 
 
 class Head(Record):
+    """The fields of an export that are written before the memories."""
+
     format: Literal["carryover"]
     version: int
     scope: Literal["project", "organization"]

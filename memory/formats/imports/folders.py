@@ -19,7 +19,7 @@ from memory.formats.uploads import TAKEN_FROM_FOLDERS
 
 
 def text_files(listing: Mapping[str, str]) -> list[str]:
-    """Returns what a folder with no instruction files gives: its text, except skills and hidden folders."""
+    """Returns the text files to import if a folder has no instruction file. Skills are left out."""
     skills = tuple(
         path.removesuffix("SKILL.md") for path in listing if posixpath.basename(path) == "SKILL.md"
     )
@@ -49,14 +49,17 @@ def files_to_send(listing: Mapping[str, str], texts: Mapping[str, str]) -> Itera
 
     seen = {name: target_of(name) for name in in_import_order(listing, included)}
     yield from seen.items()
-    # A browser does not list what is in a linked folder, so the page reports it as passed over.
+    # A browser does not list what is in a linked folder, so list the link for the page to report.
     yield from (
         (name, "") for name, link in listing.items() if link and name not in seen and may_hold_rules(name)
     )
 
 
 def _link_target(link: str, git_id: str, candidates: Sequence[str]) -> str:
-    """A browser cannot read a link. Git's id for it is a hash of its target, so try each candidate."""
+    """Finds a symbolic link's target, which a browser cannot read.
+
+    Git's id for a link is a hash of the target's path, so hash each candidate until one matches.
+    """
     for path in candidates:
         target = posixpath.relpath(f"/{path}", posixpath.dirname(f"/{link}"))
         for written in (target.encode(errors="replace"), f"./{target}".encode(errors="replace")):

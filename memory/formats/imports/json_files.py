@@ -13,6 +13,7 @@ from memory.formats.imports.records import CONTENT_FIELDS, Record, in_parts, rea
 from memory.formats.uploads import check_json_size
 
 _MOST_RECORDS = 100_000
+# The keys that may hold a list of records, and what messages call an item of each.
 _LISTS = {
     "memories": "record",
     "results": "record",
@@ -34,11 +35,11 @@ def read_json(name: str, text: str, redactor: Redactor, warnings: list[str]) -> 
     for record in records:
         if _has_content(record):
             yield read_record(record, redactor)
-        elif is_entity(record) or is_relation(record):
+        elif _is_entity(record) or _is_relation(record):
             graph.append(record)
         else:
             raise _unknown_shape(record.place)
-    yield from read_graph(graph, redactor)
+    yield from _read_graph(graph, redactor)
 
 
 def _has_content(record: Record) -> bool:
@@ -66,7 +67,7 @@ def _records(name: str, text: str, warnings: list[str]) -> Iterator[Record]:
             record, shared = _unwrapped(_record(place, value))
             wrapped = ((noun, record.fields.get(key)) for key, noun in _LISTS.items())
             lists = [(noun, items) for noun, items in wrapped if isinstance(items, list)]
-            if not lists or _has_content(record) or is_entity(record):
+            if not lists or _has_content(record) or _is_entity(record):
                 yield Record(record.place, {**shared, **record.fields})
                 continue
             page = record.fields
@@ -80,7 +81,7 @@ def _records(name: str, text: str, warnings: list[str]) -> Iterator[Record]:
 
 def _unwrapped(record: Record) -> tuple[Record, dict[str, object]]:
     """Unwraps the output of mem0's CLI. Returns what is under `data`, and the user under `scope`."""
-    if _has_content(record) or is_entity(record) or is_relation(record):
+    if _has_content(record) or _is_entity(record) or _is_relation(record):
         return record, {}
     data, scope = record.fields.get("data"), record.fields.get("scope")
     shared = {"user_id": scope.get("user_id")} if isinstance(scope, dict) else {}
@@ -93,6 +94,7 @@ def _unwrapped(record: Record) -> tuple[Record, dict[str, object]]:
 
 
 def _other_pages(name: str, last_page: Mapping[str, object], count: int) -> list[str]:
+    """Returns a warning if the file is only part of a paginated API reply."""
     total = last_page.get("count")
     if isinstance(total, float) and total > count and ("next" in last_page or "previous" in last_page):
         held = f"{count:,} of {total:,.0f} records"
@@ -114,7 +116,7 @@ def _record(place: str, value: object) -> Record:
 
 
 def _values(name: str, text: str) -> Iterator[tuple[int, object, bool]]:
-    """Each top-level value, with its line and whether it is the only one."""
+    """Yields each top-level JSON value, with its line and whether it is the only one in the file."""
     line, counted = 1, 0
     start = _VISIBLE.search(text)
     while start:
@@ -144,19 +146,19 @@ class _Entity:
     relations: list[str] = field(default_factory=list)
 
 
-def is_entity(record: Record) -> bool:
+def _is_entity(record: Record) -> bool:
     return "observations" in record.fields or "entitytype" in record.fields
 
 
-def is_relation(record: Record) -> bool:
+def _is_relation(record: Record) -> bool:
     return "relationtype" in record.fields
 
 
-def read_graph(records: Iterable[Record], redactor: Redactor) -> Iterator[Draft]:
-    """Yields a draft per entity. A relation is listed under its start, or its end if only that exists."""
+def _read_graph(records: Iterable[Record], redactor: Redactor) -> Iterator[Draft]:
+    """Yields a draft per entity. A relation goes under its source, or its target if only that exists."""
     entities: dict[str, _Entity] = {}
-    for record in sorted(records, key=is_relation):
-        if is_relation(record):
+    for record in sorted(records, key=_is_relation):
+        if _is_relation(record):
             start, verb, end = (record.required(name) for name in ("from", "relationtype", "to"))
             owner = end if start not in entities and end in entities else start
             entities.setdefault(owner, _Entity(record.place)).relations.append(f"- {start} → {verb} → {end}")

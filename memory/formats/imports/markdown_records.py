@@ -30,12 +30,9 @@ _MEM0_KEYS = ("created_at", "confidence", "categories")
 
 
 def index_entries(name: str, text: str) -> list[tuple[int, int]]:
-    """The lines of MEMORY.md that point to a topic file."""
-    return (
-        [entry.span() for entry in _INDEX_ENTRY.finditer(text)]
-        if PurePosixPath(name).name.lower() == "memory.md"
-        else []
-    )
+    """Returns the spans of the lines in MEMORY.md that link to a topic file."""
+    is_index = PurePosixPath(name).name.lower() == "memory.md"
+    return [entry.span() for entry in _INDEX_ENTRY.finditer(text)] if is_index else []
 
 
 def read_topic(name: str, front: str, text: str) -> Iterator[Draft] | None:

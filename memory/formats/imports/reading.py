@@ -31,7 +31,8 @@ from memory.formats.uploads import check_marks
 
 _JSON = ("json", "jsonl", "ndjson")
 _TABLES = ("csv", "tsv")
-_NOT_A_POINTER = re.compile(r"^[^\S\n]*+(?!#{1,6}\s|@\S++[^\S\n]*+$)\S", re.MULTILINE)
+# This matches a line that is neither a heading nor an `@file` include.
+_OTHER_TEXT = re.compile(r"^[^\S\n]*+(?!#{1,6}\s|@\S++[^\S\n]*+$)\S", re.MULTILINE)
 _ONLY_TAGS = re.compile(r"(?:</?[a-z][\w-]*+(?:\s++[\w-]++=[^<>]*+)?\s*+/?>\s*+)++", re.IGNORECASE)
 _FRONT_MATTER_CHARS = 16_000
 
@@ -44,7 +45,7 @@ def read_drafts(
     allowed_secrets: Container[str] = (),
     user: str = "",
 ) -> Reading:
-    """`allowed_secrets` are the fingerprints of values that a person said are not secrets.
+    """Reads one file. `allowed_secrets` are the fingerprints of values that a person said are not secrets.
 
     Of mem0 records, only those of `user` are kept, or else those of the first user in the file.
     """
@@ -71,7 +72,7 @@ def read_drafts(
 
 
 def _of_one_user(drafts: Iterable[Draft], chosen: str, users: dict[str, None]) -> Iterator[Draft]:
-    """Also yields the drafts that belong to no user. Adds every user that it meets to `users`."""
+    """Yields the drafts of the chosen user and of no user. Adds every user that it meets to `users`."""
     for draft in drafts:
         if draft.user:
             users[draft.user] = None
@@ -81,6 +82,7 @@ def _of_one_user(drafts: Iterable[Draft], chosen: str, users: dict[str, None]) -
 
 
 def holds_records(name: str) -> bool:
+    """Whether the file is JSON or a table, judging by its name."""
     return _suffix(name) in _JSON + _TABLES
 
 
@@ -121,6 +123,7 @@ def least_drafts(name: str, text: str, split: Split) -> int:
 
 
 def _read_markdown(name: str, text: str, split: Split, redactor: Redactor) -> Reading:
+    """Removes what Carryover wrote into the file, then what imports ignore, then secrets. Splits the rest."""
     blocks, rules = list(find_blocks(text)), list(find_rules(text))
     entries = [] if blocks or rules else index_entries(name, text)
     skipped = sorted(blocks + rules + entries)
@@ -129,11 +132,11 @@ def _read_markdown(name: str, text: str, split: Split, redactor: Redactor) -> Re
     if not front:
         refuse_unread_scope(name, own_text)
     ignored = find_ignored(own_text)
-    live_text = blanked(own_text, ignored, "")
+    visible_text = blanked(own_text, ignored, "")
     # Redact before splitting, so that no secret is cut in two and the pieces' lengths are final.
-    safe_text, secrets = redact(live_text, redactor.allowed)
+    safe_text, secrets = redact(visible_text, redactor.allowed)
     in_file, in_own_text = LineNumbers(text, skipped), LineNumbers(own_text, ignored)
-    in_live_text = LineNumbers(live_text, ((secret.start, secret.end) for secret in secrets))
+    in_visible_text = LineNumbers(visible_text, ((secret.start, secret.end) for secret in secrets))
 
     def place(line: int) -> str:
         return f"{name}, line {in_file.original(in_own_text.original(line))}"
@@ -164,7 +167,7 @@ def _read_markdown(name: str, text: str, split: Split, redactor: Redactor) -> Re
     drafts = drafts or read_sections(
         safe_text,
         split,
-        lambda line: place(in_live_text.original(line)),
+        lambda line: place(in_visible_text.original(line)),
         value(front, "description"),
         subject_of(name),
     )
@@ -176,7 +179,7 @@ def _only_targets(text: str, without_ignored: str) -> list[str]:
     """Returns the files that the text links to or includes, if it has nothing else."""
     if target := link_target(text):
         return [target]
-    if _NOT_A_POINTER.search(without_ignored):
+    if _OTHER_TEXT.search(without_ignored):
         return []
     return [f"@{written}" for written, _ in pulled_in("", text, bool)]
 

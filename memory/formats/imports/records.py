@@ -21,15 +21,15 @@ EXPIRY_FIELD = re.compile(r"(expir(es?|y|ation)|valid.?(until|to))[ _-]?(at|on|i
 ARCHIVE_REASON_FIELDS = ("archivereason", "archive_reason", "archive reason")
 _USER_CHARS = 100
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-_Word = TypeVar("_Word", ArchiveReason, Category, Importance, Status)
+_Choice = TypeVar("_Choice", ArchiveReason, Category, Importance, Status)
 
 
-def _plain(word: str) -> str:
+def _normalized(word: str) -> str:
     return squeeze(word.replace("_", " ").replace("-", " ")).casefold()
 
 
 _CATEGORIES = {
-    _plain(word): category
+    _normalized(word): category
     for category in Category
     for word in (category, category.wording.label, category.wording.badge)
 }
@@ -66,7 +66,7 @@ class Record(NamedTuple):
 
 def read_record(record: Record, redactor: Redactor) -> Draft:
     source = record.fields.get("source")
-    if isinstance(source, str) and _plain(source) == Source.LEARNED:
+    if isinstance(source, str) and _normalized(source) == Source.LEARNED:
         raise Invalid(
             f"{record.place}: this is a note that an agent wrote (its source is “learned”), and it would "
             "reach the whole team without review. Import Carryover's JSON export instead, or remove the rows "
@@ -81,15 +81,15 @@ def read_record(record: Record, redactor: Redactor) -> Draft:
     content = redactor.clean(content, record.place)
     title = squeeze(redactor.clean(record.text("title"), record.place))
     section = title
-    # `type` is free text in the files that have it: a category if it names one, or else a subject.
+    # `type` is free text. It gives the category if it names one, and otherwise stands in for a missing title.
     subject = redactor.clean(record.text("type"), record.place)
-    implied = _CATEGORIES.get(_plain(subject))
+    implied = _CATEGORIES.get(_normalized(subject))
     if not title and not implied:
         title = squeeze(subject.replace("_", " "))
         title = title[:1].upper() + title[1:]
-    category, unknown_category = _word(record, redactor, _CATEGORIES, "category", "kind")
-    importance, unknown_importance = _word(record, redactor, _IMPORTANCES, "importance")
-    status, unknown_status = _word(record, redactor, _STATUSES, "status")
+    category, unknown_category = _choice(record, redactor, _CATEGORIES, "category", "kind")
+    importance, unknown_importance = _choice(record, redactor, _IMPORTANCES, "importance")
+    status, unknown_status = _choice(record, redactor, _STATUSES, "status")
     # Do not assume "active": an unknown status may mean that agents should not get this row.
     if unknown_status:
         known = ", ".join(_STATUSES)
@@ -119,7 +119,7 @@ def read_record(record: Record, redactor: Redactor) -> Draft:
         expires_at=_expiry(record, redactor),
         user=user,
         project=str(record.fields.get("projectid") or ""),
-        archive_reason=_word(record, redactor, _ARCHIVE_REASONS, *ARCHIVE_REASON_FIELDS)[0],
+        archive_reason=_choice(record, redactor, _ARCHIVE_REASONS, *ARCHIVE_REASON_FIELDS)[0],
     )
 
 
@@ -148,14 +148,14 @@ def _patterns(record: Record, redactor: Redactor, name: str) -> tuple[str, ...]:
     return tuple(redactor.clean("\n".join(texts), record.place).splitlines())
 
 
-def _word(
-    record: Record, redactor: Redactor, words: Mapping[str, _Word], *names: str
-) -> tuple[_Word | None, str]:
+def _choice(
+    record: Record, redactor: Redactor, words: Mapping[str, _Choice], *names: str
+) -> tuple[_Choice | None, str]:
     """Looks a field up in `words`. Returns (the value, "") if it is known, or else (None, the text)."""
     given = record.text(*names)
-    if given and _plain(given) not in words:
+    if given and _normalized(given) not in words:
         return None, shorten(squeeze(redactor.clean(given, record.place)), 40)
-    return words.get(_plain(given)), ""
+    return words.get(_normalized(given)), ""
 
 
 def in_parts(name: str, text: str, place: str, category: Category | None = None) -> Iterator[Draft]:

@@ -1,4 +1,7 @@
-"""Works out the paths to which a file's memories apply. Patterns are read and written as by its client."""
+"""Works out the paths to which a file's memories apply.
+
+Each agent client reads path patterns in its own way. They are translated here to keep their meaning.
+"""
 
 import re
 from collections import defaultdict
@@ -16,7 +19,7 @@ from memory.formats.markdown.titles import shorten
 
 _PATH_KEYS = ("paths", "globs", "applyTo", "fileMatchPattern")
 _STRAY_FRONT_MATTER = re.compile(rf"^---+ *\n(?:.+\n){{0,9}}?({'|'.join(_PATH_KEYS)}):", re.MULTILINE)
-# The key for patterns in these clients' rules, and the other front matter that turns it on.
+# For each client's folder: the front matter key for patterns, and the other keys that it needs to use them.
 _WRITTEN_AS: dict[str, tuple[str, dict[str, str]]] = {
     ".cursor/": ("globs", {}),
     ".windsurf/": ("globs", {"trigger": "glob"}),
@@ -44,7 +47,7 @@ def refuse_unread_scope(name: str, text: str) -> None:
 
 
 def _from_root(name: str, key: str, pattern: str) -> str:
-    """Rewrites a pattern of this file's front matter, so that from the checkout's root it means the same."""
+    """Translates a pattern in this file's front matter into one that is relative to the checkout's root."""
     if pattern.startswith("!"):
         return "!" + _from_root(name, key, pattern.lstrip("!"))
     folder = literal(governed_folder(name))
@@ -96,7 +99,7 @@ def own_scope(name: str, front: str) -> Applies | None:
     if stated and all(pattern.startswith("!") for pattern in stated):
         stated.insert(0, _from_root(name, "globs", "**"))
     if patterns := stated or ([f"{literal(folder)}/**"] if folder else []):
-        return Applies(_usable(name, patterns))
+        return Applies(_cleaned(name, patterns))
     if not is_always and (inclusion or loads_by_description(name)):
         description = front_matter.value(front, "description")
         if not description and (always or trigger or inclusion):
@@ -107,10 +110,10 @@ def own_scope(name: str, front: str) -> Applies | None:
 
 
 def inherited_scopes(
-    own: Mapping[str, Applies | None], pulls_in: Mapping[str, Sequence[str]], links: Container[str]
+    own: Mapping[str, Applies | None], includes: Mapping[str, Sequence[str]], links: Container[str]
 ) -> dict[str, Applies]:
     """Returns where each file applies, adding the paths of the files that include or link to it."""
-    named = {name for names in pulls_in.values() for name in names}
+    named = {name for names in includes.values() for name in names}
     given: dict[str, list[Applies]] = defaultdict(list)
     for start, applies in own.items():
         if applies is None and start in named:
@@ -119,10 +122,10 @@ def inherited_scopes(
         reached = [start]
         for name in reached:
             given[name].append(applies)
-            # A file with a scope of its own can gain more paths, but only a link widens it to everywhere.
+            # An included file with its own paths gains more paths. Only a link makes it apply everywhere.
             reached += [
                 other
-                for other in pulls_in.get(name, ())
+                for other in includes.get(name, ())
                 if other not in reached and (own[other] is None or applies.paths or name in links)
             ]
     return {name: _widest(name, given[name]) for name in own}
@@ -132,11 +135,11 @@ def _widest(name: str, scopes: Sequence[Applies]) -> Applies:
     if not scopes or Applies() in scopes:
         return Applies()
     if patterns := [pattern for applies in dict.fromkeys(scopes) for pattern in applies.paths]:
-        return Applies(_usable(name, patterns))
+        return Applies(_cleaned(name, patterns))
     return scopes[0]
 
 
-def _usable(name: str, patterns: Sequence[str]) -> tuple[str, ...]:
+def _cleaned(name: str, patterns: Sequence[str]) -> tuple[str, ...]:
     """Cleans the patterns. Invalid ones refuse the file, since without them it would apply everywhere."""
     patterns = list(dict.fromkeys(patterns))
     if not any(pattern.startswith("!") for pattern in patterns):

@@ -12,6 +12,7 @@ from memory.formats.imports.drafts import Draft, Split
 from memory.formats.markdown.outline import BULLET, HEADING_LINE, Outline, body_line, heading
 from memory.formats.markdown.titles import extended, heading_title, opening_words, with_subject
 
+# The deepest level of heading that starts a new section.
 _DEEPEST_CUT = {Split.SECTION: 2, Split.BULLET: 6}
 _BULLET = re.compile(rf"^{BULLET}", re.MULTILINE)
 _AFTER_BULLET = re.compile(rf"\n(?={BULLET})|\n[ \t]*+\n(?=[^\s\0#])(?![-*_ ]{{3,}}+(?![^\n]))")
@@ -20,6 +21,8 @@ _SURELY_TEXT = r"(?!#)(?=[^\w\n]*+\w)(?!.*@)(?![ \t]*+_)"
 
 
 class _Section(NamedTuple):
+    """Offsets in the text: where its headings start, where the text below them starts, and its end."""
+
     start: int
     body: int
     end: int
@@ -34,7 +37,7 @@ class _Piece(NamedTuple):
 
 
 def _sections(outline: Outline, deepest: int) -> Iterator[_Section]:
-    """Headings with no body join the next section, or the last one if they end the file."""
+    """Yields the sections. A heading with no text joins the next section, or the last if it ends the file."""
     masked = outline.masked
     bodies, headings = body_line(deepest), re.compile(f"^{heading(deepest)}", re.MULTILINE)
     start = outline.front_matter_end
@@ -78,7 +81,7 @@ def _spans(outline: Outline, section: _Section, split: Split) -> Iterator[tuple[
     yield start, section.end
 
 
-def _subject(outline: Outline, section: _Section, description: str) -> str:
+def _fallback_title(outline: Outline, section: _Section, description: str) -> str:
     """Makes a title for a section whose headings do not give one."""
     if description and section.start == outline.front_matter_end:
         return opening_words(description)
@@ -93,7 +96,7 @@ def _section_pieces(outline: Outline, section: _Section, split: Split, descripti
     fits_title = 0 < len(name) <= TITLE_CHARS and len(headings) <= CONTENT_CHARS
     # Headings stay in the content if a title cannot hold them, or if front matter comes before them.
     replaced = headings if fits_title and not has_front_matter else ""
-    subject = name if fits_title else _subject(outline, section, description)
+    subject = name if fits_title else _fallback_title(outline, section, description)
 
     for start, end in _spans(outline, section, split):
         title = subject
@@ -108,7 +111,9 @@ def _section_pieces(outline: Outline, section: _Section, split: Split, descripti
             start = 0 if has_front_matter else section.start
         for part, (offset, content) in enumerate(outline.pieces(start, end), 1):
             if part > 1:
-                yield _Piece(offset, _continued(outline, offset, content, title, part), content, "", False)
+                yield _Piece(
+                    offset, _title_of_part(outline, offset, content, title, part), content, "", False
+                )
             elif replaced:
                 yield _Piece(outline.text.index("#", section.start), title, content, replaced, is_whole)
                 replaced = ""
@@ -116,7 +121,7 @@ def _section_pieces(outline: Outline, section: _Section, split: Split, descripti
                 yield _Piece(offset, title, content, "", is_whole)
 
 
-def _continued(outline: Outline, offset: int, content: str, title: str, part: int) -> str:
+def _title_of_part(outline: Outline, offset: int, content: str, title: str, part: int) -> str:
     """Titles a later piece of a long section: by its subheading if that covers most of it, or by number."""
     headings = HEADING_LINE.finditer(outline.masked, offset, offset + len(content))
     if (first := next(headings, None)) and first.start() == offset:
@@ -126,7 +131,7 @@ def _continued(outline: Outline, offset: int, content: str, title: str, part: in
     return extended(title, f" (part {part})")
 
 
-def _descend(above: dict[int, str], outline: Outline, section: _Section) -> str:
+def _heading_path(above: dict[int, str], outline: Outline, section: _Section) -> str:
     """Updates `above`, the enclosing headings by depth, for this section, and returns them as a path."""
     for line in HEADING_LINE.finditer(outline.masked, section.start, section.body):
         for depth in [depth for depth in above if depth >= len(line[1])]:
@@ -156,7 +161,7 @@ def read_sections(
     seen: Counter[str] = Counter()
     line, counted = 1, 0
     for section in _sections(outline, _DEEPEST_CUT[split]):
-        name = _descend(above, outline, section)
+        name = _heading_path(above, outline, section)
         for piece in _section_pieces(outline, section, split, description):
             line += text.count("\n", counted, piece.offset)
             counted = piece.offset

@@ -19,10 +19,12 @@ _MARKED_ENCODINGS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf
 
 
 class EditableFile:
-    """`text` is what an import reads of the file: no front matter, comments, includes or secrets.
+    """A Markdown file that is searched as an import reads it, and edited as it is on disk.
 
-    Each character of `text` points to a cell that holds what the file has there. Edits only empty or fill
-    cells, so offsets in `text` stay valid. A line break is put first, so that every line starts with one.
+    `text` is what an import reads: no front matter, comments, includes or secrets. The whole file is held as
+    a list of cells, at first one for each character, and `_cell_of` maps each offset in `text` to its cell.
+    An edit only changes what cells hold, so offsets in `text` stay valid. An extra line break comes first, so
+    that every line starts with one.
     """
 
     def __init__(self, name: str, data: bytes, allowed_secrets: Container[str]) -> None:

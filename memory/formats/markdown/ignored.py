@@ -10,7 +10,7 @@ from memory.formats.markdown.markup import Span, blanked, code_and_comments, mer
 from memory.formats.markdown.outline import BULLET, HEADING_LINE, heading
 
 COLOUR_CODE = re.compile(r"\x1b\[[\d;:]*+[mK]")
-_RULE = re.compile(r"^ {0,3}([-*_])(?:[ \t]*+\1){2,}+[ \t]*+$", re.MULTILINE)
+_DIVIDER = re.compile(r"^ {0,3}([-*_])(?:[ \t]*+\1){2,}+[ \t]*+$", re.MULTILINE)
 # Dashes are a divider only below these lines. Below a paragraph they turn it into a heading.
 _NO_PARAGRAPH = re.compile(rf"\s*+(?:$|\0|{heading(6)}|{BULLET}|\||[-*_]{{3}})")
 _VISIBLE = re.compile(r"\S")
@@ -23,18 +23,18 @@ def find_ignored(text: str) -> list[Span]:
     code, comments = code_and_comments(text, front)
     spans = [(0, front), *comments] if front else comments
     masked = blanked(blanked(text, code), spans, " ")
-    lines = sorted([*(line.span() for line in POINTER_LINE.finditer(masked)), *_rules(masked)])
+    lines = sorted([*(line.span() for line in POINTER_LINE.finditer(masked)), *_dividers(masked)])
     spans = merge_spans(spans + lines)
     spans = merge_spans([*spans, *_emptied_headings(blanked(masked, lines, " "), spans)])
     colours = (found.span() for found in COLOUR_CODE.finditer(text))
     return merge_spans([*(_with_its_line(text, *span) for span in spans), *colours])
 
 
-def _rules(masked: str) -> Iterator[Span]:
-    for rule in _RULE.finditer(masked):
-        above = masked[masked.rfind("\n", 0, max(rule.start() - 1, 0)) + 1 : rule.start()]
-        if rule[1] != "-" or _NO_PARAGRAPH.match(above):
-            yield rule.span()
+def _dividers(masked: str) -> Iterator[Span]:
+    for divider in _DIVIDER.finditer(masked):
+        above = masked[masked.rfind("\n", 0, max(divider.start() - 1, 0)) + 1 : divider.start()]
+        if divider[1] != "-" or _NO_PARAGRAPH.match(above):
+            yield divider.span()
 
 
 def _emptied_headings(masked: str, ignored: list[Span]) -> Iterator[Span]:

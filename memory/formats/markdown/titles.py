@@ -9,7 +9,7 @@ from memory.formats.markdown.outline import BULLET, heading
 _OPENING_CHARS = 80
 _MARKER = re.compile(rf"^(?:{heading(6)}|{BULLET}(?:\[[ xX]\])?|>)")
 _LINK = re.compile(r"!?\[([^\[\]]*+)\]\([^()]*+\)")
-# Takes the next line too where a sentence was wrapped onto it.
+# This matches a line with words in it, together with the next line if a sentence wraps onto that.
 _WORDY_LINE = re.compile(
     r"^(?![ \t]*+(?:```|~~~|</?\w[^<>\n]*+>$))(?:#.*\w.*|[^\w\n]*+\w.*(?:(?<=[\w,`])\n *+[a-z`](?!``).*)?)",
     re.MULTILINE,
@@ -17,7 +17,7 @@ _WORDY_LINE = re.compile(
 _SENTENCE = re.compile(r".{20,}?(?<!e\.g)(?<!i\.e)(?=[.!?] [A-Z]|[。！？])")
 _FILE_NAME = r"(?i:agents?|claude|gemini|copilot-instructions)\.md"
 # A top heading such as "CLAUDE.md" or "Repository Guidelines", which could stand above any file.
-_SAYS_NOTHING = re.compile(
+_GENERIC_HEADING = re.compile(
     r"(?:\W|agents?|ai|claude|code|context|for|gemini|guide(?:lines)?|instructions|md|notes|overview|project"
     r"|repository|rules)*",
     re.IGNORECASE,
@@ -53,6 +53,7 @@ def opening_words(content: str) -> str:
 
 
 def extended(title: str, ending: str) -> str:
+    """Appends an ending such as " (part 2)", shortening the title to make room for it."""
     return shorten(title, TITLE_CHARS - len(ending)) + ending
 
 
@@ -65,7 +66,7 @@ def with_subject(title: str, content: str, top_heading: str, fallback: str) -> s
     title = re.sub(rf"^{_FILE_NAME}(?=$| \((part )?\d+\)$)", lambda _: opening_words(content), title)
     if not fallback:
         return title
-    if _SAYS_NOTHING.fullmatch(top_heading):
+    if _GENERIC_HEADING.fullmatch(top_heading):
         longer = f"{squeeze(fallback)} › {title.removeprefix(f'{top_heading} › ')}"
     elif re.match(rf"{re.escape(top_heading.rstrip(':：'))}(?:$|[:：]| [›(])", title):
         return title

@@ -45,7 +45,7 @@ _LEFT_OUT = [
     "members and keys",
     "whatever belongs to another project, or is inherited from the organization",
 ]
-_KEPT_FROM_KEYS = (
+_HIDDEN_FROM_AGENTS = (
     "notes that await review, their earlier versions, other authors' unaccepted findings, "
     "and the earlier text of deleted files"
 )
@@ -61,20 +61,21 @@ class Exported(NamedTuple):
 
 
 def _left_out(actor: Actor, scope: Scope) -> list[str]:
+    """Returns the export's `leftOut` list, which tells its reader what the file lacks."""
     parts = list(_LEFT_OUT)
     if notes_held_from(actor, scope):
         parts.append(_HELD_FLAGS)
-    return [*parts, _KEPT_FROM_KEYS] if actor.is_agent else parts
+    return [*parts, _HIDDEN_FROM_AGENTS] if actor.is_agent else parts
 
 
 def export(actor: Actor, scope: Scope, format: str = Format.JSON, *, trash: bool = False) -> Exported:
     """Writes the whole export to disk first, so that a failure never leaves half a download."""
     require(actor, scope, Need.READ)
     if exports_everything(actor):
-        # From here on, a write key reads whatever a person reads.
+        # Dropping the key gives the caller a person's view, which includes unreviewed text.
         actor = replace(actor, key=None)
     format = clean_choice(format, "format", Format)
-    # This reads the cached snapshot, which is not allowed inside `one_moment`.
+    # This reads the cached snapshot, which is not allowed inside the read transaction below.
     kept = describe_kept(actor, scope) if format == Format.JSON else []
     text = io.TextIOWrapper(tempfile.TemporaryFile(), encoding="utf-8", newline="")  # noqa: SIM115
     with one_moment():
@@ -139,7 +140,8 @@ def _flags(actor: Actor, scope: Scope) -> models.QuerySet[Flag]:
 def _memories(actor: Actor, scope: Scope, trash: bool = False) -> Iterator[shape.MemoryRecord]:
     memories = readable_memories(actor, scope, trash=trash).defer("folded")
     if trash:
-        # Undoing an import puts its memories in the trash too, but their sections should stay in git.
+        # `export --checkout` removes deleted memories from the files. Undoing an import also fills the trash,
+        # but those sections should stay in git, so list only what somebody deleted.
         deletions = Event.objects.filter(subject_id=OuterRef("pk"), created_at=OuterRef("trashed_at"))
         memories = memories.filter(~Q(status=Status.TRASHED) | Exists(deletions.filter(action=Action.DELETE)))
     revisions = readable_revisions(actor, scope).order_by("version")

@@ -16,7 +16,6 @@ from memory.core.files import file_records
 from memory.core.files.diffs import merge
 from memory.core.memories import records, slots
 from memory.core.memories.records import KEY_CHARS, reject, rejected_keys
-from memory.core.memories.slots import slots_used
 from memory.core.memories.tracked import mirror_of
 from memory.core.settings import LABELS, apply_settings
 from memory.core.transfer.export import details, reviews
@@ -35,14 +34,14 @@ from memory.models import (
     Scope,
 )
 
-_BESIDES_MEMORIES = {"files": KnowledgeFile, "findings": Finding, "codeMaps": CodeMap}
+_COUNTED_MODELS = {"files": KnowledgeFile, "findings": Finding, "codeMaps": CodeMap}
 
 
 def restore(
     actor: Actor, scope: Scope, unpacked: Unpacked, *, dry_run: bool = False, raise_limit: bool = False
 ) -> Import:
     """Stores the export. A dry run does the same work and rolls it back, so its preview is exact."""
-    also = dict.fromkeys([*_BESIDES_MEMORIES, "settings"], 0)
+    also = dict.fromkeys([*_COUNTED_MODELS, "settings"], 0)
     result = Import(unpacked.rows, unpacked.warnings, also=also)
     scope = copy.copy(scope) if dry_run else scope
     try:
@@ -60,6 +59,7 @@ def restore(
 def _store_all(
     change: Change, scope: Scope, unpacked: Unpacked, result: Import, raise_limit: bool
 ) -> dict[str, int]:
+    """Returns how much was stored besides the memories, by kind."""
     duplicates = _mark_known_memories(scope, result)
     settings = _apply_settings(change, scope, unpacked, result)
     result.require_slots(change, scope, raise_limit=raise_limit)
@@ -71,54 +71,41 @@ def _store_all(
         mirror = mirror_of(scope.pk, record.repository)
         mirror.deleted = sorted({*mirror.deleted, *record.deleted})
         if not mirror.commit:
-            mirror.branch, mirror.commit, mirror.committed_at = (
-                record.branch,
-                record.commit,
-                record.committed_at,
-            )
+            mirror.branch = record.branch
+            mirror.commit, mirror.committed_at = record.commit, record.committed_at
         mirror.save()
     repos = _store_maps(change, scope, unpacked.code_maps)
-    their_pages = {
-        knowledge_paths.code_path(repo, page) for repo in repos for page in knowledge_paths.CODE_PAGES
-    }
-    files = [row for row in unpacked.files if row.file.path not in their_pages]
+    # If the scope keeps its own code map, it also keeps the pages that were generated from that map.
+    pages = {knowledge_paths.code_path(repo, page) for repo in repos for page in knowledge_paths.CODE_PAGES}
+    files = [row for row in unpacked.files if row.file.path not in pages]
     for name in [*(f"The code map {repo}" for repo in repos), *_store_files(change, scope, files)]:
         result.warnings.append(
             f"{name} differs from the export's, and stays as it is here. "
             "To take the export's, delete it here and import again."
         )
     _store_findings(change, scope, unpacked.findings)
-    added = _store_decisions_and_details(change, scope, unpacked, result)
-    brought = set(change.touched(Action.IMPORT))
-    counts = {
-        name: sum(isinstance(row, model) for row in brought) for name, model in _BESIDES_MEMORIES.items()
-    }
-    return counts | {"settings": settings} | added
-
-
-def _store_decisions_and_details(
-    change: Change, scope: Scope, unpacked: Unpacked, result: Import
-) -> dict[str, int]:
     missed = reviews.store_kept(change, scope, unpacked.export.review.kept)
     missed += reviews.store_inherited_flags(change, scope, unpacked.inherited_flags)
     if missed:
         result.warnings.append(
             f"Review decisions and flags that are left out: {missed:,}. What they are about is missing or "
-            "differs here, or only a reviewer may decide it. The organization's export goes in first."
+            "differs here, or only a reviewer may decide it. Import the organization's export first."
         )
     reject(change, scope, set(unpacked.export.review.rejected) - rejected_keys([scope]), Action.IMPORT)
     filled = details.fill_details(change, scope, unpacked.details, result.warnings)
-    brought = change.touched(Action.IMPORT)
-    if brought:
+    added = set(change.touched(Action.IMPORT))
+    if added:
         details.allow_values(change, unpacked.not_secrets)
+    counts = {name: sum(isinstance(row, model) for row in added) for name, model in _COUNTED_MODELS.items()}
     decisions = sum(
-        isinstance(row, Decision) or bool(isinstance(row, Flag) and row.decision) for row in brought
+        isinstance(row, Decision) or bool(isinstance(row, Flag) and row.decision) for row in added
     )
     decisions += sum(bool(row.is_new_memory and row.confirmed_at) for row in result.rows)
-    return {"decisions": decisions, "details": filled}
+    return counts | {"settings": settings, "decisions": decisions, "details": filled}
 
 
 def _apply_settings(change: Change, scope: Scope, unpacked: Unpacked, result: Import) -> int:
+    """Applies the export's settings if the caller may change them, and returns how many changed."""
     changed = {name: value for name, value in unpacked.settings.items() if getattr(scope, name) != value}
     if not changed:
         return 0
@@ -129,8 +116,8 @@ def _apply_settings(change: Change, scope: Scope, unpacked: Unpacked, result: Im
         why = Need.CONFIGURE.right_in(scope).value
         result.warnings.append(f"The export's settings are not applied. {why}")
         return 0
-    slots = slots_used(scope) + result.needed_slots
-    if changed.get("max_memories", slots) < min(slots, scope.max_memories):
+    needed = slots.slots_used(scope) + result.needed_slots
+    if changed.get("max_memories", needed) < min(needed, scope.max_memories):
         del changed["max_memories"]
         result.warnings.append(f"The limit stays at {scope.max_memories:,} slots: the export's is too low.")
     for name, value in changed.items():
@@ -143,10 +130,10 @@ def _apply_settings(change: Change, scope: Scope, unpacked: Unpacked, result: Im
 def _mark_known_memories(scope: Scope, result: Import) -> slots.Repeats:
     """Sets `repeats` on the rows whose memory the scope already has, or has rejected."""
     kept = scope.memories.exclude(status=Status.TRASHED)
-    # A memory that was edited or archived since it was exported is still the same memory.
+    # Recognize a memory by its creation time and the text of any version, since it may have been edited.
     history = Revision.objects.filter(memory__in=kept)
     versions = history.values_list("memory", "memory__created_at", "content", "paths", "commands")
-    same = {(created_at, content_key(*said)): pk for pk, created_at, *said in versions.iterator()}
+    same = {(created_at, content_key(*texts)): pk for pk, created_at, *texts in versions.iterator()}
     same |= {(at, key): pk for pk, at, key in kept.values_list("pk", "created_at", "content_key")}
     archived = dict(kept.filter(archive_reason=ArchiveReason.PERSON).values_list("content_key", "pk"))
     rejected = rejected_keys([scope])
@@ -221,7 +208,7 @@ def _store_files(change: Change, scope: Scope, rows: Sequence[UnpackedFile]) -> 
             _insert(change, row)
             file_records.update_drafts(change, file)
         elif present.trashed_at or (file.content and not present.content):
-            _refill(change, present, file)
+            _fill_empty_file(change, present, file)
         elif present.content != file.content:
             differing.append(file.path)
     for row in drafts:
@@ -252,7 +239,7 @@ def _store_draft(change: Change, scope: Scope, row: UnpackedFile) -> None:
     _insert(change, row)
 
 
-def _refill(change: Change, present: KnowledgeFile, file: KnowledgeFile) -> None:
+def _fill_empty_file(change: Change, present: KnowledgeFile, file: KnowledgeFile) -> None:
     """Gives the export's text to a file that is empty or in the trash. The file keeps its own history."""
     present.upload_name = file.upload_name
     present.save(update_fields=["upload_name"])

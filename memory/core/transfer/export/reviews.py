@@ -64,7 +64,7 @@ def store_kept(change: Change, scope: Scope, records: Sequence[shape.Kept]) -> i
     texts = {repr(_subject(scope, text)): text for text in _texts(change.actor, scope)}
     drift = Drift(stored_maps(scope))
     known = set(scope.decisions.values_list("item", flat=True))
-    brought = {row.repo if isinstance(row, CodeMap) else str(row.pk) for row in change.touched(Action.IMPORT)}
+    added = {row.repo if isinstance(row, CodeMap) else str(row.pk) for row in change.touched(Action.IMPORT)}
     decisions, missed = [], 0
     for record in records:
         found = [text for subject in record.subjects if (text := texts.get(repr(subject)))]
@@ -74,7 +74,7 @@ def store_kept(change: Change, scope: Scope, records: Sequence[shape.Kept]) -> i
         elif item.key not in known:
             # Without the right to review, a decision must concern something that this import added.
             causes = {*(text.id for text in found), *(mention.repo for mention in item.mentions)}
-            if not (causes & brought or allows(change.actor, scope, Need.REVIEW)):
+            if not (causes & added or allows(change.actor, scope, Need.REVIEW)):
                 missed += 1
                 continue
             known.add(item.key)

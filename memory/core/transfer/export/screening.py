@@ -79,7 +79,7 @@ class Screen(Redactor):
             raise Invalid(f"{field} must be a time between 1970 and now.")
         return value.astimezone(UTC)
 
-    def origin(self, author: str, run: str, created_at: datetime) -> dict[str, Any]:
+    def authorship(self, author: str, run: str, created_at: datetime) -> dict[str, Any]:
         return {
             "author": self.label(author, "author"),
             "run": self.label(run, "run", limits.RUN_CHARS),
@@ -87,6 +87,7 @@ class Screen(Redactor):
         }
 
     def signature(self, record: Versioned) -> dict[str, Any]:
+        """Returns the fields that say who wrote this version, when, and through which interface."""
         return {
             "version": record.version,
             "editor": self.label(record.editor, "editor"),

@@ -21,13 +21,14 @@ from memory.models import Action, CodeMap, Decision, Event, Finding, Flag, Scope
 @dataclass
 class TakenBack:
     count: int = 0
+    # The names of what Undo left in place, because it has changed since the import.
     spared: list[str] = field(default_factory=list)
     # The pages of code maps that have changed since the import. Undo must not remove these files.
     kept_paths: set[str] = field(default_factory=set)
 
 
 def take_back(change: Change, events: Sequence[Event]) -> TakenBack:
-    """Reverses those parts of a batch. Call it after undoing its memories, so that their slots are free."""
+    """Call this after undoing the batch's memories, since the limit is lowered only if the rest fit in it."""
     taken = TakenBack()
     imported = {event.subject_id: event for event in events if event.action == Action.IMPORT}
     for ids in in_chunks(_ids(imported.values(), Finding)):
@@ -64,16 +65,16 @@ def take_back(change: Change, events: Sequence[Event]) -> TakenBack:
         if (event.after or {}).get("section_gone"):
             for flag in Flag.objects.filter(pk=event.subject_id, scope__in=change.scopes, decision=None):
                 _remove(change, flag, event, taken)
-    _lift_refusals(change, imported)
+    _unblock_texts(change, imported)
     if imported:
         disallow_values(change, next(iter(imported.values())), taken.spared)
     return taken
 
 
-def _lift_refusals(change: Change, imported: Mapping[UUID, Event]) -> None:
+def _unblock_texts(change: Change, imported: Mapping[UUID, Event]) -> None:
     """Lets agents learn again the texts that this import added as "archived by a person".
 
-    That archive reason blocks a text even from the trash, so it is replaced.
+    That archive reason blocks a text even while its memory is in the trash, so it is replaced.
     """
     came_archived = {
         pk

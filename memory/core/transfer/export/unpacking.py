@@ -89,39 +89,53 @@ def unpack(actor: Actor, scope: Scope, name: str, data: bytes, *, is_upload: boo
             require_project(scope, "findings and code maps")
         memories = [_row(screen, scope, *row) for row in enumerate(screen.each("memories", export.memories))]
         findings = [_finding(screen, scope, row) for row in screen.each("findings", export.findings)]
-        maps: dict[str, CodeMap] = {}
-        pages: dict[str, str] = {}
-        for mapped in screen.each("codeMaps", export.code_maps):
-            _check_name(actor, not_secrets, mapped.repo, maps)
-            maps[mapped.repo] = code_map = _map(screen, scope, mapped)
-            for page, text in code_pages(code_map.repo, code_map.data).items():
-                pages[path := knowledge_paths.code_path(code_map.repo, page)] = text
-                file_records.check_size(KnowledgeFile(path=path), text)
-        files: dict[str, UnpackedFile] = {}
-        drafts: list[UnpackedFile] = []
-        for row in screen.each("files", export.files):
-            _check_name(actor, not_secrets, row.path, {} if row.draft else files)
-            if kind_at(scope, row.path) == knowledge_paths.Kind.CODE:
-                if row.path not in pages:
-                    raise Invalid("This page has no code map in the export.")
-                # Code pages are generated, so use the page made from the map, not the export's text.
-                row.content = pages[row.path]
-            unpacked_file = _file(screen, scope, row)
-            for part in (
-                [unpacked_file] if export.version >= _FIRST_WITH_DRAFTS else _split_off_draft(unpacked_file)
-            ):
-                if part.file.author:
-                    drafts.append(part)
-                else:
-                    files[row.path] = part
-        for draft in drafts:
-            draft.file.base = team.file.content if (team := files.get(draft.file.path)) else ""
+        maps, pages = _maps(actor, screen, scope, export)
+        files = _files(actor, screen, scope, export, pages)
         details = export.project.model_dump(by_alias=False) if export.project and scope.project else {}
         details = {field: screen.redacted(storable(value, field), field) for field, value in details.items()}
         flag_records = screen.each("review.inheritedFlags", export.review.inherited_flags)
         flags = [(flag.text_hash, _flag(screen, scope, flag)) for flag in flag_records]
-    parts = memories, [*files.values(), *drafts], findings, [*maps.values()], details, flags
-    return Unpacked(export, settings, *parts, not_secrets, warnings + screen.warnings)
+    warnings += screen.warnings
+    return Unpacked(export, settings, memories, files, findings, maps, details, flags, not_secrets, warnings)
+
+
+def _maps(
+    actor: Actor, screen: Screen, scope: Scope, export: shape.Export
+) -> tuple[list[CodeMap], dict[str, str]]:
+    """Returns the code maps, and the text of each page that is generated from them, by its path."""
+    maps: dict[str, CodeMap] = {}
+    pages: dict[str, str] = {}
+    for row in screen.each("codeMaps", export.code_maps):
+        _check_name(actor, screen, row.repo, maps)
+        maps[row.repo] = code_map = _map(screen, scope, row)
+        for page, text in code_pages(code_map.repo, code_map.data).items():
+            pages[path := knowledge_paths.code_path(code_map.repo, page)] = text
+            file_records.check_size(KnowledgeFile(path=path), text)
+    return [*maps.values()], pages
+
+
+def _files(
+    actor: Actor, screen: Screen, scope: Scope, export: shape.Export, pages: dict[str, str]
+) -> list[UnpackedFile]:
+    """Returns the team's files, followed by the agents' drafts."""
+    files: dict[str, UnpackedFile] = {}
+    drafts: list[UnpackedFile] = []
+    for row in screen.each("files", export.files):
+        _check_name(actor, screen, row.path, {} if row.draft else files)
+        if kind_at(scope, row.path) == knowledge_paths.Kind.CODE:
+            if row.path not in pages:
+                raise Invalid("This page has no code map in the export.")
+            # Code pages are generated, so use the page made from the map, not the export's text.
+            row.content = pages[row.path]
+        whole = _file(screen, scope, row)
+        for part in [whole] if export.version >= _FIRST_WITH_DRAFTS else _split_off_draft(whole):
+            if part.file.author:
+                drafts.append(part)
+            else:
+                files[row.path] = part
+    for draft in drafts:
+        draft.file.base = team.file.content if (team := files.get(draft.file.path)) else ""
+    return [*files.values(), *drafts]
 
 
 def _not_secrets(
@@ -141,8 +155,9 @@ def _not_secrets(
     ]
 
 
-def _check_name(actor: Actor, not_secrets: set[str], name: str, taken: dict[str, Any]) -> None:
-    refuse_secrets(actor, {"name": name} if fingerprints_in(name) - not_secrets else {})
+def _check_name(actor: Actor, screen: Screen, name: str, taken: dict[str, Any]) -> None:
+    if any(fingerprint not in screen.allowed for fingerprint in fingerprints_in(name)):
+        refuse_secrets(actor, {"name": name})
     if name in taken:
         raise Invalid("An earlier row has the same name.")
 
@@ -177,7 +192,7 @@ def _row(screen: Screen, scope: Scope, index: int, row: shape.MemoryRecord) -> R
     memory = records.draft(
         scope,
         **_version_fields(screen, row),
-        **screen.origin(row.author, row.run, row.created_at),
+        **screen.authorship(row.author, row.run, row.created_at),
         status=row.status,
         archive_reason=row.archive_reason,
         active_since=screen.time(row.active_since, "activeSince"),
@@ -224,7 +239,7 @@ def _flag(screen: Screen, scope: Scope, row: shape.FlagRecord) -> Flag:
         memory_version=row.memory_version,
         reason=screen.text(row.reason, "reason"),
         correction=screen.text(row.correction, "correction", required=False),
-        **screen.origin(row.author, row.run, row.created_at),
+        **screen.authorship(row.author, row.run, row.created_at),
     )
 
 
@@ -293,7 +308,7 @@ def _finding(screen: Screen, scope: Scope, row: shape.FindingRecord) -> Finding:
         status=clean_choice(row.status, "status", FindingStatus).value,
         decided_by=screen.label(row.decided_by, "decided_by"),
         updated_at=screen.time(row.updated_at, "updatedAt"),
-        **screen.origin(row.author, row.run, row.created_at),
+        **screen.authorship(row.author, row.run, row.created_at),
     )
     if finding.status == FindingStatus.QUESTION and not finding.rule:
         raise Invalid("Only a finding that quotes a rule can be a question.")

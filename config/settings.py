@@ -100,7 +100,6 @@ TEMPLATES = [
         "OPTIONS": {
             "builtins": [
                 "django.contrib.humanize.templatetags.humanize",
-                "lucide.templatetags.lucide",
                 "memory.templatetags.dashboard",
                 "template_partials.templatetags.partials",
             ],

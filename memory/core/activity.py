@@ -36,6 +36,8 @@ class Step:
 
 @dataclass(frozen=True)
 class Line:
+    """One batch of changes, or one event of a batch, and the scopes that it changed."""
+
     steps: list[Step]
     scopes: list[Scope]
     can_undo: bool = False
@@ -59,18 +61,19 @@ def list_activity(
     events = _events(actor, scope)
     # A batch is found by its first event, or by the first that has the chosen action.
     wanted = events.filter(action=clean_choice(action, "action", Action)) if action else events
-    heads = wanted.filter(~Exists(wanted.filter(batch=OuterRef("batch"), pk__lt=OuterRef("pk"))))
+    first_events = wanted.filter(~Exists(wanted.filter(batch=OuterRef("batch"), pk__lt=OuterRef("pk"))))
     if who := clean_line(who, "who", limit=QUERY_CHARS, required=False):
-        heads = heads.filter(actor__icontains=who)
+        first_events = first_events.filter(actor__icontains=who)
     if door:
-        heads = heads.filter(door=clean_choice(door, "door", Door))
+        first_events = first_events.filter(door=clean_choice(door, "door", Door))
     # Each of these orderings has a database index, so a page reads only the events that it needs.
-    place = "pk" if scope.is_organization else "scope_version"
+    position = "pk" if scope.is_organization else "scope_version"
     if start:
-        heads = heads.filter(**{f"{place}__lte": start})
-    found = list(heads.order_by(f"-{place}").values_list("batch", place)[: PAGE_SIZE + 1])
+        first_events = first_events.filter(**{f"{position}__lte": start})
+    found = list(first_events.order_by(f"-{position}").values_list("batch", position)[: PAGE_SIZE + 1])
     batches = [batch for batch, _ in found[:PAGE_SIZE]]
-    return Page(_summaries(actor, events, batches), found[-1][1] if len(found) > PAGE_SIZE else None)
+    lines = _summaries(actor, events, batches) if batches else []
+    return Page(lines, found[-1][1] if len(found) > PAGE_SIZE else None)
 
 
 def list_batch(actor: Actor, scope: Scope, batch: UUID, *, start: int | None = None) -> Page:
@@ -86,7 +89,7 @@ def list_batch(actor: Actor, scope: Scope, batch: UUID, *, start: int | None = N
 
 def _events(actor: Actor, scope: Scope) -> QuerySet[Event]:
     require(actor, scope, Need.READ)
-    # The lines name trashed memories and held notes, so reading them takes this right.
+    # The lines name memories in the trash and unreviewed notes, which only people may see.
     actor.require(Right.USE_TRASH)
     if scope.is_organization:
         events = Event.objects.filter(Exists(visible_scopes(actor).filter(pk=OuterRef("scope"))))
@@ -98,12 +101,13 @@ def _events(actor: Actor, scope: Scope) -> QuerySet[Event]:
 
 
 def _summaries(actor: Actor, events: QuerySet[Event], batches: Sequence[UUID]) -> list[Line]:
+    """A line for each batch. Events of the same kind in a batch are counted as one step."""
     # A verdict also records each text that it rejected. That is a side effect, not a second decision.
     events = events.exclude(action=Action.DECIDE, subject="decision", after__reason="learned")
-    alike = ("batch", "action", "subject", "after__reason", "after__verdict")
-    groups = events.filter(batch__in=batches).values(*alike)
-    sized = groups.annotate(first=Min("pk"), count=Count("subject_id", distinct=True))
-    counts = {group["first"]: group["count"] for group in sized}
+    same_kind = ("batch", "action", "subject", "after__reason", "after__verdict")
+    groups = events.filter(batch__in=batches).values(*same_kind)
+    counted = groups.annotate(first=Min("pk"), count=Count("subject_id", distinct=True))
+    counts = {group["first"]: group["count"] for group in counted}
     firsts = list(Event.objects.filter(pk__in=counts).order_by("pk"))
     things = _things(actor, firsts)
     steps: dict[UUID, list[Step]] = defaultdict(list)
@@ -135,8 +139,8 @@ def _undoable_batches(events: Sequence[Event], things: dict[str, Thing]) -> set[
     latest = Event.objects.filter(
         ~Exists(later), batch=OuterRef("batch"), subject__in=_REVERSIBLE, after__isnull=False
     )
-    one_each = {event.batch: event.pk for event in events}
-    unchanged = Event.objects.filter(Exists(latest), pk__in=list(one_each.values()))
+    event_of_batch = {event.batch: event.pk for event in events}
+    unchanged = Event.objects.filter(Exists(latest), pk__in=list(event_of_batch.values()))
     batches = set(unchanged.values_list("batch", flat=True))
     undos = Event.objects.filter(action=Action.UNDO, subject_id__in=[event.subject_id for event in events])
     last_undo = dict(undos.values_list("subject_id").annotate(Max("pk")))

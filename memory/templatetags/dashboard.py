@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from django import template
-from django.utils.html import format_html, format_html_join
+from django.utils.html import conditional_escape, format_html, format_html_join
 from django.utils.safestring import SafeString
+from lucide.templatetags.lucide import lucide
 from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML
 from markdown_it.rules_inline import StateInline
@@ -25,6 +26,8 @@ from memory.web.scopes import scope_url
 register = template.Library()
 register.simple_tag(first_steps)
 register.simple_tag(waiting_total)
+# A page has about 20 icons, and the library would build each one's SVG again for every request.
+register.simple_tag(cache(lucide))
 register.filter("expiry", written)
 register.filter("within", with_ellipses)
 
@@ -47,6 +50,15 @@ def highlight(text: str, query: SearchQuery) -> SafeString:
         format_html("<mark>{}</mark>", piece) if found else piece for piece, found in highlights(text, query)
     )
     return format_html_join("", "{}", zip(pieces))
+
+
+_CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)")
+
+
+@register.filter
+def with_code(title: str) -> SafeString:
+    """Escapes a title, unless it is HTML already, and shows what it has between backticks as code."""
+    return SafeString(_CODE_SPAN.sub(r"<code>\2</code>", conditional_escape(title)))
 
 
 _MARKUP = re.compile(r"[`|]|\*\*|^ {0,3}(?:[-*+] |\d+[.)] |~~~)", re.MULTILINE)

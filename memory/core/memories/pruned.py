@@ -13,7 +13,7 @@ from accounts.actor import Actor
 from memory.common.limits import MOST_SLOTS, PRUNED_DAYS
 from memory.common.refusals import MemoryFull
 from memory.common.vocabulary import ArchiveReason, Importance, Source, Status
-from memory.core.access import Need
+from memory.core.access import Need, require
 from memory.core.changes import writing
 from memory.core.memories import reading, records, slots
 from memory.core.settings import apply_settings
@@ -62,6 +62,10 @@ def list_pruned(actor: Actor, scope: Scope) -> QuerySet[Memory]:
 
 
 def summarize(actor: Actor, scope: Scope) -> Summary | None:
+    require(actor, scope, Need.READ)
+    # Most projects have pruned nothing, and this query finds that out much faster than the one below.
+    if not scope.memories.filter(status=Status.ARCHIVED, archive_reason=ArchiveReason.PRUNED).exists():
+        return None
     pruned = list_pruned(actor, scope)
     by_file = pruned.order_by().values_list(KT("origin__file")).annotate(Count("pk"), latest=Max("pruned_at"))
     if not (groups := sorted(by_file, key=lambda group: (-group[1], group[0] or ""))):

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from uuid import UUID
 
 from django.db.models import Count, OuterRef, QuerySet, Subquery
@@ -179,13 +180,12 @@ def drop_surplus_notes(
 
 @dataclass(frozen=True)
 class Usage:
+    scope: Scope
     used: int
     slots: int
     notes: int
     # The size of the notes of the author who has the most. Each author has `note_limit`.
     note_bytes: int
-    # The memory to be pruned first once the slots run out. None if all are of high importance.
-    next_out: Memory | None
     note_limit: int = LEARNED_BYTES
 
     @property
@@ -196,6 +196,11 @@ class Usage:
     def nearly_full(self) -> bool:
         return self.used >= self.slots * NEARLY_FULL
 
+    @cached_property
+    def next_out(self) -> Memory | None:
+        """The memory to be pruned first once the slots run out. None if all are of high importance."""
+        return next_to_prune(self.scope, Importance.HIGH)
+
 
 def usage(actor: Actor, scope: Scope) -> Usage:
     require(actor, scope, Need.READ)
@@ -204,11 +209,11 @@ def usage(actor: Actor, scope: Scope) -> Usage:
     for pk, authors in authors_of(list(sizes)).items():
         by_author.update(dict.fromkeys(authors, sizes[pk]))
     return Usage(
+        scope=scope,
         used=slots_used(scope),
         slots=scope.max_memories,
         notes=len(sizes),
         note_bytes=max(by_author.values(), default=0),
-        next_out=next_to_prune(scope, Importance.HIGH),
     )
 
 

@@ -184,11 +184,16 @@ def _overdue(scope: Scope) -> QuerySet[Memory]:
     """The memories that nobody has edited or confirmed within the scope's review period."""
     cutoff = timezone.now() - timedelta(days=scope.review_after_days)
     confirmed = scope.decisions.filter(reason=Reason.STALE, created_at__gte=cutoff, memory__isnull=False)
-    # Undo stores a new version, but an edit that was taken back does not make the old text any fresher.
-    as_before = Revision.objects.filter(*map(_same, VERSIONED), memory=OuterRef("pk"), updated_at__lt=cutoff)
+    is_old = Q(updated_at__lt=cutoff)
     undos = Event.objects.filter(scope=scope, action=Action.UNDO, created_at__gte=cutoff)
-    taken_back = Q(version__gt=1) & Exists(as_before) & Q(updated_at__in=undos.values("created_at"))
-    old = slots.active(scope, Source.MANUAL).filter(Q(updated_at__lt=cutoff) | taken_back)
+    # Undo stores a new version, but an edit that was taken back does not make the old text any fresher.
+    # Every page counts these memories, and this condition is slow to build, so it is added only if needed.
+    if undos.exists():
+        as_before = Revision.objects.filter(
+            *map(_same, VERSIONED), memory=OuterRef("pk"), updated_at__lt=cutoff
+        )
+        is_old |= Q(version__gt=1) & Exists(as_before) & Q(updated_at__in=undos.values("created_at"))
+    old = slots.active(scope, Source.MANUAL).filter(is_old)
     # Git keeps tracked memories current, so their age says nothing.
     return old.exclude(pk__in=confirmed.values("memory")).exclude(tracked.IS_TRACKED)
 

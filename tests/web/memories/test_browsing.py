@@ -169,3 +169,17 @@ def test_bold_tables_and_fences_are_drawn(text, html):
 )
 def test_what_only_looks_like_markup_is_shown_as_typed(text):
     assert strip_tags(drawn(text)) == text
+
+
+@pytest.mark.parametrize(
+    ("title", "html"),
+    [
+        ("Run `make <x>` or `just`", "Run <code>make &lt;x&gt;</code> or <code>just</code>"),
+        ("Quote ``a`b``", "Quote <code>a`b</code>"),
+        ("A lone ` and **stars**", "A lone ` and **stars**"),
+    ],
+)
+def test_a_title_shows_its_code_without_the_backticks(client, admin, scope, title, html):
+    memory = add_memory(admin, scope, title=title)
+    for page in ("", "activity/", f"memories/{memory.pk.hex}/"):
+        assert f">{html}<" in client.get(TAB + page).text

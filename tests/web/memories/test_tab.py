@@ -101,9 +101,11 @@ def test_a_long_list_pages_with_as_many_queries_as_a_short_one(client, admin, sc
             client.get(TAB)
         return len(captured)
 
-    configure(admin, scope, max_memories=1000)
+    # The project is full both times, because a full one also looks up the next memory to be pruned.
+    configure(admin, scope, max_memories=10)
     add_many(admin, scope, 10)
     few = queries()
+    configure(admin, scope, max_memories=1000)
     add_many(admin, scope, 990)
     assert queries() == few
     first, last = (client.get(TAB, {"q": "fact", "page": page}) for page in ("x", 20))

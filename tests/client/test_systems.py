@@ -135,4 +135,4 @@ def test_on_windows_a_held_lock_is_not_taken(monkeypatch):
     pretend(monkeypatch, state, "win32")
     locking = Mock(side_effect=[PermissionError(errno.EACCES, "Permission denied"), None])
     monkeypatch.setitem(sys.modules, "msvcrt", Mock(locking=locking))
-    assert [state._take(0), state._take(0)] == [False, True]
+    assert [state._try_to_lock(0), state._try_to_lock(0)] == [False, True]

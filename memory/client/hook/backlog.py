@@ -1,4 +1,4 @@
-"""Keeps the recalls that a run has yet to get, because the server was away or an event had no room."""
+"""Queues a run's recall requests, so that none is lost to an outage or to a limit on the hook's output."""
 
 from typing import Any
 
@@ -10,22 +10,21 @@ from memory.common.shell import simple_commands
 from memory.formats.clients.events import Event
 
 _MOST_WAITING = 100
-# A tool call that names no file is still reported, to keep the guards current, but it is not worth keeping.
+# After a tool call that names no file, this request is sent only to refresh the guards. It is never saved.
 _NO_FILES = {"event": "file", "paths": []}
 
 
 class Backlog:
-    """`waiting` has each request's own fields, oldest first. Use it only while holding the run's lock."""
+    """`waiting` holds the requests, oldest first. Use it only while holding the run's lock."""
 
-    def __init__(self, *run_key: str) -> None:
-        # It may hold prompts, so it expires with them.
-        self._file = CacheFile("prompts", "backlog", *run_key)
+    def __init__(self, file: CacheFile) -> None:
+        self._file = file
         self.waiting: list[dict[str, Any]] = []
 
     def load(
-        self, event: Event, prompts: Prompts, paths: list[str], kinds: list[str], guards: Guards
+        self, event: Event, prompts: Prompts, paths: list[str], recalled_kinds: list[str], guards: Guards
     ) -> None:
-        """Adds the event's recalls to the saved ones. `kinds` of command have had their recall already."""
+        """Reads the saved requests and adds this event's. Each kind of command gets only one recall."""
         saved = [] if event.kind == "start" else self._file.load().get("waiting", [])
         waiting = [request for request in saved if sends_prompts() or not request.get("prompt")]
         if event.kind == "prompt":
@@ -34,10 +33,12 @@ class Backlog:
             if paths or not waiting:
                 waiting.append({"event": "file", "paths": paths})
             known = known_commands(simple_commands(event.command))
-            names = [name for kind, name in known.items() if kind not in kinds]
-            passed = list(matching_guards(guards.saved["guards"], event.command, ()))
+            names = [name for kind, name in known.items() if kind not in recalled_kinds]
+            # The command ran although these guards match it. The server sends any rule that the agent lacks.
+            passed = list(matching_guards(guards.saved["current"], event.command, ()))
             if names or passed:
                 waiting.append({"event": "command", "commands": names, "passed": passed})
+        # Drop repeated requests.
         self.waiting = [each for n, each in enumerate(waiting) if each not in waiting[:n]][-_MOST_WAITING:]
 
     def save(self) -> None:

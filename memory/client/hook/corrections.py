@@ -25,7 +25,7 @@ _HABIT = (
 # A kind of thing: "every endpoint", "new code", or a plural with no article.
 _KIND = r"((all|every|each|any|new)\w* ([\w-]+ ){0,3}|(?!(the|this|these|it|that|my)\b)([\w-]+ ){0,2}\w+s )"
 _SIGNS = (
-    # Orders that have no end.
+    # Orders with no time limit.
     rf"{_START}(always|never|avoid|don'?t|do not) {_HABIT}",
     rf"{_START}(stop \w+ing|(remember|keep in mind)( that| to|(?=[,:]))|next time|prefer)\b",
     r"\b(from (now|here) on|going forward|for future reference|in (the )?future,|as a (general )?rule)",
@@ -40,7 +40,7 @@ _SIGNS = (
     r"\bi( prefer|'d rather| would rather| like(?! th| it)| don'?t (want|like)(?! to))\b",
     r"\b(team|we) (agreed|decided|moved to|switched to)\b|\bwe('re| are) (on \w+ [\w.]+,? so|\w+ only)\b",
     rf"{_START}our \w+ (uses?|follows?) |\w (here|in this (repo|project|codebase))(, so\b|, not\b)",
-    # What holds for a kind of thing.
+    # Rules about a kind of thing.
     rf"{_START}{_KIND}(must|should|ha(s|ve) to|needs? (an?|one|to)|belongs?|(go|goes|lives?) (in|through))\b",
     r"\b(is|are) (always \w+[.,]|deprecated|not allowed)|\b(belongs?|goes|lives?) in\b|\bthat's the old\b",
     # One choice over another.
@@ -61,6 +61,7 @@ _SIGNS = (
 
 
 def teaches(prompt: str) -> bool:
+    """Whether the prompt seems to hold a lesson for later work."""
     text = _QUOTED.sub("…", both_ends(prompt, QUERY_CHARS)).lower().replace("’", "'")
     sentences = [" ".join(sentence.split()) for sentence in _SENTENCE_END.split(text)]
     # Questions are left out below, but these two object to what the agent did.

@@ -1,6 +1,6 @@
 """Notices the moments at which an agent has learned something, and asks it to save a note.
 
-All of it is decided on this machine, so it needs no server and sends nothing.
+The hook decides this on the user's machine, so it needs no server and sends nothing.
 """
 
 import hashlib
@@ -14,7 +14,7 @@ from memory.common.command_kinds import known_commands
 from memory.common.shell import simple_commands
 from memory.formats.clients.events import Event
 
-MOST_LINES = 2
+_MOST_REQUESTS = 2
 _MOMENTS = {
     "correction": "The user may have corrected you or stated a preference.",
     "command": "A command that failed has worked in another form.",
@@ -42,8 +42,8 @@ class Lessons:
     """`saved` is part of the run's state, with these keys:
 
     asked   the moments at which the agent has been asked for a note
-    due     the moment whose line waits for an event that takes text
-    failed  hashes of the job and the form of the last command that failed
+    due     the moment that the agent will be asked about, at the next event where the client accepts text
+    failed  the result of `_purpose_and_form` for the last command that failed
     """
 
     def __init__(self, saved: dict[str, Any]) -> None:
@@ -51,12 +51,13 @@ class Lessons:
 
     def note_event(self, event: Event) -> None:
         asked, moment = self.saved.setdefault("asked", []), self._moment(event)
-        # Only a correction is asked about twice, so that a noisy command cannot use up the run's lines.
-        if moment and len(asked) < MOST_LINES and (moment == "correction" or moment not in asked):
+        # Only corrections are asked about twice, so that failing commands cannot use up both requests.
+        if moment and len(asked) < _MOST_REQUESTS and (moment == "correction" or moment not in asked):
             self.saved.setdefault("due", moment)
 
     @property
     def line(self) -> str:
+        """The request for a note that is due, or an empty string."""
         return _REQUEST.format(_MOMENTS[self.saved["due"]]) if "due" in self.saved else ""
 
     def note_asked(self) -> None:
@@ -77,29 +78,29 @@ class Lessons:
         return "command" if self._works_in_new_form(event) else ""
 
     def _works_in_new_form(self, event: Event) -> bool:
-        job, form = _job_and_form(event.command)
-        if job and event.failed:
-            self.saved["failed"] = [job, form]
+        purpose, form = _purpose_and_form(event.command)
+        if purpose and event.failed:
+            self.saved["failed"] = [purpose, form]
         # After a pipe or a `;`, the exit code is another command's.
-        elif job == self.saved.get("failed", [None])[0] and not re.search(r"[|;]|--help", event.command):
+        elif purpose == self.saved.get("failed", [None])[0] and not re.search(r"[|;]|--help", event.command):
             return bool(self.saved.pop("failed")[1] != form)
         return False
 
 
-def _job_and_form(line: str) -> tuple[str, str]:
-    """Hashes what a line is for, such as installing, and how it goes about it, such as `uv add --dev`."""
+def _purpose_and_form(line: str) -> tuple[str, str]:
+    """Returns hashes of a shell line's purpose, such as installing, and its form, such as `uv add --dev`."""
     commands = [each for each in simple_commands(line) if not _ROUTINE.fullmatch(each.words[0])]
     if not commands:
         return "", ""
     last = commands[-1]
     kind, name = next(iter(known_commands([last]).items()), ("", ""))
     subject = os.path.basename([last.words[0], *(word for word in last.words if word[:1] != "-")][-1])
-    # Linters and formatters do different jobs. Commands of no known kind are matched by their last word.
-    job = name if kind == "format" else kind or subject
+    # Each linter or formatter has its own purpose. A command of no known kind is told by its last argument.
+    purpose = name if kind == "format" else kind or subject
     options = [word for word in last.words if word[:1] == "-" and not _MINOR_OPTION.fullmatch(word)]
     # The first word as typed may be a variable or a wrapper, such as `sudo`.
     form = [[each.spellings[0].partition(" ")[0] for each in commands], last.folder, name, options]
-    return _hash(job), _hash(form)
+    return _hash(purpose), _hash(form)
 
 
 def _hash(value: object) -> str:

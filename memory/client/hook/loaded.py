@@ -24,13 +24,13 @@ _PLAIN_INCLUDE = re.compile(r"(?<!\S)@([A-Za-z./][\w./-]*)(?!\S)")
 
 
 def loaded_files(hooks: Hooks, event: Event, started_in: str) -> list[str]:
-    """Lists the files that the client loads at its start, and after a `!` those that it must skip."""
+    """Lists the files that the client loads at its start. Files that the user has excluded get a `!`."""
     start, loads = Path(os.path.realpath(started_in)), hooks.loads
     with contextlib.suppress(OSError, ValueError):
         files = list(loads.at_start(event, start)) if loads.applies_to(event) else []
-        loaded = _identified(files, loads.include_hops, start)
+        loaded = _hashes_and_paths(files, loads.include_hops, start)
         skipped = list(loads.excluded(start, lambda: _tracked(start)))
-        excluded = [f"!{name}" for name in _identified(skipped, loads.include_hops, start)]
+        excluded = [f"!{name}" for name in _hashes_and_paths(skipped, loads.include_hops, start)]
         return [*loaded, *excluded][:LOADED_FILES]
     return []
 
@@ -41,15 +41,18 @@ def newly_loaded(hooks: Hooks, event: Event, started_in: str) -> list[str]:
     if event.failed or event.command or not hooks.loads.applies_to(event):
         return []
     with contextlib.suppress(OSError, ValueError):
-        for name in (*event.paths, *event.words):
+        for name in (*event.paths, *event.possible_paths):
             opened = Path(event.folder or start, name).resolve()
             if opened.is_relative_to(start) and opened.is_file():
                 files += hooks.loads.on_opening(event, start, opened)
-    return _identified(files, hooks.loads.include_hops, start)
+    return _hashes_and_paths(files, hooks.loads.include_hops, start)
 
 
-def _identified(files: list[Path], include_hops: int, start: Path) -> list[str]:
-    """Names each file and its includes by hash, and by path, which still fits after a branch changes it."""
+def _hashes_and_paths(files: list[Path], include_hops: int, start: Path) -> list[str]:
+    """Returns the hash and the path of each file, and of each file that it includes.
+
+    The path lets the server recognize a file whose text has changed on this branch.
+    """
     found: dict[Path, list[str]] = {}
     with contextlib.suppress(OSError, ValueError):
         root = Path(root_of(str(start)))
@@ -86,7 +89,7 @@ def _read(file: Path) -> bytes | None:
 
 
 def _included(file: Path, content: bytes, start: Path) -> Iterator[Path]:
-    """Yields the included files. Clients ask before loading any outside `start`, so skip those."""
+    """Yields the included files, except those outside `start`, which clients ask the user about."""
     from memory.formats.markdown.markup import included_paths
 
     text = content.decode(errors="replace")

@@ -1,4 +1,7 @@
-"""`carryover-hook CLIENT` reads an event on stdin, prints the client's JSON, and never blocks by failing."""
+"""`carryover-hook CLIENT` reads an event on stdin, and prints a reply in that client's JSON format.
+
+Its own errors must never block the agent, so it catches all of them.
+"""
 
 import json
 import os
@@ -12,6 +15,7 @@ from memory.client import checkout, updates
 from memory.client.deadline import Deadline
 from memory.client.failures import Failure
 from memory.client.hook.guards import Guards
+from memory.client.hook.state import RunFiles
 from memory.formats.clients.events import sender_of
 from memory.formats.clients.hooks import HOOKS, PART_FLAG, PROGRAM, START_FOLDER_SETTINGS, USER_FLAG
 from memory.formats.clients.loading import from_root
@@ -42,8 +46,8 @@ def main() -> None:
             print(USAGE, file=sys.stdout if {"-h", "--help"} & {name, *flags} else sys.stderr, flush=True)
         else:
             event = Deadline(_STDIN_SECONDS).run(sys.stdin.buffer.read, "No event came on stdin.")
-            # Before a tool call, Cursor may take silence as a refusal, and "allow" as the person's consent.
-            # Exit code 1 with no reply leaves the decision to Cursor.
+            # Before a tool call, Cursor may take an empty reply as a refusal, and takes "allow" as the user's
+            # approval. Exit code 1 with no reply leaves the decision to Cursor's own settings.
             exit_code = int(name == "cursor" and b'"preToolUse"' in event)
             respond(name, flags, event, write, part)
     except Exception as error:
@@ -75,18 +79,23 @@ def respond(
     started_in = checkout.start_folder(hooks, event)
     if client != name and _has_own_hook(client, started_in):
         return
-    if USER_FLAG in flags and (client != name or not (flags := _flags_from_above(client, started_in))):
-        return
+    if USER_FLAG in flags:
+        # The hook in the user's own settings names no project, so it takes the flags of the checkout's hook.
+        flags = _flags_from_above(client, started_in) if client == name else []
+        if not flags:
+            return
     project, server = _project_and_server(flags)
-    guards = Guards(event, project, server)
-    if is_before and not guards.matching(checkout.relative_paths(event.paths, event.folder, started_in)):
-        return
-    # The hook runs before every command, and nearly always ends above. So the slower imports come only now.
+    files = RunFiles(server, project, event)
+    if is_before:
+        paths = checkout.relative_paths(event.paths, event.folder, started_in)
+        if not Guards(event, files.state.load(), files).matching(paths):
+            return
+    # Most tool calls match no guard and return above, so they need not wait for these slower imports.
     from memory.client.destination import Destination
     from memory.client.hook.delivery import START_SECONDS, Delivery, GuardDelivery, ask
 
     def tell(text: str, problem: str = "") -> None:
-        # The update notice is given only once, so keep it for a reply that the person will see.
+        # The update notice is given only once, so keep it for a reply that the user will see.
         is_shown = "systemMessage" in hooks.reply(sent, text, "any problem")
         if is_shown and event.kind == "start" and not is_check:
             problem = problem or updates.take_notice()
@@ -98,7 +107,7 @@ def respond(
             # No model reads this briefing, so ask for the stable one, which leaves no receipt.
             tell(ask(to, Deadline(START_SECONDS), "GET", "briefing?stable=True")["text"])
         else:
-            (GuardDelivery if is_before else Delivery)(client, event, to, tell, guards, part).deliver()
+            (GuardDelivery if is_before else Delivery)(client, event, to, files, tell, part).deliver()
     except Failure as failure:
         if event.kind == "start" and part == 1:
             problem = f"{NO_BRIEFING} {' '.join(failure.message[:_CAUSE_CHARS].split())}"
@@ -106,16 +115,16 @@ def respond(
 
 
 def _has_own_hook(client: str, started_in: str) -> bool:
-    """Whether a client that also runs Claude Code's hooks has its own hook, which then handles the event."""
+    """Cursor and Copilot run Claude Code's hooks too. If they have their own, only that one should answer."""
     folders = {started_in, checkout.root_of(started_in)}
     files = (file for folder in folders for file in Path(folder).glob(HOOKS[client].own_files))
     return any(file.is_file() and f"{PROGRAM} {client}".encode() in file.read_bytes() for file in files)
 
 
 def _flags_from_above(client: str, started_in: str) -> list[str]:
-    """The server and project of the nearest connected folder above the client's own, within its checkout.
+    """Returns the flags of the hook in the nearest connected folder above `started_in`, within its checkout.
 
-    There are none if the client started in a connected folder, because that folder's hook runs too.
+    If the client started in a connected folder, it returns none, because that folder's own hook runs too.
     """
     start = Path(started_in).resolve()
     for folder in reversed(from_root(start)):

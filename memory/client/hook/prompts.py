@@ -1,16 +1,16 @@
-"""Keeps a run's latest prompts, with secrets redacted, so that recall at a file knows the task."""
+"""Keeps a run's latest prompts, with secrets redacted, so that they can be sent with the files it opens."""
 
 import os
 import re
 from typing import NamedTuple
 
-from memory.client.hook.state import CacheFile
+from memory.client.hook.state import RunFiles
 from memory.common.inputs import both_ends
 from memory.common.limits import QUERY_CHARS
 from memory.common.secrets import redact
 from memory.formats.clients.events import Event
 
-# Secrets are looked for far beyond the parts that are kept, since a cut secret is not recognized.
+# A long prompt is redacted before it is cut to its final length, since half a secret would not be recognized.
 _REDACTED_CHARS = 10 * QUERY_CHARS
 # A prompt shorter than this, such as "ok go ahead", continues the task before it.
 _FOLLOW_UP_CHARS = 40
@@ -33,16 +33,16 @@ def sends_prompts() -> bool:
 
 
 def typed_text(event: Event) -> str:
+    """Returns the part of the prompt that the user wrote."""
     return _NOTIFICATION.sub("", event.prompt).strip()
 
 
-def latest_prompts(event: Event, run: str, session: str) -> Prompts:
+def latest_prompts(event: Event, files: RunFiles) -> Prompts:
     """Saves the event's prompt, if it has one. A subagent that has had none uses its parent's."""
-    file = CacheFile("prompts", run)
     if not sends_prompts():
-        file.drop()
+        files.prompts.drop()
         return Prompts()
-    saved = file.load() or CacheFile("prompts", session).load()
+    saved = files.prompts.load() or files.parent_prompts.load()
     before = Prompts(str(saved.get("prompt", "")), str(saved.get("earlier", "")))
     if event.kind != "prompt":
         return before
@@ -53,5 +53,5 @@ def latest_prompts(event: Event, run: str, session: str) -> Prompts:
     prompt = both_ends(redacted, QUERY_CHARS).encode(errors="replace").decode()
     task = max(before.latest, before.earlier, key=len)
     earlier = task if len(prompt) < min(_FOLLOW_UP_CHARS, len(task)) else ""
-    file.save({"prompt": prompt, "earlier": earlier})
+    files.prompts.save({"prompt": prompt, "earlier": earlier})
     return Prompts(prompt, earlier)

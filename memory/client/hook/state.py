@@ -1,6 +1,6 @@
-"""What the hook keeps between events, in files that only this user can read.
+"""The files in which the hook keeps its state between events. Only this user can read them.
 
-None of it is needed to answer an event, so a file that cannot be read or written counts as missing.
+The hook can answer an event without them, so a file that cannot be read or written counts as missing.
 """
 
 import contextlib
@@ -15,19 +15,19 @@ from typing import Any
 from memory.client.deadline import Deadline
 from memory.client.disk import replace_file, user_folder
 from memory.client.failures import Failure, Outage
+from memory.formats.clients.events import Event
 
 DAY = 86_400
 # How many seconds each kind of file stays valid. Clients can resume a run for 30 days.
-LIFETIMES = {"pauses": 60, "prompts": DAY, "locks": DAY, "briefings": 365 * DAY}
-LIFETIMES |= {"runs": 30 * DAY, "guards": 30 * DAY}
+LIFETIMES = {"prompts": DAY, "locks": DAY, "runs": 30 * DAY, "briefings": 365 * DAY}
 
 
 class CacheFile:
-    """A JSON file in the user's cache. Its name is a hash of `owner`, such as a server and a run."""
+    """A JSON file in the user's cache. Its name is a hash of `key`, such as a server and a run."""
 
-    def __init__(self, kind: str, *owner: str) -> None:
+    def __init__(self, kind: str, *key: str) -> None:
         self._lifetime = LIFETIMES[kind]
-        self.path = user_folder("cache") / kind / hashlib.sha256(json.dumps(owner).encode()).hexdigest()
+        self.path = user_folder("cache") / kind / hashlib.sha256(json.dumps(key).encode()).hexdigest()
 
     @property
     def age(self) -> float:
@@ -40,9 +40,12 @@ class CacheFile:
                 return values
         return {}
 
-    def save(self, values: dict[str, Any]) -> None:
+    def save(self, values: dict[str, Any]) -> bool:
+        """Returns whether the file was written."""
         with contextlib.suppress(Failure):
             replace_file(self.path, json.dumps(values).encode(), private=True, durable=False)
+            return True
+        return False
 
     def can_be_written(self) -> bool:
         with contextlib.suppress(OSError):
@@ -52,6 +55,18 @@ class CacheFile:
     def drop(self) -> None:
         with contextlib.suppress(OSError):
             self.path.unlink()
+
+
+class RunFiles:
+    """The cache files of the run that an event belongs to. Each subagent counts as a run of its own."""
+
+    def __init__(self, server: str, project: str, event: Event) -> None:
+        run, parent = (server, project, event.session, event.subagent), (server, project, event.session, "")
+        self.state, self.parent_state = CacheFile("runs", *run), CacheFile("runs", *parent)
+        self.prompts, self.parent_prompts = CacheFile("prompts", *run), CacheFile("prompts", *parent)
+        # The backlog may hold prompts, so it expires as soon as they do.
+        self.backlog = CacheFile("prompts", "backlog", *run)
+        self.lock = CacheFile("locks", *run)
 
 
 def drop_expired(*kinds: str) -> None:
@@ -71,14 +86,14 @@ def locked(lock: CacheFile, deadline: Deadline) -> Iterator[None]:
             lock.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             descriptor = os.open(lock.path, os.O_RDWR | os.O_CREAT, 0o600)
             stack.callback(os.close, descriptor)
-            while not _take(descriptor):
+            while not _try_to_lock(descriptor):
                 if not deadline.left:
                     raise Outage("Another hook of this run is still waiting for the server.")
                 time.sleep(0.005)
         yield
 
 
-def _take(descriptor: int) -> bool:
+def _try_to_lock(descriptor: int) -> bool:
     try:
         if sys.platform == "win32":
             import msvcrt

@@ -52,8 +52,8 @@ class Event(NamedTuple):
     prompt: str = ""
     paths: tuple[str, ...] = ()
     subagent_type: str = ""
-    # Words that might name files, such as a search tool's path. The hook checks which ones exist.
-    words: tuple[str, ...] = ()
+    # Paths that may name a file or a folder, such as a search tool's. The hook keeps only existing files.
+    possible_paths: tuple[str, ...] = ()
     # False if the client ignores the hook's output at this event.
     takes_text: bool = True
     # Whether a subagent starts with its parent's conversation, the briefing included.
@@ -101,7 +101,7 @@ def _with_tool_call(event: Event, sent: dict[str, Any]) -> Event | None:
         event = event._replace(folder=os.path.join(event.folder, folder))
     return event._replace(
         paths=paths,
-        words=(path,) if path else (),
+        possible_paths=(path,) if path else (),
         command="" if command.startswith("*** Begin Patch") else command,
         edits=edits,
         reads=tool in ("read", "read_file", "view"),

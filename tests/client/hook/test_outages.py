@@ -1,11 +1,14 @@
 """A run loses no rule to a short outage, and waits little for a server that stays away."""
 
+import time
+from types import SimpleNamespace
+
 import pytest
 
 from memory.client.hook import delivery
 from memory.client.hook.delivery import UNAVAILABLE
 from tests.client.hook.test_guards import ran, tries
-from tests.client.hook.test_guest import age, says
+from tests.client.hook.test_guest import says
 from tests.factories import add_memory
 
 
@@ -54,14 +57,14 @@ def test_every_missed_prompt_file_and_command_arrives_by_the_next_event(session,
 
 
 def test_only_the_failing_runs_tool_calls_back_off_and_only_for_seconds(
-    stubbed, new_session, stub, home, patient
+    stubbed, new_session, stub, patient, monkeypatch
 ):
     other = new_session(stub.url, "session-2")
     stub.answer = (429, "")
     assert stubbed.open("a.py") + stubbed.open("b.py") == UNAVAILABLE
     stub.answer = says("A fact.")
     assert (stubbed.open("c.py"), other.open("d.py")) == ("", "A fact.")
-    age(home, "pauses", 6)
+    monkeypatch.setattr(delivery, "time", SimpleNamespace(time=lambda: time.time() + 6))
     assert stubbed.open("a.py").count("A fact.") == 3
     assert [paths for *_, paths in asked(stub)[-3:]] == [["a.py"], ["b.py"], ["c.py"]]
 

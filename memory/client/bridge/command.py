@@ -1,10 +1,9 @@
-"""`carryover mcp`: reads JSON-RPC requests from stdin, one a line, and answers each when it is ready."""
+"""`carryover mcp`: reads JSON-RPC requests from stdin, one on each line, and writes the replies to stdout."""
 
 import contextlib
 import json
 import sys
 import threading
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, BinaryIO
 
@@ -20,15 +19,13 @@ _CALLS_AT_ONCE = 8
 # These need no server. They are answered in order, because later requests depend on the handshake.
 _ANSWERED_LOCALLY = ("initialize", "server/discover", "ping")
 
-# Takes a reply, and either writes it or collects it for a batch.
-Send = Callable[[Json], None]
-
 
 class Stdio:
     def __init__(self, source: BinaryIO, sink: BinaryIO) -> None:
         self._source, self._sink = source, sink
-        self._writing = threading.Lock()
-        self._awaited: set[str | int] = set()
+        self._write_lock = threading.Lock()
+        # The ids of the requests that have been neither answered nor cancelled.
+        self._pending: set[str | int] = set()
 
     def serve(self, session: Session) -> None:
         """Returns once the input has ended and every request has been answered."""
@@ -39,56 +36,48 @@ class Stdio:
                 except (ValueError, RecursionError):
                     self._write(_error(PARSE_ERROR, "The line is not valid JSON."))
                     continue
-                if isinstance(sent, list):
-                    self._start_batch(session, sent, pool)
-                elif request := self._read(sent, self._write):
-                    if request.method in _ANSWERED_LOCALLY:
-                        self._answer(session, request, self._write)
-                    else:
-                        pool.submit(self._answer, session, request, self._write)
+                is_batch = isinstance(sent, list)
+                if is_batch and (problem := batch_problem(sent, session.upstream.version)):
+                    self._write(_error(INVALID_REQUEST, problem))
+                    continue
+                items = list(filter(None, map(self._read, sent if is_batch else [sent])))
+                if any(isinstance(item, Request) and item.method not in _ANSWERED_LOCALLY for item in items):
+                    pool.submit(self._answer_line, session, items, is_batch)
+                else:
+                    self._answer_line(session, items, is_batch)
 
     def notify(self, method: str) -> None:
         self._write({"jsonrpc": "2.0", "method": method})
 
-    def _start_batch(self, session: Session, messages: list[object], pool: ThreadPoolExecutor) -> None:
-        """Answers a batch's requests in order, and writes all the replies on one line."""
-        if problem := batch_problem(messages, session.upstream.version):
-            self._write(_error(INVALID_REQUEST, problem))
-            return
-        replies: list[Json] = []
-        requests = [request for message in messages if (request := self._read(message, replies.append))]
-
-        def answer_all() -> None:
-            for request in requests:
-                self._answer(session, request, replies.append)
-            if replies:
-                self._write(replies)
-
-        pool.submit(answer_all)
-
-    def _read(self, message: Any, send: Send) -> Request | None:
-        """Returns the message's request. Notifications and invalid messages are handled here."""
+    def _read(self, message: Any) -> Request | Json | None:
+        """Returns the message's request, or an error reply if it is invalid, or None if it needs no reply."""
         invalid = _error(INVALID_REQUEST, "The message is not a JSON-RPC 2.0 request.")
         match message:
             case {"method": "notifications/cancelled", "params": {"requestId": str() | int() as cancelled}}:
-                self._awaited.discard(cancelled)
+                self._pending.discard(cancelled)
+                return None
             case {"method": str()} if "id" not in message:
-                pass
+                return None
             case {"result": _} | {"error": _}:
-                pass
+                return None
             case {"id": str() | int() as request_id} if not isinstance(request_id, bool):
                 method, params = message.get("method"), message.get("params") or {}
                 if message.get("jsonrpc") == "2.0" and isinstance(method, str) and isinstance(params, dict):
-                    self._awaited.add(request_id)
+                    self._pending.add(request_id)
                     return Request(method, params, request_id)
-                send({"id": request_id, **invalid})
-            case _:
-                send(invalid)
-        return None
+                return {"id": request_id, **invalid}
+        return invalid
 
-    def _answer(self, session: Session, request: Request, send: Send) -> None:
-        if request.id not in self._awaited:
-            return
+    def _answer_line(self, session: Session, items: list[Request | Json], is_batch: bool) -> None:
+        """Answers the requests of one input line in order, and writes their replies on one line."""
+        answers = (self._answer(session, item) if isinstance(item, Request) else item for item in items)
+        if replies := list(filter(None, answers)):
+            self._write(replies if is_batch else replies[0])
+
+    def _answer(self, session: Session, request: Request) -> Json | None:
+        """Returns the reply, or None if the client cancels the request before or while it runs."""
+        if request.id not in self._pending:
+            return None
         try:
             outcome: Json = {"result": session.answer(request)}
         except ProtocolError as refusal:
@@ -96,14 +85,14 @@ class Stdio:
         except Exception as error:
             # Always answer, because the client would otherwise wait for ever.
             outcome = _error(INTERNAL_ERROR, f"carryover mcp failed unexpectedly ({type(error).__name__}).")
-        if request.id in self._awaited:
-            self._awaited.discard(request.id)
-            send({"jsonrpc": "2.0", "id": request.id, **outcome})
+        is_wanted = request.id in self._pending
+        self._pending.discard(request.id)
+        return {"jsonrpc": "2.0", "id": request.id, **outcome} if is_wanted else None
 
     def _write(self, message: Json | list[Json]) -> None:
         line = json.dumps(message, ensure_ascii=False, separators=(",", ":"))
         # Writing fails if the client has exited. Its end of stdin closes too, which stops the bridge.
-        with self._writing, contextlib.suppress(OSError):
+        with self._write_lock, contextlib.suppress(OSError):
             self._sink.write(f"{line}\n".encode(errors="backslashreplace"))
             self._sink.flush()
 

@@ -171,6 +171,18 @@ def test_versions_are_negotiated(cli):
     assert "no such prompt" in odd["message"]
 
 
+def test_stateless_results_have_the_fields_that_their_version_requires(cli):
+    listing, resource, called = talk(
+        cli,
+        ask("resources/list", _meta=STATELESS),
+        ask("resources/read", uri="carryover://projects/shop/briefing", _meta=STATELESS),
+        ask("tools/call", name="get_briefing", _meta=STATELESS),
+    )
+    assert {result["resultType"] for result in (listing, resource, called)} == {"complete"}
+    assert [result.get("ttlMs") for result in (listing, resource, called)] == [0, 0, None]
+    assert resource["contents"][0]["text"] == text(called)
+
+
 def test_a_broken_line_is_answered_and_the_next_is_read(stub):
     lines = [b"{", b"\xff", b"", b"[]", b'{"id":null,"method":"ping"}', b'{"id":7}', b'{"method":"a/b"}']
     lines += [json.dumps({**ask(method), "id": method}).encode() for method in ("ping", "other")]

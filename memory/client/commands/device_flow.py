@@ -1,6 +1,6 @@
-"""Asks a person for approval in the browser, by OAuth's device flow (RFC 8628).
+"""Asks the user for approval in the browser, by OAuth's device flow (RFC 8628).
 
-The person types a code into the dashboard. That gives either a login, or a key for one command that needs
+The user types a code into the dashboard. That gives either a login, or a key for one command that needs
 more access than the saved login has.
 """
 
@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import click
 from click.core import ParameterSource
 
-from memory.client.commands.tables import bars_hidden
+from memory.client.commands.tables import show_progress
 from memory.client.commands.terminal import say, warn
 from memory.client.failures import Failure, NotCarryover, Outage
 from memory.client.rest import Client, Reply
@@ -34,7 +34,7 @@ _OPTIONS_OF_EVERY_COMMAND = ("project", "base_url", "api_key", "as_json")
 class Grant(NamedTuple):
     api_key: str
     project: str
-    # Empty unless a command was approved.
+    # The key for a single command. It is empty unless the user approved one.
     command_key: str = ""
 
 
@@ -51,7 +51,7 @@ def ask_for_key(base_url: str, project: str, *, access: str = "", command: str =
     except (KeyError, TypeError, ValueError):
         raise NotCarryover(base_url) from None
     if grant.command_key:
-        click.get_current_context().call_on_close(lambda: _end_approval(base_url, grant.command_key))
+        click.get_current_context().call_on_close(lambda: _revoke_command_key(base_url, grant.command_key))
     return grant
 
 
@@ -59,7 +59,7 @@ def revoke(base_url: str, key: str) -> None:
     Client(base_url, timeout=_REVOKE_SECONDS).oauth("revoke", {"client_id": _CLIENT_ID, "token": key})
 
 
-def _end_approval(base_url: str, key: str) -> None:
+def _revoke_command_key(base_url: str, key: str) -> None:
     try:
         revoke(base_url, key)
     except Failure as failure:
@@ -89,7 +89,7 @@ def _open_in_browser(page: str) -> None:
 
 
 def _wait(server: Client, code: dict[str, Any]) -> Reply:
-    """Polls until the person decides or the code expires. An outage only slows the polling down."""
+    """Polls until the user decides or the code expires. An outage only slows the polling down."""
     fields = {"client_id": _CLIENT_ID, "grant_type": _GRANT_TYPE, "device_code": str(code["device_code"])}
     end = monotonic() + min(_LONGEST_WAIT_SECONDS, float(code["expires_in"]))
     interval = max(1, float(code.get("interval", _STEP_SECONDS)))
@@ -131,8 +131,8 @@ class ApprovingClient(Client):
         is_forbidden = response.status == 403 and b'"forbidden"' in body
         if not is_forbidden or self._is_approved:
             return response, body
-        with bars_hidden():
-            self._ask_for_approval(body.decode(errors="replace"))
+        show_progress("")
+        self._ask_for_approval(body.decode(errors="replace"))
         # A refused request has changed nothing, so it is safe to send it again.
         return super()._exchange(*request, **more)
 
@@ -147,11 +147,11 @@ class ApprovingClient(Client):
                 body=refusal,
             )
         self._is_approved = True
-        say(f"`{command}` needs your approval, which counts for this command alone.")
+        say(f"`{command}` needs your approval, which applies to this command only.")
         self.api_key = ask_for_key(self.base_url, self._project_id(), command=command).api_key
 
     def _project_id(self) -> str:
-        """Returns the project's UUID, since two of a person's organizations may use the same short id.
+        """Returns the project's UUID, since two of a user's organizations may use the same short id.
 
         A command with --org may name no project. Any project of the login then identifies the organization.
         """
@@ -163,7 +163,7 @@ class ApprovingClient(Client):
 
 
 def has_terminal() -> bool:
-    """The approval reads no input, so a command whose stdin is a pipe can still ask for it."""
+    """Whether a user is likely to see the code. Stdin may be a pipe, because the approval reads no input."""
     return sys.stdin.isatty() or sys.stderr.isatty()
 
 

@@ -1,11 +1,9 @@
-"""Tables and progress lines. The usual library for these would double the size of the client package."""
+"""Prints tables and progress lines. Using `rich` for these would double the size of the client package."""
 
 import contextlib
 import shutil
 import sys
 import textwrap
-import threading
-import time
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import zip_longest
@@ -14,12 +12,9 @@ import click
 
 from memory.client.commands.terminal import one_line, show
 
-_PATIENCE_SECONDS = 1.0
-_REDRAW_SECONDS = 0.2
 _GAP, _NARROWEST_COLUMN = "  ", 8
-_drawing = threading.RLock()
 # The progress line that is on the screen.
-_drawn = ""
+_progress_line = ""
 
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]], wrap: Sequence[str] = ()) -> None:
@@ -53,51 +48,27 @@ def _wrapped(text: str, width: int) -> list[str]:
     return next((lines for lines in attempts if all(_width(line) <= width for line in lines)), [text])
 
 
-def _draw(line: str) -> None:
-    global _drawn
-    with _drawing:
-        if line != _drawn:
-            click.echo(f"\r{' ' * _width(_drawn)}\r{line}", nl=False, err=True)
-            _drawn = line
+def show_progress(line: str) -> None:
+    """Replaces the progress line on a terminal. An empty line erases it."""
+    global _progress_line
+    line = _wrapped(one_line(line), shutil.get_terminal_size().columns - 1)[0]
+    if sys.stderr.isatty() and line != _progress_line:
+        click.echo(f"\r{' ' * _width(_progress_line)}\r{line}", nl=False, err=True)
+        _progress_line = line
 
 
 @contextlib.contextmanager
-def progress_bar(label: str, *, then: str, delay: float = 0) -> Iterator[Callable[[float], None]]:
-    """Yields a function to call with the fraction done. At 100%, the text `then` replaces `label`."""
-    started, ended, status = time.monotonic(), threading.Event(), label
-
-    def redraw() -> None:
-        if sys.stderr.isatty() and (seconds := time.monotonic() - started) >= delay:
-            line = one_line(f"{status} ({seconds:.0f} s)")
-            _draw(_wrapped(line, shutil.get_terminal_size().columns - 1)[0])
-
-    def advance(share: float) -> None:
-        nonlocal status
-        status = f"{label} {share:.0%}" if share < 1 else then
-        redraw()
-
-    def keep_time() -> None:
-        while not ended.wait(_REDRAW_SECONDS):
-            redraw()
-
-    clock = threading.Thread(target=keep_time, daemon=True)
-    clock.start()
+def under_way(label: str) -> Iterator[None]:
+    """Shows the label until the `with` block ends."""
+    show_progress(f"{label}…")
     try:
-        yield advance
+        yield
     finally:
-        ended.set()
-        clock.join()
-        _draw("")
-
-
-def under_way(label: str) -> contextlib.AbstractContextManager[object]:
-    """Shows a progress line with this label, but only if the `with` block takes more than a moment."""
-    return progress_bar(label, then=label, delay=_PATIENCE_SECONDS)
+        show_progress("")
 
 
 @contextlib.contextmanager
-def bars_hidden() -> Iterator[None]:
-    """Erases the progress line, and keeps it from being redrawn while the command waits for a person."""
-    with _drawing:
-        _draw("")
-        yield
+def progress_bar(label: str, *, then: str) -> Iterator[Callable[[float], None]]:
+    """Yields a function to call with the fraction done. At 100%, the text `then` replaces `label`."""
+    with under_way(label):
+        yield lambda done: show_progress(f"{label} {done:.0%}" if done < 1 else f"{then}…")

@@ -1,46 +1,22 @@
 import sys
-import threading
 
-import pytest
-
-from memory.client.commands import tables
+from memory.client.commands.tables import progress_bar, under_way
 
 
-@pytest.fixture
-def screen(monkeypatch):
-    """The lines that are drawn, each over the one before. An empty line erases the bar."""
-    lines, drawn = [], threading.Event()
-
-    def echo(text, **_):
-        lines.append(text.rpartition("\r")[2].partition(" (")[0])
-        drawn.set()
-
-    monkeypatch.setattr(tables.click, "echo", echo)
-    monkeypatch.setattr(tables, "_REDRAW_SECONDS", 0.001)
-    return lines, drawn
+def lines_shown(capsys):
+    """Each line is written over the one before, after spaces have erased that."""
+    return capsys.readouterr().err.split("\r")[2::2]
 
 
-def test_a_long_wait_shows_a_bar_until_it_ends_and_a_short_one_none(screen, monkeypatch):
-    lines, drawn = screen
+def test_a_terminal_shows_progress_until_the_work_ends(capsys, monkeypatch):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    monkeypatch.setattr(tables, "_PATIENCE_SECONDS", 3_600)
-    with tables.under_way("Quick"):
-        assert not drawn.wait(0.02)
-    monkeypatch.setattr(tables, "_PATIENCE_SECONDS", 0)
-    with tables.under_way("Searching"):
-        assert drawn.wait(30)
-        assert set(lines) == {"Searching"}
-    assert lines[-1] == ""
+    with progress_bar("Sending", then="Importing") as advance:
+        for done in (0.5, 0.501, 1):
+            advance(done)
+    assert lines_shown(capsys) == ["Sending…", "Sending 50%", "Importing…", ""]
 
 
-def test_the_bar_is_hidden_while_a_person_is_asked(screen, monkeypatch):
-    lines, drawn = screen
-    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    with tables.progress_bar("Sending", then="Importing") as advance:
-        advance(1)
-        with tables.bars_hidden():
-            drawn.clear()
-            assert not drawn.wait(0.02)
-            assert lines[-1] == ""
-        assert drawn.wait(30)
-        assert lines[-1] == "Importing"
+def test_a_pipe_gets_no_progress(capsys):
+    with under_way("Searching"):
+        pass
+    assert capsys.readouterr().err == ""

@@ -1,10 +1,11 @@
-"""Reading and replacing the user's files, so that a failure leaves them as they were."""
+"""Reads and writes the user's files. A write that fails leaves them as they were."""
 
 import contextlib
 import os
 import stat
 import sys
 import time
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
 
@@ -14,7 +15,7 @@ from memory.common.limits import UPLOAD_BYTES
 
 def user_folder(kind: Literal["config", "cache"]) -> Path:
     if sys.platform == "linux":
-        # This equals platformdirs' answer, but saves the hook from importing it at every prompt.
+        # platformdirs gives the same answer, but importing it would slow the hook down.
         given = Path(os.environ.get(f"XDG_{kind.upper()}_HOME", ""))
         return (given if given.is_absolute() else Path(f"~/.{kind}").expanduser()) / "carryover"
     import platformdirs
@@ -41,7 +42,10 @@ def read_upload(path: Path) -> bytes:
 
 
 def replace_file(path: Path, content: bytes, *, private: bool = False, durable: bool = True) -> None:
-    """Replaces a file atomically, following symbolic links. It keeps its mode, unless it is `private`."""
+    """Replaces a file atomically, following symbolic links.
+
+    The file keeps its permissions, unless `private` limits it to this user. `durable` waits for the disk.
+    """
     try:
         _replace(Path(os.path.realpath(path)), content, private, durable)
     except OSError as error:
@@ -54,21 +58,49 @@ def _replace(target: Path, content: bytes, private: bool, durable: bool) -> None
     target.parent.mkdir(mode=0o700 if private else 0o777, parents=True, exist_ok=True)
     kept_mode = None if private or not target.exists() else stat.S_IMODE(target.stat().st_mode)
     first_mode = 0o600 if private or kept_mode is not None else 0o666
-    draft = target.with_name(f".carryover-{os.urandom(8).hex()}")
+    temporary = target.with_name(f".carryover-{os.urandom(8).hex()}")
     try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, first_mode)) as file:
+        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, first_mode)) as file:
             file.write(content)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
         if kept_mode is not None:
-            draft.chmod(kept_mode)
+            temporary.chmod(kept_mode)
         # Windows refuses while another program, such as a hook or a virus scanner, has either file open.
         for _ in range(20 if sys.platform == "win32" else 0):
             with contextlib.suppress(PermissionError):
-                draft.replace(target)
+                temporary.replace(target)
                 return
             time.sleep(0.025)
-        draft.replace(target)
+        temporary.replace(target)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
+
+
+def write_all(files: Mapping[Path, bytes | None]) -> None:
+    """Replaces each file, or deletes it if its content is None. If one fails, the others are put back."""
+    with contextlib.ExitStack() as undo:
+        for path, content in files.items():
+            for folder in reversed(path.parents):
+                if not os.path.lexists(folder):
+                    undo.callback(remove_if_empty, folder)
+            old = read_if_there(path)
+            _replace_or_delete(path, content)
+            undo.callback(_replace_or_delete, path, old)
+        undo.pop_all()
+
+
+def _replace_or_delete(path: Path, content: bytes | None) -> None:
+    if content is not None:
+        replace_file(path, content)
+        return
+    try:
+        os.unlink(os.path.realpath(path))
+    except OSError as error:
+        raise Failure(f"Cannot remove {path} ({error.strerror}): check its permissions.") from None
+
+
+def remove_if_empty(folder: Path) -> None:
+    with contextlib.suppress(OSError):
+        folder.rmdir()

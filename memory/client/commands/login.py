@@ -20,7 +20,7 @@ _PREFIX_CHARS = 10
 
 
 @click.command(epilog=example("carryover login --base-url https://memory.example.com --project shop"))
-@click.option("--paste-key", is_flag=True, help="Ask for an API key, and open no browser.")
+@click.option("--paste-key", is_flag=True, help="Ask for an API key instead of opening a browser.")
 @click.option(
     "--access",
     type=click.Choice([access.value for access in Access]),
@@ -30,14 +30,15 @@ _PREFIX_CHARS = 10
 def login(remote: Remote, paste_key: bool, access: str | None) -> None:
     """Log in to a server, and save the login for this user.
 
-    You approve it in a browser, unless a key comes from --api-key, its variable or stdin. The login that it
-    replaces is revoked, and those to other servers and projects are kept. --project becomes the default.
+    You approve the login in a browser, unless you give a key by --api-key, CARRYOVER_API_KEY or stdin. An
+    earlier login to the same projects is revoked, and your other logins are kept. The --project that you
+    give becomes the default project.
     """
-    asks = sys.stdin.isatty()
-    address = clean_address(remote.given_url or (ask_for_address() if asks else DEFAULT_ADDRESS))
+    is_interactive = sys.stdin.isatty()
+    address = clean_address(remote.given_url or (ask_for_address() if is_interactive else DEFAULT_ADDRESS))
     project = clean_project(remote.given_project or "")
     key = remote.given_key
-    if not key and not asks:
+    if not key and not is_interactive:
         key = read_text("pipe the key in, or give --api-key", optional=not paste_key)
     if not key and paste_key:
         key = click.prompt("API key", hide_input=True, err=True)
@@ -45,7 +46,7 @@ def login(remote: Remote, paste_key: bool, access: str | None) -> None:
         raise click.UsageError(f"--access {access} cannot lower a key's access: log in without the key.")
     if not key:
         key, project, _ = device_flow.ask_for_key(address, project, access=access or Access.AGENT)
-    _, projects = _check_and_save(address, key, project)
+    _, projects = check_and_save(address, key, project)
     if remote.as_json:
         show_json(projects.text)
 
@@ -55,7 +56,7 @@ def login(remote: Remote, paste_key: bool, access: str | None) -> None:
 def logout(remote: Remote) -> None:
     """Revoke and remove your saved logins to a server.
 
-    With --project, only those for that project.
+    With --project, it removes only the logins for that project.
     """
     saved, project = saved_login.load(), clean_project(remote.given_project or "").lower()
     ending = [
@@ -84,17 +85,8 @@ def ask_for_address() -> str:
             say("The address must look like https://memory.example.com.")
 
 
-def log_in_by_browser(base_url: str, project: str = "", command: str = "") -> tuple[Login, str]:
-    """Saves an agent login. Returns it, and the key for `command` if the person approved that too.
-
-    `project` is only a suggestion: the login has the one that the person picked.
-    """
-    address = clean_address(base_url)
-    grant = device_flow.ask_for_key(address, project, access=Access.AGENT, command=command)
-    return _check_and_save(address, grant.api_key, grant.project)[0], grant.command_key
-
-
-def _check_and_save(address: str, key: str, project: str) -> tuple[Login, Reply]:
+def check_and_save(address: str, key: str, project: str) -> tuple[Login, Reply]:
+    """Tries the key and saves it. Returns the new login, and the server's list of its projects."""
     client = Client(address, clean_key(key))
     reply = client.get("/projects")
     if project:

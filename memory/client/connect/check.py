@@ -29,6 +29,7 @@ from memory.client.disk import read_if_there
 from memory.client.failures import Failure
 from memory.client.hook.main import CHECK_FLAG, NO_BRIEFING
 from memory.client.saved_login import has_login
+from memory.common.refusals import Invalid
 from memory.formats.clients.catalog import AgentClient, Target
 from memory.formats.clients.hooks import HOOKS, PART_FLAG, PROGRAM, START_EVENTS, USER_FLAG
 from memory.formats.clients.json_text import masked
@@ -42,7 +43,6 @@ _SEARCH = {
     "method": "tools/call",
     "params": {"name": "search_memory", "arguments": {"query": "carryover", "limit": 1}},
 }
-_CHECK_THE_SERVER = "check the server's log, and that any proxy in front of it passes /mcp on."
 _HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": _CLIENT_INFO}
 _HANDSHAKE = (
     {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": _HELLO},
@@ -57,7 +57,7 @@ def check(remote: Remote, clients: Sequence[AgentClient]) -> None:
     for client in clients:
         try:
             _check_client(client, target)
-        except Failure as failure:
+        except (Failure, Invalid) as failure:
             if len(clients) == 1:
                 raise
             say(f"{client.label}: {failure.message}")
@@ -72,7 +72,7 @@ def check(remote: Remote, clients: Sequence[AgentClient]) -> None:
 
 
 def missing_login(client: AgentClient, target: Target) -> str:
-    """Returns advice if the agent client would find no key. The client never sees --api-key."""
+    """Returns advice if the agent client would find no key. A key given as --api-key never reaches it."""
     has_variable = os.environ.get(KEY_VARIABLE)
     if (has_variable and client.passes_key) or has_login(target.address):
         return ""
@@ -132,41 +132,39 @@ def _run_bridge(target: Target, environment: dict[str, str]) -> None:
     if "result" not in reply or reply["result"].get("isError"):
         said = reply.get("error", {}).get("message") or value_at(reply, ("result", "content", 0, "text"))
         raise Failure(
-            f"`{' '.join(BRIDGE)}` could not search through {target.mcp_url}: {_CHECK_THE_SERVER}"
+            f"`{' '.join(BRIDGE)}` could not search through {target.mcp_url}: "
+            "check the server's log, and that any proxy in front of it passes /mcp on."
             + (f" An agent would be told: {said}" if isinstance(said, str) else "")
         )
 
 
 def _require_hooks(client: AgentClient, target: Target) -> None:
     """Fails if the client's own settings make it skip this folder's hooks."""
-    is_trusted = {"codex": _codex_trusts, "gemini": _gemini_trusts}.get(client.name)
-    if is_trusted and not is_trusted():
+    if (client.name == "codex" and not _codex_trusts()) or (client.name == "gemini" and not _gemini_trusts()):
         raise Failure(f"This folder is not trusted, so its files are ignored. {client.next_step}")
+    own = str(user_settings(client.name))
     if client.name == "codex" and not _codex_approved(target):
         raise Failure(
             "The hooks are not approved, so they are skipped: start Codex here, and approve them in /hooks."
         )
-    own = str(user_settings(client.name))
     if client.name == "claude-code":
         files = (".claude/settings.local.json", ".claude/settings.json", own)
-        _require_switch(files, ("disableAllHooks",), off=True)
+        _require_hooks_on(files, ("disableAllHooks",), off=True)
     if client.name == "gemini":
-        _require_switch((".gemini/settings.json", own), ("hooksConfig", "enabled"), off=False)
+        _require_hooks_on((".gemini/settings.json", own), ("hooksConfig", "enabled"), off=False)
 
 
-def _require_switch(files: tuple[str, ...], place: tuple[str, ...], *, off: bool) -> None:
-    """Fails if a setting turns hooks off. The first of the files that has the setting decides."""
+def _require_hooks_on(files: tuple[str, ...], setting: tuple[str, ...], *, off: bool) -> None:
+    """Fails if the setting has the value `off`. The first of the files that has the setting decides."""
     for file in files:
-        value = value_at(_read(Path(file)), place)
+        value = value_at(_read_settings(Path(file)), setting)
         if value is off:
-            raise Failure(
-                f"{file} turns hooks off, so no briefing arrives: take {'.'.join(place)} out of it."
-            )
+            raise Failure(f"{file} turns hooks off, so no briefing arrives: remove its {'.'.join(setting)}.")
         if isinstance(value, bool):
             return
 
 
-def _read(path: Path) -> dict[str, Any]:
+def _read_settings(path: Path) -> dict[str, Any]:
     content = read_if_there(path) or b""
     try:
         text = content.decode("utf-8-sig")
@@ -176,11 +174,11 @@ def _read(path: Path) -> dict[str, Any]:
 
 
 def _codex_settings() -> dict[str, Any]:
-    return _read(Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex") / "config.toml")
+    return _read_settings(Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex") / "config.toml")
 
 
 def _codex_hooks() -> list[dict[str, Any]] | None:
-    """Asks Codex for its hooks, since only it can check their approval. Returns None if it cannot answer."""
+    """Asks Codex for its hooks, since only it knows whether one has changed since its approval."""
     messages = (
         {"id": 1, "method": "initialize", "params": {"clientInfo": _CLIENT_INFO}},
         {"method": "initialized"},
@@ -217,10 +215,14 @@ def _codex_approved(target: Target) -> bool:
 
 def _gemini_trusts() -> bool:
     home = user_settings("gemini").parent
-    is_asked = value_at(_read(home / "settings.json"), ("security", "folderTrust", "enabled")) is not False
+    is_asked = (
+        value_at(_read_settings(home / "settings.json"), ("security", "folderTrust", "enabled")) is not False
+    )
     if not is_asked or os.environ.get("GEMINI_CLI_TRUST_WORKSPACE") == "true":
         return True
-    rules = _read(Path(os.environ.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or home / "trustedFolders.json"))
+    rules = _read_settings(
+        Path(os.environ.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or home / "trustedFolders.json")
+    )
     # The longest path that covers this folder decides.
     for name in sorted(rules, key=len, reverse=True):
         folder = Path(name).parent if rules[name] == "TRUST_PARENT" else Path(name)
@@ -230,7 +232,8 @@ def _gemini_trusts() -> bool:
 
 
 def _find_program(name: str) -> str:
-    # `which` gets full paths, or Windows would search the current folder. Python 3.11 then adds no ending.
+    # Given a bare name, `which` would search the current folder on Windows. Given a full path, Python 3.11
+    # adds no file extension, so each one is tried here.
     endings = os.environ.get("PATHEXT", ".EXE;.CMD").split(";") if sys.platform == "win32" else [""]
     for folder, ending in product(_safe_folders(), endings):
         if found := shutil.which(os.path.join(folder, name + ending)):
@@ -245,7 +248,10 @@ def _ask_program(
     *,
     ends_input: bool = False,
 ) -> dict[str, Any]:
-    """Sends lines of JSON to a program. Returns its reply to the last one, or {} if it sent none."""
+    """Sends lines of JSON to a program. Returns its reply to the last one, or {} if it sent none.
+
+    The hook replies only once its input has ended, whereas Codex's input must stay open until it has replied.
+    """
     name = command[0]
     with tempfile.TemporaryFile() as errors:
         try:

@@ -37,8 +37,8 @@ _IMPORT = "`carryover import --checkout`"
 @click.argument(
     "name", metavar="[CLIENT]", required=False, type=click.Choice([*CLIENTS, *ALIASES], case_sensitive=False)
 )
-@click.option("--check", is_flag=True, help="Write nothing: run the hook and the bridge as the client would.")
-@click.option("--remove", is_flag=True, help="Take out what this command added.")
+@click.option("--check", is_flag=True, help="Change nothing, and test the hook and the MCP bridge.")
+@click.option("--remove", is_flag=True, help="Remove what this command added.")
 @click.option(
     "--subfolders",
     is_flag=True,
@@ -49,9 +49,9 @@ _IMPORT = "`carryover import --checkout`"
 def connect(remote: Remote, name: str | None, check: bool, remove: bool, subfolders: bool) -> None:
     """Set up the agent clients in this folder.
 
-    With no CLIENT it finds those in use, logs in if it must, and imports the checkout's instruction files,
-    all with one approval in the browser. CLIENT is claude-code, codex, gemini, cursor, copilot or opencode.
-    What their files already hold is kept, and the key is never written.
+    CLIENT is claude-code, codex, gemini, cursor, copilot or opencode. Without it, this sets up every client
+    that you use, logs you in if necessary, and imports the checkout's instruction files, all with one
+    approval in the browser. It keeps the clients' other settings, and never writes a key into their files.
     """
     if check and remove:
         raise click.UsageError("Give --check or --remove, not both.")
@@ -69,7 +69,7 @@ def connect(remote: Remote, name: str | None, check: bool, remove: bool, subfold
 
 def _clients_in_use() -> list[AgentClient]:
     if Path.cwd() == Path.home().resolve():
-        raise Failure("This is your home folder, whose settings count everywhere: run this in a checkout.")
+        raise Failure("This is your home folder, whose settings apply everywhere: run this in a checkout.")
     found = [
         client
         for client in CLIENTS.values()
@@ -88,7 +88,7 @@ def _clients_in_use() -> list[AgentClient]:
 def _set_up(remote: Remote, clients: Sequence[AgentClient], *, is_guided: bool, subfolders: bool) -> None:
     remote = connect_target.choose(remote, clients, is_guided=is_guided)
     files = _instruction_files() if is_guided else None
-    # This stays None unless the person is asked about the import in the browser.
+    # This stays None unless the user is asked about the import in the browser.
     import_key = None
     if connect_target.needs_login(remote, is_guided=is_guided):
         if files:
@@ -182,9 +182,9 @@ def _described(picked: Picked) -> str:
 
 
 def _offer_import(remote: Remote, picked: Picked, import_key: str | None) -> list[str]:
-    """Imports the files if the person agrees. Returns the step that is left for them, if any.
+    """Imports the files if the user agrees. Returns the step that is left for the user to do, if any.
 
-    `import_key` is their answer in the browser: a key for yes, empty for no, None if they were not asked.
+    `import_key` is the answer from the browser: a key for yes, empty for no, and None if nobody was asked.
     """
     try:
         if _is_imported(remote, picked):

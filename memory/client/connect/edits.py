@@ -1,14 +1,12 @@
 """Edits the agent clients' files. All edits are planned first, and then either all or none are written."""
 
 import codecs
-import contextlib
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from memory.client.disk import read_if_there, replace_file
+from memory.client.disk import read_if_there, remove_if_empty, write_all
 from memory.client.failures import Failure
-from memory.common.refusals import Invalid
 from memory.formats.clients.catalog import CLIENTS, AgentClient, Target
 from memory.formats.clients.files import ClientFile
 from memory.formats.clients.hooks import PROGRAM
@@ -41,8 +39,7 @@ class Edit(NamedTuple):
 
 
 def set_up(clients: Sequence[AgentClient], target: Target) -> list[Edit]:
-    files = _files_of(clients, target)
-    return [_plan(file, file.merge) for file in files]
+    return [_plan(file, file.merge) for file in _files_of(clients, target)]
 
 
 def take_out(clients: Sequence[AgentClient]) -> list[Edit]:
@@ -57,7 +54,7 @@ def take_out(clients: Sequence[AgentClient]) -> list[Edit]:
 
 
 def for_subfolders(clients: Sequence[AgentClient], *, remove: bool = False) -> list[Edit]:
-    """Plans the hook in the person's own settings, which serves all of their connected checkouts."""
+    """Plans the hook in the user's own settings, which serves all of their connected checkouts."""
     files = [file for client in clients for file in client.user_files()]
     return _removals(files) if remove else [_plan(file, file.merge) for file in files]
 
@@ -76,36 +73,18 @@ def is_set_up(client: AgentClient) -> bool:
     return bool(_removals(own))
 
 
-def without_ours(file: ClientFile) -> Edit:
+def without_carryover(file: ClientFile) -> Edit:
     """Plans the removal of Carryover from a file. One that never mentions Carryover is not even parsed."""
     content = read_if_there(Path(file.path))
     return _plan(file, file.remove) if b"carryover" in (content or b"") else Edit(file.path, content, content)
 
 
 def write(edits: Sequence[Edit]) -> None:
-    written: list[Edit] = []
-    try:
-        for edit in edits:
-            if edit.changes:
-                _put(Path(edit.path), edit.after)
-                written.append(edit)
-    except Failure:
-        for edit in reversed(written):
-            _put(Path(edit.path), edit.before)
-        raise
-
-
-def _put(path: Path, content: bytes | None) -> None:
-    if content is not None or path.is_symlink():
-        replace_file(path, content or (b"{}\n" if path.suffix == ".json" else b""))
-        return
-    try:
-        path.unlink()
-    except OSError as error:
-        raise Failure(f"Cannot remove {path} ({error.strerror}): check its permissions.") from None
-    with contextlib.suppress(OSError):
+    write_all({Path(edit.path): edit.after for edit in edits if edit.changes})
+    # Remove the checkout's folders that only held a deleted file, such as .opencode/plugins.
+    for path in (Path(edit.path) for edit in edits if edit.outcome == "removed"):
         for folder in () if path.is_absolute() else path.parents[:-1]:
-            folder.rmdir()
+            remove_if_empty(folder)
 
 
 def _files_of(clients: Iterable[AgentClient], target: Target) -> list[ClientFile]:
@@ -114,13 +93,13 @@ def _files_of(clients: Iterable[AgentClient], target: Target) -> list[ClientFile
 
 
 def _removals(files: Iterable[ClientFile]) -> list[Edit]:
-    return [edit for file in files if (edit := without_ours(file)).changes]
+    return [edit for file in files if (edit := without_carryover(file)).changes]
 
 
 def _plan(file: ClientFile, change: Callable[[str], str]) -> Edit:
     before = read_if_there(Path(file.path))
     content = before or b""
-    mark = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
+    bom = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
     try:
         text = content.decode("utf-8-sig")
         changed = change(text)
@@ -128,8 +107,9 @@ def _plan(file: ClientFile, change: Callable[[str], str]) -> Edit:
         raise Failure(
             f"{file.path} is not UTF-8, so nothing was changed: save it as UTF-8 and try again."
         ) from None
-    except Invalid as refusal:
-        raise Failure(refusal.message) from None
     if changed == text:
         return Edit(file.path, before, before)
-    return Edit(file.path, before, mark + changed.encode() if changed else None)
+    if not changed and Path(file.path).is_symlink():
+        # Other checkouts may link to the same file, so it is emptied and not deleted.
+        return Edit(file.path, before, b"{}\n" if file.path.endswith(".json") else b"")
+    return Edit(file.path, before, bom + changed.encode() if changed else None)

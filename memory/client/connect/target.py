@@ -1,4 +1,4 @@
-"""Which server and project `connect` sets a folder up for, and the login that it needs there."""
+"""Chooses the server and project for which `connect` sets a folder up, and logs in there if necessary."""
 
 import re
 from collections.abc import Sequence
@@ -7,23 +7,28 @@ from pathlib import Path
 import click
 
 from memory.client import saved_login
-from memory.client.commands.login import ask_for_address, log_in_by_browser
+from memory.client.commands import device_flow
+from memory.client.commands.login import ask_for_address, check_and_save
 from memory.client.commands.options import Remote
 from memory.client.commands.terminal import can_ask
-from memory.client.connect.edits import ANY_TARGET, without_ours
+from memory.client.connect.edits import ANY_TARGET, without_carryover
 from memory.client.destination import DEFAULT_ADDRESS
 from memory.client.disk import read_if_there
 from memory.client.failures import ACCESS_IS_GONE, Failure
 from memory.client.rest import clean_address
+from memory.common.rights import Access
 from memory.formats.clients.catalog import AgentClient, Target
 
 KEY = re.compile(r"cok_[\w-]{20,}")
 # Matches the address and the project in the bridge's arguments in a client's file.
-_NAMED = re.compile(rb'(https?://[\w.:/~%\[\]-]{1,300})",\s*"--project",\s*"([\w-]+)')
+_ADDRESS_AND_PROJECT = re.compile(rb'(https?://[\w.:/~%\[\]-]{1,300})",\s*"--project",\s*"([\w-]+)')
 
 
 def choose(remote: Remote, clients: Sequence[AgentClient], *, is_guided: bool) -> Remote:
-    """Uses the given server and project, else the checkout's if they are trusted, else the newest login's."""
+    """Prefers the given server and project, then those in the checkout's files, then the newest login's.
+
+    `is_guided` means that the user named no client, so that `connect` does every step and may ask questions.
+    """
     address, project = remote.given_url, remote.given_project
     found = _found_in_checkout(clients)
     if found and not address:
@@ -41,7 +46,7 @@ def choose(remote: Remote, clients: Sequence[AgentClient], *, is_guided: bool) -
 
 
 def needs_login(remote: Remote, *, is_guided: bool) -> bool:
-    """Whether to log in first. A run that names a client and a project needs no server, and so no login."""
+    """Whether to log in first. Given a client and a project, `connect` needs no server, and so no login."""
     if not is_guided and (remote.named_project or not can_ask()):
         return False
     try:
@@ -58,17 +63,19 @@ def needs_login(remote: Remote, *, is_guided: bool) -> bool:
 def log_in(remote: Remote, *, with_import: bool) -> tuple[Remote, str]:
     """Returns the new destination, and the key for the import if the same approval allowed that."""
     command = "carryover connect" if with_import else ""
-    login, import_key = log_in_by_browser(remote.base_url, remote.given_project or "", command)
+    address, suggested = remote.base_url, remote.given_project or ""
+    grant = device_flow.ask_for_key(address, suggested, access=Access.AGENT, command=command)
+    login, _ = check_and_save(address, grant.api_key, grant.project)
     if remote.given_project and remote.given_project.lower() not in login.projects:
         raise Failure(
             f"That login is for {login.project}, not {remote.given_project}, so nothing was changed: "
             f"run this again and pick {remote.given_project}, or give --project {login.project}."
         )
-    return Remote(remote.given_project or login.project, login.base_url, None, remote.as_json), import_key
+    return Remote(remote.given_project or login.project, address, None, remote.as_json), grant.command_key
 
 
 def target_of(remote: Remote) -> Target:
-    """Refuses keys and variables, since these values go into committed files that clients expand."""
+    """The address and project go into committed files, so they must hold no key and no variable."""
     if KEY.search(f"{remote.base_url} {remote.project}") or re.search(r"[${}@]", remote.base_url):
         raise Failure("The address or project holds a key or a variable: check --base-url and --project.")
     if not re.fullmatch(r"[\w-]+", remote.project, re.ASCII):
@@ -80,8 +87,8 @@ def _found_in_checkout(clients: Sequence[AgentClient]) -> Target | None:
     for file in (file for client in clients for file in client.files(ANY_TARGET)):
         content = read_if_there(Path(file.path)) or b""
         # Another MCP server may have similar arguments. A match is ours if removing our entry removes it.
-        for found in _NAMED.finditer(content):
-            if content.count(found[0]) > (without_ours(file).after or b"").count(found[0]):
+        for found in _ADDRESS_AND_PROJECT.finditer(content):
+            if content.count(found[0]) > (without_carryover(file).after or b"").count(found[0]):
                 return Target(clean_address(found[1].decode()), found[2].decode())
     return None
 

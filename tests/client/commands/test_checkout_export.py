@@ -9,7 +9,6 @@ from importlib.util import find_spec
 import pytest
 
 from memory.client import disk
-from memory.client.commands import checkout_export
 from memory.client.failures import Failure
 from memory.models import Memory
 from memory.wire import client_wheel
@@ -172,13 +171,15 @@ def test_a_secret_stays_in_the_file_when_its_line_is_edited(cli, root):
 
 
 def test_a_failed_write_takes_back_the_earlier_ones(cli, root, home, monkeypatch):
+    real_replace_file = disk.replace_file
+
     def replace_file(path, data):
         if path.name == "go.md":
             raise Failure("The disk is full.")
-        disk.replace_file(path, data)
+        real_replace_file(path, data)
 
     ok(cli("import", "--checkout", root))
-    monkeypatch.setattr(checkout_export, "replace_file", replace_file)
+    monkeypatch.setattr(disk, "replace_file", replace_file)
     assert "disk is full" in failed(cli("export", "--checkout", home / "out"))
     assert not (home / "out").exists()
 

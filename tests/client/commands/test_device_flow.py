@@ -9,7 +9,6 @@ import pytest
 
 from memory.client import saved_login
 from memory.client.commands import device_flow
-from memory.client.commands.login import log_in_by_browser
 from tests.client.commands.running import failed, ok, run
 
 PENDING, SLOW_DOWN = (400, {"error": "authorization_pending"}), (400, {"error": "slow_down"})
@@ -73,7 +72,8 @@ def test_the_browser_is_opened_and_no_saved_key_is_sent(server, monkeypatch):
     monkeypatch.setenv("BROWSER", "any")
     monkeypatch.setattr(device_flow.webbrowser, "open", opened.put)
     saved_login.save(saved_login.Login(server.url, "cok_old"))
-    assert log_in_by_browser(f"{server.url}/") == (saved_login.load()[0], "")
+    ok(run("login", url=f"{server.url}/"))
+    assert saved_login.load()[0][:2] == (server.url, "cok_new")
     assert opened.get(timeout=30) == f"{server.url}/device"
     assert {key for _, key, _ in server.posted} == {None, "Bearer cok_new"}
 

@@ -1,4 +1,7 @@
-"""Finds a file's path within its checkout. It reads git's own files, because running git is too slow."""
+"""Finds a checkout's root, name and branch, and the paths of files within it.
+
+The hook does this at every event, so it reads git's own files instead of running git.
+"""
 
 import contextlib
 import ntpath
@@ -30,7 +33,7 @@ def root_of(folder: str) -> str:
 
 
 def relative_paths(paths: Iterable[str], folder: str, started_in: str) -> list[str]:
-    """Returns the paths from the root of the checkout or of one of its worktrees. Others are left out."""
+    """Makes the paths relative to the root of the checkout or worktree, and drops any outside it."""
     found = []
     for path in paths:
         with contextlib.suppress(ValueError):
@@ -68,7 +71,11 @@ def repository_of(folder: str) -> str | None:
 
 
 def repository_names(folder: str) -> str:
-    """Names the repository after `origin`, then other remotes such as a fork's upstream, then its folder."""
+    """Returns the names by which the server may know the repository, separated by commas.
+
+    The first comes from `origin`, the next from other remotes such as a fork's upstream, and the last from
+    the repository's folder.
+    """
     with contextlib.suppress(OSError, ValueError):
         if git := repository_of(root_of(folder)):
             remotes = dict(_REMOTE.findall(Path(git, "config").read_text("utf-8", "replace")))

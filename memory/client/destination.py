@@ -63,7 +63,7 @@ class Destination:
         """This server's newest login for the project, or else the login most likely to reach the project."""
         here = [login for login in self._saved if clean_address(login.base_url) == self.base_url]
         if wanted := (self.given_project or "").strip().lower():
-            # A key for several projects, or for unknown ones, may reach a project that was made since.
+            # A key that is not limited to one project may also cover projects created after the login.
             wide = [login for login in here if not login.is_for_one_project]
             here = [login for login in here if wanted in login.projects] or wide or here
         return here[0] if here else None

@@ -23,7 +23,7 @@ def _default_branch_in_ci() -> str:
 
 
 class Git:
-    """`instead` is the advice that error messages give to someone who has no git or no checkout."""
+    """`instead` ends the error messages, and says what a user without git or a checkout can do instead."""
 
     def __init__(self, folder: Path, instead: str = "") -> None:
         self.root, self._instead = folder, instead
@@ -78,14 +78,15 @@ class Git:
         return f"{name}@{first[:12]}" if first else name
 
     def position(self) -> dict[str, str]:
-        """Describes the branch and commit in the fields of an import, without asking the remote."""
+        """Returns the form fields that tell an import the branch and commit. It never contacts the remote."""
         refs = self.text("for-each-ref", "--format=%(refname)", _REMOTE).replace(_REMOTE, "").split()
         default = self.text("symbolic-ref", "--quiet", f"{_REMOTE}HEAD", may_find_nothing=True)
         # Only `git clone` records the remote's default branch. CI often fetches just the branch it builds.
         default = default.removeprefix(_REMOTE) or _default_branch_in_ci()
         guess = default or next((name for name in ("main", "master") if name in refs), "")
         branch = self.text("branch", "--show-current") or self._branch_of_detached_head(guess)
-        # A guess cannot rule out `develop`. The server then goes by the branch of earlier imports.
+        # If there is a `develop` branch, that may be the default, so no guess is sent for either of the two.
+        # The server then compares the branch with that of earlier imports.
         default = default or ("" if "develop" in refs and branch in ("develop", guess) else guess)
         position = {"branch": branch, "defaultBranch": default}
         if commits := self.text("rev-list", f"--max-count={_MOST_COMMITS}", "--ignore-missing", "HEAD", "--"):

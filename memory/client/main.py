@@ -66,7 +66,7 @@ class LazyGroup(click.Group):
         except (Failure, Refusal) as error:
             raise click.ClickException(one_line(error.message)) from None
         finally:
-            # Nobody would read the notice in the bridge's log.
+            # The notice is shown only once, so do not waste it on the bridge's log, which nobody reads.
             if ctx.invoked_subcommand != "mcp" and (notice := updates.take_notice()):
                 click.echo(notice, err=True)
 

@@ -75,7 +75,7 @@ class Client:
         if response.status == 200 and response.getheader("Content-Disposition", "").startswith("attachment"):
             return body
         self._read(response, body)
-        raise Failure(f"{self.base_url} {_foreign_answer(response)}.", status=response.status)
+        raise Failure(f"{self.base_url} {_explain_unexpected(response)}.", status=response.status)
 
     def call(self, method: str, path: str, body: object = None, query: Mapping[str, object] = {}) -> Reply:
         payload = b"" if body is None else json.dumps(body).encode()
@@ -178,15 +178,15 @@ class Client:
         if isinstance(data, dict) and "error" in data and not self.api_key:
             cause = data.get("error_description") or data["error"]
             raise kind(f"{self.base_url} refused the request: {cause}", status=status, body=text)
-        raise kind(f"{self.base_url} {_foreign_answer(response)}.", status=status)
+        raise kind(f"{self.base_url} {_explain_unexpected(response)}.", status=status)
 
 
-def _foreign_answer(response: http.client.HTTPResponse) -> str:
+def _explain_unexpected(response: http.client.HTTPResponse) -> str:
     """Explains a reply that did not come from Carryover's API, such as a proxy's error page."""
     status = response.status
     if 300 <= status < 400:
         place = (response.getheader("Location") or "another address").partition(_API)[0][:200]
-        return f"redirects to {place}, and keys are not sent on: if you trust it, give it as --base-url"
+        return f"redirects to {place}, which was not sent your key: if you trust it, give it as --base-url"
     if status == 429 or status >= 500:
         return f"is not serving (HTTP {status}): try again shortly"
     if status in (413, 414):

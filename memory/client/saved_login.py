@@ -1,10 +1,10 @@
-"""This user's saved logins, and the servers that they trust with their key."""
+"""Stores this user's logins, and the list of servers that they trust with their key."""
 
 import json
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from memory.client.disk import read_if_there, replace_file, user_folder
 from memory.client.failures import Failure
@@ -21,11 +21,11 @@ class Damaged(Failure):
 
 
 class Login(NamedTuple):
-    """`project` is the default project. `covers` maps short ids to UUIDs for the key's projects at login."""
-
     base_url: str
     api_key: str
+    # The default project.
     project: str = ""
+    # The projects that the key covered at the time of the login: each one's UUID, by its short id.
     covers: Mapping[str, str] = {}
 
     @property
@@ -55,12 +55,15 @@ def load() -> list[Login]:
         return []
     try:
         saved = json.loads(content)
-        logins = _read_old_format(saved) if isinstance(saved, dict) else [Login(**fields) for fields in saved]
+        if isinstance(saved, dict):
+            listed = json.loads(read_if_there(path().with_name(_OLD_LIST_FILE)) or "[]")
+            saved = listed if listed and listed[0].items() >= saved.items() else [saved, *listed]
+        logins = [Login(**fields) for fields in saved]
         if logins and all(
             isinstance(text, str) for login in logins for text in (*login[:3], *login.covers.values())
         ):
             return logins
-    except (ValueError, TypeError, AttributeError, RecursionError):
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
         pass
     raise Damaged(f"The saved login in {path()} does not parse: run `carryover login` to replace it.")
 
@@ -82,15 +85,6 @@ def store(logins: Sequence[Login]) -> None:
     path().with_name(_OLD_LIST_FILE).unlink(missing_ok=True)
     if not logins:
         path().unlink()
-
-
-def _read_old_format(newest: dict[str, Any]) -> list[Login]:
-    """Reads the logins that an earlier release saved in two files."""
-    first = Login(**newest)
-    logins = [
-        Login(**fields) for fields in json.loads(read_if_there(path().with_name(_OLD_LIST_FILE)) or "[]")
-    ]
-    return logins if logins and logins[0][:3] == first[:3] else [first, *logins]
 
 
 def has_login(address: str) -> bool:

@@ -1,4 +1,4 @@
-"""Notices from the server's replies that this client is out of date, and says so once for each version."""
+"""Tells the user, once for each version, that the server offers a newer client."""
 
 import contextlib
 import re
@@ -13,7 +13,7 @@ _VERSION = re.compile(r"[0-9]{1,6}(\.[0-9]{1,6}){1,3}\+h[0-9a-f]{10}")
 
 
 def take_notice() -> str:
-    """Returns how to update, or an empty string if there is no need or the person was told already."""
+    """Returns how to update, or an empty string if there is no need or the user was told already."""
     for address, version in list(offered.items()):
         if _VERSION.fullmatch(version) and _is_update(version):
             # Creating the file fails if it exists, so only one of several processes gives the notice.

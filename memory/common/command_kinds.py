@@ -7,9 +7,9 @@ import re
 
 from memory.common.shell import Command
 
-# The kinds that make work public. Their rules have to arrive before the command runs.
+# The commands that make work public, with their kinds. Their rules have to arrive before they run.
 PUBLISHING = {"git commit": "commit", "git push": "push", "gh pr create": "pr", "glab mr create": "pr"}
-# For each other kind, the words in a command's name that give it away. The first kind that fits wins.
+# For each other kind, the words in a command's name that indicate it. The first kind that matches is used.
 _KINDS = {
     "migrate": r"alembic|flyway|liquibase|goose|\w*migrat\w+",
     "generate": r"\w*gen|generate|protoc|openapi|swag|docs",
@@ -17,7 +17,7 @@ _KINDS = {
     "test": r"tests?|pytest|unittest|vitest|jest|mocha|rspec|phpunit|tox|nox|playwright",
     "install": r"install|add|sync|require|go get|npm ci|npm i",
 }
-# Programs whose first word is a subcommand or the name of a task. Any other program's is an argument.
+# Programs whose first argument is a subcommand or the name of a task, and so may be sent to the server.
 _WITH_SUBCOMMANDS = re.compile(
     r"p?npm|yarn|bun|deno|uv|pip3?|poetry|pdm|pipenv|conda|go|cargo|dotnet|mvnw?|gradlew?|bundle|composer"
     r"|make|task|just|rake|rails|mix|manage\.py|django-admin|artisan|prisma"

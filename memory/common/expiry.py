@@ -22,7 +22,7 @@ _CLOCKS = ("%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S %p")
 def clean_expiry(
     value: str | datetime, field: str = "expires_at", *, assume_utc: bool = False
 ) -> datetime | None:
-    """A date alone means the end of that day in UTC. None for `NEVER`, or an empty text."""
+    """Parses an expiry. A date alone means the end of that day in UTC. `NEVER` and "" give None."""
     text = str(value).strip()
     if text.lower() in ("", NEVER):
         return None
@@ -40,7 +40,7 @@ def clean_expiry(
 
 
 def read_expiry(text: str, subject: str) -> datetime | None:
-    """Reads an expiry from a file, in any spelling that has one meaning. `subject` begins a refusal."""
+    """Parses an imported expiry, in any unambiguous format. `subject` names the value in an error."""
     if text.lower() == NEVER:
         return None
     separated = re.sub(r"\A(\d{4})(\d\d)(\d\d)(?=T|\Z)", r"\1-\2-\3", squeeze(text[:100]))

@@ -21,6 +21,8 @@ _NAME = rf"[^.{_NOT_IN_A_NAME}][^{_NOT_IN_A_NAME}]{{0,{NAME_CHARS - 1}}}"
 
 
 class Allowance(NamedTuple):
+    """The most bytes that a file of some kind may have, and the most files of that kind."""
+
     size: int
     files: int
 

@@ -10,10 +10,12 @@ CONTENT_CHARS = 4_000
 RUN_CHARS = 200
 CLIENT_CHARS = 40
 QUERY_CHARS = 4_000
+# A memory may have this many `paths`, and this many `commands`.
 PATTERNS = 20
 PATTERN_CHARS = 200
 EXPANDED_PATTERNS = 200
 
+# The number of active memories that a project can hold.
 DEFAULT_SLOTS = 100
 LEAST_SLOTS = 10
 MOST_SLOTS = 10_000
@@ -60,6 +62,7 @@ QUEUE_FLOOD_IN_FRONT = 3
 SEARCH_RESULTS = 10
 MOST_SEARCH_RESULTS = 100
 
+# Budgets are in tokens, which are estimated from the text's size.
 BYTES_PER_TOKEN = 4
 DEFAULT_BUDGET = 16_000
 LEAST_BUDGET = 200
@@ -76,7 +79,7 @@ PATH_CHARS = 1_000
 SEEN_ITEMS = 5_000
 LOADED_FILES = 2_000
 OMITTED_IDS = 200
-# The days that Insights covers, and for how many its counts are kept.
+# How many days Insights shows by default, and how many days its counts are kept.
 INSIGHT_DAYS = 30
 INSIGHT_DAYS_KEPT = 365
 RUNS_PER_KEY = 1_000

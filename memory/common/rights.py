@@ -56,7 +56,7 @@ _ACCESS_RIGHTS = {
 def key_rights(
     access: Access, *, organization_wide: bool, maker: Role, for_command: bool = False
 ) -> frozenset[Right]:
-    """A key never has more rights than its maker has now.
+    """A key never has more rights than the person who made it has now. `maker` is that person's role.
 
     A key that was approved for one command has all of its maker's rights that any key can have.
     """

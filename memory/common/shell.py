@@ -1,6 +1,6 @@
 """Reads a shell line: the commands that it runs, the files that it names, and the patterns that match it.
 
-Nothing is run or expanded, and the time grows only in step with the line's length.
+Nothing is run or expanded, and the time is linear in the line's length.
 The hook loads this module before every command, so it imports only what `json` has loaded already.
 """
 
@@ -36,7 +36,7 @@ _DEPTH = 8
 _FOLDER_CHARS = 1_000
 # Reading stops after this many words and operators. Here-documents are skipped, and do not count.
 _MOST_TOKENS = 20_000
-# Stands for text that only running the line would tell, such as the output of `$(…)`.
+# A placeholder for text that is known only when the line runs, such as the output of `$(…)`.
 _UNKNOWN = "$?"
 
 
@@ -104,10 +104,12 @@ class _Level:
     def __init__(self, folder: str, opener: str = "") -> None:
         self.command = Command(folder)
         self.opener = opener
+        # The pieces of the word that is being read.
         self.pieces: list[str] = []
         self.in_quotes = False
         # The operator, such as `>`, that the next word belongs to.
         self.redirect = ""
+        # The folder that `cd -` goes back to.
         self.earlier_folder = _UNKNOWN
 
 
@@ -142,7 +144,7 @@ class _Reader:
                 level.redirect = text.strip().lstrip("0123456789") or level.redirect
             elif kind == "end":
                 self._end_command(level)
-                position = self._skip_documents(line, position) if text == "\n" else position
+                position = self._skip_here_documents(line, position) if text == "\n" else position
             elif (kind, text) != ("escaped", "\n"):
                 level.pieces.append(text)
         for level in reversed(self._levels):
@@ -153,7 +155,7 @@ class _Reader:
         # A `)` with nothing to close ends a label of `case`.
         self._end_command(self._levels.pop() if len(self._levels) > 1 else self._levels[0])
 
-    def _skip_documents(self, line: str, position: int) -> int:
+    def _skip_here_documents(self, line: str, position: int) -> int:
         for marker in self._markers:
             while position < len(line):
                 start, position = position, _end_of_line(line, position) + 1
@@ -204,7 +206,7 @@ def _script(program: str, arguments: list[str]) -> str:
 
 
 def _unwrap(command: Command) -> None:
-    """Takes variables, wrappers, the program's path and git's own options off the command's words."""
+    """Removes variables, wrappers, the program's path and git's own options from the command's words."""
     words = command.words
     for _ in range(_DEPTH):
         command.spellings.append(" ".join(words))

@@ -53,6 +53,7 @@ def _plain(char: str) -> str:
 
 
 def squeeze(text: str) -> str:
+    """Trims the text, and turns each run of whitespace into one space."""
     return " ".join(text.split())
 
 

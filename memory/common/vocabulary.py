@@ -3,7 +3,8 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-# The `auth` of a route with no guard. It is not "public", since a proxy or gateway may still protect it.
+# What the code map says of a route that has no access check. It avoids "public", since a proxy or a gateway
+# may still protect the route.
 NO_AUTH = "none detected"
 
 

@@ -199,7 +199,7 @@ def test_removing_the_toml_table_leaves_what_came_after_it():
         (".cursor/mcp.json", "[]", "named values at its top level"),
         pytest.param(".cursor/mcp.json", "[" * 100_000, "too deeply nested", id="deep"),
         (".cursor/hooks.json", '{"hooks": {"sessionStart": {}}}', "a list at hooks.sessionStart"),
-        (".opencode/plugins/carryover.js", "// mine", "is in the way"),
+        (".opencode/plugins/carryover.js", "// mine", "was not written by Carryover"),
         (".claude/settings.json", '{"hooks": null}', "named values at hooks"),
         (".codex/config.toml", "a = \n", "not valid TOML"),
         (".codex/config.toml", "mcp_servers = 1", "named values at mcp_servers"),

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from memory.client.commands.memories import named, short_id
+from memory.client.commands.memories import id_and_title, short_id
 from memory.client.commands.options import Remote, example, remote_options
 from memory.client.commands.tables import show_table
 from memory.client.commands.terminal import read_text, say, say_count, show
@@ -23,7 +23,7 @@ def findings() -> None:
 @click.option(
     "--status",
     type=click.Choice([*_STATUSES, "live", "all"]),
-    help="By default, all. live is open and question together.",
+    help="By default, all. live means either open or question.",
 )
 @click.option("--limit", type=click.IntRange(0), help="At most this many; 100 by default.")
 @click.option("--offset", type=click.IntRange(0), help="Skip this many.")
@@ -59,7 +59,7 @@ def set_status(remote: Remote, id: str, status: str) -> None:
 
 
 def _show_finding(reply: dict[str, Any]) -> None:
-    show(f"{reply['finding']['status'].capitalize()}: {named(reply['finding'])}")
+    show(f"{reply['finding']['status'].capitalize()}: {id_and_title(reply['finding'])}")
     if "message" in reply:
         say(reply["message"])
 

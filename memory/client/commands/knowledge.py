@@ -15,7 +15,7 @@ from memory.client.failures import Failure, Outage
 from memory.client.rest import Reply
 from memory.common.limits import MIB, UPLOAD_BYTES
 
-# The statuses that concern only one file. After any other, the remaining uploads would fail too.
+# The HTTP statuses that concern only one file. After any other, the remaining uploads would fail too.
 _ABOUT_ONE_FILE = (None, 400, 409, 413)
 
 org_option = click.option("--org", is_flag=True, help="The organization's rules.md, not a project's file.")
@@ -50,11 +50,11 @@ def cat(remote: Remote, path: str, org: bool) -> None:
 @knowledge.command(epilog=example("carryover knowledge put rules.md < RULES.md"))
 @click.argument("path")
 @content_option
-@click.option("--version", type=click.IntRange(0), help="Refuse the write unless this is the current one.")
+@click.option("--version", type=click.IntRange(0), help="Refuse unless the file is at this version.")
 @org_option
 @remote_options
 def put(remote: Remote, path: str, content: str | None, version: int | None, org: bool) -> None:
-    """Replace a file's text, or make the file."""
+    """Replace a file's text, or create the file."""
     body = {"content": _given(content), "version": version}
     remote.present(remote.client.call("PUT", _address(remote, path, org), body), _show_stored)
 
@@ -65,7 +65,7 @@ def put(remote: Remote, path: str, content: str | None, version: int | None, org
 @org_option
 @remote_options
 def append(remote: Remote, path: str, content: str | None, org: bool) -> None:
-    """Add an entry at the end of a file, or make the file."""
+    """Add an entry at the end of a file, or create the file."""
     body = {"content": _given(content)}
     remote.present(remote.client.call("POST", _address(remote, path, org), body), _show_stored)
 
@@ -85,7 +85,7 @@ def delete(remote: Remote, path: str, org: bool) -> None:
 @click.argument("state", type=click.Choice(["on", "off"]))
 @remote_options
 def rules_source(remote: Remote, path: str, state: str) -> None:
-    """Say whether findings may quote a document as a rule."""
+    """Set whether findings may quote a document as a rule."""
     reply = remote.client.call("PATCH", _address(remote, path), {"rulesSource": state == "on"})
     remote.present(reply, lambda _: say(f"{path} is {'a' if state == 'on' else 'not a'} source of rules."))
 
@@ -102,7 +102,7 @@ def rules_source(remote: Remote, path: str, state: str) -> None:
 def upload(remote: Remote, files: tuple[Path, ...]) -> None:
     """Store PDF, DOCX, HTML, Markdown or text files as documents.
 
-    Each is sent by itself, so a refused one does not stop the others.
+    If one file is refused, the others are still uploaded.
     """
     named = _named(files)
     address, refused = f"{remote.place()}/documents", 0
@@ -138,7 +138,7 @@ def _named(files: tuple[Path, ...]) -> dict[str, Path]:
 def _send(remote: Remote, address: str, file: Path, name: str, label: str) -> Reply:
     content = read_upload(file)
     if len(content) > UPLOAD_BYTES:
-        raise Failure(f"{file} is past the limit of {UPLOAD_BYTES // MIB} MiB: split it.")
+        raise Failure(f"{file} is over the limit of {UPLOAD_BYTES // MIB} MiB: split it.")
     with progress_bar(f"Sending {label}", then=f"Converting {label}") as progress:
         return remote.client.upload(address, [(name, content)], progress=progress)
 

@@ -34,19 +34,19 @@ category_option = click.option(
 importance_option = click.option(
     "--importance", type=click.Choice([importance.value for importance in Importance], case_sensitive=False)
 )
-# A repeated option that is not given becomes None, so that an update leaves its field alone.
+# A repeatable option that is not given becomes None, so that an update leaves its field alone.
 _patterns_option = partial(click.option, multiple=True, callback=lambda _, __, given: list(given) or None)
 paths_option = _patterns_option(
     "--path",
     "paths",
     metavar="GLOB",
-    help="Where it applies, as in .gitignore. Quote it, and repeat for more.",
+    help="The files that it applies to, as a quoted .gitignore pattern. Can be repeated.",
 )
 commands_option = _patterns_option(
     "--command",
     "commands",
     metavar="PATTERN",
-    help="A command that it guards, such as 'pip install'. Repeat for more.",
+    help="A command to stop once, to show this rule, such as 'pip install'. Can be repeated.",
 )
 expires_option = click.option(
     "--expires",
@@ -57,8 +57,8 @@ expires_option = click.option(
 
 
 def _field_options(command: Callable[..., None]) -> Callable[..., None]:
-    title = click.option("--title", help="One line.")
-    content = click.option("--content", help="The fact.")
+    title = click.option("--title", help="The title, on one line.")
+    content = click.option("--content", help="The text of the memory.")
     command = paths_option(commands_option(expires_option(command)))
     return title(content(category_option(importance_option(command))))
 
@@ -76,7 +76,7 @@ def memories() -> None:
 @click.option(
     "--applies",
     type=click.Choice([kind.value for kind in Applies]),
-    help="Only those with paths, or without.",
+    help="Only those that have paths (scoped), or that have none (everywhere).",
 )
 @click.option("--status", type=click.Choice(["active", "archived", "all"]), help="By default, active.")
 @click.option("--limit", type=click.IntRange(0), help="At most this many.")
@@ -118,9 +118,9 @@ def create(remote: Remote, org: bool, **flags: object) -> None:
 def update(remote: Remote, id: str, org: bool, everywhere: bool, no_commands: bool, **flags: object) -> None:
     """Edit a memory, from flags or from JSON on stdin. --path and --command replace the whole list."""
     if everywhere and flags["paths"]:
-        raise click.UsageError("--everywhere cannot go with --path.")
+        raise click.UsageError("--everywhere cannot be used with --path.")
     if no_commands and flags["commands"]:
-        raise click.UsageError("--no-commands cannot go with --command.")
+        raise click.UsageError("--no-commands cannot be used with --command.")
     fields = _given(flags) | ({"paths": []} if everywhere else {}) | ({"commands": []} if no_commands else {})
     if fields.keys() <= {"version"}:
         fields = read_object("pipe in one JSON object, or give a flag such as --content") | fields
@@ -134,7 +134,7 @@ def update(remote: Remote, id: str, org: bool, everywhere: bool, no_commands: bo
 @org_option
 @remote_options
 def archive(remote: Remote, id: str, org: bool) -> None:
-    """Keep a memory, but out of briefings."""
+    """Stop sending a memory to agents, without deleting it."""
     reply = remote.client.call("PATCH", _path(remote, id, org), {"status": "archived"})
     remote.present(reply, partial(_show_write, "Archived"))
 
@@ -163,11 +163,11 @@ def short_id(id: str) -> str:
     return id[:SHORT_ID_CHARS]
 
 
-def named(memory: dict[str, Any]) -> str:
+def id_and_title(memory: dict[str, Any]) -> str:
     return one_line(f"{short_id(memory['id'])} {memory['title']}")
 
 
-def until(memory: dict[str, Any]) -> str:
+def _expiry(memory: dict[str, Any]) -> str:
     """Returns the memory's expiry as text, or an empty string if it has none."""
     return written(clean_expiry(memory["expiresAt"])) if memory.get("expiresAt") else ""
 
@@ -187,7 +187,7 @@ def _show_list(reply: dict[str, Any]) -> None:
             **{name.capitalize(): memory[name] for name in ("title", "category", "importance", "status")},
             "Paths": " ".join(memory["paths"]),
             "Commands": ", ".join(memory["commands"]),
-            "Until": until(memory),
+            "Until": _expiry(memory),
             "Marks": ", ".join(mark_labels(memory)),
         }
         for memory in reply["memories"]
@@ -201,13 +201,13 @@ def _show_list(reply: dict[str, Any]) -> None:
 
 
 def _show_write(verb: str, reply: dict[str, Any]) -> None:
-    show(f"{verb} {named(reply['memory'])}")
-    if last := until(reply["memory"]):
+    show(f"{verb} {id_and_title(reply['memory'])}")
+    if last := _expiry(reply["memory"]):
         say(f"Its expiry is {last}.")
     for id in reply["prunedIds"]:
         say(f"The slots were full, so {short_id(id)} was archived to make room.")
     for other in reply.get("similar", ()):
-        say(f"It looks like {named(other)}")
+        say(f"It looks like {id_and_title(other)}")
 
 
 @click.command(epilog=example('carryover remember "The cart needs 2 s to load" --run nightly-42'))
@@ -230,18 +230,18 @@ def remember(remote: Remote, text: str, **fields: object) -> None:
 
 
 def _show_note(reply: dict[str, Any]) -> None:
-    show(named(reply["memory"]))
+    show(id_and_title(reply["memory"]))
     say(reply["message"])
     for other in reply.get("similar", ()):
         labels = [*(["unreviewed"] if other.get("unreviewed") else []), *mark_labels(other)]
-        say(" ".join([f"Similar: {named(other)}", *(f"({label})" for label in labels)]))
+        say(" ".join([f"Similar: {id_and_title(other)}", *(f"({label})" for label in labels)]))
 
 
 @click.command(epilog=example('carryover search "how do I sign in on staging?"'))
 @click.argument("words", metavar="QUERY", nargs=-1, required=True)
 @click.option("--type", type=click.Choice(["memory", "file"]), help="Only results of this type.")
-@click.option("--limit", type=click.IntRange(1), help="The most to show.")
-@click.option("--offset", type=click.IntRange(0), help="How many to pass over.")
+@click.option("--limit", type=click.IntRange(1), help="At most this many.")
+@click.option("--offset", type=click.IntRange(0), help="Skip this many.")
 @remote_options
 def search(remote: Remote, words: tuple[str, ...], **options: object) -> None:
     """Search memories, learned notes and files, best first."""
@@ -267,10 +267,13 @@ def _show_results(reply: dict[str, Any]) -> None:
 
 def _heading(result: dict[str, Any]) -> str:
     place = f"{result['path']}:{result['line']}" if result["type"] == "file" else short_id(result["id"])
-    marks = {"organization": result["scope"] == "organization", "unreviewed": result["unreviewed"]}
-    marks[f"for {' '.join(result.get('paths', ()))}"] = result.get("paths")
-    marks |= {f"before {pattern}": True for pattern in result.get("commands", ())}
-    marks[f"until {until(result)}"] = until(result)
-    marks |= dict.fromkeys(mark_labels(result), True)
+    labels = [
+        "organization" if result["scope"] == "organization" else "",
+        "unreviewed" if result["unreviewed"] else "",
+        f"for {' '.join(result['paths'])}" if result.get("paths") else "",
+        *(f"before {pattern}" for pattern in result.get("commands", ())),
+        f"until {_expiry(result)}" if _expiry(result) else "",
+        *mark_labels(result),
+    ]
     title = "" if result["title"] == result.get("path") else result["title"]
-    return one_line(" ".join([place, *(f"({mark})" for mark, on in marks.items() if on), title]))
+    return one_line(" ".join([place, *(f"({label})" for label in labels if label), title]))

@@ -14,7 +14,7 @@ from memory.client.rest import Client, Reply
 
 
 class Remote(Destination):
-    """The destination of a command that a person runs."""
+    """The destination of a command that the user runs. Unlike the hook, it can ask for approval."""
 
     def __init__(self, project: str | None, url: str | None, key: str | None, as_json: bool) -> None:
         super().__init__(project, url, key)
@@ -24,6 +24,7 @@ class Remote(Destination):
         return ApprovingClient(self.base_url, key, self.named_project)
 
     def present(self, reply: Reply, for_people: Callable[[dict[str, Any]], None]) -> None:
+        """Prints the reply as it is for --json, and otherwise through `for_people`."""
         if self.as_json:
             show_json(reply.text)
         else:

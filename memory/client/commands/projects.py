@@ -51,15 +51,17 @@ def _show_list(reply: dict[str, Any]) -> None:
 def export(
     remote: Remote, folder: Path | None, checkout: bool, format: str, output: Path | None, org: bool
 ) -> None:
-    """Download a project's memories and knowledge. `import` takes the JSON back."""
+    """Download a project's memories and knowledge. `import` can read the JSON again."""
     if remote.as_json and format != Format.JSON:
-        raise click.UsageError(f"--json cannot go with --format {format}.")
+        raise click.UsageError(f"--json cannot be used with --format {format}.")
     if checkout and (output or remote.as_json or format != Format.JSON):
-        raise click.UsageError("--checkout goes without --output, --format and --json.")
+        raise click.UsageError("--checkout cannot be used with --output, --format or --json.")
     if folder and not checkout:
-        raise click.UsageError("A folder goes with --checkout. To write one file, give --output.")
-    # An agent login cannot read teammates' unreviewed notes. Asking for all of it brings up the approval
-    # or a refusal, so that a backup never lacks them unnoticed.
+        raise click.UsageError(
+            "A folder can be given only with --checkout. To write one file, give --output."
+        )
+    # An agent login cannot read teammates' unreviewed notes. With `complete`, the server refuses such a key
+    # instead of silently leaving those notes out, and the user is then asked for approval.
     with under_way("Exporting"):
         route = f"{remote.place(org=org)}/export"
         content = remote.client.download(route, format=format, complete=True, trash=checkout or None)

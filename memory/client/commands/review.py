@@ -26,7 +26,7 @@ Item = dict[str, Any]
 def flag(remote: Remote, id: str, reason: str, **fields: str | None) -> None:
     """Report a memory or note as wrong.
 
-    ID is any that the briefing shows. A REASON of - reads stdin.
+    ID is the id of the memory or note, as the briefing shows it. A REASON of - reads stdin.
     """
     text = read_text("pipe in the reason, or give it as REASON") if reason == "-" else reason
     path = f"{remote.place()}/memories/{segment(id)}/flags"

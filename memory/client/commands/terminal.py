@@ -1,4 +1,4 @@
-"""Reading stdin, and printing.
+"""Reads stdin, and prints.
 
 Results go to stdout and messages to stderr. Control characters are replaced, so that stored text cannot send
 commands to the terminal.
@@ -18,6 +18,7 @@ from memory.common.text import squeeze
 from memory.formats.decoding import decode
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+# Unicode's controls for the direction of text, with which a line could be made to read differently.
 _REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _CONTROLS_THAT_JSON_ALLOWS = re.compile("[\x7f-\x9f]")
 _MOST_BYTES = 2 * MIB
@@ -42,6 +43,7 @@ def show_json(text: str) -> None:
 
 
 def say(message: str) -> None:
+    """Prints a message to stderr, on one line."""
     click.echo(one_line(message), err=True)
 
 
@@ -70,7 +72,10 @@ def mark_labels(marked: dict[str, Any]) -> list[str]:
 
 
 def read_text(advice: str, *, optional: bool = False) -> str:
-    """Reads piped text. It never waits on a terminal, which would look like a hang. `advice` ends errors."""
+    """Reads piped text. It never waits for input from a terminal, which would look like a hang.
+
+    `advice` says what to do if there is no text. If it is `optional`, an empty stdin is not an error.
+    """
     content = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read(_MOST_BYTES + 1)
     if len(content) > _MOST_BYTES:
         raise BadInput(f"Stdin has more than {_MOST_BYTES // MIB} MiB: send less.")

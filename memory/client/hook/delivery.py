@@ -147,8 +147,8 @@ class Delivery:
             state = {"seen": [], "briefing_due": "start"}
         elif event.kind == "compact":
             # The agent has lost what it was sent, but it is not stopped or asked for a note all over again.
-            kept = {name: state[name] for name in ("guards", "lessons") if name in state}
-            state = {"seen": [], "briefing_due": "compact", **kept}
+            kept = {name: value for name, value in state.items() if name in ("guards", "lessons")}
+            state = kept | {"seen": [], "briefing_due": "compact"}
         elif not state and event.is_fork:
             parent = self.files.parent_state.load()
             state = {

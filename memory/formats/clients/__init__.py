@@ -1,1 +1,1 @@
-"""How each agent client is set up. The Connect page shows these files; `carryover connect` writes them."""
+"""What Carryover knows of each agent client: its settings files, its hook events and the files it loads."""

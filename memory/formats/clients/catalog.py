@@ -1,4 +1,4 @@
-"""The agent clients, and the files that set each one up. No file holds the key, or expands to it."""
+"""The agent clients, and the files that set each one up. None of these files ever holds the API key."""
 
 import json
 import shlex
@@ -48,7 +48,7 @@ class Target:
 
     @property
     def install_notice(self) -> str:
-        # The link still helps after the server is upgraded, when the package in a committed file is too old.
+        # This text is committed, so its package's URL can go out of date. The Connect page has the new one.
         command = f"pipx install {wheel_url(self.address)}"
         return f"The Carryover hook did not run. To install it, run {command} or see {self.address}/connect/"
 
@@ -72,15 +72,15 @@ class AgentClient:
     # The client counts as in use if one of these programs is on the PATH, or one of these paths exists.
     programs: tuple[str, ...]
     marker_paths: tuple[str, ...]
-    # The step that `connect` cannot do, and so tells the person to do.
+    # The step that `connect` cannot do, and so tells the user to do.
     next_step: str
-    # Whether its files let the everyday tools run without a question.
+    # Whether its files let the everyday tools run without asking the user.
     allows_tools: bool = True
     # Whether the client passes CARRYOVER_API_KEY on to the bridge. If not, a saved login is needed.
     passes_key: bool = True
 
     def user_files(self) -> list[ClientFile]:
-        """The hook for the person's own settings, if the client needs it to be briefed in a subfolder."""
+        """Returns the user's own settings file with a hook, if the client needs one to work in subfolders."""
         for file in self.files(Target("", "")):
             if isinstance(file, JsonFile) and file.path == START_FOLDER_SETTINGS.get(self.name):
                 hooks = next(part for part in file.parts if isinstance(part, HookEntries))
@@ -89,11 +89,12 @@ class AgentClient:
         return []
 
 
-def _hooks(client: str, target: Target, values: dict[str, Any], **shape: Any) -> HookEntries:
+def _hooks(client: str, target: Target, values: dict[str, Any], **options: Any) -> HookEntries:
+    """`options` are further fields of `HookEntries`."""
     hooks = HOOKS[client]
     notice = {"SessionStart": {"systemMessage": target.install_notice}}
-    shape["if_missing"] = notice | shape.get("if_missing", {})
-    return HookEntries(f"{client} {target.flags}", hooks.events, values, hooks.start_hooks, **shape)
+    options["if_missing"] = notice | options.get("if_missing", {})
+    return HookEntries(f"{client} {target.flags}", hooks.events, values, hooks.start_hooks, **options)
 
 
 def _mcp_json(target: Target) -> ClientFile:

@@ -42,14 +42,16 @@ _KINDS = {
 
 
 class Event(NamedTuple):
-    """`kind` is start, resume, compact, subagent, prompt, before_tool, or file (after a tool call)."""
+    """One event of an agent's run, in the same form for every client."""
 
+    # One of start, resume, compact, subagent, prompt, before_tool, and file, which follows any tool call.
     kind: str
     session: str
-    # Empty in the main conversation.
+    # The subagent's id. It is empty in the main conversation.
     subagent: str = ""
     folder: str = ""
     prompt: str = ""
+    # The files that the tool reads or changes.
     paths: tuple[str, ...] = ()
     subagent_type: str = ""
     # Paths that may name a file or a folder, such as a search tool's. The hook keeps only existing files.
@@ -78,7 +80,7 @@ def read_event(sent: dict[str, Any]) -> Event | None:
         _STARTS.get(_text(sent, "source"), kind) if kind == "start" else kind,
         session,
         subagent,
-        # A name with a NUL or half a surrogate pair is no folder, and the file system would raise on it.
+        # The file system would raise an error for a name with a NUL or half a surrogate pair.
         "" if re.search("[\0\ud800-\udc7f\udd00-\udfff]", folder := _text(sent, "cwd")) else folder,
         _text(sent, "prompt"),
         subagent_type=_text(sent, "agent_type"),
@@ -87,7 +89,7 @@ def read_event(sent: dict[str, Any]) -> Event | None:
 
 
 def _with_tool_call(event: Event, sent: dict[str, Any]) -> Event | None:
-    """Adds what the tool does. Before a call, only commands and edits are of interest."""
+    """Adds the tool's command and files. Before a call, it returns None for all but commands and edits."""
     tool, tool_input = _text(sent, "tool_name").lower(), sent.get("tool_input")
     command = _text(tool_input, "command") if _SHELL_TOOLS.fullmatch(tool or "shell") else ""
     paths = (*filter(None, _paths(tool_input)),)
@@ -110,7 +112,7 @@ def _with_tool_call(event: Event, sent: dict[str, Any]) -> Event | None:
 
 
 def _exited_badly(sent: dict[str, Any]) -> bool:
-    """Looks for the exit code where the client adds one. Elsewhere, such text is the command's own output."""
+    """Searches only the fields to which a client adds the exit code, since a command may print one too."""
     results = [sent.get("tool_result"), sent.get("tool_output")]
     codes = _EXIT_CODE.findall(json.dumps([*results, _text(sent.get("tool_response"), "llmContent")]))
     return bool(codes) and codes[-1] != "0"

@@ -29,12 +29,14 @@ class ClientFile(ABC):
     def remove(self, text: str) -> str: ...
 
     def has_own_command(self, text: str) -> bool:
+        """Whether the user has put a launcher, such as `uv run`, or other commands around Carryover's."""
         return False
 
     def _refusal(self, fault: str) -> Invalid:
         return Invalid(f"{self.path} {fault}, so nothing was changed: fix it and try again.")
 
     def _lookup(self, document: Any, place: Place) -> Any:
+        """Works like `value_at`, but refuses the file if a parent of the value has the wrong type."""
         for depth, step in enumerate(place):
             named = isinstance(step, str)
             if not isinstance(document, dict if named else list):
@@ -110,13 +112,13 @@ class TomlFile(ClientFile):
 
     def merge(self, text: str) -> str:
         document = self._parse(text)
-        held, section = document.unwrap(), self.bridge.section
-        settings = self.bridge.settings(held)
-        changes = [(place, value) for place, value in settings if self._lookup(held, place) != value]
+        existing, section = document.unwrap(), self.bridge.section
+        settings = self.bridge.settings(existing)
+        changes = [(place, value) for place, value in settings if self._lookup(existing, place) != value]
         if not changes:
             return text
         values = {str(place[-1]): _inline(value) for place, value in changes if value is not ABSENT}
-        if value_at(held, (section, SERVER)) is not ABSENT:
+        if value_at(existing, (section, SERVER)) is not ABSENT:
             document[section][SERVER].update(values)
             for place in (place for place, value in changes if value is ABSENT):
                 # Read again each time: tomlkit loses track of a table that is spread over the file.
@@ -174,7 +176,7 @@ class OwnFile(ClientFile):
 
     def merge(self, text: str) -> str:
         if text and not self._is_ours(text):
-            raise self._refusal("is in the way of Carryover's file of that name")
+            raise self._refusal("already exists and was not written by Carryover")
         return text if text.replace("\r\n", "\n") == self.content else self.content
 
     def remove(self, text: str) -> str:

@@ -21,7 +21,7 @@ from memory.formats.clients.events import (
 PROGRAM = "carryover-hook"
 # A long briefing needs several start hooks. Each after the first has `--part N` before the client's name.
 PART_FLAG = "--part"
-# This marks the hook in a person's own settings, which serves a client that starts in a subfolder.
+# This marks the hook in the user's own settings, which serves a client that starts in a subfolder.
 USER_FLAG = "--user"
 # The clients that need that hook, since they read this file only in the folder where they start.
 START_FOLDER_SETTINGS = {"claude-code": ".claude/settings.json", "gemini": ".gemini/settings.json"}
@@ -29,9 +29,10 @@ START_FOLDER_SETTINGS = {"claude-code": ".claude/settings.json", "gemini": ".gem
 START_EVENTS = ("SessionStart", "SubagentStart")
 # Codex cuts the middle out of a hook's text past this many tokens, of 4 bytes each. `connect` sets it.
 CODEX_TOKENS = 10_000
+# The most text that most clients accept from one hook.
 _USUAL_ROOM = 10_000
 # The limit for clients that set none. Even tripled by JSON escapes, it fits the 1 MiB that OpenCode reads.
-_AMPLE_ROOM = 150_000
+_LARGE_ROOM = 150_000
 
 
 def _bytes(text: str) -> int:
@@ -42,13 +43,13 @@ def _javascript_length(text: str) -> int:
     return len(text.encode("utf-16-le", errors="replace")) // 2
 
 
-def _ample_except_after_tools(event: Event) -> int:
+def _large_except_after_tools(event: Event) -> int:
     """Allows less after a tool call, where the hook's text shares one limit with the tool's output."""
-    return _USUAL_ROOM if event.kind == "file" else _AMPLE_ROOM
+    return _USUAL_ROOM if event.kind == "file" else _LARGE_ROOM
 
 
 def _copilot_room(event: Event) -> int:
-    return _ample_except_after_tools(event) if is_copilot_cli() else _USUAL_ROOM
+    return _large_except_after_tools(event) if is_copilot_cli() else _USUAL_ROOM
 
 
 def _additional_context(sent: dict[str, Any], text: str, problem: str) -> dict[str, Any]:
@@ -85,7 +86,7 @@ class Hooks(NamedTuple):
     # The instruction files that the client loads by itself.
     loads: loading.Loading = loading.Loading()
     read: Callable[[dict[str, Any]], Event | None] = read_event
-    # Builds the hook's output from the client's event, the text for the agent, and a problem for the person.
+    # Builds the hook's output from the client's event, the text for the agent, and a problem for the user.
     reply: Callable[[dict[str, Any], str, str], dict[str, Any]] = _additional_context
     # Builds the output that stops a tool call at a `before_tool` event, from the reason that the agent reads.
     refuse: Callable[[str], dict[str, Any]] = _refusal
@@ -133,7 +134,7 @@ HOOKS = {
         },
         read=read_gemini_event,
         refuse=lambda reason: {"decision": "deny", "reason": reason},
-        room=_ample_except_after_tools,
+        room=_large_except_after_tools,
         folder_variable="GEMINI_PROJECT_DIR",
         loads=loading.GEMINI,
     ),
@@ -167,7 +168,7 @@ HOOKS = {
     # These events come from opencode_plugin.js.
     "opencode": Hooks(
         events=_usual_events(),
-        room=_ample_except_after_tools,
+        room=_large_except_after_tools,
         # The plugin reads only the text for the agent.
         reply=lambda sent, text, problem: _additional_context(sent, text, ""),
         loads=loading.OPENCODE,

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+# One step of a path into a JSON value: a name in an object, or an index in a list.
 Step = str | int
 
 # Unclosed strings and comments match too, so that the scan stays linear.
@@ -20,6 +21,8 @@ _DECODER = json.JSONDecoder()
 
 
 class _Member(NamedTuple):
+    """An item of an object or a list: its name or index, and the positions of its name and its value."""
+
     step: Step
     name_start: int
     start: int
@@ -97,6 +100,7 @@ def _members(plain: str, opening: int) -> Iterator[_Member]:
 
 
 def _add(text: str, member: str, depth: int, last_end: int | None, closing: int) -> str:
+    """Inserts a member before the bracket at `closing`. `last_end` is where the previous member ends."""
     head = text[:closing].rstrip()
     gap = text[len(head) : closing]
     if last_end is None:

@@ -24,7 +24,7 @@ class Loading(NamedTuple):
     at_start: Callable[[Event, Path], Iterable[Path]] = lambda event, start: ()
     # The third argument is a file below `start` that the agent has just read or edited with a tool.
     on_opening: Callable[[Event, Path, Path], Iterable[Path]] = lambda event, start, opened: ()
-    # The files that a person has told the client to skip. The function lists the tracked Markdown files.
+    # The files that the user has told the client to skip. `tracked()` lists git's Markdown files.
     excluded: Callable[[Path, Callable[[], list[Path]]], Iterable[Path]] = lambda start, tracked: ()
     # How many levels of `@path` includes the client follows from its files.
     include_hops: int = 0
@@ -137,7 +137,7 @@ COPILOT = Loading(_copilot_at_start, _copilot_on_opening, _copilot_excluded)
 
 
 def user_settings(client: str) -> Path:
-    """The person's own settings for Claude Code or Gemini CLI, which count in every folder."""
+    """Returns the user's own settings file for Claude Code or Gemini CLI, which applies in every folder."""
     if client == "gemini":
         return Path(os.environ.get("GEMINI_CLI_HOME") or Path.home(), ".gemini/settings.json")
     return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude", "settings.json")
@@ -151,6 +151,7 @@ def from_root(start: Path) -> list[Path]:
 
 
 def _below(start: Path, opened: Path) -> list[Path]:
+    """The folders below `start` that contain the opened file."""
     return [folder for folder in opened.parents if start in folder.parents]
 
 

@@ -21,14 +21,15 @@ Place = tuple[Step, ...]
 # A place and the value to put there. The value ABSENT removes what is there.
 Setting = tuple[Place, Any]
 
-# The hook's command, up to any shell operator that a person put after it.
+# The hook's command, up to any shell operator that the user put after it.
 _HOOK_COMMAND = re.compile(
     rf"{PROGRAM} (?:{PART_FLAG} (?P<part>\d\d?) )?[\w-]+(?:[ \t]++(?!\d?[<>])[^\s;|&<>]++)*+"
 )
 # Some clients stop a prompt or a tool call when a hook fails, so each command ends in a way that succeeds.
 # One line has to suit both sh and Windows PowerShell, which has no `||`.
 _NEVER_FAIL = " ; exit 0"
-# To sh, `''#` is one more argument, which the hook ignores. To PowerShell, the `#` starts a comment.
+# This ending prints a reply if the hook is missing. In sh, `''#` is one more argument, which the hook
+# ignores. In PowerShell, the `#` starts a comment, which hides the `||`.
 _OR_PRINT = " ''# || echo "
 _ENDING = re.compile(rf"(?:{_NEVER_FAIL}|{re.escape(_OR_PRINT)}'.*')\Z")
 _SEPARATOR = r"(?:;|&&|\|\||\n)"
@@ -57,6 +58,8 @@ def _items(document: Any, place: Place) -> list[Any]:
 
 
 class ConfigPart(ABC):
+    """One thing that Carryover adds to a file. Each method takes the file's parsed content."""
+
     @abstractmethod
     def settings(self, document: Any) -> Iterator[Setting]:
         """Yields the values to set, given what the file holds now."""
@@ -66,13 +69,13 @@ class ConfigPart(ABC):
         yield from ()
 
     def has_own_command(self, document: Any) -> bool:
-        """Whether a person put a launcher or other commands around Carryover's."""
+        """Whether the user has put a launcher or other commands around Carryover's."""
         return False
 
 
 @dataclass(frozen=True)
 class RequiredValue(ConfigPart):
-    """A value that the client needs in its file. It is added if missing, and never removed by itself."""
+    """A value that the client needs in its file. It is added if missing, and removed only with the file."""
 
     place: Place
     value: Any
@@ -84,14 +87,14 @@ class RequiredValue(ConfigPart):
 
 @dataclass(frozen=True)
 class ListItems(ConfigPart):
-    """Items that Carryover adds to a list, beside any that the person has there."""
+    """Items that Carryover adds to a list, beside any that the user has there."""
 
     place: Place
     items: Sequence[Any]
 
     def settings(self, document: Any) -> Iterator[Setting]:
-        held = _items(document, self.place)
-        for index, item in enumerate((item for item in self.items if item not in held), len(held)):
+        existing = _items(document, self.place)
+        for index, item in enumerate((item for item in self.items if item not in existing), len(existing)):
             yield (*self.place, index), item
 
     def removals(self, document: Any) -> Iterator[Setting]:
@@ -102,7 +105,7 @@ class ListItems(ConfigPart):
 
 @dataclass(frozen=True)
 class Bridge(ConfigPart):
-    """The MCP server entry. It is set value by value, so that a person's settings and launcher are kept."""
+    """The MCP server entry. It is set value by value, so that the user's settings and launcher are kept."""
 
     section: str
     arguments: Sequence[str]
@@ -113,8 +116,8 @@ class Bridge(ConfigPart):
 
     def settings(self, document: Any) -> Iterator[Setting]:
         entry = (self.section, SERVER)
-        held = value_at(document, entry)
-        words = self._command(held)
+        existing = value_at(document, entry)
+        words = self._command(existing)
         yield (*entry, "type"), self.type or ABSENT
         yield (*entry, "command"), words if self.as_list else words[0]
         if not self.as_list:
@@ -122,7 +125,7 @@ class Bridge(ConfigPart):
         for name, value in self.defaults.items():
             yield from RequiredValue((*entry, name), value).settings(document)
         for place in _NOT_FOR_THE_BRIDGE:
-            if value_at(held, place) is not ABSENT:
+            if value_at(existing, place) is not ABSENT:
                 yield (*entry, *place), ABSENT
 
     def removals(self, document: Any) -> Iterator[Setting]:
@@ -132,12 +135,13 @@ class Bridge(ConfigPart):
     def has_own_command(self, document: Any) -> bool:
         return self._command(value_at(document, (self.section, SERVER)))[0] != BRIDGE[0]
 
-    def _command(self, held: Any) -> list[str]:
-        program = _items(held, ("command",)) or [value_at(held, ("command",))]
-        words = [str(word) for word in (*program, *_items(held, ("args",)))]
+    def _command(self, existing: Any) -> list[str]:
+        """Returns the command with the new arguments, after any launcher that the existing entry has."""
+        program = _items(existing, ("command",)) or [value_at(existing, ("command",))]
+        words = [str(word) for word in (*program, *_items(existing, ("args",)))]
         for index, word in enumerate(words[:-1]):
             if word.removesuffix(".exe").endswith(BRIDGE[0]) and words[index + 1] == BRIDGE[1]:
-                # A person may have added `--tools all`. A project called "all" must not be mistaken for it.
+                # The user may have added `--tools all`. A project called "all" must not be mistaken for it.
                 wants_all = {"all", "--tools=all"} & {*words[index:]} - {*self.arguments}
                 return [*words[: index + 2], *self.arguments, *(["--tools", "all"] if wants_all else [])]
         return [*BRIDGE, *self.arguments]
@@ -150,17 +154,20 @@ class HookEntries(ConfigPart):
     arguments: str
     # The client's name for each event, with the tools that it is limited to.
     events: Mapping[str, str]
+    # The fields of an entry besides its command, such as the timeout.
     values: Mapping[str, Any]
     start_hooks: int = 1
     # By event, the reply that the shell prints if the hook cannot run.
     if_missing: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     # Whether an event lists groups of entries, or the entries themselves.
     grouped: bool = True
+    # The fields that hold the command. Copilot has one for each shell.
     command_names: Sequence[str] = ("command",)
 
     def settings(self, document: Any) -> Iterator[Setting]:
         launcher = ""
         for event, tools in self.events.items():
+            # The numbers of the hooks that this event needs, and has no entry for yet.
             missing = set(range(1, self.start_hooks + 1)) if event in START_EVENTS else {1}
             matchers = []
             for place, match in self._find(document, event):
@@ -168,7 +175,7 @@ class HookEntries(ConfigPart):
                 launcher = re.split(r"[;|&\n]", before)[-1].lstrip()
                 missing.discard(_part_of(match))
                 matchers.append(value_at(document, (*place[:3], "matcher")))
-                # A person's own commands on the same line keep their exit code.
+                # The user's own commands on the same line keep their exit code.
                 ending = "" if _other_commands(match) else self._ending(event, _part_of(match))
                 yield place, before + self._command(_part_of(match)) + after + ending
             # Tools that the existing entries leave out get an entry of their own.
@@ -203,7 +210,7 @@ class HookEntries(ConfigPart):
     def _ending(self, event: str, part: int) -> str:
         if event in self.if_missing and part == 1:
             return _OR_PRINT + shlex.quote(json.dumps(self.if_missing[event]))
-        # Only Cursor has this event. There, it is a failure that lets the call go on as usual.
+        # Only Cursor spells the event this way. It needs the hook's exit code 1 to let a call go ahead.
         return "" if event == "preToolUse" else _NEVER_FAIL
 
     def _find(self, document: Any, event: str) -> Iterator[tuple[Place, re.Match[str]]]:
@@ -218,7 +225,7 @@ class HookEntries(ConfigPart):
 
 
 def _unmatched(tools: str, matchers: list[Any]) -> str:
-    """Returns the tools that no matcher names. Any matcher but a plain list of names counts as naming all."""
+    """Returns the tools that no matcher lists. A matcher with any other pattern is assumed to cover all."""
     if not all(isinstance(matcher, str) and re.fullmatch(r"[\w|]+", matcher) for matcher in matchers):
         return ""
     named = "|".join(matchers).split("|")
@@ -230,7 +237,7 @@ def _part_of(hook: re.Match[str]) -> int:
 
 
 def _other_commands(hook: re.Match[str]) -> str:
-    """Returns the commands that a person chained before or after the hook, apart from an `|| true`."""
+    """Returns the commands that the user has chained before or after the hook, apart from an `|| true`."""
     before = re.fullmatch(rf"(.*){_SEPARATOR}.*", hook.string[: hook.start()], re.DOTALL)
     after = re.search(r"(;|&&|\n)(.*)", hook.string[hook.end() :], re.DOTALL)
     if before:

@@ -6,7 +6,7 @@ RECIPES ?= .venv/recipes
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 # As pip does for a wheel. Where Python may not write bytecode, the hook would compile itself at every prompt.
-COMPILE := $(BIN)/python -m compileall -q memory
+COMPILE := $(BIN)/python -m compileall -q accounts config memory
 
 .PHONY: run dev test test-postgres test-clients test-recipes lint bench bench-peers
 
@@ -20,9 +20,9 @@ dev: .venv/.dev
 test: .venv/.dev
 	$(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder $(ARGS)
 
-# The tests marked `server` start their own databases, so `make test` has already run them on both.
+# The other tests use no database, or start their own of both kinds, so `make test` has already covered them.
 test-postgres: .venv/.dev
-	$(BIN)/python -m tests.postgres $(MAKE) test ARGS='-m "not server" $(ARGS)'
+	$(BIN)/python -m tests.postgres $(MAKE) test ARGS='-m "database and not server" $(ARGS)'
 
 # Real agent clients against a mock model, in a network namespace that has only loopback.
 test-clients: .venv/.dev $(CLIENTS)/.installed $(LIBRARIES)/.downloaded

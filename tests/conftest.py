@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -89,6 +90,16 @@ def pytest_runtest_makereport():
     return report
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The random sequences take minutes. They start first, so that the other cores have work meanwhile."""
+    for item in items:
+        if item.get_closest_marker("django_db") or "django_db_setup" in item.fixturenames:
+            item.add_marker("database")
+    # The random sequences take minutes. They start first, so that the other cores have work meanwhile.
     items.sort(key=lambda item: item.path.name != "test_sequences.py")
+
+
+def pytest_collection_finish():
+    """Collects garbage as the server does: seldom, and never among the modules that are already loaded."""
+    gc.freeze()
+    gc.set_threshold(20_000)

@@ -1,5 +1,6 @@
 """Decides which imported memories a run does not need, given the checkout that it works in."""
 
+from collections import defaultdict
 from collections.abc import Collection, Container, Mapping
 from typing import NamedTuple
 
@@ -19,7 +20,8 @@ class Checkout(NamedTuple):
         """Whether this is a memory that git tracks in another repository, or one from an excluded file."""
         if not isinstance(entry, Entry):
             return False
-        is_elsewhere = entry.origin.checkout and entry.origin.repositories <= self.other_repositories
+        origin, others = entry.origin, self.other_repositories
+        is_elsewhere = origin.checkout and origin.repository in others and origin.repositories <= others
         return self.is_excluded(entry) or (is_elsewhere and not entry.organization)
 
     def is_excluded(self, entry: Entry) -> bool:
@@ -49,24 +51,44 @@ def _file_of(entry: Entry) -> Origin:
     return Origin(path, file_hash=origin.file_hash, repository=origin.repository)
 
 
-def _imports(snapshot: Snapshot) -> tuple[set[Origin], set[str]]:
-    """The files that the imported memories came from, and the repositories that the project tracks."""
-    tracked = {
-        name for entry in snapshot.own.values() if entry.origin.checkout for name in entry.origin.repositories
-    }
-    return {_file_of(entry) for entry in snapshot.memories if entry.origin.file}, tracked - {""}
+class _Imports(NamedTuple):
+    """Where a snapshot's imported memories came from."""
+
+    # The files, under both their hashes and their paths.
+    files: Mapping[str, set[Origin]]
+    repositories: set[str]
+    # Those of the repositories that the project tracks.
+    tracked: set[str]
+
+
+def _imports(snapshot: Snapshot) -> _Imports:
+    def find() -> _Imports:
+        own = (entry.origin for entry in snapshot.own.values())
+        tracked = {name for origin in own if origin.checkout for name in origin.repositories}
+        files, repositories = defaultdict(set), set(tracked)
+        for file in {_file_of(entry) for entry in snapshot.memories if entry.origin.file}:
+            files[file.file_hash].add(file)
+            files[file.file].add(file)
+            repositories.add(file.repository)
+        return _Imports(dict(files), repositories - {""}, tracked - {""})
+
+    return snapshot.derive("imports", find)
 
 
 def tracked_repositories(snapshot: Snapshot) -> set[str]:
-    return snapshot.derive("imports", lambda: _imports(snapshot))[1]
+    return _imports(snapshot).tracked
 
 
 def recognize(snapshot: Snapshot, repository: str, loaded: Collection[str]) -> Checkout:
-    """`repository` has the checkout's names, best first. `loaded` has the hashes and paths of files."""
+    """`repository` has the checkout's names, best first.
+
+    `loaded` has the hashes and paths of the files that the client loads, and after a `!` of those it skips.
+    """
     if not (repository or loaded):
         return Checkout()
-    files, tracked = snapshot.derive("imports", lambda: _imports(snapshot))
-    loaded, known = set(loaded) - {""}, {*tracked, *(file.repository for file in files)} - {""}
+    by_name, known, tracked = _imports(snapshot)
+    loaded = set(loaded) - {"", "!"}
+    files = {file for name in loaded for key in (name, name[1:]) if key for file in by_name.get(key, ())}
     names = filter(None, repository.split(","))
     named = ({each for each in known if is_same_repository(each, name)} for name in names)
     # A fork with a name of its own is recognized by a file that only one of the repositories has.

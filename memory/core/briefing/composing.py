@@ -11,7 +11,7 @@ from memory.common.text import byte_size, tokens
 from memory.core import visibility
 from memory.core.access import require_project, with_inherited
 from memory.core.briefing.checkouts import Checkout, recognize
-from memory.core.briefing.packing import budget_for_essentials, crowded_out, pack
+from memory.core.briefing.packing import budget_for_essentials, pack
 from memory.core.briefing.plan import Elsewhere, Material, Plan, mark_references, render
 from memory.core.briefing.rules import general_rules
 from memory.core.recall.guards import Guard
@@ -150,8 +150,20 @@ def _gather(
             scopes, task, meaning_of(task, scopes), memories=True, notes_of=author, files=False
         )
     notes = visibility.sent_notes(actor, scope, snapshot)
-    material = _material(actor, scopes, snapshot, snapshot.memories, [] if stable else notes)
-    material = replace(material, relevance=relevance)
+    marks, unsent = (
+        visibility.marks(actor, scopes, snapshot),
+        snapshot.notes.keys() - {note.id for note in notes if not stable},
+    )
+    material = Material(
+        project=str(scope),
+        documents=snapshot.documents,
+        entries=snapshot.memories + notes if notes and not stable else snapshot.memories,
+        marks={pk: mark for pk, mark in marks.items() if pk not in unsent} if unsent else marks,
+        relevance=relevance,
+        corrections=visibility.proposed_corrections(actor, scope, snapshot),
+        file_names=visibility.listed_file_names(actor, scope, snapshot),
+        open_findings=visibility.open_findings(actor, scope, snapshot),
+    )
     if stable:
         material = replace(material, file_names=(), open_findings=0, corrections={})
     return material, len(snapshot.notes) - len(notes)
@@ -210,9 +222,12 @@ def budget_warnings_in(actor: Actor, scopes: Sequence[Scope]) -> list[str]:
     # Notes, lists, marks and headings never take half the budget, so most writes can stop here.
     if 2 * essentials + _OVERHEAD_BYTES <= scope.briefing_budget * limits.BYTES_PER_TOKEN:
         return []
-    memories = [*snapshot.inherited.values(), *snapshot.own.values()]
-    material = _material(actor, scopes, snapshot, memories, visibility.sent_notes(actor, scope, snapshot))
-    is_cut, high = crowded_out(material, grown_budget(scope, material, scope.briefing_budget))
+    material, _ = _gather(actor, scopes, snapshot, task="", stable=False)
+    plan = pack(material, grown_budget(scope, material, scope.briefing_budget))
+    is_cut = any(file.is_cut for file in plan.documents)
+    high = len(material.by_tier[Tier.HIGH_MEMORY]) - sum(
+        each.tier is Tier.HIGH_MEMORY for each in plan.entries
+    )
     lacks = ["part of the instructions and context"] * is_cut
     if high:
         lacks.append(f"{high:,} high-importance {'memory' if high == 1 else 'memories'}")
@@ -222,23 +237,3 @@ def budget_warnings_in(actor: Actor, scopes: Sequence[Scope]) -> list[str]:
         f"The project's briefing budget of {scope.briefing_budget:,} tokens has no room for "
         f"{' and '.join(lacks)}. An admin can raise it in the project's settings."
     ]
-
-
-def _material(
-    actor: Actor,
-    scopes: Sequence[Scope],
-    snapshot: Snapshot,
-    memories: Sequence[Entry],
-    notes: Sequence[Entry],
-) -> Material:
-    scope, marks = scopes[-1], visibility.marks(actor, scopes, snapshot)
-    unsent = snapshot.notes.keys() - {note.id for note in notes}
-    return Material(
-        project=str(scope),
-        documents=snapshot.documents,
-        entries=[*memories, *notes],
-        marks={pk: mark for pk, mark in marks.items() if pk not in unsent} if unsent else marks,
-        corrections=visibility.proposed_corrections(actor, scope, snapshot),
-        file_names=visibility.listed_file_names(actor, scope, snapshot),
-        open_findings=visibility.open_findings(actor, scope, snapshot),
-    )

@@ -1,15 +1,14 @@
 """Chooses what goes into a briefing: ranks the entries, cuts long files, and fills the budget."""
 
-from bisect import bisect_left
+from bisect import bisect_right
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain, compress, islice, repeat
 from operator import attrgetter, not_
 from typing import NamedTuple
 
 from memory.common import limits
 from memory.common.text import byte_size, tokens
-from memory.common.vocabulary import Importance
 from memory.core.briefing.plan import (
     Excerpt,
     Material,
@@ -44,10 +43,7 @@ class Queue(NamedTuple):
 
 
 def queue(material: Material) -> Queue:
-    entries = sorted(material.entries, key=attrgetter("sort_key"))
-    first_other = bisect_left(entries, Tier.OTHER_MEMORY, key=attrgetter("tier"))
-    first_note = bisect_left(entries, Tier.NOTE, key=attrgetter("tier"))
-    high, memories, notes = entries[:first_other], entries[first_other:first_note], entries[first_note:]
+    high, memories, notes = material.by_tier.values()
     if not material.relevance:
         return Queue(high, memories + notes, notes)
     relevant_high, other_high = _by_relevance(high, material.relevance)
@@ -56,9 +52,11 @@ def queue(material: Material) -> Queue:
     # Many memories for particular files share a word or two with any task. They must not crowd out the
     # rules that hold everywhere.
     scores, least = material.relevance, _GOOD_MATCH * max(material.relevance.values())
-    weak = dict.fromkeys(entry for entry in relevant_memories if entry.paths and scores[entry.id] < least)
-    good = [entry for entry in relevant_memories if entry not in weak] if weak else relevant_memories
-    others = [*good, *other_memories, *weak, *relevant_notes, *other_notes]
+    first_weak = bisect_right(relevant_memories, -least, key=lambda entry: -scores[entry.id])
+    good, lesser = relevant_memories[:first_weak], relevant_memories[first_weak:]
+    if weak := [entry for entry in lesser if entry.paths]:
+        lesser = [entry for entry in lesser if not entry.paths]
+    others = [*good, *lesser, *other_memories, *weak, *relevant_notes, *other_notes]
     return Queue(relevant_high + other_high, others, relevant_notes + other_notes)
 
 
@@ -160,8 +158,7 @@ def budget_for_essentials(material: Material) -> int:
 def _essentials_size(material: Material) -> int:
     """The bytes of what every run needs: the context, the instructions and the high memories."""
     files = _whole_files(material.documents)
-    level = Importance.HIGH
-    high = [entry for entry in material.entries if entry.importance is level and not entry.learned]
+    high = material.by_tier[Tier.HIGH_MEMORY]
     return (
         _overhead_size(material, files)
         + _files_size(files, material.marks)
@@ -227,28 +224,6 @@ def _pack(material: Material, budget: int, waiting: Queue, extras: _Extras) -> P
     )
 
 
-def crowded_out(material: Material, budget: int) -> tuple[bool, int]:
-    """Whether `pack` would cut an always-loaded file, and how many high memories it would leave out.
-
-    Every write calls this, so the lesser memories are ranked only if marks could change the answer.
-    """
-    capacity, high = budget * limits.BYTES_PER_TOKEN, Importance.HIGH
-    if material.marks:
-        plan = pack(material, budget)
-        wanted, sent = (sum(e.tier is Tier.HIGH_MEMORY for e in of.entries) for of in (material, plan))
-        return any(file.is_cut for file in plan.documents), wanted - sent
-    first = [entry for entry in material.entries if entry.learned or entry.importance is high]
-    waiting = queue(replace(material, entries=first))
-    needed = _whole_size(material, len(waiting.notes))
-    if needed <= capacity:
-        return False, 0
-    room = _first_steps(material, waiting, capacity, needed, _Extras(_notes_share(material, budget)))
-    return (
-        any(file.is_cut for file in room.files),
-        sum(entry.id not in room.entries for entry in waiting.high),
-    )
-
-
 def _whole_size(material: Material, note_count: int) -> int:
     """The bytes of an uncut briefing, without the file names, which take only what is spare."""
     files = _whole_files(material.documents)
@@ -257,7 +232,7 @@ def _whole_size(material: Material, note_count: int) -> int:
         + _files_size(files, material.marks)
         + (_heading_size(material, False) if len(material.entries) > note_count else 0)
         + (_heading_size(material, True) if note_count else 0)
-        + sum(map(attrgetter("size"), material.entries))
+        + material.entry_bytes
         + sum(map(attrgetter("size"), material.marks.values()))
         - sum(material.marks.get(document.id, UNMARKED).size for document in material.documents)
         + byte_size(on_demand(len(material.file_names), material.open_findings))
@@ -282,7 +257,7 @@ def _first_steps(material: Material, waiting: Queue, capacity: int, needed: int,
         _list_room(material, capacity),
     )
     # Omitted titles get room in proportion to the excess, so a briefing that nearly fits loses little.
-    title_room = min(needed - capacity, sum(map(attrgetter("size"), material.entries))) // 3
+    title_room = min(needed - capacity, material.entry_bytes) // 3
     names_room = _fitting(map(file_line, material.file_names), list_room)[1]
     spare = _beside_essentials(material, capacity) - extras.size - extras.note_room
     reserved = min(list_room, names_room + title_room, max(spare, 0))

@@ -4,14 +4,17 @@ Packing measures the same pieces of text that `render` joins, so its sizes are e
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from memory.common.limits import SHORT_ID_CHARS
 from memory.common.text import byte_size, squeeze
-from memory.core.snapshot.entry import Correction, Document, DocumentKind, Entry, Marks
+from memory.core.snapshot.entry import Correction, Document, DocumentKind, Entry, Marks, Tier
 
 # Where a stretch of a text starts and ends, in characters.
 Span = tuple[int, int]
@@ -48,7 +51,7 @@ class Elsewhere(NamedTuple):
 NOWHERE_ELSE = Elsewhere()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Material:
     """Everything that a briefing could say.
 
@@ -66,6 +69,20 @@ class Material:
     elsewhere: Elsewhere = NOWHERE_ELSE
     # The corrections that flags propose, by the id of the flagged memory.
     corrections: Mapping[str, Correction] = field(default_factory=dict)
+
+    @cached_property
+    def by_tier(self) -> dict[Tier, list[Entry]]:
+        """The entries of each tier, in the order that they have without a task."""
+        entries = sorted(self.entries, key=attrgetter("sort_key"))
+        starts = [bisect_left(entries, tier, key=attrgetter("tier")) for tier in Tier]
+        return {
+            tier: entries[start:end]
+            for tier, start, end in zip(Tier, starts, [*starts[1:], None], strict=True)
+        }
+
+    @cached_property
+    def entry_bytes(self) -> int:
+        return sum(map(attrgetter("size"), self.entries))
 
 
 @dataclass(frozen=True, slots=True)

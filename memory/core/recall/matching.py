@@ -106,7 +106,7 @@ def _source_totals(hits: Hits, corpus: Corpus, sources: Numbers) -> Scores:
     # The pairs are nearly in order already, and for that the stable sort is the quickest.
     order = pairs.argsort(kind="stable")
     pairs = pairs[order]
-    starts = np.flatnonzero(np.diff(pairs, prepend=-1))
+    starts = np.flatnonzero(np.append(True, pairs[1:] != pairs[:-1]))
     return corpus.totals(pairs[starts] % corpus.size, np.maximum.reduceat(hits.scores[order], starts))
 
 

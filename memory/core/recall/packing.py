@@ -208,14 +208,17 @@ def _shortened(sent: Sent, room: int) -> Sent:
 
 
 def _matched(sent: Sent, asked: Collection[str]) -> list[Span]:
-    found: dict[str, Span] = {}
-    for word in _WORD.finditer(sent.text):
-        for term in _terms_of(word[0]):
-            if term in asked and word[0].lower() not in STOP_WORDS:
-                found.setdefault(term, word.span())
-    return sorted(set(found.values()))[:_WORDS_NAMED]
+    """Where the first few of the query's terms stand in the text, for the run's page to show."""
+    spans, unfound = list[Span](), set(asked)
+    for word in _WORD.finditer(sent.text) if asked else ():
+        if not unfound.isdisjoint(found := _terms_of(word[0])):
+            unfound.difference_update(found)
+            spans.append(word.span())
+            if len(spans) == _WORDS_NAMED:
+                break
+    return spans
 
 
 @lru_cache(maxsize=20_000)
 def _terms_of(word: str) -> list[str]:
-    return terms(searchable(with_parts(word)))
+    return [] if word.lower() in STOP_WORDS else terms(searchable(with_parts(word)))

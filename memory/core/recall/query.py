@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from memory.core.recall.everyday import everyday_terms
-from memory.core.search.words.terms import Forms, parse, searchable, terms, with_parts
+from memory.core.search.words.terms import Forms, parse, printable, searchable, terms, with_parts
 
 # In a prompt of many lines, the middle is usually a pasted log or code. The request is before or after it.
 _REQUEST_LINES = 4
@@ -51,13 +52,15 @@ class RecallQuery(NamedTuple):
 
 
 def read_query(prompt: str, opened: Sequence[str], touched: Sequence[str], language: str) -> RecallQuery:
-    lines = ["".join(c if c.isprintable() else " " for c in line) for line in prompt.strip().splitlines()]
+    lines = list(map(printable, prompt.strip().splitlines()))
     prompt, everyday = " ".join(lines), everyday_terms(language)
     written = [line for line in lines if not _LOG_LINE.match(line)] or lines
-    asked = parse(" ".join(written[:_REQUEST_LINES] + written[-_REQUEST_LINES:]), stop_words=False).terms
+    # For a short prompt, the three texts below are the same.
+    terms_in = cache(lambda text: parse(text, stop_words=False).terms)
+    asked = terms_in(" ".join(written[:_REQUEST_LINES] + written[_REQUEST_LINES:][-_REQUEST_LINES:]))
     # The words of a log's routine lines help to rank, but do not say what the prompt is about.
-    subject = parse(" ".join(written), stop_words=False).terms
-    weights = dict.fromkeys(parse(prompt, stop_words=False).terms, _PASTED_WEIGHT) | dict.fromkeys(asked, 1.0)
+    subject = terms_in(" ".join(written))
+    weights = dict.fromkeys(terms_in(prompt), _PASTED_WEIGHT) | dict.fromkeys(asked, 1.0)
     path_terms: dict[str, float] = {}
     for path in opened:
         for place, name in enumerate(reversed(path.split("/"))):

@@ -5,7 +5,7 @@ It is sent if that reaches a bar, which is higher for imported text and rises as
 """
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -52,12 +52,12 @@ def rank(
     query: RecallQuery,
     indexes: Sequence[RecallIndex],
     meanings: Mapping[str, float],
-    had: Mapping[Patterns, int],
+    had: Callable[[set[Patterns]], int],
 ) -> list[Candidate]:
     """The pieces worth sending, best first.
 
-    `meanings` has memories' similarity to the prompt, from 0 to 1. `had` has the characters of imported
-    memories that the run was already sent, by the memories' `paths`.
+    `meanings` has memories' similarity to the prompt, from 0 to 1. `had` counts the characters that the run
+    was already sent of the imported memories that have any of the given `paths`.
     """
     corpus = Corpus([index.words for index in indexes])
     if not corpus.text_count:
@@ -133,10 +133,10 @@ def _bars(query: RecallQuery, rise: float, is_new_folder: bool = False) -> tuple
     )
 
 
-def _rise(had: Mapping[Patterns, int], applying: Sequence[PathGroup]) -> float:
+def _rise(had: Callable[[set[Patterns]], int], applying: Sequence[PathGroup]) -> float:
     """How much more an imported piece must be worth, given how much of the groups that apply the run has."""
     covering = sum(group.chars for group in applying)
-    had_chars = sum(had.get(paths, 0) for paths in {group.paths for group in applying})
+    had_chars = had({group.paths for group in applying})
     if had_chars > max(FREE_CHARS, MOST_SHARE * covering):
         return math.inf
     share = max(0, had_chars - FREE_CHARS) / max(1, covering)

@@ -4,8 +4,7 @@ The client holds that record as `seen`: short strings that it hands back with ea
 """
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -118,16 +117,15 @@ def unseen(candidates: Iterable[Candidate], had: Mapping[str, Seen]) -> Iterator
             yield found._replace(stretch=Stretch((end - len(rest), end), rest))
 
 
-def imported_chars(snapshot: Snapshot, seen: Mapping[str, Seen]) -> Counter[tuple[str, ...]]:
-    """About how many characters of imported memories the run has been sent, by the memories' `paths`."""
-    chars = Counter[tuple[str, ...]]()
-    for had in seen.values():
-        if (entry := snapshot.entry(had.id)) and entry.origin.file:
-            length, total = len(entry.content), 0
-            for start, end in set(had.spans):
+def imported_chars(snapshot: Snapshot, seen: Mapping[str, Seen], paths: Container[Sequence[str]]) -> int:
+    """About how many characters the run has been sent of the imported memories that have such `paths`."""
+    total = 0
+    for entry in filter(None, map(snapshot.entries.get, seen)):
+        if entry.paths in paths and entry.origin.file:
+            length = len(entry.content)
+            for start, end in set(seen[entry.id].spans):
                 total += (end if end < length else length) - start + _LABEL_CHARS
-            chars[entry.paths] += total
-    return chars
+    return total
 
 
 def unsent_documents(snapshot: Snapshot, seen: Mapping[str, Seen]) -> dict[str, Seen]:
@@ -239,7 +237,7 @@ def _maybe_changed(
             had.mark
             or had.is_file
             or pk in marks
-            or not ((entry := snapshot.entry(pk)) and entry.version == had.version and may_send(entry))
+            or not ((entry := snapshot.entries.get(pk)) and entry.version == had.version and may_send(entry))
         )
     }
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import filterfalse
 from typing import Any
 from uuid import UUID
@@ -289,7 +290,7 @@ def _find_candidates(
             tables = [vector_index(scope, group, meaning.encoder).table for scope, group in groups]
             close = closest(meaning.vector, tables, meaning.encoder.least_similarity)
         snapshot = snapshot_of(scopes, indexes)
-        found = rank(query, searched, close, imported_chars(snapshot, seen))
+        found = rank(query, searched, close, partial(imported_chars, snapshot, seen))
     if drafts := snapshot.drafts.get(author or ""):
         # An author's draft takes the place of the team's file.
         replaced = {file.id for file in snapshot.files.values() if drafts.get(file.path, file) != file}

@@ -14,7 +14,7 @@ from memory.core.search.meaning.backlog import meaning_of
 from memory.core.search.scoring import Scored, score_texts
 from memory.core.search.words.excerpts import excerpt, lines_before_match
 from memory.core.search.words.passages import Passage
-from memory.core.search.words.terms import SearchQuery
+from memory.core.search.words.terms import SearchQuery, printable
 from memory.core.search.words.text_index import source_of
 from memory.core.snapshot.entry import UNMARKED, Entry, Marks
 from memory.core.visibility import flagged_notes, marks_for_reading, searched_author
@@ -90,8 +90,8 @@ def ranked_memories(actor: Actor, scope: Scope, query: str) -> list[str]:
 
 
 def _score(actor: Actor, scopes: Sequence[Scope], query: str, *, memories: bool, files: bool) -> Scored:
-    printable = "".join(char if char.isprintable() else " " for char in query[: limits.QUERY_CHARS])
-    query = clean_text(printable + query[limits.QUERY_CHARS :], "q", limit=limits.QUERY_CHARS, required=False)
+    most = limits.QUERY_CHARS
+    query = clean_text(printable(query[:most]) + query[most:], "q", limit=most, required=False)
     scope = scopes[-1]
     return score_texts(
         scopes,

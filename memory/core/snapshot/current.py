@@ -68,6 +68,11 @@ class Snapshot:
         return self.own.get(memory_id) or self.inherited.get(memory_id) or self.notes.get(memory_id)
 
     @cached_property
+    def entries(self) -> Mapping[str, Entry]:
+        """Every memory and note, for a caller that looks up hundreds."""
+        return {**self.notes, **self.inherited, **self.own}
+
+    @cached_property
     def memories(self) -> list[Entry]:
         """Returns the memories already sorted, so that sorting them for each briefing takes one pass."""
         return sorted([*self.inherited.values(), *self.own.values()], key=attrgetter("sort_key"))

@@ -210,7 +210,7 @@ class ScopeIndex:
                 self.corrections.append((flag.key.author if flag.key else EVERY_AUTHOR, correction))
 
     def keep_within_budget(self, scope_id: UUID) -> None:
-        """Estimate the size from the length of the texts, counting each index as one more copy of them."""
+        """Estimate the size from the texts' length. Each index of them adds about a third as much."""
         file_groups = [*self.files.values(), self.rules_sources]
         texts = [each.text for each in self.documents] + [each.text for _, each in self.corrections]
         # An empty scope takes about as much as 15 items, and each empty index as much as 3.
@@ -218,7 +218,8 @@ class ScopeIndex:
         items += sum(len(group.members) for group in file_groups)
         size = cache.estimated_bytes(items, sum(map(len, texts)))
         for group in filter(attrgetter("members"), (self.memories, *self.notes.values())):
-            size += cache.estimated_bytes(len(group.members), group.length) * (1 + len(group.indexes))
+            size += cache.estimated_bytes(len(group.members), group.length)
+            size += cache.estimated_bytes(len(group.members), group.length // 3) * len(group.indexes)
             size += _TERM_BYTES * group.term_count
         file_indexes = sum(
             _FILE_INDEX_FACTOR * group.length * len(group.indexes) + _TERM_BYTES * group.term_count

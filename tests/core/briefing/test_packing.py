@@ -11,7 +11,7 @@ from memory.common import limits
 from memory.common.origins import Origin
 from memory.common.text import byte_size, tokens
 from memory.common.vocabulary import Category, Importance
-from memory.core.briefing.packing import crowded_out, pack, queue
+from memory.core.briefing.packing import pack, queue
 from memory.core.briefing.plan import Elsewhere, Material, render
 from memory.core.snapshot.entry import Correction, Document, DocumentKind, Entry, Mark, Marks
 
@@ -121,15 +121,6 @@ def test_nothing_is_cut_exactly_from_the_needed_budget_up(material, budget):
         plan = pack(material, tried)
         assert plan.is_cut == (tried < least)
         assert byte_size(render(plan)) <= tried * limits.BYTES_PER_TOKEN
-
-
-@given(materials(), budgets)
-def test_what_is_crowded_out_is_what_packing_leaves_out(material, budget):
-    plan = pack(material, budget)
-    assert crowded_out(material, budget) == (
-        any(each.is_cut for each in plan.documents),
-        sum(each.importance == HIGH and not each.learned for each in plan.omitted),
-    )
 
 
 @given(materials(), budgets)

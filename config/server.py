@@ -21,8 +21,8 @@ from config import housekeeping
 from config.allocator import return_large_blocks
 from config.demo import add_example_project
 from config.logs import WithoutStoredText
-from config.serving.lanes import Lanes
 from config.serving.metrics import Metrics
+from config.serving.pools import Pools
 from config.serving.worker import REQUEST_LINE_BYTES, Worker
 from config.wsgi import Application
 from memory.common.limits import KIB
@@ -43,9 +43,9 @@ class Server(BaseApplication):  # type: ignore[misc]
         for name, value in self.options.items():
             self.cfg.set(name, value)
 
-    def load(self) -> Lanes | Metrics:
+    def load(self) -> Pools | Metrics:
         return_large_blocks()
-        application = Lanes(Application())
+        application = Pools(Application())
         # Import these before forking, and hide them from the garbage collector, so that workers share memory.
         get_resolver().check()
         importlib.import_module("memory.mcp.server")

@@ -14,7 +14,7 @@ from django.conf import settings
 from django.http import HttpResponse
 
 from config.logs import route_of
-from config.serving.lanes import THREADS, Lanes
+from config.serving.pools import THREADS, Pools
 from config.wsgi import MATCH
 from memory.common.refusals import Unauthorized
 from memory.core.snapshot.cache import bytes_held, evictions
@@ -32,14 +32,14 @@ _IN_MEMORY = "/dev/shm"
 class Metrics:
     """WSGI middleware that counts requests. Create it once, before the workers fork."""
 
-    def __init__(self, lanes: Lanes, gunicorn_settings: Any) -> None:
+    def __init__(self, pools: Pools, gunicorn_settings: Any) -> None:
         under = _IN_MEMORY if os.access(_IN_MEMORY, os.W_OK) else None
         folder = tempfile.mkdtemp(prefix="carryover-metrics-", dir=under)
         # The Prometheus library reads this variable when it is imported.
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
         prometheus: Any = importlib.import_module("prometheus_client")
         multiprocess: Any = importlib.import_module("prometheus_client.multiprocess")
-        self._lanes, self._prometheus, self._registry = lanes, prometheus, prometheus.CollectorRegistry()
+        self._pools, self._prometheus, self._registry = pools, prometheus, prometheus.CollectorRegistry()
         multiprocess.MultiProcessCollector(self._registry)
         requests = prometheus.Counter(
             "carryover_requests", "Requests answered.", ["method", "route", "status"]
@@ -69,7 +69,7 @@ class Metrics:
             self._seconds(*labels).observe(time.perf_counter() - started)
             return start_response(status, headers)
 
-        return self._lanes(environ, count)
+        return self._pools(environ, count)
 
     def _report(self, authorization: str) -> HttpResponse:
         scheme, _, token = authorization.encode("latin-1").partition(b" ")
@@ -93,8 +93,8 @@ class Metrics:
         while True:
             connections.set(worker.nr_conns)
             unwritten.set(background_writes.queue_size())
-            for lane, requests in self._lanes.requests.items():
-                waiting.labels(lane).set(max(0, len(requests) - THREADS[lane]))
+            for pool, requests in self._pools.requests.items():
+                waiting.labels(pool).set(max(0, len(requests) - THREADS[pool]))
             evicted.set(evictions())
             index.set(bytes_held())
             time.sleep(1)

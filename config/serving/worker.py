@@ -10,7 +10,7 @@ from gunicorn import util
 from gunicorn.http import errors, message
 from gunicorn.workers.gthread import ThreadWorker
 
-from config.serving.lanes import SMALL_BODY_BYTES
+from config.serving.pools import SMALL_BODY_BYTES
 from memory.common.limits import KIB, MIB
 from memory.wire.http import encode
 

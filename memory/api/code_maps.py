@@ -6,7 +6,7 @@ from ninja import Query
 from pydantic import BeforeValidator, Field
 
 from accounts.actor import Actor
-from memory.api.routing import Count, JsonBody, Params, Routes
+from memory.api.routing import route
 from memory.common import knowledge_paths
 from memory.common.checkout_names import NameKind
 from memory.common.code_maps import MapData, Vanished
@@ -15,8 +15,12 @@ from memory.common.limits import LOST_NAMES, MAP_ENTRIES, MAP_TEXT_CHARS
 from memory.common.refusals import Invalid
 from memory.core.files import code_maps, drift_reports
 from memory.models import Scope
+from memory.wire.inputs import (
+    JsonBody,
+    Params,
+)
 from memory.wire.review import ReviewItem, review_items
-from memory.wire.values import Reply, Time, at, one_of, stated, via
+from memory.wire.values import Count, Reply, Time, at, doc, one_of, via
 
 
 def _pages(repo: str) -> list[str]:
@@ -27,7 +31,7 @@ class MapSummary(Reply):
     repo: str
     version: int
     updated_at: Time
-    pages: Annotated[list[str], stated("The paths of its knowledge files."), at("repo"), via(_pages)]
+    pages: Annotated[list[str], doc("The paths of its knowledge files."), at("repo"), via(_pages)]
 
 
 class MapList(Reply):
@@ -36,21 +40,18 @@ class MapList(Reply):
 
 class MapReply(MapSummary):
     map: Annotated[MapData, at("data")]
-    vanished: Annotated[list[Vanished], stated("What an earlier map had and this has not, newest first.")]
+    vanished: Annotated[list[Vanished], doc("What an earlier map had and this has not, newest first.")]
 
 
 class MapWritten(MapReply):
-    changed: Annotated[bool, stated("False if the same map was already stored.")]
+    changed: Annotated[bool, doc("False if the same map was already stored.")]
     warnings: list[str]
-    drift: Annotated[list[ReviewItem], stated("What this map puts in doubt that was not so before.")]
+    drift: Annotated[list[ReviewItem], doc("What this map puts in doubt that was not so before.")]
 
 
 class MapDeleted(Reply):
     deleted: bool
     repo: str
-
-
-routes = Routes("Code map")
 
 
 def _joined(auth: object) -> object:
@@ -62,8 +63,8 @@ def _name_alone(field: object) -> object:
     return field.get("name") if isinstance(field, dict) else field
 
 
-Text = Annotated[str, stated(maxLength=MAP_TEXT_CHARS)]
-DryRun = Annotated[bool, stated("Store nothing, and say what would happen. A `read` key is enough.")]
+Text = Annotated[str, doc(maxLength=MAP_TEXT_CHARS)]
+DryRun = Annotated[bool, doc("Store nothing, and say what would happen. A `read` key is enough.")]
 # The core checks this limit too. Checking it here avoids validating every entry of an oversized list.
 _BOUNDED = Field(max_length=MAP_ENTRIES, fail_fast=True)
 
@@ -90,15 +91,13 @@ class GivenComponent(_Located):
 
 class GivenMap(JsonBody):
     commit: Text = ""
-    repository: Annotated[
-        Text, stated("What was mapped. Without it, a map is known by its entries alone.")
-    ] = ""
+    repository: Annotated[Text, doc("What was mapped. Without it, a map is known by its entries alone.")] = ""
     routes: Annotated[list[GivenRoute], _BOUNDED] = []
     models: Annotated[list[GivenModel], _BOUNDED] = []
     components: Annotated[list[GivenComponent], _BOUNDED] = []
     warnings: Annotated[list[Text], _BOUNDED] = []
     dry_run: DryRun = False
-    replace: Annotated[bool, stated("Store it even if it is empty, or of another repository.")] = False
+    replace: Annotated[bool, doc("Store it even if it is empty, or of another repository.")] = False
 
     def data(self) -> MapData:
         """Return the map. A body with none of a map's keys is refused, as it would empty the stored map."""
@@ -111,17 +110,17 @@ class MapOptions(Params):
     dry_run: DryRun = False
 
 
-@routes.on("GET", "/code")
+@route("GET", "/code")
 def list_code_maps(actor: Actor, scope: Scope) -> MapList:
     return MapList.of(maps=code_maps.list_maps(actor, scope))
 
 
-@routes.on("GET", "/code/{repo}")
+@route("GET", "/code/{repo}")
 def get_code_map(actor: Actor, scope: Scope, repo: str) -> MapReply:
     return MapReply.of(code_maps.get_map(actor, scope, repo))
 
 
-@routes.on("PUT", "/code/{repo}")
+@route("PUT", "/code/{repo}")
 def replace_code_map(
     actor: Actor, scope: Scope, repo: str, body: GivenMap, query: Query[MapOptions]
 ) -> MapWritten:
@@ -132,7 +131,7 @@ def replace_code_map(
     return MapWritten.of(mapped.code_map, changed=mapped.changed, warnings=mapped.warnings, drift=drift)
 
 
-@routes.on("DELETE", "/code/{repo}")
+@route("DELETE", "/code/{repo}")
 def delete_code_map(actor: Actor, scope: Scope, repo: str) -> MapDeleted:
     """Removes the map and its pages. A person can undo it in the dashboard's Activity."""
     code_maps.delete_map(actor, scope, repo)
@@ -146,13 +145,13 @@ class CheckedMemory(Reply):
 
 class TextToCheck(Reply):
     id: str
-    memory: Annotated[CheckedMemory | None, stated("Null for a file.")]
-    path: Annotated[str | None, stated("The always-loaded file.")]
+    memory: Annotated[CheckedMemory | None, doc("Null for a file.")]
+    path: Annotated[str | None, doc("The always-loaded file.")]
     text: str
     paths: list[str]
-    origin_file: Annotated[str | None, stated("The file that it was imported from.")]
-    created_at: Annotated[Time | None, stated("Null for a file.")]
-    still_true: Annotated[list[str], stated("The lost names that a reviewer has let stand.")]
+    origin_file: Annotated[str | None, doc("The file that it was imported from.")]
+    created_at: Annotated[Time | None, doc("Null for a file.")]
+    still_true: Annotated[list[str], doc("The lost names that a reviewer has let stand.")]
 
 
 class TextList(Reply):
@@ -164,39 +163,36 @@ class DriftReported(Reply):
     withdrawn: int
 
 
-drift_routes = Routes("Drift")
-
-
 class GivenName(JsonBody):
-    text: Annotated[str, stated("The `id` of a text. One that is no longer listed is passed over.")]
+    text: Annotated[str, doc("The `id` of a text. One that is no longer listed is passed over.")]
     kind: Annotated[str, one_of(NameKind)]
-    name: Annotated[str, stated("A path runs from the checkout's root.")]
-    written: Annotated[str, stated("As the text spells it.")]
-    in_paths: Annotated[bool, stated("It is one of the memory's `paths`.")] = False
+    name: Annotated[str, doc("A path runs from the checkout's root.")]
+    written: Annotated[str, doc("As the text spells it.")]
+    in_paths: Annotated[bool, doc("It is one of the memory's `paths`.")] = False
     renamed_to: str = ""
-    rewritten: Annotated[str, stated("What a correction puts in the place of `written`.")] = ""
+    rewritten: Annotated[str, doc("What a correction puts in the place of `written`.")] = ""
 
 
 class DriftReport(JsonBody):
     first_commit: Annotated[
         str,
-        stated(
+        doc(
             "The hash that tells this repository from the project's others.",
             pattern=drift_reports.COMMIT_HASH,
         ),
     ]
-    repo: Annotated[str, stated("What reviewers see it called.", minLength=1, maxLength=NAME_CHARS)]
-    partial: Annotated[bool, stated("Only part of the history was read, so withdraw nothing.")] = False
+    repo: Annotated[str, doc("What reviewers see it called.", minLength=1, maxLength=NAME_CHARS)]
+    partial: Annotated[bool, doc("Only part of the history was read, so withdraw nothing.")] = False
     names: Annotated[list[GivenName], Field(max_length=LOST_NAMES, fail_fast=True)]
 
 
-@drift_routes.on("GET", "/drift/texts")
+@route("GET", "/drift/texts")
 def list_texts_to_check(actor: Actor, scope: Scope) -> TextList:
     """The always-loaded files, memories and notes that this key may read, for `carryover check`."""
     return TextList.of(texts=drift_reports.texts_to_check(actor, scope))
 
 
-@drift_routes.on("POST", "/drift")
+@route("POST", "/drift")
 def report_drift(actor: Actor, scope: Scope, body: DriftReport) -> DriftReported:
     """Queues names that a checkout has lost, and withdraws the repository's earlier ones."""
     return DriftReported.of(drift_reports.report(actor, scope, **body.model_dump()))

@@ -6,7 +6,7 @@ from uuid import UUID
 from ninja import Query
 
 from accounts.actor import Actor
-from memory.api.routing import Count, Params, Routes
+from memory.api.routing import route
 from memory.common import knowledge_paths
 from memory.common.limits import INSIGHT_DAYS, INSIGHT_DAYS_KEPT, OMITTED_IDS
 from memory.common.vocabulary import ReceiptKind, RunEvent
@@ -16,29 +16,46 @@ from memory.core.runs import insights, receipts
 from memory.core.runs.replay import replay, shown_receipt, text_of
 from memory.core.snapshot.entry import UNMARKED, DocumentKind, Entry
 from memory.models import Scope
+from memory.wire.inputs import (
+    Page,
+    Params,
+)
 from memory.wire.memories import Marked
-from memory.wire.values import Budget, OrNull, Reply, Run, ScopeOf, SourceOf, Time, at, one_of, stated, via
+from memory.wire.values import (
+    Budget,
+    IdPrefix,
+    OrNull,
+    Reply,
+    Run,
+    ScopeOf,
+    SourceOf,
+    Time,
+    at,
+    doc,
+    one_of,
+    via,
+)
 
 
 class ReceiptJson(Reply):
     id: UUID
     created_at: Time
-    key: Annotated[str, stated("The name of the key that was served."), at("key.name")]
+    key: Annotated[str, doc("The name of the key that was served."), at("key.name")]
     door: str
     run: Run
     kind: Annotated[str, one_of(ReceiptKind)]
-    client: Annotated[OrNull, stated("The client's name, if it gave one.")]
-    event: Annotated[OrNull, stated(f"What made a hook ask: {', '.join(RunEvent)}.")]
-    parent: Annotated[OrNull, stated("For a subagent: its parent's `run`.")]
-    command_changed: Annotated[bool | None, stated("After a guard: the agent ran a different command.")]
+    client: Annotated[OrNull, doc("The client's name, if it gave one.")]
+    event: Annotated[OrNull, doc(f"What made a hook ask: {', '.join(RunEvent)}.")]
+    parent: Annotated[OrNull, doc("For a subagent: its parent's `run`.")]
+    command_changed: Annotated[bool | None, doc("After a guard: the agent ran a different command.")]
     task: str
     budget: Budget
     tokens: int
     included_count: int
-    omitted_count: Annotated[int, stated("Memories and notes for which the budget had no room.")]
+    omitted_count: Annotated[int, doc("Memories and notes for which the budget had no room.")]
     held_count: Annotated[
         int,
-        stated("Notes that were left out because they were held, flagged or another author's."),
+        doc("Notes that were left out because they were held, flagged or another author's."),
         at("withheld_count"),
     ]
 
@@ -53,36 +70,36 @@ class MemoryAtVersion(Reply):
 
 class Why(Reply):
     reason: Annotated[str, one_of(["briefing", "match", "edit"], "`edit`: it changed after the run had it.")]
-    words: Annotated[list[str], stated("Its own words that matched the prompt or a file's path.")]
-    pattern: Annotated[str | None, stated("The one of its `paths` that covered a file.")]
+    words: Annotated[list[str], doc("Its own words that matched the prompt or a file's path.")]
+    pattern: Annotated[str | None, doc("The one of its `paths` that covered a file.")]
 
 
 _BRIEFED = Why(reason="briefing", words=[], pattern=None)
-MarkOrNull = Annotated[
-    str | None,
-    stated("The first of `marks`."),
-    at("marks.kinds"),
-    via(lambda kinds: kinds[0] if kinds else None),
-]
 
 
-class SentMemory(Marked, MemoryAtVersion):
-    part: Annotated[bool, stated("Recall sent only some of it.")]
-    mark: MarkOrNull
+class SentText(Marked):
+    mark: Annotated[
+        str | None,
+        doc("The first of `marks`."),
+        at("marks.kinds"),
+        via(lambda kinds: next(iter(kinds), None)),
+    ]
     why: Why
+
+
+class SentMemory(SentText, MemoryAtVersion):
+    part: Annotated[bool, doc("Recall sent only some of it.")]
 
 
 class OmittedMemory(MemoryAtVersion):
     reason: Literal["budget"] = "budget"
 
 
-class SentFile(Marked):
+class SentFile(SentText):
     path: str
     scope: Annotated[ScopeOf, at("organization")]
     version: int
-    cut: Annotated[bool, stated("Only a part of it was sent, or none.")]
-    mark: MarkOrNull
-    why: Why
+    cut: Annotated[bool, doc("Only a part of it was sent, or none.")]
 
 
 class NoticeJson(Reply):
@@ -94,8 +111,8 @@ class ReceiptDetails(ReceiptJson):
     text: str
     memories: list[SentMemory]
     files: list[SentFile]
-    omitted: Annotated[list[OmittedMemory], stated(maxItems=OMITTED_IDS)]
-    notices: Annotated[list[NoticeJson], stated("What a recall said had changed since the run was sent it.")]
+    omitted: Annotated[list[OmittedMemory], doc(maxItems=OMITTED_IDS)]
+    notices: Annotated[list[NoticeJson], doc("What a recall said had changed since the run was sent it.")]
 
 
 def _briefing_details(receipt: object, plan: Plan) -> ReceiptDetails:
@@ -147,7 +164,7 @@ class MemoryUseJson(Reply):
 
 class InsightsJson(Reply):
     runs: Annotated[int, at("total.runs")]
-    people: Annotated[int, stated("Service keys are not counted."), at("total.people")]
+    people: Annotated[int, doc("Service keys are not counted."), at("total.people")]
     tokens_per_run: Annotated[int, at("total.tokens_per_run")]
     guards_fired: Annotated[int, at("total.guards")]
     notes_learned: int
@@ -165,30 +182,23 @@ class ReceiptReply(Reply):
     receipt: ReceiptDetails
 
 
-routes = Routes("Receipts")
-
-ReceiptRef = Annotated[str, stated("The receipt's UUID, or its first 8 or more characters.")]
-
-
-class ReceiptFilters(Params):
+class ReceiptFilters(Page):
     run: Run = ""
-    parent: Annotated[Run, stated("Those of this run's subagents.")] = ""
+    parent: Annotated[Run, doc("Those of this run's subagents.")] = ""
     kind: Annotated[str, one_of(ReceiptKind)] | None = None
-    limit: Count = 100
-    offset: Count = 0
 
 
 class Period(Params):
-    days: Annotated[int, stated(minimum=1, maximum=INSIGHT_DAYS_KEPT)] = INSIGHT_DAYS
+    days: Annotated[int, doc(minimum=1, maximum=INSIGHT_DAYS_KEPT)] = INSIGHT_DAYS
 
 
-@routes.on("GET", "/insights")
+@route("GET", "/insights")
 def get_insights(actor: Actor, scope: Scope, period: Query[Period]) -> InsightsJson:
     """How much the project's memory was used. The figures outlast the receipts."""
     return InsightsJson.of(insights.insights(actor, scope, period.days))
 
 
-@routes.on("GET", "/receipts")
+@route("GET", "/receipts")
 def list_receipts(actor: Actor, scope: Scope, filters: Query[ReceiptFilters]) -> ReceiptList:
     """Lists briefings and recalls sent, newest first. Labels must match exactly. `count` is the total."""
     matches = receipts.list_receipts(
@@ -198,8 +208,8 @@ def list_receipts(actor: Actor, scope: Scope, filters: Query[ReceiptFilters]) ->
     return ReceiptList.of(receipts=page, count=matches.count())
 
 
-@routes.on("GET", "/receipts/{id}")
-def get_receipt(actor: Actor, scope: Scope, id: ReceiptRef) -> ReceiptReply:
+@route("GET", "/receipts/{id}")
+def get_receipt(actor: Actor, scope: Scope, id: IdPrefix) -> ReceiptReply:
     """What was sent, at the versions sent, and what was left out.
 
     Text that is trashed or held, or that another author's agent wrote, reads `[withheld]`.

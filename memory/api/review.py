@@ -1,44 +1,34 @@
 """The REST routes for flags, the review queue and findings."""
 
-from typing import Annotated
-
 from ninja import Query
 
 from accounts.actor import Actor
-from memory.api.routing import BOTH, Count, JsonBody, Params, Routes
+from memory.api.routing import BOTH, route
 from memory.core.findings import reports
 from memory.core.memories.reading import ALL
 from memory.core.review import flags, queue
 from memory.models import Scope
 from memory.wire import review as wire
-from memory.wire.values import Content, Run, Title, stated
-
-routes = Routes("Review")
-
-ShownRef = Annotated[
-    str, stated("Any id that the briefing shows: a UUID, or its first 8 or more characters.")
-]
-
-
-class NewFlag(JsonBody):
-    reason: wire.FlagReason
-    correction: wire.Correction | None = None
-    run: Run | None = None
+from memory.wire.inputs import (
+    JsonBody,
+    NewFinding,
+    NewFlag,
+    Page,
+)
+from memory.wire.values import IdPrefix
 
 
-class ReviewFilters(Params):
+class ReviewFilters(Page):
     reason: wire.ReasonName | None = None
-    limit: Count = 100
-    offset: Count = 0
 
 
-@routes.on("POST", "/memories/{id}/flags", BOTH, status=201)
-def flag_memory(actor: Actor, scope: Scope, id: ShownRef, body: NewFlag) -> wire.FlagRaised:
+@route("POST", "/memories/{id}/flags", BOTH, status=201)
+def flag_memory(actor: Actor, scope: Scope, id: IdPrefix, body: NewFlag) -> wire.FlagRaised:
     """Reports a memory or note as wrong. Until a reviewer decides, it is marked as disputed or withheld."""
     return wire.FlagRaised.of(flags.flag_memory(actor, scope, id, **body.given()))
 
 
-@routes.on("GET", "/review", BOTH)
+@route("GET", "/review", BOTH)
 def list_review_items(actor: Actor, scope: Scope, filters: Query[ReviewFilters]) -> wire.ReviewList:
     """What awaits a decision, most pressing first. The organization's has every project of the key too."""
     reason = filters.reason or ""
@@ -50,29 +40,15 @@ def list_review_items(actor: Actor, scope: Scope, filters: Query[ReviewFilters])
     return wire.ReviewList(items=wire.review_items(actor, page), count=len(queued))
 
 
-finding_routes = Routes("Findings")
-
-FindingRef = Annotated[str, stated("The finding's UUID, or its first 8 or more characters.")]
-
-
-class FindingFilters(Params):
+class FindingFilters(Page):
     status: wire.StatusFilter = ALL
-    limit: Count = 100
-    offset: Count = 0
-
-
-class NewFinding(JsonBody):
-    title: Title
-    detail: Content
-    rule: wire.Rule | None = None
-    run: Run | None = None
 
 
 class FindingDecision(JsonBody):
     status: wire.FindingStatusName
 
 
-@finding_routes.on("GET", "/findings")
+@route("GET", "/findings")
 def list_findings(actor: Actor, scope: Scope, filters: Query[FindingFilters]) -> wire.FindingList:
     """Lists findings, newest first, with the total in `count`. A question is open if its rule is found."""
     matches = reports.list_findings(actor, scope, status=filters.status)
@@ -81,14 +57,14 @@ def list_findings(actor: Actor, scope: Scope, filters: Query[FindingFilters]) ->
     return wire.FindingList(findings=[wire.finding_json(read(row)) for row in page], count=matches.count())
 
 
-@finding_routes.on("POST", "/findings", status=201)
+@route("POST", "/findings", status=201)
 def report_finding(actor: Actor, scope: Scope, body: NewFinding) -> wire.FindingReported:
     """Stores a finding as `open`, or as a `question` if the team has not written the rule it quotes."""
     return wire.finding_reported(reports.report_finding(actor, scope, **body.given()))
 
 
-@finding_routes.on("PATCH", "/findings/{id}")
-def decide_finding(actor: Actor, scope: Scope, id: FindingRef, body: FindingDecision) -> wire.FindingReply:
+@route("PATCH", "/findings/{id}")
+def decide_finding(actor: Actor, scope: Scope, id: IdPrefix, body: FindingDecision) -> wire.FindingReply:
     """Sets the status. `open` confirms a bug. With `question`, it is open only if its rule is found."""
     return wire.FindingReply(
         finding=wire.finding_json(reports.decide_finding(actor, scope, id, status=body.status))

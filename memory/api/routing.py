@@ -1,96 +1,39 @@
 """Turning a plain function into a REST route: its inputs, its scope and its error replies.
 
 A handler takes `actor`, then `scope` if it is under a project or the organization, then its inputs as
-django-ninja declares them. Its return annotation is published as the reply's schema. The input models
-check only types; the core checks lengths, ranges and choices. A GET handler also answers HEAD, and can
-take `is_head` to tell the two apart.
+django-ninja declares them. Its return annotation is published as the reply's schema. A GET handler also
+answers HEAD, and can take `is_head` to tell the two apart.
 """
 
 import inspect
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any, NotRequired, TypeVar, get_args
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from ninja import Router
 from ninja.errors import HttpError, ValidationError
 from ninja.params.functions import Path
-from pydantic import BaseModel, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
-from rapidfuzz import fuzz, process
 from typing_extensions import TypedDict
 
 from memory.common.refusals import Invalid, LimitTooLow, NotFound, Refusal, StaleEdit
 from memory.core.access import organization_scope, project_scope
 from memory.wire.http import as_refusal, encode, mistyped, refusal_reply
-from memory.wire.values import stated
-
-# A version, limit or offset. The maximum is the largest integer that every supported database accepts.
-Count = Annotated[int, Field(ge=0, le=2**31 - 1)]
-# The similarity, out of 100, at which an unknown name is taken to be a misspelling of a known one.
-_MISSPELLING_SCORE = 85
-
-
-class Params(BaseModel):
-    """Query parameters or form fields, which all arrive as text."""
-
-    model_config = ConfigDict(alias_generator=to_camel)
-
-    @classmethod
-    def refuse_misspelled(cls, sent: Iterable[str]) -> None:
-        """Refuse near misses such as `dry_run` for `dryRun`, which are unsafe to ignore like other unknown
-        names.
-        """
-        known = [field.alias or name for name, field in cls.model_fields.items()]
-        names = set(sent)
-        unknown = sorted(names.difference(known))
-        for missing in (name for name in known if unknown and name not in names):
-            if match := process.extractOne(
-                missing, unknown, scorer=fuzz.ratio, processor=str.lower, score_cutoff=_MISSPELLING_SCORE
-            ):
-                raise Invalid(f"This call takes no {match[0]!r}. Did you mean {missing!r}?")
-
-    def given(self, *but: str) -> dict[str, Any]:
-        """The fields that the client sent, under their Python names, except those in `but`."""
-        return self.model_dump(exclude_unset=True, exclude=set(but))
-
-
-class JsonBody(Params):
-    model_config = ConfigDict(strict=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _read_names(cls, data: Any) -> Any:
-        """Drop null values, which count as omitted, and refuse misspelled names."""
-        if not isinstance(data, dict):
-            return data
-        sent = {name: value for name, value in data.items() if value is not None}
-        cls.refuse_misspelled(sent)
-        return sent
-
-
-class Patch(JsonBody):
-    model_config = ConfigDict(json_schema_extra={"minProperties": 1})
-
-    def changes(self) -> dict[str, Any]:
-        """Refuses a patch that changes nothing, which most often has a misspelled field."""
-        if not self.given("version"):
-            names = ", ".join(to_camel(name) for name in type(self).model_fields if name != "version")
-            raise Invalid(f"There is nothing to change. Send at least one of: {names}.")
-        return self.given()
-
+from memory.wire.inputs import JsonBody, Params
+from memory.wire.values import doc
 
 logger = logging.getLogger(__name__)
 
 
 class Error(TypedDict):
-    error: Annotated[str, stated("A code, named in the description of each status.")]
-    message: Annotated[str, stated("A sentence that names the cause.")]
-    field: NotRequired[Annotated[str, stated("The input at fault, if one is.")]]
-    neededLimit: NotRequired[Annotated[int, stated("With `memory_full`: a limit that would fit the import.")]]
-    version: NotRequired[Annotated[int, stated("With `stale_edit`: the current version.")]]
-    title: NotRequired[Annotated[str, stated("With `stale_edit` on a memory: the current title.")]]
-    content: NotRequired[Annotated[str, stated("With `stale_edit`: the current text.")]]
+    error: Annotated[str, doc("A code, named in the description of each status.")]
+    message: Annotated[str, doc("A sentence that names the cause.")]
+    field: NotRequired[Annotated[str, doc("The input at fault, if one is.")]]
+    neededLimit: NotRequired[Annotated[int, doc("With `memory_full`: a limit that would fit the import.")]]
+    version: NotRequired[Annotated[int, doc("With `stale_edit`: the current version.")]]
+    title: NotRequired[Annotated[str, doc("With `stale_edit` on a memory: the current title.")]]
+    content: NotRequired[Annotated[str, doc("With `stale_edit`: the current text.")]]
 
 
 READ_ERRORS = {
@@ -168,52 +111,51 @@ _REQUEST = inspect.Parameter("request", inspect.Parameter.POSITIONAL_OR_KEYWORD)
 _ERROR_CONTENT = {"application/json": {"schema": {"$ref": f"#/components/schemas/{Error.__name__}"}}}
 
 
-class Routes(Router):
-    """A group of routes under one heading in the API docs. All methods of a path must be in one group."""
+router = Router()
 
-    def __init__(self, topic: str) -> None:
-        super().__init__(tags=[topic])
 
-    def on(
-        self,
-        method: str,
-        path: str,
-        under: Sequence[str] = PROJECT,
-        *,
-        status: int = 200,
-        also_gives: Sequence[str] = (),
-        only_reads: bool = False,
-    ) -> Callable[[Handler], Handler]:
-        """Register a handler for a method and path, under a project, the organization, or both.
+def route(
+    method: str,
+    path: str,
+    under: Sequence[str] = PROJECT,
+    *,
+    status: int = 200,
+    also_gives: Sequence[str] = (),
+    only_reads: bool = False,
+) -> Callable[[Handler], Handler]:
+    """Register a handler for a method and path, under a project, the organization, or both.
 
-        `also_gives` lists the other media types that it can return. `only_reads` marks a POST that needs only
-        read access.
-        """
+    `also_gives` lists the other media types that it can return. `only_reads` marks a POST that needs only
+    read access.
+    """
 
-        def register(handler: Handler) -> Handler:
-            returns = inspect.signature(handler).return_annotation
-            errors = READ_ERRORS if method == "GET" else WRITE_ERRORS
-            responses = {
-                status: {"content": {media: {"schema": {"type": "string"}} for media in also_gives}},
-                **{code: {"description": text, "content": _ERROR_CONTENT} for code, text in errors.items()},
-            }
-            for prefix in under:
-                name = handler.__name__ + ("_of_organization" if prefix == _ORGANIZATION else "")
-                self.add_api_operation(
-                    prefix + path,
-                    [method],
-                    _view(handler, prefix, status, only_reads or method == "GET"),
-                    response={status: get_args(returns)[0] if also_gives else returns, 400: Error},
-                    operation_id=name,
-                    by_alias=True,
-                    url_name=name,
-                    summary=handler.__name__.replace("_", " ").capitalize(),
-                    description=inspect.getdoc(handler),
-                    openapi_extra={"responses": responses},
-                )
-            return handler
+    def register(handler: Handler) -> Handler:
+        # The API docs list each module's routes under its name.
+        topic = handler.__module__.rpartition(".")[2].replace("_", " ").capitalize()
+        returns = inspect.signature(handler).return_annotation
+        errors = READ_ERRORS if method == "GET" else WRITE_ERRORS
+        responses = {
+            status: {"content": {media: {"schema": {"type": "string"}} for media in also_gives}},
+            **{code: {"description": text, "content": _ERROR_CONTENT} for code, text in errors.items()},
+        }
+        for prefix in under:
+            name = handler.__name__ + ("_of_organization" if prefix == _ORGANIZATION else "")
+            router.add_api_operation(
+                prefix + path,
+                [method],
+                _view(handler, prefix, status, only_reads or method == "GET"),
+                response={status: get_args(returns)[0] if also_gives else returns, 400: Error},
+                operation_id=name,
+                tags=[topic],
+                by_alias=True,
+                url_name=name,
+                summary=handler.__name__.replace("_", " ").capitalize(),
+                description=inspect.getdoc(handler),
+                openapi_extra={"responses": responses},
+            )
+        return handler
 
-        return register
+    return register
 
 
 def _view(

@@ -10,7 +10,7 @@ from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
 from accounts.actor import Actor
-from memory.api.routing import BOTH, Params, Routes
+from memory.api.routing import BOTH, route
 from memory.common.refusals import Forbidden, Invalid
 from memory.common.vocabulary import Status
 from memory.core import undo
@@ -24,17 +24,29 @@ from memory.formats.export.shape import Export
 from memory.formats.imports.drafts import Split
 from memory.formats.imports.sources import Upload, named
 from memory.models import Memory, Scope
-from memory.wire.fields import MemoryFields
 from memory.wire.http import download
-from memory.wire.memories import MemoryJson
-from memory.wire.values import CategoryName, Id, Ids, ImportanceName, Reply, at, one_of, stated, via
+from memory.wire.inputs import (
+    Params,
+)
+from memory.wire.memories import MemoryFields, MemoryJson
+from memory.wire.values import (
+    CategoryName,
+    Id,
+    Ids,
+    ImportanceName,
+    Reply,
+    at,
+    doc,
+    one_of,
+    via,
+)
 
 
 class RowJson(Reply):
-    index: Annotated[int, stated("What `skip` takes. Counted from 0 across all files.")]
+    index: Annotated[int, doc("What `skip` takes. Counted from 0 across all files.")]
     duplicate: bool
-    updated: Annotated[bool, stated("It changes a memory that an earlier import made.")]
-    place: Annotated[str, stated("The file, and the line, row or record, that it came from.")]
+    updated: Annotated[bool, doc("It changes a memory that an earlier import made.")]
+    place: Annotated[str, doc("The file, and the line, row or record, that it came from.")]
 
 
 class PreviewedMemory(MemoryFields, RowJson):
@@ -47,8 +59,8 @@ class ImportedMemory(MemoryJson, RowJson):
 
 class ImportedFile(Reply):
     name: str
-    paths: Annotated[list[str], stated("Where it applies. Empty: everywhere."), at("applies.paths")]
-    description: Annotated[str, stated("When it applies, if it names no paths."), at("applies.description")]
+    paths: Annotated[list[str], doc("Where it applies. Empty: everywhere."), at("applies.paths")]
+    description: Annotated[str, doc("When it applies, if it names no paths."), at("applies.description")]
     memories: Annotated[int, via(len), at("reading.drafts")]
     tokens: int
 
@@ -65,17 +77,15 @@ class ImportReply(Reply):
     duplicates: int
     memories: list[ImportedMemory] | list[PreviewedMemory]
     files: list[ImportedFile]
-    gone: Annotated[list[GoneMemory], stated("Memories whose section is no longer in their file.")]
-    archived: Annotated[int, stated("How many of `gone` the import archived."), via(len)]
-    moved: Annotated[int, stated("How many memories `move` stopped mirroring from git.")]
-    needed_limit: Annotated[
-        int | None, stated("If too few slots are free, the limit that `raiseLimit` sets.")
-    ]
+    gone: Annotated[list[GoneMemory], doc("Memories whose section is no longer in their file.")]
+    archived: Annotated[int, doc("How many of `gone` the import archived."), via(len)]
+    moved: Annotated[int, doc("How many memories `move` stopped mirroring from git.")]
+    needed_limit: Annotated[int | None, doc("If too few slots are free, the limit that `raiseLimit` sets.")]
     warnings: list[str]
-    import_id: Annotated[UUID | None, stated("Null for a dry run, and if nothing changed."), at("batch")]
+    import_id: Annotated[UUID | None, doc("Null for a dry run, and if nothing changed."), at("batch")]
     also: Annotated[
         dict[str, int] | SkipJsonSchema[None],
-        stated("For an export: its new files, findings and so on."),
+        doc("For an export: its new files, findings and so on."),
         Field(exclude_if=lambda also: also is None),
     ]
 
@@ -85,11 +95,11 @@ class ImportUndone(Reply):
     id: str
     reversed: int
     archived_ids: Annotated[
-        Ids, stated("Memories that stay archived, as duplicates or because no slot is free."), at("archived")
+        Ids, doc("Memories that stay archived, as duplicates or because no slot is free."), at("archived")
     ]
-    pruned_ids: Annotated[Ids, stated("Less important memories that gave up their slots."), at("pruned")]
+    pruned_ids: Annotated[Ids, doc("Less important memories that gave up their slots."), at("pruned")]
     spared: Annotated[
-        list[str], stated("Titles and paths of what was kept, because it changed after the import.")
+        list[str], doc("Titles and paths of what was kept, because it changed after the import.")
     ]
 
 
@@ -120,50 +130,38 @@ def _row_fields(row: Row) -> dict[str, object]:
     }
 
 
-routes = Routes("Import")
-
-Indexes = Annotated[str, stated(pattern=r"^[0-9]{1,9}(,[0-9]{1,9})*$")]
+Indexes = Annotated[str, doc(pattern=r"^[0-9]{1,9}(,[0-9]{1,9})*$")]
 # These options are handled by the route. The others are passed to the core under the same names.
 _ROUTE_OPTIONS = ("dry_run", "list_memories", "skip", "names")
 
-export_routes = Routes("Export")
-
 
 class ImportOptions(Params):
-    dry_run: Annotated[bool, stated("Store nothing, and say what would happen.")] = False
-    list_memories: Annotated[bool, stated("If false, the reply's `memories` is empty, which is faster.")] = (
-        True
-    )
+    dry_run: Annotated[bool, doc("Store nothing, and say what would happen.")] = False
+    list_memories: Annotated[bool, doc("If false, the reply's `memories` is empty, which is faster.")] = True
     split: Annotated[str, one_of(Split, "What makes one memory.")] = Split.SECTION.value
-    skip: Annotated[list[Indexes], stated("Rows to leave out, by `index`: repeated, or with commas.")] = []
-    names: Annotated[
-        str, stated("Each file's path from the checkout's root, one a line, in their order.")
-    ] = ""
-    checkout: Annotated[bool, stated("The files are all the instruction files of a checkout.")] = False
+    skip: Annotated[list[Indexes], doc("Rows to leave out, by `index`: repeated, or with commas.")] = []
+    names: Annotated[str, doc("Each file's path from the checkout's root, one a line, in their order.")] = ""
+    checkout: Annotated[bool, doc("The files are all the instruction files of a checkout.")] = False
     repository: Annotated[
-        str, stated("The files' repository. Memories from other repositories are not updated.")
+        str, doc("The files' repository. Memories from other repositories are not updated.")
     ] = ""
-    prune: Annotated[bool, stated("Archive the memories of removed sections, even if there are many.")] = (
-        False
-    )
-    move: Annotated[bool, stated("Keep the checkout's memories, but stop mirroring them from git.")] = False
-    any_branch: Annotated[bool, stated("Allow a checkout that is behind, or on another branch.")] = False
-    branch: Annotated[str, stated("The checkout's branch, or `HEAD` if it has none.")] = ""
-    default_branch: Annotated[str, stated("If left out, the branch of the first import.")] = ""
-    history: Annotated[str, stated("Its commit, then the ancestors: 12 hex digits each, with spaces.")] = ""
-    committed_at: Annotated[
-        int, stated("The commit's time, in seconds since 1970."), Field(ge=0, lt=2**40)
-    ] = 0
+    prune: Annotated[bool, doc("Archive the memories of removed sections, even if there are many.")] = False
+    move: Annotated[bool, doc("Keep the checkout's memories, but stop mirroring them from git.")] = False
+    any_branch: Annotated[bool, doc("Allow a checkout that is behind, or on another branch.")] = False
+    branch: Annotated[str, doc("The checkout's branch, or `HEAD` if it has none.")] = ""
+    default_branch: Annotated[str, doc("If left out, the branch of the first import.")] = ""
+    history: Annotated[str, doc("Its commit, then the ancestors: 12 hex digits each, with spaces.")] = ""
+    committed_at: Annotated[int, doc("The commit's time, in seconds since 1970."), Field(ge=0, lt=2**40)] = 0
     raise_limit: Annotated[
-        bool, stated("If too few slots are free, raise the limit. Needs an organization-wide write key.")
+        bool, doc("If too few slots are free, raise the limit. Needs an organization-wide write key.")
     ] = False
-    user: Annotated[str, stated("Whose memories to take, if mem0 records have several `user_id`s.")] = ""
-    encoding: Annotated[str, stated("For files that are not UTF-8 or UTF-16, such as `windows-1252`.")] = ""
+    user: Annotated[str, doc("Whose memories to take, if mem0 records have several `user_id`s.")] = ""
+    encoding: Annotated[str, doc("For files that are not UTF-8 or UTF-16, such as `windows-1252`.")] = ""
     category: CategoryName | None = None
     importance: ImportanceName | None = None
 
 
-@routes.on("POST", "/import", BOTH)
+@route("POST", "/import", BOTH)
 def import_files(
     actor: Actor,
     scope: Scope,
@@ -190,7 +188,7 @@ def import_files(
     return _previewed(result, rows) if dry_run else _imported(result, rows, scope)
 
 
-@routes.on("DELETE", "/imports/{id}", BOTH)
+@route("DELETE", "/imports/{id}", BOTH)
 def undo_import(actor: Actor, scope: Scope, id: Id) -> ImportUndone:
     """Undoes what the import added and updated, but keeps what has been edited since."""
     return ImportUndone.of(undo.undo_import(actor, scope, id), id=id)
@@ -205,11 +203,11 @@ def _skipping(values: list[str]) -> dict[int, imports.Choice]:
 
 class ExportOptions(Params):
     format: Annotated[str, one_of(Format, "Only JSON holds everything.")] = Format.JSON.value
-    complete: Annotated[bool, stated("Refuse a key whose export would lack unreviewed text.")] = False
-    trash: Annotated[bool, stated("In JSON, list deleted memories as archived. Needs a write key.")] = False
+    complete: Annotated[bool, doc("Refuse a key whose export would lack unreviewed text.")] = False
+    trash: Annotated[bool, doc("In JSON, list deleted memories as archived. Needs a write key.")] = False
 
 
-@export_routes.on("GET", "/export", BOTH, also_gives=["text/markdown", "text/csv"])
+@route("GET", "/export", BOTH, also_gives=["text/markdown", "text/csv"])
 def export(actor: Actor, scope: Scope, options: Query[ExportOptions]) -> Export | FileResponse:
     """A file to download. `POST /import` takes the JSON back."""
     if (options.complete or options.trash) and not exports_everything(actor):

@@ -1,4 +1,4 @@
-"""The REST API's URLs and authentication. To publish a new group of routes, add it to `ROUTERS`."""
+"""The REST API's URLs and authentication. A module's routes are published by importing it here."""
 
 from collections.abc import Callable
 from importlib.metadata import version
@@ -16,27 +16,10 @@ from ninja.security.http import HttpAuthBase
 
 from accounts.actor import Actor, Door
 from accounts.keys import authenticate
-from memory.api import briefings, code_maps, files, memories, projects, receipts, review, transfer
-from memory.api.routing import error_reply
+from memory.api import briefings, code_maps, files, memories, projects, receipts, review, transfer  # noqa: F401
+from memory.api.routing import error_reply, router
 from memory.common.rights import ACCESS_HEADER
 from memory.wire.http import MethodNotAllowed, admit_body, json_object
-
-ROUTERS = [
-    projects.routes,
-    memories.routes,
-    memories.note_routes,
-    briefings.routes,
-    memories.search_routes,
-    receipts.routes,
-    files.routes,
-    files.document_routes,
-    review.finding_routes,
-    review.routes,
-    transfer.routes,
-    transfer.export_routes,
-    code_maps.routes,
-    code_maps.drift_routes,
-]
 
 View = Callable[..., HttpResponseBase]
 
@@ -93,11 +76,10 @@ api = NinjaAPI(
     parser=JsonParser(),
     docs=Swagger(settings={"validatorUrl": None}),
     docs_decorator=require_safe,
+    default_router=router,
 )
 for _failure in (Exception, Http404, HttpError, ValidationError):
     api.add_exception_handler(_failure, error_reply)
-for _router in ROUTERS:
-    api.add_router("", _router)
 
 _urls = api.urls
 for _pattern in _urls[0]:

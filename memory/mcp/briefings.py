@@ -9,21 +9,19 @@ from memory.common.refusals import Invalid
 from memory.common.rights import Right
 from memory.core.briefing import composing
 from memory.core.runs import receipts
-from memory.mcp.paging import in_parts, overflow
-from memory.mcp.tools import Effect, Run, Tools
+from memory.mcp.paging import in_parts, share_of_limit
+from memory.mcp.tools import Effect, tool
 from memory.models import Scope
-from memory.wire.values import stated
+from memory.wire.values import Budget, Run, doc
 
-tools = Tools()
 # The `repository` in the URL of the current request. The bridge puts its checkout's names there.
 repository = ContextVar("repository", default="")
 
-Task = Annotated[str, stated(maxLength=limits.QUERY_CHARS)]
-Budget = Annotated[int, stated(minimum=limits.LEAST_BUDGET, maximum=limits.MOST_BUDGET)]
-Part = Annotated[int, stated(minimum=1)]
+Task = Annotated[str, doc(maxLength=limits.QUERY_CHARS)]
+Part = Annotated[int, doc(minimum=1)]
 
 
-@tools.add(Right.READ, Effect.READS)
+@tool(Right.READ, Effect.READS)
 def get_briefing(
     actor: Actor, scope: Scope, task: Task = "", budget: Budget | None = None, run: Run = "", part: Part = 1
 ) -> list[str]:
@@ -53,7 +51,7 @@ def _default_budget(actor: Actor, scope: Scope, task: str) -> int:
     budget = composing.mcp_budget(scope)
     while budget > limits.LEAST_BUDGET:
         trial = composing.compose(actor, scope, budget=budget, task=task, repository=repository.get())
-        if (excess := overflow(trial.text)) <= 1:
+        if (excess := share_of_limit(trial.text)) <= 1:
             break
         budget = max(int(trial.tokens / excess), limits.LEAST_BUDGET)
     return budget

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse, UnreadablePostError
 
 from memory.common.limits import KIB
 from memory.common.refusals import Refusal, StaleEdit
-from memory.mcp.paging import fitting
+from memory.mcp.paging import cut_to_fit
 from memory.wire.http import NotJson, as_refusal, declared_length, json_object, refusal_reply
 
 logger = logging.getLogger(__name__)
@@ -39,13 +39,13 @@ def tool_error(failure: Exception, names: Mapping[str, str]) -> str:
         step = f"Merge your change into the text below, and send version {refusal.version}.\n\n{stored}"
     else:
         step = _NEXT_STEPS.get(refusal.code, "")
-    return fitting(f"{refusal.code}: {message} {step}".strip())
+    return cut_to_fit(f"{refusal.code}: {message} {step}".strip())
 
 
-def protocol_error(failure: Exception, names: Mapping[str, str]) -> tuple[int, str]:
+def protocol_error(failure: Exception) -> tuple[int, str]:
     """The JSON-RPC code and message for a failed resource or prompt, which have no error result."""
     code = _INTERNAL_ERROR if as_refusal(failure).status >= 500 else _INVALID_PARAMS
-    return code, tool_error(failure, names)
+    return code, tool_error(failure, {})
 
 
 def http_error(failure: Exception, request: HttpRequest) -> HttpResponse:

@@ -16,26 +16,24 @@ from memory.core.search.by_id import find_by_id
 from memory.core.search.results import ResultType, search
 from memory.core.snapshot.entry import UNMARKED, Entry
 from memory.core.visibility import marks_in
-from memory.mcp.paging import PAGE_ROWS, Limit, Offset, Shape, list_page, text_page
-from memory.mcp.tools import Effect, ProjectRef, Tools, Version, chosen_project
+from memory.mcp.paging import PAGE_ROWS, Limit, Offset, Result, list_page, text_page
+from memory.mcp.tools import Effect, ProjectRef, chosen_project, tool
 from memory.models import KnowledgeFile, Scope
 from memory.wire.files import FileJson
 from memory.wire.memories import EntryJson, Marked, SearchTotals, result_json
-from memory.wire.values import one_of, stated
-
-tools = Tools()
+from memory.wire.values import Version, doc, one_of
 
 
-@tools.add(Right.READ, Effect.READS, names={"q": "query"})
+@tool(Right.READ, Effect.READS, names={"q": "query"})
 def search_memory(
     actor: Actor,
     scope: Scope,
-    query: Annotated[str, stated(maxLength=QUERY_CHARS)],
+    query: Annotated[str, doc(maxLength=QUERY_CHARS)],
     type: Annotated[str, one_of(ResultType, "Only results of this type. Both by default.")] = "",
     limit: Limit = SEARCH_RESULTS,
     offset: Offset = 0,
     brief: bool = False,
-) -> Shape:
+) -> Result:
     """Check a result that has `marks` before you rely on it. To read around a passage, give its `path`,
     `line` and `scope` to read_knowledge.
     """
@@ -62,14 +60,14 @@ OwnerName = Annotated[str, one_of(Owner)]
 Line = Annotated[int, Field(ge=0)]
 Text = Annotated[
     str,
-    stated(f"Markdown. A notes file holds {NOTES_BYTES // KIB} KiB. Passwords and tokens are refused."),
+    doc(f"Markdown. A notes file holds {NOTES_BYTES // KIB} KiB. Passwords and tokens are refused."),
 ]
 ModeName = Annotated[
     str, one_of(Mode, "append, the default, adds an entry at the end. replace overwrites the whole file.")
 ]
 
 
-@tools.add(Right.READ, Effect.READS)
+@tool(Right.READ, Effect.READS)
 def read_knowledge(
     actor: Actor,
     path: str = "",
@@ -78,7 +76,7 @@ def read_knowledge(
     offset: Offset = 0,
     scope: OwnerName = Owner.PROJECT,
     project_id: ProjectRef = "",
-) -> Shape:
+) -> Result:
     """While `nextOffset` is not null there is more. The organization has only rules.md."""
     of_project = clean_choice(scope, "scope", Owner) == Owner.PROJECT
     owner = chosen_project(actor, project_id) if of_project else organization_scope(actor)
@@ -93,15 +91,15 @@ def read_knowledge(
     return _file_page(file, line, offset, **Marked.of(marks=marks).model_dump())
 
 
-@tools.add(Right.REPORT, Effect.OVERWRITES)
+@tool(Right.REPORT, Effect.OVERWRITES)
 def write_knowledge(
     actor: Actor,
     scope: Scope,
-    path: Annotated[str, stated("api.md, ui.md or notes/NAME.md. A missing file is made.")],
+    path: Annotated[str, doc("api.md, ui.md or notes/NAME.md. A missing file is made.")],
     content: Text,
     mode: ModeName = Mode.APPEND,
     version: Version | None = None,
-) -> Shape:
+) -> Result:
     """Write down reference material that later agents can search for and read, but that need not be in every
     briefing: endpoints in api.md, screens and selectors in ui.md, other topics in notes/NAME.md. For a single
     fact, use remember. Teammates' agents get what you write once a person approves it. When a file is full,
@@ -112,7 +110,7 @@ def write_knowledge(
     return {"file": FileJson.of(written.file), "warnings": written.warnings}
 
 
-def _opened(actor: Actor, scope: Scope, ref: str, line: int, offset: int) -> Shape:
+def _opened(actor: Actor, scope: Scope, ref: str, line: int, offset: int) -> Result:
     found, marks = find_by_id(actor, scope, ref)
     marked = Marked.of(marks=marks).model_dump()
     if isinstance(found, Entry):
@@ -122,7 +120,7 @@ def _opened(actor: Actor, scope: Scope, ref: str, line: int, offset: int) -> Sha
     return _file_page(file, line, offset, **marked)
 
 
-def _file_page(file: KnowledgeFile, line: int, offset: int, **more: object) -> Shape:
+def _file_page(file: KnowledgeFile, line: int, offset: int, **more: object) -> Result:
     start = offset or _start_of(file, line)
     about, first_line = FileJson.of(file).model_dump() | more, file.content.count("\n", 0, start) + 1
     return text_page(
@@ -130,7 +128,7 @@ def _file_page(file: KnowledgeFile, line: int, offset: int, **more: object) -> S
     )
 
 
-def _listing(actor: Actor, scope: Scope, offset: int) -> Shape:
+def _listing(actor: Actor, scope: Scope, offset: int) -> Result:
     owners = with_inherited(actor, scope)
     rows = [file for owner in owners for file in knowledge.list_files(actor, owner)]
     return list_page("files", rows, FileJson.of, offset=offset)

@@ -12,10 +12,10 @@ from pydantic import Field
 from memory.common.briefing_parts import split
 from memory.common.refusals import Invalid
 from memory.wire.http import encode
-from memory.wire.values import Reply
+from memory.wire.values import Count, Reply, doc
 
 Row = TypeVar("Row")
-Shape = Mapping[str, object] | Reply
+Result = Mapping[str, object] | Reply
 
 RESULT_BYTES = 38_000
 LEAST_RESULT_BYTES = 4_000
@@ -24,9 +24,7 @@ PAGE_ROWS = 100
 _ENVELOPE_BYTES = 500
 _text_bytes = ContextVar("text_bytes", default=RESULT_BYTES - _ENVELOPE_BYTES)
 
-Offset = Annotated[
-    int, Field(ge=0, le=2**31 - 1, description="To get the next page, the `nextOffset` of the last reply.")
-]
+Offset = Annotated[Count, doc("To get the next page, the `nextOffset` of the last reply.")]
 Limit = Annotated[int, Field(ge=1, description=f"The most to return. A page never has over {PAGE_ROWS}.")]
 
 
@@ -43,7 +41,7 @@ def results_within(asked: str) -> Iterator[None]:
         _text_bytes.reset(before)
 
 
-def as_text(shape: Shape) -> str:
+def as_text(shape: Result) -> str:
     return encode(shape).decode()
 
 
@@ -66,17 +64,17 @@ def list_page(
     return page(_most(min(limit, len(items)), lambda count: as_text(page(count))))
 
 
-def text_page(text: str, present: Callable[[str], Mapping[str, object]], *, offset: int) -> Shape:
+def text_page(text: str, present: Callable[[str], Mapping[str, object]], *, offset: int) -> Result:
     """Return `{**present(piece), nextOffset}` with as much text from `offset` as fits in one result."""
 
-    def page(count: int) -> Shape:
+    def page(count: int) -> Result:
         end = offset + count
         return {**present(text[offset:end]), "nextOffset": end if end < len(text) else None}
 
     return page(_most(len(text) - offset, lambda count: as_text(page(count))))
 
 
-def fitting(text: str) -> str:
+def cut_to_fit(text: str) -> str:
     """Cut a text to fit in one result, and say so at its end if it was cut."""
 
     def start(count: int) -> str:
@@ -90,7 +88,7 @@ def in_parts(text: str) -> list[str]:
     return split(text, _text_bytes.get(), lambda part: len(encode(part)))
 
 
-def overflow(text: str) -> float:
+def share_of_limit(text: str) -> float:
     """The JSON-escaped size of the text divided by the limit. The text fits if this is 1 or less."""
     return len(encode(text)) / _text_bytes.get()
 

@@ -1,12 +1,9 @@
-"""The table of all MCP tools, and the server's instructions. Add a new module of tools to `TOPICS`."""
+"""All MCP tools, and the server's instructions. A module's tools are published by importing it here."""
 
 from accounts.actor import Actor
-from memory.mcp import briefings, knowledge, memories, review, superlog
+from memory.mcp import briefings, knowledge, memories, review, superlog  # noqa: F401
+from memory.mcp.tools import TOOLS as TOOLS
 from memory.mcp.tools import Tool
-
-TOPICS = [briefings, knowledge, memories, review, superlog]
-
-TOOLS: dict[str, Tool] = {tool.name: tool for topic in TOPICS for tool in topic.tools}
 
 
 def tools_for(actor: Actor) -> list[Tool]:

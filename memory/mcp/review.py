@@ -1,39 +1,30 @@
 """The MCP tools that flag a memory, and that list and report findings."""
 
-from typing import Annotated
+from typing import Any
 
 from accounts.actor import Actor
-from memory.common.limits import CONTENT_CHARS, TITLE_CHARS
 from memory.common.rights import Right
 from memory.core.findings import reports
 from memory.core.memories.reading import ALL
 from memory.core.review import flags
-from memory.mcp.paging import PAGE_ROWS, Limit, Offset, Shape, as_text, list_page, overflow
-from memory.mcp.tools import Effect, MemoryRef, Run, Tools
+from memory.mcp.paging import PAGE_ROWS, Limit, Offset, Result, as_text, list_page, share_of_limit
+from memory.mcp.tools import Effect, tool
 from memory.models import Finding, Scope
 from memory.wire import review as wire
-from memory.wire.values import stated
+from memory.wire.inputs import NewFinding, NewFlag
+from memory.wire.values import IdPrefix
 
-tools = Tools()
 
-
-@tools.add(
+@tool(
     Right.REPORT,
     Effect.ADDS,
     advice="When a memory or note proves wrong, report it with flag_memory, and correct it if you can.",
+    body=NewFlag,
 )
-def flag_memory(
-    actor: Actor,
-    scope: Scope,
-    id: MemoryRef,
-    reason: wire.FlagReason,
-    correction: wire.Correction = "",
-    run: Run = "",
-) -> Shape:
+def flag_memory(actor: Actor, scope: Scope, id: IdPrefix, **fields: Any) -> Result:
     """Until then, briefings mark the memory as disputed and show your correction, or leave the note out."""
-    flagged = flags.flag_memory(actor, scope, id, reason=reason, correction=correction, run=run)
-    reply = wire.FlagRaised.of(flagged)
-    if overflow(as_text(reply)) <= 1:
+    reply = wire.FlagRaised.of(flags.flag_memory(actor, scope, id, **fields))
+    if share_of_limit(as_text(reply)) <= 1:
         return reply
     # The reply is too long, so leave out the texts that the agent itself has just sent.
     return reply.model_dump(exclude={"flag": {"reason", "correction"}})
@@ -43,14 +34,11 @@ def flag_memory(
 _MOST_OF_A_RESULT = 0.95
 _CONTROL_SYMBOLS = {code: ord("␀") + code for code in range(ord(" ")) if chr(code) not in "\t\n"}
 
-Title = Annotated[str, stated(maxLength=TITLE_CHARS)]
-Detail = Annotated[str, stated(maxLength=CONTENT_CHARS)]
 
-
-@tools.add(Right.READ, Effect.READS)
+@tool(Right.READ, Effect.READS)
 def list_findings(
     actor: Actor, scope: Scope, status: wire.StatusFilter = ALL, limit: Limit = PAGE_ROWS, offset: Offset = 0
-) -> Shape:
+) -> Result:
     """List the problems that have been reported in the project, newest first. Check it before you report
     one. open is a known problem, question awaits a person's answer, resolved has been fixed, and dismissed
     is intended or not worth fixing. What other people's agents reported is listed once a person has decided
@@ -64,26 +52,24 @@ def list_findings(
     return list_page("findings", matches, present, offset=offset, limit=limit, count=matches.count())
 
 
-@tools.add(
+@tool(
     Right.REPORT,
     Effect.ADDS,
     advice="Report a bug in the product with report_finding, quoting any rule that it breaks.",
+    body=NewFinding,
 )
-def report_finding(
-    actor: Actor, scope: Scope, title: Title, detail: Detail, rule: wire.Rule = "", run: Run = ""
-) -> wire.FindingReported:
+def report_finding(actor: Actor, scope: Scope, **fields: Any) -> wire.FindingReported:
     """If you quote a rule that the team has not written, a person is asked whether the behaviour is intended.
     A problem such as a crash needs no rule. An exact repeat of a live finding stores nothing.
     """
-    reported = reports.report_finding(actor, scope, title=title, detail=detail, rule=rule, run=run)
-    reply = wire.finding_reported(reported)
+    reply = wire.finding_reported(reports.report_finding(actor, scope, **fields))
     reply.finding = _fitted(reply.finding)
     return reply
 
 
 def _fitted(finding: wire.FindingJson) -> wire.FindingJson:
     """Shrink a large finding by replacing control characters (7 bytes escaped) with symbols (3 bytes)."""
-    if overflow(as_text(finding)) <= _MOST_OF_A_RESULT:
+    if share_of_limit(as_text(finding)) <= _MOST_OF_A_RESULT:
         return finding
     rule = finding.rule and finding.rule.translate(_CONTROL_SYMBOLS)
     return finding.model_copy(update={"detail": finding.detail.translate(_CONTROL_SYMBOLS), "rule": rule})

@@ -82,7 +82,7 @@ class Service:
         try:
             projects = [project async for project in visible_projects(self.actor)]
         except Exception as failure:
-            raise MCPError(*protocol_error(failure, {})) from None
+            raise MCPError(*protocol_error(failure)) from None
         resources = [
             types.Resource(
                 uri=_BRIEFING_URI.format(project_id=project.short_id),
@@ -129,7 +129,7 @@ class Service:
         try:
             return "\n".join(await self._run(_BRIEFING, arguments))
         except Exception as failure:
-            raise MCPError(*protocol_error(failure, _BRIEFING.names)) from None
+            raise MCPError(*protocol_error(failure)) from None
 
     async def _run(self, tool: Tool, arguments: Mapping[str, Any]) -> list[str]:
         return await sync_to_async(tool.call)(self.actor, arguments, self.default_project)

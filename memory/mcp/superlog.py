@@ -8,18 +8,30 @@ from memory.common import knowledge_paths as paths
 from memory.common.limits import ALWAYS_LOADED_CHARS
 from memory.common.refusals import Invalid
 from memory.common.rights import Right
-from memory.common.vocabulary import Status
 from memory.core.access import organization_scope, visible_scopes
 from memory.core.files import knowledge
 from memory.core.memories import editing, reading
 from memory.core.snapshot.entry import Marks
 from memory.core.visibility import marks_in
-from memory.mcp.paging import Offset, Shape, list_page, text_page
-from memory.mcp.tools import Effect, MemoryRef, ProjectRef, Tools, Version, chosen_project
+from memory.mcp.paging import Offset, Result, list_page, text_page
+from memory.mcp.tools import Effect, ProjectRef, chosen_project, tool
 from memory.models import Memory, Scope
-from memory.wire.fields import WRITABLE, CategoryName, Commands, Content, Expiry, Paths, Title
+from memory.wire.inputs import MemoryPatch, NewMemory
 from memory.wire.memories import Marked, MemoryCreated, MemoryEdited
-from memory.wire.values import Reply, Time, at, one_of, stated, via
+from memory.wire.values import (
+    CategoryName,
+    Commands,
+    Content,
+    IdPrefix,
+    Paths,
+    Reply,
+    Time,
+    Title,
+    at,
+    doc,
+    one_of,
+    via,
+)
 
 # Superlog's names for a memory's fields.
 NAMES = {"category": "kind", "content": "body"}
@@ -49,8 +61,6 @@ def listed(memory: Memory, marks: Marks | None) -> AgentMemory:
     return _MarkedAgentMemory.of(memory, marks=marks) if marks else AgentMemory.of(memory)
 
 
-tools = Tools()
-
 ScopeName = Annotated[
     str,
     one_of(
@@ -59,21 +69,17 @@ ScopeName = Annotated[
         "project_id, and is the default only then.",
     ),
 ]
-StatusName = Annotated[
-    str, one_of([Status.ACTIVE, Status.ARCHIVED], "archived keeps it out of briefings; active restores it.")
-]
 Context = Annotated[
     str,
-    stated(
+    doc(
         f"The whole new text, in Markdown, up to {ALWAYS_LOADED_CHARS:,} characters. Empty clears it.",
         maxLength=ALWAYS_LOADED_CHARS,
     ),
 ]
-_CHANGES = {name: (field.mcp, None) for name, field in WRITABLE.items()} | {"status": (StatusName, None)}
 
 
-@tools.add(Right.READ, Effect.READS)
-def list_agent_memories(actor: Actor, scope: Scope, offset: Offset = 0) -> Shape:
+@tool(Right.READ, Effect.READS)
+def list_agent_memories(actor: Actor, scope: Scope, offset: Offset = 0) -> Result:
     """List the facts (memories) that the team has saved for the project and for the whole organization
     (`projectId` is null), oldest first, archived ones too. Use it to find one to update or delete. Agents'
     notes are not listed. While `nextOffset` is not null there are more pages."""
@@ -83,50 +89,30 @@ def list_agent_memories(actor: Actor, scope: Scope, offset: Offset = 0) -> Shape
     return list_page("memories", rows, lambda row: listed(row, marks.get(str(row.pk))), offset=offset)
 
 
-@tools.add(Right.WRITE, Effect.ADDS, names=NAMES)
+@tool(Right.WRITE, Effect.ADDS, names=NAMES, body=NewMemory)
 def create_agent_memory(
-    actor: Actor,
-    kind: CategoryName,
-    title: Title,
-    body: Content,
-    paths: Paths | None = None,
-    commands: Commands | None = None,
-    expires_at: Expiry | None = None,
-    scope: ScopeName = "",
-    project_id: ProjectRef = "",
-) -> Shape:
+    actor: Actor, scope: ScopeName = "", project_id: ProjectRef = "", **fields: Any
+) -> Result:
     """Save a lasting fact on the team's behalf, with no review, for the whole organization or one project:
     see `scope`. Use it when a person asks you to; for what you found out yourself, use remember. When the
     slots are full, an older memory is archived (`prunedIds`) or the call is refused."""
-    place = _place(actor, scope, project_id)
-    outcome = editing.create_memory(
-        actor,
-        place,
-        category=kind,
-        title=title,
-        content=body,
-        paths=paths,
-        commands=commands,
-        expires_at=expires_at,
-    )
+    outcome = editing.create_memory(actor, _place(actor, scope, project_id), **fields)
     return {**MemoryCreated.of(outcome).model_dump(), "memory": AgentMemory.of(outcome.memory)}
 
 
-@tools.add(Right.WRITE, Effect.OVERWRITES, names=NAMES, fields=_CHANGES)
-def update_agent_memory(
-    actor: Actor, id: MemoryRef, version: Version | None = None, project_id: ProjectRef = "", **changes: Any
-) -> Shape:
+@tool(Right.WRITE, Effect.OVERWRITES, names=NAMES, body=MemoryPatch)
+def update_agent_memory(actor: Actor, id: IdPrefix, project_id: ProjectRef = "", **changes: Any) -> Result:
     """Correct, archive or restore a memory of the project or the organization. Send only what should change;
     `body` replaces the whole text, and the old one is kept as a revision. Agents' notes cannot be edited."""
-    if all(value is None for value in changes.values()):
-        names = ", ".join(NAMES.get(name, name) for name in changes)
+    if changes.keys() <= {"version"}:
+        names = ", ".join(NAMES.get(name, name) for name in MemoryPatch.model_fields if name != "version")
         raise Invalid(f"There is nothing to change. Send one of: {names}.")
-    outcome = editing.edit_memory(actor, _memory(actor, id, project_id), version=version, **changes)
+    outcome = editing.edit_memory(actor, _memory(actor, id, project_id), **changes)
     return {**MemoryEdited.of(outcome).model_dump(), "memory": AgentMemory.of(outcome.memory)}
 
 
-@tools.add(Right.WRITE, Effect.OVERWRITES)
-def delete_agent_memory(actor: Actor, id: MemoryRef, project_id: ProjectRef = "") -> Shape:
+@tool(Right.WRITE, Effect.OVERWRITES)
+def delete_agent_memory(actor: Actor, id: IdPrefix, project_id: ProjectRef = "") -> Result:
     """Delete a memory of the project or the organization, when a person asks you to. It goes to the trash,
     from which only a person can restore it. To retire one that is merely outdated, archive it with
     update_agent_memory instead."""
@@ -134,22 +120,22 @@ def delete_agent_memory(actor: Actor, id: MemoryRef, project_id: ProjectRef = ""
     return {"ok": True}
 
 
-@tools.add(Right.READ, Effect.READS)
-def get_project_context(actor: Actor, scope: Scope, offset: Offset = 0) -> Shape:
+@tool(Right.READ, Effect.READS)
+def get_project_context(actor: Actor, scope: Scope, offset: Offset = 0) -> Result:
     """Read the team's description of the project: what it does, for whom, and its business rules. The
     briefing opens with this text, so call this only if it was cut there, or before you replace it."""
     return _context(knowledge.get_file(actor, scope, paths.CONTEXT).content, offset)
 
 
-@tools.add(Right.WRITE, Effect.OVERWRITES, names={"content": "context"})
-def set_project_context(actor: Actor, scope: Scope, context: Context) -> Shape:
+@tool(Right.WRITE, Effect.OVERWRITES, names={"content": "context"})
+def set_project_context(actor: Actor, scope: Scope, context: Context) -> Result:
     """Replace all of the project's description, with which every briefing opens. Read it with
     get_project_context first, and send back the parts that should stay. For a single fact, save a memory."""
     written = knowledge.write_file(actor, scope, paths.CONTEXT, content=context)
     return _context(written.file.content, 0, warnings=written.warnings)
 
 
-def _context(text: str, offset: int, **extra: object) -> Shape:
+def _context(text: str, offset: int, **extra: object) -> Result:
     return text_page(text, lambda piece: {"projectContext": piece, **extra}, offset=offset)
 
 

@@ -1,7 +1,8 @@
 """Turning a plain function into an MCP tool, and the arguments that several tools take.
 
 A handler takes `actor`, then `scope` if it works in one project, then its arguments, annotated as pydantic
-fields. Its docstring is what the model reads. It returns one JSON object, or a list of texts.
+fields. With `body`, it also takes the fields of a REST request, as `**fields`. Its docstring is what the
+model reads. It returns one JSON object, or a list of texts.
 """
 
 import inspect
@@ -9,44 +10,29 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 from accounts.actor import Actor
 from accounts.projects import visible_projects
 from memory.common.everyday_tools import EVERYDAY
-from memory.common.limits import RUN_CHARS
 from memory.common.refusals import Invalid, NotFound
 from memory.common.rights import Right
 from memory.core.access import project_scope
-from memory.mcp.paging import Shape, as_text
+from memory.mcp.paging import Result, as_text
 from memory.models import Scope
 from memory.wire.http import mistyped
-from memory.wire.values import stated
+from memory.wire.inputs import JsonBody
+from memory.wire.values import doc
 
-MemoryRef = Annotated[str, stated("The memory's id, or its first 8 characters as the briefing shows them.")]
-Run = Annotated[
-    str,
-    stated(
-        f"A label by which people can find this run, such as a ticket or job. Up to {RUN_CHARS} characters.",
-        maxLength=RUN_CHARS,
-    ),
-]
-Version = Annotated[
-    int, Field(ge=0, description="The version that you read. The write is refused if there is a newer one.")
-]
-
-
-Handler = TypeVar("Handler", bound=Callable[..., Shape | list[str]])
-# The type and default of each argument that a handler takes as `**fields`, keyed by the core's name.
-Fields = Mapping[str, tuple[Any, Any]]
+Handler = TypeVar("Handler", bound=Callable[..., Result | list[str]])
 
 _PROJECTS_NAMED = 20
 
 ProjectRef = Annotated[
-    str, stated("A project's id or shortId, from list_projects. Needed only if your key covers several.")
+    str, doc("A project's id or shortId, from list_projects. Needed only if your key covers several.")
 ]
 
 
@@ -73,12 +59,12 @@ class _Flat(GenerateJsonSchema):
 
 @dataclass(frozen=True)
 class Tool:
-    handler: Callable[..., Shape | list[str]]
+    handler: Callable[..., Result | list[str]]
     right: Right
     effect: Effect
     advice: str
     names: Mapping[str, str]
-    fields: Fields
+    body: type[JsonBody]
 
     @property
     def name(self) -> str:
@@ -94,8 +80,9 @@ class Tool:
     def input_schema(self) -> dict[str, Any]:
         schema = self._arguments.model_json_schema(schema_generator=_Flat)
         del schema["title"]
-        for name, short in EVERYDAY[self.name].arguments.items() if self.name in EVERYDAY else ():
-            _describe(schema["properties"][name], short["description"])
+        everyday = EVERYDAY[self.name].arguments if self.name in EVERYDAY else {}
+        for name, argument in schema["properties"].items():
+            _describe(argument, everyday.get(name, {}).get("description", ""))
         return schema
 
     @cached_property
@@ -112,7 +99,10 @@ class Tool:
             p.name: (p.annotation, ... if p.default is p.empty else p.default)
             for p in self._parameters
             if p.annotation not in (Actor, Scope) and p.kind != p.VAR_KEYWORD
-        } | {self.names.get(name, name): field for name, field in self.fields.items()}
+        }
+        types = get_type_hints(self.body, include_extras=True)
+        for name, field in self.body.model_fields.items():
+            fields[self.names.get(name, name)] = (types[name], ... if field.is_required() else None)
         if self._takes_scope:
             fields["project_id"] = (ProjectRef, "")
         return create_model(self.name, __config__=ConfigDict(coerce_numbers_to_str=True), **fields)
@@ -120,8 +110,9 @@ class Tool:
     def call(self, actor: Actor, sent: Mapping[str, Any], default_project: str) -> list[str]:
         actor.require(self.right)
         arguments = self._read(sent)
-        for name in self.fields:
-            arguments[name] = arguments.pop(self.names.get(name, name))
+        for name in self.body.model_fields:
+            if (value := arguments.pop(self.names.get(name, name))) is not None:
+                arguments[name] = value
         if "project_id" in arguments and arguments.get("scope") != "organization":
             arguments["project_id"] = arguments["project_id"] or default_project
         if self._takes_scope:
@@ -154,27 +145,30 @@ def _describe(argument: dict[str, Any], wording: str) -> None:
     # Some clients drop `maxLength`, so the limit is stated in words too.
     if "maxLength" in argument and f"{argument['maxLength']:,}" not in argument["description"]:
         argument["description"] += f" Up to {argument['maxLength']:,} characters."
+    # These would only cost tokens, and some clients send "" for an argument that they leave out.
+    for keyword in ("minLength", "maxItems"):
+        argument.pop(keyword, None)
 
 
-class Tools(list[Tool]):
-    """One topic's tools."""
+# Every tool by its name. `registry` imports the modules that fill it.
+TOOLS: dict[str, Tool] = {}
 
-    def add(
-        self,
-        right: Right,
-        effect: Effect,
-        *,
-        advice: str = "",
-        names: Mapping[str, str] | None = None,
-        fields: Fields | None = None,
-    ) -> Callable[[Handler], Handler]:
-        """`advice` is a line of the server's instructions. `names` maps the core's inputs to arguments."""
 
-        def register(handler: Handler) -> Handler:
-            self.append(Tool(handler, right, effect, advice, names or {}, fields or {}))
-            return handler
+def tool(
+    right: Right,
+    effect: Effect,
+    *,
+    advice: str = "",
+    names: Mapping[str, str] = {},
+    body: type[JsonBody] = JsonBody,
+) -> Callable[[Handler], Handler]:
+    """`advice` is a line of the server's instructions. `names` maps the core's inputs to arguments."""
 
-        return register
+    def register(handler: Handler) -> Handler:
+        TOOLS[handler.__name__] = Tool(handler, right, effect, advice, names, body)
+        return handler
+
+    return register
 
 
 def chosen_project(actor: Actor, ref: str, *, to_read: bool = False) -> Scope:

@@ -37,8 +37,7 @@ def endpoint(request: HttpRequest) -> HttpResponse:
         if isinstance(sent, list) and (problem := batch_problem(sent, version)):
             raise Invalid(problem)
 
-        # Imported late, so that commands which only load the URLs do not wait for the SDK. `serve` preloads
-        # it.
+        # The SDK is slow to import. `serve` preloads it, and other commands never need it.
         from memory.mcp import server
 
         service = server.Service(actor, default_project=request.GET.get("project", ""))

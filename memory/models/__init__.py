@@ -1,6 +1,4 @@
-"""The database's tables, with fields and constraints only. `memory.core` is the only package that writes
-them.
-"""
+"""The database's tables, with fields and constraints only. Only `memory.core` writes to them."""
 
 from memory.models.event import Action, Event
 from memory.models.file import CodeMap, FileRevision, KnowledgeFile
@@ -10,32 +8,3 @@ from memory.models.receipt import LastSent, Receipt, References, Run, SharedRefe
 from memory.models.review import Decision, Flag, LostName, Pair
 from memory.models.scope import AllowedSecret, Scope
 from memory.models.usage import DailySent, DailyUse, SentHistory
-
-__all__ = [
-    "Action",
-    "AllowedSecret",
-    "CodeMap",
-    "Confirmation",
-    "DailySent",
-    "DailyUse",
-    "Decision",
-    "Event",
-    "Fact",
-    "FileRevision",
-    "Finding",
-    "Flag",
-    "KnowledgeFile",
-    "LastSent",
-    "LostName",
-    "Memory",
-    "Mirror",
-    "Pair",
-    "Receipt",
-    "References",
-    "Revision",
-    "Run",
-    "Scope",
-    "SentHistory",
-    "SharedReferences",
-    "StoredVector",
-]

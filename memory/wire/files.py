@@ -3,19 +3,19 @@
 from typing import Annotated, Literal
 
 from memory.common import knowledge_paths
-from memory.wire.values import Reply, ScopeName, Time, at, stated, via
+from memory.wire.values import Reply, ScopeName, Time, at, doc, via
 
 
 class FileJson(Reply):
     path: str
     scope: Annotated[ScopeName, at("scope.kind")]
-    size: Annotated[int, stated("In bytes of UTF-8.")]
-    version: Annotated[int, stated("0 for a file that was never written.")]
+    size: Annotated[int, doc("In bytes of UTF-8.")]
+    version: Annotated[int, doc("0 for a file that was never written.")]
     always_loaded: Annotated[bool, at("kind"), via(lambda kind: kind == knowledge_paths.Kind.ALWAYS_LOADED)]
     rules_source: Annotated[bool, at("is_rules_source")]
     unreviewed: Annotated[
         bool,
-        stated("It has changes by your own agents, which others get once a person approves them."),
+        doc("It has changes by your own agents, which others get once a person approves them."),
         at("author"),
         via(lambda author: bool(author)),
     ]

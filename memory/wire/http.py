@@ -14,19 +14,19 @@ from django.http.multipartparser import MultiPartParserError
 from pydantic import BaseModel
 from pydantic_core import PydanticSerializationError, to_json
 
-from memory.common.limits import BODY_BYTES, BODY_VALUES, FILE_BODY_BYTES, MIB, UPLOAD_BYTES
-from memory.common.nesting import TOO_DEEP, has_more_values, is_too_deep
+from memory.common.limits import BODY_BYTES, BODY_VALUES, FILE_BODY_BYTES, JSON_DEPTH, MIB, UPLOAD_BYTES
+from memory.common.nesting import TOO_DEEP, has_more_brackets, has_more_values, is_too_deep
 from memory.common.refusals import Invalid, RateLimited, Refusal, TooLarge, Unauthorized
 from memory.core.storage import storage_problem
 from memory.core.transfer.export.exporting import Exported
 
 
-def encode(shape: object) -> bytes:
+def encode(value: object) -> bytes:
     """Compact UTF-8 JSON. A lone surrogate, as in the name of an upload, becomes a question mark."""
     try:
-        return to_json(shape)
+        return to_json(value)
     except PydanticSerializationError:
-        text = json.dumps(shape, ensure_ascii=False, separators=(",", ":"), default=_plain)
+        text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=_plain)
         return text.encode(errors="replace")
 
 
@@ -51,8 +51,6 @@ def too_large(json_bytes: int = BODY_BYTES) -> TooLarge:
 
 def admit_body(request: HttpRequest, *, takes_a_file: bool = False) -> None:
     """Refuse a body past its limit without reading it, and make a chunked one readable."""
-    # Force UTF-8. Otherwise Django would decode parameters with any codec that Content-Type names.
-    request.encoding = "utf-8"
     json_bytes = FILE_BODY_BYTES if takes_a_file else BODY_BYTES
     limit = _MULTIPART_BYTES if request.content_type == "multipart/form-data" else json_bytes
     if "chunked" in request.META.get("HTTP_TRANSFER_ENCODING", "").lower():
@@ -103,7 +101,7 @@ def json_body(request: HttpRequest) -> object:
         raise Invalid(f"The body's JSON is {TOO_DEEP}.") from None
     except ValueError:
         raise Invalid("The body's JSON holds a number with too many digits.") from None
-    if is_too_deep(body):
+    if has_more_brackets(text, JSON_DEPTH) and is_too_deep(body):
         raise Invalid(f"The body's JSON is {TOO_DEEP}.")
     return body
 

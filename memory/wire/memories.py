@@ -15,62 +15,52 @@ from memory.core.search.results import Hit, MemoryHit
 from memory.core.search.words.excerpts import MOST_CHARS
 from memory.core.snapshot.entry import UNMARKED, Mark, Marks
 from memory.models import Memory, Scope
-from memory.wire.fields import MemoryFields
-from memory.wire.values import (
-    CategoryName,
-    Id,
-    Ids,
-    ImportanceName,
-    OrNull,
-    Reply,
-    ScopeName,
-    ScopeOf,
-    SourceName,
-    SourceOf,
-    StatusName,
-    Time,
-    Title,
-    at,
-    stated,
-    via,
-)
+from memory.wire import values
+from memory.wire.values import Id, Ids, OrNull, Reply, ScopeOf, SourceOf, Time, at, doc, via
 
 
 class Marked(Reply):
     marks: Annotated[
         list[str],
-        stated(f"Why it is in doubt until a reviewer decides: {', '.join(Mark)}."),
+        doc(f"Why it is in doubt until a reviewer decides: {', '.join(Mark)}."),
         via(lambda marks: marks.kinds),
     ]
     conflicts_with: Annotated[
         list[Id],
-        stated("With `conflict`: the first few that say otherwise."),
+        doc("With `conflict`: the first few that say otherwise."),
         at("marks"),
         via(lambda marks: marks.conflicts_with),
     ]
 
 
-class _Identified(Reply):
-    id: UUID
+class MemoryFields(Reply):
+    category: values.CategoryName
+    title: values.Title
+    content: values.Content
+    importance: values.ImportanceName
+    paths: values.Paths
+    commands: values.Commands
+    expires_at: Time | None
 
 
 class OriginJson(Reply):
     file: str
     heading: str
-    repository: Annotated[str, stated("`name@first commit`, as far as they are known.")] = ""
+    repository: Annotated[str, doc("`name@first commit`, as far as they are known.")] = ""
 
 
-class MemoryJson(MemoryFields, _Identified):
+class MemoryJson(MemoryFields):
+    id: UUID
     created_at: Time
     updated_at: Time
-    scope: Annotated[ScopeName, via(lambda scope: scope.kind)]
-    source: SourceName
-    status: StatusName
-    archive_reason: Annotated[OrNull, stated(f"One of: {', '.join(ArchiveReason)}.")]
+    scope: Annotated[values.ScopeName, via(lambda scope: scope.kind)]
+    source: values.SourceName
+    status: values.StatusName
+    archive_reason: Annotated[OrNull, doc(f"One of: {', '.join(ArchiveReason)}.")]
     version: int
     author: str
-    origin: Annotated[OriginJson | None, stated("Where it was imported from.")]
-    confirmations: Annotated[int, stated("How many other runs learned it again, as a note.")]
+    origin: Annotated[OriginJson | None, doc("Where it was imported from.")]
+    confirmations: Annotated[int, doc("How many other runs learned it again, as a note.")]
 
 
 class MemoryReply(Reply):
@@ -97,14 +87,14 @@ class MemoryEdited(MemoryReply):
     warnings: list[str]
 
 
-class LookAlike(Reply):
+class SimilarMemory(Reply):
     id: UUID
-    title: Title
+    title: values.Title
 
 
 class MemoryCreated(MemoryEdited):
     duplicate: bool
-    similar: list[LookAlike]
+    similar: list[SimilarMemory]
 
 
 class MemoryDeleted(Reply):
@@ -112,14 +102,14 @@ class MemoryDeleted(Reply):
     id: Annotated[UUID, at("memory.id")]
 
 
-class Similar(Marked, LookAlike):
+class SimilarText(Marked, SimilarMemory):
     text: Annotated[
         str,
-        stated(f"Its content, cut at {SIMILAR_CHARS} characters."),
+        doc(f"Its content, cut at {SIMILAR_CHARS} characters."),
         at("content"),
         via(lambda text: text if len(text) <= SIMILAR_CHARS else f"{text[: SIMILAR_CHARS - 1]}…"),
     ]
-    unreviewed: Annotated[bool, stated("It is an agent's note."), at("learned")]
+    unreviewed: Annotated[bool, doc("It is an agent's note."), at("learned")]
 
 
 class Remembered(MemoryReply):
@@ -127,14 +117,14 @@ class Remembered(MemoryReply):
     trimmed_ids: Annotated[Ids, at("trimmed")]
     held: bool
     duplicate: bool
-    similar: Annotated[list[Similar], stated("The nearest memories and notes. Flag one that is now wrong.")]
+    similar: Annotated[list[SimilarText], doc("The nearest memories and notes. Flag one that is now wrong.")]
     message: str
     warnings: list[str]
 
 
 class RevisionJson(MemoryFields):
     version: int
-    source: SourceName
+    source: values.SourceName
     author: Annotated[str, at("editor")]
     door: str
     updated_at: Time
@@ -160,17 +150,19 @@ def remembered(outcome: WriteResult) -> Remembered:
     sentences = [what_became_of(outcome)]
     if outcome.memory.expires_at and not outcome.duplicate:
         sentences.append(f"The note holds until {written(outcome.memory.expires_at)}.")
-    similar = [Similar.of(entry, marks=outcome.marks.get(entry.id, UNMARKED)) for entry in outcome.similar]
+    similar = [
+        SimilarText.of(entry, marks=outcome.marks.get(entry.id, UNMARKED)) for entry in outcome.similar
+    ]
     return Remembered.of(outcome, similar=similar, message=" ".join(sentences))
 
 
 Score = Annotated[
     float,
-    stated("Higher is better. Comparable only within one search."),
+    doc("Higher is better. Comparable only within one search."),
     via(lambda score: float(f"{score:.4g}")),
 ]
-Excerpt = Annotated[str, stated(f"The part of `text` that matched, up to {MOST_CHARS} characters.")]
-Unreviewed = Annotated[bool, stated("An agent wrote it, and no person has approved it yet.")]
+Excerpt = Annotated[str, doc(f"The part of `text` that matched, up to {MOST_CHARS} characters.")]
+Unreviewed = Annotated[bool, doc("An agent wrote it, and no person has approved it yet.")]
 
 
 class EntryJson(Reply):
@@ -179,10 +171,10 @@ class EntryJson(Reply):
     scope: Annotated[ScopeOf, at("entry.organization")]
     unreviewed: Annotated[Unreviewed, at("entry.learned")]
     source: Annotated[SourceOf, at("entry.learned")]
-    category: Annotated[CategoryName, at("entry.category")]
-    importance: Annotated[ImportanceName, at("entry.importance")]
-    paths: Annotated[list[str], stated("Where it applies. Empty means everywhere."), at("entry.paths")]
-    commands: Annotated[list[str], stated("The shell commands that it guards."), at("entry.commands")]
+    category: Annotated[values.CategoryName, at("entry.category")]
+    importance: Annotated[values.ImportanceName, at("entry.importance")]
+    paths: Annotated[values.Paths, at("entry.paths")]
+    commands: Annotated[values.Commands, at("entry.commands")]
     expires_at: Annotated[Time | None, at("entry.expires_at")]
 
 
@@ -196,11 +188,11 @@ class MemoryResult(Marked, EntryJson):
 class FileResult(Marked):
     type: Literal["file"] = "file"
     path: str
-    line: Annotated[int, stated("Where the passage starts, counted from 1."), at("passage.line")]
-    offset: Annotated[int, stated("The same place in characters, counted from 0."), at("passage.offset")]
+    line: Annotated[int, doc("Where the passage starts, counted from 1."), at("passage.line")]
+    offset: Annotated[int, doc("The same place in characters, counted from 0."), at("passage.offset")]
     title: Annotated[
         str,
-        stated("The heading above the passage, or else the path."),
+        doc("The heading above the passage, or else the path."),
         at("passage.heading"),
         via(lambda heading, result: heading or result.data["path"]),
     ]
@@ -212,21 +204,21 @@ class FileResult(Marked):
 
 
 class SearchTotals(Reply):
-    count: Annotated[int, stated("How many match, on all pages.")]
+    count: Annotated[int, doc("How many match, on all pages.")]
     semantic: Annotated[
         bool,
-        stated("Whether a model ranked by meaning too."),
+        doc("Whether a model ranked by meaning too."),
         at("pending"),
         via(lambda pending: pending is not None),
     ]
     pending: Annotated[
         int,
-        stated("How many texts still await their vectors, and were matched by words alone."),
+        doc("How many texts still await their vectors, and were matched by words alone."),
         via(lambda pending: pending or 0),
     ]
     spellings: Annotated[
         dict[str, str],
-        stated("For a word that matched nothing, the near spelling that was searched instead."),
+        doc("For a word that matched nothing, the near spelling that was searched instead."),
     ]
 
 

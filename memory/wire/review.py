@@ -5,37 +5,21 @@ from typing import Annotated, Literal
 from uuid import UUID
 
 from accounts.actor import Actor
-from memory.common.limits import CONTENT_CHARS, LEAST_QUOTE_CHARS
 from memory.common.vocabulary import FindingStatus, Reason
 from memory.core.findings.reports import STATUS_FILTERS, Reading, Reported, what_became_of
 from memory.core.review.evidence import Case, cases
 from memory.core.review.queue import Queued
 from memory.core.visibility import WITHHELD, withheld_from
 from memory.wire.memories import MemoryJson
-from memory.wire.values import Content, Id, OrNull, Reply, Run, ScopeOf, Time, Title, at, one_of, stated, via
+from memory.wire.values import Id, OrNull, Reply, Run, ScopeOf, Time, Title, at, doc, one_of, via
 
 ReasonName = Annotated[str, one_of(Reason)]
-FlagReason = Annotated[
-    str,
-    stated(
-        f"What you saw that shows it to be wrong. Up to {CONTENT_CHARS:,} characters, with no secrets.",
-        maxLength=CONTENT_CHARS,
-    ),
-]
-Correction = Annotated[
-    str,
-    stated(
-        "The whole content as it should read, which a reviewer can accept in its place. "
-        f"Up to {CONTENT_CHARS:,} characters. Leave it out if you do not know.",
-        maxLength=CONTENT_CHARS,
-    ),
-]
 
 
 class FlagJson(Reply):
     id: UUID
     memory_id: UUID
-    reason: Content
+    reason: str
     correction: OrNull
     author: str
     run: Run
@@ -53,26 +37,26 @@ class VanishedName(Reply):
     kind: str
     name: str
     repo: str
-    resembles: Annotated[str | None, stated("What appeared in its place, or git's new name for it.")]
+    resembles: Annotated[str | None, doc("What appeared in its place, or git's new name for it.")]
 
 
 class ReviewItem(Reply):
     reason: Annotated[ReasonName, at("item.reason")]
-    memory: Annotated[MemoryJson | None, stated("Null for a file. A flagged note's text reads `[withheld]`.")]
-    related: Annotated[MemoryJson | None, stated("The other memory or note of a conflict or duplicate.")]
-    repeats: Annotated[list[MemoryJson], stated("Notes that say the same as the item's note in other words.")]
-    people: Annotated[int, stated("How many people's agents learned the note."), at("item.people")]
+    memory: Annotated[MemoryJson | None, doc("Null for a file. A flagged note's text reads `[withheld]`.")]
+    related: Annotated[MemoryJson | None, doc("The other memory or note of a conflict or duplicate.")]
+    repeats: Annotated[list[MemoryJson], doc("Notes that say the same as the item's note in other words.")]
+    people: Annotated[int, doc("How many people's agents learned the note."), at("item.people")]
     detail: str
     path: Annotated[
-        str | None, stated("The always-loaded file that has drifted, or the file that an agent changed.")
+        str | None, doc("The always-loaded file that has drifted, or the file that an agent changed.")
     ]
     project: Annotated[
         str | None,
-        stated("The short id of the project in whose queue it waits."),
+        doc("The short id of the project in whose queue it waits."),
         at("scope.project"),
         via(lambda project: project and project.short_id),
     ]
-    flags: Annotated[list[FlagJson], stated("Held words, and other authors', read `[withheld]`.")]
+    flags: Annotated[list[FlagJson], doc("Held words, and other authors', read `[withheld]`.")]
     vanished: Annotated[list[VanishedName], at("item.vanished")]
 
 
@@ -97,14 +81,6 @@ def _item(case: Case, withheld: set[str]) -> ReviewItem:
 
 FindingStatusName = Annotated[str, one_of(FindingStatus)]
 StatusFilter = Annotated[str, one_of(STATUS_FILTERS, "all by default. live is open and question together.")]
-Rule = Annotated[
-    str,
-    stated(
-        "The rule that is broken, quoted word for word from the team's instructions, memories or documents: "
-        f"{LEAST_QUOTE_CHARS} to {CONTENT_CHARS:,} characters. Leave it out if no rule is at stake.",
-        maxLength=CONTENT_CHARS,
-    ),
-]
 
 
 class FileSource(Reply):
@@ -123,11 +99,11 @@ class MemorySource(Reply):
 
 class FindingJson(Reply):
     id: UUID
-    title: Title
-    detail: Content
+    title: str
+    detail: str
     rule: OrNull
     status: FindingStatusName
-    source: Annotated[FileSource | MemorySource | None, stated("Where the quoted rule stands now.")]
+    source: Annotated[FileSource | MemorySource | None, doc("Where the quoted rule stands now.")]
     author: str
     run: Run
     decided_by: OrNull

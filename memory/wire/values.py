@@ -2,7 +2,7 @@
 
 A reply fills itself from an object's attributes and is sent in camelCase. It uses plain pydantic, which is
 faster than django-ninja's `Schema`. A reply's docstring is published in the API's schema, so most have none.
-The limits here are only published: the core enforces them.
+The limits here are only published: the core enforces them. An LLM reads the descriptions of inputs in MCP.
 """
 
 from collections.abc import Callable, Iterable
@@ -54,13 +54,13 @@ def via(convert: Callable[..., object]) -> Any:
     return BeforeValidator(convert)
 
 
-def stated(description: str | None = None, **keywords: Any) -> Any:
+def doc(description: str | None = None, **keywords: Any) -> Any:
     """Add a description and JSON Schema keywords to the published schema. They are not validated."""
     return Field(description=description, json_schema_extra=keywords)
 
 
 def one_of(choices: Iterable[str], description: str | None = None) -> Any:
-    return stated(description, enum=[str(choice) for choice in choices])
+    return doc(description, enum=[str(choice) for choice in choices])
 
 
 def _time(moment: datetime | str) -> str:
@@ -70,38 +70,49 @@ def _time(moment: datetime | str) -> str:
     return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
-Id = Annotated[str, stated(format="uuid")]
-Time = Annotated[str, stated(format="date-time"), via(_time)]
-Title = Annotated[str, stated("One line.", minLength=1, maxLength=limits.TITLE_CHARS)]
-Content = Annotated[str, stated(minLength=1, maxLength=limits.CONTENT_CHARS)]
-Paths = Annotated[
-    list[str],
-    Field(fail_fast=True),
-    stated(
-        "Where it applies: patterns as in .gitignore, with braces. Empty means everywhere.",
-        maxItems=limits.PATTERNS,
+Id = Annotated[str, doc(format="uuid")]
+Time = Annotated[str, doc(format="date-time"), via(_time)]
+# A version, limit or offset. The maximum is the largest integer that every supported database accepts.
+Count = Annotated[int, Field(ge=0, le=2**31 - 1)]
+# A list is checked only up to its first mistake, since an error for each item could take a lot of memory.
+Texts = Annotated[list[str], Field(fail_fast=True)]
+
+IdPrefix = Annotated[str, doc("Its id, or at least the first 8 characters of that, as a briefing shows it.")]
+Version = Annotated[Count, doc("The version that you read. The write is refused if there is a newer one.")]
+Title = Annotated[str, doc("One line that names the fact.", minLength=1, maxLength=limits.TITLE_CHARS)]
+Content = Annotated[
+    str,
+    doc(
+        "One fact, with exact names and paths, clear to a reader who has not seen your task. "
+        "Passwords and tokens are refused.",
+        minLength=1,
+        maxLength=limits.CONTENT_CHARS,
     ),
+]
+Paths = Annotated[
+    Texts, doc("Only for these files, as in .gitignore. Empty: everywhere.", maxItems=limits.PATTERNS)
 ]
 Commands = Annotated[
-    list[str],
-    Field(fail_fast=True),
-    stated(
-        "The first words of the shell commands that it guards. `*` is any text.", maxItems=limits.PATTERNS
-    ),
+    Texts, doc("Commands to stop once, e.g. pip install. `*` is any text.", maxItems=limits.PATTERNS)
 ]
-Expiry = Annotated[
+Expiry = Annotated[str, doc("If temporary: its last day, YYYY-MM-DD, or a time with zone. Or: never.")]
+Run = Annotated[
     str,
-    stated("From then on no agent gets it: a date (to its end, in UTC), a time with its zone, or `never`."),
+    doc("A label by which people can find this run, such as a ticket or job.", maxLength=limits.RUN_CHARS),
 ]
-Run = Annotated[str, stated("A label for the agent's run.", maxLength=limits.RUN_CHARS)]
-CategoryName = Annotated[str, one_of(Category)]
-ImportanceName = Annotated[str, one_of(Importance)]
+_CATEGORIES = " ".join(f"{category}: {category.wording.purpose}." for category in Category)
+CategoryName = Annotated[str, one_of(Category, f"The kind of fact. {_CATEGORIES}")]
+ImportanceName = Annotated[
+    str, one_of(Importance, "When room is short, low gives way first. high is never pruned.")
+]
 SourceName = Annotated[str, one_of(Source)]
-StatusName = Annotated[str, one_of([Status.ACTIVE, Status.ARCHIVED])]
+StatusName = Annotated[
+    str, one_of([Status.ACTIVE, Status.ARCHIVED], "archived keeps it out of briefings; active restores it.")
+]
 ScopeName = Annotated[str, one_of(["project", "organization"])]
 Budget = Annotated[
     int,
-    stated(
+    doc(
         f"In tokens, estimated as {limits.BYTES_PER_TOKEN} bytes of UTF-8 each.",
         minimum=limits.LEAST_BUDGET,
         maximum=limits.MOST_BUDGET,

@@ -5,7 +5,8 @@ from django.test.utils import CaptureQueriesContext
 from memory.core.memories.fields import EDITABLE
 from memory.core.runs import storing
 from memory.core.settings import configure
-from memory.wire.fields import WRITABLE, MemoryFields
+from memory.wire.inputs import NewMemory
+from memory.wire.memories import MemoryFields
 from tests.api.client import FACT, Api, ok, refused
 from tests.factories import ProjectFactory, add_many, fake_token, make_token
 
@@ -174,4 +175,4 @@ def test_query_counts_do_not_grow(api, admin, scope, count, monkeypatch):
 
 
 def test_rest_and_mcp_take_and_give_every_field_that_the_core_has():
-    assert set(WRITABLE) == set(MemoryFields.model_fields) == set(EDITABLE)
+    assert set(NewMemory.model_fields) == set(MemoryFields.model_fields) == set(EDITABLE)

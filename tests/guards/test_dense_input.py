@@ -24,7 +24,7 @@ from memory.formats.export.shape import Export, MapRecord
 from memory.formats.imports import sources
 from memory.formats.imports.drafts import Split
 from memory.formats.imports.reading import least_drafts
-from memory.wire import fields, values
+from memory.wire import values
 from tests.api.client import Api, refused
 from tests.factories import make_token
 from tests.formats.helpers import read_file
@@ -64,7 +64,6 @@ def test_values_are_counted_outside_strings(texts, most):
         (RecallBody, {"run": "a", "seen": [0, 0]}),
         (RecallBody, {"run": "a", "paths": [0, 0]}),
         (GivenMap, {"routes": [{"path": "/", "methods": [0, 0]}] * 2}),
-        (fields.Paths, [0, 0]),
         (values.Paths, [0, 0]),
         (MapRecord, {"data": {"routes": [{"methods": [0, 0]}] * 2, "warnings": [0, 0]}}),
     ],

@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from config.serving.lanes import THREADS, Lane, lane_of
+from config.serving.pools import THREADS, Pool, pool_of
 from memory.common.limits import QUERY_CHARS
 from tests.installation import Installation
 from tests.server.callers import SHOP, fact, stored
@@ -269,23 +269,23 @@ def test_writers_that_wait_for_a_lock_leave_threads_to_read(server, key, data_di
 
 
 @pytest.mark.parametrize(
-    ("method", "path", "body", "lane"),
+    ("method", "path", "body", "pool"),
     [
-        ("POST", "/mcp", b' [{"method": "ping"}]', Lane.LONG),
-        ("GET", f"{SHOP}/search", b"", Lane.READS),
-        ("GET", f"{SHOP}/files/export", b"", Lane.READS),
-        ("POST", f"{SHOP}/recall", b"{}", Lane.READS),
-        ("POST", "/mcp", b'{"params": {"name": "get_briefing"}}', Lane.READS),
-        ("POST", "/mcp", b"[[", Lane.READS),
-        ("POST", "/mcp", b'{"params": {"name": "remember"}}', Lane.WRITES),
-        ("POST", f"{SHOP}/memories", b"{}", Lane.WRITES),
-        ("POST", f"{SHOP}/import", b"{}", Lane.LONG),
-        ("GET", f"{SHOP}/export", b"", Lane.LONG),
-        ("PUT", f"{SHOP}/files/a.md", None, Lane.LONG),
+        ("POST", "/mcp", b' [{"method": "ping"}]', Pool.LONG),
+        ("GET", f"{SHOP}/search", b"", Pool.READS),
+        ("GET", f"{SHOP}/files/export", b"", Pool.READS),
+        ("POST", f"{SHOP}/recall", b"{}", Pool.READS),
+        ("POST", "/mcp", b'{"params": {"name": "get_briefing"}}', Pool.READS),
+        ("POST", "/mcp", b"[[", Pool.READS),
+        ("POST", "/mcp", b'{"params": {"name": "remember"}}', Pool.WRITES),
+        ("POST", f"{SHOP}/memories", b"{}", Pool.WRITES),
+        ("POST", f"{SHOP}/import", b"{}", Pool.LONG),
+        ("GET", f"{SHOP}/export", b"", Pool.LONG),
+        ("PUT", f"{SHOP}/files/a.md", None, Pool.LONG),
     ],
 )
-def test_lanes(method, path, body, lane):
-    assert lane_of(method, path, body) == lane
+def test_pools(method, path, body, pool):
+    assert pool_of(method, path, body) == pool
 
 
 def test_metrics_are_off_without_a_token(server, send):

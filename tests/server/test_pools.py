@@ -3,11 +3,12 @@
 import io
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 from django.http import HttpResponse
 
-from config.serving import lanes as module
-from config.serving.lanes import THREADS, Lane, Lanes
+from config.serving import pools as module
+from config.serving.pools import THREADS, Pool, Pools
 from tests.server.test_semantic import eventually
 
 STALLED = "/api/v1/projects/stalled"
@@ -15,27 +16,29 @@ STALLED = "/api/v1/projects/stalled"
 
 def test_queued_reads_hold_up_neither_another_project_nor_a_save(db, monkeypatch):
     monkeypatch.setattr(module, "GIVE_WAY_SECONDS", 600)
-    go_on, readers = threading.Event(), 2 * THREADS[Lane.READS]
+    go_on, readers = threading.Event(), 2 * THREADS[Pool.READS]
 
     def application(environ, start_response):
         if environ["PATH_INFO"] == f"{STALLED}/search":
             go_on.wait()
         return HttpResponse(b"done")
 
-    lanes = Lanes(application)
+    pools = Pools(application)
     with ThreadPoolExecutor(readers + 2) as clients:
 
-        def call(method, path):
+        def call(method, path, **more):
             environ = {"REQUEST_METHOD": method, "PATH_INFO": path, "wsgi.input": io.BytesIO()}
-            return clients.submit(lanes, environ, None)
+            return clients.submit(pools, environ | more, None)
 
         stalled = [call("GET", f"{STALLED}/search") for _ in range(readers)]
         try:
-            eventually(lambda: len(lanes.requests[Lane.READS]) == readers)
+            eventually(lambda: len(pools.requests[Pool.READS]) == readers)
             agents_write = call("POST", "/api/v1/projects/shop/memories")
             assert call("GET", "/api/v1/projects/shop/search").result(60) == [b"done"]
             assert call("POST", "/o/acme/p/stalled/memories/new/").result(60) == [b"done"]
             assert call("GET", "/o/acme/p/stalled/").result(60) == [b"done"]
+            large = {"CONTENT_LENGTH": module.SMALL_BODY_BYTES + 1, "gunicorn.socket": SimpleNamespace()}
+            assert call("POST", "/api/v1/projects/shop/recall", **large).result(60) == [b"done"]
             assert not agents_write.done()
         finally:
             go_on.set()

@@ -20,14 +20,14 @@ from memory.mcp.registry import TOOLS
 from memory.mcp.tools import Effect
 
 
-class Lane(StrEnum):
+class Pool(StrEnum):
     READS = "reads"
     WRITES = "writes"
     LONG = "long"
 
 
 # Each thread keeps one database connection.
-THREADS = {Lane.READS: 5, Lane.WRITES: 3, Lane.LONG: 2}
+THREADS = {Pool.READS: 5, Pool.WRITES: 3, Pool.LONG: 2}
 # Limit one project's reads, so that other projects still get threads while it is being indexed.
 READS_A_PROJECT = 3
 # An agent's write waits at most this long for queued reads to go first. A person's write does not wait.
@@ -42,35 +42,36 @@ _LONG_WRITE = re.compile(rf"{_SCOPE}/(?:import|documents|code/[^/]+)/?|(?!/api/)
 _POSTED_READ = re.compile(rf"{_SCOPE}/(?:briefing|recall)/?")
 
 
-class Lanes:
+class Pools:
     """A WSGI application that passes each request to Django in the right pool."""
 
     def __init__(self, application: Any) -> None:
         self._application = application
-        self._pools = {lane: ThreadPoolExecutor(size, lane) for lane, size in THREADS.items()}
+        self._executors = {pool: ThreadPoolExecutor(size, pool) for pool, size in THREADS.items()}
         # The requests that are running or waiting in each pool.
-        self.requests: dict[Lane, set[int]] = {lane: set() for lane in Lane}
+        self.requests: dict[Pool, set[int]] = {pool: set() for pool in Pool}
         self._reads_of: dict[str, list[threading.Event]] = {}
         self._lock = threading.Lock()
 
     def __call__(self, environ: dict[str, Any], start_response: Any) -> Any:
         path = environ["PATH_INFO"]
-        lane = lane_of(environ["REQUEST_METHOD"], path, _read_small_body(environ))
+        pool = pool_of(environ["REQUEST_METHOD"], path, _read_small_body(environ))
         # If the path names no project, as in MCP, the API key stands for it.
         project = found[0] if (found := _PROJECT.match(path)) else environ.get("HTTP_AUTHORIZATION", "")
-        self.requests[lane].add(id(environ))
+        self.requests[pool].add(id(environ))
         try:
-            if lane != Lane.READS and path.startswith(("/api/", "/mcp")):
+            # A recall with a large body is in the long pool, but its hook cannot wait for other reads.
+            if pool != Pool.READS and path.startswith(("/api/", "/mcp")) and not _POSTED_READ.fullmatch(path):
                 self._give_way_to_reads()
-            with self._turn(project) if project and lane == Lane.READS else nullcontext():
-                return self._pools[lane].submit(self._run, environ, start_response).result()
+            with self._turn(project) if project and pool == Pool.READS else nullcontext():
+                return self._executors[pool].submit(self._run, environ, start_response).result()
         finally:
-            self.requests[lane].remove(id(environ))
+            self.requests[pool].remove(id(environ))
 
     def _give_way_to_reads(self) -> None:
         """Waits while reads are queued. All threads share one core, and each write adds work for reads."""
         until = time.monotonic() + GIVE_WAY_SECONDS
-        while len(self.requests[Lane.READS]) > THREADS[Lane.READS] and time.monotonic() < until:
+        while len(self.requests[Pool.READS]) > THREADS[Pool.READS] and time.monotonic() < until:
             time.sleep(0.02)
 
     @contextmanager
@@ -120,23 +121,23 @@ def _read_small_body(environ: dict[str, Any]) -> bytes | None:
     return None
 
 
-def lane_of(method: str, path: str, body: bytes | None) -> Lane:
+def pool_of(method: str, path: str, body: bytes | None) -> Pool:
     """Chooses the thread pool for a request. `body` is None if it is too large to have been read yet."""
     if body is None:
-        return Lane.LONG
+        return Pool.LONG
     if method in ("GET", "HEAD"):
-        return Lane.LONG if _EXPORT.fullmatch(path) else Lane.READS
+        return Pool.LONG if _EXPORT.fullmatch(path) else Pool.READS
     if path in ("/mcp", "/mcp/"):
-        return _lane_of_mcp(body)
+        return _pool_of_mcp(body)
     if _POSTED_READ.fullmatch(path):
-        return Lane.READS
-    return Lane.LONG if _LONG_WRITE.fullmatch(path) else Lane.WRITES
+        return Pool.READS
+    return Pool.LONG if _LONG_WRITE.fullmatch(path) else Pool.WRITES
 
 
-def _lane_of_mcp(body: bytes) -> Lane:
+def _pool_of_mcp(body: bytes) -> Pool:
     try:
         if isinstance(sent := json.loads(body), list):
-            return Lane.LONG  # A batch makes many calls.
-        return Lane.READS if TOOLS[sent["params"]["name"]].effect == Effect.READS else Lane.WRITES
+            return Pool.LONG  # A batch makes many calls.
+        return Pool.READS if TOOLS[sent["params"]["name"]].effect == Effect.READS else Pool.WRITES
     except (ValueError, LookupError, TypeError, RecursionError):
-        return Lane.READS
+        return Pool.READS

@@ -1,11 +1,18 @@
 """Collects what the readers find, in any order, into a sorted code map without duplicates."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
+from memory.client.codemap.values import Location
 from memory.common.vocabulary import NO_AUTH
 
 ANY_METHOD = "ANY"
+
+
+class Model(NamedTuple):
+    name: str
+    fields: list[str]
+    at: Location
 
 
 class MapBuilder:
@@ -16,19 +23,22 @@ class MapBuilder:
         self._components: set[tuple[str, str, int]] = set()
         self._warnings: set[str] = set()
 
-    def add_route(self, methods: list[str], path: str, guards: list[str], file: str, line: int) -> None:
+    def add_route(self, methods: list[str], path: str, guards: list[str], at: Location) -> None:
         """`guards` names the checks of identity or permission that protect the route."""
         auth = ", ".join(dict.fromkeys(guards)) or NO_AUTH
-        self._routes.add((path, tuple(sorted({name.upper() for name in methods})), file, line, auth))
+        self._routes.add((path, tuple(sorted({name.upper() for name in methods})), *at, auth))
 
-    def add_model(self, name: str, fields: Iterable[str], file: str, line: int) -> None:
-        self._models.add((name, file, line, tuple(dict.fromkeys(fields))))
+    def add_model(self, name: str, fields: Iterable[str], at: Location) -> None:
+        self._models.add((name, *at, tuple(dict.fromkeys(fields))))
 
-    def add_component(self, name: str, file: str, line: int) -> None:
-        self._components.add((name, file, line))
+    def add_component(self, name: str, at: Location) -> None:
+        self._components.add((name, *at))
 
-    def warn(self, file: str, message: str, line: int | None = None) -> None:
-        self._warnings.add(f"{file}:{line}: {message}" if line else f"{file}: {message}")
+    def warn(self, file: str, message: str) -> None:
+        self._warnings.add(f"{file}: {message}")
+
+    def warn_at(self, at: Location, message: str) -> None:
+        self.warn(f"{at[0]}:{at[1]}", message)
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -11,15 +11,13 @@ import tree_sitter_javascript
 import tree_sitter_python
 import tree_sitter_typescript
 from pathspec import GitIgnoreSpec
-from tree_sitter import Language, Node, Parser, Query, QueryCursor
+from tree_sitter import Language, Node, Parser
 
 from memory.client.codemap.builder import MapBuilder
+from memory.client.codemap.syntax import line
 
+DOES_NOT_PARSE = "does not parse, so the map may miss some of it"
 MAX_FILE_BYTES = 1024 * 1024
-# A tree-sitter query takes quadratic time on a long run of punctuation that does not parse.
-MAX_STRAY_TOKENS = 5000
-# Reading a function's route decorators takes time quadratic in their number.
-MAX_DECORATORS = 100
 # Recovering from a long run of errors can take the parser hours.
 MAX_PARSE_CPU_SECONDS = 1
 _CHUNK_BYTES = 512
@@ -41,14 +39,6 @@ _SKIPPED_FILE = re.compile(
 )
 
 _Ignores = list[tuple[str, GitIgnoreSpec]]
-
-
-def text(node: Node) -> str:
-    return (node.text or b"").decode(errors="replace")
-
-
-def line(node: Node) -> int:
-    return node.start_point[0] + 1
 
 
 class Checkout:
@@ -83,18 +73,14 @@ class Checkout:
         if grammar is None:
             return None
         root = _parse_in_time(Parser(Language(grammar())), self.source(path))
-        if root is None or _stray_tokens(root) > MAX_STRAY_TOKENS:
+        if root is None:
             self.map.warn(path, "skipped: too much of it does not parse")
-            return None
-        has_many_at_signs = path.endswith(".py") and self.source(path).count(b"@") > MAX_DECORATORS
-        if has_many_at_signs and _most_decorators(root) > MAX_DECORATORS:
-            self.map.warn(path, f"skipped: a definition has more than {MAX_DECORATORS} decorators")
             return None
         if root.has_error:
             broken = root
             while child := next((child for child in broken.children if child.has_error), None):
                 broken = child
-            self.map.warn(path, "does not parse, so the map may miss some of it", line(broken))
+            self.map.warn_at((path, line(broken)), DOES_NOT_PARSE)
         return root
 
     def _walk(self) -> Iterator[str]:
@@ -117,9 +103,7 @@ class Checkout:
                     yield path
 
     def _entries(self, folder: str) -> list[os.DirEntry[str]]:
-        """Lists a folder without its symbolic links, which lead outside the checkout or to files listed
-        anyway.
-        """
+        """Lists a folder. Symbolic links are left out: they lead outside, or to files already listed."""
         try:
             with os.scandir(self.root / folder) as entries:
                 return [entry for entry in entries if not entry.is_symlink() and entry.name.isprintable()]
@@ -143,25 +127,8 @@ def _parse_in_time(parser: Parser, source: bytes) -> Node | None:
         return source[offset : offset + _CHUNK_BYTES] if time.thread_time() < deadline else b""
 
     tree = parser.parse(read)
-    # The second pass reuses the tree, and lets its nodes take their text from `source`.
+    # A tree that was read in chunks cannot give its nodes' text. Parsing again reuses it, so is quick.
     return parser.parse(source, tree).root_node if time.thread_time() < deadline else None
-
-
-def _stray_tokens(root: Node) -> int:
-    count, broken = 0, [root] if root.has_error else []
-    while broken:
-        node = broken.pop()
-        if node.is_error:
-            count += node.child_count - node.named_child_count
-        broken += [child for child in node.named_children if child.has_error]
-    return count
-
-
-def _most_decorators(root: Node) -> int:
-    cursor = QueryCursor(Query(Language(tree_sitter_python.language()), "(decorated_definition) @stack"))
-    cursor.set_max_start_depth(100)
-    stacks = cursor.captures(root).get("stack", [])
-    return max((sum(child.type == "decorator" for child in stack.children) for stack in stacks), default=0)
 
 
 def _is_pattern(rule: str) -> bool:

@@ -10,7 +10,7 @@ from memory.client.codemap.javascript import express, nextjs, react
 from memory.client.codemap.javascript import models as javascript_models
 from memory.client.codemap.python import django, fastapi, flask
 from memory.client.codemap.python import models as python_models
-from memory.client.codemap.python.program import Program
+from memory.client.codemap.python.tracer import PythonTracer
 from memory.client.failures import Failure
 from memory.client.git import Git
 
@@ -18,14 +18,13 @@ from memory.client.git import Git
 def map_checkout(root: Path, progress: Callable[[int, int], None] | None = None) -> dict[str, Any]:
     """`progress` is called after each reader, with the number that have finished and the total."""
     checkout = Checkout(root)
-    program = Program(checkout)
+    python = PythonTracer(checkout)
     readers: dict[str, Callable[[], None]] = {
-        "Django models": lambda: python_models.read_django(program),
-        "Django routes": lambda: django.read(program),
-        "FastAPI": lambda: fastapi.read(program),
-        "Flask": lambda: flask.read(program),
-        "Pydantic": lambda: python_models.read_pydantic(program),
-        "SQLAlchemy": lambda: python_models.read_sqlalchemy(program),
+        "Python": python.trace_all,
+        "Python model": lambda: python_models.read(python),
+        "Django": lambda: django.read(python),
+        "FastAPI": lambda: fastapi.read(python),
+        "Flask": lambda: flask.read(python),
         "Drizzle": lambda: javascript_models.read_drizzle(checkout),
         "Express": lambda: express.read(checkout),
         "Mongoose": lambda: javascript_models.read_mongoose(checkout),

@@ -57,23 +57,29 @@ def test_the_commit_and_progress_are_reported(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "noise",
-    ["call" + "(" * 60_000, "class Base()\n    class Meta:\n        abstract = False" + "<!--" * 25_000],
-    ids=["slow to query", "slow to parse"],
+    ("noise", "warning"),
+    [
+        ("call" + "(" * 60_000, "noise.py:1: does not parse, so the map may miss some of it"),
+        (
+            "class Base()\n    class Meta:\n        abstract = False" + "<!--" * 25_000,
+            "noise.py: skipped: too much of it does not parse",
+        ),
+    ],
+    ids=["quick to parse", "slow to parse"],
 )
-def test_a_file_of_stray_punctuation_is_skipped(tmp_path, noise):
+def test_a_file_of_stray_punctuation_is_a_warning(tmp_path, noise, warning):
     result = mapped(tmp_path, {"app.py": APP, "noise.py": noise})
     assert list(routes(result)) == ["GET /café"]
-    assert result["warnings"] == ["noise.py: skipped: too much of it does not parse"]
+    assert result["warnings"] == [warning]
 
 
-def test_a_file_with_too_many_decorators_on_one_function_is_skipped(tmp_path):
+def test_a_function_with_too_many_decorators_is_skipped(tmp_path):
     def stacked(count):
-        return APP + '@app.get("/more")\n' * count + "def more(): ..."
+        return APP + f'@app.get("/{count}")\n' * count + "def more(): ..."
 
     result = mapped(tmp_path, {"app.py": stacked(100), "tower.py": stacked(101)})
-    assert {route["file"] for route in result["routes"]} == {"app.py"}
-    assert result["warnings"] == ["tower.py: skipped: a definition has more than 100 decorators"]
+    assert list(routes(result)) == ["GET /100", "GET /café"]
+    assert result["warnings"] == ["tower.py:5: skipped: this definition has more than 100 decorators"]
 
 
 def test_a_long_chain_of_paths_in_middleware_is_read(tmp_path):

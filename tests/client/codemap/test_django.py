@@ -86,6 +86,19 @@ def test_a_cycle_is_cut_and_an_unused_file_is_left_out(tmp_path):
     assert [warning.split(": ")[0] for warning in result["warnings"]] == ["old/urls.py:2", "urls.py:2"]
 
 
+def test_a_site_prefix_that_may_be_empty_is_shown_as_empty(tmp_path):
+    urls = """
+        from django.urls import path
+        prefix = ""
+        if site.path:
+            prefix = f"{site.path}/"
+        urlpatterns = [path(prefix + "about/", view)]
+    """
+    result = mapped(tmp_path, SETTINGS | {"urls.py": urls})
+    assert list(routes(result)) == ["ANY /about/"]
+    assert result["warnings"] == ["urls.py:5: prefix is unresolved here, so paths show it as empty"]
+
+
 def test_models_inherit_fields(tmp_path):
     source = """
         from django import forms

@@ -86,13 +86,63 @@ def test_a_path_is_its_prefixes_in_order(tmp_path_factory, prefixes):
 
 @pytest.mark.parametrize(
     "prefix",
-    ["p = " + "(" * 3000 + "'/a'" + ")" * 3000, "p = '/a'\n" + "p = p + p\n" * 200, "from m0 import *"],
-    ids=["nested", "doubling", "circular"],
+    [
+        "p = " + "(" * 3000 + "'/a'" + ")" * 3000,
+        "p = '/a'\n" + "p = p + p\n" * 200,
+        "p = ['/a']\n" + "p += p\np.extend(p)\n" * 200,
+        "from m0 import *",
+        "def f():\n    return f()\np = f()",
+        "".join(f"def f{n}():\n    return f{n + 1}() + f{n + 1}()\n" for n in range(40)) + "p = f0()",
+    ],
+    ids=["nested", "doubling", "growing list", "circular", "recursive", "branching calls"],
 )
 def test_runaway_code_costs_only_its_own_routes(tmp_path, prefix):
     circle = {f"m{n}.py": "".join(f"from m{other} import *\n" for other in range(15)) for n in range(15)}
     source = f'{HEADER}{prefix}\n@app.get(p)\ndef a(): ...\n@app.get("/ok")\ndef b(): ...'
     assert list(routes(mapped(tmp_path, circle | {"main.py": source}))) == ["GET /ok"]
+
+
+def test_a_function_is_traced_once_for_each_call(tmp_path):
+    source = f"""{HEADER}
+def crud(name, guards=[]):
+    router = APIRouter(prefix=f"/{{name}}", dependencies=guards)
+    @router.get("")
+    def index(): ...
+    return router
+app.include_router(crud("pets"))
+app.include_router(crud("vets", guards=[Depends(require_admin)]))
+"""
+    result = mapped(tmp_path, {"main.py": "from fastapi import Depends\n" + source})
+    assert routes(result) == {"GET /pets": "none detected", "GET /vets": "require_admin"}
+    assert result["warnings"] == []
+
+
+def test_an_app_may_be_an_attribute_of_a_class(tmp_path):
+    source = """
+        from fastapi import FastAPI
+        class Server:
+            def add_routes(self):
+                self.app.add_api_route(self.prefix + "/health", self.health)
+            def __init__(self):
+                self.app = FastAPI()
+                self.prefix = "/api"
+    """
+    assert list(routes(mapped(tmp_path, {"main.py": source}))) == ["GET /api/health"]
+
+
+def test_a_package_is_loaded_before_its_modules(tmp_path):
+    files = {
+        "a_script.py": "from shop.orders import router\nprint(router)",
+        "shop/__init__.py": f'{HEADER}BASE = "/v1"\nfrom .orders import router\napp.include_router(router)',
+        "shop/orders.py": """
+            from fastapi import APIRouter
+            from shop import BASE
+            router = APIRouter(prefix=BASE)
+            @router.get("/orders")
+            def orders(): ...
+        """,
+    }
+    assert list(routes(mapped(tmp_path, files))) == ["GET /v1/orders"]
 
 
 def test_pydantic_and_sqlmodel_models(tmp_path):

@@ -47,6 +47,21 @@ def test_blueprints_factories_and_class_views(tmp_path):
     assert result["warnings"] == []
 
 
+def test_a_before_request_guard_covers_the_app_and_its_blueprints(tmp_path):
+    source = """
+        from flask import Blueprint, Flask
+        shop = Blueprint("shop", __name__)
+        @shop.get("/cart")
+        def cart(): ...
+        def create_app():
+            app = Flask(__name__)
+            app.register_blueprint(shop)
+            @app.before_request
+            def check_token(): ...
+    """
+    assert routes(mapped(tmp_path, {"app.py": source})) == {"GET /cart": "check_token"}
+
+
 def test_sqlalchemy_models(tmp_path):
     source = """
         import sqlalchemy as sa

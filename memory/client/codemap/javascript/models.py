@@ -2,20 +2,22 @@
 
 import re
 
-from memory.client.codemap.checkout import Checkout, line
-from memory.client.codemap.javascript.syntax import call_line, field_text
-from memory.client.codemap.javascript.tracer import Tracer
-from memory.client.codemap.javascript.values import MISSING, Call, External, Function, Value
+from memory.client.codemap.checkout import DOES_NOT_PARSE, Checkout
+from memory.client.codemap.javascript.tracer import JavaScriptTracer
+from memory.client.codemap.syntax import field_text, line
+from memory.client.codemap.values import MISSING, Call, Function, Value
 
 _DRIZZLE = re.compile(r"drizzle-orm/\w+-core")
+# `pgTable` or the like, a schema's `table`, or a function that `pgTableCreator` returned.
+_MAKES_TABLE = re.compile(rf"{_DRIZZLE.pattern}.*\.(\w+Table|table|\w+TableCreator\(\))\(\)")
 _DEFINES_TABLE = re.compile(rb"(?:pg|mysql|sqlite)Table\(")
 
 
 def read_drizzle(checkout: Checkout) -> None:
     """Lists each table under the name of the variable that holds it, which is the name that code uses."""
-    tracer = Tracer(checkout)
+    tracer = JavaScriptTracer(checkout)
     tracer.follow(_DRIZZLE, _DEFINES_TABLE)
-    for call in [call for call in tracer.calls if _makes_table(call.callee)]:
+    for call in [call for call in tracer.calls if _MAKES_TABLE.fullmatch(call.path)]:
         columns = call.argument(1)
         if isinstance(columns, Function):
             columns = tracer.result_of(columns)
@@ -25,14 +27,7 @@ def read_drizzle(checkout: Checkout) -> None:
         name = (parent and field_text(parent, "name")) or call.argument(0)
         if isinstance(name, str):
             fields = columns if isinstance(columns, dict) else []
-            checkout.map.add_model(name, fields, call.file, line(call.node))
-
-
-def _makes_table(callee: External) -> bool:
-    """Whether this is `pgTable` or the like, a schema's `table`, or a function from `pgTableCreator`."""
-    name = callee.name or (callee.owner.name if callee.owner else "")
-    pattern = r"\w+Table|table" if callee.name else r"\w+TableCreator"
-    return bool(_DRIZZLE.fullmatch(callee.package) and re.fullmatch(pattern, name))
+            checkout.map.add_model(name, fields, (call.location[0], line(call.node)))
 
 
 _MONGOOSE = re.compile("mongoose")
@@ -40,42 +35,46 @@ _DEFINES_MODEL = re.compile(rb"Schema\b|\bmodel[<(]")
 
 
 def read_mongoose(checkout: Checkout) -> None:
-    tracer = Tracer(checkout)
+    tracer = JavaScriptTracer(checkout)
     tracer.follow(_MONGOOSE, _DEFINES_MODEL)
-    fields: dict[External | None, list[str]] = {}
+    # The field names of each schema and model, by the call that returned it.
+    fields: dict[object, list[str]] = {}
 
     def fields_of(value: Value) -> list[str]:
-        if isinstance(value, External):
+        if isinstance(value, Call):
             return fields.get(value, [])
         return list(value) if isinstance(value, dict) else []
 
     for call in tracer.calls:
-        if call.callee.package != "mongoose":
+        if not call.path.startswith("mongoose."):
             continue
-        action, owner, name = call.callee.name, call.callee.owner, call.argument(0)
-        if action == "Schema":
-            fields[call.result] = fields_of(call.argument(0)) + _timestamps(call)
-        elif action in ("add", "clone", "plugin", "index", "set", "pre", "post") and owner in fields:
-            fields[call.result] = list(fields[owner]) if action == "clone" else fields[owner]
-            if action == "add":
-                fields[owner] += fields_of(call.argument(0))
+        if call.name == "Schema":
+            fields[call] = fields_of(call.argument(0)) + _timestamps(call)
+        elif call.name in ("add", "clone", "plugin", "index", "set", "pre", "post") and call.owner in fields:
+            fields[call] = list(fields[call.owner]) if call.name == "clone" else fields[call.owner]
+            if call.name == "add":
+                fields[call] += fields_of(call.argument(0))
         # `model(name)` with no schema only looks up an existing model.
-        elif action in ("model", "discriminator") and call.argument(1) is not MISSING:
-            at = call_line(call.node)
-            if not isinstance(name, str):
-                checkout.map.warn(call.file, "name unresolved, so this model is left out", at)
-                continue
-            fields[call.result] = fields.get(owner, []) + fields_of(call.argument(1))
-            checkout.map.add_model(name, fields[call.result], call.file, at)
+        elif call.name in ("model", "discriminator") and call.argument(1) is not MISSING:
+            if name := call.string(0):
+                fields[call] = fields_of(call.owner) + fields_of(call.argument(1))
+                checkout.map.add_model(name, fields[call], call.location)
+            else:
+                checkout.map.warn_at(call.location, "name unresolved, so this model is left out")
 
 
 def _timestamps(schema: Call) -> list[str]:
+    """The fields that a schema's `timestamps` option adds. The option can rename or omit each one."""
     options = schema.argument(1)
     setting = options.get("timestamps") if isinstance(options, dict) else None
     if not isinstance(setting, dict):
-        return ["createdAt", "updatedAt"] if setting == "true" else []
-    names = {stamp: setting.get(stamp, "true") for stamp in ("createdAt", "updatedAt")}
-    return [stamp if name == "true" else name for stamp, name in names.items() if isinstance(name, str)]
+        return ["createdAt", "updatedAt"] if setting is True else []
+    names = {stamp: setting.get(stamp, True) for stamp in ("createdAt", "updatedAt")}
+    return [
+        stamp if name is True else name
+        for stamp, name in names.items()
+        if name is True or isinstance(name, str)
+    ]
 
 
 _MODEL = re.compile(r"\s*model\s+(\w+)\s*\{")
@@ -95,7 +94,7 @@ def read_prisma(checkout: Checkout) -> None:
             if name and (field := _FIELD.match(row)):
                 fields.append(field[1])
             if name and "}" in row:
-                checkout.map.add_model(name, fields, path, start)
+                checkout.map.add_model(name, fields, (path, start))
                 name = ""
         if name:
-            checkout.map.warn(path, "does not parse, so the map may miss some of it", start)
+            checkout.map.warn_at((path, start), DOES_NOT_PARSE)

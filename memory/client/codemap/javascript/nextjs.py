@@ -5,19 +5,20 @@ A check can be in the app's middleware, in a layout, or in the route's own code.
 
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from typing import Literal
 
 from tree_sitter import Node
 
 from memory.client.codemap.builder import ANY_METHOD
-from memory.client.codemap.checkout import Checkout, line, text
-from memory.client.codemap.javascript import syntax
+from memory.client.codemap.checkout import Checkout
 from memory.client.codemap.javascript.imports import section, settings
-from memory.client.codemap.javascript.syntax import guard_name
-from memory.client.codemap.javascript.tracer import Tracer
-from memory.client.codemap.javascript.values import MISSING, Value, strings
+from memory.client.codemap.javascript.syntax import SUFFIXES, guard_name, top_level
+from memory.client.codemap.javascript.tracer import JavaScriptTracer
+from memory.client.codemap.syntax import descendants, field, field_text, line, parts, text
+from memory.client.codemap.values import MISSING, Value, strings
 
 _METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 _EXTENSIONS = ["tsx", "ts", "jsx", "js"]
@@ -25,11 +26,13 @@ _CONFIG = re.compile(r"next\.config\.[cm]?[jt]s")
 _NOT_PAGES = {"_app", "_document", "_error", "_middleware", "404", "500"}
 _TESTED_METHOD = re.compile(r"""(?:\bmethod\s*[!=]==?\s*|\bcase\s+)["'](\w+)["']""")
 
+# A route's methods, its line, and the checks that protect it.
 _Handler = tuple[list[str], int, list[str]]
 
 
 def read(checkout: Checkout) -> None:
-    tracer = Tracer(checkout)
+    tracer = JavaScriptTracer(checkout)
+    # The folder of each Next.js app, with the path of its next.config file if it has one.
     configs: dict[str, str | None] = {}
     for path in checkout.paths:
         folder, name = posixpath.split(path)
@@ -44,7 +47,7 @@ def read(checkout: Checkout) -> None:
 
 
 class _App:
-    def __init__(self, checkout: Checkout, tracer: Tracer, folder: str, config: str | None) -> None:
+    def __init__(self, checkout: Checkout, tracer: JavaScriptTracer, folder: str, config: str | None) -> None:
         self._checkout, self._map, self._tracer, self._config = checkout, checkout.map, tracer, config
         self._root = posixpath.join(folder, "")
         self._extensions = self._option("pageExtensions", _EXTENSIONS) or [*_EXTENSIONS, "mdx"]
@@ -56,7 +59,7 @@ class _App:
         # Next.js 16 calls its middleware "proxy".
         stems = {f"{src}{name}" for src in ("", "src/") for name in ("middleware", "proxy")}
         files = [path for path in self._files("") if self._stem(path.removeprefix(self._root)) in stems]
-        self._middleware = _read_middleware(checkout, tracer, files[0]) if files else None
+        self._middleware = _Middleware(tracer, files[0]) if files else None
 
     def list_routes(self) -> None:
         base = self._option("basePath", [""])
@@ -68,18 +71,18 @@ class _App:
             middleware = self._middleware
             outer = [f"middleware in {middleware.file}"] if middleware and middleware.guards(path) else []
             for methods, at, checks in handlers:
-                self._map.add_route(methods, (base[0] + path).rstrip("/") or "/", outer + checks, file, at)
+                self._map.add_route(methods, (base[0] + path).rstrip("/") or "/", outer + checks, (file, at))
 
-    def _option(self, name: str, default: list[str]) -> list[str] | None:
+    def _option(self, name: str, default: list[str]) -> list[str]:
         """Finds an option anywhere in next.config, because plugins wrap the object that holds it."""
         root = self._checkout.tree(self._config) if self._config else None
-        for node in syntax.descendants(root) if root else []:
-            is_pair = node.type == "pair" and syntax.field_text(node, "key") == name
+        for node in descendants(root) if root else []:
+            is_pair = node.type == "pair" and field_text(node, "key") == name
             if is_pair or (node.type == "shorthand_property_identifier" and text(node) == name):
-                value = syntax.field(node, "value") or node
+                value = field(node, "value") or node
                 # A rewrite or a redirect opts out with `basePath: false`.
                 if self._config and value.type != "false":
-                    return strings(self._tracer.constant(self._config, value))
+                    return strings(self._tracer.evaluate(value, self._tracer.module(self._config)))
         return default
 
     def _files(self, folder: str) -> list[str]:
@@ -99,8 +102,7 @@ class _App:
 
     def _app_router(self) -> Iterator[tuple[str, list[str], list[_Handler]]]:
         routes: dict[tuple[str, ...], tuple[str, list[str], list[_Handler]]] = {}
-        # A page in an `@slot` folder has the same URL as the ordinary page, so the ordinary one is taken
-        # first.
+        # A page in an `@slot` folder shares its URL with the ordinary page, which is the one to list.
         for file, folders, stem in sorted(self._tree("app"), key=lambda entry: "/@" in entry[0]):
             # A `_private` folder has no URL, and an intercepting route such as `(.)photo` reuses another's.
             if stem not in ("page", "route") or any(name.startswith(("_", "(.")) for name in folders):
@@ -119,7 +121,7 @@ class _App:
     def _pages_router(self) -> Iterator[tuple[str, list[str], list[_Handler]]]:
         for file, folders, stem in self._tree("pages"):
             source = self._checkout.source(file).decode(errors="replace")
-            is_module = file.endswith(syntax.SUFFIXES)
+            is_module = file.endswith(SUFFIXES)
             if (not folders and stem in _NOT_PAGES) or (
                 is_module and not re.search(r"\bdefault\b|module\.exports", source)
             ):
@@ -145,21 +147,22 @@ class _App:
         root = self._checkout.tree(file)
         if root is None:
             return 1, []
-        definitions = dict(syntax.top_level(root))
+        definitions = dict(top_level(root))
         node = definitions.get(name) or next(_statements_exporting(root, name), None)
         if node is None:
             return 1, []
         used = [
             definitions.get(text(each))
-            for each in syntax.descendants(node)
+            for each in descendants(node)
             if each.type == "identifier" and text(each) not in _METHODS
         ]
-        parts = dict.fromkeys([node, *filter(None, used)])
-        return line(node), [check for part in parts for check in _checks_in(part)]
+        return line(node), [
+            check for part in dict.fromkeys([node, *filter(None, used)]) for check in _checks_in(part)
+        ]
 
 
 def _statements_exporting(root: Node, name: str) -> Iterator[Node]:
-    for statement in syntax.parts(root):
+    for statement in parts(root):
         if statement.type == "export_statement" and re.match(rf"[^(=]*\b{name}\b", text(statement)):
             yield statement
 
@@ -175,16 +178,18 @@ _PUBLIC = re.compile(
 )
 _PROTECTED = re.compile(r"(?i)protected|private|secure|restricted|admin|dashboard")
 _EXCLUSIONS = re.compile(r"/\(\(\?!(.*)\)\.[*+]\)")
+# What a middleware does with a path that its code mentions.
+_Access = Literal["public", "protected", "unclear", "irrelevant"]
 
 
 def _checks_in(node: Node) -> list[str]:
     """The calls that ask who the caller is. Whether the code acts on the answer is not checked."""
     names = []
-    for call in syntax.descendants(node):
+    for call in descendants(node):
         if call.type == "call_expression":
-            name = syntax.field_text(call, "function")
+            name = field_text(call, "function")
             # With an argument, getUser fetches some user and not the caller.
-            own_user = name == "getUser" and not syntax.parts(syntax.field(call, "arguments"))
+            own_user = name == "getUser" and not parts(field(call, "arguments"))
             is_guard = guard_name(call) and not re.match(r"NextAuth|use[A-Z]|set[A-Z]|create[A-Z]", name)
             if own_user or is_guard or _READS_SESSION.fullmatch(name):
                 names.append(f"calls {name}()")
@@ -198,46 +203,35 @@ def _layout_checks(checkout: Checkout, path: str) -> list[str]:
     return [f"layout {check}" for check in _checks_in(root)]
 
 
-@dataclass
 class _Middleware:
-    """A middleware that rejects some callers, with the paths that its code mentions.
+    """Estimates which paths an app's middleware protects, from the paths that its code mentions."""
 
-    If it mentions no `protected` or `unclear` paths, it guards all that it matches except the `public` ones.
-    """
-
-    file: str
-    matchers: list[str] | None
-    protected: list[str] = field(default_factory=list)
-    public: list[str] = field(default_factory=list)
-    unclear: list[str] = field(default_factory=list)
+    def __init__(self, tracer: JavaScriptTracer, file: str) -> None:
+        self.file = file
+        source, root = tracer.checkout.source(file), tracer.checkout.tree(file)
+        self._checks_callers = bool(root and _MENTIONS_AUTH.search(source) and _REJECTS.search(source))
+        self._matchers = _matchers(tracer, tracer.member(tracer.exports(file), "config"))
+        self._paths: dict[_Access, list[str]] = defaultdict(list)
+        for node in descendants(root) if root else []:
+            if root and node.type == "string" and text(node)[1:2] == "/":
+                self._paths[_access_by_context(root, node)].append(text(node)[1:-1])
+            elif node.type == "import_specifier":
+                name = field_text(node, "alias", "name")
+                self._paths[_access_by_name(name)] += strings(tracer.member(tracer.module(file).names, name))
 
     def guards(self, path: str) -> bool:
-        if self.matchers is not None and not any(_matches(matcher, path) for matcher in self.matchers):
+        is_matched = self._matchers is None or any(_matches(matcher, path) for matcher in self._matchers)
+        if not (self._checks_callers and is_matched) or self._lists("public", path):
             return False
-        if any(_is_under(prefix, path) for prefix in self.public):
-            return False
-        if self.protected or self.unclear:
-            return any(_is_under(prefix, path) for prefix in self.protected)
-        return True
+        # A middleware that singles out no path to protect is taken to protect all that it matches.
+        return self._lists("protected", path) or not (self._paths["protected"] or self._paths["unclear"])
+
+    def _lists(self, access: _Access, path: str) -> bool:
+        return any(_is_under(prefix, path) for prefix in self._paths[access])
 
 
-def _read_middleware(checkout: Checkout, tracer: Tracer, path: str) -> _Middleware | None:
-    source, root = checkout.source(path), checkout.tree(path)
-    if root is None or not (_MENTIONS_AUTH.search(source) and _REJECTS.search(source)):
-        return None
-    config = tracer.member(tracer.exports(path), "config")
-    middleware = _Middleware(path, _matchers(tracer, config))
-    names = tracer.module(path).names
-    for node in syntax.descendants(root):
-        if node.type == "string" and text(node)[1:2] == "/":
-            _list_for_path(middleware, root, node).append(text(node)[1:-1])
-        elif node.type == "import_specifier":
-            name = syntax.field_text(node, "alias", "name")
-            _list_for_name(middleware, name).extend(strings(tracer.member(names, name)) or [])
-    return middleware
-
-
-def _matchers(tracer: Tracer, config: Value) -> list[str] | None:
+def _matchers(tracer: JavaScriptTracer, config: Value) -> list[str] | None:
+    """The patterns of the paths that a middleware runs for, or None if it runs for all."""
     matcher = tracer.member(config, "matcher") if isinstance(config, dict) else MISSING
     if matcher is MISSING:
         return None
@@ -246,10 +240,11 @@ def _matchers(tracer: Tracer, config: Value) -> list[str] | None:
     return [source for source in sources if isinstance(source, str)]
 
 
-def _list_for_name(middleware: _Middleware, name: str) -> list[str]:
+def _access_by_name(name: str) -> _Access:
+    """Judges the paths in a variable by its name, such as `publicRoutes`."""
     if _PUBLIC.search(name):
-        return middleware.public
-    return middleware.protected if _PROTECTED.search(name) else middleware.unclear
+        return "public"
+    return "protected" if _PROTECTED.search(name) else "unclear"
 
 
 def _ancestors(root: Node, node: Node) -> list[Node]:
@@ -262,27 +257,27 @@ def _ancestors(root: Node, node: Node) -> list[Node]:
     return found[::-1]
 
 
-def _list_for_path(middleware: _Middleware, root: Node, literal: Node) -> list[str]:
-    """Chooses the middleware's list for a path, from the code around it. A new list means "ignore it"."""
+def _access_by_context(root: Node, literal: Node) -> _Access:
+    """Judges a path by the code around it, such as the condition or the variable that holds it."""
     negated = False
     for parent in _ancestors(root, literal):
         if parent.type == "statement_block":
             break
-        name = syntax.field_text(parent, "key", "name")
+        name = field_text(parent, "key", "name")
         if name in ("matcher", "source"):
-            return []
+            return "irrelevant"
         if parent.type in ("new_expression", "assignment_expression") or name == "signIn":
             # This is a redirect's target. A sign-in page must be public, but other targets tell us nothing.
-            return middleware.public if _PUBLIC.search(text(literal).replace("-", "")) else []
+            return "public" if _PUBLIC.search(text(literal).replace("-", "")) else "irrelevant"
         if parent.type == "variable_declarator" or _PUBLIC.search(name):
-            return _list_for_name(middleware, name)
-        negated ^= syntax.field_text(parent, "operator") in ("!", "!==", "!=")
+            return _access_by_name(name)
+        negated ^= field_text(parent, "operator") in ("!", "!==", "!=")
         if parent.type == "if_statement":
-            then = syntax.field(parent, "consequence") or parent
+            then = field(parent, "consequence") or parent
             rejects = _REJECTS.search(then.text or b"") and _MENTIONS_AUTH.search(parent.text or b"")
             is_public = negated or not rejects or _PUBLIC.search(text(literal).replace("-", ""))
-            return middleware.public if is_public else middleware.protected
-    return middleware.unclear
+            return "public" if is_public else "protected"
+    return "unclear"
 
 
 def _is_under(prefix: str, path: str) -> bool:

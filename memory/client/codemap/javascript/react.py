@@ -5,8 +5,9 @@ from pathlib import PurePosixPath
 
 from tree_sitter import Node
 
-from memory.client.codemap.checkout import Checkout, line, text
+from memory.client.codemap.checkout import Checkout
 from memory.client.codemap.javascript import syntax
+from memory.client.codemap.syntax import descendants, field, field_text, line, parts, text
 
 _MAY_RENDER = re.compile(rb"/>|</|['\"]react['\"]")
 _COMPONENT_NAME = re.compile(r"[A-Z][\w$]*")
@@ -22,28 +23,28 @@ def read(checkout: Checkout) -> None:
         for name, node in syntax.top_level(root):
             known_as = _default_name(path, node) if name == "default" else name
             if _COMPONENT_NAME.fullmatch(known_as) and _is_component(node, name):
-                checkout.map.add_component(known_as, path, line(node))
+                checkout.map.add_component(known_as, (path, line(node)))
 
 
 def _default_name(path: str, node: Node) -> str:
-    while node.type == "call_expression" and (arguments := syntax.parts(syntax.field(node, "arguments"))):
+    while node.type == "call_expression" and (arguments := parts(field(node, "arguments"))):
         node = arguments[0]
     file = PurePosixPath(path)
-    return syntax.field_text(node, "name") or (file.parent.name if file.stem == "index" else file.stem)
+    return field_text(node, "name") or (file.parent.name if file.stem == "index" else file.stem)
 
 
 def _is_component(node: Node, name: str) -> bool:
     if node.type == "call_expression":
         # `export default memo(Card)` is not a new component, since Card is already listed.
-        wraps = _WRAPPER.fullmatch(syntax.field_text(node, "function"))
+        wraps = _WRAPPER.fullmatch(field_text(node, "function"))
         return bool(wraps) and (name != "default" or _renders(node))
     if node.type in syntax.CLASSES:
-        heritage = [text(part) for part in syntax.parts(node) if part.type == "class_heritage"]
+        heritage = [text(part) for part in parts(node) if part.type == "class_heritage"]
         return any(_BASE_CLASS.match(each) or _renders(node) for each in heritage)
     return node.type in syntax.FUNCTIONS and _renders(node)
 
 
 def _renders(node: Node) -> bool:
     return b"React.createElement(" in (node.text or b"") or any(
-        each.type in _JSX for each in syntax.descendants(node)
+        each.type in _JSX for each in descendants(node)
     )

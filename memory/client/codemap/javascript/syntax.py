@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from memory.client.codemap.checkout import line, text
+from memory.client.codemap.syntax import field, field_text, parts, text
 
 SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs")
 FUNCTIONS = {"arrow_function", "function_expression", "function_declaration", "method_definition"}
 CLASSES = {"class", "class_declaration", "abstract_class_declaration"}
 DECLARATIONS = {"lexical_declaration", "variable_declaration"}
-_WRAPPERS = {
+# These expressions have the value of the expression inside them.
+WRAPPERS = {
     "parenthesized_expression",
     "await_expression",
     "as_expression",
@@ -20,36 +21,10 @@ _WRAPPERS = {
 }
 
 
-def parts(node: Node | None) -> list[Node]:
-    return [child for child in node.named_children if child.type != "comment"] if node else []
-
-
-def field(node: Node, *names: str) -> Node | None:
-    """The first of these fields that the node has. JavaScript and TypeScript name some fields differently."""
-    for name in names:
-        if child := node.child_by_field_name(name):
-            return child
-    return None
-
-
-def field_text(node: Node, *names: str) -> str:
-    child = field(node, *names)
-    return text(child).strip("'\"") if child else ""
-
-
 def unwrap(node: Node) -> Node:
-    while node.type in _WRAPPERS and (inner := parts(node)):
+    while node.type in WRAPPERS and (inner := parts(node)):
         node = inner[0]
     return node
-
-
-def descendants(node: Node) -> Iterator[Node]:
-    """The node and all below it, in source order."""
-    pending = [node]
-    while pending:
-        node = pending.pop()
-        yield node
-        pending.extend(reversed(node.named_children))
 
 
 def top_level(root: Node) -> Iterator[tuple[str, Node]]:
@@ -66,11 +41,6 @@ def top_level(root: Node) -> Iterator[tuple[str, Node]]:
             yield field_text(node, "name") or "default", unwrap(node)
 
 
-def call_line(node: Node) -> int:
-    """In a chain such as `a.get().post()`, the line of this method's name and not of the chain's start."""
-    return line(field(field(node, "function") or node, "property") or node)
-
-
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _GUARD = re.compile(
     r"\b(p?auth[nz]?|authenticat\w+|authori[sz]\w+|authed|jwt|protect(ed)?|guard|restrict(ed)?|permit|acl|rbac"
@@ -78,7 +48,7 @@ _GUARD = re.compile(
     r"|(is|has|only|requires?|ensure|check|verify|needs?)( \w+)? (admin|roles?|login|token|scopes?|owner)"
     r"|(requires?|ensure|verify) (user|session)|validate (access )?token)\b"
 )
-_SOMETHING_ELSE = re.compile(
+_NOT_A_GUARD = re.compile(
     r"\b(limit\w*|csrf|xsrf|captcha|schema|validat(ion|or)s?|router|routes|not|guest)\b"
 )
 # A member of an object with such a name is a guard, as in `auth.required`, unless it is a sign-in step.
@@ -101,7 +71,7 @@ def guard_name(node: Node) -> str | None:
         return None
     *owners, last = (" ".join(_WORD.findall(part)).lower() for part in name.split("."))
     by_owner = any(map(_GUARD_OWNER.fullmatch, owners)) and not _SIGN_IN_STEP.fullmatch(last)
-    if _SOMETHING_ELSE.search(last) or not (by_owner or _GUARD.search(last)):
+    if _NOT_A_GUARD.search(last) or not (by_owner or _GUARD.search(last)):
         return None
     if callee is node:
         return name

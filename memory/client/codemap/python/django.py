@@ -5,127 +5,137 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from memory.client.codemap.builder import ANY_METHOD
-from memory.client.codemap.python.program import Program
-from memory.client.codemap.python.routing import HTTP_METHODS, Endpoint, Mount, Routing, guards, is_guard
-from memory.client.codemap.python.scopes import Call, Expr, External, Member, Module, Scope, strings
+from memory.client.codemap.python.tracer import PythonTracer
+from memory.client.codemap.python.values import (
+    Class,
+    assignments,
+    attribute,
+    guards,
+    is_guard,
+    is_instance,
+    label,
+    last_name,
+    library_names,
+    local_ancestry,
+)
+from memory.client.codemap.routing import HTTP_METHODS, Endpoint, Mount, Routing
+from memory.client.codemap.syntax import field, field_text, line
+from memory.client.codemap.values import (
+    Call,
+    External,
+    Function,
+    Item,
+    Location,
+    Module,
+    Scope,
+    Value,
+    elements,
+    positional,
+    strings,
+)
 
 _ROUTERS = ("rest_framework.", "SimpleRouter", "DefaultRouter")
-_UNREAD = "some routes here are not in the checkout, or are built at run time"
+_UNREADABLE = "some routes here are not in the checkout, or are built at run time"
 
 
-def read(program: Program) -> None:
-    configurations = [scope for scope in program.modules.scopes.values() if "urlpatterns" in scope.bindings]
-    if not configurations:
-        return
-    urls = _Urls(program)
-    named = [
-        urls.module(program.lookup(scope, "ROOT_URLCONF"), scope.file) for scope in program.django_settings
-    ]
-    roots = [scope for scope in named if scope]
-    urls.follow(roots)
-    urls.follow([scope for scope in configurations if scope.file not in urls.files])
+def read(tracer: PythonTracer) -> None:
+    urls, modules = _Urls(tracer), tracer.modules_setting("urlpatterns")
+    named = (
+        urls.module(tracer.member(each.names, "ROOT_URLCONF"), each.file) for each in tracer.django_settings
+    )
+    roots = list(filter(None, named))
+    for module in roots + modules:
+        urls.add_module(module)
     if not roots:
-        mounted = urls.routing.mounted()
-        roots = [scope for scope in configurations if scope in urls.routing.entries and scope not in mounted]
-        roots = [scope for scope in roots if scope.file not in urls.reused_files]
-        if len(roots) > 1:
-            roots = []
-        for scope in roots:
-            program.map.warn(scope.file, "no ROOT_URLCONF was found, so paths start from this file")
-    urls.routing.report({scope: [] for scope in roots})
+        # A reusable app has no settings. Its root is the one module that no other includes or copies from.
+        unused = [
+            each for each in modules if urls.routing.entries[each] and each.file not in urls.copied_from
+        ]
+        if len(candidates := urls.routing.not_mounted(unused)) == 1:
+            roots = candidates
+            tracer.checkout.map.warn(
+                roots[0].file, "no ROOT_URLCONF was found, so paths start from this file"
+            )
+    urls.routing.add_to_map(roots)
 
 
 class _Urls:
-    """Follows `urlpatterns` lists.
+    """Follows `urlpatterns` lists. A router is a module's scope, or the call that includes a list."""
 
-    Each key of `routing.entries` is a module's scope, or the `include` call that wraps a list. `files` are
-    the files visited, and `reused_files` those whose patterns another file has put in its own list.
-    """
-
-    def __init__(self, program: Program) -> None:
-        self.routing = Routing(program)
-        self.files: set[str] = set()
-        self.reused_files: set[str] = set()
-        self._program = program
-        self._pending: list[tuple[object, object, Expr]] = []
-        self._followed: set[object] = set()
+    def __init__(self, tracer: PythonTracer) -> None:
+        self.routing = Routing(tracer.checkout.map)
+        # The files whose patterns another file has put in its own list.
+        self.copied_from: set[str] = set()
+        self._tracer, self._warn = tracer, tracer.checkout.map.warn_at
         self._registrations = defaultdict(list)
-        for call in program.calls("register"):
-            if program.is_instance(router := program.receiver(call), *_ROUTERS):
-                self._registrations[router].append(call)
+        for call in tracer.calls_named("register"):
+            if is_instance(call.owner, *_ROUTERS):
+                self._registrations[call.owner].append(call)
 
-    def module(self, value: object, importer: str) -> Scope | None:
-        module = self._program.modules.find(value, importer) if isinstance(value, str) else value
-        return self._program.modules.scope(module) if isinstance(module, Module) else None
+    def module(self, value: Value, importer: str) -> Scope | None:
+        """The checkout's module that a value is, or names as a string."""
+        module = self._tracer.imports.find(value, importer) if isinstance(value, str) else value
+        file = self._tracer.imports.file(module) if isinstance(module, Module) else None
+        return self._tracer.module(file) if file else None
 
-    def follow(self, modules: list[Scope]) -> None:
-        for module in modules:
-            self._queue_module(module)
-        while self._pending:
-            router, patterns, at = self._pending.pop()
-            if router not in self._followed:
-                self._followed.add(router)
-                for pattern in patterns if isinstance(patterns, list) else [patterns]:
-                    self._add(router, pattern, at)
+    def add_module(self, module: Scope) -> None:
+        statement = module.assignments.get("urlpatterns")
+        at = module.file, line(statement.node) if statement else 1
+        self._add_router(module, self._tracer.member(module.names, "urlpatterns"), at)
 
-    def _queue_module(self, module: Scope) -> None:
-        bindings = module.bindings.get("urlpatterns")
-        at = bindings[0].at if bindings else Expr(module.node, module)
-        self.files.add(module.file)
-        self._pending.append((module, self._program.lookup(module, "urlpatterns"), at))
+    def _add_router(self, router: object, patterns: Value, at: Location) -> None:
+        if router not in self.routing.entries:
+            entries = self.routing.entries[router]
+            for pattern in [item.value for item in patterns] if isinstance(patterns, list) else [patterns]:
+                entries += self._entries(pattern, at)
 
-    def _add(self, router: object, pattern: object, at: Expr) -> None:
-        program, entries = self._program, self.routing.entries[router]
-        if isinstance(pattern, Member) and program.is_instance(pattern.owner, *_ROUTERS):
+    def _entries(self, pattern: Value, at: Location) -> Iterator[Endpoint | Mount]:
+        """The routes of one element of `urlpatterns`. `at` is the location of the list."""
+        if isinstance(pattern, External) and pattern.name == "urls" and is_instance(pattern.owner, *_ROUTERS):
             for call in self._registrations[pattern.owner]:
-                entries += _viewset_routes(program, pattern.owner, call)
-            if "DefaultRouter" in program.library_names(pattern.owner):
-                entries.append(Endpoint(["GET"], "", [], pattern.owner.at))
-            self.files.add(pattern.owner.at.scope.file)
+                yield from _viewset_routes(self._tracer, pattern.owner, call)
+            if "DefaultRouter" in library_names(pattern.owner):
+                yield Endpoint("", ["GET"], [], pattern.owner.location)
             return
         if not isinstance(pattern, Call):
-            self._program.warn(at, _UNREAD)
-            return
-        if pattern.at.scope.file != at.scope.file:
-            self.reused_files.add(pattern.at.scope.file)
-        self.files.add(pattern.at.scope.file)
-        match program.library_names(pattern, "django.", "rest_framework."):
-            case ["path" | "re_path" | "url" as kind]:
-                route = program.string(pattern.argument("regex" if kind == "url" else "route", 0))
-                self._add_path(router, pattern, _readable(route) if route and kind != "path" else route)
+            return self._warn(at, _UNREADABLE)
+        self.copied_from |= {pattern.location[0]} - {at[0]}
+        match library_names(pattern, "django.", "rest_framework."):
+            case ["path"]:
+                yield from self._path(pattern, pattern.string(0, "route"))
+            case ["re_path" | "url" as kind]:
+                regex = pattern.string(0, "regex" if kind == "url" else "route")
+                yield from self._path(pattern, regex and _readable(regex))
             case ["i18n_patterns"]:
-                option = pattern.argument("prefix_default_language")
-                prefix = "" if option and option.node.type == "false" else "<language>/"
-                self._include(router, program.elements(pattern.at.positional), prefix, pattern.at)
+                prefix = "" if pattern.argument(None, "prefix_default_language") is False else "<language>/"
+                yield from self._include(pattern, prefix, positional(pattern.arguments))
             case ["format_suffix_patterns"]:
-                self._include(router, program.value(pattern.argument("urlpatterns", 0)), "", pattern.at)
+                yield from self._include(pattern, "", pattern.argument(0, "urlpatterns"))
             case _:
-                self._program.warn(pattern.at, _UNREAD)
+                self._warn(pattern.location, _UNREADABLE)
 
-    def _add_path(self, router: object, pattern: Call, route: str | None) -> None:
-        view = pattern.argument("view", 1)
-        target = self._program.value(view)
-        names = self._program.library_names(target)
-        if isinstance(target, Call) and "include" in (*names, target.at.last_name):
-            self._include(router, self._program.value(target.argument("arg", 0)), route, pattern.at)
-        elif isinstance(target, list) or (view and view.last_name == "urls"):
-            self._include(router, target, route, pattern.at)
+    def _path(self, pattern: Call, route: str | None) -> Iterator[Endpoint | Mount]:
+        view = pattern.item(1, "view") or Item(None, pattern.node)
+        if isinstance(view.value, Call) and "include" in (*library_names(view.value), view.value.name):
+            yield from self._include(pattern, route, view.value.argument(0, "arg"))
+        elif isinstance(view.value, list) or last_name(view.node) == "urls":
+            yield from self._include(pattern, route, view.value)
         else:
-            methods, checks = _methods_and_guards(self._program, view)
-            self.routing.entries[router].append(Endpoint(methods, route, checks, pattern.at))
+            yield Endpoint(route, *_methods_and_guards(self._tracer, view), pattern.location)
 
-    def _include(self, router: object, target: object, prefix: str | None, at: Expr) -> None:
+    def _include(self, pattern: Call, prefix: str | None, target: Value) -> Iterator[Mount]:
         # `include` also takes a pair of the patterns and their namespace.
-        if isinstance(target, list) and len(target) > 1 and isinstance(target[1], str):
-            target = target[0]
-        if module := self.module(target, at.scope.file):
-            self._queue_module(module)
-        elif isinstance(target, str | External):
-            self._program.warn(at, f"the routes of {getattr(target, 'name', target)} are not in the checkout")
-            return
+        if isinstance(target, list) and len(target) > 1 and isinstance(target[1].value, str):
+            target = target[0].value
+        # The path of a router's `urls` has a call in it, while that of a library's module has none.
+        name = target.path if isinstance(target, External) and "()" not in target.path else target
+        if module := self.module(target, pattern.location[0]):
+            self.add_module(module)
+        elif name and isinstance(name, str):
+            return self._warn(pattern.location, f"the routes of {name} are not in the checkout")
         else:
-            self._pending.append((at, target, at))
-        self.routing.entries[router].append(Mount(module or at, prefix, [], at))
+            self._add_router(pattern, target, pattern.location)
+        yield Mount(prefix, module or pattern, [], pattern.location)
 
 
 _NAMED_GROUP = re.compile(r"\(\?P<(\w+)>(?:\\.|\[(?:\\.|[^]\\])*+\]|[^()\\\[]|\((?:\\.|[^()\\])*+\))*+\)")
@@ -137,54 +147,43 @@ def _readable(pattern: str) -> str:
     return re.sub(r"\\([./-])", r"\1", pattern).replace("/?", "/")
 
 
-def _viewset_routes(program: Program, router: Call, call: Expr) -> Iterator[Endpoint]:
+def _viewset_routes(tracer: PythonTracer, router: Call, call: Call) -> Iterator[Endpoint]:
     """The routes that the REST framework's `router.register(prefix, viewset)` creates."""
-    prefix, viewset = program.string(call.argument("prefix", 0)), program.value(call.argument("viewset", 1))
-    if prefix is None or not isinstance(viewset, Scope):
-        yield Endpoint([], None, [], call)
+    prefix, viewset = call.string(0, "prefix"), call.argument(1, "viewset")
+    if prefix is None or not isinstance(viewset, Class):
+        yield Endpoint(None, [], [], call.location)
         return
-    option = router.argument("trailing_slash", 0)
-    slash = "" if option and option.node.type == "false" else "/"
-    keys = ("lookup_url_kwarg", "lookup_field")
-    names = [name for key in keys for name in strings(program.attribute(viewset, key))]
+    slash = "" if router.argument(0, "trailing_slash") is False else "/"
+    names = [
+        name for key in ("lookup_url_kwarg", "lookup_field") for name in strings(attribute(viewset, key))
+    ]
     lookup = f"<{names[0] if names else 'pk'}>"
 
-    def path(detail: bool, tail: str = "") -> str:
-        joined = "/".join(filter(None, [_readable(prefix), lookup * detail, _readable(tail)]))
+    def path(is_detail: bool, tail: str = "") -> str:
+        joined = "/".join(filter(None, [_readable(prefix), lookup if is_detail else "", _readable(tail)]))
         return joined and joined + slash
 
-    inherited = _inherited_actions(program, viewset)
+    # Standard actions with the same path and guards are listed as one route.
     grouped: dict[tuple[str, tuple[str, ...]], list[str]] = defaultdict(list)
     for action, method in _ACTION_METHODS.items():
-        if action in inherited or isinstance(program.attribute(viewset, action), Scope):
-            checks = tuple(_class_guards(program, viewset, [action]))
-            grouped[path(action not in ("list", "create")), checks] += _allowed(program, viewset, [method])
+        if action in _inherited_actions(viewset) or isinstance(attribute(viewset, action), Function):
+            checks = tuple(_class_guards(tracer, viewset, [action]))
+            grouped[path(action not in ("list", "create")), checks] += _allowed(viewset, [method])
     for (url, checks), methods in grouped.items():
         if methods:
-            yield Endpoint(methods, url, list(checks), call)
+            yield Endpoint(url, methods, list(checks), call.location)
 
-    members = {
-        name: program.attribute(viewset, name)
-        for cls in program.local_ancestry(viewset)
-        for name in cls.bindings
-    }
-    decorators = [
-        (name, item)
-        for name, member in members.items()
-        if isinstance(member, Scope)
-        for item in member.decorators
-    ]
+    members = {name: each for cls in reversed(local_ancestry(viewset)) for name, each in cls.members.items()}
+    functions = {name: each for name, each in members.items() if isinstance(each, Function)}
+    decorators = [(name, item) for name, function in functions.items() for item in function.decorators]
     for name, decorator in decorators:
-        if decorator.last_name != "action":
-            continue
-        detail = decorator.argument("detail", 1)
-        tail = program.string(decorator.argument("url_path", 2), name)
-        methods = strings(program.value(decorator.argument("methods", 0))) or ["get"]
-        methods += [
-            item.last_name for _, item in decorators if item.child_text("object") == f"{name}.mapping"
-        ]
-        where = path(detail.node.type == "true", tail) if detail and tail is not None else None
-        yield Endpoint(methods, where, _class_guards(program, viewset, [name], decorator), decorator)
+        if (extra := decorator.call) and extra.name == "action":
+            is_detail, tail = extra.argument(1, "detail"), extra.string(2, "url_path", name)
+            # `@refund.mapping.delete` adds a method to the action `refund`.
+            added = [i.node for _, i in decorators if field_text(i.node, "object") == f"{name}.mapping"]
+            methods = [*(strings(extra.argument(0, "methods")) or ["get"]), *map(last_name, added)]
+            where = path(is_detail, tail) if isinstance(is_detail, bool) and tail is not None else None
+            yield Endpoint(where, methods, _class_guards(tracer, viewset, [name], extra), extra.location)
 
 
 _ACTIONS = {
@@ -201,106 +200,103 @@ _FORM_VIEWS = ("FormView", "CreateView", "UpdateView", "DeleteView", "LoginView"
 _METHOD_DECORATORS = {"require_GET": ["get"], "require_POST": ["post"], "require_safe": ["get", "head"]}
 
 
-def _inherited_actions(program: Program, cls: object) -> list[str]:
+def _inherited_actions(cls: Value) -> list[str]:
     """The actions that a class inherits, going by the names of its bases, such as `ListCreateAPIView`."""
-    names = "".join(_VIEWSETS.get(name, name) for name in program.library_names(cls, "rest_framework."))
+    names = "".join(_VIEWSETS.get(name, name) for name in library_names(cls, "rest_framework."))
     return [action for word, actions in _ACTIONS.items() if word in names for action in actions]
 
 
-def _allowed(program: Program, cls: object, methods: list[str]) -> list[str]:
+def _allowed(cls: Value, methods: list[str]) -> list[str]:
     """Leaves out the methods that the class's `http_method_names` excludes."""
-    names = strings(program.attribute(cls, "http_method_names"))
+    names = strings(attribute(cls, "http_method_names"))
     return [method for method in methods if not names or method.lower() in names]
 
 
-def _methods_and_guards(program: Program, view: Expr | None) -> tuple[list[str], list[str]]:
-    wrappers: list[Expr] = []
-    while view and view.node.type == "call" and view.last_name != "as_view" and view.positional:
-        wrappers += filter(None, [view.child("function")])
-        view = view.positional[0]
+def _methods_and_guards(tracer: PythonTracer, view: Item) -> tuple[list[str], list[str]]:
+    # A view may be decorated where it is listed, as in `login_required(views.home)`.
+    wrappers = []
+    while (call := view.call) and call.name != "as_view" and (wrapped := positional(call.arguments)):
+        decorator = call.callee if isinstance(call.callee, Call) else None
+        wrappers.append(Item(call.callee, call.node.named_children[0], call=decorator))
+        view = wrapped[0]
     checks = guards(wrappers)
-    match program.value(view):
-        case Scope(is_class=False) as function:
-            decorators = wrappers + function.decorators
-            checks += _decorator_guards(function.decorators)
-            if any(item.last_name == "api_view" for item in decorators):
-                own = [each.positional for each in decorators if each.last_name == "permission_classes"]
-                checks += _permissions(program, own[0][0] if own and own[0] else None)
-            return _decorator_methods(program, decorators), checks
-        case Call() as call if call.at.last_name == "as_view":
-            cls = call.callee.owner if isinstance(call.callee, Member) else program.receiver(call.at)
-            actions = program.value(call.argument("actions", 0))
-            methods = list(actions) if isinstance(actions, dict) else _class_methods(program, cls)
-            return methods or [ANY_METHOD], checks + _class_guards(program, cls, methods, call.at)
-    return _decorator_methods(program, wrappers), checks
+    match view.call if view.call and view.call.name == "as_view" else view.value:
+        case Call(name="as_view", owner=cls) as call:
+            actions = call.argument(0, "actions")
+            methods = list(actions) if isinstance(actions, dict) else _class_methods(cls)
+            return methods or [ANY_METHOD], checks + _class_guards(tracer, cls, methods, call)
+        case Function(decorators=own):
+            checks += _decorator_guards(own)
+            wrappers += own
+            calls = {item.call.name: item.call for item in wrappers if item.call}
+            if "api_view" in calls:
+                declared = calls.get("permission_classes")
+                checks += _permissions(tracer, declared.item(0) if declared else None)
+    return _decorator_methods(wrappers), checks
 
 
-def _class_guards(program: Program, cls: object, handlers: list[str], call: Expr | None = None) -> list[str]:
+def _class_guards(
+    tracer: PythonTracer, cls: Value, handlers: list[str], call: Call | None = None
+) -> list[str]:
     """The guards of a view class. The arguments of `call`, an `as_view` or `action`, override the class's."""
-    ancestry = program.local_ancestry(cls)
-    mixins = program.library_names(cls) + [base.name for base in ancestry]
+    mixins = library_names(cls) + [base.name for base in local_ancestry(cls)]
     checks = [name for name in mixins if name.endswith("Mixin") and is_guard(name)]
-    if needed := strings(program.attribute(cls, "permission_required")):
-        checks = [
-            f"{name}({', '.join(needed)})" if name == "PermissionRequiredMixin" else name for name in checks
-        ]
-    for base in ancestry:
+    if needed := ", ".join(strings(attribute(cls, "permission_required"))):
+        checks = [f"{name}({needed})" if name == "PermissionRequiredMixin" else name for name in checks]
+    for base in local_ancestry(cls):
         checks += _decorator_guards(base.decorators)
     for name in ("dispatch", *handlers):
-        if isinstance(handler := program.attribute(cls, name), Scope):
+        if isinstance(handler := attribute(cls, name), Function):
             suffix = f" on {name}" if name != "dispatch" and len(handlers) > 1 else ""
-            checks += [label + suffix for label in _decorator_guards(handler.decorators)]
-    if program.library_names(cls, "rest_framework."):
-        if isinstance(program.attribute(cls, "get_permissions"), Scope):
-            return [*checks, "get_permissions()"]
-        declared = [base.assignments.get("permission_classes") for base in ancestry]
-        inherited = next((statement.child("right") for statement in declared if statement), None)
-        own = (call and call.argument("permission_classes")) or inherited
-        # The library's token views turn the default permissions off.
-        if own or not program.library_names(cls, "rest_framework.authtoken."):
-            checks += _permissions(program, own)
-    return checks
+            checks += [guard + suffix for guard in _decorator_guards(handler.decorators)]
+    if not library_names(cls, "rest_framework."):
+        return checks
+    if isinstance(attribute(cls, "get_permissions"), Function):
+        return [*checks, "get_permissions()"]
+    declared = (call and call.item(None, "permission_classes")) or assignments(cls).get("permission_classes")
+    # The library's token views turn the default permissions off.
+    is_open = not declared and library_names(cls, "rest_framework.authtoken.")
+    return checks if is_open else checks + _permissions(tracer, declared)
 
 
-def _permissions(program: Program, declared: Expr | None) -> list[str]:
+def _permissions(tracer: PythonTracer, declared: Item | None) -> list[str]:
+    """The REST framework's permission classes: those that a view declares, or else the defaults."""
     if declared:
-        names = [item.label for item in _items_or_itself(declared)]
+        # If the list is unknown, show the expression that is assigned.
+        node = field(declared.node, "right") if declared.node.type == "assignment" else None
+        names = [label(item.node) for item in elements(Item(declared.value, node or declared.node))]
     else:
-        settings = program.django_setting("REST_FRAMEWORK")
-        defaults = settings.get("DEFAULT_PERMISSION_CLASSES") if isinstance(settings, dict) else None
+        defaults = tracer.member(tracer.django_setting("REST_FRAMEWORK"), "DEFAULT_PERMISSION_CLASSES")
         names = [name.rpartition(".")[2] for name in strings(defaults)]
     return [name.replace("permissions.", "") for name in names if not name.endswith("AllowAny")]
 
 
-def _items_or_itself(expr: Expr) -> list[Expr]:
-    return expr.items if expr.node.type in ("list", "tuple") else [expr]
-
-
-def _decorator_guards(decorators: list[Expr]) -> list[str]:
+def _decorator_guards(decorators: list[Item]) -> list[str]:
     unwrapped = []
     for decorator in decorators:
-        if decorator.last_name == "method_decorator" and (inner := decorator.argument("decorator", 0)):
-            unwrapped += _items_or_itself(inner)
-        else:
-            unwrapped.append(decorator)
+        call = decorator.call
+        inner = call.item(0, "decorator") if call and call.name == "method_decorator" else None
+        unwrapped += elements(inner) if inner else [decorator]
     return guards(unwrapped)
 
 
-def _decorator_methods(program: Program, decorators: list[Expr]) -> list[str]:
+def _decorator_methods(decorators: list[Item]) -> list[str]:
     for decorator in decorators:
-        name = decorator.last_name
-        if name in _METHOD_DECORATORS:
-            return _METHOD_DECORATORS[name]
-        if name in ("api_view", "require_http_methods"):
-            listed = decorator.argument("http_method_names", 0)
-            return (strings(program.value(listed)) or [ANY_METHOD]) if listed else ["get"]
+        if methods := _METHOD_DECORATORS.get(last_name(decorator.node)):
+            return methods
+        if (call := decorator.call) and call.name in ("api_view", "require_http_methods"):
+            listed = call.item(0, "http_method_names")
+            return (strings(listed.value) or [ANY_METHOD]) if listed else ["get"]
     return [ANY_METHOD]
 
 
-def _class_methods(program: Program, cls: object) -> list[str]:
-    methods = [name for name in HTTP_METHODS if isinstance(program.attribute(cls, name), Scope)]
-    if program.library_names(cls, "rest_framework.generics."):
-        methods += [_ACTION_METHODS[action] for action in _inherited_actions(program, cls)]
-    for name in program.library_names(cls, "django."):
-        methods += ["get"] * name.endswith(_READING_VIEWS) + ["get", "post"] * name.endswith(_FORM_VIEWS)
-    return _allowed(program, cls, list(dict.fromkeys(methods)))
+def _class_methods(cls: Value) -> list[str]:
+    methods = [name for name in HTTP_METHODS if isinstance(attribute(cls, name), Function)]
+    if library_names(cls, "rest_framework.generics."):
+        methods += [_ACTION_METHODS[action] for action in _inherited_actions(cls)]
+    for name in library_names(cls, "django."):
+        if name.endswith(_FORM_VIEWS):
+            methods += ["get", "post"]
+        elif name.endswith(_READING_VIEWS):
+            methods.append("get")
+    return _allowed(cls, list(dict.fromkeys(methods)))

@@ -4,94 +4,79 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from memory.client.codemap.builder import ANY_METHOD
-from memory.client.codemap.python.program import Program
-from memory.client.codemap.python.routing import (
-    HTTP_METHODS,
-    UNKNOWN_APP,
-    Endpoint,
-    Mount,
-    Routing,
-    decorated,
-    guards,
-    is_guard,
-)
-from memory.client.codemap.python.scopes import Call, Expr, Member, Scope, strings
+from memory.client.codemap.python.tracer import PythonTracer
+from memory.client.codemap.python.values import Class, attribute, guards, is_guard, is_instance, library_names
+from memory.client.codemap.routing import HTTP_METHODS, UNKNOWN_APP, Endpoint, Mount, Routing
+from memory.client.codemap.values import MISSING, Call, External, Function, as_list, strings
 
 
-def read(program: Program) -> None:
-    routing = Routing(program, _join)
-    hooks = _before_request(program)
-    for call in program.calls("route", *HTTP_METHODS, "add_url_rule", "register_blueprint"):
-        name, handler = call.last_name, decorated(call)
-        if name in HTTP_METHODS and not handler:
+def read(tracer: PythonTracer) -> None:
+    routing, warn = Routing(tracer.checkout.map, _join), tracer.checkout.map.warn_at
+    hooks = _before_request_guards(tracer)
+    for call in tracer.calls_named("route", *HTTP_METHODS, "add_url_rule", "register_blueprint"):
+        owner = call.owner
+        if call.name in HTTP_METHODS and not call.decorates:
             continue
-        owner = program.receiver(call)
-        if not program.is_instance(owner, "flask.", "Flask", "Blueprint"):
-            if name in ("register_blueprint", "add_url_rule"):
-                program.warn(call, UNKNOWN_APP)
-        elif name != "register_blueprint":
-            routing.entries[owner] += _endpoints(program, call, handler)
-        elif program.is_instance(
-            child := program.value(call.argument("blueprint", 0)), "flask.", "Blueprint"
-        ):
+        if not is_instance(owner, "flask.", "Flask", "Blueprint"):
+            if call.name in ("register_blueprint", "add_url_rule"):
+                warn(call.location, UNKNOWN_APP)
+        elif call.name != "register_blueprint":
+            for methods, checks in _methods_and_guards(call):
+                endpoint = Endpoint(
+                    call.string(0, "rule"), methods or ["GET"], hooks[owner] + checks, call.location
+                )
+                routing.entries[owner].append(endpoint)
+        elif is_instance(child := call.argument(0, "blueprint"), "flask.", "Blueprint"):
             # A prefix given at registration replaces the blueprint's own.
-            prefix = program.string(call.argument("url_prefix") or child.argument("url_prefix", 5), "")
-            routing.entries[owner].append(Mount(child, prefix, hooks[child], call))
+            prefix = call.string(None, "url_prefix", child.string(5, "url_prefix", ""))
+            routing.entries[owner].append(Mount(prefix, child, hooks[owner], call.location))
         else:
-            program.warn(call, "this blueprint is not in the checkout, or is built at run time")
-    for call in program.calls("add_resource", "add_namespace"):
-        if extension := program.library_names(program.receiver(call), "flask_"):
-            program.warn(call, f"the routes of this extension's {extension[0]} are not read")
-    routing.report(
-        {app: hooks[app] for app in routing.entries if program.is_instance(app, "flask.", "Flask")}
-    )
+            warn(call.location, "this blueprint is not in the checkout, or is built at run time")
+    for call in tracer.calls_named("add_resource", "add_namespace"):
+        if extension := library_names(call.owner, "flask_"):
+            warn(call.location, f"the routes of this extension's {extension[0]} are not read")
+    routing.add_to_map(app for app in tracer.calls if is_instance(app, "flask.", "Flask"))
 
 
 def _join(prefix: str, rule: str) -> str:
     return f"{prefix.rstrip('/')}/{rule.lstrip('/')}" if rule else prefix
 
 
-def _before_request(program: Program) -> dict[object, list[str]]:
+def _before_request_guards(tracer: PythonTracer) -> dict[Call, list[str]]:
     """The guards that `@before_request` functions add to each app or blueprint."""
-    hooks: dict[object, list[str]] = defaultdict(list)
-    for module in program.modules.scopes.values():
-        for node, _ in module.statements():
-            hook = Expr(node.named_children[0], module) if node.type == "decorator" else None
-            if not hook or hook.last_name != "before_request":
-                continue
-            owner, function = program.value(hook.child("object")), decorated(hook)
-            if function and isinstance(owner, Call):
-                hooks[owner] += guards(function.decorators) + [function.name] * is_guard(function.name)
+    hooks: dict[Call, list[str]] = defaultdict(list)
+    for function in tracer.functions:
+        for decorator in function.decorators:
+            match decorator.value:
+                case External(name="before_request", owner=Call() as owner):
+                    hooks[owner] += guards(function.decorators) + list(filter(is_guard, [function.name]))
     return hooks
 
 
-def _endpoints(program: Program, call: Expr, handler: Scope | None) -> Iterator[Endpoint]:
-    name, path = call.last_name, program.string(call.argument("rule", 0))
-    listed = call.argument("methods")
-    methods = [name] if name in HTTP_METHODS else []
-    if listed and not methods:
-        methods = strings(program.value(listed)) or [ANY_METHOD]
-    if handler:
+def _methods_and_guards(call: Call) -> Iterator[tuple[list[str], list[str]]]:
+    """Yields the methods and guards of a route. A class-based view has one pair for each of its methods."""
+    listed = call.argument(None, "methods")
+    methods = [] if listed is MISSING else strings(listed) or [ANY_METHOD]
+    if handler := call.decorates:
         # The route registers the function before the decorators above it apply, so those do not guard it.
         below = [item for item in handler.decorators if item.node.start_byte > call.node.start_byte]
-        yield Endpoint(methods or ["GET"], path, guards(below), call)
+        yield [call.name] if call.name in HTTP_METHODS else methods, guards(below)
         return
-    view_func = call.argument("view_func", 2)
-    view, checks = program.value(view_func), []
-    if view_func and view_func.node.type == "call" and is_guard(view_func.last_name):
-        view, checks = program.value(view_func.argument("", 0)), [view_func.last_name]
+    given = call.item(2, "view_func")
+    view, checks = given and given.value, []
+    if given and given.call and is_guard(given.call.name):
+        view, checks = given.call.argument(0), [given.call.name]
     match view:
-        case Call(callee=Member(Scope() as cls, "as_view")):
-            for base in program.local_ancestry(cls):
-                if (statement := base.assignments.get("decorators")) and (items := statement.child("right")):
-                    checks += guards(items.items)
-            methods = methods or strings(program.attribute(cls, "methods"))
-            defined = [name for name in HTTP_METHODS if isinstance(program.attribute(cls, name), Scope)]
-            for method in methods or defined or ["GET"]:
-                function = program.attribute(cls, method.lower())
-                own = guards(function.decorators) if isinstance(function, Scope) else []
-                yield Endpoint([method], path, checks + own, call)
-        case Scope():
-            yield Endpoint(methods or ["GET"], path, checks + guards(view.decorators), call)
-        case _ if name == "add_url_rule":
-            yield Endpoint(methods or ["GET"], path, checks, call)
+        case Call(name="as_view", owner=Class() as cls):
+            checks += guards(as_list(attribute(cls, "decorators")))
+            defined = [name for name in HTTP_METHODS if isinstance(attribute(cls, name), Function)]
+            for method in methods or strings(attribute(cls, "methods")) or defined or ["GET"]:
+                function = attribute(cls, method.lower())
+                yield (
+                    [method],
+                    checks + (guards(function.decorators) if isinstance(function, Function) else []),
+                )
+        case Function():
+            yield methods, checks + guards(view.decorators)
+        case _ if call.name == "add_url_rule":
+            yield methods, checks

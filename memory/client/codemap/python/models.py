@@ -2,200 +2,174 @@
 
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
-from typing import NamedTuple
 
-from memory.client.codemap.python.program import Program
-from memory.client.codemap.python.scopes import Call, Expr, External, Member, Scope, field_text, strings
+from memory.client.codemap.builder import Model
+from memory.client.codemap.python.tracer import PythonTracer
+from memory.client.codemap.python.values import (
+    Class,
+    assignments,
+    last_name,
+    library_names,
+    local_ancestry,
+)
+from memory.client.codemap.syntax import field_text
+from memory.client.codemap.values import Call, External, Function, Item, Scope, strings
 
 _FIELD_ENDINGS = ("Field", "ForeignKey", "ParentalKey")
 _PERMISSIONS = ["is_superuser", "groups", "user_permissions"]
 _BASE_USER = ["password", "last_login"]
 _USER = ["username", "first_name", "last_name", "email", "is_staff", "is_active", "date_joined"]
+# Django's base classes for models, with the fields that each one brings.
 _DJANGO_BASES = {
     "Model": [],
     "AbstractBaseUser": _BASE_USER,
     "PermissionsMixin": _PERMISSIONS,
     **dict.fromkeys(("AbstractUser", "User"), _BASE_USER + _PERMISSIONS + _USER),
 }
-
-
-def read_django(program: Program) -> None:
-    for cls in program.modules.classes:
-        bases = [name for name in program.library_names(cls, "django.") if name in _DJANGO_BASES]
-        ancestry = program.local_ancestry(cls)
-        declared = {name: at for base in reversed(ancestry) for name, at in base.assignments.items()}
-        if not (bases or program.library_names(cls)) or _is_abstract(program, cls):
-            continue
-        fields = {name: program.value(at) for name, at in declared.items() if _is_django_field(program, at)}
-        # A class whose base is in some other library counts as a model if it has Django's fields. Django's
-        # own bases are excluded, because expressions and the like also hold fields.
-        has_fields = any(program.library_names(call, "django.db.models.") for call in fields.values())
-        if bases or (has_fields and not program.library_names(cls, "django.", "rest_framework.")):
-            inherited = [name for base in bases for name in _DJANGO_BASES[base]]
-            program.map.add_model(cls.name, [*inherited, *fields], *cls.location)
-
-
-def _is_django_field(program: Program, assignment: Expr) -> bool:
-    return any(name.endswith(_FIELD_ENDINGS) for name in _callee_names(program, assignment))
-
-
-def _callee_names(program: Program, assignment: Expr) -> list[str]:
-    """For `a = Column()`, the name `Column` and the names of the library classes that it stands for."""
-    value = program.value(assignment)
-    return [value.at.last_name, *program.library_names(value)] if isinstance(value, Call) else []
-
-
-def _is_abstract(program: Program, cls: Scope) -> bool:
-    meta = program.lookup(cls, "Meta")
-    option = meta.assignments.get("abstract") if isinstance(meta, Scope) else None
-    return option is not None and option.child_text("right") == "True"
-
-
 _PYDANTIC_BASES = {"BaseModel", "GenericModel", "RootModel", "SQLModel"}
-
-
-def read_pydantic(program: Program) -> None:
-    """Reads Pydantic and SQLModel classes, except mixins and classes with no fields."""
-    for cls in program.modules.classes:
-        bases = program.library_names(cls, "pydantic.", "sqlmodel.")
-        if cls.name.endswith("Mixin") or _PYDANTIC_BASES.isdisjoint(bases):
-            continue
-        fields = [
-            name
-            for base in reversed(program.local_ancestry(cls))
-            for name, at in base.assignments.items()
-            if at.child("type") and "ClassVar" not in at.child_text("type")
-            if not name.startswith("_") and name != "model_config"
-        ]
-        if fields:
-            program.map.add_model(cls.name, fields, *cls.location)
-
-
 _COLUMNS = {"Column", "mapped_column", "relationship", "deferred", "column_property"}
-_DECLARATIVE = ("DeclarativeBase", "DeclarativeBaseNoMeta")
 
 
-class _Table(NamedTuple):
-    name: str
-    fields: list[str]
-    file: str
-    line: int
+def read(tracer: PythonTracer) -> None:
+    migrations = {scope.file: scope for scope in tracer.modules_setting("down_revision")}
+    classes = list(tracer.classes)
+    tables = [*filter(None, map(_sqlalchemy_model, classes)), *_sqlalchemy_tables(tracer)]
+    tables = [table for table in tables if table.at[0] not in migrations]
+    # A project that has no models of its own may still define its tables in Alembic's migrations.
+    if not tables and not any(library_names(cls, "sqlmodel.") for cls in classes):
+        tables = _migrated_tables(tracer, list(migrations.values()))
+    for model in filter(None, [*tables, *map(_django_model, classes), *map(_pydantic_model, classes)]):
+        tracer.checkout.map.add_model(*model)
 
 
-def read_sqlalchemy(program: Program) -> None:
-    """Reads mapped classes and `Table` calls. If there are none, uses the tables that Alembic creates."""
-    models = [*_classes(program), *_tables(program)]
-    if not models and not any(program.library_names(cls, "sqlmodel.") for cls in program.modules.classes):
-        models = _migrated_tables(program)
-    for model in models:
-        program.map.add_model(*model)
+def _django_model(cls: Class) -> Model | None:
+    meta = cls.members.get("Meta")
+    if isinstance(meta, Class) and meta.members.get("abstract") is True:
+        return None
+    bases = [name for name in library_names(cls, "django.") if name in _DJANGO_BASES]
+    fields = {
+        name: item.value
+        for name, item in assignments(cls).items()
+        if any(callee.endswith(_FIELD_ENDINGS) for callee in _callee_names(item))
+    }
+    # A class whose base is in some other library counts as a model if it has Django's fields. Django's own
+    # bases are excluded, because expressions and the like also hold fields.
+    has_other_base = library_names(cls) and not library_names(cls, "django.", "rest_framework.")
+    if bases or (
+        has_other_base and any(library_names(each, "django.db.models.") for each in fields.values())
+    ):
+        return Model(
+            cls.name, [*(name for base in bases for name in _DJANGO_BASES[base]), *fields], cls.location
+        )
+    return None
 
 
-def _classes(program: Program) -> Iterator[_Table]:
-    for cls in program.modules.classes:
-        abstract = cls.assignments.get("__abstract__")
-        is_abstract = abstract and abstract.child_text("right") == "True"
-        if is_abstract or program.library_names(cls, "sqlmodel.") or _is_migration(program, cls.file):
-            continue
-        fields = [name for base in reversed(program.local_ancestry(cls)) for name in _fields(program, base)]
-        named = isinstance(program.lookup(cls, "__tablename__"), str)
-        if fields and (named or _is_mapped(program, cls)):
-            yield _Table(cls.name, fields, *cls.location)
+def _callee_names(assignment: Item) -> list[str]:
+    """For `a = Column()`, the name `Column` and the names of the library classes that it stands for."""
+    value = assignment.value
+    return [value.name, *library_names(value)] if isinstance(value, Call) else []
 
 
-def _is_mapped(program: Program, cls: Scope) -> bool:
+def _pydantic_model(cls: Class) -> Model | None:
+    """Reads a Pydantic or SQLModel class, unless it is a mixin or has no fields."""
+    if cls.name.endswith("Mixin") or _PYDANTIC_BASES.isdisjoint(library_names(cls, "pydantic.", "sqlmodel.")):
+        return None
+    fields = [
+        name
+        for name, item in assignments(cls).items()
+        if (annotation := field_text(item.node, "type")) and "ClassVar" not in annotation
+        if not name.startswith("_") and name != "model_config"
+    ]
+    return Model(cls.name, fields, cls.location) if fields else None
+
+
+def _sqlalchemy_model(cls: Class) -> Model | None:
+    if cls.members.get("__abstract__") is True or library_names(cls, "sqlmodel."):
+        return None
+    if not (isinstance(cls.members.get("__tablename__"), str) or _has_declarative_base(cls)):
+        return None
+    fields = [name for base in reversed(local_ancestry(cls)) for name in _mapped_attributes(base)]
+    return Model(cls.name, fields, cls.location) if fields else None
+
+
+def _has_declarative_base(cls: Class) -> bool:
     # A direct subclass of DeclarativeBase is the project's own base class, not a table.
-    if any(name in field_text(cls.node, "superclasses") for name in _DECLARATIVE):
+    if "DeclarativeBase" in field_text(cls.node, "superclasses"):
         return False
-    for base in program.ancestry(cls)[1:]:
+    for base in cls.ancestors:
         match base:
-            case Member(name="Model"):
+            case External(name="Model", owner=Call()):
                 return True
-            case External() | Call() if any(
-                "declarative" in name.lower() for name in program.library_names(base)
-            ):
+            case External() if any("declarative" in name.lower() for name in library_names(base)):
                 return True
-            case Scope() if any(item.last_name == "as_declarative" for item in base.decorators):
+            case Class() if _is_decorated(base, "as_declarative"):
                 return True
     return False
 
 
-def _fields(program: Program, cls: Scope) -> Iterator[str]:
-    for name, bindings in cls.bindings.items():
-        at = bindings[-1].at
-        if name.startswith("__"):
-            continue
-        if at.node.type == "function_definition":
-            if any(item.last_name == "declared_attr" for item in cls.inner(at.node).decorators):
-                yield name
-        elif at.node.type == "assignment":
-            is_column = _COLUMNS.intersection(_callee_names(program, at))
-            if is_column or "Mapped[" in at.child_text("type"):
-                yield name
+def _is_decorated(definition: Function, name: str) -> bool:
+    return any(last_name(item.node) == name for item in definition.decorators)
 
 
-def _tables(program: Program) -> Iterator[_Table]:
-    for call in program.calls("Table"):
-        name = program.string(call.argument("name", 0))
-        columns = _column_names(program, call.positional[2:])
-        if name and columns and not _is_migration(program, call.scope.file):
-            yield _Table(name, columns, *call.location)
+def _mapped_attributes(cls: Class) -> Iterator[str]:
+    for name, value in cls.members.items():
+        if item := cls.assignments.get(name):
+            is_mapped = bool(_COLUMNS & set(_callee_names(item))) or "Mapped[" in field_text(
+                item.node, "type"
+            )
+        else:
+            is_mapped = isinstance(value, Function) and _is_decorated(value, "declared_attr")
+        if is_mapped and not name.startswith("__"):
+            yield name
 
 
-_OPERATIONS = ("create_table", "drop_table", "rename_table", "add_column", "drop_column", "alter_column")
+def _sqlalchemy_tables(tracer: PythonTracer) -> Iterator[Model]:
+    for call in tracer.calls_named("Table"):
+        if (name := call.string(0, "name")) and (columns := _column_names(call)):
+            yield Model(name, columns, call.location)
 
 
-def _is_migration(program: Program, file: str) -> bool:
-    return "down_revision" in program.modules.scopes[file].bindings
+def _column_names(call: Call) -> list[str]:
+    """The names of the columns among a call's arguments."""
+    calls = [item.value for item in call.arguments if isinstance(item.value, Call)]
+    return [name for each in calls if each.name == "Column" and (name := each.string(0, "name"))]
 
 
-def _column_names(program: Program, arguments: list[Expr]) -> list[str]:
-    columns = [item for item in program.elements(arguments) if isinstance(item, Call)]
-    names = [program.string(item.argument("name", 0)) for item in columns if item.at.last_name == "Column"]
-    return [name for name in names if name]
-
-
-def _migrated_tables(program: Program) -> list[_Table]:
+def _migrated_tables(tracer: PythonTracer, migrations: list[Scope]) -> list[Model]:
     """Replays Alembic's upgrades in order, to find the tables and columns that exist at the end."""
-    order = _migration_order(program)
-    calls = [
-        call
-        for call in program.calls(*_OPERATIONS)
-        if call.scope.file in order and "downgrade" not in call.scope.name
-        if program.receiver(call) == External("alembic.op")
-    ]
-    tables: dict[str, _Table] = {}
-    for call in sorted(calls, key=lambda call: (order[call.scope.file], call.node.start_byte)):
-        operation, rest = call.last_name, call.positional[1:]
-        name, subject = program.string(call.argument("table_name", 0)), program.string(call.argument("", 1))
-        if name and operation == "create_table":
-            tables[name] = _Table(name, _column_names(program, rest), *call.location)
-        elif name not in tables:
+    first_call = len(tracer.calls)
+    for migration in _in_order(migrations):
+        for name, value in list(migration.names.items()):
+            if name.startswith("upgrade") and isinstance(value, Function):
+                tracer.result_of(value)
+    tables: dict[str, Model] = {}
+    for call in tracer.calls[first_call:]:
+        operation = call.path.removeprefix("alembic.op.")
+        table, subject = call.string(0, "table_name"), call.string(1)
+        if table and operation == "create_table()":
+            tables[table] = Model(table, _column_names(call), call.location)
+        elif table not in tables:
             continue
-        elif operation == "drop_table":
-            del tables[name]
-        elif operation == "rename_table" and subject:
-            tables[subject] = tables.pop(name)._replace(name=subject)
-        elif operation == "add_column":
-            tables[name].fields.extend(_column_names(program, rest))
-        elif subject in (fields := tables[name].fields):
-            if operation == "drop_column":
-                fields.remove(subject)
-            else:
-                fields[fields.index(subject)] = program.string(call.argument("new_column_name")) or subject
+        elif operation == "drop_table()":
+            del tables[table]
+        elif operation == "rename_table()" and subject:
+            tables[subject] = tables.pop(table)._replace(name=subject)
+        elif operation == "add_column()":
+            tables[table].fields.extend(_column_names(call))
+        elif operation == "drop_column()" and subject in (fields := tables[table].fields):
+            fields.remove(subject)
+        elif operation == "alter_column()" and subject in (fields := tables[table].fields):
+            fields[fields.index(subject)] = call.string(None, "new_column_name") or subject
     return list(tables.values())
 
 
-def _migration_order(program: Program) -> dict[str, int]:
-    scopes = [scope for scope in program.modules.scopes.values() if _is_migration(program, scope.file)]
-    files = {
-        revision: scope.file for scope in scopes for revision in strings(program.lookup(scope, "revision"))
-    }
+def _in_order(migrations: list[Scope]) -> list[Scope]:
+    by_revision = {name: each for each in migrations for name in strings(each.names.get("revision"))}
     earlier = {
-        scope.file: [files[name] for name in strings(program.lookup(scope, "down_revision")) if name in files]
-        for scope in scopes
+        each: [by_revision[name] for name in strings(each.names["down_revision"]) if name in by_revision]
+        for each in migrations
     }
     try:
-        return {file: index for index, file in enumerate(TopologicalSorter(earlier).static_order())}
+        return list(TopologicalSorter(earlier).static_order())
     except CycleError:
-        return {}
+        return []

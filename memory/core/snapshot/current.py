@@ -79,7 +79,8 @@ class Snapshot:
 
     @cached_property
     def high_bytes(self) -> int:
-        return sum(memory.size for memory in self.memories if memory.importance is Importance.HIGH)
+        memories = [*self.inherited.values(), *self.own.values()]
+        return sum(memory.size for memory in memories if memory.importance is Importance.HIGH)
 
     @cached_property
     def file_names(self) -> Sequence[str]:

@@ -134,16 +134,20 @@ class ScopeIndex:
             self.version, self.batch = scope.version, scope.last_batch
 
     def load_entries(self, scope: Scope) -> None:
+        """Load every active memory and note, in place of any that are loaded."""
+        self.memories, self.notes = Group(), defaultdict(Group, {EVERY_AUTHOR: Group()})
         active = scope.memories.filter(status=Status.ACTIVE)
         self._add_rows(scope, list(active.values_list(*_FIELDS, named=True)))
 
     def _reload_entries(self, scope: Scope, ids: Sequence[UUID]) -> None:
+        loaded = len(self.memories.members) + len(self.notes[EVERY_AUTHOR].members)
+        if len(ids) > max(TEXTS_A_TURN, loaded // 2):
+            # Starting again is quicker than reading most of the memories by id and updating the indexes.
+            self.load_entries(scope)
+            return
         # Select by id alone. If the query names the scope too, SQLite reads all of the scope's rows.
         sql = f"SELECT scope_id, status, {', '.join(_FIELDS)} FROM memory_memory WHERE id IN "
         rows = [row for pks in in_chunks(ids) for row in select(Memory, f"{sql}({places(pks)})", *pks)]
-        if len(ids) > max(TEXTS_A_TURN, len(self.memories.members) // 2):
-            # Building the indexes again is quicker than taking most of the memories out of them.
-            self.memories.indexes.clear()
         for pk in ids:
             self._remove(str(pk))
         active = [row for row in rows if row.scope_id == scope.pk and row.status == Status.ACTIVE]

@@ -101,6 +101,7 @@ class Drift:
         return list(found.values())
 
     def _named(self, text: str) -> Iterator[tuple[str, str]]:
+        """The key of each route or lost name that the text has, with the text's own spelling of it."""
         for path in _PATH.findall(text) if "/" in text else ():
             written = path.rstrip(".:!*)")
             # A Markdown link or an autolink closes with a bracket that the path never opened.

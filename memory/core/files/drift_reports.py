@@ -40,7 +40,7 @@ class Checkable:
 
 
 @dataclass(frozen=True)
-class Reported:
+class ReportResult:
     added: int
     withdrawn: int
 
@@ -73,7 +73,7 @@ def report(
     repo: str,
     names: Sequence[Mapping[str, Any]],
     partial: bool = False,
-) -> Reported:
+) -> ReportResult:
     """Store a repository's lost names, and withdraw those that it no longer reports, unless `partial`."""
     require(actor, scope, Need.WRITE)
     if not re.fullmatch(COMMIT_HASH, first_commit):
@@ -106,7 +106,7 @@ def report(
             row.scope, row.first_commit, row.repo = scope, first_commit, repo
             change.record(scope.pk, row, Action.REPORT)
         LostName.objects.bulk_create(added, batch_size=500)
-    return Reported(len(added), len(withdrawn))
+    return ReportResult(len(added), len(withdrawn))
 
 
 def _row(given: Mapping[str, Any], text: Checkable) -> LostName:

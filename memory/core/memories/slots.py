@@ -108,8 +108,8 @@ def make_room(change: Change, scope: Scope, newcomer: Memory) -> None:
         leaving = next_to_prune(scope, Importance(newcomer.importance))
         if leaving is None:
             raise MemoryFull(
-                f"All {scope.max_memories:,} slots of this {scope.kind} are in use, and none gives way to a "
-                f"{newcomer.importance} memory. Archive one, or ask an admin to raise the limit."
+                f"All {scope.max_memories:,} slots of this {scope.kind} are in use, and none can be pruned "
+                f"for a {newcomer.importance} memory. Archive one, or ask an admin to raise the limit."
             )
         records.archive(change, [leaving], ArchiveReason.PRUNED)
 

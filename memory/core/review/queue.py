@@ -258,9 +258,9 @@ def arranged(entries: Sequence[tuple[Priority, Placed]]) -> list[Placed]:
 
 def _keys_behind(queued: Sequence[Queued]) -> dict[str, set[UUID | None]]:
     """Map each note's id to the keys that wrote or confirmed it, and each flag's id to its key."""
-    scopes = {scope for scope, item in queued if item.flag_ids or item.notes}
-    notes = Memory.objects.filter(scope__in=scopes, status=Status.ACTIVE, source=Source.LEARNED)
-    flags = Flag.objects.filter(scope__in=scopes, decision=None)
+    with_notes = {scope for scope, item in queued if item.notes}
+    notes = Memory.objects.filter(scope__in=with_notes, status=Status.ACTIVE, source=Source.LEARNED)
+    flags = Flag.objects.filter(scope__in={scope for scope, item in queued if item.flag_ids}, decision=None)
     keys: dict[str, set[UUID | None]] = defaultdict(set)
     for pk, author, confirmer in notes.values_list("pk", "key", "confirmed_by__key").distinct():
         keys[str(pk)] |= {author, confirmer or author}

@@ -24,7 +24,7 @@ from memory.core.snapshot import cache
 from memory.models import Confirmation, Scope
 
 
-class Line(NamedTuple):
+class ItemRef(NamedTuple):
     """Identifies an item without holding its texts."""
 
     scope_id: UUID
@@ -38,11 +38,11 @@ class _Counted(NamedTuple):
     # The scope's version, the organization's, and the number of confirmations, which affects the order.
     stamp: tuple[int, int, int]
     until: datetime | None
-    lines: list[tuple[queue.Priority, Line]]
+    lines: list[tuple[queue.Priority, ItemRef]]
 
 
 class Tally:
-    """The lines of several scopes together, in the order of `queue.organization_queue`."""
+    """One line for each item of several scopes, in the order of `queue.organization_queue`."""
 
     def __init__(self, scopes: Mapping[UUID, _Counted], kept_pairs: set[str]) -> None:
         self.scopes, self.kept_pairs = scopes, kept_pairs
@@ -80,7 +80,7 @@ def _refresh(actor: Actor, old: Tally) -> Tally:
         counted = {}
     for scope in scopes_by_id(actor, [pk for pk in stamps if pk not in counted]):
         until, queued = queue.next_change_by_time(actor, scope), queue.waiting(actor, scope)
-        lines = list(zip(queue.priorities(queued), (_line(*entry) for entry in queued), strict=True))
+        lines = list(zip(queue.priorities(queued), (_ref_to(*entry) for entry in queued), strict=True))
         counted[scope.pk] = _Counted(stamps[scope.pk], until, lines)
     return Tally({pk: counted[pk] for pk in stamps if pk in counted}, kept_pairs)
 
@@ -92,16 +92,16 @@ def waiting_total(actor: Actor, scope: Scope) -> int:
     return items + waiting_findings(actor, scope).total()
 
 
-def items_of(actor: Actor, lines: Sequence[Line]) -> list[queue.Queued]:
+def items_of(actor: Actor, lines: Sequence[ItemRef]) -> list[queue.Queued]:
     """Load the review items for these lines of a `Tally`, except any that were decided since it was made."""
     scopes = {scope.pk: scope for scope in scopes_by_id(actor, list({line.scope_id for line in lines}))}
     found = {
-        _line(scope, item): (scope, item)
+        _ref_to(scope, item): (scope, item)
         for pk, reason in {(line.scope_id, line.reason) for line in lines if line.scope_id in scopes}
         for scope, item in queue.waiting(actor, scopes[pk], reason)
     }
     return [found[line] for line in lines if line in found]
 
 
-def _line(scope: Scope, item: Item) -> Line:
-    return Line(scope.pk, item.reason, (item.subject.id, item.related.id if item.related else ""))
+def _ref_to(scope: Scope, item: Item) -> ItemRef:
+    return ItemRef(scope.pk, item.reason, (item.subject.id, item.related.id if item.related else ""))

@@ -60,6 +60,7 @@ class Wording(NamedTuple):
 
 @lru_cache(maxsize=2_000)
 def wording_of(content: str) -> Wording:
+    # Drop the reasons, and turn "A instead of B" and "prefer A over B" into "A, not B".
     text = _REJECTION.sub(NOT, _PULL_REQUEST.sub("PR", _REASON.sub("", content)))
     text = _PREFERENCE.sub(rf"\1, {NOT} ", text)
     asked: set[str] = set()
@@ -124,6 +125,7 @@ def _template(one: Wording, other: Wording) -> list[str]:
 
 
 def _disagree(one: Wording, other: Wording) -> bool:
+    """Whether one note forbids what the other asks for, or they name different values or alternatives."""
     first, second = one.keywords.union(one.words), other.keywords.union(other.words)
     ours, theirs = first - second, second - first
     return (

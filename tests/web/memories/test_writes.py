@@ -137,7 +137,7 @@ def test_approving_says_beforehand_what_it_would_prune(client, post, admin, agen
     form = client.get(f"{TAB}memories/{note.pk}/approve/").text
     assert f"High: prunes “{oldest.title}”" in form
     assert "Low: would be refused" in form
-    assert "none gives way" in post(f"{note.pk}/approve/", importance="low").text
+    assert "none can be pruned" in post(f"{note.pk}/approve/", importance="low").text
     assert oldest.title in post(f"{note.pk}/approve/", importance="high").text
     assert Memory.objects.get(pk=note.pk).source == "manual"
 

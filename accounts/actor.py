@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from uuid import UUID
 
-from accounts.models import ApiKey, Membership, Organization, User
+from accounts.models import ApiKey, Membership, Organization, User, first_or_raise
 from memory.common.refusals import Forbidden, NotFound
 from memory.common.rights import ROLE_RIGHTS, Right, Role
 
@@ -69,11 +69,6 @@ def for_server(organization: Organization) -> Actor:
 
 def for_person(user: User, organization_short_id: str, door: Door) -> Actor:
     """Raises NotFound for a non-member, so that outsiders cannot tell whether the organization exists."""
-    membership = (
-        Membership.objects.select_related("organization", "user")
-        .filter(user=user, organization__short_id=organization_short_id)
-        .first()
-    )
-    if membership is None:
-        raise NotFound("There is no such organization.")
-    return for_member(membership, door)
+    own = Membership.objects.filter(user=user, organization__short_id=organization_short_id)
+    missing = NotFound("There is no such organization.")
+    return for_member(first_or_raise(own.select_related("organization", "user"), missing), door)

@@ -40,7 +40,10 @@ def _delete(target: Organization | Project, typed_name: str) -> None:
 
 
 def _wait_for_writers(target: Organization | Project) -> None:
-    """Locks the rows that writes in `memory` lock, so that the deletion misses nothing being written."""
+    """Waits for the writes that are under way, so that the deletion misses none of their rows.
+
+    Each write locks its `Scope`. This app cannot import that model, so it finds it through the relations.
+    """
     for relation in target._meta.get_fields(include_hidden=True):
         if isinstance(relation, ForeignObjectRel) and relation.field.model._meta.app_label != "accounts":
             rows = relation.field.model._default_manager.filter(**{relation.field.name: target})

@@ -12,7 +12,7 @@ from accounts import mail
 from accounts.actor import Actor, Door, for_member
 from accounts.announcing import announce
 from accounts.keys import hash_token, new_token
-from accounts.models import NAME_CHARS, Invitation, Membership, Organization, User
+from accounts.models import NAME_CHARS, Invitation, Membership, Organization, User, first_or_raise
 from accounts.organizations import lock_membership
 from accounts.users import clean_email, create_user
 from memory.common.inputs import clean_choice
@@ -63,9 +63,8 @@ def sent_by(user: User) -> QuerySet[Invitation]:
 
 @transaction.atomic
 def withdraw_invitation(actor: Actor, invitation_id: UUID) -> Invitation:
-    invitation = pending_invitations(actor).filter(pk=invitation_id).first()
-    if invitation is None:
-        raise NotFound("There is no such invitation. It may have been accepted or withdrawn.")
+    missing = NotFound("There is no such invitation. It may have been accepted or withdrawn.")
+    invitation = first_or_raise(pending_invitations(actor).filter(pk=invitation_id), missing)
     announce(actor, "delete", invitation)
     invitation.delete()
     return invitation
@@ -144,13 +143,12 @@ def _with_token(token: str) -> QuerySet[Invitation]:
 
 
 def _first_or_refuse(matching: QuerySet[Invitation]) -> Invitation:
-    invitation = matching.first()
-    if invitation is None:
-        raise LinkEnded("This invitation has expired, or was used or withdrawn. Ask an admin for a new link.")
-    return invitation
+    ended = LinkEnded("This invitation has expired, or was used or withdrawn. Ask an admin for a new link.")
+    return first_or_raise(matching, ended)
 
 
 def _use_up(matching: QuerySet[Invitation]) -> Invitation:
+    """Deletes the invitation and returns it, under the organization's lock so that it is used only once."""
     organization_id = _first_or_refuse(matching).organization_id
     Organization.objects.select_for_update(no_key=True).filter(pk=organization_id).first()
     # Read again: it may have been used or withdrawn during the wait for the lock.

@@ -14,7 +14,7 @@ from django.utils.crypto import get_random_string
 
 from accounts.actor import Actor, Door, for_member
 from accounts.announcing import announce
-from accounts.models import ApiKey, Membership, Organization, Project, User
+from accounts.models import ApiKey, Membership, Organization, Project, User, first_or_raise
 from accounts.names import clean_name
 from accounts.organizations import lock_membership
 from accounts.projects import get_project
@@ -106,10 +106,7 @@ def service_keys_known_to(actor: Actor, person: User) -> QuerySet[ApiKey]:
 
 
 def get_key(actor: Actor, key_id: UUID) -> ApiKey:
-    key = visible_keys(actor).filter(pk=key_id).first()
-    if key is None:
-        raise NotFound("There is no such key.")
-    return key
+    return first_or_raise(visible_keys(actor).filter(pk=key_id), NotFound("There is no such key."))
 
 
 @transaction.atomic

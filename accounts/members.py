@@ -9,7 +9,7 @@ from django.utils import timezone
 from accounts.actor import Actor
 from accounts.announcing import announce
 from accounts.invitations import sent_by
-from accounts.models import ApiKey, Invitation, Membership
+from accounts.models import ApiKey, Invitation, Membership, first_or_raise
 from accounts.organizations import lock_membership
 from memory.common.inputs import clean_choice
 from memory.common.refusals import Invalid, NotFound, refuse_if_changed
@@ -21,10 +21,7 @@ def list_members(actor: Actor) -> QuerySet[Membership]:
 
 
 def get_member(actor: Actor, member_id: int) -> Membership:
-    member = list_members(actor).filter(pk=member_id).first()
-    if member is None:
-        raise NotFound("There is no such member.")
-    return member
+    return first_or_raise(list_members(actor).filter(pk=member_id), NotFound("There is no such member."))
 
 
 @transaction.atomic

@@ -2,6 +2,7 @@
 
 import uuid
 from enum import StrEnum
+from typing import TypeVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
@@ -9,12 +10,20 @@ from django.utils import timezone
 
 from memory.common.rights import Access, Role
 
+Row = TypeVar("Row", bound=models.Model)
+
 NAME_CHARS = 100
 COMMAND_CHARS = 200
 
 
 def choices(values: type[StrEnum]) -> list[tuple[str, str]]:
     return [(value.value, value.value.replace("_", " ").capitalize()) for value in values]
+
+
+def first_or_raise(rows: models.QuerySet[Row], error: Exception) -> Row:
+    if (row := rows.first()) is None:
+        raise error
+    return row
 
 
 class User(AbstractBaseUser):

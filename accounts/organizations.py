@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from accounts.actor import Actor, Door, for_member, for_person
 from accounts.announcing import announce
-from accounts.models import Membership, Organization, User
+from accounts.models import Membership, Organization, User, first_or_raise
 from accounts.names import clean_name, free_short_id, is_among
 from memory.common.refusals import Duplicate, Forbidden, NotFound, refuse_if_changed
 from memory.common.rights import Right, Role
@@ -45,12 +45,8 @@ def rename_organization(actor: Actor, *, name: str, seen: Mapping[str, str] | No
 
 
 def lock_organization(actor: Actor) -> Organization:
-    organization = (
-        Organization.objects.select_for_update(no_key=True).filter(pk=actor.organization.pk).first()
-    )
-    if organization is None:
-        raise NotFound("This organization has been deleted.")
-    return organization
+    locking = Organization.objects.select_for_update(no_key=True).filter(pk=actor.organization.pk)
+    return first_or_raise(locking, NotFound("This organization has been deleted."))
 
 
 def lock_membership(actor: Actor) -> Actor:

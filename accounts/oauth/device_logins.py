@@ -17,7 +17,7 @@ from oauthlib.oauth2.rfc8628.errors import AccessDenied, AuthorizationPendingErr
 from accounts import keys
 from accounts.actor import Actor
 from accounts.keys import hash_token, new_token
-from accounts.models import COMMAND_CHARS, ApiKey, DeviceLogin, Project
+from accounts.models import COMMAND_CHARS, ApiKey, DeviceLogin, Project, first_or_raise
 from accounts.names import clean_name
 from memory.common.inputs import clean_choice, clean_line
 from memory.common.refusals import Invalid
@@ -64,10 +64,8 @@ def start(*, name: str, project: str, address: str, access: str = "", command: s
 
 
 def find(user_code: str) -> DeviceLogin:
-    login = _unanswered().filter(user_code_hash=_hash_typed(user_code)).first()
-    if login is None:
-        raise Invalid(_UNKNOWN, field="code")
-    return login
+    matching = _unanswered().filter(user_code_hash=_hash_typed(user_code))
+    return first_or_raise(matching, Invalid(_UNKNOWN, field="code"))
 
 
 @transaction.atomic
@@ -94,10 +92,8 @@ def deny(login: DeviceLogin) -> None:
 def collect(device_code: str) -> IssuedTokens:
     """Returns an approved login's tokens, once. Otherwise raises the OAuth error to send to the program."""
     found = DeviceLogin.objects.filter(device_code_hash=hash_token(device_code))
-    login = found.select_related("key__project", "command_key__project").first()
     unknown = InvalidGrantError("This device code is not known, or was already used.")
-    if login is None:
-        raise unknown
+    login = first_or_raise(found.select_related("key__project", "command_key__project"), unknown)
     if login.expires_at <= timezone.now():
         raise ExpiredTokenError("The code has expired. Log in again.")
     if login.denied:

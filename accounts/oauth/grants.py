@@ -23,7 +23,7 @@ from oauthlib.oauth2.rfc6749 import errors
 
 from accounts import keys
 from accounts.actor import Actor, Door
-from accounts.models import ApiKey, Project
+from accounts.models import ApiKey, Project, first_or_raise
 from accounts.oauth import clients
 from memory.common.inputs import storable
 from memory.common.refusals import Invalid, Unauthorized
@@ -42,19 +42,13 @@ _TOKEN_PARAMETERS = ("grant_type", "client_id", "code", "code_verifier", "redire
 class AuthorizationRequest:
     """A valid authorization request."""
 
-    client: Client
+    # The client's name, and the host that publishes its document if it has one.
+    name: str
+    publisher: str
     redirect_uri: str
     destination: str
     # The request with only the parameters that a code needs, so that none can start an OpenID Connect flow.
     uri: str
-
-    @property
-    def name(self) -> str:
-        return clients.name_of(self.client)
-
-    @property
-    def publisher(self) -> str:
-        return clients.publisher(self.client.id)
 
 
 def read_request(query: Mapping[str, Any]) -> AuthorizationRequest:
@@ -72,7 +66,8 @@ def read_request(query: Mapping[str, Any]) -> AuthorizationRequest:
         get_server().validate_authorization_request(uri)
     except errors.OAuth2Error as error:
         raise Invalid(f"The client's request is not valid: {error.description or error.error}") from None
-    return AuthorizationRequest(client, redirect_uri, clients.destination(redirect_uri), uri)
+    name, publisher = clients.name_of(client), clients.publisher(client.id)
+    return AuthorizationRequest(name, publisher, redirect_uri, clients.destination(redirect_uri), uri)
 
 
 @transaction.atomic
@@ -103,9 +98,7 @@ def exchange(sent: Mapping[str, Any]) -> dict[str, Any]:
     presented = _presented(form)
     with transaction.atomic():
         # Lock first, so that if two requests arrive together, the second finds the code or token used.
-        token = presented.select_for_update().first()
-        if token is None:
-            raise errors.InvalidGrantError(_UNKNOWN)
+        token = first_or_raise(presented.select_for_update(), errors.InvalidGrantError(_UNKNOWN))
         key = ApiKey.objects.filter(pk=token.get_grant_id(), revoked_at=None)
         if not key.exists():
             raise errors.InvalidGrantError("This access was revoked. Log in again.")

@@ -111,12 +111,6 @@ class WriteForm(Form):
 
     refusal: Refusal | None = None
 
-    def refused(self, refusal: Refusal) -> None:
-        self.refusal = refusal
-        if isinstance(refusal, StaleEdit):
-            # The page now shows the other person's edit too, so a second save may replace that version.
-            self.data = {**dict(self.data.items()), "version": refusal.version}
-
 
 def submit(form: BaseForm, action: Callable[..., Result]) -> Result | None:
     """Calls `action` with a valid form's values. None means that the form has to be shown (again)."""
@@ -138,7 +132,10 @@ def submit(form: BaseForm, action: Callable[..., Result]) -> Result | None:
             name, refusal.naming(str(form[name].label)) if name and refusal.problem else refusal.message
         )
         if isinstance(form, WriteForm):
-            form.refused(refusal)
+            form.refusal = refusal
+        if isinstance(refusal, StaleEdit):
+            # The page now shows the other person's edit too, so a second save may replace that version.
+            form.data = {**dict(form.data.items()), "version": refusal.version}
         return None
 
 

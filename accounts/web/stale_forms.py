@@ -2,13 +2,13 @@
 
 A form's `initial` holds the stored values. Each field is rendered with a hidden copy of its value, which
 `submit` compares with what is stored when the form comes back. Views also pass `initial` to the write as
-`seen`, which repeats the check under a lock. If `initial` is only a suggestion, set `edits_stored = False`.
+`seen`, which repeats the check under a lock.
 """
 
 import json
 from typing import Any
 
-from django.forms import BaseForm, BoundField, FileField, PasswordInput
+from django.forms import BaseForm, BoundField
 from django.http import QueryDict
 
 PREFIX = "shown-"
@@ -17,11 +17,7 @@ PREFIX = "shown-"
 def stored_value(field: BoundField) -> str | None:
     """Returns the field's stored value as JSON. None if it has none, or if the form has a `version` field."""
     form = field.form
-    if not getattr(form, "edits_stored", True) or "version" in form.fields:
-        return None
-    if field.name not in form.initial or field.is_hidden or field.field.disabled:
-        return None
-    if isinstance(field.field, FileField) or isinstance(field.field.widget, PasswordInput):
+    if "version" in form.fields or field.name not in form.initial or field.is_hidden or field.field.disabled:
         return None
     # `field.initial` is cached, so it would miss a change that `submit` makes to `form.initial`.
     stored = form.get_initial_for_field(field.field, field.name)
@@ -47,8 +43,8 @@ def refuse_if_stale(form: BaseForm) -> None:
             f"Changed from {_in_words(field, before)} to {_in_words(field, current)} while you were editing."
         )
         if _was_submitted_as(field, before):
-            values = current if isinstance(current, list) else [current]
-            data.setlist(field.html_name, [str(value) for value in values if value is not None])
+            # This user left the field alone, so the form takes the other person's value.
+            data[field.html_name] = _text(current)
             notes[field.name] = f"{change} The form now has the new value."
         else:
             notes[field.name] = f"{change} Saving again replaces it with {_in_words(field, field.data)}."

@@ -1,6 +1,7 @@
 """The admin's bulk actions. Each is one write, so it changes all of the selection or none of it."""
 
 from functools import partial
+from typing import Any
 
 from django.contrib.admin import action
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
@@ -31,7 +32,7 @@ def archive(admin: Admin, request: HttpRequest, selection: Selection) -> None:
 def restore(admin: Admin, request: HttpRequest, selection: Selection) -> HttpResponse | None:
     actor, chosen = actor_of(request), _as_shown(request, selection)
     if question := pruning_question(request, editing.restore(actor, chosen, dry_run=True)):
-        return page(admin, request, "pruning", title="Restore", carried=_carried(request, chosen), **question)
+        return _ask(admin, request, chosen, "pruning", title="Restore", **question)
     outcome = editing.restore(actor, chosen)
     show_message(request, outcome, what_was_restored(outcome))
     return None
@@ -43,8 +44,9 @@ def approve(admin: Admin, request: HttpRequest, selection: Selection) -> HttpRes
     if importance := request.POST.get("importance"):
         report(request, notes.approve(actor, chosen, importance), "Approved {}.")
         return None
-    forecasts = dict(approval_costs(actor, chosen))
-    return _ask_importance(admin, request, chosen, "Approve", forecasts)
+    return _ask(
+        admin, request, chosen, "importance", title="Approve", hints=dict(approval_costs(actor, chosen))
+    )
 
 
 @action(description="Confirm as still true")
@@ -58,18 +60,16 @@ def merge(admin: Admin, request: HttpRequest, selection: Selection) -> HttpRespo
     if len(chosen) < 2:
         raise Invalid("Choose two or more memories to merge.")
     form = MergeForm(actor_of(request), request.POST if "shown" in request.POST else None, chosen)
-    shared, carried = decisions.spans_projects(chosen), _carried(request, chosen)
-    carried.append(("versions", " ".join(f"{memory.pk.hex}:{memory.version}" for memory in chosen)))
+    shared = decisions.spans_projects(chosen)
     forecast = submit(form, partial(form.merge, dry_run=True)) if shared else None
     if forecast and (question := pruning_question(request, forecast)):
-        carried.append(("kept", form.cleaned_data["kept"]))
-        return page(admin, request, "pruning", title="Merge", carried=carried, **question)
+        return _ask(admin, request, chosen, "pruning", title="Merge", **question)
     if outcome := submit(form, form.merge):
         where = ", which is now the organization’s" if shared else ""
         text = f"Merged {counted(len(chosen))} into “{outcome.memory.title}”{where}."
         show_message(request, outcome, with_effects(text, outcome))
         return None
-    return page(admin, request, "merge", title="Merge", form=form, carried=carried, shared=shared)
+    return _ask(admin, request, chosen, "merge", title="Merge", form=form, shared=shared)
 
 
 @action(description="Set importance…")
@@ -79,7 +79,9 @@ def set_importance(admin: Admin, request: HttpRequest, selection: Selection) -> 
         outcome = editing.edit_all(actor_of(request), chosen, importance=importance)
         report(request, outcome, f"Set {{}} to {importance} importance.")
         return None
-    return _ask_importance(admin, request, chosen, "Set importance", dict.fromkeys(Importance, ""))
+    return _ask(
+        admin, request, chosen, "importance", title="Set importance", hints=dict.fromkeys(Importance, "")
+    )
 
 
 @action(description="Move to the organization")
@@ -90,7 +92,7 @@ def move_to_organization(admin: Admin, request: HttpRequest, selection: Selectio
     if decisions.spans_projects(chosen) and len(set(facts)) < len(facts):
         raise Invalid("Some of these say the same. Choose Merge for those: it moves one to the organization.")
     if question := pruning_question(request, editing.move(actor, chosen, target, dry_run=True)):
-        return page(admin, request, "pruning", title="Move", carried=_carried(request, chosen), **question)
+        return _ask(admin, request, chosen, "pruning", title="Move", **question)
     report(request, editing.move(actor, chosen, target), "Moved {} to the organization.")
     return None
 
@@ -109,15 +111,11 @@ def _as_shown(request: HttpRequest, selection: Selection) -> list[Memory]:
     return [memory for memory in selection if not shown or memory.pk.hex in shown]
 
 
-def _carried(request: HttpRequest, chosen: list[Memory]) -> list[tuple[str, str]]:
-    """The hidden fields that make a confirmation form repeat the same action on the same selection."""
-    names = ("action", "select_across", ACTION_CHECKBOX_NAME)
-    carried = [(name, value) for name in names for value in request.POST.getlist(name)]
-    return [*carried, ("shown", " ".join(memory.pk.hex for memory in chosen))]
-
-
-def _ask_importance(
-    admin: Admin, request: HttpRequest, chosen: list[Memory], title: str, hints: dict[Importance, str]
-) -> HttpResponse:
-    carried = _carried(request, chosen)
-    return page(admin, request, "importance", title=title, memories=chosen, hints=hints, carried=carried)
+def _ask(admin: Admin, request: HttpRequest, chosen: list[Memory], name: str, **context: Any) -> HttpResponse:
+    """Show a page with a question. Its hidden fields repeat the same action on the same memories."""
+    # `kept` is the answer to Merge's first question, which a question about pruning may follow.
+    names = ("action", "select_across", ACTION_CHECKBOX_NAME, "kept")
+    hidden = [(field, value) for field in names for value in request.POST.getlist(field)]
+    hidden.append(("shown", " ".join(memory.pk.hex for memory in chosen)))
+    hidden.append(("versions", " ".join(f"{memory.pk.hex}:{memory.version}" for memory in chosen)))
+    return page(admin, request, name, memories=chosen, hidden_fields=hidden, **context)

@@ -10,6 +10,7 @@ from accounts.actor import Actor, Door
 from accounts.web.pages import render_page
 from memory.common.vocabulary import Status
 from memory.core.activity import Page, Step, Thing, list_activity, list_batch
+from memory.core.settings import LABELS
 from memory.models import Action, Event, Finding, KnowledgeFile, Memory, Scope
 from memory.web.scopes import number_in, scope_url
 
@@ -82,14 +83,6 @@ _DECISIONS = {
     ("stale", "keep"): "Confirmed",
 }
 
-_SETTINGS = {
-    "max_memories": "slots",
-    "briefing_budget": "briefing budget",
-    "review_after_days": "days until review",
-    "hold_learned": "holding learned memories",
-    "language": "language",
-}
-
 
 @dataclass(frozen=True)
 class Phrase:
@@ -114,6 +107,7 @@ def batch(request: HttpRequest, actor: Actor, scope: Scope, batch: UUID) -> Http
 
 
 def _render(request: HttpRequest, page: Page, **context: Any) -> HttpResponse:
+    # Each row is a line, its sentences, and whether it sums up several changes that can be listed one by one.
     rows = [
         (line, [_phrase(step) for step in line.steps], any(step.count > 1 for step in line.steps))
         for line in page.lines
@@ -156,7 +150,7 @@ def _detail(event: Event) -> str:
     before, after = event.before or {}, event.after or {}
     if event.subject == "scope":
         return ", ".join(
-            f"{_SETTINGS[name]} from {_value(before[name])} to {_value(value)}"
+            f"{LABELS[name].lower()} from {_value(before[name])} to {_value(value)}"
             for name, value in after.items()
         )
     if event.action == Action.DECIDE:

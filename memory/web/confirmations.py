@@ -34,7 +34,9 @@ def confirm_pruning(request: HttpRequest, forecast: WriteResult, action: str) ->
     """Return a confirmation form if the dry run `forecast` would prune, or None if the write may go ahead."""
     if not (question := pruning_question(request, forecast)):
         return None
-    return render_tab_form(request, "pruning", action=action, carried=fields_to_resend(request), **question)
+    return render_tab_form(
+        request, "pruning", action=action, hidden_fields=fields_to_resend(request), **question
+    )
 
 
 def erasure_question(request: HttpRequest, actor: Actor, copies: Copies) -> dict[str, Any]:

@@ -91,6 +91,7 @@ def _label(run: Run) -> str:
 
 
 def _stamp(run: Run | None) -> str:
+    """The time of the latest run. The page sends it back when it polls, to say what it already shows."""
     return run.active_at.isoformat() if run else ""
 
 

@@ -1,6 +1,7 @@
 """Writing and sending the weekly digest email."""
 
 import logging
+from collections.abc import Iterator
 
 from django.urls import reverse
 from django.utils import timezone
@@ -15,6 +16,9 @@ from memory.web.feedback import counted, what_was_pruned
 from memory.web.scopes import scope_url
 
 logger = logging.getLogger(__name__)
+
+# One point in the mail: its text, and the path of the page that it links to.
+Bullet = tuple[str, str]
 
 
 def send_due(address: str) -> None:
@@ -35,47 +39,18 @@ def _send(membership: Membership, address: str) -> None:
     if digest is None:
         digests.record_no_news(membership)
         return
-    learned = [
-        (
-            f"{_place(scope)}: {counted(count, 'note', 'notes')}",
-            address + scope_url(scope, "insights"),
-        )
-        for scope, count in digest.learned.items()
-    ] + [
-        (
-            f"Approved in {_place(memory.scope)}: “{_one_line(memory.title)}”",
-            address + scope_url(memory.scope, "memory", ref=memory.pk.hex),
-        )
-        for memory in digest.approved
-    ]
-    waiting = [
-        {
-            "place": _place(scope),
-            "counts": ", ".join(f"{count:,} {reason}" for reason, count in counts.items()),
-            "link": address + scope_url(scope, "review"),
-        }
-        for scope, counts in digest.waiting.items()
-    ]
-    pruned = [
-        {
-            "place": _place(scope),
-            "count": counted(summary.count),
-            "text": _one_line(what_was_pruned(summary)),
-            "link": f"{address}{scope_url(scope, 'list')}?view=pruned",
-        }
-        for scope, summary in digest.pruned.items()
-    ]
     if mail.send(
         membership.user.email,
         _subject(membership, digest),
         "digest",
         stop_link=address + reverse("accounts:stop-digest", args=[digests.stop_token(membership)]),
         organization=_one_line(membership.organization.name),
-        learned=learned,
-        waiting=waiting,
-        first=[(_item(line), address + _item_url(line)) for line in digest.first],
-        queue_link=address + reverse("memory:review", kwargs={"org": membership.organization.short_id}),
-        pruned=pruned,
+        address=address,
+        learned=list(_learned(digest)),
+        waiting=list(_waiting(digest)),
+        first=[_queue_item(line) for line in digest.first],
+        queue_path=reverse("memory:review", kwargs={"org": membership.organization.short_id}),
+        pruned=list(_pruned(digest)),
         pruned_days=PRUNED_DAYS,
     ):
         digests.record_sent(membership, as_of)
@@ -91,15 +66,32 @@ def _subject(membership: Membership, digest: Digest) -> str:
     return f"Carryover digest for {membership.organization.short_id}: {news}"
 
 
-def _item(line: Line) -> str:
+def _learned(digest: Digest) -> Iterator[Bullet]:
+    for scope, count in digest.learned.items():
+        yield f"{_place(scope)}: {counted(count, 'note', 'notes')}", scope_url(scope, "insights")
+    for memory in digest.approved:
+        text = f"Approved in {_place(memory.scope)}: “{_one_line(memory.title)}”"
+        yield text, scope_url(memory.scope, "memory", ref=memory.pk.hex)
+
+
+def _waiting(digest: Digest) -> Iterator[Bullet]:
+    for scope, counts in digest.waiting.items():
+        reasons = ", ".join(f"{count:,} {reason}" for reason, count in counts.items())
+        yield f"{_place(scope)}: {reasons}", scope_url(scope, "review")
+
+
+def _queue_item(line: Line) -> Bullet:
     named = [f"“{_one_line(title)}”" for title in line.titles] + ["an agent’s note"] * line.notes
     about = " and ".join(named) or "an always-loaded file"
-    return f"{line.reason.capitalize()}, in {_place(line.scope)}: {about}"
-
-
-def _item_url(line: Line) -> str:
     project = line.scope.project.short_id if line.scope.project else ""
-    return f"{scope_url(line.scope, 'review')}?reason={line.reason}#item-{project}:{line.key}"
+    path = f"{scope_url(line.scope, 'review')}?reason={line.reason}#item-{project}:{line.key}"
+    return f"{line.reason.capitalize()}, in {_place(line.scope)}: {about}", path
+
+
+def _pruned(digest: Digest) -> Iterator[Bullet]:
+    for scope, summary in digest.pruned.items():
+        text = f"{_place(scope)}: {counted(summary.count)}. Agents no longer get {what_was_pruned(summary)}"
+        yield _one_line(text), f"{scope_url(scope, 'list')}?view=pruned"
 
 
 def _place(scope: Scope) -> str:

@@ -1,6 +1,6 @@
 """Telling a person what a write did: the sentences, the toast that shows them, and its Undo button."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -8,7 +8,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.html import format_html
-from django.utils.text import Truncator
+from django.utils.text import Truncator, get_text_list
 from django_htmx.http import trigger_client_event
 
 from accounts.actor import Actor
@@ -31,12 +31,17 @@ def counted(count: int, one: str = "memory", many: str = "memories") -> str:
     return f"{count:,} {one if count == 1 else many}"
 
 
-def naming(titles: Sequence[str], total: int = 0) -> str:
+def quoted_list(titles: Sequence[str], total: int = 0) -> str:
     """Quote the first few titles and count the rest. Pass `total` if `titles` is only a sample."""
     names = [f"“{title}”" for title in titles[:_NAMED]]
     if (more := (total or len(titles)) - len(names)) > 0:
         names.append(f"{more:,} more")
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return get_text_list(names, "and")
+
+
+def listing_sentences(groups: Mapping[str, Sequence[Memory]]) -> list[str]:
+    """For each group that is not empty, a sentence with its description and the titles of its memories."""
+    return [f"{lead}: {quoted_list([m.title for m in found])}." for lead, found in groups.items() if found]
 
 
 def with_effects(result: str, outcome: WriteResult) -> str:
@@ -49,27 +54,27 @@ def with_effects(result: str, outcome: WriteResult) -> str:
         "It takes the place of the learned note": notes,
         "Replaced, and now in the archive": [m for m in outcome.superseded if m.source == Source.MANUAL],
     }
-    sentences = [f"{lead}: {naming([m.title for m in found])}." for lead, found in effects.items() if found]
+    sentences = listing_sentences(effects)
     if outcome.similar:
-        sentences.append(f"It looks like {naming([entry.title for entry in outcome.similar])}.")
+        sentences.append(f"It looks like {quoted_list([entry.title for entry in outcome.similar])}.")
     return " ".join([result, *outcome.remarks, *sentences])
 
 
 def what_was_pruned(summary: Summary) -> str:
     """Name the first few pruned memories, and the imported files that they came from."""
     titles = [Truncator(title).chars(_TITLE_CHARS) for title in summary.titles]
-    text = f"{naming(titles, summary.count)}."
+    text = f"{quoted_list(titles, summary.count)}."
     sources = [f"{count:,} came from {file}" for file, count in summary.files[:_NAMED]]
     if others := sum(count for _, count in summary.files[_NAMED:]):
         sources.append(f"{others:,} from other files")
     return f"{text} Of these, {', '.join(sources)}." if sources else text
 
 
-def what_changed(outcome: WriteResult, done: str) -> str:
-    """Describe a write. `done` is the sentence for success, with `{}` in place of the memories' names."""
+def what_changed(outcome: WriteResult, sentence: str) -> str:
+    """Describe a write. `sentence` is used if it changed something, and has `{}` for the memories' names."""
     if not outcome.changed:
         return "Nothing changed, because that had already been done."
-    return with_effects(done.format(_subject(outcome.changed)), outcome)
+    return with_effects(sentence.format(_subject(outcome.changed)), outcome)
 
 
 def what_was_restored(outcome: WriteResult) -> str:
@@ -86,7 +91,7 @@ def what_was_restored(outcome: WriteResult) -> str:
 
 
 def _subject(memories: Sequence[Memory]) -> str:
-    return naming([memories[0].title]) if len(memories) == 1 else counted(len(memories))
+    return quoted_list([memories[0].title]) if len(memories) == 1 else counted(len(memories))
 
 
 def what_was_added(outcome: WriteResult) -> str:
@@ -103,10 +108,10 @@ def approval_costs(actor: Actor, notes: Sequence[Memory]) -> Iterator[tuple[Impo
         except (MemoryFull, Duplicate) as refusal:
             yield level, f"would be refused. {refusal.message}"
         else:
-            yield level, f"prunes {naming([m.title for m in pruned])}" if pruned else PRUNES_NOTHING
+            yield level, f"prunes {quoted_list([m.title for m in pruned])}" if pruned else PRUNES_NOTHING
 
 
-def done(
+def toast(
     request: HttpRequest,
     text: str,
     batch: UUID | None = None,
@@ -133,7 +138,7 @@ def offer_undo(request: HttpRequest, text: str, batch: UUID) -> None:
 
 
 def undo_batch(request: HttpRequest, actor: Actor, scope: Scope, batch: str) -> HttpResponse:
-    return done(request, what_was_undone(undo(actor, batch)))
+    return toast(request, what_was_undone(undo(actor, batch)))
 
 
 def what_was_undone(undone: Undone) -> str:
@@ -142,9 +147,9 @@ def what_was_undone(undone: Undone) -> str:
         if titles := [
             m.title for m in undone.archived if (m.archive_reason == ArchiveReason.EXPIRED) == expired
         ]:
-            sentences.append(f"{naming(titles)} came back archived, {why}.")
+            sentences.append(f"{quoted_list(titles)} came back archived, {why}.")
     if undone.pruned:
-        sentences.append(f"Pruned to make room: {naming([m.title for m in undone.pruned])}.")
+        sentences.append(f"Pruned to make room: {quoted_list([m.title for m in undone.pruned])}.")
     if undone.spared:
-        sentences.append(f"Left alone, having changed since: {naming(undone.spared)}.")
+        sentences.append(f"Left alone, having changed since: {quoted_list(undone.spared)}.")
     return " ".join(sentences)

@@ -25,7 +25,7 @@ from memory.core.search.meaning import backlog
 from memory.core.settings import LABELS, SETTINGS, configure, create_project
 from memory.models import Scope
 from memory.web.confirmations import confirm_pruning
-from memory.web.feedback import done, with_effects
+from memory.web.feedback import toast, with_effects
 from memory.web.scopes import scope_url
 
 PAGE_SIZE = 25
@@ -62,7 +62,7 @@ def share(request: HttpRequest, actor: Actor, scope: Scope, fact: str) -> HttpRe
     title, count = outcome.memory.title, len(outcome.superseded)
     lead = f"The organization already has “{title}”" if outcome.duplicate else f"Moved “{title}” to {scope}"
     text = f"{lead}. Archived {count:,} {'copy' if count == 1 else 'copies'} as superseded."
-    return done(request, with_effects(text, replace(outcome, superseded=[])), outcome.batch)
+    return toast(request, with_effects(text, replace(outcome, superseded=[])), outcome.batch)
 
 
 class ProjectForm(forms.Form):

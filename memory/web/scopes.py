@@ -78,7 +78,7 @@ def _confirm_every_project(request: HttpRequest, refusal: ReachesEveryProject) -
         "memory/every_project.html#dialog" if htmx(request) else "memory/every_project.html",
         changes=changes,
         verb=verbs.pop() if len(verbs) == 1 else "Change",
-        carried=fields_to_resend(request),
+        hidden_fields=fields_to_resend(request),
     )
     return retarget(reswap(response, "beforeend"), "body")
 

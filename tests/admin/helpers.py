@@ -24,7 +24,7 @@ def agree(client, question):
     data = MultiValueDict({"agreed": [question.context["agreed"]]})
     if 'name="every_project"' in question.text:
         data["every_project"] = "yes"
-    for name, value in question.context["carried"]:
+    for name, value in question.context["hidden_fields"]:
         data.appendlist(name, value)
     return client.post(question.request["PATH_INFO"], dict(data.lists()), follow=True)
 

@@ -55,9 +55,9 @@ def test_approve_asks_first_and_names_what_would_go(client, admin, agent, scope)
 
 def test_a_note_that_came_after_the_question_is_not_approved(client, agent, scope):
     seen = notes.remember(agent, scope, content="Seen").memory
-    carried = dict(act(client, "approve", [seen], select_across="1").context["carried"])
+    hidden_fields = dict(act(client, "approve", [seen], select_across="1").context["hidden_fields"])
     late = notes.remember(agent, scope, content="Late").memory
-    act(client, "approve", [seen], select_across="1", shown=carried["shown"], importance="low")
+    act(client, "approve", [seen], select_across="1", shown=hidden_fields["shown"], importance="low")
     assert (stored(seen).source, stored(late).source) == ("manual", "learned")
 
 

@@ -45,7 +45,7 @@ def test_the_same_fact_in_two_projects_becomes_the_organizations(client, admin, 
     form = act(client, "merge", [kept, copy])
     assert "moves to the organization" in form.text
     question = act(
-        client, "merge", [kept, copy], shown=dict(form.context["carried"])["shown"], kept=kept.pk.hex
+        client, "merge", [kept, copy], shown=dict(form.context["hidden_fields"])["shown"], kept=kept.pk.hex
     )
     assert (question.context["displaced"], stored(kept).scope) == ([oldest], scope)
     assert "now the organization’s" in said(agree(client, question))
@@ -62,8 +62,10 @@ def test_a_merge_after_someone_elses_edit_is_refused_with_both_texts(client, adm
     edit_memory(member, other, content="Their text")
 
     def send(page):
-        carried = {name: value for name, value in page.context["carried"] if name in ("shown", "versions")}
-        return act(client, "merge", [kept, other], kept=kept.pk.hex, **carried)
+        hidden_fields = {
+            name: value for name, value in page.context["hidden_fields"] if name in ("shown", "versions")
+        }
+        return act(client, "merge", [kept, other], kept=kept.pk.hex, **hidden_fields)
 
     refused = send(form)
     assert (refused.status_code, stored(other).status) == (409, "active")

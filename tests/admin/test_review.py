@@ -30,7 +30,7 @@ def test_confirming_takes_a_memory_off_the_stale_list(client, admin, agent, scop
 def test_merge_asks_which_to_keep_and_shows_a_refusal_in_the_form(client, admin, scope, org_scope):
     both = own, shared = add_memory(admin, scope, importance="high"), add_memory(admin, org_scope)
     assert "two or more" in said(act(client, "merge", [own]))
-    shown = dict(act(client, "merge", both).context["carried"])["shown"]
+    shown = dict(act(client, "merge", both).context["hidden_fields"])["shown"]
     for kept, cause in [("", "Choose one"), ("other", "Choose one"), (own.pk.hex, "would not reach")]:
         page = act(client, "merge", both, shown=shown, kept=kept)
         assert (page.status_code, cause in page.text, stored(shared).status) == (400, True, "active")

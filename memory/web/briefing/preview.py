@@ -35,8 +35,6 @@ def _text_field(label: str, example: str, rows: int = 0) -> forms.CharField:
 
 
 class PreviewForm(forms.Form):
-    edits_stored = False
-
     prompt = _text_field("Prompt", "What someone types to the agent", rows=3)
     paths = _text_field("Files that it opens and edits, one a line", "src/checkout/cart.ts", rows=2)
     command = _text_field("Command that it then runs", "git commit -m 'Fix the cart'")

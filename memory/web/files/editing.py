@@ -23,7 +23,7 @@ from memory.core.memories import erasing
 from memory.core.memories.erasing import copies_of_file
 from memory.models import Scope
 from memory.web.confirmations import chosen_copies, erasure_question
-from memory.web.feedback import done, offer_undo
+from memory.web.feedback import offer_undo, toast
 from memory.web.files.viewing import file_context
 from memory.web.scopes import number_in, scope_url
 
@@ -187,12 +187,12 @@ def upload(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
 def delete(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpResponse:
     written = knowledge.delete_file(actor, scope, path)
     if not written.file.version:
-        return done(request, f"{path} is already empty.")
-    return done(request, f"Moved {path} to the trash.", written.batch)
+        return toast(request, f"{path} is already empty.")
+    return toast(request, f"Moved {path} to the trash.", written.batch)
 
 
 def restore(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpResponse:
-    return done(request, f"Restored {path}.", knowledge.restore_file(actor, scope, path).batch)
+    return toast(request, f"Restored {path}.", knowledge.restore_file(actor, scope, path).batch)
 
 
 def erase(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpResponse:
@@ -210,7 +210,7 @@ def erase(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpRe
 def switch_rules_source(request: HttpRequest, actor: Actor, scope: Scope, path: str) -> HttpResponse:
     on = request.POST.get("on") == "true"
     knowledge.set_rules_source(actor, scope, path, on=on)
-    return done(request, f"{path} is {'now' if on else 'no longer'} a source of rules.")
+    return toast(request, f"{path} is {'now' if on else 'no longer'} a source of rules.")
 
 
 def delete_map(request: HttpRequest, actor: Actor, scope: Scope, repo: str) -> HttpResponse:
@@ -232,6 +232,6 @@ def restore_version(
         comparison = f"{scope_url(scope, 'file-history', path=path)}?version={version}&current=1"
         return HttpResponseClientRedirect(comparison) if htmx(request) else redirect(comparison)
     if written.file.version == before:
-        return done(request, f"{path} already has the text of version {version}.")
+        return toast(request, f"{path} already has the text of version {version}.")
     text = f"Restored version {version} of {path}, as version {written.file.version}."
-    return done(request, " ".join([text, *written.warnings]), written.batch)
+    return toast(request, " ".join([text, *written.warnings]), written.batch)

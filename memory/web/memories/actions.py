@@ -18,7 +18,7 @@ from memory.core.memories.reading import get_memories, get_memory
 from memory.core.memories.records import WriteResult
 from memory.models import Memory, Scope
 from memory.web.confirmations import chosen_copies, confirm_pruning, erasure_question
-from memory.web.feedback import approval_costs, counted, done, what_changed, what_was_restored, with_effects
+from memory.web.feedback import approval_costs, counted, toast, what_changed, what_was_restored, with_effects
 from memory.web.memories.editing import PathsForm, approval_field, memory_here, render_tab_form
 from memory.web.scopes import url_here
 
@@ -32,7 +32,7 @@ def _chosen(request: HttpRequest, actor: Actor, scope: Scope, ref: str = "") -> 
 
 
 def _report(request: HttpRequest, outcome: WriteResult, text: str) -> HttpResponse:
-    return done(request, what_changed(outcome, text), outcome.undoable)
+    return toast(request, what_changed(outcome, text), outcome.undoable)
 
 
 def archive(request: HttpRequest, actor: Actor, scope: Scope, ref: str = "") -> HttpResponse:
@@ -46,7 +46,7 @@ def restore(request: HttpRequest, actor: Actor, scope: Scope, ref: str = "") -> 
     if not ref and (question := confirm_pruning(request, restoring(dry_run=True), "Restore")):
         return question
     outcome = restoring()
-    return done(request, what_was_restored(outcome), outcome.undoable)
+    return toast(request, what_was_restored(outcome), outcome.undoable)
 
 
 def delete(request: HttpRequest, actor: Actor, scope: Scope, ref: str = "") -> HttpResponse:
@@ -58,9 +58,9 @@ def delete(request: HttpRequest, actor: Actor, scope: Scope, ref: str = "") -> H
 def clear(request: HttpRequest, actor: Actor, scope: Scope, only_learned: bool = False) -> HttpResponse:
     outcome = editing.clear(actor, scope, only_learned=only_learned)
     if not (count := len(outcome.memories)):
-        return done(request, "There was nothing to clear.")
+        return toast(request, "There was nothing to clear.")
     cleared = counted(count, "note", "notes") if only_learned else counted(count)
-    return done(request, f"Moved {cleared} to the trash.", outcome.batch)
+    return toast(request, f"Moved {cleared} to the trash.", outcome.batch)
 
 
 def erase(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
@@ -77,7 +77,7 @@ def erase(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpRes
         # The request came from the erased memory's own page, which no longer exists.
         messages.success(request, text)
         return HttpResponseClientRedirect(url_here(request, "list"))
-    return done(request, text)
+    return toast(request, text)
 
 
 def approve(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
@@ -87,7 +87,7 @@ def approve(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpR
     def save(importance: str) -> HttpResponse:
         outcome = notes.approve(actor, [note], importance)
         text = with_effects(f"Approved “{note.title}” at {importance} importance.", outcome)
-        return done(request, text, outcome.batch)
+        return toast(request, text, outcome.batch)
 
     form = Form(posted(request), auto_id=f"approve-{note.id.hex}-%s")
     form.fields["importance"] = approval_field(actor, [note])

@@ -21,7 +21,7 @@ from memory.core.memories.fields import as_text, fields_of
 from memory.core.memories.history import find_memory
 from memory.core.memories.reading import get_memory, look_alikes
 from memory.models import Memory, Scope
-from memory.web.feedback import approval_costs, done, what_was_added, with_effects
+from memory.web.feedback import approval_costs, toast, what_was_added, with_effects
 
 
 class ScreenedForm(WriteForm):
@@ -161,7 +161,7 @@ def add(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
         outcome = editing.create_memory(actor, scope, replaces=replaced, **values)
         text = what_was_added(outcome)
         next_form = AddForm(initial={"category": outcome.memory.category})
-        return done(request, text, outcome.undoable, template="memory/tab/add.html", form=next_form)
+        return toast(request, text, outcome.undoable, template="memory/tab/add.html", form=next_form)
 
     form = AddForm(posted(request))
     return submit(form, save) or render_tab_form(request, "add", form=form)
@@ -190,11 +190,11 @@ def edit(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResp
     def save(**values: Any) -> HttpResponse:
         outcome = editing.edit_memory(actor, memory, **values)
         if outcome.memory.version == values["version"]:
-            return done(request, f"“{memory.title}” is unchanged.")
+            return toast(request, f"“{memory.title}” is unchanged.")
         text = f"Saved “{outcome.memory.title}”."
         if outcome.memory.status == Status.ARCHIVED:
             text += " It has been archived, so agents do not get it."
-        return done(request, with_effects(text, outcome), outcome.batch)
+        return toast(request, with_effects(text, outcome), outcome.batch)
 
     form = EditForm(posted(request), memory, auto_id=f"edit-{memory.id.hex}-%s")
     return submit(form, save) or render_tab_form(request, "edit", form=form, memory=memory)

@@ -27,7 +27,7 @@ from memory.core.visibility import marks_in
 from memory.models import Action, Event, Memory, Revision, Scope
 from memory.web.activity import VERBS
 from memory.web.confirmations import confirm_pruning
-from memory.web.feedback import done, with_effects
+from memory.web.feedback import toast, with_effects
 from memory.web.memories.editing import ScreenedForm
 from memory.web.memories.listing import actions_on
 from memory.web.scopes import scope_url, show_in
@@ -60,7 +60,9 @@ class CompareForm(forms.Form):
 
 @dataclass(frozen=True)
 class Version:
-    fact: Memory | Revision
+    """One version of a memory, and how it differs from an earlier one. The current one is the `Memory`."""
+
+    revision: Memory | Revision
     # (name, old value, new value) for each field that this version changed, except the content.
     fields: list[tuple[str, str, str]]
     diff: Diff
@@ -117,9 +119,9 @@ def restore_version(
 ) -> HttpResponse:
     outcome = history.restore_version(actor, history.find_memory(actor, ref), version, current=current)
     if outcome.memory.version == current:
-        return done(request, f"It already says what version {version} said.")
+        return toast(request, f"It already says what version {version} said.")
     text = with_effects(f"Restored version {version}, as version {outcome.memory.version}.", outcome)
-    return done(request, " ".join([text, *outcome.warnings]), outcome.batch)
+    return toast(request, " ".join([text, *outcome.warnings]), outcome.batch)
 
 
 def move(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResponse:
@@ -131,15 +133,16 @@ def move(request: HttpRequest, actor: Actor, scope: Scope, ref: str) -> HttpResp
         return question
     outcome = editing.move(actor, [memory], target)
     if not outcome.memories:
-        return done(request, f"“{memory.title}” is already in {target}.")
+        return toast(request, f"“{memory.title}” is already in {target}.")
     text = with_effects(f"Moved “{memory.title}” to {target}.", outcome)
     if _shows_in(scope, target):
-        return done(request, text, outcome.batch)
+        return toast(request, text, outcome.batch)
     messages.success(request, f"{text} Undo is under Activity.")
     return _go_to(request, target, memory)
 
 
 def _shows_in(scope: Scope, home: Scope) -> bool:
+    """Whether the pages of `scope` show a memory that belongs to `home`."""
     return home.is_organization or home == scope
 
 
@@ -160,9 +163,10 @@ def _describe_status_change(event: Event) -> str:
 def _versions(request: HttpRequest, actor: Actor, memory: Memory) -> dict[str, Any]:
     revisions = list_revisions(actor, memory)
     page = paginate(request, revisions, PAGE_SIZE)
-    facts: list[Memory | Revision] = [*([] if page.has_previous() else [memory]), *page]
-    earlier = [*facts[1:], *revisions.filter(version__lt=facts[-1].version)[:1]]
-    return {"page": page, "versions": [_version(new, old) for new, old in zip_longest(facts, earlier)]}
+    shown: list[Memory | Revision] = [*([] if page.has_previous() else [memory]), *page]
+    # Each version is compared with the one before it. For the last one shown, that is on the next page.
+    earlier = [*shown[1:], *revisions.filter(version__lt=shown[-1].version)[:1]]
+    return {"page": page, "versions": [_version(new, old) for new, old in zip_longest(shown, earlier)]}
 
 
 def _comparison(request: HttpRequest, actor: Actor, memory: Memory) -> dict[str, Any]:
@@ -183,11 +187,11 @@ def _version(new: Memory | Revision, old: Memory | Revision | None) -> Version:
     return Version(new, fields, diff_lines(old.content if old else "", new.content))
 
 
-def _described(fact: Memory | Revision) -> dict[str, Any]:
-    values = fields_of(fact, VERSIONED) | {
-        "category": fact.get_category_display(),
-        "paths": " ".join(fact.paths) or "everywhere",
-        "commands": ", ".join(fact.commands) or "none",
-        "expires_at": written(fact.expires_at),
+def _described(revision: Memory | Revision) -> dict[str, Any]:
+    values = fields_of(revision, VERSIONED) | {
+        "category": revision.get_category_display(),
+        "paths": " ".join(revision.paths) or "everywhere",
+        "commands": ", ".join(revision.commands) or "none",
+        "expires_at": written(revision.expires_at),
     }
     return {name.replace("_", " ").capitalize(): value for name, value in values.items() if name != "content"}

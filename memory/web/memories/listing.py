@@ -1,14 +1,13 @@
 """The Memory tab: its rows, search and filters, and the actions that apply to a whole filtered list."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import dataclass, fields, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any, Self
 from urllib.parse import urlencode
 from uuid import UUID
 
-from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.utils import timezone
@@ -17,7 +16,7 @@ from django.views.decorators.cache import never_cache
 from django_htmx.http import push_url, replace_url
 
 from accounts.actor import Actor
-from accounts.web.pages import htmx, render_page
+from accounts.web.pages import htmx, paginate, render_page
 from memory.common.expiry import written
 from memory.common.inputs import clean_choice
 from memory.common.limits import MOST_SLOTS, PRUNED_DAYS, TRASH_DAYS
@@ -34,7 +33,7 @@ from memory.core.search.literal import matching_or_named
 from memory.core.snapshot.entry import Marks
 from memory.core.visibility import marks_in
 from memory.models import Event, Memory, Scope
-from memory.web.feedback import counted, done, naming, what_was_pruned
+from memory.web.feedback import counted, listing_sentences, toast, what_was_pruned
 from memory.web.scopes import scope_url
 
 _WHY_ARCHIVED: dict[str, str] = {
@@ -48,7 +47,7 @@ _WHY_ARCHIVED: dict[str, str] = {
 
 
 class Row:
-    """One memory in the list, as plain values, which a template prints much faster than a model's fields."""
+    """One memory in the list. Ids and times are text already, because a template formats them slowly."""
 
     def __init__(self, memory: Memory, scope: Scope, marks: Marks | None, archiving: Event | None) -> None:
         self.id, self.title, self.content = memory.id.hex, memory.title, memory.content
@@ -120,6 +119,7 @@ def _age(moment: datetime) -> str:
 
 
 def actions_on(memory: Memory) -> dict[str, Need]:
+    """The actions that apply to the memory as it is now, each with the permission that it needs."""
     if memory.status == Status.TRASHED:
         return {"restore": Need.WRITE, "erase": Need.ADMINISTER}
     active = memory.status == Status.ACTIVE
@@ -176,18 +176,18 @@ class Selection:
 
     @property
     def is_ranked(self) -> bool:
-        """Whether the query uses ranked search, which covers only active memories, instead of a literal
-        match.
+        """Whether the search also lists related memories, as an agent's search would find them.
 
-        A key's or run's notes use the literal match, because their Archive button acts on that match.
+        That search covers only active memories, so the trash and the pruned list match the exact text. So do
+        the notes of one key or run, because their Archive button acts on every note that matches.
         """
         listed = self.view == View.MEMORIES or (self.view == View.AUTO and not self.key and not self.run)
         return listed and bool(self.q.strip())
 
     def url(self, address: str, **changes: str) -> str:
-        defaults = asdict(Selection())
-        chosen = asdict(replace(self, **changes))
-        query = urlencode({name: value for name, value in chosen.items() if value != defaults[name]})
+        """The address with this selection as its query. It leads to the first page, unless given a `page`."""
+        chosen = vars(self) | {"page": "1"} | changes
+        query = urlencode({f.name: chosen[f.name] for f in fields(self) if chosen[f.name] != f.default})
         return f"{address}?{query}" if query else address
 
 
@@ -198,7 +198,7 @@ def memory_tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse
     # Page through ids only. For whole rows, the database would read and sort all of them to get one page.
     candidates = _candidates(actor, scope, selection)
     ids, related = _ids(actor, scope, selection, candidates)
-    page = Paginator(ids, PAGE_SIZE).get_page(selection.page)
+    page = paginate(request, ids, PAGE_SIZE)
     shown = Memory.objects.defer("folded").select_related("last_sent").in_bulk(list(page))
     rows = rows_of(actor, scope, [shown[pk] for pk in page if pk in shown])
     path, in_use = request.path, usage(actor, scope)
@@ -209,7 +209,7 @@ def memory_tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse
         "page": page,
         "rows": rows,
         "shared": _shared_by(rows),
-        "matching_url": selection.url(scope_url(scope, "all-matching"), page="1"),
+        "matching_url": selection.url(scope_url(scope, "all-matching")),
         "categories": list(Category),
         "matches": page.paginator.count - len(related),
         "related": len(related),
@@ -217,11 +217,7 @@ def memory_tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse
         "selectable": any(row.bulk_actions for row in rows),
         # Each row builds its URLs from this prefix, which is faster than calling `reverse` for each.
         "rows_url": scope_url(scope, "add"),
-        "view_urls": {
-            view.value: selection.url(path, view=view, place="", key="", run="", page="1") for view in View
-        },
-        "previous_url": page.has_previous() and selection.url(path, page=str(page.number - 1)),
-        "next_url": page.has_next() and selection.url(path, page=str(page.number + 1)),
+        "view_urls": {view.value: selection.url(path, view=view, place="", key="", run="") for view in View},
         "usage": in_use,
         "pruned": _pruned_notice(actor, scope, in_use.used),
         "pruned_days": PRUNED_DAYS,
@@ -263,7 +259,7 @@ def _sources(scope: Scope, selection: Selection, candidates: QuerySet[Memory], p
 
     def link(node: sources.Node) -> dict[str, Any]:
         is_open = node.place.endswith(":") or sources.contains(node.place, selection.place)
-        url = selection.url(path, place=node.place, page="1")
+        url = selection.url(path, place=node.place)
         return {"node": node, "url": url, "below": [link(child) for child in node.children if is_open]}
 
     everything = sources.Node("", "All sources", counts.total(), [])
@@ -283,10 +279,10 @@ def _origin(actor: Actor, scope: Scope, selection: Selection, path: str) -> dict
     return {
         "key_name": of_key.values_list("author", flat=True).first(),
         "active": notes.find_notes(actor, scope, **selection.filters).filter(status=Status.ACTIVE).count(),
-        "any_key_url": selection.url(path, key="", page="1"),
-        "any_run_url": selection.url(path, run="", page="1"),
-        "archive_url": selection.url(scope_url(scope, "archive-notes"), page="1"),
-        "spread_url": selection.url(scope_url(scope, "notes-sent"), page="1"),
+        "any_key_url": selection.url(path, key=""),
+        "any_run_url": selection.url(path, run=""),
+        "archive_url": selection.url(scope_url(scope, "archive-notes")),
+        "runs_url": selection.url(scope_url(scope, "notes-sent")),
     }
 
 
@@ -342,7 +338,7 @@ def _pruned_notice(actor: Actor, scope: Scope, used: int) -> dict[str, Any] | No
 def restore_all_pruned(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     restored = restore_pruned(actor, scope)
     if not restored.memories and not restored.repeats:
-        return done(request, "Nothing that was pruned lately is left to restore.")
+        return toast(request, "Nothing that was pruned lately is left to restore.")
     sentences = [f"Raised the limit to {restored.raised_to:,}."] if restored.raised_to else []
     if restored.memories:
         sentences.append(f"Restored {counted(len(restored.memories))}.")
@@ -351,25 +347,25 @@ def restore_all_pruned(request: HttpRequest, actor: Actor, scope: Scope) -> Http
         f"Left in the archive, since {MOST_SLOTS:,} is the highest limit": restored.without_room,
         "Learned notes that said the same are now in the archive": restored.superseded_notes,
     }
-    sentences += [f"{lead}: {naming([m.title for m in found])}." for lead, found in left.items() if found]
-    return done(request, " ".join(sentences), restored.batch)
+    sentences += listing_sentences(left)
+    return toast(request, " ".join(sentences), restored.batch)
 
 
-def _selection(request: HttpRequest) -> Selection:
+def _notes_selection(request: HttpRequest) -> Selection:
     return replace(Selection.of(request.GET), view=View.AUTO)
 
 
 def archive_matching_notes(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
-    outcome = archive_notes(actor, scope, **_selection(request).filters)
+    outcome = archive_notes(actor, scope, **_notes_selection(request).filters)
     if not outcome.memories:
-        return done(request, "No active note matches, so nothing was archived.")
+        return toast(request, "No active note matches, so nothing was archived.")
     notes = counted(len(outcome.memories), "note", "notes")
-    return done(request, f"Archived {notes}, which agents no longer get.", outcome.batch)
+    return toast(request, f"Archived {notes}, which agents no longer get.", outcome.batch)
 
 
 def where_sent(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse:
     """List the runs that were sent any of the notes that match the filters."""
-    selection = _selection(request)
+    selection = _notes_selection(request)
     page = max(1, int(selection.page)) if selection.page.isdecimal() and len(selection.page) < 7 else 1
     notes_found = find_notes(actor, scope, **selection.filters)
     sent, has_older = runs.runs_that_got_notes(actor, scope, notes_found, page)
@@ -381,7 +377,7 @@ def where_sent(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse
         sent=sent,
         note_count=notes_found.count(),
         page_size=runs.RECEIPTS_A_PAGE,
-        notes_url=selection.url(scope_url(scope, "list"), archived="1", page="1"),
-        newer_url=page > 1 and selection.url(request.path, page=str(page - 1)),
-        older_url=has_older and selection.url(request.path, page=str(page + 1)),
+        notes_url=selection.url(scope_url(scope, "list"), archived="1"),
+        number=page,
+        has_older=has_older,
     )

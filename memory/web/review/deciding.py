@@ -25,7 +25,7 @@ from memory.core.review.evidence import Case, cases
 from memory.core.review.items import Item, Verdict
 from memory.core.review.queue import Queued, find_items, waiting
 from memory.models import Scope
-from memory.web.feedback import PRUNES_NOTHING, done, naming, with_effects
+from memory.web.feedback import PRUNES_NOTHING, quoted_list, toast, with_effects
 from memory.web.memories.editing import MemoryForm, ScreenedForm, approval_field
 from memory.web.scopes import within_project
 
@@ -35,7 +35,7 @@ def reference_to(case: Case) -> str:
     return f"{case.scope.project.short_id if case.scope.project else ''}:{case.item.key}"
 
 
-def referred_to(actor: Actor, references: Sequence[str]) -> list[Queued]:
+def _find_referenced(actor: Actor, references: Sequence[str]) -> list[Queued]:
     if not references:
         raise Invalid("Select at least one item.")
     keys = defaultdict(list)
@@ -70,19 +70,16 @@ class DecisionForm(ScreenedForm):
 
     def __init__(self, data: QueryDict | None, auto_id: str) -> None:
         super().__init__(data, auto_id=auto_id)
-        # Items whose memory will get a flag's or note's text, keyed by the name of the field for the new
-        # title.
+        # If a memory gets a flag's or a note's text, it needs a new title. This has each such field's item.
         self.replaced: dict[str, Item] = {}
 
     @property
-    def asks(self) -> bool:
+    def needs_input(self) -> bool:
         return self.fields.keys() != {"not_secret"}
 
     @property
     def titles(self) -> list[tuple[forms.BoundField, str]]:
-        """Each title field with the memory's current title, or "" if that title is not worth offering to
-        keep.
-        """
+        """Each title field, with the old title to offer. That is "" if it was generated, or is unchanged."""
         old = {name: item.entries[0] for name, item in self.replaced.items()}
         return [
             (self[name], "" if e.title in (title_from(e.content), self[name].initial) else e.title)
@@ -152,8 +149,9 @@ def decide(request: HttpRequest, actor: Actor, scope: Scope, verdict: str) -> Ht
     chosen = Verdict(clean_choice(verdict, "action", Verdict))
     references, flag_id = request.POST.getlist("item"), request.POST.get("flag", "")
     try:
-        queued, changed = referred_to(actor, references), []
+        queued, changed = _find_referenced(actor, references), []
     except NotFound:
+        # An item's key changes with its evidence, such as a new flag. If so, show the form again.
         if not (changed := _changed_item(actor, request.POST, chosen)):
             raise
         queued, references = [(changed[0].scope, changed[0].item)], [reference_to(changed[0])]
@@ -167,11 +165,11 @@ def decide(request: HttpRequest, actor: Actor, scope: Scope, verdict: str) -> Ht
         outcome = decisions.decide(actor, queued, chosen, flag_id=flag_id, titles=titles, **values)
         text = _result(queued, chosen, outcome)
         if not outcome.may_undo:
-            return done(request, f"{with_effects(text, outcome)} Only an admin can undo this.")
-        return done(request, with_effects(text, outcome), outcome.batch)
+            return toast(request, f"{with_effects(text, outcome)} Only an admin can undo this.")
+        return toast(request, with_effects(text, outcome), outcome.batch)
 
     if not changed:
-        if not form.asks:
+        if not form.needs_input:
             return save()
         if chosen == Verdict.APPROVE and len(queued) == 1 and not form.is_bound:
             # One item takes one click, unless it would prune a memory. "Edit and approve" offers the choices.
@@ -217,6 +215,7 @@ def _subjects(queued: Sequence[Queued], verdict: Verdict, outcome: WriteResult) 
     """Name the memories for the result message. For a pair, that is the one that was kept."""
     if not all(item.entries for _, item in queued):
         return "the file as it is" if len(queued) == 1 else f"{len(queued):,} items"
+    # One memory can be in several pairs. If another pair's verdict archived it, it is not named as kept.
     gone: set[str] = {str(memory.pk) for memory in outcome.crowded_out}
     named: list[str] = []
     for _, item in queued:
@@ -227,4 +226,4 @@ def _subjects(queued: Sequence[Queued], verdict: Verdict, outcome: WriteResult) 
             named.append(ids[0])
             gone.update(ids[1:] if verdict in _OF_A_PAIR else ())
     titles = {str(memory.pk): memory.title for memory in outcome.memories}
-    return naming([titles[pk] for pk in dict.fromkeys(named) if pk not in gone])
+    return quoted_list([titles[pk] for pk in dict.fromkeys(named) if pk not in gone])

@@ -141,6 +141,8 @@ class Text:
 
 @dataclass(frozen=True)
 class Report:
+    """One flag. `acceptable` says whether this reviewer may accept its correction."""
+
     flag: Flag
     run_url: str
     correction: Diff | None

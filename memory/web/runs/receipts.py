@@ -82,8 +82,9 @@ def show(request: HttpRequest, actor: Actor, scope: Scope, ref: str, in_full: bo
 def _timeline(request: HttpRequest, actor: Actor, run: Run, opened: Receipt) -> dict[str, Any]:
     steps = runs.steps(actor, run)
     outline = list(steps.values_list("pk", "run", "parent"))
-    place = next((place for place, (pk, *_) in enumerate(outline) if pk == opened.pk), 0)
-    page = Paginator(steps, STEPS_A_PAGE).get_page(request.GET.get("page", place // STEPS_A_PAGE + 1))
+    # Unless a page is asked for, show the one that has the receipt which was opened.
+    index = next((index for index, (pk, *_) in enumerate(outline) if pk == opened.pk), 0)
+    page = Paginator(steps, STEPS_A_PAGE).get_page(request.GET.get("page", index // STEPS_A_PAGE + 1))
     subagents = list(dict.fromkeys(label for _, label, parent in outline if parent))
     shown = list(page)
     memories, _ = sources_now(actor, opened.scope, shown)
@@ -105,22 +106,22 @@ def _contents(plan: Plan | RecallPlan, current: Mapping[str, Memory]) -> dict[st
     if isinstance(plan, Plan):
         return {"plan": plan, "text": text_of(plan)}
     notices = [(notice, current.get(notice.id)) for notice in plan.notices]
-    return {"text": text_of(plan), "sent": recalled(plan, current), "notices": notices}
+    return {"text": text_of(plan), "sent": _recalled(plan, current), "notices": notices}
 
 
 def _briefing(request: HttpRequest, actor: Actor, receipt: Receipt) -> dict[str, Any]:
     plan = replay(actor, receipt)
     assert isinstance(plan, Plan)
     memories, files = sources_now(actor, receipt.scope, [receipt])
-    remarks = {entry.id: since(entry, memories.get(entry.id)) for entry in plan.entries}
+    remarks = {entry.id: _changes_since(entry, memories.get(entry.id)) for entry in plan.entries}
     changed_first = sorted(plan.entries, key=lambda entry: not remarks[entry.id])
     page = paginate(request, changed_first, ENTRIES_A_PAGE)
     return {
         "plan": plan,
         "text": text_of(plan),
-        "files": [file_item(excerpt, files.get(excerpt.document.id)) for excerpt in plan.documents],
+        "files": [_file_item(excerpt, files.get(excerpt.document.id)) for excerpt in plan.documents],
         "page": page,
-        "sent": [Item(e, remarks[e.id], edits(e, memories.get(e.id)), plan.marks.get(e.id)) for e in page],
+        "sent": [Item(e, remarks[e.id], _edits(e, memories.get(e.id)), plan.marks.get(e.id)) for e in page],
         "changed": sum(map(bool, remarks.values())),
         "unlisted": plan.omitted_count - len(plan.omitted),
     }
@@ -138,17 +139,17 @@ class Item:
     sent: Sent | None = None
 
 
-def recalled(plan: RecallPlan, current: Mapping[str, Memory]) -> list[Item]:
+def _recalled(plan: RecallPlan, current: Mapping[str, Memory]) -> list[Item]:
     """The rows for a recall. Each also says how the `current` memory differs from what was sent."""
     items = []
     for sent in plan.sent:
         source = sent.source
-        remarks = since(source, current.get(source.id)) if isinstance(source, Entry) else []
+        remarks = _changes_since(source, current.get(source.id)) if isinstance(source, Entry) else []
         items.append(Item(source, remarks, marks=plan.marks.get(source.id), sent=sent))
     return items
 
 
-def since(entry: Entry, current: Memory | None) -> list[str]:
+def _changes_since(entry: Entry, current: Memory | None) -> list[str]:
     """Badges for what has happened to a memory since it was sent."""
     if current is None:
         return ["deleted since"]
@@ -162,22 +163,22 @@ def since(entry: Entry, current: Memory | None) -> list[str]:
     return [f"{what} since" for what, did in happened.items() if did]
 
 
-def edits(old: Entry, new: Entry | Memory | None) -> Diff | None:
+def _edits(old: Entry, new: Entry | Memory | None) -> Diff | None:
     if new is None or new.version == old.version:
         return None
     before, after = (
-        f"{fact.title}\n{Category(fact.category).wording.label}, {fact.importance}"
-        f"{_where(fact)}\n{fact.content}"
-        for fact in (old, new)
+        f"{memory.title}\n{Category(memory.category).wording.label}, {memory.importance}"
+        f"{_where(memory)}\n{memory.content}"
+        for memory in (old, new)
     )
     return diff_lines(before, after)
 
 
-def _where(fact: Entry | Memory) -> str:
-    return ", before ".join([f", for {' '.join(fact.paths)}" if fact.paths else "", *fact.commands])
+def _where(memory: Entry | Memory) -> str:
+    return ", before ".join([f", for {' '.join(memory.paths)}" if memory.paths else "", *memory.commands])
 
 
-def file_item(excerpt: Excerpt, current: KnowledgeFile | None) -> Item:
+def _file_item(excerpt: Excerpt, current: KnowledgeFile | None) -> Item:
     if current is None:
         return Item(excerpt, ["deleted since"])
     if current.version == excerpt.document.version:

@@ -153,7 +153,7 @@ def test_a_run_is_cleaned_up_across_pages(post, client, agent, scope):
     origin = response.context["origin"]
     assert "Archived 52 notes" in post(origin["archive_url"]).text
     assert Memory.objects.get(status="active").content == "Sound"
-    sent = client.get(origin["spread_url"] + "&page=x").text
+    sent = client.get(origin["runs_url"] + "&page=x").text
     assert f"{TAB}briefing/runs/{receipt}/" in sent
     assert "52 of 52" in sent
     assert client.get(TAB, {"view": "auto", "key": "x"}).status_code == 400

@@ -79,7 +79,7 @@ def test_activity_names_things_until_they_are_erased(client, admin, agent, scope
         "Confirmed &lt;b&gt;Login",
         "api.md",
         "Reported the finding No VAT",
-        "holding learned memories from off to on",
+        "hold learned memories for review from off to on",
         "Imported 30 memories",
     ):
         assert words in page

@@ -84,7 +84,7 @@ def test_a_page_takes_a_fixed_number_of_queries(api, agent, scope, django_assert
         notes.remember(agent, scope, content=str(number))
     api.get(f"{SHOP}/review")
     for limit, size in [(1, 1), (9, 5)]:
-        with django_assert_num_queries(6):
+        with django_assert_num_queries(7):
             page = ok(api.get(f"{SHOP}/review?offset=1&limit={limit}"))
         assert (len(page["items"]), page["count"]) == (size, 6)
 

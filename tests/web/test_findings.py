@@ -135,7 +135,7 @@ def test_more_findings_take_no_more_queries(client, admin, agent, scope, count, 
     for number in range(count):
         report_finding(agent, scope, title=f"Invoice {number}", detail="No VAT", rule=RULE)
     client.get(TAB)
-    with django_assert_num_queries(12):
+    with django_assert_num_queries(13):
         page = client.get(TAB).text
     assert page.count("The rule stands in") == min(count, 50)
     assert ('rel="next"' in page) == (count > 50)

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple, TypeVar
 from uuid import UUID
 
-from django.db.models import Exists, Min, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, Min, OuterRef, Q, QuerySet
 from django.db.models.lookups import IsNull
 from django.utils import timezone
 
@@ -185,13 +185,12 @@ def _overdue(scope: Scope) -> QuerySet[Memory]:
     cutoff = timezone.now() - timedelta(days=scope.review_after_days)
     confirmed = scope.decisions.filter(reason=Reason.STALE, created_at__gte=cutoff, memory__isnull=False)
     is_old = Q(updated_at__lt=cutoff)
-    undos = Event.objects.filter(scope=scope, action=Action.UNDO, created_at__gte=cutoff)
+    old_revisions = Revision.objects.filter(updated_at__lt=cutoff, content=F("memory__content"))
     # Undo stores a new version, but an edit that was taken back does not make the old text any fresher.
-    # Every page counts these memories, and this condition is slow to build, so it is added only if needed.
-    if undos.exists():
-        as_before = Revision.objects.filter(
-            *map(_same, VERSIONED), memory=OuterRef("pk"), updated_at__lt=cutoff
-        )
+    # That condition is slow to build and every page counts these, so first check that it can match at all.
+    if old_revisions.filter(memory__scope=scope, memory__updated_at__gte=cutoff).exists():
+        as_before = old_revisions.filter(*map(_same, VERSIONED), memory=OuterRef("pk"))
+        undos = Event.objects.filter(scope=scope, action=Action.UNDO, created_at__gte=cutoff)
         is_old |= Q(version__gt=1) & Exists(as_before) & Q(updated_at__in=undos.values("created_at"))
     old = slots.active(scope, Source.MANUAL).filter(is_old)
     # Git keeps tracked memories current, so their age says nothing.

@@ -40,7 +40,7 @@ def test_each_group_has_its_own_empty_state(client):
 
 @pytest.mark.parametrize("count", [2, 25])
 @pytest.mark.parametrize(
-    ("page", "queries"), [("", 12), ("?q=basket", 10), ("file/api.md", 11), ("history/api.md", 14)]
+    ("page", "queries"), [("", 13), ("?q=basket", 11), ("file/api.md", 12), ("history/api.md", 15)]
 )
 def test_queries_do_not_grow(client, member, scope, django_assert_num_queries, count, page, queries):
     for number in range(count):

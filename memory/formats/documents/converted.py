@@ -13,8 +13,9 @@ class Converted(NamedTuple):
 
 
 def left_out(name: str, counts: Mapping[str, int]) -> list[str]:
+    """The warning about parts that could not be converted, given how many there are of each kind."""
     kinds = ", ".join(f"{kind}: {count:,}" for kind, count in counts.items() if count)
-    return [f"Parts of {name} cannot be read and are left out. Its {kinds}."] if kinds else []
+    return [f"Parts of {name} cannot be read and are left out ({kinds})."] if kinds else []
 
 
 def check_text_size(name: str, size: int) -> None:

@@ -21,9 +21,7 @@ from memory.formats.documents.numbering import WordNumbering, as_int
 # from being dropped as empty.
 LABEL_END, KEEP = "\ufdd0", "\ufdd1"
 CODE_STYLE = "CarryoverCode"
-_BODY = re.compile(r"word/document\d*\.xml")
 _PARSED = re.compile(r"word/(?:document|footnotes|endnotes|comments|numbering|styles)\d*\.xml")
-_TEXT_RUN = re.compile(rb">([^<>]*+)</w:t>")
 _WITH_TEXT = re.compile(r"word/(?:document|footnotes|endnotes)\d*\.xml")
 _MARGINS = {
     "page headers": re.compile(r"word/header\d*\.xml"),
@@ -39,12 +37,13 @@ _CODE_NAME = re.compile(r"\b(?:source ?)?code(?: ?block)?$|preformatted|verbatim
 _CODE_FONT = re.compile(r"courier|consol|menlo|monaco|\bmono\b|\bcode\b", re.IGNORECASE)
 _HEADING = re.compile(r"heading|title", re.IGNORECASE)
 _SYMBOL_FONTS = ("Symbol", "Webdings", "Wingdings", "Wingdings 2", "Wingdings 3")
-_MOST_ANCESTORS = 20
-_TWIPS_A_SPACE = 180
-_MOST_INDENT = 80
-# A longer paragraph is prose, whose first line alone is indented.
-_LINE_CHARS = 120
-_UNREAD = {
+_MAX_STYLE_DEPTH = 20
+# Word measures indents in twips, which are twentieths of a point.
+_TWIPS_PER_SPACE = 180
+_MAX_INDENT = 80
+# A longer line is prose, so its indentation has no meaning to keep.
+_MAX_CODE_LINE_CHARS = 120
+_UNREADABLE = {
     "{*}chart": "charts",
     "{*}relIds": "SmartArt diagrams",
     "{*}OLEObject": "embedded objects (such as sheets or old-style equations)",
@@ -75,6 +74,7 @@ def _parse(archive: ZipFile, path: str) -> Any:
 
 def _rewrite(name: str, archive: ZipFile) -> tuple[BytesIO, list[str]]:
     roots = {path: _parse(archive, path) for path in filter(_WITH_TEXT.fullmatch, archive.namelist())}
+    check_text_size(name, sum(len(t.text or "") for root in roots.values() for t in root.iter("{*}t")))
     # DOCX has two variants, Strict and Transitional, and each has its own XML namespace.
     w = next((root.tag[: root.tag.find("}") + 1] for root in roots.values()), "")
     rewriter = Rewriter(w, _parse(archive, "word/styles.xml"), _parse(archive, "word/numbering.xml"))
@@ -86,14 +86,17 @@ def _rewrite(name: str, archive: ZipFile) -> tuple[BytesIO, list[str]]:
                 copy.writestr(path, etree.tostring(roots.pop(path), encoding="utf-8"))
             elif path.endswith((".xml", ".rels")):
                 copy.writestr(path, archive.read(path))
-    warnings = left_out(name, {**rewriter.unread, **_in_margins(archive)})
+    warnings = left_out(name, {**rewriter.unreadable, **_count_margin_texts(archive)})
     if rewriter.numbering.unknown_formats:
-        warnings.append(f"{name} numbers some items in words or in another script. They are given in digits.")
+        warnings.append(f"{name} has list numbers in words or another script. They are given in digits.")
     return buffer, warnings
 
 
-def _in_margins(archive: ZipFile) -> dict[str, int]:
-    """Counts the headers, footers and comments with text. It uses no parser, as no tag limit covers some."""
+def _count_margin_texts(archive: ZipFile) -> dict[str, int]:
+    """Counts the headers, footers and comments that have text.
+
+    This uses patterns and not a parser, because the limit on tags does not cover headers and footers.
+    """
     counts = {}
     for kind, path in _MARGINS.items():
         parts: Iterable[bytes] = map(archive.read, filter(path.fullmatch, archive.namelist()))
@@ -110,39 +113,40 @@ def _check_parts(name: str, archive: ZipFile) -> None:
         raise Invalid(f"{name} is not a DOCX, although its name says so: it holds no Word document.")
     parts = map(archive.read, filter(_PARSED.fullmatch, archive.namelist()))
     check_tag_count(name, sum(part.count(b"<") for part in parts), DOCX_TAGS)
-    for body in map(archive.read, filter(_BODY.fullmatch, archive.namelist())):
-        # An entity such as &amp; is up to five bytes longer than its character.
-        check_text_size(name, sum(len(run) - 5 * run.count(b"&") for run in _TEXT_RUN.findall(body)))
 
 
 class Rewriter:
-    """Rewrites the Word markup that mammoth would drop, such as list numbers, into markup that it keeps."""
+    """Rewrites the Word markup that mammoth would drop, such as list numbers, into markup that it keeps.
+
+    In Word's XML, a paragraph (`p`) holds runs (`r`) of text (`t`), and `pPr` and `rPr` hold their settings.
+    `w` is the namespace of those tags.
+    """
 
     def __init__(self, w: str, styles: Any, numbering: Any) -> None:
-        self.unread: Counter[str] = Counter()
+        self.unreadable: Counter[str] = Counter()
         self.numbering = WordNumbering(numbering, w)
         self._w = w
         self._styles = {style.get(f"{w}styleId"): style for style in styles.iterfind(f"{w}style")}
         self._inherited: dict[tuple[str, str, str], str] = {}
-        self._margin = 0
+        self._code_margin = 0
         self._last_code = None
 
     def rewrite(self, root: Any) -> None:
         w = self._w
         etree.strip_elements(root, f"{w}moveFrom", with_tail=False)
-        for tag, kind in _UNREAD.items():
-            self.unread[kind] += sum(1 for _ in root.iter(tag))
+        for tag, kind in _UNREADABLE.items():
+            self.unreadable[kind] += sum(1 for _ in root.iter(tag))
         # A text box is stored twice, and must be counted once.
         etree.strip_elements(root, "{*}Choice", with_tail=False)
-        self.unread["pictures"] += sum(1 for _ in root.iter("{*}blip"))
-        self.unread["pictures"] += len(root.findall(f".//{w}pict//{{*}}imagedata"))
+        self.unreadable["pictures"] += sum(1 for _ in root.iter("{*}blip"))
+        self.unreadable["pictures"] += len(root.findall(f".//{w}pict//{{*}}imagedata"))
         etree.strip_tags(root, f"{w}fldSimple", f"{w}dir", f"{w}bdo")
         for tag, known in (("cr", "br"), ("ptab", "tab")):
             for node in list(root.iter(w + tag)):
                 node.tag = w + known
         for tag in ("{*}oMathPara", "{*}oMath"):
             for node in list(root.iter(tag)):
-                node.getparent().replace(node, self._run(equations.one_line(equations.from_word(node))))
+                node.getparent().replace(node, self._new_run(equations.one_line(equations.from_word(node))))
         for skipped in list(root.iter(f"{w}gridBefore")):
             self._fill_row(skipped)
         for run in list(root.iter(f"{w}r")):
@@ -150,7 +154,7 @@ class Rewriter:
         for paragraph in list(root.iter(f"{w}p")):
             self._rewrite_paragraph(paragraph)
 
-    def _run(self, text: str) -> Any:
+    def _new_run(self, text: str) -> Any:
         run = etree.Element(f"{self._w}r")
         etree.SubElement(run, f"{self._w}t").text = text
         return run
@@ -161,17 +165,18 @@ class Rewriter:
                 node = next(node.iterchildren(self._w + step), None)
         return node
 
-    def _own(self, node: Any, path: str, attribute: str = "val") -> str:
+    def _get(self, node: Any, path: str, attribute: str = "val") -> str:
         found = self._find(node, path)
         return "" if found is None else str(found.get(self._w + attribute, ""))
 
-    def _of_style(self, style: str, path: str, attribute: str = "val") -> str:
+    def _style_setting(self, style: str, path: str, attribute: str = "val") -> str:
+        """A style's setting, which it may inherit from the style that it is based on."""
         key = style, path, attribute
         if key not in self._inherited:
             value = ""
-            for _ in range(_MOST_ANCESTORS):
-                value = value or self._own(self._styles.get(style), path, attribute)
-                style = self._own(self._styles.get(style), "basedOn")
+            for _ in range(_MAX_STYLE_DEPTH):
+                value = value or self._get(self._styles.get(style), path, attribute)
+                style = self._get(self._styles.get(style), "basedOn")
             self._inherited[key] = value
         return self._inherited[key]
 
@@ -184,14 +189,14 @@ class Rewriter:
     def _font(self, run: Any, paragraph_style: str = "") -> str:
         font = "rPr/rFonts", "ascii"
         return (
-            self._own(run, *font)
-            or self._of_style(self._own(run, "rPr/rStyle"), *font)
-            or self._of_style(paragraph_style, *font)
+            self._get(run, *font)
+            or self._style_setting(self._get(run, "rPr/rStyle"), *font)
+            or self._style_setting(paragraph_style, *font)
         )
 
     def _is_on(self, run: Any, switch: str) -> bool:
         """Whether a setting such as `strike` is on for a run, directly or through its character style."""
-        for owner in (run, self._styles.get(self._own(run, "rPr/rStyle"))):
+        for owner in (run, self._styles.get(self._get(run, "rPr/rStyle"))):
             if (found := self._find(owner, f"rPr/{switch}")) is not None:
                 return found.get(f"{self._w}val") not in ("0", "false", "off")
         return False
@@ -208,48 +213,51 @@ class Rewriter:
 
     def _rewrite_run(self, run: Any) -> None:
         w = self._w
+        # A drop-down field becomes the text of its chosen entry.
         if (choices := self._find(run, "fldChar/ffData/ddList")) is not None:
-            chosen = max(0, as_int(self._own(choices, "result") or self._own(choices, "default"), 0))
+            chosen = max(0, as_int(self._get(choices, "result") or self._get(choices, "default"), 0))
             for entry in islice(choices.iterfind(f"{w}listEntry"), chosen, chosen + 1):
-                run.addprevious(self._run(entry.get(f"{w}val", "")))
+                run.addprevious(self._new_run(entry.get(f"{w}val", "")))
         if self._find(run, "rPr") is None:
             return
         if self._is_on(run, "vanish"):
-            self.unread["hidden pieces of text"] += self._find(run, "t") is not None
+            self.unreadable["hidden pieces of text"] += self._find(run, "t") is not None
             etree.strip_elements(run, f"{w}t", with_tail=False)
         if self._is_on(run, "strike") or self._is_on(run, "dstrike"):
             self._set(run, "rPr/strike", "true")
-        raised = self._of_style(self._own(run, "rPr/rStyle"), "rPr/vertAlign")
-        if raised and not self._own(run, "rPr/vertAlign"):
-            self._set(run, "rPr/vertAlign", raised)
+        alignment = self._style_setting(self._get(run, "rPr/rStyle"), "rPr/vertAlign")
+        if alignment and not self._get(run, "rPr/vertAlign"):
+            self._set(run, "rPr/vertAlign", alignment)
+        # mammoth translates a symbol font's characters only if they are in a `sym` element.
         if (font := self._font(run)) in _SYMBOL_FONTS:
             for text in run.findall(f"{w}t"):
-                if len(sign := (text.text or "").strip()) == 1 and ord(sign) >> 8 in (0, 0xF0):
+                if len(symbol := (text.text or "").strip()) == 1 and ord(symbol) >> 8 in (0, 0xF0):
                     text.addprevious(
-                        etree.Element(f"{w}sym", {f"{w}font": font, f"{w}char": f"{ord(sign):04X}"})
+                        etree.Element(f"{w}sym", {f"{w}font": font, f"{w}char": f"{ord(symbol):04X}"})
                     )
-                    text.text = text.text.replace(sign, "")
+                    text.text = text.text.replace(symbol, "")
 
     def _rewrite_paragraph(self, paragraph: Any) -> None:
+        # A paragraph that was deleted with tracked changes must not use up a list number.
         if self._find(paragraph, "pPr/rPr/del") is not None:
             return
-        style = self._own(paragraph, "pPr/pStyle")
-        list_id = self._own(paragraph, "pPr/numPr/numId") or self._of_style(style, "pPr/numPr/numId")
+        style = self._get(paragraph, "pPr/pStyle")
+        list_id = self._get(paragraph, "pPr/numPr/numId") or self._style_setting(style, "pPr/numPr/numId")
         if list_id not in ("", "0"):
-            depth = self._own(paragraph, "pPr/numPr/ilvl") or self._of_style(style, "pPr/numPr/ilvl")
+            depth = self._get(paragraph, "pPr/numPr/ilvl") or self._style_setting(style, "pPr/numPr/ilvl")
             label = self.numbering.next_label(list_id, depth, style)
             if label and any(paragraph.itertext()):
-                paragraph.insert(0, self._run(label + LABEL_END))
-        elif _HEADING.match(self._of_style(style, "name") or style):
+                paragraph.insert(0, self._new_run(label + LABEL_END))
+        elif _HEADING.match(self._style_setting(style, "name") or style):
             return
         elif self._is_code(paragraph, style):
-            indent = as_int(self._own(paragraph, "pPr/ind", "left"), 0)
-            indent += as_int(self._own(paragraph, "pPr/ind", "firstLine"), 0)
+            indent = as_int(self._get(paragraph, "pPr/ind", "left"), 0)
+            indent += as_int(self._get(paragraph, "pPr/ind", "firstLine"), 0)
             if not self._follows_code(paragraph):
-                self._margin = indent
-            spaces = min((indent - self._margin) // _TWIPS_A_SPACE, _MOST_INDENT)
+                self._code_margin = indent
+            spaces = min((indent - self._code_margin) // _TWIPS_PER_SPACE, _MAX_INDENT)
             self._set(paragraph, "pPr/pStyle", CODE_STYLE)
-            paragraph.insert(0, self._run(KEEP + " " * spaces))
+            paragraph.insert(0, self._new_run(KEEP + " " * spaces))
             self._last_code = paragraph
         else:
             self._keep_indents(paragraph)
@@ -264,7 +272,7 @@ class Rewriter:
         # A block of code has no place for a link's address or a text box.
         if next(paragraph.iter(f"{w}hyperlink", f"{w}txbxContent"), None) is not None:
             return False
-        if _CODE_NAME.search(self._of_style(style, "name") or style):
+        if _CODE_NAME.search(self._style_setting(style, "name") or style):
             return True
         runs = [text.getparent() for text in paragraph.iter(f"{w}t") if (text.text or "").strip()]
         if not runs:
@@ -283,7 +291,7 @@ class Rewriter:
                 lines[-1].append(node)
         for line in lines:
             whole_line = "".join(node.text or "" for node in line)
-            if len(whole_line) > _LINE_CHARS or not whole_line.strip():
+            if len(whole_line) > _MAX_CODE_LINE_CHARS or not whole_line.strip():
                 continue
             for node in line:
                 text = "\t" if node.tag == f"{w}tab" else node.text or ""

@@ -1,4 +1,4 @@
-"""Equations as one line of text, such as x=(a+b)/2, from Word's markup and from MathML."""
+"""Converts an equation from Word's markup or from MathML to one line of text, such as x=(a+b)/2."""
 
 import re
 from typing import Any
@@ -6,11 +6,12 @@ from typing import Any
 from bs4 import Tag
 
 _ONE_TERM = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+|.|\([^()]*\)|")
+# MathML's invisible operators: function application, times, separator and plus.
 _INVISIBLE = {0x2061: " ", 0x2062: None, 0x2063: ",", 0x2064: "+"}
 
 
 def term(text: str) -> str:
-    """Puts an expression in parentheses, unless it is a single number, word, sign or group."""
+    """Puts an expression in parentheses, unless it is a single number, word, symbol or group."""
     text = text.strip()
     return text if _ONE_TERM.fullmatch(text) else f"({text})"
 
@@ -29,7 +30,7 @@ def _fraction(above: str, below: str, has_bar: bool) -> str:
 
 
 def one_line(text: str) -> str:
-    """Tidies an equation's spaces. It keeps the one in "x^2 y", and drops those around signs."""
+    """Tidies an equation's spaces. It keeps the one in "x^2 y", and drops those around operators."""
     return re.sub(r" (?=[-+−=)\],;])|(?<=[-+−=(\[]) ", "", " ".join(text.translate(_INVISIBLE).split()))
 
 

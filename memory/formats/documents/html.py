@@ -1,4 +1,4 @@
-"""HTML to Markdown."""
+"""Converts HTML to Markdown with markdownify, and corrects the cases in which that would lose meaning."""
 
 import re
 import sys
@@ -19,37 +19,37 @@ from memory.formats.documents.numbering import as_int, html_letters, roman
 from memory.formats.markdown.markup import BLOCK_MARK, HIDDEN, code_block
 
 _NOT_TEXT = {"title", "script", "style", "template", "svg", "img", "video", "audio", "iframe", "object"}
-_UNREAD = {
+_UNREADABLE = {
     **dict.fromkeys(("img", "svg", "canvas"), "pictures"),
     **dict.fromkeys(("video", "audio"), "recordings"),
     **dict.fromkeys(("iframe", "object", "embed"), "embedded pages and objects"),
 }
 _NUMERALS: dict[str, Callable[[int], str]] = {"a": html_letters, "i": roman}
-_RAISED = re.compile(r"vertical-align\s*:\s*(sup|sub)", re.IGNORECASE)
+_SUP_OR_SUB = re.compile(r"vertical-align\s*:\s*(sup|sub)", re.IGNORECASE)
 _STRUCK_OUT = re.compile(r"text-decoration(?:-line)?\s*:[^;]{0,100}line-through", re.IGNORECASE)
 _SPACES_KEPT = re.compile(r"white-space\s*:\s*pre(-wrap)?(?![\w-])", re.IGNORECASE)
 # These superscripts are not exponents: a footnote's mark, a trade mark, or the end of "1st".
-_NO_POWER = re.compile(r"\[.*|[®™©°*†‡]+|TM")
+_NOT_AN_EXPONENT = re.compile(r"\[.*|[®™©°*†‡]+|TM")
 _ORDINAL = re.compile(r"\d(?:st|nd|rd|th|er|re|ème|º|ª)")
 _HIDDEN_AT_LINE_START = re.compile(rf"^((?:[ >]|- |\d+\. )*+){HIDDEN}", re.MULTILINE)
-_MOST_SPAN = 1_000
-_START_CHARS = 2 * DOCUMENT_BYTES
+_MAX_SPAN = 1_000
+_PRECHECKED_CHARS = 2 * DOCUMENT_BYTES
 _NO_SPACES = dict.fromkeys(code for code in range(0x3001) if chr(code).isspace())
 # The least number of characters that Markdown adds for each of these elements, outermost first.
-_LEAST_ADDED = {"h1": 3, "h2": 4, "h3": 5, "li": 3, "p": 2}
+_MIN_MARKUP_CHARS = {"h1": 3, "h2": 4, "h3": 5, "li": 3, "p": 2}
 
 
 def convert(name: str, data: bytes) -> Converted:
     check_tag_count(name, data.count(b"<"), HTML_TAGS)
     markup = decode(name, data, _declared_encoding(data))
     # The start of a large file is often enough to refuse it.
-    if len(markup) > 2 * _START_CHARS:
-        _precheck(name, markup[:_START_CHARS])
+    if len(markup) > 2 * _PRECHECKED_CHARS:
+        _precheck(name, markup[:_PRECHECKED_CHARS])
     return from_markup(name, markup) if _precheck(name, markup) else Converted("")
 
 
 def _declared_encoding(data: bytes) -> str:
-    """Returns the charset that the page declares, unless it is unknown or the declaration disproves it."""
+    """Returns the charset that the page declares, if it is known and could have written `<meta` in ASCII."""
     declared = EncodingDetector.find_declared_encoding(data, is_html=True) or ""
     try:
         return declared if b"<meta".decode(declared) == "<meta" else ""
@@ -72,8 +72,9 @@ def _precheck(name: str, markup: str) -> bool:
     # The parser gives up at great depth, and the text may come after that.
     if not size and not root.xpath("boolean(//hr)"):
         return bool(parser.error_log.filter_from_fatals())
+    # Add the markers that Markdown will need. Table cells and code get none.
     etree.strip_elements(root, "td", "th", "pre", "code", with_tail=False)
-    for tag, added in _LEAST_ADDED.items():
+    for tag, added in _MIN_MARKUP_CHARS.items():
         size += added * int(root.xpath(f"count(/descendant::{tag}[normalize-space()])"))
         check_text_size(name, size)
         etree.strip_elements(root, tag, with_tail=False)
@@ -82,21 +83,20 @@ def _precheck(name: str, markup: str) -> bool:
 
 def from_markup(name: str, markup: bytes | str) -> Converted:
     page = BeautifulSoup(markup, "lxml")
-    unread: Counter[str] = Counter()
+    unreadable: Counter[str] = Counter()
     # Go backwards, so that an element is rewritten after its children.
     for tag in reversed([node for node in page.descendants if isinstance(node, Tag)]):
         if tag.name == "strike" or _STRUCK_OUT.search(str(tag.get("style", ""))):
             _strike_out(page, tag)
         _rewrite(tag)
-        if tag.name in _UNREAD:
-            unread[_UNREAD[tag.name]] += 1
+        if tag.name in _UNREADABLE:
+            unreadable[_UNREADABLE[tag.name]] += 1
         if tag.name in _NOT_TEXT:
             tag.extract()
-    check_text_size(name, sum(len(word) for text in page.strings for word in text.split()))
     # Do not escape "_" and "*", so that a search finds txn_id and quotes match the original.
     converter = _Converter(heading_style=ATX, bullets="-", escape_underscores=False, escape_asterisks=False)
     markdown = _HIDDEN_AT_LINE_START.sub(r"\1\\", converter.convert_soup(page)).replace(HIDDEN, "")
-    return Converted(markdown.replace("\xa0", " "), left_out(name, unread))
+    return Converted(markdown.replace("\xa0", " "), left_out(name, unreadable))
 
 
 def _rewrite(tag: Tag) -> None:
@@ -110,11 +110,11 @@ def _rewrite(tag: Tag) -> None:
     elif tag.name == "ol":
         _number_items(tag)
     elif tag.name == "math":
-        _show(tag, equations.one_line(equations.from_mathml(tag)))
+        _replace_with_text(tag, equations.one_line(equations.from_mathml(tag)))
     elif tag.name == "script" and str(tag.get("type")).startswith("math/tex"):
-        _show(tag, str(tag.string or ""))
+        _replace_with_text(tag, str(tag.string or ""))
     elif tag.name == "img" and tag.get("alt") and {"math", "latex", "equation"} & set(classes):
-        _show(tag, str(tag["alt"]))
+        _replace_with_text(tag, str(tag["alt"]))
     elif "katex-html" in classes:
         # KaTeX writes each equation twice, as HTML and as MathML. Keep only the MathML.
         if tag.find_previous_sibling(class_="katex-mathml"):
@@ -122,7 +122,7 @@ def _rewrite(tag: Tag) -> None:
     elif tag.name == "code" and tag.find("br") and tag.parent and tag.parent.name != "pre":
         tag.name = "pre"
     elif style := str(tag.get("style", "")):
-        if tag.name == "span" and (raised := _RAISED.search(style)):
+        if tag.name == "span" and (raised := _SUP_OR_SUB.search(style)):
             tag.name = raised[1].lower()
         elif tag.name in ("div", "p", "code") and (kept := _SPACES_KEPT.search(style)):
             is_block = tag.name != "code" and not kept[1]
@@ -137,7 +137,7 @@ def _strike_out(page: BeautifulSoup, tag: Tag) -> None:
             text.wrap(page.new_tag("s"))
 
 
-def _show(tag: Tag, text: str) -> None:
+def _replace_with_text(tag: Tag, text: str) -> None:
     tag.name = "div" if tag.get("display") == "block" else "span"
     tag.string = text
 
@@ -165,7 +165,8 @@ def _beside(node: Tag, direction: str) -> str:
     return str(sibling.get_text()) if sibling else ""
 
 
-def _script(mark: str, el: Tag, text: str) -> str:
+def _sup_or_sub(mark: str, el: Tag, text: str) -> str:
+    """Writes a superscript or subscript after `^` or `_`, in parentheses if its end would be unclear."""
     inner = text.strip()
     if not inner:
         return text
@@ -196,15 +197,17 @@ class _Converter(MarkdownConverter):
 
     def convert_sup(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         plain = el.get_text().strip()
-        if _NO_POWER.fullmatch(plain) or _ORDINAL.fullmatch(_beside(el, "previous_sibling")[-1:] + plain):
+        if _NOT_AN_EXPONENT.fullmatch(plain) or _ORDINAL.fullmatch(
+            _beside(el, "previous_sibling")[-1:] + plain
+        ):
             return text
-        return _script("^", el, text)
+        return _sup_or_sub("^", el, text)
 
     def convert_sub(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         # Write CO2 and H2O without an underscore, since that is what people search for.
         if text.isdecimal() and _beside(el, "previous_sibling")[-1:].isupper():
             return text
-        return _script("_", el, text)
+        return _sup_or_sub("_", el, text)
 
     def convert_li(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         if not text.strip():
@@ -266,7 +269,7 @@ class _Converter(MarkdownConverter):
 
 def _span(cell: Tag, direction: str) -> int:
     value = str(cell.get(direction))
-    return max(1, min(int(value[:5]), _MOST_SPAN)) if value.isdecimal() else 1
+    return max(1, min(int(value[:5]), _MAX_SPAN)) if value.isdecimal() else 1
 
 
 def _grid(rows: list[Tag]) -> list[list[str]]:

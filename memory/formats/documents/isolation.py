@@ -20,13 +20,13 @@ from memory.formats.documents.converted import Converted, check_text_size
 
 logger = logging.getLogger(__name__)
 
-_turns = BoundedSemaphore(limits.CONVERSIONS_AT_ONCE)
+_conversion_slots = BoundedSemaphore(limits.CONVERSIONS_AT_ONCE)
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\xad\ud800-\udfff\ufeff\ufffe\uffff]")
 
 
 def convert_in_child(kind: str, name: str, data: bytes) -> Converted:
-    if not _turns.acquire(timeout=limits.CONVERSION_SECONDS):
+    if not _conversion_slots.acquire(timeout=limits.CONVERSION_SECONDS):
         raise LimitReached(f"The server is busy converting other documents. Upload {name} again shortly.")
     try:
         child = subprocess.run(
@@ -41,12 +41,12 @@ def convert_in_child(kind: str, name: str, data: bytes) -> Converted:
             f"{name} takes longer to convert than the limit of {limits.CONVERSION_SECONDS} seconds. Split it."
         ) from None
     finally:
-        _turns.release()
+        _conversion_slots.release()
     if child.returncode:
         # Do not log the child's stderr, since it may quote the document.
         logger.warning("The %s reader ended with status %s.", kind, child.returncode)
         raise Invalid(
-            f"{name} stopped the {kind} reader: it is damaged, or needs more than "
+            f"The {kind} converter failed on {name}. The file is damaged, or needs more than "
             f"{limits.CONVERSION_BYTES // limits.MIB:,} MiB of memory."
         )
     reply = json.loads(child.stdout)

@@ -1,4 +1,4 @@
-"""The labels of numbered items: 3., (b), iv. or 2.1."""
+"""Works out the labels of numbered list items, such as 3., (b), iv. or 2.1."""
 
 import re
 from collections.abc import Callable
@@ -8,10 +8,10 @@ _ROMAN = [
     *((1000, "m"), (900, "cm"), (500, "d"), (400, "cd"), (100, "c"), (90, "xc"), (50, "l")),
     *((40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i")),
 ]
-_MOST_SPELLED = 4_000
+_MAX_SPELLED = 4_000
 _LEVELS = 9
 _LABEL_CHARS = 100
-# Bullets that are tick boxes, as Unicode and the Wingdings font have them.
+# The bullets that are check boxes, in Unicode and in the Wingdings font.
 _BOXES = dict.fromkeys("☐□❏❑\uf06f\uf071\uf072\uf0a8", "[ ]") | dict.fromkeys("☑☒\uf0fd\uf0fe", "[x]")
 
 
@@ -21,7 +21,7 @@ def as_int(value: object, default: int) -> int:
 
 
 def roman(number: int) -> str:
-    if not 0 < number < _MOST_SPELLED:
+    if not 0 < number < _MAX_SPELLED:
         return str(number)
     text = ""
     for worth, letters in _ROMAN:
@@ -41,7 +41,7 @@ def html_letters(number: int) -> str:
 def _word_letters(number: int) -> str:
     """Spells a list number in letters as Word does, where aa and bb follow z."""
     rounds, last = divmod(number - 1, 26)
-    return chr(ord("a") + last) * (rounds + 1) if 0 < number < _MOST_SPELLED else str(number)
+    return chr(ord("a") + last) * (rounds + 1) if 0 < number < _MAX_SPELLED else str(number)
 
 
 _FORMATS: dict[str, Callable[[int], str]] = {
@@ -61,17 +61,20 @@ class WordNumbering:
     def __init__(self, root: Any, w: str) -> None:
         self.unknown_formats: set[str] = set()
         self._w = w
+        # For each list: the id of its definition, which lists may share, and the format of each level.
         self._lists: dict[str, tuple[str, dict[int, Any]]] = {}
         self._restarts: dict[tuple[str, int], int] = {}
         self._counts: dict[str, dict[int, int]] = {}
-        shapes = {shape.get(f"{w}abstractNumId"): shape for shape in root.iterfind(f"{w}abstractNum")}
-        styled = {self._value(shape, "styleLink"): key for key, shape in shapes.items()}
-        levels_of = {key: self._levels(shape) for key, shape in shapes.items()}
-        links = {key: self._value(shape, "numStyleLink") for key, shape in shapes.items()}
+        definitions = {
+            definition.get(f"{w}abstractNumId"): definition for definition in root.iterfind(f"{w}abstractNum")
+        }
+        by_style = {self._value(definition, "styleLink"): key for key, definition in definitions.items()}
+        levels_of = {key: self._levels(definition) for key, definition in definitions.items()}
+        links = {key: self._value(definition, "numStyleLink") for key, definition in definitions.items()}
         for entry in root.iterfind(f"{w}num"):
             list_id, key = entry.get(f"{w}numId"), self._value(entry, "abstractNumId")
             if links.get(key):
-                key = styled.get(links[key], key)
+                key = by_style.get(links[key], key)
             self._lists[list_id] = key, levels_of.get(key, {}) | self._levels(entry)
             for override in entry.iterfind(f"{w}lvlOverride"):
                 if start := self._value(override, "startOverride"):
@@ -86,6 +89,7 @@ class WordNumbering:
         return "" if found is None else str(found.get(f"{self._w}val", ""))
 
     def next_label(self, list_id: str, given_depth: str, style: str) -> str:
+        """Counts one more item of a list, and returns its label. An ordinary bullet has none."""
         key, levels = self._lists.get(list_id, ("", {}))
         of_style = (depth for depth in levels if style and self._value(levels[depth], "pStyle") == style)
         depth = as_int(given_depth, 0) if given_depth else next(of_style, 0)
@@ -105,11 +109,11 @@ class WordNumbering:
             return _BOXES.get(pattern, "")
         all_digits = levels[depth].find(f"{self._w}isLgl") is not None
 
-        def spell(place: re.Match[str]) -> str:
-            at = int(place[1]) - 1
-            form = "decimal" if all_digits else self._value(levels.get(at), "numFmt") or "decimal"
-            if form not in _FORMATS:
-                self.unknown_formats.add(form)
-            return _FORMATS.get(form, str)(counts.get(at, 1))
+        def spell(placeholder: re.Match[str]) -> str:
+            at = int(placeholder[1]) - 1
+            number_format = "decimal" if all_digits else self._value(levels.get(at), "numFmt") or "decimal"
+            if number_format not in _FORMATS:
+                self.unknown_formats.add(number_format)
+            return _FORMATS.get(number_format, str)(counts.get(at, 1))
 
         return re.sub(r"%([1-9])", spell, pattern).strip()

@@ -203,7 +203,7 @@ def comments(*texts):
 def test_headers_footers_and_comments_with_text_are_named(parts, named):
     markdown, warnings = docx_reader.convert("a.docx", docx(paragraph("Body"), **parts))
     assert markdown.strip() == "Body"
-    assert warnings == ([f"Parts of a.docx cannot be read and are left out. Its {named}."] if named else [])
+    assert warnings == ([f"Parts of a.docx cannot be read and are left out ({named})."] if named else [])
 
 
 @pytest.mark.parametrize(

@@ -104,9 +104,9 @@ def test_a_table_with_no_clear_columns_is_named():
     assert "columns were not told apart. Pages: 2." in warning
 
 
-def test_signs_with_no_text_are_named():
+def test_characters_with_no_text_are_named():
     _, [warning] = convert("a.pdf", pdf(page("Fine"), page("Fee: X"), glyphs={"X": "\ufffd"}))
-    assert "no text for. Pages: 2." in warning
+    assert "could not be read. Pages: 2." in warning
 
 
 @pytest.mark.parametrize("scaled", [False, True])

@@ -105,17 +105,17 @@ def test_a_refusal_names_the_file_and_the_cause(name, data, refusal, cause):
 
 def test_a_slow_conversion_is_stopped_and_gives_up_its_turn(monkeypatch):
     monkeypatch.setattr(limits, "CONVERSION_SECONDS", 0)
-    monkeypatch.setattr(isolation, "_turns", BoundedSemaphore(1))
+    monkeypatch.setattr(isolation, "_conversion_slots", BoundedSemaphore(1))
     for _ in range(2):
         with pytest.raises(TooLarge, match="takes longer"):
             read_document("a.html", b"Text")
-    with isolation._turns, pytest.raises(LimitReached, match="busy"):
+    with isolation._conversion_slots, pytest.raises(LimitReached, match="busy"):
         read_document("a.html", b"Text")
 
 
 def test_a_child_that_dies_is_a_refusal(monkeypatch):
     monkeypatch.setattr(sys, "executable", shutil.which("false"))
-    with pytest.raises(Invalid, match="stopped the HTML reader"):
+    with pytest.raises(Invalid, match="HTML converter failed"):
         read_document("a.html", b"Text")
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from memory.common.text import UNSPACED
 
 _NAME = r"(?P<name>[^\s#`:,]{1,200})"
+# In a folder diagram: a line such as `├── app.py`, and the heading above the first such line.
 _BRANCH = re.compile(rf"[\s│|]{{0,200}}(?:[├└]─+|[|`+]--) {_NAME}")
 _TOP = re.compile(rf"\s{{0,200}}{_NAME}(?:(?<=/)\s.*|\s*)")
 
@@ -30,6 +31,7 @@ class TreeLine(NamedTuple):
 def _tree_lines(text: str) -> Iterator[TreeLine]:
     if "─" not in text and "-- " not in text:
         return
+    # The column and name of each folder that the current line is nested in.
     above: list[tuple[int, str]] = []
     top, start = "", 0
     for line in text.splitlines(keepends=True):
@@ -62,12 +64,15 @@ class Mention(NamedTuple):
 
 
 _LETTER = rf"[^\W{UNSPACED}]"
+# The brackets that a path may have, as in `[id]`, `{a,b}` and `/(shop)/`.
 _GROUP = r"\[{1,2}[\w.-]{1,60}\]{1,2}(?!\()|\{[\w.,*/-]{1,200}\}|(?<=/)\([\w.-]{1,60}\)(?=/)"
+# A word that could be a path. URLs and routes are matched as an `address`, so that they can be skipped.
 _WORD = re.compile(
     rf"(?P<address>(?:://|\b(?:GET|POST|PUT|PATCH|DELETE) +/)[^\s`)\"']*)|(?:{_LETTER}|[./*@$~+-]|{_GROUP})+"
 )
 _QUOTED = re.compile(r"`([^`\n]{1,500})`")
 _EXTENSION = re.compile(r"\.[A-Za-z][\w-]*$")
+# Node.js and Next.js are not files.
 _PRODUCT = re.compile(r"[A-Z][a-z]+\.js")
 _SENTENCE_END = re.compile(r"\n|(?<!e\.g)\. ")
 _NAMING = re.compile(r"\bnaming(?: conventions?\b|:)", re.I)
@@ -84,6 +89,7 @@ _RUN = re.compile(
     r"(?: +(?:(?:--filter|-F|-C|--dir|--prefix|--cwd|workspace) +\S{1,200}|-[\w=@/.-]{1,200})){0,5}"
     rf"(?P<run> +run(?:-script)?)? +{_COMMAND_NAME}"
 )
+# Without `run`, these are the package manager's own commands and not scripts.
 _BUILT_IN = {"add", "audit", "exec", "init", "install", "link", "pack", "publish", "update", "version"}
 
 

@@ -100,19 +100,21 @@ def find_drift(history: History, texts: Sequence[Item]) -> list[Drifted]:
         (text, finder.lost(text["text"], text["paths"], _folders(text), _predates(history, text)))
         for text in texts
     ]
-    every = {lost for _, losses in found for lost in losses if lost.place}
+    paths = {_ignore_path(lost): lost.git_path for _, losses in found for lost in losses if lost.git_path}
     # An ignored file is not lost: a build or each developer creates it.
-    ignored = history.ignored({_git_path(lost) for lost in every})
-    every = {lost for lost in every if _git_path(lost) not in ignored}
-    moves = history.renamed({lost.place for lost in every})
-    renamed = {
-        lost: moves[lost.place] + lost.name.removeprefix(lost.place) for lost in every if lost.place in moves
-    }
-    drifted = (
-        Drifted(text, {lost: renamed.get(lost) for lost in losses if not lost.place or lost in every})
-        for text, losses in found
-    )
-    return [found for found in drifted if found.lost]
+    ignored = history.ignored(paths)
+    moves = history.renamed({git_path for path, git_path in paths.items() if path not in ignored})
+
+    def new_name(lost: Lost) -> str | None:
+        return (
+            moves[lost.git_path] + lost.name.removeprefix(lost.git_path) if lost.git_path in moves else None
+        )
+
+    drifted = []
+    for text, losses in found:
+        if kept := [lost for lost in losses if not lost.git_path or _ignore_path(lost) not in ignored]:
+            drifted.append(Drifted(text, {lost: new_name(lost) for lost in kept}))
+    return drifted
 
 
 def _folders(text: Item) -> list[str]:
@@ -126,7 +128,8 @@ def _predates(history: History, text: Item) -> Predates:
     return partial(history.predates, text["originFile"], stored_at)
 
 
-def _git_path(lost: Lost) -> str:
+def _ignore_path(lost: Lost) -> str:
+    """A folder needs its final slash to match an ignore rule such as `build/`."""
     return lost.name + "/" * (lost.kind == NameKind.FOLDER)
 
 

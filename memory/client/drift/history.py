@@ -38,7 +38,7 @@ def commands_in(kind: NameKind, data: bytes) -> set[str]:
 
 # Used instead of a commit id for changes that are not committed yet.
 _STAGED = "staged"
-_MOST_RENAMES = 20
+_MAX_RENAMES = 20
 _UNSHALLOW = "run `git fetch --unshallow`, or in GitHub Actions check out with `fetch-depth: 0`"
 
 
@@ -57,18 +57,20 @@ class History:
         self._times: dict[str, float] = {}
         self._added_in: dict[str, str] = {}
         self._is_partial = since is not None
-        self._manifests: set[tuple[str, str]] = set()
-        self._defined = functools.cache(self._find_commands)
+        # Each version of each Makefile and package.json, as its path and its name in git.
+        self._command_files: set[tuple[str, str]] = set()
+        self._commands = functools.cache(self._find_commands)
         self._renames: dict[str, dict[str, str]] = {}
         raw = ["--raw", "--no-abbrev", "--no-renames", "--diff-filter=ADM"]
         # With `since`, merge commits are not diffed: they would add the other branch's deletions.
         commits = [self._base + "..HEAD"] if since else ["--diff-merges=first-parent", "HEAD"]
         self._read(git.fields("log", *raw, "--format=%H %ct %P", *commits, "--"))
         self._read([f"{_STAGED} inf", *git.fields("diff-index", "--cached", *raw, self._base, "--")])
-        self._manifests |= {(path, f"HEAD:{path}") for path in listed if kind_defined_in(path)}
+        self._command_files |= {(path, f"HEAD:{path}") for path in listed if kind_defined_in(path)}
         self.deleted = Tree(path for path in self._deleted_in if path not in self.current.files)
 
     def _find_base(self, since: str | None) -> str:
+        """The commit to compare uncommitted changes with: HEAD, or where the branch left `since`."""
         git = self._git
         if not (head := git.commit("HEAD")):
             raise Failure(f"{self.root} has no commits yet, so there is no history to check against.")
@@ -85,6 +87,7 @@ class History:
         return base
 
     def _read(self, output: Sequence[str]) -> None:
+        """Reads `git log --raw`: each commit's header, then a status and a path for each changed file."""
         fields, commit, is_merge, by_merge = iter(output), "", False, set()
         for field in fields:
             if ":" not in field[:2]:
@@ -95,22 +98,21 @@ class History:
             if field[-1] == "A":
                 self._added_in[path] = commit
                 continue
-            # A merge repeats its branch's deletions. Prefer the original commit, where a rename is easier to
-            # detect.
+            # A merge repeats its branch's deletions. A rename is easier to detect in the original commit.
             if field[-1] == "D" and (path not in self._deleted_in or (path in by_merge and not is_merge)):
                 self._deleted_in[path] = commit
                 by_merge.add(path) if is_merge else by_merge.discard(path)
             if ("akefile" in path or path.endswith((".json", ".mk"))) and kind_defined_in(path):
-                self._manifests.add((path, field.split()[2]))
+                self._command_files.add((path, field.split()[2]))
 
-    def predates(self, origin_file: str | None, stored_at: float, place: str) -> bool:
-        """Whether a text was written before `place` was deleted. An imported text dates from its file."""
+    def predates(self, origin_file: str | None, stored_at: float, path: str) -> bool:
+        """Whether a text was written before `path` was deleted. An imported text dates from its file."""
         if self._is_partial:
             return True
         added_in = self._added_in.get(origin_file or "")
         written_at = min(stored_at, self._times[added_in]) if added_in else stored_at
-        inside = (file for file in self.deleted.files if file.startswith(f"{place}/"))
-        last = place if place in self.deleted.files else next(inside)
+        inside = (file for file in self.deleted.files if file.startswith(f"{path}/"))
+        last = path if path in self.deleted.files else next(inside)
         return self._times[self._deleted_in[last]] > written_at
 
     def identity(self) -> str:
@@ -128,7 +130,7 @@ class History:
 
     def lost_command(self, kind: NameKind, name: str, folder: str) -> bool:
         """Whether a command was once defined and no longer is, for a text that belongs to `folder`."""
-        defined = self._defined(kind, earlier=False)
+        defined = self._commands(kind, earlier=False)
         defined_in = defined.get(name) or {
             where
             for rule in defined
@@ -137,8 +139,8 @@ class History:
         }
         if defined_in and (not folder or defined_in & {folder, ""}):
             return False
-        had = self._defined(kind, earlier=True).get(name, set())
-        return folder in had if defined_in else bool(had)
+        used_to_be_in = self._commands(kind, earlier=True).get(name, set())
+        return folder in used_to_be_in if defined_in else bool(used_to_be_in)
 
     def _find_commands(self, kind: NameKind, *, earlier: bool) -> dict[str, set[str]]:
         """Maps each command to the folders that define it at present, or with `earlier` at any time."""
@@ -156,11 +158,12 @@ class History:
                 yield path, file.read_bytes() if file.is_file() else self._blobs([f":./{path}"])[0]
 
     def _earlier_versions(self, kind: NameKind) -> Iterator[tuple[str, bytes]]:
-        wanted = {path: kind_defined_in(path) == kind and "\n" not in path for path, _ in self._manifests}
-        versions = [version for version in self._manifests if wanted[version[0]]]
+        wanted = {path: kind_defined_in(path) == kind and "\n" not in path for path, _ in self._command_files}
+        versions = [version for version in self._command_files if wanted[version[0]]]
         return zip((path for path, _ in versions), self._blobs([blob for _, blob in versions]), strict=True)
 
     def _blobs(self, names: Sequence[str]) -> list[bytes]:
+        """The contents of these git objects, read in one run of git. A missing object is empty."""
         output = self._git.run("cat-file", "--batch=%(objectsize)", stdin="".join(f"{n}\n" for n in names))
         blobs, start = [], 0
         for _ in names:
@@ -170,31 +173,32 @@ class History:
             start = end + size
         return blobs
 
-    def renamed(self, places: Collection[str]) -> dict[str, str]:
+    def renamed(self, paths: Collection[str]) -> dict[str, str]:
         """Where git says that these files and folders are now, through any number of renames."""
-        trail = {place: place for place in places}
+        # Maps each path to the latest name that it is known to have had.
+        following = {path: path for path in paths}
         arrived: dict[str, str] = {}
-        for _ in range(_MOST_RENAMES):
-            last = self._last_deleted_files(set(trail.values()))
+        for _ in range(_MAX_RENAMES):
+            last = self._last_deleted_files(set(following.values()))
             self._load_renames({self._deleted_in[file] for files in last.values() for file in files})
-            trail = {
-                start: new for start, old in trail.items() if (new := self._moved(old, last.get(old, [])))
+            following = {
+                start: new for start, old in following.items() if (new := self._moved(old, last.get(old, [])))
             }
-            arrived |= {start: new for start, new in trail.items() if new in self.current}
-            if not (trail := {start: new for start, new in trail.items() if new not in self.current}):
+            arrived |= {start: new for start, new in following.items() if new in self.current}
+            if not (following := {start: new for start, new in following.items() if new not in self.current}):
                 break
         return arrived
 
-    def _last_deleted_files(self, places: Collection[str]) -> dict[str, list[str]]:
+    def _last_deleted_files(self, paths: Collection[str]) -> dict[str, list[str]]:
         """For each path, the files under it that were removed by the latest commit to remove any."""
         last: dict[str, list[str]] = defaultdict(list)
         emptied_in: dict[str, str] = {}
         for file in self.deleted.files:
-            place, commit = file, self._deleted_in[file]
-            while place:
-                if place in places and emptied_in.setdefault(place, commit) == commit:
-                    last[place].append(file)
-                place = place.rpartition("/")[0]
+            path, commit = file, self._deleted_in[file]
+            while path:
+                if path in paths and emptied_in.setdefault(path, commit) == commit:
+                    last[path].append(file)
+                path = path.rpartition("/")[0]
         return last
 
     def _load_renames(self, commits: set[str]) -> None:
@@ -223,11 +227,11 @@ class History:
             output += [_STAGED, *self._git.fields("diff-index", "--cached", *options, self._base, "--")]
         return output
 
-    def _moved(self, place: str, files: Sequence[str]) -> str | None:
+    def _moved(self, path: str, files: Sequence[str]) -> str | None:
         """Where a file was moved to, or for a folder, where most of its files were moved to."""
         votes: Counter[str] = Counter()
         for file in files:
-            new, inside = self._renames[self._deleted_in[file]].get(file), file.removeprefix(place)
+            new, inside = self._renames[self._deleted_in[file]].get(file), file.removeprefix(path)
             if new and new.endswith(inside):
                 votes[new.removesuffix(inside)] += 1
         return next((new for new, count in votes.items() if count * 2 > len(files)), None)

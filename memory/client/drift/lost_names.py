@@ -10,9 +10,9 @@ from typing import NamedTuple
 from memory.common import globs
 from memory.common.checkout_names import Mention, NameKind, TreeLine, has_extension, names_in
 
-# Says whether the text was written before the given file or folder was deleted.
+# A function that says whether the text was written before the given file or folder was deleted.
 Predates = Callable[[str], bool]
-_FOLDERS_THAT_MAKE_A_LIST = 3
+_MIN_LISTED_FOLDERS = 3
 
 
 class Lost(NamedTuple):
@@ -32,7 +32,7 @@ class Lost(NamedTuple):
     needs_manual_fix: bool = False
 
     @property
-    def place(self) -> str:
+    def git_path(self) -> str:
         """The file or folder to look up in git's renames. It is empty for a command."""
         if self.kind == NameKind.GLOB:
             return "/".join(re.split(r"[*?\[{]", self.name)[0].split("/")[:-1])
@@ -82,10 +82,9 @@ class Tree:
         for glob in globs.globs(pattern):
             if (start := glob.folder) and start not in self:
                 continue
-            # Looking for the pattern's longest literal part is cheaper than matching, and rules out most
-            # files.
-            clue = max(re.split(r"\[.*\]|[*?/]", "/".join(glob.steps)), key=len)
-            if any(glob.matches(p.split("/")) for p in self.files if clue in p and p.startswith(start)):
+            # Most files can be ruled out quickly, because they lack the pattern's longest literal part.
+            literal = max(re.split(r"\[.*\]|[*?/]", "/".join(glob.steps)), key=len)
+            if any(glob.matches(p.split("/")) for p in self.files if literal in p and p.startswith(start)):
                 return True
         return False
 
@@ -108,11 +107,12 @@ class LostNameFinder:
         """The lost names in a text and its `patterns`. Paths may be relative to the root or to `folders`."""
         bases = list(dict.fromkeys([*filter(None, folders), ""]))
         names = list(names_in(text))
-        in_text = [
+        found = [
             *(self._lost_mention(mention, bases, predates) for mention in names),
             *self._listed_folders(names),
+            *map(self._lost_pattern, patterns),
         ]
-        return list(dict.fromkeys(filter(None, [*in_text, *map(self._pattern, patterns)])))
+        return [lost for lost in dict.fromkeys(found) if lost and not self._is_in_link(lost.git_path)]
 
     def _listed_folders(self, names: Sequence[Mention]) -> Iterator[Lost]:
         """Finds lost folders that are written like routes, such as `/sync`.
@@ -128,13 +128,11 @@ class LostNameFinder:
             for path in self._current.ending_in(tail)
             if path in self._current.folders
         )
-        for parent, count in parents.most_common(1):
-            if count < _FOLDERS_THAT_MAKE_A_LIST or count * 2 <= len(tails):
-                return
+        parent, count = parents.most_common(1)[0] if parents else ("", 0)
+        if count >= _MIN_LISTED_FOLDERS and count > len(tails) / 2:
             for tail, written in tails.items():
-                if (name := parent + tail) in self._deleted.folders and not (
-                    any(self._current.ending_in(tail, parent.rstrip("/"))) or self._is_behind_link(name)
-                ):
+                is_present = any(self._current.ending_in(tail, parent.rstrip("/")))
+                if (name := parent + tail) in self._deleted.folders and not is_present:
                     yield Lost(NameKind.FOLDER, name, written, parent.rstrip("/"))
 
     def _lost_mention(self, mention: Mention, bases: Sequence[str], predates: Predates) -> Lost | None:
@@ -149,35 +147,31 @@ class LostNameFinder:
             if not (has_extension(written) and written.count("/") > 1):
                 return None
             bases = [""]
-        places = {posixpath.normpath(posixpath.join(base, written.lstrip("/"))): base for base in bases}
+        candidates = {posixpath.normpath(posixpath.join(base, written.lstrip("/"))): base for base in bases}
         if re.search(r"[*{]", written):
-            return self._glob(written, places)
-        lost = self._path(mention, places, predates)
-        folder, blank, _ = written.partition("/[")
-        if lost or not blank:
+            return self._lost_glob(written, candidates)
+        lost = self._lost_path(mention, candidates, predates)
+        # In `api/users/[action]/`, only the part before the placeholder can be looked up.
+        folder, placeholder, _ = written.partition("/[")
+        if lost or not placeholder:
             return lost
         lost = self._lost_mention(mention._replace(written=f"{folder}/"), bases, predates)
         return lost and lost._replace(written=written, needs_manual_fix=True)
 
     def _lost_tree_line(self, tree_line: TreeLine, bases: Sequence[str]) -> Lost | None:
         whole = posixpath.normpath(posixpath.join(tree_line.top, tree_line.path))
-        places = [posixpath.join(base, whole) for base in bases]
+        candidates = [posixpath.join(base, whole) for base in bases]
         if not any(posixpath.join(base, tree_line.top) in self._current for base in bases):
             # The diagram's heading may be the checkout's own name, which is not part of any path.
-            places += [posixpath.join(base, tree_line.path) for base in bases]
-        name = next((place for place in places if place in self._current or place in self._deleted), None)
+            candidates += [posixpath.join(base, tree_line.path) for base in bases]
+        name = next((path for path in candidates if path in self._current or path in self._deleted), None)
         name = name or next(self._deleted.ending_in(whole), None)
-        if (
-            not name
-            or name in self._current
-            or any(self._current.ending_in(whole))
-            or self._is_behind_link(name)
-        ):
+        if not name or name in self._current or any(self._current.ending_in(whole)):
             return None
         kind = NameKind.FOLDER if name in self._deleted.folders else NameKind.FILE
         return Lost(kind, name, tree_line.written, needs_manual_fix=True)
 
-    def _is_behind_link(self, path: str) -> bool:
+    def _is_in_link(self, path: str) -> bool:
         """Whether git lists this path or a parent as a file, as it does a symbolic link or a submodule.
 
         We cannot know what is inside those, so nothing in them counts as lost.
@@ -186,55 +180,53 @@ class LostNameFinder:
             path = path.rpartition("/")[0]
         return bool(path)
 
-    def _path(self, mention: Mention, places: dict[str, str], predates: Predates) -> Lost | None:
+    def _lost_path(self, mention: Mention, candidates: dict[str, str], predates: Predates) -> Lost | None:
+        """`candidates` maps each path that the mention could mean to the folder that it is relative to."""
         written, tail = mention.written, posixpath.normpath(mention.written)
         nearest_known = next(
-            (place for place in places if place in self._current or place in self._deleted), ""
+            (path for path in candidates if path in self._current or path in self._deleted), ""
         )
         if nearest_known in self._current:
             return None
         is_word = "/" not in written and not has_extension(written)
-        had = self._deleted.files if is_word else self._deleted
-        if name := next((place for place in places if place in had), None):
-            base = places[name]
+        deleted = self._deleted.files if is_word else self._deleted
+        if name := next((path for path in candidates if path in deleted), None):
+            base = candidates[name]
         elif has_extension(written) or written.endswith("/") or (mention.quoted and not is_word):
             # Texts often leave out the first folders of a path.
-            nearest = (path for base in places.values() for path in self._deleted.ending_in(tail, base))
+            nearest = (path for base in candidates.values() for path in self._deleted.ending_in(tail, base))
             if not (name := next(nearest, None)):
                 return None
             base = name.removesuffix(tail).rstrip("/")
         else:
             return None
-        within = next(folder for folder in places.values() if not folder or name.startswith(f"{folder}/"))
+        within = next(folder for folder in candidates.values() if not folder or name.startswith(f"{folder}/"))
         # If src/ has moved to app/src/, `src/a.py` is out of date in a text from before the move. In a later
         # text it is just an abbreviation.
-        is_elsewhere = any(self._current.ending_in(tail, within if "/" in written else ""))
-        if is_elsewhere and not ("/" in written and name in places and predates(name)):
-            return None
-        if self._is_behind_link(name):
+        exists_elsewhere = any(self._current.ending_in(tail, within if "/" in written else ""))
+        if exists_elsewhere and not ("/" in written and name in candidates and predates(name)):
             return None
         is_file = name in self._deleted.files and not written.endswith("/")
         if not is_file and name not in self._deleted.folders:
             return None
         return Lost(NameKind.FILE if is_file else NameKind.FOLDER, name, written, base)
 
-    def _glob(self, written: str, places: dict[str, str]) -> Lost | None:
+    def _lost_glob(self, written: str, candidates: dict[str, str]) -> Lost | None:
         """A pattern with no folder, such as `*.js`, describes a kind of file, so it is never lost."""
         if "/" not in written.rstrip("/") or written.startswith("*"):
             return None
-        name = next((place for place in places if self._deleted.matches(f"/{place}")), None)
-        if name is None or self._is_behind_link(name) or any(self._current.matches(f"/{p}") for p in places):
+        name = next((path for path in candidates if self._deleted.matches(f"/{path}")), None)
+        if name is None or any(self._current.matches(f"/{path}") for path in candidates):
             return None
-        if self._current.matches(f"{places[name]}/**/{written.removeprefix('./')}"):
+        if self._current.matches(f"{candidates[name]}/**/{written.removeprefix('./')}"):
             return None
-        return Lost(NameKind.GLOB, name, written, places[name])
+        return Lost(NameKind.GLOB, name, written, candidates[name])
 
-    def _pattern(self, pattern: str) -> Lost | None:
+    def _lost_pattern(self, pattern: str) -> Lost | None:
         if pattern.startswith("!") or not self._deleted.matches(pattern) or self._current.matches(pattern):
             return None
         name = re.sub(r"\\(.)", r"\1", pattern).strip("/")
         if "/" not in pattern.rstrip("/"):
             name = next(self._deleted.ending_in(name), name)
         kind = NameKind.FOLDER if name in self._deleted.folders else NameKind.GLOB
-        lost = Lost(NameKind.FILE if name in self._deleted.files else kind, name, pattern, is_pattern=True)
-        return None if self._is_behind_link(lost.place) else lost
+        return Lost(NameKind.FILE if name in self._deleted.files else kind, name, pattern, is_pattern=True)

@@ -40,13 +40,13 @@ class MapList(Reply):
 
 class MapReply(MapSummary):
     map: Annotated[MapData, at("data")]
-    vanished: Annotated[list[Vanished], doc("What an earlier map had and this has not, newest first.")]
+    vanished: Annotated[list[Vanished], doc("The entries that earlier maps had and this one lacks.")]
 
 
 class MapWritten(MapReply):
     changed: Annotated[bool, doc("False if the same map was already stored.")]
     warnings: list[str]
-    drift: Annotated[list[ReviewItem], doc("What this map puts in doubt that was not so before.")]
+    drift: Annotated[list[ReviewItem], doc("The texts that name something this upload removes.")]
 
 
 class MapDeleted(Reply):
@@ -54,12 +54,12 @@ class MapDeleted(Reply):
     repo: str
 
 
-def _joined(auth: object) -> object:
+def _join_names(auth: object) -> object:
     is_names = isinstance(auth, list) and all(isinstance(name, str) for name in auth)
     return ", ".join(cast(list[str], auth)) if is_names else auth
 
 
-def _name_alone(field: object) -> object:
+def _field_name(field: object) -> object:
     return field.get("name") if isinstance(field, dict) else field
 
 
@@ -77,12 +77,12 @@ class _Located(JsonBody):
 class GivenRoute(_Located):
     methods: Annotated[list[Text], Field(fail_fast=True)] = []
     path: Text
-    auth: Annotated[Text, BeforeValidator(_joined, json_schema_input_type=str | list[str])] = ""
+    auth: Annotated[Text, BeforeValidator(_join_names, json_schema_input_type=str | list[str])] = ""
 
 
 class GivenModel(_Located):
     name: Text
-    fields: Annotated[list[Annotated[Text, BeforeValidator(_name_alone)]], _BOUNDED] = []
+    fields: Annotated[list[Annotated[Text, BeforeValidator(_field_name)]], _BOUNDED] = []
 
 
 class GivenComponent(_Located):
@@ -91,7 +91,9 @@ class GivenComponent(_Located):
 
 class GivenMap(JsonBody):
     commit: Text = ""
-    repository: Annotated[Text, doc("What was mapped. Without it, a map is known by its entries alone.")] = ""
+    repository: Annotated[
+        Text, doc("Identifies the mapped code. Without it, maps are compared by their entries.")
+    ] = ""
     routes: Annotated[list[GivenRoute], _BOUNDED] = []
     models: Annotated[list[GivenModel], _BOUNDED] = []
     components: Annotated[list[GivenComponent], _BOUNDED] = []
@@ -151,7 +153,7 @@ class TextToCheck(Reply):
     paths: list[str]
     origin_file: Annotated[str | None, doc("The file that it was imported from.")]
     created_at: Annotated[Time | None, doc("Null for a file.")]
-    still_true: Annotated[list[str], doc("The lost names that a reviewer has let stand.")]
+    still_true: Annotated[list[str], doc("The lost names that a reviewer has marked as still true.")]
 
 
 class TextList(Reply):
@@ -164,24 +166,24 @@ class DriftReported(Reply):
 
 
 class GivenName(JsonBody):
-    text: Annotated[str, doc("The `id` of a text. One that is no longer listed is passed over.")]
+    text: Annotated[str, doc("The `id` of a text. It is ignored if the text is no longer listed.")]
     kind: Annotated[str, one_of(NameKind)]
-    name: Annotated[str, doc("A path runs from the checkout's root.")]
-    written: Annotated[str, doc("As the text spells it.")]
-    in_paths: Annotated[bool, doc("It is one of the memory's `paths`.")] = False
+    name: Annotated[str, doc("A path is relative to the checkout's root.")]
+    written: Annotated[str, doc("The name as it is written in the text.")]
+    in_paths: Annotated[bool, doc("True if the name is in the memory's `paths`.")] = False
     renamed_to: str = ""
-    rewritten: Annotated[str, doc("What a correction puts in the place of `written`.")] = ""
+    rewritten: Annotated[str, doc("What replaces `written` if the rename is accepted.")] = ""
 
 
 class DriftReport(JsonBody):
     first_commit: Annotated[
         str,
         doc(
-            "The hash that tells this repository from the project's others.",
+            "The hash of the first commit, which identifies the repository.",
             pattern=drift_reports.COMMIT_HASH,
         ),
     ]
-    repo: Annotated[str, doc("What reviewers see it called.", minLength=1, maxLength=NAME_CHARS)]
+    repo: Annotated[str, doc("The name that reviewers see.", minLength=1, maxLength=NAME_CHARS)]
     partial: Annotated[bool, doc("Only part of the history was read, so withdraw nothing.")] = False
     names: Annotated[list[GivenName], Field(max_length=LOST_NAMES, fail_fast=True)]
 

@@ -39,18 +39,20 @@ class MapData(TypedDict):
     warnings: list[str]
 
 
-_SMALL_MAP = 5
-
 EntryKind = Literal["route", "model", "component"]
 
-_LEAST_SCORE = 60
+_SMALL_MAP_ENTRIES = 5
+# How similar, out of 100, a new name must be to be suggested for one that is gone.
+_MIN_SIMILARITY = 60
 # Only the end of a name is compared: fuzzy matching is slow on long texts, and long paths differ at the end.
 _COMPARED_CHARS = 100
 
 _PARAMETER = "{}"
 _CLOSERS = {"(": ")", "<": ">", "{": "}", "[": "]"}
 _TOKENS = re.compile(r"\\.|.", re.DOTALL)
+# Parameters such as `:id` and `*rest`.
 _UNBRACKETED = re.compile(r"(?<![^/.-])(?::\w+|\*\w*)")
+# A parameter followed by a pattern or a quantifier, as `:id(\d+)?` is once its parts have become `{}`.
 _WITH_CONSTRAINTS = re.compile(r"\{\}(?:\{\}|[?*+])*")
 
 
@@ -81,6 +83,7 @@ def route_key(path: str) -> str:
 
 
 def _without_brackets(path: str) -> str:
+    """Replaces each outermost pair of brackets, of any kind, with `{}`, and removes escaping backslashes."""
     kept: list[str] = []
     opener, depth, start = "", 0, 0
     for token in _TOKENS.findall(path):
@@ -123,14 +126,14 @@ def is_of_same_code(earlier: MapData, latest: MapData) -> bool:
     latest_name, _, latest_commit = latest.get("repository", "").partition("@")
     if earlier_commit and latest_commit and earlier_commit != latest_commit:
         return False
-    before, after = _placed_entries(earlier), _placed_entries(latest)
+    before, after = _entries_with_files(earlier), _entries_with_files(latest)
     if earlier_name == latest_name:
         # A small map need not share any entry, because one ordinary commit could replace them all.
-        return bool(earlier_commit and latest_commit) or bool(before & after) or len(before) < _SMALL_MAP
+        return bool((earlier_commit and latest_commit) or before & after) or len(before) < _SMALL_MAP_ENTRIES
     return not before or len(before & after) > len(before) / 2
 
 
-def _placed_entries(data: MapData) -> set[tuple[EntryKind, str, str]]:
+def _entries_with_files(data: MapData) -> set[tuple[EntryKind, str, str]]:
     return {(kind, key, entry.file) for kind, found in _entries(data).items() for key, entry in found.items()}
 
 
@@ -170,7 +173,7 @@ class _NewEntries:
             _spelling(key),
             same_fields or self._spellings,
             scorer=fuzz.ratio,
-            score_cutoff=0 if same_fields else _LEAST_SCORE,
+            score_cutoff=0 if same_fields else _MIN_SIMILARITY,
         )
         return match[2] if match else None
 

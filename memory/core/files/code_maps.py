@@ -1,13 +1,13 @@
-"""Checking a code map for its limits and for secrets, and storing it together with its readable pages."""
+"""Checks a code map for limits and secrets, and stores it together with its Markdown pages."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, cast
 from uuid import UUID
 
 from accounts.actor import Actor
 from memory.common import knowledge_paths, limits
-from memory.common.code_maps import Located, MapData, is_empty, is_of_same_code, vanished_after
+from memory.common.code_maps import MapData, is_empty, is_of_same_code, vanished_after
 from memory.common.inputs import clean_text
 from memory.common.limits import MAP_ENTRIES, MAP_TEXT_CHARS
 from memory.common.refusals import Invalid, LimitReached, NotFound
@@ -27,9 +27,8 @@ from memory.core.snapshot.entry import Document, Entry
 from memory.formats.code_pages import code_pages
 from memory.models import Action, CodeMap, KnowledgeFile, Scope
 
-Value = TypeVar("Value")
-
-_NAMED_REDACTIONS = 20
+_LISTED_REDACTIONS = 20
+_MAY_BE_BLANK = ("auth", "file", "commit", "repository")
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ def put_map(
 ) -> Mapped:
     """Replace the map and its pages. A dry run gives the same answer or refusal, and stores nothing.
 
-    A map of the wrong folder is refused, unless `replace` says that it is meant.
+    Unless `replace` is set, a map is refused if it is empty or comes from other code than the stored one.
     """
     require(actor, scope, Need.READ if dry_run else Need.WRITE)
     require_project(scope, "code maps")
@@ -66,14 +65,15 @@ def put_map(
         raise Invalid(f"That is not a name for a repository. {knowledge_paths.NAME_RULE}", field="repo")
     refuse_secrets(actor, {"repo": repo})
     data, warnings = screen_map(given, allowed_secrets(actor))
-    pages = {knowledge_paths.code_path(repo, page): text for page, text in code_pages(repo, data).items()}
+    pages = _pages(repo, data)
     for path, text in pages.items():
         file_records.check_size(KnowledgeFile(path=path), text)
     code_map, changed = _next_map(scope, repo, data, replace)
-    drift = newly_outdated(actor, scope, code_map)
+    drift = _newly_outdated(actor, scope, code_map)
     if dry_run:
         return Mapped(code_map, changed, warnings, drift)
     with writing(actor, Need.WRITE, scope) as change:
+        # Compare again now that the scope is locked, in case another upload came first.
         code_map, changed = _next_map(scope, repo, data, replace)
         if changed:
             for field, value in change.signature.items():
@@ -85,6 +85,10 @@ def put_map(
         for path, text in pages.items():
             file_records.store(change, file_records.row_for(scope, path), text, Action.MAP)
     return Mapped(code_map, changed, warnings, drift)
+
+
+def _pages(repo: str, data: MapData) -> dict[str, str]:
+    return {knowledge_paths.code_path(repo, page): text for page, text in code_pages(repo, data).items()}
 
 
 def _next_map(scope: Scope, repo: str, data: MapData, replace: bool) -> tuple[CodeMap, bool]:
@@ -144,10 +148,8 @@ def bring_back(change: Change, code_map: CodeMap) -> bool:
         return False
     _check_room(scope)
     change.untrash(code_map, {"version": code_map.version})
-    for page, text in code_pages(repo, code_map.data).items():
-        file_records.store(
-            change, file_records.row_for(scope, knowledge_paths.code_path(repo, page)), text, Action.UNDO
-        )
+    for path, text in _pages(repo, code_map.data).items():
+        file_records.store(change, file_records.row_for(scope, path), text, Action.UNDO)
     return True
 
 
@@ -159,7 +161,7 @@ def _check_room(scope: Scope) -> None:
         )
 
 
-def newly_outdated(actor: Actor, scope: Scope, code_map: CodeMap) -> list[Item]:
+def _newly_outdated(actor: Actor, scope: Scope, code_map: CodeMap) -> list[Item]:
     """The texts that name something which this map no longer has. Call it before the map is stored."""
     others = [found for found in stored_maps(scope) if found.repo != code_map.repo]
     drift = Drift([*others, RepoMap(code_map.repo, code_map.data, code_map.vanished)])
@@ -175,74 +177,41 @@ def newly_outdated(actor: Actor, scope: Scope, code_map: CodeMap) -> list[Item]:
 
 
 def screen_map(given: MapData, allowed_secrets: Container[str]) -> tuple[MapData, list[str]]:
-    """The map as it will be stored, and warnings that say what was redacted."""
-    screen = _Screen(allowed_secrets)
-    data: MapData = {
-        "routes": [
-            {
-                "methods": [method.upper() for method in screen.texts(route["methods"], f"{at}.methods")],
-                "path": screen.text(route["path"], f"{at}.path"),
-                "auth": screen.text(route["auth"], f"{at}.auth", required=False) or NO_AUTH,
-                **screen.place(route, at),
-            }
-            for at, route in _numbered(given["routes"], "routes")
-        ],
-        "models": [
-            {
-                "name": screen.text(model["name"], f"{at}.name"),
-                "fields": screen.texts(model["fields"], f"{at}.fields"),
-                **screen.place(model, at),
-            }
-            for at, model in _numbered(given["models"], "models")
-        ],
-        "components": [
-            {"name": screen.text(component["name"], f"{at}.name"), **screen.place(component, at)}
-            for at, component in _numbered(given["components"], "components")
-        ],
-        "warnings": screen.texts(given["warnings"], "warnings"),
-    }
-    if commit := screen.text(given.get("commit", ""), "commit", required=False):
-        data["commit"] = commit
-    if repository := screen.text(given.get("repository", ""), "repository", required=False):
-        data["repository"] = repository
-    warnings = screen.redactions[:_NAMED_REDACTIONS]
-    if more := len(screen.redactions) - len(warnings):
-        warnings.append(f"Redacted from the map: {more:,} more.")
+    """Returns the map as it will be stored, and warnings that say which secrets were redacted."""
+    warnings: list[str] = []
+    # Methods, files and fields repeat many times over, so each distinct text is searched only once.
+    redacted: dict[str, str] = {}
+
+    def screen(value: Any, at: str) -> Any:
+        """`at` is the value's position in the map, such as `routes.3.path`."""
+        if isinstance(value, dict):
+            return {key: screen(inner, f"{at}.{key}") for key, inner in value.items()}
+        if isinstance(value, list):
+            if len(value) > MAP_ENTRIES:
+                raise _invalid(at, f"has {len(value):,} entries; the limit is {MAP_ENTRIES:,}.")
+            return [screen(inner, f"{at}.{index}") for index, inner in enumerate(value)]
+        if not isinstance(value, str):
+            return value
+        try:
+            required = not at.endswith(_MAY_BE_BLANK)
+            text = squeeze(clean_text(value, "text", limit=MAP_TEXT_CHARS, required=required))
+        except Invalid as refusal:
+            raise _invalid(at, refusal.problem) from None
+        if text not in redacted:
+            redacted[text], secrets = redact(text, allowed_secrets)
+            warnings.extend(f"Redacted from the map: {secret.kind} in {at}." for secret in secrets)
+        # The redaction marker can be longer than the secret that it replaces.
+        return redacted[text][:MAP_TEXT_CHARS]
+
+    screened = {key: screen(value, key) for key, value in given.items()}
+    data = cast(MapData, {key: value for key, value in screened.items() if value != ""})
+    for route in data["routes"]:
+        route["methods"] = [method.upper() for method in route["methods"]]
+        route["auth"] = route["auth"] or NO_AUTH
+    if (more := len(warnings) - _LISTED_REDACTIONS) > 0:
+        warnings[_LISTED_REDACTIONS:] = [f"Redacted from the map: {more:,} more."]
     return data, warnings
 
 
 def _invalid(at: str, problem: str) -> Invalid:
     return Invalid(f"{at} {problem}", field=at.partition(".")[0])
-
-
-def _numbered(items: Sequence[Value], at: str) -> Iterator[tuple[str, Value]]:
-    if len(items) > MAP_ENTRIES:
-        raise _invalid(at, f"has {len(items):,} entries; the limit is {MAP_ENTRIES:,}.")
-    return ((f"{at}.{index}", item) for index, item in enumerate(items))
-
-
-class _Screen:
-    """Checks a map's values. In its methods, `at` is a value's place, such as `routes.3.path`."""
-
-    def __init__(self, allowed_secrets: Container[str]) -> None:
-        self.redactions: list[str] = []
-        self._allowed = allowed_secrets
-        # Methods, files and fields repeat many times over.
-        self._screened: dict[str, str] = {}
-
-    def text(self, value: str, at: str, *, required: bool = True) -> str:
-        try:
-            text = squeeze(clean_text(value, "text", limit=MAP_TEXT_CHARS, required=required))
-        except Invalid as refusal:
-            raise _invalid(at, refusal.problem) from None
-        if text not in self._screened:
-            self._screened[text], secrets = redact(text, self._allowed)
-            self.redactions += [f"Redacted from the map: {secret.kind} in {at}." for secret in secrets]
-        # The redaction marker can be longer than the secret that it replaces.
-        return self._screened[text][:MAP_TEXT_CHARS]
-
-    def texts(self, values: Sequence[str], at: str) -> list[str]:
-        return [self.text(value, place) for place, value in _numbered(values, at)]
-
-    def place(self, entry: Located, at: str) -> Located:
-        return {"file": self.text(entry["file"], f"{at}.file", required=False), "line": entry["line"]}

@@ -62,6 +62,18 @@ def test_a_before_request_guard_covers_the_app_and_its_blueprints(tmp_path):
     assert routes(mapped(tmp_path, {"app.py": source})) == {"GET /cart": "check_token"}
 
 
+def test_a_route_that_is_added_only_when_an_import_fails_is_listed(tmp_path):
+    source = """
+        from flask import Flask
+        app = Flask(__name__)
+        try:
+            import reports
+        except ImportError:
+            app.add_url_rule("/reports", view_func=unavailable)
+    """
+    assert list(routes(mapped(tmp_path, {"app.py": source}))) == ["GET /reports"]
+
+
 def test_sqlalchemy_models(tmp_path):
     source = """
         import sqlalchemy as sa

@@ -40,7 +40,7 @@ _MAX_HELPER_DEPTH = 4
 # Reading a function's route decorators takes time quadratic in their number.
 MAX_DECORATORS = 100
 
-_BRANCHES = {"if_statement", "while_statement", "match_statement"}
+_BRANCHES = {"if_statement", "while_statement", "match_statement", "except_clause"}
 _SEQUENCES = {
     *("module", "block", "elif_clause", "else_clause", "case_clause"),
     *("try_statement", "finally_clause", "with_statement"),
@@ -59,7 +59,7 @@ class PythonTracer(Tracer):
             **dict.fromkeys(_BRANCHES, self._branch),
             **dict.fromkeys(_SEQUENCES, self._sequence),
             **dict.fromkeys(["list", "tuple", "set", "expression_list"], self._items),
-            **dict.fromkeys(["parenthesized_expression", "type"], self._first_part),
+            **dict.fromkeys(["parenthesized_expression", "type", "await"], self._first_part),
             **dict.fromkeys(["subscript", "generic_type"], self._subscript),
             **dict.fromkeys(["import_statement", "import_from_statement"], self._import),
             **dict.fromkeys(["assignment", "augmented_assignment", "type_alias_statement"], self._assignment),

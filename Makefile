@@ -66,7 +66,8 @@ bench: .venv/.dev
 	$(BENCH) $(ARGS)
 	$(if $(ARGS),,$(BIN)/python -m tests.bench.recall_speed)
 	$(if $(ARGS),,$(BIN)/python -m tests.bench.rush $(if $(AGAINST),--against '$(AGAINST)'))
-	$(if $(ARGS),,$(BIN)/python -m tests.bench.working_day)
+	$(if $(ARGS),,$(BIN)/python -m tests.bench.working_day $(if $(TASKS),--tasks '$(TASKS)'))
+	$(if $(ARGS),,$(BIN)/python -m tests.bench.big_projects $(if $(TASKS),--tasks '$(TASKS)'))
 
 bench-peers: .venv/.dev
 	$(BENCH) --peer all $(ARGS)

@@ -26,6 +26,15 @@ def log_in(url, cookies):
     return browser
 
 
+def session_headers(url):
+    """The headers with which the admin's browser would ask for a page or post a form."""
+    cookies = HTTPCookieProcessor()
+    log_in(url, cookies)
+    values = {cookie.name: cookie.value for cookie in cookies.cookiejar}
+    token = next(value for name, value in values.items() if "csrf" in name)
+    return {"Cookie": "; ".join(f"{name}={value}" for name, value in values.items()), "X-CSRFToken": token}
+
+
 class Connection(http.client.HTTPConnection):
     """Kept alive, as an agent's client would."""
 
@@ -102,9 +111,7 @@ class Carryover:
 
     def other_reads(self):
         """What the peers have no match for. Each takes a query."""
-        cookies = HTTPCookieProcessor()
-        log_in(self.server.url, cookies)
-        session = {"Cookie": "; ".join(f"{cookie.name}={cookie.value}" for cookie in cookies.cookiejar)}
+        session = session_headers(self.server.url)
         # The server may have dropped it while it was idle.
         self.connection.close()
         # So that what MCP loads counts as memory.

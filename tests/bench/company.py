@@ -18,7 +18,6 @@ from tests.installation import Installation
 from tests.postgres import Postgres, find_programs
 
 DATABASES = ("sqlite", "postgresql")
-MEMORIES = 1_000
 # No route makes keys, and a `carryover bootstrap` for each would take minutes.
 _MAKE_KEYS = """
 from accounts import keys, projects
@@ -36,7 +35,8 @@ for n in range({people}):
 def server_options(command):
     for option in (
         click.option("--database", "databases", type=click.Choice(DATABASES), multiple=True, help="Or both."),
-        click.option("--projects", type=click.IntRange(1), default=4, help=f"Of {MEMORIES:,} memories each."),
+        click.option("--projects", type=click.IntRange(1), default=4),
+        click.option("--memories", type=click.IntRange(100, 9_000), default=1_000, help="In each project."),
         click.option("--workers", type=click.IntRange(1), help="The server's own default, unless given."),
         click.option(
             "--tasks",
@@ -65,7 +65,7 @@ def each_database(names):
 class Company(contextlib.ExitStack):
     """`people` are pairs of a project's path and a key. `checkout` has the code to serve, if not this one."""
 
-    def __init__(self, variables, *, projects, people, workers, tasks=None, checkout=None):
+    def __init__(self, variables, *, projects, memories, people, workers, tasks=None, checkout=None):
         super().__init__()
         code = {"PYTHONPATH": os.path.abspath(checkout)} if checkout else {}
         folder = self.enter_context(tempfile.TemporaryDirectory())
@@ -80,12 +80,12 @@ class Company(contextlib.ExitStack):
         self.projects = list(dict.fromkeys(project for project, _ in self.people))
         self.workload = Generated()
         self.facts = self.workload.facts()
-        self.tasks = tasks
+        self.tasks, self.memories = tasks, memories
         if tasks:
             self.prompts, self.files = _real_work(tasks)
         else:
             self.prompts = take(self.workload.queries(), 2_000)
-            self.files = [f"{folder}/{word}.py" for folder in folders(MEMORIES) for word in WORDS]
+            self.files = [f"{folder}/{word}.py" for folder in folders(self.memories) for word in WORDS]
         self.serving = self.enter_context(contextlib.ExitStack())
 
     def restart(self):
@@ -101,17 +101,17 @@ class Company(contextlib.ExitStack):
             for project in self.projects:
                 body = self._real_files() if self.tasks else self._generated_file()
                 reply = connection.fetch("POST", f"{project}/import", body, {"Content-Type": load.MULTIPART})
-                assert json.loads(reply)["created"] >= 0.8 * MEMORIES, reply[:500]
+                assert json.loads(reply)["created"] >= 0.8 * self.memories, reply[:500]
 
     def _generated_file(self):
         """A fifth of the memories have paths."""
-        paths = [[f"{folder}/**"] for folder in folders(MEMORIES)] * MEMORIES_A_FOLDER
-        paths += [[]] * (MEMORIES - len(paths))
+        paths = [[f"{folder}/**"] for folder in folders(self.memories)] * MEMORIES_A_FOLDER
+        paths += [[]] * (self.memories - len(paths))
         rows = [as_memory(*next(self.facts)) | {"paths": each} for each in paths]
         return load.as_file("facts.json", json.dumps(rows))
 
     def _real_files(self):
-        uploads = real_text.checkout(real_text.read_folder(self.tasks), MEMORIES)
+        uploads = real_text.checkout(real_text.read_folder(self.tasks), self.memories)
         texts = {name: data.decode() for name, data in uploads}
         return load.as_files(texts, names="\n".join(texts))
 

@@ -12,17 +12,18 @@ from urllib.parse import urlencode
 
 import click
 
-from tests.bench.carryover import API, LISTED, as_memory
+from tests.bench.carryover import API, LISTED, Connection, as_memory, session_headers
 from tests.bench.company import Company, each_database, server_options
 from tests.bench.load import MULTIPART, Caller, Tally, as_file, percentile, request
 from tests.bench.report import markdown
 from tests.bench.workload import take
 
-PARTS = ("reads", "busy", "restart", "slow")
+PARTS = ("reads", "save", "busy", "restart", "slow")
 CLIENTS, WRITERS, SLOW_CONNECTIONS = 64, 8, 500
 IMPORTED_ROWS, DOCUMENT_FACTS = 1_000, 2_000
 LATE_SECONDS = 3
 ROUNDS = 3
+SAVES = 10
 # Every release has these, so that checkouts can be compared.
 READS = ("briefing", "briefing, task", "search", "list")
 ALL_READS = (*READS, "recall", "MCP briefing", "MCP search")
@@ -171,6 +172,31 @@ async def busy(company, seconds):
     return row("Reads beside writes", reads, took, note)
 
 
+def save_in_dashboard(company, headers, pause):
+    """The seconds that each of a person's saves takes, sorted."""
+    page, times = company.projects[0].replace("/api/v1/projects/", "/o/acme/p/"), []
+    headers = headers | {"Content-Type": "application/x-www-form-urlencoded", "HX-Request": "true"}
+    for fact in take(company.facts, SAVES):
+        time.sleep(pause)
+        with contextlib.closing(Connection(company.server.port, "")) as connection:
+            start = time.monotonic()
+            form = urlencode(as_memory(*fact) | {"importance": "medium"})
+            reply = connection.fetch("POST", f"{page}/memories/", form, headers)
+            times.append(time.monotonic() - start)
+            assert b"Added" in reply, reply
+    return sorted(times)
+
+
+async def beside_saves(company, seconds):
+    headers, tally = session_headers(company.server.url), Tally()
+    # Each worker indexes the project for writing before the readers start.
+    save_in_dashboard(company, headers, 0)
+    saving = asyncio.to_thread(save_in_dashboard, company, headers, seconds / SAVES / 2)
+    took, saves = await asyncio.gather(reading(company, tally, seconds), saving)
+    note = f"a save takes {percentile(saves, 0.5):.2f} s, and at worst {saves[-1]:.2f}"
+    return row("Beside saves in the dashboard", tally, took, note)
+
+
 async def after_restart(company):
     company.restart()
     tally = Tally()
@@ -197,7 +223,9 @@ async def measure(companies, parts, seconds):
         rows.append(await beside_slow_connections(company, seconds))
     if "restart" in parts:
         rows.append(await after_restart(company))
-    # Last, since it changes what is stored.
+    # These two are last, since they change what is stored.
+    if "save" in parts:
+        rows.append(await beside_saves(company, seconds))
     if "busy" in parts:
         rows.append(await busy(company, seconds))
     return rows

@@ -139,7 +139,7 @@ def references(plan: Plan) -> References:
 
 
 def _gather(
-    actor: Actor, scopes: list[Scope], snapshot: Snapshot, task: str, stable: bool
+    actor: Actor, scopes: Sequence[Scope], snapshot: Snapshot, task: str, stable: bool
 ) -> tuple[Material, int]:
     """Everything that the briefing could say, and how many notes are withheld from the caller."""
     task = clean_text(task, "task", limit=limits.QUERY_CHARS, required=False)

@@ -34,10 +34,6 @@ class Origin(NamedTuple):
         return self.checkout and not self.moved
 
     @property
-    def file_and_heading(self) -> tuple[str, str]:
-        return self.file, self.heading
-
-    @property
     def repositories(self) -> set[str]:
         return {self.repository, *self.also_in.split()}
 

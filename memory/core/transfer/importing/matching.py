@@ -85,11 +85,9 @@ class Matching:
         self._rows = [row for row in result.rows if row.may_update]
         self._assign_missing_origins(result.rows)
         names = {file.name for file in result.files}
-        earlier = (
-            set()
-            if checkout
-            else {old for name in names for old in self._from_earlier_versions(name, repository)}
-        )
+        earlier: set[StoredMemory] = set()
+        if not checkout:
+            earlier = {old for name in names for old in self._from_earlier_versions(name, repository)}
         # These memories came from the uploaded files. Any that stay unpaired have lost their section.
         self.unpaired = [
             old
@@ -98,9 +96,7 @@ class Matching:
         ]
         self._accept_exported_edits()
         # First pair by equal text: under the same heading, and then anywhere in the same file.
-        self._pair_equal(
-            lambda row: (row.origin.file, row.origin.heading), lambda old: old.origin.file_and_heading
-        )
+        self._pair_equal(_section_of, _section_of)
         self._pair_equal(lambda row: row.origin.file, lambda old: old.origin.file)
         # If a section changes in git after its memory was archived, it is imported as a new memory.
         self.unpaired = [
@@ -129,17 +125,14 @@ class Matching:
         if not any(old.is_edited for old in active):
             return
         for row in self._rows:
-            in_file[row.origin.file_and_heading].update(filter(None, row.memory.content.split("\n")))
+            in_file[_section_of(row)].update(filter(None, row.memory.content.split("\n")))
         for old in active:
-            here[old.origin.file_and_heading].update(filter(None, old.memory.content.split("\n")))
+            here[_section_of(old)].update(filter(None, old.memory.content.split("\n")))
         for old in active:
             # If the title or the patterns were edited too, it stays edited, or the import would revert them.
             title, patterns = old.memory.title, _patterns(old.memory)
             keys = (repeat_key(title, version.content, *patterns) for version in old.versions)
-            if (
-                in_file[old.origin.file_and_heading] == here[old.origin.file_and_heading]
-                and old.origin.repeat_key in keys
-            ):
+            if in_file[_section_of(old)] == here[_section_of(old)] and old.origin.repeat_key in keys:
                 old.origin = old.origin._replace(repeat_key=old.memory.repeat_key)
 
     def _accept_exported_titles(self) -> None:
@@ -229,34 +222,24 @@ class Matching:
         for row in self._unpaired_rows():
             if equal := by_text[of_row(row), row.draft.text_key]:
                 # If several memories have this text, prefer the one with the row's patterns.
-                same = (
-                    n for n, old in enumerate(equal[:20]) if _patterns(old.memory) == _patterns(row.memory)
-                )
+                wanted = _patterns(row.memory)
+                same = (n for n, old in enumerate(equal[:20]) if _patterns(old.memory) == wanted)
                 pairs.append((row, equal.pop(next(same, 0))))
         self._pair(pairs)
 
     def _pair_by_heading(self) -> None:
         """Pairs by file and heading, but only where the heading has exactly one row and one memory."""
-        uploaded = Counter(row.origin.file_and_heading for row in self._rows)
-        before = Counter(old.origin.file_and_heading for old in [*self.unpaired, *self.pairs.values()])
-        only = {
-            old.origin.file_and_heading: old
-            for old in self.unpaired
-            if before[old.origin.file_and_heading] == 1
-        }
-        self._pair(
-            [
-                (row, only[place])
-                for row in self._unpaired_rows()
-                if uploaded[place := row.origin.file_and_heading] == 1 and place in only and row.is_named
-            ]
-        )
+        uploaded = Counter(_section_of(row) for row in self._rows)
+        before = Counter(_section_of(old) for old in [*self.unpaired, *self.pairs.values()])
+        only = {_section_of(old): old for old in self.unpaired if before[_section_of(old)] == 1}
+        rows = [row for row in self._unpaired_rows() if row.is_named and uploaded[_section_of(row)] == 1]
+        self._pair([(row, only[_section_of(row)]) for row in rows if _section_of(row) in only])
 
     def _overlap_needed(self, row: Row, old: StoredMemory) -> float | None:
         """Returns the share of words that the two need in common to match, or None if they cannot."""
         if not row.is_named or (row.origin.file != old.origin.file and not old.origin.checkout):
             return None
-        return _REWORDED if row.origin.file_and_heading == old.origin.file_and_heading else _RENAMED
+        return _REWORDED if _section_of(row) == _section_of(old) else _RENAMED
 
     def _pair_similar(
         self, stored: Sequence[StoredMemory], needed: Callable[[Row, StoredMemory], float | None]
@@ -295,6 +278,10 @@ class Matching:
             stored,
             lambda row, old: _REWORDED if row.is_named and _base_title_of(row) == base_titles[old] else None,
         )
+
+
+def _section_of(item: Row | StoredMemory) -> tuple[str, str]:
+    return item.origin.file, item.origin.heading
 
 
 def _base_title_of(row: Row) -> str:

@@ -1,6 +1,7 @@
 """Runs Carryover in the benchmark's own process, where its CPU time can be read."""
 
 import contextlib
+import gc
 import logging
 import os
 import tempfile
@@ -30,6 +31,9 @@ def empty_installation():
         startup.prepare()
         setup_test_environment()
         logging.disable(logging.WARNING)
+        # The server sets up the garbage collector in the same way.
+        gc.freeze()
+        gc.set_threshold(20_000)
         yield
 
 

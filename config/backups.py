@@ -71,7 +71,7 @@ def restore(source: Path) -> tuple[Path | None, bool]:
     with _as_command_error(f"Cannot restore {source}"), _exclusive_use(), _draft_beside(database) as draft:
         _copy(source, draft)
         _check_integrity(draft, str(source))
-        _check_ours(draft, str(source))
+        _check_is_carryover(draft, str(source))
         owner = database.parent.stat()
         if os.geteuid() == 0:
             # Otherwise a restore under sudo would leave a file that the server cannot open.
@@ -151,7 +151,7 @@ def _check_integrity(draft: Path, what: str) -> None:
             raise ClickException(f"{what} is damaged, so nothing was changed. Use an earlier backup.")
 
 
-def _check_ours(draft: Path, what: str) -> None:
+def _check_is_carryover(draft: Path, what: str) -> None:
     applied = []
     with closing(sqlite3.connect(draft)) as copy, suppress(sqlite3.OperationalError):
         # Other Django projects have apps of these names too, but not this table.

@@ -102,6 +102,7 @@ class WithoutStoredText(logging.Filter):
 
 
 def _chain(error: BaseException) -> Iterator[BaseException]:
+    """Yields the error, then its causes and the members of any exception group, each once."""
     waiting, seen = [error], {id(error)}
     for current in waiting:
         yield current

@@ -78,8 +78,7 @@ class ClaimTicket(MiddlewareMixin):
         while not cache.add(submission.key, _UNDER_WAY, _CLAIM_SECONDS):
             kept = cache.get(submission.key)
             if kept is None:
-                # Either the first request has just been refused, or the cache cannot be written. Run the
-                # view.
+                # The first request has just been refused, or the cache cannot be written, so run the view.
                 return None
             if kept != _UNDER_WAY:
                 return submission.replay(kept)

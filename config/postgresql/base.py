@@ -13,6 +13,7 @@ import psycopg
 from django.db.backends.postgresql import base
 from psycopg.pq import TransactionStatus
 
+# A connection that passed a health check is assumed to work for this long.
 _TRUSTED_SECONDS = 1
 
 

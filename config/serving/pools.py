@@ -1,4 +1,4 @@
-"""Runs Django in three pools of threads, so that neither long work nor a queue of writers holds up a read.
+"""Runs Django in three pools of threads, so that reads never wait behind writes, imports or exports.
 
 gunicorn's own threads only receive and send, so a slow client holds no database connection.
 """
@@ -29,7 +29,7 @@ class Pool(StrEnum):
 # Each thread keeps one database connection.
 THREADS = {Pool.READS: 5, Pool.WRITES: 3, Pool.LONG: 2}
 # Limit one project's reads, so that other projects still get threads while it is being indexed.
-READS_A_PROJECT = 3
+READS_PER_PROJECT = 3
 # An agent's write waits at most this long for queued reads to go first. A person's write does not wait.
 GIVE_WAY_SECONDS = 2
 # A larger body stays unread until Django has checked the caller and asks for it.
@@ -63,7 +63,7 @@ class Pools:
             # A recall with a large body is in the long pool, but its hook cannot wait for other reads.
             if pool != Pool.READS and path.startswith(("/api/", "/mcp")) and not _POSTED_READ.fullmatch(path):
                 self._give_way_to_reads()
-            with self._turn(project) if project and pool == Pool.READS else nullcontext():
+            with self._in_turn(project) if project and pool == Pool.READS else nullcontext():
                 return self._executors[pool].submit(self._run, environ, start_response).result()
         finally:
             self.requests[pool].remove(id(environ))
@@ -75,11 +75,11 @@ class Pools:
             time.sleep(0.02)
 
     @contextmanager
-    def _turn(self, project: str) -> Iterator[None]:
+    def _in_turn(self, project: str) -> Iterator[None]:
         """Admits a project's reads in order. A semaphore would let a new read overtake one that waits."""
 
         def admit() -> None:
-            for each in reads[:READS_A_PROJECT]:
+            for each in reads[:READS_PER_PROJECT]:
                 each.set()
 
         with self._lock:
@@ -99,7 +99,7 @@ class Pools:
     def _run(self, environ: dict[str, Any], start_response: Any) -> Any:
         response = self._application(environ, start_response)
         wants_body = environ["REQUEST_METHOD"] != "HEAD"
-        # A file is sent by gunicorn's thread. Django hands it over in a wrapper that is no response.
+        # A file is sent by gunicorn's thread. It comes in a wrapper that has no `streaming` attribute.
         if wants_body and getattr(response, "streaming", True):
             return response
         with closing(response):

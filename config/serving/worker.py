@@ -20,7 +20,7 @@ SLOWEST_BYTES_A_SECOND = 4 * KIB
 READING_SECONDS = 60
 # This fits the longest task or query in any language: a character takes up to 12 bytes in a URL.
 URL_BYTES = 56 * KIB
-# This also raises the most that gunicorn lets `limit_request_line` be, which is 8,190.
+# gunicorn caps `limit_request_line` at 8,190 bytes, so that cap is raised here too.
 REQUEST_LINE_BYTES = message.MAX_REQUEST_LINE = URL_BYTES + len("GET  HTTP/1.1")
 
 _DISCARDED_BYTES = 32 * MIB

@@ -19,7 +19,7 @@ from typing_extensions import TypedDict
 
 from memory.common.refusals import Invalid, LimitTooLow, NotFound, Refusal, StaleEdit
 from memory.core.access import organization_scope, project_scope
-from memory.wire.http import as_refusal, encode, mistyped, refusal_reply
+from memory.wire.http import as_refusal, encode, invalid_input, refusal_reply
 from memory.wire.inputs import JsonBody, Params
 from memory.wire.values import doc
 
@@ -68,13 +68,13 @@ def _as_refusal(failure: BaseException | None) -> Refusal:
             # Ninja wraps the body parser's exception in an HttpError, so report the original.
             return _as_refusal(failure.__cause__)
         case ValidationError():
-            return _mistyped(failure.errors[0])
+            return _invalid_input(failure.errors[0])
         case Http404():
             return NotFound("There is no such path. Paths have no trailing slash; /api/v1/docs lists them.")
     return as_refusal(failure)
 
 
-def _mistyped(error: dict[str, Any]) -> Invalid:
+def _invalid_input(error: dict[str, Any]) -> Invalid:
     source, *path = error["loc"]
     if source == "file":
         return Invalid.about(path[0], "is required, as a multipart/form-data upload.")
@@ -82,7 +82,7 @@ def _mistyped(error: dict[str, Any]) -> Invalid:
     names = path[1:] if source == "body" or len(path) > 1 else path
     if not names:
         return Invalid("The body is missing: send a JSON object.")
-    return mistyped(".".join(map(str, names)), error)
+    return invalid_input(".".join(map(str, names)), error)
 
 
 def _error(refusal: Refusal) -> Error:
@@ -143,7 +143,7 @@ def route(
             router.add_api_operation(
                 prefix + path,
                 [method],
-                _view(handler, prefix, status, only_reads or method == "GET"),
+                _as_view(handler, prefix, status, only_reads or method == "GET"),
                 response={status: get_args(returns)[0] if also_gives else returns, 400: Error},
                 operation_id=name,
                 tags=[topic],
@@ -158,9 +158,11 @@ def route(
     return register
 
 
-def _view(
+def _as_view(
     handler: Callable[..., Any], prefix: str, status: int, only_reads: bool
 ) -> Callable[..., HttpResponseBase]:
+    """Wraps a handler in a view whose signature tells ninja which inputs to parse."""
+
     def view(request: Any, **inputs: Any) -> HttpResponseBase:
         actor = request.auth
         if prefix == _PROJECT:

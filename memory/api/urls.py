@@ -19,7 +19,7 @@ from accounts.keys import authenticate
 from memory.api import briefings, code_maps, files, memories, projects, receipts, review, transfer  # noqa: F401
 from memory.api.routing import error_reply, router
 from memory.common.rights import ACCESS_HEADER
-from memory.wire.http import MethodNotAllowed, admit_body, json_object
+from memory.wire.http import MethodNotAllowed, check_body_size, json_object
 
 View = Callable[..., HttpResponseBase]
 
@@ -32,7 +32,7 @@ class ApiKey(HttpAuthBase):
         most_access = request.headers.get(ACCESS_HEADER, "")
         actor = authenticate(request.META.get("HTTP_AUTHORIZATION", ""), door, most_access)
         # Check the body only after the key, so that an unauthenticated caller's body is never read.
-        admit_body(request, takes_a_file=files.takes_a_file(request))
+        check_body_size(request, takes_a_file=files.takes_a_file(request))
         return actor
 
 

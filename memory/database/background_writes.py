@@ -28,8 +28,8 @@ MOST_WAITING = 10_000
 # A write that no request waits for stays queued this long, so that it can share a commit with others.
 GATHERING_SECONDS = 0.25
 # Requests stop waiting for their writes once the database has been locked for this long.
-PATIENCE_SECONDS = 0.2
-_WRITES_A_COMMIT = 100
+LOCK_WAIT_SECONDS = 0.2
+_WRITES_PER_COMMIT = 100
 # A longer queue means that a long write is blocking it, so further requests do not wait at all.
 _MOST_WAITED_FOR = 200
 _SECONDS_TO_STOP = 25
@@ -43,7 +43,7 @@ class _Write:
     name: Hashable
     item: Any
     # Set when the request that queued this write may go on.
-    answered: threading.Event = field(default_factory=threading.Event)
+    released: threading.Event = field(default_factory=threading.Event)
     error: Exception | None = None
 
 
@@ -71,13 +71,13 @@ def write(store: Store[Item], name: Hashable, item: Item, *, wait: bool = True) 
             raise OperationalError("Too many writes are waiting for the database.")
         own = _waiting.setdefault((store, name), _Write(store, name, item))
         if not wait or len(_waiting) > _MOST_WAITED_FOR:
-            own.answered.set()
+            own.released.set()
         if not (_thread and _thread.is_alive()):
             _thread = threading.Thread(target=_run, name="background writes", daemon=True)
             _thread.start()
-        if wait or len(_waiting) in (1, _WRITES_A_COMMIT):
+        if wait or len(_waiting) in (1, _WRITES_PER_COMMIT):
             _changed.notify()
-    own.answered.wait()
+    own.released.wait()
     if own.error:
         raise own.error
 
@@ -113,10 +113,10 @@ def _run() -> None:
             busy_since = None
             continue
         busy_since = busy_since or time.monotonic()
-        is_long = time.monotonic() - busy_since > PATIENCE_SECONDS
+        is_long = time.monotonic() - busy_since > LOCK_WAIT_SECONDS
         with _changed:
             for each in islice(_waiting.values(), _MOST_WAITED_FOR if is_long else 0):
-                each.answered.set()
+                each.released.set()
             # Retry here: SQLite's own wait sleeps longer each time, so other writers would always win.
             _changed.wait(0.05 if is_long else 0.001)
 
@@ -130,16 +130,17 @@ def _next_batch(*, is_retry: bool) -> list[_Write]:
         if not _waiting:
             _thread = None
             connection.close()
-        return list(islice(_waiting.values(), _WRITES_A_COMMIT))
+        return list(islice(_waiting.values(), _WRITES_PER_COMMIT))
 
 
 def _is_due() -> bool:
-    if _stopping or len(_waiting) >= _WRITES_A_COMMIT:
+    """Whether to commit now, without gathering more writes."""
+    if _stopping or len(_waiting) >= _WRITES_PER_COMMIT:
         return True
-    return not all(each.answered.is_set() for each in _waiting.values())
+    return not all(each.released.is_set() for each in _waiting.values())
 
 
-def _store_batch(batch: Sequence[_Write], again: bool = True) -> bool:
+def _store_batch(batch: Sequence[_Write], may_retry: bool = True) -> bool:
     """Commits the batch, and gives each write its result. Returns False if the database is locked."""
     failure = None
     try:
@@ -147,20 +148,20 @@ def _store_batch(batch: Sequence[_Write], again: bool = True) -> bool:
     except Exception as error:
         if _is_busy(error):
             return False
-        if again:
+        if may_retry:
             # The connection may have been cut while it was idle.
             if connection.connection and not connection.is_usable():
                 connection.close()
             # An error that is not the database's may come from a single write, so retry each alone.
             parts = [batch] if isinstance(error, OperationalError) else [[each] for each in batch]
-            return all(_store_batch(part, again=False) for part in parts)
+            return all(_store_batch(part, may_retry=False) for part in parts)
         failure = error
     with _changed:
         for each in batch:
             del _waiting[each.store, each.name]
-            if not each.answered.is_set():
+            if not each.released.is_set():
                 each.error = failure
-                each.answered.set()
+                each.released.set()
             elif failure:
                 logger.warning("A queued write was dropped: %s.", type(failure).__name__)
     return True

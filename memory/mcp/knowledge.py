@@ -83,7 +83,7 @@ def read_knowledge(
     if id and path:
         raise Invalid("Give `id` or `path`, not both.")
     if id:
-        return _opened(actor, owner, id, line, offset)
+        return _read_by_id(actor, owner, id, line, offset)
     if not path:
         return _listing(actor, owner, offset)
     file = knowledge.get_file(actor, owner, path)
@@ -110,7 +110,7 @@ def write_knowledge(
     return {"file": FileJson.of(written.file), "warnings": written.warnings}
 
 
-def _opened(actor: Actor, scope: Scope, ref: str, line: int, offset: int) -> Result:
+def _read_by_id(actor: Actor, scope: Scope, ref: str, line: int, offset: int) -> Result:
     found, marks = find_by_id(actor, scope, ref)
     marked = Marked.of(marks=marks).model_dump()
     if isinstance(found, Entry):

@@ -29,7 +29,7 @@ Limit = Annotated[int, Field(ge=1, description=f"The most to return. A page neve
 
 
 @contextmanager
-def results_within(asked: str) -> Iterator[None]:
+def result_size_limit(asked: str) -> Iterator[None]:
     """Lower the size limit of results for this request. `asked` is the URL's `resultBytes`, or ""."""
     sizes = range(LEAST_RESULT_BYTES, RESULT_BYTES + 1)
     if asked and not (asked.isdecimal() and len(asked) < 10 and int(asked) in sizes):
@@ -61,7 +61,7 @@ def list_page(
     def page(count: int) -> dict[str, object]:
         return {name: items[:count], **extra, "nextOffset": offset + count if count < len(items) else None}
 
-    return page(_most(min(limit, len(items)), lambda count: as_text(page(count))))
+    return page(_largest_fitting(min(limit, len(items)), lambda count: as_text(page(count))))
 
 
 def text_page(text: str, present: Callable[[str], Mapping[str, object]], *, offset: int) -> Result:
@@ -71,7 +71,7 @@ def text_page(text: str, present: Callable[[str], Mapping[str, object]], *, offs
         end = offset + count
         return {**present(text[offset:end]), "nextOffset": end if end < len(text) else None}
 
-    return page(_most(len(text) - offset, lambda count: as_text(page(count))))
+    return page(_largest_fitting(len(text) - offset, lambda count: as_text(page(count))))
 
 
 def cut_to_fit(text: str) -> str:
@@ -80,7 +80,7 @@ def cut_to_fit(text: str) -> str:
     def start(count: int) -> str:
         return text if count >= len(text) else f"{text[:count]}\n[Cut here.]"
 
-    return start(_most(len(text), start))
+    return start(_largest_fitting(len(text), start))
 
 
 def in_parts(text: str) -> list[str]:
@@ -93,7 +93,7 @@ def share_of_limit(text: str) -> float:
     return len(encode(text)) / _text_bytes.get()
 
 
-def _most(available: int, result: Callable[[int], str]) -> int:
+def _largest_fitting(available: int, result: Callable[[int], str]) -> int:
     """The largest count whose JSON-escaped result fits, but at least 1, so that paging always advances."""
 
     def size(count: int) -> int:

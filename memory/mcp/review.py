@@ -47,7 +47,7 @@ def list_findings(
     read = reports.reader(actor, scope)
 
     def present(finding: Finding) -> wire.FindingJson:
-        return _fitted(wire.finding_json(read(finding)))
+        return _shrunk_to_fit(wire.finding_json(read(finding)))
 
     return list_page("findings", matches, present, offset=offset, limit=limit, count=matches.count())
 
@@ -63,11 +63,11 @@ def report_finding(actor: Actor, scope: Scope, **fields: Any) -> wire.FindingRep
     A problem such as a crash needs no rule. An exact repeat of a live finding stores nothing.
     """
     reply = wire.finding_reported(reports.report_finding(actor, scope, **fields))
-    reply.finding = _fitted(reply.finding)
+    reply.finding = _shrunk_to_fit(reply.finding)
     return reply
 
 
-def _fitted(finding: wire.FindingJson) -> wire.FindingJson:
+def _shrunk_to_fit(finding: wire.FindingJson) -> wire.FindingJson:
     """Shrink a large finding by replacing control characters (7 bytes escaped) with symbols (3 bytes)."""
     if share_of_limit(as_text(finding)) <= _MOST_OF_A_RESULT:
         return finding

@@ -96,7 +96,7 @@ def create_agent_memory(
     """Save a lasting fact on the team's behalf, with no review, for the whole organization or one project:
     see `scope`. Use it when a person asks you to; for what you found out yourself, use remember. When the
     slots are full, an older memory is archived (`prunedIds`) or the call is refused."""
-    outcome = editing.create_memory(actor, _place(actor, scope, project_id), **fields)
+    outcome = editing.create_memory(actor, _target_scope(actor, scope, project_id), **fields)
     return {**MemoryCreated.of(outcome).model_dump(), "memory": AgentMemory.of(outcome.memory)}
 
 
@@ -139,7 +139,7 @@ def _context(text: str, offset: int, **extra: object) -> Result:
     return text_page(text, lambda piece: {"projectContext": piece, **extra}, offset=offset)
 
 
-def _place(actor: Actor, name: str, project_id: str) -> Scope:
+def _target_scope(actor: Actor, name: str, project_id: str) -> Scope:
     match name or ("project" if project_id or actor.only_project_id else "organization"):
         case "project":
             return chosen_project(actor, project_id)

@@ -23,7 +23,7 @@ from memory.common.rights import Right
 from memory.core.access import project_scope
 from memory.mcp.paging import Result, as_text
 from memory.models import Scope
-from memory.wire.http import mistyped
+from memory.wire.http import invalid_input
 from memory.wire.inputs import JsonBody
 from memory.wire.values import doc
 
@@ -135,7 +135,7 @@ class Tool:
             return dict(self._arguments.model_validate(given))
         except ValidationError as failure:
             error = failure.errors()[0]
-            raise mistyped(".".join(map(str, error["loc"])), error) from None
+            raise invalid_input(".".join(map(str, error["loc"])), error) from None
 
 
 def _describe(argument: dict[str, Any], wording: str) -> None:

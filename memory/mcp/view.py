@@ -16,8 +16,8 @@ from memory.common.refusals import Forbidden, Invalid
 from memory.common.rights import ACCESS_HEADER
 from memory.mcp import briefings
 from memory.mcp.errors import http_error
-from memory.mcp.paging import results_within
-from memory.wire.http import MethodNotAllowed, admit_body, json_body
+from memory.mcp.paging import result_size_limit
+from memory.wire.http import MethodNotAllowed, check_body_size, json_body
 
 
 @csrf_exempt
@@ -30,7 +30,7 @@ def endpoint(request: HttpRequest) -> HttpResponse:
         # This server keeps no MCP sessions, so it has no use for the protocol's GET and DELETE.
         if request.method != "POST":
             raise MethodNotAllowed("POST")
-        admit_body(request)
+        check_body_size(request)
         # Parse the body here for a helpful error message. The SDK would say only "Parse error".
         sent = json_body(request)
         version = request.headers.get("MCP-Protocol-Version", LAST_VERSION)
@@ -42,7 +42,7 @@ def endpoint(request: HttpRequest) -> HttpResponse:
 
         service = server.Service(actor, default_project=request.GET.get("project", ""))
         briefings.repository.set(request.GET.get("repository", "")[:QUERY_CHARS])
-        with results_within(request.GET.get("resultBytes", "")):
+        with result_size_limit(request.GET.get("resultBytes", "")):
             if isinstance(sent, list):
                 return server.exchange_batch(service.server(), request, sent)
             return server.exchange(service.server(), request, request.body.removeprefix(codecs.BOM_UTF8))

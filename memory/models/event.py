@@ -44,7 +44,7 @@ class Event(models.Model):
     scope_version = models.PositiveBigIntegerField()
     batch = models.UUIDField(db_index=True)
     action = models.CharField(max_length=16)
-    # The permission that the batch needed, which is the least that undoing it needs.
+    # The permission that the batch needed. Undoing it needs at least the same.
     need = models.CharField(max_length=16)
     actor = models.TextField()
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)

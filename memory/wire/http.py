@@ -49,7 +49,7 @@ def too_large(json_bytes: int = BODY_BYTES) -> TooLarge:
     )
 
 
-def admit_body(request: HttpRequest, *, takes_a_file: bool = False) -> None:
+def check_body_size(request: HttpRequest, *, takes_a_file: bool = False) -> None:
     """Refuse a body past its limit without reading it, and make a chunked one readable."""
     json_bytes = FILE_BODY_BYTES if takes_a_file else BODY_BYTES
     limit = _MULTIPART_BYTES if request.content_type == "multipart/form-data" else json_bytes
@@ -179,7 +179,7 @@ def as_refusal(failure: BaseException | None) -> Refusal:
     return Failed("The server failed unexpectedly. Its log has the cause.")
 
 
-def mistyped(name: str, error: Mapping[str, Any]) -> Invalid:
+def invalid_input(name: str, error: Mapping[str, Any]) -> Invalid:
     """Word a pydantic error for the caller. It never quotes the value, which could be a secret."""
     problem = _PROBLEMS.get(error["type"], "is not valid").format_map(error.get("ctx", {}))
     return Invalid.about(name, f"{problem}.")

@@ -16,18 +16,13 @@ from memory.common import limits
 from memory.common.vocabulary import Category, Importance, Source, Status
 
 
-def _require_constants(schema: dict[str, Any]) -> None:
-    """Publish a field that has a default as required, because in a reply a default is always sent."""
-    fields, required = schema["properties"], schema.get("required", ())
-    schema["required"] = [name for name in fields if fields[name].pop("default", None) or name in required]
-
-
 class Reply(BaseModel):
     model_config = ConfigDict(
         from_attributes=True,
         alias_generator=AliasGenerator(serialization_alias=to_camel),
         serialize_by_alias=True,
-        json_schema_extra=_require_constants,
+        # In a reply, a field that has a default is always sent.
+        json_schema_serialization_defaults_required=True,
     )
 
     @classmethod
@@ -37,6 +32,8 @@ class Reply(BaseModel):
 
 
 class _WithExtras:
+    """Has the attributes of `source`, and those in `more` on top."""
+
     def __init__(self, source: object, more: dict[str, object]) -> None:
         vars(self).update(more, _source=source)
 

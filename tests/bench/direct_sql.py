@@ -23,6 +23,7 @@ def main():
     from accounts.models import ApiKey, Project
     from memory.core import access, changes, settings
     from memory.core.memories import notes, slots
+    from memory.core.runs import receipts, storing
     from memory.core.similarity import pairs
     from memory.core.snapshot import scopes
     from memory.core.snapshot.authors import authors_of
@@ -33,6 +34,7 @@ def main():
     admin = make_person(OrganizationFactory(), "admin")
     scope = settings.configure(admin, settings.create_project(admin, name="Shop"), max_memories=1_000)
     memory, key = add_many(admin, scope, 1_000)[0], make_key_actor(admin).key
+    receipts.serve_briefing(agent := make_key_actor(admin), scope, run="a")
     events = Event.objects.values_list("subject", "subject_id")
     queries = {
         "key": (
@@ -77,6 +79,10 @@ def main():
         "pairs": (
             lambda: pairs._stored(scope, [str(memory.pk)]),
             lambda: list(scope.pairs.filter(Q(first=memory.pk) | Q(second=memory.pk)).values_list()),
+        ),
+        "latest run": (
+            lambda: storing.latest_run(agent.key.pk, scope.pk, "a"),
+            lambda: scope.runs.filter(key=agent.key, label="a").order_by("-started_at").first(),
         ),
         "changed rows": (
             lambda: select(Memory, "SELECT * FROM memory_memory WHERE id IN (%s)", memory.pk),

@@ -37,7 +37,7 @@ _ADD_SENT = """
 
 
 class Counts:
-    """What one batch of receipts adds to the counts. One receipt takes at most two statements to save."""
+    """What one batch of receipts adds to the counts."""
 
     def __init__(self) -> None:
         self.use: dict[tuple[UUID, str, int], Counter[str]] = defaultdict(Counter)

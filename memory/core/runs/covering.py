@@ -1,4 +1,4 @@
-"""Measures what a run would have cost with instruction files: each memory that covers its files, whole.
+"""Measures what a run would have cost with instruction files: all memories that apply to its files.
 
 Memories with the same `paths` make one group, as they would make one file. A run counts each group once.
 """
@@ -21,7 +21,7 @@ _EVERYWHERE = bytes(COUNTED_ID_BYTES).hex()
 def covering_groups(
     snapshot: Snapshot, checkout: Checkout, paths: Sequence[str] = (), touched: Sequence[str] = ()
 ) -> dict[str, int]:
-    """The bytes of the group that applies everywhere, and of each that covers `paths` but not `touched`."""
+    """Bytes by group id, for the unscoped group and for each group that covers `paths` but not `touched`."""
 
     def size_of(patterns: Sequence[str]) -> int:
         # A file that the client still loads by itself is paid for anyway, so it counts on neither side.

@@ -210,7 +210,7 @@ def shown_receipt(actor: Actor, receipt: Receipt) -> Receipt:
 
 
 def _is_another_authors(actor: Actor, receipt: Receipt) -> bool:
-    """Whether the actor is a key, and the receipt is of what some other author's agent was sent."""
+    """Whether the actor is a key, and the receipt belongs to another author's agent."""
     return bool(actor.key and not (receipt.key and receipt.key.author == actor.key.author))
 
 
@@ -249,6 +249,6 @@ def _may_read_file(actor: Actor, scope: Scope, file: KnowledgeFile) -> bool:
 
 
 def _unreadable_paths(actor: Actor, scope: Scope, named: Iterable[str]) -> set[str]:
-    """Of the paths that receipts name, those that an agent may have chosen and this actor cannot open."""
+    """The paths to withhold: an agent may have made up the name, and this actor cannot open the file."""
     chosen = {path for path in named if knowledge_paths.has_drafts(path)} if actor.is_agent else set()
     return chosen.difference(readable_files(actor, scope).values_list("path", flat=True) if chosen else ())

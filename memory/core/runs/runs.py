@@ -33,7 +33,7 @@ def list_runs(actor: Actor, scope: Scope, *, label: str = "") -> QuerySet[Run]:
 
 
 def narrow(runs: QuerySet[Run], *, q: str = "", day: date | None = None, guard: str = "") -> QuerySet[Run]:
-    """Keeps the runs that show every word of `q`, span the `day`, and had a `guard` "fired" or "changed"."""
+    """Filters by the words in `q`, by a day of activity, and by a guard's outcome: "fired" or "changed"."""
     for word in q.replace("·", " ").split()[:_MOST_SEARCHED_WORDS]:
         in_task = Exists(Receipt.objects.filter(pk=OuterRef("pk"), task__icontains=word))
         in_name = Q(*((f"{field}__icontains", word) for field in _SEARCHED), _connector=Q.OR)

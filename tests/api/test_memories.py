@@ -169,8 +169,8 @@ def test_query_counts_do_not_grow(api, admin, scope, count, monkeypatch):
         "repeated briefing": 8,
         "add a look-alike": 22,
         "add": 14,
-        "list": 8,
-        "briefing with a new memory": 10,
+        "list": 7,
+        "briefing with a new memory": 11,
     }
 
 

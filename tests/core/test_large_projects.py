@@ -17,7 +17,7 @@ from memory.core.memories import editing, notes
 from memory.core.review.decisions import decide
 from memory.core.review.flags import flag_memory
 from memory.core.review.items import Verdict
-from memory.core.review.queue import review_queue
+from memory.core.review.queue import review_queue, waiting_count
 from memory.core.runs.receipts import serve_briefing
 from memory.core.runs.replay import replay
 from memory.core.similarity import pairs
@@ -102,6 +102,17 @@ def test_review_compares_a_note_again_only_with_rules_that_are_new_to_it(admin, 
     assert (conflicting_rules(), compared) == (["The staging server is on port 80."], [])
     editing.edit_memory(admin, memory, content="Invoices are in euros. The staging server is on port 8080.")
     assert conflicting_rules() == ["The staging server is on port 8080."]
+
+
+def test_the_review_count_indexes_rules_only_if_they_can_change_it(admin, agent, scope, monkeypatch):
+    add_memory(admin, scope, content="Invoices are in euros. The staging server is on port 80.")
+    indexed = calls_of(monkeypatch, RuleIndex, "put")
+    notes.remember(agent, scope, content="The staging server is on port 443")
+    assert (waiting_count(admin, scope), indexed) == (1, [])
+    assert len(review_queue(admin, scope)) == 1
+    # The two notes conflict with each other, but each is shown with the rule instead.
+    notes.remember(agent, scope, content="The staging server is on port 8080")
+    assert waiting_count(admin, scope) == len(review_queue(admin, scope)) == 2
 
 
 def rules(count):

@@ -54,7 +54,7 @@ def waiting(actor: Actor, scope: Scope, reason: str = "") -> list[Queued]:
 
 def waiting_count(actor: Actor, scope: Scope) -> int:
     """Count the items for the navigation badge. Only the stale ones are recounted between writes."""
-    return len(_items_except_stale(actor, scope)) + _overdue(scope).count()
+    return len(_items_except_stale(actor, scope, only_counted=True)) + _overdue(scope).count()
 
 
 def next_change_by_time(actor: Actor, scope: Scope) -> datetime | None:
@@ -112,12 +112,16 @@ def kept_items(actor: Actor, scope: Scope) -> list[Item]:
     return visibility.known_items(actor, scope, [item for item in drifted + alike if item.key not in waiting])
 
 
-def _items_except_stale(actor: Actor, scope: Scope) -> list[Item]:
+def _items_except_stale(actor: Actor, scope: Scope, *, only_counted: bool = False) -> list[Item]:
     """The items that the actor may see. Stale ones depend on the time, so they are not in the snapshot."""
     scopes = with_inherited(actor, scope)
     pairs.catch_up_if_free(scopes)
     snapshot = current_snapshot(scopes)
-    between_memories, others = snapshot.derive("review items", lambda: _all_items(scopes, snapshot))
+    between_memories, others = snapshot.derive("review items", lambda: _items_in(scopes, snapshot))
+    # Indexing every rule is slow. A note is one item with or without a rule that it matches, so a count needs
+    # the rules only if they could split up a pair of two notes.
+    if not only_counted or any(len(item.notes) == 2 for item in others):
+        others = others + snapshot.derive("rule items", lambda: rule_items(scopes, snapshot))
     # There can be thousands of pairs of memories. Every actor sees them all, so they skip the steps below.
     items = _without_kept_pairs(scope, visibility.known_items(actor, scope, others))
     # Only the notes that this actor may read are grouped, so a group never reveals another author's text.
@@ -161,8 +165,8 @@ def _without_kept_pairs(scope: Scope, items: list[Item]) -> list[Item]:
     return [item for item in items if not (item.related and item.key in kept)] if kept else items
 
 
-def _all_items(scopes: Sequence[Scope], snapshot: Snapshot) -> tuple[list[Item], list[Item]]:
-    """Every item but the stale ones, in two lists: the pairs of two memories, and all the others."""
+def _items_in(scopes: Sequence[Scope], snapshot: Snapshot) -> tuple[list[Item], list[Item]]:
+    """The pairs of two memories, and then all other items except stale ones and those about one rule."""
     alike = pairs.current(scopes, snapshot).oldest_first
     notes = sorted(snapshot.notes.values(), key=lambda note: note.created)
     drafts = [file for file in snapshot.files.values() if file.author]
@@ -174,7 +178,6 @@ def _all_items(scopes: Sequence[Scope], snapshot: Snapshot) -> tuple[list[Item],
         ),
         *outdated(snapshot).items,
         *(item for item in alike if item.pairs_a_note),
-        *rule_items(scopes, snapshot),
         *(Item(Reason.LEARNED, note) for note in notes),
         *(Item(Reason.LEARNED, draft) for draft in sorted(drafts, key=lambda file: (file.path, file.id))),
     ]

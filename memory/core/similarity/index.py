@@ -13,7 +13,7 @@ from memory.core.search.words.terms import SearchQuery, parse
 from memory.core.search.words.text_index import TextIndex
 from memory.core.similarity.judging import judge
 from memory.core.similarity.lexicon import FILLERS, MEANINGS, NEGATIONS
-from memory.core.similarity.statements import Statement, read
+from memory.core.similarity.statements import Statement, distinct_terms, read
 from memory.core.snapshot.entry import Entry
 
 # A look-up returns this many look-alikes at most.
@@ -38,7 +38,7 @@ def _lookup_terms(content: str, paths: Sequence[str]) -> list[str]:
 
     A long text uses only its terms with the lowest hashes, so that two similar texts choose the same ones.
     """
-    terms = list(dict.fromkeys(read("", content).terms))
+    terms = distinct_terms(content)
     if len(terms) > MOST_LOOKUP_TERMS:
         by_hash = dict(zip(map(crc32, map(str.encode, terms)), terms, strict=True))
         terms = [by_hash[number] for number in sorted(by_hash)[:MOST_LOOKUP_TERMS]]

@@ -43,10 +43,10 @@ _MANY = 25
 # Old events get deleted, so cached pairs that are older than this are read again in full.
 _TRUSTED_SECONDS = 24 * 3_600
 # Raw SQL, because these reads follow every write. `tests.bench.direct_sql` compares them with the ORM.
-_EVENTS = """
-    SELECT id, subject_id, CAST("before" AS TEXT) FROM memory_event
-    WHERE scope_id = %s AND scope_version > %s AND subject = 'memory'
-"""
+_EVENTS = (
+    'SELECT id, subject_id, CAST("before" AS TEXT) FROM memory_event '
+    "WHERE scope_id = %s AND scope_version > %s AND subject = 'memory'"
+)
 _PAIRS = "SELECT first, second, reason FROM memory_pair WHERE scope_id = %s"
 
 

@@ -60,6 +60,12 @@ def read(title: str, content: str) -> Statement:
     return Statement(words, _without_fillers(words) or words, title, content)
 
 
+def distinct_terms(content: str) -> list[str]:
+    """The `terms` that `read` would find, each once. An index needs only these, and they are cheaper."""
+    words = _words_in(_LIST_NUMBER.sub("", content) if content[:1].isdigit() else content)
+    return list(dict.fromkeys(filterfalse(lexicon.FILLERS.__contains__, words)) or dict.fromkeys(words))
+
+
 def title_terms(title: str) -> set[str]:
     """A title's terms, without numbers, because those are usually the row numbers of an imported file."""
     return {term for term in _without_fillers(_words_in(title)) if not term.isdigit()}

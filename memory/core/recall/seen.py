@@ -3,10 +3,12 @@
 The client holds that record as `seen`: short strings that it hands back with each recall.
 """
 
+import operator
 import re
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import starmap
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -122,9 +124,10 @@ def imported_chars(snapshot: Snapshot, seen: Mapping[str, Seen], paths: Containe
     total = 0
     for entry in filter(None, map(snapshot.entries.get, seen)):
         if entry.paths in paths and entry.origin.file:
-            length = len(entry.content)
-            for start, end in set(seen[entry.id].spans):
-                total += (end if end < length else length) - start + _LABEL_CHARS
+            spans = set(seen[entry.id].spans)
+            # Each span is a start and an end, so this adds up their lengths.
+            length = -sum(starmap(operator.sub, spans))
+            total += min(length, len(entry.content)) + _LABEL_CHARS * len(spans)
     return total
 
 

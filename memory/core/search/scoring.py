@@ -26,7 +26,7 @@ class Scored(NamedTuple):
     scores: dict[str, float]
     # How many texts have no vector yet, or None if no model was used.
     pending: int | None
-    # The passages that were searched, by their keys.
+    # For each group of files that was searched, its passages by key.
     passages: list[Mapping[str, Passage]]
     wanted: SearchQuery
     # The spelling that was searched for in place of each misspelt word.

@@ -68,8 +68,9 @@ class ImportRequest:
     # The name of the folder that was chosen in a browser, unless that is the root of a checkout.
     folder: str = ""
     position: Position = field(default_factory=Position)
-    # These allow an import from any branch, and one that archives many memories.
+    # Allows an import from a checkout that is off the default branch, or behind the last import.
     any_branch: bool = False
+    # Allows an import to archive many memories that are no longer in the files.
     prune: bool = False
     # Stops tracking the checkout's memories, so that later imports neither update nor archive them.
     move: bool = False

@@ -19,9 +19,10 @@ def allowed_secrets(actor: Actor) -> set[str]:
 
 
 def refuse_secrets(actor: Actor, texts: Mapping[str, str], *, not_secret: bool = False) -> None:
-    """Refuse texts that contain a secret. Call it inside the write's transaction.
+    """Refuse texts that contain a secret.
 
-    With `not_secret`, a person says that what was found is harmless, and it is allowed from then on.
+    With `not_secret`, a person says that what was found is harmless, and it is allowed from then on. Call
+    this inside the write's transaction, so that a failed write does not leave the value allowed.
     """
     found = [(field, secret) for field, text in texts.items() for secret in find_secrets(text)]
     allowed = allowed_secrets(actor) if found else set()

@@ -73,7 +73,7 @@ class Copies:
         return {row.scope for row in self.erasable}
 
     def split(self, ids: Iterable[UUID]) -> tuple["Copies", "Copies"]:
-        """Divide the copies into those that have one of the ids, and the rest."""
+        """Divide the copies into those that have one of the ids, and the rest. Files go with the rest."""
         chosen = set(ids)
 
         def part(wanted: bool) -> Copies:

@@ -23,7 +23,7 @@ from memory.core.recall.pieces import candidates_in
 from memory.core.recall.plan import Candidate, Recallable, RecallPlan, whole
 from memory.core.recall.seen import Seen, unseen
 from memory.core.snapshot.current import Snapshot, current_snapshot
-from memory.core.snapshot.entry import Entry, Marks
+from memory.core.snapshot.entry import Entry, File, Marks
 from memory.models import Scope
 
 # With its opening, a message of this many tokens fits what every client takes from a hook.
@@ -48,7 +48,7 @@ class Guard(NamedTuple):
 
 
 class RunRules:
-    """The team's rules for one run's tool calls. Notes are never among them.
+    """Which texts one run wants, and the team's rules for its tool calls. Notes are never among those rules.
 
     `repository` and `loaded` describe the run's checkout. A method's `had` is what the run has been sent.
     """
@@ -62,6 +62,8 @@ class RunRules:
         loaded: Collection[str],
     ) -> None:
         self.snapshot, self.checkout = snapshot, recognize(snapshot, repository, loaded)
+        self._may_send = visibility.may_recall(actor, scopes[-1], snapshot)
+        self._drafts = snapshot.drafts.get(visibility.own_author(actor, scopes[-1]) or "", {})
         marks = visibility.marks(actor, scopes, snapshot)
 
         def for_this_checkout() -> tuple[Mapping[str, Marks], dict[Guard, list[Candidate]], object]:
@@ -137,10 +139,13 @@ class RunRules:
         return self._pack(budget, _new(chain(lacking, *rules), had))
 
     def is_wanted(self, source: Recallable) -> bool:
-        """False for a memory from another repository, or from a file that the client loads by itself."""
-        return not isinstance(source, Entry) or not (
-            self.checkout.is_foreign(source) or self.checkout.is_loaded(source, self.marks)
-        )
+        """Whether the run may be sent this text, and does not get it in another way."""
+        if not self._may_send(source):
+            return False
+        if isinstance(source, File):
+            # An author's draft takes the place of the team's file.
+            return self._drafts.get(source.path, source).id == source.id
+        return not (self.checkout.is_foreign(source) or self.checkout.is_loaded(source, self.marks))
 
     def _pack(self, budget: int, rules: Iterable[Candidate]) -> RecallPlan:
         return pack(budget, (), (), rules, self.marks, asked=(), corrections={}, unsent=lambda pk: None)

@@ -7,6 +7,7 @@ It is sent if that reaches a bar, which is higher for imported text and rises as
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -35,7 +36,7 @@ NEIGHBOUR = 0.3
 KEYWORD_TOKENS = 150
 # If the memories for an opened file's paths total at most this, they are sent whatever the prompt says.
 SHORT_SCOPE_CHARS = 2_000
-# One recall considers this many of the best pieces of each index, and any that tie with the last of them.
+# One recall considers this many of each index's best pieces, of those that the run may be sent.
 MOST_PICKED = 400
 
 
@@ -53,6 +54,7 @@ def rank(
     indexes: Sequence[RecallIndex],
     meanings: Mapping[str, float],
     had: Callable[[set[Patterns]], int],
+    is_wanted: Callable[[Recallable], bool],
 ) -> list[Candidate]:
     """The pieces worth sending, best first.
 
@@ -71,12 +73,18 @@ def rank(
     ranked: list[tuple[float, str, Candidate]] = []
     for index, start, own_groups in zip(indexes, corpus.starts, groups, strict=True):
         own_matches = matches.between(start, start + len(index.words.keys))
-        ranked += _pick(query, index, own_matches, own_groups, rise)
-    return [found for _, _, found in sorted(ranked)]
+        ranked += _pick(query, index, own_matches, own_groups, rise, is_wanted)
+    # A memory that is being moved to the organization is briefly in two indexes, so keep one for each key.
+    return list({key: found for _, key, found in sorted(ranked, key=itemgetter(0, 1))}.values())
 
 
 def _pick(
-    query: RecallQuery, index: RecallIndex, matches: Matches, groups: _Groups, rise: float
+    query: RecallQuery,
+    index: RecallIndex,
+    matches: Matches,
+    groups: _Groups,
+    rise: float,
+    is_wanted: Callable[[Recallable], bool],
 ) -> Iterator[tuple[float, str, Candidate]]:
     """Yields the index's pieces that reach their bar. Each comes after its negated worth and its key."""
     if not (groups.covered or matches.is_match.any()):
@@ -107,13 +115,20 @@ def _pick(
     # A memory for other files is sent only if the prompt names its subject, or else its title.
     needs_title = is_elsewhere[group_of] & ~matches.is_on_subject
     picked = picked[(matches.has_keywords | ~needs_title)[picked]]
-    if len(picked) > MOST_PICKED:
-        picked = picked[worth[picked] >= np.sort(worth[picked])[-MOST_PICKED]]
+    picked = picked[np.argsort(-worth[picked])]
 
     patterns = {group.number: match.pattern for group, match in groups.covered.items()}
-    columns = (picked, (matches.scores + bonus)[picked], group_of[picked], needs_title[picked])
-    for number, score, group_number, by_title in zip(*(each.tolist() for each in columns), strict=True):
+    columns = (picked, worth[picked], (matches.scores + bonus)[picked], group_of[picked], needs_title[picked])
+    count, last_worth = 0, math.inf
+    rows_picked = zip(*(each.tolist() for each in columns), strict=True)
+    for number, own_worth, score, group_number, by_title in rows_picked:
+        # Never stop within a tie, because the order of tied pieces differs between workers.
+        if count >= MOST_PICKED and own_worth < last_worth:
+            return
         source, stretch, leads, merit, _ = found = index.candidate(number)
+        if not is_wanted(source):
+            continue
+        count, last_worth = count + 1, own_worth
         if isinstance(source, File):
             # The table had only an upper limit for a passage's merit.
             if score + merit < bars[NO_PATHS, 0] or (leads and _matches_only_by_header(found, query)):

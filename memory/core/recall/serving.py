@@ -20,7 +20,7 @@ from memory.core.briefing.plan import mark_references
 from memory.core.recall.guards import Guard, RunRules
 from memory.core.recall.indexes import Passages, PieceIndex, RecallIndex
 from memory.core.recall.packing import pack
-from memory.core.recall.plan import Candidate, RecallPlan, render
+from memory.core.recall.plan import Candidate, Recallable, RecallPlan, render
 from memory.core.recall.query import RecallQuery, read_query
 from memory.core.recall.ranking import best_within, rank
 from memory.core.recall.seen import (
@@ -163,18 +163,20 @@ def compose_recall(
     paths, touched = _clean_paths(paths, "paths"), _clean_paths(touched, "touched")
     query = read_query(both_ends(prompt, limits.QUERY_CHARS), paths, touched, scope.language)
     meaning = meaning_of(query.prompt, scopes) if query.keywords else None
-    snapshot, query, found = _find_candidates(
-        scopes, query, meaning, visibility.own_author(actor, scope), seen
-    )
-    rules = RunRules(actor, scopes, snapshot, repository, loaded)
-    marks, may_send = rules.marks, visibility.may_recall(actor, scope, snapshot)
+    author = visibility.own_author(actor, scope)
+    # The rules are worked out before the indexes are locked, because that may need the locks itself.
+    rules = RunRules(actor, scopes, current_snapshot(scopes), repository, loaded)
+    snapshot, query, found = _find_candidates(scopes, query, meaning, author, seen, rules.is_wanted)
+    if snapshot is not rules.snapshot:
+        rules = RunRules(actor, scopes, snapshot, repository, loaded)
+        found = [each for each in found if rules.is_wanted(each.source)]
+    marks = rules.marks
     # Instructions that were first written after the run's briefing reach it as an edit.
     if (lacking := unsent_documents(snapshot, seen)) and was_briefed():
         seen = {**seen, **lacking}
     changes = corrections(actor, scope, snapshot, marks, seen)
     had = {**seen, **{each.id: each for each in changes.untold}}
-    wanted = (each for each in found if may_send(each.source) and rules.is_wanted(each.source))
-    new = unseen(best_within(budget, query, wanted), had)
+    new = unseen(best_within(budget, query, found), had)
 
     def holds(pk: str) -> bool:
         return pk in had and had[pk].mark != GONE
@@ -264,6 +266,7 @@ def _find_candidates(
     meaning: Meaning | None,
     author: str | None,
     seen: Mapping[str, Seen],
+    is_wanted: Callable[[Recallable], bool],
 ) -> tuple[Snapshot, RecallQuery, list[Candidate]]:
     """Returns the snapshot that was searched, the query with its inflections, and the pieces, best first.
 
@@ -290,9 +293,5 @@ def _find_candidates(
             tables = [vector_index(scope, group, meaning.encoder).table for scope, group in groups]
             close = closest(meaning.vector, tables, meaning.encoder.least_similarity)
         snapshot = snapshot_of(scopes, indexes)
-        found = rank(query, searched, close, partial(imported_chars, snapshot, seen))
-    if drafts := snapshot.drafts.get(author or ""):
-        # An author's draft takes the place of the team's file.
-        replaced = {file.id for file in snapshot.files.values() if drafts.get(file.path, file) != file}
-        found = [each for each in found if each.source.id not in replaced]
-    return snapshot, query, found
+        had = partial(imported_chars, snapshot, seen)
+        return snapshot, query, rank(query, searched, close, had, is_wanted)

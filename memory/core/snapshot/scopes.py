@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 
 _FIELDS = ("id", "created_at", "origin", "repeat_key", *(field.name for field in Fact._meta.fields))
 _CHANGED = "SELECT DISTINCT subject, subject_id FROM memory_event WHERE scope_id = %s AND scope_version > %s"
-_BATCH = "SELECT batch FROM memory_event WHERE scope_id = %s AND scope_version = %s LIMIT 1"
+_WRITE = "SELECT 1 FROM memory_event WHERE scope_id = %s AND scope_version = %s AND batch = %s LIMIT 1"
 # An index of files takes about this many bytes for each byte of their text.
 _FILE_INDEX_FACTOR = 4
 # What each different word adds to an index.
@@ -110,7 +110,8 @@ class ScopeIndex:
         if self.version is not None and self.version < scope.version - limits.WRITES_KEPT:
             # The events since this version may have been deleted, so start again.
             self.clear()
-        if self.version is not None and self.batch != _batch_of(scope, self.version):
+        if self.batch and not execute(_WRITE, scope.pk, self.version, self.batch):
+            # The last write that this index saw is no longer in the database.
             logger.warning("The database has been restored from an older copy, so all indexes start afresh.")
             cache.forget_all()
             self.clear()
@@ -236,12 +237,6 @@ class ScopeIndex:
             for files in file_groups:
                 files.indexes.clear()
         cache.keep(scope_id, self, size + file_indexes)
-
-
-def _batch_of(scope: Scope, version: int) -> UUID | None:
-    """The batch that made this version of the scope, according to the database as it is now."""
-    rows = execute(_BATCH, scope.pk, version)
-    return UUID(str(rows[0][0])) if rows else None
 
 
 def unlocked(scopes: Sequence[Scope]) -> list[ScopeIndex]:

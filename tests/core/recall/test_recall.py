@@ -7,8 +7,10 @@ from hypothesis import strategies as st
 from memory.common.origins import Origin
 from memory.common.refusals import Invalid
 from memory.core import settings
+from memory.core.access import organization_scope, project_scope
 from memory.core.files import knowledge
 from memory.core.memories import editing, erasing, notes
+from memory.core.recall import ranking
 from memory.core.recall.plan import render
 from memory.core.recall.serving import serve_recall
 from memory.core.review.decisions import decide
@@ -17,6 +19,8 @@ from memory.core.review.items import Verdict
 from memory.core.review.queue import organization_queue
 from memory.core.runs.receipts import get_receipt, serve_briefing
 from memory.core.runs.replay import replay
+from memory.core.snapshot.current import current_snapshot
+from memory.core.transfer.importing import imports
 from memory.core.undo import undo
 from memory.models import Memory, Receipt
 from tests.factories import add_many, add_memory, fake_token, new_scope
@@ -333,3 +337,33 @@ def test_a_file_that_an_agent_rewrote_does_not_crowd_out_the_teams_memories(
     knowledge.write_file(agent, scope, "notes/n.md", content=rewritten)
     text = run(COURIER)
     assert all(said in text for said in ("cheapest", "read it again", "## H0"))
+
+
+def test_another_repositorys_rules_crowd_out_none_of_the_runs(admin, agent, monkeypatch):
+    monkeypatch.setattr(ranking, "MOST_PICKED", 3)
+    scope = new_scope(admin)
+    for repository, name, text in (
+        ("front", "src/AGENTS.md", LONG),
+        ("back", "lib/AGENTS.md", "# Lib\nIt is old."),
+    ):
+        uploads = [imports.Upload(name, text.encode())]
+        imports.run_import(admin, scope, imports.ImportRequest(uploads, checkout=True, repository=repository))
+    add_memory(admin, scope, title="Prices", content="Prices are whole cents", paths=["src/checkout/"])
+    asked = {
+        "prompt": "Keep them in one ledger, and sign each",
+        "paths": ["src/checkout/cart.py"],
+        "seen": [],
+    }
+    text = serve_recall(admin, scope, run="r", repository="back", **asked).text
+    assert "whole cents" in text
+    assert "ledger" not in text
+
+
+def test_a_memory_that_moves_to_the_organization_during_a_recall_is_sent_once(admin, agent, scope, org_scope):
+    add_memory(admin, org_scope)
+    memory = add_memory(admin, scope, title="Rates", content="pickCourierRate takes the cheapest")
+    serve_recall(agent, project_scope(agent, "shop"), run="r", prompt=COURIER, seen=[])
+    before_the_move = project_scope(agent, "shop", to_read=True)
+    editing.move(admin, [memory], org_scope)
+    current_snapshot([organization_scope(admin)])
+    assert serve_recall(agent, before_the_move, run="r", prompt=COURIER, seen=[]).text.count("cheapest") == 1

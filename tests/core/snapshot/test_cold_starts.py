@@ -19,7 +19,7 @@ from memory.core.snapshot import cache
 from memory.core.snapshot.current import current_snapshot
 from memory.core.snapshot.groups import TEXTS_A_TURN
 from memory.core.snapshot.scopes import TurnLock, unlocked
-from tests.factories import add_many, add_memory, new_scope
+from tests.factories import add_many, add_memory, make_key_actor, new_scope
 
 
 @pytest.fixture
@@ -111,3 +111,12 @@ def test_a_request_that_began_before_a_write_is_not_taken_for_a_restore(admin, s
     snapshot = current_snapshot(with_inherited(admin, scope))
     assert current_snapshot(late) is snapshot
     assert not caplog.text
+
+
+def test_a_new_key_is_not_taken_for_a_restore(admin, project, org_scope, caplog):
+    for _ in range(2):
+        make_key_actor(admin, "agent", project)
+        current_snapshot([org_scope])
+        add_memory(admin, org_scope)
+        current_snapshot([org_scope])
+    assert "restored" not in caplog.text

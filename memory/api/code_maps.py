@@ -3,7 +3,7 @@
 from typing import Annotated, cast
 
 from ninja import Query
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, ConfigDict, Field
 
 from accounts.actor import Actor
 from memory.api.routing import route
@@ -39,6 +39,9 @@ class MapList(Reply):
 
 
 class MapReply(MapSummary):
+    # Otherwise pydantic would publish the map's optional keys as required.
+    model_config = ConfigDict(json_schema_serialization_defaults_required=False)
+
     map: Annotated[MapData, at("data")]
     vanished: Annotated[list[Vanished], doc("The entries that earlier maps had and this one lacks.")]
 

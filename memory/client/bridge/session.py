@@ -135,6 +135,8 @@ class Session:
     def __init__(self, upstream: Upstream, notify: Callable[[str], None], *, all_tools: bool) -> None:
         self.upstream, self._notify, self._all_tools = upstream, notify, all_tools
         self._client_info: object = None
+        # The server's latest answer to each listing method, for use while it is down.
+        self._last_lists: dict[str, list[Json]] = {}
         self._listed_offline = False
 
     def answer(self, request: Request) -> Json:
@@ -184,15 +186,15 @@ class Session:
 
     def _list(self, request: Request) -> list[Json]:
         """Answers even while the server is down, since a client drops an MCP server whose listing fails."""
-        listed: list[Json] | None = None
         try:
             result = Deadline(_LISTING_SECONDS).run(
                 lambda: self.upstream.ask(request), "The server is too slow."
             )
-            listed = result[_LISTS[request.method]]
+            self._last_lists[request.method] = result[_LISTS[request.method]]
         except Failure as failure:
             print(failure.message, file=sys.stderr, flush=True)
             self._listed_offline = not request.is_stateless
+        listed = self._last_lists.get(request.method)
         if request.method != "tools/list" or (self._all_tools and listed is not None):
             return listed or []
         names = EVERYDAY if listed is None else [tool["name"] for tool in listed]

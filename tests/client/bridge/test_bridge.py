@@ -3,11 +3,13 @@
 import json
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 from mcp_types import version
 
 from memory.client.bridge import session
+from memory.client.failures import Outage
 from memory.common.everyday_tools import EVERYDAY
 from memory.mcp.registry import TOOLS
 from tests.client.commands.running import ok, run
@@ -155,6 +157,21 @@ def test_an_outage_fails_calls_but_not_the_start(stub):
     started, prompts, prompt, called = talk(run, hello(), *requests, url=stub.url, key="key")
     assert (started["protocolVersion"], prompts, prompt["code"]) == ("2025-06-18", {"prompts": []}, -32603)
     assert "Cannot reach" in text(called)
+
+
+@pytest.mark.parametrize(
+    ("all_tools", "names"), [(True, ["search_memory", "list_projects"]), (False, ["search_memory"])]
+)
+def test_the_last_list_of_tools_is_kept_during_an_outage(all_tools, names):
+    upstream = Mock(spec=session.Upstream)
+    upstream.ask.side_effect = [
+        {"tools": [{"name": "search_memory"}, {"name": "list_projects"}]},
+        Outage("Down."),
+    ]
+    bridge = session.Session(upstream, print, all_tools=all_tools)
+    before, during = (bridge.answer(session.Request("tools/list", {})) for _ in range(2))
+    assert [tool["name"] for tool in before["tools"]] == names
+    assert during == before
 
 
 def test_versions_are_negotiated(cli):

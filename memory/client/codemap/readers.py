@@ -1,7 +1,8 @@
 """Builds a checkout's code map by running one reader for each supported framework."""
 
 import contextlib
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,19 @@ from memory.client.failures import Failure
 from memory.client.git import Git
 
 
+@contextlib.contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Traced values are kept until the end, so collecting frees little. It can take a third of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_garbage_collection()
 def map_checkout(root: Path, progress: Callable[[int, int], None] | None = None) -> dict[str, Any]:
     """`progress` is called after each reader, with the number that have finished and the total."""
     checkout = Checkout(root)

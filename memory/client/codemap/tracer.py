@@ -7,6 +7,7 @@ loop once for each known element, and recursion not at all. This file has what P
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 from tree_sitter import Node
 
@@ -26,6 +27,10 @@ from memory.client.codemap.values import (
 )
 
 MAX_DEPTH = 150
+# A file that is imported at a greater depth than this is traced on a new call stack, from depth 0.
+_MAX_DEPTH_OF_IMPORT = 40
+# How many files may be waiting at once, each for the file that it imports.
+MAX_IMPORT_CHAIN = 500
 MAX_STEPS_PER_FILE = 100_000
 # A longer string or list counts as unknown.
 MAX_STRING_CHARS = 2_000
@@ -42,7 +47,7 @@ class Tracer(ABC):
         self._modules: dict[str, Scope] = {}
         self._entered: set[Node] = set()
         self._running: set[Node] = set()
-        self._depth = self._open_branches = 0
+        self._depth = self._open_branches = self._unfinished_modules = 0
         self._steps_left = MAX_STEPS_PER_FILE
         # How to evaluate each type of syntax node. Subclasses add their own. Any other node is unknown.
         self._rules: dict[str, Callable[[Node, Scope], Value]] = {
@@ -72,13 +77,35 @@ class Tracer(ABC):
 
     def module(self, path: str) -> Scope:
         """Traces a file the first time that it is asked for, and returns its top-level names."""
-        if path not in self._modules:
-            scope = self._modules[path] = Scope(path, None, self._global_names())
-            importer = self._steps_left, self._open_branches, self._running
-            self._steps_left, self._open_branches, self._running = MAX_STEPS_PER_FILE, 0, set()
-            self._value(self.checkout.tree(path), scope)
-            self._steps_left, self._open_branches, self._running = importer
-        return self._modules[path]
+        if path in self._modules:
+            return self._modules[path]
+        scope = Scope(path, None, self._global_names())
+        if self._unfinished_modules < MAX_IMPORT_CHAIN:
+            self._modules[path] = scope
+            self._trace_module(scope)
+        else:
+            # The empty scope is not cached, so the file is still traced when it is next asked for.
+            message = f"ends a chain of over {MAX_IMPORT_CHAIN} imports, so the map may miss uses of it"
+            self.checkout.map.warn(path, message)
+        return scope
+
+    def _trace_module(self, scope: Scope) -> None:
+        """Traces a file with limits of its own, so that it is not cut short by its importer's work."""
+        tree = self.checkout.tree(scope.file)
+        importer = self._steps_left, self._open_branches, self._running, self._depth
+        self._steps_left, self._open_branches, self._running = MAX_STEPS_PER_FILE, 0, set()
+        self._unfinished_modules += 1
+        try:
+            if self._depth <= _MAX_DEPTH_OF_IMPORT:
+                self._value(tree, scope)
+            else:
+                # Python's recursion limit counts for each thread. Nothing runs in parallel here.
+                self._depth = 0
+                with ThreadPoolExecutor(max_workers=1) as new_stack:
+                    new_stack.submit(self._value, tree, scope).result()
+        finally:
+            self._unfinished_modules -= 1
+            self._steps_left, self._open_branches, self._running, self._depth = importer
 
     def trace_uncalled(self, of_interest: re.Pattern[bytes]) -> None:
         """Traces the functions that match a pattern but were never called, such as an app's factory."""

@@ -46,6 +46,8 @@ class Scope:
     names: Members = field(default_factory=dict)
     # In Python, the last statement that assigned to each name.
     assignments: dict[str, Item] = field(default_factory=dict)
+    # In Python, the names that a `global` statement has listed.
+    declared_global: tuple[str, ...] = ()
 
     def names_with(self, name: str) -> Members:
         """The variables of the nearest scope that declares this name, or else those of the module."""

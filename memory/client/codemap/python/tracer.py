@@ -2,13 +2,13 @@
 
 import posixpath
 import re
-from functools import cache, cached_property
+from functools import cached_property
 
 from tree_sitter import Node
 
 from memory.client.codemap.checkout import Checkout
 from memory.client.codemap.python.imports import Imports
-from memory.client.codemap.python.values import Class, ancestry, attribute, last_name
+from memory.client.codemap.python.values import Class, ancestry, attribute, is_instance, last_name
 from memory.client.codemap.syntax import field, field_text, line, parts, text
 from memory.client.codemap.tracer import Tracer
 from memory.client.codemap.values import (
@@ -19,6 +19,7 @@ from memory.client.codemap.values import (
     Function,
     Item,
     Lazy,
+    Members,
     Module,
     Scope,
     Value,
@@ -28,23 +29,37 @@ from memory.client.codemap.values import (
 
 _MAKES_APP = re.compile(rb"Flask\(|FastAPI\(")
 _DEFINES_ROUTES_OR_MODELS = re.compile(
-    rb"Flask\(|FastAPI\(|Router\(|Blueprint\(|Table\(|  class |@[\w.]+\.(get|post|put|patch|delete)\("
-    rb"|\.((add_)?(api_)?route|add_url_rule|add_resource|add_namespace|websocket)\("
+    rb"Flask\(|FastAPI\(|Router\(|Blueprint\(|Table\(|(  |\t)class "
+    rb"|@[\w.()]+\.(get|post|put|patch|delete|head|options|trace)\(|(?i:router)\.register\("
+    rb"|\.((add_)?(api_)?(websocket_)?route|add_url_rule|add_resource|add_namespace|websocket)\("
     rb"|\.(include_router|register_blueprint|mount)\("
 )
 _HELPS_TO_DEFINE_THEM = re.compile(rb"[ \[(](re_)?path\(|\.register\(|\(app[,)]| op\.")
-# Following every call would trace the whole program. So a function that matches neither pattern above is
-# followed only if it is short and few calls deep, like one that returns a prefix or the settings.
+# Together these find an import that comes after a definition, which is how an import cycle is made to work.
+_FIRST_DEFINITION = re.compile(rb"^(class |def |\w+(:[^=\n]*| *)=)", re.MULTILINE)
+_TOP_LEVEL_IMPORT = re.compile(rb"\n(from [\w.]+ )?import ")
+# Following every call would trace the whole program. So a function that is given no app or router, and has no
+# sign of routes or models in its source, is followed only if it is short and few calls deep, like one that
+# returns a prefix or the settings.
 _MAX_HELPER_BYTES = 1_500
 _MAX_HELPER_DEPTH = 4
+# A function or class with such a name counts as a helper however long it is.
+_SETTINGS_NAME = re.compile(r"settings|config$|prefix", re.IGNORECASE)
 # Reading a function's route decorators takes time quadratic in their number.
 MAX_DECORATORS = 100
 
-_BRANCHES = {"if_statement", "while_statement", "match_statement", "except_clause"}
-_SEQUENCES = {
-    *("module", "block", "elif_clause", "else_clause", "case_clause"),
-    *("try_statement", "finally_clause", "with_statement"),
+_BRANCHES = {
+    *("if_statement", "elif_clause", "else_clause", "while_statement", "match_statement", "case_clause"),
+    *("except_clause", "except_group_clause", "boolean_operator"),
 }
+# These have no known value, but the calls inside them are traced.
+_SEQUENCES = {
+    *("module", "block", "try_statement", "finally_clause", "assert_statement"),
+    *("with_statement", "with_clause", "with_item", "as_pattern"),
+    *("not_operator", "comparison_operator", "yield"),
+}
+_COMPREHENSIONS = {"list_comprehension", "set_comprehension", "generator_expression"}
+_CACHING_DECORATORS = {"cache", "lru_cache", "cached"}
 _READS_ENVIRONMENT = ("os.getenv()", "os.environ.get()", "decouple.config()")
 _PREFIX_NAME = re.compile(r"prefix|base|root|path", re.IGNORECASE)
 _ESCAPES = {"\\\\": "\\", "{{": "{", "}}": "}"}
@@ -55,6 +70,10 @@ class PythonTracer(Tracer):
         super().__init__(checkout)
         self.imports = Imports(checkout)
         self.classes: list[Class] = []
+        # The objects that assignments in the open branches have replaced, and where each one was.
+        self._replaced: list[tuple[Members, str, Value]] = []
+        # The results of functions that have a decorator such as `@cache`, by function and arguments.
+        self._cached_results: dict[tuple[object, ...], Value] = {}
         self._rules |= {
             **dict.fromkeys(_BRANCHES, self._branch),
             **dict.fromkeys(_SEQUENCES, self._sequence),
@@ -63,25 +82,50 @@ class PythonTracer(Tracer):
             **dict.fromkeys(["subscript", "generic_type"], self._subscript),
             **dict.fromkeys(["import_statement", "import_from_statement"], self._import),
             **dict.fromkeys(["assignment", "augmented_assignment", "type_alias_statement"], self._assignment),
+            **dict.fromkeys(_COMPREHENSIONS, self._comprehension),
             "concatenated_string": self._string,
             "dictionary": self._dictionary,
-            "list_comprehension": self._comprehension,
+            "named_expression": self._named_expression,
+            "lambda": self._lambda,
             "binary_operator": self._binary,
             "conditional_expression": self._conditional,
             "attribute": self._attribute,
             "call": self._call,
             "for_statement": self._for,
+            "global_statement": self._global,
             "function_definition": self._function,
             "class_definition": self._class,
             "decorated_definition": self._decorated,
         }
 
     def trace_all(self) -> None:
-        for path in self.imports.files:
+        for path in sorted(self.imports.files, key=self._starting_order):
             self.module(path)
-        # The factories go first, because they call the other functions with a known app.
+        # Factories and other callers go first, because they call the other functions with a known app.
         self.trace_uncalled(_MAKES_APP)
+        if names := b"|".join(self._uncalled_functions_that_need_a_router()):
+            self.trace_uncalled(re.compile(rb"(?<!def )\b(%s)\(" % names))
         self.trace_uncalled(_DEFINES_ROUTES_OR_MODELS)
+
+    def _starting_order(self, path: str) -> tuple[bool, bool]:
+        """Sorts first the files that Python would start from, since an import cycle works only from there.
+
+        Those are the files that make an app, and then those that import a file after defining what it needs.
+        """
+        source = self.checkout.source(path)
+        definition = _FIRST_DEFINITION.search(source)
+        imports_late = definition and _TOP_LEVEL_IMPORT.search(source, definition.end())
+        return not _MAKES_APP.search(source), not imports_late
+
+    def _uncalled_functions_that_need_a_router(self) -> set[bytes]:
+        """The names, escaped for a pattern, of uncalled functions that may add routes to an argument."""
+        return {
+            re.escape(function.name.encode())
+            for function in self.functions
+            if function.node not in self._entered and not function.scope.parent
+            if parts(field(function.node, "parameters"))
+            if _DEFINES_ROUTES_OR_MODELS.search(function.node.text or b"")
+        }
 
     def calls_named(self, *names: str) -> list[Call]:
         return [call for call in self.calls if call.name in names]
@@ -190,15 +234,27 @@ class PythonTracer(Tracer):
         return {key: value for key, value in pairs if isinstance(key, str)}
 
     def _comprehension(self, node: Node, scope: Scope) -> Value:
+        """Traces the body for each element. With an `if` or a second `for`, the result is unknown."""
         body, loop, *more_clauses = parts(node)
         over, inner, results = self._value(field(loop, "right"), scope), scope.inner(), []
-        if more_clauses or not isinstance(over, list):
-            return None
-        for item in list(over):
+        for clause in more_clauses:
+            self._bind(field(clause, "left"), None, inner)
+        for item in list(over) if isinstance(over, list) else [Item(None, node)]:
             self._bind(field(loop, "left"), item.value, inner)
             results.append(self._item(body, inner))
         self._steps_left -= len(results)
-        return results
+        return results if isinstance(over, list) and not more_clauses else None
+
+    def _named_expression(self, node: Node, scope: Scope) -> Value:
+        value = self._value(field(node, "value"), scope)
+        self._store(scope.names, field_text(node, "name"), value)
+        return value
+
+    def _lambda(self, node: Node, scope: Scope) -> None:
+        """A lambda is not followed when it is called. One that adds routes is traced where it is written."""
+        if _DEFINES_ROUTES_OR_MODELS.search(node.text or b""):
+            unknown = dict.fromkeys(map(_parameter_name, parts(field(node, "parameters"))))
+            self._value(field(node, "body"), scope.inner(**unknown))
 
     def _binary(self, node: Node, scope: Scope) -> Value:
         left, right = (self._item(field(node, side) or node, scope) for side in ("left", "right"))
@@ -234,7 +290,29 @@ class PythonTracer(Tracer):
     # Statements
 
     def _for(self, node: Node, scope: Scope) -> None:
-        self._loop(node, self._value(field(node, "right"), scope), lambda: scope)
+        # An empty list counts as unknown, because code that was not traced probably fills it.
+        self._loop(node, self._value(field(node, "right"), scope) or None, lambda: scope)
+        self._value(field(node, "alternative"), scope)
+
+    def _global(self, node: Node, scope: Scope) -> None:
+        scope.declared_global = tuple({*scope.declared_global, *map(text, parts(node))})
+
+    def _branch(self, node: Node, scope: Scope) -> None:
+        """Traces a branch. If it replaces an object, the name stands for the earlier object again afterwards.
+
+        The later object is usually a fallback, as in `except ImportError:` or `if router is None:`.
+        """
+        outer, self._replaced = self._replaced, []
+        super()._branch(node, scope)
+        for members, name, earlier in reversed(self._replaced):
+            members[name] = earlier
+        self._replaced = outer
+
+    def _store(self, members: Members, name: str, value: Value) -> None:
+        earlier = self._resolve(members.get(name)) if self._open_branches else None
+        super()._store(members, name, value)
+        if _is_known_object(earlier) and isinstance(members[name], Function | External):
+            self._replaced.append((members, name, earlier))
 
     def _bind(self, pattern: Node | None, value: Value, scope: Scope) -> None:
         if pattern and pattern.type == "identifier":
@@ -251,6 +329,8 @@ class PythonTracer(Tracer):
         if operator := field_text(node, "operator"):
             item = Item(self._sum(self._item(target, scope), item) if operator == "+=" else None, node)
         name = text(target)
+        if name in scope.declared_global:
+            scope = self.module(scope.file)
         may_be_empty = self._open_branches and scope.names.get(name) == "" and item.value is None
         if target.type == "attribute":
             if isinstance(owner := self._value(field(target, "object"), scope), Function | External):
@@ -271,7 +351,7 @@ class PythonTracer(Tracer):
     def _function(self, node: Node, scope: Scope) -> Value:
         function = Function(node, scope)
         self.functions.append(function)
-        scope.names[function.name] = function
+        self._store(scope.names, function.name, function)
         return function
 
     def _class(self, node: Node, scope: Scope) -> Value:
@@ -289,7 +369,7 @@ class PythonTracer(Tracer):
             if isinstance(member, Function) and member.scope is body:
                 member.scope = methods
         self.classes.append(cls)
-        scope.names[cls.name] = cls
+        self._store(scope.names, cls.name, cls)
         return cls
 
     def _decorated(self, node: Node, scope: Scope) -> None:
@@ -307,44 +387,58 @@ class PythonTracer(Tracer):
 
     def _run(self, function: Function, arguments: list[Item]) -> Value:
         scope, position = function.scope.inner(), 0
+        cache_key: list[object] = [function]
         for parameter in parts(field(function.node, "parameters")):
-            name = text(parameter).partition(":")[0].partition("=")[0].strip()
+            name = _parameter_name(parameter)
             is_implicit = name in ("self", "cls", "/")
             given = find_argument(arguments, None if is_implicit else position, name)
             position += not is_implicit
             value = given.value if given else self._value(field(parameter, "value"), function.scope)
+            cache_key.append(value if isinstance(value, str) else id(value))
             if name.startswith("*"):
                 scope.names[name.lstrip("*")] = None
             elif value is not None:
                 scope.names[name] = value
             elif not is_implicit:
                 scope.names[name] = self._lazy_instance(field(parameter, "type"), function.scope)
+        if (result := self._cached_results.get(tuple(cache_key))) is not None:
+            return result
         # Even if this call is inside a branch, the function's own assignments are not.
         outer, self._open_branches = self._open_branches, 0
         result = self._body(function, scope)
         self._open_branches = outer
+        if any(last_name(item.node) in _CACHING_DECORATORS for item in function.decorators):
+            self._cached_results[tuple(cache_key)] = result
         return result
 
     def _lazy_instance(self, annotation: Node | None, scope: Scope) -> Lazy:
         """Stands in for an unknown value whose type is known: an instance made from unknown arguments."""
 
-        @cache
-        def instance() -> Value:
-            cls = self._value(annotation, scope)
+        def make() -> Value:
+            cls, made = self._value(annotation, scope), None
             if annotation and isinstance(cls, Class | External):
-                return self._record(cls, None, [Item(None, annotation, ANY_KEYWORD)], annotation, scope)
-            return None
+                made = self._record(cls, None, [Item(None, annotation, ANY_KEYWORD)], annotation, scope)
+            # Every later use gets this same instance.
+            instance.get = lambda: made
+            return made
 
-        return Lazy(instance)
+        instance = Lazy(make)
+        return instance
 
     def _follow(self, function: Value, arguments: list[Item], instance: Value, node: Node) -> Value:
         """Traces a call of a function or of a method of `instance`, if it can matter to the map."""
         if not isinstance(function, Function) or isinstance(function, Class):
             return None
         source = function.node.text or b""
-        is_helper = len(source) <= _MAX_HELPER_BYTES and len(self._running) < _MAX_HELPER_DEPTH
+        is_helper = len(self._running) < _MAX_HELPER_DEPTH and (
+            len(source) <= _MAX_HELPER_BYTES or _SETTINGS_NAME.search(last_name(node))
+        )
         patterns = _DEFINES_ROUTES_OR_MODELS, _HELPS_TO_DEFINE_THEM
-        if not is_helper and not any(pattern.search(source) for pattern in patterns):
+        if not (
+            is_helper
+            or any(pattern.search(source) for pattern in patterns)
+            or any(_is_app_or_router(item.value) for item in arguments)
+        ):
             return None
         bound = [Item(instance, node, "self")] if isinstance(instance, Call) else []
         return self._apply(function, arguments + bound)
@@ -366,7 +460,12 @@ class PythonTracer(Tracer):
         holder, name = field(target, "object"), field_text(target, "attribute")
         owner = self._value(holder, scope)
         callee = self.member(owner, name) if holder else self._value(target, scope)
-        arguments = self._items(field(node, "arguments"), scope)
+        arguments = self._arguments(node, scope)
+        if isinstance(owner, Call) and owner.name == "super":
+            owner, callee = self._inherited_method(name, scope) or (owner, callee)
+        elif isinstance(owner, Class) and arguments and text(arguments[0].node) == "self":
+            # `Base.method(self)` is the older way to write `super().method()`.
+            owner = arguments.pop(0).value
         if holder and arguments and name in ("append", "extend", "insert"):
             added = arguments[-1] if name == "extend" else Item(arguments[-1:], node)
             self._extend(Item(owner, holder), added, scope)
@@ -384,9 +483,39 @@ class PythonTracer(Tracer):
             return (characters := call.string(0)) and getattr(owner, name)(characters)
         return call if result is None else result
 
+    def _arguments(self, call: Node, scope: Scope) -> list[Item]:
+        node = field(call, "arguments")
+        # In `f(x for x in y)`, the generator takes the place of the list of arguments.
+        is_generator = node and node.type == "generator_expression"
+        return [self._item(node, scope)] if node and is_generator else self._items(node, scope)
+
+    def _inherited_method(self, name: str, scope: Scope) -> tuple[Value, Value] | None:
+        """The instance and the method that `super().name` stands for, if the checkout defines the method."""
+        instance, cls = (scope.names_with(each).get(each) for each in ("self", "cls"))
+        for base in ancestry(cls)[1:]:
+            if isinstance(base, Class) and name in base.members:
+                return self._resolve(instance), base.members[name]
+        return None
+
     def _extend(self, target: Item, added: Item, scope: Scope) -> None:
         """Adds to a list. `urlpatterns` counts as one even if a library made it, as `router.urls` does."""
         if isinstance(target.value, list):
             target.value.extend(elements(added))
         elif text(target.node) == "urlpatterns":
             scope.names_with("urlpatterns")["urlpatterns"] = self._sum(target, added)
+
+
+def _parameter_name(parameter: Node) -> str:
+    return text(parameter).partition(":")[0].partition("=")[0].strip()
+
+
+def _is_app_or_router(value: Value) -> bool:
+    is_flask = is_instance(value, "flask.", "Flask", "Blueprint")
+    return is_flask or is_instance(value, "fastapi.", "FastAPI", "APIRouter")
+
+
+def _is_known_object(value: Value) -> bool:
+    """Whether a value is a function, class or object of known origin, and not assumed from a type hint."""
+    if isinstance(value, Call) and value.node.type == "type":
+        return False
+    return isinstance(value, Function) or (isinstance(value, External) and bool(value.path))

@@ -15,7 +15,7 @@ from memory.client.hook.guards import Guards
 from memory.client.hook.lessons import Lessons
 from memory.client.hook.loaded import loaded_files, newly_loaded
 from memory.client.hook.prompts import Prompts, latest_prompts
-from memory.client.hook.state import DAY, CacheFile, RunFiles, drop_all_expired, drop_expired, locked
+from memory.client.hook.state import DAY, LIFETIMES, CacheFile, RunFiles, drop_expired, locked
 from memory.common import limits
 from memory.common.briefing_parts import split
 from memory.common.command_kinds import kind_of
@@ -112,10 +112,7 @@ class Delivery:
             self._deliver_event()
 
     def _deliver_event(self) -> None:
-        if self.is_start:
-            drop_all_expired()
-        else:
-            drop_expired("prompts")
+        drop_expired(*LIFETIMES if self.is_start else ["prompts"])
         prompts, paths = latest_prompts(self.event, self.files), self._paths()
         with locked(self.files.lock, self.lock_deadline):
             self.state = self._state_at_this_event()

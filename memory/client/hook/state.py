@@ -69,22 +69,13 @@ class RunFiles:
         self.lock = CacheFile("locks", *run)
 
 
-def drop_expired(kind: str) -> None:
-    """Deletes the expired files of one kind. A kind that is not in `LIFETIMES` gets the longest lifetime."""
-    lifetime = LIFETIMES.get(kind, max(LIFETIMES.values()))
-    with contextlib.suppress(OSError), os.scandir(user_folder("cache") / kind) as files:
-        for file in files:
-            with contextlib.suppress(OSError):
-                if time.time() - file.stat().st_mtime > lifetime:
-                    os.unlink(file)
-
-
-def drop_all_expired() -> None:
-    """Cleans every folder in the cache. A link of unknown name is skipped: it may lead to other files."""
-    with contextlib.suppress(OSError), os.scandir(user_folder("cache")) as folders:
-        for folder in folders:
-            if folder.name in LIFETIMES or not folder.is_symlink():
-                drop_expired(folder.name)
+def drop_expired(*kinds: str) -> None:
+    for kind in kinds:
+        with contextlib.suppress(OSError), os.scandir(user_folder("cache") / kind) as files:
+            for file in files:
+                with contextlib.suppress(OSError):
+                    if time.time() - file.stat().st_mtime > LIFETIMES[kind]:
+                        os.unlink(file)
 
 
 @contextlib.contextmanager

@@ -132,20 +132,6 @@ def test_a_prompt_is_kept_for_a_day(stubbed, stub, home):
     assert not list((home / "XDG_CACHE_HOME/carryover/prompts").iterdir())
 
 
-def test_a_start_cleans_every_folder_in_the_cache_but_follows_no_link(stubbed, home):
-    cache, outside = home / "XDG_CACHE_HOME/carryover", home / "outside"
-    for folder in (cache / "unknown", outside):
-        folder.mkdir(parents=True)
-        (folder / "old").touch()
-    (cache / "link").symlink_to(outside)
-    for kind in ("unknown", "link"):
-        age(home, kind, 366 * 86_400)
-    (cache / "unknown/new").touch()
-    stubbed.start()
-    assert [path.name for path in (cache / "unknown").iterdir()] == ["new"]
-    assert (outside / "old").exists()
-
-
 def test_no_part_of_a_secret_at_the_cut_is_sent(stubbed, stub):
     stubbed.prompt(f"{'x' * 1_980} {fake_token()} {'- ' * 3_000}{fake_token()} {'y' * 1_980}")
     assert stub.posted[-1]["prompt"].replace("-", " ").split() == [

@@ -21,6 +21,7 @@ from config import housekeeping
 from config.allocator import return_large_blocks
 from config.demo import add_example_project
 from config.logs import WithoutStoredText
+from config.serving.cores import choose_core, keep_to_core
 from config.serving.metrics import Metrics
 from config.serving.pools import Pools
 from config.serving.worker import REQUEST_LINE_BYTES, Worker
@@ -137,6 +138,8 @@ def serve(*, host: str, port: int, workers: int, demo: bool) -> None:
         preload_app=True,
         control_socket_disable=True,
         loglevel="warning",
+        pre_fork=choose_core,
+        post_fork=keep_to_core,
         post_worker_init=lambda _: _start_background_work(host, port),
         when_ready=lambda _: click.echo(greeting),
     ).run()

@@ -25,7 +25,7 @@ from memory.core.recall.plan import (
     notices_text,
     whole,
 )
-from memory.core.search.words.english import STOP_WORDS
+from memory.core.search.words.english import BASE_FORMS, STOP_WORDS
 from memory.core.search.words.terms import SIGNS, searchable, terms, with_parts
 from memory.core.snapshot.entry import UNMARKED, Correction, Entry, Marks
 
@@ -209,9 +209,13 @@ def _shortened(sent: Sent, room: int) -> Sent:
 
 def _matched(sent: Sent, asked: Collection[str]) -> list[Span]:
     """Where the first few of the query's terms stand in the text, for the run's page to show."""
-    spans, unfound = list[Span](), set(asked)
+    spans, unfound, starts = list[Span](), set(asked), {term[:2] for term in asked}
     for word in _WORD.finditer(sent.text) if asked else ():
-        if not unfound.isdisjoint(found := _terms_of(word[0])):
+        text = word[0]
+        # A plain word starts as its stem does, so most words need not be stemmed.
+        if text[:2] not in starts and text.isascii() and text.islower() and text not in BASE_FORMS:
+            continue
+        if not unfound.isdisjoint(found := _terms_of(text)):
             unfound.difference_update(found)
             spans.append(word.span())
             if len(spans) == _WORDS_NAMED:

@@ -3,12 +3,10 @@
 The client holds that record as `seen`: short strings that it hands back with each recall.
 """
 
-import operator
 import re
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import starmap
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -61,6 +59,8 @@ class Seen(NamedTuple):
     is_file: bool
     mark: str = ""
     spans: Sequence[Span] = WHOLE
+    # About how many characters were sent for those spans, with their labels. It is 0 for a whole text.
+    chars: int = 0
 
     def __str__(self) -> str:
         spans = _WHOLE_WRITTEN if self.spans is WHOLE else _written(self.spans)
@@ -85,7 +85,8 @@ def read_seen(items: Iterable[str], before: Mapping[str, Seen] | None = None) ->
             # A tuple of spans comes from the cache and must be copied. A list was made by this function.
             spans = earlier.spans if isinstance(earlier.spans, list) else list(earlier.spans)
             spans.extend(later.spans)
-            later = Seen(later.id, later.version, later.is_file, later.mark, spans)
+            chars = earlier.chars + later.chars if earlier.chars and later.chars else 0
+            later = Seen(later.id, later.version, later.is_file, later.mark, spans, chars)
         found[later.id] = later
     return found
 
@@ -94,8 +95,11 @@ def _read(item: str) -> Seen:
     if not (parts := _ITEM.fullmatch(item)):
         raise Invalid.about("seen", "takes what earlier replies gave in `seen`, or ids.")
     kind, seen_id, version, mark, written = parts.groups()
-    spans = WHOLE if written == _WHOLE_WRITTEN else tuple((int(a), int(b)) for a, b in _SPAN.findall(written))
-    return Seen(seen_id, int(version), kind == "f", mark, spans)
+    if written == _WHOLE_WRITTEN:
+        return Seen(seen_id, int(version), kind == "f", mark)
+    spans = tuple((int(start), int(end)) for start, end in _SPAN.findall(written))
+    chars = sum(end - start + _LABEL_CHARS for start, end in spans)
+    return Seen(seen_id, int(version), kind == "f", mark, spans, chars)
 
 
 # Parsing is cached, since a run sends the same items at every call, and runs share most of them.
@@ -121,14 +125,12 @@ def unseen(candidates: Iterable[Candidate], had: Mapping[str, Seen]) -> Iterator
 
 def imported_chars(snapshot: Snapshot, seen: Mapping[str, Seen], paths: Container[Sequence[str]]) -> int:
     """About how many characters the run has been sent of the imported memories that have such `paths`."""
-    total = 0
-    for entry in filter(None, map(snapshot.entries.get, seen)):
-        if entry.paths in paths and entry.origin.file:
-            spans = set(seen[entry.id].spans)
-            # Each span is a start and an end, so this adds up their lengths.
-            length = -sum(starmap(operator.sub, spans))
-            total += min(length, len(entry.content)) + _LABEL_CHARS * len(spans)
-    return total
+    entries = snapshot.entries
+    return sum(
+        had.chars or len(entry.content) + _LABEL_CHARS
+        for pk, had in seen.items()
+        if had.spans and (entry := entries.get(pk)) and entry.paths in paths and entry.origin.file
+    )
 
 
 def unsent_documents(snapshot: Snapshot, seen: Mapping[str, Seen]) -> dict[str, Seen]:

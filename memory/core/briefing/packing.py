@@ -1,7 +1,7 @@
 """Chooses what goes into a briefing: ranks the entries, cuts long files, and fills the budget."""
 
 from bisect import bisect_right
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, compress, islice, repeat
 from operator import attrgetter, not_
@@ -72,17 +72,18 @@ class _Extras(NamedTuple):
 
     # The bytes of the notes' share that are left for the notes themselves.
     note_room: int
-    # The ids of both sides of conflicts, which get room before other entries.
-    first: Collection[str] = ()
+    # Both sides of conflicts, in rank order. They get room before other entries.
+    first: Sequence[Entry] = ()
     corrections: Sequence[Correction] = ()
     # The corrections' bytes, with the notes' heading.
     size: int = 0
 
 
-def _extras(material: Material, sent: Sequence[Entry], share: int) -> _Extras:
+def _extras(material: Material, waiting: Queue, sent: Sequence[Entry], share: int) -> _Extras:
     """Agents can cause marks and extras, so their bytes come out of the notes' share of the budget."""
     marks, sent_ids = material.marks, {entry.id for entry in sent}
-    marked = {entry.id: entry for entry in material.entries if entry.id in marks}
+    sides = sent_ids.union(*(marks[pk].conflicts_with for pk in sent_ids if pk in marks))
+    marked = {entry.id: entry for entry in chain(waiting.high, waiting.others) if entry.id in sides}
     share -= sum(marks[e.id].size for e in sent if e.id in marks and not e.learned)
     heading = byte_size(entries_heading(material.elsewhere, learned=True))
     first: set[str] = set()
@@ -105,7 +106,8 @@ def _extras(material: Material, sent: Sequence[Entry], share: int) -> _Extras:
                 corrections.append(correction)
                 size += cost
     size += heading * bool(corrections)
-    return _Extras(max(share - size, 0), first, corrections, size)
+    in_order = [entry for entry in marked.values() if entry.id in first]
+    return _Extras(max(share - size, 0), in_order, corrections, size)
 
 
 @dataclass
@@ -145,7 +147,7 @@ def pack(material: Material, budget: int) -> Plan:
     if not plan.marks:
         return plan
     # The extras depend on which entries are sent, so pack again with them.
-    extras = _extras(material, plan.entries, share)
+    extras = _extras(material, waiting, plan.entries, share)
     return _pack(material, budget, waiting, extras) if plan.is_cut or extras.corrections else plan
 
 
@@ -178,11 +180,9 @@ def _notes_share(material: Material, budget: int) -> int:
     return min(capacity * limits.NOTES_SHARE_PERCENT // 100, _beside_essentials(material, capacity))
 
 
-def _ahead(entries: list[Entry], first: Collection[str]) -> list[Entry]:
-    if not first:
-        return entries
-    ahead = [entry for entry in entries if entry.id in first]
-    return sorted(ahead + [entry for entry in entries if entry.id not in first], key=attrgetter("learned"))
+def _notes_in_turn(waiting: Queue, extras: _Extras) -> list[Entry]:
+    """Lists the sides of conflicts again in front. An entry that comes twice is admitted only once."""
+    return [entry for entry in extras.first if entry.learned] + waiting.notes
 
 
 def _pack(material: Material, budget: int, waiting: Queue, extras: _Extras) -> Plan:
@@ -195,7 +195,9 @@ def _pack(material: Material, budget: int, waiting: Queue, extras: _Extras) -> P
         spare = capacity - needed
     else:
         room = _first_steps(material, waiting, capacity, needed, extras)
-        room.admit(_ahead(waiting.others, extras.first))
+        memories = waiting.others[: len(waiting.others) - len(waiting.notes)]
+        first_memories = (entry for entry in extras.first if entry.tier is Tier.OTHER_MEMORY)
+        room.admit(chain(first_memories, memories, _notes_in_turn(waiting, extras)))
         files, entries, spare = room.files, list(room.entries.values()), room.free + room.reserved
 
     omitted_count = len(material.entries) - len(entries)
@@ -212,7 +214,7 @@ def _pack(material: Material, budget: int, waiting: Queue, extras: _Extras) -> P
         budget=budget,
         documents=tuple(files),
         entries=tuple(sorted(entries, key=attrgetter("learned"))),
-        marks={marked: material.marks[marked] for marked in filter(included.__contains__, material.marks)},
+        marks={pk: material.marks[pk] for pk in sorted(included) if pk in material.marks},
         omitted=first_omitted,
         omitted_count=omitted_count,
         titles_listed=titles_listed,
@@ -232,8 +234,7 @@ def _whole_size(material: Material, note_count: int) -> int:
         + _files_size(files, material.marks)
         + (_heading_size(material, False) if len(material.entries) > note_count else 0)
         + (_heading_size(material, True) if note_count else 0)
-        + material.entry_bytes
-        + sum(map(attrgetter("size"), material.marks.values()))
+        + material.entry_and_mark_bytes
         - sum(material.marks.get(document.id, UNMARKED).size for document in material.documents)
         + byte_size(on_demand(len(material.file_names), material.open_findings))
         + byte_size(left_out(material.elsewhere, 0, ()))
@@ -264,7 +265,7 @@ def _first_steps(material: Material, waiting: Queue, capacity: int, needed: int,
     free = capacity - _overhead_size(material, files) - reserved - extras.size
     room = _Room(material, free, files, reserved=reserved, has_corrections=bool(extras.corrections))
 
-    room.admit(_ahead(waiting.notes, extras.first), most=extras.note_room)
+    room.admit(_notes_in_turn(waiting, extras), most=extras.note_room)
     # Files that leave a quarter of the budget stay whole. Longer ones give way to the high memories.
     files_size = _files_size(files, marks)
     files_room = files_size if files_size <= capacity * 3 // 4 else capacity // 2

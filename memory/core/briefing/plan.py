@@ -84,6 +84,10 @@ class Material:
     def entry_bytes(self) -> int:
         return sum(map(attrgetter("size"), self.entries))
 
+    @cached_property
+    def entry_and_mark_bytes(self) -> int:
+        return self.entry_bytes + sum(map(attrgetter("size"), self.marks.values()))
+
 
 @dataclass(frozen=True, slots=True)
 class Excerpt:

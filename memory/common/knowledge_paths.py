@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from memory.common import limits
+from memory.common.text import printable
 
 CONTEXT = "business.md"
 RULES = "rules.md"
@@ -81,9 +82,8 @@ def _is_plain(text: str) -> bool:
 def document_path(upload_name: str, number: int = 1) -> str:
     """The path for an uploaded document: its name without folders, extension or forbidden characters."""
     stem = PurePosixPath(upload_name.replace("\\", "/")).stem
-    printable = "".join(char if char.isprintable() else " " for char in stem)
     ending = f"-{number}" if number > 1 else ""
-    name = re.sub(rf"[{_NOT_IN_A_NAME}]+|\.\.+", "-", printable)[: NAME_CHARS - len(ending)].strip(".-")
+    name = re.sub(rf"[{_NOT_IN_A_NAME}]+|\.\.+", "-", printable(stem))[: NAME_CHARS - len(ending)].strip(".-")
     return f"imported/{name or 'document'}{ending}.md"
 
 

@@ -52,6 +52,11 @@ def _plain(char: str) -> str:
     return _SPELLED.get(char, char)
 
 
+def printable(text: str) -> str:
+    """Turns control characters, such as those of a pasted terminal's colours, into spaces."""
+    return text if text.isprintable() else "".join(char if char.isprintable() else " " for char in text)
+
+
 def squeeze(text: str) -> str:
     """Trims the text, and turns each run of whitespace into one space."""
     return " ".join(text.split())

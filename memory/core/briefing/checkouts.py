@@ -88,7 +88,8 @@ def recognize(snapshot: Snapshot, repository: str, loaded: Collection[str]) -> C
         return Checkout()
     by_name, known, tracked = _imports(snapshot)
     loaded = set(loaded) - {"", "!"}
-    files = {file for name in loaded for key in (name, name[1:]) if key for file in by_name.get(key, ())}
+    mentioned = loaded | {name.removeprefix("!") for name in loaded}
+    files = {file for name in mentioned for file in by_name.get(name, ())}
     names = filter(None, repository.split(","))
     named = ({each for each in known if is_same_repository(each, name)} for name in names)
     # A fork with a name of its own is recognized by a file that only one of the repositories has.

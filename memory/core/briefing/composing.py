@@ -150,14 +150,13 @@ def _gather(
             scopes, task, meaning_of(task, scopes), memories=True, notes_of=author, files=False
         )
     notes = visibility.sent_notes(actor, scope, snapshot)
-    marks, unsent = (
-        visibility.marks(actor, scopes, snapshot),
-        snapshot.notes.keys() - {note.id for note in notes if not stable},
-    )
+    included_notes = [] if stable else notes
+    marks = visibility.marks(actor, scopes, snapshot)
+    unsent = snapshot.notes.keys() - {note.id for note in included_notes}
     material = Material(
         project=str(scope),
         documents=snapshot.documents,
-        entries=snapshot.memories + notes if notes and not stable else snapshot.memories,
+        entries=[*snapshot.memories, *included_notes],
         marks={pk: mark for pk, mark in marks.items() if pk not in unsent} if unsent else marks,
         relevance=relevance,
         corrections=visibility.proposed_corrections(actor, scope, snapshot),
@@ -225,9 +224,8 @@ def budget_warnings_in(actor: Actor, scopes: Sequence[Scope]) -> list[str]:
     material, _ = _gather(actor, scopes, snapshot, task="", stable=False)
     plan = pack(material, grown_budget(scope, material, scope.briefing_budget))
     is_cut = any(file.is_cut for file in plan.documents)
-    high = len(material.by_tier[Tier.HIGH_MEMORY]) - sum(
-        each.tier is Tier.HIGH_MEMORY for each in plan.entries
-    )
+    high_sent = sum(entry.tier is Tier.HIGH_MEMORY for entry in plan.entries)
+    high = len(material.by_tier[Tier.HIGH_MEMORY]) - high_sent
     lacks = ["part of the instructions and context"] * is_cut
     if high:
         lacks.append(f"{high:,} high-importance {'memory' if high == 1 else 'memories'}")

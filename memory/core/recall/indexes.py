@@ -19,9 +19,10 @@ from memory.core.search.words.passages import Passage
 from memory.core.search.words.text_index import TextIndex, source_of
 from memory.core.snapshot.entry import Entry, File
 
-# Limits the work of matching paths in one recall. A pattern costs its steps times the path's, plus `_FEE`.
+# Limits the work of matching paths in one recall. Trying a pattern on a path counts as the number of parts
+# between slashes in the pattern, times that number in the path, plus `_WORK_PER_PATTERN`.
 MOST_MATCHING = 150_000
-_FEE = 40
+_WORK_PER_PATTERN = 40
 _MOST_PATHS_REMEMBERED = 1_000
 
 # These two are for lower-case text after a space, which is several times faster than `re.I` and `\b`.
@@ -150,7 +151,11 @@ class PieceIndex:
         folders = ["", *accumulate(names, lambda above, name: f"{above}/{name}")]
         for folder in reversed(folders):
             for patterns, group in self._by_folder.get(folder, {}).items():
-                room -= sum(_FEE + len(glob.steps) * len(names) for each in patterns for glob in globs(each))
+                room -= sum(
+                    _WORK_PER_PATTERN + len(glob.steps) * len(names)
+                    for each in patterns
+                    for glob in globs(each)
+                )
                 if room < 0:
                     return
                 if found := covering(patterns, path):

@@ -102,8 +102,9 @@ def _hits(weights: Mapping[str, float], query: RecallQuery, corpus: Corpus) -> t
 
 def _source_totals(hits: Hits, corpus: Corpus, sources: Numbers) -> Scores:
     """Scores each memory or file, under its first piece's number. Each term counts where it scores best."""
+    # One number stands for each pair of a term and a source. Sorting puts the hits of a pair side by side.
     pairs = hits.terms * corpus.size + sources[hits.texts]
-    # The pairs are nearly in order already, and for that the stable sort is the quickest.
+    # The numbers are nearly in order already, and NumPy's stable sort is the quickest for such input.
     order = pairs.argsort(kind="stable")
     pairs = pairs[order]
     starts = np.flatnonzero(np.append(True, pairs[1:] != pairs[:-1]))

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
+from memory.common.text import printable
 from memory.core.recall.everyday import everyday_terms
-from memory.core.search.words.terms import Forms, parse, printable, searchable, terms, with_parts
+from memory.core.search.words.terms import Forms, parse, searchable, terms, with_parts
 
 # In a prompt of many lines, the middle is usually a pasted log or code. The request is before or after it.
 _REQUEST_LINES = 4

@@ -110,10 +110,10 @@ def unseen(candidates: Iterable[Candidate], had: Mapping[str, Seen]) -> Iterator
     """Skips candidates that the run was already sent. If it got only the start of one, yields the rest."""
     for found in candidates:
         then = had.get(found.source.id)
-        if then and then.spans is WHOLE:
-            continue
         if not then:
             yield found
+            continue
+        if then.spans is WHOLE:
             continue
         (_, end), rest = found.stretch
         for first, last in sorted(then.spans):

@@ -9,12 +9,13 @@ from accounts.actor import Actor
 from memory.common import limits
 from memory.common.inputs import clean_choice, clean_number, clean_text
 from memory.common.refusals import Invalid
+from memory.common.text import printable
 from memory.core.access import with_inherited
 from memory.core.search.meaning.backlog import meaning_of
 from memory.core.search.scoring import Scored, score_texts
 from memory.core.search.words.excerpts import excerpt, lines_before_match
 from memory.core.search.words.passages import Passage
-from memory.core.search.words.terms import SearchQuery, printable
+from memory.core.search.words.terms import SearchQuery
 from memory.core.search.words.text_index import source_of
 from memory.core.snapshot.entry import UNMARKED, Entry, Marks
 from memory.core.visibility import flagged_notes, marks_for_reading, searched_author

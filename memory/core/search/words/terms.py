@@ -60,11 +60,6 @@ class SearchQuery(NamedTuple):
         return set(self.terms).union(*self.forms.values())
 
 
-def printable(query: str) -> str:
-    """Turns control characters, such as those of a pasted terminal's colours, into spaces."""
-    return query if query.isprintable() else "".join(char if char.isprintable() else " " for char in query)
-
-
 def searchable(text: str) -> str:
     """Fold case, accents and spaces, ready for `terms` and for finding literals."""
     return squeeze(_folded(text))

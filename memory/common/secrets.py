@@ -357,12 +357,13 @@ _RULES = (
     _option("smbclient rpcclient", rf"(?:-U ?|--user[ =]){_USER}%"),
     _option("htpasswd", r"-(?=[A-Za-z]{0,5}b)(?:(?=[A-Za-z]{0,5}n)\w{1,6}+|\w{1,6}+ \S{1,200}+) \S{1,100}+ "),
 )
+_KEYWORDS = {keyword for rule in _RULES for keyword in rule.keywords}
 
 
 def _spans(text: str) -> Iterator[tuple[int, int, str]]:
-    lowered = text.lower()
-    for kind, keywords, pattern, is_secret in _RULES:
-        if not any(map(lowered.__contains__, keywords)):
+    present = set(filter(text.lower().__contains__, _KEYWORDS))
+    for kind, keywords, pattern, is_secret in _RULES if present else ():
+        if present.isdisjoint(keywords):
             continue
         for found in re.finditer(pattern, text, re.ASCII):
             if is_secret(found):

@@ -20,6 +20,7 @@ from memory.core.search.meaning.backlog import meaning_of
 from memory.core.search.scoring import score_texts
 from memory.core.snapshot.current import Snapshot, current_snapshot
 from memory.core.snapshot.entry import UNMARKED, Entry, Tier
+from memory.core.snapshot.scopes import locked
 from memory.formats.imports.reading import holds_records
 from memory.models import References, Scope
 
@@ -216,12 +217,13 @@ def budget_warnings(actor: Actor, scope: Scope) -> list[str]:
 
 
 def budget_warnings_in(actor: Actor, scopes: Sequence[Scope]) -> list[str]:
-    scope, snapshot = scopes[-1], current_snapshot(scopes)
-    essentials = snapshot.high_bytes + sum(byte_size(document.text) for document in snapshot.documents)
+    scope = scopes[-1]
+    with locked(scopes) as indexes:
+        essentials = sum(index.essential_bytes for index in indexes)
     # Notes, lists, marks and headings never take half the budget, so most writes can stop here.
     if 2 * essentials + _OVERHEAD_BYTES <= scope.briefing_budget * limits.BYTES_PER_TOKEN:
         return []
-    material, _ = _gather(actor, scopes, snapshot, task="", stable=False)
+    material, _ = _gather(actor, scopes, current_snapshot(scopes), task="", stable=False)
     plan = pack(material, grown_budget(scope, material, scope.briefing_budget))
     is_cut = any(file.is_cut for file in plan.documents)
     high_sent = sum(entry.tier is Tier.HIGH_MEMORY for entry in plan.entries)

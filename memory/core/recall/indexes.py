@@ -4,7 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -58,6 +58,8 @@ class PathGroup:
     # The total length of the memories.
     chars: int = 0
     count: int = 0
+    # The length of each imported memory, by its id.
+    imported: dict[str, int] = field(default_factory=dict)
 
 
 class PathMatch(NamedTuple):
@@ -86,6 +88,8 @@ class PieceIndex:
         origin, group = entry.origin, self._groups.get(entry.paths) or self._new_group(entry.paths)
         group.chars += len(entry.content)
         group.count += 1
+        if origin.file:
+            group.imported[entry.id] = len(entry.content)
         about = " ".join([*entry.paths, origin.file.rpartition(".")[0], origin.description])
         for _, stretch, leads, *_ in candidates_in(entry):
             titles = [entry.title, *(lead.text for lead in leads if len(lead.text) <= INTRODUCTION_CHARS)]
@@ -105,6 +109,7 @@ class PieceIndex:
         group = self._groups[entry.paths]
         group.chars -= len(entry.content)
         group.count -= 1
+        group.imported.pop(memory_id, None)
         if entry.paths and not group.count:
             del self._groups[entry.paths]
             self._by_path.clear()

@@ -158,7 +158,7 @@ def pack(
         budget,
         room.notices,
         [sent if sent.is_edit else replace(sent, words=_matched(sent, asked)) for sent in room.sent.values()],
-        {marked: mark for marked, mark in marks.items() if marked in room.sent},
+        {pk: marks[pk] for pk in room.sent if pk in marks},
         list(room.corrections.values()),
     )
 

@@ -4,7 +4,7 @@ The client holds that record as `seen`: short strings that it hands back with ea
 """
 
 import re
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -38,7 +38,7 @@ _ITEM = re.compile(
 )
 _SPAN = re.compile(r"(\d{1,9})-(\d{1,9})")
 # Only items up to this length are cached, which bounds the cache's memory.
-_SHORT_CHARS = 80
+_SHORT_CHARS = 120
 # What labels and indents add to each piece that is sent, on average.
 _LABEL_CHARS = 40
 is_bare_id = re.compile(_ID).fullmatch
@@ -123,14 +123,10 @@ def unseen(candidates: Iterable[Candidate], had: Mapping[str, Seen]) -> Iterator
             yield found._replace(stretch=Stretch((end - len(rest), end), rest))
 
 
-def imported_chars(snapshot: Snapshot, seen: Mapping[str, Seen], paths: Container[Sequence[str]]) -> int:
-    """About how many characters the run has been sent of the imported memories that have such `paths`."""
-    entries = snapshot.entries
-    return sum(
-        had.chars or len(entry.content) + _LABEL_CHARS
-        for pk, had in seen.items()
-        if had.spans and (entry := entries.get(pk)) and entry.paths in paths and entry.origin.file
-    )
+def chars_sent(seen: Mapping[str, Seen], lengths: Mapping[str, int]) -> int:
+    """About how many characters the run has been sent of some memories. `lengths` has those by their ids."""
+    sent = [seen[pk] for pk in seen.keys() & lengths.keys()]
+    return sum([had.chars or lengths[had.id] + _LABEL_CHARS for had in sent if had.spans])
 
 
 def unsent_documents(snapshot: Snapshot, seen: Mapping[str, Seen]) -> dict[str, Seen]:
@@ -193,7 +189,7 @@ def corrections(
     actor: Actor, scope: Scope, snapshot: Snapshot, marks: Mapping[str, Marks], seen: Mapping[str, Seen]
 ) -> Corrections:
     found, may_send = Corrections(), visibility.may_recall(actor, scope, snapshot)
-    seen = _maybe_changed(snapshot, marks, seen, may_send)
+    seen = _maybe_changed(snapshot, marks, seen)
     missing, files, as_sent = [], 0, _as_sent(snapshot, seen)
     for had in seen.values():
         source: Recallable | None = snapshot.files.get(had.id) if had.is_file else snapshot.entry(had.id)
@@ -228,22 +224,14 @@ def corrections(
 
 
 def _maybe_changed(
-    snapshot: Snapshot,
-    marks: Mapping[str, Marks],
-    seen: Mapping[str, Seen],
-    may_send: Callable[[Recallable], bool],
+    snapshot: Snapshot, marks: Mapping[str, Marks], seen: Mapping[str, Seen]
 ) -> dict[str, Seen]:
     """Quickly filters out unchanged, unmarked memories, which are nearly all of the hundreds in `seen`."""
+    versions = snapshot.memory_versions
     return {
         pk: had
         for pk, had in seen.items()
-        if had.mark != GONE
-        and (
-            had.mark
-            or had.is_file
-            or pk in marks
-            or not ((entry := snapshot.entries.get(pk)) and entry.version == had.version and may_send(entry))
-        )
+        if (had.mark or had.is_file or pk in marks or versions.get(pk) != had.version) and had.mark != GONE
     }
 
 

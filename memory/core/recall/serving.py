@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from itertools import filterfalse
 from typing import Any
 from uuid import UUID
@@ -28,7 +27,6 @@ from memory.core.recall.seen import (
     WHOLE,
     Seen,
     corrections,
-    imported_chars,
     is_bare_id,
     read_seen,
     seen_in,
@@ -292,6 +290,4 @@ def _find_candidates(
             groups.append((scopes[-1], indexes[-1].notes_of(author)))
             tables = [vector_index(scope, group, meaning.encoder).table for scope, group in groups]
             close = closest(meaning.vector, tables, meaning.encoder.least_similarity)
-        snapshot = snapshot_of(scopes, indexes)
-        had = partial(imported_chars, snapshot, seen)
-        return snapshot, query, rank(query, searched, close, had, is_wanted)
+        return snapshot_of(scopes, indexes), query, rank(query, searched, close, seen, is_wanted)

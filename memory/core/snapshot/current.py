@@ -13,7 +13,6 @@ from django.utils import timezone
 
 from memory.common import knowledge_paths
 from memory.common.expiry import has_passed
-from memory.common.vocabulary import Importance
 from memory.core.snapshot.authors import EVERY_AUTHOR
 from memory.core.snapshot.entry import Correction, Document, Entry, File
 from memory.core.snapshot.scopes import ScopeIndex, locked, unlocked
@@ -68,19 +67,14 @@ class Snapshot:
         return self.own.get(memory_id) or self.inherited.get(memory_id) or self.notes.get(memory_id)
 
     @cached_property
-    def entries(self) -> Mapping[str, Entry]:
-        """Every memory and note, for a caller that looks up hundreds."""
-        return {**self.notes, **self.inherited, **self.own}
+    def memory_versions(self) -> Mapping[str, int]:
+        """Each memory's version by its id, for a caller that checks hundreds. Notes are left out."""
+        return {memory.id: memory.version for memory in self.memories}
 
     @cached_property
     def memories(self) -> list[Entry]:
         """Returns the memories already sorted, so that sorting them for each briefing takes one pass."""
         return sorted([*self.inherited.values(), *self.own.values()], key=attrgetter("sort_key"))
-
-    @cached_property
-    def high_bytes(self) -> int:
-        memories = [*self.inherited.values(), *self.own.values()]
-        return sum(memory.size for memory in memories if memory.importance is Importance.HIGH)
 
     @cached_property
     def file_names(self) -> Sequence[str]:

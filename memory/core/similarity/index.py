@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import count
+from itertools import count, islice
 from zlib import crc32
 
 from memory.common.text import paths_key
@@ -11,7 +11,7 @@ from memory.common.vocabulary import Reason
 from memory.core.search.words.ranking import match
 from memory.core.search.words.terms import SearchQuery, parse
 from memory.core.search.words.text_index import TextIndex
-from memory.core.similarity.judging import judge
+from memory.core.similarity.judging import LEAST_SHARE, judge, share_in_common
 from memory.core.similarity.lexicon import FILLERS, MEANINGS, NEGATIONS
 from memory.core.similarity.statements import Statement, distinct_terms, read
 from memory.core.snapshot.entry import Entry
@@ -33,12 +33,11 @@ _SYNONYMS = {
 }
 
 
-def _lookup_terms(content: str, paths: Sequence[str]) -> list[str]:
-    """The terms under which a text is indexed and looked up.
+def _lookup_terms(terms: list[str], paths: Sequence[str]) -> list[str]:
+    """Those of a text's distinct terms under which it is indexed and looked up.
 
     A long text uses only its terms with the lowest hashes, so that two similar texts choose the same ones.
     """
-    terms = distinct_terms(content)
     if len(terms) > MOST_LOOKUP_TERMS:
         by_hash = dict(zip(map(crc32, map(str.encode, terms)), terms, strict=True))
         terms = [by_hash[number] for number in sorted(by_hash)[:MOST_LOOKUP_TERMS]]
@@ -70,7 +69,7 @@ class LikenessIndex:
             self.remove(key)
         self._numbers[key] = number = next(self._counter)
         self._texts[number] = (key, title, content, paths)
-        for term in _lookup_terms(content, paths):
+        for term in _lookup_terms(distinct_terms(content), paths):
             self._numbers_by_term[term].append(number)
 
     def remove(self, key: str) -> None:
@@ -78,7 +77,7 @@ class LikenessIndex:
             return
         _, _, content, paths = self._texts.pop(number)
         self._statements.pop(number, None)
-        for term in _lookup_terms(content, paths):
+        for term in _lookup_terms(distinct_terms(content), paths):
             numbers = self._numbers_by_term[term]
             del numbers[bisect_left(numbers, number)]
             if not numbers:
@@ -94,12 +93,13 @@ class LikenessIndex:
         statement = self._statement(own) if own in self._texts else read(title, content)
         # Comparing long texts costs more, so a long text is compared with fewer candidates.
         most = max(MOST_NAMED, MOST_TERMS_COMPARED // (len(statement.terms) or 1))
-        found = [
-            (-likeness.share, self._texts[number][0], likeness.reason)
-            for number in self.candidates(content, paths, own)[:most]
-            if (likeness := judge(statement, self._statement(number)))
-        ]
-        return [(key, reason) for _, key, reason in sorted(found)[:MOST_NAMED]]
+        numbers = self.candidates(statement, paths, own)[:most]
+        others = {self._texts[number][0]: self._statement(number) for number in numbers}
+        ranked = sorted((-share_in_common(statement, other), key) for key, other in others.items())
+        # Judging is the slow step, so it goes from the most similar text down, and stops when it has enough.
+        close = (key for negated_share, key in ranked if -negated_share >= LEAST_SHARE)
+        found = ((key, reason) for key in close if (reason := judge(statement, others[key])))
+        return list(islice(found, MOST_NAMED))
 
     def _statement(self, number: int) -> Statement:
         if number not in self._statements:
@@ -107,9 +107,9 @@ class LikenessIndex:
             self._statements[number] = read(title, content)
         return self._statements[number]
 
-    def candidates(self, content: str, paths: Sequence[str] = (), but: int = -1) -> tuple[int, ...]:
+    def candidates(self, statement: Statement, paths: Sequence[str] = (), but: int = -1) -> tuple[int, ...]:
         """The numbers of the texts that are worth comparing: those with the most of its rarest terms."""
-        terms = _lookup_terms(content, paths)
+        terms = _lookup_terms(list(dict.fromkeys(statement.terms)), paths)
         hits: Counter[int] = Counter()
         room = MOST_COUNTED
         for numbers in sorted(filter(None, map(self._numbers_by_term.get, terms)), key=len):
@@ -125,8 +125,7 @@ def compare(first: Entry, second: Entry) -> Reason | None:
     """`DUPLICATE`, `CONFLICT`, or None for memories that are unrelated or apply to different paths."""
     if paths_key(first.paths) != paths_key(second.paths):
         return None
-    likeness = judge(read(first.title, first.content), read(second.title, second.content))
-    return likeness.reason if likeness else None
+    return judge(read(first.title, first.content), read(second.title, second.content))
 
 
 def nearest_keys(text: str, indexes: Sequence[TextIndex]) -> list[str]:

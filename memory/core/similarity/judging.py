@@ -1,8 +1,7 @@
 """Whether two statements say the same, contradict each other, or are about different things."""
 
-from collections import Counter
 from itertools import groupby, pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from memory.common.vocabulary import Reason
 from memory.core.similarity.lexicon import AUXILIARIES, CONTRASTS, ENVIRONMENTS, NOT, SOLE_ROLES
@@ -14,16 +13,15 @@ SHARE_WITH_ADDITIONS = 0.65
 SHARE_WHEN_REWORDED = 0.75
 
 
-class Likeness(NamedTuple):
-    share: float
-    reason: Reason
-
-
 class _Side(NamedTuple):
     """One of two compared statements. `own` are the terms that the other lacks, or has fewer times."""
 
     statement: Statement
     own: set[str]
+
+    @classmethod
+    def of(cls, statement: Statement, other: Statement) -> Self:
+        return cls(statement, {term.partition(" ")[0] for term in set(statement.bag).difference(other.bag)})
 
     def changes(self) -> list[list[str]]:
         """The terms that only this statement has, grouped into runs of adjacent words."""
@@ -51,26 +49,30 @@ class _Side(NamedTuple):
         return words[place - 1] if place else ""
 
 
-def judge(first: Statement, second: Statement) -> Likeness | None:
+def share_in_common(first: Statement, second: Statement) -> float:
+    """The share of their terms that both statements have, from 0 to 1."""
+    if first.words == second.words:
+        return 1
+    return 2 * len(set(first.bag).intersection(second.bag)) / (len(first.bag) + len(second.bag) or 1)
+
+
+def judge(first: Statement, second: Statement) -> Reason | None:
     """Return whether the two are duplicates or in conflict, or None if they are about different things."""
-    if not (first.terms and second.terms) or _subjects_differ(first, second):
+    share = share_in_common(first, second)
+    if not first.terms or share < LEAST_SHARE or _subjects_differ(first, second):
         return None
     if first.words == second.words:
-        return Likeness(1, Reason.DUPLICATE)
-    ours, theirs = Counter(first.terms), Counter(second.terms)
-    negated = ours.pop(NOT, 0) != theirs.pop(NOT, 0)
-    shared = sum(min(ours[term], theirs[term]) for term in ours.keys() & theirs.keys())
-    share = 2 * shared / (ours.total() + theirs.total() or 1)
-    if share < LEAST_SHARE:
-        return None
-    one, other = _Side(first, set(ours - theirs)), _Side(second, set(theirs - ours))
+        return Reason.DUPLICATE
+    negated = first.terms.count(NOT) != second.terms.count(NOT)
+    one, other = _Side.of(first, second), _Side.of(second, first)
     if one.own and other.own:
         # Each has terms that the other lacks. That is no conflict if they are about different environments.
         if one.own & ENVIRONMENTS and other.own & ENVIRONMENTS and (negated or one.own - ENVIRONMENTS):
             return None
         alike = share >= SHARE_WHEN_REWORDED if negated else _one_thing_replaced(one, other, share)
-        return Likeness(share, Reason.CONFLICT) if alike else None
+        return Reason.CONFLICT if alike else None
     # One has all the other's terms. They are duplicates, unless an addition or the order changes the sense.
+    shared = min(len(first.bag), len(second.bag))
     if share < SHARE_WITH_ADDITIONS or (shared < 2 and share < 1 and not negated):
         return None
     differs = (
@@ -80,7 +82,7 @@ def judge(first: Statement, second: Statement) -> Likeness | None:
         or other.extends_a_value()
         or _exchanged(first, second, bool(one.own or other.own))
     )
-    return Likeness(share, Reason.CONFLICT if differs else Reason.DUPLICATE)
+    return Reason.CONFLICT if differs else Reason.DUPLICATE
 
 
 def _subjects_differ(first: Statement, second: Statement) -> bool:

@@ -12,6 +12,7 @@ from memory.core.search.meaning.index import vector_index
 from memory.core.search.meaning.model import configured
 from memory.core.similarity.index import LikenessIndex
 from memory.core.similarity.lessons import Links, links_by_words, with_meaning
+from memory.core.similarity.statements import read
 from memory.core.similarity.wordings import plainly_differ
 from memory.core.snapshot.authors import EVERY_AUTHOR
 from memory.core.snapshot.current import Snapshot
@@ -45,7 +46,7 @@ class RuleIndex:
     def look_alikes(self, note: Entry) -> list[tuple[str, str, Reason]]:
         """The memory's id, the text and the reason of each rule that the note repeats or contradicts."""
         # Review asks about every note after each write. Compare again only if the note's candidates changed.
-        key = (note.id, note.version, self._index.candidates(note.content))
+        key = (note.id, note.version, self._index.candidates(read(note.title, note.content)))
         if key not in self._results:
             if len(self._results) >= _MOST_CACHED_NOTES:
                 self._results.clear()

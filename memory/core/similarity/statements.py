@@ -1,6 +1,7 @@
 """Reducing a memory's text to a `Statement`, which is the form that `judging` compares."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain, filterfalse, takewhile
@@ -47,6 +48,14 @@ class Statement:
     @property
     def has_verb(self) -> bool:
         return self._subject_and_verb[1]
+
+    @cached_property
+    def bag(self) -> tuple[str, ...]:
+        """The terms, without negations. Repeats are numbered, as in "retry 2", so that a set counts them."""
+        counts = Counter(self.terms)
+        del counts[NOT]
+        repeats = [f"{term} {n}" for term, count in counts.items() if count > 1 for n in range(2, count + 1)]
+        return (*counts, *map(intern, repeats))
 
     @cached_property
     def _subject_and_verb(self) -> tuple[tuple[str, ...], bool]:

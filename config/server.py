@@ -112,6 +112,10 @@ def develop(*, host: str, port: int, demo: bool) -> None:
 
 
 def serve(*, host: str, port: int, workers: int, demo: bool) -> None:
+    def start_worker(worker: Worker) -> None:
+        keep_to_core(worker)
+        _start_background_work(host, port)
+
     if demo:
         _add_demo()
     greeting = _greeting(host, port)
@@ -139,7 +143,6 @@ def serve(*, host: str, port: int, workers: int, demo: bool) -> None:
         control_socket_disable=True,
         loglevel="warning",
         pre_fork=choose_core,
-        post_fork=keep_to_core,
-        post_worker_init=lambda _: _start_background_work(host, port),
+        post_worker_init=start_worker,
         when_ready=lambda _: click.echo(greeting),
     ).run()

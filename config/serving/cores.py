@@ -18,8 +18,8 @@ def choose_core(arbiter: Any, worker: Any) -> None:
     worker.core = min(cores, key=taken.count) if len(cores) == arbiter.num_workers else None
 
 
-def keep_to_core(arbiter: Any, worker: Any) -> None:
-    """gunicorn calls this in the new worker. If a sandbox forbids it, the worker runs on any core."""
+def keep_to_core(worker: Any) -> None:
+    """Call this in the new worker, before it starts threads. A sandbox may forbid it, which does no harm."""
     if worker.core is not None:
         with suppress(OSError):
             os.sched_setaffinity(0, {worker.core})

@@ -30,7 +30,9 @@ def cores():
     os.sched_setaffinity(0, allowed)
 
 
-def test_each_worker_has_a_core_of_its_own_even_after_one_is_replaced(on_sqlite, cores):
+@pytest.mark.parametrize("metrics_token", ["", "a-token-for-the-metrics-endpoint"])
+def test_each_worker_has_a_core_of_its_own_even_after_one_is_replaced(on_sqlite, cores, metrics_token):
+    on_sqlite.env["CARRYOVER_METRICS_TOKEN"] = metrics_token
     one_each = [[core] for core in cores]
     with on_sqlite.serve("--workers", str(len(cores))) as server:
         eventually(lambda: sorted(cores_by_worker(server).values()) == one_each)

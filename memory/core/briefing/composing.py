@@ -11,6 +11,7 @@ from memory.common.text import byte_size, tokens
 from memory.core import visibility
 from memory.core.access import require_project, with_inherited
 from memory.core.briefing.checkouts import Checkout, recognize
+from memory.core.briefing.entry_lists import EntryList
 from memory.core.briefing.packing import budget_for_essentials, pack
 from memory.core.briefing.plan import Elsewhere, Material, Plan, mark_references, render
 from memory.core.briefing.rules import general_rules
@@ -154,10 +155,11 @@ def _gather(
     included_notes = [] if stable else notes
     marks = visibility.marks(actor, scopes, snapshot)
     unsent = snapshot.notes.keys() - {note.id for note in included_notes}
+    every = snapshot.derive("entries", lambda: EntryList.of([*snapshot.memories, *snapshot.notes.values()]))
     material = Material(
         project=str(scope),
         documents=snapshot.documents,
-        entries=[*snapshot.memories, *included_notes],
+        entries=every[~every.are_among(unsent)] if unsent else every,
         marks={pk: mark for pk, mark in marks.items() if pk not in unsent} if unsent else marks,
         relevance=relevance,
         corrections=visibility.proposed_corrections(actor, scope, snapshot),
@@ -176,22 +178,22 @@ def _without_what_comes_elsewhere(material: Material, recall: bool, checkout: Ch
     left = new = material.entries
     elsewhere = Elsewhere(recall)
     if checkout != Checkout():
-        entries = [each for each in material.entries if not checkout.is_foreign(each)]
-        left = new = [entry for entry in entries if not checkout.is_loaded(entry, marks)]
+        entries = material.entries.without(checkout.is_foreign)
+        left = new = entries.without(lambda entry: checkout.is_loaded(entry, marks))
         excluded = sum(map(checkout.is_excluded, material.entries))
         elsewhere = Elsewhere(recall, loaded=len(entries) - len(new) + excluded)
     if recall:
-        unscoped = [entry for entry in new if not entry.paths]
+        unscoped = new[~new.have_paths]
         # A memory with `commands` arrives when its guard stops one of them. A note has no guard.
         unguarded = [entry for entry in unscoped if entry.learned or not entry.commands]
-        left = _ahead_of_recall(unguarded, material, checkout)
+        left = EntryList.of(_ahead_of_recall(unguarded, material, checkout))
         elsewhere = elsewhere._replace(scoped=len(new) - len(unscoped), later=len(unscoped) - len(left))
-    elif scores is not None:
+    elif scores is not None and new.have_paths.any():
         least = _LEAST_MATCH * max(scores.values(), default=0)
-        left = [entry for entry in new if not entry.paths or scores.get(entry.id, 0) > least]
+        left = new[~new.have_paths | (new.scores(scores) > least)]
         elsewhere = elsewhere._replace(unmatched=len(new) - len(left))
     if marks and (recall or len(left) < len(material.entries)):
-        ids = {entry.id for entry in left} | {document.id for document in material.documents}
+        ids = {each.id for each in (*left[left.are_among(marks)], *material.documents)}
         marks = {marked: mark for marked, mark in marks.items() if marked in ids}
     return replace(material, entries=left, marks=marks, elsewhere=elsewhere)
 
@@ -227,7 +229,7 @@ def budget_warnings_in(actor: Actor, scopes: Sequence[Scope]) -> list[str]:
     plan = pack(material, grown_budget(scope, material, scope.briefing_budget))
     is_cut = any(file.is_cut for file in plan.documents)
     high_sent = sum(entry.tier is Tier.HIGH_MEMORY for entry in plan.entries)
-    high = len(material.by_tier[Tier.HIGH_MEMORY]) - high_sent
+    high = len(material.entries.in_tier(Tier.HIGH_MEMORY)) - high_sent
     lacks = ["part of the instructions and context"] * is_cut
     if high:
         lacks.append(f"{high:,} high-importance {'memory' if high == 1 else 'memories'}")

@@ -1,14 +1,16 @@
 """Chooses what goes into a briefing: ranks the entries, cuts long files, and fills the budget."""
 
-from bisect import bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, compress, islice, repeat
-from operator import attrgetter, not_
+from itertools import chain, islice
+from operator import attrgetter
 from typing import NamedTuple
+
+import numpy as np
 
 from memory.common import limits
 from memory.common.text import byte_size, tokens
+from memory.core.briefing.entry_lists import EntryList
 from memory.core.briefing.plan import (
     Excerpt,
     Material,
@@ -34,37 +36,24 @@ _PRECEDENCE = [DocumentKind.ORGANIZATION_RULES, DocumentKind.RULES, DocumentKind
 
 
 class Queue(NamedTuple):
-    """Entries in rank order. High-importance ones are listed apart, as they get room before long files."""
+    """The entries of each tier, in rank order. High-importance memories get room before long files."""
 
-    high: list[Entry]
-    others: list[Entry]
-    # The notes alone. They are also at the end of `others`.
-    notes: list[Entry]
+    high: EntryList
+    others: EntryList
+    notes: EntryList
 
 
 def queue(material: Material) -> Queue:
-    high, memories, notes = material.by_tier.values()
-    if not material.relevance:
-        return Queue(high, memories + notes, notes)
-    relevant_high, other_high = _by_relevance(high, material.relevance)
-    relevant_memories, other_memories = _by_relevance(memories, material.relevance)
-    relevant_notes, other_notes = _by_relevance(notes, material.relevance)
-    # Many memories for particular files share a word or two with any task. They must not crowd out the
-    # rules that hold everywhere.
-    scores, least = material.relevance, _GOOD_MATCH * max(material.relevance.values())
-    first_weak = bisect_right(relevant_memories, -least, key=lambda entry: -scores[entry.id])
-    good, lesser = relevant_memories[:first_weak], relevant_memories[first_weak:]
-    if weak := [entry for entry in lesser if entry.paths]:
-        lesser = [entry for entry in lesser if not entry.paths]
-    others = [*good, *lesser, *other_memories, *weak, *relevant_notes, *other_notes]
-    return Queue(relevant_high + other_high, others, relevant_notes + other_notes)
-
-
-def _by_relevance(entries: list[Entry], scores: Mapping[str, float]) -> tuple[list[Entry], list[Entry]]:
-    """The relevant entries, best first, and the rest. Ties keep their order."""
-    found = list(map(scores.get, map(attrgetter("id"), entries), repeat(0.0)))
-    places = sorted(compress(range(len(found)), found), key=found.__getitem__, reverse=True)
-    return [entries[place] for place in places], list(compress(entries, map(not_, found)))
+    """With a task, the most relevant entries of each tier come first. Ties keep their order."""
+    high, others, notes = map(material.entries.in_tier, Tier)
+    if not (relevance := material.relevance):
+        return Queue(high, others, notes)
+    high, notes = (each[np.argsort(-each.scores(relevance), kind="stable")] for each in (high, notes))
+    # Many memories for particular files share a word or two with any task. They go last, so that they do not
+    # crowd out the rules that hold everywhere.
+    scores = others.scores(relevance)
+    is_weak = others.have_paths & (scores > 0) & (scores < _GOOD_MATCH * max(relevance.values()))
+    return Queue(high, others[np.lexsort((-scores, is_weak))], notes)
 
 
 class _Extras(NamedTuple):
@@ -72,18 +61,18 @@ class _Extras(NamedTuple):
 
     # The bytes of the notes' share that are left for the notes themselves.
     note_room: int
-    # Both sides of conflicts, in rank order. They get room before other entries.
-    first: Sequence[Entry] = ()
+    # The ids of both sides of conflicts. They get room before the other entries of their tier.
+    first: Collection[str] = ()
     corrections: Sequence[Correction] = ()
     # The corrections' bytes, with the notes' heading.
     size: int = 0
 
 
-def _extras(material: Material, waiting: Queue, sent: Sequence[Entry], share: int) -> _Extras:
+def _extras(material: Material, sent: Sequence[Entry], share: int) -> _Extras:
     """Agents can cause marks and extras, so their bytes come out of the notes' share of the budget."""
     marks, sent_ids = material.marks, {entry.id for entry in sent}
-    sides = sent_ids.union(*(marks[pk].conflicts_with for pk in sent_ids if pk in marks))
-    marked = {entry.id: entry for entry in chain(waiting.high, waiting.others) if entry.id in sides}
+    sides = set[str]().union(*(marks[pk].conflicts_with for pk in sent_ids if pk in marks))
+    marked = {entry.id: entry for entry in material.entries[material.entries.are_among(sides)]}
     share -= sum(marks[e.id].size for e in sent if e.id in marks and not e.learned)
     heading = byte_size(entries_heading(material.elsewhere, learned=True))
     first: set[str] = set()
@@ -91,7 +80,7 @@ def _extras(material: Material, waiting: Queue, sent: Sequence[Entry], share: in
     for entry in sent:
         for other in filter(None, map(marked.get, marks.get(entry.id, UNMARKED).conflicts_with)):
             new = [side for side in (entry, other) if side.id not in first]
-            sizes = {side: side.size + marks[side.id].size for side in new}
+            sizes = {side: side.size + marks.get(side.id, UNMARKED).size for side in new}
             notes = sum(sizes[side] for side in new if side.learned)
             drawn_in = sizes.get(other, 0) * (
                 entry.learned and not other.learned and other.id not in sent_ids
@@ -106,8 +95,7 @@ def _extras(material: Material, waiting: Queue, sent: Sequence[Entry], share: in
                 corrections.append(correction)
                 size += cost
     size += heading * bool(corrections)
-    in_order = [entry for entry in marked.values() if entry.id in first]
-    return _Extras(max(share - size, 0), in_order, corrections, size)
+    return _Extras(max(share - size, 0), first, corrections, size)
 
 
 @dataclass
@@ -123,21 +111,18 @@ class _Room:
     # True if the notes' heading has already been counted, together with the corrections.
     has_corrections: bool = False
 
-    def admit(self, candidates: Iterable[Entry], most: int | None = None) -> None:
+    def admit(self, candidates: EntryList, most: int | None = None) -> None:
         """Takes each entry that fits, in `most` bytes if given. A section's heading is counted once."""
         unpaid = {learned: _heading_size(self.material, learned) for learned in (False, True)}
         unpaid |= {entry.learned: 0 for entry in self.entries.values()}
         unpaid[True] *= not self.has_corrections
-        left = offered = self.free if most is None else min(most, self.free)
-        for entry in candidates:
-            if entry.size > left or entry.id in self.entries:
-                continue
+        spare = 0 if most is None else max(self.free - most, 0)
+        for entry in candidates.no_larger_than(lambda: self.free - spare):
             cost = entry.size + unpaid[entry.learned] + self.material.marks.get(entry.id, UNMARKED).size
-            if cost <= left:
-                left -= cost
+            if cost <= self.free - spare and entry.id not in self.entries:
+                self.free -= cost
                 unpaid[entry.learned] = 0
                 self.entries[entry.id] = entry
-        self.free -= offered - left
 
 
 def pack(material: Material, budget: int) -> Plan:
@@ -147,7 +132,7 @@ def pack(material: Material, budget: int) -> Plan:
     if not plan.marks:
         return plan
     # The extras depend on which entries are sent, so pack again with them.
-    extras = _extras(material, waiting, plan.entries, share)
+    extras = _extras(material, plan.entries, share)
     return _pack(material, budget, waiting, extras) if plan.is_cut or extras.corrections else plan
 
 
@@ -160,7 +145,7 @@ def budget_for_essentials(material: Material) -> int:
 def _essentials_size(material: Material) -> int:
     """The bytes of what every run needs: the context, the instructions and the high memories."""
     files = _whole_files(material.documents)
-    high = material.by_tier[Tier.HIGH_MEMORY]
+    high = material.entries.in_tier(Tier.HIGH_MEMORY)
     return (
         _overhead_size(material, files)
         + _files_size(files, material.marks)
@@ -180,9 +165,8 @@ def _notes_share(material: Material, budget: int) -> int:
     return min(capacity * limits.NOTES_SHARE_PERCENT // 100, _beside_essentials(material, capacity))
 
 
-def _notes_in_turn(waiting: Queue, extras: _Extras) -> list[Entry]:
-    """Lists the sides of conflicts again in front. An entry that comes twice is admitted only once."""
-    return [entry for entry in extras.first if entry.learned] + waiting.notes
+def _conflicts_first(entries: EntryList, extras: _Extras) -> EntryList:
+    return entries[np.argsort(~entries.are_among(extras.first), kind="stable")] if extras.first else entries
 
 
 def _pack(material: Material, budget: int, waiting: Queue, extras: _Extras) -> Plan:
@@ -191,24 +175,23 @@ def _pack(material: Material, budget: int, waiting: Queue, extras: _Extras) -> P
     if extras.corrections and waiting.notes:
         needed -= _heading_size(material, True)
     if needed <= capacity:
-        files, entries = _whole_files(material.documents), waiting.high + waiting.others
+        files, entries = _whole_files(material.documents), list(chain(*waiting))
         spare = capacity - needed
     else:
         room = _first_steps(material, waiting, capacity, needed, extras)
-        memories = waiting.others[: len(waiting.others) - len(waiting.notes)]
-        first_memories = (entry for entry in extras.first if entry.tier is Tier.OTHER_MEMORY)
-        room.admit(chain(first_memories, memories, _notes_in_turn(waiting, extras)))
+        room.admit(_conflicts_first(waiting.others, extras))
+        room.admit(_conflicts_first(waiting.notes, extras))
         files, entries, spare = room.files, list(room.entries.values()), room.free + room.reserved
 
     omitted_count = len(material.entries) - len(entries)
     included = {entry.id for entry in entries}
-    omitted = (entry for entry in chain(waiting.high, waiting.others) if entry.id not in included)
-    first_omitted = tuple(islice(omitted, min(omitted_count, limits.OMITTED_IDS)))
+    omitted = chain.from_iterable(tier[~tier.are_among(included)] for tier in waiting)
+    first_omitted = tuple(islice(omitted, limits.OMITTED_IDS))
     list_room = min(_list_room(material, capacity), spare)
     names_listed, titles_listed = _share_lists(material.file_names, first_omitted, list_room)
     included.update(file.document.id for file in files if file.chars)
     if scores := material.relevance:
-        entries = list(chain(*_by_relevance(entries, scores)))
+        entries.sort(key=lambda entry: -scores.get(entry.id, 0))
     return Plan(
         project=material.project,
         budget=budget,
@@ -234,7 +217,8 @@ def _whole_size(material: Material, note_count: int) -> int:
         + _files_size(files, material.marks)
         + (_heading_size(material, False) if len(material.entries) > note_count else 0)
         + (_heading_size(material, True) if note_count else 0)
-        + material.entry_and_mark_bytes
+        + material.entries.size
+        + material.mark_bytes
         - sum(material.marks.get(document.id, UNMARKED).size for document in material.documents)
         + byte_size(on_demand(len(material.file_names), material.open_findings))
         + byte_size(left_out(material.elsewhere, 0, ()))
@@ -258,14 +242,14 @@ def _first_steps(material: Material, waiting: Queue, capacity: int, needed: int,
         _list_room(material, capacity),
     )
     # Omitted titles get room in proportion to the excess, so a briefing that nearly fits loses little.
-    title_room = min(needed - capacity, material.entry_bytes) // 3
+    title_room = min(needed - capacity, material.entries.size) // 3
     names_room = _fitting(map(file_line, material.file_names), list_room)[1]
     spare = _beside_essentials(material, capacity) - extras.size - extras.note_room
     reserved = min(list_room, names_room + title_room, max(spare, 0))
     free = capacity - _overhead_size(material, files) - reserved - extras.size
     room = _Room(material, free, files, reserved=reserved, has_corrections=bool(extras.corrections))
 
-    room.admit(_notes_in_turn(waiting, extras), most=extras.note_room)
+    room.admit(_conflicts_first(waiting.notes, extras), most=extras.note_room)
     # Files that leave a quarter of the budget stay whole. Longer ones give way to the high memories.
     files_size = _files_size(files, marks)
     files_room = files_size if files_size <= capacity * 3 // 4 else capacity // 2

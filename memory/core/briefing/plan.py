@@ -4,17 +4,16 @@ Packing measures the same pieces of text that `render` joins, so its sizes are e
 """
 
 import re
-from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 from memory.common.limits import SHORT_ID_CHARS
 from memory.common.text import byte_size, squeeze
-from memory.core.snapshot.entry import Correction, Document, DocumentKind, Entry, Marks, Tier
+from memory.core.briefing.entry_lists import EntryList
+from memory.core.snapshot.entry import Correction, Document, DocumentKind, Entry, Marks
 
 # Where a stretch of a text starts and ends, in characters.
 Span = tuple[int, int]
@@ -61,7 +60,7 @@ class Material:
 
     project: str
     documents: Sequence[Document]
-    entries: Sequence[Entry]
+    entries: EntryList
     file_names: Sequence[str] = ()
     open_findings: int = 0
     marks: Mapping[str, Marks] = field(default_factory=dict)
@@ -71,22 +70,8 @@ class Material:
     corrections: Mapping[str, Correction] = field(default_factory=dict)
 
     @cached_property
-    def by_tier(self) -> dict[Tier, list[Entry]]:
-        """The entries of each tier, in the order that they have without a task."""
-        entries = sorted(self.entries, key=attrgetter("sort_key"))
-        starts = [bisect_left(entries, tier, key=attrgetter("tier")) for tier in Tier]
-        return {
-            tier: entries[start:end]
-            for tier, start, end in zip(Tier, starts, [*starts[1:], None], strict=True)
-        }
-
-    @cached_property
-    def entry_bytes(self) -> int:
-        return sum(map(attrgetter("size"), self.entries))
-
-    @cached_property
-    def entry_and_mark_bytes(self) -> int:
-        return self.entry_bytes + sum(map(attrgetter("size"), self.marks.values()))
+    def mark_bytes(self) -> int:
+        return sum(mark.size for mark in self.marks.values())
 
 
 @dataclass(frozen=True, slots=True)

@@ -156,12 +156,16 @@ class TextIndex:
 
     def literal_matches(self, literal: str) -> dict[str, int]:
         """Scores each text that has the literal as `EXACT` or `IN_A_NAME`. Partial words do not match."""
+        texts = [(key, text) for key, text in self._may_contain(literal) if literal in text]
+        if not texts:
+            # Compiling these two patterns takes longer than a whole search usually does.
+            return {}
         whole = re.compile(standing_alone(literal))
         exact = re.compile(rf"(?<!\w[-_]){whole.pattern}(?![-_]\w)")
         return {
             key: EXACT if exact.search(text, start) else IN_A_NAME
-            for key, text in self._may_contain(literal)
-            if literal in text and whole.search(text, start := text.find(literal))
+            for key, text in texts
+            if whole.search(text, start := text.find(literal))
         }
 
     def _may_contain(self, literal: str) -> Iterable[tuple[str, str]]:

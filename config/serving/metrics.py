@@ -14,7 +14,7 @@ from django.conf import settings
 from django.http import HttpResponse
 
 from config.logs import route_of
-from config.serving.pools import THREADS, Pools
+from config.serving.pools import CONNECTIONS, Pools
 from config.wsgi import MATCH
 from memory.common.refusals import Unauthorized
 from memory.core.snapshot.cache import bytes_held, evictions
@@ -88,13 +88,13 @@ class Metrics:
         index = worker_gauge("carryover_index_bytes", "Held by a worker's indexes.")
         evicted = worker_gauge("carryover_index_evictions", "Indexes that did not fit, so far.")
         connections = gauge("carryover_connections", "Open connections from clients.")
-        waiting = gauge("carryover_requests_waiting", "Requests with no thread yet.", ["pool"])
+        waiting = gauge("carryover_requests_waiting", "Requests with no database connection yet.", ["pool"])
         unwritten = gauge("carryover_side_writes_waiting", "Receipts and uses of keys.")
         while True:
             connections.set(worker.nr_conns)
             unwritten.set(background_writes.queue_size())
             for pool, requests in self._pools.requests.items():
-                waiting.labels(pool).set(max(0, len(requests) - THREADS[pool]))
+                waiting.labels(pool).set(max(0, len(requests) - CONNECTIONS[pool]))
             evicted.set(evictions())
             index.set(bytes_held())
             time.sleep(1)

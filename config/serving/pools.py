@@ -1,6 +1,7 @@
-"""Runs Django in three pools of threads, so that reads never wait behind writes, imports or exports.
+"""Lends each request a database connection from one of three pools, so that reads never wait behind writes.
 
-gunicorn's own threads only receive and send, so a slow client holds no database connection.
+A request has the connection only while Django works on it, and not while gunicorn receives it or sends the
+reply. A slow client therefore holds up nobody else.
 """
 
 import io
@@ -10,10 +11,12 @@ import re
 import threading
 import time
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, nullcontext
 from enum import StrEnum
 from typing import Any
+
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.backends.base.base import BaseDatabaseWrapper
 
 from memory.common.limits import KIB
 from memory.mcp.registry import TOOLS
@@ -26,9 +29,8 @@ class Pool(StrEnum):
     LONG = "long"
 
 
-# Each thread keeps one database connection.
-THREADS = {Pool.READS: 5, Pool.WRITES: 3, Pool.LONG: 2}
-# Limit one project's reads, so that other projects still get threads while it is being indexed.
+CONNECTIONS = {Pool.READS: 5, Pool.WRITES: 3, Pool.LONG: 2}
+# Limit one project's reads, so that other projects still get connections while it is being indexed.
 READS_PER_PROJECT = 3
 # An agent's write waits at most this long for queued reads to go first. A person's write does not wait.
 GIVE_WAY_SECONDS = 2
@@ -43,14 +45,14 @@ _POSTED_READ = re.compile(rf"{_SCOPE}/(?:briefing|recall)/?")
 
 
 class Pools:
-    """A WSGI application that passes each request to Django in the right pool."""
+    """A WSGI application that passes a request to Django once its pool has a connection to spare."""
 
     def __init__(self, application: Any) -> None:
         self._application = application
-        self._executors = {pool: ThreadPoolExecutor(size, pool) for pool, size in THREADS.items()}
+        self._idle: dict[Pool, list[BaseDatabaseWrapper]] = {pool: [] for pool in Pool}
         # The requests that are running or waiting in each pool.
         self.requests: dict[Pool, set[int]] = {pool: set() for pool in Pool}
-        self._reads_of: dict[str, list[threading.Event]] = {}
+        self._queues: dict[tuple[Pool, str], list[threading.Event]] = {}
         self._lock = threading.Lock()
 
     def __call__(self, environ: dict[str, Any], start_response: Any) -> Any:
@@ -63,43 +65,57 @@ class Pools:
             # A recall with a large body is in the long pool, but its hook cannot wait for other reads.
             if pool != Pool.READS and path.startswith(("/api/", "/mcp")) and not _POSTED_READ.fullmatch(path):
                 self._give_way_to_reads()
-            with self._in_turn(project) if project and pool == Pool.READS else nullcontext():
-                return self._executors[pool].submit(self._run, environ, start_response).result()
+            is_limited = project and pool == Pool.READS
+            project_turn = self._in_turn((pool, project), READS_PER_PROJECT) if is_limited else nullcontext()
+            with project_turn, self._in_turn((pool, ""), CONNECTIONS[pool]), self._connection_from(pool):
+                return self._run(environ, start_response)
         finally:
             self.requests[pool].remove(id(environ))
 
     def _give_way_to_reads(self) -> None:
         """Waits while reads are queued. All threads share one core, and each write adds work for reads."""
         until = time.monotonic() + GIVE_WAY_SECONDS
-        while len(self.requests[Pool.READS]) > THREADS[Pool.READS] and time.monotonic() < until:
+        while len(self.requests[Pool.READS]) > CONNECTIONS[Pool.READS] and time.monotonic() < until:
             time.sleep(0.02)
 
     @contextmanager
-    def _in_turn(self, project: str) -> Iterator[None]:
-        """Admits a project's reads in order. A semaphore would let a new read overtake one that waits."""
-
-        def admit() -> None:
-            for each in reads[:READS_PER_PROJECT]:
-                each.set()
-
+    def _in_turn(self, name: tuple[Pool, str], most: int) -> Iterator[None]:
+        """Admits `most` requests at a time, in order. A semaphore would let a new one overtake."""
         with self._lock:
-            reads = self._reads_of.setdefault(project, [])
-            reads.append(admitted := threading.Event())
-            admit()
+            queue = self._queues.setdefault(name, [])
+            queue.append(admitted := threading.Event())
+            must_wait = len(queue) > most
         try:
-            admitted.wait()
+            if must_wait:
+                admitted.wait()
             yield
         finally:
             with self._lock:
-                reads.remove(admitted)
-                admit()
-                if not reads:
-                    del self._reads_of[project]
+                queue.remove(admitted)
+                if len(queue) >= most:
+                    queue[most - 1].set()
+                elif not queue:
+                    del self._queues[name]
+
+    @contextmanager
+    def _connection_from(self, pool: Pool) -> Iterator[None]:
+        """Django keeps a connection for each thread. This puts one of the pool's in this thread's place."""
+        with self._lock:
+            idle = self._idle[pool]
+            connection = idle.pop() if idle else connections.create_connection(DEFAULT_DB_ALIAS)
+        connection.inc_thread_sharing()
+        connections[DEFAULT_DB_ALIAS] = connection
+        try:
+            yield
+        finally:
+            del connections[DEFAULT_DB_ALIAS]
+            connection.dec_thread_sharing()
+            idle.append(connection)
 
     def _run(self, environ: dict[str, Any], start_response: Any) -> Any:
         response = self._application(environ, start_response)
         wants_body = environ["REQUEST_METHOD"] != "HEAD"
-        # A file is sent by gunicorn's thread. It comes in a wrapper that has no `streaming` attribute.
+        # A file is sent later, without a connection. It comes in a wrapper with no `streaming` attribute.
         if wants_body and getattr(response, "streaming", True):
             return response
         with closing(response):
@@ -122,7 +138,7 @@ def _read_small_body(environ: dict[str, Any]) -> bytes | None:
 
 
 def pool_of(method: str, path: str, body: bytes | None) -> Pool:
-    """Chooses the thread pool for a request. `body` is None if it is too large to have been read yet."""
+    """Chooses the pool for a request. `body` is None if it is too large to have been read yet."""
     if body is None:
         return Pool.LONG
     if method in ("GET", "HEAD"):

@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from config.serving.pools import THREADS, Pool, pool_of
+from config.serving.pools import CONNECTIONS, Pool, pool_of
 from memory.common.limits import QUERY_CHARS
 from tests.installation import Installation
 from tests.server.callers import SHOP, fact, stored
@@ -260,7 +260,7 @@ def test_a_header_name_with_underscores_does_not_count(server, send):
 
 def test_writers_that_wait_for_a_lock_leave_threads_to_read(server, key, data_dir, send):
     assert server.call("GET", f"{SHOP}/memories", key)[0] == 200
-    bodies = [json.dumps(fact(f"waiting {n}")).encode() for n in range(2 * sum(THREADS.values()))]
+    bodies = [json.dumps(fact(f"waiting {n}")).encode() for n in range(2 * sum(CONNECTIONS.values()))]
     with contextlib.closing(sqlite3.connect(data_dir / "carryover.sqlite3")) as other:
         other.execute("BEGIN IMMEDIATE")
         lines = [send(server, head(f"{SHOP}/memories", len(body), key) + body) for body in bodies]

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 from django.http import HttpResponse
 
 from config.serving import pools as module
-from config.serving.pools import THREADS, Pool, Pools
+from config.serving.pools import CONNECTIONS, Pool, Pools
 from tests.server.test_semantic import eventually
 
 STALLED = "/api/v1/projects/stalled"
@@ -16,7 +16,7 @@ STALLED = "/api/v1/projects/stalled"
 
 def test_queued_reads_hold_up_neither_another_project_nor_a_save(db, monkeypatch):
     monkeypatch.setattr(module, "GIVE_WAY_SECONDS", 600)
-    go_on, readers = threading.Event(), 2 * THREADS[Pool.READS]
+    go_on, readers = threading.Event(), 2 * CONNECTIONS[Pool.READS]
 
     def application(environ, start_response):
         if environ["PATH_INFO"] == f"{STALLED}/search":

@@ -4,7 +4,6 @@ import gc
 import importlib
 import logging
 import resource
-import sys
 import threading
 from contextlib import suppress
 from typing import Any
@@ -27,7 +26,7 @@ from config.serving.pools import Pools
 from config.serving.worker import REQUEST_LINE_BYTES, Worker
 from config.wsgi import Application
 from memory.common.limits import KIB
-from memory.core.recall.warming import warm_up
+from memory.core.recall.warming import keep_warm, warm_up
 from memory.core.search.meaning import backlog
 
 _WARM_UP_SECONDS = 10
@@ -54,13 +53,11 @@ class Server(BaseApplication):  # type: ignore[misc]
         gc.enable()
         # Collect garbage less often, since reference counting frees nearly all that a request creates.
         gc.set_threshold(20_000)
-        # A read releases the GIL at each query. A short interval gets it back quickly from a busy thread.
-        sys.setswitchinterval(0.001)
         return Metrics(application, self.cfg) if settings.METRICS_TOKEN else application
 
 
 def _start_background_work(host: str, port: int) -> None:
-    threading.Thread(target=warm_up, name="warm-up", daemon=True).start()
+    threading.Thread(target=keep_warm, name="warming", daemon=True).start()
     backlog.start()
     housekeeping.start(_address(host, port))
 

@@ -19,14 +19,19 @@ from memory.core.snapshot import cache
 from memory.core.snapshot.current import current_snapshot
 from memory.core.snapshot.groups import TEXTS_A_TURN
 from memory.core.snapshot.scopes import TurnLock, unlocked
+from memory.models import Event
 from tests.factories import add_many, add_memory, make_key_actor, new_scope
 
 
 @pytest.fixture
 def warm_up(monkeypatch):
-    # Closing the connection would end the test's transaction.
-    monkeypatch.setattr(warming.connection, "close", lambda: None)
-    return warming.warm_up
+    """Warms up as a worker that has just started."""
+
+    def start():
+        monkeypatch.setattr(warming, "_warmed", {})
+        warming.warm_up()
+
+    return start
 
 
 def is_loaded(scope):
@@ -55,6 +60,34 @@ def test_warming_up_takes_the_latest_projects_that_fit(admin, settings, warm_up)
     cache.forget_all()
     warm_up()
     assert (is_loaded(earlier), is_loaded(latest), cache.evictions()) == (False, True, 0)
+
+
+@pytest.mark.parametrize("changed", ["scope", "org_scope"])
+def test_a_change_is_indexed_once_it_has_settled(admin, agent, scope, warm_up, changed, request, monkeypatch):
+    add_memory(admin, scope, content="Invoices are kept in the ledger.")
+    scope.events.update(created_at=timezone.now() - warming.PAUSE)
+    warm_up()
+    place = request.getfixturevalue(changed)
+    add_memory(admin, place, content="Old invoices leave the ledger after seven years.")
+    place.events.update(created_at=timezone.now() - warming.PAUSE)
+    warming.warm_up(unchanged_for=warming.PAUSE)
+    monkeypatch.setattr(text_index, "analyse", lambda *_: pytest.fail("A text was analysed."))
+    assert len(compose_recall(agent, scope, prompt="invoices in the ledger", seen={}).plan.sent) == 2
+
+
+def test_only_a_project_that_has_changed_and_settled_is_warmed_again(admin, warm_up, monkeypatch):
+    _, settled, busy = scopes = [new_scope(admin) for _ in range(3)]
+    for scope in scopes:
+        add_memory(admin, scope)
+    warm_up()
+    add_memory(admin, settled, content="Another fact.")
+    Event.objects.update(created_at=timezone.now() - timedelta(hours=2))
+    add_memory(admin, busy, content="Another fact.")
+    warmed = []
+    monkeypatch.setattr(warming, "compose_recall", lambda _, scope, seen: warmed.append(scope))
+    for _ in range(2):
+        warming.warm_up(unchanged_for=timedelta(hours=1))
+    assert warmed == [settled]
 
 
 @pytest.mark.parametrize("first", [search, lambda actor, scope, text: remember(actor, scope, content=text)])

@@ -21,10 +21,12 @@ from memory.models.scope import Scope
 
 # The session ids that clients make up. They mean nothing to a person.
 _SESSION_ID = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-|^ses_", re.IGNORECASE)
-# In packed references, this byte marks a number that stands for an item of the base row. It never occurs in
-# JSON, and no zlib stream starts with it.
-_MARK = b"\1"
-_MARKED_NUMBER = re.compile(_MARK + rb"(\d+)")
+# In packed references, `_MARK` and a number stand for an item of the base row. `_ID_MARK` and a number stand
+# for that item's id alone. Neither byte occurs in JSON, and no zlib stream starts with one.
+_MARK, _ID_MARK = b"\1", b"\2"
+_MARKED_NUMBER = re.compile(rb"([\x01\x02])(\d+)")
+# Where an item has its id, with the quotes.
+_ID = slice(1, 39)
 # An item is a whole reference to a memory, such as `["ID",1,false,false]`. Older base rows list only ids.
 _ITEM = re.compile(rb'\["[0-9a-f-]{36}",\d+,(?:true|false),(?:true|false)\]|"[0-9a-f-]{36}"')
 # Text that most references repeat, which zlib then need not store. Stored rows depend on it: never change it.
@@ -85,16 +87,27 @@ class References(dict[str, Any]):
         """Compressed JSON. Random ids do not compress, so each item that `base` lists becomes its number."""
         if not base:
             return _compress(to_json(self))
-        numbers = numbers_in(base)
-        numbered = _ITEM.sub(lambda found: numbers.get(found[0], found[0]), to_json(self))
-        return _MARK + base.id.bytes + _compress(numbered)
+        numbers, ids = numbers_in(base), dict[bytes, bytes]()
+
+        def number_of(found: re.Match[bytes]) -> bytes:
+            if number := numbers.get(found[0]):
+                # A later part, such as "marks", may name the same memory by its id.
+                ids[found[0][_ID]] = _ID_MARK + number.removeprefix(_MARK)
+            return number or ids.get(found[0], found[0])
+
+        return _MARK + base.id.bytes + _compress(_ITEM.sub(number_of, to_json(self)))
 
     @classmethod
     def unpack(cls, packed: bytes | memoryview) -> "References":
         if packed[:1] != _MARK:
             return cls(from_json(_decompress(packed)))
         items = list(numbers_in(SharedReferences(id=uuid.UUID(bytes=bytes(packed[1:17])))))
-        return cls(from_json(_MARKED_NUMBER.sub(lambda n: items[int(n[1])], _decompress(packed[17:]))))
+
+        def text_of(found: re.Match[bytes]) -> bytes:
+            item = items[int(found[2])]
+            return item if found[1] == _MARK else item[_ID]
+
+        return cls(from_json(_MARKED_NUMBER.sub(text_of, _decompress(packed[17:]))))
 
 
 def _compress(text: bytes) -> bytes:

@@ -1,5 +1,7 @@
 """The work that large changes and a long history cost, counted without a clock."""
 
+import random
+import uuid
 from datetime import timedelta
 
 import pytest
@@ -26,7 +28,7 @@ from memory.core.snapshot.cache import forget_all
 from memory.core.transfer.export.exporting import export
 from memory.core.transfer.importing import imports
 from memory.core.undo import undo
-from memory.models import Finding, Flag, Memory, Receipt, Run, SharedReferences, receipt
+from memory.models import Finding, Flag, Memory, Receipt, References, Run, SharedReferences, receipt
 from tests.clock import move_clock
 from tests.core.transfer.test_checkouts import request
 from tests.factories import add_many, add_memory, make_key_actor, new_scope
@@ -170,6 +172,29 @@ def test_similar_briefings_take_little_room_and_outlast_the_first_of_them(admin,
     retention.sweep()
     retention.sweep()
     assert not SharedReferences.objects.exists()
+
+
+def test_a_new_list_of_ids_is_stored_only_once_the_old_one_has_wasted_as_much(admin, agent, scope):
+    add_many(admin, scope, 80)
+    bases = []
+    for _ in range(20):
+        add_memory(admin, scope)
+        serve_briefing(agent, scope)
+        bases.append(SharedReferences.objects.filter(base=None).count())
+    assert (bases[8], bases[-1]) == (1, 2)
+
+
+def test_the_ids_of_marked_memories_are_stored_as_numbers(scope):
+    entries = [[str(uuid.UUID(int=random.Random(n).getrandbits(128))), 1, False, False] for n in range(40)]
+    listed = References(entries=entries[:-1])
+    base = SharedReferences.objects.create(
+        id=listed.id_in(scope.pk), scope=scope, packed=listed.packed(), used_at=timezone.now()
+    )
+    ids = [pk for pk, *_ in entries]
+    plain = References(entries=entries)
+    marked = References(plain, marks=dict.fromkeys(ids, "conflict"), conflicts={ids[0]: ids[-2:]})
+    assert References.unpack(marked.packed(base)) == marked
+    assert len(marked.packed(base)) < len(plain.packed(base)) + 5 * len(ids)
 
 
 def flag_and_keep(admin, agent, scope, memory, reason="Wrong"):

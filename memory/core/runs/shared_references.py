@@ -1,6 +1,6 @@
 """Stores the references of receipts compactly, and deletes them once no receipt needs them."""
 
-from collections import deque
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import lru_cache
 from uuid import UUID
@@ -16,14 +16,24 @@ from memory.models.receipt import numbers_in
 
 # After a worker has stored a row, it assumes for a minute that the row exists. This must be longer than that.
 _KEEP_UNUSED_REFERENCES = timedelta(minutes=5)
-# A reference to a memory takes about 20 bytes when it is written out, and 2 when a base row lists it.
-_MOST_WRITTEN_OUT = 15
+# A reference to a memory takes about this many bytes when it is written out, and 2 when a base row lists it.
+_REFERENCE_BYTES = 25
+# Up to this many references are written out, with no base row.
+_FEW = 15
+
+
+@dataclass
+class _LatestBase:
+    """The base row that this worker uses for a scope."""
+
+    row: SharedReferences | None = None
+    # The bytes that receipts have spent on references which the row lacks.
+    wasted: int = 0
 
 
 @lru_cache(maxsize=256)
-def _latest_base(scope_id: UUID) -> deque[SharedReferences]:
-    """Holds the base row that this worker last used for the scope, once there is one."""
-    return deque(maxlen=1)
+def _latest_base(scope_id: UUID) -> _LatestBase:
+    return _LatestBase()
 
 
 def rows_for(receipt: Receipt, now: datetime) -> list[SharedReferences]:
@@ -33,7 +43,7 @@ def rows_for(receipt: Receipt, now: datetime) -> list[SharedReferences]:
     """
     references = receipt.references
     named = {*references["entries"], *references.get("omitted", ())}
-    base = _base_for(receipt.scope, named) if len(named) > _MOST_WRITTEN_OUT else None
+    base = _base_for(receipt.scope, named) if len(named) > _FEW else None
     row = SharedReferences(
         id=receipt.shared_id, scope_id=receipt.scope_id, packed=references.packed(base), used_at=now
     )
@@ -44,9 +54,14 @@ def rows_for(receipt: Receipt, now: datetime) -> list[SharedReferences]:
 
 
 def _base_for(scope: Scope, named: set[tuple[str, int, bool, bool]]) -> SharedReferences:
-    """A base row that lists nearly all of `named`. A new one lists every active memory, so that it lasts."""
+    """The latest base row, until what it lacks has wasted as many bytes as a new one would take.
+
+    A new one lists every active memory, so that it lasts.
+    """
     latest = _latest_base(scope.pk)
-    if not latest or len(set(map(to_json, named)).difference(numbers_in(latest[0]))) > _MOST_WRITTEN_OUT:
+    if latest.row:
+        latest.wasted += _REFERENCE_BYTES * len(set(map(to_json, named)).difference(numbers_in(latest.row)))
+    if not latest.row or latest.wasted > len(latest.row.packed):
         both = Scope.objects.filter(Q(pk=scope.pk) | Q(organization=scope.organization_id, project=None))
         rows = Memory.objects.filter(scope__in=both, status=Status.ACTIVE)
         active = {
@@ -54,8 +69,9 @@ def _base_for(scope: Scope, named: set[tuple[str, int, bool, bool]]) -> SharedRe
             for pk, version, source, owner in rows.values_list("pk", "version", "source", "scope")
         }
         listed = References(entries=sorted(named | active))
-        latest.append(SharedReferences(id=listed.id_in(scope.pk), scope_id=scope.pk, packed=listed.packed()))
-    return latest[0]
+        latest.row = SharedReferences(id=listed.id_in(scope.pk), scope_id=scope.pk, packed=listed.packed())
+        latest.wasted = 0
+    return latest.row
 
 
 def drop_unused(**filters: UUID) -> None:

@@ -13,7 +13,11 @@ from django.db.models import Case, Count, Q, QuerySet, TextField, Value, When
 from django.db.models.fields.json import KT
 from django.db.models.functions import Concat
 
+from accounts.actor import Actor
 from memory.common.vocabulary import Source
+from memory.core.access import with_inherited
+from memory.core.memories.reading import list_memories
+from memory.core.snapshot.current import current_snapshot
 from memory.models import Memory, Scope
 
 NOT_IMPORTED = {
@@ -61,6 +65,13 @@ def count_by_place(memories: QuerySet[Memory], scope: Scope) -> Counter[str]:
     for stored, count in memories.order_by().values_list(_stored_place(scope)).annotate(Count("pk")):
         counts[_place(stored)] += count
     return counts
+
+
+def count_active(actor: Actor, scope: Scope) -> Counter[str]:
+    """Counts the unfiltered list. That reads every row, so the counts are kept until the next write."""
+    memories = list_memories(actor, scope, inherited=True)
+    snapshot = current_snapshot(with_inherited(actor, scope))
+    return snapshot.derive(("places", actor.is_agent), lambda: count_by_place(memories, scope))
 
 
 def tree(counts: Mapping[str, int]) -> list[Node]:

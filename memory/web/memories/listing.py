@@ -227,7 +227,7 @@ def memory_tab(request: HttpRequest, actor: Actor, scope: Scope) -> HttpResponse
         "may_write": allows(actor, scope, Need.WRITE),
     }
     if selection.view == View.MEMORIES:
-        context |= _sources(scope, selection, candidates, path)
+        context |= _sources(actor, scope, selection, candidates, path)
     if selection.view == View.AUTO and (selection.key or selection.run):
         context["origin"] = _origin(actor, scope, selection, path)
     if not htmx(request):
@@ -252,10 +252,13 @@ def all_matching(request: HttpRequest, actor: Actor, scope: Scope) -> HttpRespon
     return JsonResponse({pk: offered for pk, offered in actions.items() if offered})
 
 
-def _sources(scope: Scope, selection: Selection, candidates: QuerySet[Memory], path: str) -> dict[str, Any]:
+def _sources(
+    actor: Actor, scope: Scope, selection: Selection, candidates: QuerySet[Memory], path: str
+) -> dict[str, Any]:
     """The context for the list of sources. Each count is the number of matches that its link leads to."""
     matches = matching_or_named(candidates, selection.q) if selection.is_ranked else candidates
-    counts = sources.count_by_place(matches, scope)
+    is_narrowed = any([*selection.filters.values(), selection.archived, selection.unsent])
+    counts = sources.count_by_place(matches, scope) if is_narrowed else sources.count_active(actor, scope)
 
     def link(node: sources.Node) -> dict[str, Any]:
         is_open = node.place.endswith(":") or sources.contains(node.place, selection.place)

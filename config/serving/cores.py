@@ -19,7 +19,7 @@ def choose_core(arbiter: Any, worker: Any) -> None:
 
 
 def keep_to_core(worker: Any) -> None:
-    """Call this in the new worker, before it starts threads. A sandbox may forbid it, which does no harm."""
+    """Threads that the worker starts later keep to the same core. A sandbox may forbid this, harmlessly."""
     if worker.core is not None:
         with suppress(OSError):
             os.sched_setaffinity(0, {worker.core})

@@ -1,7 +1,7 @@
 """Lends each request a database connection from one of three pools, so that reads never wait behind writes.
 
-A request has the connection only while Django works on it, and not while gunicorn receives it or sends the
-reply. A slow client therefore holds up nobody else.
+A request has the connection only while Django works on it, and not while gunicorn sends the reply. So a slow
+client holds none, unless it is uploading a large body, which Django reads after it has checked the caller.
 """
 
 import io
@@ -52,7 +52,7 @@ class Pools:
         self._idle: dict[Pool, list[BaseDatabaseWrapper]] = {pool: [] for pool in Pool}
         # The requests that are running or waiting in each pool.
         self.requests: dict[Pool, set[int]] = {pool: set() for pool in Pool}
-        self._queues: dict[tuple[Pool, str], list[threading.Event]] = {}
+        self._queues: dict[Pool | tuple[Pool, str], list[threading.Event]] = {}
         self._lock = threading.Lock()
 
     def __call__(self, environ: dict[str, Any], start_response: Any) -> Any:
@@ -67,7 +67,7 @@ class Pools:
                 self._give_way_to_reads()
             is_limited = project and pool == Pool.READS
             project_turn = self._in_turn((pool, project), READS_PER_PROJECT) if is_limited else nullcontext()
-            with project_turn, self._in_turn((pool, ""), CONNECTIONS[pool]), self._connection_from(pool):
+            with project_turn, self._in_turn(pool, CONNECTIONS[pool]), self._connection_from(pool):
                 return self._run(environ, start_response)
         finally:
             self.requests[pool].remove(id(environ))
@@ -79,10 +79,13 @@ class Pools:
             time.sleep(0.02)
 
     @contextmanager
-    def _in_turn(self, name: tuple[Pool, str], most: int) -> Iterator[None]:
-        """Admits `most` requests at a time, in order. A semaphore would let a new one overtake."""
+    def _in_turn(self, key: Pool | tuple[Pool, str], most: int) -> Iterator[None]:
+        """Admits `most` requests at a time to a pool, or to a project's share of one.
+
+        They are admitted in order. A semaphore would let a new request overtake one that waits.
+        """
         with self._lock:
-            queue = self._queues.setdefault(name, [])
+            queue = self._queues.setdefault(key, [])
             queue.append(admitted := threading.Event())
             must_wait = len(queue) > most
         try:
@@ -95,11 +98,11 @@ class Pools:
                 if len(queue) >= most:
                     queue[most - 1].set()
                 elif not queue:
-                    del self._queues[name]
+                    del self._queues[key]
 
     @contextmanager
     def _connection_from(self, pool: Pool) -> Iterator[None]:
-        """Django keeps a connection for each thread. This puts one of the pool's in this thread's place."""
+        """Makes Django use one of the pool's connections in this thread, instead of opening its own."""
         with self._lock:
             idle = self._idle[pool]
             connection = idle.pop() if idle else connections.create_connection(DEFAULT_DB_ALIAS)

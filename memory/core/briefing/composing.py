@@ -21,7 +21,6 @@ from memory.core.search.meaning.backlog import meaning_of
 from memory.core.search.scoring import score_texts
 from memory.core.snapshot.current import Snapshot, current_snapshot
 from memory.core.snapshot.entry import UNMARKED, Entry, Tier
-from memory.core.snapshot.scopes import locked
 from memory.formats.imports.reading import holds_records
 from memory.models import References, Scope
 
@@ -183,14 +182,14 @@ def _without_what_comes_elsewhere(material: Material, recall: bool, checkout: Ch
         excluded = sum(map(checkout.is_excluded, material.entries))
         elsewhere = Elsewhere(recall, loaded=len(entries) - len(new) + excluded)
     if recall:
-        unscoped = new[~new.have_paths]
+        unscoped = new[~new.has_paths]
         # A memory with `commands` arrives when its guard stops one of them. A note has no guard.
         unguarded = [entry for entry in unscoped if entry.learned or not entry.commands]
         left = EntryList.of(_ahead_of_recall(unguarded, material, checkout))
         elsewhere = elsewhere._replace(scoped=len(new) - len(unscoped), later=len(unscoped) - len(left))
-    elif scores is not None and new.have_paths.any():
+    elif scores is not None and new.has_paths.any():
         least = _LEAST_MATCH * max(scores.values(), default=0)
-        left = new[~new.have_paths | (new.scores(scores) > least)]
+        left = new[~new.has_paths | (new.scores(scores) > least)]
         elsewhere = elsewhere._replace(unmatched=len(new) - len(left))
     if marks and (recall or len(left) < len(material.entries)):
         ids = {each.id for each in (*left[left.are_among(marks)], *material.documents)}
@@ -219,13 +218,12 @@ def budget_warnings(actor: Actor, scope: Scope) -> list[str]:
 
 
 def budget_warnings_in(actor: Actor, scopes: Sequence[Scope]) -> list[str]:
-    scope = scopes[-1]
-    with locked(scopes) as indexes:
-        essentials = sum(index.essential_bytes for index in indexes)
+    scope, snapshot = scopes[-1], current_snapshot(scopes)
+    essentials = snapshot.high_bytes + sum(byte_size(document.text) for document in snapshot.documents)
     # Notes, lists, marks and headings never take half the budget, so most writes can stop here.
     if 2 * essentials + _OVERHEAD_BYTES <= scope.briefing_budget * limits.BYTES_PER_TOKEN:
         return []
-    material, _ = _gather(actor, scopes, current_snapshot(scopes), task="", stable=False)
+    material, _ = _gather(actor, scopes, snapshot, task="", stable=False)
     plan = pack(material, grown_budget(scope, material, scope.briefing_budget))
     is_cut = any(file.is_cut for file in plan.documents)
     high_sent = sum(entry.tier is Tier.HIGH_MEMORY for entry in plan.entries)

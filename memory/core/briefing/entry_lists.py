@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from memory.core.snapshot.entry import Entry, Tier
 
+# How many entries `no_larger_than` yields before it asks for the room again.
 _ROWS_AT_ONCE = 200
 
 
@@ -49,6 +50,7 @@ class EntryList:
         return len(self._rows)
 
     def __iter__(self) -> Iterator[Entry]:
+        # Iterating over `data` gives plain integers one by one, so stopping early saves time.
         return map(self._table.entries.__getitem__, self._rows.data)
 
     def __getitem__(self, chosen: NDArray[Any]) -> "EntryList":
@@ -56,12 +58,12 @@ class EntryList:
         return EntryList(self._table, self._rows[chosen])
 
     @property
-    def size(self) -> int:
+    def total_bytes(self) -> int:
         """The bytes of all their bullets."""
         return int(self._table.sizes[self._rows].sum())
 
     @property
-    def have_paths(self) -> NDArray[np.bool]:
+    def has_paths(self) -> NDArray[np.bool]:
         return self._table.has_paths[self._rows]
 
     def are_among(self, ids: Iterable[str]) -> NDArray[np.bool]:
@@ -81,7 +83,10 @@ class EntryList:
         return self[self._table.tiers[self._rows] == tier]
 
     def no_larger_than(self, room: Callable[[], int]) -> Iterator[Entry]:
-        """Yields the entries in order, but skips most of those that exceed `room()`, which may shrink."""
+        """Yields the entries in order, without most of those that are larger than `room()`.
+
+        The room may shrink meanwhile, so the caller must still check each entry's size.
+        """
         rest = self._rows
         while len(rest := rest[self._table.sizes[rest] <= room()]):
             yield from EntryList(self._table, rest[:_ROWS_AT_ONCE])

@@ -52,7 +52,7 @@ def queue(material: Material) -> Queue:
     # Many memories for particular files share a word or two with any task. They go last, so that they do not
     # crowd out the rules that hold everywhere.
     scores = others.scores(relevance)
-    is_weak = others.have_paths & (scores > 0) & (scores < _GOOD_MATCH * max(relevance.values()))
+    is_weak = others.has_paths & (scores > 0) & (scores < _GOOD_MATCH * max(relevance.values()))
     return Queue(high, others[np.lexsort((-scores, is_weak))], notes)
 
 
@@ -116,10 +116,10 @@ class _Room:
         unpaid = {learned: _heading_size(self.material, learned) for learned in (False, True)}
         unpaid |= {entry.learned: 0 for entry in self.entries.values()}
         unpaid[True] *= not self.has_corrections
-        spare = 0 if most is None else max(self.free - most, 0)
-        for entry in candidates.no_larger_than(lambda: self.free - spare):
+        must_stay_free = 0 if most is None else max(self.free - most, 0)
+        for entry in candidates.no_larger_than(lambda: self.free - must_stay_free):
             cost = entry.size + unpaid[entry.learned] + self.material.marks.get(entry.id, UNMARKED).size
-            if cost <= self.free - spare and entry.id not in self.entries:
+            if cost <= self.free - must_stay_free and entry.id not in self.entries:
                 self.free -= cost
                 unpaid[entry.learned] = 0
                 self.entries[entry.id] = entry
@@ -217,7 +217,7 @@ def _whole_size(material: Material, note_count: int) -> int:
         + _files_size(files, material.marks)
         + (_heading_size(material, False) if len(material.entries) > note_count else 0)
         + (_heading_size(material, True) if note_count else 0)
-        + material.entries.size
+        + material.entries.total_bytes
         + material.mark_bytes
         - sum(material.marks.get(document.id, UNMARKED).size for document in material.documents)
         + byte_size(on_demand(len(material.file_names), material.open_findings))
@@ -242,7 +242,7 @@ def _first_steps(material: Material, waiting: Queue, capacity: int, needed: int,
         _list_room(material, capacity),
     )
     # Omitted titles get room in proportion to the excess, so a briefing that nearly fits loses little.
-    title_room = min(needed - capacity, material.entries.size) // 3
+    title_room = min(needed - capacity, material.entries.total_bytes) // 3
     names_room = _fitting(map(file_line, material.file_names), list_room)[1]
     spare = _beside_essentials(material, capacity) - extras.size - extras.note_room
     reserved = min(list_room, names_room + title_room, max(spare, 0))

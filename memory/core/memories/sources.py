@@ -67,8 +67,8 @@ def count_by_place(memories: QuerySet[Memory], scope: Scope) -> Counter[str]:
     return counts
 
 
-def count_active(actor: Actor, scope: Scope) -> Counter[str]:
-    """Counts the unfiltered list. That reads every row, so the counts are kept until the next write."""
+def count_active_by_place(actor: Actor, scope: Scope) -> Counter[str]:
+    """Includes inherited memories. Counting reads every row, so the result is kept until the next write."""
     memories = list_memories(actor, scope, inherited=True)
     snapshot = current_snapshot(with_inherited(actor, scope))
     return snapshot.derive(("places", actor.is_agent), lambda: count_by_place(memories, scope))

@@ -124,7 +124,7 @@ def unseen(candidates: Iterable[Candidate], had: Mapping[str, Seen]) -> Iterator
 
 
 def chars_sent(seen: Mapping[str, Seen], lengths: Mapping[str, int]) -> int:
-    """About how many characters the run has been sent of some memories. `lengths` has those by their ids."""
+    """About how many characters the run has been sent of the memories in `lengths`, a map by id."""
     sent = [seen[pk] for pk in seen.keys() & lengths.keys()]
     return sum([had.chars or lengths[had.id] + _LABEL_CHARS for had in sent if had.spans])
 

@@ -12,7 +12,7 @@ from dataclasses import replace
 from datetime import timedelta
 from uuid import UUID
 
-from django.db import Error, connection
+from django.db import InterfaceError, OperationalError, connection
 from django.db.models import OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
@@ -20,9 +20,11 @@ from django.utils import timezone
 from accounts.actor import for_server
 from memory.common.refusals import NotFound
 from memory.common.rights import Right
+from memory.common.vocabulary import Status
+from memory.core.recall.indexes import PieceIndex
 from memory.core.recall.serving import compose_recall
 from memory.core.snapshot import cache
-from memory.core.snapshot.scopes import unlocked
+from memory.core.snapshot.scopes import locked
 from memory.models import Event, Run, Scope
 
 logger = logging.getLogger(__name__)
@@ -45,45 +47,55 @@ def keep_warm() -> None:
 
 
 def warm_up(seconds: float = math.inf, unchanged_for: timedelta = timedelta()) -> None:
-    """Starts with the project that was used last, and begins no other after `seconds`."""
+    """Indexes each recently used scope that this worker has not indexed at its present version.
+
+    It begins no further scope after `seconds`, and skips any that changed less than `unchanged_for` ago.
+    """
     deadline = time.monotonic() + seconds
     try:
-        organizations = Scope.objects.filter(project=None).values_list("organization", "pk", "version")
-        inherited = {organization_id: (pk, version) for organization_id, pk, version in organizations}
-        for pk, version, organization_id in _recently_used(unchanged_for):
-            # The organization's index is shared, so after a change to it, warming one project is enough.
-            versions = dict([(pk, version), inherited.get(organization_id, (pk, version))])
-            if time.monotonic() < deadline and not versions.items() <= _warmed.items():
-                _warmed.update(versions)
-                _warm(pk)
-    except Error:
-        # Requests report an outage. Reporting it here too would add a line to the log every few seconds.
+        for scope_id, version in _recently_used(unchanged_for):
+            if _warmed.get(scope_id) != version and time.monotonic() < deadline:
+                _warmed[scope_id] = version
+                _warm(scope_id)
+    except (OperationalError, InterfaceError):
+        # The database is busy or out of reach, which requests report. Try every scope again next time.
+        _warmed.clear()
         connection.close()
     except Exception:
         logger.exception("Loading an index failed. It will be loaded when it is first needed.")
 
 
 def _warm(scope_id: UUID) -> None:
-    """Loads no further project once the cache is half full, which leaves room for the indexes of search."""
+    """Builds the scope's indexes for recall, unless it has been deleted or the cache lacks the room."""
     with suppress(Scope.DoesNotExist, NotFound):
         scope = Scope.objects.select_related("organization", "project").get(pk=scope_id)
-        if cache.fits(2 * cache.bytes_held() + 1) or unlocked([scope])[0].version is not None:
-            reader = replace(for_server(scope.organization), rights=frozenset({Right.READ}))
-            compose_recall(reader, scope, seen={})
+        # Count what is held twice, to leave room for the indexes that search builds over the same texts.
+        if not cache.fits(2 * cache.bytes_held() + _bytes_needed(scope)):
+            return
+        if scope.is_organization:
+            with locked([scope], lambda _, index: index.memories.build(PieceIndex)):
+                return
+        reader = replace(for_server(scope.organization), rights=frozenset({Right.READ}))
+        compose_recall(reader, scope, seen={})
 
 
-def _recently_used(unchanged_for: timedelta) -> list[tuple[UUID, int, UUID]]:
-    """Each project's scope id, version and organization id, in the order of their latest runs.
+def _bytes_needed(scope: Scope) -> int:
+    """A generous estimate of the memory that the scope's texts and their index will take."""
+    texts = scope.memories.filter(status=Status.ACTIVE), scope.files.filter(trashed_at=None)
+    sizes = [size for rows in texts for size in rows.values_list("size", flat=True)]
+    return cache.estimated_bytes(2 * len(sizes), 3 * sum(sizes) // 2)
 
-    A project that has had no run yet counts from its latest change.
+
+def _recently_used(unchanged_for: timedelta) -> list[tuple[UUID, int]]:
+    """The id and version of each scope that has lately had a run or a change, the latest run first.
+
+    A scope that has had no run counts from its latest change.
     """
     now = timezone.now()
     run = Run.objects.filter(scope=OuterRef("pk")).order_by("-active_at").values("active_at")
     change = Event.objects.filter(scope=OuterRef("pk")).order_by("-scope_version").values("created_at")
-    projects = Scope.objects.exclude(project=None).alias(
-        run_at=Subquery(run[:1]), changed_at=Subquery(change[:1])
-    )
+    scopes = Scope.objects.alias(run_at=Subquery(run[:1]), changed_at=Subquery(change[:1]))
     is_recent = Q(run_at__gt=now - RECENT) | Q(changed_at__gt=now - RECENT)
     is_settled = Q(changed_at=None) | Q(changed_at__lte=now - unchanged_for)
-    recent = projects.filter(is_recent, is_settled).order_by(Coalesce("run_at", "changed_at").desc())
-    return list(recent.values_list("pk", "version", "organization"))
+    recent = scopes.filter(is_recent, is_settled).order_by(Coalesce("run_at", "changed_at").desc())
+    return list(recent.values_list("pk", "version"))

@@ -18,8 +18,8 @@ from memory.models.receipt import numbers_in
 _KEEP_UNUSED_REFERENCES = timedelta(minutes=5)
 # A reference to a memory takes about this many bytes when it is written out, and 2 when a base row lists it.
 _REFERENCE_BYTES = 25
-# Up to this many references are written out, with no base row.
-_FEW = 15
+# A receipt with no more references than this writes them all out.
+_MOST_WITHOUT_A_BASE = 15
 
 
 @dataclass
@@ -43,7 +43,7 @@ def rows_for(receipt: Receipt, now: datetime) -> list[SharedReferences]:
     """
     references = receipt.references
     named = {*references["entries"], *references.get("omitted", ())}
-    base = _base_for(receipt.scope, named) if len(named) > _FEW else None
+    base = _base_for(receipt.scope, named) if len(named) > _MOST_WITHOUT_A_BASE else None
     row = SharedReferences(
         id=receipt.shared_id, scope_id=receipt.scope_id, packed=references.packed(base), used_at=now
     )
@@ -54,9 +54,10 @@ def rows_for(receipt: Receipt, now: datetime) -> list[SharedReferences]:
 
 
 def _base_for(scope: Scope, named: set[tuple[str, int, bool, bool]]) -> SharedReferences:
-    """The latest base row, until what it lacks has wasted as many bytes as a new one would take.
+    """Returns the base row to use. A new one lists every active memory, so that it lasts.
 
-    A new one lists every active memory, so that it lasts.
+    Receipts write out the references that the base row lacks. Once those add up to the row's own size, a new
+    row is cheaper.
     """
     latest = _latest_base(scope.pk)
     if latest.row:

@@ -95,9 +95,9 @@ class LikenessIndex:
         most = max(MOST_NAMED, MOST_TERMS_COMPARED // (len(statement.terms) or 1))
         numbers = self.candidates(statement, paths, own)[:most]
         others = {self._texts[number][0]: self._statement(number) for number in numbers}
-        ranked = sorted((-share_in_common(statement, other), key) for key, other in others.items())
+        shares = {key: share_in_common(statement, other) for key, other in others.items()}
+        close = sorted((key for key in shares if shares[key] >= LEAST_SHARE), key=lambda k: (-shares[k], k))
         # Judging is the slow step, so it goes from the most similar text down, and stops when it has enough.
-        close = (key for negated_share, key in ranked if -negated_share >= LEAST_SHARE)
         found = ((key, reason) for key in close if (reason := judge(statement, others[key])))
         return list(islice(found, MOST_NAMED))
 

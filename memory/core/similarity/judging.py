@@ -21,7 +21,9 @@ class _Side(NamedTuple):
 
     @classmethod
     def of(cls, statement: Statement, other: Statement) -> Self:
-        return cls(statement, {term.partition(" ")[0] for term in set(statement.bag).difference(other.bag)})
+        unshared = set(statement.bag).difference(other.bag)
+        # Drop the number of a repeat, so that "retry 2" becomes "retry".
+        return cls(statement, {term.partition(" ")[0] for term in unshared})
 
     def changes(self) -> list[list[str]]:
         """The terms that only this statement has, grouped into runs of adjacent words."""

@@ -51,7 +51,10 @@ class Statement:
 
     @cached_property
     def bag(self) -> tuple[str, ...]:
-        """The terms, without negations. Repeats are numbered, as in "retry 2", so that a set counts them."""
+        """The terms without the word "not", in a form that lets sets compare how often each occurs.
+
+        A term that occurs three times is listed as "retry", "retry 2" and "retry 3".
+        """
         counts = Counter(self.terms)
         del counts[NOT]
         repeats = [f"{term} {n}" for term, count in counts.items() if count > 1 for n in range(2, count + 1)]

@@ -32,6 +32,8 @@ class Snapshot:
     own: Mapping[str, Entry]
     inherited: Mapping[str, Entry]
     notes: Mapping[str, Entry]
+    # The bytes of all the high-importance memories.
+    high_bytes: int
     documents: Sequence[Document]
     files: Mapping[str, File]
     # The scope's drafts that wait for review, by author and then by path.
@@ -69,11 +71,11 @@ class Snapshot:
     @cached_property
     def memory_versions(self) -> Mapping[str, int]:
         """Each memory's version by its id, for a caller that checks hundreds. Notes are left out."""
-        return {memory.id: memory.version for memory in self.memories}
+        return {memory.id: memory.version for memory in (*self.inherited.values(), *self.own.values())}
 
     @cached_property
     def memories(self) -> list[Entry]:
-        """Returns the memories already sorted, so that sorting them for each briefing takes one pass."""
+        """The own and inherited memories, in a briefing's order, which is the same in every worker."""
         return sorted([*self.inherited.values(), *self.own.values()], key=attrgetter("sort_key"))
 
     @cached_property
@@ -124,6 +126,7 @@ def snapshot_of(scopes: Sequence[Scope], indexes: Sequence[ScopeIndex]) -> Snaps
         own=own,
         inherited=inherited,
         notes=notes,
+        high_bytes=sum(sum(each.high_sizes.values()) for each in indexes),
         documents=[document for each in indexes for document in each.documents],
         files={pk: f for each in indexes for group in each.files.values() for pk, f in group.members.items()},
         drafts={

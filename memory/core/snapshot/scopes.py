@@ -14,7 +14,6 @@ from django.utils import timezone
 
 from memory.common import knowledge_paths, limits
 from memory.common.expiry import has_passed
-from memory.common.text import byte_size
 from memory.common.vocabulary import Source, Status
 from memory.core.changes import in_chunks
 from memory.core.snapshot import cache
@@ -81,7 +80,7 @@ class ScopeIndex:
         self.next_expiry: datetime | None = None
         self.memories = Group[Entry]()
         # The bytes of each high-importance memory, by its id.
-        self._high_sizes: dict[str, int] = {}
+        self.high_sizes: dict[str, int] = {}
         # Notes and drafts are grouped by author, so that they do not affect other authors' search scores.
         # All notes are also under `EVERY_AUTHOR`, and the team's files are under "".
         self.notes = defaultdict[str, Group[Entry]](Group, {EVERY_AUTHOR: Group()})
@@ -99,11 +98,6 @@ class ScopeIndex:
     def files_for(self, author: str | None) -> list[Group[File]]:
         """The team's files, followed by this author's drafts, or by all drafts for `EVERY_AUTHOR`."""
         return [group for by, group in self.files.items() if by in ("", author) or author == EVERY_AUTHOR]
-
-    @property
-    def essential_bytes(self) -> int:
-        """The size of what every run needs: the context, the instructions and the high memories."""
-        return sum(self._high_sizes.values()) + sum(byte_size(document.text) for document in self.documents)
 
     def is_at(self, scope: Scope) -> bool:
         return self.version == scope.version and self.batch == scope.last_batch
@@ -145,7 +139,7 @@ class ScopeIndex:
     def load_entries(self, scope: Scope) -> None:
         """Load every active memory and note, in place of any that are loaded."""
         self.memories, self.notes = Group(), defaultdict(Group, {EVERY_AUTHOR: Group()})
-        self._high_sizes = {}
+        self.high_sizes = {}
         active = scope.memories.filter(status=Status.ACTIVE)
         self._add_rows(scope, list(active.values_list(*_FIELDS, named=True)))
 
@@ -174,13 +168,13 @@ class ScopeIndex:
             else:
                 self.memories.add(entry)
             if entry.tier is Tier.HIGH_MEMORY:
-                self._high_sizes[entry.id] = entry.size
+                self.high_sizes[entry.id] = entry.size
             if entry.expires_at:
                 self.next_expiry = min(entry.expires_at, self.next_expiry or entry.expires_at)
 
     def _remove(self, memory_id: str) -> None:
         self.memories.remove(memory_id)
-        self._high_sizes.pop(memory_id, None)
+        self.high_sizes.pop(memory_id, None)
         if note := self.notes[EVERY_AUTHOR].members.get(memory_id):
             for author in (EVERY_AUTHOR, *note.authors):
                 self.notes[author].remove(memory_id)

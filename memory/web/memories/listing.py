@@ -258,7 +258,10 @@ def _sources(
     """The context for the list of sources. Each count is the number of matches that its link leads to."""
     matches = matching_or_named(candidates, selection.q) if selection.is_ranked else candidates
     is_narrowed = any([*selection.filters.values(), selection.archived, selection.unsent])
-    counts = sources.count_by_place(matches, scope) if is_narrowed else sources.count_active(actor, scope)
+    if is_narrowed:
+        counts = sources.count_by_place(matches, scope)
+    else:
+        counts = sources.count_active_by_place(actor, scope)
 
     def link(node: sources.Node) -> dict[str, Any]:
         is_open = node.place.endswith(":") or sources.contains(node.place, selection.place)

@@ -2,9 +2,10 @@
 
 from datetime import timedelta
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
-from django.db import transaction
+from django.db import OperationalError, transaction
 from django.utils import timezone
 
 from config import environment
@@ -88,6 +89,29 @@ def test_only_a_project_that_has_changed_and_settled_is_warmed_again(admin, warm
     for _ in range(2):
         warming.warm_up(unchanged_for=timedelta(hours=1))
     assert warmed == [settled]
+
+
+def test_warming_evicts_nothing_and_never_loads_what_cannot_fit(admin, agent, scope, settings, warm_up):
+    large = new_scope(admin, max_memories=200)
+    add_many(admin, large, 100)
+    cache.forget_all()
+    compose_recall(agent, scope, seen={})
+    settings.INDEX_BYTES = 3 * cache.bytes_held()
+    warm_up()
+    assert (is_loaded(scope), is_loaded(large), cache.evictions()) == (True, False, 0)
+
+
+def test_warming_tries_again_after_an_outage(admin, scope, warm_up, monkeypatch):
+    add_memory(admin, scope)
+    cache.forget_all()
+    with monkeypatch.context() as outage:
+        # Closing the connection would end the test's transaction.
+        outage.setattr(warming.connection, "close", lambda: None)
+        outage.setattr(warming, "compose_recall", Mock(side_effect=OperationalError))
+        warm_up()
+    assert not is_loaded(scope)
+    warming.warm_up()
+    assert is_loaded(scope)
 
 
 @pytest.mark.parametrize("first", [search, lambda actor, scope, text: remember(actor, scope, content=text)])

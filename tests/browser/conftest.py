@@ -34,7 +34,8 @@ def once_loaded(action):
 @pytest.fixture(scope="module")
 def browser():
     """Playwright keeps an event loop running in this thread, so it must not outlive the module."""
-    chromium = shutil.which("chromium")
+    # The headless shell is the same engine without a window's toolbars, which makes each test quicker.
+    chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     if chromium is None:
         pytest.skip("chromium is not on PATH")
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
